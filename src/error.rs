@@ -1,0 +1,140 @@
+//! The library's error: a cause, the place in a file where it lies, and a likely fix.
+
+use std::fmt;
+use std::ops::Range;
+use std::path::Path;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+
+use crate::text::{Source, closest, printable};
+
+/// A result whose error is Plotwright's [`Error`].
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Something that stopped the work. It displays as a compiler would show it: cause, file, line,
+/// column, source line and likely fix.
+#[derive(Clone, Debug)]
+pub struct Error(Box<Detail>);
+
+/// What an [`Error`] is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A strategy failed to load, or failed in play.
+    Script,
+    /// An option, or a rule, board or tournament file, is wrong.
+    Input,
+    /// A results folder or checkpoint cannot be used for this run.
+    Stored,
+    /// A file could not be read or written.
+    Io,
+}
+
+#[derive(Clone, Debug)]
+struct Detail {
+    kind: ErrorKind,
+    message: String,
+    place: Option<(Source, Range<usize>)>,
+    help: Option<String>,
+    notes: Vec<String>,
+}
+
+impl Error {
+    /// What the error is about.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// The cause alone, without its place.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    pub(crate) fn new(kind: ErrorKind, message: impl AsRef<str>) -> Self {
+        let message = printable(message.as_ref());
+        Self(Box::new(Detail { kind, message, place: None, help: None, notes: Vec::new() }))
+    }
+
+    pub(crate) fn script(message: impl AsRef<str>) -> Self {
+        Self::new(ErrorKind::Script, message)
+    }
+
+    pub(crate) fn input(message: impl AsRef<str>) -> Self {
+        Self::new(ErrorKind::Input, message)
+    }
+
+    pub(crate) fn stored(message: impl AsRef<str>) -> Self {
+        Self::new(ErrorKind::Stored, message)
+    }
+
+    /// For `map_err`: "cannot `verb` `path`: the system's reason".
+    pub(crate) fn io<E: fmt::Display>(verb: &str, path: &Path) -> impl FnOnce(E) -> Self {
+        move |cause| Self::new(ErrorKind::Io, format!("cannot {verb} {}: {cause}", path.display()))
+    }
+
+    /// Places the error, unless it has a more exact place already.
+    pub(crate) fn at(mut self, source: &Source, span: Range<usize>) -> Self {
+        self.0.place.get_or_insert_with(|| (source.clone(), span));
+        self
+    }
+
+    pub(crate) fn help(mut self, help: impl AsRef<str>) -> Self {
+        self.0.help = Some(printable(help.as_ref()));
+        self
+    }
+
+    /// Adds context, which keeps its line breaks so that it can hold a board.
+    pub(crate) fn note(mut self, note: impl AsRef<str>) -> Self {
+        let lines: Vec<String> = note.as_ref().lines().map(printable).collect();
+        self.0.notes.push(lines.join("\n"));
+        self
+    }
+
+    /// Suggests the known name nearest to `name`, or lists them if none is near.
+    pub(crate) fn suggest<S: AsRef<str>>(self, name: &str, known: impl IntoIterator<Item = S>) -> Self {
+        let known: Vec<S> = known.into_iter().collect();
+        let known: Vec<&str> = known.iter().map(AsRef::as_ref).collect();
+        match closest(name, known.iter().copied()) {
+            Some(near) => self.help(format!("did you mean `{near}`?")),
+            None if (1..=24).contains(&known.len()) => self.help(format!("choose from: {}", known.join(", "))),
+            None => self,
+        }
+    }
+
+    /// One line, for a table or a journal: `file:line:column: cause`.
+    pub(crate) fn brief(&self) -> String {
+        match &self.0.place {
+            Some((source, span)) => {
+                let (line, column) = source.line_and_column(span.start);
+                format!("{}:{line}:{column}: {}", printable(source.file_name()), self.0.message)
+            }
+            None => self.0.message.clone(),
+        }
+    }
+
+    pub(crate) fn as_warning(&self) -> String {
+        self.render(Level::WARNING)
+    }
+
+    fn render(&self, level: Level<'_>) -> String {
+        let mut group = Group::with_title(level.primary_title(&self.0.message));
+        if let Some((source, span)) = &self.0.place {
+            let text = source.text();
+            let span = text.floor_char_boundary(span.start)..text.ceil_char_boundary(span.end);
+            let snippet = Snippet::source(text).path(printable(source.name()));
+            group = group.element(snippet.annotation(AnnotationKind::Primary.span(span)));
+        }
+        let help = self.0.help.iter().map(|help| Level::HELP.message(help));
+        let notes = self.0.notes.iter().map(|note| Level::NOTE.message(note));
+        Renderer::plain().render(&[group.elements(help).elements(notes)])
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let rendered = self.render(Level::ERROR);
+        f.write_str(rendered.strip_prefix("error: ").unwrap_or(&rendered))
+    }
+}
+
+impl std::error::Error for Error {}

@@ -1,0 +1,56 @@
+//! Portable random streams. Stored games depend on every bit of this file.
+
+use rand::Rng as _;
+use rand_pcg::Pcg64Mcg;
+
+/// A seeded source of random numbers that is the same on every platform and in every release.
+#[derive(Clone, Debug)]
+pub struct Rng(Pcg64Mcg);
+
+/// Each use of luck has its own stream, so that one side's choices never shift another's luck.
+#[derive(Clone, Copy, Debug)]
+pub enum Stream {
+    Pieces = 1,
+    Garbage = 2,
+    Script = 3,
+    Rise = 4,
+    Schedule = 5,
+    Tuning = 6,
+}
+
+/// Combines two numbers into one that looks unrelated to both (the SplitMix64 finaliser).
+#[inline]
+pub fn mix(a: u64, b: u64) -> u64 {
+    let mut z = a.rotate_left(29) ^ b.wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    z = (z ^ (z >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    z = (z ^ (z >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    z ^ (z >> 31)
+}
+
+impl Rng {
+    pub(crate) fn new(seed: u64, stream: Stream, index: usize) -> Self {
+        let high = mix(mix(seed, stream as u64), index as u64);
+        Self(Pcg64Mcg::new(u128::from(high) << 64 | u128::from(mix(high, seed))))
+    }
+
+    /// A number from 0 up to, and not including, `bound`.
+    pub fn below(&mut self, bound: u64) -> u64 {
+        ((u128::from(self.0.next_u64()) * u128::from(bound)) >> 64) as u64
+    }
+
+    /// A number from 0 up to, and not including, 1.
+    pub fn unit(&mut self) -> f64 {
+        (self.0.next_u64() >> 11) as f64 / (1u64 << 53) as f64
+    }
+
+    /// An index, drawn in proportion to its weight.
+    pub(crate) fn weighted(&mut self, weights: impl Iterator<Item = f64> + Clone) -> usize {
+        let mut rest = self.unit() * weights.clone().sum::<f64>();
+        let last = weights.clone().count().saturating_sub(1);
+        let reached = |weight: f64| {
+            rest -= weight;
+            rest < 0.0
+        };
+        { weights }.position(reached).unwrap_or(last)
+    }
+}

@@ -1,0 +1,162 @@
+//! The fast path: a 4x4 board in one word, four bits a cell, moved by table look-ups.
+
+use super::rules::tile_of;
+use super::tiles::{General, Mechanics, Tiles};
+use crate::game::LINE_TABLE_LEN;
+use crate::limits;
+
+/// Row by row from the top left, lowest bits first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Packed(u64);
+
+const ROW: u64 = 0xffff;
+const COLUMN: u64 = 0x000f_000f_000f_000f;
+
+/// For every line of four cells: the line slid towards its start and towards its end.
+pub struct RowTable {
+    slid: Box<[[u16; 2]; LINE_TABLE_LEN]>,
+    /// The same either way: a run of equal tiles holds as many pairs from both ends.
+    gained: Vec<u32>,
+}
+
+impl RowTable {
+    pub fn new(mechanics: &Mechanics) -> Self {
+        let mut slid: Box<[[u16; 2]; LINE_TABLE_LEN]> =
+            vec![[0; 2]; LINE_TABLE_LEN].try_into().expect("the lengths are equal");
+        let mut gained = vec![0; LINE_TABLE_LEN];
+        let pack = |ranks: [u8; 4]| ranks.iter().rev().fold(0, |line, &rank| line << 4 | u16::from(rank & 15));
+        let reversed = |[a, b, c, d]: [u8; 4]| [d, c, b, a];
+        for line in 0..LINE_TABLE_LEN {
+            let before = [0, 4, 8, 12].map(|shift| (line >> shift & 15) as u8);
+            let mut after = before;
+            gained[line] = mechanics.slide_line(&mut after) as u32;
+            slid[line][0] = pack(after);
+            slid[usize::from(pack(reversed(before)))][1] = pack(reversed(after));
+        }
+        Self { slid, gained }
+    }
+
+    /// All four rows, slid towards their starts and towards their ends.
+    #[inline(always)]
+    fn slide_rows(&self, rows: u64) -> [u64; 2] {
+        let lines = [0, 16, 32, 48].map(|shift| self.slid[(rows >> shift & ROW) as usize]);
+        [0, 1].map(|end| lines.iter().rev().fold(0, |rows, line| rows << 16 | u64::from(line[end])))
+    }
+}
+
+impl Packed {
+    /// `None` unless the deepest search is sure to stay below 65,536, which four bits cannot hold.
+    pub fn new(board: &General, mechanics: &Mechanics) -> Option<Self> {
+        if board.size() != 4 {
+            return None;
+        }
+        let largest_spawn = mechanics.spawns.last().map_or(0, |spawn| tile_of(spawn.0));
+        let ranks: [u8; 16] = std::array::from_fn(|cell| board.rank(cell / 4, cell % 4));
+        let most = ranks.map(tile_of).iter().sum::<u64>() + u64::from(limits::SEARCH_DEPTH) * largest_spawn;
+        (most < 1 << 16).then(|| Self(ranks.iter().rev().fold(0, |word, &rank| word << 4 | u64::from(rank))))
+    }
+
+    pub fn unpacked(self) -> General {
+        (0..16).fold(General::empty(4), |board, cell| board.with(cell / 4, cell % 4, self.rank(cell / 4, cell % 4)))
+    }
+}
+
+#[inline(always)]
+fn transposed(word: u64) -> u64 {
+    // Swap the off-diagonal cells of each 2x2 block, then the off-diagonal blocks.
+    let cells = (word ^ word >> 12) & 0x0000_f0f0_0000_f0f0;
+    let word = word ^ cells ^ cells << 12;
+    let blocks = (word ^ word >> 24) & 0x0000_0000_ff00_ff00;
+    word ^ blocks ^ blocks << 24
+}
+
+/// A line as the leftmost column.
+#[inline(always)]
+fn upright(line: u16) -> u64 {
+    let halves = (u64::from(line) | u64::from(line) << 24) & 0x0000_00ff_0000_00ff;
+    (halves | halves << 12) & COLUMN
+}
+
+impl Tiles for Packed {
+    #[inline(always)]
+    fn size(&self) -> usize {
+        4
+    }
+
+    #[inline(always)]
+    fn rank(&self, row: usize, column: usize) -> u8 {
+        (self.0 >> (16 * row + 4 * column) & 15) as u8
+    }
+
+    #[inline(always)]
+    fn with(self, row: usize, column: usize, rank: u8) -> Self {
+        Self(self.0 | u64::from(rank) << (16 * row + 4 * column))
+    }
+
+    fn slid(self, mechanics: &Mechanics, direction: usize) -> Self {
+        self.slides(mechanics)[direction]
+    }
+
+    #[inline(always)]
+    fn slides(self, mechanics: &Mechanics) -> [Self; 4] {
+        let [up, down] = mechanics.rows().slide_rows(transposed(self.0)).map(transposed);
+        let [left, right] = mechanics.rows().slide_rows(self.0);
+        [up, down, left, right].map(Self)
+    }
+
+    fn gained(self, mechanics: &Mechanics, direction: usize) -> u64 {
+        let lines = if direction < 2 { transposed(self.0) } else { self.0 };
+        [0, 16, 32, 48].iter().map(|shift| u64::from(mechanics.rows().gained[(lines >> shift & ROW) as usize])).sum()
+    }
+
+    /// One to one, so that the table of searched positions is never wrong.
+    #[inline(always)]
+    fn key(&self) -> u64 {
+        (self.0 ^ self.0 >> 29).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+    }
+
+    /// A new tile changes one row and one column, so the rest of each slide is reused.
+    #[inline(always)]
+    fn for_each_spawn(self, mechanics: &Mechanics, mut visit: impl FnMut(f64, Self, [Self; 4])) {
+        let (table, columns) = (mechanics.rows(), transposed(self.0));
+        let [up, down, left, right] = self.slides(mechanics).map(|slid| slid.0);
+        let pairs = self.0 | self.0 >> 2;
+        let mut empty = !(pairs | pairs >> 1) & 0x1111_1111_1111_1111;
+        let share = 1.0 / f64::from(empty.count_ones());
+        while empty != 0 {
+            let at = empty.trailing_zeros();
+            empty &= empty - 1;
+            let (row_shift, column_shift) = (at & 48, at & 12);
+            let (row, column) = (self.0 >> row_shift, columns >> (4 * column_shift));
+            let (other_rows, other_columns) = (!(ROW << row_shift), !(COLUMN << column_shift));
+            for &(rank, probability) in &mechanics.spawns {
+                let rank = u64::from(rank);
+                let [to_left, to_right] = table.slid[((row | rank << column_shift) & ROW) as usize];
+                let [to_top, to_bottom] = table.slid[((column | rank << (row_shift / 4)) & ROW) as usize];
+                let slides = [
+                    up & other_columns | upright(to_top) << column_shift,
+                    down & other_columns | upright(to_bottom) << column_shift,
+                    left & other_rows | u64::from(to_left) << row_shift,
+                    right & other_rows | u64::from(to_right) << row_shift,
+                ];
+                visit(probability * share, Self(self.0 | rank << at), slides.map(Self));
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn line_totals(boards: &[Self], table: &[f64; LINE_TABLE_LEN], out: &mut [f64]) -> bool {
+        let sum = |lines: u64| {
+            let score = |shift: u32| table[(lines >> shift & ROW) as usize];
+            score(0) + score(16) + score(32) + score(48)
+        };
+        // Transposing first, in a loop of its own, lets that part run on vectors.
+        for (total, board) in out.iter_mut().zip(boards) {
+            *total = f64::from_bits(transposed(board.0));
+        }
+        for (total, board) in out.iter_mut().zip(boards) {
+            *total = sum(board.0) + sum(total.to_bits());
+        }
+        true
+    }
+}

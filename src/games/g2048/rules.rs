@@ -1,0 +1,138 @@
+//! The fields of a 2048 rule set.
+
+use crate::Result;
+use crate::game::{RuleField, RuleTable};
+use crate::text::ron::Node;
+
+pub const MAX_SIZE: usize = 8;
+/// Tiles stop merging here, well inside the integers that a float holds exactly.
+pub const MAX_RANK: u8 = 44;
+
+/// Plain data; the named rule sets in `rules/` give the values.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Rules {
+    pub size: usize,
+    pub start_tiles: u32,
+    pub spawns_before_move: bool,
+    /// Ranks, with their weights as written.
+    pub spawns: Vec<(u8, f64)>,
+    pub merges_from_far_end: bool,
+    pub idle_moves: bool,
+    pub full_board_loses: bool,
+    pub scores_max_tile: bool,
+    pub max_merge: Option<u8>,
+}
+
+/// The rank of a tile's value: 1 for 2, 2 for 4, and so on.
+pub fn rank_of(tile: u64) -> Option<u8> {
+    Some(tile.trailing_zeros() as u8).filter(|&rank| tile.is_power_of_two() && (1..=MAX_RANK).contains(&rank))
+}
+
+#[inline]
+pub fn tile_of(rank: u8) -> u64 {
+    (1 << rank) & !1
+}
+
+fn spawns(name: &str, node: Node<'_>) -> Result<Vec<(u8, f64)>> {
+    let mut table = Vec::new();
+    for field in node.fields()? {
+        let rank = field.name.parse().ok().and_then(rank_of);
+        let rank = rank.ok_or_else(|| field.error(format!("`{}` is not a tile: 2, 4, 8, ...", field.name)))?;
+        match field.value.number(name)? {
+            weight if !(0.0..=1e9).contains(&weight) => {
+                return Err(field.value.error("a tile's share must be from 0 to 1e9"));
+            }
+            weight if weight > 0.0 => table.push((rank, weight)),
+            _ => {}
+        }
+    }
+    table.sort_by_key(|&(rank, _)| rank);
+    if table.is_empty() { Err(node.error("`spawns` needs a tile, as in `{2: 0.9, 4: 0.1}`")) } else { Ok(table) }
+}
+
+fn max_merge(name: &str, node: Node<'_>) -> Result<Option<u8>> {
+    if node.is_none() {
+        return Ok(None);
+    }
+    let rank = node.whole(name, 2..=u64::MAX).ok().and_then(rank_of);
+    rank.map(Some).ok_or_else(|| node.error("`max_merge` must be a tile (2, 4, 8, ...) or None"))
+}
+
+/// A field that is one of two words, kept as a flag.
+macro_rules! either {
+    ($name:literal, $flag:ident, $off:literal, $on:literal, $help:literal) => {
+        RuleField {
+            name: $name,
+            help: $help,
+            applies: |_| true,
+            get: |rules| if rules.$flag { $on } else { $off }.to_owned(),
+            set: |rules, name, node| node.choice(name, &[($off, false), ($on, true)]).map(|value| rules.$flag = value),
+        }
+    };
+}
+
+impl RuleTable for Rules {
+    const FIELDS: &'static [RuleField<Self>] = &[
+        RuleField {
+            name: "size",
+            help: "Cells along each side, 2 to 8",
+            applies: |_| true,
+            get: |rules| rules.size.to_string(),
+            set: |rules, name, node| node.whole(name, 2..=MAX_SIZE).map(|size| rules.size = size),
+        },
+        RuleField {
+            name: "start_tiles",
+            help: "Tiles on the board at the start",
+            applies: |_| true,
+            get: |rules| rules.start_tiles.to_string(),
+            set: |rules, name, node| node.whole(name, 0..=64).map(|tiles| rules.start_tiles = tiles),
+        },
+        either!(
+            "spawn",
+            spawns_before_move,
+            "after_change",
+            "before_move",
+            "When a tile appears: after_change (after a move that changed the board) or before_move (every time)"
+        ),
+        RuleField {
+            name: "spawns",
+            help: "The tiles that appear, each with its share",
+            applies: |_| true,
+            get: |rules| {
+                let entries: Vec<String> =
+                    rules.spawns.iter().map(|(rank, share)| format!("{}: {share:?}", tile_of(*rank))).collect();
+                format!("{{{}}}", entries.join(", "))
+            },
+            set: |rules, name, node| spawns(name, node).map(|table| rules.spawns = table),
+        },
+        either!(
+            "merge_from",
+            merges_from_far_end,
+            "near_end",
+            "far_end",
+            "Where pairs are taken from: 2,2,2,0 moved left is 4,2,0,0 by near_end, and 2,4,0,0 by far_end"
+        ),
+        either!("idle_moves", idle_moves, "false", "true", "Whether a move that changes nothing is legal"),
+        either!(
+            "loss",
+            full_board_loses,
+            "no_move",
+            "full_board",
+            "no_move (nothing can slide) or full_board (the board is full after a move)"
+        ),
+        either!(
+            "score",
+            scores_max_tile,
+            "merged",
+            "max_tile",
+            "merged (the sum of merged tiles) or max_tile (the largest tile)"
+        ),
+        RuleField {
+            name: "max_merge",
+            help: "The largest tile that can still merge, or None",
+            applies: |_| true,
+            get: |rules| rules.max_merge.map_or("None".to_owned(), |rank| tile_of(rank).to_string()),
+            set: |rules, name, node| max_merge(name, node).map(|rank| rules.max_merge = rank),
+        },
+    ];
+}

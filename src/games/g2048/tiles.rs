@@ -1,0 +1,177 @@
+//! What the two board representations share, and the general one, for any size and any tile.
+
+use std::sync::OnceLock;
+
+use super::packed::RowTable;
+use super::rules::{MAX_RANK, MAX_SIZE, Rules, tile_of};
+use crate::game::{Cell, Grid, LINE_TABLE_LEN, mix};
+
+/// In the order that breaks ties. Moves and tapes hold the index.
+pub const DIRECTIONS: [&str; 4] = ["up", "down", "left", "right"];
+
+/// Rules, with what is worked out from them once.
+#[derive(Default)]
+pub struct Mechanics {
+    pub rules: Rules,
+    /// Ranks, with probabilities.
+    pub spawns: Vec<(u8, f64)>,
+    rows: OnceLock<RowTable>,
+}
+
+impl Mechanics {
+    pub fn new(rules: Rules) -> Self {
+        let total: f64 = rules.spawns.iter().map(|spawn| spawn.1).sum();
+        let spawns = rules.spawns.iter().map(|&(rank, share)| (rank, share / total)).collect();
+        Self { rules, spawns, rows: OnceLock::new() }
+    }
+
+    #[inline]
+    pub fn rows(&self) -> &RowTable {
+        self.rows.get_or_init(|| RowTable::new(self))
+    }
+
+    /// Slides a line towards its start, and returns the sum of the merged tiles.
+    pub fn slide_line(&self, line: &mut [u8]) -> u64 {
+        let (mut tiles, mut count) = ([0; MAX_SIZE], 0);
+        for &rank in line.iter().filter(|&&rank| rank != 0) {
+            tiles[count] = rank;
+            count += 1;
+        }
+        if self.rules.merges_from_far_end {
+            tiles[..count].reverse();
+        }
+        let mergeable = self.rules.max_merge.unwrap_or(MAX_RANK).min(MAX_RANK - 1);
+        let (mut read, mut written, mut gained) = (0, 0, 0);
+        line.fill(0);
+        while read < count {
+            let merges = read + 1 < count && tiles[read] == tiles[read + 1] && tiles[read] <= mergeable;
+            line[written] = tiles[read] + u8::from(merges);
+            gained += if merges { tile_of(line[written]) } else { 0 };
+            (read, written) = (read + 1 + usize::from(merges), written + 1);
+        }
+        if self.rules.merges_from_far_end {
+            line[..written].reverse();
+        }
+        gained
+    }
+}
+
+/// A square of ranks: 0 for an empty cell, else the base-2 logarithm of its tile.
+pub trait Tiles: Copy + Eq + Default + Send + Sync + 'static {
+    fn size(&self) -> usize;
+    fn rank(&self, row: usize, column: usize) -> u8;
+    /// With a tile on a cell that was empty.
+    fn with(self, row: usize, column: usize, rank: u8) -> Self;
+    fn slid(self, mechanics: &Mechanics, direction: usize) -> Self;
+    fn gained(self, mechanics: &Mechanics, direction: usize) -> u64;
+    fn key(&self) -> u64;
+
+    /// A bit for each empty cell, row by row.
+    fn empty_cells(&self) -> u64 {
+        self.ranks().enumerate().fold(0, |cells, (index, rank)| cells | u64::from(rank == 0) << index)
+    }
+
+    /// Visits each tile that may spawn, on each empty cell, with the board and its four slides.
+    #[inline(always)]
+    fn for_each_spawn(self, mechanics: &Mechanics, mut visit: impl FnMut(f64, Self, [Self; 4])) {
+        let (size, empty) = (self.size(), self.empty_cells());
+        let share = 1.0 / f64::from(empty.count_ones());
+        for cell in (0..size * size).filter(|cell| empty >> cell & 1 != 0) {
+            for &(rank, probability) in &mechanics.spawns {
+                let spawned = self.with(cell / size, cell % size, rank);
+                visit(probability * share, spawned, spawned.slides(mechanics));
+            }
+        }
+    }
+
+    /// Sums `table` over each board's rows and columns, if this representation has a quick way.
+    fn line_totals(_boards: &[Self], _table: &[f64; LINE_TABLE_LEN], _out: &mut [f64]) -> bool {
+        false
+    }
+
+    #[inline(always)]
+    fn slides(self, mechanics: &Mechanics) -> [Self; 4] {
+        [0, 1, 2, 3].map(|direction| self.slid(mechanics, direction))
+    }
+
+    #[inline(always)]
+    fn ranks(&self) -> impl Iterator<Item = u8> {
+        let size = self.size();
+        (0..size * size).map(move |cell| self.rank(cell / size, cell % size))
+    }
+
+    /// The rows from the top, or the columns from the left.
+    #[inline(always)]
+    fn line(&self, index: usize, is_column: bool) -> [u8; MAX_SIZE] {
+        std::array::from_fn(|at| match at < self.size() {
+            true if is_column => self.rank(at, index),
+            true => self.rank(index, at),
+            false => 0,
+        })
+    }
+
+    fn max_rank(&self) -> u8 {
+        self.ranks().max().unwrap_or(0)
+    }
+
+    fn grid(&self) -> Grid {
+        let row = |row| (0..self.size()).map(|column| Cell::Tile(tile_of(self.rank(row, column)))).collect();
+        Grid((0..self.size()).map(row).collect())
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct General {
+    ranks: [[u8; MAX_SIZE]; MAX_SIZE],
+    size: usize,
+}
+
+impl General {
+    pub fn empty(size: usize) -> Self {
+        Self { size, ..Self::default() }
+    }
+
+    pub fn slide(mut self, mechanics: &Mechanics, direction: usize) -> (Self, u64) {
+        let (size, is_column, mut gained) = (self.size, direction < 2, 0);
+        for index in 0..size {
+            let mut line = self.line(index, is_column);
+            let line = &mut line[..size];
+            if direction % 2 == 1 {
+                line.reverse();
+            }
+            gained += mechanics.slide_line(line);
+            for (at, &rank) in line.iter().enumerate() {
+                let at = if direction % 2 == 1 { size - 1 - at } else { at };
+                *(if is_column { &mut self.ranks[at][index] } else { &mut self.ranks[index][at] }) = rank;
+            }
+        }
+        (self, gained)
+    }
+}
+
+impl Tiles for General {
+    fn size(&self) -> usize {
+        self.size
+    }
+
+    fn rank(&self, row: usize, column: usize) -> u8 {
+        self.ranks[row][column]
+    }
+
+    fn with(mut self, row: usize, column: usize, rank: u8) -> Self {
+        self.ranks[row][column] = rank;
+        self
+    }
+
+    fn slid(self, mechanics: &Mechanics, direction: usize) -> Self {
+        self.slide(mechanics, direction).0
+    }
+
+    fn gained(self, mechanics: &Mechanics, direction: usize) -> u64 {
+        self.slide(mechanics, direction).1
+    }
+
+    fn key(&self) -> u64 {
+        self.ranks[..self.size].iter().fold(0, |key, row| mix(key, u64::from_le_bytes(*row)))
+    }
+}

@@ -1,0 +1,86 @@
+//! The stack, as one word of bits for each column.
+
+use super::piece::Location;
+
+pub const WIDTH: usize = 10;
+/// No cell ever lies at or above this row; the spare bits keep the kernels free of overflow.
+pub const CEILING: u32 = 30;
+/// The highest row for a piece's centre, whose cells lie at most two above it.
+pub const TOP_CENTRE: i8 = CEILING as i8 - 3;
+
+/// Bit y of word x is the cell (x, y).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Board(pub [u32; WIDTH]);
+
+/// The lowest `rows` bits.
+#[inline]
+pub const fn rows_below(rows: u32) -> u32 {
+    (1 << rows) - 1
+}
+
+impl Board {
+    #[inline]
+    pub fn filled(&self, x: usize, y: u32) -> bool {
+        self.0[x] >> y & 1 != 0
+    }
+
+    #[inline]
+    pub fn height(&self, x: usize) -> u32 {
+        32 - self.0[x].leading_zeros()
+    }
+
+    #[inline]
+    pub fn max_height(&self) -> u32 {
+        32 - self.0.iter().fold(0, |any, column| any | column).leading_zeros()
+    }
+
+    /// Walls and floor count as filled.
+    #[inline]
+    pub fn blocked(&self, x: i8, y: i8) -> bool {
+        y < 0 || self.0.get(x as usize).is_none_or(|column| column >> y & 1 != 0)
+    }
+
+    #[inline]
+    pub fn fits(&self, location: Location) -> bool {
+        location.y <= TOP_CENTRE && location.cells().iter().all(|&(x, y)| !self.blocked(x, y))
+    }
+
+    /// Where a piece that fits lands if it falls straight down.
+    pub fn landing(&self, location: Location) -> Location {
+        let gap = |(x, y): (i8, i8)| y - (32 - (self.0[x as usize] & rows_below(y as u32)).leading_zeros()) as i8;
+        location.shifted(0, -location.cells().map(gap).into_iter().min().unwrap_or(0))
+    }
+
+    /// The piece after `quarters` clockwise quarter turns, if any kick fits.
+    pub fn turned(&self, location: Location, quarters: u8) -> Option<Location> {
+        let turned = Location { rotation: (location.rotation + quarters) & 3, ..location };
+        let kicks = location.piece.kicks(location.rotation, turned.rotation);
+        kicks.iter().map(|&(dx, dy)| turned.shifted(dx, dy)).find(|&kicked| self.fits(kicked))
+    }
+
+    /// Locks a piece and removes the full rows above the lowest `solid`. Returns those rows as bits.
+    #[inline]
+    pub fn lock(&mut self, location: Location, solid: u32) -> u32 {
+        for (x, y) in location.cells() {
+            self.0[x as usize] |= 1 << y;
+        }
+        let cleared = self.0.iter().fold(!rows_below(solid), |full, column| full & column);
+        let mut left = cleared;
+        while left != 0 {
+            let below = rows_below(31 - left.leading_zeros());
+            self.0 = self.0.map(|column| column & below | column >> 1 & !below);
+            left &= below;
+        }
+        cleared
+    }
+
+    /// Pushes the stack up by `rows` of garbage, open at `hole`. False if cells passed the ceiling.
+    pub fn raise(&mut self, rows: u32, hole: Option<usize>) -> bool {
+        let fits = self.max_height() + rows <= CEILING;
+        for (x, column) in self.0.iter_mut().enumerate() {
+            let garbage = if hole == Some(x) { 0 } else { rows_below(rows) };
+            *column = (*column << rows | garbage) & rows_below(CEILING);
+        }
+        fits
+    }
+}

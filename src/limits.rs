@@ -1,0 +1,40 @@
+//! Every limit on input, in one place. `docs/limits.md` states them for users.
+
+pub const FILE_BYTES: u64 = 1 << 20;
+pub const SCRIPT_FILES: usize = 64;
+/// Rhai counts lines and columns in 16 bits.
+pub const SCRIPT_LINES: usize = 65_000;
+pub const LINE_CHARS: usize = 65_000;
+pub const EXPRESSION_DEPTH: usize = 500;
+pub const EXPRESSION_TOKENS: usize = 10_000;
+pub const CALL_DEPTH: usize = 100;
+pub const VARIABLES: usize = 4_000;
+pub const STRING_BYTES: usize = 1 << 20;
+pub const COLLECTION_ITEMS: usize = 100_000;
+pub const KEPT_VALUE_DEPTH: usize = 100;
+pub const KEPT_VALUE_BYTES: usize = 16 << 20;
+pub const WEIGHTS: usize = 2_000;
+pub const PLOTS: usize = 100;
+
+pub const CALL_OPERATIONS: u64 = 10_000_000;
+pub const DECISION_OPERATIONS: u64 = 100_000_000;
+pub const COMPILED_DECISION_OPERATIONS: i64 = 4_000_000_000;
+pub const CALL_SECONDS: u64 = 3;
+pub const DECISION_SECONDS: u64 = 30;
+pub const SCRIPT_BYTES_HELD: i64 = 64 << 20;
+/// Also bounds how deeply values nest, so that dropping one fits in `STACK_BYTES`.
+pub const SCRIPT_BLOCKS_HELD: i64 = 300_000;
+pub const PRINTS_PER_DECISION: usize = 1_000;
+pub const PRINTS_PER_ENTRANT: usize = 2_000;
+pub const MESSAGE_CHARS: usize = 1_000;
+pub const STACK_BYTES: usize = 128 << 20;
+
+pub const SEARCH_DEPTH: u32 = 32;
+pub const SEARCH_WIDTH: u32 = 100_000;
+pub const SEARCH_NODES: u64 = 10_000_000;
+pub const DECISION_NODES: u64 = 500_000_000;
+
+pub const ENTRANTS: usize = 1_000;
+pub const GAMES: u64 = 1_000_000_000;
+pub const THREADS: usize = 1_024;
+pub const TBP_MESSAGE_BYTES: usize = 1 << 20;

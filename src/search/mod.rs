@@ -1,0 +1,71 @@
+//! Looking ahead: beam search where the future is known, expectimax where chance acts.
+
+mod beam;
+mod expectimax;
+mod settings;
+
+pub use settings::Settings;
+
+use crate::Result;
+use crate::game::{Lookahead, Move, Steps, Tree};
+
+/// A strategy's opinion of moves and positions.
+pub trait Scorer {
+    /// Scores a batch of moves that stand at `depth` in their lines. Without `evaluate`, the
+    /// values may be left out.
+    fn score(&mut self, steps: &dyn Steps, depth: u32, evaluate: bool) -> Result<Scores<'_>>;
+}
+
+/// A number for each lane, or `None` where all are zero.
+#[derive(Clone, Copy)]
+pub struct Scores<'a> {
+    pub rewards: Option<&'a [f64]>,
+    pub values: &'a [f64],
+}
+
+impl Scores<'_> {
+    #[inline]
+    fn reward(&self, lane: usize) -> f64 {
+        self.rewards.map_or(0.0, |rewards| rewards[lane])
+    }
+}
+
+/// What a search made of one move from the root.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Verdict {
+    pub value: f64,
+    /// How many moves deep the value looks. A beam drops weak moves early.
+    pub depth: u32,
+    /// The move, and those expected to follow it.
+    pub line: Vec<Move>,
+}
+
+/// Working memory, kept between decisions so that search allocates nothing per node.
+#[derive(Default)]
+pub struct Searcher {
+    beam: beam::Beam,
+    expectimax: expectimax::Expectimax,
+    /// Moves scored by every search so far.
+    pub nodes: u64,
+}
+
+impl Searcher {
+    /// The best move, or `None` if there is no legal one.
+    pub fn best(&mut self, tree: &mut dyn Tree, scorer: &mut dyn Scorer, settings: &Settings) -> Result<Option<Move>> {
+        let (best, nodes) = match tree.lookahead() {
+            Lookahead::Known(known) => (self.beam.search(tree, scorer, settings, known)?, self.beam.nodes),
+            Lookahead::Chance => (self.expectimax.search(tree, scorer, settings)?, self.expectimax.nodes),
+        };
+        self.nodes += nodes;
+        Ok(best)
+    }
+
+    /// Every legal move, best first.
+    pub fn rank(&mut self, tree: &mut dyn Tree, scorer: &mut dyn Scorer, settings: &Settings) -> Result<Vec<Verdict>> {
+        self.best(tree, scorer, settings)?;
+        Ok(match tree.lookahead() {
+            Lookahead::Known(_) => self.beam.verdicts(settings),
+            Lookahead::Chance => self.expectimax.verdicts(),
+        })
+    }
+}

@@ -1,0 +1,24 @@
+//! Threads for running scripts. Rhai recurses on the native stack, so they all get a large one.
+
+use std::thread::{self, Builder};
+
+use crate::{Error, ErrorKind, Result, limits};
+
+pub fn builder() -> Builder {
+    Builder::new().stack_size(limits::STACK_BYTES)
+}
+
+pub fn cannot_start(cause: std::io::Error) -> Error {
+    Error::new(ErrorKind::Io, format!("cannot start a thread: {cause}")).help("try fewer `--threads`")
+}
+
+pub fn spawn(work: impl FnOnce() + Send + 'static) -> Result<()> {
+    builder().spawn(work).map(drop).map_err(cannot_start)
+}
+
+pub fn with_large_stack<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+    thread::scope(|scope| {
+        let thread = builder().spawn_scoped(scope, work).map_err(cannot_start)?;
+        thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}
