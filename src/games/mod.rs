@@ -2,3 +2,10 @@
 
 pub mod g2048;
 pub mod tetris;
+
+#[cfg(test)]
+mod conformance;
+#[cfg(test)]
+mod rule_files;
+#[cfg(test)]
+pub mod testing;

@@ -3,6 +3,8 @@
 mod beam;
 mod expectimax;
 mod settings;
+#[cfg(test)]
+mod tests;
 
 pub use settings::Settings;
 

@@ -39,6 +39,9 @@ impl Settings {
             "pause" => self.pause = whole(0, 10)? as u32,
             "cutoff" if (0.0..=1.0).contains(&value) => self.cutoff = value,
             "cutoff" => return Err(Error::input("search `cutoff` is a probability, from 0 to 1")),
+            "loss" | "floor" if !value.is_finite() => {
+                return Err(Error::input(format!("search `{key}` must be a finite number")));
+            }
             "loss" => self.loss = value,
             "floor" => self.floor = value,
             _ => return Err(Error::input(format!("unknown search key `{key}`")).suggest(key, Self::KEYS)),

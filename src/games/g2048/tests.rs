@@ -1,1 +1,191 @@
-//! Tests of the rules.
+//! 2048 against the original game's answers, and the packed board against the general one.
+
+use std::any::Any;
+
+use proptest::prelude::*;
+use serde_json::{Value, from_value};
+
+use super::packed::Packed;
+use super::tiles::DIRECTIONS;
+use super::tree::SlideTree;
+use super::*;
+use crate::game::solo::Solitaire;
+use crate::game::{Control, LINE_TABLE_LEN, LineScores, Move, ROOT, Side, Steps, Tree};
+use crate::games::testing::{Deciding, at_random, finish, read, rules, setup};
+
+fn mechanics(rules: &crate::Rules) -> Arc<Mechanics> {
+    (&*rules.set as &dyn Any).downcast_ref::<G2048>().unwrap().0.clone()
+}
+
+/// Rows between slashes.
+fn board(text: &str) -> General {
+    parse_board(&Source::new("board", &text.replace('/', "\n")), text.split('/').count()).unwrap()
+}
+
+fn from_ranks(ranks: &[u8], size: usize) -> General {
+    (0..size * size).fold(General::empty(size), |board, cell| board.with(cell / size, cell % size, ranks[cell]))
+}
+
+fn tree_at<T: Tiles>(rules: &crate::Rules, board: T) -> SlideTree<T> {
+    let mut tree = SlideTree::new(mechanics(rules));
+    tree.reset(board);
+    tree
+}
+
+#[test]
+fn moves_match_the_original_game() {
+    let data: Value = serde_json::from_str(include_str!("../../../tests/data/2048_moves.json")).unwrap();
+    let (mechanics, mut packed_cases) = (mechanics(&rules("standard")), 0);
+    for case in data["cases"].as_array().unwrap() {
+        let [before, after] = ["board", "after"].map(|name| {
+            let rows: Vec<Vec<u64>> = from_value(case[name].clone()).unwrap();
+            from_ranks(&Vec::from_iter(rows.concat().iter().map(|&tile| rank_of(tile).unwrap_or(0))), rows.len())
+        });
+        let direction = DIRECTIONS.iter().position(|&name| case["direction"] == name).unwrap();
+        let expected = (after, case["gained"].as_u64().unwrap());
+        assert_eq!(before.slide(&mechanics, direction), expected, "{case}");
+        assert_eq!(case["moved"], before != after);
+        if let Some(packed) = Packed::new(&before, &mechanics) {
+            let slid = packed.slid(&mechanics, direction).unpacked();
+            assert_eq!((slid, packed.gained(&mechanics, direction)), expected, "{case}");
+            packed_cases += 1;
+        }
+    }
+    assert!(packed_cases > 20);
+}
+
+#[test]
+fn rule_fields_change_the_merge() {
+    let left = |name, row: &str| {
+        let (after, gained) = board(&format!("{row}/0 0 0 0/0 0 0 0/0 0 0 0")).slide(&mechanics(&rules(name)), 2);
+        (after.grid().lines()[0].clone(), gained)
+    };
+    assert_eq!(left("standard", "2 2 2 0"), ("4 2 . .".to_owned(), 4));
+    assert_eq!(left("classroom", "2 2 2 0"), ("2 4 . .".to_owned(), 4));
+    assert_eq!(left("standard max_merge=2", "4 4 2 2"), ("4 4 4 .".to_owned(), 4));
+}
+
+#[test]
+fn a_live_game_merges_past_what_the_packed_board_holds() {
+    let start = board("16384 16384 32768 0/0 0 0 0/0 0 0 0/0 0 0 0");
+    let mut play = Play::new(mechanics(&rules("standard")), 1, Some(start));
+    (0..2).for_each(|_| play.play(Move(2)));
+    assert_eq!(play.details(), [("max_tile", 65_536)]);
+    assert!(play.score() >= 32_768 + 65_536);
+}
+
+#[test]
+fn primitives_of_a_worked_example() {
+    let rules = rules("standard size=3");
+    let mut tree = tree_at(&rules, board("16 2 4/2 0 2/0 0 4"));
+    let steps = tree.expand(ROOT);
+    let names = ["empty", "max_tile", "merges", "monotonicity", "smoothness", "max_in_corner", "size"];
+    assert_eq!(names.map(|name| read(&rules, steps, name, Side::Before)[0][0]), [3.0, 16.0, 1.0, -3.0, -9.0, 1.0, 3.0]);
+    assert_eq!(read(&rules, steps, "direction", Side::After).concat(), [1.0, 2.0, 3.0]);
+    assert_eq!(read(&rules, steps, "gained", Side::After).concat(), [0.0, 4.0, 4.0]);
+    let index = |name| INFO.primitives.iter().position(|primitive| primitive.name == name).unwrap();
+    let cells = [("tile", 0, 2), ("rank", 0, 2), ("tile", 3, 0), ("tile", 0, -1)];
+    assert_eq!(
+        cells.map(|(name, a, b)| steps.cell(index(name), Side::Before, 0, a, b)),
+        [Some(4), Some(2), None, None]
+    );
+}
+
+#[test]
+fn random_play_reaches_the_reference_means() {
+    let check = |moves: Vec<u64>, expected: f64| {
+        let mean = moves.iter().sum::<u64>() as f64 / moves.len() as f64;
+        // About four standard errors.
+        assert!((mean / expected - 1.0).abs() < 0.025, "{mean} moves against {expected}");
+    };
+    let lengths = |name, agents: &mut dyn crate::game::Agents| {
+        let rules = rules(name);
+        (0..3000)
+            .map(|seed| finish(&mut *rules.set.start(setup(seed, vec![Control::Agent])), agents)[0].moves)
+            .collect()
+    };
+    check(lengths("standard", &mut at_random(1)), 118.3);
+    check(lengths("classroom", &mut at_random(1)), 59.57);
+    let mut rng = crate::game::Rng::new(1, crate::game::Stream::Script, 0);
+    let mut up_or_left = Deciding(|_, _: &mut dyn crate::game::Turn| Some(Move(2 * rng.below(2) as u32)));
+    check(lengths("classroom", &mut up_or_left), 59.64);
+}
+
+/// Scores that round differently in any other order of addition.
+struct Lines(Option<&'static [f64; LINE_TABLE_LEN]>);
+
+static TABLE: LazyLock<Vec<f64>> = LazyLock::new(|| (0..LINE_TABLE_LEN).map(|line| (line as f64).sqrt()).collect());
+
+impl LineScores for Lines {
+    fn table(&self) -> Option<&[f64; LINE_TABLE_LEN]> {
+        self.0
+    }
+
+    fn score(&mut self, ranks: &[u8]) -> f64 {
+        ranks.iter().rev().fold(0.0, |line: f64, &rank| line * 16.0 + f64::from(rank)).sqrt()
+    }
+}
+
+/// All that a search or a script can learn from a batch.
+fn summary(rules: &crate::Rules, steps: &dyn Steps) -> String {
+    let mut values = Vec::new();
+    for side in [Side::Before, Side::After] {
+        let plain = INFO.primitives.iter().filter(|primitive| primitive.name != "line_total");
+        values.extend(plain.map(|primitive| read(rules, steps, primitive.name, side).concat()));
+        let mut totals = vec![0.0; steps.stride()];
+        steps.line_total(side, &mut Lines(TABLE[..].try_into().ok()), &mut totals);
+        values.push(totals[..steps.moves().len()].to_vec());
+    }
+    let grids = Vec::from_iter((0..steps.moves().len()).map(|lane| steps.grid(lane).lines()));
+    format!("{:?} {:?} {grids:?} {values:?}", steps.moves(), steps.lost())
+}
+
+fn two_levels(rules: &crate::Rules, tree: &mut dyn Tree) -> Vec<String> {
+    let steps = tree.expand(ROOT);
+    let (lanes, mut seen) = (steps.moves().len(), vec![summary(rules, steps)]);
+    let first = tree.keep_batch();
+    for node in first..first + lanes {
+        let mut chances = Vec::new();
+        seen.push(summary(rules, &*tree.expand_chances(node, &mut chances).share()));
+        seen.push(format!("{chances:?}"));
+    }
+    seen
+}
+
+static VARIANTS: LazyLock<[crate::Rules; 4]> = LazyLock::new(|| {
+    ["standard", "classroom", "standard max_merge=8 idle_moves=true", "standard spawns={2:3,8:1,512:1}"].map(rules)
+});
+
+proptest! {
+    #![proptest_config(crate::testing::seeded(500))]
+
+    #[test]
+    fn the_packed_board_plays_as_the_general_one(
+        variant in 0..4usize,
+        ranks in prop::collection::vec(prop_oneof![12 => 0..4u8, 6 => 1..12u8, 1 => 13..17u8], 16),
+    ) {
+        let (rules, general) = (&VARIANTS[variant], from_ranks(&ranks, 4));
+        let expected = two_levels(rules, &mut tree_at(rules, general));
+        assert_eq!(two_levels(rules, Play::new(mechanics(rules), 1, Some(general)).tree()), expected);
+    }
+
+    #[test]
+    fn a_board_is_packed_only_if_no_search_can_reach_65536(total in 65_300..65_600u64) {
+        let ranks: Vec<u8> = (1..=16).map(|rank| rank * (total >> rank & 1) as u8).collect();
+        let fits = (total & !1) + 4 * u64::from(crate::limits::SEARCH_DEPTH) < 65_536;
+        assert_eq!(Packed::new(&from_ranks(&ranks, 4), &mechanics(&VARIANTS[0])).is_some(), fits);
+    }
+
+    #[test]
+    fn a_board_reads_back_from_its_text(size in 2..=8usize, ranks in prop::collection::vec(0..=44u8, 64)) {
+        let board = from_ranks(&ranks, size);
+        assert_eq!(parse_board(&Source::new("board", &board.grid().lines().join("\r\n")), size).unwrap(), board);
+    }
+
+    #[test]
+    fn any_text_is_a_board_or_an_error_with_a_place(text in "((([0-9]{1,22}|[.24]|.)[ ,;]){1,3}\n){0,3}") {
+        if let Err(error) = parse_board(&Source::new("board", &text), 2) {
+            assert!(error.to_string().contains("--> board"), "{error}");
+        }
+    }
+}

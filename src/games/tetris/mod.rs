@@ -88,7 +88,10 @@ impl RuleSet for Tetris {
     }
 
     fn with(&self, fields: &[Field<'_>]) -> Result<Arc<dyn RuleSet>> {
-        let rules = self.0.changed(fields)?;
+        let mut rules = self.0.changed(fields)?;
+        if rules.mode != self.0.mode {
+            rules = self.0.in_mode(rules.mode)?.changed(fields)?;
+        }
         let culprit = fields.iter().rfind(|field| ["hold", "previews"].contains(&field.name.as_str()));
         match culprit.filter(|_| rules.hold && rules.previews == 0) {
             Some(field) => {

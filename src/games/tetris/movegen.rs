@@ -14,6 +14,9 @@ use super::piece::{Location, Piece, Spin};
 const PAD: usize = 8;
 const CENTRES: u32 = rows_below(TOP_CENTRE as u32 + 1);
 
+/// Higher up, the ceiling would pass for a roof.
+const SPIN_ROWS: u32 = CENTRES >> 3;
+
 type Columns = [u32; 32];
 
 /// What the rules allow and reward.
@@ -83,7 +86,12 @@ impl Reach {
         if piece == Piece::T && moveset.t_spins {
             self.label_t_spins(simd, &free, moveset.half_turns);
         } else if piece != Piece::T && piece != Piece::O && moveset.other_spins != Spin::None {
-            self.label_other_spins(moveset.other_spins);
+            self.label_other_spins(moveset.other_spins, start.canonical());
+        }
+        if self.has_spins && !board.fits(start.shifted(0, -1)) {
+            // A piece that rests where it starts may lock without a turn.
+            let Location { rotation, x, y, .. } = start.canonical();
+            self.resting[0][usize::from(rotation)][x as usize] |= 1 << y;
         }
     }
 
@@ -211,12 +219,13 @@ impl Reach {
     }
 
     /// Only a turn can lead to a place with no way out to the left, right or top.
-    fn label_other_spins(&mut self, spin: Spin) {
+    fn label_other_spins(&mut self, spin: Spin, start: Location) {
         for rotation in 0..self.shapes.into() {
             for x in 0..WIDTH {
                 let fits = &self.fits[rotation];
-                let stuck =
-                    self.resting[0][rotation][x] & !(fits[PAD + x - 1] | fits[PAD + x + 1] | fits[PAD + x] >> 1);
+                let unmoved = u32::from((rotation, x) == (start.rotation.into(), start.x as usize)) << start.y;
+                let ways_in = fits[PAD + x - 1] | fits[PAD + x + 1] | fits[PAD + x] >> 1 | unmoved;
+                let stuck = self.resting[0][rotation][x] & !ways_in & SPIN_ROWS;
                 self.resting[0][rotation][x] &= !stuck;
                 self.label(spin, rotation, x, stuck);
             }

@@ -27,7 +27,8 @@ pub fn parse_board(source: &Source, rows: u32) -> Result<Colours> {
     let lines: Vec<&str> = source.text().lines().map(str::trim).filter(|line| !line.is_empty()).collect();
     let parsed: Vec<(&str, [u8; WIDTH])> = match lines[..] {
         [line] if line.contains("115@") => {
-            fumen_rows(line).map_err(|error| error.at(source, source.span_of(line)))?.map(|row| (line, row)).collect()
+            let rows = fumen_rows(line).ok_or_else(|| complain(line, "this is not a valid fumen".to_owned()))?;
+            rows.into_iter().map(|row| (line, row)).collect()
         }
         _ => lines.iter().rev().map(|&line| Ok((line, parse_row(line, &complain)?))).collect::<Result<_>>()?,
     };
@@ -57,12 +58,21 @@ fn parse_row(line: &str, complain: &dyn Fn(&str, String) -> Error) -> Result<[u8
     cells.try_into().map_err(|_| complain(line, format!("a row has {WIDTH} cells, and this one has {count}")))
 }
 
-fn fumen_rows(line: &str) -> Result<impl Iterator<Item = [u8; WIDTH]> + use<>> {
+/// The first page's rows, from the bottom. The `fumen` crate's decoder panics on damaged text.
+fn fumen_rows(line: &str) -> Option<Vec<[u8; WIDTH]>> {
+    const DIGITS: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    // 23 rows from the top, and one below the floor.
+    const CELLS: usize = 24 * WIDTH;
     // A fumen is often pasted with the address of the page that shows it.
-    let data = line.split_once("115@").map_or("", |(_, data)| data);
-    let fumen = Fumen::decode(&format!("v115@{data}")).map_err(|_| Error::input("this is not a valid fumen"))?;
-    let field = fumen.pages.first().map(|page| page.field).into_iter().flatten();
-    Ok(field.map(|row| row.map(|colour| FUMEN_COLOURS.iter().find(|pair| pair.1 == colour).map_or(0, |pair| pair.0))))
+    let mut digits = line.split_once("115@")?.1.chars().filter(|&c| c != '?').map(|c| DIGITS.find(c));
+    let mut cells = Vec::new();
+    while cells.len() < CELLS {
+        // Two digits give a length, and 8 more than the colour of that many cells.
+        let run = digits.next()?? + DIGITS.len() * digits.next()??;
+        let colour = FUMEN_COLOURS.iter().find(|pair| pair.1 as usize + 8 == run / CELLS)?;
+        cells.extend(std::iter::repeat_n(colour.0, run % CELLS + 1));
+    }
+    (cells.len() == CELLS).then(|| cells.as_chunks().0.iter().rev().skip(1).copied().collect())
 }
 
 /// A fumen with a page for each grid. Fumen shows the lowest 23 rows.

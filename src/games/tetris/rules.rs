@@ -4,6 +4,7 @@ use super::movegen::Moveset;
 use super::piece::Spin;
 use crate::Result;
 use crate::game::{RuleField, RuleTable};
+use crate::text::Source;
 use crate::text::ron::Node;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -61,6 +62,18 @@ impl Rules {
         let t_spins = self.mode == Mode::Turns;
         let other_spins = self.all_spins.filter(|_| t_spins).unwrap_or(Spin::None);
         Moveset { half_turns: self.half_turns, t_spins, other_spins }
+    }
+
+    /// These rules in another mode, whose own fields start as in the named set that has that mode.
+    pub fn in_mode(&self, mode: Mode) -> Result<Self> {
+        let usual = match mode {
+            Mode::Drops => Source::new("classic", include_str!("../../../rules/classic.ron")),
+            Mode::Ticks => Source::new("battle", include_str!("../../../rules/battle.ron")),
+            Mode::Turns => Source::new("guideline", include_str!("../../../rules/guideline.ron")),
+        };
+        let mut fields = Node::root(&usual).fields()?;
+        fields.retain(|field| Self::FIELDS.iter().any(|known| known.name == field.name && !(known.applies)(self)));
+        Self { mode, ..self.clone() }.changed(&fields)
     }
 
     fn is_versus(&self) -> bool {

@@ -1,0 +1,99 @@
+//! Tests of rule files, as users write them.
+
+use super::testing::rules;
+use crate::text::Source;
+use crate::{Result, Rules, registry};
+
+/// Loads the first of these files.
+fn load(files: &[(&str, &[u8])]) -> Result<Rules> {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::create_dir(folder.path().join("base")).unwrap();
+    files.iter().for_each(|(name, bytes)| std::fs::write(folder.path().join(name), bytes).unwrap());
+    Rules::load(folder.path().join(files[0].0))
+}
+
+#[test]
+fn rules_read_back_from_what_they_write() {
+    let named = registry::GAMES.iter().flat_map(|game| game.rule_sets).map(|set| set.0);
+    let changed = [
+        "guideline all_spins=mini combo_attack=[] hole_change=1e-7",
+        "standard spawns={2:1,64:0.125} max_merge=2048",
+        "classic mode=ticks",
+        "classic mode=turns",
+        "battle mode=turns",
+        "guideline mode=ticks",
+        "guideline mode=drops",
+    ];
+    for rules in named.chain(changed).map(rules) {
+        let read = Rules::from_ron(&Source::new("written", &rules.to_ron())).unwrap();
+        assert_eq!(read.to_ron(), rules.to_ron());
+    }
+}
+
+#[test]
+fn a_version_1_file_still_loads() {
+    let rules = Rules::load(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/rules_v1.ron")).unwrap();
+    assert_eq!(rules.to_string(), "guideline (previews: 3, all_spins: mini, line_attack: [0, 1, 3, 5])");
+}
+
+#[test]
+fn later_changes_win() {
+    let parent = ("base/low.ron", &b"(extends: classic, height: 6, previews: 2)"[..]);
+    let rules = load(&[("a.ron", b"(extends: \"base/low.ron\", height: 8, randomizer: Bag)"), parent]).unwrap();
+    assert_eq!(rules.to_string(), "classic (height: 8, randomizer: bag, previews: 2)");
+    assert_eq!(rules.with(" previews", "0 ").unwrap().to_string(), "classic (height: 8, randomizer: bag)");
+}
+
+#[test]
+fn files_load_as_any_editor_saves_them() {
+    let text = "\u{feff}// Très bas\r\n(\r\n\textends: \"classic\", /* low */\r\n\theight: 6, // rows\r\n)\r\n";
+    let utf16 = |bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
+    let latin1 = text.chars().skip(1).map(|c| c as u8).collect();
+    for bytes in [Vec::from(text), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes), latin1] {
+        assert_eq!(load(&[("a.ron", &bytes)]).unwrap().to_string(), "classic (height: 6)");
+    }
+}
+
+#[test]
+fn mistakes_name_their_line_and_cause() {
+    for (base, line, expected) in [
+        ("classic", "height: 3", "3:9: `height` must be a whole number from 4 to 24"),
+        ("classic", "hieght: 5", "3:1: unknown field `hieght`"),
+        ("classic", "height: 5, height: 6", "3:12: `height` is given twice"),
+        ("classic", "garbage_cap: 5", "3:1: `garbage_cap` has no effect under these rules"),
+        ("classic", "hold: true", "3:1: `hold` needs `previews` of at least 1"),
+        ("classic", "randomizer: sack", "3:13: `randomizer` cannot be `sack`"),
+        ("classic", "version: 2", "3:10: this file has format version 2"),
+        ("classic", "height 5", "3:"),
+        ("battle", "line_attack: [0, -1]", "3:18: `line_attack` must be a whole number"),
+        ("battle", "hole_change: NaN", "3:14: `hole_change` must be a number"),
+        ("standard", "spawns: {3: 1}", "3:10: `3` is not a tile"),
+        ("standard", "spawns: {2: 0}", "3:9: `spawns` needs a tile"),
+        ("standard", "max_merge: 100", "3:12: `max_merge` must be a tile"),
+        ("clasic", "", "2:10: there is no rule set named `clasic`"),
+        ("a.ron", "", "2:10: these rule files extend each other in a circle"),
+    ] {
+        let text = format!("(\r\nextends: \"{base}\",\r\n{line}\r\n)");
+        let found = load(&[("a.ron", text.as_bytes())]).unwrap_err().brief();
+        assert!(found.starts_with(&format!("a.ron:{expected}")), "{found}");
+    }
+    assert!(load(&[("a.ron", b"(height: 5)")]).unwrap_err().message().contains("which set they start from"));
+    assert!(rules("classic").with("hieght", "5").unwrap_err().to_string().contains("did you mean `height`?"));
+}
+
+proptest::proptest! {
+    #![proptest_config(crate::testing::seeded(2000))]
+
+    #[test]
+    fn any_text_is_rules_or_an_error_with_a_place(
+        field in "height|spawns|line_attack|mode|max_merge|hole_change|é|",
+        value in r#"([\[\](){}:,"\r\n é#-]|[0-9]{1,21}|Some|None|r|//|/\*|\.|e){0,8}"#,
+    ) {
+        for base in ["battle", "standard"] {
+            let file = Source::new("a.ron", &format!("(extends: {base}, {field}: {value})"));
+            for error in [Rules::from_ron(&file), rules(base).with(&field, &value)].into_iter().filter_map(Result::err) {
+                assert!(error.to_string().contains("--> "), "{error}");
+            }
+        }
+    }
+}

@@ -1,0 +1,50 @@
+use serde_json::{Value, from_value};
+
+use super::*;
+use crate::game::{ROOT, Side, Tree};
+use crate::games::testing::{read, rules};
+use crate::games::tetris::{Placement, perft};
+
+/// Deeper counts would only add time.
+const LARGEST_COUNT: u64 = 1_000_000;
+
+fn rows(value: &Value) -> Board {
+    board(&from_value::<Vec<String>>(value.clone()).unwrap().join(" "))
+}
+
+#[test]
+fn primitives_match_mdptetris() {
+    let data: Value = serde_json::from_str(include_str!("../../../../tests/data/tetris_primitives.json")).unwrap();
+    for (case, level) in
+        data["cases"].as_array().unwrap().iter().flat_map(|c| levels().into_iter().map(move |l| (c, l)))
+    {
+        let rules = rules(&format!("classic height={}", case["height"]));
+        let position = Position { board: rows(&case["before"]), ..Position::default() };
+        let mut tree = tree(&rules, level, position, &queue(case["piece"].as_str().unwrap()));
+        let steps = tree.expand(ROOT);
+        let mut cells: [(i8, i8); 4] = from_value(case["cells"].clone()).unwrap();
+        cells.sort();
+        let lane = steps.moves().iter().position(|&mv| Placement::from(mv).location.cells() == cells).unwrap();
+        assert_eq!(Value::from(steps.grid(lane).lines()), case["after"]);
+        for (name, expected) in case["primitives"].as_object().unwrap() {
+            assert_eq!(read(&rules, steps, name, Side::After)[lane], [expected.as_f64().unwrap()], "{name} of {case}");
+        }
+        let heights: Vec<f64> = from_value(case["heights"].clone()).unwrap();
+        assert_eq!(read(&rules, steps, "heights", Side::After)[lane], heights);
+    }
+}
+
+#[test]
+fn placement_counts_match_cobra() {
+    let data: Value = serde_json::from_str(include_str!("../../../../tests/data/tetris_perft.json")).unwrap();
+    for (list, spins) in [("cases", false), ("tspin_cases", true)] {
+        for case in data[list].as_array().unwrap() {
+            let board = rows(&data["boards"][case["board"].as_str().unwrap()]);
+            let queue = queue(case["queue"].as_str().unwrap());
+            let counts: Vec<u64> = from_value(case["counts"].clone()).unwrap();
+            for (index, &count) in counts.iter().enumerate().filter(|(_, count)| **count <= LARGEST_COUNT) {
+                assert_eq!(perft(&board, &queue[..=index], spins), count, "depth {} of {list} {case}", index + 1);
+            }
+        }
+    }
+}

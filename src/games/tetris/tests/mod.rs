@@ -1,0 +1,72 @@
+//! Tetris against known answers, and against plain references that work a cell at a time.
+
+mod battle;
+mod guideline;
+mod known_answers;
+mod movegen;
+mod notation;
+mod primitives;
+mod reference;
+
+use std::any::Any;
+use std::sync::Arc;
+
+use fearless_simd::Level;
+use proptest::prelude::*;
+
+use super::board::{Board, rows_below};
+use super::position::Position;
+use super::tree::PlacementTree;
+use super::{Colours, Piece, Rules, Tetris, WIDTH};
+use crate::text::Source;
+
+fn fields(rules: &crate::Rules) -> Arc<Rules> {
+    (&*rules.set as &dyn Any).downcast_ref::<Tetris>().unwrap().0.clone()
+}
+
+/// Rows between spaces, top row first.
+fn colours(rows: &str) -> Colours {
+    super::notation::parse_board(&Source::new("board", &rows.replace(' ', "\n")), super::CEILING).unwrap()
+}
+
+fn board(rows: &str) -> Board {
+    super::notation::board(&colours(rows))
+}
+
+fn queue(letters: &str) -> Vec<Piece> {
+    super::notation::parse_queue(letters).unwrap()
+}
+
+fn tree(rules: &crate::Rules, level: Level, position: Position, queue: &[Piece]) -> PlacementTree {
+    let mut tree = PlacementTree::with_level(fields(rules), level);
+    tree.reset(position, queue, None, true);
+    tree
+}
+
+/// Every instruction set that this CPU can run.
+fn levels() -> Vec<Level> {
+    let best = Level::new();
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    let lesser =
+        [best.as_sse2().map(Level::Sse2), best.as_sse4_2().map(Level::Sse4_2), best.as_avx2().map(Level::Avx2)];
+    #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+    let lesser = [None];
+    [Level::fallback(), best].into_iter().chain(lesser.into_iter().flatten()).collect()
+}
+
+fn any_piece() -> impl Strategy<Value = Piece> {
+    prop::sample::select(&Piece::ALL[..])
+}
+
+/// Stacks up to `rows` high with no full row: solid, riddled with holes, or mere scaffolding.
+fn any_board(rows: u32) -> impl Strategy<Value = Board> {
+    let column = (0..=5u32, any::<[u32; 3]>());
+    (0..=rows, 0..5usize, prop::array::uniform10(column), 0..WIDTH).prop_map(|(top, density, columns, gap)| {
+        let mut board =
+            Board(columns.map(|(dip, [a, b, c])| {
+                rows_below(top.saturating_sub(dip)) & [!0, a | b | c, a | b, a, a & b][density]
+            }));
+        board.0[gap] &= !board.0.iter().fold(!0, |full, column| full & column);
+        board
+    })
+}

@@ -1,0 +1,94 @@
+use std::collections::{BTreeSet, HashSet};
+
+use fearless_simd::dispatch;
+
+use super::*;
+use crate::games::tetris::movegen::{Moveset, Reach};
+use crate::games::tetris::route::Route;
+use crate::games::tetris::{Location, Spin};
+
+type Resting = ([(i8, i8); 4], Spin);
+
+/// Tries every input from every place, one at a time.
+fn plain_search(board: &Board, start: Location, moveset: Moveset) -> BTreeSet<Resting> {
+    let (mut seen, mut frontier, mut found) = (HashSet::new(), vec![(start, Spin::None)], BTreeSet::new());
+    while let Some((at, spin)) = frontier.pop() {
+        if !board.fits(at) || !seen.insert((at, spin as u8)) {
+            continue;
+        }
+        if !board.fits(at.shifted(0, -1)) {
+            let is_unmoved = at.piece != Piece::T && at.cells() == start.cells();
+            found.insert((at.cells(), if is_unmoved { Spin::None } else { spin }));
+        }
+        frontier.extend([(-1, 0), (1, 0), (0, -1)].map(|(dx, dy)| (at.shifted(dx, dy), Spin::None)));
+        for quarters in [1, 2, 3].into_iter().filter(|&quarters| quarters != 2 || moveset.half_turns) {
+            let turned = Location { rotation: (at.rotation + quarters) % 4, ..at };
+            let kicked = at.piece.kicks(at.rotation, turned.rotation).map(|(dx, dy)| turned.shifted(dx, dy));
+            if let Some(test) = kicked.iter().position(|&place| board.fits(place)) {
+                frontier.push((kicked[test], spin_of(board, kicked[test], test == 4 && quarters != 2, moveset)));
+            }
+        }
+    }
+    found
+}
+
+fn spin_of(board: &Board, at: Location, by_last_kick: bool, moveset: Moveset) -> Spin {
+    let corners = [(-1, 1), (1, 1), (1, -1), (-1, -1)].map(|(dx, dy)| board.blocked(at.x + dx, at.y + dy));
+    let faced = corners[usize::from(at.rotation)] && corners[usize::from(at.rotation + 1) % 4];
+    let is_stuck = [(-1, 0), (1, 0), (0, 1)].iter().all(|&(dx, dy)| !board.fits(at.shifted(dx, dy)));
+    match at.piece {
+        Piece::T if !moveset.t_spins || corners.iter().filter(|&&filled| filled).count() < 3 => Spin::None,
+        Piece::T if faced || by_last_kick => Spin::Full,
+        Piece::T => Spin::Mini,
+        Piece::O => Spin::None,
+        _ if is_stuck && at.canonical().y < 25 => moveset.other_spins,
+        _ => Spin::None,
+    }
+}
+
+fn generated(
+    reach: &mut Reach,
+    level: Level,
+    board: &Board,
+    start: Location,
+    moveset: Moveset,
+) -> Vec<(Location, Spin)> {
+    dispatch!(level, simd => reach.find(simd, board, start, moveset));
+    let mut found = Vec::new();
+    reach.for_each(start.piece, |location, spin| found.push((location, spin)));
+    found
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded(400))]
+
+    #[test]
+    fn placements_are_those_of_a_plain_search(
+        board in any_board(26),
+        (half_turns, t_spins, other_spins) in (any::<bool>(), any::<bool>(), prop::sample::select(&Spin::ALL[..])),
+        (rotation, x, y) in (0..4u8, 0..10i8, 0..28i8),
+    ) {
+        let (moveset, mut reach) = (Moveset { half_turns, t_spins, other_spins }, Reach::default());
+        let starts = Piece::ALL.map(|piece| [Location::spawn(piece, 19), Location { piece, rotation, x, y }]);
+        for start in starts.concat().into_iter().filter(|&start| board.fits(start)) {
+            let expected = Vec::from_iter(plain_search(&board, start, moveset));
+            for level in levels() {
+                let found = generated(&mut reach, level, &board, start, moveset);
+                let mut found: Vec<Resting> = found.iter().map(|&(at, spin)| (at.cells(), spin)).collect();
+                found.sort();
+                assert_eq!(found, expected, "from {start:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn every_placement_has_a_route(board in any_board(20), piece in any_piece(), half_turns: bool, y in 8..22u32) {
+        let (start, moveset) = (Location::spawn(piece, y), Moveset { half_turns, t_spins: false, other_spins: Spin::None });
+        if board.fits(start) {
+            for (target, _) in generated(&mut Reach::default(), Level::new(), &board, start, moveset) {
+                let route = Route::plan(&board, start, target, half_turns).unwrap();
+                assert!(route.leads_home(&board, start, |at| assert!(board.fits(at))), "to {target:?}");
+            }
+        }
+    }
+}

@@ -1,0 +1,153 @@
+use super::reference::Cells;
+use super::*;
+use crate::game::{ROOT, Side, Tree};
+use crate::games::testing::{read, rules};
+use crate::games::tetris::batch::Batch;
+use crate::games::tetris::position::Tally;
+use crate::games::tetris::primitives::TABLE;
+use crate::games::tetris::{CEILING, Placement, Spin};
+
+/// A board primitive of one position, by the reference.
+fn of_position(name: &str, rules: &Rules, position: &Position, cells: &Cells, queue: &[Piece]) -> Vec<i32> {
+    let Position { board, hold, tally, next, .. } = *position;
+    let to_t = queue.iter().skip(next.into()).position(|&piece| piece == Piece::T).unwrap_or(7);
+    vec![match name {
+        "heights" | "height" => return (0..WIDTH).map(|x| board.height(x) as i32).collect(),
+        "filled" => return Vec::new(),
+        "bank" => tally.bank.into(),
+        "incoming" => tally.incoming.into(),
+        "combo" => tally.combo.into(),
+        "back_to_back" => tally.back_to_back.into(),
+        "hold" => hold.map_or(7, |piece| piece as i32),
+        "pieces_to_t" => i32::from(hold != Some(Piece::T)) * to_t as i32,
+        _ => cells.primitive(name, rules.height as i32).expect(name),
+    }]
+}
+
+/// A step primitive of one placement, by the rules that live play follows.
+fn of_step(name: &str, rules: &Rules, mut position: Position, queue: &[Piece], placement: Placement) -> Vec<f64> {
+    let (before, at, cells) = (position.board, placement.location, placement.location.cells());
+    let (cleared, effect) = position.lock(rules, queue, placement);
+    let (lines, rows) = (cleared.count_ones(), cells.map(|(_, y)| y as u32));
+    vec![f64::from(match name {
+        "landing_height" => return vec![f64::from(rows.iter().min().unwrap() + rows.iter().max().unwrap()) / 2.0],
+        "cells" => return cells.iter().flat_map(|&(x, y)| [x.into(), y.into()]).collect(),
+        "lines" => lines,
+        "eroded_cells" => lines * rows.iter().map(|y| cleared >> y & 1).sum::<u32>(),
+        "attack" => effect.attack,
+        "cancelled" => effect.cancelled,
+        "garbage" => effect.garbage,
+        "perfect_clear" => (position.board == Board::default()).into(),
+        "spin" => placement.spin as u32,
+        "wasted_t" => (at.piece == Piece::T && !(placement.spin == Spin::Full && lines > 0)).into(),
+        "held" => placement.held.into(),
+        "tucked" => cells.iter().any(|&(x, y)| (y as u32..CEILING).any(|y| before.filled(x as usize, y))).into(),
+        "inputs" => u32::from(at.x.abs_diff(4) + at.rotation.min(4 - at.rotation)),
+        "piece" => at.piece as u32,
+        _ => panic!("`{name}` has no reference"),
+    })]
+}
+
+fn check_batch(rules: &crate::Rules, position: Position, queue: &[Piece]) {
+    let (fields, mut trees) =
+        (fields(rules), Vec::from_iter(levels().iter().map(|&l| tree(rules, l, position, queue))));
+    let placements: Vec<Placement> = trees[0].placements().collect();
+    let (after, lost): (Vec<_>, Vec<_>) = placements.iter().map(|&p| position.foresee(&fields, queue, p)).unzip();
+    let lost: Vec<usize> = (0..lost.len()).filter(|&lane| lost[lane]).collect();
+    let batches: Vec<_> = trees.iter_mut().map(|tree| tree.expand(ROOT)).collect();
+    for steps in &batches {
+        assert_eq!((steps.moves(), steps.lost()), (batches[0].moves(), &lost[..]));
+        for (lane, after) in after.iter().enumerate() {
+            assert_eq!(steps.grid(lane), crate::games::tetris::notation::grid(&after.board, fields.height));
+            assert_eq!(steps.cell(0, Side::After, lane, 3, 2), Some(after.board.filled(3, 2).into()));
+        }
+    }
+    if placements.is_empty() {
+        return;
+    }
+    let (cells_before, cells) =
+        (Cells::new(&position.board), Vec::from_iter(after.iter().map(|p| Cells::new(&p.board))));
+    for name in TABLE.iter().map(|entry| (entry.0.name, entry.0.kind)) {
+        let of_board =
+            |(position, cells)| of_position(name.0, &fields, position, cells, queue).into_iter().map(f64::from);
+        let expected: Vec<(Side, Vec<Vec<f64>>)> = match name.1 {
+            crate::game::Kind::Board => vec![
+                (Side::Before, vec![of_board((&position, &cells_before)).collect(); after.len()]),
+                (Side::After, after.iter().zip(&cells).map(|pair| of_board(pair).collect()).collect()),
+            ],
+            crate::game::Kind::Step => {
+                vec![(Side::After, placements.iter().map(|&p| of_step(name.0, &fields, position, queue, p)).collect())]
+            }
+        };
+        for (steps, (side, expected)) in batches.iter().flat_map(|steps| expected.iter().map(move |e| (steps, e))) {
+            assert_eq!(&read(rules, *steps, name.0, *side), expected, "{} {side:?}", name.0);
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded(100))]
+
+    #[test]
+    fn drops_match_the_reference_at_every_level(board in any_board(24), piece in any_piece()) {
+        let rules = rules(&format!("classic height={}", board.max_height().max(4)));
+        check_batch(&rules, Position { board, ..Position::default() }, &[piece]);
+    }
+
+    #[test]
+    fn versus_moves_match_the_reference_at_every_level(
+        name in prop::sample::select(&["battle", "guideline", "guideline all_spins=mini half_turns=true"][..]),
+        board in any_board(23),
+        queue in prop::collection::vec(any_piece(), 1..5),
+        hold in prop::option::of(any_piece()),
+        (combo, back_to_back, bank, incoming) in (0..4u16, any::<bool>(), 0..3u16, -12..12i16),
+    ) {
+        let tally = Tally { combo, back_to_back, bank, incoming: incoming.max(0) as u16 };
+        check_batch(&rules(name), Position { board, hold, tally, ..Position::default() }, &queue);
+    }
+
+    #[test]
+    fn a_stack_may_reach_the_ceiling(board in any_board(CEILING)) {
+        let (rules, position) = (rules("guideline"), Position { board, ..Position::default() });
+        let cells = Cells::new(&board);
+        for level in levels() {
+            let still = Batch::still(fields(&rules), level, position, &[]);
+            for name in TABLE.iter().map(|entry| entry.0.name) {
+                if let Some(expected) = cells.primitive(name, 20) {
+                    assert_eq!(read(&rules, &still, name, Side::After), [[f64::from(expected)]], "{name}");
+                }
+            }
+        }
+    }
+}
+
+/// Random stacks seldom hold these.
+#[test]
+fn spin_slots_promise_what_a_t_then_clears() {
+    let rules = rules("guideline");
+    for (rows, name, lines) in [
+        ("##........ #...###### ##.#######", "t_slot_lines", 2.0),
+        ("##........ #...###### ##.######.", "t_slot_lines", 1.0),
+        ("###....... ##........ ##.####### ##..###### ##.#######", "t_twist_lines", 3.0),
+        (".......### ........## #######.## .#####..## #######.##", "t_twist_lines", 2.0),
+    ] {
+        let position = Position { board: board(rows), ..Position::default() };
+        check_batch(&rules, position, &[Piece::T]);
+        let mut tree = tree(&rules, Level::new(), position, &[Piece::T]);
+        let steps = tree.expand(ROOT);
+        let [cleared, spins] = ["lines", "spin"].map(|name| read(&rules, steps, name, Side::After).concat());
+        assert_eq!(read(&rules, steps, name, Side::Before)[0], [lines]);
+        assert!(cleared.into_iter().zip(spins).any(|pair| pair == (lines, 2.0)), "{rows}");
+    }
+}
+
+#[test]
+fn separated_rows_clear_together_and_solid_rows_never_do() {
+    let rules = rules("guideline");
+    let split = board("#########. ####.####. #########. #########.");
+    check_batch(&rules, Position { board: split, ..Position::default() }, &[Piece::I]);
+    let mut raised = board("#########. #########. #########. #########.");
+    check_batch(&rules, Position { board: raised, ..Position::default() }, &[Piece::I]);
+    raised.raise(2, None);
+    check_batch(&rules, Position { board: raised, solid: 2, ..Position::default() }, &[Piece::I]);
+}

@@ -1,0 +1,180 @@
+//! Both searches against brute force, on positions from real games.
+
+use super::*;
+use crate::Rules;
+use crate::game::{Agents, Control, Kind, NodeId, ROOT, Setup, Turn};
+use crate::games::testing::{Deciding, Pile, at_random, finish, rules, setup, weighted};
+
+/// Each game reads its own. Whole numbers keep sums of rewards exact.
+const WEIGHTS: &[(&str, f64)] = &[
+    ("holes", -7.0),
+    ("bumpiness", -2.0),
+    ("landing_height", -2.0),
+    ("lines", 9.0),
+    ("empty", 11.0),
+    ("smoothness", 2.0),
+    ("gained", 1.0),
+    ("remainder", 3.0),
+    ("added", -1.0),
+];
+
+struct Linear {
+    rules: Rules,
+    rewards: Vec<f64>,
+    values: Vec<f64>,
+}
+
+impl Scorer for Linear {
+    fn score(&mut self, steps: &dyn Steps, depth: u32, evaluate: bool) -> Result<Scores<'_>> {
+        [self.values, self.rewards] = [Kind::Board, Kind::Step].map(|kind| weighted(&self.rules, steps, WEIGHTS, kind));
+        self.rewards.iter_mut().for_each(|reward| *reward *= f64::from(depth));
+        Ok(Scores { rewards: Some(&self.rewards), values: if evaluate { &self.values } else { &[] } })
+    }
+}
+
+fn settings(keys: &[(&str, f64)]) -> Settings {
+    let mut settings = Settings::default();
+    keys.iter().for_each(|&(key, value)| settings.set(key, value).unwrap());
+    settings
+}
+
+/// Calls `check` at every `every`th position of a random game, to its end.
+fn for_each_position(rules: &Rules, every: usize, mut check: impl FnMut(&mut dyn Tree, &mut Linear)) {
+    let mut scorer = Linear { rules: rules.clone(), rewards: Vec::new(), values: Vec::new() };
+    for seed in 0..3 {
+        let (mut random, mut positions) = (at_random(seed), 0..);
+        let decide = |seat, turn: &mut dyn Turn| {
+            if positions.next()? % every == 0 {
+                check(turn.tree(), &mut scorer);
+            }
+            random.decide(seat, turn).map(|decision| decision.mv)
+        };
+        let mut game = rules.set.start(Setup { max_moves: Some(200), ..setup(seed, vec![Control::Agent]) });
+        finish(&mut *game, &mut Deciding(decide));
+    }
+}
+
+/// The worth of each move of the batch that the tree made last, by trying everything after it.
+fn worths(tree: &mut dyn Tree, steps: &dyn Steps, scorer: &mut Linear, settings: &Settings, depth: u32) -> Vec<f64> {
+    let (first, scores) = (tree.keep_batch(), scorer.score(steps, depth, true).unwrap());
+    let (rewards, values) = (scores.rewards.unwrap().to_vec(), scores.values.to_vec());
+    let mut after = |lane: usize| {
+        if steps.lost().contains(&lane) {
+            return settings.loss.max(settings.floor);
+        } else if depth == settings.depth() {
+            return values[lane];
+        }
+        let (mut chances, mut start, mut total) = (Vec::new(), 0, 0.0);
+        let replies = tree.expand_chances(first + lane, &mut chances).share();
+        let replies = worths(tree, &*replies, scorer, settings, depth + 1);
+        for chance in chances {
+            let best = replies[start..chance.end].iter().copied().reduce(f64::max).unwrap_or(settings.loss);
+            (total, start) = (total + chance.probability * best.max(settings.floor), chance.end);
+        }
+        total
+    };
+    let worths = (0..rewards.len()).map(|lane| rewards[lane] + after(lane)).collect();
+    tree.truncate(first);
+    worths
+}
+
+fn brute_force(tree: &mut dyn Tree, scorer: &mut Linear, settings: &Settings) -> Vec<(Move, f64)> {
+    let steps = tree.expand(ROOT).share();
+    steps.moves().iter().copied().zip(worths(tree, &*steps, scorer, settings, 1)).collect()
+}
+
+fn best_first(mut moves: Vec<(Move, f64)>) -> Vec<(Move, f64)> {
+    moves.sort_by(|a, b| b.1.total_cmp(&a.1));
+    moves
+}
+
+fn ranked(searcher: &mut Searcher, tree: &mut dyn Tree, scorer: &mut Linear, settings: &Settings) -> Vec<(Move, f64)> {
+    let verdicts = searcher.rank(tree, scorer, settings).unwrap();
+    assert_eq!(searcher.best(tree, scorer, settings).unwrap(), Some(verdicts[0].line[0]));
+    verdicts.iter().map(|verdict| (verdict.line[0], verdict.value)).collect()
+}
+
+#[test]
+fn a_beam_wide_enough_finds_the_best_line() {
+    let mut searcher = Searcher::default();
+    for (name, depth) in [("classic height=6 previews=2", 3.0), ("battle height=8", 2.0), ("guideline height=6", 2.0)] {
+        for loss in [-1e15, -40.0] {
+            let settings = settings(&[("depth", depth), ("width", 100_000.0), ("loss", loss)]);
+            for_each_position(&rules(name), 1, |tree, scorer| {
+                let expected = best_first(brute_force(tree, scorer, &settings));
+                let found = ranked(&mut searcher, tree, scorer, &settings);
+                assert_eq!((found[0].1, found.len()), (expected[0].1, expected.len()), "{name}");
+                assert!(expected.contains(&found[0]));
+            });
+        }
+    }
+}
+
+#[test]
+fn at_depth_one_ties_go_to_the_first_move() {
+    for name in ["classic", "guideline height=6", "standard", "classroom"] {
+        for_each_position(&rules(name), 1, |tree, scorer| {
+            let expected = best_first(brute_force(tree, scorer, &Settings::default()));
+            assert_eq!(ranked(&mut Searcher::default(), tree, scorer, &Settings::default()), expected);
+        });
+    }
+}
+
+#[test]
+fn a_beam_of_width_one_follows_the_greedy_move() {
+    for_each_position(&rules("classic previews=3"), 1, |tree, scorer| {
+        let mut best = |keys| Searcher::default().best(tree, scorer, &settings(keys)).unwrap();
+        assert_eq!(best(&[("depth", 9.0), ("width", 1.0)]), best(&[]));
+    });
+}
+
+#[test]
+fn expectimax_gives_every_move_its_exact_worth() {
+    let mut searcher = Searcher::default();
+    let small = ["standard size=2", "classroom size=2"].map(|name| (rules(name), 5.0, 1));
+    let large = ["standard", "classroom size=3"].map(|name| (rules(name), 3.0, 13));
+    for (rules, depth, every) in small.into_iter().chain(large).chain([(Rules::custom(Pile), 4.0, 1)]) {
+        for extra in [&[][..], &[("loss", -50.0), ("floor", 5.0)]] {
+            let settings = settings(&[&[("depth", depth), ("cutoff", 0.0)], extra].concat());
+            for_each_position(&rules, every, |tree, scorer| {
+                let expected = best_first(brute_force(tree, scorer, &settings));
+                assert_eq!(ranked(&mut searcher, tree, scorer, &settings), expected, "{rules}");
+            });
+        }
+    }
+}
+
+#[test]
+fn a_cutoff_ends_unlikely_lines_after_their_reply() {
+    for_each_position(&rules("standard"), 7, |tree, scorer| {
+        let expected = best_first(brute_force(tree, scorer, &settings(&[("depth", 2.0)])));
+        let cut_short = settings(&[("depth", 6.0), ("cutoff", 0.95)]);
+        assert_eq!(ranked(&mut Searcher::default(), tree, scorer, &cut_short), expected);
+    });
+}
+
+#[test]
+fn a_node_budget_is_kept_and_no_decision_depends_on_earlier_ones() {
+    let (settings, mut veteran) = (settings(&[("nodes", 3000.0)]), Searcher::default());
+    for name in ["guideline", "standard"] {
+        let mut deepest = 0;
+        for_each_position(&rules(name), 5, |tree, scorer| {
+            let mut fresh = Searcher::default();
+            let verdicts = fresh.rank(tree, scorer, &settings).unwrap();
+            // The batch in hand is always finished.
+            assert!(fresh.nodes < 3200, "{} nodes", fresh.nodes);
+            assert_eq!(veteran.rank(tree, scorer, &settings).unwrap(), verdicts);
+            deepest = deepest.max(verdicts[0].depth);
+        });
+        assert!(deepest >= 3);
+    }
+}
+
+#[test]
+fn bad_settings_say_what_is_allowed() {
+    let complaint = |key, value| Settings::default().set(key, value).unwrap_err().to_string();
+    assert!(complaint("depth", 1.5).contains("a whole number from 1 to 32"));
+    assert!(complaint("cutoff", f64::NAN).contains("from 0 to 1"));
+    assert!(complaint("loss", f64::NAN).contains("finite"));
+    assert!(complaint("widht", 1.0).contains("did you mean `width`?"));
+}
