@@ -35,6 +35,12 @@ pub const SEARCH_NODES: u64 = 10_000_000;
 pub const DECISION_NODES: u64 = 500_000_000;
 
 pub const ENTRANTS: usize = 1_000;
+pub const LADDER_VERSIONS: usize = 2_000;
+pub const DEFAULT_MOVES: u64 = 100_000;
+pub const TUNED_WEIGHTS: usize = 500;
+pub const TUNING_GAMES: u64 = 100_000;
 pub const GAMES: u64 = 1_000_000_000;
 pub const THREADS: usize = 1_024;
+pub const THINK_MILLISECONDS: u64 = 60_000;
+pub const TBP_PATIENCE_SECONDS: u64 = 5;
 pub const TBP_MESSAGE_BYTES: usize = 1 << 20;

@@ -28,7 +28,7 @@ pub static GAMES: &[BundledGame] = &[
         blank: || Arc::new(Tetris::default()),
         rule_sets: embed!("rules", ".ron": classic, battle, guideline),
         strategies: embed!("strategies/tetris", ".rhai":
-            dellacherie, el_tetris, bcts, dt10, dt20, random_drop, brawler, tactician),
+            dellacherie, el_tetris, bcts, dt10, dt20, random_drop, survivor, brawler, tactician, warlord, champion),
     },
     BundledGame {
         name: "2048",

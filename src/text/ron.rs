@@ -131,6 +131,10 @@ impl<'a> Node<'a> {
         error.at(self.source, self.source.span_of(self.text))
     }
 
+    pub fn span(self) -> (Source, std::ops::Range<usize>) {
+        (self.source.clone(), self.source.span_of(self.text))
+    }
+
     fn part(self, raw: &'a RawValue) -> Self {
         let text = raw.trim().get_ron();
         let optional = text.strip_prefix("Some(").and_then(|inner| inner.strip_suffix(')'));

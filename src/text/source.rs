@@ -29,10 +29,6 @@ impl Source {
         Ok(Self::new(&path.display().to_string(), &encoding_rs::UTF_8.decode(&bytes).0))
     }
 
-    pub fn renamed(&self, name: &str) -> Self {
-        Self { name: name.into(), text: self.text.clone() }
-    }
-
     pub fn name(&self) -> &str {
         &self.name
     }

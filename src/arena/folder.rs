@@ -1,0 +1,110 @@
+//! A results folder that this process is writing to.
+
+use std::fs::{File, TryLockError};
+use std::path::{Path, PathBuf};
+
+use super::{Contestant, Entrant, Format, Manifest, Record, Results, journal};
+use crate::script::Strategy;
+use crate::{Error, Result};
+
+const SCRIPTS: &str = "scripts";
+
+pub struct Folder {
+    pub path: PathBuf,
+    pub manifest: Manifest,
+    journal: journal::Writer,
+    /// The system releases it however the process ends.
+    _lock: File,
+}
+
+impl Folder {
+    pub const REPORT: &str = "report.html";
+
+    /// Makes the first of `results/NAME-1`, `results/NAME-2`, ... that does not exist.
+    pub fn fresh(name: &str) -> Result<PathBuf> {
+        let parent = Path::new("results");
+        std::fs::create_dir_all(parent).map_err(Error::io("create", parent))?;
+        let mut number = 1;
+        loop {
+            let path = parent.join(format!("{name}-{number}"));
+            match std::fs::create_dir(&path) {
+                Err(cause) if cause.kind() == std::io::ErrorKind::AlreadyExists => number += 1,
+                made => return made.map_err(Error::io("create", &path)).map(|()| path.clone()),
+            }
+        }
+    }
+
+    /// Starts a folder, or resumes one that holds the same tournament. `contestants` are those of `wanted`.
+    pub fn open(path: &Path, mut wanted: Manifest, contestants: &[&dyn Contestant]) -> Result<Self> {
+        let refusal = |reason: String| {
+            Error::stored(format!("{} {reason}", path.display()))
+                .help("choose another `--out`; nothing there was changed")
+        };
+        let is_foreign = || [journal::FILE, Self::REPORT, SCRIPTS].into_iter().find(|name| path.join(name).exists());
+        if let (None, Some(name)) = (Manifest::read(path)?, is_foreign()) {
+            return Err(refusal(format!("has its own `{name}`, but no manifest")));
+        }
+        std::fs::create_dir_all(path).map_err(Error::io("create", path))?;
+        let lock_path = path.join(".lock");
+        let lock =
+            File::options().append(true).create(true).open(&lock_path).map_err(Error::io("create", &lock_path))?;
+        match lock.try_lock() {
+            Err(TryLockError::WouldBlock) => return Err(refusal("is in use by another process".to_owned())),
+            locked => locked.map_err(Error::io("lock", &lock_path))?,
+        }
+        if let Some(stored) = Manifest::read(path)? {
+            if let Some(difference) = stored.difference(&wanted)? {
+                return Err(refusal(format!("holds another tournament. It has {difference}")));
+            }
+            wanted.schedule.games = wanted.schedule.games.max(stored.schedule.games);
+            if stored.schedule.total_games(stored.entrants.len()) > wanted.schedule.total_games(stored.entrants.len()) {
+                wanted.schedule.rounds = stored.schedule.rounds;
+            }
+            wanted.entrants = stored.entrants;
+        }
+        // The manifest comes first, so that a run killed at any point leaves a folder that resumes.
+        wanted.write(path)?;
+        let mut folder =
+            Self { path: path.to_owned(), manifest: wanted, journal: journal::Writer::open(path)?, _lock: lock };
+        for (index, contestant) in contestants
+            .iter()
+            .enumerate()
+            .filter(|_| folder.manifest.schedule.format != Format::Live)
+            .collect::<Vec<_>>()
+        {
+            if let Some(strategy) = contestant.strategy().filter(|_| folder.manifest.entrants[index].script.is_none()) {
+                folder.manifest.entrants[index].script = Some(folder.copy_script(index, &strategy)?);
+            }
+        }
+        folder.manifest.write(path)?;
+        Ok(folder)
+    }
+
+    /// Adds a version to a live ladder, and returns its index.
+    pub fn enter(&mut self, contestant: &dyn Contestant) -> Result<usize> {
+        let index = self.manifest.entrants.len();
+        let script = contestant.strategy().map(|strategy| self.copy_script(index, &strategy)).transpose()?;
+        self.manifest.entrants.push(Entrant { script, ..Entrant::of(contestant) });
+        self.manifest.write(&self.path)?;
+        Ok(index)
+    }
+
+    fn copy_script(&self, index: usize, strategy: &Strategy) -> Result<String> {
+        let folder = format!("{SCRIPTS}/{}", index + 1);
+        Ok(format!("{folder}/{}", strategy.copy_files(&self.path.join(&folder))?))
+    }
+
+    pub fn append(&mut self, record: &Record) -> Result<()> {
+        self.journal.append(record)
+    }
+
+    pub fn flush(&mut self) -> Result<()> {
+        self.journal.flush()
+    }
+
+    /// The games written so far.
+    pub fn results(&mut self) -> Result<Results> {
+        self.flush()?;
+        Results::open(std::slice::from_ref(&self.path))
+    }
+}

@@ -1,0 +1,107 @@
+//! `games.jsonl`: one finished game a line, only ever appended to.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+
+use super::Record;
+use crate::{Error, Result};
+
+pub const FILE: &str = "games.jsonl";
+
+/// Games by their numbers, a bit each.
+#[derive(Clone, Debug, Default)]
+pub struct GameSet(Vec<u64>);
+
+impl GameSet {
+    /// False if it was there already.
+    pub fn insert(&mut self, game: u64) -> bool {
+        let (was_there, word) = (self.contains(game), (game / 64) as usize);
+        self.0.resize(self.0.len().max(word + 1), 0);
+        self.0[word] |= 1 << (game % 64);
+        !was_there
+    }
+
+    pub fn contains(&self, game: u64) -> bool {
+        self.0.get((game / 64) as usize).is_some_and(|word| word >> (game % 64) & 1 != 0)
+    }
+
+    pub fn len(&self) -> u64 {
+        self.0.iter().map(|word| u64::from(word.count_ones())).sum()
+    }
+}
+
+/// Shows `visit` each line that is not blank, with its number from 1. A missing journal has none.
+pub fn lines(folder: &Path, mut visit: impl FnMut(u64, &[u8]) -> Result<()>) -> Result<()> {
+    let path = folder.join(FILE);
+    let mut reader = match File::open(&path) {
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(()),
+        file => BufReader::with_capacity(1 << 16, file.map_err(Error::io("read", &path))?),
+    };
+    let (mut line, mut number) = (Vec::new(), 0);
+    while reader.read_until(b'\n', &mut line).map_err(Error::io("read", &path))? > 0 {
+        number += 1;
+        if !line.trim_ascii().is_empty() {
+            visit(number, line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line))?;
+        }
+        line.clear();
+    }
+    Ok(())
+}
+
+pub struct Writer {
+    path: PathBuf,
+    file: BufWriter<File>,
+}
+
+impl Writer {
+    /// The caller holds the folder's lock.
+    pub fn open(folder: &Path) -> Result<Self> {
+        let path = folder.join(FILE);
+        let open = || {
+            let mut file = File::options().read(true).write(true).create(true).truncate(false).open(&path)?;
+            mend_last_line(&mut file)?;
+            io::Result::Ok(BufWriter::with_capacity(1 << 16, file))
+        };
+        Ok(Self { file: open().map_err(Error::io("open", &path))?, path })
+    }
+
+    pub fn append(&mut self, record: &Record) -> Result<()> {
+        let written = serde_json::to_writer(&mut self.file, record)
+            .map_err(io::Error::from)
+            .and_then(|()| self.file.write_all(b"\n"));
+        written.map_err(|cause| self.failed(cause))
+    }
+
+    pub fn flush(&mut self) -> Result<()> {
+        self.file.flush().map_err(|cause| self.failed(cause))
+    }
+
+    fn failed(&self, cause: io::Error) -> Error {
+        Error::io("write", &self.path)(cause)
+            .help("the games written so far are safe; mend that, and run again with the same `--out` to resume")
+    }
+}
+
+/// Drops a last line that a crash tore, or ends one that is whole. Leaves the file at its end.
+fn mend_last_line(file: &mut File) -> io::Result<()> {
+    const CHUNK: u64 = 1 << 16;
+    let (mut start, mut chunk) = (file.seek(SeekFrom::End(0))?, Vec::new());
+    while start > 0 {
+        let from = file.seek(SeekFrom::Start(start.saturating_sub(CHUNK)))?;
+        chunk.resize((start - from) as usize, 0);
+        file.read_exact(&mut chunk)?;
+        let line_break = chunk.iter().rposition(|&byte| byte == b'\n');
+        start = from + line_break.map_or(0, |at| at as u64 + 1);
+        if line_break.is_some() {
+            break;
+        }
+    }
+    file.seek(SeekFrom::Start(start))?;
+    let is_whole = serde_json::from_reader::<_, Record>(BufReader::new(&*file)).is_ok();
+    if !is_whole {
+        file.set_len(start)?;
+    }
+    file.seek(SeekFrom::End(0))?;
+    file.write_all(if is_whole { b"\n" } else { b"" })
+}

@@ -1,0 +1,35 @@
+//! Games between strategies: matches, schedules, results folders, ratings and tuning.
+
+mod bout;
+pub mod compare;
+mod folder;
+mod journal;
+pub mod ladder;
+mod manifest;
+mod player;
+mod playthrough;
+mod pool;
+mod record;
+mod results;
+mod schedule;
+mod seeds;
+mod standings;
+pub mod stats;
+mod tournament;
+pub mod tournament_file;
+pub mod trial;
+pub mod tune;
+
+pub use bout::{Bout, Terms};
+pub use folder::Folder;
+pub use journal::GameSet;
+pub use manifest::{Entrant, Manifest};
+pub use player::{Contestant, Player, fixed, following, unused_name, with_print_cap};
+pub use playthrough::Playthrough;
+pub use pool::{Halt, Order, Pool, Update};
+pub use record::{Record, Side};
+pub use results::Results;
+pub use schedule::{Format, Schedule, Shard};
+pub use seeds::{draw_seed, game_seed};
+pub use standings::{Ledger, Standing, Standings};
+pub use tournament::{Run, Tournament};

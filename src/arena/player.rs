@@ -1,0 +1,188 @@
+//! Who can take a seat. A `Contestant` lasts for a whole run, and makes a `Player` for each game.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use crate::game::{Attack, Decision, Rng, Stream, Turn};
+use crate::script::{self, Event, LiveStrategy, Log, Mind, Strategy};
+use crate::text::grouped;
+use crate::{Result, limits};
+
+pub trait Contestant: Send + Sync {
+    fn name(&self) -> &str;
+    /// A player for one game, or `None` for a person, who plays through `Bout::press`.
+    /// A player that cannot start says so at its first decision, and so forfeits.
+    fn player(&self, seed: u64, seat: usize) -> Option<Box<dyn Player>>;
+    /// Differs whenever the play may differ, so that a results folder never mixes two players.
+    fn fingerprint(&self) -> String;
+    /// The script in force, if a script plays.
+    fn strategy(&self) -> Option<Strategy> {
+        None
+    }
+}
+
+/// One side of one game. An error from either question forfeits the game.
+pub trait Player: Send {
+    fn decide(&mut self, turn: &mut dyn Turn) -> Result<Decision>;
+    /// `None` leaves the choice to the game's default.
+    fn attack(&mut self, _turn: &mut dyn Turn) -> Result<Option<Vec<Attack>>> {
+        Ok(None)
+    }
+    /// The script's state, if a script plays.
+    fn mind(&mut self) -> Option<&mut Mind> {
+        None
+    }
+    /// The plot in force; empty if there is none.
+    fn plot(&self) -> &str {
+        ""
+    }
+    /// Which save of the script is playing, if it follows edits.
+    fn version(&self) -> Option<u32> {
+        None
+    }
+}
+
+/// A script that stays as it was loaded.
+pub fn fixed(strategy: Strategy, log: Log) -> Arc<dyn Contestant> {
+    Arc::new(Scripted { strategy, live: None, log })
+}
+
+/// A script that follows edits, and falls back on its last good version when a new one fails.
+pub fn following(live: LiveStrategy, log: Log) -> Arc<dyn Contestant> {
+    Arc::new(Scripted { strategy: live.current(), live: Some(live), log })
+}
+
+/// A log for one entrant, which drops its prints once they would drown everything else.
+pub fn with_print_cap(log: Log) -> Log {
+    let count = AtomicUsize::new(0);
+    Arc::new(move |event| {
+        let Event::Printed { name, .. } = &event else { return log(event) };
+        let earlier = count.fetch_add(1, Ordering::Relaxed);
+        if earlier < limits::PRINTS_PER_ENTRANT {
+            log(event);
+        } else if earlier == limits::PRINTS_PER_ENTRANT {
+            let text = format!("(printed {} lines; the rest are not shown)", grouped(earlier));
+            log(Event::Printed { name: name.clone(), text });
+        }
+    })
+}
+
+struct Scripted {
+    strategy: Strategy,
+    live: Option<LiveStrategy>,
+    log: Log,
+}
+
+impl Contestant for Scripted {
+    fn name(&self) -> &str {
+        self.strategy.name()
+    }
+
+    fn player(&self, seed: u64, seat: usize) -> Option<Box<dyn Player>> {
+        let start = |strategy| ScriptPlayer {
+            mind: Mind::new(strategy, Rng::new(seed, Stream::Script, seat)),
+            log: self.log.clone(),
+        };
+        let Some(live) = self.live.clone() else { return Some(Box::new(start(self.strategy.clone()))) };
+        let version = live.version();
+        Some(Box::new(LivePlayer { script: start(version.strategy), live, number: version.number, is_proven: false }))
+    }
+
+    fn fingerprint(&self) -> String {
+        self.strategy.fingerprint()
+    }
+
+    fn strategy(&self) -> Option<Strategy> {
+        Some(self.live.as_ref().map_or_else(|| self.strategy.clone(), LiveStrategy::current))
+    }
+}
+
+struct ScriptPlayer {
+    mind: Mind,
+    log: Log,
+}
+
+impl ScriptPlayer {
+    fn ask<T>(&mut self, question: impl FnOnce(&mut Mind) -> Result<T>) -> Result<T> {
+        let answer = question(&mut self.mind);
+        for text in script::take_prints() {
+            (self.log)(Event::Printed { name: self.mind.strategy.name().to_owned(), text });
+        }
+        answer
+    }
+}
+
+impl Player for ScriptPlayer {
+    fn decide(&mut self, turn: &mut dyn Turn) -> Result<Decision> {
+        self.ask(|mind| mind.decide(turn))
+    }
+
+    fn attack(&mut self, turn: &mut dyn Turn) -> Result<Option<Vec<Attack>>> {
+        self.ask(|mind| mind.attack(turn))
+    }
+
+    fn mind(&mut self) -> Option<&mut Mind> {
+        Some(&mut self.mind)
+    }
+
+    fn plot(&self) -> &str {
+        self.mind.plot_name()
+    }
+}
+
+struct LivePlayer {
+    script: ScriptPlayer,
+    live: LiveStrategy,
+    number: u32,
+    is_proven: bool,
+}
+
+impl LivePlayer {
+    /// Asks the newest version, then older ones until one answers.
+    fn ask<T>(&mut self, mut question: impl FnMut(&mut Mind) -> Result<T>) -> Result<T> {
+        loop {
+            if self.live.number() != self.number {
+                let version = self.live.version();
+                self.script.mind.switch_to(version.strategy);
+                (self.number, self.is_proven) = (version.number, false);
+            }
+            let memory = self.script.mind.memory.clone();
+            match self.script.ask(&mut question) {
+                Err(error) if self.live.reject(self.number, &error) => self.script.mind.memory = memory,
+                answer => return answer,
+            }
+        }
+    }
+}
+
+impl Player for LivePlayer {
+    fn decide(&mut self, turn: &mut dyn Turn) -> Result<Decision> {
+        let decision = self.ask(|mind| mind.decide(turn))?;
+        if !std::mem::replace(&mut self.is_proven, true) {
+            self.live.prove(self.number);
+        }
+        Ok(decision)
+    }
+
+    fn attack(&mut self, turn: &mut dyn Turn) -> Result<Option<Vec<Attack>>> {
+        self.ask(|mind| mind.attack(turn))
+    }
+
+    fn mind(&mut self) -> Option<&mut Mind> {
+        self.script.mind()
+    }
+
+    fn plot(&self) -> &str {
+        self.script.plot()
+    }
+
+    fn version(&self) -> Option<u32> {
+        Some(self.number)
+    }
+}
+
+/// `name`, or else the first of `name#2`, `name#3`, ... that is not taken.
+pub fn unused_name(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let numbered = (2..).map(|number| format!("{name}#{number}"));
+    std::iter::once(name.to_owned()).chain(numbered).find(|name| !is_taken(name)).unwrap_or_default()
+}

@@ -1,0 +1,76 @@
+//! A finished game, as one line of the journal stores it.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::game::{Contest, End, Outcome};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Record {
+    /// The game's place in the schedule, from 1. It is the same in every shard and every resumed run.
+    pub game: u64,
+    /// The game's number within its pairing, from 0.
+    pub number: u64,
+    pub seed: u64,
+    /// In seat order.
+    pub sides: Vec<Side>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Side {
+    /// An index into the manifest's entrants.
+    pub entrant: usize,
+    pub name: String,
+    /// One more than the number of sides that did better.
+    pub place: usize,
+    pub moves: u64,
+    pub score: i64,
+    pub end: End,
+    /// The turn or tick at which the side went out.
+    #[serde(skip)]
+    pub lasted: u64,
+    /// The game's own figures, such as `clears` or `max_tile`.
+    #[serde(default, skip_serializing_if = "serde_json::Map::is_empty")]
+    pub details: serde_json::Map<String, serde_json::Value>,
+    /// Time spent deciding: the only field that differs between two runs of one game.
+    pub microseconds: u64,
+    pub nodes: u64,
+    /// Decisions made in each plot.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub plots: BTreeMap<String, u64>,
+    /// Why the side forfeited.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fault: Option<String>,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub tape: String,
+    /// In a race one solo game meets every rival, and only the first of those games holds its tape.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tape_in: Option<u64>,
+}
+
+impl Side {
+    /// Fills in the places. A forfeit ranks below every game played out.
+    pub fn rank(sides: &mut [Self], contest: Contest) {
+        let merit = |side: &Self| match (side.end, contest) {
+            (End::Forfeit, _) => (0, 0),
+            (_, Contest::Race) => (1, side.score),
+            (End::Lost, _) => (1, side.lasted as i64),
+            _ => (2, 0),
+        };
+        for index in 0..sides.len() {
+            sides[index].place = 1 + sides.iter().filter(|other| merit(other) > merit(&sides[index])).count();
+        }
+    }
+
+    /// 2 for finishing ahead of `rival`, 1 for level, 0 for behind.
+    pub fn half_points(&self, rival: &Self) -> u8 {
+        (rival.place.cmp(&self.place) as i8 + 1) as u8
+    }
+}
+
+impl From<Outcome> for Side {
+    fn from(Outcome { moves, score, end, lasted, details, tape }: Outcome) -> Self {
+        Self { moves, score, end, lasted, details, tape, ..Self::default() }
+    }
+}

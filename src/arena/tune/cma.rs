@@ -1,0 +1,119 @@
+//! CMA-ES, with the constants of Hansen's tutorial, sampling through a Cholesky factor.
+//!
+//! It works in units of each weight's own scale, starts at 0, and sees only the order of candidates.
+
+use serde::{Deserialize, Serialize};
+
+use crate::arena::stats::Matrix;
+use crate::game::Rng;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Cma {
+    pub mean: Vec<f64>,
+    pub step: f64,
+    covariance: Vec<Vec<f64>>,
+    step_path: Vec<f64>,
+    shape_path: Vec<f64>,
+}
+
+pub struct Sample {
+    pub point: Vec<f64>,
+    /// The standard normal draw, and the same shaped by the covariance.
+    normal: Vec<f64>,
+    shaped: Vec<f64>,
+}
+
+impl Cma {
+    pub fn new(size: usize) -> Self {
+        let covariance = (0..size).map(|row| (0..size).map(|column| f64::from(row == column)).collect()).collect();
+        Self { mean: vec![0.0; size], step: 1.0, covariance, step_path: vec![0.0; size], shape_path: vec![0.0; size] }
+    }
+
+    /// Whether a stored state is whole.
+    pub fn has_size(&self, size: usize) -> bool {
+        self.covariance.len() == size
+            && self
+                .covariance
+                .iter()
+                .chain([&self.mean, &self.step_path, &self.shape_path])
+                .all(|row| row.len() == size)
+    }
+
+    pub fn sample(&self, count: usize, rng: &mut Rng) -> Vec<Sample> {
+        let factor = Matrix(self.covariance.clone()).factored();
+        let sample = |_| {
+            // Twelve uniform draws are near enough to normal, and need no maths library, which differs by platform.
+            let normal: Vec<f64> = self.mean.iter().map(|_| (0..12).map(|_| rng.unit()).sum::<f64>() - 6.0).collect();
+            let shaped = factor.times(&normal);
+            Sample {
+                point: self.mean.iter().zip(&shaped).map(|(mean, offset)| mean + self.step * offset).collect(),
+                normal,
+                shaped,
+            }
+        };
+        (0..count).map(sample).collect()
+    }
+
+    /// Moves towards the better half of `ranked`, which is best first.
+    pub fn update(&mut self, ranked: &[&Sample]) {
+        let (size, parents) = (self.mean.len(), &ranked[..ranked.len() / 2]);
+        let n = size as f64;
+        let raw: Vec<f64> =
+            (1..=parents.len()).map(|rank| (parents.len() as f64 + 0.5).ln() - (rank as f64).ln()).collect();
+        let weights: Vec<f64> = raw.iter().map(|weight| weight / raw.iter().sum::<f64>()).collect();
+        let mass = 1.0 / weights.iter().map(|weight| weight * weight).sum::<f64>();
+        let average = |part: fn(&Sample) -> &[f64]| -> Vec<f64> {
+            (0..size)
+                .map(|axis| parents.iter().zip(&weights).map(|(sample, weight)| weight * part(sample)[axis]).sum())
+                .collect()
+        };
+        let (normal, shaped) = (average(|sample| &sample.normal), average(|sample| &sample.shaped));
+        self.mean.iter_mut().zip(&shaped).for_each(|(mean, offset)| *mean += self.step * offset);
+
+        let (step_rate, shape_rate) = ((mass + 2.0) / (n + mass + 5.0), (4.0 + mass / n) / (n + 4.0 + 2.0 * mass / n));
+        for (path, rate, latest) in
+            [(&mut self.step_path, step_rate, &normal), (&mut self.shape_path, shape_rate, &shaped)]
+        {
+            path.iter_mut()
+                .zip(latest)
+                .for_each(|(path, latest)| *path = (1.0 - rate) * *path + (rate * (2.0 - rate) * mass).sqrt() * latest);
+        }
+        let path_rate = 2.0 / ((n + 1.3).powi(2) + mass);
+        let parent_rate = (2.0 * (mass - 1.75 + 1.0 / mass) / ((n + 2.0).powi(2) + mass)).min(1.0 - path_rate);
+        for (i, row) in self.covariance.iter_mut().enumerate() {
+            for (j, value) in row.iter_mut().enumerate() {
+                let spread: f64 = parents
+                    .iter()
+                    .zip(&weights)
+                    .map(|(sample, weight)| weight * sample.shaped[i] * sample.shaped[j])
+                    .sum();
+                *value = (1.0 - path_rate - parent_rate) * *value
+                    + path_rate * self.shape_path[i] * self.shape_path[j]
+                    + parent_rate * spread;
+            }
+        }
+        let damping = 1.0 + step_rate + 2.0 * (((mass - 1.0) / (n + 1.0)).sqrt() - 1.0).max(0.0);
+        let usual_length = n.sqrt() * (1.0 - 1.0 / (4.0 * n) + 1.0 / (21.0 * n * n));
+        let length = self.step_path.iter().map(|part| part * part).sum::<f64>().sqrt();
+        self.step = (self.step * (step_rate / damping * (length / usual_length - 1.0)).exp()).clamp(1e-9, 1e6);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::Stream;
+
+    #[test]
+    fn finds_the_bottom_of_a_narrow_slanted_valley() {
+        let cost = |x: &[f64]| (x[0] + x[1] - 7.0).powi(2) + 1e4 * (x[0] - x[1] - 1.0).powi(2) + (x[2] + 20.0).powi(2);
+        let (mut cma, mut rng) = (Cma::new(3), Rng::new(1, Stream::Tuning, 0));
+        for _ in 0..80 {
+            let samples = cma.sample(24, &mut rng);
+            let mut ranked: Vec<&Sample> = samples.iter().collect();
+            ranked.sort_by(|a, b| cost(&a.point).total_cmp(&cost(&b.point)));
+            cma.update(&ranked);
+        }
+        assert!(cost(&cma.mean) < 1e-6, "{:?}", cma.mean);
+    }
+}

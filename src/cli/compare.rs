@@ -1,0 +1,73 @@
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use clap::Args;
+
+use super::options::{Dealing, Loading, Thinking, finite};
+use super::roster::Roster;
+use super::{Usage, console};
+use crate::arena::Terms;
+use crate::arena::compare::Trial;
+use crate::limits;
+use crate::view::comparison;
+
+const LARGEST_LEAD: f64 = 1_000.0;
+
+/// Play two strategies until a sequential test says which is better
+#[derive(Args)]
+#[command(after_help = "Examples:
+  plotwright compare mine.rhai brawler
+  plotwright compare new.rhai old.rhai --elo0 -5 --elo1 0     is it at least no worse?")]
+pub struct Compare {
+    /// The strategy in question
+    a: PathBuf,
+    /// The one to beat
+    b: PathBuf,
+    /// A's lead in Elo if it is no better
+    #[arg(long, value_name = "ELO", default_value = "0", value_parser = finite, allow_negative_numbers = true)]
+    elo0: f64,
+    /// A's lead in Elo if it is better; a smaller gap takes more games
+    #[arg(long, value_name = "ELO", default_value = "10", value_parser = finite, allow_negative_numbers = true)]
+    elo1: f64,
+    /// Stop undecided after this many games
+    #[arg(long, value_name = "N", default_value_t = 50_000, value_parser = clap::value_parser!(u64).range(2..=limits::GAMES))]
+    games: u64,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    thinking: Thinking,
+    #[command(flatten)]
+    dealing: Dealing,
+    #[command(flatten)]
+    loading: Loading,
+}
+
+impl Compare {
+    pub fn run(self) -> Result<()> {
+        if self.elo0 >= self.elo1 || self.elo0 < -LARGEST_LEAD || self.elo1 > LARGEST_LEAD {
+            bail!(Usage("`--elo0` must be below `--elo1`, and both between -1000 and 1000"));
+        }
+        let roster = Roster::of(&[self.a, self.b], &self.loading, self.thinking)?;
+        let [a, b] = &roster.contestants(&console::log(), false)?[..] else {
+            bail!(Usage("`compare` takes two strategies, not folders of them"))
+        };
+        let terms = Terms { rules: roster.rules, max_moves: Some(self.dealing.move_cap()), record: false };
+        let (seed, hypotheses) = (self.dealing.seed_or(None), (self.elo0, self.elo1));
+        let (trial, bar) = (
+            Trial { terms: &terms, contestants: [&**a, &**b], seed, max_pairs: self.games / 2, hypotheses },
+            console::games_bar(self.games),
+        );
+        let result = trial.run(&self.dealing.pool()?, |so_far| {
+            bar.set_position(so_far.games());
+            bar.set_message(comparison::progress(so_far));
+        })?;
+        drop(bar);
+        result.notice(&terms).iter().for_each(|notice| console::notice(format_args!("note: {notice}")));
+        if self.json {
+            console::print_json(&comparison::json(&result, &trial))
+        } else {
+            console::print(comparison::text(&result, &trial))
+        }
+    }
+}

@@ -1,0 +1,142 @@
+//! The options that several commands share.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::builder::RangedU64ValueParser;
+use clap::{Args, value_parser};
+
+use super::console;
+use crate::arena::{self, Pool};
+use crate::script::Overrides;
+use crate::{Rules, limits};
+
+#[derive(Args, Clone, Default)]
+#[command(next_help_heading = "Rules and scripts")]
+pub struct Loading {
+    /// A rule set's name or a RON file [default: the first strategy's]
+    #[arg(long, value_name = "NAME|FILE.ron")]
+    pub rules: Option<PathBuf>,
+    /// Change one field of the rules; may be repeated
+    #[arg(long, value_name = "KEY=VALUE", value_parser = pair)]
+    pub rule: Vec<(String, String)>,
+    /// Change a weight in every plot, or PLOT.WEIGHT in one; may be repeated
+    #[arg(long, value_name = "WEIGHT=VALUE", value_parser = numeric_pair)]
+    set: Vec<(String, f64)>,
+    /// Change depth, width, nodes, cutoff, loss, floor or pause; may be repeated
+    #[arg(long, value_name = "KEY=VALUE", value_parser = numeric_pair)]
+    search: Vec<(String, f64)>,
+    /// Stay in this plot
+    #[arg(long, value_name = "NAME")]
+    plot: Option<String>,
+    /// Compile nothing: the same games, more slowly
+    #[arg(long)]
+    pub interpret: bool,
+    /// Let scripts import and extend files anywhere under this folder
+    #[arg(long, value_name = "DIR")]
+    pub script_root: Option<PathBuf>,
+}
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Games")]
+pub struct Dealing {
+    /// The same seed gives the same games [default: drawn, and printed]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// End a game after this many moves [default: 100,000; none in `play`]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    pub max_moves: Option<u64>,
+    /// Games played at once; it changes no result [default: all cores]
+    #[arg(long, value_name = "N", value_parser = count(limits::THREADS as u64))]
+    threads: Option<u64>,
+}
+
+#[derive(Args, Clone, Copy, Default)]
+pub struct Thinking {
+    /// Milliseconds a move for a `tbp:COMMAND` entrant [default: 100]
+    #[arg(long, value_name = "MS", value_parser = count(limits::THINK_MILLISECONDS))]
+    pub think: Option<u64>,
+}
+
+impl Loading {
+    pub fn overrides(&self) -> Overrides {
+        Overrides {
+            weights: self.set.iter().cloned().collect(),
+            search: self.search.iter().cloned().collect(),
+            plot: self.plot.clone(),
+        }
+    }
+
+    /// The options that hold for a strategy's rivals, who take its rules.
+    pub fn for_rivals(&self) -> Self {
+        Self { rules: None, rule: Vec::new(), set: Vec::new(), plot: None, ..self.clone() }
+    }
+
+    /// `rules`, with each `--rule` applied in order.
+    pub fn changed(&self, rules: Rules) -> crate::Result<Rules> {
+        self.rule.iter().try_fold(rules, |rules, (field, value)| rules.with(field, value))
+    }
+}
+
+impl Dealing {
+    pub fn seed_or(&self, known: Option<u64>) -> u64 {
+        self.seed.or(known).unwrap_or_else(|| {
+            let seed = arena::draw_seed();
+            console::notice(format_args!("seed {seed} (repeat these games with `--seed {seed}`)"));
+            seed
+        })
+    }
+
+    pub fn move_cap(&self) -> u64 {
+        self.max_moves.unwrap_or(limits::DEFAULT_MOVES)
+    }
+
+    /// Ctrl-C interrupts it.
+    pub fn pool(&self) -> Result<Pool> {
+        Ok(Pool { interrupt: console::interrupt()?, ..Pool::new(self.threads.map(|threads| threads as usize)) })
+    }
+}
+
+pub fn count(most: u64) -> RangedU64ValueParser<u64> {
+    value_parser!(u64).range(1..=most)
+}
+
+pub fn pair(text: &str) -> Result<(String, String), String> {
+    let (key, value) = text.split_once('=').ok_or("write it as a name, `=` and a value")?;
+    Ok((key.trim().to_owned(), value.trim().to_owned()))
+}
+
+fn numeric_pair(text: &str) -> Result<(String, f64), String> {
+    let (key, value) = pair(text)?;
+    Ok((key, finite(&value)?))
+}
+
+pub fn finite(text: &str) -> Result<f64, String> {
+    text.replace('_', "")
+        .parse()
+        .ok()
+        .filter(|number: &f64| number.is_finite())
+        .ok_or_else(|| "the value must be a number, such as -2.5".to_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    proptest::proptest! {
+        #![proptest_config(crate::testing::seeded(500))]
+
+        #[test]
+        fn an_override_reads_back(key in "[a-z_.]{1,12}", value in -1e9..1e9f64, gap in " {0,2}") {
+            assert_eq!(numeric_pair(&format!("{gap}{key}{gap}={gap}{value}")), Ok((key, value)));
+        }
+
+        #[test]
+        fn any_rule_is_applied_or_refused(name in "classic|battle|guideline|standard", field in "height|previews|size|spawns|mode|line_attack|\\PC{0,5}", value in "[-0-9\\[\\](){}\":,. a-zé]{0,12}") {
+            if let Ok(rules) = Rules::load(name).unwrap().with(&field, &value).map_err(|error| error.to_string()) {
+                let text = rules.to_ron();
+                assert_eq!(Rules::from_ron(&crate::text::Source::new("stored", &text)).unwrap().to_ron(), text);
+            }
+        }
+    }
+}

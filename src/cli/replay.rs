@@ -1,0 +1,65 @@
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use clap::Args;
+
+use super::console;
+use crate::arena::{Bout, Record, Results, Terms};
+use crate::games::tetris::notation;
+use crate::view::{replay, terminal};
+
+/// Step through a stored game
+#[derive(Args)]
+#[command(after_help = "Keys: space pauses, left and right step, up and down leap, home and end jump, q quits.
+
+Examples:
+  plotwright replay cup 17
+  plotwright replay cup 17 --fumen")]
+pub struct Replay {
+    /// A results folder
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    /// The game's number, from 1
+    game: u64,
+    /// Start paused after this many moves, or ticks in a battle
+    #[arg(long, value_name = "N")]
+    at: Option<u64>,
+    /// Print each side's game as a fumen, a page a piece
+    #[arg(long)]
+    fumen: bool,
+}
+
+impl Replay {
+    pub fn run(self) -> Result<()> {
+        let results = Results::open(&[self.folder])?;
+        let (record, terms) = (results.game(self.game)?, results.terms);
+        if self.fumen {
+            return console::print(fumens(&terms, &record)?);
+        }
+        let mut show = replay::Replay::new(terms, record);
+        if !terminal::is_available() {
+            show.seek(self.at.unwrap_or(u64::MAX));
+            return console::print(show.plain_text());
+        }
+        self.at.iter().for_each(|&at| show.pause_at(at));
+        Ok(terminal::run(move || show, &*console::interrupt()?)?)
+    }
+}
+
+/// A line for each seat.
+fn fumens(terms: &Terms, record: &Record) -> Result<String> {
+    if terms.rules.game() != "tetris" {
+        bail!("a fumen shows Tetris, and this game is {}", terms.rules.game());
+    }
+    let mut bout = Bout::replay(terms, record.seed, &record.sides);
+    let mut pages: Vec<_> = bout.panels().into_iter().map(|panel| vec![panel.grid]).collect();
+    while !bout.is_over() {
+        bout.advance();
+        for (seat, moves) in bout.moves().into_iter().enumerate() {
+            if moves >= pages[seat].len() as u64 {
+                pages[seat].push(bout.panels().swap_remove(seat).grid);
+            }
+        }
+    }
+    Ok(pages.iter().map(|pages| notation::fumen(pages) + "\n").collect())
+}

@@ -1,0 +1,78 @@
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use clap::Args;
+
+use super::console;
+use crate::arena::{Results, Standings};
+use crate::text::counted;
+use crate::view::{self, html};
+
+/// Show the standings of one or more results folders
+#[derive(Args)]
+#[command(after_help = "Examples:
+  plotwright report cup --csv games.csv
+  plotwright report shards/* --html report.html")]
+pub struct Report {
+    /// Results folders; the shards of one run are merged
+    #[arg(required = true, value_name = "DIR")]
+    folders: Vec<PathBuf>,
+    /// Write a report with charts and a few games
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// Write a row for each game
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+impl Report {
+    pub fn run(self) -> Result<()> {
+        let results = Results::open(&self.folders)?;
+        [&self.html, &self.csv].into_iter().flatten().try_for_each(|path| results.protect(path))?;
+        let standings = results.standings()?;
+        self.html.iter().try_for_each(|path| write_page(&results, &standings, path))?;
+        self.csv.iter().try_for_each(|path| view::csv::write(&results, path))?;
+        print(&results, &standings, None, self.json)
+    }
+}
+
+fn subtitle(results: &Results, standings: &Standings) -> String {
+    let schedule = &results.manifest.schedule;
+    format!(
+        "{} under {}: {}, seed {}",
+        schedule.format.name(),
+        results.terms.rules,
+        counted(standings.games(), "game"),
+        schedule.seed
+    )
+}
+
+pub fn print(results: &Results, standings: &Standings, folder: Option<&Path>, is_json: bool) -> Result<()> {
+    if is_json {
+        let (mut object, schedule) = (view::standings::json(standings), &results.manifest.schedule);
+        (object["seed"], object["format"]) = (schedule.seed.into(), serde_json::json!(schedule.format));
+        object["rules"] = results.terms.rules.to_string().into();
+        folder.iter().for_each(|folder| object["folder"] = folder.to_string_lossy().into());
+        console::print_json(&object)?;
+    } else {
+        console::print(format!("{}\n\n{}", subtitle(results, standings), view::standings::text(standings)))?;
+    }
+    standings.notices.iter().for_each(|notice| console::notice(format_args!("note: {notice}")));
+    Ok(())
+}
+
+/// The page plays back the first game of each of the best few entrants.
+pub fn write_page(results: &Results, standings: &Standings, path: &Path) -> Result<()> {
+    let mut wanted: Vec<u64> = Vec::new();
+    for game in standings.rows().iter().filter_map(|row| row.tally.first_game).chain(1..=html::FILMS as u64) {
+        if wanted.len() < html::FILMS && !wanted.contains(&game) {
+            wanted.push(game);
+        }
+    }
+    let (title, subtitle) = ("Plotwright tournament".to_owned(), subtitle(results, standings));
+    Ok(html::Report { title, subtitle, terms: &results.terms, standings, games: &results.games(&wanted)? }
+        .write(path)?)
+}

@@ -1,0 +1,8 @@
+//! The `plotwright` command.
+
+#[global_allocator]
+static ALLOCATOR: plotwright::MeteredAllocator = plotwright::MeteredAllocator::new();
+
+fn main() -> std::process::ExitCode {
+    plotwright::command_line()
+}

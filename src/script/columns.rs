@@ -1,0 +1,130 @@
+//! The primitives of one batch, each computed at most once and only if something reads it.
+
+use std::sync::Arc;
+
+use fearless_simd::{Level, dispatch};
+
+use super::line::LineScorer;
+use super::weights::Weights;
+use crate::Result;
+use crate::game::{GameInfo, Kind, LANE_BLOCK, Shape, Side, Steps};
+
+/// Something that takes one or more columns.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Input {
+    Primitive(usize, Side),
+    Weighted(Kind, Side),
+}
+
+/// Which columns each input has. It depends on the game alone, so compiled code can rely on it.
+pub struct Layout {
+    /// The first column of each input, and then the number of columns.
+    starts: Vec<usize>,
+}
+
+impl Layout {
+    pub fn new(info: &GameInfo) -> Self {
+        let widths =
+            [1; 4].into_iter().chain(info.primitives.iter().flat_map(|primitive| [primitive.shape.columns(); 2]));
+        let mut starts = vec![0];
+        widths.for_each(|width| starts.push(starts[starts.len() - 1] + width));
+        Self { starts }
+    }
+
+    #[inline]
+    fn index(input: Input) -> usize {
+        match input {
+            Input::Weighted(kind, side) => 2 * kind as usize + side as usize,
+            Input::Primitive(primitive, side) => 4 + 2 * primitive + side as usize,
+        }
+    }
+
+    #[inline]
+    pub fn first_column(&self, input: Input) -> usize {
+        self.starts[Self::index(input)]
+    }
+
+    pub fn columns(&self) -> usize {
+        self.starts.last().copied().unwrap_or(0)
+    }
+}
+
+pub struct Columns {
+    layout: Layout,
+    level: Level,
+    pub data: Vec<f64>,
+    pub stride: usize,
+    /// For each input, the number of the batch that it was last computed for.
+    computed_for: Vec<u64>,
+    batch: u64,
+    pub lines: LineScorer,
+}
+
+impl Columns {
+    pub fn new(info: &GameInfo) -> Self {
+        let layout = Layout::new(info);
+        let computed_for = vec![0; layout.starts.len()];
+        Self {
+            layout,
+            level: Level::new(),
+            data: Vec::new(),
+            stride: 0,
+            computed_for,
+            batch: 0,
+            lines: LineScorer::default(),
+        }
+    }
+
+    #[inline]
+    pub fn start_batch(&mut self, lanes: usize) {
+        (self.stride, self.batch) = (lanes.next_multiple_of(LANE_BLOCK), self.batch + 1);
+        if self.data.len() < self.stride * self.layout.columns() {
+            self.data.resize(self.stride * self.layout.columns(), 0.0);
+        }
+    }
+
+    /// Where an input's values start in `data`.
+    #[inline]
+    pub fn offset(&self, input: Input) -> usize {
+        self.layout.first_column(input) * self.stride
+    }
+
+    #[inline]
+    pub fn compute(&mut self, input: Input, steps: &dyn Steps, weights: &Arc<Weights>) -> Result<()> {
+        let index = Layout::index(input);
+        if std::mem::replace(&mut self.computed_for[index], self.batch) == self.batch {
+            return Ok(());
+        }
+        let out = &mut self.data[self.layout.starts[index] * self.stride..self.layout.starts[index + 1] * self.stride];
+        match input {
+            Input::Weighted(kind, side) => self.sum(kind, side, steps, weights)?,
+            Input::Primitive(primitive, side) => match weights.contract().info.primitives[primitive].shape {
+                Shape::LineTotal => self.lines.totals(steps, side, weights, out)?,
+                _ => steps.fill(primitive, side, out),
+            },
+        }
+        Ok(())
+    }
+
+    fn sum(&mut self, kind: Kind, side: Side, steps: &dyn Steps, weights: &Arc<Weights>) -> Result<()> {
+        let terms = weights.terms(kind);
+        for &(primitive, _) in terms {
+            self.compute(Input::Primitive(primitive, side), steps, weights)?;
+        }
+        let (blocks, _) = self.data.as_chunks_mut::<LANE_BLOCK>();
+        let (layout, per_column) = (&self.layout, self.stride / LANE_BLOCK);
+        dispatch!(self.level, _ => {
+            for block in 0..per_column {
+                let mut sums = [0.0; LANE_BLOCK];
+                for &(primitive, weight) in terms {
+                    let values = &blocks[layout.first_column(Input::Primitive(primitive, side)) * per_column + block];
+                    for (sum, value) in sums.iter_mut().zip(values) {
+                        *sum += weight * value;
+                    }
+                }
+                blocks[layout.first_column(Input::Weighted(kind, side)) * per_column + block] = sums;
+            }
+        });
+        Ok(())
+    }
+}

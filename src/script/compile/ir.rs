@@ -1,0 +1,197 @@
+//! The typed IR: machine-sized values, memory in 8-byte cells, and labels. It knows nothing of Rhai.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Type {
+    Bool,
+    /// Also addresses.
+    Int,
+    Float,
+}
+
+/// A value that is defined once.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Reg(pub usize);
+/// A value that can be set again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Var(pub usize);
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Label(pub usize);
+
+pub const CELL_BYTES: i64 = 8;
+
+/// The first function of a hook runs for each lane in turn; any others are recursive helpers.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Function {
+    pub ops: Vec<Op>,
+    pub regs: Vec<Type>,
+    pub vars: Vec<Type>,
+    pub labels: usize,
+    pub frame_cells: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Op {
+    Let(Reg, Source),
+    Set(Var, Reg),
+    /// An address, an offset in cells, and the value.
+    Store(Reg, usize, Reg),
+    Label(Label),
+    Jump(Label),
+    Branch(Reg, Label, Label),
+    /// Hands this call to the interpreter.
+    Bail,
+    BailIf(Reg),
+    /// Calls a helper, which reads its arguments from the address and writes its result there.
+    Call(usize, Reg),
+    /// Ends this lane, or this helper.
+    Finish,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Source {
+    /// The value's bits.
+    Constant(u64),
+    Get(Var),
+    /// The address of the `Context`.
+    Context,
+    Lane,
+    /// The address that a helper was called with.
+    Arguments,
+    /// The address of a cell of this function's frame.
+    Frame(usize),
+    Load(Reg, usize),
+    /// A load that is always safe, of memory that nothing changes while the hook runs.
+    Read(Reg, usize),
+    Unary(Unary, Reg),
+    Binary(Binary, Reg, Reg),
+    /// Whether an integer sum, difference or product does not fit.
+    Overflows(Binary, Reg, Reg),
+    Compare(Comparison, Reg, Reg),
+    Select(Reg, Reg, Reg),
+    /// Calls the `extern "C"` function at this address.
+    Native(usize, Vec<Reg>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unary {
+    Not,
+    Negate,
+    Abs,
+    Sqrt,
+    ToFloat,
+    /// Towards zero, saturating.
+    ToInt,
+}
+
+/// Integers wrap. A divisor must be neither 0 nor, for the lowest integer, -1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Binary {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+    And,
+    Or,
+    Xor,
+    ShiftLeft,
+    ShiftRight,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Comparison {
+    Equal,
+    NotEqual,
+    Less,
+    AtMost,
+    /// Unsigned "at least" for integers, which tests both ends of an index; for floats, "either is NaN".
+    Outside,
+}
+
+impl Function {
+    pub fn define(&mut self, ty: Type, source: Source) -> Reg {
+        let reg = Reg(self.regs.len());
+        self.regs.push(ty);
+        self.ops.push(Op::Let(reg, source));
+        reg
+    }
+
+    pub fn int(&mut self, value: i64) -> Reg {
+        self.define(Type::Int, Source::Constant(value as u64))
+    }
+
+    pub fn float(&mut self, value: f64) -> Reg {
+        self.define(Type::Float, Source::Constant(value.to_bits()))
+    }
+
+    pub fn bool(&mut self, value: bool) -> Reg {
+        self.define(Type::Bool, Source::Constant(value.into()))
+    }
+
+    pub fn unary(&mut self, op: Unary, a: Reg) -> Reg {
+        let ty = match op {
+            Unary::ToFloat => Type::Float,
+            Unary::ToInt => Type::Int,
+            _ => self.regs[a.0],
+        };
+        self.define(ty, Source::Unary(op, a))
+    }
+
+    pub fn binary(&mut self, op: Binary, a: Reg, b: Reg) -> Reg {
+        self.define(self.regs[a.0], Source::Binary(op, a, b))
+    }
+
+    pub fn plus(&mut self, a: Reg, amount: i64) -> Reg {
+        let amount = self.int(amount);
+        self.binary(Binary::Add, a, amount)
+    }
+
+    /// The address `index` items of `cells` cells past `base`.
+    pub fn offset(&mut self, base: Reg, index: Reg, cells: usize) -> Reg {
+        let size = self.int(cells as i64 * CELL_BYTES);
+        let bytes = self.binary(Binary::Multiply, index, size);
+        self.binary(Binary::Add, base, bytes)
+    }
+
+    pub fn compare(&mut self, op: Comparison, a: Reg, b: Reg) -> Reg {
+        self.define(Type::Bool, Source::Compare(op, a, b))
+    }
+
+    pub fn compare_with(&mut self, op: Comparison, a: Reg, constant: i64) -> Reg {
+        let b = if self.regs[a.0] == Type::Float { self.float(constant as f64) } else { self.int(constant) };
+        self.compare(op, a, b)
+    }
+
+    pub fn select(&mut self, condition: Reg, yes: Reg, no: Reg) -> Reg {
+        self.define(self.regs[yes.0], Source::Select(condition, yes, no))
+    }
+
+    pub fn var(&mut self, ty: Type) -> Var {
+        self.vars.push(ty);
+        Var(self.vars.len() - 1)
+    }
+
+    pub fn get(&mut self, var: Var) -> Reg {
+        self.define(self.vars[var.0], Source::Get(var))
+    }
+
+    pub fn label(&mut self) -> Label {
+        self.labels += 1;
+        Label(self.labels - 1)
+    }
+
+    pub fn push(&mut self, op: Op) {
+        self.ops.push(op);
+    }
+
+    /// Goes on here if the condition holds, and otherwise at `otherwise`.
+    pub fn only_if(&mut self, condition: Reg, otherwise: Label) {
+        let then = self.label();
+        self.ops.extend([Op::Branch(condition, then, otherwise), Op::Label(then)]);
+    }
+
+    pub fn bail_unless(&mut self, condition: Reg) {
+        let failed = self.unary(Unary::Not, condition);
+        self.push(Op::BailIf(failed));
+    }
+}

@@ -1,0 +1,209 @@
+//! Slots, and the loads, stores and copies of values.
+
+use super::value::{Shape, Value};
+use super::{Flow, Lowerer, unsupported};
+use crate::script::compile::ir::{CELL_BYTES, Comparison, Label, Op, Reg, Source, Type, Unary, Var};
+
+const MAX_FRAME_CELLS: usize = 1 << 15;
+
+/// Names a slot, the same in every pass: the chain of calls that leads to it, the address of its
+/// syntax, and which of that syntax's slots it is.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Key(pub u64, pub usize, pub usize);
+
+#[derive(Clone)]
+pub enum Storage {
+    Vars(Vec<Var>),
+    Frame(usize),
+}
+
+/// A counting loop that is being written.
+pub struct Counter {
+    pub index: Reg,
+    pub end: Label,
+    var: Var,
+    head: Label,
+}
+
+impl Lowerer<'_, '_> {
+    pub(super) fn key<T>(&self, syntax: &T, which: usize) -> Key {
+        Key(self.body.frames.last().map_or(0, |frame| frame.chain), std::ptr::from_ref(syntax).addr(), which)
+    }
+
+    pub(super) fn shape_of(&self, key: Key) -> Shape {
+        self.shapes.get(&key).cloned().unwrap_or_default()
+    }
+
+    /// Makes a slot wide enough for `shape` too.
+    pub(super) fn widen(&mut self, key: Key, shape: &Shape) -> Flow<Shape> {
+        let old = self.shape_of(key);
+        match old.join(shape) {
+            Some(new) => Ok(self.reshape(key, new)),
+            None => unsupported(format!("a value that is sometimes {} and sometimes {}", old.name(), shape.name())),
+        }
+    }
+
+    pub(super) fn reshape(&mut self, key: Key, shape: Shape) -> Shape {
+        if self.shapes.insert(key, shape.clone()).as_ref() != Some(&shape) {
+            self.state.has_widened = true;
+            self.body.storage.remove(&key);
+        }
+        shape
+    }
+
+    fn storage(&mut self, key: Key) -> Flow<Storage> {
+        if let Some(storage) = self.body.storage.get(&key) {
+            return Ok(storage.clone());
+        }
+        let storage = match self.shape_of(key) {
+            shape if shape.is_collection() => Storage::Frame(self.reserve(shape.cells())?),
+            shape => Storage::Vars(shape.parts().iter().map(|&ty| self.code.var(ty)).collect()),
+        };
+        self.body.storage.insert(key, storage.clone());
+        Ok(storage)
+    }
+
+    fn reserve(&mut self, cells: usize) -> Flow<usize> {
+        if cells > MAX_FRAME_CELLS - self.code.frame_cells {
+            return unsupported("local arrays this large");
+        }
+        self.code.frame_cells += cells;
+        Ok(self.code.frame_cells - cells)
+    }
+
+    /// The address of fresh memory in the frame.
+    pub(super) fn allocate(&mut self, cells: usize) -> Flow<Reg> {
+        let first = self.reserve(cells.max(1))?;
+        Ok(self.code.define(Type::Int, Source::Frame(first)))
+    }
+
+    pub(super) fn set(&mut self, key: Key, value: &Value) -> Flow<()> {
+        let shape = self.widen(key, &value.shape)?;
+        match self.storage(key)? {
+            Storage::Frame(first) => {
+                let address = self.code.define(Type::Int, Source::Frame(first));
+                self.store(address, &shape, value)?;
+            }
+            Storage::Vars(vars) => {
+                let parts = self.widened(value, &shape);
+                self.code.ops.extend(vars.into_iter().zip(parts).map(|(var, part)| Op::Set(var, part)));
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn get(&mut self, key: Key) -> Flow {
+        match (self.shape_of(key), self.storage(key)?) {
+            (Shape::Never, _) => self.bail(),
+            (shape, Storage::Frame(first)) => {
+                Ok(Value::new(shape, [self.code.define(Type::Int, Source::Frame(first))]))
+            }
+            (shape, Storage::Vars(vars)) => {
+                Ok(Value::new(shape, vars.into_iter().map(|var| self.code.get(var)).collect::<Vec<_>>()))
+            }
+        }
+    }
+
+    /// The parts of a value that is not a collection, in a shape at least as wide as its own.
+    pub(super) fn widened(&mut self, value: &Value, shape: &Shape) -> Vec<Reg> {
+        match (&value.shape, shape) {
+            (Shape::Int, Shape::Number) => {
+                vec![self.code.bool(false), value.parts[0], self.int_to_float(value.parts[0])]
+            }
+            (Shape::Float, Shape::Number) => vec![self.code.bool(true), self.code.int(0), value.parts[0]],
+            _ => value.parts.clone(),
+        }
+    }
+
+    pub(super) fn int_to_float(&mut self, int: Reg) -> Reg {
+        match (self.body.floats.get(&int), self.body.literals.get(&int)) {
+            (Some(&float), _) => float,
+            (_, Some(&literal)) => self.code.float(literal as f64),
+            _ => self.code.unary(Unary::ToFloat, int),
+        }
+    }
+
+    /// A collection is not copied: its value is its address.
+    pub(super) fn load(&mut self, address: Reg, shape: &Shape) -> Flow {
+        let parts = match shape {
+            Shape::Never => return self.bail(),
+            _ if shape.is_collection() => vec![address],
+            _ => shape
+                .parts()
+                .iter()
+                .enumerate()
+                .map(|(cell, &ty)| self.code.define(ty, Source::Load(address, cell)))
+                .collect(),
+        };
+        Ok(Value::new(shape.clone(), parts))
+    }
+
+    /// Copies a value to memory of a shape at least as wide as its own.
+    pub(super) fn store(&mut self, address: Reg, shape: &Shape, value: &Value) -> Flow<()> {
+        match (shape, &value.shape) {
+            (Shape::Array(item, _), Shape::Array(own, _)) => {
+                let length = self.length(value);
+                self.code.push(Op::Store(address, 0, length));
+                if **own != Shape::Never {
+                    let counter = self.count_to(length);
+                    let from = self.item_address(value.parts[0], own, counter.index);
+                    let (to, copied) = (self.item_address(address, item, counter.index), self.load(from, own)?);
+                    self.store(to, item, &copied)?;
+                    self.next_count(&counter);
+                }
+            }
+            (Shape::Map(fields), _) => {
+                for (name, _) in fields.iter() {
+                    let ((to, wide), copied) = (self.field_address(address, shape, name)?, self.property(value, name)?);
+                    self.store(to, &wide, &copied)?;
+                }
+            }
+            _ => {
+                let parts = self.widened(value, shape);
+                self.code.ops.extend(parts.into_iter().enumerate().map(|(cell, part)| Op::Store(address, cell, part)));
+            }
+        }
+        Ok(())
+    }
+
+    /// The value, copied if a variable could change it.
+    pub(super) fn owned(&mut self, value: Value) -> Flow {
+        if !value.is_borrowed || !value.shape.is_collection() {
+            return Ok(value);
+        }
+        let address = self.allocate(value.shape.cells())?;
+        self.store(address, &value.shape, &value)?;
+        Ok(Value::new(value.shape, [address]))
+    }
+
+    pub(super) fn length(&mut self, array: &Value) -> Reg {
+        self.code.define(Type::Int, Source::Load(array.parts[0], 0))
+    }
+
+    pub(super) fn item_address(&mut self, array: Reg, item: &Shape, index: Reg) -> Reg {
+        let first = self.code.plus(array, CELL_BYTES);
+        self.code.offset(first, index, item.cells())
+    }
+
+    pub(super) fn field_address(&mut self, map: Reg, shape: &Shape, name: &str) -> Flow<(Reg, Shape)> {
+        let Some((cell, field)) = shape.field(name) else {
+            return unsupported(format!("the key `{name}`, which this map lacks"));
+        };
+        Ok((self.code.plus(map, cell as i64 * CELL_BYTES), field))
+    }
+
+    /// Starts a loop from 0 up to `count`, which `next_count` closes.
+    pub(super) fn count_to(&mut self, count: Reg) -> Counter {
+        let (var, zero, head, end) = (self.code.var(Type::Int), self.code.int(0), self.code.label(), self.code.label());
+        self.code.ops.extend([Op::Set(var, zero), Op::Label(head)]);
+        let index = self.code.get(var);
+        let goes_on = self.code.compare(Comparison::Less, index, count);
+        self.code.only_if(goes_on, end);
+        Counter { index, end, var, head }
+    }
+
+    pub(super) fn next_count(&mut self, counter: &Counter) {
+        let next = self.code.plus(counter.index, 1);
+        self.code.ops.extend([Op::Set(counter.var, next), Op::Jump(counter.head), Op::Label(counter.end)]);
+    }
+}

@@ -1,0 +1,125 @@
+//! What the compiler knows of a script's value, and how it lies in registers and memory.
+
+use std::rc::Rc;
+
+use crate::game::Side;
+use crate::script::compile::ir::{Reg, Type};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Shape {
+    /// No value gets here.
+    #[default]
+    Never,
+    Unit,
+    Bool,
+    Int,
+    Float,
+    /// An integer or a float, as only the run can tell: whether it is a float, the integer, and
+    /// the value as a float in either case.
+    Number,
+    /// A string, as its index among those that the hook can meet.
+    Word,
+    /// Its start, and the integer after its last.
+    Range,
+    Board(Side),
+    Step,
+    Weights,
+    /// The address of a length, and then of room for this many items.
+    Array(Rc<Shape>, usize),
+    /// The address of the fields, in order of name.
+    Map(Rc<[(String, Shape)]>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Value {
+    pub shape: Shape,
+    pub parts: Vec<Reg>,
+    /// It points into a variable that may change, so whatever keeps it must copy it.
+    pub is_borrowed: bool,
+}
+
+impl Value {
+    pub fn new(shape: Shape, parts: impl Into<Vec<Reg>>) -> Self {
+        Self { shape, parts: parts.into(), is_borrowed: false }
+    }
+
+    pub fn unit() -> Self {
+        Self::new(Shape::Unit, [])
+    }
+}
+
+impl Shape {
+    pub fn array(item: Self, capacity: usize) -> Self {
+        Self::Array(Rc::new(item), capacity)
+    }
+
+    pub fn parts(&self) -> &'static [Type] {
+        match self {
+            Self::Never | Self::Unit | Self::Board(_) | Self::Step | Self::Weights => &[],
+            Self::Bool => &[Type::Bool],
+            Self::Int | Self::Word | Self::Array(..) | Self::Map(_) => &[Type::Int],
+            Self::Float => &[Type::Float],
+            Self::Number => &[Type::Bool, Type::Int, Type::Float],
+            Self::Range => &[Type::Int, Type::Int],
+        }
+    }
+
+    pub fn is_number(&self) -> bool {
+        matches!(self, Self::Int | Self::Float | Self::Number)
+    }
+
+    pub fn is_collection(&self) -> bool {
+        matches!(self, Self::Array(..) | Self::Map(_))
+    }
+
+    /// Its size in memory.
+    pub fn cells(&self) -> usize {
+        match self {
+            Self::Array(item, capacity) => item.cells().saturating_mul(*capacity).saturating_add(1),
+            Self::Map(fields) => fields.iter().fold(0, |cells, field| field.1.cells().saturating_add(cells)),
+            _ => self.parts().len(),
+        }
+    }
+
+    /// A map's field: its first cell and its shape.
+    pub fn field(&self, name: &str) -> Option<(usize, Self)> {
+        let Self::Map(fields) = self else { return None };
+        let index = fields.iter().position(|field| field.0 == name)?;
+        Some((fields[..index].iter().map(|field| field.1.cells()).sum(), fields[index].1.clone()))
+    }
+
+    /// The narrowest shape that holds both, if there is one.
+    pub fn join(&self, other: &Self) -> Option<Self> {
+        match (self, other) {
+            (Self::Never, only) | (only, Self::Never) => Some(only.clone()),
+            _ if self == other => Some(self.clone()),
+            _ if self.is_number() && other.is_number() => Some(Self::Number),
+            (Self::Array(a, room_a), Self::Array(b, room_b)) => Some(Self::array(a.join(b)?, *room_a.max(room_b))),
+            (Self::Map(a), Self::Map(b)) if a.len() == b.len() => {
+                let field = |(a, b): (&(String, Self), &(String, Self))| {
+                    Some((a.0.clone(), a.1.join(&b.1).filter(|_| a.0 == b.0)?))
+                };
+                a.iter().zip(b.iter()).map(field).collect::<Option<_>>().map(Self::Map)
+            }
+            _ => None,
+        }
+    }
+
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Never | Self::Unit => "`()`",
+            Self::Bool => "a boolean",
+            Self::Int => "an integer",
+            Self::Float => "a float",
+            Self::Number => "a number",
+            Self::Word => "a string",
+            Self::Range => "a range",
+            Self::Board(Side::Before) => "the board before",
+            Self::Board(Side::After) => "a board",
+            Self::Step => "a step",
+            Self::Weights => "`w`",
+            Self::Array(..) => "an array",
+            Self::Map(_) => "a map",
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! Noticing that a script's files have changed.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+use notify::{RecursiveMode, Watcher};
+
+use super::files::Seen;
+use super::{Origin, Recipe, Strategy};
+use crate::Result;
+use crate::stored::folder_of;
+use crate::text::Source;
+
+/// Editors write in several steps, so files must look the same twice, this far apart.
+const SETTLE: Duration = Duration::from_millis(10);
+/// A failed load may only have caught a slow editor halfway, so it waits longer before it is reported.
+const SETTLE_AFTER_FAILURE: Duration = Duration::from_millis(60);
+/// Docker, WSL and network mounts send no events.
+const POLL: Duration = Duration::from_secs(1);
+
+/// Knows what a script's files held, and loads it again when that changes.
+pub struct Follower {
+    pub recipe: Recipe,
+    seen: Seen,
+}
+
+impl Follower {
+    pub fn new(recipe: Recipe, seen: Seen) -> Self {
+        Self { recipe, seen }
+    }
+
+    /// Its first check loads the script, once the file has settled.
+    pub fn unread(recipe: Recipe) -> Self {
+        let own = if let Origin::File(path) = &recipe.origin { Some((path.clone(), None)) } else { None };
+        Self { seen: own.into_iter().collect(), recipe }
+    }
+
+    /// Whether the script loads this other file.
+    pub fn depends_on(&self, other: &Origin) -> bool {
+        let Origin::File(file) = other else { return false };
+        *other != self.recipe.origin
+            && self
+                .paths()
+                .any(|path| path.canonicalize().is_ok_and(|path| file.canonicalize().is_ok_and(|file| file == path)))
+    }
+
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.seen.iter().map(|(path, _)| path.as_path())
+    }
+
+    /// The outcome of loading again, if any file's content has changed.
+    pub fn check(&mut self) -> Option<Result<Strategy>> {
+        let mut now = self.read();
+        while now != self.seen {
+            if !self.stays(&mut now, SETTLE) {
+                continue;
+            }
+            let (loaded, mut seen) = self.recipe.load_and_list();
+            if loaded.is_err() {
+                if !self.stays(&mut now, SETTLE_AFTER_FAILURE) {
+                    continue;
+                }
+                // A load that stopped early did not reach every file that the last good one needs.
+                now.retain(|old| !seen.iter().any(|new| new.0 == old.0));
+                seen.extend(now);
+            }
+            self.seen = seen;
+            return Some(loaded);
+        }
+        None
+    }
+
+    fn stays(&self, contents: &mut Seen, wait: Duration) -> bool {
+        std::thread::sleep(wait);
+        std::mem::replace(contents, self.read()) == *contents
+    }
+
+    fn read(&self) -> Seen {
+        self.paths().map(|path| (path.to_owned(), Source::read(path).ok())).collect()
+    }
+}
+
+/// Wakes a thread when files may have changed. Events are only hints: contents decide.
+pub struct Hints {
+    /// `None` where the system has no watches to give; polling still works.
+    watcher: Option<notify::RecommendedWatcher>,
+    folders: BTreeSet<PathBuf>,
+    events: mpsc::Receiver<()>,
+    last_wake: Instant,
+}
+
+impl Hints {
+    pub fn new() -> Self {
+        let (sender, events) = mpsc::sync_channel(1);
+        let watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
+            // Our own reads are events too.
+            if !event.is_ok_and(|event| event.kind.is_access()) {
+                let _ = sender.try_send(());
+            }
+        });
+        Self { watcher: watcher.ok(), folders: BTreeSet::new(), events, last_wake: Instant::now() }
+    }
+
+    /// Watches the folders of these files, and of what they link to, because editors save by renaming.
+    pub fn watch<'a>(&mut self, files: impl Iterator<Item = &'a Path>) {
+        let Some(watcher) = &mut self.watcher else { return };
+        for file in files.flat_map(|file| [Some(file.to_owned()), file.canonicalize().ok()]).flatten() {
+            let folder = folder_of(&file);
+            if !self.folders.contains(folder) && watcher.watch(folder, RecursiveMode::NonRecursive).is_ok() {
+                self.folders.insert(folder.to_owned());
+            }
+        }
+    }
+
+    pub fn wait(&mut self) {
+        // A busy neighbour, such as a journal, must not keep this thread reading files.
+        std::thread::sleep((2 * SETTLE).saturating_sub(self.last_wake.elapsed()));
+        if self.events.recv_timeout(POLL) == Err(RecvTimeoutError::Disconnected) {
+            std::thread::sleep(POLL);
+        }
+        self.last_wake = Instant::now();
+    }
+}

@@ -1,0 +1,59 @@
+//! The maths functions. The interpreter and compiled code call the very same ones.
+
+use rhai::Module;
+
+pub type Unary = (&'static str, extern "C" fn(f64) -> f64);
+pub type Binary = (&'static str, extern "C" fn(f64, f64) -> f64);
+
+macro_rules! table {
+    ($($name:literal: |$($x:ident),*| $value:expr),* $(,)?) => {
+        &[$(($name, {
+            extern "C" fn function($($x: f64),*) -> f64 {
+                $value
+            }
+            function
+        })),*]
+    };
+}
+
+/// Each takes an integer or a float, and gives a float.
+pub static UNARY: &[Unary] = table! {
+    "sqrt": |x| x.sqrt(), "exp": |x| x.exp(), "ln": |x| x.ln(),
+    "log": |x| x.log10(), "log2": |x| x.log2(), "log10": |x| x.log10(),
+    "sin": |x| x.sin(), "cos": |x| x.cos(), "tan": |x| x.tan(),
+    "asin": |x| x.asin(), "acos": |x| x.acos(), "atan": |x| x.atan(),
+    "sinh": |x| x.sinh(), "cosh": |x| x.cosh(), "tanh": |x| x.tanh(),
+    "floor": |x| x.floor(), "ceiling": |x| x.ceil(), "ceil": |x| x.ceil(), "round": |x| x.round(),
+    "int": |x| x.trunc(), "fraction": |x| x.fract(), "to_float": |x| x,
+};
+
+/// `%` is an operator, which Rhai provides; it is here for compiled code.
+pub static BINARY: &[Binary] = table! {
+    "pow": |x, y| x.powf(y), "log": |x, base| x.log(base),
+    "atan": |x, y| x.atan2(y), "hypot": |x, y| x.hypot(y), "%": |x, y| x % y,
+};
+
+/// Where the function of this name and arity is, for compiled code to call.
+pub fn address(name: &str, arity: usize) -> Option<usize> {
+    match arity {
+        1 => UNARY.iter().find(|known| known.0 == name).map(|known| known.1 as usize),
+        2 => BINARY.iter().find(|known| known.0 == name).map(|known| known.1 as usize),
+        _ => None,
+    }
+}
+
+pub fn module() -> Module {
+    let mut module = Module::new();
+    for &(name, function) in UNARY {
+        module.set_native_fn(name, move |x: f64| Ok(function(x)));
+        module.set_native_fn(name, move |x: i64| Ok(function(x as f64)));
+    }
+    for &(name, function) in BINARY.iter().filter(|(name, _)| *name != "%") {
+        module.set_native_fn(name, move |x: f64, y: f64| Ok(function(x, y)));
+        module.set_native_fn(name, move |x: f64, y: i64| Ok(function(x, y as f64)));
+        module.set_native_fn(name, move |x: i64, y: f64| Ok(function(x as f64, y)));
+        module.set_native_fn(name, move |x: i64, y: i64| Ok(function(x as f64, y as f64)));
+    }
+    module.set_native_fn("to_int", |x: i64| Ok(x));
+    module
+}

@@ -1,0 +1,42 @@
+//! The script host: loading, checks, the sandbox, compiling, and reloading.
+
+mod answers;
+mod bindings;
+mod columns;
+mod compile;
+mod constants;
+mod contract;
+mod engine;
+mod event;
+mod explain;
+mod faults;
+mod files;
+mod follow;
+mod hook;
+mod internals;
+mod line;
+mod link;
+mod lint;
+mod live;
+mod maths;
+mod meter;
+mod mind;
+mod program;
+mod scorer;
+mod strategy;
+mod syntax;
+mod tokens;
+mod units;
+mod weights;
+
+pub use engine::take_prints;
+pub use event::{Event, Log};
+pub use explain::{Candidate, Explanation, Share};
+pub use files::{Origin, scripts_in};
+pub use follow::{Follower, Hints};
+pub use internals::is_plain_name;
+pub use live::LiveStrategy;
+pub use meter::MeteredAllocator;
+pub use mind::Mind;
+pub use program::LoadOptions;
+pub use strategy::{Overrides, Recipe, Strategy};

@@ -1,0 +1,195 @@
+//! Finds and parses every file of a script: the one named, its parents and their imports.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::ops::Range;
+use std::path::PathBuf;
+
+use super::files::{Files, Origin};
+use super::syntax::At;
+use super::tokens::{Offsets, Token, word_at};
+use super::{engine, faults, internals};
+use crate::text::{Source, grouped};
+use crate::{Error, Result, limits};
+
+/// One file, with what linking needs to know of it.
+pub struct Unit {
+    pub origin: Origin,
+    pub source: Source,
+    pub tokens: Vec<(Token, At)>,
+    /// Imported for its helpers, rather than a link in the chain of `EXTENDS`.
+    pub is_module: bool,
+    pub parent: Option<usize>,
+    pub imports: BTreeMap<String, usize>,
+    pub import_statements: Vec<Range<At>>,
+    /// The tokens of each body, by name and parameter count.
+    pub functions: BTreeMap<(String, usize), Range<usize>>,
+    pub constants: BTreeSet<String>,
+    /// The tokens that name a top-level constant where it is defined.
+    pub definitions: HashSet<usize>,
+}
+
+/// Each file comes after all that it needs, so the named one is last.
+pub fn gather(origin: &Origin, files: &mut Files) -> Result<Vec<Unit>> {
+    let mut gatherer = Gatherer { files, units: Vec::new(), modules: HashMap::new(), open: Vec::new(), lines: 0 };
+    gatherer.add(origin.clone(), false)?;
+    Ok(gatherer.units)
+}
+
+struct Gatherer<'a> {
+    files: &'a mut Files,
+    units: Vec<Unit>,
+    modules: HashMap<PathBuf, usize>,
+    /// The files being loaded, outermost first.
+    open: Vec<(PathBuf, String)>,
+    lines: usize,
+}
+
+impl Gatherer<'_> {
+    fn add(&mut self, origin: Origin, is_module: bool) -> Result<usize> {
+        let identity = match &origin {
+            Origin::File(path) => path.canonicalize().unwrap_or_default(),
+            Origin::Bundled(name) => name.into(),
+            Origin::Text(_) => PathBuf::new(),
+        };
+        if let Some(first) = self.open.iter().position(|open| open.0 == identity) {
+            let names: Vec<&str> =
+                self.open[first..].iter().chain([&self.open[first]]).map(|open| open.1.as_str()).collect();
+            return Err(Error::script(format!("these files load each other in a circle: {}", names.join(" -> "))));
+        }
+        if let Some(&index) = self.modules.get(&identity).filter(|_| is_module) {
+            return Ok(index);
+        }
+        if self.open.len() + self.units.len() == limits::SCRIPT_FILES {
+            return Err(Error::script(format!("a script may load at most {} files", limits::SCRIPT_FILES)));
+        }
+        let source = self.files.read(&origin)?;
+        self.check_size(&source)?;
+        self.open.push((identity.clone(), source.file_name().to_owned()));
+        let mut unit = Unit::parse(origin, source, is_module)?;
+        self.add_dependencies(&mut unit)?;
+        self.open.pop();
+        if is_module {
+            self.modules.insert(identity, self.units.len());
+        }
+        self.units.push(unit);
+        Ok(self.units.len() - 1)
+    }
+
+    fn check_size(&mut self, source: &Source) -> Result<()> {
+        let (name, text) = (source.name(), source.text());
+        self.lines += text.lines().count() + 2;
+        let problem = match text.lines().position(|line| line.chars().count() > limits::LINE_CHARS) {
+            Some(index) => format!(
+                "line {} of {name} is longer than the limit of {} characters",
+                index + 1,
+                grouped(limits::LINE_CHARS)
+            ),
+            None if text.trim().is_empty() => format!("{name} is empty"),
+            None if self.lines > limits::SCRIPT_LINES => {
+                format!("{name} takes the script past the limit of {} lines", grouped(limits::SCRIPT_LINES))
+            }
+            None => return Ok(()),
+        };
+        Err(Error::script(problem))
+    }
+
+    fn add_dependencies(&mut self, unit: &mut Unit) -> Result<()> {
+        use Token::{Name, Symbol, Text};
+        for index in 0..unit.tokens.len() {
+            let window: Vec<&Token> = match &unit.tokens[index].0 {
+                Symbol("import" | "const") => unit.tokens[index..].iter().take(5).map(|(token, _)| token).collect(),
+                _ => continue,
+            };
+            let at = |offset: usize| unit.tokens.get(index + offset).map_or(unit.source.text().len(), |token| token.1);
+            let place = |error: Error, offset: usize| error.at(&unit.source, word_at(&unit.source, at(offset)));
+            let mut load = |name: &str, offset: usize, is_parent: bool| {
+                let origin = self.files.resolve(name, &unit.origin, is_parent);
+                origin.and_then(|origin| self.add(origin, !is_parent)).map_err(|error| place(error, offset))
+            };
+            match window[..] {
+                [Symbol("import"), Text(path), Symbol("as"), Name(alias), ..] => {
+                    unit.imports.insert(alias.clone(), load(path, 1, false)?);
+                    unit.import_statements.push(at(0)..at(3) + alias.len());
+                }
+                [Symbol("import"), ..] => {
+                    return Err(place(Error::script("write an import as `import \"file\" as name;`"), 0));
+                }
+                [_, Name(name), ..] if name != "EXTENDS" || !unit.definitions.contains(&(index + 1)) => {}
+                _ if unit.is_module => return Err(place(Error::script("an imported file cannot extend another"), 1)),
+                _ if unit.parent.is_some() => {
+                    return Err(place(Error::script("a script can extend only one other"), 1));
+                }
+                [_, _, _, Text(parent)] | [_, _, _, Text(parent), Symbol(";") | Token::Other] => {
+                    unit.parent = Some(load(parent, 3, true)?)
+                }
+                _ => return Err(place(Error::script("`EXTENDS` must be a name or a path in double quotes"), 3)),
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Unit {
+    fn parse(origin: Origin, source: Source, is_module: bool) -> Result<Self> {
+        let offsets = Offsets::new(source.text());
+        let tokens = internals::parse(engine::parser(), source.text(), &offsets)
+            .map_err(|error| faults::syntax_error(&error, &source, offsets.of(error.position()).unwrap_or(0)))?
+            .tokens;
+        let (parent, imports, import_statements, functions, constants, definitions) = Default::default();
+        let mut unit = Self {
+            origin,
+            source,
+            tokens,
+            is_module,
+            parent,
+            imports,
+            import_statements,
+            functions,
+            constants,
+            definitions,
+        };
+        let mut index = 0;
+        while index < unit.tokens.len() {
+            let name = if let Some((Token::Name(name), _)) = unit.tokens.get(index + 1) {
+                name.clone()
+            } else {
+                String::new()
+            };
+            match unit.tokens[index].0 {
+                Token::Symbol("fn") => {
+                    let (arity, body) = unit.bracketed(index + 2);
+                    unit.functions.insert((name, arity), body..unit.bracketed(body).1);
+                }
+                Token::Symbol("const") => {
+                    unit.constants.insert(name);
+                    unit.definitions.insert(index + 1);
+                }
+                _ => {}
+            }
+            index = unit.bracketed(index).1;
+        }
+        Ok(unit)
+    }
+
+    /// For the token at `open`: how many items its brackets hold, and the index after them.
+    pub fn bracketed(&self, open: usize) -> (usize, usize) {
+        let (mut depth, mut items, mut starts_item, mut in_closure_head) = (0, 0, true, false);
+        for (index, (token, _)) in self.tokens.iter().enumerate().skip(open) {
+            let symbol = if let Token::Symbol(symbol) = token { symbol } else { "" };
+            if depth == 1 && !matches!(symbol, ")" | "]" | "}") {
+                items += usize::from(starts_item);
+                in_closure_head = if symbol == "|" { starts_item } else { in_closure_head };
+                starts_item = symbol == "," && !in_closure_head;
+            }
+            match symbol {
+                "(" | "[" | "?[" | "{" | "#{" => depth += 1,
+                ")" | "]" | "}" => depth -= 1,
+                _ => {}
+            }
+            if depth <= 0 {
+                return (items, index + 1);
+            }
+        }
+        (items, self.tokens.len())
+    }
+}

@@ -1,0 +1,141 @@
+//! An outside bot's process. Two threads do its reading and writing, so that it can never block a game.
+
+use std::io::{BufReader, Write};
+use std::path::Path;
+use std::process::{Child, ChildStdin, Command, Stdio};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::time::{Duration, Instant};
+
+use super::message::{self, FromBot, Start, ToBot};
+use crate::{Error, Result, limits, threads};
+
+/// A bot thinks, and may grow, without limit until it is stopped, so it is stopped if its game stands still.
+const LONGEST_WAIT: Duration = Duration::from_millis(500);
+const TIME_TO_QUIT: Duration = Duration::from_millis(100);
+
+static RUNNING: Mutex<Vec<Weak<Mutex<Child>>>> = Mutex::new(Vec::new());
+
+pub enum Order {
+    Send(ToBot),
+    /// Think about this position: by `catch_up` if the bot is still following the game, and otherwise afresh.
+    Think {
+        start: Start,
+        catch_up: Option<Vec<ToBot>>,
+    },
+}
+
+pub struct Process {
+    child: Arc<Mutex<Child>>,
+    orders: Sender<Order>,
+    answers: Receiver<Result<FromBot, String>>,
+}
+
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// For a run that must end at once, without unwinding.
+pub fn kill_all() {
+    locked(&RUNNING).iter().filter_map(Weak::upgrade).for_each(|child| kill(&mut locked(&child)));
+}
+
+/// Kills whatever the bot started, too.
+fn kill(child: &mut Child) {
+    #[cfg(unix)]
+    let _ = rustix::process::kill_process_group(rustix::process::Pid::from_child(child), rustix::process::Signal::KILL);
+    let _ = child.kill();
+    let _ = child.wait();
+}
+
+impl Process {
+    pub fn start(program: &Path, arguments: &[String], folder: &Path) -> Result<Self> {
+        let mut command = Command::new(program);
+        command.args(arguments).current_dir(folder).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        let mut child = command.spawn().map_err(Error::io("start", program))?;
+        let (pipes, child) = (child.stdin.take().zip(child.stdout.take()), Arc::new(Mutex::new(child)));
+        locked(&RUNNING).retain(|child| child.strong_count() > 0);
+        locked(&RUNNING).push(Arc::downgrade(&child));
+        let ((orders, inbox), (outbox, answers)) = (mpsc::channel(), mpsc::sync_channel(4));
+        let process = Self { child, orders, answers };
+        if let Some((input, output)) = pipes {
+            threads::spawn(move || _ = write(input, &inbox))?;
+            threads::spawn(move || {
+                let mut output = BufReader::new(output);
+                while let Ok(Some(line)) = message::read_line(&mut output) {
+                    let answer = line.and_then(|line| {
+                        serde_json::from_str(&line).map_err(|cause| format!("a line that is not a message ({cause})"))
+                    });
+                    if outbox.send(answer).is_err() {
+                        break;
+                    }
+                }
+            })?;
+        }
+        Ok(process)
+    }
+
+    /// If the bot has gone, the next `expect` says so.
+    pub fn order(&self, order: Order) {
+        let _ = self.orders.send(order);
+    }
+
+    /// The first message that `read` accepts. Others are ignored, as the protocol asks.
+    pub fn expect<T>(&self, what: &str, read: impl Fn(FromBot) -> Option<T>) -> Result<T> {
+        let deadline = Instant::now() + Duration::from_secs(limits::TBP_PATIENCE_SECONDS);
+        loop {
+            let left = deadline.checked_duration_since(Instant::now()).ok_or(RecvTimeoutError::Timeout);
+            let problem = match left.and_then(|left| self.answers.recv_timeout(left)) {
+                Ok(Ok(FromBot::Error { reason })) => format!("the bot reported an error: {reason}"),
+                Ok(Ok(message)) => match read(message) {
+                    Some(answer) => return Ok(answer),
+                    None => continue,
+                },
+                Ok(Err(cause)) => format!("instead of `{what}`, the bot gave {cause}"),
+                Err(RecvTimeoutError::Timeout) => {
+                    format!("the bot hung: no `{what}` within {} seconds", limits::TBP_PATIENCE_SECONDS)
+                }
+                Err(RecvTimeoutError::Disconnected) => format!("the bot crashed or exited before `{what}`"),
+            };
+            return Err(Error::script(problem));
+        }
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.order(Order::Send(ToBot::Quit));
+        let deadline = Instant::now() + TIME_TO_QUIT;
+        while deadline
+            .checked_duration_since(Instant::now())
+            .is_some_and(|left| self.answers.recv_timeout(left).is_ok())
+        {}
+        kill(&mut locked(&self.child));
+    }
+}
+
+fn write(mut input: ChildStdin, orders: &Receiver<Order>) -> std::io::Result<()> {
+    let mut send = |message: &ToBot| input.write_all((serde_json::to_string(message)? + "\n").as_bytes());
+    let (mut is_thinking, mut has_played) = (false, false);
+    loop {
+        match orders.recv_timeout(LONGEST_WAIT) {
+            Ok(Order::Send(message)) => {
+                has_played = matches!(message, ToBot::Play { .. });
+                send(&message)?;
+            }
+            Ok(Order::Think { start, catch_up }) => {
+                let afresh = || is_thinking.then_some(ToBot::Stop).into_iter().chain([ToBot::Start(start)]).collect();
+                catch_up.filter(|_| is_thinking).unwrap_or_else(afresh).iter().try_for_each(&mut send)?;
+                (is_thinking, has_played) = (true, false);
+            }
+            Err(RecvTimeoutError::Timeout) if is_thinking && has_played => {
+                send(&ToBot::Stop)?;
+                is_thinking = false;
+            }
+            Err(RecvTimeoutError::Timeout) => {}
+            Err(RecvTimeoutError::Disconnected) => return Ok(()),
+        }
+    }
+}

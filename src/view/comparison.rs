@@ -1,0 +1,103 @@
+//! What `compare` says.
+
+use serde_json::{Value, json};
+
+use super::{figure, percent, table};
+use crate::arena::compare::{Comparison, Trial, Verdict};
+use crate::arena::stats::{LLR_BOUND, Z95};
+use crate::game::Contest;
+use crate::text::{counted, grouped, printable};
+
+pub fn progress(comparison: &Comparison) -> String {
+    format!("Elo {}, LLR {:.2} of ±{LLR_BOUND:.2}", super::elo(comparison.pairs.elo()), comparison.llr)
+}
+
+pub fn text(comparison: &Comparison, trial: &Trial<'_>) -> String {
+    let (names, score) =
+        (trial.contestants.map(|contestant| printable(contestant.name())), trial.terms.rules.set.score_name());
+    let row = |side: usize| {
+        let points = if side == 0 { comparison.points() } else { 1.0 - comparison.points() };
+        vec![
+            names[side].clone(),
+            percent(points),
+            figure(comparison.scores[side].mean()),
+            figure(ms_per_move(comparison, side)),
+            grouped(comparison.forfeits[side].0),
+        ]
+    };
+    let mut text =
+        table(&["entrant", "points", &format!("mean {score}"), "ms/move", "forfeits"], [row(0), row(1)], &[0]);
+    text += &format!(
+        "\npairs in which {} took 0, 0.5, 1, 1.5 and 2 points: {:?}\n{}\n",
+        names[0],
+        comparison.pairs.0,
+        progress(comparison)
+    );
+    if trial.terms.rules.set.contest() == Contest::Race {
+        let lead = comparison.score_lead;
+        text += &format!(
+            "{score}, {} less {} on the same seed: {} ± {} (95%)\n",
+            names[0],
+            names[1],
+            figure(lead.mean()),
+            figure(Z95 * lead.stderr())
+        );
+    }
+    for (name, (_, reason)) in names.iter().zip(&comparison.forfeits) {
+        text.extend(reason.iter().map(|reason| format!("{name} forfeited: {}\n", printable(reason))));
+    }
+    format!("{text}\n{}\n", sentence(comparison, trial))
+}
+
+fn ms_per_move(comparison: &Comparison, side: usize) -> f64 {
+    comparison.microseconds[side] as f64 / 1e3 / comparison.moves[side].max(1) as f64
+}
+
+/// Who is better, by how much, and why the test stopped.
+fn sentence(comparison: &Comparison, trial: &Trial<'_>) -> String {
+    let ([a, b], (elo, error)) =
+        (trial.contestants.map(|contestant| printable(contestant.name())), comparison.pairs.elo());
+    let (games, (elo0, elo1)) = (counted(comparison.games(), "game"), trial.hypotheses);
+    let (leader, other) = if elo > 0.0 { (&a, &b) } else { (&b, &a) };
+    let finding = match comparison.points() {
+        _ if comparison.games() == 0 => return "No pair of games was finished.".to_owned(),
+        0.0 | 1.0 => format!("{leader} won every game against {other}, which is too one-sided to put in Elo"),
+        _ if elo.abs() > error => format!("{leader} is better than {other}, by {:.0} ± {error:.0} Elo", elo.abs()),
+        _ => format!("Neither is clearly better: {a} stands at {} Elo against {b}", super::elo((elo, error))),
+    };
+    match comparison.verdict {
+        Verdict::Identical => format!("{a} and {b} are identical: they made the same moves in all {games}."),
+        Verdict::H1 => format!(
+            "{finding}. The test stopped after {games}, sure that {a}'s lead is nearer {elo1} Elo or more than {elo0}."
+        ),
+        Verdict::H0 => format!(
+            "{finding}. The test stopped after {games}, sure that {a}'s lead is nearer {elo0} Elo or less than {elo1}."
+        ),
+        Verdict::Undecided if comparison.pairs.pairs() < trial.max_pairs => {
+            format!("{finding}. The test was interrupted after {games}, undecided.")
+        }
+        Verdict::Undecided => {
+            format!("{finding}. The test reached its cap of {games} undecided; raise `--games` to go on.")
+        }
+    }
+}
+
+pub fn json(comparison: &Comparison, trial: &Trial<'_>) -> Value {
+    let (elo, elo_error) = comparison.pairs.elo();
+    let side = |side: usize| {
+        let (name, (forfeits, reason)) = (trial.contestants[side].name(), &comparison.forfeits[side]);
+        json!({ "name": name, "mean_score": comparison.scores[side].mean(), "ms_per_move": ms_per_move(comparison, side), "forfeits": forfeits, "forfeit_reason": reason })
+    };
+    json!({
+        "seed": trial.seed,
+        "games": comparison.games(),
+        "pairs": comparison.pairs.0,
+        "elo": elo,
+        "elo_error": elo_error,
+        "llr": comparison.llr,
+        "verdict": comparison.verdict.name(),
+        "sentence": sentence(comparison, trial),
+        "score_difference": { "mean": comparison.score_lead.mean(), "stderr": comparison.score_lead.stderr() },
+        "entrants": [side(0), side(1)],
+    })
+}

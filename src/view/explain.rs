@@ -1,0 +1,114 @@
+//! Why a strategy ranks the moves of one position as it does.
+
+use std::fmt::Write;
+
+use serde_json::{Map, Value, json};
+
+use super::screen::{Reason, Reasons};
+use super::{number, side_by_side};
+use crate::game::{Cell, Grid};
+use crate::script::{Candidate, Explanation, Share};
+use crate::text::{counted, printable};
+
+const TEXT_WIDTH: usize = 100;
+const CHOSEN: &str = "The `choose` hook picked the first move itself, so the values did not decide.";
+
+/// The `top` best moves, each with its board beside the sum that ranked it.
+pub fn text(explanation: &Explanation, top: usize) -> String {
+    let shown = &explanation.moves[..top.min(explanation.moves.len())];
+    let mut text = String::new();
+    if !explanation.plot.is_empty() {
+        let _ = writeln!(text, "Plot: {}", printable(&explanation.plot));
+    }
+    if explanation.was_chosen {
+        let _ = writeln!(text, "{CHOSEN}");
+    }
+    let rows = shown.iter().map(|candidate| candidate.grid.0.len() - candidate.grid.headroom() + 1).max().unwrap_or(0);
+    for (candidate, rank) in shown.iter().zip(1..) {
+        let _ = writeln!(text, "\n#{rank}  {}  value {}", printable(&candidate.label), number(candidate.value));
+        let mut board = candidate.grid.lines();
+        board.drain(..board.len().saturating_sub(rows));
+        for line in side_by_side(&[board, share_table(&candidate.shares)]) {
+            let _ = writeln!(text, "    {line}");
+        }
+        if candidate.line.len() > 1 {
+            let _ = writeln!(text, "    expects: {}", printable(&candidate.line.join(" -> ")));
+        }
+        text += &primitive_list(candidate);
+    }
+    match explanation.moves.len() - shown.len() {
+        0 => text,
+        rest => format!("{text}\nAnd {}; `--top N` shows more.\n", counted(rest as u64, "other move")),
+    }
+}
+
+fn share_table(shares: &[Share]) -> Vec<String> {
+    let width = shares.iter().map(|share| share.name.chars().count()).max().unwrap_or(0);
+    let row = |share: &Share| {
+        let product =
+            share.factors.map(|(reading, weight)| format!("{:>8} x {:>8} =", number(reading), number(weight)));
+        format!("{:width$} {:21} {:>9}", printable(&share.name), product.unwrap_or_default(), number(share.amount))
+    };
+    shares.iter().map(row).collect()
+}
+
+/// The numeric primitives, wrapped. Most are 0 on most boards, and those are left out.
+fn primitive_list(candidate: &Candidate) -> String {
+    let mut lines = vec!["    primitives other than 0:".to_owned()];
+    for (primitive, value) in &candidate.primitives {
+        let Some(value) = value.as_f64().or(value.as_bool().map(f64::from)).filter(|&value| value != 0.0) else {
+            continue;
+        };
+        let item = format!(" {}={}", primitive.name, number(value));
+        match lines.last_mut().filter(|line| line.len() + item.len() <= TEXT_WIDTH) {
+            Some(line) => *line += &item,
+            None => lines.push(format!("     {item}")),
+        }
+    }
+    lines.join("\n") + "\n"
+}
+
+pub fn json(explanation: &Explanation, top: usize) -> Value {
+    let moves: Vec<Value> = explanation.moves.iter().take(top).map(move_json).collect();
+    json!({ "plot": explanation.plot, "chosen_by_hook": explanation.was_chosen, "moves": moves })
+}
+
+fn move_json(candidate: &Candidate) -> Value {
+    let share = |share: &Share| {
+        let (reading, weight) = share.factors.unzip();
+        json!({ "name": share.name, "reading": reading, "weight": weight, "amount": share.amount })
+    };
+    let mut entry = json!({ "label": candidate.label, "value": candidate.value, "depth": candidate.depth });
+    let mut numeric = Map::new();
+    for (primitive, value) in &candidate.primitives {
+        // The others, such as `cells` and `direction`, say what the move is.
+        match primitive.shape.takes_weight() {
+            true => drop(numeric.insert(primitive.name.to_owned(), value.clone())),
+            false => entry[primitive.name] = value.clone(),
+        }
+    }
+    entry["board"] = board_json(&candidate.grid);
+    entry["primitives"] = numeric.into();
+    entry["shares"] = candidate.shares.iter().map(share).collect();
+    entry["line"] = json!(candidate.line);
+    entry
+}
+
+fn board_json(grid: &Grid) -> Value {
+    let tile = |cell: &Cell| if let Cell::Tile(value) = cell { *value } else { 0 };
+    match grid.has_tiles() {
+        true => grid.0.iter().map(|row| row.iter().map(tile).collect::<Value>()).collect(),
+        false => grid.lines().into(),
+    }
+}
+
+/// The same, cut down for the panel in `watch`.
+pub(super) fn reasons(title: String, explanation: &Explanation) -> Reasons {
+    let reason = |candidate: &Candidate| Reason {
+        label: candidate.label.clone(),
+        value: candidate.value,
+        terms: candidate.shares.iter().map(|share| (share.name.to_string(), share.amount)).collect(),
+    };
+    let remark = if explanation.was_chosen { CHOSEN } else { "" }.to_owned();
+    Reasons { title, remark, candidates: explanation.moves.iter().take(4).map(reason).collect() }
+}
