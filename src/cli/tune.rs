@@ -112,7 +112,7 @@ impl Tune {
             ));
         }
 
-        let tuned = space.strategy(&state.cma.mean)?;
+        let tuned = space.strategy(&state.cma.best_guess)?;
         bar.set_message("before and after, on fresh seeds");
         let Some(gain) = tuning.test(&tuned, &state, tick)? else {
             bail!("interrupted; run the same command to go on")

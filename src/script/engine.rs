@@ -87,7 +87,9 @@ pub fn interpreter(
         if let Some(captured) = local.filter(|value| value.is_shared()) {
             CAPTURED.with_borrow_mut(|all| all.push(captured.clone()));
         }
-        Ok(if local.is_some() { None } else { constant(name, &context) })
+        // Rhai marks the answer read-only, and the mark would follow it into parameters and arrays. On a
+        // shared value only the wrapper is marked, and that is shed at once.
+        Ok(if local.is_some() { None } else { constant(name, &context).map(Dynamic::into_shared) })
     });
     engine
 }

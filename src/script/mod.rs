@@ -25,6 +25,8 @@ mod program;
 mod scorer;
 mod strategy;
 mod syntax;
+#[cfg(test)]
+mod tests;
 mod tokens;
 mod units;
 mod weights;

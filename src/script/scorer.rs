@@ -5,11 +5,11 @@ use std::sync::Arc;
 use rhai::Dynamic;
 
 use super::bindings::SharedSteps;
-use super::columns::{Columns, Input};
+use super::columns::Columns;
 use super::compile::{Machine, Run};
 use super::hook::Hook;
 use super::weights::Weights;
-use crate::game::{GameInfo, Kind, Side, Steps};
+use crate::game::{GameInfo, Kind, Steps};
 use crate::search::{Scorer, Scores};
 use crate::{Error, Result};
 
@@ -65,7 +65,7 @@ impl ScriptScorer<'_> {
         let Workspace { columns, results, .. } = &*self.space;
         match self.weights.program.has(hook_for(kind)) {
             true => &results[kind as usize][..lanes],
-            false => &columns.data[columns.offset(Input::Weighted(kind, Side::After))..][..lanes],
+            false => &columns.data[columns.offset(self.weights.sum(kind))..][..lanes],
         }
     }
 
@@ -74,7 +74,7 @@ impl ScriptScorer<'_> {
         if self.weights.program.has(hook_for(kind)) {
             return self.call(kind, steps, lanes, depth);
         }
-        self.space.columns.compute(Input::Weighted(kind, Side::After), steps, self.weights)?;
+        self.space.columns.compute(self.weights.sum(kind), steps, self.weights)?;
         // Infinities and NaN have every exponent bit set, so adding one more carries into the sign.
         let carries = self.results(kind, lanes).iter().fold(0, |any, sum| any | (sum.abs().to_bits() + (1 << 52)));
         if carries >> 63 == 0 {

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
+use super::columns::Input;
 use super::contract::{Contract, Slot};
 use super::hook::Hook;
 use super::line::{self, LineTable};
 use super::program::Program;
 use crate::Result;
-use crate::game::{Kind, Shape};
+use crate::game::{Kind, Shape, Side};
 use crate::search::Settings;
 
 #[derive(Clone)]
@@ -53,6 +54,15 @@ impl Weights {
     /// In the order of the game's table, which is the order in which they are summed.
     pub fn terms(&self, kind: Kind) -> &[(usize, f64)] {
         &self.terms[kind as usize]
+    }
+
+    /// The column that holds the weighted sum. One term of weight 1, as with a `line` hook alone, is its own sum.
+    #[inline]
+    pub fn sum(&self, kind: Kind) -> Input {
+        match *self.terms(kind) {
+            [(primitive, 1.0)] => Input::Primitive(primitive, Side::After),
+            _ => Input::Weighted(kind, Side::After),
+        }
     }
 
     fn list_terms(&mut self) {

@@ -65,7 +65,7 @@ impl Beam {
         settings: &Settings,
         known: u32,
     ) -> Result<Option<Move>> {
-        let depth = settings.depth().min(known) as usize;
+        let depth = settings.depth().min(known).max(1) as usize;
         self.nodes = 0;
         self.depth = depth;
         self.levels.resize_with(self.levels.len().max(depth), Vec::new);

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::Rules;
-use crate::game::{Agents, Control, Kind, NodeId, ROOT, Setup, Turn};
+use crate::game::{Agents, Control, Kind, ROOT, Setup, Turn};
 use crate::games::testing::{Deciding, Pile, at_random, finish, rules, setup, weighted};
 
 /// Each game reads its own. Whole numbers keep sums of rewards exact.

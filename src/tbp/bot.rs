@@ -140,3 +140,39 @@ impl Bot<'_> {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn message() -> impl Strategy<Value = Value> {
+        let piece = || "[IOTLJSZIOTLJSZtX]";
+        let cells = prop::collection::vec(any::<u16>(), 0..=41);
+        let start = (prop::option::of(piece()), prop::collection::vec(piece(), 0..20), any::<u32>(), cells).prop_map(|(hold, queue, combo, mut rows)| {
+            rows.resize(rows.len().max(40), 0);
+            let board: Vec<Vec<_>> = rows.iter().map(|row| (0..10).map(|x| ((row | row >> 6) >> x & 1 == 1).then_some("G")).collect()).collect();
+            json!({ "type": "start", "hold": hold, "queue": queue, "combo": combo, "back_to_back": true, "board": board })
+        });
+        let play = (piece(), "north|east|south|west|up", -2..12, prop_oneof![-2..45, any::<i32>()], "none|mini|full|").prop_map(|(piece, orientation, x, y, spin)| {
+            json!({ "type": "play", "move": { "location": { "type": piece, "orientation": orientation, "x": x, "y": y }, "spin": spin } })
+        });
+        let bare = "suggest|suggest|suggest|stop|rules|play|novelty".prop_map(|kind| json!({ "type": kind }));
+        prop_oneof![1 => start, 4 => play, 3 => bare, 1 => piece().prop_map(|piece| json!({ "type": "new_piece", "piece": piece }))]
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(150))]
+
+        #[test]
+        fn every_question_gets_one_answer_whatever_came_before(messages in prop::collection::vec(message(), 0..40)) {
+            let rules = Rules::load("guideline").unwrap();
+            let contestant = crate::arena::fixed(crate::Strategy::load("champion", &rules).unwrap().with_search("nodes", 200.0).unwrap(), Arc::new(drop));
+            let (input, mut output) = (messages.iter().map(|message| format!("{message}\n")).collect::<String>(), Vec::new());
+            serve(&*contestant, &rules, 0, input.as_bytes(), &mut output, drop).unwrap();
+            let questions = messages.iter().filter(|message| message["type"] == "suggest" || message["type"] == "rules").count();
+            assert_eq!(output.lines().count(), 1 + questions);
+        }
+    }
+}

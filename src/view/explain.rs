@@ -31,8 +31,8 @@ pub fn text(explanation: &Explanation, top: usize) -> String {
         for line in side_by_side(&[board, share_table(&candidate.shares)]) {
             let _ = writeln!(text, "    {line}");
         }
-        if candidate.line.len() > 1 {
-            let _ = writeln!(text, "    expects: {}", printable(&candidate.line.join(" -> ")));
+        if !candidate.line.is_empty() {
+            let _ = writeln!(text, "    expects next: {}", printable(&candidate.line.join(" -> ")));
         }
         text += &primitive_list(candidate);
     }

@@ -1,7 +1,7 @@
 //! Modern versus: builds T-spins and tetrises back to back, spikes a rival in trouble, and digs under fire.
 const GAME = "tetris";
 const RULES = "guideline";
-const SEARCH = #{ nodes: 60000 };
+const SEARCH = #{ nodes: 30000 };
 
 const WEIGHTS = #{
     // The stack.

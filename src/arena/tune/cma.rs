@@ -7,10 +7,15 @@ use serde::{Deserialize, Serialize};
 use crate::arena::stats::Matrix;
 use crate::game::Rng;
 
+/// The best guess remembers one generation more for each this many that have been played.
+const GENERATIONS_PER_MEMORY: u64 = 8;
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Cma {
-    pub mean: Vec<f64>,
-    pub step: f64,
+    mean: Vec<f64>,
+    /// The mean, averaged over the last few generations, which steadies it against their luck.
+    pub best_guess: Vec<f64>,
+    step: f64,
     covariance: Vec<Vec<f64>>,
     step_path: Vec<f64>,
     shape_path: Vec<f64>,
@@ -26,7 +31,14 @@ pub struct Sample {
 impl Cma {
     pub fn new(size: usize) -> Self {
         let covariance = (0..size).map(|row| (0..size).map(|column| f64::from(row == column)).collect()).collect();
-        Self { mean: vec![0.0; size], step: 1.0, covariance, step_path: vec![0.0; size], shape_path: vec![0.0; size] }
+        Self {
+            mean: vec![0.0; size],
+            best_guess: vec![0.0; size],
+            step: 1.0,
+            covariance,
+            step_path: vec![0.0; size],
+            shape_path: vec![0.0; size],
+        }
     }
 
     /// Whether a stored state is whole.
@@ -35,7 +47,7 @@ impl Cma {
             && self
                 .covariance
                 .iter()
-                .chain([&self.mean, &self.step_path, &self.shape_path])
+                .chain([&self.mean, &self.best_guess, &self.step_path, &self.shape_path])
                 .all(|row| row.len() == size)
     }
 
@@ -55,7 +67,7 @@ impl Cma {
     }
 
     /// Moves towards the better half of `ranked`, which is best first.
-    pub fn update(&mut self, ranked: &[&Sample]) {
+    pub fn update(&mut self, ranked: &[&Sample], generation: u64) {
         let (size, parents) = (self.mean.len(), &ranked[..ranked.len() / 2]);
         let n = size as f64;
         let raw: Vec<f64> =
@@ -69,6 +81,8 @@ impl Cma {
         };
         let (normal, shaped) = (average(|sample| &sample.normal), average(|sample| &sample.shaped));
         self.mean.iter_mut().zip(&shaped).for_each(|(mean, offset)| *mean += self.step * offset);
+        let memory = (generation / GENERATIONS_PER_MEMORY + 1) as f64;
+        self.best_guess.iter_mut().zip(&self.mean).for_each(|(guess, mean)| *guess += (mean - *guess) / memory);
 
         let (step_rate, shape_rate) = ((mass + 2.0) / (n + mass + 5.0), (4.0 + mass / n) / (n + 4.0 + 2.0 * mass / n));
         for (path, rate, latest) in
@@ -108,11 +122,11 @@ mod tests {
     fn finds_the_bottom_of_a_narrow_slanted_valley() {
         let cost = |x: &[f64]| (x[0] + x[1] - 7.0).powi(2) + 1e4 * (x[0] - x[1] - 1.0).powi(2) + (x[2] + 20.0).powi(2);
         let (mut cma, mut rng) = (Cma::new(3), Rng::new(1, Stream::Tuning, 0));
-        for _ in 0..80 {
+        for generation in 0..80 {
             let samples = cma.sample(24, &mut rng);
             let mut ranked: Vec<&Sample> = samples.iter().collect();
             ranked.sort_by(|a, b| cost(&a.point).total_cmp(&cost(&b.point)));
-            cma.update(&ranked);
+            cma.update(&ranked, generation);
         }
         assert!(cost(&cma.mean) < 1e-6, "{:?}", cma.mean);
     }

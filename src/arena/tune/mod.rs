@@ -20,7 +20,7 @@ use crate::{Error, Result};
 
 /// Without `--games`, a generation plays as many as fit in about this many search nodes, which is
 /// a few seconds' work. Counting nodes, not time, keeps a run repeatable.
-const NODES_PER_GENERATION: u64 = 400_000_000;
+const NODES_PER_GENERATION: u64 = 120_000_000;
 /// What a move costs besides its search.
 const NODES_PER_MOVE: u64 = 10;
 const FEWEST_GAMES: u64 = 4;
@@ -105,7 +105,7 @@ impl Tuning<'_> {
         let merit = |candidate: usize| totals[candidate].1 + totals[candidate].2 / 4.0;
         let mut order: Vec<usize> = (0..samples.len()).collect();
         order.sort_by(|&a, &b| totals[a].0.cmp(&totals[b].0).then(merit(b).total_cmp(&merit(a))));
-        state.cma.update(&order.iter().map(|&candidate| &samples[candidate]).collect::<Vec<_>>());
+        state.cma.update(&order.iter().map(|&candidate| &samples[candidate]).collect::<Vec<_>>(), state.generation);
         state.generation += 1;
         // Better candidates last longer, so the number of games rises with care.
         state.games = (games.saturating_mul(NODES_PER_GENERATION) / nodes.max(1))

@@ -109,17 +109,19 @@ impl Batch {
     /// The lanes that clear lines, with their effects.
     pub fn clears(&self) -> impl Iterator<Item = (usize, Effect)> {
         let blocks = self.blocks.iter().zip(self.moves.chunks(LANE_BLOCK)).enumerate();
-        blocks.filter(|(_, (block, _))| block.lines != [0; LANE_BLOCK]).flat_map(move |(index, (block, moves))| {
-            moves.iter().zip(&block.lines).enumerate().filter(|(_, (_, lines))| **lines > 0).map(
-                move |(lane, (&mv, &lines))| {
-                    let emptied = block.columns.iter().all(|lanes| lanes[lane] == 0);
-                    (
-                        index * LANE_BLOCK + lane,
-                        self.parent.tally.after(&self.rules, lines, Placement::from(mv).spin, emptied),
-                    )
-                },
-            )
-        })
+        blocks.filter(|(_, (block, _))| block.lines.iter().fold(0, |any, lines| any | lines) != 0).flat_map(
+            move |(index, (block, moves))| {
+                moves.iter().zip(&block.lines).enumerate().filter(|(_, (_, lines))| **lines > 0).map(
+                    move |(lane, (&mv, &lines))| {
+                        let emptied = block.columns.iter().all(|lanes| lanes[lane] == 0);
+                        (
+                            index * LANE_BLOCK + lane,
+                            self.parent.tally.after(&self.rules, lines, Placement::from(mv).spin, emptied),
+                        )
+                    },
+                )
+            },
+        )
     }
 }
 

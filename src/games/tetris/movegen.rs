@@ -127,57 +127,73 @@ impl Reach {
         if self.has_spins { 3 } else { 1 }
     }
 
-    /// Marks `rows` as reached, with all that lies a fall below them.
+    /// Marks `rows` as reached, with all that lies a fall below them. True if that completes the column.
     #[inline(always)]
-    fn enter(&mut self, rotation: usize, x: usize, rows: u32) {
+    fn enter(&mut self, rotation: usize, x: usize, rows: u32) -> bool {
         let (mut rows, mut open) = (rows, self.fits[rotation][x]);
         for distance in [1, 2, 4, 8, 16] {
             rows |= open & rows >> distance;
             open &= open >> distance;
         }
         self.reached[rotation][x] |= rows;
+        self.reached[rotation][x] == self.fits[rotation][x]
     }
 
-    /// `hollows` has a bit for each column with places not yet reached.
+    /// `hollows` has a bit for each column with places not yet reached. Shifts are cheap to try and
+    /// lead into most, so kicks are tried only on what they leave.
+    #[inline(always)]
     fn explore(&mut self, piece: Piece, mut hollows: [u32; 4], half_turns: bool) {
-        let mut grew = true;
-        while std::mem::take(&mut grew) {
+        loop {
             for (rotation, columns) in hollows.iter_mut().enumerate() {
+                let mut untried = *columns;
+                while untried != 0 {
+                    let column = untried.trailing_zeros() as usize % 16;
+                    let (x, reached) = (PAD + column, &self.reached[rotation]);
+                    let entries = self.fits[rotation][x] & !reached[x] & (reached[x - 1] | reached[x + 1]);
+                    untried &= untried - 1;
+                    if entries != 0 {
+                        *columns &= !(u32::from(self.enter(rotation, x, entries)) << column);
+                        untried |= *columns & (0b101 << column >> 1);
+                    }
+                }
+            }
+            let mut grew = false;
+            for (rotation, columns) in hollows.iter_mut().enumerate().filter(|_| piece != Piece::O) {
                 for column in bits(*columns) {
                     let x = PAD + column % 16;
                     let open = self.fits[rotation][x] & !self.reached[rotation][x];
-                    let mut entries = open & (self.reached[rotation][x - 1] | self.reached[rotation][x + 1]);
-                    if entries != open && piece != Piece::O {
-                        entries |= open & self.arrivals(piece, rotation, x, half_turns).any();
-                    }
+                    let entries = self.arrivals(piece, rotation, x, open, half_turns).any();
                     if entries != 0 {
-                        self.enter(rotation, x, entries);
+                        *columns &= !(u32::from(self.enter(rotation, x, entries)) << column);
                         grew = true;
                     }
-                    if self.fits[rotation][x] == self.reached[rotation][x] {
-                        *columns &= !(1 << column);
-                    }
                 }
+            }
+            if !grew || hollows == [0; 4] {
+                return;
             }
         }
     }
 
-    /// The rows of one column that a turn from a reached place tries, no earlier kick having fitted.
+    /// Those of `rows` in one column that a turn from a reached place tries, no earlier kick having fitted.
     #[inline(always)]
-    fn arrivals(&self, piece: Piece, to: usize, x: usize, half_turns: bool) -> Arrivals {
+    fn arrivals(&self, piece: Piece, to: usize, x: usize, rows: u32, half_turns: bool) -> Arrivals {
         let mut arrivals = Arrivals { by_last_kick: 0, by_others: 0 };
         for &quarters in &[1, 3, 2][..2 + usize::from(half_turns)] {
             let from = (to + quarters) & 3;
             let kicks = piece.kicks(from as u8, to as u8);
             for (test, &(dx, dy)) in kicks.iter().enumerate() {
                 let source = x.wrapping_sub(dx as usize);
-                let mut rows = self.reached[from][source & 31];
+                let mut starts = self.reached[from][source & 31] & lifted(rows, -dy);
+                if starts == 0 {
+                    continue;
+                }
                 for &(earlier_dx, earlier_dy) in &kicks[..test] {
-                    rows &= !lifted(self.fits[to][source.wrapping_add(earlier_dx as usize) & 31], -earlier_dy);
+                    starts &= !lifted(self.fits[to][source.wrapping_add(earlier_dx as usize) & 31], -earlier_dy);
                 }
                 match test == 4 && quarters != 2 {
-                    true => arrivals.by_last_kick |= lifted(rows, dy),
-                    false => arrivals.by_others |= lifted(rows, dy),
+                    true => arrivals.by_last_kick |= lifted(starts, dy),
+                    false => arrivals.by_others |= lifted(starts, dy),
                 }
             }
         }
@@ -208,7 +224,7 @@ impl Reach {
             let cornered = three_corners & u32x16::from_slice(simd, &self.resting[0][rotation]);
             for x in bits(cornered.simd_ne(0).to_bitmask() as u32) {
                 let faced = corners[rotation][x] & corners[(rotation + 1) & 3][x];
-                let arrivals = self.arrivals(Piece::T, rotation, PAD + x, half_turns);
+                let arrivals = self.arrivals(Piece::T, rotation, PAD + x, cornered[x], half_turns);
                 let reached = &self.reached[rotation];
                 let without_turning = reached[PAD + x - 1] | reached[PAD + x + 1] | reached[PAD + x] >> 1;
                 self.label(Spin::Full, rotation, x, cornered[x] & (arrivals.by_last_kick | arrivals.by_others & faced));

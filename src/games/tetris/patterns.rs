@@ -115,6 +115,33 @@ impl<S: Simd> Boards<S> {
         sum!(self, piece in others => self.one_if(piece.simd_ne(0))) + 1
     }
 
+    /// For each piece, the row of its lowest drop that leaves no hole, or one above the stack; summed.
+    #[inline(always)]
+    pub fn flush_heights(&self) -> S::u32s {
+        let h = self.heights();
+        let [mut o, mut s, mut z, mut t, mut l, mut j] = [self.max_height() + 1; 6];
+        let never = self.splat(!0);
+        for x in 0..WIDTH - 1 {
+            let rise = h[x + 1] - h[x];
+            let flat = rise.simd_eq(0).select(h[x], never);
+            let up = rise.simd_eq(1).select(h[x], never);
+            let down = rise.simd_eq(!0).select(h[x + 1], never);
+            (o, s, z, t) = (o.min(flat), s.min(down), z.min(up), t.min(up).min(down));
+            l = l.min(flat).min(rise.simd_eq(!1).select(h[x + 1], never));
+            j = j.min(flat).min(rise.simd_eq(2).select(h[x], never));
+            // The shapes three columns wide; T pointing down lies no lower than T upright.
+            if x + 2 < WIDTH {
+                let next = h[x + 2] - h[x + 1];
+                s = s.min(next.simd_eq(1).select(flat, never));
+                t = t.min(next.simd_eq(0).select(flat, never));
+                z = z.min(next.simd_eq(0).select(down, never));
+                l = l.min(next.simd_eq(0).select(up, never));
+                j = j.min((rise.simd_eq(0) & next.simd_eq(!0)).select(h[x + 2], never));
+            }
+        }
+        o + s + z + t + l + j + self.min_height()
+    }
+
     /// The rows of a column's centre at which a T, pointing down, would be spun under an overhang.
     #[inline(always)]
     fn t_slot_rows(&self, sky: &[S::u32s; WIDTH], x: usize) -> S::u32s {

@@ -58,6 +58,7 @@ pub static TABLE: &[(Primitive, Fill)] = &[
     board("double_steps", "Neighbouring columns that differ by two", kernel!(|b| b.gaps(2, 2))),
     board("cliffs", "Neighbouring columns that differ by three or more", kernel!(|b| b.gaps(3, 32))),
     board("fitting_pieces", "How many of the seven pieces can drop somewhere without leaving a hole", kernel!(|b| b.fitting_pieces())),
+    board("flush_heights", "For each of the seven pieces, the row of its lowest drop that leaves no hole, or `max_height` + 1 if it has none; summed", kernel!(|b| b.flush_heights())),
     board("well_column", "The x of the lowest column; the leftmost of equals", kernel!(|b| b.well_column())),
     board("well_depth", "Rows, from the floor of the lowest column up, that are full but for it", kernel!(|b| b.well_depth())),
     board("stack_bumpiness", "`bumpiness` as if the lowest column were not there", kernel!(|b| b.stack_bumpiness(false))),

@@ -57,6 +57,9 @@ pub mod field {
 #[derive(Default)]
 pub struct Machine {
     spent: i64,
+    /// Calls handed to the interpreter.
+    #[cfg(test)]
+    pub bails: u64,
 }
 
 impl Machine {
@@ -87,6 +90,10 @@ impl Machine {
         // exist. It reads and writes only lanes below `out.len()`, and checks every computed index.
         let reached = unsafe { (hook.code.entry)(&mut context, first, out.len()) };
         self.spent += hook.cost * (reached - first) as i64 - context.fuel;
+        #[cfg(test)]
+        {
+            self.bails += u64::from(reached < out.len());
+        }
         Ok(reached)
     }
 }

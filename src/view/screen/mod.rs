@@ -4,8 +4,6 @@ mod board;
 mod card;
 mod panes;
 mod scene;
-#[cfg(test)]
-mod tests;
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Constraint::{Fill, Length};

@@ -1,1 +1,115 @@
+//! The screens of `watch` and `replay`, as text.
 
+use std::sync::Arc;
+
+use ratatui::buffer::Buffer;
+use ratatui::crossterm::event::KeyCode;
+use ratatui::layout::Rect;
+use ratatui::style::Color;
+
+use super::{Human, Logbook, Programme, Watch};
+use crate::arena::{self, Bout, Contestant, Record, Terms};
+use crate::script::Event;
+use crate::view::replay::Replay;
+use crate::view::screen;
+use crate::view::terminal::Show;
+use crate::{Rules, Strategy};
+
+fn programme(rules: &str, names: &[&str]) -> Programme {
+    let (rules, logbook) = (Rules::load(rules).unwrap(), Logbook::default());
+    let contestant = |name: &&str| match *name {
+        "human" => Arc::new(Human) as Arc<dyn Contestant>,
+        name => arena::fixed(Strategy::load(name, &rules).unwrap(), logbook.log()),
+    };
+    let contestants = names.iter().map(contestant).collect();
+    Programme { terms: Terms { rules, max_moves: Some(60), record: true }, contestants, seed: 1, games: None, logbook }
+}
+
+fn after(steps: usize, programme: Programme) -> Watch {
+    let mut watch = Watch::new(programme);
+    (0..steps).for_each(|_| watch.step());
+    watch
+}
+
+fn drawn(show: &mut impl Show, width: u16, height: u16, has_colour: bool) -> Buffer {
+    let mut buffer = Buffer::empty(Rect::new(0, 0, width, height));
+    screen::draw(&show.scene(), has_colour, &mut buffer);
+    buffer
+}
+
+fn text(show: &mut impl Show, width: u16, height: u16) -> String {
+    let buffer = drawn(show, width, height, false);
+    buffer
+        .content
+        .chunks(width.into())
+        .map(|row| row.iter().map(|cell| cell.symbol()).collect::<String>().trim_end().to_owned() + "\n")
+        .collect()
+}
+
+#[test]
+fn a_battle_with_a_broken_save() {
+    let programme = programme("battle", &["brawler", "tactician"]);
+    let error = Strategy::from_text(
+        "brawler",
+        "const GAME = \"tetris\";\nconst WEIGHTS = #{ holse: 1 };",
+        &programme.terms.rules,
+    )
+    .unwrap_err();
+    programme.logbook.log()(Event::Rejected { name: "brawler".to_owned(), error, playing: 1 });
+    insta::assert_snapshot!(text(&mut after(207, programme), 100, 36));
+}
+
+#[test]
+fn a_race_with_its_reasons() {
+    let mut watch = after(30, programme("standard", &["greedy", "corner"]));
+    watch.press(KeyCode::Char('e'));
+    watch.press(KeyCode::Char('.'));
+    insta::assert_snapshot!(text(&mut watch, 100, 28));
+}
+
+#[test]
+fn eight_boards_fit_any_terminal() {
+    let mut watch = after(150, programme("battle", &["brawler"; 8]));
+    insta::assert_snapshot!([text(&mut watch, 140, 26), text(&mut watch, 50, 14)].concat());
+    watch.press(KeyCode::Char('e'));
+    watch.step();
+    for (width, height) in
+        [0, 1, 2, 9, 40, 80, 300].into_iter().flat_map(|width| [0, 1, 2, 3, 11, 24, 90].map(|height| (width, height)))
+    {
+        assert!(
+            drawn(&mut watch, width, height, false)
+                .content
+                .iter()
+                .all(|cell| (cell.fg, cell.bg) == (Color::Reset, Color::Reset))
+        );
+    }
+    assert!(drawn(&mut watch, 140, 26, true).content.iter().any(|cell| cell.fg != Color::Reset));
+}
+
+#[test]
+fn a_person_plays_from_the_keyboard() {
+    let mut watch = after(5, programme("classic", &["human"]));
+    assert_eq!(watch.bout.moves(), [0]);
+    [KeyCode::Left; 6].into_iter().chain([KeyCode::Char(' ')]).for_each(|key| watch.press(key));
+    assert_eq!(watch.bout.moves(), [1]);
+    assert!(watch.bout.panels()[0].grid.lines()[19].ends_with("......"));
+}
+
+#[test]
+fn a_replay_goes_back_to_the_same_screens() {
+    let Programme { terms, contestants, .. } = programme("battle", &["brawler", "tactician"]);
+    let mut bout = Bout::new(&terms, 5, &[&*contestants[0], &*contestants[1]]);
+    bout.finish(|_| true);
+    let mut replay = Replay::new(terms, Record { game: 1, number: 0, seed: 5, sides: bout.sides() });
+    replay.pause_at(40);
+    let early = text(&mut replay, 90, 30);
+    replay.press(KeyCode::End);
+    assert_eq!(
+        replay.scene().seats.iter().map(|seat| seat.panel.grid.lines()).collect::<Vec<_>>(),
+        bout.panels().iter().map(|panel| panel.grid.lines()).collect::<Vec<_>>()
+    );
+    replay.pause_at(41);
+    replay.press(KeyCode::Left);
+    assert_eq!(text(&mut replay, 90, 30), early);
+    insta::assert_snapshot!(early);
+}

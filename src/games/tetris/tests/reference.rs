@@ -66,7 +66,11 @@ impl Cells {
             "steps_down" => count(rises().filter(|&rise| rise == -1)),
             "double_steps" => count(rises().filter(|rise| rise.abs() == 2)),
             "cliffs" => count(rises().filter(|rise| rise.abs() >= 3)),
-            "fitting_pieces" => count(Piece::ALL.into_iter().filter(|&piece| self.fits_flush(piece))),
+            "fitting_pieces" => count(Piece::ALL.into_iter().filter(|&piece| self.lowest_flush(piece).is_some())),
+            "flush_heights" => {
+                let none = self.heights.iter().max().unwrap() + 1;
+                Piece::ALL.into_iter().map(|piece| self.lowest_flush(piece).unwrap_or(none)).sum()
+            }
             "well_column" => well as i32,
             "well_depth" => count((lowest..ROWS).take_while(|&y| self.lacking(y) == 1)),
             "stack_bumpiness" => stack_gaps().sum(),
@@ -121,12 +125,16 @@ impl Cells {
         count(self.holes().filter(|hole| air.contains(hole)))
     }
 
-    fn fits_flush(&self, piece: Piece) -> bool {
-        (0..4).flat_map(|rotation| (0..10).map(move |x| (piece.form(rotation).cells, x))).any(|(cells, x)| {
+    /// The bottom row of the lowest drop that leaves no hole.
+    fn lowest_flush(&self, piece: Piece) -> Option<i32> {
+        let drops = (0..4).flat_map(|rotation| (0..10).map(move |x| (piece.form(rotation).cells, x)));
+        let bottom = |(cells, x): ([(i8, i8); 4], i32)| {
             let underside = cells.iter().filter(|&&(dx, dy)| !cells.contains(&(dx, dy - 1)));
             let rows: HashSet<_> = underside.map(|&(dx, dy)| self.height(x + dx as i32) - dy as i32).collect();
-            rows.len() == 1 && cells.iter().all(|&(dx, _)| (0..10).contains(&(x + dx as i32)))
-        })
+            let is_flush = rows.len() == 1 && cells.iter().all(|&(dx, _)| (0..10).contains(&(x + dx as i32)));
+            cells.iter().map(|&(dx, _)| self.height(x + dx as i32)).min().filter(|_| is_flush)
+        };
+        drops.filter_map(bottom).min()
     }
 
     /// The centres of T-slots.

@@ -174,6 +174,9 @@ impl Lowerer<'_, '_> {
     fn tolerant_comparison(&mut self, op: Comparison, a: Reg, b: Reg) -> Reg {
         let code = &mut self.code;
         let (gap, inverse_epsilon) = (code.binary(Binary::Subtract, b, a), code.float(1.0 / f64::EPSILON));
+        // To Rhai, NaN equals 0 and nothing else.
+        let is_nan = code.compare(Comparison::Outside, a, b);
+        code.push(Op::BailIf(is_nan));
         let gap = code.binary(Binary::Multiply, gap, inverse_epsilon);
         let gap = match op {
             Comparison::Less => gap,

@@ -1,0 +1,175 @@
+//! Writes random hooks. A template's letters stand for random parts: `N` a number, `J` an integer,
+//! `B` a boolean, `A` an array, `Z` a string, `V` a variable and `X` statements, each after a `$`.
+
+use crate::game::{Rng, Stream};
+
+const NUMBER_LEAVES: &[&str] = &[
+    "$V",
+    "$V",
+    "$V",
+    "$J",
+    "$J",
+    "0.5",
+    "-2.25",
+    "0.0",
+    "0.1",
+    "3.0",
+    "1e-17",
+    "w.a",
+    "w.b",
+    "w.zero",
+    "HALF",
+    "step.landing_height",
+    "VALUE.O",
+    "board.weighted(w)",
+];
+const NUMBERS: &[&str] = &[
+    "($N + $N)",
+    "($N - $N)",
+    "($N * $N)",
+    "($N / $N)",
+    "($N % $N)",
+    "($N ** 2)",
+    "(abs($N) ** $N)",
+    "(-($N))",
+    "abs($N)",
+    "min($N, $N)",
+    "($N).max($N)",
+    "sqrt(abs($N))",
+    "floor($N)",
+    "($N).round()",
+    "to_float($N)",
+    "(if $B { $N } else { $N })",
+    "$A[$J % 2]",
+    "$A[$J]",
+    "GRID[$J % 2][-1]",
+    "total($A)",
+    "twice($N)",
+    "clamp($N, $N, $N)",
+    "(VALUE[$Z] ?? $N)",
+    "(switch $N { 0 => $N, 1 | 2 if $B => $N, 1..4 => $N, 3..=9 if $B => $N, _ => $N })",
+    "(switch $Z { \"I\" | \"T\" => $N, \"Z\" if $B => $N, _ => $N })",
+    "({ let t = $N; t * t })",
+    "#{ p: $N, q: $A }.q[0]",
+    "$J",
+    "$J",
+    "($N * 1e300)",
+];
+const INTEGER_LEAVES: &[&str] = &[
+    "0",
+    "1",
+    "2",
+    "3",
+    "-1",
+    "7",
+    "K",
+    "i",
+    "board.holes",
+    "step.before.max_height",
+    "step.lines",
+    "step.depth",
+    "board.edge_drop",
+];
+const INTEGERS: &[&str] = &[
+    "($J + $J)",
+    "($J - $J)",
+    "($J * $J)",
+    "($J / 3)",
+    "($J % 4)",
+    "($J / $J)",
+    "($J & $J)",
+    "($J | $J)",
+    "($J ^ $J)",
+    "($J << 3)",
+    "($J << $J)",
+    "($J >> $J)",
+    "($J ** $J)",
+    "sign($N)",
+    "to_int($N)",
+    "$A.len()",
+    "board.height(abs($J) % 11)",
+    "board.heights[$J]",
+    "step.cells[$J % 4][1]",
+    "fib($J % 7)",
+    "($J * 4611686018427387904)",
+    "min($J, $J)",
+];
+const BOOLEAN_LEAVES: &[&str] = &["true", "false", "step.tucked", "($N < $N)", "($N == $N)"];
+const BOOLEANS: &[&str] = &[
+    "($N < $N)",
+    "($N <= $N)",
+    "($N > $N)",
+    "($N >= $N)",
+    "($N == $N)",
+    "($N != $N)",
+    "($B && $B)",
+    "($B || $B)",
+    "!$B",
+    "($B ^ $B)",
+    "($B == $B)",
+    "($Z == $Z)",
+    "($Z in VALUE)",
+    "($J in 0..4)",
+    "($N in $A)",
+    "($J).is_odd()",
+    "board.filled(abs($J) % 10, 1)",
+];
+const ARRAY_LEAVES: &[&str] = &["list", "list", "INTS", "MIXED", "board.heights"];
+const ARRAYS: &[&str] = &["[$N, $N]", "[$J, $J, $J]", "bumped($A)", "(if $B { $A } else { $A })", "GRID[1]"];
+const STRINGS: &[&str] = &["step.piece", "step.piece", "NESTED.name", "[\"I\", w.plot][step.lines % 2]"];
+const VARIABLES: &[&str] = &["x", "y", "z"];
+const STATEMENT_LEAVES: &[&str] = &[
+    "$V = $N;",
+    "$V += $N;",
+    "$V -= $N;",
+    "$V *= $J;",
+    "$V /= 2;",
+    "$V %= 5;",
+    "list[$J % 2] = $N;",
+    "list[-1] += $N;",
+    "list.push($N);",
+];
+const STATEMENTS: &[&str] = &[
+    "$X $X",
+    "$X $X",
+    "if $B { $X }",
+    "if $B { $X } else { $X }",
+    "for i in 0..$J % 5 { $X }",
+    "for i in range(4, $J % 5, -2) { $X if $B { continue; } $X }",
+    "for (y, i) in $A { $X if $B { break; } }",
+    "{ let i = 0; while i < 3 && $B { i += 1; $X } }",
+    "{ let x = $N; $X }",
+    "if $B { return $N; }",
+    "{ let old = list; $X z += old[0]; }",
+    "list = $A;",
+    "switch $J { 0 => { $X }, 1..3 => { $X } };",
+    "{ let i = 0; do { i += 1; $X } until i > 1; }",
+];
+
+pub fn hook(seed: u64) -> String {
+    expand(
+        "let i = 1; let x = 0; let y = 2; let z = 0.5; let list = [1, 2]; $X\n$X\nx + y + z + total(list) + $N",
+        3,
+        &mut Rng::new(seed, Stream::Script, 0),
+    )
+}
+
+fn expand(template: &str, depth: u32, rng: &mut Rng) -> String {
+    let mut parts = template.split('$');
+    let mut text = parts.next().unwrap().to_owned();
+    for part in parts {
+        let (leaves, branches) = match &part[..1] {
+            "N" => (NUMBER_LEAVES, NUMBERS),
+            "J" => (INTEGER_LEAVES, INTEGERS),
+            "B" => (BOOLEAN_LEAVES, BOOLEANS),
+            "A" => (ARRAY_LEAVES, ARRAYS),
+            "Z" => (STRINGS, STRINGS),
+            "V" => (VARIABLES, VARIABLES),
+            _ => (STATEMENT_LEAVES, STATEMENTS),
+        };
+        let choices = if rng.below(u64::from(depth) + 1) == 0 { leaves } else { branches };
+        text += &expand(choices[rng.below(choices.len() as u64) as usize], depth.saturating_sub(1), rng);
+        text += &part[1..];
+    }
+    text
+}

@@ -1,0 +1,120 @@
+//! Inheritance, imports, plots, notes and random numbers.
+
+use super::{folder, load};
+use crate::game::{Example, Rng, Stream};
+use crate::script::{Explanation, Mind, Strategy, take_prints};
+use crate::{Playthrough, Rules};
+
+fn explain(strategy: &Strategy) -> Explanation {
+    let (mut game, mut explanation) = (strategy.rules().set.example(&Example::default()).unwrap(), None);
+    game.with_turn(0, &mut |turn| {
+        explanation = Some(Mind::new(strategy.clone(), Rng::new(0, Stream::Script, 0)).explain(turn))
+    });
+    explanation.unwrap().unwrap()
+}
+
+fn best_value(files: &[(&str, &str)]) -> f64 {
+    explain(&load(&folder(files).path().join(files[0].0)).unwrap()).moves[0].value
+}
+
+/// What a script prints over its first few decisions, all in one position.
+fn prints(files: &[(&str, &str)], decisions: usize, seed: u64) -> Vec<String> {
+    let strategy = load(&folder(files).path().join(files[0].0)).unwrap();
+    let (mut game, mut mind) = (
+        strategy.rules().set.example(&Example::default()).unwrap(),
+        Mind::new(strategy, Rng::new(seed, Stream::Script, 0)),
+    );
+    (0..decisions).for_each(|_| game.with_turn(0, &mut |turn| _ = mind.decide(turn).unwrap()));
+    take_prints()
+}
+
+#[test]
+fn a_child_replaces_what_its_parent_calls_and_reads() {
+    let parent = r#"const GAME = "2048"; const UNIT = 1; const TENS = 10 * UNIT; const PARAMS = #{ a: 100, b: 1000 };
+        fn bonus() { 0.5 } fn evaluate(board, w) { TENS + w.a + w.b + bonus() }"#;
+    let child = r#"const EXTENDS = "lib/parent.rhai"; const UNIT = 2; const PARAMS = #{ b: 3000 }; fn bonus() { parent::bonus() + global::UNIT }"#;
+    assert_eq!(best_value(&[("child.rhai", child), ("lib/parent.rhai", parent)]), 20.0 + 100.0 + 3000.0 + 2.5);
+}
+
+#[test]
+fn an_import_keeps_its_own_names() {
+    let main = r#"const GAME = "2048"; import "lib/tools" as tools; const K = 1; fn scale(x) { x } fn evaluate(board, w) { tools::big() + scale(K) + tools::K }"#;
+    let tools = r#"import "more" as more; const K = 20; fn scale(x) { x * more::hundred() } fn big() { scale(K) }"#;
+    assert_eq!(
+        best_value(&[("main.rhai", main), ("lib/tools.rhai", tools), ("lib/more.rhai", "fn hundred() { 100 }")]),
+        2021.0
+    );
+}
+
+#[test]
+fn plots_and_options_take_precedence_in_order() {
+    let script = r#"const GAME = "2048"; const PARAMS = #{ a: 1, b: 10, c: 100 }; const PLOTS = #{ p: #{ a: 2, b: 20 }, q: #{} };
+        fn plot(turn, w) { #{ plot: "p", set: #{ c: 300 } } } fn evaluate(board, w) { w.a + w.b + w.c }"#;
+    let strategy = Strategy::from_text("s", script, &Rules::load("standard").unwrap()).unwrap();
+    let value = |strategy: &Strategy| explain(strategy).moves[0].value;
+    assert_eq!(value(&strategy), 322.0);
+    assert_eq!(value(&strategy.with_weight("a", 5.0).unwrap()), 325.0);
+    assert_eq!(value(&strategy.with_weight("p.a", 7.0).unwrap().with_weight("a", 5.0).unwrap()), 327.0);
+    assert_eq!(value(&strategy.with_plot("q").unwrap()), 111.0);
+}
+
+#[test]
+fn notes_last_for_a_game_and_are_shared_with_helpers_and_parents() {
+    let parent =
+        r#"const GAME = "2048"; fn count() { this.seen = (this.seen ?? 0) + 1; } fn plot(turn, w) { this.count(); }"#;
+    let child = r#"const EXTENDS = "parent"; fn plot(turn, w) { parent::plot(turn, w); print(this.seen); }"#;
+    assert_eq!(prints(&[("child.rhai", child), ("parent.rhai", parent)], 3, 0), ["1", "2", "3"]);
+}
+
+#[test]
+fn random_numbers_follow_the_seed_and_include_both_ends() {
+    let files =
+        [("dice.rhai", r#"const GAME = "2048"; fn choose(turn, w) { print(rand_int(1, 3)); pick(turn.moves) }"#)];
+    let rolls = prints(&files, 40, 1);
+    assert_eq!(rolls, prints(&files, 40, 1));
+    assert_ne!(rolls, prints(&files, 40, 2));
+    assert_eq!(rolls.iter().map(String::as_str).collect::<std::collections::BTreeSet<_>>(), ["1", "2", "3"].into());
+}
+
+#[test]
+fn the_line_hook_scores_alike_tabulated_called_and_interpreted() {
+    let script = r#"const EXTENDS = "expectimax"; fn plot(turn, w) { print(line([1, 1, 1, 0], w)); print(line([3, 1, 2, 0], w).round()); }"#;
+    assert_eq!(prints(&[("known.rhai", script)], 1, 0), ["202337.0", "198915.0"]);
+    for size in ["3", "5"] {
+        let rules = Rules::load("standard").unwrap().with("size", size).unwrap();
+        let boards = ["", "fn line(ranks, w) { try { return parent::line(ranks, w); } catch {} }"].map(|extra| {
+            let strategy = Strategy::from_text(
+                "s",
+                &format!("const EXTENDS = \"expectimax\"; const SEARCH = #{{ depth: 1 }}; {extra}"),
+                &rules,
+            )
+            .unwrap();
+            let mut game = Playthrough::new(&strategy, 3);
+            game.advance(60).unwrap();
+            (strategy.hooks()[0].1, game.to_string())
+        });
+        assert_eq!((boards[0].0, boards[1].0, &boards[0].1), ("compiled", "interpreted", &boards[1].1));
+    }
+}
+
+#[test]
+fn every_bundled_strategy_loads_without_a_warning() {
+    for (name, _) in crate::registry::strategies() {
+        let strategy = super::Recipe::new(super::Origin::Bundled(name), Default::default()).load().unwrap();
+        assert!(strategy.program().warnings.is_empty(), "{name}: {}", strategy.program().warnings[0]);
+    }
+}
+
+proptest::proptest! {
+    #![proptest_config(crate::testing::seeded(150))]
+
+    #[test]
+    fn a_damaged_script_loads_or_says_why(which in 0..18usize, at in 0.0..1.0f64, cut in 0..12usize, insert in "[-+*/(){}\\[\\];:,.\"`'#|!?a-z0-9 é\n]{0,4}") {
+        let (name, text) = crate::registry::strategies().nth(which).unwrap();
+        let start = text.floor_char_boundary((at * text.len() as f64) as usize);
+        let damaged = [&text[..start], &insert, &text[text.ceil_char_boundary(start + cut)..]].concat();
+        if let Err(error) = load(&folder(&[("damaged.rhai", &damaged)]).path().join("damaged.rhai")) {
+            assert!(error.to_string().contains("damaged") || error.to_string().contains("<bundled>"), "{name}: {error}");
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! The docs, run as they are written.
+
+use crate::{Desk, ROOT};
+
+/// Each fenced block's language and text, with the prose before it.
+fn blocks(page: &str) -> Vec<(String, String, String)> {
+    let text = std::fs::read_to_string(format!("{ROOT}/{page}")).unwrap().replace("\r\n", "\n");
+    let parts: Vec<&str> = text.split("```").collect();
+    let block = |pair: &[&str]| {
+        pair[1]
+            .split_once('\n')
+            .map(|(language, body)| (language.to_owned(), body.to_owned(), pair[0].trim_end().to_owned()))
+    };
+    parts.chunks_exact(2).filter_map(block).collect()
+}
+
+#[test]
+fn the_tutorial_works_word_for_word() {
+    let (desk, mut commands) = (Desk::new(), 0);
+    for (language, body, prose) in blocks("docs/tutorial.md") {
+        if language != "sh" {
+            let name = prose
+                .strip_suffix("`:")
+                .and_then(|prose| prose.rsplit('`').next())
+                .expect("each file is named just before it");
+            desk.write(name, body);
+            continue;
+        }
+        for line in body.lines() {
+            let output = desk.output(line.strip_prefix("plotwright ").unwrap());
+            let said = String::from_utf8_lossy(&output.stderr);
+            assert!(output.status.success() && !said.contains("warning"), "{line}\n{said}");
+            commands += 1;
+        }
+    }
+    assert!(commands > 10);
+}
+
+#[test]
+fn every_whole_script_in_the_readme_and_the_reference_passes_check() {
+    let scripts = ["README.md", "docs/scripts.md", "docs/tuning.md"]
+        .into_iter()
+        .flat_map(blocks)
+        .filter(|block| block.0 == "rhai" && block.1.starts_with("//!"));
+    let checked = scripts.map(|(_, script, _)| {
+        let report = Desk::new().write("page.rhai", &script).json("check page.rhai");
+        assert_eq!(report["scripts"][0]["warnings"], serde_json::json!([]), "{script}");
+    });
+    assert!(checked.count() >= 3);
+}
+
+#[test]
+fn every_command_has_an_example_and_a_line_in_the_manual() {
+    let (desk, manual) = (Desk::new(), std::fs::read_to_string(format!("{ROOT}/docs/commands.md")).unwrap());
+    let help = desk.run("--help");
+    let listed = help.split("Commands:").nth(1).unwrap().split("Options:").next().unwrap();
+    let commands: Vec<&str> = listed
+        .split("\n  ")
+        .filter_map(|line| line.split(' ').next())
+        .filter(|word| !["", "help"].contains(word))
+        .collect();
+    assert_eq!(commands.len(), 17);
+    for command in commands {
+        assert!(
+            desk.run(&format!("{command} --help")).contains(&format!("  plotwright {command}"))
+                && manual.contains(&format!("| `{command}")),
+            "{command}"
+        );
+    }
+}

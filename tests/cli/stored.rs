@@ -1,0 +1,87 @@
+//! A sample of each version of each stored format. These must open in every later release, so never regenerate one.
+
+use std::path::Path;
+
+use crate::{Desk, ROOT, row};
+
+fn desk_with(version: &str) -> Desk {
+    fn copy(from: &Path, to: &Path) {
+        std::fs::create_dir_all(to).unwrap();
+        for entry in from.read_dir().unwrap().map(Result::unwrap) {
+            let target = to.join(entry.file_name());
+            if entry.path().is_dir() {
+                copy(&entry.path(), &target)
+            } else {
+                _ = std::fs::copy(entry.path(), target).unwrap()
+            }
+        }
+    }
+    let desk = Desk::new();
+    copy(&Path::new(ROOT).join("tests/stored").join(version), &desk.path(""));
+    desk
+}
+
+#[test]
+fn version_1_results_report_and_replay() {
+    let desk = desk_with("v1");
+    for folder in ["battle", "guideline", "classic", "standard", "ladder"] {
+        let games = desk.games(folder);
+        let report = desk.json(&format!("report {folder} --html page.html --csv games.csv"));
+        assert!(report["games"] == games.len() && !report["notices"].to_string().contains("damaged"), "{folder}");
+        // The boards are played again from the seed and the moves; the score beside them is not the journal's.
+        for game in &games {
+            let (shown, score) = (desk.run(&format!("replay {folder} {}", game["game"])), &game["sides"][0]["score"]);
+            assert!(
+                shown.lines().any(|line| ["lines", "attack", "score"]
+                    .iter()
+                    .any(|label| format!("{line} ").starts_with(&format!("{label} {score} ")))),
+                "{shown}"
+            );
+        }
+    }
+}
+
+#[test]
+fn version_1_tournament_and_rule_files_resume_their_folder() {
+    let desk = desk_with("v1");
+    let before = desk.games("classic");
+    assert_eq!(row(&desk.json("tournament cup.ron --out classic --games 3"), "wary")["games"], 6);
+    desk.run("tournament cup.ron --out afresh");
+    assert!(desk.games("classic").starts_with(&before) && desk.games("afresh") == before);
+}
+
+#[test]
+fn a_version_1_checkpoint_resumes() {
+    let desk = desk_with("v1");
+    let output = desk.output("tune mine.rhai --rules low.ron --games 4 --generations 3");
+    assert!(output.status.success() && String::from_utf8_lossy(&output.stderr).contains("from generation 3"));
+}
+
+#[test]
+fn a_newer_format_is_refused_plainly() {
+    let desk = desk_with("v1");
+    desk.write("battle/manifest.json", "{\"version\": 2}").fails(1, "report battle", "install a newer Plotwright");
+    desk.write("mine_tuned.checkpoint.json", "{\"version\": 2}").fails(
+        1,
+        "tune mine.rhai",
+        "install a newer Plotwright",
+    );
+}
+
+proptest::proptest! {
+    #![proptest_config(proptest::test_runner::Config { cases: 40, rng_seed: proptest::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn a_damaged_folder_is_read_or_refused(folder in "battle|guideline|classic|standard", file in "games[.]jsonl|games[.]jsonl|manifest[.]json", edits in proptest::collection::vec((0.0..1.0f64, "[0-9A-Za-z_\"]|9{19}"), 1..6)) {
+        let (desk, path) = (desk_with("v1"), format!("{folder}/{file}"));
+        let mut text = desk.read(&path);
+        for (at, insert) in edits {
+            let at = (at * text.len() as f64) as usize;
+            text.replace_range(at..=at, &insert);
+        }
+        desk.write(&path, text);
+        for command in [format!("report {folder} --html page.html"), format!("replay {folder} 1")] {
+            assert!(matches!(desk.output(&command).status.code(), Some(0 | 1)), "{command}");
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! The Tetris Bot Protocol, with our own bot and small mock ones.
+
+use serde_json::{Value, json};
+
+use crate::{BINARY, Desk, number, row};
+
+/// The bot's answers, and what it complained of.
+fn converse(input: &str) -> (Vec<Value>, String) {
+    let desk = Desk::new();
+    let output = assert_cmd::Command::from_std(desk.command("bot champion --search nodes=500"))
+        .write_stdin(input)
+        .output()
+        .unwrap();
+    assert!(output.status.success());
+    let answers =
+        String::from_utf8(output.stdout).unwrap().lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    (answers, String::from_utf8(output.stderr).unwrap())
+}
+
+/// Four rows that lack only their last column.
+fn start(queue: &[&str]) -> Value {
+    let board: Vec<Vec<Value>> =
+        (0..40).map(|y| (0..10).map(|x| if y < 4 && x < 9 { json!("G") } else { Value::Null }).collect()).collect();
+    json!({ "type": "start", "hold": null, "queue": queue, "combo": 0, "back_to_back": false, "board": board, "novelty": 1 })
+}
+
+#[test]
+fn the_bot_follows_a_game_and_survives_bad_messages() {
+    let suggest = json!({ "type": "suggest", "novelty": 1 });
+    let tetris = json!({ "type": "play", "move": { "location": { "type": "I", "orientation": "west", "x": 9, "y": 1 }, "spin": "none" } });
+    let messages = [
+        json!({ "type": "rules" }),
+        suggest.clone(),
+        json!({ "type": "novelty" }),
+        start(&["O", "I"]),
+        suggest.clone(),
+        tetris.clone(),
+        tetris,
+    ];
+    let lines: String = messages.iter().map(|message| format!("{message}\r\n\n")).collect();
+    let (answers, said) = converse(&format!(
+        "{lines}not json\n{}\n{}\n{suggest}",
+        "x".repeat(3 << 20),
+        json!({ "type": "new_piece", "piece": "O" })
+    ));
+    assert_eq!(
+        answers.iter().map(|answer| answer["type"].as_str().unwrap()).collect::<Vec<_>>(),
+        ["info", "ready", "suggestion", "suggestion", "suggestion"]
+    );
+    assert_eq!(answers[3]["moves"][0]["location"], json!({ "type": "I", "orientation": "east", "x": 9, "y": 2 }));
+    assert!(
+        answers[4]["moves"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .all(|mv| mv["location"]["type"] == "O" && mv["location"]["y"] == 0)
+    );
+    assert!(
+        said.lines().count() == 4
+            && said.contains("message 2: `suggest` came before `start`")
+            && said.contains("limit of 1 MiB"),
+        "{said}"
+    );
+}
+
+#[test]
+fn a_script_plays_the_same_through_the_protocol() {
+    // `dt20` reads nothing that the protocol leaves out, such as incoming garbage.
+    let desk = Desk::new();
+    let options = "--rules guideline --rule garbage_cap=2 --games 2 --seed 1 --max-moves 60 --think 1";
+    desk.run(&format!("tournament \"tbp:'{BINARY}' bot dt20\" dt10 {options} --out outside"));
+    desk.run(&format!("tournament dt20 dt10 {options} --out inside"));
+    let tapes = |folder: &str| {
+        desk.games(folder).iter().map(|game| [0, 1].map(|seat| game["sides"][seat]["tape"].clone())).collect::<Vec<_>>()
+    };
+    assert_eq!(tapes("outside"), tapes("inside"));
+    let report = desk.json(&format!("tournament \"tbp:'{BINARY}' bot dt20\" champion --search nodes=1000 {options}"));
+    assert!(row(&report, "plotwright")["forfeits"] == 0 && number(&row(&report, "champion")["mean_score"]) > 10.0);
+}
+
+#[test]
+fn a_bad_bot_forfeits_with_its_reason_and_leaves_no_process() {
+    let desk = Desk::new();
+    let greeting = r#"echo '{"type":"info"}'; read line; echo '{"type":"ready"}'"#;
+    let floating = r#"{"type":"suggestion","moves":[{"location":{"type":"T","orientation":"north","x":4,"y":9},"spin":"none"},7]}"#;
+    let bots = [
+        ("crashes", format!("{greeting}; exit 3"), "crashed or exited"),
+        ("hangs", format!("{greeting}; sleep 1000 & echo $! >> pids; wait"), "hung"),
+        (
+            "cheats",
+            format!("{greeting}; while read line; do case $line in *suggest*) echo '{floating}';; esac; done"),
+            "no legal move",
+        ),
+        ("babbles", "echo hello; sleep 1000".to_owned(), "not a message"),
+        (
+            "refuses",
+            r#"echo '{"type":"info"}'; echo '{"type":"error","reason":"unsupported_rules"}'; cat"#.to_owned(),
+            "unsupported_rules",
+        ),
+    ];
+    let entrant = |(name, script, _): &(&str, String, &str)| {
+        desk.write(&format!("bots/{name}.sh"), script);
+        format!("(script: \"tbp:sh {name}.sh\", name: \"{name}\"),")
+    };
+    let entrants: String = bots.iter().map(entrant).collect();
+    desk.write(
+        "bots/cup.ron",
+        format!("(rules: guideline, format: gauntlet, games: 1, think: 1, entrants: [\"dt20\", {entrants}])"),
+    );
+    let report = desk.json("tournament bots/cup.ron");
+    for (name, _, reason) in &bots {
+        assert!(row(&report, name)["forfeit_reasons"][0].as_str().unwrap().contains(reason), "{}", row(&report, name));
+    }
+    for pid in desk.read("bots/pids").lines() {
+        let state = std::process::Command::new("ps").args(["-o", "stat=", "-p", pid]).output().unwrap().stdout;
+        assert!(matches!(state.trim_ascii().first(), None | Some(b'Z')));
+    }
+    desk.fails(1, "tournament champion tbp:./absent", "cannot start");
+    desk.fails(1, "tournament brawler tbp:sh", "--rules guideline");
+    desk.write("sly.rhai", "const EXTENDS = \"tbp:sh\";").fails(1, "check sly.rhai", "there is no file");
+}
