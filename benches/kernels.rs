@@ -7,8 +7,20 @@ use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use plotwright::{Playthrough, Rules, Strategy};
 
 const PRIMITIVES: [&str; 14] = [
-    "well_runs", "hole_depth", "rows_with_holes", "pattern_diversity", "max_height", "bumpiness", "sealed_holes", "covered_cells",
-    "fitting_pieces", "flush_heights", "well_depth", "stack_bumpiness", "t_slot_lines", "t_twist_lines",
+    "well_runs",
+    "hole_depth",
+    "rows_with_holes",
+    "pattern_diversity",
+    "max_height",
+    "bumpiness",
+    "sealed_holes",
+    "covered_cells",
+    "fitting_pieces",
+    "flush_heights",
+    "well_depth",
+    "stack_bumpiness",
+    "t_slot_lines",
+    "t_twist_lines",
 ];
 
 fn time(criterion: &mut Criterion, group: &str, name: &str, strategy: &Strategy, decisions: u64) {

@@ -31,14 +31,19 @@ fn main() -> Result<()> {
 /// A field of a process's status, in megabytes.
 fn megabytes(process: u32, field: &str) -> Option<f64> {
     let status = std::fs::read_to_string(format!("/proc/{process}/status")).ok()?;
-    let kilobytes: f64 = status.lines().find_map(|line| line.strip_prefix(field))?.split_whitespace().next()?.parse().ok()?;
+    let kilobytes: f64 =
+        status.lines().find_map(|line| line.strip_prefix(field))?.split_whitespace().next()?.parse().ok()?;
     Some(kilobytes / 1024.0)
 }
 
 fn loading() -> Result<()> {
-    let listed: serde_json::Value = serde_json::from_slice(&Command::new(BINARY).args(["list", "--json"]).output()?.stdout)?;
+    let listed: serde_json::Value =
+        serde_json::from_slice(&Command::new(BINARY).args(["list", "--json"]).output()?.stdout)?;
     for strategy in listed["strategies"].as_array().context("no strategies")? {
-        let (name, rules) = (strategy["name"].as_str().context("no name")?, Rules::load(strategy["rules"].as_str().context("no rules")?)?);
+        let (name, rules) = (
+            strategy["name"].as_str().context("no name")?,
+            Rules::load(strategy["rules"].as_str().context("no rules")?)?,
+        );
         let started = Instant::now();
         Strategy::load(name, &rules)?;
         println!("load {name}: {:.1?}", started.elapsed());
@@ -48,7 +53,12 @@ fn loading() -> Result<()> {
 
 /// Each save changes the code, so each is compiled afresh.
 fn reloading(path: &Path) -> Result<()> {
-    let save = |version: u32| std::fs::write(path, format!("const EXTENDS = \"brawler\"; fn reward(step, w) {{ parent::reward(step, w) + {version} }}"));
+    let save = |version: u32| {
+        std::fs::write(
+            path,
+            format!("const EXTENDS = \"brawler\"; fn reward(step, w) {{ parent::reward(step, w) + {version} }}"),
+        )
+    };
     let (sender, events) = mpsc::channel();
     save(0)?;
     let live = LiveStrategy::follow(path, &Rules::load("battle")?, move |event| _ = sender.send(event))?;
@@ -67,13 +77,22 @@ fn reloading(path: &Path) -> Result<()> {
         }
     }
     delays.sort();
-    println!("from a save to a move made by it: median {:.1?}, slowest {:.1?}", delays[delays.len() / 2], delays[delays.len() - 1]);
+    println!(
+        "from a save to a move made by it: median {:.1?}, slowest {:.1?}",
+        delays[delays.len() / 2],
+        delays[delays.len() - 1]
+    );
     Ok(())
 }
 
 fn command(line: &str, folder: &Path) -> Result<()> {
     let started = Instant::now();
-    let mut child = Command::new(BINARY).args(line.split(' ')).current_dir(folder).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
+    let mut child = Command::new(BINARY)
+        .args(line.split(' '))
+        .current_dir(folder)
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .spawn()?;
     let mut peaks = Vec::new();
     while child.try_wait()?.is_none() {
         peaks.extend(megabytes(child.id(), "VmHWM:"));

@@ -31,6 +31,7 @@ pub const STACK_BYTES: usize = 128 << 20;
 
 pub const SEARCH_DEPTH: u32 = 32;
 pub const SEARCH_WIDTH: u32 = 100_000;
+/// Also the most that a beam scores without a budget, because it keeps them all.
 pub const SEARCH_NODES: u64 = 10_000_000;
 pub const DECISION_NODES: u64 = 500_000_000;
 

@@ -16,6 +16,11 @@ pub fn spawn(work: impl FnOnce() + Send + 'static) -> Result<()> {
     builder().spawn(work).map(drop).map_err(cannot_start)
 }
 
+/// For a thread that runs no script.
+pub fn spawn_plain(work: impl FnOnce() + Send + 'static) -> Result<()> {
+    Builder::new().spawn(work).map(drop).map_err(cannot_start)
+}
+
 pub fn with_large_stack<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
     thread::scope(|scope| {
         let thread = builder().spawn_scoped(scope, work).map_err(cannot_start)?;

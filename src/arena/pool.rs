@@ -34,12 +34,6 @@ pub enum Update<R> {
     Tick,
 }
 
-impl<R> Update<R> {
-    pub fn done(self) -> Option<R> {
-        if let Self::Done(result) = self { Some(result) } else { None }
-    }
-}
-
 /// Tells a job whether its result is still wanted.
 pub struct Halt<'a>(&'a AtomicBool, AtomicBool);
 

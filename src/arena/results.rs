@@ -66,7 +66,14 @@ impl Results {
     }
 
     /// Shows `visit` each game once, however many of the folders hold it.
-    pub fn scan(&self, mut visit: impl FnMut(&Record) -> Result<()>) -> Result<Scan> {
+    pub fn scan(&self, mut visit: impl FnMut(&Record)) -> Result<Scan> {
+        self.try_scan(|record| {
+            visit(record);
+            Ok(())
+        })
+    }
+
+    pub fn try_scan(&self, mut visit: impl FnMut(&Record) -> Result<()>) -> Result<Scan> {
         let mut scan = Scan::default();
         for folder in &self.folders {
             let (mut damaged, mut first) = (0, 0);
@@ -104,7 +111,7 @@ impl Results {
     pub fn standings(&self) -> Result<Standings> {
         let (Manifest { schedule, entrants, .. }, mut finals) = (&self.manifest, Vec::new());
         let mut ledger = Ledger::new(&self.terms.rules, entrants.iter().map(|entrant| entrant.name.clone()));
-        let scan = self.scan(|record| Ok(ledger.add(record)))?;
+        let scan = self.scan(|record| ledger.add(record))?;
         let missing = self.missing(&scan.games);
         if schedule.format == Format::Knockout && missing.is_none() {
             finals = self.rounds_survived()?;
@@ -127,9 +134,9 @@ impl Results {
             let Some(round) = round else { return Ok(survived) };
             let games = round.game(0, 0)..round.game(0, schedule.games);
             self.scan(|record| {
-                Ok(if games.contains(&record.game) {
-                    draw.count(record)
-                })
+                if games.contains(&record.game) {
+                    draw.count(record);
+                }
             })?;
         }
     }

@@ -100,7 +100,12 @@ impl Tournament {
         run.play(
             &GameSet::default(),
             |_| Ok(()),
-            |update| Ok(update.done().into_iter().for_each(|record| ledger.add(&record))),
+            |update| {
+                if let Update::Done(record) = update {
+                    ledger.add(&record);
+                }
+                Ok(())
+            },
         )?;
         Ok(ledger.standings())
     }

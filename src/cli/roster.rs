@@ -73,7 +73,9 @@ impl Roster {
             LoadOptions { rules: None, script_root: loading.script_root.clone(), interpret: loading.interpret };
         let (entries, folders) = with_folders_opened(entries)?;
         let given = loading.rules.as_ref().map(Rules::load).transpose()?.or(own_rules);
-        let rules = loading.changed(given.map_or_else(|| default_rules(&entries, &options), Ok)?)?;
+        let (rules, first) = given.map_or_else(|| default_rules(&entries, &options), |rules| Ok((rules, None)))?;
+        // The script that gave the rules need not be loaded again, unless they are changed.
+        let (rules, first) = (loading.changed(rules)?, first.filter(|_| loading.rule.is_empty()));
         options.rules = Some(rules.clone());
 
         let template = |origin| Recipe {
@@ -83,14 +85,14 @@ impl Roster {
         let folders = folders.into_iter().map(|folder| (folder.clone(), template(Origin::File(folder)))).collect();
         let mut roster = Self { rules, members: Vec::new(), broken: Vec::new(), folders };
         for entry in &entries {
-            roster.add(entry, &options, thinking);
+            roster.add(entry, &options, thinking, first.as_ref());
         }
         roster.leave_out_helpers();
         roster.apply(&loading.overrides())?;
         Ok(roster)
     }
 
-    fn add(&mut self, entry: &Entry, options: &LoadOptions, thinking: Thinking) {
+    fn add(&mut self, entry: &Entry, options: &LoadOptions, thinking: Thinking, loaded: Option<&Strategy>) {
         let named = |usual: &str| {
             let is_taken = |name: &str| {
                 self.members
@@ -120,7 +122,13 @@ impl Roster {
                     options: options.clone(),
                     overrides: entry.overrides.clone(),
                 });
-                Ok(Member::Script(Box::new(recipe.clone()), recipe.load()?))
+                let strategy = match loaded
+                    .filter(|loaded| loaded.program().files.last().is_some_and(|file| file.0 == recipe.origin))
+                {
+                    Some(loaded) => loaded.named(&name).changed(|overrides| overrides.clone_from(&entry.overrides))?,
+                    None => recipe.load()?,
+                };
+                Ok(Member::Script(Box::new(recipe.clone()), strategy))
             }),
         };
         match member {
@@ -221,16 +229,16 @@ fn with_folders_opened(entries: &[Entry]) -> Result<(Vec<Entry>, Vec<PathBuf>)> 
     }
 }
 
-/// Those of the first script that loads. An outside bot means `guideline`, and a person alone `battle`.
-fn default_rules(entries: &[Entry], options: &LoadOptions) -> Result<Rules> {
+/// Those of the first script that loads, with that script. An outside bot means `guideline`, and a person alone `battle`.
+fn default_rules(entries: &[Entry], options: &LoadOptions) -> Result<(Rules, Option<Strategy>)> {
     let mut first_error = None;
     for entry in entries.iter().filter(|entry| !is_human(entry)) {
         if command(entry).is_some() {
-            return Rules::load("guideline");
+            return Ok((Rules::load("guideline")?, None));
         }
         match Origin::find(&entry.script, &entry.folder).and_then(|origin| Recipe::new(origin, options.clone()).load())
         {
-            Ok(strategy) => return Ok(strategy.rules().clone()),
+            Ok(strategy) => return Ok((strategy.rules().clone(), Some(strategy))),
             Err(error) => _ = first_error.get_or_insert(entry.place(error)),
         }
     }
@@ -238,7 +246,7 @@ fn default_rules(entries: &[Entry], options: &LoadOptions) -> Result<Rules> {
         None if entries.is_empty() => {
             Err(Error::input("there is no script yet to take the rules from").help("add one, or give `--rules`"))
         }
-        None => Rules::load("battle"),
+        None => Ok((Rules::load("battle")?, None)),
         Some(error) => Err(error),
     }
 }

@@ -170,12 +170,12 @@ impl Tournament {
 
 fn play(run: &Run<'_>, folder: &mut Folder) -> Result<()> {
     let results = folder.results()?;
-    let done = results.scan(|_| Ok(()))?.games;
+    let done = results.scan(|_| {})?.games;
     if done.len() > 0 {
         console::notice(format_args!("resuming after {}", counted(done.len(), "game")));
     }
     let (bar, mut played) = (console::games_bar(run.games_left(&done)), 0);
-    let recall = |visit: &mut dyn FnMut(&crate::arena::Record)| results.scan(|record| Ok(visit(record))).map(drop);
+    let recall = |visit: &mut dyn FnMut(&crate::arena::Record)| results.scan(visit).map(drop);
     Ok(run.play(&done, recall, |update| match update {
         Update::Done(record) => {
             played += 1;

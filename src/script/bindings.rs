@@ -148,8 +148,9 @@ pub fn register(engine: &mut Engine, contract: &Contract) {
     engine.register_get("depth", |step: &mut Step| i64::from(step.depth));
     engine.register_get("plot", |w: &mut Arc<Weights>| w.plot_name().to_owned());
     engine.register_indexer_get(|w: &mut Arc<Weights>, name: &str| weight(w, name));
-    for name in contract.declared.keys().cloned() {
-        engine.register_get(name.clone(), move |w: &mut Arc<Weights>| weight(w, &name));
+    for name in contract.declared.keys() {
+        let key = name.clone();
+        engine.register_get(name, move |w: &mut Arc<Weights>| weight(w, &key));
     }
     let info = contract.info.clone();
     let field = move |turn: &mut Turn, name: &str| -> Native<Dynamic> {

@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use std::hash::{BuildHasherDefault, Hasher};
 
 use super::{Scorer, Settings, Verdict};
-use crate::Result;
 use crate::game::{Move, NodeId, ROOT, Tree};
+use crate::{Result, limits};
 
 #[derive(Default)]
 pub struct Beam {
@@ -111,6 +111,10 @@ impl Beam {
             if !self.seen.insert(tree.key(node)) {
                 tree.truncate(node);
                 continue;
+            }
+            if self.nodes > limits::SEARCH_NODES && settings.nodes.is_none() {
+                *self = Self::default();
+                return Err(super::too_large(limits::SEARCH_NODES, "`width`"));
             }
             kept += 1;
             self.expanded.push(Line { node, rewards, parent, mv, depth: level as u32, stuck: false });

@@ -2,7 +2,6 @@
 
 use super::{Scorer, Settings, Verdict};
 use crate::game::{Chance, Move, NodeId, ROOT, Tree};
-use crate::text::grouped;
 use crate::{Error, Result, limits};
 
 #[derive(Default)]
@@ -61,7 +60,7 @@ impl Expectimax {
                 Ok(()) if pass.reached_depth => {}
                 Ok(()) => break,
                 Err(Stop::OutOfNodes) if settings.nodes.is_some() => break,
-                Err(Stop::OutOfNodes) => return Err(too_large()),
+                Err(Stop::OutOfNodes) => return Err(super::too_large(limits::DECISION_NODES, "the reach of `cutoff`")),
                 Err(Stop::Failed(error)) => return Err(error),
             }
         }
@@ -215,11 +214,6 @@ fn expectation(chances: &[Chance], loss: f64, floor: f64, worth: impl Fn(usize) 
         start = chance.end;
     }
     total
-}
-
-fn too_large() -> Error {
-    Error::script(format!("one decision searched more than {} moves", grouped(limits::DECISION_NODES)))
-        .help("lower `depth`, raise `cutoff`, or give `nodes` a budget")
 }
 
 /// Values already found in this pass. A newer entry replaces an older, so the size is bounded; it

@@ -8,8 +8,9 @@ mod tests;
 
 pub use settings::Settings;
 
-use crate::Result;
 use crate::game::{Lookahead, Move, Steps, Tree};
+use crate::text::grouped;
+use crate::{Error, Result};
 
 /// A strategy's opinion of moves and positions.
 pub trait Scorer {
@@ -70,4 +71,9 @@ impl Searcher {
             Lookahead::Chance => self.expectimax.verdicts(),
         })
     }
+}
+
+fn too_large(limit: u64, breadth: &str) -> Error {
+    Error::script(format!("one decision searched more than {} moves", grouped(limit)))
+        .help(format!("lower `depth` or {breadth}, or give `nodes` a budget"))
 }

@@ -61,8 +61,8 @@ impl Process {
         let ((orders, inbox), (outbox, answers)) = (mpsc::channel(), mpsc::sync_channel(4));
         let process = Self { child, orders, answers };
         if let Some((input, output)) = pipes {
-            threads::spawn(move || _ = write(input, &inbox))?;
-            threads::spawn(move || {
+            threads::spawn_plain(move || _ = write(input, &inbox))?;
+            threads::spawn_plain(move || {
                 let mut output = BufReader::new(output);
                 while let Ok(Some(line)) = message::read_line(&mut output) {
                     let answer = line.and_then(|line| {

@@ -67,12 +67,12 @@ fn sentence(comparison: &Comparison, trial: &Trial<'_>) -> String {
     };
     match comparison.verdict {
         Verdict::Identical => format!("{a} and {b} are identical: they made the same moves in all {games}."),
-        Verdict::H1 => format!(
-            "{finding}. The test stopped after {games}, sure that {a}'s lead is nearer {elo1} Elo or more than {elo0}."
-        ),
-        Verdict::H0 => format!(
-            "{finding}. The test stopped after {games}, sure that {a}'s lead is nearer {elo0} Elo or less than {elo1}."
-        ),
+        Verdict::H1 => {
+            format!("{finding}. The test stopped after {games}, having ruled out a lead for {a} of {elo0} Elo or less.")
+        }
+        Verdict::H0 => {
+            format!("{finding}. The test stopped after {games}, having ruled out a lead for {a} of {elo1} Elo or more.")
+        }
         Verdict::Undecided if comparison.pairs.pairs() < trial.max_pairs => {
             format!("{finding}. The test was interrupted after {games}, undecided.")
         }

@@ -14,7 +14,7 @@ pub fn write(results: &Results, path: &Path) -> Result<()> {
     let seat_titles = (1..=seats).flat_map(|seat| SEAT_COLUMNS.map(|column| format!("{column}_{seat}")));
     file.write_record(["game", "seed", "winner"].map(str::to_owned).into_iter().chain(seat_titles))
         .map_err(Error::io("write", path))?;
-    results.scan(|record| file.write_record(row(record, seats)).map_err(Error::io("write", path)))?;
+    results.try_scan(|record| file.write_record(row(record, seats)).map_err(Error::io("write", path)))?;
     file.flush().map_err(Error::io("write", path))
 }
 

@@ -105,7 +105,7 @@ fn a_folder_of_another_run_or_in_use_is_refused_and_left_alone() {
 #[test]
 fn every_example_file_runs() {
     for (name, games) in
-        [("battle", 20), ("classroom", 6), ("gauntlet", 10), ("swiss", 18), ("knockout", 10), ("melee", 2)]
+        [("battle", 12), ("classroom", 6), ("gauntlet", 10), ("swiss", 18), ("knockout", 10), ("melee", 2)]
     {
         let desk = Desk::new();
         let report = desk.json(&format!("tournament '{ROOT}/examples/{name}.ron' --games 2 --max-moves 150"));

@@ -99,7 +99,7 @@ impl Ladder<'_> {
         board.provide(|index| {
             results.strategy(index).map(|strategy| super::fixed(strategy, super::with_print_cap(self.log.clone())))
         });
-        results.scan(|record| Ok(board.count(record)))?;
+        results.scan(|record| board.count(record))?;
         Ok(board)
     }
 

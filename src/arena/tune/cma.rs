@@ -9,6 +9,7 @@ use crate::game::Rng;
 
 /// The best guess remembers one generation more for each this many that have been played.
 const GENERATIONS_PER_MEMORY: u64 = 8;
+const GENERATIONS_TO_HALVE_THE_STEP: f64 = 20.0;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Cma {
@@ -109,8 +110,15 @@ impl Cma {
         let damping = 1.0 + step_rate + 2.0 * (((mass - 1.0) / (n + 1.0)).sqrt() - 1.0).max(0.0);
         let usual_length = n.sqrt() * (1.0 - 1.0 / (4.0 * n) + 1.0 / (21.0 * n * n));
         let length = self.step_path.iter().map(|part| part * part).sum::<f64>().sqrt();
-        self.step = (self.step * (step_rate / damping * (length / usual_length - 1.0)).exp()).clamp(1e-9, 1e6);
+        self.step = (self.step * (step_rate / damping * (length / usual_length - 1.0)).exp())
+            .clamp(1e-9, largest_step(generation));
     }
+}
+
+/// Doubling every weight seldom changes a strategy's play, but it does drown out the sampling. So
+/// candidates are always favoured for being larger, and a free step would grow for ever to keep up.
+fn largest_step(generation: u64) -> f64 {
+    1.0 / (1.0 + generation as f64 / GENERATIONS_TO_HALVE_THE_STEP * 3.0).sqrt()
 }
 
 #[cfg(test)]

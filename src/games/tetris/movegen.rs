@@ -53,7 +53,7 @@ impl Reach {
         }
         let under_open_sky = board.max_height() as i32 + 4 <= start.y.into();
         let mut hollows = [0; 4];
-        for rotation in 0..rotations {
+        for (rotation, hollows) in hollows[..rotations].iter_mut().enumerate() {
             let mut fits = u32x16::splat(simd, CENTRES);
             for &(dx, dy) in &piece.form(rotation as u8).cells {
                 fits &= u32x16::from_slice(simd, &free[(dx + 2) as usize..][..16]) >> (dy + 2) as u32;
@@ -65,7 +65,7 @@ impl Reach {
             let reached = if under_open_sky { shaded ^ CENTRES } else { u32x16::splat(simd, 0) };
             fits.store_slice(&mut self.fits[rotation][PAD..PAD + 16]);
             reached.store_slice(&mut self.reached[rotation][PAD..PAD + 16]);
-            hollows[rotation] = fits.simd_ne(reached).to_bitmask() as u32;
+            *hollows = fits.simd_ne(reached).to_bitmask() as u32;
         }
         if !under_open_sky {
             self.enter(start.rotation.into(), PAD + start.x as usize, 1 << start.y);

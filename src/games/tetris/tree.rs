@@ -111,8 +111,8 @@ impl Tree for PlacementTree {
 #[inline(always)]
 fn straight_drops(board: &Board, piece: Piece, height: u32, mut visit: impl FnMut(Location)) {
     let mut heights = [0i8; 20];
-    for x in 0..WIDTH {
-        heights[x] = board.height(x) as i8;
+    for (x, height) in heights[..WIDTH].iter_mut().enumerate() {
+        *height = board.height(x) as i8;
     }
     for rotation in 0..piece.shapes() {
         let form = piece.form(rotation);

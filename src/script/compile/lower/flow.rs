@@ -31,7 +31,10 @@ impl<'a> Lowerer<'a, '_> {
         let value = if merge.want == Want::Value { value } else { Value::unit() };
         match (self.shape_of(merge.key), &value.shape) {
             (Shape::Never | Shape::Unit, shape) => _ = self.reshape(merge.key, shape.clone()),
-            (_, Shape::Unit) => return Ok(self.code.push(Op::Bail)),
+            (_, Shape::Unit) => {
+                self.code.push(Op::Bail);
+                return Ok(());
+            }
             _ => {}
         }
         self.set(merge.key, &value)?;
