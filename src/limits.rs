@@ -8,6 +8,8 @@ pub const LINE_CHARS: usize = 65_000;
 pub const EXPRESSION_DEPTH: usize = 500;
 pub const EXPRESSION_TOKENS: usize = 10_000;
 pub const CALL_DEPTH: usize = 100;
+/// Rhai's parser looks through them all for each name that it meets.
+pub const FUNCTIONS: usize = 5_000;
 pub const VARIABLES: usize = 4_000;
 pub const STRING_BYTES: usize = 1 << 20;
 pub const COLLECTION_ITEMS: usize = 100_000;

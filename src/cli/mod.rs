@@ -75,6 +75,7 @@ struct Usage(&'static str);
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
     let command = Cli::parse().command;
+    crate::script::silence_caught_panics();
     match crate::threads::with_large_stack(|| Ok(run(command))).unwrap_or_else(|error| Err(error.into())) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {

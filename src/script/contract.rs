@@ -91,6 +91,7 @@ pub fn describe(value: &Dynamic) -> String {
             "a {}",
             value.type_name().rsplit("::").next().unwrap_or_default().trim_end_matches('>').to_lowercase()
         ),
+        _ if value.is_fnptr() => "a function".to_owned(),
         _ => format!("{value:?}"),
     }
 }

@@ -8,12 +8,9 @@ use rhai::packages::{
     BasicArrayPackage, BasicMapPackage, BasicMathPackage, BitFieldPackage, CorePackage, LogicPackage,
     MoreStringPackage, Package,
 };
-use rhai::{
-    Array, Dynamic, Engine, EvalAltResult, EvalContext, FnPtr, FuncRegistration, ImmutableString, Module,
-    OptimizationLevel, Position,
-};
+use rhai::{Array, Dynamic, Engine, EvalAltResult, EvalContext, FnPtr, Module, OptimizationLevel, Position};
 
-use super::{maths, meter};
+use super::{bounded, maths, meter};
 use crate::game::Rng;
 use crate::text::{grouped, printable};
 use crate::{Error, Result, limits};
@@ -32,19 +29,21 @@ thread_local! {
     static CAPTURED: RefCell<Vec<Dynamic>> = const { RefCell::new(Vec::new()) };
 }
 
-/// Later modules take precedence.
-static LIBRARY: LazyLock<Vec<Arc<Module>>> = LazyLock::new(|| {
-    vec![
-        CorePackage::new().as_shared_module(),
-        BitFieldPackage::new().as_shared_module(),
-        LogicPackage::new().as_shared_module(),
-        BasicMathPackage::new().as_shared_module(),
-        BasicArrayPackage::new().as_shared_module(),
-        BasicMapPackage::new().as_shared_module(),
-        MoreStringPackage::new().as_shared_module(),
-        maths::module().into(),
-        host_functions().into(),
-    ]
+/// One module, because each call of a hook looks its functions up afresh. Later parts take precedence.
+static LIBRARY: LazyLock<Arc<Module>> = LazyLock::new(|| {
+    let mut library = Module::new();
+    let packages = [
+        CorePackage::init,
+        BitFieldPackage::init,
+        LogicPackage::init,
+        BasicMathPackage::init,
+        BasicArrayPackage::init,
+        BasicMapPackage::init,
+        MoreStringPackage::init,
+    ];
+    packages.iter().for_each(|add_to| add_to(&mut library));
+    library.combine(maths::module()).combine(bounded::module()).combine(host_functions()).build_index();
+    library.into()
 });
 
 /// An engine that can only parse. Every limit is set, because the defaults differ between builds.
@@ -56,6 +55,7 @@ pub fn parser() -> Engine {
     engine.set_max_expr_depths(4 * limits::EXPRESSION_DEPTH, 4 * limits::EXPRESSION_DEPTH);
     engine.set_max_call_levels(limits::CALL_DEPTH + 2);
     engine.set_max_operations(limits::CALL_OPERATIONS);
+    engine.set_max_functions(limits::FUNCTIONS);
     engine.set_max_variables(limits::VARIABLES);
     engine.set_max_string_size(limits::STRING_BYTES);
     engine.set_max_array_size(limits::COLLECTION_ITEMS);
@@ -72,9 +72,7 @@ pub fn interpreter(
     constant: impl Fn(&str, &EvalContext) -> Option<Dynamic> + Send + Sync + 'static,
 ) -> Engine {
     let mut engine = parser();
-    for module in LIBRARY.iter() {
-        engine.register_global_module(module.clone());
-    }
+    engine.register_global_module(LIBRARY.clone());
     engine.on_progress(|_| meter::count_operation().map(Dynamic::from));
     engine.on_print(note_print);
     engine.on_debug(|text, _, _| note_print(text));
@@ -106,6 +104,16 @@ pub fn guarded<T, U>(run: impl FnOnce() -> Native<T>, then: impl FnOnce(Native<T
         }
         result
     })
+}
+
+/// Keeps the panics that `guarded` turns into errors from the panic hook that is now installed.
+pub fn silence_caught_panics() {
+    let report = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if !meter::is_in_call() {
+            report(panic);
+        }
+    }));
 }
 
 /// Lends `rng` to the script's random functions.
@@ -189,18 +197,5 @@ fn host_functions() -> Module {
     });
     module.set_native_fn("sleep", |_: i64| Err::<(), _>(fail(forbidden("sleep"))));
     module.set_native_fn("sleep", |_: f64| Err::<(), _>(fail(forbidden("sleep"))));
-    // Rhai's own `replace` builds its result before any limit is checked.
-    let replace = |text: &mut ImmutableString, from: &str, to: &str| {
-        if text.len() + text.matches(from).count() * to.len().saturating_sub(from.len()) > limits::STRING_BYTES {
-            return Err(EvalAltResult::ErrorDataTooLarge("string".into(), Position::NONE).into());
-        }
-        *text = if text.is_empty() { text.clone() } else { text.replace(from, to).into() };
-        Native::Ok(())
-    };
-    let mutating = || FuncRegistration::new("replace").with_purity(false);
-    mutating().set_into_module(&mut module, replace);
-    mutating().set_into_module(&mut module, move |text: &mut ImmutableString, from: char, to: &str| {
-        replace(text, &from.to_string(), to)
-    });
     module
 }

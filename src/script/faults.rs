@@ -16,6 +16,9 @@ pub fn syntax_error(error: &ParseError, source: &Source, at: At) -> Error {
         (text.get(word_at(source, at)).unwrap_or_default(), text.get(..at).unwrap_or_default().trim_end());
     let message = match error.err_type() {
         ParseErrorType::ExprTooDeep => "this expression is nested too deeply, or has too many terms".to_owned(),
+        ParseErrorType::TooManyFunctions => {
+            format!("a script may have at most {} functions and closures", grouped(limits::FUNCTIONS))
+        }
         other => lowercased(&other.to_string()),
     };
     let help = match (error.err_type(), word) {
@@ -53,9 +56,10 @@ pub fn run_error(fault: &Fault) -> (Error, Position) {
     }
     let error = match fault {
         Fault::ErrorRuntime(value, _) if value.is_unit() => Error::script("the script threw an error"),
-        Fault::ErrorRuntime(value, _) | Fault::ErrorTerminated(value, _) => {
-            value.clone().try_cast::<Error>().unwrap_or_else(|| Error::script(format!("the script threw: {value}")))
-        }
+        Fault::ErrorRuntime(value, _) | Fault::ErrorTerminated(value, _) => value
+            .clone()
+            .try_cast::<Error>()
+            .unwrap_or_else(|| Error::script(format!("the script threw: {}", super::bounded::excerpt(value)))),
         Fault::ErrorTooManyOperations(_) => {
             Error::script(format!("one call used up its budget of {} operations", grouped(limits::CALL_OPERATIONS)))
                 .help(ENDLESS_LOOP)

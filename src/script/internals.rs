@@ -4,13 +4,12 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use rhai::{
-    AST, ASTFlags, ASTNode, BinaryExpr, Dynamic, Engine, EvalContext, FnPtr, LexError, ParseError, Position, RangeCase,
-    Stmt, StmtBlock,
+    AST, ASTFlags, ASTNode, BinaryExpr, Dynamic, Engine, EvalContext, FnPtr, ParseError, ParseErrorType, Position,
+    RangeCase, Stmt, StmtBlock,
 };
 
 use super::syntax::{At, Entry, Expr, For, Function, Kind, Loop, Pattern, Switch, Syntax};
 use super::tokens::{Offsets, RunLength, Token};
-use crate::limits;
 
 pub struct Parsed {
     pub ast: AST,
@@ -32,14 +31,17 @@ pub fn parse(mut engine: Engine, text: &str, offsets: &Offsets) -> Result<Parsed
             _ => Token::Other,
         };
         if run.grows_too_long(&simple) {
-            let message = format!("this expression is longer than the limit of {} tokens", limits::EXPRESSION_TOKENS);
-            return rhai::Token::LexError(LexError::ImproperSymbol(String::new(), message).into());
+            return rhai::Token::EOF;
         }
         tokens.push((simple, position));
         token
     });
-    let ast = engine.compile(text)?;
-    let tokens = std::mem::take(&mut seen.lock().unwrap_or_else(PoisonError::into_inner).0);
+    let ast = engine.compile(text);
+    let (tokens, run) = std::mem::take(&mut *seen.lock().unwrap_or_else(PoisonError::into_inner));
+    if let Some(&(_, position)) = tokens.last().filter(|_| run.has_overrun) {
+        return Err(ParseError(ParseErrorType::ExprTooDeep.into(), position));
+    }
+    let ast = ast?;
     Ok(Parsed {
         ast,
         tokens: tokens.into_iter().map(|(token, position)| (token, offsets.of(position).unwrap_or(0))).collect(),

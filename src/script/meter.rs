@@ -48,6 +48,10 @@ pub fn metered<T>(call: impl FnOnce(bool) -> T) -> T {
     result
 }
 
+pub fn is_in_call() -> bool {
+    CLOCK.get().read.is_some()
+}
+
 /// Counts one operation, and says why the script must stop, if it must.
 pub fn count_operation() -> Option<Error> {
     let ((bytes, blocks), (bytes_before, blocks_before)) = (HELD.get(), HELD_BEFORE_CALL.get());

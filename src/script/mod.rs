@@ -2,6 +2,7 @@
 
 mod answers;
 mod bindings;
+mod bounded;
 mod columns;
 mod compile;
 mod constants;
@@ -31,7 +32,7 @@ mod tokens;
 mod units;
 mod weights;
 
-pub use engine::take_prints;
+pub use engine::{silence_caught_panics, take_prints};
 pub use event::{Event, Log};
 pub use explain::{Candidate, Explanation, Share};
 pub use files::{Origin, scripts_in};

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
 
@@ -12,7 +13,7 @@ use super::program::{LoadOptions, Program};
 use super::weights::Weights;
 use crate::search::Settings;
 use crate::text::Source;
-use crate::{Error, Result, Rules, threads};
+use crate::{Error, Result, Rules, limits, threads};
 
 /// A script that is loaded, checked and compiled, ready to play. Cheap to clone.
 ///
@@ -131,7 +132,17 @@ impl Strategy {
         let mut changes = resolved.collect::<Result<Vec<_>>>().map_err(in_option)?;
         // What is set for one plot wins over what is set for all.
         changes.sort_by_key(|&(target, _)| target);
+        let started = Instant::now();
         let weights_in = |plot: Option<usize>| {
+            if started.elapsed().as_secs() >= limits::DECISION_SECONDS {
+                let slow = format!(
+                    "working out `line` for every plot of `{name}` takes more than {} seconds",
+                    limits::DECISION_SECONDS
+                );
+                return Err(
+                    Error::script(slow).help("make it quicker, or let fewer plots change the weights that it reads")
+                );
+            }
             let (mut values, mut search) = (contract.values.clone(), Settings::default());
             let declared = plot.map(|plot| &contract.plots[plot]);
             declared

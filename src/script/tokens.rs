@@ -45,6 +45,7 @@ pub struct RunLength {
     /// The count at each open bracket.
     enclosing: Vec<usize>,
     after_block: bool,
+    pub has_overrun: bool,
 }
 
 impl RunLength {
@@ -59,7 +60,8 @@ impl RunLength {
         }
         self.after_block = *token == Token::Symbol("}");
         self.tokens += 1;
-        self.tokens > limits::EXPRESSION_TOKENS
+        self.has_overrun |= self.tokens > limits::EXPRESSION_TOKENS;
+        self.has_overrun
     }
 }
 

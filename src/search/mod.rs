@@ -8,7 +8,7 @@ mod tests;
 
 pub use settings::Settings;
 
-use crate::game::{Lookahead, Move, Steps, Tree};
+use crate::game::{Lookahead, Move, ROOT, Steps, Tree};
 use crate::text::grouped;
 use crate::{Error, Result};
 
@@ -55,6 +55,31 @@ pub struct Searcher {
 impl Searcher {
     /// The best move, or `None` if there is no legal one.
     pub fn best(&mut self, tree: &mut dyn Tree, scorer: &mut dyn Scorer, settings: &Settings) -> Result<Option<Move>> {
+        match tree.lookahead() {
+            Lookahead::Known(known) if settings.depth().min(known) == 1 => self.best_step(tree, scorer, settings),
+            _ => self.search(tree, scorer, settings),
+        }
+    }
+
+    /// What a beam one move deep would choose, without keeping its candidates.
+    fn best_step(&mut self, tree: &mut dyn Tree, scorer: &mut dyn Scorer, settings: &Settings) -> Result<Option<Move>> {
+        let steps = tree.expand(ROOT);
+        let moves = steps.moves();
+        if moves.is_empty() || !steps.lost().is_empty() {
+            return self.search(tree, scorer, settings);
+        }
+        self.nodes += moves.len() as u64;
+        let scores = scorer.score(steps, 1, true)?;
+        let (mut best, mut highest) = (0, f64::NEG_INFINITY);
+        for (lane, value) in scores.values.iter().enumerate() {
+            let total = scores.reward(lane) + value;
+            best = std::hint::select_unpredictable(total > highest, lane, best);
+            highest = if total > highest { total } else { highest };
+        }
+        Ok(Some(moves[best]))
+    }
+
+    fn search(&mut self, tree: &mut dyn Tree, scorer: &mut dyn Scorer, settings: &Settings) -> Result<Option<Move>> {
         let (best, nodes) = match tree.lookahead() {
             Lookahead::Known(known) => (self.beam.search(tree, scorer, settings, known)?, self.beam.nodes),
             Lookahead::Chance => (self.expectimax.search(tree, scorer, settings)?, self.expectimax.nodes),
@@ -65,7 +90,7 @@ impl Searcher {
 
     /// Every legal move, best first.
     pub fn rank(&mut self, tree: &mut dyn Tree, scorer: &mut dyn Scorer, settings: &Settings) -> Result<Vec<Verdict>> {
-        self.best(tree, scorer, settings)?;
+        self.search(tree, scorer, settings)?;
         Ok(match tree.lookahead() {
             Lookahead::Known(_) => self.beam.verdicts(settings),
             Lookahead::Chance => self.expectimax.verdicts(),

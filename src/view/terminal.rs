@@ -34,6 +34,7 @@ pub fn run<S: Show>(start: impl FnOnce() -> S + Send + 'static, interrupted: &At
     let has_colour = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
     let _restorer = Restorer;
     let mut terminal = ratatui::try_init().map_err(failed)?;
+    crate::script::silence_caught_panics();
     let ((keys, key_inbox), (scene_outbox, scenes)) = (mpsc::channel(), mpsc::sync_channel(2));
     threads::spawn(move || perform(start(), &key_inbox, &scene_outbox))?;
 

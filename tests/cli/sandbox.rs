@@ -101,3 +101,31 @@ fn a_forfeit_in_a_fight_costs_only_that_side() {
     assert!(crate::number(&row(&report, "brawler")["mean_moves"]) > 20.0);
     desk.fails(1, "play late.rhai --seed 5", "at move 9 of game 1 with `--seed 5`");
 }
+
+#[test]
+fn one_operation_cannot_run_or_grow_without_bound() {
+    let long = "let s = \"x\"; s.pad(500000, \"xy\");";
+    let shared = format!("{long} let m = #{{}}; for i in 0..50000 {{ m[\"k\" + i] = s; }}");
+    for (body, error) in [
+        ("let s = \"ab\"; s.pad(9, \"\"); s.pad(5, \"cd\"); throw s;".to_owned(), "threw: abcdc"),
+        (format!("{long} let m = #{{}}; m[s] = 1; let a = []; a.pad(99999, m);"), "grew past the limit"),
+        (format!("{long} s.replace(\"x\", s);"), "grew past the limit"),
+        (format!("{shared} m.to_json();"), "limit"),
+        (format!("{shared} throw m;"), "threw"),
+        (
+            "let a = []; for i in 0..500 { a.push(i); } a.sort(|x, y| rand_int(-1, 1));".to_owned(),
+            "could not handle its arguments",
+        ),
+        (format!("{} {{ 2 }}", "if turn.score == 1 { 1 } else\n".repeat(5000)), "too many terms"),
+        ((0..6000).map(|n| format!("|| {n};\n")).collect(), "at most 5,000 functions"),
+    ] {
+        let output = Desk::new()
+            .write("bad.rhai", format!("const GAME = 2048; fn plot(turn, w) {{ {body} }}"))
+            .output("play bad.rhai");
+        let said = String::from_utf8_lossy(&output.stderr);
+        assert!(
+            output.status.code() == Some(1) && said.contains(error) && !said.contains("panicked"),
+            "{body:.200}\n{said}"
+        );
+    }
+}

@@ -1,0 +1,73 @@
+//! Stand-ins for the functions of Rhai's library that can run or grow without bound inside one
+//! operation, where no limit is checked.
+
+use std::fmt::{self, Write};
+
+use rhai::{Array, Dynamic, EvalAltResult, FuncRegistration, ImmutableString, Map, Module, Position};
+
+use super::engine::{Native, check_kept, fail};
+use super::meter;
+use crate::limits;
+
+pub fn module() -> Module {
+    let (mut module, mutating) = (Module::new(), |name: &str| FuncRegistration::new(name).with_purity(false));
+    mutating("replace").set_into_module(&mut module, replace);
+    mutating("replace").set_into_module(&mut module, |text: &mut ImmutableString, from: char, to: &str| {
+        replace(text, &from.to_string(), to)
+    });
+    mutating("pad").set_into_module(&mut module, pad_text);
+    mutating("pad").set_into_module(&mut module, pad_array);
+    module.set_native_fn("to_json", |map: &mut Map| {
+        check_kept(&map.clone().into(), "the map").map_err(fail)?;
+        Ok(rhai::format_map_as_json(map))
+    });
+    module
+}
+
+fn too_large(what: &str) -> Box<EvalAltResult> {
+    EvalAltResult::ErrorDataTooLarge(what.into(), Position::NONE).into()
+}
+
+fn replace(text: &mut ImmutableString, from: &str, to: &str) -> Native<()> {
+    if text.len() + text.matches(from).count() * to.len().saturating_sub(from.len()) > limits::STRING_BYTES {
+        return Err(too_large("string"));
+    }
+    *text = if text.is_empty() { text.clone() } else { text.replace(from, to).into() };
+    Ok(())
+}
+
+/// Rhai's own never ends when the padding is empty.
+fn pad_text(text: &mut ImmutableString, length: i64, padding: &str) -> Native<()> {
+    if length > limits::STRING_BYTES as i64 {
+        return Err(too_large("string"));
+    }
+    let missing = usize::try_from(length).unwrap_or(0).saturating_sub(text.chars().count());
+    *text = text.chars().chain(padding.chars().cycle().take(missing)).collect::<String>().into();
+    Ok(())
+}
+
+/// Rhai's own does not count a map's keys, or what a closure holds, before it copies them.
+fn pad_array(items: &mut Array, length: i64, item: Dynamic) -> Native<()> {
+    if length > limits::COLLECTION_ITEMS as i64 {
+        return Err(too_large("array"));
+    }
+    while (items.len() as i64) < length {
+        items.push(item.clone());
+        meter::count_operation().map_or(Ok(()), |error| Err(fail(error)))?;
+    }
+    Ok(())
+}
+
+/// The start of a value as text. A map can hold one long string many times over, so the whole may be vast.
+pub fn excerpt(value: &Dynamic) -> String {
+    struct Excerpt(String);
+    impl Write for Excerpt {
+        fn write_str(&mut self, part: &str) -> fmt::Result {
+            self.0.extend(part.chars().take(limits::MESSAGE_CHARS));
+            if self.0.len() > 4 * limits::MESSAGE_CHARS { Err(fmt::Error) } else { Ok(()) }
+        }
+    }
+    let mut excerpt = Excerpt(String::new());
+    let _ = write!(excerpt, "{value}");
+    excerpt.0
+}
