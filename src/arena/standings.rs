@@ -176,7 +176,7 @@ impl Ledger {
 
 /// Says so if many games reached the move cap.
 pub fn capped_notice(rules: &Rules, capped: u64, games: u64) -> Option<String> {
-    let effect = if rules.set.contest() == Contest::Race { "went to the higher score so far" } else { "were drawn" };
+    let effect = if rules.set.contest() == Contest::Race { "count with their scores so far" } else { "count as draws" };
     let advice = rules.set.shorter_games().map_or(String::new(), |advice| format!("{advice}, or "));
     (capped > 0 && capped * 10 >= games).then(|| {
         format!(

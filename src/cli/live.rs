@@ -18,13 +18,14 @@ const ROOM_FOR_NOTICES: usize = 10;
 
 pub fn run(roster: Roster, terms: &Terms, folder: &mut Folder, games: u64, pool: &Pool, is_json: bool) -> Result<()> {
     let (mut sources, mut fixed, log) =
-        (Sources { scripts: Vec::new(), folders: roster.folders }, Vec::new(), console::log());
+        (Sources { folders: roster.folders, ..Sources::default() }, Vec::new(), console::log());
     for member in roster.members {
         match member {
             Member::Script(recipe, _) if matches!(recipe.origin, Origin::File(_)) => sources.scripts.push(*recipe),
             other => fixed.push(other.contestant(&log, false)?),
         }
     }
+    sources.names_taken = fixed.iter().map(|contestant| contestant.name().to_owned()).collect();
     sources.scripts.extend(roster.broken.into_iter().filter_map(|(.., recipe)| recipe));
     if sources.scripts.is_empty() && sources.folders.is_empty() {
         console::notice(
@@ -44,7 +45,7 @@ pub fn run(roster: Roster, terms: &Terms, folder: &mut Folder, games: u64, pool:
             verdicts.filter(|(name, _)| told.insert(name.clone())).map(|(_, verdict)| verdict).collect();
         news.iter().for_each(console::notice);
         let text = |rows: usize| ladder::text(snapshot, terms.rules.set.score_name(), rows);
-        let has_come_to_rest = snapshot.is_resting && !std::mem::replace(&mut was_resting, snapshot.is_resting);
+        let has_come_to_rest = snapshot.is_resting && !was_resting;
         was_resting = snapshot.is_resting;
         if !screen.is_hidden() {
             let height = ratatui::crossterm::terminal::size().map_or(24, |size| usize::from(size.1));

@@ -131,9 +131,7 @@ impl Tournament {
 
     /// The file, or the entrants as if a file had listed them; and a name for a fresh folder.
     fn file(&self) -> Result<(TournamentFile, String)> {
-        let is_file = |path: &PathBuf| {
-            path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron")) && !path.starts_with("tbp:")
-        };
+        let is_file = |path: &PathBuf| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron"));
         match &self.entrants[..] {
             [path] if is_file(path) => {
                 Ok((TournamentFile::read(path)?, path.file_stem().unwrap_or_default().to_string_lossy().into_owned()))

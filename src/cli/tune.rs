@@ -98,12 +98,17 @@ impl Tune {
         let bar = console::bar(100, "{bar:30} {msg}  {elapsed}");
         let tick = |share: f64| bar.set_position((100.0 * share) as u64);
         let shown = |value: f64| if rivals.is_empty() { figure(value) } else { percent(value) };
+        let mut has_warned = false;
         while state.generation < self.generations {
             bar.set_message(format!("generation {} of {}", state.generation + 1, self.generations));
             let Some(progress) = tuning.advance(&space, &mut state, tick)? else {
                 bail!("interrupted; run the same command to go on")
             };
             state.write(&checkpoint)?;
+            if let Some(notice) = progress.notice.filter(|_| !has_warned) {
+                console::notice(format_args!("note: {notice}"));
+                has_warned = true;
+            }
             let (generation, games) = (progress.generation, counted(progress.games, "game"));
             console::notice(format_args!(
                 "generation {generation}: median {}, best {} ({games} each)",

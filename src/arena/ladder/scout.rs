@@ -13,6 +13,8 @@ pub struct Sources {
     pub scripts: Vec<Recipe>,
     /// Each script that appears in one of these enters, loaded as the recipe says.
     pub folders: Vec<(PathBuf, Recipe)>,
+    /// Those of the other entrants, which a newcomer must not pass for a version of.
+    pub names_taken: Vec<String>,
 }
 
 pub enum Arrival {
@@ -21,7 +23,12 @@ pub enum Arrival {
 }
 
 /// Runs for as long as `wanted` lives.
-pub fn run(Sources { scripts, folders }: Sources, terms: &Terms, arrivals: &SyncSender<Arrival>, wanted: &Weak<()>) {
+pub fn run(
+    Sources { scripts, folders, names_taken }: Sources,
+    terms: &Terms,
+    arrivals: &SyncSender<Arrival>,
+    wanted: &Weak<()>,
+) {
     let (mut hints, mut followers, mut newcomers) = (Hints::new(), Vec::<Follower>::new(), scripts);
     while wanted.strong_count() > 0 {
         for (folder, template) in &folders {
@@ -29,7 +36,9 @@ pub fn run(Sources { scripts, folders }: Sources, terms: &Terms, arrivals: &Sync
             for origin in scripts_in(folder).unwrap_or_default().into_iter().map(Origin::File) {
                 let known = || followers.iter().map(|follower| &follower.recipe).chain(&newcomers);
                 if known().all(|recipe| recipe.origin != origin) && known().count() < limits::ENTRANTS {
-                    let name = arena::unused_name(&origin.name(), |name| known().any(|recipe| recipe.name == name));
+                    let name = arena::unused_name(&origin.name(), |name| {
+                        known().map(|recipe| &recipe.name).chain(&names_taken).any(|known| known == name)
+                    });
                     newcomers.push(Recipe { name, origin, ..template.clone() });
                 }
             }

@@ -47,6 +47,8 @@ pub struct Progress {
     /// Of its candidates: a mean score, or a share of the points.
     pub median: f64,
     pub best: f64,
+    /// Says so if many games reached the move cap, which hides who would have lasted longer.
+    pub notice: Option<String>,
 }
 
 /// The original and the tuned strategy, on the same unseen seeds. The values are scores, or half points.
@@ -66,6 +68,7 @@ struct Outcome {
     /// From -1 to 1: by how much it outscored its rival. This orders candidates that win or lose alike.
     margin: f64,
     nodes: u64,
+    is_capped: bool,
     fault: Option<String>,
 }
 
@@ -87,12 +90,12 @@ impl Tuning<'_> {
         let strategies: Vec<Result<Strategy>> = samples.iter().map(|sample| space.strategy(&sample.point)).collect();
         let games =
             self.games.unwrap_or(state.games.max(FEWEST_GAMES)).next_multiple_of(2 * self.rivals.len().max(1) as u64);
-        let (mut totals, mut nodes, mut fault) = (vec![(0u64, 0.0, 0.0); samples.len()], 0, None);
+        let (mut totals, mut nodes, mut capped, mut fault) = (vec![(0u64, 0.0, 0.0); samples.len()], 0, 0, None);
         let finished = self.play(&strategies, seed, games, &mut tick, |candidate, outcome| {
             let (faults, value, margin) = &mut totals[candidate];
             (*faults, *value, *margin) =
                 (*faults + u64::from(outcome.fault.is_some()), *value + outcome.value as f64, *margin + outcome.margin);
-            nodes += outcome.nodes;
+            (nodes, capped) = (nodes + outcome.nodes, capped + u64::from(outcome.is_capped));
             fault = fault.take().or(outcome.fault);
         })?;
         if !finished {
@@ -112,7 +115,14 @@ impl Tuning<'_> {
             .clamp(FEWEST_GAMES, MOST_GAMES.min(4 * games).max(FEWEST_GAMES));
         let figure =
             |rank: usize| totals[order[rank]].1 / games as f64 / if self.rivals.is_empty() { 1.0 } else { 2.0 };
-        Ok(Some(Progress { generation: state.generation, games, median: figure(order.len() / 2), best: figure(0) }))
+        let notice = super::standings::capped_notice(&self.terms.rules, capped, games * samples.len() as u64);
+        Ok(Some(Progress {
+            generation: state.generation,
+            games,
+            median: figure(order.len() / 2),
+            best: figure(0),
+            notice,
+        }))
     }
 
     /// Plays both strategies on seeds that no generation used. `None` if the pool is interrupted.
@@ -189,6 +199,12 @@ impl Tuning<'_> {
             (own.score as f64 - rival.score as f64) / ((own.score as f64).abs() + (rival.score as f64).abs() + 1.0)
         });
         let fault = own.fault.clone().filter(|_| own.end == End::Forfeit);
-        Some(Outcome { value: rival.map_or(own.score, |rival| own.half_points(rival).into()), margin, nodes, fault })
+        Some(Outcome {
+            value: rival.map_or(own.score, |rival| own.half_points(rival).into()),
+            margin,
+            nodes,
+            is_capped: own.end == End::Capped,
+            fault,
+        })
     }
 }
