@@ -29,21 +29,20 @@ thread_local! {
     static CAPTURED: RefCell<Vec<Dynamic>> = const { RefCell::new(Vec::new()) };
 }
 
-/// One module, because each call of a hook looks its functions up afresh. Later parts take precedence.
-static LIBRARY: LazyLock<Arc<Module>> = LazyLock::new(|| {
-    let mut library = Module::new();
-    let packages = [
-        CorePackage::init,
-        BitFieldPackage::init,
-        LogicPackage::init,
-        BasicMathPackage::init,
-        BasicArrayPackage::init,
-        BasicMapPackage::init,
-        MoreStringPackage::init,
-    ];
-    packages.iter().for_each(|add_to| add_to(&mut library));
-    library.combine(maths::module()).combine(bounded::module()).combine(host_functions()).build_index();
-    library.into()
+/// Later modules take precedence.
+static LIBRARY: LazyLock<Vec<Arc<Module>>> = LazyLock::new(|| {
+    vec![
+        CorePackage::new().as_shared_module(),
+        BitFieldPackage::new().as_shared_module(),
+        LogicPackage::new().as_shared_module(),
+        BasicMathPackage::new().as_shared_module(),
+        BasicArrayPackage::new().as_shared_module(),
+        BasicMapPackage::new().as_shared_module(),
+        MoreStringPackage::new().as_shared_module(),
+        maths::module().into(),
+        bounded::module().into(),
+        host_functions().into(),
+    ]
 });
 
 /// An engine that can only parse. Every limit is set, because the defaults differ between builds.
@@ -72,7 +71,9 @@ pub fn interpreter(
     constant: impl Fn(&str, &EvalContext) -> Option<Dynamic> + Send + Sync + 'static,
 ) -> Engine {
     let mut engine = parser();
-    engine.register_global_module(LIBRARY.clone());
+    for module in LIBRARY.iter() {
+        engine.register_global_module(module.clone());
+    }
     engine.on_progress(|_| meter::count_operation().map(Dynamic::from));
     engine.on_print(note_print);
     engine.on_debug(|text, _, _| note_print(text));

@@ -1,42 +1,53 @@
-//! Modern versus: builds T-spins and tetrises back to back, spikes a rival in trouble, and digs under fire.
+//! Modern versus: builds T-spins back to back, spikes a rival in trouble, and digs under fire.
+//!
+//! Tuned against its own first guesses, with a `TUNE` range around each, and rounded to three digits:
+//!   plotwright tune champion.rhai --against guesses.rhai --search nodes=1500 --rule rise_start=100 \
+//!       --population 24 --games 16 --generations 20 --seed 1
 const GAME = "tetris";
 const RULES = "guideline";
 const SEARCH = #{ nodes: 30000 };
 
 const WEIGHTS = #{
-    // The stack.
-    holes: -1.0,
-    sealed_holes: -1.0,
-    rows_with_holes: -1.5,
-    covered_cells: -0.25,
-    row_transitions: -0.3,
-    column_transitions: -0.3,
-    stack_bumpiness: -0.15,
-    stack_bumpiness_squared: -0.04,
-    total_height: -0.02,
+    // A clean stack.
+    holes: -0.743,
+    sealed_holes: -1.15,
+    rows_with_holes: -0.243,
+    covered_cells: -0.226,
+    row_transitions: -0.85,
+    column_transitions: -0.592,
+    stack_bumpiness: -0.0451,
+    stack_bumpiness_squared: -0.0649,
+    total_height: -0.0298,
+
     // What it is ready for.
-    t_notches: 0.7,
-    back_to_back: 2.0,
-    // The move.
-    attack: 2.0,
-    lines: -1.0,
-    wasted_t: -1.8,
+    t_notches: 0.267,
+    back_to_back: 2.56,
+
+    // Lines are spent, and attack is earned.
+    attack: 2.1,
+    lines: -0.937,
+    wasted_t: -1.42,
 };
 
 const PARAMS = #{
-    tower: -0.12, safe_height: 8,
-    well: 0.4,
-    t_slot: 2.2, t_slot_line: 1.3, t_twist_line: 1.5, t_far: -0.15,
-    burn: -0.8,
-    combo: 0.3,
-    haste: 0.04,
-    dig_above: 11, spike_above: 12,
+    tower: -0.214, safe_height: 6.39,
+    well: 0.954, // for each row that an I would clear
+
+    t_slot: 3.29, t_slot_line: 1.96, t_twist_line: 2.12,
+    t_far: -0.0356, // for each piece until a T can use the slot
+
+    burn: 0.438, // for a clear that ends back-to-back
+    combo: 0.456,
+    haste: -0.0584,
+
+    // Heights, with incoming garbage counted: its own, and a rival's.
+    dig_above: 13, spike_above: 9.24,
 };
 
 const PLOTS = #{
     build: #{},
-    spike: #{ attack: 2.4, haste: 0.08 },
-    dig: #{ lines: -0.3, burn: -0.3, covered_cells: -0.4 },
+    spike: #{ attack: 2.5, haste: 0.172 },
+    dig: #{ lines: 0.0447, burn: -0.565, covered_cells: -0.154 },
 };
 
 fn plot(turn, w) {
@@ -48,7 +59,7 @@ fn plot(turn, w) {
 }
 
 fn reward(step, w) {
-    // Attack now is worth more than attack later, which garbage may yet spoil.
+    // With `haste` above 0, attack now is worth more than attack later in the line.
     let value = step.weighted(w) - w.haste * step.depth * step.attack;
     if step.lines > 0 {
         if !step.board.back_to_back { value += w.burn; }

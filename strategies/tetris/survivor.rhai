@@ -1,43 +1,53 @@
-//! Lasts longest of the one-piece controllers: it weighs the same board differently as the top nears.
+//! Lasts longest of the one-piece controllers: it keeps a low place for every piece, the more so near the top.
+//!
+//! Tuned from guesses near `dt10`'s weights, with a `TUNE` range around each, and rounded to three digits:
+//!   plotwright tune survivor.rhai --rule height=8 --population 40 --games 100 --generations 26 --seed 1
 const GAME = "tetris";
 
 const WEIGHTS = #{
-    landing_height: -2.18,
-    eroded_cells: 2.42,
-    lines: 0,
-    row_transitions: -2.17,
-    column_transitions: -3.31,
-    holes: 0.95,
-    open_holes: 0,
-    well_runs: -2.22,
-    wells: 0,
-    hole_depth: -0.81,
-    covered_cells: 0,
-    rows_with_holes: -9.65,
-    pattern_diversity: 1.27,
-    fitting_pieces: 1,
-    bumpiness: 0,
-    cliffs: 0,
-    flats: 0,
-    edge_drop: 0,
+    // The move.
+    landing_height: -2,
+    eroded_cells: 0.337,
+
+    // Holes, and the work of digging them out.
+    rows_with_holes: -12.1,
+    holes: -2.04,
+    open_holes: 0.125,
+    hole_depth: -0.554,
+    covered_cells: -1.02,
+    row_transitions: -2.07,
+    column_transitions: -3.61,
+
+    // Whatever comes next should fit, and fit low down.
+    flush_heights: -0.51,
+    fitting_pieces: 1.49,
+    pattern_diversity: -0.308,
+    flats: -0.941,
+
+    // The outline.
+    wells: -0.505,
+    well_runs: -2.47,
+    well_depth: 0.251,
+    bumpiness: -0.904,
+    stack_bumpiness_squared: -0.122,
+    edge_drop: -0.658,
+    max_height: 0.232,
 };
 
 const PARAMS = #{
-    // Added to the weights above, in proportion to the danger.
-    pressed_landing: 0,
-    pressed_lines: 0,
-    pressed_holes: 0,
-    pressed_wells: 0,
-    pressed_fit: 0,
-    // The board after the move.
-    ceiling: -3,
-    no_flat: -1,
-    second_well: -0.3,
+    // Added to the weights above, in proportion to the danger before the move.
+    pressed_landing: -2.95,
+    pressed_lines: 0.249,
+    pressed_holes: -1.61,
+    pressed_wells: -1.2,
+    pressed_fit: -0.124,
+    // For the danger after it.
+    ceiling: 1.14,
 };
 
-// 1 with the stack at the top, and fading to 0 as the free rows grow.
+// 1 with the stack at the top, fading to 0 at seven free rows.
 fn danger(board) {
-    let closeness = max(8 - board.free_rows, 0) / 8.0;
+    let closeness = max(7 - board.free_rows, 0) / 7.0;
     closeness * closeness
 }
 
@@ -47,12 +57,10 @@ fn reward(step, w) {
         + w.pressed_lines * step.lines
         + w.pressed_holes * board.rows_with_holes
         + w.pressed_wells * board.well_runs
-        + w.pressed_fit * board.fitting_pieces;
+        + w.pressed_fit * board.flush_heights;
     step.weighted(w) + danger(step.before) * urgent
 }
 
 fn evaluate(board, w) {
-    let value = board.weighted(w) + w.ceiling * danger(board) * danger(board);
-    if board.flats == 0 { value += w.no_flat; }
-    value + w.second_well * board.cliffs * board.cliffs
+    board.weighted(w) + w.ceiling * danger(board) * danger(board)
 }

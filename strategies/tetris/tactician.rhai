@@ -2,8 +2,8 @@
 const EXTENDS = "brawler";
 
 const PARAMS = #{
-    danger_below: 11, // free rows, less the largest rival bank, at which to start defending
-    safe_above: 14,   // and at which to stop
+    danger_below: 14, // free rows, less the largest rival bank, at which to start defending
+    safe_above: 17,   // and at which to stop
     prey_below: 12,   // a rival with fewer free rows than this is worth harassing
 };
 

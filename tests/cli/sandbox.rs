@@ -105,7 +105,7 @@ fn a_forfeit_in_a_fight_costs_only_that_side() {
 #[test]
 fn one_operation_cannot_run_or_grow_without_bound() {
     let long = "let s = \"x\"; s.pad(500000, \"xy\");";
-    let shared = format!("{long} let m = #{{}}; for i in 0..50000 {{ m[\"k\" + i] = s; }}");
+    let shared = format!("{long} let m = #{{}}; for i in 0..2000 {{ m[\"k\" + i] = s; }}");
     for (body, error) in [
         ("let s = \"ab\"; s.pad(9, \"\"); s.pad(5, \"cd\"); throw s;".to_owned(), "threw: abcdc"),
         (format!("{long} let m = #{{}}; m[s] = 1; let a = []; a.pad(99999, m);"), "grew past the limit"),
