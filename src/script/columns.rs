@@ -57,6 +57,8 @@ pub struct Columns {
     /// For each input, the number of the batch that it was last computed for.
     computed_for: Vec<u64>,
     batch: u64,
+    /// The primitive that the `line` hook answers.
+    line_total: Option<usize>,
     pub lines: LineScorer,
 }
 
@@ -71,6 +73,7 @@ impl Columns {
             stride: 0,
             computed_for,
             batch: 0,
+            line_total: info.primitives.iter().position(|primitive| primitive.shape == Shape::LineTotal),
             lines: LineScorer::default(),
         }
     }
@@ -91,17 +94,29 @@ impl Columns {
 
     #[inline]
     pub fn compute(&mut self, input: Input, steps: &dyn Steps, weights: &Arc<Weights>) -> Result<()> {
-        let index = Layout::index(input);
-        if std::mem::replace(&mut self.computed_for[index], self.batch) == self.batch {
-            return Ok(());
-        }
-        let out = &mut self.data[self.layout.starts[index] * self.stride..self.layout.starts[index + 1] * self.stride];
         match input {
-            Input::Weighted(kind, side) => self.sum(kind, side, steps, weights)?,
-            Input::Primitive(primitive, side) => match weights.contract().info.primitives[primitive].shape {
-                Shape::LineTotal => self.lines.totals(steps, side, weights, out)?,
-                _ => steps.fill(primitive, side, out),
-            },
+            Input::Primitive(primitive, side) => self.read(primitive, side, steps, weights),
+            Input::Weighted(kind, side) if self.is_due(input) => self.sum(kind, side, steps, weights),
+            Input::Weighted(..) => Ok(()),
+        }
+    }
+
+    /// True once in each batch.
+    #[inline]
+    fn is_due(&mut self, input: Input) -> bool {
+        std::mem::replace(&mut self.computed_for[Layout::index(input)], self.batch) != self.batch
+    }
+
+    #[inline(always)]
+    fn read(&mut self, primitive: usize, side: Side, steps: &dyn Steps, weights: &Arc<Weights>) -> Result<()> {
+        let input = Input::Primitive(primitive, side);
+        if self.is_due(input) {
+            let (index, starts) = (Layout::index(input), &self.layout.starts);
+            let out = &mut self.data[starts[index] * self.stride..starts[index + 1] * self.stride];
+            if Some(primitive) == self.line_total {
+                return self.lines.totals(steps, side, weights, out);
+            }
+            steps.fill(primitive, side, out);
         }
         Ok(())
     }
@@ -109,7 +124,7 @@ impl Columns {
     fn sum(&mut self, kind: Kind, side: Side, steps: &dyn Steps, weights: &Arc<Weights>) -> Result<()> {
         let terms = weights.terms(kind);
         for &(primitive, _) in terms {
-            self.compute(Input::Primitive(primitive, side), steps, weights)?;
+            self.read(primitive, side, steps, weights)?;
         }
         let (blocks, _) = self.data.as_chunks_mut::<LANE_BLOCK>();
         let (layout, per_column) = (&self.layout, self.stride / LANE_BLOCK);

@@ -112,10 +112,7 @@ fn one_operation_cannot_run_or_grow_without_bound() {
         (format!("{long} s.replace(\"x\", s);"), "grew past the limit"),
         (format!("{shared} m.to_json();"), "limit"),
         (format!("{shared} throw m;"), "threw"),
-        (
-            "let a = []; for i in 0..500 { a.push(i); } a.sort(|x, y| rand_int(-1, 1));".to_owned(),
-            "could not handle its arguments",
-        ),
+        ("let a = []; for i in 0..500 { a.push(i); } a.sort(|x, y| rand_int(-1, 1));".to_owned(), "error in comparer"),
         (format!("{} {{ 2 }}", "if turn.score == 1 { 1 } else\n".repeat(5000)), "too many terms"),
         ((0..6000).map(|n| format!("|| {n};\n")).collect(), "at most 5,000 functions"),
     ] {

@@ -38,7 +38,10 @@ impl<S: Simd> Boards<S> {
 
     #[inline(always)]
     pub fn holes(&self) -> S::u32s {
-        sum!(self, x in 0..WIDTH => self.height(x) - self.columns[x].count_ones())
+        match self.paired(&self.columns) {
+            Some(pairs) => self.total_height() - sum!(self, pair in pairs => pair.count_ones()),
+            None => sum!(self, x in 0..WIDTH => self.height(x) - self.columns[x].count_ones()),
+        }
     }
 
     #[inline(always)]
@@ -55,25 +58,50 @@ impl<S: Simd> Boards<S> {
 
     #[inline(always)]
     pub fn column_transitions(&self) -> S::u32s {
-        sum!(self, x in 0..WIDTH => (self.columns[x] ^ (self.columns[x] << 1u32 | 1)).count_ones())
+        match self.paired(&self.columns) {
+            Some(pairs) => sum!(self, pair in pairs => (pair ^ (pair << 1u32 | 0x0001_0001)).count_ones()),
+            None => sum!(self, column in self.columns => (column ^ (column << 1u32 | 1)).count_ones()),
+        }
     }
 
     #[inline(always)]
     pub fn wells(&self) -> S::u32s {
-        let mut cells = self.well_cells();
+        let cells = self.well_cells();
+        match (self.paired(&cells), self.paired(&self.columns)) {
+            (Some(cells), Some(columns)) => self.falls(cells, columns, 0x7fff_7fff),
+            _ => self.falls(cells, self.columns, !0),
+        }
+    }
+
+    /// For each of `cells`, 1 plus the empty cells straight below it that lie within `rows`.
+    #[inline(always)]
+    fn falls<const N: usize>(&self, mut cells: [S::u32s; N], mut open: [S::u32s; N], rows: u32) -> S::u32s {
+        for column in &mut open {
+            *column = !*column & rows;
+        }
         let mut total = self.splat(0);
         loop {
-            // Neighbouring wells are seldom open at the same row.
-            total += sum!(self, x in 0..WIDTH / 2 => self.count_both(cells[2 * x], cells[2 * x + 1]));
             let mut any = self.splat(0);
-            for (cells, column) in cells.iter_mut().zip(self.columns) {
-                *cells = (*cells >> 1u32) & !column;
+            for (cells, open) in cells.iter_mut().zip(open) {
+                total += cells.count_ones();
+                *cells = (*cells >> 1u32) & open;
                 any |= *cells;
             }
             if !self.any(any) {
                 return total;
             }
         }
+    }
+
+    /// Two columns to a word, which halves the counting, if every stack leaves the top of a half empty.
+    #[inline(always)]
+    fn paired(&self, words: &[S::u32s; WIDTH]) -> Option<[S::u32s; WIDTH / 2]> {
+        let (mut pairs, mut any) = ([self.splat(0); WIDTH / 2], self.splat(0));
+        for (x, pair) in pairs.iter_mut().enumerate() {
+            *pair = words[2 * x] | words[2 * x + 1] << 16u32;
+            any |= self.columns[2 * x] | self.columns[2 * x + 1];
+        }
+        if self.any(any >> 15u32) { None } else { Some(pairs) }
     }
 
     #[inline(always)]
