@@ -92,18 +92,15 @@ pub struct Attack {
     pub lines: u32,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Outcome {
     pub moves: u64,
     pub score: i64,
     pub end: End,
     /// The turn or tick at which the seat went out; later is better.
-    #[serde(skip)]
     pub lasted: u64,
     /// The game's own figures, such as `clears` or `max_tile`.
-    #[serde(default, skip_serializing_if = "serde_json::Map::is_empty")]
     pub details: serde_json::Map<String, serde_json::Value>,
-    #[serde(default, skip_serializing_if = "String::is_empty")]
     pub tape: String,
 }
 

@@ -32,6 +32,7 @@ mod tokens;
 mod units;
 mod weights;
 
+pub use bindings::TURN_FIELDS;
 pub use engine::{silence_caught_panics, take_prints};
 pub use event::{Event, Log};
 pub use explain::{Candidate, Explanation, Share};

@@ -5,16 +5,14 @@ use std::fmt::Write;
 use serde_json::{Value, json};
 
 use crate::game::{GameInfo, Kind, Primitive};
-
-/// What `turn` holds in every game.
-const COMMON_FACTS: [&str; 4] = ["board", "moves", "move_number", "score"];
+use crate::script::TURN_FIELDS;
 
 fn of_kind(game: &GameInfo, kind: Kind) -> impl Iterator<Item = &Primitive> {
     game.primitives.iter().filter(move |primitive| primitive.kind == kind)
 }
 
 fn turn_facts(game: &GameInfo) -> Vec<&'static str> {
-    [&COMMON_FACTS, game.turn_facts].concat()
+    [&TURN_FIELDS, game.turn_facts].concat()
 }
 
 pub fn text(game: &GameInfo) -> String {
