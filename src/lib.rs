@@ -26,11 +26,14 @@ mod cli;
 mod error;
 mod game;
 mod games;
+mod interrupt;
 mod limits;
+mod lock;
 mod registry;
 mod rules;
 mod script;
 mod search;
+mod stopwatch;
 mod stored;
 mod tbp;
 #[cfg(test)]

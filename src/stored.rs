@@ -1,28 +1,58 @@
 //! Files that later runs and later releases must be able to read: written whole, and with a version.
 
+use std::fs::File;
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::{Error, Result};
 
+const LINKS_FOLLOWED: usize = 40;
+
 /// The folder that holds `path`; never empty.
 pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-/// A crash or a full disk leaves either the old file or the new one.
+/// The path with `/` between its parts, on any system.
+pub fn portable(path: &Path) -> String {
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+/// A crash or a full disk leaves either the old file or the new one. A link stays, and its target is written.
 pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
     let write = || {
-        std::fs::create_dir_all(folder_of(path))?;
-        let mut file = tempfile::Builder::new().make_in(folder_of(path), |path| std::fs::File::create_new(path))?;
+        let old = path.metadata().ok();
+        // Such as /dev/stdout, which must not be swapped for a file.
+        if old.as_ref().is_some_and(|old| !old.is_file()) {
+            return std::fs::write(path, bytes);
+        }
+        let target = link_target(path)?;
+        std::fs::create_dir_all(folder_of(&target))?;
+        let mut file = tempfile::Builder::new().make_in(folder_of(&target), |path| File::create_new(path))?;
         file.write_all(bytes)?;
+        if let Some(old) = old {
+            // Some file systems have no permissions to keep.
+            let _ = file.as_file().set_permissions(old.permissions());
+        }
         file.as_file().sync_data()?;
-        file.persist(path).map(drop).map_err(|failure| failure.error)
+        file.persist(target).map(drop).map_err(|failure| failure.error)
     };
     write().map_err(Error::io("write", path))
+}
+
+/// Unlike `canonicalize`, it follows a link to a file that does not exist yet.
+fn link_target(path: &Path) -> std::io::Result<PathBuf> {
+    let mut target = path.to_owned();
+    for _ in 0..LINKS_FOLLOWED {
+        if !target.is_symlink() {
+            return Ok(target);
+        }
+        target = folder_of(&target).join(target.read_link()?);
+    }
+    Err(std::io::Error::other("its symbolic links go round in a circle"))
 }
 
 pub fn write(path: &Path, value: &impl Serialize) -> Result<()> {

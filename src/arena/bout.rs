@@ -2,9 +2,9 @@
 
 use std::time::{Duration, Instant};
 
-use super::{Contestant, Player, Side};
-use crate::game::{Agents, Attack, Contest, Control, Decision, Key, Match, Outcome, Panel, Setup, Turn};
-use crate::{Error, Result, Rules};
+use super::{Contestant, Player, Record, Side};
+use crate::game::{Agents, Attack, Contest, Control, Decision, End, Key, Match, Move, Outcome, Panel, Setup, Turn};
+use crate::{Error, Result, Rules, interrupt};
 
 /// What every game of a run has in common.
 #[derive(Clone)]
@@ -33,6 +33,8 @@ pub struct Seat {
     thinking: Duration,
     /// Decisions made in each plot.
     plots: Vec<(String, u64)>,
+    /// Its decision was interrupted, which the game took for a forfeit.
+    was_cut_short: bool,
 }
 
 impl Bout {
@@ -49,9 +51,17 @@ impl Bout {
 
     /// Plays a stored game again, without running a script.
     pub fn replay(terms: &Terms, seed: u64, sides: &[Side]) -> Self {
-        let side =
-            |side: &Side| (Control::Tape(side.tape.clone()), Seat { name: side.name.clone(), ..Seat::default() });
-        Self::start(&Terms { record: false, ..terms.clone() }, seed, sides.iter().map(side).unzip())
+        Self::start(&Terms { record: false, ..terms.clone() }, seed, sides.iter().map(from_tape).unzip())
+    }
+
+    /// The same, with a player in one seat: it watches that seat's tape, or, if `takes_over`, plays in its place.
+    pub fn replay_with(terms: &Terms, record: &Record, seat: usize, player: Box<dyn Player>, takes_over: bool) -> Self {
+        let (mut controls, mut seats): (Vec<Control>, Vec<Seat>) = record.sides.iter().map(from_tape).unzip();
+        seats[seat].player = Some(player);
+        if takes_over {
+            controls[seat] = Control::Agent;
+        }
+        Self::start(&Terms { record: false, ..terms.clone() }, record.seed, (controls, seats))
     }
 
     fn start(terms: &Terms, seed: u64, (controls, seats): (Vec<Control>, Vec<Seat>)) -> Self {
@@ -85,7 +95,11 @@ impl Bout {
                 alone.thinking += started.elapsed();
             }
         }
-        self.is_over()
+        self.is_over() && !self.was_cut_short()
+    }
+
+    fn was_cut_short(&self) -> bool {
+        self.seats.iter().any(|seat| seat.was_cut_short)
     }
 
     pub fn is_over(&self) -> bool {
@@ -101,7 +115,13 @@ impl Bout {
     }
 
     pub fn outcomes(&self) -> Vec<Outcome> {
-        self.matches.iter().flat_map(|game| game.outcomes()).collect()
+        let mut outcomes: Vec<Outcome> = self.matches.iter().flat_map(|game| game.outcomes()).collect();
+        if self.was_cut_short() {
+            for outcome in &mut outcomes {
+                outcome.end = End::Unfinished;
+            }
+        }
+        outcomes
     }
 
     /// Hands a key to every side that a person plays.
@@ -141,6 +161,10 @@ impl Bout {
     }
 }
 
+fn from_tape(side: &Side) -> (Control, Seat) {
+    (Control::Tape(side.tape.clone()), Seat { name: side.name.clone(), ..Seat::default() })
+}
+
 /// Each match with the seats that play in it.
 fn lanes<'a>(
     matches: &'a mut [Box<dyn Match>],
@@ -164,7 +188,12 @@ impl Table<'_> {
         if let Some(started) = started {
             seat.thinking += started.elapsed();
         }
-        answer.map_err(|error| seat.fault = Some(error)).ok()
+        match answer {
+            Ok(answer) => return Some(answer),
+            Err(_) if interrupt::is_requested() => seat.was_cut_short = true,
+            Err(error) => seat.fault = Some(error),
+        }
+        None
     }
 }
 
@@ -181,6 +210,12 @@ impl Agents for Table<'_> {
             }
         }
         Some(decision)
+    }
+
+    fn witness(&mut self, seat: usize, turn: &mut dyn Turn, played: Option<Move>) {
+        if let Some(player) = &mut self.seats[seat].player {
+            player.witness(turn, played);
+        }
     }
 
     fn attack(&mut self, seat: usize, turn: &mut dyn Turn) -> Option<Option<Vec<Attack>>> {

@@ -2,7 +2,7 @@
 
 use super::pool::Halt;
 use super::schedule::Pairing;
-use super::stats::{LLR_BOUND, Moments, Pentanomial};
+use super::stats::{LLR_BOUND, Lead, Moments, Pentanomial};
 use super::tournament::play_game;
 use super::{Contestant, Order, Pool, Side, Terms, Update, standings};
 use crate::Result;
@@ -57,13 +57,13 @@ impl Trial<'_> {
     pub fn run(&self, pool: &Pool, mut progress: impl FnMut(&Comparison)) -> Result<Comparison> {
         let (terms, mut comparison) = (Terms { record: true, ..self.terms.clone() }, Comparison::default());
         let contest = terms.rules.set.contest();
-        let game = |number: u64, halt: &Halt<'_>| {
+        let game = |number: u64, halt: &Halt| {
             let (seed, seats) = Pairing::of([0, 1]).seating(contest, self.seed, number);
             let mut sides = play_game(&terms, seed, &[self.contestants[seats[0]], self.contestants[seats[1]]], halt)?;
             sides.rotate_left(seats[0]);
             <[Side; 2]>::try_from(sides).ok()
         };
-        let work = |pair: u64, halt: &Halt<'_>| Some([game(2 * pair, halt)?, game(2 * pair + 1, halt)?]);
+        let work = |pair: u64, halt: &Halt| Some([game(2 * pair, halt)?, game(2 * pair + 1, halt)?]);
         pool.run(Order::Given, 0..self.max_pairs, work, |update| {
             match update {
                 Update::Done(Some(games)) => comparison.add(&games, contest),
@@ -108,6 +108,13 @@ impl Comparison {
             llr if self.has_differed && llr <= -LLR_BOUND => Verdict::H0,
             _ => Verdict::Undecided,
         };
+    }
+
+    pub fn lead(&self) -> Lead {
+        if self.verdict == Verdict::Identical {
+            return Lead { elo: 0.0, error: 0.0, low: Some(0.0), high: Some(0.0) };
+        }
+        self.pairs.lead()
     }
 
     pub fn games(&self) -> u64 {

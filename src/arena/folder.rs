@@ -1,9 +1,9 @@
 //! A results folder that this process is writing to.
 
-use std::fs::{File, TryLockError};
 use std::path::{Path, PathBuf};
 
 use super::{Contestant, Entrant, Format, Manifest, Record, Results, journal};
+use crate::lock::Lock;
 use crate::script::Strategy;
 use crate::{Error, Result};
 
@@ -13,8 +13,7 @@ pub struct Folder {
     pub path: PathBuf,
     pub manifest: Manifest,
     journal: journal::Writer,
-    /// The system releases it however the process ends.
-    _lock: File,
+    pub lock: Lock,
 }
 
 impl Folder {
@@ -44,14 +43,9 @@ impl Folder {
         if let (None, Some(name)) = (Manifest::read(path)?, is_foreign()) {
             return Err(refusal(format!("has its own `{name}`, but no manifest")));
         }
-        std::fs::create_dir_all(path).map_err(Error::io("create", path))?;
-        let lock_path = path.join(".lock");
-        let lock =
-            File::options().append(true).create(true).open(&lock_path).map_err(Error::io("create", &lock_path))?;
-        match lock.try_lock() {
-            Err(TryLockError::WouldBlock) => return Err(refusal("is in use by another process".to_owned())),
-            locked => locked.map_err(Error::io("lock", &lock_path))?,
-        }
+        let Some(lock) = Lock::take(&path.join(".lock"))? else {
+            return Err(refusal("is in use by another process".to_owned()));
+        };
         if let Some(stored) = Manifest::read(path)? {
             if let Some(difference) = stored.difference(&wanted)? {
                 return Err(refusal(format!("holds another tournament. It has {difference}")));
@@ -64,8 +58,7 @@ impl Folder {
         }
         // The manifest comes first, so that a run killed at any point leaves a folder that resumes.
         wanted.write(path)?;
-        let mut folder =
-            Self { path: path.to_owned(), manifest: wanted, journal: journal::Writer::open(path)?, _lock: lock };
+        let mut folder = Self { path: path.to_owned(), manifest: wanted, journal: journal::Writer::open(path)?, lock };
         for (index, contestant) in contestants
             .iter()
             .enumerate()
@@ -80,13 +73,16 @@ impl Folder {
         Ok(folder)
     }
 
-    /// Adds a version to a live ladder, and returns its index.
+    /// Adds a version to a live ladder, and returns its index. `write_manifest` must follow before it plays.
     pub fn enter(&mut self, contestant: &dyn Contestant) -> Result<usize> {
         let index = self.manifest.entrants.len();
         let script = contestant.strategy().map(|strategy| self.copy_script(index, &strategy)).transpose()?;
         self.manifest.entrants.push(Entrant { script, ..Entrant::of(contestant) });
-        self.manifest.write(&self.path)?;
         Ok(index)
+    }
+
+    pub fn write_manifest(&self) -> Result<()> {
+        self.manifest.write(&self.path)
     }
 
     fn copy_script(&self, index: usize, strategy: &Strategy) -> Result<String> {
@@ -98,13 +94,14 @@ impl Folder {
         self.journal.append(record)
     }
 
+    /// To be called often: it is what bounds the games that a power cut can lose.
     pub fn flush(&mut self) -> Result<()> {
         self.journal.flush()
     }
 
     /// The games written so far.
     pub fn results(&mut self) -> Result<Results> {
-        self.flush()?;
+        self.journal.sync()?;
         Results::open(std::slice::from_ref(&self.path))
     }
 }

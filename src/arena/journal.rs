@@ -3,32 +3,23 @@
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use serde::Serialize;
 
 use super::Record;
+use crate::stored::folder_of;
 use crate::{Error, Result};
 
 pub const FILE: &str = "games.jsonl";
+const SYNC_AFTER: Duration = Duration::from_millis(500);
 
-/// Games by their numbers, a bit each.
-#[derive(Clone, Debug, Default)]
-pub struct GameSet(Vec<u64>);
-
-impl GameSet {
-    /// False if it was there already.
-    pub fn insert(&mut self, game: u64) -> bool {
-        let (was_there, word) = (self.contains(game), (game / 64) as usize);
-        self.0.resize(self.0.len().max(word + 1), 0);
-        self.0[word] |= 1 << (game % 64);
-        !was_there
-    }
-
-    pub fn contains(&self, game: u64) -> bool {
-        self.0.get((game / 64) as usize).is_some_and(|word| word >> (game % 64) & 1 != 0)
-    }
-
-    pub fn len(&self) -> u64 {
-        self.0.iter().map(|word| u64::from(word.count_ones())).sum()
-    }
+/// A record as it is written.
+#[derive(Serialize)]
+struct Line<'a> {
+    #[serde(flatten)]
+    record: &'a Record,
+    check: u32,
 }
 
 /// Shows `visit` each line that is not blank, with its number from 1. A missing journal has none.
@@ -52,6 +43,8 @@ pub fn lines(folder: &Path, mut visit: impl FnMut(u64, &[u8]) -> Result<()>) -> 
 pub struct Writer {
     path: PathBuf,
     file: BufWriter<File>,
+    /// When the oldest game that may not have reached the disk was written.
+    unsynced_since: Option<Instant>,
 }
 
 impl Writer {
@@ -63,18 +56,33 @@ impl Writer {
             mend_last_line(&mut file)?;
             io::Result::Ok(BufWriter::with_capacity(1 << 16, file))
         };
-        Ok(Self { file: open().map_err(Error::io("open", &path))?, path })
+        Ok(Self { file: open().map_err(Error::io("open", &path))?, path, unsynced_since: None })
     }
 
     pub fn append(&mut self, record: &Record) -> Result<()> {
-        let written = serde_json::to_writer(&mut self.file, record)
+        self.unsynced_since.get_or_insert_with(Instant::now);
+        let written = serde_json::to_writer(&mut self.file, &Line { record, check: record.checksum() })
             .map_err(io::Error::from)
             .and_then(|()| self.file.write_all(b"\n"));
         written.map_err(|cause| self.failed(cause))
     }
 
+    /// Hands the games to the system, which keeps them if the process dies, and now and then to the disk.
     pub fn flush(&mut self) -> Result<()> {
+        if self.unsynced_since.is_some_and(|since| since.elapsed() >= SYNC_AFTER) {
+            return self.sync();
+        }
         self.file.flush().map_err(|cause| self.failed(cause))
+    }
+
+    pub fn sync(&mut self) -> Result<()> {
+        self.file.flush().map_err(|cause| self.failed(cause))?;
+        if self.unsynced_since.take().is_some() {
+            self.file.get_ref().sync_data().map_err(|cause| self.failed(cause))?;
+            // The folder holds the names of the journal and the manifest. Not every system can sync one.
+            let _ = File::open(folder_of(&self.path)).and_then(|folder| folder.sync_all());
+        }
+        Ok(())
     }
 
     fn failed(&self, cause: io::Error) -> Error {
@@ -104,4 +112,20 @@ fn mend_last_line(file: &mut File) -> io::Result<()> {
     }
     file.seek(SeekFrom::End(0))?;
     file.write_all(if is_whole { b"\n" } else { b"" })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_flush_syncs_games_that_have_waited_long_enough() {
+        let folder = tempfile::tempdir().unwrap();
+        let mut writer = Writer::open(folder.path()).unwrap();
+        writer.append(&Record::new(1, 0, 0, Vec::new())).unwrap();
+        writer.unsynced_since = writer.unsynced_since.map(|since| since - SYNC_AFTER);
+        assert!(writer.unsynced_since.is_some());
+        writer.flush().unwrap();
+        assert!(writer.unsynced_since.is_none());
+    }
 }

@@ -31,6 +31,9 @@ pub struct Entrant {
     /// The copy of its script, relative to the folder; none for an outside bot.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub script: Option<String>,
+    /// In a ladder, the file that it was saved in, relative to the folder.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub source: Option<String>,
     #[serde(flatten)]
     pub overrides: Overrides,
 }
@@ -38,7 +41,13 @@ pub struct Entrant {
 impl Entrant {
     pub fn of(contestant: &dyn Contestant) -> Self {
         let overrides = contestant.strategy().map(|strategy| strategy.overrides().clone()).unwrap_or_default();
-        Self { name: contestant.name().to_owned(), fingerprint: contestant.fingerprint(), script: None, overrides }
+        Self {
+            name: contestant.name().to_owned(),
+            fingerprint: contestant.fingerprint(),
+            script: None,
+            source: None,
+            overrides,
+        }
     }
 }
 

@@ -2,7 +2,10 @@
 
 mod bout;
 pub mod compare;
+#[cfg(test)]
+mod coverage;
 mod folder;
+mod game_set;
 mod journal;
 pub mod ladder;
 mod manifest;
@@ -11,6 +14,7 @@ mod playthrough;
 mod pool;
 mod record;
 mod results;
+pub mod retrospect;
 mod schedule;
 mod seeds;
 mod standings;
@@ -22,7 +26,7 @@ pub mod tune;
 
 pub use bout::{Bout, Terms};
 pub use folder::Folder;
-pub use journal::GameSet;
+pub use game_set::GameSet;
 pub use manifest::{Entrant, Manifest};
 pub use player::{Contestant, Player, fixed, following, unused_name, with_print_cap};
 pub use playthrough::Playthrough;

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use crate::game::{Attack, Decision, Rng, Stream, Turn};
-use crate::script::{self, Event, LiveStrategy, Log, Mind, Strategy};
+use crate::game::{Attack, Decision, Move, Rng, Stream, Turn};
+use crate::script::{self, Event, LiveStrategy, Log, Mind, Strategy, Version};
 use crate::text::grouped;
-use crate::{Result, limits};
+use crate::{Error, Result, interrupt};
 
 pub trait Contestant: Send + Sync {
     fn name(&self) -> &str;
@@ -28,6 +28,8 @@ pub trait Player: Send {
     fn attack(&mut self, _turn: &mut dyn Turn) -> Result<Option<Vec<Attack>>> {
         Ok(None)
     }
+    /// A stored game is about to make this move in the player's seat, or to forfeit.
+    fn witness(&mut self, _turn: &mut dyn Turn, _played: Option<Move>) {}
     /// The script's state, if a script plays.
     fn mind(&mut self) -> Option<&mut Mind> {
         None
@@ -53,14 +55,14 @@ pub fn following(live: LiveStrategy, log: Log) -> Arc<dyn Contestant> {
 }
 
 /// A log for one entrant, which drops its prints once they would drown everything else.
-pub fn with_print_cap(log: Log) -> Log {
+pub fn with_print_cap(log: Log, cap: usize) -> Log {
     let count = AtomicUsize::new(0);
     Arc::new(move |event| {
         let Event::Printed { name, .. } = &event else { return log(event) };
         let earlier = count.fetch_add(1, Ordering::Relaxed);
-        if earlier < limits::PRINTS_PER_ENTRANT {
+        if earlier < cap {
             log(event);
-        } else if earlier == limits::PRINTS_PER_ENTRANT {
+        } else if earlier == cap {
             let text = format!("(printed {} lines; the rest are not shown)", grouped(earlier));
             log(Event::Printed { name: name.clone(), text });
         }
@@ -138,20 +140,38 @@ struct LivePlayer {
 }
 
 impl LivePlayer {
-    /// Asks the newest version, then older ones until one answers.
+    /// Asks the newest version, then older ones until one answers. Only then are the newer ones
+    /// withdrawn: a failure that they all share is no fault of the latest save.
     fn ask<T>(&mut self, mut question: impl FnMut(&mut Mind) -> Result<T>) -> Result<T> {
-        loop {
-            if self.live.number() != self.number {
-                let version = self.live.version();
-                self.script.mind.switch_to(version.strategy);
-                (self.number, self.is_proven) = (version.number, false);
-            }
-            let memory = self.script.mind.memory.clone();
+        if self.live.number() != self.number {
+            self.take_up(self.live.version());
+        }
+        let memory = self.script.mind.memory.clone();
+        let first_error = match self.script.ask(&mut question) {
+            Err(error) if !interrupt::is_requested() => error,
+            answer => return answer,
+        };
+        let strategy = self.script.mind.strategy.clone();
+        let mut failures: Vec<(u32, Error)> = vec![(self.number, first_error.clone())];
+        for version in self.live.others(self.number) {
+            self.script.mind.strategy = strategy.clone();
+            self.script.mind.memory = memory.clone();
+            self.take_up(version);
             match self.script.ask(&mut question) {
-                Err(error) if self.live.reject(self.number, &error) => self.script.mind.memory = memory,
-                answer => return answer,
+                Ok(answer) => {
+                    self.live.withdraw(&failures);
+                    return Ok(answer);
+                }
+                Err(error) => failures.push((self.number, error)),
             }
         }
+        Err(first_error)
+    }
+
+    fn take_up(&mut self, version: Version) {
+        self.script.mind.switch_to(version.strategy);
+        self.number = version.number;
+        self.is_proven = false;
     }
 }
 

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Mutex, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::{Result, threads};
+use crate::{Result, interrupt, threads};
 
 const TICK: Duration = Duration::from_millis(50);
 /// How many jobs each thread may run ahead of a slow one whose result is due first.
@@ -16,8 +16,6 @@ const LEAD: u64 = 1024;
 #[derive(Clone)]
 pub struct Pool {
     pub threads: usize,
-    /// Set from outside, as by Ctrl-C: no more jobs start, and those under way are asked to stop.
-    pub interrupt: Arc<AtomicBool>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -35,23 +33,24 @@ pub enum Update<R> {
 }
 
 /// Tells a job whether its result is still wanted.
-pub struct Halt<'a>(&'a AtomicBool, AtomicBool);
+#[derive(Default)]
+pub struct Halt(AtomicBool);
 
-impl Halt<'_> {
+impl Halt {
     pub fn is_set(&self) -> bool {
-        self.0.load(Ordering::Relaxed) || self.1.load(Ordering::Relaxed)
+        self.0.load(Ordering::Relaxed) || interrupt::is_requested()
     }
 }
 
 /// Halts the other threads however this one ends, so that a panic cannot leave them waiting.
 struct HaltOnDrop<'a> {
-    halt: &'a Halt<'a>,
+    halt: &'a Halt,
     only_on_panic: bool,
 }
 
 impl Drop for HaltOnDrop<'_> {
     fn drop(&mut self) {
-        self.halt.1.fetch_or(!self.only_on_panic || thread::panicking(), Ordering::Relaxed);
+        self.halt.0.fetch_or(!self.only_on_panic || thread::panicking(), Ordering::Relaxed);
     }
 }
 
@@ -59,11 +58,7 @@ impl Pool {
     /// All cores, unless a number is given.
     pub fn new(threads: Option<usize>) -> Self {
         let cores = || thread::available_parallelism().map_or(1, usize::from);
-        Self { threads: threads.unwrap_or_else(cores), interrupt: Arc::default() }
-    }
-
-    pub fn is_interrupted(&self) -> bool {
-        self.interrupt.load(Ordering::Relaxed)
+        Self { threads: threads.unwrap_or_else(cores) }
     }
 
     /// Returns when the jobs run out, or `consume` fails or answers `false`, or after an interrupt.
@@ -71,11 +66,12 @@ impl Pool {
         &self,
         order: Order,
         jobs: impl Iterator<Item = J> + Send,
-        work: impl Fn(J, &Halt<'_>) -> R + Sync,
+        work: impl Fn(J, &Halt) -> R + Sync,
         consume: impl FnMut(Update<R>) -> Result<bool>,
     ) -> Result<()> {
         let threads = self.threads.min(jobs.size_hint().1.unwrap_or(usize::MAX)).max(1);
-        let (halt, consumed) = (Halt(&self.interrupt, AtomicBool::new(false)), AtomicU64::new(0));
+        let halt = Halt::default();
+        let consumed = AtomicU64::new(0);
         let jobs = Mutex::new((0..).zip(jobs.fuse()));
         let next_job = || {
             let mut jobs = jobs.lock().unwrap_or_else(PoisonError::into_inner);
@@ -139,7 +135,7 @@ mod tests {
 
     #[test]
     fn results_keep_their_order_and_an_endless_run_can_be_stopped() {
-        let work = |job: u64, _: &Halt<'_>| {
+        let work = |job: u64, _: &Halt| {
             thread::sleep(Duration::from_millis(if job == 0 { 30 } else { 0 }));
             job
         };

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::game::{Contest, End, Outcome};
+use super::{Bout, Terms};
+use crate::game::{Contest, End, Outcome, mix};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Record {
@@ -15,6 +16,9 @@ pub struct Record {
     pub seed: u64,
     /// In seat order.
     pub sides: Vec<Side>,
+    /// The checksum that it was read with. Older journals have none.
+    #[serde(default, skip_serializing)]
+    check: Option<u32>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -47,6 +51,48 @@ pub struct Side {
     /// In a race one solo game meets every rival, and only the first of those games holds its tape.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tape_in: Option<u64>,
+}
+
+impl Record {
+    pub fn new(game: u64, number: u64, seed: u64, sides: Vec<Side>) -> Self {
+        Self { game, number, seed, sides, check: None }
+    }
+
+    /// Covers all that a replay or a rating depends on. Journals store it, so it must never change.
+    pub fn checksum(&self) -> u32 {
+        let mut sum = [self.game, self.number, self.seed].into_iter().fold(0, mix);
+        for side in &self.sides {
+            let tape_in = side.tape_in.unwrap_or(0);
+            let numbers = [side.entrant as u64, side.place as u64, side.moves, side.score as u64, tape_in];
+            sum = numbers.into_iter().fold(sum, mix);
+            for part in side.end.name().as_bytes().chunks(8).chain(side.tape.as_bytes().chunks(8)) {
+                sum = mix(sum, part.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)));
+            }
+        }
+        sum as u32
+    }
+
+    /// `None` if it has no checksum, so that only a replay can tell.
+    pub fn matches_checksum(&self) -> Option<bool> {
+        self.check.map(|check| check == self.checksum())
+    }
+
+    /// Whether each tape that it holds leads to the result that it gives.
+    pub fn replays_as_stored(&self, terms: &Terms) -> bool {
+        let is_race = terms.rules.set.contest() == Contest::Race;
+        let replays = |sides: &[Side]| {
+            let mut bout = Bout::replay(terms, self.seed, sides);
+            bout.finish(|_| true);
+            bout.outcomes().iter().zip(sides).all(|(outcome, side)| {
+                (outcome.moves, outcome.score, outcome.end) == (side.moves, side.score, side.end)
+                    && outcome.details == side.details
+            })
+        };
+        if is_race {
+            return self.sides.iter().filter(|side| side.tape_in.is_none()).map(std::slice::from_ref).all(replays);
+        }
+        replays(&self.sides)
+    }
 }
 
 impl Side {

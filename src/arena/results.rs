@@ -1,5 +1,7 @@
 //! Reads one or more results folders as one run. Every report derives from here.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::schedule::Draw;
@@ -15,6 +17,8 @@ pub struct Results {
     folders: Vec<PathBuf>,
     pub manifest: Manifest,
     pub terms: Terms,
+    /// For each record without a checksum that has been replayed, whether it was sound.
+    replayed: RefCell<HashMap<(u64, u32), bool>>,
 }
 
 /// What a pass over the journals found.
@@ -50,7 +54,7 @@ impl Results {
                 manifest.schedule = other.schedule;
             }
         }
-        Ok(Self { folders: folders.to_vec(), terms: manifest.terms()?, manifest })
+        Ok(Self { folders: folders.to_vec(), terms: manifest.terms()?, manifest, replayed: RefCell::default() })
     }
 
     /// Refuses to let an export replace a folder's journal or manifest.
@@ -105,7 +109,15 @@ impl Results {
         };
         let is_scheduled =
             (1..=self.manifest.schedule.total_games(entrants)).contains(&record.game) && record.number <= limits::GAMES;
-        (is_scheduled && (2..=seats).contains(&sides.len()) && (0..sides.len()).all(is_seated)).then_some(record)
+        let is_possible = is_scheduled && (2..=seats).contains(&sides.len()) && (0..sides.len()).all(is_seated);
+        (is_possible && self.is_sound(&record)).then_some(record)
+    }
+
+    fn is_sound(&self, record: &Record) -> bool {
+        record.matches_checksum().unwrap_or_else(|| {
+            let mut replayed = self.replayed.borrow_mut();
+            *replayed.entry((record.game, record.checksum())).or_insert_with(|| record.replays_as_stored(&self.terms))
+        })
     }
 
     pub fn standings(&self) -> Result<Standings> {
@@ -147,15 +159,12 @@ impl Results {
         let count = total
             .checked_sub(present.len())
             .filter(|&count| count > 0 && self.manifest.schedule.format != Format::Live)?;
-        let (mut ranges, mut next) = (Vec::new(), 1);
-        while let Some(first) =
-            (next..=total).find(|&game| !present.contains(game)).filter(|_| ranges.len() <= RANGES_NAMED)
-        {
-            next = (first..=total).find(|&game| present.contains(game)).unwrap_or(total + 1);
-            ranges.push(match next - 1 {
+        let mut ranges = Vec::new();
+        for gap in present.gaps(1..total + 1).take(RANGES_NAMED + 1) {
+            ranges.push(match gap.end - 1 {
                 _ if ranges.len() == RANGES_NAMED => "...".to_owned(),
-                last if last == first => first.to_string(),
-                last => format!("{first}-{last}"),
+                last if last == gap.start => last.to_string(),
+                last => format!("{}-{last}", gap.start),
             });
         }
         Some(format!("{} of {} missing: {}", grouped(count), counted(total, "game"), ranges.join(", ")))
@@ -178,9 +187,16 @@ impl Results {
     }
 
     pub fn game(&self, game: u64) -> Result<Record> {
-        self.games(&[game])?.pop().ok_or_else(|| {
-            Error::input(format!("{} does not hold game {game}", self.folders[0].display()))
-                .help("games count from 1; `report --csv FILE` lists them")
+        if let Some(record) = self.games(&[game])?.pop() {
+            return Ok(record);
+        }
+        let folder = self.folders[0].display();
+        Err(match self.scan(|_| {})?.notices.first() {
+            Some(damage) => Error::stored(format!("{folder} does not hold game {game}, or its record is damaged"))
+                .note(damage)
+                .help("run the tournament again with the same `--out`, and it plays the damaged games again"),
+            None => Error::input(format!("{folder} does not hold game {game}"))
+                .help("games count from 1; `report --csv FILE` lists them"),
         })
     }
 

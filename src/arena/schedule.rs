@@ -293,7 +293,7 @@ mod tests {
                     place: entrants - entrant,
                     ..Side::default()
                 });
-                draw.count(&Record { game: 1, number: 0, seed: 0, sides: sides.collect() });
+                draw.count(&Record::new(1, 0, 0, sides.collect()));
                 all.push(pairing.entrants);
             }
         }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::stats::{Comparisons, Moments, Ratings};
-use super::{Record, Side, schedule};
+use super::{GameSet, Record, Side, schedule};
 use crate::Rules;
 use crate::game::{Contest, End, mix};
 use crate::text::{counted, grouped};
@@ -66,6 +66,8 @@ pub struct Tally {
     /// The moves and score of the games whose numbers hash lowest.
     pub sample: BTreeSet<(u64, u64, i64)>,
     pub first_game: Option<u64>,
+    /// In a race one solo game stands in many games, and its figures count once.
+    solo_games: GameSet,
 }
 
 pub struct Ledger {
@@ -131,7 +133,12 @@ impl Ledger {
             let tally = &mut self.tallies[side.entrant];
             tally.results
                 [if side.place > 1 || side.end == End::Forfeit { 0 } else { 1 + usize::from(leaders == 1) }] += 1;
-            tally.add(record.game, side);
+            tally.add_fault(record.game, side);
+            if contest != Contest::Race {
+                tally.add_figures(record.game, record.game, side);
+            } else if tally.solo_games.insert(record.number) {
+                tally.add_figures(record.game, record.number, side);
+            }
             for rival in sides.iter().filter(|rival| rival.entrant != side.entrant) {
                 tally.against.entry(rival.entrant).or_default()[usize::from(side.half_points(rival))] += 1;
             }
@@ -188,7 +195,7 @@ pub fn capped_notice(rules: &Rules, capped: u64, games: u64) -> Option<String> {
 }
 
 impl Tally {
-    fn add(&mut self, game: u64, side: &Side) {
+    fn add_fault(&mut self, game: u64, side: &Side) {
         self.forfeits += u64::from(side.end == End::Forfeit);
         if let Some(fault) = &side.fault {
             self.faults.entry(fault.clone()).and_modify(|first| *first = game.min(*first)).or_insert(game);
@@ -197,10 +204,10 @@ impl Tally {
                 self.faults.retain(|_, first| Some(*first) != latest);
             }
         }
-        // In a race, one solo game stands in several games, and its figures count once.
-        if side.tape_in.is_some() {
-            return;
-        }
+    }
+
+    /// `sample_key` tells the entrant's games apart, whatever the order in which they come.
+    fn add_figures(&mut self, game: u64, sample_key: u64, side: &Side) {
         self.score.add(side.score);
         self.moves.add(side.moves as i64);
         self.microseconds += u128::from(side.microseconds);
@@ -210,7 +217,7 @@ impl Tally {
         }
         let unit = 10i64.pow(side.score.unsigned_abs().max(100).ilog10() - 2);
         *self.scores.entry(side.score / unit * unit).or_default() += 1;
-        let point = (mix(game, 0), side.moves, side.score);
+        let point = (mix(sample_key, 0), side.moves, side.score);
         if self.sample.len() < SAMPLE || self.sample.last().is_some_and(|last| point < *last) {
             self.sample.insert(point);
             if self.sample.len() > SAMPLE {

@@ -120,7 +120,7 @@ pub struct Run<'a> {
 }
 
 /// Plays one game to its end, or to a halt.
-pub fn play_game(terms: &Terms, seed: u64, contestants: &[&dyn Contestant], halt: &Halt<'_>) -> Option<Vec<Side>> {
+pub fn play_game(terms: &Terms, seed: u64, contestants: &[&dyn Contestant], halt: &Halt) -> Option<Vec<Side>> {
     let mut bout = Bout::new(terms, seed, contestants);
     bout.finish(|_| !halt.is_set()).then(|| bout.sides())
 }
@@ -135,7 +135,7 @@ impl Run<'_> {
         mut consume: impl FnMut(Update<Record>) -> Result<()>,
     ) -> Result<()> {
         let mut draw = Draw::new(self.schedule, self.contestants.len());
-        while let Some(round) = draw.next_round().filter(|_| !self.pool.is_interrupted()) {
+        while let Some(round) = draw.next_round().filter(|_| !crate::interrupt::is_requested()) {
             let games = round.game(0, 0)..round.game(0, self.schedule.games);
             if !self.schedule.format.is_fixed() && games.clone().any(|game| done.contains(game)) {
                 recall(&mut |record| {
@@ -179,7 +179,7 @@ impl Run<'_> {
         })
     }
 
-    fn play_seated(&self, seed: u64, seats: &[usize], halt: &Halt<'_>) -> Option<Vec<Side>> {
+    fn play_seated(&self, seed: u64, seats: &[usize], halt: &Halt) -> Option<Vec<Side>> {
         let contestants: Vec<&dyn Contestant> = seats.iter().map(|&entrant| &*self.contestants[entrant]).collect();
         let sides = play_game(self.terms, seed, &contestants, halt)?;
         Some(sides.into_iter().zip(seats).map(|(side, &entrant)| Side { entrant, ..side }).collect())
@@ -193,15 +193,10 @@ impl Run<'_> {
     ) -> Result<()> {
         let jobs = (0..self.schedule.games)
             .flat_map(|index| self.due(round, index, done).map(move |pairing| (pairing, index)));
-        let work = |(pairing, index): (usize, u64), halt: &Halt<'_>| {
+        let work = |(pairing, index): (usize, u64), halt: &Halt| {
             let number = round.pairings[pairing].first_number + index;
             let (seed, seats) = round.pairings[pairing].seating(self.contest(), self.schedule.seed, number);
-            Some(Record {
-                game: round.game(pairing, index),
-                number,
-                seed,
-                sides: self.play_seated(seed, &seats, halt)?,
-            })
+            Some(Record::new(round.game(pairing, index), number, seed, self.play_seated(seed, &seats, halt)?))
         };
         self.pool.run(Order::Given, jobs, work, |update| {
             match update {
@@ -231,7 +226,7 @@ impl Run<'_> {
         let seed_of = |pairing: usize, index: u64| {
             super::game_seed(self.schedule.seed, round.pairings[pairing].first_number + index)
         };
-        let work = |(index, entrant, is_last): (u64, usize, bool), halt: &Halt<'_>| {
+        let work = |(index, entrant, is_last): (u64, usize, bool), halt: &Halt| {
             let side = self
                 .play_seated(seed_of(first_pairing[&entrant], index), &[entrant], halt)
                 .and_then(|mut sides| sides.pop());
@@ -260,7 +255,7 @@ impl Run<'_> {
                 };
                 Side::rank(&mut sides, Contest::Race);
                 let (game, number) = (round.game(pairing, index), round.pairings[pairing].first_number + index);
-                consume(Update::Done(Record { game, number, seed: seed_of(pairing, index), sides }))?;
+                consume(Update::Done(Record::new(game, number, seed_of(pairing, index), sides)))?;
             }
             played.clear();
             Ok(true)

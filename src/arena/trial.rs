@@ -1,9 +1,10 @@
 //! A few short games, to find what a script does wrong in play before it costs anything.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::{Bout, Contestant, Terms};
 use crate::game::Contest;
+use crate::stopwatch::Stopwatch;
 use crate::text::grouped;
 use crate::{Error, Result, Rules};
 
@@ -16,11 +17,11 @@ pub fn rehearse(contestant: &dyn Contestant, rules: &Rules, games: u64) -> Resul
     let terms = Terms { rules: rules.clone(), max_moves: Some(MOVES), record: false };
     let (sides, mut decisions) = (if rules.set.contest() == Contest::Race { 1 } else { 2 }, 0);
     for game in 0..games {
-        let (mut bout, started) =
-            (Bout::new(&terms, super::game_seed(0, game), &vec![contestant; sides]), Instant::now());
+        let mut bout = Bout::new(&terms, super::game_seed(0, game), &vec![contestant; sides]);
+        let mut stopwatch = Stopwatch::UNSTARTED;
         bout.finish(|made| {
             decisions += made;
-            started.elapsed() < TIME
+            stopwatch.elapsed() < TIME
         });
         failure(&bout, 0, game).map_or(Ok(()), Err)?;
     }

@@ -6,11 +6,13 @@ use serde_json::{Value, json};
 
 use super::options::Loading;
 use super::{console, roster};
-use crate::arena;
 use crate::script::{Origin, Strategy, scripts_in};
 use crate::text::{counted, grouped, printable};
+use crate::{arena, limits};
 
 const GAMES: u64 = 3;
+/// With several scripts to check, the prints of one must not bury the verdicts of the rest.
+const PRINTS_AMONG_OTHERS: usize = 10;
 
 /// Load, lint and try scripts, and say which hooks are compiled
 #[derive(Args)]
@@ -54,14 +56,13 @@ impl Check {
     }
 
     fn check(&self, script: &Path, loaded: crate::Result<Strategy>) -> Result<Value> {
-        let (name, log) = (printable(&script.to_string_lossy()), console::log());
+        let name = printable(&script.to_string_lossy());
+        let is_alone = self.strategies == [script];
+        let cap = if is_alone { limits::PRINTS_PER_ENTRANT } else { PRINTS_AMONG_OTHERS };
+        let log = arena::with_print_cap(console::log(), cap);
         let tried = loaded.and_then(|strategy| {
             strategy.announce(&log);
-            let decisions = arena::trial::rehearse(
-                &*arena::fixed(strategy.clone(), arena::with_print_cap(log)),
-                strategy.rules(),
-                GAMES,
-            )?;
+            let decisions = arena::trial::rehearse(&*arena::fixed(strategy.clone(), log), strategy.rules(), GAMES)?;
             Ok((strategy, decisions))
         });
         let (text, outcome) = match tried {
@@ -75,7 +76,7 @@ impl Check {
                 };
                 let engines: serde_json::Map<_, _> =
                     strategy.hooks().into_iter().map(|(hook, engine)| (hook.to_owned(), engine.into())).collect();
-                let warnings: Vec<String> = strategy.program().warnings.iter().map(crate::Error::brief).collect();
+                let warnings: Vec<String> = strategy.warnings().iter().map(crate::Error::brief).collect();
                 let text = format!(
                     "{name}: ok, {} decisions in {GAMES} short games under {}\n{hooks}",
                     grouped(decisions),

@@ -2,33 +2,47 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use indicatif::{MultiProgress, ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::script::Log;
+use crate::text::terminal_safe;
+use crate::{interrupt, threads};
+
+const TIME_TO_STOP: Duration = Duration::from_millis(1500);
+const TIME_FOR_LAST_WORDS: Duration = Duration::from_millis(50);
 
 /// Whatever bars are showing, so that a notice can go above them.
 static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
 
-/// A reader that has gone, such as `head`, is no error.
 pub fn print(text: impl Display) -> Result<()> {
-    let mut out = io::stdout().lock();
+    write_out(terminal_safe(&text.to_string()))
+}
+
+/// JSON has escapes of its own. It is written as it is made, so it may be large.
+pub fn print_json(json: &impl Display) -> Result<()> {
+    write_out(format_args!("{json}\n"))
+}
+
+/// A reader that has gone, such as `head`, is no error.
+fn write_out(text: impl Display) -> Result<()> {
+    let mut out = io::BufWriter::new(io::stdout().lock());
     match write!(out, "{text}").and_then(|()| out.flush()) {
         Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         written => written.context("cannot write to standard output"),
     }
 }
 
-pub fn print_json(value: &serde_json::Value) -> Result<()> {
-    print(format!("{value}\n"))
+pub fn notice(text: impl Display) {
+    let line = terminal_safe(&format!("{text}\n"));
+    let _ = BARS.suspend(|| io::stderr().write_all(line.as_bytes()));
 }
 
-pub fn notice(text: impl Display) {
-    let line = format!("{text}\n");
-    let _ = BARS.suspend(|| io::stderr().write_all(line.as_bytes()));
+pub fn note(text: &str) {
+    notice(format_args!("note: {text}"));
 }
 
 pub fn log() -> Log {
@@ -45,16 +59,26 @@ pub fn games_bar(games: u64) -> ProgressBar {
     bar(games, "{bar:30} {human_pos}/{human_len} games  {elapsed}  {wide_msg}")
 }
 
-/// Set by the first Ctrl-C or termination signal, so that work stops in good order. The second ends the process.
-pub fn interrupt() -> Result<Arc<AtomicBool>> {
-    let flag = Arc::new(AtomicBool::new(false));
-    let shared = flag.clone();
-    let on_signal = move || {
-        if shared.swap(true, Ordering::Relaxed) {
-            crate::tbp::kill_all();
-            std::process::exit(130);
+/// From now on Ctrl-C, or a termination signal, asks work to stop in good order. A second one ends the process.
+pub fn listen_for_interrupt() -> Result<()> {
+    let on_signal = || {
+        if interrupt::request() || threads::spawn_plain(exit_if_still_running).is_err() {
+            exit_now();
         }
     };
-    ctrlc::set_handler(on_signal).context("cannot listen for Ctrl-C")?;
-    Ok(flag)
+    ctrlc::set_handler(on_signal).context("cannot listen for Ctrl-C")
+}
+
+/// Finished games are on disk by then. What is cut short is a long report, or a call that cannot be stopped.
+fn exit_if_still_running() {
+    std::thread::sleep(TIME_TO_STOP);
+    // Standard error may be blocked.
+    let _ = threads::spawn_plain(|| notice("interrupted; `plotwright report DIR` shows the games that were stored"));
+    std::thread::sleep(TIME_FOR_LAST_WORDS);
+    exit_now();
+}
+
+fn exit_now() -> ! {
+    crate::tbp::kill_all();
+    std::process::exit(130)
 }

@@ -7,9 +7,11 @@ use super::console;
 use super::options::{Loading, count};
 use super::roster::{Member, Roster};
 use crate::Error;
+use crate::arena::retrospect::Question;
 use crate::arena::tournament_file::Entry;
-use crate::arena::{Bout, Results};
-use crate::game::{Example, Rng, Stream, Turn};
+use crate::arena::{Entrant, Results, Side};
+use crate::game::{Example, Rng, Stream};
+use crate::games::tetris::fumen;
 use crate::script::{self, Explanation, Mind, Strategy};
 use crate::text::{Source, counted};
 use crate::view::explain;
@@ -49,9 +51,9 @@ pub struct Explain {
     /// How many moves to show [default: 5; all with --json]
     #[arg(long, value_name = "N")]
     top: Option<usize>,
-    /// Deals whatever is not given, and the script's random numbers
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    seed: u64,
+    /// Deals whatever is not given, and the script's random numbers [default: 0, or the stored game's]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -59,10 +61,11 @@ pub struct Explain {
     loading: Loading,
 }
 
-/// A board file, or a fumen given in its place.
+/// A board file, or a board pasted in its place.
 pub fn board_source(board: &Path) -> crate::Result<Source> {
+    let is_pasted = |text: &str| fumen::starts_in(text) || text.starts_with('[') || text.contains('\n');
     match board.to_str() {
-        Some(fumen) if fumen.contains("115@") && !board.is_file() => Ok(Source::new("--board", fumen)),
+        Some(text) if is_pasted(text) && !board.is_file() => Ok(Source::new("--board", text)),
         _ => Source::read(board),
     }
 }
@@ -81,22 +84,21 @@ impl Explain {
         }
     }
 
-    fn think(&self, strategy: &Strategy, turn: &mut dyn Turn) -> crate::Result<Explanation> {
-        strategy.announce(&console::log());
-        Mind::new(strategy.clone(), Rng::new(self.seed, Stream::Script, 0)).explain(turn)
-    }
-
     fn given_position(&self) -> Result<Explanation> {
         let (_, strategy) = super::roster::one(&self.strategy, &self.loading)?;
+        strategy.announce(&console::log());
+        let seed = self.seed.unwrap_or(0);
         let board = self.board.as_deref().map(board_source).transpose()?;
         let mut game = strategy.rules().set.example(&Example {
             board,
             queue: self.queue.clone(),
             hold: self.hold.clone(),
-            seed: self.seed,
+            seed,
+            on_notice: Some(console::note),
         })?;
+        let mut mind = Mind::new(strategy, Rng::new(seed, Stream::Script, 0));
         let mut explanation = Err(Error::input("there is no decision to explain"));
-        game.with_turn(0, &mut |turn| explanation = self.think(&strategy, turn));
+        game.with_turn(0, &mut |turn| explanation = mind.explain(turn));
         Ok(explanation?)
     }
 
@@ -112,7 +114,9 @@ impl Explain {
             bail!("`explain` needs a script")
         };
         let (record, wanted) = (results.game(self.game.unwrap_or(1))?, self.move_number.unwrap_or(1));
-        let seat = self.seat.or(record.sides.iter().position(|side| side.name == strategy.name())).unwrap_or(0);
+        let entrant = |side: &Side| &results.manifest.entrants[side.entrant];
+        let kinships: Vec<Kinship> = record.sides.iter().map(|side| Kinship::of(strategy, entrant(side))).collect();
+        let seat = self.seat.or((0..kinships.len()).min_by_key(|&seat| kinships[seat])).unwrap_or(0);
         match record.sides.get(seat) {
             None => bail!("game {} has seats 0 to {}", record.game, record.sides.len() - 1),
             Some(side) if wanted > side.moves + u64::from(side.fault.is_some()) => {
@@ -120,12 +124,54 @@ impl Explain {
             }
             Some(_) => {}
         }
-        let mut bout = Bout::replay(&results.terms, record.seed, &record.sides);
-        while bout.moves()[seat] + 1 < wanted && !bout.is_over() {
-            bout.advance();
+        let mut strategy = strategy.clone();
+        if kinships[seat] != Kinship::Stranger {
+            strategy = with_settings_of(entrant(&record.sides[seat]), &strategy)?;
         }
-        Ok(bout
-            .with_turn(seat, |turn| self.think(strategy, turn))
-            .unwrap_or_else(|| Err(Error::input("there is no decision to explain")))?)
+        if strategy.fingerprint() != entrant(&record.sides[seat]).fingerprint {
+            let name = &record.sides[seat].name;
+            console::note(&format!("this is not the script that played as `{name}`, so it may choose otherwise"));
+        }
+        strategy.announce(&console::log());
+        Ok(Question { results, record: &record, seat, move_number: wanted, seed: self.seed }.explain(&strategy)?)
     }
+}
+
+/// How a script is related to an entrant, closest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Kinship {
+    SameName,
+    SameText,
+    /// As `mine` is to a ladder's `mine@3`.
+    OtherVersion,
+    Stranger,
+}
+
+impl Kinship {
+    fn of(strategy: &Strategy, entrant: &Entrant) -> Self {
+        if entrant.name == strategy.name() {
+            Self::SameName
+        } else if entrant.fingerprint == strategy.fingerprint() {
+            Self::SameText
+        } else if entrant.name.strip_prefix(strategy.name()).is_some_and(|rest| rest.starts_with(['@', '#'])) {
+            Self::OtherVersion
+        } else {
+            Self::Stranger
+        }
+    }
+}
+
+/// The weights, search and plot that the entrant played with, as far as the script still has them and the
+/// command line does not say otherwise.
+fn with_settings_of(entrant: &Entrant, strategy: &Strategy) -> crate::Result<Strategy> {
+    let contract = &strategy.program().contract;
+    let mut settings = entrant.overrides.clone();
+    settings.weights.retain(|key, _| contract.plot_and_slot(key).is_ok());
+    settings.plot.take_if(|plot| contract.plot_index(plot).is_err());
+    strategy.changed(|given| {
+        settings.weights.append(&mut given.weights);
+        settings.search.append(&mut given.search);
+        settings.plot = given.plot.take().or(settings.plot);
+        *given = settings;
+    })
 }

@@ -7,25 +7,33 @@ use anyhow::Result;
 
 use super::console;
 use super::roster::{Member, Roster};
-use crate::arena::ladder::{Ladder, Sources};
-use crate::arena::{Folder, Pool, Terms};
-use crate::script::Origin;
+use crate::arena::ladder::{Applicant, Ladder, Names, Sources};
+use crate::arena::{Contestant, Folder, Pool, Terms};
 use crate::view::ladder;
 
 const PRINT_EVERY: Duration = Duration::from_secs(5);
 /// Lines of the terminal left for the latest notices.
 const ROOM_FOR_NOTICES: usize = 10;
 
-pub fn run(roster: Roster, terms: &Terms, folder: &mut Folder, games: u64, pool: &Pool, is_json: bool) -> Result<()> {
-    let (mut sources, mut fixed, log) =
-        (Sources { folders: roster.folders, ..Sources::default() }, Vec::new(), console::log());
+pub fn run(
+    mut roster: Roster,
+    terms: &Terms,
+    folder: &mut Folder,
+    games: u64,
+    pool: &Pool,
+    is_json: bool,
+) -> Result<()> {
+    let mut names = Names::of(folder);
+    rename(&mut roster, &mut names);
+    let log = console::log();
+    let mut sources = Sources { scripts: Vec::new(), folders: roster.folders, names };
+    let mut fixed = Vec::new();
     for member in roster.members {
         match member {
-            Member::Script(recipe, _) if matches!(recipe.origin, Origin::File(_)) => sources.scripts.push(*recipe),
+            Member::Script(recipe, _) if recipe.path().is_some() => sources.scripts.push(*recipe),
             other => fixed.push(other.contestant(&log, false)?),
         }
     }
-    sources.names_taken = fixed.iter().map(|contestant| contestant.name().to_owned()).collect();
     sources.scripts.extend(roster.broken.into_iter().filter_map(|(.., recipe)| recipe));
     if sources.scripts.is_empty() && sources.folders.is_empty() {
         console::notice(
@@ -33,9 +41,9 @@ pub fn run(roster: Roster, terms: &Terms, folder: &mut Folder, games: u64, pool:
         );
     }
     let (screen, mut told, mut printed) = (console::bar(0, "\n{msg}"), HashSet::new(), Instant::now());
-    let mut was_resting = true;
-    let ladder = Ladder { terms, folder, fixed, sources, games, log };
-    Ok(ladder.run(pool, |snapshot| {
+    let mut was_resting = false;
+    let ladder = Ladder { terms, folder, fixed, games, log };
+    Ok(ladder.run(sources, pool, |snapshot| {
         let verdicts = snapshot
             .rungs
             .iter()
@@ -55,4 +63,38 @@ pub fn run(roster: Roster, terms: &Terms, folder: &mut Folder, games: u64, pool:
             if is_json { console::notice(text(usize::MAX)) } else { _ = console::print(text(usize::MAX) + "\n") }
         }
     })?)
+}
+
+/// The roster numbers entrants of one name in the order given, which may differ from the ladder's last run.
+fn rename(roster: &mut Roster, names: &mut Names) {
+    let mut applicants = Vec::new();
+    for member in &roster.members {
+        let fingerprint = match member {
+            Member::Script(_, strategy) => Some(strategy.fingerprint()),
+            Member::Bot(bot) => Some(bot.fingerprint()),
+            Member::Human => None,
+        };
+        applicants.push(Applicant {
+            name: member.name(),
+            file: member.strategy().and_then(|own| own.path()),
+            fingerprint,
+        });
+    }
+    for recipe in roster.broken.iter().filter_map(|(.., recipe)| recipe.as_ref()) {
+        applicants.push(Applicant { name: &recipe.name, file: recipe.path(), fingerprint: None });
+    }
+    let mut assigned = names.assign(&applicants).into_iter();
+    for (member, name) in roster.members.iter_mut().zip(&mut assigned) {
+        match member {
+            Member::Script(recipe, strategy) => {
+                *strategy = strategy.named(&name);
+                recipe.name = name;
+            }
+            Member::Bot(bot) => bot.name = name,
+            Member::Human => {}
+        }
+    }
+    for (recipe, name) in roster.broken.iter_mut().filter_map(|(.., recipe)| recipe.as_mut()).zip(assigned) {
+        recipe.name = name;
+    }
 }

@@ -17,6 +17,7 @@ mod report;
 mod roster;
 mod tournament;
 mod tune;
+mod tuned_script;
 mod watch;
 
 use std::process::ExitCode;

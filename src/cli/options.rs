@@ -93,7 +93,8 @@ impl Dealing {
 
     /// Ctrl-C interrupts it.
     pub fn pool(&self) -> Result<Pool> {
-        Ok(Pool { interrupt: console::interrupt()?, ..Pool::new(self.threads.map(|threads| threads as usize)) })
+        console::listen_for_interrupt()?;
+        Ok(Pool::new(self.threads.map(|threads| threads as usize)))
     }
 }
 

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::console;
 use super::explain::board_source;
-use crate::games::tetris::{self, CEILING, notation};
+use crate::games::tetris::{self, CEILING, Diagram, notation};
 use crate::view::figure;
 
 /// Each piece multiplies the work by about twenty, and eight take minutes.
@@ -39,9 +39,15 @@ impl Perft {
         if !(1..=MOST_PIECES).contains(&queue.len()) {
             bail!("`--queue` takes 1 to {MOST_PIECES} pieces, not {}", queue.len());
         }
-        let colours = self.board.map(|board| notation::parse_board(&board_source(&board)?, CEILING)).transpose()?;
+        let diagram = match &self.board {
+            Some(board) => Diagram::read(&board_source(board)?, CEILING)?,
+            None => Diagram::default(),
+        };
+        for notice in &diagram.notices {
+            console::note(notice);
+        }
         let started = Instant::now();
-        let count = tetris::perft(&notation::board(&colours.unwrap_or_default()), &queue, self.spins);
+        let count = tetris::perft(&notation::board(&diagram.colours), &queue, self.spins);
         let seconds = started.elapsed().as_secs_f64();
         if self.json {
             return console::print_json(&json!({ "count": count, "seconds": seconds }));

@@ -67,7 +67,7 @@ impl Play {
         let (seed, pool, bar) = (self.dealing.seed_or(None), self.dealing.pool()?, console::games_bar(self.games));
         let terms = Terms { rules: strategy.rules().clone(), max_moves: self.dealing.max_moves, record: false };
         let (moves, started) = (AtomicU64::new(0), Instant::now());
-        let work = |number: u64, halt: &Halt<'_>| {
+        let work = |number: u64, halt: &Halt| {
             // A tape grows with its game, so only the games that a report shows have one.
             let terms = Terms { record: self.html.is_some() && number < FILMS as u64, ..terms.clone() };
             let (game_seed, mut unreported) = (arena::game_seed(seed, number), 0);
@@ -81,7 +81,7 @@ impl Play {
             });
             let board = (self.games == 1).then(|| bout.panels().remove(0).grid);
             arena::trial::failure(&bout, seed, number)
-                .map_or(Ok((Record { game: number + 1, number, seed: game_seed, sides: bout.sides() }, board)), Err)
+                .map_or(Ok((Record::new(number + 1, number, game_seed, bout.sides()), board)), Err)
         };
         let (mut played, mut ledger) = (Played::default(), Ledger::new(&terms.rules, [strategy.name().to_owned()]));
         pool.run(Order::Given, 0..self.games, work, |update| {
@@ -100,7 +100,7 @@ impl Play {
         })?;
         drop(bar);
         let seconds = started.elapsed().as_secs_f64();
-        if pool.is_interrupted() {
+        if crate::interrupt::is_requested() {
             console::notice("interrupted: the summary counts unfinished games as they stand");
         }
         self.print(&played, &contestant.strategy().unwrap_or(strategy.clone()), seed, seconds)?;
@@ -128,7 +128,7 @@ impl Play {
             let head = json!({ "strategy": strategy.name(), "rules": rules.to_string(), "seed": seed, "seconds": seconds, "nodes": summary.nodes, "hooks": hooks, "summary": summary.json() });
             // The games are text already: as values, a million of them would take a gigabyte.
             let head = head.to_string();
-            return console::print(format_args!("{},\"games\":[{}]}}\n", &head[..head.len() - 1], played.listed));
+            return console::print_json(&format_args!("{},\"games\":[{}]}}", &head[..head.len() - 1], played.listed));
         }
         let board = played.last_board.iter().flat_map(Grid::lines).map(|line| line + "\n").collect::<String>();
         let title = format!("{} under {rules}, seed {seed}", printable(strategy.name()));

@@ -5,7 +5,7 @@ use clap::Args;
 
 use super::console;
 use crate::arena::{Bout, Record, Results, Terms};
-use crate::games::tetris::notation;
+use crate::games::tetris::{Well, fumen};
 use crate::view::{replay, terminal};
 
 /// Step through a stored game
@@ -42,7 +42,8 @@ impl Replay {
             return console::print(show.plain_text());
         }
         self.at.iter().for_each(|&at| show.pause_at(at));
-        Ok(terminal::run(move || show, &*console::interrupt()?)?)
+        console::listen_for_interrupt()?;
+        Ok(terminal::run(move || show)?)
     }
 }
 
@@ -52,14 +53,22 @@ fn fumens(terms: &Terms, record: &Record) -> Result<String> {
         bail!("a fumen shows Tetris, and this game is {}", terms.rules.game());
     }
     let mut bout = Bout::replay(terms, record.seed, &record.sides);
-    let mut pages: Vec<_> = bout.panels().into_iter().map(|panel| vec![panel.grid]).collect();
-    while !bout.is_over() {
-        bout.advance();
-        for (seat, moves) in bout.moves().into_iter().enumerate() {
-            if moves >= pages[seat].len() as u64 {
-                pages[seat].push(bout.panels().swap_remove(seat).grid);
-            }
+    let mut writers: Vec<fumen::Writer> = record.sides.iter().map(|_| fumen::Writer::default()).collect();
+    let mut pages = vec![0; writers.len()];
+    loop {
+        for (seat, writer) in writers.iter_mut().enumerate() {
+            bout.with_turn(seat, |turn| {
+                if let Some(well) = turn.position().downcast_ref::<Well>()
+                    && well.moves >= pages[seat]
+                {
+                    writer.add_page(&well.colours);
+                    pages[seat] += 1;
+                }
+            });
         }
+        if bout.is_over() {
+            return Ok(writers.into_iter().map(|writer| writer.finish() + "\n").collect());
+        }
+        bout.advance();
     }
-    Ok(pages.iter().map(|pages| notation::fumen(pages) + "\n").collect())
 }

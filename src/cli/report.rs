@@ -52,11 +52,15 @@ fn subtitle(results: &Results, standings: &Standings) -> String {
 
 pub fn print(results: &Results, standings: &Standings, folder: Option<&Path>, is_json: bool) -> Result<()> {
     if is_json {
-        let (mut object, schedule) = (view::standings::json(standings), &results.manifest.schedule);
-        (object["seed"], object["format"]) = (schedule.seed.into(), serde_json::json!(schedule.format));
-        object["rules"] = results.terms.rules.to_string().into();
-        folder.iter().for_each(|folder| object["folder"] = folder.to_string_lossy().into());
-        console::print_json(&object)?;
+        let schedule = &results.manifest.schedule;
+        let mut extra = serde_json::Map::new();
+        extra.insert("seed".to_owned(), schedule.seed.into());
+        extra.insert("format".to_owned(), serde_json::json!(schedule.format));
+        extra.insert("rules".to_owned(), results.terms.rules.to_string().into());
+        if let Some(folder) = folder {
+            extra.insert("folder".to_owned(), folder.to_string_lossy().into());
+        }
+        console::print_json(&view::standings::Json { standings, extra })?;
     } else {
         console::print(format!("{}\n\n{}", subtitle(results, standings), view::standings::text(standings)))?;
     }

@@ -1,5 +1,6 @@
 //! From the entrants that a user names to loaded contestants, and the rules that they play under.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -93,16 +94,10 @@ impl Roster {
     }
 
     fn add(&mut self, entry: &Entry, options: &LoadOptions, thinking: Thinking, loaded: Option<&Strategy>) {
-        let named = |usual: &str| {
-            let is_taken = |name: &str| {
-                self.members
-                    .iter()
-                    .map(Member::name)
-                    .chain(self.broken.iter().map(|broken| broken.0.as_str()))
-                    .any(|known| known == name)
-            };
-            arena::unused_name(entry.name.as_deref().unwrap_or(usual), is_taken)
-        };
+        let names = self.members.iter().map(Member::name).chain(self.broken.iter().map(|broken| broken.0.as_str()));
+        let taken: HashSet<&str> = names.collect();
+        let named =
+            |usual: &str| arena::unused_name(entry.name.as_deref().unwrap_or(usual), |name| taken.contains(name));
         let (mut name, mut recipe) = (named(&entry.script.to_string_lossy()), None);
         let member = match command(entry) {
             _ if is_human(entry) => Ok(Member::Human),
@@ -178,7 +173,7 @@ impl Roster {
 }
 
 impl Member {
-    fn name(&self) -> &str {
+    pub fn name(&self) -> &str {
         match self {
             Self::Script(recipe, _) => &recipe.name,
             Self::Bot(bot) => &bot.name,
@@ -196,7 +191,9 @@ impl Member {
             Self::Script(recipe, _) if follows => {
                 Ok(arena::following(LiveStrategy::from_recipe((**recipe).clone(), log.clone())?, log.clone()))
             }
-            Self::Script(_, strategy) => Ok(arena::fixed(strategy.clone(), arena::with_print_cap(log.clone()))),
+            Self::Script(_, strategy) => {
+                Ok(arena::fixed(strategy.clone(), arena::with_print_cap(log.clone(), limits::PRINTS_PER_ENTRANT)))
+            }
             Self::Bot(bot) => Ok(Arc::new(bot.clone())),
             Self::Human if follows => Ok(Arc::new(Human)),
             Self::Human => Err(Error::input("`human` can play only in `watch`")),

@@ -102,6 +102,9 @@ impl Tournament {
         );
         let (pool, mut folder) = (self.dealing.pool()?, Folder::open(&path, manifest, &seated)?);
         console::notice(format_args!("results go to {}", path.display()));
+        if let Some(warning) = &folder.lock.warning {
+            console::notice(warning);
+        }
         let terms = folder.manifest.terms()?;
         if self.live {
             live::run(roster, &terms, &mut folder, games, &pool, self.json)?;
@@ -123,7 +126,7 @@ impl Tournament {
         report::print(&results, &standings, Some(&path), self.json)?;
         report::write_page(&results, &standings, &page)?;
         console::notice(format_args!("report: {}", page.display()));
-        if pool.is_interrupted() && !self.live {
+        if crate::interrupt::is_requested() && !self.live {
             bail!("interrupted; to go on, run the same command with `--out {}`", path.display());
         }
         Ok(())

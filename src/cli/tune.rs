@@ -7,15 +7,15 @@ use serde_json::json;
 use super::console;
 use super::options::{Dealing, Loading, Thinking, count};
 use super::roster::{self, Roster};
+use super::tuned_script::Output;
 use crate::arena::stats::{Moments, Z95};
 use crate::arena::tournament_file::Entry;
 use crate::arena::tune::{Checkpoint, Gain, Space, Tuning, quoted};
 use crate::arena::{Contestant, Terms};
-use crate::script::{Origin, Recipe, Strategy};
-use crate::stored::{self, folder_of};
-use crate::text::{Source, counted, printable};
-use crate::view::{figure, percent};
-use crate::{Error, limits};
+use crate::limits;
+use crate::script::{Origin, Strategy};
+use crate::text::{counted, printable};
+use crate::view::{figure, percent, with_error};
 
 /// Find better weights by playing, and write them as a script
 #[derive(Args)]
@@ -61,21 +61,12 @@ impl Tune {
         let beside =
             if let Origin::File(path) = &recipe.origin { path.parent().unwrap_or(path) } else { Path::new("") };
         let out = self.out.clone().unwrap_or_else(|| beside.join(format!("{}_tuned.rhai", strategy.name())));
-        let checkpoint = out.with_extension("checkpoint.json");
-        let stored = Checkpoint::read(&checkpoint)?;
-        let is_ours = |stored: &Checkpoint| {
-            Source::read(&out).is_ok_and(|source| stored.written.iter().any(|text| text == source.text()))
-        };
-        if out.exists() && !stored.as_ref().is_some_and(is_ours) {
-            bail!(
-                Error::stored(format!("{} exists, and is not as this tuning left it", out.display()))
-                    .help("choose another `--out`, or delete it")
-            );
-        }
+        let output = Output::claim(out)?;
+        let checkpoint = &output.checkpoint;
 
         let terms = Terms { rules: strategy.rules().clone(), max_moves: Some(self.dealing.move_cap()), record: false };
         let (seed, pool, population) = (
-            self.dealing.seed_or(stored.map(|stored| stored.seed)),
+            self.dealing.seed_or(output.earlier.as_ref().map(|earlier| earlier.seed)),
             self.dealing.pool()?,
             self.population.map(|count| count as usize),
         );
@@ -88,7 +79,7 @@ impl Tune {
             games: self.games,
             pool: &pool,
         };
-        let mut state = tuning.start(&space, &checkpoint)?;
+        let mut state = tuning.start(&space, checkpoint)?;
         let (weights, start) = (counted(space.keys().len() as u64, "weight"), state.generation + 1);
         console::notice(format_args!(
             "tuning {weights} with {} candidates, from generation {start}; the checkpoint is {}",
@@ -104,7 +95,7 @@ impl Tune {
             let Some(progress) = tuning.advance(&space, &mut state, tick)? else {
                 bail!("interrupted; run the same command to go on")
             };
-            state.write(&checkpoint)?;
+            state.write(checkpoint)?;
             if let Some(notice) = progress.notice.filter(|_| !has_warned) {
                 console::notice(format_args!("note: {notice}"));
                 has_warned = true;
@@ -124,7 +115,7 @@ impl Tune {
         };
         drop(bar);
         let findings = findings(&gain, &tuning);
-        let parent = quoted(&parent_path(&recipe, &strategy, &out)?);
+        let parent = quoted(&output.parent(&recipe.origin, &strategy)?);
         let header: String = self
             .header(&tuning, &state)
             .into_iter()
@@ -132,10 +123,7 @@ impl Tune {
             .map(|line| format!("//! {}\n", printable(&line)))
             .collect();
         let text = format!("{header}const EXTENDS = {parent};\n{}", space.constants(&tuned));
-        // Both texts count as ours until the new one is in place, whenever the run is killed.
-        state.written = Source::read(&out).map(|old| old.text().to_owned()).into_iter().chain([text.clone()]).collect();
-        state.write(&checkpoint)?;
-        stored::replace(&out, text.as_bytes())?;
+        let out = output.write(&text, &mut state)?;
 
         if self.json {
             let scale = if rivals.is_empty() { 1.0 } else { 0.5 };
@@ -189,8 +177,7 @@ fn has_gained(gain: &Gain) -> bool {
 fn findings(gain: &Gain, tuning: &Tuning<'_>) -> Vec<String> {
     let (unit, scale) =
         if tuning.rivals.is_empty() { (tuning.terms.rules.set.score_name(), 1.0) } else { ("% of the points", 50.0) };
-    let shown =
-        |moments: Moments| format!("{} ± {}", figure(scale * moments.mean()), figure(scale * Z95 * moments.stderr()));
+    let shown = |moments: Moments| with_error(scale * moments.mean(), scale * Z95 * moments.stderr());
     let verdict = match () {
         _ if has_gained(gain) => format!("Tuning gained {} {unit}.", shown(gain.difference)),
         _ => format!(
@@ -208,31 +195,4 @@ fn findings(gain: &Gain, tuning: &Tuning<'_>) -> Vec<String> {
         shown(gain.after)
     );
     [figures, verdict].into_iter().chain(forfeits).collect()
-}
-
-/// What the new script extends. A script loads nothing outside its folder, so an original that lies elsewhere is copied there.
-fn parent_path(recipe: &Recipe, strategy: &Strategy, out: &Path) -> Result<String> {
-    let Origin::File(original) = &recipe.origin else { return Ok(recipe.origin.name()) };
-    let absolute = |path: &Path| folder_of(path).canonicalize().map_err(Error::io("find", path));
-    let folder = absolute(out)?;
-    let is_inside = |origin: &Origin| {
-        if let Origin::File(path) = origin {
-            path.canonicalize().is_ok_and(|path| path.starts_with(&folder))
-        } else {
-            true
-        }
-    };
-    let has_extension = original.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("rhai"));
-    if let Ok(inner) = absolute(original)?.strip_prefix(&folder)
-        && has_extension
-        && strategy.program().files.iter().all(|file| is_inside(&file.0))
-    {
-        return Ok(inner.join(original.file_name().unwrap_or_default()).to_string_lossy().replace('\\', "/"));
-    }
-    let copies = format!("{}_original", out.file_stem().unwrap_or_default().to_string_lossy());
-    console::notice(format_args!(
-        "the original lies outside the new script's folder, so it extends a copy in {}",
-        out.with_file_name(&copies).display()
-    ));
-    Ok(format!("{copies}/{}", strategy.copy_files(&folder.join(&copies))?))
 }

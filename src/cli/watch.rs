@@ -1,5 +1,4 @@
 use std::path::PathBuf;
-use std::sync::atomic::Ordering;
 
 use anyhow::{Result, bail};
 use clap::Args;
@@ -9,10 +8,10 @@ use super::options::{Dealing, Loading, Thinking, count};
 use super::roster::{Member, Roster};
 use crate::arena::Terms;
 use crate::game::Contest;
-use crate::limits;
 use crate::script::Origin;
 use crate::view::terminal;
 use crate::view::watch::{self, Logbook, Programme};
+use crate::{interrupt, limits};
 
 const MOST_BOARDS: usize = 8;
 
@@ -54,7 +53,8 @@ impl Watch {
             2.. => bail!("there is one keyboard, so only one `human` can play"),
             _ => {}
         }
-        let (logbook, interrupt) = (Logbook::default(), console::interrupt()?);
+        console::listen_for_interrupt()?;
+        let logbook = Logbook::default();
         let bundled = |member: &Member| {
             if let Member::Script(recipe, _) = member
                 && let Origin::Bundled(name) = recipe.origin
@@ -76,12 +76,13 @@ impl Watch {
             logbook,
         };
         if has_screen {
-            let shown = terminal::run(move || watch::Watch::new(programme), &interrupt);
+            let shown = terminal::run(move || watch::Watch::new(programme));
             crate::tbp::kill_all();
             return Ok(shown?);
         }
         console::notice("there is no terminal to draw on, so only the end of each game is shown");
-        let (mut show, goes_on) = (watch::Watch::new(programme), || !interrupt.load(Ordering::Relaxed));
+        let mut show = watch::Watch::new(programme);
+        let goes_on = || !interrupt::is_requested();
         loop {
             let (text, fault) = show.play_out(goes_on);
             console::print(text)?;

@@ -52,6 +52,8 @@ pub enum Key {
 /// The programs at the seats. `None` from either method forfeits the seat.
 pub trait Agents {
     fn decide(&mut self, seat: usize, turn: &mut dyn Turn) -> Option<Decision>;
+    /// A seat that a tape plays is about to make this move, or to forfeit. A game with a clock does not tell.
+    fn witness(&mut self, _seat: usize, _turn: &mut dyn Turn, _played: Option<Move>) {}
     /// `Some(None)` leaves the choice to the game's default.
     fn attack(&mut self, seat: usize, turn: &mut dyn Turn) -> Option<Option<Vec<Attack>>>;
 }

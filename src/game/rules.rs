@@ -5,8 +5,8 @@ use std::fmt::Write;
 use std::sync::Arc;
 
 use super::{Control, Match, Primitive, Setup};
-use crate::text::Source;
 use crate::text::ron::{Field, Node};
+use crate::text::{Source, closest};
 use crate::{Error, Result};
 
 /// What scripts need to know of a game, whatever its rules.
@@ -17,6 +17,22 @@ pub struct GameInfo {
     /// What `turn` holds besides `board`, `moves`, `move_number` and `score`.
     pub turn_facts: &'static [&'static str],
     pub rival_facts: &'static [&'static str],
+    /// The board primitives that need what a rival keeps hidden.
+    pub blind_for_rivals: &'static [&'static str],
+    /// What the literature and other programs call a primitive, with its name here.
+    pub synonyms: &'static [(&'static str, &'static str)],
+}
+
+impl GameInfo {
+    /// The one of the `known` names that `name` is most likely meant for.
+    pub fn meant_by<'a>(&self, name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+        let known: Vec<&str> = known.into_iter().collect();
+        let synonym = closest(name, self.synonyms.iter().map(|pair| pair.0));
+        let ours = self.synonyms.iter().find(|pair| Some(pair.0) == synonym).map(|pair| pair.1);
+        let by_synonym = known.iter().copied().find(|&candidate| Some(candidate) == ours);
+        let by_spelling = closest(name, known);
+        if synonym == Some(name) { by_synonym.or(by_spelling) } else { by_spelling.or(by_synonym) }
+    }
 }
 
 /// How sides are compared.
@@ -36,9 +52,17 @@ pub struct Example {
     pub hold: Option<String>,
     /// For whatever is left out.
     pub seed: u64,
+    /// Hears what the user should know of how the board was read.
+    pub on_notice: Option<fn(&str)>,
 }
 
 impl Example {
+    pub fn tell(&self, notice: &str) {
+        if let Some(on_notice) = self.on_notice {
+            on_notice(notice);
+        }
+    }
+
     pub fn setup(&self) -> Setup {
         Setup { seed: self.seed, seats: vec![Control::Agent], max_moves: None, record: false }
     }
@@ -65,6 +89,14 @@ pub trait RuleSet: Any + Send + Sync {
     /// Whether `advance` is a tick of a clock rather than a turn.
     fn has_clock(&self) -> bool {
         false
+    }
+    /// Whether the `attack` hook is ever called.
+    fn asks_for_attacks(&self) -> bool {
+        false
+    }
+    /// How many of its own moves a player can see ahead, where no search can go past that.
+    fn moves_known(&self) -> Option<u32> {
+        None
     }
     /// What to try when games reach the move cap.
     fn shorter_games(&self) -> Option<&'static str> {

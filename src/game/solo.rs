@@ -70,7 +70,9 @@ impl<G: Solitaire> Match for Solo<G> {
             Driver::Agent => agents.decide(0, self).map(|decision| decision.mv),
             Driver::Tape(tape) => {
                 let stored = tape.next().map(Move);
-                self.legal(stored)
+                let played = self.legal(stored);
+                agents.witness(0, self, played);
+                played
             }
         };
         let Some(mv) = choice else {

@@ -83,7 +83,7 @@ impl Board {
         Ok(match self.batch.weights.contract().info.primitives[primitive].shape {
             Shape::Int => (number()? as i64).into(),
             Shape::Bool => (number()? != 0.0).into(),
-            Shape::Word(words) => words[number()? as usize].into(),
+            Shape::Word(words) => words.get(number()? as usize).copied().unwrap_or_default().into(),
             Shape::List(lengths) => self.list(primitive, lengths, 0)?,
             _ => number()?.into(),
         })
@@ -222,9 +222,9 @@ pub fn unknown_primitive(info: &GameInfo, owner: Kind, name: &str) -> Error {
             let own =
                 info.primitives.iter().filter(|primitive| primitive.kind == owner).map(|primitive| primitive.name);
             let fields = STEP_FIELDS.into_iter().filter(|_| owner == Kind::Step);
-            error
-                .help(format!("`plotwright primitives {}` lists them", info.name))
-                .suggest(name, own.chain(fields).chain(["weighted"]))
+            let known: Vec<&str> = own.chain(fields).chain(["weighted"]).collect();
+            let meant = info.meant_by(name, known.clone()).unwrap_or(name);
+            error.help(format!("`plotwright primitives {}` lists them", info.name)).suggest(meant, known)
         }
     }
 }

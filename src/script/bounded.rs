@@ -53,7 +53,7 @@ fn pad_array(items: &mut Array, length: i64, item: Dynamic) -> Native<()> {
     }
     while (items.len() as i64) < length {
         items.push(item.clone());
-        meter::count_operation().map_or(Ok(()), |error| Err(fail(error)))?;
+        meter::count_operation().map_err(fail)?;
     }
     Ok(())
 }

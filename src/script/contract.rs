@@ -42,8 +42,9 @@ impl Contract {
     /// A declared name, or a primitive that could be given a weight.
     pub fn slot(&self, name: &str) -> Result<Slot> {
         self.declared.get(name).copied().or_else(|| primitive_slot(&self.info, name)).ok_or_else(|| {
-            let known = self.declared.keys().map(String::as_str).chain(weighable(&self.info));
-            Error::script(format!("unknown weight `{name}`")).help("declare it in `PARAMS`").suggest(name, known)
+            let known: Vec<&str> = self.declared.keys().map(String::as_str).chain(weighable(&self.info)).collect();
+            let meant = self.info.meant_by(name, known.clone()).unwrap_or(name);
+            Error::script(format!("unknown weight `{name}`")).help("declare it in `PARAMS`").suggest(meant, known)
         })
     }
 
@@ -152,7 +153,7 @@ impl Reader<'_> {
                     "your own numbers go in `PARAMS`; `plotwright primitives {}` lists the primitives",
                     info.name
                 );
-                let near = crate::text::closest(&name, weighable(&info));
+                let near = info.meant_by(&name, weighable(&info));
                 self.error(&["WEIGHTS", &name], problem)
                     .help(near.map_or(help, |near| format!("did you mean `{near}`?")))
             })?;

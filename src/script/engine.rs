@@ -10,7 +10,7 @@ use rhai::packages::{
 };
 use rhai::{Array, Dynamic, Engine, EvalAltResult, EvalContext, FnPtr, Module, OptimizationLevel, Position};
 
-use super::{bounded, maths, meter};
+use super::{bounded, maths, meter, receivers};
 use crate::game::Rng;
 use crate::text::{grouped, printable};
 use crate::{Error, Result, limits};
@@ -41,6 +41,7 @@ static LIBRARY: LazyLock<Vec<Arc<Module>>> = LazyLock::new(|| {
         MoreStringPackage::new().as_shared_module(),
         maths::module().into(),
         bounded::module().into(),
+        receivers::module().into(),
         host_functions().into(),
     ]
 });
@@ -74,7 +75,7 @@ pub fn interpreter(
     for module in LIBRARY.iter() {
         engine.register_global_module(module.clone());
     }
-    engine.on_progress(|_| meter::count_operation().map(Dynamic::from));
+    engine.on_progress(|_| meter::count_operation().err().map(Dynamic::from));
     engine.on_print(note_print);
     engine.on_debug(|text, _, _| note_print(text));
     #[allow(deprecated, reason = "Rhai marks its volatile interfaces so")]
@@ -128,6 +129,13 @@ pub fn with_random<T>(rng: &mut Rng, call: impl FnOnce() -> T) -> T {
 /// What scripts on this thread have printed since the last call.
 pub fn take_prints() -> Vec<String> {
     PRINTS.take()
+}
+
+pub fn without_prints<T>(call: impl FnOnce() -> T) -> T {
+    let earlier = PRINTS.take();
+    let result = call();
+    PRINTS.set(earlier);
+    result
 }
 
 /// One of our errors, on its way through the interpreter.

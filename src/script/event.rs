@@ -50,11 +50,12 @@ pub type Log = Arc<dyn Fn(Event) + Send + Sync>;
 impl Strategy {
     /// Tells `log` what loading had to say.
     pub(crate) fn announce(&self, log: &Log) {
-        self.program()
-            .prints
-            .iter()
-            .for_each(|text| log(Event::Printed { name: self.name().to_owned(), text: text.clone() }));
-        self.program().warnings.iter().for_each(|warning| log(Event::Warning { warning: warning.clone() }));
+        for text in &self.program().prints {
+            log(Event::Printed { name: self.name().to_owned(), text: text.clone() });
+        }
+        for warning in self.warnings() {
+            log(Event::Warning { warning });
+        }
     }
 }
 

@@ -1,26 +1,27 @@
 //! Why a strategy prefers one move to another.
 
-use std::sync::Arc;
-
 use rhai::Dynamic;
 use serde_json::Value;
 
-use super::bindings::{Board, SharedSteps};
-use super::hook::Hook;
+use super::bindings::SharedSteps;
+use super::meter;
 use super::mind::Mind;
-use super::weights::Weights;
+use super::shares::{self, Share, Splitter, Subject};
 use crate::Result;
 use crate::game::{Grid, Kind, Move, Primitive, ROOT, Tree, Turn};
-use crate::search::Scorer;
+use crate::search::Verdict;
 
 pub struct Explanation {
     pub plot: String,
     /// Best first. A move that `choose` picked comes first, whatever the search thinks of it.
     pub moves: Vec<Candidate>,
     pub was_chosen: bool,
+    /// In a stored game, the move that was made here.
+    pub played: Option<Move>,
 }
 
 pub struct Candidate {
+    pub mv: Move,
     pub label: String,
     pub value: f64,
     /// How many moves deep the value looks.
@@ -28,17 +29,10 @@ pub struct Candidate {
     pub grid: Grid,
     /// Every primitive that needs no arguments.
     pub primitives: Vec<(Primitive, Value)>,
-    /// The parts of the value; they add up to it.
+    /// The parts of the value, from every move of its line and the board that it ends in. They add up to it.
     pub shares: Vec<Share>,
     /// The moves expected to follow.
     pub line: Vec<String>,
-}
-
-pub struct Share {
-    pub name: String,
-    /// A primitive's reading and its weight.
-    pub factors: Option<(f64, f64)>,
-    pub amount: f64,
 }
 
 impl Mind {
@@ -53,83 +47,72 @@ impl Mind {
     fn rank(&mut self, turn: &mut dyn Turn) -> Result<Explanation> {
         let intent = self.intend(turn)?;
         let (weights, tree) = (intent.weights(&self.strategy, &self.memory), turn.tree());
-        let mut scorer = self.workspace.scorer(weights);
-        let mut verdicts = self.searcher.rank(tree, &mut scorer, &weights.search)?;
+        let mut verdicts = self.searcher.rank(tree, &mut self.workspace.scorer(weights), &weights.search)?;
         verdicts.sort_by_key(|verdict| Some(verdict.line[0]) != intent.chosen);
-        let root = SharedSteps::new(tree.expand(ROOT).share(), weights);
-        let mut explanation = Explanation {
+        meter::start_decision();
+        let mut splitter = Splitter { workspace: &mut self.workspace, weights };
+        let moves = verdicts.iter().map(|verdict| candidate(verdict, tree, &mut splitter)).collect::<Result<_>>()?;
+        Ok(Explanation {
             plot: weights.plot_name().to_owned(),
-            moves: Vec::new(),
+            moves,
             was_chosen: intent.chosen.is_some(),
-        };
-        if verdicts.is_empty() {
-            return Ok(explanation);
-        }
-        let scores = scorer.score(&*root.steps, 1, true)?;
-        for verdict in verdicts {
-            let lane = root.steps.moves().iter().position(|&mv| mv == verdict.line[0]).unwrap_or(0);
-            let (board, reward, value) =
-                (root.step(lane, 1).board, scores.rewards.map_or(0.0, |rewards| rewards[lane]), scores.values[lane]);
-            let mut shares = shares_of(reward, Kind::Step, Hook::Reward, &board, weights)?;
-            shares.extend(shares_of(value, Kind::Board, Hook::Evaluate, &board, weights)?);
-            let loses = root.steps.lost().contains(&lane);
-            let name = if loses { "loses the game" } else { "looking ahead" }.to_owned();
-            shares.extend((verdict.depth > 1 || loses).then_some(Share {
-                name,
-                factors: None,
-                amount: verdict.value - reward - value,
-            }));
-            let readable = weights
-                .contract()
-                .info
-                .primitives
-                .iter()
-                .enumerate()
-                .filter(|(_, primitive)| primitive.shape.arity().is_none());
-            let primitives =
-                readable.map(|(index, &primitive)| Ok((primitive, json(board.read(index)?)))).collect::<Result<_>>()?;
-            let (label, grid, line) =
-                (root.steps.label(lane), root.steps.grid(lane), labels_after_first(tree, &verdict.line));
-            explanation.moves.push(Candidate {
-                label,
-                value: verdict.value,
-                depth: verdict.depth,
-                grid,
-                primitives,
-                shares,
-                line,
-            });
-        }
-        Ok(explanation)
+            played: None,
+        })
     }
 }
 
-/// Splits `total` into the weighted primitives and whatever the hook made of them.
-fn shares_of(total: f64, kind: Kind, hook: Hook, board: &Board, weights: &Arc<Weights>) -> Result<Vec<Share>> {
-    let share = |&(primitive, weight): &(usize, f64)| {
-        let (name, reading) =
-            (weights.contract().info.primitives[primitive].name.to_owned(), board.number(primitive, 0)?);
-        Ok(Share { name, factors: Some((reading, weight)), amount: reading * weight })
-    };
-    let mut shares = weights.terms(kind).iter().map(share).collect::<Result<Vec<_>>>()?;
-    let amount = total - shares.iter().map(|share| share.amount).sum::<f64>();
-    shares.extend(weights.program.has(hook).then(|| Share {
-        name: format!("{} hook", hook.name()),
-        factors: None,
-        amount,
-    }));
-    Ok(shares)
-}
-
-fn labels_after_first(tree: &mut dyn Tree, line: &[Move]) -> Vec<String> {
-    let (mut labels, mut node) = (Vec::new(), ROOT);
-    for pair in line.windows(2) {
-        node = tree.child(node, pair[0]);
-        let steps = tree.expand(node);
-        labels.extend(steps.moves().iter().position(|&mv| mv == pair[1]).map(|lane| steps.label(lane)));
+fn candidate(verdict: &Verdict, tree: &mut dyn Tree, splitter: &mut Splitter<'_>) -> Result<Candidate> {
+    let mut batches = Vec::new();
+    let mut node = ROOT;
+    for (index, &mv) in verdict.line.iter().enumerate() {
+        batches.push(SharedSteps::new(tree.expand(node).share(), splitter.weights));
+        if index + 1 < verdict.line.len() {
+            node = tree.child(node, mv);
+        }
     }
     tree.truncate(ROOT + 1);
-    labels
+    let mut line: Vec<Subject<'_>> = Vec::new();
+    for ((batch, mv), depth) in batches.iter().zip(&verdict.line).zip(1..) {
+        let lane = batch.steps.moves().iter().position(|legal| legal == mv).unwrap_or(0);
+        line.push(Subject { batch, lane, depth });
+    }
+    let first = &line[0];
+    let board = first.batch.step(first.lane, 1).board;
+    let mut primitives = Vec::new();
+    for (index, &primitive) in splitter.weights.contract().info.primitives.iter().enumerate() {
+        if primitive.shape.arity().is_none() {
+            primitives.push((primitive, json(board.read(index)?)));
+        }
+    }
+    Ok(Candidate {
+        mv: verdict.line[0],
+        label: first.batch.steps.label(first.lane),
+        value: verdict.value,
+        depth: verdict.depth,
+        grid: first.batch.steps.grid(first.lane),
+        primitives,
+        shares: shares_of(verdict, &line, splitter)?,
+        line: line[1..].iter().map(|step| step.batch.steps.label(step.lane)).collect(),
+    })
+}
+
+fn shares_of(verdict: &Verdict, line: &[Subject<'_>], splitter: &mut Splitter<'_>) -> Result<Vec<Share>> {
+    let mut shares = Vec::new();
+    for step in line {
+        shares::merge(&mut shares, splitter.split(Kind::Step, step)?);
+    }
+    let last = &line[line.len() - 1];
+    let rest = if verdict.is_lost {
+        "loses the game"
+    } else if verdict.depth > last.depth {
+        "looking ahead"
+    } else {
+        shares::merge(&mut shares, splitter.split(Kind::Board, last)?);
+        return Ok(shares);
+    };
+    let amount = verdict.value - shares.iter().map(|share| share.amount).sum::<f64>();
+    shares.push(Share { name: rest.to_owned(), factors: None, amount });
+    Ok(shares)
 }
 
 fn json(value: Dynamic) -> Value {

@@ -74,6 +74,13 @@ pub fn run_error(fault: &Fault) -> (Error, Position) {
         Fault::ErrorDataTooLarge(..) => {
             Error::script(format!("an array or map grew past the limit of {} items", grouped(limits::COLLECTION_ITEMS)))
         }
+        Fault::ErrorAssignmentToConstant(name, _) if name.is_empty() => {
+            Error::script("this changes a constant").help("change a copy, made with `let`")
+        }
+        Fault::ErrorDataRace(name, _) => {
+            Error::script(format!("a closure uses `{}` while a method of it is changing it", plain(name)))
+                .help("give the closure a copy, made beforehand with `let`")
+        }
         Fault::ErrorUnboundThis(_) => Error::script("`this` is not available here")
             .help("only `plot`, `choose` and `attack` keep notes; a helper shares them when called as `this.helper()`"),
         Fault::ErrorFunctionNotFound(signature, _) => {

@@ -97,8 +97,13 @@ impl Files {
                 Error::script(format!("cannot load `{name}` from a script that is not a file")).suggest(name, names())
             );
         };
-        let file = name.replace('\\', "/") + if name.to_lowercase().ends_with(".rhai") { "" } else { ".rhai" };
-        let path = from.parent().unwrap_or(from).join(&file);
+        let mut file = name.to_owned() + if name.to_lowercase().ends_with(".rhai") { "" } else { ".rhai" };
+        let folder = from.parent().unwrap_or(from);
+        // A backslash separates folders, as on Windows, unless a file really has one in its name.
+        if !folder.join(&file).is_file() {
+            file = file.replace('\\', "/");
+        }
+        let path = folder.join(&file);
         let is_inside = |path: &Path| self.roots.iter().any(|root| path.starts_with(root));
         // A missing file outside gets the same answer as one that exists, so that scripts cannot probe.
         let real = path
@@ -122,6 +127,22 @@ impl Strategy {
     /// Copies every file that the script loads into `folder`, laid out as they were, and returns the
     /// script's own path there.
     pub(crate) fn copy_files(&self, folder: &Path) -> Result<String> {
+        let mut copies = self.copies();
+        for (name, source) in &copies {
+            stored::replace(&folder.join(name), source.text().as_bytes())?;
+        }
+        Ok(copies.pop().map(|(name, _)| name).unwrap_or_default())
+    }
+
+    /// Whether `copy_files` would change no file that is there already.
+    pub(crate) fn can_copy_files(&self, folder: &Path) -> bool {
+        let is_free =
+            |path: &Path, text: &str| !path.exists() || Source::read(path).is_ok_and(|old| old.text() == text);
+        !folder.is_file() && self.copies().iter().all(|(name, source)| is_free(&folder.join(name), source.text()))
+    }
+
+    /// Each file with the relative path of its copy.
+    fn copies(&self) -> Vec<(String, &Source)> {
         let absolute = |origin: &Origin| {
             if let Origin::File(path) = origin {
                 std::path::absolute(path).ok().map(|path| normalised(&path))
@@ -134,17 +155,23 @@ impl Strategy {
         let common = paths.first().and_then(|first| {
             first.ancestors().skip(1).find(|common| paths.iter().all(|path| path.starts_with(common)))
         });
-        let mut name = String::new();
+        let mut copies = Vec::new();
         for (origin, source) in files {
-            name = match (absolute(origin), common) {
-                (Some(path), Some(common)) => {
-                    path.strip_prefix(common).unwrap_or(&path).to_string_lossy().replace('\\', "/")
-                }
+            let name = match (absolute(origin), common) {
+                (Some(path), Some(common)) => stored::portable(path.strip_prefix(common).unwrap_or(&path)),
                 _ => format!("bundled/{}", source.file_name()),
             };
-            stored::replace(&folder.join(&name), source.text().as_bytes())?;
+            copies.push((name, source));
         }
-        Ok(name)
+        copies
+    }
+
+    /// The script's own file, if it is one.
+    pub(crate) fn path(&self) -> Option<&Path> {
+        match self.program().files.last() {
+            Some((Origin::File(path), _)) => Some(path),
+            _ => None,
+        }
     }
 
     /// Whether the script loads this file as a parent or an import.

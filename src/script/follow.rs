@@ -2,10 +2,13 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use notify::{RecursiveMode, Watcher};
+use notify::event::ModifyKind;
+use notify::{EventKind, RecursiveMode, Watcher};
 
 use super::files::Seen;
 use super::{Origin, Recipe, Strategy};
@@ -31,10 +34,24 @@ impl Follower {
         Self { recipe, seen }
     }
 
-    /// Its first check loads the script, once the file has settled.
+    /// It has yet to `load` the script.
     pub fn unread(recipe: Recipe) -> Self {
         let own = if let Origin::File(path) = &recipe.origin { Some((path.clone(), None)) } else { None };
         Self { seen: own.into_iter().collect(), recipe }
+    }
+
+    /// The first load. Only a file that has just been written is given time to settle.
+    pub fn load(&mut self) -> Option<Result<Strategy>> {
+        let is_fresh = |path: &Path| {
+            let modified = path.metadata().and_then(|metadata| metadata.modified());
+            modified.ok().and_then(|time| time.elapsed().ok()).is_none_or(|age| age < SETTLE_AFTER_FAILURE)
+        };
+        if self.paths().any(is_fresh) {
+            return self.check();
+        }
+        let (loaded, seen) = self.recipe.load_and_list();
+        self.seen = seen;
+        Some(loaded)
     }
 
     /// Whether the script loads this other file.
@@ -87,6 +104,8 @@ pub struct Hints {
     /// `None` where the system has no watches to give; polling still works.
     watcher: Option<notify::RecommendedWatcher>,
     folders: BTreeSet<PathBuf>,
+    /// Something was removed or renamed. If that was a watched folder, its watch went with it.
+    may_have_lost_folder: Arc<AtomicBool>,
     events: mpsc::Receiver<()>,
     last_wake: Instant,
 }
@@ -94,18 +113,34 @@ pub struct Hints {
 impl Hints {
     pub fn new() -> Self {
         let (sender, events) = mpsc::sync_channel(1);
+        let may_have_lost_folder = Arc::new(AtomicBool::new(false));
+        let flag = may_have_lost_folder.clone();
         let watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
-            // Our own reads are events too.
-            if !event.is_ok_and(|event| event.kind.is_access()) {
-                let _ = sender.try_send(());
+            match event.map_or(EventKind::Any, |event| event.kind) {
+                // Our own reads are events too.
+                EventKind::Access(_) => return,
+                EventKind::Remove(_) | EventKind::Modify(ModifyKind::Name(_)) => flag.store(true, Ordering::Relaxed),
+                _ => {}
             }
+            let _ = sender.try_send(());
         });
-        Self { watcher: watcher.ok(), folders: BTreeSet::new(), events, last_wake: Instant::now() }
+        Self {
+            watcher: watcher.ok(),
+            folders: BTreeSet::new(),
+            may_have_lost_folder,
+            events,
+            last_wake: Instant::now(),
+        }
     }
 
     /// Watches the folders of these files, and of what they link to, because editors save by renaming.
     pub fn watch<'a>(&mut self, files: impl Iterator<Item = &'a Path>) {
         let Some(watcher) = &mut self.watcher else { return };
+        if self.may_have_lost_folder.swap(false, Ordering::Relaxed) {
+            for folder in std::mem::take(&mut self.folders) {
+                let _ = watcher.unwatch(&folder);
+            }
+        }
         for file in files.flat_map(|file| [Some(file.to_owned()), file.canonicalize().ok()]).flatten() {
             let folder = folder_of(&file);
             if !self.folders.contains(folder) && watcher.watch(folder, RecursiveMode::NonRecursive).is_ok() {
@@ -121,5 +156,31 @@ impl Hints {
             std::thread::sleep(POLL);
         }
         self.last_wake = Instant::now();
+    }
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_folder_that_is_made_again_is_watched_again() {
+        let root = tempfile::tempdir().unwrap();
+        let folder = root.path().join("bots");
+        let script = folder.join("mine.rhai");
+        let mut hints = Hints::new();
+        let patience = Duration::from_secs(60);
+        for _ in 0..3 {
+            std::fs::create_dir(&folder).unwrap();
+            hints.watch([script.as_path()].into_iter());
+            while hints.events.recv_timeout(SETTLE_AFTER_FAILURE).is_ok() {}
+            hints.watch([script.as_path()].into_iter());
+            std::fs::write(&script, "saved").unwrap();
+            assert_eq!(hints.events.recv_timeout(patience), Ok(()));
+            std::fs::remove_dir_all(&folder).unwrap();
+            while !hints.may_have_lost_folder.load(Ordering::Relaxed) {
+                hints.events.recv_timeout(patience).unwrap();
+            }
+        }
     }
 }

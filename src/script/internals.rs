@@ -8,8 +8,8 @@ use rhai::{
     RangeCase, Stmt, StmtBlock,
 };
 
-use super::syntax::{At, Entry, Expr, For, Function, Kind, Loop, Pattern, Switch, Syntax};
-use super::tokens::{Offsets, RunLength, Token};
+use super::syntax::{At, CALL_IN_CALLERS_SCOPE, Entry, Expr, For, Function, Kind, Loop, Pattern, Switch, Syntax};
+use super::tokens::{Offsets, RunLength, Token, function_head};
 
 pub struct Parsed {
     pub ast: AST,
@@ -57,7 +57,10 @@ pub fn is_plain_name(name: &str) -> bool {
 
 /// The names and parameter counts of the functions that an engine provides.
 pub fn native_functions(engine: &Engine) -> Vec<(String, usize)> {
-    engine.collect_fn_metadata(None, |info| Some((info.metadata.name.to_string(), info.metadata.num_params)), true)
+    let mut functions =
+        engine.collect_fn_metadata(None, |info| Some((info.metadata.name.to_string(), info.metadata.num_params)), true);
+    functions.retain(|(name, _)| !name.contains(super::link::SUFFIX));
+    functions
 }
 
 /// A top-level constant that the running script has defined so far.
@@ -66,50 +69,65 @@ pub fn constant_so_far(context: &EvalContext, name: &str) -> Option<Dynamic> {
 }
 
 pub fn syntax(Parsed { ast, tokens }: &Parsed, offsets: &Offsets) -> Syntax {
-    let names: HashMap<&str, At> = tokens
-        .windows(2)
-        .filter_map(|pair| match pair {
-            [(Token::Symbol("fn"), _), (Token::Name(name), at)] => Some((name.as_str(), *at)),
-            _ => None,
-        })
-        .collect();
-    let mut definitions = HashMap::new();
-    for function in ast.iter_fn_def() {
-        // The type of a body is private to Rhai, but a walk of the function alone shows it.
-        let (mut alone, mut body, mut constants) = (rhai::Module::new(), Vec::new(), Vec::new());
-        alone.set_script_fn(function.clone());
-        AST::new_from_module(alone).walk(&mut |path| {
-            if let [ASTNode::Stmt(statement)] = path {
-                body.push((*statement).clone());
-            }
-            if let Some(ASTNode::Stmt(Stmt::Var(parts, flags, _))) = path.last() {
-                constants.extend(flags.contains(ASTFlags::CONSTANT).then(|| parts.0.name.to_string()));
-            }
-            true
-        });
-        let parameters: Vec<String> = function.params.iter().map(ToString::to_string).collect();
-        definitions.insert((function.name.to_string(), parameters.len()), (parameters, body, constants));
-    }
-    let closures =
-        definitions.iter().filter(|(key, _)| key.0.starts_with("anon$")).map(|(key, body)| (key.0.as_str(), body));
-    let converter = Converter { offsets, closures: closures.collect() };
-    let function = |((name, _), (parameters, body, constants)): (&(String, usize), &Definition)| {
-        let at = *names.get(name.as_str())?;
-        Some(Function {
-            name: name.clone(),
-            parameters: parameters.clone(),
-            body: converter.statements(body, at),
-            constants: constants.clone(),
+    let places: HashMap<&str, At> =
+        (0..tokens.len()).filter_map(|index| function_head(tokens, index)).map(|head| (head.name, head.at)).collect();
+    let definitions = definitions(ast);
+    let closures = definitions.iter().filter(|definition| definition.name.starts_with("anon$"));
+    let converter = Converter { offsets, closures: closures.map(|closure| (closure.name.as_str(), closure)).collect() };
+    let mut functions = Vec::new();
+    for definition in &definitions {
+        let Some(&at) = places.get(definition.name.as_str()) else { continue };
+        functions.push(Function {
+            name: definition.name.clone(),
+            receiver: definition.receiver.clone(),
+            parameters: definition.parameters.clone(),
+            body: converter.statements(&definition.body, at),
+            constants: definition.constants.clone(),
             at,
-        })
-    };
-    let mut functions: Vec<Function> = definitions.iter().filter_map(function).collect();
-    functions.sort_by(|a, b| (&a.name, a.parameters.len()).cmp(&(&b.name, b.parameters.len())));
+        });
+    }
+    functions.sort_by_cached_key(|f| (f.name.clone(), f.parameters.len(), f.receiver.clone()));
     Syntax { top_level: ast.statements().iter().map(|statement| converter.statement(statement)).collect(), functions }
 }
 
-/// Parameters, statements, and the names of local constants.
-type Definition = (Vec<String>, Vec<Stmt>, Vec<String>);
+/// A function or a closure, as Rhai holds it.
+struct Definition {
+    name: String,
+    receiver: Option<String>,
+    parameters: Vec<String>,
+    body: Vec<Stmt>,
+    /// The names that it declares with `const`.
+    constants: Vec<String>,
+}
+
+fn definitions(ast: &AST) -> Vec<Definition> {
+    let mut definitions = Vec::new();
+    for function in ast.iter_fn_def() {
+        let mut definition = Definition {
+            name: function.name.to_string(),
+            receiver: function.this_type.as_ref().map(ToString::to_string),
+            parameters: function.params.iter().map(ToString::to_string).collect(),
+            body: Vec::new(),
+            constants: Vec::new(),
+        };
+        // The type of a body is private to Rhai, but a walk of the function alone shows it.
+        let mut alone = rhai::Module::new();
+        alone.set_script_fn(function.clone());
+        AST::new_from_module(alone).walk(&mut |path| {
+            if let [ASTNode::Stmt(statement)] = path {
+                definition.body.push((*statement).clone());
+            }
+            if let Some(ASTNode::Stmt(Stmt::Var(parts, flags, _))) = path.last()
+                && flags.contains(ASTFlags::CONSTANT)
+            {
+                definition.constants.push(parts.0.name.to_string());
+            }
+            true
+        });
+        definitions.push(definition);
+    }
+    definitions
+}
 
 struct Converter<'a> {
     offsets: &'a Offsets,
@@ -234,7 +252,7 @@ impl Converter<'_> {
     /// A closure is a pointer to a hidden function, whose first parameters are what it `captures`.
     fn literal(&self, value: &Dynamic, captures: usize) -> Kind {
         let closure = value.read_lock::<FnPtr>().and_then(|pointer| self.closures.get(pointer.fn_name()).copied());
-        if let Some((parameters, body, _)) = closure {
+        if let Some(Definition { parameters, body, .. }) = closure {
             let own = parameters.get(captures..).unwrap_or_default().to_vec();
             return Kind::Closure(own, Box::new(self.statements(body, 0)));
         }
@@ -250,7 +268,7 @@ impl Converter<'_> {
             return self.literal(pointer, captured.len());
         }
         let kind = Kind::Call(call.name.to_string(), self.all(&call.args));
-        if call.capture_parent_scope { Kind::Other("a call with `!`", vec![Expr { kind, at }]) } else { kind }
+        if call.capture_parent_scope { Kind::Other(CALL_IN_CALLERS_SCOPE, vec![Expr { kind, at }]) } else { kind }
     }
 
     /// Rhai nests `a.b[c].d` to the right; this nests it to the left, as it is evaluated.

@@ -44,7 +44,7 @@ pub fn table(weights: &Arc<Weights>, length: usize) -> Result<Option<Arc<LineTab
     if shared.is_some() || length > LONGEST_TABULATED {
         return Ok(shared);
     }
-    super::meter::start_decision();
+    super::meter::renew_operations();
     let (mut scores, mut scorer) = (vec![0.0; LINE_TABLE_LEN], LineScorer::default());
     for (index, score) in scores[..1 << (4 * length)].iter_mut().enumerate() {
         *score = scorer.call(weights, &[0, 4, 8, 12].map(|shift| (index >> shift & 15) as u8)[..length])?;

@@ -30,7 +30,7 @@ impl Linked {
         let mut linked = Self { text: String::new(), sources, pieces: Vec::new() };
         for (file, unit) in units.iter().enumerate() {
             let mut edits = Renamer { units, file, unit }.edits()?;
-            edits.extend(unit.import_statements.iter().map(|span| (span.clone(), "()".to_owned())));
+            edits.extend(unit.linking_statements.iter().map(|span| (span.clone(), "()".to_owned())));
             edits.sort_by_key(|(span, _)| span.start);
             let (text, mut copied) = (unit.source.text(), 0);
             for (span, replacement) in edits.into_iter().chain([(text.len()..text.len(), "\n;\n".to_owned())]) {
@@ -111,13 +111,26 @@ impl<'a> Renamer<'a> {
     }
 
     fn is_private(&self, name: &str, index: usize) -> bool {
+        if let Some(signature) = self.unit.typed_methods.get(&index) {
+            let is_replaced = self
+                .later_links(self.file)
+                .any(|later| self.units[later].typed_methods.values().any(|other| other == signature));
+            return self.unit.is_module || is_replaced;
+        }
         let before = self.token(index.wrapping_sub(1));
         match self.arity(index) {
-            Some(arity) if self.unit.is_module => self.unit.functions.contains_key(&(name.to_owned(), arity)),
+            Some(arity) if self.unit.is_module => {
+                let is_typed = self.unit.typed_methods.values().any(|typed| typed.name == name && typed.arity == arity);
+                self.unit.functions.contains_key(&(name.to_owned(), arity)) || (is_typed && *before == Symbol("."))
+            }
             Some(arity) => *before == Symbol("fn") && self.function_name(self.file, name, arity) != name,
             None if self.unit.definitions.contains(&index) => true,
             None if matches!(before, Symbol("." | "?.")) || *self.token(index + 1) == Symbol(":") => false,
-            None => self.unit.is_module && (self.unit.constants.contains(name) || self.is_own_helper(name)),
+            None if !self.unit.is_module => false,
+            None => {
+                let is_exported = self.unit.exports.values().any(|variable| variable == name);
+                is_exported || self.unit.constants.contains(name) || self.is_own_helper(name)
+            }
         }
     }
 
@@ -153,10 +166,12 @@ impl<'a> Renamer<'a> {
         }
         let name = self.name(last);
         let Some(arity) = self.arity(last) else {
-            let file = files.iter().find(|&&file| self.units[file].constants.contains(name));
-            let known = files.iter().flat_map(|&file| &self.units[file].constants);
+            let found = files.iter().find_map(|&file| Some(suffixed(self.units[file].exported(name)?, file)));
+            let units = files.iter().map(|&file| &self.units[file]);
+            let known: BTreeSet<&String> =
+                units.flat_map(|unit| unit.constants.iter().chain(unit.exports.keys())).collect();
             let unknown = || self.error(last, format!("`{root}` has no constant `{name}`")).suggest(name, known);
-            return Ok((last, suffixed(name, *file.ok_or_else(unknown)?)));
+            return Ok((last, found.ok_or_else(unknown)?));
         };
         let Some(file) = self.definer(files.iter().copied(), name, arity) else {
             let known: BTreeSet<&str> =
@@ -173,8 +188,7 @@ impl<'a> Renamer<'a> {
 
     /// A function keeps its name unless it is imported, or a later link of the chain replaces it.
     fn function_name(&self, file: usize, name: &str, arity: usize) -> String {
-        let later_links = (file + 1..self.units.len()).filter(|&later| !self.units[later].is_module);
-        let is_hidden = self.units[file].is_module || self.definer(later_links, name, arity).is_some();
+        let is_hidden = self.units[file].is_module || self.definer(self.later_links(file), name, arity).is_some();
         if is_hidden { suffixed(name, file) } else { name.to_owned() }
     }
 
@@ -201,6 +215,10 @@ impl<'a> Renamer<'a> {
     fn definer(&self, mut files: impl Iterator<Item = usize>, name: &str, arity: usize) -> Option<usize> {
         let key = (name.to_owned(), arity);
         files.find(|&file| self.units[file].functions.contains_key(&key))
+    }
+
+    fn later_links(&self, file: usize) -> impl Iterator<Item = usize> {
+        (file + 1..self.units.len()).filter(|&later| !self.units[later].is_module)
     }
 
     /// Nearest first.

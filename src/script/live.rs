@@ -83,19 +83,28 @@ impl LiveStrategy {
             .for_each(|version| version.is_proven = true);
     }
 
-    /// Withdraws a version that failed in play. False if there is none to fall back on.
-    pub(crate) fn reject(&self, number: u32, error: &Error) -> bool {
+    /// Every version but this one, newest first.
+    pub(crate) fn others(&self, number: u32) -> Vec<Version> {
+        self.0.versions().iter().rev().filter(|version| version.number != number).cloned().collect()
+    }
+
+    /// Withdraws versions that failed where another did not. The last one left always stays.
+    pub(crate) fn withdraw(&self, failures: &[(u32, Error)]) {
         let mut versions = self.0.versions();
-        let Some(index) = versions.iter().position(|version| version.number == number) else { return true };
-        if versions.len() == 1 {
-            return false;
+        let mut withdrawn = Vec::new();
+        for (number, error) in failures {
+            if let Some(index) = versions.iter().position(|version| version.number == *number)
+                && versions.len() > 1
+            {
+                withdrawn.push((versions.remove(index).strategy.name().to_owned(), error.clone()));
+            }
         }
-        let name = versions.remove(index).strategy.name().to_owned();
         let playing = versions[versions.len() - 1].number;
         self.0.current.store(playing, Ordering::Relaxed);
         drop(versions);
-        (self.0.log)(Event::Rejected { name, error: error.clone(), playing });
-        true
+        for (name, error) in withdrawn {
+            (self.0.log)(Event::Rejected { name, error, playing });
+        }
     }
 }
 

@@ -2,88 +2,105 @@
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
-use std::time::{Duration, Instant};
 
+use crate::stopwatch::Stopwatch;
 use crate::text::grouped;
-use crate::{Error, limits};
+use crate::{Error, Result, interrupt, limits};
 
-const OPERATIONS_BETWEEN_CLOCK_READS: u64 = 64;
-/// A longer gap between two readings of the clock is a suspended process, not a slow script.
-const LONGEST_GAP: Duration = Duration::from_millis(500);
-const STOPPED: Clock = Clock { read: None, call: Duration::ZERO, decision: Duration::ZERO };
+const OPERATIONS_BETWEEN_CLOCK_READS: u64 = 32;
 
 thread_local! {
     /// Bytes and blocks that this thread has allocated and not freed.
     static HELD: Cell<(i64, i64)> = const { Cell::new((0, 0)) };
     static HELD_BEFORE_CALL: Cell<(i64, i64)> = const { Cell::new((0, 0)) };
     static OPERATIONS: Cell<u64> = const { Cell::new(0) };
-    static CLOCK: Cell<Clock> = const { Cell::new(STOPPED) };
-}
-
-#[derive(Clone, Copy)]
-struct Clock {
+    static DECISION_TIME: Cell<Stopwatch> = const { Cell::new(Stopwatch::UNSTARTED) };
     /// `None` between calls.
-    read: Option<Instant>,
-    call: Duration,
-    decision: Duration,
+    static CALL_TIME: Cell<Option<Stopwatch>> = const { Cell::new(None) };
 }
 
 pub fn start_decision() {
+    renew_operations();
+    DECISION_TIME.set(Stopwatch::UNSTARTED);
+}
+
+/// A fresh budget of operations, on the same clock.
+pub fn renew_operations() {
     OPERATIONS.set(0);
-    CLOCK.set(STOPPED);
 }
 
 /// Runs one call into the interpreter, telling it whether it is the outermost: a call made from
 /// inside another counts as part of it.
 pub fn metered<T>(call: impl FnOnce(bool) -> T) -> T {
-    let is_outermost = CLOCK.get().read.is_none();
-    if is_outermost {
-        CLOCK.set(Clock { read: Some(Instant::now()), call: Duration::ZERO, ..CLOCK.get() });
-        HELD_BEFORE_CALL.set(HELD.get());
+    if is_in_call() {
+        return call(false);
     }
-    let result = call(is_outermost);
-    if is_outermost {
-        CLOCK.set(Clock { read: None, ..read_clock() });
-    }
+    let mut stopwatch = Stopwatch::UNSTARTED;
+    stopwatch.elapsed();
+    CALL_TIME.set(Some(stopwatch));
+    HELD_BEFORE_CALL.set(HELD.get());
+    let result = call(true);
+    CALL_TIME.set(None);
     result
 }
 
 pub fn is_in_call() -> bool {
-    CLOCK.get().read.is_some()
+    CALL_TIME.get().is_some()
 }
 
-/// Counts one operation, and says why the script must stop, if it must.
-pub fn count_operation() -> Option<Error> {
-    let ((bytes, blocks), (bytes_before, blocks_before)) = (HELD.get(), HELD_BEFORE_CALL.get());
-    if bytes - bytes_before > limits::SCRIPT_BYTES_HELD || blocks - blocks_before > limits::SCRIPT_BLOCKS_HELD {
-        let (size, count) = (limits::SCRIPT_BYTES_HELD >> 20, grouped(limits::SCRIPT_BLOCKS_HELD));
-        return Some(Error::script(format!("the script's values grew past the limit of {size} MiB or {count} parts")));
-    }
+/// Counts one interpreted operation. The error says why the script must stop.
+pub fn count_operation() -> Result<()> {
+    check_memory()?;
     let operations = OPERATIONS.get() + 1;
     OPERATIONS.set(operations);
     if !operations.is_multiple_of(OPERATIONS_BETWEEN_CLOCK_READS) {
-        return None;
+        return Ok(());
     }
-    let clock = read_clock();
-    CLOCK.set(clock);
-    if clock.call.as_secs() >= limits::CALL_SECONDS {
-        return Some(
-            Error::script(format!("one call ran for more than {} seconds", limits::CALL_SECONDS))
-                .help(super::faults::ENDLESS_LOOP),
-        );
+    if operations > limits::DECISION_OPERATIONS {
+        return Err(decision_budget_spent());
     }
-    (operations > limits::DECISION_OPERATIONS || clock.decision.as_secs() >= limits::DECISION_SECONDS)
-        .then(decision_budget_spent)
+    check_time()
+}
+
+fn check_memory() -> Result<()> {
+    let (bytes, blocks) = HELD.get();
+    let (bytes_before, blocks_before) = HELD_BEFORE_CALL.get();
+    if bytes - bytes_before <= limits::SCRIPT_BYTES_HELD && blocks - blocks_before <= limits::SCRIPT_BLOCKS_HELD {
+        return Ok(());
+    }
+    let size = limits::SCRIPT_BYTES_HELD >> 20;
+    let count = grouped(limits::SCRIPT_BLOCKS_HELD);
+    Err(Error::script(format!("the script's values grew past the limit of {size} MiB or {count} parts")))
+}
+
+/// Every long piece of work in a decision comes here often, so that it can be stopped.
+#[cold]
+pub fn check_time() -> Result<()> {
+    interrupt::check()?;
+    if let Some(mut stopwatch) = CALL_TIME.get() {
+        let seconds = stopwatch.elapsed().as_secs();
+        CALL_TIME.set(Some(stopwatch));
+        if seconds >= limits::CALL_SECONDS {
+            let error = Error::script(format!("one call ran for more than {} seconds", limits::CALL_SECONDS));
+            return Err(error.help(super::faults::ENDLESS_LOOP));
+        }
+    }
+    if is_out_of_time() {
+        let note = format!("a decision may take {} seconds of CPU time", limits::DECISION_SECONDS);
+        return Err(decision_budget_spent().note(note));
+    }
+    Ok(())
+}
+
+pub fn is_out_of_time() -> bool {
+    let mut stopwatch = DECISION_TIME.get();
+    let seconds = stopwatch.elapsed().as_secs();
+    DECISION_TIME.set(stopwatch);
+    seconds >= limits::DECISION_SECONDS
 }
 
 pub fn decision_budget_spent() -> Error {
     Error::script("one decision used up its budget").help("make the hooks quicker, or the search smaller")
-}
-
-fn read_clock() -> Clock {
-    let (clock, now) = (CLOCK.get(), Instant::now());
-    let gap = clock.read.map_or(Duration::ZERO, |read| (now - read).min(LONGEST_GAP));
-    Clock { read: Some(now), call: clock.call + gap, decision: clock.decision + gap }
 }
 
 /// The system allocator, with a count for each thread that lets the sandbox bound a script's total

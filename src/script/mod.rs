@@ -23,7 +23,9 @@ mod maths;
 mod meter;
 mod mind;
 mod program;
+mod receivers;
 mod scorer;
+mod shares;
 mod strategy;
 mod syntax;
 #[cfg(test)]
@@ -33,14 +35,15 @@ mod units;
 mod weights;
 
 pub use bindings::TURN_FIELDS;
-pub use engine::{silence_caught_panics, take_prints};
+pub use engine::{silence_caught_panics, take_prints, without_prints};
 pub use event::{Event, Log};
-pub use explain::{Candidate, Explanation, Share};
+pub use explain::{Candidate, Explanation};
 pub use files::{Origin, scripts_in};
 pub use follow::{Follower, Hints};
 pub use internals::is_plain_name;
-pub use live::LiveStrategy;
+pub use live::{LiveStrategy, Version};
 pub use meter::MeteredAllocator;
 pub use mind::Mind;
 pub use program::LoadOptions;
+pub use shares::Share;
 pub use strategy::{Overrides, Recipe, Strategy};

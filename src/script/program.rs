@@ -14,7 +14,7 @@ use super::link::{Linked, plain};
 use super::syntax::{At, Kind};
 use super::tokens::Offsets;
 use super::weights::Weights;
-use super::{bindings, constants, engine, faults, internals, lint, meter, units};
+use super::{bindings, constants, engine, faults, internals, lint, meter, receivers, units};
 use crate::text::Source;
 use crate::{Error, Result, Rules, registry};
 
@@ -62,15 +62,21 @@ impl Program {
     pub fn load(origin: &Origin, options: &LoadOptions, files: &mut Files) -> Result<Self> {
         let units = units::gather(origin, files)?;
         let linked = Linked::new(&units)?;
-        let offsets = Offsets::new(&linked.text);
-        let parsed = internals::parse(engine::parser(), &linked.text, &offsets).map_err(|error| {
-            linked.place(Error::script(plain(&error.err_type().to_string())), offsets.of(error.position()).unwrap_or(0))
-        })?;
+        let mut offsets = Offsets::new(&linked.text);
+        let mut parsed = parse(&linked.text, &offsets, &linked)?;
         let syntax = internals::syntax(&parsed, &offsets);
+        if let Some(wrapped) = receivers::wrap(&linked.text, &syntax, &units) {
+            parsed = parse(&wrapped.text, &wrapped.offsets, &linked)?;
+            offsets = wrapped.offsets;
+        }
         let has_closures = syntax.any(&mut |expr| matches!(expr.kind, Kind::Closure(..)));
         meter::start_decision();
-        let constants = constants::evaluate(&parsed.ast, &units, has_closures)
-            .map_err(|fault| place(&fault, &linked, &offsets, None))?;
+        let constants = constants::evaluate(&parsed.ast, &units, has_closures).map_err(|fault| {
+            let at = offsets.of(faults::run_error(&fault).1);
+            let is_unknown = matches!(fault.unwrap_inner(), EvalAltResult::ErrorFunctionNotFound(..));
+            let unknown = if is_unknown { lint::unknown_function_at(at, &syntax, &linked) } else { None };
+            unknown.unwrap_or_else(|| place(&fault, &linked, &offsets, None))
+        })?;
         let (constants, prints) = (Arc::new(constants), engine::take_prints());
 
         let reader = Reader { constants: &constants, syntax: &syntax, linked: &linked };
@@ -82,6 +88,8 @@ impl Program {
         let mut engine = engine::interpreter(has_closures, move |name, _| known.get(name).cloned());
         bindings::register(&mut engine, &contract);
         let mut warnings = lint::check(&reader, &contract, internals::native_functions(&engine), &mentions)?;
+
+        warnings.extend(lint::idle_attack_hook(&reader, &rules));
 
         let hooks = Hook::ALL.map(|hook| {
             let function =
@@ -163,6 +171,12 @@ impl Program {
             })
         })
     }
+}
+
+fn parse(text: &str, offsets: &Offsets, linked: &Linked) -> Result<internals::Parsed> {
+    internals::parse(engine::parser(), text, offsets).map_err(|error| {
+        linked.place(Error::script(plain(&error.err_type().to_string())), offsets.of(error.position()).unwrap_or(0))
+    })
 }
 
 fn place(fault: &EvalAltResult, linked: &Linked, offsets: &Offsets, otherwise: Option<At>) -> Error {

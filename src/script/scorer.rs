@@ -1,5 +1,6 @@
 //! Scores batches for the search: by the weights alone, by compiled hooks, or by the interpreter.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use rhai::Dynamic;
@@ -8,10 +9,13 @@ use super::bindings::SharedSteps;
 use super::columns::Columns;
 use super::compile::{Machine, Run};
 use super::hook::Hook;
+use super::meter;
 use super::weights::Weights;
 use crate::game::{GameInfo, Kind, Steps};
 use crate::search::{Scorer, Scores};
 use crate::{Error, Result};
+
+const MOVES_BETWEEN_CLOCK_READS: usize = 1 << 13;
 
 /// Working memory, kept between decisions.
 pub struct Workspace {
@@ -24,6 +28,7 @@ pub struct Workspace {
 pub struct ScriptScorer<'a> {
     weights: &'a Arc<Weights>,
     space: &'a mut Workspace,
+    moves_since_clock_read: usize,
 }
 
 impl Workspace {
@@ -35,13 +40,18 @@ impl Workspace {
     pub fn scorer<'a>(&'a mut self, weights: &'a Arc<Weights>) -> ScriptScorer<'a> {
         self.machine.start_decision();
         self.columns.lines.machine.start_decision();
-        ScriptScorer { weights, space: self }
+        ScriptScorer { weights, space: self, moves_since_clock_read: 0 }
     }
 }
 
 impl Scorer for ScriptScorer<'_> {
     fn score(&mut self, steps: &dyn Steps, depth: u32, evaluate: bool) -> Result<Scores<'_>> {
         let lanes = steps.moves().len();
+        self.moves_since_clock_read += lanes;
+        if self.moves_since_clock_read > MOVES_BETWEEN_CLOCK_READS {
+            self.moves_since_clock_read = 0;
+            meter::check_time()?;
+        }
         self.space.columns.start_batch(lanes);
         let has_rewards = self.weights.program.has(Hook::Reward) || !self.weights.terms(Kind::Step).is_empty();
         if has_rewards {
@@ -55,7 +65,7 @@ impl Scorer for ScriptScorer<'_> {
     }
 }
 
-fn hook_for(kind: Kind) -> Hook {
+pub fn hook_for(kind: Kind) -> Hook {
     if kind == Kind::Step { Hook::Reward } else { Hook::Evaluate }
 }
 
@@ -72,7 +82,7 @@ impl ScriptScorer<'_> {
     #[inline]
     fn compute(&mut self, kind: Kind, steps: &dyn Steps, lanes: usize, depth: u32) -> Result<()> {
         if self.weights.program.has(hook_for(kind)) {
-            return self.call(kind, steps, lanes, depth);
+            return self.call(kind, steps, 0..lanes, depth);
         }
         self.space.columns.compute(self.weights.sum(kind), steps, self.weights)?;
         // Infinities and NaN have every exponent bit set, so adding one more carries into the sign.
@@ -84,7 +94,15 @@ impl ScriptScorer<'_> {
         }
     }
 
-    fn call(&mut self, kind: Kind, steps: &dyn Steps, lanes: usize, depth: u32) -> Result<()> {
+    /// Calls a hook that the script has, for one move of a batch.
+    pub fn call_for_lane(&mut self, kind: Kind, steps: &dyn Steps, lane: usize, depth: u32) -> Result<f64> {
+        self.space.columns.start_batch(steps.moves().len());
+        self.call(kind, steps, lane..lane + 1, depth)?;
+        Ok(self.space.results[kind as usize][lane])
+    }
+
+    fn call(&mut self, kind: Kind, steps: &dyn Steps, lanes: Range<usize>, depth: u32) -> Result<()> {
+        let Range { start: mut lane, end: lanes } = lanes;
         let (Workspace { columns, machine, results }, weights) = (&mut *self.space, self.weights);
         let (hook, out) = (hook_for(kind), &mut results[kind as usize]);
         if out.len() < lanes {
@@ -95,7 +113,7 @@ impl ScriptScorer<'_> {
             columns.compute(input, steps, weights)?;
         }
         let run = Run { columns: &columns.data, stride: columns.stride, weights, depth, steps: Some(steps) };
-        let (mut lane, mut shared) = (0, None);
+        let mut shared = None;
         loop {
             if let Some(compiled) = compiled {
                 lane = machine.run(compiled, &run, lane, &mut out[..lanes])?;

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
-use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
 
 use super::files::{Files, Origin, Seen};
 use super::hook::Hook;
+use super::meter;
 use super::program::{LoadOptions, Program};
 use super::weights::Weights;
 use crate::search::Settings;
@@ -61,6 +61,10 @@ pub struct Recipe {
 impl Recipe {
     pub fn new(origin: Origin, options: LoadOptions) -> Self {
         Self { name: origin.name(), origin, options, overrides: Overrides::default() }
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        if let Origin::File(path) = &self.origin { Some(path) } else { None }
     }
 
     pub fn load(&self) -> Result<Strategy> {
@@ -132,17 +136,13 @@ impl Strategy {
         let mut changes = resolved.collect::<Result<Vec<_>>>().map_err(in_option)?;
         // What is set for one plot wins over what is set for all.
         changes.sort_by_key(|&(target, _)| target);
-        let started = Instant::now();
+        meter::start_decision();
+        let too_slow = || {
+            let seconds = limits::DECISION_SECONDS;
+            Error::script(format!("working out `line` for every plot of `{name}` takes more than {seconds} seconds"))
+                .help("make it quicker, or let fewer plots change the weights that it reads")
+        };
         let weights_in = |plot: Option<usize>| {
-            if started.elapsed().as_secs() >= limits::DECISION_SECONDS {
-                let slow = format!(
-                    "working out `line` for every plot of `{name}` takes more than {} seconds",
-                    limits::DECISION_SECONDS
-                );
-                return Err(
-                    Error::script(slow).help("make it quicker, or let fewer plots change the weights that it reads")
-                );
-            }
             let (mut values, mut search) = (contract.values.clone(), Settings::default());
             let declared = plot.map(|plot| &contract.plots[plot]);
             declared
@@ -160,6 +160,7 @@ impl Strategy {
                 .map(|(key, value)| (key, value));
             own.chain(&overrides.search).try_for_each(|(key, &value)| search.set(key, value)).map_err(in_option)?;
             Weights::new(program, plot, values, search)
+                .map_err(|error| if meter::is_out_of_time() { too_slow() } else { error })
         };
         let pinned = overrides.plot.as_deref().map(|plot| contract.plot_index(plot)).transpose().map_err(in_option)?;
         let weights =
@@ -196,6 +197,21 @@ impl Strategy {
         let program = self.program();
         let engine = |hook| if program.compiled(hook).is_some() { "compiled" } else { "interpreted" };
         Hook::ALL.into_iter().filter(|&hook| program.has(hook)).map(|hook| (hook.name(), engine(hook))).collect()
+    }
+
+    /// What loading found, and what these settings add to it.
+    pub(crate) fn warnings(&self) -> Vec<Error> {
+        let mut warnings = self.program().warnings.clone();
+        let deepest = self.0.weights.iter().filter_map(|weights| weights.search.stated_depth()).max();
+        if let (Some(depth), Some(known)) = (deepest, self.rules().set.moves_known())
+            && depth > known
+        {
+            let name = self.name();
+            let rules = self.rules();
+            let message = format!("`{name}` asks for depth {depth}, but searches only {known} deep under `{rules}`");
+            warnings.push(Error::script(message).help("a search stops at the last piece known; `previews` adds more"));
+        }
+        warnings
     }
 
     /// Changes when the text of any file that it loads does.

@@ -3,16 +3,21 @@
 /// A byte offset in the text that was parsed.
 pub type At = usize;
 
+/// The `Kind::Other` around a call such as `f!()`.
+pub const CALL_IN_CALLERS_SCOPE: &str = "a call with `!`";
+
 #[derive(Debug, Default)]
 pub struct Syntax {
     pub top_level: Vec<Expr>,
-    /// In order of name and parameter count.
+    /// In order of name, parameter count and receiver.
     pub functions: Vec<Function>,
 }
 
 #[derive(Debug)]
 pub struct Function {
     pub name: String,
+    /// For a typed method, as in `fn int.name()`, Rhai's name for the type.
+    pub receiver: Option<String>,
     pub parameters: Vec<String>,
     pub body: Expr,
     /// The names that it declares with `const`.
@@ -105,9 +110,17 @@ pub struct For {
 }
 
 impl Syntax {
+    /// The function that is no typed method.
     pub fn function(&self, name: &str, arity: usize) -> Option<&Function> {
-        let found = self.functions.binary_search_by(|f| (f.name.as_str(), f.parameters.len()).cmp(&(name, arity)));
-        found.ok().map(|index| &self.functions[index])
+        self.overloads(name, arity).first().filter(|function| function.receiver.is_none())
+    }
+
+    /// Every function of this name and parameter count, typed methods included.
+    pub fn overloads(&self, name: &str, arity: usize) -> &[Function] {
+        let compared = |function: &Function| (function.name.as_str(), function.parameters.len()).cmp(&(name, arity));
+        let first = self.functions.partition_point(|function| compared(function).is_lt());
+        let end = self.functions.partition_point(|function| compared(function).is_le());
+        &self.functions[first..end]
     }
 
     /// Whether `test` holds for any expression of the script.
@@ -147,6 +160,13 @@ impl Expr {
 
     pub fn any(&self, test: &mut impl FnMut(&Expr) -> bool) -> bool {
         test(self) || self.children().into_iter().any(|child| child.any(test))
+    }
+
+    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Expr)) {
+        visit(self);
+        for child in self.children() {
+            child.walk(visit);
+        }
     }
 
     /// The variable at the start of `a`, `a[i]` or `a.b[i].c`.

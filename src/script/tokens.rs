@@ -18,6 +18,30 @@ pub enum Token {
     Other,
 }
 
+/// The start of a function's definition.
+pub struct FunctionHead<'a> {
+    pub name: &'a str,
+    /// The type in `fn int.name()`, as it is written; empty if there is none.
+    pub receiver: &'a str,
+    /// The index of the name's token, and its place.
+    pub index: usize,
+    pub at: At,
+}
+
+/// The head whose `fn` is the token at `index`, if there is one.
+pub fn function_head(tokens: &[(Token, At)], index: usize) -> Option<FunctionHead<'_>> {
+    use Token::{Name, Symbol, Text};
+    match &tokens[index..] {
+        [(Symbol("fn"), _), (Name(receiver) | Text(receiver), _), (Symbol("."), _), (Name(name), at), ..] => {
+            Some(FunctionHead { name, receiver, index: index + 3, at: *at })
+        }
+        [(Symbol("fn"), _), (Name(name), at), ..] => {
+            Some(FunctionHead { name, receiver: "", index: index + 1, at: *at })
+        }
+        _ => None,
+    }
+}
+
 /// Turns Rhai's lines and columns into byte offsets.
 pub struct Offsets {
     /// The index of each line's first character, and the offset of each character.
@@ -30,6 +54,21 @@ impl Offsets {
         let breaks = text.chars().enumerate().filter(|&(_, c)| c == '\n').map(|(index, _)| index + 1);
         let chars = text.char_indices().map(|(at, _)| at).chain([text.len()]).map(|at| at as u32).collect();
         Self { lines: std::iter::once(0).chain(breaks).collect(), chars }
+    }
+
+    /// For a text made by inserting into another: offsets then point into that other.
+    pub fn without(mut self, inserted: &[Range<At>]) -> Self {
+        let mut inserted = inserted.iter().peekable();
+        let mut removed = 0;
+        for offset in &mut self.chars {
+            let at = *offset as At;
+            while let Some(passed) = inserted.next_if(|span| span.end <= at) {
+                removed += passed.len();
+            }
+            let outside = inserted.peek().map_or(at, |next| at.min(next.start));
+            *offset = (outside - removed) as u32;
+        }
+        self
     }
 
     pub fn of(&self, position: Position) -> Option<At> {

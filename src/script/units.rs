@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use super::files::{Files, Origin};
 use super::syntax::At;
-use super::tokens::{Offsets, Token, word_at};
+use super::tokens::{Offsets, Token, function_head, word_at};
 use super::{engine, faults, internals};
 use crate::text::{Source, grouped};
 use crate::{Error, Result, limits};
@@ -20,12 +20,24 @@ pub struct Unit {
     pub is_module: bool,
     pub parent: Option<usize>,
     pub imports: BTreeMap<String, usize>,
-    pub import_statements: Vec<Range<At>>,
+    /// Its `import` and `export` statements, whose work the linker does.
+    pub linking_statements: Vec<Range<At>>,
+    /// The variable behind each name that it exports.
+    pub exports: BTreeMap<String, String>,
     /// The tokens of each body, by name and parameter count.
     pub functions: BTreeMap<(String, usize), Range<usize>>,
+    /// Its typed methods, as in `fn int.name()`, by the index of the name's token.
+    pub typed_methods: BTreeMap<usize, Signature>,
     pub constants: BTreeSet<String>,
     /// The tokens that name a top-level constant where it is defined.
     pub definitions: HashSet<usize>,
+}
+
+#[derive(PartialEq)]
+pub struct Signature {
+    pub receiver: String,
+    pub name: String,
+    pub arity: usize,
 }
 
 /// Each file comes after all that it needs, so the named one is last.
@@ -109,7 +121,7 @@ impl Gatherer<'_> {
             match window[..] {
                 [Symbol("import"), Text(path), Symbol("as"), Name(alias), ..] => {
                     unit.imports.insert(alias.clone(), load(path, 1, false)?);
-                    unit.import_statements.push(at(0)..at(3) + alias.len());
+                    unit.linking_statements.push(at(0)..at(3) + alias.len());
                 }
                 [Symbol("import"), ..] => {
                     return Err(place(Error::script("write an import as `import \"file\" as name;`"), 0));
@@ -135,40 +147,63 @@ impl Unit {
         let tokens = internals::parse(engine::parser(), source.text(), &offsets)
             .map_err(|error| faults::syntax_error(&error, &source, offsets.of(error.position()).unwrap_or(0)))?
             .tokens;
-        let (parent, imports, import_statements, functions, constants, definitions) = Default::default();
         let mut unit = Self {
             origin,
             source,
             tokens,
             is_module,
-            parent,
-            imports,
-            import_statements,
-            functions,
-            constants,
-            definitions,
+            parent: None,
+            imports: BTreeMap::new(),
+            linking_statements: Vec::new(),
+            exports: BTreeMap::new(),
+            functions: BTreeMap::new(),
+            typed_methods: BTreeMap::new(),
+            constants: BTreeSet::new(),
+            definitions: HashSet::new(),
         };
         let mut index = 0;
         while index < unit.tokens.len() {
-            let name = if let Some((Token::Name(name), _)) = unit.tokens.get(index + 1) {
-                name.clone()
-            } else {
-                String::new()
-            };
-            match unit.tokens[index].0 {
-                Token::Symbol("fn") => {
-                    let (arity, body) = unit.bracketed(index + 2);
-                    unit.functions.insert((name, arity), body..unit.bracketed(body).1);
-                }
-                Token::Symbol("const") => {
-                    unit.constants.insert(name);
-                    unit.definitions.insert(index + 1);
-                }
-                _ => {}
-            }
+            unit.note_function(index);
+            unit.note_variable(index);
             index = unit.bracketed(index).1;
         }
         Ok(unit)
+    }
+
+    fn note_function(&mut self, index: usize) {
+        let Some(head) = function_head(&self.tokens, index) else { return };
+        let name = head.name.to_owned();
+        let (arity, body) = self.bracketed(head.index + 1);
+        if head.receiver.is_empty() {
+            self.functions.insert((name, arity), body..self.bracketed(body).1);
+        } else {
+            self.typed_methods.insert(head.index, Signature { receiver: head.receiver.to_owned(), name, arity });
+        }
+    }
+
+    fn note_variable(&mut self, index: usize) {
+        use Token::{Name, Symbol};
+        match &self.tokens[index..] {
+            [(Symbol("const"), _), (Name(name), _), ..] => {
+                self.constants.insert(name.clone());
+                self.definitions.insert(index + 1);
+            }
+            [(Symbol("export"), _), (Symbol("let"), _), (Name(name), _), ..] => {
+                self.exports.insert(name.clone(), name.clone());
+            }
+            [(Symbol("export"), start), (Name(name), _), (Symbol("as"), _), (Name(alias), at), ..]
+            | [(Symbol("export"), start), (Name(name @ alias), at), ..] => {
+                self.exports.insert(alias.clone(), name.clone());
+                self.linking_statements.push(*start..at + alias.len());
+            }
+            _ => {}
+        }
+    }
+
+    /// The top-level variable that another file means by `name`.
+    pub fn exported(&self, name: &str) -> Option<&str> {
+        let exported = if self.is_module { self.exports.get(name) } else { None };
+        exported.or(self.constants.get(name)).map(String::as_str)
     }
 
     /// For the token at `open`: how many items its brackets hold, and the index after them.

@@ -55,6 +55,7 @@ struct Ending {
     depth: u32,
     parent: u32,
     mv: Move,
+    is_lost: bool,
 }
 
 impl Beam {
@@ -162,8 +163,13 @@ impl Beam {
                 best = Some(ending);
             }
         };
-        let ending =
-            |c: &Candidate, depth: usize| Ending { value: c.value, depth: depth as u32, parent: c.parent, mv: c.mv };
+        let ending = |c: &Candidate, depth: usize| Ending {
+            value: c.value,
+            depth: depth as u32,
+            parent: c.parent,
+            mv: c.mv,
+            is_lost: c.lost,
+        };
         let (last, earlier) = self.levels[..self.depth].split_last()?;
         if let Some(first) = last.first() {
             let top = last.iter().fold(first, |top, c| if c.value > top.value { c } else { top });
@@ -175,6 +181,7 @@ impl Beam {
                 depth: line.depth,
                 parent: line.parent,
                 mv: line.mv,
+                is_lost: true,
             });
         }
         // With the default `loss`, a lost line can only be best when nothing survived.
@@ -199,14 +206,20 @@ impl Beam {
             let mut candidates = candidates.clone();
             candidates.sort_unstable_by(Candidate::best_first);
             let depth = level as u32 + 1;
-            endings.extend(candidates.iter().map(|c| Ending { value: c.value, depth, parent: c.parent, mv: c.mv }));
+            endings.extend(candidates.iter().map(|c| Ending {
+                value: c.value,
+                depth,
+                parent: c.parent,
+                mv: c.mv,
+                is_lost: c.lost,
+            }));
         }
         let mut first_moves = HashSet::new();
         endings.retain(|ending| first_moves.insert(self.moves_backwards(ending.parent).last().unwrap_or(ending.mv)));
         let verdict = |ending: &Ending| {
             let mut line: Vec<Move> = std::iter::once(ending.mv).chain(self.moves_backwards(ending.parent)).collect();
             line.reverse();
-            Verdict { value: ending.value, depth: ending.depth, line }
+            Verdict { value: ending.value, depth: ending.depth, line, is_lost: ending.is_lost }
         };
         endings.iter().map(verdict).collect()
     }

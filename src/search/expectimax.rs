@@ -8,6 +8,8 @@ use crate::{Error, Result, limits};
 pub struct Expectimax {
     /// The root's moves, with their values from the deepest finished pass.
     roots: Vec<(Move, f64)>,
+    /// Those of them that lose at once.
+    losing_roots: Vec<Move>,
     depth: u32,
     // Stacks: each level of the recursion keeps its own on top.
     chances: Vec<Chance>,
@@ -71,7 +73,15 @@ impl Expectimax {
     pub fn verdicts(&self) -> Vec<Verdict> {
         let mut roots = self.roots.clone();
         roots.sort_by(|a, b| b.1.total_cmp(&a.1));
-        roots.into_iter().map(|(mv, value)| Verdict { value, depth: self.depth, line: vec![mv] }).collect()
+        roots
+            .into_iter()
+            .map(|(mv, value)| Verdict {
+                value,
+                depth: self.depth,
+                line: vec![mv],
+                is_lost: self.losing_roots.contains(&mv),
+            })
+            .collect()
     }
 
     fn root(&mut self, pass: &mut Pass<'_>) -> Result<(), Stop> {
@@ -81,6 +91,8 @@ impl Expectimax {
         let steps = pass.tree.expand(ROOT);
         if self.roots.is_empty() {
             self.roots.extend(steps.moves().iter().map(|&mv| (mv, 0.0)));
+            self.losing_roots.clear();
+            self.losing_roots.extend(steps.lost().iter().map(|&lane| steps.moves()[lane]));
         }
         self.push_replies(steps, pass.scorer, pass.settings, 1, pass.depth == 1)?;
         let first = pass.tree.keep_batch();

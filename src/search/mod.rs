@@ -41,6 +41,8 @@ pub struct Verdict {
     pub depth: u32,
     /// The move, and those expected to follow it.
     pub line: Vec<Move>,
+    /// The line ends in a lost game, so its last board was not evaluated.
+    pub is_lost: bool,
 }
 
 /// Working memory, kept between decisions so that search allocates nothing per node.

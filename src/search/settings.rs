@@ -49,6 +49,11 @@ impl Settings {
         Ok(())
     }
 
+    /// The depth, if one was given.
+    pub fn stated_depth(&self) -> Option<u32> {
+        self.depth
+    }
+
     pub fn depth(&self) -> u32 {
         self.depth.unwrap_or(if self.nodes.is_some() { limits::SEARCH_DEPTH } else { 1 })
     }

@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 
 use super::message::{self, Move, Start, ToBot};
 use crate::arena::{Contestant, Player};
-use crate::game::{Example, Match, ROOT};
-use crate::games::tetris::{self, MAX_PREVIEWS, Piece, Placement, Turns};
+use crate::game::{Example, ROOT, Turn};
+use crate::games::tetris::{self, MAX_PREVIEWS, Piece, Placement, Turns, Well, notation};
 use crate::{Error, ErrorKind, Result, Rules};
 
 const MOST_PIECES_QUEUED: usize = 100_000;
@@ -18,8 +18,10 @@ struct Bot<'a> {
     rules: Arc<tetris::Rules>,
     seed: u64,
     player: Option<Box<dyn Player>>,
-    /// Between `start` and `stop`: the game, and every piece that is known.
-    game: Option<(Turns, Vec<Piece>)>,
+    /// The game as the frontend may have it, likeliest first. There are several only after a board with full rows.
+    readings: Vec<Turns>,
+    /// Every piece that is known; `None` except between `start` and `stop`.
+    queue: Option<Vec<Piece>>,
 }
 
 /// Answers messages until `quit` or the end of the input. `complain` hears of each one that is bad.
@@ -31,7 +33,8 @@ pub fn serve(
     mut output: impl Write,
     complain: impl Fn(String),
 ) -> Result<()> {
-    let mut bot = Bot { contestant, rules: super::versus_rules(rules)?, seed, player: None, game: None };
+    let mut bot =
+        Bot { contestant, rules: super::versus_rules(rules)?, seed, player: None, readings: Vec::new(), queue: None };
     let mut send = |message: Value| writeln!(output, "{message}").and_then(|()| output.flush());
     let mut converse = || {
         send(
@@ -71,12 +74,12 @@ impl Bot<'_> {
             ToBot::Rules { .. } => return Ok(Some(json!({ "type": "ready" }))),
             ToBot::Suggest => return self.suggest().map(Some),
             ToBot::Start(start) => self.start(&start)?,
-            ToBot::Stop => self.game = None,
+            ToBot::Stop => self.queue = None,
             ToBot::Play { mv } => self.play(&mv)?,
             // A frontend may deal a piece just after it has stopped the bot.
-            ToBot::NewPiece { piece } => match &mut self.game {
-                Some((_, queue)) if queue.len() == MOST_PIECES_QUEUED => return Err("the queue is full".to_owned()),
-                Some((_, queue)) => queue.push(message::piece(piece)?),
+            ToBot::NewPiece { piece } => match &mut self.queue {
+                Some(queue) if queue.len() == MOST_PIECES_QUEUED => return Err("the queue is full".to_owned()),
+                Some(queue) => queue.push(message::piece(piece)?),
                 None => {}
             },
             ToBot::Quit | ToBot::Unknown => {}
@@ -85,60 +88,106 @@ impl Bot<'_> {
     }
 
     fn start(&mut self, start: &Start) -> Result<(), String> {
-        self.game = None;
-        let mut game = Turns::new(self.rules.clone(), &Example::default().setup());
-        let well = &mut game.field.wells[0];
+        self.queue = None;
+        let mut well = Well::new(self.rules.clone(), 0, 0, false);
         well.set_colours(start.colours()?);
         well.position.hold = start.hold.map(message::piece).transpose()?;
-        (well.position.tally.combo, well.position.tally.back_to_back) =
-            (start.combo.min(u16::MAX.into()) as u16, start.back_to_back);
+        well.position.tally.combo = start.combo.min(u16::MAX.into()) as u16;
+        well.position.tally.back_to_back = start.back_to_back;
+        let queue = start.queue.iter().copied().map(message::piece).collect::<Result<_, _>>()?;
         // Garbage is told by starting again, so only a bare board with an empty hold is a new game.
-        if self.player.is_none() || (start.hold.is_none() && start.board.iter().flatten().all(Option::is_none)) {
-            self.player = self.contestant.player(self.seed, 0);
+        let is_bare = start.hold.is_none() && start.board.iter().flatten().all(Option::is_none);
+        match self.readings.first() {
+            Some(earlier) if !is_bare => well.go_on_from(&earlier.field.wells[0]),
+            _ => self.player = self.contestant.player(self.seed, 0),
         }
-        self.game = Some((game, start.queue.iter().copied().map(message::piece).collect::<Result<_, _>>()?));
+        self.readings.clear();
+        for reading in readings(well) {
+            let mut game = Turns::new(self.rules.clone(), &Example::default().setup());
+            game.field.wells[0] = reading;
+            self.readings.push(game);
+        }
+        self.queue = Some(queue);
         Ok(())
     }
 
     fn suggest(&mut self) -> Result<Value, String> {
-        let (Some((game, queue)), Some(player)) = (&mut self.game, &mut self.player) else {
+        let (Some(queue), Some(player)) = (&self.queue, &mut self.player) else {
             return Err("`suggest` came before `start`".to_owned());
         };
-        game.field.wells[0].queue = queue.iter().copied().take(MAX_PREVIEWS as usize + 1).collect();
         let nodes = |player: &mut Box<dyn Player>| player.mind().map_or(0, |mind| mind.searcher.nodes);
-        let (nodes_before, mut moves, mut decision) = (nodes(player), Vec::new(), Ok(None));
-        game.with_turn(0, &mut |turn| {
-            moves = turn.tree().expand(ROOT).moves().to_vec();
-            decision = (!moves.is_empty()).then(|| player.decide(turn)).transpose();
-        });
-        let chosen = decision.map_err(|error| error.to_string())?.map(|decision| decision.mv);
-        // The others follow, lowest first, for a frontend whose rules forbid the choice.
-        moves.sort_by_key(|&mv| (Some(mv) != chosen, Placement::from(mv).location.bottom()));
-        let moves: Vec<Move> = moves.into_iter().map(|mv| Move::of(mv.into())).collect();
-        Ok(
-            json!({ "type": "suggestion", "moves": moves, "move_info": { "nodes": nodes(player) - nodes_before, "extra": player.plot() } }),
-        )
+        let nodes_before = nodes(player);
+        let mut suggested: Vec<Move> = Vec::new();
+        for (index, game) in self.readings.iter_mut().enumerate() {
+            game.field.wells[0].queue = queue.iter().copied().take(MAX_PREVIEWS as usize + 1).collect();
+            let mut turn = game.field.turn(0, None, true);
+            let mut moves = turn.tree().expand(ROOT).moves().to_vec();
+            let mut chosen = None;
+            if index == 0 && !moves.is_empty() {
+                chosen = Some(player.decide(&mut turn).map_err(|error| error.to_string())?.mv);
+            }
+            // The others follow, lowest first, for a frontend whose rules forbid the choice.
+            moves.sort_by_key(|&mv| (Some(mv) != chosen, Placement::from(mv).location.bottom()));
+            suggested.extend(moves.into_iter().map(|mv| Move::of(mv.into())));
+        }
+        let move_info = json!({ "nodes": nodes(player) - nodes_before, "extra": player.plot() });
+        Ok(json!({ "type": "suggestion", "moves": suggested, "move_info": move_info }))
     }
 
-    /// The frontend is the judge of what can be reached, so any resting place that is free is accepted.
+    /// The frontend is the judge of what can be reached, so any place that is free is accepted.
     fn play(&mut self, mv: &Move) -> Result<(), String> {
-        let Some((game, queue)) = &mut self.game else { return Err("`play` came before `start`".to_owned()) };
-        let ((location, spin), well) = (mv.read()?, &mut game.field.wells[0]);
-        let held = queue.first() != Some(&location.piece);
-        if held && (queue.is_empty() || well.position.hold.or(queue.get(1).copied()) != Some(location.piece)) {
-            return Err(format!(
-                "{} is neither the current piece nor the one that holding brings",
-                location.piece.letter()
-            ));
+        let Some(queue) = &mut self.queue else { return Err("`play` came before `start`".to_owned()) };
+        let (location, spin) = mv.read()?;
+        let mut known = queue.clone();
+        let mut hold = self.readings[0].field.wells[0].position.hold;
+        // A held piece with none to swap it for leaves the same choices as a current piece with an empty hold.
+        if known.is_empty() {
+            known.extend(hold.take());
         }
-        if !well.position.board.fits(location) {
+        let held = known.first() != Some(&location.piece);
+        if held && hold.or(known.get(1).copied()) != Some(location.piece) {
+            let letter = location.piece.letter();
+            return Err(format!("{letter} is neither the current piece nor the one that holding brings"));
+        }
+        let fits = |game: &Turns| game.field.wells[0].position.board.fits(location);
+        let rests = |game: &Turns| fits(game) && !game.field.wells[0].position.board.fits(location.shifted(0, -1));
+        if self.readings.iter().any(rests) {
+            self.readings.retain(rests);
+        } else if self.readings.iter().any(fits) {
+            self.readings.retain(fits);
+        } else {
             return Err("the piece overlaps the stack".to_owned());
         }
-        well.queue = std::mem::take(queue);
-        well.lock(Placement { location, spin, held });
-        *queue = std::mem::take(&mut well.queue);
+        for game in &mut self.readings {
+            let well = &mut game.field.wells[0];
+            well.queue.clone_from(&known);
+            well.position.hold = hold;
+            well.lock(Placement { location, spin, held });
+            queue.clone_from(&well.queue);
+        }
         Ok(())
     }
+}
+
+/// The protocol does not say what becomes of full rows. Those on the floor may be solid garbage, which
+/// never clears; or they go with the next piece; or they have gone already. The frontend's moves will tell.
+fn readings(well: Well) -> Vec<Well> {
+    let mut readings = Vec::new();
+    let on_floor = well.colours.iter().take_while(|row| !row.contains(&0)).count();
+    if on_floor > 0 {
+        let mut solid = well.clone();
+        solid.position.solid = on_floor as u8;
+        readings.push(solid);
+    }
+    let mut colours = well.colours;
+    let has_full_rows = notation::clear_full_rows(&mut colours) > 0;
+    readings.push(well.clone());
+    if has_full_rows {
+        let mut cleared = well;
+        cleared.set_colours(colours);
+        readings.push(cleared);
+    }
+    readings
 }
 
 #[cfg(test)]

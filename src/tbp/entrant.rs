@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::message::{self, FromBot, Move, Start, ToBot};
+use super::patience::SLICE;
 use super::process::{Order, Process};
 use crate::arena::{Contestant, Player};
 use crate::game::{Decision, ROOT, Turn};
 use crate::games::tetris::{Placement, Well};
-use crate::{Error, Result, Rules, limits};
+use crate::{Error, Result, Rules, interrupt, limits};
 
 /// How long a bot that has no move yet is asked again, beyond its time to think.
 const GRACE: Duration = Duration::from_secs(1);
@@ -28,7 +29,10 @@ impl OutsideBot {
 
     /// `command` is split as a shell would split it, but no shell runs. It runs in `folder`.
     pub fn new(command: &str, folder: &Path, think_ms: u64, rules: &Rules) -> Result<Self> {
-        super::versus_rules(rules)?;
+        if !super::versus_rules(rules)?.hold {
+            let message = format!("an outside bot cannot play under `{rules}`: the protocol assumes a hold");
+            return Err(Error::input(message).help("add `--rule hold=true`"));
+        }
         // Where a backslash separates folders, it must not escape.
         let words = shlex::split(&if cfg!(windows) { command.replace('\\', "/") } else { command.to_owned() });
         let Some([program, arguments @ ..]) = words.as_deref() else {
@@ -94,15 +98,15 @@ impl Player for Seated {
             well.queue[foreseen.queue.len()..].iter().map(|piece| ToBot::NewPiece { piece: piece.letter() }).collect()
         });
         process.order(Order::Think { start: Start::of(&well), catch_up });
-        std::thread::sleep(self.bot.think);
+        wait(self.bot.think)?;
 
-        let deadline = Instant::now() + GRACE;
+        let mut patience = process.patience();
         let suggested = loop {
             process.order(Order::Send(ToBot::Suggest));
             match process.expect("suggestion", |message| {
                 if let FromBot::Suggestion { moves } = message { Some(moves) } else { None }
             })? {
-                moves if moves.is_empty() && Instant::now() < deadline => std::thread::sleep(Duration::from_millis(1)),
+                moves if moves.is_empty() && patience.spent() < GRACE => wait(Duration::from_millis(1))?,
                 moves => break moves,
             }
         };
@@ -126,4 +130,15 @@ impl Player for Seated {
         (self.process, self.foreseen) = (Some(process), Some(well).filter(|_| is_as_named));
         Ok(Decision { mv: placement.into(), pause: 0 })
     }
+}
+
+/// Sleeps in slices, so that it can be interrupted, and so that time spent suspended does not count.
+fn wait(mut left: Duration) -> Result<()> {
+    while !left.is_zero() {
+        interrupt::check()?;
+        let started = Instant::now();
+        std::thread::sleep(left.min(SLICE));
+        left = left.saturating_sub(started.elapsed().min(2 * SLICE));
+    }
+    Ok(())
 }

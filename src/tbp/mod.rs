@@ -3,6 +3,7 @@
 mod bot;
 mod entrant;
 mod message;
+mod patience;
 mod process;
 
 pub use bot::serve;

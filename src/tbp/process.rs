@@ -8,7 +8,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::{Duration, Instant};
 
 use super::message::{self, FromBot, Start, ToBot};
-use crate::{Error, Result, limits, threads};
+use super::patience::{Patience, SLICE};
+use crate::{Error, Result, interrupt, limits, threads};
 
 /// A bot thinks, and may grow, without limit until it is stopped, so it is stopped if its game stands still.
 const LONGEST_WAIT: Duration = Duration::from_millis(500);
@@ -84,23 +85,26 @@ impl Process {
 
     /// The first message that `read` accepts. Others are ignored, as the protocol asks.
     pub fn expect<T>(&self, what: &str, read: impl Fn(FromBot) -> Option<T>) -> Result<T> {
-        let deadline = Instant::now() + Duration::from_secs(limits::TBP_PATIENCE_SECONDS);
-        loop {
-            let left = deadline.checked_duration_since(Instant::now()).ok_or(RecvTimeoutError::Timeout);
-            let problem = match left.and_then(|left| self.answers.recv_timeout(left)) {
+        let mut patience = self.patience();
+        while patience.spent().as_secs() < limits::TBP_PATIENCE_SECONDS {
+            interrupt::check()?;
+            let problem = match self.answers.recv_timeout(SLICE) {
                 Ok(Ok(FromBot::Error { reason })) => format!("the bot reported an error: {reason}"),
                 Ok(Ok(message)) => match read(message) {
                     Some(answer) => return Ok(answer),
                     None => continue,
                 },
                 Ok(Err(cause)) => format!("instead of `{what}`, the bot gave {cause}"),
-                Err(RecvTimeoutError::Timeout) => {
-                    format!("the bot hung: no `{what}` within {} seconds", limits::TBP_PATIENCE_SECONDS)
-                }
+                Err(RecvTimeoutError::Timeout) => continue,
                 Err(RecvTimeoutError::Disconnected) => format!("the bot crashed or exited before `{what}`"),
             };
             return Err(Error::script(problem));
         }
+        Err(Error::script(format!("the bot hung: no `{what}` within {} seconds", limits::TBP_PATIENCE_SECONDS)))
+    }
+
+    pub fn patience(&self) -> Patience {
+        Patience::new(locked(&self.child).id())
     }
 }
 

@@ -26,12 +26,28 @@ pub fn printable(text: &str) -> String {
     for (count, c) in text.chars().enumerate() {
         match c {
             _ if count == limits::MESSAGE_CHARS => return line + "…",
-            '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => line.extend(c.escape_default()),
-            _ if c.is_control() => line.extend(c.escape_default()),
+            _ if steers_terminal(c) => line.extend(c.escape_default()),
             _ => line.push(c),
         }
     }
     line
+}
+
+/// Text of any length that keeps its lines and tabs, and otherwise cannot steer a terminal.
+pub fn terminal_safe(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for c in text.chars() {
+        if steers_terminal(c) && !matches!(c, '\n' | '\t') {
+            safe.extend(c.escape_default());
+        } else {
+            safe.push(c);
+        }
+    }
+    safe
+}
+
+fn steers_terminal(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 /// `1234567` as `1,234,567`.

@@ -2,14 +2,22 @@
 
 use serde_json::{Value, json};
 
-use super::{figure, percent, table};
+use super::{figure, percent, table, with_error};
 use crate::arena::compare::{Comparison, Trial, Verdict};
-use crate::arena::stats::{LLR_BOUND, Z95};
+use crate::arena::stats::{LLR_BOUND, Lead, Z95};
 use crate::game::Contest;
 use crate::text::{counted, grouped, printable};
 
 pub fn progress(comparison: &Comparison) -> String {
-    format!("Elo {}, LLR {:.2} of ±{LLR_BOUND:.2}", super::elo(comparison.pairs.elo()), comparison.llr)
+    format!("Elo {}, LLR {:.2} of ±{LLR_BOUND:.2}", lead_text(comparison.lead()), comparison.llr)
+}
+
+fn lead_text(lead: Lead) -> String {
+    match (lead.low, lead.high) {
+        (Some(low), None) => format!("at least {low:+.0}"),
+        (None, Some(high)) => format!("at most {high:+.0}"),
+        _ => super::elo((lead.elo, lead.error)),
+    }
 }
 
 pub fn text(comparison: &Comparison, trial: &Trial<'_>) -> String {
@@ -36,11 +44,10 @@ pub fn text(comparison: &Comparison, trial: &Trial<'_>) -> String {
     if trial.terms.rules.set.contest() == Contest::Race {
         let lead = comparison.score_lead;
         text += &format!(
-            "{score}, {} less {} on the same seed: {} ± {} (95%)\n",
+            "{score}, {} less {} on the same seed: {} (95%)\n",
             names[0],
             names[1],
-            figure(lead.mean()),
-            figure(Z95 * lead.stderr())
+            with_error(lead.mean(), Z95 * lead.stderr())
         );
     }
     for (name, (_, reason)) in names.iter().zip(&comparison.forfeits) {
@@ -55,15 +62,22 @@ fn ms_per_move(comparison: &Comparison, side: usize) -> f64 {
 
 /// Who is better, by how much, and why the test stopped.
 fn sentence(comparison: &Comparison, trial: &Trial<'_>) -> String {
-    let ([a, b], (elo, error)) =
-        (trial.contestants.map(|contestant| printable(contestant.name())), comparison.pairs.elo());
+    let [a, b] = trial.contestants.map(|contestant| printable(contestant.name()));
+    let lead = comparison.lead();
+    let Lead { elo, error, .. } = lead;
+    let is_bound = lead.low.is_none() || lead.high.is_none();
     let (games, (elo0, elo1)) = (counted(comparison.games(), "game"), trial.hypotheses);
     let (leader, other) = if elo > 0.0 { (&a, &b) } else { (&b, &a) };
     let finding = match comparison.points() {
         _ if comparison.games() == 0 => return "No pair of games was finished.".to_owned(),
-        0.0 | 1.0 => format!("{leader} won every game against {other}, which is too one-sided to put in Elo"),
-        _ if elo.abs() > error => format!("{leader} is better than {other}, by {:.0} ± {error:.0} Elo", elo.abs()),
-        _ => format!("Neither is clearly better: {a} stands at {} Elo against {b}", super::elo((elo, error))),
+        _ if elo.abs() <= error => {
+            format!("Neither is clearly better: {a} stands at {} Elo against {b}", lead_text(lead))
+        }
+        0.0 | 1.0 => {
+            format!("{leader} won every game against {other}, a lead of at least {:.0} Elo", elo.abs() - error)
+        }
+        _ if is_bound => format!("{leader} is better than {other}, by at least {:.0} Elo", elo.abs() - error),
+        _ => format!("{leader} is better than {other}, by {:.0} ± {error:.0} Elo", elo.abs()),
     };
     match comparison.verdict {
         Verdict::Identical => format!("{a} and {b} are identical: they made the same moves in all {games}."),
@@ -83,7 +97,7 @@ fn sentence(comparison: &Comparison, trial: &Trial<'_>) -> String {
 }
 
 pub fn json(comparison: &Comparison, trial: &Trial<'_>) -> Value {
-    let (elo, elo_error) = comparison.pairs.elo();
+    let lead = comparison.lead();
     let side = |side: usize| {
         let (name, (forfeits, reason)) = (trial.contestants[side].name(), &comparison.forfeits[side]);
         json!({ "name": name, "mean_score": comparison.scores[side].mean(), "ms_per_move": ms_per_move(comparison, side), "forfeits": forfeits, "forfeit_reason": reason })
@@ -92,8 +106,10 @@ pub fn json(comparison: &Comparison, trial: &Trial<'_>) -> Value {
         "seed": trial.seed,
         "games": comparison.games(),
         "pairs": comparison.pairs.0,
-        "elo": elo,
-        "elo_error": elo_error,
+        "elo": lead.elo,
+        "elo_error": lead.error,
+        "elo_low": lead.low,
+        "elo_high": lead.high,
         "llr": comparison.llr,
         "verdict": comparison.verdict.name(),
         "sentence": sentence(comparison, trial),

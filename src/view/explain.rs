@@ -15,7 +15,10 @@ const CHOSEN: &str = "The `choose` hook picked the first move itself, so the val
 
 /// The `top` best moves, each with its board beside the sum that ranked it.
 pub fn text(explanation: &Explanation, top: usize) -> String {
-    let shown = &explanation.moves[..top.min(explanation.moves.len())];
+    let is_played = |candidate: &Candidate| Some(candidate.mv) == explanation.played;
+    let ranked = explanation.moves.iter().zip(1..);
+    let shown: Vec<(&Candidate, usize)> =
+        ranked.filter(|&(candidate, rank)| rank <= top || is_played(candidate)).collect();
     let mut text = String::new();
     if !explanation.plot.is_empty() {
         let _ = writeln!(text, "Plot: {}", printable(&explanation.plot));
@@ -23,9 +26,11 @@ pub fn text(explanation: &Explanation, top: usize) -> String {
     if explanation.was_chosen {
         let _ = writeln!(text, "{CHOSEN}");
     }
-    let rows = shown.iter().map(|candidate| candidate.grid.0.len() - candidate.grid.headroom() + 1).max().unwrap_or(0);
-    for (candidate, rank) in shown.iter().zip(1..) {
-        let _ = writeln!(text, "\n#{rank}  {}  value {}", printable(&candidate.label), number(candidate.value));
+    let rows =
+        shown.iter().map(|(candidate, _)| candidate.grid.0.len() - candidate.grid.headroom() + 1).max().unwrap_or(0);
+    for &(candidate, rank) in &shown {
+        let mark = if is_played(candidate) { "  (played)" } else { "" };
+        let _ = writeln!(text, "\n#{rank}  {}  value {}{mark}", printable(&candidate.label), number(candidate.value));
         let mut board = candidate.grid.lines();
         board.drain(..board.len().saturating_sub(rows));
         for line in side_by_side(&[board, share_table(&candidate.shares)]) {
@@ -33,6 +38,7 @@ pub fn text(explanation: &Explanation, top: usize) -> String {
         }
         if !candidate.line.is_empty() {
             let _ = writeln!(text, "    expects next: {}", printable(&candidate.line.join(" -> ")));
+            let _ = writeln!(text, "    (the sum is over all these moves, and the board that they end in)");
         }
         text += &primitive_list(candidate);
     }
@@ -69,8 +75,15 @@ fn primitive_list(candidate: &Candidate) -> String {
 }
 
 pub fn json(explanation: &Explanation, top: usize) -> Value {
-    let moves: Vec<Value> = explanation.moves.iter().take(top).map(move_json).collect();
-    json!({ "plot": explanation.plot, "chosen_by_hook": explanation.was_chosen, "moves": moves })
+    let mut moves: Vec<Value> = Vec::new();
+    for candidate in explanation.moves.iter().take(top) {
+        let mut entry = move_json(candidate);
+        entry["played"] = (Some(candidate.mv) == explanation.played).into();
+        moves.push(entry);
+    }
+    let played = explanation.moves.iter().find(|candidate| Some(candidate.mv) == explanation.played);
+    let played = played.map(|candidate| &candidate.label);
+    json!({ "plot": explanation.plot, "chosen_by_hook": explanation.was_chosen, "played": played, "moves": moves })
 }
 
 fn move_json(candidate: &Candidate) -> Value {

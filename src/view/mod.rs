@@ -41,6 +41,11 @@ pub fn figure(value: f64) -> String {
     }
 }
 
+/// Values that do not vary, as when there is only one, say nothing of their error, so none is shown.
+pub fn with_error(mean: f64, error: f64) -> String {
+    if error == 0.0 { figure(mean) } else { format!("{} ± {}", figure(mean), figure(error)) }
+}
+
 pub fn percent(share: f64) -> String {
     format!("{:.1}%", 100.0 * share)
 }

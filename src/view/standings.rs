@@ -64,29 +64,57 @@ pub fn plot_shares(shares: &[(&str, f64)]) -> String {
     shares.iter().map(|(plot, share)| format!("{plot} {:.0}%", 100.0 * share)).collect::<Vec<_>>().join(", ")
 }
 
-pub fn json(standings: &Standings) -> Value {
-    let row = |row: &Standing| {
-        let rival = |rival: &Standing| {
-            let [losses, draws, wins] = row.tally.against.get(&rival.entrant)?;
-            Some((rival.name.clone(), json!({ "wins": wins, "draws": draws, "losses": losses })))
-        };
-        json!({
-            "name": row.name,
-            "games": row.games(),
-            "wins": row.wins,
-            "draws": row.draws,
-            "losses": row.losses,
-            "forfeits": row.forfeits,
-            "elo": row.elo,
-            "elo_error": row.elo_error,
-            "ms_per_move": row.ms_per_move,
-            "mean_score": row.mean_score,
-            "score_stderr": row.tally.score.stderr(),
-            "mean_moves": row.tally.moves.mean(),
-            "plots": row.plot_shares().into_iter().map(|(plot, share)| (plot.to_owned(), share.into())).collect::<Map<_, _>>(),
-            "forfeit_reasons": row.tally.faults.keys().collect::<Vec<_>>(),
-            "against": standings.rows.iter().filter_map(rival).collect::<Map<_, _>>(),
-        })
-    };
-    json!({ "games": standings.games, "standings": standings.rows.iter().map(row).collect::<Vec<_>>(), "notices": standings.notices })
+/// Displays as a JSON object, a row at a time: as one value, a large crosstable would take a gigabyte.
+pub struct Json<'a> {
+    pub standings: &'a Standings,
+    /// Further fields.
+    pub extra: Map<String, Value>,
+}
+
+impl fmt::Display for Json<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Standings { games, rows, notices, .. } = self.standings;
+        let mut ranks = vec![0; rows.len()];
+        for (rank, row) in rows.iter().enumerate() {
+            ranks[row.entrant] = rank;
+        }
+        write!(f, "{{\"games\":{games},\"standings\":[")?;
+        for (rank, row) in rows.iter().enumerate() {
+            let separator = if rank == 0 { "" } else { "," };
+            write!(f, "{separator}{}", row_json(row, rows, &ranks))?;
+        }
+        write!(f, "],\"notices\":{}", json!(notices))?;
+        for (name, value) in &self.extra {
+            write!(f, ",{}:{value}", json!(name))?;
+        }
+        f.write_str("}")
+    }
+}
+
+fn row_json(row: &Standing, rows: &[Standing], ranks: &[usize]) -> Value {
+    let mut met: Vec<(&usize, &[u64; 3])> = row.tally.against.iter().collect();
+    met.sort_by_key(|&(&rival, _)| ranks[rival]);
+    let mut against = Map::new();
+    for (&rival, [losses, draws, wins]) in met {
+        against.insert(rows[ranks[rival]].name.clone(), json!({ "wins": wins, "draws": draws, "losses": losses }));
+    }
+    let plots: Map<_, _> = row.plot_shares().into_iter().map(|(plot, share)| (plot.to_owned(), share.into())).collect();
+    let mut object = json!({
+        "name": row.name,
+        "games": row.games(),
+        "wins": row.wins,
+        "draws": row.draws,
+        "losses": row.losses,
+        "forfeits": row.forfeits,
+        "elo": row.elo,
+        "elo_error": row.elo_error,
+        "ms_per_move": row.ms_per_move,
+        "mean_score": row.mean_score,
+        "score_stderr": row.tally.score.stderr(),
+        "mean_moves": row.tally.moves.mean(),
+        "plots": plots,
+        "forfeit_reasons": row.tally.faults.keys().collect::<Vec<_>>(),
+    });
+    object["against"] = against.into();
+    object
 }

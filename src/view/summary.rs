@@ -72,7 +72,7 @@ impl Summary {
 
     pub fn text(&self, score_name: &str, seconds: f64) -> String {
         let (low, median, high) = self.spread();
-        let mean = |moments: &Moments| format!("{} ± {}", figure(moments.mean()), figure(moments.stderr()));
+        let mean = |moments: &Moments| super::with_error(moments.mean(), moments.stderr());
         let mut rows = match self.games() {
             1 => vec![(score_name, grouped(low)), ("moves", grouped(self.total_moves))],
             _ => vec![

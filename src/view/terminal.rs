@@ -3,14 +3,13 @@
 //! The show has a thread of its own, so that the screen resizes and quits even while a script thinks.
 
 use std::io::{self, IsTerminal};
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender, TryRecvError};
 use std::time::{Duration, Instant};
 
 use ratatui::crossterm::event::{self, Event, KeyCode, KeyEventKind, KeyModifiers};
 
 use super::screen::{self, Scene};
-use crate::{Error, ErrorKind, Result, threads};
+use crate::{Error, ErrorKind, Result, interrupt, threads};
 
 const FRAME: Duration = Duration::from_millis(25);
 
@@ -28,8 +27,8 @@ pub fn is_available() -> bool {
     io::stdout().is_terminal() && std::env::var_os("TERM").is_none_or(|name| name != "dumb")
 }
 
-/// Returns when the viewer quits, or `interrupted` is set.
-pub fn run<S: Show>(start: impl FnOnce() -> S + Send + 'static, interrupted: &AtomicBool) -> Result<()> {
+/// Returns when the viewer quits, or the process is interrupted.
+pub fn run<S: Show>(start: impl FnOnce() -> S + Send + 'static) -> Result<()> {
     let failed = |cause: io::Error| Error::new(ErrorKind::Io, format!("cannot use the terminal: {cause}"));
     let has_colour = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
     let _restorer = Restorer;
@@ -39,7 +38,7 @@ pub fn run<S: Show>(start: impl FnOnce() -> S + Send + 'static, interrupted: &At
     threads::spawn(move || perform(start(), &key_inbox, &scene_outbox))?;
 
     let (mut scene, mut is_stale) = (Scene::default(), true);
-    while !interrupted.load(Ordering::Relaxed) {
+    while !interrupt::is_requested() {
         match scenes.try_recv() {
             Ok(next) => (scene, is_stale) = (scenes.try_iter().last().unwrap_or(next), true),
             Err(TryRecvError::Empty) => {}

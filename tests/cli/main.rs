@@ -1,9 +1,14 @@
 //! The command line, run as users run it. One test binary, because each costs a link.
 
+mod explain;
 mod files;
+#[cfg(unix)]
+mod ladder;
 mod manual;
 mod play;
 mod sandbox;
+#[cfg(unix)]
+mod signals;
 mod stored;
 #[cfg(unix)]
 mod tbp;
@@ -66,6 +71,15 @@ impl Desk {
         serde_json::from_str(&self.run(&format!("{line} --json"))).unwrap()
     }
 
+    /// Standard error of a command that must succeed.
+    #[track_caller]
+    fn notices(&self, line: &str) -> String {
+        let output = self.output(line);
+        let said = String::from_utf8(output.stderr).unwrap();
+        assert!(output.status.success(), "{line}: {said}");
+        said
+    }
+
     #[track_caller]
     fn fails(&self, status: i32, line: &str, message: &str) {
         let output = self.output(line);
@@ -107,7 +121,17 @@ impl Running {
     /// Ctrl-C, and then standard output.
     #[cfg(unix)]
     fn interrupt(&mut self) -> String {
-        rustix::process::kill_process(rustix::process::Pid::from_child(&self.0), rustix::process::Signal::INT).unwrap();
+        self.signal(rustix::process::Signal::INT);
+        self.finish()
+    }
+
+    #[cfg(unix)]
+    fn signal(&self, signal: rustix::process::Signal) {
+        rustix::process::kill_process(rustix::process::Pid::from_child(&self.0), signal).unwrap();
+    }
+
+    /// Standard output, once the command has ended.
+    fn finish(&mut self) -> String {
         let mut text = String::new();
         self.0.stdout.as_mut().unwrap().read_to_string(&mut text).unwrap();
         text

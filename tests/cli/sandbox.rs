@@ -126,3 +126,22 @@ fn one_operation_cannot_run_or_grow_without_bound() {
         );
     }
 }
+
+#[test]
+fn a_compiled_scan_of_an_array_ends_as_the_interpreter_ends_it() {
+    let script = "const EXTENDS = \"dellacherie\"; const A = { let a = []; a.pad(50000, 1); a };
+        fn evaluate(board, w) { let t = 0; while !(t in A) { t -= 1; } t }";
+    Desk::new().write("runaway.rhai", script).fails(1, "play runaway.rhai", "one call");
+}
+
+#[test]
+fn one_scripts_prints_do_not_bury_the_check_of_a_folder() {
+    let desk = Desk::new();
+    desk.write(
+        "class/loud.rhai",
+        "const EXTENDS = \"greedy\"; for i in 0..500 { print(i); } fn plot(turn, w) { print(1); }",
+    );
+    desk.write("class/quiet.rhai", "const EXTENDS = \"corner\";");
+    assert!(desk.notices("check class").lines().count() < 15);
+    assert!(desk.notices("check class/loud.rhai").lines().count() > 500);
+}

@@ -47,7 +47,36 @@ fn version_1_tournament_and_rule_files_resume_their_folder() {
     let before = desk.games("classic");
     assert_eq!(row(&desk.json("tournament cup.ron --out classic --games 3"), "wary")["games"], 6);
     desk.run("tournament cup.ron --out afresh");
-    assert!(desk.games("classic").starts_with(&before) && desk.games("afresh") == before);
+    let mut afresh = desk.games("afresh");
+    for game in &mut afresh {
+        game.as_object_mut().unwrap().shift_remove("check");
+    }
+    assert!(desk.games("classic").starts_with(&before) && afresh == before);
+}
+
+#[test]
+fn a_journal_with_checksums_still_matches_them() {
+    let report = desk_with("v1_checked").json("report ladder");
+    assert!(report["games"] == 6 && report["notices"].as_array().unwrap().is_empty(), "{report}");
+}
+
+#[test]
+fn a_changed_tape_is_named_and_played_again_with_or_without_a_checksum() {
+    let desk = desk_with("v1");
+    desk.run("tournament cup.ron --out afresh");
+    for folder in ["classic", "afresh"] {
+        let path = format!("{folder}/games.jsonl");
+        let replay = format!("replay {folder} 1");
+        let whole = desk.run(&replay);
+        let mut journal = desk.read(&path);
+        let tape = journal.find("\"tape\":\"").unwrap() + 8;
+        journal.replace_range(tape + 2..tape + 5, "CDE");
+        desk.write(&path, journal);
+        desk.fails(1, &replay, "damaged");
+        assert!(desk.notices(&format!("report {folder}")).contains("games.jsonl:1: skipped 1 damaged line"));
+        desk.run(&format!("tournament cup.ron --out {folder}"));
+        assert_eq!(desk.run(&replay), whole);
+    }
 }
 
 #[test]

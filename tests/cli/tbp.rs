@@ -6,11 +6,11 @@ use crate::{BINARY, Desk, number, row};
 
 /// The bot's answers, and what it complained of.
 fn converse(input: &str) -> (Vec<Value>, String) {
-    let desk = Desk::new();
-    let output = assert_cmd::Command::from_std(desk.command("bot champion --search nodes=500"))
-        .write_stdin(input)
-        .output()
-        .unwrap();
+    converse_with(&Desk::new(), "bot champion --search nodes=500", input)
+}
+
+fn converse_with(desk: &Desk, command: &str, input: &str) -> (Vec<Value>, String) {
+    let output = assert_cmd::Command::from_std(desk.command(command)).write_stdin(input).output().unwrap();
     assert!(output.status.success());
     let answers =
         String::from_utf8(output.stdout).unwrap().lines().map(|line| serde_json::from_str(line).unwrap()).collect();
@@ -116,6 +116,52 @@ fn a_bad_bot_forfeits_with_its_reason_and_leaves_no_process() {
         assert!(matches!(state.trim_ascii().first(), None | Some(b'Z')));
     }
     desk.fails(1, "tournament champion tbp:./absent", "cannot start");
+    desk.fails(1, "tournament champion tbp:sh --rule hold=false", "the protocol assumes a hold");
     desk.fails(1, "tournament brawler tbp:sh", "--rules guideline");
     desk.write("sly.rhai", "const EXTENDS = \"tbp:sh\";").fails(1, "check sly.rhai", "there is no file");
+}
+
+fn play(piece: &str, orientation: &str, x: i32, y: i32) -> Value {
+    json!({ "type": "play", "move": { "location": { "type": piece, "orientation": orientation, "x": x, "y": y }, "spin": "none" } })
+}
+
+fn lines(messages: &[Value]) -> String {
+    messages.iter().map(|message| format!("{message}\n")).collect()
+}
+
+#[test]
+fn the_move_number_and_score_go_on_after_garbage() {
+    let desk = Desk::new();
+    desk.write("mine.rhai", "const EXTENDS = \"dt20\"; fn plot(turn, w) { print([turn.move_number, turn.score]); }");
+    let suggest = json!({ "type": "suggest" });
+    let mut first = start(&["O", "I", "T"]);
+    first["board"][4][5] = json!("G");
+    let opening = [first, play("O", "north", 0, 4), play("I", "west", 9, 1), json!({ "type": "stop" })];
+    let (_, said) = converse_with(&desk, "bot mine.rhai", &(lines(&opening) + &lines(&[start(&["T"]), suggest])));
+    assert_eq!(said, "[mine] [3, 4]\n");
+}
+
+#[test]
+fn the_bot_plays_a_held_piece_with_an_empty_queue() {
+    let mut held = start(&[]);
+    held["hold"] = json!("T");
+    let suggest = json!({ "type": "suggest" });
+    let (answers, _) = converse(&lines(&[held.clone(), suggest.clone()]));
+    let own = json!({ "type": "play", "move": answers[1]["moves"][0] });
+    let (answers, said) = converse(&lines(&[held, own, json!({ "type": "new_piece", "piece": "O" }), suggest]));
+    assert!(said.is_empty() && answers[1]["moves"][0]["location"]["type"] == "O", "{said}");
+}
+
+#[test]
+fn the_bot_keeps_in_step_whatever_the_frontend_does_with_a_full_row() {
+    // The rows at which three O pieces land, side by side: on solid garbage, on a row that goes with the first, and on none.
+    for rows in [[1, 1, 1], [1, 0, 0], [0, 0, 0]] {
+        let mut full = start(&["O", "O", "O"]);
+        full["board"] = (0..40).map(|y| json!(vec![if y == 0 { json!("G") } else { Value::Null }; 10])).collect();
+        let messages =
+            [full, play("O", "north", 0, rows[0]), play("O", "north", 2, rows[1]), json!({ "type": "suggest" })];
+        let (answers, said) = converse(&lines(&messages));
+        let lowest = answers[1]["moves"].as_array().unwrap().iter().map(|mv| mv["location"]["y"].as_i64()).min();
+        assert!(said.is_empty() && lowest == Some(Some(rows[2].into())), "{rows:?}: {said}");
+    }
 }

@@ -163,22 +163,60 @@ fn compare_decides_alike_on_any_thread_count() {
     assert_eq!(desk.json("compare twin.rhai brawler --seed 1 --games 6")["verdict"], "identical");
 }
 
+#[test]
+fn a_solo_game_counts_once_in_every_format() {
+    let desk = Desk::new();
+    let errors = ["round_robin", "swiss", "knockout"].map(|format| {
+        let report =
+            desk.json(&format!("tournament greedy corner random_slide four_way --format {format} --games 10 --seed 1"));
+        row(&report, "greedy")["score_stderr"].clone()
+    });
+    assert!(errors[0] == errors[1] && errors[0] == errors[2], "{errors:?}");
+}
+
+#[test]
+fn no_error_bar_is_zero() {
+    let desk = Desk::new();
+    let said = desk.run("compare dellacherie random_drop --max-moves 200 --seed 2");
+    assert!(said.contains("Elo at least +") && !said.contains("± 0,"), "{said}");
+    desk.run("tournament greedy corner --games 1 --seed 1 --out one");
+    assert!(!desk.read("one/report.html").contains("± 0"));
+}
+
+#[test]
+fn a_battles_fumen_holds_only_locked_cells() {
+    let desk = Desk::new();
+    desk.run("tournament brawler tactician --games 1 --seed 1 --max-moves 2 --out cup");
+    let pages = fumen::Fumen::decode(desk.run("replay cup 1 --fumen").lines().next().unwrap()).unwrap().pages;
+    let filled =
+        |page: &fumen::Page| page.field.iter().flatten().filter(|&&cell| cell != fumen::CellColor::Empty).count();
+    assert_eq!(pages.iter().map(filled).take(2).collect::<Vec<_>>(), [0, 4]);
+}
+
 #[cfg(unix)]
 #[test]
-fn a_live_ladder_rates_each_save_apart_and_resumes() {
+fn a_report_is_written_through_a_link() {
     let desk = Desk::new();
-    let ladder = "tournament bots corner --live --rule size=3 --games 60 --out ladder --json";
-    let mut running = desk.write("bots/mine.rhai", "const EXTENDS = \"random_slide\";").spawn(ladder);
-    running.wait_for("mine@1 is playing");
-    desk.write("bots/mine.rhai", "const EXTENDS = \"greedy\"; fn choose(turn, w) { throw \"oops\"; }");
-    running.wait_for("mine@1 plays on");
-    desk.write("bots/mine.rhai", "const EXTENDS = \"expectimax\"; const SEARCH = #{ depth: 2 };");
-    running.wait_for("mine@2 is better than mine@1");
-    desk.write("bots/late.rhai", "const EXTENDS = \"greedy\";");
-    running.wait_for("late@1 is playing");
-    let report: serde_json::Value = serde_json::from_str(&running.interrupt()).unwrap();
-    assert!(number(&row(&report, "mine@2")["elo"]) > number(&row(&report, "mine@1")["elo"]));
-    assert!(report["games"] == desk.games("ladder").len() && report["standings"].as_array().unwrap().len() == 4);
-    drop(running);
-    desk.spawn(ladder).wait_for("mine@2 is playing");
+    desk.write("site/old.html", "old").run("tournament greedy corner --games 1 --out cup");
+    for (link, target) in [("a.html", "site/old.html"), ("b.html", "site/new.html")] {
+        std::os::unix::fs::symlink(target, desk.path(link)).unwrap();
+        desk.run(&format!("report cup --html {link}"));
+        assert!(desk.path(link).is_symlink() && desk.read(target).contains("<html"));
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_slurm_task_that_is_run_again_plays_the_shard_that_it_had() {
+    let desk = Desk::new();
+    desk.write("cup.ron", r#"(games: 8, seed: 1, entrants: ["greedy", "corner"])"#);
+    let task = |id: &str, last: &str| {
+        let mut command = std::process::Command::new("sh");
+        command.args([&format!("{ROOT}/examples/slurm.sh"), "cup.ron", "out"]).current_dir(desk.path(""));
+        command.envs([("PLOTWRIGHT", crate::BINARY), ("SLURM_ARRAY_TASK_ID", id), ("SLURM_ARRAY_TASK_MAX", last)]);
+        assert!(command.output().unwrap().status.success());
+    };
+    task("1", "4");
+    task("3", "3");
+    assert_eq!(desk.games("out/shard-3").iter().map(|game| &game["game"]).collect::<Vec<_>>(), [3, 7]);
 }

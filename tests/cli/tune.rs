@@ -59,3 +59,41 @@ fn it_says_so_when_nothing_is_gained() {
     desk.write("flat.rhai", "const EXTENDS = \"corner\"; const PARAMS = #{ idle: 5 }; const TUNE = #{ idle: [0, 9] }; fn evaluate(board, w) { w.idle }");
     assert!(desk.run("tune flat.rhai --games 2 --generations 1 --seed 1").contains("Nothing was gained"));
 }
+
+#[cfg(unix)]
+#[test]
+fn an_edit_or_a_second_run_during_a_tuning_loses_nothing() {
+    use rustix::process::Signal;
+    let desk = Desk::new();
+    desk.write("zeros.rhai", ZEROS).run(&format!("{TUNE} --generations 1"));
+    let mut running = desk.spawn(&format!("{TUNE} --generations 40"));
+    running.wait_for("generation 2:");
+    running.signal(Signal::STOP);
+    desk.fails(1, &format!("{TUNE} --generations 3"), "in use by another run");
+    desk.write("zeros_tuned.rhai", "// my edit");
+    running.signal(Signal::CONT);
+    assert!(running.finish().contains("Wrote zeros_tuned_2.rhai"));
+    assert_eq!(desk.read("zeros_tuned.rhai"), "// my edit");
+    desk.run("check zeros_tuned_2.rhai");
+}
+
+#[test]
+fn an_edited_copy_of_the_original_is_kept() {
+    let desk = Desk::new();
+    desk.write("zeros.rhai", ZEROS).write("out/new_original/zeros.rhai", "// mine");
+    desk.run(&format!("{TUNE} --generations 1 --out out/new.rhai"));
+    assert_eq!(desk.read("out/new_original/zeros.rhai"), "// mine");
+    desk.run("check out/new.rhai");
+}
+
+#[cfg(unix)]
+#[test]
+fn odd_file_names_load_and_stay_text() {
+    for name in ["back\\slash", "clear\x1b[2J"] {
+        let desk = Desk::new();
+        desk.write(&format!("{name}.rhai"), ZEROS);
+        let output = desk.output(&format!("tune '{name}.rhai' --rule height=6 --games 4 --generations 1"));
+        assert!(output.status.success() && !output.stdout.contains(&0x1b) && !output.stderr.contains(&0x1b));
+        desk.run(&format!("check '{name}_tuned.rhai'"));
+    }
+}

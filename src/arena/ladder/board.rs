@@ -1,11 +1,12 @@
-//! The versions on a live ladder: who plays next, and how each stands.
+//! The versions on a live ladder, and how each stands.
 
-use std::collections::HashMap;
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::Snapshot;
+use super::pairings::{InPlay, Pairings};
 use crate::arena::stats::{Comparisons, Moments, Ratings};
-use crate::arena::{Contestant, Record, schedule};
+use crate::arena::{Contestant, GameSet, Record, schedule};
 use crate::game::{Contest, End};
 
 /// Older versions of a script leave the screen, and memory; the journal keeps their games.
@@ -21,9 +22,13 @@ pub struct Board {
     versions: Vec<Version>,
     /// Between places in `versions`.
     comparisons: Comparisons,
-    /// The pairs begun between two entrants of the manifest.
-    pairs: HashMap<[usize; 2], u64>,
+    pub pairings: Pairings,
+    /// The current versions, as `pairings` needs them; `None` after they have changed.
+    in_play: Option<Vec<InPlay>>,
     pub last_game: u64,
+    pub games_under_way: u64,
+    /// Whether the scripts that were there at the start have all been entered.
+    pub has_everyone: bool,
 }
 
 struct Version {
@@ -34,15 +39,18 @@ struct Version {
     contestant: Option<Arc<dyn Contestant>>,
     /// The latest of a script that is in the ladder now.
     is_current: bool,
+    games: u64,
     half_points: u64,
     forfeits: u64,
     score: Moments,
+    /// In a race one solo game stands in many games, and its score counts once.
+    solo_games: GameSet,
 }
 
-/// A pair of games to play.
+/// Games to play between two versions.
 pub struct Fixture {
     pub sides: [(usize, Arc<dyn Contestant>); 2],
-    pub pair: u64,
+    pub numbers: Range<u64>,
 }
 
 /// One line of the ladder.
@@ -67,22 +75,27 @@ pub struct Trend {
 
 impl Board {
     pub fn new(contest: Contest) -> Self {
-        Self { contest, versions: Vec::new(), comparisons: Comparisons::default(), pairs: HashMap::new(), last_game: 0 }
+        Self {
+            contest,
+            versions: Vec::new(),
+            comparisons: Comparisons::default(),
+            pairings: Pairings::default(),
+            in_play: None,
+            last_game: 0,
+            games_under_way: 0,
+            has_everyone: false,
+        }
     }
 
-    /// `name` is a script's name, with `@` and a number if it has versions.
     pub fn add(&mut self, entrant: usize, name: &str, contestant: Option<Arc<dyn Contestant>>) {
-        let (script, number) = name
-            .rsplit_once('@')
-            .and_then(|(script, number)| Some((script, number.parse().ok()?)))
-            .unwrap_or((name, 1));
+        let (script, number) = split_version(name);
+        self.in_play = None;
         let earlier: Vec<usize> =
             (0..self.versions.len()).filter(|&place| self.versions[place].script == script).collect();
         earlier.iter().for_each(|&place| self.versions[place].is_current = false);
         if earlier.len() >= VERSIONS_SHOWN {
-            let gone = self.versions.remove(earlier[0]);
+            self.versions.remove(earlier[0]);
             self.comparisons.remove_entrant(earlier[0]);
-            self.pairs.retain(|entrants, _| !entrants.contains(&gone.entrant));
         }
         let (name, script) = (name.to_owned(), script.to_owned());
         self.versions.push(Version {
@@ -92,9 +105,11 @@ impl Board {
             number,
             contestant,
             is_current: true,
+            games: 0,
             half_points: 0,
             forfeits: 0,
             score: Moments::default(),
+            solo_games: GameSet::default(),
         });
     }
 
@@ -107,6 +122,7 @@ impl Board {
     }
 
     pub fn restore(&mut self, entrant: usize, contestant: Arc<dyn Contestant>) {
+        self.in_play = None;
         if let Some(place) = self.place(entrant) {
             (self.versions[place].contestant, self.versions[place].is_current) = (Some(contestant), true);
         }
@@ -130,6 +146,9 @@ impl Board {
     }
 
     fn previous(&self, place: usize) -> Option<usize> {
+        if self.versions[place].number == 1 {
+            return None;
+        }
         self.versions[..place].iter().rposition(|version| version.script == self.versions[place].script)
     }
 
@@ -138,42 +157,46 @@ impl Board {
         let [a, b] = &record.sides[..] else { return };
         let (Some(place_a), Some(place_b)) = (self.place(a.entrant), self.place(b.entrant)) else { return };
         self.comparisons.add(schedule::deal(self.contest, 2, record.number), place_a, place_b, a.half_points(b));
-        let begun = self.pairs.entry([a.entrant.min(b.entrant), a.entrant.max(b.entrant)]).or_default();
-        *begun = (record.number / 2 + 1).max(*begun);
         for (place, side, rival) in [(place_a, a, b), (place_b, b, a)] {
             let version = &mut self.versions[place];
             version.half_points += u64::from(side.half_points(rival));
             version.forfeits += u64::from(side.end == End::Forfeit);
-            version.score.add(side.score);
+            version.games += 1;
+            if self.contest != Contest::Race || version.solo_games.insert(record.number) {
+                version.score.add(side.score);
+            }
+            if let Some(in_play) = &mut self.in_play
+                && let Ok(index) = in_play.binary_search_by_key(&side.entrant, |playing| playing.entrant)
+            {
+                in_play[index].games = version.games;
+                in_play[index].is_settling = version.is_settling();
+            }
         }
     }
 
-    /// The pairing that is furthest behind its share. A version's meetings with the one before it
-    /// get as many games as all its others together.
-    fn neediest(&self, max_games: u64) -> Option<[usize; 2]> {
-        let current: Vec<usize> = (0..self.versions.len()).filter(|&place| self.versions[place].is_current).collect();
-        let among =
-            current.iter().flat_map(|&b| current.iter().take_while(move |&&a| a < b).map(move |&a| ([a, b], 1)));
-        let with_previous =
-            current.iter().filter_map(|&place| Some(([self.previous(place)?, place], current.len().max(2) - 1)));
-        let need = |(places, share): ([usize; 2], usize)| {
-            let [a, b] = places.map(|place| &self.versions[place]);
-            let begun = self.pairs.get(&[a.entrant, b.entrant]).copied().unwrap_or(0);
-            let urgency = if b.number > 1 && b.score.count < GAMES_TO_SETTLE { 10 } else { 1 };
-            (2 * begun < max_games && a.contestant.is_some())
-                .then(|| ((begun + 1) as f64 / (share * urgency) as f64, places))
-        };
-        with_previous.chain(among).filter_map(need).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, places)| places)
+    fn list_in_play(&mut self) {
+        if self.in_play.is_some() {
+            return;
+        }
+        let mut in_play = Vec::new();
+        for (place, version) in self.versions.iter().enumerate().filter(|(_, version)| version.is_current) {
+            let previous = self.previous(place).map(|previous| &self.versions[previous]);
+            let previous = previous.filter(|previous| previous.contestant.is_some()).map(|previous| previous.entrant);
+            let Version { entrant, games, .. } = *version;
+            in_play.push(InPlay { entrant, previous, is_settling: version.is_settling(), games });
+        }
+        self.pairings.make_room(in_play.last().map_or(0, |last| last.entrant));
+        self.in_play = Some(in_play);
     }
 
     pub fn next_fixture(&mut self, max_games: u64) -> Option<Fixture> {
-        let [a, b] = self.neediest(max_games)?.map(|place| &self.versions[place]);
-        let begun = self.pairs.entry([a.entrant, b.entrant]).or_default();
-        *begun += 1;
-        Some(Fixture {
-            sides: [(a.entrant, a.contestant.clone()?), (b.entrant, b.contestant.clone()?)],
-            pair: *begun - 1,
-        })
+        self.list_in_play();
+        let choice = self.pairings.next(self.in_play.as_ref()?, max_games)?;
+        let side = |entrant: usize| Some((entrant, self.versions[self.place(entrant)?].contestant.clone()?));
+        let [earlier, later] = choice.entrants;
+        let sides = [side(earlier)?, side(later)?];
+        self.games_under_way += choice.numbers.end - choice.numbers.start;
+        Some(Fixture { sides, numbers: choice.numbers })
     }
 
     pub fn snapshot(&mut self, max_games: u64) -> Snapshot {
@@ -187,13 +210,13 @@ impl Board {
                     is_better: (lead.0.abs() > CLEAR_LEAD * lead.1).then_some(lead.0 > 0.0),
                 }
             });
-            let Version { name, is_current, forfeits, score, half_points, .. } = version;
-            let points = *half_points as f64 / (2 * score.count).max(1) as f64;
+            let Version { name, is_current, forfeits, score, games, half_points, .. } = version;
+            let points = *half_points as f64 / (2 * games).max(1) as f64;
             Rung {
                 name: name.clone(),
                 is_current: *is_current,
                 elo: ratings.elo(place),
-                games: score.count,
+                games: *games,
                 points,
                 mean_score: score.mean(),
                 forfeits: *forfeits,
@@ -202,6 +225,23 @@ impl Board {
         };
         let mut rungs: Vec<Rung> = self.versions.iter().enumerate().map(rung).collect();
         rungs.sort_by(|a, b| b.elo.0.total_cmp(&a.elo.0));
-        Snapshot { rungs, games: self.last_game, is_resting: self.neediest(max_games).is_none() }
+        self.list_in_play();
+        let is_resting = self.pairings.is_resting(self.in_play.as_deref().unwrap_or_default(), max_games);
+        Snapshot {
+            rungs,
+            games: self.last_game,
+            is_resting: is_resting && self.has_everyone && self.games_under_way == 0,
+        }
     }
+}
+
+impl Version {
+    fn is_settling(&self) -> bool {
+        self.number > 1 && self.games < GAMES_TO_SETTLE
+    }
+}
+
+/// A script's name, and the number after its `@`: 1 for an entrant that has no versions.
+pub fn split_version(name: &str) -> (&str, u32) {
+    name.rsplit_once('@').and_then(|(script, number)| Some((script, number.parse().ok()?))).unwrap_or((name, 1))
 }

@@ -1,24 +1,31 @@
 //! The live ladder: each save of a script enters as a new version, and is rated as it plays.
 
 mod board;
+mod names;
+mod pairings;
 mod scout;
 
+use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 use std::time::{Duration, Instant};
 
 use self::board::{Board, Fixture};
 pub use self::board::{Rung, Trend};
+pub use self::names::{Applicant, Names};
+use self::pairings::Pairings;
 use self::scout::Arrival;
 pub use self::scout::Sources;
 use super::pool::Halt;
 use super::schedule::Pairing;
 use super::tournament::play_game;
-use super::{Contestant, Folder, Order, Pool, Record, Side, Terms, Update};
-use crate::script::{Event, Log};
+use super::{Contestant, Folder, GameSet, Order, Pool, Record, Side, Terms, Update};
+use crate::script::{Event, Log, Strategy};
 use crate::text::grouped;
-use crate::{Error, Result, limits, threads};
+use crate::{Error, Result, interrupt, limits, threads};
 
 const REFRESH: Duration = Duration::from_millis(250);
+/// Rating a large ladder is slow, so it is done seldom enough to take one part in this many of the time.
+const TIME_PER_RATING: u32 = 20;
 const IDLE: Duration = Duration::from_millis(20);
 
 pub struct Ladder<'a> {
@@ -26,7 +33,6 @@ pub struct Ladder<'a> {
     pub folder: &'a mut Folder,
     /// Bundled strategies and outside bots, which have one version.
     pub fixed: Vec<Arc<dyn Contestant>>,
-    pub sources: Sources,
     /// A pairing rests once it has played this many.
     pub games: u64,
     pub log: Log,
@@ -43,38 +49,44 @@ pub struct Snapshot {
 
 impl Ladder<'_> {
     /// Runs until the pool is interrupted.
-    pub fn run(mut self, pool: &Pool, mut show: impl FnMut(&Snapshot)) -> Result<()> {
-        let (terms, seed, sources) =
-            (self.terms, self.folder.manifest.schedule.seed, std::mem::take(&mut self.sources));
+    pub fn run(mut self, sources: Sources, pool: &Pool, mut show: impl FnMut(&Snapshot)) -> Result<()> {
+        let terms = self.terms;
+        let seed = self.folder.manifest.schedule.seed;
         let shared = Mutex::new(self.resume()?);
         let board = || -> MutexGuard<'_, Board> { shared.lock().unwrap_or_else(PoisonError::into_inner) };
         for contestant in std::mem::take(&mut self.fixed) {
             self.admit(&mut board(), contestant.name(), &contestant.fingerprint(), |_| contestant.clone())?;
         }
-        let (sender, arrivals) = mpsc::sync_channel(16);
+        self.folder.write_manifest()?;
+        let (sender, arrivals) = mpsc::channel();
         let (scouted, running) = (terms.clone(), Arc::new(()));
         let wanted = Arc::downgrade(&running);
         threads::spawn(move || scout::run(sources, &scouted, &sender, &wanted))?;
 
-        let work = |fixture: Option<Fixture>, halt: &Halt<'_>| match fixture {
+        let work = |fixture: Option<Fixture>, halt: &Halt| match fixture {
             Some(fixture) => play(&fixture, terms, seed, halt),
             None => {
                 std::thread::sleep(IDLE);
                 Vec::new()
             }
         };
-        let (games, mut shown, mut has_news) = (self.games, None::<Instant>, true);
+        let games = self.games;
+        let mut next_showing = Instant::now();
+        let mut has_news = true;
         pool.run(Order::Finished, std::iter::repeat_with(|| board().next_fixture(games)), work, |update| {
             let Update::Done(records) = update else {
                 self.folder.flush()?;
-                for arrival in arrivals.try_iter() {
-                    self.receive(&mut board(), arrival)?;
+                let arrived: Vec<Arrival> = arrivals.try_iter().collect();
+                if !arrived.is_empty() {
+                    self.receive_all(&mut board(), arrived)?;
                     has_news = true;
                 }
-                if has_news && shown.is_none_or(|shown| shown.elapsed() >= REFRESH) {
+                if has_news && Instant::now() >= next_showing && !interrupt::is_requested() {
+                    let started = Instant::now();
                     let snapshot = board().snapshot(games);
                     show(&snapshot);
-                    (shown, has_news) = (Some(Instant::now()), false);
+                    next_showing = Instant::now() + REFRESH.max(TIME_PER_RATING * started.elapsed());
+                    has_news = false;
                 }
                 return Ok(true);
             };
@@ -82,6 +94,7 @@ impl Ladder<'_> {
                 record.game = board().last_game + 1;
                 self.folder.append(&record)?;
                 board().count(&record);
+                board().games_under_way -= 1;
                 has_news = true;
             }
             Ok(true)
@@ -96,11 +109,23 @@ impl Ladder<'_> {
             board.add(index, &entrant.name, None);
         }
         board.retire_all();
-        board.provide(|index| {
-            results.strategy(index).map(|strategy| super::fixed(strategy, super::with_print_cap(self.log.clone())))
-        });
-        results.scan(|record| board.count(record))?;
+        board.provide(|index| results.strategy(index).map(|strategy| contestant(strategy, &self.log)));
+        let mut played: HashMap<[usize; 2], GameSet> = HashMap::new();
+        results.scan(|record| {
+            board.count(record);
+            if let [a, b] = &record.sides[..] {
+                played.entry([a.entrant.min(b.entrant), a.entrant.max(b.entrant)]).or_default().insert(record.number);
+            }
+        })?;
+        board.pairings = Pairings::resume(played, self.games);
         Ok(board)
+    }
+
+    /// The board stays locked until the manifest names the newcomers, so that none plays before.
+    fn receive_all(&mut self, board: &mut Board, arrivals: Vec<Arrival>) -> Result<()> {
+        let received = arrivals.into_iter().try_for_each(|arrival| self.receive(board, arrival));
+        self.folder.write_manifest()?;
+        received
     }
 
     fn receive(&mut self, board: &mut Board, arrival: Arrival) -> Result<()> {
@@ -108,13 +133,15 @@ impl Ladder<'_> {
         match arrival {
             Arrival::Saved(strategy) => {
                 let name = strategy.name().to_owned();
-                let contestant = |version: u32| {
-                    super::fixed(strategy.named(&format!("{name}@{version}")), super::with_print_cap(log.clone()))
-                };
-                let version = self.admit(board, &name, &strategy.fingerprint(), contestant)?;
+                let numbered = |version: u32| contestant(strategy.named(&format!("{name}@{version}")), &log);
+                let version = self.admit(board, &name, &strategy.fingerprint(), numbered)?;
+                if let (Some((index, _)), Some(file)) = (board.latest(&name), strategy.path()) {
+                    self.folder.manifest.entrants[index].source = names::source(&self.folder.path, file);
+                }
                 log(Event::Reloaded { name, version });
                 strategy.announce(&log);
             }
+            Arrival::RollCalled => board.has_everyone = true,
             Arrival::Broken(name, error) => log(Event::Rejected { playing: board.playing(&name), name, error }),
         }
         Ok(())
@@ -147,14 +174,18 @@ impl Ladder<'_> {
     }
 }
 
-/// Both games of a pair, or as many as finish.
-fn play(fixture: &Fixture, terms: &Terms, run_seed: u64, halt: &Halt<'_>) -> Vec<Record> {
+fn contestant(strategy: Strategy, log: &Log) -> Arc<dyn Contestant> {
+    super::fixed(strategy, super::with_print_cap(log.clone(), limits::PRINTS_PER_ENTRANT))
+}
+
+/// A fixture's games, or as many as finish.
+fn play(fixture: &Fixture, terms: &Terms, run_seed: u64, halt: &Halt) -> Vec<Record> {
     let game = |number: u64| {
         let (seed, seats) = Pairing::of([0, 1]).seating(terms.rules.set.contest(), run_seed, number);
         let sides = play_game(terms, seed, &[&*fixture.sides[seats[0]].1, &*fixture.sides[seats[1]].1], halt)?;
         let sides =
             sides.into_iter().zip(seats).map(|(side, seat)| Side { entrant: fixture.sides[seat].0, ..side }).collect();
-        Some(Record { game: 0, number, seed, sides })
+        Some(Record::new(0, number, seed, sides))
     };
-    (2 * fixture.pair..2 * fixture.pair + 2).map_while(game).collect()
+    fixture.numbers.clone().map_while(game).collect()
 }

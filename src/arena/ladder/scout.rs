@@ -1,65 +1,80 @@
 //! Watches a ladder's scripts and folders, and tries each save before it may enter.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
-use std::sync::mpsc::SyncSender;
+use std::sync::mpsc::Sender;
 use std::sync::{Arc, Weak};
 
+use super::{Applicant, Names};
 use crate::arena::{self, Terms};
 use crate::script::{Follower, Hints, Origin, Recipe, Strategy, scripts_in};
-use crate::{Error, Result, limits};
+use crate::{Error, Result, interrupt, limits};
 
-#[derive(Default)]
 pub struct Sources {
     pub scripts: Vec<Recipe>,
     /// Each script that appears in one of these enters, loaded as the recipe says.
     pub folders: Vec<(PathBuf, Recipe)>,
-    /// Those of the other entrants, which a newcomer must not pass for a version of.
-    pub names_taken: Vec<String>,
+    pub names: Names,
 }
 
 pub enum Arrival {
     Saved(Strategy),
     Broken(String, Error),
+    /// Every script that was there at the start has arrived.
+    RollCalled,
 }
 
 /// Runs for as long as `wanted` lives.
-pub fn run(
-    Sources { scripts, folders, names_taken }: Sources,
-    terms: &Terms,
-    arrivals: &SyncSender<Arrival>,
-    wanted: &Weak<()>,
-) {
-    let (mut hints, mut followers, mut newcomers) = (Hints::new(), Vec::<Follower>::new(), scripts);
+pub fn run(mut sources: Sources, terms: &Terms, arrivals: &Sender<Arrival>, wanted: &Weak<()>) {
+    let mut hints = Hints::new();
+    let mut followers: Vec<Follower> = Vec::new();
+    let mut known: HashSet<PathBuf> =
+        sources.scripts.iter().filter_map(|recipe| recipe.path()).map(Into::into).collect();
+    let mut roll_call = Some(Arrival::RollCalled);
     while wanted.strong_count() > 0 {
-        for (folder, template) in &folders {
+        for (folder, _) in &sources.folders {
             hints.watch([folder.join("any").as_path()].into_iter());
-            for origin in scripts_in(folder).unwrap_or_default().into_iter().map(Origin::File) {
-                let known = || followers.iter().map(|follower| &follower.recipe).chain(&newcomers);
-                if known().all(|recipe| recipe.origin != origin) && known().count() < limits::ENTRANTS {
-                    let name = arena::unused_name(&origin.name(), |name| {
-                        known().map(|recipe| &recipe.name).chain(&names_taken).any(|known| known == name)
-                    });
-                    newcomers.push(Recipe { name, origin, ..template.clone() });
-                }
-            }
         }
-        followers.extend(newcomers.drain(..).map(Follower::unread));
-        let loads: Vec<(usize, Result<Strategy>)> =
-            followers.iter_mut().enumerate().filter_map(|(index, follower)| Some((index, follower.check()?))).collect();
-        followers.iter().for_each(|follower| hints.watch(follower.paths()));
-        if loads.is_empty() {
+        sources.find_newcomers(&mut known);
+        let mut loads: Vec<Option<Result<Strategy>>> = followers.iter_mut().map(Follower::check).collect();
+        for recipe in sources.scripts.drain(..) {
+            let mut follower = Follower::unread(recipe);
+            loads.push(follower.load());
+            followers.push(follower);
+        }
+        hints.watch(followers.iter().flat_map(Follower::paths));
+        if loads.iter().all(Option::is_none) && roll_call.is_none() {
             hints.wait();
         }
-        for (index, loaded) in loads {
-            let recipe = &followers[index].recipe;
+        for (Follower { recipe, .. }, loaded) in followers.iter().zip(loads) {
+            let Some(loaded) = loaded else { continue };
             let arrival = match loaded.and_then(|strategy| try_out(strategy, terms)) {
                 Ok(strategy) => Arrival::Saved(strategy),
                 // A file of helpers is no strategy, and whatever imports it reports its mistakes.
                 Err(_) if followers.iter().any(|follower| follower.depends_on(&recipe.origin)) => continue,
                 Err(error) => Arrival::Broken(recipe.name.clone(), error),
             };
-            if arrivals.send(arrival).is_err() {
+            if interrupt::is_requested() || arrivals.send(arrival).is_err() {
                 return;
+            }
+        }
+        if let Some(roll_call) = roll_call.take() {
+            let _ = arrivals.send(roll_call);
+        }
+    }
+}
+
+impl Sources {
+    fn find_newcomers(&mut self, known: &mut HashSet<PathBuf>) {
+        for (folder, template) in &self.folders {
+            for path in scripts_in(folder).unwrap_or_default() {
+                if known.len() >= limits::ENTRANTS || !known.insert(path.clone()) {
+                    continue;
+                }
+                let origin = Origin::File(path.clone());
+                let applicant = Applicant { name: &origin.name(), file: Some(&path), fingerprint: None };
+                let name = self.names.assign(&[applicant]).remove(0);
+                self.scripts.push(Recipe { name, origin, ..template.clone() });
             }
         }
     }

@@ -1,62 +1,76 @@
-//! The little linear algebra that ratings and tuning need.
+//! Linear algebra that stays quick for a thousand entrants.
 
-#[derive(Clone, Debug)]
-pub struct Matrix(pub Vec<Vec<f64>>);
+use nalgebra::{DMatrix, DVector};
 
-impl Matrix {
-    pub fn filled(size: usize, value: f64) -> Self {
-        Self(vec![vec![value; size]; size])
-    }
+/// Up to this size, a plain Cholesky inverse is the quicker.
+const BLOCK: usize = 48;
 
-    /// Adds `weight` times the outer product of the contrast between `a` and `b`.
-    pub fn link(&mut self, a: usize, b: usize, weight: f64) {
-        self.0[a][a] += weight;
-        self.0[b][b] += weight;
-        self.0[a][b] -= weight;
-        self.0[b][a] -= weight;
-    }
-
-    /// The Cholesky factor of a positive definite matrix.
-    pub fn factored(mut self) -> Factor {
-        for row in 0..self.0.len() {
-            for column in 0..=row {
-                let rest = self.0[row][column] - dot(&self.0[row][..column], &self.0[column][..column]);
-                self.0[row][column] =
-                    if row == column { rest.max(1e-12).sqrt() } else { rest / self.0[column][column] };
-            }
-        }
-        Factor(self.0)
-    }
-
-    /// `vector` transposed, times this matrix, times `vector`.
-    pub fn quadratic_form(&self, vector: &[f64]) -> f64 {
-        self.0.iter().zip(vector).map(|(row, value)| value * dot(row, vector)).sum()
-    }
+/// Adds `weight` times the outer product of the contrast between `a` and `b`.
+#[inline]
+pub fn link(matrix: &mut DMatrix<f64>, a: usize, b: usize, weight: f64) {
+    matrix[(a, a)] += weight;
+    matrix[(b, b)] += weight;
+    matrix[(a, b)] -= weight;
+    matrix[(b, a)] -= weight;
 }
 
-#[derive(Clone, Debug)]
-pub struct Factor(Vec<Vec<f64>>);
-
-impl Factor {
-    /// The lower triangle times `values`.
-    pub fn times(&self, values: &[f64]) -> Vec<f64> {
-        self.0.iter().enumerate().map(|(index, row)| dot(&row[..=index], values)).collect()
+/// `None` unless the matrix is positive definite. It works by halves, through the Schur complement, so
+/// that nearly all the work is in matrix products, which are twenty times as quick as the rest.
+pub fn inverse(matrix: DMatrix<f64>) -> Option<DMatrix<f64>> {
+    let size = matrix.nrows();
+    if size <= BLOCK {
+        return Some(matrix.cholesky()?.inverse());
     }
-
-    /// The vector that the factored matrix maps to `values`.
-    pub fn solve(&self, mut values: Vec<f64>) -> Vec<f64> {
-        for (index, row) in self.0.iter().enumerate() {
-            values[index] = (values[index] - dot(&row[..index], &values[..index])) / row[index];
-        }
-        for (index, row) in self.0.iter().enumerate().rev() {
-            let solved = values[index] / row[index];
-            values[index] = solved;
-            values[..index].iter_mut().zip(row).for_each(|(value, factor)| *value -= factor * solved);
-        }
-        values
-    }
+    let half = size / 2;
+    let first = inverse(matrix.view_range(..half, ..half).into_owned())?;
+    let solved = &first * matrix.view_range(..half, half..);
+    let second = inverse(matrix.view_range(half.., half..) - matrix.view_range(half.., ..half) * &solved)?;
+    let corner = -&solved * &second;
+    let mut whole = matrix;
+    whole.view_range_mut(..half, ..half).copy_from(&(first - &corner * solved.transpose()));
+    whole.view_range_mut(..half, half..).copy_from(&corner);
+    whole.view_range_mut(half.., ..half).copy_from(&corner.transpose());
+    whole.view_range_mut(half.., half..).copy_from(&second);
+    Some(whole)
 }
 
-fn dot(a: &[f64], b: &[f64]) -> f64 {
-    a.iter().zip(b).map(|(a, b)| a * b).sum()
+/// Nearly the vector that a positive definite matrix maps to `target`, by conjugate gradients.
+pub fn solve_roughly(matrix: &DMatrix<f64>, target: DVector<f64>) -> DVector<f64> {
+    let diagonal = matrix.diagonal();
+    let close_enough = 1e-3 * target.norm();
+    let mut solution = DVector::zeros(target.len());
+    let mut residual = target;
+    let mut direction = residual.component_div(&diagonal);
+    let mut size = residual.dot(&direction);
+    for _ in 0..4 * solution.len() {
+        if residual.norm() <= close_enough {
+            break;
+        }
+        let image = matrix * &direction;
+        let step = size / direction.dot(&image);
+        solution += step * &direction;
+        residual -= step * image;
+        let scaled = residual.component_div(&diagonal);
+        let next_size = residual.dot(&scaled);
+        direction = scaled + next_size / size * direction;
+        size = next_size;
+    }
+    solution
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_matrix_of_several_blocks_is_inverted_and_solved() {
+        let size = 3 * BLOCK + 5;
+        let root = DMatrix::from_fn(size, size, |row, column| ((row * 7 + column * column) % 11) as f64 - 5.0);
+        let matrix = &root * root.transpose() + DMatrix::identity(size, size);
+        let product = &matrix * inverse(matrix.clone()).unwrap();
+        assert!((product - DMatrix::identity(size, size)).amax() < 1e-6);
+        let target = DVector::from_fn(size, |row, _| row as f64);
+        assert!((&matrix * solve_roughly(&matrix, target.clone()) - &target).norm() <= 1e-3 * target.norm());
+        assert!(inverse(-matrix).is_none());
+    }
 }

@@ -4,10 +4,11 @@
 //! solo game meets every rival. So the variance is the cluster-robust "sandwich" estimate, with all
 //! games of one seed as a block.
 
+use nalgebra::{DMatrix, DVector};
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
 use super::Z95;
-use super::matrix::{Factor, Matrix};
+use super::matrix::{inverse, link, solve_roughly};
 
 const ELO_PER_LOGIT: f64 = 400.0 / std::f64::consts::LN_10;
 /// Each entrant is credited with this many drawn games, spread over all its rivals. That keeps an
@@ -44,10 +45,10 @@ fn unpack(packed: u64) -> (usize, usize, f64) {
 
 pub struct Ratings {
     /// In logits, with mean 0.
-    strengths: Vec<f64>,
-    information: Factor,
-    /// The variance of the likelihood's gradient.
-    noise: Matrix,
+    strengths: DVector<f64>,
+    /// The covariance of the strengths is `inverse_information` times `spread`.
+    inverse_information: DMatrix<f64>,
+    spread: DMatrix<f64>,
     quantile: f64,
 }
 
@@ -56,40 +57,50 @@ impl Ratings {
         // Sorted, the sums do not depend on the order in which games finished.
         comparisons.0.sort_unstable();
         let prior = PRIOR_DRAWS / (entrants.max(2) - 1) as f64;
-        let mut points = Matrix::filled(entrants, prior / 2.0);
+        let mut table = Table::drawn(entrants, prior);
         for (first, second, taken) in comparisons.0.iter().copied().map(unpack) {
-            points.0[first][second] += taken;
-            points.0[second][first] += 1.0 - taken;
+            table.add(first, second, taken, 1.0);
         }
-        let strengths = most_likely(&points);
+        let strengths = table.most_likely();
 
-        let (mut noise, blocks) = block_noise(comparisons, &strengths);
+        let odds = strengths.map(f64::exp);
+        let (mut noise, blocks) = block_noise(comparisons, &odds);
         let freedom = blocks.max(1.0) - 1.0 + PRIOR_BLOCKS;
-        noise.0.iter_mut().flatten().for_each(|value| *value *= blocks / freedom);
+        noise *= blocks / freedom;
         for (a, b) in pairs(entrants) {
-            let (games, chance) = (points.0[a][b] + points.0[b][a] - prior, expected(&strengths, a, b));
-            noise.link(a, b, games * chance * (1.0 - chance) * PRIOR_BLOCKS / freedom + prior / 4.0);
+            let independent = (table.games[(b, a)] - prior) * variance(&odds, a, b);
+            link(&mut noise, a, b, independent * PRIOR_BLOCKS / freedom + prior / 4.0);
         }
         let quantile = StudentsT::new(0.0, 1.0, freedom.min(1e4)).map_or(Z95, |t| t.inverse_cdf(0.975));
-        Self { information: information(&points, &strengths), strengths, noise, quantile }
+        Self::new(&table, strengths, &noise, quantile)
+    }
+
+    /// `noise` is the variance of the likelihood's gradient.
+    fn new(table: &Table, strengths: DVector<f64>, noise: &DMatrix<f64>, quantile: f64) -> Self {
+        let size = strengths.len();
+        // The prior makes the information positive definite. Were rounding to undo that, no interval is known.
+        let inverse_information = inverse(table.information(&strengths.map(f64::exp)))
+            .unwrap_or_else(|| DMatrix::from_element(size, size, f64::NAN));
+        Self { spread: noise * &inverse_information, inverse_information, strengths, quantile }
     }
 
     /// The entrant's Elo above the mean, and half the width of its 95% interval.
     pub fn elo(&self, entrant: usize) -> (f64, f64) {
-        let mut contrast = vec![-1.0 / self.strengths.len() as f64; self.strengths.len()];
-        contrast[entrant] += 1.0;
-        (self.strengths[entrant] * ELO_PER_LOGIT, self.error(contrast))
+        (self.strengths[entrant] * ELO_PER_LOGIT, self.error(self.covariance(entrant, entrant)))
     }
 
     /// The Elo of `a` above `b`, and half the width of its 95% interval.
     pub fn lead(&self, a: usize, b: usize) -> (f64, f64) {
-        let mut contrast = vec![0.0; self.strengths.len()];
-        (contrast[a], contrast[b]) = (1.0, -1.0);
-        ((self.strengths[a] - self.strengths[b]) * ELO_PER_LOGIT, self.error(contrast))
+        let variance = self.covariance(a, a) + self.covariance(b, b) - 2.0 * self.covariance(a, b);
+        ((self.strengths[a] - self.strengths[b]) * ELO_PER_LOGIT, self.error(variance))
     }
 
-    fn error(&self, contrast: Vec<f64>) -> f64 {
-        self.noise.quadratic_form(&self.information.solve(contrast)).max(0.0).sqrt() * self.quantile * ELO_PER_LOGIT
+    fn covariance(&self, a: usize, b: usize) -> f64 {
+        self.inverse_information.column(a).dot(&self.spread.column(b))
+    }
+
+    fn error(&self, variance: f64) -> f64 {
+        variance.abs().sqrt() * self.quantile * ELO_PER_LOGIT
     }
 }
 
@@ -97,53 +108,86 @@ fn pairs(entrants: usize) -> impl Iterator<Item = (usize, usize)> {
     (0..entrants).flat_map(|a| (0..a).map(move |b| (a, b)))
 }
 
-fn expected(strengths: &[f64], a: usize, b: usize) -> f64 {
-    1.0 / (1.0 + (strengths[b] - strengths[a]).exp())
+/// The chance that `a` beats `b`. An entrant's odds are the exponential of its strength.
+#[inline]
+fn expected(odds: &DVector<f64>, a: usize, b: usize) -> f64 {
+    odds[a] / (odds[a] + odds[b])
 }
 
-/// Newton's method, with steps short enough not to overshoot on the flat of the logistic curve.
-fn most_likely(points: &Matrix) -> Vec<f64> {
-    let mut strengths = vec![0.0; points.0.len()];
-    for _ in 0..200 {
-        let mut gradient = vec![0.0; strengths.len()];
-        for (a, b) in pairs(strengths.len()) {
-            let surplus = points.0[a][b] - (points.0[a][b] + points.0[b][a]) * expected(&strengths, a, b);
-            gradient[a] += surplus;
-            gradient[b] -= surplus;
-        }
-        let step = information(points, &strengths).solve(gradient);
-        let longest = step.iter().fold(0.0, |longest, change| change.abs().max(longest));
-        strengths.iter_mut().zip(step).for_each(|(strength, change)| *strength += change / longest.max(1.0));
-        if longest < 1e-9 {
-            break;
-        }
-    }
-    strengths
+/// That of one game's result.
+#[inline]
+fn variance(odds: &DVector<f64>, a: usize, b: usize) -> f64 {
+    odds[a] * odds[b] / (odds[a] + odds[b]).powi(2)
 }
 
-/// The Fisher information, plus a constant that pins the mean, which results cannot tell.
-fn information(points: &Matrix, strengths: &[f64]) -> Factor {
-    let mut information = Matrix::filled(strengths.len(), 1.0);
-    for (a, b) in pairs(strengths.len()) {
-        let chance = expected(strengths, a, b);
-        information.link(a, b, (points.0[a][b] + points.0[b][a]) * chance * (1.0 - chance));
+/// All that the likelihood depends on.
+struct Table {
+    /// Between each two entrants.
+    games: DMatrix<f64>,
+    points: DVector<f64>,
+}
+
+impl Table {
+    /// Each two entrants have drawn this many games.
+    fn drawn(entrants: usize, draws: f64) -> Self {
+        let mut games = DMatrix::from_element(entrants, entrants, draws);
+        games.fill_diagonal(0.0);
+        Self { games, points: DVector::from_element(entrants, draws / 2.0 * entrants.saturating_sub(1) as f64) }
     }
-    information.factored()
+
+    fn add(&mut self, first: usize, second: usize, taken: f64, games: f64) {
+        self.games[(first, second)] += games;
+        self.games[(second, first)] += games;
+        self.points[first] += taken;
+        self.points[second] += games - taken;
+    }
+
+    /// Newton's method, with steps short enough not to overshoot on the flat of the logistic curve.
+    fn most_likely(&self) -> DVector<f64> {
+        let size = self.points.len();
+        let mut strengths = DVector::zeros(size);
+        for _ in 0..200 {
+            let odds = strengths.map(f64::exp);
+            let expected_points = |a: usize| (0..size).map(|b| self.games[(b, a)] * expected(&odds, a, b)).sum::<f64>();
+            let gradient = DVector::from_fn(size, |a, _| self.points[a] - expected_points(a));
+            let step = solve_roughly(&self.information(&odds), gradient);
+            let longest = step.amax();
+            strengths += step / longest.max(1.0);
+            if longest < 1e-9 {
+                break;
+            }
+        }
+        strengths.add_scalar(-strengths.mean())
+    }
+
+    /// The Fisher information, plus a constant that pins the mean, which results cannot tell.
+    fn information(&self, odds: &DVector<f64>) -> DMatrix<f64> {
+        let size = odds.len();
+        let mut information = DMatrix::from_fn(size, size, |b, a| -self.games[(b, a)] * variance(odds, a, b));
+        for a in 0..size {
+            information[(a, a)] = -information.column(a).sum();
+        }
+        information.add_scalar_mut(1.0 / size as f64);
+        information
+    }
 }
 
 /// The sum over blocks of the outer product of each one's residuals, and the number of blocks.
-fn block_noise(comparisons: &Comparisons, strengths: &[f64]) -> (Matrix, f64) {
-    let (mut noise, mut blocks) = (Matrix::filled(strengths.len(), 0.0), 0.0);
-    let mut residuals = vec![0.0; strengths.len()];
+fn block_noise(comparisons: &Comparisons, odds: &DVector<f64>) -> (DMatrix<f64>, f64) {
+    let mut noise = DMatrix::zeros(odds.len(), odds.len());
+    let mut residuals = DVector::zeros(odds.len());
+    let mut blocks = 0.0;
     for block in comparisons.0.chunk_by(|a, b| a >> 34 == b >> 34) {
         residuals.fill(0.0);
         for (first, second, taken) in block.iter().copied().map(unpack) {
-            let surplus = taken - expected(strengths, first, second);
+            let surplus = taken - expected(odds, first, second);
             residuals[first] += surplus;
             residuals[second] -= surplus;
         }
-        for (row, own) in noise.0.iter_mut().zip(&residuals).filter(|(_, own)| **own != 0.0) {
-            row.iter_mut().zip(&residuals).for_each(|(sum, other)| *sum += own * other);
+        for (mut column, &own) in noise.column_iter_mut().zip(&residuals) {
+            if own != 0.0 {
+                column.axpy(own, &residuals, 1.0);
+            }
         }
         blocks += 1.0;
     }
@@ -158,22 +202,25 @@ mod tests {
     #[test]
     fn matches_the_reference_fits() {
         #[derive(serde::Deserialize)]
-        struct Table {
+        struct Reference {
             wins: Vec<Vec<f64>>,
             elo: Vec<f64>,
             elo_standard_error: Vec<f64>,
         }
         let data: serde_json::Value =
             serde_json::from_str(include_str!("../../../tests/data/bradley_terry.json")).unwrap();
-        for table in serde_json::from_value::<Vec<Table>>(data["tables"].clone()).unwrap() {
-            let (size, points) = (table.elo.len(), Matrix(table.wins));
-            let strengths = most_likely(&points);
-            let mut noise = Matrix::filled(size, 0.0);
+        for table in serde_json::from_value::<Vec<Reference>>(data["tables"].clone()).unwrap() {
+            let size = table.elo.len();
+            let mut results = Table::drawn(size, 0.0);
             for (a, b) in pairs(size) {
-                let chance = expected(&strengths, a, b);
-                noise.link(a, b, (points.0[a][b] + points.0[b][a]) * chance * (1.0 - chance));
+                results.add(a, b, table.wins[a][b], table.wins[a][b] + table.wins[b][a]);
             }
-            let ratings = Ratings { information: information(&points, &strengths), strengths, noise, quantile: 1.0 };
+            let strengths = results.most_likely();
+            let mut noise = DMatrix::zeros(size, size);
+            for (a, b) in pairs(size) {
+                link(&mut noise, a, b, results.games[(a, b)] * variance(&strengths.map(f64::exp), a, b));
+            }
+            let ratings = Ratings::new(&results, strengths, &noise, 1.0);
             for entrant in 0..size {
                 let (elo, error) = ratings.elo(entrant);
                 assert!((elo - table.elo[entrant]).abs() < 1e-3, "{elo}");

@@ -2,9 +2,9 @@
 //!
 //! It works in units of each weight's own scale, starts at 0, and sees only the order of candidates.
 
+use nalgebra::{DMatrix, DVector};
 use serde::{Deserialize, Serialize};
 
-use crate::arena::stats::Matrix;
 use crate::game::Rng;
 
 /// The best guess remembers one generation more for each this many that have been played.
@@ -53,11 +53,11 @@ impl Cma {
     }
 
     pub fn sample(&self, count: usize, rng: &mut Rng) -> Vec<Sample> {
-        let factor = Matrix(self.covariance.clone()).factored();
+        let factor = self.factor();
         let sample = |_| {
             // Twelve uniform draws are near enough to normal, and need no maths library, which differs by platform.
             let normal: Vec<f64> = self.mean.iter().map(|_| (0..12).map(|_| rng.unit()).sum::<f64>() - 6.0).collect();
-            let shaped = factor.times(&normal);
+            let shaped: Vec<f64> = (&factor * DVector::from_column_slice(&normal)).iter().copied().collect();
             Sample {
                 point: self.mean.iter().zip(&shaped).map(|(mean, offset)| mean + self.step * offset).collect(),
                 normal,
@@ -65,6 +65,20 @@ impl Cma {
             }
         };
         (0..count).map(sample).collect()
+    }
+
+    /// The covariance's Cholesky factor. Should rounding have left it none, the weights vary independently.
+    fn factor(&self) -> DMatrix<f64> {
+        let size = self.mean.len();
+        let covariance = DMatrix::from_fn(size, size, |row, column| self.covariance[row][column]);
+        let deviations = covariance.diagonal().abs().map(f64::sqrt);
+        covariance.cholesky().map_or_else(|| DMatrix::from_diagonal(&deviations), |factor| factor.unpack())
+    }
+
+    /// How much the covariance stretches a step, as a root mean square over the weights.
+    fn stretch(&self) -> f64 {
+        let variances = self.covariance.iter().enumerate().map(|(axis, row)| row[axis]);
+        (variances.sum::<f64>() / self.mean.len() as f64).sqrt()
     }
 
     /// Moves towards the better half of `ranked`, which is best first.
@@ -110,8 +124,8 @@ impl Cma {
         let damping = 1.0 + step_rate + 2.0 * (((mass - 1.0) / (n + 1.0)).sqrt() - 1.0).max(0.0);
         let usual_length = n.sqrt() * (1.0 - 1.0 / (4.0 * n) + 1.0 / (21.0 * n * n));
         let length = self.step_path.iter().map(|part| part * part).sum::<f64>().sqrt();
-        self.step = (self.step * (step_rate / damping * (length / usual_length - 1.0)).exp())
-            .clamp(1e-9, largest_step(generation));
+        let free_step = self.step * (step_rate / damping * (length / usual_length - 1.0)).exp();
+        self.step = free_step.max(1e-9).min(largest_step(generation) / self.stretch().max(1.0));
     }
 }
 
@@ -127,10 +141,25 @@ mod tests {
     use crate::game::Stream;
 
     #[test]
+    fn the_real_step_keeps_under_the_ceiling_where_larger_is_always_better() {
+        let mut cma = Cma::new(5);
+        let mut rng = Rng::new(1, Stream::Tuning, 0);
+        for generation in 0..100 {
+            let samples = cma.sample(40, &mut rng);
+            let squares = samples.iter().flat_map(|sample| &sample.shaped).map(|offset| (cma.step * offset).powi(2));
+            let real_step = (squares.sum::<f64>() / 200.0).sqrt();
+            assert!(real_step < 1.4 * largest_step(generation), "{real_step} in generation {generation}");
+            let mut ranked: Vec<&Sample> = samples.iter().collect();
+            ranked.sort_by(|a, b| b.point[0].total_cmp(&a.point[0]));
+            cma.update(&ranked, generation);
+        }
+    }
+
+    #[test]
     fn finds_the_bottom_of_a_narrow_slanted_valley() {
         let cost = |x: &[f64]| (x[0] + x[1] - 7.0).powi(2) + 1e4 * (x[0] - x[1] - 1.0).powi(2) + (x[2] + 20.0).powi(2);
         let (mut cma, mut rng) = (Cma::new(3), Rng::new(1, Stream::Tuning, 0));
-        for generation in 0..80 {
+        for generation in 0..140 {
             let samples = cma.sample(24, &mut rng);
             let mut ranked: Vec<&Sample> = samples.iter().collect();
             ranked.sort_by(|a, b| cost(&a.point).total_cmp(&cost(&b.point)));

@@ -166,7 +166,7 @@ impl Tuning<'_> {
         let jobs = (0..strategies.len()).flat_map(|candidate| {
             (0..games).step_by(per_job as usize).map(move |first| (candidate, first..games.min(first + per_job)))
         });
-        let work = |(candidate, numbers): (usize, std::ops::Range<u64>), halt: &Halt<'_>| {
+        let work = |(candidate, numbers): (usize, std::ops::Range<u64>), halt: &Halt| {
             let game = |number: u64| match &contestants[candidate] {
                 Ok(contestant) => self.game(&**contestant, seed, number, halt),
                 Err(error) => Some(Outcome { fault: Some(error.brief()), ..Outcome::default() }),
@@ -186,7 +186,7 @@ impl Tuning<'_> {
         Ok(played == total)
     }
 
-    fn game(&self, candidate: &dyn Contestant, run_seed: u64, number: u64, halt: &Halt<'_>) -> Option<Outcome> {
+    fn game(&self, candidate: &dyn Contestant, run_seed: u64, number: u64, halt: &Halt) -> Option<Outcome> {
         let rival = self.rivals.get((number / 2) as usize % self.rivals.len().max(1));
         let sides: Vec<&dyn Contestant> = std::iter::once(candidate).chain(rival.map(|rival| &**rival)).collect();
         let (seed, seats) =

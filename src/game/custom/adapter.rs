@@ -25,7 +25,14 @@ impl<G: Game> Adapter<G> {
     pub fn new(game: G) -> Self {
         let primitives = game.primitives();
         let declared = primitives.0.iter().map(|entry| entry.0).collect();
-        let info = Arc::new(GameInfo { name: game.name(), primitives: declared, turn_facts: &[], rival_facts: &[] });
+        let info = Arc::new(GameInfo {
+            name: game.name(),
+            primitives: declared,
+            turn_facts: &[],
+            rival_facts: &[],
+            blind_for_rivals: &[],
+            synonyms: &[],
+        });
         Self(Arc::new(Shared { game, primitives, info }))
     }
 }

@@ -1,5 +1,6 @@
 //! 2048, on boards from 2x2 to 8x8.
 
+mod diagram;
 mod packed;
 mod play;
 mod primitives;
@@ -12,11 +13,9 @@ mod tree;
 use std::sync::{Arc, LazyLock};
 
 use self::play::Play;
-use self::rules::rank_of;
-use self::tiles::{General, Mechanics, Tiles};
+use self::tiles::{General, Mechanics};
 use crate::game::solo::Solo;
 use crate::game::{Contest, Example, GameInfo, Match, RuleSet, RuleTable, Setup};
-use crate::text::Source;
 use crate::text::ron::Field;
 use crate::{Error, Result};
 
@@ -25,7 +24,14 @@ pub struct G2048(Arc<Mechanics>);
 
 static INFO: LazyLock<Arc<GameInfo>> = LazyLock::new(|| {
     let primitives = primitives::Table::<General>::ENTRIES.iter().map(|entry| entry.0).collect();
-    Arc::new(GameInfo { name: "2048", primitives, turn_facts: &[], rival_facts: &[] })
+    Arc::new(GameInfo {
+        name: "2048",
+        primitives,
+        turn_facts: &[],
+        rival_facts: &[],
+        blind_for_rivals: &[],
+        synonyms: primitives::SYNONYMS,
+    })
 });
 
 impl RuleSet for G2048 {
@@ -45,7 +51,8 @@ impl RuleSet for G2048 {
         if example.queue.is_some() || example.hold.is_some() {
             return Err(Error::input("2048 has no queue and no hold"));
         }
-        let board = example.board.as_ref().map(|source| parse_board(source, self.0.rules.size)).transpose()?;
+        let read = |source| diagram::read(source, self.0.rules.size, |notice| example.tell(notice));
+        let board = example.board.as_ref().map(read).transpose()?;
         Ok(Box::new(Solo::new(Play::new(self.0.clone(), example.seed, board), &example.setup())))
     }
 
@@ -68,32 +75,4 @@ impl RuleSet for G2048 {
     fn shorter_games(&self) -> Option<&'static str> {
         Some("a smaller board, such as `--rule size=3`")
     }
-}
-
-/// Tile values between spaces or commas, top row first.
-fn parse_board(source: &Source, size: usize) -> Result<General> {
-    let complain = |part: &str, message: String| Error::input(message).at(source, source.span_of(part));
-    let lines: Vec<&str> = source.text().lines().map(str::trim).filter(|line| !line.is_empty()).collect();
-    if lines.len() != size {
-        let message = format!("the board has {} rows, and these rules have {size}", lines.len());
-        return Err(complain(lines.last().unwrap_or(&source.text()), message).help("`--rule size=N` changes the size"));
-    }
-    let mut board = General::empty(size);
-    for (row, line) in lines.into_iter().enumerate() {
-        let cells: Vec<&str> =
-            line.split(|c: char| c.is_whitespace() || c == ',' || c == ';').filter(|cell| !cell.is_empty()).collect();
-        if cells.len() != size {
-            return Err(complain(line, format!("a row has {size} cells, and this one has {}", cells.len()))
-                .help("write 0 or `.` for an empty cell"));
-        }
-        for (column, cell) in cells.into_iter().enumerate().filter(|&(_, cell)| cell != "0" && cell != ".") {
-            let rank = cell.parse().ok().and_then(rank_of);
-            board = board.with(
-                row,
-                column,
-                rank.ok_or_else(|| complain(cell, format!("`{cell}` is not a tile: 2, 4, 8, ...")))?,
-            );
-        }
-    }
-    Ok(board)
 }

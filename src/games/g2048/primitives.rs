@@ -79,3 +79,13 @@ fn max_in_corner<T: Tiles>(board: &T) -> bool {
     largest > 0
         && [(0, 0), (0, last), (last, 0), (last, last)].iter().any(|&(row, column)| board.rank(row, column) == largest)
 }
+
+pub static SYNONYMS: &[(&str, &str)] = &[
+    ("empty_cells", "empty"),
+    ("empty_tiles", "empty"),
+    ("free_cells", "empty"),
+    ("free_tiles", "empty"),
+    ("highest_tile", "max_tile"),
+    ("largest_tile", "max_tile"),
+    ("max_value", "max_tile"),
+];

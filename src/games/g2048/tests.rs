@@ -6,12 +6,15 @@ use proptest::prelude::*;
 use serde_json::{Value, from_value};
 
 use super::packed::Packed;
+use super::rules::rank_of;
 use super::tiles::DIRECTIONS;
+use super::tiles::Tiles;
 use super::tree::SlideTree;
 use super::*;
 use crate::game::solo::Solitaire;
 use crate::game::{Control, LINE_TABLE_LEN, LineScores, Move, ROOT, Side, Steps, Tree};
 use crate::games::testing::{Deciding, at_random, finish, read, rules, setup};
+use crate::text::Source;
 
 fn mechanics(rules: &crate::Rules) -> Arc<Mechanics> {
     (&*rules.set as &dyn Any).downcast_ref::<G2048>().unwrap().0.clone()
@@ -187,5 +190,38 @@ proptest! {
         if let Err(error) = parse_board(&Source::new("board", &text), 2) {
             assert!(error.to_string().contains("--> board"), "{error}");
         }
+    }
+}
+
+fn parse_board(source: &Source, size: usize) -> crate::Result<General> {
+    super::diagram::read(source, size, |_| {})
+}
+
+#[test]
+fn a_board_is_read_however_it_is_printed() {
+    let read = |text: &str| parse_board(&Source::new("board", text), 4);
+    let plain = read("4 2 0 0\n8 0 0 0\n32 4 0 2\n128 16 2 0").unwrap();
+    for text in [
+        "[4, 2, 0, 0]\n[8, 0, 0, 0]\n[32, 4, 0, 2]\n[128, 16, 2, 0]",
+        "[4,2,0,0,8,0,0,0,32,4,0,2,128,16,2,0]",
+        "4 2 0 0 / 8 0 0 0 / 32 4 0 2 / 128 16 2 0",
+        "[[  4   2   0   0]\n [  8   0   0   0]\n [ 32   4   0   2]\n [128  16   2   0]]",
+        "array([[4., 2., 0., 0.],\n [8., 0., 0., 0.],\n [32., 4., 0., 2.],\n [1.28e+02, 16., 2., 0.]], dtype=float32)",
+        "[[4,2,null,null],[8,null,null,null],[32,4,null,2],[128,16,2,null]]",
+        "+--+--+--+--+\n| 4 | 2 | | |\n+--+--+--+--+\n| 8 | | | |\n| 32 | 4 | | 2 |\n| 128 | 16 | 2 | |\n+--+--+--+--+",
+        "┌─┬─┐\n│4│2│ │ │\n│8│ │ │ │\n│32│4│ │2│\n│128│16│2│ │\n└─┴─┘",
+        "# move 90\n4 2 - -\n8 - - -\n32 4 - 2\n128 16 2 -",
+        "2100300052017410",
+        "2100\n3000\n5201\n7410",
+        "2 1 0 0\n3 0 0 0\n5 2 0 1\n7 4 1 0",
+    ] {
+        assert_eq!(read(text).unwrap_or_else(|error| panic!("{error}")), plain, "{text}");
+    }
+    for (text, said) in [
+        ("2 4 0 0\n3 0 0 0\n0 0 0 0\n0 0 0 0", "if these are exponents"),
+        ("0x0147102500030012", "looks like a bitboard"),
+        ("[2, 2, 0]", "the board has 3 cells"),
+    ] {
+        assert!(read(text).unwrap_err().to_string().contains(said), "{text}");
     }
 }

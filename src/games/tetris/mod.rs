@@ -4,7 +4,9 @@ mod batch;
 mod battle;
 mod board;
 mod cursor;
+mod diagram;
 mod field;
+pub mod fumen;
 mod kernels;
 mod movegen;
 pub mod notation;
@@ -25,6 +27,7 @@ mod well;
 use std::sync::{Arc, LazyLock};
 
 pub use board::{CEILING, WIDTH};
+pub use diagram::Diagram;
 pub use perft::perft;
 pub use piece::{Location, Piece, Placement, Spin};
 pub use rules::{MAX_PREVIEWS, Mode, Randomizer, Rules};
@@ -40,8 +43,33 @@ pub struct Tetris(pub Arc<Rules>);
 
 static INFO: LazyLock<Arc<GameInfo>> = LazyLock::new(|| {
     let primitives = primitives::TABLE.iter().map(|entry| entry.0).collect();
-    Arc::new(GameInfo { name: "tetris", primitives, turn_facts: field::TURN_FACTS, rival_facts: field::RIVAL_FACTS })
+    Arc::new(GameInfo {
+        name: "tetris",
+        primitives,
+        turn_facts: field::TURN_FACTS,
+        rival_facts: field::RIVAL_FACTS,
+        blind_for_rivals: &["pieces_to_t"],
+        synonyms: primitives::SYNONYMS,
+    })
 });
+
+impl Tetris {
+    fn set_up(&self, well: &mut Well, mut diagram: Diagram, example: &Example) {
+        well.set_colours(diagram.colours);
+        if !diagram.queue.is_empty() {
+            diagram.queue.truncate(MAX_PREVIEWS as usize + 1);
+            well.queue = diagram.queue;
+        }
+        if self.0.hold {
+            well.position.hold = diagram.hold;
+        } else if diagram.hold.is_some() {
+            diagram.notices.push("these rules have no hold, so the quiz's held piece is left out".to_owned());
+        }
+        for notice in diagram.notices {
+            example.tell(&notice);
+        }
+    }
+}
 
 impl RuleSet for Tetris {
     fn info(&self) -> Arc<GameInfo> {
@@ -64,10 +92,8 @@ impl RuleSet for Tetris {
         let mut game = Turns::new(self.0.clone(), &example.setup());
         let well = &mut game.field.wells[0];
         if let Some(board) = &example.board {
-            well.set_colours(notation::parse_board(
-                board,
-                if self.0.mode == Mode::Drops { self.0.height } else { CEILING },
-            )?);
+            let rows = if self.0.mode == Mode::Drops { self.0.height } else { CEILING };
+            self.set_up(well, Diagram::read(board, rows)?, example);
         }
         if let Some(queue) = &example.queue {
             well.queue = notation::parse_queue(queue)?;
@@ -111,6 +137,14 @@ impl RuleSet for Tetris {
 
     fn has_clock(&self) -> bool {
         self.0.mode == Mode::Ticks
+    }
+
+    fn asks_for_attacks(&self) -> bool {
+        self.0.mode == Mode::Ticks
+    }
+
+    fn moves_known(&self) -> Option<u32> {
+        Some(self.0.previews + 1)
     }
 
     fn shorter_games(&self) -> Option<&'static str> {

@@ -92,6 +92,33 @@ pub static TABLE: &[(Primitive, Fill)] = &[
     (Primitive::step("cells", List(&[4, 2]), "The piece's four cells as [x, y], before lines clear"), cells),
 ];
 
+pub static SYNONYMS: &[(&str, &str)] = &[
+    ("aggregate_height", "total_height"),
+    ("agg_height", "total_height"),
+    ("cumulative_height", "total_height"),
+    ("sum_height", "total_height"),
+    ("sum_of_heights", "total_height"),
+    ("pile_height", "max_height"),
+    ("stack_height", "max_height"),
+    ("maximum_height", "max_height"),
+    ("complete_lines", "lines"),
+    ("completed_lines", "lines"),
+    ("cleared_lines", "lines"),
+    ("lines_cleared", "lines"),
+    ("removed_lines", "lines"),
+    ("rows_cleared", "lines"),
+    ("rows_eliminated", "lines"),
+    ("eroded_piece_cells", "eroded_cells"),
+    ("number_of_holes", "holes"),
+    ("num_holes", "holes"),
+    ("cumulative_wells", "wells"),
+    ("well_sums", "wells"),
+    ("col_transitions", "column_transitions"),
+    ("roughness", "bumpiness"),
+    ("blockades", "hole_depth"),
+    ("b2b", "back_to_back"),
+];
+
 trait Kernel {
     fn run<S: Simd>(&self, boards: &Boards<S>) -> S::u32s;
 }

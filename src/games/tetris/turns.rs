@@ -58,8 +58,10 @@ impl Turns {
             Driver::Agent => agents.decide(seat, &mut turn).map(|decision| decision.mv.into()),
             Driver::Keys(cursor) => std::mem::take(cursor).choice,
             Driver::Tape(tape) => {
-                let number = tape.next()?;
-                turn.tree.placements().find(|&placement| tape_number(mode, placement) == number)
+                let number = tape.next();
+                let played = turn.tree.placements().find(|&placement| Some(tape_number(mode, placement)) == number);
+                agents.witness(seat, &mut turn, played.map(Placement::into));
+                played
             }
         }
     }

@@ -64,6 +64,12 @@ impl Well {
         self.position.board = super::notation::board(&colours);
     }
 
+    /// Takes over the count of moves and the score of a game that this well goes on from.
+    pub fn go_on_from(&mut self, earlier: &Self) {
+        self.moves = earlier.moves;
+        self.score = earlier.score;
+    }
+
     pub fn is_playing(&self) -> bool {
         self.end == End::Unfinished
     }

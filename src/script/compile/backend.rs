@@ -70,7 +70,12 @@ fn generate(functions: Vec<Function>) -> Result<Code, Failure> {
     let (mut context, mut scratch) = (module.make_context(), FunctionBuilderContext::new());
     for (index, function) in functions.iter().enumerate() {
         context.func.signature = signature.clone();
-        let callees = ids.iter().map(|&id| module.declare_func_in_func(id, &mut context.func)).collect();
+        let callees: Vec<clif::FuncRef> =
+            ids.iter().map(|&id| module.declare_func_in_func(id, &mut context.func)).collect();
+        // Each function is mapped separately, perhaps too far from the others for a 32-bit call.
+        for &callee in &callees {
+            context.func.dfg.ext_funcs[callee].colocated = false;
+        }
         let builder = FunctionBuilder::new(&mut context.func, &mut scratch);
         Emitter::run(builder, function, callees, index == 0).finalize(module.target_config());
         module.define_function(ids[index], &mut context)?;

@@ -7,12 +7,14 @@ use super::ir::CELL_BYTES;
 use crate::game::{Side, Steps};
 use crate::script::meter;
 use crate::script::weights::Weights;
-use crate::{Result, limits};
+use crate::{Error, Result, limits};
 
 /// What `line` reads: the number of ranks, then up to eight of them.
 pub const LINE_COLUMNS: usize = 9;
 /// What an integer helper returns when it has no answer.
 pub const NO_ANSWER: i64 = i64::MIN;
+/// After this many operations compiled code pauses between lanes, so that budgets can be checked.
+pub const OPERATIONS_BETWEEN_CHECKS: i64 = 1 << 18;
 
 /// One batch to score.
 pub struct Run<'a> {
@@ -34,11 +36,18 @@ pub struct Context<'a> {
     depth: i64,
     /// 0 for none, then each plot in order.
     plot: i64,
-    /// Operations left in this decision, and the level at which this call has had its share.
+    /// Falls from 0 as loops run.
     fuel: i64,
+    /// The level at which this call has had its share.
     fuel_floor: i64,
+    /// Whether the code stopped only to let the budgets be checked.
+    is_paused: Flag,
     steps: Option<&'a dyn Steps>,
 }
+
+/// A boolean that fills a cell.
+#[repr(C, align(8))]
+struct Flag(bool);
 
 /// The cell of each field of the context.
 pub mod field {
@@ -50,13 +59,14 @@ pub mod field {
         };
     }
     cells!(COLUMNS = columns, STRIDE = stride, WEIGHTS = weights, DATA = data, OUT = out);
-    cells!(DEPTH = depth, PLOT = plot, FUEL = fuel, FUEL_FLOOR = fuel_floor);
+    cells!(DEPTH = depth, PLOT = plot, FUEL = fuel, FUEL_FLOOR = fuel_floor, IS_PAUSED = is_paused);
 }
 
 /// Runs compiled hooks, and keeps their budget.
 #[derive(Default)]
 pub struct Machine {
     spent: i64,
+    spent_at_check: i64,
     /// Calls handed to the interpreter.
     #[cfg(test)]
     pub bails: u64,
@@ -65,36 +75,60 @@ pub struct Machine {
 impl Machine {
     pub fn start_decision(&mut self) {
         self.spent = 0;
+        self.spent_at_check = 0;
     }
 
     /// Scores the lanes from `first` on. Returns the lane at which it bailed, or the number of lanes.
     #[inline]
     pub fn run(&mut self, hook: &CompiledHook, run: &Run<'_>, first: usize, out: &mut [f64]) -> Result<usize> {
+        // The code checks every index that it computes, and trusts these sizes.
+        let is_in_bounds = first <= out.len()
+            && out.len() <= run.stride
+            && hook.columns.saturating_mul(run.stride) <= run.columns.len()
+            && hook.weights <= run.weights.values.len();
+        if !is_in_bounds {
+            return Err(Error::script("a compiled hook was given a batch of another game"));
+        }
+        let mut lane = first;
+        loop {
+            let mut context = Context {
+                columns: run.columns.as_ptr(),
+                stride: run.stride as i64,
+                weights: run.weights.values.as_ptr(),
+                data: hook.data.as_ptr(),
+                out: out.as_mut_ptr(),
+                depth: run.depth.into(),
+                plot: run.weights.plot.map_or(0, |plot| plot as i64 + 1),
+                fuel: 0,
+                fuel_floor: 0,
+                is_paused: Flag(false),
+                steps: run.steps,
+            };
+            // SAFETY: the code touches only the lanes, columns and weights whose sizes are checked above.
+            let reached = unsafe { (hook.code.entry)(&mut context, lane, out.len()) };
+            self.spent += hook.cost * (reached - lane) as i64 - context.fuel;
+            if self.spent - self.spent_at_check > OPERATIONS_BETWEEN_CHECKS {
+                self.check_budgets()?;
+            }
+            lane = reached;
+            if !context.is_paused.0 {
+                break;
+            }
+        }
+        #[cfg(test)]
+        {
+            self.bails += u64::from(lane < out.len());
+        }
+        Ok(lane)
+    }
+
+    #[cold]
+    fn check_budgets(&mut self) -> Result<()> {
+        self.spent_at_check = self.spent;
         if self.spent > limits::COMPILED_DECISION_OPERATIONS {
             return Err(meter::decision_budget_spent());
         }
-        debug_assert!(out.len() <= run.stride);
-        let mut context = Context {
-            columns: run.columns.as_ptr(),
-            stride: run.stride as i64,
-            weights: run.weights.values.as_ptr(),
-            data: hook.data.as_ptr(),
-            out: out.as_mut_ptr(),
-            depth: run.depth.into(),
-            plot: run.weights.plot.map_or(0, |plot| plot as i64 + 1),
-            fuel: 0,
-            fuel_floor: 0,
-            steps: run.steps,
-        };
-        // SAFETY: the hook was compiled for the contract of these weights, so its slots and columns
-        // exist. It reads and writes only lanes below `out.len()`, and checks every computed index.
-        let reached = unsafe { (hook.code.entry)(&mut context, first, out.len()) };
-        self.spent += hook.cost * (reached - first) as i64 - context.fuel;
-        #[cfg(test)]
-        {
-            self.bails += u64::from(reached < out.len());
-        }
-        Ok(reached)
+        meter::check_time()
     }
 }
 

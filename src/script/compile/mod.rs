@@ -15,7 +15,7 @@ use std::sync::Arc;
 
 pub use machine::{LINE_COLUMNS, Machine, Run};
 
-use super::columns::Input;
+use super::columns::{Input, Layout};
 use super::contract::{Contract, Reader, Slot};
 use super::hook::Hook;
 use super::syntax::Function;
@@ -31,6 +31,9 @@ pub struct CompiledHook {
     data: Vec<u64>,
     /// What one call is charged, loops and recursion aside.
     cost: i64,
+    /// How many columns and weights a batch must have for it.
+    columns: usize,
+    weights: usize,
 }
 
 /// The error is a notice for the user: the hook still runs, interpreted.
@@ -44,8 +47,9 @@ pub fn compile(hook: Hook, function: &Function, reader: &Reader<'_>, contract: &
         reader.linked.place(notice.help("\"What compiles\" in docs/scripts.md lists what it does"), at)
     })?;
     let lower::Lowered { functions, inputs, weights_read, reads_plot, data, cost } = lowered;
+    let columns = if hook == Hook::Line { LINE_COLUMNS } else { Layout::new(&contract.info).columns() };
     let code = backend::code(functions).map_err(|cause| {
         reader.linked.place(notice(&format!("no machine code can be made here ({cause})")), function.at)
     })?;
-    Ok(CompiledHook { inputs, weights_read, reads_plot, code, data, cost })
+    Ok(CompiledHook { inputs, weights_read, reads_plot, code, data, cost, columns, weights: contract.values.len() })
 }

@@ -1,16 +1,19 @@
 //! The mistakes that are caught at load, before any game.
 
+mod functions;
 mod names;
 mod plots;
 
 use std::collections::HashSet;
 
+use self::functions::{Functions, is_operator};
 use super::contract::{CONSTANTS, Contract, Reader};
 use super::hook::Hook;
-use super::link::plain;
-use super::syntax::{Expr, Kind};
+use super::link::{Linked, plain};
+use super::syntax::{At, CALL_IN_CALLERS_SCOPE, Expr, Kind, Syntax};
+use super::{engine, internals};
 use crate::game::Shape;
-use crate::{Error, Result};
+use crate::{Error, Result, Rules};
 
 /// Returns the warnings, or the first error.
 pub fn check(
@@ -20,9 +23,41 @@ pub fn check(
     mentions: &Mentions,
 ) -> Result<Vec<Error>> {
     check_hooks(reader, contract, mentions)?;
-    names::check(reader, contract, natives, mentions)?;
+    let mut warnings = names::check(reader, contract, natives, mentions)?;
     plots::check(reader, contract)?;
-    Ok(unread_parameters(reader, contract, mentions))
+    warnings.extend(unread_parameters(reader, contract, mentions));
+    Ok(warnings)
+}
+
+/// The top level runs before the other checks can. If its call at `at` names no function, this says so.
+pub fn unknown_function_at(at: Option<At>, syntax: &Syntax, linked: &Linked) -> Option<Error> {
+    let natives = internals::native_functions(&engine::interpreter(false, |_, _| None));
+    let functions = Functions::new(syntax, natives);
+    let mut error = None;
+    syntax.any(&mut |expr| {
+        let (Kind::Call(name, arguments) | Kind::Method(name, arguments)) = &expr.kind else { return false };
+        let is_method = matches!(expr.kind, Kind::Method(..));
+        let given = arguments.len() - usize::from(is_method);
+        let exists = is_operator(name)
+            || functions.is_native(name, arguments.len())
+            || !syntax.overloads(name, given).is_empty();
+        if Some(expr.at) == at && !exists {
+            error = Some(linked.place(functions.no_match(name, given, is_method), expr.at));
+        }
+        error.is_some()
+    });
+    error
+}
+
+/// A warning, if the script has an `attack` hook that these rules never call.
+pub fn idle_attack_hook(reader: &Reader<'_>, rules: &Rules) -> Option<Error> {
+    let function = reader.syntax.function(Hook::Attack.name(), 2)?;
+    if rules.set.asks_for_attacks() || rules.set.info().rival_facts.is_empty() {
+        return None;
+    }
+    let warning = Error::script(format!("`attack` is never called under the rules `{rules}`"))
+        .note("only rules that bank their attack, such as `battle`, ask where to send it");
+    Some(reader.linked.place(warning, function.at))
 }
 
 /// Refuses a constant that nothing reads and that is one slip from one of the contract's.
@@ -54,6 +89,8 @@ pub struct Mentions {
     /// Keys that may hold a closure, which a method call would reach.
     keys: HashSet<String>,
     has_computed_key: bool,
+    /// The flat names of the functions called as `f!()`.
+    called_in_callers_scope: HashSet<String>,
 }
 
 impl Mentions {
@@ -64,6 +101,11 @@ impl Mentions {
                 Kind::Variable(name) => _ = mentions.variables.insert(plain(name)),
                 Kind::Call(name, _) | Kind::Method(name, _) => _ = mentions.calls.insert(plain(name)),
                 Kind::Property(_, word) | Kind::Text(word) => _ = mentions.words.insert(plain(word)),
+                Kind::Other(CALL_IN_CALLERS_SCOPE, call) => {
+                    if let Kind::Call(name, _) = &call[0].kind {
+                        mentions.called_in_callers_scope.insert(name.clone());
+                    }
+                }
                 Kind::Map(entries) => {
                     let callable =
                         entries.iter().filter(|entry| !matches!(entry.value.kind, Kind::Int(_) | Kind::Float(_)));

@@ -4,6 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use super::Mentions;
+use super::functions::{Functions, is_operator};
 use crate::game::{Kind as Owner, Primitive, Shape};
 use crate::script::bindings::{STEP_FIELDS, TURN_FIELDS, unknown_field, unknown_primitive, unknown_weight};
 use crate::script::contract::{Contract, Reader};
@@ -11,7 +12,6 @@ use crate::script::engine::{FORBIDDEN_FUNCTIONS, RANDOM_FUNCTIONS, forbidden, no
 use crate::script::hook::Hook;
 use crate::script::link::plain;
 use crate::script::syntax::{At, Expr, Function, Kind, Pattern};
-use crate::text::counted;
 use crate::{Error, Result};
 
 /// Functions that are part of the language, not of its library.
@@ -25,6 +25,7 @@ const VISITS_PER_FUNCTION: usize = 16;
 enum Role {
     Unknown,
     Board,
+    RivalBoard,
     Step,
     Turn,
     Rival,
@@ -36,24 +37,23 @@ enum Role {
     Reading(usize),
 }
 
+/// Returns the warnings, or the first error.
 pub fn check(
     reader: &Reader<'_>,
     contract: &Contract,
-    native_list: Vec<(String, usize)>,
+    natives: Vec<(String, usize)>,
     mentions: &Mentions,
-) -> Result<()> {
-    let mut natives: BTreeMap<String, BTreeSet<usize>> = BTreeMap::new();
-    native_list.into_iter().for_each(|(name, arity)| _ = natives.entry(name).or_default().insert(arity));
-    let function_names = reader.syntax.functions.iter().map(|function| function.name.as_str()).collect();
+) -> Result<Vec<Error>> {
     let mut checker = Checker {
         reader,
         contract,
         mentions,
-        natives,
-        function_names,
+        functions: Functions::new(reader.syntax, natives),
         scope: Vec::new(),
         is_pure: true,
+        sees_callers_scope: false,
         pending: Vec::new(),
+        warnings: BTreeMap::new(),
     };
     reader.syntax.top_level.iter().try_for_each(|statement| checker.visit(statement).map(drop))?;
     for function in reader.syntax.functions.iter().rev() {
@@ -79,30 +79,33 @@ pub fn check(
         if visits.len() < VISITS_PER_FUNCTION && visits.insert((roles.clone(), is_pure)) {
             checker.scope = function.parameters.iter().map(String::as_str).zip(roles).collect();
             checker.is_pure = is_pure;
+            checker.sees_callers_scope = mentions.called_in_callers_scope.contains(&function.name);
             checker.visit(&function.body)?;
         }
     }
-    Ok(())
+    Ok(checker.warnings.into_values().collect())
 }
 
 struct Checker<'a> {
     reader: &'a Reader<'a>,
     contract: &'a Contract,
     mentions: &'a Mentions,
-    natives: BTreeMap<String, BTreeSet<usize>>,
-    function_names: BTreeSet<&'a str>,
+    functions: Functions<'a>,
     scope: Vec<(&'a str, Role)>,
     is_pure: bool,
+    /// The function is called as `f!()`, so any name may be one of its caller's variables.
+    sees_callers_scope: bool,
     pending: Vec<(&'a Function, Vec<Role>, bool)>,
+    warnings: BTreeMap<At, Error>,
 }
 
 impl<'a> Checker<'a> {
     fn visit(&mut self, expr: &'a Expr) -> Result<Role> {
         let role = match &expr.kind {
             Kind::Variable(name) => self.variable(name),
-            Kind::Property(base, name) => self.visit(base).and_then(|base| self.property(base, name)),
+            Kind::Property(base, name) => self.visit(base).and_then(|base| self.property(base, name, expr.at)),
             Kind::Index(base, index) => match (self.visit(base)?, self.visit(index).map(|_| &index.kind)?) {
-                (base, Kind::Text(name)) => self.property(base, name),
+                (base, Kind::Text(name)) => self.property(base, name, expr.at),
                 (base, _) => Ok(item_of(base)),
             },
             Kind::Call(name, arguments) => self.call(name, arguments, false),
@@ -158,7 +161,8 @@ impl<'a> Checker<'a> {
         if let Some(&(_, role)) = self.scope.iter().rfind(|(known, _)| *known == name) {
             return Ok(role);
         }
-        if name == "this" || self.reader.constants.contains_key(name) || self.function_names.contains(name) {
+        let is_known = name == "this" || self.reader.constants.contains_key(name) || self.functions.is_own(name);
+        if is_known || self.sees_callers_scope {
             return Ok(Role::Unknown);
         }
         let name = plain(name);
@@ -191,7 +195,7 @@ impl<'a> Checker<'a> {
                 return Err(Error::script("`w` cannot be changed")
                     .help("`plot` can return `#{ set: #{ name: value } }` to set weights for one decision"));
             }
-            (None, Some(constant), _) => {
+            (None, Some(constant), _) if !self.sees_callers_scope => {
                 return Err(Error::script(format!("`{}` is a constant, and cannot be changed", plain(constant))));
             }
             _ => {}
@@ -199,12 +203,18 @@ impl<'a> Checker<'a> {
         Ok(Role::Unknown)
     }
 
-    fn property(&self, base: Role, name: &str) -> Result<Role> {
+    fn property(&mut self, base: Role, name: &str, at: At) -> Result<Role> {
         let info = &self.contract.info;
         match (base, name) {
             (Role::Step, "board" | "before") => Ok(Role::Board),
             (Role::Step, _) if STEP_FIELDS.contains(&name) => Ok(Role::Unknown),
-            (Role::Board | Role::Step, _) => self.primitive(base, name, None),
+            (Role::RivalBoard, _) if info.blind_for_rivals.contains(&name) => {
+                let warning = Error::script(format!("`{name}` says little of a rival, whose coming pieces are hidden"))
+                    .note("it is worked out as if the rival's queue were empty");
+                self.warnings.insert(at, self.reader.linked.place(warning, at));
+                self.primitive(base, name, None)
+            }
+            (Role::Board | Role::RivalBoard | Role::Step, _) => self.primitive(base, name, None),
             (Role::Weights, "plot") => Ok(Role::PlotName),
             (Role::Weights, _) if !self.contract.declared.contains_key(name) => {
                 Err(unknown_weight(self.contract, name))
@@ -217,6 +227,7 @@ impl<'a> Checker<'a> {
                 };
                 match name {
                     _ if !known.contains(&name) => Err(unknown_field(info, owner, name, known)),
+                    "board" if base == Role::Rival => Ok(Role::RivalBoard),
                     "board" => Ok(Role::Board),
                     "moves" => Ok(Role::Steps),
                     "rivals" => Ok(Role::Rivals),
@@ -228,7 +239,7 @@ impl<'a> Checker<'a> {
     }
 
     fn primitive(&self, base: Role, name: &str, arity: Option<usize>) -> Result<Role> {
-        let (info, owner) = (&self.contract.info, if base == Role::Board { Owner::Board } else { Owner::Step });
+        let (info, owner) = (&self.contract.info, if base == Role::Step { Owner::Step } else { Owner::Board });
         match info
             .primitives
             .iter()
@@ -259,50 +270,29 @@ impl<'a> Checker<'a> {
             self.check_word(roles[1], &left.kind, left.at)?;
         }
         let own_arguments = &roles[usize::from(is_method)..];
-        if let Some(function) = self.reader.syntax.function(name, own_arguments.len()) {
-            self.pending.push((function, own_arguments.to_vec(), self.is_pure));
+        let overloads = self.reader.syntax.overloads(name, own_arguments.len());
+        let candidates: Vec<&Function> =
+            overloads.iter().filter(|function| is_method || function.receiver.is_none()).collect();
+        if !candidates.is_empty() {
+            let visits = candidates.into_iter().map(|function| (function, own_arguments.to_vec(), self.is_pure));
+            self.pending.extend(visits);
             return Ok(Role::Unknown);
         }
-        let is_operator = !name.starts_with(|c: char| c.is_alphabetic() || c == '_');
-        let is_native = self.natives.get(name).is_some_and(|arities| arities.contains(&roles.len()));
+        let is_native = self.functions.is_native(name, roles.len());
         let is_primitive = self.contract.info.primitives.iter().any(|primitive| primitive.name == name);
-        let means_primitive =
-            is_method && (is_primitive || !(self.natives.contains_key(name) || self.function_names.contains(name)));
+        let means_primitive = is_method && (is_primitive || !self.functions.has_name(name));
         match roles.first() {
-            _ if is_operator || KEYWORDS.contains(&name) => Ok(Role::Unknown),
+            _ if is_operator(name) || KEYWORDS.contains(&name) => Ok(Role::Unknown),
             _ if FORBIDDEN_FUNCTIONS.contains(&name) => Err(forbidden(name)),
             _ if RANDOM_FUNCTIONS.contains(&name) && self.is_pure => Err(not_random_here(name)),
-            Some(&base @ (Role::Board | Role::Step)) if means_primitive => {
+            Some(&base @ (Role::Board | Role::RivalBoard | Role::Step)) if means_primitive => {
                 self.primitive(base, name, Some(own_arguments.len()))
             }
             Some(&list) if is_native && name == "filter" => Ok(list),
             Some(&list) if is_native && name == "pick" => Ok(item_of(list)),
             _ if is_native || (is_method && self.mentions.keys.contains(name)) => Ok(Role::Unknown),
-            _ => Err(self.unknown_function(name, own_arguments.len(), is_method)),
+            _ => Err(self.functions.no_match(name, own_arguments.len(), is_method)),
         }
-    }
-
-    fn unknown_function(&self, flat_name: &str, given: usize, is_method: bool) -> Error {
-        let name = plain(flat_name);
-        let miscalled = Error::script(format!("`{name}` is called with {}", counted(given as u64, "argument")));
-        if let Some(function) = self.reader.syntax.functions.iter().find(|function| plain(&function.name) == name) {
-            return miscalled.help(format!("it is defined as `{name}({})`", plain(&function.parameters.join(", "))));
-        }
-        if let Some(arities) = self.natives.get(flat_name) {
-            let wanted: Vec<String> =
-                arities.iter().filter_map(|arity| arity.checked_sub(is_method.into())).map(|n| n.to_string()).collect();
-            return miscalled.help(if name == "weighted" {
-                "write `.weighted(w)`".to_owned()
-            } else {
-                format!("it takes {}", wanted.join(" or "))
-            });
-        }
-        let known = self
-            .function_names
-            .iter()
-            .map(|name| plain(name))
-            .chain(self.natives.keys().filter(|name| !name.contains('$')).cloned());
-        Error::script(format!("unknown function `{name}`")).suggest(&name, known)
     }
 
     /// A comparison with a word that the value can never be is surely a slip.

@@ -118,3 +118,58 @@ proptest::proptest! {
         }
     }
 }
+
+#[test]
+fn exports_load_as_in_the_rhai_book() {
+    let library = "const COST = 4; export COST as HOLE; export let bonus = 20; let hidden = 300; export hidden as shown;
+        export const MORE = 5000; let plain = 60000; export plain; fn int.tripled() { this * 3 } fn nine() { 3.tripled() }";
+    let script = "const GAME = 2048; import \"lib\" as lib;
+        fn evaluate(board, w) { lib::HOLE + lib::bonus + lib::shown + lib::MORE + lib::plain + lib::nine() * 100000 }";
+    assert_eq!(best_value(&[("mine.rhai", script), ("lib.rhai", library)]), 965_324.0);
+}
+
+#[test]
+fn a_function_called_with_a_bang_sees_its_callers_variables() {
+    let script =
+        "const GAME = 2048; fn cost() { gaps += 1; gaps * 4 } fn evaluate(board, w) { let gaps = 2; cost!() + gaps }";
+    assert_eq!(best_value(&[("mine.rhai", script)]), 15.0);
+}
+
+#[test]
+fn a_child_replaces_a_typed_method() {
+    let parent = "const GAME = 2048; fn int.f() { 1 } fn float.f() { 20 } fn evaluate(board, w) { 0.f() + 0.5.f() }";
+    let child = "const EXTENDS = \"parent\"; fn int.f() { 3 }";
+    assert_eq!(best_value(&[("child.rhai", child), ("parent.rhai", parent)]), 23.0);
+}
+
+#[test]
+fn a_closure_reads_the_variable_whose_method_it_is_given_to() {
+    for (body, value) in [
+        ("if step.cells.all(|c| c[1] < 4 && step.piece != \"\") { 1 } else { 0 }", 1.0),
+        ("let a = [1, 5, 9]; a.filter(|x| x > a[0]).len()", 2.0),
+        ("let a = [[1, 2], [4, 3]]; a.filter(|row| row.all(|x| x >= row[0])).len()", 1.0),
+        ("let a = [1, 2]; let t = 0; a.for_each(|| t += this * a.len()); t", 6.0),
+        ("let a = [1, 2]; let size = || a.len(); a.for_each(|| this += 1); a[1] + size.call()", 5.0),
+    ] {
+        let script = format!("const GAME = \"tetris\"; fn reward(step, w) {{ {body} }}");
+        assert_eq!(best_value(&[("mine.rhai", &script)]), value, "{body}");
+    }
+}
+
+#[test]
+fn a_constant_refuses_change_but_its_copies_do_not() {
+    let script = |body: &str| {
+        format!(
+            "const GAME = 2048; const A = [2, 1]; const M = #{{ a: [1] }}; fn bump() {{ this[0] += 1; }}
+        fn sorted(a) {{ a.sort(); a }} fn evaluate(board, w) {{ {body} }}"
+        )
+    };
+    for body in ["A.sort(); 0", "global::A.push(3); 0", "M.a.clear(); 0", "A.bump(); 0", "A.pop()"] {
+        let strategy = load(&folder(&[("mine.rhai", &script(body))]).path().join("mine.rhai")).unwrap();
+        let error = Playthrough::new(&strategy, 1).advance(1).unwrap_err();
+        assert!(error.message().contains("constant") && error.brief().starts_with("mine.rhai:"), "{body}: {error}");
+    }
+    for body in ["let b = A; b.sort(); b[0]", "sorted(A)[0]", "let A = [2, 1]; A.sort(); A[0]", "A.map(|x| x).pop()"] {
+        assert_eq!(best_value(&[("mine.rhai", &script(body))]), 1.0, "{body}");
+    }
+}

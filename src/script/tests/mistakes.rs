@@ -10,7 +10,7 @@ fn message(files: &[(&str, &str)]) -> String {
         crate::threads::with_large_stack(|| {
             trial::rehearse(&*arena::fixed(strategy.clone(), std::sync::Arc::new(drop)), strategy.rules(), 1)
         })?;
-        Ok(strategy.program().warnings.iter().map(crate::Error::as_warning).collect::<String>())
+        Ok(strategy.warnings().iter().map(crate::Error::as_warning).collect::<String>())
     });
     let text = tried.unwrap_or_else(|error| format!("error: {error}"));
     text.replace(&format!("{}{}", folder.path().display(), std::path::MAIN_SEPARATOR), "")
@@ -77,6 +77,13 @@ fn mistakes_at_load() {
         ("import from outside", "import \"../secret\" as s;"),
         ("random numbers in a pure hook", "fn evaluate(board, w) { rand_float() }"),
         ("sleep", "fn plot(turn, w) { sleep(10); }"),
+        ("unknown function at the top level", "const LIMIT = sqr(4);"),
+        ("constant changed at the top level", "const A = [2, 1];\nA.sort();"),
+        ("another program's name as a weight", "const WEIGHTS = #{ aggregate_height: -0.5 };"),
+        ("another program's name in a hook", "fn reward(step, w) { step.complete_lines }"),
+        ("attack that is never called", "fn attack(turn, w) { () }"),
+        ("depth past the pieces known", "const SEARCH = #{ depth: 2 };"),
+        ("a rival's hidden queue", "fn plot(turn, w) { for rival in turn.rivals { print(rival.board.pieces_to_t); } }"),
         ("unread parameter", "const PARAMS = #{ tower: 1 };"),
         ("hook that is not compiled", "fn evaluate(board, w) { board.heights.reduce(|sum, h| sum - h, 0) }"),
     ]));

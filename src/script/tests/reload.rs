@@ -99,6 +99,20 @@ fn the_last_good_version_plays_on() {
 }
 
 #[test]
+fn a_failure_that_every_version_shares_withdraws_none() {
+    let rare = "\nfn choose(turn, w) { if turn.move_number == 2 { throw \"rare\"; } }";
+    let folder = folder(&[("mine.rhai", &(leaning("left") + rare))]);
+    let (sender, events) = mpsc::channel();
+    let log = move |event| _ = sender.send(event);
+    let live = LiveStrategy::follow(folder.path().join("mine.rhai"), &Rules::load("classic").unwrap(), log).unwrap();
+    let mut session = Session { game: Playthrough::following(&live, 1), folder, events };
+    assert_eq!(session.save("mine.rhai", &(leaning("right") + rare)), "reloaded: mine@2 is playing");
+    assert!(session.game.advance(2).unwrap_err().message().contains("rare"));
+    session.game = Playthrough::following(&live, 2);
+    assert_eq!(session.next_side(), "right");
+}
+
+#[test]
 fn a_line_table_is_rebuilt_in_mid_game() {
     let script = |sign: i32| {
         format!(

@@ -68,7 +68,7 @@ fn table_row(row: &Standing, reach: f64, plots: &BTreeSet<&str>) -> Value {
         "interval": ([row.elo - row.elo_error, row.elo, row.elo + row.elo_error].map(across)),
         "results": ([row.wins, row.draws, row.losses, row.forfeits].map(grouped)),
         "points": row.points(None).map_or("-".to_owned(), percent),
-        "score": format!("{} ± {}", figure(row.mean_score), figure(row.tally.score.stderr())),
+        "score": super::with_error(row.mean_score, row.tally.score.stderr()),
         "moves": figure(row.tally.moves.mean()),
         "ms_per_move": figure(row.ms_per_move),
         "plots": row.plot_shares().into_iter().map(plot).collect::<Vec<_>>(),

@@ -100,7 +100,7 @@ fn a_replay_goes_back_to_the_same_screens() {
     let Programme { terms, contestants, .. } = programme("battle", &["brawler", "tactician"]);
     let mut bout = Bout::new(&terms, 5, &[&*contestants[0], &*contestants[1]]);
     bout.finish(|_| true);
-    let mut replay = Replay::new(terms, Record { game: 1, number: 0, seed: 5, sides: bout.sides() });
+    let mut replay = Replay::new(terms, Record::new(1, 0, 5, bout.sides()));
     replay.pause_at(40);
     let early = text(&mut replay, 90, 30);
     replay.press(KeyCode::End);

@@ -26,7 +26,7 @@ fn fields(rules: &crate::Rules) -> Arc<Rules> {
 
 /// Rows between spaces, top row first.
 fn colours(rows: &str) -> Colours {
-    super::notation::parse_board(&Source::new("board", &rows.replace(' ', "\n")), super::CEILING).unwrap()
+    super::Diagram::read(&Source::new("board", &rows.replace(' ', "\n")), super::CEILING).unwrap().colours
 }
 
 fn board(rows: &str) -> Board {

@@ -6,11 +6,11 @@ use super::flow::{Exits, Merge};
 use super::memory::Key;
 use super::value::{Shape, Value};
 use super::variables::{Binding, MUTATORS, changed_variable};
-use super::{Body, Flow, Lowerer, Want, unsupported};
+use super::{Body, Flow, Lowerer, Stop, Want, unsupported};
 use crate::game::mix;
 use crate::limits;
 use crate::script::compile::ir::{CELL_BYTES, Comparison, Op, Reg, Source, Type};
-use crate::script::syntax::{Expr, Function};
+use crate::script::syntax::{At, Expr, Function, Kind};
 
 const MAX_INLINE_DEPTH: usize = 24;
 /// With the calls that are inlined below it, this stays within the interpreter's limit.
@@ -33,6 +33,22 @@ fn signature_key(function: &Function, index: usize) -> Key {
     Key(u64::MAX, std::ptr::from_ref(function).addr(), index)
 }
 
+/// Rhai works out the indexes and arguments of `a[i].f(x)[j]` in an order of its own, before `a`. That
+/// shows only when one of them leaves early.
+fn exit_inside_chain(body: &Expr) -> Option<At> {
+    let is_exit = |expr: &Expr| matches!(expr.kind, Kind::Return(_) | Kind::Break(_) | Kind::Continue);
+    let mut found = None;
+    body.any(&mut |expr| {
+        let parts = expr.children();
+        let is_link = matches!(expr.kind, Kind::Index(..) | Kind::Method(..)) && parts.len() > 1;
+        if is_link && !matches!(parts[0].kind, Kind::Variable(_)) && expr.any(&mut { is_exit }) {
+            found = Some(expr.at);
+        }
+        found.is_some()
+    });
+    found
+}
+
 impl<'a> Lowerer<'a, '_> {
     pub(super) fn frame(&mut self) -> &mut Frame<'a> {
         let innermost = self.body.frames.len() - 1;
@@ -47,11 +63,23 @@ impl<'a> Lowerer<'a, '_> {
         is_method: bool,
         want: Want,
     ) -> Flow {
-        let own = self.reader.syntax.function(name, arguments.len() - usize::from(is_method));
+        let arity = arguments.len() - usize::from(is_method);
+        let overloads = self.reader.syntax.overloads(name, arity);
+        let is_typed = is_method && overloads.iter().any(|function| function.receiver.is_some());
+        let mut own = self.reader.syntax.function(name, arity);
         if own.is_none() && MUTATORS.contains(&name) && !arguments.is_empty() {
+            if is_typed {
+                return unsupported(format!("a typed method called `{name}`"));
+            }
             return self.mutate(name, arguments, is_method);
         }
         let mut values = self.operands(arguments)?;
+        if is_typed {
+            let Some(type_name) = values[0].shape.type_name() else {
+                return unsupported(format!("a typed method on {}", values[0].shape.name()));
+            };
+            own = overloads.iter().find(|function| function.receiver.as_deref() == Some(type_name)).or(own);
+        }
         let Some(function) = own else { return self.library(name, &values) };
         let this = is_method.then(|| values.remove(0));
         let is_under_way = self.body.frames.iter().any(|frame| std::ptr::eq(frame.function, function));
@@ -72,6 +100,10 @@ impl<'a> Lowerer<'a, '_> {
     ) -> Flow {
         if self.body.frames.len() == MAX_INLINE_DEPTH {
             return unsupported("helpers nested this deeply");
+        }
+        if let Some(at) = exit_inside_chain(&function.body) {
+            let what = "`return`, `break` or `continue` in the middle of a chain of indexes and methods";
+            return Err(Stop::Unsupported(what.to_owned(), Some(at)));
         }
         let (on_return, mut changed) =
             (Merge { key: self.key(site, 3), label: self.code.label(), want }, HashSet::new());

@@ -165,6 +165,7 @@ impl<'a> Lowerer<'a, '_> {
             })),
             (Shape::Array(item, _), _) if **item == Shape::Never => Ok(self.code.bool(false)),
             (Shape::Array(item, _), _) => {
+                self.charge_for_cells(collection.shape.cells());
                 let (found, no, length) = (self.code.var(Type::Bool), self.code.bool(false), self.length(collection));
                 self.code.push(Op::Set(found, no));
                 let counter = self.count_to(length);
@@ -196,10 +197,12 @@ impl<'a> Lowerer<'a, '_> {
         match (name, &rest[..]) {
             ("push", [value]) => {
                 let longer = self.code.plus(length, 1);
+                self.charge_for_cells(value.shape.cells());
                 self.grow(&place, length, longer, value)?;
             }
             ("pad", [wanted, value]) => {
                 let wanted = self.as_int(wanted)?;
+                self.charge_for_cells(place.shape.cells());
                 self.grow(&place, length, wanted, value)?;
             }
             ("pop", []) => {
@@ -211,7 +214,7 @@ impl<'a> Lowerer<'a, '_> {
             }
             ("sort", []) if matches!(**item, Shape::Int | Shape::Never) => {
                 self.code.define(Type::Int, Source::Native(machine::sort as *const () as usize, vec![place.address]));
-                self.charge(GROWING_CAPACITY as i64);
+                self.charge(place.shape.cells().max(GROWING_CAPACITY) as i64);
             }
             _ => return unsupported(format!("this use of `{name}`")),
         }
@@ -232,7 +235,7 @@ impl<'a> Lowerer<'a, '_> {
         let counter = self.count_to(missing);
         let index = self.code.binary(Binary::Add, length, counter.index);
         let address = self.item_address(place.address, item, index);
-        self.store(address, item, value)?;
+        self.copy(address, item, value)?;
         self.next_count(&counter);
         Ok(())
     }

@@ -6,7 +6,7 @@ use rhai::Dynamic;
 
 use super::value::{Shape, Value};
 use super::{Flow, Lowerer, unsupported};
-use crate::script::compile::ir::{CELL_BYTES, Reg, Source, Type};
+use crate::script::compile::ir::{CELL_BYTES, Comparison, Op, Reg, Source, Type};
 use crate::script::compile::machine::field;
 use crate::script::link::plain;
 
@@ -31,6 +31,8 @@ impl<'a> Lowerer<'a, '_> {
     /// The word at `index` in a list of the host's.
     pub(super) fn word_among<'w>(&mut self, words: impl Iterator<Item = &'w str>, index: Reg) -> Value {
         let table: Vec<u64> = words.map(|word| self.word_index(word) as u64).collect();
+        let is_outside = self.code.compare_with(Comparison::Outside, index, table.len() as i64);
+        self.code.push(Op::BailIf(is_outside));
         let first = self.data_address(self.state.lowered.data.len());
         self.state.lowered.data.extend(table);
         let address = self.code.offset(first, index, 1);

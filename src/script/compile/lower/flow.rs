@@ -99,6 +99,9 @@ impl<'a> Lowerer<'a, '_> {
 
     pub(super) fn switch(&mut self, syntax: &Expr, switch: &'a Switch, want: Want) -> Flow {
         let (subject, merge) = (self.value(&switch.subject)?, self.merge(syntax, want));
+        if !subject.shape.is_number() && !matches!(subject.shape, Shape::Bool | Shape::Word) {
+            return unsupported(format!("a `switch` on {}", subject.shape.name()));
+        }
         let mut arms: Vec<Option<Label>> = vec![None; switch.arms.len()];
         for (pattern, arm) in &switch.cases {
             let Some(matches) = self.matches(&subject, pattern)? else { continue };

@@ -140,6 +140,12 @@ impl Lowerer<'_, '_> {
 
     /// Copies a value to memory of a shape at least as wide as its own.
     pub(super) fn store(&mut self, address: Reg, shape: &Shape, value: &Value) -> Flow<()> {
+        self.charge_for_cells(value.shape.cells());
+        self.copy(address, shape, value)
+    }
+
+    /// As `store`, for a caller that has paid already.
+    pub(super) fn copy(&mut self, address: Reg, shape: &Shape, value: &Value) -> Flow<()> {
         match (shape, &value.shape) {
             (Shape::Array(item, _), Shape::Array(own, _)) => {
                 let length = self.length(value);
@@ -148,14 +154,14 @@ impl Lowerer<'_, '_> {
                     let counter = self.count_to(length);
                     let from = self.item_address(value.parts[0], own, counter.index);
                     let (to, copied) = (self.item_address(address, item, counter.index), self.load(from, own)?);
-                    self.store(to, item, &copied)?;
+                    self.copy(to, item, &copied)?;
                     self.next_count(&counter);
                 }
             }
             (Shape::Map(fields), _) => {
                 for (name, _) in fields.iter() {
                     let ((to, wide), copied) = (self.field_address(address, shape, name)?, self.property(value, name)?);
-                    self.store(to, &wide, &copied)?;
+                    self.copy(to, &wide, &copied)?;
                 }
             }
             _ => {

@@ -20,7 +20,7 @@ use std::collections::HashMap;
 use self::memory::{Key, Storage};
 use self::value::{Shape, Value};
 use super::ir::{self, Comparison, Op, Reg, Source, Type, Unary};
-use super::machine::field;
+use super::machine::{OPERATIONS_BETWEEN_CHECKS, field};
 use crate::limits;
 use crate::script::columns::{Input, Layout};
 use crate::script::contract::{Contract, Reader, Slot};
@@ -30,6 +30,8 @@ use crate::script::syntax::{At, Expr, Function, Kind};
 const MAX_PASSES: usize = 16;
 /// Syntax nodes and IR operations, helpers counted wherever they are called. This bounds compile time.
 const MAX_SIZE: usize = 60_000;
+const FREE_CELLS: usize = 160;
+const CELLS_PER_OPERATION: usize = 8;
 
 #[derive(Default)]
 pub struct Lowered {
@@ -138,6 +140,8 @@ impl<'a> Lowerer<'a, '_> {
         if self.state.has_loops {
             let context = self.code.define(Type::Int, Source::Context);
             let fuel = self.code.define(Type::Int, Source::Load(context, field::FUEL));
+            let is_paused = self.code.compare_with(Comparison::Less, fuel, -OPERATIONS_BETWEEN_CHECKS);
+            self.code.ops.extend([Op::Store(context, field::IS_PAUSED, is_paused), Op::BailIf(is_paused)]);
             let floor = self.code.plus(fuel, -(limits::CALL_OPERATIONS as i64));
             self.code.push(Op::Store(context, field::FUEL_FLOOR, floor));
         }
@@ -233,6 +237,13 @@ impl<'a> Lowerer<'a, '_> {
     fn context(&mut self, field: usize) -> Reg {
         let context = self.code.define(Type::Int, Source::Context);
         self.code.define(Type::Int, Source::Read(context, field))
+    }
+
+    /// Pays for copying or scanning a collection. A small one costs no more than the syntax that asks for it.
+    fn charge_for_cells(&mut self, cells: usize) {
+        if cells > FREE_CELLS {
+            self.charge((cells / CELLS_PER_OPERATION) as i64);
+        }
     }
 
     /// Spends fuel, and bails once this call has had its share.

@@ -75,7 +75,8 @@ impl Shape {
     /// Its size in memory.
     pub fn cells(&self) -> usize {
         match self {
-            Self::Array(item, capacity) => item.cells().saturating_mul(*capacity).saturating_add(1),
+            // An item of no size, such as `()`, counts as one cell, so that the limits on size bound lengths too.
+            Self::Array(item, capacity) => item.cells().max(1).saturating_mul(*capacity).saturating_add(1),
             Self::Map(fields) => fields.iter().fold(0, |cells, field| field.1.cells().saturating_add(cells)),
             _ => self.parts().len(),
         }
@@ -101,6 +102,21 @@ impl Shape {
                 };
                 a.iter().zip(b.iter()).map(field).collect::<Option<_>>().map(Self::Map)
             }
+            _ => None,
+        }
+    }
+
+    /// What Rhai's typed methods call it; `None` where that is not known before the run.
+    pub fn type_name(&self) -> Option<&'static str> {
+        match self {
+            Self::Bool => Some("bool"),
+            Self::Int => Some("i64"),
+            Self::Float => Some("f64"),
+            Self::Word => Some("string"),
+            Self::Array(..) => Some("array"),
+            Self::Map(_) => Some("map"),
+            Self::Board(_) => Some("board"),
+            Self::Step => Some("step"),
             _ => None,
         }
     }

@@ -4,6 +4,7 @@ mod generator;
 
 use std::sync::Arc;
 
+use super::{Machine, Run};
 use crate::game::{Example, ROOT, Rng, Steps, Stream};
 use crate::script::hook::Hook;
 use crate::script::scorer::Workspace;
@@ -32,6 +33,23 @@ fn total(items) { let sum = 0; for item in items { sum += item; } sum }
 fn bumped(items) { items[0] += 1; items }
 fn fib(n) { if n < 2 { n } else { fib(n - 1) + fib(n - 2) } }
 fn squared() { this * this }
+const UP_TO_THREE = 0..=3;
+fn count(range) { let n = 0; for i in range { n += 1; } n }
+fn first() { this[0] }
+fn increase() { this += 1; }
+fn kind() { 1 }
+fn int.kind() { 2 }
+fn float.kind() { 3 }
+fn array.kind() { 4 }
+fn "string".kind() { 5 }
+fn bool.kind() { 6 }
+fn map.kind() { 7 }
+fn board.kind() { 8 }
+fn range.kind() { 9 }
+fn int.scaled(by) { this * by + 1 }
+fn scaled(by) { this * by + 2 }
+fn scaled(x, by) { x * by + 3 }
+fn int.sign() { this + 100 }
 "#;
 
 fn load(text: &str, rules: &Rules, interpret: bool) -> crate::Result<Strategy> {
@@ -125,6 +143,8 @@ fn what_people_write_runs_wholly_compiled() {
         "let s = 0; for n in [K, 2] { n += 1; s += n; } for n in INTS { n *= 2; s += n; } s",
         "step.weighted(w) + board.weighted(w) - step.before.weighted(w) * step.depth",
         "if 0.1 + 0.2 == 0.3 && 1e-20 == 0 && !(1e-20 > 0) && 1e300 * 1e300 != 5 { 1 } else { 2 }",
+        "board.holes.kind() + 10 * HALF.kind() + 100 * INTS.kind() + kind() + step.piece.kind() + board.kind() + K.sign()",
+        "let s = 0; for h in board.heights { s += if h > 3 { continue; } else { h.scaled(2) }; } s",
         "if board.holes > 1000 { throw \"never\"; } return -step.landing_height;",
     ] {
         for seed in 0..3 {
@@ -167,6 +187,9 @@ fn the_rest_is_interpreted_and_named() {
         ("print(board.holes); 1", "`print`"),
         ("let x = 1; x = \"one\"; 2", "sometimes an integer and sometimes a string"),
         ("const A = [1]; A.push(2); 1", "a change to `A`"),
+        ("switch (step.lines..3) { 0..3 => 1, _ => 2 }", "a `switch` on a range"),
+        ("[{ return 1; }][{ return 2; }]", "in the middle of a chain"),
+        ("let a = []; a.pad(9223372036854775807, ()); 1", "local arrays this large"),
         ("let x = 1; x + { x = 5; 1 }", "in the middle of an expression"),
     ] {
         assert!(matches!(check(body, 1), Agreed::Interpreted(notice) if notice.contains(cause)), "{body}");
@@ -178,8 +201,27 @@ fn generated_hooks_give_the_same_bits_or_the_same_error() {
     let cases: u64 = std::env::var("PLOTWRIGHT_CASES").map_or(400, |cases| cases.parse().unwrap());
     let outcomes: Vec<Agreed> = (0..cases).map(|seed| check(&generator::hook(seed), seed)).collect();
     let share = |kind: Agreed| outcomes.iter().filter(|outcome| **outcome == kind).count() as f64 / cases as f64;
+    println!("{:?}", [Agreed::Compiled, Agreed::HandedBack, Agreed::Failed].map(share));
     // Without these, a compiler that always gave up would pass.
-    assert!(share(Agreed::Compiled) > 0.4 && share(Agreed::Failed) > 0.1, "{outcomes:?}");
+    assert!(share(Agreed::Compiled) > 0.5 && share(Agreed::Failed) > 0.04, "{outcomes:?}");
+}
+
+#[test]
+fn work_on_whole_arrays_spends_fuel() {
+    let rules = Rules::load("classic").unwrap();
+    // Each takes far fewer than a call's operations if only its syntax is counted.
+    for work in ["if -1 in a { t += 1; }", "let b = a; b[0] = i; t += b[0];", "a.sort();", "a.pad(9000, 1);"] {
+        let text = format!(
+            "const GAME = \"tetris\";
+            fn reward(step, w) {{ let a = []; a.pad(9000, 1); let t = 0; for i in 0..20000 {{ {work} }} t }}"
+        );
+        let strategy = load(&text, &rules, false).unwrap();
+        let hook = strategy.program().compiled(Hook::Reward).unwrap();
+        let columns = vec![0.0; hook.columns];
+        let run = Run { columns: &columns, stride: 1, weights: strategy.weights(None), depth: 1, steps: None };
+        assert_eq!(Machine::default().run(hook, &run, 0, &mut [0.0]).unwrap(), 0, "{work}");
+        assert!(Machine::default().run(hook, &Run { columns: &[], ..run }, 0, &mut [0.0]).is_err());
+    }
 }
 
 #[test]

@@ -1,0 +1,98 @@
+//! Writes the script that `tune` has found, and never over anything of the user's.
+
+use std::path::{Path, PathBuf};
+
+use super::console;
+use crate::arena::tune::Checkpoint;
+use crate::lock::Lock;
+use crate::script::{Origin, Strategy};
+use crate::stored::{self, folder_of};
+use crate::text::Source;
+use crate::{Error, Result};
+
+pub struct Output {
+    pub script: PathBuf,
+    pub checkpoint: PathBuf,
+    /// The checkpoint that an earlier run left.
+    pub earlier: Option<Checkpoint>,
+    _lock: Lock,
+}
+
+impl Output {
+    pub fn claim(script: PathBuf) -> Result<Self> {
+        let checkpoint = script.with_extension("checkpoint.json");
+        let stem = script.file_stem().unwrap_or_default().to_string_lossy();
+        let Some(lock) = Lock::take(&script.with_file_name(format!(".{stem}.lock")))? else {
+            let message = format!("{} is in use by another run of `tune`", script.display());
+            return Err(Error::stored(message).help("wait for it, or choose another `--out`"));
+        };
+        if let Some(warning) = &lock.warning {
+            console::notice(warning);
+        }
+        let earlier = Checkpoint::read(&checkpoint)?;
+        if !is_free(&script, earlier.as_ref().map_or(&[], |earlier| &earlier.written)) {
+            let message = format!("{} exists, and is not as this tuning left it", script.display());
+            return Err(Error::stored(message).help("choose another `--out`, or delete it"));
+        }
+        Ok(Self { script, checkpoint, earlier, _lock: lock })
+    }
+
+    /// Returns where the text went: beside the script, if that has been edited in the meantime.
+    pub fn write(&self, text: &str, state: &mut Checkpoint) -> Result<PathBuf> {
+        let old = Source::read(&self.script).ok().map(|old| old.text().to_owned());
+        // Both texts count as ours until the new one is in place, whenever the run is killed.
+        state.written.retain(|written| Some(written) == old.as_ref());
+        state.written.push(text.to_owned());
+        state.write(&self.checkpoint)?;
+        let mut path = self.script.clone();
+        if !is_free(&path, &state.written) {
+            path = first_of(&self.script, "", ".rhai", |other| is_free(other, &[text.to_owned()]));
+            let edited = self.script.display();
+            let other = path.display();
+            console::notice(format_args!("note: {edited} changed during the tuning, so the result is in {other}"));
+        }
+        stored::replace(&path, text.as_bytes())?;
+        Ok(path)
+    }
+
+    /// What the new script extends. A script loads nothing outside its folder, so an original that lies elsewhere is
+    /// copied there.
+    pub fn parent(&self, origin: &Origin, strategy: &Strategy) -> Result<String> {
+        let Origin::File(original) = origin else { return Ok(origin.name()) };
+        let absolute = |path: &Path| folder_of(path).canonicalize().map_err(Error::io("find", path));
+        let folder = absolute(&self.script)?;
+        let is_inside = |origin: &Origin| match origin {
+            Origin::File(path) => path.canonicalize().is_ok_and(|path| path.starts_with(&folder)),
+            _ => true,
+        };
+        let has_extension = original.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("rhai"));
+        let whole_path = absolute(original)?.join(original.file_name().unwrap_or_default());
+        if let Ok(inner) = whole_path.strip_prefix(&folder)
+            && has_extension
+            && inner.to_str().is_some()
+            && strategy.program().files.iter().all(|file| is_inside(&file.0))
+        {
+            return Ok(stored::portable(inner));
+        }
+        let copies = first_of(&self.script, "_original", "", |copies| strategy.can_copy_files(copies));
+        console::notice(format_args!(
+            "the original lies outside the new script's folder, so it extends a copy in {}",
+            copies.display()
+        ));
+        let name = copies.file_name().unwrap_or_default().to_string_lossy();
+        Ok(format!("{name}/{}", strategy.copy_files(&copies)?))
+    }
+}
+
+/// Whether the file is missing, or holds one of these texts.
+fn is_free(path: &Path, ours: &[String]) -> bool {
+    !path.exists() || Source::read(path).is_ok_and(|source| ours.iter().any(|text| text == source.text()))
+}
+
+/// The first usable path of `STEM{label}{ending}`, `STEM{label}_2{ending}`, and so on, beside `script`.
+fn first_of(script: &Path, label: &str, ending: &str, is_usable: impl Fn(&Path) -> bool) -> PathBuf {
+    let stem = script.file_stem().unwrap_or_default().to_string_lossy();
+    let numbers = std::iter::once(String::new()).chain((2..).map(|number: u64| format!("_{number}")));
+    let mut paths = numbers.map(|number| script.with_file_name(format!("{stem}{label}{number}{ending}")));
+    paths.find(|path| is_usable(path)).unwrap_or_default()
+}

@@ -1,0 +1,49 @@
+//! Measures a thread's CPU time, so that a suspended or loaded machine changes no result.
+
+use std::time::{Duration, Instant};
+
+use cpu_time::ThreadTime;
+
+/// The CPU clock takes a system call, so it is read only this often. Shorter work never reads it.
+const RESOLUTION: Duration = Duration::from_millis(10);
+
+/// Belongs to one thread. It never reads high, and reads low by the time up to its first reading.
+#[derive(Clone, Copy)]
+pub struct Stopwatch {
+    last_read: Option<Instant>,
+    first_reading: Option<Duration>,
+    elapsed: Duration,
+}
+
+impl Stopwatch {
+    /// It costs nothing until it is first asked the time.
+    pub const UNSTARTED: Self = Self { last_read: None, first_reading: None, elapsed: Duration::ZERO };
+
+    pub fn elapsed(&mut self) -> Duration {
+        let now = Instant::now();
+        let last_read = *self.last_read.get_or_insert(now);
+        if now - last_read >= RESOLUTION
+            && let Ok(time) = ThreadTime::try_now()
+        {
+            let reading = time.as_duration();
+            self.elapsed = reading.saturating_sub(*self.first_reading.get_or_insert(reading));
+            self.last_read = Some(now);
+        }
+        self.elapsed
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn work_counts_and_waiting_does_not() {
+        let mut stopwatch = Stopwatch::UNSTARTED;
+        for _ in 0..10 {
+            std::thread::sleep(2 * RESOLUTION);
+            assert!(stopwatch.elapsed() < 10 * RESOLUTION);
+        }
+        while stopwatch.elapsed() < 2 * RESOLUTION {}
+    }
+}
