@@ -10,7 +10,6 @@ use crate::game::{Contest, End, Rng, Stream, mix};
 const STRENGTHS: [f64; 8] = [0.2, -0.9, 0.8, -0.1, 0.5, -0.6, 0.4, -0.3];
 const MEAN_OF_GUMBEL: f64 = 0.577_215_664_901_532_9;
 const POINTS_PER_LOGIT: f64 = 1e6;
-const GAMES: u64 = 40;
 const RUNS: u64 = 400;
 
 /// In a race an entrant's luck depends on the seed alone, so it is the same against every rival.
@@ -27,14 +26,14 @@ fn game(contest: Contest, run: u64, game: u64, number: u64, entrants: &[usize]) 
 }
 
 /// The share of intervals that hold the true rating, and of those that hold the true mean score.
-fn coverage(format: Format, rules: &Rules) -> [f64; 2] {
+fn coverage(format: Format, rules: &Rules, games: u64) -> [f64; 2] {
     let mut covered = [0; 2];
     for run in 0..RUNS {
-        let mut draw = Draw::new(&Schedule { format, games: GAMES, rounds: None, seed: run }, STRENGTHS.len());
+        let mut draw = Draw::new(&Schedule { format, games, rounds: None, seed: run }, STRENGTHS.len());
         let mut ledger = Ledger::new(rules, STRENGTHS.map(|_| String::new()));
         while let Some(round) = draw.next_round() {
             for (place, pairing) in round.pairings.iter().enumerate() {
-                for index in 0..GAMES {
+                for index in 0..games {
                     let number = pairing.first_number + index;
                     let record = game(rules.set.contest(), run, round.game(place, index), number, &pairing.entrants);
                     draw.count(&record);
@@ -62,9 +61,10 @@ fn every_format_covers_the_truth_about_95_times_in_100() {
             if format == Format::Melee && rules.set.contest() == Contest::Race {
                 continue;
             }
-            let shares = coverage(format, &rules);
-            println!("{} under {name}: {shares:.3?}", format.name());
-            assert!(shares.iter().all(|share| (0.925..0.98).contains(share)));
+            let [ratings, scores] = coverage(format, &rules, 40);
+            let [ratings_from_few, _] = coverage(format, &rules, 8);
+            println!("{} under {name}: {ratings:.3} {scores:.3}; from few {ratings_from_few:.3}", format.name());
+            assert!((0.93..0.98).contains(&ratings) && (0.93..0.98).contains(&scores) && ratings_from_few > 0.93);
         }
     }
 }

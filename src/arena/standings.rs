@@ -154,7 +154,8 @@ impl Ledger {
     }
 
     pub fn standings(mut self) -> Standings {
-        let ratings = Ratings::fit(self.names.len(), &mut self.comparisons);
+        let performances: Vec<u64> = self.tallies.iter().map(|tally| tally.score.count).collect();
+        let ratings = Ratings::fit(&performances, &mut self.comparisons);
         let row = |(entrant, (name, tally)): (usize, (String, Tally))| {
             let ((elo, elo_error), [losses, draws, wins]) = (ratings.elo(entrant), tally.results);
             let ms_per_move =

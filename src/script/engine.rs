@@ -10,7 +10,7 @@ use rhai::packages::{
 };
 use rhai::{Array, Dynamic, Engine, EvalAltResult, EvalContext, FnPtr, Module, OptimizationLevel, Position};
 
-use super::{bounded, maths, meter, receivers};
+use super::{bounded, faults, maths, meter, receivers};
 use crate::game::Rng;
 use crate::text::{grouped, printable};
 use crate::{Error, Result, limits};
@@ -99,13 +99,19 @@ pub fn guarded<T, U>(run: impl FnOnce() -> Native<T>, then: impl FnOnce(Native<T
     meter::metered(|is_outermost| {
         // Rhai's library can panic on odd arguments, such as a comparison that contradicts itself.
         let crashed = |_| Err(fail(Error::script("a built-in function could not handle its arguments")));
-        let result = then(catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(crashed));
+        let result = then(unless_breached(catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(crashed)));
         for mut captured in if is_outermost { CAPTURED.take() } else { Vec::new() } {
             let emptied = captured.write_lock::<Dynamic>().map(|mut value| value.take());
             drop(emptied);
         }
         result
     })
+}
+
+fn unless_breached<T>(result: Native<T>) -> Native<T> {
+    let Some(breach) = meter::breach() else { return result };
+    let position = result.err().map_or(Position::NONE, |fault| faults::run_error(&fault).1);
+    Err(EvalAltResult::ErrorTerminated(Dynamic::from(breach), position).into())
 }
 
 /// Keeps the panics that `guarded` turns into errors from the panic hook that is now installed.

@@ -1,7 +1,7 @@
 //! Counts what scripts spend on this thread (operations, time and memory) and stops a runaway.
 
 use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 
 use crate::stopwatch::Stopwatch;
 use crate::text::grouped;
@@ -15,6 +15,8 @@ thread_local! {
     static HELD_BEFORE_CALL: Cell<(i64, i64)> = const { Cell::new((0, 0)) };
     static OPERATIONS: Cell<u64> = const { Cell::new(0) };
     static DECISION_TIME: Cell<Stopwatch> = const { Cell::new(Stopwatch::UNSTARTED) };
+    /// The limit that this call has passed. Rhai's `sort` swallows errors, so it is kept here too.
+    static BREACH: RefCell<Option<Error>> = const { RefCell::new(None) };
     /// `None` between calls.
     static CALL_TIME: Cell<Option<Stopwatch>> = const { Cell::new(None) };
 }
@@ -39,6 +41,7 @@ pub fn metered<T>(call: impl FnOnce(bool) -> T) -> T {
     stopwatch.elapsed();
     CALL_TIME.set(Some(stopwatch));
     HELD_BEFORE_CALL.set(HELD.get());
+    BREACH.take();
     let result = call(true);
     CALL_TIME.set(None);
     result
@@ -50,6 +53,17 @@ pub fn is_in_call() -> bool {
 
 /// Counts one interpreted operation. The error says why the script must stop.
 pub fn count_operation() -> Result<()> {
+    if let Some(error) = breach() {
+        return Err(error);
+    }
+    check_operation().inspect_err(|error| BREACH.set(Some(error.clone())))
+}
+
+pub fn breach() -> Option<Error> {
+    BREACH.with_borrow(Clone::clone)
+}
+
+fn check_operation() -> Result<()> {
     check_memory()?;
     let operations = OPERATIONS.get() + 1;
     OPERATIONS.set(operations);

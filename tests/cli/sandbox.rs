@@ -110,6 +110,10 @@ fn one_operation_cannot_run_or_grow_without_bound() {
         ("let s = \"ab\"; s.pad(9, \"\"); s.pad(5, \"cd\"); throw s;".to_owned(), "threw: abcdc"),
         (format!("{long} let m = #{{}}; m[s] = 1; let a = []; a.pad(99999, m);"), "grew past the limit"),
         (format!("{long} s.replace(\"x\", s);"), "grew past the limit"),
+        (
+            format!("{long} let a = [2, 1]; a.sort(|x, y| {{ let m = #{{}}; for i in 0..999 {{ m[s + i] = 1; }} }});"),
+            "limit",
+        ),
         (format!("{shared} m.to_json();"), "limit"),
         (format!("{shared} throw m;"), "threw"),
         ("let a = []; for i in 0..500 { a.push(i); } a.sort(|x, y| rand_int(-1, 1));".to_owned(), "error in comparer"),

@@ -200,7 +200,8 @@ impl Board {
     }
 
     pub fn snapshot(&mut self, max_games: u64) -> Snapshot {
-        let ratings = Ratings::fit(self.versions.len(), &mut self.comparisons);
+        let performances: Vec<u64> = self.versions.iter().map(|version| version.score.count).collect();
+        let ratings = Ratings::fit(&performances, &mut self.comparisons);
         let rung = |(place, version): (usize, &Version)| {
             let trend = self.previous(place).map(|previous| {
                 let lead = ratings.lead(place, previous);

@@ -15,8 +15,10 @@ const ELO_PER_LOGIT: f64 = 400.0 / std::f64::consts::LN_10;
 /// unbeaten, winless or unplayed entrant finite.
 const PRIOR_DRAWS: f64 = 1.0;
 /// A few blocks say little about their own spread, so the variance leans on that of independent
-/// games by this many blocks' worth.
+/// performances by this many blocks' worth.
 const PRIOR_BLOCKS: f64 = 2.0;
+/// Between the results of one performance against two equal rivals.
+const CORRELATION_OF_RESULTS: f64 = 1.0 / 3.0;
 
 /// Results between two entrants, eight bytes each: block, first, second, the first's half points.
 #[derive(Clone, Default)]
@@ -53,7 +55,9 @@ pub struct Ratings {
 }
 
 impl Ratings {
-    pub fn fit(entrants: usize, comparisons: &mut Comparisons) -> Self {
+    /// `performances` counts the games that each entrant played. In a race or a melee, one meets several rivals.
+    pub fn fit(performances: &[u64], comparisons: &mut Comparisons) -> Self {
+        let entrants = performances.len();
         // Sorted, the sums do not depend on the order in which games finished.
         comparisons.0.sort_unstable();
         let prior = PRIOR_DRAWS / (entrants.max(2) - 1) as f64;
@@ -67,9 +71,15 @@ impl Ratings {
         let (mut noise, blocks) = block_noise(comparisons, &odds);
         let freedom = blocks.max(1.0) - 1.0 + PRIOR_BLOCKS;
         noise *= blocks / freedom;
+        let rivals_at_once = |entrant: usize| {
+            let results = table.games.column(entrant).sum() - PRIOR_DRAWS;
+            (results / performances[entrant].max(1) as f64).max(1.0)
+        };
+        let rivals_at_once: Vec<f64> = (0..entrants).map(rivals_at_once).collect();
         for (a, b) in pairs(entrants) {
-            let independent = (table.games[(b, a)] - prior) * variance(&odds, a, b);
-            link(&mut noise, a, b, independent * PRIOR_BLOCKS / freedom + prior / 4.0);
+            let overlap = 1.0 + (rivals_at_once[a].min(rivals_at_once[b]) - 1.0) * CORRELATION_OF_RESULTS;
+            let assumed = (table.games[(b, a)] - prior) * variance(&odds, a, b) * overlap;
+            link(&mut noise, a, b, assumed * PRIOR_BLOCKS / freedom + prior / 4.0);
         }
         let quantile = StudentsT::new(0.0, 1.0, freedom.min(1e4)).map_or(Z95, |t| t.inverse_cdf(0.975));
         Self::new(&table, strengths, &noise, quantile)
@@ -233,7 +243,7 @@ mod tests {
     fn unbeaten_winless_and_idle_entrants_get_finite_wide_intervals() {
         let mut comparisons = Comparisons::default();
         (0..1000).for_each(|game| comparisons.add(game / 2, 0, 1, 2));
-        let ratings = Ratings::fit(3, &mut comparisons);
+        let ratings = Ratings::fit(&[1000, 1000, 0], &mut comparisons);
         let [best, worst, idle] = [0, 1, 2].map(|entrant| ratings.elo(entrant));
         assert!(best.0 > 400.0 && worst.0 < -400.0 && idle.0.abs() < 1.0);
         assert!([best, worst, idle].iter().all(|(_, error)| error.is_finite() && *error > 100.0));
@@ -254,7 +264,8 @@ mod tests {
                     comparisons.add(block, a, b, 2 * u8::from(form[a] > form[b]));
                 }
             }
-            let ratings = Ratings::fit(TRUTH.len(), &mut comparisons);
+            let ratings =
+                Ratings::fit(&[if shares_luck { blocks } else { 10 * blocks }; TRUTH.len()], &mut comparisons);
             let holds = |&entrant: &usize| {
                 let (elo, error) = ratings.elo(entrant);
                 (elo - TRUTH[entrant] * ELO_PER_LOGIT).abs() <= error
