@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use crate::text::Source;
 use crate::{Error, Result};
 
 const LINKS_FOLLOWED: usize = 40;
@@ -19,6 +20,11 @@ pub fn folder_of(path: &Path) -> &Path {
 /// The path with `/` between its parts, on any system.
 pub fn portable(path: &Path) -> String {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+/// Whether the file is missing, or holds one of these texts.
+pub fn is_free(path: &Path, ours: &[impl AsRef<str>]) -> bool {
+    !path.exists() || Source::read(path).is_ok_and(|source| ours.iter().any(|text| text.as_ref() == source.text()))
 }
 
 /// A crash or a full disk leaves either the old file or the new one. A link stays, and its target is written.

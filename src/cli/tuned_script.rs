@@ -6,7 +6,7 @@ use super::console;
 use crate::arena::tune::Checkpoint;
 use crate::lock::Lock;
 use crate::script::{Origin, Strategy};
-use crate::stored::{self, folder_of};
+use crate::stored::{self, folder_of, is_free};
 use crate::text::Source;
 use crate::{Error, Result};
 
@@ -30,7 +30,7 @@ impl Output {
             console::notice(warning);
         }
         let earlier = Checkpoint::read(&checkpoint)?;
-        if !is_free(&script, earlier.as_ref().map_or(&[], |earlier| &earlier.written)) {
+        if !is_free(&script, earlier.as_ref().map_or(&[][..], |earlier| &earlier.written)) {
             let message = format!("{} exists, and is not as this tuning left it", script.display());
             return Err(Error::stored(message).help("choose another `--out`, or delete it"));
         }
@@ -46,7 +46,7 @@ impl Output {
         state.write(&self.checkpoint)?;
         let mut path = self.script.clone();
         if !is_free(&path, &state.written) {
-            path = first_of(&self.script, "", ".rhai", |other| is_free(other, &[text.to_owned()]));
+            path = first_of(&self.script, "", ".rhai", |other| is_free(other, &[text]));
             let edited = self.script.display();
             let other = path.display();
             console::notice(format_args!("note: {edited} changed during the tuning, so the result is in {other}"));
@@ -82,11 +82,6 @@ impl Output {
         let name = copies.file_name().unwrap_or_default().to_string_lossy();
         Ok(format!("{name}/{}", strategy.copy_files(&copies)?))
     }
-}
-
-/// Whether the file is missing, or holds one of these texts.
-fn is_free(path: &Path, ours: &[String]) -> bool {
-    !path.exists() || Source::read(path).is_ok_and(|source| ours.iter().any(|text| text == source.text()))
 }
 
 /// The first usable path of `STEM{label}{ending}`, `STEM{label}_2{ending}`, and so on, beside `script`.

@@ -136,9 +136,8 @@ impl Strategy {
 
     /// Whether `copy_files` would change no file that is there already.
     pub(crate) fn can_copy_files(&self, folder: &Path) -> bool {
-        let is_free =
-            |path: &Path, text: &str| !path.exists() || Source::read(path).is_ok_and(|old| old.text() == text);
-        !folder.is_file() && self.copies().iter().all(|(name, source)| is_free(&folder.join(name), source.text()))
+        let is_free = |(name, source): &(String, &Source)| stored::is_free(&folder.join(name), &[source.text()]);
+        !folder.is_file() && self.copies().iter().all(is_free)
     }
 
     /// Each file with the relative path of its copy.
