@@ -4,7 +4,7 @@ use super::pool::Halt;
 use super::schedule::Pairing;
 use super::stats::{LLR_BOUND, Lead, Moments, Pentanomial};
 use super::tournament::play_game;
-use super::{Contestant, Order, Pool, Side, Terms, Update, standings};
+use super::{Contestant, MatchConfig, Order, Pool, Side, Update, standings};
 use crate::Result;
 use crate::game::{Contest, End};
 
@@ -12,7 +12,7 @@ use crate::game::{Contest, End};
 const PAIRS_TO_BE_IDENTICAL: u64 = 100;
 
 pub struct Trial<'a> {
-    pub terms: &'a Terms,
+    pub config: &'a MatchConfig,
     pub contestants: [&'a dyn Contestant; 2],
     pub seed: u64,
     pub max_pairs: u64,
@@ -55,11 +55,11 @@ impl Verdict {
 impl Trial<'_> {
     /// Pairs are counted in their own order, so the verdict does not depend on the threads.
     pub fn run(&self, pool: &Pool, mut progress: impl FnMut(&Comparison)) -> Result<Comparison> {
-        let (terms, mut comparison) = (Terms { record: true, ..self.terms.clone() }, Comparison::default());
-        let contest = terms.rules.set.contest();
+        let (config, mut comparison) = (MatchConfig { record: true, ..self.config.clone() }, Comparison::default());
+        let contest = config.rules.set.contest();
         let game = |number: u64, halt: &Halt| {
             let (seed, seats) = Pairing::of([0, 1]).seating(contest, self.seed, number);
-            let mut sides = play_game(&terms, seed, &[self.contestants[seats[0]], self.contestants[seats[1]]], halt)?;
+            let mut sides = play_game(&config, seed, &[self.contestants[seats[0]], self.contestants[seats[1]]], halt)?;
             sides.rotate_left(seats[0]);
             <[Side; 2]>::try_from(sides).ok()
         };
@@ -127,7 +127,7 @@ impl Comparison {
             / (2 * self.games()).max(1) as f64
     }
 
-    pub fn notice(&self, terms: &Terms) -> Option<String> {
-        standings::capped_notice(&terms.rules, self.capped, self.games())
+    pub fn notice(&self, config: &MatchConfig) -> Option<String> {
+        standings::capped_notice(&config.rules, self.capped, self.games())
     }
 }

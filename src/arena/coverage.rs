@@ -1,6 +1,6 @@
 //! How often each format's 95% intervals hold the truth, in simulated tournaments of known strengths.
 
-use super::schedule::Draw;
+use super::schedule::Pairer;
 use super::stats::Z95;
 use super::{Format, Ledger, Record, Schedule, Side};
 use crate::Rules;
@@ -29,14 +29,14 @@ fn game(contest: Contest, run: u64, game: u64, number: u64, entrants: &[usize]) 
 fn coverage(format: Format, rules: &Rules, games: u64) -> [f64; 2] {
     let mut covered = [0; 2];
     for run in 0..RUNS {
-        let mut draw = Draw::new(&Schedule { format, games, rounds: None, seed: run }, STRENGTHS.len());
+        let mut pairer = Pairer::new(&Schedule { format, games, rounds: None, seed: run }, STRENGTHS.len());
         let mut ledger = Ledger::new(rules, STRENGTHS.map(|_| String::new()));
-        while let Some(round) = draw.next_round() {
+        while let Some(round) = pairer.next_round() {
             for (place, pairing) in round.pairings.iter().enumerate() {
                 for index in 0..games {
                     let number = pairing.first_number + index;
                     let record = game(rules.set.contest(), run, round.game(place, index), number, &pairing.entrants);
-                    draw.count(&record);
+                    pairer.count(&record);
                     ledger.add(&record);
                 }
             }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Contestant, Format, Schedule, Terms};
+use super::{Contestant, Format, MatchConfig, Schedule};
 use crate::script::Overrides;
 use crate::text::{Source, counted};
 use crate::{Error, Result, Rules, limits, stored};
@@ -75,8 +75,8 @@ impl Manifest {
         stored::write(&folder.join(FILE), self)
     }
 
-    pub fn terms(&self) -> Result<Terms> {
-        Ok(Terms {
+    pub fn config(&self) -> Result<MatchConfig> {
+        Ok(MatchConfig {
             rules: Rules::from_ron(&Source::new(FILE, &self.rules))?,
             max_moves: Some(self.max_moves),
             record: true,
@@ -86,7 +86,7 @@ impl Manifest {
     /// Why this run's games cannot be pooled with `other`'s, if they cannot. It completes "it has ...".
     pub fn difference(&self, other: &Self) -> Result<Option<String>> {
         let (own, theirs) = (&self.schedule, &other.schedule);
-        let (own_rules, their_rules) = (self.terms()?.rules, other.terms()?.rules);
+        let (own_rules, their_rules) = (self.config()?.rules, other.config()?.rules);
         Ok(Some(match () {
             _ if own_rules.to_ron() != their_rules.to_ron() => format!("other rules: {own_rules}, not {their_rules}"),
             _ if own.format != theirs.format => {

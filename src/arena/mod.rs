@@ -1,6 +1,5 @@
 //! Games between strategies: matches, schedules, results folders, ratings and tuning.
 
-mod bout;
 pub mod compare;
 #[cfg(test)]
 mod coverage;
@@ -15,6 +14,7 @@ mod pool;
 mod record;
 mod results;
 pub mod retrospect;
+mod runner;
 mod schedule;
 mod seeds;
 mod standings;
@@ -24,7 +24,6 @@ pub mod tournament_file;
 pub mod trial;
 pub mod tune;
 
-pub use bout::{Bout, Terms};
 pub use folder::Folder;
 pub use game_set::GameSet;
 pub use manifest::{Entrant, Manifest};
@@ -33,6 +32,7 @@ pub use playthrough::Playthrough;
 pub use pool::{Halt, Order, Pool, Update};
 pub use record::{Record, Side};
 pub use results::Results;
+pub use runner::{MatchConfig, MatchRunner};
 pub use schedule::{Format, Schedule, Shard};
 pub use seeds::{draw_seed, game_seed};
 pub use standings::{Ledger, Standing, Standings};

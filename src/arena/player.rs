@@ -4,13 +4,13 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use crate::game::{Attack, Decision, Move, Rng, Stream, Turn};
-use crate::script::{self, Event, LiveStrategy, Log, Mind, Strategy, Version};
+use crate::script::{self, Event, LiveStrategy, Log, ScriptAgent, Strategy, Version};
 use crate::text::grouped;
 use crate::{Error, Result, interrupt};
 
 pub trait Contestant: Send + Sync {
     fn name(&self) -> &str;
-    /// A player for one game, or `None` for a person, who plays through `Bout::press`.
+    /// A player for one game, or `None` for a person, who plays through `MatchRunner::press`.
     /// A player that cannot start says so at its first decision, and so forfeits.
     fn player(&self, seed: u64, seat: usize) -> Option<Box<dyn Player>>;
     /// Differs whenever the play may differ, so that a results folder never mixes two players.
@@ -31,7 +31,7 @@ pub trait Player: Send {
     /// A stored game is about to make this move in the player's seat, or to forfeit.
     fn witness(&mut self, _turn: &mut dyn Turn, _played: Option<Move>) {}
     /// The script's state, if a script plays.
-    fn mind(&mut self) -> Option<&mut Mind> {
+    fn mind(&mut self) -> Option<&mut ScriptAgent> {
         None
     }
     /// The plot in force; empty if there is none.
@@ -82,7 +82,7 @@ impl Contestant for Scripted {
 
     fn player(&self, seed: u64, seat: usize) -> Option<Box<dyn Player>> {
         let start = |strategy| ScriptPlayer {
-            mind: Mind::new(strategy, Rng::new(seed, Stream::Script, seat)),
+            mind: ScriptAgent::new(strategy, Rng::new(seed, Stream::Script, seat)),
             log: self.log.clone(),
         };
         let Some(live) = self.live.clone() else { return Some(Box::new(start(self.strategy.clone()))) };
@@ -100,12 +100,12 @@ impl Contestant for Scripted {
 }
 
 struct ScriptPlayer {
-    mind: Mind,
+    mind: ScriptAgent,
     log: Log,
 }
 
 impl ScriptPlayer {
-    fn ask<T>(&mut self, question: impl FnOnce(&mut Mind) -> Result<T>) -> Result<T> {
+    fn ask<T>(&mut self, question: impl FnOnce(&mut ScriptAgent) -> Result<T>) -> Result<T> {
         let answer = question(&mut self.mind);
         for text in script::take_prints() {
             (self.log)(Event::Printed { name: self.mind.strategy.name().to_owned(), text });
@@ -123,7 +123,7 @@ impl Player for ScriptPlayer {
         self.ask(|mind| mind.attack(turn))
     }
 
-    fn mind(&mut self) -> Option<&mut Mind> {
+    fn mind(&mut self) -> Option<&mut ScriptAgent> {
         Some(&mut self.mind)
     }
 
@@ -142,7 +142,7 @@ struct LivePlayer {
 impl LivePlayer {
     /// Asks the newest version, then older ones until one answers. Only then are the newer ones
     /// withdrawn: a failure that they all share is no fault of the latest save.
-    fn ask<T>(&mut self, mut question: impl FnMut(&mut Mind) -> Result<T>) -> Result<T> {
+    fn ask<T>(&mut self, mut question: impl FnMut(&mut ScriptAgent) -> Result<T>) -> Result<T> {
         if self.live.number() != self.number {
             self.take_up(self.live.version());
         }
@@ -188,7 +188,7 @@ impl Player for LivePlayer {
         self.ask(|mind| mind.attack(turn))
     }
 
-    fn mind(&mut self) -> Option<&mut Mind> {
+    fn mind(&mut self) -> Option<&mut ScriptAgent> {
         self.script.mind()
     }
 

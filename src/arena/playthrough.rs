@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::{Bout, Contestant, Terms};
+use super::{Contestant, MatchConfig, MatchRunner};
 use crate::script::{LiveStrategy, Strategy};
 use crate::{Result, Rules, threads};
 
@@ -17,7 +17,7 @@ use crate::{Result, Rules, threads};
 /// assert!(game.score() > 390 && !game.is_over());
 /// # Ok::<(), plotwright::Error>(())
 /// ```
-pub struct Playthrough(Bout);
+pub struct Playthrough(MatchRunner);
 
 impl Playthrough {
     /// A game under the rules that the strategy was loaded for. What the script prints is dropped.
@@ -31,8 +31,8 @@ impl Playthrough {
     }
 
     fn start(rules: &Rules, seed: u64, contestant: &dyn Contestant) -> Self {
-        let terms = Terms { rules: rules.clone(), max_moves: None, record: false };
-        Self(Bout::new(&terms, super::game_seed(seed, 0), &[contestant]))
+        let config = MatchConfig { rules: rules.clone(), max_moves: None, record: false };
+        Self(MatchRunner::new(&config, super::game_seed(seed, 0), &[contestant]))
     }
 
     /// Plays this many more decisions, or to the end. If the script fails, that ends the game.

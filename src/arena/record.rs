@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Bout, Terms};
+use super::{MatchConfig, MatchRunner};
 use crate::game::{Contest, End, Outcome, mix};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -78,12 +78,12 @@ impl Record {
     }
 
     /// Whether each tape that it holds leads to the result that it gives.
-    pub fn replays_as_stored(&self, terms: &Terms) -> bool {
-        let is_race = terms.rules.set.contest() == Contest::Race;
+    pub fn replays_as_stored(&self, config: &MatchConfig) -> bool {
+        let is_race = config.rules.set.contest() == Contest::Race;
         let replays = |sides: &[Side]| {
-            let mut bout = Bout::replay(terms, self.seed, sides);
-            bout.finish(|_| true);
-            bout.outcomes().iter().zip(sides).all(|(outcome, side)| {
+            let mut runner = MatchRunner::replay(config, self.seed, sides);
+            runner.finish(|_| true);
+            runner.outcomes().iter().zip(sides).all(|(outcome, side)| {
                 (outcome.moves, outcome.score, outcome.end) == (side.moves, side.score, side.end)
                     && outcome.details == side.details
             })

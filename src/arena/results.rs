@@ -4,10 +4,10 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use super::schedule::Draw;
-use super::{Format, GameSet, Ledger, Manifest, Record, Standings, Terms, journal};
+use super::schedule::Pairer;
+use super::{Format, GameSet, Ledger, Manifest, MatchConfig, Record, Standings, journal};
 use crate::game::Contest;
-use crate::script::{LoadOptions, Origin, Recipe, Strategy};
+use crate::script::{LoadOptions, ScriptSource, Strategy, StrategySpec};
 use crate::text::{counted, grouped};
 use crate::{Error, Result, limits};
 
@@ -16,7 +16,7 @@ const RANGES_NAMED: usize = 12;
 pub struct Results {
     folders: Vec<PathBuf>,
     pub manifest: Manifest,
-    pub terms: Terms,
+    pub config: MatchConfig,
     /// For each record without a checksum that has been replayed, whether it was sound.
     replayed: RefCell<HashMap<(u64, u32), bool>>,
 }
@@ -54,7 +54,7 @@ impl Results {
                 manifest.schedule = other.schedule;
             }
         }
-        Ok(Self { folders: folders.to_vec(), terms: manifest.terms()?, manifest, replayed: RefCell::default() })
+        Ok(Self { folders: folders.to_vec(), config: manifest.config()?, manifest, replayed: RefCell::default() })
     }
 
     /// Refuses to let an export replace a folder's journal or manifest.
@@ -103,7 +103,7 @@ impl Results {
     fn parse(&self, line: &[u8]) -> Option<Record> {
         let record: Record = serde_json::from_str(std::str::from_utf8(line).ok()?).ok()?;
         let (entrants, sides) = (self.manifest.entrants.len(), &record.sides);
-        let seats = if let Contest::Fight { seats } = self.terms.rules.set.contest() { seats } else { 2 };
+        let seats = if let Contest::Fight { seats } = self.config.rules.set.contest() { seats } else { 2 };
         let is_seated = |seat: usize| {
             sides[seat].entrant < entrants && sides[..seat].iter().all(|other| other.entrant != sides[seat].entrant)
         };
@@ -116,13 +116,13 @@ impl Results {
     fn is_sound(&self, record: &Record) -> bool {
         record.matches_checksum().unwrap_or_else(|| {
             let mut replayed = self.replayed.borrow_mut();
-            *replayed.entry((record.game, record.checksum())).or_insert_with(|| record.replays_as_stored(&self.terms))
+            *replayed.entry((record.game, record.checksum())).or_insert_with(|| record.replays_as_stored(&self.config))
         })
     }
 
     pub fn standings(&self) -> Result<Standings> {
         let (Manifest { schedule, entrants, .. }, mut finals) = (&self.manifest, Vec::new());
-        let mut ledger = Ledger::new(&self.terms.rules, entrants.iter().map(|entrant| entrant.name.clone()));
+        let mut ledger = Ledger::new(&self.config.rules, entrants.iter().map(|entrant| entrant.name.clone()));
         let scan = self.scan(|record| ledger.add(record))?;
         let missing = self.missing(&scan.games);
         if schedule.format == Format::Knockout && missing.is_none() {
@@ -139,15 +139,15 @@ impl Results {
 
     fn rounds_survived(&self) -> Result<Vec<u64>> {
         let (schedule, entrants) = (&self.manifest.schedule, self.manifest.entrants.len());
-        let (mut draw, mut survived) = (Draw::new(schedule, entrants), vec![0; entrants]);
+        let (mut pairer, mut survived) = (Pairer::new(schedule, entrants), vec![0; entrants]);
         loop {
-            let round = draw.next_round();
-            draw.survivors().for_each(|entrant| survived[entrant] += 1);
+            let round = pairer.next_round();
+            pairer.survivors().for_each(|entrant| survived[entrant] += 1);
             let Some(round) = round else { return Ok(survived) };
             let games = round.game(0, 0)..round.game(0, schedule.games);
             self.scan(|record| {
                 if games.contains(&record.game) {
-                    draw.count(record);
+                    pairer.count(record);
                 }
             })?;
         }
@@ -225,10 +225,12 @@ impl Results {
     /// An entrant's script, loaded from the folder's copy.
     pub fn strategy(&self, entrant: usize) -> Option<Strategy> {
         let (entrant, folder) = (&self.manifest.entrants[entrant], &self.folders[0]);
-        let options = LoadOptions { script_root: Some(folder.clone()), ..LoadOptions::under(&self.terms.rules) };
-        let origin = Origin::File(folder.join(entrant.script.as_ref()?));
+        let options = LoadOptions { script_root: Some(folder.clone()), ..LoadOptions::under(&self.config.rules) };
+        let origin = ScriptSource::File(folder.join(entrant.script.as_ref()?));
         let strategy =
-            Recipe { name: entrant.name.clone(), origin, options, overrides: entrant.overrides.clone() }.load().ok()?;
+            StrategySpec { name: entrant.name.clone(), origin, options, overrides: entrant.overrides.clone() }
+                .load()
+                .ok()?;
         (strategy.fingerprint() == entrant.fingerprint).then_some(strategy)
     }
 }

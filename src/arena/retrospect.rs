@@ -3,9 +3,9 @@
 
 use std::sync::mpsc::{self, Sender};
 
-use super::{Bout, Player, Record, Results};
+use super::{MatchRunner, Player, Record, Results};
 use crate::game::{Attack, Contest, Decision, Fact, Move, Rng, Stream, Turn};
-use crate::script::{self, Explanation, Mind, Strategy};
+use crate::script::{self, Explanation, ScriptAgent, Strategy};
 use crate::{Error, Result};
 
 pub struct Question<'a> {
@@ -21,9 +21,9 @@ pub struct Question<'a> {
 impl Question<'_> {
     /// `strategy` need not be the one that played. What it prints in this decision is left for `take_prints`.
     pub fn explain(&self, strategy: &Strategy) -> Result<Explanation> {
-        let rules = &self.results.terms.rules.set;
+        let rules = &self.results.config.rules.set;
         let stream = if rules.contest() == Contest::Race { 0 } else { self.seat };
-        let mind = |strategy: Strategy, seed: u64| Mind::new(strategy, Rng::new(seed, Stream::Script, stream));
+        let mind = |strategy: Strategy, seed: u64| ScriptAgent::new(strategy, Rng::new(seed, Stream::Script, stream));
         // With a clock, a tape holds keys and not decisions, so the script that pressed them plays again.
         let entrant = self.record.sides[self.seat].entrant;
         let original = if rules.has_clock() { self.results.strategy(entrant) } else { None };
@@ -38,10 +38,11 @@ impl Question<'_> {
         if rules.has_clock() && !takes_over {
             return self.without_history(shadow.mind);
         }
-        let mut bout = Bout::replay_with(&self.results.terms, self.record, self.seat, Box::new(shadow), takes_over);
+        let mut runner =
+            MatchRunner::replay_with(&self.results.config, self.record, self.seat, Box::new(shadow), takes_over);
         let mut answer = Err(Error::input("there is no decision to explain"));
-        while bout.moves()[self.seat] < self.move_number && !bout.is_over() {
-            bout.advance();
+        while runner.moves()[self.seat] < self.move_number && !runner.is_over() {
+            runner.advance();
             // A piece that is knocked off its route is decided on again, and the last decision is the one played.
             for finding in findings.try_iter() {
                 answer = Ok(finding?);
@@ -50,26 +51,26 @@ impl Question<'_> {
         answer
     }
 
-    fn without_history(&self, mut mind: Mind) -> Result<Explanation> {
-        let mut bout = Bout::replay(&self.results.terms, self.record.seed, &self.record.sides);
+    fn without_history(&self, mut mind: ScriptAgent) -> Result<Explanation> {
+        let mut runner = MatchRunner::replay(&self.results.config, self.record.seed, &self.record.sides);
         for earlier in 0..self.move_number {
-            while bout.moves()[self.seat] < earlier && !bout.is_over() {
-                bout.advance();
+            while runner.moves()[self.seat] < earlier && !runner.is_over() {
+                runner.advance();
             }
             if earlier + 1 < self.move_number {
-                bout.with_turn(self.seat, |turn| script::without_prints(|| mind.intend(turn))).transpose()?;
+                runner.with_turn(self.seat, |turn| script::without_prints(|| mind.intend(turn))).transpose()?;
             }
         }
-        let explanation = bout.with_turn(self.seat, |turn| mind.explain(turn));
+        let explanation = runner.with_turn(self.seat, |turn| mind.explain(turn));
         explanation.unwrap_or_else(|| Err(Error::input("there is no decision to explain")))
     }
 }
 
 /// Thinks along with one seat, and changes nothing in the game.
 struct Shadow {
-    mind: Mind,
+    mind: ScriptAgent,
     /// Makes the moves, where no tape does.
-    leader: Option<Mind>,
+    leader: Option<ScriptAgent>,
     move_number: u64,
     /// The explanations of the move in question, and any failure on the way there.
     findings: Sender<Result<Explanation>>,

@@ -158,7 +158,7 @@ impl Schedule {
 }
 
 /// Makes the rounds of a schedule, each from the results of those before it.
-pub struct Draw {
+pub struct Pairer {
     schedule: Schedule,
     /// Half points and total score from each game so far: of all rounds in a Swiss, and of this one in a knockout.
     tallies: Vec<(u64, i128)>,
@@ -168,7 +168,7 @@ pub struct Draw {
     byes: Vec<u64>,
 }
 
-impl Draw {
+impl Pairer {
     pub fn new(schedule: &Schedule, entrants: usize) -> Self {
         // The first two entrants can meet only in the final, the first four in the semi-finals, and so on.
         let mut seeds = vec![0];
@@ -282,10 +282,10 @@ mod tests {
     use crate::arena::Side;
 
     /// Plays a draw out, with the higher-numbered entrant always winning.
-    fn meetings(format: Format, entrants: usize) -> (Vec<Vec<usize>>, Draw) {
+    fn meetings(format: Format, entrants: usize) -> (Vec<Vec<usize>>, Pairer) {
         let schedule = Schedule { format, games: 2, rounds: None, seed: 1 };
-        let (mut draw, mut all) = (Draw::new(&schedule, entrants), Vec::new());
-        while let Some(round) = draw.next_round() {
+        let (mut pairer, mut all) = (Pairer::new(&schedule, entrants), Vec::new());
+        while let Some(round) = pairer.next_round() {
             assert_eq!(round.games_before, 2 * all.len() as u64);
             for pairing in round.pairings {
                 let sides = pairing.entrants.iter().map(|&entrant| Side {
@@ -293,12 +293,12 @@ mod tests {
                     place: entrants - entrant,
                     ..Side::default()
                 });
-                draw.count(&Record::new(1, 0, 0, sides.collect()));
+                pairer.count(&Record::new(1, 0, 0, sides.collect()));
                 all.push(pairing.entrants);
             }
         }
         assert_eq!(schedule.total_games(entrants), 2 * all.len() as u64);
-        (all, draw)
+        (all, pairer)
     }
 
     #[test]

@@ -4,9 +4,10 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::pool::Halt;
-use super::schedule::{Draw, Round};
+use super::schedule::{Pairer, Round};
 use super::{
-    Bout, Contestant, Format, GameSet, Ledger, Order, Pool, Record, Schedule, Shard, Side, Standings, Terms, Update,
+    Contestant, Format, GameSet, Ledger, MatchConfig, MatchRunner, Order, Pool, Record, Schedule, Shard, Side,
+    Standings, Update,
 };
 use crate::game::Contest;
 use crate::script::Strategy;
@@ -88,10 +89,10 @@ impl Tournament {
         }
         let contestants: Vec<_> =
             self.entrants.iter().map(|strategy| super::fixed(strategy.clone(), Arc::new(drop))).collect();
-        let terms = Terms { rules: self.rules.clone(), max_moves: Some(self.max_moves), record: false };
+        let config = MatchConfig { rules: self.rules.clone(), max_moves: Some(self.max_moves), record: false };
         let mut ledger = Ledger::new(&self.rules, contestants.iter().map(|contestant| contestant.name().to_owned()));
         let run = Run {
-            terms: &terms,
+            config: &config,
             contestants: &contestants,
             schedule: &self.schedule,
             shard: Shard::WHOLE,
@@ -112,7 +113,7 @@ impl Tournament {
 }
 
 pub struct Run<'a> {
-    pub terms: &'a Terms,
+    pub config: &'a MatchConfig,
     pub contestants: &'a [Arc<dyn Contestant>],
     pub schedule: &'a Schedule,
     pub shard: Shard,
@@ -120,9 +121,9 @@ pub struct Run<'a> {
 }
 
 /// Plays one game to its end, or to a halt.
-pub fn play_game(terms: &Terms, seed: u64, contestants: &[&dyn Contestant], halt: &Halt) -> Option<Vec<Side>> {
-    let mut bout = Bout::new(terms, seed, contestants);
-    bout.finish(|_| !halt.is_set()).then(|| bout.sides())
+pub fn play_game(config: &MatchConfig, seed: u64, contestants: &[&dyn Contestant], halt: &Halt) -> Option<Vec<Side>> {
+    let mut runner = MatchRunner::new(config, seed, contestants);
+    runner.finish(|_| !halt.is_set()).then(|| runner.sides())
 }
 
 impl Run<'_> {
@@ -134,19 +135,19 @@ impl Run<'_> {
         mut recall: impl FnMut(&mut dyn FnMut(&Record)) -> Result<()>,
         mut consume: impl FnMut(Update<Record>) -> Result<()>,
     ) -> Result<()> {
-        let mut draw = Draw::new(self.schedule, self.contestants.len());
-        while let Some(round) = draw.next_round().filter(|_| !crate::interrupt::is_requested()) {
+        let mut pairer = Pairer::new(self.schedule, self.contestants.len());
+        while let Some(round) = pairer.next_round().filter(|_| !crate::interrupt::is_requested()) {
             let games = round.game(0, 0)..round.game(0, self.schedule.games);
             if !self.schedule.format.is_fixed() && games.clone().any(|game| done.contains(game)) {
                 recall(&mut |record| {
                     if games.contains(&record.game) {
-                        draw.count(record)
+                        pairer.count(record)
                     }
                 })?;
             }
             let mut counted = |update: Update<Record>| {
                 if let Update::Done(record) = &update {
-                    draw.count(record);
+                    pairer.count(record);
                 }
                 consume(update)
             };
@@ -160,7 +161,9 @@ impl Run<'_> {
 
     /// How many games `play` would play.
     pub fn games_left(&self, done: &GameSet) -> u64 {
-        match Draw::new(self.schedule, self.contestants.len()).next_round().filter(|_| self.schedule.format.is_fixed())
+        match Pairer::new(self.schedule, self.contestants.len())
+            .next_round()
+            .filter(|_| self.schedule.format.is_fixed())
         {
             Some(round) => (0..self.schedule.games).map(|index| self.due(&round, index, done).count() as u64).sum(),
             None => self.schedule.total_games(self.contestants.len()).saturating_sub(done.len()),
@@ -168,7 +171,7 @@ impl Run<'_> {
     }
 
     fn contest(&self) -> Contest {
-        self.terms.rules.set.contest()
+        self.config.rules.set.contest()
     }
 
     /// The pairings whose `index`th game is still to be played here.
@@ -181,7 +184,7 @@ impl Run<'_> {
 
     fn play_seated(&self, seed: u64, seats: &[usize], halt: &Halt) -> Option<Vec<Side>> {
         let contestants: Vec<&dyn Contestant> = seats.iter().map(|&entrant| &*self.contestants[entrant]).collect();
-        let sides = play_game(self.terms, seed, &contestants, halt)?;
+        let sides = play_game(self.config, seed, &contestants, halt)?;
         Some(sides.into_iter().zip(seats).map(|(side, &entrant)| Side { entrant, ..side }).collect())
     }
 

@@ -7,9 +7,9 @@ use serde_json::json;
 
 use super::console;
 use crate::Rules;
-use crate::arena::{self, Bout, Terms};
+use crate::arena::{self, MatchConfig, MatchRunner};
 use crate::game::mix;
-use crate::script::{LoadOptions, Origin, Recipe};
+use crate::script::{LoadOptions, ScriptSource, StrategySpec};
 use crate::text::{Source, grouped};
 use crate::view::{self, figure};
 
@@ -105,24 +105,25 @@ impl Bench {
             .iter()
             .try_fold(Rules::load(workload.rules)?, |rules, (field, value)| rules.with(field, value))?;
         let origin = if workload.script.contains('\n') {
-            Origin::Text(Source::new("hooks", workload.script))
+            ScriptSource::Text(Source::new("hooks", workload.script))
         } else {
-            Origin::Bundled(workload.script)
+            ScriptSource::Bundled(workload.script)
         };
         let strategy =
-            Recipe::new(origin, LoadOptions { interpret: self.interpret, ..LoadOptions::under(&rules) }).load()?;
-        let (contestant, terms) =
-            (arena::fixed(strategy, Arc::new(drop)), Terms { rules, max_moves: None, record: true });
+            StrategySpec::new(origin, LoadOptions { interpret: self.interpret, ..LoadOptions::under(&rules) })
+                .load()?;
+        let (contestant, config) =
+            (arena::fixed(strategy, Arc::new(drop)), MatchConfig { rules, max_moves: None, record: true });
         let (wanted, started, mut decisions, mut nodes) =
             (workload.decisions / if self.quick { 100 } else { 1 }, Instant::now(), 0, 0);
         for game in 0.. {
-            let mut bout = Bout::new(&terms, arena::game_seed(1, game), &vec![&*contestant; workload.sides]);
-            let is_over = bout.finish(|made| {
+            let mut runner = MatchRunner::new(&config, arena::game_seed(1, game), &vec![&*contestant; workload.sides]);
+            let is_over = runner.finish(|made| {
                 decisions += made;
                 decisions < wanted
             });
-            arena::trial::failure(&bout, 1, game).map_or(Ok(()), Err)?;
-            for side in bout.sides() {
+            arena::trial::failure(&runner, 1, game).map_or(Ok(()), Err)?;
+            for side in runner.sides() {
                 nodes += side.nodes;
                 *signature = side.tape.bytes().fold(mix(*signature, side.nodes), |hash, byte| mix(hash, byte.into()));
             }

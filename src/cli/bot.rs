@@ -28,9 +28,9 @@ pub struct Bot {
 impl Bot {
     pub fn run(mut self) -> Result<()> {
         self.loading.rules.get_or_insert_with(|| "guideline".into());
-        let ((recipe, strategy), log) = (roster::one(&self.strategy, &self.loading)?, console::log());
+        let ((spec, strategy), log) = (roster::one(&self.strategy, &self.loading)?, console::log());
         strategy.announce(&log);
-        let contestant = arena::following(LiveStrategy::from_recipe(recipe, log.clone())?, log);
+        let contestant = arena::following(LiveStrategy::from_spec(spec, log.clone())?, log);
         let complain = |text: String| {
             console::notice(format_args!("error: {}", text.lines().map(printable).collect::<Vec<_>>().join("\n")))
         };

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::console;
 use super::options::{Loading, pair};
-use crate::script::{LoadOptions, Origin, Recipe};
+use crate::script::{LoadOptions, ScriptSource, StrategySpec};
 use crate::view::{self, primitives};
 use crate::{Error, Rules, registry};
 
@@ -53,7 +53,8 @@ impl List {
         let (mut strategies, mut rule_sets) = (Vec::new(), Vec::new());
         for game in registry::GAMES {
             for &(name, text) in game.strategies {
-                let rules = Recipe::new(Origin::Bundled(name), LoadOptions::default()).load()?.rules().to_string();
+                let rules =
+                    StrategySpec::new(ScriptSource::Bundled(name), LoadOptions::default()).load()?.rules().to_string();
                 strategies.push([name, game.name, &rules, headline(text)].map(str::to_owned).to_vec());
             }
             rule_sets.extend(

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::options::Loading;
 use super::{console, roster};
-use crate::script::{Origin, Strategy, scripts_in};
+use crate::script::{ScriptSource, Strategy, scripts_in};
 use crate::text::{counted, grouped, printable};
 use crate::{arena, limits};
 
@@ -34,7 +34,7 @@ impl Check {
     pub fn run(self) -> Result<()> {
         let mut outcomes = Vec::new();
         for named in &self.strategies {
-            let is_folder = named.is_dir() && Origin::find(named, Path::new("")).is_err();
+            let is_folder = named.is_dir() && ScriptSource::find(named, Path::new("")).is_err();
             let scripts = if is_folder { scripts_in(named)? } else { vec![named.clone()] };
             let loads: Vec<_> =
                 scripts.iter().map(|script| roster::one(script, &self.loading).map(|(_, strategy)| strategy)).collect();

@@ -6,7 +6,7 @@ use clap::Args;
 use super::options::{Dealing, Loading, Thinking, finite};
 use super::roster::Roster;
 use super::{Usage, console};
-use crate::arena::Terms;
+use crate::arena::MatchConfig;
 use crate::arena::compare::Trial;
 use crate::limits;
 use crate::view::comparison;
@@ -52,10 +52,10 @@ impl Compare {
         let [a, b] = &roster.contestants(&console::log(), false)?[..] else {
             bail!(Usage("`compare` takes two strategies, not folders of them"))
         };
-        let terms = Terms { rules: roster.rules, max_moves: Some(self.dealing.move_cap()), record: false };
+        let config = MatchConfig { rules: roster.rules, max_moves: Some(self.dealing.move_cap()), record: false };
         let (seed, hypotheses) = (self.dealing.seed_or(None), (self.elo0, self.elo1));
         let (trial, bar) = (
-            Trial { terms: &terms, contestants: [&**a, &**b], seed, max_pairs: self.games / 2, hypotheses },
+            Trial { config: &config, contestants: [&**a, &**b], seed, max_pairs: self.games / 2, hypotheses },
             console::games_bar(self.games),
         );
         let result = trial.run(&self.dealing.pool()?, |so_far| {
@@ -63,7 +63,7 @@ impl Compare {
             bar.set_message(comparison::progress(so_far));
         })?;
         drop(bar);
-        result.notice(&terms).iter().for_each(|notice| console::notice(format_args!("note: {notice}")));
+        result.notice(&config).iter().for_each(|notice| console::notice(format_args!("note: {notice}")));
         if self.json {
             console::print_json(&comparison::json(&result, &trial))
         } else {

@@ -12,7 +12,7 @@ use crate::arena::tournament_file::Entry;
 use crate::arena::{Entrant, Results, Side};
 use crate::game::{Example, Rng, Stream};
 use crate::games::tetris::fumen;
-use crate::script::{self, Explanation, Mind, Strategy};
+use crate::script::{self, Explanation, ScriptAgent, Strategy};
 use crate::text::{Source, counted};
 use crate::view::explain;
 
@@ -96,7 +96,7 @@ impl Explain {
             seed,
             on_notice: Some(console::note),
         })?;
-        let mut mind = Mind::new(strategy, Rng::new(seed, Stream::Script, 0));
+        let mut mind = ScriptAgent::new(strategy, Rng::new(seed, Stream::Script, 0));
         let mut explanation = Err(Error::input("there is no decision to explain"));
         game.with_turn(0, &mut |turn| explanation = mind.explain(turn));
         Ok(explanation?)
@@ -105,7 +105,7 @@ impl Explain {
     fn stored_position(&self, results: &Results) -> Result<Explanation> {
         let mut roster = Roster::gather(
             &[Entry::new(&self.strategy)],
-            Some(results.terms.rules.clone()),
+            Some(results.config.rules.clone()),
             &self.loading,
             Default::default(),
         )?;
@@ -164,10 +164,10 @@ impl Kinship {
 /// The weights, search and plot that the entrant played with, as far as the script still has them and the
 /// command line does not say otherwise.
 fn with_settings_of(entrant: &Entrant, strategy: &Strategy) -> crate::Result<Strategy> {
-    let contract = &strategy.program().contract;
+    let declarations = &strategy.program().declarations;
     let mut settings = entrant.overrides.clone();
-    settings.weights.retain(|key, _| contract.plot_and_slot(key).is_ok());
-    settings.plot.take_if(|plot| contract.plot_index(plot).is_err());
+    settings.weights.retain(|key, _| declarations.plot_and_slot(key).is_ok());
+    settings.plot.take_if(|plot| declarations.plot_index(plot).is_err());
     strategy.changed(|given| {
         settings.weights.append(&mut given.weights);
         settings.search.append(&mut given.search);

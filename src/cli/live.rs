@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::console;
 use super::roster::{Member, Roster};
 use crate::arena::ladder::{Applicant, Ladder, Names, Sources};
-use crate::arena::{Contestant, Folder, Pool, Terms};
+use crate::arena::{Contestant, Folder, MatchConfig, Pool};
 use crate::view::ladder;
 
 const PRINT_EVERY: Duration = Duration::from_secs(5);
@@ -17,7 +17,7 @@ const ROOM_FOR_NOTICES: usize = 10;
 
 pub fn run(
     mut roster: Roster,
-    terms: &Terms,
+    config: &MatchConfig,
     folder: &mut Folder,
     games: u64,
     pool: &Pool,
@@ -30,11 +30,11 @@ pub fn run(
     let mut fixed = Vec::new();
     for member in roster.members {
         match member {
-            Member::Script(recipe, _) if recipe.path().is_some() => sources.scripts.push(*recipe),
+            Member::Script(spec, _) if spec.path().is_some() => sources.scripts.push(*spec),
             other => fixed.push(other.contestant(&log, false)?),
         }
     }
-    sources.scripts.extend(roster.broken.into_iter().filter_map(|(.., recipe)| recipe));
+    sources.scripts.extend(roster.broken.into_iter().filter_map(|(.., spec)| spec));
     if sources.scripts.is_empty() && sources.folders.is_empty() {
         console::notice(
             "no entrant is a file, so there is nothing to edit; `plotwright new mine.rhai --from NAME` makes one",
@@ -42,7 +42,7 @@ pub fn run(
     }
     let (screen, mut told, mut printed) = (console::bar(0, "\n{msg}"), HashSet::new(), Instant::now());
     let mut was_resting = false;
-    let ladder = Ladder { terms, folder, fixed, games, log };
+    let ladder = Ladder { config, folder, fixed, games, log };
     Ok(ladder.run(sources, pool, |snapshot| {
         let verdicts = snapshot
             .rungs
@@ -52,7 +52,7 @@ pub fn run(
         let news: Vec<String> =
             verdicts.filter(|(name, _)| told.insert(name.clone())).map(|(_, verdict)| verdict).collect();
         news.iter().for_each(console::notice);
-        let text = |rows: usize| ladder::text(snapshot, terms.rules.set.score_name(), rows);
+        let text = |rows: usize| ladder::text(snapshot, config.rules.set.score_name(), rows);
         let has_come_to_rest = snapshot.is_resting && !was_resting;
         was_resting = snapshot.is_resting;
         if !screen.is_hidden() {
@@ -80,21 +80,21 @@ fn rename(roster: &mut Roster, names: &mut Names) {
             fingerprint,
         });
     }
-    for recipe in roster.broken.iter().filter_map(|(.., recipe)| recipe.as_ref()) {
-        applicants.push(Applicant { name: &recipe.name, file: recipe.path(), fingerprint: None });
+    for spec in roster.broken.iter().filter_map(|(.., spec)| spec.as_ref()) {
+        applicants.push(Applicant { name: &spec.name, file: spec.path(), fingerprint: None });
     }
     let mut assigned = names.assign(&applicants).into_iter();
     for (member, name) in roster.members.iter_mut().zip(&mut assigned) {
         match member {
-            Member::Script(recipe, strategy) => {
+            Member::Script(spec, strategy) => {
                 *strategy = strategy.named(&name);
-                recipe.name = name;
+                spec.name = name;
             }
             Member::Bot(bot) => bot.name = name,
             Member::Human => {}
         }
     }
-    for (recipe, name) in roster.broken.iter_mut().filter_map(|(.., recipe)| recipe.as_mut()).zip(assigned) {
-        recipe.name = name;
+    for (spec, name) in roster.broken.iter_mut().filter_map(|(.., spec)| spec.as_mut()).zip(assigned) {
+        spec.name = name;
     }
 }

@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::options::Loading;
 use super::{console, roster};
-use crate::script::Origin;
+use crate::script::ScriptSource;
 use crate::stored::folder_of;
 use crate::text::printable;
 
@@ -30,11 +30,11 @@ impl New {
     pub fn run(self) -> Result<()> {
         let mut loading = Loading::default();
         loading.script_root = self.script_root;
-        let (recipe, strategy) = roster::one(&self.from, &loading)?;
+        let (spec, strategy) = roster::one(&self.from, &loading)?;
         let path = if self.file.extension().is_none() { self.file.with_extension("rhai") } else { self.file };
         let needs_neighbours =
-            strategy.program().files.iter().filter(|file| matches!(file.0, Origin::File(_))).count() > 1;
-        if let Origin::File(original) = &recipe.origin
+            strategy.program().files.iter().filter(|file| matches!(file.0, ScriptSource::File(_))).count() > 1;
+        if let ScriptSource::File(original) = &spec.origin
             && needs_neighbours
             && folder_of(original).canonicalize().ok() != folder_of(&path).canonicalize().ok()
         {
@@ -53,7 +53,7 @@ impl New {
             printable(strategy.name()),
             strategy.rules().game(),
         );
-        create(&path, &(recipe.origin.read()?.text().to_owned() + guide.as_str()))?;
+        create(&path, &(spec.origin.read()?.text().to_owned() + guide.as_str()))?;
         console::print(format!("Created {shown}. Watch it, and edit it as it plays:\n  plotwright watch {typed}\n"))
     }
 }

@@ -9,11 +9,11 @@ use serde_json::json;
 
 use super::options::{Dealing, Loading, count};
 use super::{console, roster};
-use crate::arena::{self, Bout, Halt, Ledger, Order, Record, Terms, Update};
+use crate::arena::{self, Halt, Ledger, MatchConfig, MatchRunner, Order, Record, Update};
 use crate::game::{End, Grid};
 use crate::script::LiveStrategy;
 use crate::text::{counted, grouped, printable};
-use crate::view::html::{FILMS, Report};
+use crate::view::html::{PLAYBACKS, Report};
 use crate::view::summary::{self, Summary};
 use crate::{Strategy, limits};
 
@@ -58,32 +58,32 @@ struct Played {
 
 impl Play {
     pub fn run(self) -> Result<()> {
-        let ((recipe, strategy), log) = (roster::one(&self.strategy, &self.loading)?, console::log());
+        let ((spec, strategy), log) = (roster::one(&self.strategy, &self.loading)?, console::log());
         strategy.announce(&log);
         let contestant = match self.reload {
-            true => arena::following(LiveStrategy::from_recipe(recipe, log.clone())?, log),
+            true => arena::following(LiveStrategy::from_spec(spec, log.clone())?, log),
             false => arena::fixed(strategy.clone(), log),
         };
         let (seed, pool, bar) = (self.dealing.seed_or(None), self.dealing.pool()?, console::games_bar(self.games));
-        let terms = Terms { rules: strategy.rules().clone(), max_moves: self.dealing.max_moves, record: false };
+        let config = MatchConfig { rules: strategy.rules().clone(), max_moves: self.dealing.max_moves, record: false };
         let (moves, started) = (AtomicU64::new(0), Instant::now());
         let work = |number: u64, halt: &Halt| {
             // A tape grows with its game, so only the games that a report shows have one.
-            let terms = Terms { record: self.html.is_some() && number < FILMS as u64, ..terms.clone() };
+            let config = MatchConfig { record: self.html.is_some() && number < PLAYBACKS as u64, ..config.clone() };
             let (game_seed, mut unreported) = (arena::game_seed(seed, number), 0);
-            let mut bout = Bout::new(&terms, game_seed, &[&*contestant]);
-            bout.finish(|made| {
+            let mut runner = MatchRunner::new(&config, game_seed, &[&*contestant]);
+            runner.finish(|made| {
                 unreported += made;
                 if unreported >= MOVES_PER_REPORT {
                     moves.fetch_add(std::mem::take(&mut unreported), Ordering::Relaxed);
                 }
                 !halt.is_set()
             });
-            let board = (self.games == 1).then(|| bout.panels().remove(0).grid);
-            arena::trial::failure(&bout, seed, number)
-                .map_or(Ok((Record::new(number + 1, number, game_seed, bout.sides()), board)), Err)
+            let board = (self.games == 1).then(|| runner.panels().remove(0).grid);
+            arena::trial::failure(&runner, seed, number)
+                .map_or(Ok((Record::new(number + 1, number, game_seed, runner.sides()), board)), Err)
         };
-        let (mut played, mut ledger) = (Played::default(), Ledger::new(&terms.rules, [strategy.name().to_owned()]));
+        let (mut played, mut ledger) = (Played::default(), Ledger::new(&config.rules, [strategy.name().to_owned()]));
         pool.run(Order::Given, 0..self.games, work, |update| {
             match update {
                 Update::Done(outcome) => {
@@ -105,13 +105,13 @@ impl Play {
         }
         self.print(&played, &contestant.strategy().unwrap_or(strategy.clone()), seed, seconds)?;
         if let Some(path) = &self.html {
-            let subtitle = format!("{} under {}, seed {seed}", counted(played.summary.games(), "game"), terms.rules);
+            let subtitle = format!("{} under {}, seed {seed}", counted(played.summary.games(), "game"), config.rules);
             let mut standings = ledger.standings();
             standings.notices.clear();
             Report {
                 title: strategy.name().to_owned(),
                 subtitle,
-                terms: &terms,
+                config: &config,
                 standings: &standings,
                 games: &played.films,
             }

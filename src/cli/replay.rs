@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 use clap::Args;
 
 use super::console;
-use crate::arena::{Bout, Record, Results, Terms};
+use crate::arena::{MatchConfig, MatchRunner, Record, Results};
 use crate::games::tetris::{Well, fumen};
 use crate::view::{replay, terminal};
 
@@ -32,11 +32,11 @@ pub struct Replay {
 impl Replay {
     pub fn run(self) -> Result<()> {
         let results = Results::open(&[self.folder])?;
-        let (record, terms) = (results.game(self.game)?, results.terms);
+        let (record, config) = (results.game(self.game)?, results.config);
         if self.fumen {
-            return console::print(fumens(&terms, &record)?);
+            return console::print(fumens(&config, &record)?);
         }
-        let mut show = replay::Replay::new(terms, record);
+        let mut show = replay::Replay::new(config, record);
         if !terminal::is_available() {
             show.seek(self.at.unwrap_or(u64::MAX));
             return console::print(show.plain_text());
@@ -48,16 +48,16 @@ impl Replay {
 }
 
 /// A line for each seat.
-fn fumens(terms: &Terms, record: &Record) -> Result<String> {
-    if terms.rules.game() != "tetris" {
-        bail!("a fumen shows Tetris, and this game is {}", terms.rules.game());
+fn fumens(config: &MatchConfig, record: &Record) -> Result<String> {
+    if config.rules.game() != "tetris" {
+        bail!("a fumen shows Tetris, and this game is {}", config.rules.game());
     }
-    let mut bout = Bout::replay(terms, record.seed, &record.sides);
+    let mut runner = MatchRunner::replay(config, record.seed, &record.sides);
     let mut writers: Vec<fumen::Writer> = record.sides.iter().map(|_| fumen::Writer::default()).collect();
     let mut pages = vec![0; writers.len()];
     loop {
         for (seat, writer) in writers.iter_mut().enumerate() {
-            bout.with_turn(seat, |turn| {
+            runner.with_turn(seat, |turn| {
                 if let Some(well) = turn.position().downcast_ref::<Well>()
                     && well.moves >= pages[seat]
                 {
@@ -66,9 +66,9 @@ fn fumens(terms: &Terms, record: &Record) -> Result<String> {
                 }
             });
         }
-        if bout.is_over() {
+        if runner.is_over() {
             return Ok(writers.into_iter().map(|writer| writer.finish() + "\n").collect());
         }
-        bout.advance();
+        runner.advance();
     }
 }

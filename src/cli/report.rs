@@ -44,7 +44,7 @@ fn subtitle(results: &Results, standings: &Standings) -> String {
     format!(
         "{} under {}: {}, seed {}",
         schedule.format.name(),
-        results.terms.rules,
+        results.config.rules,
         counted(standings.games(), "game"),
         schedule.seed
     )
@@ -56,7 +56,7 @@ pub fn print(results: &Results, standings: &Standings, folder: Option<&Path>, is
         let mut extra = serde_json::Map::new();
         extra.insert("seed".to_owned(), schedule.seed.into());
         extra.insert("format".to_owned(), serde_json::json!(schedule.format));
-        extra.insert("rules".to_owned(), results.terms.rules.to_string().into());
+        extra.insert("rules".to_owned(), results.config.rules.to_string().into());
         if let Some(folder) = folder {
             extra.insert("folder".to_owned(), folder.to_string_lossy().into());
         }
@@ -71,12 +71,12 @@ pub fn print(results: &Results, standings: &Standings, folder: Option<&Path>, is
 /// The page plays back the first game of each of the best few entrants.
 pub fn write_page(results: &Results, standings: &Standings, path: &Path) -> Result<()> {
     let mut wanted: Vec<u64> = Vec::new();
-    for game in standings.rows().iter().filter_map(|row| row.tally.first_game).chain(1..=html::FILMS as u64) {
-        if wanted.len() < html::FILMS && !wanted.contains(&game) {
+    for game in standings.rows().iter().filter_map(|row| row.tally.first_game).chain(1..=html::PLAYBACKS as u64) {
+        if wanted.len() < html::PLAYBACKS && !wanted.contains(&game) {
             wanted.push(game);
         }
     }
     let (title, subtitle) = ("Plotwright tournament".to_owned(), subtitle(results, standings));
-    Ok(html::Report { title, subtitle, terms: &results.terms, standings, games: &results.games(&wanted)? }
+    Ok(html::Report { title, subtitle, config: &results.config, standings, games: &results.games(&wanted)? }
         .write(path)?)
 }

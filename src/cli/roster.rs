@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::options::{Loading, Thinking};
 use crate::arena::tournament_file::Entry;
 use crate::arena::{self, Contestant};
-use crate::script::{LiveStrategy, LoadOptions, Log, Origin, Overrides, Recipe, Strategy, scripts_in};
+use crate::script::{LiveStrategy, LoadOptions, Log, Overrides, ScriptSource, Strategy, StrategySpec, scripts_in};
 use crate::tbp::OutsideBot;
 use crate::text::grouped;
 use crate::view::watch::Human;
@@ -19,13 +19,13 @@ pub struct Roster {
     pub rules: Rules,
     pub members: Vec<Member>,
     /// Entrants that did not load, each with its recipe if it is a script's file.
-    pub broken: Vec<(String, Error, Option<Recipe>)>,
+    pub broken: Vec<(String, Error, Option<StrategySpec>)>,
     /// The folders whose scripts were entered, each with the recipe for one more.
-    pub folders: Vec<(PathBuf, Recipe)>,
+    pub folders: Vec<(PathBuf, StrategySpec)>,
 }
 
 pub enum Member {
-    Script(Box<Recipe>, Strategy),
+    Script(Box<StrategySpec>, Strategy),
     Bot(OutsideBot),
     Human,
 }
@@ -39,14 +39,14 @@ fn is_human(entry: &Entry) -> bool {
 }
 
 /// The one script that a command is about.
-pub fn one(script: &Path, loading: &Loading) -> Result<(Recipe, Strategy)> {
+pub fn one(script: &Path, loading: &Loading) -> Result<(StrategySpec, Strategy)> {
     let entry = Entry::new(script);
     if command(&entry).is_none() && !is_human(&entry) {
-        Origin::find(script, Path::new(""))?;
-        if let Some(Member::Script(recipe, strategy)) =
+        ScriptSource::find(script, Path::new(""))?;
+        if let Some(Member::Script(spec, strategy)) =
             Roster::of(&[script.to_owned()], loading, Thinking::default())?.members.pop()
         {
-            return Ok((*recipe, strategy));
+            return Ok((*spec, strategy));
         }
     }
     Err(Error::input(format!("this command needs a script, not `{}`", script.display()))
@@ -79,11 +79,12 @@ impl Roster {
         let (rules, first) = (loading.changed(rules)?, first.filter(|_| loading.rule.is_empty()));
         options.rules = Some(rules.clone());
 
-        let template = |origin| Recipe {
+        let template = |origin| StrategySpec {
             overrides: Overrides { search: loading.overrides().search, ..Overrides::default() },
-            ..Recipe::new(origin, options.clone())
+            ..StrategySpec::new(origin, options.clone())
         };
-        let folders = folders.into_iter().map(|folder| (folder.clone(), template(Origin::File(folder)))).collect();
+        let folders =
+            folders.into_iter().map(|folder| (folder.clone(), template(ScriptSource::File(folder)))).collect();
         let mut roster = Self { rules, members: Vec::new(), broken: Vec::new(), folders };
         for entry in &entries {
             roster.add(entry, &options, thinking, first.as_ref());
@@ -98,7 +99,7 @@ impl Roster {
         let taken: HashSet<&str> = names.collect();
         let named =
             |usual: &str| arena::unused_name(entry.name.as_deref().unwrap_or(usual), |name| taken.contains(name));
-        let (mut name, mut recipe) = (named(&entry.script.to_string_lossy()), None);
+        let (mut name, mut spec) = (named(&entry.script.to_string_lossy()), None);
         let member = match command(entry) {
             _ if is_human(entry) => Ok(Member::Human),
             Some(command) => {
@@ -109,26 +110,26 @@ impl Roster {
                     },
                 )
             }
-            None => Origin::find(&entry.script, &entry.folder).and_then(|origin| {
+            None => ScriptSource::find(&entry.script, &entry.folder).and_then(|origin| {
                 name = named(&origin.name());
-                let recipe = recipe.insert(Recipe {
+                let spec = spec.insert(StrategySpec {
                     name: name.clone(),
                     origin,
                     options: options.clone(),
                     overrides: entry.overrides.clone(),
                 });
                 let strategy = match loaded
-                    .filter(|loaded| loaded.program().files.last().is_some_and(|file| file.0 == recipe.origin))
+                    .filter(|loaded| loaded.program().files.last().is_some_and(|file| file.0 == spec.origin))
                 {
                     Some(loaded) => loaded.named(&name).changed(|overrides| overrides.clone_from(&entry.overrides))?,
-                    None => recipe.load()?,
+                    None => spec.load()?,
                 };
-                Ok(Member::Script(Box::new(recipe.clone()), strategy))
+                Ok(Member::Script(Box::new(spec.clone()), strategy))
             }),
         };
         match member {
             Ok(member) => self.members.push(member),
-            Err(error) => self.broken.push((name, entry.place(error), recipe)),
+            Err(error) => self.broken.push((name, entry.place(error), spec)),
         }
     }
 
@@ -139,17 +140,17 @@ impl Roster {
             is_imported && self.folders.iter().any(|(folder, _)| path.parent() == Some(folder))
         };
         self.broken.retain(
-            |(.., recipe)| !matches!(recipe, Some(Recipe { origin: Origin::File(path), .. }) if is_helper(path)),
+            |(.., spec)| !matches!(spec, Some(StrategySpec { origin: ScriptSource::File(path), .. }) if is_helper(path)),
         );
     }
 
     /// An option holds for every script that has such a weight or plot. One that none has is an error.
     fn apply(&mut self, options: &Overrides) -> Result<()> {
-        let has_weight = |strategy: &Strategy, key: &str| strategy.program().contract.plot_and_slot(key).is_ok();
-        let has_plot = |strategy: &Strategy, plot: &str| strategy.program().contract.plot_index(plot).is_ok();
+        let has_weight = |strategy: &Strategy, key: &str| strategy.program().declarations.plot_and_slot(key).is_ok();
+        let has_plot = |strategy: &Strategy, plot: &str| strategy.program().declarations.plot_index(plot).is_ok();
         let all: Vec<Strategy> = self.members.iter().filter_map(Member::strategy).cloned().collect();
         for member in self.members.iter_mut().filter(|_| *options != Overrides::default()) {
-            let Member::Script(recipe, strategy) = member else { continue };
+            let Member::Script(spec, strategy) = member else { continue };
             let weights = options
                 .weights
                 .iter()
@@ -158,10 +159,10 @@ impl Roster {
                 .plot
                 .as_ref()
                 .filter(|plot| has_plot(strategy, plot) || !all.iter().any(|other| has_plot(other, plot)));
-            recipe.overrides.weights.extend(weights.map(|(key, &value)| (key.clone(), value)));
-            recipe.overrides.search.extend(options.search.clone());
-            recipe.overrides.plot = plot.cloned().or(recipe.overrides.plot.take());
-            *strategy = strategy.changed(|overrides| overrides.clone_from(&recipe.overrides))?;
+            spec.overrides.weights.extend(weights.map(|(key, &value)| (key.clone(), value)));
+            spec.overrides.search.extend(options.search.clone());
+            spec.overrides.plot = plot.cloned().or(spec.overrides.plot.take());
+            *strategy = strategy.changed(|overrides| overrides.clone_from(&spec.overrides))?;
         }
         Ok(())
     }
@@ -175,7 +176,7 @@ impl Roster {
 impl Member {
     pub fn name(&self) -> &str {
         match self {
-            Self::Script(recipe, _) => &recipe.name,
+            Self::Script(spec, _) => &spec.name,
             Self::Bot(bot) => &bot.name,
             Self::Human => Human::NAME,
         }
@@ -188,8 +189,8 @@ impl Member {
     pub fn contestant(&self, log: &Log, follows: bool) -> Result<Arc<dyn Contestant>> {
         self.strategy().iter().for_each(|strategy| strategy.announce(log));
         match self {
-            Self::Script(recipe, _) if follows => {
-                Ok(arena::following(LiveStrategy::from_recipe((**recipe).clone(), log.clone())?, log.clone()))
+            Self::Script(spec, _) if follows => {
+                Ok(arena::following(LiveStrategy::from_spec((**spec).clone(), log.clone())?, log.clone()))
             }
             Self::Script(_, strategy) => {
                 Ok(arena::fixed(strategy.clone(), arena::with_print_cap(log.clone(), limits::PRINTS_PER_ENTRANT)))
@@ -205,7 +206,7 @@ fn with_folders_opened(entries: &[Entry]) -> Result<(Vec<Entry>, Vec<PathBuf>)> 
     let (mut opened, mut folders) = (Vec::new(), Vec::new());
     for entry in entries {
         let path = entry.folder.join(&entry.script);
-        if !path.is_dir() || Origin::find(&entry.script, &entry.folder).is_ok() {
+        if !path.is_dir() || ScriptSource::find(&entry.script, &entry.folder).is_ok() {
             opened.push(entry.clone());
             continue;
         }
@@ -233,7 +234,8 @@ fn default_rules(entries: &[Entry], options: &LoadOptions) -> Result<(Rules, Opt
         if command(entry).is_some() {
             return Ok((Rules::load("guideline")?, None));
         }
-        match Origin::find(&entry.script, &entry.folder).and_then(|origin| Recipe::new(origin, options.clone()).load())
+        match ScriptSource::find(&entry.script, &entry.folder)
+            .and_then(|origin| StrategySpec::new(origin, options.clone()).load())
         {
             Ok(strategy) => return Ok((strategy.rules().clone(), Some(strategy))),
             Err(error) => _ = first_error.get_or_insert(entry.place(error)),

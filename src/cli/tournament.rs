@@ -105,13 +105,13 @@ impl Tournament {
         if let Some(warning) = &folder.lock.warning {
             console::notice(warning);
         }
-        let terms = folder.manifest.terms()?;
+        let config = folder.manifest.config()?;
         if self.live {
-            live::run(roster, &terms, &mut folder, games, &pool, self.json)?;
+            live::run(roster, &config, &mut folder, games, &pool, self.json)?;
         } else {
             play(
                 &Run {
-                    terms: &terms,
+                    config: &config,
                     contestants: &contestants,
                     schedule: &schedule,
                     shard: self.shard.unwrap_or(Shard::WHOLE),
@@ -154,7 +154,7 @@ impl Tournament {
 
     /// A live ladder waits for a broken file to be mended.
     fn name_the_broken(&self, roster: &Roster) -> Result<()> {
-        let broken: Vec<_> = roster.broken.iter().filter(|(.., recipe)| !self.live || recipe.is_none()).collect();
+        let broken: Vec<_> = roster.broken.iter().filter(|(.., spec)| !self.live || spec.is_none()).collect();
         broken.iter().for_each(|(_, error, _)| console::notice(format_args!("error: {error}\n")));
         let names = broken.iter().map(|(name, ..)| printable(name)).collect::<Vec<_>>().join(", ");
         match broken.len() {

@@ -11,9 +11,9 @@ use super::tuned_script::Output;
 use crate::arena::stats::{Moments, Z95};
 use crate::arena::tournament_file::Entry;
 use crate::arena::tune::{Checkpoint, Gain, Space, Tuning, quoted};
-use crate::arena::{Contestant, Terms};
+use crate::arena::{Contestant, MatchConfig};
 use crate::limits;
-use crate::script::{Origin, Strategy};
+use crate::script::{ScriptSource, Strategy};
 use crate::text::{counted, printable};
 use crate::view::{figure, percent, with_error};
 
@@ -55,16 +55,17 @@ pub struct Tune {
 
 impl Tune {
     pub fn run(self) -> Result<()> {
-        let (recipe, strategy) = roster::one(&self.strategy, &self.loading)?;
+        let (spec, strategy) = roster::one(&self.strategy, &self.loading)?;
         strategy.announce(&console::log());
         let (space, rivals) = (Space::new(&strategy)?, self.rivals(&strategy)?);
         let beside =
-            if let Origin::File(path) = &recipe.origin { path.parent().unwrap_or(path) } else { Path::new("") };
+            if let ScriptSource::File(path) = &spec.origin { path.parent().unwrap_or(path) } else { Path::new("") };
         let out = self.out.clone().unwrap_or_else(|| beside.join(format!("{}_tuned.rhai", strategy.name())));
         let output = Output::claim(out)?;
         let checkpoint = &output.checkpoint;
 
-        let terms = Terms { rules: strategy.rules().clone(), max_moves: Some(self.dealing.move_cap()), record: false };
+        let config =
+            MatchConfig { rules: strategy.rules().clone(), max_moves: Some(self.dealing.move_cap()), record: false };
         let (seed, pool, population) = (
             self.dealing.seed_or(output.earlier.as_ref().map(|earlier| earlier.seed)),
             self.dealing.pool()?,
@@ -73,7 +74,7 @@ impl Tune {
         let tuning = Tuning {
             strategy: &strategy,
             rivals: &rivals,
-            terms: &terms,
+            config: &config,
             seed,
             population,
             games: self.games,
@@ -115,7 +116,7 @@ impl Tune {
         };
         drop(bar);
         let findings = findings(&gain, &tuning);
-        let parent = quoted(&output.parent(&recipe.origin, &strategy)?);
+        let parent = quoted(&output.parent(&spec.origin, &strategy)?);
         let header: String = self
             .header(&tuning, &state)
             .into_iter()
@@ -151,7 +152,7 @@ impl Tune {
     fn header(&self, tuning: &Tuning<'_>, state: &Checkpoint) -> [String; 2] {
         let names: Vec<&str> = tuning.rivals.iter().map(|rival| rival.name()).collect();
         let aim = if names.is_empty() {
-            format!("for mean {}", tuning.terms.rules.set.score_name())
+            format!("for mean {}", tuning.config.rules.set.score_name())
         } else {
             format!("against {}", names.join(", "))
         };
@@ -159,7 +160,7 @@ impl Tune {
         let search = overrides.search.iter().map(|(key, value)| format!(", search {key}={value}"));
         let settings: String = search.chain(overrides.plot.iter().map(|plot| format!(", in plot {plot}"))).collect();
         [
-            format!("`{}`, tuned {aim} under {}{settings}.", tuning.strategy.name(), tuning.terms.rules),
+            format!("`{}`, tuned {aim} under {}{settings}.", tuning.strategy.name(), tuning.config.rules),
             format!(
                 "CMA-ES, {} of {} candidates, seed {}.",
                 counted(state.generation, "generation"),
@@ -176,7 +177,7 @@ fn has_gained(gain: &Gain) -> bool {
 
 fn findings(gain: &Gain, tuning: &Tuning<'_>) -> Vec<String> {
     let (unit, scale) =
-        if tuning.rivals.is_empty() { (tuning.terms.rules.set.score_name(), 1.0) } else { ("% of the points", 50.0) };
+        if tuning.rivals.is_empty() { (tuning.config.rules.set.score_name(), 1.0) } else { ("% of the points", 50.0) };
     let shown = |moments: Moments| with_error(scale * moments.mean(), scale * Z95 * moments.stderr());
     let verdict = match () {
         _ if has_gained(gain) => format!("Tuning gained {} {unit}.", shown(gain.difference)),

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::console;
 use crate::arena::tune::Checkpoint;
 use crate::lock::Lock;
-use crate::script::{Origin, Strategy};
+use crate::script::{ScriptSource, Strategy};
 use crate::stored::{self, folder_of, is_free};
 use crate::text::Source;
 use crate::{Error, Result};
@@ -57,12 +57,12 @@ impl Output {
 
     /// What the new script extends. A script loads nothing outside its folder, so an original that lies elsewhere is
     /// copied there.
-    pub fn parent(&self, origin: &Origin, strategy: &Strategy) -> Result<String> {
-        let Origin::File(original) = origin else { return Ok(origin.name()) };
+    pub fn parent(&self, origin: &ScriptSource, strategy: &Strategy) -> Result<String> {
+        let ScriptSource::File(original) = origin else { return Ok(origin.name()) };
         let absolute = |path: &Path| folder_of(path).canonicalize().map_err(Error::io("find", path));
         let folder = absolute(&self.script)?;
-        let is_inside = |origin: &Origin| match origin {
-            Origin::File(path) => path.canonicalize().is_ok_and(|path| path.starts_with(&folder)),
+        let is_inside = |origin: &ScriptSource| match origin {
+            ScriptSource::File(path) => path.canonicalize().is_ok_and(|path| path.starts_with(&folder)),
             _ => true,
         };
         let has_extension = original.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("rhai"));

@@ -6,9 +6,9 @@ use clap::Args;
 use super::console;
 use super::options::{Dealing, Loading, Thinking, count};
 use super::roster::{Member, Roster};
-use crate::arena::Terms;
+use crate::arena::MatchConfig;
 use crate::game::Contest;
-use crate::script::Origin;
+use crate::script::ScriptSource;
 use crate::view::terminal;
 use crate::view::watch::{self, Logbook, Programme};
 use crate::{interrupt, limits};
@@ -56,8 +56,8 @@ impl Watch {
         console::listen_for_interrupt()?;
         let logbook = Logbook::default();
         let bundled = |member: &Member| {
-            if let Member::Script(recipe, _) = member
-                && let Origin::Bundled(name) = recipe.origin
+            if let Member::Script(spec, _) = member
+                && let ScriptSource::Bundled(name) = spec.origin
             {
                 Some(name)
             } else {
@@ -69,7 +69,11 @@ impl Watch {
         });
         hint.into_iter().for_each(|hint| if has_screen { logbook.notice(hint) } else { console::notice(hint) });
         let programme = Programme {
-            terms: Terms { rules: roster.rules.clone(), max_moves: Some(self.dealing.move_cap()), record: false },
+            config: MatchConfig {
+                rules: roster.rules.clone(),
+                max_moves: Some(self.dealing.move_cap()),
+                record: false,
+            },
             contestants: roster.contestants(&if has_screen { logbook.log() } else { console::log() }, true)?,
             seed: self.dealing.seed_or(None),
             games: self.games.or((!has_screen).then_some(1)),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Move, Panel, Steps, Tree};
+use super::{Move, MoveBatch, Panel, Tree};
 
 /// One game, for one or more seats.
 pub trait Match: Send {
@@ -76,7 +76,7 @@ pub enum Fact {
     Word(&'static str),
     Words(Vec<&'static str>),
     /// A batch of one lane, whose board after is the one meant.
-    Board(Arc<dyn Steps>),
+    Board(Arc<dyn MoveBatch>),
     Rivals(Vec<Facts>),
 }
 

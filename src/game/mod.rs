@@ -19,4 +19,6 @@ pub use rng::{Rng, Stream, mix};
 pub use rules::{Contest, Example, GameInfo, RuleField, RuleSet, RuleTable};
 pub use scene::{Cell, Grid, Panel};
 pub use tape::{Tape, TapeReader};
-pub use tree::{Chance, LANE_BLOCK, LINE_TABLE_LEN, LineScores, Lookahead, Move, NodeId, ROOT, Side, Steps, Tree};
+pub use tree::{
+    Chance, LANE_BLOCK, LINE_TABLE_LEN, LineScores, Lookahead, Moment, Move, MoveBatch, NodeId, ROOT, Tree,
+};

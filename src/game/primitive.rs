@@ -27,12 +27,12 @@ pub enum Shape {
     List(&'static [usize]),
     /// A method of one argument below this bound; a column for each argument.
     Indexed(&'static str, usize),
-    /// A method of two arguments, answered on demand by `Steps::cell`.
+    /// A method of two arguments, answered on demand by `MoveBatch::cell`.
     Cell {
         parameters: &'static str,
         is_bool: bool,
     },
-    /// The sum of the script's `line` hook, answered by `Steps::line_total`.
+    /// The sum of the script's `line` hook, answered by `MoveBatch::line_total`.
     LineTotal,
 }
 

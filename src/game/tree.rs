@@ -37,7 +37,7 @@ pub trait Tree {
     fn lookahead(&self) -> Lookahead;
 
     /// The legal moves from `node`, in the game's documented order, which breaks ties.
-    fn expand(&mut self, node: NodeId) -> &dyn Steps;
+    fn expand(&mut self, node: NodeId) -> &dyn MoveBatch;
 
     /// Adds the position that `mv` leads to, before chance acts.
     fn child(&mut self, node: NodeId, mv: Move) -> NodeId;
@@ -49,7 +49,7 @@ pub trait Tree {
     fn truncate(&mut self, node: NodeId);
 
     /// Every legal reply to everything that chance may do at `node`, as one batch.
-    fn expand_chances(&mut self, node: NodeId, chances: &mut Vec<Chance>) -> &dyn Steps {
+    fn expand_chances(&mut self, node: NodeId, chances: &mut Vec<Chance>) -> &dyn MoveBatch {
         let steps = self.expand(node);
         chances.push(Chance { probability: 1.0, end: steps.moves().len() });
         steps
@@ -61,31 +61,31 @@ pub trait Tree {
 
 /// Which board of a step is meant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Side {
+pub enum Moment {
     Before,
     After,
 }
 
 /// A batch of candidate moves with their boards, one to a lane.
-pub trait Steps: Send + Sync {
+pub trait MoveBatch: Send + Sync {
     fn moves(&self) -> &[Move];
 
     /// The lanes whose move loses the game, in order.
     fn lost(&self) -> &[usize];
 
     /// Computes one primitive for every lane: its columns lie end to end in `out`, `stride` apart.
-    fn fill(&self, primitive: usize, side: Side, out: &mut [f64]);
+    fn fill(&self, primitive: usize, moment: Moment, out: &mut [f64]);
 
     /// Answers a `Shape::Cell` primitive; `None` outside the board.
-    fn cell(&self, _primitive: usize, _side: Side, _lane: usize, _a: i64, _b: i64) -> Option<i64> {
+    fn cell(&self, _primitive: usize, _side: Moment, _lane: usize, _a: i64, _b: i64) -> Option<i64> {
         None
     }
 
     /// Sums the script's scores for each board's lines.
-    fn line_total(&self, _side: Side, _scores: &mut dyn LineScores, _out: &mut [f64]) {}
+    fn line_total(&self, _side: Moment, _scores: &mut dyn LineScores, _out: &mut [f64]) {}
 
     /// A copy that a script may keep.
-    fn share(&self) -> Arc<dyn Steps>;
+    fn share(&self) -> Arc<dyn MoveBatch>;
 
     /// A few words on a lane's move, for people.
     fn label(&self, lane: usize) -> String;

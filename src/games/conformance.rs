@@ -2,7 +2,7 @@
 
 use super::testing::{Deciding, Pile, at_random, finish, nobody, read, rules, setup};
 use crate::game::{
-    Agents, Attack, Contest, Control, Decision, End, Fact, Key, Lookahead, Outcome, ROOT, Rng, Setup, Shape, Side,
+    Agents, Attack, Contest, Control, Decision, End, Fact, Key, Lookahead, Moment, Outcome, ROOT, Rng, Setup, Shape,
     Stream, Turn,
 };
 use crate::{Rules, registry};
@@ -151,10 +151,10 @@ fn check_turn(rules: &Rules, turn: &mut dyn Turn) {
             Shape::Word(words) => value.fract() == 0.0 && (0.0..words.len() as f64).contains(&value),
             _ => value.fract() == 0.0,
         };
-        assert!(read(rules, &*steps, primitive.name, Side::After).concat().iter().all(fits), "{}", primitive.name);
+        assert!(read(rules, &*steps, primitive.name, Moment::After).concat().iter().all(fits), "{}", primitive.name);
         if primitive.kind == crate::game::Kind::Board {
-            let now = read(rules, &**board, primitive.name, Side::After);
-            assert_eq!(read(rules, &*steps, primitive.name, Side::Before)[0], now[0], "{}", primitive.name);
+            let now = read(rules, &**board, primitive.name, Moment::After);
+            assert_eq!(read(rules, &*steps, primitive.name, Moment::Before)[0], now[0], "{}", primitive.name);
         }
     }
     let first = tree.keep_batch();

@@ -3,7 +3,7 @@
 use crate::Rules;
 use crate::game::custom::{Game, Primitives};
 use crate::game::{
-    Agents, Attack, Control, Decision, Kind, Match, Move, Outcome, ROOT, Rng, Setup, Side, Steps, Stream, Turn,
+    Agents, Attack, Control, Decision, Kind, Match, Moment, Move, MoveBatch, Outcome, ROOT, Rng, Setup, Stream, Turn,
 };
 
 /// A named rule set and its changes, as in `"classic height=6"`.
@@ -28,20 +28,20 @@ pub fn finish(game: &mut dyn Match, agents: &mut dyn Agents) -> Vec<Outcome> {
 }
 
 /// A primitive's values: for each lane, a number for each of its columns.
-pub fn read(rules: &Rules, steps: &dyn Steps, name: &str, side: Side) -> Vec<Vec<f64>> {
+pub fn read(rules: &Rules, steps: &dyn MoveBatch, name: &str, moment: Moment) -> Vec<Vec<f64>> {
     let info = rules.set.info();
     let index = info.primitives.iter().position(|primitive| primitive.name == name).expect(name);
     let mut columns = vec![f64::NAN; steps.stride() * info.primitives[index].shape.columns()];
-    steps.fill(index, side, &mut columns);
+    steps.fill(index, moment, &mut columns);
     (0..steps.moves().len()).map(|lane| columns.iter().skip(lane).step_by(steps.stride()).copied().collect()).collect()
 }
 
 /// Each lane's weighted sum of the primitives of one kind.
-pub fn weighted(rules: &Rules, steps: &dyn Steps, weights: &[(&str, f64)], kind: Kind) -> Vec<f64> {
+pub fn weighted(rules: &Rules, steps: &dyn MoveBatch, weights: &[(&str, f64)], kind: Kind) -> Vec<f64> {
     let (info, mut sums) = (rules.set.info(), vec![0.0; steps.moves().len()]);
     for (name, weight) in weights {
         if info.primitives.iter().any(|primitive| primitive.name == *name && primitive.kind == kind) {
-            let values = read(rules, steps, name, Side::After);
+            let values = read(rules, steps, name, Moment::After);
             sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += weight * value[0]);
         }
     }

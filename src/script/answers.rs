@@ -4,18 +4,18 @@ use std::sync::Arc;
 
 use rhai::{Dynamic, Map};
 
-use super::bindings::{SharedSteps, Step, Turn};
-use super::contract::{Contract, Slot, describe, number};
+use super::bindings::{SharedBatch, Step, Turn};
+use super::declarations::{Declarations, Slot, describe, number};
 use crate::game::{Attack, Move};
 use crate::{Error, Result};
 
 /// The plot to change to, if any, and the weights to set for this decision.
 type PlotAnswer = (Option<Option<usize>>, Vec<(Slot, f64)>);
 
-pub fn plot(contract: &Contract, answer: Dynamic) -> Result<PlotAnswer> {
+pub fn plot(declarations: &Declarations, answer: Dynamic) -> Result<PlotAnswer> {
     let plot = |name: &Dynamic| match name.as_immutable_string_ref() {
         Ok(name) if name.is_empty() => Ok(Some(None)),
-        Ok(name) => contract.plot_index(&name).map(|plot| Some(Some(plot))),
+        Ok(name) => declarations.plot_index(&name).map(|plot| Some(Some(plot))),
         Err(_) if name.is_unit() => Ok(None),
         Err(_) => Err(Error::script(format!(
             "`plot` must return a plot's name, `()` or `#{{ plot, set }}`, and returned {}",
@@ -30,7 +30,7 @@ pub fn plot(contract: &Contract, answer: Dynamic) -> Result<PlotAnswer> {
         let number = number(value).ok_or_else(|| {
             Error::script(format!("`{name}` must be set to a finite number, not {}", describe(value)))
         })?;
-        Ok((contract.slot(name)?, number))
+        Ok((declarations.slot(name)?, number))
     };
     let changes = match set.as_map_ref() {
         Ok(set) => set.iter().map(|(name, value)| change(name, value)).collect::<Result<_>>()?,
@@ -40,7 +40,7 @@ pub fn plot(contract: &Contract, answer: Dynamic) -> Result<PlotAnswer> {
     Ok((plot(&name)?, changes))
 }
 
-pub fn choice(moves: &Arc<SharedSteps>, answer: &Dynamic) -> Result<Option<Move>> {
+pub fn choice(moves: &Arc<SharedBatch>, answer: &Dynamic) -> Result<Option<Move>> {
     let legal = moves.steps.moves();
     if answer.is_unit() {
         return Ok(None);

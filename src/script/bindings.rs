@@ -4,30 +4,30 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use rhai::{Array, Dynamic, Engine};
 
-use super::contract::Contract;
+use super::declarations::Declarations;
 use super::engine::{Native, fail};
 use super::line::LineScorer;
 use super::weights::Weights;
-use crate::game::{Fact, Facts, GameInfo, Kind, Shape, Side, Steps};
+use crate::game::{Fact, Facts, GameInfo, Kind, Moment, MoveBatch, Shape};
 use crate::{Error, Result};
 
 pub const STEP_FIELDS: [&str; 3] = ["board", "before", "depth"];
 pub const TURN_FIELDS: [&str; 4] = ["board", "moves", "move_number", "score"];
 
 /// A batch that a script may hold on to. Each primitive is computed when it is first read.
-pub struct SharedSteps {
-    pub steps: Arc<dyn Steps>,
+pub struct SharedBatch {
+    pub steps: Arc<dyn MoveBatch>,
     weights: Arc<Weights>,
     computed: Mutex<Vec<Computed>>,
 }
 
-type Computed = ((usize, Side), Arc<[f64]>);
+type Computed = ((usize, Moment), Arc<[f64]>);
 
 #[derive(Clone)]
 pub struct Board {
-    pub batch: Arc<SharedSteps>,
+    pub batch: Arc<SharedBatch>,
     pub lane: usize,
-    side: Side,
+    moment: Moment,
 }
 
 #[derive(Clone)]
@@ -44,43 +44,43 @@ pub struct Turn {
     fields: Arc<[(&'static str, Dynamic)]>,
 }
 
-impl SharedSteps {
-    pub fn new(steps: Arc<dyn Steps>, weights: &Arc<Weights>) -> Arc<Self> {
+impl SharedBatch {
+    pub fn new(steps: Arc<dyn MoveBatch>, weights: &Arc<Weights>) -> Arc<Self> {
         Arc::new(Self { steps, weights: weights.clone(), computed: Mutex::default() })
     }
 
     pub fn step(self: &Arc<Self>, lane: usize, depth: u32) -> Step {
-        Step { board: Board { batch: self.clone(), lane, side: Side::After }, depth }
+        Step { board: Board { batch: self.clone(), lane, moment: Moment::After }, depth }
     }
 
-    fn columns(&self, primitive: usize, side: Side, weights: &Arc<Weights>) -> Result<Arc<[f64]>> {
-        let shape = weights.contract().info.primitives[primitive].shape;
+    fn columns(&self, primitive: usize, moment: Moment, weights: &Arc<Weights>) -> Result<Arc<[f64]>> {
+        let shape = weights.declarations().info.primitives[primitive].shape;
         // Only a line total depends on the weights, and a script may have kept older ones.
         let is_shared = shape != Shape::LineTotal || Arc::ptr_eq(weights, &self.weights);
         let computed = || self.computed.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(known) = computed().iter().find(|known| is_shared && known.0 == (primitive, side)) {
+        if let Some(known) = computed().iter().find(|known| is_shared && known.0 == (primitive, moment)) {
             return Ok(known.1.clone());
         }
         let mut columns = vec![0.0; shape.columns() * self.steps.stride()];
         match shape {
-            Shape::LineTotal => LineScorer::default().totals(&*self.steps, side, weights, &mut columns)?,
-            _ => self.steps.fill(primitive, side, &mut columns),
+            Shape::LineTotal => LineScorer::default().totals(&*self.steps, moment, weights, &mut columns)?,
+            _ => self.steps.fill(primitive, moment, &mut columns),
         }
         let columns: Arc<[f64]> = columns.into();
-        computed().extend(is_shared.then(|| ((primitive, side), columns.clone())));
+        computed().extend(is_shared.then(|| ((primitive, moment), columns.clone())));
         Ok(columns)
     }
 }
 
 impl Board {
     pub fn number(&self, primitive: usize, column: usize) -> Result<f64> {
-        Ok(self.batch.columns(primitive, self.side, &self.batch.weights)?
+        Ok(self.batch.columns(primitive, self.moment, &self.batch.weights)?
             [column * self.batch.steps.stride() + self.lane])
     }
 
     pub fn read(&self, primitive: usize) -> Result<Dynamic> {
         let number = || self.number(primitive, 0);
-        Ok(match self.batch.weights.contract().info.primitives[primitive].shape {
+        Ok(match self.batch.weights.declarations().info.primitives[primitive].shape {
             Shape::Int => (number()? as i64).into(),
             Shape::Bool => (number()? != 0.0).into(),
             Shape::Word(words) => words.get(number()? as usize).copied().unwrap_or_default().into(),
@@ -101,7 +101,7 @@ impl Board {
 
     fn weighted(&self, kind: Kind, weights: &Arc<Weights>) -> Result<f64> {
         let add = |sum: f64, &(primitive, weight): &(usize, f64)| {
-            Ok(sum + weight * self.batch.columns(primitive, self.side, weights)?[self.lane])
+            Ok(sum + weight * self.batch.columns(primitive, self.moment, weights)?[self.lane])
         };
         weights.terms(kind).iter().try_fold(0.0, add)
     }
@@ -109,8 +109,8 @@ impl Board {
 
 impl Turn {
     /// `moves` is left out for a script that never mentions it.
-    pub fn new(facts: Facts, moves: Option<&Arc<SharedSteps>>, weights: &Arc<Weights>) -> Self {
-        let steps = |moves: &Arc<SharedSteps>| {
+    pub fn new(facts: Facts, moves: Option<&Arc<SharedBatch>>, weights: &Arc<Weights>) -> Self {
+        let steps = |moves: &Arc<SharedBatch>| {
             (0..moves.steps.moves().len()).map(|lane| Dynamic::from(moves.step(lane, 1))).collect::<Array>()
         };
         Self::of("turn", facts, moves.map(|moves| ("moves", steps(moves).into())), weights)
@@ -122,7 +122,7 @@ impl Turn {
             Fact::Int(number) => number.into(),
             Fact::Word(word) => word.into(),
             Fact::Words(words) => words.into_iter().map(Dynamic::from).collect::<Array>().into(),
-            Fact::Board(steps) => Dynamic::from(SharedSteps::new(steps, weights).step(0, 0).board),
+            Fact::Board(steps) => Dynamic::from(SharedBatch::new(steps, weights).step(0, 0).board),
             Fact::Rivals(rivals) => rivals
                 .into_iter()
                 .map(|facts| Dynamic::from(Self::of("rival", facts, None, weights)))
@@ -137,27 +137,27 @@ impl Turn {
     }
 }
 
-pub fn register(engine: &mut Engine, contract: &Contract) {
+pub fn register(engine: &mut Engine, declarations: &Declarations) {
     engine.register_type_with_name::<Board>("board").register_type_with_name::<Step>("step");
     engine.register_type_with_name::<Turn>("turn").register_type_with_name::<Arc<Weights>>("weights");
-    register_primitives(engine, &contract.info);
+    register_primitives(engine, &declarations.info);
     engine.register_fn("weighted", |board: Board, w: Arc<Weights>| board.weighted(Kind::Board, &w).map_err(fail));
     engine.register_fn("weighted", |step: Step, w: Arc<Weights>| step.board.weighted(Kind::Step, &w).map_err(fail));
     engine.register_get("board", |step: &mut Step| step.board.clone());
-    engine.register_get("before", |step: &mut Step| Board { side: Side::Before, ..step.board.clone() });
+    engine.register_get("before", |step: &mut Step| Board { moment: Moment::Before, ..step.board.clone() });
     engine.register_get("depth", |step: &mut Step| i64::from(step.depth));
     engine.register_get("plot", |w: &mut Arc<Weights>| w.plot_name().to_owned());
     engine.register_indexer_get(|w: &mut Arc<Weights>, name: &str| weight(w, name));
-    for name in contract.declared.keys() {
+    for name in declarations.declared.keys() {
         let key = name.clone();
         engine.register_get(name, move |w: &mut Arc<Weights>| weight(w, &key));
     }
-    let info = contract.info.clone();
+    let info = declarations.info.clone();
     let field = move |turn: &mut Turn, name: &str| -> Native<Dynamic> {
         let known = || turn.fields.iter().map(|field| field.0).collect();
         turn.field(name).cloned().ok_or_else(|| fail(unknown_field(&info, turn.owner, name, known())))
     };
-    for name in [&TURN_FIELDS, contract.info.turn_facts, contract.info.rival_facts].concat() {
+    for name in [&TURN_FIELDS, declarations.info.turn_facts, declarations.info.rival_facts].concat() {
         let field = field.clone();
         engine.register_get(name, move |turn: &mut Turn| field(turn, name));
     }
@@ -166,14 +166,14 @@ pub fn register(engine: &mut Engine, contract: &Contract) {
         engine.register_fn(name, |step: Step| step.board.batch.steps.label(step.board.lane));
         engine.register_fn(name, |board: Board| {
             let grid = board.batch.steps.grid(board.lane);
-            if board.side == Side::After { grid.lines()[grid.headroom()..].join("/") } else { "board".to_owned() }
+            if board.moment == Moment::After { grid.lines()[grid.headroom()..].join("/") } else { "board".to_owned() }
         });
     }
 }
 
 /// Looked up by name, because notes in `this` can carry a `w` across a reload.
 fn weight(w: &Weights, name: &str) -> Native<f64> {
-    let slot = w.contract().declared.get(name).ok_or_else(|| fail(unknown_weight(w.contract(), name)))?;
+    let slot = w.declarations().declared.get(name).ok_or_else(|| fail(unknown_weight(w.declarations(), name)))?;
     Ok(w.values[*slot])
 }
 
@@ -191,7 +191,7 @@ fn register_primitives(engine: &mut Engine, info: &GameInfo) {
                 let cell = board
                     .batch
                     .steps
-                    .cell(index, board.side, board.lane, a, b)
+                    .cell(index, board.moment, board.lane, a, b)
                     .ok_or_else(|| outside(format!("{a}, {b}")))?;
                 Native::Ok(if is_bool { Dynamic::from(cell != 0) } else { cell.into() })
             }),
@@ -201,7 +201,7 @@ fn register_primitives(engine: &mut Engine, info: &GameInfo) {
     }
     // Rhai turns to the indexer for a property that has no getter, so a slip is an error and not `()`.
     let by_name = |board: &Board, kind: Kind, name: &str| {
-        let info = &board.batch.weights.contract().info;
+        let info = &board.batch.weights.declarations().info;
         let index = info
             .primitives
             .iter()
@@ -229,8 +229,8 @@ pub fn unknown_primitive(info: &GameInfo, owner: Kind, name: &str) -> Error {
     }
 }
 
-pub fn unknown_weight(contract: &Contract, name: &str) -> Error {
-    let near = crate::text::closest(name, contract.declared.keys().map(String::as_str).chain(["plot"]));
+pub fn unknown_weight(declarations: &Declarations, name: &str) -> Error {
+    let near = crate::text::closest(name, declarations.declared.keys().map(String::as_str).chain(["plot"]));
     let help = near.map_or("declare it in `WEIGHTS` or `PARAMS`".to_owned(), |near| format!("did you mean `{near}`?"));
     Error::script(format!("unknown weight `{name}`")).help(help)
 }

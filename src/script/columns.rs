@@ -7,13 +7,13 @@ use fearless_simd::{Level, dispatch};
 use super::line::LineScorer;
 use super::weights::Weights;
 use crate::Result;
-use crate::game::{GameInfo, Kind, LANE_BLOCK, Shape, Side, Steps};
+use crate::game::{GameInfo, Kind, LANE_BLOCK, Moment, MoveBatch, Shape};
 
 /// Something that takes one or more columns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Input {
-    Primitive(usize, Side),
-    Weighted(Kind, Side),
+    Primitive(usize, Moment),
+    Weighted(Kind, Moment),
 }
 
 /// Which columns each input has. It depends on the game alone, so compiled code can rely on it.
@@ -34,8 +34,8 @@ impl Layout {
     #[inline]
     fn index(input: Input) -> usize {
         match input {
-            Input::Weighted(kind, side) => 2 * kind as usize + side as usize,
-            Input::Primitive(primitive, side) => 4 + 2 * primitive + side as usize,
+            Input::Weighted(kind, moment) => 2 * kind as usize + moment as usize,
+            Input::Primitive(primitive, moment) => 4 + 2 * primitive + moment as usize,
         }
     }
 
@@ -93,10 +93,10 @@ impl Columns {
     }
 
     #[inline]
-    pub fn compute(&mut self, input: Input, steps: &dyn Steps, weights: &Arc<Weights>) -> Result<()> {
+    pub fn compute(&mut self, input: Input, steps: &dyn MoveBatch, weights: &Arc<Weights>) -> Result<()> {
         match input {
-            Input::Primitive(primitive, side) => self.read(primitive, side, steps, weights),
-            Input::Weighted(kind, side) if self.is_due(input) => self.sum(kind, side, steps, weights),
+            Input::Primitive(primitive, moment) => self.read(primitive, moment, steps, weights),
+            Input::Weighted(kind, moment) if self.is_due(input) => self.sum(kind, moment, steps, weights),
             Input::Weighted(..) => Ok(()),
         }
     }
@@ -108,23 +108,23 @@ impl Columns {
     }
 
     #[inline(always)]
-    fn read(&mut self, primitive: usize, side: Side, steps: &dyn Steps, weights: &Arc<Weights>) -> Result<()> {
-        let input = Input::Primitive(primitive, side);
+    fn read(&mut self, primitive: usize, moment: Moment, steps: &dyn MoveBatch, weights: &Arc<Weights>) -> Result<()> {
+        let input = Input::Primitive(primitive, moment);
         if self.is_due(input) {
             let (index, starts) = (Layout::index(input), &self.layout.starts);
             let out = &mut self.data[starts[index] * self.stride..starts[index + 1] * self.stride];
             if Some(primitive) == self.line_total {
-                return self.lines.totals(steps, side, weights, out);
+                return self.lines.totals(steps, moment, weights, out);
             }
-            steps.fill(primitive, side, out);
+            steps.fill(primitive, moment, out);
         }
         Ok(())
     }
 
-    fn sum(&mut self, kind: Kind, side: Side, steps: &dyn Steps, weights: &Arc<Weights>) -> Result<()> {
+    fn sum(&mut self, kind: Kind, moment: Moment, steps: &dyn MoveBatch, weights: &Arc<Weights>) -> Result<()> {
         let terms = weights.terms(kind);
         for &(primitive, _) in terms {
-            self.read(primitive, side, steps, weights)?;
+            self.read(primitive, moment, steps, weights)?;
         }
         let (blocks, _) = self.data.as_chunks_mut::<LANE_BLOCK>();
         let (layout, per_column) = (&self.layout, self.stride / LANE_BLOCK);
@@ -132,12 +132,12 @@ impl Columns {
             for block in 0..per_column {
                 let mut sums = [0.0; LANE_BLOCK];
                 for &(primitive, weight) in terms {
-                    let values = &blocks[layout.first_column(Input::Primitive(primitive, side)) * per_column + block];
+                    let values = &blocks[layout.first_column(Input::Primitive(primitive, moment)) * per_column + block];
                     for (sum, value) in sums.iter_mut().zip(values) {
                         *sum += weight * value;
                     }
                 }
-                blocks[layout.first_column(Input::Weighted(kind, side)) * per_column + block] = sums;
+                blocks[layout.first_column(Input::Weighted(kind, moment)) * per_column + block] = sums;
             }
         });
         Ok(())

@@ -3,13 +3,13 @@
 use rhai::Dynamic;
 use serde_json::Value;
 
-use super::bindings::SharedSteps;
+use super::bindings::SharedBatch;
 use super::meter;
-use super::mind::Mind;
+use super::mind::ScriptAgent;
 use super::shares::{self, Share, Splitter, Subject};
 use crate::Result;
 use crate::game::{Grid, Kind, Move, Primitive, ROOT, Tree, Turn};
-use crate::search::Verdict;
+use crate::search::RankedMove;
 
 pub struct Explanation {
     pub plot: String,
@@ -35,7 +35,7 @@ pub struct Candidate {
     pub line: Vec<String>,
 }
 
-impl Mind {
+impl ScriptAgent {
     /// Changes nothing that the next decision depends on.
     pub fn explain(&mut self, turn: &mut dyn Turn) -> Result<Explanation> {
         let (memory, nodes) = (self.memory.clone(), self.searcher.nodes);
@@ -61,11 +61,11 @@ impl Mind {
     }
 }
 
-fn candidate(verdict: &Verdict, tree: &mut dyn Tree, splitter: &mut Splitter<'_>) -> Result<Candidate> {
+fn candidate(verdict: &RankedMove, tree: &mut dyn Tree, splitter: &mut Splitter<'_>) -> Result<Candidate> {
     let mut batches = Vec::new();
     let mut node = ROOT;
     for (index, &mv) in verdict.line.iter().enumerate() {
-        batches.push(SharedSteps::new(tree.expand(node).share(), splitter.weights));
+        batches.push(SharedBatch::new(tree.expand(node).share(), splitter.weights));
         if index + 1 < verdict.line.len() {
             node = tree.child(node, mv);
         }
@@ -79,7 +79,7 @@ fn candidate(verdict: &Verdict, tree: &mut dyn Tree, splitter: &mut Splitter<'_>
     let first = &line[0];
     let board = first.batch.step(first.lane, 1).board;
     let mut primitives = Vec::new();
-    for (index, &primitive) in splitter.weights.contract().info.primitives.iter().enumerate() {
+    for (index, &primitive) in splitter.weights.declarations().info.primitives.iter().enumerate() {
         if primitive.shape.arity().is_none() {
             primitives.push((primitive, json(board.read(index)?)));
         }
@@ -96,7 +96,7 @@ fn candidate(verdict: &Verdict, tree: &mut dyn Tree, splitter: &mut Splitter<'_>
     })
 }
 
-fn shares_of(verdict: &Verdict, line: &[Subject<'_>], splitter: &mut Splitter<'_>) -> Result<Vec<Share>> {
+fn shares_of(verdict: &RankedMove, line: &[Subject<'_>], splitter: &mut Splitter<'_>) -> Result<Vec<Share>> {
     let mut shares = Vec::new();
     for step in line {
         shares::merge(&mut shares, splitter.split(Kind::Step, step)?);

@@ -8,7 +8,7 @@ use crate::text::Source;
 use crate::{Error, Result, registry};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Origin {
+pub enum ScriptSource {
     Bundled(&'static str),
     File(PathBuf),
     /// Given as a string; it can extend bundled strategies only.
@@ -18,7 +18,7 @@ pub enum Origin {
 /// The files that a load read or looked for, and what they held.
 pub type Seen = Vec<(PathBuf, Option<Source>)>;
 
-impl Origin {
+impl ScriptSource {
     /// A bare word is a bundled name if there is one; anything else is a path, relative to `folder`.
     pub fn find(name: &Path, folder: &Path) -> Result<Self> {
         let word = name.to_string_lossy();
@@ -58,8 +58,8 @@ impl Origin {
     }
 }
 
-fn bundled(name: &str) -> Option<Origin> {
-    registry::strategies().find(|known| known.0.eq_ignore_ascii_case(name)).map(|known| Origin::Bundled(known.0))
+fn bundled(name: &str) -> Option<ScriptSource> {
+    registry::strategies().find(|known| known.0.eq_ignore_ascii_case(name)).map(|known| ScriptSource::Bundled(known.0))
 }
 
 /// Reads the files of one script, and remembers each attempt so that a watcher can follow them.
@@ -70,29 +70,29 @@ pub struct Files {
 }
 
 impl Files {
-    pub fn new(script: &Origin, root: Option<&Path>) -> Self {
+    pub fn new(script: &ScriptSource, root: Option<&Path>) -> Self {
         let mut roots: Vec<PathBuf> = root.iter().filter_map(|root| root.canonicalize().ok()).collect();
-        if let Origin::File(path) = script {
+        if let ScriptSource::File(path) = script {
             roots.extend(folder_of(path).canonicalize());
         }
         Self { roots, seen: Vec::new() }
     }
 
-    pub fn read(&mut self, origin: &Origin) -> Result<Source> {
+    pub fn read(&mut self, origin: &ScriptSource) -> Result<Source> {
         let source = origin.read();
-        if let Origin::File(path) = origin {
+        if let ScriptSource::File(path) = origin {
             self.seen.push((path.clone(), source.as_ref().ok().cloned()));
         }
         source
     }
 
     /// What `from` means by `name` in an `import`, or in `EXTENDS`, where bundled names come first.
-    pub fn resolve(&mut self, name: &str, from: &Origin, is_parent: bool) -> Result<Origin> {
+    pub fn resolve(&mut self, name: &str, from: &ScriptSource, is_parent: bool) -> Result<ScriptSource> {
         if let Some(bundled) = bundled(name).filter(|_| is_parent) {
             return Ok(bundled);
         }
         let names = || registry::strategies().map(|known| known.0).filter(|_| is_parent && !name.contains(['.', '/']));
-        let Origin::File(from) = from else {
+        let ScriptSource::File(from) = from else {
             return Err(
                 Error::script(format!("cannot load `{name}` from a script that is not a file")).suggest(name, names())
             );
@@ -119,7 +119,7 @@ impl Files {
             self.seen.push((path.clone(), None));
             return Err(Error::script(format!("there is no file {}", path.display())).suggest(name, names()));
         }
-        Ok(Origin::File(path))
+        Ok(ScriptSource::File(path))
     }
 }
 
@@ -142,8 +142,8 @@ impl Strategy {
 
     /// Each file with the relative path of its copy.
     fn copies(&self) -> Vec<(String, &Source)> {
-        let absolute = |origin: &Origin| {
-            if let Origin::File(path) = origin {
+        let absolute = |origin: &ScriptSource| {
+            if let ScriptSource::File(path) = origin {
                 std::path::absolute(path).ok().map(|path| normalised(&path))
             } else {
                 None
@@ -168,14 +168,14 @@ impl Strategy {
     /// The script's own file, if it is one.
     pub(crate) fn path(&self) -> Option<&Path> {
         match self.program().files.last() {
-            Some((Origin::File(path), _)) => Some(path),
+            Some((ScriptSource::File(path), _)) => Some(path),
             _ => None,
         }
     }
 
     /// Whether the script loads this file as a parent or an import.
     pub(crate) fn builds_on(&self, path: &Path) -> bool {
-        let is_it = |origin: &Origin| matches!(origin, Origin::File(own) if own.canonicalize().ok() == path.canonicalize().ok());
+        let is_it = |origin: &ScriptSource| matches!(origin, ScriptSource::File(own) if own.canonicalize().ok() == path.canonicalize().ok());
         self.program().files.iter().rev().skip(1).any(|file| is_it(&file.0))
     }
 }

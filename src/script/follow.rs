@@ -11,7 +11,7 @@ use notify::event::ModifyKind;
 use notify::{EventKind, RecursiveMode, Watcher};
 
 use super::files::Seen;
-use super::{Origin, Recipe, Strategy};
+use super::{ScriptSource, Strategy, StrategySpec};
 use crate::Result;
 use crate::stored::folder_of;
 use crate::text::Source;
@@ -25,19 +25,19 @@ const POLL: Duration = Duration::from_secs(1);
 
 /// Knows what a script's files held, and loads it again when that changes.
 pub struct Follower {
-    pub recipe: Recipe,
+    pub spec: StrategySpec,
     seen: Seen,
 }
 
 impl Follower {
-    pub fn new(recipe: Recipe, seen: Seen) -> Self {
-        Self { recipe, seen }
+    pub fn new(spec: StrategySpec, seen: Seen) -> Self {
+        Self { spec, seen }
     }
 
     /// It has yet to `load` the script.
-    pub fn unread(recipe: Recipe) -> Self {
-        let own = if let Origin::File(path) = &recipe.origin { Some((path.clone(), None)) } else { None };
-        Self { seen: own.into_iter().collect(), recipe }
+    pub fn unread(spec: StrategySpec) -> Self {
+        let own = if let ScriptSource::File(path) = &spec.origin { Some((path.clone(), None)) } else { None };
+        Self { seen: own.into_iter().collect(), spec }
     }
 
     /// The first load. Only a file that has just been written is given time to settle.
@@ -49,15 +49,15 @@ impl Follower {
         if self.paths().any(is_fresh) {
             return self.check();
         }
-        let (loaded, seen) = self.recipe.load_and_list();
+        let (loaded, seen) = self.spec.load_and_list();
         self.seen = seen;
         Some(loaded)
     }
 
     /// Whether the script loads this other file.
-    pub fn depends_on(&self, other: &Origin) -> bool {
-        let Origin::File(file) = other else { return false };
-        *other != self.recipe.origin
+    pub fn depends_on(&self, other: &ScriptSource) -> bool {
+        let ScriptSource::File(file) = other else { return false };
+        *other != self.spec.origin
             && self
                 .paths()
                 .any(|path| path.canonicalize().is_ok_and(|path| file.canonicalize().is_ok_and(|file| file == path)))
@@ -74,7 +74,7 @@ impl Follower {
             if !self.stays(&mut now, SETTLE) {
                 continue;
             }
-            let (loaded, mut seen) = self.recipe.load_and_list();
+            let (loaded, mut seen) = self.spec.load_and_list();
             if loaded.is_err() {
                 if !self.stays(&mut now, SETTLE_AFTER_FAILURE) {
                     continue;
@@ -100,7 +100,7 @@ impl Follower {
 }
 
 /// Wakes a thread when files may have changed. Events are only hints: contents decide.
-pub struct Hints {
+pub struct FileWatcher {
     /// `None` where the system has no watches to give; polling still works.
     watcher: Option<notify::RecommendedWatcher>,
     folders: BTreeSet<PathBuf>,
@@ -110,7 +110,7 @@ pub struct Hints {
     last_wake: Instant,
 }
 
-impl Hints {
+impl FileWatcher {
     pub fn new() -> Self {
         let (sender, events) = mpsc::sync_channel(1);
         let may_have_lost_folder = Arc::new(AtomicBool::new(false));
@@ -168,7 +168,7 @@ mod tests {
         let root = tempfile::tempdir().unwrap();
         let folder = root.path().join("bots");
         let script = folder.join("mine.rhai");
-        let mut hints = Hints::new();
+        let mut hints = FileWatcher::new();
         let patience = Duration::from_secs(60);
         for _ in 0..3 {
             std::fs::create_dir(&folder).unwrap();

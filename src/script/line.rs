@@ -4,10 +4,10 @@ use std::sync::{Arc, PoisonError};
 
 use rhai::{Array, Dynamic};
 
-use super::compile::{LINE_COLUMNS, Machine, Run};
+use super::compile::{HookCall, LINE_COLUMNS, Machine};
 use super::hook::Hook;
 use super::weights::Weights;
-use crate::game::{LINE_TABLE_LEN, LineScores, Side, Steps};
+use crate::game::{LINE_TABLE_LEN, LineScores, Moment, MoveBatch};
 use crate::{Error, Result};
 
 const LONGEST_TABULATED: usize = 4;
@@ -61,13 +61,19 @@ pub struct LineScorer {
 }
 
 impl LineScorer {
-    pub fn totals(&mut self, steps: &dyn Steps, side: Side, weights: &Arc<Weights>, out: &mut [f64]) -> Result<()> {
+    pub fn totals(
+        &mut self,
+        steps: &dyn MoveBatch,
+        moment: Moment,
+        weights: &Arc<Weights>,
+        out: &mut [f64],
+    ) -> Result<()> {
         if !weights.program.has(Hook::Line) {
             out.fill(0.0);
             return Ok(());
         }
         let mut scores = Scores { scorer: self, weights, error: None };
-        steps.line_total(side, &mut scores, out);
+        steps.line_total(moment, &mut scores, out);
         scores.error.map_or(Ok(()), Err)
     }
 
@@ -75,7 +81,7 @@ impl LineScorer {
         if let Some(hook) = weights.program.compiled(Hook::Line) {
             let (mut columns, mut score) = ([ranks.len() as f64; LINE_COLUMNS], [0.0]);
             columns[1..].iter_mut().zip(ranks).for_each(|(column, &rank)| *column = rank.into());
-            let run = Run { columns: &columns, stride: 1, weights, depth: 0, steps: None };
+            let run = HookCall { columns: &columns, stride: 1, weights, depth: 0, steps: None };
             if self.machine.run(hook, &run, 0, &mut score)? == 1 {
                 return Ok(score[0]);
             }

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
-use super::{Event, Follower, Hints, LoadOptions, Log, Origin, Recipe, Strategy};
+use super::{Event, FileWatcher, Follower, LoadOptions, Log, ScriptSource, Strategy, StrategySpec};
 use crate::{Error, Result, Rules, threads};
 
 /// How many earlier versions are kept.
@@ -37,8 +37,8 @@ pub struct Version {
 impl LiveStrategy {
     /// Loads a `.rhai` file and starts to follow it. `log` hears of reloads and failures.
     pub fn follow(path: impl AsRef<Path>, rules: &Rules, log: impl Fn(Event) + Send + Sync + 'static) -> Result<Self> {
-        Self::from_recipe(
-            Recipe::new(Origin::find(path.as_ref(), Path::new(""))?, LoadOptions::under(rules)),
+        Self::from_spec(
+            StrategySpec::new(ScriptSource::find(path.as_ref(), Path::new(""))?, LoadOptions::under(rules)),
             Arc::new(log),
         )
     }
@@ -48,14 +48,14 @@ impl LiveStrategy {
         self.version().strategy
     }
 
-    pub(crate) fn from_recipe(mut recipe: Recipe, log: Log) -> Result<Self> {
-        let (strategy, seen) = recipe.load_and_list();
+    pub(crate) fn from_spec(mut spec: StrategySpec, log: Log) -> Result<Self> {
+        let (strategy, seen) = spec.load_and_list();
         let first = Version { number: 1, strategy: strategy?, is_proven: false };
         // Running games keep their rules, so a change of `GAME` is refused and one of `RULES` ignored.
-        recipe.options.rules = Some(first.strategy.rules().clone());
+        spec.options.rules = Some(first.strategy.rules().clone());
         let shared = Arc::new(Shared { current: AtomicU32::new(1), versions: Mutex::new(vec![first]), log });
         if !seen.is_empty() {
-            let (follower, shared) = (Follower::new(recipe, seen), Arc::downgrade(&shared));
+            let (follower, shared) = (Follower::new(spec, seen), Arc::downgrade(&shared));
             threads::spawn(move || follow(follower, &shared))?;
         }
         Ok(Self(shared))
@@ -128,7 +128,7 @@ impl Shared {
 }
 
 fn follow(mut follower: Follower, shared: &Weak<Shared>) {
-    let (mut hints, mut number) = (Hints::new(), 1);
+    let (mut hints, mut number) = (FileWatcher::new(), 1);
     while shared.strong_count() > 0 {
         hints.watch(follower.paths());
         match follower.check().and_then(|loaded| Some((loaded, shared.upgrade()?))) {
@@ -137,7 +137,7 @@ fn follow(mut follower: Follower, shared: &Weak<Shared>) {
                 shared.publish(number, &strategy);
             }
             Some((Err(error), shared)) => {
-                let (name, playing) = (follower.recipe.name.clone(), shared.current.load(Ordering::Relaxed));
+                let (name, playing) = (follower.spec.name.clone(), shared.current.load(Ordering::Relaxed));
                 (shared.log)(Event::Rejected { name, error, playing });
             }
             None => hints.wait(),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rhai::{Dynamic, Map};
 
-use super::bindings::{self, SharedSteps};
+use super::bindings::{self, SharedBatch};
 use super::hook::Hook;
 use super::scorer::Workspace;
 use super::weights::Weights;
@@ -13,7 +13,7 @@ use crate::game::{Attack, Decision, Move, ROOT, Rng, Turn};
 use crate::search::Searcher;
 use crate::{Error, Result};
 
-pub struct Mind {
+pub struct ScriptAgent {
     pub strategy: Strategy,
     pub memory: Memory,
     pub searcher: Searcher,
@@ -35,16 +35,16 @@ pub struct Intent {
     pub chosen: Option<Move>,
 }
 
-impl Mind {
+impl ScriptAgent {
     pub fn new(strategy: Strategy, rng: Rng) -> Self {
         let memory = Memory { plot: strategy.first_plot(), notes: Map::new().into(), rng };
-        let workspace = Workspace::new(&strategy.program().contract.info);
+        let workspace = Workspace::new(&strategy.program().declarations.info);
         Self { strategy, memory, searcher: Searcher::default(), workspace }
     }
 
     /// Goes on with another version. The notes are kept, and so is the plot if it still exists.
     pub fn switch_to(&mut self, strategy: Strategy) {
-        let kept = strategy.program().contract.plot_index(self.plot_name()).ok();
+        let kept = strategy.program().declarations.plot_index(self.plot_name()).ok();
         // Without a `plot` hook the script never chose its plot, so an edited default applies.
         let kept = kept.filter(|_| strategy.program().has(Hook::Plot) && strategy.pinned_plot().is_none());
         self.memory.plot = kept.or(strategy.first_plot());
@@ -74,7 +74,7 @@ impl Mind {
             let weights = strategy.weights(memory.plot);
             let view = view(turn, weights, program.reads_moves).0;
             let (plot, changes) =
-                memory.call(Hook::Plot, view, weights, |answer| answers::plot(&program.contract, answer))?;
+                memory.call(Hook::Plot, view, weights, |answer| answers::plot(&program.declarations, answer))?;
             memory.plot = plot.unwrap_or(memory.plot);
             intent.adjusted = (!changes.is_empty()).then(|| strategy.weights(memory.plot).with(&changes));
         }
@@ -119,7 +119,7 @@ impl Memory {
     }
 }
 
-fn view(turn: &mut dyn Turn, weights: &Arc<Weights>, with_moves: bool) -> (bindings::Turn, Option<Arc<SharedSteps>>) {
-    let moves = with_moves.then(|| SharedSteps::new(turn.tree().expand(ROOT).share(), weights));
+fn view(turn: &mut dyn Turn, weights: &Arc<Weights>, with_moves: bool) -> (bindings::Turn, Option<Arc<SharedBatch>>) {
+    let moves = with_moves.then(|| SharedBatch::new(turn.tree().expand(ROOT).share(), weights));
     (bindings::Turn::new(turn.facts(), moves.as_ref(), weights), moves)
 }

@@ -6,8 +6,8 @@ use std::sync::{Arc, Mutex, Weak};
 use rhai::{AST, CallFnOptions, Dynamic, Engine, EvalAltResult, Scope};
 
 use super::compile::{self, CompiledHook};
-use super::contract::{self, Contract, Reader};
-use super::files::{Files, Origin};
+use super::declarations::{self, Declarations, Reader};
+use super::files::{Files, ScriptSource};
 use super::hook::Hook;
 use super::line::LineTable;
 use super::link::{Linked, plain};
@@ -34,11 +34,11 @@ impl LoadOptions {
 }
 
 pub struct Program {
-    pub contract: Contract,
+    pub declarations: Declarations,
     /// Those that it was loaded for.
     pub rules: Rules,
     /// Each file that it loads; the one named is last.
-    pub files: Vec<(Origin, Source)>,
+    pub files: Vec<(ScriptSource, Source)>,
     pub warnings: Vec<Error>,
     /// What its top level printed.
     pub prints: Vec<String>,
@@ -59,7 +59,7 @@ struct Defined {
 
 impl Program {
     /// Recurses as deeply as the script nests, so it belongs on a thread with a large stack.
-    pub fn load(origin: &Origin, options: &LoadOptions, files: &mut Files) -> Result<Self> {
+    pub fn load(origin: &ScriptSource, options: &LoadOptions, files: &mut Files) -> Result<Self> {
         let units = units::gather(origin, files)?;
         let linked = Linked::new(&units)?;
         let mut offsets = Offsets::new(&linked.text);
@@ -83,19 +83,19 @@ impl Program {
         let mentions = lint::Mentions::of(&reader);
         lint::check_constant_names(&reader, &mentions)?;
         let rules = rules_for(&reader, options)?;
-        let contract = reader.contract(rules.set.info())?;
+        let declarations = reader.declarations(rules.set.info())?;
         let known = constants.clone();
         let mut engine = engine::interpreter(has_closures, move |name, _| known.get(name).cloned());
-        bindings::register(&mut engine, &contract);
-        let mut warnings = lint::check(&reader, &contract, internals::native_functions(&engine), &mentions)?;
+        bindings::register(&mut engine, &declarations);
+        let mut warnings = lint::check(&reader, &declarations, internals::native_functions(&engine), &mentions)?;
 
         warnings.extend(lint::idle_attack_hook(&reader, &rules));
 
         let hooks = Hook::ALL.map(|hook| {
             let function =
                 syntax.function(hook.name(), 2).filter(|_| hook != Hook::Line || rules.set.line_length().is_some())?;
-            let attempt =
-                (hook.is_pure() && !options.interpret).then(|| compile::compile(hook, function, &reader, &contract));
+            let attempt = (hook.is_pure() && !options.interpret)
+                .then(|| compile::compile(hook, function, &reader, &declarations));
             let compiled = attempt.and_then(|attempt| attempt.map_err(|notice| warnings.push(notice)).ok());
             Some(Defined { at: function.at, compiled })
         });
@@ -103,7 +103,7 @@ impl Program {
         let files = units.into_iter().map(|unit| (unit.origin, unit.source)).collect();
         let (line_tables, ast) = (Mutex::default(), parsed.ast);
         Ok(Self {
-            contract,
+            declarations,
             rules,
             files,
             warnings,
@@ -157,11 +157,11 @@ impl Program {
 
     pub fn call_for_number(&self, hook: Hook, subject: Dynamic, weights: &Arc<Weights>) -> Result<f64> {
         self.call(hook, subject, weights, None, |value| {
-            contract::number(&value).ok_or_else(|| {
+            declarations::number(&value).ok_or_else(|| {
                 let error = Error::script(format!(
                     "`{}` must return a finite number, and returned {}",
                     hook.name(),
-                    contract::describe(&value)
+                    declarations::describe(&value)
                 ));
                 if value.is_unit() {
                     error.help("end it with the value, and give each `if` there an `else`")

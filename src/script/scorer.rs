@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use rhai::Dynamic;
 
-use super::bindings::SharedSteps;
+use super::bindings::SharedBatch;
 use super::columns::Columns;
-use super::compile::{Machine, Run};
+use super::compile::{HookCall, Machine};
 use super::hook::Hook;
 use super::meter;
 use super::weights::Weights;
-use crate::game::{GameInfo, Kind, Steps};
+use crate::game::{GameInfo, Kind, MoveBatch};
 use crate::search::{Scorer, Scores};
 use crate::{Error, Result};
 
@@ -45,7 +45,7 @@ impl Workspace {
 }
 
 impl Scorer for ScriptScorer<'_> {
-    fn score(&mut self, steps: &dyn Steps, depth: u32, evaluate: bool) -> Result<Scores<'_>> {
+    fn score(&mut self, steps: &dyn MoveBatch, depth: u32, evaluate: bool) -> Result<Scores<'_>> {
         let lanes = steps.moves().len();
         self.moves_since_clock_read += lanes;
         if self.moves_since_clock_read > MOVES_BETWEEN_CLOCK_READS {
@@ -80,7 +80,7 @@ impl ScriptScorer<'_> {
     }
 
     #[inline]
-    fn compute(&mut self, kind: Kind, steps: &dyn Steps, lanes: usize, depth: u32) -> Result<()> {
+    fn compute(&mut self, kind: Kind, steps: &dyn MoveBatch, lanes: usize, depth: u32) -> Result<()> {
         if self.weights.program.has(hook_for(kind)) {
             return self.call(kind, steps, 0..lanes, depth);
         }
@@ -95,13 +95,13 @@ impl ScriptScorer<'_> {
     }
 
     /// Calls a hook that the script has, for one move of a batch.
-    pub fn call_for_lane(&mut self, kind: Kind, steps: &dyn Steps, lane: usize, depth: u32) -> Result<f64> {
+    pub fn call_for_lane(&mut self, kind: Kind, steps: &dyn MoveBatch, lane: usize, depth: u32) -> Result<f64> {
         self.space.columns.start_batch(steps.moves().len());
         self.call(kind, steps, lane..lane + 1, depth)?;
         Ok(self.space.results[kind as usize][lane])
     }
 
-    fn call(&mut self, kind: Kind, steps: &dyn Steps, lanes: Range<usize>, depth: u32) -> Result<()> {
+    fn call(&mut self, kind: Kind, steps: &dyn MoveBatch, lanes: Range<usize>, depth: u32) -> Result<()> {
         let Range { start: mut lane, end: lanes } = lanes;
         let (Workspace { columns, machine, results }, weights) = (&mut *self.space, self.weights);
         let (hook, out) = (hook_for(kind), &mut results[kind as usize]);
@@ -112,7 +112,7 @@ impl ScriptScorer<'_> {
         for &input in compiled.map_or(&[][..], |compiled| &compiled.inputs) {
             columns.compute(input, steps, weights)?;
         }
-        let run = Run { columns: &columns.data, stride: columns.stride, weights, depth, steps: Some(steps) };
+        let run = HookCall { columns: &columns.data, stride: columns.stride, weights, depth, steps: Some(steps) };
         let mut shared = None;
         loop {
             if let Some(compiled) = compiled {
@@ -123,7 +123,7 @@ impl ScriptScorer<'_> {
             }
             // Compiled code stops at whatever it cannot finish, and the interpreter settles that one
             // call: with its value, or with the exact error.
-            let step = shared.get_or_insert_with(|| SharedSteps::new(steps.share(), weights)).step(lane, depth);
+            let step = shared.get_or_insert_with(|| SharedBatch::new(steps.share(), weights)).step(lane, depth);
             let subject = if kind == Kind::Step { Dynamic::from(step) } else { Dynamic::from(step.board) };
             out[lane] = weights.program.call_for_number(hook, subject, weights)?;
             lane += 1;

@@ -5,8 +5,8 @@
 
 use std::sync::Arc;
 
-use super::bindings::SharedSteps;
-use super::contract::Slot;
+use super::bindings::SharedBatch;
+use super::declarations::Slot;
 use super::engine;
 use super::scorer::{Workspace, hook_for};
 use super::weights::Weights;
@@ -23,7 +23,7 @@ pub struct Share {
 
 /// One move of a batch.
 pub struct Subject<'a> {
-    pub batch: &'a Arc<SharedSteps>,
+    pub batch: &'a Arc<SharedBatch>,
     pub lane: usize,
     pub depth: u32,
 }
@@ -63,7 +63,7 @@ impl Splitter<'_> {
     }
 
     fn product(&self, Term { slot, reading, weight }: Term) -> Share {
-        let name = self.weights.contract().info.primitives[slot].name.to_owned();
+        let name = self.weights.declarations().info.primitives[slot].name.to_owned();
         Share { name, factors: Some((reading, weight)), amount: reading * weight }
     }
 

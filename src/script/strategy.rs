@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::files::{Files, Origin, Seen};
+use super::files::{Files, ScriptSource, Seen};
 use super::hook::Hook;
 use super::meter;
 use super::program::{LoadOptions, Program};
@@ -51,20 +51,20 @@ pub struct Overrides {
 
 /// All that is needed to load a strategy, and to load it again.
 #[derive(Clone, Debug)]
-pub struct Recipe {
+pub struct StrategySpec {
     pub name: String,
-    pub origin: Origin,
+    pub origin: ScriptSource,
     pub options: LoadOptions,
     pub overrides: Overrides,
 }
 
-impl Recipe {
-    pub fn new(origin: Origin, options: LoadOptions) -> Self {
+impl StrategySpec {
+    pub fn new(origin: ScriptSource, options: LoadOptions) -> Self {
         Self { name: origin.name(), origin, options, overrides: Overrides::default() }
     }
 
     pub fn path(&self) -> Option<&Path> {
-        if let Origin::File(path) = &self.origin { Some(path) } else { None }
+        if let ScriptSource::File(path) = &self.origin { Some(path) } else { None }
     }
 
     pub fn load(&self) -> Result<Strategy> {
@@ -84,12 +84,12 @@ impl Recipe {
 impl Strategy {
     /// Loads a bundled strategy by name, or a `.rhai` file by path, to play under `rules`.
     pub fn load(name_or_path: impl AsRef<Path>, rules: &Rules) -> Result<Self> {
-        Recipe::new(Origin::find(name_or_path.as_ref(), Path::new(""))?, LoadOptions::under(rules)).load()
+        StrategySpec::new(ScriptSource::find(name_or_path.as_ref(), Path::new(""))?, LoadOptions::under(rules)).load()
     }
 
     /// Loads a script from its text. It can extend a bundled strategy, but load no file.
     pub fn from_text(name: &str, text: &str, rules: &Rules) -> Result<Self> {
-        Recipe::new(Origin::Text(Source::new(name, text)), LoadOptions::under(rules)).load()
+        StrategySpec::new(ScriptSource::Text(Source::new(name, text)), LoadOptions::under(rules)).load()
     }
 
     /// The name that tables show: the file's stem, unless [`Strategy::named`] gave another.
@@ -126,13 +126,13 @@ impl Strategy {
     }
 
     fn settle(name: String, program: &Arc<Program>, overrides: Overrides) -> Result<Self> {
-        let contract = &program.contract;
+        let declarations = &program.declarations;
         let in_option = |error: Error| error.note(format!("in the settings given for `{name}`"));
         if let Some((key, _)) = overrides.weights.iter().chain(&overrides.search).find(|(_, value)| !value.is_finite())
         {
             return Err(in_option(Error::input(format!("`{key}` must be a finite number"))));
         }
-        let resolved = overrides.weights.iter().map(|(key, &value)| Ok((contract.plot_and_slot(key)?, value)));
+        let resolved = overrides.weights.iter().map(|(key, &value)| Ok((declarations.plot_and_slot(key)?, value)));
         let mut changes = resolved.collect::<Result<Vec<_>>>().map_err(in_option)?;
         // What is set for one plot wins over what is set for all.
         changes.sort_by_key(|&(target, _)| target);
@@ -143,17 +143,17 @@ impl Strategy {
                 .help("make it quicker, or let fewer plots change the weights that it reads")
         };
         let weights_in = |plot: Option<usize>| {
-            let (mut values, mut search) = (contract.values.clone(), Settings::default());
-            let declared = plot.map(|plot| &contract.plots[plot]);
+            let (mut values, mut search) = (declarations.values.clone(), Settings::default());
+            let declared = plot.map(|plot| &declarations.plots[plot]);
             declared
                 .iter()
                 .flat_map(|plot| &plot.weights)
-                .for_each(|(name, &value)| values[contract.declared[name]] = value);
+                .for_each(|(name, &value)| values[declarations.declared[name]] = value);
             changes
                 .iter()
                 .filter(|((only, _), _)| only.is_none() || *only == plot)
                 .for_each(|&((_, slot), value)| values[slot] = value);
-            let own = contract
+            let own = declarations
                 .search
                 .iter()
                 .chain(declared.iter().flat_map(|plot| &plot.search))
@@ -162,9 +162,10 @@ impl Strategy {
             Weights::new(program, plot, values, search)
                 .map_err(|error| if meter::is_out_of_time() { too_slow() } else { error })
         };
-        let pinned = overrides.plot.as_deref().map(|plot| contract.plot_index(plot)).transpose().map_err(in_option)?;
+        let pinned =
+            overrides.plot.as_deref().map(|plot| declarations.plot_index(plot)).transpose().map_err(in_option)?;
         let weights =
-            [None].into_iter().chain((0..contract.plots.len()).map(Some)).map(weights_in).collect::<Result<_>>()?;
+            [None].into_iter().chain((0..declarations.plots.len()).map(Some)).map(weights_in).collect::<Result<_>>()?;
         Ok(Self(Arc::new(Settled { name, overrides, weights, pinned })))
     }
 
@@ -189,7 +190,7 @@ impl Strategy {
     }
 
     pub(crate) fn first_plot(&self) -> Option<usize> {
-        self.0.pinned.or(self.program().contract.default_plot)
+        self.0.pinned.or(self.program().declarations.default_plot)
     }
 
     /// Each hook that the script has, and whether it is `"compiled"` or `"interpreted"`.

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::ops::Range;
 use std::path::PathBuf;
 
-use super::files::{Files, Origin};
+use super::files::{Files, ScriptSource};
 use super::syntax::At;
 use super::tokens::{Offsets, Token, function_head, word_at};
 use super::{engine, faults, internals};
@@ -13,7 +13,7 @@ use crate::{Error, Result, limits};
 
 /// One file, with what linking needs to know of it.
 pub struct Unit {
-    pub origin: Origin,
+    pub origin: ScriptSource,
     pub source: Source,
     pub tokens: Vec<(Token, At)>,
     /// Imported for its helpers, rather than a link in the chain of `EXTENDS`.
@@ -41,7 +41,7 @@ pub struct Signature {
 }
 
 /// Each file comes after all that it needs, so the named one is last.
-pub fn gather(origin: &Origin, files: &mut Files) -> Result<Vec<Unit>> {
+pub fn gather(origin: &ScriptSource, files: &mut Files) -> Result<Vec<Unit>> {
     let mut gatherer = Gatherer { files, units: Vec::new(), modules: HashMap::new(), open: Vec::new(), lines: 0 };
     gatherer.add(origin.clone(), false)?;
     Ok(gatherer.units)
@@ -57,11 +57,11 @@ struct Gatherer<'a> {
 }
 
 impl Gatherer<'_> {
-    fn add(&mut self, origin: Origin, is_module: bool) -> Result<usize> {
+    fn add(&mut self, origin: ScriptSource, is_module: bool) -> Result<usize> {
         let identity = match &origin {
-            Origin::File(path) => path.canonicalize().unwrap_or_default(),
-            Origin::Bundled(name) => name.into(),
-            Origin::Text(_) => PathBuf::new(),
+            ScriptSource::File(path) => path.canonicalize().unwrap_or_default(),
+            ScriptSource::Bundled(name) => name.into(),
+            ScriptSource::Text(_) => PathBuf::new(),
         };
         if let Some(first) = self.open.iter().position(|open| open.0 == identity) {
             let names: Vec<&str> =
@@ -142,7 +142,7 @@ impl Gatherer<'_> {
 }
 
 impl Unit {
-    fn parse(origin: Origin, source: Source, is_module: bool) -> Result<Self> {
+    fn parse(origin: ScriptSource, source: Source, is_module: bool) -> Result<Self> {
         let offsets = Offsets::new(source.text());
         let tokens = internals::parse(engine::parser(), source.text(), &offsets)
             .map_err(|error| faults::syntax_error(&error, &source, offsets.of(error.position()).unwrap_or(0)))?

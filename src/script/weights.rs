@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use super::columns::Input;
-use super::contract::{Contract, Slot};
+use super::declarations::{Declarations, Slot};
 use super::hook::Hook;
 use super::line::{self, LineTable};
 use super::program::Program;
 use crate::Result;
-use crate::game::{Kind, Shape, Side};
+use crate::game::{Kind, Moment, Shape};
 use crate::search::Settings;
 
 #[derive(Clone)]
@@ -43,12 +43,12 @@ impl Weights {
         Arc::new(weights)
     }
 
-    pub fn contract(&self) -> &Contract {
-        &self.program.contract
+    pub fn declarations(&self) -> &Declarations {
+        &self.program.declarations
     }
 
     pub fn plot_name(&self) -> &str {
-        self.plot.map_or("", |plot| &self.contract().plots[plot].name)
+        self.plot.map_or("", |plot| &self.declarations().plots[plot].name)
     }
 
     /// In the order of the game's table, which is the order in which they are summed.
@@ -60,14 +60,15 @@ impl Weights {
     #[inline]
     pub fn sum(&self, kind: Kind) -> Input {
         match *self.terms(kind) {
-            [(primitive, 1.0)] => Input::Primitive(primitive, Side::After),
-            _ => Input::Weighted(kind, Side::After),
+            [(primitive, 1.0)] => Input::Primitive(primitive, Moment::After),
+            _ => Input::Weighted(kind, Moment::After),
         }
     }
 
     fn list_terms(&mut self) {
         self.terms = Default::default();
-        for (index, (primitive, &weight)) in self.program.contract.info.primitives.iter().zip(&self.values).enumerate()
+        for (index, (primitive, &weight)) in
+            self.program.declarations.info.primitives.iter().zip(&self.values).enumerate()
         {
             if weight != 0.0 && (primitive.shape != Shape::LineTotal || self.program.has(Hook::Line)) {
                 self.terms[primitive.kind as usize].push((index, weight));

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::collections::HashSet;
 use std::hash::{BuildHasherDefault, Hasher};
 
-use super::{Scorer, Settings, Verdict};
+use super::{RankedMove, Scorer, Settings};
 use crate::game::{Move, NodeId, ROOT, Tree};
 use crate::{Result, limits};
 
@@ -200,7 +200,7 @@ impl Beam {
     }
 
     /// Each first move with its deepest, best line; the move that the search chose comes first.
-    pub fn verdicts(&self, settings: &Settings) -> Vec<Verdict> {
+    pub fn verdicts(&self, settings: &Settings) -> Vec<RankedMove> {
         let mut endings: Vec<Ending> = self.best(settings).into_iter().collect();
         for (level, candidates) in self.levels[..self.depth].iter().enumerate().rev() {
             let mut candidates = candidates.clone();
@@ -219,7 +219,7 @@ impl Beam {
         let verdict = |ending: &Ending| {
             let mut line: Vec<Move> = std::iter::once(ending.mv).chain(self.moves_backwards(ending.parent)).collect();
             line.reverse();
-            Verdict { value: ending.value, depth: ending.depth, line, is_lost: ending.is_lost }
+            RankedMove { value: ending.value, depth: ending.depth, line, is_lost: ending.is_lost }
         };
         endings.iter().map(verdict).collect()
     }

@@ -1,6 +1,6 @@
 //! Expectimax: the best reply to each thing that chance may do, averaged by probability.
 
-use super::{Scorer, Settings, Verdict};
+use super::{RankedMove, Scorer, Settings};
 use crate::game::{Chance, Move, NodeId, ROOT, Tree};
 use crate::{Error, Result, limits};
 
@@ -70,12 +70,12 @@ impl Expectimax {
         Ok(best.map(|&(mv, _)| mv))
     }
 
-    pub fn verdicts(&self) -> Vec<Verdict> {
+    pub fn verdicts(&self) -> Vec<RankedMove> {
         let mut roots = self.roots.clone();
         roots.sort_by(|a, b| b.1.total_cmp(&a.1));
         roots
             .into_iter()
-            .map(|(mv, value)| Verdict {
+            .map(|(mv, value)| RankedMove {
                 value,
                 depth: self.depth,
                 line: vec![mv],
@@ -186,7 +186,7 @@ impl Expectimax {
 
     fn push_replies(
         &mut self,
-        steps: &dyn crate::game::Steps,
+        steps: &dyn crate::game::MoveBatch,
         scorer: &mut dyn Scorer,
         settings: &Settings,
         depth: u32,

@@ -8,7 +8,7 @@ mod tests;
 
 pub use settings::Settings;
 
-use crate::game::{Lookahead, Move, ROOT, Steps, Tree};
+use crate::game::{Lookahead, Move, MoveBatch, ROOT, Tree};
 use crate::text::grouped;
 use crate::{Error, Result};
 
@@ -16,7 +16,7 @@ use crate::{Error, Result};
 pub trait Scorer {
     /// Scores a batch of moves that stand at `depth` in their lines. Without `evaluate`, the
     /// values may be left out.
-    fn score(&mut self, steps: &dyn Steps, depth: u32, evaluate: bool) -> Result<Scores<'_>>;
+    fn score(&mut self, steps: &dyn MoveBatch, depth: u32, evaluate: bool) -> Result<Scores<'_>>;
 }
 
 /// A number for each lane, or `None` where all are zero.
@@ -35,7 +35,7 @@ impl Scores<'_> {
 
 /// What a search made of one move from the root.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Verdict {
+pub struct RankedMove {
     pub value: f64,
     /// How many moves deep the value looks. A beam drops weak moves early.
     pub depth: u32,
@@ -91,7 +91,12 @@ impl Searcher {
     }
 
     /// Every legal move, best first.
-    pub fn rank(&mut self, tree: &mut dyn Tree, scorer: &mut dyn Scorer, settings: &Settings) -> Result<Vec<Verdict>> {
+    pub fn rank(
+        &mut self,
+        tree: &mut dyn Tree,
+        scorer: &mut dyn Scorer,
+        settings: &Settings,
+    ) -> Result<Vec<RankedMove>> {
         self.search(tree, scorer, settings)?;
         Ok(match tree.lookahead() {
             Lookahead::Known(_) => self.beam.verdicts(settings),

@@ -25,7 +25,7 @@ struct Linear {
 }
 
 impl Scorer for Linear {
-    fn score(&mut self, steps: &dyn Steps, depth: u32, evaluate: bool) -> Result<Scores<'_>> {
+    fn score(&mut self, steps: &dyn MoveBatch, depth: u32, evaluate: bool) -> Result<Scores<'_>> {
         [self.values, self.rewards] = [Kind::Board, Kind::Step].map(|kind| weighted(&self.rules, steps, WEIGHTS, kind));
         self.rewards.iter_mut().for_each(|reward| *reward *= f64::from(depth));
         Ok(Scores { rewards: Some(&self.rewards), values: if evaluate { &self.values } else { &[] } })
@@ -55,7 +55,13 @@ fn for_each_position(rules: &Rules, every: usize, mut check: impl FnMut(&mut dyn
 }
 
 /// The worth of each move of the batch that the tree made last, by trying everything after it.
-fn worths(tree: &mut dyn Tree, steps: &dyn Steps, scorer: &mut Linear, settings: &Settings, depth: u32) -> Vec<f64> {
+fn worths(
+    tree: &mut dyn Tree,
+    steps: &dyn MoveBatch,
+    scorer: &mut Linear,
+    settings: &Settings,
+    depth: u32,
+) -> Vec<f64> {
     let (first, scores) = (tree.keep_batch(), scorer.score(steps, depth, true).unwrap());
     let (rewards, values) = (scores.rewards.unwrap().to_vec(), scores.values.to_vec());
     let mut after = |lane: usize| {

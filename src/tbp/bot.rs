@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::message::{self, Move, Start, ToBot};
 use crate::arena::{Contestant, Player};
 use crate::game::{Example, ROOT, Turn};
-use crate::games::tetris::{self, MAX_PREVIEWS, Piece, Placement, Turns, Well, notation};
+use crate::games::tetris::{self, Lockstep, MAX_PREVIEWS, Piece, Placement, Well, notation};
 use crate::{Error, ErrorKind, Result, Rules};
 
 const MOST_PIECES_QUEUED: usize = 100_000;
@@ -19,7 +19,7 @@ struct Bot<'a> {
     seed: u64,
     player: Option<Box<dyn Player>>,
     /// The game as the frontend may have it, likeliest first. There are several only after a board with full rows.
-    readings: Vec<Turns>,
+    readings: Vec<Lockstep>,
     /// Every piece that is known; `None` except between `start` and `stop`.
     queue: Option<Vec<Piece>>,
 }
@@ -103,7 +103,7 @@ impl Bot<'_> {
         }
         self.readings.clear();
         for reading in readings(well) {
-            let mut game = Turns::new(self.rules.clone(), &Example::default().setup());
+            let mut game = Lockstep::new(self.rules.clone(), &Example::default().setup());
             game.field.wells[0] = reading;
             self.readings.push(game);
         }
@@ -149,8 +149,8 @@ impl Bot<'_> {
             let letter = location.piece.letter();
             return Err(format!("{letter} is neither the current piece nor the one that holding brings"));
         }
-        let fits = |game: &Turns| game.field.wells[0].position.board.fits(location);
-        let rests = |game: &Turns| fits(game) && !game.field.wells[0].position.board.fits(location.shifted(0, -1));
+        let fits = |game: &Lockstep| game.field.wells[0].position.board.fits(location);
+        let rests = |game: &Lockstep| fits(game) && !game.field.wells[0].position.board.fits(location.shifted(0, -1));
         if self.readings.iter().any(rests) {
             self.readings.retain(rests);
         } else if self.readings.iter().any(fits) {

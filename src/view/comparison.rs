@@ -22,7 +22,7 @@ fn lead_text(lead: Lead) -> String {
 
 pub fn text(comparison: &Comparison, trial: &Trial<'_>) -> String {
     let (names, score) =
-        (trial.contestants.map(|contestant| printable(contestant.name())), trial.terms.rules.set.score_name());
+        (trial.contestants.map(|contestant| printable(contestant.name())), trial.config.rules.set.score_name());
     let row = |side: usize| {
         let points = if side == 0 { comparison.points() } else { 1.0 - comparison.points() };
         vec![
@@ -41,7 +41,7 @@ pub fn text(comparison: &Comparison, trial: &Trial<'_>) -> String {
         comparison.pairs.0,
         progress(comparison)
     );
-    if trial.terms.rules.set.contest() == Contest::Race {
+    if trial.config.rules.set.contest() == Contest::Race {
         let lead = comparison.score_lead;
         text += &format!(
             "{score}, {} less {} on the same seed: {} (95%)\n",

@@ -7,7 +7,7 @@ use ratatui::crossterm::event::KeyCode;
 
 use super::screen::{self, Entry, Scene, Seat, Tone};
 use super::terminal::{Show, Speed};
-use crate::arena::{Bout, Record, Terms};
+use crate::arena::{MatchConfig, MatchRunner, Record};
 use crate::game::Panel;
 use crate::text::{grouped, printable};
 
@@ -16,9 +16,9 @@ const STEPS_REMEMBERED: usize = 500;
 const LEAP: u64 = 100;
 
 pub struct Replay {
-    terms: Terms,
+    config: MatchConfig,
     record: Record,
-    bout: Bout,
+    runner: MatchRunner,
     /// The ticks or turns that `bout` has played, and the boards after the last few of them.
     played: u64,
     recent: VecDeque<Vec<Panel>>,
@@ -28,24 +28,24 @@ pub struct Replay {
 }
 
 impl Replay {
-    pub fn new(terms: Terms, record: Record) -> Self {
-        let (length, bout) = (length(&terms, &record), Bout::replay(&terms, record.seed, &record.sides));
-        let recent = [bout.panels()].into();
-        Self { terms, record, bout, played: 0, recent, position: 0, length, speed: Speed::default() }
+    pub fn new(config: MatchConfig, record: Record) -> Self {
+        let (length, runner) = (length(&config, &record), MatchRunner::replay(&config, record.seed, &record.sides));
+        let recent = [runner.panels()].into();
+        Self { config, record, runner, played: 0, recent, position: 0, length, speed: Speed::default() }
     }
 
     /// Goes to just after this many ticks or turns, or to the end.
     pub fn seek(&mut self, position: u64) {
         self.position = position.min(self.length);
         if self.position + self.recent.len() as u64 <= self.played {
-            self.bout = Bout::replay(&self.terms, self.record.seed, &self.record.sides);
-            (self.played, self.recent) = (0, [self.bout.panels()].into());
+            self.runner = MatchRunner::replay(&self.config, self.record.seed, &self.record.sides);
+            (self.played, self.recent) = (0, [self.runner.panels()].into());
         }
         while self.played < self.position {
-            self.bout.advance();
+            self.runner.advance();
             self.played += 1;
             if self.position - self.played < STEPS_REMEMBERED as u64 {
-                self.recent.push_back(self.bout.panels());
+                self.recent.push_back(self.runner.panels());
             }
         }
         self.recent.drain(..self.recent.len().saturating_sub(STEPS_REMEMBERED));
@@ -67,7 +67,7 @@ impl Replay {
     }
 
     fn results(&self) -> Vec<Entry> {
-        let (sides, score_name) = (&self.record.sides, self.terms.rules.set.score_name());
+        let (sides, score_name) = (&self.record.sides, self.config.rules.set.score_name());
         let entry = |seat: usize| {
             let (side, result) = (&sides[seat], screen::result(sides, seat));
             let (score, moves) = (grouped(side.score), grouped(side.moves));
@@ -80,18 +80,18 @@ impl Replay {
 }
 
 /// How many ticks or turns a stored game takes.
-pub(super) fn length(terms: &Terms, record: &Record) -> u64 {
-    let (mut bout, mut steps) = (Bout::replay(terms, record.seed, &record.sides), 0);
-    while !bout.is_over() {
-        bout.advance();
+pub(super) fn length(config: &MatchConfig, record: &Record) -> u64 {
+    let (mut runner, mut steps) = (MatchRunner::replay(config, record.seed, &record.sides), 0);
+    while !runner.is_over() {
+        runner.advance();
         steps += 1;
     }
     steps
 }
 
 /// What one step of a game is called.
-pub(super) fn step_name(terms: &Terms) -> &'static str {
-    if terms.rules.set.has_clock() { "tick" } else { "move" }
+pub(super) fn step_name(config: &MatchConfig) -> &'static str {
+    if config.rules.set.has_clock() { "tick" } else { "move" }
 }
 
 impl Show for Replay {
@@ -101,9 +101,9 @@ impl Show for Replay {
             let result = is_over.then(|| screen::result(sides, index));
             Seat { name: sides[index].name.clone(), panel, result, is_broken: false }
         };
-        let (unit, position, length) = (step_name(&self.terms), self.position, self.length);
+        let (unit, position, length) = (step_name(&self.config), self.position, self.length);
         Scene {
-            title: format!("{}, game {game}, {unit} {position} of {length}", self.terms.rules),
+            title: format!("{}, game {game}, {unit} {position} of {length}", self.config.rules),
             status: if is_over { "finished".to_owned() } else { self.speed.describe() },
             seats: self.panels().into_iter().enumerate().map(seat).collect(),
             log: self.results(),
@@ -132,7 +132,7 @@ impl Show for Replay {
     }
 
     fn pace(&self) -> Option<Duration> {
-        self.speed.pace(self.terms.rules.set.has_clock()).filter(|_| self.position < self.length)
+        self.speed.pace(self.config.rules.set.has_clock()).filter(|_| self.position < self.length)
     }
 
     fn step(&mut self) {

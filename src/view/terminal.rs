@@ -70,7 +70,7 @@ impl Drop for Restorer {
     }
 }
 
-/// Steps the show on time, and sends at most one scene a frame however fast it goes.
+/// MoveBatch the show on time, and sends at most one scene a frame however fast it goes.
 fn perform(mut show: impl Show, keys: &Receiver<KeyCode>, scenes: &SyncSender<Scene>) {
     let mut last_step = Instant::now();
     while scenes.send(show.scene()).is_ok() {

@@ -16,7 +16,7 @@ const GAMES_TO_SETTLE: u64 = 400;
 /// The ladder looks again and again, so a lead must be half as large again as its 95% interval.
 const CLEAR_LEAD: f64 = 1.5;
 
-pub struct Board {
+pub struct LadderState {
     contest: Contest,
     /// Oldest first.
     versions: Vec<Version>,
@@ -73,7 +73,7 @@ pub struct Trend {
     pub is_better: Option<bool>,
 }
 
-impl Board {
+impl LadderState {
     pub fn new(contest: Contest) -> Self {
         Self {
             contest,

@@ -9,7 +9,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 use std::time::{Duration, Instant};
 
-use self::board::{Board, Fixture};
+use self::board::{Fixture, LadderState};
 pub use self::board::{Rung, Trend};
 pub use self::names::{Applicant, Names};
 use self::pairings::Pairings;
@@ -18,7 +18,7 @@ pub use self::scout::Sources;
 use super::pool::Halt;
 use super::schedule::Pairing;
 use super::tournament::play_game;
-use super::{Contestant, Folder, GameSet, Order, Pool, Record, Side, Terms, Update};
+use super::{Contestant, Folder, GameSet, MatchConfig, Order, Pool, Record, Side, Update};
 use crate::script::{Event, Log, Strategy};
 use crate::text::grouped;
 use crate::{Error, Result, interrupt, limits, threads};
@@ -29,7 +29,7 @@ const TIME_PER_RATING: u32 = 20;
 const IDLE: Duration = Duration::from_millis(20);
 
 pub struct Ladder<'a> {
-    pub terms: &'a Terms,
+    pub config: &'a MatchConfig,
     pub folder: &'a mut Folder,
     /// Bundled strategies and outside bots, which have one version.
     pub fixed: Vec<Arc<dyn Contestant>>,
@@ -50,21 +50,21 @@ pub struct Snapshot {
 impl Ladder<'_> {
     /// Runs until the pool is interrupted.
     pub fn run(mut self, sources: Sources, pool: &Pool, mut show: impl FnMut(&Snapshot)) -> Result<()> {
-        let terms = self.terms;
+        let config = self.config;
         let seed = self.folder.manifest.schedule.seed;
         let shared = Mutex::new(self.resume()?);
-        let board = || -> MutexGuard<'_, Board> { shared.lock().unwrap_or_else(PoisonError::into_inner) };
+        let board = || -> MutexGuard<'_, LadderState> { shared.lock().unwrap_or_else(PoisonError::into_inner) };
         for contestant in std::mem::take(&mut self.fixed) {
             self.admit(&mut board(), contestant.name(), &contestant.fingerprint(), |_| contestant.clone())?;
         }
         self.folder.write_manifest()?;
         let (sender, arrivals) = mpsc::channel();
-        let (scouted, running) = (terms.clone(), Arc::new(()));
+        let (scouted, running) = (config.clone(), Arc::new(()));
         let wanted = Arc::downgrade(&running);
         threads::spawn(move || scout::run(sources, &scouted, &sender, &wanted))?;
 
         let work = |fixture: Option<Fixture>, halt: &Halt| match fixture {
-            Some(fixture) => play(&fixture, terms, seed, halt),
+            Some(fixture) => play(&fixture, config, seed, halt),
             None => {
                 std::thread::sleep(IDLE);
                 Vec::new()
@@ -103,8 +103,8 @@ impl Ladder<'_> {
     }
 
     /// The recent versions of an earlier run on this folder, with their games.
-    fn resume(&mut self) -> Result<Board> {
-        let (results, mut board) = (self.folder.results()?, Board::new(self.terms.rules.set.contest()));
+    fn resume(&mut self) -> Result<LadderState> {
+        let (results, mut board) = (self.folder.results()?, LadderState::new(self.config.rules.set.contest()));
         for (index, entrant) in results.manifest.entrants.iter().enumerate() {
             board.add(index, &entrant.name, None);
         }
@@ -122,13 +122,13 @@ impl Ladder<'_> {
     }
 
     /// The board stays locked until the manifest names the newcomers, so that none plays before.
-    fn receive_all(&mut self, board: &mut Board, arrivals: Vec<Arrival>) -> Result<()> {
+    fn receive_all(&mut self, board: &mut LadderState, arrivals: Vec<Arrival>) -> Result<()> {
         let received = arrivals.into_iter().try_for_each(|arrival| self.receive(board, arrival));
         self.folder.write_manifest()?;
         received
     }
 
-    fn receive(&mut self, board: &mut Board, arrival: Arrival) -> Result<()> {
+    fn receive(&mut self, board: &mut LadderState, arrival: Arrival) -> Result<()> {
         let log = self.log.clone();
         match arrival {
             Arrival::Saved(strategy) => {
@@ -150,7 +150,7 @@ impl Ladder<'_> {
     /// Enters the next version of `script`, unless its latest is the same. Returns the version's number.
     fn admit(
         &mut self,
-        board: &mut Board,
+        board: &mut LadderState,
         script: &str,
         fingerprint: &str,
         contestant: impl Fn(u32) -> Arc<dyn Contestant>,
@@ -179,10 +179,10 @@ fn contestant(strategy: Strategy, log: &Log) -> Arc<dyn Contestant> {
 }
 
 /// A fixture's games, or as many as finish.
-fn play(fixture: &Fixture, terms: &Terms, run_seed: u64, halt: &Halt) -> Vec<Record> {
+fn play(fixture: &Fixture, config: &MatchConfig, run_seed: u64, halt: &Halt) -> Vec<Record> {
     let game = |number: u64| {
-        let (seed, seats) = Pairing::of([0, 1]).seating(terms.rules.set.contest(), run_seed, number);
-        let sides = play_game(terms, seed, &[&*fixture.sides[seats[0]].1, &*fixture.sides[seats[1]].1], halt)?;
+        let (seed, seats) = Pairing::of([0, 1]).seating(config.rules.set.contest(), run_seed, number);
+        let sides = play_game(config, seed, &[&*fixture.sides[seats[0]].1, &*fixture.sides[seats[1]].1], halt)?;
         let sides =
             sides.into_iter().zip(seats).map(|(side, seat)| Side { entrant: fixture.sides[seat].0, ..side }).collect();
         Some(Record::new(0, number, seed, sides))

@@ -6,14 +6,14 @@ use std::sync::mpsc::Sender;
 use std::sync::{Arc, Weak};
 
 use super::{Applicant, Names};
-use crate::arena::{self, Terms};
-use crate::script::{Follower, Hints, Origin, Recipe, Strategy, scripts_in};
+use crate::arena::{self, MatchConfig};
+use crate::script::{FileWatcher, Follower, ScriptSource, Strategy, StrategySpec, scripts_in};
 use crate::{Error, Result, interrupt, limits};
 
 pub struct Sources {
-    pub scripts: Vec<Recipe>,
+    pub scripts: Vec<StrategySpec>,
     /// Each script that appears in one of these enters, loaded as the recipe says.
-    pub folders: Vec<(PathBuf, Recipe)>,
+    pub folders: Vec<(PathBuf, StrategySpec)>,
     pub names: Names,
 }
 
@@ -25,11 +25,10 @@ pub enum Arrival {
 }
 
 /// Runs for as long as `wanted` lives.
-pub fn run(mut sources: Sources, terms: &Terms, arrivals: &Sender<Arrival>, wanted: &Weak<()>) {
-    let mut hints = Hints::new();
+pub fn run(mut sources: Sources, config: &MatchConfig, arrivals: &Sender<Arrival>, wanted: &Weak<()>) {
+    let mut hints = FileWatcher::new();
     let mut followers: Vec<Follower> = Vec::new();
-    let mut known: HashSet<PathBuf> =
-        sources.scripts.iter().filter_map(|recipe| recipe.path()).map(Into::into).collect();
+    let mut known: HashSet<PathBuf> = sources.scripts.iter().filter_map(|spec| spec.path()).map(Into::into).collect();
     let mut roll_call = Some(Arrival::RollCalled);
     while wanted.strong_count() > 0 {
         for (folder, _) in &sources.folders {
@@ -37,8 +36,8 @@ pub fn run(mut sources: Sources, terms: &Terms, arrivals: &Sender<Arrival>, want
         }
         sources.find_newcomers(&mut known);
         let mut loads: Vec<Option<Result<Strategy>>> = followers.iter_mut().map(Follower::check).collect();
-        for recipe in sources.scripts.drain(..) {
-            let mut follower = Follower::unread(recipe);
+        for spec in sources.scripts.drain(..) {
+            let mut follower = Follower::unread(spec);
             loads.push(follower.load());
             followers.push(follower);
         }
@@ -46,13 +45,13 @@ pub fn run(mut sources: Sources, terms: &Terms, arrivals: &Sender<Arrival>, want
         if loads.iter().all(Option::is_none) && roll_call.is_none() {
             hints.wait();
         }
-        for (Follower { recipe, .. }, loaded) in followers.iter().zip(loads) {
+        for (Follower { spec, .. }, loaded) in followers.iter().zip(loads) {
             let Some(loaded) = loaded else { continue };
-            let arrival = match loaded.and_then(|strategy| try_out(strategy, terms)) {
+            let arrival = match loaded.and_then(|strategy| try_out(strategy, config)) {
                 Ok(strategy) => Arrival::Saved(strategy),
                 // A file of helpers is no strategy, and whatever imports it reports its mistakes.
-                Err(_) if followers.iter().any(|follower| follower.depends_on(&recipe.origin)) => continue,
-                Err(error) => Arrival::Broken(recipe.name.clone(), error),
+                Err(_) if followers.iter().any(|follower| follower.depends_on(&spec.origin)) => continue,
+                Err(error) => Arrival::Broken(spec.name.clone(), error),
             };
             if interrupt::is_requested() || arrivals.send(arrival).is_err() {
                 return;
@@ -71,15 +70,15 @@ impl Sources {
                 if known.len() >= limits::ENTRANTS || !known.insert(path.clone()) {
                     continue;
                 }
-                let origin = Origin::File(path.clone());
+                let origin = ScriptSource::File(path.clone());
                 let applicant = Applicant { name: &origin.name(), file: Some(&path), fingerprint: None };
                 let name = self.names.assign(&[applicant]).remove(0);
-                self.scripts.push(Recipe { name, origin, ..template.clone() });
+                self.scripts.push(StrategySpec { name, origin, ..template.clone() });
             }
         }
     }
 }
 
-fn try_out(strategy: Strategy, terms: &Terms) -> Result<Strategy> {
-    arena::trial::rehearse(&*arena::fixed(strategy.clone(), Arc::new(drop)), &terms.rules, 1).map(|_| strategy)
+fn try_out(strategy: Strategy, config: &MatchConfig) -> Result<Strategy> {
+    arena::trial::rehearse(&*arena::fixed(strategy.clone(), Arc::new(drop)), &config.rules, 1).map(|_| strategy)
 }

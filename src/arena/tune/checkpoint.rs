@@ -47,7 +47,7 @@ impl Checkpoint {
             (std::iter::once(&own).chain(tuning.rivals).map(|entrant| Entrant::of(&**entrant)).collect(), space.keys());
         let population = tuning.population.unwrap_or((4 * weights.len()).clamp(16, 64));
         let (seed, rules, max_moves, cma) =
-            (tuning.seed, tuning.terms.rules.to_ron(), tuning.terms.max_moves, Cma::new(weights.len()));
+            (tuning.seed, tuning.config.rules.to_ron(), tuning.config.max_moves, Cma::new(weights.len()));
         Self {
             version: VERSION,
             seed,

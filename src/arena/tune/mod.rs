@@ -13,7 +13,7 @@ use super::pool::Halt;
 use super::schedule::Pairing;
 use super::stats::Moments;
 use super::tournament::play_game;
-use super::{Contestant, Order, Pool, Terms, Update};
+use super::{Contestant, MatchConfig, Order, Pool, Update};
 use crate::game::{End, Rng, Stream, mix};
 use crate::script::Strategy;
 use crate::{Error, Result};
@@ -33,7 +33,7 @@ pub struct Tuning<'a> {
     pub strategy: &'a Strategy,
     /// Without any, the aim is the mean score alone.
     pub rivals: &'a [Arc<dyn Contestant>],
-    pub terms: &'a Terms,
+    pub config: &'a MatchConfig,
     pub seed: u64,
     pub population: Option<usize>,
     pub games: Option<u64>,
@@ -115,7 +115,7 @@ impl Tuning<'_> {
             .clamp(FEWEST_GAMES, MOST_GAMES.min(4 * games).max(FEWEST_GAMES));
         let figure =
             |rank: usize| totals[order[rank]].1 / games as f64 / if self.rivals.is_empty() { 1.0 } else { 2.0 };
-        let notice = super::standings::capped_notice(&self.terms.rules, capped, games * samples.len() as u64);
+        let notice = super::standings::capped_notice(&self.config.rules, capped, games * samples.len() as u64);
         Ok(Some(Progress {
             generation: state.generation,
             games,
@@ -189,9 +189,12 @@ impl Tuning<'_> {
     fn game(&self, candidate: &dyn Contestant, run_seed: u64, number: u64, halt: &Halt) -> Option<Outcome> {
         let rival = self.rivals.get((number / 2) as usize % self.rivals.len().max(1));
         let sides: Vec<&dyn Contestant> = std::iter::once(candidate).chain(rival.map(|rival| &**rival)).collect();
-        let (seed, seats) =
-            Pairing::of((0..sides.len()).collect::<Vec<_>>()).seating(self.terms.rules.set.contest(), run_seed, number);
-        let mut sides = play_game(self.terms, seed, &seats.iter().map(|&seat| sides[seat]).collect::<Vec<_>>(), halt)?;
+        let (seed, seats) = Pairing::of((0..sides.len()).collect::<Vec<_>>()).seating(
+            self.config.rules.set.contest(),
+            run_seed,
+            number,
+        );
+        let mut sides = play_game(self.config, seed, &seats.iter().map(|&seat| sides[seat]).collect::<Vec<_>>(), halt)?;
         sides.rotate_left(seats[0]);
         let nodes = sides.iter().map(|side| side.nodes + NODES_PER_MOVE * side.moves).sum();
         let (own, rival) = (&sides[0], sides.get(1));

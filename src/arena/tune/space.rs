@@ -25,20 +25,21 @@ struct Axis {
 
 impl Space {
     pub fn new(strategy: &Strategy) -> Result<Self> {
-        let contract = &strategy.program().contract;
-        let mut bounds: BTreeMap<String, Option<(f64, f64)>> = match &contract.tune {
+        let declarations = &strategy.program().declarations;
+        let mut bounds: BTreeMap<String, Option<(f64, f64)>> = match &declarations.tune {
             Some(tune) => tune.iter().map(|(key, &range)| (key.clone(), Some(range))).collect(),
-            None => contract.declared.keys().map(|name| (name.clone(), None)).collect(),
+            None => declarations.declared.keys().map(|name| (name.clone(), None)).collect(),
         };
         // A plot's own value of a weight is tuned apart, within the same bounds unless it has its own.
-        for (plot, name) in contract.plots.iter().flat_map(|plot| plot.weights.keys().map(move |name| (plot, name))) {
+        for (plot, name) in declarations.plots.iter().flat_map(|plot| plot.weights.keys().map(move |name| (plot, name)))
+        {
             if let Some(&inherited) = bounds.get(name) {
                 bounds.entry(format!("{}.{name}", plot.name)).or_insert(inherited);
             }
         }
         let mut axes = Vec::new();
         for (key, bounds) in bounds {
-            let (plot, slot) = contract.plot_and_slot(&key)?;
+            let (plot, slot) = declarations.plot_and_slot(&key)?;
             let start = strategy.weights(plot).values[slot];
             axes.push(Axis {
                 key,
@@ -80,13 +81,13 @@ impl Space {
 
     /// The constants of a script that extends the original and has the weights of `tuned`.
     pub fn constants(&self, tuned: &Strategy) -> String {
-        let (contract, overrides) = (&tuned.program().contract, &tuned.overrides().weights);
+        let (declarations, overrides) = (&tuned.program().declarations, &tuned.overrides().weights);
         let (mut weights, mut parameters, mut plots) = (Vec::new(), Vec::new(), Vec::new());
-        for (name, slot) in overrides.keys().filter_map(|key| Some((key, contract.slot(key).ok()?))) {
+        for (name, slot) in overrides.keys().filter_map(|key| Some((key, declarations.slot(key).ok()?))) {
             let line = format!("    {}: {:?},\n", key_text(name), tuned.weights(None).values[slot]);
-            if contract.is_parameter(slot) { &mut parameters } else { &mut weights }.push(line);
+            if declarations.is_parameter(slot) { &mut parameters } else { &mut weights }.push(line);
         }
-        for (index, plot) in contract.plots.iter().enumerate() {
+        for (index, plot) in declarations.plots.iter().enumerate() {
             let own = overrides.keys().filter_map(|key| key.strip_prefix(&plot.name)?.strip_prefix('.'));
             let names: BTreeSet<&str> = plot
                 .weights
@@ -99,7 +100,7 @@ impl Space {
                 Some(format!(
                     "        {}: {:?},\n",
                     key_text(name),
-                    tuned.weights(Some(index)).values[contract.slot(name).ok()?]
+                    tuned.weights(Some(index)).values[declarations.slot(name).ok()?]
                 ))
             };
             let entries: String = names.iter().filter_map(entry).collect();

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use super::{Game, Primitives};
 use crate::game::solo::{Solitaire, Solo};
 use crate::game::{
-    Cell, Chance, Contest, Example, Fact, Facts, GameInfo, Grid, Key, Lookahead, Match, Move, NodeId, ROOT, Rng,
-    RuleSet, Setup, Side, Steps, Stream, Tree,
+    Cell, Chance, Contest, Example, Fact, Facts, GameInfo, Grid, Key, Lookahead, Match, Moment, Move, MoveBatch,
+    NodeId, ROOT, Rng, RuleSet, Setup, Stream, Tree,
 };
 use crate::text::ron::Field;
 use crate::{Error, Result};
@@ -175,13 +175,13 @@ impl<G: Game> Tree for Play<G> {
         Lookahead::Chance
     }
 
-    fn expand(&mut self, node: NodeId) -> &dyn Steps {
+    fn expand(&mut self, node: NodeId) -> &dyn MoveBatch {
         self.batch.clear();
         self.batch.add_moves_from(&self.nodes[node]);
         &self.batch
     }
 
-    fn expand_chances(&mut self, node: NodeId, chances: &mut Vec<Chance>) -> &dyn Steps {
+    fn expand_chances(&mut self, node: NodeId, chances: &mut Vec<Chance>) -> &dyn MoveBatch {
         let mut outcomes = self.batch.shared.game.chances(&self.nodes[node]);
         if outcomes.is_empty() {
             outcomes.push((1.0, self.nodes[node].clone()));
@@ -217,7 +217,7 @@ impl<G: Game> Tree for Play<G> {
     }
 }
 
-impl<G: Game> Steps for Batch<G> {
+impl<G: Game> MoveBatch for Batch<G> {
     fn moves(&self) -> &[Move] {
         &self.moves
     }
@@ -226,14 +226,14 @@ impl<G: Game> Steps for Batch<G> {
         &[]
     }
 
-    fn fill(&self, primitive: usize, side: Side, out: &mut [f64]) {
+    fn fill(&self, primitive: usize, moment: Moment, out: &mut [f64]) {
         let read = &self.shared.primitives.0[primitive].1;
         for (value, (before, mv, after)) in out.iter_mut().zip(&self.lanes) {
-            *value = read(before, mv.as_ref(), if side == Side::Before { before } else { after });
+            *value = read(before, mv.as_ref(), if moment == Moment::Before { before } else { after });
         }
     }
 
-    fn share(&self) -> Arc<dyn Steps> {
+    fn share(&self) -> Arc<dyn MoveBatch> {
         Arc::new(Self { shared: self.shared.clone(), moves: self.moves.clone(), lanes: self.lanes.clone() })
     }
 

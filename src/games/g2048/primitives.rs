@@ -6,9 +6,9 @@ use super::rules::tile_of;
 use super::tiles::{DIRECTIONS, Tiles};
 use super::tree::Batch;
 use crate::game::Shape::{Bool, Cell, Int, LineTotal, Word};
-use crate::game::{Primitive, Shape, Side, Steps};
+use crate::game::{Moment, MoveBatch, Primitive, Shape};
 
-type Fill<T> = fn(&Batch<T>, Side, &mut [f64]);
+type Fill<T> = fn(&Batch<T>, Moment, &mut [f64]);
 
 pub struct Table<T>(PhantomData<T>);
 
@@ -17,14 +17,14 @@ const PLACE: Shape = Cell { parameters: "row, column", is_bool: false };
 #[rustfmt::skip]
 impl<T: Tiles> Table<T> {
     pub const ENTRIES: &[(Primitive, Fill<T>)] = &[
-        (Primitive::board("empty", Int, "Empty cells"), |batch, side, out| each(batch, side, out, |board| board.empty_cells().count_ones().into())),
-        (Primitive::board("max_tile", Int, "The largest tile"), |batch, side, out| each(batch, side, out, |board| tile_of(board.max_rank()) as i64)),
-        (Primitive::board("merges", Int, "Pairs of equal tiles with nothing between them, along rows and columns"), |batch, side, out| each(batch, side, out, |board| over_lines(board, merges))),
-        (Primitive::board("monotonicity", Int, "0 if each row and column is in order, else lower: minus the lesser of each one's rises and falls in rank"), |batch, side, out| each(batch, side, out, |board| -over_lines(board, disorder))),
-        (Primitive::board("smoothness", Int, "0 if neighbouring tiles are all equal, else lower: minus their differences in rank, skipping empty cells"), |batch, side, out| each(batch, side, out, |board| -over_lines(board, roughness))),
-        (Primitive::board("max_in_corner", Bool, "Whether a corner holds the largest tile"), |batch, side, out| each(batch, side, out, |board| max_in_corner(board).into())),
+        (Primitive::board("empty", Int, "Empty cells"), |batch, moment, out| each(batch, moment, out, |board| board.empty_cells().count_ones().into())),
+        (Primitive::board("max_tile", Int, "The largest tile"), |batch, moment, out| each(batch, moment, out, |board| tile_of(board.max_rank()) as i64)),
+        (Primitive::board("merges", Int, "Pairs of equal tiles with nothing between them, along rows and columns"), |batch, moment, out| each(batch, moment, out, |board| over_lines(board, merges))),
+        (Primitive::board("monotonicity", Int, "0 if each row and column is in order, else lower: minus the lesser of each one's rises and falls in rank"), |batch, moment, out| each(batch, moment, out, |board| -over_lines(board, disorder))),
+        (Primitive::board("smoothness", Int, "0 if neighbouring tiles are all equal, else lower: minus their differences in rank, skipping empty cells"), |batch, moment, out| each(batch, moment, out, |board| -over_lines(board, roughness))),
+        (Primitive::board("max_in_corner", Bool, "Whether a corner holds the largest tile"), |batch, moment, out| each(batch, moment, out, |board| max_in_corner(board).into())),
         (Primitive::board("line_total", LineTotal, "The `line` hook summed over rows and columns; its weight is 1 unless given"), |_, _, _| {}),
-        (Primitive::board("size", Int, "Cells along each side"), |batch, side, out| each(batch, side, out, |board| board.size() as i64)),
+        (Primitive::board("size", Int, "Cells along each side"), |batch, moment, out| each(batch, moment, out, |board| board.size() as i64)),
         (Primitive::board("tile", PLACE, "The tile in a cell, or 0; rows count from the top, and both from 0"), |_, _, _| {}),
         (Primitive::board("rank", PLACE, "The base-2 logarithm of that tile, or 0"), |_, _, _| {}),
         (Primitive::step("gained", Int, "The sum of the tiles that the move makes by merging"), gained),
@@ -33,14 +33,14 @@ impl<T: Tiles> Table<T> {
 }
 
 #[inline(always)]
-fn each<T: Tiles>(batch: &Batch<T>, side: Side, out: &mut [f64], read: impl Fn(&T) -> i64) {
-    for (value, board) in out.iter_mut().zip(batch.boards(side)) {
+fn each<T: Tiles>(batch: &Batch<T>, moment: Moment, out: &mut [f64], read: impl Fn(&T) -> i64) {
+    for (value, board) in out.iter_mut().zip(batch.boards(moment)) {
         *value = read(board) as f64;
     }
 }
 
-fn gained<T: Tiles>(batch: &Batch<T>, _: Side, out: &mut [f64]) {
-    for ((value, board), mv) in out.iter_mut().zip(batch.boards(Side::Before)).zip(batch.moves()) {
+fn gained<T: Tiles>(batch: &Batch<T>, _: Moment, out: &mut [f64]) {
+    for ((value, board), mv) in out.iter_mut().zip(batch.boards(Moment::Before)).zip(batch.moves()) {
         *value = board.gained(&batch.mechanics, mv.0 as usize) as f64;
     }
 }

@@ -12,7 +12,7 @@ use super::tiles::Tiles;
 use super::tree::SlideTree;
 use super::*;
 use crate::game::solo::Solitaire;
-use crate::game::{Control, LINE_TABLE_LEN, LineScores, Move, ROOT, Side, Steps, Tree};
+use crate::game::{Control, LINE_TABLE_LEN, LineScores, Moment, Move, MoveBatch, ROOT, Tree};
 use crate::games::testing::{Deciding, at_random, finish, read, rules, setup};
 use crate::text::Source;
 
@@ -83,13 +83,16 @@ fn primitives_of_a_worked_example() {
     let mut tree = tree_at(&rules, board("16 2 4/2 0 2/0 0 4"));
     let steps = tree.expand(ROOT);
     let names = ["empty", "max_tile", "merges", "monotonicity", "smoothness", "max_in_corner", "size"];
-    assert_eq!(names.map(|name| read(&rules, steps, name, Side::Before)[0][0]), [3.0, 16.0, 1.0, -3.0, -9.0, 1.0, 3.0]);
-    assert_eq!(read(&rules, steps, "direction", Side::After).concat(), [1.0, 2.0, 3.0]);
-    assert_eq!(read(&rules, steps, "gained", Side::After).concat(), [0.0, 4.0, 4.0]);
+    assert_eq!(
+        names.map(|name| read(&rules, steps, name, Moment::Before)[0][0]),
+        [3.0, 16.0, 1.0, -3.0, -9.0, 1.0, 3.0]
+    );
+    assert_eq!(read(&rules, steps, "direction", Moment::After).concat(), [1.0, 2.0, 3.0]);
+    assert_eq!(read(&rules, steps, "gained", Moment::After).concat(), [0.0, 4.0, 4.0]);
     let index = |name| INFO.primitives.iter().position(|primitive| primitive.name == name).unwrap();
     let cells = [("tile", 0, 2), ("rank", 0, 2), ("tile", 3, 0), ("tile", 0, -1)];
     assert_eq!(
-        cells.map(|(name, a, b)| steps.cell(index(name), Side::Before, 0, a, b)),
+        cells.map(|(name, a, b)| steps.cell(index(name), Moment::Before, 0, a, b)),
         [Some(4), Some(2), None, None]
     );
 }
@@ -130,13 +133,13 @@ impl LineScores for Lines {
 }
 
 /// All that a search or a script can learn from a batch.
-fn summary(rules: &crate::Rules, steps: &dyn Steps) -> String {
+fn summary(rules: &crate::Rules, steps: &dyn MoveBatch) -> String {
     let mut values = Vec::new();
-    for side in [Side::Before, Side::After] {
+    for moment in [Moment::Before, Moment::After] {
         let plain = INFO.primitives.iter().filter(|primitive| primitive.name != "line_total");
-        values.extend(plain.map(|primitive| read(rules, steps, primitive.name, side).concat()));
+        values.extend(plain.map(|primitive| read(rules, steps, primitive.name, moment).concat()));
         let mut totals = vec![0.0; steps.stride()];
-        steps.line_total(side, &mut Lines(TABLE[..].try_into().ok()), &mut totals);
+        steps.line_total(moment, &mut Lines(TABLE[..].try_into().ok()), &mut totals);
         values.push(totals[..steps.moves().len()].to_vec());
     }
     let grids = Vec::from_iter((0..steps.moves().len()).map(|lane| steps.grid(lane).lines()));

@@ -7,7 +7,7 @@ use fearless_simd::{Level, dispatch};
 use super::primitives::Table;
 use super::rules::tile_of;
 use super::tiles::{DIRECTIONS, Mechanics, Tiles};
-use crate::game::{Chance, Grid, LineScores, Lookahead, Move, NodeId, Side, Steps, Tree};
+use crate::game::{Chance, Grid, LineScores, Lookahead, Moment, Move, MoveBatch, NodeId, Tree};
 
 pub struct SlideTree<T> {
     /// Boards after a move, each with whether a tile spawns next.
@@ -49,8 +49,8 @@ impl<T: Tiles> Batch<T> {
         Self { mechanics, level: Level::new(), before, after, moves, len: 1, lost: Vec::new() }
     }
 
-    pub fn boards(&self, side: Side) -> &[T] {
-        &(if side == Side::Before { &self.before } else { &self.after })[..self.len]
+    pub fn boards(&self, moment: Moment) -> &[T] {
+        &(if moment == Moment::Before { &self.before } else { &self.after })[..self.len]
     }
 
     /// Fills the batch with the legal slides of `board`, or of each board that a spawn makes of it.
@@ -99,12 +99,12 @@ impl<T: Tiles> Tree for SlideTree<T> {
         Lookahead::Chance
     }
 
-    fn expand(&mut self, node: NodeId) -> &dyn Steps {
+    fn expand(&mut self, node: NodeId) -> &dyn MoveBatch {
         self.batch.generate(self.nodes[node].0, None);
         &self.batch
     }
 
-    fn expand_chances(&mut self, node: NodeId, chances: &mut Vec<Chance>) -> &dyn Steps {
+    fn expand_chances(&mut self, node: NodeId, chances: &mut Vec<Chance>) -> &dyn MoveBatch {
         let ((board, spawns), known) = (self.nodes[node], chances.len());
         if spawns {
             dispatch!(self.batch.level, _ => self.batch.generate(board, Some(chances)));
@@ -140,7 +140,7 @@ impl<T: Tiles> Tree for SlideTree<T> {
     }
 }
 
-impl<T: Tiles> Steps for Batch<T> {
+impl<T: Tiles> MoveBatch for Batch<T> {
     fn moves(&self) -> &[Move] {
         &self.moves[..self.len]
     }
@@ -149,20 +149,20 @@ impl<T: Tiles> Steps for Batch<T> {
         &self.lost
     }
 
-    fn fill(&self, primitive: usize, side: Side, out: &mut [f64]) {
-        (Table::<T>::ENTRIES[primitive].1)(self, side, out);
+    fn fill(&self, primitive: usize, moment: Moment, out: &mut [f64]) {
+        (Table::<T>::ENTRIES[primitive].1)(self, moment, out);
     }
 
-    fn cell(&self, primitive: usize, side: Side, lane: usize, row: i64, column: i64) -> Option<i64> {
-        let board = &self.boards(side)[lane];
+    fn cell(&self, primitive: usize, moment: Moment, lane: usize, row: i64, column: i64) -> Option<i64> {
+        let board = &self.boards(moment)[lane];
         let inside = 0..board.size() as i64;
         let rank =
             (inside.contains(&row) && inside.contains(&column)).then(|| board.rank(row as usize, column as usize))?;
         Some(if Table::<T>::ENTRIES[primitive].0.name == "rank" { rank.into() } else { tile_of(rank) as i64 })
     }
 
-    fn line_total(&self, side: Side, scores: &mut dyn LineScores, out: &mut [f64]) {
-        let boards = self.boards(side);
+    fn line_total(&self, moment: Moment, scores: &mut dyn LineScores, out: &mut [f64]) {
+        let boards = self.boards(moment);
         if scores.table().is_some_and(|table| dispatch!(self.level, _ => T::line_totals(boards, table, out))) {
             return;
         }
@@ -176,8 +176,8 @@ impl<T: Tiles> Steps for Batch<T> {
         }
     }
 
-    fn share(&self) -> Arc<dyn Steps> {
-        let (before, after) = (self.boards(Side::Before).to_vec(), self.boards(Side::After).to_vec());
+    fn share(&self) -> Arc<dyn MoveBatch> {
+        let (before, after) = (self.boards(Moment::Before).to_vec(), self.boards(Moment::After).to_vec());
         let (mechanics, moves, lost) = (self.mechanics.clone(), self.moves().to_vec(), self.lost.clone());
         Arc::new(Self { mechanics, before, after, moves, lost, ..*self })
     }

@@ -8,17 +8,17 @@ use fearless_simd::prelude::*;
 use super::board::{Board, CEILING, WIDTH, rows_below};
 use super::notation;
 use super::piece::{Piece, Placement, Spin};
-use super::position::{Effect, Position};
+use super::position::{Effect, WellState};
 use super::primitives::TABLE;
 use super::rules::{Mode, Rules};
-use crate::game::{Grid, LANE_BLOCK, Move, Side, Steps};
+use crate::game::{Grid, LANE_BLOCK, Moment, Move, MoveBatch};
 
 #[derive(Clone)]
 pub struct Batch {
     pub rules: Arc<Rules>,
     pub level: Level,
     pub queue: Vec<Piece>,
-    pub parent: Position,
+    pub parent: WellState,
     pub moves: Vec<Move>,
     /// Never shrinks; only those that `moves` needs are meaningful.
     pub blocks: Vec<Block>,
@@ -46,18 +46,18 @@ pub struct Block {
 impl Batch {
     pub fn new(rules: Arc<Rules>, level: Level) -> Self {
         let (queue, moves, blocks, lost) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-        Self { rules, level, queue, parent: Position::default(), moves, blocks, lost, is_still: false }
+        Self { rules, level, queue, parent: WellState::default(), moves, blocks, lost, is_still: false }
     }
 
     /// A position alone, for reading its board primitives.
-    pub fn still(rules: Arc<Rules>, level: Level, position: Position, queue: &[Piece]) -> Self {
+    pub fn still(rules: Arc<Rules>, level: Level, position: WellState, queue: &[Piece]) -> Self {
         let (queue, moves) = (queue.to_vec(), vec![Move::default()]);
         let blocks = vec![Block::of(&position.board)];
         Self { queue, parent: position, moves, blocks, is_still: true, ..Self::new(rules, level) }
     }
 
     #[inline(always)]
-    pub fn begin(&mut self, parent: Position) {
+    pub fn begin(&mut self, parent: WellState) {
         self.parent = parent;
         self.moves.clear();
         self.lost.clear();
@@ -91,10 +91,10 @@ impl Batch {
         }
     }
 
-    pub fn board(&self, side: Side, lane: usize) -> Board {
-        match side {
-            Side::Before => self.parent.board,
-            Side::After => {
+    pub fn board(&self, moment: Moment, lane: usize) -> Board {
+        match moment {
+            Moment::Before => self.parent.board,
+            Moment::After => {
                 Board(self.blocks[lane / LANE_BLOCK].columns.each_ref().map(|lanes| lanes[lane % LANE_BLOCK]))
             }
         }
@@ -132,7 +132,7 @@ impl Block {
     }
 
     #[inline(always)]
-    fn lock<S: Simd>(&mut self, simd: S, first: usize, parent: &Position, garbage: u32) {
+    fn lock<S: Simd>(&mut self, simd: S, first: usize, parent: &WellState, garbage: u32) {
         let lanes = first..first + S::u32s::LEN;
         let zero = S::u32s::splat(simd, 0);
         let bottom = S::u32s::from_slice(simd, &self.bottom[lanes.clone()]);
@@ -174,7 +174,7 @@ impl Block {
     }
 }
 
-impl Steps for Batch {
+impl MoveBatch for Batch {
     fn moves(&self) -> &[Move] {
         &self.moves
     }
@@ -183,21 +183,21 @@ impl Steps for Batch {
         &self.lost
     }
 
-    fn fill(&self, primitive: usize, side: Side, out: &mut [f64]) {
-        (TABLE[primitive].1)(self, if self.is_still { Side::Before } else { side }, out);
+    fn fill(&self, primitive: usize, moment: Moment, out: &mut [f64]) {
+        (TABLE[primitive].1)(self, if self.is_still { Moment::Before } else { moment }, out);
     }
 
     /// `filled(x, y)`, the only primitive of this shape.
-    fn cell(&self, _primitive: usize, side: Side, lane: usize, x: i64, y: i64) -> Option<i64> {
+    fn cell(&self, _primitive: usize, moment: Moment, lane: usize, x: i64, y: i64) -> Option<i64> {
         let rows = if self.rules.mode == Mode::Drops { self.rules.height } else { CEILING };
         let inside = (0..WIDTH as i64).contains(&x) && (0..rows.into()).contains(&y);
-        inside.then(|| match side {
-            Side::Before => self.parent.board.filled(x as usize, y as u32).into(),
-            Side::After => (self.blocks[lane / LANE_BLOCK].columns[x as usize][lane % LANE_BLOCK] >> y & 1).into(),
+        inside.then(|| match moment {
+            Moment::Before => self.parent.board.filled(x as usize, y as u32).into(),
+            Moment::After => (self.blocks[lane / LANE_BLOCK].columns[x as usize][lane % LANE_BLOCK] >> y & 1).into(),
         })
     }
 
-    fn share(&self) -> Arc<dyn Steps> {
+    fn share(&self) -> Arc<dyn MoveBatch> {
         Arc::new(self.clone())
     }
 
@@ -206,6 +206,6 @@ impl Steps for Batch {
     }
 
     fn grid(&self, lane: usize) -> Grid {
-        notation::grid(&self.board(Side::After, lane), self.rules.height)
+        notation::grid(&self.board(Moment::After, lane), self.rules.height)
     }
 }

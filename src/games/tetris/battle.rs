@@ -7,7 +7,7 @@ use super::field::Field;
 use super::piece::{Location, Placement, Spin};
 use super::route::{Input, Route};
 use super::rules::Rules;
-use super::ticks::{Event, EventReader, EventWriter};
+use super::ticks::{EventReader, EventWriter, TapeEvent};
 use super::well::Well;
 use crate::game::{Agents, Attack, Control, End, Key, Match, Outcome, Panel, Setup, Turn};
 
@@ -169,12 +169,12 @@ impl Battle {
         let orders: Vec<_> = seats.into_iter().map(|seat| (seat, self.choose_attacks(seat, agents))).collect();
         for (seat, attacks) in orders {
             let Ok(attacks) = attacks else {
-                self.record(seat, Event::ForfeitInAttack);
+                self.record(seat, TapeEvent::ForfeitInAttack);
                 self.field.go_out(seat, End::Forfeit);
                 continue;
             };
             for attack in attacks {
-                self.record(seat, Event::Attack(attack));
+                self.record(seat, TapeEvent::Attack(attack));
                 let bank = &mut self.field.wells[seat].position.tally.bank;
                 let lines = attack.lines.min((*bank).into());
                 *bank -= lines as u16;
@@ -213,7 +213,7 @@ impl Battle {
         }
     }
 
-    fn record(&mut self, seat: usize, event: Event) {
+    fn record(&mut self, seat: usize, event: TapeEvent) {
         self.fighters[seat].log.write(&mut self.field.wells[seat].tape, self.field.time, event);
     }
 }
@@ -229,13 +229,13 @@ impl Match for Battle {
             let choice = self.choose_input(seat, agents);
             self.fighters[seat].input = choice.unwrap_or_default();
             match choice {
-                Ok(Some(input)) => self.record(seat, Event::Input(input)),
+                Ok(Some(input)) => self.record(seat, TapeEvent::Input(input)),
                 Ok(None) => {}
                 Err(()) => forfeits.push(seat),
             }
         }
         for seat in forfeits {
-            self.record(seat, Event::Forfeit);
+            self.record(seat, TapeEvent::Forfeit);
             self.field.go_out(seat, End::Forfeit);
         }
         let quickening = u64::from(self.field.rules.gravity_step) * self.field.level();

@@ -31,7 +31,7 @@ pub use diagram::Diagram;
 pub use perft::perft;
 pub use piece::{Location, Piece, Placement, Spin};
 pub use rules::{MAX_PREVIEWS, Mode, Randomizer, Rules};
-pub use turns::Turns;
+pub use turns::Lockstep;
 pub use well::{Colours, GARBAGE, Well};
 
 use crate::game::{Contest, Example, GameInfo, Match, RuleSet, RuleTable, Setup};
@@ -83,13 +83,13 @@ impl RuleSet for Tetris {
     fn start(&self, setup: Setup) -> Box<dyn Match> {
         match self.0.mode {
             Mode::Ticks => Box::new(battle::Battle::new(self.0.clone(), &setup)),
-            Mode::Drops | Mode::Turns => Box::new(Turns::new(self.0.clone(), &setup)),
+            Mode::Drops | Mode::Turns => Box::new(Lockstep::new(self.0.clone(), &setup)),
         }
     }
 
     fn example(&self, example: &Example) -> Result<Box<dyn Match>> {
         // One decision has no clock, so a game of turns serves for every mode.
-        let mut game = Turns::new(self.0.clone(), &example.setup());
+        let mut game = Lockstep::new(self.0.clone(), &example.setup());
         let well = &mut game.field.wells[0];
         if let Some(board) = &example.board {
             let rows = if self.0.mode == Mode::Drops { self.0.height } else { CEILING };

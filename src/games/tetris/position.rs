@@ -5,7 +5,7 @@ use super::piece::{Location, Piece, Placement, Spin};
 use super::rules::{Mode, Rules, entry};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Position {
+pub struct WellState {
     pub board: Board,
     /// Rows at the bottom that rose during a search. Their holes are unknown, so they never clear.
     pub solid: u8,
@@ -76,7 +76,7 @@ impl Tally {
     }
 }
 
-impl Position {
+impl WellState {
     /// Locks a piece; garbage is left for the caller to raise. Returns the cleared rows as bits.
     #[inline]
     pub fn lock(&mut self, rules: &Rules, queue: &[Piece], placement: Placement) -> (u32, Effect) {

@@ -9,14 +9,14 @@ use super::kernels::Boards;
 use super::piece::{Piece, Placement, Spin};
 use super::position::{Effect, Tally};
 use crate::game::Shape::{Bool, Cell, Float, Indexed, Int, List, Word};
-use crate::game::{LANE_BLOCK, Primitive, Side, Steps};
+use crate::game::{LANE_BLOCK, Moment, MoveBatch, Primitive};
 
-type Fill = fn(&Batch, Side, &mut [f64]);
+type Fill = fn(&Batch, Moment, &mut [f64]);
 
 /// Runs a vector kernel over a batch.
 macro_rules! kernel {
     (|$boards:ident| $value:expr) => {
-        |batch, side, out| {
+        |batch, moment, out| {
             struct Code;
             impl Kernel for Code {
                 #[inline(always)]
@@ -24,7 +24,7 @@ macro_rules! kernel {
                     $value
                 }
             }
-            vector(batch, side, &Code, out)
+            vector(batch, moment, &Code, out)
         }
     };
 }
@@ -67,12 +67,12 @@ pub static TABLE: &[(Primitive, Fill)] = &[
     board("t_slot_lines", "The lines that a T-spin into the best such slot would clear, 0 to 2", kernel!(|b| b.t_slot_lines())),
     board("t_notches", "Places that an overhang would turn into a T-slot", kernel!(|b| b.t_notches())),
     board("t_twist_lines", "The lines that an upright T, twisted under a roof, would clear, 0 to 3", kernel!(|b| b.t_twist_lines())),
-    board("bank", "Attack lines banked", |batch, side, out| tally(batch, side, out, |t| t.bank.into())),
-    board("incoming", "Garbage lines sent at this board that have not yet risen", |batch, side, out| tally(batch, side, out, |t| t.incoming.into())),
-    board("combo", "Pieces in a row that have cleared lines", |batch, side, out| tally(batch, side, out, |t| t.combo.into())),
-    (Primitive::board("back_to_back", Bool, "Whether the last clear was a tetris or a spin"), |batch, side, out| tally(batch, side, out, |t| t.back_to_back.into())),
-    (Primitive::board("hold", Word(&Piece::NAMES), "The piece in the hold, or \"\""), |batch, side, out| pieces(batch, side, out, |hold, _| hold.map_or(7, |piece| piece as usize))),
-    board("pieces_to_t", "Pieces to place before a T can be played; 7 if none is in sight", |batch, side, out| pieces(batch, side, out, pieces_to_t)),
+    board("bank", "Attack lines banked", |batch, moment, out| tally(batch, moment, out, |t| t.bank.into())),
+    board("incoming", "Garbage lines sent at this board that have not yet risen", |batch, moment, out| tally(batch, moment, out, |t| t.incoming.into())),
+    board("combo", "Pieces in a row that have cleared lines", |batch, moment, out| tally(batch, moment, out, |t| t.combo.into())),
+    (Primitive::board("back_to_back", Bool, "Whether the last clear was a tetris or a spin"), |batch, moment, out| tally(batch, moment, out, |t| t.back_to_back.into())),
+    (Primitive::board("hold", Word(&Piece::NAMES), "The piece in the hold, or \"\""), |batch, moment, out| pieces(batch, moment, out, |hold, _| hold.map_or(7, |piece| piece as usize))),
+    board("pieces_to_t", "Pieces to place before a T can be played; 7 if none is in sight", |batch, moment, out| pieces(batch, moment, out, pieces_to_t)),
     (Primitive::board("heights", List(&[WIDTH]), "The ten column heights, from the left"), heights),
     (Primitive::board("height", Indexed("x", WIDTH), "The height of column x, from 0 to 9"), heights),
     (Primitive::board("filled", Cell { parameters: "x, y", is_bool: true }, "Whether a cell is filled; y counts up from 0"), |_, _, _| {}),
@@ -123,7 +123,7 @@ trait Kernel {
     fn run<S: Simd>(&self, boards: &Boards<S>) -> S::u32s;
 }
 
-fn vector(batch: &Batch, side: Side, kernel: &impl Kernel, out: &mut [f64]) {
+fn vector(batch: &Batch, moment: Moment, kernel: &impl Kernel, out: &mut [f64]) {
     #[inline(always)]
     fn run<S: Simd>(simd: S, blocks: &[Block], lanes: usize, rows: u32, kernel: &impl Kernel, out: &mut [f64]) {
         let mut first = 0;
@@ -137,20 +137,20 @@ fn vector(batch: &Batch, side: Side, kernel: &impl Kernel, out: &mut [f64]) {
         }
     }
     let parent;
-    let (blocks, lanes) = match side {
-        Side::After => (&batch.blocks[..], batch.moves.len()),
-        Side::Before => {
+    let (blocks, lanes) = match moment {
+        Moment::After => (&batch.blocks[..], batch.moves.len()),
+        Moment::Before => {
             parent = [Block::of(&batch.parent.board)];
             (&parent[..], 1)
         }
     };
     dispatch!(batch.level, simd => run(simd, blocks, lanes, batch.rules.height, kernel, out));
-    if side == Side::Before {
+    if moment == Moment::Before {
         out.fill(out[0]);
     }
 }
 
-fn heights(batch: &Batch, side: Side, out: &mut [f64]) {
+fn heights(batch: &Batch, moment: Moment, out: &mut [f64]) {
     struct Height(usize);
     impl Kernel for Height {
         #[inline(always)]
@@ -159,7 +159,7 @@ fn heights(batch: &Batch, side: Side, out: &mut [f64]) {
         }
     }
     for (x, column) in out.chunks_exact_mut(batch.stride()).enumerate() {
-        vector(batch, side, &Height(x), column);
+        vector(batch, moment, &Height(x), column);
     }
 }
 
@@ -177,10 +177,10 @@ fn effect(batch: &Batch, out: &mut [f64], read: impl Fn(Effect) -> u32) {
 }
 
 #[inline(always)]
-fn tally(batch: &Batch, side: Side, out: &mut [f64], read: impl Fn(Tally) -> u32) {
-    match side {
-        Side::Before => out.fill(read(batch.parent.tally).into()),
-        Side::After => effect(batch, out, |effect| read(effect.tally)),
+fn tally(batch: &Batch, moment: Moment, out: &mut [f64], read: impl Fn(Tally) -> u32) {
+    match moment {
+        Moment::Before => out.fill(read(batch.parent.tally).into()),
+        Moment::After => effect(batch, out, |effect| read(effect.tally)),
     }
 }
 
@@ -192,13 +192,13 @@ fn placement(batch: &Batch, out: &mut [f64], read: impl Fn(Placement) -> i8) {
 }
 
 /// Reads something of the hold and of the pieces still to come.
-fn pieces(batch: &Batch, side: Side, out: &mut [f64], read: fn(Option<Piece>, &[Piece]) -> usize) {
+fn pieces(batch: &Batch, moment: Moment, out: &mut [f64], read: fn(Option<Piece>, &[Piece]) -> usize) {
     let value =
         |(next, hold): (u8, Option<Piece>)| read(hold, batch.queue.get(next.into()..).unwrap_or_default()) as i8;
     let by_held = [false, true].map(|held| value(batch.parent.pieces_after(&batch.queue, held)));
-    match side {
-        Side::Before => out.fill(value((batch.parent.next, batch.parent.hold)).into()),
-        Side::After => placement(batch, out, |placement| by_held[usize::from(placement.held)]),
+    match moment {
+        Moment::Before => out.fill(value((batch.parent.next, batch.parent.hold)).into()),
+        Moment::After => placement(batch, out, |placement| by_held[usize::from(placement.held)]),
     }
 }
 
@@ -207,18 +207,18 @@ fn pieces_to_t(hold: Option<Piece>, queue: &[Piece]) -> usize {
     if hold == Some(Piece::T) { 0 } else { in_queue.unwrap_or(7).min(7) }
 }
 
-fn wasted_t(batch: &Batch, _: Side, out: &mut [f64]) {
+fn wasted_t(batch: &Batch, _: Moment, out: &mut [f64]) {
     placement(batch, out, |placement| (placement.location.piece == Piece::T).into());
     let spins = batch.clears().filter(|&(lane, _)| Placement::from(batch.moves[lane]).spin == Spin::Full);
     spins.for_each(|(lane, _)| out[lane] = 0.0);
 }
 
-fn tucked(batch: &Batch, _: Side, out: &mut [f64]) {
+fn tucked(batch: &Batch, _: Moment, out: &mut [f64]) {
     let is_covered = |&(x, y): &(i8, i8)| batch.parent.board.0[x as usize] >> y != 0;
     placement(batch, out, |placement| placement.location.cells().iter().any(is_covered).into());
 }
 
-fn cells(batch: &Batch, _: Side, out: &mut [f64]) {
+fn cells(batch: &Batch, _: Moment, out: &mut [f64]) {
     for (index, column) in out.chunks_exact_mut(batch.stride()).enumerate() {
         placement(batch, column, |placement| <[i8; 2]>::from(placement.location.cells()[index / 2])[index % 2]);
     }

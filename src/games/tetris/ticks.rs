@@ -10,7 +10,7 @@ const FORFEIT: u32 = 9;
 const FORFEIT_IN_ATTACK: u32 = 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Event {
+pub enum TapeEvent {
     Input(Input),
     Attack(Attack),
     Forfeit,
@@ -23,16 +23,16 @@ pub struct EventWriter {
 }
 
 impl EventWriter {
-    pub fn write(&mut self, tape: &mut Tape, tick: u64, event: Event) {
+    pub fn write(&mut self, tape: &mut Tape, tick: u64, event: TapeEvent) {
         let code = match event {
-            Event::Input(input) => input as u32,
-            Event::Attack(_) => ATTACK,
-            Event::Forfeit => FORFEIT,
-            Event::ForfeitInAttack => FORFEIT_IN_ATTACK,
+            TapeEvent::Input(input) => input as u32,
+            TapeEvent::Attack(_) => ATTACK,
+            TapeEvent::Forfeit => FORFEIT,
+            TapeEvent::ForfeitInAttack => FORFEIT_IN_ATTACK,
         };
         let waited = tick - std::mem::replace(&mut self.last_tick, tick);
         tape.write((waited as u32).saturating_mul(CODES).saturating_add(code));
-        if let Event::Attack(Attack { target, lines }) = event {
+        if let TapeEvent::Attack(Attack { target, lines }) = event {
             tape.write(target as u32);
             tape.write(lines);
         }
@@ -41,7 +41,7 @@ impl EventWriter {
 
 pub struct EventReader {
     numbers: TapeReader,
-    next: Option<(u64, Event)>,
+    next: Option<(u64, TapeEvent)>,
 }
 
 impl EventReader {
@@ -52,8 +52,8 @@ impl EventReader {
 
     /// The input at `tick`, or `Err` if the seat forfeited there.
     pub fn input(&mut self, tick: u64) -> Result<Option<Input>, ()> {
-        match self.take(tick, |event| matches!(event, Event::Input(_) | Event::Forfeit)) {
-            Some(Event::Input(input)) => Ok(Some(input)),
+        match self.take(tick, |event| matches!(event, TapeEvent::Input(_) | TapeEvent::Forfeit)) {
+            Some(TapeEvent::Input(input)) => Ok(Some(input)),
             Some(_) => Err(()),
             None => Ok(None),
         }
@@ -61,25 +61,27 @@ impl EventReader {
 
     /// The attacks at `tick`, or `Err` if the seat forfeited there.
     pub fn attacks(&mut self, tick: u64) -> Result<Vec<Attack>, ()> {
-        std::iter::from_fn(|| self.take(tick, |event| matches!(event, Event::Attack(_) | Event::ForfeitInAttack)))
-            .map(|event| if let Event::Attack(attack) = event { Ok(attack) } else { Err(()) })
-            .collect()
+        std::iter::from_fn(|| {
+            self.take(tick, |event| matches!(event, TapeEvent::Attack(_) | TapeEvent::ForfeitInAttack))
+        })
+        .map(|event| if let TapeEvent::Attack(attack) = event { Ok(attack) } else { Err(()) })
+        .collect()
     }
 
-    fn take(&mut self, tick: u64, wanted: fn(Event) -> bool) -> Option<Event> {
+    fn take(&mut self, tick: u64, wanted: fn(TapeEvent) -> bool) -> Option<TapeEvent> {
         let (_, event) = self.next.filter(|&(due, event)| due == tick && wanted(event))?;
         self.next = read(&mut self.numbers, tick);
         Some(event)
     }
 }
 
-fn read(numbers: &mut TapeReader, last_tick: u64) -> Option<(u64, Event)> {
+fn read(numbers: &mut TapeReader, last_tick: u64) -> Option<(u64, TapeEvent)> {
     let number = numbers.next()?;
     let event = match number % CODES {
-        ATTACK => Event::Attack(Attack { target: numbers.next()? as usize, lines: numbers.next()? }),
-        FORFEIT => Event::Forfeit,
-        FORFEIT_IN_ATTACK => Event::ForfeitInAttack,
-        code => Event::Input(*Input::ALL.get(code as usize)?),
+        ATTACK => TapeEvent::Attack(Attack { target: numbers.next()? as usize, lines: numbers.next()? }),
+        FORFEIT => TapeEvent::Forfeit,
+        FORFEIT_IN_ATTACK => TapeEvent::ForfeitInAttack,
+        code => TapeEvent::Input(*Input::ALL.get(code as usize)?),
     };
     Some((last_tick + u64::from(number / CODES), event))
 }

@@ -8,12 +8,12 @@ use super::batch::Batch;
 use super::board::{Board, WIDTH};
 use super::movegen::Reach;
 use super::piece::{Location, Piece, Placement, Spin};
-use super::position::Position;
+use super::position::WellState;
 use super::rules::{Mode, Rules};
-use crate::game::{Lookahead, Move, NodeId, ROOT, Steps, Tree, mix};
+use crate::game::{Lookahead, Move, MoveBatch, NodeId, ROOT, Tree, mix};
 
 pub struct PlacementTree {
-    nodes: Vec<Position>,
+    nodes: Vec<WellState>,
     /// Where the root's piece is, if it has left its spawn.
     falling: Option<Location>,
     may_hold: bool,
@@ -31,7 +31,7 @@ impl PlacementTree {
         Self { nodes: Vec::new(), falling: None, may_hold: true, reach: Reach::default(), batch }
     }
 
-    pub fn reset(&mut self, root: Position, queue: &[Piece], falling: Option<Location>, may_hold: bool) {
+    pub fn reset(&mut self, root: WellState, queue: &[Piece], falling: Option<Location>, may_hold: bool) {
         self.nodes.clear();
         self.nodes.push(root);
         self.batch.queue.clear();
@@ -77,7 +77,7 @@ impl Tree for PlacementTree {
         Lookahead::Known(self.batch.queue.len() as u32)
     }
 
-    fn expand(&mut self, node: NodeId) -> &dyn Steps {
+    fn expand(&mut self, node: NodeId) -> &dyn MoveBatch {
         dispatch!(self.batch.level, simd => self.generate(simd, node));
         &self.batch
     }
@@ -88,7 +88,7 @@ impl Tree for PlacementTree {
     }
 
     fn key(&self, node: NodeId) -> u64 {
-        let Position { board, solid, next, hold, tally } = self.nodes[node];
+        let WellState { board, solid, next, hold, tally } = self.nodes[node];
         let counters = [tally.combo, tally.bank, tally.incoming, u16::from(solid) << 1 | u16::from(tally.back_to_back)];
         let counters = counters.iter().fold(0, |word, &counter| word << 16 | u64::from(counter));
         let pieces = u64::from(next) << 3 | hold.map_or(7, |piece| piece as u64);

@@ -12,7 +12,7 @@ use super::rules::{Mode, Rules};
 use super::well::Well;
 use crate::game::{Agents, Control, End, Key, Match, Outcome, Panel, Setup, TapeReader, Turn};
 
-pub struct Turns {
+pub struct Lockstep {
     pub field: Field,
     seats: Vec<Seat>,
 }
@@ -34,7 +34,7 @@ enum Driver {
     Tape(TapeReader),
 }
 
-impl Turns {
+impl Lockstep {
     pub fn new(rules: Arc<Rules>, setup: &Setup) -> Self {
         let seat = |control: &Control| Seat {
             driver: match control {
@@ -117,7 +117,7 @@ fn tape_number(mode: Mode, Placement { location, spin, held }: Placement) -> u32
         + WIDTH as u32 * (u32::from(location.rotation) + 4 * (u32::from(held) + 2 * (spin as u32 + 3 * y)))
 }
 
-impl Match for Turns {
+impl Match for Lockstep {
     fn advance(&mut self, agents: &mut dyn Agents) {
         let is_thinking = |(seat, well): (&Seat, &Well)| {
             well.is_playing() && matches!(&seat.driver, Driver::Keys(cursor) if cursor.choice.is_none())

@@ -7,7 +7,7 @@ use fearless_simd::Level;
 use super::batch::Batch;
 use super::board::{CEILING, WIDTH};
 use super::piece::{Location, Piece, Placement};
-use super::position::{Effect, Position};
+use super::position::{Effect, WellState};
 use super::rules::{Mode, Randomizer, Rules};
 use crate::game::{Cell, End, Fact, Facts, Grid, Outcome, Panel, Rng, Stream, Tape};
 
@@ -18,7 +18,7 @@ pub const GARBAGE: u8 = b'#';
 #[derive(Clone)]
 pub struct Well {
     pub rules: Arc<Rules>,
-    pub position: Position,
+    pub position: WellState,
     pub colours: Colours,
     /// The current piece, then the previews.
     pub queue: Vec<Piece>,
@@ -40,7 +40,7 @@ impl Well {
     pub fn new(rules: Arc<Rules>, seed: u64, seat: usize, record: bool) -> Self {
         let mut well = Self {
             rules,
-            position: Position::default(),
+            position: WellState::default(),
             colours: Colours::default(),
             queue: Vec::new(),
             bag: Vec::new(),
@@ -175,7 +175,7 @@ impl Well {
     }
 
     fn panel_facts(&self) -> Vec<(&'static str, String)> {
-        let Position { hold, tally, .. } = self.position;
+        let WellState { hold, tally, .. } = self.position;
         let mode = self.rules.mode;
         let shown = &self.queue[usize::from(mode == Mode::Ticks).min(self.queue.len())..];
         let facts = [

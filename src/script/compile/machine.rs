@@ -4,7 +4,7 @@ use std::mem::offset_of;
 
 use super::CompiledHook;
 use super::ir::CELL_BYTES;
-use crate::game::{Side, Steps};
+use crate::game::{Moment, MoveBatch};
 use crate::script::meter;
 use crate::script::weights::Weights;
 use crate::{Error, Result, limits};
@@ -17,13 +17,13 @@ pub const NO_ANSWER: i64 = i64::MIN;
 pub const OPERATIONS_BETWEEN_CHECKS: i64 = 1 << 18;
 
 /// One batch to score.
-pub struct Run<'a> {
+pub struct HookCall<'a> {
     /// Every column of the game's layout, `stride` apart.
     pub columns: &'a [f64],
     pub stride: usize,
     pub weights: &'a Weights,
     pub depth: u32,
-    pub steps: Option<&'a dyn Steps>,
+    pub steps: Option<&'a dyn MoveBatch>,
 }
 
 #[repr(C)]
@@ -42,7 +42,7 @@ pub struct Context<'a> {
     fuel_floor: i64,
     /// Whether the code stopped only to let the budgets be checked.
     is_paused: Flag,
-    steps: Option<&'a dyn Steps>,
+    steps: Option<&'a dyn MoveBatch>,
 }
 
 /// A boolean that fills a cell.
@@ -80,7 +80,7 @@ impl Machine {
 
     /// Scores the lanes from `first` on. Returns the lane at which it bailed, or the number of lanes.
     #[inline]
-    pub fn run(&mut self, hook: &CompiledHook, run: &Run<'_>, first: usize, out: &mut [f64]) -> Result<usize> {
+    pub fn run(&mut self, hook: &CompiledHook, run: &HookCall<'_>, first: usize, out: &mut [f64]) -> Result<usize> {
         // The code checks every index that it computes, and trusts these sizes.
         let is_in_bounds = first <= out.len()
             && out.len() <= run.stride
@@ -133,8 +133,8 @@ impl Machine {
 }
 
 pub extern "C" fn cell(context: &Context<'_>, primitive: usize, is_after: i64, lane: usize, a: i64, b: i64) -> i64 {
-    let side = if is_after == 0 { Side::Before } else { Side::After };
-    context.steps.and_then(|steps| steps.cell(primitive, side, lane, a, b)).unwrap_or(NO_ANSWER)
+    let moment = if is_after == 0 { Moment::Before } else { Moment::After };
+    context.steps.and_then(|steps| steps.cell(primitive, moment, lane, a, b)).unwrap_or(NO_ANSWER)
 }
 
 pub extern "C" fn power(base: i64, exponent: i64) -> i64 {

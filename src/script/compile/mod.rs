@@ -13,10 +13,10 @@ mod tests;
 
 use std::sync::Arc;
 
-pub use machine::{LINE_COLUMNS, Machine, Run};
+pub use machine::{HookCall, LINE_COLUMNS, Machine};
 
 use super::columns::{Input, Layout};
-use super::contract::{Contract, Reader, Slot};
+use super::declarations::{Declarations, Reader, Slot};
 use super::hook::Hook;
 use super::syntax::Function;
 use crate::{Error, Result};
@@ -37,19 +37,24 @@ pub struct CompiledHook {
 }
 
 /// The error is a notice for the user: the hook still runs, interpreted.
-pub fn compile(hook: Hook, function: &Function, reader: &Reader<'_>, contract: &Contract) -> Result<CompiledHook> {
+pub fn compile(
+    hook: Hook,
+    function: &Function,
+    reader: &Reader<'_>,
+    declarations: &Declarations,
+) -> Result<CompiledHook> {
     let notice = |cause: &str| {
         Error::script(format!("`{}` runs interpreted, because {cause}", hook.name()))
             .note("it plays the same, but each call takes 100 to 1,000 times as long")
     };
-    let lowered = lower::lower(hook, function, reader, contract).map_err(|(what, at)| {
+    let lowered = lower::lower(hook, function, reader, declarations).map_err(|(what, at)| {
         let notice = notice(&format!("the compiler does not handle {what}"));
         reader.linked.place(notice.help("\"What compiles\" in docs/scripts.md lists what it does"), at)
     })?;
     let lower::Lowered { functions, inputs, weights_read, reads_plot, data, cost } = lowered;
-    let columns = if hook == Hook::Line { LINE_COLUMNS } else { Layout::new(&contract.info).columns() };
+    let columns = if hook == Hook::Line { LINE_COLUMNS } else { Layout::new(&declarations.info).columns() };
     let code = backend::code(functions).map_err(|cause| {
         reader.linked.place(notice(&format!("no machine code can be made here ({cause})")), function.at)
     })?;
-    Ok(CompiledHook { inputs, weights_read, reads_plot, code, data, cost, columns, weights: contract.values.len() })
+    Ok(CompiledHook { inputs, weights_read, reads_plot, code, data, cost, columns, weights: declarations.values.len() })
 }

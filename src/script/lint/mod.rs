@@ -7,7 +7,7 @@ mod plots;
 use std::collections::HashSet;
 
 use self::functions::{Functions, is_operator};
-use super::contract::{CONSTANTS, Contract, Reader};
+use super::declarations::{CONSTANTS, Declarations, Reader};
 use super::hook::Hook;
 use super::link::{Linked, plain};
 use super::syntax::{At, CALL_IN_CALLERS_SCOPE, Expr, Kind, Syntax};
@@ -18,14 +18,14 @@ use crate::{Error, Result, Rules};
 /// Returns the warnings, or the first error.
 pub fn check(
     reader: &Reader<'_>,
-    contract: &Contract,
+    declarations: &Declarations,
     natives: Vec<(String, usize)>,
     mentions: &Mentions,
 ) -> Result<Vec<Error>> {
-    check_hooks(reader, contract, mentions)?;
-    let mut warnings = names::check(reader, contract, natives, mentions)?;
-    plots::check(reader, contract)?;
-    warnings.extend(unread_parameters(reader, contract, mentions));
+    check_hooks(reader, declarations, mentions)?;
+    let mut warnings = names::check(reader, declarations, natives, mentions)?;
+    plots::check(reader, declarations)?;
+    warnings.extend(unread_parameters(reader, declarations, mentions));
     Ok(warnings)
 }
 
@@ -128,9 +128,9 @@ impl Mentions {
     }
 }
 
-fn check_hooks(reader: &Reader<'_>, contract: &Contract, mentions: &Mentions) -> Result<()> {
-    let has_lines = contract.info.primitives.iter().any(|primitive| primitive.shape == Shape::LineTotal);
-    let has_rivals = !contract.info.rival_facts.is_empty();
+fn check_hooks(reader: &Reader<'_>, declarations: &Declarations, mentions: &Mentions) -> Result<()> {
+    let has_lines = declarations.info.primitives.iter().any(|primitive| primitive.shape == Shape::LineTotal);
+    let has_rivals = !declarations.info.rival_facts.is_empty();
     for function in &reader.syntax.functions {
         let name = function.name.as_str();
         let is_used = mentions.calls.contains(name) || mentions.variables.contains(name);
@@ -138,7 +138,7 @@ fn check_hooks(reader: &Reader<'_>, contract: &Contract, mentions: &Mentions) ->
             Some(hook) if (hook == Hook::Line && !has_lines) || (hook == Hook::Attack && !has_rivals) => (!is_used)
                 .then(|| {
                     (
-                        format!("{} has no `{name}` hook", contract.info.name),
+                        format!("{} has no `{name}` hook", declarations.info.name),
                         "remove it, or call it as a helper".to_owned(),
                     )
                 }),
@@ -171,14 +171,15 @@ fn check_hooks(reader: &Reader<'_>, contract: &Contract, mentions: &Mentions) ->
     Ok(())
 }
 
-fn unread_parameters(reader: &Reader<'_>, contract: &Contract, mentions: &Mentions) -> Vec<Error> {
+fn unread_parameters(reader: &Reader<'_>, declarations: &Declarations, mentions: &Mentions) -> Vec<Error> {
     let is_unread = |name: &String| !mentions.has_computed_key && !mentions.words.contains(name);
-    let unread = contract.declared.iter().filter(|&(name, &slot)| contract.is_parameter(slot) && is_unread(name));
+    let unread =
+        declarations.declared.iter().filter(|&(name, &slot)| declarations.is_parameter(slot) && is_unread(name));
     let warning = |(name, _): (&String, _)| {
         let at = reader
             .find(&["PARAMS", name])
             .filter(|&at| reader.linked.locate(at).0 + 1 == reader.linked.sources.len())?;
-        let help = match contract.info.primitives.iter().any(|primitive| primitive.name == name) {
+        let help = match declarations.info.primitives.iter().any(|primitive| primitive.name == name) {
             true => format!("to weigh the primitive `{name}`, move it to `WEIGHTS`"),
             false => format!("a hook reads it as `w.{name}`"),
         };

@@ -7,7 +7,7 @@ use super::Mentions;
 use super::functions::{Functions, is_operator};
 use crate::game::{Kind as Owner, Primitive, Shape};
 use crate::script::bindings::{STEP_FIELDS, TURN_FIELDS, unknown_field, unknown_primitive, unknown_weight};
-use crate::script::contract::{Contract, Reader};
+use crate::script::declarations::{Declarations, Reader};
 use crate::script::engine::{FORBIDDEN_FUNCTIONS, RANDOM_FUNCTIONS, forbidden, not_random_here};
 use crate::script::hook::Hook;
 use crate::script::link::plain;
@@ -40,13 +40,13 @@ enum Role {
 /// Returns the warnings, or the first error.
 pub fn check(
     reader: &Reader<'_>,
-    contract: &Contract,
+    declarations: &Declarations,
     natives: Vec<(String, usize)>,
     mentions: &Mentions,
 ) -> Result<Vec<Error>> {
     let mut checker = Checker {
         reader,
-        contract,
+        declarations,
         mentions,
         functions: Functions::new(reader.syntax, natives),
         scope: Vec::new(),
@@ -88,7 +88,7 @@ pub fn check(
 
 struct Checker<'a> {
     reader: &'a Reader<'a>,
-    contract: &'a Contract,
+    declarations: &'a Declarations,
     mentions: &'a Mentions,
     functions: Functions<'a>,
     scope: Vec<(&'a str, Role)>,
@@ -168,12 +168,12 @@ impl<'a> Checker<'a> {
         let name = plain(name);
         let error = Error::script(format!("unknown variable or constant `{name}`"));
         let is_top_level = |statement: &Expr| matches!(&statement.kind, Kind::Let(defined, _) if *defined == name);
-        Err(match self.contract.info.primitives.iter().find(|primitive| primitive.name == name) {
+        Err(match self.declarations.info.primitives.iter().find(|primitive| primitive.name == name) {
             _ if self.reader.syntax.top_level.iter().any(is_top_level) => {
                 error.help("functions see top-level `const`s, but not `let`s")
             }
             Some(primitive) => error.help(format!("did you mean `{}`?", primitive.usage())),
-            None if self.contract.declared.contains_key(&name) => error.help(format!("did you mean `w.{name}`?")),
+            None if self.declarations.declared.contains_key(&name) => error.help(format!("did you mean `w.{name}`?")),
             None if ["w", "board", "step", "turn"].contains(&name.as_str()) => {
                 error.help("a function sees only its own parameters")
             }
@@ -204,7 +204,7 @@ impl<'a> Checker<'a> {
     }
 
     fn property(&mut self, base: Role, name: &str, at: At) -> Result<Role> {
-        let info = &self.contract.info;
+        let info = &self.declarations.info;
         match (base, name) {
             (Role::Step, "board" | "before") => Ok(Role::Board),
             (Role::Step, _) if STEP_FIELDS.contains(&name) => Ok(Role::Unknown),
@@ -216,8 +216,8 @@ impl<'a> Checker<'a> {
             }
             (Role::Board | Role::RivalBoard | Role::Step, _) => self.primitive(base, name, None),
             (Role::Weights, "plot") => Ok(Role::PlotName),
-            (Role::Weights, _) if !self.contract.declared.contains_key(name) => {
-                Err(unknown_weight(self.contract, name))
+            (Role::Weights, _) if !self.declarations.declared.contains_key(name) => {
+                Err(unknown_weight(self.declarations, name))
             }
             (Role::Turn | Role::Rival, _) => {
                 let (owner, known) = if base == Role::Turn {
@@ -239,7 +239,7 @@ impl<'a> Checker<'a> {
     }
 
     fn primitive(&self, base: Role, name: &str, arity: Option<usize>) -> Result<Role> {
-        let (info, owner) = (&self.contract.info, if base == Role::Step { Owner::Step } else { Owner::Board });
+        let (info, owner) = (&self.declarations.info, if base == Role::Step { Owner::Step } else { Owner::Board });
         match info
             .primitives
             .iter()
@@ -279,7 +279,7 @@ impl<'a> Checker<'a> {
             return Ok(Role::Unknown);
         }
         let is_native = self.functions.is_native(name, roles.len());
-        let is_primitive = self.contract.info.primitives.iter().any(|primitive| primitive.name == name);
+        let is_primitive = self.declarations.info.primitives.iter().any(|primitive| primitive.name == name);
         let means_primitive = is_method && (is_primitive || !self.functions.has_name(name));
         match roles.first() {
             _ if is_operator(name) || KEYWORDS.contains(&name) => Ok(Role::Unknown),
@@ -298,8 +298,8 @@ impl<'a> Checker<'a> {
     /// A comparison with a word that the value can never be is surely a slip.
     fn check_word(&self, role: Role, literal: &Kind, at: At) -> Result<()> {
         let checked = match (role, literal) {
-            (Role::PlotName, Kind::Text(name)) if !name.is_empty() => self.contract.plot_index(name).map(drop),
-            (Role::Reading(index), Kind::Text(word)) => match self.contract.info.primitives[index] {
+            (Role::PlotName, Kind::Text(name)) if !name.is_empty() => self.declarations.plot_index(name).map(drop),
+            (Role::Reading(index), Kind::Text(word)) => match self.declarations.info.primitives[index] {
                 primitive @ Primitive { shape: Shape::Word(words), .. } if !words.contains(&word.as_str()) => {
                     Err(Error::script(format!("`{}` is never \"{word}\"", primitive.usage()))
                         .suggest(word, words.iter().filter(|word| !word.is_empty())))

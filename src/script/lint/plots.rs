@@ -1,11 +1,11 @@
 //! Checks the plots and weights that the `plot` hook names in what it returns.
 
 use crate::Result;
-use crate::script::contract::{Contract, Reader};
+use crate::script::declarations::{Declarations, Reader};
 use crate::script::hook::Hook;
 use crate::script::syntax::Kind;
 
-pub fn check(reader: &Reader<'_>, contract: &Contract) -> Result<()> {
+pub fn check(reader: &Reader<'_>, declarations: &Declarations) -> Result<()> {
     let Some(function) = reader.syntax.function(Hook::Plot.name(), 2) else { return Ok(()) };
     let (mut results, mut everything) = (vec![&function.body], vec![&function.body]);
     while let Some(expr) = everything.pop() {
@@ -22,7 +22,7 @@ pub fn check(reader: &Reader<'_>, contract: &Contract) -> Result<()> {
             Kind::If(parts) => results.extend(&parts[1..]),
             Kind::Switch(switch) => results.extend(switch.arms.iter().map(|[_, body]| body)),
             Kind::Text(name) if !name.is_empty() => {
-                _ = contract.plot_index(name).map_err(|error| reader.linked.place(error, result.at))?
+                _ = declarations.plot_index(name).map_err(|error| reader.linked.place(error, result.at))?
             }
             Kind::Map(entries) => {
                 for entry in entries {
@@ -30,7 +30,9 @@ pub fn check(reader: &Reader<'_>, contract: &Contract) -> Result<()> {
                         ("plot", _) => results.push(&entry.value),
                         ("set", Kind::Map(weights)) => {
                             for weight in weights {
-                                contract.slot(&weight.key).map_err(|error| reader.linked.place(error, weight.at))?;
+                                declarations
+                                    .slot(&weight.key)
+                                    .map_err(|error| reader.linked.place(error, weight.at))?;
                             }
                         }
                         _ => {}

@@ -1,6 +1,6 @@
 //! The script contract, as a script's author meets it.
 
-mod contract;
+mod declarations;
 mod mistakes;
 mod reload;
 
@@ -8,7 +8,7 @@ use std::path::Path;
 
 use tempfile::TempDir;
 
-use super::{LoadOptions, Origin, Recipe, Strategy};
+use super::{LoadOptions, ScriptSource, Strategy, StrategySpec};
 use crate::Result;
 
 /// A folder that holds these files.
@@ -20,5 +20,5 @@ fn folder(files: &[(&str, &str)]) -> TempDir {
 
 /// Under the script's own rules.
 fn load(path: &Path) -> Result<Strategy> {
-    Recipe::new(Origin::File(path.to_owned()), LoadOptions::default()).load()
+    StrategySpec::new(ScriptSource::File(path.to_owned()), LoadOptions::default()).load()
 }

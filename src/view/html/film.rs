@@ -7,7 +7,7 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 
-use crate::arena::{Bout, Record, Terms};
+use crate::arena::{MatchConfig, MatchRunner, Record};
 use crate::game::Panel;
 use crate::text::printable;
 use crate::view::{replay, screen};
@@ -17,7 +17,7 @@ const BOARDS_KEPT: u64 = 2_400;
 const TICKS_PER_FRAME: u64 = 5;
 
 #[derive(Serialize)]
-pub struct Film {
+pub struct Playback {
     title: String,
     seats: Vec<Seat>,
     unit: &'static str,
@@ -38,26 +38,26 @@ struct Seat {
     facts: Vec<&'static str>,
 }
 
-impl Film {
-    pub fn new(terms: &Terms, record: &Record) -> Self {
-        let steps = replay::length(terms, record);
-        let stride = if terms.rules.set.has_clock() { TICKS_PER_FRAME } else { 1 };
+impl Playback {
+    pub fn new(config: &MatchConfig, record: &Record) -> Self {
+        let steps = replay::length(config, record);
+        let stride = if config.rules.set.has_clock() { TICKS_PER_FRAME } else { 1 };
         let last = steps.div_ceil(stride);
         let skipped = last.saturating_sub(BOARDS_KEPT / record.sides.len().max(2) as u64);
 
-        let mut bout = Bout::replay(terms, record.seed, &record.sides);
+        let mut runner = MatchRunner::replay(config, record.seed, &record.sides);
         let seat = |(index, panel): (usize, &Panel)| Seat {
             name: printable(&record.sides[index].name),
             result: screen::result(&record.sides, index),
             rows: panel.grid.0.len(),
             facts: panel.facts.iter().map(|fact| fact.0).collect(),
         };
-        let seats: Vec<Seat> = bout.panels().iter().enumerate().map(seat).collect();
+        let seats: Vec<Seat> = runner.panels().iter().enumerate().map(seat).collect();
         let (mut texts, mut indices, mut slots, mut frames) = (Vec::new(), HashMap::new(), HashMap::new(), Vec::new());
         for frame in 0..=last {
             if frame >= skipped {
                 let mut changes = Vec::new();
-                for (slot, text) in bout.panels().into_iter().flat_map(slot_texts).enumerate() {
+                for (slot, text) in runner.panels().into_iter().flat_map(slot_texts).enumerate() {
                     let index = *indices.entry(text).or_insert_with_key(|text| {
                         texts.push(text.clone());
                         texts.len() - 1
@@ -68,11 +68,11 @@ impl Film {
                 }
                 frames.push(changes);
             }
-            (0..stride).for_each(|_| bout.advance());
+            (0..stride).for_each(|_| runner.advance());
         }
         let names: Vec<&str> = seats.iter().map(|seat| seat.name.as_str()).collect();
         let title = format!("Game {}: {}", record.game, names.join(" v "));
-        Self { title, seats, unit: replay::step_name(terms), steps, stride, skipped, texts, frames }
+        Self { title, seats, unit: replay::step_name(config), steps, stride, skipped, texts, frames }
     }
 }
 

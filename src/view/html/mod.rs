@@ -10,13 +10,13 @@ use minijinja::value::Serde;
 use serde_json::{Value, json};
 
 use self::chart::{ACROSS, Axis, UPWARDS};
-use self::film::Film;
+use self::film::Playback;
 use super::{figure, percent};
-use crate::arena::{Record, Standing, Standings, Terms};
+use crate::arena::{MatchConfig, Record, Standing, Standings};
 use crate::text::{grouped, printable};
 use crate::{Error, Result, stored};
 
-pub const FILMS: usize = 4;
+pub const PLAYBACKS: usize = 4;
 /// Of more entrants, only the best get charts and a place in the crosstable.
 const CHARTED: usize = 40;
 /// The colours that `report.css` has for plots.
@@ -25,7 +25,7 @@ const HUES: usize = 6;
 pub struct Report<'a> {
     pub title: String,
     pub subtitle: String,
-    pub terms: &'a Terms,
+    pub config: &'a MatchConfig,
     pub standings: &'a Standings,
     /// To play back in the page.
     pub games: &'a [Record],
@@ -33,7 +33,7 @@ pub struct Report<'a> {
 
 impl Report<'_> {
     pub fn write(&self, path: &Path) -> Result<()> {
-        let films: Vec<Film> = self.games.iter().map(|record| Film::new(self.terms, record)).collect();
+        let films: Vec<Playback> = self.games.iter().map(|record| Playback::new(self.config, record)).collect();
         let (rows, charted) = (&self.standings.rows, &self.standings.rows[..self.standings.rows.len().min(CHARTED)]);
         let reach = rows.iter().map(|row| row.elo.abs() + row.elo_error).fold(1.0, f64::max);
         let plots: BTreeSet<&str> = rows.iter().flat_map(|row| row.tally.plots.keys().map(String::as_str)).collect();
@@ -42,11 +42,11 @@ impl Report<'_> {
             "subtitle": printable(&self.subtitle),
             "notices": self.standings.notices.iter().map(|notice| printable(notice)).collect::<Vec<_>>(),
             "champion": self.standings.champion.as_deref().map(printable),
-            "score_name": self.terms.rules.set.score_name(),
-            "rules": self.terms.rules.to_ron(),
+            "score_name": self.config.rules.set.score_name(),
+            "rules": self.config.rules.to_ron(),
             "rows": rows.iter().map(|row| table_row(row, reach, &plots)).collect::<Vec<_>>(),
             "crosstable": charted.iter().map(|row| cross_row(row, charted)).collect::<Vec<_>>(),
-            "charts": charts(charted, self.terms.rules.set.score_name()),
+            "charts": charts(charted, self.config.rules.set.score_name()),
             "films": films,
             "style": include_str!("report.css"),
             "player": include_str!("player.js"),

@@ -16,7 +16,7 @@ use super::screen::{self, Reasons, Scene, Seat, Tone};
 use super::terminal::{Show, Speed};
 use super::{explain, number};
 use crate::Error;
-use crate::arena::{Bout, Contestant, Player, Side, Terms};
+use crate::arena::{Contestant, MatchConfig, MatchRunner, Player, Side};
 use crate::game::{End, Key, Panel};
 use crate::text::printable;
 
@@ -26,7 +26,7 @@ const LINGER: u32 = 8;
 /// What to show.
 #[derive(Clone)]
 pub struct Programme {
-    pub terms: Terms,
+    pub config: MatchConfig,
     pub contestants: Vec<Arc<dyn Contestant>>,
     pub seed: u64,
     /// `None` goes on for ever.
@@ -59,7 +59,7 @@ pub struct Watch {
     programme: Programme,
     /// Counts from 0.
     game: u64,
-    bout: Bout,
+    runner: MatchRunner,
     notes: Vec<Shared<Notes>>,
     /// The boards as they were before the last turn. Showing those lets a move be seen as a plan, beside its reasons.
     before: Option<Vec<Panel>>,
@@ -75,11 +75,11 @@ pub struct Watch {
 impl Watch {
     pub fn new(programme: Programme) -> Self {
         let notes: Vec<_> = programme.contestants.iter().map(|_| Shared::default()).collect();
-        let (bout, totals) = (observer::observed_bout(&programme, 0, &notes), vec![0; notes.len()]);
+        let (runner, totals) = (observer::observed_bout(&programme, 0, &notes), vec![0; notes.len()]);
         let mut watch = Self {
             programme,
             game: 0,
-            bout,
+            runner,
             notes,
             before: None,
             sides: None,
@@ -95,10 +95,10 @@ impl Watch {
 
     /// Plays the game out unseen, unless `go_on` stops it. Returns the last position as text, and any script's failure.
     pub fn play_out(&mut self, go_on: impl Fn() -> bool) -> (String, Option<Error>) {
-        if self.bout.finish(|_| go_on()) {
+        if self.runner.finish(|_| go_on()) {
             self.close_game();
         }
-        (self.scene().plain_text(), self.bout.seats().iter().find_map(|seat| seat.fault.clone()))
+        (self.scene().plain_text(), self.runner.seats().iter().find_map(|seat| seat.fault.clone()))
     }
 
     /// False if that was the last.
@@ -107,7 +107,7 @@ impl Watch {
             return false;
         }
         self.game += 1;
-        self.bout = observer::observed_bout(&self.programme, self.game, &self.notes);
+        self.runner = observer::observed_bout(&self.programme, self.game, &self.notes);
         (self.before, self.sides) = (None, None);
         self.notes.iter().for_each(|notes| *notes.lock() = Notes::default());
         self.explain(self.explained_seat);
@@ -119,11 +119,11 @@ impl Watch {
     }
 
     fn has_clock(&self) -> bool {
-        self.programme.terms.rules.set.has_clock()
+        self.programme.config.rules.set.has_clock()
     }
 
     fn human_seat(&self) -> Option<usize> {
-        self.bout.seats().iter().position(|seat| seat.player.is_none())
+        self.runner.seats().iter().position(|seat| seat.player.is_none())
     }
 
     fn explain(&mut self, seat: Option<usize>) {
@@ -135,12 +135,12 @@ impl Watch {
 
     /// The first seat from `start` on, going round, that a script plays.
     fn scripted_seat(&self, start: usize) -> Option<usize> {
-        let seats = self.bout.seats();
+        let seats = self.runner.seats();
         (start..start + seats.len()).map(|seat| seat % seats.len()).find(|&seat| seats[seat].player.is_some())
     }
 
     fn close_game(&mut self) {
-        let sides = self.bout.sides();
+        let sides = self.runner.sides();
         let mut results = Vec::new();
         for (seat, side) in sides.iter().enumerate() {
             let result = screen::result(&sides, seat);
@@ -165,7 +165,7 @@ impl Watch {
             _ => return false,
         };
         if !std::mem::take(&mut self.speed.is_paused) && self.sides.is_none() {
-            self.bout.press(key);
+            self.runner.press(key);
             // Without a clock, a whole move is played at once, so that quick keys are not lost.
             if !self.has_clock() && (key == Key::Drop || self.has_tiles()) {
                 self.step();
@@ -175,11 +175,11 @@ impl Watch {
     }
 
     fn has_tiles(&self) -> bool {
-        self.bout.panels().iter().any(|panel| panel.grid.has_tiles())
+        self.runner.panels().iter().any(|panel| panel.grid.has_tiles())
     }
 
     fn seat(&self, index: usize, mut panel: Panel, end: End) -> Seat {
-        let (seat, notes) = (&self.bout.seats()[index], self.notes[index].lock());
+        let (seat, notes) = (&self.runner.seats()[index], self.notes[index].lock());
         if let Some(plan) = notes.plan.as_ref().filter(|_| self.before.is_some()) {
             plan.mark(&mut panel.grid);
             panel.facts.extend((!plan.places_cells()).then(|| ("move", plan.label.clone())));
@@ -203,7 +203,7 @@ impl Watch {
     }
 
     fn reasons(&self, seat: usize) -> Reasons {
-        let title = format!("why: {}", self.bout.seats()[seat].name);
+        let title = format!("why: {}", self.runner.seats()[seat].name);
         let remark = match &self.notes[seat].lock().reasons {
             Some(Ok(explanation)) => return explain::reasons(title, explanation),
             Some(Err(error)) => error.brief(),
@@ -227,11 +227,11 @@ impl Watch {
 
 impl Show for Watch {
     fn scene(&mut self) -> Scene {
-        let panels = self.before.clone().unwrap_or_else(|| self.bout.panels());
-        let seats = panels.into_iter().zip(self.bout.outcomes()).enumerate();
-        let Programme { terms, seed, logbook, .. } = &self.programme;
+        let panels = self.before.clone().unwrap_or_else(|| self.runner.panels());
+        let seats = panels.into_iter().zip(self.runner.outcomes()).enumerate();
+        let Programme { config, seed, logbook, .. } = &self.programme;
         Scene {
-            title: format!("{}, seed {seed}, game {}", terms.rules, self.game + 1),
+            title: format!("{}, seed {seed}, game {}", config.rules, self.game + 1),
             status: match self.human_seat() {
                 _ if self.sides.is_some() && !self.has_next_game() => "finished".to_owned(),
                 Some(_) if self.sides.is_some() => "n plays again".to_owned(),
@@ -275,16 +275,16 @@ impl Show for Watch {
             return;
         }
         let shows_plans = !self.has_clock() && self.human_seat().is_none();
-        self.before = shows_plans.then(|| self.bout.panels());
+        self.before = shows_plans.then(|| self.runner.panels());
         self.notes.iter().for_each(|notes| notes.lock().plan = None);
-        let was_sound: Vec<bool> = self.bout.seats().iter().map(|seat| seat.fault.is_none()).collect();
-        self.bout.advance();
-        for (seat, _) in self.bout.seats().iter().zip(was_sound).filter(|pair| pair.1) {
+        let was_sound: Vec<bool> = self.runner.seats().iter().map(|seat| seat.fault.is_none()).collect();
+        self.runner.advance();
+        for (seat, _) in self.runner.seats().iter().zip(was_sound).filter(|pair| pair.1) {
             if let Some(fault) = &seat.fault {
                 self.programme.logbook.pin(seat.name.clone(), format!("{} forfeits: {fault}", printable(&seat.name)));
             }
         }
-        if self.bout.is_over() {
+        if self.runner.is_over() {
             self.close_game();
         }
     }

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::{Programme, Shared};
 use crate::Result;
-use crate::arena::{self, Bout, Contestant, Player};
-use crate::game::{Attack, Cell, Decision, GameInfo, Grid, Move, ROOT, Shape, Side, Turn};
-use crate::script::{self, Explanation, Mind};
+use crate::arena::{self, Contestant, MatchRunner, Player};
+use crate::game::{Attack, Cell, Decision, GameInfo, Grid, Moment, Move, ROOT, Shape, Turn};
+use crate::script::{self, Explanation, ScriptAgent};
 
 /// What has been seen of one seat.
 #[derive(Default)]
@@ -25,14 +25,14 @@ pub struct Plan {
 }
 
 /// The programme's `game`th game, with each seat writing to its `notes`.
-pub(super) fn observed_bout(programme: &Programme, game: u64, notes: &[Shared<Notes>]) -> Bout {
-    let Programme { terms, contestants, seed, .. } = programme;
+pub(super) fn observed_bout(programme: &Programme, game: u64, notes: &[Shared<Notes>]) -> MatchRunner {
+    let Programme { config, contestants, seed, .. } = programme;
     let pairs = contestants.iter().zip(notes);
     let observed: Vec<_> = pairs
-        .map(|(contestant, notes)| Observed { contestant: &**contestant, notes, game: terms.rules.set.info() })
+        .map(|(contestant, notes)| Observed { contestant: &**contestant, notes, game: config.rules.set.info() })
         .collect();
     let observed: Vec<&dyn Contestant> = observed.iter().map(|contestant| contestant as _).collect();
-    Bout::new(terms, arena::game_seed(*seed, game), &observed)
+    MatchRunner::new(config, arena::game_seed(*seed, game), &observed)
 }
 
 struct Observed<'a> {
@@ -83,7 +83,7 @@ impl Player for Observer {
         self.player.attack(turn)
     }
 
-    fn mind(&mut self) -> Option<&mut Mind> {
+    fn mind(&mut self) -> Option<&mut ScriptAgent> {
         self.player.mind()
     }
 
@@ -104,7 +104,7 @@ impl Plan {
             let index = game.primitives.iter().position(|primitive| primitive.name == name)?;
             let shape = game.primitives[index].shape;
             let mut columns = vec![0.0; shape.columns() * steps.stride()];
-            steps.fill(index, Side::After, &mut columns);
+            steps.fill(index, Moment::After, &mut columns);
             Some((shape, columns.iter().skip(lane).step_by(steps.stride()).map(|&n| n as usize).collect::<Vec<_>>()))
         };
         let letter = match read("piece") {

@@ -8,7 +8,7 @@ use ratatui::layout::Rect;
 use ratatui::style::Color;
 
 use super::{Human, Logbook, Programme, Watch};
-use crate::arena::{self, Bout, Contestant, Record, Terms};
+use crate::arena::{self, Contestant, MatchConfig, MatchRunner, Record};
 use crate::script::Event;
 use crate::view::replay::Replay;
 use crate::view::screen;
@@ -22,7 +22,13 @@ fn programme(rules: &str, names: &[&str]) -> Programme {
         name => arena::fixed(Strategy::load(name, &rules).unwrap(), logbook.log()),
     };
     let contestants = names.iter().map(contestant).collect();
-    Programme { terms: Terms { rules, max_moves: Some(60), record: true }, contestants, seed: 1, games: None, logbook }
+    Programme {
+        config: MatchConfig { rules, max_moves: Some(60), record: true },
+        contestants,
+        seed: 1,
+        games: None,
+        logbook,
+    }
 }
 
 fn after(steps: usize, programme: Programme) -> Watch {
@@ -52,7 +58,7 @@ fn a_battle_with_a_broken_save() {
     let error = Strategy::from_text(
         "brawler",
         "const GAME = \"tetris\";\nconst WEIGHTS = #{ holse: 1 };",
-        &programme.terms.rules,
+        &programme.config.rules,
     )
     .unwrap_err();
     programme.logbook.log()(Event::Rejected { name: "brawler".to_owned(), error, playing: 1 });
@@ -89,24 +95,24 @@ fn eight_boards_fit_any_terminal() {
 #[test]
 fn a_person_plays_from_the_keyboard() {
     let mut watch = after(5, programme("classic", &["human"]));
-    assert_eq!(watch.bout.moves(), [0]);
+    assert_eq!(watch.runner.moves(), [0]);
     [KeyCode::Left; 6].into_iter().chain([KeyCode::Char(' ')]).for_each(|key| watch.press(key));
-    assert_eq!(watch.bout.moves(), [1]);
-    assert!(watch.bout.panels()[0].grid.lines()[19].ends_with("......"));
+    assert_eq!(watch.runner.moves(), [1]);
+    assert!(watch.runner.panels()[0].grid.lines()[19].ends_with("......"));
 }
 
 #[test]
 fn a_replay_goes_back_to_the_same_screens() {
-    let Programme { terms, contestants, .. } = programme("battle", &["brawler", "tactician"]);
-    let mut bout = Bout::new(&terms, 5, &[&*contestants[0], &*contestants[1]]);
-    bout.finish(|_| true);
-    let mut replay = Replay::new(terms, Record::new(1, 0, 5, bout.sides()));
+    let Programme { config, contestants, .. } = programme("battle", &["brawler", "tactician"]);
+    let mut runner = MatchRunner::new(&config, 5, &[&*contestants[0], &*contestants[1]]);
+    runner.finish(|_| true);
+    let mut replay = Replay::new(config, Record::new(1, 0, 5, runner.sides()));
     replay.pause_at(40);
     let early = text(&mut replay, 90, 30);
     replay.press(KeyCode::End);
     assert_eq!(
         replay.scene().seats.iter().map(|seat| seat.panel.grid.lines()).collect::<Vec<_>>(),
-        bout.panels().iter().map(|panel| panel.grid.lines()).collect::<Vec<_>>()
+        runner.panels().iter().map(|panel| panel.grid.lines()).collect::<Vec<_>>()
     );
     replay.pause_at(41);
     replay.press(KeyCode::Left);

@@ -2,7 +2,7 @@ use super::*;
 use crate::game::{Control, End, Key, Match, ROOT, Turn};
 use crate::games::testing::{Deciding, nobody, rules, setup};
 use crate::games::tetris::position::Tally;
-use crate::games::tetris::{Placement, Spin, Turns, Well};
+use crate::games::tetris::{Lockstep, Placement, Spin, Well};
 
 /// The attack of each of a run of pieces, given its lines and spin.
 fn attacks(pieces: &[(u32, Spin)]) -> Vec<u32> {
@@ -43,14 +43,14 @@ fn a_perfect_clear_replaces_all_else() {
     assert_eq!(tally.after(&fields(&rules("guideline")), 4, Spin::None, true).attack, 10);
 }
 
-fn duel(changes: &str, rows: [&str; 2]) -> Turns {
-    let mut game = Turns::new(fields(&rules(&format!("guideline {changes}"))), &setup(1, vec![Control::Agent; 2]));
+fn duel(changes: &str, rows: [&str; 2]) -> Lockstep {
+    let mut game = Lockstep::new(fields(&rules(&format!("guideline {changes}"))), &setup(1, vec![Control::Agent; 2]));
     game.field.wells.iter_mut().zip(rows).for_each(|(well, rows)| well.set_colours(colours(rows)));
     game
 }
 
 /// Each seat drops an upright I in its column.
-fn drop_bars(game: &mut Turns, columns: [i8; 2]) {
+fn drop_bars(game: &mut Lockstep, columns: [i8; 2]) {
     game.field.wells.iter_mut().for_each(|well| well.queue[0] = Piece::I);
     game.advance(&mut Deciding(|seat: usize, turn: &mut dyn Turn| {
         let is_wanted = |p: Placement| !p.held && p.location.rotation == 1 && p.location.x == columns[seat];
@@ -58,7 +58,7 @@ fn drop_bars(game: &mut Turns, columns: [i8; 2]) {
     }));
 }
 
-fn incoming(game: &Turns) -> [u16; 2] {
+fn incoming(game: &Lockstep) -> [u16; 2] {
     [0, 1].map(|seat| game.field.wells[seat].position.tally.incoming)
 }
 
@@ -107,7 +107,7 @@ fn a_piece_locked_wholly_above_the_well_loses() {
 #[test]
 fn a_blocked_spawn_is_tried_one_row_higher() {
     let spawn = |name, rows| {
-        let position = Position { board: board(&"....#..... ".repeat(rows)), ..Position::default() };
+        let position = WellState { board: board(&"....#..... ".repeat(rows)), ..WellState::default() };
         position.spawn(&fields(&rules(name)), Piece::T).map(|at| at.y)
     };
     assert_eq!([19, 20, 21].map(|rows| spawn("guideline", rows)), [Some(19), Some(20), None]);
@@ -137,7 +137,7 @@ fn the_hole_moves_within_a_batch_as_often_as_the_rules_say() {
 
 #[test]
 fn a_person_can_play_a_t_spin_double() {
-    let mut game = Turns::new(fields(&rules("guideline")), &setup(1, vec![Control::Keys]));
+    let mut game = Lockstep::new(fields(&rules("guideline")), &setup(1, vec![Control::Keys]));
     game.field.wells[0].set_colours(colours("##........ #...###### ##.#######"));
     game.field.wells[0].queue[0] = Piece::T;
     for key in [&[Key::Up, Key::Left, Key::Left][..], &[Key::Down; 20], &[Key::Up, Key::Drop]].concat() {

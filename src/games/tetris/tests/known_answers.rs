@@ -1,7 +1,7 @@
 use serde_json::{Value, from_value};
 
 use super::*;
-use crate::game::{ROOT, Side, Tree};
+use crate::game::{Moment, ROOT, Tree};
 use crate::games::testing::{read, rules};
 use crate::games::tetris::{Placement, perft};
 
@@ -19,7 +19,7 @@ fn primitives_match_mdptetris() {
         data["cases"].as_array().unwrap().iter().flat_map(|c| levels().into_iter().map(move |l| (c, l)))
     {
         let rules = rules(&format!("classic height={}", case["height"]));
-        let position = Position { board: rows(&case["before"]), ..Position::default() };
+        let position = WellState { board: rows(&case["before"]), ..WellState::default() };
         let mut tree = tree(&rules, level, position, &queue(case["piece"].as_str().unwrap()));
         let steps = tree.expand(ROOT);
         let mut cells: [(i8, i8); 4] = from_value(case["cells"].clone()).unwrap();
@@ -27,10 +27,14 @@ fn primitives_match_mdptetris() {
         let lane = steps.moves().iter().position(|&mv| Placement::from(mv).location.cells() == cells).unwrap();
         assert_eq!(Value::from(steps.grid(lane).lines()), case["after"]);
         for (name, expected) in case["primitives"].as_object().unwrap() {
-            assert_eq!(read(&rules, steps, name, Side::After)[lane], [expected.as_f64().unwrap()], "{name} of {case}");
+            assert_eq!(
+                read(&rules, steps, name, Moment::After)[lane],
+                [expected.as_f64().unwrap()],
+                "{name} of {case}"
+            );
         }
         let heights: Vec<f64> = from_value(case["heights"].clone()).unwrap();
-        assert_eq!(read(&rules, steps, "heights", Side::After)[lane], heights);
+        assert_eq!(read(&rules, steps, "heights", Moment::After)[lane], heights);
     }
 }
 

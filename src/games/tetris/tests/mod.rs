@@ -15,7 +15,7 @@ use fearless_simd::Level;
 use proptest::prelude::*;
 
 use super::board::{Board, rows_below};
-use super::position::Position;
+use super::position::WellState;
 use super::tree::PlacementTree;
 use super::{Colours, Piece, Rules, Tetris, WIDTH};
 use crate::text::Source;
@@ -37,7 +37,7 @@ fn queue(letters: &str) -> Vec<Piece> {
     super::notation::parse_queue(letters).unwrap()
 }
 
-fn tree(rules: &crate::Rules, level: Level, position: Position, queue: &[Piece]) -> PlacementTree {
+fn tree(rules: &crate::Rules, level: Level, position: WellState, queue: &[Piece]) -> PlacementTree {
     let mut tree = PlacementTree::with_level(fields(rules), level);
     tree.reset(position, queue, None, true);
     tree

@@ -1,6 +1,6 @@
 use super::reference::Cells;
 use super::*;
-use crate::game::{ROOT, Side, Tree};
+use crate::game::{Moment, ROOT, Tree};
 use crate::games::testing::{read, rules};
 use crate::games::tetris::batch::Batch;
 use crate::games::tetris::position::Tally;
@@ -8,8 +8,8 @@ use crate::games::tetris::primitives::TABLE;
 use crate::games::tetris::{CEILING, Placement, Spin};
 
 /// A board primitive of one position, by the reference.
-fn of_position(name: &str, rules: &Rules, position: &Position, cells: &Cells, queue: &[Piece]) -> Vec<i32> {
-    let Position { board, hold, tally, next, .. } = *position;
+fn of_position(name: &str, rules: &Rules, position: &WellState, cells: &Cells, queue: &[Piece]) -> Vec<i32> {
+    let WellState { board, hold, tally, next, .. } = *position;
     let to_t = queue.iter().skip(next.into()).position(|&piece| piece == Piece::T).unwrap_or(7);
     vec![match name {
         "heights" | "height" => return (0..WIDTH).map(|x| board.height(x) as i32).collect(),
@@ -25,7 +25,7 @@ fn of_position(name: &str, rules: &Rules, position: &Position, cells: &Cells, qu
 }
 
 /// A step primitive of one placement, by the rules that live play follows.
-fn of_step(name: &str, rules: &Rules, mut position: Position, queue: &[Piece], placement: Placement) -> Vec<f64> {
+fn of_step(name: &str, rules: &Rules, mut position: WellState, queue: &[Piece], placement: Placement) -> Vec<f64> {
     let (before, at, cells) = (position.board, placement.location, placement.location.cells());
     let (cleared, effect) = position.lock(rules, queue, placement);
     let (lines, rows) = (cleared.count_ones(), cells.map(|(_, y)| y as u32));
@@ -48,7 +48,7 @@ fn of_step(name: &str, rules: &Rules, mut position: Position, queue: &[Piece], p
     })]
 }
 
-fn check_batch(rules: &crate::Rules, position: Position, queue: &[Piece]) {
+fn check_batch(rules: &crate::Rules, position: WellState, queue: &[Piece]) {
     let (fields, mut trees) =
         (fields(rules), Vec::from_iter(levels().iter().map(|&l| tree(rules, l, position, queue))));
     let placements: Vec<Placement> = trees[0].placements().collect();
@@ -59,7 +59,7 @@ fn check_batch(rules: &crate::Rules, position: Position, queue: &[Piece]) {
         assert_eq!((steps.moves(), steps.lost()), (batches[0].moves(), &lost[..]));
         for (lane, after) in after.iter().enumerate() {
             assert_eq!(steps.grid(lane), crate::games::tetris::notation::grid(&after.board, fields.height));
-            assert_eq!(steps.cell(0, Side::After, lane, 3, 2), Some(after.board.filled(3, 2).into()));
+            assert_eq!(steps.cell(0, Moment::After, lane, 3, 2), Some(after.board.filled(3, 2).into()));
         }
     }
     if placements.is_empty() {
@@ -70,17 +70,20 @@ fn check_batch(rules: &crate::Rules, position: Position, queue: &[Piece]) {
     for name in TABLE.iter().map(|entry| (entry.0.name, entry.0.kind)) {
         let of_board =
             |(position, cells)| of_position(name.0, &fields, position, cells, queue).into_iter().map(f64::from);
-        let expected: Vec<(Side, Vec<Vec<f64>>)> = match name.1 {
+        let expected: Vec<(Moment, Vec<Vec<f64>>)> = match name.1 {
             crate::game::Kind::Board => vec![
-                (Side::Before, vec![of_board((&position, &cells_before)).collect(); after.len()]),
-                (Side::After, after.iter().zip(&cells).map(|pair| of_board(pair).collect()).collect()),
+                (Moment::Before, vec![of_board((&position, &cells_before)).collect(); after.len()]),
+                (Moment::After, after.iter().zip(&cells).map(|pair| of_board(pair).collect()).collect()),
             ],
             crate::game::Kind::Step => {
-                vec![(Side::After, placements.iter().map(|&p| of_step(name.0, &fields, position, queue, p)).collect())]
+                vec![(
+                    Moment::After,
+                    placements.iter().map(|&p| of_step(name.0, &fields, position, queue, p)).collect(),
+                )]
             }
         };
-        for (steps, (side, expected)) in batches.iter().flat_map(|steps| expected.iter().map(move |e| (steps, e))) {
-            assert_eq!(&read(rules, *steps, name.0, *side), expected, "{} {side:?}", name.0);
+        for (steps, (moment, expected)) in batches.iter().flat_map(|steps| expected.iter().map(move |e| (steps, e))) {
+            assert_eq!(&read(rules, *steps, name.0, *moment), expected, "{} {moment:?}", name.0);
         }
     }
 }
@@ -91,7 +94,7 @@ proptest! {
     #[test]
     fn drops_match_the_reference_at_every_level(board in any_board(24), piece in any_piece()) {
         let rules = rules(&format!("classic height={}", board.max_height().max(4)));
-        check_batch(&rules, Position { board, ..Position::default() }, &[piece]);
+        check_batch(&rules, WellState { board, ..WellState::default() }, &[piece]);
     }
 
     #[test]
@@ -103,18 +106,18 @@ proptest! {
         (combo, back_to_back, bank, incoming) in (0..4u16, any::<bool>(), 0..3u16, -12..12i16),
     ) {
         let tally = Tally { combo, back_to_back, bank, incoming: incoming.max(0) as u16 };
-        check_batch(&rules(name), Position { board, hold, tally, ..Position::default() }, &queue);
+        check_batch(&rules(name), WellState { board, hold, tally, ..WellState::default() }, &queue);
     }
 
     #[test]
     fn a_stack_may_reach_the_ceiling(board in any_board(CEILING)) {
-        let (rules, position) = (rules("guideline"), Position { board, ..Position::default() });
+        let (rules, position) = (rules("guideline"), WellState { board, ..WellState::default() });
         let cells = Cells::new(&board);
         for level in levels() {
             let still = Batch::still(fields(&rules), level, position, &[]);
             for name in TABLE.iter().map(|entry| entry.0.name) {
                 if let Some(expected) = cells.primitive(name, 20) {
-                    assert_eq!(read(&rules, &still, name, Side::After), [[f64::from(expected)]], "{name}");
+                    assert_eq!(read(&rules, &still, name, Moment::After), [[f64::from(expected)]], "{name}");
                 }
             }
         }
@@ -131,12 +134,12 @@ fn spin_slots_promise_what_a_t_then_clears() {
         ("###....... ##........ ##.####### ##..###### ##.#######", "t_twist_lines", 3.0),
         (".......### ........## #######.## .#####..## #######.##", "t_twist_lines", 2.0),
     ] {
-        let position = Position { board: board(rows), ..Position::default() };
+        let position = WellState { board: board(rows), ..WellState::default() };
         check_batch(&rules, position, &[Piece::T]);
         let mut tree = tree(&rules, Level::new(), position, &[Piece::T]);
         let steps = tree.expand(ROOT);
-        let [cleared, spins] = ["lines", "spin"].map(|name| read(&rules, steps, name, Side::After).concat());
-        assert_eq!(read(&rules, steps, name, Side::Before)[0], [lines]);
+        let [cleared, spins] = ["lines", "spin"].map(|name| read(&rules, steps, name, Moment::After).concat());
+        assert_eq!(read(&rules, steps, name, Moment::Before)[0], [lines]);
         assert!(cleared.into_iter().zip(spins).any(|pair| pair == (lines, 2.0)), "{rows}");
     }
 }
@@ -145,9 +148,9 @@ fn spin_slots_promise_what_a_t_then_clears() {
 fn separated_rows_clear_together_and_solid_rows_never_do() {
     let rules = rules("guideline");
     let split = board("#########. ####.####. #########. #########.");
-    check_batch(&rules, Position { board: split, ..Position::default() }, &[Piece::I]);
+    check_batch(&rules, WellState { board: split, ..WellState::default() }, &[Piece::I]);
     let mut raised = board("#########. #########. #########. #########.");
-    check_batch(&rules, Position { board: raised, ..Position::default() }, &[Piece::I]);
+    check_batch(&rules, WellState { board: raised, ..WellState::default() }, &[Piece::I]);
     raised.raise(2, None);
-    check_batch(&rules, Position { board: raised, solid: 2, ..Position::default() }, &[Piece::I]);
+    check_batch(&rules, WellState { board: raised, solid: 2, ..WellState::default() }, &[Piece::I]);
 }

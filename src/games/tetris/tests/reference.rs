@@ -78,7 +78,7 @@ impl Cells {
             "t_slots" => count(self.t_slots().map(|slot| slot.0).collect::<HashSet<_>>()),
             "t_slot_lines" => self.t_slots().map(|(_, y)| self.completed(y - 1, &[1, 3])).max().unwrap_or(0),
             "t_notches" => count((1..9).filter(|&x| {
-                let supported = [x - 2, x + 2].iter().any(|&side| self.height(side) > self.height(x - 1));
+                let supported = [x - 2, x + 2].iter().any(|&moment| self.height(moment) > self.height(x - 1));
                 self.height(x - 1) == self.height(x + 1) && self.height(x) < self.height(x - 1) && supported
             })),
             "t_twist_lines" => self.t_twists().map(|y| self.completed(y, &[1, 2, 1])).max().unwrap_or(0),
@@ -140,8 +140,9 @@ impl Cells {
     /// The centres of T-slots.
     fn t_slots(&self) -> impl Iterator<Item = (i32, i32)> {
         everywhere().filter(|&(x, y)| {
-            let roofed =
-                |side: i32| !self.solid(x + side, y) && self.solid(x + side, y + 1) && self.height(x - side) <= y;
+            let roofed = |moment: i32| {
+                !self.solid(x + moment, y) && self.solid(x + moment, y + 1) && self.height(x - moment) <= y
+            };
             let floor = self.height(x) < y && self.solid(x - 1, y - 1) && self.solid(x + 1, y - 1);
             (1..9).contains(&x) && floor && (roofed(-1) || roofed(1))
         })
@@ -149,11 +150,11 @@ impl Cells {
 
     /// The lowest rows of the shafts into which an upright T twists.
     fn t_twists(&self) -> impl Iterator<Item = i32> {
-        let is_twist = |x: i32, y: i32, side: i32| {
+        let is_twist = |x: i32, y: i32, moment: i32| {
             let shaft = (y..y + 4).all(|y| !self.solid(x, y)) && self.solid(x, y + 4);
-            let notch = self.solid(x + side, y) && !self.solid(x + side, y + 1) && self.height(x + side) == y + 3;
-            let approach = (0..10).contains(&(x + 2 * side)) && self.height(x + 2 * side) <= y + 3;
-            shaft && notch && approach && self.solid(x - side, y) && self.solid(x - side, y + 2)
+            let notch = self.solid(x + moment, y) && !self.solid(x + moment, y + 1) && self.height(x + moment) == y + 3;
+            let approach = (0..10).contains(&(x + 2 * moment)) && self.height(x + 2 * moment) <= y + 3;
+            shaft && notch && approach && self.solid(x - moment, y) && self.solid(x - moment, y + 2)
         };
         everywhere().filter(move |&(x, y)| is_twist(x, y, 1) || is_twist(x, y, -1)).map(|(_, y)| y)
     }

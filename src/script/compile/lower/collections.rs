@@ -96,7 +96,7 @@ impl<'a> Lowerer<'a, '_> {
             Shape::Map(fields) => {
                 fields.iter().filter(|field| field.1 != Shape::Unit).map(|field| field.0.clone()).collect()
             }
-            _ => self.contract.declared.keys().cloned().collect(),
+            _ => self.declarations.declared.keys().cloned().collect(),
         };
         let known = self.known_word(key);
         for name in names.iter().filter(|name| known.as_ref().is_none_or(|known| known == *name)) {

@@ -2,7 +2,7 @@
 
 use super::value::{Shape, Value};
 use super::{Flow, Lowerer, unsupported};
-use crate::game::{self, Kind, Side};
+use crate::game::{self, Kind, Moment};
 use crate::script::columns::Input;
 use crate::script::compile::ir::{Binary, Comparison, Op, Reg, Source, Type, Unary};
 use crate::script::compile::machine::{self, LINE_COLUMNS, NO_ANSWER, field};
@@ -11,8 +11,8 @@ use crate::script::hook::Hook;
 /// A primitive that is a list of integers, and its length.
 pub type List = (Input, usize);
 
-fn owner(shape: &Shape) -> (Kind, Side) {
-    if let Shape::Board(side) = shape { (Kind::Board, *side) } else { (Kind::Step, Side::After) }
+fn owner(shape: &Shape) -> (Kind, Moment) {
+    if let Shape::Board(moment) = shape { (Kind::Board, *moment) } else { (Kind::Step, Moment::After) }
 }
 
 impl Lowerer<'_, '_> {
@@ -26,22 +26,23 @@ impl Lowerer<'_, '_> {
                 self.code.push(Op::Store(ranks.parts[0], 0, cells[0].parts[0]));
                 Ok(ranks)
             }
-            _ => Ok(Value::new(Shape::Board(Side::After), [])),
+            _ => Ok(Value::new(Shape::Board(Moment::After), [])),
         }
     }
 
     pub(super) fn host_property(&mut self, base: &Shape, name: &str) -> Flow {
         match (base, name) {
-            (Shape::Step, "board") => Ok(Value::new(Shape::Board(Side::After), [])),
-            (Shape::Step, "before") => Ok(Value::new(Shape::Board(Side::Before), [])),
+            (Shape::Step, "board") => Ok(Value::new(Shape::Board(Moment::After), [])),
+            (Shape::Step, "before") => Ok(Value::new(Shape::Board(Moment::Before), [])),
             (Shape::Step, "depth") => Ok(Value::new(Shape::Int, [self.context(field::DEPTH)])),
             (Shape::Weights, "plot") => {
                 self.state.lowered.reads_plot = true;
-                let (plot, contract) = (self.context(field::PLOT), self.contract);
-                Ok(self.word_among([""].into_iter().chain(contract.plots.iter().map(|plot| plot.name.as_str())), plot))
+                let (plot, declarations) = (self.context(field::PLOT), self.declarations);
+                Ok(self
+                    .word_among([""].into_iter().chain(declarations.plots.iter().map(|plot| plot.name.as_str())), plot))
             }
             (Shape::Weights, _) => {
-                let Some(&slot) = self.contract.declared.get(name) else { return self.bail() };
+                let Some(&slot) = self.declarations.declared.get(name) else { return self.bail() };
                 if !self.state.lowered.weights_read.contains(&slot) {
                     self.state.lowered.weights_read.push(slot);
                 }
@@ -59,8 +60,8 @@ impl Lowerer<'_, '_> {
         let (base, rest) = (&arguments[0].shape, &arguments[1..]);
         match (self.primitive(base, name), rest) {
             (_, [Value { shape: Shape::Weights, .. }]) if name == "weighted" => {
-                let (kind, side) = owner(base);
-                self.reading(Input::Weighted(kind, side), game::Shape::Float)
+                let (kind, moment) = owner(base);
+                self.reading(Input::Weighted(kind, moment), game::Shape::Float)
             }
             (Some((input, game::Shape::Indexed(_, bound))), [index]) => {
                 let index = self.as_int(index)?;
@@ -69,10 +70,10 @@ impl Lowerer<'_, '_> {
                 let first = self.need(input);
                 Ok(self.int_column(first, Some(index)))
             }
-            (Some((Input::Primitive(primitive, side), game::Shape::Cell { is_bool, .. })), [a, b]) => {
+            (Some((Input::Primitive(primitive, moment), game::Shape::Cell { is_bool, .. })), [a, b]) => {
                 let [context, lane] = [Source::Context, Source::Lane].map(|source| self.code.define(Type::Int, source));
                 let (primitive, is_after) =
-                    (self.code.int(primitive as i64), self.code.int((side == Side::After).into()));
+                    (self.code.int(primitive as i64), self.code.int((moment == Moment::After).into()));
                 let arguments = vec![context, primitive, is_after, lane, self.as_int(a)?, self.as_int(b)?];
                 let cell = self.code.define(Type::Int, Source::Native(machine::cell as *const () as usize, arguments));
                 let is_outside = self.code.compare_with(Comparison::Equal, cell, NO_ANSWER);
@@ -102,10 +103,10 @@ impl Lowerer<'_, '_> {
     }
 
     fn primitive(&self, base: &Shape, name: &str) -> Option<(Input, game::Shape)> {
-        let (kind, side) = owner(base);
-        let primitives = &self.contract.info.primitives;
+        let (kind, moment) = owner(base);
+        let primitives = &self.declarations.info.primitives;
         let index = primitives.iter().position(|primitive| primitive.kind == kind && primitive.name == name)?;
-        Some((Input::Primitive(index, side), primitives[index].shape))
+        Some((Input::Primitive(index, moment), primitives[index].shape))
     }
 
     /// Asks for an input to be computed, and returns its first column.

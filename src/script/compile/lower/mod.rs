@@ -23,7 +23,7 @@ use super::ir::{self, Comparison, Op, Reg, Source, Type, Unary};
 use super::machine::{OPERATIONS_BETWEEN_CHECKS, field};
 use crate::limits;
 use crate::script::columns::{Input, Layout};
-use crate::script::contract::{Contract, Reader, Slot};
+use crate::script::declarations::{Declarations, Reader, Slot};
 use crate::script::hook::Hook;
 use crate::script::syntax::{At, Expr, Function, Kind};
 
@@ -69,14 +69,14 @@ pub fn lower(
     hook: Hook,
     function: &Function,
     reader: &Reader<'_>,
-    contract: &Contract,
+    declarations: &Declarations,
 ) -> Result<Lowered, (String, At)> {
     let mut shapes = HashMap::new();
     for _ in 0..MAX_PASSES {
         let mut pass = Lowerer {
             reader,
-            contract,
-            layout: Layout::new(&contract.info),
+            declarations,
+            layout: Layout::new(&declarations.info),
             shapes: &mut shapes,
             state: Pass::default(),
             code: Default::default(),
@@ -93,7 +93,7 @@ pub fn lower(
 
 struct Lowerer<'a, 'p> {
     reader: &'a Reader<'a>,
-    contract: &'a Contract,
+    declarations: &'a Declarations,
     layout: Layout,
     /// What the passes so far have learnt of each slot.
     shapes: &'p mut HashMap<Key, Shape>,

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use crate::game::Side;
+use crate::game::Moment;
 use crate::script::compile::ir::{Reg, Type};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -21,7 +21,7 @@ pub enum Shape {
     Word,
     /// Its start, and the integer after its last.
     Range,
-    Board(Side),
+    Board(Moment),
     Step,
     Weights,
     /// The address of a length, and then of room for this many items.
@@ -130,8 +130,8 @@ impl Shape {
             Self::Number => "a number",
             Self::Word => "a string",
             Self::Range => "a range",
-            Self::Board(Side::Before) => "the board before",
-            Self::Board(Side::After) => "a board",
+            Self::Board(Moment::Before) => "the board before",
+            Self::Board(Moment::After) => "a board",
             Self::Step => "a step",
             Self::Weights => "`w`",
             Self::Array(..) => "an array",

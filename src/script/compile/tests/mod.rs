@@ -4,11 +4,11 @@ mod generator;
 
 use std::sync::Arc;
 
-use super::{Machine, Run};
-use crate::game::{Example, ROOT, Rng, Steps, Stream};
+use super::{HookCall, Machine};
+use crate::game::{Example, MoveBatch, ROOT, Rng, Stream};
 use crate::script::hook::Hook;
 use crate::script::scorer::Workspace;
-use crate::script::{LoadOptions, Origin, Recipe, Strategy};
+use crate::script::{LoadOptions, ScriptSource, Strategy, StrategySpec};
 use crate::search::Scorer;
 use crate::text::Source;
 use crate::{Rules, threads};
@@ -53,11 +53,15 @@ fn int.sign() { this + 100 }
 "#;
 
 fn load(text: &str, rules: &Rules, interpret: bool) -> crate::Result<Strategy> {
-    Recipe::new(Origin::Text(Source::new("test", text)), LoadOptions { interpret, ..LoadOptions::under(rules) }).load()
+    StrategySpec::new(
+        ScriptSource::Text(Source::new("test", text)),
+        LoadOptions { interpret, ..LoadOptions::under(rules) },
+    )
+    .load()
 }
 
 /// The placements on a ragged board, some of which clear lines.
-fn batch(seed: u64) -> Arc<dyn Steps> {
+fn batch(seed: u64) -> Arc<dyn MoveBatch> {
     let mut rng = Rng::new(seed, Stream::Pieces, 0);
     let (rows, gap) = (rng.below(6), rng.below(10));
     let mut row =
@@ -70,9 +74,9 @@ fn batch(seed: u64) -> Arc<dyn Steps> {
 }
 
 /// Each lane's bits or the error, and how many calls compiled code handed back.
-fn rewards(strategy: &Strategy, steps: &dyn Steps) -> (Result<Vec<u64>, String>, u64) {
+fn rewards(strategy: &Strategy, steps: &dyn MoveBatch) -> (Result<Vec<u64>, String>, u64) {
     let run = || {
-        let mut workspace = Workspace::new(&strategy.program().contract.info);
+        let mut workspace = Workspace::new(&strategy.program().declarations.info);
         let mut scorer = workspace.scorer(strategy.weights(strategy.first_plot()));
         let bits = scorer
             .score(steps, 2, false)
@@ -218,9 +222,9 @@ fn work_on_whole_arrays_spends_fuel() {
         let strategy = load(&text, &rules, false).unwrap();
         let hook = strategy.program().compiled(Hook::Reward).unwrap();
         let columns = vec![0.0; hook.columns];
-        let run = Run { columns: &columns, stride: 1, weights: strategy.weights(None), depth: 1, steps: None };
+        let run = HookCall { columns: &columns, stride: 1, weights: strategy.weights(None), depth: 1, steps: None };
         assert_eq!(Machine::default().run(hook, &run, 0, &mut [0.0]).unwrap(), 0, "{work}");
-        assert!(Machine::default().run(hook, &Run { columns: &[], ..run }, 0, &mut [0.0]).is_err());
+        assert!(Machine::default().run(hook, &HookCall { columns: &[], ..run }, 0, &mut [0.0]).is_err());
     }
 }
 

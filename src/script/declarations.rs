@@ -20,7 +20,7 @@ pub const CONSTANTS: [&str; 9] =
 pub type Slot = usize;
 
 #[derive(Debug)]
-pub struct Contract {
+pub struct Declarations {
     pub info: Arc<GameInfo>,
     /// The names that hooks can read from `w`.
     pub declared: BTreeMap<String, Slot>,
@@ -38,7 +38,7 @@ pub struct Plot {
     pub search: Vec<(String, f64)>,
 }
 
-impl Contract {
+impl Declarations {
     /// A declared name, or a primitive that could be given a weight.
     pub fn slot(&self, name: &str) -> Result<Slot> {
         self.declared.get(name).copied().or_else(|| primitive_slot(&self.info, name)).ok_or_else(|| {
@@ -116,13 +116,13 @@ impl Reader<'_> {
         }
     }
 
-    pub fn contract(&self, info: Arc<GameInfo>) -> Result<Contract> {
+    pub fn declarations(&self, info: Arc<GameInfo>) -> Result<Declarations> {
         let mut values = vec![0.0; info.primitives.len()];
         if let Some(slot) = primitive_slot(&info, "line_total") {
             values[slot] = 1.0;
         }
         let search = self.search(&["SEARCH"], self.constants.get("SEARCH"))?;
-        let mut contract = Contract {
+        let mut declarations = Declarations {
             info,
             declared: BTreeMap::new(),
             values,
@@ -131,18 +131,18 @@ impl Reader<'_> {
             default_plot: None,
             tune: None,
         };
-        self.read_weights(&mut contract)?;
-        self.read_plots(&mut contract)?;
+        self.read_weights(&mut declarations)?;
+        self.read_plots(&mut declarations)?;
         if let Some(name) = self.word("DEFAULT_PLOT")?.filter(|name| !name.is_empty()) {
-            contract.default_plot =
-                Some(contract.plot_index(&name).map_err(|error| self.place(error, &["DEFAULT_PLOT"]))?);
+            declarations.default_plot =
+                Some(declarations.plot_index(&name).map_err(|error| self.place(error, &["DEFAULT_PLOT"]))?);
         }
-        contract.tune = self.constants.get("TUNE").map(|tune| self.bounds(&contract, tune)).transpose()?;
-        Ok(contract)
+        declarations.tune = self.constants.get("TUNE").map(|tune| self.bounds(&declarations, tune)).transpose()?;
+        Ok(declarations)
     }
 
-    fn read_weights(&self, contract: &mut Contract) -> Result<()> {
-        let info = contract.info.clone();
+    fn read_weights(&self, declarations: &mut Declarations) -> Result<()> {
+        let info = declarations.info.clone();
         for (name, value) in self.numbers(&["WEIGHTS"], self.constants.get("WEIGHTS"))? {
             let slot = primitive_slot(&info, &name).ok_or_else(|| {
                 let problem = match info.primitives.iter().any(|primitive| primitive.name == name) {
@@ -157,24 +157,24 @@ impl Reader<'_> {
                 self.error(&["WEIGHTS", &name], problem)
                     .help(near.map_or(help, |near| format!("did you mean `{near}`?")))
             })?;
-            contract.values[slot] = value;
-            contract.declared.insert(name, slot);
+            declarations.values[slot] = value;
+            declarations.declared.insert(name, slot);
         }
         for (name, value) in self.numbers(&["PARAMS"], self.constants.get("PARAMS"))? {
             let path = ["PARAMS", &name];
             if ["plot", "search"].contains(&name.as_str()) {
                 return Err(self.error(&path, format!("`{name}` is reserved, and cannot name a parameter")));
             }
-            if contract.declared.insert(name.clone(), contract.values.len()).is_some() {
+            if declarations.declared.insert(name.clone(), declarations.values.len()).is_some() {
                 let help = "the host sums `WEIGHTS` and never `PARAMS`; keep the name in one of them";
                 return Err(self.error(&path, format!("`{name}` is in both `WEIGHTS` and `PARAMS`")).help(help));
             }
-            contract.values.push(value);
+            declarations.values.push(value);
         }
         Ok(())
     }
 
-    fn read_plots(&self, contract: &mut Contract) -> Result<()> {
+    fn read_plots(&self, declarations: &mut Declarations) -> Result<()> {
         for (name, plot) in self.map(&["PLOTS"], self.constants.get("PLOTS"), limits::PLOTS)? {
             if name.is_empty() {
                 return Err(self.error(&["PLOTS", ""], "a plot needs a name".to_owned()));
@@ -184,10 +184,10 @@ impl Reader<'_> {
             let weights: BTreeMap<String, f64> =
                 self.numbers(&["PLOTS", &name], Some(&plot.into()))?.into_iter().collect();
             for weight in weights.keys() {
-                let slot = contract.slot(weight).map_err(|error| self.place(error, &["PLOTS", &name, weight]))?;
-                contract.declared.insert(weight.clone(), slot);
+                let slot = declarations.slot(weight).map_err(|error| self.place(error, &["PLOTS", &name, weight]))?;
+                declarations.declared.insert(weight.clone(), slot);
             }
-            contract.plots.push(Plot { name: name.into(), weights, search });
+            declarations.plots.push(Plot { name: name.into(), weights, search });
         }
         Ok(())
     }
@@ -200,9 +200,9 @@ impl Reader<'_> {
         Ok(entries)
     }
 
-    fn bounds(&self, contract: &Contract, tune: &Dynamic) -> Result<BTreeMap<String, (f64, f64)>> {
+    fn bounds(&self, declarations: &Declarations, tune: &Dynamic) -> Result<BTreeMap<String, (f64, f64)>> {
         let read = |name: &str, range: &Dynamic| {
-            contract.plot_and_slot(name).map_err(|error| self.place(error, &["TUNE", name]))?;
+            declarations.plot_and_slot(name).map_err(|error| self.place(error, &["TUNE", name]))?;
             match range.as_array_ref().map(|ends| ends.iter().map(number).collect::<Vec<_>>()).as_deref() {
                 Ok(&[Some(low), Some(high)]) if low <= high => Ok((name.to_owned(), (low, high))),
                 _ => Err(self

@@ -8,14 +8,14 @@ use crate::{Error, Result, Rules, interrupt};
 
 /// What every game of a run has in common.
 #[derive(Clone)]
-pub struct Terms {
+pub struct MatchConfig {
     pub rules: Rules,
     pub max_moves: Option<u64>,
     /// Whether to keep the moves, for replay.
     pub record: bool,
 }
 
-pub struct Bout {
+pub struct MatchRunner {
     /// A fight is one match. A race is one match a side, all on the same seed.
     matches: Vec<Box<dyn Match>>,
     seats: Vec<Seat>,
@@ -37,35 +37,41 @@ pub struct Seat {
     was_cut_short: bool,
 }
 
-impl Bout {
+impl MatchRunner {
     /// The caller has checked that a fight has room for this many sides.
-    pub fn new(terms: &Terms, seed: u64, contestants: &[&dyn Contestant]) -> Self {
-        let is_race = terms.rules.set.contest() == Contest::Race;
+    pub fn new(config: &MatchConfig, seed: u64, contestants: &[&dyn Contestant]) -> Self {
+        let is_race = config.rules.set.contest() == Contest::Race;
         let side = |(index, contestant): (usize, &&dyn Contestant)| {
             let player = contestant.player(seed, if is_race { 0 } else { index });
             let control = if player.is_some() { Control::Agent } else { Control::Keys };
             (control, Seat { name: contestant.name().to_owned(), player, ..Seat::default() })
         };
-        Self::start(terms, seed, contestants.iter().enumerate().map(side).unzip())
+        Self::start(config, seed, contestants.iter().enumerate().map(side).unzip())
     }
 
     /// Plays a stored game again, without running a script.
-    pub fn replay(terms: &Terms, seed: u64, sides: &[Side]) -> Self {
-        Self::start(&Terms { record: false, ..terms.clone() }, seed, sides.iter().map(from_tape).unzip())
+    pub fn replay(config: &MatchConfig, seed: u64, sides: &[Side]) -> Self {
+        Self::start(&MatchConfig { record: false, ..config.clone() }, seed, sides.iter().map(from_tape).unzip())
     }
 
     /// The same, with a player in one seat: it watches that seat's tape, or, if `takes_over`, plays in its place.
-    pub fn replay_with(terms: &Terms, record: &Record, seat: usize, player: Box<dyn Player>, takes_over: bool) -> Self {
+    pub fn replay_with(
+        config: &MatchConfig,
+        record: &Record,
+        seat: usize,
+        player: Box<dyn Player>,
+        takes_over: bool,
+    ) -> Self {
         let (mut controls, mut seats): (Vec<Control>, Vec<Seat>) = record.sides.iter().map(from_tape).unzip();
         seats[seat].player = Some(player);
         if takes_over {
             controls[seat] = Control::Agent;
         }
-        Self::start(&Terms { record: false, ..terms.clone() }, record.seed, (controls, seats))
+        Self::start(&MatchConfig { record: false, ..config.clone() }, record.seed, (controls, seats))
     }
 
-    fn start(terms: &Terms, seed: u64, (controls, seats): (Vec<Control>, Vec<Seat>)) -> Self {
-        let Terms { ref rules, max_moves, record } = *terms;
+    fn start(config: &MatchConfig, seed: u64, (controls, seats): (Vec<Control>, Vec<Seat>)) -> Self {
+        let MatchConfig { ref rules, max_moves, record } = *config;
         let (contest, start) = (rules.set.contest(), |seats| rules.set.start(Setup { seed, seats, max_moves, record }));
         let matches = match contest {
             Contest::Race => controls.into_iter().map(|control| start(vec![control])).collect(),

@@ -2,13 +2,13 @@
 
 use super::{folder, load};
 use crate::game::{Example, Rng, Stream};
-use crate::script::{Explanation, Mind, Strategy, take_prints};
+use crate::script::{Explanation, ScriptAgent, Strategy, take_prints};
 use crate::{Playthrough, Rules};
 
 fn explain(strategy: &Strategy) -> Explanation {
     let (mut game, mut explanation) = (strategy.rules().set.example(&Example::default()).unwrap(), None);
     game.with_turn(0, &mut |turn| {
-        explanation = Some(Mind::new(strategy.clone(), Rng::new(0, Stream::Script, 0)).explain(turn))
+        explanation = Some(ScriptAgent::new(strategy.clone(), Rng::new(0, Stream::Script, 0)).explain(turn))
     });
     explanation.unwrap().unwrap()
 }
@@ -22,7 +22,7 @@ fn prints(files: &[(&str, &str)], decisions: usize, seed: u64) -> Vec<String> {
     let strategy = load(&folder(files).path().join(files[0].0)).unwrap();
     let (mut game, mut mind) = (
         strategy.rules().set.example(&Example::default()).unwrap(),
-        Mind::new(strategy, Rng::new(seed, Stream::Script, 0)),
+        ScriptAgent::new(strategy, Rng::new(seed, Stream::Script, 0)),
     );
     (0..decisions).for_each(|_| game.with_turn(0, &mut |turn| _ = mind.decide(turn).unwrap()));
     take_prints()
@@ -100,7 +100,7 @@ fn the_line_hook_scores_alike_tabulated_called_and_interpreted() {
 #[test]
 fn every_bundled_strategy_loads_without_a_warning() {
     for (name, _) in crate::registry::strategies() {
-        let strategy = super::Recipe::new(super::Origin::Bundled(name), Default::default()).load().unwrap();
+        let strategy = super::StrategySpec::new(super::ScriptSource::Bundled(name), Default::default()).load().unwrap();
         assert!(strategy.program().warnings.is_empty(), "{name}: {}", strategy.program().warnings[0]);
     }
 }
