@@ -40,10 +40,8 @@ fn loading() -> Result<()> {
     let listed: serde_json::Value =
         serde_json::from_slice(&Command::new(BINARY).args(["list", "--json"]).output()?.stdout)?;
     for strategy in listed["strategies"].as_array().context("no strategies")? {
-        let (name, rules) = (
-            strategy["name"].as_str().context("no name")?,
-            Rules::load(strategy["rules"].as_str().context("no rules")?)?,
-        );
+        let name = strategy["name"].as_str().context("no name")?;
+        let rules = Rules::load(strategy["rules"].as_str().context("no rules")?)?;
         let started = Instant::now();
         Strategy::load(name, &rules)?;
         println!("load {name}: {:.1?}", started.elapsed());
@@ -61,8 +59,9 @@ fn reloading(path: &Path) -> Result<()> {
     };
     let (sender, events) = mpsc::channel();
     save(0)?;
-    let live = LiveStrategy::follow(path, &Rules::load("battle")?, move |event| _ = sender.send(event))?;
-    let (mut game, mut delays) = (Playthrough::following(&live, 1), Vec::new());
+    let live = LiveStrategy::follow(path, &Rules::load("battle")?, move |event| drop(sender.send(event)))?;
+    let mut game = Playthrough::following(&live, 1);
+    let mut delays = Vec::new();
     for version in 1..=1_000 {
         let started = Instant::now();
         save(version)?;

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
-use crate::text::{Source, closest, printable};
+use crate::text::{LineAndColumn, Place, Source, closest, printable};
 
 /// A result whose error is Plotwright's [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -34,7 +34,7 @@ pub enum ErrorKind {
 struct Detail {
     kind: ErrorKind,
     message: String,
-    place: Option<(Source, Range<usize>)>,
+    place: Option<Place>,
     help: Option<String>,
     notes: Vec<String>,
 }
@@ -74,8 +74,32 @@ impl Error {
 
     /// Places the error, unless it has a more exact place already.
     pub(crate) fn at(mut self, source: &Source, span: Range<usize>) -> Self {
-        self.0.place.get_or_insert_with(|| (source.clone(), span));
+        self.0.place.get_or_insert_with(|| Place { source: source.clone(), span });
         self
+    }
+
+    /// The same, as a script's mistake.
+    pub(crate) fn in_script(mut self) -> Self {
+        self.0.kind = ErrorKind::Script;
+        self
+    }
+
+    pub(crate) fn place(&self) -> Option<&Place> {
+        self.0.place.as_ref()
+    }
+
+    pub(crate) fn likely_fix(&self) -> Option<&str> {
+        self.0.help.as_deref()
+    }
+
+    /// Whether both say the same of the same place.
+    pub(crate) fn repeats(&self, other: &Self) -> bool {
+        let is_same_place = match (self.place(), other.place()) {
+            (Some(own), Some(theirs)) => own.span == theirs.span && own.source.name() == theirs.source.name(),
+            (None, None) => true,
+            _ => false,
+        };
+        is_same_place && self.message() == other.message()
     }
 
     pub(crate) fn help(mut self, help: impl AsRef<str>) -> Self {
@@ -104,8 +128,8 @@ impl Error {
     /// One line, for a table or a journal: `file:line:column: cause`.
     pub(crate) fn brief(&self) -> String {
         match &self.0.place {
-            Some((source, span)) => {
-                let (line, column) = source.line_and_column(span.start);
+            Some(Place { source, span }) => {
+                let LineAndColumn { line, column } = source.line_and_column(span.start);
                 format!("{}:{line}:{column}: {}", printable(source.file_name()), self.0.message)
             }
             None => self.0.message.clone(),
@@ -118,7 +142,7 @@ impl Error {
 
     fn render(&self, level: Level<'_>) -> String {
         let mut group = Group::with_title(level.primary_title(&self.0.message));
-        if let Some((source, span)) = &self.0.place {
+        if let Some(Place { source, span }) = &self.0.place {
             let text = source.text();
             let span = text.floor_char_boundary(span.start)..text.ceil_char_boundary(span.end);
             let snippet = Snippet::source(text).path(printable(source.name()));

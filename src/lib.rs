@@ -1,9 +1,10 @@
 //! Scripted game-playing strategies that compile to machine code, reload as they are edited, and
 //! fight in tournaments. Most people use the `plotwright` command; this is the same engine as a library.
 //!
-//! - [`Rules`] is a game with its rules, and [`Game`] adds a game of your own.
+//! - [`Rules`] is a game with its rules.
 //! - [`Strategy`] is a loaded script, and [`LiveStrategy`] one that follows edits.
 //! - [`Playthrough`] plays one game, and [`Tournament`] many, ending in [`Standings`].
+//! - [`TurnGame`] is a game of your own. Put it in a [`Registry`], and [`run_command_line`] gives it every command.
 //!
 //! ```
 //! use plotwright::{Playthrough, Rules, Strategy};
@@ -21,21 +22,24 @@
 //! ```
 #![warn(missing_docs)]
 
+// Lets the tests include the games in `examples/`, which name this crate.
+#[cfg(test)]
+extern crate self as plotwright;
+
 mod arena;
 mod cli;
 mod error;
 mod game;
 mod games;
 mod interrupt;
+mod learn;
 mod limits;
 mod lock;
-mod registry;
-mod rules;
+mod protocol;
 mod script;
 mod search;
 mod stopwatch;
 mod stored;
-mod tbp;
 #[cfg(test)]
 mod testing;
 mod text;
@@ -43,11 +47,14 @@ mod threads;
 mod view;
 
 pub use arena::{Playthrough, Standing, Standings, Tournament};
-/// The whole of the `plotwright` binary; not for other programs.
-#[doc(hidden)]
-pub use cli::main as command_line;
+pub use cli::run_command_line;
 pub use error::{Error, ErrorKind, Result};
-pub use game::Rng;
-pub use game::custom::{Game, Primitives, Reading};
-pub use rules::Rules;
+pub use game::outside::{Game, PrimitiveTable, Primitives, Reading, RuleFields, Solo, TurnGame};
+pub use game::{Registry, Rng, Rules};
 pub use script::{Event, LiveStrategy, MeteredAllocator, Strategy};
+
+/// `run_command_line` with the bundled games.
+#[doc(hidden)]
+pub fn command_line() -> std::process::ExitCode {
+    run_command_line(&Registry::bundled())
+}

@@ -17,6 +17,8 @@ pub const KEPT_VALUE_DEPTH: usize = 100;
 pub const KEPT_VALUE_BYTES: usize = 16 << 20;
 pub const WEIGHTS: usize = 2_000;
 pub const PLOTS: usize = 100;
+/// Errors reported for one script, and as many warnings.
+pub const DIAGNOSTICS: usize = 100;
 
 pub const CALL_OPERATIONS: u64 = 10_000_000;
 pub const DECISION_OPERATIONS: u64 = 100_000_000;

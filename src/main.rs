@@ -4,5 +4,5 @@
 static ALLOCATOR: plotwright::MeteredAllocator = plotwright::MeteredAllocator::new();
 
 fn main() -> std::process::ExitCode {
-    plotwright::command_line()
+    plotwright::run_command_line(&plotwright::Registry::bundled())
 }

@@ -19,6 +19,10 @@ impl Stopwatch {
     /// It costs nothing until it is first asked the time.
     pub const UNSTARTED: Self = Self { last_read: None, first_reading: None, elapsed: Duration::ZERO };
 
+    pub fn started() -> Self {
+        Self { last_read: Some(Instant::now()), ..Self::UNSTARTED }
+    }
+
     pub fn elapsed(&mut self) -> Duration {
         let now = Instant::now();
         let last_read = *self.last_read.get_or_insert(now);

@@ -1,39 +1,45 @@
-//! Games between strategies: matches, schedules, results folders, ratings and tuning.
+//! Games between strategies. Each folder uses only those before it.
+//!
+//! | folder | job |
+//! | --- | --- |
+//! | `stats` | ratings, intervals and the sequential test |
+//! | `entrants` | who can take a seat, and loading those that a user names |
+//! | `matches` | one game, played or replayed, and many at once on threads |
+//! | `controller` | live games for a front end: commands in, events out |
+//! | `tournaments` | schedules, standings and comparisons |
+//! | `results` | results folders |
+//! | `ladder` | the live ladder |
 
-pub mod compare;
-#[cfg(test)]
-mod coverage;
-mod folder;
-mod game_set;
-mod journal;
+pub mod controller;
+mod entrants;
 pub mod ladder;
-mod manifest;
-mod player;
-mod playthrough;
-mod pool;
-mod record;
+mod matches;
 mod results;
-pub mod retrospect;
-mod runner;
-mod schedule;
-mod seeds;
-mod standings;
 pub mod stats;
-mod tournament;
-pub mod tournament_file;
-pub mod trial;
-pub mod tune;
+mod tournaments;
 
-pub use folder::Folder;
-pub use game_set::GameSet;
-pub use manifest::{Entrant, Manifest};
-pub use player::{Contestant, Player, fixed, following, unused_name, with_print_cap};
-pub use playthrough::Playthrough;
-pub use pool::{Halt, Order, Pool, Update};
-pub use record::{Record, Side};
-pub use results::Results;
-pub use runner::{MatchConfig, MatchRunner};
-pub use schedule::{Format, Schedule, Shard};
-pub use seeds::{draw_seed, game_seed};
-pub use standings::{Ledger, Standing, Standings};
-pub use tournament::{Run, Tournament};
+#[cfg(test)]
+pub use entrants::contestant::Human;
+pub use entrants::contestant::{Contestant, Player, unused_name};
+pub use entrants::entry::Entry;
+pub use entrants::options::{RosterOptions, RuleChange};
+pub use entrants::protocol::Protocol;
+pub use entrants::roster::{Member, Roster, ScriptMember};
+pub use entrants::scripted::{fixed, following, silent, with_print_cap};
+pub use matches::playthrough::Playthrough;
+pub use matches::pool::{Halt, Order, Pool, Update};
+pub use matches::record::{Record, Side};
+pub use matches::rehearsal;
+pub use matches::runner::{MatchConfig, MatchRunner, play_game};
+pub use matches::seeds::{draw_seed, game_seed};
+pub use results::folder::Folder;
+pub use results::manifest::{Entrant, Manifest};
+pub use results::reader::Results;
+pub use results::retrospect::StoredDecision;
+pub use tournaments::compare;
+pub use tournaments::file::TournamentFile;
+pub use tournaments::game_set::GameSet;
+pub use tournaments::in_memory::Tournament;
+pub use tournaments::run::ScheduleRun;
+pub use tournaments::schedule::{Format, Pairing, Schedule, Shard};
+pub use tournaments::standings::{GameCounts, Ledger, Standing, Standings, capped_notice};

@@ -1,17 +1,16 @@
-use std::sync::Arc;
+use std::path::Path;
 use std::time::Instant;
 
 use anyhow::Result;
 use clap::Args;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::console;
-use crate::Rules;
-use crate::arena::{self, MatchConfig, MatchRunner};
-use crate::game::mix;
-use crate::script::{LoadOptions, ScriptSource, StrategySpec};
+use crate::arena::{self, MatchConfig, MatchRunner, rehearsal};
+use crate::game::{Rules, mix};
+use crate::script::{LoadOptions, ScriptSource, Strategy, StrategySpec};
 use crate::text::{Source, grouped};
-use crate::view::{self, figure};
+use crate::view::format::{figure, table};
 
 /// Dellacherie's evaluation, written out as hooks.
 const AS_HOOKS: &str = r#"
@@ -80,49 +79,58 @@ pub struct Bench {
     json: bool,
 }
 
+struct Measurement {
+    name: &'static str,
+    decisions: u64,
+    nodes: u64,
+    seconds: f64,
+}
+
 impl Bench {
     pub fn run(self) -> Result<()> {
-        let (mut signature, mut rows, mut objects) = (0, Vec::new(), Vec::new());
+        let mut signature = 0;
+        let mut measurements = Vec::new();
         for workload in &WORKLOADS {
-            let (decisions, nodes, seconds) = self.measure(workload, &mut signature)?;
-            let (decision_rate, node_rate) = (decisions as f64 / seconds, nodes as f64 / seconds);
-            rows.push(vec![workload.name.to_owned(), grouped(decisions), figure(decision_rate), figure(node_rate)]);
-            objects.push(json!({ "name": workload.name, "decisions": decisions, "nodes": nodes, "seconds": seconds, "decisions_per_second": decision_rate, "nodes_per_second": node_rate }));
+            measurements.push(self.measure(workload, &mut signature)?);
         }
         if self.json {
-            return console::print_json(&json!({ "workloads": objects, "signature": format!("{signature:016x}") }));
+            let workloads: Vec<Value> = measurements.iter().map(Measurement::json).collect();
+            return console::print_json(&json!({ "workloads": workloads, "signature": format!("{signature:016x}") }));
         }
-        console::print(format!(
-            "{}\nsignature {signature:016x}\n",
-            view::table(&["workload", "decisions", "a second", "nodes a second"], rows, &[0])
-        ))
+        let header = ["workload", "decisions", "a second", "nodes a second"];
+        let table = table(&header, measurements.iter().map(Measurement::row), &[0]);
+        console::print(format!("{table}\nsignature {signature:016x}\n"))
     }
 
-    /// Decisions, nodes and seconds.
-    fn measure(&self, workload: &Workload, signature: &mut u64) -> Result<(u64, u64, f64)> {
-        let rules = workload
-            .rule
-            .iter()
-            .try_fold(Rules::load(workload.rules)?, |rules, (field, value)| rules.with(field, value))?;
-        let origin = if workload.script.contains('\n') {
-            ScriptSource::Text(Source::new("hooks", workload.script))
+    fn load(&self, workload: &Workload) -> Result<Strategy> {
+        let mut rules = Rules::load(workload.rules)?;
+        if let Some((field, value)) = workload.rule {
+            rules = rules.with(field, value)?;
+        }
+        let options = LoadOptions { interpret: self.interpret, ..LoadOptions::under(&rules) };
+        let spec = if workload.script.contains('\n') {
+            StrategySpec::new(ScriptSource::Text(Source::new("hooks", workload.script)), options)
         } else {
-            ScriptSource::Bundled(workload.script)
+            StrategySpec::find(Path::new(workload.script), options)?
         };
-        let strategy =
-            StrategySpec::new(origin, LoadOptions { interpret: self.interpret, ..LoadOptions::under(&rules) })
-                .load()?;
-        let (contestant, config) =
-            (arena::fixed(strategy, Arc::new(drop)), MatchConfig { rules, max_moves: None, record: true });
-        let (wanted, started, mut decisions, mut nodes) =
-            (workload.decisions / if self.quick { 100 } else { 1 }, Instant::now(), 0, 0);
+        Ok(spec.load()?)
+    }
+
+    fn measure(&self, workload: &Workload, signature: &mut u64) -> Result<Measurement> {
+        let strategy = self.load(workload)?;
+        let config = MatchConfig { rules: strategy.rules().clone(), max_moves: None, record: true };
+        let contestant = arena::silent(strategy);
+        let wanted = workload.decisions / if self.quick { 100 } else { 1 };
+        let mut decisions = 0;
+        let mut nodes = 0;
+        let started = Instant::now();
         for game in 0.. {
             let mut runner = MatchRunner::new(&config, arena::game_seed(1, game), &vec![&*contestant; workload.sides]);
             let is_over = runner.finish(|made| {
                 decisions += made;
                 decisions < wanted
             });
-            arena::trial::failure(&runner, 1, game).map_or(Ok(()), Err)?;
+            rehearsal::check_no_fault(&runner, 1, game)?;
             for side in runner.sides() {
                 nodes += side.nodes;
                 *signature = side.tape.bytes().fold(mix(*signature, side.nodes), |hash, byte| mix(hash, byte.into()));
@@ -131,6 +139,28 @@ impl Bench {
                 break;
             }
         }
-        Ok((decisions, nodes, started.elapsed().as_secs_f64()))
+        Ok(Measurement { name: workload.name, decisions, nodes, seconds: started.elapsed().as_secs_f64() })
+    }
+}
+
+impl Measurement {
+    fn rate(&self, count: u64) -> f64 {
+        count as f64 / self.seconds
+    }
+
+    fn row(&self) -> Vec<String> {
+        let decision_rate = figure(self.rate(self.decisions));
+        vec![self.name.to_owned(), grouped(self.decisions), decision_rate, figure(self.rate(self.nodes))]
+    }
+
+    fn json(&self) -> Value {
+        json!({
+            "name": self.name,
+            "decisions": self.decisions,
+            "nodes": self.nodes,
+            "seconds": self.seconds,
+            "decisions_per_second": self.rate(self.decisions),
+            "nodes_per_second": self.rate(self.nodes),
+        })
     }
 }

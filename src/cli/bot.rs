@@ -1,13 +1,15 @@
+use std::io;
 use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
 
+use super::console;
 use super::options::Loading;
-use super::{console, roster};
-use crate::script::LiveStrategy;
+use crate::arena::Roster;
+use crate::game::Registry;
+use crate::protocol::tbp;
 use crate::text::printable;
-use crate::{arena, tbp};
 
 /// Serve a script as a Tetris Bot Protocol bot on standard input and output
 #[derive(Args)]
@@ -26,21 +28,16 @@ pub struct Bot {
 }
 
 impl Bot {
-    pub fn run(mut self) -> Result<()> {
-        self.loading.rules.get_or_insert_with(|| "guideline".into());
-        let ((spec, strategy), log) = (roster::one(&self.strategy, &self.loading)?, console::log());
-        strategy.announce(&log);
-        let contestant = arena::following(LiveStrategy::from_spec(spec, log.clone())?, log);
-        let complain = |text: String| {
-            console::notice(format_args!("error: {}", text.lines().map(printable).collect::<Vec<_>>().join("\n")))
-        };
-        Ok(tbp::serve(
-            &*contestant,
-            strategy.rules(),
-            self.seed,
-            std::io::stdin().lock(),
-            std::io::stdout().lock(),
-            complain,
-        )?)
+    pub fn run(mut self, registry: &Registry) -> Result<()> {
+        self.loading.rules.get_or_insert_with(|| tbp::USUAL_RULES.into());
+        let script = Roster::one(&self.strategy, &self.loading.options(registry)?)?;
+        let contestant = script.following(&console::log())?;
+        let rules = script.strategy.rules();
+        Ok(tbp::serve(&*contestant, rules, self.seed, io::stdin().lock(), io::stdout().lock(), complain)?)
     }
+}
+
+fn complain(text: String) {
+    let lines: Vec<String> = text.lines().map(printable).collect();
+    console::notice(format_args!("error: {}", lines.join("\n")));
 }

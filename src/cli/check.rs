@@ -4,17 +4,21 @@ use anyhow::{Result, bail};
 use clap::Args;
 use serde_json::{Value, json};
 
+use super::console;
 use super::options::Loading;
-use super::{console, roster};
-use crate::script::{ScriptSource, Strategy, scripts_in};
+use crate::arena::{self, RosterOptions, RuleChange, rehearsal};
+use crate::game::Registry;
+use crate::script::{Analysis, Diagnostic, ScriptSource, Severity, Strategy, StrategySpec, Symbol, scripts_in};
 use crate::text::{counted, grouped, printable};
-use crate::{arena, limits};
+use crate::view::format::hooks_json;
+use crate::view::text::analysis;
+use crate::{Error, limits};
 
 const GAMES: u64 = 3;
 /// With several scripts to check, the prints of one must not bury the verdicts of the rest.
 const PRINTS_AMONG_OTHERS: usize = 10;
 
-/// Load, lint and try scripts, and say which hooks are compiled
+/// Find every mistake in scripts, try them, and say which hooks are compiled
 #[derive(Args)]
 #[command(after_help = "Examples:
   plotwright check mine.rhai
@@ -30,66 +34,132 @@ pub struct Check {
     loading: Loading,
 }
 
+/// What is known of a script before it plays.
+struct Examined {
+    path: PathBuf,
+    diagnostics: Vec<Diagnostic>,
+    symbols: Vec<Symbol>,
+    strategy: crate::Result<Strategy>,
+}
+
+/// A script that has played.
+struct Tried {
+    strategy: Strategy,
+    decisions: u64,
+}
+
 impl Check {
-    pub fn run(self) -> Result<()> {
-        let mut outcomes = Vec::new();
+    pub fn run(self, registry: &Registry) -> Result<()> {
+        let options = self.loading.options(registry)?;
+        let mut reports = Vec::new();
         for named in &self.strategies {
-            let is_folder = named.is_dir() && ScriptSource::find(named, Path::new("")).is_err();
-            let scripts = if is_folder { scripts_in(named)? } else { vec![named.clone()] };
-            let loads: Vec<_> =
-                scripts.iter().map(|script| roster::one(script, &self.loading).map(|(_, strategy)| strategy)).collect();
-            let is_helper = |script: &Path| loads.iter().flatten().any(|strategy| strategy.builds_on(script));
-            for (script, loaded) in
-                scripts.iter().zip(&loads).filter(|(script, loaded)| loaded.is_ok() || !is_helper(script))
-            {
-                outcomes.push(self.check(script, loaded.clone())?);
+            for examined in examine_all(named, &options)? {
+                reports.push(self.try_and_tell(examined)?);
             }
         }
-        let failed = outcomes.iter().filter(|outcome| outcome["ok"] == false).count();
+        let failed = reports.iter().filter(|report| report["ok"] == false).count();
         if self.json {
-            console::print_json(&json!({ "scripts": outcomes }))?;
+            console::print_json(&json!({ "scripts": reports }))?;
         }
         if failed > 0 {
-            bail!("{failed} of {} failed", counted(outcomes.len() as u64, "script"));
+            bail!("{failed} of {} failed", counted(reports.len() as u64, "script"));
         }
         Ok(())
     }
 
-    fn check(&self, script: &Path, loaded: crate::Result<Strategy>) -> Result<Value> {
-        let name = printable(&script.to_string_lossy());
-        let is_alone = self.strategies == [script];
+    /// Returns the script's part of the JSON.
+    fn try_and_tell(&self, examined: Examined) -> Result<Value> {
+        let Examined { path, mut diagnostics, symbols, strategy } = examined;
+        // One that loads announces its own warnings.
+        let mut untold = if strategy.is_ok() { Vec::new() } else { diagnostics.clone() };
+        let tried = strategy.and_then(|strategy| self.try_out(strategy, &path));
+        if let Err(error) = &tried
+            && !diagnostics.iter().any(|known| known.severity == Severity::Error)
+        {
+            let failure = Diagnostic { severity: Severity::Error, error: error.clone() };
+            untold.push(failure.clone());
+            diagnostics.push(failure);
+        }
+        let texts: Vec<String> = analysis::in_reading_order(untold).iter().map(analysis::text).collect();
+        if !texts.is_empty() {
+            console::notice(texts.join("\n\n"));
+        }
+
+        let name = printable(&path.to_string_lossy());
+        if !self.json {
+            console::print(verdict(&name, &tried))?;
+        }
+        let mut report = verdict_json(&name, &tried);
+        report["diagnostics"] = analysis::in_reading_order(diagnostics).iter().map(analysis::diagnostic_json).collect();
+        report["symbols"] = symbols.iter().map(analysis::symbol_json).collect();
+        Ok(report)
+    }
+
+    fn try_out(&self, strategy: Strategy, path: &Path) -> crate::Result<Tried> {
+        let is_alone = self.strategies == [path];
         let cap = if is_alone { limits::PRINTS_PER_ENTRANT } else { PRINTS_AMONG_OTHERS };
         let log = arena::with_print_cap(console::log(), cap);
-        let tried = loaded.and_then(|strategy| {
-            strategy.announce(&log);
-            let decisions = arena::trial::rehearse(&*arena::fixed(strategy.clone(), log), strategy.rules(), GAMES)?;
-            Ok((strategy, decisions))
-        });
-        let (text, outcome) = match tried {
-            Ok((strategy, decisions)) => {
-                let hooks: String =
-                    strategy.hooks().iter().map(|(hook, engine)| format!("  {hook:9}{engine}\n")).collect();
-                let hooks = if hooks.is_empty() {
-                    "  no hooks: the weights alone decide, at full speed\n".to_owned()
-                } else {
-                    hooks
-                };
-                let engines: serde_json::Map<_, _> =
-                    strategy.hooks().into_iter().map(|(hook, engine)| (hook.to_owned(), engine.into())).collect();
-                let warnings: Vec<String> = strategy.warnings().iter().map(crate::Error::brief).collect();
-                let text = format!(
-                    "{name}: ok, {} decisions in {GAMES} short games under {}\n{hooks}",
-                    grouped(decisions),
-                    strategy.rules()
-                );
-                (text, json!({ "script": name, "ok": true, "hooks": engines, "warnings": warnings }))
-            }
-            Err(error) => {
-                console::notice(format_args!("error: {error}"));
-                (format!("{name}: failed\n"), json!({ "script": name, "ok": false, "error": error.brief() }))
-            }
-        };
-        console::print(if self.json { "" } else { &text })?;
-        Ok(outcome)
+        strategy.announce(&log);
+        let decisions = rehearsal::rehearse(&*arena::fixed(strategy.clone(), log), strategy.rules(), GAMES)?;
+        Ok(Tried { strategy, decisions })
+    }
+}
+
+/// A script, or those in a folder. A file there that is no strategy itself, but that another imports, is left out.
+fn examine_all(named: &Path, options: &RosterOptions) -> Result<Vec<Examined>> {
+    let is_folder = named.is_dir() && ScriptSource::find(named, Path::new(""), &options.registry).is_err();
+    let paths = if is_folder { scripts_in(named)? } else { vec![named.to_owned()] };
+    let mut all: Vec<Examined> = paths.into_iter().map(|path| examine(path, options)).collect();
+    let loaded: Vec<Strategy> = all.iter().filter_map(|examined| examined.strategy.clone().ok()).collect();
+    all.retain(|examined| examined.strategy.is_ok() || !loaded.iter().any(|other| other.builds_on(&examined.path)));
+    Ok(all)
+}
+
+fn examine(path: PathBuf, options: &RosterOptions) -> Examined {
+    let (spec, analysis) = match analyse(&path, options) {
+        Ok(analysed) => analysed,
+        Err(error) => return Examined { path, diagnostics: Vec::new(), symbols: Vec::new(), strategy: Err(error) },
+    };
+    let strategy = analysis.checked.and_then(|checked| spec.build(checked));
+    let as_warning = |error: Error| Diagnostic { severity: Severity::Warning, error };
+    let diagnostics = match &strategy {
+        Ok(strategy) => strategy.warnings().into_iter().map(as_warning).collect(),
+        Err(_) => analysis.diagnostics,
+    };
+    Examined { path, diagnostics, symbols: analysis.symbols, strategy }
+}
+
+fn analyse(path: &Path, options: &RosterOptions) -> crate::Result<(StrategySpec, Analysis)> {
+    let mut spec = StrategySpec::new(options.script_named(path)?, options.load_options()?);
+    spec.overrides = options.overrides.clone();
+    let mut rules = options.rules.clone();
+    if rules.is_none() && !options.rule_changes.is_empty() {
+        rules = spec.analyse()?.rules;
+    }
+    spec.options.rules = rules.map(|rules| RuleChange::apply_all(&options.rule_changes, rules)).transpose()?;
+    let analysis = spec.analyse()?;
+    Ok((spec, analysis))
+}
+
+fn verdict(name: &str, tried: &crate::Result<Tried>) -> String {
+    let Ok(Tried { strategy, decisions }) = tried else { return format!("{name}: failed\n") };
+    let decisions = grouped(decisions);
+    let mut text = format!("{name}: ok, {decisions} decisions in {GAMES} short games under {}\n", strategy.rules());
+    for hook in strategy.hooks() {
+        text += &format!("  {:9}{}\n", hook.name, hook.engine);
+    }
+    if strategy.hooks().is_empty() {
+        text += "  no hooks: the weights alone decide, at full speed\n";
+    }
+    text
+}
+
+fn verdict_json(name: &str, tried: &crate::Result<Tried>) -> Value {
+    match tried {
+        Ok(Tried { strategy, .. }) => {
+            let warnings: Vec<String> = strategy.warnings().iter().map(Error::brief).collect();
+            json!({ "script": name, "ok": true, "hooks": hooks_json(strategy), "warnings": warnings })
+        }
+        Err(error) => json!({ "script": name, "ok": false, "error": error.brief() }),
     }
 }

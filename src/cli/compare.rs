@@ -1,15 +1,15 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use clap::Args;
+use clap::{Args, value_parser};
 
+use super::console::{self, Usage};
 use super::options::{Dealing, Loading, Thinking, finite};
-use super::roster::Roster;
-use super::{Usage, console};
-use crate::arena::MatchConfig;
-use crate::arena::compare::Trial;
+use crate::arena::compare::SequentialTest;
+use crate::arena::{MatchConfig, Roster, RosterOptions};
+use crate::game::Registry;
 use crate::limits;
-use crate::view::comparison;
+use crate::view::text::comparison;
 
 const LARGEST_LEAD: f64 = 1_000.0;
 
@@ -30,7 +30,8 @@ pub struct Compare {
     #[arg(long, value_name = "ELO", default_value = "10", value_parser = finite, allow_negative_numbers = true)]
     elo1: f64,
     /// Stop undecided after this many games
-    #[arg(long, value_name = "N", default_value_t = 50_000, value_parser = clap::value_parser!(u64).range(2..=limits::GAMES))]
+    #[arg(long, value_name = "N", default_value_t = 50_000)]
+    #[arg(value_parser = value_parser!(u64).range(2..=limits::GAMES))]
     games: u64,
     /// Print one JSON object
     #[arg(long)]
@@ -44,30 +45,37 @@ pub struct Compare {
 }
 
 impl Compare {
-    pub fn run(self) -> Result<()> {
+    pub fn run(self, registry: &Registry) -> Result<()> {
         if self.elo0 >= self.elo1 || self.elo0 < -LARGEST_LEAD || self.elo1 > LARGEST_LEAD {
             bail!(Usage("`--elo0` must be below `--elo1`, and both between -1000 and 1000"));
         }
-        let roster = Roster::of(&[self.a, self.b], &self.loading, self.thinking)?;
-        let [a, b] = &roster.contestants(&console::log(), false)?[..] else {
+        let options = RosterOptions { think_ms: self.thinking.think, ..self.loading.options(registry)? };
+        let roster = Roster::of(&[self.a, self.b], &options)?;
+        let [a, b] = &roster.contestants(&console::log())?[..] else {
             bail!(Usage("`compare` takes two strategies, not folders of them"))
         };
         let config = MatchConfig { rules: roster.rules, max_moves: Some(self.dealing.move_cap()), record: false };
-        let (seed, hypotheses) = (self.dealing.seed_or(None), (self.elo0, self.elo1));
-        let (trial, bar) = (
-            Trial { config: &config, contestants: [&**a, &**b], seed, max_pairs: self.games / 2, hypotheses },
-            console::games_bar(self.games),
-        );
-        let result = trial.run(&self.dealing.pool()?, |so_far| {
+        let test = SequentialTest {
+            config: &config,
+            contestants: [&**a, &**b],
+            seed: self.dealing.seed_or(None),
+            max_pairs: self.games / 2,
+            elo0: self.elo0,
+            elo1: self.elo1,
+        };
+        let bar = console::games_bar(self.games);
+        let result = test.run(&self.dealing.pool()?, |so_far| {
             bar.set_position(so_far.games());
             bar.set_message(comparison::progress(so_far));
         })?;
         drop(bar);
-        result.notice(&config).iter().for_each(|notice| console::notice(format_args!("note: {notice}")));
+        if let Some(notice) = result.notice(&config) {
+            console::note(&notice);
+        }
         if self.json {
-            console::print_json(&comparison::json(&result, &trial))
+            console::print_json(&comparison::json(&result, &test))
         } else {
-            console::print(comparison::text(&result, &trial))
+            console::print(comparison::text(&result, &test))
         }
     }
 }

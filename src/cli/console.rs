@@ -10,13 +10,18 @@ use indicatif::{MultiProgress, ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::script::Log;
 use crate::text::terminal_safe;
-use crate::{interrupt, threads};
+use crate::{interrupt, protocol, threads};
 
 const TIME_TO_STOP: Duration = Duration::from_millis(1500);
 const TIME_FOR_LAST_WORDS: Duration = Duration::from_millis(50);
 
 /// Whatever bars are showing, so that a notice can go above them.
 static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
+
+/// A mistake in the use of a command that the parser cannot see. It exits with status 2, as the parser's do.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct Usage(pub &'static str);
 
 pub fn print(text: impl Display) -> Result<()> {
     write_out(terminal_safe(&text.to_string()))
@@ -79,6 +84,6 @@ fn exit_if_still_running() {
 }
 
 fn exit_now() -> ! {
-    crate::tbp::kill_all();
+    protocol::kill_all();
     std::process::exit(130)
 }

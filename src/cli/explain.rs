@@ -1,20 +1,16 @@
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use clap::Args;
 
-use super::console;
+use super::console::{self, Usage};
+use super::game_options::{GameOptions, GivenOptions, board_source};
 use super::options::{Loading, count};
-use super::roster::{Member, Roster};
-use crate::Error;
-use crate::arena::retrospect::Question;
-use crate::arena::tournament_file::Entry;
-use crate::arena::{Entrant, Results, Side};
-use crate::game::{Example, Rng, Stream};
-use crate::games::tetris::fumen;
+use crate::arena::{Entrant, Results, Roster, RosterOptions, StoredDecision};
+use crate::game::{Actor, GivenPosition, Registry, Turn, view_of};
 use crate::script::{self, Explanation, ScriptAgent, Strategy};
-use crate::text::{Source, counted};
-use crate::view::explain;
+use crate::text::counted;
+use crate::view::text::explain;
 
 const SHOWN_AS_TEXT: usize = 5;
 
@@ -27,15 +23,9 @@ const SHOWN_AS_TEXT: usize = 5;
 pub struct Explain {
     /// A script's path, or a bundled name
     strategy: PathBuf,
-    /// A board file, top row first, or a fumen [default: a game's start]
-    #[arg(long, value_name = "FILE|FUMEN", conflicts_with = "from")]
+    /// A board file, top row first, or a board in the game's notation [default: a game's start]
+    #[arg(long, value_name = "FILE|TEXT", conflicts_with = "from")]
     board: Option<PathBuf>,
-    /// The current piece, then those known to follow
-    #[arg(long, value_name = "TIO", conflicts_with = "from")]
-    queue: Option<String>,
-    /// The piece in the hold
-    #[arg(long, value_name = "T", conflicts_with = "from")]
-    hold: Option<String>,
     /// Take the position from a game in this results folder
     #[arg(long, value_name = "DIR", requires = "game", conflicts_with_all = ["rules", "rule"])]
     from: Option<PathBuf>,
@@ -61,79 +51,68 @@ pub struct Explain {
     loading: Loading,
 }
 
-/// A board file, or a board pasted in its place.
-pub fn board_source(board: &Path) -> crate::Result<Source> {
-    let is_pasted = |text: &str| fumen::starts_in(text) || text.starts_with('[') || text.contains('\n');
-    match board.to_str() {
-        Some(text) if is_pasted(text) && !board.is_file() => Ok(Source::new("--board", text)),
-        _ => Source::read(board),
-    }
-}
-
 impl Explain {
-    pub fn run(self) -> Result<()> {
+    pub const GAME_OPTIONS: GameOptions = GameOptions(|game| &game.position_options);
+
+    pub fn run(self, registry: &Registry, own: GivenOptions) -> Result<()> {
+        let options = self.loading.options(registry)?;
         let explanation = match &self.from {
-            Some(folder) => self.stored_position(&Results::open(std::slice::from_ref(folder))?)?,
-            None => self.given_position()?,
-        };
-        script::take_prints().iter().for_each(console::notice);
-        match self.json {
-            true => console::print_json(&explain::json(&explanation, self.top.unwrap_or(usize::MAX))),
-            false if explanation.moves.is_empty() => console::print("There is no legal move: the game is over here.\n"),
-            false => console::print(explain::text(&explanation, self.top.unwrap_or(SHOWN_AS_TEXT))),
-        }
-    }
-
-    fn given_position(&self) -> Result<Explanation> {
-        let (_, strategy) = super::roster::one(&self.strategy, &self.loading)?;
-        strategy.announce(&console::log());
-        let seed = self.seed.unwrap_or(0);
-        let board = self.board.as_deref().map(board_source).transpose()?;
-        let mut game = strategy.rules().set.example(&Example {
-            board,
-            queue: self.queue.clone(),
-            hold: self.hold.clone(),
-            seed,
-            on_notice: Some(console::note),
-        })?;
-        let mut mind = ScriptAgent::new(strategy, Rng::new(seed, Stream::Script, 0));
-        let mut explanation = Err(Error::input("there is no decision to explain"));
-        game.with_turn(0, &mut |turn| explanation = mind.explain(turn));
-        Ok(explanation?)
-    }
-
-    fn stored_position(&self, results: &Results) -> Result<Explanation> {
-        let mut roster = Roster::gather(
-            &[Entry::new(&self.strategy)],
-            Some(results.config.rules.clone()),
-            &self.loading,
-            Default::default(),
-        )?;
-        roster.broken.pop().map_or(Ok(()), |broken| Err(broken.1))?;
-        let Some(strategy) = roster.members.first().and_then(Member::strategy) else {
-            bail!("`explain` needs a script")
-        };
-        let (record, wanted) = (results.game(self.game.unwrap_or(1))?, self.move_number.unwrap_or(1));
-        let entrant = |side: &Side| &results.manifest.entrants[side.entrant];
-        let kinships: Vec<Kinship> = record.sides.iter().map(|side| Kinship::of(strategy, entrant(side))).collect();
-        let seat = self.seat.or((0..kinships.len()).min_by_key(|&seat| kinships[seat])).unwrap_or(0);
-        match record.sides.get(seat) {
-            None => bail!("game {} has seats 0 to {}", record.game, record.sides.len() - 1),
-            Some(side) if wanted > side.moves + u64::from(side.fault.is_some()) => {
-                bail!("seat {seat} made {} in game {}", counted(side.moves, "move"), record.game)
+            None => self.given_position(&options, own)?,
+            Some(_) if !own.values.is_empty() => {
+                bail!(Usage("`--from` gives the whole position, and cannot add to it"))
             }
-            Some(_) => {}
+            Some(folder) => self.stored_position(&Results::open(std::slice::from_ref(folder), registry)?, options)?,
+        };
+        for text in script::take_prints() {
+            console::notice(text);
         }
-        let mut strategy = strategy.clone();
-        if kinships[seat] != Kinship::Stranger {
-            strategy = with_settings_of(entrant(&record.sides[seat]), &strategy)?;
+        if self.json {
+            return console::print_json(&explain::json(&explanation, self.top.unwrap_or(usize::MAX)));
         }
-        if strategy.fingerprint() != entrant(&record.sides[seat]).fingerprint {
-            let name = &record.sides[seat].name;
+        if explanation.moves.is_empty() {
+            return console::print("There is no legal move: the game is over here.\n");
+        }
+        console::print(explain::text(&explanation, self.top.unwrap_or(SHOWN_AS_TEXT)))
+    }
+
+    fn given_position(&self, options: &RosterOptions, own: GivenOptions) -> Result<Explanation> {
+        let strategy = Roster::one(&self.strategy, options)?.strategy;
+        strategy.announce(&console::log());
+        let rules = strategy.rules();
+        own.check(rules.info())?;
+        let seed = self.seed.unwrap_or(0);
+        let board = self.board.as_deref().map(|board| board_source(board, rules)).transpose()?;
+        let given = GivenPosition { board, options: own.values, seed, on_notice: Some(console::note) };
+        let position = rules.set.set_up(&given)?;
+        let seat = if let Actor::Seat(seat) = position.actor() { seat } else { 0 };
+        let turn = Turn { position: &*view_of(&*position, seat), seat };
+        Ok(ScriptAgent::new(strategy, seed, seat).explain(turn)?)
+    }
+
+    fn stored_position(&self, results: &Results, mut options: RosterOptions) -> Result<Explanation> {
+        options.rules = Some(results.config.rules.clone());
+        let mut strategy = Roster::one(&self.strategy, &options)?.strategy;
+        let record = results.game(self.game.unwrap_or(1))?;
+        let move_number = self.move_number.unwrap_or(1);
+        let entrant_at = |seat: usize| &results.manifest.entrants[record.sides[seat].entrant];
+        let nearest = (0..record.sides.len()).min_by_key(|&seat| Kinship::of(&strategy, entrant_at(seat)));
+        let seat = self.seat.or(nearest).unwrap_or(0);
+
+        let Some(side) = record.sides.get(seat) else {
+            bail!("game {} has seats 0 to {}", record.game, record.sides.len() - 1)
+        };
+        if move_number > side.moves + u64::from(side.fault.is_some()) {
+            bail!("seat {seat} made {} in game {}", counted(side.moves, "move"), record.game);
+        }
+        if Kinship::of(&strategy, entrant_at(seat)) != Kinship::Stranger {
+            strategy = with_settings_of(entrant_at(seat), &strategy)?;
+        }
+        if strategy.fingerprint() != entrant_at(seat).fingerprint {
+            let name = &side.name;
             console::note(&format!("this is not the script that played as `{name}`, so it may choose otherwise"));
         }
         strategy.announce(&console::log());
-        Ok(Question { results, record: &record, seat, move_number: wanted, seed: self.seed }.explain(&strategy)?)
+        Ok(StoredDecision { results, record: &record, seat, move_number, seed: self.seed }.explain(&strategy)?)
     }
 }
 
@@ -164,14 +143,13 @@ impl Kinship {
 /// The weights, search and plot that the entrant played with, as far as the script still has them and the
 /// command line does not say otherwise.
 fn with_settings_of(entrant: &Entrant, strategy: &Strategy) -> crate::Result<Strategy> {
-    let declarations = &strategy.program().declarations;
+    let declarations = strategy.declarations();
     let mut settings = entrant.overrides.clone();
-    settings.weights.retain(|key, _| declarations.plot_and_slot(key).is_ok());
+    settings.weights.retain(|key, _| declarations.weight_key(key).is_ok());
     settings.plot.take_if(|plot| declarations.plot_index(plot).is_err());
-    strategy.changed(|given| {
-        settings.weights.append(&mut given.weights);
-        settings.search.append(&mut given.search);
-        settings.plot = given.plot.take().or(settings.plot);
-        *given = settings;
-    })
+    let given = strategy.overrides().clone();
+    settings.weights.extend(given.weights);
+    settings.search.extend(given.search);
+    settings.plot = given.plot.or(settings.plot);
+    strategy.with_overrides(settings)
 }

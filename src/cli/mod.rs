@@ -2,19 +2,21 @@
 
 mod bench;
 mod bot;
-mod catalogue;
 mod check;
 mod compare;
 mod console;
 mod explain;
-mod live;
+mod game_options;
+mod list;
+mod live_ladder;
 mod new;
 mod options;
 mod perft;
 mod play;
+mod primitives;
 mod replay;
 mod report;
-mod roster;
+mod rules;
 mod tournament;
 mod tune;
 mod tuned_script;
@@ -23,7 +25,14 @@ mod watch;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
+
+use self::console::Usage;
+use self::explain::Explain;
+use self::perft::Perft;
+use self::replay::Replay;
+use crate::game::Registry;
+use crate::{script, threads};
 
 const EXAMPLES: &str = "\
 A STRATEGY is a path to a .rhai script, or a bundled name (see `plotwright list`).
@@ -48,16 +57,16 @@ enum Command {
     Tournament(tournament::Tournament),
     Compare(compare::Compare),
     Report(report::Report),
-    Replay(replay::Replay),
+    Replay(Replay),
     Tune(tune::Tune),
     New(new::New),
     Check(check::Check),
-    Explain(explain::Explain),
-    List(catalogue::List),
-    Primitives(catalogue::Primitives),
-    Rules(catalogue::ShowRules),
+    Explain(Explain),
+    List(list::List),
+    Primitives(primitives::Primitives),
+    Rules(rules::ShowRules),
     Bot(bot::Bot),
-    Perft(perft::Perft),
+    Perft(Perft),
     Bench(bench::Bench),
     /// Print a shell's completions
     #[command(
@@ -68,45 +77,51 @@ enum Command {
     },
 }
 
-/// A mistake in the use of a command that the parser cannot see. It exits with status 2, as the parser's do.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-struct Usage(&'static str);
-
-/// Runs the command that the process was started with.
-pub fn main() -> ExitCode {
-    let command = Cli::parse().command;
-    crate::script::silence_caught_panics();
-    match crate::threads::with_large_stack(|| Ok(run(command))).unwrap_or_else(|error| Err(error.into())) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            console::notice(format_args!("error: {error:#}"));
-            ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })
-        }
-    }
+/// Runs the command that the process was started with, as the `plotwright` program does, with the games and
+/// strategies of `registry`.
+///
+/// Make a [`MeteredAllocator`](crate::MeteredAllocator) the program's allocator, so that scripts keep to their limit
+/// on memory.
+pub fn run_command_line(registry: &Registry) -> ExitCode {
+    let matches = parser(registry).get_matches();
+    script::silence_caught_panics();
+    let outcome = threads::with_large_stack(|| Ok(run(&matches, registry)));
+    let Err(error) = outcome.unwrap_or_else(|error| Err(error.into())) else { return ExitCode::SUCCESS };
+    console::notice(format_args!("error: {error:#}"));
+    ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })
 }
 
-fn run(command: Command) -> Result<()> {
-    match command {
-        Command::Play(command) => command.run(),
-        Command::Watch(command) => command.run(),
-        Command::Tournament(command) => command.run(),
-        Command::Compare(command) => command.run(),
-        Command::Report(command) => command.run(),
-        Command::Replay(command) => command.run(),
-        Command::Tune(command) => command.run(),
-        Command::New(command) => command.run(),
-        Command::Check(command) => command.run(),
-        Command::Explain(command) => command.run(),
-        Command::List(command) => command.run(),
-        Command::Primitives(command) => command.run(),
-        Command::Rules(command) => command.run(),
-        Command::Bot(command) => command.run(),
-        Command::Perft(command) => command.run(),
+fn parser(registry: &Registry) -> clap::Command {
+    Cli::command().mut_subcommands(|command| match command.get_name() {
+        "explain" => Explain::GAME_OPTIONS.add_to(command, registry),
+        "perft" => Perft::GAME_OPTIONS.add_to(command, registry),
+        "replay" => Replay::GAME_OPTIONS.add_to(command, registry),
+        _ => command,
+    })
+}
+
+fn run(matches: &ArgMatches, registry: &Registry) -> Result<()> {
+    let arguments = matches.subcommand().map_or(matches, |(_, arguments)| arguments);
+    match Cli::from_arg_matches(matches)?.command {
+        Command::Play(command) => command.run(registry),
+        Command::Watch(command) => command.run(registry),
+        Command::Tournament(command) => command.run(registry),
+        Command::Compare(command) => command.run(registry),
+        Command::Report(command) => command.run(registry),
+        Command::Replay(command) => command.run(registry, Replay::GAME_OPTIONS.given(arguments, registry)),
+        Command::Tune(command) => command.run(registry),
+        Command::New(command) => command.run(registry),
+        Command::Check(command) => command.run(registry),
+        Command::Explain(command) => command.run(registry, Explain::GAME_OPTIONS.given(arguments, registry)),
+        Command::List(command) => command.run(registry),
+        Command::Primitives(command) => command.run(registry),
+        Command::Rules(command) => command.run(registry),
+        Command::Bot(command) => command.run(registry),
+        Command::Perft(command) => command.run(registry, Perft::GAME_OPTIONS.given(arguments, registry)),
         Command::Bench(command) => command.run(),
         Command::Completions { shell } => {
             let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Cli::command(), "plotwright", &mut script);
+            clap_complete::generate(shell, &mut parser(registry), "plotwright", &mut script);
             console::print(String::from_utf8_lossy(&script))
         }
     }

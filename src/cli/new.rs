@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use clap::Args;
 
+use super::console;
 use super::options::Loading;
-use super::{console, roster};
-use crate::script::ScriptSource;
+use crate::arena::{Roster, ScriptMember};
+use crate::game::Registry;
 use crate::stored::folder_of;
 use crate::text::printable;
 
@@ -27,15 +28,13 @@ pub struct New {
 }
 
 impl New {
-    pub fn run(self) -> Result<()> {
+    pub fn run(self, registry: &Registry) -> Result<()> {
         let mut loading = Loading::default();
         loading.script_root = self.script_root;
-        let (spec, strategy) = roster::one(&self.from, &loading)?;
+        let ScriptMember { spec, strategy } = Roster::one(&self.from, &loading.options(registry)?)?;
         let path = if self.file.extension().is_none() { self.file.with_extension("rhai") } else { self.file };
-        let needs_neighbours =
-            strategy.program().files.iter().filter(|file| matches!(file.0, ScriptSource::File(_))).count() > 1;
-        if let ScriptSource::File(original) = &spec.origin
-            && needs_neighbours
+        if let Some(original) = strategy.path()
+            && strategy.paths().count() > 1
             && folder_of(original).canonicalize().ok() != folder_of(&path).canonicalize().ok()
         {
             bail!(
@@ -53,7 +52,7 @@ impl New {
             printable(strategy.name()),
             strategy.rules().game(),
         );
-        create(&path, &(spec.origin.read()?.text().to_owned() + guide.as_str()))?;
+        create(&path, &(spec.source.read()?.text().to_owned() + guide.as_str()))?;
         console::print(format!("Created {shown}. Watch it, and edit it as it plays:\n  plotwright watch {typed}\n"))
     }
 }

@@ -7,9 +7,11 @@ use clap::builder::RangedU64ValueParser;
 use clap::{Args, value_parser};
 
 use super::console;
-use crate::arena::{self, Pool};
+use crate::arena::{self, Pool, RosterOptions, RuleChange};
+use crate::game::Registry;
 use crate::script::Overrides;
-use crate::{Rules, limits};
+use crate::search::SettingValue;
+use crate::{limits, protocol};
 
 #[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Rules and scripts")]
@@ -18,20 +20,20 @@ pub struct Loading {
     #[arg(long, value_name = "NAME|FILE.ron")]
     pub rules: Option<PathBuf>,
     /// Change one field of the rules; may be repeated
-    #[arg(long, value_name = "KEY=VALUE", value_parser = pair)]
-    pub rule: Vec<(String, String)>,
+    #[arg(long, value_name = "KEY=VALUE", value_parser = rule_change)]
+    rule: Vec<RuleChange>,
     /// Change a weight in every plot, or PLOT.WEIGHT in one; may be repeated
     #[arg(long, value_name = "WEIGHT=VALUE", value_parser = numeric_pair)]
     set: Vec<(String, f64)>,
-    /// Change depth, width, nodes, cutoff, loss, floor or pause; may be repeated
-    #[arg(long, value_name = "KEY=VALUE", value_parser = numeric_pair)]
-    search: Vec<(String, f64)>,
+    /// Change a key of SEARCH, such as method, depth, width or nodes; may be repeated
+    #[arg(long, value_name = "KEY=VALUE", value_parser = search_setting)]
+    search: Vec<(String, SettingValue)>,
     /// Stay in this plot
     #[arg(long, value_name = "NAME")]
     plot: Option<String>,
     /// Compile nothing: the same games, more slowly
     #[arg(long)]
-    pub interpret: bool,
+    interpret: bool,
     /// Let scripts import and extend files anywhere under this folder
     #[arg(long, value_name = "DIR")]
     pub script_root: Option<PathBuf>,
@@ -59,22 +61,21 @@ pub struct Thinking {
 }
 
 impl Loading {
-    pub fn overrides(&self) -> Overrides {
-        Overrides {
-            weights: self.set.iter().cloned().collect(),
-            search: self.search.iter().cloned().collect(),
-            plot: self.plot.clone(),
-        }
-    }
-
-    /// The options that hold for a strategy's rivals, who take its rules.
-    pub fn for_rivals(&self) -> Self {
-        Self { rules: None, rule: Vec::new(), set: Vec::new(), plot: None, ..self.clone() }
-    }
-
-    /// `rules`, with each `--rule` applied in order.
-    pub fn changed(&self, rules: Rules) -> crate::Result<Rules> {
-        self.rule.iter().try_fold(rules, |rules, (field, value)| rules.with(field, value))
+    pub fn options(&self, registry: &Registry) -> crate::Result<RosterOptions> {
+        Ok(RosterOptions {
+            registry: registry.clone(),
+            protocols: protocol::FOR_ENTRANTS,
+            rules: self.rules.as_ref().map(|name| registry.rules(name)).transpose()?,
+            rule_changes: self.rule.clone(),
+            overrides: Overrides {
+                weights: self.set.iter().cloned().collect(),
+                search: self.search.iter().cloned().collect(),
+                plot: self.plot.clone(),
+            },
+            interpret: self.interpret,
+            script_root: self.script_root.clone(),
+            think_ms: None,
+        })
     }
 }
 
@@ -102,7 +103,20 @@ pub fn count(most: u64) -> RangedU64ValueParser<u64> {
     value_parser!(u64).range(1..=most)
 }
 
-pub fn pair(text: &str) -> Result<(String, String), String> {
+pub fn rule_change(text: &str) -> Result<RuleChange, String> {
+    let (field, value) = pair(text)?;
+    Ok(RuleChange { field, value })
+}
+
+fn search_setting(text: &str) -> Result<(String, SettingValue), String> {
+    let (key, value) = pair(text)?;
+    if SettingValue::is_word_for(&key) {
+        return Ok((key, SettingValue::Word(value)));
+    }
+    Ok((key, SettingValue::Number(finite(&value)?)))
+}
+
+fn pair(text: &str) -> Result<(String, String), String> {
     let (key, value) = text.split_once('=').ok_or("write it as a name, `=` and a value")?;
     Ok((key.trim().to_owned(), value.trim().to_owned()))
 }
@@ -133,10 +147,15 @@ mod tests {
         }
 
         #[test]
-        fn any_rule_is_applied_or_refused(name in "classic|battle|guideline|standard", field in "height|previews|size|spawns|mode|line_attack|\\PC{0,5}", value in "[-0-9\\[\\](){}\":,. a-zé]{0,12}") {
-            if let Ok(rules) = Rules::load(name).unwrap().with(&field, &value).map_err(|error| error.to_string()) {
+        fn any_rule_is_applied_or_refused(
+            name in "classic|battle|guideline|standard",
+            field in "height|previews|size|spawns|mode|line_attack|\\PC{0,5}",
+            value in "[-0-9\\[\\](){}\":,. a-zé]{0,12}",
+        ) {
+            let registry = Registry::bundled();
+            if let Ok(rules) = registry.rules(name).unwrap().with(&field, &value).map_err(|error| error.to_string()) {
                 let text = rules.to_ron();
-                assert_eq!(Rules::from_ron(&crate::text::Source::new("stored", &text)).unwrap().to_ron(), text);
+                assert_eq!(registry.rules_from_ron(&crate::text::Source::new("stored", &text)).unwrap().to_ron(), text);
             }
         }
     }

@@ -5,58 +5,72 @@ use anyhow::{Result, bail};
 use clap::Args;
 use serde_json::json;
 
-use super::console;
-use super::explain::board_source;
-use crate::games::tetris::{self, CEILING, Diagram, notation};
-use crate::view::figure;
+use super::console::{self, Usage};
+use super::game_options::{GameOptions, GivenOptions, board_source};
+use super::options::{count, rule_change};
+use crate::arena::RuleChange;
+use crate::game::{GivenPosition, Registry, Rules, perft};
+use crate::limits;
+use crate::view::format::figure;
 
-/// Each piece multiplies the work by about twenty, and eight take minutes.
-const MOST_PIECES: usize = 10;
+const NOTHING_TO_COUNT: Usage = Usage("say what to count: `--rules` with `--depth`, or as `perft --help` shows");
 
-/// Count the ways to place a queue of pieces, to check the move generator
+/// Count the lines of play from a position, to check a game's moves
 #[derive(Args)]
 #[command(after_help = "Examples:
+  plotwright perft --rules standard --depth 4
   plotwright perft --queue IOLJS
   plotwright perft --queue T --board slot.txt --spins")]
 pub struct Perft {
-    /// The pieces, in order
-    #[arg(long, value_name = "TIO")]
-    queue: String,
-    /// A board file, top row first, or a fumen [default: empty]
-    #[arg(long, value_name = "FILE|FUMEN")]
+    /// Count the lines of this many moves, those of chance included
+    #[arg(long, value_name = "N", requires = "rules", value_parser = count(limits::SEARCH_DEPTH.into()))]
+    depth: Option<u64>,
+    /// A rule set's name or a RON file
+    #[arg(long, value_name = "NAME|FILE.ron")]
+    rules: Option<PathBuf>,
+    /// Change one field of the rules; may be repeated
+    #[arg(long, value_name = "KEY=VALUE", requires = "depth", value_parser = rule_change)]
+    rule: Vec<RuleChange>,
+    /// A board file, top row first, or a board in the game's notation [default: a game's start]
+    #[arg(long, value_name = "FILE|TEXT")]
     board: Option<PathBuf>,
-    /// Count a T placement once for each kind of spin that can end in it
-    #[arg(long)]
-    spins: bool,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
 }
 
 impl Perft {
-    pub fn run(self) -> Result<()> {
-        let queue = notation::parse_queue(&self.queue)?;
-        if !(1..=MOST_PIECES).contains(&queue.len()) {
-            bail!("`--queue` takes 1 to {MOST_PIECES} pieces, not {}", queue.len());
+    pub const GAME_OPTIONS: GameOptions = GameOptions(|game| &game.perft_options);
+
+    pub fn run(self, registry: &Registry, own: GivenOptions) -> Result<()> {
+        if self.depth.is_some() && !own.values.is_empty() {
+            bail!(Usage("`--depth` counts moves under the rules, and a game's own options count otherwise: give one"));
         }
-        let diagram = match &self.board {
-            Some(board) => Diagram::read(&board_source(board)?, CEILING)?,
-            None => Diagram::default(),
-        };
-        for notice in &diagram.notices {
-            console::note(notice);
-        }
+        let rules = self.rules(registry, &own)?;
+        own.check(rules.info())?;
+        let board = self.board.as_deref().map(|board| board_source(board, &rules)).transpose()?;
+        let given = GivenPosition { board, options: own.values, seed: 0, on_notice: Some(console::note) };
+
         let started = Instant::now();
-        let count = tetris::perft(&notation::board(&diagram.colours), &queue, self.spins);
+        let count = match self.depth {
+            Some(depth) => perft(&*rules.set.set_up(&given)?, depth as u32)?,
+            None => rules.set.own_perft(&given).ok_or(NOTHING_TO_COUNT)??,
+        };
         let seconds = started.elapsed().as_secs_f64();
         if self.json {
             return console::print_json(&json!({ "count": count, "seconds": seconds }));
         }
-        console::notice(format_args!(
-            "{} s, {} leaves a second",
-            figure(seconds),
-            figure(count as f64 / seconds.max(1e-9))
-        ));
+        let rate = figure(count as f64 / seconds.max(1e-9));
+        console::notice(format_args!("{} s, {rate} leaves a second", figure(seconds)));
         console::print(format!("{count}\n"))
+    }
+
+    /// Without `--rules`, the options say which game is meant.
+    fn rules(&self, registry: &Registry, own: &GivenOptions) -> Result<Rules> {
+        if let Some(name) = &self.rules {
+            return Ok(RuleChange::apply_all(&self.rule, registry.rules(name)?)?);
+        }
+        let game = registry.games().iter().find(|game| own.suit(game.info())).ok_or(NOTHING_TO_COUNT)?;
+        Ok(registry.rules_of(game, &game.rule_sets[0])?)
     }
 }

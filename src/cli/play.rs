@@ -1,5 +1,4 @@
-use std::fmt::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Instant;
 
@@ -7,15 +6,18 @@ use anyhow::Result;
 use clap::Args;
 use serde_json::json;
 
+use super::console;
 use super::options::{Dealing, Loading, count};
-use super::{console, roster};
-use crate::arena::{self, Halt, Ledger, MatchConfig, MatchRunner, Order, Record, Update};
-use crate::game::{End, Grid};
-use crate::script::LiveStrategy;
+use crate::arena::{
+    self, Contestant, Halt, Ledger, MatchConfig, MatchRunner, Order, Record, Roster, Update, rehearsal,
+};
+use crate::game::{End, Grid, Registry};
+use crate::script::Strategy;
 use crate::text::{counted, grouped, printable};
-use crate::view::html::{PLAYBACKS, Report};
-use crate::view::summary::{self, Summary};
-use crate::{Strategy, limits};
+use crate::view::format::hooks_json;
+use crate::view::text::summary::{self, Summary};
+use crate::view::web::{PLAYBACKS, Report};
+use crate::{interrupt, limits};
 
 /// How many moves a game plays between reports of its progress.
 const MOVES_PER_REPORT: u64 = 64;
@@ -47,106 +49,151 @@ pub struct Play {
     loading: Loading,
 }
 
-#[derive(Default)]
-struct Played {
+/// What every game of the run is played with.
+struct SoloRun<'a> {
+    contestant: &'a dyn Contestant,
+    config: MatchConfig,
+    seed: u64,
+    /// Of all games so far, for the progress bar.
+    moves: AtomicU64,
+}
+
+struct PlayedGame {
+    record: Record,
+    /// Only if it is the one game.
+    last_board: Option<Grid>,
+}
+
+struct PlayedGames {
     summary: Summary,
-    /// Each game as JSON, with commas between.
+    /// Only for a report.
+    ledger: Ledger,
+    playbacks: Vec<Record>,
+    /// Each game as JSON, with commas between. As values, a million of them would take a gigabyte.
     listed: String,
-    films: Vec<Record>,
     last_board: Option<Grid>,
 }
 
 impl Play {
-    pub fn run(self) -> Result<()> {
-        let ((spec, strategy), log) = (roster::one(&self.strategy, &self.loading)?, console::log());
-        strategy.announce(&log);
-        let contestant = match self.reload {
-            true => arena::following(LiveStrategy::from_spec(spec, log.clone())?, log),
-            false => arena::fixed(strategy.clone(), log),
+    pub fn run(self, registry: &Registry) -> Result<()> {
+        let script = Roster::one(&self.strategy, &self.loading.options(registry)?)?;
+        let log = console::log();
+        let contestant = if self.reload {
+            script.following(&log)?
+        } else {
+            script.strategy.announce(&log);
+            arena::fixed(script.strategy.clone(), log)
         };
-        let (seed, pool, bar) = (self.dealing.seed_or(None), self.dealing.pool()?, console::games_bar(self.games));
-        let config = MatchConfig { rules: strategy.rules().clone(), max_moves: self.dealing.max_moves, record: false };
-        let (moves, started) = (AtomicU64::new(0), Instant::now());
-        let work = |number: u64, halt: &Halt| {
-            // A tape grows with its game, so only the games that a report shows have one.
-            let config = MatchConfig { record: self.html.is_some() && number < PLAYBACKS as u64, ..config.clone() };
-            let (game_seed, mut unreported) = (arena::game_seed(seed, number), 0);
-            let mut runner = MatchRunner::new(&config, game_seed, &[&*contestant]);
-            runner.finish(|made| {
-                unreported += made;
-                if unreported >= MOVES_PER_REPORT {
-                    moves.fetch_add(std::mem::take(&mut unreported), Ordering::Relaxed);
-                }
-                !halt.is_set()
-            });
-            let board = (self.games == 1).then(|| runner.panels().remove(0).grid);
-            arena::trial::failure(&runner, seed, number)
-                .map_or(Ok((Record::new(number + 1, number, game_seed, runner.sides()), board)), Err)
+        let rules = script.strategy.rules().clone();
+        let run = SoloRun {
+            contestant: &*contestant,
+            config: MatchConfig { rules, max_moves: self.dealing.max_moves, record: false },
+            seed: self.dealing.seed_or(None),
+            moves: AtomicU64::new(0),
         };
-        let (mut played, mut ledger) = (Played::default(), Ledger::new(&config.rules, [strategy.name().to_owned()]));
-        pool.run(Order::Given, 0..self.games, work, |update| {
-            match update {
-                Update::Done(outcome) => {
-                    let (record, board) = outcome?;
-                    self.html.iter().for_each(|_| ledger.add(&record));
-                    played.add(record, board, self.json);
-                }
-                Update::Tick => {
-                    bar.set_position(played.summary.games());
-                    bar.set_message(format!("{} moves", grouped(moves.load(Ordering::Relaxed))));
-                }
-            }
-            Ok(true)
-        })?;
-        drop(bar);
+
+        let started = Instant::now();
+        let played = self.play_all(&run)?;
         let seconds = started.elapsed().as_secs_f64();
-        if crate::interrupt::is_requested() {
+        if interrupt::is_requested() {
             console::notice("interrupted: the summary counts unfinished games as they stand");
         }
-        self.print(&played, &contestant.strategy().unwrap_or(strategy.clone()), seed, seconds)?;
+        self.print(&played, &contestant.strategy().unwrap_or(script.strategy), run.seed, seconds)?;
         if let Some(path) = &self.html {
-            let subtitle = format!("{} under {}, seed {seed}", counted(played.summary.games(), "game"), config.rules);
-            let mut standings = ledger.standings();
-            standings.notices.clear();
-            Report {
-                title: strategy.name().to_owned(),
-                subtitle,
-                config: &config,
-                standings: &standings,
-                games: &played.films,
-            }
-            .write(path)?;
+            write_report(played, &run, path)?;
         }
         Ok(())
     }
 
-    fn print(&self, played: &Played, strategy: &Strategy, seed: u64, seconds: f64) -> Result<()> {
-        let (summary, rules) = (&played.summary, strategy.rules());
+    fn play_all(&self, run: &SoloRun<'_>) -> Result<PlayedGames> {
+        let rules = &run.config.rules;
+        let mut played = PlayedGames {
+            summary: Summary::new(rules.info()),
+            ledger: Ledger::new(rules, [run.contestant.name().to_owned()]),
+            playbacks: Vec::new(),
+            listed: String::new(),
+            last_board: None,
+        };
+        let pool = self.dealing.pool()?;
+        let bar = console::games_bar(self.games);
+        let work = |number: u64, halt: &Halt| self.play_one(run, number, halt);
+        pool.run(Order::Given, 0..self.games, work, |update| {
+            match update {
+                Update::Done(game) => self.count(game?, &mut played),
+                Update::Tick => {
+                    bar.set_position(played.summary.games());
+                    bar.set_message(format!("{} moves", grouped(run.moves.load(Ordering::Relaxed))));
+                }
+            }
+            Ok(true)
+        })?;
+        Ok(played)
+    }
+
+    fn play_one(&self, run: &SoloRun<'_>, number: u64, halt: &Halt) -> crate::Result<PlayedGame> {
+        // A tape grows with its game, so only the games that a report shows have one.
+        let record = self.html.is_some() && number < PLAYBACKS as u64;
+        let config = MatchConfig { record, ..run.config.clone() };
+        let seed = arena::game_seed(run.seed, number);
+        let mut runner = MatchRunner::new(&config, seed, &[run.contestant]);
+        let mut unreported = 0;
+        runner.finish(|made| {
+            unreported += made;
+            if unreported >= MOVES_PER_REPORT {
+                run.moves.fetch_add(std::mem::take(&mut unreported), Ordering::Relaxed);
+            }
+            !halt.is_set()
+        });
+        rehearsal::check_no_fault(&runner, run.seed, number)?;
+        let last_board = (self.games == 1).then(|| runner.panels().remove(0).grid);
+        Ok(PlayedGame { record: Record::new(number + 1, number, seed, runner.sides()), last_board })
+    }
+
+    fn count(&self, game: PlayedGame, played: &mut PlayedGames) {
+        let side = &game.record.sides[0];
+        played.summary.add(side);
+        played.last_board = game.last_board;
         if self.json {
-            let hooks: serde_json::Map<_, _> =
-                strategy.hooks().into_iter().map(|(hook, engine)| (hook.to_owned(), engine.into())).collect();
-            let head = json!({ "strategy": strategy.name(), "rules": rules.to_string(), "seed": seed, "seconds": seconds, "nodes": summary.nodes, "hooks": hooks, "summary": summary.json() });
-            // The games are text already: as values, a million of them would take a gigabyte.
+            if !played.listed.is_empty() {
+                played.listed.push(',');
+            }
+            played.listed += &summary::game_json(side).to_string();
+        }
+        if self.html.is_some() {
+            played.ledger.add(&game.record);
+        }
+        if !side.tape.is_empty() && side.end != End::Unfinished {
+            played.playbacks.push(game.record);
+        }
+    }
+
+    fn print(&self, played: &PlayedGames, strategy: &Strategy, seed: u64, seconds: f64) -> Result<()> {
+        let summary = &played.summary;
+        let rules = strategy.rules();
+        if self.json {
+            let head = json!({
+                "strategy": strategy.name(),
+                "rules": rules.to_string(),
+                "seed": seed,
+                "seconds": seconds,
+                "nodes": summary.nodes,
+                "hooks": hooks_json(strategy),
+                "summary": summary.json(),
+            });
             let head = head.to_string();
             return console::print_json(&format_args!("{},\"games\":[{}]}}", &head[..head.len() - 1], played.listed));
         }
-        let board = played.last_board.iter().flat_map(Grid::lines).map(|line| line + "\n").collect::<String>();
+        let board: String = played.last_board.iter().flat_map(Grid::lines).map(|line| line + "\n").collect();
         let title = format!("{} under {rules}, seed {seed}", printable(strategy.name()));
         console::print(format!("{board}{title}\n{}", summary.text(rules.set.score_name(), seconds)))
     }
 }
 
-impl Played {
-    fn add(&mut self, record: Record, board: Option<Grid>, lists_games: bool) {
-        let side = &record.sides[0];
-        self.summary.add(side);
-        self.last_board = board;
-        if lists_games {
-            let _ =
-                write!(self.listed, "{}{}", if self.listed.is_empty() { "" } else { "," }, summary::game_json(side));
-        }
-        if !side.tape.is_empty() && side.end != End::Unfinished {
-            self.films.push(record);
-        }
-    }
+fn write_report(played: PlayedGames, run: &SoloRun<'_>, path: &Path) -> Result<()> {
+    let SoloRun { contestant, config, seed, .. } = run;
+    let title = contestant.name().to_owned();
+    let subtitle = format!("{} under {}, seed {seed}", counted(played.summary.games(), "game"), config.rules);
+    let mut standings = played.ledger.standings();
+    standings.notices.clear();
+    Ok(Report { title, subtitle, config, standings: &standings, games: &played.playbacks }.write(path)?)
 }

@@ -1,12 +1,13 @@
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result};
 use clap::Args;
 
 use super::console;
+use super::game_options::{GameOptions, GivenOptions};
 use crate::arena::{MatchConfig, MatchRunner, Record, Results};
-use crate::games::tetris::{Well, fumen};
-use crate::view::{replay, terminal};
+use crate::game::Registry;
+use crate::view::terminal;
 
 /// Step through a stored game
 #[derive(Args)]
@@ -24,50 +25,45 @@ pub struct Replay {
     /// Start paused after this many moves, or ticks in a battle
     #[arg(long, value_name = "N")]
     at: Option<u64>,
-    /// Print each side's game as a fumen, a page a piece
-    #[arg(long)]
-    fumen: bool,
 }
 
 impl Replay {
-    pub fn run(self) -> Result<()> {
-        let results = Results::open(&[self.folder])?;
-        let (record, config) = (results.game(self.game)?, results.config);
-        if self.fumen {
-            return console::print(fumens(&config, &record)?);
+    pub const GAME_OPTIONS: GameOptions = GameOptions(|game| &game.exports);
+
+    pub fn run(self, registry: &Registry, exports: GivenOptions) -> Result<()> {
+        let results = Results::open(&[self.folder], registry)?;
+        let record = results.game(self.game)?;
+        let config = results.config;
+        exports.check(config.rules.info())?;
+        if let Some(notation) = exports.values.keys().next() {
+            return console::print(export(&config, &record, notation)?);
         }
-        let mut show = replay::Replay::new(config, record);
+        let mut show = terminal::Replay::new(config, record);
         if !terminal::is_available() {
             show.seek(self.at.unwrap_or(u64::MAX));
             return console::print(show.plain_text());
         }
-        self.at.iter().for_each(|&at| show.pause_at(at));
+        if let Some(position) = self.at {
+            show.pause_at(position);
+        }
         console::listen_for_interrupt()?;
         Ok(terminal::run(move || show)?)
     }
 }
 
-/// A line for each seat.
-fn fumens(config: &MatchConfig, record: &Record) -> Result<String> {
-    if config.rules.game() != "tetris" {
-        bail!("a fumen shows Tetris, and this game is {}", config.rules.game());
+/// A line for each side.
+fn export(config: &MatchConfig, record: &Record, notation: &str) -> Result<String> {
+    let mut exporters = Vec::new();
+    for _ in &record.sides {
+        exporters.push(config.rules.set.exporter(notation).with_context(|| format!("cannot write `{notation}`"))?);
     }
     let mut runner = MatchRunner::replay(config, record.seed, &record.sides);
-    let mut writers: Vec<fumen::Writer> = record.sides.iter().map(|_| fumen::Writer::default()).collect();
-    let mut pages = vec![0; writers.len()];
     loop {
-        for (seat, writer) in writers.iter_mut().enumerate() {
-            runner.with_turn(seat, |turn| {
-                if let Some(well) = turn.position().downcast_ref::<Well>()
-                    && well.moves >= pages[seat]
-                {
-                    writer.add_page(&well.colours);
-                    pages[seat] += 1;
-                }
-            });
+        for (seat, exporter) in exporters.iter_mut().enumerate() {
+            exporter.add(&*runner.view(seat), config.seat_in_match(seat));
         }
         if runner.is_over() {
-            return Ok(writers.into_iter().map(|writer| writer.finish() + "\n").collect());
+            return Ok(exporters.into_iter().map(|exporter| exporter.finish() + "\n").collect());
         }
         runner.advance();
     }

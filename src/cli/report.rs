@@ -5,8 +5,10 @@ use clap::Args;
 
 use super::console;
 use crate::arena::{Results, Standings};
+use crate::game::Registry;
 use crate::text::counted;
-use crate::view::{self, html};
+use crate::view::text::{csv, standings};
+use crate::view::web;
 
 /// Show the standings of one or more results folders
 #[derive(Args)]
@@ -29,12 +31,18 @@ pub struct Report {
 }
 
 impl Report {
-    pub fn run(self) -> Result<()> {
-        let results = Results::open(&self.folders)?;
-        [&self.html, &self.csv].into_iter().flatten().try_for_each(|path| results.protect(path))?;
+    pub fn run(self, registry: &Registry) -> Result<()> {
+        let results = Results::open(&self.folders, registry)?;
+        for path in [&self.html, &self.csv].into_iter().flatten() {
+            results.protect(path)?;
+        }
         let standings = results.standings()?;
-        self.html.iter().try_for_each(|path| write_page(&results, &standings, path))?;
-        self.csv.iter().try_for_each(|path| view::csv::write(&results, path))?;
+        if let Some(path) = &self.html {
+            write_page(&results, &standings, path)?;
+        }
+        if let Some(path) = &self.csv {
+            csv::write(&results, path)?;
+        }
         print(&results, &standings, None, self.json)
     }
 }
@@ -60,23 +68,26 @@ pub fn print(results: &Results, standings: &Standings, folder: Option<&Path>, is
         if let Some(folder) = folder {
             extra.insert("folder".to_owned(), folder.to_string_lossy().into());
         }
-        console::print_json(&view::standings::Json { standings, extra })?;
+        console::print_json(&standings::Json { standings, extra })?;
     } else {
-        console::print(format!("{}\n\n{}", subtitle(results, standings), view::standings::text(standings)))?;
+        console::print(format!("{}\n\n{}", subtitle(results, standings), standings::text(standings)))?;
     }
-    standings.notices.iter().for_each(|notice| console::notice(format_args!("note: {notice}")));
+    for notice in &standings.notices {
+        console::note(notice);
+    }
     Ok(())
 }
 
 /// The page plays back the first game of each of the best few entrants.
 pub fn write_page(results: &Results, standings: &Standings, path: &Path) -> Result<()> {
     let mut wanted: Vec<u64> = Vec::new();
-    for game in standings.rows().iter().filter_map(|row| row.tally.first_game).chain(1..=html::PLAYBACKS as u64) {
-        if wanted.len() < html::PLAYBACKS && !wanted.contains(&game) {
+    for game in standings.rows().iter().filter_map(|row| row.tally.first_game).chain(1..=web::PLAYBACKS as u64) {
+        if wanted.len() < web::PLAYBACKS && !wanted.contains(&game) {
             wanted.push(game);
         }
     }
-    let (title, subtitle) = ("Plotwright tournament".to_owned(), subtitle(results, standings));
-    Ok(html::Report { title, subtitle, config: &results.config, standings, games: &results.games(&wanted)? }
+    let title = "Plotwright tournament".to_owned();
+    let subtitle = subtitle(results, standings);
+    Ok(web::Report { title, subtitle, config: &results.config, standings, games: &results.games(&wanted)? }
         .write(path)?)
 }

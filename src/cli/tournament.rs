@@ -3,13 +3,16 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use clap::Args;
 
+use super::console::{self, Usage};
 use super::options::{Dealing, Loading, Thinking, count};
-use super::roster::Roster;
-use super::{Usage, console, live, report};
-use crate::arena::tournament_file::{Entry, TournamentFile};
-use crate::arena::{Contestant, Entrant, Folder, Format, Manifest, Run, Schedule, Shard, Update};
+use super::{live_ladder, report};
+use crate::arena::{
+    Contestant, Entrant, Entry, Folder, Format, Manifest, Record, Roster, Schedule, ScheduleRun, Shard, TournamentFile,
+    Update,
+};
+use crate::game::Registry;
 use crate::text::{counted, printable};
-use crate::{Error, limits};
+use crate::{Error, interrupt, limits};
 
 const DEFAULT_GAMES: u64 = 100;
 const DEFAULT_LIVE_GAMES: u64 = 2_000;
@@ -60,9 +63,75 @@ pub struct Tournament {
 }
 
 impl Tournament {
-    pub fn run(self) -> Result<()> {
-        let (file, label) = self.file()?;
-        let format = if self.live { Format::Live } else { self.format.or(file.format).unwrap_or_default() };
+    pub fn run(self, registry: &Registry) -> Result<()> {
+        let file = self.file(registry)?;
+        let mut schedule = self.schedule(&file)?;
+        let roster = self.roster(&file, registry)?;
+        let mut contestants = Vec::new();
+        if !self.live {
+            contestants = roster.contestants(&console::log())?;
+            schedule.check(contestants.len(), &roster.rules)?;
+        }
+
+        let path = self.out.clone().map_or_else(|| Folder::fresh(&self.folder_name()), Ok)?;
+        let stored_seed = Manifest::read(&path)?.map(|stored| stored.schedule.seed);
+        schedule.seed = self.dealing.seed_or(file.seed.or(stored_seed));
+        let seated: Vec<&dyn Contestant> = contestants.iter().map(|contestant| &**contestant).collect();
+        let entrants = seated.iter().map(|&contestant| Entrant::of(contestant)).collect();
+        let max_moves = self.dealing.max_moves.or(file.max_moves).unwrap_or(limits::DEFAULT_MOVES);
+        let manifest = Manifest::new(&roster.rules, schedule.clone(), max_moves, entrants);
+        let pool = &self.dealing.pool()?;
+        let mut folder = Folder::open(&path, manifest, &seated, registry)?;
+        console::notice(format_args!("results go to {}", path.display()));
+        if let Some(warning) = &folder.lock.warning {
+            console::notice(warning);
+        }
+
+        let config = &folder.manifest.config(registry)?;
+        if self.live {
+            live_ladder::run(roster, config, &mut folder, schedule.games, pool, self.json)?;
+        } else {
+            let shard = self.shard.unwrap_or(Shard::WHOLE);
+            play(&ScheduleRun { config, contestants: &contestants, schedule: &schedule, shard, pool }, &mut folder)?;
+        }
+        self.report(&mut folder)
+    }
+
+    fn file_path(&self) -> Option<&Path> {
+        match &self.entrants[..] {
+            [path] if is_ron(path) => Some(path),
+            _ => None,
+        }
+    }
+
+    /// The file, or the entrants as if a file had listed them.
+    fn file(&self, registry: &Registry) -> Result<TournamentFile> {
+        if let Some(path) = self.file_path() {
+            return Ok(TournamentFile::read(path, registry)?);
+        }
+        if self.entrants.iter().any(|path| is_ron(path) && path.is_file()) {
+            bail!(Usage("give one tournament file, or strategies, but not both"));
+        }
+        let entries = self.entrants.iter().map(|path| Entry::new(path)).collect();
+        Ok(TournamentFile { entries, ..TournamentFile::default() })
+    }
+
+    /// For a fresh results folder.
+    fn folder_name(&self) -> String {
+        match self.file_path() {
+            Some(path) => path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
+            None if self.live => "ladder".to_owned(),
+            None => "tournament".to_owned(),
+        }
+    }
+
+    /// Without its seed, which a folder that is resumed may give.
+    fn schedule(&self, file: &TournamentFile) -> Result<Schedule> {
+        if self.live {
+            let games = self.games.unwrap_or(DEFAULT_LIVE_GAMES);
+            return Ok(Schedule { format: Format::Live, games, rounds: None, seed: 0 });
+        }
+        let format = self.format.or(file.format).unwrap_or_default();
         if self.shard.is_some() && self.dealing.seed.or(file.seed).is_none() {
             bail!(Usage("`--shard` needs a `--seed`, or a seed in the file, so that the shards are parts of one run"));
         }
@@ -71,112 +140,66 @@ impl Tournament {
                 "`--shard` splits a round-robin, gauntlet or melee; in other formats each round depends on the last"
             ));
         }
-        let roster = Roster::gather(
-            &file.entries,
-            file.rules.clone(),
-            &self.loading,
-            Thinking { think: self.thinking.think.or(file.think) },
-        )?;
+        let games = self.games.or(file.games).unwrap_or(DEFAULT_GAMES);
+        Ok(Schedule { format, games, rounds: self.rounds.or(file.rounds), seed: 0 })
+    }
+
+    fn roster(&self, file: &TournamentFile, registry: &Registry) -> Result<Roster> {
+        let mut options = self.loading.options(registry)?;
+        options.rules = options.rules.or(file.rules.clone());
+        options.think_ms = self.thinking.think.or(file.think);
+        let roster = Roster::gather(&file.entries, &options)?;
         self.name_the_broken(&roster)?;
-        let games = self.games.or(file.games.filter(|_| !self.live)).unwrap_or(if self.live {
-            DEFAULT_LIVE_GAMES
-        } else {
-            DEFAULT_GAMES
-        });
-        let mut schedule =
-            Schedule { format, games, rounds: self.rounds.or(file.rounds).filter(|_| !self.live), seed: 0 };
-        let contestants = if self.live { Vec::new() } else { roster.contestants(&console::log(), false)? };
-        if !self.live {
-            schedule.check(contestants.len(), roster.rules.set.contest())?;
-        }
+        Ok(roster)
+    }
 
-        let path = self.out.clone().map_or_else(|| Folder::fresh(&label), Ok)?;
-        schedule.seed = self.dealing.seed_or(file.seed.or(Manifest::read(&path)?.map(|stored| stored.schedule.seed)));
-        let seated: Vec<&dyn Contestant> = contestants.iter().map(|contestant| &**contestant).collect();
-        let max_moves = self.dealing.max_moves.or(file.max_moves).unwrap_or(limits::DEFAULT_MOVES);
-        let manifest = Manifest::new(
-            &roster.rules,
-            schedule.clone(),
-            max_moves,
-            seated.iter().map(|&contestant| Entrant::of(contestant)).collect(),
-        );
-        let (pool, mut folder) = (self.dealing.pool()?, Folder::open(&path, manifest, &seated)?);
-        console::notice(format_args!("results go to {}", path.display()));
-        if let Some(warning) = &folder.lock.warning {
-            console::notice(warning);
+    fn name_the_broken(&self, roster: &Roster) -> Result<()> {
+        let mut names = Vec::new();
+        for broken in &roster.broken {
+            // A live ladder waits for a broken file to be mended.
+            if !self.live || broken.spec.is_none() {
+                console::notice(format_args!("error: {}\n", broken.error));
+                names.push(printable(&broken.name));
+            }
         }
-        let config = folder.manifest.config()?;
-        if self.live {
-            live::run(roster, &config, &mut folder, games, &pool, self.json)?;
-        } else {
-            play(
-                &Run {
-                    config: &config,
-                    contestants: &contestants,
-                    schedule: &schedule,
-                    shard: self.shard.unwrap_or(Shard::WHOLE),
-                    pool: &pool,
-                },
-                &mut folder,
-            )?;
+        if names.is_empty() {
+            return Ok(());
         }
-
-        let results = folder.results()?;
-        let (standings, page) = (results.standings()?, path.join(Folder::REPORT));
-        report::print(&results, &standings, Some(&path), self.json)?;
-        report::write_page(&results, &standings, &page)?;
-        console::notice(format_args!("report: {}", page.display()));
-        if crate::interrupt::is_requested() && !self.live {
-            bail!("interrupted; to go on, run the same command with `--out {}`", path.display());
+        if !self.skip_broken {
+            let message = format!("{} did not load: {}", counted(names.len() as u64, "entrant"), names.join(", "));
+            bail!(Error::script(message).help("add `--skip-broken` to go on without"));
         }
+        console::notice(format_args!("going on without {}", names.join(", ")));
         Ok(())
     }
 
-    /// The file, or the entrants as if a file had listed them; and a name for a fresh folder.
-    fn file(&self) -> Result<(TournamentFile, String)> {
-        let is_file = |path: &PathBuf| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron"));
-        match &self.entrants[..] {
-            [path] if is_file(path) => {
-                Ok((TournamentFile::read(path)?, path.file_stem().unwrap_or_default().to_string_lossy().into_owned()))
-            }
-            paths if paths.iter().any(|path| is_file(path) && Path::is_file(path)) => {
-                bail!(Usage("give one tournament file, or strategies, but not both"))
-            }
-            paths => {
-                let entries = paths.iter().map(|path| Entry::new(path)).collect();
-                Ok((
-                    TournamentFile { entries, ..TournamentFile::default() },
-                    if self.live { "ladder" } else { "tournament" }.to_owned(),
-                ))
-            }
-        }
-    }
-
-    /// A live ladder waits for a broken file to be mended.
-    fn name_the_broken(&self, roster: &Roster) -> Result<()> {
-        let broken: Vec<_> = roster.broken.iter().filter(|(.., spec)| !self.live || spec.is_none()).collect();
-        broken.iter().for_each(|(_, error, _)| console::notice(format_args!("error: {error}\n")));
-        let names = broken.iter().map(|(name, ..)| printable(name)).collect::<Vec<_>>().join(", ");
-        match broken.len() {
-            0 => {}
-            _ if self.skip_broken => console::notice(format_args!("going on without {names}")),
-            count => bail!(
-                Error::script(format!("{} did not load: {names}", counted(count as u64, "entrant")))
-                    .help("add `--skip-broken` to go on without")
-            ),
+    fn report(&self, folder: &mut Folder) -> Result<()> {
+        let results = folder.results()?;
+        let standings = results.standings()?;
+        report::print(&results, &standings, Some(&folder.path), self.json)?;
+        let page = folder.path.join(Folder::REPORT);
+        report::write_page(&results, &standings, &page)?;
+        console::notice(format_args!("report: {}", page.display()));
+        if interrupt::is_requested() && !self.live {
+            bail!("interrupted; to go on, run the same command with `--out {}`", folder.path.display());
         }
         Ok(())
     }
 }
 
-fn play(run: &Run<'_>, folder: &mut Folder) -> Result<()> {
+fn is_ron(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron"))
+}
+
+fn play(run: &ScheduleRun<'_>, folder: &mut Folder) -> Result<()> {
     let results = folder.results()?;
     let done = results.scan(|_| {})?.games;
     if done.len() > 0 {
         console::notice(format_args!("resuming after {}", counted(done.len(), "game")));
     }
-    let (bar, mut played) = (console::games_bar(run.games_left(&done)), 0);
-    let recall = |visit: &mut dyn FnMut(&crate::arena::Record)| results.scan(visit).map(drop);
+    let bar = console::games_bar(run.games_left(&done));
+    let mut played = 0;
+    let recall = |visit: &mut dyn FnMut(&Record)| results.scan(visit).map(drop);
     Ok(run.play(&done, recall, |update| match update {
         Update::Done(record) => {
             played += 1;
@@ -190,10 +213,11 @@ fn play(run: &Run<'_>, folder: &mut Folder) -> Result<()> {
 }
 
 fn format(text: &str) -> Result<Format, String> {
-    let found = Format::CHOICES.iter().find(|choice| choice.0.eq_ignore_ascii_case(&text.replace('-', "_")));
-    found
-        .map(|choice| choice.1)
-        .ok_or_else(|| format!("choose from {}", Format::CHOICES.map(|choice| choice.0).join(", ")))
+    let wanted = text.replace('-', "_");
+    match Format::CHOICES.iter().find(|(name, _)| name.eq_ignore_ascii_case(&wanted)) {
+        Some(&(_, format)) => Ok(format),
+        None => Err(format!("choose from {}", Format::CHOICES.map(|(name, _)| name).join(", "))),
+    }
 }
 
 fn shard(text: &str) -> Result<Shard, &'static str> {

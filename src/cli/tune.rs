@@ -1,21 +1,24 @@
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result};
 use clap::Args;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::console;
 use super::options::{Dealing, Loading, Thinking, count};
-use super::roster::{self, Roster};
 use super::tuned_script::Output;
 use crate::arena::stats::{Moments, Z95};
-use crate::arena::tournament_file::Entry;
-use crate::arena::tune::{Checkpoint, Gain, Space, Tuning, quoted};
-use crate::arena::{Contestant, MatchConfig};
+use crate::arena::{Contestant, MatchConfig, Roster, RosterOptions, ScriptMember};
+use crate::game::Registry;
+use crate::learn::{Checkpoint, Gain, Space, Tuning, quoted};
 use crate::limits;
-use crate::script::{ScriptSource, Strategy};
+use crate::script::{Overrides, Strategy};
 use crate::text::{counted, printable};
-use crate::view::{figure, percent, with_error};
+use crate::view::format::{figure, percent, with_error};
+
+const INTERRUPTED: &str = "interrupted; run the same command to go on";
+const BAR: &str = "{bar:30} {msg}  {elapsed}";
 
 /// Find better weights by playing, and write them as a script
 #[derive(Args)]
@@ -54,121 +57,114 @@ pub struct Tune {
 }
 
 impl Tune {
-    pub fn run(self) -> Result<()> {
-        let (spec, strategy) = roster::one(&self.strategy, &self.loading)?;
+    pub fn run(self, registry: &Registry) -> Result<()> {
+        let options = self.loading.options(registry)?;
+        let ScriptMember { spec, strategy } = Roster::one(&self.strategy, &options)?;
         strategy.announce(&console::log());
-        let (space, rivals) = (Space::new(&strategy)?, self.rivals(&strategy)?);
-        let beside =
-            if let ScriptSource::File(path) = &spec.origin { path.parent().unwrap_or(path) } else { Path::new("") };
-        let out = self.out.clone().unwrap_or_else(|| beside.join(format!("{}_tuned.rhai", strategy.name())));
-        let output = Output::claim(out)?;
-        let checkpoint = &output.checkpoint;
-
-        let config =
-            MatchConfig { rules: strategy.rules().clone(), max_moves: Some(self.dealing.move_cap()), record: false };
-        let (seed, pool, population) = (
-            self.dealing.seed_or(output.earlier.as_ref().map(|earlier| earlier.seed)),
-            self.dealing.pool()?,
-            self.population.map(|count| count as usize),
-        );
+        let space = Space::new(&strategy)?;
+        let rivals = self.rivals(&strategy, options)?;
+        let output = Output::claim(self.out.clone().unwrap_or_else(|| beside_the_original(&strategy)))?;
+        let rules = strategy.rules().clone();
         let tuning = Tuning {
             strategy: &strategy,
             rivals: &rivals,
-            config: &config,
-            seed,
-            population,
+            config: &MatchConfig { rules, max_moves: Some(self.dealing.move_cap()), record: false },
+            seed: self.dealing.seed_or(output.earlier.as_ref().map(|earlier| earlier.seed)),
+            population: self.population.map(|count| count as usize),
             games: self.games,
-            pool: &pool,
+            pool: &self.dealing.pool()?,
         };
-        let mut state = tuning.start(&space, checkpoint)?;
-        let (weights, start) = (counted(space.keys().len() as u64, "weight"), state.generation + 1);
-        console::notice(format_args!(
-            "tuning {weights} with {} candidates, from generation {start}; the checkpoint is {}",
-            state.population(),
-            checkpoint.display()
-        ));
-        let bar = console::bar(100, "{bar:30} {msg}  {elapsed}");
-        let tick = |share: f64| bar.set_position((100.0 * share) as u64);
-        let shown = |value: f64| if rivals.is_empty() { figure(value) } else { percent(value) };
-        let mut has_warned = false;
-        while state.generation < self.generations {
-            bar.set_message(format!("generation {} of {}", state.generation + 1, self.generations));
-            let Some(progress) = tuning.advance(&space, &mut state, tick)? else {
-                bail!("interrupted; run the same command to go on")
-            };
-            state.write(checkpoint)?;
-            if let Some(notice) = progress.notice.filter(|_| !has_warned) {
-                console::notice(format_args!("note: {notice}"));
-                has_warned = true;
-            }
-            let (generation, games) = (progress.generation, counted(progress.games, "game"));
-            console::notice(format_args!(
-                "generation {generation}: median {}, best {} ({games} each)",
-                shown(progress.median),
-                shown(progress.best)
-            ));
-        }
 
+        let mut state = self.play_generations(&tuning, &space, &output.checkpoint)?;
         let tuned = space.strategy(&state.cma.best_guess)?;
-        bar.set_message("before and after, on fresh seeds");
-        let Some(gain) = tuning.test(&tuned, &state, tick)? else {
-            bail!("interrupted; run the same command to go on")
-        };
-        drop(bar);
-        let findings = findings(&gain, &tuning);
-        let parent = quoted(&output.parent(&spec.origin, &strategy)?);
-        let header: String = self
-            .header(&tuning, &state)
-            .into_iter()
-            .chain(findings.clone())
-            .map(|line| format!("//! {}\n", printable(&line)))
-            .collect();
-        let text = format!("{header}const EXTENDS = {parent};\n{}", space.constants(&tuned));
-        let out = output.write(&text, &mut state)?;
+        let gain = measure_gain(&tuning, &tuned, &state)?;
 
+        let findings = findings(&gain, &tuning);
+        let mut text = String::new();
+        for line in header(&tuning, &state).iter().chain(&findings) {
+            text += &format!("//! {}\n", printable(line));
+        }
+        text += &format!("const EXTENDS = {};\n", quoted(&output.parent(&spec.source, &strategy)?));
+        text += &space.constants(&tuned)?;
+        let out = output.write(&text, &mut state)?;
         if self.json {
-            let scale = if rivals.is_empty() { 1.0 } else { 0.5 };
-            let figures =
-                |moments: Moments| json!({ "mean": scale * moments.mean(), "stderr": scale * moments.stderr() });
-            let (before, after, difference) = (figures(gain.before), figures(gain.after), figures(gain.difference));
-            let weights = &tuned.overrides().weights;
-            return console::print_json(
-                &json!({ "out": out.to_string_lossy(), "seed": seed, "generations": state.generation, "weights": weights,
-                "games": gain.after.count, "before": before, "after": after, "difference": difference, "gained": has_gained(&gain) }),
-            );
+            return console::print_json(&outcome_json(&out, &state, &tuned, &gain, &tuning));
         }
         console::print(format!("{}\nWrote {}\n", findings.join("\n"), out.display()))
     }
 
     /// `--set` and `--plot` are about the strategy being tuned; only `--search` holds for its rivals too.
-    fn rivals(&self, strategy: &Strategy) -> Result<Vec<std::sync::Arc<dyn Contestant>>> {
-        let entries: Vec<Entry> = self.against.iter().map(|rival| Entry::new(rival)).collect();
-        let mut roster =
-            Roster::gather(&entries, Some(strategy.rules().clone()), &self.loading.for_rivals(), self.thinking)?;
-        roster.broken.pop().map_or(Ok(()), |broken| Err(broken.1))?;
-        Ok(roster.contestants(&console::log(), false)?)
+    fn rivals(&self, strategy: &Strategy, options: RosterOptions) -> Result<Vec<Arc<dyn Contestant>>> {
+        let options = RosterOptions {
+            rules: Some(strategy.rules().clone()),
+            rule_changes: Vec::new(),
+            overrides: Overrides { search: options.overrides.search, ..Overrides::default() },
+            think_ms: self.thinking.think,
+            ..options
+        };
+        Ok(Roster::of(&self.against, &options)?.contestants(&console::log())?)
     }
 
-    fn header(&self, tuning: &Tuning<'_>, state: &Checkpoint) -> [String; 2] {
-        let names: Vec<&str> = tuning.rivals.iter().map(|rival| rival.name()).collect();
-        let aim = if names.is_empty() {
-            format!("for mean {}", tuning.config.rules.set.score_name())
-        } else {
-            format!("against {}", names.join(", "))
-        };
-        let overrides = tuning.strategy.overrides();
-        let search = overrides.search.iter().map(|(key, value)| format!(", search {key}={value}"));
-        let settings: String = search.chain(overrides.plot.iter().map(|plot| format!(", in plot {plot}"))).collect();
-        [
-            format!("`{}`, tuned {aim} under {}{settings}.", tuning.strategy.name(), tuning.config.rules),
-            format!(
-                "CMA-ES, {} of {} candidates, seed {}.",
-                counted(state.generation, "generation"),
-                state.population(),
-                state.seed
-            ),
-        ]
+    fn play_generations(&self, tuning: &Tuning<'_>, space: &Space, checkpoint: &Path) -> Result<Checkpoint> {
+        let mut state = tuning.start(space, checkpoint)?;
+        console::notice(format_args!(
+            "tuning {} with {} candidates, from generation {}; the checkpoint is {}",
+            counted(space.keys().len() as u64, "weight"),
+            state.population(),
+            state.generation + 1,
+            checkpoint.display()
+        ));
+        let bar = console::bar(100, BAR);
+        let tick = |share: f64| bar.set_position((100.0 * share) as u64);
+        let shown = |value: f64| if tuning.rivals.is_empty() { figure(value) } else { percent(value) };
+        let mut has_warned = false;
+        while state.generation < self.generations {
+            bar.set_message(format!("generation {} of {}", state.generation + 1, self.generations));
+            let progress = tuning.advance(space, &mut state, tick)?.context(INTERRUPTED)?;
+            state.write(checkpoint)?;
+            if !has_warned && let Some(notice) = &progress.notice {
+                console::note(notice);
+                has_warned = true;
+            }
+            console::notice(format_args!(
+                "generation {}: median {}, best {} ({} each)",
+                progress.generation,
+                shown(progress.median),
+                shown(progress.best),
+                counted(progress.games, "game")
+            ));
+        }
+        Ok(state)
     }
+}
+
+fn beside_the_original(strategy: &Strategy) -> PathBuf {
+    let folder = strategy.path().and_then(Path::parent).unwrap_or(Path::new(""));
+    folder.join(format!("{}_tuned.rhai", strategy.name()))
+}
+
+fn measure_gain(tuning: &Tuning<'_>, tuned: &Strategy, state: &Checkpoint) -> Result<Gain> {
+    let bar = console::bar(100, BAR).with_message("before and after, on fresh seeds");
+    tuning.test(tuned, state, |share| bar.set_position((100.0 * share) as u64))?.context(INTERRUPTED)
+}
+
+fn header(tuning: &Tuning<'_>, state: &Checkpoint) -> [String; 2] {
+    let names: Vec<&str> = tuning.rivals.iter().map(|rival| rival.name()).collect();
+    let aim = if names.is_empty() {
+        format!("for mean {}", tuning.config.rules.set.score_name())
+    } else {
+        format!("against {}", names.join(", "))
+    };
+    let overrides = tuning.strategy.overrides();
+    let mut settings: String = overrides.search.iter().map(|(key, value)| format!(", search {key}={value}")).collect();
+    if let Some(plot) = &overrides.plot {
+        settings += &format!(", in plot {plot}");
+    }
+    let generations = counted(state.generation, "generation");
+    [
+        format!("`{}`, tuned {aim} under {}{settings}.", tuning.strategy.name(), tuning.config.rules),
+        format!("CMA-ES, {generations} of {} candidates, seed {}.", state.population(), state.seed),
+    ]
 }
 
 fn has_gained(gain: &Gain) -> bool {
@@ -176,24 +172,41 @@ fn has_gained(gain: &Gain) -> bool {
 }
 
 fn findings(gain: &Gain, tuning: &Tuning<'_>) -> Vec<String> {
-    let (unit, scale) =
-        if tuning.rivals.is_empty() { (tuning.config.rules.set.score_name(), 1.0) } else { ("% of the points", 50.0) };
+    let is_alone = tuning.rivals.is_empty();
+    let unit = if is_alone { tuning.config.rules.set.score_name() } else { "% of the points" };
+    let scale = if is_alone { 1.0 } else { 50.0 };
     let shown = |moments: Moments| with_error(scale * moments.mean(), scale * Z95 * moments.stderr());
-    let verdict = match () {
-        _ if has_gained(gain) => format!("Tuning gained {} {unit}.", shown(gain.difference)),
-        _ => format!(
-            "Nothing was gained that these games can show (the difference is {}): keep the original.",
-            shown(gain.difference)
-        ),
-    };
-    let forfeits = (gain.forfeits > 0).then(|| {
-        format!("The tuned script failed in {}; `plotwright check` may say why.", counted(gain.forfeits, "game"))
-    });
-    let figures = format!(
+    let mut findings = vec![format!(
         "In {} on unseen seeds: before {}, after {} {unit} (95% intervals).",
         counted(gain.after.count, "game"),
         shown(gain.before),
         shown(gain.after)
-    );
-    [figures, verdict].into_iter().chain(forfeits).collect()
+    )];
+    let difference = shown(gain.difference);
+    findings.push(if has_gained(gain) {
+        format!("Tuning gained {difference} {unit}.")
+    } else {
+        format!("Nothing was gained that these games can show (the difference is {difference}): keep the original.")
+    });
+    if gain.forfeits > 0 {
+        let games = counted(gain.forfeits, "game");
+        findings.push(format!("The tuned script failed in {games}; `plotwright check` may say why."));
+    }
+    findings
+}
+
+fn outcome_json(out: &Path, state: &Checkpoint, tuned: &Strategy, gain: &Gain, tuning: &Tuning<'_>) -> Value {
+    let scale = if tuning.rivals.is_empty() { 1.0 } else { 0.5 };
+    let figures = |moments: Moments| json!({ "mean": scale * moments.mean(), "stderr": scale * moments.stderr() });
+    json!({
+        "out": out.to_string_lossy(),
+        "seed": state.seed,
+        "generations": state.generation,
+        "weights": tuned.overrides().weights,
+        "games": gain.after.count,
+        "before": figures(gain.before),
+        "after": figures(gain.after),
+        "difference": figures(gain.difference),
+        "gained": has_gained(gain),
+    })
 }

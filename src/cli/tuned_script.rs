@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::console;
-use crate::arena::tune::Checkpoint;
+use crate::learn::Checkpoint;
 use crate::lock::Lock;
 use crate::script::{ScriptSource, Strategy};
 use crate::stored::{self, folder_of, is_free};
@@ -57,20 +57,17 @@ impl Output {
 
     /// What the new script extends. A script loads nothing outside its folder, so an original that lies elsewhere is
     /// copied there.
-    pub fn parent(&self, origin: &ScriptSource, strategy: &Strategy) -> Result<String> {
-        let ScriptSource::File(original) = origin else { return Ok(origin.name()) };
+    pub fn parent(&self, source: &ScriptSource, strategy: &Strategy) -> Result<String> {
+        let ScriptSource::File(original) = source else { return Ok(source.name()) };
         let absolute = |path: &Path| folder_of(path).canonicalize().map_err(Error::io("find", path));
         let folder = absolute(&self.script)?;
-        let is_inside = |origin: &ScriptSource| match origin {
-            ScriptSource::File(path) => path.canonicalize().is_ok_and(|path| path.starts_with(&folder)),
-            _ => true,
-        };
+        let is_inside = |path: &Path| path.canonicalize().is_ok_and(|path| path.starts_with(&folder));
         let has_extension = original.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("rhai"));
         let whole_path = absolute(original)?.join(original.file_name().unwrap_or_default());
         if let Ok(inner) = whole_path.strip_prefix(&folder)
             && has_extension
             && inner.to_str().is_some()
-            && strategy.program().files.iter().all(|file| is_inside(&file.0))
+            && strategy.paths().all(is_inside)
         {
             return Ok(stored::portable(inner));
         }

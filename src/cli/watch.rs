@@ -5,13 +5,12 @@ use clap::Args;
 
 use super::console;
 use super::options::{Dealing, Loading, Thinking, count};
-use super::roster::{Member, Roster};
-use crate::arena::MatchConfig;
-use crate::game::Contest;
+use crate::arena::controller::{Inbox, Programme};
+use crate::arena::{MatchConfig, Member, Roster, RosterOptions};
+use crate::game::Registry;
 use crate::script::ScriptSource;
 use crate::view::terminal;
-use crate::view::watch::{self, Logbook, Programme};
-use crate::{interrupt, limits};
+use crate::{interrupt, limits, protocol};
 
 const MOST_BOARDS: usize = 8;
 
@@ -41,59 +40,75 @@ pub struct Watch {
 }
 
 impl Watch {
-    pub fn run(self) -> Result<()> {
-        let (roster, has_screen) =
-            (Roster::of(&self.strategies, &self.loading, self.thinking)?, terminal::is_available());
-        let seats = if let Contest::Fight { seats } = roster.rules.set.contest() { seats } else { MOST_BOARDS };
-        if !(1..=seats).contains(&roster.members.len()) {
-            bail!("`watch` shows 1 to {seats} boards, not {}", roster.members.len());
-        }
-        match roster.members.iter().filter(|member| matches!(member, Member::Human)).count() {
-            1 if !has_screen => bail!("`human` needs a terminal to play in"),
-            2.. => bail!("there is one keyboard, so only one `human` can play"),
-            _ => {}
-        }
+    pub fn run(self, registry: &Registry) -> Result<()> {
+        let options = RosterOptions { think_ms: self.thinking.think, ..self.loading.options(registry)? };
+        let roster = Roster::of(&self.strategies, &options)?;
+        let rules = roster.rules.clone();
+        let config = MatchConfig { rules, max_moves: Some(self.dealing.move_cap()), record: false };
+        let has_screen = terminal::is_available();
+        check_seats(&roster, &config, has_screen)?;
         console::listen_for_interrupt()?;
-        let logbook = Logbook::default();
-        let bundled = |member: &Member| {
-            if let Member::Script(spec, _) = member
-                && let ScriptSource::Bundled(name) = spec.origin
-            {
-                Some(name)
-            } else {
-                None
-            }
-        };
-        let hint = roster.members.iter().find_map(bundled).map(|name| {
-            format!("{name} is bundled. For a copy to edit as it plays: plotwright new mine.rhai --from {name}")
-        });
-        hint.into_iter().for_each(|hint| if has_screen { logbook.notice(hint) } else { console::notice(hint) });
+
+        let hint = hint_to_copy(&roster);
+        let inbox = Inbox::default();
         let programme = Programme {
-            config: MatchConfig {
-                rules: roster.rules.clone(),
-                max_moves: Some(self.dealing.move_cap()),
-                record: false,
-            },
-            contestants: roster.contestants(&if has_screen { logbook.log() } else { console::log() }, true)?,
+            config,
+            contestants: roster.live_contestants(&if has_screen { inbox.log() } else { console::log() })?,
             seed: self.dealing.seed_or(None),
             games: self.games.or((!has_screen).then_some(1)),
-            logbook,
+            inbox,
         };
-        if has_screen {
-            let shown = terminal::run(move || watch::Watch::new(programme));
-            crate::tbp::kill_all();
-            return Ok(shown?);
+        if has_screen { on_screen(programme, hint) } else { without_screen(programme, hint) }
+    }
+}
+
+fn check_seats(roster: &Roster, config: &MatchConfig, has_screen: bool) -> Result<()> {
+    let seats = config.most_sides().unwrap_or(MOST_BOARDS);
+    if !(1..=seats).contains(&roster.members.len()) {
+        bail!("`watch` shows 1 to {seats} boards, not {}", roster.members.len());
+    }
+    match roster.members.iter().filter(|member| matches!(member, Member::Human)).count() {
+        1 if !has_screen => bail!("`human` needs a terminal to play in"),
+        2.. => bail!("there is one keyboard, so only one `human` can play"),
+        _ => Ok(()),
+    }
+}
+
+fn hint_to_copy(roster: &Roster) -> Option<String> {
+    roster.members.iter().find_map(|member| {
+        let Member::Script(script) = member else { return None };
+        let ScriptSource::Bundled(bundled) = &script.spec.source else { return None };
+        let name = &bundled.name;
+        Some(format!("{name} is bundled. For a copy to edit as it plays: plotwright new mine.rhai --from {name}"))
+    })
+}
+
+fn on_screen(programme: Programme, hint: Option<String>) -> Result<()> {
+    let shown = terminal::run(move || {
+        let mut watch = terminal::Watch::new(programme);
+        if let Some(hint) = hint {
+            watch.notice(hint);
         }
-        console::notice("there is no terminal to draw on, so only the end of each game is shown");
-        let mut show = watch::Watch::new(programme);
-        let goes_on = || !interrupt::is_requested();
-        loop {
-            let (text, fault) = show.play_out(goes_on);
-            console::print(text)?;
-            fault.map_or(Ok(()), Err)?;
-            if !goes_on() || !show.next_game() {
-                return Ok(());
-            }
+        watch
+    });
+    protocol::kill_all();
+    Ok(shown?)
+}
+
+fn without_screen(programme: Programme, hint: Option<String>) -> Result<()> {
+    if let Some(hint) = hint {
+        console::notice(hint);
+    }
+    console::notice("there is no terminal to draw on, so only the end of each game is shown");
+    let mut watch = terminal::Watch::new(programme);
+    loop {
+        let played = watch.play_out();
+        console::print(played.last_position)?;
+        if let Some(reason) = played.forfeit {
+            bail!(reason);
+        }
+        if interrupt::is_requested() || !watch.next_game() {
+            return Ok(());
         }
     }
 }

@@ -1,24 +1,45 @@
-//! What a game must provide. Search, scripts and tournaments see games only through these traits.
+//! The model that every game implements. Search, scripts and tournaments see games only through it.
 //!
-//! The traits are object-safe and work a batch of moves at a time, so one virtual call is spread
-//! over dozens of positions and nothing above this module is generic over a game.
+//! - A [`RuleSet`] is a game under one set of rules, and its [`GameInfo`] is all that it declares.
+//! - A [`Position`] is a value that can be copied and played on.
+//! - A [`Tree`] is the fast way to look ahead from a position, a [`MoveBatch`] at a time.
+//! - A [`Match`] referees a live game: it holds the luck, keeps the tapes and asks the seats.
+//!
+//! The traits are object-safe, so nothing above this folder is generic over a game.
 
-mod contest;
-pub mod custom;
+mod batch;
+mod drawing;
+mod info;
+mod keys;
+mod live;
+mod moves;
+pub mod outside;
+mod position;
 mod primitive;
+mod question;
+mod referee;
+mod registry;
 mod rng;
+mod rule_set;
+mod rule_table;
 mod rules;
-mod scene;
-pub mod solo;
 mod tape;
 mod tree;
 
-pub use contest::{Agents, Attack, Control, Decision, End, Fact, Facts, Key, Match, Outcome, Setup, Turn};
-pub use primitive::{Kind, Primitive, Shape};
+pub use batch::{LANE_BLOCK, LINE_TABLE_LEN, LineScores, Moment, MoveBatch};
+pub use drawing::{Cell, Colour, Grid, Panel, Readout};
+pub use info::{GameHook, GameInfo, GameOption, HookKind, MoveOption, RivalCaveat, Statistic, Synonym};
+pub use keys::{Key, KeyBinding};
+pub use live::{Agents, End, Forfeit, Match, Outcome, SeatControl, Setup};
+pub use moves::{Choice, Move, MoveOptions};
+pub use position::{Actor, Observation, Observations, Position, Turn, perft, view_of};
+pub use primitive::{Primitive, PrimitiveKind, ValueType};
+pub use question::{Answer, Question, check_answer_keys};
+pub use referee::{Referee, Steering};
+pub use registry::{NamedText, RegisteredGame, Registry};
 pub use rng::{Rng, Stream, mix};
-pub use rules::{Contest, Example, GameInfo, RuleField, RuleSet, RuleTable};
-pub use scene::{Cell, Grid, Panel};
+pub use rule_set::{Contest, Exporter, Foresight, GivenPosition, RuleSet};
+pub use rule_table::{RuleField, RuleTable};
+pub use rules::Rules;
 pub use tape::{Tape, TapeReader};
-pub use tree::{
-    Chance, LANE_BLOCK, LINE_TABLE_LEN, LineScores, Lookahead, Moment, Move, MoveBatch, NodeId, ROOT, Tree,
-};
+pub use tree::{Chance, Horizon, NodeId, ROOT, Tree, reuse};

@@ -1,22 +1,24 @@
 //! The description of a value that scripts can read. Each game lists its primitives in one table.
 
-#[derive(Clone, Copy, Debug)]
+use std::borrow::Cow;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Primitive {
-    pub name: &'static str,
-    pub kind: Kind,
-    pub shape: Shape,
-    pub help: &'static str,
+    pub name: Cow<'static, str>,
+    pub kind: PrimitiveKind,
+    pub value_type: ValueType,
+    pub help: Cow<'static, str>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum PrimitiveKind {
     Board,
     Step,
 }
 
-/// How a primitive looks to a script. In a batch every shape is columns of `f64`.
+/// How a primitive looks to a script. In a batch every type is columns of `f64`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Shape {
+pub enum ValueType {
     Int,
     Float,
     /// 0 or 1 in its column.
@@ -25,37 +27,39 @@ pub enum Shape {
     Word(&'static [&'static str]),
     /// Nested arrays of integers with these lengths; a column for each integer.
     List(&'static [usize]),
-    /// A method of one argument below this bound; a column for each argument.
-    Indexed(&'static str, usize),
+    /// A method of one argument below `bound`; a column for each argument.
+    Indexed {
+        parameter: &'static str,
+        bound: usize,
+    },
     /// A method of two arguments, answered on demand by `MoveBatch::cell`.
     Cell {
         parameters: &'static str,
         is_bool: bool,
     },
-    /// The sum of the script's `line` hook, answered by `MoveBatch::line_total`.
-    LineTotal,
 }
 
 impl Primitive {
-    pub const fn board(name: &'static str, shape: Shape, help: &'static str) -> Self {
-        Self { name, kind: Kind::Board, shape, help }
+    pub const fn board(name: &'static str, value_type: ValueType, help: &'static str) -> Self {
+        Self { name: Cow::Borrowed(name), kind: PrimitiveKind::Board, value_type, help: Cow::Borrowed(help) }
     }
 
-    pub const fn step(name: &'static str, shape: Shape, help: &'static str) -> Self {
-        Self { name, kind: Kind::Step, shape, help }
+    pub const fn step(name: &'static str, value_type: ValueType, help: &'static str) -> Self {
+        Self { name: Cow::Borrowed(name), kind: PrimitiveKind::Step, value_type, help: Cow::Borrowed(help) }
     }
 
-    /// As a script writes it: `board.holes`, `board.height(x)`.
+    /// As a script writes it: `board.empty`, `board.tile(row, column)`.
     pub fn usage(&self) -> String {
-        let (owner, name) = (self.kind.name(), self.name);
-        match self.shape {
-            Shape::Indexed(parameters, _) | Shape::Cell { parameters, .. } => format!("{owner}.{name}({parameters})"),
-            _ => format!("{owner}.{name}"),
+        let property = format!("{}.{}", self.kind.name(), self.name);
+        match self.value_type {
+            ValueType::Indexed { parameter, .. } => format!("{property}({parameter})"),
+            ValueType::Cell { parameters, .. } => format!("{property}({parameters})"),
+            _ => property,
         }
     }
 }
 
-impl Kind {
+impl PrimitiveKind {
     pub fn name(self) -> &'static str {
         match self {
             Self::Board => "board",
@@ -64,11 +68,11 @@ impl Kind {
     }
 }
 
-impl Shape {
+impl ValueType {
     pub fn columns(self) -> usize {
         match self {
             Self::List(lengths) => lengths.iter().product(),
-            Self::Indexed(_, bound) => bound,
+            Self::Indexed { bound, .. } => bound,
             Self::Cell { .. } => 0,
             _ => 1,
         }
@@ -77,20 +81,20 @@ impl Shape {
     /// How many arguments a method takes; `None` for a property.
     pub fn arity(self) -> Option<usize> {
         match self {
-            Self::Indexed(..) => Some(1),
+            Self::Indexed { .. } => Some(1),
             Self::Cell { .. } => Some(2),
             _ => None,
         }
     }
 
     pub fn takes_weight(self) -> bool {
-        matches!(self, Self::Int | Self::Float | Self::Bool | Self::LineTotal)
+        matches!(self, Self::Int | Self::Float | Self::Bool)
     }
 
-    pub fn type_name(self) -> &'static str {
+    pub fn name(self) -> &'static str {
         match self {
-            Self::Int | Self::Indexed(..) | Self::Cell { is_bool: false, .. } => "integer",
-            Self::Float | Self::LineTotal => "float",
+            Self::Int | Self::Indexed { .. } | Self::Cell { is_bool: false, .. } => "integer",
+            Self::Float => "float",
             Self::Bool | Self::Cell { is_bool: true, .. } => "boolean",
             Self::Word(_) => "string",
             Self::List(_) => "array",

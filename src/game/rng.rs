@@ -8,14 +8,16 @@ use rand_pcg::Pcg64Mcg;
 pub struct Rng(Pcg64Mcg);
 
 /// Each use of luck has its own stream, so that one side's choices never shift another's luck.
+/// A game may number further streams of its own: 2, 4, or from 16 up.
 #[derive(Clone, Copy, Debug)]
-pub enum Stream {
-    Pieces = 1,
-    Garbage = 2,
-    Script = 3,
-    Rise = 4,
-    Schedule = 5,
-    Tuning = 6,
+pub struct Stream(pub u64);
+
+impl Stream {
+    /// What the game deals.
+    pub const CHANCE: Self = Self(1);
+    pub const SCRIPT: Self = Self(3);
+    pub const SCHEDULE: Self = Self(5);
+    pub const TUNING: Self = Self(6);
 }
 
 /// Combines two numbers into one that looks unrelated to both (the SplitMix64 finaliser).
@@ -29,7 +31,7 @@ pub fn mix(a: u64, b: u64) -> u64 {
 
 impl Rng {
     pub(crate) fn new(seed: u64, stream: Stream, index: usize) -> Self {
-        let high = mix(mix(seed, stream as u64), index as u64);
+        let high = mix(mix(seed, stream.0), index as u64);
         Self(Pcg64Mcg::new(u128::from(high) << 64 | u128::from(mix(high, seed))))
     }
 
@@ -46,11 +48,14 @@ impl Rng {
     /// An index, drawn in proportion to its weight.
     pub(crate) fn weighted(&mut self, weights: impl Iterator<Item = f64> + Clone) -> usize {
         let mut rest = self.unit() * weights.clone().sum::<f64>();
-        let last = weights.clone().count().saturating_sub(1);
-        let reached = |weight: f64| {
+        let mut last = 0;
+        for (index, weight) in weights.enumerate() {
             rest -= weight;
-            rest < 0.0
-        };
-        { weights }.position(reached).unwrap_or(last)
+            if rest < 0.0 {
+                return index;
+            }
+            last = index;
+        }
+        last
     }
 }

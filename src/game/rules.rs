@@ -1,151 +1,170 @@
-//! A game under one set of rules, and the table through which RON changes those rules.
+//! A game with its rules: named, read from a file, or changed a field at a time.
 
-use std::any::Any;
-use std::fmt::Write;
-use std::sync::Arc;
+use std::collections::BTreeSet;
+use std::fmt;
+use std::path::Path;
+use std::sync::{Arc, Mutex, PoisonError};
 
-use super::{Control, Match, Primitive, Setup};
+use super::info::GameInfo;
+use super::registry::{NamedText, RegisteredGame, Registry};
+use super::rule_set::RuleSet;
 use crate::text::ron::{Field, Node};
 use crate::text::{Source, closest};
 use crate::{Error, Result};
 
-/// What scripts need to know of a game, whatever its rules.
-#[derive(Debug)]
-pub struct GameInfo {
-    pub name: &'static str,
-    pub primitives: Vec<Primitive>,
-    /// What `turn` holds besides `board`, `moves`, `move_number` and `score`.
-    pub turn_facts: &'static [&'static str],
-    pub rival_facts: &'static [&'static str],
-    /// The board primitives that need what a rival keeps hidden.
-    pub blind_for_rivals: &'static [&'static str],
-    /// What the literature and other programs call a primitive, with its name here.
-    pub synonyms: &'static [(&'static str, &'static str)],
+const FORMAT_VERSION: u32 = 1;
+const MAX_FILES_EXTENDED: usize = 16;
+
+/// A game and the rules that it is played under. Cheap to clone.
+///
+/// ```
+/// let low_board = plotwright::Rules::load("classic")?.with("height", "10")?;
+/// assert_eq!(low_board.game(), "tetris");
+/// # Ok::<(), plotwright::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Rules {
+    /// The named set that these began as.
+    base: Arc<str>,
+    pub(crate) set: Arc<dyn RuleSet>,
+    /// Where they came from, which is where a script that plays under them looks names up.
+    pub(crate) registry: Registry,
 }
 
-impl GameInfo {
-    /// The one of the `known` names that `name` is most likely meant for.
-    pub fn meant_by<'a>(&self, name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-        let known: Vec<&str> = known.into_iter().collect();
-        let synonym = closest(name, self.synonyms.iter().map(|pair| pair.0));
-        let ours = self.synonyms.iter().find(|pair| Some(pair.0) == synonym).map(|pair| pair.1);
-        let by_synonym = known.iter().copied().find(|&candidate| Some(candidate) == ours);
-        let by_spelling = closest(name, known);
-        if synonym == Some(name) { by_synonym.or(by_spelling) } else { by_spelling.or(by_synonym) }
+impl Rules {
+    /// A copy with one field changed. `value` is RON, as in `10`, `true` or `[0, 1, 2, 4]`.
+    pub fn with(&self, field: &str, value: &str) -> Result<Self> {
+        let name = field.trim();
+        let source = Source::new("--rule", &format!("{name}={}", value.trim()));
+        let value_start = (name.len() + 1).min(source.text().len());
+        let value = Node::part_of(&source, &source.text()[value_start..]);
+        self.changed(&[Field { name: name.to_owned(), value }])
     }
-}
 
-/// How sides are compared.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Contest {
-    /// Each side plays the same seed alone, and the higher score wins.
-    Race,
-    /// Up to this many sides share a match, and the last one standing wins.
-    Fight { seats: usize },
-}
-
-/// A position as a user describes it.
-#[derive(Default)]
-pub struct Example {
-    pub board: Option<Source>,
-    pub queue: Option<String>,
-    pub hold: Option<String>,
-    /// For whatever is left out.
-    pub seed: u64,
-    /// Hears what the user should know of how the board was read.
-    pub on_notice: Option<fn(&str)>,
-}
-
-impl Example {
-    pub fn tell(&self, notice: &str) {
-        if let Some(on_notice) = self.on_notice {
-            on_notice(notice);
+    /// The game's name, as scripts write it in `GAME`.
+    pub fn game(&self) -> &'static str {
+        // Games arrive at run time, so each name is kept for good, once.
+        static NAMES: Mutex<BTreeSet<&'static str>> = Mutex::new(BTreeSet::new());
+        let mut names = NAMES.lock().unwrap_or_else(PoisonError::into_inner);
+        let name = self.info().name.as_str();
+        if let Some(known) = names.get(name) {
+            return known;
         }
+        let kept: &'static str = name.to_owned().leak();
+        names.insert(kept);
+        kept
     }
 
-    pub fn setup(&self) -> Setup {
-        Setup { seed: self.seed, seats: vec![Control::Agent], max_moves: None, record: false }
+    /// These rules as a file that [`Rules::load`] reads, with every field explained.
+    pub fn to_ron(&self) -> String {
+        format!("(\n    version: {FORMAT_VERSION},\n    extends: {:?},\n{})\n", self.base, self.set.fields())
     }
-}
 
-pub trait RuleSet: Any + Send + Sync {
-    fn info(&self) -> Arc<GameInfo>;
-    fn contest(&self) -> Contest;
-    fn start(&self, setup: Setup) -> Box<dyn Match>;
-    /// A match of one seat that stands at the position described.
-    fn example(&self, example: &Example) -> Result<Box<dyn Match>>;
-
-    /// A copy with these fields changed.
-    fn with(&self, fields: &[Field<'_>]) -> Result<Arc<dyn RuleSet>>;
-    /// Every field, as commented lines of RON.
-    fn fields(&self) -> String;
-
-    /// What `score` counts.
-    fn score_name(&self) -> &'static str;
-    /// How many cells the `line` hook is given, if the game has that hook.
-    fn line_length(&self) -> Option<usize> {
-        None
+    pub(crate) fn info(&self) -> &Arc<GameInfo> {
+        self.set.info()
     }
-    /// Whether `advance` is a tick of a clock rather than a turn.
-    fn has_clock(&self) -> bool {
-        false
-    }
-    /// Whether the `attack` hook is ever called.
-    fn asks_for_attacks(&self) -> bool {
-        false
-    }
-    /// How many of its own moves a player can see ahead, where no search can go past that.
-    fn moves_known(&self) -> Option<u32> {
-        None
-    }
-    /// What to try when games reach the move cap.
-    fn shorter_games(&self) -> Option<&'static str> {
-        None
-    }
-}
-
-/// One field of a game's rules.
-pub struct RuleField<R> {
-    pub name: &'static str,
-    pub help: &'static str,
-    /// Whether the field means anything, given the others.
-    pub applies: fn(&R) -> bool,
-    pub get: fn(&R) -> String,
-    pub set: fn(&mut R, &str, Node<'_>) -> Result<()>,
-}
-
-/// Rules that are plain data, described by a table of fields.
-pub trait RuleTable: Clone + 'static {
-    const FIELDS: &'static [RuleField<Self>];
 
     fn changed(&self, fields: &[Field<'_>]) -> Result<Self> {
-        let mut rules = self.clone();
-        let mut used = Vec::new();
-        for field in fields {
-            let applicable = Self::FIELDS.iter().filter(|known| (known.applies)(self));
-            let known = Self::FIELDS.iter().find(|known| known.name == field.name);
-            let known = known.ok_or_else(|| field.unknown(applicable.map(|known| known.name)))?;
-            (known.set)(&mut rules, known.name, field.value)?;
-            used.push((known, field));
-        }
-        match used.iter().find(|(known, _)| !(known.applies)(&rules)) {
-            Some((known, field)) => Err(without_effect(field, known.help)),
-            None => Ok(rules),
-        }
-    }
-
-    fn written(&self) -> String {
-        let mut text = String::new();
-        for field in Self::FIELDS.iter().filter(|field| (field.applies)(self)) {
-            let _ = writeln!(text, "    // {}\n    {}: {},", field.help, field.name, (field.get)(self));
-        }
-        text
+        Ok(Self { set: self.set.with(fields)?, ..self.clone() })
     }
 }
 
-fn without_effect(field: &Field<'_>, meaning: &str) -> Error {
-    field
-        .error(format!("`{}` has no effect under these rules", field.name))
-        .help("`plotwright rules NAME` lists the fields that a rule set has")
-        .note(format!("`{}`: {meaning}", field.name))
+impl Registry {
+    /// A rule set by name, or a RON file by path. A game that you added has one set, with the game's name.
+    pub fn rules(&self, name_or_path: impl AsRef<Path>) -> Result<Rules> {
+        self.find_rules(name_or_path.as_ref(), Path::new(""), 0)
+    }
+
+    pub(crate) fn named_rules(&self, name: &str) -> Result<Rules> {
+        for game in self.games().iter().rev() {
+            if let Some(set) = game.rule_sets.iter().find(|set| set.is_named(name)) {
+                return self.rules_of(game, set);
+            }
+        }
+        let known = self.games().iter().flat_map(|game| &game.rule_sets).map(|set| &set.name);
+        Err(Error::input(format!("there is no rule set named `{name}`")).suggest(name, known))
+    }
+
+    pub(crate) fn rules_of(&self, game: &RegisteredGame, set: &NamedText) -> Result<Rules> {
+        let blank = Rules { base: set.name.clone(), set: game.blank.clone(), registry: self.clone() };
+        blank.changed(&Node::root(&Source::new(&set.name, &set.text)).fields()?)
+    }
+
+    /// Reads a name, a path relative to `folder`, or fields written in place.
+    pub(crate) fn rules_from_node(&self, node: Node<'_>, folder: &Path) -> Result<Rules> {
+        if node.is_compound() {
+            return self.rules_from_fields(node, folder, 0);
+        }
+        self.find_rules(node.word()?.as_ref(), folder, 0).map_err(|error| node.place(error))
+    }
+
+    /// Reads what `Rules::to_ron` wrote.
+    pub(crate) fn rules_from_ron(&self, source: &Source) -> Result<Rules> {
+        self.rules_from_fields(Node::root(source), Path::new(""), 0)
+    }
+
+    /// `depth` counts the files that have led here.
+    fn find_rules(&self, name_or_path: &Path, folder: &Path, depth: usize) -> Result<Rules> {
+        let is_name = name_or_path.extension().is_none() && name_or_path.components().count() <= 1;
+        if is_name {
+            return self.named_rules(&name_or_path.to_string_lossy());
+        }
+        if depth == MAX_FILES_EXTENDED {
+            return Err(Error::input("these rule files extend each other in a circle"));
+        }
+        let path = folder.join(name_or_path);
+        let source = Source::read(&path)?;
+        self.rules_from_fields(Node::root(&source), path.parent().unwrap_or(folder), depth + 1)
+    }
+
+    fn rules_from_fields(&self, node: Node<'_>, folder: &Path, depth: usize) -> Result<Rules> {
+        let mut fields = node.fields()?;
+        if let Some(version) = take_field(&mut fields, "version") {
+            version.version(FORMAT_VERSION)?;
+        }
+        let Some(parent) = take_field(&mut fields, "extends") else {
+            return Err(missing_parent(node, &fields));
+        };
+        let inherited = self.find_rules(parent.word()?.as_ref(), folder, depth);
+        inherited.map_err(|error| parent.place(error))?.changed(&fields)
+    }
+}
+
+fn take_field<'a>(fields: &mut Vec<Field<'a>>, name: &str) -> Option<Node<'a>> {
+    let index = fields.iter().position(|field| field.name == name)?;
+    Some(fields.remove(index).value)
+}
+
+fn missing_parent(node: Node<'_>, fields: &[Field<'_>]) -> Error {
+    match fields.iter().find(|field| closest(&field.name, ["extends"]).is_some()) {
+        Some(slip) => slip.unknown(["extends"]),
+        None => {
+            node.error("rules must say which set they start from").help("add a field such as `extends: \"classic\"`")
+        }
+    }
+}
+
+/// The named set, and the fields that differ from it: `classic (height: 10)`.
+impl fmt::Display for Rules {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let usual = self.registry.named_rules(&self.base).map(|base| base.set.fields()).unwrap_or_default();
+        let own = self.set.fields();
+        let mut changes: Vec<&str> = Vec::new();
+        for line in own.lines() {
+            let is_comment = line.trim().starts_with("//");
+            if !is_comment && !usual.lines().any(|known| known == line) {
+                changes.push(line.trim().trim_end_matches(','));
+            }
+        }
+        if changes.is_empty() {
+            return f.write_str(&self.base);
+        }
+        write!(f, "{} ({})", self.base, changes.join(", "))
+    }
+}
+
+impl fmt::Debug for Rules {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
 }

@@ -1,6 +1,7 @@
 //! The bundled games: rules and primitives, free of I/O.
 
-pub mod g2048;
+mod bundled;
+mod g2048;
 pub mod tetris;
 
 #[cfg(test)]

@@ -2,19 +2,22 @@
 
 use super::testing::rules;
 use crate::text::Source;
-use crate::{Result, Rules, registry};
+use crate::{Registry, Result, Rules};
 
 /// Loads the first of these files.
 fn load(files: &[(&str, &[u8])]) -> Result<Rules> {
     let folder = tempfile::tempdir().unwrap();
     std::fs::create_dir(folder.path().join("base")).unwrap();
-    files.iter().for_each(|(name, bytes)| std::fs::write(folder.path().join(name), bytes).unwrap());
+    for (name, bytes) in files.iter() {
+        std::fs::write(folder.path().join(name), bytes).unwrap();
+    }
     Rules::load(folder.path().join(files[0].0))
 }
 
 #[test]
 fn rules_read_back_from_what_they_write() {
-    let named = registry::GAMES.iter().flat_map(|game| game.rule_sets).map(|set| set.0);
+    let registry = Registry::bundled();
+    let named = registry.games().iter().flat_map(|game| &game.rule_sets).map(|set| &*set.name);
     let changed = [
         "guideline all_spins=mini combo_attack=[] hole_change=1e-7",
         "standard spawns={2:1,64:0.125} max_merge=2048",
@@ -25,7 +28,7 @@ fn rules_read_back_from_what_they_write() {
         "guideline mode=drops",
     ];
     for rules in named.chain(changed).map(rules) {
-        let read = Rules::from_ron(&Source::new("written", &rules.to_ron())).unwrap();
+        let read = registry.rules_from_ron(&Source::new("written", &rules.to_ron())).unwrap();
         assert_eq!(read.to_ron(), rules.to_ron());
     }
 }
@@ -91,7 +94,8 @@ proptest::proptest! {
     ) {
         for base in ["battle", "standard"] {
             let file = Source::new("a.ron", &format!("(extends: {base}, {field}: {value})"));
-            for error in [Rules::from_ron(&file), rules(base).with(&field, &value)].into_iter().filter_map(Result::err) {
+            let attempts = [Registry::bundled().rules_from_ron(&file), rules(base).with(&field, &value)];
+            for error in attempts.into_iter().filter_map(Result::err) {
                 assert!(error.to_string().contains("--> "), "{error}");
             }
         }

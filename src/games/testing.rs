@@ -1,10 +1,17 @@
 //! Players and readers for tests of games and searches, which need no script.
 
-use crate::Rules;
-use crate::game::custom::{Game, Primitives};
+#[path = "../../examples/pig/game.rs"]
+mod pig;
+
+use std::fmt;
+use std::ops::RangeInclusive;
+
+pub use self::pig::Pig;
 use crate::game::{
-    Agents, Attack, Control, Decision, Kind, Match, Moment, Move, MoveBatch, Outcome, ROOT, Rng, Setup, Stream, Turn,
+    Agents, Choice, Forfeit, Match, Moment, Move, MoveBatch, Outcome, PrimitiveKind, ROOT, Rng, SeatControl, Setup,
+    Stream, Turn,
 };
+use crate::{Game, PrimitiveTable, Primitives, Registry, Rules, TurnGame};
 
 /// A named rule set and its changes, as in `"classic height=6"`.
 pub fn rules(text: &str) -> Rules {
@@ -13,7 +20,12 @@ pub fn rules(text: &str) -> Rules {
     words.filter_map(|change| change.split_once('=')).fold(named, |rules, (key, value)| rules.with(key, value).unwrap())
 }
 
-pub fn setup(seed: u64, seats: Vec<Control>) -> Setup {
+pub fn outside(game: impl TurnGame) -> Rules {
+    let name = game.name().to_owned();
+    Registry::bundled().with_game(game).rules(name).unwrap()
+}
+
+pub fn setup(seed: u64, seats: Vec<SeatControl>) -> Setup {
     Setup { seed, seats, max_moves: None, record: true }
 }
 
@@ -28,61 +40,61 @@ pub fn finish(game: &mut dyn Match, agents: &mut dyn Agents) -> Vec<Outcome> {
 }
 
 /// A primitive's values: for each lane, a number for each of its columns.
-pub fn read(rules: &Rules, steps: &dyn MoveBatch, name: &str, moment: Moment) -> Vec<Vec<f64>> {
+pub fn read(rules: &Rules, batch: &dyn MoveBatch, name: &str, moment: Moment) -> Vec<Vec<f64>> {
     let info = rules.set.info();
     let index = info.primitives.iter().position(|primitive| primitive.name == name).expect(name);
-    let mut columns = vec![f64::NAN; steps.stride() * info.primitives[index].shape.columns()];
-    steps.fill(index, moment, &mut columns);
-    (0..steps.moves().len()).map(|lane| columns.iter().skip(lane).step_by(steps.stride()).copied().collect()).collect()
+    let mut columns = vec![f64::NAN; batch.stride() * info.primitives[index].value_type.columns()];
+    batch.fill(index, moment, &mut columns);
+    (0..batch.moves().len()).map(|lane| columns.iter().skip(lane).step_by(batch.stride()).copied().collect()).collect()
 }
 
 /// Each lane's weighted sum of the primitives of one kind.
-pub fn weighted(rules: &Rules, steps: &dyn MoveBatch, weights: &[(&str, f64)], kind: Kind) -> Vec<f64> {
-    let (info, mut sums) = (rules.set.info(), vec![0.0; steps.moves().len()]);
+pub fn weighted(rules: &Rules, batch: &dyn MoveBatch, weights: &[(&str, f64)], kind: PrimitiveKind) -> Vec<f64> {
+    let info = rules.set.info();
+    let mut sums = vec![0.0; batch.moves().len()];
     for (name, weight) in weights {
         if info.primitives.iter().any(|primitive| primitive.name == *name && primitive.kind == kind) {
-            let values = read(rules, steps, name, Moment::After);
-            sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += weight * value[0]);
+            let values = read(rules, batch, name, Moment::After);
+            for (sum, value) in sums.iter_mut().zip(values) {
+                *sum += weight * value[0];
+            }
         }
     }
     sums
 }
 
-/// Agents made of one function, which leave attacks to the game.
+/// Agents made of one function, which leave questions to the game.
 pub struct Deciding<F>(pub F);
 
-impl<F: FnMut(usize, &mut dyn Turn) -> Option<Move>> Agents for Deciding<F> {
-    fn decide(&mut self, seat: usize, turn: &mut dyn Turn) -> Option<Decision> {
-        (self.0)(seat, turn).map(|mv| Decision { mv, pause: 0 })
-    }
-
-    fn attack(&mut self, _seat: usize, _turn: &mut dyn Turn) -> Option<Option<Vec<Attack>>> {
-        Some(None)
+impl<F: FnMut(Turn<'_>) -> Option<Move>> Agents for Deciding<F> {
+    fn decide(&mut self, turn: Turn<'_>) -> Result<Choice, Forfeit> {
+        (self.0)(turn).map(Choice::from).ok_or(Forfeit)
     }
 }
 
 /// For games that must ask nothing.
 pub fn nobody() -> impl Agents {
-    Deciding(|_, _: &mut dyn Turn| panic!("an agent was asked"))
+    Deciding(|_: Turn<'_>| panic!("an agent was asked"))
 }
 
 pub fn at_random(seed: u64) -> impl Agents {
-    let mut rng = Rng::new(seed, Stream::Script, 0);
-    Deciding(move |_, turn: &mut dyn Turn| {
-        let moves = turn.tree().expand(ROOT).moves();
+    let mut rng = Rng::new(seed, Stream::SCRIPT, 0);
+    Deciding(move |turn: Turn<'_>| {
+        let moves = turn.position.moves();
         Some(moves[rng.below(moves.len() as u64) as usize])
     })
 }
 
 /// Plays the move with the best weighted sum.
-pub fn greedy(rules: &Rules, weights: &[(&str, f64)], turn: &mut dyn Turn) -> Move {
-    let steps = turn.tree().expand(ROOT);
-    let [boards, rewards] = [Kind::Board, Kind::Step].map(|kind| weighted(rules, steps, weights, kind));
+pub fn greedy(rules: &Rules, weights: &[(&str, f64)], turn: Turn<'_>) -> Move {
+    let batch = &*turn.position.tree(turn.seat, None).expand(ROOT).share();
+    let [boards, rewards] =
+        [PrimitiveKind::Board, PrimitiveKind::Step].map(|kind| weighted(rules, batch, weights, kind));
     let worth = |lane: usize| boards[lane] + rewards[lane];
-    steps.moves()[(0..boards.len()).rev().max_by(|&a, &b| worth(a).total_cmp(&worth(b))).unwrap()]
+    batch.moves()[(0..boards.len()).rev().max_by(|&a, &b| worth(a).total_cmp(&worth(b))).unwrap()]
 }
 
-/// A game from outside: add 1 to 6 to a pile, to which chance adds up to 2 more, until it reaches 30.
+/// A game of the trait for one player: add 1 to 6 to a pile, to which chance adds up to 2 more, until it reaches 30.
 pub struct Pile;
 
 impl Game for Pile {
@@ -119,5 +131,65 @@ impl Game for Pile {
             "What the move adds",
             |_, &added, _| added,
         )
+    }
+}
+
+/// Exactly three seats, each with a secret card, bid 0 to 2 in turn. A bid pays as much as the card, less 5.
+pub struct Bids;
+
+#[derive(Clone, Hash)]
+pub struct Hands {
+    /// 0 for a card that is hidden.
+    cards: [i64; 3],
+    bids: [i64; 3],
+    turn: usize,
+}
+
+impl fmt::Display for Hands {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "cards {:?}\nbids {:?}", self.cards, self.bids)
+    }
+}
+
+impl TurnGame for Bids {
+    type State = Hands;
+    type Move = i64;
+
+    fn name(&self) -> &str {
+        "bids"
+    }
+
+    fn seats(&self) -> RangeInclusive<usize> {
+        3..=3
+    }
+
+    fn start(&self, _seats: usize, rng: &mut Rng) -> Hands {
+        Hands { cards: [(); 3].map(|()| 1 + rng.below(9) as i64), bids: [0; 3], turn: 0 }
+    }
+
+    fn seat_to_move(&self, hands: &Hands) -> usize {
+        hands.turn % 3
+    }
+
+    fn moves(&self, hands: &Hands) -> Vec<i64> {
+        if hands.turn == 12 { Vec::new() } else { vec![0, 1, 2] }
+    }
+
+    fn play(&self, hands: &Hands, bid: &i64) -> Hands {
+        let mut next = Hands { turn: hands.turn + 1, ..*hands };
+        next.bids[hands.turn % 3] += bid;
+        next
+    }
+
+    fn payoff(&self, hands: &Hands, seat: usize) -> i64 {
+        hands.bids[seat] * (hands.cards[seat] - 5)
+    }
+
+    fn view(&self, hands: &Hands, seat: usize) -> Hands {
+        Hands { cards: [0, 1, 2].map(|owner| if owner == seat { hands.cards[owner] } else { 0 }), ..*hands }
+    }
+
+    fn primitives(&self) -> PrimitiveTable<Hands, i64> {
+        PrimitiveTable::new().board("card", "Your own card", |hands: &Hands, seat| hands.cards[seat])
     }
 }

@@ -1,49 +1,44 @@
-//! The script host: loading, checks, the sandbox, compiling, and reloading.
+//! The script host. Its folders are the stages that a script goes through, and each uses only those before it.
+//!
+//! | folder | job |
+//! | --- | --- |
+//! | `syntax` | a script as tokens and as a tree |
+//! | `sandbox` | the interpreter, what it may call, and its limits |
+//! | `load` | finds a script's files, links them into one, and runs its top level |
+//! | `check` | reads what the script declares, and finds its mistakes |
+//! | `compile` | turns hooks into machine code |
+//! | `analysis` | all of those at once: texts in, every diagnostic and symbol out |
+//! | `run` | a strategy, and the agent that decides with it |
+//! | `reload` | follows edits |
 
-mod answers;
-mod bindings;
-mod bounded;
-mod columns;
+mod analysis;
+mod check;
 mod compile;
-mod constants;
-mod declarations;
-mod engine;
-mod event;
-mod explain;
-mod faults;
-mod files;
-mod follow;
-mod hook;
-mod internals;
-mod line;
-mod link;
-mod lint;
-mod live;
-mod maths;
-mod meter;
-mod mind;
-mod program;
-mod receivers;
-mod scorer;
-mod shares;
-mod strategy;
+mod load;
+mod reload;
+mod run;
+mod sandbox;
 mod syntax;
 #[cfg(test)]
 mod tests;
-mod tokens;
-mod units;
-mod weights;
 
-pub use bindings::TURN_FIELDS;
-pub use engine::{silence_caught_panics, take_prints, without_prints};
-pub use event::{Event, Log};
-pub use explain::{Candidate, Explanation};
-pub use files::{ScriptSource, scripts_in};
-pub use follow::{FileWatcher, Follower};
-pub use internals::is_plain_name;
-pub use live::{LiveStrategy, Version};
-pub use meter::MeteredAllocator;
-pub use mind::ScriptAgent;
-pub use program::LoadOptions;
-pub use shares::Share;
-pub use strategy::{Overrides, Strategy, StrategySpec};
+pub use analysis::{Analysis, Symbol};
+pub use check::declarations::Bounds;
+pub use check::diagnostics::{Diagnostic, Severity};
+pub use check::host::turn_fields;
+pub use check::primitives::PrimitiveSet;
+pub use load::options::LoadOptions;
+pub use load::source::{ScriptSource, scripts_in};
+pub use reload::agent::LiveAgent;
+pub use reload::event::{Event, Log};
+pub use reload::file_watcher::FileWatcher;
+pub use reload::follow::Follower;
+pub use reload::live::LiveStrategy;
+pub use run::agent::ScriptAgent;
+pub use run::decision::{Candidate, Decision, Explanation, Share, Wanted};
+pub use run::spec::StrategySpec;
+pub use run::strategy::{Overrides, Strategy};
+pub use sandbox::allocator::MeteredAllocator;
+pub use sandbox::engine::silence_caught_panics;
+pub use sandbox::prints::{take_prints, without_prints};
+pub use syntax::internals::is_plain_name;

@@ -1,21 +1,30 @@
 //! Expectimax: the best reply to each thing that chance may do, averaged by probability.
 
-use super::{RankedMove, Scorer, Settings};
-use crate::game::{Chance, Move, NodeId, ROOT, Tree};
+use super::found::{Found, RankedMove, too_large};
+use super::scorer::Scorer;
+use super::settings::Settings;
+use super::table::TranspositionTable;
+use crate::game::{Chance, Move, MoveBatch, NodeId, ROOT, Tree};
 use crate::{Error, Result, limits};
 
 #[derive(Default)]
 pub struct Expectimax {
-    /// The root's moves, with their values from the deepest finished pass.
-    roots: Vec<(Move, f64)>,
-    /// Those of them that lose at once.
-    losing_roots: Vec<Move>,
+    /// With their values from the deepest finished pass.
+    roots: Vec<RootMove>,
+    /// Of that pass.
     depth: u32,
     // Stacks: each level of the recursion keeps its own on top.
     chances: Vec<Chance>,
     replies: Vec<Reply>,
-    table: Table,
-    pub nodes: u64,
+    table: TranspositionTable,
+    nodes: u64,
+}
+
+#[derive(Clone, Copy)]
+struct RootMove {
+    mv: Move,
+    value: f64,
+    is_lost: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -23,7 +32,7 @@ struct Reply {
     reward: f64,
     /// The value if the line ends here.
     value: f64,
-    lost: bool,
+    is_lost: bool,
 }
 
 /// One pass at a fixed depth.
@@ -43,67 +52,66 @@ enum Stop {
 }
 
 impl Expectimax {
+    /// With a budget of nodes, it deepens a pass at a time.
     pub fn search(
         &mut self,
         tree: &mut dyn Tree,
         scorer: &mut dyn Scorer,
         settings: &Settings,
-    ) -> Result<Option<Move>> {
+        wants_ranking: bool,
+    ) -> Result<Found> {
         self.nodes = 0;
         self.roots.clear();
-        let first_depth = if settings.nodes.is_some() { 1 } else { settings.depth() };
+        let last_depth = settings.depth().min(tree.horizon().furthest).max(1);
+        let first_depth = if settings.nodes.is_some() { 1 } else { last_depth };
         let node_limit = settings.nodes.unwrap_or(limits::DECISION_NODES);
         let mut pass = Pass { tree, scorer, settings, depth: 0, node_limit, reached_depth: false };
-        for depth in first_depth..=settings.depth() {
-            (pass.depth, pass.reached_depth) = (depth, false);
-            let finished = self.root(&mut pass);
+        for depth in first_depth..=last_depth {
+            pass.depth = depth;
+            let finished = self.value_roots(&mut pass);
             pass.tree.truncate(ROOT + 1);
             match finished {
                 Ok(()) if pass.reached_depth => {}
                 Ok(()) => break,
                 Err(Stop::OutOfNodes) if settings.nodes.is_some() => break,
-                Err(Stop::OutOfNodes) => return Err(super::too_large(limits::DECISION_NODES, "the reach of `cutoff`")),
+                Err(Stop::OutOfNodes) => return Err(too_large(limits::DECISION_NODES, "the reach of `cutoff`")),
                 Err(Stop::Failed(error)) => return Err(error),
             }
         }
-        let best = self.roots.iter().reduce(|best, root| if root.1 > best.1 { root } else { best });
-        Ok(best.map(|&(mv, _)| mv))
+        let best = self.roots.iter().reduce(|best, root| if root.value > best.value { root } else { best });
+        let ranking = if wants_ranking { self.ranking() } else { Vec::new() };
+        Ok(Found { best: best.map(|root| root.mv), nodes: self.nodes, ranking })
     }
 
-    pub fn verdicts(&self) -> Vec<RankedMove> {
+    fn ranking(&self) -> Vec<RankedMove> {
         let mut roots = self.roots.clone();
-        roots.sort_by(|a, b| b.1.total_cmp(&a.1));
-        roots
-            .into_iter()
-            .map(|(mv, value)| RankedMove {
-                value,
-                depth: self.depth,
-                line: vec![mv],
-                is_lost: self.losing_roots.contains(&mv),
-            })
-            .collect()
+        // Adding zero makes -0 and 0 a tie, as they are when the best is picked.
+        roots.sort_by(|a, b| (b.value + 0.0).total_cmp(&(a.value + 0.0)));
+        let ranked = |RootMove { mv, value, is_lost }| RankedMove { value, depth: self.depth, line: vec![mv], is_lost };
+        roots.into_iter().map(ranked).collect()
     }
 
-    fn root(&mut self, pass: &mut Pass<'_>) -> Result<(), Stop> {
+    fn value_roots(&mut self, pass: &mut Pass<'_>) -> Result<(), Stop> {
         self.chances.clear();
         self.replies.clear();
         self.table.reset(pass.depth);
-        let steps = pass.tree.expand(ROOT);
-        if self.roots.is_empty() {
-            self.roots.extend(steps.moves().iter().map(|&mv| (mv, 0.0)));
-            self.losing_roots.clear();
-            self.losing_roots.extend(steps.lost().iter().map(|&lane| steps.moves()[lane]));
-        }
-        self.push_replies(steps, pass.scorer, pass.settings, 1, pass.depth == 1)?;
-        let first = pass.tree.keep_batch();
         pass.reached_depth = pass.depth == 1;
-        for lane in 0..self.roots.len() {
-            if pass.depth > 1 && !self.replies[lane].lost {
-                self.replies[lane].value = self.average(pass, first + lane, 2, 1.0)?;
+        let batch = pass.tree.expand(ROOT);
+        if self.roots.is_empty() {
+            self.roots.extend(batch.moves().iter().map(|&mv| RootMove { mv, value: 0.0, is_lost: false }));
+        }
+        self.push_replies(batch, pass.scorer, pass.settings, 1, pass.depth == 1)?;
+        if pass.depth > 1 {
+            let first_node = pass.tree.keep_batch();
+            for lane in 0..self.roots.len() {
+                if !self.replies[lane].is_lost {
+                    self.replies[lane].value = self.average(pass, first_node + lane, 2, 1.0)?;
+                }
             }
         }
         for (root, reply) in self.roots.iter_mut().zip(&self.replies) {
-            root.1 = reply.reward + reply.value;
+            root.value = reply.worth();
+            root.is_lost = reply.is_lost;
         }
         self.depth = pass.depth;
         Ok(())
@@ -118,9 +126,10 @@ impl Expectimax {
         if self.nodes >= pass.node_limit {
             return Err(Stop::OutOfNodes);
         }
-        let value = match depth == pass.depth {
-            true => self.average_of_leaves(pass, node, depth)?,
-            false => self.average_of_lines(pass, node, depth, probability)?,
+        let value = if depth == pass.depth {
+            self.average_of_leaves(pass, node, depth)?
+        } else {
+            self.average_of_lines(pass, node, depth, probability)?
         };
         self.table.put(key, depth, value);
         Ok(value)
@@ -130,20 +139,23 @@ impl Expectimax {
     fn average_of_leaves(&mut self, pass: &mut Pass<'_>, node: NodeId, depth: u32) -> Result<f64, Stop> {
         pass.reached_depth = true;
         let Settings { loss, floor, .. } = *pass.settings;
-        let (first_chance, first_reply) = (self.chances.len(), self.replies.len());
-        let steps = pass.tree.expand_chances(node, &mut self.chances);
-        let total = if steps.lost().is_empty() && !steps.moves().is_empty() {
-            self.nodes += steps.moves().len() as u64;
-            let scores = pass.scorer.score(steps, depth, true).map_err(Stop::Failed)?;
-            let (chances, values) = (&self.chances[first_chance..], scores.values);
+        let first_chance = self.chances.len();
+        let first_reply = self.replies.len();
+        let batch = pass.tree.expand_chances(node, &mut self.chances);
+        let total = if batch.lost().is_empty() && !batch.moves().is_empty() {
+            // With no loss to put in, the scores are read where they lie.
+            self.nodes += batch.moves().len() as u64;
+            let scores = pass.scorer.score(batch, depth, true).map_err(Stop::Failed)?;
+            let chances = &self.chances[first_chance..];
+            let values = scores.values;
             match scores.rewards {
                 None => expectation(chances, loss, floor, |lane| values[lane]),
                 Some(rewards) => expectation(chances, loss, floor, |lane| rewards[lane] + values[lane]),
             }
         } else {
-            self.push_replies(steps, pass.scorer, pass.settings, depth, true)?;
+            self.push_replies(batch, pass.scorer, pass.settings, depth, true)?;
             let replies = &self.replies[first_reply..];
-            expectation(&self.chances[first_chance..], loss, floor, |lane| replies[lane].reward + replies[lane].value)
+            expectation(&self.chances[first_chance..], loss, floor, |lane| replies[lane].worth())
         };
         self.chances.truncate(first_chance);
         self.replies.truncate(first_reply);
@@ -158,26 +170,29 @@ impl Expectimax {
         probability: f64,
     ) -> Result<f64, Stop> {
         let Settings { cutoff, loss, floor, .. } = *pass.settings;
-        let (first_chance, first_reply) = (self.chances.len(), self.replies.len());
-        let steps = pass.tree.expand_chances(node, &mut self.chances);
+        let first_chance = self.chances.len();
+        let first_reply = self.replies.len();
+        let batch = pass.tree.expand_chances(node, &mut self.chances);
         let last_chance = self.chances.len();
-        let some_end_here = self.chances[first_chance..].iter().any(|c| probability * c.probability < cutoff);
-        self.push_replies(steps, pass.scorer, pass.settings, depth, some_end_here)?;
+        let some_end_here = self.chances[first_chance..].iter().any(|chance| probability * chance.probability < cutoff);
+        self.push_replies(batch, pass.scorer, pass.settings, depth, some_end_here)?;
         let first_node = pass.tree.keep_batch();
+
         let mut start = 0;
         for index in first_chance..last_chance {
             let chance = self.chances[index];
             let likelihood = probability * chance.probability;
             for lane in start..chance.end {
-                if likelihood >= cutoff && !self.replies[first_reply + lane].lost {
+                if likelihood >= cutoff && !self.replies[first_reply + lane].is_lost {
                     let value = self.average(pass, first_node + lane, depth + 1, likelihood)?;
                     self.replies[first_reply + lane].value = value;
                 }
             }
             start = chance.end;
         }
+
         let replies = &self.replies[first_reply..];
-        let total = expectation(&self.chances[first_chance..], loss, floor, |l| replies[l].reward + replies[l].value);
+        let total = expectation(&self.chances[first_chance..], loss, floor, |lane| replies[lane].worth());
         pass.tree.truncate(first_node);
         self.chances.truncate(first_chance);
         self.replies.truncate(first_reply);
@@ -186,27 +201,36 @@ impl Expectimax {
 
     fn push_replies(
         &mut self,
-        steps: &dyn crate::game::MoveBatch,
+        batch: &dyn MoveBatch,
         scorer: &mut dyn Scorer,
         settings: &Settings,
         depth: u32,
         evaluate: bool,
     ) -> Result<(), Stop> {
-        let (first, lanes) = (self.replies.len(), steps.moves().len());
+        let lanes = batch.moves().len();
         if lanes == 0 {
             return Ok(());
         }
         self.nodes += lanes as u64;
-        let scores = scorer.score(steps, depth, evaluate).map_err(Stop::Failed)?;
+        let scores = scorer.score(batch, depth, evaluate).map_err(Stop::Failed)?;
+        let first = self.replies.len();
         self.replies.extend((0..lanes).map(|lane| {
             let value = if evaluate { scores.values[lane] } else { 0.0 };
-            Reply { reward: scores.reward(lane), value, lost: false }
+            Reply { reward: scores.reward(lane), value, is_lost: false }
         }));
-        for &lane in steps.lost() {
+        for &lane in batch.lost() {
             let reply = &mut self.replies[first + lane];
-            (reply.value, reply.lost) = (settings.loss.max(settings.floor), true);
+            reply.value = settings.loss.max(settings.floor);
+            reply.is_lost = true;
         }
         Ok(())
+    }
+}
+
+impl Reply {
+    #[inline(always)]
+    fn worth(&self) -> f64 {
+        self.reward + self.value
     }
 }
 
@@ -214,7 +238,8 @@ impl Expectimax {
 #[inline(always)]
 fn expectation(chances: &[Chance], loss: f64, floor: f64, worth: impl Fn(usize) -> f64) -> f64 {
     let larger = |a: f64, b: f64| if a > b { a } else { b };
-    let (mut total, mut start) = (0.0, 0);
+    let mut total = 0.0;
+    let mut start = 0;
     for chance in chances {
         let best = match chance.end - start {
             0 => loss,
@@ -226,43 +251,4 @@ fn expectation(chances: &[Chance], loss: f64, floor: f64, worth: impl Fn(usize) 
         start = chance.end;
     }
     total
-}
-
-/// Values already found in this pass. A newer entry replaces an older, so the size is bounded; it
-/// depends on the depth alone, so that no decision depends on those before it.
-#[derive(Default)]
-struct Table {
-    entries: Vec<Entry>,
-    shift: u32,
-    pass: u32,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Entry {
-    key: u64,
-    value: f64,
-    pass: u32,
-    depth: u32,
-}
-
-impl Table {
-    fn reset(&mut self, depth: u32) {
-        let bits = (4 * depth).saturating_sub(2).min(20);
-        self.shift = 64 - bits;
-        self.pass = self.pass.wrapping_add(1);
-        if self.entries.len() < 1 << bits || self.pass == 0 {
-            (self.entries, self.pass) = (vec![Entry::default(); 1 << bits], 1);
-        }
-    }
-
-    #[inline]
-    fn get(&self, key: u64, depth: u32) -> Option<f64> {
-        let entry = &self.entries[(key >> self.shift) as usize];
-        (entry.key == key && entry.pass == self.pass && entry.depth == depth).then_some(entry.value)
-    }
-
-    #[inline]
-    fn put(&mut self, key: u64, depth: u32, value: f64) {
-        self.entries[(key >> self.shift) as usize] = Entry { key, value, pass: self.pass, depth };
-    }
 }

@@ -1,49 +1,79 @@
 //! The keys of `SEARCH`.
 
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
 use crate::text::grouped;
 use crate::{Error, Result, limits};
 
+/// Far below any honest value, yet near enough that adding rewards to it still orders them.
+pub const DEFAULT_LOSS: f64 = -1e15;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Method {
+    Beam,
+    Expectimax,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Settings {
+    pub method: Method,
     depth: Option<u32>,
     width: Option<u32>,
     pub nodes: Option<u64>,
     pub cutoff: f64,
     pub loss: f64,
     pub floor: f64,
-    pub pause: u32,
 }
 
-impl Default for Settings {
-    fn default() -> Self {
-        // Far below any honest value, yet near enough that adding rewards to it still orders them.
-        let loss = -1e15;
-        Self { depth: None, width: None, nodes: None, cutoff: 0.0001, loss, floor: f64::NEG_INFINITY, pause: 0 }
+/// The value of one key, as a script, an option or a file gives it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum SettingValue {
+    Number(f64),
+    Word(String),
+}
+
+impl Method {
+    pub const NAMED: [(&str, Self); 2] = [("beam", Self::Beam), ("expectimax", Self::Expectimax)];
+
+    fn from_value(value: &SettingValue) -> Result<Self> {
+        let word = value.to_string();
+        match Self::NAMED.iter().find(|(name, _)| name.eq_ignore_ascii_case(&word)) {
+            Some(&(_, method)) => Ok(method),
+            None => {
+                let names = Self::NAMED.map(|(name, _)| name);
+                Err(Error::input(format!("there is no search method `{word}`")).suggest(&word, names))
+            }
+        }
     }
 }
 
 impl Settings {
-    const KEYS: [&str; 7] = ["depth", "width", "nodes", "cutoff", "loss", "floor", "pause"];
+    pub const KEYS: [&str; 7] = ["method", "depth", "width", "nodes", "cutoff", "loss", "floor"];
 
-    pub fn set(&mut self, key: &str, value: f64) -> Result<()> {
-        let whole = |low: u64, high: u64| {
-            let fits = value.fract() == 0.0 && (low as f64..=high as f64).contains(&value);
-            let complaint = || format!("search `{key}` must be a whole number from {low} to {}", grouped(high));
-            fits.then_some(value as u64).ok_or_else(|| Error::input(complaint()))
-        };
+    pub fn new(method: Method) -> Self {
+        Self {
+            method,
+            depth: None,
+            width: None,
+            nodes: None,
+            cutoff: 0.0001,
+            loss: DEFAULT_LOSS,
+            floor: f64::NEG_INFINITY,
+        }
+    }
+
+    pub fn set(&mut self, key: &str, value: &SettingValue) -> Result<()> {
         match key {
-            "depth" => self.depth = Some(whole(1, limits::SEARCH_DEPTH.into())? as u32),
-            "width" => self.width = Some(whole(1, limits::SEARCH_WIDTH.into())? as u32),
-            "nodes" if value == 0.0 => self.nodes = None,
-            "nodes" => self.nodes = Some(whole(0, limits::SEARCH_NODES)?),
-            "pause" => self.pause = whole(0, 10)? as u32,
-            "cutoff" if (0.0..=1.0).contains(&value) => self.cutoff = value,
-            "cutoff" => return Err(Error::input("search `cutoff` is a probability, from 0 to 1")),
-            "loss" | "floor" if !value.is_finite() => {
-                return Err(Error::input(format!("search `{key}` must be a finite number")));
-            }
-            "loss" => self.loss = value,
-            "floor" => self.floor = value,
+            "method" => self.method = Method::from_value(value)?,
+            "depth" => self.depth = Some(value.whole(key, 1, limits::SEARCH_DEPTH.into())? as u32),
+            "width" => self.width = Some(value.whole(key, 1, limits::SEARCH_WIDTH.into())? as u32),
+            "nodes" => self.nodes = Some(value.whole(key, 0, limits::SEARCH_NODES)?).filter(|&nodes| nodes > 0),
+            "cutoff" => self.cutoff = value.probability(key)?,
+            "loss" => self.loss = value.finite(key)?,
+            "floor" => self.floor = value.finite(key)?,
             _ => return Err(Error::input(format!("unknown search key `{key}`")).suggest(key, Self::KEYS)),
         }
         Ok(())
@@ -60,5 +90,44 @@ impl Settings {
 
     pub fn width(&self) -> usize {
         self.width.unwrap_or(if self.nodes.is_some() { u32::MAX } else { 8 }) as usize
+    }
+}
+
+impl SettingValue {
+    /// Whether this key takes a word. The others take numbers.
+    pub fn is_word_for(key: &str) -> bool {
+        key == "method"
+    }
+
+    pub fn whole(&self, key: &str, low: u64, high: u64) -> Result<u64> {
+        match *self {
+            Self::Number(number) if number.fract() == 0.0 && (low as f64..=high as f64).contains(&number) => {
+                Ok(number as u64)
+            }
+            _ => Err(Error::input(format!("search `{key}` must be a whole number from {low} to {}", grouped(high)))),
+        }
+    }
+
+    fn probability(&self, key: &str) -> Result<f64> {
+        match *self {
+            Self::Number(number) if (0.0..=1.0).contains(&number) => Ok(number),
+            _ => Err(Error::input(format!("search `{key}` is a probability, from 0 to 1"))),
+        }
+    }
+
+    fn finite(&self, key: &str) -> Result<f64> {
+        match *self {
+            Self::Number(number) if number.is_finite() => Ok(number),
+            _ => Err(Error::input(format!("search `{key}` must be a finite number"))),
+        }
+    }
+}
+
+impl fmt::Display for SettingValue {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Number(number) => number.fmt(f),
+            Self::Word(word) => word.fmt(f),
+        }
     }
 }

@@ -1,9 +1,10 @@
 //! Both searches against brute force, on positions from real games.
 
+use super::found::Found;
 use super::*;
-use crate::Rules;
-use crate::game::{Agents, Control, Kind, ROOT, Setup, Turn};
+use crate::game::{Agents, Move, MoveBatch, PrimitiveKind, ROOT, SeatControl, Setup, Tree, Turn};
 use crate::games::testing::{Deciding, Pile, at_random, finish, rules, setup, weighted};
+use crate::{Result, Rules};
 
 /// Each game reads its own. Whole numbers keep sums of rewards exact.
 const WEIGHTS: &[(&str, f64)] = &[
@@ -25,16 +26,21 @@ struct Linear {
 }
 
 impl Scorer for Linear {
-    fn score(&mut self, steps: &dyn MoveBatch, depth: u32, evaluate: bool) -> Result<Scores<'_>> {
-        [self.values, self.rewards] = [Kind::Board, Kind::Step].map(|kind| weighted(&self.rules, steps, WEIGHTS, kind));
-        self.rewards.iter_mut().for_each(|reward| *reward *= f64::from(depth));
+    fn score(&mut self, batch: &dyn MoveBatch, depth: u32, evaluate: bool) -> Result<Scores<'_>> {
+        [self.values, self.rewards] =
+            [PrimitiveKind::Board, PrimitiveKind::Step].map(|kind| weighted(&self.rules, batch, WEIGHTS, kind));
+        for reward in &mut self.rewards {
+            *reward *= f64::from(depth);
+        }
         Ok(Scores { rewards: Some(&self.rewards), values: if evaluate { &self.values } else { &[] } })
     }
 }
 
-fn settings(keys: &[(&str, f64)]) -> Settings {
-    let mut settings = Settings::default();
-    keys.iter().for_each(|&(key, value)| settings.set(key, value).unwrap());
+fn settings(method: Method, keys: &[(&str, f64)]) -> Settings {
+    let mut settings = Settings::new(method);
+    for &(key, value) in keys {
+        settings.set(key, &SettingValue::Number(value)).unwrap();
+    }
     settings
 }
 
@@ -42,14 +48,15 @@ fn settings(keys: &[(&str, f64)]) -> Settings {
 fn for_each_position(rules: &Rules, every: usize, mut check: impl FnMut(&mut dyn Tree, &mut Linear)) {
     let mut scorer = Linear { rules: rules.clone(), rewards: Vec::new(), values: Vec::new() };
     for seed in 0..3 {
-        let (mut random, mut positions) = (at_random(seed), 0..);
-        let decide = |seat, turn: &mut dyn Turn| {
+        let mut random = at_random(seed);
+        let mut positions = 0..;
+        let decide = |turn: Turn<'_>| {
             if positions.next()? % every == 0 {
-                check(turn.tree(), &mut scorer);
+                check(&mut *turn.position.tree(turn.seat, None), &mut scorer);
             }
-            random.decide(seat, turn).map(|decision| decision.mv)
+            random.decide(turn).ok().map(|choice| choice.mv)
         };
-        let mut game = rules.set.start(Setup { max_moves: Some(200), ..setup(seed, vec![Control::Agent]) });
+        let mut game = rules.set.start(&Setup { max_moves: Some(200), ..setup(seed, vec![SeatControl::Agent]) });
         finish(&mut *game, &mut Deciding(decide));
     }
 }
@@ -57,25 +64,30 @@ fn for_each_position(rules: &Rules, every: usize, mut check: impl FnMut(&mut dyn
 /// The worth of each move of the batch that the tree made last, by trying everything after it.
 fn worths(
     tree: &mut dyn Tree,
-    steps: &dyn MoveBatch,
+    batch: &dyn MoveBatch,
     scorer: &mut Linear,
     settings: &Settings,
     depth: u32,
 ) -> Vec<f64> {
-    let (first, scores) = (tree.keep_batch(), scorer.score(steps, depth, true).unwrap());
-    let (rewards, values) = (scores.rewards.unwrap().to_vec(), scores.values.to_vec());
+    let first = tree.keep_batch();
+    let scores = scorer.score(batch, depth, true).unwrap();
+    let rewards = scores.rewards.unwrap().to_vec();
+    let values = scores.values.to_vec();
     let mut after = |lane: usize| {
-        if steps.lost().contains(&lane) {
+        if batch.lost().contains(&lane) {
             return settings.loss.max(settings.floor);
         } else if depth == settings.depth() {
             return values[lane];
         }
-        let (mut chances, mut start, mut total) = (Vec::new(), 0, 0.0);
+        let mut chances = Vec::new();
+        let mut start = 0;
+        let mut total = 0.0;
         let replies = tree.expand_chances(first + lane, &mut chances).share();
         let replies = worths(tree, &*replies, scorer, settings, depth + 1);
         for chance in chances {
             let best = replies[start..chance.end].iter().copied().reduce(f64::max).unwrap_or(settings.loss);
-            (total, start) = (total + chance.probability * best.max(settings.floor), chance.end);
+            total += chance.probability * best.max(settings.floor);
+            start = chance.end;
         }
         total
     };
@@ -85,8 +97,8 @@ fn worths(
 }
 
 fn brute_force(tree: &mut dyn Tree, scorer: &mut Linear, settings: &Settings) -> Vec<(Move, f64)> {
-    let steps = tree.expand(ROOT).share();
-    steps.moves().iter().copied().zip(worths(tree, &*steps, scorer, settings, 1)).collect()
+    let batch = tree.expand(ROOT).share();
+    batch.moves().iter().copied().zip(worths(tree, &*batch, scorer, settings, 1)).collect()
 }
 
 fn best_first(mut moves: Vec<(Move, f64)>) -> Vec<(Move, f64)> {
@@ -95,9 +107,10 @@ fn best_first(mut moves: Vec<(Move, f64)>) -> Vec<(Move, f64)> {
 }
 
 fn ranked(searcher: &mut Searcher, tree: &mut dyn Tree, scorer: &mut Linear, settings: &Settings) -> Vec<(Move, f64)> {
-    let verdicts = searcher.rank(tree, scorer, settings).unwrap();
-    assert_eq!(searcher.best(tree, scorer, settings).unwrap(), Some(verdicts[0].line[0]));
-    verdicts.iter().map(|verdict| (verdict.line[0], verdict.value)).collect()
+    let found = searcher.search(tree, scorer, settings, true).unwrap();
+    assert_eq!(searcher.search(tree, scorer, settings, false).unwrap(), Found { ranking: Vec::new(), ..found });
+    assert_eq!(found.best, Some(found.ranking[0].line[0]));
+    found.ranking.iter().map(|ranked| (ranked.line[0], ranked.value)).collect()
 }
 
 #[test]
@@ -105,7 +118,7 @@ fn a_beam_wide_enough_finds_the_best_line() {
     let mut searcher = Searcher::default();
     for (name, depth) in [("classic height=6 previews=2", 3.0), ("battle height=8", 2.0), ("guideline height=6", 2.0)] {
         for loss in [-1e15, -40.0] {
-            let settings = settings(&[("depth", depth), ("width", 100_000.0), ("loss", loss)]);
+            let settings = settings(Method::Beam, &[("depth", depth), ("width", 100_000.0), ("loss", loss)]);
             for_each_position(&rules(name), 1, |tree, scorer| {
                 let expected = best_first(brute_force(tree, scorer, &settings));
                 let found = ranked(&mut searcher, tree, scorer, &settings);
@@ -120,8 +133,10 @@ fn a_beam_wide_enough_finds_the_best_line() {
 fn at_depth_one_ties_go_to_the_first_move() {
     for name in ["classic", "guideline height=6", "standard", "classroom"] {
         for_each_position(&rules(name), 1, |tree, scorer| {
-            let expected = best_first(brute_force(tree, scorer, &Settings::default()));
-            assert_eq!(ranked(&mut Searcher::default(), tree, scorer, &Settings::default()), expected);
+            for (_, method) in Method::NAMED {
+                let expected = best_first(brute_force(tree, scorer, &Settings::new(method)));
+                assert_eq!(ranked(&mut Searcher::default(), tree, scorer, &Settings::new(method)), expected);
+            }
         });
     }
 }
@@ -129,7 +144,8 @@ fn at_depth_one_ties_go_to_the_first_move() {
 #[test]
 fn a_beam_of_width_one_follows_the_greedy_move() {
     for_each_position(&rules("classic previews=3"), 1, |tree, scorer| {
-        let mut best = |keys| Searcher::default().best(tree, scorer, &settings(keys)).unwrap();
+        let mut best =
+            |keys| Searcher::default().search(tree, scorer, &settings(Method::Beam, keys), false).unwrap().best;
         assert_eq!(best(&[("depth", 9.0), ("width", 1.0)]), best(&[]));
     });
 }
@@ -139,9 +155,10 @@ fn expectimax_gives_every_move_its_exact_worth() {
     let mut searcher = Searcher::default();
     let small = ["standard size=2", "classroom size=2"].map(|name| (rules(name), 5.0, 1));
     let large = ["standard", "classroom size=3"].map(|name| (rules(name), 3.0, 13));
-    for (rules, depth, every) in small.into_iter().chain(large).chain([(Rules::custom(Pile), 4.0, 1)]) {
+    let others = [(Rules::custom(Pile), 4.0, 1), (rules("classic height=6 previews=1"), 2.0, 1)];
+    for (rules, depth, every) in small.into_iter().chain(large).chain(others) {
         for extra in [&[][..], &[("loss", -50.0), ("floor", 5.0)]] {
-            let settings = settings(&[&[("depth", depth), ("cutoff", 0.0)], extra].concat());
+            let settings = settings(Method::Expectimax, &[&[("depth", depth), ("cutoff", 0.0)], extra].concat());
             for_each_position(&rules, every, |tree, scorer| {
                 let expected = best_first(brute_force(tree, scorer, &settings));
                 assert_eq!(ranked(&mut searcher, tree, scorer, &settings), expected, "{rules}");
@@ -153,24 +170,24 @@ fn expectimax_gives_every_move_its_exact_worth() {
 #[test]
 fn a_cutoff_ends_unlikely_lines_after_their_reply() {
     for_each_position(&rules("standard"), 7, |tree, scorer| {
-        let expected = best_first(brute_force(tree, scorer, &settings(&[("depth", 2.0)])));
-        let cut_short = settings(&[("depth", 6.0), ("cutoff", 0.95)]);
+        let expected = best_first(brute_force(tree, scorer, &settings(Method::Expectimax, &[("depth", 2.0)])));
+        let cut_short = settings(Method::Expectimax, &[("depth", 6.0), ("cutoff", 0.95)]);
         assert_eq!(ranked(&mut Searcher::default(), tree, scorer, &cut_short), expected);
     });
 }
 
 #[test]
 fn a_node_budget_is_kept_and_no_decision_depends_on_earlier_ones() {
-    let (settings, mut veteran) = (settings(&[("nodes", 3000.0)]), Searcher::default());
-    for name in ["guideline", "standard"] {
+    let mut veteran = Searcher::default();
+    for (name, method) in [("guideline", Method::Beam), ("standard", Method::Expectimax)] {
+        let settings = settings(method, &[("nodes", 3000.0)]);
         let mut deepest = 0;
         for_each_position(&rules(name), 5, |tree, scorer| {
-            let mut fresh = Searcher::default();
-            let verdicts = fresh.rank(tree, scorer, &settings).unwrap();
+            let found = Searcher::default().search(tree, scorer, &settings, true).unwrap();
             // The batch in hand is always finished.
-            assert!(fresh.nodes < 3200, "{} nodes", fresh.nodes);
-            assert_eq!(veteran.rank(tree, scorer, &settings).unwrap(), verdicts);
-            deepest = deepest.max(verdicts[0].depth);
+            assert!(found.nodes < 3200, "{} nodes", found.nodes);
+            assert_eq!(veteran.search(tree, scorer, &settings, true).unwrap(), found);
+            deepest = deepest.max(found.ranking[0].depth);
         });
         assert!(deepest >= 3);
     }
@@ -178,7 +195,8 @@ fn a_node_budget_is_kept_and_no_decision_depends_on_earlier_ones() {
 
 #[test]
 fn bad_settings_say_what_is_allowed() {
-    let complaint = |key, value| Settings::default().set(key, value).unwrap_err().to_string();
+    let complaint =
+        |key, value| Settings::new(Method::Beam).set(key, &SettingValue::Number(value)).unwrap_err().to_string();
     assert!(complaint("depth", 1.5).contains("a whole number from 1 to 32"));
     assert!(complaint("cutoff", f64::NAN).contains("from 0 to 1"));
     assert!(complaint("loss", f64::NAN).contains("finite"));

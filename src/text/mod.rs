@@ -1,9 +1,10 @@
 //! Text that people wrote: reading it, finding places in it, and showing it safely.
 
+mod read;
 pub mod ron;
 mod source;
 
-pub use source::Source;
+pub use source::{LineAndColumn, Place, Source};
 
 use crate::limits;
 

@@ -7,7 +7,7 @@ use ron::value::RawValue;
 use serde::Deserialize;
 use serde::de::{DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 
-use super::{Source, grouped};
+use super::{Place, Source, grouped};
 use crate::{Error, Result};
 
 /// One value, not yet interpreted.
@@ -49,9 +49,10 @@ impl<'a> Node<'a> {
         let mut seen = std::collections::HashSet::new();
         let field = |(name, raw): (String, &'a RawValue)| {
             let field = Field { name, value: self.part(raw) };
-            match seen.insert(field.name.clone()) {
-                true => Ok(field),
-                false => Err(field.error(format!("`{}` is given twice", field.name))),
+            if seen.insert(field.name.clone()) {
+                Ok(field)
+            } else {
+                Err(field.error(format!("`{}` is given twice", field.name)))
             }
         };
         pairs.into_iter().map(field).collect()
@@ -108,7 +109,8 @@ impl<'a> Node<'a> {
     {
         let whole = self.parse::<u64>().ok().and_then(|whole| T::try_from(whole).ok());
         whole.filter(|whole| range.contains(whole)).ok_or_else(|| {
-            let (low, high) = (grouped(*range.start()), grouped(*range.end()));
+            let low = grouped(*range.start());
+            let high = grouped(*range.end());
             self.error(format!("`{what}` must be a whole number from {low} to {high}"))
         })
     }
@@ -131,8 +133,8 @@ impl<'a> Node<'a> {
         error.at(self.source, self.source.span_of(self.text))
     }
 
-    pub fn span(self) -> (Source, std::ops::Range<usize>) {
-        (self.source.clone(), self.source.span_of(self.text))
+    pub fn span(self) -> Place {
+        Place { source: self.source.clone(), span: self.source.span_of(self.text) }
     }
 
     fn part(self, raw: &'a RawValue) -> Self {

@@ -2,9 +2,11 @@
 
 use crate::Desk;
 
-const SCRIPT: &str = "// Crème brûlée\nconst GAME = \"Tetris\";\nconst RULES = \"CLASSIC\";\n\nconst WEIGHTS = #{ holes: -4, max_height: -1 };\n";
+const SCRIPT: &str = "// Crème brûlée\nconst GAME = \"Tetris\";\nconst RULES = \"CLASSIC\";\n\n\
+    const WEIGHTS = #{ holes: -4, max_height: -1 };\n";
 const RULES: &str = "// Crème\n(\n    extends: \"Classic\",\n    height: 6,\n    randomizer: Bag,\n)\n";
-const TOURNAMENT: &str = "// Crème\n(\n    rules: \"my rules.ron\",\n    seed: 1,\n    games: Some(3),\n    format: RoundRobin,\n    entrants: [\"\\u{e9} dir\\\\a b.rhai\", (script: \"DT10\", weights: {\"holes\": -1})],\n)\n";
+const TOURNAMENT: &str = "// Crème\n(\n    rules: \"my rules.ron\",\n    seed: 1,\n    games: Some(3),\n    format: \
+    RoundRobin,\n    entrants: [\"\\u{e9} dir\\\\a b.rhai\", (script: \"DT10\", weights: {\"holes\": -1})],\n)\n";
 const BOARD: &str = "\nt.........\n##.#######  \n\n";
 
 fn saved(text: &str, way: &str) -> Vec<u8> {

@@ -1,10 +1,12 @@
 //! The command line, run as users run it. One test binary, because each costs a link.
 
+mod check;
 mod explain;
 mod files;
 #[cfg(unix)]
 mod ladder;
 mod manual;
+mod outside_game;
 mod play;
 mod sandbox;
 #[cfg(unix)]
@@ -26,15 +28,22 @@ const BINARY: &str = env!("CARGO_BIN_EXE_plotwright");
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
 /// An empty folder to work in.
-struct Desk(TempDir);
+struct Desk {
+    folder: TempDir,
+    program: PathBuf,
+}
 
 impl Desk {
     fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
+        Self::with_program(BINARY.into())
+    }
+
+    fn with_program(program: PathBuf) -> Self {
+        Self { folder: tempfile::tempdir().unwrap(), program }
     }
 
     fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        self.folder.path().join(name)
     }
 
     fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> &Self {
@@ -49,8 +58,8 @@ impl Desk {
 
     /// `line` is split as a shell would split it.
     fn command(&self, line: &str) -> Command {
-        let mut command = Command::new(BINARY);
-        command.args(shlex::split(line).unwrap()).current_dir(self.0.path());
+        let mut command = Command::new(&self.program);
+        command.args(shlex::split(line).unwrap()).current_dir(self.folder.path());
         command
     }
 
@@ -98,10 +107,9 @@ impl Desk {
             .lines()
             .map(|line| serde_json::from_str(line).unwrap())
             .collect();
-        games
-            .iter_mut()
-            .flat_map(|game| game["sides"].as_array_mut().unwrap())
-            .for_each(|side| side["microseconds"] = Value::Null);
+        for side in games.iter_mut().flat_map(|game| game["sides"].as_array_mut().unwrap()) {
+            side["microseconds"] = Value::Null;
+        }
         games.sort_by_key(|game| game["game"].as_u64());
         games
     }

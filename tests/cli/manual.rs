@@ -16,7 +16,8 @@ fn blocks(page: &str) -> Vec<(String, String, String)> {
 
 #[test]
 fn the_tutorial_works_word_for_word() {
-    let (desk, mut commands) = (Desk::new(), 0);
+    let desk = Desk::new();
+    let mut commands = 0;
     for (language, body, prose) in blocks("docs/tutorial.md") {
         if language != "sh" {
             let name = prose
@@ -51,7 +52,8 @@ fn every_whole_script_in_the_readme_and_the_reference_passes_check() {
 
 #[test]
 fn every_command_has_an_example_and_a_line_in_the_manual() {
-    let (desk, manual) = (Desk::new(), std::fs::read_to_string(format!("{ROOT}/docs/commands.md")).unwrap());
+    let desk = Desk::new();
+    let manual = std::fs::read_to_string(format!("{ROOT}/docs/commands.md")).unwrap();
     let help = desk.run("--help");
     let listed = help.split("Commands:").nth(1).unwrap().split("Options:").next().unwrap();
     let commands: Vec<&str> = listed

@@ -6,7 +6,8 @@ use crate::{Desk, number};
 
 #[track_caller]
 fn assert_reaches(figure: &serde_json::Value, mean: f64, error: f64) {
-    let (ours, our_error) = (number(&figure["mean"]), number(&figure["stderr"]));
+    let ours = number(&figure["mean"]);
+    let our_error = number(&figure["stderr"]);
     assert!((ours - mean).abs() < 3.0 * our_error.hypot(error), "{ours} ± {our_error}, not {mean} ± {error}");
 }
 
@@ -40,7 +41,8 @@ fn the_2048_strategies_reach_their_reference_means() {
 #[test]
 fn neither_threads_nor_the_interpreter_change_a_game() {
     let play = |options: &str| Desk::new().json(&format!("play brawler --games 3 --max-moves 40 --seed 7 {options}"));
-    let (compiled, interpreted) = (play("--threads 1"), play("--threads 3 --interpret"));
+    let compiled = play("--threads 1");
+    let interpreted = play("--threads 3 --interpret");
     assert_eq!((&compiled["games"], &compiled["nodes"]), (&interpreted["games"], &interpreted["nodes"]));
     assert_eq!(
         (&compiled["hooks"]["reward"], &interpreted["hooks"]["reward"]),
@@ -120,7 +122,8 @@ fn play_follows_a_save_and_ctrl_c_gives_the_summary_so_far() {
     let desk = Desk::new();
     let script = |word: &str| {
         format!(
-            "const EXTENDS = \"dt20\"; fn plot(turn, w) {{ if this.said != \"{word}\" {{ this.said = \"{word}\"; print(this.said); }} }}"
+            "const EXTENDS = \"dt20\"; fn plot(turn, w) {{ if this.said != \"{word}\" {{ this.said = \"{word}\"; \
+                print(this.said); }} }}"
         )
     };
     let mut running =

@@ -55,7 +55,8 @@ fn a_class_with_every_kind_of_bad_script_gets_a_complete_table() {
     }
     let options = "--games 2 --seed 1 --max-moves 30 --json";
     let output = desk.output(&format!("tournament class --skip-broken --out all {options}"));
-    let (report, said) = (serde_json::from_slice(&output.stdout).unwrap(), String::from_utf8(output.stderr).unwrap());
+    let report = serde_json::from_slice(&output.stdout).unwrap();
+    let said = String::from_utf8(output.stderr).unwrap();
     for (name, _, error) in FAIL_IN_PLAY {
         assert!(
             row(&report, name)["forfeits"] == 24

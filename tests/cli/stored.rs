@@ -10,9 +10,9 @@ fn desk_with(version: &str) -> Desk {
         for entry in from.read_dir().unwrap().map(Result::unwrap) {
             let target = to.join(entry.file_name());
             if entry.path().is_dir() {
-                copy(&entry.path(), &target)
+                copy(&entry.path(), &target);
             } else {
-                _ = std::fs::copy(entry.path(), target).unwrap()
+                std::fs::copy(entry.path(), target).unwrap();
             }
         }
     }
@@ -30,7 +30,8 @@ fn version_1_results_report_and_replay() {
         assert!(report["games"] == games.len() && !report["notices"].to_string().contains("damaged"), "{folder}");
         // The boards are played again from the seed and the moves; the score beside them is not the journal's.
         for game in &games {
-            let (shown, score) = (desk.run(&format!("replay {folder} {}", game["game"])), &game["sides"][0]["score"]);
+            let shown = desk.run(&format!("replay {folder} {}", game["game"]));
+            let score = &game["sides"][0]["score"];
             assert!(
                 shown.lines().any(|line| ["lines", "attack", "score"]
                     .iter()
@@ -98,11 +99,21 @@ fn a_newer_format_is_refused_plainly() {
 }
 
 proptest::proptest! {
-    #![proptest_config(proptest::test_runner::Config { cases: 40, rng_seed: proptest::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(proptest::test_runner::Config {
+        cases: 40,
+        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Default::default()
+    })]
 
     #[test]
-    fn a_damaged_folder_is_read_or_refused(folder in "battle|guideline|classic|standard", file in "games[.]jsonl|games[.]jsonl|manifest[.]json", edits in proptest::collection::vec((0.0..1.0f64, "[0-9A-Za-z_\"]|9{19}"), 1..6)) {
-        let (desk, path) = (desk_with("v1"), format!("{folder}/{file}"));
+    fn a_damaged_folder_is_read_or_refused(
+        folder in "battle|guideline|classic|standard",
+        file in "games[.]jsonl|games[.]jsonl|manifest[.]json",
+        edits in proptest::collection::vec((0.0..1.0f64, "[0-9A-Za-z_\"]|9{19}"), 1..6),
+    ) {
+        let desk = desk_with("v1");
+        let path = format!("{folder}/{file}");
         let mut text = desk.read(&path);
         for (at, insert) in edits {
             let at = (at * text.len() as f64) as usize;

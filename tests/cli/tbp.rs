@@ -21,13 +21,16 @@ fn converse_with(desk: &Desk, command: &str, input: &str) -> (Vec<Value>, String
 fn start(queue: &[&str]) -> Value {
     let board: Vec<Vec<Value>> =
         (0..40).map(|y| (0..10).map(|x| if y < 4 && x < 9 { json!("G") } else { Value::Null }).collect()).collect();
-    json!({ "type": "start", "hold": null, "queue": queue, "combo": 0, "back_to_back": false, "board": board, "novelty": 1 })
+    json!({
+        "type": "start", "hold": null, "queue": queue, "combo": 0, "back_to_back": false, "board": board, "novelty": 1
+    })
 }
 
 #[test]
 fn the_bot_follows_a_game_and_survives_bad_messages() {
     let suggest = json!({ "type": "suggest", "novelty": 1 });
-    let tetris = json!({ "type": "play", "move": { "location": { "type": "I", "orientation": "west", "x": 9, "y": 1 }, "spin": "none" } });
+    let location = json!({ "type": "I", "orientation": "west", "x": 9, "y": 1 });
+    let tetris = json!({ "type": "play", "move": { "location": location, "spin": "none" } });
     let messages = [
         json!({ "type": "rules" }),
         suggest.clone(),
@@ -82,7 +85,10 @@ fn a_script_plays_the_same_through_the_protocol() {
 fn a_bad_bot_forfeits_with_its_reason_and_leaves_no_process() {
     let desk = Desk::new();
     let greeting = r#"echo '{"type":"info"}'; read line; echo '{"type":"ready"}'"#;
-    let floating = r#"{"type":"suggestion","moves":[{"location":{"type":"T","orientation":"north","x":4,"y":9},"spin":"none"},7]}"#;
+    let floating = concat!(
+        r#"{"type":"suggestion","moves":["#,
+        r#"{"location":{"type":"T","orientation":"north","x":4,"y":9},"spin":"none"},7]}"#
+    );
     let bots = [
         ("crashes", format!("{greeting}; exit 3"), "crashed or exited"),
         ("hangs", format!("{greeting}; sleep 1000 & echo $! >> pids; wait"), "hung"),
@@ -122,7 +128,8 @@ fn a_bad_bot_forfeits_with_its_reason_and_leaves_no_process() {
 }
 
 fn play(piece: &str, orientation: &str, x: i32, y: i32) -> Value {
-    json!({ "type": "play", "move": { "location": { "type": piece, "orientation": orientation, "x": x, "y": y }, "spin": "none" } })
+    let location = json!({ "type": piece, "orientation": orientation, "x": x, "y": y });
+    json!({ "type": "play", "move": { "location": location, "spin": "none" } })
 }
 
 fn lines(messages: &[Value]) -> String {
@@ -154,7 +161,8 @@ fn the_bot_plays_a_held_piece_with_an_empty_queue() {
 
 #[test]
 fn the_bot_keeps_in_step_whatever_the_frontend_does_with_a_full_row() {
-    // The rows at which three O pieces land, side by side: on solid garbage, on a row that goes with the first, and on none.
+    // The rows at which three O pieces land, side by side: on solid garbage, on a row that goes with the first, and on
+    // none.
     for rows in [[1, 1, 1], [1, 0, 0], [0, 0, 0]] {
         let mut full = start(&["O", "O", "O"]);
         full["board"] = (0..40).map(|y| json!(vec![if y == 0 { json!("G") } else { Value::Null }; 10])).collect();

@@ -34,7 +34,8 @@ fn a_journal_cut_anywhere_or_damaged_is_made_whole() {
     for run in [format!("{RACE} --games 4"), format!("{FIGHT} --games 2 --format knockout")] {
         let desk = Desk::new();
         desk.run(&format!("{run} --out cup"));
-        let (journal, whole) = (desk.read("cup/games.jsonl"), desk.games("cup"));
+        let journal = desk.read("cup/games.jsonl");
+        let whole = desk.games("cup");
         for length in [
             0,
             5,
@@ -70,7 +71,9 @@ fn more_games_extend_a_run_and_merged_shards_equal_it() {
         assert_eq!(merged, desk.games("whole"));
         let report = |folders: &str| {
             let mut report = desk.json(&format!("report {folders}"));
-            report["standings"].as_array_mut().unwrap().iter_mut().for_each(|row| row["ms_per_move"] = json!(0));
+            for row in report["standings"].as_array_mut().unwrap().iter_mut() {
+                row["ms_per_move"] = json!(0);
+            }
             report
         };
         assert_eq!(report("3 1 2 1"), report("whole"));
@@ -117,7 +120,7 @@ fn every_example_file_runs() {
                 .iter()
                 .all(|row| row["forfeits"] == 0 && number(&row["elo_error"]) > 0.0)
         );
-        assert!(desk.read(&format!("results/{name}-1/report.html")).contains("id=\"films\""));
+        assert!(desk.read(&format!("results/{name}-1/report.html")).contains("id=\"playbacks\""));
         assert!(desk.run(&format!("replay results/{name}-1 2")).contains("game 2"));
     }
 }
@@ -137,7 +140,11 @@ fn battles_are_seldom_drawn_and_a_stored_one_can_be_explained_and_exported() {
 fn names_and_messages_stay_text() {
     let desk = Desk::new();
     desk.write("rude.rhai", "const GAME = 2048; fn choose(turn, w) { throw \"</script><img src=x>\\x1b[2J\"; }");
-    desk.write("cup.ron", r#"(games: 2, entrants: [(script: "rude.rhai", name: "=1+1"), (script: "greedy", name: "</script><img src=x>\u{1b}[2J")])"#);
+    desk.write(
+        "cup.ron",
+        r#"(games: 2, entrants: [(script: "rude.rhai", name: "=1+1"), (script: "greedy",
+        name: "</script><img src=x>\u{1b}[2J")])"#,
+    );
     assert!(!desk.run("tournament cup.ron --out cup").contains('\x1b'));
     assert!(!desk.read("cup/report.html").contains("<img"));
     desk.run("report cup --csv games.csv");

@@ -38,7 +38,8 @@ fn no_one_s_script_is_overwritten() {
 #[test]
 fn plots_bounds_and_rivals_are_honoured_wherever_the_script_goes() {
     let desk = Desk::new();
-    let script = r#"const EXTENDS = "dellacherie"; const PARAMS = #{ "if": 1 }; const PLOTS = #{ "go low": #{ holes: -9 } }; const DEFAULT_PLOT = "go low";
+    let script = r#"const EXTENDS = "dellacherie"; const PARAMS = #{ "if": 1 };
+        const PLOTS = #{ "go low": #{ holes: -9 } }; const DEFAULT_PLOT = "go low";
         const TUNE = #{ holes: [-10, -8], "if": [1, 1] }; fn reward(step, w) { w["if"] * step.weighted(w) }"#;
     let report = desk
         .write("a/mine.rhai", script)
@@ -56,7 +57,11 @@ fn plots_bounds_and_rivals_are_honoured_wherever_the_script_goes() {
 #[test]
 fn it_says_so_when_nothing_is_gained() {
     let desk = Desk::new();
-    desk.write("flat.rhai", "const EXTENDS = \"corner\"; const PARAMS = #{ idle: 5 }; const TUNE = #{ idle: [0, 9] }; fn evaluate(board, w) { w.idle }");
+    desk.write(
+        "flat.rhai",
+        "const EXTENDS = \"corner\"; const PARAMS = #{ idle: 5 }; \
+        const TUNE = #{ idle: [0, 9] }; fn evaluate(board, w) { w.idle }",
+    );
     assert!(desk.run("tune flat.rhai --games 2 --generations 1 --seed 1").contains("Nothing was gained"));
 }
 

@@ -1,24 +1,23 @@
 //! The live ladder: each save of a script enters as a new version, and is rated as it plays.
 
-mod board;
 mod names;
 mod pairings;
-mod scout;
+mod snapshot;
+mod state;
+mod watcher;
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
+use std::sync::mpsc::{self, Receiver};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use self::board::{Fixture, LadderState};
-pub use self::board::{Rung, Trend};
 pub use self::names::{Applicant, Names};
 use self::pairings::Pairings;
-use self::scout::Arrival;
-pub use self::scout::Sources;
-use super::pool::Halt;
-use super::schedule::Pairing;
-use super::tournament::play_game;
-use super::{Contestant, Folder, GameSet, MatchConfig, Order, Pool, Record, Side, Update};
+pub use self::snapshot::{Rung, Snapshot, Trend};
+use self::state::{Fixture, LadderState};
+use self::watcher::Arrival;
+pub use self::watcher::Sources;
+use super::{Contestant, Entrant, Folder, GameSet, Halt, MatchConfig, Order, Pairing, Pool, Record, Update, play_game};
 use crate::script::{Event, Log, Strategy};
 use crate::text::grouped;
 use crate::{Error, Result, interrupt, limits, threads};
@@ -38,31 +37,30 @@ pub struct Ladder<'a> {
     pub log: Log,
 }
 
-/// The ladder at one moment.
-pub struct Snapshot {
-    /// Best first.
-    pub rungs: Vec<Rung>,
-    pub games: u64,
-    /// Every pairing has played its games.
-    pub is_resting: bool,
+/// The state, which the threads that play share with the one that keeps the books.
+struct SharedState(Mutex<LadderState>);
+
+impl SharedState {
+    fn lock(&self) -> MutexGuard<'_, LadderState> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
 }
 
 impl Ladder<'_> {
     /// Runs until the pool is interrupted.
     pub fn run(mut self, sources: Sources, pool: &Pool, mut show: impl FnMut(&Snapshot)) -> Result<()> {
+        let state = SharedState(Mutex::new(self.start()?));
         let config = self.config;
+        let games = self.games;
         let seed = self.folder.manifest.schedule.seed;
-        let shared = Mutex::new(self.resume()?);
-        let board = || -> MutexGuard<'_, LadderState> { shared.lock().unwrap_or_else(PoisonError::into_inner) };
-        for contestant in std::mem::take(&mut self.fixed) {
-            self.admit(&mut board(), contestant.name(), &contestant.fingerprint(), |_| contestant.clone())?;
-        }
-        self.folder.write_manifest()?;
-        let (sender, arrivals) = mpsc::channel();
-        let (scouted, running) = (config.clone(), Arc::new(()));
-        let wanted = Arc::downgrade(&running);
-        threads::spawn(move || scout::run(sources, &scouted, &sender, &wanted))?;
 
+        let (sender, arrivals) = mpsc::channel();
+        let running = Arc::new(());
+        let wanted = Arc::downgrade(&running);
+        let watched = config.clone();
+        threads::spawn(move || watcher::run(sources, &watched, &sender, &wanted))?;
+
+        let fixtures = std::iter::repeat_with(|| state.lock().next_fixture(games));
         let work = |fixture: Option<Fixture>, halt: &Halt| match fixture {
             Some(fixture) => play(&fixture, config, seed, halt),
             None => {
@@ -70,79 +68,99 @@ impl Ladder<'_> {
                 Vec::new()
             }
         };
-        let games = self.games;
         let mut next_showing = Instant::now();
         let mut has_news = true;
-        pool.run(Order::Finished, std::iter::repeat_with(|| board().next_fixture(games)), work, |update| {
-            let Update::Done(records) = update else {
-                self.folder.flush()?;
-                let arrived: Vec<Arrival> = arrivals.try_iter().collect();
-                if !arrived.is_empty() {
-                    self.receive_all(&mut board(), arrived)?;
-                    has_news = true;
-                }
-                if has_news && Instant::now() >= next_showing && !interrupt::is_requested() {
-                    let started = Instant::now();
-                    let snapshot = board().snapshot(games);
-                    show(&snapshot);
-                    next_showing = Instant::now() + REFRESH.max(TIME_PER_RATING * started.elapsed());
-                    has_news = false;
-                }
+        pool.run(Order::Finished, fixtures, work, |update| {
+            if let Update::Done(records) = update {
+                has_news |= !records.is_empty();
+                self.store(&state, records)?;
                 return Ok(true);
-            };
-            for mut record in records {
-                record.game = board().last_game + 1;
-                self.folder.append(&record)?;
-                board().count(&record);
-                board().games_under_way -= 1;
-                has_news = true;
+            }
+            self.folder.flush()?;
+            has_news |= self.receive_all(&state, &arrivals)?;
+            if has_news && Instant::now() >= next_showing && !interrupt::is_requested() {
+                let started = Instant::now();
+                let snapshot = state.lock().snapshot(games);
+                show(&snapshot);
+                next_showing = Instant::now() + REFRESH.max(TIME_PER_RATING * started.elapsed());
+                has_news = false;
             }
             Ok(true)
         })?;
         self.folder.flush()
     }
 
+    fn start(&mut self) -> Result<LadderState> {
+        let mut state = self.resume()?;
+        for contestant in std::mem::take(&mut self.fixed) {
+            self.admit(&mut state, contestant.name(), &contestant.fingerprint(), |_| contestant.clone())?;
+        }
+        self.folder.write_manifest()?;
+        Ok(state)
+    }
+
+    fn store(&mut self, state: &SharedState, records: Vec<Record>) -> Result<()> {
+        for mut record in records {
+            record.game = state.lock().last_game + 1;
+            self.folder.append(&record)?;
+            let mut state = state.lock();
+            state.count(&record);
+            state.games_under_way -= 1;
+        }
+        Ok(())
+    }
+
     /// The recent versions of an earlier run on this folder, with their games.
     fn resume(&mut self) -> Result<LadderState> {
-        let (results, mut board) = (self.folder.results()?, LadderState::new(self.config.rules.set.contest()));
+        let results = self.folder.results()?;
+        let mut state = LadderState::new(self.config.rules.set.contest());
         for (index, entrant) in results.manifest.entrants.iter().enumerate() {
-            board.add(index, &entrant.name, None);
+            state.add(index, &entrant.name, None);
         }
-        board.retire_all();
-        board.provide(|index| results.strategy(index).map(|strategy| contestant(strategy, &self.log)));
+        state.retire_all();
+        state.provide(|index| results.strategy(index).map(|strategy| contestant(strategy, &self.log)));
         let mut played: HashMap<[usize; 2], GameSet> = HashMap::new();
         results.scan(|record| {
-            board.count(record);
+            state.count(record);
             if let [a, b] = &record.sides[..] {
                 played.entry([a.entrant.min(b.entrant), a.entrant.max(b.entrant)]).or_default().insert(record.number);
             }
         })?;
-        board.pairings = Pairings::resume(played, self.games);
-        Ok(board)
+        state.pairings = Pairings::resume(played, self.games);
+        Ok(state)
     }
 
-    /// The board stays locked until the manifest names the newcomers, so that none plays before.
-    fn receive_all(&mut self, board: &mut LadderState, arrivals: Vec<Arrival>) -> Result<()> {
-        let received = arrivals.into_iter().try_for_each(|arrival| self.receive(board, arrival));
+    /// Returns whether anything has arrived.
+    fn receive_all(&mut self, state: &SharedState, arrivals: &Receiver<Arrival>) -> Result<bool> {
+        let arrived: Vec<Arrival> = arrivals.try_iter().collect();
+        if arrived.is_empty() {
+            return Ok(false);
+        }
+        // It stays locked until the manifest names the newcomers, so that none plays before.
+        let mut state = state.lock();
+        let received = arrived.into_iter().try_for_each(|arrival| self.receive(&mut state, arrival));
         self.folder.write_manifest()?;
-        received
+        received?;
+        Ok(true)
     }
 
-    fn receive(&mut self, board: &mut LadderState, arrival: Arrival) -> Result<()> {
+    fn receive(&mut self, state: &mut LadderState, arrival: Arrival) -> Result<()> {
         let log = self.log.clone();
         match arrival {
             Arrival::Saved(strategy) => {
                 let name = strategy.name().to_owned();
                 let numbered = |version: u32| contestant(strategy.named(&format!("{name}@{version}")), &log);
-                let version = self.admit(board, &name, &strategy.fingerprint(), numbered)?;
-                if let (Some((index, _)), Some(file)) = (board.latest(&name), strategy.path()) {
-                    self.folder.manifest.entrants[index].source = names::source(&self.folder.path, file);
+                let version = self.admit(state, &name, &strategy.fingerprint(), numbered)?;
+                if let Some(latest) = state.latest(&name)
+                    && let Some(file) = strategy.path()
+                {
+                    self.folder.manifest.entrants[latest.entrant].source = names::source(&self.folder.path, file);
                 }
                 log(Event::Reloaded { name, version });
                 strategy.announce(&log);
             }
-            Arrival::RollCalled => board.has_everyone = true,
-            Arrival::Broken(name, error) => log(Event::Rejected { playing: board.playing(&name), name, error }),
+            Arrival::RollCalled => state.has_everyone = true,
+            Arrival::Broken { name, error } => log(Event::Rejected { playing: state.playing(&name), name, error }),
         }
         Ok(())
     }
@@ -150,26 +168,27 @@ impl Ladder<'_> {
     /// Enters the next version of `script`, unless its latest is the same. Returns the version's number.
     fn admit(
         &mut self,
-        board: &mut LadderState,
+        state: &mut LadderState,
         script: &str,
         fingerprint: &str,
         contestant: impl Fn(u32) -> Arc<dyn Contestant>,
     ) -> Result<u32> {
-        let latest = board.latest(script);
-        if let Some((index, version)) = latest {
-            let (stored, same) = (&self.folder.manifest.entrants[index], contestant(version));
-            if stored.fingerprint == fingerprint && stored.overrides == super::Entrant::of(&*same).overrides {
-                board.restore(index, same);
-                return Ok(version);
+        let latest = state.latest(script);
+        if let Some(latest) = &latest {
+            let stored = &self.folder.manifest.entrants[latest.entrant];
+            let same = contestant(latest.number);
+            if stored.fingerprint == fingerprint && stored.overrides == Entrant::of(&*same).overrides {
+                state.restore(latest.entrant, same);
+                return Ok(latest.number);
             }
         }
         if self.folder.manifest.entrants.len() == limits::LADDER_VERSIONS {
             return Err(Error::stored(format!("a ladder holds at most {} versions", grouped(limits::LADDER_VERSIONS)))
                 .help("start another, with a new `--out`"));
         }
-        let version = latest.map_or(1, |(_, version)| version + 1);
+        let version = latest.map_or(1, |latest| latest.number + 1);
         let contestant = contestant(version);
-        board.add(self.folder.enter(&*contestant)?, contestant.name(), Some(contestant.clone()));
+        state.add(self.folder.enter(&*contestant)?, contestant.name(), Some(contestant.clone()));
         Ok(version)
     }
 }
@@ -181,11 +200,13 @@ fn contestant(strategy: Strategy, log: &Log) -> Arc<dyn Contestant> {
 /// A fixture's games, or as many as finish.
 fn play(fixture: &Fixture, config: &MatchConfig, run_seed: u64, halt: &Halt) -> Vec<Record> {
     let game = |number: u64| {
-        let (seed, seats) = Pairing::of([0, 1]).seating(config.rules.set.contest(), run_seed, number);
-        let sides = play_game(config, seed, &[&*fixture.sides[seats[0]].1, &*fixture.sides[seats[1]].1], halt)?;
-        let sides =
-            sides.into_iter().zip(seats).map(|(side, seat)| Side { entrant: fixture.sides[seat].0, ..side }).collect();
-        Some(Record::new(0, number, seed, sides))
+        let seating = Pairing::of([0, 1]).seating(config.rules.set.contest(), run_seed, number);
+        let seated = [0, 1].map(|seat| &fixture.sides[seating.entrants[seat]]);
+        let mut sides = play_game(config, seating.seed, &seated.map(|side| &*side.contestant), halt)?;
+        for (side, seated) in sides.iter_mut().zip(seated) {
+            side.entrant = seated.entrant;
+        }
+        Some(Record::new(0, number, seating.seed, sides))
     };
     fixture.numbers.clone().map_while(game).collect()
 }

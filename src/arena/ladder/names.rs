@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Component, Path, PathBuf};
 
-use super::board::split_version;
+use super::state::VersionName;
 use crate::arena::{Folder, unused_name};
 use crate::stored::{self, folder_of};
 
@@ -30,7 +30,7 @@ impl Names {
         let mut lines = BTreeMap::new();
         for entrant in &folder.manifest.entrants {
             let line = Line { source: entrant.source.clone(), fingerprint: entrant.fingerprint.clone() };
-            lines.insert(split_version(&entrant.name).0.to_owned(), line);
+            lines.insert(VersionName::of(&entrant.name).script.to_owned(), line);
         }
         Self { folder: folder.path.clone(), lines, taken: HashSet::new() }
     }

@@ -27,7 +27,7 @@ pub struct InPlay {
     pub games: u64,
 }
 
-pub struct Choice {
+pub struct NextGames {
     /// The earlier one first.
     pub entrants: [usize; 2],
     pub numbers: Range<u64>,
@@ -73,7 +73,7 @@ impl Pairings {
     }
 
     /// `in_play` is in order of entrant.
-    pub fn next(&mut self, in_play: &[InPlay], max_games: u64) -> Option<Choice> {
+    pub fn next(&mut self, in_play: &[InPlay], max_games: u64) -> Option<NextGames> {
         if let Some(entrants) = self.first_owed(in_play) {
             return self.repay(entrants);
         }
@@ -88,7 +88,7 @@ impl Pairings {
         let pair = u64::from(begun[earlier]);
         begun[earlier] += 1;
         self.fewest[later.entrant] = None;
-        Some(Choice { entrants: [earlier, later.entrant], numbers: 2 * pair..2 * pair + 2 })
+        Some(NextGames { entrants: [earlier, later.entrant], numbers: 2 * pair..2 * pair + 2 })
     }
 
     fn first_owed(&self, in_play: &[InPlay]) -> Option<[usize; 2]> {
@@ -99,14 +99,14 @@ impl Pairings {
         self.owed.keys().copied().find(still_meet)
     }
 
-    fn repay(&mut self, entrants: [usize; 2]) -> Option<Choice> {
+    fn repay(&mut self, entrants: [usize; 2]) -> Option<NextGames> {
         let mut gaps = self.owed.remove(&entrants)?;
         let number = gaps.last_mut()?.next()?;
         gaps.pop_if(|gap| gap.is_empty());
         if !gaps.is_empty() {
             self.owed.insert(entrants, gaps);
         }
-        Some(Choice { entrants, numbers: number..number + 1 })
+        Some(NextGames { entrants, numbers: number..number + 1 })
     }
 
     /// The pairing that is furthest behind its share. A version's meetings with the one before it

@@ -5,9 +5,6 @@ mod moments;
 mod ratings;
 mod sprt;
 
-pub use moments::Moments;
-pub use ratings::{Comparisons, Ratings};
+pub use moments::{Moments, Z95};
+pub use ratings::{Comparisons, Elo, Ratings};
 pub use sprt::{LLR_BOUND, Lead, Pentanomial};
-
-/// The normal quantile of a 95% interval.
-pub const Z95: f64 = 1.959963984540054;

@@ -1,5 +1,8 @@
 //! The mean and spread of whole numbers, summed exactly so that their order does not matter.
 
+/// The normal quantile of a 95% interval.
+pub const Z95: f64 = 1.959963984540054;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Moments {
     pub count: u64,
@@ -36,7 +39,9 @@ mod tests {
     #[test]
     fn gives_the_sample_standard_error() {
         let mut moments = Moments::default();
-        [-2, 0, 2, 4, 6].into_iter().for_each(|value| moments.add(value));
+        for value in [-2, 0, 2, 4, 6] {
+            moments.add(value);
+        }
         assert_eq!((moments.mean(), moments.stderr()), (2.0, 2f64.sqrt()));
     }
 }

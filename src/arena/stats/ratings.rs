@@ -7,8 +7,8 @@
 use nalgebra::{DMatrix, DVector};
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
-use super::Z95;
 use super::matrix::{inverse, link, solve_roughly};
+use super::moments::Z95;
 
 const ELO_PER_LOGIT: f64 = 400.0 / std::f64::consts::LN_10;
 /// Each entrant is credited with this many drawn games, spread over all its rivals. That keeps an
@@ -29,20 +29,51 @@ impl Comparisons {
         self.0.push(block << 34 | (first as u64) << 18 | (second as u64) << 2 | u64::from(half_points));
     }
 
+    /// They must be sorted.
+    fn blocks(&self) -> impl Iterator<Item = &[u64]> {
+        self.0.chunk_by(|&a, &b| unpack(a).block == unpack(b).block)
+    }
+
     /// Forgets every result of one entrant, and moves those after it down a place.
     pub fn remove_entrant(&mut self, gone: usize) {
         let renumbered = |entrant: usize| entrant - usize::from(entrant > gone);
-        for packed in std::mem::take(&mut self.0) {
-            let (first, second, _) = unpack(packed);
-            if first != gone && second != gone {
-                self.add(packed >> 34, renumbered(first), renumbered(second), packed as u8 & 3);
+        for result in std::mem::take(&mut self.0).into_iter().map(unpack) {
+            if result.first != gone && result.second != gone {
+                self.add(result.block, renumbered(result.first), renumbered(result.second), result.half_points);
             }
         }
     }
 }
 
-fn unpack(packed: u64) -> (usize, usize, f64) {
-    ((packed >> 18) as u16 as usize, (packed >> 2) as u16 as usize, (packed & 3) as f64 / 2.0)
+struct Comparison {
+    block: u64,
+    first: usize,
+    second: usize,
+    half_points: u8,
+}
+
+impl Comparison {
+    /// Those of the first.
+    fn points(&self) -> f64 {
+        f64::from(self.half_points) / 2.0
+    }
+}
+
+fn unpack(packed: u64) -> Comparison {
+    Comparison {
+        block: packed >> 34,
+        first: usize::from((packed >> 18) as u16),
+        second: usize::from((packed >> 2) as u16),
+        half_points: packed as u8 & 3,
+    }
+}
+
+/// A rating or a lead.
+#[derive(Clone, Copy, Debug)]
+pub struct Elo {
+    pub value: f64,
+    /// Half the width of its 95% interval.
+    pub error: f64,
 }
 
 pub struct Ratings {
@@ -61,14 +92,15 @@ impl Ratings {
         // Sorted, the sums do not depend on the order in which games finished.
         comparisons.0.sort_unstable();
         let prior = PRIOR_DRAWS / (entrants.max(2) - 1) as f64;
-        let mut table = Table::drawn(entrants, prior);
-        for (first, second, taken) in comparisons.0.iter().copied().map(unpack) {
-            table.add(first, second, taken, 1.0);
+        let mut table = PointsTable::drawn(entrants, prior);
+        for result in comparisons.0.iter().copied().map(unpack) {
+            table.add(result.first, result.second, result.points(), 1.0);
         }
         let strengths = table.most_likely();
 
         let odds = strengths.map(f64::exp);
-        let (mut noise, blocks) = block_noise(comparisons, &odds);
+        let mut noise = block_noise(comparisons, &odds);
+        let blocks = comparisons.blocks().count() as f64;
         let freedom = blocks.max(1.0) - 1.0 + PRIOR_BLOCKS;
         noise *= blocks / freedom;
         let rivals_at_once = |entrant: usize| {
@@ -86,7 +118,7 @@ impl Ratings {
     }
 
     /// `noise` is the variance of the likelihood's gradient.
-    fn new(table: &Table, strengths: DVector<f64>, noise: &DMatrix<f64>, quantile: f64) -> Self {
+    fn new(table: &PointsTable, strengths: DVector<f64>, noise: &DMatrix<f64>, quantile: f64) -> Self {
         let size = strengths.len();
         // The prior makes the information positive definite. Were rounding to undo that, no interval is known.
         let inverse_information = inverse(table.information(&strengths.map(f64::exp)))
@@ -94,15 +126,15 @@ impl Ratings {
         Self { spread: noise * &inverse_information, inverse_information, strengths, quantile }
     }
 
-    /// The entrant's Elo above the mean, and half the width of its 95% interval.
-    pub fn elo(&self, entrant: usize) -> (f64, f64) {
-        (self.strengths[entrant] * ELO_PER_LOGIT, self.error(self.covariance(entrant, entrant)))
+    /// The entrant's Elo above the mean.
+    pub fn elo(&self, entrant: usize) -> Elo {
+        Elo { value: self.strengths[entrant] * ELO_PER_LOGIT, error: self.error(self.covariance(entrant, entrant)) }
     }
 
-    /// The Elo of `a` above `b`, and half the width of its 95% interval.
-    pub fn lead(&self, a: usize, b: usize) -> (f64, f64) {
+    /// The Elo of `a` above `b`.
+    pub fn lead(&self, a: usize, b: usize) -> Elo {
         let variance = self.covariance(a, a) + self.covariance(b, b) - 2.0 * self.covariance(a, b);
-        ((self.strengths[a] - self.strengths[b]) * ELO_PER_LOGIT, self.error(variance))
+        Elo { value: (self.strengths[a] - self.strengths[b]) * ELO_PER_LOGIT, error: self.error(variance) }
     }
 
     fn covariance(&self, a: usize, b: usize) -> f64 {
@@ -131,13 +163,13 @@ fn variance(odds: &DVector<f64>, a: usize, b: usize) -> f64 {
 }
 
 /// All that the likelihood depends on.
-struct Table {
+struct PointsTable {
     /// Between each two entrants.
     games: DMatrix<f64>,
     points: DVector<f64>,
 }
 
-impl Table {
+impl PointsTable {
     /// Each two entrants have drawn this many games.
     fn drawn(entrants: usize, draws: f64) -> Self {
         let mut games = DMatrix::from_element(entrants, entrants, draws);
@@ -182,26 +214,24 @@ impl Table {
     }
 }
 
-/// The sum over blocks of the outer product of each one's residuals, and the number of blocks.
-fn block_noise(comparisons: &Comparisons, odds: &DVector<f64>) -> (DMatrix<f64>, f64) {
+/// The sum over blocks of the outer product of each one's residuals.
+fn block_noise(comparisons: &Comparisons, odds: &DVector<f64>) -> DMatrix<f64> {
     let mut noise = DMatrix::zeros(odds.len(), odds.len());
     let mut residuals = DVector::zeros(odds.len());
-    let mut blocks = 0.0;
-    for block in comparisons.0.chunk_by(|a, b| a >> 34 == b >> 34) {
+    for block in comparisons.blocks() {
         residuals.fill(0.0);
-        for (first, second, taken) in block.iter().copied().map(unpack) {
-            let surplus = taken - expected(odds, first, second);
-            residuals[first] += surplus;
-            residuals[second] -= surplus;
+        for result in block.iter().copied().map(unpack) {
+            let surplus = result.points() - expected(odds, result.first, result.second);
+            residuals[result.first] += surplus;
+            residuals[result.second] -= surplus;
         }
         for (mut column, &own) in noise.column_iter_mut().zip(&residuals) {
             if own != 0.0 {
                 column.axpy(own, &residuals, 1.0);
             }
         }
-        blocks += 1.0;
     }
-    (noise, blocks)
+    noise
 }
 
 #[cfg(test)]
@@ -221,7 +251,7 @@ mod tests {
             serde_json::from_str(include_str!("../../../tests/data/bradley_terry.json")).unwrap();
         for table in serde_json::from_value::<Vec<Reference>>(data["tables"].clone()).unwrap() {
             let size = table.elo.len();
-            let mut results = Table::drawn(size, 0.0);
+            let mut results = PointsTable::drawn(size, 0.0);
             for (a, b) in pairs(size) {
                 results.add(a, b, table.wins[a][b], table.wins[a][b] + table.wins[b][a]);
             }
@@ -232,7 +262,7 @@ mod tests {
             }
             let ratings = Ratings::new(&results, strengths, &noise, 1.0);
             for entrant in 0..size {
-                let (elo, error) = ratings.elo(entrant);
+                let Elo { value: elo, error } = ratings.elo(entrant);
                 assert!((elo - table.elo[entrant]).abs() < 1e-3, "{elo}");
                 assert!((error - table.elo_standard_error[entrant]).abs() < 1e-3, "{error}");
             }
@@ -242,18 +272,22 @@ mod tests {
     #[test]
     fn unbeaten_winless_and_idle_entrants_get_finite_wide_intervals() {
         let mut comparisons = Comparisons::default();
-        (0..1000).for_each(|game| comparisons.add(game / 2, 0, 1, 2));
+        for game in 0..1000 {
+            comparisons.add(game / 2, 0, 1, 2);
+        }
         let ratings = Ratings::fit(&[1000, 1000, 0], &mut comparisons);
         let [best, worst, idle] = [0, 1, 2].map(|entrant| ratings.elo(entrant));
-        assert!(best.0 > 400.0 && worst.0 < -400.0 && idle.0.abs() < 1.0);
-        assert!([best, worst, idle].iter().all(|(_, error)| error.is_finite() && *error > 100.0));
+        assert!(best.value > 400.0 && worst.value < -400.0 && idle.value.abs() < 1.0);
+        assert!([best, worst, idle].iter().all(|elo| elo.error.is_finite() && elo.error > 100.0));
     }
 
     /// How often the intervals hold the truth when each side's luck is drawn once a block, as in a
     /// race, or once a game. Strength plus Gumbel noise wins with exactly the logistic chance.
     fn coverage(blocks: u64, shares_luck: bool) -> f64 {
         const TRUTH: [f64; 6] = [-0.9, -0.4, -0.1, 0.2, 0.4, 0.8];
-        let (mut rng, mut covered, runs) = (Rng::new(1, Stream::Schedule, 0), 0, 500);
+        let mut rng = Rng::new(1, Stream::SCHEDULE, 0);
+        let mut covered = 0;
+        let runs = 500;
         let mut form = || TRUTH.map(|strength| strength - (-rng.unit().ln()).ln());
         for _ in 0..runs {
             let mut comparisons = Comparisons::default();
@@ -267,7 +301,7 @@ mod tests {
             let ratings =
                 Ratings::fit(&[if shares_luck { blocks } else { 10 * blocks }; TRUTH.len()], &mut comparisons);
             let holds = |&entrant: &usize| {
-                let (elo, error) = ratings.elo(entrant);
+                let Elo { value: elo, error } = ratings.elo(entrant);
                 (elo - TRUTH[entrant] * ELO_PER_LOGIT).abs() <= error
             };
             covered += (0..TRUTH.len()).filter(holds).count();

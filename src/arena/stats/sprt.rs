@@ -1,6 +1,6 @@
 //! The sequential probability ratio test over pairs of games, in logistic Elo.
 
-use super::Z95;
+use super::moments::Z95;
 
 /// The log-likelihood ratio at which the test stops, ln 19: each kind of mistake has a 5% chance.
 pub const LLR_BOUND: f64 = 2.944_438_979_166_440_3;
@@ -84,12 +84,14 @@ impl Pentanomial {
     fn divergence(&self, elo: f64) -> f64 {
         let mean = 1.0 / (1.0 + 10f64.powf(-elo / 400.0));
         // That distribution is the observed one over 1 + tilt (score - mean), for the one tilt that gives it the mean.
-        let (mut low, mut high) = (-1.0 / (1.0 - mean), 1.0 / mean);
+        let mut low = -1.0 / (1.0 - mean);
+        let mut high = 1.0 / mean;
         for _ in 0..60 {
             let tilt = low.midpoint(high);
-            match self.average(|score| (score - mean) / (1.0 + tilt * (score - mean))) > 0.0 {
-                true => low = tilt,
-                false => high = tilt,
+            if self.average(|score| (score - mean) / (1.0 + tilt * (score - mean))) > 0.0 {
+                low = tilt
+            } else {
+                high = tilt
             }
         }
         self.average(|score| (low.midpoint(high) * (score - mean)).ln_1p())

@@ -1,7 +1,8 @@
 //! The fast path: a 4x4 board in one word, four bits a cell, moved by table look-ups.
 
-use super::rules::tile_of;
-use super::tiles::{General, Mechanics, Tiles};
+use super::mechanics::{Mechanics, RowTable};
+use super::rules::{Spawn, tile_of};
+use super::tiles::{General, Tiles};
 use crate::game::LINE_TABLE_LEN;
 use crate::limits;
 
@@ -12,36 +13,11 @@ pub struct Packed(u64);
 const ROW: u64 = 0xffff;
 const COLUMN: u64 = 0x000f_000f_000f_000f;
 
-/// For every line of four cells: the line slid towards its start and towards its end.
-pub struct RowTable {
-    slid: Box<[[u16; 2]; LINE_TABLE_LEN]>,
-    /// The same either way: a run of equal tiles holds as many pairs from both ends.
-    gained: Vec<u32>,
-}
-
-impl RowTable {
-    pub fn new(mechanics: &Mechanics) -> Self {
-        let mut slid: Box<[[u16; 2]; LINE_TABLE_LEN]> =
-            vec![[0; 2]; LINE_TABLE_LEN].try_into().expect("the lengths are equal");
-        let mut gained = vec![0; LINE_TABLE_LEN];
-        let pack = |ranks: [u8; 4]| ranks.iter().rev().fold(0, |line, &rank| line << 4 | u16::from(rank & 15));
-        let reversed = |[a, b, c, d]: [u8; 4]| [d, c, b, a];
-        for line in 0..LINE_TABLE_LEN {
-            let before = [0, 4, 8, 12].map(|shift| (line >> shift & 15) as u8);
-            let mut after = before;
-            gained[line] = mechanics.slide_line(&mut after) as u32;
-            slid[line][0] = pack(after);
-            slid[usize::from(pack(reversed(before)))][1] = pack(reversed(after));
-        }
-        Self { slid, gained }
-    }
-
-    /// All four rows, slid towards their starts and towards their ends.
-    #[inline(always)]
-    fn slide_rows(&self, rows: u64) -> [u64; 2] {
-        let lines = [0, 16, 32, 48].map(|shift| self.slid[(rows >> shift & ROW) as usize]);
-        [0, 1].map(|end| lines.iter().rev().fold(0, |rows, line| rows << 16 | u64::from(line[end])))
-    }
+/// All four rows, slid towards their starts and towards their ends.
+#[inline(always)]
+fn slide_rows(table: &RowTable, rows: u64) -> [u64; 2] {
+    let lines = [0, 16, 32, 48].map(|shift| table.slid[(rows >> shift & ROW) as usize]);
+    [0, 1].map(|end| lines.iter().rev().fold(0, |rows, line| rows << 16 | u64::from(line[end])))
 }
 
 impl Packed {
@@ -50,7 +26,7 @@ impl Packed {
         if board.size() != 4 {
             return None;
         }
-        let largest_spawn = mechanics.spawns.last().map_or(0, |spawn| tile_of(spawn.0));
+        let largest_spawn = mechanics.spawns.last().map_or(0, |spawn| tile_of(spawn.rank));
         let ranks: [u8; 16] = std::array::from_fn(|cell| board.rank(cell / 4, cell % 4));
         let most = ranks.map(tile_of).iter().sum::<u64>() + u64::from(limits::SEARCH_DEPTH) * largest_spawn;
         (most < 1 << 16).then(|| Self(ranks.iter().rev().fold(0, |word, &rank| word << 4 | u64::from(rank))))
@@ -99,8 +75,8 @@ impl Tiles for Packed {
 
     #[inline(always)]
     fn slides(self, mechanics: &Mechanics) -> [Self; 4] {
-        let [up, down] = mechanics.rows().slide_rows(transposed(self.0)).map(transposed);
-        let [left, right] = mechanics.rows().slide_rows(self.0);
+        let [up, down] = slide_rows(mechanics.rows(), transposed(self.0)).map(transposed);
+        let [left, right] = slide_rows(mechanics.rows(), self.0);
         [up, down, left, right].map(Self)
     }
 
@@ -118,7 +94,8 @@ impl Tiles for Packed {
     /// A new tile changes one row and one column, so the rest of each slide is reused.
     #[inline(always)]
     fn for_each_spawn(self, mechanics: &Mechanics, mut visit: impl FnMut(f64, Self, [Self; 4])) {
-        let (table, columns) = (mechanics.rows(), transposed(self.0));
+        let table = mechanics.rows();
+        let columns = transposed(self.0);
         let [up, down, left, right] = self.slides(mechanics).map(|slid| slid.0);
         let pairs = self.0 | self.0 >> 2;
         let mut empty = !(pairs | pairs >> 1) & 0x1111_1111_1111_1111;
@@ -126,10 +103,13 @@ impl Tiles for Packed {
         while empty != 0 {
             let at = empty.trailing_zeros();
             empty &= empty - 1;
-            let (row_shift, column_shift) = (at & 48, at & 12);
-            let (row, column) = (self.0 >> row_shift, columns >> (4 * column_shift));
-            let (other_rows, other_columns) = (!(ROW << row_shift), !(COLUMN << column_shift));
-            for &(rank, probability) in &mechanics.spawns {
+            let row_shift = at & 48;
+            let column_shift = at & 12;
+            let row = self.0 >> row_shift;
+            let column = columns >> (4 * column_shift);
+            let other_rows = !(ROW << row_shift);
+            let other_columns = !(COLUMN << column_shift);
+            for &Spawn { rank, share: probability } in &mechanics.spawns {
                 let rank = u64::from(rank);
                 let [to_left, to_right] = table.slid[((row | rank << column_shift) & ROW) as usize];
                 let [to_top, to_bottom] = table.slid[((column | rank << (row_shift / 4)) & ROW) as usize];

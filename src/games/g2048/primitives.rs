@@ -1,48 +1,138 @@
-//! The table of 2048 primitives: name, kind, help and code, each declared once.
+//! The table of 2048 primitives: name, type, help and code, each declared once.
 
 use std::marker::PhantomData;
 
+use super::batch::Batch;
+use super::mechanics::DIRECTIONS;
 use super::rules::tile_of;
-use super::tiles::{DIRECTIONS, Tiles};
-use super::tree::Batch;
-use crate::game::Shape::{Bool, Cell, Int, LineTotal, Word};
-use crate::game::{Moment, MoveBatch, Primitive, Shape};
+use super::tiles::Tiles;
+use crate::game::ValueType::{Bool, Cell, Int, Word};
+use crate::game::{Moment, Primitive, Synonym, ValueType};
 
-type Fill<T> = fn(&Batch<T>, Moment, &mut [f64]);
+pub struct Entry<T> {
+    pub primitive: Primitive,
+    pub fill: fn(&Batch<T>, Moment, &mut [f64]),
+}
 
+/// One table for each representation of the board.
 pub struct Table<T>(PhantomData<T>);
 
-const PLACE: Shape = Cell { parameters: "row, column", is_bool: false };
+const PLACE: ValueType = Cell { parameters: "row, column", is_bool: false };
 
-#[rustfmt::skip]
+/// A board primitive that is worked out a board at a time.
+macro_rules! each_board {
+    ($measure:expr) => {
+        |batch, moment, out| each_board(batch, moment, out, $measure)
+    };
+}
+
 impl<T: Tiles> Table<T> {
-    pub const ENTRIES: &[(Primitive, Fill<T>)] = &[
-        (Primitive::board("empty", Int, "Empty cells"), |batch, moment, out| each(batch, moment, out, |board| board.empty_cells().count_ones().into())),
-        (Primitive::board("max_tile", Int, "The largest tile"), |batch, moment, out| each(batch, moment, out, |board| tile_of(board.max_rank()) as i64)),
-        (Primitive::board("merges", Int, "Pairs of equal tiles with nothing between them, along rows and columns"), |batch, moment, out| each(batch, moment, out, |board| over_lines(board, merges))),
-        (Primitive::board("monotonicity", Int, "0 if each row and column is in order, else lower: minus the lesser of each one's rises and falls in rank"), |batch, moment, out| each(batch, moment, out, |board| -over_lines(board, disorder))),
-        (Primitive::board("smoothness", Int, "0 if neighbouring tiles are all equal, else lower: minus their differences in rank, skipping empty cells"), |batch, moment, out| each(batch, moment, out, |board| -over_lines(board, roughness))),
-        (Primitive::board("max_in_corner", Bool, "Whether a corner holds the largest tile"), |batch, moment, out| each(batch, moment, out, |board| max_in_corner(board).into())),
-        (Primitive::board("line_total", LineTotal, "The `line` hook summed over rows and columns; its weight is 1 unless given"), |_, _, _| {}),
-        (Primitive::board("size", Int, "Cells along each side"), |batch, moment, out| each(batch, moment, out, |board| board.size() as i64)),
-        (Primitive::board("tile", PLACE, "The tile in a cell, or 0; rows count from the top, and both from 0"), |_, _, _| {}),
-        (Primitive::board("rank", PLACE, "The base-2 logarithm of that tile, or 0"), |_, _, _| {}),
-        (Primitive::step("gained", Int, "The sum of the tiles that the move makes by merging"), gained),
-        (Primitive::step("direction", Word(&DIRECTIONS), "\"up\", \"down\", \"left\" or \"right\""), |batch, _, out| out.iter_mut().zip(batch.moves()).for_each(|(value, mv)| *value = mv.0.into())),
+    pub const ENTRIES: &[Entry<T>] = &[
+        Entry { primitive: Primitive::board("empty", Int, "Empty cells"), fill: each_board!(empty) },
+        Entry { primitive: Primitive::board("max_tile", Int, "The largest tile"), fill: each_board!(max_tile) },
+        Entry {
+            primitive: Primitive::board(
+                "merges",
+                Int,
+                "Pairs of equal tiles with nothing between them, along rows and columns",
+            ),
+            fill: each_board!(|board| over_lines(board, merges)),
+        },
+        Entry {
+            primitive: Primitive::board(
+                "monotonicity",
+                Int,
+                "0 if each row and column is in order, else lower: \
+                 minus the lesser of each one's rises and falls in rank",
+            ),
+            fill: each_board!(|board| -over_lines(board, disorder)),
+        },
+        Entry {
+            primitive: Primitive::board(
+                "smoothness",
+                Int,
+                "0 if neighbouring tiles are all equal, else lower: \
+                 minus their differences in rank, skipping empty cells",
+            ),
+            fill: each_board!(|board| -over_lines(board, roughness)),
+        },
+        Entry {
+            primitive: Primitive::board("max_in_corner", Bool, "Whether a corner holds the largest tile"),
+            fill: each_board!(|board| max_in_corner(board).into()),
+        },
+        Entry {
+            primitive: Primitive::board("size", Int, "Cells along each side"),
+            fill: each_board!(|board| board.size() as i64),
+        },
+        Entry {
+            primitive: Primitive::board(
+                "tile",
+                PLACE,
+                "The tile in a cell, or 0; rows count from the top, and both from 0",
+            ),
+            fill: no_columns,
+        },
+        Entry {
+            primitive: Primitive::board("rank", PLACE, "The base-2 logarithm of that tile, or 0"),
+            fill: no_columns,
+        },
+        Entry {
+            primitive: Primitive::step("gained", Int, "The sum of the tiles that the move makes by merging"),
+            fill: gained,
+        },
+        Entry {
+            primitive: Primitive::step("direction", Word(&DIRECTIONS), r#""up", "down", "left" or "right""#),
+            fill: direction,
+        },
     ];
 }
 
+pub static SYNONYMS: &[Synonym] = &[
+    Synonym { theirs: "empty_cells", ours: "empty" },
+    Synonym { theirs: "empty_tiles", ours: "empty" },
+    Synonym { theirs: "free_cells", ours: "empty" },
+    Synonym { theirs: "free_tiles", ours: "empty" },
+    Synonym { theirs: "highest_tile", ours: "max_tile" },
+    Synonym { theirs: "largest_tile", ours: "max_tile" },
+    Synonym { theirs: "max_value", ours: "max_tile" },
+];
+
 #[inline(always)]
-fn each<T: Tiles>(batch: &Batch<T>, moment: Moment, out: &mut [f64], read: impl Fn(&T) -> i64) {
+fn each_board<T: Tiles>(batch: &Batch<T>, moment: Moment, out: &mut [f64], measure: impl Fn(&T) -> i64) {
     for (value, board) in out.iter_mut().zip(batch.boards(moment)) {
-        *value = read(board) as f64;
+        *value = measure(board) as f64;
     }
 }
 
+fn no_columns<T>(_: &Batch<T>, _: Moment, _: &mut [f64]) {}
+
 fn gained<T: Tiles>(batch: &Batch<T>, _: Moment, out: &mut [f64]) {
-    for ((value, board), mv) in out.iter_mut().zip(batch.boards(Moment::Before)).zip(batch.moves()) {
+    for ((value, board), mv) in out.iter_mut().zip(batch.boards(Moment::Before)).zip(batch.slides()) {
         *value = board.gained(&batch.mechanics, mv.0 as usize) as f64;
     }
+}
+
+fn direction<T: Tiles>(batch: &Batch<T>, _: Moment, out: &mut [f64]) {
+    for (value, mv) in out.iter_mut().zip(batch.slides()) {
+        *value = mv.0.into();
+    }
+}
+
+#[inline(always)]
+fn empty<T: Tiles>(board: &T) -> i64 {
+    board.empty_cells().count_ones().into()
+}
+
+#[inline(always)]
+fn max_tile<T: Tiles>(board: &T) -> i64 {
+    tile_of(board.max_rank()) as i64
+}
+
+fn max_in_corner<T: Tiles>(board: &T) -> bool {
+    let last = board.size() - 1;
+    let largest = board.max_rank();
+    let corners = [(0, 0), (0, last), (last, 0), (last, last)];
+    largest > 0 && corners.iter().any(|&(row, column)| board.rank(row, column) == largest)
 }
 
 #[inline(always)]
@@ -54,11 +144,14 @@ fn over_lines<T: Tiles>(board: &T, measure: impl Fn(&[u8]) -> i64) -> i64 {
 /// Sums `measure` over each tile and the next, empty cells skipped.
 #[inline(always)]
 fn over_neighbours(line: &[u8], measure: impl Fn(u8, u8) -> i64) -> i64 {
-    let step = |(sum, last): (i64, u8), &rank: &u8| {
-        let both = i64::from(last != 0 && rank != 0);
-        (sum + both * measure(last, rank), if rank == 0 { last } else { rank })
-    };
-    line.iter().fold((0, 0), step).0
+    let mut sum = 0;
+    let mut last = 0;
+    for &rank in line {
+        // Multiplying spares a branch that cannot be predicted.
+        sum += i64::from(last != 0 && rank != 0) * measure(last, rank);
+        last = if rank == 0 { last } else { rank };
+    }
+    sum
 }
 
 fn merges(line: &[u8]) -> i64 {
@@ -70,22 +163,7 @@ fn roughness(line: &[u8]) -> i64 {
 }
 
 fn disorder(line: &[u8]) -> i64 {
-    let total = |change: fn(&[u8]) -> u8| line.windows(2).map(|pair| i64::from(change(pair))).sum::<i64>();
-    total(|pair| pair[0].saturating_sub(pair[1])).min(total(|pair| pair[1].saturating_sub(pair[0])))
+    let falls: i64 = line.windows(2).map(|pair| i64::from(pair[0].saturating_sub(pair[1]))).sum();
+    let rises: i64 = line.windows(2).map(|pair| i64::from(pair[1].saturating_sub(pair[0]))).sum();
+    falls.min(rises)
 }
-
-fn max_in_corner<T: Tiles>(board: &T) -> bool {
-    let (last, largest) = (board.size() - 1, board.max_rank());
-    largest > 0
-        && [(0, 0), (0, last), (last, 0), (last, last)].iter().any(|&(row, column)| board.rank(row, column) == largest)
-}
-
-pub static SYNONYMS: &[(&str, &str)] = &[
-    ("empty_cells", "empty"),
-    ("empty_tiles", "empty"),
-    ("free_cells", "empty"),
-    ("free_tiles", "empty"),
-    ("highest_tile", "max_tile"),
-    ("largest_tile", "max_tile"),
-    ("max_value", "max_tile"),
-];

@@ -10,17 +10,24 @@ pub const MAX_RANK: u8 = 44;
 
 /// Plain data; the named rule sets in `rules/` give the values.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Rules {
+pub struct TileRules {
     pub size: usize,
     pub start_tiles: u32,
     pub spawns_before_move: bool,
-    /// Ranks, with their weights as written.
-    pub spawns: Vec<(u8, f64)>,
+    /// With their shares as written.
+    pub spawns: Vec<Spawn>,
     pub merges_from_far_end: bool,
     pub idle_moves: bool,
     pub full_board_loses: bool,
     pub scores_max_tile: bool,
     pub max_merge: Option<u8>,
+}
+
+/// A tile that may appear.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Spawn {
+    pub rank: u8,
+    pub share: f64,
 }
 
 /// The rank of a tile's value: 1 for 2, 2 for 4, and so on.
@@ -33,21 +40,25 @@ pub fn tile_of(rank: u8) -> u64 {
     (1 << rank) & !1
 }
 
-fn spawns(name: &str, node: Node<'_>) -> Result<Vec<(u8, f64)>> {
-    let mut table = Vec::new();
+fn spawns(name: &str, node: Node<'_>) -> Result<Vec<Spawn>> {
+    let mut spawns = Vec::new();
     for field in node.fields()? {
-        let rank = field.name.parse().ok().and_then(rank_of);
-        let rank = rank.ok_or_else(|| field.error(format!("`{}` is not a tile: 2, 4, 8, ...", field.name)))?;
-        match field.value.number(name)? {
-            weight if !(0.0..=1e9).contains(&weight) => {
-                return Err(field.value.error("a tile's share must be from 0 to 1e9"));
-            }
-            weight if weight > 0.0 => table.push((rank, weight)),
-            _ => {}
+        let Some(rank) = field.name.parse().ok().and_then(rank_of) else {
+            return Err(field.error(format!("`{}` is not a tile: 2, 4, 8, ...", field.name)));
+        };
+        let share = field.value.number(name)?;
+        if !(0.0..=1e9).contains(&share) {
+            return Err(field.value.error("a tile's share must be from 0 to 1e9"));
+        }
+        if share > 0.0 {
+            spawns.push(Spawn { rank, share });
         }
     }
-    table.sort_by_key(|&(rank, _)| rank);
-    if table.is_empty() { Err(node.error("`spawns` needs a tile, as in `{2: 0.9, 4: 0.1}`")) } else { Ok(table) }
+    if spawns.is_empty() {
+        return Err(node.error("`spawns` needs a tile, as in `{2: 0.9, 4: 0.1}`"));
+    }
+    spawns.sort_by_key(|spawn| spawn.rank);
+    Ok(spawns)
 }
 
 fn max_merge(name: &str, node: Node<'_>) -> Result<Option<u8>> {
@@ -71,7 +82,7 @@ macro_rules! either {
     };
 }
 
-impl RuleTable for Rules {
+impl RuleTable for TileRules {
     const FIELDS: &'static [RuleField<Self>] = &[
         RuleField {
             name: "size",
@@ -100,7 +111,7 @@ impl RuleTable for Rules {
             applies: |_| true,
             get: |rules| {
                 let entries: Vec<String> =
-                    rules.spawns.iter().map(|(rank, share)| format!("{}: {share:?}", tile_of(*rank))).collect();
+                    rules.spawns.iter().map(|spawn| format!("{}: {:?}", tile_of(spawn.rank), spawn.share)).collect();
                 format!("{{{}}}", entries.join(", "))
             },
             set: |rules, name, node| spawns(name, node).map(|table| rules.spawns = table),

@@ -1,18 +1,21 @@
 //! 2048 against the original game's answers, and the packed board against the general one.
 
 use std::any::Any;
+use std::sync::{Arc, LazyLock};
 
 use proptest::prelude::*;
 use serde_json::{Value, from_value};
 
+use super::G2048;
+use super::mechanics::{DIRECTIONS, Mechanics};
 use super::packed::Packed;
+use super::position::TilePosition;
 use super::rules::rank_of;
-use super::tiles::DIRECTIONS;
-use super::tiles::Tiles;
+use super::tiles::{General, Tiles};
 use super::tree::SlideTree;
-use super::*;
-use crate::game::solo::Solitaire;
-use crate::game::{Control, LINE_TABLE_LEN, LineScores, Moment, Move, MoveBatch, ROOT, Tree};
+use crate::game::{
+    LINE_TABLE_LEN, LineScores, Moment, Move, MoveBatch, Position, ROOT, Rng, SeatControl, Stream, Tree, Turn,
+};
 use crate::games::testing::{Deciding, at_random, finish, read, rules, setup};
 use crate::text::Source;
 
@@ -30,15 +33,14 @@ fn from_ranks(ranks: &[u8], size: usize) -> General {
 }
 
 fn tree_at<T: Tiles>(rules: &crate::Rules, board: T) -> SlideTree<T> {
-    let mut tree = SlideTree::new(mechanics(rules));
-    tree.reset(board);
-    tree
+    *SlideTree::rooted_at(board, false, &mechanics(rules), None)
 }
 
 #[test]
 fn moves_match_the_original_game() {
     let data: Value = serde_json::from_str(include_str!("../../../tests/data/2048_moves.json")).unwrap();
-    let (mechanics, mut packed_cases) = (mechanics(&rules("standard")), 0);
+    let mechanics = mechanics(&rules("standard"));
+    let mut packed_cases = 0;
     for case in data["cases"].as_array().unwrap() {
         let [before, after] = ["board", "after"].map(|name| {
             let rows: Vec<Vec<u64>> = from_value(case[name].clone()).unwrap();
@@ -71,28 +73,31 @@ fn rule_fields_change_the_merge() {
 #[test]
 fn a_live_game_merges_past_what_the_packed_board_holds() {
     let start = board("16384 16384 32768 0/0 0 0 0/0 0 0 0/0 0 0 0");
-    let mut play = Play::new(mechanics(&rules("standard")), 1, Some(start));
-    (0..2).for_each(|_| play.play(Move(2)));
-    assert_eq!(play.details(), [("max_tile", 65_536)]);
-    assert!(play.score() >= 32_768 + 65_536);
+    let mut position = TilePosition::at(mechanics(&rules("standard")), start);
+    for _ in 0..2 {
+        position.play(Move(2));
+        position.sample(&mut Rng::new(1, Stream::CHANCE, 0));
+    }
+    assert_eq!(position.details(0)["max_tile"], 65_536);
+    assert!(position.payoff(0) >= 32_768 + 65_536);
 }
 
 #[test]
 fn primitives_of_a_worked_example() {
     let rules = rules("standard size=3");
     let mut tree = tree_at(&rules, board("16 2 4/2 0 2/0 0 4"));
-    let steps = tree.expand(ROOT);
+    let batch = tree.expand(ROOT);
     let names = ["empty", "max_tile", "merges", "monotonicity", "smoothness", "max_in_corner", "size"];
     assert_eq!(
-        names.map(|name| read(&rules, steps, name, Moment::Before)[0][0]),
+        names.map(|name| read(&rules, batch, name, Moment::Before)[0][0]),
         [3.0, 16.0, 1.0, -3.0, -9.0, 1.0, 3.0]
     );
-    assert_eq!(read(&rules, steps, "direction", Moment::After).concat(), [1.0, 2.0, 3.0]);
-    assert_eq!(read(&rules, steps, "gained", Moment::After).concat(), [0.0, 4.0, 4.0]);
-    let index = |name| INFO.primitives.iter().position(|primitive| primitive.name == name).unwrap();
+    assert_eq!(read(&rules, batch, "direction", Moment::After).concat(), [1.0, 2.0, 3.0]);
+    assert_eq!(read(&rules, batch, "gained", Moment::After).concat(), [0.0, 4.0, 4.0]);
+    let index = |name| rules.info().primitives.iter().position(|primitive| primitive.name == name).unwrap();
     let cells = [("tile", 0, 2), ("rank", 0, 2), ("tile", 3, 0), ("tile", 0, -1)];
     assert_eq!(
-        cells.map(|(name, a, b)| steps.cell(index(name), Moment::Before, 0, a, b)),
+        cells.map(|(name, a, b)| batch.cell(index(name), Moment::Before, 0, a, b)),
         [Some(4), Some(2), None, None]
     );
 }
@@ -107,13 +112,13 @@ fn random_play_reaches_the_reference_means() {
     let lengths = |name, agents: &mut dyn crate::game::Agents| {
         let rules = rules(name);
         (0..3000)
-            .map(|seed| finish(&mut *rules.set.start(setup(seed, vec![Control::Agent])), agents)[0].moves)
+            .map(|seed| finish(&mut *rules.set.start(&setup(seed, vec![SeatControl::Agent])), agents)[0].moves)
             .collect()
     };
     check(lengths("standard", &mut at_random(1)), 118.3);
     check(lengths("classroom", &mut at_random(1)), 59.57);
-    let mut rng = crate::game::Rng::new(1, crate::game::Stream::Script, 0);
-    let mut up_or_left = Deciding(|_, _: &mut dyn crate::game::Turn| Some(Move(2 * rng.below(2) as u32)));
+    let mut rng = Rng::new(1, Stream::SCRIPT, 0);
+    let mut up_or_left = Deciding(|_: Turn<'_>| Some(Move(2 * rng.below(2) as u32)));
     check(lengths("classroom", &mut up_or_left), 59.64);
 }
 
@@ -133,22 +138,23 @@ impl LineScores for Lines {
 }
 
 /// All that a search or a script can learn from a batch.
-fn summary(rules: &crate::Rules, steps: &dyn MoveBatch) -> String {
+fn summary(rules: &crate::Rules, batch: &dyn MoveBatch) -> String {
     let mut values = Vec::new();
     for moment in [Moment::Before, Moment::After] {
-        let plain = INFO.primitives.iter().filter(|primitive| primitive.name != "line_total");
-        values.extend(plain.map(|primitive| read(rules, steps, primitive.name, moment).concat()));
-        let mut totals = vec![0.0; steps.stride()];
-        steps.line_total(moment, &mut Lines(TABLE[..].try_into().ok()), &mut totals);
-        values.push(totals[..steps.moves().len()].to_vec());
+        let plain = rules.info().primitives.iter();
+        values.extend(plain.map(|primitive| read(rules, batch, &primitive.name, moment).concat()));
+        let mut totals = vec![0.0; batch.stride()];
+        batch.sum_lines(moment, &mut Lines(TABLE[..].try_into().ok()), &mut totals);
+        values.push(totals[..batch.moves().len()].to_vec());
     }
-    let grids = Vec::from_iter((0..steps.moves().len()).map(|lane| steps.grid(lane).lines()));
-    format!("{:?} {:?} {grids:?} {values:?}", steps.moves(), steps.lost())
+    let grids = Vec::from_iter((0..batch.moves().len()).map(|lane| batch.grid(lane).lines()));
+    format!("{:?} {:?} {grids:?} {values:?}", batch.moves(), batch.lost())
 }
 
 fn two_levels(rules: &crate::Rules, tree: &mut dyn Tree) -> Vec<String> {
-    let steps = tree.expand(ROOT);
-    let (lanes, mut seen) = (steps.moves().len(), vec![summary(rules, steps)]);
+    let batch = tree.expand(ROOT);
+    let lanes = batch.moves().len();
+    let mut seen = vec![summary(rules, batch)];
     let first = tree.keep_batch();
     for node in first..first + lanes {
         let mut chances = Vec::new();
@@ -170,9 +176,10 @@ proptest! {
         variant in 0..4usize,
         ranks in prop::collection::vec(prop_oneof![12 => 0..4u8, 6 => 1..12u8, 1 => 13..17u8], 16),
     ) {
-        let (rules, general) = (&VARIANTS[variant], from_ranks(&ranks, 4));
+        let rules = &VARIANTS[variant];
+        let general = from_ranks(&ranks, 4);
         let expected = two_levels(rules, &mut tree_at(rules, general));
-        assert_eq!(two_levels(rules, Play::new(mechanics(rules), 1, Some(general)).tree()), expected);
+        assert_eq!(two_levels(rules, &mut *TilePosition::at(mechanics(rules), general).tree(0, None)), expected);
     }
 
     #[test]

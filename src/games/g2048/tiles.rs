@@ -1,60 +1,8 @@
 //! What the two board representations share, and the general one, for any size and any tile.
 
-use std::sync::OnceLock;
-
-use super::packed::RowTable;
-use super::rules::{MAX_RANK, MAX_SIZE, Rules, tile_of};
+use super::mechanics::Mechanics;
+use super::rules::{MAX_SIZE, Spawn, tile_of};
 use crate::game::{Cell, Grid, LINE_TABLE_LEN, mix};
-
-/// In the order that breaks ties. Moves and tapes hold the index.
-pub const DIRECTIONS: [&str; 4] = ["up", "down", "left", "right"];
-
-/// Rules, with what is worked out from them once.
-#[derive(Default)]
-pub struct Mechanics {
-    pub rules: Rules,
-    /// Ranks, with probabilities.
-    pub spawns: Vec<(u8, f64)>,
-    rows: OnceLock<RowTable>,
-}
-
-impl Mechanics {
-    pub fn new(rules: Rules) -> Self {
-        let total: f64 = rules.spawns.iter().map(|spawn| spawn.1).sum();
-        let spawns = rules.spawns.iter().map(|&(rank, share)| (rank, share / total)).collect();
-        Self { rules, spawns, rows: OnceLock::new() }
-    }
-
-    #[inline]
-    pub fn rows(&self) -> &RowTable {
-        self.rows.get_or_init(|| RowTable::new(self))
-    }
-
-    /// Slides a line towards its start, and returns the sum of the merged tiles.
-    pub fn slide_line(&self, line: &mut [u8]) -> u64 {
-        let (mut tiles, mut count) = ([0; MAX_SIZE], 0);
-        for &rank in line.iter().filter(|&&rank| rank != 0) {
-            tiles[count] = rank;
-            count += 1;
-        }
-        if self.rules.merges_from_far_end {
-            tiles[..count].reverse();
-        }
-        let mergeable = self.rules.max_merge.unwrap_or(MAX_RANK).min(MAX_RANK - 1);
-        let (mut read, mut written, mut gained) = (0, 0, 0);
-        line.fill(0);
-        while read < count {
-            let merges = read + 1 < count && tiles[read] == tiles[read + 1] && tiles[read] <= mergeable;
-            line[written] = tiles[read] + u8::from(merges);
-            gained += if merges { tile_of(line[written]) } else { 0 };
-            (read, written) = (read + 1 + usize::from(merges), written + 1);
-        }
-        if self.rules.merges_from_far_end {
-            line[..written].reverse();
-        }
-        gained
-    }
-}
 
 /// A square of ranks: 0 for an empty cell, else the base-2 logarithm of its tile.
 pub trait Tiles: Copy + Eq + Default + Send + Sync + 'static {
@@ -74,10 +22,11 @@ pub trait Tiles: Copy + Eq + Default + Send + Sync + 'static {
     /// Visits each tile that may spawn, on each empty cell, with the board and its four slides.
     #[inline(always)]
     fn for_each_spawn(self, mechanics: &Mechanics, mut visit: impl FnMut(f64, Self, [Self; 4])) {
-        let (size, empty) = (self.size(), self.empty_cells());
+        let size = self.size();
+        let empty = self.empty_cells();
         let share = 1.0 / f64::from(empty.count_ones());
         for cell in (0..size * size).filter(|cell| empty >> cell & 1 != 0) {
-            for &(rank, probability) in &mechanics.spawns {
+            for &Spawn { rank, share: probability } in &mechanics.spawns {
                 let spawned = self.with(cell / size, cell % size, rank);
                 visit(probability * share, spawned, spawned.slides(mechanics));
             }
@@ -103,10 +52,14 @@ pub trait Tiles: Copy + Eq + Default + Send + Sync + 'static {
     /// The rows from the top, or the columns from the left.
     #[inline(always)]
     fn line(&self, index: usize, is_column: bool) -> [u8; MAX_SIZE] {
-        std::array::from_fn(|at| match at < self.size() {
-            true if is_column => self.rank(at, index),
-            true => self.rank(index, at),
-            false => 0,
+        std::array::from_fn(|at| {
+            if at >= self.size() {
+                0
+            } else if is_column {
+                self.rank(at, index)
+            } else {
+                self.rank(index, at)
+            }
         })
     }
 
@@ -131,8 +84,11 @@ impl General {
         Self { size, ..Self::default() }
     }
 
+    /// The board after a slide, and the sum of the merged tiles.
     pub fn slide(mut self, mechanics: &Mechanics, direction: usize) -> (Self, u64) {
-        let (size, is_column, mut gained) = (self.size, direction < 2, 0);
+        let size = self.size;
+        let is_column = direction < 2;
+        let mut gained = 0;
         for index in 0..size {
             let mut line = self.line(index, is_column);
             let line = &mut line[..size];
@@ -142,7 +98,11 @@ impl General {
             gained += mechanics.slide_line(line);
             for (at, &rank) in line.iter().enumerate() {
                 let at = if direction % 2 == 1 { size - 1 - at } else { at };
-                *(if is_column { &mut self.ranks[at][index] } else { &mut self.ranks[index][at] }) = rank;
+                if is_column {
+                    self.ranks[at][index] = rank;
+                } else {
+                    self.ranks[index][at] = rank;
+                }
             }
         }
         (self, gained)

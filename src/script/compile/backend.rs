@@ -10,8 +10,8 @@ use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Variable};
 use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::{FuncId, Module};
 
+use super::context::Context;
 use super::ir::{Binary, CELL_BYTES, Comparison, Function, Op, Reg, Source, Type, Unary};
-use super::machine::Context;
 
 type Failure = Box<dyn std::error::Error>;
 type Entry = unsafe extern "C" fn(&mut Context<'_>, usize, usize) -> usize;
@@ -67,7 +67,8 @@ fn generate(functions: Vec<Function>) -> Result<Code, Failure> {
         .iter()
         .map(|_| module.declare_anonymous_function(&signature).map_err(Failure::from))
         .collect::<Result<_, _>>()?;
-    let (mut context, mut scratch) = (module.make_context(), FunctionBuilderContext::new());
+    let mut context = module.make_context();
+    let mut scratch = FunctionBuilderContext::new();
     for (index, function) in functions.iter().enumerate() {
         context.func.signature = signature.clone();
         let callees: Vec<clif::FuncRef> =
@@ -162,7 +163,8 @@ impl<'a> Emitter<'a> {
     }
 
     fn body(&mut self) {
-        let (mut is_open, mut is_placed) = (true, vec![false; self.blocks.len()]);
+        let mut is_open = true;
+        let mut is_placed = vec![false; self.blocks.len()];
         for op in &self.function.ops {
             if let Op::Label(label) = op {
                 if is_open {
@@ -196,15 +198,21 @@ impl<'a> Emitter<'a> {
             }
             Op::Set(var, reg) => self.builder.def_var(self.vars[var.0], value(reg)),
             Op::Store(address, cell, reg) => {
-                _ = self.builder.ins().store(MemFlagsData::trusted(), value(reg), value(address), bytes(*cell))
+                self.builder.ins().store(MemFlagsData::trusted(), value(reg), value(address), bytes(*cell));
             }
             Op::Label(_) => {}
-            Op::Jump(label) => _ = self.builder.ins().jump(self.blocks[label.0], &[]),
-            Op::Branch(condition, yes, no) => {
-                _ = self.builder.ins().brif(value(condition), self.blocks[yes.0], &[], self.blocks[no.0], &[])
+            Op::Jump(label) => {
+                self.builder.ins().jump(self.blocks[label.0], &[]);
             }
-            Op::Bail => _ = self.builder.ins().jump(self.bail, &[]),
-            Op::Finish => _ = self.builder.ins().jump(self.finish, &[]),
+            Op::Branch(condition, yes, no) => {
+                self.builder.ins().brif(value(condition), self.blocks[yes.0], &[], self.blocks[no.0], &[]);
+            }
+            Op::Bail => {
+                self.builder.ins().jump(self.bail, &[]);
+            }
+            Op::Finish => {
+                self.builder.ins().jump(self.finish, &[]);
+            }
             Op::BailIf(condition) => self.bail_if(value(condition)),
             Op::Call(callee, arguments) => {
                 let [context, lane, _] = self.parameters;
@@ -223,8 +231,10 @@ impl<'a> Emitter<'a> {
     }
 
     fn source(&mut self, ty: Type, source: &Source) -> Value {
-        let (value, is_float) = (|reg: &Reg| self.values[reg.0], |reg: &Reg| self.function.regs[reg.0] == Type::Float);
-        let (builder, result) = (&mut self.builder, machine_type(ty));
+        let value = |reg: &Reg| self.values[reg.0];
+        let is_float = |reg: &Reg| self.function.regs[reg.0] == Type::Float;
+        let builder = &mut self.builder;
+        let result = machine_type(ty);
         match source {
             Source::Constant(bits) if ty == Type::Float => builder.ins().f64const(f64::from_bits(*bits)),
             Source::Constant(bits) => builder.ins().iconst(result, *bits as i64),
@@ -267,8 +277,8 @@ impl<'a> Emitter<'a> {
                 signature.params =
                     arguments.iter().map(|reg| AbiParam::new(machine_type(self.function.regs[reg.0]))).collect();
                 signature.returns = vec![AbiParam::new(result)];
-                let (signature, address) =
-                    (builder.import_signature(signature), builder.ins().iconst(types::I64, *address as i64));
+                let signature = builder.import_signature(signature);
+                let address = builder.ins().iconst(types::I64, *address as i64);
                 let call =
                     builder.ins().call_indirect(signature, address, &arguments.iter().map(value).collect::<Vec<_>>());
                 builder.inst_results(call)[0]

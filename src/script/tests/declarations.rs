@@ -1,16 +1,13 @@
 //! Inheritance, imports, plots, notes and random numbers.
 
 use super::{folder, load};
-use crate::game::{Example, Rng, Stream};
-use crate::script::{Explanation, ScriptAgent, Strategy, take_prints};
-use crate::{Playthrough, Rules};
+use crate::game::{GivenPosition, Turn};
+use crate::script::{Explanation, ScriptAgent, Strategy, Wanted, take_prints};
+use crate::{Playthrough, Registry, Rules};
 
 fn explain(strategy: &Strategy) -> Explanation {
-    let (mut game, mut explanation) = (strategy.rules().set.example(&Example::default()).unwrap(), None);
-    game.with_turn(0, &mut |turn| {
-        explanation = Some(ScriptAgent::new(strategy.clone(), Rng::new(0, Stream::Script, 0)).explain(turn))
-    });
-    explanation.unwrap().unwrap()
+    let position = strategy.rules().set.set_up(&GivenPosition::default()).unwrap();
+    ScriptAgent::new(strategy.clone(), 0, 0).explain(Turn { position: &*position, seat: 0 }).unwrap()
 }
 
 fn best_value(files: &[(&str, &str)]) -> f64 {
@@ -20,11 +17,11 @@ fn best_value(files: &[(&str, &str)]) -> f64 {
 /// What a script prints over its first few decisions, all in one position.
 fn prints(files: &[(&str, &str)], decisions: usize, seed: u64) -> Vec<String> {
     let strategy = load(&folder(files).path().join(files[0].0)).unwrap();
-    let (mut game, mut mind) = (
-        strategy.rules().set.example(&Example::default()).unwrap(),
-        ScriptAgent::new(strategy, Rng::new(seed, Stream::Script, 0)),
-    );
-    (0..decisions).for_each(|_| game.with_turn(0, &mut |turn| _ = mind.decide(turn).unwrap()));
+    let position = strategy.rules().set.set_up(&GivenPosition::default()).unwrap();
+    let mut agent = ScriptAgent::new(strategy, seed, 0);
+    for _ in 0..decisions {
+        agent.decide(Turn { position: &*position, seat: 0 }, Wanted::Move).unwrap();
+    }
     take_prints()
 }
 
@@ -32,13 +29,15 @@ fn prints(files: &[(&str, &str)], decisions: usize, seed: u64) -> Vec<String> {
 fn a_child_replaces_what_its_parent_calls_and_reads() {
     let parent = r#"const GAME = "2048"; const UNIT = 1; const TENS = 10 * UNIT; const PARAMS = #{ a: 100, b: 1000 };
         fn bonus() { 0.5 } fn evaluate(board, w) { TENS + w.a + w.b + bonus() }"#;
-    let child = r#"const EXTENDS = "lib/parent.rhai"; const UNIT = 2; const PARAMS = #{ b: 3000 }; fn bonus() { parent::bonus() + global::UNIT }"#;
+    let child = r#"const EXTENDS = "lib/parent.rhai"; const UNIT = 2; const PARAMS = #{ b: 3000 };
+        fn bonus() { parent::bonus() + global::UNIT }"#;
     assert_eq!(best_value(&[("child.rhai", child), ("lib/parent.rhai", parent)]), 20.0 + 100.0 + 3000.0 + 2.5);
 }
 
 #[test]
 fn an_import_keeps_its_own_names() {
-    let main = r#"const GAME = "2048"; import "lib/tools" as tools; const K = 1; fn scale(x) { x } fn evaluate(board, w) { tools::big() + scale(K) + tools::K }"#;
+    let main = r#"const GAME = "2048"; import "lib/tools" as tools; const K = 1; fn scale(x) { x } fn evaluate(board,
+        w) { tools::big() + scale(K) + tools::K }"#;
     let tools = r#"import "more" as more; const K = 20; fn scale(x) { x * more::hundred() } fn big() { scale(K) }"#;
     assert_eq!(
         best_value(&[("main.rhai", main), ("lib/tools.rhai", tools), ("lib/more.rhai", "fn hundred() { 100 }")]),
@@ -48,7 +47,8 @@ fn an_import_keeps_its_own_names() {
 
 #[test]
 fn plots_and_options_take_precedence_in_order() {
-    let script = r#"const GAME = "2048"; const PARAMS = #{ a: 1, b: 10, c: 100 }; const PLOTS = #{ p: #{ a: 2, b: 20 }, q: #{} };
+    let script = r#"const GAME = "2048"; const PARAMS = #{ a: 1, b: 10, c: 100 }; const PLOTS = #{ p: #{ a: 2,
+        b: 20 }, q: #{} };
         fn plot(turn, w) { #{ plot: "p", set: #{ c: 300 } } } fn evaluate(board, w) { w.a + w.b + w.c }"#;
     let strategy = Strategy::from_text("s", script, &Rules::load("standard").unwrap()).unwrap();
     let value = |strategy: &Strategy| explain(strategy).moves[0].value;
@@ -78,7 +78,8 @@ fn random_numbers_follow_the_seed_and_include_both_ends() {
 
 #[test]
 fn the_line_hook_scores_alike_tabulated_called_and_interpreted() {
-    let script = r#"const EXTENDS = "expectimax"; fn plot(turn, w) { print(line([1, 1, 1, 0], w)); print(line([3, 1, 2, 0], w).round()); }"#;
+    let script = r#"const EXTENDS = "expectimax"; fn plot(turn, w) { print(line([1, 1, 1, 0], w)); print(line([3, 1,
+        2, 0], w).round()); }"#;
     assert_eq!(prints(&[("known.rhai", script)], 1, 0), ["202337.0", "198915.0"]);
     for size in ["3", "5"] {
         let rules = Rules::load("standard").unwrap().with("size", size).unwrap();
@@ -91,16 +92,32 @@ fn the_line_hook_scores_alike_tabulated_called_and_interpreted() {
             .unwrap();
             let mut game = Playthrough::new(&strategy, 3);
             game.advance(60).unwrap();
-            (strategy.hooks()[0].1, game.to_string())
+            (strategy.hooks()[0].engine, game.to_string())
         });
         assert_eq!((boards[0].0, boards[1].0, &boards[0].1), ("compiled", "interpreted", &boards[1].1));
     }
 }
 
 #[test]
+fn the_script_chooses_its_search() {
+    let depth_reached = |rules: &Rules, search: &str| {
+        let script = format!("const GAME = {:?}; const SEARCH = #{{ depth: 2, {search} }};", rules.game());
+        let strategy = Strategy::from_text("s", &script, rules).unwrap();
+        explain(&strategy).moves.iter().map(|candidate| candidate.depth).min().unwrap()
+    };
+    let tiles = Rules::load("standard").unwrap();
+    assert_eq!([depth_reached(&tiles, ""), depth_reached(&tiles, "method: \"beam\"")], [2, 1]);
+    // A beam drops most first moves at once, and expectimax follows them all.
+    let pieces = Rules::load("classic").unwrap().with("previews", "1").unwrap();
+    assert_eq!([depth_reached(&pieces, ""), depth_reached(&pieces, "method: \"expectimax\"")], [1, 2]);
+}
+
+#[test]
 fn every_bundled_strategy_loads_without_a_warning() {
-    for (name, _) in crate::registry::strategies() {
-        let strategy = super::StrategySpec::new(super::ScriptSource::Bundled(name), Default::default()).load().unwrap();
+    let registry = Registry::bundled();
+    for name in registry.strategy_names() {
+        let strategy =
+            super::StrategySpec::find(name.as_ref(), super::LoadOptions::new(&registry)).unwrap().load().unwrap();
         assert!(strategy.program().warnings.is_empty(), "{name}: {}", strategy.program().warnings[0]);
     }
 }
@@ -109,20 +126,28 @@ proptest::proptest! {
     #![proptest_config(crate::testing::seeded(150))]
 
     #[test]
-    fn a_damaged_script_loads_or_says_why(which in 0..18usize, at in 0.0..1.0f64, cut in 0..12usize, insert in "[-+*/(){}\\[\\];:,.\"`'#|!?a-z0-9 é\n]{0,4}") {
-        let (name, text) = crate::registry::strategies().nth(which).unwrap();
+    fn a_damaged_script_loads_or_says_why(
+        which in 0..18usize,
+        at in 0.0..1.0f64,
+        cut in 0..12usize,
+        insert in "[-+*/(){}\\[\\];:,.\"`'#|!?a-z0-9 é\n]{0,4}",
+    ) {
+        let crate::game::NamedText { name, text } = Registry::bundled().strategies()[which].clone();
         let start = text.floor_char_boundary((at * text.len() as f64) as usize);
         let damaged = [&text[..start], &insert, &text[text.ceil_char_boundary(start + cut)..]].concat();
         if let Err(error) = load(&folder(&[("damaged.rhai", &damaged)]).path().join("damaged.rhai")) {
-            assert!(error.to_string().contains("damaged") || error.to_string().contains("<bundled>"), "{name}: {error}");
+            let said = error.to_string();
+            assert!(said.contains("damaged") || said.contains("<bundled>"), "{name}: {said}");
         }
     }
 }
 
 #[test]
 fn exports_load_as_in_the_rhai_book() {
-    let library = "const COST = 4; export COST as HOLE; export let bonus = 20; let hidden = 300; export hidden as shown;
-        export const MORE = 5000; let plain = 60000; export plain; fn int.tripled() { this * 3 } fn nine() { 3.tripled() }";
+    let library =
+        "const COST = 4; export COST as HOLE; export let bonus = 20; let hidden = 300; export hidden as shown;
+        export const MORE = 5000; let plain = 60000; export plain; fn int.tripled() { this * 3 } fn nine() { \
+            3.tripled() }";
     let script = "const GAME = 2048; import \"lib\" as lib;
         fn evaluate(board, w) { lib::HOLE + lib::bonus + lib::shown + lib::MORE + lib::plain + lib::nine() * 100000 }";
     assert_eq!(best_value(&[("mine.rhai", script), ("lib.rhai", library)]), 965_324.0);

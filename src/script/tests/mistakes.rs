@@ -1,14 +1,14 @@
 //! Each kind of mistake, and its message.
 
 use super::{folder, load};
-use crate::arena::{self, trial};
+use crate::arena::{self, rehearsal};
 
 /// What `check` would say of `mine.rhai`, the first file.
 fn message(files: &[(&str, &str)]) -> String {
     let folder = folder(files);
     let tried = load(&folder.path().join(files[0].0)).and_then(|strategy| {
         crate::threads::with_large_stack(|| {
-            trial::rehearse(&*arena::fixed(strategy.clone(), std::sync::Arc::new(drop)), strategy.rules(), 1)
+            rehearsal::rehearse(&*arena::silent(strategy.clone()), strategy.rules(), 1)
         })?;
         Ok(strategy.warnings().iter().map(crate::Error::as_warning).collect::<String>())
     });

@@ -13,7 +13,8 @@ use crate::{Event, LiveStrategy, Playthrough, Rules};
 fn leaning(side: &str) -> String {
     let sign = if side == "left" { "-" } else { "" };
     format!(
-        "const GAME = \"tetris\";\nfn reward(step, w) {{ {sign}step.cells[0][0] }}\nfn plot(turn, w) {{ this.n = (this.n ?? 0) + 1; print(this.n); }}"
+        "const GAME = \"tetris\";\nfn reward(step, w) {{ {sign}step.cells[0][0] }}\n\
+            fn plot(turn, w) {{ this.n = (this.n ?? 0) + 1; print(this.n); }}"
     )
 }
 
@@ -25,9 +26,10 @@ struct Session {
 
 impl Session {
     fn new(rules: &str, files: &[(&str, &str)]) -> Self {
-        let (folder, (sender, events)) = (folder(files), mpsc::channel());
+        let folder = folder(files);
+        let (sender, events) = mpsc::channel();
         let live = LiveStrategy::follow(folder.path().join(files[0].0), &Rules::load(rules).unwrap(), move |event| {
-            _ = sender.send(event)
+            drop(sender.send(event))
         })
         .unwrap();
         Self { game: Playthrough::following(&live, 1), folder, events }
@@ -68,7 +70,8 @@ fn a_save_in_place_or_by_rename_changes_the_same_game_and_keeps_its_notes() {
 
 #[test]
 fn a_save_of_a_parent_or_an_import_reloads_the_child() {
-    let child = "const EXTENDS = \"base/parent.rhai\"; import \"sign\" as sign; fn reward(step, w) { sign::S * parent::reward(step, w) }";
+    let child = "const EXTENDS = \"base/parent.rhai\"; import \"sign\" as sign; \
+        fn reward(step, w) { sign::S * parent::reward(step, w) }";
     let mut session = Session::new(
         "classic",
         &[("child.rhai", child), ("base/parent.rhai", &leaning("left")), ("sign.rhai", "const S = 1;")],
@@ -103,7 +106,7 @@ fn a_failure_that_every_version_shares_withdraws_none() {
     let rare = "\nfn choose(turn, w) { if turn.move_number == 2 { throw \"rare\"; } }";
     let folder = folder(&[("mine.rhai", &(leaning("left") + rare))]);
     let (sender, events) = mpsc::channel();
-    let log = move |event| _ = sender.send(event);
+    let log = move |event| drop(sender.send(event));
     let live = LiveStrategy::follow(folder.path().join("mine.rhai"), &Rules::load("classic").unwrap(), log).unwrap();
     let mut session = Session { game: Playthrough::following(&live, 1), folder, events };
     assert_eq!(session.save("mine.rhai", &(leaning("right") + rare)), "reloaded: mine@2 is playing");
@@ -116,7 +119,8 @@ fn a_failure_that_every_version_shares_withdraws_none() {
 fn a_line_table_is_rebuilt_in_mid_game() {
     let script = |sign: i32| {
         format!(
-            "const GAME = 2048; const PARAMS = #{{ sign: {sign} }}; fn line(ranks, w) {{ w.sign * (ranks[0] - ranks[3]) }}"
+            "const GAME = 2048; const PARAMS = #{{ sign: {sign} }}; fn line(ranks, w) {{ w.sign * (ranks[0] - \
+                ranks[3]) }}"
         )
     };
     let mut session = Session::new("standard", &[("mine.rhai", &script(1))]);
@@ -134,10 +138,11 @@ fn a_line_table_is_rebuilt_in_mid_game() {
 #[test]
 fn a_link_is_followed_to_its_target() {
     let real = folder(&[("real.rhai", &leaning("left"))]);
-    let (links, (sender, events)) = (folder(&[]), mpsc::channel());
+    let links = folder(&[]);
+    let (sender, events) = mpsc::channel();
     std::os::unix::fs::symlink(real.path().join("real.rhai"), links.path().join("mine.rhai")).unwrap();
     let live = LiveStrategy::follow(links.path().join("mine.rhai"), &Rules::load("classic").unwrap(), move |event| {
-        _ = sender.send(event)
+        drop(sender.send(event))
     })
     .unwrap();
     let mut session = Session { folder: real, game: Playthrough::following(&live, 1), events };

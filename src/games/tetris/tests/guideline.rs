@@ -1,12 +1,13 @@
 use super::*;
-use crate::game::{Control, End, Key, Match, ROOT, Turn};
+use crate::game::{End, Key, Match, SeatControl, Turn};
 use crate::games::testing::{Deciding, nobody, rules, setup};
-use crate::games::tetris::position::Tally;
-use crate::games::tetris::{Lockstep, Placement, Spin, Well};
+use crate::games::tetris::modes::lockstep::Lockstep;
+use crate::games::tetris::rules::luck::Luck;
 
 /// The attack of each of a run of pieces, given its lines and spin.
 fn attacks(pieces: &[(u32, Spin)]) -> Vec<u32> {
-    let (rules, mut tally) = (fields(&rules("guideline")), Tally::default());
+    let rules = fields(&rules("guideline"));
+    let mut tally = Tally::default();
     let attack = |&(lines, spin): &(u32, Spin)| {
         let effect = tally.after(&rules, lines, spin, false);
         tally = effect.tally;
@@ -25,14 +26,16 @@ fn clears_send_what_the_table_says() {
 
 #[test]
 fn a_combo_grows_until_a_piece_clears_nothing() {
-    let (single, quiet) = ((1, Spin::None), (0, Spin::None));
+    let single = (1, Spin::None);
+    let quiet = (0, Spin::None);
     assert_eq!(attacks(&[single; 14]), [0, 0, 1, 1, 2, 2, 3, 3, 4, 4, 4, 5, 5, 5]);
     assert_eq!(attacks(&[single, single, single, quiet, single]), [0, 0, 1, 0, 0]);
 }
 
 #[test]
 fn back_to_back_survives_quiet_pieces_but_not_plain_clears() {
-    let (tetris, quiet) = ((4, Spin::None), (0, Spin::None));
+    let tetris = (4, Spin::None);
+    let quiet = (0, Spin::None);
     let run = [tetris, quiet, (1, Spin::Mini), quiet, tetris, quiet, (2, Spin::None), quiet, tetris];
     assert_eq!(attacks(&run), [4, 0, 1, 0, 5, 0, 1, 0, 4]);
 }
@@ -44,36 +47,42 @@ fn a_perfect_clear_replaces_all_else() {
 }
 
 fn duel(changes: &str, rows: [&str; 2]) -> Lockstep {
-    let mut game = Lockstep::new(fields(&rules(&format!("guideline {changes}"))), &setup(1, vec![Control::Agent; 2]));
-    game.field.wells.iter_mut().zip(rows).for_each(|(well, rows)| well.set_colours(colours(rows)));
+    let mut game =
+        Lockstep::new(fields(&rules(&format!("guideline {changes}"))), &setup(1, vec![SeatControl::Agent; 2]));
+    for (well, rows) in game.table.position.wells.iter_mut().zip(rows) {
+        well.set_colours(colours(rows));
+    }
     game
 }
 
 /// Each seat drops an upright I in its column.
 fn drop_bars(game: &mut Lockstep, columns: [i8; 2]) {
-    game.field.wells.iter_mut().for_each(|well| well.queue[0] = Piece::I);
-    game.advance(&mut Deciding(|seat: usize, turn: &mut dyn Turn| {
-        let is_wanted = |p: Placement| !p.held && p.location.rotation == 1 && p.location.x == columns[seat];
-        turn.tree().expand(ROOT).moves().iter().copied().find(|&mv| is_wanted(mv.into()))
+    for well in game.table.position.wells.iter_mut() {
+        well.queue[0] = Piece::I;
+    }
+    game.advance(&mut Deciding(|turn: Turn<'_>| {
+        let is_wanted = |p: Placement| !p.held && p.location.rotation == 1 && p.location.x == columns[turn.seat];
+        turn.position.moves().into_iter().find(|&mv| is_wanted(mv.into()))
     }));
 }
 
 fn incoming(game: &Lockstep) -> [u16; 2] {
-    [0, 1].map(|seat| game.field.wells[seat].position.tally.incoming)
+    [0, 1].map(|seat| game.table.position.wells[seat].state.tally.incoming)
 }
 
 #[test]
 fn attack_cancels_incoming_lines_and_the_rest_rise_after_a_quiet_piece() {
-    let (deep, shallow) = ("#########. ".repeat(9), "#########. ".repeat(3));
+    let deep = "#########. ".repeat(9);
+    let shallow = "#########. ".repeat(3);
     let mut game = duel("", [&deep, &shallow]);
     drop_bars(&mut game, [9, 0]);
     assert_eq!(incoming(&game), [0, 4]);
     // A second tetris sends 5, while a triple cancels 2.
     drop_bars(&mut game, [9, 9]);
     assert_eq!(incoming(&game), [0, 7]);
-    assert_eq!(game.field.wells[1].position.board.max_height(), 4);
+    assert_eq!(game.table.position.wells[1].state.board.max_height(), 4);
     drop_bars(&mut game, [0, 5]);
-    assert_eq!((incoming(&game), game.field.wells[1].position.board.max_height()), ([0, 0], 11));
+    assert_eq!((incoming(&game), game.table.position.wells[1].state.board.max_height()), ([0, 0], 11));
     assert_eq!(game.outcomes().iter().map(|outcome| outcome.score).collect::<Vec<_>>(), [9, 2]);
 
     let mut game = duel("cancelling=false garbage_cap=3", [&deep, &shallow]);
@@ -95,11 +104,13 @@ fn attacks_of_one_turn_cross_without_cancelling() {
 #[test]
 fn a_piece_locked_wholly_above_the_well_loses() {
     let mut game = duel("", [&"...#...... ".repeat(20), &"...#...... ".repeat(19)]);
-    game.field.wells.iter_mut().for_each(|well| well.queue[0] = Piece::I);
-    game.advance(&mut Deciding(|_, turn: &mut dyn Turn| {
+    for well in game.table.position.wells.iter_mut() {
+        well.queue[0] = Piece::I;
+    }
+    game.advance(&mut Deciding(|turn: Turn<'_>| {
         let is_on_the_tower =
             |p: Placement| !p.held && p.location.rotation == 0 && p.location.x == 1 && p.location.y > 0;
-        turn.tree().expand(ROOT).moves().iter().copied().find(|&mv| is_on_the_tower(mv.into()))
+        turn.position.moves().into_iter().find(|&mv| is_on_the_tower(mv.into()))
     }));
     assert_eq!(game.outcomes().iter().map(|outcome| outcome.end).collect::<Vec<_>>(), [End::Lost, End::Survived]);
 }
@@ -116,33 +127,35 @@ fn a_blocked_spawn_is_tried_one_row_higher() {
 
 #[test]
 fn every_seven_pieces_from_the_bag_differ() {
-    let mut well = Well::new(fields(&rules("guideline previews=6")), 5, 0, false);
+    let mut well = Well::new(fields(&rules("guideline previews=6")));
+    let mut luck = Luck::new(5, 0);
     for _ in 0..20 {
+        luck.deal(&mut well);
         assert!(Piece::ALL.iter().all(|piece| well.queue.contains(piece)));
         well.queue.clear();
-        well.deal();
     }
 }
 
 #[test]
 fn the_hole_moves_within_a_batch_as_often_as_the_rules_say() {
-    let mut well = Well::new(fields(&rules("guideline")), 5, 0, false);
-    let moved = (0..10_000).filter(|_| {
-        well.take_garbage(false);
-        well.colours[0] != well.colours[1]
+    let mut well = Well::new(fields(&rules("guideline")));
+    let mut luck = Luck::new(5, 0);
+    let moved = std::iter::repeat_with(|| {
+        luck.raise_garbage(&mut well, false);
+        usize::from(well.colours[0] != well.colours[1])
     });
     // Drawn again 30% of the time, and then the same once in ten.
-    assert!((2550..2850).contains(&moved.count()));
+    assert!((2550..2850).contains(&moved.take(10_000).sum::<usize>()));
 }
 
 #[test]
 fn a_person_can_play_a_t_spin_double() {
-    let mut game = Lockstep::new(fields(&rules("guideline")), &setup(1, vec![Control::Keys]));
-    game.field.wells[0].set_colours(colours("##........ #...###### ##.#######"));
-    game.field.wells[0].queue[0] = Piece::T;
-    for key in [&[Key::Up, Key::Left, Key::Left][..], &[Key::Down; 20], &[Key::Up, Key::Drop]].concat() {
+    let mut game = Lockstep::new(fields(&rules("guideline")), &setup(1, vec![SeatControl::Keys]));
+    game.table.position.wells[0].set_colours(colours("##........ #...###### ##.#######"));
+    game.table.position.wells[0].queue[0] = Piece::T;
+    for key in [&[Key::Up, Key::Left, Key::Left][..], &[Key::Down; 20], &[Key::Up, Key::Char(' ')]].concat() {
         game.press(0, key);
         game.advance(&mut nobody());
     }
-    assert_eq!((game.outcomes()[0].score, game.field.wells[0].position.board), (4, board("##........")));
+    assert_eq!((game.outcomes()[0].score, game.table.position.wells[0].state.board), (4, board("##........")));
 }

@@ -3,7 +3,7 @@ use serde_json::{Value, from_value};
 use super::*;
 use crate::game::{Moment, ROOT, Tree};
 use crate::games::testing::{read, rules};
-use crate::games::tetris::{Placement, perft};
+use crate::games::tetris::rules::perft::perft;
 
 /// Deeper counts would only add time.
 const LARGEST_COUNT: u64 = 1_000_000;
@@ -21,20 +21,20 @@ fn primitives_match_mdptetris() {
         let rules = rules(&format!("classic height={}", case["height"]));
         let position = WellState { board: rows(&case["before"]), ..WellState::default() };
         let mut tree = tree(&rules, level, position, &queue(case["piece"].as_str().unwrap()));
-        let steps = tree.expand(ROOT);
+        let batch = tree.expand(ROOT);
         let mut cells: [(i8, i8); 4] = from_value(case["cells"].clone()).unwrap();
         cells.sort();
-        let lane = steps.moves().iter().position(|&mv| Placement::from(mv).location.cells() == cells).unwrap();
-        assert_eq!(Value::from(steps.grid(lane).lines()), case["after"]);
+        let lane = batch.moves().iter().position(|&mv| Placement::from(mv).location.cells() == cells).unwrap();
+        assert_eq!(Value::from(batch.grid(lane).lines()), case["after"]);
         for (name, expected) in case["primitives"].as_object().unwrap() {
             assert_eq!(
-                read(&rules, steps, name, Moment::After)[lane],
+                read(&rules, batch, name, Moment::After)[lane],
                 [expected.as_f64().unwrap()],
                 "{name} of {case}"
             );
         }
         let heights: Vec<f64> = from_value(case["heights"].clone()).unwrap();
-        assert_eq!(read(&rules, steps, "heights", Moment::After)[lane], heights);
+        assert_eq!(read(&rules, batch, "heights", Moment::After)[lane], heights);
     }
 }
 

@@ -14,32 +14,36 @@ use std::sync::Arc;
 use fearless_simd::Level;
 use proptest::prelude::*;
 
-use super::board::{Board, rows_below};
-use super::position::WellState;
-use super::tree::PlacementTree;
-use super::{Colours, Piece, Rules, Tetris, WIDTH};
+use super::evaluation::tree::{PieceState, PlacementTree};
+use super::notation::diagram::Diagram;
+use super::notation::drawing;
+use super::notation::text::parse_queue;
+use super::rules::board::{Board, rows_below};
+use super::rules::colours::board_of;
+use super::rules::state::{Tally, WellState};
+use super::{CEILING, Colours, Location, Piece, Placement, Spin, Tetris, TetrisRules, WIDTH, Well};
 use crate::text::Source;
 
-fn fields(rules: &crate::Rules) -> Arc<Rules> {
+fn fields(rules: &crate::Rules) -> Arc<TetrisRules> {
     (&*rules.set as &dyn Any).downcast_ref::<Tetris>().unwrap().0.clone()
 }
 
 /// Rows between spaces, top row first.
 fn colours(rows: &str) -> Colours {
-    super::Diagram::read(&Source::new("board", &rows.replace(' ', "\n")), super::CEILING).unwrap().colours
+    Diagram::read(&Source::new("board", &rows.replace(' ', "\n")), CEILING).unwrap().colours
 }
 
 fn board(rows: &str) -> Board {
-    super::notation::board(&colours(rows))
+    board_of(&colours(rows))
 }
 
 fn queue(letters: &str) -> Vec<Piece> {
-    super::notation::parse_queue(letters).unwrap()
+    parse_queue(letters).unwrap()
 }
 
 fn tree(rules: &crate::Rules, level: Level, position: WellState, queue: &[Piece]) -> PlacementTree {
-    let mut tree = PlacementTree::with_level(fields(rules), level);
-    tree.reset(position, queue, None, true);
+    let mut tree = PlacementTree::new(fields(rules), level);
+    tree.reset(position, queue, PieceState::FRESH);
     tree
 }
 

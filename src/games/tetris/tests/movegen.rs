@@ -3,15 +3,16 @@ use std::collections::{BTreeSet, HashSet};
 use fearless_simd::dispatch;
 
 use super::*;
-use crate::games::tetris::movegen::{Moveset, Reach};
-use crate::games::tetris::route::Route;
-use crate::games::tetris::{Location, Spin};
+use crate::games::tetris::modes::route::Route;
+use crate::games::tetris::rules::movegen::{Moveset, Reach};
 
 type Resting = ([(i8, i8); 4], Spin);
 
 /// Tries every input from every place, one at a time.
 fn plain_search(board: &Board, start: Location, moveset: Moveset) -> BTreeSet<Resting> {
-    let (mut seen, mut frontier, mut found) = (HashSet::new(), vec![(start, Spin::None)], BTreeSet::new());
+    let mut seen = HashSet::new();
+    let mut frontier = vec![(start, Spin::None)];
+    let mut found = BTreeSet::new();
     while let Some((at, spin)) = frontier.pop() {
         if !board.fits(at) || !seen.insert((at, spin as u8)) {
             continue;
@@ -68,7 +69,8 @@ proptest! {
         (half_turns, t_spins, other_spins) in (any::<bool>(), any::<bool>(), prop::sample::select(&Spin::ALL[..])),
         (rotation, x, y) in (0..4u8, 0..10i8, 0..28i8),
     ) {
-        let (moveset, mut reach) = (Moveset { half_turns, t_spins, other_spins }, Reach::default());
+        let moveset = Moveset { half_turns, t_spins, other_spins };
+        let mut reach = Reach::default();
         let starts = Piece::ALL.map(|piece| [Location::spawn(piece, 19), Location { piece, rotation, x, y }]);
         for start in starts.concat().into_iter().filter(|&start| board.fits(start)) {
             let expected = Vec::from_iter(plain_search(&board, start, moveset));
@@ -83,7 +85,8 @@ proptest! {
 
     #[test]
     fn every_placement_has_a_route(board in any_board(20), piece in any_piece(), half_turns: bool, y in 8..22u32) {
-        let (start, moveset) = (Location::spawn(piece, y), Moveset { half_turns, t_spins: false, other_spins: Spin::None });
+        let start = Location::spawn(piece, y);
+        let moveset = Moveset { half_turns, t_spins: false, other_spins: Spin::None };
         if board.fits(start) {
             for (target, _) in generated(&mut Reach::default(), Level::new(), &board, start, moveset) {
                 let route = Route::plan(&board, start, target, half_turns).unwrap();

@@ -1,12 +1,14 @@
 use super::*;
-use crate::game::Example;
+use crate::game::GivenPosition;
 use crate::games::testing::rules;
-use crate::games::tetris::{Diagram, notation};
+use crate::games::tetris::notation::fumen::Writer;
 
 fn complaint(board: Option<&str>, queue: Option<&str>, hold: Option<&str>) -> String {
-    let (queue, hold) = (queue.map(str::to_owned), hold.map(str::to_owned));
-    let example = Example { board: board.map(|text| Source::new("b.txt", text)), queue, hold, ..Example::default() };
-    rules("classic height=4").set.example(&example).err().unwrap().brief()
+    let mut given = GivenPosition { board: board.map(|text| Source::new("b.txt", text)), ..GivenPosition::default() };
+    for (name, value) in [("queue", queue), ("hold", hold)] {
+        given.options.extend(value.map(|value| (name.to_owned(), value.to_owned())));
+    }
+    rules("classic height=4").set.set_up(&given).err().unwrap().brief()
 }
 
 #[test]
@@ -73,8 +75,8 @@ fn a_quiz_gives_its_pieces() {
             page.field[0][0] = filled;
             page.comment = Some(comment.to_owned());
             let diagram = read(&fumen.encode());
-            assert_eq!(diagram.queue, notation::parse_queue(queue).unwrap(), "{comment}");
-            assert_eq!(diagram.hold, notation::parse_queue(hold).unwrap().pop(), "{comment}");
+            assert_eq!(diagram.queue, parse_queue(queue).unwrap(), "{comment}");
+            assert_eq!(diagram.hold, parse_queue(hold).unwrap().pop(), "{comment}");
         }
     }
 }
@@ -84,11 +86,11 @@ proptest! {
 
     #[test]
     fn a_board_reads_back_from_text_and_from_fumen(board in any_board(23), ending in "\n|\r\n| \n\n") {
-        let grid = notation::grid(&board, 20);
+        let grid = drawing::grid(&board, 20);
         let text = grid.lines().join(&ending);
         let colours = read(&text).colours;
-        assert_eq!(notation::board(&colours), board);
-        let mut writer = crate::games::tetris::fumen::Writer::default();
+        assert_eq!(board_of(&colours), board);
+        let mut writer = Writer::default();
         for page in [colours, colours, Default::default(), colours] {
             writer.add_page(&page);
         }

@@ -1,14 +1,12 @@
 use super::reference::Cells;
 use super::*;
-use crate::game::{Moment, ROOT, Tree};
+use crate::game::{Moment, PrimitiveKind, ROOT, Tree};
 use crate::games::testing::{read, rules};
-use crate::games::tetris::batch::Batch;
-use crate::games::tetris::position::Tally;
-use crate::games::tetris::primitives::TABLE;
-use crate::games::tetris::{CEILING, Placement, Spin};
+use crate::games::tetris::evaluation::batch::Batch;
+use crate::games::tetris::evaluation::primitives::TABLE;
 
 /// A board primitive of one position, by the reference.
-fn of_position(name: &str, rules: &Rules, position: &WellState, cells: &Cells, queue: &[Piece]) -> Vec<i32> {
+fn of_position(name: &str, rules: &TetrisRules, position: &WellState, cells: &Cells, queue: &[Piece]) -> Vec<i32> {
     let WellState { board, hold, tally, next, .. } = *position;
     let to_t = queue.iter().skip(next.into()).position(|&piece| piece == Piece::T).unwrap_or(7);
     vec![match name {
@@ -25,10 +23,20 @@ fn of_position(name: &str, rules: &Rules, position: &WellState, cells: &Cells, q
 }
 
 /// A step primitive of one placement, by the rules that live play follows.
-fn of_step(name: &str, rules: &Rules, mut position: WellState, queue: &[Piece], placement: Placement) -> Vec<f64> {
-    let (before, at, cells) = (position.board, placement.location, placement.location.cells());
-    let (cleared, effect) = position.lock(rules, queue, placement);
-    let (lines, rows) = (cleared.count_ones(), cells.map(|(_, y)| y as u32));
+fn of_step(
+    name: &str,
+    rules: &TetrisRules,
+    mut position: WellState,
+    queue: &[Piece],
+    placement: Placement,
+) -> Vec<f64> {
+    let before = position.board;
+    let at = placement.location;
+    let cells = placement.location.cells();
+    let effect = position.lock(rules, queue, placement);
+    let cleared = effect.cleared_rows;
+    let lines = cleared.count_ones();
+    let rows = cells.map(|(_, y)| y as u32);
     vec![f64::from(match name {
         "landing_height" => return vec![f64::from(rows.iter().min().unwrap() + rows.iter().max().unwrap()) / 2.0],
         "cells" => return cells.iter().flat_map(|&(x, y)| [x.into(), y.into()]).collect(),
@@ -49,41 +57,40 @@ fn of_step(name: &str, rules: &Rules, mut position: WellState, queue: &[Piece], 
 }
 
 fn check_batch(rules: &crate::Rules, position: WellState, queue: &[Piece]) {
-    let (fields, mut trees) =
-        (fields(rules), Vec::from_iter(levels().iter().map(|&l| tree(rules, l, position, queue))));
-    let placements: Vec<Placement> = trees[0].placements().collect();
-    let (after, lost): (Vec<_>, Vec<_>) = placements.iter().map(|&p| position.foresee(&fields, queue, p)).unzip();
-    let lost: Vec<usize> = (0..lost.len()).filter(|&lane| lost[lane]).collect();
+    let fields = fields(rules);
+    let mut trees = Vec::from_iter(levels().iter().map(|&l| tree(rules, l, position, queue)));
+    let placements: Vec<Placement> = trees[0].expand(ROOT).moves().iter().map(|&mv| mv.into()).collect();
+    let foreseen: Vec<_> = placements.iter().map(|&placement| position.foresee(&fields, queue, placement)).collect();
+    let after: Vec<WellState> = foreseen.iter().map(|foreseen| foreseen.state).collect();
+    let lost: Vec<usize> = (0..foreseen.len()).filter(|&lane| foreseen[lane].is_lost).collect();
     let batches: Vec<_> = trees.iter_mut().map(|tree| tree.expand(ROOT)).collect();
-    for steps in &batches {
-        assert_eq!((steps.moves(), steps.lost()), (batches[0].moves(), &lost[..]));
+    for batch in &batches {
+        assert_eq!((batch.moves(), batch.lost()), (batches[0].moves(), &lost[..]));
         for (lane, after) in after.iter().enumerate() {
-            assert_eq!(steps.grid(lane), crate::games::tetris::notation::grid(&after.board, fields.height));
-            assert_eq!(steps.cell(0, Moment::After, lane, 3, 2), Some(after.board.filled(3, 2).into()));
+            assert_eq!(batch.grid(lane), drawing::grid(&after.board, fields.height));
+            assert_eq!(batch.cell(0, Moment::After, lane, 3, 2), Some(after.board.filled(3, 2).into()));
         }
     }
     if placements.is_empty() {
         return;
     }
-    let (cells_before, cells) =
-        (Cells::new(&position.board), Vec::from_iter(after.iter().map(|p| Cells::new(&p.board))));
-    for name in TABLE.iter().map(|entry| (entry.0.name, entry.0.kind)) {
+    let cells_before = Cells::new(&position.board);
+    let cells = Vec::from_iter(after.iter().map(|p| Cells::new(&p.board)));
+    for entry in TABLE {
+        let name = &*entry.primitive.name;
         let of_board =
-            |(position, cells)| of_position(name.0, &fields, position, cells, queue).into_iter().map(f64::from);
-        let expected: Vec<(Moment, Vec<Vec<f64>>)> = match name.1 {
-            crate::game::Kind::Board => vec![
+            |(position, cells)| of_position(name, &fields, position, cells, queue).into_iter().map(f64::from);
+        let expected: Vec<(Moment, Vec<Vec<f64>>)> = match entry.primitive.kind {
+            PrimitiveKind::Board => vec![
                 (Moment::Before, vec![of_board((&position, &cells_before)).collect(); after.len()]),
                 (Moment::After, after.iter().zip(&cells).map(|pair| of_board(pair).collect()).collect()),
             ],
-            crate::game::Kind::Step => {
-                vec![(
-                    Moment::After,
-                    placements.iter().map(|&p| of_step(name.0, &fields, position, queue, p)).collect(),
-                )]
+            PrimitiveKind::Step => {
+                vec![(Moment::After, placements.iter().map(|&p| of_step(name, &fields, position, queue, p)).collect())]
             }
         };
-        for (steps, (moment, expected)) in batches.iter().flat_map(|steps| expected.iter().map(move |e| (steps, e))) {
-            assert_eq!(&read(rules, *steps, name.0, *moment), expected, "{} {moment:?}", name.0);
+        for (batch, (moment, expected)) in batches.iter().flat_map(|batch| expected.iter().map(move |e| (batch, e))) {
+            assert_eq!(&read(rules, *batch, name, *moment), expected, "{name} {moment:?}");
         }
     }
 }
@@ -111,11 +118,12 @@ proptest! {
 
     #[test]
     fn a_stack_may_reach_the_ceiling(board in any_board(CEILING)) {
-        let (rules, position) = (rules("guideline"), WellState { board, ..WellState::default() });
+        let rules = rules("guideline");
+        let position = WellState { board, ..WellState::default() };
         let cells = Cells::new(&board);
         for level in levels() {
             let still = Batch::still(fields(&rules), level, position, &[]);
-            for name in TABLE.iter().map(|entry| entry.0.name) {
+            for name in TABLE.iter().map(|entry| &*entry.primitive.name) {
                 if let Some(expected) = cells.primitive(name, 20) {
                     assert_eq!(read(&rules, &still, name, Moment::After), [[f64::from(expected)]], "{name}");
                 }
@@ -137,9 +145,9 @@ fn spin_slots_promise_what_a_t_then_clears() {
         let position = WellState { board: board(rows), ..WellState::default() };
         check_batch(&rules, position, &[Piece::T]);
         let mut tree = tree(&rules, Level::new(), position, &[Piece::T]);
-        let steps = tree.expand(ROOT);
-        let [cleared, spins] = ["lines", "spin"].map(|name| read(&rules, steps, name, Moment::After).concat());
-        assert_eq!(read(&rules, steps, name, Moment::Before)[0], [lines]);
+        let batch = tree.expand(ROOT);
+        let [cleared, spins] = ["lines", "spin"].map(|name| read(&rules, batch, name, Moment::After).concat());
+        assert_eq!(read(&rules, batch, name, Moment::Before)[0], [lines]);
         assert!(cleared.into_iter().zip(spins).any(|pair| pair == (lines, 2.0)), "{rows}");
     }
 }

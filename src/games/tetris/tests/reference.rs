@@ -29,7 +29,8 @@ impl Cells {
     /// `None` for the primitives that read more than the cells.
     pub fn primitive(&self, name: &str, rows: i32) -> Option<i32> {
         let h = self.heights;
-        let (lowest, highest) = (*h.iter().min()?, *h.iter().max()?);
+        let lowest = *h.iter().min()?;
+        let highest = *h.iter().max()?;
         let rises = || h.windows(2).map(|pair| pair[1] - pair[0]);
         let well = h.iter().position(|&height| height == lowest)?;
         let stack = [&h[..well], &h[well + 1..]].concat();
@@ -116,7 +117,8 @@ impl Cells {
     }
 
     fn open_holes(&self) -> i32 {
-        let (mut air, mut frontier) = (HashSet::new(), vec![(0, ROWS - 1)]);
+        let mut air = HashSet::new();
+        let mut frontier = vec![(0, ROWS - 1)];
         while let Some((x, y)) = frontier.pop() {
             if y < ROWS && !self.solid(x, y) && air.insert((x, y)) {
                 frontier.extend([(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)]);
@@ -132,7 +134,7 @@ impl Cells {
             let underside = cells.iter().filter(|&&(dx, dy)| !cells.contains(&(dx, dy - 1)));
             let rows: HashSet<_> = underside.map(|&(dx, dy)| self.height(x + dx as i32) - dy as i32).collect();
             let is_flush = rows.len() == 1 && cells.iter().all(|&(dx, _)| (0..10).contains(&(x + dx as i32)));
-            cells.iter().map(|&(dx, _)| self.height(x + dx as i32)).min().filter(|_| is_flush)
+            if is_flush { cells.iter().map(|&(dx, _)| self.height(x + dx as i32)).min() } else { None }
         };
         drops.filter_map(bottom).min()
     }

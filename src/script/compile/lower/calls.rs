@@ -2,35 +2,21 @@
 
 use std::collections::HashSet;
 
-use super::flow::{Exits, Merge};
-use super::memory::Key;
-use super::value::{Shape, Value};
-use super::variables::{Binding, MUTATORS, changed_variable};
-use super::{Body, Flow, Lowerer, Stop, Want, unsupported};
+use super::state::{Body, Flow, Frame, Lowerer, Merge, Pointer, SlotKey, Stop, Want, unsupported};
+use super::value::Value;
+use super::variables::{MUTATORS, changed_variable};
 use crate::game::mix;
 use crate::limits;
 use crate::script::compile::ir::{CELL_BYTES, Comparison, Op, Reg, Source, Type};
-use crate::script::syntax::{At, Expr, Function, Kind};
+use crate::script::syntax::tree::{At, Expr, Function, Kind};
 
 const MAX_INLINE_DEPTH: usize = 24;
 /// With the calls that are inlined below it, this stays within the interpreter's limit.
 const MAX_RECURSION: usize = limits::CALL_DEPTH - MAX_INLINE_DEPTH - 2;
 
-/// One call that is being inlined.
-pub struct Frame<'a> {
-    pub function: &'a Function,
-    /// Stands for the calls that lead here.
-    pub chain: u64,
-    pub scope: Vec<(&'a str, Binding)>,
-    /// The names that the function assigns to anywhere.
-    pub changed: HashSet<String>,
-    pub exits: Option<Exits>,
-    pub on_return: Merge,
-}
-
 /// A recursive helper's slots: its result, then its parameters.
-fn signature_key(function: &Function, index: usize) -> Key {
-    Key(u64::MAX, std::ptr::from_ref(function).addr(), index)
+fn signature_key(function: &Function, index: usize) -> SlotKey {
+    SlotKey { chain: u64::MAX, syntax: std::ptr::from_ref(function).addr(), which: index }
 }
 
 /// Rhai works out the indexes and arguments of `a[i].f(x)[j]` in an order of its own, before `a`. That
@@ -64,9 +50,9 @@ impl<'a> Lowerer<'a, '_> {
         want: Want,
     ) -> Flow {
         let arity = arguments.len() - usize::from(is_method);
-        let overloads = self.reader.syntax.overloads(name, arity);
+        let overloads = self.script.syntax.overloads(name, arity);
         let is_typed = is_method && overloads.iter().any(|function| function.receiver.is_some());
-        let mut own = self.reader.syntax.function(name, arity);
+        let mut own = self.script.syntax.function(name, arity);
         if own.is_none() && MUTATORS.contains(&name) && !arguments.is_empty() {
             if is_typed {
                 return unsupported(format!("a typed method called `{name}`"));
@@ -105,13 +91,13 @@ impl<'a> Lowerer<'a, '_> {
             let what = "`return`, `break` or `continue` in the middle of a chain of indexes and methods";
             return Err(Stop::Unsupported(what.to_owned(), Some(at)));
         }
-        let (on_return, mut changed) =
-            (Merge { key: self.key(site, 3), label: self.code.label(), want }, HashSet::new());
+        let on_return = Merge { key: self.key(site, 3), label: self.code.label(), want };
+        let mut changed = HashSet::new();
         function.body.any(&mut |expr| {
             changed.extend(changed_variable(expr).map(str::to_owned));
             false
         });
-        let chain = mix(on_return.key.0, on_return.key.1 as u64);
+        let chain = mix(on_return.key.chain, on_return.key.syntax as u64);
         self.body.frames.push(Frame { function, chain, scope: Vec::new(), changed, exits: None, on_return });
         let parameters =
             function.parameters.iter().map(String::as_str).zip(arguments).chain(this.map(|this| ("this", this)));
@@ -125,13 +111,13 @@ impl<'a> Lowerer<'a, '_> {
     }
 
     /// The caller's frame holds the depth, the result and the arguments, in that order.
-    fn signature(&mut self, function: &Function, block: Reg) -> Vec<(Reg, Shape)> {
+    fn signature(&mut self, function: &Function, block: Reg) -> Vec<Pointer> {
         let mut cell = 1;
         let mut slot = |index: usize| {
             let shape = self.shape_of(signature_key(function, index));
             let address = self.code.plus(block, cell * CELL_BYTES);
             cell += shape.cells() as i64;
-            (address, shape)
+            Pointer { address, shape }
         };
         (0..=function.parameters.len()).map(&mut slot).collect()
     }
@@ -143,8 +129,8 @@ impl<'a> Lowerer<'a, '_> {
         }
         let block = self.allocate(cells)?;
         let slots = self.signature(function, block);
-        for ((address, shape), argument) in slots[1..].iter().zip(arguments) {
-            self.store(*address, shape, argument)?;
+        for (slot, argument) in slots[1..].iter().zip(arguments) {
+            self.store(slot.address, &slot.shape, argument)?;
         }
         let enclosing = self.body.depth.unwrap_or_else(|| self.code.int(0));
         let depth = self.code.plus(enclosing, self.body.frames.len() as i64);
@@ -156,7 +142,7 @@ impl<'a> Lowerer<'a, '_> {
         });
         self.state.has_loops = true;
         self.code.ops.extend([Op::BailIf(is_too_deep), Op::Store(block, 0, depth), Op::Call(index + 1, block)]);
-        self.load(slots[0].0, &slots[0].1)
+        self.load(slots[0].address, &slots[0].shape)
     }
 
     pub(super) fn recursive_helpers(&mut self) -> Flow<()> {
@@ -170,14 +156,15 @@ impl<'a> Lowerer<'a, '_> {
     }
 
     fn recursive_helper(&mut self, function: &'a Function) -> Flow<()> {
-        let (block, cost_before) = (self.code.define(Type::Int, Source::Arguments), self.state.lowered.cost);
+        let block = self.code.define(Type::Int, Source::Arguments);
+        let cost_before = self.state.lowered.cost;
         self.body.depth = Some(self.code.define(Type::Int, Source::Load(block, 0)));
         let slots = self.signature(function, block);
-        let arguments = slots[1..].iter().map(|(address, shape)| self.load(*address, shape)).collect::<Flow<_>>()?;
+        let arguments = slots[1..].iter().map(|slot| self.load(slot.address, &slot.shape)).collect::<Flow<_>>()?;
         let result = self.inline(function, &function.body, None, arguments, Want::Value)?;
         self.charge(self.state.lowered.cost - cost_before);
-        if self.widen(signature_key(function, 0), &result.shape)? == slots[0].1 {
-            self.store(slots[0].0, &slots[0].1, &result)?;
+        if self.widen(signature_key(function, 0), &result.shape)? == slots[0].shape {
+            self.store(slots[0].address, &slots[0].shape, &result)?;
         }
         self.code.push(Op::Finish);
         Ok(())

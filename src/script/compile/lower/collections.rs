@@ -1,12 +1,11 @@
 //! Arrays and maps.
 
-use super::flow::Merge;
-use super::value::{Shape, Value};
+use super::state::{Flow, Lowerer, Merge, Pointer, Want, unsupported};
+use super::value::{Field, Shape, Value};
 use super::variables::Place;
-use super::{Flow, Lowerer, Want, unsupported};
+use crate::script::compile::context;
 use crate::script::compile::ir::{Binary, Comparison, Op, Reg, Source, Type};
-use crate::script::compile::machine;
-use crate::script::syntax::{Entry, Expr, Kind};
+use crate::script::syntax::tree::{Entry, Expr, Kind};
 
 /// The room of an array that `push` or `pad` grows. A call that needs more is interpreted.
 const GROWING_CAPACITY: usize = 128;
@@ -22,7 +21,8 @@ impl<'a> Lowerer<'a, '_> {
             return unsupported("an array whose items differ in type");
         };
         let shape = Shape::array(item.clone(), values.len());
-        let (array, length) = (self.allocate(shape.cells())?, self.code.int(values.len() as i64));
+        let array = self.allocate(shape.cells())?;
+        let length = self.code.int(values.len() as i64);
         self.code.push(Op::Store(array, 0, length));
         for (index, value) in values.iter().enumerate() {
             let index = self.code.int(index as i64);
@@ -34,14 +34,16 @@ impl<'a> Lowerer<'a, '_> {
 
     pub(super) fn map(&mut self, entries: &'a [Entry]) -> Flow {
         let values = self.operands(entries.iter().map(|entry| &entry.value))?;
-        let mut fields: Vec<(String, Shape)> =
-            entries.iter().zip(&values).map(|(entry, value)| (entry.key.clone(), value.shape.clone())).collect();
-        fields.sort_by(|a, b| a.0.cmp(&b.0));
+        let mut fields = Vec::new();
+        for (entry, value) in entries.iter().zip(&values) {
+            fields.push(Field { name: entry.key.clone(), shape: value.shape.clone() });
+        }
+        fields.sort_by(|a, b| a.name.cmp(&b.name));
         let shape = Shape::Map(fields.into());
         let map = self.allocate(shape.cells())?;
         for (entry, value) in entries.iter().zip(&values) {
-            let (address, field) = self.field_address(map, &shape, &entry.key)?;
-            self.store(address, &field, value)?;
+            let field = self.field_pointer(map, &shape, &entry.key)?;
+            self.store(field.address, &field.shape, value)?;
         }
         Ok(Value::new(shape, [map]))
     }
@@ -49,8 +51,8 @@ impl<'a> Lowerer<'a, '_> {
     pub(super) fn property(&mut self, base: &Value, name: &str) -> Flow {
         match (&base.shape, name) {
             (Shape::Map(_), _) => {
-                let (address, field) = self.field_address(base.parts[0], &base.shape, name)?;
-                Ok(Value { is_borrowed: base.is_borrowed, ..self.load(address, &field)? })
+                let field = self.field_pointer(base.parts[0], &base.shape, name)?;
+                Ok(Value { is_borrowed: base.is_borrowed, ..self.load(field.address, &field.shape)? })
             }
             (Shape::Board(_) | Shape::Step | Shape::Weights, _) => self.host_property(&base.shape, name),
             (Shape::Array(..), "len" | "is_empty")
@@ -84,8 +86,8 @@ impl<'a> Lowerer<'a, '_> {
                 self.merged(merge)
             }
             _ => {
-                let (address, item) = self.checked_item(&whole, &key)?;
-                Ok(Value { is_borrowed: whole.is_borrowed, ..self.load(address, &item)? })
+                let item = self.checked_item(&whole, &key)?;
+                Ok(Value { is_borrowed: whole.is_borrowed, ..self.load(item.address, &item.shape)? })
             }
         }
     }
@@ -94,13 +96,14 @@ impl<'a> Lowerer<'a, '_> {
     fn look_up(&mut self, map: &Value, key: &Value, merge: Merge) -> Flow<()> {
         let names: Vec<String> = match &map.shape {
             Shape::Map(fields) => {
-                fields.iter().filter(|field| field.1 != Shape::Unit).map(|field| field.0.clone()).collect()
+                fields.iter().filter(|field| field.shape != Shape::Unit).map(|field| field.name.clone()).collect()
             }
             _ => self.declarations.declared.keys().cloned().collect(),
         };
         let known = self.known_word(key);
         for name in names.iter().filter(|name| known.as_ref().is_none_or(|known| known == *name)) {
-            let (word, next) = (self.word(name), self.code.label());
+            let word = self.word(name);
+            let next = self.code.label();
             let is_named = self.code.compare(Comparison::Equal, key.parts[0], word.parts[0]);
             self.code.only_if(is_named, next);
             let field = self.property(map, name);
@@ -112,42 +115,49 @@ impl<'a> Lowerer<'a, '_> {
 
     /// `map[key] ?? default`, the one use of `??` that compiles.
     pub(super) fn coalesce(&mut self, syntax: &Expr, parts: &'a [Expr]) -> Flow {
-        let (merge, (default, lookups)) =
-            (self.merge(syntax, Want::Value), parts.split_last().unwrap_or((&parts[0], &[])));
-        let tried = lookups.iter().try_for_each(|lookup| {
-            let (map, key) = match &lookup.kind {
-                Kind::Index(map, key) => (self.operand(map)?, self.operand(key)?),
-                Kind::Property(map, name) => (self.operand(map)?, self.word(name)),
-                _ => (Value::unit(), Value::unit()),
-            };
-            match (&map.shape, &key.shape) {
-                (Shape::Map(_), Shape::Word) => self.look_up(&map, &key, merge),
-                _ => unsupported("`??` after anything but a map's key"),
-            }
-        });
+        let merge = self.merge(syntax, Want::Value);
+        let Some((default, lookups)) = parts.split_last() else { return unsupported("an empty `??`") };
+        let tried = lookups.iter().try_for_each(|lookup| self.try_key(lookup, merge));
         let outcome = tried.and_then(|()| self.value(default));
         self.arrive(merge, outcome)?;
         self.merged(merge)
     }
 
+    fn try_key(&mut self, lookup: &'a Expr, merge: Merge) -> Flow<()> {
+        const OTHER_USE: &str = "`??` after anything but a map's key";
+        let map = match &lookup.kind {
+            Kind::Index(map, _) | Kind::Property(map, _) => self.operand(map)?,
+            _ => return unsupported(OTHER_USE),
+        };
+        let key = match &lookup.kind {
+            Kind::Index(_, key) => self.operand(key)?,
+            Kind::Property(_, name) => self.word(name),
+            _ => return unsupported(OTHER_USE),
+        };
+        if !matches!(map.shape, Shape::Map(_)) || key.shape != Shape::Word {
+            return unsupported(OTHER_USE);
+        }
+        self.look_up(&map, &key, merge)
+    }
+
     /// A negative index counts from the end. One that is still outside bails.
     pub(super) fn checked_index(&mut self, index: &Value, length: Reg) -> Flow<Reg> {
         let index = self.as_int(index)?;
-        let (is_negative, from_end) =
-            (self.code.compare_with(Comparison::Less, index, 0), self.code.binary(Binary::Add, index, length));
+        let is_negative = self.code.compare_with(Comparison::Less, index, 0);
+        let from_end = self.code.binary(Binary::Add, index, length);
         let index = self.code.select(is_negative, from_end, index);
         let is_outside = self.code.compare(Comparison::Outside, index, length);
         self.code.push(Op::BailIf(is_outside));
         Ok(index)
     }
 
-    pub(super) fn checked_item(&mut self, array: &Value, index: &Value) -> Flow<(Reg, Shape)> {
+    pub(super) fn checked_item(&mut self, array: &Value, index: &Value) -> Flow<Pointer> {
         let Shape::Array(item, _) = &array.shape else {
             return unsupported(format!("indexing {} with {}", array.shape.name(), index.shape.name()));
         };
         let length = self.length(array);
         let index = self.checked_index(index, length)?;
-        Ok((self.item_address(array.parts[0], item, index), (**item).clone()))
+        Ok(Pointer { address: self.item_address(array.parts[0], item, index), shape: (**item).clone() })
     }
 
     pub(super) fn contains(&mut self, collection: &Value, sought: &Value) -> Flow<Reg> {
@@ -158,20 +168,27 @@ impl<'a> Lowerer<'a, '_> {
                 let before_end = self.code.compare(Comparison::Less, int, collection.parts[1]);
                 Ok(self.code.binary(Binary::And, after_start, before_end))
             }
-            (Shape::Map(fields), Shape::Word) => Ok(fields.iter().fold(self.code.bool(false), |found, (name, _)| {
-                let word = self.word(name);
-                let is_named = self.code.compare(Comparison::Equal, sought.parts[0], word.parts[0]);
-                self.code.binary(Binary::Or, found, is_named)
-            })),
+            (Shape::Map(fields), Shape::Word) => {
+                let mut found = self.code.bool(false);
+                for field in fields.iter() {
+                    let word = self.word(&field.name);
+                    let is_named = self.code.compare(Comparison::Equal, sought.parts[0], word.parts[0]);
+                    found = self.code.binary(Binary::Or, found, is_named);
+                }
+                Ok(found)
+            }
             (Shape::Array(item, _), _) if **item == Shape::Never => Ok(self.code.bool(false)),
             (Shape::Array(item, _), _) => {
                 self.charge_for_cells(collection.shape.cells());
-                let (found, no, length) = (self.code.var(Type::Bool), self.code.bool(false), self.length(collection));
+                let found = self.code.var(Type::Bool);
+                let no = self.code.bool(false);
+                let length = self.length(collection);
                 self.code.push(Op::Set(found, no));
                 let counter = self.count_to(length);
                 let address = self.item_address(collection.parts[0], item, counter.index);
                 let candidate = self.load(address, item)?;
-                let (is_equal, so_far) = (self.operator("==", &candidate, sought)?.parts[0], self.code.get(found));
+                let is_equal = self.operator("==", &candidate, sought)?.parts[0];
+                let so_far = self.code.get(found);
                 let either = self.code.binary(Binary::Or, so_far, is_equal);
                 self.code.push(Op::Set(found, either));
                 self.next_count(&counter);
@@ -207,13 +224,13 @@ impl<'a> Lowerer<'a, '_> {
             }
             ("pop", []) => {
                 let last = self.literal(Shape::Int, -1);
-                let (address, _) = self.checked_item(&Value::new(place.shape.clone(), [place.address]), &last)?;
+                let address = self.checked_item(&Value::new(place.shape.clone(), [place.address]), &last)?.address;
                 let shorter = self.code.plus(length, -1);
                 self.code.push(Op::Store(place.address, 0, shorter));
                 return Ok(Value { is_borrowed: true, ..self.load(address, item)? });
             }
             ("sort", []) if matches!(**item, Shape::Int | Shape::Never) => {
-                self.code.define(Type::Int, Source::Native(machine::sort as *const () as usize, vec![place.address]));
+                self.code.define(Type::Int, Source::Native(context::sort as *const () as usize, vec![place.address]));
                 self.charge(place.shape.cells().max(GROWING_CAPACITY) as i64);
             }
             _ => return unsupported(format!("this use of `{name}`")),
@@ -225,7 +242,10 @@ impl<'a> Lowerer<'a, '_> {
     fn grow(&mut self, place: &Place<'_>, length: Reg, wanted: Reg, value: &Value) -> Flow<()> {
         let known = self.body.literals.get(&wanted).and_then(|&known| usize::try_from(known).ok());
         let fits = self.fits(place, &Shape::array(value.shape.clone(), known.unwrap_or(GROWING_CAPACITY)))?;
-        let (true, Shape::Array(item, capacity)) = (fits, &place.shape) else { return Ok(()) };
+        if !fits {
+            return Ok(());
+        }
+        let Shape::Array(item, capacity) = &place.shape else { return Ok(()) };
         let has_room = self.code.compare_with(Comparison::AtMost, wanted, *capacity as i64);
         self.code.bail_unless(has_room);
         let is_shorter = self.code.compare(Comparison::Less, length, wanted);

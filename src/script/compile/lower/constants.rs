@@ -4,11 +4,11 @@ use std::ops::{Range, RangeInclusive};
 
 use rhai::Dynamic;
 
-use super::value::{Shape, Value};
-use super::{Flow, Lowerer, unsupported};
+use super::state::{Flow, Lowerer, StoredConstant, unsupported};
+use super::value::{Field, Shape, Value};
+use crate::script::compile::context::field;
 use crate::script::compile::ir::{CELL_BYTES, Comparison, Op, Reg, Source, Type};
-use crate::script::compile::machine::field;
-use crate::script::link::plain;
+use crate::script::syntax::names::plain;
 
 const MAX_DATA_CELLS: usize = 1 << 21;
 
@@ -24,8 +24,11 @@ impl<'a> Lowerer<'a, '_> {
     }
 
     pub(super) fn known_word(&self, value: &Value) -> Option<String> {
-        let index = self.body.literals.get(value.parts.first().filter(|_| value.shape == Shape::Word)?)?;
-        self.state.words.iter().find(|word| word.1 == index).map(|word| word.0.clone())
+        if value.shape != Shape::Word {
+            return None;
+        }
+        let wanted = self.body.literals.get(&value.parts[0])?;
+        self.state.words.iter().find(|(_, index)| *index == wanted).map(|(word, _)| word.clone())
     }
 
     /// The word at `index` in a list of the host's.
@@ -45,7 +48,7 @@ impl<'a> Lowerer<'a, '_> {
     }
 
     pub(super) fn constant(&mut self, name: &'a str) -> Flow {
-        let Some(value) = self.reader.constants.get(name) else {
+        let Some(value) = self.script.constants.get(name) else {
             return unsupported(format!("`{}` here", plain(name)));
         };
         if let Ok(int) = value.as_int() {
@@ -65,11 +68,11 @@ impl<'a> Lowerer<'a, '_> {
             };
             self.state.lowered.data.resize(first + shape.cells(), 0);
             self.write_constant(value, &shape, first);
-            self.state.constants.insert(name, (shape, first));
+            self.state.constants.insert(name, StoredConstant { shape, first_cell: first });
         }
-        let (shape, first) = self.state.constants[name].clone();
-        let address = self.data_address(first);
-        self.load(address, &shape)
+        let stored = self.state.constants[name].clone();
+        let address = self.data_address(stored.first_cell);
+        self.load(address, &stored.shape)
     }
 
     fn write_constant(&mut self, value: &Dynamic, shape: &Shape, mut cell: usize) {
@@ -78,16 +81,15 @@ impl<'a> Lowerer<'a, '_> {
         let cells = match shape {
             Shape::Array(item, _) => {
                 let items = value.as_array_ref().map(|items| items.clone()).unwrap_or_default();
-                items
-                    .iter()
-                    .enumerate()
-                    .for_each(|(index, value)| self.write_constant(value, item, cell + 1 + index * item.cells()));
+                for (index, value) in items.iter().enumerate() {
+                    self.write_constant(value, item, cell + 1 + index * item.cells());
+                }
                 vec![items.len() as u64]
             }
             Shape::Map(fields) => {
-                for (value, (_, field)) in value.as_map_ref().iter().flat_map(|map| map.values()).zip(fields.iter()) {
-                    self.write_constant(value, field, cell);
-                    cell += field.cells();
+                for (value, field) in value.as_map_ref().iter().flat_map(|map| map.values()).zip(fields.iter()) {
+                    self.write_constant(value, &field.shape, cell);
+                    cell += field.shape.cells();
                 }
                 return;
             }
@@ -123,15 +125,19 @@ fn shape_of(value: &Dynamic) -> Option<Shape> {
     if let Ok(map) = value.as_map_ref() {
         return map
             .iter()
-            .map(|(key, value)| Some((key.to_string(), shape_of(value)?)))
+            .map(|(key, value)| Some(Field { name: key.to_string(), shape: shape_of(value)? }))
             .collect::<Option<_>>()
             .map(Shape::Map);
     }
-    let plain = [
-        (value.is_bool(), Shape::Bool),
-        (value.is_int(), Shape::Int),
-        (value.is_float(), Shape::Float),
-        (value.is_string(), Shape::Word),
-    ];
-    plain.into_iter().chain([(range_of(value).is_some(), Shape::Range)]).find(|shape| shape.0).map(|shape| shape.1)
+    if value.is_bool() {
+        Some(Shape::Bool)
+    } else if value.is_int() {
+        Some(Shape::Int)
+    } else if value.is_float() {
+        Some(Shape::Float)
+    } else if value.is_string() {
+        Some(Shape::Word)
+    } else {
+        range_of(value).map(|_| Shape::Range)
+    }
 }

@@ -1,23 +1,15 @@
 //! Blocks, branches and loops.
 
-use super::memory::Key;
+use super::state::{Exits, Flow, Lowerer, Merge, Stop, Want, unsupported};
 use super::value::{Shape, Value};
-use super::{Flow, Lowerer, Stop, Want, unsupported};
 use crate::script::compile::ir::{Binary, Comparison, Label, Op, Reg, Source, Type, Unary};
-use crate::script::syntax::{Expr, For, Kind, Loop, Pattern, Switch};
+use crate::script::syntax::tree::{Expr, For, Kind, Loop, Pattern, Switch};
 
-/// A place where branches meet, each with a value.
-#[derive(Clone, Copy)]
-pub struct Merge {
-    pub key: Key,
-    pub label: Label,
-    pub(super) want: Want,
-}
-
-#[derive(Clone, Copy)]
-pub struct Exits {
-    on_break: Merge,
-    on_continue: Label,
+/// What a `for` goes over.
+struct Sequence {
+    over: Value,
+    /// The step of a `range(from, to, step)`.
+    step: Option<Reg>,
 }
 
 impl<'a> Lowerer<'a, '_> {
@@ -30,7 +22,9 @@ impl<'a> Lowerer<'a, '_> {
         let Some(value) = self.catch(outcome)? else { return Ok(()) };
         let value = if merge.want == Want::Value { value } else { Value::unit() };
         match (self.shape_of(merge.key), &value.shape) {
-            (Shape::Never | Shape::Unit, shape) => _ = self.reshape(merge.key, shape.clone()),
+            (Shape::Never | Shape::Unit, shape) => {
+                self.reshape(merge.key, shape.clone());
+            }
             (_, Shape::Unit) => {
                 self.code.push(Op::Bail);
                 return Ok(());
@@ -76,7 +70,8 @@ impl<'a> Lowerer<'a, '_> {
 
     /// `&&` stops at the first false, and `||` at the first true.
     pub(super) fn short_circuit(&mut self, syntax: &Expr, parts: &'a [Expr], stops_at: bool) -> Flow {
-        let (merge, stopped) = (self.merge(syntax, Want::Value), self.code.label());
+        let merge = self.merge(syntax, Want::Value);
+        let stopped = self.code.label();
         let tested = parts.iter().try_for_each(|part| self.test(part, !stops_at, stopped));
         let outcome = tested.map(|()| Value::new(Shape::Bool, [self.code.bool(!stops_at)]));
         self.arrive(merge, outcome)?;
@@ -87,7 +82,8 @@ impl<'a> Lowerer<'a, '_> {
     }
 
     pub(super) fn conditional(&mut self, syntax: &Expr, [condition, yes, no]: &'a [Expr; 3], want: Want) -> Flow {
-        let (merge, otherwise) = (self.merge(syntax, want), self.code.label());
+        let merge = self.merge(syntax, want);
+        let otherwise = self.code.label();
         self.test(condition, true, otherwise)?;
         let outcome = self.expr(yes, want);
         self.arrive(merge, outcome)?;
@@ -98,7 +94,8 @@ impl<'a> Lowerer<'a, '_> {
     }
 
     pub(super) fn switch(&mut self, syntax: &Expr, switch: &'a Switch, want: Want) -> Flow {
-        let (subject, merge) = (self.value(&switch.subject)?, self.merge(syntax, want));
+        let subject = self.value(&switch.subject)?;
+        let merge = self.merge(syntax, want);
         if !subject.shape.is_number() && !matches!(subject.shape, Shape::Bool | Shape::Word) {
             return unsupported(format!("a `switch` on {}", subject.shape.name()));
         }
@@ -134,10 +131,8 @@ impl<'a> Lowerer<'a, '_> {
                 Some(self.code.compare_with(Comparison::Equal, parts[0], *value))
             }
             (Pattern::Literal(Kind::Int(value)), Shape::Number) => {
-                let (is_equal, is_int) = (
-                    self.code.compare_with(Comparison::Equal, parts[1], *value),
-                    self.code.unary(Unary::Not, parts[0]),
-                );
+                let is_equal = self.code.compare_with(Comparison::Equal, parts[1], *value);
+                let is_int = self.code.unary(Unary::Not, parts[0]);
                 Some(self.code.binary(Binary::And, is_equal, is_int))
             }
             (Pattern::Literal(Kind::Bool(value)), Shape::Bool) => {
@@ -160,7 +155,8 @@ impl<'a> Lowerer<'a, '_> {
                 };
                 Some(match parts[..] {
                     [is_float, int, float] => {
-                        let (as_int, as_float) = (within(int), within(float));
+                        let as_int = within(int);
+                        let as_float = within(float);
                         self.code.select(is_float, as_float, as_int)
                     }
                     _ => within(parts[0]),
@@ -171,8 +167,10 @@ impl<'a> Lowerer<'a, '_> {
     }
 
     pub(super) fn repeat(&mut self, syntax: &Expr, repeat: &'a Loop, want: Want) -> Flow {
-        let (exits, cost_before) = (self.exits(syntax, want), self.state.lowered.cost);
-        let (head, end) = (self.code.label(), self.code.label());
+        let exits = self.exits(syntax, want);
+        let cost_before = self.state.lowered.cost;
+        let head = self.code.label();
+        let end = self.code.label();
         self.code.push(Op::Label(head));
         if repeat.after_body.is_none() {
             self.test(&repeat.condition, true, end)?;
@@ -191,8 +189,9 @@ impl<'a> Lowerer<'a, '_> {
     }
 
     pub(super) fn for_each(&mut self, syntax: &'a Expr, each: &'a For, want: Want) -> Flow {
-        let (over, step) = self.sequence(&each.over)?;
-        let (exits, cost_before) = (self.exits(syntax, want), self.state.lowered.cost);
+        let Sequence { over, step } = self.sequence(&each.over)?;
+        let exits = self.exits(syntax, want);
+        let cost_before = self.state.lowered.cost;
         let count = match (&over.shape, step) {
             (Shape::Array(..), _) => self.length(&over),
             (Shape::Range, _) => self.count_of(over.parts[0], over.parts[1], step)?,
@@ -222,17 +221,19 @@ impl<'a> Lowerer<'a, '_> {
         self.merged(exits.on_break)
     }
 
-    /// What a `for` goes over, and the step of a `range(from, to, step)`.
-    fn sequence(&mut self, over: &'a Expr) -> Flow<(Value, Option<Reg>)> {
+    fn sequence(&mut self, over: &'a Expr) -> Flow<Sequence> {
         match &over.kind {
             Kind::Call(name, arguments)
-                if name == "range" && arguments.len() == 3 && self.reader.syntax.function(name, 3).is_none() =>
+                if name == "range" && arguments.len() == 3 && self.script.syntax.function(name, 3).is_none() =>
             {
                 let ints: Vec<Reg> =
                     self.operands(arguments)?.iter().map(|value| self.as_int(value)).collect::<Flow<_>>()?;
-                Ok((Value::new(Shape::Range, &ints[..2]), Some(ints[2])))
+                Ok(Sequence { over: Value::new(Shape::Range, &ints[..2]), step: Some(ints[2]) })
             }
-            _ => self.value(over).and_then(|over| self.owned(over)).map(|over| (over, None)),
+            _ => {
+                let over = self.value(over)?;
+                Ok(Sequence { over: self.owned(over)?, step: None })
+            }
         }
     }
 
@@ -246,12 +247,12 @@ impl<'a> Lowerer<'a, '_> {
             self.code.push(Op::BailIf(overflows));
         }
         let whole = self.int_arithmetic(Binary::Divide, span, step, None);
-        let (rest, signs) =
-            (self.code.binary(Binary::Remainder, span, step), self.code.binary(Binary::Xor, span, step));
-        let (is_exact, is_backwards) =
-            (self.code.compare_with(Comparison::Equal, rest, 0), self.code.compare_with(Comparison::Less, signs, 0));
-        let (has_no_extra, rounded_up) =
-            (self.code.binary(Binary::Or, is_exact, is_backwards), self.code.plus(whole, 1));
+        let rest = self.code.binary(Binary::Remainder, span, step);
+        let signs = self.code.binary(Binary::Xor, span, step);
+        let is_exact = self.code.compare_with(Comparison::Equal, rest, 0);
+        let is_backwards = self.code.compare_with(Comparison::Less, signs, 0);
+        let has_no_extra = self.code.binary(Binary::Or, is_exact, is_backwards);
+        let rounded_up = self.code.plus(whole, 1);
         Ok(self.code.select(has_no_extra, whole, rounded_up))
     }
 

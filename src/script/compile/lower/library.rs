@@ -1,10 +1,10 @@
 //! The built-in functions that compile, in call and method form alike.
 
+use super::state::{Flow, Lowerer, unsupported};
 use super::value::{Shape, Value};
-use super::{Flow, Lowerer, unsupported};
 use crate::script::compile::ir::{Binary, Comparison, Op, Reg, Unary};
-use crate::script::link::plain;
-use crate::script::maths;
+use crate::script::sandbox::maths;
+use crate::script::syntax::names::plain;
 
 impl Lowerer<'_, '_> {
     pub(super) fn library(&mut self, name: &str, arguments: &[Value]) -> Flow {
@@ -22,12 +22,15 @@ impl Lowerer<'_, '_> {
             ("to_int", [a]) if are_numbers => self.numeric(&[a], |_, x, _| x[0], |this, x| this.truncated(x[0])),
             ("min" | "max", [a, b]) if are_numbers => self.extreme(name == "max", a, b),
             ("is_odd" | "is_even", [a]) => {
-                let (int, one) = (self.as_int(a)?, self.code.int(1));
+                let int = self.as_int(a)?;
+                let one = self.code.int(1);
                 let bit = self.code.binary(Binary::And, int, one);
                 Ok(boolean(self.code.compare_with(Comparison::Equal, bit, (name == "is_odd").into())))
             }
             (".." | "range" | "..=", [start, end]) => {
-                let (start, end, one) = (self.as_int(start)?, self.as_int(end)?, self.code.int(1));
+                let start = self.as_int(start)?;
+                let end = self.as_int(end)?;
+                let one = self.code.int(1);
                 let end = if name == "..=" { self.int_arithmetic(Binary::Add, end, one, None) } else { end };
                 Ok(Value::new(Shape::Range, [start, end]))
             }

@@ -1,21 +1,10 @@
 //! Slots, and the loads, stores and copies of values.
 
+use super::state::{Flow, Lowerer, Pointer, SlotKey, Storage, unsupported};
 use super::value::{Shape, Value};
-use super::{Flow, Lowerer, unsupported};
 use crate::script::compile::ir::{CELL_BYTES, Comparison, Label, Op, Reg, Source, Type, Unary, Var};
 
 const MAX_FRAME_CELLS: usize = 1 << 15;
-
-/// Names a slot, the same in every pass: the chain of calls that leads to it, the address of its
-/// syntax, and which of that syntax's slots it is.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Key(pub u64, pub usize, pub usize);
-
-#[derive(Clone)]
-pub enum Storage {
-    Vars(Vec<Var>),
-    Frame(usize),
-}
 
 /// A counting loop that is being written.
 pub struct Counter {
@@ -26,16 +15,17 @@ pub struct Counter {
 }
 
 impl Lowerer<'_, '_> {
-    pub(super) fn key<T>(&self, syntax: &T, which: usize) -> Key {
-        Key(self.body.frames.last().map_or(0, |frame| frame.chain), std::ptr::from_ref(syntax).addr(), which)
+    pub(super) fn key<T>(&self, syntax: &T, which: usize) -> SlotKey {
+        let chain = self.body.frames.last().map_or(0, |frame| frame.chain);
+        SlotKey { chain, syntax: std::ptr::from_ref(syntax).addr(), which }
     }
 
-    pub(super) fn shape_of(&self, key: Key) -> Shape {
+    pub(super) fn shape_of(&self, key: SlotKey) -> Shape {
         self.shapes.get(&key).cloned().unwrap_or_default()
     }
 
     /// Makes a slot wide enough for `shape` too.
-    pub(super) fn widen(&mut self, key: Key, shape: &Shape) -> Flow<Shape> {
+    pub(super) fn widen(&mut self, key: SlotKey, shape: &Shape) -> Flow<Shape> {
         let old = self.shape_of(key);
         match old.join(shape) {
             Some(new) => Ok(self.reshape(key, new)),
@@ -43,7 +33,7 @@ impl Lowerer<'_, '_> {
         }
     }
 
-    pub(super) fn reshape(&mut self, key: Key, shape: Shape) -> Shape {
+    pub(super) fn reshape(&mut self, key: SlotKey, shape: Shape) -> Shape {
         if self.shapes.insert(key, shape.clone()).as_ref() != Some(&shape) {
             self.state.has_widened = true;
             self.body.storage.remove(&key);
@@ -51,7 +41,7 @@ impl Lowerer<'_, '_> {
         shape
     }
 
-    fn storage(&mut self, key: Key) -> Flow<Storage> {
+    fn storage(&mut self, key: SlotKey) -> Flow<Storage> {
         if let Some(storage) = self.body.storage.get(&key) {
             return Ok(storage.clone());
         }
@@ -77,7 +67,7 @@ impl Lowerer<'_, '_> {
         Ok(self.code.define(Type::Int, Source::Frame(first)))
     }
 
-    pub(super) fn set(&mut self, key: Key, value: &Value) -> Flow<()> {
+    pub(super) fn set(&mut self, key: SlotKey, value: &Value) -> Flow<()> {
         let shape = self.widen(key, &value.shape)?;
         match self.storage(key)? {
             Storage::Frame(first) => {
@@ -92,7 +82,7 @@ impl Lowerer<'_, '_> {
         Ok(())
     }
 
-    pub(super) fn get(&mut self, key: Key) -> Flow {
+    pub(super) fn get(&mut self, key: SlotKey) -> Flow {
         match (self.shape_of(key), self.storage(key)?) {
             (Shape::Never, _) => self.bail(),
             (shape, Storage::Frame(first)) => {
@@ -153,15 +143,17 @@ impl Lowerer<'_, '_> {
                 if **own != Shape::Never {
                     let counter = self.count_to(length);
                     let from = self.item_address(value.parts[0], own, counter.index);
-                    let (to, copied) = (self.item_address(address, item, counter.index), self.load(from, own)?);
+                    let to = self.item_address(address, item, counter.index);
+                    let copied = self.load(from, own)?;
                     self.copy(to, item, &copied)?;
                     self.next_count(&counter);
                 }
             }
             (Shape::Map(fields), _) => {
-                for (name, _) in fields.iter() {
-                    let ((to, wide), copied) = (self.field_address(address, shape, name)?, self.property(value, name)?);
-                    self.copy(to, &wide, &copied)?;
+                for field in fields.iter() {
+                    let to = self.field_pointer(address, shape, &field.name)?;
+                    let copied = self.property(value, &field.name)?;
+                    self.copy(to.address, &to.shape, &copied)?;
                 }
             }
             _ => {
@@ -191,16 +183,22 @@ impl Lowerer<'_, '_> {
         self.code.offset(first, index, item.cells())
     }
 
-    pub(super) fn field_address(&mut self, map: Reg, shape: &Shape, name: &str) -> Flow<(Reg, Shape)> {
-        let Some((cell, field)) = shape.field(name) else {
+    pub(super) fn field_pointer(&mut self, map: Reg, shape: &Shape, name: &str) -> Flow<Pointer> {
+        let fields = if let Shape::Map(fields) = shape { &fields[..] } else { &[] };
+        let Some(index) = fields.iter().position(|field| field.name == name) else {
             return unsupported(format!("the key `{name}`, which this map lacks"));
         };
-        Ok((self.code.plus(map, cell as i64 * CELL_BYTES), field))
+        let first_cell: usize = fields[..index].iter().map(|field| field.shape.cells()).sum();
+        let address = self.code.plus(map, first_cell as i64 * CELL_BYTES);
+        Ok(Pointer { address, shape: fields[index].shape.clone() })
     }
 
     /// Starts a loop from 0 up to `count`, which `next_count` closes.
     pub(super) fn count_to(&mut self, count: Reg) -> Counter {
-        let (var, zero, head, end) = (self.code.var(Type::Int), self.code.int(0), self.code.label(), self.code.label());
+        let var = self.code.var(Type::Int);
+        let zero = self.code.int(0);
+        let head = self.code.label();
+        let end = self.code.label();
         self.code.ops.extend([Op::Set(var, zero), Op::Label(head)]);
         let index = self.code.get(var);
         let goes_on = self.code.compare(Comparison::Less, index, count);

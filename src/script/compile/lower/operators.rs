@@ -1,10 +1,10 @@
 //! Arithmetic, comparisons and bit operators, with Rhai's exact meaning.
 
+use super::state::{Flow, Lowerer, unsupported};
 use super::value::{Shape, Value};
-use super::{Flow, Lowerer, unsupported};
+use crate::script::compile::context::{self, NO_ANSWER};
 use crate::script::compile::ir::{Binary, Comparison, Op, Reg, Source, Type, Unary};
-use crate::script::compile::machine::{self, NO_ANSWER};
-use crate::script::maths;
+use crate::script::sandbox::maths;
 
 impl Lowerer<'_, '_> {
     pub(super) fn as_float(&mut self, value: &Value) -> Flow<Reg> {
@@ -76,7 +76,8 @@ impl Lowerer<'_, '_> {
             let [by_zero, by_minus_one, of_lowest] = [(b, 0), (b, -1), (a, i64::MIN)]
                 .map(|(reg, value)| self.code.compare_with(Comparison::Equal, reg, value));
             let overflows = self.code.binary(Binary::And, by_minus_one, of_lowest);
-            let (fault, one) = (self.code.binary(Binary::Or, by_zero, overflows), self.code.int(1));
+            let fault = self.code.binary(Binary::Or, by_zero, overflows);
+            let one = self.code.int(1);
             self.bail_if_used(fault, is_unused);
             b = self.code.select(fault, one, b);
         }
@@ -84,8 +85,8 @@ impl Lowerer<'_, '_> {
     }
 
     pub(super) fn operator(&mut self, operator: &str, a: &Value, b: &Value) -> Flow {
-        let (are_numbers, are_bools) =
-            (a.shape.is_number() && b.shape.is_number(), a.shape == Shape::Bool && b.shape == Shape::Bool);
+        let are_numbers = a.shape.is_number() && b.shape.is_number();
+        let are_bools = a.shape == Shape::Bool && b.shape == Shape::Bool;
         let op = match operator {
             "+" => Binary::Add,
             "-" => Binary::Subtract,
@@ -128,7 +129,8 @@ impl Lowerer<'_, '_> {
     }
 
     fn bitwise(&mut self, op: Binary, a: &Value, b: &Value) -> Flow {
-        let (a, b) = (self.as_int(a)?, self.as_int(b)?);
+        let a = self.as_int(a)?;
+        let b = self.as_int(b)?;
         if matches!(op, Binary::ShiftLeft | Binary::ShiftRight) {
             let is_odd_count = self.code.compare_with(Comparison::Outside, b, 64);
             self.code.push(Op::BailIf(is_odd_count));
@@ -140,7 +142,7 @@ impl Lowerer<'_, '_> {
         if let Some(&exponent @ 1..=4) = self.body.literals.get(&x[1]) {
             return (1..exponent).fold(x[0], |power, _| self.int_arithmetic(Binary::Multiply, power, x[0], is_unused));
         }
-        let power = self.code.define(Type::Int, Source::Native(machine::power as *const () as usize, x.to_vec()));
+        let power = self.code.define(Type::Int, Source::Native(context::power as *const () as usize, x.to_vec()));
         let fault = self.code.compare_with(Comparison::Equal, power, NO_ANSWER);
         self.bail_if_used(fault, is_unused);
         power
@@ -173,7 +175,8 @@ impl Lowerer<'_, '_> {
     /// larger size, or 1 if their product is 0. Multiplying by 2^52 decides the same without dividing.
     fn tolerant_comparison(&mut self, op: Comparison, a: Reg, b: Reg) -> Reg {
         let code = &mut self.code;
-        let (gap, inverse_epsilon) = (code.binary(Binary::Subtract, b, a), code.float(1.0 / f64::EPSILON));
+        let gap = code.binary(Binary::Subtract, b, a);
+        let inverse_epsilon = code.float(1.0 / f64::EPSILON);
         // To Rhai, NaN equals 0 and nothing else.
         let is_nan = code.compare(Comparison::Outside, a, b);
         code.push(Op::BailIf(is_nan));
@@ -185,7 +188,8 @@ impl Lowerer<'_, '_> {
         };
         let [size_a, size_b] = [a, b].map(|x| code.unary(Unary::Abs, x));
         let b_is_larger = code.compare(Comparison::Less, size_a, size_b);
-        let (larger, one) = (code.select(b_is_larger, size_b, size_a), code.float(1.0));
+        let larger = code.select(b_is_larger, size_b, size_a);
+        let one = code.float(1.0);
         let [scaled, unscaled] = [larger, one].map(|scale| match op {
             Comparison::Equal => code.compare(Comparison::AtMost, gap, scale),
             Comparison::AtMost => code.compare(Comparison::Less, gap, scale),

@@ -27,7 +27,13 @@ pub enum Shape {
     /// The address of a length, and then of room for this many items.
     Array(Rc<Shape>, usize),
     /// The address of the fields, in order of name.
-    Map(Rc<[(String, Shape)]>),
+    Map(Rc<[Field]>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Field {
+    pub name: String,
+    pub shape: Shape,
 }
 
 #[derive(Clone, Debug)]
@@ -45,6 +51,15 @@ impl Value {
 
     pub fn unit() -> Self {
         Self::new(Shape::Unit, [])
+    }
+}
+
+impl Field {
+    fn join(&self, other: &Self) -> Option<Self> {
+        if self.name != other.name {
+            return None;
+        }
+        Some(Self { name: self.name.clone(), shape: self.shape.join(&other.shape)? })
     }
 }
 
@@ -77,16 +92,9 @@ impl Shape {
         match self {
             // An item of no size, such as `()`, counts as one cell, so that the limits on size bound lengths too.
             Self::Array(item, capacity) => item.cells().max(1).saturating_mul(*capacity).saturating_add(1),
-            Self::Map(fields) => fields.iter().fold(0, |cells, field| field.1.cells().saturating_add(cells)),
+            Self::Map(fields) => fields.iter().fold(0, |cells, field| field.shape.cells().saturating_add(cells)),
             _ => self.parts().len(),
         }
-    }
-
-    /// A map's field: its first cell and its shape.
-    pub fn field(&self, name: &str) -> Option<(usize, Self)> {
-        let Self::Map(fields) = self else { return None };
-        let index = fields.iter().position(|field| field.0 == name)?;
-        Some((fields[..index].iter().map(|field| field.1.cells()).sum(), fields[index].1.clone()))
     }
 
     /// The narrowest shape that holds both, if there is one.
@@ -97,10 +105,8 @@ impl Shape {
             _ if self.is_number() && other.is_number() => Some(Self::Number),
             (Self::Array(a, room_a), Self::Array(b, room_b)) => Some(Self::array(a.join(b)?, *room_a.max(room_b))),
             (Self::Map(a), Self::Map(b)) if a.len() == b.len() => {
-                let field = |(a, b): (&(String, Self), &(String, Self))| {
-                    Some((a.0.clone(), a.1.join(&b.1).filter(|_| a.0 == b.0)?))
-                };
-                a.iter().zip(b.iter()).map(field).collect::<Option<_>>().map(Self::Map)
+                let fields = a.iter().zip(b.iter()).map(|(a, b)| a.join(b));
+                fields.collect::<Option<_>>().map(Self::Map)
             }
             _ => None,
         }

@@ -1,29 +1,43 @@
 //! Variables: declaring them, reading them, and changing them or their parts.
 
-use super::memory::Key;
-use super::value::{Shape, Value};
-use super::{Flow, Lowerer, unsupported};
+use super::state::{Binding, Flow, Lowerer, Pointer, SlotKey, Variable, unsupported};
+use super::value::{Field, Shape, Value};
 use crate::limits;
 use crate::script::compile::ir::Reg;
-use crate::script::syntax::{Expr, Kind};
+use crate::script::syntax::tree::{Expr, Kind};
 
 /// The library functions that change their first argument, of those that compile.
 pub const MUTATORS: [&str; 4] = ["push", "pop", "pad", "sort"];
-
-#[derive(Clone)]
-pub enum Binding {
-    /// Nothing assigns to it, so it needs no storage.
-    Fixed(Value),
-    Changing(Key),
-}
 
 /// Memory inside a variable.
 pub struct Place<'a> {
     pub address: Reg,
     pub shape: Shape,
-    variable: Key,
+    variable: SlotKey,
     /// From the variable inwards: a field's name, or `None` for an array's item.
     path: Vec<Option<&'a str>>,
+}
+
+impl<'a> Place<'a> {
+    fn part(mut self, part: Pointer, field: Option<&'a str>) -> Self {
+        self.path.push(field);
+        Self { address: part.address, shape: part.shape, ..self }
+    }
+}
+
+/// `whole`, with `part` in place of what lies at the end of `path`.
+fn with_part(whole: &Shape, path: &[Option<&str>], part: &Shape) -> Shape {
+    match (whole, path) {
+        (Shape::Array(item, capacity), [None, rest @ ..]) => Shape::array(with_part(item, rest, part), *capacity),
+        (Shape::Map(fields), [Some(name), rest @ ..]) => {
+            let mut fields: Vec<Field> = fields.to_vec();
+            if let Some(field) = fields.iter_mut().find(|field| field.name == *name) {
+                field.shape = with_part(&field.shape, rest, part);
+            }
+            Shape::Map(fields.into())
+        }
+        _ => part.clone(),
+    }
 }
 
 /// The variable that this expression itself changes.
@@ -39,7 +53,7 @@ pub fn changed_variable(expr: &Expr) -> Option<&str> {
 
 impl<'a> Lowerer<'a, '_> {
     pub(super) fn binding(&self, name: &str) -> Option<Binding> {
-        self.body.frames.last()?.scope.iter().rfind(|known| known.0 == name).map(|known| known.1.clone())
+        self.body.frames.last()?.scope.iter().rfind(|known| known.name == name).map(|known| known.binding.clone())
     }
 
     pub(super) fn variable(&mut self, name: &'a str) -> Flow {
@@ -57,18 +71,20 @@ impl<'a> Lowerer<'a, '_> {
         Ok(Value::unit())
     }
 
-    pub(super) fn bind(&mut self, key: Key, name: &'a str, value: Value) -> Flow<()> {
+    pub(super) fn bind(&mut self, key: SlotKey, name: &'a str, value: Value) -> Flow<()> {
         // Rhai's limit counts the variables of every call under way.
         if self.frame().scope.len() >= limits::VARIABLES / 2
             || self.body.depth.is_some() && self.frame().scope.len() >= limits::VARIABLES / limits::CALL_DEPTH
         {
             return unsupported("this many variables");
         }
-        let binding = match self.frame().changed.contains(name) {
-            true => self.set(key, &value).map(|()| Binding::Changing(key))?,
-            false => Binding::Fixed(Value { is_borrowed: false, ..value }),
+        let binding = if self.frame().changed.contains(name) {
+            self.set(key, &value)?;
+            Binding::Changing(key)
+        } else {
+            Binding::Fixed(Value { is_borrowed: false, ..value })
         };
-        self.frame().scope.push((name, binding));
+        self.frame().scope.push(Variable { name, binding });
         Ok(())
     }
 
@@ -95,7 +111,7 @@ impl<'a> Lowerer<'a, '_> {
         Ok(Value::unit())
     }
 
-    fn changing(&mut self, name: &str) -> Flow<Key> {
+    fn changing(&mut self, name: &str) -> Flow<SlotKey> {
         match self.binding(name) {
             Some(Binding::Changing(key))
                 if name != "this" && !self.frame().function.constants.iter().any(|known| known == name) =>
@@ -107,53 +123,41 @@ impl<'a> Lowerer<'a, '_> {
     }
 
     pub(super) fn place(&mut self, target: &'a Expr) -> Flow<Place<'a>> {
-        let (base, name) = match &target.kind {
-            Kind::Variable(name) => {
-                let variable = self.changing(name)?;
-                return match self.get(variable)? {
-                    Value { shape, parts, .. } if shape.is_collection() => {
-                        Ok(Place { address: parts[0], shape, variable, path: Vec::new() })
-                    }
-                    other => unsupported(format!("a change to a part of {}", other.shape.name())),
-                };
-            }
-            Kind::Property(base, name) => (base, name),
+        match &target.kind {
+            Kind::Variable(name) => self.variable_place(name),
+            Kind::Property(base, name) => self.field_place(base, name),
             Kind::Index(base, index) => match &index.kind {
-                Kind::Text(name) => (base, name),
-                _ => return self.item_place(base, index),
+                Kind::Text(name) => self.field_place(base, name),
+                _ => self.item_place(base, index),
             },
-            _ => return unsupported("a change to this"),
-        };
-        let mut place = self.place(base)?;
-        (place.address, place.shape) = self.field_address(place.address, &place.shape, name)?;
-        place.path.push(Some(name));
-        Ok(place)
+            _ => unsupported("a change to this"),
+        }
+    }
+
+    fn variable_place(&mut self, name: &str) -> Flow<Place<'a>> {
+        let variable = self.changing(name)?;
+        let value = self.get(variable)?;
+        if !value.shape.is_collection() {
+            return unsupported(format!("a change to a part of {}", value.shape.name()));
+        }
+        Ok(Place { address: value.parts[0], shape: value.shape, variable, path: Vec::new() })
+    }
+
+    fn field_place(&mut self, base: &'a Expr, name: &'a str) -> Flow<Place<'a>> {
+        let map = self.place(base)?;
+        let field = self.field_pointer(map.address, &map.shape, name)?;
+        Ok(map.part(field, Some(name)))
     }
 
     fn item_place(&mut self, base: &'a Expr, index: &'a Expr) -> Flow<Place<'a>> {
-        let mut place = self.place(base)?;
+        let array = self.place(base)?;
         let index = self.operand(index)?;
-        (place.address, place.shape) = self.checked_item(&Value::new(place.shape, [place.address]), &index)?;
-        place.path.push(None);
-        Ok(place)
+        let item = self.checked_item(&Value::new(array.shape.clone(), [array.address]), &index)?;
+        Ok(array.part(item, None))
     }
 
     /// Whether `shape` fits the place as it is. If not, its variable is widened for the next pass.
     pub(super) fn fits(&mut self, place: &Place<'_>, shape: &Shape) -> Flow<bool> {
-        fn with_part(whole: &Shape, path: &[Option<&str>], part: &Shape) -> Shape {
-            match (whole, path) {
-                (Shape::Array(item, capacity), [None, rest @ ..]) => {
-                    Shape::array(with_part(item, rest, part), *capacity)
-                }
-                (Shape::Map(fields), [Some(name), rest @ ..]) => {
-                    let field = |(key, shape): &(String, Shape)| {
-                        (key.clone(), if key == name { with_part(shape, rest, part) } else { shape.clone() })
-                    };
-                    Shape::Map(fields.iter().map(field).collect())
-                }
-                _ => part.clone(),
-            }
-        }
         let before = self.shape_of(place.variable);
         Ok(self.widen(place.variable, &with_part(&before, &place.path, shape))? == before)
     }

@@ -1,0 +1,3 @@
+//! Banks every roll.
+const GAME = "pig";
+const WEIGHTS = #{ rolls: -1 };

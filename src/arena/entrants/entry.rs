@@ -1,0 +1,46 @@
+//! An entrant as the user names it, in a file or on the command line.
+
+use std::path::{Path, PathBuf};
+
+use super::contestant::Human;
+use crate::Error;
+use crate::script::Overrides;
+use crate::text::Place;
+
+#[derive(Clone, Default)]
+pub struct Entry {
+    /// A bundled name, a path, a folder of scripts, `human`, or a protocol's prefix and a command.
+    pub script: PathBuf,
+    /// What paths are relative to.
+    pub folder: PathBuf,
+    pub name: Option<String>,
+    pub overrides: Overrides,
+    /// Where a file lists it.
+    pub place: Option<Place>,
+}
+
+impl Entry {
+    pub fn new(script: &Path) -> Self {
+        Self { script: script.to_owned(), ..Self::default() }
+    }
+
+    pub fn is_human(&self) -> bool {
+        self.script.as_os_str().eq_ignore_ascii_case(Human::NAME)
+    }
+
+    /// `script` as a path. A file written on Windows must work elsewhere.
+    pub fn path(&self) -> PathBuf {
+        match self.script.to_str() {
+            Some(text) if self.place.is_some() => text.replace('\\', "/").into(),
+            _ => self.script.clone(),
+        }
+    }
+
+    /// Points an error at the entry, unless it has a place of its own.
+    pub fn place(&self, error: Error) -> Error {
+        match &self.place {
+            Some(place) => error.at(&place.source, place.span.clone()),
+            None => error,
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! What the user has said of how every entrant is to be loaded.
+
+use std::path::{Path, PathBuf};
+
+use super::entry::Entry;
+use super::protocol::Protocol;
+use crate::game::{Registry, Rules};
+use crate::script::{LoadOptions, Overrides, ScriptSource};
+use crate::{Error, Result};
+
+#[derive(Clone)]
+pub struct RosterOptions {
+    pub registry: Registry,
+    pub protocols: &'static [&'static dyn Protocol],
+    /// Without them, the first entrant's apply.
+    pub rules: Option<Rules>,
+    pub rule_changes: Vec<RuleChange>,
+    /// Each holds for every script that has such a weight or plot.
+    pub overrides: Overrides,
+    pub interpret: bool,
+    pub script_root: Option<PathBuf>,
+    /// The time of an outside program for each move.
+    pub think_ms: Option<u64>,
+}
+
+#[derive(Clone, Debug)]
+pub struct RuleChange {
+    pub field: String,
+    /// As RON.
+    pub value: String,
+}
+
+/// An entry that names an outside program.
+pub struct OutsideCommand<'a> {
+    pub protocol: &'static dyn Protocol,
+    pub command: &'a str,
+}
+
+impl RuleChange {
+    pub fn apply_all(changes: &[Self], mut rules: Rules) -> Result<Rules> {
+        for change in changes {
+            rules = rules.with(&change.field, &change.value)?;
+        }
+        Ok(rules)
+    }
+}
+
+impl RosterOptions {
+    /// For loading a script under its own rules.
+    pub fn load_options(&self) -> Result<LoadOptions> {
+        if let Some(root) = &self.script_root
+            && !root.is_dir()
+        {
+            return Err(Error::input(format!("`--script-root` names {}, which is not a folder", root.display())));
+        }
+        let script_root = self.script_root.clone();
+        Ok(LoadOptions { script_root, interpret: self.interpret, ..LoadOptions::new(&self.registry) })
+    }
+
+    /// Refuses a person and an outside program.
+    pub fn script_named(&self, name_or_path: &Path) -> Result<ScriptSource> {
+        let entry = Entry::new(name_or_path);
+        if !entry.is_human() && self.outside_command(&entry).is_none() {
+            return self.script_of(&entry);
+        }
+        let prefixes: Vec<&str> = self.protocols.iter().map(|protocol| protocol.prefix()).collect();
+        Err(Error::input(format!("this command needs a script, not `{}`", name_or_path.display()))
+            .help(format!("`watch` takes `human` and `{}` entrants", prefixes.join("` or `"))))
+    }
+
+    pub(super) fn script_of(&self, entry: &Entry) -> Result<ScriptSource> {
+        ScriptSource::find(&entry.path(), &entry.folder, &self.registry)
+    }
+
+    pub(super) fn outside_command<'a>(&self, entry: &'a Entry) -> Option<OutsideCommand<'a>> {
+        let text = entry.script.to_str()?;
+        let protocol = *self.protocols.iter().find(|protocol| text.starts_with(protocol.prefix()))?;
+        Some(OutsideCommand { protocol, command: &text[protocol.prefix().len()..] })
+    }
+}

@@ -1,0 +1,125 @@
+//! A script as a contestant.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use super::contestant::{Contestant, Player};
+use crate::Result;
+use crate::game::{Move, Question, Turn};
+use crate::script::{self, Decision, Event, LiveAgent, LiveStrategy, Log, ScriptAgent, Strategy, Wanted};
+use crate::text::grouped;
+
+/// A script that stays as it was loaded.
+pub fn fixed(strategy: Strategy, log: Log) -> Arc<dyn Contestant> {
+    Arc::new(Scripted { strategy, live: None, log })
+}
+
+/// The same, with its prints dropped.
+pub fn silent(strategy: Strategy) -> Arc<dyn Contestant> {
+    fixed(strategy, Arc::new(drop))
+}
+
+/// A script that follows edits, and falls back on its last good version when a new one fails.
+pub fn following(live: LiveStrategy) -> Arc<dyn Contestant> {
+    Arc::new(Scripted { strategy: live.current(), log: live.log(), live: Some(live) })
+}
+
+/// A log for one entrant, which drops its prints once they would drown everything else.
+pub fn with_print_cap(log: Log, cap: usize) -> Log {
+    let count = AtomicUsize::new(0);
+    Arc::new(move |event| {
+        let Event::Printed { name, .. } = &event else { return log(event) };
+        let earlier = count.fetch_add(1, Ordering::Relaxed);
+        if earlier < cap {
+            log(event);
+        } else if earlier == cap {
+            let text = format!("(printed {} lines; the rest are not shown)", grouped(earlier));
+            log(Event::Printed { name: name.clone(), text });
+        }
+    })
+}
+
+struct Scripted {
+    strategy: Strategy,
+    live: Option<LiveStrategy>,
+    log: Log,
+}
+
+impl Contestant for Scripted {
+    fn name(&self) -> &str {
+        self.strategy.name()
+    }
+
+    fn player(&self, seed: u64, seat: usize) -> Option<Box<dyn Player>> {
+        let log = self.log.clone();
+        Some(match &self.live {
+            Some(live) => Box::new(LivePlayer { agent: LiveAgent::new(live.clone(), seed, seat), log }),
+            None => Box::new(ScriptPlayer { agent: ScriptAgent::new(self.strategy.clone(), seed, seat), log }),
+        })
+    }
+
+    fn fingerprint(&self) -> String {
+        self.strategy.fingerprint()
+    }
+
+    fn strategy(&self) -> Option<Strategy> {
+        Some(self.live.as_ref().map_or_else(|| self.strategy.clone(), LiveStrategy::current))
+    }
+}
+
+struct ScriptPlayer {
+    agent: ScriptAgent,
+    log: Log,
+}
+
+impl Player for ScriptPlayer {
+    fn decide(&mut self, turn: Turn<'_>, wanted: Wanted) -> Result<Decision> {
+        let decision = self.agent.decide(turn, wanted);
+        pass_on_prints(&self.agent, &self.log);
+        decision
+    }
+
+    fn answer(&mut self, turn: Turn<'_>, question: &Question<'_>) -> Result<Option<Vec<Move>>> {
+        let answer = self.agent.answer(turn, question);
+        pass_on_prints(&self.agent, &self.log);
+        answer
+    }
+
+    fn plot(&self) -> &str {
+        self.agent.plot_name()
+    }
+}
+
+struct LivePlayer {
+    agent: LiveAgent,
+    log: Log,
+}
+
+impl Player for LivePlayer {
+    fn decide(&mut self, turn: Turn<'_>, wanted: Wanted) -> Result<Decision> {
+        let decision = self.agent.decide(turn, wanted);
+        pass_on_prints(self.agent.agent(), &self.log);
+        decision
+    }
+
+    fn answer(&mut self, turn: Turn<'_>, question: &Question<'_>) -> Result<Option<Vec<Move>>> {
+        let answer = self.agent.answer(turn, question);
+        pass_on_prints(self.agent.agent(), &self.log);
+        answer
+    }
+
+    fn plot(&self) -> &str {
+        self.agent.agent().plot_name()
+    }
+
+    fn version(&self) -> Option<u32> {
+        Some(self.agent.version())
+    }
+}
+
+#[inline]
+fn pass_on_prints(agent: &ScriptAgent, log: &Log) {
+    for text in script::take_prints() {
+        log(Event::Printed { name: agent.name().to_owned(), text });
+    }
+}

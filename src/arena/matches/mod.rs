@@ -1,0 +1,9 @@
+//! One game, played or replayed, and many at once on threads.
+
+pub mod playthrough;
+pub mod pool;
+pub mod record;
+pub mod rehearsal;
+pub mod runner;
+pub mod seat;
+pub mod seeds;

@@ -1,0 +1,131 @@
+//! A finished game, as one line of the journal stores it.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::game::{Contest, End, Outcome, mix};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Record {
+    /// The game's place in the schedule, from 1. It is the same in every shard and every resumed run.
+    pub game: u64,
+    /// The game's number within its pairing, from 0.
+    pub number: u64,
+    pub seed: u64,
+    /// In seat order.
+    pub sides: Vec<Side>,
+    /// The checksum that it was read with. Older journals have none.
+    #[serde(default, skip_serializing)]
+    check: Option<u32>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Side {
+    /// An index into the manifest's entrants.
+    pub entrant: usize,
+    pub name: String,
+    /// One more than the number of sides that did better.
+    pub place: usize,
+    pub moves: u64,
+    pub score: i64,
+    pub end: End,
+    /// The turn or tick at which the side went out.
+    #[serde(skip)]
+    pub lasted: u64,
+    /// The game's own figures, such as `clears` or `max_tile`.
+    #[serde(default, skip_serializing_if = "serde_json::Map::is_empty")]
+    pub details: serde_json::Map<String, serde_json::Value>,
+    /// Time spent deciding: the only field that differs between two runs of one game.
+    pub microseconds: u64,
+    pub nodes: u64,
+    /// Decisions made in each plot.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub plots: BTreeMap<String, u64>,
+    /// Why the side forfeited.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fault: Option<String>,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub tape: String,
+    /// In a race one solo game meets every rival, and only the first of those games holds its tape.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tape_in: Option<u64>,
+}
+
+/// Worst first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Merit {
+    Forfeited,
+    Scored(i64),
+    Lasted(u64),
+    Survived,
+}
+
+impl Record {
+    pub fn new(game: u64, number: u64, seed: u64, sides: Vec<Side>) -> Self {
+        Self { game, number, seed, sides, check: None }
+    }
+
+    /// Covers all that a replay or a rating depends on. Journals store it, so it must never change.
+    pub fn checksum(&self) -> u32 {
+        let mut sum = [self.game, self.number, self.seed].into_iter().fold(0, mix);
+        for side in &self.sides {
+            let tape_in = side.tape_in.unwrap_or(0);
+            let numbers = [side.entrant as u64, side.place as u64, side.moves, side.score as u64, tape_in];
+            sum = numbers.into_iter().fold(sum, mix);
+            for part in side.end.name().as_bytes().chunks(8).chain(side.tape.as_bytes().chunks(8)) {
+                sum = mix(sum, part.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)));
+            }
+        }
+        sum as u32
+    }
+
+    /// `None` if it has no checksum, so that only a replay can tell.
+    pub fn matches_checksum(&self) -> Option<bool> {
+        self.check.map(|check| check == self.checksum())
+    }
+}
+
+impl Side {
+    /// Fills in the places. A forfeit ranks below every game played out.
+    pub fn rank(sides: &mut [Self], contest: Contest) {
+        let merit = |side: &Self| side.merit(contest);
+        for index in 0..sides.len() {
+            sides[index].place = 1 + sides.iter().filter(|other| merit(other) > merit(&sides[index])).count();
+        }
+    }
+
+    fn merit(&self, contest: Contest) -> Merit {
+        match (self.end, contest) {
+            (End::Forfeit, _) => Merit::Forfeited,
+            (_, Contest::Race | Contest::Payoff) => Merit::Scored(self.score),
+            (End::Lost, Contest::Survival) => Merit::Lasted(self.lasted),
+            (_, Contest::Survival) => Merit::Survived,
+        }
+    }
+
+    /// A copy that leaves its tape to another game.
+    pub fn with_tape_in(&self, game: u64) -> Self {
+        let Self { name, details, plots, fault, .. } = self;
+        Self {
+            name: name.clone(),
+            details: details.clone(),
+            plots: plots.clone(),
+            fault: fault.clone(),
+            tape: String::new(),
+            tape_in: Some(game),
+            ..*self
+        }
+    }
+
+    /// 2 for finishing ahead of `rival`, 1 for level, 0 for behind.
+    pub fn half_points(&self, rival: &Self) -> u8 {
+        (rival.place.cmp(&self.place) as i8 + 1) as u8
+    }
+}
+
+impl From<Outcome> for Side {
+    fn from(Outcome { moves, score, end, lasted, details, tape }: Outcome) -> Self {
+        Self { moves, score, end, lasted, details, tape, ..Self::default() }
+    }
+}

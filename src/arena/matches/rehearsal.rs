@@ -1,0 +1,48 @@
+//! A few short games, to find what a script does wrong in play before it costs anything.
+
+use std::time::Duration;
+
+use super::runner::{MatchConfig, MatchRunner};
+use super::seeds::game_seed;
+use crate::Result;
+use crate::arena::Contestant;
+use crate::game::Rules;
+use crate::stopwatch::Stopwatch;
+use crate::text::grouped;
+
+const MOVES: u64 = 200;
+/// A slow search is tried for fewer moves.
+const TIME: Duration = Duration::from_millis(500);
+
+/// Plays against itself where the rules have rivals. Returns the decisions made.
+pub fn rehearse(contestant: &dyn Contestant, rules: &Rules, games: u64) -> Result<u64> {
+    let config = MatchConfig { rules: rules.clone(), max_moves: Some(MOVES), record: false };
+    let sides = config.most_sides().map_or(1, |most| most.min(2));
+    let mut decisions = 0;
+    for game in 0..games {
+        let mut runner = MatchRunner::new(&config, game_seed(0, game), &vec![contestant; sides]);
+        let mut stopwatch = Stopwatch::UNSTARTED;
+        runner.finish(|made| {
+            decisions += made;
+            stopwatch.elapsed() < TIME
+        });
+        check_no_fault(&runner, 0, game)?;
+    }
+    Ok(decisions)
+}
+
+/// The error is a seat's fault, with the seed and the position in which it happened.
+pub fn check_no_fault(runner: &MatchRunner, run_seed: u64, game: u64) -> Result<()> {
+    for (index, seat) in runner.seats().iter().enumerate() {
+        let Some(fault) = seat.fault.clone() else { continue };
+        let panel = &runner.panels()[index];
+        let board = panel.grid.lines()[panel.grid.headroom().saturating_sub(1)..].join("\n");
+        let move_number = grouped(runner.moves_made(index) + 1);
+        let mut place = format!("at move {move_number} of game {} with `--seed {run_seed}`", game + 1);
+        for readout in panel.readouts.iter().filter(|readout| readout.is_part_of_position) {
+            place += &format!(", {} {}", readout.label, readout.value);
+        }
+        return Err(fault.note(format!("{place}, on this board:\n{board}")));
+    }
+    Ok(())
+}

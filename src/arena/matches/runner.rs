@@ -1,0 +1,260 @@
+//! One game between any number of sides, played a step at a time or straight through.
+//!
+//! Each side has one seat, and its result is that seat's. If the game needs more seats than there are sides, the
+//! sides take the rest in turn, as *stand-ins*.
+
+use std::time::Instant;
+
+use super::pool::Halt;
+use super::record::{Record, Side};
+use super::seat::{Seat, SeatAgents};
+use crate::Error;
+use crate::arena::{Contestant, Player};
+use crate::game::{Contest, End, Key, Match, Outcome, Panel, Position, Rules, SeatControl, Setup};
+
+/// Parts a side's own tape from those of its stand-ins. No tape holds it.
+const TAPE_SEPARATOR: char = '.';
+
+/// What every game of a run has in common.
+#[derive(Clone)]
+pub struct MatchConfig {
+    pub rules: Rules,
+    pub max_moves: Option<u64>,
+    /// Whether to keep the moves, for replay.
+    pub record: bool,
+}
+
+pub struct MatchRunner {
+    /// A race is one match a side, all on the same seed. Any other contest is one match.
+    matches: Vec<Box<dyn Match>>,
+    /// The sides' own, and then the stand-ins.
+    seats: Vec<Seat>,
+    sides: usize,
+    contest: Contest,
+}
+
+/// A seat, and what will drive it.
+struct SeatPlan {
+    seat: Seat,
+    control: SeatControl,
+}
+
+impl MatchConfig {
+    fn is_race(&self) -> bool {
+        self.rules.set.contest() == Contest::Race
+    }
+
+    /// The number that a seat has in its own match.
+    pub fn seat_in_match(&self, seat: usize) -> usize {
+        if self.is_race() { 0 } else { seat }
+    }
+
+    /// The most sides that can share a game; `None` in a race, where each has a match of its own.
+    pub fn most_sides(&self) -> Option<usize> {
+        if self.is_race() { None } else { Some(*self.rules.set.seats().end()) }
+    }
+
+    fn seats_for(&self, sides: usize) -> usize {
+        sides.max(*self.rules.set.seats().start())
+    }
+}
+
+/// Plays one game to its end, or to a halt.
+pub fn play_game(config: &MatchConfig, seed: u64, contestants: &[&dyn Contestant], halt: &Halt) -> Option<Vec<Side>> {
+    let mut runner = MatchRunner::new(config, seed, contestants);
+    runner.finish(|_| !halt.is_set()).then(|| runner.sides())
+}
+
+impl MatchRunner {
+    /// The caller has checked that the game has room for this many sides.
+    pub fn new(config: &MatchConfig, seed: u64, contestants: &[&dyn Contestant]) -> Self {
+        let mut plans = Vec::new();
+        for (index, contestant) in contestants.iter().cycle().take(config.seats_for(contestants.len())).enumerate() {
+            let player = contestant.player(seed, config.seat_in_match(index));
+            let control = if player.is_some() { SeatControl::Agent } else { SeatControl::Keys };
+            let seat = Seat { name: contestant.name().to_owned(), player, ..Seat::default() };
+            plans.push(SeatPlan { seat, control });
+        }
+        Self::start(config, seed, plans, contestants.len())
+    }
+
+    /// Plays a stored game again, without running a script.
+    pub fn replay(config: &MatchConfig, seed: u64, sides: &[Side]) -> Self {
+        let config = MatchConfig { record: false, ..config.clone() };
+        Self::start(&config, seed, from_tapes(&config, sides), sides.len())
+    }
+
+    /// The same, with a player in one seat: it watches that seat's tape, or, if `takes_over`, plays in its place.
+    pub fn replay_with(
+        config: &MatchConfig,
+        record: &Record,
+        seat: usize,
+        player: Box<dyn Player>,
+        takes_over: bool,
+    ) -> Self {
+        let config = MatchConfig { record: false, ..config.clone() };
+        let mut plans = from_tapes(&config, &record.sides);
+        plans[seat].seat.player = Some(player);
+        if takes_over {
+            plans[seat].control = SeatControl::Agent;
+        }
+        Self::start(&config, record.seed, plans, record.sides.len())
+    }
+
+    fn start(config: &MatchConfig, seed: u64, plans: Vec<SeatPlan>, sides: usize) -> Self {
+        let (seats, controls): (Vec<Seat>, Vec<SeatControl>) =
+            plans.into_iter().map(|plan| (plan.seat, plan.control)).unzip();
+        let start = |seats: Vec<SeatControl>| {
+            config.rules.set.start(&Setup { seed, seats, max_moves: config.max_moves, record: config.record })
+        };
+        let matches = if config.is_race() {
+            controls.into_iter().map(|control| start(vec![control])).collect()
+        } else {
+            vec![start(controls)]
+        };
+        Self { matches, seats, sides, contest: config.rules.set.contest() }
+    }
+
+    /// Plays one tick or turn of every match.
+    pub fn advance(&mut self) {
+        for (game, seats) in self.matches_with_seats() {
+            if !game.is_over() {
+                game.advance(&mut SeatAgents { seats, is_timed: true, decisions: 0 });
+            }
+        }
+    }
+
+    /// Plays to the end, unless `go_on`, which is told of the decisions made since it was last
+    /// asked, says to stop. Returns whether the end was reached.
+    pub fn finish(&mut self, mut go_on: impl FnMut(u64) -> bool) -> bool {
+        for (game, seats) in self.matches_with_seats() {
+            // A fast strategy decides in little more time than it takes to read the clock twice.
+            let is_timed = seats.len() > 1;
+            let started = Instant::now();
+            let mut agents = SeatAgents { seats, is_timed, decisions: 0 };
+            while !game.is_over() && go_on(std::mem::take(&mut agents.decisions)) {
+                game.advance(&mut agents);
+            }
+            if let [alone] = agents.seats {
+                alone.thinking += started.elapsed();
+            }
+        }
+        self.is_over() && !self.was_cut_short()
+    }
+
+    /// Plays to the end, and says how many ticks or turns that took.
+    pub fn count_steps(mut self) -> u64 {
+        let mut steps = 0;
+        while !self.is_over() {
+            self.advance();
+            steps += 1;
+        }
+        steps
+    }
+
+    /// Hands a key to every seat that a person plays. True if a move now waits for `advance`.
+    pub fn press(&mut self, key: Key) -> bool {
+        let mut has_move = false;
+        for (game, seats) in self.matches_with_seats() {
+            for seat in 0..seats.len() {
+                has_move |= game.press(seat, key);
+            }
+        }
+        has_move
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.matches.iter().all(|game| game.is_over())
+    }
+
+    pub fn seats(&self) -> &[Seat] {
+        &self.seats
+    }
+
+    pub fn seats_mut(&mut self) -> &mut [Seat] {
+        &mut self.seats
+    }
+
+    pub fn is_stand_in(&self, seat: usize) -> bool {
+        seat >= self.sides
+    }
+
+    /// One for each seat.
+    pub fn panels(&self) -> Vec<Panel> {
+        self.matches.iter().flat_map(|game| game.panels()).collect()
+    }
+
+    /// One for each seat.
+    pub fn outcomes(&self) -> Vec<Outcome> {
+        let mut outcomes: Vec<Outcome> = self.matches.iter().flat_map(|game| game.outcomes()).collect();
+        if self.was_cut_short() {
+            for outcome in &mut outcomes {
+                outcome.end = End::Unfinished;
+            }
+        }
+        outcomes
+    }
+
+    pub fn moves_made(&self, seat: usize) -> u64 {
+        self.outcomes()[seat].moves
+    }
+
+    /// What a seat knows of its match now. There it has the number that `MatchConfig::seat_in_match` gives.
+    pub fn view(&self, seat: usize) -> Box<dyn Position> {
+        if self.contest == Contest::Race { self.matches[seat].view(0) } else { self.matches[0].view(seat) }
+    }
+
+    /// Each side's result so far, with its place. `entrant` is the seat's number.
+    pub fn sides(&self) -> Vec<Side> {
+        let mut sides: Vec<Side> = Vec::new();
+        for (index, (seat, outcome)) in self.seats.iter().zip(self.outcomes()).enumerate() {
+            if self.is_stand_in(index) {
+                add_stand_in(&mut sides[index % self.sides], seat, &outcome);
+                continue;
+            }
+            sides.push(Side {
+                entrant: index,
+                name: seat.name.clone(),
+                microseconds: seat.thinking.as_micros() as u64,
+                nodes: seat.nodes,
+                plots: seat.plots.iter().map(|count| (count.plot.clone(), count.decisions)).collect(),
+                fault: seat.fault.as_ref().map(Error::brief),
+                ..Side::from(outcome)
+            });
+        }
+        for side in &mut sides {
+            side.tape.truncate(side.tape.trim_end_matches(TAPE_SEPARATOR).len());
+        }
+        Side::rank(&mut sides, self.contest);
+        sides
+    }
+
+    fn was_cut_short(&self) -> bool {
+        self.seats.iter().any(|seat| seat.was_cut_short)
+    }
+
+    fn matches_with_seats(&mut self) -> impl Iterator<Item = (&mut Box<dyn Match>, &mut [Seat])> {
+        let seats_in_each = (self.seats.len() / self.matches.len().max(1)).max(1);
+        self.matches.iter_mut().zip(self.seats.chunks_mut(seats_in_each))
+    }
+}
+
+/// A side keeps its stand-in's tape, and answers for its forfeit.
+fn add_stand_in(side: &mut Side, seat: &Seat, outcome: &Outcome) {
+    side.tape.push(TAPE_SEPARATOR);
+    side.tape += &outcome.tape;
+    if outcome.end == End::Forfeit {
+        side.end = End::Forfeit;
+        side.fault = side.fault.take().or(seat.fault.as_ref().map(Error::brief));
+    }
+}
+
+fn from_tapes(config: &MatchConfig, sides: &[Side]) -> Vec<SeatPlan> {
+    let mut plans = Vec::new();
+    for (index, side) in sides.iter().cycle().take(config.seats_for(sides.len())).enumerate() {
+        let tape = side.tape.split(TAPE_SEPARATOR).nth(index / sides.len()).unwrap_or_default();
+        let seat = Seat { name: side.name.clone(), ..Seat::default() };
+        plans.push(SeatPlan { seat, control: SeatControl::Tape(tape.to_owned()) });
+    }
+    plans
+}

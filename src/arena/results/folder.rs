@@ -1,0 +1,117 @@
+//! A results folder that this process is writing to.
+
+use std::path::{Path, PathBuf};
+
+use super::journal;
+use super::manifest::{Entrant, Manifest};
+use super::reader::Results;
+use crate::arena::{Contestant, Record};
+use crate::game::Registry;
+use crate::lock::Lock;
+use crate::script::Strategy;
+use crate::{Error, Result};
+
+const SCRIPTS: &str = "scripts";
+
+pub struct Folder {
+    pub path: PathBuf,
+    pub manifest: Manifest,
+    journal: journal::Writer,
+    pub lock: Lock,
+    registry: Registry,
+}
+
+impl Folder {
+    pub const REPORT: &str = "report.html";
+
+    /// Makes the first of `results/NAME-1`, `results/NAME-2`, ... that does not exist.
+    pub fn fresh(name: &str) -> Result<PathBuf> {
+        let parent = Path::new("results");
+        std::fs::create_dir_all(parent).map_err(Error::io("create", parent))?;
+        let mut number = 1;
+        loop {
+            let path = parent.join(format!("{name}-{number}"));
+            match std::fs::create_dir(&path) {
+                Err(cause) if cause.kind() == std::io::ErrorKind::AlreadyExists => number += 1,
+                made => return made.map_err(Error::io("create", &path)).map(|()| path.clone()),
+            }
+        }
+    }
+
+    /// Starts a folder, or resumes one that holds the same tournament. `contestants` are those of `wanted`; a live
+    /// ladder starts with none.
+    pub fn open(
+        path: &Path,
+        mut wanted: Manifest,
+        contestants: &[&dyn Contestant],
+        registry: &Registry,
+    ) -> Result<Self> {
+        let refusal = |reason: String| {
+            Error::stored(format!("{} {reason}", path.display()))
+                .help("choose another `--out`; nothing there was changed")
+        };
+        if Manifest::read(path)?.is_none()
+            && let Some(name) = [journal::FILE, Self::REPORT, SCRIPTS].into_iter().find(|name| path.join(name).exists())
+        {
+            return Err(refusal(format!("has its own `{name}`, but no manifest")));
+        }
+        let Some(lock) = Lock::take(&path.join(".lock"))? else {
+            return Err(refusal("is in use by another process".to_owned()));
+        };
+        if let Some(stored) = Manifest::read(path)? {
+            if let Some(difference) = stored.difference(&wanted, registry)? {
+                return Err(refusal(format!("holds another tournament. It has {difference}")));
+            }
+            wanted.schedule.games = wanted.schedule.games.max(stored.schedule.games);
+            if stored.total_games() > wanted.schedule.total_games(stored.entrants.len()) {
+                wanted.schedule.rounds = stored.schedule.rounds;
+            }
+            wanted.entrants = stored.entrants;
+        }
+        // The manifest comes first, so that a run killed at any point leaves a folder that resumes.
+        wanted.write(path)?;
+        let journal = journal::Writer::open(path)?;
+        let mut folder = Self { path: path.to_owned(), manifest: wanted, journal, lock, registry: registry.clone() };
+        for (index, contestant) in contestants.iter().enumerate() {
+            if folder.manifest.entrants[index].script.is_none()
+                && let Some(strategy) = contestant.strategy()
+            {
+                folder.manifest.entrants[index].script = Some(folder.copy_script(index, &strategy)?);
+            }
+        }
+        folder.manifest.write(path)?;
+        Ok(folder)
+    }
+
+    /// Adds a version to a live ladder, and returns its index. `write_manifest` must follow before it plays.
+    pub fn enter(&mut self, contestant: &dyn Contestant) -> Result<usize> {
+        let index = self.manifest.entrants.len();
+        let script = contestant.strategy().map(|strategy| self.copy_script(index, &strategy)).transpose()?;
+        self.manifest.entrants.push(Entrant { script, ..Entrant::of(contestant) });
+        Ok(index)
+    }
+
+    pub fn write_manifest(&self) -> Result<()> {
+        self.manifest.write(&self.path)
+    }
+
+    fn copy_script(&self, index: usize, strategy: &Strategy) -> Result<String> {
+        let folder = format!("{SCRIPTS}/{}", index + 1);
+        Ok(format!("{folder}/{}", strategy.copy_files(&self.path.join(&folder))?))
+    }
+
+    pub fn append(&mut self, record: &Record) -> Result<()> {
+        self.journal.append(record)
+    }
+
+    /// To be called often: it is what bounds the games that a power cut can lose.
+    pub fn flush(&mut self) -> Result<()> {
+        self.journal.flush()
+    }
+
+    /// The games written so far.
+    pub fn results(&mut self) -> Result<Results> {
+        self.journal.sync()?;
+        Results::open(std::slice::from_ref(&self.path), &self.registry)
+    }
+}

@@ -1,0 +1,135 @@
+//! `manifest.json`: what a results folder is the results of.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use crate::arena::{Contestant, Format, MatchConfig, Schedule};
+use crate::game::{Registry, Rules};
+use crate::script::Overrides;
+use crate::text::{Source, counted};
+use crate::{Error, Result, limits, stored};
+
+pub const FILE: &str = "manifest.json";
+const VERSION: u32 = 1;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Manifest {
+    /// Of the whole folder, journal included.
+    version: u32,
+    /// Every field, as RON.
+    pub rules: String,
+    #[serde(flatten)]
+    pub schedule: Schedule,
+    pub max_moves: u64,
+    pub entrants: Vec<Entrant>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Entrant {
+    pub name: String,
+    pub fingerprint: String,
+    /// The copy of its script, relative to the folder; none for an outside bot.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub script: Option<String>,
+    /// In a ladder, the file that it was saved in, relative to the folder.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub source: Option<String>,
+    #[serde(flatten)]
+    pub overrides: Overrides,
+}
+
+impl Entrant {
+    pub fn of(contestant: &dyn Contestant) -> Self {
+        let overrides = contestant.strategy().map(|strategy| strategy.overrides().clone()).unwrap_or_default();
+        Self {
+            name: contestant.name().to_owned(),
+            fingerprint: contestant.fingerprint(),
+            script: None,
+            source: None,
+            overrides,
+        }
+    }
+}
+
+impl Manifest {
+    pub fn new(rules: &Rules, schedule: Schedule, max_moves: u64, entrants: Vec<Entrant>) -> Self {
+        Self { version: VERSION, rules: rules.to_ron(), schedule, max_moves, entrants }
+    }
+
+    /// `None` if the folder has none.
+    pub fn read(folder: &Path) -> Result<Option<Self>> {
+        let path = folder.join(FILE);
+        let Some(manifest) = stored::read::<Self>(&path, VERSION)? else { return Ok(None) };
+        if manifest.entrants.len() > limits::LADDER_VERSIONS || manifest.total_games() > limits::GAMES {
+            return Err(Error::stored(format!("{} has more entrants or games than the limit", path.display())));
+        }
+        Ok(Some(manifest))
+    }
+
+    pub fn total_games(&self) -> u64 {
+        self.schedule.total_games(self.entrants.len())
+    }
+
+    pub fn write(&self, folder: &Path) -> Result<()> {
+        stored::write(&folder.join(FILE), self)
+    }
+
+    pub fn config(&self, registry: &Registry) -> Result<MatchConfig> {
+        let rules = registry.rules_from_ron(&Source::new(FILE, &self.rules))?;
+        Ok(MatchConfig { rules, max_moves: Some(self.max_moves), record: true })
+    }
+
+    /// Why this run's games cannot be pooled with `other`'s, if they cannot. It completes "it has ...".
+    pub fn difference(&self, other: &Self, registry: &Registry) -> Result<Option<String>> {
+        let own_rules = self.config(registry)?.rules;
+        let their_rules = other.config(registry)?.rules;
+        if own_rules.to_ron() != their_rules.to_ron() {
+            return Ok(Some(format!("other rules: {own_rules}, not {their_rules}")));
+        }
+        let difference = self.difference_in_schedule(other);
+        if difference.is_some() || self.schedule.format == Format::Live {
+            return Ok(difference);
+        }
+        Ok(self.difference_in_entrants(other))
+    }
+
+    fn difference_in_schedule(&self, other: &Self) -> Option<String> {
+        let own = &self.schedule;
+        let theirs = &other.schedule;
+        if own.format != theirs.format {
+            return Some(format!("another format: {}, not {}", own.format.name(), theirs.format.name()));
+        }
+        if own.seed != theirs.seed {
+            return Some(format!("another seed: {}, not {}", own.seed, theirs.seed));
+        }
+        if self.max_moves != other.max_moves {
+            return Some(format!("another cap: {} moves, not {}", self.max_moves, other.max_moves));
+        }
+        if matches!(own.format, Format::Swiss | Format::Knockout) && own.games != theirs.games {
+            let games = counted(own.games, "game");
+            let format = own.format.name();
+            return Some(format!("{games} for each pairing, and more or fewer would change who meets in a {format}"));
+        }
+        None
+    }
+
+    fn difference_in_entrants(&self, other: &Self) -> Option<String> {
+        if self.names() != other.names() {
+            return Some(format!("other entrants, or another order of them: {}", self.names().join(", ")));
+        }
+        for (own, theirs) in self.entrants.iter().zip(&other.entrants) {
+            if own.fingerprint != theirs.fingerprint {
+                return Some(format!("another version of the script or command of `{}`", own.name));
+            }
+            if own.overrides != theirs.overrides {
+                return Some(format!("other weights, search or plot for `{}`", own.name));
+            }
+        }
+        None
+    }
+
+    pub fn names(&self) -> Vec<String> {
+        self.entrants.iter().map(|entrant| entrant.name.clone()).collect()
+    }
+}

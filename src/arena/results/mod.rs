@@ -1,0 +1,7 @@
+//! Results folders: a manifest, a journal of games, and copies of the scripts.
+
+pub mod folder;
+mod journal;
+pub mod manifest;
+pub mod reader;
+pub mod retrospect;

@@ -1,0 +1,278 @@
+//! Reads one or more results folders as one run. Every report derives from here.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use super::journal;
+use super::manifest::{self, Manifest};
+use crate::arena::tournaments::pairer::Pairer;
+use crate::arena::{Format, GameSet, Ledger, MatchConfig, MatchRunner, Record, Side, Standings};
+use crate::game::{Contest, Registry};
+use crate::script::{LoadOptions, ScriptSource, Strategy, StrategySpec};
+use crate::text::{counted, grouped};
+use crate::{Error, Result, limits};
+
+const RANGES_NAMED: usize = 12;
+
+pub struct Results {
+    folders: Vec<PathBuf>,
+    pub manifest: Manifest,
+    pub config: MatchConfig,
+    /// For each record without a checksum that has been replayed, whether it was sound.
+    replayed: RefCell<HashMap<RecordKey, bool>>,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+struct RecordKey {
+    game: u64,
+    checksum: u32,
+}
+
+/// What a pass over the journals found.
+#[derive(Default)]
+pub struct Scan {
+    pub games: GameSet,
+    pub notices: Vec<String>,
+}
+
+impl Results {
+    pub fn open(folders: &[PathBuf], registry: &Registry) -> Result<Self> {
+        let (first, others) = folders.split_first().ok_or_else(|| Error::input("name a results folder"))?;
+        let mut manifest = manifest_of(first)?;
+        for folder in others {
+            let other = manifest_of(folder)?;
+            let mut difference = other.difference(&manifest, registry)?;
+            if other.schedule.format == Format::Live && !is_same_file(folder, first) {
+                difference.get_or_insert_with(|| "its own versions".to_owned());
+            }
+            if let Some(difference) = difference {
+                let refusal = format!("{} cannot be merged with {}", folder.display(), first.display());
+                return Err(Error::stored(format!("{refusal}. It has {difference}")));
+            }
+            if other.total_games() > manifest.total_games() {
+                manifest.schedule = other.schedule;
+            }
+        }
+        let config = manifest.config(registry)?;
+        Ok(Self { folders: folders.to_vec(), config, manifest, replayed: RefCell::default() })
+    }
+
+    /// Refuses to let an export replace a folder's journal or manifest.
+    pub fn protect(&self, export: &Path) -> Result<()> {
+        for folder in &self.folders {
+            if [journal::FILE, manifest::FILE].iter().any(|name| is_same_file(export, &folder.join(name))) {
+                let message = format!("{} is part of the results, and is never overwritten", export.display());
+                return Err(Error::input(message));
+            }
+        }
+        Ok(())
+    }
+
+    /// Shows `visit` each game once, however many of the folders hold it.
+    pub fn scan(&self, mut visit: impl FnMut(&Record)) -> Result<Scan> {
+        self.try_scan(|record| {
+            visit(record);
+            Ok(())
+        })
+    }
+
+    pub fn try_scan(&self, mut visit: impl FnMut(&Record) -> Result<()>) -> Result<Scan> {
+        let mut scan = Scan::default();
+        for folder in &self.folders {
+            let mut damaged = 0;
+            let mut first_damaged = None;
+            journal::lines(folder, |number, line| {
+                match self.parse(line) {
+                    Some(record) if scan.games.insert(record.game) => visit(&record)?,
+                    // A last line with no end is one that a run was writing when it was read or killed.
+                    None if line.ends_with(b"\n") => {
+                        damaged += 1;
+                        first_damaged.get_or_insert(number);
+                    }
+                    _ => {}
+                }
+                Ok(())
+            })?;
+            if let Some(line) = first_damaged {
+                let journal = folder.join(journal::FILE);
+                let skipped = counted(damaged, "damaged line");
+                scan.notices.push(format!("{}:{line}: skipped {skipped}, the first here", journal.display()));
+            }
+        }
+        Ok(scan)
+    }
+
+    fn parse(&self, line: &[u8]) -> Option<Record> {
+        let record: Record = serde_json::from_str(std::str::from_utf8(line).ok()?).ok()?;
+        (self.is_possible(&record) && self.is_sound(&record)).then_some(record)
+    }
+
+    /// Whether the schedule has such a game, between such sides.
+    fn is_possible(&self, record: &Record) -> bool {
+        let sides = &record.sides;
+        let is_seated_once = |seat: usize| {
+            let entrant = sides[seat].entrant;
+            entrant < self.manifest.entrants.len() && sides[..seat].iter().all(|other| other.entrant != entrant)
+        };
+        (1..=self.manifest.total_games()).contains(&record.game)
+            && record.number <= limits::GAMES
+            && (2..=self.config.most_sides().unwrap_or(2)).contains(&sides.len())
+            && (0..sides.len()).all(is_seated_once)
+    }
+
+    fn is_sound(&self, record: &Record) -> bool {
+        if let Some(matches) = record.matches_checksum() {
+            return matches;
+        }
+        let key = RecordKey { game: record.game, checksum: record.checksum() };
+        *self.replayed.borrow_mut().entry(key).or_insert_with(|| self.replays_as_stored(record))
+    }
+
+    /// Whether each tape that the record holds leads to the result that it gives.
+    fn replays_as_stored(&self, record: &Record) -> bool {
+        let replays = |stored: &[Side]| {
+            let mut runner = MatchRunner::replay(&self.config, record.seed, stored);
+            runner.finish(|_| true);
+            runner.sides().iter().zip(stored).all(|(replayed, stored)| has_same_result(replayed, stored))
+        };
+        if self.config.rules.set.contest() == Contest::Race {
+            return record.sides.iter().filter(|side| side.tape_in.is_none()).map(std::slice::from_ref).all(replays);
+        }
+        replays(&record.sides)
+    }
+
+    pub fn standings(&self) -> Result<Standings> {
+        let mut ledger = Ledger::new(&self.config.rules, self.manifest.names());
+        let scan = self.scan(|record| ledger.add(record))?;
+        let missing = self.missing(&scan.games);
+        let mut standings = ledger.standings();
+        if self.manifest.schedule.format == Format::Knockout && missing.is_none() {
+            let rounds = self.rounds_survived()?;
+            standings.rows.sort_by_key(|row| std::cmp::Reverse(rounds[row.entrant]));
+            standings.champion = standings.rows.first().map(|row| row.name.clone());
+        }
+        standings.notices.extend(scan.notices);
+        standings.notices.extend(missing);
+        Ok(standings)
+    }
+
+    fn rounds_survived(&self) -> Result<Vec<u64>> {
+        let schedule = &self.manifest.schedule;
+        let entrants = self.manifest.entrants.len();
+        let mut pairer = Pairer::new(schedule, entrants);
+        let mut survived = vec![0; entrants];
+        loop {
+            let round = pairer.next_round();
+            for entrant in pairer.survivors() {
+                survived[entrant] += 1;
+            }
+            let Some(round) = round else { return Ok(survived) };
+            let games = round.games(schedule);
+            self.scan(|record| {
+                if games.contains(&record.game) {
+                    pairer.count(record);
+                }
+            })?;
+        }
+    }
+
+    /// A sentence that names the scheduled games that no folder has.
+    fn missing(&self, present: &GameSet) -> Option<String> {
+        let total = self.manifest.total_games();
+        let count = total.saturating_sub(present.len());
+        if count == 0 || self.manifest.schedule.format == Format::Live {
+            return None;
+        }
+        let mut ranges = Vec::new();
+        for gap in present.gaps(1..total + 1) {
+            if ranges.len() == RANGES_NAMED {
+                ranges.push("...".to_owned());
+                break;
+            }
+            let last = gap.end - 1;
+            ranges.push(if last == gap.start { last.to_string() } else { format!("{}-{last}", gap.start) });
+        }
+        Some(format!("{} of {} missing: {}", grouped(count), counted(total, "game"), ranges.join(", ")))
+    }
+
+    /// Those of these games that are stored, each with every tape in place.
+    pub fn games(&self, wanted: &[u64]) -> Result<Vec<Record>> {
+        let mut records = self.find(wanted)?;
+        let sides = records.iter().flat_map(|record| &record.sides);
+        let holders = self.find(&sides.filter_map(|side| side.tape_in).collect::<Vec<u64>>())?;
+        for side in records.iter_mut().flat_map(|record| &mut record.sides) {
+            let holder = holders.iter().find(|holder| Some(holder.game) == side.tape_in);
+            if let Some(own) = holder.and_then(|holder| holder.sides.iter().find(|own| own.entrant == side.entrant)) {
+                side.tape = own.tape.clone();
+                side.tape_in = None;
+            }
+        }
+        records.retain(|record| record.sides.iter().all(|side| side.tape_in.is_none()));
+        Ok(records)
+    }
+
+    pub fn game(&self, game: u64) -> Result<Record> {
+        if let Some(record) = self.games(&[game])?.pop() {
+            return Ok(record);
+        }
+        let folder = self.folders[0].display();
+        Err(match self.scan(|_| {})?.notices.first() {
+            Some(damage) => Error::stored(format!("{folder} does not hold game {game}, or its record is damaged"))
+                .note(damage)
+                .help("run the tournament again with the same `--out`, and it plays the damaged games again"),
+            None => Error::input(format!("{folder} does not hold game {game}"))
+                .help("games count from 1; `report --csv FILE` lists them"),
+        })
+    }
+
+    fn find(&self, wanted: &[u64]) -> Result<Vec<Record>> {
+        let mut found: Vec<Record> = Vec::new();
+        if wanted.is_empty() {
+            return Ok(found);
+        }
+        for folder in &self.folders {
+            journal::lines(folder, |_, line| {
+                // Most lines can be passed over by their start alone.
+                if game_at_start(line).is_none_or(|game| wanted.contains(&game))
+                    && let Some(record) = self.parse(line)
+                    && wanted.contains(&record.game)
+                    && found.iter().all(|known| known.game != record.game)
+                {
+                    found.push(record);
+                }
+                Ok(())
+            })?;
+        }
+        found.sort_by_key(|record| record.game);
+        Ok(found)
+    }
+
+    /// An entrant's script, loaded from the folder's copy.
+    pub fn strategy(&self, entrant: usize) -> Option<Strategy> {
+        let entrant = &self.manifest.entrants[entrant];
+        let folder = &self.folders[0];
+        let options = LoadOptions { script_root: Some(folder.clone()), ..LoadOptions::under(&self.config.rules) };
+        let source = ScriptSource::File(folder.join(entrant.script.as_ref()?));
+        let spec = StrategySpec { name: entrant.name.clone(), source, options, overrides: entrant.overrides.clone() };
+        spec.load().ok().filter(|strategy| strategy.fingerprint() == entrant.fingerprint)
+    }
+}
+
+fn manifest_of(folder: &Path) -> Result<Manifest> {
+    let missing = || Error::input(format!("{} is not a results folder: it has no manifest.json", folder.display()));
+    Manifest::read(folder)?.ok_or_else(missing)
+}
+
+fn is_same_file(a: &Path, b: &Path) -> bool {
+    a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+}
+
+fn has_same_result(a: &Side, b: &Side) -> bool {
+    a.moves == b.moves && a.score == b.score && a.end == b.end && a.details == b.details
+}
+
+fn game_at_start(line: &[u8]) -> Option<u64> {
+    let digits = line.strip_prefix(b"{\"game\":")?.split(|&byte| byte == b',').next()?;
+    std::str::from_utf8(digits).ok()?.parse().ok()
+}

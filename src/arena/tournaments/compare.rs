@@ -1,0 +1,158 @@
+//! Plays two strategies in pairs of games until a sequential test decides between them.
+
+use super::schedule::Pairing;
+use super::standings::capped_notice;
+use crate::Result;
+use crate::arena::stats::{LLR_BOUND, Lead, Moments, Pentanomial};
+use crate::arena::{Contestant, Halt, MatchConfig, Order, Pool, Side, Update, play_game};
+use crate::game::{Contest, End};
+
+/// This many pairs in a row from the start, move for move the same, mean that the two play alike.
+const PAIRS_TO_BE_IDENTICAL: u64 = 100;
+
+pub struct SequentialTest<'a> {
+    pub config: &'a MatchConfig,
+    pub contestants: [&'a dyn Contestant; 2],
+    pub seed: u64,
+    pub max_pairs: u64,
+    /// The first's lead in Elo if it is no better, and if it is better.
+    pub elo0: f64,
+    pub elo1: f64,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Verdict {
+    #[default]
+    Undecided,
+    H0,
+    H1,
+    Identical,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Comparison {
+    /// From the first strategy's side.
+    pub pairs: Pentanomial,
+    pub llr: f64,
+    pub verdict: Verdict,
+    pub sides: [SideTotals; 2],
+    /// The first's score less the second's, game by game.
+    pub score_lead: Moments,
+    capped: u64,
+    has_differed: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct SideTotals {
+    pub score: Moments,
+    moves: u64,
+    microseconds: u64,
+    pub forfeits: u64,
+    pub first_fault: Option<String>,
+}
+
+impl SideTotals {
+    fn add(&mut self, side: &Side) {
+        self.score.add(side.score);
+        self.moves += side.moves;
+        self.microseconds += side.microseconds;
+        self.forfeits += u64::from(side.end == End::Forfeit);
+        if self.first_fault.is_none() {
+            self.first_fault.clone_from(&side.fault);
+        }
+    }
+
+    pub fn ms_per_move(&self) -> f64 {
+        self.microseconds as f64 / 1e3 / self.moves.max(1) as f64
+    }
+}
+
+impl Verdict {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Undecided => "undecided",
+            Self::H0 => "h0",
+            Self::H1 => "h1",
+            Self::Identical => "identical",
+        }
+    }
+}
+
+impl SequentialTest<'_> {
+    /// Pairs are counted in their own order, so the verdict does not depend on the threads.
+    pub fn run(&self, pool: &Pool, mut progress: impl FnMut(&Comparison)) -> Result<Comparison> {
+        let config = MatchConfig { record: true, ..self.config.clone() };
+        let mut comparison = Comparison::default();
+        let contest = config.rules.set.contest();
+        let game = |number: u64, halt: &Halt| {
+            let seating = Pairing::of([0, 1]).seating(contest, self.seed, number);
+            let seated = [0, 1].map(|seat| self.contestants[seating.entrants[seat]]);
+            let mut sides = play_game(&config, seating.seed, &seated, halt)?;
+            sides.rotate_left(seating.entrants[0]);
+            <[Side; 2]>::try_from(sides).ok()
+        };
+        let work = |pair: u64, halt: &Halt| Some([game(2 * pair, halt)?, game(2 * pair + 1, halt)?]);
+        pool.run(Order::Given, 0..self.max_pairs, work, |update| {
+            match update {
+                Update::Done(Some(games)) => comparison.add(&games, contest),
+                Update::Done(None) => return Ok(false),
+                Update::Tick => progress(&comparison),
+            }
+            comparison.judge(self);
+            Ok(comparison.verdict == Verdict::Undecided)
+        })?;
+        Ok(comparison)
+    }
+}
+
+impl Comparison {
+    fn add(&mut self, games: &[[Side; 2]; 2], contest: Contest) {
+        let [[a, b], [next_a, next_b]] = games;
+        self.pairs.0[usize::from(a.half_points(b) + next_a.half_points(next_b))] += 1;
+        // Each is set beside the other on the same luck: the same seed in a race, the same seat in a fight.
+        let twins = if contest == Contest::Race { [(a, b), (next_a, next_b)] } else { [(a, next_b), (next_a, b)] };
+        self.has_differed |= twins.iter().any(|(a, b)| a.tape != b.tape || a.end != b.end || a.end == End::Forfeit);
+        for sides in games {
+            self.score_lead.add(sides[0].score.saturating_sub(sides[1].score));
+            self.capped += u64::from(sides.iter().any(|side| side.end == End::Capped));
+            for (totals, side) in self.sides.iter_mut().zip(sides) {
+                totals.add(side);
+            }
+        }
+    }
+
+    fn judge(&mut self, test: &SequentialTest<'_>) {
+        self.llr = self.pairs.llr(test.elo0, test.elo1);
+        self.verdict = if !self.has_differed {
+            let is_sure = self.pairs.pairs() >= PAIRS_TO_BE_IDENTICAL.min(test.max_pairs);
+            if is_sure { Verdict::Identical } else { Verdict::Undecided }
+        } else if self.llr >= LLR_BOUND {
+            Verdict::H1
+        } else if self.llr <= -LLR_BOUND {
+            Verdict::H0
+        } else {
+            Verdict::Undecided
+        };
+    }
+
+    pub fn lead(&self) -> Lead {
+        if self.verdict == Verdict::Identical {
+            return Lead { elo: 0.0, error: 0.0, low: Some(0.0), high: Some(0.0) };
+        }
+        self.pairs.lead()
+    }
+
+    pub fn games(&self) -> u64 {
+        2 * self.pairs.pairs()
+    }
+
+    /// The first strategy's share of the points.
+    pub fn points(&self) -> f64 {
+        let half_points: u64 = self.pairs.0.iter().zip(0..).map(|(count, halves)| count * halves).sum();
+        half_points as f64 / (2 * self.games()).max(1) as f64
+    }
+
+    pub fn notice(&self, config: &MatchConfig) -> Option<String> {
+        capped_notice(&config.rules, self.capped, self.games())
+    }
+}

@@ -1,0 +1,12 @@
+//! Who plays whom, playing it, and adding it up.
+
+pub mod compare;
+#[cfg(test)]
+mod coverage;
+pub mod file;
+pub mod game_set;
+pub mod in_memory;
+pub mod pairer;
+pub mod run;
+pub mod schedule;
+pub mod standings;

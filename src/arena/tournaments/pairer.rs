@@ -1,0 +1,210 @@
+//! Makes the rounds of a schedule, each from the results of those before it.
+
+use std::cmp::Reverse;
+
+use super::schedule::{Format, Pairing, Round, Schedule};
+use crate::arena::Record;
+
+pub struct Pairer {
+    schedule: Schedule,
+    /// Of all rounds so far in a Swiss, and of this one in a knockout.
+    points: Vec<Points>,
+    rounds: Vec<Round>,
+    /// A knockout's bracket, with `None` for a bye.
+    bracket: Vec<Option<usize>>,
+    byes: Vec<u64>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Points {
+    half_points: u64,
+    score: i128,
+}
+
+/// How often each two entrants have been paired.
+struct Meetings(Vec<Vec<u64>>);
+
+impl Pairer {
+    pub fn new(schedule: &Schedule, entrants: usize) -> Self {
+        // The first two entrants can meet only in the final, the first four in the semi-finals, and so on.
+        let mut seeds = vec![0];
+        while seeds.len() < entrants {
+            seeds = seeds.iter().flat_map(|&seed| [seed, 2 * seeds.len() - 1 - seed]).collect();
+        }
+        Self {
+            schedule: schedule.clone(),
+            points: vec![Points::default(); entrants],
+            rounds: Vec::new(),
+            bracket: seeds.into_iter().map(|seed| (seed < entrants).then_some(seed)).collect(),
+            byes: vec![0; entrants],
+        }
+    }
+
+    /// Counts a game of the current round.
+    pub fn count(&mut self, record: &Record) {
+        let [a, b] = &record.sides[..] else { return };
+        for (side, rival) in [(a, b), (b, a)] {
+            let points = &mut self.points[side.entrant];
+            points.half_points += u64::from(side.half_points(rival));
+            points.score += i128::from(side.score);
+        }
+    }
+
+    pub fn next_round(&mut self) -> Option<Round> {
+        let entrants = self.points.len();
+        let pairings: Vec<Pairing> = match self.schedule.format {
+            Format::Swiss if (self.rounds.len() as u64) < self.schedule.swiss_rounds(entrants) => self.swiss(),
+            Format::Knockout => self.knockout(),
+            _ if !self.rounds.is_empty() => return None,
+            Format::RoundRobin => (0..entrants).flat_map(|b| (0..b).map(move |a| Pairing::of([a, b]))).collect(),
+            Format::Gauntlet => (1..entrants).map(|rival| Pairing::of([0, rival])).collect(),
+            Format::Melee => vec![Pairing::of((0..entrants).collect::<Vec<_>>())],
+            Format::Swiss | Format::Live => return None,
+        };
+        if pairings.is_empty() {
+            return None;
+        }
+        let games_before = self.rounds.last().map_or(0, |last| last.games(&self.schedule).end - 1);
+        let round = Round { pairings, games_before };
+        self.rounds.push(round.clone());
+        Some(round)
+    }
+
+    /// Whoever is still in a knockout.
+    pub fn survivors(&self) -> impl Iterator<Item = usize> {
+        self.bracket.iter().flatten().copied()
+    }
+
+    fn knockout(&mut self) -> Vec<Pairing> {
+        if !self.rounds.is_empty() {
+            self.bracket = self.bracket.chunks(2).map(|pair| self.winner_of(pair)).collect();
+            self.points.fill(Points::default());
+        }
+        let mut pairings = Vec::new();
+        for pair in self.bracket.chunks(2) {
+            if let &[Some(a), Some(b)] = pair {
+                pairings.push(Pairing::of([a.min(b), a.max(b)]));
+            }
+        }
+        pairings
+    }
+
+    /// A level match goes to the higher total score, and then to the entrant listed first.
+    fn winner_of(&self, pair: &[Option<usize>]) -> Option<usize> {
+        pair.iter().flatten().copied().max_by_key(|&entrant| (self.points[entrant], Reverse(entrant)))
+    }
+
+    /// From the top down, each meets the nearest in points of those it has met least.
+    fn swiss(&mut self) -> Vec<Pairing> {
+        let meetings = Meetings::of(&self.rounds, self.points.len());
+        let mut waiting: Vec<usize> = (0..self.points.len()).collect();
+        waiting.sort_by_key(|&entrant| Reverse(self.points[entrant].half_points));
+        if waiting.len() % 2 == 1 {
+            self.give_bye(&mut waiting);
+        }
+        let mut pairs: Vec<[usize; 2]> = Vec::new();
+        while let Some(place) = (1..waiting.len()).min_by_key(|&place| meetings.between(waiting[0], waiting[place])) {
+            let rival = waiting.remove(place);
+            add_pair(&mut pairs, [waiting.remove(0), rival], &meetings);
+        }
+        let games = self.schedule.games.next_multiple_of(2);
+        let pairing = |[a, b]: [usize; 2]| Pairing {
+            entrants: vec![a.min(b), a.max(b)],
+            first_number: meetings.between(a, b) * games,
+        };
+        pairs.into_iter().map(pairing).collect()
+    }
+
+    /// It goes to the lowest of those who have had fewest.
+    fn give_bye(&mut self, waiting: &mut Vec<usize>) {
+        let Some(place) = (0..waiting.len()).rev().min_by_key(|&place| self.byes[waiting[place]]) else { return };
+        let resting = waiting.remove(place);
+        self.byes[resting] += 1;
+        self.points[resting].half_points += 2 * self.schedule.games;
+    }
+}
+
+/// Those left at the bottom may have met already; then they swap partners with the nearest pair that helps.
+fn add_pair(pairs: &mut Vec<[usize; 2]>, [a, b]: [usize; 2], meetings: &Meetings) {
+    for index in (0..pairs.len()).rev() {
+        for side in 0..2 {
+            let staying = pairs[index][side];
+            let leaving = pairs[index][1 - side];
+            let as_they_are = meetings.between(a, b) + meetings.between(staying, leaving);
+            if meetings.between(a, staying) + meetings.between(b, leaving) < as_they_are {
+                pairs[index][1 - side] = a;
+                pairs.push([leaving, b]);
+                return;
+            }
+        }
+    }
+    pairs.push([a, b]);
+}
+
+impl Meetings {
+    fn of(rounds: &[Round], entrants: usize) -> Self {
+        let mut counts = vec![vec![0; entrants]; entrants];
+        for pairing in rounds.iter().flat_map(|round| &round.pairings) {
+            counts[pairing.entrants[0]][pairing.entrants[1]] += 1;
+        }
+        Self(counts)
+    }
+
+    fn between(&self, a: usize, b: usize) -> u64 {
+        self.0[a][b] + self.0[b][a]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::arena::Side;
+    use crate::game::Contest;
+
+    /// Plays a schedule out, with the higher-numbered entrant always winning.
+    fn meetings(format: Format, entrants: usize) -> (Vec<Vec<usize>>, Pairer) {
+        let schedule = Schedule { format, games: 2, rounds: None, seed: 1 };
+        let mut pairer = Pairer::new(&schedule, entrants);
+        let mut all = Vec::new();
+        while let Some(round) = pairer.next_round() {
+            assert_eq!(round.games_before, 2 * all.len() as u64);
+            for pairing in round.pairings {
+                let sides = pairing.entrants.iter().map(|&entrant| Side {
+                    entrant,
+                    place: entrants - entrant,
+                    ..Side::default()
+                });
+                pairer.count(&Record::new(1, 0, 0, sides.collect()));
+                all.push(pairing.entrants);
+            }
+        }
+        assert_eq!(schedule.total_games(entrants), 2 * all.len() as u64);
+        (all, pairer)
+    }
+
+    #[test]
+    fn a_knockout_gives_byes_to_the_first_listed_and_ends_with_the_best() {
+        assert_eq!(meetings(Format::Knockout, 5).0, [[3, 4], [0, 4], [1, 2], [2, 4]]);
+        for entrants in 2..20 {
+            assert_eq!(meetings(Format::Knockout, entrants).1.survivors().collect::<Vec<_>>(), [entrants - 1]);
+        }
+    }
+
+    #[test]
+    fn a_swiss_avoids_rematches() {
+        for entrants in [4, 8, 9, 16, 31] {
+            let (all, _) = meetings(Format::Swiss, entrants);
+            assert_eq!(all.iter().collect::<std::collections::HashSet<_>>().len(), all.len(), "{entrants}");
+        }
+    }
+
+    #[test]
+    fn a_melee_seats_everyone_everywhere_on_each_seed() {
+        let games: Vec<_> =
+            (5..10).map(|number| Pairing::of([0, 1, 2, 3, 4]).seating(Contest::Survival, 7, number)).collect();
+        assert!(games.iter().all(|game| game.seed == games[0].seed));
+        for seat in 0..5 {
+            assert_eq!(games.iter().map(|game| 1 << game.entrants[seat]).sum::<u32>(), 31);
+        }
+    }
+}

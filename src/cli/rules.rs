@@ -1,0 +1,26 @@
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Args;
+
+use super::console;
+use super::options::rule_change;
+use crate::arena::RuleChange;
+use crate::game::Registry;
+
+/// Print a rule set as RON, with every field explained
+#[derive(Args)]
+#[command(after_help = "Example:\n  plotwright rules battle > mine.ron")]
+pub struct ShowRules {
+    /// A rule set's name, or a RON file
+    name: PathBuf,
+    /// Change one field; may be repeated
+    #[arg(long, value_name = "KEY=VALUE", value_parser = rule_change)]
+    rule: Vec<RuleChange>,
+}
+
+impl ShowRules {
+    pub fn run(self, registry: &Registry) -> Result<()> {
+        console::print(RuleChange::apply_all(&self.rule, registry.rules(self.name)?)?.to_ron())
+    }
+}

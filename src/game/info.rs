@@ -1,0 +1,104 @@
+//! All that a game declares, whatever its rules. The layers above read this, and know no game by name.
+
+use super::keys::KeyBinding;
+use super::primitive::Primitive;
+use crate::text::closest;
+
+#[derive(Debug, Default)]
+pub struct GameInfo {
+    /// What scripts write as their `GAME`.
+    pub name: String,
+    pub primitives: Vec<Primitive>,
+    pub synonyms: Vec<Synonym>,
+    /// What `turn` holds besides `board`, `moves`, `move_number` and `score`.
+    pub turn_fields: Vec<String>,
+    /// What each of `turn.rivals` holds.
+    pub rival_fields: Vec<String>,
+    pub rival_caveats: Vec<RivalCaveat>,
+    /// Besides `plot`, `choose`, `reward` and `evaluate`.
+    pub hooks: Vec<GameHook>,
+    /// Its own keys of `SEARCH`, at most as many as `MoveOptions` holds.
+    pub move_options: Vec<MoveOption>,
+    /// The command-line options that describe a position, besides `--board`.
+    pub position_options: Vec<GameOption>,
+    /// The command-line options of `RuleSet::own_perft`.
+    pub perft_options: Vec<GameOption>,
+    /// The notations that `replay` can print a game in, each as a flag.
+    pub exports: Vec<GameOption>,
+    /// How a person plays.
+    pub key_bindings: Vec<KeyBinding>,
+    pub statistics: Vec<Statistic>,
+}
+
+/// What the literature and other programs call a primitive.
+#[derive(Clone, Copy, Debug)]
+pub struct Synonym {
+    pub theirs: &'static str,
+    pub ours: &'static str,
+}
+
+/// A board primitive that needs what a rival keeps hidden.
+#[derive(Clone, Copy, Debug)]
+pub struct RivalCaveat {
+    pub primitive: &'static str,
+    /// It completes "says little of a rival, ...".
+    pub because: &'static str,
+    pub note: &'static str,
+}
+
+/// A function that a script may define for this game alone. Its second parameter is `w`.
+#[derive(Clone, Debug)]
+pub struct GameHook {
+    pub name: &'static str,
+    pub kind: HookKind,
+}
+
+#[derive(Clone, Debug)]
+pub enum HookKind {
+    /// Called with `turn`, whenever the match puts a `Question` of this name.
+    Question,
+    /// Called with the `ranks` of each line of a board. Their sum is one more primitive, of weight 1 unless given.
+    Lines {
+        total: Primitive,
+        /// Its place among the game's primitives, which fixes the order of a weighted sum.
+        place: usize,
+    },
+}
+
+/// A whole number, 0 unless given, that says how a move is carried out.
+#[derive(Clone, Copy, Debug)]
+pub struct MoveOption {
+    pub name: &'static str,
+    pub most: u32,
+}
+
+/// An option of the command line.
+#[derive(Clone, Copy, Debug)]
+pub struct GameOption {
+    pub name: &'static str,
+    /// `None` for a flag.
+    pub value_name: Option<&'static str>,
+    pub help: &'static str,
+}
+
+/// How one of `Position::details` is summed up over many games.
+#[derive(Clone, Copy, Debug)]
+pub enum Statistic {
+    /// The detail is a count for each of `kinds`, and their shares are shown.
+    Shares { detail: &'static str, kinds: &'static [&'static str] },
+    /// The detail is a level, and the share of games that reached each is shown.
+    Reached { detail: &'static str },
+}
+
+impl GameInfo {
+    /// The one of the `known` names that `name` is most likely meant for.
+    pub fn meant_by<'a>(&self, name: &str, known: &[&'a str]) -> Option<&'a str> {
+        let by_spelling = closest(name, known.iter().copied());
+        let nearest = closest(name, self.synonyms.iter().map(|synonym| synonym.theirs));
+        let Some(synonym) = self.synonyms.iter().find(|synonym| Some(synonym.theirs) == nearest) else {
+            return by_spelling;
+        };
+        let by_synonym = known.iter().copied().find(|&candidate| candidate == synonym.ours);
+        if synonym.theirs == name { by_synonym.or(by_spelling) } else { by_spelling.or(by_synonym) }
+    }
+}

@@ -1,0 +1,95 @@
+//! A game in progress, and the programs at its seats.
+
+use serde::{Deserialize, Serialize};
+
+use super::drawing::Panel;
+use super::keys::Key;
+use super::moves::{Choice, Move};
+use super::position::{Position, Turn};
+use super::question::Question;
+
+/// The referee of one game. `Referee` is one for any game in which the seats simply take turns.
+pub trait Match: Send {
+    /// Plays one turn or tick. Does nothing while a turn waits for a person's keys.
+    fn advance(&mut self, agents: &mut dyn Agents);
+    fn is_over(&self) -> bool;
+    /// Each seat's result so far.
+    fn outcomes(&self) -> Vec<Outcome>;
+    /// One for each seat.
+    fn panels(&self) -> Vec<Panel>;
+    /// A key from the person at `seat`. True if a move now waits for `advance`, with no clock to bring it.
+    fn press(&mut self, seat: usize, key: Key) -> bool;
+    /// What `seat` knows of the game now.
+    fn view(&self, seat: usize) -> Box<dyn Position>;
+}
+
+pub struct Setup {
+    pub seed: u64,
+    pub seats: Vec<SeatControl>,
+    pub max_moves: Option<u64>,
+    /// Whether outcomes carry tapes.
+    pub record: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum SeatControl {
+    Agent,
+    Keys,
+    /// Replays what an earlier game recorded.
+    Tape(String),
+}
+
+/// The seat gives up the game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Forfeit;
+
+/// The programs at the seats.
+pub trait Agents {
+    fn decide(&mut self, turn: Turn<'_>) -> Result<Choice, Forfeit>;
+    /// `None` leaves the answer to the game's default.
+    fn answer(&mut self, _turn: Turn<'_>, _question: &Question<'_>) -> Result<Option<Vec<Move>>, Forfeit> {
+        Ok(None)
+    }
+    /// A seat that a tape plays is about to make this move, or to forfeit. A game with a clock does not tell.
+    fn witness(&mut self, _turn: Turn<'_>, _played: Option<Move>) {}
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Outcome {
+    pub moves: u64,
+    pub score: i64,
+    pub end: End,
+    /// The turn or tick at which the seat went out; later is better.
+    pub lasted: u64,
+    /// The game's own figures.
+    pub details: serde_json::Map<String, serde_json::Value>,
+    pub tape: String,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum End {
+    /// Still playing, or stopped by the user.
+    #[default]
+    Unfinished,
+    Lost,
+    /// The last one standing.
+    Survived,
+    /// A game that payoffs decide has come to its end.
+    Finished,
+    Capped,
+    Forfeit,
+}
+
+impl End {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Unfinished => "unfinished",
+            Self::Lost => "lost",
+            Self::Survived => "survived",
+            Self::Finished => "finished",
+            Self::Capped => "capped",
+            Self::Forfeit => "forfeit",
+        }
+    }
+}

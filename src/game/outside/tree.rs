@@ -1,0 +1,166 @@
+//! Looking ahead in an outside game: its states in batches, measured one at a time.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
+
+use super::primitives::{Measure, PrimitiveTable};
+use super::turn_game::TurnGame;
+use crate::game::batch::{Moment, MoveBatch};
+use crate::game::drawing::Grid;
+use crate::game::moves::Move;
+use crate::game::tree::{Chance, Horizon, NodeId, Tree};
+
+/// Chance may act again and again, as when a six is thrown afresh. Runs less likely than this are left out.
+const LEAST_LIKELY_RUN: f64 = 1e-6;
+
+/// A game, with what is asked of it only once.
+pub struct Prepared<G: TurnGame> {
+    pub game: G,
+    pub primitives: PrimitiveTable<G::State, G::Move>,
+}
+
+pub struct StateTree<G: TurnGame> {
+    nodes: Vec<G::State>,
+    batch: StateBatch<G>,
+    has_rivals: bool,
+}
+
+/// A move is its index among the legal ones.
+pub struct StateBatch<G: TurnGame> {
+    prepared: Arc<Prepared<G>>,
+    /// For whom boards are measured.
+    seat: usize,
+    moves: Vec<Move>,
+    lanes: Vec<Lane<G::State, G::Move>>,
+}
+
+#[derive(Clone)]
+struct Lane<S, M> {
+    before: S,
+    /// `None` for a state alone.
+    mv: Option<M>,
+    after: S,
+}
+
+impl<G: TurnGame> StateTree<G> {
+    pub fn new(prepared: Arc<Prepared<G>>, root: G::State, seat: usize, has_rivals: bool) -> Self {
+        let batch = StateBatch { prepared, seat, moves: Vec::new(), lanes: Vec::new() };
+        Self { nodes: vec![root], batch, has_rivals }
+    }
+}
+
+impl<G: TurnGame> StateBatch<G> {
+    /// A state alone, for reading its board primitives.
+    pub fn still(prepared: Arc<Prepared<G>>, state: &G::State, seat: usize) -> Self {
+        let lane = Lane { before: state.clone(), mv: None, after: state.clone() };
+        Self { prepared, seat, moves: vec![Move::default()], lanes: vec![lane] }
+    }
+
+    fn clear(&mut self) {
+        self.moves.clear();
+        self.lanes.clear();
+    }
+
+    fn add_moves(&mut self, state: &G::State) {
+        let game = &self.prepared.game;
+        for (index, mv) in game.moves(state).into_iter().enumerate() {
+            let after = game.play(state, &mv);
+            self.moves.push(Move(index as u32));
+            self.lanes.push(Lane { before: state.clone(), mv: Some(mv), after });
+        }
+    }
+
+    /// Adds the replies to all that chance may make of `state`, which comes about with `probability`.
+    fn add_replies(&mut self, state: &G::State, probability: f64, chances: &mut Vec<Chance>) {
+        let outcomes = self.prepared.game.chances(state);
+        if outcomes.is_empty() {
+            self.add_moves(state);
+            chances.push(Chance { probability, end: self.moves.len() });
+        } else if probability >= LEAST_LIKELY_RUN {
+            for (share, outcome) in outcomes {
+                self.add_replies(&outcome, probability * share, chances);
+            }
+        }
+    }
+}
+
+impl<G: TurnGame> Tree for StateTree<G> {
+    fn horizon(&self) -> Horizon {
+        Horizon { certain: 1, furthest: if self.has_rivals { 1 } else { u32::MAX } }
+    }
+
+    fn expand(&mut self, node: NodeId) -> &dyn MoveBatch {
+        self.batch.clear();
+        self.batch.add_moves(&self.nodes[node]);
+        &self.batch
+    }
+
+    fn expand_chances(&mut self, node: NodeId, chances: &mut Vec<Chance>) -> &dyn MoveBatch {
+        self.batch.clear();
+        self.batch.add_replies(&self.nodes[node], 1.0, chances);
+        &self.batch
+    }
+
+    fn child(&mut self, node: NodeId, mv: Move) -> NodeId {
+        let game = &self.batch.prepared.game;
+        let state = &self.nodes[node];
+        let after = game.play(state, &game.moves(state)[mv.0 as usize]);
+        self.nodes.push(after);
+        self.nodes.len() - 1
+    }
+
+    fn keep_batch(&mut self) -> NodeId {
+        let first = self.nodes.len();
+        self.nodes.extend(self.batch.lanes.iter().map(|lane| lane.after.clone()));
+        first
+    }
+
+    fn key(&self, node: NodeId) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        self.nodes[node].hash(&mut hasher);
+        hasher.finish()
+    }
+
+    fn truncate(&mut self, node: NodeId) {
+        self.nodes.truncate(node);
+    }
+}
+
+impl<G: TurnGame> MoveBatch for StateBatch<G> {
+    fn moves(&self) -> &[Move] {
+        &self.moves
+    }
+
+    fn lost(&self) -> &[usize] {
+        &[]
+    }
+
+    fn fill(&self, primitive: usize, moment: Moment, out: &mut [f64]) {
+        let measure = &self.prepared.primitives.entries[primitive].measure;
+        for (value, lane) in out.iter_mut().zip(&self.lanes) {
+            let board = if moment == Moment::Before { &lane.before } else { &lane.after };
+            *value = match (measure, &lane.mv) {
+                (Measure::Board(read), _) => read(board, self.seat),
+                (Measure::Step(read), Some(mv)) => read(&lane.before, mv, board),
+                (Measure::Step(_), None) => 0.0,
+            };
+        }
+    }
+
+    fn share(&self) -> Arc<dyn MoveBatch> {
+        Arc::new(Self {
+            prepared: self.prepared.clone(),
+            seat: self.seat,
+            moves: self.moves.clone(),
+            lanes: self.lanes.clone(),
+        })
+    }
+
+    fn label(&self, lane: usize) -> String {
+        self.lanes[lane].mv.as_ref().map(ToString::to_string).unwrap_or_default()
+    }
+
+    fn grid(&self, lane: usize) -> Grid {
+        Grid::of_text(&self.lanes[lane].after.to_string())
+    }
+}

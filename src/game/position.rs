@@ -1,0 +1,127 @@
+//! A position: the one model of a game, whether it is played alone or not, with chance or secrets or neither.
+
+use std::any::Any;
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use super::batch::MoveBatch;
+use super::drawing::{Panel, Readout};
+use super::moves::Move;
+use super::rng::Rng;
+use super::tree::Tree;
+use crate::{Result, interrupt};
+
+/// Who moves next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Actor {
+    Seat(usize),
+    Chance,
+    /// The game is over.
+    Nobody,
+}
+
+/// A value that can be copied and played on. It holds no luck, so no copy can tell what will be dealt.
+pub trait Position: Any + Send + Sync {
+    fn actor(&self) -> Actor;
+
+    /// What the actor may do, in the game's documented order, which breaks ties.
+    fn moves(&self) -> Vec<Move>;
+
+    /// Where chance acts, the probability of each of its moves.
+    fn odds(&self) -> Vec<f64>;
+
+    /// Plays one of `moves`.
+    fn play(&mut self, mv: Move);
+
+    /// Where chance acts, plays one of its moves at random.
+    fn sample(&mut self, rng: &mut Rng) {
+        let drawn = rng.weighted(self.odds().into_iter());
+        self.play(self.moves()[drawn]);
+    }
+
+    /// What the game is worth to a seat if it ends here. Higher is better.
+    fn payoff(&self, seat: usize) -> i64;
+
+    /// The position without what `seat` may not know; `None` if it may know everything.
+    fn view(&self, seat: usize) -> Option<Box<dyn Position>>;
+
+    fn fork(&self) -> Box<dyn Position>;
+
+    /// The fast way to look ahead, with primitives measured for `seat`. It may reuse the memory of `spare`.
+    fn tree(&self, seat: usize, spare: Option<Box<dyn Tree>>) -> Box<dyn Tree>;
+
+    fn moves_made(&self, seat: usize) -> u64;
+
+    /// What a script reads from `turn`: `board`, `score`, and the game's `GameInfo::turn_fields`.
+    fn observations(&self, seat: usize) -> Observations;
+
+    /// The game's own figures for a seat, as results store them. `GameInfo::statistics` says how they add up.
+    fn details(&self, _seat: usize) -> serde_json::Map<String, serde_json::Value> {
+        serde_json::Map::new()
+    }
+
+    /// A few words on a move of the seat that acts.
+    fn move_name(&self, mv: Move) -> String;
+
+    fn draw(&self, seat: usize) -> Panel;
+
+    /// The same, showing a move that `seat` is about to play.
+    fn draw_plan(&self, seat: usize, mv: Move) -> Panel {
+        let mut panel = self.draw(seat);
+        panel.readouts.push(Readout::new("move", self.move_name(mv)));
+        panel
+    }
+}
+
+/// A decision that a seat faces. The position is that seat's view.
+#[derive(Clone, Copy)]
+pub struct Turn<'a> {
+    pub position: &'a dyn Position,
+    pub seat: usize,
+}
+
+impl Turn<'_> {
+    /// Counts the seat's own moves, from 1.
+    pub fn move_number(&self) -> u64 {
+        self.position.moves_made(self.seat) + 1
+    }
+}
+
+/// Named values that a script can read.
+pub type Observations = Vec<(Cow<'static, str>, Observation)>;
+
+#[derive(Clone)]
+pub enum Observation {
+    Nothing,
+    Int(i64),
+    Word(Cow<'static, str>),
+    Words(Vec<Cow<'static, str>>),
+    /// A batch of one lane, whose board after is the one meant.
+    Board(Arc<dyn MoveBatch>),
+    /// Each has the game's `GameInfo::rival_fields`.
+    Rivals(Vec<Observations>),
+}
+
+/// A copy of what `seat` knows of a position.
+pub fn view_of(position: &dyn Position, seat: usize) -> Box<dyn Position> {
+    position.view(seat).unwrap_or_else(|| position.fork())
+}
+
+/// Counts the lines of exactly `depth` moves, chance's included: the standard check of a game's rules.
+pub fn perft(position: &dyn Position, depth: u32) -> Result<u64> {
+    if depth == 0 {
+        return Ok(1);
+    }
+    interrupt::check()?;
+    let moves = position.moves();
+    if depth == 1 {
+        return Ok(moves.len() as u64);
+    }
+    let mut lines = 0;
+    for mv in moves {
+        let mut next = position.fork();
+        next.play(mv);
+        lines += perft(&*next, depth - 1)?;
+    }
+    Ok(lines)
+}

@@ -1,0 +1,212 @@
+//! The match of any game in which seats and chance take turns. It needs nothing but the position.
+
+use super::drawing::{Panel, Readout};
+use super::keys::{Key, KeyBinding};
+use super::live::{Agents, End, Forfeit, Match, Outcome, SeatControl, Setup};
+use super::moves::Move;
+use super::position::{Actor, Position, Turn, view_of};
+use super::rng::Rng;
+use super::tape::{Tape, TapeReader};
+
+/// How a person picks a move.
+#[derive(Clone, Copy)]
+pub enum Steering {
+    /// Each key is a move.
+    Direct(fn(Key) -> Option<Move>),
+    /// From the list of legal moves, with `Steering::MENU_KEYS`.
+    Menu,
+}
+
+impl Steering {
+    pub const MENU_KEYS: [KeyBinding; 2] = [
+        KeyBinding { keys: &[Key::Left, Key::Right, Key::Up, Key::Down], label: "← →", action: "pick a move" },
+        KeyBinding { keys: &[Key::Char(' ')], label: "space", action: "play it" },
+    ];
+}
+
+pub struct Referee {
+    position: Box<dyn Position>,
+    luck: Rng,
+    seats: Vec<Seat>,
+    /// `None` once the game is over.
+    to_move: Option<usize>,
+    max_moves: u64,
+    steering: Steering,
+    /// The place in the menu of moves.
+    highlighted: usize,
+}
+
+struct Seat {
+    driver: Driver,
+    tape: Tape,
+    end: End,
+}
+
+enum Driver {
+    Agent,
+    /// With the move that the person has picked.
+    Keys(Option<Move>),
+    Tape(TapeReader),
+}
+
+impl Referee {
+    pub fn new(position: Box<dyn Position>, luck: Rng, setup: &Setup, steering: Steering) -> Self {
+        let seat = |control: &SeatControl| Seat {
+            driver: match control {
+                SeatControl::Agent => Driver::Agent,
+                SeatControl::Keys => Driver::Keys(None),
+                SeatControl::Tape(text) => Driver::Tape(TapeReader::new(text)),
+            },
+            tape: Tape::new(setup.record),
+            end: End::Unfinished,
+        };
+        let mut referee = Self {
+            position,
+            luck,
+            seats: setup.seats.iter().map(seat).collect(),
+            to_move: None,
+            max_moves: setup.max_moves.unwrap_or(u64::MAX),
+            steering,
+            highlighted: 0,
+        };
+        referee.find_next_seat();
+        referee
+    }
+
+    /// Lets chance act, until a seat is to move or the game ends.
+    fn find_next_seat(&mut self) {
+        self.highlighted = 0;
+        loop {
+            match self.position.actor() {
+                Actor::Chance => self.position.sample(&mut self.luck),
+                Actor::Nobody if self.seats.len() == 1 => return self.end_game(End::Lost),
+                Actor::Nobody => return self.end_game(End::Finished),
+                Actor::Seat(seat) if self.has_used_its_moves(seat) => return self.end_game(End::Capped),
+                Actor::Seat(seat) => {
+                    self.to_move = Some(seat);
+                    return;
+                }
+            }
+        }
+    }
+
+    /// Every seat has at least its first move.
+    fn has_used_its_moves(&self, seat: usize) -> bool {
+        self.position.moves_made(seat) >= self.max_moves.max(1)
+    }
+
+    fn end_game(&mut self, end: End) {
+        self.to_move = None;
+        for seat in &mut self.seats {
+            seat.end = end;
+        }
+    }
+
+    /// `None` while a person has yet to pick.
+    fn choose(&mut self, seat: usize, agents: &mut dyn Agents) -> Result<Option<Move>, Forfeit> {
+        let view = self.position.view(seat);
+        let turn = Turn { position: view.as_deref().unwrap_or(&*self.position), seat };
+        match &mut self.seats[seat].driver {
+            Driver::Keys(picked) => Ok(picked.take()),
+            Driver::Agent => Ok(Some(agents.decide(turn)?.mv)),
+            Driver::Tape(tape) => {
+                let played = tape.next().map(Move).filter(|mv| self.position.moves().contains(mv));
+                agents.witness(turn, played);
+                played.ok_or(Forfeit).map(Some)
+            }
+        }
+    }
+
+    fn is_person(&self, seat: usize) -> bool {
+        matches!(self.seats[seat].driver, Driver::Keys(_))
+    }
+
+    /// The seat whose view the screen must keep to.
+    fn person_watching(&self) -> Option<usize> {
+        let to_move = self.to_move?;
+        (to_move..self.seats.len()).chain(0..to_move).find(|&seat| self.is_person(seat))
+    }
+
+    fn menu_text(&self, seat: usize) -> String {
+        if self.to_move != Some(seat) {
+            return "-".to_owned();
+        }
+        let moves = self.position.moves();
+        let name = self.position.move_name(moves[self.highlighted]);
+        format!("{name} ({}/{})", self.highlighted + 1, moves.len())
+    }
+
+    fn steer(&mut self, key: Key) -> Option<Move> {
+        let moves = self.position.moves();
+        match (self.steering, key) {
+            (Steering::Direct(move_for), _) => return move_for(key).filter(|mv| moves.contains(mv)),
+            (Steering::Menu, Key::Left | Key::Up) => self.highlighted += moves.len() - 1,
+            (Steering::Menu, Key::Right | Key::Down) => self.highlighted += 1,
+            (Steering::Menu, Key::Char(' ')) => return Some(moves[self.highlighted]),
+            (Steering::Menu, Key::Char(_)) => {}
+        }
+        self.highlighted %= moves.len();
+        None
+    }
+}
+
+impl Match for Referee {
+    fn advance(&mut self, agents: &mut dyn Agents) {
+        let Some(seat) = self.to_move else { return };
+        match self.choose(seat, agents) {
+            Ok(None) => {}
+            Ok(Some(mv)) => {
+                self.seats[seat].tape.write(mv.0);
+                self.position.play(mv);
+                self.find_next_seat();
+            }
+            Err(Forfeit) => {
+                self.end_game(End::Finished);
+                self.seats[seat].end = End::Forfeit;
+            }
+        }
+    }
+
+    fn is_over(&self) -> bool {
+        self.to_move.is_none()
+    }
+
+    fn outcomes(&self) -> Vec<Outcome> {
+        let outcome = |(index, seat): (usize, &Seat)| Outcome {
+            moves: self.position.moves_made(index),
+            score: self.position.payoff(index),
+            end: seat.end,
+            lasted: self.position.moves_made(index),
+            details: self.position.details(index),
+            tape: seat.tape.text(),
+        };
+        self.seats.iter().enumerate().map(outcome).collect()
+    }
+
+    fn panels(&self) -> Vec<Panel> {
+        let view = self.person_watching().and_then(|person| self.position.view(person));
+        let shown = view.as_deref().unwrap_or(&*self.position);
+        let mut panels = Vec::new();
+        for seat in 0..self.seats.len() {
+            let mut panel = shown.draw(seat);
+            if self.is_person(seat) && matches!(self.steering, Steering::Menu) {
+                panel.readouts.push(Readout::new("move", self.menu_text(seat)));
+            }
+            panels.push(panel);
+        }
+        panels
+    }
+
+    fn press(&mut self, seat: usize, key: Key) -> bool {
+        if self.to_move != Some(seat) || !self.is_person(seat) {
+            return false;
+        }
+        let picked = self.steer(key);
+        self.seats[seat].driver = Driver::Keys(picked);
+        picked.is_some()
+    }
+
+    fn view(&self, seat: usize) -> Box<dyn Position> {
+        view_of(&*self.position, seat)
+    }
+}

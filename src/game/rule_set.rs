@@ -1,0 +1,122 @@
+//! A game under one set of rules.
+
+use std::any::Any;
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use super::info::GameInfo;
+use super::live::{Match, Setup};
+use super::position::Position;
+use crate::Result;
+use crate::text::Source;
+use crate::text::ron::Field;
+
+pub trait RuleSet: Any + Send + Sync {
+    fn info(&self) -> &Arc<GameInfo>;
+    fn contest(&self) -> Contest;
+    /// How many seats one match may have.
+    fn seats(&self) -> RangeInclusive<usize>;
+    fn start(&self, setup: &Setup) -> Box<dyn Match>;
+    /// The position described, with the fewest seats, and with chance having acted.
+    fn set_up(&self, given: &GivenPosition) -> Result<Box<dyn Position>>;
+
+    /// A copy with these fields changed.
+    fn with(&self, fields: &[Field<'_>]) -> Result<Arc<dyn RuleSet>>;
+    /// Every field, as commented lines of RON.
+    fn fields(&self) -> String;
+
+    /// What `score` counts.
+    fn score_name(&self) -> &str {
+        "score"
+    }
+
+    /// Whether `Match::advance` is a tick of a clock rather than a turn.
+    fn has_clock(&self) -> bool {
+        false
+    }
+
+    /// The limit, if no search can go past some depth.
+    fn foresight(&self) -> Option<Foresight> {
+        None
+    }
+
+    /// How many cells a `HookKind::Lines` hook is given.
+    fn line_length(&self) -> Option<usize> {
+        None
+    }
+
+    /// The reason, if these rules never call one of the game's hooks.
+    fn why_never_called(&self, _hook: &str) -> Option<&str> {
+        None
+    }
+
+    /// What to try when games reach the move cap.
+    fn shorter_games(&self) -> Option<&str> {
+        None
+    }
+
+    /// Whether what was given in place of a board's file is a board in the game's own notation.
+    fn is_pasted_board(&self, _text: &str) -> bool {
+        false
+    }
+
+    /// A count of lines by the game's own convention, given its `GameInfo::perft_options`.
+    fn own_perft(&self, _given: &GivenPosition) -> Option<Result<u64>> {
+        None
+    }
+
+    /// A writer for one of `GameInfo::exports`.
+    fn exporter(&self, _name: &str) -> Option<Box<dyn Exporter>> {
+        None
+    }
+}
+
+/// How sides are compared.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Contest {
+    /// Each side plays the same seed alone, and the higher score wins.
+    Race,
+    /// The sides share a match, and the last one standing wins.
+    Survival,
+    /// The sides share a match, and the higher payoff wins.
+    Payoff,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Foresight {
+    /// How many of its own moves a seat can look ahead.
+    pub moves: u32,
+    pub reason: &'static str,
+}
+
+/// A position as a user describes it.
+#[derive(Default)]
+pub struct GivenPosition {
+    pub board: Option<Source>,
+    /// The game's own options that were given, by name. A flag's value is empty.
+    pub options: BTreeMap<String, String>,
+    /// For whatever is left out.
+    pub seed: u64,
+    /// Hears what the user should know of how the board was read.
+    pub on_notice: Option<fn(&str)>,
+}
+
+impl GivenPosition {
+    pub fn option(&self, name: &str) -> Option<&str> {
+        self.options.get(name).map(String::as_str)
+    }
+
+    pub fn tell(&self, notice: &str) {
+        if let Some(on_notice) = self.on_notice {
+            on_notice(notice);
+        }
+    }
+}
+
+/// Writes one seat's game in a notation.
+pub trait Exporter {
+    /// Is shown the seat's view at the start, and after each turn or tick.
+    fn add(&mut self, view: &dyn Position, seat: usize);
+    fn finish(self: Box<Self>) -> String;
+}

@@ -1,0 +1,56 @@
+//! Rules that are plain data, and the table of fields through which RON changes them.
+
+use crate::text::ron::{Field, Node};
+use crate::{Error, Result};
+
+/// One field of a game's rules.
+pub struct RuleField<R> {
+    pub name: &'static str,
+    pub help: &'static str,
+    /// Whether the field means anything, given the others.
+    pub applies: fn(&R) -> bool,
+    pub get: fn(&R) -> String,
+    pub set: fn(&mut R, &str, Node<'_>) -> Result<()>,
+}
+
+pub trait RuleTable: Clone + 'static {
+    const FIELDS: &'static [RuleField<Self>];
+
+    fn changed(&self, fields: &[Field<'_>]) -> Result<Self> {
+        let mut rules = self.clone();
+        let mut used = Vec::new();
+        for field in fields {
+            let Some(known) = Self::FIELDS.iter().find(|known| known.name == field.name) else {
+                let applicable = Self::FIELDS.iter().filter(|known| (known.applies)(self));
+                return Err(field.unknown(applicable.map(|known| known.name)));
+            };
+            (known.set)(&mut rules, known.name, field.value)?;
+            used.push(known);
+        }
+        // Only now is it settled which fields apply.
+        for (field, known) in fields.iter().zip(used) {
+            if !(known.applies)(&rules) {
+                return Err(without_effect(field, known.help));
+            }
+        }
+        Ok(rules)
+    }
+
+    fn written(&self) -> String {
+        let applicable = Self::FIELDS.iter().filter(|field| (field.applies)(self));
+        applicable.map(|field| written_field(field.name, field.help, &(field.get)(self))).collect()
+    }
+}
+
+/// One field of `RuleSet::fields`.
+pub fn written_field(name: &str, help: &str, value: &str) -> String {
+    let comment: String = help.lines().map(|line| format!("    // {line}\n")).collect();
+    format!("{comment}    {name}: {value},\n")
+}
+
+fn without_effect(field: &Field<'_>, meaning: &str) -> Error {
+    field
+        .error(format!("`{}` has no effect under these rules", field.name))
+        .help("`plotwright rules NAME` lists the fields that a rule set has")
+        .note(format!("`{}`: {meaning}", field.name))
+}

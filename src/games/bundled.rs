@@ -1,0 +1,63 @@
+//! The one file that names the bundled games, their rule sets and their strategies.
+
+use std::path::Path;
+use std::sync::{Arc, LazyLock};
+
+use super::g2048::G2048;
+use super::tetris::Tetris;
+use crate::Result;
+use crate::game::outside::{Game, Solo};
+use crate::game::{NamedText, RegisteredGame, Registry, Rules};
+
+macro_rules! embed {
+    ($folder:literal, $extension:literal: $($name:ident),*) => {
+        vec![$(NamedText::new(
+            stringify!($name),
+            include_str!(concat!("../../", $folder, "/", stringify!($name), $extension)),
+        )),*]
+    };
+}
+
+static BUNDLED: LazyLock<Registry> = LazyLock::new(|| {
+    let tetris = RegisteredGame {
+        blank: Arc::new(Tetris::default()),
+        rule_sets: embed!("rules", ".ron": classic, battle, guideline),
+        rules_for_people: Some("battle"),
+    };
+    let g2048 = RegisteredGame {
+        blank: Arc::new(G2048::default()),
+        rule_sets: embed!("rules", ".ron": standard, classroom),
+        rules_for_people: None,
+    };
+    let strategies = [
+        embed!("strategies/tetris", ".rhai":
+            dellacherie, el_tetris, bcts, dt10, dt20, random_drop, survivor, brawler, tactician, warlord, champion),
+        embed!("strategies/2048", ".rhai": two_way, three_way, four_way, random_slide, corner, greedy, expectimax),
+    ];
+    let mut registry = Registry::empty().with_registered(tetris).with_registered(g2048);
+    for strategy in strategies.concat() {
+        registry = registry.with_strategy(&strategy.name, &strategy.text);
+    }
+    registry
+});
+
+impl Registry {
+    /// Tetris and 2048, with their rule sets and strategies.
+    pub fn bundled() -> Self {
+        BUNDLED.clone()
+    }
+}
+
+impl Rules {
+    /// A bundled rule set by name, or a RON file by path.
+    pub fn load(name_or_path: impl AsRef<Path>) -> Result<Self> {
+        Registry::bundled().rules(name_or_path)
+    }
+
+    /// The rules of a game for one player that is defined outside this crate.
+    pub fn custom(game: impl Game) -> Self {
+        let name = game.name();
+        let registry = Registry::bundled().with_game(Solo(game));
+        registry.named_rules(name).expect("a game's own rule set changes no field, so it cannot be refused")
+    }
+}

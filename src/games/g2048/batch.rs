@@ -1,0 +1,108 @@
+//! The slides of a board, or of each board that a new tile makes of it, a lane each.
+
+use std::sync::Arc;
+
+use fearless_simd::Level;
+
+use super::mechanics::Mechanics;
+use super::tiles::Tiles;
+use crate::game::{Chance, Moment, Move};
+
+pub struct Batch<T> {
+    pub mechanics: Arc<Mechanics>,
+    pub level: Level,
+    /// Room for the largest batch; the first `len` lanes are in use.
+    before: Vec<T>,
+    after: Vec<T>,
+    moves: Vec<Move>,
+    len: usize,
+    pub lost: Vec<usize>,
+}
+
+impl<T: Tiles> Batch<T> {
+    /// A board alone, for reading its primitives.
+    pub fn still(mechanics: Arc<Mechanics>, board: T) -> Self {
+        Self {
+            mechanics,
+            level: Level::new(),
+            before: vec![board],
+            after: vec![board],
+            moves: vec![Move(0)],
+            len: 1,
+            lost: Vec::new(),
+        }
+    }
+
+    #[inline]
+    pub fn boards(&self, moment: Moment) -> &[T] {
+        match moment {
+            Moment::Before => &self.before[..self.len],
+            Moment::After => &self.after[..self.len],
+        }
+    }
+
+    #[inline]
+    pub fn slides(&self) -> &[Move] {
+        &self.moves[..self.len]
+    }
+
+    /// A copy without the spare room.
+    pub fn trimmed(&self) -> Self {
+        Self {
+            mechanics: self.mechanics.clone(),
+            level: self.level,
+            before: self.boards(Moment::Before).to_vec(),
+            after: self.boards(Moment::After).to_vec(),
+            moves: self.slides().to_vec(),
+            len: self.len,
+            lost: self.lost.clone(),
+        }
+    }
+
+    /// Fills the batch with the legal slides of `board`; or, given `chances`, of each board that a spawn makes of it.
+    #[inline(always)]
+    pub fn generate(&mut self, board: T, mut chances: Option<&mut Vec<Chance>>) {
+        let rules = &self.mechanics.rules;
+        let most_boards = if chances.is_some() { rules.size * rules.size * rules.spawns.len() } else { 1 };
+        let room = 4 * most_boards;
+        if self.moves.len() < room {
+            self.before.resize(room, board);
+            self.after.resize(room, board);
+            self.moves.resize(room, Move(0));
+        }
+        let before = &mut self.before[..room];
+        let after = &mut self.after[..room];
+        let moves = &mut self.moves[..room];
+        let mut len = 0;
+        let mut push = |board: T, slides: [T; 4]| {
+            let may_idle = rules.idle_moves && (rules.full_board_loses || slides != [board; 4]);
+            let after = &mut after[len..len + 4];
+            let moves = &mut moves[len..len + 4];
+            before[len..len + 4].fill(board);
+            // Writing every slide and keeping the legal ones spares a branch that cannot be predicted.
+            let mut kept = 0;
+            for (direction, slid) in slides.into_iter().enumerate() {
+                after[kept & 3] = slid;
+                moves[kept & 3] = Move(direction as u32);
+                kept += usize::from(may_idle | (slid != board));
+            }
+            len += kept;
+            len
+        };
+        match &mut chances {
+            Some(chances) => board.for_each_spawn(
+                &self.mechanics,
+                #[inline(always)]
+                |probability, spawned, slides| chances.push(Chance { probability, end: push(spawned, slides) }),
+            ),
+            None => {
+                push(board, board.slides(&self.mechanics));
+            }
+        }
+        self.len = len;
+        self.lost.clear();
+        if rules.full_board_loses {
+            self.lost.extend((0..len).filter(|&lane| self.after[lane].empty_cells() == 0));
+        }
+    }
+}

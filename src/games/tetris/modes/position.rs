@@ -1,0 +1,182 @@
+//! The position of a Tetris game: every well, and whose decision it is.
+//!
+//! Wells meet only through garbage, so playing on follows one seat while its rivals stand still. Garbage
+//! rises as solid rows, because its holes are not known. Chance deals once the known pieces have run out.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use fearless_simd::Level;
+
+use crate::game::{Actor, End, Move, Observation, Observations, Panel, Position, ROOT, Tree, reuse};
+use crate::games::tetris::evaluation::batch::Batch;
+use crate::games::tetris::evaluation::tree::{PieceState, PlacementTree};
+use crate::games::tetris::notation::drawing::{self, PieceInPlay};
+use crate::games::tetris::notation::text;
+use crate::games::tetris::rules::piece::{Piece, Placement};
+use crate::games::tetris::rules::well::Well;
+
+pub const TURN_FIELDS: [&str; 8] = ["piece", "queue", "hold", "level", "seat", "bank", "incoming", "rivals"];
+pub const RIVAL_FIELDS: [&str; 5] = ["seat", "board", "bank", "incoming", "score"];
+
+#[derive(Clone)]
+pub struct Wells {
+    pub wells: Vec<Well>,
+    /// Whose decision it is.
+    pub seat: usize,
+    pub piece: PieceState,
+    pub level: u64,
+}
+
+impl Wells {
+    pub fn new(wells: Vec<Well>) -> Self {
+        Self { wells, seat: 0, piece: PieceState::FRESH, level: 0 }
+    }
+
+    /// Without the coming pieces of the other seats.
+    pub fn seen_by(&self, seat: usize) -> Self {
+        let seen = |(index, well): (usize, &Well)| if index == seat { well.clone() } else { well.seen_from_outside() };
+        Self { wells: self.wells.iter().enumerate().map(seen).collect(), ..*self }
+    }
+
+    /// The living rivals, starting from the next seat, so that no seat is everyone's first.
+    pub fn rivals(&self, seat: usize) -> impl Iterator<Item = usize> {
+        (seat + 1..self.wells.len()).chain(0..seat).filter(|&rival| self.wells[rival].is_playing())
+    }
+
+    /// The legal moves of the seat whose decision it is.
+    pub fn placements(&self) -> Vec<Placement> {
+        self.tree(self.seat, None).expand(ROOT).moves().iter().map(|&mv| mv.into()).collect()
+    }
+
+    fn place(&mut self, placement: Placement) {
+        let well = &mut self.wells[self.seat];
+        let foreseen = well.state.foresee(&well.rules, &well.queue, placement);
+        for _ in 0..well.lock(placement).garbage {
+            well.raise(None);
+        }
+        well.state.solid = foreseen.state.solid;
+        if foreseen.is_lost {
+            well.end = End::Lost;
+        }
+        self.piece = PieceState::FRESH;
+    }
+
+    /// What anyone can see of a well. Its board primitives may read the `queue` given.
+    fn public_observations(&self, seat: usize, queue: &[Piece]) -> Observations {
+        let well = &self.wells[seat];
+        let board = Batch::still(well.rules.clone(), Level::new(), well.state, queue);
+        let mut observations = Observations::with_capacity(RIVAL_FIELDS.len() + TURN_FIELDS.len());
+        observations.extend([
+            ("seat".into(), Observation::Int(seat as i64)),
+            ("board".into(), Observation::Board(Arc::new(board))),
+            ("bank".into(), Observation::Int(well.state.tally.bank.into())),
+            ("incoming".into(), Observation::Int(well.state.tally.incoming.into())),
+            ("score".into(), Observation::Int(well.score as i64)),
+        ]);
+        observations
+    }
+}
+
+impl Position for Wells {
+    fn actor(&self) -> Actor {
+        let well = &self.wells[self.seat];
+        if !well.is_playing() {
+            return Actor::Nobody;
+        }
+        if well.queue.is_empty() {
+            return Actor::Chance;
+        }
+        if self.piece.falling.is_some() || well.has_move() { Actor::Seat(self.seat) } else { Actor::Nobody }
+    }
+
+    /// Chance's move is a piece's place in `Piece::ALL`.
+    fn moves(&self) -> Vec<Move> {
+        match self.actor() {
+            Actor::Seat(_) => self.placements().into_iter().map(Move::from).collect(),
+            Actor::Chance => self.wells[self.seat].possible_pieces().iter().map(|&piece| Move(piece as u32)).collect(),
+            Actor::Nobody => Vec::new(),
+        }
+    }
+
+    fn odds(&self) -> Vec<f64> {
+        let pieces = self.wells[self.seat].possible_pieces().len();
+        vec![1.0 / pieces as f64; pieces]
+    }
+
+    fn play(&mut self, mv: Move) {
+        let well = &mut self.wells[self.seat];
+        if well.queue.is_empty() {
+            well.receive(Piece::ALL[mv.0 as usize]);
+        } else {
+            self.place(mv.into());
+        }
+    }
+
+    /// Alone, the score. Among rivals, -1 for a seat that is out and 1 for the last one standing.
+    fn payoff(&self, seat: usize) -> i64 {
+        let is_out = |well: &Well| matches!(well.end, End::Lost | End::Forfeit);
+        if let [alone] = &self.wells[..] {
+            return alone.score as i64;
+        }
+        if is_out(&self.wells[seat]) {
+            return -1;
+        }
+        let standing = self.wells.iter().filter(|well| !is_out(well)).count();
+        i64::from(standing == 1)
+    }
+
+    fn view(&self, seat: usize) -> Option<Box<dyn Position>> {
+        if self.wells.len() == 1 { None } else { Some(Box::new(self.seen_by(seat))) }
+    }
+
+    fn fork(&self) -> Box<dyn Position> {
+        Box::new(self.clone())
+    }
+
+    fn tree(&self, seat: usize, spare: Option<Box<dyn Tree>>) -> Box<dyn Tree> {
+        let well = &self.wells[seat];
+        let reusable = reuse::<PlacementTree>(spare).filter(|tree| tree.has_rules(&well.rules));
+        let mut tree = reusable.unwrap_or_else(|| Box::new(PlacementTree::new(well.rules.clone(), Level::new())));
+        tree.reset(well.state, &well.queue, if seat == self.seat { self.piece } else { PieceState::FRESH });
+        tree
+    }
+
+    fn moves_made(&self, seat: usize) -> u64 {
+        self.wells[seat].moves
+    }
+
+    fn observations(&self, seat: usize) -> Observations {
+        let well = &self.wells[seat];
+        let word =
+            |piece: Option<&Piece>| piece.map_or(Observation::Nothing, |piece| Observation::Word(piece.name().into()));
+        let previews = well.queue.iter().skip(1).map(|piece| Cow::from(piece.name()));
+        let rivals = self.rivals(seat).map(|rival| self.public_observations(rival, &[]));
+        let mut observations = self.public_observations(seat, &well.queue);
+        observations.extend([
+            ("piece".into(), word(well.queue.first())),
+            ("queue".into(), Observation::Words(previews.collect())),
+            ("hold".into(), word(well.state.hold.as_ref())),
+            ("level".into(), Observation::Int(self.level as i64)),
+            ("rivals".into(), Observation::Rivals(rivals.collect())),
+        ]);
+        observations
+    }
+
+    fn details(&self, seat: usize) -> serde_json::Map<String, serde_json::Value> {
+        serde_json::Map::from_iter([("clears".to_owned(), self.wells[seat].clears.to_vec().into())])
+    }
+
+    fn move_name(&self, mv: Move) -> String {
+        text::describe(mv.into())
+    }
+
+    fn draw(&self, seat: usize) -> Panel {
+        drawing::panel(&self.wells[seat], &PieceInPlay::default())
+    }
+
+    fn draw_plan(&self, seat: usize, mv: Move) -> Panel {
+        let landing = Some(Placement::from(mv).location);
+        drawing::panel(&self.wells[seat], &PieceInPlay { landing, ..PieceInPlay::default() })
+    }
+}

@@ -1,0 +1,113 @@
+//! Routes of waypoints that steer a falling piece to its place.
+
+use std::collections::{HashMap, VecDeque};
+
+use super::input::Input;
+use crate::games::tetris::rules::board::Board;
+use crate::games::tetris::rules::piece::Location;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Waypoint {
+    Turn(Input),
+    /// Sideways to this column: a shift in the air, or a slide under an overhang.
+    Column(i8),
+    /// Gently down to this row, because a slide or a turn is still to come.
+    Lower(i8),
+}
+
+/// The way to a placement. After its last waypoint, the piece drops.
+#[derive(Clone, Debug)]
+pub struct Route {
+    waypoints: VecDeque<Waypoint>,
+    pub target: Location,
+}
+
+impl Route {
+    /// A route from `start` to `target`: turn, shift and drop if that will do, else the fewest inputs.
+    pub fn plan(board: &Board, start: Location, target: Location, half_turns: bool) -> Option<Self> {
+        Self::direct(board, start, target, half_turns).or_else(|| Self::shortest(board, start, target, half_turns))
+    }
+
+    /// The next input for a piece that is now `at`.
+    pub fn next_input(&mut self, at: Location) -> Input {
+        while let Some(&waypoint) = self.waypoints.front() {
+            match waypoint {
+                Waypoint::Column(x) if at.x < x => return Input::Right,
+                Waypoint::Column(x) if at.x > x => return Input::Left,
+                Waypoint::Lower(y) if at.y > y => return Input::Down,
+                _ => self.waypoints.pop_front(),
+            };
+            if let Waypoint::Turn(input) = waypoint {
+                return input;
+            }
+        }
+        Input::Drop
+    }
+
+    /// Whether the route still leads to its target. `visit` sees each place on the way.
+    pub fn leads_home(&self, board: &Board, mut at: Location, mut visit: impl FnMut(Location)) -> bool {
+        let mut rest = self.clone();
+        loop {
+            let input = rest.next_input(at);
+            let Some(next) = input.applied(board, at) else { return false };
+            if input == Input::Drop {
+                for y in next.y..at.y {
+                    visit(Location { y, ..at });
+                }
+                return next.canonical() == self.target;
+            }
+            at = next;
+            visit(at);
+        }
+    }
+
+    /// Follows the stack as garbage pushes it up a row.
+    pub fn raise(&mut self) {
+        self.target.y = self.target.y.saturating_add(1);
+        for waypoint in &mut self.waypoints {
+            if let Waypoint::Lower(y) = waypoint {
+                *y = y.saturating_add(1);
+            }
+        }
+    }
+
+    fn direct(board: &Board, start: Location, target: Location, half_turns: bool) -> Option<Self> {
+        let half: &[Input] = if half_turns { &[Input::HalfTurn] } else { &[Input::Clockwise; 2] };
+        [&[], &[Input::Clockwise][..], &[Input::Anticlockwise], half].into_iter().find_map(|turns| {
+            let turned = turns.iter().try_fold(start, |at, turn| turn.applied(board, at))?;
+            let same_shape = Some(turned.canonical()).filter(|at| at.rotation == target.rotation)?;
+            let column = Waypoint::Column(turned.x + target.x - same_shape.x);
+            let route =
+                Self { waypoints: turns.iter().map(|&turn| Waypoint::Turn(turn)).chain([column]).collect(), target };
+            route.leads_home(board, start, |_| {}).then_some(route)
+        })
+    }
+
+    /// Breadth first. Lowering is tried last, so that turns and shifts happen while there is room.
+    fn shortest(board: &Board, start: Location, target: Location, half_turns: bool) -> Option<Self> {
+        let inputs = [Input::Clockwise, Input::Anticlockwise, Input::HalfTurn, Input::Left, Input::Right, Input::Down];
+        let mut came_from: HashMap<Location, (Location, Input)> = HashMap::from([(start, (start, Input::Drop))]);
+        let mut frontier = VecDeque::from([start]);
+        let mut at = start;
+        while board.landing(at).canonical() != target {
+            for input in inputs.into_iter().filter(|&input| half_turns || input != Input::HalfTurn) {
+                if let Some(next) = input.applied(board, at).filter(|next| !came_from.contains_key(next)) {
+                    came_from.insert(next, (at, input));
+                    frontier.push_back(next);
+                }
+            }
+            at = frontier.pop_front()?;
+        }
+        let mut waypoints = VecDeque::new();
+        while at != start {
+            let (before, input) = came_from[&at];
+            waypoints.push_front(match input {
+                Input::Down => Waypoint::Lower(at.y),
+                Input::Left | Input::Right => Waypoint::Column(at.x),
+                turn => Waypoint::Turn(turn),
+            });
+            at = before;
+        }
+        Some(Self { waypoints, target })
+    }
+}

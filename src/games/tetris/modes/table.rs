@@ -1,0 +1,168 @@
+//! What both referees keep of a match: the wells, each seat's luck and record, and the time.
+
+use std::cmp::Reverse;
+use std::sync::Arc;
+
+use super::position::Wells;
+use crate::game::{End, Outcome, Position, Setup, Tape, Turn};
+use crate::games::tetris::evaluation::tree::PieceState;
+use crate::games::tetris::rules::fields::TetrisRules;
+use crate::games::tetris::rules::luck::Luck;
+use crate::games::tetris::rules::well::Well;
+
+pub struct Table {
+    pub rules: Arc<TetrisRules>,
+    pub position: Wells,
+    /// Ticks or turns so far.
+    pub time: u64,
+    seats: Vec<SeatRecord>,
+    /// Where `turn` keeps a seat's view.
+    view: Wells,
+    max_moves: u64,
+    next_rise: u64,
+    rows_risen: u64,
+}
+
+struct SeatRecord {
+    luck: Luck,
+    tape: Tape,
+    /// When it went out; later is better.
+    lasted: u64,
+}
+
+impl Table {
+    pub fn new(rules: Arc<TetrisRules>, setup: &Setup) -> Self {
+        let seats = setup.seats.len();
+        let record =
+            |seat| SeatRecord { luck: Luck::new(setup.seed, seat), tape: Tape::new(setup.record), lasted: u64::MAX };
+        let mut table = Self {
+            position: Wells::new(vec![Well::new(rules.clone()); seats]),
+            time: 0,
+            seats: (0..seats).map(record).collect(),
+            view: Wells::new(Vec::new()),
+            max_moves: setup.max_moves.unwrap_or(u64::MAX),
+            next_rise: rules.rise_start.into(),
+            rows_risen: 0,
+            rules,
+        };
+        for seat in 0..seats {
+            table.deal(seat);
+        }
+        table
+    }
+
+    #[inline]
+    pub fn well(&self, seat: usize) -> &Well {
+        &self.position.wells[seat]
+    }
+
+    #[inline]
+    pub fn well_mut(&mut self, seat: usize) -> &mut Well {
+        &mut self.position.wells[seat]
+    }
+
+    #[inline]
+    pub fn tape(&mut self, seat: usize) -> &mut Tape {
+        &mut self.seats[seat].tape
+    }
+
+    pub fn is_over(&self) -> bool {
+        !self.position.wells.iter().any(Well::is_playing)
+    }
+
+    pub fn level(&self) -> u64 {
+        match self.rules.level_ticks {
+            0 => 0,
+            ticks => (self.time / u64::from(ticks)).min(self.rules.max_level.into()),
+        }
+    }
+
+    /// The decision that a seat faces, showing only what it may know.
+    #[inline]
+    pub fn turn(&mut self, seat: usize, piece: PieceState) -> Turn<'_> {
+        if self.seats.len() > 1 {
+            self.view = self.view_of(seat, piece);
+            return Turn { position: &self.view, seat };
+        }
+        // Alone, nothing is hidden, and nothing need be copied.
+        self.position.piece = piece;
+        self.position.level = self.level();
+        Turn { position: &self.position, seat }
+    }
+
+    pub fn view_of(&self, seat: usize, piece: PieceState) -> Wells {
+        Wells { seat, piece, level: self.level(), ..self.position.seen_by(seat) }
+    }
+
+    #[inline]
+    pub fn deal(&mut self, seat: usize) {
+        self.seats[seat].luck.deal(&mut self.position.wells[seat]);
+    }
+
+    /// Raises one row of a rival's attack. False if the stack is pushed through the ceiling.
+    pub fn raise_garbage(&mut self, seat: usize, starts_attack: bool) -> bool {
+        self.seats[seat].luck.raise_garbage(&mut self.position.wells[seat], starts_attack)
+    }
+
+    pub fn raise_late(&mut self, seat: usize) -> bool {
+        self.seats[seat].luck.raise_late(&mut self.position.wells[seat])
+    }
+
+    pub fn go_out(&mut self, seat: usize, end: End) {
+        if self.well(seat).is_playing() {
+            self.well_mut(seat).end = end;
+            // Whoever forfeits ranks below one who is topped out at the same time.
+            self.seats[seat].lasted = 2 * self.time + u64::from(end != End::Forfeit);
+        }
+    }
+
+    /// The living rival with the highest stack.
+    pub fn default_target(&self, seat: usize) -> Option<usize> {
+        self.position.rivals(seat).min_by_key(|&rival| Reverse(self.well(rival).state.board.max_height()))
+    }
+
+    /// Whether a row of late garbage rises under everyone now. Each comes sooner than the last.
+    #[inline]
+    pub fn late_rise_is_due(&mut self) -> bool {
+        let is_due = self.seats.len() > 1 && self.rules.rise_interval > 0 && self.time >= self.next_rise;
+        if is_due {
+            let interval = u64::from(self.rules.rise_interval) * 16 / (16 + self.rows_risen);
+            self.next_rise = self.time + interval.max(1);
+            self.rows_risen += 1;
+        }
+        is_due
+    }
+
+    /// Ends a tick or turn, and the match too if it is decided or capped.
+    #[inline]
+    pub fn pass_time(&mut self) {
+        self.time += 1;
+        let playing = || self.position.wells.iter().filter(|well| well.is_playing());
+        if self.seats.len() > 1 && playing().count() == 1 {
+            self.end_match(End::Survived);
+        } else if playing().any(|well| well.moves >= self.max_moves) {
+            self.end_match(End::Capped);
+        }
+    }
+
+    fn end_match(&mut self, end: End) {
+        for seat in 0..self.seats.len() {
+            self.go_out(seat, end);
+        }
+    }
+
+    pub fn outcomes(&self) -> Vec<Outcome> {
+        let outcome = |(seat, record): (usize, &SeatRecord)| {
+            let well = self.well(seat);
+            Outcome {
+                moves: well.moves,
+                score: well.score as i64,
+                end: well.end,
+                lasted: record.lasted,
+                details: self.position.details(seat),
+                tape: record.tape.text(),
+            }
+        };
+        self.seats.iter().enumerate().map(outcome).collect()
+    }
+}

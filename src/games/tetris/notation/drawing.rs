@@ -1,0 +1,99 @@
+//! A well on the screen.
+
+use crate::game::{Cell, Colour, Grid, Panel, Readout};
+use crate::games::tetris::rules::board::{Board, WIDTH};
+use crate::games::tetris::rules::colours::GARBAGE;
+use crate::games::tetris::rules::fields::Mode;
+use crate::games::tetris::rules::piece::{Location, Piece};
+use crate::games::tetris::rules::well::Well;
+
+/// The piece in play, as far as it is to be shown.
+#[derive(Default)]
+pub struct PieceInPlay<'a> {
+    pub falling: Option<Location>,
+    /// The way down.
+    pub route: &'a [Location],
+    pub landing: Option<Location>,
+}
+
+/// At least `rows` rows, and more if the stack is higher.
+pub fn grid(board: &Board, rows: u32) -> Grid {
+    let row = |y| (0..WIDTH).map(|x| if board.filled(x, y) { cell(GARBAGE) } else { Cell::Empty }).collect();
+    Grid((0..rows.max(board.max_height())).rev().map(row).collect())
+}
+
+pub fn panel(well: &Well, piece: &PieceInPlay<'_>) -> Panel {
+    let room_to_spawn = if well.rules.mode == Mode::Drops { 0 } else { 2 };
+    let shown = &well.colours[..well.rules.height as usize + room_to_spawn];
+    let mut rows: Vec<Vec<Cell>> = shown.iter().map(|row| row.map(cell).to_vec()).collect();
+    if well.is_playing() {
+        paint_piece(&mut rows, piece);
+    }
+    rows.reverse();
+    Panel { grid: Grid(rows), readouts: readouts(well) }
+}
+
+/// `rows` are bottom row first.
+fn paint_piece(rows: &mut [Vec<Cell>], piece: &PieceInPlay<'_>) {
+    let mut paint = |x: i8, y: i8, cell: Cell| {
+        if let Some(row) = rows.get_mut(y as usize) {
+            row[x as usize] = cell;
+        }
+    };
+    for step in piece.route {
+        paint(step.x, step.y, Cell::Trail);
+    }
+    if let Some(landing) = piece.landing {
+        for (x, y) in landing.cells() {
+            paint(x, y, Cell::Outline(colour(landing.piece)));
+        }
+    }
+    if let Some(falling) = piece.falling {
+        for (x, y) in falling.cells() {
+            paint(x, y, Cell::Block(falling.piece.letter(), colour(falling.piece)));
+        }
+    }
+}
+
+fn cell(letter: u8) -> Cell {
+    if letter == 0 {
+        return Cell::Empty;
+    }
+    let letter = char::from(letter);
+    Cell::Block(letter, Piece::from_letter(letter).map_or(Colour::Grey, colour))
+}
+
+fn colour(piece: Piece) -> Colour {
+    match piece {
+        Piece::I => Colour::Cyan,
+        Piece::O => Colour::Yellow,
+        Piece::T => Colour::Purple,
+        Piece::L => Colour::Orange,
+        Piece::J => Colour::Blue,
+        Piece::S => Colour::Green,
+        Piece::Z => Colour::Red,
+    }
+}
+
+fn readouts(well: &Well) -> Vec<Readout> {
+    let tally = well.state.tally;
+    // With a clock, the current piece is on the board.
+    let on_board = usize::from(well.rules.mode == Mode::Ticks);
+    let next: String = well.queue.iter().skip(on_board).map(|piece| piece.letter()).collect();
+    let mut readouts = vec![Readout::of_position("next", next)];
+    if well.rules.hold {
+        readouts.push(Readout::of_position("hold", well.state.hold.map_or("-", Piece::name)));
+    }
+    readouts.push(Readout::new(well.rules.score_name(), well.score));
+    readouts.push(Readout::new("pieces", well.moves));
+    match well.rules.mode {
+        Mode::Drops => {}
+        Mode::Ticks => readouts.push(Readout::new("bank", tally.bank)),
+        Mode::Turns => {
+            let streak = if tally.back_to_back { " B2B" } else { "" };
+            readouts.push(Readout::new("incoming", tally.incoming));
+            readouts.push(Readout::new("combo", format!("{}{streak}", tally.combo)));
+        }
+    }
+    readouts
+}

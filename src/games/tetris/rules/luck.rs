@@ -1,0 +1,60 @@
+//! What one seat is dealt: its pieces, and the holes in its garbage. Stored games depend on every draw here.
+
+use super::board::WIDTH;
+use super::fields::Randomizer;
+use super::piece::Piece;
+use super::well::Well;
+use crate::game::{Rng, Stream};
+
+const GARBAGE_STREAM: Stream = Stream(2);
+const LATE_RISE_STREAM: Stream = Stream(4);
+
+pub struct Luck {
+    pieces: Rng,
+    garbage_holes: Rng,
+    late_rise_holes: Rng,
+    /// Of the last row of garbage.
+    hole: usize,
+}
+
+impl Luck {
+    pub fn new(seed: u64, seat: usize) -> Self {
+        Self {
+            pieces: Rng::new(seed, Stream::CHANCE, seat),
+            garbage_holes: Rng::new(seed, GARBAGE_STREAM, seat),
+            late_rise_holes: Rng::new(seed, LATE_RISE_STREAM, seat),
+            hole: 0,
+        }
+    }
+
+    /// Refills the queue.
+    #[inline]
+    pub fn deal(&mut self, well: &mut Well) {
+        while well.queue.len() <= well.rules.previews as usize {
+            let piece = match well.rules.randomizer {
+                Randomizer::Uniform => Piece::ALL[self.pieces.below(7) as usize],
+                Randomizer::Bag => {
+                    let possible = well.possible_pieces();
+                    possible[self.pieces.below(possible.len() as u64) as usize]
+                }
+            };
+            well.receive(piece);
+        }
+    }
+
+    /// Raises one row of a rival's attack. False if the stack is pushed through the ceiling.
+    pub fn raise_garbage(&mut self, well: &mut Well, starts_attack: bool) -> bool {
+        // Both are always drawn, so that the luck of later rows does not depend on how attacks are split.
+        let roll = self.garbage_holes.unit();
+        let hole = self.garbage_holes.below(WIDTH as u64) as usize;
+        if starts_attack || roll < well.rules.hole_change {
+            self.hole = hole;
+        }
+        well.raise(Some(self.hole))
+    }
+
+    /// The same for a row of the garbage that ends long matches.
+    pub fn raise_late(&mut self, well: &mut Well) -> bool {
+        well.raise(Some(self.late_rise_holes.below(WIDTH as u64) as usize))
+    }
+}

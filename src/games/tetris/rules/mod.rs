@@ -1,0 +1,12 @@
+//! Pieces, the stack, the moves that can be made, and what they do.
+
+pub mod board;
+pub mod colours;
+pub mod drops;
+pub mod fields;
+pub mod luck;
+pub mod movegen;
+pub mod perft;
+pub mod piece;
+pub mod state;
+pub mod well;

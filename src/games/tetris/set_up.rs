@@ -1,0 +1,81 @@
+//! From a position as a user describes it, to a well.
+
+use std::sync::Arc;
+
+use super::notation::diagram::Diagram;
+use super::notation::text::parse_queue;
+use super::rules::board::CEILING;
+use super::rules::colours::board_of;
+use super::rules::fields::{MAX_PREVIEWS, Mode, TetrisRules};
+use super::rules::luck::Luck;
+use super::rules::perft::perft;
+use super::rules::piece::Piece;
+use super::rules::well::Well;
+use crate::game::GivenPosition;
+use crate::{Error, Result};
+
+const LONGEST_QUEUE: usize = MAX_PREVIEWS as usize + 1;
+/// Each piece multiplies the work by about twenty, and eight take minutes.
+const MOST_PIECES_COUNTED: usize = 10;
+
+pub fn well(rules: &Arc<TetrisRules>, given: &GivenPosition) -> Result<Well> {
+    let mut well = Well::new(rules.clone());
+    Luck::new(given.seed, 0).deal(&mut well);
+    if let Some(board) = &given.board {
+        let rows = if rules.mode == Mode::Drops { rules.height } else { CEILING };
+        lay_out(&mut well, Diagram::read(board, rows)?, given);
+    }
+    if let Some(queue) = given.option("queue") {
+        well.queue = parse_queue(queue)?;
+        if !(1..=LONGEST_QUEUE).contains(&well.queue.len()) {
+            return Err(Error::input(format!("a queue has 1 to {LONGEST_QUEUE} pieces")));
+        }
+    }
+    if let Some(hold) = given.option("hold") {
+        well.state.hold = Some(held_piece(hold, rules)?);
+    }
+    Ok(well)
+}
+
+fn lay_out(well: &mut Well, mut diagram: Diagram, given: &GivenPosition) {
+    well.set_colours(diagram.colours);
+    if !diagram.queue.is_empty() {
+        diagram.queue.truncate(LONGEST_QUEUE);
+        well.queue = diagram.queue;
+    }
+    if well.rules.hold {
+        well.state.hold = diagram.hold;
+    } else if diagram.hold.is_some() {
+        diagram.notices.push("these rules have no hold, so the quiz's held piece is left out".to_owned());
+    }
+    for notice in diagram.notices {
+        given.tell(&notice);
+    }
+}
+
+fn held_piece(text: &str, rules: &TetrisRules) -> Result<Piece> {
+    let pieces = parse_queue(text)?;
+    if !rules.hold {
+        return Err(Error::input("these rules have no hold").help("add `--rule hold=true`"));
+    }
+    match pieces[..] {
+        [piece] => Ok(piece),
+        _ => Err(Error::input("the hold takes one piece")),
+    }
+}
+
+/// The count that Tetris programs compare: the ways to place a queue, with no hold and whatever the rules.
+pub fn count_placements(queue: &str, given: &GivenPosition) -> Result<u64> {
+    let queue = parse_queue(queue)?;
+    if !(1..=MOST_PIECES_COUNTED).contains(&queue.len()) {
+        return Err(Error::input(format!("`--queue` takes 1 to {MOST_PIECES_COUNTED} pieces, not {}", queue.len())));
+    }
+    let diagram = match &given.board {
+        Some(board) => Diagram::read(board, CEILING)?,
+        None => Diagram::default(),
+    };
+    for notice in &diagram.notices {
+        given.tell(notice);
+    }
+    Ok(perft(&board_of(&diagram.colours), &queue, given.option("spins").is_some()))
+}

@@ -1,0 +1,95 @@
+//! A tuning run's state after a generation, so that a killed run resumes and a finished one extends.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::cma::Cma;
+use crate::arena::{Entrant, MatchConfig};
+use crate::game::Registry;
+use crate::text::Source;
+use crate::{Error, Result, stored};
+
+const VERSION: u32 = 1;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Checkpoint {
+    version: u32,
+    pub seed: u64,
+    rules: String,
+    max_moves: Option<u64>,
+    /// The strategy, then its rivals.
+    entrants: Vec<Entrant>,
+    weights: Vec<String>,
+    population: usize,
+    /// Generations finished.
+    pub generation: u64,
+    /// Games for each candidate in the next one, unless the user gives a number.
+    pub games: u64,
+    pub cma: Cma,
+    /// The script as this run has written it, to tell it from one that the user has edited since.
+    #[serde(default)]
+    pub written: Vec<String>,
+}
+
+impl Checkpoint {
+    pub fn read(path: &Path) -> Result<Option<Self>> {
+        stored::read(path, VERSION)
+    }
+
+    pub fn write(&self, path: &Path) -> Result<()> {
+        stored::write(path, self)
+    }
+
+    /// Before the first generation.
+    pub(super) fn new(
+        config: &MatchConfig,
+        seed: u64,
+        entrants: Vec<Entrant>,
+        weights: Vec<String>,
+        population: usize,
+    ) -> Self {
+        Self {
+            version: VERSION,
+            seed,
+            rules: config.rules.to_ron(),
+            max_moves: config.max_moves,
+            entrants,
+            cma: Cma::new(weights.len()),
+            weights,
+            population,
+            generation: 0,
+            games: 0,
+            written: Vec::new(),
+        }
+    }
+
+    pub fn population(&self) -> usize {
+        self.population
+    }
+
+    /// The stored state, if it belongs to the run that `self` starts.
+    pub(super) fn resume(self, path: &Path, registry: &Registry) -> Result<Self> {
+        let Some(stored) = Self::read(path)? else { return Ok(self) };
+        let stored_rules = registry.rules_from_ron(&Source::new("checkpoint", &stored.rules))?;
+        let difference = if stored_rules.to_ron() != self.rules {
+            "other rules"
+        } else if stored.entrants.first() != self.entrants.first() {
+            "another version of the script, or other settings for it"
+        } else if stored.entrants != self.entrants {
+            "other rivals"
+        } else if stored.seed != self.seed {
+            "another seed"
+        } else if stored.max_moves != self.max_moves {
+            "another `--max-moves`"
+        } else if stored.population != self.population {
+            "another `--population`"
+        } else if stored.weights != self.weights || !stored.cma.has_size(self.weights.len()) {
+            "other weights"
+        } else {
+            return Ok(stored);
+        };
+        Err(Error::stored(format!("{} is from a run with {difference}", path.display()))
+            .help("choose another `--out`, or delete it and its script to start again"))
+    }
+}

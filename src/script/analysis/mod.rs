@@ -1,0 +1,162 @@
+//! Analysing a script: its texts go in, and every diagnostic and symbol comes out. No game is played.
+
+mod set_aside;
+mod symbols;
+
+use std::time::Duration;
+
+use self::set_aside::SetAside;
+pub use self::symbols::Symbol;
+use super::check::declarations::Declarations;
+use super::check::diagnostics::{Diagnostic, Diagnostics, Severity};
+use super::check::hook::Hook;
+use super::check::mentions::Mentions;
+use super::check::{functions, game, lints, names, plots, reader};
+use super::compile::{self, Lowered};
+use super::load::files::{Files, SeenFile};
+use super::load::options::LoadOptions;
+use super::load::script::LoadedScript;
+use super::load::source::ScriptSource;
+use super::load::units;
+use super::syntax::tree::At;
+use crate::game::Rules;
+use crate::stopwatch::Stopwatch;
+use crate::{Error, Result};
+
+/// After this much CPU time, a script that still does not load is not searched for more mistakes.
+const TIME_TO_LOOK_FURTHER: Duration = Duration::from_millis(500);
+
+pub struct Analysis {
+    /// In the order found.
+    pub diagnostics: Vec<Diagnostic>,
+    pub symbols: Vec<Symbol>,
+    /// Those that it was checked under, if its game is known.
+    pub rules: Option<Rules>,
+    pub seen: Vec<SeenFile>,
+    /// The first error, unless the script can play.
+    pub checked: Result<CheckedScript>,
+}
+
+/// A script with no mistake, ready to be made into a program.
+pub struct CheckedScript {
+    pub script: LoadedScript,
+    pub rules: Rules,
+    pub declarations: Declarations,
+    pub mentions: Mentions,
+    pub hooks: Vec<CheckedHook>,
+    pub warnings: Vec<Error>,
+}
+
+pub struct CheckedHook {
+    pub hook: Hook,
+    pub at: At,
+    /// `None` if it is to be interpreted.
+    pub lowered: Option<Lowered>,
+}
+
+/// Recurses as deeply as the script nests, so it belongs on a thread with a large stack.
+pub fn analyse(source: &ScriptSource, options: &LoadOptions) -> Analysis {
+    let mut files = Files::new(source, options);
+    let mut set_aside = SetAside::default();
+    let mut diagnostics = Diagnostics::default();
+    let script = load_what_is_sound(source, &mut files, &mut set_aside, &mut diagnostics);
+
+    let mut found = Diagnostics::default();
+    let mut symbols = Vec::new();
+    let mut checked = None;
+    if let Some(script) = script {
+        symbols = symbols::of(&script, &options.registry);
+        checked = check(script, options, &mut found);
+    }
+    for diagnostic in found.into_list() {
+        if !set_aside.may_have_caused(&diagnostic.error) {
+            diagnostics.add(diagnostic);
+        }
+    }
+
+    let diagnostics = diagnostics.into_list();
+    let rules = checked.as_ref().map(|checked| checked.rules.clone());
+    let checked = verdict(checked, &diagnostics);
+    Analysis { diagnostics, symbols, rules, seen: files.seen, checked }
+}
+
+/// The parser, the linker and the top level each stop at their first error. So the function or constant that holds
+/// it is set aside, and the rest is loaded again.
+fn load_what_is_sound(
+    source: &ScriptSource,
+    files: &mut Files,
+    set_aside: &mut SetAside,
+    diagnostics: &mut Diagnostics,
+) -> Option<LoadedScript> {
+    let mut stopwatch = Stopwatch::started();
+    loop {
+        let (error, may_follow_from_another) = match units::gather(source, files).map(run_top_level) {
+            Ok(Ok(script)) => return Some(script),
+            Ok(Err(error)) => (error, true),
+            Err(error) => {
+                let is_placed = error.place().is_some();
+                (error, !is_placed)
+            }
+        };
+        if !(may_follow_from_another && set_aside.may_have_caused(&error)) {
+            diagnostics.error(error.clone());
+        }
+        if diagnostics.is_full() || stopwatch.elapsed() > TIME_TO_LOOK_FURTHER {
+            return None;
+        }
+        files.replace(set_aside.remove_cause_of(&error)?);
+    }
+}
+
+fn run_top_level(units: Vec<units::Unit>) -> Result<LoadedScript> {
+    let mut script = LoadedScript::link(units)?;
+    match script.run_top_level() {
+        Ok(()) => Ok(script),
+        Err(fault) => {
+            Err(functions::unknown_function(&script, &fault).unwrap_or_else(|| script.fault_error(&fault, None)))
+        }
+    }
+}
+
+/// `None` if the script's game is not known.
+fn check(script: LoadedScript, options: &LoadOptions, diagnostics: &mut Diagnostics) -> Option<CheckedScript> {
+    let mentions = Mentions::of(&script.syntax);
+    let has_misspelt_constant = lints::check_constant_names(&script, &mentions, diagnostics);
+    if has_misspelt_constant && !script.constants.contains_key("GAME") {
+        return None;
+    }
+    let rules = game::rules_for(&script, options, diagnostics)?;
+    let declarations = reader::read(&script, &rules, has_misspelt_constant, diagnostics);
+    lints::check_hooks(&script, &rules, &mentions, diagnostics);
+    names::check(&script, &declarations, &mentions, diagnostics);
+    plots::check(&script, &declarations, diagnostics);
+    // A parameter is often unread only because of a slip where it was meant to be read.
+    if !diagnostics.has_errors() {
+        lints::check_unread_parameters(&script, &declarations, &mentions, diagnostics);
+    }
+    lints::check_idle_hooks(&script, &rules, diagnostics);
+
+    let compiles = !options.interpret && !diagnostics.has_errors();
+    let mut hooks = Vec::new();
+    for hook in Hook::all_of(rules.info()) {
+        let Some(function) = script.syntax.function(hook.name(), 2) else { continue };
+        let mut lowered = None;
+        if compiles && hook.is_pure() {
+            match compile::lower(hook, function, &script, &declarations) {
+                Ok(code) => lowered = Some(code),
+                Err(notice) => diagnostics.warning(notice),
+            }
+        }
+        hooks.push(CheckedHook { hook, at: function.at, lowered });
+    }
+    Some(CheckedScript { script, rules, declarations, mentions, hooks, warnings: Vec::new() })
+}
+
+fn verdict(checked: Option<CheckedScript>, diagnostics: &[Diagnostic]) -> Result<CheckedScript> {
+    if let Some(first) = diagnostics.iter().find(|diagnostic| diagnostic.severity == Severity::Error) {
+        return Err(first.error.clone());
+    }
+    let mut checked = checked.ok_or_else(|| Error::script("the script could not be checked"))?;
+    checked.warnings = diagnostics.iter().map(|warning| warning.error.clone()).collect();
+    Ok(checked)
+}

@@ -1,0 +1,66 @@
+//! The names that a script defines, and where.
+
+use serde::Serialize;
+
+use crate::game::Registry;
+use crate::script::check::hook::Hook;
+use crate::script::load::link::placeholder_function;
+use crate::script::load::script::LoadedScript;
+use crate::script::syntax::names::plain;
+use crate::script::syntax::tree::{At, Kind};
+use crate::text::Place;
+
+#[derive(Clone, Debug)]
+pub struct Symbol {
+    pub name: String,
+    pub kind: SymbolKind,
+    /// Of the name, in the script or in a file that it loads.
+    pub place: Place,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum SymbolKind {
+    Constant,
+    Weight,
+    Parameter,
+    Plot,
+    Hook,
+    Function,
+}
+
+/// In the order of the text, with the files that are loaded first.
+pub fn of(script: &LoadedScript, registry: &Registry) -> Vec<Symbol> {
+    let mut found: Vec<(At, Symbol)> = Vec::new();
+    let mut add = |name: &str, kind: SymbolKind, at: At| {
+        found.push((at, Symbol { name: plain(name), kind, place: script.linked.word_at(at) }));
+    };
+    for statement in &script.syntax.top_level {
+        let Kind::Let(name, value) = &statement.kind else { continue };
+        add(name, SymbolKind::Constant, statement.at);
+        if let Some(kind) = kind_of_keys(&plain(name))
+            && let Kind::Map(entries) = &value.kind
+        {
+            for entry in entries {
+                add(&entry.key, kind, entry.at);
+            }
+        }
+    }
+    let game = script.constants.get("GAME").and_then(|name| registry.game(&name.to_string()).ok());
+    let hooks = game.map(|game| Hook::all_of(game.info())).unwrap_or_default();
+    for function in script.syntax.functions.iter().filter(|function| function.name != placeholder_function()) {
+        let is_hook = function.parameters.len() == 2 && hooks.iter().any(|hook| hook.name() == plain(&function.name));
+        add(&function.name, if is_hook { SymbolKind::Hook } else { SymbolKind::Function }, function.at);
+    }
+    found.sort_by_key(|&(at, _)| at);
+    found.into_iter().map(|(_, symbol)| symbol).collect()
+}
+
+fn kind_of_keys(constant: &str) -> Option<SymbolKind> {
+    match constant {
+        "WEIGHTS" => Some(SymbolKind::Weight),
+        "PARAMS" => Some(SymbolKind::Parameter),
+        "PLOTS" => Some(SymbolKind::Plot),
+        _ => None,
+    }
+}

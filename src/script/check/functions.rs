@@ -1,0 +1,112 @@
+//! The functions that a script can call, and what to say of a call that fits none.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::LazyLock;
+
+use rhai::EvalAltResult;
+
+use crate::Error;
+use crate::game::Primitive;
+use crate::script::load::script::LoadedScript;
+use crate::script::sandbox::engine;
+use crate::script::syntax::internals;
+use crate::script::syntax::names::plain;
+use crate::script::syntax::tree::{Expr, Kind, Syntax};
+use crate::text::counted;
+
+/// Functions by name, each with its parameter counts.
+type Arities = BTreeMap<String, BTreeSet<usize>>;
+
+static LIBRARY: LazyLock<Arities> = LazyLock::new(|| {
+    let mut library = Arities::new();
+    for (name, arity) in internals::native_functions(&engine::interpreter(false, |_, _| None)) {
+        library.entry(name).or_default().insert(arity);
+    }
+    library
+});
+
+pub struct Functions<'a> {
+    syntax: &'a Syntax,
+    /// The library's, and the methods of `board` and `step`.
+    natives: Arities,
+    own_names: BTreeSet<&'a str>,
+}
+
+impl<'a> Functions<'a> {
+    pub fn new(syntax: &'a Syntax, primitives: &[Primitive]) -> Self {
+        let mut natives = LIBRARY.clone();
+        natives.entry("weighted".to_owned()).or_default().insert(2);
+        for primitive in primitives {
+            if let Some(arity) = primitive.value_type.arity() {
+                natives.entry(primitive.name.to_string()).or_default().insert(arity + 1);
+            }
+        }
+        let own_names = syntax.functions.iter().map(|function| function.name.as_str()).collect();
+        Self { syntax, natives, own_names }
+    }
+
+    pub fn is_own(&self, name: &str) -> bool {
+        self.own_names.contains(name)
+    }
+
+    pub fn has_name(&self, name: &str) -> bool {
+        self.natives.contains_key(name) || self.is_own(name)
+    }
+
+    /// `arity` counts a method's receiver.
+    pub fn is_native(&self, name: &str, arity: usize) -> bool {
+        self.natives.get(name).is_some_and(|arities| arities.contains(&arity))
+    }
+
+    /// `given` does not count a method's receiver.
+    pub fn no_match(&self, flat_name: &str, given: usize, is_method: bool) -> Error {
+        let name = plain(flat_name);
+        let miscalled = Error::script(format!("`{name}` is called with {}", counted(given as u64, "argument")));
+        if let Some(function) = self.syntax.functions.iter().find(|function| plain(&function.name) == name) {
+            let receiver = if function.receiver.is_some() { "value." } else { "" };
+            let parameters = plain(&function.parameters.join(", "));
+            return miscalled.help(format!("it is defined as `{receiver}{name}({parameters})`"));
+        }
+        if name == "weighted" {
+            return miscalled.help("write `.weighted(w)`");
+        }
+        if let Some(arities) = self.natives.get(flat_name) {
+            let wanted = arities.iter().filter_map(|arity| arity.checked_sub(is_method.into()));
+            let wanted: Vec<String> = wanted.map(|count| count.to_string()).collect();
+            return miscalled.help(format!("it takes {}", wanted.join(" or ")));
+        }
+        let own = self.own_names.iter().map(|name| plain(name));
+        let natives = self.natives.keys().filter(|name| !name.contains('$')).cloned();
+        Error::script(format!("unknown function `{name}`")).suggest(&name, own.chain(natives))
+    }
+}
+
+pub fn is_operator(name: &str) -> bool {
+    !name.starts_with(|c: char| c.is_alphabetic() || c == '_')
+}
+
+/// The top level runs before the other checks can. If it failed at a call that names no function, this says so.
+pub fn unknown_function(script: &LoadedScript, fault: &EvalAltResult) -> Option<Error> {
+    if !matches!(fault.unwrap_inner(), EvalAltResult::ErrorFunctionNotFound(..)) {
+        return None;
+    }
+    let at = script.locate_fault(fault)?;
+    let functions = Functions::new(&script.syntax, &[]);
+    let mut error = None;
+    script.syntax.any(&mut |expr| {
+        if expr.at == at {
+            error = missing_callee(&functions, expr);
+        }
+        error.is_some()
+    });
+    Some(script.linked.place(error?, at))
+}
+
+fn missing_callee(functions: &Functions<'_>, expr: &Expr) -> Option<Error> {
+    let (Kind::Call(name, arguments) | Kind::Method(name, arguments)) = &expr.kind else { return None };
+    let is_method = matches!(expr.kind, Kind::Method(..));
+    let given = arguments.len() - usize::from(is_method);
+    let is_own = !functions.syntax.overloads(name, given).is_empty();
+    let exists = is_own || is_operator(name) || functions.is_native(name, arguments.len());
+    (!exists).then(|| functions.no_match(name, given, is_method))
+}

@@ -1,0 +1,52 @@
+//! The names that `board`, `step`, `turn` and `w` have, and what to say of those that they lack.
+
+use super::declarations::Declarations;
+use crate::Error;
+use crate::game::{GameInfo, PrimitiveKind};
+use crate::text::closest;
+
+pub const STEP_FIELDS: [&str; 3] = ["board", "before", "depth"];
+
+pub fn turn_fields(game: &GameInfo) -> Vec<&str> {
+    let common = ["board", "moves", "move_number", "score"];
+    common.into_iter().chain(game.turn_fields.iter().map(String::as_str)).collect()
+}
+
+pub fn unknown_primitive(declarations: &Declarations, owner: PrimitiveKind, name: &str) -> Error {
+    let Declarations { game, primitives, .. } = declarations;
+    let error = Error::script(format!("a {} has no primitive `{name}`", owner.name()));
+    if let Some(other) = primitives.iter().find(|primitive| primitive.name == name && primitive.kind != owner) {
+        return match owner {
+            PrimitiveKind::Step => error.help(format!("did you mean `step.{}`?", other.usage())),
+            PrimitiveKind::Board => error.help(format!("it belongs to a move: read `{}` in `reward`", other.usage())),
+        };
+    }
+    if name == "weighted" {
+        return error.help("write `.weighted(w)`");
+    }
+    let own = primitives.iter().filter(|primitive| primitive.kind == owner);
+    let mut known: Vec<&str> = own.map(|primitive| &*primitive.name).collect();
+    if owner == PrimitiveKind::Step {
+        known.extend(STEP_FIELDS);
+    }
+    known.push("weighted");
+    let meant = game.meant_by(name, &known).unwrap_or(name);
+    error.help(format!("`plotwright primitives {}` lists them", game.name)).suggest(meant, &known)
+}
+
+pub fn unknown_weight(declarations: &Declarations, name: &str) -> Error {
+    let error = Error::script(format!("unknown weight `{name}`"));
+    match closest(name, declarations.declared.keys().map(String::as_str).chain(["plot"])) {
+        Some(near) => error.help(format!("did you mean `{near}`?")),
+        None => error.help("declare it in `WEIGHTS` or `PARAMS`"),
+    }
+}
+
+/// `owner` is `turn` or `rival`.
+pub fn unknown_field(declarations: &Declarations, owner: &str, name: &str, known: &[&str]) -> Error {
+    let error = Error::script(format!("a {owner} has no `{name}`"));
+    match declarations.primitives.index_of(PrimitiveKind::Board, name) {
+        Some(index) => error.help(format!("did you mean `{owner}.{}`?", declarations.primitives[index].usage())),
+        None => error.suggest(name, known),
+    }
+}

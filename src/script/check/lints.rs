@@ -1,0 +1,115 @@
+//! Constants, hooks and parameters that cannot be what their author meant.
+
+use super::declarations::{CONSTANTS, Declarations};
+use super::diagnostics::Diagnostics;
+use super::hook::Hook;
+use super::mentions::Mentions;
+use crate::Error;
+use crate::game::Rules;
+use crate::script::load::script::LoadedScript;
+use crate::script::syntax::names::plain;
+use crate::script::syntax::tree::{Function, Kind};
+
+const MOST_UNREAD_PARAMETERS: usize = 20;
+
+/// Refuses a constant that nothing reads and that is one slip from one that the host reads. True if there is any.
+pub fn check_constant_names(script: &LoadedScript, mentions: &Mentions, diagnostics: &mut Diagnostics) -> bool {
+    let mut has_slip = false;
+    for statement in &script.syntax.top_level {
+        let Kind::Let(flat, _) = &statement.kind else { continue };
+        let name = plain(flat);
+        let is_constant = name != *flat;
+        if mentions.variables.contains(&name) || (is_constant && CONSTANTS.contains(&name.as_str())) {
+            continue;
+        }
+        // `NAME` is one slip from `GAME`, but a script that has both means both.
+        let is_missing = |known: &str| known != "GAME" || !script.constants.contains_key(known);
+        let is_near = |known: &str| strsim::osa_distance(known, &name.to_uppercase()) <= 1;
+        if let Some(known) = CONSTANTS.into_iter().find(|known| is_near(known) && is_missing(known)) {
+            let error = Error::script(format!("nothing reads `{name}`")).help(format!("did you mean `const {known}`?"));
+            diagnostics.error(script.linked.place(error, statement.at));
+            has_slip = true;
+        }
+    }
+    has_slip
+}
+
+pub fn check_hooks(script: &LoadedScript, rules: &Rules, mentions: &Mentions, diagnostics: &mut Diagnostics) {
+    let own = Hook::all_of(rules.info());
+    let mut all = own.clone();
+    all.extend(rules.registry.games().iter().flat_map(|game| Hook::all_of(game.info())));
+    for function in &script.syntax.functions {
+        let name = function.name.as_str();
+        let is_used = mentions.calls.contains(name) || mentions.variables.contains(name);
+        let problem = match all.iter().find(|hook| hook.name() == name) {
+            Some(hook) if own.contains(hook) => wrong_parameters(function, *hook, &all, is_used),
+            _ if is_used => None,
+            Some(_) => {
+                let error = Error::script(format!("{} has no `{name}` hook", rules.info().name));
+                Some(error.help("remove it, or call it as a helper"))
+            }
+            None if mentions.words.contains(name) => None,
+            None => misspelt_hook(name, &all),
+        };
+        if let Some(error) = problem {
+            diagnostics.error(script.linked.place(error, function.at));
+        }
+    }
+}
+
+fn wrong_parameters(function: &Function, hook: Hook, all: &[Hook], is_used: bool) -> Option<Error> {
+    let is_wrong = match &function.parameters[..] {
+        [first, _] => first != hook.subject() && (first == "w" || all.iter().any(|other| other.subject() == first)),
+        _ => !is_used,
+    };
+    let error = Error::script(format!("`{}` has the wrong parameters", hook.name()));
+    is_wrong.then(|| error.help(format!("write `fn {}`", hook.signature())))
+}
+
+fn misspelt_hook(name: &str, all: &[Hook]) -> Option<Error> {
+    let near = all.iter().find(|hook| strsim::osa_distance(hook.name(), &name.to_lowercase()) <= 1)?;
+    let error = Error::script(format!("nothing calls `{name}`, and it is not a hook"));
+    Some(error.help(format!("did you mean `{}`?", near.signature())))
+}
+
+/// Warns of a hook of the game's that these rules never call.
+pub fn check_idle_hooks(script: &LoadedScript, rules: &Rules, diagnostics: &mut Diagnostics) {
+    for hook in &rules.info().hooks {
+        if let Some(function) = script.syntax.function(hook.name, 2)
+            && let Some(reason) = rules.set.why_never_called(hook.name)
+        {
+            let warning = Error::script(format!("`{}` is never called under the rules `{rules}`", hook.name));
+            diagnostics.warning(script.linked.place(warning.note(reason), function.at));
+        }
+    }
+}
+
+pub fn check_unread_parameters(
+    script: &LoadedScript,
+    declarations: &Declarations,
+    mentions: &Mentions,
+    diagnostics: &mut Diagnostics,
+) {
+    if mentions.has_computed_key {
+        return;
+    }
+    let parameters = script.constants.get("PARAMS").and_then(|value| value.as_map_ref().ok());
+    let is_parameter = |name: &str| parameters.as_ref().is_some_and(|map| map.contains_key(name));
+    let mut count = 0;
+    for (name, &slot) in &declarations.declared {
+        if !declarations.is_parameter(slot) || !is_parameter(name) || mentions.words.contains(name) {
+            continue;
+        }
+        let Some(at) = script.find_key(&["PARAMS", name]).filter(|&at| script.is_in_own_file(at)) else { continue };
+        let help = match declarations.primitives.named(name) {
+            Some(_) => format!("to weigh the primitive `{name}`, move it to `WEIGHTS`"),
+            None => format!("a hook reads it as `w.{name}`"),
+        };
+        let warning = Error::script(format!("nothing reads the parameter `{name}`")).help(help);
+        diagnostics.warning(script.linked.place(warning, at));
+        count += 1;
+        if count == MOST_UNREAD_PARAMETERS {
+            return;
+        }
+    }
+}

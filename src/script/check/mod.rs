@@ -1,0 +1,15 @@
+//! Reads what a script declares, and finds its mistakes before any game. Nothing here stops at the first.
+
+pub mod declarations;
+pub mod diagnostics;
+pub mod functions;
+pub mod game;
+pub mod hook;
+pub mod host;
+pub mod lints;
+pub mod mentions;
+pub mod names;
+pub mod plots;
+pub mod primitives;
+pub mod reader;
+pub mod search_setup;

@@ -1,0 +1,56 @@
+//! Checks the plots and weights that the `plot` hook names in what it returns.
+
+use super::declarations::Declarations;
+use super::diagnostics::Diagnostics;
+use super::hook::Hook;
+use crate::script::load::script::LoadedScript;
+use crate::script::syntax::tree::{At, Expr, Kind};
+use crate::{Error, Result};
+
+pub fn check(script: &LoadedScript, declarations: &Declarations, diagnostics: &mut Diagnostics) {
+    let Some(function) = script.syntax.function(Hook::Plot.name(), 2) else { return };
+    if declarations.is_partial {
+        return;
+    }
+    let mut report = |found: Result<usize>, at: At| {
+        diagnostics.report(found.map_err(|error: Error| script.linked.place(error, at)));
+    };
+    let mut results = returned_values(&function.body);
+    while let Some(result) = results.pop() {
+        match &result.kind {
+            Kind::Block(statements) => results.extend(statements.last()),
+            Kind::If(parts) => results.extend(&parts[1..]),
+            Kind::Switch(switch) => results.extend(switch.arms.iter().map(|[_, body]| body)),
+            Kind::Text(name) if !name.is_empty() => report(declarations.plot_index(name), result.at),
+            Kind::Map(entries) => {
+                for entry in entries {
+                    match (entry.key.as_str(), &entry.value.kind) {
+                        ("plot", _) => results.push(&entry.value),
+                        ("set", Kind::Map(weights)) => {
+                            for weight in weights {
+                                report(declarations.slot(&weight.key), weight.at);
+                            }
+                        }
+                        _ => {}
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+/// The body itself, and the value of each `return` in it.
+fn returned_values(body: &Expr) -> Vec<&Expr> {
+    let mut values = vec![body];
+    let mut pending = vec![body];
+    while let Some(expr) = pending.pop() {
+        match &expr.kind {
+            Kind::Closure(..) => continue,
+            Kind::Return(value) => values.extend(value.as_deref()),
+            _ => {}
+        }
+        pending.extend(expr.children());
+    }
+    values
+}

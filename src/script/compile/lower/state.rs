@@ -1,0 +1,197 @@
+//! What the compiler keeps while it lowers a hook. The other files add its methods.
+
+use std::collections::{HashMap, HashSet};
+
+use super::value::{Shape, Value};
+use crate::script::check::declarations::{Declarations, Slot};
+use crate::script::compile::context::field;
+use crate::script::compile::ir::{self, Comparison, Label, Op, Reg, Source, Type, Var};
+use crate::script::compile::layout::{Input, Layout};
+use crate::script::load::script::LoadedScript;
+use crate::script::syntax::tree::{At, Function};
+
+const FREE_CELLS: usize = 160;
+const CELLS_PER_OPERATION: usize = 8;
+
+#[derive(Default)]
+pub struct Lowered {
+    pub functions: Vec<ir::Function>,
+    pub inputs: Vec<Input>,
+    pub weights_read: Vec<Slot>,
+    pub reads_plot: bool,
+    pub data: Vec<u64>,
+    /// Syntax nodes lowered, which stand in for the interpreter's operations.
+    pub cost: i64,
+    /// How many columns a batch must have for it, and how many weights.
+    pub columns: usize,
+    pub weights: usize,
+}
+
+/// Why there is no value.
+pub enum Stop {
+    /// Control has gone elsewhere.
+    Diverges,
+    Unsupported(String, Option<At>),
+}
+
+pub type Flow<T = Value> = Result<T, Stop>;
+
+pub fn unsupported<T>(what: impl Into<String>) -> Flow<T> {
+    Err(Stop::Unsupported(what.into(), None))
+}
+
+/// Whether anything reads an expression's value. Branches whose values are dropped need not agree.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Want {
+    Value,
+    Effect,
+}
+
+pub struct Lowerer<'a, 'p> {
+    pub script: &'a LoadedScript,
+    pub declarations: &'a Declarations,
+    pub layout: &'p Layout,
+    /// What the passes so far have learnt of each slot.
+    pub shapes: &'p mut HashMap<SlotKey, Shape>,
+    pub state: Pass<'a>,
+    /// The IR function being written, and what goes with it.
+    pub code: ir::Function,
+    pub body: Body<'a>,
+}
+
+#[derive(Default)]
+pub struct Pass<'a> {
+    pub lowered: Lowered,
+    pub has_widened: bool,
+    pub has_loops: bool,
+    pub words: HashMap<String, i64>,
+    pub constants: HashMap<&'a str, StoredConstant>,
+    /// The helpers that have IR functions of their own, from the second on.
+    pub recursive: Vec<&'a Function>,
+}
+
+#[derive(Clone)]
+pub struct StoredConstant {
+    pub shape: Shape,
+    /// Where it lies in the data.
+    pub first_cell: usize,
+}
+
+#[derive(Default)]
+pub struct Body<'a> {
+    pub storage: HashMap<SlotKey, Storage>,
+    /// The calls being inlined, outermost first.
+    pub frames: Vec<Frame<'a>>,
+    /// How many calls enclose this function; `None` in the hook itself.
+    pub depth: Option<Reg>,
+    /// Integers and words that are known now.
+    pub literals: HashMap<Reg, i64>,
+    /// Integers that are at hand as floats too.
+    pub floats: HashMap<Reg, Reg>,
+}
+
+/// Names a slot, the same in every pass.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct SlotKey {
+    /// Stands for the calls that lead to it.
+    pub chain: u64,
+    /// The address of its syntax.
+    pub syntax: usize,
+    /// Which of that syntax's slots it is.
+    pub which: usize,
+}
+
+#[derive(Clone)]
+pub enum Storage {
+    Vars(Vec<Var>),
+    Frame(usize),
+}
+
+/// Memory that holds a value of a shape.
+#[derive(Clone)]
+pub struct Pointer {
+    pub address: Reg,
+    pub shape: Shape,
+}
+
+/// One call that is being inlined.
+pub struct Frame<'a> {
+    pub function: &'a Function,
+    /// Stands for the calls that lead here.
+    pub chain: u64,
+    pub scope: Vec<Variable<'a>>,
+    /// The names that the function assigns to anywhere.
+    pub changed: HashSet<String>,
+    pub exits: Option<Exits>,
+    pub on_return: Merge,
+}
+
+pub struct Variable<'a> {
+    pub name: &'a str,
+    pub binding: Binding,
+}
+
+#[derive(Clone)]
+pub enum Binding {
+    /// Nothing assigns to it, so it needs no storage.
+    Fixed(Value),
+    Changing(SlotKey),
+}
+
+/// A place where branches meet, each with a value.
+#[derive(Clone, Copy)]
+pub struct Merge {
+    pub key: SlotKey,
+    pub label: Label,
+    pub want: Want,
+}
+
+#[derive(Clone, Copy)]
+pub struct Exits {
+    pub on_break: Merge,
+    pub on_continue: Label,
+}
+
+impl Lowerer<'_, '_> {
+    pub(super) fn bail<T>(&mut self) -> Flow<T> {
+        self.code.push(Op::Bail);
+        Err(Stop::Diverges)
+    }
+
+    /// `None` if control went elsewhere.
+    pub(super) fn catch<T>(&self, outcome: Flow<T>) -> Flow<Option<T>> {
+        match outcome {
+            Err(Stop::Diverges) => Ok(None),
+            other => other.map(Some),
+        }
+    }
+
+    pub(super) fn literal(&mut self, shape: Shape, value: i64) -> Value {
+        let reg = self.code.int(value);
+        self.body.literals.insert(reg, value);
+        Value::new(shape, [reg])
+    }
+
+    pub(super) fn context(&mut self, field: usize) -> Reg {
+        let context = self.code.define(Type::Int, Source::Context);
+        self.code.define(Type::Int, Source::Read(context, field))
+    }
+
+    /// Pays for copying or scanning a collection. A small one costs no more than the syntax that asks for it.
+    pub(super) fn charge_for_cells(&mut self, cells: usize) {
+        if cells > FREE_CELLS {
+            self.charge((cells / CELLS_PER_OPERATION) as i64);
+        }
+    }
+
+    /// Spends fuel, and bails once this call has had its share.
+    pub(super) fn charge(&mut self, cost: i64) {
+        self.state.has_loops = true;
+        let context = self.code.define(Type::Int, Source::Context);
+        let [fuel, floor] =
+            [field::FUEL, field::FUEL_FLOOR].map(|field| self.code.define(Type::Int, Source::Load(context, field)));
+        let left = self.code.plus(fuel, -cost.max(1));
+        let is_spent = self.code.compare(Comparison::Less, left, floor);
+        self.code.ops.extend([Op::Store(context, field::FUEL, left), Op::BailIf(is_spent)]);
+    }
+}

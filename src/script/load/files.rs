@@ -1,0 +1,105 @@
+//! Which other files a script may load, and the one place where their texts are read.
+
+use std::path::{Path, PathBuf};
+
+use super::options::LoadOptions;
+use super::source::{ScriptSource, has_script_extension, normalised};
+use crate::game::Registry;
+use crate::stored::folder_of;
+use crate::text::Source;
+use crate::{Error, Result};
+
+/// A file that a load read or looked for.
+#[derive(Clone, PartialEq)]
+pub struct SeenFile {
+    pub path: PathBuf,
+    /// `None` if it could not be read.
+    pub content: Option<Source>,
+}
+
+/// Reads the files of one script, and remembers each attempt so that a watcher can follow them.
+pub struct Files {
+    registry: Registry,
+    /// The folders that imports and parents must lie under, with links resolved.
+    roots: Vec<PathBuf>,
+    /// Texts that stand in for those of the same name.
+    stand_ins: Vec<Source>,
+    pub seen: Vec<SeenFile>,
+}
+
+impl Files {
+    pub fn new(script: &ScriptSource, options: &LoadOptions) -> Self {
+        let folders = [options.script_root.as_deref(), script.path().map(folder_of)];
+        let roots = folders.into_iter().flatten().filter_map(|folder| folder.canonicalize().ok()).collect();
+        Self { registry: options.registry.clone(), roots, stand_ins: Vec::new(), seen: Vec::new() }
+    }
+
+    /// From now on, this text is read in place of the one with its name.
+    pub fn replace(&mut self, source: Source) {
+        self.stand_ins.retain(|known| known.name() != source.name());
+        self.stand_ins.push(source);
+    }
+
+    pub fn read(&mut self, origin: &ScriptSource) -> Result<Source> {
+        let source = origin.read();
+        if let Some(path) = origin.path() {
+            self.note(path, source.as_ref().ok().cloned());
+        }
+        let source = source?;
+        Ok(self.stand_ins.iter().find(|known| known.name() == source.name()).cloned().unwrap_or(source))
+    }
+
+    /// What `from` means by `name` in `EXTENDS`, where bundled names come first.
+    pub fn find_parent(&mut self, name: &str, from: &ScriptSource) -> Result<ScriptSource> {
+        if let Some(bundled) = self.registry.strategy(name) {
+            return Ok(ScriptSource::Bundled(bundled.clone()));
+        }
+        let could_be_bundled = !name.contains(['.', '/']);
+        let registry = self.registry.clone();
+        let bundled: Vec<&str> = if could_be_bundled { registry.strategy_names().collect() } else { Vec::new() };
+        self.find_file(name, from, &bundled)
+    }
+
+    /// What `from` means by `name` in an `import`.
+    pub fn find_import(&mut self, name: &str, from: &ScriptSource) -> Result<ScriptSource> {
+        self.find_file(name, from, &[])
+    }
+
+    fn find_file(&mut self, name: &str, from: &ScriptSource, suggestions: &[&str]) -> Result<ScriptSource> {
+        let Some(from) = from.path() else {
+            let error = Error::script(format!("cannot load `{name}` from a script that is not a file"));
+            return Err(error.suggest(name, suggestions));
+        };
+        let folder = from.parent().unwrap_or(from);
+        let mut file = name.to_owned();
+        if !name.to_lowercase().ends_with(".rhai") {
+            file += ".rhai";
+        }
+        // A backslash separates folders, as on Windows, unless a file really has one in its name.
+        if !folder.join(&file).is_file() {
+            file = file.replace('\\', "/");
+        }
+        let path = folder.join(&file);
+        // A missing file outside gets the same answer as one that exists, so that scripts cannot probe.
+        let as_if_there = |_| folder_of(from).canonicalize().map(|folder| normalised(&folder.join(&file)));
+        if !path.canonicalize().or_else(as_if_there).is_ok_and(|real| self.may_load(&real)) {
+            return Err(Error::script(format!("`{name}` is not a .rhai file under the script's folder"))
+                .help("move it there, or allow a wider folder with `--script-root DIR`"));
+        }
+        if !path.is_file() {
+            self.note(&path, None);
+            return Err(Error::script(format!("there is no file {}", path.display())).suggest(name, suggestions));
+        }
+        Ok(ScriptSource::File(path))
+    }
+
+    fn may_load(&self, real: &Path) -> bool {
+        has_script_extension(real) && self.roots.iter().any(|root| real.starts_with(root))
+    }
+
+    fn note(&mut self, path: &Path, content: Option<Source>) {
+        if self.seen.iter().all(|seen| seen.path != path) {
+            self.seen.push(SeenFile { path: path.to_owned(), content });
+        }
+    }
+}

@@ -1,0 +1,25 @@
+//! How scripts are loaded, whichever they are.
+
+use std::path::PathBuf;
+
+use crate::game::{Registry, Rules};
+
+#[derive(Clone, Debug)]
+pub struct LoadOptions {
+    /// Where a script's `GAME`, `RULES` and `EXTENDS` are looked up.
+    pub registry: Registry,
+    /// Without them, a script's own `RULES` apply.
+    pub rules: Option<Rules>,
+    pub script_root: Option<PathBuf>,
+    pub interpret: bool,
+}
+
+impl LoadOptions {
+    pub fn new(registry: &Registry) -> Self {
+        Self { registry: registry.clone(), rules: None, script_root: None, interpret: false }
+    }
+
+    pub fn under(rules: &Rules) -> Self {
+        Self { rules: Some(rules.clone()), ..Self::new(&rules.registry) }
+    }
+}

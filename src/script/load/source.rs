@@ -1,0 +1,93 @@
+//! Where scripts come from.
+
+use std::path::{Component, Path, PathBuf};
+
+use crate::game::{NamedText, Registry};
+use crate::text::Source;
+use crate::{Error, Result};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum ScriptSource {
+    Bundled(NamedText),
+    File(PathBuf),
+    /// Given as a string; it can extend bundled strategies only.
+    Text(Source),
+}
+
+impl ScriptSource {
+    /// A bare word is a bundled name if there is one; anything else is a path, relative to `folder`.
+    pub fn find(name: &Path, folder: &Path, registry: &Registry) -> Result<Self> {
+        let word = name.to_string_lossy();
+        if let Some(bundled) = registry.strategy(&word) {
+            return Ok(Self::Bundled(bundled.clone()));
+        }
+        let path = folder.join(name);
+        let candidates = [path.clone(), folder.join(format!("{word}.rhai"))];
+        if let Some(file) = candidates.into_iter().find(|path| path.is_file()) {
+            return Ok(Self::File(file));
+        }
+        if path.is_dir() {
+            return Err(Error::input(format!("{} is a folder, not a script", path.display())));
+        }
+        if name.extension().is_some() || name.components().count() > 1 {
+            return Err(Error::input(format!("there is no file {}", path.display())));
+        }
+        let error = Error::input(format!("`{word}` is neither a file nor a bundled strategy"));
+        Err(error.suggest(&word, registry.strategy_names()))
+    }
+
+    /// The bundled name, or the file's stem.
+    pub fn name(&self) -> String {
+        match self {
+            Self::Bundled(bundled) => bundled.name.to_string(),
+            Self::File(path) => path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
+            Self::Text(source) => source.name().to_owned(),
+        }
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            Self::File(path) => Some(path),
+            _ => None,
+        }
+    }
+
+    pub fn read(&self) -> Result<Source> {
+        match self {
+            Self::Bundled(bundled) => Ok(Source::new(&format!("<bundled>/{}.rhai", bundled.name), &bundled.text)),
+            Self::File(path) => Source::read(path),
+            Self::Text(source) => Ok(source.clone()),
+        }
+    }
+}
+
+/// The scripts directly inside a folder, in order of name. Editors' hidden files are left out.
+pub fn scripts_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut paths = Vec::new();
+    for entry in folder.read_dir().map_err(Error::io("read", folder))?.flatten() {
+        let path = entry.path();
+        let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
+        if !is_hidden && has_script_extension(&path) && path.is_file() {
+            paths.push(path);
+        }
+    }
+    paths.sort();
+    Ok(paths)
+}
+
+pub fn has_script_extension(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("rhai"))
+}
+
+/// Without any `..`, and without asking the file system.
+pub fn normalised(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for component in path.components() {
+        if component == Component::ParentDir {
+            plain.pop();
+        } else {
+            plain.push(component);
+        }
+    }
+    plain
+}

@@ -1,0 +1,74 @@
+//! An agent that takes up each save at its next decision, and falls back on an earlier one when that fails.
+
+use super::live::{Failure, LiveStrategy, Version};
+use crate::game::{Move, Question, Turn};
+use crate::script::run::agent::{AgentState, ScriptAgent};
+use crate::script::run::decision::{Decision, Wanted};
+use crate::{Result, interrupt};
+
+pub struct LiveAgent {
+    agent: ScriptAgent,
+    live: LiveStrategy,
+    version: u32,
+    /// Whether this version has made a decision here.
+    is_proven: bool,
+}
+
+impl LiveAgent {
+    pub fn new(live: LiveStrategy, seed: u64, stream: usize) -> Self {
+        let Version { number, strategy, .. } = live.version();
+        Self { agent: ScriptAgent::new(strategy, seed, stream), live, version: number, is_proven: false }
+    }
+
+    pub fn agent(&self) -> &ScriptAgent {
+        &self.agent
+    }
+
+    pub fn version(&self) -> u32 {
+        self.version
+    }
+
+    pub fn decide(&mut self, turn: Turn<'_>, wanted: Wanted) -> Result<Decision> {
+        let decision = self.ask(|agent| agent.decide(turn, wanted))?;
+        if !self.is_proven {
+            self.is_proven = true;
+            self.live.prove(self.version);
+        }
+        Ok(decision)
+    }
+
+    pub fn answer(&mut self, turn: Turn<'_>, question: &Question<'_>) -> Result<Option<Vec<Move>>> {
+        self.ask(|agent| agent.answer(turn, question))
+    }
+
+    /// Asks the newest version, then older ones until one answers. Only then are the newer ones
+    /// withdrawn: a failure that they all share is no fault of the latest save.
+    fn ask<T>(&mut self, mut question: impl FnMut(&mut ScriptAgent) -> Result<T>) -> Result<T> {
+        if self.live.number() != self.version {
+            self.take_up(self.live.version(), self.agent.state().clone());
+        }
+        let before = self.agent.state().clone();
+        let first_error = match question(&mut self.agent) {
+            Err(error) if !interrupt::is_requested() => error,
+            answer => return answer,
+        };
+        let mut failures = vec![Failure { version: self.version, error: first_error.clone() }];
+        for version in self.live.others(self.version) {
+            self.take_up(version, before.clone());
+            match question(&mut self.agent) {
+                Ok(answer) => {
+                    self.live.withdraw(failures);
+                    return Ok(answer);
+                }
+                Err(error) => failures.push(Failure { version: self.version, error }),
+            }
+        }
+        Err(first_error)
+    }
+
+    fn take_up(&mut self, version: Version, state: AgentState) {
+        self.agent.switch_to(version.strategy, state);
+        self.version = version.number;
+        self.is_proven = false;
+    }
+}

@@ -1,0 +1,158 @@
+//! Hot reload: a strategy that follows its files, with earlier versions to fall back on.
+
+use std::path::Path;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+
+use super::event::{Event, Log};
+use super::file_watcher::FileWatcher;
+use super::follow::Follower;
+use crate::game::Rules;
+use crate::script::load::options::LoadOptions;
+use crate::script::run::spec::StrategySpec;
+use crate::script::run::strategy::Strategy;
+use crate::{Error, Result, threads};
+
+/// How many earlier versions are kept.
+const FALLBACKS: usize = 4;
+
+/// A strategy that follows edits to its script, its parents and its imports. Cheap to clone; the
+/// files are watched until the last clone is dropped.
+///
+/// A save takes effect at the next decision of every game in progress. A version that fails, at
+/// load or in play, is reported, and the last good one plays on.
+#[derive(Clone)]
+pub struct LiveStrategy(Arc<Shared>);
+
+struct Shared {
+    /// The number of the version in force, so that players can check it without a lock.
+    current: AtomicU32,
+    /// Oldest first; never empty.
+    versions: Mutex<Vec<Version>>,
+    log: Log,
+}
+
+#[derive(Clone)]
+pub struct Version {
+    pub number: u32,
+    pub strategy: Strategy,
+    /// Whether it has made a decision. The newest such is never dropped for untried ones.
+    is_proven: bool,
+}
+
+pub struct Failure {
+    pub version: u32,
+    pub error: Error,
+}
+
+impl LiveStrategy {
+    /// Loads a `.rhai` file and starts to follow it. `log` hears of reloads and failures.
+    pub fn follow(path: impl AsRef<Path>, rules: &Rules, log: impl Fn(Event) + Send + Sync + 'static) -> Result<Self> {
+        Self::from_spec(StrategySpec::find(path.as_ref(), LoadOptions::under(rules))?, Arc::new(log))
+    }
+
+    /// The version in force.
+    pub fn current(&self) -> Strategy {
+        self.version().strategy
+    }
+
+    pub(crate) fn from_spec(spec: StrategySpec, log: Log) -> Result<Self> {
+        let mut follower = Follower::new(spec);
+        let first = Version { number: 1, strategy: follower.load()?, is_proven: false };
+        // Running games keep their rules, so a change of `GAME` is refused and one of `RULES` ignored.
+        follower.spec.options.rules = Some(first.strategy.rules().clone());
+        let shared = Arc::new(Shared { current: AtomicU32::new(1), versions: Mutex::new(vec![first]), log });
+        if follower.paths().next().is_some() {
+            let shared = Arc::downgrade(&shared);
+            threads::spawn(move || follow(follower, &shared))?;
+        }
+        Ok(Self(shared))
+    }
+
+    pub(crate) fn log(&self) -> Log {
+        self.0.log.clone()
+    }
+
+    #[inline]
+    pub(super) fn number(&self) -> u32 {
+        self.0.current.load(Ordering::Relaxed)
+    }
+
+    pub(super) fn version(&self) -> Version {
+        let versions = self.0.versions();
+        versions[versions.len() - 1].clone()
+    }
+
+    pub(super) fn prove(&self, number: u32) {
+        if let Some(version) = self.0.versions().iter_mut().find(|version| version.number == number) {
+            version.is_proven = true;
+        }
+    }
+
+    /// Every version but this one, newest first.
+    pub(super) fn others(&self, number: u32) -> Vec<Version> {
+        self.0.versions().iter().rev().filter(|version| version.number != number).cloned().collect()
+    }
+
+    /// Withdraws versions that failed where another did not. The last one left always stays.
+    pub(super) fn withdraw(&self, failures: Vec<Failure>) {
+        let mut versions = self.0.versions();
+        let mut withdrawn = Vec::new();
+        for Failure { version: number, error } in failures {
+            if let Some(index) = versions.iter().position(|version| version.number == number)
+                && versions.len() > 1
+            {
+                withdrawn.push((versions.remove(index).strategy.name().to_owned(), error));
+            }
+        }
+        let playing = versions[versions.len() - 1].number;
+        self.0.current.store(playing, Ordering::Relaxed);
+        drop(versions);
+        for (name, error) in withdrawn {
+            (self.0.log)(Event::Rejected { name, error, playing });
+        }
+    }
+}
+
+impl Shared {
+    fn versions(&self) -> MutexGuard<'_, Vec<Version>> {
+        self.versions.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn publish(&self, number: u32, strategy: &Strategy) {
+        let mut versions = self.versions();
+        versions.push(Version { number, strategy: strategy.clone(), is_proven: false });
+        if versions.len() > FALLBACKS + 1 {
+            let oldest_is_needed = versions.iter().rposition(|version| version.is_proven) == Some(0);
+            versions.remove(oldest_is_needed.into());
+        }
+        self.current.store(number, Ordering::Relaxed);
+        drop(versions);
+        (self.log)(Event::Reloaded { name: strategy.name().to_owned(), version: number });
+        strategy.announce(&self.log);
+    }
+}
+
+/// Runs for as long as the strategy lives.
+fn follow(mut follower: Follower, shared: &Weak<Shared>) {
+    let mut watcher = FileWatcher::new();
+    let mut number = 1;
+    while shared.strong_count() > 0 {
+        watcher.watch(follower.paths());
+        let Some(loaded) = follower.check() else {
+            watcher.wait();
+            continue;
+        };
+        let Some(shared) = shared.upgrade() else { return };
+        match loaded {
+            Ok(strategy) => {
+                number += 1;
+                shared.publish(number, &strategy);
+            }
+            Err(error) => {
+                let playing = shared.current.load(Ordering::Relaxed);
+                (shared.log)(Event::Rejected { name: follower.spec.name.clone(), error, playing });
+            }
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! What deciding gives back: the move, its cost and, on request, its explanation.
+
+use serde::{Deserialize, Serialize};
+
+use crate::Result;
+use crate::game::{Choice, Grid, Move};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wanted {
+    Move,
+    /// It changes neither the move nor its cost.
+    MoveAndExplanation,
+}
+
+pub struct Decision {
+    pub choice: Choice,
+    pub cost: Cost,
+    /// From the very search that chose the move. If explaining fails, the move stands.
+    pub explanation: Option<Box<Result<Explanation>>>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Cost {
+    /// Moves scored by the search.
+    pub nodes: u64,
+}
+
+/// Of a player that tells nothing of its thinking.
+impl From<Move> for Decision {
+    fn from(mv: Move) -> Self {
+        Self { choice: mv.into(), cost: Cost::default(), explanation: None }
+    }
+}
+
+/// Why a strategy prefers one move to another.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Explanation {
+    pub plot: String,
+    /// The move decided on, then the rest, best first.
+    pub moves: Vec<Candidate>,
+    /// `choose` picked the first move, whatever the search thinks of it.
+    pub was_chosen: bool,
+    /// In a stored game, the move that was made here.
+    pub played: Option<Move>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Candidate {
+    pub mv: Move,
+    pub label: String,
+    pub value: f64,
+    /// How many moves deep the value looks.
+    pub depth: u32,
+    pub grid: Grid,
+    /// Of every primitive that needs no arguments.
+    pub readings: Vec<Reading>,
+    /// The parts of the value, from every move of its line and the board that it ends in. They add up to it.
+    pub shares: Vec<Share>,
+    /// The moves expected to follow.
+    pub line: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Reading {
+    pub name: String,
+    pub takes_weight: bool,
+    pub value: serde_json::Value,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Share {
+    pub name: String,
+    /// If the amount is their product.
+    pub factors: Option<Factors>,
+    pub amount: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Factors {
+    pub reading: f64,
+    pub weight: f64,
+}

@@ -1,0 +1,89 @@
+//! Turns a search's ranking into candidates that people can read.
+
+use std::sync::Arc;
+
+use rhai::Dynamic;
+use serde_json::Value;
+
+use super::decision::{Candidate, Reading, Share};
+use super::shares::{self, Splitter};
+use super::subjects::{SharedBatch, Step};
+use super::weights::Weights;
+use crate::Result;
+use crate::game::{Move, PrimitiveKind, ROOT, Tree};
+use crate::search::RankedMove;
+
+pub fn candidate(ranked: &RankedMove, tree: &mut dyn Tree, splitter: &mut Splitter<'_>) -> Result<Candidate> {
+    let line = steps_along(&ranked.line, tree, splitter.weights);
+    let label = |step: &Step| step.board.shared.batch.label(step.board.lane);
+    let first = &line[0];
+    Ok(Candidate {
+        mv: ranked.line[0],
+        label: label(first),
+        value: ranked.value,
+        depth: ranked.depth,
+        grid: first.board.shared.batch.grid(first.board.lane),
+        readings: readings(first, splitter.weights)?,
+        shares: shares_of(ranked, &line, splitter)?,
+        line: line[1..].iter().map(label).collect(),
+    })
+}
+
+fn steps_along(line: &[Move], tree: &mut dyn Tree, weights: &Arc<Weights>) -> Vec<Step> {
+    let mut steps = Vec::new();
+    let mut node = ROOT;
+    for (&mv, depth) in line.iter().zip(1..) {
+        let shared = SharedBatch::new(tree.expand(node).share(), weights);
+        let lane = shared.batch.moves().iter().position(|&legal| legal == mv).unwrap_or(0);
+        steps.push(shared.step(lane, depth));
+        node = tree.child(node, mv);
+    }
+    tree.truncate(ROOT + 1);
+    steps
+}
+
+fn readings(step: &Step, weights: &Weights) -> Result<Vec<Reading>> {
+    let mut readings = Vec::new();
+    for (index, primitive) in weights.declarations.primitives.iter().enumerate() {
+        if primitive.value_type.arity().is_none() {
+            readings.push(Reading {
+                name: primitive.name.to_string(),
+                takes_weight: primitive.value_type.takes_weight(),
+                value: json(step.board.read(index)?),
+            });
+        }
+    }
+    Ok(readings)
+}
+
+fn shares_of(ranked: &RankedMove, line: &[Step], splitter: &mut Splitter<'_>) -> Result<Vec<Share>> {
+    let mut shares = Vec::new();
+    for step in line {
+        shares::merge(&mut shares, splitter.split(PrimitiveKind::Step, step)?);
+    }
+    let last = &line[line.len() - 1];
+    if !ranked.is_lost && ranked.depth <= last.depth {
+        shares::merge(&mut shares, splitter.split(PrimitiveKind::Board, last)?);
+        return Ok(shares);
+    }
+    let rest = if ranked.is_lost { "loses the game" } else { "looking ahead" };
+    let amount = ranked.value - shares::total(&shares);
+    shares.push(Share { name: rest.to_owned(), factors: None, amount });
+    Ok(shares)
+}
+
+fn json(value: Dynamic) -> Value {
+    if let Ok(whole) = value.as_int() {
+        return whole.into();
+    }
+    if let Ok(number) = value.as_float() {
+        return number.into();
+    }
+    if let Ok(flag) = value.as_bool() {
+        return flag.into();
+    }
+    match value.try_cast_result::<rhai::Array>() {
+        Ok(items) => items.into_iter().map(json).collect(),
+        Err(word) => word.to_string().into(),
+    }
+}

@@ -1,0 +1,157 @@
+//! Splits what `reward` or `evaluate` gave for one move into the parts that went into it.
+//!
+//! A hook may use a weight in any way, or not at all. So it is called again with weights changed, and a
+//! weight gets a share only where the result moves in proportion to it.
+
+use std::sync::Arc;
+
+use super::decision::{Factors, Share};
+use super::program::Program;
+use super::scorer::{Workspace, hook_for};
+use super::subjects::Step;
+use super::weights::{Term, Weights};
+use crate::Result;
+use crate::game::PrimitiveKind;
+use crate::script::check::declarations::Slot;
+use crate::script::sandbox::prints::without_prints;
+
+/// A weighted primitive, as one move has it.
+#[derive(Clone, Copy)]
+struct Product {
+    slot: Slot,
+    factors: Factors,
+}
+
+impl Product {
+    fn amount(self) -> f64 {
+        self.factors.reading * self.factors.weight
+    }
+}
+
+pub struct Splitter<'a> {
+    pub workspace: &'a mut Workspace,
+    pub program: &'a Program,
+    pub weights: &'a Arc<Weights>,
+}
+
+impl Splitter<'_> {
+    /// The shares add up to the move's reward, or to the value of its board.
+    pub fn split(&mut self, kind: PrimitiveKind, step: &Step) -> Result<Vec<Share>> {
+        let products = self.products(kind, step)?;
+        let hook = hook_for(kind);
+        if self.program.hook(hook).is_none() {
+            return Ok(products.into_iter().map(|product| self.share(product)).collect());
+        }
+        let whole = self.call(kind, step, self.weights)?;
+        let mut shares = Probe { splitter: self, kind, step, whole }.shares(products)?;
+        let amount = whole - total(&shares);
+        shares.push(Share { name: format!("{} hook", hook.name()), factors: None, amount });
+        Ok(shares)
+    }
+
+    fn products(&self, kind: PrimitiveKind, step: &Step) -> Result<Vec<Product>> {
+        let product = |&Term { slot, weight }: &Term| {
+            let reading = step.board.number(slot, 0)?;
+            Ok(Product { slot, factors: Factors { reading, weight } })
+        };
+        self.weights.terms(kind).iter().map(product).collect()
+    }
+
+    fn share(&self, product: Product) -> Share {
+        let name = self.program.declarations.primitives[product.slot].name.to_string();
+        Share { name, factors: Some(product.factors), amount: product.amount() }
+    }
+
+    /// What the hook prints here was printed in the search already.
+    fn call(&mut self, kind: PrimitiveKind, step: &Step, weights: &Arc<Weights>) -> Result<f64> {
+        let mut scorer = self.workspace.scorer(self.program, weights);
+        without_prints(|| scorer.score_lane(kind, &*step.board.shared.batch, step.board.lane, step.depth))
+    }
+}
+
+struct Probe<'a, 's> {
+    splitter: &'a mut Splitter<'s>,
+    kind: PrimitiveKind,
+    step: &'a Step,
+    /// What the hook gave with the weights as they are.
+    whole: f64,
+}
+
+impl Probe<'_, '_> {
+    fn shares(&mut self, own: Vec<Product>) -> Result<Vec<Share>> {
+        let mut groups = vec![own];
+        if self.kind == PrimitiveKind::Step {
+            // A reward may weigh the board too.
+            groups.push(self.splitter.products(PrimitiveKind::Board, self.step)?);
+        }
+        let mut used: Vec<Product> = Vec::new();
+        let mut shares: Vec<Share> = Vec::new();
+        for group in groups {
+            let effect = self.effect(&group);
+            if effect.is_some_and(|effect| self.is_same(effect, 0.0)) {
+                continue;
+            }
+            let sum: f64 = group.iter().map(|product| product.amount()).sum();
+            let is_plain_sum = effect.is_some_and(|effect| self.is_same(effect, sum));
+            for product in group {
+                let share = if is_plain_sum { Some(self.splitter.share(product)) } else { self.share_of(product) };
+                if let Some(share) = share {
+                    shares.push(share);
+                    used.push(product);
+                }
+            }
+        }
+        // Weights that multiply each other have no shares of their own.
+        let add_up = self.effect(&used).is_some_and(|effect| self.is_same(effect, total(&shares)));
+        Ok(if add_up { shares } else { Vec::new() })
+    }
+
+    fn share_of(&mut self, product: Product) -> Option<Share> {
+        let effect = self.effect(&[product]).filter(|&effect| !self.is_same(effect, 0.0))?;
+        let share = self.splitter.share(product);
+        if self.is_same(effect, share.amount) {
+            return Some(share);
+        }
+        Some(Share { factors: None, amount: effect, ..share })
+    }
+
+    /// How much of the whole is owed to these weights, if it is in proportion to them.
+    fn effect(&mut self, products: &[Product]) -> Option<f64> {
+        if products.is_empty() {
+            return Some(0.0);
+        }
+        let lost = self.whole - self.with_scaled(products, 0.0)?;
+        let gained = self.with_scaled(products, 2.0)? - self.whole;
+        self.is_same(lost, gained).then_some(lost)
+    }
+
+    fn with_scaled(&mut self, products: &[Product], factor: f64) -> Option<f64> {
+        let scaled = |product: &Product| Term { slot: product.slot, weight: factor * product.factors.weight };
+        let changes: Vec<Term> = products.iter().map(scaled).collect();
+        let weights = self.splitter.weights.with(&changes);
+        self.splitter.call(self.kind, self.step, &weights).ok()
+    }
+
+    fn is_same(&self, a: f64, b: f64) -> bool {
+        (a - b).abs() <= 1e-11 * (self.whole.abs() + a.abs() + b.abs())
+    }
+}
+
+pub fn total(shares: &[Share]) -> f64 {
+    shares.iter().map(|share| share.amount).sum()
+}
+
+/// Adds shares to those of the same name, as along a line of moves.
+pub fn merge(shares: &mut Vec<Share>, more: Vec<Share>) {
+    for share in more {
+        let Some(known) = shares.iter_mut().find(|known| known.name == share.name) else {
+            shares.push(share);
+            continue;
+        };
+        known.amount += share.amount;
+        known.factors = match (known.factors, share.factors) {
+            (Some(so_far), Some(added)) => Some(Factors { reading: so_far.reading + added.reading, ..so_far }),
+            _ => None,
+        };
+    }
+}

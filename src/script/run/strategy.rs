@@ -1,0 +1,241 @@
+//! A program with its weights settled for every plot: immutable, and shared between games.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::program::Program;
+use super::weights::Weights;
+use crate::game::{Rules, mix};
+use crate::script::check::declarations::{Declarations, SearchKeys};
+use crate::script::check::search_setup::SearchSetup;
+use crate::script::sandbox::meter;
+use crate::search::{Method, SettingValue};
+use crate::{Error, Result, limits, threads};
+
+/// A script that is loaded, checked and compiled, ready to play. Cheap to clone.
+///
+/// ```
+/// use plotwright::{Rules, Strategy};
+///
+/// let rules = Rules::load("classic")?.with("height", "8")?;
+/// let wary = Strategy::load("dellacherie", &rules)?.with_weight("holes", -5.0)?.named("wary");
+/// assert_eq!(wary.name(), "wary");
+/// # Ok::<(), plotwright::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Strategy(Arc<Settled>);
+
+#[derive(Clone)]
+struct Settled {
+    name: String,
+    program: Arc<Program>,
+    overrides: Overrides,
+    /// The plain weights, then each plot's.
+    weights: Vec<Arc<Weights>>,
+    pinned: Option<usize>,
+}
+
+/// What the user changes from outside the script. It holds in every plot.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Overrides {
+    /// By `WEIGHT`, or by `PLOT.WEIGHT` for one plot alone.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub weights: BTreeMap<String, f64>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub search: SearchKeys,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub plot: Option<String>,
+}
+
+/// How one of a script's hooks is run.
+pub struct HookStatus {
+    pub name: &'static str,
+    /// `"compiled"` or `"interpreted"`.
+    pub engine: &'static str,
+}
+
+impl Strategy {
+    /// The name that tables show: the file's stem, unless [`Strategy::named`] gave another.
+    pub fn name(&self) -> &str {
+        &self.0.name
+    }
+
+    /// The same strategy under another name.
+    #[must_use]
+    pub fn named(&self, name: &str) -> Self {
+        Self(Arc::new(Settled { name: name.to_owned(), ..(*self.0).clone() }))
+    }
+
+    /// A copy with a weight changed in every plot, or in one if `name` is `PLOT.WEIGHT`. Nothing is
+    /// compiled again.
+    pub fn with_weight(&self, name: &str, value: f64) -> Result<Self> {
+        let mut overrides = self.overrides().clone();
+        overrides.weights.insert(name.to_owned(), value);
+        self.with_overrides(overrides)
+    }
+
+    /// A copy with a key of `SEARCH` changed in every plot.
+    pub fn with_search(&self, key: &str, value: f64) -> Result<Self> {
+        let mut overrides = self.overrides().clone();
+        overrides.search.insert(key.to_owned(), SettingValue::Number(value));
+        self.with_overrides(overrides)
+    }
+
+    /// A copy that stays in one plot.
+    pub fn with_plot(&self, plot: &str) -> Result<Self> {
+        self.with_overrides(Overrides { plot: Some(plot.to_owned()), ..self.overrides().clone() })
+    }
+
+    /// A copy with these in place of its own.
+    pub(crate) fn with_overrides(&self, overrides: Overrides) -> Result<Self> {
+        threads::with_large_stack(|| Self::settle(self.0.name.clone(), self.0.program.clone(), overrides))
+    }
+
+    /// May run the script, so it belongs on a thread with a large stack.
+    pub(super) fn settle(name: String, program: Arc<Program>, overrides: Overrides) -> Result<Self> {
+        let in_settings = |error: Error| error.note(format!("in the settings given for `{name}`"));
+        let declarations = &program.declarations;
+        let pinned = overrides.plot.as_deref().map(|plot| declarations.plot_index(plot));
+        let plots = std::iter::once(None).chain((0..declarations.plots.len()).map(Some));
+        let mut all = Vec::new();
+        meter::start_decision();
+        for plot in plots {
+            let values = values_in(plot, declarations, &overrides).map_err(in_settings)?;
+            let search = search_in(plot, &program, &overrides).map_err(in_settings)?;
+            let mut weights = Weights::new(declarations.clone(), program.clone(), plot, values, search);
+            weights.line_table =
+                program.line_table(&Arc::new(weights.clone())).map_err(|error| unless_too_slow(error, &name))?;
+            all.push(Arc::new(weights));
+        }
+        let pinned = pinned.transpose().map_err(in_settings)?;
+        Ok(Self(Arc::new(Settled { name, program, overrides, weights: all, pinned })))
+    }
+
+    #[inline]
+    pub(in crate::script) fn program(&self) -> &Program {
+        &self.0.program
+    }
+
+    #[inline]
+    pub(in crate::script) fn weights(&self, plot: Option<usize>) -> &Arc<Weights> {
+        &self.0.weights[plot.map_or(0, |plot| plot + 1)]
+    }
+
+    pub(super) fn pinned_plot(&self) -> Option<usize> {
+        self.0.pinned
+    }
+
+    pub(in crate::script) fn first_plot(&self) -> Option<usize> {
+        self.0.pinned.or(self.declarations().default_plot)
+    }
+
+    pub(crate) fn declarations(&self) -> &Declarations {
+        &self.program().declarations
+    }
+
+    pub(crate) fn rules(&self) -> &Rules {
+        &self.program().rules
+    }
+
+    pub(crate) fn overrides(&self) -> &Overrides {
+        &self.0.overrides
+    }
+
+    /// The value in force of `WEIGHT` or `PLOT.WEIGHT`.
+    pub(crate) fn weight(&self, key: &str) -> Result<f64> {
+        let key = self.declarations().weight_key(key)?;
+        Ok(self.weights(key.plot).values[key.slot])
+    }
+
+    pub(crate) fn hooks(&self) -> Vec<HookStatus> {
+        let mut hooks = Vec::new();
+        for defined in &self.program().hooks {
+            let engine = if defined.compiled.is_some() { "compiled" } else { "interpreted" };
+            hooks.push(HookStatus { name: defined.hook.name(), engine });
+        }
+        hooks
+    }
+
+    /// What loading found, and what these settings add to it.
+    pub(crate) fn warnings(&self) -> Vec<Error> {
+        self.program().warnings.iter().cloned().chain(self.depth_warning()).collect()
+    }
+
+    /// If a plot asks for more depth than its search can have.
+    fn depth_warning(&self) -> Option<Error> {
+        let rules = self.rules();
+        let foresight = rules.set.foresight();
+        let searches = self.0.weights.iter().map(|weights| &weights.search.settings);
+        let bounded = searches.filter(|settings| foresight.is_some() || settings.method == Method::Beam);
+        let depth = bounded.filter_map(|settings| settings.stated_depth()).max()?;
+        let reach = foresight.map_or(1, |foresight| foresight.moves);
+        if depth <= reach {
+            return None;
+        }
+        let name = self.name();
+        let message = format!("`{name}` asks for depth {depth}, but searches only {reach} deep under `{rules}`");
+        let reason =
+            foresight.map_or("a beam stops where chance acts, and expectimax goes on", |foresight| foresight.reason);
+        Some(Error::script(message).help(reason))
+    }
+
+    /// Changes when the text of any file that it loads does.
+    pub(crate) fn fingerprint(&self) -> String {
+        let bytes = self.program().script.units.iter().flat_map(|unit| unit.source.text().bytes().chain([0xff]));
+        format!("{:016x}", bytes.fold(0, |hash, byte| mix(hash, byte.into())))
+    }
+}
+
+/// From weakest to strongest: the script's weights, the plot's, what is set for all plots, and what is set for this
+/// one.
+fn values_in(plot: Option<usize>, declarations: &Declarations, overrides: &Overrides) -> Result<Vec<f64>> {
+    let mut values = declarations.values.clone();
+    if let Some(plot) = plot {
+        for (name, &value) in &declarations.plots[plot].weights {
+            values[declarations.declared[name]] = value;
+        }
+    }
+    let mut for_this_plot = Vec::new();
+    for (name, &value) in &overrides.weights {
+        if !value.is_finite() {
+            return Err(Error::input(format!("`{name}` must be a finite number")));
+        }
+        let key = declarations.weight_key(name)?;
+        if key.plot.is_none() {
+            values[key.slot] = value;
+        } else if key.plot == plot {
+            for_this_plot.push((key.slot, value));
+        }
+    }
+    for (slot, value) in for_this_plot {
+        values[slot] = value;
+    }
+    Ok(values)
+}
+
+fn search_in(plot: Option<usize>, program: &Program, overrides: &Overrides) -> Result<SearchSetup> {
+    let declarations = &program.declarations;
+    let of_plot = plot.into_iter().flat_map(|plot| &declarations.plots[plot].search);
+    let mut search = SearchSetup::usual_for(&program.rules);
+    for (key, value) in declarations.search.iter().chain(of_plot).chain(&overrides.search) {
+        search.set(key, value, &program.rules)?;
+    }
+    Ok(search)
+}
+
+fn unless_too_slow(error: Error, name: &str) -> Error {
+    if !meter::is_out_of_time() {
+        return error;
+    }
+    let seconds = limits::DECISION_SECONDS;
+    Error::script(format!("working out `line` for every plot of `{name}` takes more than {seconds} seconds"))
+        .help("make it quicker, or let fewer plots change the weights that it reads")
+}
+
+impl std::fmt::Debug for Strategy {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("Strategy").field(&self.0.name).finish()
+    }
+}

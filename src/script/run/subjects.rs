@@ -1,0 +1,154 @@
+//! What the interpreter hands to hooks as `board`, `step` and `turn`.
+
+use std::borrow::Cow;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use rhai::{Array, Dynamic};
+
+use super::weights::{Request, Weights};
+use crate::Result;
+use crate::game::{self, Moment, MoveBatch, Observation, Observations, PrimitiveKind, ValueType};
+use crate::script::check::primitives::PrimitiveSource;
+use crate::script::compile::Machine;
+
+/// A batch that a script may hold on to. Each primitive is computed when it is first read.
+pub struct SharedBatch {
+    pub batch: Arc<dyn MoveBatch>,
+    pub weights: Arc<Weights>,
+    computed: Mutex<Vec<Computed>>,
+}
+
+struct Computed {
+    primitive: usize,
+    moment: Moment,
+    columns: Arc<[f64]>,
+}
+
+#[derive(Clone)]
+pub struct Board {
+    pub shared: Arc<SharedBatch>,
+    pub lane: usize,
+    pub moment: Moment,
+}
+
+#[derive(Clone)]
+pub struct Step {
+    /// The board after it.
+    pub board: Board,
+    pub depth: u32,
+}
+
+/// `turn`, or one of its rivals.
+#[derive(Clone)]
+pub struct Turn {
+    pub owner: &'static str,
+    fields: Arc<[(Cow<'static, str>, Dynamic)]>,
+}
+
+impl SharedBatch {
+    pub fn new(batch: Arc<dyn MoveBatch>, weights: &Arc<Weights>) -> Arc<Self> {
+        Arc::new(Self { batch, weights: weights.clone(), computed: Mutex::default() })
+    }
+
+    pub fn step(self: &Arc<Self>, lane: usize, depth: u32) -> Step {
+        Step { board: Board { shared: self.clone(), lane, moment: Moment::After }, depth }
+    }
+
+    fn columns(&self, primitive: usize, moment: Moment, weights: &Arc<Weights>) -> Result<Arc<[f64]>> {
+        let primitives = &weights.declarations.primitives;
+        // Only a program's own primitives depend on the weights, and a script may have kept older ones.
+        let is_the_games = matches!(primitives.source(primitive), PrimitiveSource::Game(_));
+        let may_keep = is_the_games || Arc::ptr_eq(weights, &self.weights);
+        let is_wanted = |known: &&Computed| known.primitive == primitive && known.moment == moment;
+        if may_keep && let Some(known) = self.computed().iter().find(is_wanted) {
+            return Ok(known.columns.clone());
+        }
+        let mut columns = vec![0.0; primitives[primitive].value_type.columns() * self.batch.stride()];
+        let request = Request { batch: &*self.batch, moment, out: &mut columns };
+        weights.measure(primitive, request, &mut Machine::default())?;
+        let columns: Arc<[f64]> = columns.into();
+        if may_keep {
+            self.computed().push(Computed { primitive, moment, columns: columns.clone() });
+        }
+        Ok(columns)
+    }
+
+    fn computed(&self) -> MutexGuard<'_, Vec<Computed>> {
+        self.computed.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Board {
+    pub fn number(&self, primitive: usize, column: usize) -> Result<f64> {
+        let columns = self.shared.columns(primitive, self.moment, &self.shared.weights)?;
+        Ok(columns[column * self.shared.batch.stride() + self.lane])
+    }
+
+    pub fn read(&self, primitive: usize) -> Result<Dynamic> {
+        let number = || self.number(primitive, 0);
+        Ok(match self.shared.weights.declarations.primitives[primitive].value_type {
+            ValueType::Int => (number()? as i64).into(),
+            ValueType::Bool => (number()? != 0.0).into(),
+            ValueType::Word(words) => words.get(number()? as usize).copied().unwrap_or_default().into(),
+            ValueType::List(lengths) => self.list(primitive, lengths, 0)?,
+            _ => number()?.into(),
+        })
+    }
+
+    /// The `index`th of the lists that have these `lengths`.
+    fn list(&self, primitive: usize, lengths: &[usize], index: usize) -> Result<Dynamic> {
+        let Some((&length, inner)) = lengths.split_first() else {
+            return Ok((self.number(primitive, index)? as i64).into());
+        };
+        let items = (0..length).map(|item| self.list(primitive, inner, index * length + item));
+        Ok(items.collect::<Result<Array>>()?.into())
+    }
+
+    pub fn weighted(&self, kind: PrimitiveKind, weights: &Arc<Weights>) -> Result<f64> {
+        let mut sum = 0.0;
+        for term in weights.terms(kind) {
+            sum += term.weight * self.shared.columns(term.slot, self.moment, weights)?[self.lane];
+        }
+        Ok(sum)
+    }
+}
+
+impl Turn {
+    /// `moves` is left out for a script that never mentions it.
+    pub fn new(turn: game::Turn<'_>, moves: Option<&Arc<SharedBatch>>, weights: &Arc<Weights>) -> Self {
+        let mut fields = values(turn.position.observations(turn.seat), weights);
+        fields.push(("move_number".into(), (turn.move_number() as i64).into()));
+        if let Some(moves) = moves {
+            let steps: Array = (0..moves.batch.moves().len()).map(|lane| Dynamic::from(moves.step(lane, 1))).collect();
+            fields.push(("moves".into(), steps.into()));
+        }
+        Self { owner: "turn", fields: fields.into() }
+    }
+
+    pub fn field(&self, name: &str) -> Option<&Dynamic> {
+        self.fields.iter().find(|(known, _)| known == name).map(|(_, value)| value)
+    }
+
+    pub fn field_names(&self) -> Vec<&str> {
+        self.fields.iter().map(|(name, _)| &**name).collect()
+    }
+}
+
+/// With room for what `Turn::new` adds.
+fn values(observations: Observations, weights: &Arc<Weights>) -> Vec<(Cow<'static, str>, Dynamic)> {
+    let mut values = Vec::with_capacity(observations.len() + 2);
+    values.extend(observations.into_iter().map(|(name, observation)| (name, value(observation, weights))));
+    values
+}
+
+fn value(observation: Observation, weights: &Arc<Weights>) -> Dynamic {
+    let rival = |rival: Observations| Dynamic::from(Turn { owner: "rival", fields: values(rival, weights).into() });
+    match observation {
+        Observation::Nothing => Dynamic::UNIT,
+        Observation::Int(number) => number.into(),
+        Observation::Word(word) => (*word).into(),
+        Observation::Words(words) => words.iter().map(|word| (**word).into()).collect::<Array>().into(),
+        Observation::Board(batch) => Dynamic::from(SharedBatch::new(batch, weights).step(0, 0).board),
+        Observation::Rivals(rivals) => rivals.into_iter().map(rival).collect::<Array>().into(),
+    }
+}

@@ -1,0 +1,79 @@
+//! Counts the memory that each thread holds.
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+
+/// Allocated and not freed.
+#[derive(Clone, Copy)]
+pub struct Held {
+    pub bytes: i64,
+    pub blocks: i64,
+}
+
+impl Held {
+    pub const NOTHING: Self = Self { bytes: 0, blocks: 0 };
+}
+
+thread_local! {
+    static HELD: Cell<Held> = const { Cell::new(Held::NOTHING) };
+}
+
+/// By this thread.
+#[inline]
+pub fn held() -> Held {
+    HELD.get()
+}
+
+/// The system allocator, with a count for each thread that lets the sandbox bound a script's total
+/// memory. Without it, only the size of each value is bounded.
+///
+/// A program that runs other people's scripts should install it, as the `plotwright` binary does:
+///
+/// ```
+/// #[global_allocator]
+/// static ALLOCATOR: plotwright::MeteredAllocator = plotwright::MeteredAllocator::new();
+/// ```
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct MeteredAllocator;
+
+impl MeteredAllocator {
+    /// The allocator.
+    pub const fn new() -> Self {
+        Self
+    }
+}
+
+#[inline]
+fn note_allocation(bytes: i64, blocks: i64) {
+    let held = HELD.get();
+    HELD.set(Held { bytes: held.bytes.wrapping_add(bytes), blocks: held.blocks.wrapping_add(blocks) });
+}
+
+// SAFETY: each method passes its arguments to `System` unchanged. The counter is a constant-
+// initialised thread local with no destructor, so using it neither allocates nor panics.
+unsafe impl GlobalAlloc for MeteredAllocator {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        note_allocation(layout.size() as i64, 1);
+        // SAFETY: the caller upholds the same contract.
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
+        note_allocation(layout.size() as i64, 1);
+        // SAFETY: the caller upholds the same contract.
+        unsafe { System.alloc_zeroed(layout) }
+    }
+
+    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        note_allocation(-(layout.size() as i64), -1);
+        // SAFETY: the caller upholds the same contract.
+        unsafe { System.dealloc(pointer, layout) }
+    }
+
+    unsafe fn realloc(&self, pointer: *mut u8, layout: Layout, size: usize) -> *mut u8 {
+        note_allocation(size as i64 - layout.size() as i64, 0);
+        // SAFETY: the caller upholds the same contract.
+        unsafe { System.realloc(pointer, layout, size) }
+    }
+}

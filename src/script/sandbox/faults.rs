@@ -1,0 +1,122 @@
+//! Rhai's errors, reworded for people who do not know Rhai.
+
+use rhai::{EvalAltResult as Fault, ParseError, ParseErrorType, Position};
+
+use super::values::excerpt;
+use crate::script::syntax::names::plain;
+use crate::script::syntax::tokens::word_at;
+use crate::script::syntax::tree::At;
+use crate::text::{Source, grouped};
+use crate::{Error, limits};
+
+pub const ENDLESS_LOOP: &str = "look for a loop that never ends";
+
+pub fn syntax_error(error: &ParseError, source: &Source, at: At) -> Error {
+    let text = source.text();
+    let word = text.get(word_at(source, at)).unwrap_or_default();
+    let before = text.get(..at).unwrap_or_default().trim_end();
+    let message = match error.err_type() {
+        ParseErrorType::ExprTooDeep => "this expression is nested too deeply, or has too many terms".to_owned(),
+        ParseErrorType::TooManyFunctions => {
+            format!("a script may have at most {} functions and closures", grouped(limits::FUNCTIONS))
+        }
+        other => lowercased(&other.to_string()),
+    };
+    let help = match (error.err_type(), word) {
+        (_, "“" | "”" | "‘" | "’") => Some("use straight quotes (\"): a word processor has curled these"),
+        (_, "−" | "–" | "—") => Some("use a plain minus sign (-): a word processor has changed this one"),
+        (_, "\u{a0}") => Some("this is a no-break space; type an ordinary one"),
+        (_, "and" | "or" | "not") => Some("write `&&` for and, `||` for or, and `!` for not"),
+        (_, "var") => Some("declare a variable with `let`"),
+        (_, "null" | "nil") => Some("write `()` for nothing"),
+        (_, "#") => Some("a comment starts with `//`"),
+        (_, "eval") => Some("scripts may not use `eval`"),
+        _ if ["def", "function", "func"].iter().any(|&word| before.rsplit('\n').next() == Some(word)) => {
+            Some("a function starts with `fn`")
+        }
+        (ParseErrorType::MissingToken(token, _), ":") if token == ";" => {
+            Some("a map starts with `#{`, as in `#{ holes: -4 }`")
+        }
+        (ParseErrorType::MissingToken(token, _), _)
+            if [";", ","].contains(&token.as_str()) && text[before.len()..].starts_with('\n') =>
+        {
+            // The slip is at the end of the line before, not where the parser noticed it.
+            return Error::script(message).at(source, before.len()..before.len()).help(format!("add `{token}` here"));
+        }
+        _ => None,
+    };
+    let error = Error::script(message).at(source, word_at(source, at.min(text.trim_end().len())));
+    match help {
+        Some(help) => error.help(help),
+        None => error,
+    }
+}
+
+/// The innermost position known for a fault.
+pub fn position(fault: &Fault) -> Position {
+    let Fault::ErrorInFunctionCall(_, _, inner, call) = fault else { return fault.position() };
+    let inner = position(inner);
+    if inner.is_none() { *call } else { inner }
+}
+
+pub fn run_error(fault: &Fault) -> Error {
+    match fault {
+        Fault::ErrorInFunctionCall(_, _, inner, _) => run_error(inner),
+        Fault::ErrorRuntime(value, _) if value.is_unit() => Error::script("the script threw an error"),
+        Fault::ErrorRuntime(value, _) | Fault::ErrorTerminated(value, _) => value
+            .clone()
+            .try_cast::<Error>()
+            .unwrap_or_else(|| Error::script(format!("the script threw: {}", excerpt(value)))),
+        Fault::ErrorTooManyOperations(_) => {
+            Error::script(format!("one call used up its budget of {} operations", grouped(limits::CALL_OPERATIONS)))
+                .help(ENDLESS_LOOP)
+        }
+        Fault::ErrorStackOverflow(_) => {
+            Error::script(format!("calls are nested more deeply than the limit of {}", limits::CALL_DEPTH))
+                .help("look for a function that calls itself for ever")
+        }
+        Fault::ErrorDataTooLarge(what, _) if what.contains("string") => {
+            Error::script("the text in one value grew past the limit of 1 MiB")
+        }
+        Fault::ErrorDataTooLarge(..) => {
+            Error::script(format!("an array or map grew past the limit of {} items", grouped(limits::COLLECTION_ITEMS)))
+        }
+        Fault::ErrorAssignmentToConstant(name, _) if name.is_empty() => {
+            Error::script("this changes a constant").help("change a copy, made with `let`")
+        }
+        Fault::ErrorDataRace(name, _) => {
+            Error::script(format!("a closure uses `{}` while a method of it is changing it", plain(name)))
+                .help("give the closure a copy, made beforehand with `let`")
+        }
+        Fault::ErrorUnboundThis(_) => Error::script("`this` is not available here")
+            .help("only hooks that are given `turn` keep notes; a helper shares them when called as `this.helper()`"),
+        Fault::ErrorFunctionNotFound(signature, _) => {
+            let error = Error::script(format!(
+                "`{}` does not work on values of these types",
+                friendly_types(&plain(signature))
+            ));
+            let has_nothing = signature.contains("(()") || signature.contains(", ()");
+            if has_nothing {
+                error.help(
+                    "`()` is what a missing map key, or an `if` with no `else`, gives; `x ?? 0` supplies a default",
+                )
+            } else {
+                error
+            }
+        }
+        other => {
+            let text = other.to_string();
+            let without_position = text.rsplit_once(" (line ").map_or(text.as_str(), |(message, _)| message);
+            Error::script(lowercased(&friendly_types(&plain(without_position))))
+        }
+    }
+}
+
+fn friendly_types(text: &str) -> String {
+    text.replace("&str | ImmutableString | String", "string").replace("i64", "integer").replace("f64", "float")
+}
+
+fn lowercased(message: &str) -> String {
+    let mut chars = message.chars();
+    chars.next().map(|first| first.to_lowercase().chain(chars).collect()).unwrap_or_default()
+}

@@ -1,0 +1,12 @@
+//! The interpreter, what scripts may call in it, and the limits that they run under.
+
+pub mod allocator;
+mod bounded;
+pub mod engine;
+pub mod faults;
+pub mod guards;
+pub mod maths;
+pub mod meter;
+pub mod prints;
+pub mod random;
+pub mod values;

@@ -1,0 +1,55 @@
+//! A script's random numbers, which come from its seat's own stream.
+
+use std::cell::RefCell;
+
+use rhai::{Array, Module};
+
+use super::values::{Native, fail};
+use crate::Error;
+use crate::game::Rng;
+
+pub const RANDOM_FUNCTIONS: [&str; 3] = ["rand_int", "rand_float", "pick"];
+
+thread_local! {
+    /// The stream of the seat whose hook is running, if that hook may use it.
+    static RANDOM: RefCell<Option<Rng>> = const { RefCell::new(None) };
+}
+
+/// Lends `rng` to the script's random functions.
+pub fn with_random<T>(rng: &mut Rng, call: impl FnOnce() -> T) -> T {
+    RANDOM.set(Some(rng.clone()));
+    let result = call();
+    if let Some(used) = RANDOM.take() {
+        *rng = used;
+    }
+    result
+}
+
+pub fn not_random_here(name: &str) -> Error {
+    Error::script(format!("`{name}` works only in hooks that are given `turn`, such as `plot` and `choose`"))
+        .note("everything else must give the same value every time")
+}
+
+pub fn module() -> Module {
+    let mut module = Module::new();
+    module.set_native_fn("rand_float", || draw("rand_float", Rng::unit));
+    module.set_native_fn("rand_int", rand_int);
+    module.set_native_fn("pick", |mut items: Array| {
+        if items.is_empty() {
+            return Err(fail(Error::script("`pick` was given an empty array")));
+        }
+        draw("pick", |rng| items.swap_remove(rng.below(items.len() as u64) as usize))
+    });
+    module
+}
+
+fn rand_int(low: i64, high: i64) -> Native<i64> {
+    if low > high {
+        return Err(fail(Error::script(format!("rand_int({low}, {high}) has nothing to choose from"))));
+    }
+    draw("rand_int", |rng| low.wrapping_add_unsigned(rng.below(high.abs_diff(low).saturating_add(1))))
+}
+
+fn draw<T>(name: &str, draw: impl FnOnce(&mut Rng) -> T) -> Native<T> {
+    RANDOM.with_borrow_mut(|rng| rng.as_mut().map(draw)).ok_or_else(|| fail(not_random_here(name)))
+}

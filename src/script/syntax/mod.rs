@@ -1,0 +1,6 @@
+//! A script as tokens and as a tree.
+
+pub mod internals;
+pub mod names;
+pub mod tokens;
+pub mod tree;

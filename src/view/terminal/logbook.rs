@@ -1,0 +1,39 @@
+//! What the log pane holds.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use super::screen::{LogEntry, Tone};
+
+const ENTRIES_KEPT: usize = 100;
+
+#[derive(Default)]
+pub struct Logbook {
+    entries: VecDeque<LogEntry>,
+    /// Each script's mistake stays in sight until it is mended, however much else is printed.
+    mistakes: BTreeMap<String, LogEntry>,
+}
+
+impl Logbook {
+    pub fn write(&mut self, tone: Tone, text: String) {
+        if self.entries.len() == ENTRIES_KEPT {
+            self.entries.pop_front();
+        }
+        self.entries.push_back(LogEntry { tone, text });
+    }
+
+    pub fn pin_mistake(&mut self, strategy: String, text: String) {
+        self.mistakes.insert(strategy, LogEntry { tone: Tone::Bad, text });
+    }
+
+    pub fn clear_mistake(&mut self, strategy: &str) {
+        self.mistakes.remove(strategy);
+    }
+
+    pub fn has_mistake(&self, strategy: &str) -> bool {
+        self.mistakes.contains_key(strategy)
+    }
+
+    pub fn entries(&self) -> Vec<LogEntry> {
+        self.entries.iter().chain(self.mistakes.values()).cloned().collect()
+    }
+}

@@ -1,0 +1,45 @@
+//! Results as CSV: a row a game, with a group of columns for each seat.
+
+use std::path::Path;
+
+use crate::arena::{Format, Record, Results, Side};
+use crate::text::printable;
+use crate::{Error, Result};
+
+const SEAT_COLUMNS: [&str; 7] = ["name", "place", "score", "moves", "end", "milliseconds", "fault"];
+
+pub fn write(results: &Results, path: &Path) -> Result<()> {
+    let seats = if results.manifest.schedule.format == Format::Melee { results.manifest.entrants.len() } else { 2 };
+    let mut file = csv::Writer::from_path(path).map_err(Error::io("write", path))?;
+    let seat_titles = (1..=seats).flat_map(|seat| SEAT_COLUMNS.map(|column| format!("{column}_{seat}")));
+    file.write_record(["game", "seed", "winner"].map(str::to_owned).into_iter().chain(seat_titles))
+        .map_err(Error::io("write", path))?;
+    results.try_scan(|record| file.write_record(row(record, seats)).map_err(Error::io("write", path)))?;
+    file.flush().map_err(Error::io("write", path))
+}
+
+fn row(record: &Record, seats: usize) -> impl Iterator<Item = String> {
+    let winner = match record.sides.iter().filter(|side| side.place == 1).collect::<Vec<_>>()[..] {
+        [winner] => as_text(&winner.name),
+        _ => String::new(),
+    };
+    let cells = |side: &Side| {
+        [
+            as_text(&side.name),
+            side.place.to_string(),
+            side.score.to_string(),
+            side.moves.to_string(),
+            side.end.name().to_owned(),
+            (side.microseconds as f64 / 1e3).to_string(),
+            side.fault.as_deref().map(as_text).unwrap_or_default(),
+        ]
+    };
+    let sides = (0..seats).flat_map(move |seat| record.sides.get(seat).map(cells).unwrap_or_default());
+    [record.game.to_string(), record.seed.to_string(), winner].into_iter().chain(sides)
+}
+
+/// A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
+fn as_text(text: &str) -> String {
+    let text = printable(text);
+    if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
+}

@@ -1,0 +1,10 @@
+//! What commands print: tables, JSON and CSV.
+
+pub mod analysis;
+pub mod comparison;
+pub mod csv;
+pub mod explain;
+pub mod ladder;
+pub mod primitives;
+pub mod standings;
+pub mod summary;

@@ -1,0 +1,122 @@
+//! Standings, for the terminal and as JSON.
+
+use std::fmt;
+
+use serde_json::{Map, Value, json};
+
+use crate::arena::{GameCounts, Standing, Standings};
+use crate::text::{counted, grouped, printable};
+use crate::view::format::{elo, figure, percent, plot_shares, shares_of, table, whole_percent};
+
+/// A crosstable of more entrants is too wide for a terminal; the report has it.
+const WIDEST_CROSSTABLE: usize = 12;
+
+impl fmt::Display for Standings {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let score = format!("mean {}", self.rules.set.score_name());
+        let row = |(row, rank): (&Standing, usize)| {
+            let mut cells = vec![rank.to_string(), row.name.clone(), elo(row.rating())];
+            cells.extend([row.wins, row.draws, row.losses, row.forfeits].map(grouped));
+            cells.push(row.points(None).map_or("-".to_owned(), percent));
+            cells.extend([row.mean_score, row.ms_per_move].map(figure));
+            cells
+        };
+        let header = ["#", "entrant", "Elo (95%)", "won", "drawn", "lost", "forfeits", "points", &score, "ms/move"];
+        f.write_str(&table(&header, self.rows.iter().zip(1..).map(row), &[1]))
+    }
+}
+
+/// The table, and all that goes under it.
+pub fn text(standings: &Standings) -> String {
+    let rows = &standings.rows;
+    let mut text = standings.to_string();
+    if let Some(champion) = &standings.champion {
+        text += &format!("\n{} wins the knockout. The table is in order of the round reached.\n", printable(champion));
+    }
+    if (3..=WIDEST_CROSSTABLE).contains(&rows.len()) {
+        text += &format!("\n{}", crosstable(rows));
+    }
+    let plots: Vec<Vec<String>> = rows
+        .iter()
+        .filter(|row| !row.tally.plots.is_empty())
+        .map(|row| vec![row.name.clone(), plot_shares(&row.tally.plots)])
+        .collect();
+    if !plots.is_empty() {
+        text += &format!("\n{}", table(&["entrant", "decisions in each plot"], plots, &[0, 1]));
+    }
+    for row in rows.iter().filter(|row| row.forfeits > 0) {
+        text += &format!("\n{} forfeited {}:\n", printable(&row.name), counted(row.forfeits, "game"));
+        text.extend(
+            row.tally.faults.iter().map(|(reason, game)| format!("  {} (first in game {game})\n", printable(reason))),
+        );
+    }
+    text
+}
+
+fn crosstable(rows: &[Standing]) -> String {
+    let ranks: Vec<String> = (1..=rows.len()).map(|rank| rank.to_string()).collect();
+    let mut header = vec!["#", "points against"];
+    header.extend(ranks.iter().map(String::as_str));
+    let mut lines = Vec::new();
+    for (row, rank) in rows.iter().zip(&ranks) {
+        let mut cells = vec![rank.clone(), row.name.clone()];
+        cells.extend(rows.iter().map(|rival| row.points(Some(rival)).map_or("-".to_owned(), whole_percent)));
+        lines.push(cells);
+    }
+    table(&header, lines, &[1])
+}
+
+/// Displays as a JSON object, a row at a time: as one value, a large crosstable would take a gigabyte.
+pub struct Json<'a> {
+    pub standings: &'a Standings,
+    /// Further fields.
+    pub extra: Map<String, Value>,
+}
+
+impl fmt::Display for Json<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Standings { games, rows, notices, .. } = self.standings;
+        let mut ranks = vec![0; rows.len()];
+        for (rank, row) in rows.iter().enumerate() {
+            ranks[row.entrant] = rank;
+        }
+        write!(f, "{{\"games\":{games},\"standings\":[")?;
+        for (rank, row) in rows.iter().enumerate() {
+            let separator = if rank == 0 { "" } else { "," };
+            write!(f, "{separator}{}", row_json(row, rows, &ranks))?;
+        }
+        write!(f, "],\"notices\":{}", json!(notices))?;
+        for (name, value) in &self.extra {
+            write!(f, ",{}:{value}", json!(name))?;
+        }
+        f.write_str("}")
+    }
+}
+
+fn row_json(row: &Standing, rows: &[Standing], ranks: &[usize]) -> Value {
+    let mut met: Vec<(&usize, &GameCounts)> = row.tally.against.iter().collect();
+    met.sort_by_key(|&(&rival, _)| ranks[rival]);
+    let mut against = Map::new();
+    for (&rival, counts) in met {
+        against.insert(rows[ranks[rival]].name.clone(), json!(counts));
+    }
+    let plots: Map<_, _> = shares_of(&row.tally.plots).map(|(plot, share)| (plot.to_owned(), share.into())).collect();
+    let mut object = json!({
+        "name": row.name,
+        "games": row.games(),
+        "wins": row.wins,
+        "draws": row.draws,
+        "losses": row.losses,
+        "forfeits": row.forfeits,
+        "elo": row.elo,
+        "elo_error": row.elo_error,
+        "ms_per_move": row.ms_per_move,
+        "mean_score": row.mean_score,
+        "score_stderr": row.tally.score.stderr(),
+        "mean_moves": row.tally.moves.mean(),
+        "plots": plots,
+        "forfeit_reasons": row.tally.faults.keys().collect::<Vec<_>>(),
+    });
+    object["against"] = against.into();
+    object
+}

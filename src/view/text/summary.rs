@@ -1,0 +1,197 @@
+//! What `play` says of its games.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Map, Value, json};
+
+use crate::arena::Side;
+use crate::arena::stats::Moments;
+use crate::game::{GameInfo, Statistic};
+use crate::text::{counted, grouped, printable};
+use crate::view::format::{figure, percent, plot_shares, with_error};
+
+#[derive(Default)]
+pub struct Summary {
+    score: Moments,
+    moves: Moments,
+    /// Each score with how often it came up, which is enough for a median.
+    scores: BTreeMap<i64, u64>,
+    ends: BTreeMap<&'static str, u64>,
+    statistics: Vec<Totals>,
+    plots: BTreeMap<String, u64>,
+    total_moves: u64,
+    pub nodes: u64,
+}
+
+/// One of the game's own statistics.
+struct Totals {
+    statistic: Statistic,
+    /// By kind for shares, and by level for a level that is reached.
+    counts: BTreeMap<u64, u64>,
+}
+
+struct Spread {
+    lowest: i64,
+    median: f64,
+    highest: i64,
+}
+
+struct Row<'a> {
+    label: &'a str,
+    text: String,
+}
+
+impl Summary {
+    pub fn new(game: &GameInfo) -> Self {
+        let totals = |&statistic: &Statistic| Totals { statistic, counts: BTreeMap::new() };
+        Self { statistics: game.statistics.iter().map(totals).collect(), ..Self::default() }
+    }
+
+    pub fn add(&mut self, side: &Side) {
+        self.score.add(side.score);
+        self.moves.add(side.moves as i64);
+        self.total_moves += side.moves;
+        self.nodes += side.nodes;
+        *self.scores.entry(side.score).or_default() += 1;
+        *self.ends.entry(side.end.name()).or_default() += 1;
+        for (plot, count) in &side.plots {
+            *self.plots.entry(plot.clone()).or_default() += count;
+        }
+        for totals in &mut self.statistics {
+            totals.add(&side.details);
+        }
+    }
+
+    pub fn games(&self) -> u64 {
+        self.score.count
+    }
+
+    pub fn text(&self, score_name: &str, seconds: f64) -> String {
+        let mut rows = if self.games() == 1 { self.of_one_game(score_name) } else { self.of_many_games(score_name) };
+        rows.extend(self.statistics.iter().filter_map(|totals| totals.row(self.games())));
+        if !self.plots.is_empty() {
+            rows.push(Row { label: "plots", text: printable(&plot_shares(&self.plots)) });
+        }
+        rows.push(Row { label: "speed", text: self.speed(seconds) });
+        let width = rows.iter().map(|row| row.label.len()).max().unwrap_or(0);
+        rows.iter().map(|row| format!("{:width$}  {}\n", row.label, row.text)).collect()
+    }
+
+    pub fn json(&self) -> Value {
+        let Spread { lowest, median, highest } = self.spread();
+        let mut reached = Map::new();
+        for totals in self.statistics.iter().filter(|totals| matches!(totals.statistic, Statistic::Reached { .. })) {
+            for &level in totals.counts.keys() {
+                reached.insert(level.to_string(), totals.share_reaching(level, self.games()).into());
+            }
+        }
+        json!({
+            "score": {
+                "mean": self.score.mean(),
+                "stderr": self.score.stderr(),
+                "median": median,
+                "min": lowest,
+                "max": highest,
+            },
+            "moves": { "mean": self.moves.mean(), "stderr": self.moves.stderr() },
+            "tiles_reached": reached,
+        })
+    }
+
+    fn of_one_game<'a>(&self, score_name: &'a str) -> Vec<Row<'a>> {
+        vec![
+            Row { label: score_name, text: grouped(self.nth_score(0)) },
+            Row { label: "moves", text: grouped(self.total_moves) },
+            Row { label: "ended", text: self.ends.keys().copied().collect() },
+        ]
+    }
+
+    fn of_many_games<'a>(&self, score_name: &'a str) -> Vec<Row<'a>> {
+        let Spread { lowest, median, highest } = self.spread();
+        let mean = |moments: &Moments| with_error(moments.mean(), moments.stderr());
+        let range = format!("range {} to {}", grouped(lowest), grouped(highest));
+        let scores = format!("mean {} (standard error), median {}, {range}", mean(&self.score), figure(median));
+        let ends: Vec<String> = self.ends.iter().map(|(end, count)| format!("{end} {}", grouped(count))).collect();
+        vec![
+            Row { label: score_name, text: scores },
+            Row { label: "moves", text: format!("mean {}", mean(&self.moves)) },
+            Row { label: "ended", text: ends.join(", ") },
+        ]
+    }
+
+    fn speed(&self, seconds: f64) -> String {
+        let rate = |count: u64| figure(count as f64 / seconds.max(1e-9));
+        let work = format!("{} in {} s", counted(self.games(), "game"), figure(seconds));
+        format!("{work}: {} moves and {} nodes a second", rate(self.total_moves), rate(self.nodes))
+    }
+
+    /// From 0, lowest first.
+    fn nth_score(&self, index: u64) -> i64 {
+        let mut seen = 0;
+        for (&score, count) in &self.scores {
+            seen += count;
+            if seen > index {
+                return score;
+            }
+        }
+        0
+    }
+
+    fn spread(&self) -> Spread {
+        let last = self.games().saturating_sub(1);
+        let median = (self.nth_score(last / 2) as f64).midpoint(self.nth_score(last.div_ceil(2)) as f64);
+        Spread { lowest: self.nth_score(0), median, highest: self.nth_score(last) }
+    }
+}
+
+impl Totals {
+    fn add(&mut self, details: &Map<String, Value>) {
+        match self.statistic {
+            Statistic::Shares { detail, .. } => {
+                let counts = details.get(detail).and_then(Value::as_array).into_iter().flatten();
+                for (kind, count) in (0..).zip(counts.filter_map(Value::as_u64)) {
+                    *self.counts.entry(kind).or_default() += count;
+                }
+            }
+            Statistic::Reached { detail } => {
+                if let Some(level) = details.get(detail).and_then(Value::as_u64) {
+                    *self.counts.entry(level).or_default() += 1;
+                }
+            }
+        }
+    }
+
+    fn share_reaching(&self, level: u64, games: u64) -> f64 {
+        self.counts.range(level..).map(|(_, count)| count).sum::<u64>() as f64 / games as f64
+    }
+
+    /// `None` if there is nothing to tell.
+    fn row(&self, games: u64) -> Option<Row<'static>> {
+        let total: u64 = self.counts.values().sum();
+        match self.statistic {
+            Statistic::Shares { detail, kinds } if total > 0 => {
+                let share = |(kind, &count): (&&str, &u64)| format!("{kind} {}", percent(count as f64 / total as f64));
+                let shares: Vec<String> = kinds.iter().zip(self.counts.values()).map(share).collect();
+                Some(Row { label: detail, text: shares.join(", ") })
+            }
+            Statistic::Reached { .. } if total > 0 && games > 1 => {
+                let share = |&level: &u64| format!("{level} in {}", percent(self.share_reaching(level, games)));
+                let shares: Vec<String> = self.counts.keys().map(share).collect();
+                Some(Row { label: "reached", text: shares.join(", ") })
+            }
+            _ => None,
+        }
+    }
+}
+
+/// One game, as `play --json` lists it.
+pub fn game_json(side: &Side) -> Value {
+    let mut game = json!({ "moves": side.moves, "score": side.score, "end": side.end });
+    for (name, value) in &side.details {
+        game[name] = value.clone();
+    }
+    if !side.plots.is_empty() {
+        game["plots"] = json!(side.plots);
+    }
+    game
+}

@@ -1,0 +1,7 @@
+//! Pages for a browser.
+
+mod chart;
+mod playback;
+mod report;
+
+pub use report::{PLAYBACKS, Report};
