@@ -6,7 +6,7 @@ use super::batch::Batch;
 use super::mechanics::{DIRECTIONS, Mechanics};
 use super::packed::Packed;
 use super::rules::tile_of;
-use super::tiles::{General, Tiles};
+use super::tiles::{General, Slide, Tiles};
 use super::tree::SlideTree;
 use crate::game::{Actor, Move, MoveBatch, Observation, Observations, Panel, Position, Readout, Rng, Tree};
 
@@ -81,10 +81,11 @@ impl TilePosition {
     }
 
     fn slide(&mut self, direction: usize) {
-        let (after, gained) = match self.packed {
-            Some(packed) => {
-                (packed.slid(&self.mechanics, direction).unpacked(), packed.gained(&self.mechanics, direction))
-            }
+        let Slide { after, gained } = match self.packed {
+            Some(packed) => Slide {
+                after: packed.slid(&self.mechanics, direction).unpacked(),
+                gained: packed.gained(&self.mechanics, direction),
+            },
             None => self.board.slide(&self.mechanics, direction),
         };
         let spawns = self.mechanics.rules.spawns_before_move || after != self.board;

@@ -11,7 +11,7 @@ use super::mechanics::{DIRECTIONS, Mechanics};
 use super::packed::Packed;
 use super::position::TilePosition;
 use super::rules::rank_of;
-use super::tiles::{General, Tiles};
+use super::tiles::{General, Slide, Tiles};
 use super::tree::SlideTree;
 use crate::game::{
     LINE_TABLE_LEN, LineScores, Moment, Move, MoveBatch, Position, ROOT, Rng, SeatControl, Stream, Tree, Turn,
@@ -47,12 +47,12 @@ fn moves_match_the_original_game() {
             from_ranks(&Vec::from_iter(rows.concat().iter().map(|&tile| rank_of(tile).unwrap_or(0))), rows.len())
         });
         let direction = DIRECTIONS.iter().position(|&name| case["direction"] == name).unwrap();
-        let expected = (after, case["gained"].as_u64().unwrap());
+        let expected = Slide { after, gained: case["gained"].as_u64().unwrap() };
         assert_eq!(before.slide(&mechanics, direction), expected, "{case}");
         assert_eq!(case["moved"], before != after);
         if let Some(packed) = Packed::new(&before, &mechanics) {
             let slid = packed.slid(&mechanics, direction).unpacked();
-            assert_eq!((slid, packed.gained(&mechanics, direction)), expected, "{case}");
+            assert_eq!(Slide { after: slid, gained: packed.gained(&mechanics, direction) }, expected, "{case}");
             packed_cases += 1;
         }
     }
@@ -62,7 +62,8 @@ fn moves_match_the_original_game() {
 #[test]
 fn rule_fields_change_the_merge() {
     let left = |name, row: &str| {
-        let (after, gained) = board(&format!("{row}/0 0 0 0/0 0 0 0/0 0 0 0")).slide(&mechanics(&rules(name)), 2);
+        let Slide { after, gained } =
+            board(&format!("{row}/0 0 0 0/0 0 0 0/0 0 0 0")).slide(&mechanics(&rules(name)), 2);
         (after.grid().lines()[0].clone(), gained)
     };
     assert_eq!(left("standard", "2 2 2 0"), ("4 2 . .".to_owned(), 4));

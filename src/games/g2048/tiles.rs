@@ -79,13 +79,19 @@ pub struct General {
     size: usize,
 }
 
+#[derive(Debug, PartialEq)]
+pub struct Slide {
+    pub after: General,
+    /// The sum of the merged tiles.
+    pub gained: u64,
+}
+
 impl General {
     pub fn empty(size: usize) -> Self {
         Self { size, ..Self::default() }
     }
 
-    /// The board after a slide, and the sum of the merged tiles.
-    pub fn slide(mut self, mechanics: &Mechanics, direction: usize) -> (Self, u64) {
+    pub fn slide(mut self, mechanics: &Mechanics, direction: usize) -> Slide {
         let size = self.size;
         let is_column = direction < 2;
         let mut gained = 0;
@@ -105,7 +111,7 @@ impl General {
                 }
             }
         }
-        (self, gained)
+        Slide { after: self, gained }
     }
 }
 
@@ -124,11 +130,11 @@ impl Tiles for General {
     }
 
     fn slid(self, mechanics: &Mechanics, direction: usize) -> Self {
-        self.slide(mechanics, direction).0
+        self.slide(mechanics, direction).after
     }
 
     fn gained(self, mechanics: &Mechanics, direction: usize) -> u64 {
-        self.slide(mechanics, direction).1
+        self.slide(mechanics, direction).gained
     }
 
     fn key(&self) -> u64 {

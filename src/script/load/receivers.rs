@@ -130,7 +130,7 @@ impl<'a> Scope<'a> {
         for statement in body {
             statement.walk(&mut |expr| {
                 let Kind::Method(method, arguments) = &expr.kind else { return };
-                let (root, first_method) = start_of_chain(expr);
+                let ChainStart { root, first_method } = start_of_chain(expr);
                 let Kind::Variable(name) = &root.kind else { return };
                 let may_change = first_method.is_some_and(|first| may_change_receiver(first, syntax));
                 let is_own = !syntax.overloads(method, arguments.len() - 1).is_empty();
@@ -150,8 +150,15 @@ impl<'a> Scope<'a> {
     }
 }
 
-/// For `a.b[i].f().g()`: `a`, and the call of `f`, which is the only one that could change it.
-fn start_of_chain(mut expr: &Expr) -> (&Expr, Option<&Expr>) {
+/// Of `a.b[i].f().g()`.
+struct ChainStart<'a> {
+    /// `a`.
+    root: &'a Expr,
+    /// The call of `f`, which is the only one that could change it.
+    first_method: Option<&'a Expr>,
+}
+
+fn start_of_chain(mut expr: &Expr) -> ChainStart<'_> {
     let mut first_method = None;
     loop {
         expr = match &expr.kind {
@@ -160,7 +167,7 @@ fn start_of_chain(mut expr: &Expr) -> (&Expr, Option<&Expr>) {
                 first_method = Some(expr);
                 &arguments[0]
             }
-            _ => return (expr, first_method),
+            _ => return ChainStart { root: expr, first_method },
         };
     }
 }

@@ -37,8 +37,10 @@ impl<'a> Renamer<'a> {
                     return Err(self.error(index, format!("names may not contain `{SUFFIX}`")));
                 }
                 Name(root) if self.token(index + 1) == &Symbol("::") => {
-                    let (last, name) = self.qualified(root, index)?;
-                    let end = word_at(&self.unit.source, self.unit.tokens[last].1).end;
+                    let last = self.end_of_path(index);
+                    let name = self.flat_name(root, index, last)?;
+                    let (_, last_at) = self.unit.tokens[last];
+                    let end = word_at(&self.unit.source, last_at).end;
                     edits.push(Edit { span: *at..end, text: name });
                     index = last;
                 }
@@ -85,52 +87,77 @@ impl<'a> Renamer<'a> {
             && self.unit.functions.range((name.to_owned(), 0)..(name.to_owned(), usize::MAX)).next().is_some()
     }
 
-    /// Resolves `root::name`, and returns the index of its last token with the flat name.
-    fn qualified(&self, root: &str, first: usize) -> Result<(usize, String)> {
-        let mut last = first + 2;
-        let mut files = Vec::new();
-        match self.unit.imports.get(root) {
-            Some(&module) => files.push(module),
-            None if root == "parent" && self.unit.parent.is_some() => files.extend(self.ancestors(self.file)),
-            None if root == "parent" => {
-                return Err(self.error(first, "`parent::` needs an `EXTENDS` in this file".to_owned()));
-            }
-            None if root == "global" && self.unit.is_module => files.push(self.file),
-            None if root == "global" => return Ok((last, format!("{}{SUFFIX}", self.name(last)))),
-            None => {
-                return Err(self
-                    .error(first, format!("nothing is imported as `{root}`"))
-                    .suggest(root, self.unit.imports.keys()));
-            }
-        }
+    /// The last name of a path such as `a::b::c`.
+    fn end_of_path(&self, first: usize) -> usize {
+        let mut last = first;
         while self.token(last + 1) == &Symbol("::") {
-            let nested = self.units[files[0]].imports.get(self.name(last));
-            files = vec![
-                *nested
-                    .ok_or_else(|| self.error(last, format!("`{root}` imports nothing as `{}`", self.name(last))))?,
-            ];
             last += 2;
         }
-        let name = self.name(last);
-        let Some(arity) = self.arity(last) else {
-            let found = files.iter().find_map(|&file| Some(suffixed(self.units[file].exported(name)?, file)));
-            let units = files.iter().map(|&file| &self.units[file]);
-            let known: BTreeSet<&String> =
-                units.flat_map(|unit| unit.constants.iter().chain(unit.exports.keys())).collect();
-            let unknown = || self.error(last, format!("`{root}` has no constant `{name}`")).suggest(name, known);
-            return Ok((last, found.ok_or_else(unknown)?));
-        };
+        last
+    }
+
+    /// What the path from token `first` to token `last` is called in the linked script.
+    fn flat_name(&self, root: &str, first: usize, last: usize) -> Result<String> {
+        let is_own_global = root == "global" && !self.unit.is_module && !self.unit.imports.contains_key(root);
+        if is_own_global && last == first + 2 {
+            return Ok(format!("{}{SUFFIX}", self.name(last)));
+        }
+        let mut files = self.files_named(root, first)?;
+        for index in (first + 2..last).step_by(2) {
+            let alias = self.name(index);
+            let Some(&nested) = self.units[files[0]].imports.get(alias) else {
+                return Err(self.error(index, format!("`{root}` imports nothing as `{alias}`")));
+            };
+            files = vec![nested];
+        }
+        match self.arity(last) {
+            Some(arity) => self.function_in(&files, root, last, arity),
+            None => self.constant_in(&files, root, last),
+        }
+    }
+
+    /// Nearest first.
+    fn files_named(&self, root: &str, index: usize) -> Result<Vec<usize>> {
+        match self.unit.imports.get(root) {
+            Some(&module) => Ok(vec![module]),
+            None if root == "global" => Ok(vec![self.file]),
+            None if root == "parent" && self.unit.parent.is_some() => Ok(self.ancestors(self.file).collect()),
+            None if root == "parent" => Err(self.error(index, "`parent::` needs an `EXTENDS` in this file".to_owned())),
+            None => {
+                let error = self.error(index, format!("nothing is imported as `{root}`"));
+                Err(error.suggest(root, self.unit.imports.keys()))
+            }
+        }
+    }
+
+    fn constant_in(&self, files: &[usize], root: &str, index: usize) -> Result<String> {
+        let name = self.name(index);
+        let mut known: BTreeSet<&String> = BTreeSet::new();
+        for &file in files {
+            let unit = &self.units[file];
+            if let Some(variable) = unit.exported(name) {
+                return Ok(suffixed(variable, file));
+            }
+            known.extend(unit.constants.iter().chain(unit.exports.keys()));
+        }
+        Err(self.error(index, format!("`{root}` has no constant `{name}`")).suggest(name, known))
+    }
+
+    fn function_in(&self, files: &[usize], root: &str, index: usize, arity: usize) -> Result<String> {
+        let name = self.name(index);
         let Some(file) = self.definer(files.iter().copied(), name, arity) else {
-            let known: BTreeSet<&str> =
-                files.iter().flat_map(|&file| self.units[file].functions.keys().map(|key| key.0.as_str())).collect();
+            let known: BTreeSet<&str> = files
+                .iter()
+                .flat_map(|&file| self.units[file].functions.keys().map(|(name, _)| name.as_str()))
+                .collect();
             let error = self.error(
-                last,
+                index,
                 format!("`{root}` has no function `{name}` that takes {}", counted(arity as u64, "argument")),
             );
             return Err(if known.contains(name) { error } else { error.suggest(name, known) });
         };
         let receiver = if root == "parent" && self.uses_this(file, name, arity) { "this." } else { "" };
-        Ok((last, format!("{receiver}{}", self.function_name(file, name, arity))))
+        Ok(format!("{receiver}{}", self.function_name(file, name, arity)))
     }
 
     /// A function keeps its name unless it is imported, or a later link of the chain replaces it.

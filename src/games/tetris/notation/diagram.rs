@@ -18,15 +18,21 @@ pub struct Diagram {
     pub notices: Vec<String>,
 }
 
+struct Parsed<'a> {
+    diagram: Diagram,
+    /// The line that holds the highest row that is not empty.
+    top_line: &'a str,
+}
+
 impl Diagram {
     /// The stack may have up to `rows` rows.
     pub fn read(source: &Source, rows: u32) -> Result<Self> {
         let lines: Vec<&str> = source.text().lines().map(str::trim).filter(|line| !line.is_empty()).collect();
         let uncommented: Vec<&str> = lines.iter().copied().filter(|line| !line.starts_with(['#', '/'])).collect();
-        let (mut diagram, top_line) = match uncommented.iter().position(|line| fumen::starts_in(line)) {
+        let Parsed { mut diagram, top_line } = match uncommented.iter().position(|line| fumen::starts_in(line)) {
             Some(index) => {
                 let first = lines.iter().position(|line| std::ptr::eq(*line, uncommented[index])).unwrap_or(0);
-                (Self::from_fumen(source, &lines[first..])?, lines[first])
+                Parsed { diagram: Self::from_fumen(source, &lines[first..])?, top_line: lines[first] }
             }
             None => Self::from_rows(source, &lines)?,
         };
@@ -63,8 +69,7 @@ impl Diagram {
         Some(())
     }
 
-    /// Also gives the line of the highest row that is not empty.
-    fn from_rows<'a>(source: &Source, lines: &[&'a str]) -> Result<(Self, &'a str)> {
+    fn from_rows<'a>(source: &Source, lines: &[&'a str]) -> Result<Parsed<'a>> {
         let mut rows: Vec<(&str, [u8; WIDTH])> = Vec::new();
         for &line in lines {
             // solution-finder's files begin with the height to clear.
@@ -84,7 +89,7 @@ impl Diagram {
         for (row, (_, cells)) in diagram.colours.iter_mut().zip(stack.iter().rev()) {
             *row = *cells;
         }
-        Ok((diagram, top_line))
+        Ok(Parsed { diagram, top_line })
     }
 }
 

@@ -40,8 +40,14 @@ pub fn first_page(lines: &[&str]) -> Result<Page, &'static str> {
     let marks = VERSIONS.iter().filter_map(|&(mark, rows)| Some((text.find(mark)? + mark.len(), rows)));
     let (start, rows) = marks.min().ok_or("only fumens of versions 115 and 110 can be read")?;
     let mut reader = Reader { text: text[start..].bytes(), cells: (rows + 1) * WIDTH };
-    let (colours, is_blank) = reader.field().ok_or("this is not a valid fumen")?;
+    let Field { colours, is_blank } = reader.field().ok_or("this is not a valid fumen")?;
     Ok(Page { colours, comment: reader.comment(is_blank).unwrap_or_default() })
+}
+
+struct Field {
+    colours: Colours,
+    /// It was written as one empty run.
+    is_blank: bool,
 }
 
 struct Reader<'a> {
@@ -60,8 +66,7 @@ impl Reader<'_> {
         Some(number)
     }
 
-    /// Also says whether the field was one empty run.
-    fn field(&mut self) -> Option<(Colours, bool)> {
+    fn field(&mut self) -> Option<Field> {
         let mut cells: Vec<u8> = Vec::new();
         let mut runs = 0;
         while cells.len() < self.cells {
@@ -77,7 +82,7 @@ impl Reader<'_> {
         for (row, stored) in colours.iter_mut().zip(cells.as_chunks().0.iter().rev().skip(1)) {
             *row = *stored;
         }
-        Some((colours, runs == 1 && cells[0] == 0))
+        Some(Field { colours, is_blank: runs == 1 && cells[0] == 0 })
     }
 
     fn comment(&mut self, is_blank: bool) -> Option<String> {
