@@ -40,5 +40,5 @@ pub use run::spec::StrategySpec;
 pub use run::strategy::{Overrides, Strategy};
 pub use sandbox::allocator::MeteredAllocator;
 pub use sandbox::engine::silence_caught_panics;
-pub use sandbox::prints::{take_prints, without_prints};
+pub use sandbox::prints::{has_prints, take_prints, without_prints};
 pub use syntax::internals::is_plain_name;

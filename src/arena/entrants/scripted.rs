@@ -117,8 +117,11 @@ impl Player for LivePlayer {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn pass_on_prints(agent: &ScriptAgent, log: &Log) {
+    if !script::has_prints() {
+        return;
+    }
     for text in script::take_prints() {
         log(Event::Printed { name: agent.name().to_owned(), text });
     }

@@ -154,16 +154,23 @@ fn over_neighbours(line: &[u8], measure: impl Fn(u8, u8) -> i64) -> i64 {
     sum
 }
 
+#[inline(always)]
 fn merges(line: &[u8]) -> i64 {
     over_neighbours(line, |a, b| (a == b).into())
 }
 
+#[inline(always)]
 fn roughness(line: &[u8]) -> i64 {
     over_neighbours(line, |a, b| a.abs_diff(b).into())
 }
 
+#[inline(always)]
 fn disorder(line: &[u8]) -> i64 {
-    let falls: i64 = line.windows(2).map(|pair| i64::from(pair[0].saturating_sub(pair[1]))).sum();
-    let rises: i64 = line.windows(2).map(|pair| i64::from(pair[1].saturating_sub(pair[0]))).sum();
+    let mut falls = 0;
+    let mut rises = 0;
+    for pair in line.windows(2) {
+        falls += i64::from(pair[0].saturating_sub(pair[1]));
+        rises += i64::from(pair[1].saturating_sub(pair[0]));
+    }
     falls.min(rises)
 }

@@ -22,6 +22,12 @@ pub enum PrimitiveSource {
     Undefined,
 }
 
+impl PrimitiveSource {
+    pub fn in_game(self) -> Option<usize> {
+        if let Self::Game(index) = self { Some(index) } else { None }
+    }
+}
+
 impl PrimitiveSet {
     /// `has_hook` says whether the script defines the hook of a name.
     pub fn new(game: &GameInfo, has_hook: impl Fn(&str) -> bool) -> Self {

@@ -13,7 +13,14 @@ pub enum Input {
 }
 
 impl Input {
-    /// Below `Layout::inputs`.
+    /// In the order of `index`.
+    pub fn all(primitives: usize) -> impl Iterator<Item = Self> {
+        let moments = [Moment::Before, Moment::After];
+        let kinds = [PrimitiveKind::Board, PrimitiveKind::Step];
+        let sums = kinds.into_iter().flat_map(move |kind| moments.map(|moment| Self::Weighted(kind, moment)));
+        sums.chain((0..primitives).flat_map(move |index| moments.map(|moment| Self::Primitive(index, moment))))
+    }
+
     #[inline]
     pub fn index(self) -> usize {
         match self {
@@ -40,22 +47,15 @@ impl Layout {
         Self { starts }
     }
 
-    pub fn inputs(&self) -> usize {
-        self.starts.len() - 1
-    }
-
-    #[inline]
     pub fn first_column(&self, input: Input) -> usize {
         self.starts[input.index()]
     }
 
-    #[inline]
-    pub fn end_column(&self, input: Input) -> usize {
-        self.starts[input.index() + 1]
+    pub fn width(&self, input: Input) -> usize {
+        self.starts[input.index() + 1] - self.first_column(input)
     }
 
-    #[inline]
     pub fn columns(&self) -> usize {
-        self.starts[self.inputs()]
+        self.starts[self.starts.len() - 1]
     }
 }

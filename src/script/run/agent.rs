@@ -193,13 +193,20 @@ impl AgentState {
         self.strategy.weights(self.memory.plot)
     }
 
-    /// Runs the hooks that come before the search.
+    /// Starts a decision, and runs the hooks that come before the search.
     #[inline]
     fn intend(&mut self, turn: Turn<'_>, tree: &mut dyn Tree) -> Result<Intent> {
+        meter::start_decision();
+        if self.strategy.program().hooks.iter().all(|defined| defined.hook.is_pure()) {
+            return Ok(Intent::default());
+        }
+        self.plot_and_choose(turn, tree)
+    }
+
+    fn plot_and_choose(&mut self, turn: Turn<'_>, tree: &mut dyn Tree) -> Result<Intent> {
         let Self { strategy, memory } = self;
         let program = strategy.program();
         let mut intent = Intent::default();
-        meter::start_decision();
         if let Some(hook) = program.hook(Hook::Plot)
             && strategy.pinned_plot().is_none()
         {

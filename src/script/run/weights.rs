@@ -101,7 +101,6 @@ impl Weights {
     }
 
     /// Computes any of the program's primitives. Its own may depend on these weights, and spend `machine`'s budget.
-    #[inline(always)]
     pub fn measure(self: &Arc<Self>, primitive: usize, request: Request<'_>, machine: &mut Machine) -> Result<()> {
         match self.declarations.primitives.source(primitive) {
             PrimitiveSource::Game(index) => request.batch.fill(index, request.moment, request.out),

@@ -9,6 +9,11 @@ thread_local! {
     static PRINTS: RefCell<Vec<String>> = const { RefCell::new(Vec::new()) };
 }
 
+#[inline]
+pub fn has_prints() -> bool {
+    PRINTS.with_borrow(|prints| !prints.is_empty())
+}
+
 /// What scripts on this thread have printed since the last call.
 pub fn take_prints() -> Vec<String> {
     PRINTS.take()

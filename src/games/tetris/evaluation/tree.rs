@@ -12,7 +12,7 @@ use crate::games::tetris::rules::board::{CEILING, WIDTH};
 use crate::games::tetris::rules::drops::straight_drops;
 use crate::games::tetris::rules::fields::{Mode, TetrisRules};
 use crate::games::tetris::rules::movegen::Reach;
-use crate::games::tetris::rules::piece::{Location, Piece, Placement, Spin};
+use crate::games::tetris::rules::piece::{Location, Piece, Placement};
 use crate::games::tetris::rules::state::WellState;
 
 pub struct PlacementTree {
@@ -65,9 +65,7 @@ impl PlacementTree {
             let Some(piece) = piece else { continue };
             let moves = &mut batch.moves;
             if batch.rules.mode == Mode::Drops {
-                straight_drops(&state.board, piece, batch.rules.height, |location| {
-                    moves.push(Placement { location, spin: Spin::None, held }.into());
-                });
+                straight_drops(&state.board, piece, held, batch.rules.height, moves);
                 continue;
             }
             let start = if held || falling.is_none() { state.spawn(&batch.rules, piece) } else { falling };
@@ -92,14 +90,14 @@ impl Tree for PlacementTree {
     }
 
     fn child(&mut self, node: NodeId, mv: Move) -> NodeId {
-        self.nodes.push(self.nodes[node].foresee(&self.batch.rules, &self.batch.queue, mv.into()).state);
+        self.nodes.push(self.nodes[node].after(&self.batch.rules, &self.batch.queue, mv.into()));
         self.nodes.len() - 1
     }
 
     fn keep_batch(&mut self) -> NodeId {
         let first = self.nodes.len();
         let Batch { parent, rules, queue, moves, .. } = &self.batch;
-        self.nodes.extend(moves.iter().map(|&mv| parent.foresee(rules, queue, mv.into()).state));
+        self.nodes.extend(moves.iter().map(|&mv| parent.after(rules, queue, mv.into())));
         first
     }
 

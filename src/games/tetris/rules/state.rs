@@ -98,13 +98,26 @@ impl WellState {
         Effect { cleared_rows, ..effect }
     }
 
+    /// The state that `foresee` gives, without asking whether it is lost.
+    #[inline]
+    pub fn after(mut self, rules: &TetrisRules, queue: &[Piece], placement: Placement) -> Self {
+        self.lock_and_raise(rules, queue, placement);
+        self
+    }
+
     #[inline]
     pub fn foresee(mut self, rules: &TetrisRules, queue: &[Piece], placement: Placement) -> Foreseen {
-        let garbage = self.lock(rules, queue, placement).garbage;
-        let overflowed = garbage > 0 && !self.board.raise(garbage, None);
-        self.solid = (u32::from(self.solid) + garbage).min(CEILING) as u8;
-        let is_lost = overflowed || locks_out(rules, placement.location) || self.is_blocked(rules, queue);
+        let is_contained = self.lock_and_raise(rules, queue, placement);
+        let is_lost = !is_contained || locks_out(rules, placement.location) || self.is_blocked(rules, queue);
         Foreseen { state: self, is_lost }
+    }
+
+    /// False if the garbage pushes the stack through the ceiling.
+    #[inline]
+    fn lock_and_raise(&mut self, rules: &TetrisRules, queue: &[Piece], placement: Placement) -> bool {
+        let garbage = self.lock(rules, queue, placement).garbage;
+        self.solid = (u32::from(self.solid) + garbage).min(CEILING) as u8;
+        garbage == 0 || self.board.raise(garbage, None)
     }
 
     /// Moves on in the queue and swaps the hold, as a move does.

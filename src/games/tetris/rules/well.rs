@@ -67,11 +67,11 @@ impl Well {
         if self.state.board.max_height() + 2 <= self.rules.height {
             return true;
         }
-        let mut fits = false;
+        let mut moves = Vec::new();
         for piece in [Some(current), self.state.alternative(&self.rules, &self.queue)].into_iter().flatten() {
-            straight_drops(&self.state.board, piece, self.rules.height, |_| fits = true);
+            straight_drops(&self.state.board, piece, false, self.rules.height, &mut moves);
         }
-        fits
+        !moves.is_empty()
     }
 
     /// The pieces that may follow the queue, all equally likely.

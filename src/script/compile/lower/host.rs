@@ -4,7 +4,6 @@ use super::state::{Flow, Lowerer, unsupported};
 use super::value::{Shape, Value};
 use crate::game::{Moment, PrimitiveKind, ValueType};
 use crate::script::check::hook::Hook;
-use crate::script::check::primitives::PrimitiveSource;
 use crate::script::compile::context::{self, LINE_COLUMNS, NO_ANSWER, field};
 use crate::script::compile::ir::{Binary, Comparison, Op, Reg, Source, Type, Unary};
 use crate::script::compile::layout::Input;
@@ -106,7 +105,7 @@ impl Lowerer<'_, '_> {
 
     /// Cells are not kept in columns: the code asks the batch for each.
     fn cell(&mut self, reading: &Reading, a: &Value, b: &Value) -> Flow<Reg> {
-        let PrimitiveSource::Game(primitive) = self.declarations.primitives.source(reading.index) else {
+        let Some(primitive) = self.declarations.primitives.source(reading.index).in_game() else {
             return self.bail();
         };
         let arguments = vec![
