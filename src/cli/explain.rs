@@ -82,7 +82,7 @@ impl Explain {
         own.check(rules.info())?;
         let seed = self.seed.unwrap_or(0);
         let board = self.board.as_deref().map(|board| board_source(board, rules)).transpose()?;
-        let given = GivenPosition { board, options: own.values, seed, on_notice: Some(console::note) };
+        let given = GivenPosition { board, options: own.values, seed: Some(seed), on_notice: Some(console::note) };
         let position = rules.set.set_up(&given)?;
         let seat = if let Actor::Seat(seat) = position.actor() { seat } else { 0 };
         let turn = Turn { position: &*view_of(&*position, seat), seat };

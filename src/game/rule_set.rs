@@ -7,7 +7,8 @@ use std::sync::Arc;
 
 use super::info::GameInfo;
 use super::live::{Match, Setup};
-use super::position::Position;
+use super::position::{Actor, Position};
+use super::rng::{Rng, Stream};
 use crate::Result;
 use crate::text::Source;
 use crate::text::ron::Field;
@@ -18,7 +19,7 @@ pub trait RuleSet: Any + Send + Sync {
     /// How many seats one match may have.
     fn seats(&self) -> RangeInclusive<usize>;
     fn start(&self, setup: &Setup) -> Box<dyn Match>;
-    /// The position described, with the fewest seats, and with chance having acted.
+    /// The position described, with the fewest seats.
     fn set_up(&self, given: &GivenPosition) -> Result<Box<dyn Position>>;
 
     /// A copy with these fields changed.
@@ -96,8 +97,8 @@ pub struct GivenPosition {
     pub board: Option<Source>,
     /// The game's own options that were given, by name. A flag's value is empty.
     pub options: BTreeMap<String, String>,
-    /// For whatever is left out.
-    pub seed: u64,
+    /// For whatever is left out. `None` leaves that for chance to deal.
+    pub seed: Option<u64>,
     /// Hears what the user should know of how the board was read.
     pub on_notice: Option<fn(&str)>,
 }
@@ -105,6 +106,17 @@ pub struct GivenPosition {
 impl GivenPosition {
     pub fn option(&self, name: &str) -> Option<&str> {
         self.options.get(name).map(String::as_str)
+    }
+
+    /// Lets chance act until a seat is to move, if there is a seed.
+    pub fn deal(&self, position: &mut dyn Position, luck: &mut Rng) {
+        while self.seed.is_some() && position.actor() == Actor::Chance {
+            position.sample(luck);
+        }
+    }
+
+    pub fn luck(&self) -> Rng {
+        Rng::new(self.seed.unwrap_or(0), Stream::CHANCE, 0)
     }
 
     pub fn tell(&self, notice: &str) {

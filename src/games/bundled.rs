@@ -57,7 +57,7 @@ impl Rules {
     /// The rules of a game for one player that is defined outside this crate.
     pub fn custom(game: impl Game) -> Self {
         let name = game.name();
-        let registry = Registry::bundled().with_game(Solo(game));
+        let registry = Registry::bundled().with_untested_game(Solo(game));
         registry.named_rules(name).expect("a game's own rule set changes no field, so it cannot be refused")
     }
 }

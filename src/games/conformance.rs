@@ -201,7 +201,7 @@ fn check_and_play(position: &mut dyn Position, rng: &mut Rng) -> bool {
 #[test]
 fn a_position_can_be_played_to_the_end_without_a_match() {
     for case in cases().filter(|case| case.seed < 2) {
-        let mut position = case.rules.set.set_up(&GivenPosition { seed: case.seed, ..Default::default() }).unwrap();
+        let mut position = case.rules.set.set_up(&GivenPosition::default()).unwrap();
         let mut rng = case.rng();
         assert!((0..100_000).any(|_| !check_and_play(&mut *position, &mut rng)), "the game does not end");
     }

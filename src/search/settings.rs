@@ -38,6 +38,13 @@ pub enum SettingValue {
 impl Method {
     pub const NAMED: [(&str, Self); 2] = [("beam", Self::Beam), ("expectimax", Self::Expectimax)];
 
+    pub fn follows_chance(self) -> bool {
+        match self {
+            Self::Beam => false,
+            Self::Expectimax => true,
+        }
+    }
+
     fn from_value(value: &SettingValue) -> Result<Self> {
         let word = value.to_string();
         match Self::NAMED.iter().find(|(name, _)| name.eq_ignore_ascii_case(&word)) {

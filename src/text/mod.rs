@@ -16,7 +16,7 @@ pub fn closest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
         .into_iter()
         .filter(|candidate| candidate.len().abs_diff(name.len()) <= tolerance && name.len() < 100)
         .map(|candidate| (strsim::osa_distance(&name, &candidate.to_lowercase()), candidate))
-        .filter(|&(distance, _)| distance <= tolerance)
+        .filter(|&(distance, _)| distance <= tolerance && distance < name.len())
         .min_by_key(|&(distance, _)| distance)
         .map(|(_, candidate)| candidate)
 }

@@ -17,7 +17,7 @@ pub struct Place {
 }
 
 /// Both count from 1, and a column is a character.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
 pub struct LineAndColumn {
     pub line: usize,
     pub column: usize,

@@ -58,3 +58,29 @@ fn a_failure_in_play_and_the_symbols_are_listed_too() {
         report["symbols"].as_array().unwrap().iter().map(|one| format!("{} {}", one["kind"], one["name"])).collect();
     assert_eq!(symbols.join(", ").replace('"', ""), "constant GAME, constant PARAMS, parameter a, hook evaluate");
 }
+
+#[test]
+fn one_mistake_hides_no_other_and_brings_none() {
+    let desk = Desk::new();
+    desk.write("lib.rhai", "const COST = 1; fn good(board) { 1 }");
+    let import = "import \"lib\" as lib;\nconst GAME = 2048;\n";
+    for (script, expected) in [
+        (format!("{import}fn evaluate(b, w) {{ lib::god(b) + lib::COSTT + b.emty }}"), &["god", "COSTT", "emty"][..]),
+        (format!("{import}const K = lib::CST;\nfn evaluate(b, w) {{ K + b.emty }}"), &["CST", "emty"]),
+        (format!("{}fn evaluate(b, w) {{ lib::god(b) }}", import.replace(';', "")), &["';'", "';'", "god"]),
+        (
+            format!("{}fn evaluate(b, w) {{ lib::f(b) + b.emty }}", import.replacen("lib", "no", 1)),
+            &["no.rhai", "emty"],
+        ),
+        (format!("{import}fn reward(s, w) {{ s.gained + }}\nfn evaluate(b, w) {{ b.gained }}"), &["'}'", "gained"]),
+        (format!("{import}const PARAMS = #{{ a: 1 b: 2 }};\nfn evaluate(b, w) {{ w.a + b.emty }}"), &["','", "emty"]),
+        (format!("{import}fn evaluate(b, w) {{ b.empty(1) }}"), &["not read like this"]),
+    ] {
+        let report = failed_report(desk.write("mine.rhai", &script), "mine.rhai");
+        let found = report["diagnostics"].as_array().unwrap();
+        assert_eq!(found.len(), expected.len(), "{script}\n{report:#}");
+        for (diagnostic, word) in found.iter().zip(expected) {
+            assert!(diagnostic["message"].as_str().unwrap().contains(word), "{script}\n{diagnostic}");
+        }
+    }
+}

@@ -58,6 +58,8 @@ fn every_other_command_takes_it() {
     assert_eq!(desk.json("explain steady")["moves"][0]["label"], "roll");
     // A roll, its six faces, and then two moves after five of them and one after the other.
     assert_eq!(desk.json("perft --rules pig --depth 3")["count"], 11);
+    // Two tiles, each a 2 or a 4, on four cells.
+    assert_eq!(desk.json("perft --rules standard --rule size=2 --depth 2")["count"], 8 * 6);
     desk.run("tune mine.rhai --against timid --generations 2 --games 10 --population 4 --seed 1");
     desk.run("check mine_tuned.rhai");
 

@@ -106,7 +106,7 @@ impl Manifest {
         if self.max_moves != other.max_moves {
             return Some(format!("another cap: {} moves, not {}", self.max_moves, other.max_moves));
         }
-        if matches!(own.format, Format::Swiss | Format::Knockout) && own.games != theirs.games {
+        if !own.format.is_fixed() && own.format != Format::Live && own.games != theirs.games {
             let games = counted(own.games, "game");
             let format = own.format.name();
             return Some(format!("{games} for each pairing, and more or fewer would change who meets in a {format}"));

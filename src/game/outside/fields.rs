@@ -35,6 +35,10 @@ impl<G> RuleFields<G> {
         Self { entries: Vec::new() }
     }
 
+    pub(super) fn names(&self) -> impl Iterator<Item = &str> {
+        self.entries.iter().map(|entry| entry.name.as_str())
+    }
+
     pub(super) fn written(&self, game: &G) -> String {
         self.entries.iter().map(|entry| written_field(&entry.name, &entry.help, &(entry.get)(game))).collect()
     }
@@ -45,7 +49,7 @@ impl<G> RuleFields<G> {
         }
         match self.entries.iter().find(|entry| entry.name == field.name) {
             Some(entry) => (entry.set)(game, &entry.name, field.value),
-            None => Err(field.unknown(self.entries.iter().map(|entry| &entry.name))),
+            None => Err(field.unknown(self.names())),
         }
     }
 }

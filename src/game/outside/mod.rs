@@ -4,6 +4,7 @@ mod fields;
 mod primitives;
 mod rule_set;
 mod solo;
+mod soundness;
 mod state;
 mod tree;
 mod turn_game;

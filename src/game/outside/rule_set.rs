@@ -1,14 +1,15 @@
 //! An outside game as a rule set, and its way into a registry.
 
 use std::ops::RangeInclusive;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+use super::soundness;
 use super::state::StatePosition;
 use super::tree::Prepared;
 use super::turn_game::TurnGame;
 use crate::game::info::GameInfo;
 use crate::game::live::{Match, Setup};
-use crate::game::position::{Actor, Position};
+use crate::game::position::Position;
 use crate::game::referee::{Referee, Steering};
 use crate::game::registry::{NamedText, RegisteredGame, Registry};
 use crate::game::rng::{Rng, Stream};
@@ -18,10 +19,22 @@ use crate::{Error, Result};
 
 impl Registry {
     /// Adds a game of your own. Its one rule set has the game's name, and its fields as they are in `game`.
+    ///
+    /// Whenever its rules are made, a few random games test that it keeps to what [`TurnGame`] asks. A mistake that
+    /// they find is an error then; one that they miss may be a panic later.
     #[must_use]
     pub fn with_game(self, game: impl TurnGame) -> Self {
-        let usual_rules = NamedText::new(game.name(), "// As the program that adds this game sets it up.\n()");
-        let blank = Arc::new(OutsideRules::new(game));
+        self.with_outside(OutsideRules::new(game))
+    }
+
+    /// For `Rules::custom`, which cannot fail.
+    pub(crate) fn with_untested_game(self, game: impl TurnGame) -> Self {
+        self.with_outside(OutsideRules { soundness: Arc::new(Ok(()).into()), ..OutsideRules::new(game) })
+    }
+
+    fn with_outside(self, rules: OutsideRules<impl TurnGame>) -> Self {
+        let usual_rules = NamedText::new(&rules.info.name, "// As the program that adds this game sets it up.\n()");
+        let blank = Arc::new(rules);
         self.with_registered(RegisteredGame { blank, rule_sets: vec![usual_rules], rules_for_people: None })
     }
 }
@@ -29,6 +42,7 @@ impl Registry {
 struct OutsideRules<G: TurnGame> {
     prepared: Arc<Prepared<G>>,
     info: Arc<GameInfo>,
+    soundness: Arc<OnceLock<Result<()>>>,
 }
 
 impl<G: TurnGame> OutsideRules<G> {
@@ -43,7 +57,11 @@ impl<G: TurnGame> OutsideRules<G> {
         if *game.seats().end() > 1 {
             info.turn_fields.push("seat".to_owned());
         }
-        Self { prepared: Arc::new(Prepared { game, primitives }), info: Arc::new(info) }
+        Self { prepared: Arc::new(Prepared { game, primitives }), info: Arc::new(info), soundness: Arc::default() }
+    }
+
+    fn check(&self) -> Result<()> {
+        self.soundness.get_or_init(|| soundness::check(&self.prepared.game)).clone()
     }
 }
 
@@ -57,9 +75,7 @@ impl<G: TurnGame> RuleSet for OutsideRules<G> {
     }
 
     fn seats(&self) -> RangeInclusive<usize> {
-        let seats = self.prepared.game.seats();
-        let fewest = (*seats.start()).max(1);
-        fewest..=(*seats.end()).max(fewest)
+        self.prepared.game.seats()
     }
 
     fn start(&self, setup: &Setup) -> Box<dyn Match> {
@@ -72,20 +88,21 @@ impl<G: TurnGame> RuleSet for OutsideRules<G> {
         if given.board.is_some() {
             return Err(Error::input(format!("positions of {} cannot be given as text", self.info.name)));
         }
-        let mut luck = Rng::new(given.seed, Stream::CHANCE, 0);
+        let mut luck = given.luck();
         let mut position = StatePosition::start(&self.prepared, *self.seats().start(), &mut luck);
-        while position.actor() == Actor::Chance {
-            position.sample(&mut luck);
-        }
+        given.deal(&mut position, &mut luck);
         Ok(Box::new(position))
     }
 
     fn with(&self, fields: &[Field<'_>]) -> Result<Arc<dyn RuleSet>> {
-        let mut rules = Self { prepared: self.prepared.clone(), info: self.info.clone() };
+        self.check()?;
+        let mut rules =
+            Self { prepared: self.prepared.clone(), info: self.info.clone(), soundness: self.soundness.clone() };
         for field in fields {
             let game = &rules.prepared.game;
             rules = Self::new(game.fields().changed(game, field, game.name())?);
         }
+        rules.check()?;
         Ok(Arc::new(rules))
     }
 

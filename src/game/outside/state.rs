@@ -71,7 +71,9 @@ impl<G: TurnGame> Position for StatePosition<G> {
         }
         let seat = self.seat_to_move();
         self.moves_made[seat] += 1;
-        self.state = self.game().play(&self.state, &self.game().moves(&self.state)[index]);
+        let moves = self.game().moves(&self.state);
+        assert!(index < moves.len(), "a `view` of {} has more moves than its state", self.game().name());
+        self.state = self.game().play(&self.state, &moves[index]);
     }
 
     /// The same draw as the default's, asking the game once and not three times.

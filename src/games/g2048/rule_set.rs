@@ -10,8 +10,8 @@ use super::primitives::{SYNONYMS, Table};
 use super::tiles::General;
 use crate::Result;
 use crate::game::{
-    Actor, Contest, GameHook, GameInfo, GivenPosition, HookKind, Key, KeyBinding, Match, Move, Position, Primitive,
-    Referee, Rng, RuleSet, RuleTable, Setup, Statistic, Steering, Stream, ValueType,
+    Contest, GameHook, GameInfo, GivenPosition, HookKind, Key, KeyBinding, Match, Move, Position, Primitive, Referee,
+    Rng, RuleSet, RuleTable, Setup, Statistic, Steering, Stream, ValueType,
 };
 use crate::text::ron::Field;
 
@@ -64,10 +64,7 @@ impl RuleSet for G2048 {
             return Ok(Box::new(TilePosition::at(self.0.clone(), board)));
         }
         let mut position = TilePosition::start(self.0.clone());
-        let mut luck = Rng::new(given.seed, Stream::CHANCE, 0);
-        while position.actor() == Actor::Chance {
-            position.sample(&mut luck);
-        }
+        given.deal(&mut position, &mut given.luck());
         Ok(Box::new(position))
     }
 

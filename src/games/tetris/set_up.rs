@@ -20,7 +20,9 @@ const MOST_PIECES_COUNTED: usize = 10;
 
 pub fn well(rules: &Arc<TetrisRules>, given: &GivenPosition) -> Result<Well> {
     let mut well = Well::new(rules.clone());
-    Luck::new(given.seed, 0).deal(&mut well);
+    if let Some(seed) = given.seed {
+        Luck::new(seed, 0).deal(&mut well);
+    }
     if let Some(board) = &given.board {
         let rows = if rules.mode == Mode::Drops { rules.height } else { CEILING };
         lay_out(&mut well, Diagram::read(board, rows)?, given);

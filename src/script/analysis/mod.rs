@@ -18,6 +18,7 @@ use super::load::options::LoadOptions;
 use super::load::script::LoadedScript;
 use super::load::source::ScriptSource;
 use super::load::units;
+use super::syntax::names::unresolved;
 use super::syntax::tree::At;
 use crate::game::Rules;
 use crate::stopwatch::Stopwatch;
@@ -68,8 +69,11 @@ pub fn analyse(source: &ScriptSource, options: &LoadOptions) -> Analysis {
         symbols = symbols::of(&script, &options.registry);
         checked = check(script, options, &mut found);
     }
+    // A warning about part of a script, such as that nothing reads a parameter, may not hold for the whole.
+    let is_whole = !diagnostics.has_errors();
     for diagnostic in found.into_list() {
-        if !set_aside.may_have_caused(&diagnostic.error) {
+        let is_sure = is_whole || diagnostic.severity == Severity::Error;
+        if is_sure && !set_aside.may_have_caused(&diagnostic.error) {
             diagnostics.add(diagnostic);
         }
     }
@@ -90,17 +94,26 @@ fn load_what_is_sound(
 ) -> Option<LoadedScript> {
     let mut stopwatch = Stopwatch::started();
     loop {
-        let (error, may_follow_from_another) = match units::gather(source, files).map(run_top_level) {
-            Ok(Ok(script)) => return Some(script),
-            Ok(Err(error)) => (error, true),
+        let mut mistakes = Vec::new();
+        let loaded = match units::gather(source, files) {
+            Ok(units) => run_top_level(units, &mut mistakes),
+            // No syntax error can follow from what was set aside.
+            Err(error) if error.place().is_some() => {
+                diagnostics.error(error.clone());
+                Err(error)
+            }
             Err(error) => {
-                let is_placed = error.place().is_some();
-                (error, !is_placed)
+                mistakes.push(error.clone());
+                Err(error)
             }
         };
-        if !(may_follow_from_another && set_aside.may_have_caused(&error)) {
-            diagnostics.error(error.clone());
+        for mistake in mistakes.into_iter().filter(|mistake| !set_aside.may_have_caused(mistake)) {
+            diagnostics.error(mistake);
         }
+        let error = match loaded {
+            Ok(script) => return Some(script),
+            Err(error) => error,
+        };
         if diagnostics.is_full() || stopwatch.elapsed() > TIME_TO_LOOK_FURTHER {
             return None;
         }
@@ -108,14 +121,16 @@ fn load_what_is_sound(
     }
 }
 
-fn run_top_level(units: Vec<units::Unit>) -> Result<LoadedScript> {
-    let mut script = LoadedScript::link(units)?;
-    match script.run_top_level() {
-        Ok(()) => Ok(script),
-        Err(fault) => {
-            Err(functions::unknown_function(&script, &fault).unwrap_or_else(|| script.fault_error(&fault, None)))
-        }
+/// The error says where loading stopped. What the user should hear of goes into `mistakes`.
+fn run_top_level(units: Vec<units::Unit>, mistakes: &mut Vec<Error>) -> Result<LoadedScript> {
+    let mut script = LoadedScript::link(units, mistakes).inspect_err(|error| mistakes.push(error.clone()))?;
+    let Err(fault) = script.run_top_level() else { return Ok(script) };
+    let error = functions::unknown_function(&script, &fault).unwrap_or_else(|| script.fault_error(&fault, None));
+    let is_listed = script.locate_fault(&fault).is_some_and(|at| script.linked.text[at..].starts_with(&unresolved()));
+    if !is_listed {
+        mistakes.push(error.clone());
     }
+    Err(error)
 }
 
 /// `None` if the script's game is not known.

@@ -1,36 +1,45 @@
 //! Blanks out a function or constant that has a mistake, so that the rest of its file can still be checked.
 //!
-//! A file that does not parse has no tree, so its items are told by their first lines. Every byte keeps its place.
+//! A file that does not parse has no tree, so its items are told by their first lines. Every line and column keeps its
+//! place.
 
 use std::collections::HashSet;
 use std::ops::Range;
 
 use crate::Error;
+use crate::script::sandbox::faults;
 use crate::text::Source;
 
 /// How a line that begins an item starts, at the left margin.
 const ITEM_STARTS: [&str; 5] = ["fn ", "private ", "const ", "import ", "export "];
-/// Without an item that has one of these words, most of the script would seem wrong.
-const FOUNDATIONS: [&str; 2] = ["EXTENDS", "import"];
 
 #[derive(Default)]
 pub struct SetAside {
     /// Every word of the items set aside.
     words: HashSet<String>,
+    /// Those of the constants among them, which may declare a weight.
+    declared: HashSet<String>,
 }
 
 impl SetAside {
-    /// The error's file without the item that holds it. `None` if that would not help.
+    /// The error's file without the item that holds it, or with a missing `;` put in. `None` if that would not help.
     pub fn remove_cause_of(&mut self, error: &Error) -> Option<Source> {
         let place = error.place()?;
         let text = place.source.text();
+        if faults::is_missing_semicolon(error) {
+            let (before, after) = text.split_at(place.span.start);
+            return Some(Source::new(place.source.name(), &format!("{before};{after}")));
+        }
         let item = item_around(text, place.span.start);
-        let words: Vec<&str> = words_of(&text[item.clone()]).collect();
-        let is_blank = text[item.clone()].trim().is_empty();
-        if is_blank || words.iter().any(|word| FOUNDATIONS.contains(word)) {
+        let words: Vec<String> = words_of(&text[item.clone()]).map(str::to_owned).collect();
+        // Without its parent, most of a script would seem wrong.
+        if text[item.clone()].trim().is_empty() || words.iter().any(|word| word == "EXTENDS") {
             return None;
         }
-        self.words.extend(words.into_iter().map(str::to_owned));
+        if words.iter().any(|word| word == "const") {
+            self.declared.extend(words.clone());
+        }
+        self.words.extend(words);
         let blanked: String = text[item.clone()].bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }).collect();
         let rest = [&text[..item.start], &blanked, &text[item.end..]].concat();
         Some(Source::new(place.source.name(), &rest))
@@ -39,9 +48,13 @@ impl SetAside {
     /// Whether the error may only be there because something is missing: it is about a name that was set aside.
     pub fn may_have_caused(&self, error: &Error) -> bool {
         let Some(place) = error.place() else { return !self.words.is_empty() };
-        let marked = place.source.text().get(place.span.clone()).unwrap_or_default();
+        let text = place.source.text();
+        let marked = text.get(place.span.clone()).unwrap_or_default();
+        let follows_dot = text.get(..place.span.start).is_some_and(|before| before.ends_with('.'));
+        let is_called = text.get(place.span.end..).is_some_and(|after| after.starts_with('('));
+        let missing = if follows_dot && !is_called { &self.declared } else { &self.words };
         let first_quoted = error.message().split('`').nth(1).unwrap_or_default();
-        words_of(marked).chain(words_of(first_quoted)).any(|word| self.words.contains(word))
+        words_of(marked).chain(words_of(first_quoted)).any(|word| missing.contains(word))
     }
 }
 

@@ -13,7 +13,7 @@ use crate::game::{PrimitiveKind, ValueType};
 use crate::script::load::script::LoadedScript;
 use crate::script::sandbox::engine::{FORBIDDEN_FUNCTIONS, forbidden};
 use crate::script::sandbox::random::{RANDOM_FUNCTIONS, not_random_here};
-use crate::script::syntax::names::plain;
+use crate::script::syntax::names::{plain, unresolved};
 use crate::script::syntax::tree::{At, Expr, For, Function, Kind, Pattern, Switch};
 use crate::{Error, Result};
 
@@ -65,6 +65,8 @@ struct Checker<'a> {
     /// The function is called as `f!()`, so any name may be one of its caller's variables.
     sees_callers_scope: bool,
     pending: Vec<(&'a Function, Arguments)>,
+    /// A function is visited several times, and only the first error at a place is told.
+    faulted: HashSet<At>,
 }
 
 pub fn check(script: &LoadedScript, declarations: &Declarations, mentions: &Mentions, diagnostics: &mut Diagnostics) {
@@ -78,6 +80,7 @@ pub fn check(script: &LoadedScript, declarations: &Declarations, mentions: &Ment
         is_pure: true,
         sees_callers_scope: false,
         pending: Vec::new(),
+        faulted: HashSet::new(),
     };
     for statement in &script.syntax.top_level {
         checker.visit(statement);
@@ -136,7 +139,9 @@ impl<'a> Checker<'a> {
     }
 
     fn complain(&mut self, error: Error, at: At) {
-        self.diagnostics.error(self.script.linked.place(error, at));
+        if self.faulted.insert(at) {
+            self.diagnostics.error(self.script.linked.place(error, at));
+        }
     }
 
     fn role_of(&mut self, expr: &'a Expr) -> Result<Role> {
@@ -212,7 +217,7 @@ impl<'a> Checker<'a> {
     }
 
     fn is_global(&self, name: &str) -> bool {
-        self.script.constants.contains_key(name) || self.functions.is_own(name)
+        self.script.constants.contains_key(name) || self.functions.is_own(name) || name == unresolved()
     }
 
     fn unknown_variable(&self, name: &str) -> Error {
@@ -346,7 +351,7 @@ impl<'a> Checker<'a> {
 
     /// `roles` include a method's receiver.
     fn call_built_in(&self, name: &str, roles: &[Role], is_method: bool) -> Result<Role> {
-        if is_operator(name) || KEYWORDS.contains(&name) {
+        if is_operator(name) || KEYWORDS.contains(&name) || name == unresolved() {
             return Ok(Role::Unknown);
         }
         if FORBIDDEN_FUNCTIONS.contains(&name) {

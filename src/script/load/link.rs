@@ -34,12 +34,13 @@ pub struct FilePoint {
 }
 
 impl Linked {
-    pub fn new(units: &[Unit]) -> Result<Self> {
+    /// A path that leads nowhere goes into `mistakes`, and linking goes on.
+    pub fn new(units: &[Unit], mistakes: &mut Vec<Error>) -> Result<Self> {
         let sources = units.iter().map(|unit| unit.source.clone()).collect();
         let mut linked = Self { text: String::new(), sources, pieces: Vec::new() };
         for (file, unit) in units.iter().enumerate() {
             let text = unit.source.text();
-            let mut edits = rename::edits(units, file)?;
+            let mut edits = rename::edits(units, file, mistakes)?;
             edits.extend(unit.linking_statements.iter().map(|span| Edit { span: span.clone(), text: "()".to_owned() }));
             edits.sort_by_key(|edit| edit.span.start);
             edits.push(Edit { span: text.len()..text.len(), text: "\n;\n".to_owned() });

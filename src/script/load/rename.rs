@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;
 
 use super::units::Unit;
-use crate::script::syntax::names::{SUFFIX, suffixed};
+use crate::script::syntax::names::{SUFFIX, suffixed, unresolved};
 use crate::script::syntax::tokens::Token::{self, Name, Symbol};
 use crate::script::syntax::tokens::word_at;
 use crate::script::syntax::tree::At;
@@ -17,8 +17,8 @@ pub struct Edit {
     pub text: String,
 }
 
-pub fn edits(units: &[Unit], file: usize) -> Result<Vec<Edit>> {
-    Renamer { units, file, unit: &units[file] }.edits()
+pub fn edits(units: &[Unit], file: usize, mistakes: &mut Vec<Error>) -> Result<Vec<Edit>> {
+    Renamer { units, file, unit: &units[file] }.edits(mistakes)
 }
 
 struct Renamer<'a> {
@@ -28,7 +28,7 @@ struct Renamer<'a> {
 }
 
 impl<'a> Renamer<'a> {
-    fn edits(&self) -> Result<Vec<Edit>> {
+    fn edits(&self, mistakes: &mut Vec<Error>) -> Result<Vec<Edit>> {
         let mut edits = Vec::new();
         let mut index = 0;
         while let Some((token, at)) = self.unit.tokens.get(index) {
@@ -38,7 +38,10 @@ impl<'a> Renamer<'a> {
                 }
                 Name(root) if self.token(index + 1) == &Symbol("::") => {
                     let last = self.end_of_path(index);
-                    let name = self.flat_name(root, index, last)?;
+                    let name = self.flat_name(root, index, last).unwrap_or_else(|error| {
+                        mistakes.push(error);
+                        unresolved()
+                    });
                     let (_, last_at) = self.unit.tokens[last];
                     let end = word_at(&self.unit.source, last_at).end;
                     edits.push(Edit { span: *at..end, text: name });

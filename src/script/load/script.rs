@@ -39,8 +39,8 @@ struct KeyPlace {
 
 impl LoadedScript {
     /// Recurses as deeply as the script nests, so it belongs on a thread with a large stack.
-    pub fn link(units: Vec<Unit>) -> Result<Self> {
-        let linked = Linked::new(&units)?;
+    pub fn link(units: Vec<Unit>, mistakes: &mut Vec<Error>) -> Result<Self> {
+        let linked = Linked::new(&units, mistakes)?;
         let mut offsets = Offsets::new(&linked.text);
         let mut parsed = parse(&linked.text, &offsets, &linked)?;
         let syntax = internals::syntax(&parsed, &offsets);

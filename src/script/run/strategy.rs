@@ -11,7 +11,7 @@ use crate::game::{Rules, mix};
 use crate::script::check::declarations::{Declarations, SearchKeys};
 use crate::script::check::search_setup::SearchSetup;
 use crate::script::sandbox::meter;
-use crate::search::{Method, SettingValue};
+use crate::search::SettingValue;
 use crate::{Error, Result, limits, threads};
 
 /// A script that is loaded, checked and compiled, ready to play. Cheap to clone.
@@ -168,7 +168,7 @@ impl Strategy {
         let rules = self.rules();
         let foresight = rules.set.foresight();
         let searches = self.0.weights.iter().map(|weights| &weights.search.settings);
-        let bounded = searches.filter(|settings| foresight.is_some() || settings.method == Method::Beam);
+        let bounded = searches.filter(|settings| foresight.is_some() || !settings.method.follows_chance());
         let depth = bounded.filter_map(|settings| settings.stated_depth()).max()?;
         let reach = foresight.map_or(1, |foresight| foresight.moves);
         if depth <= reach {

@@ -34,6 +34,10 @@ pub fn syntax_error(error: &ParseError, source: &Source, at: At) -> Error {
         _ if ["def", "function", "func"].iter().any(|&word| before.rsplit('\n').next() == Some(word)) => {
             Some("a function starts with `fn`")
         }
+        (ParseErrorType::WrongFnDefinition, _) => Some("is a `}` missing above?"),
+        (_, ":") if matches!(before.split_whitespace().nth_back(1), Some("let" | "const")) => {
+            Some("a variable has no declared type: write `= value` after its name")
+        }
         (ParseErrorType::MissingToken(token, _), ":") if token == ";" => {
             Some("a map starts with `#{`, as in `#{ holes: -4 }`")
         }
@@ -41,7 +45,7 @@ pub fn syntax_error(error: &ParseError, source: &Source, at: At) -> Error {
             if [";", ","].contains(&token.as_str()) && text[before.len()..].starts_with('\n') =>
         {
             // The slip is at the end of the line before, not where the parser noticed it.
-            return Error::script(message).at(source, before.len()..before.len()).help(format!("add `{token}` here"));
+            return Error::script(message).at(source, before.len()..before.len()).help(add_here(token));
         }
         _ => None,
     };
@@ -50,6 +54,15 @@ pub fn syntax_error(error: &ParseError, source: &Source, at: At) -> Error {
         Some(help) => error.help(help),
         None => error,
     }
+}
+
+fn add_here(token: &str) -> String {
+    format!("add `{token}` here")
+}
+
+/// Whether putting a `;` at its place would mend this syntax error.
+pub fn is_missing_semicolon(error: &Error) -> bool {
+    error.likely_fix() == Some(&add_here(";"))
 }
 
 /// The innermost position known for a fault.

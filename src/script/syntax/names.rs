@@ -16,3 +16,8 @@ pub fn plain(text: &str) -> String {
     }
     plain
 }
+
+/// Stands for a path such as `a::b` that leads nowhere, so that the rest of the script can still be checked.
+pub fn unresolved() -> String {
+    format!("unresolved{SUFFIX}")
+}

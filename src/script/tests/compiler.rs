@@ -67,7 +67,7 @@ fn batch(seed: u64) -> Arc<dyn MoveBatch> {
     let mut row =
         |_| (0..10).map(|x| if x == gap || rng.below(8) == 0 { '.' } else { '#' }).chain(['\n']).collect::<String>();
     let board = Some(Source::new("board", &(0..rows).map(&mut row).collect::<String>()));
-    let given = GivenPosition { board, seed, ..GivenPosition::default() };
+    let given = GivenPosition { board, seed: Some(seed), ..GivenPosition::default() };
     Rules::load("classic").unwrap().set.set_up(&given).unwrap().tree(0, None).expand(ROOT).share()
 }
 

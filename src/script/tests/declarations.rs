@@ -6,7 +6,7 @@ use crate::script::{Explanation, ScriptAgent, Strategy, Wanted, take_prints};
 use crate::{Playthrough, Registry, Rules};
 
 fn explain(strategy: &Strategy) -> Explanation {
-    let position = strategy.rules().set.set_up(&GivenPosition::default()).unwrap();
+    let position = strategy.rules().set.set_up(&GivenPosition { seed: Some(0), ..GivenPosition::default() }).unwrap();
     ScriptAgent::new(strategy.clone(), 0, 0).explain(Turn { position: &*position, seat: 0 }).unwrap()
 }
 
@@ -17,7 +17,7 @@ fn best_value(files: &[(&str, &str)]) -> f64 {
 /// What a script prints over its first few decisions, all in one position.
 fn prints(files: &[(&str, &str)], decisions: usize, seed: u64) -> Vec<String> {
     let strategy = load(&folder(files).path().join(files[0].0)).unwrap();
-    let position = strategy.rules().set.set_up(&GivenPosition::default()).unwrap();
+    let position = strategy.rules().set.set_up(&GivenPosition { seed: Some(0), ..GivenPosition::default() }).unwrap();
     let mut agent = ScriptAgent::new(strategy, seed, 0);
     for _ in 0..decisions {
         agent.decide(Turn { position: &*position, seat: 0 }, Wanted::Move).unwrap();

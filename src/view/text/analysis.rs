@@ -7,7 +7,7 @@ use crate::text::Place;
 
 /// By file, and from the top down. Those with no place come first.
 pub fn in_reading_order(mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
-    let position = |place: &Place| (place.source.name().to_owned(), place.span.start);
+    let position = |place: &Place| (place.source.name().to_owned(), place.source.line_and_column(place.span.start));
     diagnostics.sort_by_cached_key(|diagnostic| diagnostic.error.place().map(position));
     diagnostics
 }
