@@ -8,7 +8,7 @@ use super::console;
 use super::options::Loading;
 use crate::arena::{Roster, ScriptMember};
 use crate::game::Registry;
-use crate::stored::folder_of;
+use crate::stored::{folder_of, is_same_file};
 use crate::text::printable;
 
 /// Start a script from a commented copy of another
@@ -35,7 +35,7 @@ impl New {
         let path = if self.file.extension().is_none() { self.file.with_extension("rhai") } else { self.file };
         if let Some(original) = strategy.path()
             && strategy.paths().count() > 1
-            && folder_of(original).canonicalize().ok() != folder_of(&path).canonicalize().ok()
+            && !is_same_file(folder_of(original), folder_of(&path))
         {
             bail!(
                 "{} loads other files by their place beside it, so its copy must go in the same folder",

@@ -28,14 +28,6 @@ impl Entry {
         self.script.as_os_str().eq_ignore_ascii_case(Human::NAME)
     }
 
-    /// `script` as a path. A file written on Windows must work elsewhere.
-    pub fn path(&self) -> PathBuf {
-        match self.script.to_str() {
-            Some(text) if self.place.is_some() => text.replace('\\', "/").into(),
-            _ => self.script.clone(),
-        }
-    }
-
     /// Points an error at the entry, unless it has a place of its own.
     pub fn place(&self, error: Error) -> Error {
         match &self.place {

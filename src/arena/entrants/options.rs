@@ -69,7 +69,7 @@ impl RosterOptions {
     }
 
     pub(super) fn script_of(&self, entry: &Entry) -> Result<ScriptSource> {
-        ScriptSource::find(&entry.path(), &entry.folder, &self.registry)
+        ScriptSource::find(&entry.script, &entry.folder, &self.registry)
     }
 
     pub(super) fn outside_command<'a>(&self, entry: &'a Entry) -> Option<OutsideCommand<'a>> {

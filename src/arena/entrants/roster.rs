@@ -247,9 +247,14 @@ impl ScriptMember {
 fn with_folders_opened(entries: &[Entry], options: &RosterOptions, folders: &mut Vec<PathBuf>) -> Result<Vec<Entry>> {
     let mut opened = Vec::new();
     for entry in entries {
-        let path = entry.folder.join(entry.path());
-        if !path.is_dir() || options.script_of(entry).is_ok() {
-            opened.push(entry.clone());
+        let mut entry = entry.clone();
+        // A file written on Windows must work elsewhere, and a command keeps its own quoting.
+        if entry.place.is_some() && options.outside_command(&entry).is_none() {
+            entry.script = entry.script.to_string_lossy().replace('\\', "/").into();
+        }
+        let path = entry.folder.join(&entry.script);
+        if !path.is_dir() || options.script_of(&entry).is_ok() {
+            opened.push(entry);
             continue;
         }
         for script in scripts_in(&path)? {

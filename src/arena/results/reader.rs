@@ -10,6 +10,7 @@ use crate::arena::tournaments::pairer::Pairer;
 use crate::arena::{Format, GameSet, Ledger, MatchConfig, MatchRunner, Record, Side, Standings};
 use crate::game::{Contest, Registry};
 use crate::script::{LoadOptions, ScriptSource, Strategy, StrategySpec};
+use crate::stored::is_same_file;
 use crate::text::{counted, grouped};
 use crate::{Error, Result, limits};
 
@@ -262,10 +263,6 @@ impl Results {
 fn manifest_of(folder: &Path) -> Result<Manifest> {
     let missing = || Error::input(format!("{} is not a results folder: it has no manifest.json", folder.display()));
     Manifest::read(folder)?.ok_or_else(missing)
-}
-
-fn is_same_file(a: &Path, b: &Path) -> bool {
-    a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
 }
 
 fn has_same_result(a: &Side, b: &Side) -> bool {

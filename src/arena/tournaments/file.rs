@@ -30,10 +30,8 @@ pub struct TournamentFile {
 
 impl TournamentFile {
     pub fn read(path: &Path, registry: &Registry) -> Result<Self> {
-        Self::parse(&Source::read(path)?, path.parent().unwrap_or(path), registry)
-    }
-
-    pub fn parse(source: &Source, folder: &Path, registry: &Registry) -> Result<Self> {
+        let source = &Source::read(path)?;
+        let folder = path.parent().unwrap_or(path);
         let mut file = Self::default();
         let mut fields = Node::root(source).fields()?;
         // A newer file is told by its version, not by the first field that is new.

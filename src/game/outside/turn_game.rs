@@ -73,7 +73,8 @@ pub trait TurnGame: Send + Sync + Sized + 'static {
     /// The first state.
     fn start(&self, seats: usize, rng: &mut Rng) -> Self::State;
 
-    /// What chance may make of a state, each with its probability; they add up to 1. Empty, the default, where it does not act.
+    /// What chance may make of a state, each with its probability; they add up to 1. Empty, the default, where it
+    /// does not act.
     fn chances(&self, _state: &Self::State) -> Vec<(f64, Self::State)> {
         Vec::new()
     }

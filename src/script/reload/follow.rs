@@ -8,6 +8,7 @@ use crate::script::load::files::SeenFile;
 use crate::script::load::source::ScriptSource;
 use crate::script::run::spec::StrategySpec;
 use crate::script::run::strategy::Strategy;
+use crate::stored::is_same_file;
 use crate::text::Source;
 
 /// Editors write in several steps, so files must look the same twice, this far apart.
@@ -46,8 +47,8 @@ impl Follower {
 
     /// Whether the script loads this other file.
     pub fn depends_on(&self, other: &ScriptSource) -> bool {
-        let Some(file) = other.path().and_then(|file| file.canonicalize().ok()) else { return false };
-        *other != self.spec.source && self.paths().any(|path| path.canonicalize().is_ok_and(|path| path == file))
+        let Some(file) = other.path() else { return false };
+        *other != self.spec.source && self.paths().any(|path| is_same_file(path, file))
     }
 
     pub fn paths(&self) -> impl Iterator<Item = &Path> {

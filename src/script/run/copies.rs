@@ -30,8 +30,7 @@ impl Strategy {
 
     /// Whether the script loads this file as a parent or an import.
     pub(crate) fn builds_on(&self, path: &Path) -> bool {
-        let is_it = |other: &Path| other.canonicalize().ok() == path.canonicalize().ok();
-        self.paths().filter(|&other| Some(other) != self.path()).any(is_it)
+        self.paths().filter(|&other| Some(other) != self.path()).any(|other| stored::is_same_file(other, path))
     }
 
     /// Copies every file that the script loads into `folder`, laid out as they were, and returns the
