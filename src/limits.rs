@@ -16,12 +16,22 @@ pub const COLLECTION_ITEMS: usize = 100_000;
 pub const KEPT_VALUE_DEPTH: usize = 100;
 pub const KEPT_VALUE_BYTES: usize = 16 << 20;
 pub const WEIGHTS: usize = 2_000;
+/// In `PRIMITIVES`, and as many in `PATTERNS`.
+pub const OWN_PRIMITIVES: usize = 200;
+/// Numbers that `finish` may return.
+pub const STATS: usize = 100;
+/// Names that `finish` may use over all games. Those later in the alphabet get no mean and no column.
+pub const STATS_OF_A_RUN: usize = 1_000;
+pub const STAT_NAME_CHARS: usize = 100;
 pub const PLOTS: usize = 100;
 /// Errors reported for one script, and as many warnings.
 pub const DIAGNOSTICS: usize = 100;
 
+/// A call that looks ahead has only the decision's limits on operations and time.
 pub const CALL_OPERATIONS: u64 = 10_000_000;
 pub const DECISION_OPERATIONS: u64 = 100_000_000;
+/// Of a compiled helper, or hook that is given `turn`.
+pub const COMPILED_CALL_OPERATIONS: i64 = 100_000_000;
 pub const COMPILED_DECISION_OPERATIONS: i64 = 4_000_000_000;
 pub const CALL_SECONDS: u64 = 3;
 pub const DECISION_SECONDS: u64 = 30;

@@ -118,7 +118,7 @@ impl Bench {
 
     fn measure(&self, workload: &Workload, signature: &mut u64) -> Result<Measurement> {
         let strategy = self.load(workload)?;
-        let config = MatchConfig { rules: strategy.rules().clone(), max_moves: None, record: true };
+        let config = MatchConfig::new(strategy.rules().clone(), None).recorded();
         let contestant = arena::silent(strategy);
         let wanted = workload.decisions / if self.quick { 100 } else { 1 };
         let mut decisions = 0;

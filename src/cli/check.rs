@@ -15,6 +15,7 @@ use crate::view::text::analysis;
 use crate::{Error, limits};
 
 const GAMES: u64 = 3;
+const NARROWEST_NAMES: usize = 8;
 /// With several scripts to check, the prints of one must not bury the verdicts of the rest.
 const PRINTS_AMONG_OTHERS: usize = 10;
 
@@ -73,6 +74,10 @@ impl Check {
         // One that loads announces its own warnings.
         let mut untold = if strategy.is_ok() { Vec::new() } else { diagnostics.clone() };
         let tried = strategy.and_then(|strategy| self.try_out(strategy, &path));
+        // Play may add to the warnings.
+        if let Ok(Tried { strategy, .. }) = &tried {
+            diagnostics = strategy.warnings().into_iter().map(as_warning).collect();
+        }
         if let Err(error) = &tried
             && !diagnostics.iter().any(|known| known.severity == Severity::Error)
         {
@@ -121,12 +126,15 @@ fn examine(path: PathBuf, options: &RosterOptions) -> Examined {
         Err(error) => return Examined { path, diagnostics: Vec::new(), symbols: Vec::new(), strategy: Err(error) },
     };
     let strategy = analysis.checked.and_then(|checked| spec.build(checked));
-    let as_warning = |error: Error| Diagnostic { severity: Severity::Warning, error };
     let diagnostics = match &strategy {
         Ok(strategy) => strategy.warnings().into_iter().map(as_warning).collect(),
         Err(_) => analysis.diagnostics,
     };
     Examined { path, diagnostics, symbols: analysis.symbols, strategy }
+}
+
+fn as_warning(error: Error) -> Diagnostic {
+    Diagnostic { severity: Severity::Warning, error }
 }
 
 fn analyse(path: &Path, options: &RosterOptions) -> crate::Result<(StrategySpec, Analysis)> {
@@ -145,10 +153,16 @@ fn verdict(name: &str, tried: &crate::Result<Tried>) -> String {
     let Ok(Tried { strategy, decisions }) = tried else { return format!("{name}: failed\n") };
     let decisions = grouped(decisions);
     let mut text = format!("{name}: ok, {decisions} decisions in {GAMES} short games under {}\n", strategy.rules());
-    for hook in strategy.hooks() {
-        text += &format!("  {:9}{}\n", hook.name, hook.engine);
+    let hooks = strategy.hooks();
+    let width = hooks.iter().map(|hook| hook.name.chars().count()).fold(NARROWEST_NAMES, usize::max);
+    for hook in &hooks {
+        text += &format!("  {:width$} {}\n", printable(&hook.name), hook.engine);
     }
-    if strategy.hooks().is_empty() {
+    let helpers = Vec::from_iter(strategy.compiled_helpers());
+    if !helpers.is_empty() {
+        text += &format!("  compiled helpers: {}\n", printable(&helpers.join(", ")));
+    }
+    if hooks.is_empty() {
         text += "  no hooks: the weights alone decide, at full speed\n";
     }
     text
@@ -158,7 +172,8 @@ fn verdict_json(name: &str, tried: &crate::Result<Tried>) -> Value {
     match tried {
         Ok(Tried { strategy, .. }) => {
             let warnings: Vec<String> = strategy.warnings().iter().map(Error::brief).collect();
-            json!({ "script": name, "ok": true, "hooks": hooks_json(strategy), "warnings": warnings })
+            let helpers = strategy.compiled_helpers();
+            json!({ "script": name, "ok": true, "hooks": hooks_json(strategy), "compiled_helpers": helpers, "warnings": warnings })
         }
         Err(error) => json!({ "script": name, "ok": false, "error": error.brief() }),
     }

@@ -54,7 +54,7 @@ impl Compare {
         let [a, b] = &roster.contestants(&console::log())?[..] else {
             bail!(Usage("`compare` takes two strategies, not folders of them"))
         };
-        let config = MatchConfig { rules: roster.rules, max_moves: Some(self.dealing.move_cap()), record: false };
+        let config = MatchConfig::new(roster.rules, Some(self.dealing.move_cap()));
         let test = SequentialTest {
             config: &config,
             contestants: [&**a, &**b],

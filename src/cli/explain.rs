@@ -6,6 +6,7 @@ use clap::Args;
 use super::console::{self, Usage};
 use super::game_options::{GameOptions, GivenOptions, board_source};
 use super::options::{Loading, count};
+use super::start::Start;
 use crate::arena::{Entrant, Results, Roster, RosterOptions, StoredDecision};
 use crate::game::{Actor, GivenPosition, Registry, Turn, view_of};
 use crate::script::{self, Explanation, ScriptAgent, Strategy};
@@ -52,7 +53,7 @@ pub struct Explain {
 }
 
 impl Explain {
-    pub const GAME_OPTIONS: GameOptions = GameOptions(|game| &game.position_options);
+    pub const GAME_OPTIONS: GameOptions = Start::GAME_OPTIONS;
 
     pub fn run(self, registry: &Registry, own: GivenOptions) -> Result<()> {
         let options = self.loading.options(registry)?;
@@ -82,7 +83,13 @@ impl Explain {
         own.check(rules.info())?;
         let seed = self.seed.unwrap_or(0);
         let board = self.board.as_deref().map(|board| board_source(board, rules)).transpose()?;
-        let given = GivenPosition { board, options: own.values, seed: Some(seed), on_notice: Some(console::note) };
+        let given = GivenPosition {
+            board,
+            options: own.values,
+            seed: Some(seed),
+            starts_games: false,
+            on_notice: Some(console::note),
+        };
         let position = rules.set.set_up(&given)?;
         let seat = if let Actor::Seat(seat) = position.actor() { seat } else { 0 };
         let turn = Turn { position: &*view_of(&*position, seat), seat };

@@ -1,5 +1,3 @@
-use std::path::Path;
-
 use anyhow::Result;
 use clap::Args;
 use serde::Serialize;
@@ -7,7 +5,7 @@ use serde_json::json;
 
 use super::console;
 use crate::game::Registry;
-use crate::script::{LoadOptions, StrategySpec};
+use crate::script::{LoadOptions, ScriptSource, StrategySpec};
 use crate::view::format::table;
 
 /// List the bundled strategies and rule sets
@@ -51,7 +49,7 @@ impl List {
 fn strategies(registry: &Registry) -> Result<Vec<ListedStrategy>> {
     let mut listed = Vec::new();
     for script in registry.strategies() {
-        let strategy = StrategySpec::find(Path::new(&*script.name), LoadOptions::new(registry))?.load()?;
+        let strategy = StrategySpec::new(ScriptSource::Bundled(script.clone()), LoadOptions::new(registry)).load()?;
         listed.push(ListedStrategy {
             name: script.name.to_string(),
             game: strategy.rules().info().name.clone(),

@@ -17,6 +17,7 @@ mod primitives;
 mod replay;
 mod report;
 mod rules;
+mod start;
 mod tournament;
 mod tune;
 mod tuned_script;
@@ -31,6 +32,7 @@ use self::console::Usage;
 use self::explain::Explain;
 use self::perft::Perft;
 use self::replay::Replay;
+use self::start::Start;
 use crate::game::Registry;
 use crate::{script, threads};
 
@@ -93,6 +95,7 @@ pub fn run_command_line(registry: &Registry) -> ExitCode {
 
 fn parser(registry: &Registry) -> clap::Command {
     Cli::command().mut_subcommands(|command| match command.get_name() {
+        "play" | "watch" => Start::GAME_OPTIONS.add_to(command, registry),
         "explain" => Explain::GAME_OPTIONS.add_to(command, registry),
         "perft" => Perft::GAME_OPTIONS.add_to(command, registry),
         "replay" => Replay::GAME_OPTIONS.add_to(command, registry),
@@ -103,8 +106,8 @@ fn parser(registry: &Registry) -> clap::Command {
 fn run(matches: &ArgMatches, registry: &Registry) -> Result<()> {
     let arguments = matches.subcommand().map_or(matches, |(_, arguments)| arguments);
     match Cli::from_arg_matches(matches)?.command {
-        Command::Play(command) => command.run(registry),
-        Command::Watch(command) => command.run(registry),
+        Command::Play(command) => command.run(registry, Start::GAME_OPTIONS.given(arguments, registry)),
+        Command::Watch(command) => command.run(registry, Start::GAME_OPTIONS.given(arguments, registry)),
         Command::Tournament(command) => command.run(registry),
         Command::Compare(command) => command.run(registry),
         Command::Report(command) => command.run(registry),

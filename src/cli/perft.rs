@@ -49,7 +49,8 @@ impl Perft {
         let rules = self.rules(registry, &own)?;
         own.check(rules.info())?;
         let board = self.board.as_deref().map(|board| board_source(board, &rules)).transpose()?;
-        let given = GivenPosition { board, options: own.values, seed: None, on_notice: Some(console::note) };
+        let given =
+            GivenPosition { board, options: own.values, on_notice: Some(console::note), ..GivenPosition::default() };
 
         let started = Instant::now();
         let count = match self.depth {

@@ -7,7 +7,9 @@ use clap::Args;
 use serde_json::json;
 
 use super::console;
+use super::game_options::GivenOptions;
 use super::options::{Dealing, Loading, count};
+use super::start::Start;
 use crate::arena::{
     self, Contestant, Halt, Ledger, MatchConfig, MatchRunner, Order, Record, Roster, Update, rehearsal,
 };
@@ -16,6 +18,7 @@ use crate::script::Strategy;
 use crate::text::{counted, grouped, printable};
 use crate::view::format::hooks_json;
 use crate::view::text::summary::{self, Summary};
+use crate::view::text::trace::{GameTrace, TraceFile};
 use crate::view::web::{PLAYBACKS, Report};
 use crate::{interrupt, limits};
 
@@ -27,7 +30,8 @@ const MOVES_PER_REPORT: u64 = 64;
 #[command(after_help = "Examples:
   plotwright play dellacherie --rule height=10 --games 100
   plotwright play expectimax --search depth=2 --games 200 --html report.html
-  plotwright play mine.rhai --reload")]
+  plotwright play mine.rhai --reload
+  plotwright play champion --board board.txt --queue TIO --max-moves 50 --trace moves.csv")]
 pub struct Play {
     /// A script's path, or a bundled name
     strategy: PathBuf,
@@ -40,11 +44,16 @@ pub struct Play {
     /// Write a report with charts and a few games
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
+    /// Write a CSV file with a row for each decision
+    #[arg(long, value_name = "FILE.csv")]
+    trace: Option<PathBuf>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
     #[command(flatten)]
     dealing: Dealing,
+    #[command(flatten)]
+    start: Start,
     #[command(flatten)]
     loading: Loading,
 }
@@ -56,10 +65,14 @@ struct SoloRun<'a> {
     seed: u64,
     /// Of all games so far, for the progress bar.
     moves: AtomicU64,
+    trace: Option<TraceFile>,
 }
 
-struct PlayedGame {
+struct PlayedGame<'a> {
     record: Record,
+    /// If the script failed, its trace is still written.
+    verdict: crate::Result<()>,
+    trace: Option<GameTrace<'a>>,
     /// Only if it is the one game.
     last_board: Option<Grid>,
 }
@@ -75,7 +88,7 @@ struct PlayedGames {
 }
 
 impl Play {
-    pub fn run(self, registry: &Registry) -> Result<()> {
+    pub fn run(self, registry: &Registry, own: GivenOptions) -> Result<()> {
         let script = Roster::one(&self.strategy, &self.loading.options(registry)?)?;
         let log = console::log();
         let contestant = if self.reload {
@@ -85,11 +98,14 @@ impl Play {
             arena::fixed(script.strategy.clone(), log)
         };
         let rules = script.strategy.rules().clone();
+        let start = self.start.position(&rules, own)?;
+        let columns = script.strategy.names_of_primitives_read();
         let run = SoloRun {
             contestant: &*contestant,
-            config: MatchConfig { rules, max_moves: self.dealing.max_moves, record: false },
+            config: MatchConfig { start, ..MatchConfig::new(rules, self.dealing.max_moves) },
             seed: self.dealing.seed_or(None),
             moves: AtomicU64::new(0),
+            trace: self.trace.as_deref().map(|path| TraceFile::create(path, columns)).transpose()?,
         };
 
         let started = Instant::now();
@@ -119,7 +135,7 @@ impl Play {
         let work = |number: u64, halt: &Halt| self.play_one(run, number, halt);
         pool.run(Order::Given, 0..self.games, work, |update| {
             match update {
-                Update::Done(game) => self.count(game?, &mut played),
+                Update::Done(game) => self.count(game?, &mut played)?,
                 Update::Tick => {
                     bar.set_position(played.summary.games());
                     bar.set_message(format!("{} moves", grouped(run.moves.load(Ordering::Relaxed))));
@@ -130,27 +146,42 @@ impl Play {
         Ok(played)
     }
 
-    fn play_one(&self, run: &SoloRun<'_>, number: u64, halt: &Halt) -> crate::Result<PlayedGame> {
+    fn play_one<'a>(&self, run: &'a SoloRun<'_>, number: u64, halt: &Halt) -> crate::Result<PlayedGame<'a>> {
         // A tape grows with its game, so only the games that a report shows have one.
         let record = self.html.is_some() && number < PLAYBACKS as u64;
         let config = MatchConfig { record, ..run.config.clone() };
         let seed = arena::game_seed(run.seed, number);
         let mut runner = MatchRunner::new(&config, seed, &[run.contestant]);
-        let mut unreported = 0;
-        runner.finish(|made| {
-            unreported += made;
-            if unreported >= MOVES_PER_REPORT {
-                run.moves.fetch_add(std::mem::take(&mut unreported), Ordering::Relaxed);
+        let mut trace = run.trace.as_ref().map(|file| file.game(number + 1));
+        runner.seats_mut()[0].traced = trace.is_some().then(Vec::new);
+        loop {
+            let mut made = 0;
+            runner.finish(|more| {
+                made += more;
+                made < MOVES_PER_REPORT && !halt.is_set()
+            });
+            run.moves.fetch_add(made, Ordering::Relaxed);
+            if let (Some(trace), Some(decisions)) = (&mut trace, &mut runner.seats_mut()[0].traced) {
+                decisions.drain(..).try_for_each(|decision| trace.add(decision))?;
             }
-            !halt.is_set()
-        });
-        rehearsal::check_no_fault(&runner, run.seed, number)?;
-        let last_board = (self.games == 1).then(|| runner.panels().remove(0).grid);
-        Ok(PlayedGame { record: Record::new(number + 1, number, seed, runner.sides()), last_board })
+            if runner.is_over() || halt.is_set() {
+                break;
+            }
+        }
+        Ok(PlayedGame {
+            record: Record::new(number + 1, number, seed, runner.sides()),
+            verdict: rehearsal::check_no_fault(&runner, run.seed, number),
+            trace,
+            last_board: (self.games == 1).then(|| runner.panels().remove(0).grid),
+        })
     }
 
-    fn count(&self, game: PlayedGame, played: &mut PlayedGames) {
+    fn count(&self, game: PlayedGame<'_>, played: &mut PlayedGames) -> crate::Result<()> {
         let side = &game.record.sides[0];
+        if let Some(trace) = game.trace {
+            trace.end(side.score)?;
+        }
+        game.verdict?;
         played.summary.add(side);
         played.last_board = game.last_board;
         if self.json {
@@ -165,6 +196,7 @@ impl Play {
         if !side.tape.is_empty() && side.end != End::Unfinished {
             played.playbacks.push(game.record);
         }
+        Ok(())
     }
 
     fn print(&self, played: &PlayedGames, strategy: &Strategy, seed: u64, seconds: f64) -> Result<()> {

@@ -68,7 +68,7 @@ impl Tune {
         let tuning = Tuning {
             strategy: &strategy,
             rivals: &rivals,
-            config: &MatchConfig { rules, max_moves: Some(self.dealing.move_cap()), record: false },
+            config: &MatchConfig::new(rules, Some(self.dealing.move_cap())),
             seed: self.dealing.seed_or(output.earlier.as_ref().map(|earlier| earlier.seed)),
             population: self.population.map(|count| count as usize),
             games: self.games,

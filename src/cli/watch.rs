@@ -4,7 +4,9 @@ use anyhow::{Result, bail};
 use clap::Args;
 
 use super::console;
+use super::game_options::GivenOptions;
 use super::options::{Dealing, Loading, Thinking, count};
+use super::start::Start;
 use crate::arena::controller::{Inbox, Programme};
 use crate::arena::{MatchConfig, Member, Roster, RosterOptions};
 use crate::game::Registry;
@@ -22,7 +24,8 @@ const MOST_BOARDS: usize = 8;
 Examples:
   plotwright watch mine.rhai brawler
   plotwright watch human tactician
-  plotwright watch expectimax"
+  plotwright watch expectimax
+  plotwright watch champion --board board.txt --queue TIO"
 )]
 pub struct Watch {
     /// Up to eight scripts, bundled names, `human` or `tbp:COMMAND`
@@ -36,15 +39,18 @@ pub struct Watch {
     #[command(flatten)]
     dealing: Dealing,
     #[command(flatten)]
+    start: Start,
+    #[command(flatten)]
     loading: Loading,
 }
 
 impl Watch {
-    pub fn run(self, registry: &Registry) -> Result<()> {
+    pub fn run(self, registry: &Registry, own: GivenOptions) -> Result<()> {
         let options = RosterOptions { think_ms: self.thinking.think, ..self.loading.options(registry)? };
         let roster = Roster::of(&self.strategies, &options)?;
         let rules = roster.rules.clone();
-        let config = MatchConfig { rules, max_moves: Some(self.dealing.move_cap()), record: false };
+        let start = self.start.position(&rules, own)?;
+        let config = MatchConfig { start, ..MatchConfig::new(rules, Some(self.dealing.move_cap())) };
         let has_screen = terminal::is_available();
         check_seats(&roster, &config, has_screen)?;
         console::listen_for_interrupt()?;

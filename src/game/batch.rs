@@ -1,9 +1,13 @@
 //! Candidate moves with their boards, a lane each, so that one virtual call measures dozens of positions.
 
+use std::any::Any;
 use std::sync::Arc;
 
 use super::drawing::Grid;
 use super::moves::Move;
+use super::picture::Picture;
+use super::rng::Rng;
+use crate::{Error, Result};
 
 /// Columns of values are padded to a multiple of this, so that kernels store whole vectors.
 pub const LANE_BLOCK: usize = 16;
@@ -17,8 +21,18 @@ pub enum Moment {
     After,
 }
 
+/// How to go on from a board.
+pub enum Onward<'a> {
+    /// To its legal moves; none if the game is lost.
+    Moves,
+    /// To the moves of one thing, such as a piece, that the game knows by this name.
+    MovesOf(&'a str),
+    /// To the board after chance acts, as a batch of one lane. If chance is not due, it is the same board.
+    Sample(&'a mut Rng),
+}
+
 /// A `primitive` here is an index into the game's `GameInfo::primitives`.
-pub trait MoveBatch: Send + Sync {
+pub trait MoveBatch: Any + Send + Sync {
     fn moves(&self) -> &[Move];
 
     /// The lanes whose move loses the game, in order.
@@ -27,13 +41,19 @@ pub trait MoveBatch: Send + Sync {
     /// Computes one primitive for every lane: its columns lie end to end in `out`, `stride` apart.
     fn fill(&self, primitive: usize, moment: Moment, out: &mut [f64]);
 
-    /// Answers a `ValueType::Cell` primitive; `None` outside the board.
+    /// Answers a `ValueType::Cell` primitive; `None` outside the board. `b` is 0 if it takes one argument.
     fn cell(&self, _primitive: usize, _moment: Moment, _lane: usize, _a: i64, _b: i64) -> Option<i64> {
         None
     }
 
     /// For a game with a `HookKind::Lines` hook: sums the scores of each board's lines.
     fn sum_lines(&self, _moment: Moment, _scores: &mut dyn LineScores, _out: &mut [f64]) {}
+
+    /// For a game with a `GameInfo::picture_area`: counts the places on each board where the picture matches.
+    fn count_picture(&self, _picture: &Picture, _moment: Moment, _out: &mut [f64]) {}
+
+    /// Puts what follows a lane's board in `into`, whose memory it may reuse. It knows only what the seat does.
+    fn go_on(&self, moment: Moment, lane: usize, how: Onward<'_>, into: &mut Option<Box<dyn MoveBatch>>) -> Result<()>;
 
     /// A copy that a script may keep.
     fn share(&self) -> Arc<dyn MoveBatch>;
@@ -53,4 +73,23 @@ pub trait MoveBatch: Send + Sync {
 pub trait LineScores {
     fn table(&self) -> Option<&[f64; LINE_TABLE_LEN]>;
     fn score(&mut self, ranks: &[u8]) -> f64;
+}
+
+/// The batch in `spare`, which is replaced by a `fresh` one unless it is of this type.
+#[inline]
+pub fn reuse_batch<T: MoveBatch>(spare: &mut Option<Box<dyn MoveBatch>>, fresh: impl FnOnce() -> T) -> &mut T {
+    spare.take_if(|batch| !(&**batch as &dyn Any).is::<T>());
+    let batch: &mut dyn Any = &mut **spare.get_or_insert_with(|| Box::new(fresh()));
+    batch.downcast_mut().expect("a batch of any other type was just replaced")
+}
+
+#[cold]
+pub fn chance_is_due(reason: &str) -> Error {
+    Error::script(format!("this board has no moves yet, because {reason}"))
+        .help("call `sample` to let chance act: `board.sample().moves()`")
+}
+
+#[cold]
+pub fn no_moves_of(game: &str) -> Error {
+    Error::script(format!("in {game}, `moves` takes no argument"))
 }

@@ -1,6 +1,7 @@
 //! All that a game declares, whatever its rules. The layers above read this, and know no game by name.
 
 use super::keys::KeyBinding;
+use super::picture::PictureArea;
 use super::primitive::Primitive;
 use crate::text::closest;
 
@@ -10,6 +11,10 @@ pub struct GameInfo {
     pub name: String,
     pub primitives: Vec<Primitive>,
     pub synonyms: Vec<Synonym>,
+    /// `None` if its boards have no pictures.
+    pub picture_area: Option<PictureArea>,
+    /// What `board.moves(..)` may be given to name one thing's moves, such as `piece`.
+    pub moves_parameter: Option<&'static str>,
     /// What `turn` holds besides `board`, `moves`, `move_number` and `score`.
     pub turn_fields: Vec<String>,
     /// What each of `turn.rivals` holds.
@@ -37,7 +42,7 @@ pub struct Synonym {
     pub ours: &'static str,
 }
 
-/// A board primitive that needs what a rival keeps hidden.
+/// A board primitive that tells less of a rival's board.
 #[derive(Clone, Copy, Debug)]
 pub struct RivalCaveat {
     pub primitive: &'static str,
@@ -88,6 +93,24 @@ pub enum Statistic {
     Shares { detail: &'static str, kinds: &'static [&'static str] },
     /// The detail is a level, and the share of games that reached each is shown.
     Reached { detail: &'static str },
+    /// The detail is a count, and its mean over the games is shown.
+    Mean { detail: &'static str, label: &'static str },
+    /// The detail is a record of the game, and the best is shown.
+    Most { detail: &'static str, label: &'static str },
+    /// The detail is a count, and is shown over the number of moves.
+    PerMove { detail: &'static str, label: &'static str },
+}
+
+impl Statistic {
+    pub fn detail(&self) -> &'static str {
+        match *self {
+            Self::Shares { detail, .. }
+            | Self::Reached { detail }
+            | Self::Mean { detail, .. }
+            | Self::Most { detail, .. }
+            | Self::PerMove { detail, .. } => detail,
+        }
+    }
 }
 
 impl GameInfo {

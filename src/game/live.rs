@@ -1,5 +1,7 @@
 //! A game in progress, and the programs at its seats.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use super::drawing::Panel;
@@ -29,6 +31,8 @@ pub struct Setup {
     pub max_moves: Option<u64>,
     /// Whether outcomes carry tapes.
     pub record: bool,
+    /// Where every seat begins, from `RuleSet::set_up` with no seed. `None` for the usual start.
+    pub start: Option<Arc<dyn Position>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -14,6 +14,7 @@ mod keys;
 mod live;
 mod moves;
 pub mod outside;
+mod picture;
 mod position;
 mod primitive;
 mod question;
@@ -26,12 +27,15 @@ mod rules;
 mod tape;
 mod tree;
 
-pub use batch::{LANE_BLOCK, LINE_TABLE_LEN, LineScores, Moment, MoveBatch};
+pub use batch::{
+    LANE_BLOCK, LINE_TABLE_LEN, LineScores, Moment, MoveBatch, Onward, chance_is_due, no_moves_of, reuse_batch,
+};
 pub use drawing::{Cell, Colour, Grid, Panel, Readout};
 pub use info::{GameHook, GameInfo, GameOption, HookKind, MoveOption, RivalCaveat, Statistic, Synonym};
 pub use keys::{Key, KeyBinding};
 pub use live::{Agents, End, Forfeit, Match, Outcome, SeatControl, Setup};
 pub use moves::{Choice, Move, MoveOptions};
+pub use picture::{Picture, PictureArea, PictureCell};
 pub use position::{Actor, Observation, Observations, Position, Turn, perft, view_of};
 pub use primitive::{Primitive, PrimitiveKind, ValueType};
 pub use question::{Answer, Question, check_answer_keys};

@@ -85,6 +85,14 @@ impl Turn<'_> {
     pub fn move_number(&self) -> u64 {
         self.position.moves_made(self.seat) + 1
     }
+
+    /// The seat's score so far, which against rivals is not its payoff.
+    pub fn score(&self) -> i64 {
+        match self.position.observations(self.seat).into_iter().find(|(name, _)| name == "score") {
+            Some((_, Observation::Int(score))) => score,
+            _ => 0,
+        }
+    }
 }
 
 /// Named values that a script can read.

@@ -27,14 +27,19 @@ pub enum ValueType {
     Word(&'static [&'static str]),
     /// Nested arrays of integers with these lengths; a column for each integer.
     List(&'static [usize]),
+    /// An array of at most `most` of these words: a column for its length, then one for each index.
+    Words {
+        words: &'static [&'static str],
+        most: usize,
+    },
     /// A method of one argument below `bound`; a column for each argument.
     Indexed {
         parameter: &'static str,
         bound: usize,
     },
-    /// A method of two arguments, answered on demand by `MoveBatch::cell`.
+    /// A method of one or two arguments, answered on demand by `MoveBatch::cell`.
     Cell {
-        parameters: &'static str,
+        parameters: &'static [&'static str],
         is_bool: bool,
     },
 }
@@ -53,7 +58,7 @@ impl Primitive {
         let property = format!("{}.{}", self.kind.name(), self.name);
         match self.value_type {
             ValueType::Indexed { parameter, .. } => format!("{property}({parameter})"),
-            ValueType::Cell { parameters, .. } => format!("{property}({parameters})"),
+            ValueType::Cell { parameters, .. } => format!("{property}({})", parameters.join(", ")),
             _ => property,
         }
     }
@@ -72,6 +77,7 @@ impl ValueType {
     pub fn columns(self) -> usize {
         match self {
             Self::List(lengths) => lengths.iter().product(),
+            Self::Words { most, .. } => 1 + most,
             Self::Indexed { bound, .. } => bound,
             Self::Cell { .. } => 0,
             _ => 1,
@@ -82,7 +88,7 @@ impl ValueType {
     pub fn arity(self) -> Option<usize> {
         match self {
             Self::Indexed { .. } => Some(1),
-            Self::Cell { .. } => Some(2),
+            Self::Cell { parameters, .. } => Some(parameters.len()),
             _ => None,
         }
     }
@@ -97,7 +103,7 @@ impl ValueType {
             Self::Float => "float",
             Self::Bool | Self::Cell { is_bool: true, .. } => "boolean",
             Self::Word(_) => "string",
-            Self::List(_) => "array",
+            Self::List(_) | Self::Words { .. } => "array",
         }
     }
 }

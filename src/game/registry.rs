@@ -18,6 +18,8 @@ pub struct Registry(Arc<Contents>);
 struct Contents {
     games: Vec<RegisteredGame>,
     strategies: Vec<NamedText>,
+    /// Those that were bundled after the first release, when a user may have had a file of that name already.
+    later_names: Vec<Arc<str>>,
 }
 
 #[derive(Clone)]
@@ -60,6 +62,16 @@ impl Registry {
         strategies.retain(|known| !known.is_named(name));
         strategies.push(NamedText::new(name, script));
         self
+    }
+
+    pub(crate) fn with_later_strategy(mut self, strategy: &NamedText) -> Self {
+        Arc::make_mut(&mut self.0).later_names.push(strategy.name.clone());
+        self.with_strategy(&strategy.name, &strategy.text)
+    }
+
+    /// Whether a user's own file of this name is meant, if there is one.
+    pub(crate) fn yields_to_files(&self, strategy: &NamedText) -> bool {
+        self.0.later_names.contains(&strategy.name)
     }
 
     pub(crate) fn empty() -> Self {

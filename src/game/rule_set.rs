@@ -99,6 +99,8 @@ pub struct GivenPosition {
     pub options: BTreeMap<String, String>,
     /// For whatever is left out. `None` leaves that for chance to deal.
     pub seed: Option<u64>,
+    /// Games are to start from it, so it may say more of their luck than a seat can see.
+    pub starts_games: bool,
     /// Hears what the user should know of how the board was read.
     pub on_notice: Option<fn(&str)>,
 }

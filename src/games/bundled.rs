@@ -38,6 +38,14 @@ static BUNDLED: LazyLock<Registry> = LazyLock::new(|| {
     for strategy in strategies.concat() {
         registry = registry.with_strategy(&strategy.name, &strategy.text);
     }
+    // A user may have files of these names from before they were bundled.
+    let later = [
+        embed!("strategies/tetris", ".rhai": perfectionist, bookworm),
+        embed!("strategies/2048", ".rhai": monte_carlo),
+    ];
+    for strategy in later.concat() {
+        registry = registry.with_later_strategy(&strategy);
+    }
     registry
 });
 

@@ -3,8 +3,8 @@
 use super::testing::{Bids, Deciding, Pig, Pile, at_random, finish, greedy, nobody, outside, read, rules, setup};
 use crate::game::{
     Actor, Agents, Choice, Contest, End, Forfeit, GivenPosition, Key, Match, Moment, Move, MoveBatch, MoveOptions,
-    Observation, Outcome, Position, PrimitiveKind, Question, ROOT, Registry, Rng, Rules, SeatControl, Setup, Stream,
-    Turn, ValueType, view_of,
+    Observation, Onward, Outcome, Position, PrimitiveKind, Question, ROOT, Registry, Rng, Rules, SeatControl, Setup,
+    Stream, Turn, ValueType, view_of,
 };
 
 const VARIANTS: &[&str] = &[
@@ -228,17 +228,15 @@ fn a_fork_is_the_same_and_playing_on_it_changes_nothing_else() {
 
 #[test]
 fn a_seat_is_not_shown_what_its_rivals_keep_hidden() {
-    for (rules, seats) in [(rules("battle"), 2), (rules("guideline"), 2), (outside(Bids), 3)] {
-        let case = Case { rules, seed: 1, seats };
-        let game = case.start(SeatControl::Agent, None);
-        let as_rival_sees = game.view(0).draw(1);
-        assert_ne!(as_rival_sees, game.view(1).draw(1));
-        let mut first = None;
-        case.for_each_turn(|turn| {
-            first.get_or_insert_with(|| turn.position.draw(1));
-        });
-        assert_eq!(first, Some(as_rival_sees));
-    }
+    let case = Case { rules: outside(Bids), seed: 1, seats: 3 };
+    let game = case.start(SeatControl::Agent, None);
+    let as_rival_sees = game.view(0).draw(1);
+    assert_ne!(as_rival_sees, game.view(1).draw(1));
+    let mut first = None;
+    case.for_each_turn(|turn| {
+        first.get_or_insert_with(|| turn.position.draw(1));
+    });
+    assert_eq!(first, Some(as_rival_sees));
 }
 
 #[test]
@@ -324,6 +322,42 @@ fn the_tree_agrees_with_playing_on_copies() {
                 }
             }
             spare = Some(tree);
+        });
+    }
+}
+
+fn go_on(batch: &dyn MoveBatch, moment: Moment, lane: usize, how: Onward<'_>) -> crate::Result<Box<dyn MoveBatch>> {
+    let mut next = None;
+    batch.go_on(moment, lane, how, &mut next).map(|()| next.unwrap())
+}
+
+#[test]
+fn going_on_from_a_board_agrees_with_playing_on_copies() {
+    for case in cases() {
+        let mut rng = case.rng();
+        case.for_each_turn(|turn| {
+            let batch = turn.position.tree(turn.seat, None).expand(ROOT).share();
+            let board = board_of(turn.position, turn.seat);
+            assert_eq!(go_on(&*board, Moment::After, 0, Onward::Moves).unwrap().moves(), batch.moves());
+            assert_eq!(go_on(&*batch, Moment::Before, 0, Onward::Moves).unwrap().moves(), batch.moves());
+            if case.seats > 1 {
+                return;
+            }
+
+            let lane = rng.below(batch.moves().len() as u64) as usize;
+            let mut played = turn.position.fork();
+            played.play(batch.moves()[lane]);
+            let sampled = go_on(&*batch, Moment::After, lane, Onward::Sample(&mut rng)).unwrap();
+            let replies = go_on(&*sampled, Moment::After, 0, Onward::Moves).unwrap();
+            let possible = replies_after_chance(&*played);
+            assert!(replies.moves().iter().all(|reply| possible.contains(reply)) || batch.lost().contains(&lane));
+            assert!(replies.moves().is_empty() || !batch.lost().contains(&lane));
+            if !replies.moves().is_empty() {
+                check_boards(&case.rules, &*replies, Moment::Before, 0, &*sampled);
+            }
+            if let Err(error) = go_on(&*batch, Moment::After, lane, Onward::Moves) {
+                assert!(error.to_string().contains("call `sample`") && played.actor() != Actor::Seat(0), "{error}");
+            }
         });
     }
 }

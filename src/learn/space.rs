@@ -63,8 +63,18 @@ impl Space {
         for name in tuned.overrides().weights.keys() {
             // The others belong to one plot.
             let Ok(slot) = declarations.slot(name) else { continue };
+            if declarations.is_item(slot) {
+                continue;
+            }
             let entries = if declarations.is_parameter(slot) { &mut parameters } else { &mut weights };
             *entries += &format!("    {}: {:?},\n", key_text(name), tuned.weight(name)?);
+        }
+        for array in declarations.arrays.keys() {
+            let items = declarations.numbers_in(array);
+            if items.iter().any(|item| tuned.overrides().weights.contains_key(item)) {
+                let values: Vec<f64> = items.iter().map(|item| tuned.weight(item)).collect::<Result<_>>()?;
+                parameters += &format!("    {}: {values:?},\n", key_text(array));
+            }
         }
         let plots = plot_entries(tuned)?;
         Ok([constant("WEIGHTS", &weights), constant("PARAMS", &parameters), constant("PLOTS", &plots)].concat())

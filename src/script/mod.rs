@@ -6,7 +6,7 @@
 //! | `sandbox` | the interpreter, what it may call, and its limits |
 //! | `load` | finds a script's files, links them into one, and runs its top level |
 //! | `check` | reads what the script declares, and finds its mistakes |
-//! | `compile` | turns hooks into machine code |
+//! | `compile` | turns functions into machine code |
 //! | `analysis` | all of those at once: texts in, every diagnostic and symbol out |
 //! | `run` | a strategy, and the agent that decides with it |
 //! | `reload` | follows edits |
@@ -35,7 +35,7 @@ pub use reload::file_watcher::FileWatcher;
 pub use reload::follow::Follower;
 pub use reload::live::LiveStrategy;
 pub use run::agent::ScriptAgent;
-pub use run::decision::{Candidate, Decision, Explanation, Share, Wanted};
+pub use run::decision::{Candidate, Decision, Explanation, Share, Stats, Trace, Wanted};
 pub use run::spec::StrategySpec;
 pub use run::strategy::{Overrides, Strategy};
 pub use sandbox::allocator::MeteredAllocator;

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::collections::HashSet;
 use std::hash::{BuildHasherDefault, Hasher};
 
-use super::found::{Found, RankedMove, too_large};
+use super::found::{Found, Query, RankedMove, too_large};
 use super::scorer::Scorer;
 use super::settings::{DEFAULT_LOSS, Settings};
 use crate::game::{Move, NodeId, ROOT, Tree};
@@ -67,25 +67,28 @@ impl Beam {
         tree: &mut dyn Tree,
         scorer: &mut dyn Scorer,
         settings: &Settings,
-        wants_ranking: bool,
+        query: Query<'_>,
     ) -> Result<Found> {
         let depth = settings.depth().min(tree.horizon().certain).max(1) as usize;
         let mut task = Task { tree, scorer, settings };
         if depth == 1
-            && !wants_ranking
+            && !query.wants_ranking
+            && query.among.is_empty()
             && let Some(found) = best_single_move(&mut task)?
         {
             return Ok(found);
         }
         self.reset(depth);
         self.expand(0, &mut task)?;
+        self.levels[0].retain(|candidate| query.allows(candidate.mv));
         for level in 1..depth {
             self.deepen(level, &mut task)?;
         }
         task.tree.truncate(ROOT + 1);
         let best = self.best_ending(settings);
-        let ranking = if wants_ranking { self.ranking(best) } else { Vec::new() };
-        Ok(Found { best: best.map(|ending| self.first_move(&ending)), nodes: self.nodes, ranking })
+        let ranking = if query.wants_ranking { self.ranking(best) } else { Vec::new() };
+        let value = best.map_or(settings.loss, |ending| ending.value);
+        Ok(Found { best: best.map(|ending| self.first_move(&ending)), value, nodes: self.nodes, ranking })
     }
 
     fn reset(&mut self, depth: usize) {
@@ -165,7 +168,7 @@ impl Beam {
             candidate.value = candidate.rewards + task.settings.loss;
             candidate.is_lost = true;
         }
-        self.nodes += moves.len() as u64;
+        self.nodes += scores.nodes;
         Ok(())
     }
 
@@ -252,7 +255,7 @@ fn best_single_move(task: &mut Task<'_>) -> Result<Option<Found>> {
         best = std::hint::select_unpredictable(total > highest, lane, best);
         highest = if total > highest { total } else { highest };
     }
-    Ok(Some(Found { best: Some(moves[best]), nodes: moves.len() as u64, ranking: Vec::new() }))
+    Ok(Some(Found { best: Some(moves[best]), value: highest, nodes: scores.nodes, ranking: Vec::new() }))
 }
 
 /// Brings the best `count` candidates to the front, in order, and returns how many that is.

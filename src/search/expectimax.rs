@@ -1,6 +1,6 @@
 //! Expectimax: the best reply to each thing that chance may do, averaged by probability.
 
-use super::found::{Found, RankedMove, too_large};
+use super::found::{Found, Query, RankedMove, too_large};
 use super::scorer::Scorer;
 use super::settings::Settings;
 use super::table::TranspositionTable;
@@ -40,6 +40,7 @@ struct Pass<'a> {
     tree: &'a mut dyn Tree,
     scorer: &'a mut dyn Scorer,
     settings: &'a Settings,
+    query: Query<'a>,
     depth: u32,
     node_limit: u64,
     /// Whether any line was ended by the depth, so that a deeper pass would see more.
@@ -58,14 +59,14 @@ impl Expectimax {
         tree: &mut dyn Tree,
         scorer: &mut dyn Scorer,
         settings: &Settings,
-        wants_ranking: bool,
+        query: Query<'_>,
     ) -> Result<Found> {
         self.nodes = 0;
         self.roots.clear();
         let last_depth = settings.depth().min(tree.horizon().furthest).max(1);
         let first_depth = if settings.nodes.is_some() { 1 } else { last_depth };
         let node_limit = settings.nodes.unwrap_or(limits::DECISION_NODES);
-        let mut pass = Pass { tree, scorer, settings, depth: 0, node_limit, reached_depth: false };
+        let mut pass = Pass { tree, scorer, settings, query, depth: 0, node_limit, reached_depth: false };
         for depth in first_depth..=last_depth {
             pass.depth = depth;
             let finished = self.value_roots(&mut pass);
@@ -78,9 +79,11 @@ impl Expectimax {
                 Err(Stop::Failed(error)) => return Err(error),
             }
         }
+        self.roots.retain(|root| query.allows(root.mv));
         let best = self.roots.iter().reduce(|best, root| if root.value > best.value { root } else { best });
-        let ranking = if wants_ranking { self.ranking() } else { Vec::new() };
-        Ok(Found { best: best.map(|root| root.mv), nodes: self.nodes, ranking })
+        let ranking = if query.wants_ranking { self.ranking() } else { Vec::new() };
+        let value = best.map_or(settings.loss, |root| root.value);
+        Ok(Found { best: best.map(|root| root.mv), value, nodes: self.nodes, ranking })
     }
 
     fn ranking(&self) -> Vec<RankedMove> {
@@ -104,7 +107,7 @@ impl Expectimax {
         if pass.depth > 1 {
             let first_node = pass.tree.keep_batch();
             for lane in 0..self.roots.len() {
-                if !self.replies[lane].is_lost {
+                if !self.replies[lane].is_lost && pass.query.allows(self.roots[lane].mv) {
                     self.replies[lane].value = self.average(pass, first_node + lane, 2, 1.0)?;
                 }
             }
@@ -144,8 +147,8 @@ impl Expectimax {
         let batch = pass.tree.expand_chances(node, &mut self.chances);
         let total = if batch.lost().is_empty() && !batch.moves().is_empty() {
             // With no loss to put in, the scores are read where they lie.
-            self.nodes += batch.moves().len() as u64;
             let scores = pass.scorer.score(batch, depth, true).map_err(Stop::Failed)?;
+            self.nodes += scores.nodes;
             let chances = &self.chances[first_chance..];
             let values = scores.values;
             match scores.rewards {
@@ -211,8 +214,8 @@ impl Expectimax {
         if lanes == 0 {
             return Ok(());
         }
-        self.nodes += lanes as u64;
         let scores = scorer.score(batch, depth, evaluate).map_err(Stop::Failed)?;
+        self.nodes += scores.nodes;
         let first = self.replies.len();
         self.replies.extend((0..lanes).map(|lane| {
             let value = if evaluate { scores.values[lane] } else { 0.0 };

@@ -1,16 +1,32 @@
-//! What a search gives back.
+//! What a search is asked, and what it gives back.
 
 use crate::Error;
 use crate::game::Move;
 use crate::text::grouped;
 
+#[derive(Clone, Copy, Default)]
+pub struct Query<'a> {
+    /// The first moves to choose from; empty for all.
+    pub among: &'a [Move],
+    /// It changes neither the best move nor the count of nodes.
+    pub wants_ranking: bool,
+}
+
+impl Query<'_> {
+    pub fn allows(&self, mv: Move) -> bool {
+        self.among.is_empty() || self.among.contains(&mv)
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Found {
     /// `None` if there is no legal move.
     pub best: Option<Move>,
-    /// How many moves were scored.
+    /// What the best move is worth.
+    pub value: f64,
+    /// How many moves were made.
     pub nodes: u64,
-    /// Every legal move, best first; empty unless it was asked for.
+    /// Every move searched, best first; empty unless it was asked for.
     pub ranking: Vec<RankedMove>,
 }
 

@@ -10,7 +10,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-pub use found::RankedMove;
+pub use found::{Query, RankedMove};
 pub use scorer::{Scorer, Scores};
 pub use searcher::Searcher;
 pub use settings::{Method, SettingValue, Settings};

@@ -17,6 +17,8 @@ pub struct Scores<'a> {
     pub rewards: Option<&'a [f64]>,
     /// Of the boards after them.
     pub values: &'a [f64],
+    /// The moves that were made to score them, theirs included.
+    pub nodes: u64,
 }
 
 impl Scores<'_> {

@@ -2,7 +2,7 @@
 
 use super::beam::Beam;
 use super::expectimax::Expectimax;
-use super::found::Found;
+use super::found::{Found, Query};
 use super::scorer::Scorer;
 use super::settings::{Method, Settings};
 use crate::Result;
@@ -16,17 +16,16 @@ pub struct Searcher {
 }
 
 impl Searcher {
-    /// Ranking every move changes neither the best move nor the count of nodes.
     pub fn search(
         &mut self,
         tree: &mut dyn Tree,
         scorer: &mut dyn Scorer,
         settings: &Settings,
-        wants_ranking: bool,
+        query: Query<'_>,
     ) -> Result<Found> {
         match settings.method {
-            Method::Beam => self.beam.search(tree, scorer, settings, wants_ranking),
-            Method::Expectimax => self.expectimax.search(tree, scorer, settings, wants_ranking),
+            Method::Beam => self.beam.search(tree, scorer, settings, query),
+            Method::Expectimax => self.expectimax.search(tree, scorer, settings, query),
         }
     }
 }

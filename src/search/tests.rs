@@ -19,6 +19,8 @@ const WEIGHTS: &[(&str, f64)] = &[
     ("added", -1.0),
 ];
 
+const RANKED: Query<'_> = Query { among: &[], wants_ranking: true };
+
 struct Linear {
     rules: Rules,
     rewards: Vec<f64>,
@@ -32,7 +34,11 @@ impl Scorer for Linear {
         for reward in &mut self.rewards {
             *reward *= f64::from(depth);
         }
-        Ok(Scores { rewards: Some(&self.rewards), values: if evaluate { &self.values } else { &[] } })
+        Ok(Scores {
+            rewards: Some(&self.rewards),
+            values: if evaluate { &self.values } else { &[] },
+            nodes: batch.moves().len() as u64,
+        })
     }
 }
 
@@ -107,8 +113,11 @@ fn best_first(mut moves: Vec<(Move, f64)>) -> Vec<(Move, f64)> {
 }
 
 fn ranked(searcher: &mut Searcher, tree: &mut dyn Tree, scorer: &mut Linear, settings: &Settings) -> Vec<(Move, f64)> {
-    let found = searcher.search(tree, scorer, settings, true).unwrap();
-    assert_eq!(searcher.search(tree, scorer, settings, false).unwrap(), Found { ranking: Vec::new(), ..found });
+    let found = searcher.search(tree, scorer, settings, RANKED).unwrap();
+    assert_eq!(
+        searcher.search(tree, scorer, settings, Query::default()).unwrap(),
+        Found { ranking: Vec::new(), ..found }
+    );
     assert_eq!(found.best, Some(found.ranking[0].line[0]));
     found.ranking.iter().map(|ranked| (ranked.line[0], ranked.value)).collect()
 }
@@ -144,8 +153,9 @@ fn at_depth_one_ties_go_to_the_first_move() {
 #[test]
 fn a_beam_of_width_one_follows_the_greedy_move() {
     for_each_position(&rules("classic previews=3"), 1, |tree, scorer| {
-        let mut best =
-            |keys| Searcher::default().search(tree, scorer, &settings(Method::Beam, keys), false).unwrap().best;
+        let mut best = |keys| {
+            Searcher::default().search(tree, scorer, &settings(Method::Beam, keys), Query::default()).unwrap().best
+        };
         assert_eq!(best(&[("depth", 9.0), ("width", 1.0)]), best(&[]));
     });
 }
@@ -183,10 +193,10 @@ fn a_node_budget_is_kept_and_no_decision_depends_on_earlier_ones() {
         let settings = settings(method, &[("nodes", 3000.0)]);
         let mut deepest = 0;
         for_each_position(&rules(name), 5, |tree, scorer| {
-            let found = Searcher::default().search(tree, scorer, &settings, true).unwrap();
+            let found = Searcher::default().search(tree, scorer, &settings, RANKED).unwrap();
             // The batch in hand is always finished.
             assert!(found.nodes < 3200, "{} nodes", found.nodes);
-            assert_eq!(veteran.search(tree, scorer, &settings, true).unwrap(), found);
+            assert_eq!(veteran.search(tree, scorer, &settings, RANKED).unwrap(), found);
             deepest = deepest.max(found.ranking[0].depth);
         });
         assert!(deepest >= 3);
@@ -201,4 +211,24 @@ fn bad_settings_say_what_is_allowed() {
     assert!(complaint("cutoff", f64::NAN).contains("from 0 to 1"));
     assert!(complaint("loss", f64::NAN).contains("finite"));
     assert!(complaint("widht", 1.0).contains("did you mean `width`?"));
+}
+
+#[test]
+fn a_search_among_some_moves_values_them_as_a_search_of_all_does() {
+    for (name, method) in [("classic previews=1", Method::Beam), ("standard", Method::Expectimax)] {
+        let settings = settings(method, &[("depth", 2.0), ("width", 1000.0), ("cutoff", 0.0)]);
+        for_each_position(&rules(name), 2, |tree, scorer| {
+            let all = Searcher::default().search(tree, scorer, &settings, RANKED).unwrap();
+            // A beam gives a line that two first moves share to only one of them.
+            for ranked in all.ranking.iter().take(if method == Method::Beam { 1 } else { 4 }) {
+                let among = Query { among: &ranked.line[..1], ..RANKED };
+                let narrowed = Searcher::default().search(tree, scorer, &settings, among).unwrap();
+                assert_eq!((narrowed.best, narrowed.value), (Some(ranked.line[0]), ranked.value));
+                assert_eq!(narrowed.ranking.len(), 1);
+            }
+            let worst = &all.ranking[all.ranking.len() - 1].line[..1];
+            let narrowed = Searcher::default().search(tree, scorer, &settings, Query { among: worst, ..RANKED });
+            assert_eq!(narrowed.unwrap().best, Some(worst[0]));
+        });
+    }
 }

@@ -6,8 +6,8 @@ use comfy_table::{CellAlignment, Table, presets};
 use serde_json::Value;
 
 use crate::arena::stats::Elo;
-use crate::arena::{MatchConfig, Side};
-use crate::game::End;
+use crate::arena::{Figures, GameFigure, MatchConfig, Side, Standings};
+use crate::game::{End, GameInfo};
 use crate::script::Strategy;
 use crate::text::{grouped, printable};
 
@@ -62,6 +62,50 @@ pub fn plot_shares(plots: &BTreeMap<String, u64>) -> String {
     let shares: Vec<String> =
         shares_of(plots).map(|(plot, share)| format!("{plot} {}", whole_percent(share))).collect();
     shares.join(", ")
+}
+
+/// A count keeps all its digits.
+pub fn amount(value: f64) -> String {
+    if value.fract() == 0.0 && value.abs() < 1e15 { grouped(value + 0.0) } else { number(value) }
+}
+
+pub fn stats_text<'a>(stats: impl IntoIterator<Item = (&'a str, f64)>) -> String {
+    let stats: Vec<String> = stats.into_iter().map(|(name, value)| format!("{name} {}", amount(value))).collect();
+    stats.join(", ")
+}
+
+/// Adds the game's own figures to a summary, and the means of what `finish` returned.
+pub fn add_figures(summary: &mut Value, figures: &Figures, game: &GameInfo) {
+    for GameFigure { key, value, .. } in figures.of_game(game) {
+        summary[key] = value.into();
+    }
+    summary["stats"] = figures.stats().into_iter().collect();
+}
+
+/// The game's own figures of each entrant, for a table.
+#[derive(serde::Serialize)]
+pub struct FigureTable {
+    /// Empty if the game has none.
+    pub titles: Vec<String>,
+    /// Each begins with the entrant.
+    pub rows: Vec<Vec<String>>,
+}
+
+impl FigureTable {
+    pub fn new(standings: &Standings) -> Self {
+        let mut table = Self { titles: Vec::new(), rows: Vec::new() };
+        let title =
+            |figure: &GameFigure| format!("{}{}", figure.label, if figure.is_per_game { " a game" } else { "" });
+        for row in &standings.rows {
+            let figures = row.tally.figures.of_game(standings.rules.info());
+            if !figures.is_empty() {
+                table.titles = figures.iter().map(title).collect();
+                let cells = figures.iter().map(|figure| amount(figure.value));
+                table.rows.push(std::iter::once(printable(&row.name)).chain(cells).collect());
+            }
+        }
+        table
+    }
 }
 
 /// In a word, how a finished game went for the side at `seat`.

@@ -9,6 +9,7 @@ mod manual;
 mod outside_game;
 mod play;
 mod sandbox;
+mod scripts;
 #[cfg(unix)]
 mod signals;
 mod stored;

@@ -16,9 +16,19 @@ fn blocks(page: &str) -> Vec<(String, String, String)> {
 
 #[test]
 fn the_tutorial_works_word_for_word() {
+    follow("docs/tutorial.md");
+}
+
+#[test]
+fn the_cookbook_works_word_for_word() {
+    follow("docs/cookbook.md");
+}
+
+/// Saves a page's files and runs its commands, none of which may warn.
+fn follow(page: &str) {
     let desk = Desk::new();
     let mut commands = 0;
-    for (language, body, prose) in blocks("docs/tutorial.md") {
+    for (language, body, prose) in blocks(page) {
         if language != "sh" {
             let name = prose
                 .strip_suffix("`:")

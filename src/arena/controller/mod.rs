@@ -142,6 +142,9 @@ impl MatchController {
             }
         }
         if self.has_ended {
+            for fault in self.runner.seats().iter().filter_map(|seat| seat.stats_fault.as_ref()) {
+                self.events.push(MatchEvent::Warning { message: fault.as_warning() });
+            }
             self.plans = None;
             self.events.push(MatchEvent::GameEnded { sides: self.runner.sides() });
         }

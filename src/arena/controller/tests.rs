@@ -18,13 +18,7 @@ fn programme(rules: Rules, sides: &[&str]) -> Programme {
         name => arena::fixed(Strategy::load(name, &rules).unwrap(), inbox.log()),
     };
     let contestants = sides.iter().map(contestant).collect();
-    Programme {
-        config: MatchConfig { rules, max_moves: Some(30), record: true },
-        contestants,
-        seed: 1,
-        games: Some(2),
-        inbox,
-    }
+    Programme { config: MatchConfig::new(rules, Some(30)).recorded(), contestants, seed: 1, games: Some(2), inbox }
 }
 
 fn start(rules: &str, sides: &[&str]) -> MatchController {

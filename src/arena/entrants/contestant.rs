@@ -2,7 +2,7 @@
 
 use crate::Result;
 use crate::game::{Move, Question, Turn};
-use crate::script::{Decision, Strategy, Wanted};
+use crate::script::{Decision, Stats, Strategy, Wanted};
 
 pub trait Contestant: Send + Sync {
     fn name(&self) -> &str;
@@ -23,6 +23,10 @@ pub trait Player: Send {
     /// `None` leaves the answer to the game's default.
     fn answer(&mut self, _turn: Turn<'_>, _question: &Question<'_>) -> Result<Option<Vec<Move>>> {
         Ok(None)
+    }
+    /// The game has ended. An error here forfeits nothing.
+    fn finish(&mut self, _turn: Turn<'_>) -> Result<Stats> {
+        Ok(Stats::new())
     }
     /// A stored game is about to make this move in the player's seat, or to forfeit.
     fn witness(&mut self, _turn: Turn<'_>, _played: Option<Move>) {}

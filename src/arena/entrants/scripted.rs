@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use super::contestant::{Contestant, Player};
 use crate::Result;
 use crate::game::{Move, Question, Turn};
-use crate::script::{self, Decision, Event, LiveAgent, LiveStrategy, Log, ScriptAgent, Strategy, Wanted};
+use crate::script::{self, Decision, Event, LiveAgent, LiveStrategy, Log, ScriptAgent, Stats, Strategy, Wanted};
 use crate::text::grouped;
 
 /// A script that stays as it was loaded.
@@ -75,14 +75,20 @@ struct ScriptPlayer {
 impl Player for ScriptPlayer {
     fn decide(&mut self, turn: Turn<'_>, wanted: Wanted) -> Result<Decision> {
         let decision = self.agent.decide(turn, wanted);
-        pass_on_prints(&self.agent, &self.log);
+        pass_on_news(&self.agent, &self.log);
         decision
     }
 
     fn answer(&mut self, turn: Turn<'_>, question: &Question<'_>) -> Result<Option<Vec<Move>>> {
         let answer = self.agent.answer(turn, question);
-        pass_on_prints(&self.agent, &self.log);
+        pass_on_news(&self.agent, &self.log);
         answer
+    }
+
+    fn finish(&mut self, turn: Turn<'_>) -> Result<Stats> {
+        let stats = self.agent.finish(turn);
+        pass_on_news(&self.agent, &self.log);
+        stats
     }
 
     fn plot(&self) -> &str {
@@ -98,14 +104,20 @@ struct LivePlayer {
 impl Player for LivePlayer {
     fn decide(&mut self, turn: Turn<'_>, wanted: Wanted) -> Result<Decision> {
         let decision = self.agent.decide(turn, wanted);
-        pass_on_prints(self.agent.agent(), &self.log);
+        pass_on_news(self.agent.agent(), &self.log);
         decision
     }
 
     fn answer(&mut self, turn: Turn<'_>, question: &Question<'_>) -> Result<Option<Vec<Move>>> {
         let answer = self.agent.answer(turn, question);
-        pass_on_prints(self.agent.agent(), &self.log);
+        pass_on_news(self.agent.agent(), &self.log);
         answer
+    }
+
+    fn finish(&mut self, turn: Turn<'_>) -> Result<Stats> {
+        let stats = self.agent.finish(turn);
+        pass_on_news(self.agent.agent(), &self.log);
+        stats
     }
 
     fn plot(&self) -> &str {
@@ -118,7 +130,10 @@ impl Player for LivePlayer {
 }
 
 #[inline(always)]
-fn pass_on_prints(agent: &ScriptAgent, log: &Log) {
+fn pass_on_news(agent: &ScriptAgent, log: &Log) {
+    for warning in agent.take_warnings() {
+        log(Event::Warning { warning });
+    }
     if !script::has_prints() {
         return;
     }

@@ -34,7 +34,7 @@ impl Playthrough {
     }
 
     fn start(rules: &Rules, seed: u64, contestant: &dyn Contestant) -> Self {
-        let config = MatchConfig { rules: rules.clone(), max_moves: None, record: false };
+        let config = MatchConfig::new(rules.clone(), None);
         Self(MatchRunner::new(&config, game_seed(seed, 0), &[contestant]))
     }
 

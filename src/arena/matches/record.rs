@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::game::{Contest, End, Outcome, mix};
+use crate::script::Stats;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Record {
@@ -45,6 +46,12 @@ pub struct Side {
     /// Why the side forfeited.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fault: Option<String>,
+    /// What its script's `finish` hook returned.
+    #[serde(default, skip_serializing_if = "Stats::is_empty")]
+    pub stats: Stats,
+    /// Why that hook failed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stats_fault: Option<String>,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub tape: String,
     /// In a race one solo game meets every rival, and only the first of those games holds its tape.
@@ -106,12 +113,14 @@ impl Side {
 
     /// A copy that leaves its tape to another game.
     pub fn with_tape_in(&self, game: u64) -> Self {
-        let Self { name, details, plots, fault, .. } = self;
+        let Self { name, details, plots, fault, stats, stats_fault, .. } = self;
         Self {
             name: name.clone(),
             details: details.clone(),
             plots: plots.clone(),
             fault: fault.clone(),
+            stats: stats.clone(),
+            stats_fault: stats_fault.clone(),
             tape: String::new(),
             tape_in: Some(game),
             ..*self

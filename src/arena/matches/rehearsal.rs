@@ -16,7 +16,7 @@ const TIME: Duration = Duration::from_millis(500);
 
 /// Plays against itself where the rules have rivals. Returns the decisions made.
 pub fn rehearse(contestant: &dyn Contestant, rules: &Rules, games: u64) -> Result<u64> {
-    let config = MatchConfig { rules: rules.clone(), max_moves: Some(MOVES), record: false };
+    let config = MatchConfig::new(rules.clone(), Some(MOVES));
     let sides = config.most_sides().map_or(1, |most| most.min(2));
     let mut decisions = 0;
     for game in 0..games {
@@ -26,6 +26,7 @@ pub fn rehearse(contestant: &dyn Contestant, rules: &Rules, games: u64) -> Resul
             decisions += made;
             stopwatch.elapsed() < TIME
         });
+        runner.conclude();
         check_no_fault(&runner, 0, game)?;
     }
     Ok(decisions)
@@ -34,11 +35,12 @@ pub fn rehearse(contestant: &dyn Contestant, rules: &Rules, games: u64) -> Resul
 /// The error is a seat's fault, with the seed and the position in which it happened.
 pub fn check_no_fault(runner: &MatchRunner, run_seed: u64, game: u64) -> Result<()> {
     for (index, seat) in runner.seats().iter().enumerate() {
-        let Some(fault) = seat.fault.clone() else { continue };
+        let Some(fault) = seat.fault.clone().or(seat.stats_fault.clone()) else { continue };
         let panel = &runner.panels()[index];
         let board = panel.grid.lines()[panel.grid.headroom().saturating_sub(1)..].join("\n");
         let move_number = grouped(runner.moves_made(index) + 1);
-        let mut place = format!("at move {move_number} of game {} with `--seed {run_seed}`", game + 1);
+        let moment = if seat.fault.is_some() { format!("move {move_number}") } else { "the end".to_owned() };
+        let mut place = format!("at {moment} of game {} with `--seed {run_seed}`", game + 1);
         for readout in panel.readouts.iter().filter(|readout| readout.is_part_of_position) {
             place += &format!(", {} {}", readout.label, readout.value);
         }

@@ -3,6 +3,7 @@
 //! Each side has one seat, and its result is that seat's. If the game needs more seats than there are sides, the
 //! sides take the rest in turn, as *stand-ins*.
 
+use std::sync::Arc;
 use std::time::Instant;
 
 use super::pool::Halt;
@@ -10,7 +11,7 @@ use super::record::{Record, Side};
 use super::seat::{Seat, SeatAgents};
 use crate::Error;
 use crate::arena::{Contestant, Player};
-use crate::game::{Contest, End, Key, Match, Outcome, Panel, Position, Rules, SeatControl, Setup};
+use crate::game::{Contest, End, Key, Match, Outcome, Panel, Position, Rules, SeatControl, Setup, Turn};
 
 /// Parts a side's own tape from those of its stand-ins. No tape holds it.
 const TAPE_SEPARATOR: char = '.';
@@ -22,6 +23,8 @@ pub struct MatchConfig {
     pub max_moves: Option<u64>,
     /// Whether to keep the moves, for replay.
     pub record: bool,
+    /// Where every game begins, if not at the usual start. Results folders do not store it.
+    pub start: Option<Arc<dyn Position>>,
 }
 
 pub struct MatchRunner {
@@ -31,6 +34,7 @@ pub struct MatchRunner {
     seats: Vec<Seat>,
     sides: usize,
     contest: Contest,
+    is_concluded: bool,
 }
 
 /// A seat, and what will drive it.
@@ -40,6 +44,14 @@ struct SeatPlan {
 }
 
 impl MatchConfig {
+    pub fn new(rules: Rules, max_moves: Option<u64>) -> Self {
+        Self { rules, max_moves, record: false, start: None }
+    }
+
+    pub fn recorded(self) -> Self {
+        Self { record: true, ..self }
+    }
+
     fn is_race(&self) -> bool {
         self.rules.set.contest() == Contest::Race
     }
@@ -105,14 +117,15 @@ impl MatchRunner {
         let (seats, controls): (Vec<Seat>, Vec<SeatControl>) =
             plans.into_iter().map(|plan| (plan.seat, plan.control)).unzip();
         let start = |seats: Vec<SeatControl>| {
-            config.rules.set.start(&Setup { seed, seats, max_moves: config.max_moves, record: config.record })
+            let MatchConfig { rules, max_moves, record, start } = config.clone();
+            rules.set.start(&Setup { seed, seats, max_moves, record, start })
         };
         let matches = if config.is_race() {
             controls.into_iter().map(|control| start(vec![control])).collect()
         } else {
             vec![start(controls)]
         };
-        Self { matches, seats, sides, contest: config.rules.set.contest() }
+        Self { matches, seats, sides, contest: config.rules.set.contest(), is_concluded: false }
     }
 
     /// Plays one tick or turn of every match.
@@ -121,6 +134,9 @@ impl MatchRunner {
             if !game.is_over() {
                 game.advance(&mut SeatAgents { seats, is_timed: true, decisions: 0 });
             }
+        }
+        if self.is_over() {
+            self.conclude();
         }
     }
 
@@ -139,7 +155,25 @@ impl MatchRunner {
                 alone.thinking += started.elapsed();
             }
         }
+        if self.is_over() {
+            self.conclude();
+        }
         self.is_over() && !self.was_cut_short()
+    }
+
+    /// Asks each side that has not failed for its stats, once.
+    pub fn conclude(&mut self) {
+        if self.is_concluded || self.was_cut_short() {
+            return;
+        }
+        self.is_concluded = true;
+        for side in 0..self.sides {
+            if self.seats[side].player.is_some() && self.seats[side].fault.is_none() {
+                let position = self.view(side);
+                let seat = if self.contest == Contest::Race { 0 } else { side };
+                self.seats[side].ask_for_stats(Turn { position: &*position, seat });
+            }
+        }
     }
 
     /// Plays to the end, and says how many ticks or turns that took.
@@ -219,6 +253,8 @@ impl MatchRunner {
                 nodes: seat.nodes,
                 plots: seat.plots.iter().map(|count| (count.plot.clone(), count.decisions)).collect(),
                 fault: seat.fault.as_ref().map(Error::brief),
+                stats: seat.stats.clone(),
+                stats_fault: seat.stats_fault.as_ref().map(Error::brief),
                 ..Side::from(outcome)
             });
         }

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use crate::arena::Player;
 use crate::game::{Agents, Choice, Forfeit, Move, Panel, Question, Turn};
-use crate::script::{Explanation, Wanted};
+use crate::script::{Explanation, Stats, Trace, Wanted};
 use crate::{Error, Result, interrupt};
 
 #[derive(Default)]
@@ -16,11 +16,16 @@ pub struct Seat {
     pub fault: Option<Error>,
     /// `None` unless someone is watching.
     pub observer: Option<Box<Observer>>,
+    /// The decisions since it was last emptied; `None` unless they are wanted.
+    pub traced: Option<Vec<TracedDecision>>,
     pub thinking: Duration,
     pub nodes: u64,
     pub plots: Vec<PlotCount>,
     /// Its decision was interrupted, which the game took for a forfeit.
     pub was_cut_short: bool,
+    pub stats: Stats,
+    /// Why it has no stats. The game's result stands.
+    pub stats_fault: Option<Error>,
 }
 
 pub struct PlotCount {
@@ -37,6 +42,14 @@ pub struct Observer {
     pub explanation: Option<Box<Result<Explanation>>>,
 }
 
+pub struct TracedDecision {
+    pub move_number: u64,
+    pub plot: String,
+    pub move_name: String,
+    pub score_before: i64,
+    pub trace: Trace,
+}
+
 /// The seats of one match, as the game sees them.
 pub struct SeatAgents<'a> {
     pub seats: &'a mut [Seat],
@@ -45,6 +58,37 @@ pub struct SeatAgents<'a> {
 }
 
 impl Seat {
+    pub(super) fn ask_for_stats(&mut self, turn: Turn<'_>) {
+        let Some(player) = &mut self.player else { return };
+        match player.finish(turn) {
+            Ok(stats) => self.stats = stats,
+            Err(_) if interrupt::is_requested() => self.was_cut_short = true,
+            Err(error) => self.stats_fault = Some(error),
+        }
+    }
+
+    #[inline]
+    fn wanted(&self) -> Wanted {
+        if self.observer.as_ref().is_some_and(|observer| observer.wants_explanation) {
+            Wanted::MoveAndExplanation
+        } else if self.traced.is_some() {
+            Wanted::MoveAndTrace
+        } else {
+            Wanted::Move
+        }
+    }
+
+    fn add_trace(&mut self, turn: Turn<'_>, mv: Move, trace: Trace) {
+        let decision = TracedDecision {
+            move_number: turn.move_number(),
+            plot: self.player.as_ref().map_or("", |player| player.plot()).to_owned(),
+            move_name: turn.position.move_name(mv),
+            score_before: turn.score(),
+            trace,
+        };
+        self.traced.get_or_insert_default().push(decision);
+    }
+
     #[inline]
     fn ask<T>(&mut self, is_timed: bool, question: impl FnOnce(&mut dyn Player) -> Result<T>) -> Result<T, Forfeit> {
         let started = is_timed.then(Instant::now);
@@ -76,12 +120,14 @@ impl Seat {
 impl Agents for SeatAgents<'_> {
     fn decide(&mut self, turn: Turn<'_>) -> Result<Choice, Forfeit> {
         let seat = &mut self.seats[turn.seat];
-        let explains = seat.observer.as_ref().is_some_and(|observer| observer.wants_explanation);
-        let wanted = if explains { Wanted::MoveAndExplanation } else { Wanted::Move };
+        let wanted = seat.wanted();
         let decision = seat.ask(self.is_timed, |player| player.decide(turn, wanted))?;
         self.decisions += 1;
         seat.nodes += decision.cost.nodes;
         seat.count_plot();
+        if let Some(trace) = decision.trace {
+            seat.add_trace(turn, decision.choice.mv, *trace);
+        }
         if let Some(observer) = &mut seat.observer {
             observer.plan = Some(turn.position.draw_plan(turn.seat, decision.choice.mv));
             observer.explanation = decision.explanation;

@@ -77,7 +77,7 @@ impl Manifest {
 
     pub fn config(&self, registry: &Registry) -> Result<MatchConfig> {
         let rules = registry.rules_from_ron(&Source::new(FILE, &self.rules))?;
-        Ok(MatchConfig { rules, max_moves: Some(self.max_moves), record: true })
+        Ok(MatchConfig::new(rules, Some(self.max_moves)).recorded())
     }
 
     /// Why this run's games cannot be pooled with `other`'s, if they cannot. It completes "it has ...".

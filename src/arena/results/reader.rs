@@ -265,8 +265,10 @@ fn manifest_of(folder: &Path) -> Result<Manifest> {
     Manifest::read(folder)?.ok_or_else(missing)
 }
 
-fn has_same_result(a: &Side, b: &Side) -> bool {
-    a.moves == b.moves && a.score == b.score && a.end == b.end && a.details == b.details
+/// An older journal may hold fewer of the game's details.
+fn has_same_result(replayed: &Side, stored: &Side) -> bool {
+    let has_same_details = stored.details.iter().all(|(name, value)| replayed.details.get(name) == Some(value));
+    replayed.moves == stored.moves && replayed.score == stored.score && replayed.end == stored.end && has_same_details
 }
 
 fn game_at_start(line: &[u8]) -> Option<u64> {

@@ -74,7 +74,7 @@ impl Tournament {
 
     /// Plays every game. A script that fails in play forfeits that game; what scripts print is dropped.
     pub fn run(&self) -> Result<Standings> {
-        let config = MatchConfig { rules: self.rules.clone(), max_moves: Some(self.max_moves), record: false };
+        let config = MatchConfig::new(self.rules.clone(), Some(self.max_moves));
         self.schedule.check(self.entrants.len(), &self.rules)?;
         if let Some(stranger) = self.entrants.iter().find(|strategy| !self.can_seat(strategy)) {
             let name = stranger.name();

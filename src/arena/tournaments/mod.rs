@@ -3,6 +3,7 @@
 pub mod compare;
 #[cfg(test)]
 mod coverage;
+pub mod figures;
 pub mod file;
 pub mod game_set;
 pub mod in_memory;

@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::figures::Figures;
 use super::game_set::GameSet;
 use super::schedule;
 use crate::arena::stats::{Comparisons, Elo, Moments, Ratings};
 use crate::arena::{Record, Side};
-use crate::game::{Contest, End, Rules, mix};
+use crate::game::{Contest, End, GameInfo, Rules, mix};
 use crate::text::{counted, grouped};
 
 /// Games of each entrant that the scatter shows.
@@ -59,6 +60,9 @@ pub struct Tally {
     pub moves: Moments,
     microseconds: u128,
     pub plots: BTreeMap<String, u64>,
+    pub figures: Figures,
+    /// The first game in which its `finish` hook failed.
+    stats_fault: Option<GameFault>,
     /// The first few reasons, each with the first game that it cost.
     pub faults: BTreeMap<String, u64>,
     /// How often each score, cut to three digits, came up.
@@ -68,6 +72,12 @@ pub struct Tally {
     pub first_game: Option<u64>,
     /// In a race one solo game stands in many games, and its figures count once.
     solo_games: GameSet,
+}
+
+#[derive(Clone, Debug)]
+struct GameFault {
+    game: u64,
+    reason: String,
 }
 
 #[derive(Clone, Copy, Debug, Default, serde::Serialize)]
@@ -112,6 +122,11 @@ impl Standing {
 
     pub(crate) fn rating(&self) -> Elo {
         Elo { value: self.elo, error: self.elo_error }
+    }
+
+    fn stats_notice(&self) -> Option<String> {
+        let GameFault { game, reason } = self.tally.stats_fault.as_ref()?;
+        Some(format!("{} has no stats where its `finish` failed, first in game {game}: {reason}", self.name))
     }
 
     /// The share of the points that it took from its rivals, or from one of them.
@@ -168,9 +183,9 @@ impl Ledger {
             }
             tally.add_fault(record.game, side);
             if contest != Contest::Race {
-                tally.add_figures(record.game, record.game, side);
+                tally.add_figures(self.rules.info(), record.game, record.game, side);
             } else if tally.solo_games.insert(record.number) {
-                tally.add_figures(record.game, record.number, side);
+                tally.add_figures(self.rules.info(), record.game, record.number, side);
             }
             for rival in sides.iter().filter(|rival| rival.entrant != side.entrant) {
                 tally.against.entry(rival.entrant).or_default().add(side.half_points(rival));
@@ -191,7 +206,8 @@ impl Ledger {
         }
         // Rounded, so that entrants who did alike keep their order.
         rows.sort_by_key(|row| (-row.elo * 1e6).round() as i64);
-        let notices = capped_notice(&self.rules, self.capped, self.games).into_iter().collect();
+        let capped = capped_notice(&self.rules, self.capped, self.games);
+        let notices = capped.into_iter().chain(rows.iter().filter_map(Standing::stats_notice)).collect();
         Standings { rules: self.rules, rows, games: self.games, champion: None, notices }
     }
 }
@@ -229,6 +245,11 @@ impl Tally {
 
     fn add_fault(&mut self, game: u64, side: &Side) {
         self.forfeits += u64::from(side.end == End::Forfeit);
+        if let Some(reason) = &side.stats_fault
+            && self.stats_fault.as_ref().is_none_or(|first| game < first.game)
+        {
+            self.stats_fault = Some(GameFault { game, reason: reason.clone() });
+        }
         if let Some(fault) = &side.fault {
             self.faults.entry(fault.clone()).and_modify(|first| *first = game.min(*first)).or_insert(game);
             if self.faults.len() > FAULTS_KEPT {
@@ -239,9 +260,10 @@ impl Tally {
     }
 
     /// `sample_key` tells the entrant's games apart, whatever the order in which they come.
-    fn add_figures(&mut self, game: u64, sample_key: u64, side: &Side) {
+    fn add_figures(&mut self, info: &GameInfo, game: u64, sample_key: u64, side: &Side) {
         self.score.add(side.score);
         self.moves.add(side.moves as i64);
+        self.figures.add(info, side);
         self.microseconds += u128::from(side.microseconds);
         for (plot, &count) in &side.plots {
             let total = self.plots.entry(plot.clone()).or_default();

@@ -5,13 +5,17 @@ use std::sync::Arc;
 
 use super::primitives::{Measure, PrimitiveTable};
 use super::turn_game::TurnGame;
-use crate::game::batch::{Moment, MoveBatch};
+use crate::Result;
+use crate::game::batch::{Moment, MoveBatch, Onward, chance_is_due, no_moves_of};
 use crate::game::drawing::Grid;
 use crate::game::moves::Move;
+use crate::game::rng::Rng;
 use crate::game::tree::{Chance, Horizon, NodeId, Tree};
 
 /// Chance may act again and again, as when a six is thrown afresh. Runs less likely than this are left out.
 const LEAST_LIKELY_RUN: f64 = 1e-6;
+/// One sample follows such a run this far.
+const LONGEST_SAMPLED_RUN: usize = 10_000;
 
 /// A game, with what is asked of it only once.
 pub struct Prepared<G: TurnGame> {
@@ -68,6 +72,18 @@ impl<G: TurnGame> StateBatch<G> {
             self.moves.push(Move(index as u32));
             self.lanes.push(Lane { before: state.clone(), mv: Some(mv), after });
         }
+    }
+
+    fn sampled(&self, mut state: G::State, rng: &mut Rng) -> G::State {
+        for _ in 0..LONGEST_SAMPLED_RUN {
+            let mut outcomes = self.prepared.game.chances(&state);
+            if outcomes.is_empty() {
+                break;
+            }
+            let drawn = rng.weighted(outcomes.iter().map(|&(probability, _)| probability));
+            state = outcomes.swap_remove(drawn).1;
+        }
+        state
     }
 
     /// Adds the replies to all that chance may make of `state`, which comes about with `probability`.
@@ -145,6 +161,26 @@ impl<G: TurnGame> MoveBatch for StateBatch<G> {
                 (Measure::Step(_), None) => 0.0,
             };
         }
+    }
+
+    fn go_on(&self, moment: Moment, lane: usize, how: Onward<'_>, into: &mut Option<Box<dyn MoveBatch>>) -> Result<()> {
+        let Lane { before, after, .. } = &self.lanes[lane];
+        let state = if moment == Moment::Before { before } else { after };
+        let prepared = self.prepared.clone();
+        let next = match how {
+            Onward::Sample(rng) => Self::still(prepared, &self.sampled(state.clone(), rng), self.seat),
+            Onward::MovesOf(_) => return Err(no_moves_of(prepared.game.name())),
+            Onward::Moves if !prepared.game.chances(state).is_empty() => {
+                return Err(chance_is_due("chance acts first"));
+            }
+            Onward::Moves => {
+                let mut batch = Self { prepared, seat: self.seat, moves: Vec::new(), lanes: Vec::new() };
+                batch.add_moves(state);
+                batch
+            }
+        };
+        *into = Some(Box::new(next));
+        Ok(())
     }
 
     fn share(&self) -> Arc<dyn MoveBatch> {

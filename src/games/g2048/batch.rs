@@ -17,6 +17,8 @@ pub struct Batch<T> {
     moves: Vec<Move>,
     len: usize,
     pub lost: Vec<usize>,
+    /// One lane, in which nothing is played.
+    is_still: bool,
 }
 
 impl<T: Tiles> Batch<T> {
@@ -30,7 +32,33 @@ impl<T: Tiles> Batch<T> {
             moves: vec![Move(0)],
             len: 1,
             lost: Vec::new(),
+            is_still: true,
         }
+    }
+
+    /// Becomes a board alone. It has room for that, unless it is a trimmed copy.
+    #[inline]
+    pub fn stand_still(&mut self, board: T, is_lost: bool) {
+        self.clear();
+        self.before[0] = board;
+        self.after[0] = board;
+        self.len = 1;
+        self.is_still = true;
+        if is_lost {
+            self.lost.push(0);
+        }
+    }
+
+    #[inline]
+    pub fn clear(&mut self) {
+        self.len = 0;
+        self.lost.clear();
+    }
+
+    /// Whether a tile follows a lane's move, if there is room for one.
+    #[inline]
+    pub fn spawns_after(&self, lane: usize) -> bool {
+        !self.is_still && self.mechanics.spawns_after(self.before[lane], self.after[lane])
     }
 
     #[inline]
@@ -56,6 +84,7 @@ impl<T: Tiles> Batch<T> {
             moves: self.slides().to_vec(),
             len: self.len,
             lost: self.lost.clone(),
+            is_still: self.is_still,
         }
     }
 
@@ -100,6 +129,7 @@ impl<T: Tiles> Batch<T> {
             }
         }
         self.len = len;
+        self.is_still = false;
         self.lost.clear();
         if rules.full_board_loses {
             self.lost.extend((0..len).filter(|&lane| self.after[lane].empty_cells() == 0));

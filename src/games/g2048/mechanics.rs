@@ -36,6 +36,11 @@ impl Mechanics {
         self.rows.get_or_init(|| self.tabulate_rows())
     }
 
+    #[inline]
+    pub fn spawns_after<T: PartialEq>(&self, before: T, after: T) -> bool {
+        self.rules.spawns_before_move || after != before
+    }
+
     /// Slides a line towards its start, and returns the sum of the merged tiles.
     pub fn slide_line(&self, line: &mut [u8]) -> u64 {
         let mut tiles = [0; MAX_SIZE];

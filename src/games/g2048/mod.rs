@@ -3,6 +3,7 @@
 mod batch;
 mod diagram;
 mod mechanics;
+mod onward;
 mod packed;
 mod position;
 mod primitives;

@@ -12,6 +12,8 @@ pub struct Packed(u64);
 
 const ROW: u64 = 0xffff;
 const COLUMN: u64 = 0x000f_000f_000f_000f;
+/// The lowest bit of each cell.
+const CELLS: u64 = 0x1111_1111_1111_1111;
 
 /// All four rows, slid towards their starts and towards their ends.
 #[inline(always)]
@@ -30,6 +32,13 @@ impl Packed {
         let ranks: [u8; 16] = std::array::from_fn(|cell| board.rank(cell / 4, cell % 4));
         let most = ranks.map(tile_of).iter().sum::<u64>() + u64::from(limits::SEARCH_DEPTH) * largest_spawn;
         (most < 1 << 16).then(|| Self(ranks.iter().rev().fold(0, |word, &rank| word << 4 | u64::from(rank))))
+    }
+
+    /// The lowest bit of each empty cell.
+    #[inline(always)]
+    fn empty_marks(self) -> u64 {
+        let pairs = self.0 | self.0 >> 2;
+        !(pairs | pairs >> 1) & CELLS
     }
 
     pub fn unpacked(self) -> General {
@@ -91,14 +100,31 @@ impl Tiles for Packed {
         (self.0 ^ self.0 >> 29).wrapping_mul(0x9e37_79b9_7f4a_7c15)
     }
 
+    #[inline(always)]
+    fn empty_cells(&self) -> u64 {
+        let mut bits = self.empty_marks();
+        bits = (bits | bits >> 3) & 0x0303_0303_0303_0303;
+        bits = (bits | bits >> 6) & COLUMN;
+        bits = (bits | bits >> 12) & 0x0000_00ff_0000_00ff;
+        (bits | bits >> 24) & ROW
+    }
+
+    /// Two tiles of the highest rank would merge into one that has no room.
+    #[inline(always)]
+    fn outgrown(self) -> Option<General> {
+        let pairs = self.0 & self.0 >> 2;
+        let highest = pairs & pairs >> 1 & CELLS;
+        let has_two = highest & highest.wrapping_sub(1) != 0;
+        has_two.then(|| self.unpacked())
+    }
+
     /// A new tile changes one row and one column, so the rest of each slide is reused.
     #[inline(always)]
     fn for_each_spawn(self, mechanics: &Mechanics, mut visit: impl FnMut(f64, Self, [Self; 4])) {
         let table = mechanics.rows();
         let columns = transposed(self.0);
         let [up, down, left, right] = self.slides(mechanics).map(|slid| slid.0);
-        let pairs = self.0 | self.0 >> 2;
-        let mut empty = !(pairs | pairs >> 1) & 0x1111_1111_1111_1111;
+        let mut empty = self.empty_marks();
         let share = 1.0 / f64::from(empty.count_ones());
         while empty != 0 {
             let at = empty.trailing_zeros();

@@ -88,7 +88,7 @@ impl TilePosition {
             },
             None => self.board.slide(&self.mechanics, direction),
         };
-        let spawns = self.mechanics.rules.spawns_before_move || after != self.board;
+        let spawns = self.mechanics.spawns_after(self.board, after);
         self.set_board(after, spawns.into());
         self.is_jammed = self.mechanics.rules.full_board_loses && self.empty_cells() == 0;
         self.merged += gained;
@@ -99,6 +99,12 @@ impl TilePosition {
         let size = self.board.size();
         let cell = usize::from(tile.cell);
         self.set_board(self.board.with(cell / size, cell % size, tile.rank), self.tiles_due - 1);
+    }
+
+    fn still<T: Tiles>(&self, board: T) -> Arc<dyn MoveBatch> {
+        let mut batch = Batch::still(self.mechanics.clone(), board);
+        batch.stand_still(board, self.is_jammed);
+        Arc::new(batch)
     }
 
     fn max_tile(&self) -> u64 {
@@ -142,15 +148,8 @@ impl Position for TilePosition {
         }
     }
 
-    /// The cell is drawn first, and then the tile. Stored games depend on that.
     fn sample(&mut self, rng: &mut Rng) {
-        let mut empty = self.empty_cells();
-        for _ in 0..rng.below(empty.count_ones().into()) {
-            empty &= empty - 1;
-        }
-        let spawns = &self.mechanics.spawns;
-        let spawn = spawns[rng.weighted(spawns.iter().map(|spawn| spawn.share))];
-        self.spawn(NewTile { cell: empty.trailing_zeros() as u8, rank: spawn.rank });
+        self.set_board(self.board.with_random_tile(&self.mechanics, rng), self.tiles_due - 1);
     }
 
     fn payoff(&self, _seat: usize) -> i64 {
@@ -179,10 +178,9 @@ impl Position for TilePosition {
     }
 
     fn observations(&self, seat: usize) -> Observations {
-        let mechanics = self.mechanics.clone();
-        let board: Arc<dyn MoveBatch> = match self.packed {
-            Some(packed) => Arc::new(Batch::still(mechanics, packed)),
-            None => Arc::new(Batch::still(mechanics, self.board)),
+        let board = match self.packed {
+            Some(packed) => self.still(packed),
+            None => self.still(self.board),
         };
         vec![("board".into(), Observation::Board(board)), ("score".into(), Observation::Int(self.payoff(seat)))]
     }

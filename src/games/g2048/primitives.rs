@@ -17,7 +17,9 @@ pub struct Entry<T> {
 /// One table for each representation of the board.
 pub struct Table<T>(PhantomData<T>);
 
-const PLACE: ValueType = Cell { parameters: "row, column", is_bool: false };
+const PLACE: ValueType = Cell { parameters: &["row", "column"], is_bool: false };
+/// The place of `rank` in the table.
+pub const RANK: usize = 8;
 
 /// A board primitive that is worked out a board at a time.
 macro_rules! each_board {

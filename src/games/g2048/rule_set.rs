@@ -53,7 +53,10 @@ impl RuleSet for G2048 {
     }
 
     fn start(&self, setup: &Setup) -> Box<dyn Match> {
-        let position = Box::new(TilePosition::start(self.0.clone()));
+        let position = match &setup.start {
+            Some(given) => given.fork(),
+            None => Box::new(TilePosition::start(self.0.clone())),
+        };
         let luck = Rng::new(setup.seed, Stream::CHANCE, 0);
         Box::new(Referee::new(position, luck, setup, Steering::Direct(slide_for)))
     }

@@ -2,7 +2,7 @@
 
 use super::mechanics::Mechanics;
 use super::rules::{MAX_SIZE, Spawn, tile_of};
-use crate::game::{Cell, Grid, LINE_TABLE_LEN, mix};
+use crate::game::{Cell, Grid, LINE_TABLE_LEN, Rng, mix};
 
 /// A square of ranks: 0 for an empty cell, else the base-2 logarithm of its tile.
 pub trait Tiles: Copy + Eq + Default + Send + Sync + 'static {
@@ -17,6 +17,24 @@ pub trait Tiles: Copy + Eq + Default + Send + Sync + 'static {
     /// A bit for each empty cell, row by row.
     fn empty_cells(&self) -> u64 {
         self.ranks().enumerate().fold(0, |cells, (index, rank)| cells | u64::from(rank == 0) << index)
+    }
+
+    /// The same board in the general form, if one more slide might not fit this one.
+    #[inline(always)]
+    fn outgrown(self) -> Option<General> {
+        None
+    }
+
+    /// It must have an empty cell. The cell is drawn first, and then the tile: stored games depend on that.
+    #[inline(always)]
+    fn with_random_tile(self, mechanics: &Mechanics, rng: &mut Rng) -> Self {
+        let mut empty = self.empty_cells();
+        for _ in 0..rng.below(empty.count_ones().into()) {
+            empty &= empty - 1;
+        }
+        let cell = empty.trailing_zeros() as usize;
+        let spawn = mechanics.spawns[rng.weighted(mechanics.spawns.iter().map(|spawn| spawn.share))];
+        self.with(cell / self.size(), cell % self.size(), spawn.rank)
     }
 
     /// Visits each tile that may spawn, on each empty cell, with the board and its four slides.

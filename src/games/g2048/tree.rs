@@ -6,10 +6,11 @@ use fearless_simd::dispatch;
 
 use super::batch::Batch;
 use super::mechanics::{DIRECTIONS, Mechanics};
-use super::primitives::Table;
+use super::primitives::{RANK, Table};
 use super::rules::tile_of;
 use super::tiles::Tiles;
-use crate::game::{Chance, Grid, Horizon, LineScores, Moment, Move, MoveBatch, NodeId, Tree, reuse};
+use crate::Result;
+use crate::game::{Chance, Grid, Horizon, LineScores, Moment, Move, MoveBatch, NodeId, Onward, Tree, reuse};
 
 pub struct SlideTree<T> {
     nodes: Vec<Node<T>>,
@@ -42,7 +43,7 @@ impl<T: Tiles> SlideTree<T> {
 impl<T: Tiles> Node<T> {
     #[inline]
     fn after_slide(mechanics: &Mechanics, before: T, after: T) -> Self {
-        Self { board: after, spawns_next: mechanics.rules.spawns_before_move || after != before }
+        Self { board: after, spawns_next: mechanics.spawns_after(before, after) }
     }
 }
 
@@ -113,8 +114,7 @@ impl<T: Tiles> MoveBatch for Batch<T> {
             return None;
         }
         let rank = board.rank(row as usize, column as usize);
-        let wants_rank = Table::<T>::ENTRIES[primitive].primitive.name == "rank";
-        Some(if wants_rank { rank.into() } else { tile_of(rank) as i64 })
+        Some(if primitive == RANK { rank.into() } else { tile_of(rank) as i64 })
     }
 
     fn sum_lines(&self, moment: Moment, scores: &mut dyn LineScores, out: &mut [f64]) {
@@ -132,6 +132,10 @@ impl<T: Tiles> MoveBatch for Batch<T> {
             };
             *total = sum(false) + sum(true);
         }
+    }
+
+    fn go_on(&self, moment: Moment, lane: usize, how: Onward<'_>, into: &mut Option<Box<dyn MoveBatch>>) -> Result<()> {
+        self.go_on_from(moment, lane, how, into)
     }
 
     fn share(&self) -> Arc<dyn MoveBatch> {

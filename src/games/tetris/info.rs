@@ -6,19 +6,23 @@ use super::evaluation::primitives::TABLE;
 use super::evaluation::synonyms::SYNONYMS;
 use super::modes::position::{RIVAL_FIELDS, TURN_FIELDS};
 use super::modes::{attack, battle, input};
-use crate::game::{GameHook, GameInfo, GameOption, HookKind, RivalCaveat, Statistic};
+use super::rules::board::WIDTH;
+use super::rules::fields::MAX_HEIGHT;
+use crate::game::{GameHook, GameInfo, GameOption, HookKind, PictureArea, RivalCaveat, Statistic};
 
 pub static INFO: LazyLock<Arc<GameInfo>> = LazyLock::new(|| {
     Arc::new(GameInfo {
         name: "tetris".to_owned(),
         primitives: TABLE.iter().map(|entry| entry.primitive.clone()).collect(),
         synonyms: SYNONYMS.to_vec(),
+        picture_area: Some(PictureArea { columns: WIDTH, rows: MAX_HEIGHT as usize }),
+        moves_parameter: Some("piece"),
         turn_fields: TURN_FIELDS.map(str::to_owned).to_vec(),
         rival_fields: RIVAL_FIELDS.map(str::to_owned).to_vec(),
         rival_caveats: vec![RivalCaveat {
             primitive: "pieces_to_t",
-            because: "whose coming pieces are hidden",
-            note: "it is worked out as if the rival's queue were empty",
+            because: "for it counts only a T in the hold",
+            note: "a rival's coming pieces are its `piece` and `queue`",
         }],
         hooks: vec![GameHook { name: attack::HOOK, kind: HookKind::Question }],
         move_options: vec![battle::PAUSE],
@@ -29,6 +33,9 @@ pub static INFO: LazyLock<Arc<GameInfo>> = LazyLock::new(|| {
                 help: "The current piece, then those known to follow",
             },
             GameOption { name: "hold", value_name: Some("T"), help: "The piece in the hold" },
+            GameOption { name: "incoming", value_name: Some("N"), help: "Garbage lines on their way, as one attack" },
+            GameOption { name: "combo", value_name: Some("N"), help: "Pieces in a row that have just cleared lines" },
+            GameOption { name: "back-to-back", value_name: None, help: "The last clear was a tetris or a spin" },
         ],
         perft_options: vec![
             GameOption {
@@ -48,6 +55,12 @@ pub static INFO: LazyLock<Arc<GameInfo>> = LazyLock::new(|| {
             help: "Print each side's game as a fumen, a page a piece",
         }],
         key_bindings: input::KEY_BINDINGS.to_vec(),
-        statistics: vec![Statistic::Shares { detail: "clears", kinds: &["singles", "doubles", "triples", "tetrises"] }],
+        statistics: vec![
+            Statistic::Shares { detail: "clears", kinds: &["singles", "doubles", "triples", "tetrises"] },
+            Statistic::Mean { detail: "spins", label: "spins" },
+            Statistic::Mean { detail: "perfect_clears", label: "perfect clears" },
+            Statistic::Most { detail: "longest_combo", label: "longest combo" },
+            Statistic::PerMove { detail: "attack", label: "attack a piece" },
+        ],
     })
 });

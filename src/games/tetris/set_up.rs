@@ -6,15 +6,18 @@ use super::notation::diagram::Diagram;
 use super::notation::text::parse_queue;
 use super::rules::board::CEILING;
 use super::rules::colours::board_of;
-use super::rules::fields::{MAX_PREVIEWS, Mode, TetrisRules};
+use super::rules::fields::{LONGEST_QUEUE, Mode, TetrisRules};
 use super::rules::luck::Luck;
 use super::rules::perft::perft;
 use super::rules::piece::Piece;
 use super::rules::well::Well;
 use crate::game::GivenPosition;
+use crate::text::grouped;
 use crate::{Error, Result};
 
-const LONGEST_QUEUE: usize = MAX_PREVIEWS as usize + 1;
+/// A game deals its given queue a few pieces at a time, so it may be long.
+const LONGEST_DEALT_QUEUE: usize = 10_000;
+const HIGHEST_COUNTER: u16 = 1_000;
 /// Each piece multiplies the work by about twenty, and eight take minutes.
 const MOST_PIECES_COUNTED: usize = 10;
 
@@ -28,22 +31,53 @@ pub fn well(rules: &Arc<TetrisRules>, given: &GivenPosition) -> Result<Well> {
         lay_out(&mut well, Diagram::read(board, rows)?, given);
     }
     if let Some(queue) = given.option("queue") {
-        well.queue = parse_queue(queue)?;
-        if !(1..=LONGEST_QUEUE).contains(&well.queue.len()) {
-            return Err(Error::input(format!("a queue has 1 to {LONGEST_QUEUE} pieces")));
+        let pieces = parse_queue(queue)?;
+        let longest = longest_queue(given);
+        if !(1..=longest).contains(&pieces.len()) {
+            return Err(Error::input(format!("a queue has 1 to {} pieces", grouped(longest))));
         }
+        well.set_queue(&pieces);
     }
     if let Some(hold) = given.option("hold") {
         well.state.hold = Some(held_piece(hold, rules)?);
     }
+    set_counters(&mut well, given)?;
     Ok(well)
+}
+
+fn longest_queue(given: &GivenPosition) -> usize {
+    if given.starts_games { LONGEST_DEALT_QUEUE } else { LONGEST_QUEUE }
+}
+
+fn set_counters(well: &mut Well, given: &GivenPosition) -> Result<()> {
+    if well.rules.mode != Mode::Turns
+        && let Some(name) = ["incoming", "combo", "back-to-back"].iter().find(|name| given.option(name).is_some())
+    {
+        let error = Error::input(format!("these rules have no use for `--{name}`"));
+        return Err(error.help("add `--rules guideline`"));
+    }
+    well.state.tally.incoming = counter(given, "incoming")?;
+    well.set_combo(counter(given, "combo")?);
+    well.state.tally.back_to_back = given.option("back-to-back").is_some();
+    Ok(())
+}
+
+fn counter(given: &GivenPosition, name: &str) -> Result<u16> {
+    let text = given.option(name).unwrap_or("0");
+    match text.trim().parse() {
+        Ok(count) if count <= HIGHEST_COUNTER => Ok(count),
+        _ => {
+            let highest = grouped(HIGHEST_COUNTER);
+            Err(Error::input(format!("`--{name}` takes a whole number from 0 to {highest}, not `{text}`")))
+        }
+    }
 }
 
 fn lay_out(well: &mut Well, mut diagram: Diagram, given: &GivenPosition) {
     well.set_colours(diagram.colours);
     if !diagram.queue.is_empty() {
-        diagram.queue.truncate(LONGEST_QUEUE);
-        well.queue = diagram.queue;
+        diagram.queue.truncate(longest_queue(given));
+        well.set_queue(&diagram.queue);
     }
     if well.rules.hold {
         well.state.hold = diagram.hold;

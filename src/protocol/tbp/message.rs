@@ -93,7 +93,7 @@ impl Start {
         board.resize(ROWS, [None; WIDTH]);
         let mut randomizer = serde_json::json!({ "type": randomizer_name(well.rules.randomizer) });
         if well.rules.randomizer == Randomizer::Bag {
-            randomizer["bag_state"] = serde_json::json!(letters(well.possible_pieces()));
+            randomizer["bag_state"] = serde_json::json!(letters(&well.bag.pieces().collect::<Vec<_>>()));
         }
         let hold = well.state.hold.map(Piece::letter);
         let tally = well.state.tally;

@@ -3,21 +3,22 @@
 mod set_aside;
 mod symbols;
 
+use std::path::Path;
 use std::time::Duration;
 
 use self::set_aside::SetAside;
 pub use self::symbols::Symbol;
 use super::check::declarations::Declarations;
 use super::check::diagnostics::{Diagnostic, Diagnostics, Severity};
-use super::check::hook::Hook;
+use super::check::hook::{Entry, Hook};
 use super::check::mentions::Mentions;
 use super::check::{functions, game, lints, names, plots, reader};
 use super::compile::{self, Lowered};
 use super::load::files::{Files, SeenFile};
 use super::load::options::LoadOptions;
 use super::load::script::LoadedScript;
-use super::load::source::ScriptSource;
-use super::load::units;
+use super::load::source::{ScriptSource, has_extension};
+use super::load::{data, units};
 use super::syntax::names::unresolved;
 use super::syntax::tree::At;
 use crate::game::Rules;
@@ -44,14 +45,19 @@ pub struct CheckedScript {
     pub rules: Rules,
     pub declarations: Declarations,
     pub mentions: Mentions,
-    pub hooks: Vec<CheckedHook>,
+    pub routines: Vec<CheckedRoutine>,
+    /// False if all of it is to be interpreted.
+    pub compiles: bool,
     pub warnings: Vec<Error>,
 }
 
-pub struct CheckedHook {
-    pub hook: Hook,
+/// A function that the host calls.
+pub struct CheckedRoutine {
+    pub entry: Entry,
+    pub name: String,
+    pub arity: usize,
     pub at: At,
-    /// `None` if it is to be interpreted.
+    /// `None` unless it is to be compiled as the script loads.
     pub lowered: Option<Lowered>,
 }
 
@@ -95,7 +101,7 @@ fn load_what_is_sound(
     let mut stopwatch = Stopwatch::started();
     loop {
         let mut mistakes = Vec::new();
-        let loaded = match units::gather(source, files) {
+        let loaded = match gather(source, files) {
             Ok(units) => run_top_level(units, &mut mistakes),
             // No syntax error can follow from what was set aside.
             Err(error) if error.place().is_some() => {
@@ -117,16 +123,26 @@ fn load_what_is_sound(
         if diagnostics.is_full() || stopwatch.elapsed() > TIME_TO_LOOK_FURTHER {
             return None;
         }
+        if error.place().is_some_and(|place| has_extension(Path::new(place.source.name()), "json")) {
+            return None;
+        }
         files.replace(set_aside.remove_cause_of(&error)?);
     }
+}
+
+fn gather(source: &ScriptSource, files: &mut Files) -> Result<Vec<units::Unit>> {
+    let mut units = units::gather(source, files)?;
+    data::read_all(&mut units, files)?;
+    Ok(units)
 }
 
 /// The error says where loading stopped. What the user should hear of goes into `mistakes`.
 fn run_top_level(units: Vec<units::Unit>, mistakes: &mut Vec<Error>) -> Result<LoadedScript> {
     let mut script = LoadedScript::link(units, mistakes).inspect_err(|error| mistakes.push(error.clone()))?;
     let Err(fault) = script.run_top_level() else { return Ok(script) };
-    let error = functions::unknown_function(&script, &fault).unwrap_or_else(|| script.fault_error(&fault, None));
-    let is_listed = script.locate_fault(&fault).is_some_and(|at| script.linked.text[at..].starts_with(&unresolved()));
+    let at = script.runnable.locate(&fault);
+    let error = functions::unknown_function(&script, &fault).unwrap_or_else(|| script.fault_error(&fault, at));
+    let is_listed = at.is_some_and(|at| script.linked.text[at..].starts_with(&unresolved()));
     if !is_listed {
         mistakes.push(error.clone());
     }
@@ -142,29 +158,35 @@ fn check(script: LoadedScript, options: &LoadOptions, diagnostics: &mut Diagnost
     }
     let rules = game::rules_for(&script, options, diagnostics)?;
     let declarations = reader::read(&script, &rules, has_misspelt_constant, diagnostics);
-    lints::check_hooks(&script, &rules, &mentions, diagnostics);
+    lints::check_hooks(&script, &rules, &declarations, &mentions, diagnostics);
     names::check(&script, &declarations, &mentions, diagnostics);
-    plots::check(&script, &declarations, diagnostics);
+    plots::check(&script, &rules, &declarations, diagnostics);
     // A parameter is often unread only because of a slip where it was meant to be read.
     if !diagnostics.has_errors() {
         lints::check_unread_parameters(&script, &declarations, &mentions, diagnostics);
     }
+    lints::check_for_each(&script, diagnostics);
     lints::check_idle_hooks(&script, &rules, diagnostics);
 
     let compiles = !options.interpret && !diagnostics.has_errors();
-    let mut hooks = Vec::new();
-    for hook in Hook::all_of(rules.info()) {
-        let Some(function) = script.syntax.function(hook.name(), 2) else { continue };
+    let hooks = Hook::all_of(rules.info()).into_iter().map(|hook| (Entry::Hook(hook), hook.function_in(&script)));
+    let primitives = &declarations.primitives;
+    let own =
+        primitives.functions().map(|index| (Entry::Primitive(index), primitives.function_in(index, &script.syntax)));
+    let mut routines = Vec::new();
+    for (entry, function) in hooks.chain(own) {
+        let Some(function) = function else { continue };
         let mut lowered = None;
-        if compiles && hook.is_pure() {
-            match compile::lower(hook, function, &script, &declarations) {
+        if compiles && entry.is_pure() {
+            match compile::lower(compile::Target::Lanes(entry), function, &script, &declarations) {
                 Ok(code) => lowered = Some(code),
                 Err(notice) => diagnostics.warning(notice),
             }
         }
-        hooks.push(CheckedHook { hook, at: function.at, lowered });
+        let arity = function.parameters.len();
+        routines.push(CheckedRoutine { entry, name: function.name.clone(), arity, at: function.at, lowered });
     }
-    Some(CheckedScript { script, rules, declarations, mentions, hooks, warnings: Vec::new() })
+    Some(CheckedScript { script, rules, declarations, mentions, routines, compiles, warnings: Vec::new() })
 }
 
 fn verdict(checked: Option<CheckedScript>, diagnostics: &[Diagnostic]) -> Result<CheckedScript> {

@@ -24,6 +24,7 @@ pub enum SymbolKind {
     Constant,
     Weight,
     Parameter,
+    Primitive,
     Plot,
     Hook,
     Function,
@@ -39,6 +40,7 @@ pub fn of(script: &LoadedScript, registry: &Registry) -> Vec<Symbol> {
         let Kind::Let(name, value) = &statement.kind else { continue };
         add(name, SymbolKind::Constant, statement.at);
         if let Some(kind) = kind_of_keys(&plain(name))
+            && !script.claims.has(&plain(name))
             && let Kind::Map(entries) = &value.kind
         {
             for entry in entries {
@@ -49,7 +51,9 @@ pub fn of(script: &LoadedScript, registry: &Registry) -> Vec<Symbol> {
     let game = script.constants.get("GAME").and_then(|name| registry.game(&name.to_string()).ok());
     let hooks = game.map(|game| Hook::all_of(game.info())).unwrap_or_default();
     for function in script.syntax.functions.iter().filter(|function| function.name != placeholder_function()) {
-        let is_hook = function.parameters.len() == 2 && hooks.iter().any(|hook| hook.name() == plain(&function.name));
+        let name = plain(&function.name);
+        let is_named_as_hook = hooks.iter().any(|hook| hook.name() == name) && !script.claims.has(&name);
+        let is_hook = function.parameters.len() == 2 && is_named_as_hook;
         add(&function.name, if is_hook { SymbolKind::Hook } else { SymbolKind::Function }, function.at);
     }
     found.sort_by_key(|&(at, _)| at);
@@ -60,6 +64,7 @@ fn kind_of_keys(constant: &str) -> Option<SymbolKind> {
     match constant {
         "WEIGHTS" => Some(SymbolKind::Weight),
         "PARAMS" => Some(SymbolKind::Parameter),
+        "PRIMITIVES" | "PATTERNS" => Some(SymbolKind::Primitive),
         "PLOTS" => Some(SymbolKind::Plot),
         _ => None,
     }

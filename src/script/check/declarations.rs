@@ -1,11 +1,16 @@
 //! What a script declares through its constants: weights, plots, search and tuning bounds.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::Arc;
+
+use rhai::Dynamic;
 
 use super::primitives::PrimitiveSet;
 use crate::game::GameInfo;
+use crate::script::sandbox::values::{describe, number};
 use crate::search::SettingValue;
+use crate::text::counted;
 use crate::{Error, Result};
 
 pub const CONSTANTS: [&str; 9] =
@@ -21,8 +26,10 @@ pub type SearchKeys = BTreeMap<String, SettingValue>;
 pub struct Declarations {
     pub game: Arc<GameInfo>,
     pub primitives: PrimitiveSet,
-    /// The names that hooks can read from `w`.
+    /// The numbers that hooks can read from `w`. An array's items are named as in `clear[2]`.
     pub declared: BTreeMap<String, Slot>,
+    /// The parameters that are arrays.
+    pub arrays: BTreeMap<String, Range<Slot>>,
     pub values: Vec<f64>,
     pub search: SearchKeys,
     pub plots: Vec<Plot>,
@@ -53,16 +60,86 @@ pub struct WeightKey {
     pub slot: Slot,
 }
 
+/// A primitive or parameter, with its weight.
+#[derive(Clone, Copy)]
+pub struct Term {
+    pub slot: Slot,
+    pub weight: f64,
+}
+
+/// One number that a plot, or the `plot` hook, gives a weight.
+pub struct Assignment {
+    pub name: String,
+    pub slot: Slot,
+    pub value: f64,
+}
+
+pub fn item_name(array: &str, index: usize) -> String {
+    format!("{array}[{index}]")
+}
+
+pub fn not_a_number(name: &str, value: &Dynamic) -> Error {
+    Error::script(format!("`{name}` must be a number, not {}", describe(value)))
+}
+
 impl Declarations {
+    /// What a script may write after `w.`, besides `plot`.
+    pub fn names_in_w(&self) -> impl Iterator<Item = &str> {
+        let numbers = self.declared.iter().filter(|&(_, &slot)| !self.is_item(slot));
+        numbers.map(|(name, _)| name).chain(self.arrays.keys()).map(String::as_str)
+    }
+
+    pub fn is_item(&self, slot: Slot) -> bool {
+        self.arrays.values().any(|slots| slots.contains(&slot))
+    }
+
+    /// The numbers that a name stands for: itself, or each item of an array.
+    pub fn numbers_in(&self, name: &str) -> Vec<String> {
+        match self.arrays.get(name) {
+            Some(slots) => (0..slots.len()).map(|index| item_name(name, index)).collect(),
+            None => vec![name.to_owned()],
+        }
+    }
+
+    /// Reads a number for a weight or an item, or a whole array.
+    pub fn assignments(&self, name: &str, value: &Dynamic) -> Result<Vec<Assignment>> {
+        let names = self.numbers_in(name);
+        let values = match value.as_array_ref() {
+            _ if !self.arrays.contains_key(name) => vec![value.clone()],
+            Ok(items) if items.len() == names.len() => items.clone(),
+            other => {
+                let given = other.map_or_else(|_| describe(value), |items| format!("of {}", items.len()));
+                let wanted = counted(names.len() as u64, "number");
+                return Err(Error::script(format!("`{name}` must be an array of {wanted}, not {given}"))
+                    .help(format!("to change one item, write `\"{name}[0]\": 1`")));
+            }
+        };
+        let assignment = |(name, value): (String, Dynamic)| {
+            let value = number(&value).ok_or_else(|| not_a_number(&name, &value))?;
+            Ok(Assignment { slot: self.slot(&name)?, name, value })
+        };
+        names.into_iter().zip(values).map(assignment).collect()
+    }
+
     /// A declared name, or a primitive that could be given a weight.
     pub fn slot(&self, name: &str) -> Result<Slot> {
         if let Some(slot) = self.declared.get(name).copied().or_else(|| self.primitives.weighable_index(name)) {
             return Ok(slot);
         }
-        let mut known: Vec<&str> = self.declared.keys().map(String::as_str).collect();
+        self.refuse_array(name)?;
+        let mut known: Vec<&str> = self.names_in_w().collect();
         known.extend(self.primitives.weighable_names());
         let meant = self.game.meant_by(name, &known).unwrap_or(name);
         Err(Error::script(format!("unknown weight `{name}`")).help("declare it in `PARAMS`").suggest(meant, &known))
+    }
+
+    /// For a name that is no weight, but begins as an array's does.
+    fn refuse_array(&self, name: &str) -> Result<()> {
+        let array = name.split(['[', '.']).next().unwrap_or_default();
+        let Some(slots) = self.arrays.get(array) else { return Ok(()) };
+        let last = item_name(array, slots.len() - 1);
+        Err(Error::script(format!("`{name}` is not an item of the array `{array}`"))
+            .help(format!("its items are `{array}[0]` to `{last}`")))
     }
 
     pub fn plot_index(&self, name: &str) -> Result<usize> {
@@ -76,7 +153,10 @@ impl Declarations {
     /// Resolves `WEIGHT` or `PLOT.WEIGHT`.
     pub fn weight_key(&self, key: &str) -> Result<WeightKey> {
         match key.rsplit_once('.') {
-            Some((plot, weight)) => Ok(WeightKey { plot: Some(self.plot_index(plot)?), slot: self.slot(weight)? }),
+            Some((plot, weight)) => {
+                let plot = self.plot_index(plot).or_else(|error| self.refuse_array(key).and(Err(error)))?;
+                Ok(WeightKey { plot: Some(plot), slot: self.slot(weight)? })
+            }
             None => Ok(WeightKey { plot: None, slot: self.slot(key)? }),
         }
     }

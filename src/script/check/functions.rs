@@ -7,6 +7,7 @@ use rhai::EvalAltResult;
 
 use crate::Error;
 use crate::game::Primitive;
+use crate::script::load::data::{LOAD, misplaced_load};
 use crate::script::load::script::LoadedScript;
 use crate::script::sandbox::engine;
 use crate::script::syntax::internals;
@@ -27,7 +28,7 @@ static LIBRARY: LazyLock<Arities> = LazyLock::new(|| {
 
 pub struct Functions<'a> {
     syntax: &'a Syntax,
-    /// The library's, and the methods of `board` and `step`.
+    /// The library's, and the methods of `board`, `step` and `turn`.
     natives: Arities,
     own_names: BTreeSet<&'a str>,
 }
@@ -35,7 +36,9 @@ pub struct Functions<'a> {
 impl<'a> Functions<'a> {
     pub fn new(syntax: &'a Syntax, primitives: &[Primitive]) -> Self {
         let mut natives = LIBRARY.clone();
-        natives.entry("weighted".to_owned()).or_default().insert(2);
+        for (name, arities) in [("weighted", 2..=2), ("moves", 1..=2), ("sample", 1..=1), ("search", 1..=3)] {
+            natives.entry(name.to_owned()).or_default().extend(arities);
+        }
         for primitive in primitives {
             if let Some(arity) = primitive.value_type.arity() {
                 natives.entry(primitive.name.to_string()).or_default().insert(arity + 1);
@@ -70,6 +73,9 @@ impl<'a> Functions<'a> {
         if name == "weighted" {
             return miscalled.help("write `.weighted(w)`");
         }
+        if name == LOAD && !is_method {
+            return misplaced_load();
+        }
         if let Some(arities) = self.natives.get(flat_name) {
             let wanted = arities.iter().filter_map(|arity| arity.checked_sub(is_method.into()));
             let wanted: Vec<String> = wanted.map(|count| count.to_string()).collect();
@@ -81,6 +87,11 @@ impl<'a> Functions<'a> {
     }
 }
 
+/// Operators included.
+pub fn is_in_library(name: &str) -> bool {
+    LIBRARY.contains_key(name) || is_operator(name)
+}
+
 pub fn is_operator(name: &str) -> bool {
     !name.starts_with(|c: char| c.is_alphabetic() || c == '_')
 }
@@ -90,7 +101,7 @@ pub fn unknown_function(script: &LoadedScript, fault: &EvalAltResult) -> Option<
     if !matches!(fault.unwrap_inner(), EvalAltResult::ErrorFunctionNotFound(..)) {
         return None;
     }
-    let at = script.locate_fault(fault)?;
+    let at = script.runnable.locate(fault)?;
     let functions = Functions::new(&script.syntax, &[]);
     let mut error = None;
     script.syntax.any(&mut |expr| {

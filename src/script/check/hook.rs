@@ -1,6 +1,9 @@
 //! The functions through which the host calls a script.
 
 use crate::game::{GameHook, GameInfo, HookKind};
+use crate::script::load::claims::FINISH;
+use crate::script::load::script::LoadedScript;
+use crate::script::syntax::tree::Function;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Hook {
@@ -8,16 +11,34 @@ pub enum Hook {
     Choose,
     Reward,
     Evaluate,
+    Finish,
     /// A game's own, of `HookKind::Lines`.
     Lines(&'static str),
     /// A game's own, of `HookKind::Question`.
     Question(&'static str),
 }
 
+/// What the host calls a function as.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Entry {
+    Hook(Hook),
+    /// The script's own primitive with this index.
+    Primitive(usize),
+}
+
+impl Entry {
+    pub fn is_pure(self) -> bool {
+        match self {
+            Self::Hook(hook) => hook.is_pure(),
+            Self::Primitive(_) => true,
+        }
+    }
+}
+
 impl Hook {
     /// Those of every game, then this game's own.
     pub fn all_of(game: &GameInfo) -> Vec<Self> {
-        let common = [Self::Plot, Self::Choose, Self::Reward, Self::Evaluate];
+        let common = [Self::Plot, Self::Choose, Self::Reward, Self::Evaluate, Self::Finish];
         common.into_iter().chain(game.hooks.iter().map(Self::declared_as)).collect()
     }
 
@@ -34,6 +55,7 @@ impl Hook {
             Self::Choose => "choose",
             Self::Reward => "reward",
             Self::Evaluate => "evaluate",
+            Self::Finish => FINISH,
             Self::Lines(name) | Self::Question(name) => name,
         }
     }
@@ -41,16 +63,34 @@ impl Hook {
     /// What the first parameter is; the second is always `w`.
     pub fn subject(self) -> &'static str {
         match self {
-            Self::Plot | Self::Choose | Self::Question(_) => "turn",
+            Self::Plot | Self::Choose | Self::Finish | Self::Question(_) => "turn",
             Self::Reward => "step",
             Self::Evaluate => "board",
             Self::Lines(_) => "ranks",
         }
     }
 
-    /// Pure hooks give the same value every time, and so can be compiled.
+    /// Pure hooks give the same value every time. The others are given `turn`.
     pub fn is_pure(self) -> bool {
         matches!(self, Self::Reward | Self::Evaluate | Self::Lines(_))
+    }
+
+    /// A later hook must leave alone the scripts that had a function of its name already.
+    pub fn is_later(self) -> bool {
+        self == Self::Finish
+    }
+
+    /// The script's function for it.
+    pub fn function_in(self, script: &LoadedScript) -> Option<&Function> {
+        let function = script.syntax.function(self.name(), 2)?;
+        let is_scripts_own = script.claims.has(self.name()) || self.has_other_subject(function);
+        if self.is_later() && is_scripts_own { None } else { Some(function) }
+    }
+
+    /// Whether the first parameter is named for something else that the host gives.
+    pub fn has_other_subject(self, function: &Function) -> bool {
+        let first = function.parameters.first().map_or("", String::as_str);
+        first != self.subject() && ["w", "turn", "step", "board", "ranks"].contains(&first)
     }
 
     pub fn signature(self) -> String {

@@ -6,6 +6,7 @@ use crate::game::{GameInfo, PrimitiveKind};
 use crate::text::closest;
 
 pub const STEP_FIELDS: [&str; 3] = ["board", "before", "depth"];
+pub const BOARD_METHODS: [&str; 3] = ["weighted", "moves", "sample"];
 
 pub fn turn_fields(game: &GameInfo) -> Vec<&str> {
     let common = ["board", "moves", "move_number", "score"];
@@ -24,19 +25,23 @@ pub fn unknown_primitive(declarations: &Declarations, owner: PrimitiveKind, name
     if name == "weighted" {
         return error.help("write `.weighted(w)`");
     }
+    if BOARD_METHODS.contains(&name) {
+        let board = if owner == PrimitiveKind::Step { "step.board" } else { "board" };
+        return error.help(format!("write `{board}.{name}()`"));
+    }
     let own = primitives.iter().filter(|primitive| primitive.kind == owner);
     let mut known: Vec<&str> = own.map(|primitive| &*primitive.name).collect();
     if owner == PrimitiveKind::Step {
         known.extend(STEP_FIELDS);
     }
-    known.push("weighted");
+    known.extend(BOARD_METHODS);
     let meant = game.meant_by(name, &known).unwrap_or(name);
     error.help(format!("`plotwright primitives {}` lists them", game.name)).suggest(meant, &known)
 }
 
 pub fn unknown_weight(declarations: &Declarations, name: &str) -> Error {
     let error = Error::script(format!("unknown weight `{name}`"));
-    match closest(name, declarations.declared.keys().map(String::as_str).chain(["plot"])) {
+    match closest(name, declarations.names_in_w().chain(["plot"])) {
         Some(near) => error.help(format!("did you mean `{near}`?")),
         None => error.help("declare it in `WEIGHTS` or `PARAMS`"),
     }
@@ -45,6 +50,9 @@ pub fn unknown_weight(declarations: &Declarations, name: &str) -> Error {
 /// `owner` is `turn` or `rival`.
 pub fn unknown_field(declarations: &Declarations, owner: &str, name: &str, known: &[&str]) -> Error {
     let error = Error::script(format!("a {owner} has no `{name}`"));
+    if owner == "turn" && name == "search" {
+        return error.help("write `turn.search()`");
+    }
     match declarations.primitives.index_of(PrimitiveKind::Board, name) {
         Some(index) => error.help(format!("did you mean `{owner}.{}`?", declarations.primitives[index].usage())),
         None => error.suggest(name, known),

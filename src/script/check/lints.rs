@@ -6,9 +6,10 @@ use super::hook::Hook;
 use super::mentions::Mentions;
 use crate::Error;
 use crate::game::Rules;
+use crate::script::load::claims::LATER_CONSTANTS;
 use crate::script::load::script::LoadedScript;
 use crate::script::syntax::names::plain;
-use crate::script::syntax::tree::{Function, Kind};
+use crate::script::syntax::tree::{Expr, Function, Kind};
 
 const MOST_UNREAD_PARAMETERS: usize = 20;
 
@@ -19,57 +20,94 @@ pub fn check_constant_names(script: &LoadedScript, mentions: &Mentions, diagnost
         let Kind::Let(flat, _) = &statement.kind else { continue };
         let name = plain(flat);
         let is_constant = name != *flat;
-        if mentions.variables.contains(&name) || (is_constant && CONSTANTS.contains(&name.as_str())) {
+        let is_known = CONSTANTS.iter().chain(&LATER_CONSTANTS).any(|known| *known == name);
+        if mentions.variables.contains(&name) || (is_constant && is_known) {
             continue;
         }
         // `NAME` is one slip from `GAME`, but a script that has both means both.
         let is_missing = |known: &str| known != "GAME" || !script.constants.contains_key(known);
         let is_near = |known: &str| strsim::osa_distance(known, &name.to_uppercase()) <= 1;
-        if let Some(known) = CONSTANTS.into_iter().find(|known| is_near(known) && is_missing(known)) {
+        let slip_for = |known: &str| {
             let error = Error::script(format!("nothing reads `{name}`")).help(format!("did you mean `const {known}`?"));
-            diagnostics.error(script.linked.place(error, statement.at));
+            script.linked.place(error, statement.at)
+        };
+        if let Some(known) = CONSTANTS.into_iter().find(|known| is_near(known) && is_missing(known)) {
+            diagnostics.error(slip_for(known));
             has_slip = true;
+        } else if let Some(known) = LATER_CONSTANTS.into_iter().find(|known| is_near(known)) {
+            diagnostics.warning(slip_for(known));
         }
     }
     has_slip
 }
 
-pub fn check_hooks(script: &LoadedScript, rules: &Rules, mentions: &Mentions, diagnostics: &mut Diagnostics) {
+pub fn check_hooks(
+    script: &LoadedScript,
+    rules: &Rules,
+    declarations: &Declarations,
+    mentions: &Mentions,
+    diagnostics: &mut Diagnostics,
+) {
     let own = Hook::all_of(rules.info());
     let mut all = own.clone();
     all.extend(rules.registry.games().iter().flat_map(|game| Hook::all_of(game.info())));
     for function in &script.syntax.functions {
         let name = function.name.as_str();
-        let is_used = mentions.calls.contains(name) || mentions.variables.contains(name);
-        let problem = match all.iter().find(|hook| hook.name() == name) {
-            Some(hook) if own.contains(hook) => wrong_parameters(function, *hook, &all, is_used),
+        let is_used = mentions.calls.contains(name)
+            || mentions.variables.contains(name)
+            || declarations.primitives.has_function(name);
+        let slip = match all.iter().find(|hook| hook.name() == name) {
+            Some(hook) if hook.is_later() && script.claims.has(name) => None,
+            Some(hook) if own.contains(hook) => wrong_parameters(function, *hook, is_used),
             _ if is_used => None,
-            Some(_) => {
+            Some(&hook) => {
                 let error = Error::script(format!("{} has no `{name}` hook", rules.info().name));
-                Some(error.help("remove it, or call it as a helper"))
+                Some(Slip { hook, error: error.help("remove it, or call it as a helper") })
             }
             None if mentions.words.contains(name) => None,
             None => misspelt_hook(name, &all),
         };
-        if let Some(error) = problem {
-            diagnostics.error(script.linked.place(error, function.at));
-        }
+        let Some(Slip { hook, error }) = slip else { continue };
+        let error = script.linked.place(error, function.at);
+        if hook.is_later() { diagnostics.warning(error) } else { diagnostics.error(error) }
     }
 }
 
-fn wrong_parameters(function: &Function, hook: Hook, all: &[Hook], is_used: bool) -> Option<Error> {
-    let is_wrong = match &function.parameters[..] {
-        [first, _] => first != hook.subject() && (first == "w" || all.iter().any(|other| other.subject() == first)),
-        _ => !is_used,
-    };
-    let error = Error::script(format!("`{}` has the wrong parameters", hook.name()));
-    is_wrong.then(|| error.help(format!("write `fn {}`", hook.signature())))
+/// A function that seems meant as a hook, and is none.
+struct Slip {
+    hook: Hook,
+    error: Error,
 }
 
-fn misspelt_hook(name: &str, all: &[Hook]) -> Option<Error> {
-    let near = all.iter().find(|hook| strsim::osa_distance(hook.name(), &name.to_lowercase()) <= 1)?;
+fn wrong_parameters(function: &Function, hook: Hook, is_used: bool) -> Option<Slip> {
+    let is_wrong = if function.parameters.len() == 2 { hook.has_other_subject(function) } else { !is_used };
+    let error = Error::script(format!("`{}` has the wrong parameters", hook.name()));
+    is_wrong.then(|| Slip { hook, error: error.help(format!("write `fn {}`", hook.signature())) })
+}
+
+fn misspelt_hook(name: &str, all: &[Hook]) -> Option<Slip> {
+    let &hook = all.iter().find(|hook| strsim::osa_distance(hook.name(), &name.to_lowercase()) <= 1)?;
     let error = Error::script(format!("nothing calls `{name}`, and it is not a hook"));
-    Some(error.help(format!("did you mean `{}`?", near.signature())))
+    Some(Slip { hook, error: error.help(format!("did you mean `{}`?", hook.signature())) })
+}
+
+/// In most languages the parameter would be the item.
+pub fn check_for_each(script: &LoadedScript, diagnostics: &mut Diagnostics) {
+    let mut check = |expr: &Expr| {
+        if let Kind::Method(name, arguments) = &expr.kind
+            && name == "for_each"
+            && let [_, Expr { kind: Kind::Closure(parameters, body), .. }] = &arguments[..]
+            && let [parameter] = &parameters[..]
+            && body.own_this().is_none()
+        {
+            let warning = Error::script(format!("`for_each` gives `{parameter}` each index, not each item"))
+                .help("the item is `this`, as in `for_each(|| total += this)`; or write a `for` loop");
+            diagnostics.warning(script.linked.place(warning, expr.at));
+        }
+    };
+    for root in script.syntax.roots() {
+        root.walk(&mut check);
+    }
 }
 
 /// Warns of a hook of the game's that these rules never call.
@@ -96,8 +134,9 @@ pub fn check_unread_parameters(
     let parameters = script.constants.get("PARAMS").and_then(|value| value.as_map_ref().ok());
     let is_parameter = |name: &str| parameters.as_ref().is_some_and(|map| map.contains_key(name));
     let mut count = 0;
-    for (name, &slot) in &declarations.declared {
-        if !declarations.is_parameter(slot) || !is_parameter(name) || mentions.words.contains(name) {
+    let numbers = declarations.declared.iter().filter(|&(_, &slot)| declarations.is_parameter(slot));
+    for name in numbers.map(|(name, _)| name).chain(declarations.arrays.keys()) {
+        if !is_parameter(name) || mentions.words.contains(name) {
             continue;
         }
         let Some(at) = script.find_key(&["PARAMS", name]).filter(|&at| script.is_in_own_file(at)) else { continue };

@@ -11,6 +11,8 @@ pub struct Mentions {
     pub calls: HashSet<String>,
     /// Properties and strings.
     pub words: HashSet<String>,
+    /// Properties of anything that is not plainly `turn`, a rival, `w` or `this`.
+    pub possible_primitives: HashSet<String>,
     /// Keys that may hold a closure, which a method call would reach.
     pub keys: HashSet<String>,
     /// As in `w[name]`, which may read any weight.
@@ -36,7 +38,14 @@ impl Mentions {
             Kind::Call(name, _) | Kind::Method(name, _) => {
                 self.calls.insert(plain(name));
             }
-            Kind::Property(_, word) | Kind::Text(word) => {
+            Kind::Property(base, word) => {
+                self.words.insert(plain(word));
+                if !matches!(&base.kind, Kind::Variable(name) if ["turn", "rival", "w", "this"].contains(&name.as_str()))
+                {
+                    self.possible_primitives.insert(plain(word));
+                }
+            }
+            Kind::Text(word) => {
                 self.words.insert(plain(word));
             }
             Kind::Other(CALL_IN_CALLERS_SCOPE, call) => {

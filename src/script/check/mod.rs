@@ -9,6 +9,8 @@ pub mod host;
 pub mod lints;
 pub mod mentions;
 pub mod names;
+mod own_primitives;
+mod pictures;
 pub mod plots;
 pub mod primitives;
 pub mod reader;

@@ -2,13 +2,15 @@
 
 use std::ops::Deref;
 
-use crate::game::{GameInfo, HookKind, Primitive, PrimitiveKind};
+use crate::game::{GameInfo, HookKind, Picture, Primitive, PrimitiveKind};
+use crate::script::syntax::tree::{Function, Syntax};
 
 /// It derefs to the primitives, in the order in which weighted sums are added up.
 #[derive(Debug)]
 pub struct PrimitiveSet {
     primitives: Vec<Primitive>,
     sources: Vec<PrimitiveSource>,
+    pictures: Vec<Picture>,
 }
 
 /// What computes a primitive.
@@ -18,6 +20,10 @@ pub enum PrimitiveSource {
     Game(usize),
     /// The script's hook for lines, summed over a board's lines.
     Lines,
+    /// The picture with this index.
+    Picture(usize),
+    /// The script's function of the same name, called for one board or step at a time. It has no column.
+    Function { arity: usize },
     /// The script leaves out the hook that would compute it, so it is 0.
     Undefined,
 }
@@ -26,13 +32,17 @@ impl PrimitiveSource {
     pub fn in_game(self) -> Option<usize> {
         if let Self::Game(index) = self { Some(index) } else { None }
     }
+
+    pub fn is_function(self) -> bool {
+        matches!(self, Self::Function { .. })
+    }
 }
 
 impl PrimitiveSet {
     /// `has_hook` says whether the script defines the hook of a name.
     pub fn new(game: &GameInfo, has_hook: impl Fn(&str) -> bool) -> Self {
         let sources = (0..game.primitives.len()).map(PrimitiveSource::Game).collect();
-        let mut set = Self { primitives: game.primitives.clone(), sources };
+        let mut set = Self { primitives: game.primitives.clone(), sources, pictures: Vec::new() };
         for hook in &game.hooks {
             if let HookKind::Lines { total, place } = &hook.kind {
                 let source = if has_hook(hook.name) { PrimitiveSource::Lines } else { PrimitiveSource::Undefined };
@@ -43,6 +53,44 @@ impl PrimitiveSet {
         set
     }
 
+    /// It replaces any other of its name.
+    pub fn add(&mut self, primitive: Primitive, source: PrimitiveSource) {
+        while let Some(replaced) = self.iter().position(|known| known.name == primitive.name) {
+            self.primitives.remove(replaced);
+            self.sources.remove(replaced);
+        }
+        self.primitives.push(primitive);
+        self.sources.push(source);
+    }
+
+    pub fn add_picture(&mut self, primitive: Primitive, picture: Picture) {
+        self.add(primitive, PrimitiveSource::Picture(self.pictures.len()));
+        self.pictures.push(picture);
+    }
+
+    pub fn picture(&self, index: usize) -> &Picture {
+        &self.pictures[index]
+    }
+
+    /// The indexes of those that are functions of the script.
+    pub fn functions(&self) -> impl Iterator<Item = usize> {
+        (0..self.len()).filter(|&index| self.sources[index].is_function())
+    }
+
+    pub fn functions_of(&self, kind: PrimitiveKind) -> impl Iterator<Item = usize> {
+        self.functions().filter(move |&index| self[index].kind == kind)
+    }
+
+    pub fn has_function(&self, name: &str) -> bool {
+        self.functions().any(|index| self[index].name == name)
+    }
+
+    /// The script's function for one of `functions`.
+    pub fn function_in<'a>(&self, index: usize, syntax: &'a Syntax) -> Option<&'a Function> {
+        let PrimitiveSource::Function { arity } = self.sources[index] else { return None };
+        syntax.function(&self[index].name, arity)
+    }
+
     #[inline]
     pub fn source(&self, index: usize) -> PrimitiveSource {
         self.sources[index]
@@ -50,7 +98,7 @@ impl PrimitiveSet {
 
     pub fn default_weight(&self, index: usize) -> f64 {
         match self.sources[index] {
-            PrimitiveSource::Game(_) => 0.0,
+            PrimitiveSource::Game(_) | PrimitiveSource::Picture(_) | PrimitiveSource::Function { .. } => 0.0,
             PrimitiveSource::Lines | PrimitiveSource::Undefined => 1.0,
         }
     }

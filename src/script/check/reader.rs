@@ -6,22 +6,26 @@ use std::collections::BTreeMap;
 
 use rhai::{Dynamic, Map};
 
-use super::declarations::{Bounds, Declarations, Plot, SearchKeys};
+use super::declarations::{Bounds, Declarations, Plot, SearchKeys, item_name, not_a_number};
 use super::diagnostics::Diagnostics;
+use super::own_primitives;
 use super::primitives::PrimitiveSet;
-use super::search_setup::SearchSetup;
+use super::search_setup::{SearchSetup, setting};
 use crate::game::Rules;
+use crate::script::load::claims::LATER_CONSTANTS;
 use crate::script::load::script::LoadedScript;
 use crate::script::sandbox::values::{describe, number};
-use crate::search::SettingValue;
+use crate::text::grouped;
 use crate::{Error, Result, limits};
 
 /// `is_partial` if a constant is known to be missing.
 pub fn read(script: &LoadedScript, rules: &Rules, is_partial: bool, diagnostics: &mut Diagnostics) -> Declarations {
-    let primitives = PrimitiveSet::new(rules.info(), |hook| script.syntax.function(hook, 2).is_some());
+    let mut primitives = PrimitiveSet::new(rules.info(), |hook| script.syntax.function(hook, 2).is_some());
+    own_primitives::add(script, rules.info(), &mut primitives, diagnostics);
     let declarations = Declarations {
         game: rules.info().clone(),
         declared: BTreeMap::new(),
+        arrays: BTreeMap::new(),
         values: (0..primitives.len()).map(|index| primitives.default_weight(index)).collect(),
         primitives,
         search: SearchKeys::new(),
@@ -80,6 +84,21 @@ impl Reader<'_> {
             Some(_) => Error::script(format!("the primitive `{name}` is not a number, so it cannot have a weight")),
             None => Error::script(format!("{} has no primitive `{name}`", game.name)),
         };
+        let declares_it = |constant: &&str| {
+            self.script
+                .constants
+                .get(*constant)
+                .is_some_and(|map| map.as_map_ref().is_ok_and(|map| map.contains_key(name)))
+        };
+        if let Some(constant) = LATER_CONSTANTS.into_iter().find(declares_it)
+            && self.script.claims.has(constant)
+        {
+            return error.help(format!("the script reads `{constant}` itself, so the host leaves it alone"));
+        }
+        if self.script.syntax.function(name, 1).is_some() {
+            return error
+                .help(format!("to weigh the function, add `const PRIMITIVES = #{{ {name}: \"What it is\" }};`"));
+        }
         match game.meant_by(name, &primitives.weighable_names()) {
             Some(near) => error.help(format!("did you mean `{near}`?")),
             None => {
@@ -90,18 +109,45 @@ impl Reader<'_> {
     }
 
     fn read_parameters(&mut self) {
-        for (name, value) in self.numbers(&["PARAMS"], self.script.constants.get("PARAMS")) {
+        for (name, value) in self.map(&["PARAMS"], self.script.constants.get("PARAMS"), limits::WEIGHTS) {
+            let name = name.to_string();
             if ["plot", "search"].contains(&name.as_str()) {
                 let error = Error::script(format!("`{name}` is reserved, and cannot name a parameter"));
                 self.complain(&["PARAMS", &name], error);
+            } else if let Some(&slot) = self.declarations.declared.get(&name)
+                && self.declarations.is_item(slot)
+            {
+                self.declarations.values[slot] = self.number_at(&["PARAMS", &name], &name, &value);
             } else if self.declarations.declared.contains_key(&name) {
                 let error = Error::script(format!("`{name}` is in both `WEIGHTS` and `PARAMS`"))
                     .help("the host sums `WEIGHTS` and never `PARAMS`; keep the name in one of them");
                 self.complain(&["PARAMS", &name], error);
+            } else if let Ok(items) = value.as_array_ref() {
+                self.add_array(name, &items);
             } else {
+                let value = self.number_at(&["PARAMS", &name], &name, &value);
                 self.add_parameter(name, value);
             }
         }
+    }
+
+    fn add_array(&mut self, name: String, items: &[Dynamic]) {
+        let first = self.declarations.values.len();
+        if items.is_empty() || first + items.len() > self.declarations.primitives.len() + limits::WEIGHTS {
+            let problem = if items.is_empty() {
+                "is empty".to_owned()
+            } else {
+                format!("takes `PARAMS` past the limit of {} numbers", grouped(limits::WEIGHTS))
+            };
+            self.complain(&["PARAMS", &name], Error::script(format!("the array `{name}` {problem}")));
+            self.declarations.is_partial = true;
+            return;
+        }
+        for (index, item) in items.iter().enumerate() {
+            let value = self.number_at(&["PARAMS", &name, &index.to_string()], &item_name(&name, index), item);
+            self.add_parameter(item_name(&name, index), value);
+        }
+        self.declarations.arrays.insert(name, first..first + items.len());
     }
 
     fn add_parameter(&mut self, name: String, value: f64) {
@@ -117,10 +163,12 @@ impl Reader<'_> {
             }
             let mut entries = self.map(&["PLOTS", &name], Some(&plot), limits::WEIGHTS);
             let search = self.search(&["PLOTS", &name, "search"], entries.remove("search").as_ref());
-            let weights = self.numbers(&["PLOTS", &name], Some(&entries.into()));
-            for weight in weights.keys() {
-                if let Some(slot) = self.resolved(&["PLOTS", &name, weight], self.declarations.slot(weight)) {
-                    self.declarations.declared.insert(weight.clone(), slot);
+            let mut weights = BTreeMap::new();
+            for (key, value) in entries {
+                let assignments = self.resolved(&["PLOTS", &name, &key], self.declarations.assignments(&key, &value));
+                for assignment in assignments.unwrap_or_default() {
+                    self.declarations.declared.insert(assignment.name.clone(), assignment.slot);
+                    weights.insert(assignment.name, assignment.value);
                 }
             }
             self.declarations.plots.push(Plot { name: name.into(), weights, search });
@@ -138,15 +186,22 @@ impl Reader<'_> {
         let Some(tune) = self.script.constants.get("TUNE") else { return };
         let mut all = BTreeMap::new();
         for (name, range) in self.map(&["TUNE"], Some(tune), limits::WEIGHTS) {
-            self.resolved(&["TUNE", &name], self.declarations.weight_key(&name));
+            let keys = self.tuned_keys(&name);
+            self.resolved(&["TUNE", &name], self.declarations.weight_key(&keys[0]));
             if let Some(bounds) = bounds(&range) {
-                all.insert(name.to_string(), bounds);
+                all.extend(keys.into_iter().map(|key| (key, bounds)));
             } else {
                 let error = Error::script(format!("the bounds of `{name}` must be two numbers, as `[low, high]`"));
                 self.complain(&["TUNE", &name], error);
             }
         }
         self.declarations.tune = Some(all);
+    }
+
+    /// An array's name stands for each of its items, with or without a plot before it.
+    fn tuned_keys(&self, key: &str) -> Vec<String> {
+        let (plot, name) = key.split_at(key.rfind('.').map_or(0, |dot| dot + 1));
+        self.declarations.numbers_in(name).iter().map(|number| format!("{plot}{number}")).collect()
     }
 
     fn search(&mut self, path: &[&str], value: Option<&Dynamic>) -> SearchKeys {
@@ -157,17 +212,9 @@ impl Reader<'_> {
         let mut keys = SearchKeys::new();
         for (key, value) in entries {
             let path = [path, &[&key]].concat();
-            let setting = match number(&value) {
-                Some(number) => SettingValue::Number(number),
-                None if key == "method" && value.is_string() => SettingValue::Word(value.to_string()),
-                None if key == "method" => SettingValue::Word(describe(&value)),
-                None => {
-                    self.complain(&path, not_a_number(&key, &value));
-                    continue;
-                }
-            };
-            match SearchSetup::usual_for(self.rules).set(&key, &setting, self.rules) {
-                Ok(()) => {
+            let tried = |setting| SearchSetup::usual_for(self.rules).set(&key, &setting, self.rules).map(|()| setting);
+            match setting(&key, &value).and_then(tried) {
+                Ok(setting) => {
                     keys.insert(key.to_string(), setting);
                 }
                 Err(error) => self.complain(&path, error),
@@ -179,13 +226,17 @@ impl Reader<'_> {
     fn numbers(&mut self, path: &[&str], value: Option<&Dynamic>) -> BTreeMap<String, f64> {
         let mut numbers = BTreeMap::new();
         for (name, value) in self.map(path, value, limits::WEIGHTS) {
-            let number = number(&value);
-            if number.is_none() {
-                self.complain(&[path, &[&name]].concat(), not_a_number(&name, &value));
-            }
-            numbers.insert(name.to_string(), number.unwrap_or(0.0));
+            numbers.insert(name.to_string(), self.number_at(&[path, &[&name]].concat(), &name, &value));
         }
         numbers
+    }
+
+    /// 0 if it is none.
+    fn number_at(&mut self, path: &[&str], name: &str, value: &Dynamic) -> f64 {
+        number(value).unwrap_or_else(|| {
+            self.complain(path, not_a_number(name, value));
+            0.0
+        })
     }
 
     fn map(&mut self, path: &[&str], value: Option<&Dynamic>, limit: usize) -> Map {
@@ -222,8 +273,4 @@ fn bounds(range: &Dynamic) -> Option<Bounds> {
     let ends = range.as_array_ref().ok()?;
     let [low, high] = &ends[..] else { return None };
     Some(Bounds { low: number(low)?, high: number(high)? }).filter(|bounds| bounds.low <= bounds.high)
-}
-
-fn not_a_number(name: &str, value: &Dynamic) -> Error {
-    Error::script(format!("`{name}` must be a number, not {}", describe(value)))
 }

@@ -1,6 +1,10 @@
 //! All that `SEARCH` sets: how a move is looked for, and how it is carried out.
 
+use rhai::Dynamic;
+
+use super::declarations::{SearchKeys, not_a_number};
 use crate::game::{MoveOptions, Rules};
+use crate::script::sandbox::values::{describe, number};
 use crate::search::{Method, SettingValue, Settings};
 use crate::{Error, Result};
 
@@ -10,11 +14,46 @@ pub struct SearchSetup {
     pub move_options: MoveOptions,
 }
 
+/// The value of one key, as a script gives it.
+pub fn setting(key: &str, value: &Dynamic) -> Result<SettingValue> {
+    match number(value) {
+        Some(number) => Ok(SettingValue::Number(number)),
+        None if !SettingValue::is_word_for(key) => Err(not_a_number(key, value)),
+        None if value.is_string() => Ok(SettingValue::Word(value.to_string())),
+        None => Ok(SettingValue::Word(describe(value))),
+    }
+}
+
+/// Those of a map that a running script gives.
+pub fn search_keys(keys: &Dynamic) -> Result<SearchKeys> {
+    let Ok(map) = keys.as_map_ref() else {
+        let expected = "a search's settings must be a map, as in `#{ depth: 3 }`";
+        return Err(Error::script(format!("{expected}, not {}", describe(keys))));
+    };
+    map.iter().map(|(key, value)| Ok((key.to_string(), setting(key, value)?))).collect()
+}
+
 impl SearchSetup {
     /// Unless the script says otherwise: a beam where foresight has an end, and expectimax where it has none.
     pub fn usual_for(rules: &Rules) -> Self {
         let method = if rules.set.foresight().is_some() { Method::Beam } else { Method::Expectimax };
         Self { settings: Settings::new(method), move_options: MoveOptions::default() }
+    }
+
+    pub fn set_all<'a>(
+        &mut self,
+        keys: impl IntoIterator<Item = (&'a String, &'a SettingValue)>,
+        rules: &Rules,
+    ) -> Result<()> {
+        keys.into_iter().try_for_each(|(key, value)| self.set(key, value, rules))
+    }
+
+    pub fn check_key(key: &str, rules: &Rules) -> Result<()> {
+        let mut options = rules.registry.games().iter().flat_map(|game| &game.info().move_options);
+        if Settings::KEYS.contains(&key) || options.any(|option| option.name == key) {
+            return Ok(());
+        }
+        Err(unknown_key(key, rules))
     }
 
     pub fn set(&mut self, key: &str, value: &SettingValue, rules: &Rules) -> Result<()> {
@@ -31,7 +70,11 @@ impl SearchSetup {
         if let Some(option) = others.find(|option| option.name == key) {
             return value.whole(key, 0, option.most.into()).map(drop);
         }
-        let known = Settings::KEYS.into_iter().chain(own.iter().map(|option| option.name));
-        Err(Error::input(format!("unknown search key `{key}`")).suggest(key, known))
+        Err(unknown_key(key, rules))
     }
+}
+
+fn unknown_key(key: &str, rules: &Rules) -> Error {
+    let known = Settings::KEYS.into_iter().chain(rules.info().move_options.iter().map(|option| option.name));
+    Error::input(format!("unknown search key `{key}`")).suggest(key, known)
 }

@@ -298,6 +298,9 @@ fn unary(builder: &mut FunctionBuilder<'_>, op: Unary, is_float: bool, a: Value)
         Unary::Abs if is_float => builder.ins().fabs(a),
         Unary::Abs => builder.ins().iabs(a),
         Unary::Sqrt => builder.ins().sqrt(a),
+        Unary::CountOnes => builder.ins().popcnt(a),
+        Unary::LeadingZeros => builder.ins().clz(a),
+        Unary::TrailingZeros => builder.ins().ctz(a),
         Unary::ToFloat => builder.ins().fcvt_from_sint(types::F64, a),
         Unary::ToInt => builder.ins().fcvt_to_sint_sat(types::I64, a),
     }

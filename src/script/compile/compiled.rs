@@ -1,24 +1,32 @@
-//! A hook as machine code, and the two steps that make it.
+//! A function as machine code, and the two steps that make it.
 
 use std::sync::Arc;
 
 use super::backend::{self, Code};
+use super::context::{Context, Flag};
 use super::layout::Input;
-use super::lower::{self, Lowered};
+use super::lower::{self, Lowered, Target};
+use super::shape::Shape;
+use super::words::{Vocabulary, Words};
 use crate::script::check::declarations::{Declarations, Slot};
-use crate::script::check::hook::Hook;
 use crate::script::load::script::LoadedScript;
+use crate::script::syntax::names::plain;
 use crate::script::syntax::tree::Function;
 use crate::{Error, Result};
 
-pub struct CompiledHook {
+pub struct Compiled {
     /// The columns that must be computed before it runs.
     pub inputs: Vec<Input>,
     pub weights_read: Vec<Slot>,
     pub reads_plot: bool,
     pub code: Arc<Code>,
+    pub words: Words,
+    /// Of a `Target::Call`.
+    pub result: Shape,
+    /// It holds boards by their handles.
+    pub(super) explores: bool,
     /// Constant arrays and maps.
-    pub(super) data: Vec<u64>,
+    data: Vec<u64>,
     /// What one call is charged, loops and recursion aside.
     pub(super) cost: i64,
     /// How many columns a batch must have for it, and how many weights.
@@ -26,25 +34,54 @@ pub struct CompiledHook {
     pub(super) weights: usize,
 }
 
-/// The error is a notice for the user: the hook still runs, interpreted.
-pub fn lower(hook: Hook, function: &Function, script: &LoadedScript, declarations: &Declarations) -> Result<Lowered> {
-    lower::lower(hook, function, script, declarations).map_err(|refusal| {
-        let notice = interpreted(hook, &format!("the compiler does not handle {}", refusal.what));
+/// The error is a notice for the user: the function still runs, interpreted.
+pub fn lower(
+    target: Target<'_>,
+    function: &Function,
+    script: &LoadedScript,
+    declarations: &Declarations,
+) -> Result<Lowered> {
+    lower::lower(target, function, script, declarations).map_err(|refusal| {
+        let notice = interpreted(&function.name, &format!("the compiler does not handle {}", refusal.what));
         script.linked.place(notice.help("\"What compiles\" in docs/scripts.md lists what it does"), refusal.at)
     })
 }
 
-impl CompiledHook {
+impl Compiled {
     /// The error is such a notice too, with no place yet.
-    pub fn new(hook: Hook, lowered: Lowered) -> Result<Self> {
-        let Lowered { functions, inputs, weights_read, reads_plot, data, cost, columns, weights } = lowered;
-        let code = backend::code(functions);
-        let code = code.map_err(|cause| interpreted(hook, &format!("no machine code can be made here ({cause})")))?;
-        Ok(Self { inputs, weights_read, reads_plot, code, data, cost, columns, weights })
+    pub fn new(name: &str, lowered: Lowered) -> Result<Self> {
+        let code = backend::code(lowered.functions);
+        let code = code.map_err(|cause| interpreted(name, &format!("no machine code can be made here ({cause})")))?;
+        let Lowered { inputs, weights_read, reads_plot, words, result, explores, data, cost, columns, weights, .. } =
+            lowered;
+        Ok(Self { inputs, weights_read, reads_plot, code, words, result, explores, data, cost, columns, weights })
+    }
+
+    /// With no input and no output yet.
+    #[inline(always)]
+    pub(super) fn context<'a>(&'a self, weights: &'a [f64], plot: Option<usize>) -> Context<'a> {
+        Context {
+            input: std::ptr::null(),
+            stride: 0,
+            weights: weights.as_ptr(),
+            data: self.data.as_ptr(),
+            out: std::ptr::null_mut(),
+            depth: 0,
+            plot: plot.map_or(0, |plot| plot as i64 + 1),
+            fuel: 0,
+            fuel_floor: 0,
+            fuel_at_check: 0,
+            is_paused: Flag(false),
+            call_level: 0,
+            batches_held: 0,
+            batch: None,
+            words: Vocabulary { own: &self.words, given: None },
+            explorer: None,
+        }
     }
 }
 
-fn interpreted(hook: Hook, cause: &str) -> Error {
-    Error::script(format!("`{}` runs interpreted, because {cause}", hook.name()))
+pub fn interpreted(function: &str, cause: &str) -> Error {
+    Error::script(format!("`{}` runs interpreted, because {cause}", plain(function)))
         .note("it plays the same, but each call takes 100 to 1,000 times as long")
 }

@@ -1,24 +1,26 @@
-//! What compiled code is given, and the functions of the host's that it may call.
+//! What compiled code is given.
 
 use std::mem::offset_of;
 
+use super::explorer::Explorer;
 use super::ir::CELL_BYTES;
-use crate::game::{Moment, MoveBatch};
+use super::words::Vocabulary;
+use crate::game::MoveBatch;
 
 /// What a hook for lines reads: the number of ranks, then up to eight of them.
 pub const LINE_COLUMNS: usize = 9;
-/// What an integer helper returns when it has no answer.
-pub const NO_ANSWER: i64 = i64::MIN;
 /// After this many operations compiled code pauses between lanes, so that budgets can be checked.
 pub const OPERATIONS_BETWEEN_CHECKS: i64 = 1 << 18;
 
 #[repr(C)]
 pub struct Context<'a> {
-    pub columns: *const f64,
+    /// A batch's columns, or a call's arguments.
+    pub input: *const u64,
     pub stride: i64,
     pub weights: *const f64,
     pub data: *const u64,
-    pub out: *mut f64,
+    /// A score for each lane, or a call's result.
+    pub out: *mut u64,
     pub depth: i64,
     /// 0 for none, then each plot in order.
     pub plot: i64,
@@ -26,9 +28,16 @@ pub struct Context<'a> {
     pub fuel: i64,
     /// The level at which this call has had its share.
     pub fuel_floor: i64,
+    pub fuel_at_check: i64,
     /// Whether the code stopped only to let the budgets be checked.
     pub is_paused: Flag,
+    /// How many interpreted calls enclose it.
+    pub call_level: i64,
+    pub batches_held: i64,
     pub batch: Option<&'a dyn MoveBatch>,
+    pub words: Vocabulary<'a>,
+    /// `None` for code that holds no handles and draws no random numbers.
+    pub explorer: Option<Explorer<'a>>,
 }
 
 /// A boolean that fills a cell.
@@ -44,24 +53,7 @@ pub mod field {
             $(pub const $name: usize = offset_of!(Context<'_>, $field) / CELL_BYTES as usize;)*
         };
     }
-    cells!(COLUMNS = columns, STRIDE = stride, WEIGHTS = weights, DATA = data, OUT = out);
+    cells!(INPUT = input, STRIDE = stride, WEIGHTS = weights, DATA = data, OUT = out);
     cells!(DEPTH = depth, PLOT = plot, FUEL = fuel, FUEL_FLOOR = fuel_floor, IS_PAUSED = is_paused);
-}
-
-pub extern "C" fn cell(context: &Context<'_>, primitive: usize, is_after: i64, lane: usize, a: i64, b: i64) -> i64 {
-    let moment = if is_after == 0 { Moment::Before } else { Moment::After };
-    context.batch.and_then(|batch| batch.cell(primitive, moment, lane, a, b)).unwrap_or(NO_ANSWER)
-}
-
-pub extern "C" fn power(base: i64, exponent: i64) -> i64 {
-    u32::try_from(exponent).ok().and_then(|exponent| base.checked_pow(exponent)).unwrap_or(NO_ANSWER)
-}
-
-/// # Safety
-///
-/// `array` must point at a length that is followed by that many integers.
-pub unsafe extern "C" fn sort(array: *mut i64) -> i64 {
-    // SAFETY: the caller promises it.
-    unsafe { std::slice::from_raw_parts_mut(array.add(1), *array as usize) }.sort_unstable();
-    0
+    cells!(CALL_LEVEL = call_level, BATCHES_HELD = batches_held);
 }

@@ -19,7 +19,7 @@ pub struct Label(pub usize);
 
 pub const CELL_BYTES: i64 = 8;
 
-/// The first function of a hook runs for each lane in turn; any others are recursive helpers.
+/// The first function runs for each lane in turn, and a call has one lane; any others are recursive helpers.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Function {
     pub ops: Vec<Op>,
@@ -78,6 +78,9 @@ pub enum Unary {
     Negate,
     Abs,
     Sqrt,
+    CountOnes,
+    LeadingZeros,
+    TrailingZeros,
     ToFloat,
     /// Towards zero, saturating.
     ToInt,

@@ -1,9 +1,12 @@
-//! The call into compiled code, and its budget.
+//! The calls into compiled code, and their budget.
 
-use super::compiled::CompiledHook;
-use super::context::{Context, Flag, OPERATIONS_BETWEEN_CHECKS};
+use super::compiled::Compiled;
+use super::context::{Context, OPERATIONS_BETWEEN_CHECKS};
+use super::explorer::{Columned, Explorer, PlacedBatch, Shelf};
+use super::lower::MAX_RECURSION;
+use super::words::Words;
 use crate::game::MoveBatch;
-use crate::script::sandbox::meter;
+use crate::script::sandbox::{meter, random};
 use crate::{Error, Result, limits};
 
 /// One batch to score.
@@ -12,16 +15,32 @@ pub struct HookCall<'a> {
     pub columns: &'a [f64],
     pub stride: usize,
     pub weights: &'a [f64],
+    pub primitives: &'a dyn Columned,
     pub plot: Option<usize>,
     pub depth: u32,
     pub batch: Option<&'a dyn MoveBatch>,
 }
 
-/// Runs compiled hooks, and keeps their budget.
+/// One call that the interpreter was about to make.
+pub struct FunctionCall<'a> {
+    /// End to end, in the shapes that the function was compiled for.
+    pub arguments: &'a [u64],
+    /// What their handles and words stand for.
+    pub batches: &'a [PlacedBatch<'a>],
+    pub words: &'a Words,
+    pub weights: &'a [f64],
+    pub primitives: &'a dyn Columned,
+    pub plot: Option<usize>,
+    /// How many interpreted calls enclose it.
+    pub level: usize,
+}
+
+/// Runs compiled code, and keeps its budget.
 #[derive(Default)]
 pub struct Machine {
     spent: i64,
     spent_at_check: i64,
+    shelf: Shelf,
     /// Calls handed to the interpreter.
     #[cfg(test)]
     pub bails: u64,
@@ -35,7 +54,7 @@ impl Machine {
 
     /// Scores the lanes from `first` on. Returns the lane at which it bailed, or the number of lanes.
     #[inline]
-    pub fn run(&mut self, hook: &CompiledHook, call: &HookCall<'_>, first: usize, out: &mut [f64]) -> Result<usize> {
+    pub fn run(&mut self, hook: &Compiled, call: &HookCall<'_>, first: usize, out: &mut [f64]) -> Result<usize> {
         // The code checks every index that it computes, and trusts these sizes.
         let is_in_bounds = first <= out.len()
             && out.len() <= call.stride
@@ -46,27 +65,14 @@ impl Machine {
         }
         let mut lane = first;
         loop {
-            let mut context = Context {
-                columns: call.columns.as_ptr(),
-                stride: call.stride as i64,
-                weights: call.weights.as_ptr(),
-                data: hook.data.as_ptr(),
-                out: out.as_mut_ptr(),
-                depth: call.depth.into(),
-                plot: call.plot.map_or(0, |plot| plot as i64 + 1),
-                fuel: 0,
-                fuel_floor: 0,
-                is_paused: Flag(false),
-                batch: call.batch,
-            };
-            // SAFETY: the code touches only the lanes, columns and weights whose sizes are checked above.
-            let reached = unsafe { (hook.code.entry)(&mut context, lane, out.len()) };
-            self.spent += hook.cost * (reached - lane) as i64 - context.fuel;
+            let stretch =
+                if hook.explores { self.explore(hook, call, lane, out)? } else { score(hook, call, lane, out) };
+            self.spent += hook.cost * (stretch.reached - lane) as i64 + stretch.fuel_spent;
             if self.spent - self.spent_at_check > OPERATIONS_BETWEEN_CHECKS {
                 self.check_budgets()?;
             }
-            lane = reached;
-            if !context.is_paused.0 {
+            lane = stretch.reached;
+            if !stretch.is_paused {
                 break;
             }
         }
@@ -77,6 +83,65 @@ impl Machine {
         Ok(lane)
     }
 
+    /// Scores a lane at a time, so that the moves of one that bails are not counted twice.
+    fn explore(&mut self, hook: &Compiled, call: &HookCall<'_>, first: usize, out: &mut [f64]) -> Result<Stretch> {
+        let given = call.batch.map(|batch| PlacedBatch { batch, depth: call.depth });
+        let mut context = context_for(hook, call, out);
+        context.explorer = Some(Explorer::new(&mut self.shelf, given.as_slice(), call.primitives));
+        let mut lane = first;
+        while lane < out.len() {
+            // SAFETY: the code touches only the lanes, columns and weights whose sizes `run` has checked.
+            let is_scored = unsafe { (hook.code.entry)(&mut context, lane, lane + 1) } > lane;
+            if !is_scored {
+                break;
+            }
+            let Some(explorer) = &mut context.explorer else { break };
+            meter::count_moves(std::mem::take(&mut explorer.moves_made))?;
+            explorer.sweep(0);
+            context.batches_held = 0;
+            lane += 1;
+        }
+        Ok(Stretch { reached: lane, fuel_spent: -context.fuel, is_paused: context.is_paused.0 })
+    }
+
+    /// Gives `read` the cells of the result. `None` if either gives up; no move has then been counted, and no random
+    /// number drawn.
+    pub fn call<T>(
+        &mut self,
+        function: &Compiled,
+        call: &FunctionCall<'_>,
+        read: impl FnOnce(&[u64], &Explorer<'_>) -> Option<T>,
+    ) -> Option<T> {
+        let is_in_bounds = function.columns <= call.arguments.len() && function.weights <= call.weights.len();
+        if !is_in_bounds || call.level >= MAX_RECURSION || self.spent > limits::COMPILED_DECISION_OPERATIONS {
+            return None;
+        }
+        let mut result = vec![0; function.result.cells()];
+        let mut explorer = Explorer::new(&mut self.shelf, call.batches, call.primitives);
+        explorer.rng = Some(random::lent()?);
+        let mut context = function.context(call.weights, call.plot);
+        context.input = call.arguments.as_ptr();
+        context.out = result.as_mut_ptr();
+        context.fuel_floor = -limits::COMPILED_CALL_OPERATIONS;
+        context.call_level = call.level as i64;
+        context.words.given = Some(call.words);
+        context.explorer = Some(explorer);
+        // SAFETY: the code reads arguments and weights whose sizes are checked above, and writes a result of its shape.
+        let has_returned = unsafe { (function.code.entry)(&mut context, 0, 1) } == 1;
+        self.spent += function.cost - context.fuel;
+        if !has_returned {
+            return None;
+        }
+        let explorer = context.explorer?;
+        let value = read(&result, &explorer)?;
+        meter::count_moves(explorer.moves_made).ok()?;
+        if explorer.moves_made > 0 {
+            meter::note_look_ahead();
+        }
+        random::give_back(explorer.rng?);
+        Some(value)
+    }
+
     #[cold]
     fn check_budgets(&mut self) -> Result<()> {
         self.spent_at_check = self.spent;
@@ -85,4 +150,30 @@ impl Machine {
         }
         meter::check_time()
     }
+}
+
+/// What the code did before it stopped.
+struct Stretch {
+    reached: usize,
+    fuel_spent: i64,
+    is_paused: bool,
+}
+
+#[inline(always)]
+fn score(hook: &Compiled, call: &HookCall<'_>, first: usize, out: &mut [f64]) -> Stretch {
+    let mut context = context_for(hook, call, out);
+    // SAFETY: the code touches only the lanes, columns and weights whose sizes `run` has checked.
+    let reached = unsafe { (hook.code.entry)(&mut context, first, out.len()) };
+    Stretch { reached, fuel_spent: -context.fuel, is_paused: context.is_paused.0 }
+}
+
+#[inline(always)]
+fn context_for<'a>(hook: &'a Compiled, call: &HookCall<'a>, out: &mut [f64]) -> Context<'a> {
+    let mut context = hook.context(call.weights, call.plot);
+    context.input = call.columns.as_ptr().cast();
+    context.stride = call.stride as i64;
+    context.out = out.as_mut_ptr().cast();
+    context.depth = call.depth.into();
+    context.batch = call.batch;
+    context
 }

@@ -1,4 +1,4 @@
-//! Compiles the pure hooks: syntax, then a small typed IR, then Cranelift.
+//! Compiles a script's functions: syntax, then a small typed IR, then Cranelift.
 //!
 //! The interpreter defines what a script means. Compiled code handles the ordinary path of a call,
 //! and *bails* at anything else (an overflow, a bad index, a `throw`, a spent budget). The
@@ -7,13 +7,22 @@
 mod backend;
 mod compiled;
 mod context;
+mod encoding;
+mod explorer;
 mod ir;
 mod layout;
 mod lower;
 mod machine;
+mod natives;
+mod shape;
+mod words;
 
-pub use compiled::{CompiledHook, lower};
+pub use compiled::{Compiled, interpreted, lower};
 pub use context::LINE_COLUMNS;
+pub use encoding::{Decoder, Encoder, decode, encode, shape_of};
+pub use explorer::{Columned, Explorer, Handle, PlacedBatch, depth_of_board};
 pub use layout::{Input, Layout};
-pub use lower::Lowered;
-pub use machine::{HookCall, Machine};
+pub use lower::{Lowered, Target};
+pub use machine::{FunctionCall, HookCall, Machine};
+pub use shape::{Field, MOST_MOVES, RECORD_FIELD, Shape};
+pub use words::{Vocabulary, Words};

@@ -10,6 +10,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use rhai::{AST, Dynamic, Map, Scope};
 
+use super::claims::{Claims, LATER_CONSTANTS};
 use super::units::Unit;
 use crate::Error;
 use crate::script::sandbox::values::{Native, check_kept, fail};
@@ -24,27 +25,34 @@ const MAX_RUNS: usize = 8;
 /// Every name that a function can read, under its flat name.
 pub type Constants = HashMap<String, Dynamic>;
 
-/// For each constant of the chain, its flat names from the first parent to the last child.
-type Definitions = BTreeMap<String, Vec<String>>;
+/// All that the top level's names stand for, besides what it has defined so far.
+struct Names {
+    /// For each constant of the chain, its flat names from the first parent to the last child.
+    definitions: BTreeMap<String, Vec<String>>,
+    /// What `load` gives.
+    data: Constants,
+    claims: Claims,
+}
 
-pub fn evaluate(ast: &AST, units: &[Unit], has_closures: bool) -> Native<Constants> {
-    let mut definitions = Definitions::new();
+pub fn evaluate(ast: &AST, units: &[Unit], claims: &Claims, has_closures: bool) -> Native<Constants> {
+    let mut definitions: BTreeMap<String, Vec<String>> = BTreeMap::new();
     for (file, unit) in units.iter().enumerate().filter(|(_, unit)| !unit.is_module) {
         for name in &unit.constants {
             definitions.entry(name.clone()).or_default().push(suffixed(name, file));
         }
     }
-    let definitions = Arc::new(definitions);
+    let data = units.iter().flat_map(|unit| &unit.data).map(|data| (data.name.clone(), data.value.clone())).collect();
+    let names = Arc::new(Names { definitions, data, claims: claims.clone() });
     let mut settled = Arc::new(Constants::new());
     let mut unsettled = String::new();
     for _ in 0..MAX_RUNS {
         prints::take_prints();
-        let Pass { constants, read_early } = run(ast, &definitions, &settled, has_closures)?;
+        let Pass { constants, read_early } = run(ast, &names, &settled, has_closures)?;
         if !read_early {
             return Ok(constants);
         }
         let differs = |name: &&String| format!("{:?}", constants.get(*name)) != format!("{:?}", settled.get(*name));
-        match definitions.keys().find(differs) {
+        match names.definitions.keys().find(differs) {
             Some(name) => unsettled.clone_from(name),
             None => return Ok(constants),
         }
@@ -61,14 +69,16 @@ struct Pass {
     read_early: bool,
 }
 
-fn run(ast: &AST, definitions: &Arc<Definitions>, settled: &Arc<Constants>, has_closures: bool) -> Native<Pass> {
+fn run(ast: &AST, names: &Arc<Names>, settled: &Arc<Constants>, has_closures: bool) -> Native<Pass> {
     let read_early = Arc::new(AtomicBool::new(false));
-    let chain = definitions.clone();
+    let known = names.clone();
     let last_run = settled.clone();
     let flag = read_early.clone();
     let engine = engine::interpreter(has_closures, move |name, context| {
         let name = name.strip_suffix(SUFFIX).unwrap_or(name);
-        let Some(flat_names) = chain.get(name) else { return internals::constant_so_far(context, name) };
+        let Some(flat_names) = known.definitions.get(name) else {
+            return known.data.get(name).cloned().or_else(|| internals::constant_so_far(context, name));
+        };
         let values: Vec<Dynamic> =
             flat_names.iter().filter_map(|flat| internals::constant_so_far(context, flat)).collect();
         if values.len() < flat_names.len() {
@@ -77,7 +87,7 @@ fn run(ast: &AST, definitions: &Arc<Definitions>, settled: &Arc<Constants>, has_
                 return Some(value.clone());
             }
         }
-        combined(name, values)
+        known.combined(name, values)
     });
     let mut scope = Scope::new();
     let run_top_level = || {
@@ -90,9 +100,9 @@ fn run(ast: &AST, definitions: &Arc<Definitions>, settled: &Arc<Constants>, has_
     for (name, value) in constants.iter().collect::<BTreeMap<_, _>>() {
         check_kept(value, &format!("the constant `{}`", plain(name))).map_err(fail)?;
     }
-    for (name, flat_names) in definitions.iter() {
-        if let Some(value) = combined(name, flat_names.iter().filter_map(|flat| constants.get(flat).cloned()).collect())
-        {
+    for (name, flat_names) in &names.definitions {
+        let values = flat_names.iter().filter_map(|flat| constants.get(flat).cloned()).collect();
+        if let Some(value) = names.combined(name, values) {
             constants.insert(format!("{name}{SUFFIX}"), value.clone());
             constants.insert(name.clone(), value);
         }
@@ -100,8 +110,26 @@ fn run(ast: &AST, definitions: &Arc<Definitions>, settled: &Arc<Constants>, has_
     Ok(Pass { constants, read_early: read_early.load(Ordering::Relaxed) })
 }
 
-fn combined(name: &str, values: Vec<Dynamic>) -> Option<Dynamic> {
-    if MERGED.contains(&name) { values.into_iter().reduce(merged) } else { values.into_iter().next_back() }
+impl Names {
+    fn combined(&self, name: &str, values: Vec<Dynamic>) -> Option<Dynamic> {
+        if MERGED.contains(&name) {
+            return values.into_iter().reduce(merged);
+        }
+        if LATER_CONSTANTS.contains(&name) && !self.claims.has(name) {
+            return values.into_iter().reduce(with_entries_replaced);
+        }
+        values.into_iter().next_back()
+    }
+}
+
+/// A child's picture takes nothing from the one that it replaces.
+fn with_entries_replaced(parent: Dynamic, child: Dynamic) -> Dynamic {
+    if !parent.is_map() || !child.is_map() {
+        return child;
+    }
+    let mut map: Map = parent.cast();
+    map.extend(child.cast::<Map>());
+    map.into()
 }
 
 fn merged(parent: Dynamic, child: Dynamic) -> Dynamic {

@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use super::options::LoadOptions;
-use super::source::{ScriptSource, has_script_extension, normalised};
+use super::source::{ScriptSource, has_extension, normalised};
 use crate::game::Registry;
-use crate::stored::folder_of;
+use crate::stored::{folder_of, is_same_file};
 use crate::text::Source;
-use crate::{Error, Result};
+use crate::{Error, Result, limits};
 
 /// A file that a load read or looked for.
 #[derive(Clone, PartialEq)]
@@ -49,31 +49,57 @@ impl Files {
         Ok(self.stand_ins.iter().find(|known| known.name() == source.name()).cloned().unwrap_or(source))
     }
 
-    /// What `from` means by `name` in `EXTENDS`, where bundled names come first.
+    pub fn read_data(&mut self, path: &Path) -> Result<Source> {
+        let source = Source::read(path);
+        self.note(path, source.as_ref().ok().cloned());
+        source
+    }
+
+    pub fn too_many() -> Error {
+        Error::script(format!("a script may load at most {} files", limits::SCRIPT_FILES))
+    }
+
+    /// What `from` means by `name` in `EXTENDS`. A bundled name comes first, unless it yields to another file.
     pub fn find_parent(&mut self, name: &str, from: &ScriptSource) -> Result<ScriptSource> {
-        if let Some(bundled) = self.registry.strategy(name) {
-            return Ok(ScriptSource::Bundled(bundled.clone()));
-        }
-        let could_be_bundled = !name.contains(['.', '/']);
         let registry = self.registry.clone();
-        let bundled: Vec<&str> = if could_be_bundled { registry.strategy_names().collect() } else { Vec::new() };
-        self.find_file(name, from, &bundled)
+        let Some(bundled) = registry.strategy(name) else {
+            let could_be_bundled = !name.contains(['.', '/']);
+            let names: Vec<&str> = if could_be_bundled { registry.strategy_names().collect() } else { Vec::new() };
+            return self.find_file(name, "rhai", from, &names).map(ScriptSource::File);
+        };
+        if registry.yields_to_files(bundled)
+            && let Ok(path) = self.find_file(name, "rhai", from, &[])
+            && !from.path().is_some_and(|own| is_same_file(own, &path))
+        {
+            return Ok(ScriptSource::File(path));
+        }
+        Ok(ScriptSource::Bundled(bundled.clone()))
     }
 
     /// What `from` means by `name` in an `import`.
     pub fn find_import(&mut self, name: &str, from: &ScriptSource) -> Result<ScriptSource> {
-        self.find_file(name, from, &[])
+        self.find_file(name, "rhai", from, &[]).map(ScriptSource::File)
     }
 
-    fn find_file(&mut self, name: &str, from: &ScriptSource, suggestions: &[&str]) -> Result<ScriptSource> {
+    /// The same for `load`.
+    pub fn find_data(&mut self, name: &str, from: &ScriptSource) -> Result<PathBuf> {
+        let path = Path::new(name);
+        if path.extension().is_some() && !has_extension(path, "json") {
+            return Err(Error::script(format!("`load` reads only .json files, and `{name}` is not one")));
+        }
+        self.find_file(name, "json", from, &[])
+    }
+
+    fn find_file(&mut self, name: &str, extension: &str, from: &ScriptSource, suggestions: &[&str]) -> Result<PathBuf> {
         let Some(from) = from.path() else {
             let error = Error::script(format!("cannot load `{name}` from a script that is not a file"));
             return Err(error.suggest(name, suggestions));
         };
         let folder = from.parent().unwrap_or(from);
         let mut file = name.to_owned();
-        if !name.to_lowercase().ends_with(".rhai") {
-            file += ".rhai";
+        let ending = format!(".{extension}");
+        if !name.to_lowercase().ends_with(&ending) {
+            file += &ending;
         }
         // A backslash separates folders, as on Windows, unless a file really has one in its name.
         if !folder.join(&file).is_file() {
@@ -82,19 +108,19 @@ impl Files {
         let path = folder.join(&file);
         // A missing file outside gets the same answer as one that exists, so that scripts cannot probe.
         let as_if_there = |_| folder_of(from).canonicalize().map(|folder| normalised(&folder.join(&file)));
-        if !path.canonicalize().or_else(as_if_there).is_ok_and(|real| self.may_load(&real)) {
-            return Err(Error::script(format!("`{name}` is not a .rhai file under the script's folder"))
+        if !path.canonicalize().or_else(as_if_there).is_ok_and(|real| self.may_load(&real, extension)) {
+            return Err(Error::script(format!("`{name}` is not a {ending} file under the script's folder"))
                 .help("move it there, or allow a wider folder with `--script-root DIR`"));
         }
         if !path.is_file() {
             self.note(&path, None);
             return Err(Error::script(format!("there is no file {}", path.display())).suggest(name, suggestions));
         }
-        Ok(ScriptSource::File(path))
+        Ok(path)
     }
 
-    fn may_load(&self, real: &Path) -> bool {
-        has_script_extension(real) && self.roots.iter().any(|root| real.starts_with(root))
+    fn may_load(&self, real: &Path, extension: &str) -> bool {
+        has_extension(real, extension) && self.roots.iter().any(|root| real.starts_with(root))
     }
 
     fn note(&mut self, path: &Path, content: Option<Source>) {

@@ -42,6 +42,7 @@ impl Linked {
             let text = unit.source.text();
             let mut edits = rename::edits(units, file, mistakes)?;
             edits.extend(unit.linking_statements.iter().map(|span| Edit { span: span.clone(), text: "()".to_owned() }));
+            edits.extend(unit.data.iter().map(|data| Edit { span: data.call.clone(), text: data.name.clone() }));
             edits.sort_by_key(|edit| edit.span.start);
             edits.push(Edit { span: text.len()..text.len(), text: "\n;\n".to_owned() });
             let mut copied = 0;

@@ -1,11 +1,14 @@
 //! Finds a script's files, links them into one, and runs its top level.
 
+pub mod claims;
 pub mod constants;
+pub mod data;
 pub mod files;
 pub mod link;
 pub mod options;
 mod receivers;
 mod rename;
+pub mod runnable;
 pub mod script;
 pub mod source;
 pub mod units;

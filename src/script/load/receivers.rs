@@ -6,12 +6,11 @@
 //! The interpreter runs a text in which each such variable is wrapped in a call. Nothing else sees that text.
 
 use std::collections::{BTreeMap, HashSet};
-use std::ops::Range;
 
+use super::runnable::Insertion;
 use super::units::Unit;
 use crate::script::sandbox::guards::{COPY, READ_ONLY};
 use crate::script::syntax::names::{SUFFIX, plain};
-use crate::script::syntax::tokens::Offsets;
 use crate::script::syntax::tree::{At, Expr, Kind, Syntax};
 
 /// The methods of Rhai's library that change their receiver.
@@ -49,14 +48,7 @@ const CHANGING: [&str; 28] = [
 const CALLING: [&str; 12] =
     ["all", "call", "filter", "find", "find_map", "for_each", "index_of", "map", "reduce", "reduce_rev", "some", "zip"];
 
-pub struct Wrapped {
-    pub text: String,
-    /// They point into the text as it was.
-    pub offsets: Offsets,
-}
-
-/// `None` if the text needs no change.
-pub fn wrap(text: &str, syntax: &Syntax, units: &[Unit]) -> Option<Wrapped> {
+pub fn wrappers(syntax: &Syntax, units: &[Unit]) -> Vec<Insertion> {
     let constants: HashSet<String> = units.iter().flat_map(|unit| unit.constants.clone()).collect();
     let mut wrappers = BTreeMap::new();
     let top_level: Vec<&Expr> = syntax.top_level.iter().collect();
@@ -64,22 +56,12 @@ pub fn wrap(text: &str, syntax: &Syntax, units: &[Unit]) -> Option<Wrapped> {
     for function in &syntax.functions {
         Scope::new(&constants, &function.parameters, &[&function.body]).find(&[&function.body], syntax, &mut wrappers);
     }
-    if wrappers.is_empty() {
-        return None;
-    }
-    let mut wrapped = String::new();
-    let mut inserted: Vec<Range<At>> = Vec::new();
-    let mut copied = 0;
+    let mut insertions = Vec::new();
     for (at, Wrapper { function, name_length }) in wrappers {
-        for (end, addition) in [(at, format!("{function}(")), (at + name_length, ")".to_owned())] {
-            wrapped += text.get(copied..end)?;
-            inserted.push(wrapped.len()..wrapped.len() + addition.len());
-            wrapped += &addition;
-            copied = end;
-        }
+        insertions.push(Insertion { at, text: format!("{function}(") });
+        insertions.push(Insertion { at: at + name_length, text: ")".to_owned() });
     }
-    wrapped += text.get(copied..)?;
-    Some(Wrapped { offsets: Offsets::new(&wrapped).without(&inserted), text: wrapped })
+    insertions
 }
 
 struct Wrapper {

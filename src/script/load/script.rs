@@ -2,14 +2,16 @@
 
 use std::sync::Arc;
 
-use rhai::{AST, EvalAltResult};
+use rhai::{Dynamic, EvalAltResult};
 
+use super::claims::Claims;
 use super::constants::{self, Constants};
 use super::link::Linked;
 use super::receivers;
-use super::units::Unit;
-use crate::script::sandbox::{engine, faults, meter, prints};
-use crate::script::syntax::internals::{self, Parsed};
+use super::runnable::{Insertion, Runnable, parse};
+use super::units::{DataFile, Unit};
+use crate::script::sandbox::{faults, meter, prints};
+use crate::script::syntax::internals;
 use crate::script::syntax::names::plain;
 use crate::script::syntax::tokens::Offsets;
 use crate::script::syntax::tree::{At, Expr, Kind, Syntax};
@@ -20,13 +22,13 @@ pub struct LoadedScript {
     pub units: Vec<Unit>,
     pub linked: Linked,
     pub syntax: Syntax,
-    pub ast: AST,
+    pub runnable: Runnable,
+    pub claims: Claims,
     pub has_closures: bool,
     /// Empty until the top level has run.
     pub constants: Arc<Constants>,
     /// What the top level printed.
     pub prints: Vec<String>,
-    offsets: Offsets,
 }
 
 /// Where a constant, or a key inside it, is written.
@@ -41,43 +43,59 @@ impl LoadedScript {
     /// Recurses as deeply as the script nests, so it belongs on a thread with a large stack.
     pub fn link(units: Vec<Unit>, mistakes: &mut Vec<Error>) -> Result<Self> {
         let linked = Linked::new(&units, mistakes)?;
-        let mut offsets = Offsets::new(&linked.text);
-        let mut parsed = parse(&linked.text, &offsets, &linked)?;
+        let offsets = Offsets::new(&linked.text);
+        let parsed = parse(&linked.text, &offsets, &linked)?;
         let syntax = internals::syntax(&parsed, &offsets);
-        if let Some(wrapped) = receivers::wrap(&linked.text, &syntax, &units) {
-            parsed = parse(&wrapped.text, &wrapped.offsets, &linked)?;
-            offsets = wrapped.offsets;
-        }
+        let wrappers = receivers::wrappers(&syntax, &units);
+        let runnable = if wrappers.is_empty() {
+            Runnable::new(parsed.ast, offsets)
+        } else {
+            Runnable::with_insertions(&linked, wrappers)?
+        };
+        let claims = Claims::of(&syntax, &units);
         let has_closures = syntax.any(&mut |expr| matches!(expr.kind, Kind::Closure(..)));
         let constants = Arc::default();
-        Ok(Self { units, linked, syntax, ast: parsed.ast, has_closures, constants, prints: Vec::new(), offsets })
+        Ok(Self { units, linked, syntax, runnable, claims, has_closures, constants, prints: Vec::new() })
     }
 
     pub fn run_top_level(&mut self) -> Result<(), Box<EvalAltResult>> {
         meter::start_decision();
-        self.constants = Arc::new(constants::evaluate(&self.ast, &self.units, self.has_closures)?);
+        let constants = constants::evaluate(&self.runnable.ast, &self.units, &self.claims, self.has_closures)?;
+        self.constants = Arc::new(constants);
         self.prints = prints::take_prints();
         Ok(())
     }
 
-    /// Frees what only checking and compiling need.
-    pub fn drop_syntax(&mut self) {
-        self.syntax = Syntax::default();
+    /// Another text to run, with more put in.
+    pub fn runnable_with(&self, mut insertions: Vec<Insertion>) -> Result<Runnable> {
+        insertions.extend(receivers::wrappers(&self.syntax, &self.units));
+        Runnable::with_insertions(&self.linked, insertions)
+    }
+
+    pub fn data_files(&self) -> impl Iterator<Item = &DataFile> {
+        self.units.iter().flat_map(|unit| &unit.data)
+    }
+
+    /// One of `claims::LATER_CONSTANTS`, unless the script has it for its own ends.
+    pub fn later_constant(&self, name: &str) -> Option<&Dynamic> {
+        if self.claims.has(name) { None } else { self.constants.get(name) }
+    }
+
+    /// Frees what only linking needs.
+    pub fn drop_tokens(&mut self) {
         for unit in &mut self.units {
             unit.tokens = Vec::new();
+            for data in &mut unit.data {
+                data.value = Dynamic::UNIT;
+            }
         }
     }
 
-    /// The innermost place known for a fault of the interpreter's.
-    pub fn locate_fault(&self, fault: &EvalAltResult) -> Option<At> {
-        self.offsets.of(faults::position(fault))
+    pub fn fault_error(&self, fault: &EvalAltResult, at: Option<At>) -> Error {
+        self.place_if_known(faults::run_error(fault), at)
     }
 
-    pub fn fault_error(&self, fault: &EvalAltResult, otherwise: Option<At>) -> Error {
-        self.place_if_known(faults::run_error(fault), self.locate_fault(fault).or(otherwise))
-    }
-
-    /// Places an error at a constant, or at a key inside it: `["PLOTS", "dig", "holes"]`.
+    /// Places an error at a constant, or at a key or an index inside it: `["PLOTS", "dig", "holes"]`.
     pub fn place_at_key(&self, error: Error, path: &[&str]) -> Error {
         self.place_if_known(error, self.find_key(path))
     }
@@ -109,17 +127,17 @@ fn follow_keys(statement: &Expr, path: &[&str]) -> Option<KeyPlace> {
     let mut place = KeyPlace { depth: 0, at: statement.at };
     let mut value: &Expr = value;
     for key in &path[1..] {
-        let Kind::Map(entries) = &value.kind else { break };
-        let Some(entry) = entries.iter().find(|entry| entry.key == *key) else { break };
-        place = KeyPlace { depth: place.depth + 1, at: entry.at };
-        value = &entry.value;
+        let Some((at, inner)) = part_of(value, key) else { break };
+        place = KeyPlace { depth: place.depth + 1, at };
+        value = inner;
     }
     Some(place)
 }
 
-fn parse(text: &str, offsets: &Offsets, linked: &Linked) -> Result<Parsed> {
-    internals::parse(engine::parser(), text, offsets).map_err(|error| {
-        let message = plain(&error.err_type().to_string());
-        linked.place(Error::script(message), offsets.of(error.position()).unwrap_or(0))
-    })
+fn part_of<'a>(collection: &'a Expr, key: &str) -> Option<(At, &'a Expr)> {
+    match &collection.kind {
+        Kind::Map(entries) => entries.iter().find(|entry| entry.key == key).map(|entry| (entry.at, &entry.value)),
+        Kind::Array(items) => items.get(key.parse::<usize>().ok()?).map(|item| (item.at, item)),
+        _ => None,
+    }
 }

@@ -15,15 +15,17 @@ pub enum ScriptSource {
 }
 
 impl ScriptSource {
-    /// A bare word is a bundled name if there is one; anything else is a path, relative to `folder`.
+    /// A bare word is a bundled name, unless that yields to a file. Anything else is a path, relative to `folder`.
     pub fn find(name: &Path, folder: &Path, registry: &Registry) -> Result<Self> {
         let word = name.to_string_lossy();
-        if let Some(bundled) = registry.strategy(&word) {
+        let path = folder.join(name);
+        let file = [path.clone(), folder.join(format!("{word}.rhai"))].into_iter().find(|path| path.is_file());
+        if let Some(bundled) = registry.strategy(&word)
+            && !(file.is_some() && registry.yields_to_files(bundled))
+        {
             return Ok(Self::Bundled(bundled.clone()));
         }
-        let path = folder.join(name);
-        let candidates = [path.clone(), folder.join(format!("{word}.rhai"))];
-        if let Some(file) = candidates.into_iter().find(|path| path.is_file()) {
+        if let Some(file) = file {
             return Ok(Self::File(file));
         }
         if path.is_dir() {
@@ -76,7 +78,11 @@ pub fn scripts_in(folder: &Path) -> Result<Vec<PathBuf>> {
 }
 
 pub fn has_script_extension(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("rhai"))
+    has_extension(path, "rhai")
+}
+
+pub fn has_extension(path: &Path, wanted: &str) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
 }
 
 /// Without any `..`, and without asking the file system.

@@ -4,6 +4,8 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::ops::Range;
 use std::path::PathBuf;
 
+use rhai::Dynamic;
+
 use super::files::Files;
 use super::source::ScriptSource;
 use crate::script::sandbox::{engine, faults};
@@ -33,6 +35,17 @@ pub struct Unit {
     pub constants: BTreeSet<String>,
     /// The tokens that name a top-level constant where it is defined.
     pub definitions: HashSet<usize>,
+    pub data: Vec<DataFile>,
+}
+
+/// What one call of `load` reads.
+pub struct DataFile {
+    pub path: PathBuf,
+    pub source: Source,
+    /// The flat name that stands in place of the call.
+    pub name: String,
+    pub value: Dynamic,
+    pub call: Range<At>,
 }
 
 #[derive(PartialEq)]
@@ -86,7 +99,7 @@ impl Gatherer<'_> {
             return Ok(index);
         }
         if self.open.len() + self.units.len() == limits::SCRIPT_FILES {
-            return Err(Error::script(format!("a script may load at most {} files", limits::SCRIPT_FILES)));
+            return Err(Files::too_many());
         }
         let source = self.files.read(&origin)?;
         self.check_size(&source)?;
@@ -179,6 +192,7 @@ impl Unit {
             typed_methods: BTreeMap::new(),
             constants: BTreeSet::new(),
             definitions: HashSet::new(),
+            data: Vec::new(),
         };
         let mut index = 0;
         while index < unit.tokens.len() {

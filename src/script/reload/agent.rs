@@ -2,8 +2,9 @@
 
 use super::live::{Failure, LiveStrategy, Version};
 use crate::game::{Move, Question, Turn};
-use crate::script::run::agent::{AgentState, ScriptAgent};
-use crate::script::run::decision::{Decision, Wanted};
+use crate::script::run::agent::ScriptAgent;
+use crate::script::run::decision::{Decision, Stats, Wanted};
+use crate::script::run::state::AgentState;
 use crate::{Result, interrupt};
 
 pub struct LiveAgent {
@@ -39,6 +40,10 @@ impl LiveAgent {
 
     pub fn answer(&mut self, turn: Turn<'_>, question: &Question<'_>) -> Result<Option<Vec<Move>>> {
         self.ask(|agent| agent.answer(turn, question))
+    }
+
+    pub fn finish(&mut self, turn: Turn<'_>) -> Result<Stats> {
+        self.ask(|agent| agent.finish(turn))
     }
 
     /// Asks the newest version, then older ones until one answers. Only then are the newer ones

@@ -1,63 +1,36 @@
-//! A strategy in one game: its notes, its plot, its luck, and the decisions that it makes.
+//! A strategy in one game, and the decisions that it makes.
 
-use std::sync::Arc;
+use rhai::Dynamic;
 
-use rhai::{Dynamic, Map};
-
-use super::answers::{self, PlotChange, Returned};
-use super::decision::{Cost, Decision, Explanation, Wanted};
+use super::answers::{self, Chosen, Returned};
+use super::decision::{Cost, Decision, Explanation, Stats, Trace, Wanted};
 use super::explain;
-use super::program::{DefinedHook, Program};
 use super::scorer::Workspace;
 use super::shares::Splitter;
+use super::state::AgentState;
 use super::strategy::Strategy;
-use super::subjects::{self, SharedBatch};
-use super::weights::Weights;
-use crate::game::{Choice, Move, Question, ROOT, Rng, Stream, Tree, Turn};
-use crate::script::check::hook::Hook;
-use crate::script::sandbox::{meter, random};
-use crate::search::{RankedMove, Searcher};
+use crate::game::{Choice, Move, Question, Rng, Stream, Tree, Turn};
+use crate::script::check::hook::{Entry, Hook};
+use crate::script::sandbox::meter;
+use crate::search::{Query, RankedMove, Searcher};
 use crate::{Error, Result};
 
 pub struct ScriptAgent {
     state: AgentState,
+    /// Moves made in answering questions, which the next decision's cost takes in.
+    moves_owed: u64,
     // Working memory, which no decision depends on.
     searcher: Searcher,
     workspace: Workspace,
     spare_tree: Option<Box<dyn Tree>>,
 }
 
-/// All that a decision depends on, besides its position.
-#[derive(Clone)]
-pub struct AgentState {
-    strategy: Strategy,
-    memory: Memory,
-}
-
-/// All that a decision can change.
-#[derive(Clone)]
-struct Memory {
-    plot: Option<usize>,
-    /// What the script has as `this`.
-    notes: Dynamic,
-    rng: Rng,
-}
-
-/// What `plot` and `choose` made of a turn.
-#[derive(Default)]
-struct Intent {
-    /// `None` for the plot's own.
-    adjusted: Option<Arc<Weights>>,
-    chosen: Option<Move>,
-}
-
 impl ScriptAgent {
     /// Agents with the same `seed` and `stream` draw the same random numbers.
     pub fn new(strategy: Strategy, seed: u64, stream: usize) -> Self {
-        let rng = Rng::new(seed, Stream::SCRIPT, stream);
-        let memory = Memory { plot: strategy.first_plot(), notes: Map::new().into(), rng };
         let workspace = Workspace::new(strategy.program());
-        Self { state: AgentState { strategy, memory }, searcher: Searcher::default(), workspace, spare_tree: None }
+        let state = AgentState::new(strategy, Rng::new(seed, Stream::SCRIPT, stream));
+        Self { state, moves_owed: 0, searcher: Searcher::default(), workspace, spare_tree: None }
     }
 
     pub fn name(&self) -> &str {
@@ -100,82 +73,100 @@ impl ScriptAgent {
 
     /// `None` if the script leaves the answer to the game.
     pub fn answer(&mut self, turn: Turn<'_>, question: &Question<'_>) -> Result<Option<Vec<Move>>> {
-        let AgentState { strategy, memory } = &mut self.state;
-        let program = strategy.program();
-        let Some(hook) = program.hooks.iter().find(|defined| defined.hook.name() == question.hook) else {
+        let routines = &self.state.strategy.program().routines;
+        let Some(&Entry::Hook(hook)) =
+            routines.iter().map(|routine| &routine.entry).find(|entry| is_asked(entry, question))
+        else {
             return Ok(None);
         };
-        meter::start_decision();
-        let weights = strategy.weights(memory.plot);
-        let mut moves = None;
-        if program.reads_moves {
-            let mut tree = turn.position.tree(turn.seat, self.spare_tree.take());
-            moves = Some(legal_moves(&mut *tree, weights));
-            self.spare_tree = Some(tree);
-        }
-        let subject = subjects::Turn::new(turn, moves.as_ref(), weights);
-        memory.call(program, hook, subject, weights, |answer| (question.read)(&Returned(answer))).map(Some)
+        let answer = self.ask(hook, turn, |answer| (question.read)(&Returned(answer)))?;
+        self.moves_owed += meter::moves_made();
+        Ok(answer)
+    }
+
+    /// What the script says of a game that has ended.
+    pub fn finish(&mut self, turn: Turn<'_>) -> Result<Stats> {
+        Ok(self.ask(Hook::Finish, turn, |answer| answers::stats(&answer))?.unwrap_or_default())
+    }
+
+    /// Warnings of what has been slow in play, each given to only one of a strategy's agents.
+    #[inline]
+    pub fn take_warnings(&self) -> Vec<Error> {
+        self.state.strategy.program().on_demand.as_ref().map_or_else(Vec::new, |on_demand| on_demand.take_news())
     }
 
     pub fn state(&self) -> &AgentState {
         &self.state
     }
 
-    /// Goes on from `state` with another version. The notes are kept, and so is the plot if it still exists.
+    /// Goes on from `state` with another version.
     pub fn switch_to(&mut self, strategy: Strategy, state: AgentState) {
-        let program = strategy.program();
-        // Without a `plot` hook the script never chose its plot, so an edited default applies.
-        let chooses_plot = program.hook(Hook::Plot).is_some() && strategy.pinned_plot().is_none();
-        let mut plot = strategy.first_plot();
-        if chooses_plot && let Ok(kept) = program.declarations.plot_index(state.plot_weights().plot_name()) {
-            plot = Some(kept);
-        }
-        self.workspace = Workspace::new(program);
-        self.state = AgentState { strategy, memory: Memory { plot, ..state.memory } };
+        self.workspace = Workspace::new(strategy.program());
+        self.state = state.switched_to(strategy);
+    }
+
+    fn ask<T>(&mut self, hook: Hook, turn: Turn<'_>, read: impl FnOnce(Dynamic) -> Result<T>) -> Result<Option<T>> {
+        let mut tree = turn.position.tree(turn.seat, self.spare_tree.take());
+        let answer = self.state.ask(hook, turn, &mut *tree, read);
+        self.spare_tree = Some(tree);
+        answer
     }
 
     #[inline]
     fn decide_in(&mut self, turn: Turn<'_>, tree: &mut dyn Tree, wanted: Wanted) -> Result<Decision> {
         let intent = self.state.intend(turn, tree)?;
-        let program = self.state.strategy.program();
+        let strategy = &self.state.strategy;
+        let program = strategy.program();
         let weights = intent.adjusted.as_ref().unwrap_or(self.state.plot_weights());
-        let explains = wanted == Wanted::MoveAndExplanation;
-        let mut search = |tree: &mut dyn Tree| {
+        let wants_ranking = wanted == Wanted::MoveAndExplanation;
+        let mut search = |tree: &mut dyn Tree, among: &[Move]| {
             let mut scorer = self.workspace.scorer(program, weights);
-            self.searcher.search(tree, &mut scorer, &weights.search.settings, explains)
+            self.searcher.search(tree, &mut scorer, &weights.search.settings, Query { among, wants_ranking })
         };
 
-        let mut cost = Cost::default();
+        let mut cost = Cost { nodes: meter::moves_made() + std::mem::take(&mut self.moves_owed) };
+        let mut value = None;
         let mut ranking = Ok(Vec::new());
-        let mv = match intent.chosen {
-            Some(mv) => {
+        let mv = match &intent.chosen {
+            Chosen::One(mv) => {
                 // The search then has no say, and is run only to be shown.
-                if explains {
-                    ranking = search(tree).map(|found| found.ranking);
+                if wants_ranking {
+                    ranking = search(tree, &[]).map(|found| found.ranking);
                 }
-                mv
+                *mv
             }
-            None => {
-                let found = search(tree)?;
-                cost.nodes = found.nodes;
+            Chosen::Among(among) => {
+                let found = search(tree, among)?;
+                cost.nodes += found.nodes;
+                value = Some(found.value);
                 ranking = Ok(found.ranking);
                 found.best.ok_or_else(|| Error::input("there is no legal move"))?
             }
         };
 
-        let mut explanation = None;
-        if explains {
+        let choice = Choice { mv, options: weights.search.move_options };
+        let mut decision = Decision { choice, cost, explanation: None, trace: None };
+        if wants_ranking {
             let splitter = Splitter { workspace: &mut self.workspace, program, weights };
-            let explained = ranking.and_then(|ranking| explanation_of(mv, &intent, ranking, tree, splitter));
-            explanation = Some(Box::new(explained));
+            let explained = ranking.and_then(|ranking| explanation_of(mv, &intent.chosen, ranking, tree, splitter));
+            decision.explanation = Some(Box::new(explained));
+        } else if wanted == Wanted::MoveAndTrace {
+            meter::start_decision();
+            let step = &explain::steps_along(&[mv], tree, weights)[0];
+            let readings = strategy.primitives_read().filter_map(|index| program.reading(index, step).ok()).collect();
+            decision.trace = Some(Box::new(Trace { value, readings }));
         }
-        Ok(Decision { choice: Choice { mv, options: weights.search.move_options }, cost, explanation })
+        Ok(decision)
     }
+}
+
+fn is_asked(entry: &Entry, question: &Question<'_>) -> bool {
+    matches!(entry, Entry::Hook(Hook::Question(name)) if *name == question.hook)
 }
 
 fn explanation_of(
     mv: Move,
-    intent: &Intent,
+    chosen: &Chosen,
     mut ranking: Vec<RankedMove>,
     tree: &mut dyn Tree,
     mut splitter: Splitter<'_>,
@@ -184,69 +175,5 @@ fn explanation_of(
     ranking.sort_by_key(|ranked| ranked.line[0] != mv);
     let moves = ranking.iter().map(|ranked| explain::candidate(ranked, tree, &mut splitter)).collect::<Result<_>>()?;
     let plot = splitter.weights.plot_name().to_owned();
-    Ok(Explanation { plot, moves, was_chosen: intent.chosen.is_some(), played: None })
-}
-
-impl AgentState {
-    #[inline]
-    fn plot_weights(&self) -> &Arc<Weights> {
-        self.strategy.weights(self.memory.plot)
-    }
-
-    /// Starts a decision, and runs the hooks that come before the search.
-    #[inline]
-    fn intend(&mut self, turn: Turn<'_>, tree: &mut dyn Tree) -> Result<Intent> {
-        meter::start_decision();
-        if self.strategy.program().hooks.iter().all(|defined| defined.hook.is_pure()) {
-            return Ok(Intent::default());
-        }
-        self.plot_and_choose(turn, tree)
-    }
-
-    fn plot_and_choose(&mut self, turn: Turn<'_>, tree: &mut dyn Tree) -> Result<Intent> {
-        let Self { strategy, memory } = self;
-        let program = strategy.program();
-        let mut intent = Intent::default();
-        if let Some(hook) = program.hook(Hook::Plot)
-            && strategy.pinned_plot().is_none()
-        {
-            let weights = strategy.weights(memory.plot);
-            let moves = program.reads_moves.then(|| legal_moves(tree, weights));
-            let subject = subjects::Turn::new(turn, moves.as_ref(), weights);
-            let read = |answer: Dynamic| answers::plot(&program.declarations, &answer);
-            let answer = memory.call(program, hook, subject, weights, read)?;
-            if let PlotChange::To(plot) = answer.change {
-                memory.plot = plot;
-            }
-            if !answer.set.is_empty() {
-                intent.adjusted = Some(strategy.weights(memory.plot).with(&answer.set));
-            }
-        }
-        if let Some(hook) = program.hook(Hook::Choose) {
-            let weights = intent.adjusted.as_ref().unwrap_or(strategy.weights(memory.plot));
-            let moves = legal_moves(tree, weights);
-            let subject = subjects::Turn::new(turn, Some(&moves), weights);
-            intent.chosen = memory.call(program, hook, subject, weights, |answer| answers::choice(&moves, &answer))?;
-        }
-        Ok(intent)
-    }
-}
-
-impl Memory {
-    /// Calls a hook that may keep notes and draw random numbers.
-    fn call<T>(
-        &mut self,
-        program: &Program,
-        hook: &DefinedHook,
-        turn: subjects::Turn,
-        weights: &Arc<Weights>,
-        read: impl FnOnce(Dynamic) -> Result<T>,
-    ) -> Result<T> {
-        let notes = Some(&mut self.notes);
-        random::with_random(&mut self.rng, || program.call(hook, Dynamic::from(turn), weights, notes, read))
-    }
-}
-
-fn legal_moves(tree: &mut dyn Tree, weights: &Arc<Weights>) -> Arc<SharedBatch> {
-    SharedBatch::new(tree.expand(ROOT).share(), weights)
+    Ok(Explanation { plot, moves, was_chosen: matches!(chosen, Chosen::One(_)), played: None })
 }

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use fearless_simd::{Level, dispatch};
 
-use super::weights::{Request, Term, Weights};
+use super::weights::{Request, Weights};
 use crate::Result;
 use crate::game::{LANE_BLOCK, Moment, MoveBatch, PrimitiveKind};
+use crate::script::check::declarations::Term;
 use crate::script::check::primitives::PrimitiveSet;
 use crate::script::compile::{Input, Layout, Machine};
 

@@ -13,7 +13,20 @@ struct Copy<'a> {
     source: &'a Source,
 }
 
+struct LoadedFile<'a> {
+    /// `None` unless it is on disk.
+    path: Option<&'a Path>,
+    source: &'a Source,
+}
+
 impl Strategy {
+    /// Its own is last.
+    fn files(&self) -> impl Iterator<Item = LoadedFile<'_>> {
+        let script = &self.program().script;
+        let data = script.data_files().map(|data| LoadedFile { path: Some(&data.path), source: &data.source });
+        data.chain(script.units.iter().map(|unit| LoadedFile { path: unit.origin.path(), source: &unit.source }))
+    }
+
     /// The script's own file, if it is one.
     pub(crate) fn path(&self) -> Option<&Path> {
         self.program().script.units.last()?.origin.path()
@@ -21,7 +34,7 @@ impl Strategy {
 
     /// Every file on disk that it loads; its own is last.
     pub(crate) fn paths(&self) -> impl Iterator<Item = &Path> {
-        self.program().script.units.iter().filter_map(|unit| unit.origin.path())
+        self.files().filter_map(|file| file.path)
     }
 
     pub(crate) fn was_loaded_from(&self, source: &ScriptSource) -> bool {
@@ -54,12 +67,12 @@ impl Strategy {
         let holds_all = |folder: &&Path| paths.iter().all(|path| path.starts_with(folder));
         let common = paths.first().and_then(|first| first.ancestors().skip(1).find(holds_all));
         let mut copies = Vec::new();
-        for unit in &self.program().script.units {
-            let name = match (unit.origin.path().and_then(absolute), common) {
+        for file in self.files() {
+            let name = match (file.path.and_then(absolute), common) {
                 (Some(path), Some(common)) => stored::portable(path.strip_prefix(common).unwrap_or(&path)),
-                _ => format!("bundled/{}", unit.source.file_name()),
+                _ => format!("bundled/{}", file.source.file_name()),
             };
-            copies.push(Copy { name, source: &unit.source });
+            copies.push(Copy { name, source: file.source });
         }
         copies
     }

@@ -1,5 +1,7 @@
 //! What deciding gives back: the move, its cost and, on request, its explanation.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use crate::Result;
@@ -8,27 +10,41 @@ use crate::game::{Choice, Grid, Move};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Wanted {
     Move,
-    /// It changes neither the move nor its cost.
+    /// Neither of these changes the move or its cost.
     MoveAndExplanation,
+    MoveAndTrace,
 }
+
+/// What a script's `finish` says of a game.
+pub type Stats = BTreeMap<String, serde_json::Number>;
 
 pub struct Decision {
     pub choice: Choice,
     pub cost: Cost,
     /// From the very search that chose the move. If explaining fails, the move stands.
     pub explanation: Option<Box<Result<Explanation>>>,
+    pub trace: Option<Box<Trace>>,
+}
+
+/// What a script saw in the move that it made.
+#[derive(Clone, Debug)]
+pub struct Trace {
+    /// `None` if `choose` picked the move.
+    pub value: Option<f64>,
+    /// Of the primitives that the script reads, but for any that fails here.
+    pub readings: Vec<Reading>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Cost {
-    /// Moves scored by the search.
+    /// Moves made by the search, and by the script as it looked ahead.
     pub nodes: u64,
 }
 
 /// Of a player that tells nothing of its thinking.
 impl From<Move> for Decision {
     fn from(mv: Move) -> Self {
-        Self { choice: mv.into(), cost: Cost::default(), explanation: None }
+        Self { choice: mv.into(), cost: Cost::default(), explanation: None, trace: None }
     }
 }
 

@@ -2,10 +2,8 @@
 
 use std::sync::Arc;
 
-use rhai::Dynamic;
-use serde_json::Value;
-
 use super::decision::{Candidate, Reading, Share};
+use super::program::Program;
 use super::shares::{self, Splitter};
 use super::subjects::{SharedBatch, Step};
 use super::weights::Weights;
@@ -23,37 +21,29 @@ pub fn candidate(ranked: &RankedMove, tree: &mut dyn Tree, splitter: &mut Splitt
         value: ranked.value,
         depth: ranked.depth,
         grid: first.board.shared.batch.grid(first.board.lane),
-        readings: readings(first, splitter.weights)?,
+        readings: readings(first, splitter.program)?,
         shares: shares_of(ranked, &line, splitter)?,
         line: line[1..].iter().map(label).collect(),
     })
 }
 
-fn steps_along(line: &[Move], tree: &mut dyn Tree, weights: &Arc<Weights>) -> Vec<Step> {
+pub fn steps_along(line: &[Move], tree: &mut dyn Tree, weights: &Arc<Weights>) -> Vec<Step> {
     let mut steps = Vec::new();
     let mut node = ROOT;
     for (&mv, depth) in line.iter().zip(1..) {
-        let shared = SharedBatch::new(tree.expand(node).share(), weights);
+        let shared = SharedBatch::new(tree.expand(node).share(), depth, weights);
         let lane = shared.batch.moves().iter().position(|&legal| legal == mv).unwrap_or(0);
-        steps.push(shared.step(lane, depth));
+        steps.push(shared.step(lane));
         node = tree.child(node, mv);
     }
     tree.truncate(ROOT + 1);
     steps
 }
 
-fn readings(step: &Step, weights: &Weights) -> Result<Vec<Reading>> {
-    let mut readings = Vec::new();
-    for (index, primitive) in weights.declarations.primitives.iter().enumerate() {
-        if primitive.value_type.arity().is_none() {
-            readings.push(Reading {
-                name: primitive.name.to_string(),
-                takes_weight: primitive.value_type.takes_weight(),
-                value: json(step.board.read(index)?),
-            });
-        }
-    }
-    Ok(readings)
+fn readings(step: &Step, program: &Program) -> Result<Vec<Reading>> {
+    let primitives = &program.declarations.primitives;
+    let plain = (0..primitives.len()).filter(|&index| primitives[index].value_type.arity().is_none());
+    plain.map(|index| program.reading(index, step)).collect()
 }
 
 fn shares_of(ranked: &RankedMove, line: &[Step], splitter: &mut Splitter<'_>) -> Result<Vec<Share>> {
@@ -62,7 +52,7 @@ fn shares_of(ranked: &RankedMove, line: &[Step], splitter: &mut Splitter<'_>) ->
         shares::merge(&mut shares, splitter.split(PrimitiveKind::Step, step)?);
     }
     let last = &line[line.len() - 1];
-    if !ranked.is_lost && ranked.depth <= last.depth {
+    if !ranked.is_lost && ranked.depth <= last.board.shared.depth {
         shares::merge(&mut shares, splitter.split(PrimitiveKind::Board, last)?);
         return Ok(shares);
     }
@@ -70,20 +60,4 @@ fn shares_of(ranked: &RankedMove, line: &[Step], splitter: &mut Splitter<'_>) ->
     let amount = ranked.value - shares::total(&shares);
     shares.push(Share { name: rest.to_owned(), factors: None, amount });
     Ok(shares)
-}
-
-fn json(value: Dynamic) -> Value {
-    if let Ok(whole) = value.as_int() {
-        return whole.into();
-    }
-    if let Ok(number) = value.as_float() {
-        return number.into();
-    }
-    if let Ok(flag) = value.as_bool() {
-        return flag.into();
-    }
-    match value.try_cast_result::<rhai::Array>() {
-        Ok(items) => items.into_iter().map(json).collect(),
-        Err(word) => word.to_string().into(),
-    }
 }

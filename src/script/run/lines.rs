@@ -4,10 +4,11 @@ use std::sync::{Arc, PoisonError};
 
 use rhai::{Array, Dynamic};
 
-use super::program::{DefinedHook, Program};
-use super::weights::{AddedPrimitives, LineTable, Request, Term, Weights};
+use super::program::{Program, Routine};
+use super::weights::{LineTable, Request, Weights};
 use crate::game::{LINE_TABLE_LEN, LineScores};
-use crate::script::check::hook::Hook;
+use crate::script::check::declarations::Term;
+use crate::script::check::hook::{Entry, Hook};
 use crate::script::compile::{HookCall, LINE_COLUMNS, Machine};
 use crate::script::sandbox::meter;
 use crate::{Error, Result};
@@ -32,7 +33,7 @@ impl Program {
         Ok(Some(table))
     }
 
-    fn tabulate(&self, hook: &DefinedHook, weights: &Arc<Weights>, length: usize) -> Result<LineTable> {
+    fn tabulate(&self, hook: &Routine, weights: &Arc<Weights>, length: usize) -> Result<LineTable> {
         meter::renew_operations();
         let mut scores: Box<[f64; LINE_TABLE_LEN]> =
             vec![0.0; LINE_TABLE_LEN].try_into().expect("the lengths are equal");
@@ -50,17 +51,11 @@ impl Program {
     }
 
     #[inline]
-    fn lines_hook(&self) -> Option<&DefinedHook> {
-        self.hooks.iter().find(|defined| matches!(defined.hook, Hook::Lines(_)))
+    fn lines_hook(&self) -> Option<&Routine> {
+        self.routines.iter().find(|routine| matches!(routine.entry, Entry::Hook(Hook::Lines(_))))
     }
 
-    fn score_line(
-        &self,
-        hook: &DefinedHook,
-        weights: &Arc<Weights>,
-        ranks: &[u8],
-        machine: &mut Machine,
-    ) -> Result<f64> {
+    fn score_line(&self, hook: &Routine, weights: &Arc<Weights>, ranks: &[u8], machine: &mut Machine) -> Result<f64> {
         if let Some(compiled) = &hook.compiled {
             let mut columns = [ranks.len() as f64; LINE_COLUMNS];
             for (column, &rank) in columns[1..].iter_mut().zip(ranks) {
@@ -70,6 +65,7 @@ impl Program {
                 columns: &columns,
                 stride: 1,
                 weights: &weights.values,
+                primitives: weights,
                 plot: weights.plot,
                 depth: 0,
                 batch: None,
@@ -83,10 +79,13 @@ impl Program {
         let score = self.call_for_number(hook, Dynamic::from(argument), weights);
         score.map_err(|error| error.note(format!("with `ranks` = {ranks:?}")))
     }
-}
 
-impl AddedPrimitives for Program {
-    fn sum_lines(&self, request: Request<'_>, weights: &Arc<Weights>, machine: &mut Machine) -> Result<()> {
+    pub(super) fn fill_line_totals(
+        &self,
+        request: Request<'_>,
+        weights: &Arc<Weights>,
+        machine: &mut Machine,
+    ) -> Result<()> {
         let mut scores = HookScores { program: self, weights, machine, error: None };
         request.batch.sum_lines(request.moment, &mut scores, request.out);
         scores.error.map_or(Ok(()), Err)

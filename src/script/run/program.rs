@@ -2,118 +2,190 @@
 
 use std::sync::{Arc, Mutex, Weak};
 
-use rhai::{CallFnOptions, Dynamic, Engine, Scope};
+use rhai::{CallFnOptions, Dynamic, Engine, EvalContext, Scope};
 
 use super::bindings;
+use super::on_demand::OnDemand;
 use super::weights::{LineTable, Weights};
 use crate::game::Rules;
-use crate::script::analysis::{CheckedHook, CheckedScript};
+use crate::script::analysis::{CheckedRoutine, CheckedScript};
 use crate::script::check::declarations::Declarations;
-use crate::script::check::hook::Hook;
-use crate::script::compile::CompiledHook;
+use crate::script::check::hook::{Entry, Hook};
+use crate::script::check::mentions::Mentions;
+use crate::script::compile::Compiled;
 use crate::script::load::script::LoadedScript;
 use crate::script::sandbox::engine;
-use crate::script::sandbox::values::{check_kept, describe, number};
+use crate::script::sandbox::values::{check_kept, not_a_score, score};
 use crate::script::syntax::tree::At;
 use crate::{Error, Result};
 
 pub struct Program {
-    pub script: LoadedScript,
+    pub script: Arc<LoadedScript>,
     pub declarations: Arc<Declarations>,
     /// Those that it was loaded for.
     pub rules: Rules,
-    /// Those that the script defines.
-    pub hooks: Vec<DefinedHook>,
+    /// The hooks that the script defines, then its own primitives.
+    pub routines: Vec<Routine>,
     pub warnings: Vec<Error>,
-    pub reads_moves: bool,
+    pub habits: Habits,
     pub line_tables: Mutex<Vec<Weak<LineTable>>>,
-    keeps_notes: bool,
+    /// `None` if nothing is compiled, or no hook is given `turn`.
+    pub on_demand: Option<Arc<OnDemand>>,
     engine: Engine,
 }
 
-pub struct DefinedHook {
-    pub hook: Hook,
-    /// `None` if it is interpreted.
-    pub compiled: Option<CompiledHook>,
+/// A function that the host calls.
+pub struct Routine {
+    pub entry: Entry,
+    pub name: String,
+    /// `None` if it is interpreted, or compiled on demand.
+    pub compiled: Option<Compiled>,
+    arity: usize,
     at: At,
+}
+
+/// What a script may do, as far as its text tells. It pays for nothing else.
+pub struct Habits {
+    pub reads_moves: bool,
+    pub looks_ahead: bool,
+    pub searches: bool,
+    pub keeps_notes: bool,
+    /// It has a `plot` or a `choose`.
+    pub acts_before_search: bool,
+    /// The primitives that it reads by name.
+    pub primitives_named: Vec<usize>,
+}
+
+impl Habits {
+    fn of(mentions: &Mentions, declarations: &Declarations, routines: &[Routine]) -> Self {
+        let may_call = |name: &str| mentions.calls.contains(name) || mentions.words.contains(name);
+        let primitives = &declarations.primitives;
+        let is_named = |&index: &usize| mentions.possible_primitives.contains(&*primitives[index].name);
+        Self {
+            reads_moves: mentions.words.contains("moves"),
+            looks_ahead: may_call("moves"),
+            searches: may_call("search"),
+            keeps_notes: mentions.variables.contains("this"),
+            acts_before_search: routines
+                .iter()
+                .any(|routine| matches!(routine.entry, Entry::Hook(Hook::Plot | Hook::Choose))),
+            primitives_named: (0..primitives.len()).filter(is_named).collect(),
+        }
+    }
 }
 
 impl Program {
     pub fn new(checked: CheckedScript) -> Self {
-        let CheckedScript { mut script, rules, declarations, mentions, hooks: checked_hooks, mut warnings } = checked;
-        let mut hooks = Vec::new();
-        for CheckedHook { hook, at, lowered } in checked_hooks {
+        let CheckedScript { mut script, rules, declarations, mentions, compiles, mut warnings, .. } = checked;
+        let mut routines = Vec::new();
+        for CheckedRoutine { entry, name, arity, at, lowered } in checked.routines {
             let mut compiled = None;
-            match lowered.map(|lowered| CompiledHook::new(hook, lowered)) {
+            match lowered.map(|lowered| Compiled::new(&name, lowered)) {
                 Some(Ok(code)) => compiled = Some(code),
                 Some(Err(notice)) => warnings.push(script.linked.place(notice, at)),
                 None => {}
             }
-            hooks.push(DefinedHook { hook, compiled, at });
+            routines.push(Routine { entry, name, compiled, arity, at });
         }
-        script.drop_syntax();
+        let compiles_on_demand = compiles && routines.iter().any(|routine| !routine.entry.is_pure());
+        script.drop_tokens();
+        if !compiles_on_demand {
+            script.syntax = Default::default();
+        }
 
+        let script = Arc::new(script);
         let declarations = Arc::new(declarations);
-        let constants = script.constants.clone();
-        let mut engine = engine::interpreter(script.has_closures, move |name, _| constants.get(name).cloned());
-        bindings::register(&mut engine, &declarations);
+        let mut on_demand = None;
+        if compiles_on_demand {
+            // A script at a limit of size may have no room for more, and is then interpreted.
+            on_demand = OnDemand::new(script.clone(), declarations.clone(), &mentions).ok().map(Arc::new);
+        }
         Self {
+            engine: interpreter(&script, &declarations, on_demand.clone()),
+            habits: Habits::of(&mentions, &declarations, &routines),
             script,
             declarations,
             rules,
-            hooks,
+            routines,
             warnings,
-            reads_moves: mentions.words.contains("moves"),
             line_tables: Mutex::default(),
-            keeps_notes: mentions.variables.contains("this"),
-            engine,
+            on_demand,
         }
     }
 
     #[inline]
-    pub fn hook(&self, hook: Hook) -> Option<&DefinedHook> {
-        self.hooks.iter().find(|defined| defined.hook == hook)
+    pub fn hook(&self, hook: Hook) -> Option<&Routine> {
+        self.routine(Entry::Hook(hook))
     }
 
-    /// Calls a hook in the interpreter. Whatever `read` objects to is placed at the hook.
+    /// `None` unless the primitive is a function of the script.
+    #[inline]
+    pub fn own_primitive(&self, index: usize) -> Option<&Routine> {
+        self.routine(Entry::Primitive(index))
+    }
+
+    #[inline]
+    fn routine(&self, entry: Entry) -> Option<&Routine> {
+        self.routines.iter().find(|routine| routine.entry == entry)
+    }
+
+    /// Calls a function in the interpreter. Whatever `read` objects to is placed at the function.
     pub fn call<T>(
         &self,
-        hook: &DefinedHook,
+        routine: &Routine,
         subject: Dynamic,
         weights: &Arc<Weights>,
         mut notes: Option<&mut Dynamic>,
         read: impl FnOnce(Dynamic) -> Result<T>,
     ) -> Result<T> {
+        let on_demand = if routine.entry.is_pure() { None } else { self.on_demand.as_deref() };
+        let runnable = on_demand.map_or(&self.script.runnable, |on_demand| &on_demand.runnable);
         let mut options = CallFnOptions::new().eval_ast(false);
         options.this_ptr = notes.as_deref_mut();
-        let arguments = (subject, Dynamic::from(weights.clone()));
-        let name = hook.hook.name();
-        let run = || {
-            self.engine.call_fn_with_options::<Dynamic>(options, &mut Scope::new(), &self.script.ast, name, arguments)
+        let mut arguments = vec![subject, Dynamic::from(weights.clone())];
+        arguments.truncate(routine.arity);
+        let interpret =
+            || self.engine.call_fn_with_options(options, &mut Scope::new(), &runnable.ast, &routine.name, arguments);
+        let run = || match on_demand {
+            Some(on_demand) => on_demand.around(weights, interpret),
+            None => interpret(),
         };
-        let at_hook = |error: Error| self.script.linked.place(error, hook.at);
+
+        let at_routine = |error: Error| self.script.linked.place(error, routine.at);
         let answer = engine::guarded(run, |result| match result {
-            Ok(value) => read(value.flatten()).map_err(at_hook),
-            Err(fault) => Err(self.script.fault_error(&fault, Some(hook.at))),
+            Ok(value) => read(Dynamic::flatten(value)).map_err(at_routine),
+            Err(fault) => Err(self.script.fault_error(&fault, runnable.locate(&fault).or(Some(routine.at)))),
         })?;
         if let Some(notes) = notes
-            && self.keeps_notes
+            && self.habits.keeps_notes
         {
-            check_kept(notes, "`this`").map_err(at_hook)?;
+            check_kept(notes, "`this`").map_err(at_routine)?;
         }
         Ok(answer)
     }
 
-    pub fn call_for_number(&self, hook: &DefinedHook, subject: Dynamic, weights: &Arc<Weights>) -> Result<f64> {
-        self.call(hook, subject, weights, None, |value| number(&value).ok_or_else(|| not_a_number(hook.hook, &value)))
+    /// A finite number; or a boolean, from a primitive.
+    pub fn call_for_score(&self, routine: &Routine, subject: Dynamic, weights: &Arc<Weights>) -> Result<Dynamic> {
+        let is_primitive = matches!(routine.entry, Entry::Primitive(_));
+        self.call(routine, subject, weights, None, |value| {
+            if score(&value).is_none() || (value.is_bool() && !is_primitive) {
+                return Err(not_a_score(&routine.name, &value));
+            }
+            Ok(value)
+        })
+    }
+
+    pub fn call_for_number(&self, routine: &Routine, subject: Dynamic, weights: &Arc<Weights>) -> Result<f64> {
+        Ok(score(&self.call_for_score(routine, subject, weights)?).unwrap_or(f64::NAN))
     }
 }
 
-fn not_a_number(hook: Hook, value: &Dynamic) -> Error {
-    let error =
-        Error::script(format!("`{}` must return a finite number, and returned {}", hook.name(), describe(value)));
-    if value.is_unit() {
-        return error.help("end it with the value, and give each `if` there an `else`");
-    }
-    error
+fn interpreter(script: &LoadedScript, declarations: &Arc<Declarations>, on_demand: Option<Arc<OnDemand>>) -> Engine {
+    let constants = script.constants.clone();
+    let global = move |name: &str, context: &EvalContext| {
+        constants.get(name).cloned().or_else(|| on_demand.as_ref()?.variable(name, context))
+    };
+    let mut engine = engine::interpreter(script.has_closures, global);
+    bindings::register(&mut engine, declarations);
+    engine
 }

@@ -3,10 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use rhai::Dynamic;
-
 use super::columns::Columns;
-use super::program::{DefinedHook, Program};
+use super::program::{Program, Routine};
 use super::subjects::SharedBatch;
 use super::weights::Weights;
 use crate::game::{MoveBatch, PrimitiveKind};
@@ -22,15 +20,17 @@ const MOVES_BETWEEN_CLOCK_READS: usize = 1 << 13;
 pub struct Workspace {
     columns: Columns,
     pub machine: Machine,
-    /// What `evaluate` and `reward` gave, by the kind of primitive that each weighs.
+    /// The values and the rewards, by the kind of primitive that each weighs, where a script's code has a part in them.
     results: [Vec<f64>; 2],
+    /// What one of the script's own primitives gave.
+    readings: Vec<f64>,
 }
 
 pub struct ScriptScorer<'a> {
     program: &'a Program,
     weights: &'a Arc<Weights>,
     /// `evaluate` and `reward`, in the order of `results`.
-    hooks: [Option<&'a DefinedHook>; 2],
+    hooks: [Option<&'a Routine>; 2],
     space: &'a mut Workspace,
     moves_since_clock_read: usize,
 }
@@ -38,7 +38,7 @@ pub struct ScriptScorer<'a> {
 impl Workspace {
     pub fn new(program: &Program) -> Self {
         let columns = Columns::new(&program.declarations.primitives);
-        Self { columns, machine: Machine::default(), results: Default::default() }
+        Self { columns, machine: Machine::default(), results: Default::default(), readings: Vec::new() }
     }
 
     /// A scorer with a fresh budget for one decision.
@@ -68,16 +68,17 @@ impl Scorer for ScriptScorer<'_> {
             meter::check_time()?;
         }
         self.space.columns.start_batch(lanes);
-        let has_rewards =
-            self.hook(PrimitiveKind::Step).is_some() || !self.weights.terms(PrimitiveKind::Step).is_empty();
+        let moves_before = self.moves_made_by_script();
+        let has_rewards = self.runs_script(PrimitiveKind::Step) || !self.weights.terms(PrimitiveKind::Step).is_empty();
         if has_rewards {
-            self.compute(PrimitiveKind::Step, batch, lanes, depth)?;
+            self.compute(PrimitiveKind::Step, Lanes { batch, range: 0..lanes, depth })?;
         }
         if evaluate {
-            self.compute(PrimitiveKind::Board, batch, lanes, depth)?;
+            self.compute(PrimitiveKind::Board, Lanes { batch, range: 0..lanes, depth })?;
         }
+        let nodes = lanes as u64 + self.moves_made_by_script() - moves_before;
         let values = if evaluate { self.results(PrimitiveKind::Board, lanes) } else { &[] };
-        Ok(Scores { rewards: has_rewards.then(|| self.results(PrimitiveKind::Step, lanes)), values })
+        Ok(Scores { rewards: has_rewards.then(|| self.results(PrimitiveKind::Step, lanes)), values, nodes })
     }
 }
 
@@ -86,53 +87,86 @@ impl<'a> ScriptScorer<'a> {
     pub fn score_lane(&mut self, kind: PrimitiveKind, batch: &dyn MoveBatch, lane: usize, depth: u32) -> Result<f64> {
         let lanes = batch.moves().len();
         self.space.columns.start_batch(lanes);
-        match self.hook(kind) {
-            Some(hook) => self.call(hook, kind, batch, lane..lane + 1, depth)?,
-            None => self.compute(kind, batch, lanes, depth)?,
-        }
+        self.compute(kind, Lanes { batch, range: lane..lane + 1, depth })?;
         Ok(self.results(kind, lane + 1)[lane])
     }
 
     #[inline]
-    fn hook(&self, kind: PrimitiveKind) -> Option<&'a DefinedHook> {
-        self.hooks[kind as usize]
+    fn runs_script(&self, kind: PrimitiveKind) -> bool {
+        self.hooks[kind as usize].is_some() || !self.weights.function_terms(kind).is_empty()
+    }
+
+    #[inline]
+    fn moves_made_by_script(&self) -> u64 {
+        if self.program.habits.looks_ahead { meter::moves_made() } else { 0 }
     }
 
     #[inline]
     fn results(&self, kind: PrimitiveKind, lanes: usize) -> &[f64] {
-        match self.hook(kind) {
-            Some(_) => &self.space.results[kind as usize][..lanes],
-            None => self.space.columns.values(self.weights.sum(kind), lanes),
+        if self.runs_script(kind) {
+            return &self.space.results[kind as usize][..lanes];
         }
+        self.space.columns.values(self.weights.sum(kind), lanes)
     }
 
     #[inline]
-    fn compute(&mut self, kind: PrimitiveKind, batch: &dyn MoveBatch, lanes: usize, depth: u32) -> Result<()> {
-        if let Some(hook) = self.hook(kind) {
-            return self.call(hook, kind, batch, 0..lanes, depth);
+    fn compute(&mut self, kind: PrimitiveKind, lanes: Lanes<'_>) -> Result<()> {
+        if let Some(hook) = self.hooks[kind as usize] {
+            let Workspace { columns, machine, results, .. } = &mut *self.space;
+            let caller = Caller { program: self.program, weights: self.weights, columns, machine };
+            return caller.run(hook, kind, &lanes, &mut results[kind as usize]);
         }
-        self.space.columns.compute(self.weights.sum(kind), batch, self.weights)?;
-        if !all_finite(self.results(kind, lanes)) {
+        self.space.columns.compute(self.weights.sum(kind), lanes.batch, self.weights)?;
+        if self.runs_script(kind) {
+            self.add_functions(kind, &lanes)?;
+        }
+        if !all_finite(&self.results(kind, lanes.range.end)[lanes.range]) {
             return Err(Error::script("the weighted sum is not a finite number").help("use smaller weights"));
         }
         Ok(())
     }
 
-    fn call(
-        &mut self,
-        hook: &DefinedHook,
-        kind: PrimitiveKind,
-        batch: &dyn MoveBatch,
-        lanes: Range<usize>,
-        depth: u32,
-    ) -> Result<()> {
-        let weights = self.weights;
-        let Workspace { columns, machine, results } = &mut *self.space;
-        let out = &mut results[kind as usize];
-        if out.len() < lanes.end {
-            out.resize(lanes.end, 0.0);
+    /// Adds the script's own primitives to the sum of the columns.
+    fn add_functions(&mut self, kind: PrimitiveKind, lanes: &Lanes<'_>) -> Result<()> {
+        let Workspace { columns, machine, results, readings } = &mut *self.space;
+        let sums = &mut results[kind as usize];
+        sums.clear();
+        sums.extend_from_slice(columns.values(self.weights.sum(kind), lanes.range.end));
+        for term in self.weights.function_terms(kind) {
+            let Some(function) = self.program.own_primitive(term.slot) else { continue };
+            Caller { program: self.program, weights: self.weights, columns, machine }
+                .run(function, kind, lanes, readings)?;
+            for (sum, reading) in sums.iter_mut().zip(&*readings).skip(lanes.range.start) {
+                *sum += term.weight * reading;
+            }
         }
-        if let Some(compiled) = &hook.compiled {
+        Ok(())
+    }
+}
+
+/// The part of a batch that is to be scored.
+struct Lanes<'a> {
+    batch: &'a dyn MoveBatch,
+    range: Range<usize>,
+    depth: u32,
+}
+
+/// Runs one of the script's functions for some lanes.
+struct Caller<'a> {
+    program: &'a Program,
+    weights: &'a Arc<Weights>,
+    columns: &'a mut Columns,
+    machine: &'a mut Machine,
+}
+
+impl Caller<'_> {
+    fn run(self, routine: &Routine, kind: PrimitiveKind, lanes: &Lanes<'_>, out: &mut Vec<f64>) -> Result<()> {
+        let Self { program, weights, columns, machine } = self;
+        let Lanes { batch, ref range, depth } = *lanes;
+        if out.len() < range.end {
+            out.resize(range.end, 0.0);
+        }
+        if let Some(compiled) = &routine.compiled {
             for &input in &compiled.inputs {
                 columns.compute(input, batch, weights)?;
             }
@@ -141,24 +175,24 @@ impl<'a> ScriptScorer<'a> {
             columns: &columns.data,
             stride: columns.stride,
             weights: &weights.values,
+            primitives: weights,
             plot: weights.plot,
             depth,
             batch: Some(batch),
         };
         let mut shared = None;
-        let mut lane = lanes.start;
+        let mut lane = range.start;
         loop {
-            if let Some(compiled) = &hook.compiled {
-                lane = machine.run(compiled, &call, lane, &mut out[..lanes.end])?;
+            if let Some(compiled) = &routine.compiled {
+                lane = machine.run(compiled, &call, lane, &mut out[..range.end])?;
             }
-            if lane == lanes.end {
+            if lane == range.end {
                 return Ok(());
             }
             // Compiled code stops at whatever it cannot finish, and the interpreter settles that one
             // call: with its value, or with the exact error.
-            let step = shared.get_or_insert_with(|| SharedBatch::new(batch.share(), weights)).step(lane, depth);
-            let subject = if kind == PrimitiveKind::Step { Dynamic::from(step) } else { Dynamic::from(step.board) };
-            out[lane] = self.program.call_for_number(hook, subject, weights)?;
+            let step = shared.get_or_insert_with(|| SharedBatch::new(batch.share(), depth, weights)).step(lane);
+            out[lane] = program.call_for_number(routine, step.board.as_subject(kind), weights)?;
             lane += 1;
         }
     }

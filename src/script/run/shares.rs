@@ -9,10 +9,10 @@ use super::decision::{Factors, Share};
 use super::program::Program;
 use super::scorer::{Workspace, hook_for};
 use super::subjects::Step;
-use super::weights::{Term, Weights};
+use super::weights::Weights;
 use crate::Result;
 use crate::game::PrimitiveKind;
-use crate::script::check::declarations::Slot;
+use crate::script::check::declarations::{Slot, Term, item_name};
 use crate::script::sandbox::prints::without_prints;
 
 /// A weighted primitive, as one move has it.
@@ -51,10 +51,10 @@ impl Splitter<'_> {
 
     fn products(&self, kind: PrimitiveKind, step: &Step) -> Result<Vec<Product>> {
         let product = |&Term { slot, weight }: &Term| {
-            let reading = step.board.number(slot, 0)?;
+            let reading = self.program.number(slot, step)?;
             Ok(Product { slot, factors: Factors { reading, weight } })
         };
-        self.weights.terms(kind).iter().map(product).collect()
+        self.weights.terms(kind).iter().chain(self.weights.function_terms(kind)).map(product).collect()
     }
 
     fn share(&self, product: Product) -> Share {
@@ -65,7 +65,7 @@ impl Splitter<'_> {
     /// What the hook prints here was printed in the search already.
     fn call(&mut self, kind: PrimitiveKind, step: &Step, weights: &Arc<Weights>) -> Result<f64> {
         let mut scorer = self.workspace.scorer(self.program, weights);
-        without_prints(|| scorer.score_lane(kind, &*step.board.shared.batch, step.board.lane, step.depth))
+        without_prints(|| scorer.score_lane(kind, &*step.board.shared.batch, step.board.lane, step.board.shared.depth))
     }
 }
 
@@ -102,8 +102,47 @@ impl Probe<'_, '_> {
             }
         }
         // Weights that multiply each other have no shares of their own.
-        let add_up = self.effect(&used).is_some_and(|effect| self.is_same(effect, total(&shares)));
-        Ok(if add_up { shares } else { Vec::new() })
+        if !self.add_up(&used, &shares) {
+            used.clear();
+            shares.clear();
+        }
+        let of_primitives = shares.len();
+        for (name, slots) in &self.splitter.program.declarations.arrays {
+            let items: Vec<Product> = slots.clone().map(|slot| self.bare_weight(slot)).collect();
+            for item in self.those_with_effect(&items) {
+                let name = item_name(name, item.slot - slots.start);
+                shares.push(Share { name, factors: Some(item.factors), amount: item.amount() });
+                used.push(item);
+            }
+        }
+        if shares.len() > of_primitives && !self.add_up(&used, &shares) {
+            shares.truncate(of_primitives);
+        }
+        Ok(shares)
+    }
+
+    fn add_up(&mut self, used: &[Product], shares: &[Share]) -> bool {
+        self.effect(used).is_some_and(|effect| self.is_same(effect, total(shares)))
+    }
+
+    /// What it is multiplied by is yet to be found.
+    fn bare_weight(&self, slot: Slot) -> Product {
+        Product { slot, factors: Factors { reading: 0.0, weight: self.splitter.weights.values[slot] } }
+    }
+
+    /// The items of an array that the result is in proportion to. A move reads few, so it is halved until they are found.
+    fn those_with_effect(&mut self, items: &[Product]) -> Vec<Product> {
+        let effect = self.effect(items);
+        if effect.is_some_and(|effect| self.is_same(effect, 0.0)) {
+            return Vec::new();
+        }
+        if let [Product { slot, factors }] = *items {
+            let found =
+                |effect: f64| Product { slot, factors: Factors { reading: effect / factors.weight, ..factors } };
+            return effect.map(found).into_iter().collect();
+        }
+        let (first, second) = items.split_at(items.len() / 2);
+        [self.those_with_effect(first), self.those_with_effect(second)].concat()
     }
 
     fn share_of(&mut self, product: Product) -> Option<Share> {
@@ -128,7 +167,7 @@ impl Probe<'_, '_> {
     fn with_scaled(&mut self, products: &[Product], factor: f64) -> Option<f64> {
         let scaled = |product: &Product| Term { slot: product.slot, weight: factor * product.factors.weight };
         let changes: Vec<Term> = products.iter().map(scaled).collect();
-        let weights = self.splitter.weights.with(&changes);
+        let weights = Arc::new(self.splitter.weights.with(&changes));
         self.splitter.call(self.kind, self.step, &weights).ok()
     }
 

@@ -1,6 +1,6 @@
 //! A program with its weights settled for every plot: immutable, and shared between games.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -9,8 +9,10 @@ use super::program::Program;
 use super::weights::Weights;
 use crate::game::{Rules, mix};
 use crate::script::check::declarations::{Declarations, SearchKeys};
+use crate::script::check::primitives::PrimitiveSource;
 use crate::script::check::search_setup::SearchSetup;
 use crate::script::sandbox::meter;
+use crate::script::syntax::names::plain;
 use crate::search::SettingValue;
 use crate::{Error, Result, limits, threads};
 
@@ -51,7 +53,7 @@ pub struct Overrides {
 
 /// How one of a script's hooks is run.
 pub struct HookStatus {
-    pub name: &'static str,
+    pub name: String,
     /// `"compiled"` or `"interpreted"`.
     pub engine: &'static str,
 }
@@ -149,18 +151,48 @@ impl Strategy {
         Ok(self.weights(key.plot).values[key.slot])
     }
 
+    /// Its hooks, and its own primitives. One that is given `turn` is compiled only once it has been called.
     pub(crate) fn hooks(&self) -> Vec<HookStatus> {
+        let on_demand = self.compiled_on_demand();
         let mut hooks = Vec::new();
-        for defined in &self.program().hooks {
-            let engine = if defined.compiled.is_some() { "compiled" } else { "interpreted" };
-            hooks.push(HookStatus { name: defined.hook.name(), engine });
+        for routine in &self.program().routines {
+            let is_on_demand = !routine.entry.is_pure() && on_demand.contains(&routine.name.as_str());
+            let engine = if routine.compiled.is_some() || is_on_demand { "compiled" } else { "interpreted" };
+            hooks.push(HookStatus { name: routine.name.clone(), engine });
         }
         hooks
     }
 
-    /// What loading found, and what these settings add to it.
+    /// The helpers that interpreted hooks have called so far, and that were compiled.
+    pub(crate) fn compiled_helpers(&self) -> BTreeSet<String> {
+        let is_helper = |name: &&str| self.program().routines.iter().all(|routine| routine.name != *name);
+        self.compiled_on_demand().into_iter().filter(is_helper).map(plain).collect()
+    }
+
+    fn compiled_on_demand(&self) -> Vec<&str> {
+        self.program().on_demand.iter().flat_map(|on_demand| on_demand.compiled_names()).collect()
+    }
+
+    /// The primitives that need no arguments, and that it weighs in any plot or reads by name.
+    pub(super) fn primitives_read(&self) -> impl Iterator<Item = usize> {
+        let primitives = &self.declarations().primitives;
+        (0..primitives.len()).filter(move |index| {
+            let is_weighed = self.0.weights.iter().any(|weights| weights.values[*index] != 0.0);
+            let is_read = is_weighed || self.program().habits.primitives_named.contains(index);
+            is_read
+                && primitives[*index].value_type.arity().is_none()
+                && primitives.source(*index) != PrimitiveSource::Undefined
+        })
+    }
+
+    pub(crate) fn names_of_primitives_read(&self) -> Vec<String> {
+        self.primitives_read().map(|index| self.declarations().primitives[index].name.to_string()).collect()
+    }
+
+    /// What loading found, what these settings add to it, and what has been slow in play.
     pub(crate) fn warnings(&self) -> Vec<Error> {
-        self.program().warnings.iter().cloned().chain(self.depth_warning()).collect()
+        let in_play = self.program().on_demand.iter().flat_map(|on_demand| on_demand.notices());
+        self.program().warnings.iter().cloned().chain(self.depth_warning()).chain(in_play).collect()
     }
 
     /// If a plot asks for more depth than its search can have.
@@ -183,7 +215,9 @@ impl Strategy {
 
     /// Changes when the text of any file that it loads does.
     pub(crate) fn fingerprint(&self) -> String {
-        let bytes = self.program().script.units.iter().flat_map(|unit| unit.source.text().bytes().chain([0xff]));
+        let script = &self.program().script;
+        let sources = script.units.iter().map(|unit| &unit.source).chain(script.data_files().map(|data| &data.source));
+        let bytes = sources.flat_map(|source| source.text().bytes().chain([0xff]));
         format!("{:016x}", bytes.fold(0, |hash, byte| mix(hash, byte.into())))
     }
 }
@@ -219,9 +253,7 @@ fn search_in(plot: Option<usize>, program: &Program, overrides: &Overrides) -> R
     let declarations = &program.declarations;
     let of_plot = plot.into_iter().flat_map(|plot| &declarations.plots[plot].search);
     let mut search = SearchSetup::usual_for(&program.rules);
-    for (key, value) in declarations.search.iter().chain(of_plot).chain(&overrides.search) {
-        search.set(key, value, &program.rules)?;
-    }
+    search.set_all(declarations.search.iter().chain(of_plot).chain(&overrides.search), &program.rules)?;
     Ok(search)
 }
 

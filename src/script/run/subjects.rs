@@ -7,13 +7,15 @@ use rhai::{Array, Dynamic};
 
 use super::weights::{Request, Weights};
 use crate::Result;
-use crate::game::{self, Moment, MoveBatch, Observation, Observations, PrimitiveKind, ValueType};
+use crate::game::{self, Moment, MoveBatch, Observation, Observations, Position, PrimitiveKind, ValueType};
 use crate::script::check::primitives::PrimitiveSource;
 use crate::script::compile::Machine;
 
 /// A batch that a script may hold on to. Each primitive is computed when it is first read.
 pub struct SharedBatch {
     pub batch: Arc<dyn MoveBatch>,
+    /// The place of its moves in their line, from 1.
+    pub depth: u32,
     pub weights: Arc<Weights>,
     computed: Mutex<Vec<Computed>>,
 }
@@ -35,30 +37,43 @@ pub struct Board {
 pub struct Step {
     /// The board after it.
     pub board: Board,
-    pub depth: u32,
 }
 
 /// `turn`, or one of its rivals.
 #[derive(Clone)]
 pub struct Turn {
     pub owner: &'static str,
+    /// `None` for a rival, and for a script that never searches.
+    pub root: Option<Arc<Root>>,
     fields: Arc<[(Cow<'static, str>, Dynamic)]>,
 }
 
+/// What `turn.search` starts from.
+pub struct Root {
+    pub position: Box<dyn Position>,
+    pub seat: usize,
+    pub moves: Arc<SharedBatch>,
+}
+
 impl SharedBatch {
-    pub fn new(batch: Arc<dyn MoveBatch>, weights: &Arc<Weights>) -> Arc<Self> {
-        Arc::new(Self { batch, weights: weights.clone(), computed: Mutex::default() })
+    pub fn new(batch: Arc<dyn MoveBatch>, depth: u32, weights: &Arc<Weights>) -> Arc<Self> {
+        Arc::new(Self { batch, depth, weights: weights.clone(), computed: Mutex::default() })
     }
 
-    pub fn step(self: &Arc<Self>, lane: usize, depth: u32) -> Step {
-        Step { board: Board { shared: self.clone(), lane, moment: Moment::After }, depth }
+    pub fn step(self: &Arc<Self>, lane: usize) -> Step {
+        Step { board: Board { shared: self.clone(), lane, moment: Moment::After } }
+    }
+
+    pub fn steps(self: &Arc<Self>) -> Array {
+        (0..self.batch.moves().len()).map(|lane| Dynamic::from(self.step(lane))).collect()
     }
 
     fn columns(&self, primitive: usize, moment: Moment, weights: &Arc<Weights>) -> Result<Arc<[f64]>> {
         let primitives = &weights.declarations.primitives;
-        // Only a program's own primitives depend on the weights, and a script may have kept older ones.
-        let is_the_games = matches!(primitives.source(primitive), PrimitiveSource::Game(_));
-        let may_keep = is_the_games || Arc::ptr_eq(weights, &self.weights);
+        // A script may have kept a board, or weights, from before a change of plot or a reload.
+        let is_same_program = Arc::ptr_eq(&weights.declarations, &self.weights.declarations);
+        let reads_weights = primitives.source(primitive) == PrimitiveSource::Lines;
+        let may_keep = is_same_program && (!reads_weights || Arc::ptr_eq(weights, &self.weights));
         let is_wanted = |known: &&Computed| known.primitive == primitive && known.moment == moment;
         if may_keep && let Some(known) = self.computed().iter().find(is_wanted) {
             return Ok(known.columns.clone());
@@ -79,17 +94,34 @@ impl SharedBatch {
 }
 
 impl Board {
+    /// Itself, or the step that led to it.
+    pub fn as_subject(&self, kind: PrimitiveKind) -> Dynamic {
+        match kind {
+            PrimitiveKind::Board => Dynamic::from(self.clone()),
+            PrimitiveKind::Step => Dynamic::from(Step { board: self.clone() }),
+        }
+    }
+
+    fn word(&self, primitive: usize, column: usize, words: &[&'static str]) -> Result<Dynamic> {
+        Ok(words.get(self.number(primitive, column)? as usize).copied().unwrap_or_default().into())
+    }
+
     pub fn number(&self, primitive: usize, column: usize) -> Result<f64> {
         let columns = self.shared.columns(primitive, self.moment, &self.shared.weights)?;
         Ok(columns[column * self.shared.batch.stride() + self.lane])
     }
 
+    /// Of a primitive that has columns.
     pub fn read(&self, primitive: usize) -> Result<Dynamic> {
         let number = || self.number(primitive, 0);
         Ok(match self.shared.weights.declarations.primitives[primitive].value_type {
             ValueType::Int => (number()? as i64).into(),
             ValueType::Bool => (number()? != 0.0).into(),
-            ValueType::Word(words) => words.get(number()? as usize).copied().unwrap_or_default().into(),
+            ValueType::Word(words) => self.word(primitive, 0, words)?,
+            ValueType::Words { words, most } => {
+                let columns = 1..=most.min(number()? as usize);
+                columns.map(|column| self.word(primitive, column, words)).collect::<Result<Array>>()?.into()
+            }
             ValueType::List(lengths) => self.list(primitive, lengths, 0)?,
             _ => number()?.into(),
         })
@@ -104,6 +136,7 @@ impl Board {
         Ok(items.collect::<Result<Array>>()?.into())
     }
 
+    /// Of the primitives that have columns.
     pub fn weighted(&self, kind: PrimitiveKind, weights: &Arc<Weights>) -> Result<f64> {
         let mut sum = 0.0;
         for term in weights.terms(kind) {
@@ -119,10 +152,9 @@ impl Turn {
         let mut fields = values(turn.position.observations(turn.seat), weights);
         fields.push(("move_number".into(), (turn.move_number() as i64).into()));
         if let Some(moves) = moves {
-            let steps: Array = (0..moves.batch.moves().len()).map(|lane| Dynamic::from(moves.step(lane, 1))).collect();
-            fields.push(("moves".into(), steps.into()));
+            fields.push(("moves".into(), moves.steps().into()));
         }
-        Self { owner: "turn", fields: fields.into() }
+        Self { owner: "turn", root: None, fields: fields.into() }
     }
 
     pub fn field(&self, name: &str) -> Option<&Dynamic> {
@@ -142,13 +174,14 @@ fn values(observations: Observations, weights: &Arc<Weights>) -> Vec<(Cow<'stati
 }
 
 fn value(observation: Observation, weights: &Arc<Weights>) -> Dynamic {
-    let rival = |rival: Observations| Dynamic::from(Turn { owner: "rival", fields: values(rival, weights).into() });
+    let rival =
+        |rival: Observations| Dynamic::from(Turn { owner: "rival", root: None, fields: values(rival, weights).into() });
     match observation {
         Observation::Nothing => Dynamic::UNIT,
         Observation::Int(number) => number.into(),
         Observation::Word(word) => (*word).into(),
         Observation::Words(words) => words.iter().map(|word| (**word).into()).collect::<Array>().into(),
-        Observation::Board(batch) => Dynamic::from(SharedBatch::new(batch, weights).step(0, 0).board),
+        Observation::Board(batch) => Dynamic::from(SharedBatch::new(batch, 0, weights).step(0).board),
         Observation::Rivals(rivals) => rivals.into_iter().map(rival).collect::<Array>().into(),
     }
 }

@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use crate::Result;
-use crate::game::{LINE_TABLE_LEN, Moment, MoveBatch, PrimitiveKind};
-use crate::script::check::declarations::{Declarations, Slot};
+use crate::game::{LINE_TABLE_LEN, Moment, Move, MoveBatch, PrimitiveKind, Turn};
+use crate::script::check::declarations::{Declarations, SearchKeys, Term};
 use crate::script::check::primitives::PrimitiveSource;
 use crate::script::check::search_setup::SearchSetup;
-use crate::script::compile::{Input, Machine};
+use crate::script::compile::{Columned, Input, Machine};
+use crate::search::RankedMove;
 
 #[derive(Clone)]
 pub struct Weights {
@@ -16,21 +17,25 @@ pub struct Weights {
     pub values: Vec<f64>,
     pub search: SearchSetup,
     pub line_table: Option<Arc<LineTable>>,
-    /// The primitives that count, for boards and for steps.
+    /// The primitives that count and have columns, for boards and for steps.
     terms: [Vec<Term>; 2],
-    added: Arc<dyn AddedPrimitives>,
+    /// Those that count and are functions of the script.
+    function_terms: [Vec<Term>; 2],
+    program: Arc<dyn Services>,
 }
 
-/// A primitive or parameter, with its weight.
-#[derive(Clone, Copy)]
-pub struct Term {
-    pub slot: Slot,
-    pub weight: f64,
-}
-
-/// The code of the primitives that a program adds to its game's.
-pub trait AddedPrimitives: Send + Sync {
+/// What takes the whole program to do.
+pub trait Services: Send + Sync {
     fn sum_lines(&self, request: Request<'_>, weights: &Arc<Weights>, machine: &mut Machine) -> Result<()>;
+
+    /// Searches with some `keys` changed, and counts the moves as the script's own.
+    fn rank_moves(
+        &self,
+        turn: Turn<'_>,
+        among: &[Move],
+        keys: &SearchKeys,
+        weights: &Arc<Weights>,
+    ) -> Result<Vec<RankedMove>>;
 }
 
 /// The columns of one primitive that are to be computed.
@@ -59,26 +64,34 @@ impl LineTable {
 impl Weights {
     pub fn new(
         declarations: Arc<Declarations>,
-        added: Arc<dyn AddedPrimitives>,
+        program: Arc<dyn Services>,
         plot: Option<usize>,
         values: Vec<f64>,
         search: SearchSetup,
     ) -> Self {
-        let mut weights =
-            Self { declarations, plot, values, search, line_table: None, terms: Default::default(), added };
+        let mut weights = Self {
+            declarations,
+            plot,
+            values,
+            search,
+            line_table: None,
+            terms: Default::default(),
+            function_terms: Default::default(),
+            program,
+        };
         weights.list_terms();
         weights
     }
 
     /// A copy for one decision. A table that no longer applies is dropped, not rebuilt.
-    pub fn with(&self, changes: &[Term]) -> Arc<Self> {
+    pub fn with(&self, changes: &[Term]) -> Self {
         let mut weights = self.clone();
         for change in changes {
             weights.values[change.slot] = change.weight;
         }
         weights.list_terms();
         weights.line_table = self.line_table.clone().filter(|table| table.applies_to(&weights));
-        Arc::new(weights)
+        weights
     }
 
     pub fn plot_name(&self) -> &str {
@@ -91,7 +104,13 @@ impl Weights {
         &self.terms[kind as usize]
     }
 
-    /// The column that holds the weighted sum. One term of weight 1 is its own sum.
+    /// They are added after `terms`.
+    #[inline]
+    pub fn function_terms(&self, kind: PrimitiveKind) -> &[Term] {
+        &self.function_terms[kind as usize]
+    }
+
+    /// The column that holds the weighted sum of `terms`. One term of weight 1 is its own sum.
     #[inline]
     pub fn sum(&self, kind: PrimitiveKind) -> Input {
         match *self.terms(kind) {
@@ -100,23 +119,51 @@ impl Weights {
         }
     }
 
-    /// Computes any of the program's primitives. Its own may depend on these weights, and spend `machine`'s budget.
+    /// Computes a primitive's columns. The total of lines depends on these weights, and spends `machine`'s budget.
     pub fn measure(self: &Arc<Self>, primitive: usize, request: Request<'_>, machine: &mut Machine) -> Result<()> {
         match self.declarations.primitives.source(primitive) {
             PrimitiveSource::Game(index) => request.batch.fill(index, request.moment, request.out),
-            PrimitiveSource::Undefined => request.out.fill(0.0),
-            PrimitiveSource::Lines => self.added.sum_lines(request, self, machine)?,
+            PrimitiveSource::Picture(index) => {
+                request.batch.count_picture(self.declarations.primitives.picture(index), request.moment, request.out);
+            }
+            PrimitiveSource::Undefined | PrimitiveSource::Function { .. } => request.out.fill(0.0),
+            PrimitiveSource::Lines => self.program.sum_lines(request, self, machine)?,
         }
         Ok(())
     }
 
+    pub fn rank_moves(self: &Arc<Self>, turn: Turn<'_>, among: &[Move], keys: &SearchKeys) -> Result<Vec<RankedMove>> {
+        self.program.rank_moves(turn, among, keys, self)
+    }
+
     fn list_terms(&mut self) {
         self.terms = Default::default();
+        self.function_terms = Default::default();
         let primitives = &self.declarations.primitives;
         for (slot, (primitive, &weight)) in primitives.iter().zip(&self.values).enumerate() {
-            if weight != 0.0 && primitives.source(slot) != PrimitiveSource::Undefined {
-                self.terms[primitive.kind as usize].push(Term { slot, weight });
+            let source = primitives.source(slot);
+            if weight != 0.0 && source != PrimitiveSource::Undefined {
+                let terms = if source.is_function() { &mut self.function_terms } else { &mut self.terms };
+                terms[primitive.kind as usize].push(Term { slot, weight });
             }
         }
+    }
+}
+
+impl Columned for Arc<Weights> {
+    fn columns_of(&self, primitive: usize) -> usize {
+        self.declarations.primitives[primitive].value_type.columns()
+    }
+
+    fn fill(&self, primitive: usize, batch: &dyn MoveBatch, moment: Moment, out: &mut [f64]) -> Result<()> {
+        match self.declarations.primitives.source(primitive).in_game() {
+            Some(index) => batch.fill(index, moment, out),
+            None => self.measure(primitive, Request { batch, moment, out }, &mut Machine::default())?,
+        }
+        Ok(())
+    }
+
+    fn terms(&self, kind: PrimitiveKind) -> &[Term] {
+        Weights::terms(self, kind)
     }
 }

@@ -49,7 +49,8 @@ pub fn parser() -> Engine {
     // Rhai counts several levels for each bracket.
     engine.set_max_expr_depths(4 * limits::EXPRESSION_DEPTH, 4 * limits::EXPRESSION_DEPTH);
     engine.set_max_call_levels(limits::CALL_DEPTH + 2);
-    engine.set_max_operations(limits::CALL_OPERATIONS);
+    // The meter counts them.
+    engine.set_max_operations(0);
     engine.set_max_functions(limits::FUNCTIONS);
     engine.set_max_variables(limits::VARIABLES);
     engine.set_max_string_size(limits::STRING_BYTES);
@@ -70,7 +71,7 @@ pub fn interpreter(
     for module in LIBRARY.iter() {
         engine.register_global_module(module.clone());
     }
-    engine.on_progress(|_| meter::count_operation().err().map(Dynamic::from));
+    engine.on_progress(|count| meter::count_operation_of_call(count).err().map(Dynamic::from));
     engine.on_print(note_print);
     engine.on_debug(|text, _, _| note_print(text));
     #[allow(deprecated, reason = "Rhai marks its volatile interfaces so")]
@@ -100,6 +101,14 @@ pub fn guarded<T, U>(run: impl FnOnce() -> Native<T>, then: impl FnOnce(Native<T
         }
         result
     })
+}
+
+/// Runs the host's own work, such as a search, from inside a call. What that calls is as if no script were running.
+pub fn apart<T>(work: impl FnOnce() -> T) -> T {
+    let captured = CAPTURED.take();
+    let result = meter::apart(|| random::without_random(work));
+    CAPTURED.set(captured);
+    result
 }
 
 fn empty_captured_variables() {

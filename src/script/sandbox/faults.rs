@@ -80,10 +80,6 @@ pub fn run_error(fault: &Fault) -> Error {
             .clone()
             .try_cast::<Error>()
             .unwrap_or_else(|| Error::script(format!("the script threw: {}", excerpt(value)))),
-        Fault::ErrorTooManyOperations(_) => {
-            Error::script(format!("one call used up its budget of {} operations", grouped(limits::CALL_OPERATIONS)))
-                .help(ENDLESS_LOOP)
-        }
         Fault::ErrorStackOverflow(_) => {
             Error::script(format!("calls are nested more deeply than the limit of {}", limits::CALL_DEPTH))
                 .help("look for a function that calls itself for ever")
@@ -98,7 +94,9 @@ pub fn run_error(fault: &Fault) -> Error {
             Error::script("this changes a constant").help("change a copy, made with `let`")
         }
         Fault::ErrorDataRace(name, _) => {
-            Error::script(format!("a closure uses `{}` while a method of it is changing it", plain(name)))
+            // Rhai gives either the variable's name, or its place in a call.
+            let variable = if name.contains(' ') { "a variable".to_owned() } else { format!("`{}`", plain(name)) };
+            Error::script(format!("a closure uses {variable} while a method of it is changing it"))
                 .help("give the closure a copy, made beforehand with `let`")
         }
         Fault::ErrorUnboundThis(_) => Error::script("`this` is not available here")

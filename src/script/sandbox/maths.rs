@@ -55,5 +55,8 @@ pub fn module() -> Module {
         module.set_native_fn(name, move |x: i64, y: i64| Ok(function(x as f64, y as f64)));
     }
     module.set_native_fn("to_int", |x: i64| Ok(x));
+    module.set_native_fn("count_ones", |x: i64| Ok(i64::from(x.count_ones())));
+    module.set_native_fn("leading_zeros", |x: i64| Ok(i64::from(x.leading_zeros())));
+    module.set_native_fn("trailing_zeros", |x: i64| Ok(i64::from(x.trailing_zeros())));
     module
 }

@@ -1,4 +1,4 @@
-//! Counts what scripts spend on this thread (operations, time and memory) and stops a runaway.
+//! Counts what scripts spend on this thread (operations, moves, time and memory) and stops a runaway.
 
 use std::cell::{Cell, RefCell};
 
@@ -13,6 +13,9 @@ const OPERATIONS_BETWEEN_CLOCK_READS: u64 = 32;
 thread_local! {
     static HELD_BEFORE_CALL: Cell<Held> = const { Cell::new(Held::NOTHING) };
     static OPERATIONS: Cell<u64> = const { Cell::new(0) };
+    static MOVES_MADE: Cell<u64> = const { Cell::new(0) };
+    /// This call has looked ahead, so only the decision's limits hold for it.
+    static LOOKS_AHEAD: Cell<bool> = const { Cell::new(false) };
     static DECISION_TIME: Cell<Stopwatch> = const { Cell::new(Stopwatch::UNSTARTED) };
     /// The limit that this call has passed. Rhai's `sort` swallows errors, so it is kept here too.
     static BREACH: RefCell<Option<Error>> = const { RefCell::new(None) };
@@ -22,6 +25,7 @@ thread_local! {
 
 pub fn start_decision() {
     renew_operations();
+    MOVES_MADE.set(0);
     DECISION_TIME.set(Stopwatch::UNSTARTED);
 }
 
@@ -38,10 +42,55 @@ pub fn metered<T>(call: impl FnOnce(bool) -> T) -> T {
     }
     CALL_TIME.set(Some(Stopwatch::started()));
     HELD_BEFORE_CALL.set(allocator::held());
+    LOOKS_AHEAD.set(false);
     BREACH.take();
     let result = call(true);
     CALL_TIME.set(None);
     result
+}
+
+/// Runs the host's own work from inside a call, whose time and memory it is not counted in. Its calls are their own.
+pub fn apart<T>(work: impl FnOnce() -> T) -> T {
+    let call_time = CALL_TIME.take();
+    let held_before_call = HELD_BEFORE_CALL.get();
+    let before = allocator::held();
+    let result = work();
+    let after = allocator::held();
+    let bytes = held_before_call.bytes + after.bytes - before.bytes;
+    HELD_BEFORE_CALL.set(Held { bytes, blocks: held_before_call.blocks + after.blocks - before.blocks });
+    CALL_TIME.set(call_time);
+    result
+}
+
+pub fn note_look_ahead() {
+    LOOKS_AHEAD.set(true);
+}
+
+/// Counts the moves that a script makes by itself.
+#[inline]
+pub fn count_moves(moves: u64) -> Result<()> {
+    MOVES_MADE.set(moves_made() + moves);
+    if moves_made() > limits::DECISION_NODES {
+        return Err(too_many_moves());
+    }
+    Ok(())
+}
+
+#[cold]
+fn too_many_moves() -> Error {
+    let message = format!("one decision looked at more than {} moves", grouped(limits::DECISION_NODES));
+    Error::script(message).help(ENDLESS_LOOP)
+}
+
+/// In this decision.
+#[inline]
+pub fn moves_made() -> u64 {
+    MOVES_MADE.get()
+}
+
+/// Interpreted in this decision.
+pub fn operations() -> u64 {
+    OPERATIONS.get()
 }
 
 pub fn is_in_call() -> bool {
@@ -54,6 +103,15 @@ pub fn count_operation() -> Result<()> {
         return Err(error);
     }
     check_operation().inspect_err(|error| BREACH.set(Some(error.clone())))
+}
+
+/// The same, given the interpreter's count for this call.
+pub fn count_operation_of_call(count: u64) -> Result<()> {
+    if count > limits::CALL_OPERATIONS && !LOOKS_AHEAD.get() {
+        let message = format!("one call used up its budget of {} operations", grouped(limits::CALL_OPERATIONS));
+        BREACH.set(Some(Error::script(message).help(ENDLESS_LOOP)));
+    }
+    count_operation()
 }
 
 pub fn breach() -> Option<Error> {
@@ -92,7 +150,7 @@ pub fn check_time() -> Result<()> {
     if let Some(mut stopwatch) = CALL_TIME.get() {
         let seconds = stopwatch.elapsed().as_secs();
         CALL_TIME.set(Some(stopwatch));
-        if seconds >= limits::CALL_SECONDS {
+        if seconds >= limits::CALL_SECONDS && !LOOKS_AHEAD.get() {
             let error = Error::script(format!("one call ran for more than {} seconds", limits::CALL_SECONDS));
             return Err(error.help(ENDLESS_LOOP));
         }

@@ -25,6 +25,24 @@ pub fn with_random<T>(rng: &mut Rng, call: impl FnOnce() -> T) -> T {
     result
 }
 
+/// Hides the stream from what `call` runs.
+pub fn without_random<T>(call: impl FnOnce() -> T) -> T {
+    let lent = RANDOM.take();
+    let result = call();
+    RANDOM.set(lent);
+    result
+}
+
+/// A copy of the stream, for a call that may yet be undone.
+pub fn lent() -> Option<Rng> {
+    RANDOM.with_borrow(Clone::clone)
+}
+
+/// Goes on from where such a copy has got to.
+pub fn give_back(rng: Rng) {
+    RANDOM.set(Some(rng));
+}
+
 pub fn not_random_here(name: &str) -> Error {
     Error::script(format!("`{name}` works only in hooks that are given `turn`, such as `plot` and `choose`"))
         .note("everything else must give the same value every time")
@@ -47,9 +65,15 @@ fn rand_int(low: i64, high: i64) -> Native<i64> {
     if low > high {
         return Err(fail(Error::script(format!("rand_int({low}, {high}) has nothing to choose from"))));
     }
-    draw("rand_int", |rng| low.wrapping_add_unsigned(rng.below(high.abs_diff(low).saturating_add(1))))
+    draw("rand_int", |rng| between(rng, low, high))
 }
 
-fn draw<T>(name: &str, draw: impl FnOnce(&mut Rng) -> T) -> Native<T> {
+/// With both ends.
+#[inline]
+pub fn between(rng: &mut Rng, low: i64, high: i64) -> i64 {
+    low.wrapping_add_unsigned(rng.below(high.abs_diff(low).saturating_add(1)))
+}
+
+pub fn draw<T>(name: &str, draw: impl FnOnce(&mut Rng) -> T) -> Native<T> {
     RANDOM.with_borrow_mut(|rng| rng.as_mut().map(draw)).ok_or_else(|| fail(not_random_here(name)))
 }

@@ -20,6 +20,19 @@ pub fn number(value: &Dynamic) -> Option<f64> {
     number.ok().filter(|number| number.is_finite())
 }
 
+/// A number, or a boolean as 0 or 1.
+pub fn score(value: &Dynamic) -> Option<f64> {
+    number(value).or_else(|| value.as_bool().ok().map(f64::from))
+}
+
+pub fn not_a_score(function: &str, value: &Dynamic) -> Error {
+    let error = Error::script(format!("`{function}` must return a finite number, and returned {}", describe(value)));
+    if value.is_unit() {
+        return error.help("end it with the value, and give each `if` there an `else`");
+    }
+    error
+}
+
 /// For messages: `"abc"`, `NaN`, `nothing`, `an array`.
 pub fn describe(value: &Dynamic) -> String {
     if value.is_unit() {

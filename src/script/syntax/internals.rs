@@ -71,15 +71,20 @@ pub fn constant_so_far(context: &EvalContext, name: &str) -> Option<Dynamic> {
     context.global_runtime_state().constants.as_ref()?.read().ok()?.get(name).cloned()
 }
 
+/// How many calls are under way.
+pub fn call_level(context: &EvalContext) -> usize {
+    context.call_level()
+}
+
 pub fn syntax(Parsed { ast, tokens }: &Parsed, offsets: &Offsets) -> Syntax {
-    let places: HashMap<&str, At> =
-        (0..tokens.len()).filter_map(|index| function_head(tokens, index)).map(|head| (head.name, head.at)).collect();
+    let places = function_places(tokens);
     let definitions = definitions(ast);
     let closures = definitions.iter().filter(|definition| definition.name.starts_with("anon$"));
     let converter = Converter { offsets, closures: closures.map(|closure| (closure.name.as_str(), closure)).collect() };
     let mut functions = Vec::new();
     for definition in &definitions {
-        let Some(&at) = places.get(definition.name.as_str()) else { continue };
+        let key = (definition.name.as_str(), definition.parameters.len(), definition.receiver.is_some());
+        let Some(&FunctionPlace { at, body_start }) = places.get(&key) else { continue };
         functions.push(Function {
             name: definition.name.clone(),
             receiver: definition.receiver.clone(),
@@ -87,10 +92,28 @@ pub fn syntax(Parsed { ast, tokens }: &Parsed, offsets: &Offsets) -> Syntax {
             body: converter.statements(&definition.body, at),
             constants: definition.constants.clone(),
             at,
+            body_start,
         });
     }
     functions.sort_by_cached_key(|f| (f.name.clone(), f.parameters.len(), f.receiver.clone()));
     Syntax { top_level: ast.statements().iter().map(|statement| converter.statement(statement)).collect(), functions }
+}
+
+struct FunctionPlace {
+    at: At,
+    body_start: At,
+}
+
+/// By name, parameter count, and whether it is a typed method.
+fn function_places(tokens: &[(Token, At)]) -> HashMap<(&str, usize, bool), FunctionPlace> {
+    let mut places = HashMap::new();
+    for head in (0..tokens.len()).filter_map(|index| function_head(tokens, index)) {
+        let parameters = head.parameter_tokens(tokens);
+        let arity = parameters.iter().filter(|(token, _)| matches!(token, Token::Name(_))).count();
+        let body_start = tokens[head.index + 1 + parameters.len()].1 + 1;
+        places.insert((head.name, arity, !head.receiver.is_empty()), FunctionPlace { at: head.at, body_start });
+    }
+    places
 }
 
 /// A function or a closure, as Rhai holds it.
@@ -220,7 +243,11 @@ impl Converter<'_> {
         use rhai::Expr as E;
         let at = self.at(expr.position());
         let kind = match expr {
-            E::Stmt(block) => return self.block(block),
+            // A closure that captures variables is wrapped in a block that shares them.
+            E::Stmt(block) => match block.statements() {
+                [Stmt::Share(_), closure] => return self.statement(closure),
+                _ => return self.block(block),
+            },
             E::Dot(link, ..) | E::Index(link, ..) => return self.chain(self.expr(&link.lhs), expr),
             E::Unit(_) => Kind::Unit,
             E::BoolConstant(value, _) => Kind::Bool(*value),
@@ -228,7 +255,7 @@ impl Converter<'_> {
             E::FloatConstant(value, _) => Kind::Float(**value),
             E::StringConstant(value, _) => Kind::Text(value.to_string()),
             E::DynamicConstant(value, _) => self.literal(value, 0),
-            E::CharConstant(..) => Kind::Other("a character in single quotes", Vec::new()),
+            E::CharConstant(value, _) => Kind::Char(*value),
             E::InterpolatedString(parts, _) => Kind::Other("a string with `${..}`", self.all(parts)),
             E::Array(items, _) => Kind::Array(self.all(items)),
             E::Map(map, _) => Kind::Map(
@@ -261,6 +288,7 @@ impl Converter<'_> {
         }
         let text = || value.as_immutable_string_ref().map(|text| Kind::Text(text.to_string()));
         let plain = value.as_int().map(Kind::Int).or_else(|_| value.as_bool().map(Kind::Bool)).or_else(|_| text());
+        let plain = plain.or_else(|_| value.as_char().map(Kind::Char));
         plain.unwrap_or(Kind::Other("a value of this type here", Vec::new()))
     }
 

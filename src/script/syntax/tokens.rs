@@ -42,6 +42,14 @@ pub fn function_head(tokens: &[(Token, At)], index: usize) -> Option<FunctionHea
     }
 }
 
+impl FunctionHead<'_> {
+    /// The tokens of its parameters, and of the brackets and commas around them.
+    pub fn parameter_tokens<'t>(&self, tokens: &'t [(Token, At)]) -> &'t [(Token, At)] {
+        let rest = &tokens[self.index + 1..];
+        &rest[..rest.iter().position(|(token, _)| *token == Token::Symbol("{")).unwrap_or(0)]
+    }
+}
+
 /// Turns Rhai's lines and columns into byte offsets.
 pub struct Offsets {
     /// The index of each line's first character, and the offset of each character.

@@ -23,6 +23,8 @@ pub struct Function {
     /// The names that it declares with `const`.
     pub constants: Vec<String>,
     pub at: At,
+    /// Just inside the brace that opens its body.
+    pub body_start: At,
 }
 
 #[derive(Debug)]
@@ -37,6 +39,7 @@ pub enum Kind {
     Bool(bool),
     Int(i64),
     Float(f64),
+    Char(char),
     Text(String),
     /// `this` is the variable of that name.
     Variable(String),
@@ -141,6 +144,7 @@ impl Expr {
             | Kind::Bool(_)
             | Kind::Int(_)
             | Kind::Float(_)
+            | Kind::Char(_)
             | Kind::Text(_)
             | Kind::Variable(_)
             | Kind::Continue => Vec::new(),
@@ -171,6 +175,15 @@ impl Expr {
         visit(self);
         for child in self.children() {
             child.walk(visit);
+        }
+    }
+
+    /// Where it first mentions `this`, outside its closures.
+    pub fn own_this(&self) -> Option<At> {
+        match &self.kind {
+            Kind::Variable(name) if name == "this" => Some(self.at),
+            Kind::Closure(..) => None,
+            _ => self.children().into_iter().find_map(Self::own_this),
         }
     }
 

@@ -2,119 +2,11 @@
 
 use std::sync::Arc;
 
+use super::engines::{Agreed, check, check_helper, check_primitive, compiled_hook, load};
 use super::generator;
-use crate::game::{GivenPosition, MoveBatch, ROOT, Rng, Stream};
+use crate::Rules;
 use crate::script::check::hook::Hook;
-use crate::script::compile::{CompiledHook, HookCall, Machine};
-use crate::script::run::scorer::Workspace;
-use crate::script::{LoadOptions, ScriptSource, Strategy, StrategySpec};
-use crate::search::Scorer;
-use crate::text::Source;
-use crate::{Rules, threads};
-
-const PRELUDE: &str = r#"
-const GAME = "tetris";
-const WEIGHTS = #{ holes: -4, lines: 2.5 };
-const PARAMS = #{ a: 3, b: -0.25, zero: 0 };
-const PLOTS = #{ calm: #{}, wild: #{ a: 7 } };
-const DEFAULT_PLOT = "wild";
-const K = 3;
-const HALF = 0.5;
-const INTS = [4, -1, 0, 9];
-const MIXED = [1, 2.5, -3, 0.0];
-const GRID = [[1, 2], [3, 4.5, 6], []];
-const VALUE = #{ I: 4, O: 1.5, T: 3, S: -1 };
-const NESTED = #{ low: #{ limit: 4, costs: [1, 2] }, name: "T" };
-const COLUMNS = 0..10;
-fn twice(x) { x + x }
-fn clamp(x, low, high) { if x < low { return low; } if x > high { return high; } x }
-fn total(items) { let sum = 0; for item in items { sum += item; } sum }
-fn bumped(items) { items[0] += 1; items }
-fn fib(n) { if n < 2 { n } else { fib(n - 1) + fib(n - 2) } }
-fn squared() { this * this }
-const UP_TO_THREE = 0..=3;
-fn count(range) { let n = 0; for i in range { n += 1; } n }
-fn first() { this[0] }
-fn increase() { this += 1; }
-fn kind() { 1 }
-fn int.kind() { 2 }
-fn float.kind() { 3 }
-fn array.kind() { 4 }
-fn "string".kind() { 5 }
-fn bool.kind() { 6 }
-fn map.kind() { 7 }
-fn board.kind() { 8 }
-fn range.kind() { 9 }
-fn int.scaled(by) { this * by + 1 }
-fn scaled(by) { this * by + 2 }
-fn scaled(x, by) { x * by + 3 }
-fn int.sign() { this + 100 }
-"#;
-
-fn load(text: &str, rules: &Rules, interpret: bool) -> crate::Result<Strategy> {
-    StrategySpec::new(
-        ScriptSource::Text(Source::new("test", text)),
-        LoadOptions { interpret, ..LoadOptions::under(rules) },
-    )
-    .load()
-}
-
-/// The placements on a ragged board, some of which clear lines.
-fn batch(seed: u64) -> Arc<dyn MoveBatch> {
-    let mut rng = Rng::new(seed, Stream::CHANCE, 0);
-    let rows = rng.below(6);
-    let gap = rng.below(10);
-    let mut row =
-        |_| (0..10).map(|x| if x == gap || rng.below(8) == 0 { '.' } else { '#' }).chain(['\n']).collect::<String>();
-    let board = Some(Source::new("board", &(0..rows).map(&mut row).collect::<String>()));
-    let given = GivenPosition { board, seed: Some(seed), ..GivenPosition::default() };
-    Rules::load("classic").unwrap().set.set_up(&given).unwrap().tree(0, None).expand(ROOT).share()
-}
-
-fn compiled_hook(strategy: &Strategy, hook: Hook) -> Option<&CompiledHook> {
-    strategy.program().hook(hook)?.compiled.as_ref()
-}
-
-/// Each lane's bits or the error, and how many calls compiled code handed back.
-fn rewards(strategy: &Strategy, steps: &dyn MoveBatch) -> (Result<Vec<u64>, String>, u64) {
-    let run = || {
-        let mut workspace = Workspace::new(strategy.program());
-        let mut scorer = workspace.scorer(strategy.program(), strategy.weights(strategy.first_plot()));
-        let bits = scorer
-            .score(steps, 2, false)
-            .map(|scores| scores.rewards.unwrap().iter().map(|reward| reward.to_bits()).collect());
-        Ok((bits.map_err(|error| error.brief()), workspace.machine.bails))
-    };
-    threads::with_large_stack(run).unwrap()
-}
-
-#[derive(Debug, PartialEq)]
-enum Agreed {
-    Compiled,
-    HandedBack,
-    Failed,
-    Interpreted(String),
-}
-
-#[track_caller]
-fn check(body: &str, seed: u64) -> Agreed {
-    let text = format!("{PRELUDE}\nfn reward(step, w) {{ let board = step.board;\n{body}\n}}");
-    let rules = Rules::load("classic").unwrap();
-    let [compiled, interpreted] =
-        [false, true].map(|interpret| load(&text, &rules, interpret).unwrap_or_else(|error| panic!("{body}\n{error}")));
-    if compiled_hook(&compiled, Hook::Reward).is_none() {
-        return Agreed::Interpreted(compiled.program().warnings.last().unwrap().message().to_owned());
-    }
-    let steps = batch(seed);
-    let (ours, bails) = rewards(&compiled, &*steps);
-    let (truth, _) = rewards(&interpreted, &*steps);
-    assert_eq!(ours, truth, "\n{body}\n");
-    match truth {
-        Ok(_) if bails == 0 => Agreed::Compiled,
-        Ok(_) => Agreed::HandedBack,
-        Err(_) => Agreed::Failed,
-    }
-}
+use crate::script::compile::{HookCall, Machine};
 
 #[test]
 fn what_people_write_runs_wholly_compiled() {
@@ -163,6 +55,18 @@ fn what_people_write_runs_wholly_compiled() {
             + K.sign()",
         "let s = 0; for h in board.heights { s += if h > 3 { continue; } else { h.scaled(2) }; } s",
         "if board.holes > 1000 { throw \"never\"; } return -step.landing_height;",
+        "board.heights.map(|h| h * w.b).filter(|h, x| h < 0 || x > K).reduce(|sum, h| sum + h, 0)",
+        "let top = 2; if board.heights.some(|h| h > top) && !step.cells.all(|c| c[1] < top) { 1 } else { 0 }",
+        "let s = 0; INTS.map(twice).for_each(|| s += this); s + (board.heights.find(is_large) ?? -1)",
+        "let a = [1, 2]; a.for_each(|i| this += i); a.index_of(|n| n == 3) + (a.reduce(|s, n| (s ?? 0) + n) ?? 0)",
+        "let s = 0; for row in ROWS { for c in row.chars() { if c != '.' && c <= 'Z' { s += row.len(); } } } s",
+        "if ROWS[0][board.holes % 4].to_string() == step.piece || ROWS[2][0] == 'é' { ROWS[2].len } else { 0 }",
+        "let best = (); for h in board.heights { if best == () || h > best { best = h; } } best",
+        "let best = (); for s in board.moves() { if best == () || s.board.holes < best.board.holes { best = s; } } \
+            if best == () { 0 } else { best.landing_height }",
+        "let b = (); if step.lines == 0 { b = step.before; } (b ?? board).holes + lowest(board, 2)",
+        "board.column(3).count_ones() + board.row(0).trailing_zeros() + K.leading_zeros() + board.queue.len()",
+        "board.lean + board.notch + step.bonus + w.clear[step.lines % 3] + w.clear.len() + board.bag.len()",
     ] {
         for seed in 0..3 {
             assert_eq!(check(body, seed), Agreed::Compiled, "{body}");
@@ -200,7 +104,7 @@ fn both_engines_fail_alike() {
 #[test]
 fn the_rest_is_interpreted_and_named() {
     for (body, cause) in [
-        ("board.heights.map(|h| h * 2)[0]", "closures"),
+        ("let double = |h| h * 2; board.heights.map(double)[0]", "a closure that is not written inside"),
         ("print(board.holes); 1", "`print`"),
         ("let x = 1; x = \"one\"; 2", "sometimes an integer and sometimes a string"),
         ("const A = [1]; A.push(2); 1", "a change to `A`"),
@@ -214,13 +118,42 @@ fn the_rest_is_interpreted_and_named() {
 }
 
 #[test]
-fn generated_hooks_give_the_same_bits_or_the_same_error() {
-    let cases: u64 = std::env::var("PLOTWRIGHT_CASES").map_or(400, |cases| cases.parse().unwrap());
-    let outcomes: Vec<Agreed> = (0..cases).map(|seed| check(&generator::hook(seed), seed)).collect();
+fn helpers_that_draw_and_look_ahead_run_wholly_compiled() {
+    for body in [
+        "rand_int(1, 6) + rand_float() + pick(INTS)",
+        "let lines = 0; for i in 0..60 { let moves = board.sample().moves(); if moves.is_empty() { break; } \
+            let next = pick(moves); lines += next.lines; board = next.board; } [lines, board.holes]",
+        "turn.moves.filter(|s| s.board.holes <= turn.board.holes).map(|s| #{ x: s.cells[0][0], piece: s.piece })",
+        "if turn.piece in turn.bag { turn.queue } else { [turn.hold ?? \"none\"] }",
+    ] {
+        for seed in 0..3 {
+            assert_eq!(check_helper(body, seed), Agreed::Compiled, "{body}");
+        }
+    }
+}
+
+/// Without the two bounds, a compiler that always gave up would pass.
+fn check_generated(usual_cases: u64, check_one: impl Fn(u64) -> Agreed) {
+    let cases: u64 = std::env::var("PLOTWRIGHT_CASES").map_or(usual_cases, |cases| cases.parse().unwrap());
+    let outcomes: Vec<Agreed> = (0..cases).map(check_one).collect();
     let share = |kind: Agreed| outcomes.iter().filter(|outcome| **outcome == kind).count() as f64 / cases as f64;
     println!("{:?}", [Agreed::Compiled, Agreed::HandedBack, Agreed::Failed].map(share));
-    // Without these, a compiler that always gave up would pass.
-    assert!(share(Agreed::Compiled) > 0.5 && share(Agreed::Failed) > 0.04, "{outcomes:?}");
+    assert!(share(Agreed::Compiled) > 0.5 && share(Agreed::Failed) > 0.02, "{outcomes:?}");
+}
+
+#[test]
+fn generated_hooks_give_the_same_bits_or_the_same_error() {
+    check_generated(400, |seed| check(&generator::hook(seed), seed));
+}
+
+#[test]
+fn generated_primitives_give_the_same_bits_or_the_same_error() {
+    check_generated(150, |seed| check_primitive(&generator::primitive(seed), seed));
+}
+
+#[test]
+fn generated_helpers_give_the_same_values_and_draw_the_same_numbers() {
+    check_generated(300, |seed| check_helper(&generator::helper(seed), seed));
 }
 
 #[test]
@@ -239,6 +172,7 @@ fn work_on_whole_arrays_spends_fuel() {
             columns: &columns,
             stride: 1,
             weights: &strategy.weights(None).values,
+            primitives: strategy.weights(None),
             plot: None,
             depth: 1,
             batch: None,

@@ -5,17 +5,17 @@ use crate::game::{GivenPosition, Turn};
 use crate::script::{Explanation, ScriptAgent, Strategy, Wanted, take_prints};
 use crate::{Playthrough, Registry, Rules};
 
-fn explain(strategy: &Strategy) -> Explanation {
+pub fn explain(strategy: &Strategy) -> Explanation {
     let position = strategy.rules().set.set_up(&GivenPosition { seed: Some(0), ..GivenPosition::default() }).unwrap();
     ScriptAgent::new(strategy.clone(), 0, 0).explain(Turn { position: &*position, seat: 0 }).unwrap()
 }
 
-fn best_value(files: &[(&str, &str)]) -> f64 {
+pub fn best_value(files: &[(&str, &str)]) -> f64 {
     explain(&load(&folder(files).path().join(files[0].0)).unwrap()).moves[0].value
 }
 
 /// What a script prints over its first few decisions, all in one position.
-fn prints(files: &[(&str, &str)], decisions: usize, seed: u64) -> Vec<String> {
+pub fn prints(files: &[(&str, &str)], decisions: usize, seed: u64) -> Vec<String> {
     let strategy = load(&folder(files).path().join(files[0].0)).unwrap();
     let position = strategy.rules().set.set_up(&GivenPosition { seed: Some(0), ..GivenPosition::default() }).unwrap();
     let mut agent = ScriptAgent::new(strategy, seed, 0);

@@ -1,6 +1,7 @@
 //! Writes random hooks. A template's letters stand for random parts: `N` a number, `J` an integer,
 //! `B` a boolean, `A` an array, `Z` a string, `R` a range, `V` a variable, `X` statements, `L` an exit from a
-//! loop, and `Q` something odd, which the compiler may decline. Each comes after a `$`.
+//! loop, `C` a character, `O` a number or `()`, `D` a board, `S` a step, `M` a board's moves, and `Q` something odd,
+//! which the compiler may decline. Each comes after a `$`.
 
 use crate::game::{Rng, Stream};
 
@@ -73,6 +74,15 @@ const NUMBERS: &[&str] = &[
     "list[{ if $B { return $N; } 1 }]",
     "(switch $B { true => $N, false => { return $N; } })",
     "(loop { if $B { break $N; } break $N; })",
+    "$A.reduce(|sum, x| sum + x * $N, $N)",
+    "$A.reduce(|sum, x, i| if $B { sum } else { x }, 0)",
+    "($O ?? $N)",
+    "($O ?? $O ?? $N)",
+    "w.clear[$J % 3]",
+    "total(w.clear)",
+    "$D.weighted(w)",
+    "$S.landing_height",
+    "$S.bonus",
 ];
 const INTEGER_LEAVES: &[&str] = &[
     "0",
@@ -114,6 +124,25 @@ const INTEGERS: &[&str] = &[
     "min($J, $J)",
     "INTS.len()",
     "count($R)",
+    "($J).count_ones()",
+    "leading_zeros($J)",
+    "($J).trailing_zeros()",
+    "$A.index_of(|x| $B)",
+    "$A.index_of($N)",
+    "$Z.len()",
+    "$Z.index_of($C)",
+    "$C.to_int()",
+    "$D.holes",
+    "$D.lean",
+    "$D.notch",
+    "$D.column(abs($J) % 10)",
+    "$D.row(abs($J))",
+    "$D.heights[$J % 10]",
+    "$D.queue.len()",
+    "$S.depth",
+    "$S.cells[1][0]",
+    "$M.len()",
+    "lowest($D, 1)",
 ];
 const BOOLEAN_LEAVES: &[&str] = &["true", "false", "step.tucked", "($N < $N)", "($N == $N)"];
 const BOOLEANS: &[&str] = &[
@@ -138,10 +167,61 @@ const BOOLEANS: &[&str] = &[
     "($B && { if $B { return $N; } $B })",
     "($J).is_odd()",
     "board.filled(abs($J) % 10, 1)",
+    "$D.filled(3, abs($J) * 9)",
+    "$A.all(|x| $B)",
+    "$A.some(|x, i| x > $N)",
+    "$A.some(is_large)",
+    "$M.some(|step| step.lines > $J)",
+    "($C == $C)",
+    "($C < $C)",
+    "($C != $Z)",
+    "($C in $Z)",
+    "($Z in $D.bag)",
+    "$Z.is_empty()",
+    "($O == ())",
+    "($O != $O)",
+    "(type_of($O) == \"()\")",
 ];
 const ARRAY_LEAVES: &[&str] = &["list", "list", "INTS", "MIXED", "board.heights"];
-const ARRAYS: &[&str] = &["[$N, $N]", "[$J, $J, $J]", "bumped($A)", "(if $B { $A } else { $A })", "GRID[1]"];
-const STRINGS: &[&str] = &["step.piece", "step.piece", "NESTED.name", "[\"I\", w.plot][step.lines % 2]"];
+const ARRAYS: &[&str] = &[
+    "[$N, $N]",
+    "[$J, $J, $J]",
+    "bumped($A)",
+    "(if $B { $A } else { $A })",
+    "GRID[1]",
+    "$A.map(|x| $N)",
+    "$A.map(|y, i| { if $B { return i; } y })",
+    "$A.map(twice)",
+    "$A.filter(|x, i| i < 2 || $B)",
+    "$M.map(|next| next.board.holes + $J)",
+];
+const STRING_LEAVES: &[&str] =
+    &["step.piece", "step.piece", "NESTED.name", "[\"I\", w.plot][step.lines % 2]", "ROWS[0]"];
+const STRINGS: &[&str] = &["ROWS[$J % 4]", "$C.to_string()", "$S.piece", "$D.hold", "step.before.queue[-1]"];
+const CHARACTER_LEAVES: &[&str] = &["'T'", "'.'", "'é'", "step.piece[0]"];
+const CHARACTERS: &[&str] = &["ROWS[0][$J % 4]", "ROWS[2][$J % 4]", "$Z[-1]", "(if $B { $C } else { $C })"];
+const OPTIONAL_LEAVES: &[&str] = &["maybe", "maybe", "()", "$N"];
+const OPTIONALS: &[&str] =
+    &["$A.find(|x| $B)", "(if $B { $N })", "VALUE[$Z]", "$A.reduce(|most, x| max(most ?? x, x))"];
+const BOARD_LEAVES: &[&str] = &["board", "step.before", "kept"];
+const BOARDS: &[&str] = &["$S.board", "$S.before", "(if $B { $D } else { $D })"];
+const STEP_LEAVES: &[&str] = &["step"];
+const STEPS: &[&str] = &["$M[$J % 9]", "($M.find(|next| next.board.holes < $J) ?? step)", "(if $B { $S } else { $S })"];
+const MOVES_LEAVES: &[&str] = &["step.before.moves()", "board.moves()", "kept.moves(\"O\")"];
+const MOVES: &[&str] = &["$D.moves(\"S\")", "$D.moves(step.piece)", "$M.filter(|next, i| i < 9 || next.lines > 0)"];
+/// What only a helper of `choose` may use, by the letter that it stands for.
+const DRAWN: &[(&str, &str)] = &[
+    ("N", "rand_float()"),
+    ("N", "pick($A)"),
+    ("J", "rand_int(-2, 3 + abs($J))"),
+    ("J", "turn.move_number"),
+    ("Z", "pick(turn.bag)"),
+    ("D", "$D.sample()"),
+    ("D", "turn.board"),
+    ("S", "pick($M)"),
+    ("M", "$D.sample().moves()"),
+    ("M", "turn.moves"),
+];
 const RANGES: &[&str] =
     &["($J % 5..$J % 7)", "($J % 3..=$J % 6)", "(0..3)", "COLUMNS", "UP_TO_THREE", "range(1, $J % 5)"];
 const LOOP_EXITS: &[&str] = &["break;", "continue;", "return $N;"];
@@ -166,6 +246,19 @@ const ODDITIES: &[&str] = &[
     "const LOCAL = [2, 1]; LOCAL.sort();",
     "if $R == $R { x += 1; }",
     "let units = []; units.pad($J, ()); x += units.len();",
+    "x += list.map(|item| item + list[0])[0];",
+    "x += list.filter(|| this > $N).len();",
+    "x += $A.filter(|item| $N).len();",
+    "list.for_each(|| list.push(1));",
+    "x += $A.reduce(|sum| sum + this, 0);",
+    "x += $O;",
+    "if $O > $N { x += 1; }",
+    "x += $D.moves().len();",
+    "x += $D.moves($Z).len();",
+    "x += switch $C { 'T' => 1, \"I\" => 2, _ => 3 };",
+    "x += switch $O { () => 1, 2 => 2, _ => 3 };",
+    "if $Z < $Z { x += 1; }",
+    "x += [$Z, $Z].index_of($Z);",
 ];
 const VARIABLES: &[&str] = &["x", "y", "z"];
 const STATEMENT_LEAVES: &[&str] = &[
@@ -178,6 +271,8 @@ const STATEMENT_LEAVES: &[&str] = &[
     "list[$J % 2] = $N;",
     "list[-1] += $N;",
     "list.push($N);",
+    "maybe = $O;",
+    "kept = $D;",
 ];
 const STATEMENTS: &[&str] = &[
     "$X $X",
@@ -201,16 +296,42 @@ const STATEMENTS: &[&str] = &[
     "list.pad($J % 5, $N);",
     "switch $J { 0 => { $X }, 1..3 => { $X } };",
     "{ let i = 0; do { i += 1; $X } until i > 1; }",
+    "$A.for_each(|i| { $V += this * i; });",
+    "list.for_each(|| this += $J);",
+    "for c in $Z.chars() { if c == $C { $X } }",
+    "for (c, i) in $Z { if c > $C { $X } }",
+    "if maybe != () { $V += maybe; }",
+    "for (next, i) in $M { if i > 1 { break; } kept = next.board; $X }",
+    "{ let best = (); for s in $M { if best == () || s.lines > best.lines { best = s; } } x += (best ?? step).depth; }",
+    "for i in 0..30 { let moves = board.moves(\"O\"); if i == $J { kept = moves[0].board; } }",
 ];
 
-pub fn hook(seed: u64) -> String {
-    let variables = "let i = 1; let x = 0; let y = 2; let z = 0.5; let list = [1, 2];";
-    let statements = if seed.is_multiple_of(4) { "$Q\n$X" } else { "$X\n$X" };
-    let template = format!("{variables} {statements}\nx + y + z + total(list) + $N");
-    expand(&template, 3, &mut Rng::new(seed, Stream::SCRIPT, 0))
+struct Writer {
+    rng: Rng,
+    may_draw: bool,
 }
 
-fn expand(template: &str, depth: u32, rng: &mut Rng) -> String {
+pub fn hook(seed: u64) -> String {
+    body(seed, Writer { rng: Rng::new(seed, Stream::SCRIPT, 0), may_draw: false })
+}
+
+pub fn primitive(seed: u64) -> String {
+    body(seed, Writer { rng: Rng::new(seed, Stream::SCRIPT, 1), may_draw: false })
+}
+
+pub fn helper(seed: u64) -> String {
+    body(seed, Writer { rng: Rng::new(seed, Stream::SCRIPT, 2), may_draw: true })
+}
+
+fn body(seed: u64, mut writer: Writer) -> String {
+    let variables =
+        "let i = 1; let x = 0; let y = 2; let z = 0.5; let list = [1, 2]; let maybe = (); let kept = board;";
+    let statements = if seed.is_multiple_of(4) { "$Q\n$X" } else { "$X\n$X" };
+    let template = format!("{variables} {statements}\nx + y + z + total(list) + (maybe ?? 0) + kept.holes + $N");
+    expand(&template, 3, &mut writer)
+}
+
+fn expand(template: &str, depth: u32, writer: &mut Writer) -> String {
     let mut parts = template.split('$');
     let mut text = parts.next().unwrap().to_owned();
     for part in parts {
@@ -219,15 +340,26 @@ fn expand(template: &str, depth: u32, rng: &mut Rng) -> String {
             "J" => (INTEGER_LEAVES, INTEGERS),
             "B" => (BOOLEAN_LEAVES, BOOLEANS),
             "A" => (ARRAY_LEAVES, ARRAYS),
-            "Z" => (STRINGS, STRINGS),
+            "Z" => (STRING_LEAVES, STRINGS),
+            "C" => (CHARACTER_LEAVES, CHARACTERS),
+            "O" => (OPTIONAL_LEAVES, OPTIONALS),
+            "D" => (BOARD_LEAVES, BOARDS),
+            "S" => (STEP_LEAVES, STEPS),
+            "M" => (MOVES_LEAVES, MOVES),
             "R" => (RANGES, RANGES),
             "L" => (LOOP_EXITS, LOOP_EXITS),
             "Q" => (ODDITIES, ODDITIES),
             "V" => (VARIABLES, VARIABLES),
             _ => (STATEMENT_LEAVES, STATEMENTS),
         };
-        let choices = if rng.below(u64::from(depth) + 1) == 0 { leaves } else { branches };
-        text += &expand(choices[rng.below(choices.len() as u64) as usize], depth.saturating_sub(1), rng);
+        let rng = &mut writer.rng;
+        let mut choices = if rng.below(u64::from(depth) + 1) == 0 { leaves } else { branches }.to_vec();
+        let drawn: Vec<&str> = DRAWN.iter().filter(|drawn| drawn.0 == &part[..1]).map(|drawn| drawn.1).collect();
+        if writer.may_draw && !drawn.is_empty() && rng.below(5) == 0 {
+            choices = drawn;
+        }
+        let chosen = choices[rng.below(choices.len() as u64) as usize];
+        text += &expand(chosen, depth.saturating_sub(1), writer);
         text += &part[1..];
     }
     text

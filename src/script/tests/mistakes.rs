@@ -26,6 +26,8 @@ fn report(cases: &[(&str, &str)]) -> String {
         let others = [
             ("other.rhai", "const EXTENDS = \"mine.rhai\";"),
             ("helpers.rhai", "fn double(x) { 2 * x }"),
+            ("comma.json", "{\n  \"a\": [1, 2,]\n}"),
+            ("twice.json", "{ \"a\": 1, \"a\": 2 }"),
             ("loop.rhai", "import \"loop\" as again;"),
         ];
         format!(
@@ -83,9 +85,12 @@ fn mistakes_at_load() {
         ("another program's name in a hook", "fn reward(step, w) { step.complete_lines }"),
         ("attack that is never called", "fn attack(turn, w) { () }"),
         ("depth past the pieces known", "const SEARCH = #{ depth: 2 };"),
-        ("a rival's hidden queue", "fn plot(turn, w) { for rival in turn.rivals { print(rival.board.pieces_to_t); } }"),
+        (
+            "a rival's `pieces_to_t`",
+            "fn plot(turn, w) { for rival in turn.rivals { print(rival.board.pieces_to_t); } }"
+        ),
         ("unread parameter", "const PARAMS = #{ tower: 1 };"),
-        ("hook that is not compiled", "fn evaluate(board, w) { board.heights.reduce(|sum, h| sum - h, 0) }"),
+        ("hook that is not compiled", "fn evaluate(board, w) { `${board.holes}`.len() }"),
     ]));
 }
 
@@ -100,5 +105,52 @@ fn mistakes_in_play() {
         ("illegal move", "const GAME = \"2048\";\nfn choose(turn, w) { \"left\" }"),
         ("bad target", "const EXTENDS = \"brawler\";\nfn attack(turn, w) { #{ target: 9 } }"),
         ("endless recursion", "fn deeper(n) { deeper(n + 1) }\nfn evaluate(board, w) { deeper(0) }"),
+    ]));
+}
+
+#[test]
+fn mistakes_in_primitives_pictures_arrays_and_data() {
+    insta::assert_snapshot!(report(&[
+        ("unknown mark", "const PATTERNS = #{ slot: [\"#.\",\n  \"#x\"] };"),
+        ("ragged picture", "const PATTERNS = #{ slot: #{ rows: [\"#.#\", \"##\"] } };"),
+        ("picture wider than the well", "const PATTERNS = #{ slot: [\"...........\"] };"),
+        ("unknown key of a picture", "const PATTERNS = #{ slot: #{ rows: [\"#\"], miror: true } };"),
+        ("picture in 2048", "const GAME = \"2048\";\nconst PATTERNS = #{ slot: [\"#\"] };"),
+        ("primitive with no function", "const PRIMITIVES = #{ lean: \"\" };\nconst WEIGHTS = #{ lean: 1 };"),
+        ("primitive that reads itself", "const PRIMITIVES = #{ lean: \"\" };\nfn lean(board) { board.lean }"),
+        (
+            "primitives that read each other",
+            "const PRIMITIVES = #{ a: \"\", b: \"\" };\nfn a(board) { board.b }\nfn b(board) { c(board) }\n\
+                fn c(board) { board.a }"
+        ),
+        (
+            "primitive that weighs itself",
+            "const PRIMITIVES = #{ a: \"\" };\nconst WEIGHTS = #{ a: 1 };\nfn a(board, w) { board.weighted(w) }"
+        ),
+        (
+            "primitive that gives no number",
+            "const PRIMITIVES = #{ a: \"\" };\nconst WEIGHTS = #{ a: 1 };\nfn a(board) { \"high\" }"
+        ),
+        ("near miss of a newer constant", "const PATERNS = #{ slot: [\"#\"] };"),
+        ("array of words", "const PARAMS = #{ clear: [1, \"two\"] };"),
+        ("array of another length", "const PARAMS = #{ clear: [1, 2] };\nconst PLOTS = #{ dig: #{ clear: [1] } };"),
+        ("malformed data", "const BOOK = load(\"comma.json\");"),
+        ("repeated key in data", "const BOOK = load(\"twice.json\");"),
+        ("missing data", "const BOOK = load(\"book.json\");"),
+        ("data from outside", "const BOOK = load(\"../book.json\");"),
+        ("data loaded in a hook", "fn plot(turn, w) { load(\"twice.json\"); }"),
+    ]));
+}
+
+#[test]
+fn mistakes_in_looking_ahead_and_finishing() {
+    insta::assert_snapshot!(report(&[
+        ("chance is due", "const GAME = \"2048\";\nfn evaluate(board, w) { board.moves().len() }"),
+        ("sample in a pure hook", "fn evaluate(board, w) { board.sample().holes }"),
+        ("no such piece", "fn evaluate(board, w) { board.moves(\"X\").len() }"),
+        ("a move of another board", "fn choose(turn, w) { turn.moves[0].board.moves(\"T\") }"),
+        ("unknown search key", "fn choose(turn, w) { turn.search(turn.moves, #{ dept: 2 })[0].step }"),
+        ("stats that are not numbers", "fn finish(turn, w) { #{ style: \"flat\" } }"),
+        ("slow loop beside notes", "fn plot(turn, w) { this.n = 0; for i in 0..30000 { this.n += i; } }"),
     ]));
 }

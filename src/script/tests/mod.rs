@@ -2,8 +2,11 @@
 
 mod compiler;
 mod declarations;
+mod engines;
 mod generator;
+mod lookahead;
 mod mistakes;
+mod own_primitives;
 mod reload;
 
 use std::path::Path;

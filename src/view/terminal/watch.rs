@@ -13,6 +13,7 @@ use crate::arena::controller::{Command, GameStart, MatchController, MatchEvent, 
 use crate::game::{End, Key, Readout};
 use crate::script::Explanation;
 use crate::text::printable;
+use crate::view::format::stats_text;
 use crate::view::format::{number, result_word};
 
 /// How long a finished game stays on the screen, in moves at the current speed.
@@ -120,6 +121,10 @@ impl Watch {
             results.push(format!("{} {result} ({})", printable(&side.name), side.score));
         }
         self.logbook.write(Tone::Plain, format!("game {}: {}", self.game.game, results.join(", ")));
+        for side in sides.iter().filter(|side| !side.stats.is_empty()) {
+            let stats = side.stats.iter().map(|(name, value)| (name.as_str(), value.as_f64().unwrap_or_default()));
+            self.logbook.write(Tone::Plain, printable(&format!("  {}: {}", side.name, stats_text(stats))));
+        }
         self.finished += 1;
         self.sides = Some(sides);
     }

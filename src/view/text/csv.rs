@@ -1,21 +1,50 @@
 //! Results as CSV: a row a game, with a group of columns for each seat.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use crate::arena::{Format, Record, Results, Side};
 use crate::text::printable;
-use crate::{Error, Result};
+use crate::{Error, Result, limits};
 
 const SEAT_COLUMNS: [&str; 7] = ["name", "place", "score", "moves", "end", "milliseconds", "fault"];
 
 pub fn write(results: &Results, path: &Path) -> Result<()> {
     let seats = if results.manifest.schedule.format == Format::Melee { results.manifest.entrants.len() } else { 2 };
+    let stats = names_of_stats(results)?;
+    let mut titles = ["game", "seed", "winner"].map(str::to_owned).to_vec();
+    titles.extend((1..=seats).flat_map(|seat| SEAT_COLUMNS.map(|column| format!("{column}_{seat}"))));
+    for seat in 1..=seats {
+        titles.extend(stats.iter().map(|name| format!("stats.{}_{seat}", printable(name))));
+    }
     let mut file = csv::Writer::from_path(path).map_err(Error::io("write", path))?;
-    let seat_titles = (1..=seats).flat_map(|seat| SEAT_COLUMNS.map(|column| format!("{column}_{seat}")));
-    file.write_record(["game", "seed", "winner"].map(str::to_owned).into_iter().chain(seat_titles))
-        .map_err(Error::io("write", path))?;
-    results.try_scan(|record| file.write_record(row(record, seats)).map_err(Error::io("write", path)))?;
+    file.write_record(titles).map_err(Error::io("write", path))?;
+    results.try_scan(|record| {
+        let cells = row(record, seats).chain(stat_cells(record, seats, &stats));
+        file.write_record(cells).map_err(Error::io("write", path))
+    })?;
     file.flush().map_err(Error::io("write", path))
+}
+
+fn names_of_stats(results: &Results) -> Result<BTreeSet<String>> {
+    let mut names = BTreeSet::new();
+    results.try_scan(|record| {
+        names.extend(record.sides.iter().flat_map(|side| side.stats.keys().cloned()));
+        while names.len() > limits::STATS_OF_A_RUN {
+            names.pop_last();
+        }
+        Ok(())
+    })?;
+    Ok(names)
+}
+
+fn stat_cells(record: &Record, seats: usize, names: &BTreeSet<String>) -> Vec<String> {
+    let mut cells = Vec::new();
+    for seat in 0..seats {
+        let stat = |name: &String| Some(record.sides.get(seat)?.stats.get(name)?.to_string());
+        cells.extend(names.iter().map(|name| stat(name).unwrap_or_default()));
+    }
+    cells
 }
 
 fn row(record: &Record, seats: usize) -> impl Iterator<Item = String> {
@@ -39,7 +68,7 @@ fn row(record: &Record, seats: usize) -> impl Iterator<Item = String> {
 }
 
 /// A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
-fn as_text(text: &str) -> String {
+pub fn as_text(text: &str) -> String {
     let text = printable(text);
     if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
 }

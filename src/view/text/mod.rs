@@ -8,3 +8,4 @@ pub mod ladder;
 pub mod primitives;
 pub mod standings;
 pub mod summary;
+pub mod trace;

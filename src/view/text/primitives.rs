@@ -30,6 +30,8 @@ pub fn text(game: &GameInfo) -> String {
     }
     text += "* can be given a weight in WEIGHTS, by its name without `board.` or `step.`\n";
     text += "A step also has: before, board, depth\n";
+    let moves_of = game.moves_parameter.map(|parameter| format!("moves({parameter}), ")).unwrap_or_default();
+    let _ = writeln!(text, "A board also has: moves(), {moves_of}sample()");
     let _ = writeln!(text, "A turn has: {}", turn_fields(game).join(", "));
     if !game.rival_fields.is_empty() {
         let _ = writeln!(text, "A rival has: {}", game.rival_fields.join(", "));
@@ -64,6 +66,8 @@ A primitive is something that a script can read from a board, or from a step (on
 *weight* can be named in `WEIGHTS`, without `board.` or `step.`. A strategy pays only for the ones that it reads.
 
 A step also has `before` and `board`, the boards before and after it, and `depth`, its place in the line from 1.
+A board also has [`moves()` and `sample()`](scripts.md#looking-ahead), and a script can add
+[primitives of its own](scripts.md#your-own-primitives).
 `plotwright primitives GAME` prints the same lists, and `plotwright explain` gives their values in a position.
 
 This page is generated from each game's table by `UPDATE_DOCS=1 cargo test --lib reference_page`.

@@ -5,8 +5,11 @@ use std::fmt;
 use serde_json::{Map, Value, json};
 
 use crate::arena::{GameCounts, Standing, Standings};
+use crate::game::GameInfo;
 use crate::text::{counted, grouped, printable};
-use crate::view::format::{elo, figure, percent, plot_shares, shares_of, table, whole_percent};
+use crate::view::format::{
+    FigureTable, add_figures, elo, figure, percent, plot_shares, shares_of, stats_text, table, whole_percent,
+};
 
 /// A crosstable of more entrants is too wide for a terminal; the report has it.
 const WIDEST_CROSSTABLE: usize = 12;
@@ -36,14 +39,13 @@ pub fn text(standings: &Standings) -> String {
     if (3..=WIDEST_CROSSTABLE).contains(&rows.len()) {
         text += &format!("\n{}", crosstable(rows));
     }
-    let plots: Vec<Vec<String>> = rows
-        .iter()
-        .filter(|row| !row.tally.plots.is_empty())
-        .map(|row| vec![row.name.clone(), plot_shares(&row.tally.plots)])
-        .collect();
-    if !plots.is_empty() {
-        text += &format!("\n{}", table(&["entrant", "decisions in each plot"], plots, &[0, 1]));
+    let figures = FigureTable::new(standings);
+    if !figures.rows.is_empty() {
+        let header: Vec<&str> = std::iter::once("entrant").chain(figures.titles.iter().map(String::as_str)).collect();
+        text += &format!("\n{}", table(&header, figures.rows, &[0]));
     }
+    text += &remarks(rows, "decisions in each plot", |row| plot_shares(&row.tally.plots));
+    text += &remarks(rows, "mean stats", |row| stats_text(row.tally.figures.stats()));
     for row in rows.iter().filter(|row| row.forfeits > 0) {
         text += &format!("\n{} forfeited {}:\n", printable(&row.name), counted(row.forfeits, "game"));
         text.extend(
@@ -51,6 +53,13 @@ pub fn text(standings: &Standings) -> String {
         );
     }
     text
+}
+
+/// A table of the entrants of which there is something to say.
+fn remarks(rows: &[Standing], title: &str, remark: impl Fn(&Standing) -> String) -> String {
+    let mut lines: Vec<Vec<String>> = rows.iter().map(|row| vec![row.name.clone(), remark(row)]).collect();
+    lines.retain(|line| !line[1].is_empty());
+    if lines.is_empty() { String::new() } else { format!("\n{}", table(&["entrant", title], lines, &[0, 1])) }
 }
 
 fn crosstable(rows: &[Standing]) -> String {
@@ -75,7 +84,7 @@ pub struct Json<'a> {
 
 impl fmt::Display for Json<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Standings { games, rows, notices, .. } = self.standings;
+        let Standings { games, rows, notices, rules, .. } = self.standings;
         let mut ranks = vec![0; rows.len()];
         for (rank, row) in rows.iter().enumerate() {
             ranks[row.entrant] = rank;
@@ -83,7 +92,7 @@ impl fmt::Display for Json<'_> {
         write!(f, "{{\"games\":{games},\"standings\":[")?;
         for (rank, row) in rows.iter().enumerate() {
             let separator = if rank == 0 { "" } else { "," };
-            write!(f, "{separator}{}", row_json(row, rows, &ranks))?;
+            write!(f, "{separator}{}", row_json(row, rows, &ranks, rules.info()))?;
         }
         write!(f, "],\"notices\":{}", json!(notices))?;
         for (name, value) in &self.extra {
@@ -93,7 +102,7 @@ impl fmt::Display for Json<'_> {
     }
 }
 
-fn row_json(row: &Standing, rows: &[Standing], ranks: &[usize]) -> Value {
+fn row_json(row: &Standing, rows: &[Standing], ranks: &[usize], game: &GameInfo) -> Value {
     let mut met: Vec<(&usize, &GameCounts)> = row.tally.against.iter().collect();
     met.sort_by_key(|&(&rival, _)| ranks[rival]);
     let mut against = Map::new();
@@ -117,6 +126,7 @@ fn row_json(row: &Standing, rows: &[Standing], ranks: &[usize]) -> Value {
         "plots": plots,
         "forfeit_reasons": row.tally.faults.keys().collect::<Vec<_>>(),
     });
+    add_figures(&mut object, &row.tally.figures, game);
     object["against"] = against.into();
     object
 }

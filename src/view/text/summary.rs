@@ -1,29 +1,32 @@
 //! What `play` says of its games.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use serde_json::{Map, Value, json};
 
-use crate::arena::Side;
 use crate::arena::stats::Moments;
+use crate::arena::{Figures, Side};
 use crate::game::{GameInfo, Statistic};
 use crate::text::{counted, grouped, printable};
-use crate::view::format::{figure, percent, plot_shares, with_error};
+use crate::view::format::{add_figures, amount, figure, percent, plot_shares, stats_text, with_error};
 
 #[derive(Default)]
 pub struct Summary {
+    game: Arc<GameInfo>,
     score: Moments,
     moves: Moments,
     /// Each score with how often it came up, which is enough for a median.
     scores: BTreeMap<i64, u64>,
     ends: BTreeMap<&'static str, u64>,
     statistics: Vec<Totals>,
+    figures: Figures,
     plots: BTreeMap<String, u64>,
     total_moves: u64,
     pub nodes: u64,
 }
 
-/// One of the game's own statistics.
+/// One of the game's own statistics that has a count for each kind or level.
 struct Totals {
     statistic: Statistic,
     /// By kind for shares, and by level for a level that is reached.
@@ -42,9 +45,9 @@ struct Row<'a> {
 }
 
 impl Summary {
-    pub fn new(game: &GameInfo) -> Self {
+    pub fn new(game: &Arc<GameInfo>) -> Self {
         let totals = |&statistic: &Statistic| Totals { statistic, counts: BTreeMap::new() };
-        Self { statistics: game.statistics.iter().map(totals).collect(), ..Self::default() }
+        Self { game: game.clone(), statistics: game.statistics.iter().map(totals).collect(), ..Self::default() }
     }
 
     pub fn add(&mut self, side: &Side) {
@@ -52,6 +55,7 @@ impl Summary {
         self.moves.add(side.moves as i64);
         self.total_moves += side.moves;
         self.nodes += side.nodes;
+        self.figures.add(&self.game, side);
         *self.scores.entry(side.score).or_default() += 1;
         *self.ends.entry(side.end.name()).or_default() += 1;
         for (plot, count) in &side.plots {
@@ -69,6 +73,7 @@ impl Summary {
     pub fn text(&self, score_name: &str, seconds: f64) -> String {
         let mut rows = if self.games() == 1 { self.of_one_game(score_name) } else { self.of_many_games(score_name) };
         rows.extend(self.statistics.iter().filter_map(|totals| totals.row(self.games())));
+        rows.extend(self.figure_rows());
         if !self.plots.is_empty() {
             rows.push(Row { label: "plots", text: printable(&plot_shares(&self.plots)) });
         }
@@ -85,7 +90,7 @@ impl Summary {
                 reached.insert(level.to_string(), totals.share_reaching(level, self.games()).into());
             }
         }
-        json!({
+        let mut summary = json!({
             "score": {
                 "mean": self.score.mean(),
                 "stderr": self.score.stderr(),
@@ -95,7 +100,23 @@ impl Summary {
             },
             "moves": { "mean": self.moves.mean(), "stderr": self.moves.stderr() },
             "tiles_reached": reached,
-        })
+        });
+        add_figures(&mut summary, &self.figures, &self.game);
+        summary
+    }
+
+    fn figure_rows(&self) -> Vec<Row<'static>> {
+        let is_mean = self.games() > 1;
+        let mut rows = Vec::new();
+        for figure in self.figures.of_game(&self.game) {
+            let unit = if is_mean && figure.is_per_game { " a game" } else { "" };
+            rows.push(Row { label: figure.label, text: amount(figure.value) + unit });
+        }
+        let stats = printable(&stats_text(self.figures.stats()));
+        if !stats.is_empty() {
+            rows.push(Row { label: if is_mean { "mean stats" } else { "stats" }, text: stats });
+        }
+        rows
     }
 
     fn of_one_game<'a>(&self, score_name: &'a str) -> Vec<Row<'a>> {
@@ -158,6 +179,7 @@ impl Totals {
                     *self.counts.entry(level).or_default() += 1;
                 }
             }
+            Statistic::Mean { .. } | Statistic::Most { .. } | Statistic::PerMove { .. } => {}
         }
     }
 
@@ -192,6 +214,9 @@ pub fn game_json(side: &Side) -> Value {
     }
     if !side.plots.is_empty() {
         game["plots"] = json!(side.plots);
+    }
+    if !side.stats.is_empty() {
+        game["stats"] = json!(side.stats);
     }
     game
 }

@@ -11,7 +11,7 @@ use super::chart::{self, ACROSS, Axis, UPWARDS};
 use super::playback::Playback;
 use crate::arena::{GameCounts, MatchConfig, Record, Standing, Standings};
 use crate::text::{grouped, printable};
-use crate::view::format::{elo, figure, percent, shares_of, whole_percent, with_error};
+use crate::view::format::{FigureTable, amount, elo, figure, percent, shares_of, whole_percent, with_error};
 use crate::{Error, Result, stored};
 
 pub const PLAYBACKS: usize = 4;
@@ -45,6 +45,7 @@ impl Report<'_> {
             "rules": self.config.rules.to_ron(),
             "rows": rows.iter().map(|row| table_row(row, reach, &plots)).collect::<Vec<_>>(),
             "crosstable": charted.iter().map(|row| cross_row(row, charted)).collect::<Vec<_>>(),
+            "figures": FigureTable::new(self.standings),
             "charts": charts(charted, self.config.rules.set.score_name()),
             "playbacks": playbacks,
             "style": include_str!("report.css"),
@@ -65,6 +66,10 @@ fn table_row(row: &Standing, reach: f64, plots: &BTreeSet<&str>) -> Value {
         let name = printable(plot);
         shares.push(json!({ "name": name, "hue": hue(plot), "width": 100.0 * share, "share": whole_percent(share) }));
     }
+    let mut stats = Vec::new();
+    for (name, mean) in row.tally.figures.stats() {
+        stats.push(json!({ "name": printable(name), "mean": amount(mean) }));
+    }
     let mut faults = Vec::new();
     for (reason, game) in &row.tally.faults {
         faults.push(json!({ "reason": printable(reason), "game": game }));
@@ -79,6 +84,7 @@ fn table_row(row: &Standing, reach: f64, plots: &BTreeSet<&str>) -> Value {
         "moves": figure(row.tally.moves.mean()),
         "ms_per_move": figure(row.ms_per_move),
         "plots": shares,
+        "stats": stats,
         "faults": faults,
     })
 }

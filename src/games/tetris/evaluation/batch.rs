@@ -6,9 +6,12 @@ use fearless_simd::Level;
 use fearless_simd::prelude::*;
 
 use crate::game::{LANE_BLOCK, Moment, Move};
+use crate::games::tetris::rules::bag::Bag;
 use crate::games::tetris::rules::board::{Board, CEILING, WIDTH, rows_below};
+use crate::games::tetris::rules::drops::straight_drops;
 use crate::games::tetris::rules::fields::{Mode, TetrisRules};
-use crate::games::tetris::rules::piece::{Piece, Placement, Spin};
+use crate::games::tetris::rules::movegen::Reach;
+use crate::games::tetris::rules::piece::{Location, Piece, Placement, Spin};
 use crate::games::tetris::rules::state::{Effect, WellState};
 
 #[derive(Clone)]
@@ -16,13 +19,31 @@ pub struct Batch {
     pub rules: Arc<TetrisRules>,
     pub level: Level,
     pub queue: Vec<Piece>,
+    /// What may follow the queue.
+    pub bag: Bag,
     pub parent: WellState,
+    /// Of the parent.
+    pub piece: PieceState,
     pub moves: Vec<Move>,
-    /// Never shrinks; only those that `moves` needs are meaningful.
+    /// Only those that `moves` needs are meaningful.
     pub blocks: Vec<Block>,
     pub lost: Vec<usize>,
     /// One lane, in which nothing is played: the parent itself.
     pub is_still: bool,
+    /// The well is a rival's of the seat that reads it.
+    pub is_rivals: bool,
+}
+
+/// How far the current piece has come. Only a clock lets a decision be made after it has moved.
+#[derive(Clone, Copy)]
+pub struct PieceState {
+    /// `None` while it is at its spawn.
+    pub falling: Option<Location>,
+    pub may_hold: bool,
+}
+
+impl PieceState {
+    pub const FRESH: Self = Self { falling: None, may_hold: true };
 }
 
 pub type Lanes = [u32; LANE_BLOCK];
@@ -47,24 +68,22 @@ impl Batch {
             rules,
             level,
             queue: Vec::new(),
+            bag: Bag::default(),
             parent: WellState::default(),
+            piece: PieceState::FRESH,
             moves: Vec::new(),
             blocks: Vec::new(),
             lost: Vec::new(),
             is_still: false,
+            is_rivals: false,
         }
     }
 
     /// A well alone, for reading its board primitives.
     pub fn still(rules: Arc<TetrisRules>, level: Level, state: WellState, queue: &[Piece]) -> Self {
-        Self {
-            queue: queue.to_vec(),
-            parent: state,
-            moves: vec![Move::default()],
-            blocks: vec![Block::of(&state.board)],
-            is_still: true,
-            ..Self::new(rules, level)
-        }
+        let mut batch = Self { queue: queue.to_vec(), parent: state, ..Self::new(rules, level) };
+        batch.stand_still();
+        batch
     }
 
     #[inline(always)]
@@ -72,11 +91,49 @@ impl Batch {
         self.parent = parent;
         self.moves.clear();
         self.lost.clear();
+        self.is_still = false;
+    }
+
+    pub fn use_rules_of(&mut self, other: &Self) {
+        if !Arc::ptr_eq(&self.rules, &other.rules) {
+            self.rules = other.rules.clone();
+        }
+        self.level = other.level;
+    }
+
+    /// Fills a batch that has just begun with its parent alone.
+    pub fn stand_still(&mut self) {
+        self.moves.push(Move::default());
+        self.blocks.clear();
+        self.blocks.push(Block::of(&self.parent.board));
+        self.is_still = true;
+    }
+
+    /// Fills a batch that has just begun with every placement.
+    #[inline(always)]
+    pub fn place<S: Simd>(&mut self, simd: S, reach: &mut Reach) {
+        let Self { rules, queue, parent, moves, .. } = self;
+        let PieceState { falling, may_hold } = self.piece;
+        let current = queue.get(usize::from(parent.next)).copied();
+        let alternative = if may_hold { parent.alternative(rules, queue) } else { None };
+        for (piece, held) in [(current, false), (alternative, true)] {
+            let Some(piece) = piece else { continue };
+            if rules.mode == Mode::Drops {
+                straight_drops(&parent.board, piece, held, rules.height, moves);
+                continue;
+            }
+            let start = if held || falling.is_none() { parent.spawn(rules, piece) } else { falling };
+            // A blocked spawn is a loss, whatever is in the hold.
+            let Some(start) = start else { break };
+            reach.find(simd, &parent.board, start, rules.moveset());
+            reach.for_each(piece, |location, spin| moves.push(Placement { location, spin, held }.into()));
+        }
+        self.play(simd);
     }
 
     /// Locks each of `moves` in its lane, clears lines and raises garbage.
     #[inline(always)]
-    pub fn play<S: Simd>(&mut self, simd: S) {
+    fn play<S: Simd>(&mut self, simd: S) {
         let needed = self.moves.len().div_ceil(LANE_BLOCK);
         if self.blocks.len() < needed {
             self.blocks.resize(needed, Block::default());

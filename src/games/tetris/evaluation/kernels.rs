@@ -11,7 +11,7 @@ use crate::games::tetris::rules::board::{WIDTH, rows_below};
 pub struct Boards<S: Simd> {
     pub(super) simd: S,
     pub(super) columns: [S::u32s; WIDTH],
-    rows: u32,
+    pub(super) rows: u32,
 }
 
 /// Adds up `$term` for each `$x`. A macro, because a closure would lose the vector target features.

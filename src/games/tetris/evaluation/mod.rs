@@ -2,7 +2,9 @@
 
 pub mod batch;
 mod kernels;
+mod onward;
 mod patterns;
+mod pictures;
 pub mod primitives;
 mod readers;
 pub mod synonyms;

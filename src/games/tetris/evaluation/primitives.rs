@@ -5,9 +5,10 @@ use fearless_simd::prelude::*;
 use super::batch::Batch;
 use super::kernels::Boards;
 use super::readers::{self, Kernel, by_kernel, from_block, from_effect, from_placement, from_tally};
-use crate::game::ValueType::{self, Bool, Cell, Float, Indexed, Int, List, Word};
+use crate::game::ValueType::{self, Bool, Cell, Float, Indexed, Int, List, Word, Words};
 use crate::game::{Moment, Primitive};
 use crate::games::tetris::rules::board::WIDTH;
+use crate::games::tetris::rules::fields::LONGEST_QUEUE;
 use crate::games::tetris::rules::piece::{Piece, Spin};
 
 /// Computes the primitive for every lane.
@@ -190,9 +191,33 @@ pub static TABLE: &[Entry] = &[
     board("height", Indexed { parameter: "x", bound: WIDTH }, "The height of column x, from 0 to 9", readers::heights),
     board(
         "filled",
-        Cell { parameters: "x, y", is_bool: true },
-        "Whether a cell is filled; y counts up from 0",
+        Cell { parameters: &["x", "y"], is_bool: true },
+        "Whether a cell is filled; y counts up from 0, and above the well none is",
         |_, _, _| {},
+    ),
+    board(
+        "column",
+        Indexed { parameter: "x", bound: WIDTH },
+        "The filled cells of a column as bits, with bit 0 at the floor",
+        readers::columns,
+    ),
+    board(
+        "row",
+        Cell { parameters: &["y"], is_bool: false },
+        "The filled cells of a row as bits, with bit 0 at the left",
+        |_, _, _| {},
+    ),
+    board(
+        "queue",
+        Words { words: &Piece::NAMES, most: LONGEST_QUEUE },
+        "The known pieces, from the next to be placed",
+        readers::queue,
+    ),
+    board(
+        "bag",
+        Words { words: &Piece::NAMES, most: Piece::ALL.len() },
+        "The pieces that may come after those, all equally likely",
+        readers::bag,
     ),
     step("lines", Int, "Lines cleared", |batch, _, out| from_block(batch, out, 1.0, |block| &block.lines)),
     step(

@@ -75,7 +75,7 @@ pub fn from_placement(batch: &Batch, out: &mut [f64], read: impl Fn(Placement) -
 }
 
 /// Reads something of the hold and of the pieces still to come.
-fn from_pieces(batch: &Batch, moment: Moment, out: &mut [f64], read: fn(Option<Piece>, &[Piece]) -> usize) {
+fn from_pieces(batch: &Batch, moment: Moment, out: &mut [f64], read: impl Fn(Option<Piece>, &[Piece]) -> usize) {
     let value = |state: &WellState| read(state.hold, batch.queue.get(state.next.into()..).unwrap_or_default()) as i8;
     if moment == Moment::Before {
         return out.fill(value(&batch.parent).into());
@@ -97,8 +97,37 @@ pub fn pieces_to_t(batch: &Batch, moment: Moment, out: &mut [f64]) {
         if hold == Some(Piece::T) {
             return 0;
         }
-        queue.iter().position(|&piece| piece == Piece::T).map_or(OUT_OF_SIGHT, |place| place.min(OUT_OF_SIGHT))
+        // Released scripts rely on this.
+        let in_sight = if batch.is_rivals { &[] } else { queue };
+        in_sight.iter().position(|&piece| piece == Piece::T).map_or(OUT_OF_SIGHT, |place| place.min(OUT_OF_SIGHT))
     });
+}
+
+/// The length, then a column for each piece.
+pub fn queue(batch: &Batch, moment: Moment, out: &mut [f64]) {
+    for (index, column) in out.chunks_exact_mut(stride(batch)).enumerate() {
+        from_pieces(batch, moment, column, |_, queue| entry_of_list(queue.iter().copied(), index));
+    }
+}
+
+/// The same.
+pub fn bag(batch: &Batch, _: Moment, out: &mut [f64]) {
+    for (index, column) in out.chunks_exact_mut(stride(batch)).enumerate() {
+        column.fill(entry_of_list(batch.bag.pieces(), index) as f64);
+    }
+}
+
+fn entry_of_list(mut pieces: impl Iterator<Item = Piece>, index: usize) -> usize {
+    if index == 0 { pieces.count() } else { pieces.nth(index - 1).map_or(0, |piece| piece as usize) }
+}
+
+pub fn columns(batch: &Batch, moment: Moment, out: &mut [f64]) {
+    for (x, column) in out.chunks_exact_mut(stride(batch)).enumerate() {
+        match moment {
+            Moment::Before => column.fill(batch.parent.board.0[x].into()),
+            Moment::After => from_block(batch, column, 1.0, |block| &block.columns[x]),
+        }
+    }
 }
 
 pub fn heights(batch: &Batch, moment: Moment, out: &mut [f64]) {

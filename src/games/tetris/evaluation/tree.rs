@@ -2,17 +2,19 @@
 
 use std::sync::Arc;
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level, dispatch};
 
-use super::batch::Batch;
+use super::batch::{Batch, PieceState};
 use super::primitives::TABLE;
-use crate::game::{Grid, Horizon, Moment, Move, MoveBatch, NodeId, ROOT, Tree, mix};
+use super::readers::by_kernel;
+use crate::Result;
+use crate::game::{Grid, Horizon, Moment, Move, MoveBatch, NodeId, Onward, Picture, ROOT, Tree, ValueType, mix};
 use crate::games::tetris::notation::{drawing, text};
+use crate::games::tetris::rules::bag::Bag;
 use crate::games::tetris::rules::board::{CEILING, WIDTH};
-use crate::games::tetris::rules::drops::straight_drops;
-use crate::games::tetris::rules::fields::{Mode, TetrisRules};
+use crate::games::tetris::rules::fields::TetrisRules;
 use crate::games::tetris::rules::movegen::Reach;
-use crate::games::tetris::rules::piece::{Location, Piece, Placement};
+use crate::games::tetris::rules::piece::Piece;
 use crate::games::tetris::rules::state::WellState;
 
 pub struct PlacementTree {
@@ -21,18 +23,6 @@ pub struct PlacementTree {
     piece: PieceState,
     reach: Reach,
     batch: Batch,
-}
-
-/// How far the current piece has come. Only a clock lets a decision be made after it has moved.
-#[derive(Clone, Copy)]
-pub struct PieceState {
-    /// `None` while it is at its spawn.
-    pub falling: Option<Location>,
-    pub may_hold: bool,
-}
-
-impl PieceState {
-    pub const FRESH: Self = Self { falling: None, may_hold: true };
 }
 
 impl PlacementTree {
@@ -45,36 +35,13 @@ impl PlacementTree {
     }
 
     #[inline]
-    pub fn reset(&mut self, root: WellState, queue: &[Piece], piece: PieceState) {
+    pub fn reset(&mut self, root: WellState, queue: &[Piece], bag: Bag, piece: PieceState) {
         self.nodes.clear();
         self.nodes.push(root);
         self.batch.queue.clear();
         self.batch.queue.extend_from_slice(queue);
+        self.batch.bag = bag;
         self.piece = piece;
-    }
-
-    #[inline(always)]
-    fn generate<S: Simd>(&mut self, simd: S, node: NodeId) {
-        let state = self.nodes[node];
-        let PieceState { falling, may_hold } = if node == ROOT { self.piece } else { PieceState::FRESH };
-        let batch = &mut self.batch;
-        batch.begin(state);
-        let current = batch.queue.get(usize::from(state.next)).copied();
-        let alternative = if may_hold { state.alternative(&batch.rules, &batch.queue) } else { None };
-        for (piece, held) in [(current, false), (alternative, true)] {
-            let Some(piece) = piece else { continue };
-            let moves = &mut batch.moves;
-            if batch.rules.mode == Mode::Drops {
-                straight_drops(&state.board, piece, held, batch.rules.height, moves);
-                continue;
-            }
-            let start = if held || falling.is_none() { state.spawn(&batch.rules, piece) } else { falling };
-            // A blocked spawn is a loss, whatever is in the hold.
-            let Some(start) = start else { break };
-            self.reach.find(simd, &state.board, start, batch.rules.moveset());
-            self.reach.for_each(piece, |location, spin| moves.push(Placement { location, spin, held }.into()));
-        }
-        batch.play(simd);
     }
 }
 
@@ -85,7 +52,9 @@ impl Tree for PlacementTree {
     }
 
     fn expand(&mut self, node: NodeId) -> &dyn MoveBatch {
-        dispatch!(self.batch.level, simd => self.generate(simd, node));
+        self.batch.begin(self.nodes[node]);
+        self.batch.piece = if node == ROOT { self.piece } else { PieceState::FRESH };
+        dispatch!(self.batch.level, simd => self.batch.place(simd, &mut self.reach));
         &self.batch
     }
 
@@ -129,13 +98,21 @@ impl MoveBatch for Batch {
         (TABLE[primitive].fill)(self, moment, out);
     }
 
-    /// `filled(x, y)`, the only primitive of this type.
-    fn cell(&self, _primitive: usize, moment: Moment, lane: usize, x: i64, y: i64) -> Option<i64> {
-        let rows = if self.rules.mode == Mode::Drops { self.rules.height } else { CEILING };
-        if !(0..WIDTH as i64).contains(&x) || !(0..rows.into()).contains(&y) {
-            return None;
+    /// `filled(x, y)` is the boolean, and `row(y)` the other. Above the well all is empty.
+    fn cell(&self, primitive: usize, moment: Moment, lane: usize, a: i64, b: i64) -> Option<i64> {
+        let bit = |x: usize, y: i64| i64::from(self.column(moment, lane, x) >> y.min(CEILING.into()) & 1);
+        if matches!(TABLE[primitive].primitive.value_type, ValueType::Cell { is_bool: true, .. }) {
+            return ((0..WIDTH as i64).contains(&a) && b >= 0).then(|| bit(a as usize, b));
         }
-        Some((self.column(moment, lane, x as usize) >> y & 1).into())
+        (a >= 0).then(|| (0..WIDTH).map(|x| bit(x, a) << x).sum())
+    }
+
+    fn count_picture(&self, picture: &Picture, moment: Moment, out: &mut [f64]) {
+        by_kernel(self, moment, picture, out);
+    }
+
+    fn go_on(&self, moment: Moment, lane: usize, how: Onward<'_>, into: &mut Option<Box<dyn MoveBatch>>) -> Result<()> {
+        self.go_on_from(moment, lane, how, into)
     }
 
     fn share(&self) -> Arc<dyn MoveBatch> {

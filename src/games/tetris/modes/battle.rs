@@ -12,7 +12,7 @@ use crate::game::{
     Agents, Answer, End, Forfeit, Key, Match, MoveOption, Outcome, Panel, Position, Question, Readout, SeatControl,
     Setup,
 };
-use crate::games::tetris::evaluation::tree::PieceState;
+use crate::games::tetris::evaluation::batch::PieceState;
 use crate::games::tetris::notation::drawing::{self, PieceInPlay};
 use crate::games::tetris::rules::fields::TetrisRules;
 use crate::games::tetris::rules::piece::{Location, Placement, Spin};

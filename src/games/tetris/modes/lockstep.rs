@@ -9,7 +9,7 @@ use super::table::Table;
 use crate::game::{
     Agents, End, Key, Match, Move, Outcome, Panel, Position, ROOT, SeatControl, Setup, TapeReader, Tree,
 };
-use crate::games::tetris::evaluation::tree::PieceState;
+use crate::games::tetris::evaluation::batch::PieceState;
 use crate::games::tetris::rules::board::WIDTH;
 use crate::games::tetris::rules::fields::{Mode, TetrisRules};
 use crate::games::tetris::rules::piece::Placement;
@@ -42,18 +42,20 @@ enum Driver {
 
 impl Lockstep {
     pub fn new(rules: Arc<TetrisRules>, setup: &Setup) -> Self {
+        let table = Table::new(rules, setup);
+        let given_attack = Some(u32::from(table.well(0).state.tally.incoming)).filter(|&lines| lines > 0);
         let seat = |control: &SeatControl| Seat {
             driver: match control {
                 SeatControl::Agent => Driver::Agent,
                 SeatControl::Keys => Driver::Keys(Cursor::default()),
                 SeatControl::Tape(text) => Driver::Tape(TapeReader::new(text)),
             },
-            incoming: VecDeque::new(),
+            incoming: given_attack.into_iter().collect(),
             is_rising: false,
             choice: None,
             outgoing: 0,
         };
-        Self { table: Table::new(rules, setup), seats: setup.seats.iter().map(seat).collect(), spare_tree: None }
+        Self { table, seats: setup.seats.iter().map(seat).collect(), spare_tree: None }
     }
 
     fn waits_for_keys(&self, seat: usize) -> bool {

@@ -9,15 +9,16 @@ use std::sync::Arc;
 use fearless_simd::Level;
 
 use crate::game::{Actor, End, Move, Observation, Observations, Panel, Position, ROOT, Tree, reuse};
-use crate::games::tetris::evaluation::batch::Batch;
-use crate::games::tetris::evaluation::tree::{PieceState, PlacementTree};
+use crate::games::tetris::evaluation::batch::{Batch, PieceState};
+use crate::games::tetris::evaluation::tree::PlacementTree;
 use crate::games::tetris::notation::drawing::{self, PieceInPlay};
 use crate::games::tetris::notation::text;
+use crate::games::tetris::rules::fields::Mode;
 use crate::games::tetris::rules::piece::{Piece, Placement};
 use crate::games::tetris::rules::well::Well;
 
-pub const TURN_FIELDS: [&str; 8] = ["piece", "queue", "hold", "level", "seat", "bank", "incoming", "rivals"];
-pub const RIVAL_FIELDS: [&str; 5] = ["seat", "board", "bank", "incoming", "score"];
+pub const TURN_FIELDS: [&str; 9] = ["piece", "queue", "hold", "bag", "level", "seat", "bank", "incoming", "rivals"];
+pub const RIVAL_FIELDS: [&str; 8] = ["seat", "board", "bank", "incoming", "score", "piece", "queue", "hold"];
 
 #[derive(Clone)]
 pub struct Wells {
@@ -31,12 +32,6 @@ pub struct Wells {
 impl Wells {
     pub fn new(wells: Vec<Well>) -> Self {
         Self { wells, seat: 0, piece: PieceState::FRESH, level: 0 }
-    }
-
-    /// Without the coming pieces of the other seats.
-    pub fn seen_by(&self, seat: usize) -> Self {
-        let seen = |(index, well): (usize, &Well)| if index == seat { well.clone() } else { well.seen_from_outside() };
-        Self { wells: self.wells.iter().enumerate().map(seen).collect(), ..*self }
     }
 
     /// The living rivals, starting from the next seat, so that no seat is everyone's first.
@@ -62,10 +57,22 @@ impl Wells {
         self.piece = PieceState::FRESH;
     }
 
-    /// What anyone can see of a well. Its board primitives may read the `queue` given.
-    fn public_observations(&self, seat: usize, queue: &[Piece]) -> Observations {
+    fn piece_of(&self, seat: usize) -> PieceState {
+        if seat == self.seat { self.piece } else { PieceState::FRESH }
+    }
+
+    /// All that a well's screen shows.
+    fn screen(&self, seat: usize, is_rivals: bool) -> Observations {
         let well = &self.wells[seat];
-        let board = Batch::still(well.rules.clone(), Level::new(), well.state, queue);
+        let mut board = Batch::still(well.rules.clone(), Level::new(), well.state, &well.queue);
+        board.bag = well.bag;
+        board.piece = self.piece_of(seat);
+        board.is_rivals = is_rivals;
+        if well.end == End::Lost {
+            board.lost.push(0);
+        }
+        let word =
+            |piece: Option<&Piece>| piece.map_or(Observation::Nothing, |piece| Observation::Word(piece.name().into()));
         let mut observations = Observations::with_capacity(RIVAL_FIELDS.len() + TURN_FIELDS.len());
         observations.extend([
             ("seat".into(), Observation::Int(seat as i64)),
@@ -73,9 +80,16 @@ impl Wells {
             ("bank".into(), Observation::Int(well.state.tally.bank.into())),
             ("incoming".into(), Observation::Int(well.state.tally.incoming.into())),
             ("score".into(), Observation::Int(well.score as i64)),
+            ("piece".into(), word(well.queue.first())),
+            ("queue".into(), names(well.queue.iter().skip(1).copied())),
+            ("hold".into(), word(well.state.hold.as_ref())),
         ]);
         observations
     }
+}
+
+fn names(pieces: impl Iterator<Item = Piece>) -> Observation {
+    Observation::Words(pieces.map(|piece| Cow::from(piece.name())).collect())
 }
 
 impl Position for Wells {
@@ -94,13 +108,13 @@ impl Position for Wells {
     fn moves(&self) -> Vec<Move> {
         match self.actor() {
             Actor::Seat(_) => self.placements().into_iter().map(Move::from).collect(),
-            Actor::Chance => self.wells[self.seat].possible_pieces().iter().map(|&piece| Move(piece as u32)).collect(),
+            Actor::Chance => self.wells[self.seat].bag.pieces().map(|piece| Move(piece as u32)).collect(),
             Actor::Nobody => Vec::new(),
         }
     }
 
     fn odds(&self) -> Vec<f64> {
-        let pieces = self.wells[self.seat].possible_pieces().len();
+        let pieces = self.wells[self.seat].bag.count();
         vec![1.0 / pieces as f64; pieces]
     }
 
@@ -126,8 +140,9 @@ impl Position for Wells {
         i64::from(standing == 1)
     }
 
-    fn view(&self, seat: usize) -> Option<Box<dyn Position>> {
-        if self.wells.len() == 1 { None } else { Some(Box::new(self.seen_by(seat))) }
+    /// Each screen is in plain sight, and no position holds what is yet to be dealt.
+    fn view(&self, _seat: usize) -> Option<Box<dyn Position>> {
+        None
     }
 
     fn fork(&self) -> Box<dyn Position> {
@@ -138,7 +153,7 @@ impl Position for Wells {
         let well = &self.wells[seat];
         let reusable = reuse::<PlacementTree>(spare).filter(|tree| tree.has_rules(&well.rules));
         let mut tree = reusable.unwrap_or_else(|| Box::new(PlacementTree::new(well.rules.clone(), Level::new())));
-        tree.reset(well.state, &well.queue, if seat == self.seat { self.piece } else { PieceState::FRESH });
+        tree.reset(well.state, &well.queue, well.bag, self.piece_of(seat));
         tree
     }
 
@@ -147,16 +162,10 @@ impl Position for Wells {
     }
 
     fn observations(&self, seat: usize) -> Observations {
-        let well = &self.wells[seat];
-        let word =
-            |piece: Option<&Piece>| piece.map_or(Observation::Nothing, |piece| Observation::Word(piece.name().into()));
-        let previews = well.queue.iter().skip(1).map(|piece| Cow::from(piece.name()));
-        let rivals = self.rivals(seat).map(|rival| self.public_observations(rival, &[]));
-        let mut observations = self.public_observations(seat, &well.queue);
+        let rivals = self.rivals(seat).map(|rival| self.screen(rival, true));
+        let mut observations = self.screen(seat, false);
         observations.extend([
-            ("piece".into(), word(well.queue.first())),
-            ("queue".into(), Observation::Words(previews.collect())),
-            ("hold".into(), word(well.state.hold.as_ref())),
+            ("bag".into(), names(self.wells[seat].bag.pieces())),
             ("level".into(), Observation::Int(self.level as i64)),
             ("rivals".into(), Observation::Rivals(rivals.collect())),
         ]);
@@ -164,7 +173,16 @@ impl Position for Wells {
     }
 
     fn details(&self, seat: usize) -> serde_json::Map<String, serde_json::Value> {
-        serde_json::Map::from_iter([("clears".to_owned(), self.wells[seat].clears.to_vec().into())])
+        let Well { rules, clears, feats, .. } = &self.wells[seat];
+        let mut details = serde_json::Map::new();
+        details.insert("clears".to_owned(), clears.to_vec().into());
+        if rules.mode != Mode::Drops {
+            details.insert("attack".to_owned(), feats.attack.into());
+            details.insert("spins".to_owned(), feats.spins.into());
+            details.insert("perfect_clears".to_owned(), feats.perfect_clears.into());
+            details.insert("longest_combo".to_owned(), feats.longest_combo.into());
+        }
+        details
     }
 
     fn move_name(&self, mv: Move) -> String {

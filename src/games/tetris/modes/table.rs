@@ -1,11 +1,12 @@
 //! What both referees keep of a match: the wells, each seat's luck and record, and the time.
 
+use std::any::Any;
 use std::cmp::Reverse;
 use std::sync::Arc;
 
 use super::position::Wells;
 use crate::game::{End, Outcome, Position, Setup, Tape, Turn};
-use crate::games::tetris::evaluation::tree::PieceState;
+use crate::games::tetris::evaluation::batch::PieceState;
 use crate::games::tetris::rules::fields::TetrisRules;
 use crate::games::tetris::rules::luck::Luck;
 use crate::games::tetris::rules::well::Well;
@@ -16,8 +17,6 @@ pub struct Table {
     /// Ticks or turns so far.
     pub time: u64,
     seats: Vec<SeatRecord>,
-    /// Where `turn` keeps a seat's view.
-    view: Wells,
     max_moves: u64,
     next_rise: u64,
     rows_risen: u64,
@@ -35,18 +34,26 @@ impl Table {
         let seats = setup.seats.len();
         let record =
             |seat| SeatRecord { luck: Luck::new(setup.seed, seat), tape: Tape::new(setup.record), lasted: u64::MAX };
+        let given = setup.start.as_deref().and_then(|start| (start as &dyn Any).downcast_ref::<Wells>());
+        let first_well = match given {
+            Some(given) => Well { rules: rules.clone(), ..given.wells[0].clone() },
+            None => Well::new(rules.clone()),
+        };
         let mut table = Self {
-            position: Wells::new(vec![Well::new(rules.clone()); seats]),
+            position: Wells::new(vec![first_well; seats]),
             time: 0,
             seats: (0..seats).map(record).collect(),
-            view: Wells::new(Vec::new()),
             max_moves: setup.max_moves.unwrap_or(u64::MAX),
             next_rise: rules.rise_start.into(),
             rows_risen: 0,
             rules,
         };
         for seat in 0..seats {
+            table.seats[seat].luck.deal_first(&mut table.position.wells[seat]);
             table.deal(seat);
+            if !table.well(seat).has_move() {
+                table.go_out(seat, End::Lost);
+            }
         }
         table
     }
@@ -77,21 +84,17 @@ impl Table {
         }
     }
 
-    /// The decision that a seat faces, showing only what it may know.
+    /// The decision that a seat faces.
     #[inline]
     pub fn turn(&mut self, seat: usize, piece: PieceState) -> Turn<'_> {
-        if self.seats.len() > 1 {
-            self.view = self.view_of(seat, piece);
-            return Turn { position: &self.view, seat };
-        }
-        // Alone, nothing is hidden, and nothing need be copied.
+        self.position.seat = seat;
         self.position.piece = piece;
         self.position.level = self.level();
         Turn { position: &self.position, seat }
     }
 
     pub fn view_of(&self, seat: usize, piece: PieceState) -> Wells {
-        Wells { seat, piece, level: self.level(), ..self.position.seen_by(seat) }
+        Wells { seat, piece, level: self.level(), wells: self.position.wells.clone() }
     }
 
     #[inline]

@@ -55,7 +55,10 @@ pub struct TetrisRules {
 const MODES: [(&str, Mode); 3] = [("drops", Mode::Drops), ("ticks", Mode::Ticks), ("turns", Mode::Turns)];
 const RANDOMIZERS: [(&str, Randomizer); 2] = [("uniform", Randomizer::Uniform), ("bag", Randomizer::Bag)];
 const ALL_SPINS: [(&str, Option<Spin>); 3] = [("off", None), ("mini", Some(Spin::Mini)), ("full", Some(Spin::Full))];
+pub const MAX_HEIGHT: u32 = 24;
 pub const MAX_PREVIEWS: u32 = 14;
+/// The current piece, and the previews.
+pub const LONGEST_QUEUE: usize = MAX_PREVIEWS as usize + 1;
 
 impl TetrisRules {
     pub fn moveset(&self) -> Moveset {
@@ -146,7 +149,7 @@ impl RuleTable for TetrisRules {
     const FIELDS: &'static [RuleField<Self>] = &[
         field!(mode, |_| true, choice MODES,
             "drops (straight down, alone), ticks (a clock and gravity) or turns (a piece each at once)"),
-        field!(height, |_| true, whole 4..=24, "Rows in the well, 4 to 24"),
+        field!(height, |_| true, whole 4..=MAX_HEIGHT, "Rows in the well, 4 to 24"),
         field!(randomizer, |_| true, choice RANDOMIZERS, "uniform, or bag (all seven in each seven)"),
         field!(previews, |_| true, whole 0..=MAX_PREVIEWS, "Pieces known beyond the current one, up to 14"),
         field!(hold, |_| true, flag, "Whether a piece may be kept for later; needs a preview"),

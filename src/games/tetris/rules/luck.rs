@@ -1,7 +1,6 @@
 //! What one seat is dealt: its pieces, and the holes in its garbage. Stored games depend on every draw here.
 
 use super::board::WIDTH;
-use super::fields::Randomizer;
 use super::piece::Piece;
 use super::well::Well;
 use crate::game::{Rng, Stream};
@@ -10,6 +9,8 @@ const GARBAGE_STREAM: Stream = Stream(2);
 const LATE_RISE_STREAM: Stream = Stream(4);
 
 pub struct Luck {
+    /// Dealt before any is drawn, last first.
+    given: Vec<Piece>,
     pieces: Rng,
     garbage_holes: Rng,
     late_rise_holes: Rng,
@@ -20,6 +21,7 @@ pub struct Luck {
 impl Luck {
     pub fn new(seed: u64, seat: usize) -> Self {
         Self {
+            given: Vec::new(),
             pieces: Rng::new(seed, Stream::CHANCE, seat),
             garbage_holes: Rng::new(seed, GARBAGE_STREAM, seat),
             late_rise_holes: Rng::new(seed, LATE_RISE_STREAM, seat),
@@ -27,17 +29,18 @@ impl Luck {
         }
     }
 
+    /// Takes over a given queue, so that the seat sees no more of it at a time than its rules show.
+    pub fn deal_first(&mut self, well: &mut Well) {
+        self.given = well.queue.iter().rev().copied().collect();
+        well.set_queue(&[]);
+    }
+
     /// Refills the queue.
     #[inline]
     pub fn deal(&mut self, well: &mut Well) {
         while well.queue.len() <= well.rules.previews as usize {
-            let piece = match well.rules.randomizer {
-                Randomizer::Uniform => Piece::ALL[self.pieces.below(7) as usize],
-                Randomizer::Bag => {
-                    let possible = well.possible_pieces();
-                    possible[self.pieces.below(possible.len() as u64) as usize]
-                }
-            };
+            let drawn = || well.bag.piece(self.pieces.below(well.bag.count() as u64) as usize);
+            let piece = self.given.pop().unwrap_or_else(drawn);
             well.receive(piece);
         }
     }

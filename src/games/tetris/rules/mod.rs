@@ -1,5 +1,6 @@
 //! Pieces, the stack, the moves that can be made, and what they do.
 
+pub mod bag;
 pub mod board;
 pub mod colours;
 pub mod drops;

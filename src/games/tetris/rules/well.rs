@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use super::bag::Bag;
 use super::board::{CEILING, WIDTH};
 use super::colours::{Colours, GARBAGE, board_of};
 use super::drops::straight_drops;
-use super::fields::{Mode, Randomizer, TetrisRules};
-use super::piece::{Piece, Placement};
+use super::fields::{Mode, TetrisRules};
+use super::piece::{Piece, Placement, Spin};
 use super::state::{Effect, WellState};
 use crate::game::End;
 
@@ -17,13 +18,36 @@ pub struct Well {
     pub colours: Colours,
     /// The current piece, then the previews.
     pub queue: Vec<Piece>,
-    /// What is left of the bag after the queue.
-    bag: Vec<Piece>,
+    /// What may follow the queue.
+    pub bag: Bag,
     pub moves: u64,
     pub score: u64,
     /// How often one, two, three and four lines were cleared.
     pub clears: [u64; 4],
+    pub feats: Feats,
     pub end: End,
+}
+
+/// What versus players count.
+#[derive(Clone, Copy, Default)]
+pub struct Feats {
+    pub attack: u64,
+    /// Those that cleared lines, minis included.
+    pub spins: u64,
+    pub perfect_clears: u64,
+    /// The most pieces in a row that cleared lines.
+    pub longest_combo: u64,
+    combo: u64,
+}
+
+impl Feats {
+    fn count_clear(&mut self, placement: Placement, effect: &Effect) {
+        self.attack += u64::from(effect.attack);
+        self.spins += u64::from(placement.spin != Spin::None);
+        self.perfect_clears += u64::from(effect.perfect_clear);
+        self.combo += 1;
+        self.longest_combo = self.longest_combo.max(self.combo);
+    }
 }
 
 impl Well {
@@ -34,17 +58,13 @@ impl Well {
             state: WellState::default(),
             colours: Colours::default(),
             queue: Vec::new(),
-            bag: Vec::new(),
+            bag: Bag::default(),
             moves: 0,
             score: 0,
             clears: [0; 4],
+            feats: Feats::default(),
             end: End::Unfinished,
         }
-    }
-
-    /// What a rival sees: no coming pieces.
-    pub fn seen_from_outside(&self) -> Self {
-        Self { rules: self.rules.clone(), queue: Vec::new(), bag: Vec::new(), ..*self }
     }
 
     pub fn set_colours(&mut self, colours: Colours) {
@@ -74,21 +94,25 @@ impl Well {
         !moves.is_empty()
     }
 
-    /// The pieces that may follow the queue, all equally likely.
-    pub fn possible_pieces(&self) -> &[Piece] {
-        if self.bag.is_empty() { &Piece::ALL } else { &self.bag }
-    }
-
-    /// Adds one of the `possible_pieces` to the queue.
+    /// Adds a piece to the queue.
     #[inline]
     pub fn receive(&mut self, piece: Piece) {
-        if self.rules.randomizer == Randomizer::Bag {
-            if self.bag.is_empty() {
-                self.bag.extend(Piece::ALL);
-            }
-            self.bag.retain(|&left| left != piece);
-        }
+        self.bag.deal(piece, self.rules.randomizer);
         self.queue.push(piece);
+    }
+
+    /// Puts these in place of the queue, as the first pieces of a game.
+    pub fn set_queue(&mut self, pieces: &[Piece]) {
+        self.queue.clear();
+        self.bag = Bag::default();
+        for &piece in pieces {
+            self.receive(piece);
+        }
+    }
+
+    pub fn set_combo(&mut self, combo: u16) {
+        self.state.tally.combo = combo;
+        self.feats.combo = combo.into();
     }
 
     /// Locks a piece and clears lines. The queue is not refilled, and no garbage rises.
@@ -106,6 +130,9 @@ impl Well {
             let lines = effect.cleared_rows.count_ones();
             self.clears[lines.min(4) as usize - 1] += 1;
             self.score += u64::from(if self.rules.mode == Mode::Turns { effect.attack } else { lines });
+            self.feats.count_clear(placement, &effect);
+        } else {
+            self.feats.combo = 0;
         }
         effect
     }

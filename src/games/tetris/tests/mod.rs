@@ -5,6 +5,7 @@ mod guideline;
 mod known_answers;
 mod movegen;
 mod notation;
+mod pictures;
 mod primitives;
 mod reference;
 
@@ -14,10 +15,12 @@ use std::sync::Arc;
 use fearless_simd::Level;
 use proptest::prelude::*;
 
-use super::evaluation::tree::{PieceState, PlacementTree};
+use super::evaluation::batch::PieceState;
+use super::evaluation::tree::PlacementTree;
 use super::notation::diagram::Diagram;
 use super::notation::drawing;
 use super::notation::text::parse_queue;
+use super::rules::bag::Bag;
 use super::rules::board::{Board, rows_below};
 use super::rules::colours::board_of;
 use super::rules::state::{Tally, WellState};
@@ -43,7 +46,7 @@ fn queue(letters: &str) -> Vec<Piece> {
 
 fn tree(rules: &crate::Rules, level: Level, position: WellState, queue: &[Piece]) -> PlacementTree {
     let mut tree = PlacementTree::new(fields(rules), level);
-    tree.reset(position, queue, PieceState::FRESH);
+    tree.reset(position, queue, Bag::default(), PieceState::FRESH);
     tree
 }
 

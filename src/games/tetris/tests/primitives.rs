@@ -4,6 +4,7 @@ use crate::game::{Moment, PrimitiveKind, ROOT, Tree};
 use crate::games::testing::{read, rules};
 use crate::games::tetris::evaluation::batch::Batch;
 use crate::games::tetris::evaluation::primitives::TABLE;
+use crate::games::tetris::rules::fields::LONGEST_QUEUE;
 
 /// A board primitive of one position, by the reference.
 fn of_position(name: &str, rules: &TetrisRules, position: &WellState, cells: &Cells, queue: &[Piece]) -> Vec<i32> {
@@ -11,7 +12,10 @@ fn of_position(name: &str, rules: &TetrisRules, position: &WellState, cells: &Ce
     let to_t = queue.iter().skip(next.into()).position(|&piece| piece == Piece::T).unwrap_or(7);
     vec![match name {
         "heights" | "height" => return (0..WIDTH).map(|x| board.height(x) as i32).collect(),
-        "filled" => return Vec::new(),
+        "column" => return board.0.map(|column| column as i32).to_vec(),
+        "filled" | "row" => return Vec::new(),
+        "queue" => return counted(queue.get(next.into()..).unwrap_or_default(), LONGEST_QUEUE),
+        "bag" => return counted(&Piece::ALL, Piece::ALL.len()),
         "bank" => tally.bank.into(),
         "incoming" => tally.incoming.into(),
         "combo" => tally.combo.into(),
@@ -20,6 +24,14 @@ fn of_position(name: &str, rules: &TetrisRules, position: &WellState, cells: &Ce
         "pieces_to_t" => i32::from(hold != Some(Piece::T)) * to_t as i32,
         _ => cells.primitive(name, rules.height as i32).expect(name),
     }]
+}
+
+/// Their number, and then the pieces, padded with zeros.
+fn counted(pieces: &[Piece], room: usize) -> Vec<i32> {
+    let mut columns = vec![pieces.len() as i32];
+    columns.extend(pieces.iter().map(|&piece| piece as i32));
+    columns.resize(room + 1, 0);
+    columns
 }
 
 /// A step primitive of one placement, by the rules that live play follows.
@@ -68,7 +80,12 @@ fn check_batch(rules: &crate::Rules, position: WellState, queue: &[Piece]) {
         assert_eq!((batch.moves(), batch.lost()), (batches[0].moves(), &lost[..]));
         for (lane, after) in after.iter().enumerate() {
             assert_eq!(batch.grid(lane), drawing::grid(&after.board, fields.height));
-            assert_eq!(batch.cell(0, Moment::After, lane, 3, 2), Some(after.board.filled(3, 2).into()));
+            let cell = |name: &str, a, b| {
+                batch.cell(TABLE.iter().position(|entry| entry.primitive.name == name)?, Moment::After, lane, a, b)
+            };
+            assert_eq!(cell("filled", 3, 2), Some(after.board.filled(3, 2).into()));
+            assert_eq!(cell("filled", 3, 1000), Some(0));
+            assert_eq!(cell("row", 2, 0), Some((0..WIDTH).map(|x| i64::from(after.board.filled(x, 2)) << x).sum()));
         }
     }
     if placements.is_empty() {

@@ -1,38 +1,34 @@
 //! Calls to the script's own functions. They are inlined, unless they are recursive.
 
-use std::collections::HashSet;
-
+use super::changes::{MUTATORS, OrderShows, chain_whose_order_shows, changed_in};
 use super::state::{Body, Flow, Frame, Lowerer, Merge, Pointer, SlotKey, Stop, Want, unsupported};
 use super::value::Value;
-use super::variables::{MUTATORS, changed_variable};
 use crate::game::mix;
 use crate::limits;
+use crate::script::compile::context::field;
 use crate::script::compile::ir::{CELL_BYTES, Comparison, Op, Reg, Source, Type};
-use crate::script::syntax::tree::{At, Expr, Function, Kind};
+use crate::script::syntax::tree::{Expr, Function};
 
 const MAX_INLINE_DEPTH: usize = 24;
 /// With the calls that are inlined below it, this stays within the interpreter's limit.
-const MAX_RECURSION: usize = limits::CALL_DEPTH - MAX_INLINE_DEPTH - 2;
+pub const MAX_RECURSION: usize = limits::CALL_DEPTH - MAX_INLINE_DEPTH - 2;
 
 /// A recursive helper's slots: its result, then its parameters.
 fn signature_key(function: &Function, index: usize) -> SlotKey {
     SlotKey { chain: u64::MAX, syntax: std::ptr::from_ref(function).addr(), which: index }
 }
 
-/// Rhai works out the indexes and arguments of `a[i].f(x)[j]` in an order of its own, before `a`. That
-/// shows only when one of them leaves early.
-fn exit_inside_chain(body: &Expr) -> Option<At> {
-    let is_exit = |expr: &Expr| matches!(expr.kind, Kind::Return(_) | Kind::Break(_) | Kind::Continue);
-    let mut found = None;
-    body.any(&mut |expr| {
-        let parts = expr.children();
-        let is_link = matches!(expr.kind, Kind::Index(..) | Kind::Method(..)) && parts.len() > 1;
-        if is_link && !matches!(parts[0].kind, Kind::Variable(_)) && expr.any(&mut { is_exit }) {
-            found = Some(expr.at);
-        }
-        found.is_some()
-    });
-    found
+pub struct Closure<'a> {
+    pub parameters: &'a [String],
+    pub body: &'a Expr,
+    pub this: Option<Value>,
+    pub may_change_this: bool,
+}
+
+pub struct Returned {
+    pub value: Value,
+    /// `None` unless it may have changed.
+    pub changed_this: Option<Value>,
 }
 
 impl<'a> Lowerer<'a, '_> {
@@ -59,55 +55,116 @@ impl<'a> Lowerer<'a, '_> {
             }
             return self.mutate(name, arguments, is_method);
         }
+        if own.is_none()
+            && !is_typed
+            && let Some(outcome) = self.with_callback(site, name, arguments)
+        {
+            return outcome;
+        }
         let mut values = self.operands(arguments)?;
         if is_typed {
+            values[0] = self.present(&values[0])?;
             let Some(type_name) = values[0].shape.type_name() else {
                 return unsupported(format!("a typed method on {}", values[0].shape.name()));
             };
             own = overloads.iter().find(|function| function.receiver.as_deref() == Some(type_name)).or(own);
         }
-        let Some(function) = own else { return self.library(name, &values) };
+        let Some(function) = own else { return self.library(site, name, &values) };
         let this = is_method.then(|| values.remove(0));
+        self.call_function(function, self.key(site, 3), this, values, want)
+    }
+
+    /// `key` is the slot of its result.
+    pub(super) fn call_function(
+        &mut self,
+        function: &'a Function,
+        key: SlotKey,
+        this: Option<Value>,
+        arguments: Vec<Value>,
+        want: Want,
+    ) -> Flow {
         let is_under_way = self.body.frames.iter().any(|frame| std::ptr::eq(frame.function, function));
         match this {
-            None if is_under_way => self.recurse(function, &values),
+            None if is_under_way => self.recurse(function, &arguments),
             _ if is_under_way => unsupported("a recursive method"),
-            this => self.inline(function, site, this, values, want),
+            this => self.inline(function, key, this, arguments, want),
         }
+    }
+
+    /// For a call that one of the interpreter's built-in functions would make.
+    pub(super) fn through_library<T>(&mut self, call: impl FnOnce(&mut Self) -> T) -> T {
+        self.body.library_calls += 1;
+        let outcome = call(self);
+        self.body.library_calls -= 1;
+        outcome
     }
 
     pub(super) fn inline(
         &mut self,
         function: &'a Function,
-        site: &Expr,
+        key: SlotKey,
         this: Option<Value>,
         arguments: Vec<Value>,
         want: Want,
     ) -> Flow {
-        if self.body.frames.len() == MAX_INLINE_DEPTH {
-            return unsupported("helpers nested this deeply");
-        }
-        if let Some(at) = exit_inside_chain(&function.body) {
-            let what = "`return`, `break` or `continue` in the middle of a chain of indexes and methods";
+        if let Some(OrderShows { what, at }) = chain_whose_order_shows(&function.body, self.drawing) {
             return Err(Stop::Unsupported(what.to_owned(), Some(at)));
         }
-        let on_return = Merge { key: self.key(site, 3), label: self.code.label(), want };
-        let mut changed = HashSet::new();
-        function.body.any(&mut |expr| {
-            changed.extend(changed_variable(expr).map(str::to_owned));
-            false
-        });
-        let chain = mix(on_return.key.chain, on_return.key.syntax as u64);
-        self.body.frames.push(Frame { function, chain, scope: Vec::new(), changed, exits: None, on_return });
-        let parameters =
-            function.parameters.iter().map(String::as_str).zip(arguments).chain(this.map(|this| ("this", this)));
-        let bound = parameters
-            .enumerate()
-            .try_for_each(|(index, (name, value))| self.bind(self.key(function, index), name, value));
-        let outcome = bound.and_then(|()| self.expr(&function.body, want));
+        let frame = self.new_frame(function, &function.body, key, want)?;
+        let called = Closure { parameters: &function.parameters, body: &function.body, this, may_change_this: false };
+        Ok(self.run_frame(frame, called, arguments)?.value)
+    }
+
+    /// It sees, and may change, the variables around it.
+    pub(super) fn inline_closure(
+        &mut self,
+        closure: Closure<'a>,
+        key: SlotKey,
+        arguments: Vec<Value>,
+        want: Want,
+    ) -> Flow<Returned> {
+        let enclosing = self.frame().function;
+        let mut frame = self.new_frame(enclosing, closure.body, key, want)?;
+        frame.scope = self.frame().scope.iter().filter(|variable| variable.name != "this").cloned().collect();
+        frame.may_change_this = closure.may_change_this;
+        self.run_frame(frame, closure, arguments)
+    }
+
+    fn new_frame(&mut self, function: &'a Function, body: &'a Expr, key: SlotKey, want: Want) -> Flow<Frame<'a>> {
+        if self.call_levels() >= MAX_INLINE_DEPTH {
+            return unsupported("helpers nested this deeply");
+        }
+        Ok(Frame {
+            function,
+            chain: mix(mix(key.chain, key.syntax as u64), key.which as u64),
+            scope: Vec::new(),
+            changed: changed_in(body),
+            may_change_this: false,
+            exits: None,
+            on_return: Merge { key, label: self.code.label(), want },
+        })
+    }
+
+    fn run_frame(&mut self, frame: Frame<'a>, called: Closure<'a>, arguments: Vec<Value>) -> Flow<Returned> {
+        let Closure { parameters, body, this, may_change_this } = called;
+        let on_return = frame.on_return;
+        self.body.frames.push(frame);
+        let this_key = self.key(body, usize::MAX);
+        let bind = |(parameter, value): (&'a String, Value)| self.bind(self.key(parameter, 0), parameter, value);
+        let mut bound = parameters.iter().zip(arguments).try_for_each(bind);
+        if let Some(this) = this {
+            bound = bound.and_then(|()| self.bind(this_key, "this", this));
+        }
+        let outcome = bound.and_then(|()| self.expr(body, on_return.want));
         self.body.frames.pop();
         self.arrive(on_return, outcome)?;
-        self.merged(on_return)
+        let value = self.merged(on_return)?;
+        let changed_this = if may_change_this { Some(self.get(this_key)?) } else { None };
+        Ok(Returned { value, changed_this })
+    }
+
+    fn call_levels(&self) -> usize {
+        self.body.frames.len() + self.body.library_calls
     }
 
     /// The caller's frame holds the depth, the result and the arguments, in that order.
@@ -132,15 +189,15 @@ impl<'a> Lowerer<'a, '_> {
         for (slot, argument) in slots[1..].iter().zip(arguments) {
             self.store(slot.address, &slot.shape, argument)?;
         }
-        let enclosing = self.body.depth.unwrap_or_else(|| self.code.int(0));
-        let depth = self.code.plus(enclosing, self.body.frames.len() as i64);
+        let enclosing = self.body.depth.unwrap_or_else(|| self.context(field::CALL_LEVEL));
+        let depth = self.code.plus(enclosing, self.call_levels() as i64);
         let is_too_deep = self.code.compare_with(Comparison::Outside, depth, MAX_RECURSION as i64);
         let known = self.state.recursive.iter().position(|&known| std::ptr::eq(known, function));
         let index = known.unwrap_or_else(|| {
             self.state.recursive.push(function);
             self.state.recursive.len() - 1
         });
-        self.state.has_loops = true;
+        self.note_new_batch();
         self.code.ops.extend([Op::BailIf(is_too_deep), Op::Store(block, 0, depth), Op::Call(index + 1, block)]);
         self.load(slots[0].address, &slots[0].shape)
     }
@@ -161,7 +218,7 @@ impl<'a> Lowerer<'a, '_> {
         self.body.depth = Some(self.code.define(Type::Int, Source::Load(block, 0)));
         let slots = self.signature(function, block);
         let arguments = slots[1..].iter().map(|slot| self.load(slot.address, &slot.shape)).collect::<Flow<_>>()?;
-        let result = self.inline(function, &function.body, None, arguments, Want::Value)?;
+        let result = self.inline(function, self.key(function, usize::MAX - 1), None, arguments, Want::Value)?;
         self.charge(self.state.lowered.cost - cost_before);
         if self.widen(signature_key(function, 0), &result.shape)? == slots[0].shape {
             self.store(slots[0].address, &slots[0].shape, &result)?;

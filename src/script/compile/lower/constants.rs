@@ -1,45 +1,51 @@
-//! The script's constants and strings. Collections lie in the hook's data, outside its code.
-
-use std::ops::{Range, RangeInclusive};
-
-use rhai::Dynamic;
+//! The script's constants and strings. Collections lie in the function's data, outside its code.
 
 use super::state::{Flow, Lowerer, StoredConstant, unsupported};
-use super::value::{Field, Shape, Value};
+use super::value::Value;
 use crate::script::compile::context::field;
+use crate::script::compile::encoding::{Encoder, encode, shape_of};
 use crate::script::compile::ir::{CELL_BYTES, Comparison, Op, Reg, Source, Type};
+use crate::script::compile::shape::Shape;
+use crate::script::compile::words::{Vocabulary, Words};
 use crate::script::syntax::names::plain;
 
 const MAX_DATA_CELLS: usize = 1 << 21;
 
-impl<'a> Lowerer<'a, '_> {
-    fn word_index(&mut self, text: &str) -> i64 {
-        let next = self.state.words.len() as i64;
-        *self.state.words.entry(text.to_owned()).or_insert(next)
+impl Encoder for Words {
+    fn word(&mut self, text: &str) -> i64 {
+        self.number(text)
     }
+}
 
+impl<'a> Lowerer<'a, '_> {
     pub(super) fn word(&mut self, text: &str) -> Value {
-        let index = self.word_index(text);
-        self.literal(Shape::Word, index)
+        let number = self.state.lowered.words.number(text);
+        self.literal(Shape::Word, number)
     }
 
     pub(super) fn known_word(&self, value: &Value) -> Option<String> {
         if value.shape != Shape::Word {
             return None;
         }
-        let wanted = self.body.literals.get(&value.parts[0])?;
-        self.state.words.iter().find(|(_, index)| *index == wanted).map(|(word, _)| word.clone())
+        let &word = self.body.literals.get(&value.parts[0])?;
+        Some(Vocabulary { own: &self.state.lowered.words, given: None }.text(word).into_owned())
     }
 
     /// The word at `index` in a list of the host's.
     pub(super) fn word_among<'w>(&mut self, words: impl Iterator<Item = &'w str>, index: Reg) -> Value {
-        let table: Vec<u64> = words.map(|word| self.word_index(word) as u64).collect();
+        let table: Vec<u64> = words.map(|word| self.state.lowered.words.number(word) as u64).collect();
         let is_outside = self.code.compare_with(Comparison::Outside, index, table.len() as i64);
         self.code.push(Op::BailIf(is_outside));
-        let first = self.data_address(self.state.lowered.data.len());
-        self.state.lowered.data.extend(table);
+        let first = self.add_data(table);
         let address = self.code.offset(first, index, 1);
         Value::new(Shape::Word, [self.code.define(Type::Int, Source::Load(address, 0))])
+    }
+
+    /// Returns their address.
+    pub(super) fn add_data(&mut self, cells: impl IntoIterator<Item = u64>) -> Reg {
+        let address = self.data_address(self.state.lowered.data.len());
+        self.state.lowered.data.extend(cells);
+        address
     }
 
     fn data_address(&mut self, cell: usize) -> Reg {
@@ -49,7 +55,7 @@ impl<'a> Lowerer<'a, '_> {
 
     pub(super) fn constant(&mut self, name: &'a str) -> Flow {
         let Some(value) = self.script.constants.get(name) else {
-            return unsupported(format!("`{}` here", plain(name)));
+            return unsupported(format!("`{}`", plain(name)));
         };
         if let Ok(int) = value.as_int() {
             return Ok(self.literal(Shape::Int, int));
@@ -59,85 +65,23 @@ impl<'a> Lowerer<'a, '_> {
         }
         if !self.state.constants.contains_key(name) {
             let first = self.state.lowered.data.len();
-            let Some(shape) = shape_of(value).filter(|shape| shape.cells() <= MAX_DATA_CELLS.saturating_sub(first))
+            let Some(shape) =
+                shape_of(value, &|_| None).filter(|shape| shape.cells() <= MAX_DATA_CELLS.saturating_sub(first))
             else {
                 return unsupported(format!(
                     "the constant `{}`, whose items differ in type or are not plain data",
                     plain(name)
                 ));
             };
-            self.state.lowered.data.resize(first + shape.cells(), 0);
-            self.write_constant(value, &shape, first);
+            let lowered = &mut self.state.lowered;
+            lowered.data.resize(first + shape.cells(), 0);
+            if encode(value, &shape, &mut lowered.data[first..], &mut lowered.words).is_none() {
+                return unsupported(format!("the constant `{}`", plain(name)));
+            }
             self.state.constants.insert(name, StoredConstant { shape, first_cell: first });
         }
         let stored = self.state.constants[name].clone();
         let address = self.data_address(stored.first_cell);
         self.load(address, &stored.shape)
-    }
-
-    fn write_constant(&mut self, value: &Dynamic, shape: &Shape, mut cell: usize) {
-        let int = value.as_int().unwrap_or(0);
-        let float = value.as_float().unwrap_or(int as f64).to_bits();
-        let cells = match shape {
-            Shape::Array(item, _) => {
-                let items = value.as_array_ref().map(|items| items.clone()).unwrap_or_default();
-                for (index, value) in items.iter().enumerate() {
-                    self.write_constant(value, item, cell + 1 + index * item.cells());
-                }
-                vec![items.len() as u64]
-            }
-            Shape::Map(fields) => {
-                for (value, field) in value.as_map_ref().iter().flat_map(|map| map.values()).zip(fields.iter()) {
-                    self.write_constant(value, &field.shape, cell);
-                    cell += field.shape.cells();
-                }
-                return;
-            }
-            Shape::Bool => vec![boolean_cell(value.as_bool() == Ok(true))],
-            Shape::Int => vec![int as u64],
-            Shape::Float => vec![float],
-            Shape::Number => vec![boolean_cell(value.is_float()), int as u64, float],
-            Shape::Word => vec![self.word_index(&value.to_string()) as u64],
-            _ => range_of(value).iter().flat_map(|range| [range.start as u64, range.end as u64]).collect(),
-        };
-        self.state.lowered.data[cell..][..cells.len()].copy_from_slice(&cells);
-    }
-}
-
-/// A boolean takes the first byte of its cell.
-fn boolean_cell(value: bool) -> u64 {
-    u64::from(value).to_le()
-}
-
-fn range_of(value: &Dynamic) -> Option<Range<i64>> {
-    let inclusive =
-        || value.read_lock::<RangeInclusive<i64>>().and_then(|range| Some(*range.start()..range.end().checked_add(1)?));
-    value.read_lock::<Range<i64>>().map(|range| range.clone()).or_else(inclusive)
-}
-
-fn shape_of(value: &Dynamic) -> Option<Shape> {
-    if let Ok(items) = value.as_array_ref() {
-        return Some(Shape::array(
-            items.iter().try_fold(Shape::Never, |item, value| item.join(&shape_of(value)?))?,
-            items.len(),
-        ));
-    }
-    if let Ok(map) = value.as_map_ref() {
-        return map
-            .iter()
-            .map(|(key, value)| Some(Field { name: key.to_string(), shape: shape_of(value)? }))
-            .collect::<Option<_>>()
-            .map(Shape::Map);
-    }
-    if value.is_bool() {
-        Some(Shape::Bool)
-    } else if value.is_int() {
-        Some(Shape::Int)
-    } else if value.is_float() {
-        Some(Shape::Float)
-    } else if value.is_string() {
-        Some(Shape::Word)
-    } else {
-        range_of(value).map(|_| Shape::Range)
     }
 }

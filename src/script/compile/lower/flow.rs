@@ -1,8 +1,9 @@
 //! Blocks, branches and loops.
 
 use super::state::{Exits, Flow, Lowerer, Merge, Stop, Want, unsupported};
-use super::value::{Shape, Value};
+use super::value::Value;
 use crate::script::compile::ir::{Binary, Comparison, Label, Op, Reg, Source, Type, Unary};
+use crate::script::compile::shape::Shape;
 use crate::script::syntax::tree::{Expr, For, Kind, Loop, Pattern, Switch};
 
 /// What a `for` goes over.
@@ -17,20 +18,10 @@ impl<'a> Lowerer<'a, '_> {
         Merge { key: self.key(syntax, 1), label: self.code.label(), want }
     }
 
-    /// Ends a branch. Where others bring a value, one that brings `()` is left to the interpreter.
+    /// Ends a branch.
     pub(super) fn arrive(&mut self, merge: Merge, outcome: Flow) -> Flow<()> {
         let Some(value) = self.catch(outcome)? else { return Ok(()) };
         let value = if merge.want == Want::Value { value } else { Value::unit() };
-        match (self.shape_of(merge.key), &value.shape) {
-            (Shape::Never | Shape::Unit, shape) => {
-                self.reshape(merge.key, shape.clone());
-            }
-            (_, Shape::Unit) => {
-                self.code.push(Op::Bail);
-                return Ok(());
-            }
-            _ => {}
-        }
         self.set(merge.key, &value)?;
         self.code.push(Op::Jump(merge.label));
         Ok(())
@@ -58,7 +49,8 @@ impl<'a> Lowerer<'a, '_> {
 
     /// Goes on here if the condition holds, and otherwise at `otherwise`.
     fn test(&mut self, condition: &'a Expr, holds: bool, otherwise: Label) -> Flow<()> {
-        match self.value(condition)? {
+        let value = self.value(condition)?;
+        match self.present(&value)? {
             Value { shape: Shape::Bool, parts, .. } => {
                 let passes = if holds { parts[0] } else { self.code.unary(Unary::Not, parts[0]) };
                 self.code.only_if(passes, otherwise);
@@ -73,10 +65,10 @@ impl<'a> Lowerer<'a, '_> {
         let merge = self.merge(syntax, Want::Value);
         let stopped = self.code.label();
         let tested = parts.iter().try_for_each(|part| self.test(part, !stops_at, stopped));
-        let outcome = tested.map(|()| Value::new(Shape::Bool, [self.code.bool(!stops_at)]));
+        let outcome = tested.map(|()| Value::boolean(self.code.bool(!stops_at)));
         self.arrive(merge, outcome)?;
         self.code.push(Op::Label(stopped));
-        let outcome = Value::new(Shape::Bool, [self.code.bool(stops_at)]);
+        let outcome = Value::boolean(self.code.bool(stops_at));
         self.arrive(merge, Ok(outcome))?;
         self.merged(merge)
     }
@@ -95,8 +87,9 @@ impl<'a> Lowerer<'a, '_> {
 
     pub(super) fn switch(&mut self, syntax: &Expr, switch: &'a Switch, want: Want) -> Flow {
         let subject = self.value(&switch.subject)?;
+        let subject = self.present(&subject)?;
         let merge = self.merge(syntax, want);
-        if !subject.shape.is_number() && !matches!(subject.shape, Shape::Bool | Shape::Word) {
+        if !subject.shape.is_number() && !matches!(subject.shape, Shape::Bool | Shape::Char | Shape::Word) {
             return unsupported(format!("a `switch` on {}", subject.shape.name()));
         }
         let mut arms: Vec<Option<Label>> = vec![None; switch.arms.len()];
@@ -111,7 +104,12 @@ impl<'a> Lowerer<'a, '_> {
             }
             self.code.push(Op::Label(next));
         }
-        self.arrive(merge, Ok(Value::unit()))?;
+        // Rhai allows no guard on `_`.
+        if switch.cases.iter().any(|(pattern, _)| matches!(pattern, Pattern::Anything)) {
+            self.code.push(Op::Bail);
+        } else {
+            self.arrive(merge, Ok(Value::unit()))?;
+        }
         for (label, [_, body]) in arms.into_iter().zip(&switch.arms) {
             let Some(label) = label else { continue };
             self.code.push(Op::Label(label));
@@ -137,6 +135,9 @@ impl<'a> Lowerer<'a, '_> {
             }
             (Pattern::Literal(Kind::Bool(value)), Shape::Bool) => {
                 Some(if *value { parts[0] } else { self.code.unary(Unary::Not, parts[0]) })
+            }
+            (Pattern::Literal(Kind::Char(value)), Shape::Char) => {
+                Some(self.code.compare_with(Comparison::Equal, parts[0], *value as i64))
             }
             (Pattern::Literal(Kind::Text(text)), Shape::Word) => {
                 let word = self.word(text);
@@ -169,6 +170,7 @@ impl<'a> Lowerer<'a, '_> {
     pub(super) fn repeat(&mut self, syntax: &Expr, repeat: &'a Loop, want: Want) -> Flow {
         let exits = self.exits(syntax, want);
         let cost_before = self.state.lowered.cost;
+        let sweeper = self.sweeper();
         let head = self.code.label();
         let end = self.code.label();
         self.code.push(Op::Label(head));
@@ -183,8 +185,13 @@ impl<'a> Lowerer<'a, '_> {
         self.catch(outcome)?;
         self.code.push(Op::Label(exits.on_continue));
         self.charge(self.state.lowered.cost - cost_before);
+        self.sweep(&sweeper)?;
         self.code.ops.extend([Op::Jump(head), Op::Label(end)]);
-        self.arrive(exits.on_break, Ok(Value::unit()))?;
+        if repeat.after_body.is_none() && matches!(repeat.condition.kind, Kind::Bool(true)) {
+            self.code.push(Op::Bail);
+        } else {
+            self.arrive(exits.on_break, Ok(Value::unit()))?;
+        }
         self.merged(exits.on_break)
     }
 
@@ -193,22 +200,25 @@ impl<'a> Lowerer<'a, '_> {
         let exits = self.exits(syntax, want);
         let cost_before = self.state.lowered.cost;
         let count = match (&over.shape, step) {
-            (Shape::Array(..), _) => self.length(&over),
+            (Shape::Array(..) | Shape::Moves, _) => self.length(&over),
+            (Shape::Word | Shape::Chars, _) => self.text_length(over.parts[0]),
             (Shape::Range, _) => self.count_of(over.parts[0], over.parts[1], step)?,
             (other, _) => return unsupported(format!("a loop over {}", other.name())),
         };
+        let sweeper = self.sweeper();
         let counter = self.count_to(count);
         let outcome = self.scoped(|this| {
-            let item = if let Shape::Array(item, _) = &over.shape {
-                let address = this.item_address(over.parts[0], item, counter.index);
-                this.load(address, item)?
-            } else {
-                let distance =
-                    step.map_or(counter.index, |step| this.code.binary(Binary::Multiply, counter.index, step));
-                Value::new(Shape::Int, [this.code.binary(Binary::Add, over.parts[0], distance)])
+            let item = match over.shape {
+                Shape::Range => {
+                    let distance =
+                        step.map_or(counter.index, |step| this.code.binary(Binary::Multiply, counter.index, step));
+                    Value::int(this.code.binary(Binary::Add, over.parts[0], distance))
+                }
+                Shape::Word | Shape::Chars => this.char_at(over.parts[0], counter.index),
+                _ => this.item(&over, counter.index)?,
             };
             if let Some(name) = &each.counter {
-                this.bind(this.key(syntax, 2), name, Value::new(Shape::Int, [counter.index]))?;
+                this.bind(this.key(syntax, 2), name, Value::int(counter.index))?;
             }
             this.bind(this.key(syntax, 0), &each.variable, item)?;
             this.loop_body(exits, &each.body)
@@ -216,6 +226,7 @@ impl<'a> Lowerer<'a, '_> {
         self.catch(outcome)?;
         self.code.push(Op::Label(exits.on_continue));
         self.charge(self.state.lowered.cost - cost_before);
+        self.sweep(&sweeper)?;
         self.next_count(&counter);
         self.arrive(exits.on_break, Ok(Value::unit()))?;
         self.merged(exits.on_break)
@@ -232,6 +243,7 @@ impl<'a> Lowerer<'a, '_> {
             }
             _ => {
                 let over = self.value(over)?;
+                let over = self.present(&over)?;
                 Ok(Sequence { over: self.owned(over)?, step: None })
             }
         }

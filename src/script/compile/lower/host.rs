@@ -1,150 +1,163 @@
-//! Reading `board`, `step`, `ranks` and `w`.
+//! Reading `board` and `step`: from the batch's columns for the lane that is being scored, or else by a handle.
 
-use super::state::{Flow, Lowerer, unsupported};
-use super::value::{Shape, Value};
+use super::state::{Flow, Lowerer, Want, unsupported};
+use super::value::Value;
 use crate::game::{Moment, PrimitiveKind, ValueType};
-use crate::script::check::hook::Hook;
-use crate::script::compile::context::{self, LINE_COLUMNS, NO_ANSWER, field};
+use crate::script::compile::context::field;
+use crate::script::compile::explorer::Handle;
 use crate::script::compile::ir::{Binary, Comparison, Op, Reg, Source, Type, Unary};
 use crate::script::compile::layout::Input;
+use crate::script::compile::natives;
+use crate::script::compile::shape::Shape;
+use crate::script::syntax::tree::Expr;
 
-/// A primitive that is a list of integers.
-pub struct List {
-    input: Input,
-    length: usize,
-}
-
-/// A primitive as a hook reads it.
-struct Reading {
+/// A primitive, and the board or step that it is read of.
+pub struct Reading {
+    subject: Value,
     index: usize,
-    moment: Moment,
     value_type: ValueType,
 }
 
-impl Reading {
-    fn input(&self) -> Input {
-        Input::Primitive(self.index, self.moment)
+fn kind_of(subject: &Value) -> PrimitiveKind {
+    if subject.shape.is_board() { PrimitiveKind::Board } else { PrimitiveKind::Step }
+}
+
+/// `None` if it is held by a handle.
+fn moment_in_lane(subject: &Value) -> Option<Moment> {
+    match subject.shape {
+        Shape::Board(moment) => Some(moment),
+        Shape::Step => Some(Moment::After),
+        _ => None,
     }
-}
-
-fn kind_of(subject: &Shape) -> PrimitiveKind {
-    if matches!(subject, Shape::Board(_)) { PrimitiveKind::Board } else { PrimitiveKind::Step }
-}
-
-fn moment_of(subject: &Shape) -> Moment {
-    if let Shape::Board(moment) = subject { *moment } else { Moment::After }
 }
 
 impl Lowerer<'_, '_> {
-    /// A hook's first argument.
-    pub(super) fn subject(&mut self, hook: Hook) -> Flow {
-        match hook {
-            Hook::Reward => Ok(Value::new(Shape::Step, [])),
-            Hook::Lines(_) => {
-                let cells: Vec<Value> = (0..LINE_COLUMNS).map(|column| self.int_column(column, None)).collect();
-                let ranks = self.array_of(&cells[1..])?;
-                self.code.push(Op::Store(ranks.parts[0], 0, cells[0].parts[0]));
-                Ok(ranks)
-            }
-            _ => Ok(Value::new(Shape::Board(Moment::After), [])),
-        }
-    }
-
-    pub(super) fn host_property(&mut self, base: &Shape, name: &str) -> Flow {
-        match (base, name) {
+    pub(super) fn host_property(&mut self, site: &Expr, subject: &Value, name: &str) -> Flow {
+        match (&subject.shape, name) {
             (Shape::Step, "board") => Ok(Value::new(Shape::Board(Moment::After), [])),
             (Shape::Step, "before") => Ok(Value::new(Shape::Board(Moment::Before), [])),
-            (Shape::Step, "depth") => Ok(Value::new(Shape::Int, [self.context(field::DEPTH)])),
-            (Shape::Weights, "plot") => {
-                self.state.lowered.reads_plot = true;
-                let plot = self.context(field::PLOT);
-                let names = self.declarations.plots.iter().map(|plot| plot.name.as_str());
-                Ok(self.word_among([""].into_iter().chain(names), plot))
+            (Shape::Step, "depth") => Ok(Value::int(self.context(field::DEPTH))),
+            (Shape::HeldStep, "board") => Ok(Value::new(Shape::HeldBoard, [subject.parts[0]])),
+            (Shape::HeldStep, "before") => {
+                Ok(Value::new(Shape::HeldBoard, [self.code.plus(subject.parts[0], -Handle::AFTER)]))
             }
-            (Shape::Weights, _) => {
-                let Some(&slot) = self.declarations.declared.get(name) else { return self.bail() };
-                if !self.state.lowered.weights_read.contains(&slot) {
-                    self.state.lowered.weights_read.push(slot);
+            (Shape::HeldStep, "depth") => {
+                Ok(Value::int(self.answer_of(natives::held_depth as *const (), &subject.parts)))
+            }
+            _ => match self.reading(subject, name) {
+                Some(reading) if self.declarations.primitives.source(reading.index).is_function() => {
+                    self.own_primitive(site, subject, reading.index)
                 }
-                let weights = self.context(field::WEIGHTS);
-                Ok(Value::new(Shape::Float, [self.code.define(Type::Float, Source::Read(weights, slot))]))
-            }
-            _ => match self.primitive(base, name) {
-                Some(found) if found.value_type.arity().is_none() => self.read(found.input(), found.value_type),
+                Some(reading) if reading.value_type.arity().is_none() => self.read(&reading),
                 _ => self.bail(),
             },
         }
     }
 
-    pub(super) fn host_method(&mut self, name: &str, arguments: &[Value]) -> Flow {
-        let base = &arguments[0].shape;
-        let rest = &arguments[1..];
-        if name == "weighted" && matches!(rest, [Value { shape: Shape::Weights, .. }]) {
-            return self.read(Input::Weighted(kind_of(base), moment_of(base)), ValueType::Float);
+    pub(super) fn host_method(&mut self, site: &Expr, name: &str, subject: &Value, rest: &[Value]) -> Flow {
+        match (name, rest) {
+            ("weighted", [Value { shape: Shape::Weights, .. }]) => return self.weighted(site, subject),
+            ("moves", [] | [_]) if subject.shape.is_board() => return self.moves(subject, rest.first()),
+            ("sample", []) if subject.shape.is_board() => return self.sample(subject),
+            _ => {}
         }
-        let refusal = || unsupported(format!("`{name}` on {}", base.name()));
-        let Some(found) = self.primitive(base, name) else { return refusal() };
-        match (found.value_type, rest) {
+        let refusal = || unsupported(format!("`{name}` on {}", subject.shape.name()));
+        let Some(reading) = self.reading(subject, name) else { return refusal() };
+        match (reading.value_type, rest) {
             (ValueType::Indexed { bound, .. }, [index]) => {
                 let index = self.as_int(index)?;
                 let is_outside = self.code.compare_with(Comparison::Outside, index, bound as i64);
                 self.code.push(Op::BailIf(is_outside));
-                let first = self.need(found.input());
-                Ok(self.int_column(first, Some(index)))
+                Ok(self.int_of(&reading, 0, Some(index)))
             }
-            (ValueType::Cell { is_bool, .. }, [a, b]) => {
-                let cell = self.cell(&found, a, b)?;
+            (ValueType::Cell { is_bool, parameters }, _) if parameters.len() == rest.len() => {
+                let cell = self.cell(&reading, rest)?;
                 if is_bool {
-                    return Ok(Value::new(Shape::Bool, [self.code.compare_with(Comparison::NotEqual, cell, 0)]));
+                    return Ok(Value::boolean(self.code.compare_with(Comparison::NotEqual, cell, 0)));
                 }
-                Ok(Value::new(Shape::Int, [cell]))
+                Ok(Value::int(cell))
             }
             _ => refusal(),
         }
     }
 
+    /// Calls the script's function. What it returns is checked, and is otherwise as it is.
+    fn own_primitive(&mut self, site: &Expr, subject: &Value, index: usize) -> Flow {
+        let Some(function) = self.declarations.primitives.function_in(index, &self.script.syntax) else {
+            return self.bail();
+        };
+        let mut arguments = vec![subject.clone(), Value::new(Shape::Weights, [])];
+        arguments.truncate(function.parameters.len());
+        let key = self.key(site, usize::MAX - index);
+        let result = self.through_library(|this| this.call_function(function, key, None, arguments, Want::Value))?;
+        let result = self.present(&result)?;
+        self.as_score(&result)?;
+        Ok(result)
+    }
+
+    /// The sum of the columns, and then of each function that has a weight.
+    fn weighted(&mut self, site: &Expr, subject: &Value) -> Flow {
+        let kind = kind_of(subject);
+        let of_columns = match moment_in_lane(subject) {
+            Some(moment) => {
+                let column = self.need(Input::Weighted(kind, moment));
+                self.column(column, None)
+            }
+            None => {
+                let is_step = self.code.int((kind == PrimitiveKind::Step).into());
+                self.number_of(natives::held_weighted as *const (), &[subject.parts[0], is_step])
+            }
+        };
+        let sum = self.code.var(Type::Float);
+        self.code.push(Op::Set(sum, of_columns));
+        for index in self.declarations.primitives.functions_of(kind) {
+            let next = self.code.label();
+            let weight = self.weight_in(index);
+            let counts = self.code.compare_with(Comparison::NotEqual, weight, 0);
+            self.code.only_if(counts, next);
+            let reading = self.own_primitive(site, subject, index).and_then(|value| self.as_score(&value));
+            if let Some(reading) = self.catch(reading)? {
+                let so_far = self.code.get(sum);
+                let product = self.code.binary(Binary::Multiply, weight, reading);
+                let total = self.code.binary(Binary::Add, so_far, product);
+                self.code.push(Op::Set(sum, total));
+            }
+            self.code.push(Op::Label(next));
+        }
+        Ok(Value::float(self.code.get(sum)))
+    }
+
     /// Cells are not kept in columns: the code asks the batch for each.
-    fn cell(&mut self, reading: &Reading, a: &Value, b: &Value) -> Flow<Reg> {
+    fn cell(&mut self, reading: &Reading, place: &[Value]) -> Flow<Reg> {
         let Some(primitive) = self.declarations.primitives.source(reading.index).in_game() else {
             return self.bail();
         };
-        let arguments = vec![
-            self.code.define(Type::Int, Source::Context),
-            self.code.int(primitive as i64),
-            self.code.int((reading.moment == Moment::After).into()),
-            self.code.define(Type::Int, Source::Lane),
-            self.as_int(a)?,
-            self.as_int(b)?,
-        ];
-        let cell = self.code.define(Type::Int, Source::Native(context::cell as *const () as usize, arguments));
-        let is_outside = self.code.compare_with(Comparison::Equal, cell, NO_ANSWER);
-        self.code.push(Op::BailIf(is_outside));
-        Ok(cell)
+        let primitive = self.code.int(primitive as i64);
+        let a = self.as_int(&place[0])?;
+        let b = match place.get(1) {
+            Some(b) => self.as_int(b)?,
+            None => self.code.int(0),
+        };
+        let Some(moment) = moment_in_lane(&reading.subject) else {
+            return Ok(self.answer_of(natives::held_cell as *const (), &[reading.subject.parts[0], primitive, a, b]));
+        };
+        let is_after = self.code.int((moment == Moment::After).into());
+        let lane = self.code.define(Type::Int, Source::Lane);
+        Ok(self.answer_of(natives::cell as *const (), &[primitive, is_after, lane, a, b]))
     }
 
-    /// A list such as `board.heights`, whose items can be read without building it.
-    pub(super) fn flat_list(&self, base: &Shape, name: &str) -> Option<List> {
-        if !matches!(base, Shape::Board(_) | Shape::Step) {
-            return None;
-        }
-        let found = self.primitive(base, name)?;
-        match found.value_type {
-            ValueType::List(&[length]) => Some(List { input: found.input(), length }),
-            _ => None,
-        }
+    /// An item of a list such as `board.heights`, read without building it. `None` if it is no such list.
+    pub(super) fn list_item(&mut self, subject: &Value, name: &str, index: &Value) -> Option<Flow> {
+        let reading = self.reading(subject, name)?;
+        let ValueType::List(&[length]) = reading.value_type else { return None };
+        let length = self.code.int(length as i64);
+        Some(self.checked_index(index, length).map(|index| self.int_of(&reading, 0, Some(index))))
     }
 
-    pub(super) fn list_item(&mut self, list: List, index: &Value) -> Flow {
-        let length = self.code.int(list.length as i64);
-        let index = self.checked_index(index, length)?;
-        let first = self.need(list.input);
-        Ok(self.int_column(first, Some(index)))
-    }
-
-    fn primitive(&self, base: &Shape, name: &str) -> Option<Reading> {
+    fn reading(&self, subject: &Value, name: &str) -> Option<Reading> {
         let primitives = &self.declarations.primitives;
-        let index = primitives.index_of(kind_of(base), name)?;
-        Some(Reading { index, moment: moment_of(base), value_type: primitives[index].value_type })
+        let index = primitives.index_of(kind_of(subject), name)?;
+        Some(Reading { subject: subject.clone(), index, value_type: primitives[index].value_type })
     }
 
     /// Asks for an input to be computed, and returns its first column.
@@ -155,36 +168,67 @@ impl Lowerer<'_, '_> {
         self.layout.first_column(input)
     }
 
-    fn read(&mut self, input: Input, value_type: ValueType) -> Flow {
-        let column = self.need(input);
-        Ok(match value_type {
-            ValueType::Int => self.int_column(column, None),
-            ValueType::List(lengths) => self.list(column, lengths)?,
-            ValueType::Word(words) => {
-                let index = self.int_column(column, None);
-                self.word_among(words.iter().copied(), index.parts[0])
-            }
+    fn read(&mut self, reading: &Reading) -> Flow {
+        Ok(match reading.value_type {
+            ValueType::Int => self.int_of(reading, 0, None),
+            ValueType::List(lengths) => self.list(reading, 0, lengths)?,
+            ValueType::Word(words) => self.word_of(reading, words, 0, None),
+            ValueType::Words { words, most } => self.words_of(reading, words, most)?,
             ValueType::Bool => {
-                let number = self.column(column, None);
-                Value::new(Shape::Bool, [self.code.compare_with(Comparison::NotEqual, number, 0)])
+                let number = self.float_of(reading, 0, None);
+                Value::boolean(self.code.compare_with(Comparison::NotEqual, number, 0))
             }
-            _ => Value::new(Shape::Float, [self.column(column, None)]),
+            _ => Value::float(self.float_of(reading, 0, None)),
         })
     }
 
-    fn list(&mut self, first: usize, lengths: &[usize]) -> Flow {
-        let Some((&length, inner)) = lengths.split_first() else { return Ok(self.int_column(first, None)) };
+    fn list(&mut self, reading: &Reading, first: usize, lengths: &[usize]) -> Flow {
+        let Some((&length, inner)) = lengths.split_first() else { return Ok(self.int_of(reading, first, None)) };
         let items: Vec<Value> = (0..length)
-            .map(|item| self.list(first + item * inner.iter().product::<usize>(), inner))
+            .map(|item| self.list(reading, first + item * inner.iter().product::<usize>(), inner))
             .collect::<Flow<_>>()?;
         self.array_of(&items)
     }
 
-    /// This lane's value in a column, or in one `further` along.
-    fn column(&mut self, column: usize, further: Option<Reg>) -> Reg {
-        let column = self.code.int(column as i64);
-        let column = further.map_or(column, |further| self.code.binary(Binary::Add, column, further));
-        let columns = self.context(field::COLUMNS);
+    fn words_of(&mut self, reading: &Reading, words: &[&str], most: usize) -> Flow {
+        let shape = Shape::array(Shape::Word, most);
+        let array = self.allocate(shape.cells())?;
+        let length = self.int_of(reading, 0, None).parts[0];
+        let is_too_long = self.code.compare_with(Comparison::Outside, length, most as i64 + 1);
+        self.code.ops.extend([Op::BailIf(is_too_long), Op::Store(array, 0, length)]);
+        let counter = self.count_to(length);
+        let word = self.word_of(reading, words, 1, Some(counter.index));
+        let address = self.item_address(array, &Shape::Word, counter.index);
+        self.code.push(Op::Store(address, 0, word.parts[0]));
+        self.next_count(&counter);
+        Ok(Value::new(shape, [array]))
+    }
+
+    fn word_of(&mut self, reading: &Reading, words: &[&str], column: usize, further: Option<Reg>) -> Value {
+        let index = self.int_of(reading, column, further);
+        self.word_among(words.iter().copied(), index.parts[0])
+    }
+
+    fn int_of(&mut self, reading: &Reading, column: usize, further: Option<Reg>) -> Value {
+        let number = self.float_of(reading, column, further);
+        self.whole_number(number)
+    }
+
+    /// The value in one of a primitive's columns, or in one `further` along.
+    fn float_of(&mut self, reading: &Reading, column: usize, further: Option<Reg>) -> Reg {
+        if let Some(moment) = moment_in_lane(&reading.subject) {
+            let first = self.need(Input::Primitive(reading.index, moment));
+            return self.column(first + column, further);
+        }
+        let primitive = self.code.int(reading.index as i64);
+        let column = self.column_number(column, further);
+        self.number_of(natives::held_column as *const (), &[reading.subject.parts[0], primitive, column])
+    }
+
+    /// This lane's value in a column of the layout.
+    pub(super) fn column(&mut self, column: usize, further: Option<Reg>) -> Reg {
+        let column = self.column_number(column, further);
+        let columns = self.context(field::INPUT);
         let stride = self.context(field::STRIDE);
         let start = self.code.binary(Binary::Multiply, column, stride);
         let lane = self.code.define(Type::Int, Source::Lane);
@@ -193,10 +237,14 @@ impl Lowerer<'_, '_> {
         self.code.define(Type::Float, Source::Load(address, 0))
     }
 
-    fn int_column(&mut self, column: usize, further: Option<Reg>) -> Value {
-        let float = self.column(column, further);
+    fn column_number(&mut self, column: usize, further: Option<Reg>) -> Reg {
+        let column = self.code.int(column as i64);
+        further.map_or(column, |further| self.code.binary(Binary::Add, column, further))
+    }
+
+    pub(super) fn whole_number(&mut self, float: Reg) -> Value {
         let int = self.code.unary(Unary::ToInt, float);
         self.body.floats.insert(int, float);
-        Value::new(Shape::Int, [int])
+        Value::int(int)
     }
 }

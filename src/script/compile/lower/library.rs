@@ -1,20 +1,44 @@
 //! The built-in functions that compile, in call and method form alike.
 
 use super::state::{Flow, Lowerer, unsupported};
-use super::value::{Shape, Value};
-use crate::script::compile::ir::{Binary, Comparison, Op, Reg, Unary};
+use super::value::Value;
+use crate::script::compile::ir::{Binary, Comparison, Reg, Unary};
+use crate::script::compile::shape::Shape;
 use crate::script::sandbox::maths;
 use crate::script::syntax::names::plain;
+use crate::script::syntax::tree::Expr;
 
 impl Lowerer<'_, '_> {
-    pub(super) fn library(&mut self, name: &str, arguments: &[Value]) -> Flow {
-        let are_numbers = arguments.iter().all(|argument| argument.shape.is_number());
-        let boolean = |reg: Reg| Value::new(Shape::Bool, [reg]);
+    pub(super) fn library(&mut self, site: &Expr, name: &str, arguments: &[Value]) -> Flow {
         match (name, arguments) {
-            (_, [Value { shape: Shape::Board(_) | Shape::Step, .. }, ..]) => self.host_method(name, arguments),
-            ("PI", []) => Ok(Value::new(Shape::Float, [self.code.float(std::f64::consts::PI)])),
-            ("E", []) => Ok(Value::new(Shape::Float, [self.code.float(std::f64::consts::E)])),
-            ("!", [a]) if a.shape == Shape::Bool => Ok(boolean(self.code.unary(Unary::Not, a.parts[0]))),
+            ("==" | "!=", [a, b]) => return self.operator(name, a, b),
+            ("type_of", [value]) => return self.type_of(value),
+            ("contains" | "index_of", [array @ Value { shape: Shape::Array(..), .. }, sought]) => {
+                return self.search_array(name, array, sought);
+            }
+            _ => {}
+        }
+        let arguments: Vec<Value> = arguments.iter().map(|argument| self.present(argument)).collect::<Flow<_>>()?;
+        if let Some((first, rest)) = arguments.split_first() {
+            if first.shape.is_board() || first.shape.is_step() {
+                return self.host_method(site, name, first, rest);
+            }
+            if first.shape.is_text()
+                && let Some(outcome) = self.text_function(name, &arguments)
+            {
+                return outcome;
+            }
+        }
+        self.plain_function(name, &arguments)
+    }
+
+    fn plain_function(&mut self, name: &str, arguments: &[Value]) -> Flow {
+        let are_numbers = arguments.iter().all(|argument| argument.shape.is_number());
+        let is_list = arguments.first().is_some_and(|first| matches!(first.shape, Shape::Array(..) | Shape::Moves));
+        match (name, arguments) {
+            ("PI", []) => Ok(Value::float(self.code.float(std::f64::consts::PI))),
+            ("E", []) => Ok(Value::float(self.code.float(std::f64::consts::E))),
+            ("!", [a]) if a.shape == Shape::Bool => Ok(Value::boolean(self.code.unary(Unary::Not, a.parts[0]))),
             ("+", [a]) if are_numbers => Ok(a.clone()),
             ("-", [a]) => self.flip(Unary::Negate, a),
             ("abs", [a]) => self.flip(Unary::Abs, a),
@@ -25,7 +49,7 @@ impl Lowerer<'_, '_> {
                 let int = self.as_int(a)?;
                 let one = self.code.int(1);
                 let bit = self.code.binary(Binary::And, int, one);
-                Ok(boolean(self.code.compare_with(Comparison::Equal, bit, (name == "is_odd").into())))
+                Ok(Value::boolean(self.code.compare_with(Comparison::Equal, bit, (name == "is_odd").into())))
             }
             (".." | "range" | "..=", [start, end]) => {
                 let start = self.as_int(start)?;
@@ -34,23 +58,66 @@ impl Lowerer<'_, '_> {
                 let end = if name == "..=" { self.int_arithmetic(Binary::Add, end, one, None) } else { end };
                 Ok(Value::new(Shape::Range, [start, end]))
             }
-            ("len" | "is_empty", [array @ Value { shape: Shape::Array(..), .. }]) => {
+            ("len" | "is_empty", [array]) if is_list => {
                 let length = self.length(array);
                 Ok(if name == "len" {
-                    Value::new(Shape::Int, [length])
+                    Value::int(length)
                 } else {
-                    boolean(self.code.compare_with(Comparison::Equal, length, 0))
+                    Value::boolean(self.code.compare_with(Comparison::Equal, length, 0))
                 })
             }
-            ("contains", [collection, item]) => self.contains(collection, item).map(boolean),
+            ("contains" | "index_of", [array, sought]) if is_list => self.search_array(name, array, sought),
+            ("contains", [collection, item]) => self.contains(collection, item).map(Value::boolean),
+            ("count_ones", [a]) => self.count_bits(Unary::CountOnes, a),
+            ("leading_zeros", [a]) => self.count_bits(Unary::LeadingZeros, a),
+            ("trailing_zeros", [a]) => self.count_bits(Unary::TrailingZeros, a),
+            ("rand_float", []) => self.rand_float(),
+            ("rand_int", [low, high]) => {
+                let low = self.as_int(low)?;
+                let high = self.as_int(high)?;
+                self.rand_int(low, high).map(Value::int)
+            }
+            ("pick", [list]) if is_list => self.pick(list),
             (_, [a, b]) if !name.starts_with(char::is_alphabetic) => self.operator(name, a, b),
             _ if are_numbers && maths::address(name, arguments.len()).is_some() => {
                 let floats: Vec<Reg> = arguments.iter().map(|argument| self.as_float(argument)).collect::<Flow<_>>()?;
-                Ok(Value::new(Shape::Float, [self.maths_call(name, &floats)]))
+                Ok(Value::float(self.maths_call(name, &floats)))
             }
             ("print" | "debug", _) | (_, []) => unsupported(format!("`{}`", plain(name))),
             (_, [first, ..]) => unsupported(format!("`{}` on {}", plain(name), first.shape.name())),
         }
+    }
+
+    /// `contains` or `index_of`.
+    fn search_array(&mut self, name: &str, array: &Value, sought: &Value) -> Flow {
+        if name == "index_of"
+            && let Some(Value { shape: Shape::Word, parts, .. }) = self.maybe(sought).inner
+        {
+            self.bail_if_function_name(parts[0]);
+        }
+        let index = self.index_of(array, sought)?;
+        if name == "index_of" {
+            return Ok(Value::int(index));
+        }
+        Ok(Value::boolean(self.code.compare_with(Comparison::NotEqual, index, -1)))
+    }
+
+    fn contains(&mut self, collection: &Value, sought: &Value) -> Flow<Reg> {
+        match (&collection.shape, &sought.shape) {
+            (Shape::Range, _) => {
+                let int = self.as_int(sought)?;
+                let after_start = self.code.compare(Comparison::AtMost, collection.parts[0], int);
+                let before_end = self.code.compare(Comparison::Less, int, collection.parts[1]);
+                Ok(self.code.binary(Binary::And, after_start, before_end))
+            }
+            (Shape::Map(_), Shape::Word) if !collection.shape.is_record() => Ok(self.has_key(collection, sought)),
+            (other, _) => unsupported(format!("looking for {} in {}", sought.shape.name(), other.name())),
+        }
+    }
+
+    fn count_bits(&mut self, op: Unary, a: &Value) -> Flow {
+        let int = self.as_int(a)?;
+        Ok(Value::int(self.code.unary(op, int)))
     }
 
     /// Negation and `abs`, neither of which the lowest integer survives.
@@ -70,7 +137,7 @@ impl Lowerer<'_, '_> {
             [Comparison::Less, Comparison::Equal].map(|op| self.code.compare_with(op, float, 0));
         let [minus_one, zero, one] = [-1, 0, 1].map(|sign| self.code.int(sign));
         let unless_zero = self.code.select(is_negative, minus_one, one);
-        Ok(Value::new(Shape::Int, [self.code.select(is_zero, zero, unless_zero)]))
+        Ok(Value::int(self.code.select(is_zero, zero, unless_zero)))
     }
 
     fn truncated(&mut self, float: Reg) -> Reg {
@@ -95,10 +162,5 @@ impl Lowerer<'_, '_> {
             pick(this, x)
         };
         self.numeric(&[a, b], |this, x, _| pick(this, x), on_floats)
-    }
-
-    fn bail_on_nan(&mut self, a: Reg, b: Reg) {
-        let is_nan = self.code.compare(Comparison::Outside, a, b);
-        self.code.push(Op::BailIf(is_nan));
     }
 }

@@ -1,10 +1,14 @@
 //! Slots, and the loads, stores and copies of values.
 
-use super::state::{Flow, Lowerer, Pointer, SlotKey, Storage, unsupported};
-use super::value::{Shape, Value};
+use super::optional::Maybe;
+use super::state::{Flow, Lowerer, SlotKey, Storage, unsupported};
+use super::value::Value;
 use crate::script::compile::ir::{CELL_BYTES, Comparison, Label, Op, Reg, Source, Type, Unary, Var};
+use crate::script::compile::shape::Shape;
 
 const MAX_FRAME_CELLS: usize = 1 << 15;
+/// Copying a map takes code for each of its fields.
+const MOST_FIELDS_COPIED: usize = 200;
 
 /// A counting loop that is being written.
 pub struct Counter {
@@ -47,7 +51,7 @@ impl Lowerer<'_, '_> {
         }
         let storage = match self.shape_of(key) {
             shape if shape.is_collection() => Storage::Frame(self.reserve(shape.cells())?),
-            shape => Storage::Vars(shape.parts().iter().map(|&ty| self.code.var(ty)).collect()),
+            shape => Storage::Vars(shape.parts().into_iter().map(|ty| self.code.var(ty)).collect()),
         };
         self.body.storage.insert(key, storage.clone());
         Ok(storage)
@@ -101,6 +105,15 @@ impl Lowerer<'_, '_> {
                 vec![self.code.bool(false), value.parts[0], self.int_to_float(value.parts[0])]
             }
             (Shape::Float, Shape::Number) => vec![self.code.bool(true), self.code.int(0), value.parts[0]],
+            (Shape::Board(_) | Shape::Step, Shape::HeldBoard | Shape::HeldStep) => vec![self.handle(value)],
+            (_, Shape::Optional(room)) if value.shape != *shape => {
+                let Maybe { is_there, inner } = self.maybe(value);
+                let parts = match inner {
+                    Some(inner) => self.widened(&inner, room),
+                    None => room.parts().into_iter().map(|ty| self.code.define(ty, Source::Constant(0))).collect(),
+                };
+                [vec![is_there], parts].concat()
+            }
             _ => value.parts.clone(),
         }
     }
@@ -137,22 +150,39 @@ impl Lowerer<'_, '_> {
     /// As `store`, for a caller that has paid already.
     pub(super) fn copy(&mut self, address: Reg, shape: &Shape, value: &Value) -> Flow<()> {
         match (shape, &value.shape) {
-            (Shape::Array(item, _), Shape::Array(own, _)) => {
+            (Shape::Optional(room), _) if room.is_collection() => {
+                let Maybe { is_there, inner } = self.maybe(value);
+                self.code.push(Op::Store(address, 0, is_there));
+                if let Some(inner) = inner {
+                    let done = self.code.label();
+                    self.code.only_if(is_there, done);
+                    let address = self.code.plus(address, CELL_BYTES);
+                    self.copy(address, room, &inner)?;
+                    self.code.push(Op::Label(done));
+                }
+            }
+            (Shape::Array(item, capacity), own) => {
                 let length = self.length(value);
+                if *own == Shape::Moves {
+                    let has_room = self.code.compare_with(Comparison::AtMost, length, *capacity as i64);
+                    self.code.bail_unless(has_room);
+                }
                 self.code.push(Op::Store(address, 0, length));
-                if **own != Shape::Never {
+                if !matches!(own, Shape::Array(own, _) if **own == Shape::Never) {
                     let counter = self.count_to(length);
-                    let from = self.item_address(value.parts[0], own, counter.index);
                     let to = self.item_address(address, item, counter.index);
-                    let copied = self.load(from, own)?;
+                    let copied = self.item(value, counter.index)?;
                     self.copy(to, item, &copied)?;
                     self.next_count(&counter);
                 }
             }
+            (Shape::Map(fields), _) if fields.len() > MOST_FIELDS_COPIED => {
+                return unsupported("a copy of a map this large");
+            }
             (Shape::Map(fields), _) => {
                 for field in fields.iter() {
                     let to = self.field_pointer(address, shape, &field.name)?;
-                    let copied = self.property(value, &field.name)?;
+                    let copied = self.field(value, &field.name)?;
                     self.copy(to.address, &to.shape, &copied)?;
                 }
             }
@@ -172,25 +202,6 @@ impl Lowerer<'_, '_> {
         let address = self.allocate(value.shape.cells())?;
         self.store(address, &value.shape, &value)?;
         Ok(Value::new(value.shape, [address]))
-    }
-
-    pub(super) fn length(&mut self, array: &Value) -> Reg {
-        self.code.define(Type::Int, Source::Load(array.parts[0], 0))
-    }
-
-    pub(super) fn item_address(&mut self, array: Reg, item: &Shape, index: Reg) -> Reg {
-        let first = self.code.plus(array, CELL_BYTES);
-        self.code.offset(first, index, item.cells())
-    }
-
-    pub(super) fn field_pointer(&mut self, map: Reg, shape: &Shape, name: &str) -> Flow<Pointer> {
-        let fields = if let Shape::Map(fields) = shape { &fields[..] } else { &[] };
-        let Some(index) = fields.iter().position(|field| field.name == name) else {
-            return unsupported(format!("the key `{name}`, which this map lacks"));
-        };
-        let first_cell: usize = fields[..index].iter().map(|field| field.shape.cells()).sum();
-        let address = self.code.plus(map, first_cell as i64 * CELL_BYTES);
-        Ok(Pointer { address, shape: fields[index].shape.clone() })
     }
 
     /// Starts a loop from 0 up to `count`, which `next_count` closes.

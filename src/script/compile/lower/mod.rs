@@ -1,36 +1,45 @@
-//! From a hook's syntax to the IR, with its helpers inlined.
+//! From a function's syntax to the IR, with its helpers inlined.
 //!
 //! Each variable, and each place where branches meet, is a *slot* with one shape for the whole
-//! hook. Storing a wider value, such as a float where there was an integer, widens the slot, and the
-//! hook is lowered again until no slot changes.
+//! function. Storing a wider value, such as a float where there was an integer, widens the slot, and
+//! all is lowered again until no slot changes.
 
+mod arrays;
 mod calls;
-mod collections;
+mod changes;
+mod closures;
 mod constants;
+mod entry;
 mod expressions;
 mod flow;
-mod hook;
 mod host;
 mod library;
+mod lookahead;
+mod maps;
 mod memory;
 mod operators;
+mod optional;
 mod state;
+mod text;
 mod value;
 mod variables;
+mod weights;
 
 use std::collections::HashMap;
 
-pub use self::state::Lowered;
+pub use self::calls::MAX_RECURSION;
 use self::state::{Body, Lowerer, Pass, Stop};
+pub use self::state::{Lowered, Target};
 use super::context::LINE_COLUMNS;
 use super::ir;
 use super::layout::Layout;
+use super::shape::Shape;
 use crate::script::check::declarations::Declarations;
-use crate::script::check::hook::Hook;
+use crate::script::check::hook::{Entry, Hook};
 use crate::script::load::script::LoadedScript;
 use crate::script::syntax::tree::{At, Function};
 
-const MAX_PASSES: usize = 16;
+const MAX_PASSES: usize = 32;
 
 /// What cannot be compiled, and where it is.
 pub struct Refusal {
@@ -39,25 +48,32 @@ pub struct Refusal {
 }
 
 pub fn lower(
-    hook: Hook,
+    target: Target<'_>,
     function: &Function,
     script: &LoadedScript,
     declarations: &Declarations,
 ) -> Result<Lowered, Refusal> {
     let layout = Layout::new(&declarations.primitives);
-    let columns = if matches!(hook, Hook::Lines(_)) { LINE_COLUMNS } else { layout.columns() };
+    let columns = match target {
+        Target::Lanes(Entry::Hook(Hook::Lines(_))) => LINE_COLUMNS,
+        Target::Lanes(_) => layout.columns(),
+        Target::Call(arguments) => arguments.iter().map(Shape::cells).sum(),
+    };
+    let drawing = changes::drawing_functions(&script.syntax);
     let mut shapes = HashMap::new();
     for _ in 0..MAX_PASSES {
         let mut lowerer = Lowerer {
             script,
             declarations,
+            target,
             layout: &layout,
+            drawing: &drawing,
             shapes: &mut shapes,
             state: Pass::default(),
             code: ir::Function::default(),
             body: Body::default(),
         };
-        let outcome = lowerer.hook(hook, function);
+        let outcome = lowerer.entry(function);
         if lowerer.state.has_widened {
             continue;
         }

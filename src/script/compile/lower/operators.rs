@@ -1,9 +1,10 @@
 //! Arithmetic, comparisons and bit operators, with Rhai's exact meaning.
 
 use super::state::{Flow, Lowerer, unsupported};
-use super::value::{Shape, Value};
-use crate::script::compile::context::{self, NO_ANSWER};
+use super::value::Value;
 use crate::script::compile::ir::{Binary, Comparison, Op, Reg, Source, Type, Unary};
+use crate::script::compile::natives::{self, NO_ANSWER};
+use crate::script::compile::shape::Shape;
 use crate::script::sandbox::maths;
 
 impl Lowerer<'_, '_> {
@@ -12,6 +13,7 @@ impl Lowerer<'_, '_> {
             Shape::Int => Ok(self.int_to_float(value.parts[0])),
             Shape::Float => Ok(value.parts[0]),
             Shape::Number => Ok(value.parts[2]),
+            Shape::Unit | Shape::Optional(_) => self.present(value).and_then(|inner| self.as_float(&inner)),
             ref other => unsupported(format!("{} where a number belongs", other.name())),
         }
     }
@@ -23,6 +25,7 @@ impl Lowerer<'_, '_> {
                 self.code.push(Op::BailIf(value.parts[0]));
                 Ok(value.parts[1])
             }
+            Shape::Unit | Shape::Optional(_) => self.present(value).and_then(|inner| self.as_int(&inner)),
             ref other => unsupported(format!("{} where an integer belongs", other.name())),
         }
     }
@@ -37,9 +40,9 @@ impl Lowerer<'_, '_> {
     ) -> Flow {
         let floats: Vec<Reg> = operands.iter().map(|operand| self.as_float(operand)).collect::<Flow<_>>()?;
         let scalar = |this: &Self, reg: Reg| match this.code.regs[reg.0] {
-            Type::Bool => Value::new(Shape::Bool, [reg]),
-            Type::Int => Value::new(Shape::Int, [reg]),
-            Type::Float => Value::new(Shape::Float, [reg]),
+            Type::Bool => Value::boolean(reg),
+            Type::Int => Value::int(reg),
+            Type::Float => Value::float(reg),
         };
         if operands.iter().any(|operand| operand.shape == Shape::Float) {
             let result = on_floats(self, &floats);
@@ -85,6 +88,9 @@ impl Lowerer<'_, '_> {
     }
 
     pub(super) fn operator(&mut self, operator: &str, a: &Value, b: &Value) -> Flow {
+        if [a, b].iter().any(|operand| matches!(operand.shape, Shape::Unit | Shape::Optional(_))) {
+            return self.optional_operator(operator, a, b);
+        }
         let are_numbers = a.shape.is_number() && b.shape.is_number();
         let are_bools = a.shape == Shape::Bool && b.shape == Shape::Bool;
         let op = match operator {
@@ -101,15 +107,18 @@ impl Lowerer<'_, '_> {
             "**" if are_numbers => return self.numeric(&[a, b], Self::int_power, |this, x| this.maths_call("pow", x)),
             "==" | "!=" | "<" | "<=" if are_numbers => return self.comparison(operator, a, b),
             ">" | ">=" if are_numbers => return self.comparison(&operator.replace('>', "<"), b, a),
-            "==" | "!=" if are_bools || (a.shape == Shape::Word && b.shape == Shape::Word) => {
+            "<" | "<=" | ">" | ">=" if a.shape == Shape::Char && b.shape == Shape::Char => {
+                return self.operator(operator, &Value::int(a.parts[0]), &Value::int(b.parts[0]));
+            }
+            "==" | "!=" if are_bools || (a.shape.is_text() && b.shape.is_text()) => {
                 let op = if operator == "==" { Comparison::Equal } else { Comparison::NotEqual };
-                return Ok(Value::new(Shape::Bool, [self.code.compare(op, a.parts[0], b.parts[0])]));
+                return Ok(Value::boolean(self.code.compare(op, a.parts[0], b.parts[0])));
             }
             _ => return unsupported(format!("`{operator}` on {} and {}", a.shape.name(), b.shape.name())),
         };
         match op {
             Binary::And | Binary::Or | Binary::Xor if are_bools => {
-                Ok(Value::new(Shape::Bool, [self.code.binary(op, a.parts[0], b.parts[0])]))
+                Ok(Value::boolean(self.code.binary(op, a.parts[0], b.parts[0])))
             }
             _ if !are_numbers => unsupported(format!("`{operator}` on {} and {}", a.shape.name(), b.shape.name())),
             Binary::And | Binary::Or | Binary::Xor | Binary::ShiftLeft | Binary::ShiftRight => self.bitwise(op, a, b),
@@ -135,14 +144,14 @@ impl Lowerer<'_, '_> {
             let is_odd_count = self.code.compare_with(Comparison::Outside, b, 64);
             self.code.push(Op::BailIf(is_odd_count));
         }
-        Ok(Value::new(Shape::Int, [self.code.binary(op, a, b)]))
+        Ok(Value::int(self.code.binary(op, a, b)))
     }
 
     fn int_power(&mut self, x: &[Reg], is_unused: Option<Reg>) -> Reg {
         if let Some(&exponent @ 1..=4) = self.body.literals.get(&x[1]) {
             return (1..exponent).fold(x[0], |power, _| self.int_arithmetic(Binary::Multiply, power, x[0], is_unused));
         }
-        let power = self.code.define(Type::Int, Source::Native(context::power as *const () as usize, x.to_vec()));
+        let power = self.code.define(Type::Int, Source::Native(natives::power as *const () as usize, x.to_vec()));
         let fault = self.code.compare_with(Comparison::Equal, power, NO_ANSWER);
         self.bail_if_used(fault, is_unused);
         power

@@ -1,17 +1,30 @@
-//! What the compiler keeps while it lowers a hook. The other files add its methods.
+//! What the compiler keeps while it lowers a function. The other files add its methods.
 
 use std::collections::{HashMap, HashSet};
 
-use super::value::{Shape, Value};
+use super::value::Value;
 use crate::script::check::declarations::{Declarations, Slot};
+use crate::script::check::hook::Entry;
 use crate::script::compile::context::field;
 use crate::script::compile::ir::{self, Comparison, Label, Op, Reg, Source, Type, Var};
 use crate::script::compile::layout::{Input, Layout};
+use crate::script::compile::natives::NO_ANSWER;
+use crate::script::compile::shape::Shape;
+use crate::script::compile::words::Words;
 use crate::script::load::script::LoadedScript;
 use crate::script::syntax::tree::{At, Function};
 
 const FREE_CELLS: usize = 160;
 const CELLS_PER_OPERATION: usize = 8;
+
+/// What a function is compiled for.
+#[derive(Clone, Copy)]
+pub enum Target<'t> {
+    /// To score each lane of a batch.
+    Lanes(Entry),
+    /// To be called from the interpreter, where random numbers may be drawn, with arguments of these shapes.
+    Call(&'t [Shape]),
+}
 
 #[derive(Default)]
 pub struct Lowered {
@@ -19,10 +32,13 @@ pub struct Lowered {
     pub inputs: Vec<Input>,
     pub weights_read: Vec<Slot>,
     pub reads_plot: bool,
+    pub words: Words,
+    pub result: Shape,
+    pub explores: bool,
     pub data: Vec<u64>,
     /// Syntax nodes lowered, which stand in for the interpreter's operations.
     pub cost: i64,
-    /// How many columns a batch must have for it, and how many weights.
+    /// How many columns a batch must have for it, or cells a call's arguments; and how many weights.
     pub columns: usize,
     pub weights: usize,
 }
@@ -50,7 +66,10 @@ pub enum Want {
 pub struct Lowerer<'a, 'p> {
     pub script: &'a LoadedScript,
     pub declarations: &'a Declarations,
+    pub target: Target<'p>,
     pub layout: &'p Layout,
+    /// The functions that may draw random numbers.
+    pub drawing: &'p HashSet<&'a str>,
     /// What the passes so far have learnt of each slot.
     pub shapes: &'p mut HashMap<SlotKey, Shape>,
     pub state: Pass<'a>,
@@ -64,7 +83,8 @@ pub struct Pass<'a> {
     pub lowered: Lowered,
     pub has_widened: bool,
     pub has_loops: bool,
-    pub words: HashMap<String, i64>,
+    /// The places so far whose code may make a batch.
+    pub batch_makers: usize,
     pub constants: HashMap<&'a str, StoredConstant>,
     /// The helpers that have IR functions of their own, from the second on.
     pub recursive: Vec<&'a Function>,
@@ -82,7 +102,9 @@ pub struct Body<'a> {
     pub storage: HashMap<SlotKey, Storage>,
     /// The calls being inlined, outermost first.
     pub frames: Vec<Frame<'a>>,
-    /// How many calls enclose this function; `None` in the hook itself.
+    /// The calls of Rhai's library among them, which count towards its limit too.
+    pub library_calls: usize,
+    /// How many calls enclose this function; `None` in the first one.
     pub depth: Option<Reg>,
     /// Integers and words that are known now.
     pub literals: HashMap<Reg, i64>,
@@ -121,11 +143,14 @@ pub struct Frame<'a> {
     pub chain: u64,
     pub scope: Vec<Variable<'a>>,
     /// The names that the function assigns to anywhere.
-    pub changed: HashSet<String>,
+    pub changed: HashSet<&'a str>,
+    /// Only a closure that `for_each` calls may.
+    pub may_change_this: bool,
     pub exits: Option<Exits>,
     pub on_return: Merge,
 }
 
+#[derive(Clone)]
 pub struct Variable<'a> {
     pub name: &'a str,
     pub binding: Binding,
@@ -175,6 +200,32 @@ impl Lowerer<'_, '_> {
     pub(super) fn context(&mut self, field: usize) -> Reg {
         let context = self.code.define(Type::Int, Source::Context);
         self.code.define(Type::Int, Source::Read(context, field))
+    }
+
+    /// Calls one of the `natives` that take the context first.
+    pub(super) fn native(&mut self, result: Type, function: *const (), arguments: &[Reg]) -> Reg {
+        let context = self.code.define(Type::Int, Source::Context);
+        self.code.define(result, Source::Native(function.addr(), [&[context], arguments].concat()))
+    }
+
+    /// The same, for one that gives an integer or no answer.
+    pub(super) fn answer_of(&mut self, function: *const (), arguments: &[Reg]) -> Reg {
+        let answer = self.native(Type::Int, function, arguments);
+        let has_failed = self.code.compare_with(Comparison::Equal, answer, NO_ANSWER);
+        self.code.push(Op::BailIf(has_failed));
+        answer
+    }
+
+    /// The same, for a float.
+    pub(super) fn number_of(&mut self, function: *const (), arguments: &[Reg]) -> Reg {
+        let number = self.native(Type::Float, function, arguments);
+        self.bail_on_nan(number, number);
+        number
+    }
+
+    pub(super) fn bail_on_nan(&mut self, a: Reg, b: Reg) {
+        let is_nan = self.code.compare(Comparison::Outside, a, b);
+        self.code.push(Op::BailIf(is_nan));
     }
 
     /// Pays for copying or scanning a collection. A small one costs no more than the syntax that asks for it.

@@ -1,13 +1,12 @@
 //! Variables: declaring them, reading them, and changing them or their parts.
 
+use super::changes::changed_variable;
 use super::state::{Binding, Flow, Lowerer, Pointer, SlotKey, Variable, unsupported};
-use super::value::{Field, Shape, Value};
+use super::value::Value;
 use crate::limits;
 use crate::script::compile::ir::Reg;
+use crate::script::compile::shape::{Field, Shape};
 use crate::script::syntax::tree::{Expr, Kind};
-
-/// The library functions that change their first argument, of those that compile.
-pub const MUTATORS: [&str; 4] = ["push", "pop", "pad", "sort"];
 
 /// Memory inside a variable.
 pub struct Place<'a> {
@@ -28,6 +27,7 @@ impl<'a> Place<'a> {
 /// `whole`, with `part` in place of what lies at the end of `path`.
 fn with_part(whole: &Shape, path: &[Option<&str>], part: &Shape) -> Shape {
     match (whole, path) {
+        (Shape::Optional(inner), _) if !path.is_empty() => Shape::optional(with_part(inner, path, part)),
         (Shape::Array(item, capacity), [None, rest @ ..]) => Shape::array(with_part(item, rest, part), *capacity),
         (Shape::Map(fields), [Some(name), rest @ ..]) => {
             let mut fields: Vec<Field> = fields.to_vec();
@@ -37,17 +37,6 @@ fn with_part(whole: &Shape, path: &[Option<&str>], part: &Shape) -> Shape {
             Shape::Map(fields.into())
         }
         _ => part.clone(),
-    }
-}
-
-/// The variable that this expression itself changes.
-pub fn changed_variable(expr: &Expr) -> Option<&str> {
-    match &expr.kind {
-        Kind::Assign(_, target, _) => target.root_variable(),
-        Kind::Call(name, arguments) | Kind::Method(name, arguments) if MUTATORS.contains(&name.as_str()) => {
-            arguments.first()?.root_variable()
-        }
-        _ => None,
     }
 }
 
@@ -112,17 +101,16 @@ impl<'a> Lowerer<'a, '_> {
     }
 
     fn changing(&mut self, name: &str) -> Flow<SlotKey> {
+        let frame = self.frame();
+        let is_constant = frame.function.constants.iter().any(|known| known == name);
+        let is_fixed = is_constant || (name == "this" && !frame.may_change_this);
         match self.binding(name) {
-            Some(Binding::Changing(key))
-                if name != "this" && !self.frame().function.constants.iter().any(|known| known == name) =>
-            {
-                Ok(key)
-            }
+            Some(Binding::Changing(key)) if !is_fixed => Ok(key),
             _ => unsupported(format!("a change to `{name}`")),
         }
     }
 
-    pub(super) fn place(&mut self, target: &'a Expr) -> Flow<Place<'a>> {
+    fn place(&mut self, target: &'a Expr) -> Flow<Place<'a>> {
         match &target.kind {
             Kind::Variable(name) => self.variable_place(name),
             Kind::Property(base, name) => self.field_place(base, name),
@@ -134,26 +122,56 @@ impl<'a> Lowerer<'a, '_> {
         }
     }
 
+    /// The array or map that is there.
+    pub(super) fn collection_place(&mut self, target: &'a Expr) -> Flow<Place<'a>> {
+        let place = self.place(target)?;
+        if matches!(&place.shape, Shape::Moves) || place.shape == Shape::optional(Shape::Moves) {
+            self.fits(&place, &Shape::moves_as_array())?;
+            return self.bail();
+        }
+        if place.shape == Shape::Unit {
+            return self.bail();
+        }
+        if !place.shape.is_collection() || place.shape.is_record() {
+            return unsupported(format!("a change to a part of {}", place.shape.name()));
+        }
+        let inner = self.present(&Value::new(place.shape.clone(), [place.address]))?;
+        Ok(Place { address: inner.parts[0], shape: inner.shape, ..place })
+    }
+
+    /// Its address means nothing unless it holds a collection.
     fn variable_place(&mut self, name: &str) -> Flow<Place<'a>> {
         let variable = self.changing(name)?;
         let value = self.get(variable)?;
-        if !value.shape.is_collection() {
-            return unsupported(format!("a change to a part of {}", value.shape.name()));
-        }
-        Ok(Place { address: value.parts[0], shape: value.shape, variable, path: Vec::new() })
+        let address = if value.shape.is_collection() { value.parts[0] } else { self.code.int(0) };
+        Ok(Place { address, shape: value.shape, variable, path: Vec::new() })
     }
 
     fn field_place(&mut self, base: &'a Expr, name: &'a str) -> Flow<Place<'a>> {
-        let map = self.place(base)?;
+        let map = self.collection_place(base)?;
         let field = self.field_pointer(map.address, &map.shape, name)?;
         Ok(map.part(field, Some(name)))
     }
 
     fn item_place(&mut self, base: &'a Expr, index: &'a Expr) -> Flow<Place<'a>> {
-        let array = self.place(base)?;
+        let array = self.collection_place(base)?;
         let index = self.operand(index)?;
         let item = self.checked_item(&Value::new(array.shape.clone(), [array.address]), &index)?;
         Ok(array.part(item, None))
+    }
+
+    /// `array[index] = value`.
+    pub(super) fn change_item(&mut self, array: &'a Expr, index: Reg, value: &Value) -> Flow<()> {
+        if !matches!(array.kind, Kind::Variable(_)) {
+            return unsupported("a change to `this` here");
+        }
+        let array = self.collection_place(array)?;
+        let item = self.checked_item(&Value::new(array.shape.clone(), [array.address]), &Value::int(index))?;
+        let place = array.part(item, None);
+        if self.fits(&place, &value.shape)? {
+            self.store(place.address, &place.shape, value)?;
+        }
+        Ok(())
     }
 
     /// Whether `shape` fits the place as it is. If not, its variable is widened for the next pass.

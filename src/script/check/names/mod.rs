@@ -1,15 +1,19 @@
 //! Checks every name in every branch, following `board`, `step`, `turn` and `w` through variables
 //! and into helpers.
 
+mod checker;
+mod circles;
+mod members;
+
 use std::collections::{BTreeSet, HashMap, HashSet};
 
+use self::checker::{Arguments, Caller, Checker, Local, Role};
 use super::declarations::Declarations;
 use super::diagnostics::Diagnostics;
 use super::functions::{Functions, is_operator};
 use super::hook::Hook;
-use super::host::{STEP_FIELDS, turn_fields, unknown_field, unknown_primitive, unknown_weight};
 use super::mentions::Mentions;
-use crate::game::{PrimitiveKind, ValueType};
+use crate::game::PrimitiveKind;
 use crate::script::load::script::LoadedScript;
 use crate::script::sandbox::engine::{FORBIDDEN_FUNCTIONS, forbidden};
 use crate::script::sandbox::random::{RANDOM_FUNCTIONS, not_random_here};
@@ -23,52 +27,6 @@ const KEYWORDS: [&str; 9] =
 /// Past this many ways of calling one helper, the rest are left to be checked in play.
 const VISITS_PER_FUNCTION: usize = 16;
 
-/// What is known of a value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Role {
-    Unknown,
-    Board,
-    RivalBoard,
-    Step,
-    Turn,
-    Rival,
-    Weights,
-    PlotName,
-    Steps,
-    Rivals,
-    /// The value of the primitive with this index.
-    Reading(usize),
-}
-
-/// One way in which a function is called.
-#[derive(Clone, PartialEq, Eq, Hash)]
-struct Arguments {
-    roles: Vec<Role>,
-    /// The call comes from a hook that must give the same value every time.
-    is_pure: bool,
-}
-
-#[derive(Clone, Copy)]
-struct Local<'a> {
-    name: &'a str,
-    role: Role,
-}
-
-struct Checker<'a> {
-    script: &'a LoadedScript,
-    declarations: &'a Declarations,
-    mentions: &'a Mentions,
-    diagnostics: &'a mut Diagnostics,
-    functions: Functions<'a>,
-    scope: Vec<Local<'a>>,
-    is_pure: bool,
-    /// The function is called as `f!()`, so any name may be one of its caller's variables.
-    sees_callers_scope: bool,
-    pending: Vec<(&'a Function, Arguments)>,
-    /// A function is visited several times, and only the first error at a place is told.
-    faulted: HashSet<At>,
-}
-
 pub fn check(script: &LoadedScript, declarations: &Declarations, mentions: &Mentions, diagnostics: &mut Diagnostics) {
     let mut checker = Checker {
         script,
@@ -77,9 +35,10 @@ pub fn check(script: &LoadedScript, declarations: &Declarations, mentions: &Ment
         diagnostics,
         functions: Functions::new(&script.syntax, &declarations.primitives),
         scope: Vec::new(),
-        is_pure: true,
+        caller: Caller::Pure,
         sees_callers_scope: false,
         pending: Vec::new(),
+        needs: Vec::new(),
         faulted: HashSet::new(),
     };
     for statement in &script.syntax.top_level {
@@ -87,6 +46,7 @@ pub fn check(script: &LoadedScript, declarations: &Declarations, mentions: &Ment
     }
     checker.schedule_every_function();
     checker.visit_pending();
+    checker.report_circles();
 }
 
 impl<'a> Checker<'a> {
@@ -95,20 +55,28 @@ impl<'a> Checker<'a> {
         let syntax = &self.script.syntax;
         for function in syntax.functions.iter().rev() {
             let roles = vec![Role::Unknown; function.parameters.len()];
-            self.pending.push((function, Arguments { roles, is_pure: false }));
+            self.pending.push((function, Arguments { roles, caller: Caller::Any }));
+        }
+        let primitives = &self.declarations.primitives;
+        for index in primitives.functions() {
+            let Some(function) = primitives.function_in(index, syntax) else { continue };
+            let subject = if primitives[index].kind == PrimitiveKind::Step { Role::Step } else { Role::Board };
+            self.pending
+                .push((function, Arguments { roles: vec![subject, Role::Weights], caller: Caller::Primitive(index) }));
         }
         for hook in Hook::all_of(&self.declarations.game).into_iter().rev() {
-            let Some(function) = syntax.function(hook.name(), 2) else { continue };
+            let Some(function) = hook.function_in(self.script) else { continue };
             let subject = match hook {
                 Hook::Reward => Role::Step,
                 Hook::Evaluate => Role::Board,
                 Hook::Lines(_) => Role::Unknown,
-                Hook::Plot | Hook::Choose | Hook::Question(_) => Role::Turn,
+                Hook::Plot | Hook::Choose | Hook::Finish | Hook::Question(_) => Role::Turn,
             };
             // Parameters that are swapped have been reported already.
             let is_swapped = function.parameters[0] == "w";
             let roles = if is_swapped { vec![Role::Weights, subject] } else { vec![subject, Role::Weights] };
-            self.pending.push((function, Arguments { roles, is_pure: hook.is_pure() }));
+            let caller = if hook.is_pure() { Caller::Pure } else { Caller::Any };
+            self.pending.push((function, Arguments { roles, caller }));
         }
     }
 
@@ -121,7 +89,7 @@ impl<'a> Checker<'a> {
             }
             let parameters = function.parameters.iter().zip(arguments.roles);
             self.scope = parameters.map(|(name, role)| Local { name, role }).collect();
-            self.is_pure = arguments.is_pure;
+            self.caller = arguments.caller;
             self.sees_callers_scope = self.mentions.called_in_callers_scope.contains(&function.name);
             self.visit(&function.body);
         }
@@ -138,17 +106,11 @@ impl<'a> Checker<'a> {
         })
     }
 
-    fn complain(&mut self, error: Error, at: At) {
-        if self.faulted.insert(at) {
-            self.diagnostics.error(self.script.linked.place(error, at));
-        }
-    }
-
     fn role_of(&mut self, expr: &'a Expr) -> Result<Role> {
         match &expr.kind {
             Kind::Variable(name) => return self.variable(name),
-            Kind::Call(name, arguments) => return self.call(name, arguments, false),
-            Kind::Method(name, arguments) => return self.call(name, arguments, true),
+            Kind::Call(name, arguments) => return self.call(name, arguments, false, expr.at),
+            Kind::Method(name, arguments) => return self.call(name, arguments, true, expr.at),
             Kind::Property(base, name) => {
                 let base = self.visit(base);
                 return self.property(base, name, expr.at);
@@ -156,7 +118,7 @@ impl<'a> Checker<'a> {
             Kind::Index(base, index) => {
                 let base = self.visit(base);
                 self.visit(index);
-                let Kind::Text(name) = &index.kind else { return Ok(item_of(base)) };
+                let Kind::Text(name) = &index.kind else { return Ok(base.item()) };
                 return self.property(base, name, expr.at);
             }
             Kind::Let(name, value) => {
@@ -186,7 +148,7 @@ impl<'a> Checker<'a> {
     }
 
     fn for_loop(&mut self, each: &'a For) {
-        let item = Local { name: &each.variable, role: item_of(self.visit(&each.over)) };
+        let item = Local { name: &each.variable, role: self.visit(&each.over).item() };
         let counter = each.counter.iter().map(|name| Local { name, role: Role::Unknown });
         self.scoped(counter.chain([item]), [&each.body]);
     }
@@ -217,7 +179,8 @@ impl<'a> Checker<'a> {
     }
 
     fn is_global(&self, name: &str) -> bool {
-        self.script.constants.contains_key(name) || self.functions.is_own(name) || name == unresolved()
+        let is_data = || self.script.data_files().any(|data| data.name == name);
+        self.script.constants.contains_key(name) || self.functions.is_own(name) || is_data() || name == unresolved()
     }
 
     fn unknown_variable(&self, name: &str) -> Error {
@@ -229,7 +192,7 @@ impl<'a> Checker<'a> {
         if let Some(primitive) = self.declarations.primitives.named(name) {
             return error.help(format!("did you mean `{}`?", primitive.usage()));
         }
-        if self.declarations.declared.contains_key(name) {
+        if self.declarations.names_in_w().any(|known| known == name) {
             return error.help(format!("did you mean `w.{name}`?"));
         }
         if ["w", "board", "step", "turn"].contains(&name) {
@@ -261,61 +224,7 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
-    fn property(&mut self, base: Role, name: &str, at: At) -> Result<Role> {
-        let is_weight = self.declarations.declared.contains_key(name) || self.declarations.is_partial;
-        match (base, name) {
-            (Role::Step, "board" | "before") => Ok(Role::Board),
-            (Role::Step, _) if STEP_FIELDS.contains(&name) => Ok(Role::Unknown),
-            (Role::Board | Role::Step, _) => self.primitive(base, name, None),
-            (Role::RivalBoard, _) => {
-                self.warn_of_caveat(name, at);
-                self.primitive(base, name, None)
-            }
-            (Role::Weights, "plot") => Ok(Role::PlotName),
-            (Role::Weights, _) if !is_weight => Err(unknown_weight(self.declarations, name)),
-            (Role::Turn | Role::Rival, _) => self.field(base, name),
-            _ => Ok(Role::Unknown),
-        }
-    }
-
-    fn warn_of_caveat(&mut self, primitive: &str, at: At) {
-        if let Some(caveat) = self.declarations.game.rival_caveats.iter().find(|caveat| caveat.primitive == primitive) {
-            let warning = Error::script(format!("`{primitive}` says little of a rival, {}", caveat.because));
-            self.diagnostics.warning(self.script.linked.place(warning.note(caveat.note), at));
-        }
-    }
-
-    /// Of `turn`, or of a rival.
-    fn field(&self, base: Role, name: &str) -> Result<Role> {
-        let game = &self.declarations.game;
-        let is_rival = base == Role::Rival;
-        let known = if is_rival { game.rival_fields.iter().map(String::as_str).collect() } else { turn_fields(game) };
-        if !known.contains(&name) {
-            let owner = if is_rival { "rival" } else { "turn" };
-            return Err(unknown_field(self.declarations, owner, name, &known));
-        }
-        Ok(match name {
-            "board" if is_rival => Role::RivalBoard,
-            "board" => Role::Board,
-            "moves" => Role::Steps,
-            "rivals" => Role::Rivals,
-            _ => Role::Unknown,
-        })
-    }
-
-    fn primitive(&self, base: Role, name: &str, arity: Option<usize>) -> Result<Role> {
-        let owner = if base == Role::Step { PrimitiveKind::Step } else { PrimitiveKind::Board };
-        let primitives = &self.declarations.primitives;
-        let index =
-            primitives.index_of(owner, name).ok_or_else(|| unknown_primitive(self.declarations, owner, name))?;
-        if primitives[index].value_type.arity() != arity {
-            let usage = primitives[index].usage();
-            return Err(Error::script(format!("`{name}` is not read like this")).help(format!("write `{usage}`")));
-        }
-        Ok(Role::Reading(index))
-    }
-
-    fn call(&mut self, name: &'a str, arguments: &'a [Expr], is_method: bool) -> Result<Role> {
+    fn call(&mut self, name: &'a str, arguments: &'a [Expr], is_method: bool, at: At) -> Result<Role> {
         let roles = self.visit_arguments(name, arguments);
         if let ("==" | "!=", [left, right]) = (name, arguments) {
             self.check_word(roles[0], &right.kind, right.at);
@@ -326,10 +235,10 @@ impl<'a> Checker<'a> {
         let candidates: Vec<&Function> =
             overloads.iter().filter(|function| is_method || function.receiver.is_none()).collect();
         if candidates.is_empty() {
-            return self.call_built_in(name, &roles, is_method);
+            return self.call_built_in(name, &roles, is_method, at);
         }
         for function in candidates {
-            self.pending.push((function, Arguments { roles: given.to_vec(), is_pure: self.is_pure }));
+            self.pending.push((function, Arguments { roles: given.to_vec(), caller: self.caller }));
         }
         Ok(Role::Unknown)
     }
@@ -339,8 +248,8 @@ impl<'a> Checker<'a> {
         let mut roles: Vec<Role> = Vec::new();
         for argument in arguments {
             match (&argument.kind, roles.first()) {
-                (Kind::Closure(parameters, body), Some(&list)) if !name.starts_with("reduce") => {
-                    self.closure(parameters, body, item_of(list));
+                (Kind::Closure(parameters, body), Some(&list)) if !name.starts_with("reduce") && name != "for_each" => {
+                    self.closure(parameters, body, list.item());
                     roles.push(Role::Unknown);
                 }
                 _ => roles.push(self.visit(argument)),
@@ -350,15 +259,18 @@ impl<'a> Checker<'a> {
     }
 
     /// `roles` include a method's receiver.
-    fn call_built_in(&self, name: &str, roles: &[Role], is_method: bool) -> Result<Role> {
+    fn call_built_in(&mut self, name: &str, roles: &[Role], is_method: bool, at: At) -> Result<Role> {
         if is_operator(name) || KEYWORDS.contains(&name) || name == unresolved() {
             return Ok(Role::Unknown);
         }
         if FORBIDDEN_FUNCTIONS.contains(&name) {
             return Err(forbidden(name));
         }
-        if RANDOM_FUNCTIONS.contains(&name) && self.is_pure {
+        if RANDOM_FUNCTIONS.contains(&name) && self.caller != Caller::Any {
             return Err(not_random_here(name));
+        }
+        if let Some(result) = self.host_method(name, roles, at) {
+            return result;
         }
         let given = roles.len() - usize::from(is_method);
         let is_native = self.functions.is_native(name, roles.len());
@@ -366,42 +278,12 @@ impl<'a> Checker<'a> {
         let means_primitive = is_method && (is_primitive || !self.functions.has_name(name));
         match roles.first() {
             Some(&base @ (Role::Board | Role::RivalBoard | Role::Step)) if means_primitive => {
-                self.primitive(base, name, Some(given))
+                self.primitive(base, name, Some(given), at)
             }
             Some(&list) if is_native && name == "filter" => Ok(list),
-            Some(&list) if is_native && name == "pick" => Ok(item_of(list)),
+            Some(&list) if is_native && ["pick", "find"].contains(&name) => Ok(list.item()),
             _ if is_native || (is_method && self.mentions.keys.contains(name)) => Ok(Role::Unknown),
             _ => Err(self.functions.no_match(name, given, is_method)),
         }
-    }
-
-    /// A comparison with a word that the value can never be is surely a slip.
-    fn check_word(&mut self, role: Role, literal: &Kind, at: At) {
-        let Kind::Text(word) = literal else { return };
-        match role {
-            Role::PlotName if !word.is_empty() && !self.declarations.is_partial => {
-                if let Err(error) = self.declarations.plot_index(word) {
-                    self.complain(error, at);
-                }
-            }
-            Role::Reading(index) => {
-                let primitive = &self.declarations.primitives[index];
-                if let ValueType::Word(words) = primitive.value_type
-                    && !words.contains(&word.as_str())
-                {
-                    let error = Error::script(format!("`{}` is never \"{word}\"", primitive.usage()));
-                    self.complain(error.suggest(word, words.iter().filter(|word| !word.is_empty())), at);
-                }
-            }
-            _ => {}
-        }
-    }
-}
-
-fn item_of(list: Role) -> Role {
-    match list {
-        Role::Steps => Role::Step,
-        Role::Rivals => Role::Rival,
-        _ => Role::Unknown,
     }
 }

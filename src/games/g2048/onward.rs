@@ -1,0 +1,51 @@
+//! Going on from a board of a batch, as a script does when it looks ahead.
+
+use std::sync::Arc;
+
+use super::batch::Batch;
+use super::mechanics::Mechanics;
+use super::tiles::Tiles;
+use crate::Result;
+use crate::game::{Moment, MoveBatch, Onward, chance_is_due, no_moves_of, reuse_batch};
+
+impl<T: Tiles> Batch<T> {
+    #[inline]
+    pub(super) fn go_on_from(
+        &self,
+        moment: Moment,
+        lane: usize,
+        how: Onward<'_>,
+        into: &mut Option<Box<dyn MoveBatch>>,
+    ) -> Result<()> {
+        let board = self.boards(moment)[lane];
+        let is_lost = moment == Moment::After && self.lost.contains(&lane);
+        let awaits_tile = moment == Moment::After && self.spawns_after(lane) && board.empty_cells() != 0;
+        match how {
+            Onward::Sample(rng) => {
+                let board = if awaits_tile { board.with_random_tile(&self.mechanics, rng) } else { board };
+                spare_for(into, &self.mechanics, board).stand_still(board, is_lost);
+            }
+            Onward::MovesOf(_) => return Err(no_moves_of("2048")),
+            Onward::Moves if awaits_tile => return Err(chance_is_due("a new tile appears first")),
+            Onward::Moves if is_lost => spare_for(into, &self.mechanics, board).clear(),
+            Onward::Moves => match board.outgrown() {
+                Some(general) => spare_for(into, &self.mechanics, general).generate(general, None),
+                None => spare_for(into, &self.mechanics, board).generate(board, None),
+            },
+        }
+        Ok(())
+    }
+}
+
+#[inline(always)]
+fn spare_for<'a, T: Tiles>(
+    spare: &'a mut Option<Box<dyn MoveBatch>>,
+    mechanics: &Arc<Mechanics>,
+    board: T,
+) -> &'a mut Batch<T> {
+    let batch = reuse_batch(spare, || Batch::still(mechanics.clone(), board));
+    if !Arc::ptr_eq(&batch.mechanics, mechanics) {
+        batch.mechanics = mechanics.clone();
+    }
+    batch
+}

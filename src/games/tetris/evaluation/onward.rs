@@ -1,0 +1,91 @@
+//! Going on from a board of a batch, as a script does when it looks ahead.
+
+use fearless_simd::dispatch;
+
+use super::batch::{Batch, PieceState};
+use crate::game::{Moment, MoveBatch, Onward, Rng, chance_is_due, reuse_batch};
+use crate::games::tetris::rules::movegen::Reach;
+use crate::games::tetris::rules::piece::Piece;
+use crate::{Error, Result};
+
+impl Batch {
+    pub(super) fn go_on_from(
+        &self,
+        moment: Moment,
+        lane: usize,
+        how: Onward<'_>,
+        into: &mut Option<Box<dyn MoveBatch>>,
+    ) -> Result<()> {
+        let next = reuse_batch(into, || Self::new(self.rules.clone(), self.level));
+        next.start_at(self, moment, lane);
+        let is_lost = moment == Moment::After && self.lost.contains(&lane);
+        match how {
+            Onward::Sample(rng) => next.sample(rng, is_lost),
+            Onward::MovesOf(name) => {
+                next.put_in_play(piece_named(name)?);
+                next.place_unless(is_lost);
+            }
+            Onward::Moves if next.queue.is_empty() && !is_lost => {
+                return Err(chance_is_due("the known pieces have run out"));
+            }
+            Onward::Moves => next.place_unless(is_lost),
+        }
+        Ok(())
+    }
+
+    /// Takes a board of `other` as the parent, with only the pieces that are still to come.
+    fn start_at(&mut self, other: &Self, moment: Moment, lane: usize) {
+        let mut state = other.parent;
+        self.piece = other.piece;
+        if moment == Moment::After && !other.is_still {
+            state = state.after(&other.rules, &other.queue, other.moves[lane].into());
+            self.piece = PieceState::FRESH;
+        }
+        self.use_rules_of(other);
+        self.queue.clear();
+        self.queue.extend_from_slice(other.queue.get(usize::from(state.next)..).unwrap_or_default());
+        self.bag = other.bag;
+        self.is_rivals = other.is_rivals;
+        state.next = 0;
+        self.begin(state);
+    }
+
+    fn sample(&mut self, rng: &mut Rng, is_lost: bool) {
+        if is_lost {
+            self.lost.push(0);
+        } else if self.queue.is_empty() {
+            self.put_in_play(self.bag.piece(rng.below(self.bag.count() as u64) as usize));
+            self.piece = PieceState::FRESH;
+        }
+        self.stand_still();
+    }
+
+    /// In place of the next piece, or as the one dealt if that is unknown.
+    fn put_in_play(&mut self, piece: Piece) {
+        match self.queue.first_mut() {
+            Some(next) if *next == piece => {}
+            Some(next) => {
+                *next = piece;
+                self.piece.falling = None;
+            }
+            None => {
+                self.queue.push(piece);
+                self.bag.deal(piece, self.rules.randomizer);
+            }
+        }
+        self.piece.may_hold = false;
+    }
+
+    fn place_unless(&mut self, is_lost: bool) {
+        if !is_lost {
+            dispatch!(self.level, simd => self.place(simd, &mut Reach::default()));
+        }
+    }
+}
+
+fn piece_named(name: &str) -> Result<Piece> {
+    let found = Piece::ALL.into_iter().find(|piece| piece.name().eq_ignore_ascii_case(name));
+    found.ok_or_else(|| {
+        Error::script(format!("\"{name}\" is not a piece")).help("the pieces are I, O, T, L, J, S and Z")
+    })
+}

@@ -1,0 +1,95 @@
+//! Values that may be `()`.
+
+use super::state::{Flow, Lowerer, Want, unsupported};
+use super::value::Value;
+use crate::script::compile::ir::{Binary, CELL_BYTES, Comparison, Op, Reg, Source, Type, Unary};
+use crate::script::compile::shape::Shape;
+use crate::script::syntax::tree::Expr;
+
+/// Any value, seen as one that may be `()`.
+pub struct Maybe {
+    pub is_there: Reg,
+    /// `None` if it never is. Where it is not, registers hold zeros, and memory anything.
+    pub inner: Option<Value>,
+}
+
+impl<'a> Lowerer<'a, '_> {
+    pub(super) fn maybe(&mut self, value: &Value) -> Maybe {
+        match &value.shape {
+            Shape::Unit => Maybe { is_there: self.code.bool(false), inner: None },
+            Shape::Optional(inner) if inner.is_collection() => {
+                let is_there = self.code.define(Type::Bool, Source::Load(value.parts[0], 0));
+                let address = self.code.plus(value.parts[0], CELL_BYTES);
+                Maybe { is_there, inner: Some(value.holding(Value::new((**inner).clone(), [address]))) }
+            }
+            Shape::Optional(inner) => {
+                Maybe { is_there: value.parts[0], inner: Some(Value::new((**inner).clone(), &value.parts[1..])) }
+            }
+            _ => Maybe { is_there: self.code.bool(true), inner: Some(value.clone()) },
+        }
+    }
+
+    /// For a use that `()` does not suit, which is left to the interpreter.
+    pub(super) fn present(&mut self, value: &Value) -> Flow {
+        if !matches!(value.shape, Shape::Unit | Shape::Optional(_)) {
+            return Ok(value.clone());
+        }
+        let Maybe { is_there, inner } = self.maybe(value);
+        let Some(inner) = inner else { return self.bail() };
+        self.code.bail_unless(is_there);
+        Ok(inner)
+    }
+
+    /// An operator of which either side may be `()`.
+    pub(super) fn optional_operator(&mut self, operator: &str, a: &Value, b: &Value) -> Flow {
+        if !["==", "!="].contains(&operator) {
+            let a = self.present(a)?;
+            let b = self.present(b)?;
+            return self.operator(operator, &a, &b);
+        }
+        let are_equal = self.optional_equality(a, b)?;
+        Ok(Value::boolean(if operator == "==" { are_equal } else { self.code.unary(Unary::Not, are_equal) }))
+    }
+
+    fn optional_equality(&mut self, a: &Value, b: &Value) -> Flow<Reg> {
+        let a = self.maybe(a);
+        let b = self.maybe(b);
+        let are_alike = self.code.compare(Comparison::Equal, a.is_there, b.is_there);
+        let (Some(inner_a), Some(inner_b)) = (a.inner, b.inner) else { return Ok(are_alike) };
+        let are_equal = self.operator("==", &inner_a, &inner_b)?.parts[0];
+        let are_equal_if_there = self.code.select(a.is_there, are_equal, are_alike);
+        Ok(self.code.binary(Binary::And, are_alike, are_equal_if_there))
+    }
+
+    /// `a ?? b`.
+    pub(super) fn coalesce(&mut self, syntax: &Expr, parts: &'a [Expr]) -> Flow {
+        let merge = self.merge(syntax, Want::Value);
+        let Some((default, tried)) = parts.split_last() else { return unsupported("an empty `??`") };
+        let outcome = tried.iter().try_for_each(|part| {
+            let value = self.value(part)?;
+            let Maybe { is_there, inner } = self.maybe(&value);
+            let next = self.code.label();
+            if let Some(inner) = inner {
+                self.code.only_if(is_there, next);
+                self.arrive(merge, Ok(inner))?;
+            }
+            self.code.push(Op::Label(next));
+            Ok(())
+        });
+        let outcome = outcome.and_then(|()| self.value(default));
+        self.arrive(merge, outcome)?;
+        self.merged(merge)
+    }
+
+    /// `type_of`, for the types that scripts ask about.
+    pub(super) fn type_of(&mut self, value: &Value) -> Flow {
+        let Maybe { is_there, inner } = self.maybe(value);
+        let unit = self.word("()");
+        let Some(inner) = inner else { return Ok(unit) };
+        let Some(name) = inner.shape.type_name() else {
+            return unsupported(format!("`type_of` on {}", inner.shape.name()));
+        };
+        let name = self.word(name);
+        Ok(Value::new(Shape::Word, [self.code.select(is_there, name.parts[0], unit.parts[0])]))
+    }
+}

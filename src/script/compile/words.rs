@@ -1,0 +1,91 @@
+//! Strings as numbers. Compiled code makes no new ones, so it knows them all before it runs.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+
+/// A string of one character is that character's number, so the two compare as they do in a script.
+const FIRST_LONGER: i64 = char::MAX as i64 + 1;
+
+/// Equal strings have equal numbers.
+pub struct Words {
+    first: i64,
+    spellings: Vec<Spelling>,
+    numbers: HashMap<String, i64>,
+}
+
+struct Spelling {
+    text: String,
+    chars: Vec<char>,
+}
+
+/// The strings of a function's code, and those of one call's arguments.
+#[derive(Clone, Copy)]
+pub struct Vocabulary<'a> {
+    pub own: &'a Words,
+    pub given: Option<&'a Words>,
+}
+
+impl Default for Words {
+    fn default() -> Self {
+        Self { first: FIRST_LONGER, spellings: Vec::new(), numbers: HashMap::new() }
+    }
+}
+
+impl Words {
+    /// For strings that `self` lacks.
+    pub fn sequel(&self) -> Self {
+        Self { first: self.first + self.spellings.len() as i64, ..Self::default() }
+    }
+
+    pub fn find(&self, text: &str) -> Option<i64> {
+        let mut chars = text.chars();
+        match (chars.next(), chars.next()) {
+            (Some(only), None) => Some(only as i64),
+            _ => self.numbers.get(text).copied(),
+        }
+    }
+
+    pub fn number(&mut self, text: &str) -> i64 {
+        if let Some(known) = self.find(text) {
+            return known;
+        }
+        let number = self.first + self.spellings.len() as i64;
+        self.numbers.insert(text.to_owned(), number);
+        self.spellings.push(Spelling { text: text.to_owned(), chars: text.chars().collect() });
+        number
+    }
+
+    #[inline]
+    fn spelling(&self, word: i64) -> Option<&Spelling> {
+        self.spellings.get(usize::try_from(word - self.first).ok()?)
+    }
+}
+
+impl<'a> Vocabulary<'a> {
+    pub fn text(self, word: i64) -> Cow<'a, str> {
+        match self.spelling(word) {
+            Some(spelling) => Cow::Borrowed(&spelling.text),
+            None => Cow::Owned(char::from_u32(word as u32).unwrap_or_default().into()),
+        }
+    }
+
+    /// In characters.
+    #[inline]
+    pub fn length(self, word: i64) -> i64 {
+        self.spelling(word).map_or(1, |spelling| spelling.chars.len() as i64)
+    }
+
+    /// A negative index counts from the end.
+    #[inline]
+    pub fn char_at(self, word: i64, index: i64) -> Option<i64> {
+        let Some(spelling) = self.spelling(word) else { return matches!(index, 0 | -1).then_some(word) };
+        let index = if index < 0 { index + spelling.chars.len() as i64 } else { index };
+        spelling.chars.get(usize::try_from(index).ok()?).map(|&found| found as i64)
+    }
+
+    /// `None` for a string of one character.
+    #[inline]
+    fn spelling(self, word: i64) -> Option<&'a Spelling> {
+        self.own.spelling(word).or_else(|| self.given?.spelling(word))
+    }
+}

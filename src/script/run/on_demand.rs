@@ -1,0 +1,301 @@
+//! Compiles the hooks that are given `turn`, and the helpers that they call, when they are first called.
+//!
+//! Only then are the types of their arguments known. Those hooks run in a copy of the script in which each function
+//! begins `if ran_7 { return result; }`, and reading `ran_7` tries its machine code. So a function that does not
+//! compile still has its helpers compiled.
+
+use std::cell::RefCell;
+use std::collections::HashSet;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+
+use rhai::{Dynamic, EvalContext};
+
+use super::marshal::{Arguments, shape_of_argument};
+use super::weights::Weights;
+use crate::script::check::declarations::Declarations;
+use crate::script::check::mentions::Mentions;
+use crate::script::compile::{self, Compiled, FunctionCall, Machine, Shape, Target, Words};
+use crate::script::load::runnable::{Insertion, Runnable};
+use crate::script::load::script::LoadedScript;
+use crate::script::sandbox::meter;
+use crate::script::syntax::internals;
+use crate::script::syntax::tree::{Function, Kind};
+use crate::{Error, Result};
+
+const RAN: &str = "ran__pw";
+const RESULT: &str = "result__pw";
+/// A function is compiled for at most this many kinds of arguments.
+const MOST_VARIANTS: usize = 12;
+const MOST_ARGUMENT_CELLS: usize = 1 << 20;
+/// A hook that interprets more operations than this is told which of its loops did not compile.
+const OPERATIONS_OF_A_SLOW_CALL: u64 = 20_000;
+
+pub struct OnDemand {
+    pub runnable: Runnable,
+    script: Arc<LoadedScript>,
+    declarations: Arc<Declarations>,
+    /// The properties that the script mentions.
+    fields: HashSet<String>,
+    /// In the order of the script's functions.
+    functions: Vec<Offered>,
+    notices: Mutex<Notices>,
+    has_news: AtomicBool,
+}
+
+struct Offered {
+    /// Oldest first. Each fits all that those before it do, where one shape can.
+    variants: [OnceLock<Variant>; MOST_VARIANTS],
+    /// Why no arguments would make it compile.
+    refusal: Option<Error>,
+    repeats: bool,
+}
+
+struct Variant {
+    shapes: Vec<Shape>,
+    /// The error is a notice for the user.
+    code: Result<Compiled>,
+}
+
+#[derive(Default)]
+struct Notices {
+    all: Vec<Error>,
+    told: usize,
+}
+
+/// The hook that is running on this thread.
+#[derive(Default)]
+struct Running {
+    weights: Option<Arc<Weights>>,
+    machine: Machine,
+    result: Dynamic,
+    /// Its functions with loops that were left to the interpreter.
+    missed: Vec<Missed>,
+}
+
+struct Missed {
+    function: usize,
+    notice: Error,
+}
+
+/// Why a call was left to the interpreter.
+enum Miss<'a> {
+    Refused(&'a Error),
+    Arguments,
+    Bailed,
+}
+
+thread_local! {
+    static RUNNING: RefCell<Running> = RefCell::default();
+}
+
+impl OnDemand {
+    pub fn new(script: Arc<LoadedScript>, declarations: Arc<Declarations>, mentions: &Mentions) -> Result<Self> {
+        let mut prologues = Vec::new();
+        let mut functions = Vec::new();
+        for (index, function) in script.syntax.functions.iter().enumerate() {
+            if function.receiver.is_none() && !mentions.called_in_callers_scope.contains(&function.name) {
+                let text = format!("if {RAN}{index} {{ return {RESULT}; }}");
+                prologues.push(Insertion { at: function.body_start, text });
+            }
+            let refusal = function.body.own_this().map(|at| script.linked.place(keeps_notes(function), at));
+            functions.push(Offered { variants: Default::default(), refusal, repeats: repeats(function) });
+        }
+        Ok(Self {
+            runnable: script.runnable_with(prologues)?,
+            script,
+            declarations,
+            fields: mentions.words.clone(),
+            functions,
+            notices: Mutex::default(),
+            has_news: AtomicBool::new(false),
+        })
+    }
+
+    /// Runs one hook in the interpreter, on `runnable`.
+    pub fn around<T>(&self, weights: &Arc<Weights>, hook: impl FnOnce() -> T) -> T {
+        RUNNING.with_borrow_mut(|running| {
+            running.weights = Some(weights.clone());
+            running.machine.start_decision();
+        });
+        let operations_before = meter::operations();
+        let result = hook();
+        let missed = RUNNING.with_borrow_mut(|running| {
+            running.weights = None;
+            std::mem::take(&mut running.missed)
+        });
+        if meter::operations().saturating_sub(operations_before) > OPERATIONS_OF_A_SLOW_CALL
+            && meter::breach().is_none()
+        {
+            self.add_notices(missed);
+        }
+        result
+    }
+
+    /// The value of one of the variables that a function's first line reads.
+    pub fn variable(&self, name: &str, context: &EvalContext) -> Option<Dynamic> {
+        if name == RESULT {
+            return Some(RUNNING.with_borrow_mut(|running| running.result.take()));
+        }
+        let index: usize = name.strip_prefix(RAN)?.parse().ok()?;
+        let has_run = RUNNING.with_borrow_mut(|running| {
+            let outcome = self.try_call(index, context, running);
+            outcome.map_err(|miss| self.note_miss(index, miss, running)).is_ok()
+        });
+        Some(has_run.into())
+    }
+
+    /// The functions that have machine code by now, by their flat names.
+    pub fn compiled_names(&self) -> impl Iterator<Item = &str> {
+        let has_code = |offered: &Offered| offered.known().next_back().is_some_and(|variant| variant.code.is_ok());
+        let both = self.script.syntax.functions.iter().zip(&self.functions);
+        both.filter(move |(_, offered)| has_code(offered)).map(|(function, _)| function.name.as_str())
+    }
+
+    pub fn notices(&self) -> Vec<Error> {
+        self.locked_notices().all.clone()
+    }
+
+    /// The notices that no one has taken yet.
+    #[inline]
+    pub fn take_news(&self) -> Vec<Error> {
+        if !self.has_news.load(Ordering::Relaxed) {
+            return Vec::new();
+        }
+        let mut notices = self.locked_notices();
+        self.has_news.store(false, Ordering::Relaxed);
+        let news = notices.all[notices.told..].to_vec();
+        notices.told = notices.all.len();
+        news
+    }
+
+    fn try_call(&self, index: usize, context: &EvalContext, running: &mut Running) -> Result<(), Miss<'_>> {
+        let offered = &self.functions[index];
+        if let Some(refusal) = &offered.refusal {
+            return Err(Miss::Refused(refusal));
+        }
+        let function = &self.script.syntax.functions[index];
+        let values: Option<Vec<&Dynamic>> = function.parameters.iter().map(|name| context.scope().get(name)).collect();
+        let (Some(values), Some(weights)) = (values, &running.weights) else { return Err(Miss::Arguments) };
+
+        let no_words = Words::default();
+        let fitted =
+            |variant: &'_ Variant| -> bool { Arguments::new(&values, &variant.shapes, &no_words, weights).is_some() };
+        let mut found = None;
+        for variant in offered.known().rev() {
+            match &variant.code {
+                Ok(code) => {
+                    found = Arguments::new(&values, &variant.shapes, &code.words, weights).map(|given| (code, given))
+                }
+                Err(notice) if fitted(variant) => return Err(Miss::Refused(notice)),
+                Err(_) => {}
+            }
+            if found.is_some() {
+                break;
+            }
+        }
+        let (code, arguments) = match found {
+            Some(found) => found,
+            None => {
+                let variant = self.add_variant(index, &values, weights).ok_or(Miss::Arguments)?;
+                let code = variant.code.as_ref().map_err(Miss::Refused)?;
+                (code, Arguments::new(&values, &variant.shapes, &code.words, weights).ok_or(Miss::Arguments)?)
+            }
+        };
+
+        let call = FunctionCall {
+            arguments: &arguments.cells,
+            batches: &arguments.batches(),
+            words: &arguments.words,
+            weights: &weights.values,
+            primitives: weights,
+            plot: weights.plot,
+            level: internals::call_level(context),
+        };
+        let read =
+            |cells: &[u64], explorer: &compile::Explorer<'_>| arguments.read_result(&code.result, cells, explorer);
+        running.result = running.machine.call(code, &call, read).ok_or(Miss::Bailed)?;
+        Ok(())
+    }
+
+    /// `None` if there is no room for another, or none could take these values.
+    fn add_variant(&self, index: usize, values: &[&Dynamic], weights: &Arc<Weights>) -> Option<&Variant> {
+        let offered = &self.functions[index];
+        let fits = |shapes: &[Shape]| Arguments::new(values, shapes, &Words::default(), weights).is_some();
+        if offered.known().count() == MOST_VARIANTS {
+            return None;
+        }
+        let own: Vec<Shape> =
+            values.iter().map(|value| shape_of_argument(value, &self.fields)).collect::<Option<_>>()?;
+        let is_small = |shapes: &[Shape]| {
+            shapes.iter().fold(0, |cells: usize, shape| cells.saturating_add(shape.cells())) <= MOST_ARGUMENT_CELLS
+        };
+        if !is_small(&own) || !fits(&own) {
+            return None;
+        }
+        let joined = |last: &Variant| last.shapes.iter().zip(&own).map(|(a, b)| a.join(b)).collect::<Option<Vec<_>>>();
+        let shapes = offered.known().next_back().and_then(joined).filter(|shapes| is_small(shapes)).unwrap_or(own);
+        // Another thread may fill the first free place with a variant of its own.
+        let mut variants = offered.variants.iter().map(|place| place.get_or_init(|| self.compile(index, &shapes)));
+        variants.find(|variant| fits(&variant.shapes))
+    }
+
+    fn compile(&self, index: usize, shapes: &[Shape]) -> Variant {
+        let function = &self.script.syntax.functions[index];
+        let lowered = compile::lower(Target::Call(shapes), function, &self.script, &self.declarations);
+        let code = lowered.and_then(|lowered| Compiled::new(&function.name, lowered));
+        Variant { shapes: shapes.to_vec(), code: code.map_err(|notice| self.script.linked.place(notice, function.at)) }
+    }
+
+    fn note_miss(&self, index: usize, miss: Miss<'_>, running: &mut Running) {
+        if !self.functions[index].repeats || running.missed.iter().any(|known| known.function == index) {
+            return;
+        }
+        let function = &self.script.syntax.functions[index];
+        let because = |cause: &str| self.script.linked.place(compile::interpreted(&function.name, cause), function.at);
+        let notice = match miss {
+            Miss::Refused(notice) => notice.clone(),
+            Miss::Arguments => because("it is given a function, an array of mixed types, or maps whose keys change"),
+            Miss::Bailed => {
+                because("it does something rare, such as comparing `()` or growing an array past 128 items")
+            }
+        };
+        running.missed.push(Missed { function: index, notice });
+    }
+
+    /// Of those with one cause, the innermost function's is kept.
+    fn add_notices(&self, missed: Vec<Missed>) {
+        let mut notices = self.locked_notices();
+        for Missed { notice, .. } in missed.into_iter().rev() {
+            let place_of = |error: &Error| error.place().map(|place| (place.source.clone(), place.span.start));
+            if notices.all.iter().all(|known| place_of(known) != place_of(&notice)) {
+                notices.all.push(notice);
+                self.has_news.store(true, Ordering::Relaxed);
+            }
+        }
+    }
+
+    fn locked_notices(&self) -> MutexGuard<'_, Notices> {
+        self.notices.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Offered {
+    fn known(&self) -> impl DoubleEndedIterator<Item = &Variant> {
+        self.variants.iter().filter_map(OnceLock::get)
+    }
+}
+
+fn keeps_notes(function: &Function) -> Error {
+    compile::interpreted(&function.name, "it uses `this`")
+        .help("move its loops into a helper that is given what it needs")
+}
+
+/// Whether its own code can take long.
+fn repeats(function: &Function) -> bool {
+    function.body.any(&mut |expr| match &expr.kind {
+        Kind::Loop(_) | Kind::For(_) | Kind::Closure(..) => true,
+        Kind::Call(name, _) => *name == function.name,
+        _ => false,
+    })
+}

@@ -1,0 +1,163 @@
+//! What a strategy carries from one decision to the next, and the hooks that may change it.
+
+use std::sync::Arc;
+
+use rhai::{Dynamic, Map};
+
+use super::answers::{self, Chosen, PlotAnswer, PlotChange};
+use super::program::Routine;
+use super::strategy::Strategy;
+use super::subjects::{self, Root, SharedBatch};
+use super::weights::Weights;
+use crate::game::{ROOT, Rng, Tree, Turn};
+use crate::script::check::hook::Hook;
+use crate::script::sandbox::{meter, random};
+use crate::{Error, Result};
+
+/// All that a decision depends on, besides its position.
+#[derive(Clone)]
+pub struct AgentState {
+    pub(super) strategy: Strategy,
+    plot: Option<usize>,
+    /// What the script has as `this`.
+    notes: Dynamic,
+    rng: Rng,
+}
+
+/// What `plot` and `choose` made of a turn.
+#[derive(Default)]
+pub struct Intent {
+    /// `None` for the plot's own.
+    pub adjusted: Option<Arc<Weights>>,
+    pub chosen: Chosen,
+}
+
+impl AgentState {
+    pub(super) fn new(strategy: Strategy, rng: Rng) -> Self {
+        Self { plot: strategy.first_plot(), strategy, notes: Map::new().into(), rng }
+    }
+
+    /// With another version. The notes are kept, and so is the plot if it still exists.
+    pub(super) fn switched_to(self, strategy: Strategy) -> Self {
+        let program = strategy.program();
+        // Without a `plot` hook the script never chose its plot, so an edited default applies.
+        let chooses_plot = program.hook(Hook::Plot).is_some() && strategy.pinned_plot().is_none();
+        let mut plot = strategy.first_plot();
+        if chooses_plot && let Ok(kept) = program.declarations.plot_index(self.plot_weights().plot_name()) {
+            plot = Some(kept);
+        }
+        Self { strategy, plot, ..self }
+    }
+
+    #[inline]
+    pub(super) fn plot_weights(&self) -> &Arc<Weights> {
+        self.strategy.weights(self.plot)
+    }
+
+    /// Starts a decision, and runs the hooks that come before the search.
+    #[inline]
+    pub(super) fn intend(&mut self, turn: Turn<'_>, tree: &mut dyn Tree) -> Result<Intent> {
+        meter::start_decision();
+        if !self.strategy.program().habits.acts_before_search {
+            return Ok(Intent::default());
+        }
+        self.plot_and_choose(turn, tree)
+    }
+
+    /// Calls a hook that is no part of a decision. `None` if the script lacks it.
+    pub(super) fn ask<T>(
+        &mut self,
+        hook: Hook,
+        turn: Turn<'_>,
+        tree: &mut dyn Tree,
+        read: impl FnOnce(Dynamic) -> Result<T>,
+    ) -> Result<Option<T>> {
+        meter::start_decision();
+        let Self { strategy, plot, notes, rng } = self;
+        let Some(routine) = strategy.program().hook(hook) else { return Ok(None) };
+        let mut caller = Caller { strategy, notes, rng, turn };
+        let weights = strategy.weights(*plot);
+        let moves = caller.moves_if_needed(tree, weights);
+        caller.call(routine, moves.as_ref(), weights, read).map(Some)
+    }
+
+    fn plot_and_choose(&mut self, turn: Turn<'_>, tree: &mut dyn Tree) -> Result<Intent> {
+        let Self { strategy, plot, notes, rng } = self;
+        let program = strategy.program();
+        let mut caller = Caller { strategy, notes, rng, turn };
+        let mut intent = Intent::default();
+        if let Some(hook) = program.hook(Hook::Plot)
+            && strategy.pinned_plot().is_none()
+        {
+            let weights = strategy.weights(*plot);
+            let moves = caller.moves_if_needed(tree, weights);
+            let read = |answer: Dynamic| {
+                let answer = answers::plot(&program.declarations, &answer)?;
+                let next = if let PlotChange::To(next) = answer.change { next } else { *plot };
+                Ok(PlotTaken { plot: next, adjusted: adjusted(strategy, next, &answer).map_err(Error::in_script)? })
+            };
+            let taken = caller.call(hook, moves.as_ref(), weights, read)?;
+            *plot = taken.plot;
+            intent.adjusted = taken.adjusted;
+        }
+        if let Some(hook) = program.hook(Hook::Choose) {
+            let weights = intent.adjusted.as_ref().unwrap_or(strategy.weights(*plot));
+            let moves = legal_moves(tree, weights);
+            intent.chosen = caller.call(hook, Some(&moves), weights, |answer| answers::choice(&moves, &answer))?;
+        }
+        Ok(intent)
+    }
+}
+
+struct PlotTaken {
+    plot: Option<usize>,
+    adjusted: Option<Arc<Weights>>,
+}
+
+/// A search key that the user has set from outside the script holds here too.
+fn adjusted(strategy: &Strategy, plot: Option<usize>, answer: &PlotAnswer) -> Result<Option<Arc<Weights>>> {
+    if answer.set.is_empty() && answer.search.is_empty() {
+        return Ok(None);
+    }
+    let mut weights = strategy.weights(plot).with(&answer.set);
+    weights.search.set_all(answer.search.iter().chain(&strategy.overrides().search), strategy.rules())?;
+    Ok(Some(Arc::new(weights)))
+}
+
+/// Calls the hooks that may keep notes and draw random numbers.
+struct Caller<'a> {
+    strategy: &'a Strategy,
+    notes: &'a mut Dynamic,
+    rng: &'a mut Rng,
+    turn: Turn<'a>,
+}
+
+impl Caller<'_> {
+    fn moves_if_needed(&self, tree: &mut dyn Tree, weights: &Arc<Weights>) -> Option<Arc<SharedBatch>> {
+        let habits = &self.strategy.program().habits;
+        (habits.reads_moves || habits.searches).then(|| legal_moves(tree, weights))
+    }
+
+    fn call<T>(
+        &mut self,
+        hook: &Routine,
+        moves: Option<&Arc<SharedBatch>>,
+        weights: &Arc<Weights>,
+        read: impl FnOnce(Dynamic) -> Result<T>,
+    ) -> Result<T> {
+        let program = self.strategy.program();
+        let mut subject = subjects::Turn::new(self.turn, moves, weights);
+        if program.habits.searches
+            && let Some(moves) = moves
+        {
+            let root = Root { position: self.turn.position.fork(), seat: self.turn.seat, moves: moves.clone() };
+            subject.root = Some(Arc::new(root));
+        }
+        let notes = Some(&mut *self.notes);
+        random::with_random(self.rng, || program.call(hook, Dynamic::from(subject), weights, notes, read))
+    }
+}
+
+fn legal_moves(tree: &mut dyn Tree, weights: &Arc<Weights>) -> Arc<SharedBatch> {
+    SharedBatch::new(tree.expand(ROOT).share(), 1, weights)
+}
