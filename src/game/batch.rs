@@ -29,6 +29,8 @@ pub enum Onward<'a> {
     MovesOf(&'a str),
     /// To the board after chance acts, as a batch of one lane. If chance is not due, it is the same board.
     Sample(&'a mut Rng),
+    /// `Sample` and then `Moves`, without the batch between them: one step of a rollout.
+    MovesAfterSample(&'a mut Rng),
 }
 
 /// A `primitive` here is an index into the game's `GameInfo::primitives`.
@@ -40,6 +42,11 @@ pub trait MoveBatch: Any + Send + Sync {
 
     /// Computes one primitive for every lane: its columns lie end to end in `out`, `stride` apart.
     fn fill(&self, primitive: usize, moment: Moment, out: &mut [f64]);
+
+    /// What `fill` gives for one lane of a primitive with one column, where that is quicker than filling them all.
+    fn read_lane(&self, _primitive: usize, _moment: Moment, _lane: usize) -> Option<f64> {
+        None
+    }
 
     /// Answers a `ValueType::Cell` primitive; `None` outside the board. `b` is 0 if it takes one argument.
     fn cell(&self, _primitive: usize, _moment: Moment, _lane: usize, _a: i64, _b: i64) -> Option<i64> {

@@ -347,13 +347,17 @@ fn going_on_from_a_board_agrees_with_playing_on_copies() {
             let lane = rng.below(batch.moves().len() as u64) as usize;
             let mut played = turn.position.fork();
             played.play(batch.moves()[lane]);
+            let mut same_rng = rng.clone();
             let sampled = go_on(&*batch, Moment::After, lane, Onward::Sample(&mut rng)).unwrap();
             let replies = go_on(&*sampled, Moment::After, 0, Onward::Moves).unwrap();
+            let at_once = go_on(&*batch, Moment::After, lane, Onward::MovesAfterSample(&mut same_rng)).unwrap();
+            assert_eq!((at_once.moves(), same_rng.unit()), (replies.moves(), rng.unit()));
             let possible = replies_after_chance(&*played);
             assert!(replies.moves().iter().all(|reply| possible.contains(reply)) || batch.lost().contains(&lane));
             assert!(replies.moves().is_empty() || !batch.lost().contains(&lane));
             if !replies.moves().is_empty() {
                 check_boards(&case.rules, &*replies, Moment::Before, 0, &*sampled);
+                check_boards(&case.rules, &*at_once, Moment::Before, 0, &*sampled);
             }
             if let Err(error) = go_on(&*batch, Moment::After, lane, Onward::Moves) {
                 assert!(error.to_string().contains("call `sample`") && played.actor() != Actor::Seat(0), "{error}");

@@ -45,6 +45,9 @@ pub fn read(rules: &Rules, batch: &dyn MoveBatch, name: &str, moment: Moment) ->
     let index = info.primitives.iter().position(|primitive| primitive.name == name).expect(name);
     let mut columns = vec![f64::NAN; batch.stride() * info.primitives[index].value_type.columns()];
     batch.fill(index, moment, &mut columns);
+    for (lane, &filled) in columns.iter().enumerate().take(batch.moves().len()) {
+        assert_eq!(batch.read_lane(index, moment, lane).unwrap_or(filled), filled, "{name} of lane {lane} alone");
+    }
     (0..batch.moves().len()).map(|lane| columns.iter().skip(lane).step_by(batch.stride()).copied().collect()).collect()
 }
 

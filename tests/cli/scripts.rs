@@ -103,7 +103,7 @@ fn every_game_starts_from_the_given_position_and_then_has_its_own_luck() {
     let eager = "champion --set attack=100 --search depth=1 --board tall.txt --queue SO --hold I";
     let attack = |more: &str| number(&first_move(&format!("{eager} {more}"))["score"]);
     assert!(attack("") == 4.0 && attack("--back-to-back") == 5.0 && attack("--combo 5") > 5.0);
-    assert!(desk.run("watch dt10 bcts --board well.txt --queue I --max-moves 1").contains("(4)"));
+    assert_eq!(desk.run("watch dt10 bcts --board well.txt --queue I --max-moves 1").matches("lines 4").count(), 2);
 
     let readings = desk.json("explain champion --queue T --incoming 3")["moves"][0]["primitives"].take();
     assert_eq!(number(&readings["incoming"]) + number(&readings["garbage"]), 3.0);

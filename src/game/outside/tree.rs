@@ -169,6 +169,10 @@ impl<G: TurnGame> MoveBatch for StateBatch<G> {
         let prepared = self.prepared.clone();
         let next = match how {
             Onward::Sample(rng) => Self::still(prepared, &self.sampled(state.clone(), rng), self.seat),
+            Onward::MovesAfterSample(rng) => {
+                let sampled = Self::still(prepared, &self.sampled(state.clone(), rng), self.seat);
+                return sampled.go_on(Moment::After, 0, Onward::Moves, into);
+            }
             Onward::MovesOf(_) => return Err(no_moves_of(prepared.game.name())),
             Onward::Moves if !prepared.game.chances(state).is_empty() => {
                 return Err(chance_is_due("chance acts first"));

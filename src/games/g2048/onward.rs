@@ -17,21 +17,27 @@ impl<T: Tiles> Batch<T> {
         how: Onward<'_>,
         into: &mut Option<Box<dyn MoveBatch>>,
     ) -> Result<()> {
-        let board = self.boards(moment)[lane];
+        let mut board = self.boards(moment)[lane];
         let is_lost = moment == Moment::After && self.lost.contains(&lane);
         let awaits_tile = moment == Moment::After && self.spawns_after(lane) && board.empty_cells() != 0;
+        let stops_at_board = matches!(how, Onward::Sample(_));
         match how {
-            Onward::Sample(rng) => {
-                let board = if awaits_tile { board.with_random_tile(&self.mechanics, rng) } else { board };
-                spare_for(into, &self.mechanics, board).stand_still(board, is_lost);
-            }
             Onward::MovesOf(_) => return Err(no_moves_of("2048")),
             Onward::Moves if awaits_tile => return Err(chance_is_due("a new tile appears first")),
-            Onward::Moves if is_lost => spare_for(into, &self.mechanics, board).clear(),
-            Onward::Moves => match board.outgrown() {
-                Some(general) => spare_for(into, &self.mechanics, general).generate(general, None),
-                None => spare_for(into, &self.mechanics, board).generate(board, None),
-            },
+            Onward::Sample(rng) | Onward::MovesAfterSample(rng) if awaits_tile => {
+                board = board.with_random_tile(&self.mechanics, rng);
+            }
+            _ => {}
+        }
+
+        if stops_at_board {
+            spare_for(into, &self.mechanics, board).stand_still(board, is_lost);
+        } else if is_lost {
+            spare_for(into, &self.mechanics, board).clear();
+        } else if let Some(general) = board.outgrown() {
+            spare_for(into, &self.mechanics, general).generate(general, None);
+        } else {
+            spare_for(into, &self.mechanics, board).generate(board, None);
         }
         Ok(())
     }

@@ -89,8 +89,9 @@ impl Tiles for Packed {
         [up, down, left, right].map(Self)
     }
 
+    #[inline(always)]
     fn gained(self, mechanics: &Mechanics, direction: usize) -> u64 {
-        let lines = if direction < 2 { transposed(self.0) } else { self.0 };
+        let lines = std::hint::select_unpredictable(direction < 2, transposed(self.0), self.0);
         [0, 16, 32, 48].iter().map(|shift| u64::from(mechanics.rows().gained[(lines >> shift & ROW) as usize])).sum()
     }
 

@@ -11,7 +11,8 @@ use crate::game::{Moment, Primitive, Synonym, ValueType};
 
 pub struct Entry<T> {
     pub primitive: Primitive,
-    pub fill: fn(&Batch<T>, Moment, &mut [f64]),
+    /// Fills the values of the lanes from the given one on, as far as there is room.
+    pub fill: fn(&Batch<T>, Moment, usize, &mut [f64]),
 }
 
 /// One table for each representation of the board.
@@ -24,7 +25,7 @@ pub const RANK: usize = 8;
 /// A board primitive that is worked out a board at a time.
 macro_rules! each_board {
     ($measure:expr) => {
-        |batch, moment, out| each_board(batch, moment, out, $measure)
+        |batch, moment, first, out| each_board(&batch.boards(moment)[first..], out, $measure)
     };
 }
 
@@ -100,22 +101,23 @@ pub static SYNONYMS: &[Synonym] = &[
 ];
 
 #[inline(always)]
-fn each_board<T: Tiles>(batch: &Batch<T>, moment: Moment, out: &mut [f64], measure: impl Fn(&T) -> i64) {
-    for (value, board) in out.iter_mut().zip(batch.boards(moment)) {
+fn each_board<T: Tiles>(boards: &[T], out: &mut [f64], measure: impl Fn(&T) -> i64) {
+    for (value, board) in out.iter_mut().zip(boards) {
         *value = measure(board) as f64;
     }
 }
 
-fn no_columns<T>(_: &Batch<T>, _: Moment, _: &mut [f64]) {}
+fn no_columns<T>(_: &Batch<T>, _: Moment, _: usize, _: &mut [f64]) {}
 
-fn gained<T: Tiles>(batch: &Batch<T>, _: Moment, out: &mut [f64]) {
-    for ((value, board), mv) in out.iter_mut().zip(batch.boards(Moment::Before)).zip(batch.slides()) {
+fn gained<T: Tiles>(batch: &Batch<T>, _: Moment, first: usize, out: &mut [f64]) {
+    let boards = &batch.boards(Moment::Before)[first..];
+    for ((value, board), mv) in out.iter_mut().zip(boards).zip(&batch.slides()[first..]) {
         *value = board.gained(&batch.mechanics, mv.0 as usize) as f64;
     }
 }
 
-fn direction<T: Tiles>(batch: &Batch<T>, _: Moment, out: &mut [f64]) {
-    for (value, mv) in out.iter_mut().zip(batch.slides()) {
+fn direction<T: Tiles>(batch: &Batch<T>, _: Moment, first: usize, out: &mut [f64]) {
+    for (value, mv) in out.iter_mut().zip(&batch.slides()[first..]) {
         *value = mv.0.into();
     }
 }

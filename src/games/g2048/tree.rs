@@ -104,7 +104,13 @@ impl<T: Tiles> MoveBatch for Batch<T> {
     }
 
     fn fill(&self, primitive: usize, moment: Moment, out: &mut [f64]) {
-        (Table::<T>::ENTRIES[primitive].fill)(self, moment, out);
+        (Table::<T>::ENTRIES[primitive].fill)(self, moment, 0, out);
+    }
+
+    fn read_lane(&self, primitive: usize, moment: Moment, lane: usize) -> Option<f64> {
+        let mut value = [0.0];
+        (Table::<T>::ENTRIES[primitive].fill)(self, moment, lane, &mut value);
+        Some(value[0])
     }
 
     fn cell(&self, primitive: usize, moment: Moment, lane: usize, row: i64, column: i64) -> Option<i64> {

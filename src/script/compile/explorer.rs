@@ -103,6 +103,7 @@ pub enum Way<'a> {
     Moves,
     MovesOf(&'a str),
     Sample,
+    MovesAfterSample,
 }
 
 /// A batch that has just been made.
@@ -204,6 +205,7 @@ impl<'a> Explorer<'a> {
             Way::Moves => Onward::Moves,
             Way::MovesOf(name) => Onward::MovesOf(name),
             Way::Sample => Onward::Sample(self.rng.as_mut()?),
+            Way::MovesAfterSample => Onward::MovesAfterSample(self.rng.as_mut()?),
         };
         source.batch.go_on(from.moment(), from.lane(), how, &mut spare).ok()?;
         let depth = depth_of_board(source.depth, from.moment()).saturating_add(is_move.into());

@@ -74,6 +74,15 @@ pub extern "C" fn held_column(context: &mut Context<'_>, handle: Handle, primiti
     explore(context, |explorer| explorer.read(handle, primitive, column)).unwrap_or(f64::NAN)
 }
 
+/// The only column of a primitive that the game computes, and knows as `in_game`.
+pub extern "C" fn held_value(context: &mut Context<'_>, handle: Handle, primitive: usize, in_game: usize) -> f64 {
+    let read = |explorer: &mut Explorer<'_>| {
+        let value = explorer.batch(handle.batch())?.batch.read_lane(in_game, handle.moment(), handle.lane());
+        value.or_else(|| explorer.read(handle, primitive, 0))
+    };
+    explore(context, read).unwrap_or(f64::NAN)
+}
+
 pub extern "C" fn held_weighted(context: &mut Context<'_>, handle: Handle, is_step: i64) -> f64 {
     let kind = if is_step == 0 { PrimitiveKind::Board } else { PrimitiveKind::Step };
     explore(context, |explorer| explorer.weighted(handle, kind)).unwrap_or(f64::NAN)
@@ -99,6 +108,11 @@ pub extern "C" fn moves(context: &mut Context<'_>, board: Handle) -> i64 {
 pub extern "C" fn moves_of(context: &mut Context<'_>, board: Handle, word: i64) -> i64 {
     let name = context.words.text(word);
     go_on(context, board, Way::MovesOf(&name)).map_or(NO_ANSWER, counted)
+}
+
+/// The same.
+pub extern "C" fn moves_after_sample(context: &mut Context<'_>, board: Handle) -> i64 {
+    go_on(context, board, Way::MovesAfterSample).map_or(NO_ANSWER, counted)
 }
 
 pub extern "C" fn sample(context: &mut Context<'_>, board: Handle) -> i64 {

@@ -20,7 +20,19 @@ impl Batch {
         next.start_at(self, moment, lane);
         let is_lost = moment == Moment::After && self.lost.contains(&lane);
         match how {
-            Onward::Sample(rng) => next.sample(rng, is_lost),
+            Onward::Sample(_) if is_lost => {
+                next.lost.push(0);
+                next.stand_still();
+            }
+            Onward::Sample(rng) => {
+                next.deal_if_unknown(rng);
+                next.stand_still();
+            }
+            Onward::MovesAfterSample(_) if is_lost => {}
+            Onward::MovesAfterSample(rng) => {
+                next.deal_if_unknown(rng);
+                next.place_unless(is_lost);
+            }
             Onward::MovesOf(name) => {
                 next.put_in_play(piece_named(name)?);
                 next.place_unless(is_lost);
@@ -50,14 +62,11 @@ impl Batch {
         self.begin(state);
     }
 
-    fn sample(&mut self, rng: &mut Rng, is_lost: bool) {
-        if is_lost {
-            self.lost.push(0);
-        } else if self.queue.is_empty() {
+    fn deal_if_unknown(&mut self, rng: &mut Rng) {
+        if self.queue.is_empty() {
             self.put_in_play(self.bag.piece(rng.below(self.bag.count() as u64) as usize));
             self.piece = PieceState::FRESH;
         }
-        self.stand_still();
     }
 
     /// In place of the next piece, or as the one dealt if that is unknown.

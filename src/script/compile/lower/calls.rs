@@ -55,11 +55,13 @@ impl<'a> Lowerer<'a, '_> {
             }
             return self.mutate(name, arguments, is_method);
         }
-        if own.is_none()
-            && !is_typed
-            && let Some(outcome) = self.with_callback(site, name, arguments)
-        {
-            return outcome;
+        if own.is_none() && !is_typed {
+            if let Some(outcome) = self.with_callback(site, name, arguments) {
+                return outcome;
+            }
+            if let Some(outcome) = self.moves_after_sample(name, arguments) {
+                return outcome;
+            }
         }
         let mut values = self.operands(arguments)?;
         if is_typed {

@@ -221,6 +221,12 @@ impl Lowerer<'_, '_> {
             return self.column(first + column, further);
         }
         let primitive = self.code.int(reading.index as i64);
+        if reading.value_type.columns() == 1
+            && let Some(in_game) = self.declarations.primitives.source(reading.index).in_game()
+        {
+            let in_game = self.code.int(in_game as i64);
+            return self.number_of(natives::held_value as *const (), &[reading.subject.parts[0], primitive, in_game]);
+        }
         let column = self.column_number(column, further);
         self.number_of(natives::held_column as *const (), &[reading.subject.parts[0], primitive, column])
     }

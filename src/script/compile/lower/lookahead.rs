@@ -8,6 +8,7 @@ use crate::script::compile::explorer::Handle;
 use crate::script::compile::ir::{Binary, Comparison, Op, Reg, Source, Type, Var};
 use crate::script::compile::natives;
 use crate::script::compile::shape::Shape;
+use crate::script::syntax::tree::{Expr, Kind};
 
 /// A loop lets go of batches when it has made this many, which keeps those that it goes round in the cache.
 const BATCHES_BETWEEN_SWEEPS: i64 = 24;
@@ -22,7 +23,7 @@ pub struct Sweeper {
     pub survivors: Vec<SlotKey>,
 }
 
-impl Lowerer<'_, '_> {
+impl<'a> Lowerer<'a, '_> {
     /// Of a board or a step. The batch that is being scored is the first.
     pub(super) fn handle(&mut self, subject: &Value) -> Reg {
         self.state.lowered.explores = true;
@@ -51,11 +52,39 @@ impl Lowerer<'_, '_> {
             }
             Some(other) => return unsupported(format!("`moves` of {}", other.shape.name())),
         };
+        Ok(self.new_moves(made))
+    }
+
+    /// Writes `board.sample().moves()` as one call, since rollouts do little else. `None` for any other call.
+    pub(super) fn moves_after_sample(&mut self, name: &str, arguments: &'a [Expr]) -> Option<Flow> {
+        let [Expr { kind: Kind::Method(inner, board), .. }] = arguments else { return None };
+        if name != "moves" || inner != "sample" || board.len() != 1 {
+            return None;
+        }
+        if !self.script.syntax.overloads(inner, 0).is_empty() {
+            return None;
+        }
+        Some(self.sample_and_move(board))
+    }
+
+    fn sample_and_move(&mut self, board: &'a [Expr]) -> Flow {
+        let board = self.operands(board)?.remove(0);
+        let board = self.present(&board)?;
+        if !board.shape.is_board() {
+            return unsupported(format!("`sample` on {}", board.shape.name()));
+        }
+        self.need_random()?;
+        let handle = self.handle(&board);
+        let made = self.answer_of(natives::moves_after_sample as *const (), &[handle]);
+        Ok(self.new_moves(made))
+    }
+
+    fn new_moves(&mut self, made: Reg) -> Value {
         self.note_new_batch();
         let low_half = self.code.int((1 << Handle::BATCH_SHIFT) - 1);
         let count = self.code.binary(Binary::And, made, low_half);
         let batch = self.code.binary(Binary::Xor, made, count);
-        Ok(Value::new(Shape::Moves, [self.code.plus(batch, Handle::AFTER), count]))
+        Value::new(Shape::Moves, [self.code.plus(batch, Handle::AFTER), count])
     }
 
     pub(super) fn sample(&mut self, board: &Value) -> Flow {
