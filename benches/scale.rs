@@ -13,7 +13,8 @@ const BINARY: &str = env!("CARGO_BIN_EXE_plotwright");
 fn main() -> Result<()> {
     let folder = tempfile::tempdir()?;
     loading()?;
-    reloading(&folder.path().join("mine.rhai"))?;
+    reloading(&folder.path().join("fighter.rhai"), "brawler", "battle")?;
+    reloading(&folder.path().join("solver.rhai"), "perfectionist", "guideline")?;
     for line in [
         "play dt20 --max-moves 10000000 --seed 1",
         "play greedy --rule size=2 --games 100000 --seed 1",
@@ -50,16 +51,16 @@ fn loading() -> Result<()> {
 }
 
 /// Each save changes the code, so each is compiled afresh.
-fn reloading(path: &Path) -> Result<()> {
+fn reloading(path: &Path, parent: &str, rules: &str) -> Result<()> {
     let save = |version: u32| {
         std::fs::write(
             path,
-            format!("const EXTENDS = \"brawler\"; fn reward(step, w) {{ parent::reward(step, w) + {version} }}"),
+            format!("const EXTENDS = \"{parent}\"; fn reward(step, w) {{ parent::reward(step, w) + {version} }}"),
         )
     };
     let (sender, events) = mpsc::channel();
     save(0)?;
-    let live = LiveStrategy::follow(path, &Rules::load("battle")?, move |event| drop(sender.send(event)))?;
+    let live = LiveStrategy::follow(path, &Rules::load(rules)?, move |event| drop(sender.send(event)))?;
     let mut game = Playthrough::following(&live, 1);
     let mut delays = Vec::new();
     for version in 1..=1_000 {
@@ -77,7 +78,7 @@ fn reloading(path: &Path) -> Result<()> {
     }
     delays.sort();
     println!(
-        "from a save to a move made by it: median {:.1?}, slowest {:.1?}",
+        "{parent}, from a save to a move made by it: median {:.1?}, slowest {:.1?}",
         delays[delays.len() / 2],
         delays[delays.len() - 1]
     );

@@ -167,8 +167,12 @@ pub fn inputs(batch: &Batch, _: Moment, out: &mut [f64]) {
 
 /// Eight columns: the x and the y of each cell.
 pub fn cells(batch: &Batch, _: Moment, out: &mut [f64]) {
-    for (index, column) in out.chunks_exact_mut(stride(batch)).enumerate() {
-        from_placement(batch, column, |placement| <[i8; 2]>::from(placement.location.cells()[index / 2])[index % 2]);
+    let stride = stride(batch);
+    for (lane, &mv) in batch.moves.iter().enumerate() {
+        for (index, (x, y)) in Placement::from(mv).location.cells().into_iter().enumerate() {
+            out[2 * index * stride + lane] = x.into();
+            out[(2 * index + 1) * stride + lane] = y.into();
+        }
     }
 }
 
