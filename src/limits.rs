@@ -1,6 +1,8 @@
 //! Every limit on input, in one place. `docs/limits.md` states them for users.
 
 pub const FILE_BYTES: u64 = 1 << 20;
+/// Of a .json file: room for `COLLECTION_ITEMS` floats, one to a line.
+pub const DATA_BYTES: u64 = 8 << 20;
 pub const SCRIPT_FILES: usize = 64;
 /// Rhai counts lines and columns in 16 bits.
 pub const SCRIPT_LINES: usize = 65_000;

@@ -32,6 +32,16 @@ pub fn is_free(path: &Path, ours: &[impl AsRef<str>]) -> bool {
     !path.exists() || Source::read(path).is_ok_and(|source| ours.iter().any(|text| text.as_ref() == source.text()))
 }
 
+/// A slip must not put a page or a table in the place of a script, its data or its rules.
+pub fn protect_input(path: &Path) -> Result<()> {
+    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+    if path.exists() && ["rhai", "ron", "json"].iter().any(|&kept| extension == kept) {
+        let message = format!("{} is a .{} file, which is never overwritten", path.display(), extension.display());
+        return Err(Error::input(message).help("give another name"));
+    }
+    Ok(())
+}
+
 /// A crash or a full disk leaves either the old file or the new one. A link stays, and its target is written.
 pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
     let write = || {

@@ -162,6 +162,9 @@ fn verdict(name: &str, tried: &crate::Result<Tried>) -> String {
     if !helpers.is_empty() {
         text += &format!("  compiled helpers: {}\n", printable(&helpers.join(", ")));
     }
+    for reason in strategy.reasons_to_interpret() {
+        text += &format!("  {}\n", printable(&reason.brief()));
+    }
     if hooks.is_empty() {
         text += "  no hooks: the weights alone decide, at full speed\n";
     }

@@ -15,6 +15,7 @@ use crate::arena::{
 };
 use crate::game::{End, Grid, Registry};
 use crate::script::Strategy;
+use crate::stored::protect_input;
 use crate::text::{counted, grouped, printable};
 use crate::view::format::hooks_json;
 use crate::view::text::summary::{self, Summary};
@@ -89,6 +90,9 @@ struct PlayedGames {
 
 impl Play {
     pub fn run(self, registry: &Registry, own: GivenOptions) -> Result<()> {
+        for path in [&self.html, &self.trace].into_iter().flatten() {
+            protect_input(path)?;
+        }
         let script = Roster::one(&self.strategy, &self.loading.options(registry)?)?;
         let log = console::log();
         let contestant = if self.reload {

@@ -6,6 +6,7 @@ use clap::Args;
 use super::console;
 use crate::arena::{Results, Standings};
 use crate::game::Registry;
+use crate::stored::protect_input;
 use crate::text::counted;
 use crate::view::text::{csv, standings};
 use crate::view::web;
@@ -35,6 +36,7 @@ impl Report {
         let results = Results::open(&self.folders, registry)?;
         for path in [&self.html, &self.csv].into_iter().flatten() {
             results.protect(path)?;
+            protect_input(path)?;
         }
         let standings = results.standings()?;
         if let Some(path) = &self.html {

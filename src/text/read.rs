@@ -9,12 +9,14 @@ use crate::{Error, Result, limits};
 
 impl Source {
     pub fn read(path: &Path) -> Result<Self> {
+        let is_data = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
+        let limit = if is_data { limits::DATA_BYTES } else { limits::FILE_BYTES };
         let mut bytes = Vec::new();
         File::open(path)
-            .and_then(|file| file.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes))
+            .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
             .map_err(Error::io("read", path))?;
-        if bytes.len() as u64 > limits::FILE_BYTES {
-            return Err(Error::input(format!("{} is larger than the limit of 1 MiB", path.display())));
+        if bytes.len() as u64 > limit {
+            return Err(Error::input(format!("{} is larger than the limit of {} MiB", path.display(), limit >> 20)));
         }
         Ok(Self::new(&path.display().to_string(), &encoding_rs::UTF_8.decode(&bytes).0))
     }

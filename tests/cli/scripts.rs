@@ -197,3 +197,28 @@ fn a_user_s_own_file_wins_over_a_name_that_was_bundled_later() {
     }
     assert!(desk.run("list").contains("Opens with a T-spin double"));
 }
+
+#[test]
+fn a_trace_or_a_page_never_replaces_a_script() {
+    let desk = Desk::new();
+    let script = r#"const EXTENDS = "dt10";"#;
+    desk.write("mine.rhai", script).fails(1, "play mine.rhai --trace mine.rhai", "never overwritten");
+    desk.fails(1, "play mine.rhai --html mine.rhai", "never overwritten");
+    assert_eq!(desk.read("mine.rhai"), script);
+}
+
+#[test]
+fn check_says_why_a_hook_is_interpreted() {
+    let script = "const EXTENDS = \"dt10\";\nfn plot(turn, w) { this.seen = 1; }";
+    let said = Desk::new().write("mine.rhai", script).run("check mine.rhai");
+    assert!(said.contains("`plot` runs interpreted, because it uses `this`") && said.contains("mine.rhai:2"), "{said}");
+}
+
+#[test]
+fn a_table_with_a_float_for_every_line_of_2048_loads() {
+    let table: Vec<f64> = (0..65_536).map(|line| f64::from(line).sqrt()).collect();
+    let script = r#"const GAME = "2048"; const TABLE = load("table.json"); fn finish(turn, w) { #{ x: TABLE[49] } }"#;
+    let desk = Desk::new();
+    desk.write("table.json", serde_json::to_string_pretty(&table).unwrap()).write("mine.rhai", script);
+    assert_eq!(desk.json("play mine.rhai --seed 1")["games"][0]["stats"]["x"], 7.0);
+}

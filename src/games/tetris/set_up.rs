@@ -92,7 +92,7 @@ fn lay_out(well: &mut Well, mut diagram: Diagram, given: &GivenPosition) {
 fn held_piece(text: &str, rules: &TetrisRules) -> Result<Piece> {
     let pieces = parse_queue(text)?;
     if !rules.hold {
-        return Err(Error::input("these rules have no hold").help("add `--rule hold=true`"));
+        return Err(Error::input("these rules have no hold").help("use rules that do, as with `--rules guideline`"));
     }
     match pieces[..] {
         [piece] => Ok(piece),

@@ -79,7 +79,11 @@ pub fn item_name(array: &str, index: usize) -> String {
 }
 
 pub fn not_a_number(name: &str, value: &Dynamic) -> Error {
-    Error::script(format!("`{name}` must be a number, not {}", describe(value)))
+    let error = Error::script(format!("`{name}` must be a number, not {}", describe(value)));
+    if value.is_array() && name.ends_with(']') {
+        return error.help("write a grid as one long array, and read it at `row * columns + column`");
+    }
+    error
 }
 
 impl Declarations {
@@ -127,7 +131,9 @@ impl Declarations {
             return Ok(slot);
         }
         self.refuse_array(name)?;
-        let mut known: Vec<&str> = self.names_in_w().collect();
+        let is_item = name.contains('[');
+        let mut known: Vec<&str> =
+            if is_item { self.declared.keys().map(String::as_str).collect() } else { self.names_in_w().collect() };
         known.extend(self.primitives.weighable_names());
         let meant = self.game.meant_by(name, &known).unwrap_or(name);
         Err(Error::script(format!("unknown weight `{name}`")).help("declare it in `PARAMS`").suggest(meant, &known))
@@ -138,8 +144,9 @@ impl Declarations {
         let array = name.split(['[', '.']).next().unwrap_or_default();
         let Some(slots) = self.arrays.get(array) else { return Ok(()) };
         let last = item_name(array, slots.len() - 1);
-        Err(Error::script(format!("`{name}` is not an item of the array `{array}`"))
-            .help(format!("its items are `{array}[0]` to `{last}`")))
+        let problem =
+            if name == array { "is a whole array".to_owned() } else { format!("is not an item of `{array}`") };
+        Err(Error::script(format!("`{name}` {problem}")).help(format!("its items are `{array}[0]` to `{last}`")))
     }
 
     pub fn plot_index(&self, name: &str) -> Result<usize> {

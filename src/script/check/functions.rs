@@ -73,6 +73,14 @@ impl<'a> Functions<'a> {
         if name == "weighted" {
             return miscalled.help("write `.weighted(w)`");
         }
+        if ["min", "max"].contains(&name.as_str()) && given + usize::from(is_method) == 1 {
+            return miscalled
+                .help(format!("it compares two numbers; for an array, `.reduce(|a, b| {name}(a ?? b, b))`"));
+        }
+        if ["rand", "random"].contains(&name.as_str()) {
+            return Error::script(format!("unknown function `{name}`"))
+                .help("there are `rand_float()`, `rand_int(low, high)` and `pick(array)`");
+        }
         if name == LOAD && !is_method {
             return misplaced_load();
         }

@@ -19,7 +19,10 @@ pub fn unknown_primitive(declarations: &Declarations, owner: PrimitiveKind, name
     if let Some(other) = primitives.iter().find(|primitive| primitive.name == name && primitive.kind != owner) {
         return match owner {
             PrimitiveKind::Step => error.help(format!("did you mean `step.{}`?", other.usage())),
-            PrimitiveKind::Board => error.help(format!("it belongs to a move: read `{}` in `reward`", other.usage())),
+            PrimitiveKind::Board => error.help(format!(
+                "it belongs to a move: read `{}` in `reward`, or in a primitive whose parameter is called `step`",
+                other.usage()
+            )),
         };
     }
     if name == "weighted" {

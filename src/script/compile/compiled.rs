@@ -23,6 +23,7 @@ pub struct Compiled {
     pub words: Words,
     /// Of a `Target::Call`.
     pub result: Shape,
+    pub grows_arrays: bool,
     /// It holds boards by their handles.
     pub(super) explores: bool,
     /// Constant arrays and maps.
@@ -52,9 +53,20 @@ impl Compiled {
     pub fn new(name: &str, lowered: Lowered) -> Result<Self> {
         let code = backend::code(lowered.functions);
         let code = code.map_err(|cause| interpreted(name, &format!("no machine code can be made here ({cause})")))?;
-        let Lowered { inputs, weights_read, reads_plot, words, result, explores, data, cost, columns, weights, .. } =
-            lowered;
-        Ok(Self { inputs, weights_read, reads_plot, code, words, result, explores, data, cost, columns, weights })
+        Ok(Self {
+            inputs: lowered.inputs,
+            weights_read: lowered.weights_read,
+            reads_plot: lowered.reads_plot,
+            code,
+            words: lowered.words,
+            result: lowered.result,
+            grows_arrays: lowered.grows_arrays,
+            explores: lowered.explores,
+            data: lowered.data,
+            cost: lowered.cost,
+            columns: lowered.columns,
+            weights: lowered.weights,
+        })
     }
 
     /// With no input and no output yet.

@@ -22,7 +22,7 @@ pub use context::LINE_COLUMNS;
 pub use encoding::{Decoder, Encoder, decode, encode, shape_of};
 pub use explorer::{Columned, Explorer, Handle, PlacedBatch, depth_of_board};
 pub use layout::{Input, Layout};
-pub use lower::{Lowered, Target};
+pub use lower::{Lowered, Room, Target};
 pub use machine::{FunctionCall, HookCall, Machine};
 pub use shape::{Field, MOST_MOVES, RECORD_FIELD, Shape};
 pub use words::{Vocabulary, Words};

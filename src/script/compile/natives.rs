@@ -51,6 +51,10 @@ pub extern "C" fn char_at(context: &Context<'_>, word: i64, index: i64) -> i64 {
     context.words.char_at(word, index).unwrap_or(NO_ANSWER)
 }
 
+pub extern "C" fn spell_out(context: &Context<'_>, int: i64) -> i64 {
+    context.words.spelling_out(int).unwrap_or(NO_ANSWER)
+}
+
 /// In characters, or -1.
 pub extern "C" fn find_text(context: &mut Context<'_>, word: i64, sought: i64) -> i64 {
     let text = context.words.text(word);

@@ -1,10 +1,12 @@
-//! Strings as numbers. Compiled code makes no new ones, so it knows them all before it runs.
+//! Strings as numbers. Compiled code makes no new ones but those of integers, so it knows the rest before it runs.
 
 use std::borrow::Cow;
 use std::collections::HashMap;
 
 /// A string of one character is that character's number, so the two compare as they do in a script.
 const FIRST_LONGER: i64 = char::MAX as i64 + 1;
+/// An integer's string, unless it is known already, is the integer plus this. All of those are negative.
+const SPELT_OUT_ZERO: i64 = i64::MIN / 2;
 
 /// Equal strings have equal numbers.
 pub struct Words {
@@ -65,25 +67,40 @@ impl<'a> Vocabulary<'a> {
     pub fn text(self, word: i64) -> Cow<'a, str> {
         match self.spelling(word) {
             Some(spelling) => Cow::Borrowed(&spelling.text),
+            None if word < 0 => Cow::Owned((word - SPELT_OUT_ZERO).to_string()),
             None => Cow::Owned(char::from_u32(word as u32).unwrap_or_default().into()),
         }
+    }
+
+    /// `None` for a huge one.
+    pub fn spelling_out(self, int: i64) -> Option<i64> {
+        let text = int.to_string();
+        let known = self.own.find(&text).or_else(|| self.given?.find(&text));
+        known.or_else(|| (int.unsigned_abs() < SPELT_OUT_ZERO.unsigned_abs()).then(|| SPELT_OUT_ZERO + int))
     }
 
     /// In characters.
     #[inline]
     pub fn length(self, word: i64) -> i64 {
+        if word < 0 {
+            return self.text(word).len() as i64;
+        }
         self.spelling(word).map_or(1, |spelling| spelling.chars.len() as i64)
     }
 
     /// A negative index counts from the end.
     #[inline]
     pub fn char_at(self, word: i64, index: i64) -> Option<i64> {
-        let Some(spelling) = self.spelling(word) else { return matches!(index, 0 | -1).then_some(word) };
-        let index = if index < 0 { index + spelling.chars.len() as i64 } else { index };
-        spelling.chars.get(usize::try_from(index).ok()?).map(|&found| found as i64)
+        let index = if index < 0 { index + self.length(word) } else { index };
+        let index = usize::try_from(index).ok()?;
+        match self.spelling(word) {
+            Some(spelling) => spelling.chars.get(index).map(|&found| found as i64),
+            None if word < 0 => self.text(word).chars().nth(index).map(|found| found as i64),
+            None => (index == 0).then_some(word),
+        }
     }
 
-    /// `None` for a string of one character.
+    /// `None` for a string of one character, and for an integer's.
     #[inline]
     fn spelling(self, word: i64) -> Option<&'a Spelling> {
         self.own.spelling(word).or_else(|| self.given?.spelling(word))

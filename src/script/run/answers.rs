@@ -123,7 +123,10 @@ fn with_hint(error: Error, value: &Dynamic) -> Error {
 fn legal_move(moves: &Arc<SharedBatch>, value: &Dynamic, source: &str) -> Option<Result<Move>> {
     let legal = moves.batch.moves();
     if let Some(step) = value.read_lock::<Step>() {
-        let stranger = || Error::script(format!("{source} a move that is not from its own `turn.moves`"));
+        let stranger = || {
+            Error::script(format!("{source} a move that is not from its own `turn.moves`"))
+                .help("to follow a plan, find the move there that does the same, such as by its `.cells`")
+        };
         return Some(lane_of(&step, moves).map(|lane| legal[lane]).ok_or_else(stranger));
     }
     let name = value.as_immutable_string_ref().ok()?;

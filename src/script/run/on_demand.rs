@@ -15,7 +15,7 @@ use super::marshal::{Arguments, shape_of_argument};
 use super::weights::Weights;
 use crate::script::check::declarations::Declarations;
 use crate::script::check::mentions::Mentions;
-use crate::script::compile::{self, Compiled, FunctionCall, Machine, Shape, Target, Words};
+use crate::script::compile::{self, Compiled, FunctionCall, Machine, Room, Shape, Target, Words};
 use crate::script::load::runnable::{Insertion, Runnable};
 use crate::script::load::script::LoadedScript;
 use crate::script::sandbox::meter;
@@ -29,7 +29,7 @@ const RESULT: &str = "result__pw";
 const MOST_VARIANTS: usize = 12;
 const MOST_ARGUMENT_CELLS: usize = 1 << 20;
 /// A hook that interprets more operations than this is told which of its loops did not compile.
-const OPERATIONS_OF_A_SLOW_CALL: u64 = 20_000;
+const OPERATIONS_OF_A_SLOW_CALL: u64 = 5_000;
 
 pub struct OnDemand {
     pub runnable: Runnable,
@@ -49,12 +49,16 @@ struct Offered {
     /// Why no arguments would make it compile.
     refusal: Option<Error>,
     repeats: bool,
+    /// Why the interpreter first ran it, but for a rare call that bailed.
+    reason: OnceLock<Error>,
 }
 
 struct Variant {
     shapes: Vec<Shape>,
     /// The error is a notice for the user.
     code: Result<Compiled>,
+    /// Made after the first call that bails, if its arrays may have outgrown their room.
+    roomier: OnceLock<Option<Compiled>>,
 }
 
 #[derive(Default)]
@@ -99,7 +103,12 @@ impl OnDemand {
                 prologues.push(Insertion { at: function.body_start, text });
             }
             let refusal = function.body.own_this().map(|at| script.linked.place(keeps_notes(function), at));
-            functions.push(Offered { variants: Default::default(), refusal, repeats: repeats(function) });
+            functions.push(Offered {
+                variants: Default::default(),
+                refusal,
+                repeats: repeats(function),
+                reason: OnceLock::new(),
+            });
         }
         Ok(Self {
             runnable: script.runnable_with(prologues)?,
@@ -140,16 +149,21 @@ impl OnDemand {
         let index: usize = name.strip_prefix(RAN)?.parse().ok()?;
         let has_run = RUNNING.with_borrow_mut(|running| {
             let outcome = self.try_call(index, context, running);
-            outcome.map_err(|miss| self.note_miss(index, miss, running)).is_ok()
+            outcome.map_err(|miss| self.note_miss(index, &miss, running)).is_ok()
         });
         Some(has_run.into())
     }
 
-    /// The functions that have machine code by now, by their flat names.
+    /// The functions that have run as machine code by now, and never been slow without it; by their flat names.
     pub fn compiled_names(&self) -> impl Iterator<Item = &str> {
-        let has_code = |offered: &Offered| offered.known().next_back().is_some_and(|variant| variant.code.is_ok());
+        let is_compiled = |offered: &Offered| offered.known().next().is_some() && offered.reason.get().is_none();
         let both = self.script.syntax.functions.iter().zip(&self.functions);
-        both.filter(move |(_, offered)| has_code(offered)).map(|(function, _)| function.name.as_str())
+        both.filter(move |(_, offered)| is_compiled(offered)).map(|(function, _)| function.name.as_str())
+    }
+
+    /// For each function that has been left to the interpreter, a notice that says why.
+    pub fn reasons(&self) -> impl Iterator<Item = &Error> {
+        self.functions.iter().filter_map(|offered| offered.reason.get())
     }
 
     pub fn notices(&self) -> Vec<Error> {
@@ -178,50 +192,44 @@ impl OnDemand {
         let values: Option<Vec<&Dynamic>> = function.parameters.iter().map(|name| context.scope().get(name)).collect();
         let (Some(values), Some(weights)) = (values, &running.weights) else { return Err(Miss::Arguments) };
 
-        let no_words = Words::default();
-        let fitted =
-            |variant: &'_ Variant| -> bool { Arguments::new(&values, &variant.shapes, &no_words, weights).is_some() };
-        let mut found = None;
-        for variant in offered.known().rev() {
-            match &variant.code {
+        let (variant, code, arguments) = self.variant_for(index, &values, weights)?;
+        let level = internals::call_level(context);
+        let mut result = run(code, &arguments, weights, level, &mut running.machine);
+        if result.is_none() && code.grows_arrays && variant.roomier.get().is_none() {
+            let roomier = variant.roomier.get_or_init(|| self.compile(index, &variant.shapes, Room::Ample).ok());
+            let code = roomier.as_ref().ok_or(Miss::Bailed)?;
+            let arguments = Arguments::new(&values, &variant.shapes, &code.words, weights).ok_or(Miss::Arguments)?;
+            result = run(code, &arguments, weights, level, &mut running.machine);
+        }
+        running.result = result.ok_or(Miss::Bailed)?;
+        Ok(())
+    }
+
+    /// The newest that these values fit, or else a new one.
+    fn variant_for<'s: 'a, 'a>(
+        &'s self,
+        index: usize,
+        values: &[&Dynamic],
+        weights: &'a Arc<Weights>,
+    ) -> Result<(&'s Variant, &'s Compiled, Arguments<'a>), Miss<'s>> {
+        let added = std::iter::once_with(|| self.add_variant(index, values, weights)).flatten();
+        for variant in self.functions[index].known().rev().chain(added) {
+            match variant.best_code() {
                 Ok(code) => {
-                    found = Arguments::new(&values, &variant.shapes, &code.words, weights).map(|given| (code, given))
+                    if let Some(arguments) = Arguments::new(values, &variant.shapes, &code.words, weights) {
+                        return Ok((variant, code, arguments));
+                    }
                 }
-                Err(notice) if fitted(variant) => return Err(Miss::Refused(notice)),
+                Err(notice) if fit(values, &variant.shapes, weights) => return Err(Miss::Refused(notice)),
                 Err(_) => {}
             }
-            if found.is_some() {
-                break;
-            }
         }
-        let (code, arguments) = match found {
-            Some(found) => found,
-            None => {
-                let variant = self.add_variant(index, &values, weights).ok_or(Miss::Arguments)?;
-                let code = variant.code.as_ref().map_err(Miss::Refused)?;
-                (code, Arguments::new(&values, &variant.shapes, &code.words, weights).ok_or(Miss::Arguments)?)
-            }
-        };
-
-        let call = FunctionCall {
-            arguments: &arguments.cells,
-            batches: &arguments.batches(),
-            words: &arguments.words,
-            weights: &weights.values,
-            primitives: weights,
-            plot: weights.plot,
-            level: internals::call_level(context),
-        };
-        let read =
-            |cells: &[u64], explorer: &compile::Explorer<'_>| arguments.read_result(&code.result, cells, explorer);
-        running.result = running.machine.call(code, &call, read).ok_or(Miss::Bailed)?;
-        Ok(())
+        Err(Miss::Arguments)
     }
 
     /// `None` if there is no room for another, or none could take these values.
     fn add_variant(&self, index: usize, values: &[&Dynamic], weights: &Arc<Weights>) -> Option<&Variant> {
         let offered = &self.functions[index];
-        let fits = |shapes: &[Shape]| Arguments::new(values, shapes, &Words::default(), weights).is_some();
         if offered.known().count() == MOST_VARIANTS {
             return None;
         }
@@ -230,43 +238,54 @@ impl OnDemand {
         let is_small = |shapes: &[Shape]| {
             shapes.iter().fold(0, |cells: usize, shape| cells.saturating_add(shape.cells())) <= MOST_ARGUMENT_CELLS
         };
-        if !is_small(&own) || !fits(&own) {
+        if !is_small(&own) || !fit(values, &own, weights) {
             return None;
         }
         let joined = |last: &Variant| last.shapes.iter().zip(&own).map(|(a, b)| a.join(b)).collect::<Option<Vec<_>>>();
         let shapes = offered.known().next_back().and_then(joined).filter(|shapes| is_small(shapes)).unwrap_or(own);
         // Another thread may fill the first free place with a variant of its own.
-        let mut variants = offered.variants.iter().map(|place| place.get_or_init(|| self.compile(index, &shapes)));
-        variants.find(|variant| fits(&variant.shapes))
+        let new_variant = || Variant {
+            shapes: shapes.clone(),
+            code: self.compile(index, &shapes, Room::Usual),
+            roomier: OnceLock::new(),
+        };
+        let mut variants = offered.variants.iter().map(|place| place.get_or_init(new_variant));
+        variants.find(|variant| fit(values, &variant.shapes, weights))
     }
 
-    fn compile(&self, index: usize, shapes: &[Shape]) -> Variant {
+    fn compile(&self, index: usize, shapes: &[Shape], room: Room) -> Result<Compiled> {
         let function = &self.script.syntax.functions[index];
-        let lowered = compile::lower(Target::Call(shapes), function, &self.script, &self.declarations);
+        let lowered = compile::lower(Target::Call(shapes, room), function, &self.script, &self.declarations);
         let code = lowered.and_then(|lowered| Compiled::new(&function.name, lowered));
-        Variant { shapes: shapes.to_vec(), code: code.map_err(|notice| self.script.linked.place(notice, function.at)) }
+        code.map_err(|notice| self.script.linked.place(notice, function.at))
     }
 
-    fn note_miss(&self, index: usize, miss: Miss<'_>, running: &mut Running) {
-        if !self.functions[index].repeats || running.missed.iter().any(|known| known.function == index) {
-            return;
+    fn note_miss(&self, index: usize, miss: &Miss<'_>, running: &mut Running) {
+        let offered = &self.functions[index];
+        if !matches!(miss, Miss::Bailed) {
+            offered.reason.get_or_init(|| self.notice_of(index, miss));
         }
+        if offered.repeats && running.missed.iter().all(|known| known.function != index) {
+            running.missed.push(Missed { function: index, notice: self.notice_of(index, miss) });
+        }
+    }
+
+    fn notice_of(&self, index: usize, miss: &Miss<'_>) -> Error {
         let function = &self.script.syntax.functions[index];
         let because = |cause: &str| self.script.linked.place(compile::interpreted(&function.name, cause), function.at);
-        let notice = match miss {
-            Miss::Refused(notice) => notice.clone(),
+        match miss {
+            Miss::Refused(notice) => (*notice).clone(),
             Miss::Arguments => because("it is given a function, an array of mixed types, or maps whose keys change"),
-            Miss::Bailed => {
-                because("it does something rare, such as comparing `()` or growing an array past 128 items")
-            }
-        };
-        running.missed.push(Missed { function: index, notice });
+            Miss::Bailed => because("it does something rare, such as holding thousands of boards at once")
+                .help("the end of \"What compiles\" in docs/scripts.md lists them"),
+        }
     }
 
     /// Of those with one cause, the innermost function's is kept.
     fn add_notices(&self, missed: Vec<Missed>) {
         let mut notices = self.locked_notices();
-        for Missed { notice, .. } in missed.into_iter().rev() {
+        for Missed { function, notice } in missed.into_iter().rev() {
+            self.functions[function].reason.get_or_init(|| notice.clone());
             let place_of = |error: &Error| error.place().map(|place| (place.source.clone(), place.span.start));
             if notices.all.iter().all(|known| place_of(known) != place_of(&notice)) {
                 notices.all.push(notice);
@@ -284,6 +303,36 @@ impl Offered {
     fn known(&self) -> impl DoubleEndedIterator<Item = &Variant> {
         self.variants.iter().filter_map(OnceLock::get)
     }
+}
+
+impl Variant {
+    fn best_code(&self) -> Result<&Compiled, &Error> {
+        self.roomier.get().and_then(Option::as_ref).map_or(self.code.as_ref(), Ok)
+    }
+}
+
+fn fit(values: &[&Dynamic], shapes: &[Shape], weights: &Arc<Weights>) -> bool {
+    Arguments::new(values, shapes, &Words::default(), weights).is_some()
+}
+
+/// `None` if it bails.
+fn run(
+    code: &Compiled,
+    arguments: &Arguments<'_>,
+    weights: &Arc<Weights>,
+    level: usize,
+    machine: &mut Machine,
+) -> Option<Dynamic> {
+    let call = FunctionCall {
+        arguments: &arguments.cells,
+        batches: &arguments.batches(),
+        words: &arguments.words,
+        weights: &weights.values,
+        primitives: weights,
+        plot: weights.plot,
+        level,
+    };
+    machine.call(code, &call, |cells, explorer| arguments.read_result(&code.result, cells, explorer))
 }
 
 fn keeps_notes(function: &Function) -> Error {

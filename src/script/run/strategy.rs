@@ -169,6 +169,11 @@ impl Strategy {
         self.compiled_on_demand().into_iter().filter(is_helper).map(plain).collect()
     }
 
+    /// Why the hooks that are given `turn`, and their helpers, have been interpreted so far.
+    pub(crate) fn reasons_to_interpret(&self) -> Vec<&Error> {
+        self.program().on_demand.iter().flat_map(|on_demand| on_demand.reasons()).collect()
+    }
+
     fn compiled_on_demand(&self) -> Vec<&str> {
         self.program().on_demand.iter().flat_map(|on_demand| on_demand.compiled_names()).collect()
     }

@@ -10,6 +10,8 @@ use crate::text::{Source, grouped};
 use crate::{Error, limits};
 
 pub const ENDLESS_LOOP: &str = "look for a loop that never ends";
+const WHERE_NOTHING_COMES_FROM: &str =
+    "`()` is what a missing map key, or an `if` with no `else`, gives; `x ?? 0` supplies a default";
 
 pub fn syntax_error(error: &ParseError, source: &Source, at: At) -> Error {
     let text = source.text();
@@ -100,26 +102,36 @@ pub fn run_error(fault: &Fault) -> Error {
                 .help("give the closure a copy, made beforehand with `let`")
         }
         Fault::ErrorUnboundThis(_) => Error::script("`this` is not available here")
-            .help("only hooks that are given `turn` keep notes; a helper shares them when called as `this.helper()`"),
-        Fault::ErrorFunctionNotFound(signature, _) => {
-            let error = Error::script(format!(
-                "`{}` does not work on values of these types",
-                friendly_types(&plain(signature))
-            ));
-            let has_nothing = signature.contains("(()") || signature.contains(", ()");
-            if has_nothing {
-                error.help(
-                    "`()` is what a missing map key, or an `if` with no `else`, gives; `x ?? 0` supplies a default",
-                )
-            } else {
-                error
-            }
+            .help("only hooks that are given `turn` keep notes; a helper shares them when called as `this.helper()`")
+            .note("a closure does not see them: copy what it needs with `let` beforehand"),
+        Fault::ErrorFunctionNotFound(signature, _) => wrong_types(&friendly_types(&plain(signature))),
+        Fault::ErrorDotExpr(cause, _) if cause.ends_with("'()'") => {
+            Error::script("this reads a property of `()`").help(WHERE_NOTHING_COMES_FROM)
+        }
+        Fault::ErrorMismatchDataType(_, given, _) if given.contains("Range<") || given.contains("RangeInclusive<") => {
+            Error::script("a range cannot stand here").help("a part of an array is `array.extract(2..5)`")
         }
         other => {
             let text = other.to_string();
             let without_position = text.rsplit_once(" (line ").map_or(text.as_str(), |(message, _)| message);
             Error::script(lowercased(&friendly_types(&plain(without_position))))
         }
+    }
+}
+
+fn wrong_types(signature: &str) -> Error {
+    let error = Error::script(format!("`{signature}` does not work on values of these types"));
+    let name = signature.split(' ').next().unwrap_or_default();
+    if signature.contains("(()") || signature.contains(", ()") {
+        return error.help(WHERE_NOTHING_COMES_FROM);
+    }
+    match name {
+        ".." | "..=" | "range" | "rand_int" if signature.contains("float") => {
+            error.help("make the float an integer with `.to_int()`; everything in `w` is a float")
+        }
+        "==" | "!=" if signature.contains("step, step") => error.help("compare what they do, such as their `.cells`"),
+        "search" if signature.contains("step") => error.help("give it an array of moves, as in `[step]`"),
+        _ => error,
     }
 }
 

@@ -170,5 +170,5 @@ pub fn is_out_of_time() -> bool {
 }
 
 pub fn decision_budget_spent() -> Error {
-    Error::script("one decision used up its budget").help("make the hooks quicker, or the search smaller")
+    Error::script("one decision used up its budget").help("look for a loop that never ends, or search less")
 }

@@ -44,8 +44,12 @@ pub fn give_back(rng: Rng) {
 }
 
 pub fn not_random_here(name: &str) -> Error {
-    Error::script(format!("`{name}` works only in hooks that are given `turn`, such as `plot` and `choose`"))
-        .note("everything else must give the same value every time")
+    let message = format!("`{name}` works only in hooks that are given `turn`, such as `plot` and `choose`");
+    let error = Error::script(message).note("everything else must give the same value every time");
+    if name == "sample" {
+        return error.help("in Tetris, `board.moves(piece)` tries any piece of `board.bag`");
+    }
+    error
 }
 
 pub fn module() -> Module {

@@ -67,6 +67,12 @@ fn what_people_write_runs_wholly_compiled() {
         "let b = (); if step.lines == 0 { b = step.before; } (b ?? board).holes + lowest(board, 2)",
         "board.column(3).count_ones() + board.row(0).trailing_zeros() + K.leading_zeros() + board.queue.len()",
         "board.lean + board.notch + step.bonus + w.clear[step.lines % 3] + w.clear.len() + board.bag.len()",
+        "let best = (); for h in board.heights { if h > best || best == () { best = h; } } best",
+        "if step.cells[0] == [0, 0] || [4, 1] in step.cells || step.cells == [] { 1 } else { 2 }",
+        "let a = board.heights.extract(1..8); a.reverse(); let first = a.shift(); let b = a.extract(-3, 2); a.clear(); \
+            first + b[0] * b.len() + a.len() + INTS.extract(1)[0]",
+        "BOOK.lines[step.lines.to_string()] + (BOOK.lines[(board.holes - 500).to_string()] ?? 2) + BOOK[\"row\"][1]",
+        "let cells = []; for i in 0..200 { cells.push(i); } if board.row(0)[3] { cells.len() } else { 1 }",
     ] {
         for seed in 0..3 {
             assert_eq!(check(body, seed), Agreed::Compiled, "{body}");
@@ -106,6 +112,7 @@ fn the_rest_is_interpreted_and_named() {
     for (body, cause) in [
         ("let double = |h| h * 2; board.heights.map(double)[0]", "a closure that is not written inside"),
         ("print(board.holes); 1", "`print`"),
+        ("BOOK.len()", "`BOOK.odd.pair`, whose items differ"),
         ("let x = 1; x = \"one\"; 2", "sometimes an integer and sometimes a string"),
         ("const A = [1]; A.push(2); 1", "a change to `A`"),
         ("switch (step.lines..3) { 0..3 => 1, _ => 2 }", "a `switch` on a range"),
@@ -125,6 +132,7 @@ fn helpers_that_draw_and_look_ahead_run_wholly_compiled() {
             let next = pick(moves); lines += next.lines; board = next.board; } [lines, board.holes]",
         "turn.moves.filter(|s| s.board.holes <= turn.board.holes).map(|s| #{ x: s.cells[0][0], piece: s.piece })",
         "if turn.piece in turn.bag { turn.queue } else { [turn.hold ?? \"none\"] }",
+        "let seen = []; for i in 0..3000 { seen.push(rand_int(0, i)); } total(seen)",
     ] {
         for seed in 0..3 {
             assert_eq!(check_helper(body, seed), Agreed::Compiled, "{body}");

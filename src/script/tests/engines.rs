@@ -28,6 +28,7 @@ const GRID = [[1, 2], [3, 4.5, 6], []];
 const VALUE = #{ I: 4, O: 1.5, T: 3, S: -1 };
 const NESTED = #{ low: #{ limit: 4, costs: [1, 2] }, name: "T" };
 const COLUMNS = 0..10;
+const BOOK = #{ row: [1, 2], lines: #{ "0": 1, "1": 2, "2": 3, "3": 4, "4": 5, "-12": 6 }, odd: #{ pair: ["T", 1] } };
 fn twice(x) { x + x }
 fn clamp(x, low, high) { if x < low { return low; } if x > high { return high; } x }
 fn total(items) { let sum = 0; for item in items { sum += item; } sum }

@@ -83,6 +83,7 @@ const NUMBERS: &[&str] = &[
     "$D.weighted(w)",
     "$S.landing_height",
     "$S.bonus",
+    "(BOOK.lines[$Z] ?? $N)",
 ];
 const INTEGER_LEAVES: &[&str] = &[
     "0",
@@ -180,6 +181,15 @@ const BOOLEANS: &[&str] = &[
     "$Z.is_empty()",
     "($O == ())",
     "($O != $O)",
+    "($O < $N)",
+    "($O >= $O)",
+    "($A == $A)",
+    "($A != $A)",
+    "($A in GRID)",
+    "([$J % 9, 0] in $S.cells)",
+    "((if $B { $A }) == (if $B { $A }))",
+    "($J)[$J]",
+    "($J).get_bit(2)",
     "(type_of($O) == \"()\")",
 ];
 const ARRAY_LEAVES: &[&str] = &["list", "list", "INTS", "MIXED", "board.heights"];
@@ -192,12 +202,24 @@ const ARRAYS: &[&str] = &[
     "$A.map(|x| $N)",
     "$A.map(|y, i| { if $B { return i; } y })",
     "$A.map(twice)",
+    "$A.extract($R)",
+    "$A.extract($J)",
+    "$A.extract($J, $J)",
+    "BOOK.row",
     "$A.filter(|x, i| i < 2 || $B)",
     "$M.map(|next| next.board.holes + $J)",
 ];
 const STRING_LEAVES: &[&str] =
     &["step.piece", "step.piece", "NESTED.name", "[\"I\", w.plot][step.lines % 2]", "ROWS[0]"];
-const STRINGS: &[&str] = &["ROWS[$J % 4]", "$C.to_string()", "$S.piece", "$D.hold", "step.before.queue[-1]"];
+const STRINGS: &[&str] = &[
+    "ROWS[$J % 4]",
+    "$C.to_string()",
+    "$S.piece",
+    "$D.hold",
+    "step.before.queue[-1]",
+    "($J).to_string()",
+    "($J * -4).to_string()",
+];
 const CHARACTER_LEAVES: &[&str] = &["'T'", "'.'", "'é'", "step.piece[0]"];
 const CHARACTERS: &[&str] = &["ROWS[0][$J % 4]", "ROWS[2][$J % 4]", "$Z[-1]", "(if $B { $C } else { $C })"];
 const OPTIONAL_LEAVES: &[&str] = &["maybe", "maybe", "()", "$N"];
@@ -208,7 +230,8 @@ const BOARDS: &[&str] = &["$S.board", "$S.before", "(if $B { $D } else { $D })"]
 const STEP_LEAVES: &[&str] = &["step"];
 const STEPS: &[&str] = &["$M[$J % 9]", "($M.find(|next| next.board.holes < $J) ?? step)", "(if $B { $S } else { $S })"];
 const MOVES_LEAVES: &[&str] = &["step.before.moves()", "board.moves()", "kept.moves(\"O\")"];
-const MOVES: &[&str] = &["$D.moves(\"S\")", "$D.moves(step.piece)", "$M.filter(|next, i| i < 9 || next.lines > 0)"];
+const MOVES: &[&str] =
+    &["$D.moves(\"S\")", "$D.moves(step.piece)", "$M.filter(|next, i| i < 9 || next.lines > 0)", "$M.extract($J, 9)"];
 /// What only a helper of `choose` may use, by the letter that it stands for.
 const DRAWN: &[(&str, &str)] = &[
     ("N", "rand_float()"),
@@ -294,6 +317,10 @@ const STATEMENTS: &[&str] = &[
     "for i in 0..3 { list[{ if $B { $L } 0 }] += [$N, { if $B { $L } $N }].len; }",
     "{ let i = 0; while i < twice({ if $B { return $N; } 2 }) { i += 1; z += switch i { 1 => { $L }, _ => $N }; } }",
     "list.pad($J % 5, $N);",
+    "list.reverse();",
+    "{ let first = list.shift(); list.push(first); }",
+    "{ let rows = [$A, $A, $A]; rows.reverse(); let top = rows.shift(); list = rows[0]; z += total(top); }",
+    "{ list.clear(); list.pad(2, $N); }",
     "switch $J { 0 => { $X }, 1..3 => { $X } };",
     "{ let i = 0; do { i += 1; $X } until i > 1; }",
     "$A.for_each(|i| { $V += this * i; });",

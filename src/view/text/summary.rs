@@ -131,7 +131,8 @@ impl Summary {
         let Spread { lowest, median, highest } = self.spread();
         let mean = |moments: &Moments| with_error(moments.mean(), moments.stderr());
         let range = format!("range {} to {}", grouped(lowest), grouped(highest));
-        let scores = format!("mean {} (standard error), median {}, {range}", mean(&self.score), figure(median));
+        let legend = if self.score.stderr() == 0.0 { "" } else { " (standard error)" };
+        let scores = format!("mean {}{legend}, median {}, {range}", mean(&self.score), figure(median));
         let ends: Vec<String> = self.ends.iter().map(|(end, count)| format!("{end} {}", grouped(count))).collect();
         vec![
             Row { label: score_name, text: scores },

@@ -2,15 +2,9 @@
 
 use super::state::{Flow, Lowerer, Pointer, unsupported};
 use super::value::Value;
-use super::variables::Place;
 use crate::script::compile::ir::{Binary, CELL_BYTES, Comparison, Op, Reg, Source, Type};
-use crate::script::compile::natives;
 use crate::script::compile::shape::Shape;
 use crate::script::syntax::tree::Expr;
-use crate::script::syntax::tree::Kind;
-
-/// The room of an array that `push` or `pad` grows. A call that needs more is interpreted.
-const GROWING_CAPACITY: usize = 128;
 
 impl<'a> Lowerer<'a, '_> {
     pub(super) fn array(&mut self, items: &'a [Expr]) -> Flow {
@@ -20,7 +14,7 @@ impl<'a> Lowerer<'a, '_> {
 
     pub(super) fn array_of(&mut self, values: &[Value]) -> Flow {
         let Some(item) = values.iter().try_fold(Shape::Never, |item, value| item.join(&value.shape)) else {
-            return unsupported("an array whose items differ in type");
+            return unsupported("an array whose items differ in type (a map's may)");
         };
         let shape = Shape::array(item.clone(), values.len());
         let array = self.allocate(shape.cells())?;
@@ -79,7 +73,7 @@ impl<'a> Lowerer<'a, '_> {
     /// The first index at which an array has this value, or -1.
     pub(super) fn index_of(&mut self, array: &Value, sought: &Value) -> Flow<Reg> {
         let none = self.code.int(-1);
-        if matches!(&array.shape, Shape::Array(item, _) if **item == Shape::Never) {
+        if is_always_empty(array) {
             return Ok(none);
         }
         self.charge_for_cells(array.shape.cells());
@@ -96,65 +90,74 @@ impl<'a> Lowerer<'a, '_> {
         Ok(self.code.get(found))
     }
 
-    /// `push`, `pop`, `pad` and `sort`.
-    pub(super) fn mutate(&mut self, name: &str, arguments: &'a [Expr], is_method: bool) -> Flow {
-        // Called as a function on a part of a variable, they would change only a copy.
-        if !is_method && !matches!(arguments[0].kind, Kind::Variable(_)) {
-            return unsupported(format!("`{name}` of a copy"));
+    /// A negative `start` counts from the end. With no `count`, it takes the rest.
+    pub(super) fn extract(&mut self, list: &Value, start: Reg, count: Option<Reg>) -> Flow {
+        let shape = if list.shape == Shape::Moves { Shape::moves_as_array() } else { list.shape.clone() };
+        let Shape::Array(item, capacity) = &shape else { return self.bail() };
+        let length = self.length(list);
+        let is_from_end = self.code.compare_with(Comparison::Less, start, 0);
+        let from_end = self.code.binary(Binary::Add, start, length);
+        let start = self.code.select(is_from_end, from_end, start);
+        let start = self.between_zero_and(length, start);
+        let rest = self.code.binary(Binary::Subtract, length, start);
+        let count = count.map_or(rest, |count| self.between_zero_and(rest, count));
+        let has_room = self.code.compare_with(Comparison::AtMost, count, *capacity as i64);
+        self.code.bail_unless(has_room);
+
+        self.charge_for_cells(shape.cells());
+        let part = self.allocate(shape.cells())?;
+        self.code.push(Op::Store(part, 0, count));
+        if **item != Shape::Never {
+            let counter = self.count_to(count);
+            let from = self.code.binary(Binary::Add, start, counter.index);
+            let copied = self.item(list, from)?;
+            let to = self.item_address(part, item, counter.index);
+            self.copy(to, item, &copied)?;
+            self.next_count(&counter);
         }
-        let rest: Vec<Value> =
-            self.operands(&arguments[1..])?.into_iter().map(|value| self.owned(value)).collect::<Flow<_>>()?;
-        let place = self.collection_place(&arguments[0])?;
-        let Shape::Array(item, _) = &place.shape else {
-            return unsupported(format!("`{name}` on {}", place.shape.name()));
-        };
-        let length = self.code.define(Type::Int, Source::Load(place.address, 0));
-        match (name, &rest[..]) {
-            ("push", [value]) => {
-                let longer = self.code.plus(length, 1);
-                self.charge_for_cells(value.shape.cells());
-                self.grow(&place, length, longer, value)?;
-            }
-            ("pad", [wanted, value]) => {
-                let wanted = self.as_int(wanted)?;
-                self.charge_for_cells(place.shape.cells());
-                self.grow(&place, length, wanted, value)?;
-            }
-            ("pop", []) => {
-                let last = self.literal(Shape::Int, -1);
-                let address = self.checked_item(&Value::new(place.shape.clone(), [place.address]), &last)?.address;
-                let shorter = self.code.plus(length, -1);
-                self.code.push(Op::Store(place.address, 0, shorter));
-                return Ok(Value { is_borrowed: true, ..self.load(address, item)? });
-            }
-            ("sort", []) if matches!(**item, Shape::Int | Shape::Never) => {
-                self.code.define(Type::Int, Source::Native(natives::sort as *const () as usize, vec![place.address]));
-                self.charge(place.shape.cells().max(GROWING_CAPACITY) as i64);
-            }
-            _ => return unsupported(format!("this use of `{name}`")),
-        }
-        Ok(Value::unit())
+        Ok(Value::new(shape, [part]))
     }
 
-    /// Fills an array with copies of `value` up to the length wanted, if it is shorter.
-    fn grow(&mut self, place: &Place<'_>, length: Reg, wanted: Reg, value: &Value) -> Flow<()> {
-        let known = self.body.literals.get(&wanted).and_then(|&known| usize::try_from(known).ok());
-        let fits = self.fits(place, &Shape::array(value.shape.clone(), known.unwrap_or(GROWING_CAPACITY)))?;
-        if !fits {
-            return Ok(());
-        }
-        let Shape::Array(item, capacity) = &place.shape else { return Ok(()) };
-        let has_room = self.code.compare_with(Comparison::AtMost, wanted, *capacity as i64);
-        self.code.bail_unless(has_room);
-        let is_shorter = self.code.compare(Comparison::Less, length, wanted);
-        let wanted = self.code.select(is_shorter, wanted, length);
-        self.code.push(Op::Store(place.address, 0, wanted));
-        let missing = self.code.binary(Binary::Subtract, wanted, length);
-        let counter = self.count_to(missing);
-        let index = self.code.binary(Binary::Add, length, counter.index);
-        let address = self.item_address(place.address, item, index);
-        self.copy(address, item, value)?;
-        self.next_count(&counter);
-        Ok(())
+    /// A range never counts from the end, and one from below 0 is left to the interpreter.
+    pub(super) fn extract_range(&mut self, list: &Value, range: &Value) -> Flow {
+        let is_negative = self.code.compare_with(Comparison::Less, range.parts[0], 0);
+        self.code.push(Op::BailIf(is_negative));
+        let count = self.int_arithmetic(Binary::Subtract, range.parts[1], range.parts[0], None);
+        self.extract(list, range.parts[0], Some(count))
     }
+
+    pub(super) fn arrays_are_equal(&mut self, a: &Value, b: &Value) -> Flow<Reg> {
+        let length = self.length(a);
+        let other_length = self.length(b);
+        let are_as_long = self.code.compare(Comparison::Equal, length, other_length);
+        if is_always_empty(a) || is_always_empty(b) {
+            return Ok(are_as_long);
+        }
+        self.charge_for_cells(a.shape.cells());
+        let are_equal = self.code.var(Type::Bool);
+        let done = self.code.label();
+        self.code.push(Op::Set(are_equal, are_as_long));
+        self.code.only_if(are_as_long, done);
+        let counter = self.count_to(length);
+        let item = self.item(a, counter.index)?;
+        let other_item = self.item(b, counter.index)?;
+        let is_same = self.operator("==", &item, &other_item)?.parts[0];
+        self.code.push(Op::Set(are_equal, is_same));
+        self.code.only_if(is_same, done);
+        self.next_count(&counter);
+        self.code.push(Op::Label(done));
+        Ok(self.code.get(are_equal))
+    }
+
+    fn between_zero_and(&mut self, most: Reg, int: Reg) -> Reg {
+        let zero = self.code.int(0);
+        let is_below = self.code.compare(Comparison::Less, int, zero);
+        let at_least_zero = self.code.select(is_below, zero, int);
+        let is_above = self.code.compare(Comparison::Less, most, at_least_zero);
+        self.code.select(is_above, most, at_least_zero)
+    }
+}
+
+fn is_always_empty(array: &Value) -> bool {
+    matches!(&array.shape, Shape::Array(item, _) if **item == Shape::Never)
 }

@@ -6,7 +6,7 @@ use crate::script::sandbox::random::RANDOM_FUNCTIONS;
 use crate::script::syntax::tree::{At, Expr, Kind, Syntax};
 
 /// The library functions that change their first argument, of those that compile.
-pub const MUTATORS: [&str; 4] = ["push", "pop", "pad", "sort"];
+pub const MUTATORS: [&str; 7] = ["push", "pop", "shift", "pad", "clear", "sort", "reverse"];
 
 /// The variable that this expression itself changes.
 pub fn changed_variable(expr: &Expr) -> Option<&str> {

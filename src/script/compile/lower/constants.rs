@@ -1,6 +1,8 @@
 //! The script's constants and strings. Collections lie in the function's data, outside its code.
 
-use super::state::{Flow, Lowerer, StoredConstant, unsupported};
+use rhai::Dynamic;
+
+use super::state::{ConstantPath, Flow, Lowerer, StoredConstant, unsupported};
 use super::value::Value;
 use crate::script::compile::context::field;
 use crate::script::compile::encoding::{Encoder, encode, shape_of};
@@ -8,6 +10,7 @@ use crate::script::compile::ir::{CELL_BYTES, Comparison, Op, Reg, Source, Type};
 use crate::script::compile::shape::Shape;
 use crate::script::compile::words::{Vocabulary, Words};
 use crate::script::syntax::names::plain;
+use crate::script::syntax::tree::{Expr, Kind};
 
 const MAX_DATA_CELLS: usize = 1 << 21;
 
@@ -53,35 +56,75 @@ impl<'a> Lowerer<'a, '_> {
         self.code.plus(data, cell as i64 * CELL_BYTES)
     }
 
-    pub(super) fn constant(&mut self, name: &'a str) -> Flow {
-        let Some(value) = self.script.constants.get(name) else {
-            return unsupported(format!("`{}`", plain(name)));
-        };
+    /// Of `NAME`, `NAME.key` or `NAME["key"].key`, if it is there. Only that part need then be of a kind that compiles.
+    pub(super) fn path_in_constant(&self, expr: &'a Expr) -> Option<ConstantPath<'a>> {
+        let path = written_path(expr)?;
+        if self.binding(path[0]).is_some() {
+            return None;
+        }
+        with_part(self.script.constants.get(path[0])?, &path[1..], |_| ())?;
+        Some(path)
+    }
+
+    pub(super) fn constant(&mut self, path: ConstantPath<'a>) -> Flow {
+        let whole = self.script.constants.get(path[0]);
+        let lowered = whole.and_then(|whole| with_part(whole, &path[1..], |part| self.constant_part(&path, part)));
+        lowered.unwrap_or_else(|| self.bail())
+    }
+
+    fn constant_part(&mut self, path: &ConstantPath<'a>, value: &Dynamic) -> Flow {
         if let Ok(int) = value.as_int() {
             return Ok(self.literal(Shape::Int, int));
         }
         if let Ok(text) = value.as_immutable_string_ref() {
             return Ok(self.word(&text));
         }
-        if !self.state.constants.contains_key(name) {
+        if !self.state.constants.contains_key(path) {
+            let name = plain(&path.join("."));
             let first = self.state.lowered.data.len();
-            let Some(shape) =
-                shape_of(value, &|_| None).filter(|shape| shape.cells() <= MAX_DATA_CELLS.saturating_sub(first))
-            else {
-                return unsupported(format!(
-                    "the constant `{}`, whose items differ in type or are not plain data",
-                    plain(name)
-                ));
+            let Some(shape) = shape_of(value, &|_| None) else {
+                let culprit = path_to_irregular(value);
+                return unsupported(format!("`{name}{culprit}`, whose items differ in type or are not plain data"));
             };
+            if shape.cells() > MAX_DATA_CELLS.saturating_sub(first) {
+                return unsupported(format!("a constant as large as `{name}`"));
+            }
             let lowered = &mut self.state.lowered;
             lowered.data.resize(first + shape.cells(), 0);
             if encode(value, &shape, &mut lowered.data[first..], &mut lowered.words).is_none() {
-                return unsupported(format!("the constant `{}`", plain(name)));
+                return unsupported(format!("the constant `{name}`"));
             }
-            self.state.constants.insert(name, StoredConstant { shape, first_cell: first });
+            self.state.constants.insert(path.clone(), StoredConstant { shape, first_cell: first });
         }
-        let stored = self.state.constants[name].clone();
+        let stored = self.state.constants[path].clone();
         let address = self.data_address(stored.first_cell);
         self.load(address, &stored.shape)
     }
+}
+
+fn written_path(expr: &Expr) -> Option<ConstantPath<'_>> {
+    let (base, key) = match &expr.kind {
+        Kind::Variable(name) => return Some(vec![name]),
+        Kind::Property(base, key) => (base, key),
+        Kind::Index(base, index) => match &index.kind {
+            Kind::Text(key) => (base, key),
+            _ => return None,
+        },
+        _ => return None,
+    };
+    let mut path = written_path(base)?;
+    path.push(key);
+    Some(path)
+}
+
+fn with_part<T>(whole: &Dynamic, keys: &[&str], read: impl FnOnce(&Dynamic) -> T) -> Option<T> {
+    let Some((&key, rest)) = keys.split_first() else { return Some(read(whole)) };
+    with_part(whole.as_map_ref().ok()?.get(key)?, rest, read)
+}
+
+/// The keys, each after a dot, that lead to the part of a value that has no shape.
+fn path_to_irregular(value: &Dynamic) -> String {
+    let Ok(map) = value.as_map_ref() else { return String::new() };
+    let irregular = map.iter().find(|(_, part)| shape_of(part, &|_| None).is_none());
+    irregular.map_or_else(String::new, |(key, part)| format!(".{key}{}", path_to_irregular(part)))
 }

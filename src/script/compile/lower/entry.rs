@@ -14,7 +14,7 @@ impl<'a> Lowerer<'a, '_> {
     pub(super) fn entry(&mut self, function: &'a Function) -> Flow<()> {
         match self.target {
             Target::Lanes(entry) => self.for_each_lane(entry, function)?,
-            Target::Call(shapes) => {
+            Target::Call(shapes, _) => {
                 let outcome = self.for_one_call(shapes, function);
                 self.catch(outcome)?;
             }

@@ -25,6 +25,9 @@ impl<'a> Lowerer<'a, '_> {
     }
 
     fn kind(&mut self, expr: &'a Expr, want: Want) -> Flow {
+        if let Some(path) = self.path_in_constant(expr) {
+            return self.constant(path);
+        }
         match &expr.kind {
             Kind::Unit => Ok(Value::unit()),
             Kind::Bool(value) => Ok(Value::boolean(self.code.bool(*value))),
@@ -74,7 +77,8 @@ impl<'a> Lowerer<'a, '_> {
     }
 
     fn index(&mut self, site: &Expr, base: &'a Expr, index: &'a Expr) -> Flow {
-        let Kind::Property(owner, name) = &base.kind else {
+        let is_constant = self.path_in_constant(base).is_some();
+        let (Kind::Property(owner, name), false) = (&base.kind, is_constant) else {
             let whole = self.operand(base)?;
             let key = self.operand(index)?;
             return self.part_of(site, &whole, &key);
@@ -103,6 +107,7 @@ impl<'a> Lowerer<'a, '_> {
                 let index = self.as_int(&key)?;
                 Ok(self.char_at(whole.parts[0], index))
             }
+            (Shape::Int | Shape::Number, Shape::Int | Shape::Number) => self.bit(&whole, &key),
             (Shape::Array(..) | Shape::Moves, _) => {
                 let length = self.length(&whole);
                 let index = self.checked_index(&key, length)?;

@@ -11,7 +11,7 @@ use crate::script::syntax::tree::Expr;
 impl Lowerer<'_, '_> {
     pub(super) fn library(&mut self, site: &Expr, name: &str, arguments: &[Value]) -> Flow {
         match (name, arguments) {
-            ("==" | "!=", [a, b]) => return self.operator(name, a, b),
+            ("==" | "!=" | "<" | "<=" | ">" | ">=", [a, b]) => return self.operator(name, a, b),
             ("type_of", [value]) => return self.type_of(value),
             ("contains" | "index_of", [array @ Value { shape: Shape::Array(..), .. }, sought]) => {
                 return self.search_array(name, array, sought);
@@ -68,6 +68,17 @@ impl Lowerer<'_, '_> {
             }
             ("contains" | "index_of", [array, sought]) if is_list => self.search_array(name, array, sought),
             ("contains", [collection, item]) => self.contains(collection, item).map(Value::boolean),
+            ("extract", [array, range]) if is_list && range.shape == Shape::Range => self.extract_range(array, range),
+            ("extract", [array, start, count @ ..]) if is_list && count.len() <= 1 => {
+                let start = self.as_int(start)?;
+                let count = count.first().map(|count| self.as_int(count)).transpose()?;
+                self.extract(array, start, count)
+            }
+            ("to_string", [a]) if matches!(a.shape, Shape::Int | Shape::Number) => {
+                let int = self.as_int(a)?;
+                Ok(self.spelt_out(int))
+            }
+            ("get_bit", [a, bit]) => self.bit(a, bit),
             ("count_ones", [a]) => self.count_bits(Unary::CountOnes, a),
             ("leading_zeros", [a]) => self.count_bits(Unary::LeadingZeros, a),
             ("trailing_zeros", [a]) => self.count_bits(Unary::TrailingZeros, a),
@@ -118,6 +129,14 @@ impl Lowerer<'_, '_> {
     fn count_bits(&mut self, op: Unary, a: &Value) -> Flow {
         let int = self.as_int(a)?;
         Ok(Value::int(self.code.unary(op, int)))
+    }
+
+    /// One that is counted from the top is left to the interpreter.
+    pub(super) fn bit(&mut self, int: &Value, bit: &Value) -> Flow {
+        let shifted = self.bitwise(Binary::ShiftRight, int, bit)?;
+        let one = self.code.int(1);
+        let lowest = self.code.binary(Binary::And, shifted.parts[0], one);
+        Ok(Value::boolean(self.code.compare_with(Comparison::Equal, lowest, 1)))
     }
 
     /// Negation and `abs`, neither of which the lowest integer survives.

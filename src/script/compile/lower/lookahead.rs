@@ -115,7 +115,7 @@ impl<'a> Lowerer<'a, '_> {
     }
 
     fn need_random(&mut self) -> Flow<()> {
-        if matches!(self.target, Target::Call(_)) { Ok(()) } else { self.bail() }
+        if matches!(self.target, Target::Call(..)) { Ok(()) } else { self.bail() }
     }
 
     /// The code that was just written may make batches.

@@ -1,12 +1,14 @@
 //! Slots, and the loads, stores and copies of values.
 
 use super::optional::Maybe;
-use super::state::{Flow, Lowerer, SlotKey, Storage, unsupported};
+use super::state::{Flow, Lowerer, Room, SlotKey, Storage, unsupported};
 use super::value::Value;
 use crate::script::compile::ir::{CELL_BYTES, Comparison, Label, Op, Reg, Source, Type, Unary, Var};
 use crate::script::compile::shape::Shape;
 
 const MAX_FRAME_CELLS: usize = 1 << 15;
+/// With ample room, for the one function that is never on the stack twice.
+const MAX_FIRST_FRAME_CELLS: usize = 1 << 20;
 /// Copying a map takes code for each of its fields.
 const MOST_FIELDS_COPIED: usize = 200;
 
@@ -33,6 +35,9 @@ impl Lowerer<'_, '_> {
         let old = self.shape_of(key);
         match old.join(shape) {
             Some(new) => Ok(self.reshape(key, new)),
+            None if old.name() == shape.name() => {
+                unsupported(format!("{} whose keys or whose items' types change", old.name()))
+            }
             None => unsupported(format!("a value that is sometimes {} and sometimes {}", old.name(), shape.name())),
         }
     }
@@ -58,7 +63,9 @@ impl Lowerer<'_, '_> {
     }
 
     fn reserve(&mut self, cells: usize) -> Flow<usize> {
-        if cells > MAX_FRAME_CELLS - self.code.frame_cells {
+        let may_be_large = self.target.room() == Room::Ample && self.body.depth.is_none();
+        let most = if may_be_large { MAX_FIRST_FRAME_CELLS } else { MAX_FRAME_CELLS };
+        if cells > most - self.code.frame_cells {
             return unsupported("local arrays this large");
         }
         self.code.frame_cells += cells;

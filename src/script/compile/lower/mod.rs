@@ -4,6 +4,7 @@
 //! function. Storing a wider value, such as a float where there was an integer, widens the slot, and
 //! all is lowered again until no slot changes.
 
+mod array_changes;
 mod arrays;
 mod calls;
 mod changes;
@@ -29,7 +30,7 @@ use std::collections::HashMap;
 
 pub use self::calls::MAX_RECURSION;
 use self::state::{Body, Lowerer, Pass, Stop};
-pub use self::state::{Lowered, Target};
+pub use self::state::{Lowered, Room, Target};
 use super::context::LINE_COLUMNS;
 use super::ir;
 use super::layout::Layout;
@@ -53,11 +54,23 @@ pub fn lower(
     script: &LoadedScript,
     declarations: &Declarations,
 ) -> Result<Lowered, Refusal> {
+    let [preferred, least] = target.room().capacities();
+    lower_with(preferred, target, function, script, declarations)
+        .or_else(|_| lower_with(least, target, function, script, declarations))
+}
+
+fn lower_with(
+    growing_capacity: usize,
+    target: Target<'_>,
+    function: &Function,
+    script: &LoadedScript,
+    declarations: &Declarations,
+) -> Result<Lowered, Refusal> {
     let layout = Layout::new(&declarations.primitives);
     let columns = match target {
         Target::Lanes(Entry::Hook(Hook::Lines(_))) => LINE_COLUMNS,
         Target::Lanes(_) => layout.columns(),
-        Target::Call(arguments) => arguments.iter().map(Shape::cells).sum(),
+        Target::Call(arguments, _) => arguments.iter().map(Shape::cells).sum(),
     };
     let drawing = changes::drawing_functions(&script.syntax);
     let mut shapes = HashMap::new();
@@ -66,6 +79,7 @@ pub fn lower(
             script,
             declarations,
             target,
+            growing_capacity,
             layout: &layout,
             drawing: &drawing,
             shapes: &mut shapes,

@@ -114,6 +114,10 @@ impl Lowerer<'_, '_> {
                 let op = if operator == "==" { Comparison::Equal } else { Comparison::NotEqual };
                 return Ok(Value::boolean(self.code.compare(op, a.parts[0], b.parts[0])));
             }
+            "==" | "!=" if matches!([&a.shape, &b.shape], [Shape::Array(..), Shape::Array(..)]) => {
+                let are_equal = self.arrays_are_equal(a, b)?;
+                return Ok(self.equality(operator, are_equal));
+            }
             _ => return unsupported(format!("`{operator}` on {} and {}", a.shape.name(), b.shape.name())),
         };
         match op {
@@ -132,12 +136,17 @@ impl Lowerer<'_, '_> {
         }
     }
 
+    /// The value of `==` or `!=`.
+    pub(super) fn equality(&mut self, operator: &str, are_equal: Reg) -> Value {
+        Value::boolean(if operator == "==" { are_equal } else { self.code.unary(Unary::Not, are_equal) })
+    }
+
     /// The operator of `+=` and its like.
     pub(super) fn assigning_operator(&mut self, operator: &str, a: &Value, b: &Value) -> Flow {
         self.operator(operator.trim_end_matches('='), a, b)
     }
 
-    fn bitwise(&mut self, op: Binary, a: &Value, b: &Value) -> Flow {
+    pub(super) fn bitwise(&mut self, op: Binary, a: &Value, b: &Value) -> Flow {
         let a = self.as_int(a)?;
         let b = self.as_int(b)?;
         if matches!(op, Binary::ShiftLeft | Binary::ShiftRight) {

@@ -2,7 +2,7 @@
 
 use super::state::{Flow, Lowerer, Want, unsupported};
 use super::value::Value;
-use crate::script::compile::ir::{Binary, CELL_BYTES, Comparison, Op, Reg, Source, Type, Unary};
+use crate::script::compile::ir::{Binary, CELL_BYTES, Op, Reg, Source, Type, Unary};
 use crate::script::compile::shape::Shape;
 use crate::script::syntax::tree::Expr;
 
@@ -42,23 +42,34 @@ impl<'a> Lowerer<'a, '_> {
 
     /// An operator of which either side may be `()`.
     pub(super) fn optional_operator(&mut self, operator: &str, a: &Value, b: &Value) -> Flow {
-        if !["==", "!="].contains(&operator) {
+        if !["==", "!=", "<", "<=", ">", ">="].contains(&operator) {
             let a = self.present(a)?;
             let b = self.present(b)?;
             return self.operator(operator, &a, &b);
         }
-        let are_equal = self.optional_equality(a, b)?;
-        Ok(Value::boolean(if operator == "==" { are_equal } else { self.code.unary(Unary::Not, are_equal) }))
-    }
-
-    fn optional_equality(&mut self, a: &Value, b: &Value) -> Flow<Reg> {
         let a = self.maybe(a);
         let b = self.maybe(b);
-        let are_alike = self.code.compare(Comparison::Equal, a.is_there, b.is_there);
-        let (Some(inner_a), Some(inner_b)) = (a.inner, b.inner) else { return Ok(are_alike) };
-        let are_equal = self.operator("==", &inner_a, &inner_b)?.parts[0];
-        let are_equal_if_there = self.code.select(a.is_there, are_equal, are_alike);
-        Ok(self.code.binary(Binary::And, are_alike, are_equal_if_there))
+        if !["==", "!="].contains(&operator) {
+            return self.holds_of_both(operator, &a, &b).map(Value::boolean);
+        }
+        let are_equal = self.holds_of_both("==", &a, &b)?;
+        let is_either_there = self.code.binary(Binary::Or, a.is_there, b.is_there);
+        let is_neither_there = self.code.unary(Unary::Not, is_either_there);
+        let are_equal = self.code.binary(Binary::Or, are_equal, is_neither_there);
+        Ok(self.equality(operator, are_equal))
+    }
+
+    /// False unless both are there.
+    fn holds_of_both(&mut self, comparison: &str, a: &Maybe, b: &Maybe) -> Flow<Reg> {
+        let (Some(inner_a), Some(inner_b)) = (&a.inner, &b.inner) else { return Ok(self.code.bool(false)) };
+        let are_both_there = self.code.binary(Binary::And, a.is_there, b.is_there);
+        let holds = self.code.var(Type::Bool);
+        let done = self.code.label();
+        self.code.push(Op::Set(holds, are_both_there));
+        self.code.only_if(are_both_there, done);
+        let answer = self.operator(comparison, inner_a, inner_b)?.parts[0];
+        self.code.ops.extend([Op::Set(holds, answer), Op::Label(done)]);
+        Ok(self.code.get(holds))
     }
 
     /// `a ?? b`.

@@ -23,7 +23,31 @@ pub enum Target<'t> {
     /// To score each lane of a batch.
     Lanes(Entry),
     /// To be called from the interpreter, where random numbers may be drawn, with arguments of these shapes.
-    Call(&'t [Shape]),
+    Call(&'t [Shape], Room),
+}
+
+/// How far arrays may grow. A call that needs more is interpreted.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Room {
+    Usual,
+    /// For a function that has needed more. It makes each call, and each copy, dearer.
+    Ample,
+}
+
+impl Target<'_> {
+    pub fn room(self) -> Room {
+        if let Self::Call(_, room) = self { room } else { Room::Usual }
+    }
+}
+
+impl Room {
+    /// The second is for where the first does not fit, as with arrays that grow within one that grows.
+    pub fn capacities(self) -> [usize; 2] {
+        match self {
+            Self::Usual => [256, 128],
+            Self::Ample => [16_384, 1024],
+        }
+    }
 }
 
 #[derive(Default)]
@@ -35,6 +59,7 @@ pub struct Lowered {
     pub words: Words,
     pub result: Shape,
     pub explores: bool,
+    pub grows_arrays: bool,
     pub data: Vec<u64>,
     /// Syntax nodes lowered, which stand in for the interpreter's operations.
     pub cost: i64,
@@ -67,6 +92,8 @@ pub struct Lowerer<'a, 'p> {
     pub script: &'a LoadedScript,
     pub declarations: &'a Declarations,
     pub target: Target<'p>,
+    /// Of an array that `push` or `pad` grows.
+    pub growing_capacity: usize,
     pub layout: &'p Layout,
     /// The functions that may draw random numbers.
     pub drawing: &'p HashSet<&'a str>,
@@ -85,10 +112,13 @@ pub struct Pass<'a> {
     pub has_loops: bool,
     /// The places so far whose code may make a batch.
     pub batch_makers: usize,
-    pub constants: HashMap<&'a str, StoredConstant>,
+    pub constants: HashMap<ConstantPath<'a>, StoredConstant>,
     /// The helpers that have IR functions of their own, from the second on.
     pub recursive: Vec<&'a Function>,
 }
+
+/// A constant's name, and then keys within it.
+pub type ConstantPath<'a> = Vec<&'a str>;
 
 #[derive(Clone)]
 pub struct StoredConstant {

@@ -45,6 +45,11 @@ impl Lowerer<'_, '_> {
         Value::new(Shape::Char, [self.answer_of(natives::char_at as *const (), &[word, index])])
     }
 
+    /// An integer's `to_string()`.
+    pub(super) fn spelt_out(&mut self, int: Reg) -> Value {
+        Value::new(Shape::Word, [self.answer_of(natives::spell_out as *const (), &[int])])
+    }
+
     /// Given the name of a function, an array's `index_of` calls it.
     pub(super) fn bail_if_function_name(&mut self, word: Reg) {
         for function in &self.script.syntax.functions {

@@ -6,6 +6,7 @@ use super::value::Value;
 use crate::limits;
 use crate::script::compile::ir::Reg;
 use crate::script::compile::shape::{Field, Shape};
+use crate::script::syntax::names::plain;
 use crate::script::syntax::tree::{Expr, Kind};
 
 /// Memory inside a variable.
@@ -49,7 +50,7 @@ impl<'a> Lowerer<'a, '_> {
         match self.binding(name) {
             Some(Binding::Fixed(value)) => Ok(value),
             Some(Binding::Changing(key)) => Ok(Value { is_borrowed: true, ..self.get(key)? }),
-            None => self.constant(name),
+            None => unsupported(format!("`{}`", plain(name))),
         }
     }
 
