@@ -73,6 +73,7 @@ fn what_people_write_runs_wholly_compiled() {
             first + b[0] * b.len() + a.len() + INTS.extract(1)[0]",
         "BOOK.lines[step.lines.to_string()] + (BOOK.lines[(board.holes - 500).to_string()] ?? 2) + BOOK[\"row\"][1]",
         "let cells = []; for i in 0..200 { cells.push(i); } if board.row(0)[3] { cells.len() } else { 1 }",
+        "1 + clear(step, w)",
     ] {
         for seed in 0..3 {
             assert_eq!(check(body, seed), Agreed::Compiled, "{body}");

@@ -56,6 +56,7 @@ const ROWS = ["TI.Z", "", "é..O", "S"];
 fn lean(board) { board.height(0) - board.height(9) }
 fn bonus(step, w) { step.lines * w.a }
 fn is_large(n) { n > 2 }
+fn clear(step, w) { w.clear[step.lines % 3] }
 fn lowest(board, depth) {
     if depth == 0 { return board.max_height; }
     let best = ();

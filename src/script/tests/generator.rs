@@ -275,6 +275,7 @@ const ODDITIES: &[&str] = &[
     "list.for_each(|| list.push(1));",
     "x += $A.reduce(|sum| sum + this, 0);",
     "x += $O;",
+    "x += INTS.extract(1..=0).len() + INTS.extract(-2..3).len();",
     "if $O > $N { x += 1; }",
     "x += $D.moves().len();",
     "x += $D.moves($Z).len();",

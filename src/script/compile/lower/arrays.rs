@@ -118,11 +118,12 @@ impl<'a> Lowerer<'a, '_> {
         Ok(Value::new(shape, [part]))
     }
 
-    /// A range never counts from the end, and one from below 0 is left to the interpreter.
+    /// Rhai has rules of its own for a range that is empty or starts below 0, so those are left to it.
     pub(super) fn extract_range(&mut self, list: &Value, range: &Value) -> Flow {
-        let is_negative = self.code.compare_with(Comparison::Less, range.parts[0], 0);
-        self.code.push(Op::BailIf(is_negative));
         let count = self.int_arithmetic(Binary::Subtract, range.parts[1], range.parts[0], None);
+        let is_negative = self.code.compare_with(Comparison::Less, range.parts[0], 0);
+        let is_empty = self.code.compare_with(Comparison::AtMost, count, 0);
+        self.code.ops.extend([Op::BailIf(is_negative), Op::BailIf(is_empty)]);
         self.extract(list, range.parts[0], Some(count))
     }
 

@@ -140,7 +140,7 @@ impl<'a> Lowerer<'a, '_> {
             function,
             chain: mix(mix(key.chain, key.syntax as u64), key.which as u64),
             scope: Vec::new(),
-            changed: changed_in(body),
+            changed: changed_in(body, &self.script.syntax),
             may_change_this: false,
             exits: None,
             on_return: Merge { key, label: self.code.label(), want },

@@ -9,28 +9,31 @@ use crate::script::syntax::tree::{At, Expr, Kind, Syntax};
 pub const MUTATORS: [&str; 7] = ["push", "pop", "shift", "pad", "clear", "sort", "reverse"];
 
 /// The variable that this expression itself changes.
-pub fn changed_variable(expr: &Expr) -> Option<&str> {
+pub fn changed_variable<'a>(expr: &'a Expr, syntax: &Syntax) -> Option<&'a str> {
     match &expr.kind {
         Kind::Assign(_, target, _) => target.root_variable(),
         Kind::Call(name, arguments) | Kind::Method(name, arguments) => {
-            let changes_items =
-                || name == "for_each" && arguments[1..].iter().any(|closure| changed_in(closure).contains("this"));
+            let changes_items = || {
+                name == "for_each" && arguments[1..].iter().any(|closure| changed_in(closure, syntax).contains("this"))
+            };
             let receiver = arguments.first()?;
-            if MUTATORS.contains(&name.as_str()) || changes_items() { receiver.root_variable() } else { None }
+            let arity = arguments.len() - usize::from(matches!(expr.kind, Kind::Method(..)));
+            let is_mutator = MUTATORS.contains(&name.as_str()) && syntax.function(name, arity).is_none();
+            if is_mutator || changes_items() { receiver.root_variable() } else { None }
         }
         _ => None,
     }
 }
 
 /// The names that are assigned to anywhere in a body.
-pub fn changed_in(body: &Expr) -> HashSet<&str> {
+pub fn changed_in<'a>(body: &'a Expr, syntax: &Syntax) -> HashSet<&'a str> {
     let mut changed = HashSet::new();
     body.walk(&mut |expr| match &expr.kind {
         // Spares going through nested closures again and again.
         Kind::Method(name, arguments) | Kind::Call(name, arguments) if name == "for_each" => {
             changed.extend(arguments.first().and_then(Expr::root_variable).filter(|&root| root != "this"));
         }
-        _ => changed.extend(changed_variable(expr)),
+        _ => changed.extend(changed_variable(expr, syntax)),
     });
     changed
 }

@@ -90,10 +90,11 @@ impl<'a> Lowerer<'a, '_> {
     fn walk(&mut self, site: &'a Expr, method: Method, arguments: &'a [Expr], callback: Callback<'a>) -> Flow {
         let receiver = &arguments[0];
         if let Some(root) = receiver.root_variable() {
-            let changes_items = changed_variable(site).is_some();
+            let changes_items = changed_variable(site, &self.script.syntax).is_some();
             let reads_root = |part: &Expr| matches!(&part.kind, Kind::Variable(name) if name == root);
-            if arguments[1].any(&mut |part| changed_variable(part) == Some(root) || (changes_items && reads_root(part)))
-            {
+            if arguments[1].any(&mut |part| {
+                changed_variable(part, &self.script.syntax) == Some(root) || (changes_items && reads_root(part))
+            }) {
                 return unsupported("a closure that uses an array while that array is being changed");
             }
         }
@@ -217,7 +218,7 @@ impl<'a> Lowerer<'a, '_> {
                 self.through_library(|lowerer| lowerer.call_function(function, key, this, arguments, want))
             }
             Callback::Closure(parameters, body) => {
-                let changes_item = changed_variable(walk.site).is_some();
+                let changes_item = changed_variable(walk.site, &self.script.syntax).is_some();
                 let closure = Closure { parameters, body, this, may_change_this: changes_item };
                 let returned = self.through_library(|lowerer| lowerer.inline_closure(closure, key, arguments, want))?;
                 if let Some(changed) = returned.changed_this {

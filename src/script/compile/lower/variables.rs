@@ -184,7 +184,9 @@ impl<'a> Lowerer<'a, '_> {
     /// Rhai reads a variable that is an operand early or late, depending on its position, so
     /// operands may not change the variables around them.
     pub(super) fn operand(&mut self, expr: &'a Expr) -> Flow {
-        if expr.any(&mut |part| changed_variable(part).is_some_and(|name| self.binding(name).is_some())) {
+        if expr.any(&mut |part| {
+            changed_variable(part, &self.script.syntax).is_some_and(|name| self.binding(name).is_some())
+        }) {
             return unsupported("a change to a variable in the middle of an expression");
         }
         self.value(expr)
