@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::text::Source;
+use crate::text::{Source, has_extension};
 use crate::{Error, Result};
 
 const LINKS_FOLLOWED: usize = 40;
@@ -34,9 +34,10 @@ pub fn is_free(path: &Path, ours: &[impl AsRef<str>]) -> bool {
 
 /// A slip must not put a page or a table in the place of a script, its data or its rules.
 pub fn protect_input(path: &Path) -> Result<()> {
-    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-    if path.exists() && ["rhai", "ron", "json"].iter().any(|&kept| extension == kept) {
-        let message = format!("{} is a .{} file, which is never overwritten", path.display(), extension.display());
+    if let Some(extension) = ["rhai", "ron", "json"].into_iter().find(|kept| has_extension(path, kept))
+        && path.exists()
+    {
+        let message = format!("{} is a .{extension} file, which is never overwritten", path.display());
         return Err(Error::input(message).help("give another name"));
     }
     Ok(())

@@ -11,7 +11,7 @@ use crate::arena::{
     Update,
 };
 use crate::game::Registry;
-use crate::text::{counted, printable};
+use crate::text::{counted, has_extension, printable};
 use crate::{Error, interrupt, limits};
 
 const DEFAULT_GAMES: u64 = 100;
@@ -188,7 +188,7 @@ impl Tournament {
 }
 
 fn is_ron(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron"))
+    has_extension(path, "ron")
 }
 
 fn play(run: &ScheduleRun<'_>, folder: &mut Folder) -> Result<()> {

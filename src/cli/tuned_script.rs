@@ -7,7 +7,7 @@ use crate::learn::Checkpoint;
 use crate::lock::Lock;
 use crate::script::{ScriptSource, Strategy};
 use crate::stored::{self, folder_of, is_free};
-use crate::text::Source;
+use crate::text::{Source, has_extension};
 use crate::{Error, Result};
 
 pub struct Output {
@@ -62,10 +62,9 @@ impl Output {
         let absolute = |path: &Path| folder_of(path).canonicalize().map_err(Error::io("find", path));
         let folder = absolute(&self.script)?;
         let is_inside = |path: &Path| path.canonicalize().is_ok_and(|path| path.starts_with(&folder));
-        let has_extension = original.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("rhai"));
         let whole_path = absolute(original)?.join(original.file_name().unwrap_or_default());
         if let Ok(inner) = whole_path.strip_prefix(&folder)
-            && has_extension
+            && has_extension(original, "rhai")
             && inner.to_str().is_some()
             && strategy.paths().all(is_inside)
         {

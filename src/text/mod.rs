@@ -4,6 +4,8 @@ mod read;
 pub mod ron;
 mod source;
 
+use std::path::Path;
+
 pub use source::{LineAndColumn, Place, Source};
 
 use crate::limits;
@@ -68,6 +70,11 @@ pub fn grouped(number: impl ToString) -> String {
 /// `1 game`, `2,000 games`.
 pub fn counted(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
+/// In any letter case.
+pub fn has_extension(path: &Path, wanted: &str) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
 }
 
 #[cfg(test)]

@@ -4,13 +4,13 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+use super::has_extension;
 use super::source::Source;
 use crate::{Error, Result, limits};
 
 impl Source {
     pub fn read(path: &Path) -> Result<Self> {
-        let is_data = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
-        let limit = if is_data { limits::DATA_BYTES } else { limits::FILE_BYTES };
+        let limit = if has_extension(path, "json") { limits::DATA_BYTES } else { limits::FILE_BYTES };
         let mut bytes = Vec::new();
         File::open(path)
             .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))

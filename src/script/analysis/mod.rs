@@ -17,12 +17,13 @@ use super::compile::{self, Lowered};
 use super::load::files::{Files, SeenFile};
 use super::load::options::LoadOptions;
 use super::load::script::LoadedScript;
-use super::load::source::{ScriptSource, has_extension};
+use super::load::source::ScriptSource;
 use super::load::{data, units};
 use super::syntax::names::unresolved;
 use super::syntax::tree::At;
 use crate::game::Rules;
 use crate::stopwatch::Stopwatch;
+use crate::text::has_extension;
 use crate::{Error, Result};
 
 /// After this much CPU time, a script that still does not load is not searched for more mistakes.

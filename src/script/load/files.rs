@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use super::options::LoadOptions;
-use super::source::{ScriptSource, has_extension, normalised};
+use super::source::{ScriptSource, normalised};
 use crate::game::Registry;
 use crate::stored::{folder_of, is_same_file};
-use crate::text::Source;
+use crate::text::{Source, has_extension};
 use crate::{Error, Result, limits};
 
 /// A file that a load read or looked for.

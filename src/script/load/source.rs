@@ -3,7 +3,7 @@
 use std::path::{Component, Path, PathBuf};
 
 use crate::game::{NamedText, Registry};
-use crate::text::Source;
+use crate::text::{Source, has_extension};
 use crate::{Error, Result};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -79,10 +79,6 @@ pub fn scripts_in(folder: &Path) -> Result<Vec<PathBuf>> {
 
 pub fn has_script_extension(path: &Path) -> bool {
     has_extension(path, "rhai")
-}
-
-pub fn has_extension(path: &Path, wanted: &str) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
 }
 
 /// Without any `..`, and without asking the file system.

@@ -170,5 +170,5 @@ pub fn is_out_of_time() -> bool {
 }
 
 pub fn decision_budget_spent() -> Error {
-    Error::script("one decision used up its budget").help("look for a loop that never ends, or search less")
+    Error::script("one decision used up its budget").help(format!("{ENDLESS_LOOP}, or search less"))
 }

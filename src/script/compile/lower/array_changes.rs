@@ -36,13 +36,13 @@ impl<'a> Lowerer<'a, '_> {
             }
             ("pop", []) => {
                 let last = self.literal(Shape::Int, -1);
-                let address = self.checked_item(&Value::new(place.shape.clone(), [place.address]), &last)?.address;
+                let address = self.checked_item(&place.collection(), &last)?.address;
                 let shorter = self.code.plus(length, -1);
                 self.code.push(Op::Store(place.address, 0, shorter));
                 return Ok(Value { is_borrowed: true, ..self.load(address, item)? });
             }
-            ("shift", []) => return self.shift(&Value::new(place.shape.clone(), [place.address]), item),
-            ("reverse", []) => self.reverse(&Value::new(place.shape.clone(), [place.address]), item)?,
+            ("shift", []) => return self.shift(&place.collection(), item),
+            ("reverse", []) => self.reverse(&place.collection(), item)?,
             ("clear", []) => {
                 let zero = self.code.int(0);
                 self.code.push(Op::Store(place.address, 0, zero));

@@ -53,9 +53,7 @@ impl<'a> Lowerer<'a, '_> {
     /// A negative index counts from the end. One that is still outside bails.
     pub(super) fn checked_index(&mut self, index: &Value, length: Reg) -> Flow<Reg> {
         let index = self.as_int(index)?;
-        let is_negative = self.code.compare_with(Comparison::Less, index, 0);
-        let from_end = self.code.binary(Binary::Add, index, length);
-        let index = self.code.select(is_negative, from_end, index);
+        let index = self.counted_from_start(index, length);
         let is_outside = self.code.compare(Comparison::Outside, index, length);
         self.code.push(Op::BailIf(is_outside));
         Ok(index)
@@ -95,9 +93,7 @@ impl<'a> Lowerer<'a, '_> {
         let shape = if list.shape == Shape::Moves { Shape::moves_as_array() } else { list.shape.clone() };
         let Shape::Array(item, capacity) = &shape else { return self.bail() };
         let length = self.length(list);
-        let is_from_end = self.code.compare_with(Comparison::Less, start, 0);
-        let from_end = self.code.binary(Binary::Add, start, length);
-        let start = self.code.select(is_from_end, from_end, start);
+        let start = self.counted_from_start(start, length);
         let start = self.between_zero_and(length, start);
         let rest = self.code.binary(Binary::Subtract, length, start);
         let count = count.map_or(rest, |count| self.between_zero_and(rest, count));
@@ -148,6 +144,12 @@ impl<'a> Lowerer<'a, '_> {
         self.next_count(&counter);
         self.code.push(Op::Label(done));
         Ok(self.code.get(are_equal))
+    }
+
+    fn counted_from_start(&mut self, index: Reg, length: Reg) -> Reg {
+        let is_negative = self.code.compare_with(Comparison::Less, index, 0);
+        let from_end = self.code.binary(Binary::Add, index, length);
+        self.code.select(is_negative, from_end, index)
     }
 
     fn between_zero_and(&mut self, most: Reg, int: Reg) -> Reg {

@@ -19,6 +19,11 @@ pub struct Place<'a> {
 }
 
 impl<'a> Place<'a> {
+    /// The array or map that lies there.
+    pub fn collection(&self) -> Value {
+        Value::new(self.shape.clone(), [self.address])
+    }
+
     fn part(mut self, part: Pointer, field: Option<&'a str>) -> Self {
         self.path.push(field);
         Self { address: part.address, shape: part.shape, ..self }
@@ -136,7 +141,7 @@ impl<'a> Lowerer<'a, '_> {
         if !place.shape.is_collection() || place.shape.is_record() {
             return unsupported(format!("a change to a part of {}", place.shape.name()));
         }
-        let inner = self.present(&Value::new(place.shape.clone(), [place.address]))?;
+        let inner = self.present(&place.collection())?;
         Ok(Place { address: inner.parts[0], shape: inner.shape, ..place })
     }
 
@@ -157,7 +162,7 @@ impl<'a> Lowerer<'a, '_> {
     fn item_place(&mut self, base: &'a Expr, index: &'a Expr) -> Flow<Place<'a>> {
         let array = self.collection_place(base)?;
         let index = self.operand(index)?;
-        let item = self.checked_item(&Value::new(array.shape.clone(), [array.address]), &index)?;
+        let item = self.checked_item(&array.collection(), &index)?;
         Ok(array.part(item, None))
     }
 
@@ -167,7 +172,7 @@ impl<'a> Lowerer<'a, '_> {
             return unsupported("a change to `this` here");
         }
         let array = self.collection_place(array)?;
-        let item = self.checked_item(&Value::new(array.shape.clone(), [array.address]), &Value::int(index))?;
+        let item = self.checked_item(&array.collection(), &Value::int(index))?;
         let place = array.part(item, None);
         if self.fits(&place, &value.shape)? {
             self.store(place.address, &place.shape, value)?;
