@@ -5,6 +5,7 @@ pub mod board;
 pub mod colours;
 pub mod drops;
 pub mod fields;
+mod flood;
 pub mod luck;
 pub mod movegen;
 pub mod perft;

@@ -1,23 +1,17 @@
-//! Every placement that a piece can reach, found for all rows of a column at once.
+//! Every placement that a piece can reach, with its spin.
 //!
-//! A set of locations is a word for each rotation and column, with bit y for the centre at row y.
-//! Whatever lies under open sky is reachable at once. Only the few hollows in which the piece fits
-//! are then searched, each asking its neighbours whether a shift or a kick leads in.
+//! Whatever lies under open sky is reachable at once. Shifts lead into most hollows, so kicks are tried only if a
+//! place to rest is left over.
 
 use fearless_simd::prelude::*;
 use fearless_simd::u32x16;
 
-use super::board::{Board, TOP_CENTRE, WIDTH, rows_below};
+use super::board::{Board, TOP_CENTRE, WIDTH};
+use super::flood::{Flood, Kicks, Places, beside, is_empty, lifted, only, row_bit, rows_from};
 use super::piece::{Location, Piece, Spin};
 
-/// Empty columns to the left of the board, so that no kick needs a bounds check.
-const PAD: usize = 8;
-const CENTRES: u32 = rows_below(TOP_CENTRE as u32 + 1);
-
 /// Higher up, the ceiling would pass for a roof.
-const SPIN_ROWS: u32 = CENTRES >> 3;
-
-type Columns = [u32; 32];
+const SPIN_ROWS: u32 = rows_from(TOP_CENTRE - 3);
 
 /// What the rules allow and reward.
 #[derive(Clone, Copy, Debug)]
@@ -30,9 +24,8 @@ pub struct Moveset {
 
 /// The resting places of one piece, by spin, distinct rotation and column. Reused between calls.
 #[derive(Clone, Default)]
+#[repr(align(64))]
 pub struct Reach {
-    fits: [Columns; 4],
-    reached: [Columns; 4],
     resting: [[[u32; 16]; 4]; 3],
     shapes: u8,
     has_spins: bool,
@@ -40,58 +33,27 @@ pub struct Reach {
 
 impl Reach {
     /// Finds the placements of a piece that stands at `start`, where it must fit.
-    #[inline(always)]
+    #[inline(never)]
     pub fn find<S: Simd>(&mut self, simd: S, board: &Board, start: Location, moveset: Moveset) {
-        let piece = start.piece;
-        // Turning an O changes nothing.
-        let rotations = if piece == Piece::O { 1 } else { 4 };
-        let start = if piece == Piece::O { start.canonical() } else { start };
-        // Shifted up by two, so that a cell's offset is always a shift down.
-        let mut free = [0; 20];
-        for x in 0..WIDTH {
-            free[x + 2] = !board.0[x] << 2;
-        }
-        let under_open_sky = board.max_height() as i32 + 4 <= start.y.into();
-        let mut hollows = [0; 4];
-        for (rotation, hollows) in hollows[..rotations].iter_mut().enumerate() {
-            let mut fits = u32x16::splat(simd, CENTRES);
-            for &(dx, dy) in &piece.form(rotation as u8).cells {
-                fits &= u32x16::from_slice(simd, &free[(dx + 2) as usize..][..16]) >> (dy + 2) as u32;
-            }
-            let mut shaded = fits ^ CENTRES;
-            for distance in [1u32, 2, 4, 8, 16] {
-                shaded |= shaded >> distance;
-            }
-            let reached = if under_open_sky { shaded ^ CENTRES } else { u32x16::splat(simd, 0) };
-            fits.store_slice(&mut self.fits[rotation][PAD..PAD + 16]);
-            reached.store_slice(&mut self.reached[rotation][PAD..PAD + 16]);
-            *hollows = fits.simd_ne(reached).to_bitmask() as u32;
-        }
-        if !under_open_sky {
-            self.enter(start.rotation.into(), PAD + start.x as usize, 1 << start.y);
-        }
-        if hollows != [0; 4] {
-            self.explore(piece, hollows, moveset.half_turns);
-        }
-        for rotation in 0..rotations {
-            let fits = u32x16::from_slice(simd, &self.fits[rotation][PAD..PAD + 16]);
-            let reached = u32x16::from_slice(simd, &self.reached[rotation][PAD..PAD + 16]);
-            (reached & !(fits << 1u32)).store_slice(&mut self.resting[0][rotation]);
-        }
-        self.shapes = piece.shapes();
-        if rotations > usize::from(self.shapes) && hollows != [0; 4] {
-            self.merge_twins(piece);
-        }
-        self.has_spins = false;
-        if piece == Piece::T && moveset.t_spins {
-            self.label_t_spins(simd, &free, moveset.half_turns);
-        } else if piece != Piece::T && piece != Piece::O && moveset.other_spins != Spin::None {
-            self.label_other_spins(moveset.other_spins, start.canonical());
-        }
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                let mut flood = Flood::new(simd, board, start.piece);
+                let labels_t_spins = start.piece == Piece::T && moveset.t_spins;
+                self.shapes = start.piece.shapes();
+                self.has_spins = false;
+                self.spread(&mut flood, board, start, moveset.half_turns, labels_t_spins);
+                if labels_t_spins {
+                    self.label_t_spins(&flood, moveset.half_turns);
+                } else if !matches!(start.piece, Piece::T | Piece::O) && moveset.other_spins != Spin::None {
+                    self.label_other_spins(&flood, moveset.other_spins, start.canonical());
+                }
+            },
+        );
         if self.has_spins && !board.fits(start.shifted(0, -1)) {
             // A piece that rests where it starts may lock without a turn.
             let Location { rotation, x, y, .. } = start.canonical();
-            self.resting[0][usize::from(rotation)][x as usize] |= 1 << y;
+            self.resting[0][usize::from(rotation)][x as usize] |= row_bit(y);
         }
     }
 
@@ -114,8 +76,9 @@ impl Reach {
                 for (x, &column) in columns[..WIDTH].iter().enumerate() {
                     let mut rows = column;
                     while rows != 0 {
-                        visit(Location { piece, rotation, x: x as i8, y: rows.trailing_zeros() as i8 }, spin);
-                        rows &= rows - 1;
+                        let y = rows.leading_zeros() as i8;
+                        visit(Location { piece, rotation, x: x as i8, y }, spin);
+                        rows ^= row_bit(y);
                     }
                 }
             }
@@ -127,168 +90,113 @@ impl Reach {
         if self.has_spins { 3 } else { 1 }
     }
 
-    /// Marks `rows` as reached, with all that lies a fall below them. True if that completes the column.
+    /// Finds the resting places. Unless `is_thorough`, it stops once all are reached, by whatever way.
     #[inline(always)]
-    fn enter(&mut self, rotation: usize, x: usize, rows: u32) -> bool {
-        let mut rows = rows;
-        let mut open = self.fits[rotation][x];
-        for distance in [1, 2, 4, 8, 16] {
-            rows |= open & rows >> distance;
-            open &= open >> distance;
-        }
-        self.reached[rotation][x] |= rows;
-        self.reached[rotation][x] == self.fits[rotation][x]
-    }
-
-    /// `hollows` has a bit for each column with places not yet reached. Shifts are cheap to try and
-    /// lead into most, so kicks are tried only on what they leave.
-    #[inline(always)]
-    fn explore(&mut self, piece: Piece, mut hollows: [u32; 4], half_turns: bool) {
-        loop {
-            for (rotation, columns) in hollows.iter_mut().enumerate() {
-                let mut untried = *columns;
-                while untried != 0 {
-                    let column = untried.trailing_zeros() as usize % 16;
-                    let x = PAD + column;
-                    let reached = &self.reached[rotation];
-                    let entries = self.fits[rotation][x] & !reached[x] & (reached[x - 1] | reached[x + 1]);
-                    untried &= untried - 1;
-                    if entries != 0 {
-                        *columns &= !(u32::from(self.enter(rotation, x, entries)) << column);
-                        untried |= *columns & (0b101 << column >> 1);
-                    }
-                }
-            }
-            if piece == Piece::O {
-                return;
-            }
-            let mut grew = false;
-            for (rotation, columns) in hollows.iter_mut().enumerate() {
-                for column in bits(*columns) {
-                    let x = PAD + column % 16;
-                    let open = self.fits[rotation][x] & !self.reached[rotation][x];
-                    let entries = self.arrivals(piece, rotation, x, open, half_turns).any();
-                    if entries != 0 {
-                        *columns &= !(u32::from(self.enter(rotation, x, entries)) << column);
-                        grew = true;
-                    }
-                }
-            }
-            if !grew || hollows == [0; 4] {
-                return;
+    fn spread<S: Simd>(
+        &mut self,
+        flood: &mut Flood<S>,
+        board: &Board,
+        start: Location,
+        half_turns: bool,
+        is_thorough: bool,
+    ) {
+        let shapes = usize::from(self.shapes).min(4);
+        // Turning an O changes nothing.
+        let rotations = if start.piece == Piece::O { 1 } else { 4 };
+        let under_open_sky = board.max_height() as i32 + 4 <= start.y.into();
+        // From the sky, a rotation gets to the same cells as its twin.
+        let telling = if under_open_sky { shapes } else { rotations };
+        for rotation in 0..telling {
+            flood.find_fits(rotation);
+            if under_open_sky {
+                flood.fall_from_sky(rotation);
+                flood.shift(rotation);
             }
         }
-    }
-
-    /// Those of `rows` in one column that a turn from a reached place tries, no earlier kick having fitted.
-    #[inline(always)]
-    fn arrivals(&self, piece: Piece, to: usize, x: usize, rows: u32, half_turns: bool) -> Arrivals {
-        let mut arrivals = Arrivals { by_last_kick: 0, by_others: 0 };
-        for &quarters in &[1, 3, 2][..2 + usize::from(half_turns)] {
-            let from = (to + quarters) & 3;
-            let kicks = piece.kicks(from as u8, to as u8);
-            for (test, &(dx, dy)) in kicks.iter().enumerate() {
-                let source = x.wrapping_sub(dx as usize);
-                let mut starts = self.reached[from][source & 31] & lifted(rows, -dy);
-                if starts == 0 {
-                    continue;
-                }
-                for &(earlier_dx, earlier_dy) in &kicks[..test] {
-                    starts &= !lifted(self.fits[to][source.wrapping_add(earlier_dx as usize) & 31], -earlier_dy);
-                }
-                if test == 4 && quarters != 2 {
-                    arrivals.by_last_kick |= lifted(starts, dy)
-                } else {
-                    arrivals.by_others |= lifted(starts, dy)
-                }
-            }
+        if !under_open_sky {
+            let start = if start.piece == Piece::O { start.canonical() } else { start };
+            let rotation = usize::from(start.rotation & 3);
+            flood.enter(rotation, only(flood.fits[0].simd, start));
+            flood.shift(rotation);
         }
-        arrivals
-    }
-
-    /// I, S and Z cover the same cells in two rotations; only the lower is listed.
-    fn merge_twins(&mut self, piece: Piece) {
-        for rotation in 2..4 {
-            let twin = Location { piece, rotation, x: 0, y: 0 }.canonical();
-            let skipped = twin.x.unsigned_abs().into();
-            for x in skipped..WIDTH {
-                let rows = lifted(self.resting[0][usize::from(rotation)][x], twin.y);
-                self.resting[0][usize::from(twin.rotation)][x - skipped] |= rows;
+        let needs_turns = rotations > 1 && (is_thorough || !under_open_sky || flood.misses_a_ledge(telling));
+        if needs_turns {
+            for twin in telling..4 {
+                flood.find_fits(twin);
+                flood.fall_from_sky(twin);
+                flood.shift(twin);
             }
+            while flood.turn(half_turns) {}
+        }
+        for rotation in 0..shapes {
+            let mut resting = flood.reached[rotation] & flood.ledges(rotation);
+            if needs_turns && shapes == 2 {
+                resting |= as_twin(flood, start.piece, rotation + 2);
+            }
+            resting.store_slice(&mut self.resting[0][rotation]);
         }
     }
 
     #[inline(always)]
-    fn label_t_spins<S: Simd>(&mut self, simd: S, free: &[u32; 20], half_turns: bool) {
-        let left = !u32x16::from_slice(simd, &free[1..17]);
-        let right = !u32x16::from_slice(simd, &free[3..19]);
+    fn label_t_spins<S: Simd>(&mut self, flood: &Flood<S>, half_turns: bool) {
         // Clockwise from the upper left, so that a rotation points between its own corner and the next.
-        let corners = [left >> 3u32, right >> 3u32, right >> 1u32, left >> 1u32];
+        let corners = [!flood.free_at(-1, 1), !flood.free_at(1, 1), !flood.free_at(1, -1), !flood.free_at(-1, -1)];
         let [a, b, c, d] = corners;
         let three_corners = (a & b & (c | d)) | (c & d & (a | b));
         for rotation in 0..4 {
-            let cornered = three_corners & u32x16::from_slice(simd, &self.resting[0][rotation]);
-            for x in bits(cornered.simd_ne(0).to_bitmask() as u32) {
-                let faced = corners[rotation][x] & corners[(rotation + 1) & 3][x];
-                let arrivals = self.arrivals(Piece::T, rotation, PAD + x, cornered[x], half_turns);
-                let reached = &self.reached[rotation];
-                let without_turning = reached[PAD + x - 1] | reached[PAD + x + 1] | reached[PAD + x] >> 1;
-                self.label(Spin::Full, rotation, x, cornered[x] & (arrivals.by_last_kick | arrivals.by_others & faced));
-                self.label(Spin::Mini, rotation, x, cornered[x] & arrivals.by_others & !faced);
-                self.resting[0][rotation][x] &= !(cornered[x] & arrivals.any()) | without_turning;
+            let resting = u32x16::from_slice(a.simd, &self.resting[0][rotation]);
+            let cornered = three_corners & resting;
+            if is_empty(cornered) {
+                continue;
             }
+            let faced = corners[rotation] & corners[(rotation + 1) & 3];
+            let by_fifth = cornered & flood.arrivals(rotation, half_turns, Kicks::Fifth);
+            let by_others = cornered & flood.arrivals(rotation, half_turns, Kicks::Others);
+            self.label(Spin::Full, rotation, by_fifth | (by_others & faced));
+            self.label(Spin::Mini, rotation, by_others & !faced);
+            let only_by_turning = (by_fifth | by_others) & !one_step_from(flood.reached[rotation]);
+            (resting & !only_by_turning).store_slice(&mut self.resting[0][rotation]);
         }
     }
 
     /// Only a turn can lead to a place with no way out to the left, right or top.
-    fn label_other_spins(&mut self, spin: Spin, start: Location) {
-        for rotation in 0..self.shapes.into() {
-            for x in 0..WIDTH {
-                let fits = &self.fits[rotation];
-                let unmoved = u32::from((rotation, x) == (start.rotation.into(), start.x as usize)) << start.y;
-                let ways_in = fits[PAD + x - 1] | fits[PAD + x + 1] | fits[PAD + x] >> 1 | unmoved;
-                let stuck = self.resting[0][rotation][x] & !ways_in & SPIN_ROWS;
-                self.resting[0][rotation][x] &= !stuck;
-                self.label(spin, rotation, x, stuck);
+    #[inline(always)]
+    fn label_other_spins<S: Simd>(&mut self, flood: &Flood<S>, spin: Spin, start: Location) {
+        for rotation in 0..usize::from(self.shapes).min(4) {
+            let fits = flood.fits[rotation];
+            let mut ways_in = one_step_from(fits);
+            if rotation == usize::from(start.rotation) {
+                ways_in |= only(fits.simd, start);
             }
+            let resting = u32x16::from_slice(fits.simd, &self.resting[0][rotation]);
+            let stuck = resting & !ways_in & SPIN_ROWS;
+            (resting ^ stuck).store_slice(&mut self.resting[0][rotation]);
+            self.label(spin, rotation, stuck);
         }
     }
 
     #[inline(always)]
-    fn label(&mut self, spin: Spin, rotation: usize, x: usize, rows: u32) {
-        if rows != 0 {
-            if !std::mem::replace(&mut self.has_spins, true) {
-                self.resting[1..].fill([[0; 16]; 4]);
-            }
-            self.resting[spin as usize][rotation][x] = rows;
+    fn label<S: Simd>(&mut self, spin: Spin, rotation: usize, places: Places<S>) {
+        if is_empty(places) {
+            return;
         }
+        if !std::mem::replace(&mut self.has_spins, true) {
+            self.resting[1..].fill([[0; 16]; 4]);
+        }
+        places.store_slice(&mut self.resting[spin as usize][rotation]);
     }
 }
 
-#[derive(Clone, Copy)]
-struct Arrivals {
-    /// The fifth kick of a quarter turn makes any T-spin a full one.
-    by_last_kick: u32,
-    by_others: u32,
-}
-
-impl Arrivals {
-    fn any(self) -> u32 {
-        self.by_last_kick | self.by_others
-    }
-}
-
-/// `rows` moved up by `dy`, which lies within eight either way.
+/// By a shift or a fall.
 #[inline(always)]
-fn lifted(rows: u32, dy: i8) -> u32 {
-    (u64::from(rows) << (dy + 8) >> 8) as u32
+fn one_step_from<S: Simd>(places: Places<S>) -> Places<S> {
+    beside(places) | lifted(places, -1)
 }
 
+/// I, S and Z cover the same cells in two rotations. These are the resting places of the higher, as the lower's.
 #[inline(always)]
-fn bits(mut word: u32) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let index = word.trailing_zeros() as usize;
-        word &= word.wrapping_sub(1);
-        (index < 32).then_some(index)
-    })
+fn as_twin<S: Simd>(flood: &Flood<S>, piece: Piece, rotation: usize) -> Places<S> {
+    let twin = Location { piece, rotation: rotation as u8, x: 0, y: 0 }.canonical();
+    let resting = lifted(flood.reached[rotation] & flood.ledges(rotation), twin.y);
+    if twin.x == 0 { resting } else { resting.shift_elements_left::<1>(0) }
 }
