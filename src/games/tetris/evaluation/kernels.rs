@@ -3,14 +3,15 @@
 
 use fearless_simd::prelude::*;
 
-use super::batch::Block;
+use super::blocks::Block;
+use super::word::Word;
 use crate::games::tetris::rules::board::{WIDTH, rows_below};
 
 /// A board in each lane.
-#[derive(Clone, Copy)]
-pub struct Boards<S: Simd> {
+pub struct Boards<S: Simd, W: Word> {
     pub(super) simd: S,
-    pub(super) columns: [S::u32s; WIDTH],
+    pub(super) columns: [W::Lanes<S>; WIDTH],
+    pub(super) heights: [W::Lanes<S>; WIDTH],
     pub(super) rows: u32,
 }
 
@@ -26,121 +27,98 @@ macro_rules! sum {
 }
 pub(super) use sum;
 
-impl<S: Simd> Boards<S> {
+impl<S: Simd, W: Word> Boards<S, W> {
     #[inline(always)]
-    pub fn load(simd: S, block: &Block, first: usize, rows: u32) -> Self {
-        let mut columns = [S::u32s::splat(simd, 0); WIDTH];
-        for (column, lanes) in columns.iter_mut().zip(&block.columns) {
-            *column = S::u32s::from_slice(simd, &lanes[first..first + S::u32s::LEN]);
+    pub fn load(simd: S, block: &Block<W>, first: usize, rows: u32) -> Self {
+        let lanes = first..first + W::Lanes::<S>::LEN;
+        let zeros = [W::splat(simd, 0); WIDTH];
+        let mut boards = Self { simd, columns: zeros, heights: zeros, rows };
+        for x in 0..WIDTH {
+            boards.columns[x] = W::Lanes::from_slice(simd, &block.columns[x][lanes.clone()]);
+            boards.heights[x] = W::Lanes::from_slice(simd, &block.heights[x][lanes.clone()]);
         }
-        Self { simd, columns, rows }
+        boards
     }
 
     #[inline(always)]
-    pub fn holes(&self) -> S::u32s {
-        match self.paired(&self.columns) {
-            Some(pairs) => self.total_height() - sum!(self, pair in pairs => pair.count_ones()),
-            None => sum!(self, x in 0..WIDTH => self.height(x) - self.columns[x].count_ones()),
-        }
+    pub fn holes(&self) -> W::Lanes<S> {
+        self.total_height() - sum!(self, column in self.columns => column.count_ones())
     }
 
     #[inline(always)]
-    pub fn row_transitions(&self) -> S::u32s {
+    pub fn row_transitions(&self) -> W::Lanes<S> {
         let c = &self.columns;
-        let rows = rows_below(self.rows);
+        let rows = self.splat(rows_below(self.rows));
         // Going along a row from wall to wall, filled turns to empty as often as empty to filled.
         let openings = sum!(self, x in 0..WIDTH / 2 => {
             let before = if x == 0 { self.splat(!0) } else { c[2 * x - 1] };
             // Two openings are never side by side, so one word holds those of two columns.
             (((before & !c[2 * x]) | (c[2 * x] & !c[2 * x + 1])) & rows).count_ones()
         });
-        openings + openings
+        // The rows above a word are empty, and have one opening each.
+        (openings + self.splat(self.rows.saturating_sub(W::ROWS))) << 1u32
     }
 
     #[inline(always)]
-    pub fn column_transitions(&self) -> S::u32s {
-        match self.paired(&self.columns) {
-            Some(pairs) => sum!(self, pair in pairs => (pair ^ (pair << 1u32 | 0x0001_0001)).count_ones()),
-            None => sum!(self, column in self.columns => (column ^ (column << 1u32 | 1)).count_ones()),
-        }
+    pub fn column_transitions(&self) -> W::Lanes<S> {
+        let c = &self.columns;
+        let floor = self.splat(1);
+        // From the floor to the sky, filled turns to empty once more than empty to filled.
+        let openings = sum!(self, x in 0..WIDTH => ((c[x] << 1u32 | floor) & !c[x]).count_ones());
+        openings + openings - self.splat(WIDTH as u32)
     }
 
     #[inline(always)]
-    pub fn wells(&self) -> S::u32s {
-        let cells = self.well_cells();
-        match (self.paired(&cells), self.paired(&self.columns)) {
-            (Some(cells), Some(columns)) => self.falls(cells, columns, 0x7fff_7fff),
-            _ => self.falls(cells, self.columns, !0),
-        }
-    }
-
-    /// For each of `cells`, 1 plus the empty cells straight below it that lie within `rows`.
-    #[inline(always)]
-    fn falls<const N: usize>(&self, mut cells: [S::u32s; N], mut open: [S::u32s; N], rows: u32) -> S::u32s {
-        for column in &mut open {
-            *column = !*column & rows;
-        }
-        let mut total = self.splat(0);
+    pub fn wells(&self) -> W::Lanes<S> {
+        let mut cells = self.well_cells();
+        // Well cells are never side by side, so one word holds those of two columns.
+        let mut total = sum!(self, x in 0..WIDTH / 2 => (cells[2 * x] | cells[2 * x + 1]).count_ones());
         loop {
-            let mut any = self.splat(0);
-            for (cells, open) in cells.iter_mut().zip(open) {
-                total += cells.count_ones();
-                *cells = (*cells >> 1u32) & open;
-                any |= *cells;
+            for (cells, column) in cells.iter_mut().zip(self.columns) {
+                *cells = (*cells >> 1u32) & !column;
             }
-            if !self.any(any) {
+            let fallen = self.count_sparse(&cells);
+            total += fallen;
+            if !self.any(fallen) {
                 return total;
             }
         }
     }
 
-    /// Two columns to a word, which halves the counting, if every stack leaves the top of a half empty.
     #[inline(always)]
-    fn paired(&self, words: &[S::u32s; WIDTH]) -> Option<[S::u32s; WIDTH / 2]> {
-        let mut pairs = [self.splat(0); WIDTH / 2];
-        let mut any = self.splat(0);
-        for (x, pair) in pairs.iter_mut().enumerate() {
-            *pair = words[2 * x] | words[2 * x + 1] << 16u32;
-            any |= self.columns[2 * x] | self.columns[2 * x + 1];
-        }
-        if self.any(any >> 15u32) { None } else { Some(pairs) }
-    }
-
-    #[inline(always)]
-    pub fn well_runs(&self) -> S::u32s {
+    pub fn well_runs(&self) -> W::Lanes<S> {
         let mut runs = self.well_cells();
         for (run, column) in runs.iter_mut().zip(self.columns) {
-            *run = flood_down::<S>(*run, !column);
+            *run = self.flood_down(*run, !column);
         }
         let mut total = self.splat(0);
         loop {
-            total += sum!(self, x in 0..WIDTH / 2 => self.count_both(runs[2 * x], runs[2 * x + 1]));
-            let mut any = self.splat(0);
+            let cells = self.count_sparse(&runs);
+            total += cells;
+            if !self.any(cells) {
+                return total;
+            }
             for run in &mut runs {
                 *run &= *run >> 1u32;
-                any |= *run;
-            }
-            if !self.any(any) {
-                return total;
             }
         }
     }
 
     #[inline(always)]
-    pub fn hole_depth(&self) -> S::u32s {
-        sum!(self, x in 0..WIDTH => (self.columns[x] & (self.columns[x] + 1)).count_ones())
+    pub fn hole_depth(&self) -> W::Lanes<S> {
+        sum!(self, x in 0..WIDTH => (self.columns[x] & (self.columns[x] + self.splat(1))).count_ones())
     }
 
     #[inline(always)]
-    pub fn covered_cells(&self) -> S::u32s {
+    pub fn covered_cells(&self) -> W::Lanes<S> {
         sum!(self, x in 0..WIDTH => {
             let holes = self.hole_cells(x);
-            holes.simd_eq(0).select(holes, self.height(x) - top::<S>(holes))
+            holes.simd_eq(W::cut(0)).select(holes, self.heights[x] - W::top::<S>(holes))
         })
     }
 
     #[inline(always)]
-    pub fn rows_with_holes(&self) -> S::u32s {
+    pub fn rows_with_holes(&self) -> W::Lanes<S> {
         let mut rows = self.splat(0);
         for x in 0..WIDTH {
             rows |= self.hole_cells(x);
@@ -149,7 +127,7 @@ impl<S: Simd> Boards<S> {
     }
 
     #[inline(always)]
-    pub fn sealed_holes(&self) -> S::u32s {
+    pub fn sealed_holes(&self) -> W::Lanes<S> {
         let mut sealed = self.columns;
         for (x, sealed) in sealed.iter_mut().enumerate() {
             *sealed = self.hole_cells(x);
@@ -174,110 +152,110 @@ impl<S: Simd> Boards<S> {
     }
 
     #[inline(always)]
-    pub fn max_height(&self) -> S::u32s {
-        let mut any = self.splat(0);
-        for column in self.columns {
-            any |= column;
+    pub fn max_height(&self) -> W::Lanes<S> {
+        let mut highest = self.heights[0];
+        for height in self.heights {
+            highest = highest.max(height);
         }
-        top::<S>(any)
+        highest
     }
 
     #[inline(always)]
-    pub fn min_height(&self) -> S::u32s {
-        let mut lowest = self.columns[0];
-        for column in self.columns {
-            lowest = lowest.min(column);
+    pub fn min_height(&self) -> W::Lanes<S> {
+        let mut lowest = self.heights[0];
+        for height in self.heights {
+            lowest = lowest.min(height);
         }
-        top::<S>(lowest)
+        lowest
     }
 
     #[inline(always)]
-    pub fn total_height(&self) -> S::u32s {
-        sum!(self, x in 0..WIDTH => self.height(x))
+    pub fn total_height(&self) -> W::Lanes<S> {
+        sum!(self, x in 0..WIDTH => self.heights[x])
     }
 
     #[inline(always)]
-    pub fn free_rows(&self) -> S::u32s {
+    pub fn free_rows(&self) -> W::Lanes<S> {
         self.splat(self.rows).saturating_sub(self.max_height())
     }
 
     /// Signed: a stack may be highest at its edges.
     #[inline(always)]
-    pub fn edge_drop(&self) -> S::u32s {
+    pub fn edge_drop(&self) -> W::Lanes<S> {
         let mut inner = self.splat(0);
         for x in 1..WIDTH - 1 {
-            inner |= self.columns[x];
+            inner = inner.max(self.heights[x]);
         }
-        top::<S>(inner) - top::<S>(self.columns[0].min(self.columns[WIDTH - 1]))
+        inner - self.heights[0].min(self.heights[WIDTH - 1])
     }
 
     #[inline(always)]
-    pub fn bumpiness(&self) -> S::u32s {
-        let heights = self.heights();
-        sum!(self, x in 1..WIDTH => distance::<S>(heights[x - 1], heights[x]))
+    pub fn bumpiness(&self) -> W::Lanes<S> {
+        let heights = self.heights;
+        sum!(self, x in 1..WIDTH => self.distance(heights[x - 1], heights[x]))
     }
 
     #[inline(always)]
-    pub fn pattern_diversity(&self) -> S::u32s {
-        let heights = self.heights();
+    pub fn pattern_diversity(&self) -> W::Lanes<S> {
+        let heights = self.heights;
         let mut seen = self.splat(0);
         for x in 1..WIDTH {
             // Differences outside -2..=2 wrap or exceed 4, and all land on bit 5.
-            seen |= self.splat(1) << (heights[x] - heights[x - 1] + 2).min(5);
+            seen |= W::bit(self.simd, (heights[x] - heights[x - 1] + self.splat(2)).min(self.splat(5)));
         }
-        (seen & 31).count_ones()
+        (seen & self.splat(31)).count_ones()
     }
 
     /// Neighbouring pairs in which the right column is `rise` higher.
     #[inline(always)]
-    pub fn rises(&self, rise: i32) -> S::u32s {
-        let heights = self.heights();
-        sum!(self, x in 1..WIDTH => self.one_if((heights[x] - heights[x - 1]).simd_eq(rise as u32)))
+    pub fn rises(&self, rise: i32) -> W::Lanes<S> {
+        let heights = self.heights;
+        sum!(self, x in 1..WIDTH => self.one_if((heights[x] - heights[x - 1]).simd_eq(W::cut(rise as u32))))
     }
 
     /// Neighbouring pairs whose heights differ by `low` to `high`, either way.
     #[inline(always)]
-    pub fn gaps(&self, low: u32, high: u32) -> S::u32s {
-        let heights = self.heights();
-        sum!(self, x in 1..WIDTH => self.one_if((distance::<S>(heights[x - 1], heights[x]) - low).simd_le(high - low)))
+    pub fn gaps(&self, low: u32, high: u32) -> W::Lanes<S> {
+        let heights = self.heights;
+        sum!(self, x in 1..WIDTH => {
+            let beyond_low = self.distance(heights[x - 1], heights[x]) - self.splat(low);
+            self.one_if(beyond_low.simd_le(self.splat(high - low)))
+        })
     }
 
     #[inline(always)]
-    pub fn height(&self, x: usize) -> S::u32s {
-        top::<S>(self.columns[x])
+    pub(super) fn distance(&self, a: W::Lanes<S>, b: W::Lanes<S>) -> W::Lanes<S> {
+        a.max(b) - a.min(b)
+    }
+
+    /// The lowest `count` rows.
+    #[inline(always)]
+    pub(super) fn rows_below(&self, count: W::Lanes<S>) -> W::Lanes<S> {
+        W::bit(self.simd, count) - self.splat(1)
     }
 
     #[inline(always)]
-    pub(super) fn heights(&self) -> [S::u32s; WIDTH] {
-        let mut heights = self.columns;
-        for height in &mut heights {
-            *height = top::<S>(*height);
-        }
-        heights
+    pub(super) fn splat(&self, value: u32) -> W::Lanes<S> {
+        W::splat(self.simd, value)
     }
 
     #[inline(always)]
-    pub(super) fn splat(&self, value: u32) -> S::u32s {
-        S::u32s::splat(self.simd, value)
-    }
-
-    #[inline(always)]
-    pub(super) fn one_if(&self, mask: S::mask32s) -> S::u32s {
+    pub(super) fn one_if(&self, mask: <W::Lanes<S> as SimdBase<S>>::Mask) -> W::Lanes<S> {
         mask.select(self.splat(1), self.splat(0))
     }
 
     #[inline(always)]
-    pub(super) fn any(&self, words: S::u32s) -> bool {
-        !words.simd_eq(0).all_true()
+    pub(super) fn any(&self, words: W::Lanes<S>) -> bool {
+        !words.simd_eq(W::cut(0)).all_true()
     }
 
     #[inline(always)]
-    fn hole_cells(&self, x: usize) -> S::u32s {
-        ((self.splat(1) << self.height(x)) - 1) ^ self.columns[x]
+    fn hole_cells(&self, x: usize) -> W::Lanes<S> {
+        self.rows_below(self.heights[x]) ^ self.columns[x]
     }
 
     #[inline(always)]
-    fn well_cells(&self) -> [S::u32s; WIDTH] {
+    fn well_cells(&self) -> [W::Lanes<S>; WIDTH] {
         let c = &self.columns;
         let mut cells = self.columns;
         for x in 0..WIDTH {
@@ -286,35 +264,27 @@ impl<S: Simd> Boards<S> {
         cells
     }
 
-    /// The bits of two words that seldom overlap, at the usual cost of counting one.
+    /// The cells of ten columns in which neighbours seldom share a row, at the usual cost of counting five.
     #[inline(always)]
-    fn count_both(&self, a: S::u32s, b: S::u32s) -> S::u32s {
-        let either = (a | b).count_ones();
-        if self.any(a & b) { either + (a & b).count_ones() } else { either }
+    fn count_sparse(&self, cells: &[W::Lanes<S>; WIDTH]) -> W::Lanes<S> {
+        let mut shared = self.splat(0);
+        for x in 0..WIDTH / 2 {
+            shared |= cells[2 * x] & cells[2 * x + 1];
+        }
+        let either = sum!(self, x in 0..WIDTH / 2 => (cells[2 * x] | cells[2 * x + 1]).count_ones());
+        if !self.any(shared) {
+            return either;
+        }
+        either + sum!(self, x in 0..WIDTH / 2 => (cells[2 * x] & cells[2 * x + 1]).count_ones())
     }
-}
 
-/// One more than the index of the highest set bit, or 0.
-#[inline(always)]
-pub(super) fn top<S: Simd>(words: S::u32s) -> S::u32s {
-    // Read from the exponent of a float. With the bit below the highest cleared, rounding cannot
-    // carry into it.
-    let sparse: S::i32s = (words & !(words >> 1u32)).bitcast();
-    let float: S::f32s = sparse.to_float();
-    (float.bitcast::<S::u32s>() >> 23u32).saturating_sub(126)
-}
-
-#[inline(always)]
-pub(super) fn distance<S: Simd>(a: S::u32s, b: S::u32s) -> S::u32s {
-    a.max(b) - a.min(b)
-}
-
-/// `cells`, and all that is connected below them through `open`.
-#[inline(always)]
-fn flood_down<S: Simd>(mut cells: S::u32s, mut open: S::u32s) -> S::u32s {
-    for distance in [1u32, 2, 4, 8, 16] {
-        cells |= open & (cells >> distance);
-        open &= open >> distance;
+    /// `cells`, and all that is connected below them through `open`.
+    #[inline(always)]
+    fn flood_down(&self, mut cells: W::Lanes<S>, mut open: W::Lanes<S>) -> W::Lanes<S> {
+        for step in 0..W::ROWS.ilog2() {
+            cells |= open & (cells >> (1u32 << step));
+            open &= open >> (1u32 << step);
+        }
+        cells
     }
-    cells
 }

@@ -1,6 +1,7 @@
 //! Looking ahead in batches, and the primitives that measure them.
 
 pub mod batch;
+mod blocks;
 mod kernels;
 mod onward;
 mod patterns;
@@ -9,3 +10,4 @@ pub mod primitives;
 mod readers;
 pub mod synonyms;
 pub mod tree;
+mod word;

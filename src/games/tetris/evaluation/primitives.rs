@@ -4,7 +4,8 @@ use fearless_simd::prelude::*;
 
 use super::batch::Batch;
 use super::kernels::Boards;
-use super::readers::{self, Kernel, by_kernel, from_block, from_effect, from_placement, from_tally};
+use super::readers::{self, Field, Kernel, by_kernel, from_block, from_effect, from_placement, from_tally};
+use super::word;
 use crate::game::ValueType::{self, Bool, Cell, Float, Indexed, Int, List, Word, Words};
 use crate::game::{Moment, Primitive};
 use crate::games::tetris::rules::board::WIDTH;
@@ -34,7 +35,7 @@ macro_rules! kernel {
             struct Code;
             impl Kernel for Code {
                 #[inline(always)]
-                fn run<S: Simd>(&self, $boards: &Boards<S>) -> S::u32s {
+                fn run<S: Simd, W: word::Word>(&self, $boards: &Boards<S, W>) -> W::Lanes<S> {
                     $value
                 }
             }
@@ -219,15 +220,15 @@ pub static TABLE: &[Entry] = &[
         "The pieces that may come after those, all equally likely",
         readers::bag,
     ),
-    step("lines", Int, "Lines cleared", |batch, _, out| from_block(batch, out, 1.0, |block| &block.lines)),
+    step("lines", Int, "Lines cleared", |batch, _, out| from_block(batch, out, 1.0, Field::Lines)),
     step(
         "landing_height",
         Float,
         "Midway between the piece's lowest and highest rows, before lines clear",
-        |batch, _, out| from_block(batch, out, 0.5, |block| &block.doubled_landing),
+        |batch, _, out| from_block(batch, out, 0.5, Field::DoubledLanding),
     ),
     step("eroded_cells", Int, "Lines cleared, times the piece's own cells in them", |batch, _, out| {
-        from_block(batch, out, 1.0, |block| &block.eroded_cells)
+        from_block(batch, out, 1.0, Field::ErodedCells)
     }),
     step("attack", Int, "Attack lines earned, before any cancelling", |batch, _, out| {
         from_effect(batch, out, |effect| effect.attack)

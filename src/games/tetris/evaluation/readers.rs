@@ -3,8 +3,10 @@
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 
-use super::batch::{Batch, Block, Lanes};
+use super::batch::Batch;
+use super::blocks::{BLOCK_LANES, Block, Lanes, in_use};
 use super::kernels::Boards;
+use super::word::{NARROW_HEIGHT, Word};
 use crate::game::{LANE_BLOCK, Moment};
 use crate::games::tetris::rules::piece::{Piece, Placement, Spin};
 use crate::games::tetris::rules::state::{Effect, Tally, WellState};
@@ -14,43 +16,95 @@ const OUT_OF_SIGHT: usize = 7;
 
 /// A measure of a vector of boards. A trait, because a closure would lose the vector target features.
 pub trait Kernel {
-    fn run<S: Simd>(&self, boards: &Boards<S>) -> S::u32s;
-}
-
-pub fn by_kernel(batch: &Batch, moment: Moment, kernel: &impl Kernel, out: &mut [f64]) {
-    let parent;
-    let (blocks, lanes) = match moment {
-        Moment::After => (&batch.blocks[..], batch.moves.len()),
-        Moment::Before => {
-            parent = [Block::of(&batch.parent.board)];
-            (&parent[..], 1)
-        }
-    };
-    dispatch!(batch.level, simd => run_kernel(simd, blocks, lanes, batch.rules.height, kernel, out));
-    if moment == Moment::Before {
-        out.fill(out[0]);
-    }
+    fn run<S: Simd, W: Word>(&self, boards: &Boards<S, W>) -> W::Lanes<S>;
 }
 
 #[inline(always)]
-fn run_kernel<S: Simd>(simd: S, blocks: &[Block], lanes: usize, rows: u32, kernel: &impl Kernel, out: &mut [f64]) {
+pub fn by_kernel(batch: &Batch, moment: Moment, kernel: &impl Kernel, out: &mut [f64]) {
+    match moment {
+        Moment::After => in_use!(batch.blocks, blocks => run_kernel(batch, blocks, batch.moves.len(), kernel, out)),
+        Moment::Before => on_parent(batch, kernel, out),
+    }
+}
+
+#[inline(never)]
+fn on_parent(batch: &Batch, kernel: &impl Kernel, out: &mut [f64]) {
+    let board = &batch.parent.board;
+    if board.max_height() <= NARROW_HEIGHT {
+        run_kernel(batch, &[Block::<u16>::of(board)], 1, kernel, out);
+    } else {
+        run_kernel(batch, &[Block::<u32>::of(board)], 1, kernel, out);
+    }
+    out.fill(out[0]);
+}
+
+fn run_kernel<W: Word>(batch: &Batch, blocks: &[Block<W>], lanes: usize, kernel: &impl Kernel, out: &mut [f64]) {
+    let rows = batch.rules.height;
+    dispatch!(batch.level, simd => run_on_vectors(simd, blocks, lanes, rows, kernel, out));
+}
+
+#[inline(always)]
+fn run_on_vectors<S: Simd, W: Word>(
+    simd: S,
+    blocks: &[Block<W>],
+    lanes: usize,
+    rows: u32,
+    kernel: &impl Kernel,
+    out: &mut [f64],
+) {
     let mut first = 0;
     while first < lanes {
-        let boards = Boards::load(simd, &blocks[first / LANE_BLOCK], first % LANE_BLOCK, rows);
+        let boards = Boards::load(simd, &blocks[first / BLOCK_LANES], first % BLOCK_LANES, rows);
         let counts = kernel.run(&boards);
-        for (value, &count) in out[first..first + S::u32s::LEN].iter_mut().zip(counts.as_slice()) {
-            *value = f64::from(count as i32);
+        // The widest vectors hold more lanes than a column is padded to.
+        for part in counts.as_slice().chunks_exact(LANE_BLOCK.min(W::Lanes::<S>::LEN)) {
+            if first < lanes {
+                write_floats(part, 1.0, &mut out[first..first + part.len()]);
+            }
+            first += part.len();
         }
-        first += S::u32s::LEN;
     }
 }
 
-/// Copies what locking the pieces has worked out already.
 #[inline(always)]
-pub fn from_block(batch: &Batch, out: &mut [f64], scale: f64, field: impl Fn(&Block) -> &Lanes) {
-    for (values, block) in out.as_chunks_mut::<LANE_BLOCK>().0.iter_mut().zip(&batch.blocks) {
-        *values = field(block).map(|count| f64::from(count as i32) * scale);
+fn write_floats<W: Word>(counts: &[W], scale: f64, out: &mut [f64]) {
+    for (value, count) in out.iter_mut().zip(counts) {
+        *value = f64::from(count.signed()) * scale;
     }
+}
+
+/// What locking the pieces has worked out already.
+#[derive(Clone, Copy)]
+pub enum Field {
+    Column(usize),
+    Height(usize),
+    Lines,
+    ErodedCells,
+    DoubledLanding,
+}
+
+impl Field {
+    #[inline(always)]
+    fn of<W>(self, block: &Block<W>) -> &Lanes<W> {
+        match self {
+            Self::Column(x) => &block.columns[x],
+            Self::Height(x) => &block.heights[x],
+            Self::Lines => &block.lines,
+            Self::ErodedCells => &block.eroded_cells,
+            Self::DoubledLanding => &block.doubled_landing,
+        }
+    }
+}
+
+pub fn from_block(batch: &Batch, out: &mut [f64], scale: f64, field: Field) {
+    let (parts, _) = out.as_chunks_mut::<LANE_BLOCK>();
+    dispatch!(batch.level, _ => in_use!(batch.blocks, blocks => {
+        for (index, part) in parts.iter_mut().enumerate() {
+            let first = index * LANE_BLOCK;
+            let counts = &field.of(&blocks[first / BLOCK_LANES])[first % BLOCK_LANES..][..LANE_BLOCK];
+            write_floats(counts, scale, part);
+        }
+    }));
 }
 
 #[inline(always)]
@@ -125,21 +179,17 @@ pub fn columns(batch: &Batch, moment: Moment, out: &mut [f64]) {
     for (x, column) in out.chunks_exact_mut(stride(batch)).enumerate() {
         match moment {
             Moment::Before => column.fill(batch.parent.board.0[x].into()),
-            Moment::After => from_block(batch, column, 1.0, |block| &block.columns[x]),
+            Moment::After => from_block(batch, column, 1.0, Field::Column(x)),
         }
     }
 }
 
 pub fn heights(batch: &Batch, moment: Moment, out: &mut [f64]) {
-    struct Height(usize);
-    impl Kernel for Height {
-        #[inline(always)]
-        fn run<S: Simd>(&self, boards: &Boards<S>) -> S::u32s {
-            boards.height(self.0)
-        }
-    }
     for (x, column) in out.chunks_exact_mut(stride(batch)).enumerate() {
-        by_kernel(batch, moment, &Height(x), column);
+        match moment {
+            Moment::Before => column.fill(batch.parent.board.height(x).into()),
+            Moment::After => from_block(batch, column, 1.0, Field::Height(x)),
+        }
     }
 }
 

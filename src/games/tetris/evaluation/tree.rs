@@ -116,7 +116,7 @@ impl MoveBatch for Batch {
     }
 
     fn share(&self) -> Arc<dyn MoveBatch> {
-        Arc::new(self.clone())
+        Arc::new(self.trimmed())
     }
 
     fn label(&self, lane: usize) -> String {

@@ -138,6 +138,14 @@ impl Spin {
     pub const NAMES: [&str; 3] = ["none", "mini", "full"];
 }
 
+impl Placement {
+    /// A move that was made for row 0 and without the hold, with these in their place.
+    #[inline(always)]
+    pub fn dropped(mv: Move, row: u8, held: bool) -> Move {
+        Move(mv.0 | u32::from_le_bytes([0, row, 0, u8::from(held) << 2]))
+    }
+}
+
 impl From<Placement> for Move {
     #[inline]
     fn from(Placement { location: at, spin, held }: Placement) -> Self {
@@ -181,7 +189,7 @@ const OFFSETS: [[[Offset; 5]; 4]; 3] = [
 /// SRS has no half turn. Ours tries in place, then up, right, left and down.
 const HALF_TURN_KICKS: [Offset; 5] = [(0, 0), (0, 1), (1, 0), (-1, 0), (0, -1)];
 
-static FORMS: [[Form; 4]; 7] = {
+pub static FORMS: [[Form; 4]; 7] = {
     let mut forms = [[form(NORTH[0], 0); 4]; 7];
     let mut index = 0;
     while index < 28 {

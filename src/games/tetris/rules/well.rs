@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::bag::Bag;
 use super::board::{CEILING, WIDTH};
 use super::colours::{Colours, GARBAGE, board_of};
-use super::drops::straight_drops;
+use super::drops::can_drop;
 use super::fields::{Mode, TetrisRules};
 use super::piece::{Piece, Placement, Spin};
 use super::state::{Effect, WellState};
@@ -87,11 +87,8 @@ impl Well {
         if self.state.board.max_height() + 2 <= self.rules.height {
             return true;
         }
-        let mut moves = Vec::new();
-        for piece in [Some(current), self.state.alternative(&self.rules, &self.queue)].into_iter().flatten() {
-            straight_drops(&self.state.board, piece, false, self.rules.height, &mut moves);
-        }
-        !moves.is_empty()
+        let pieces = [Some(current), self.state.alternative(&self.rules, &self.queue)];
+        pieces.into_iter().flatten().any(|piece| can_drop(&self.state.board, piece, self.rules.height))
     }
 
     /// Adds a piece to the queue.
