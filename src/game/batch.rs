@@ -53,6 +53,9 @@ pub trait MoveBatch: Any + Send + Sync {
         None
     }
 
+    /// For a game with a `RuleSet::square`: what `cell` gives, row by row, for as many lanes from `first` on as fit.
+    fn fill_cells(&self, _primitive: usize, _moment: Moment, _first: usize, _out: &mut [i64]) {}
+
     /// For a game with a `HookKind::Lines` hook: sums the scores of each board's lines.
     fn sum_lines(&self, _moment: Moment, _scores: &mut dyn LineScores, _out: &mut [f64]) {}
 
@@ -79,7 +82,8 @@ pub trait MoveBatch: Any + Send + Sync {
 /// A script's opinion of lines of cells. A failed call scores NaN, and the script host reports why.
 pub trait LineScores {
     fn table(&self) -> Option<&[f64; LINE_TABLE_LEN]>;
-    fn score(&mut self, ranks: &[u8]) -> f64;
+    /// The scores of a square's rows, added in order. Each has a byte for each rank, the first lowest.
+    fn sum(&mut self, lines: &[u64]) -> f64;
 }
 
 /// The batch in `spare`, which is replaced by a `fresh` one unless it is of this type.

@@ -42,8 +42,8 @@ pub trait RuleSet: Any + Send + Sync {
         None
     }
 
-    /// How many cells a `HookKind::Lines` hook is given.
-    fn line_length(&self) -> Option<usize> {
+    /// If every board is a square of cells.
+    fn square(&self) -> Option<Square> {
         None
     }
 
@@ -71,6 +71,14 @@ pub trait RuleSet: Any + Send + Sync {
     fn exporter(&self, _name: &str) -> Option<Box<dyn Exporter>> {
         None
     }
+}
+
+/// Its rows and columns are what a `HookKind::Lines` hook is given, and its cells what `MoveBatch::fill_cells` writes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Square {
+    pub side: usize,
+    /// The primitive that gives the side.
+    pub side_primitive: usize,
 }
 
 /// How sides are compared.

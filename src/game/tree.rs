@@ -3,7 +3,9 @@
 use std::any::Any;
 
 use super::batch::MoveBatch;
+use super::memo::Opinion;
 use super::moves::Move;
+use crate::Result;
 
 /// A position held by a `Tree`.
 pub type NodeId = usize;
@@ -25,6 +27,25 @@ pub struct Chance {
     pub end: usize,
 }
 
+/// Writes the value of each lane's board. It reads nothing of the moves, nor of the boards before them.
+type BoardValues<'a> = dyn FnMut(&dyn MoveBatch, &mut [f64]) -> Result<()> + 'a;
+
+/// A strategy to which a move is worth only what its board is.
+pub struct Judge<'a> {
+    pub values: &'a mut BoardValues<'a>,
+    /// `None` if remembering a value would cost more than finding it again.
+    pub opinion: Option<Opinion>,
+    /// What an outcome with no reply is worth, and the least that any is.
+    pub loss: f64,
+    pub floor: f64,
+}
+
+pub struct Mean {
+    pub value: f64,
+    /// The replies that it stands for.
+    pub moves: u64,
+}
+
 /// The positions of one search. It agrees with playing on copies of its root, and allocates nothing for a node.
 /// Each search has a tree of its own, from `Position::tree`.
 pub trait Tree: Any + Send {
@@ -39,6 +60,11 @@ pub trait Tree: Any + Send {
         let batch = self.expand(node);
         chances.push(Chance { probability: 1.0, end: batch.moves().len() });
         batch
+    }
+
+    /// The mean of the best reply to each outcome of `expand_chances`, to the bit, if the game has a quicker way to it.
+    fn mean_of_best_boards(&mut self, _node: NodeId, _judge: &mut Judge<'_>) -> Result<Option<Mean>> {
+        Ok(None)
     }
 
     /// Adds the position that `mv` leads to, before chance acts.

@@ -1,10 +1,10 @@
 //! Expectimax: the best reply to each thing that chance may do, averaged by probability.
 
 use super::found::{Found, Query, RankedMove, too_large};
-use super::scorer::Scorer;
+use super::scorer::{Reads, Scorer};
 use super::settings::Settings;
 use super::table::TranspositionTable;
-use crate::game::{Chance, Move, MoveBatch, NodeId, ROOT, Tree};
+use crate::game::{Chance, Judge, Move, MoveBatch, NodeId, ROOT, Tree};
 use crate::{Error, Result, limits};
 
 #[derive(Default)]
@@ -43,6 +43,7 @@ struct Pass<'a> {
     query: Query<'a>,
     depth: u32,
     node_limit: u64,
+    reads: Reads,
     /// Whether any line was ended by the depth, so that a deeper pass would see more.
     reached_depth: bool,
 }
@@ -66,7 +67,8 @@ impl Expectimax {
         let last_depth = settings.depth().min(tree.horizon().furthest).max(1);
         let first_depth = if settings.nodes.is_some() { 1 } else { last_depth };
         let node_limit = settings.nodes.unwrap_or(limits::DECISION_NODES);
-        let mut pass = Pass { tree, scorer, settings, query, depth: 0, node_limit, reached_depth: false };
+        let reads = scorer.reads();
+        let mut pass = Pass { tree, scorer, settings, query, depth: 0, node_limit, reads, reached_depth: false };
         for depth in first_depth..=last_depth {
             pass.depth = depth;
             let finished = self.value_roots(&mut pass);
@@ -142,6 +144,17 @@ impl Expectimax {
     fn average_of_leaves(&mut self, pass: &mut Pass<'_>, node: NodeId, depth: u32) -> Result<f64, Stop> {
         pass.reached_depth = true;
         let Settings { loss, floor, .. } = *pass.settings;
+        if let Reads::Boards(opinion) = pass.reads {
+            let mut values = |batch: &dyn MoveBatch, out: &mut [f64]| {
+                out.copy_from_slice(pass.scorer.score(batch, depth, true)?.values);
+                Ok(())
+            };
+            let mut judge = Judge { values: &mut values, opinion, loss, floor };
+            if let Some(mean) = pass.tree.mean_of_best_boards(node, &mut judge).map_err(Stop::Failed)? {
+                self.nodes += mean.moves;
+                return Ok(mean.value);
+            }
+        }
         let first_chance = self.chances.len();
         let first_reply = self.replies.len();
         let batch = pass.tree.expand_chances(node, &mut self.chances);

@@ -11,6 +11,6 @@ mod table;
 mod tests;
 
 pub use found::{Query, RankedMove};
-pub use scorer::{Scorer, Scores};
+pub use scorer::{Reads, Scorer, Scores};
 pub use searcher::Searcher;
 pub use settings::{Method, SettingValue, Settings};

@@ -1,13 +1,26 @@
 //! What a search asks of a strategy.
 
 use crate::Result;
-use crate::game::MoveBatch;
+use crate::game::{MoveBatch, Opinion};
 
 /// A strategy's opinion of moves and positions.
 pub trait Scorer {
     /// Scores a batch of moves that stand at `depth` in their lines. Without `evaluate`, the
     /// values may be left out.
     fn score(&mut self, batch: &dyn MoveBatch, depth: u32, evaluate: bool) -> Result<Scores<'_>>;
+
+    fn reads(&self) -> Reads {
+        Reads::Moves
+    }
+}
+
+/// What a score depends on.
+#[derive(Clone, Copy)]
+pub enum Reads {
+    /// The move too; or else scoring has effects, so that none may be left out.
+    Moves,
+    /// The board alone. The opinion is given where values are worth remembering.
+    Boards(Option<Opinion>),
 }
 
 /// A number for each lane.

@@ -99,6 +99,6 @@ impl Tournament {
         let own = strategy.rules();
         own.info().name == self.rules.info().name
             && own.info().primitives == self.rules.info().primitives
-            && own.set.line_length() == self.rules.set.line_length()
+            && own.set.square() == self.rules.set.square()
     }
 }

@@ -88,17 +88,43 @@ impl<T: Tiles> Batch<T> {
         }
     }
 
-    /// Fills the batch with the legal slides of `board`; or, given `chances`, of each board that a spawn makes of it.
+    /// The rules, and room for every slide after every spawn on this board.
     #[inline(always)]
-    pub fn generate(&mut self, board: T, mut chances: Option<&mut Vec<Chance>>) {
-        let rules = &self.mechanics.rules;
-        let most_boards = if chances.is_some() { rules.size * rules.size * rules.spawns.len() } else { 1 };
+    pub fn room_for_spawns(&mut self, board: T) -> (&Mechanics, &mut [T]) {
+        let room = self.make_room(board, true);
+        (&self.mechanics, &mut self.after[..room])
+    }
+
+    #[inline(always)]
+    pub fn boards_mut(&mut self, count: usize) -> &mut [T] {
+        &mut self.after[..count]
+    }
+
+    /// Becomes the first boards that were written there, for a reader that asks nothing of their moves.
+    #[inline(always)]
+    pub fn alone(&mut self, count: usize) -> &Self {
+        self.clear();
+        self.len = count;
+        self
+    }
+
+    #[inline(always)]
+    fn make_room(&mut self, board: T, for_spawns: bool) -> usize {
+        let most_boards = if for_spawns { board.size() * board.size() * self.mechanics.spawns.len() } else { 1 };
         let room = 4 * most_boards;
         if self.moves.len() < room {
             self.before.resize(room, board);
             self.after.resize(room, board);
             self.moves.resize(room, Move(0));
         }
+        room
+    }
+
+    /// Fills the batch with the legal slides of `board`; or, given `chances`, of each board that a spawn makes of it.
+    #[inline(always)]
+    pub fn generate(&mut self, board: T, mut chances: Option<&mut Vec<Chance>>) {
+        let room = self.make_room(board, chances.is_some());
+        let rules = &self.mechanics.rules;
         let before = &mut self.before[..room];
         let after = &mut self.after[..room];
         let moves = &mut self.moves[..room];

@@ -1,7 +1,8 @@
 //! Reads a board as people and programs print it: plain rows, lists, a drawn grid, or exponents.
 
+use super::general::General;
 use super::rules::{MAX_RANK, rank_of};
-use super::tiles::{General, Tiles};
+use super::tiles::Tiles;
 use crate::text::Source;
 use crate::{Error, Result};
 

@@ -2,6 +2,8 @@
 
 mod batch;
 mod diagram;
+mod general;
+mod leaves;
 mod mechanics;
 mod onward;
 mod packed;

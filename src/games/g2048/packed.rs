@@ -1,8 +1,9 @@
 //! The fast path: a 4x4 board in one word, four bits a cell, moved by table look-ups.
 
-use super::mechanics::{Mechanics, RowTable};
-use super::rules::{Spawn, tile_of};
-use super::tiles::{General, Tiles};
+use super::general::General;
+use super::mechanics::{Mechanics, bytes_of};
+use super::rules::tile_of;
+use super::tiles::Tiles;
 use crate::game::LINE_TABLE_LEN;
 use crate::limits;
 
@@ -15,13 +16,6 @@ const COLUMN: u64 = 0x000f_000f_000f_000f;
 /// The lowest bit of each cell.
 const CELLS: u64 = 0x1111_1111_1111_1111;
 
-/// All four rows, slid towards their starts and towards their ends.
-#[inline(always)]
-fn slide_rows(table: &RowTable, rows: u64) -> [u64; 2] {
-    let lines = [0, 16, 32, 48].map(|shift| table.slid[(rows >> shift & ROW) as usize]);
-    [0, 1].map(|end| lines.iter().rev().fold(0, |rows, line| rows << 16 | u64::from(line[end])))
-}
-
 impl Packed {
     /// `None` unless the deepest search is sure to stay below 65,536, which four bits cannot hold.
     pub fn new(board: &General, mechanics: &Mechanics) -> Option<Self> {
@@ -32,17 +26,6 @@ impl Packed {
         let ranks: [u8; 16] = std::array::from_fn(|cell| board.rank(cell / 4, cell % 4));
         let most = ranks.map(tile_of).iter().sum::<u64>() + u64::from(limits::SEARCH_DEPTH) * largest_spawn;
         (most < 1 << 16).then(|| Self(ranks.iter().rev().fold(0, |word, &rank| word << 4 | u64::from(rank))))
-    }
-
-    /// The lowest bit of each empty cell.
-    #[inline(always)]
-    fn empty_marks(self) -> u64 {
-        let pairs = self.0 | self.0 >> 2;
-        !(pairs | pairs >> 1) & CELLS
-    }
-
-    pub fn unpacked(self) -> General {
-        (0..16).fold(General::empty(4), |board, cell| board.with(cell / 4, cell % 4, self.rank(cell / 4, cell % 4)))
     }
 }
 
@@ -55,17 +38,23 @@ fn transposed(word: u64) -> u64 {
     word ^ blocks ^ blocks << 24
 }
 
-/// A line as the leftmost column.
-#[inline(always)]
-fn upright(line: u16) -> u64 {
-    let halves = (u64::from(line) | u64::from(line) << 24) & 0x0000_00ff_0000_00ff;
-    (halves | halves << 12) & COLUMN
-}
-
 impl Tiles for Packed {
+    const CELL_BITS: usize = 4;
+    const ROW_CELLS: usize = 4;
+
     #[inline(always)]
     fn size(&self) -> usize {
         4
+    }
+
+    #[inline(always)]
+    fn row(&self, row: usize) -> u64 {
+        self.0 >> (16 * row) & ROW
+    }
+
+    #[inline(always)]
+    fn set_row(&mut self, row: usize, line: u64) {
+        self.0 = self.0 & !(ROW << (16 * row)) | line << (16 * row);
     }
 
     #[inline(always)]
@@ -78,15 +67,45 @@ impl Tiles for Packed {
         Self(self.0 | u64::from(rank) << (16 * row + 4 * column))
     }
 
-    fn slid(self, mechanics: &Mechanics, direction: usize) -> Self {
-        self.slides(mechanics)[direction]
+    #[inline(always)]
+    fn slide_row(&self, mechanics: &Mechanics, line: u64) -> [u64; 2] {
+        mechanics.rows().slid[(line & ROW) as usize].map(u64::from)
     }
 
     #[inline(always)]
-    fn slides(self, mechanics: &Mechanics) -> [Self; 4] {
-        let [up, down] = slide_rows(mechanics.rows(), transposed(self.0)).map(transposed);
-        let [left, right] = slide_rows(mechanics.rows(), self.0);
-        [up, down, left, right].map(Self)
+    fn rows_slid(self, mechanics: &Mechanics) -> [Self; 2] {
+        let table = &mechanics.rows().slid;
+        let lines = [0, 1, 2, 3].map(|row| table[self.row(row) as usize]);
+        [0, 1].map(|end| Self(lines.iter().rev().fold(0, |rows, line| rows << 16 | u64::from(line[end]))))
+    }
+
+    #[inline(always)]
+    fn differs_outside(&self, other: &Self, row: usize) -> bool {
+        (self.0 ^ other.0) & !(ROW << (16 * row)) != 0
+    }
+
+    #[inline(always)]
+    fn transposed(self) -> Self {
+        Self(transposed(self.0))
+    }
+
+    #[inline(always)]
+    fn empty_marks(&self) -> u64 {
+        let pairs = self.0 | self.0 >> 2;
+        !(pairs | pairs >> 1) & CELLS
+    }
+
+    #[inline]
+    fn unpacked(self) -> General {
+        let mut board = General::empty(4);
+        for row in 0..4 {
+            board.set_row(row, bytes_of(self.row(row) as u16));
+        }
+        board
+    }
+
+    fn slid(self, mechanics: &Mechanics, direction: usize) -> Self {
+        self.slides(mechanics)[direction]
     }
 
     #[inline(always)]
@@ -117,38 +136,6 @@ impl Tiles for Packed {
         let highest = pairs & pairs >> 1 & CELLS;
         let has_two = highest & highest.wrapping_sub(1) != 0;
         has_two.then(|| self.unpacked())
-    }
-
-    /// A new tile changes one row and one column, so the rest of each slide is reused.
-    #[inline(always)]
-    fn for_each_spawn(self, mechanics: &Mechanics, mut visit: impl FnMut(f64, Self, [Self; 4])) {
-        let table = mechanics.rows();
-        let columns = transposed(self.0);
-        let [up, down, left, right] = self.slides(mechanics).map(|slid| slid.0);
-        let mut empty = self.empty_marks();
-        let share = 1.0 / f64::from(empty.count_ones());
-        while empty != 0 {
-            let at = empty.trailing_zeros();
-            empty &= empty - 1;
-            let row_shift = at & 48;
-            let column_shift = at & 12;
-            let row = self.0 >> row_shift;
-            let column = columns >> (4 * column_shift);
-            let other_rows = !(ROW << row_shift);
-            let other_columns = !(COLUMN << column_shift);
-            for &Spawn { rank, share: probability } in &mechanics.spawns {
-                let rank = u64::from(rank);
-                let [to_left, to_right] = table.slid[((row | rank << column_shift) & ROW) as usize];
-                let [to_top, to_bottom] = table.slid[((column | rank << (row_shift / 4)) & ROW) as usize];
-                let slides = [
-                    up & other_columns | upright(to_top) << column_shift,
-                    down & other_columns | upright(to_bottom) << column_shift,
-                    left & other_rows | u64::from(to_left) << row_shift,
-                    right & other_rows | u64::from(to_right) << row_shift,
-                ];
-                visit(probability * share, Self(self.0 | rank << at), slides.map(Self));
-            }
-        }
     }
 
     #[inline(always)]

@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use super::batch::Batch;
+use super::general::{General, Slide};
 use super::mechanics::{DIRECTIONS, Mechanics};
 use super::packed::Packed;
 use super::rules::tile_of;
-use super::tiles::{General, Slide, Tiles};
+use super::tiles::Tiles;
 use super::tree::SlideTree;
 use crate::game::{Actor, Move, MoveBatch, Observation, Observations, Panel, Position, Readout, Rng, Tree};
 

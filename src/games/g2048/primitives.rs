@@ -19,7 +19,8 @@ pub struct Entry<T> {
 pub struct Table<T>(PhantomData<T>);
 
 const PLACE: ValueType = Cell { parameters: &["row", "column"], is_bool: false };
-/// The place of `rank` in the table.
+/// The places of `size` and `rank` in the table.
+pub const SIZE: usize = 6;
 pub const RANK: usize = 8;
 
 /// A board primitive that is worked out a board at a time.

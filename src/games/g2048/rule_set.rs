@@ -4,14 +4,14 @@ use std::ops::RangeInclusive;
 use std::sync::{Arc, LazyLock};
 
 use super::diagram;
+use super::general::General;
 use super::mechanics::Mechanics;
 use super::position::TilePosition;
-use super::primitives::{SYNONYMS, Table};
-use super::tiles::General;
+use super::primitives::{SIZE, SYNONYMS, Table};
 use crate::Result;
 use crate::game::{
     Contest, GameHook, GameInfo, GivenPosition, HookKind, Key, KeyBinding, Match, Move, Position, Primitive, Referee,
-    Rng, RuleSet, RuleTable, Setup, Statistic, Steering, Stream, ValueType,
+    Rng, RuleSet, RuleTable, Setup, Square, Statistic, Steering, Stream, ValueType,
 };
 use crate::text::ron::Field;
 
@@ -84,8 +84,8 @@ impl RuleSet for G2048 {
         if self.0.rules.scores_max_tile { "largest tile" } else { "score" }
     }
 
-    fn line_length(&self) -> Option<usize> {
-        Some(self.0.rules.size)
+    fn square(&self) -> Option<Square> {
+        Some(Square { side: self.0.rules.size, side_primitive: SIZE })
     }
 
     fn shorter_games(&self) -> Option<&str> {

@@ -7,11 +7,12 @@ use proptest::prelude::*;
 use serde_json::{Value, from_value};
 
 use super::G2048;
+use super::general::{General, Slide};
 use super::mechanics::{DIRECTIONS, Mechanics};
 use super::packed::Packed;
 use super::position::TilePosition;
 use super::rules::rank_of;
-use super::tiles::{General, Slide, Tiles};
+use super::tiles::Tiles;
 use super::tree::SlideTree;
 use crate::game::{
     LINE_TABLE_LEN, LineScores, Moment, Move, MoveBatch, Position, ROOT, Rng, SeatControl, Stream, Tree, Turn,
@@ -133,8 +134,9 @@ impl LineScores for Lines {
         self.0
     }
 
-    fn score(&mut self, ranks: &[u8]) -> f64 {
-        ranks.iter().rev().fold(0.0, |line: f64, &rank| line * 16.0 + f64::from(rank)).sqrt()
+    fn sum(&mut self, lines: &[u64]) -> f64 {
+        let number = |line: &u64| line.to_be_bytes().iter().fold(0.0, |line: f64, &rank| line * 16.0 + f64::from(rank));
+        lines.iter().map(|line| number(line).sqrt()).sum()
     }
 }
 

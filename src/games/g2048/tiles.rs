@@ -1,22 +1,55 @@
-//! What the two board representations share, and the general one, for any size and any tile.
+//! What the two board representations share.
 
+use super::general::General;
 use super::mechanics::Mechanics;
 use super::rules::{MAX_SIZE, Spawn, tile_of};
-use crate::game::{Cell, Grid, LINE_TABLE_LEN, Rng, mix};
+use crate::game::{Cell, Grid, LINE_TABLE_LEN, Rng};
 
 /// A square of ranks: 0 for an empty cell, else the base-2 logarithm of its tile.
 pub trait Tiles: Copy + Eq + Default + Send + Sync + 'static {
+    /// Of a rank within a row's word.
+    const CELL_BITS: usize;
+    /// The room in a row, whatever the size. Cells are numbered as if it were all used.
+    const ROW_CELLS: usize;
+    /// From one cell to the next in `empty_marks`.
+    const MARK_BITS: usize = 64 / (Self::ROW_CELLS * Self::ROW_CELLS);
+    /// The marks of the leftmost cells.
+    const FIRST_COLUMN: u64 = u64::MAX / ((1 << (64 / Self::ROW_CELLS)) - 1);
+
     fn size(&self) -> usize;
-    fn rank(&self, row: usize, column: usize) -> u8;
-    /// With a tile on a cell that was empty.
-    fn with(self, row: usize, column: usize, rank: u8) -> Self;
+    /// The leftmost cell is in the lowest bits.
+    fn row(&self, row: usize) -> u64;
+    fn set_row(&mut self, row: usize, line: u64);
+    /// Towards its start, and towards its end.
+    fn slide_row(&self, mechanics: &Mechanics, line: u64) -> [u64; 2];
+    /// Whether any other row differs.
+    fn differs_outside(&self, other: &Self, row: usize) -> bool;
+    fn transposed(self) -> Self;
+    /// A bit for each empty cell, `MARK_BITS` apart.
+    fn empty_marks(&self) -> u64;
+    /// A bit for each empty cell, row by row, with none unused between.
+    fn empty_cells(&self) -> u64;
+    fn unpacked(self) -> General;
     fn slid(self, mechanics: &Mechanics, direction: usize) -> Self;
     fn gained(self, mechanics: &Mechanics, direction: usize) -> u64;
     fn key(&self) -> u64;
 
-    /// A bit for each empty cell, row by row.
-    fn empty_cells(&self) -> u64 {
-        self.ranks().enumerate().fold(0, |cells, (index, rank)| cells | u64::from(rank == 0) << index)
+    #[inline(always)]
+    fn rank(&self, row: usize, column: usize) -> u8 {
+        (self.row(row) >> (column * Self::CELL_BITS) & ((1 << Self::CELL_BITS) - 1)) as u8
+    }
+
+    /// With a tile on a cell that was empty.
+    #[inline(always)]
+    fn with(mut self, row: usize, column: usize, rank: u8) -> Self {
+        self.set_row(row, self.row(row) | u64::from(rank) << (column * Self::CELL_BITS));
+        self
+    }
+
+    /// The number of the first cell that is marked.
+    #[inline(always)]
+    fn first_marked(marks: u64) -> usize {
+        marks.trailing_zeros() as usize % 64 / Self::MARK_BITS
     }
 
     /// The same board in the general form, if one more slide might not fit this one.
@@ -40,13 +73,21 @@ pub trait Tiles: Copy + Eq + Default + Send + Sync + 'static {
     /// Visits each tile that may spawn, on each empty cell, with the board and its four slides.
     #[inline(always)]
     fn for_each_spawn(self, mechanics: &Mechanics, mut visit: impl FnMut(f64, Self, [Self; 4])) {
-        let size = self.size();
-        let empty = self.empty_cells();
+        let columns = self.transposed();
+        let vertical = columns.rows_slid(mechanics);
+        let horizontal = self.rows_slid(mechanics);
+        let mut empty = self.empty_marks();
         let share = 1.0 / f64::from(empty.count_ones());
-        for cell in (0..size * size).filter(|cell| empty >> cell & 1 != 0) {
+        while empty != 0 {
+            let row = Self::first_marked(empty) / Self::ROW_CELLS;
+            let column = Self::first_marked(empty) % Self::ROW_CELLS;
+            empty &= empty - 1;
             for &Spawn { rank, share: probability } in &mechanics.spawns {
-                let spawned = self.with(cell / size, cell % size, rank);
-                visit(probability * share, spawned, spawned.slides(mechanics));
+                // A new tile changes one row and one column, so the rest of each slide is reused.
+                let spawned = self.with(row, column, rank);
+                let [up, down] = columns.with(column, row, rank).one_row_slid(mechanics, column, vertical);
+                let [left, right] = spawned.one_row_slid(mechanics, row, horizontal);
+                visit(probability * share, spawned, [up.transposed(), down.transposed(), left, right]);
             }
         }
     }
@@ -58,7 +99,24 @@ pub trait Tiles: Copy + Eq + Default + Send + Sync + 'static {
 
     #[inline(always)]
     fn slides(self, mechanics: &Mechanics) -> [Self; 4] {
-        [0, 1, 2, 3].map(|direction| self.slid(mechanics, direction))
+        let [up, down] = self.transposed().rows_slid(mechanics);
+        let [left, right] = self.rows_slid(mechanics);
+        [up.transposed(), down.transposed(), left, right]
+    }
+
+    /// To the left, and to the right.
+    #[inline(always)]
+    fn rows_slid(self, mechanics: &Mechanics) -> [Self; 2] {
+        (0..self.size()).fold([self; 2], |slid, row| self.one_row_slid(mechanics, row, slid))
+    }
+
+    /// The same, with the other rows taken from `others`.
+    #[inline(always)]
+    fn one_row_slid(&self, mechanics: &Mechanics, row: usize, mut others: [Self; 2]) -> [Self; 2] {
+        let [left, right] = self.slide_row(mechanics, self.row(row));
+        others[0].set_row(row, left);
+        others[1].set_row(row, right);
+        others
     }
 
     #[inline(always)]
@@ -88,74 +146,5 @@ pub trait Tiles: Copy + Eq + Default + Send + Sync + 'static {
     fn grid(&self) -> Grid {
         let row = |row| (0..self.size()).map(|column| Cell::Tile(tile_of(self.rank(row, column)))).collect();
         Grid((0..self.size()).map(row).collect())
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct General {
-    ranks: [[u8; MAX_SIZE]; MAX_SIZE],
-    size: usize,
-}
-
-#[derive(Debug, PartialEq)]
-pub struct Slide {
-    pub after: General,
-    /// The sum of the merged tiles.
-    pub gained: u64,
-}
-
-impl General {
-    pub fn empty(size: usize) -> Self {
-        Self { size, ..Self::default() }
-    }
-
-    pub fn slide(mut self, mechanics: &Mechanics, direction: usize) -> Slide {
-        let size = self.size;
-        let is_column = direction < 2;
-        let mut gained = 0;
-        for index in 0..size {
-            let mut line = self.line(index, is_column);
-            let line = &mut line[..size];
-            if direction % 2 == 1 {
-                line.reverse();
-            }
-            gained += mechanics.slide_line(line);
-            for (at, &rank) in line.iter().enumerate() {
-                let at = if direction % 2 == 1 { size - 1 - at } else { at };
-                if is_column {
-                    self.ranks[at][index] = rank;
-                } else {
-                    self.ranks[index][at] = rank;
-                }
-            }
-        }
-        Slide { after: self, gained }
-    }
-}
-
-impl Tiles for General {
-    fn size(&self) -> usize {
-        self.size
-    }
-
-    fn rank(&self, row: usize, column: usize) -> u8 {
-        self.ranks[row][column]
-    }
-
-    fn with(mut self, row: usize, column: usize, rank: u8) -> Self {
-        self.ranks[row][column] = rank;
-        self
-    }
-
-    fn slid(self, mechanics: &Mechanics, direction: usize) -> Self {
-        self.slide(mechanics, direction).after
-    }
-
-    fn gained(self, mechanics: &Mechanics, direction: usize) -> u64 {
-        self.slide(mechanics, direction).gained
-    }
-
-    fn key(&self) -> u64 {
-        self.ranks[..self.size].iter().fold(0, |key, row| mix(key, u64::from_le_bytes(*row)))
     }
 }

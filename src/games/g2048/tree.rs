@@ -5,16 +5,20 @@ use std::sync::Arc;
 use fearless_simd::dispatch;
 
 use super::batch::Batch;
+use super::leaves::Leaves;
 use super::mechanics::{DIRECTIONS, Mechanics};
 use super::primitives::{RANK, Table};
 use super::rules::tile_of;
 use super::tiles::Tiles;
 use crate::Result;
-use crate::game::{Chance, Grid, Horizon, LineScores, Moment, Move, MoveBatch, NodeId, Onward, Tree, reuse};
+use crate::game::{
+    Chance, Grid, Horizon, Judge, LineScores, Mean, Moment, Move, MoveBatch, NodeId, Onward, Tree, reuse,
+};
 
 pub struct SlideTree<T> {
     nodes: Vec<Node<T>>,
     batch: Batch<T>,
+    leaves: Leaves,
 }
 
 /// A board after a move.
@@ -31,7 +35,13 @@ impl<T: Tiles> SlideTree<T> {
         mechanics: &Arc<Mechanics>,
         spare: Option<Box<dyn Tree>>,
     ) -> Box<Self> {
-        let fresh = || Box::new(Self { nodes: Vec::new(), batch: Batch::still(mechanics.clone(), board) });
+        let fresh = || {
+            Box::new(Self {
+                nodes: Vec::new(),
+                batch: Batch::still(mechanics.clone(), board),
+                leaves: Leaves::default(),
+            })
+        };
         let reusable = reuse::<Self>(spare).filter(|tree| Arc::ptr_eq(&tree.batch.mechanics, mechanics));
         let mut tree = reusable.unwrap_or_else(fresh);
         tree.nodes.clear();
@@ -68,6 +78,15 @@ impl<T: Tiles> Tree for SlideTree<T> {
             chances.push(Chance { probability: 1.0, end: self.batch.slides().len() });
         }
         &self.batch
+    }
+
+    fn mean_of_best_boards(&mut self, node: NodeId, judge: &mut Judge<'_>) -> Result<Option<Mean>> {
+        let Node { board, spawns_next } = self.nodes[node];
+        let rules = &self.batch.mechanics.rules;
+        if !spawns_next || board.empty_marks() == 0 || rules.idle_moves || rules.full_board_loses {
+            return Ok(None);
+        }
+        self.leaves.mean(board, &mut self.batch, judge).map(Some)
     }
 
     fn child(&mut self, node: NodeId, mv: Move) -> NodeId {
@@ -123,6 +142,15 @@ impl<T: Tiles> MoveBatch for Batch<T> {
         Some(if primitive == RANK { rank.into() } else { tile_of(rank) as i64 })
     }
 
+    fn fill_cells(&self, primitive: usize, moment: Moment, first: usize, out: &mut [i64]) {
+        let boards = &self.boards(moment)[first..];
+        if primitive == RANK {
+            dispatch!(self.level, _ => fill_cells(boards, out, i64::from));
+        } else {
+            dispatch!(self.level, _ => fill_cells(boards, out, |rank| tile_of(rank) as i64));
+        }
+    }
+
     fn sum_lines(&self, moment: Moment, scores: &mut dyn LineScores, out: &mut [f64]) {
         let boards = self.boards(moment);
         if let Some(table) = scores.table()
@@ -130,14 +158,12 @@ impl<T: Tiles> MoveBatch for Batch<T> {
         {
             return;
         }
-        for (total, board) in out.iter_mut().zip(boards) {
-            // The same order of additions as the table's, for the same bits.
-            let mut sum = |is_column: bool| {
-                let lines = (0..board.size()).map(|index| scores.score(&board.line(index, is_column)[..board.size()]));
-                lines.reduce(|sum, score| sum + score).unwrap_or_default()
-            };
-            *total = sum(false) + sum(true);
-        }
+        dispatch!(self.level, _ => {
+            for (total, board) in out.iter_mut().zip(boards) {
+                // The same order of additions as the table's, for the same bits.
+                *total = scores.sum(board.unpacked().rows()) + scores.sum(board.transposed().unpacked().rows());
+            }
+        });
     }
 
     fn go_on(&self, moment: Moment, lane: usize, how: Onward<'_>, into: &mut Option<Box<dyn MoveBatch>>) -> Result<()> {
@@ -154,5 +180,17 @@ impl<T: Tiles> MoveBatch for Batch<T> {
 
     fn grid(&self, lane: usize) -> Grid {
         self.boards(Moment::After)[lane].grid()
+    }
+}
+
+#[inline(always)]
+fn fill_cells<T: Tiles>(boards: &[T], out: &mut [i64], value: impl Fn(u8) -> i64) {
+    let Some(size) = boards.first().map(T::size) else { return };
+    for (cells, board) in out.chunks_exact_mut(size * size).zip(boards) {
+        for (row, cells) in cells.chunks_exact_mut(size).enumerate() {
+            for (column, cell) in cells.iter_mut().enumerate() {
+                *cell = value(board.rank(row, column));
+            }
+        }
     }
 }

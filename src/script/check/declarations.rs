@@ -7,7 +7,7 @@ use std::sync::Arc;
 use rhai::Dynamic;
 
 use super::primitives::PrimitiveSet;
-use crate::game::GameInfo;
+use crate::game::{GameInfo, Square};
 use crate::script::sandbox::values::{describe, number};
 use crate::search::SettingValue;
 use crate::text::counted;
@@ -26,6 +26,7 @@ pub type SearchKeys = BTreeMap<String, SettingValue>;
 pub struct Declarations {
     pub game: Arc<GameInfo>,
     pub primitives: PrimitiveSet,
+    pub square: Option<Square>,
     /// The numbers that hooks can read from `w`. An array's items are named as in `clear[2]`.
     pub declared: BTreeMap<String, Slot>,
     /// The parameters that are arrays.

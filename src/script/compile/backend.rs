@@ -12,6 +12,7 @@ use cranelift_module::{FuncId, Module};
 
 use super::context::Context;
 use super::ir::{Binary, CELL_BYTES, Comparison, Function, Op, Reg, Source, Type, Unary};
+use super::remembered;
 
 type Failure = Box<dyn std::error::Error>;
 type Entry = unsafe extern "C" fn(&mut Context<'_>, usize, usize) -> usize;
@@ -273,18 +274,27 @@ impl<'a> Emitter<'a> {
             }
             Source::Select(condition, yes, no) => builder.ins().select(value(condition), value(yes), value(no)),
             Source::Native(address, arguments) => {
-                let mut signature = Signature::new(builder.func.signature.call_conv);
-                signature.params =
-                    arguments.iter().map(|reg| AbiParam::new(machine_type(self.function.regs[reg.0]))).collect();
-                signature.returns = vec![AbiParam::new(result)];
-                let signature = builder.import_signature(signature);
-                let address = builder.ins().iconst(types::I64, *address as i64);
-                let call =
-                    builder.ins().call_indirect(signature, address, &arguments.iter().map(value).collect::<Vec<_>>());
-                builder.inst_results(call)[0]
+                call_native(builder, *address, &arguments.iter().map(value).collect::<Vec<_>>(), result)
+            }
+            Source::Remembered(address, arguments) => {
+                let function = builder.ins().iconst(types::I64, *address as i64);
+                let through =
+                    if arguments.len() == 1 { remembered::unary as *const () } else { remembered::binary as _ };
+                let arguments: Vec<Value> = [function].into_iter().chain(arguments.iter().map(value)).collect();
+                call_native(builder, through.addr(), &arguments, result)
             }
         }
     }
+}
+
+fn call_native(builder: &mut FunctionBuilder<'_>, address: usize, arguments: &[Value], result: clif::Type) -> Value {
+    let mut signature = Signature::new(builder.func.signature.call_conv);
+    signature.params = arguments.iter().map(|&value| AbiParam::new(builder.func.dfg.value_type(value))).collect();
+    signature.returns = vec![AbiParam::new(result)];
+    let signature = builder.import_signature(signature);
+    let address = builder.ins().iconst(types::I64, address as i64);
+    let call = builder.ins().call_indirect(signature, address, arguments);
+    builder.inst_results(call)[0]
 }
 
 fn unary(builder: &mut FunctionBuilder<'_>, op: Unary, is_float: bool, a: Value) -> Value {

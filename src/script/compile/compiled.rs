@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::backend::{self, Code};
 use super::context::{Context, Flag};
-use super::layout::Input;
+use super::layout::{CellGrid, Input};
 use super::lower::{self, Lowered, Target};
 use super::shape::Shape;
 use super::words::{Vocabulary, Words};
@@ -17,6 +17,7 @@ use crate::{Error, Result};
 pub struct Compiled {
     /// The columns that must be computed before it runs.
     pub inputs: Vec<Input>,
+    pub(super) grids: Vec<CellGrid>,
     pub weights_read: Vec<Slot>,
     pub reads_plot: bool,
     pub code: Arc<Code>,
@@ -55,6 +56,7 @@ impl Compiled {
         let code = code.map_err(|cause| interpreted(name, &format!("no machine code can be made here ({cause})")))?;
         Ok(Self {
             inputs: lowered.inputs,
+            grids: lowered.grids,
             weights_read: lowered.weights_read,
             reads_plot: lowered.reads_plot,
             code,
@@ -75,6 +77,7 @@ impl Compiled {
         Context {
             input: std::ptr::null(),
             stride: 0,
+            cells: std::ptr::null(),
             weights: weights.as_ptr(),
             data: self.data.as_ptr(),
             out: std::ptr::null_mut(),

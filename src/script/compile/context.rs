@@ -17,6 +17,8 @@ pub struct Context<'a> {
     /// A batch's columns, or a call's arguments.
     pub input: *const u64,
     pub stride: i64,
+    /// The `CellGrid`s that the code reads.
+    pub cells: *const i64,
     pub weights: *const f64,
     pub data: *const u64,
     /// A score for each lane, or a call's result.
@@ -55,5 +57,5 @@ pub mod field {
     }
     cells!(INPUT = input, STRIDE = stride, WEIGHTS = weights, DATA = data, OUT = out);
     cells!(DEPTH = depth, PLOT = plot, FUEL = fuel, FUEL_FLOOR = fuel_floor, IS_PAUSED = is_paused);
-    cells!(CALL_LEVEL = call_level, BATCHES_HELD = batches_held);
+    cells!(CALL_LEVEL = call_level, BATCHES_HELD = batches_held, CELLS = cells);
 }

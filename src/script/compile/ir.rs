@@ -70,6 +70,8 @@ pub enum Source {
     Select(Reg, Reg, Reg),
     /// Calls the `extern "C"` function at this address.
     Native(usize, Vec<Reg>),
+    /// The same for a function of maths, whose recent answers are kept.
+    Remembered(usize, Vec<Reg>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

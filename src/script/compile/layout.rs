@@ -30,6 +30,20 @@ impl Input {
     }
 }
 
+/// Every cell of a square board, as one of the game's primitives reads it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct CellGrid {
+    pub primitive: usize,
+    pub moment: Moment,
+    pub side: usize,
+}
+
+impl CellGrid {
+    pub fn cells(self) -> usize {
+        self.side * self.side
+    }
+}
+
 pub struct Layout {
     /// The first column of each input, and then the number of columns.
     starts: Vec<usize>,

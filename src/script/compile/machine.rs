@@ -1,11 +1,13 @@
 //! The calls into compiled code, and their budget.
 
+use std::ops::Range;
+
 use super::compiled::Compiled;
 use super::context::{Context, OPERATIONS_BETWEEN_CHECKS};
 use super::explorer::{Columned, Explorer, PlacedBatch, Shelf};
 use super::lower::MAX_RECURSION;
 use super::words::Words;
-use crate::game::MoveBatch;
+use crate::game::{Memo, MoveBatch};
 use crate::script::sandbox::{meter, random};
 use crate::{Error, Result, limits};
 
@@ -41,6 +43,10 @@ pub struct Machine {
     spent: i64,
     spent_at_check: i64,
     shelf: Shelf,
+    /// The grids that the running hook reads.
+    cells: Vec<i64>,
+    /// The scores of lines that no table holds.
+    pub lines: Memo,
     /// Calls handed to the interpreter.
     #[cfg(test)]
     pub bails: u64,
@@ -63,10 +69,13 @@ impl Machine {
         if !is_in_bounds {
             return Err(Error::script("a compiled hook was given a batch of another game"));
         }
+        if !hook.grids.is_empty() {
+            self.fill_grids(hook, call, first..out.len());
+        }
         let mut lane = first;
         loop {
             let stretch =
-                if hook.explores { self.explore(hook, call, lane, out)? } else { score(hook, call, lane, out) };
+                if hook.explores { self.explore(hook, call, lane, out)? } else { self.score(hook, call, lane, out) };
             self.spent += hook.cost * (stretch.reached - lane) as i64 + stretch.fuel_spent;
             if self.spent - self.spent_at_check > OPERATIONS_BETWEEN_CHECKS {
                 self.check_budgets()?;
@@ -83,14 +92,36 @@ impl Machine {
         Ok(lane)
     }
 
+    fn fill_grids(&mut self, hook: &Compiled, call: &HookCall<'_>, lanes: Range<usize>) {
+        for (number, grid) in hook.grids.iter().enumerate() {
+            let room = (number + 1) * call.stride * grid.cells();
+            if self.cells.len() < room {
+                self.cells.resize(room, 0);
+            }
+            let start = (number * call.stride + lanes.start) * grid.cells();
+            let out = &mut self.cells[start..][..lanes.len() * grid.cells()];
+            if let Some(batch) = call.batch {
+                batch.fill_cells(grid.primitive, grid.moment, lanes.start, out);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn score(&self, hook: &Compiled, call: &HookCall<'_>, first: usize, out: &mut [f64]) -> Stretch {
+        let mut context = context_for(hook, call, &self.cells, out);
+        // SAFETY: the code touches only the lanes, columns, grids and weights whose sizes `run` has checked or set.
+        let reached = unsafe { (hook.code.entry)(&mut context, first, out.len()) };
+        Stretch { reached, fuel_spent: -context.fuel, is_paused: context.is_paused.0 }
+    }
+
     /// Scores a lane at a time, so that the moves of one that bails are not counted twice.
     fn explore(&mut self, hook: &Compiled, call: &HookCall<'_>, first: usize, out: &mut [f64]) -> Result<Stretch> {
         let given = call.batch.map(|batch| PlacedBatch { batch, depth: call.depth });
-        let mut context = context_for(hook, call, out);
+        let mut context = context_for(hook, call, &self.cells, out);
         context.explorer = Some(Explorer::new(&mut self.shelf, given.as_slice(), call.primitives));
         let mut lane = first;
         while lane < out.len() {
-            // SAFETY: the code touches only the lanes, columns and weights whose sizes `run` has checked.
+            // SAFETY: as in `score`.
             let is_scored = unsafe { (hook.code.entry)(&mut context, lane, lane + 1) } > lane;
             if !is_scored {
                 break;
@@ -160,18 +191,11 @@ struct Stretch {
 }
 
 #[inline(always)]
-fn score(hook: &Compiled, call: &HookCall<'_>, first: usize, out: &mut [f64]) -> Stretch {
-    let mut context = context_for(hook, call, out);
-    // SAFETY: the code touches only the lanes, columns and weights whose sizes `run` has checked.
-    let reached = unsafe { (hook.code.entry)(&mut context, first, out.len()) };
-    Stretch { reached, fuel_spent: -context.fuel, is_paused: context.is_paused.0 }
-}
-
-#[inline(always)]
-fn context_for<'a>(hook: &'a Compiled, call: &HookCall<'a>, out: &mut [f64]) -> Context<'a> {
+fn context_for<'a>(hook: &'a Compiled, call: &HookCall<'a>, cells: &[i64], out: &mut [f64]) -> Context<'a> {
     let mut context = hook.context(call.weights, call.plot);
     context.input = call.columns.as_ptr().cast();
     context.stride = call.stride as i64;
+    context.cells = cells.as_ptr();
     context.out = out.as_mut_ptr().cast();
     context.depth = call.depth.into();
     context.batch = call.batch;

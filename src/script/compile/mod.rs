@@ -9,11 +9,13 @@ mod compiled;
 mod context;
 mod encoding;
 mod explorer;
+mod folding;
 mod ir;
 mod layout;
 mod lower;
 mod machine;
 mod natives;
+mod remembered;
 mod shape;
 mod words;
 

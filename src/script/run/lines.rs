@@ -1,4 +1,4 @@
-//! The hook for lines: tabulated where lines are short, and called directly where they are not.
+//! The hook for lines: tabulated where lines are short, and remembered as they turn up where they are not.
 
 use std::sync::{Arc, PoisonError};
 
@@ -14,12 +14,13 @@ use crate::script::sandbox::meter;
 use crate::{Error, Result};
 
 const LONGEST_TABULATED: usize = 4;
+const MOST_REMEMBERED: usize = 1 << 16;
 
 impl Program {
     /// The table for these weights, shared with any others that agree on what the hook reads.
     pub(super) fn line_table(&self, weights: &Arc<Weights>) -> Result<Option<Arc<LineTable>>> {
         let Some(hook) = self.lines_hook() else { return Ok(None) };
-        let Some(length) = self.rules.set.line_length().filter(|&length| length <= LONGEST_TABULATED) else {
+        let Some(square) = self.declarations.square.filter(|square| square.side <= LONGEST_TABULATED) else {
             return Ok(None);
         };
         let known = || self.line_tables.lock().unwrap_or_else(PoisonError::into_inner);
@@ -27,7 +28,7 @@ impl Program {
         if shared.is_some() {
             return Ok(shared);
         }
-        let table = Arc::new(self.tabulate(hook, weights, length)?);
+        let table = Arc::new(self.tabulate(hook, weights, square.side)?);
         known().retain(|table| table.strong_count() > 0);
         known().push(Arc::downgrade(&table));
         Ok(Some(table))
@@ -103,6 +104,26 @@ struct HookScores<'a> {
 impl LineScores for HookScores<'_> {
     fn table(&self) -> Option<&[f64; LINE_TABLE_LEN]> {
         self.weights.line_table.as_ref().map(|table| &*table.scores)
+    }
+
+    fn sum(&mut self, lines: &[u64]) -> f64 {
+        let mut sum = -0.0;
+        for &line in lines {
+            let recalled = self.machine.lines.get(self.weights.opinion, line);
+            sum += if recalled.is_known { recalled.value } else { self.learn(line, lines.len()) };
+        }
+        sum
+    }
+}
+
+impl HookScores<'_> {
+    #[cold]
+    fn learn(&mut self, line: u64, length: usize) -> f64 {
+        let score = self.score(&line.to_le_bytes()[..length]);
+        if self.error.is_none() {
+            self.machine.lines.put(self.weights.opinion, line, score, MOST_REMEMBERED);
+        }
+        score
     }
 
     fn score(&mut self, ranks: &[u8]) -> f64 {

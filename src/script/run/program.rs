@@ -49,6 +49,7 @@ pub struct Habits {
     pub reads_moves: bool,
     pub looks_ahead: bool,
     pub searches: bool,
+    pub prints: bool,
     pub keeps_notes: bool,
     /// It has a `plot` or a `choose`.
     pub acts_before_search: bool,
@@ -65,6 +66,7 @@ impl Habits {
             reads_moves: mentions.words.contains("moves"),
             looks_ahead: may_call("moves"),
             searches: may_call("search"),
+            prints: may_call("print") || may_call("debug"),
             keeps_notes: mentions.variables.contains("this"),
             acts_before_search: routines
                 .iter()

@@ -11,7 +11,7 @@ use crate::game::{MoveBatch, PrimitiveKind};
 use crate::script::check::hook::Hook;
 use crate::script::compile::{HookCall, Machine};
 use crate::script::sandbox::meter;
-use crate::search::{Scorer, Scores};
+use crate::search::{Reads, Scorer, Scores};
 use crate::{Error, Result};
 
 const MOVES_BETWEEN_CLOCK_READS: usize = 1 << 13;
@@ -69,7 +69,7 @@ impl Scorer for ScriptScorer<'_> {
         }
         self.space.columns.start_batch(lanes);
         let moves_before = self.moves_made_by_script();
-        let has_rewards = self.runs_script(PrimitiveKind::Step) || !self.weights.terms(PrimitiveKind::Step).is_empty();
+        let has_rewards = self.has_rewards();
         if has_rewards {
             self.compute(PrimitiveKind::Step, Lanes { batch, range: 0..lanes, depth })?;
         }
@@ -80,6 +80,17 @@ impl Scorer for ScriptScorer<'_> {
         let values = if evaluate { self.results(PrimitiveKind::Board, lanes) } else { &[] };
         Ok(Scores { rewards: has_rewards.then(|| self.results(PrimitiveKind::Step, lanes)), values, nodes })
     }
+
+    fn reads(&self) -> Reads {
+        let habits = &self.program.habits;
+        if self.has_rewards() || habits.looks_ahead || habits.prints {
+            return Reads::Moves;
+        }
+        if self.weights.is_only_a_line_table() && !self.runs_script(PrimitiveKind::Board) {
+            return Reads::Boards(None);
+        }
+        Reads::Boards(Some(self.weights.opinion))
+    }
 }
 
 impl<'a> ScriptScorer<'a> {
@@ -89,6 +100,11 @@ impl<'a> ScriptScorer<'a> {
         self.space.columns.start_batch(lanes);
         self.compute(kind, Lanes { batch, range: lane..lane + 1, depth })?;
         Ok(self.results(kind, lane + 1)[lane])
+    }
+
+    #[inline]
+    fn has_rewards(&self) -> bool {
+        self.runs_script(PrimitiveKind::Step) || !self.weights.terms(PrimitiveKind::Step).is_empty()
     }
 
     #[inline]

@@ -1,9 +1,10 @@
 //! The numbers of one plot: what a hook gets as `w`.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::Result;
-use crate::game::{LINE_TABLE_LEN, Moment, Move, MoveBatch, PrimitiveKind, Turn};
+use crate::game::{LINE_TABLE_LEN, Moment, Move, MoveBatch, Opinion, PrimitiveKind, Turn, mix};
 use crate::script::check::declarations::{Declarations, SearchKeys, Term};
 use crate::script::check::primitives::PrimitiveSource;
 use crate::script::check::search_setup::SearchSetup;
@@ -15,6 +16,8 @@ pub struct Weights {
     pub declarations: Arc<Declarations>,
     pub plot: Option<usize>,
     pub values: Vec<f64>,
+    /// Shared only with copies that have the same values.
+    pub opinion: Opinion,
     pub search: SearchSetup,
     pub line_table: Option<Arc<LineTable>>,
     /// The primitives that count and have columns, for boards and for steps.
@@ -73,6 +76,7 @@ impl Weights {
             declarations,
             plot,
             values,
+            opinion: new_opinion(),
             search,
             line_table: None,
             terms: Default::default(),
@@ -88,6 +92,9 @@ impl Weights {
         let mut weights = self.clone();
         for change in changes {
             weights.values[change.slot] = change.weight;
+        }
+        if !changes.is_empty() {
+            weights.opinion = new_opinion();
         }
         weights.list_terms();
         weights.line_table = self.line_table.clone().filter(|table| table.applies_to(&weights));
@@ -108,6 +115,12 @@ impl Weights {
     #[inline]
     pub fn function_terms(&self, kind: PrimitiveKind) -> &[Term] {
         &self.function_terms[kind as usize]
+    }
+
+    /// Whether the boards' `terms` take no more than looking up their lines.
+    pub fn is_only_a_line_table(&self) -> bool {
+        let is_lines = |term: &Term| self.declarations.primitives.source(term.slot) == PrimitiveSource::Lines;
+        self.line_table.is_some() && self.terms(PrimitiveKind::Board).iter().all(is_lines)
     }
 
     /// The column that holds the weighted sum of `terms`. One term of weight 1 is its own sum.
@@ -148,6 +161,11 @@ impl Weights {
             }
         }
     }
+}
+
+fn new_opinion() -> Opinion {
+    static MADE: AtomicU64 = AtomicU64::new(0);
+    Opinion(mix(0, MADE.fetch_add(1, Ordering::Relaxed)))
 }
 
 impl Columned for Arc<Weights> {

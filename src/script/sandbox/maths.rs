@@ -42,6 +42,19 @@ pub fn address(name: &str, arity: usize) -> Option<usize> {
     }
 }
 
+pub fn is_at(address: usize) -> bool {
+    UNARY.iter().any(|known| known.1 as usize == address) || BINARY.iter().any(|known| known.1 as usize == address)
+}
+
+/// `None` unless one of these functions is there.
+pub fn call_at(address: usize, arguments: &[f64]) -> Option<f64> {
+    match *arguments {
+        [x] => UNARY.iter().find(|known| known.1 as usize == address).map(|known| known.1(x)),
+        [x, y] => BINARY.iter().find(|known| known.1 as usize == address).map(|known| known.1(x, y)),
+        _ => None,
+    }
+}
+
 pub fn module() -> Module {
     let mut module = Module::new();
     for &(name, function) in UNARY {

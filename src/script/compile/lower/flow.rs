@@ -40,7 +40,7 @@ impl<'a> Lowerer<'a, '_> {
         })
     }
 
-    fn scoped(&mut self, lower: impl FnOnce(&mut Self) -> Flow) -> Flow {
+    pub(super) fn scoped(&mut self, lower: impl FnOnce(&mut Self) -> Flow) -> Flow {
         let outer = self.frame().scope.len();
         let outcome = lower(self);
         self.frame().scope.truncate(outer);
@@ -197,6 +197,13 @@ impl<'a> Lowerer<'a, '_> {
 
     pub(super) fn for_each(&mut self, syntax: &'a Expr, each: &'a For, want: Want) -> Flow {
         let Sequence { over, step } = self.sequence(&each.over)?;
+        let known_range = if step.is_none() { self.known_range(&over) } else { None };
+        if let Some(range) = &known_range
+            && self.unrolled.contains(&self.key(syntax, 0))
+        {
+            return self.unroll(syntax, each, range.clone());
+        }
+        let extent_before = self.extent();
         let exits = self.exits(syntax, want);
         let cost_before = self.state.lowered.cost;
         let count = match (&over.shape, step) {
@@ -217,19 +224,26 @@ impl<'a> Lowerer<'a, '_> {
                 Shape::Word | Shape::Chars => this.char_at(over.parts[0], counter.index),
                 _ => this.item(&over, counter.index)?,
             };
-            if let Some(name) = &each.counter {
-                this.bind(this.key(syntax, 2), name, Value::int(counter.index))?;
-            }
-            this.bind(this.key(syntax, 0), &each.variable, item)?;
-            this.loop_body(exits, &each.body)
+            this.one_pass(syntax, each, exits, Value::int(counter.index), item)
         });
         self.catch(outcome)?;
+        if let Some(range) = known_range {
+            self.consider_unrolling(syntax, each, range, extent_before);
+        }
         self.code.push(Op::Label(exits.on_continue));
         self.charge(self.state.lowered.cost - cost_before);
         self.sweep(&sweeper)?;
         self.next_count(&counter);
         self.arrive(exits.on_break, Ok(Value::unit()))?;
         self.merged(exits.on_break)
+    }
+
+    pub(super) fn one_pass(&mut self, syntax: &Expr, each: &'a For, exits: Exits, index: Value, item: Value) -> Flow {
+        if let Some(name) = &each.counter {
+            self.bind(self.key(syntax, 2), name, index)?;
+        }
+        self.bind(self.key(syntax, 0), &each.variable, item)?;
+        self.loop_body(exits, &each.body)
     }
 
     fn sequence(&mut self, over: &'a Expr) -> Flow<Sequence> {
@@ -268,7 +282,7 @@ impl<'a> Lowerer<'a, '_> {
         Ok(self.code.select(has_no_extra, whole, rounded_up))
     }
 
-    fn exits(&mut self, syntax: &Expr, want: Want) -> Exits {
+    pub(super) fn exits(&mut self, syntax: &Expr, want: Want) -> Exits {
         Exits { on_break: self.merge(syntax, want), on_continue: self.code.label() }
     }
 

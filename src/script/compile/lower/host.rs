@@ -71,7 +71,7 @@ impl Lowerer<'_, '_> {
                 Ok(self.int_of(&reading, 0, Some(index)))
             }
             (ValueType::Cell { is_bool, parameters }, _) if parameters.len() == rest.len() => {
-                let cell = self.cell(&reading, rest)?;
+                let cell = self.cell(subject, moment_in_lane(subject), reading.index, rest)?;
                 if is_bool {
                     return Ok(Value::boolean(self.code.compare_with(Comparison::NotEqual, cell, 0)));
                 }
@@ -127,25 +127,6 @@ impl Lowerer<'_, '_> {
         Ok(Value::float(self.code.get(sum)))
     }
 
-    /// Cells are not kept in columns: the code asks the batch for each.
-    fn cell(&mut self, reading: &Reading, place: &[Value]) -> Flow<Reg> {
-        let Some(primitive) = self.declarations.primitives.source(reading.index).in_game() else {
-            return self.bail();
-        };
-        let primitive = self.code.int(primitive as i64);
-        let a = self.as_int(&place[0])?;
-        let b = match place.get(1) {
-            Some(b) => self.as_int(b)?,
-            None => self.code.int(0),
-        };
-        let Some(moment) = moment_in_lane(&reading.subject) else {
-            return Ok(self.answer_of(natives::held_cell as *const (), &[reading.subject.parts[0], primitive, a, b]));
-        };
-        let is_after = self.code.int((moment == Moment::After).into());
-        let lane = self.code.define(Type::Int, Source::Lane);
-        Ok(self.answer_of(natives::cell as *const (), &[primitive, is_after, lane, a, b]))
-    }
-
     /// An item of a list such as `board.heights`, read without building it. `None` if it is no such list.
     pub(super) fn list_item(&mut self, subject: &Value, name: &str, index: &Value) -> Option<Flow> {
         let reading = self.reading(subject, name)?;
@@ -169,6 +150,11 @@ impl Lowerer<'_, '_> {
     }
 
     fn read(&mut self, reading: &Reading) -> Flow {
+        if let Some(square) = self.declarations.square
+            && self.declarations.primitives.source(reading.index).in_game() == Some(square.side_primitive)
+        {
+            return Ok(self.literal(Shape::Int, square.side as i64));
+        }
         Ok(match reading.value_type {
             ValueType::Int => self.int_of(reading, 0, None),
             ValueType::List(lengths) => self.list(reading, 0, lengths)?,

@@ -54,7 +54,7 @@ impl Lowerer<'_, '_> {
             (".." | "range" | "..=", [start, end]) => {
                 let start = self.as_int(start)?;
                 let end = self.as_int(end)?;
-                let one = self.code.int(1);
+                let one = self.literal(Shape::Int, 1).parts[0];
                 let end = if name == "..=" { self.int_arithmetic(Binary::Add, end, one, None) } else { end };
                 Ok(Value::new(Shape::Range, [start, end]))
             }

@@ -7,6 +7,7 @@
 mod array_changes;
 mod arrays;
 mod calls;
+mod cells;
 mod changes;
 mod closures;
 mod constants;
@@ -22,19 +23,20 @@ mod operators;
 mod optional;
 mod state;
 mod text;
+mod unrolling;
 mod value;
 mod variables;
 mod weights;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 pub use self::calls::MAX_RECURSION;
-use self::state::{Body, Lowerer, Pass, Stop};
+use self::state::{Body, Lowerer, Pass, SlotKey, Stop};
 pub use self::state::{Lowered, Room, Target};
 use super::context::LINE_COLUMNS;
-use super::ir;
 use super::layout::Layout;
 use super::shape::Shape;
+use super::{folding, ir};
 use crate::script::check::declarations::Declarations;
 use crate::script::check::hook::{Entry, Hook};
 use crate::script::load::script::LoadedScript;
@@ -54,47 +56,65 @@ pub fn lower(
     script: &LoadedScript,
     declarations: &Declarations,
 ) -> Result<Lowered, Refusal> {
+    let job = Job { target, function, script, declarations };
     let [preferred, least] = target.room().capacities();
-    lower_with(preferred, target, function, script, declarations)
-        .or_else(|_| lower_with(least, target, function, script, declarations))
-}
-
-fn lower_with(
-    growing_capacity: usize,
-    target: Target<'_>,
-    function: &Function,
-    script: &LoadedScript,
-    declarations: &Declarations,
-) -> Result<Lowered, Refusal> {
-    let layout = Layout::new(&declarations.primitives);
+    let mut lowered = job.lower_unrolled(preferred).or_else(|_| job.lower_unrolled(least))?;
+    for function in &mut lowered.functions {
+        folding::fold(function, &lowered.data);
+    }
     let columns = match target {
         Target::Lanes(Entry::Hook(Hook::Lines(_))) => LINE_COLUMNS,
-        Target::Lanes(_) => layout.columns(),
+        Target::Lanes(_) => Layout::new(&declarations.primitives).columns(),
         Target::Call(arguments, _) => arguments.iter().map(Shape::cells).sum(),
     };
-    let drawing = changes::drawing_functions(&script.syntax);
-    let mut shapes = HashMap::new();
-    for _ in 0..MAX_PASSES {
-        let mut lowerer = Lowerer {
-            script,
-            declarations,
-            target,
-            growing_capacity,
-            layout: &layout,
-            drawing: &drawing,
-            shapes: &mut shapes,
-            state: Pass::default(),
-            code: ir::Function::default(),
-            body: Body::default(),
-        };
-        let outcome = lowerer.entry(function);
-        if lowerer.state.has_widened {
-            continue;
+    Ok(Lowered { columns, weights: declarations.values.len(), ..lowered })
+}
+
+struct Job<'a> {
+    target: Target<'a>,
+    function: &'a Function,
+    script: &'a LoadedScript,
+    declarations: &'a Declarations,
+}
+
+impl<'a> Job<'a> {
+    fn lower_unrolled(&self, growing_capacity: usize) -> Result<Lowered, Refusal> {
+        let rolled = self.settle(growing_capacity, &HashSet::new())?;
+        if rolled.worth_unrolling.is_empty() {
+            return Ok(rolled.lowered);
         }
-        if let Err(Stop::Unsupported(what, at)) = outcome {
-            return Err(Refusal { what, at: at.unwrap_or(function.at) });
-        }
-        return Ok(Lowered { columns, weights: declarations.values.len(), ..lowerer.state.lowered });
+        Ok(self.settle(growing_capacity, &rolled.worth_unrolling).unwrap_or(rolled).lowered)
     }
-    Err(Refusal { what: "values whose types keep changing".to_owned(), at: function.at })
+
+    /// The first pass in which no slot widens.
+    fn settle(&self, growing_capacity: usize, unrolled: &HashSet<SlotKey>) -> Result<Pass<'a>, Refusal> {
+        let Self { target, function, script, declarations } = *self;
+        let layout = Layout::new(&declarations.primitives);
+        let drawing = changes::drawing_functions(&script.syntax);
+        let mut shapes = HashMap::new();
+        for _ in 0..MAX_PASSES {
+            let mut lowerer = Lowerer {
+                script,
+                declarations,
+                target,
+                growing_capacity,
+                layout: &layout,
+                drawing: &drawing,
+                unrolled,
+                shapes: &mut shapes,
+                state: Pass::default(),
+                code: ir::Function::default(),
+                body: Body::default(),
+            };
+            let outcome = lowerer.entry(function);
+            if lowerer.state.has_widened {
+                continue;
+            }
+            if let Err(Stop::Unsupported(what, at)) = outcome {
+                return Err(Refusal { what, at: at.unwrap_or(function.at) });
+            }
+            return Ok(lowerer.state);
+        }
+        Err(Refusal { what: "values whose types keep changing".to_owned(), at: function.at })
+    }
 }

@@ -2,6 +2,7 @@
 
 use super::state::{Flow, Lowerer, unsupported};
 use super::value::Value;
+use crate::script::compile::folding;
 use crate::script::compile::ir::{Binary, Comparison, Op, Reg, Source, Type, Unary};
 use crate::script::compile::natives::{self, NO_ANSWER};
 use crate::script::compile::shape::Shape;
@@ -72,6 +73,11 @@ impl Lowerer<'_, '_> {
     }
 
     pub(super) fn int_arithmetic(&mut self, op: Binary, a: Reg, mut b: Reg, is_unused: Option<Reg>) -> Reg {
+        if let [Some(&a), Some(&b)] = [a, b].map(|reg| self.body.literals.get(&reg))
+            && let Some(result) = folding::of_ints(op, a, b)
+        {
+            return self.literal(Shape::Int, result).parts[0];
+        }
         if !matches!(op, Binary::Divide | Binary::Remainder) {
             let overflows = self.code.define(Type::Bool, Source::Overflows(op, a, b));
             self.bail_if_used(overflows, is_unused);

@@ -7,7 +7,7 @@ use crate::script::check::declarations::{Declarations, Slot};
 use crate::script::check::hook::Entry;
 use crate::script::compile::context::field;
 use crate::script::compile::ir::{self, Comparison, Label, Op, Reg, Source, Type, Var};
-use crate::script::compile::layout::{Input, Layout};
+use crate::script::compile::layout::{CellGrid, Input, Layout};
 use crate::script::compile::natives::NO_ANSWER;
 use crate::script::compile::shape::Shape;
 use crate::script::compile::words::Words;
@@ -54,6 +54,7 @@ impl Room {
 pub struct Lowered {
     pub functions: Vec<ir::Function>,
     pub inputs: Vec<Input>,
+    pub grids: Vec<CellGrid>,
     pub weights_read: Vec<Slot>,
     pub reads_plot: bool,
     pub words: Words,
@@ -97,6 +98,8 @@ pub struct Lowerer<'a, 'p> {
     pub layout: &'p Layout,
     /// The functions that may draw random numbers.
     pub drawing: &'p HashSet<&'a str>,
+    /// The loops to write out.
+    pub unrolled: &'p HashSet<SlotKey>,
     /// What the passes so far have learnt of each slot.
     pub shapes: &'p mut HashMap<SlotKey, Shape>,
     pub state: Pass<'a>,
@@ -110,6 +113,8 @@ pub struct Pass<'a> {
     pub lowered: Lowered,
     pub has_widened: bool,
     pub has_loops: bool,
+    pub worth_unrolling: HashSet<SlotKey>,
+    pub added_by_unrolling: usize,
     /// The places so far whose code may make a batch.
     pub batch_makers: usize,
     pub constants: HashMap<ConstantPath<'a>, StoredConstant>,

@@ -1,0 +1,61 @@
+//! Numbers that a script has worked out, kept so that it need not do so again.
+
+/// Stands for one way of judging: a script with its weights. What was found under one is unknown under another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Opinion(pub u64);
+
+/// A newer entry replaces an older. It starts small and grows with use, so that a short game pays little.
+#[derive(Default)]
+pub struct Memo {
+    entries: Vec<Entry>,
+    shift: u32,
+    /// Since it last grew.
+    stored: usize,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Entry {
+    tag: u64,
+    value: f64,
+}
+
+/// Not an `Option`, so that a caller can do without a branch.
+#[derive(Clone, Copy)]
+pub struct Recalled {
+    pub is_known: bool,
+    pub value: f64,
+}
+
+const FEWEST_ENTRIES: usize = 256;
+
+impl Memo {
+    #[inline(always)]
+    pub fn get(&self, opinion: Opinion, key: u64) -> Recalled {
+        match self.entries.get(self.index(key)) {
+            Some(entry) => Recalled { is_known: entry.tag == key ^ opinion.0, value: entry.value },
+            None => Recalled { is_known: false, value: 0.0 },
+        }
+    }
+
+    /// `most_entries` is a power of four.
+    #[inline(always)]
+    pub fn put(&mut self, opinion: Opinion, key: u64, value: f64, most_entries: usize) {
+        if self.stored >= self.entries.len() / 4 && self.entries.len() < most_entries {
+            self.grow();
+        }
+        self.stored += 1;
+        let index = self.index(key);
+        self.entries[index] = Entry { tag: key ^ opinion.0, value };
+    }
+
+    #[inline(always)]
+    fn index(&self, key: u64) -> usize {
+        ((key ^ key >> 31).wrapping_mul(0xbf58_476d_1ce4_e5b9) >> self.shift) as usize
+    }
+
+    #[cold]
+    fn grow(&mut self) {
+        let length = FEWEST_ENTRIES.max(4 * self.entries.len());
+        *self = Self { entries: vec![Entry::default(); length], shift: 64 - length.ilog2(), stored: 0 };
+    }
+}
