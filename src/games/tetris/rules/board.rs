@@ -34,6 +34,12 @@ impl Board {
         32 - self.0.iter().fold(0, |any, column| any | column).leading_zeros()
     }
 
+    /// How many are filled.
+    #[inline]
+    pub fn cells(&self) -> u32 {
+        self.0.chunks_exact(2).map(|pair| (u64::from(pair[0]) | u64::from(pair[1]) << 32).count_ones()).sum()
+    }
+
     /// Walls and floor count as filled.
     #[inline]
     pub fn blocked(&self, x: i8, y: i8) -> bool {

@@ -10,5 +10,6 @@ pub mod luck;
 pub mod movegen;
 pub mod perft;
 pub mod piece;
+mod places;
 pub mod state;
 pub mod well;

@@ -7,8 +7,9 @@ use fearless_simd::prelude::*;
 use fearless_simd::u32x16;
 
 use super::board::{Board, TOP_CENTRE, WIDTH};
-use super::flood::{Flood, Kicks, Places, beside, is_empty, lifted, only, row_bit, rows_from};
+use super::flood::{Flood, Kicks};
 use super::piece::{Location, Piece, Spin};
+use super::places::{NARROW_STACK, Rows, beside, lifted, row_bit, rows_from};
 
 /// Higher up, the ceiling would pass for a roof.
 const SPIN_ROWS: u32 = rows_from(TOP_CENTRE - 3);
@@ -31,6 +32,14 @@ pub struct Reach {
     has_spins: bool,
 }
 
+#[derive(Clone, Copy)]
+struct Task {
+    start: Location,
+    moveset: Moveset,
+    /// The piece can get to the top of any column, in any rotation.
+    under_open_sky: bool,
+}
+
 impl Reach {
     /// Finds the placements of a piece that stands at `start`, where it must fit.
     #[inline(never)]
@@ -38,15 +47,12 @@ impl Reach {
         simd.vectorize(
             #[inline(always)]
             || {
-                let mut flood = Flood::new(simd, board, start.piece);
-                let labels_t_spins = start.piece == Piece::T && moveset.t_spins;
-                self.shapes = start.piece.shapes();
-                self.has_spins = false;
-                self.spread(&mut flood, board, start, moveset.half_turns, labels_t_spins);
-                if labels_t_spins {
-                    self.label_t_spins(&flood, moveset.half_turns);
-                } else if !matches!(start.piece, Piece::T | Piece::O) && moveset.other_spins != Spin::None {
-                    self.label_other_spins(&flood, moveset.other_spins, start.canonical());
+                let stack = board.max_height();
+                let task = Task { start, moveset, under_open_sky: stack as i32 + 4 <= start.y.into() };
+                if task.under_open_sky && stack <= NARROW_STACK {
+                    self.fill(&mut Flood::<S, u16>::new(simd, board, start.piece), task);
+                } else {
+                    self.fill(&mut Flood::<S, u32>::new(simd, board, start.piece), task);
                 }
             },
         );
@@ -90,113 +96,110 @@ impl Reach {
         if self.has_spins { 3 } else { 1 }
     }
 
-    /// Finds the resting places. Unless `is_thorough`, it stops once all are reached, by whatever way.
     #[inline(always)]
-    fn spread<S: Simd>(
-        &mut self,
-        flood: &mut Flood<S>,
-        board: &Board,
-        start: Location,
-        half_turns: bool,
-        is_thorough: bool,
-    ) {
-        let shapes = usize::from(self.shapes).min(4);
-        // Turning an O changes nothing.
-        let rotations = if start.piece == Piece::O { 1 } else { 4 };
-        let under_open_sky = board.max_height() as i32 + 4 <= start.y.into();
-        // From the sky, a rotation gets to the same cells as its twin.
-        let telling = if under_open_sky { shapes } else { rotations };
-        for rotation in 0..telling {
-            flood.find_fits(rotation);
-            if under_open_sky {
-                flood.fall_from_sky(rotation);
-                flood.shift(rotation);
-            }
-        }
-        if !under_open_sky {
-            let start = if start.piece == Piece::O { start.canonical() } else { start };
-            let rotation = usize::from(start.rotation & 3);
-            flood.enter(rotation, only(flood.fits[0].simd, start));
-            flood.shift(rotation);
-        }
-        let needs_turns = rotations > 1 && (is_thorough || !under_open_sky || flood.misses_a_ledge(telling));
-        if needs_turns {
-            for twin in telling..4 {
-                flood.find_fits(twin);
-                flood.fall_from_sky(twin);
-                flood.shift(twin);
-            }
-            while flood.turn(half_turns) {}
-        }
-        for rotation in 0..shapes {
+    fn fill<S: Simd, R: Rows>(&mut self, flood: &mut Flood<S, R>, task: Task) {
+        let Task { start, moveset, .. } = task;
+        let labels_t_spins = start.piece == Piece::T && moveset.t_spins;
+        let labels_others = !matches!(start.piece, Piece::T | Piece::O) && moveset.other_spins != Spin::None;
+        self.shapes = start.piece.shapes();
+        self.has_spins = false;
+        let has_turned = spread(flood, task, labels_t_spins);
+        for rotation in 0..usize::from(self.shapes).min(4) {
             let mut resting = flood.reached[rotation] & flood.ledges(rotation);
-            if needs_turns && shapes == 2 {
-                resting |= as_twin(flood, start.piece, rotation + 2);
+            if has_turned && self.shapes == 2 {
+                resting |= flood.resting_as_twin(rotation % 2 + 2);
             }
-            resting.store_slice(&mut self.resting[0][rotation]);
+            if labels_t_spins {
+                resting = self.label_t_spins(flood, rotation, resting, moveset.half_turns);
+            } else if labels_others {
+                let stuck = resting & stuck_places(flood, rotation, start.canonical());
+                self.label::<S, R>(moveset.other_spins, rotation, stuck);
+                resting ^= stuck;
+            }
+            R::widened::<S>(resting).store_slice(&mut self.resting[0][rotation]);
         }
     }
 
+    /// Returns those of the resting places that can be had without a spin.
     #[inline(always)]
-    fn label_t_spins<S: Simd>(&mut self, flood: &Flood<S>, half_turns: bool) {
+    fn label_t_spins<S: Simd, R: Rows>(
+        &mut self,
+        flood: &Flood<S, R>,
+        rotation: usize,
+        resting: R::Places<S>,
+        half_turns: bool,
+    ) -> R::Places<S> {
         // Clockwise from the upper left, so that a rotation points between its own corner and the next.
         let corners = [!flood.free_at(-1, 1), !flood.free_at(1, 1), !flood.free_at(1, -1), !flood.free_at(-1, -1)];
         let [a, b, c, d] = corners;
-        let three_corners = (a & b & (c | d)) | (c & d & (a | b));
-        for rotation in 0..4 {
-            let resting = u32x16::from_slice(a.simd, &self.resting[0][rotation]);
-            let cornered = three_corners & resting;
-            if is_empty(cornered) {
-                continue;
-            }
-            let faced = corners[rotation] & corners[(rotation + 1) & 3];
-            let by_fifth = cornered & flood.arrivals(rotation, half_turns, Kicks::Fifth);
-            let by_others = cornered & flood.arrivals(rotation, half_turns, Kicks::Others);
-            self.label(Spin::Full, rotation, by_fifth | (by_others & faced));
-            self.label(Spin::Mini, rotation, by_others & !faced);
-            let only_by_turning = (by_fifth | by_others) & !one_step_from(flood.reached[rotation]);
-            (resting & !only_by_turning).store_slice(&mut self.resting[0][rotation]);
+        let cornered = resting & ((a & b & (c | d)) | (c & d & (a | b)));
+        if R::is_empty::<S>(cornered) {
+            return resting;
         }
-    }
-
-    /// Only a turn can lead to a place with no way out to the left, right or top.
-    #[inline(always)]
-    fn label_other_spins<S: Simd>(&mut self, flood: &Flood<S>, spin: Spin, start: Location) {
-        for rotation in 0..usize::from(self.shapes).min(4) {
-            let fits = flood.fits[rotation];
-            let mut ways_in = one_step_from(fits);
-            if rotation == usize::from(start.rotation) {
-                ways_in |= only(fits.simd, start);
-            }
-            let resting = u32x16::from_slice(fits.simd, &self.resting[0][rotation]);
-            let stuck = resting & !ways_in & SPIN_ROWS;
-            (resting ^ stuck).store_slice(&mut self.resting[0][rotation]);
-            self.label(spin, rotation, stuck);
-        }
+        let faced = corners[rotation] & corners[(rotation + 1) & 3];
+        let by_fifth = cornered & flood.arrivals(rotation, half_turns, Kicks::Fifth);
+        let by_others = cornered & flood.arrivals(rotation, half_turns, Kicks::Others);
+        self.label::<S, R>(Spin::Full, rotation, by_fifth | (by_others & faced));
+        self.label::<S, R>(Spin::Mini, rotation, by_others & !faced);
+        resting & (!(by_fifth | by_others) | one_step_from(flood.reached[rotation]))
     }
 
     #[inline(always)]
-    fn label<S: Simd>(&mut self, spin: Spin, rotation: usize, places: Places<S>) {
-        if is_empty(places) {
+    fn label<S: Simd, R: Rows>(&mut self, spin: Spin, rotation: usize, places: R::Places<S>) {
+        if R::is_empty::<S>(places) {
             return;
         }
         if !std::mem::replace(&mut self.has_spins, true) {
             self.resting[1..].fill([[0; 16]; 4]);
         }
-        places.store_slice(&mut self.resting[spin as usize][rotation]);
+        R::widened::<S>(places).store_slice(&mut self.resting[spin as usize][rotation]);
     }
+}
+
+/// Unless `is_thorough`, it stops once every resting place is reached, by whatever way. True if it has tried turns.
+#[inline(always)]
+fn spread<S: Simd, R: Rows>(flood: &mut Flood<S, R>, task: Task, is_thorough: bool) -> bool {
+    let Task { start, moveset, under_open_sky } = task;
+    let shapes = usize::from(start.piece.shapes()).min(4);
+    // Turning an O changes nothing.
+    let can_turn = start.piece != Piece::O;
+    if under_open_sky {
+        for rotation in 0..shapes {
+            flood.find_fits(rotation);
+            flood.fall_from_sky(rotation);
+            flood.shift(rotation);
+        }
+        if !can_turn || !(is_thorough || flood.misses_a_ledge(shapes)) {
+            return false;
+        }
+        for twin in shapes..4 {
+            flood.copy_twin(twin);
+        }
+    } else {
+        for rotation in 0..4 {
+            flood.find_fits(rotation);
+        }
+        let start = if can_turn { start } else { start.canonical() };
+        let rotation = usize::from(start.rotation & 3);
+        flood.enter(rotation, flood.only(start));
+        flood.shift(rotation);
+    }
+    while can_turn && flood.turn(moveset.half_turns) && (is_thorough || flood.misses_a_ledge(4)) {}
+    can_turn
+}
+
+/// Those with no way out to the left, right or top. Only a turn can lead there.
+#[inline(always)]
+fn stuck_places<S: Simd, R: Rows>(flood: &Flood<S, R>, rotation: usize, start: Location) -> R::Places<S> {
+    let mut ways_in = one_step_from(flood.fits[rotation]);
+    if rotation == usize::from(start.rotation) {
+        ways_in |= flood.only(start);
+    }
+    !ways_in & flood.in_every_column(SPIN_ROWS)
 }
 
 /// By a shift or a fall.
 #[inline(always)]
-fn one_step_from<S: Simd>(places: Places<S>) -> Places<S> {
+fn one_step_from<S: Simd, P: SimdInt<S, Element: Rows>>(places: P) -> P {
     beside(places) | lifted(places, -1)
-}
-
-/// I, S and Z cover the same cells in two rotations. These are the resting places of the higher, as the lower's.
-#[inline(always)]
-fn as_twin<S: Simd>(flood: &Flood<S>, piece: Piece, rotation: usize) -> Places<S> {
-    let twin = Location { piece, rotation: rotation as u8, x: 0, y: 0 }.canonical();
-    let resting = lifted(flood.reached[rotation] & flood.ledges(rotation), twin.y);
-    if twin.x == 0 { resting } else { resting.shift_elements_left::<1>(0) }
 }

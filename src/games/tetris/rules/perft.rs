@@ -18,24 +18,43 @@ pub fn perft(board: &Board, queue: &[Piece], spins: bool) -> u64 {
 fn count<S: Simd>(simd: S, board: &Board, queue: &[Piece], moveset: Moveset, scratch: &mut [Reach]) -> u64 {
     let Some((&piece, later)) = queue.split_first() else { return 1 };
     let Some((reach, deeper)) = scratch.split_first_mut() else { return 1 };
-    let start = Location::spawn(piece, SPAWN_ROW);
-    if !board.fits(start) {
-        return 0;
-    }
     simd.vectorize(
         #[inline(always)]
         || {
-            reach.find(simd, board, start, moveset);
+            if !find(simd, board, piece, moveset, reach) {
+                return 0;
+            }
             if later.is_empty() {
                 return reach.count(simd);
             }
-            let mut total = 0;
+            // All are made first: a board that was only just written cannot be read as a vector at once.
+            let mut boards = Vec::with_capacity(64);
             reach.for_each(piece, |location, _| {
-                let mut next = *board;
-                next.lock(location, 0);
-                total += count(simd, &next, later, moveset, deeper);
+                boards.push(*board);
+                if let Some(next) = boards.last_mut() {
+                    next.lock(location, 0);
+                }
             });
+            let mut total = 0;
+            for next in &boards {
+                if later.len() > 1 {
+                    total += count(simd, next, later, moveset, deeper);
+                } else if find(simd, next, later[0], moveset, &mut deeper[0]) {
+                    total += deeper[0].count(simd);
+                }
+            }
             total
         },
     )
+}
+
+/// False if the piece cannot spawn.
+#[inline(always)]
+fn find<S: Simd>(simd: S, board: &Board, piece: Piece, moveset: Moveset, reach: &mut Reach) -> bool {
+    let start = Location::spawn(piece, SPAWN_ROW);
+    let can_spawn = board.max_height() <= SPAWN_ROW || board.fits(start);
+    if can_spawn {
+        reach.find(simd, board, start, moveset);
+    }
+    can_spawn
 }

@@ -61,11 +61,11 @@ fn generated(
 }
 
 proptest! {
-    #![proptest_config(crate::testing::seeded(400))]
+    #![proptest_config(crate::testing::seeded(600))]
 
     #[test]
     fn placements_are_those_of_a_plain_search(
-        board in any_board(26),
+        board in prop_oneof![any_board(26), any_board(8)],
         (half_turns, t_spins, other_spins) in (any::<bool>(), any::<bool>(), prop::sample::select(&Spin::ALL[..])),
         (rotation, x, y) in (0..4u8, 0..10i8, 0..28i8),
     ) {

@@ -9,7 +9,11 @@ use crate::script::syntax::tree::Expr;
 impl<'a> Lowerer<'a, '_> {
     pub(super) fn array(&mut self, items: &'a [Expr]) -> Flow {
         let values = self.operands(items)?;
-        self.array_of(&values)
+        let array = self.array_of(&values)?;
+        if values.iter().all(|value| value.shape.is_number() && value.shape == values[0].shape) {
+            self.body.written_arrays.insert(array.parts[0], values);
+        }
+        Ok(array)
     }
 
     pub(super) fn array_of(&mut self, values: &[Value]) -> Flow {
@@ -33,6 +37,9 @@ impl<'a> Lowerer<'a, '_> {
         if list.shape == Shape::Moves {
             return list.parts[1];
         }
+        if let Some(items) = self.body.written_arrays.get(&list.parts[0]) {
+            return self.literal(Shape::Int, items.len() as i64).parts[0];
+        }
         self.code.define(Type::Int, Source::Load(list.parts[0], 0))
     }
 
@@ -41,6 +48,11 @@ impl<'a> Lowerer<'a, '_> {
         let Shape::Array(item, _) = &list.shape else {
             return Ok(Value::new(Shape::HeldStep, [self.step_handle(list.parts[0], index)]));
         };
+        if let Some(items) = self.body.written_arrays.get(&list.parts[0])
+            && let Some(item) = self.body.literals.get(&index).and_then(|&index| items.get(index as usize))
+        {
+            return Ok(item.clone());
+        }
         let address = self.item_address(list.parts[0], item, index);
         Ok(list.holding(self.load(address, item)?))
     }
@@ -53,6 +65,11 @@ impl<'a> Lowerer<'a, '_> {
     /// A negative index counts from the end. One that is still outside bails.
     pub(super) fn checked_index(&mut self, index: &Value, length: Reg) -> Flow<Reg> {
         let index = self.as_int(index)?;
+        if let [Some(&known), Some(&length)] = [index, length].map(|reg| self.body.literals.get(&reg))
+            && (0..length).contains(&known)
+        {
+            return Ok(index);
+        }
         let index = self.counted_from_start(index, length);
         let is_outside = self.code.compare(Comparison::Outside, index, length);
         self.code.push(Op::BailIf(is_outside));

@@ -201,7 +201,7 @@ impl<'a> Lowerer<'a, '_> {
         if let Some(range) = &known_range
             && self.unrolled.contains(&self.key(syntax, 0))
         {
-            return self.unroll(syntax, each, range.clone());
+            return self.unroll(syntax, each, &over, range.clone());
         }
         let extent_before = self.extent();
         let exits = self.exits(syntax, want);

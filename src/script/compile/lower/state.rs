@@ -143,6 +143,8 @@ pub struct Body<'a> {
     pub depth: Option<Reg>,
     /// Integers and words that are known now.
     pub literals: HashMap<Reg, i64>,
+    /// The items of arrays such as `[a, b, c]`, by their addresses. Only a variable's own copy is ever changed.
+    pub written_arrays: HashMap<Reg, Vec<Value>>,
     /// Integers that are at hand as floats too.
     pub floats: HashMap<Reg, Reg>,
 }

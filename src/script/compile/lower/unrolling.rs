@@ -12,7 +12,7 @@ use crate::script::compile::shape::Shape;
 use crate::script::syntax::tree::{Expr, For, Kind};
 
 /// The IR operations that it may add to a function. This bounds the time from a save to a move.
-const MOST_ADDED_OPS: usize = 6000;
+const MOST_ADDED_OPS: usize = 10_000;
 /// Each pass gets memory of its own.
 const MOST_CELLS_IN_A_PASS: usize = 64;
 
@@ -26,11 +26,13 @@ pub struct Extent {
 }
 
 impl<'a> Lowerer<'a, '_> {
+    /// The integers of a range, or the indices of an array.
     pub(super) fn known_range(&self, over: &Value) -> Option<Range<i64>> {
-        if over.shape != Shape::Range {
-            return None;
+        match over.shape {
+            Shape::Range => Some(*self.body.literals.get(&over.parts[0])?..*self.body.literals.get(&over.parts[1])?),
+            Shape::Array(..) => Some(0..self.body.written_arrays.get(&over.parts[0])?.len() as i64),
+            _ => None,
         }
-        Some(*self.body.literals.get(&over.parts[0])?..*self.body.literals.get(&over.parts[1])?)
     }
 
     pub(super) fn extent(&self) -> Extent {
@@ -55,12 +57,15 @@ impl<'a> Lowerer<'a, '_> {
     }
 
     /// It is charged as the loop would be.
-    pub(super) fn unroll(&mut self, syntax: &'a Expr, each: &'a For, range: Range<i64>) -> Flow {
+    pub(super) fn unroll(&mut self, syntax: &'a Expr, each: &'a For, over: &Value, range: Range<i64>) -> Flow {
         let cost_before = self.state.lowered.cost;
         for item in range.clone() {
             self.state.lowered.cost = cost_before;
             let exits = self.exits(syntax, Want::Effect);
-            let item_value = self.literal(Shape::Int, item);
+            let mut item_value = self.literal(Shape::Int, item);
+            if over.shape != Shape::Range {
+                item_value = self.item(over, item_value.parts[0])?;
+            }
             let index = self.literal(Shape::Int, item - range.start);
             let outcome = self.scoped(|this| this.one_pass(syntax, each, exits, index, item_value));
             self.catch(outcome)?;
