@@ -47,6 +47,10 @@ pub const STACK_BYTES: usize = 128 << 20;
 
 pub const SEARCH_DEPTH: u32 = 32;
 pub const SEARCH_WIDTH: u32 = 100_000;
+pub const SEARCH_UNKNOWN: u32 = 8;
+pub const SEARCH_THREADS: u64 = 64;
+/// Well within `DECISION_SECONDS`.
+pub const SEARCH_MILLISECONDS: u64 = 20_000;
 /// Also the most that a beam scores without a budget, because it keeps them all.
 pub const SEARCH_NODES: u64 = 10_000_000;
 pub const DECISION_NODES: u64 = 500_000_000;

@@ -2,16 +2,15 @@
 //!
 //! `ROLLOUTS=FILE` and `OPENER=FILE` time other scripts in place of `monte_carlo` and `bookworm`.
 
+#[path = "../common/mod.rs"]
+#[expect(dead_code, reason = "the other benchmark reads the rest")]
+mod common;
 mod plain_2048;
 
-use std::process::Command;
 use std::time::Instant;
 
-use anyhow::{Context, Result, ensure};
-use serde_json::Value;
-
-const BINARY: &str = env!("CARGO_BIN_EXE_plotwright");
-const TURNS: usize = 7;
+use anyhow::Result;
+use common::{compare, moves_a_second};
 
 const WITH_PICTURES: &str = r###"
 const EXTENDS = "dellacherie";
@@ -69,37 +68,6 @@ fn main() -> Result<()> {
     compare("own code, beside --interpret", compiled, || moves_a_second(&own_code, "--max-moves 200 --interpret"))?;
     let helpers = |engine: &str| moves_a_second(&rollouts, &format!("--set rollouts=50 --max-moves 10 {engine}"));
     compare("rollouts, beside --interpret", || helpers(""), || helpers("--interpret"))
-}
-
-fn compare(name: &str, ours: impl Fn() -> Result<f64>, theirs: impl Fn() -> Result<f64>) -> Result<()> {
-    let mut our_rates = Vec::new();
-    let mut their_rates = Vec::new();
-    for _ in 0..TURNS {
-        our_rates.push(ours()?);
-        their_rates.push(theirs()?);
-    }
-    let mut ratios: Vec<f64> = our_rates.iter().zip(&their_rates).map(|(ours, theirs)| ours / theirs).collect();
-    let [ours, theirs, ratio] = [&mut our_rates, &mut their_rates, &mut ratios].map(|values| median(values));
-    let range = format!("{:.2} to {:.2}", ratios[0], ratios[TURNS - 1]);
-    println!("{name}: {ours:.0} and {theirs:.0} moves a second, ratio {ratio:.2} ({range})");
-    Ok(())
-}
-
-/// Sorts them.
-fn median(values: &mut [f64]) -> f64 {
-    values.sort_by(f64::total_cmp);
-    values[values.len() / 2]
-}
-
-fn moves_a_second(strategy: &str, options: &str) -> Result<f64> {
-    let mut command = Command::new(BINARY);
-    command.args(["play", strategy, "--json", "--threads", "1", "--seed", "1"]).args(options.split_whitespace());
-    let output = command.output()?;
-    ensure!(output.status.success() && output.stderr.is_empty(), "{}", String::from_utf8_lossy(&output.stderr));
-    let played: Value = serde_json::from_slice(&output.stdout)?;
-    let games = played["games"].as_array().context("no games")?;
-    let moves: f64 = games.iter().filter_map(|game| game["moves"].as_f64()).sum();
-    Ok(moves / played["seconds"].as_f64().context("no time")?)
 }
 
 fn plain_rollouts() -> Result<f64> {

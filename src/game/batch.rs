@@ -13,6 +13,7 @@ use crate::{Error, Result};
 pub const LANE_BLOCK: usize = 16;
 /// A line table has an entry for every four ranks below 16, the first cell in the lowest bits.
 pub const LINE_TABLE_LEN: usize = 1 << 16;
+pub type LineScoreTable = [f64; LINE_TABLE_LEN];
 
 /// Which board of a move is meant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -33,6 +34,12 @@ pub enum Onward<'a> {
     MovesAfterSample(&'a mut Rng),
 }
 
+#[derive(Clone, Copy)]
+pub struct Weighted {
+    pub primitive: usize,
+    pub weight: f64,
+}
+
 /// A `primitive` here is an index into the game's `GameInfo::primitives`.
 pub trait MoveBatch: Any + Send + Sync {
     fn moves(&self) -> &[Move];
@@ -42,6 +49,12 @@ pub trait MoveBatch: Any + Send + Sync {
 
     /// Computes one primitive for every lane: its columns lie end to end in `out`, `stride` apart.
     fn fill(&self, primitive: usize, moment: Moment, out: &mut [f64]);
+
+    /// Adds up these primitives of the moves or their boards, in order from 0, without a column for each. False if the
+    /// game has no such way. If it has, they are all below 2^32.
+    fn weigh(&self, _terms: &[Weighted], _out: &mut [f64]) -> bool {
+        false
+    }
 
     /// What `fill` gives for one lane of a primitive with one column, where that is quicker than filling them all.
     fn read_lane(&self, _primitive: usize, _moment: Moment, _lane: usize) -> Option<f64> {
@@ -81,7 +94,7 @@ pub trait MoveBatch: Any + Send + Sync {
 
 /// A script's opinion of lines of cells. A failed call scores NaN, and the script host reports why.
 pub trait LineScores {
-    fn table(&self) -> Option<&[f64; LINE_TABLE_LEN]>;
+    fn table(&self) -> Option<&LineScoreTable>;
     /// The scores of a square's rows, added in order. Each has a byte for each rank, the first lowest.
     fn sum(&mut self, lines: &[u64]) -> f64;
 }

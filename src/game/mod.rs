@@ -29,7 +29,8 @@ mod tape;
 mod tree;
 
 pub use batch::{
-    LANE_BLOCK, LINE_TABLE_LEN, LineScores, Moment, MoveBatch, Onward, chance_is_due, no_moves_of, reuse_batch,
+    LANE_BLOCK, LINE_TABLE_LEN, LineScoreTable, LineScores, Moment, MoveBatch, Onward, Weighted, chance_is_due,
+    no_moves_of, reuse_batch,
 };
 pub use drawing::{Cell, Colour, Grid, Panel, Readout};
 pub use info::{GameHook, GameInfo, GameOption, HookKind, MoveOption, RivalCaveat, Statistic, Synonym};
@@ -48,4 +49,4 @@ pub use rule_set::{Contest, Exporter, Foresight, GivenPosition, RuleSet, Square}
 pub use rule_table::{RuleField, RuleTable};
 pub use rules::Rules;
 pub use tape::{Tape, TapeReader};
-pub use tree::{Chance, Horizon, Judge, Mean, NodeId, ROOT, Tree, reuse};
+pub use tree::{Chance, Horizon, Judge, Mean, NodeId, ROOT, Shortcuts, Tree, larger, reuse};

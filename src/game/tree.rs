@@ -1,8 +1,9 @@
 //! The fast path of looking ahead: positions packed in the game's own form, and expanded a batch at a time.
 
 use std::any::Any;
+use std::ops::Range;
 
-use super::batch::MoveBatch;
+use super::batch::{LineScoreTable, MoveBatch};
 use super::memo::Opinion;
 use super::moves::Move;
 use crate::Result;
@@ -18,6 +19,8 @@ pub struct Horizon {
     pub certain: u32,
     /// By way of `Tree::expand_chances`.
     pub furthest: u32,
+    /// In a game that deals ahead of play: how many need no `Tree::deal`, whichever moves they are. At least 1.
+    pub before_dealing: Option<u32>,
 }
 
 /// One thing that chance may do. Its replies are the lanes from the last outcome's `end` to this one's.
@@ -33,11 +36,33 @@ type BoardValues<'a> = dyn FnMut(&dyn MoveBatch, &mut [f64]) -> Result<()> + 'a;
 /// A strategy to which a move is worth only what its board is.
 pub struct Judge<'a> {
     pub values: &'a mut BoardValues<'a>,
-    /// `None` if remembering a value would cost more than finding it again.
-    pub opinion: Option<Opinion>,
+    pub shortcuts: Shortcuts<'a>,
     /// What an outcome with no reply is worth, and the least that any is.
     pub loss: f64,
     pub floor: f64,
+}
+
+/// What spares asking a `Judge`.
+#[derive(Clone, Copy)]
+pub struct Shortcuts<'a> {
+    /// Under which its values may be remembered.
+    pub opinion: Opinion,
+    /// If a board is worth just the total of its lines in this table, which is always finite.
+    pub line_table: Option<&'a LineScoreTable>,
+}
+
+impl Judge<'_> {
+    /// Of an outcome, given its best reply, or minus infinity if it has none.
+    #[inline(always)]
+    pub fn worth(&self, best: f64) -> f64 {
+        larger(if best == f64::NEG_INFINITY { self.loss } else { best }, self.floor)
+    }
+}
+
+/// One instruction, where `f64::max` takes several to pass over NaN.
+#[inline(always)]
+pub fn larger(a: f64, b: f64) -> f64 {
+    if a > b { a } else { b }
 }
 
 pub struct Mean {
@@ -65,6 +90,12 @@ pub trait Tree: Any + Send {
     /// The mean of the best reply to each outcome of `expand_chances`, to the bit, if the game has a quicker way to it.
     fn mean_of_best_boards(&mut self, _node: NodeId, _judge: &mut Judge<'_>) -> Result<Option<Mean>> {
         Ok(None)
+    }
+
+    /// Adds a position for each thing that may be dealt at `node`, all equally likely. If what comes next is known, it
+    /// gives `node` itself.
+    fn deal(&mut self, node: NodeId) -> Range<NodeId> {
+        node..node + 1
     }
 
     /// Adds the position that `mv` leads to, before chance acts.

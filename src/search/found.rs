@@ -42,7 +42,7 @@ pub struct RankedMove {
     pub is_lost: bool,
 }
 
-pub fn too_large(limit: u64, breadth: &str) -> Error {
+pub fn too_large(limit: u64, what_to_lower: &str) -> Error {
     Error::script(format!("one decision searched more than {} moves", grouped(limit)))
-        .help(format!("lower `depth` or {breadth}, or give `nodes` a budget"))
+        .help(format!("lower {what_to_lower}, or give `nodes` a budget"))
 }

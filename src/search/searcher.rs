@@ -3,10 +3,9 @@
 use super::beam::Beam;
 use super::expectimax::Expectimax;
 use super::found::{Found, Query};
-use super::scorer::Scorer;
 use super::settings::{Method, Settings};
+use super::workers::Worker;
 use crate::Result;
-use crate::game::Tree;
 
 /// Working memory, kept between decisions so that search allocates nothing per node.
 #[derive(Default)]
@@ -16,16 +15,12 @@ pub struct Searcher {
 }
 
 impl Searcher {
-    pub fn search(
-        &mut self,
-        tree: &mut dyn Tree,
-        scorer: &mut dyn Scorer,
-        settings: &Settings,
-        query: Query<'_>,
-    ) -> Result<Found> {
+    /// The first worker is this thread's. How many others there are changes only the time that it takes.
+    #[inline]
+    pub fn search(&mut self, workers: &mut [Worker<'_>], settings: &Settings, query: Query<'_>) -> Result<Found> {
         match settings.method {
-            Method::Beam => self.beam.search(tree, scorer, settings, query),
-            Method::Expectimax => self.expectimax.search(tree, scorer, settings, query),
+            Method::Beam => self.beam.search(workers, settings, query),
+            Method::Expectimax => self.expectimax.search(workers, settings, query),
         }
     }
 }

@@ -1,14 +1,17 @@
 //! The keys of `SEARCH`.
 
 use std::fmt;
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use crate::game::Horizon;
 use crate::text::grouped;
 use crate::{Error, Result, limits};
 
 /// Far below any honest value, yet near enough that adding rewards to it still orders them.
 pub const DEFAULT_LOSS: f64 = -1e15;
+const DEFAULT_WIDTH: u32 = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Method {
@@ -21,10 +24,21 @@ pub struct Settings {
     pub method: Method,
     depth: Option<u32>,
     width: Option<u32>,
+    pub unknown: u32,
     pub nodes: Option<u64>,
+    pub time: Option<Duration>,
+    pub threads: usize,
     pub cutoff: f64,
     pub loss: f64,
     pub floor: f64,
+}
+
+/// How many moves deep a search goes.
+#[derive(Clone, Copy)]
+pub struct Depths {
+    /// Without anything being dealt.
+    pub known: u32,
+    pub last: u32,
 }
 
 /// The value of one key, as a script, an option or a file gives it.
@@ -58,14 +72,18 @@ impl Method {
 }
 
 impl Settings {
-    pub const KEYS: [&str; 7] = ["method", "depth", "width", "nodes", "cutoff", "loss", "floor"];
+    pub const KEYS: [&str; 10] =
+        ["method", "depth", "width", "unknown", "nodes", "milliseconds", "threads", "cutoff", "loss", "floor"];
 
     pub fn new(method: Method) -> Self {
         Self {
             method,
             depth: None,
             width: None,
+            unknown: 0,
             nodes: None,
+            time: None,
+            threads: 1,
             cutoff: 0.0001,
             loss: DEFAULT_LOSS,
             floor: f64::NEG_INFINITY,
@@ -78,6 +96,12 @@ impl Settings {
             "depth" => self.depth = Some(value.whole(key, 1, limits::SEARCH_DEPTH.into())? as u32),
             "width" => self.width = Some(value.whole(key, 1, limits::SEARCH_WIDTH.into())? as u32),
             "nodes" => self.nodes = Some(value.whole(key, 0, limits::SEARCH_NODES)?).filter(|&nodes| nodes > 0),
+            "unknown" => self.unknown = value.whole(key, 0, limits::SEARCH_UNKNOWN.into())? as u32,
+            "milliseconds" => {
+                let milliseconds = value.whole(key, 0, limits::SEARCH_MILLISECONDS)?;
+                self.time = (milliseconds > 0).then(|| Duration::from_millis(milliseconds));
+            }
+            "threads" => self.threads = value.whole(key, 1, limits::SEARCH_THREADS)? as usize,
             "cutoff" => self.cutoff = value.probability(key)?,
             "loss" => self.loss = value.finite(key)?,
             "floor" => self.floor = value.finite(key)?,
@@ -91,12 +115,41 @@ impl Settings {
         self.depth
     }
 
+    #[inline]
+    pub fn has_budget(&self) -> bool {
+        self.nodes.is_some() || self.time.is_some()
+    }
+
+    #[inline]
     pub fn depth(&self) -> u32 {
-        self.depth.unwrap_or(if self.nodes.is_some() { limits::SEARCH_DEPTH } else { 1 })
+        self.depth.unwrap_or(if self.has_budget() { limits::SEARCH_DEPTH } else { 1 })
+    }
+
+    /// Whether it goes on past the `known` moves. A `depth` that stops short of them holds.
+    #[inline]
+    pub fn looks_past(&self, known: u32) -> bool {
+        self.unknown > 0 && self.depth.is_none_or(|depth| depth >= known)
+    }
+
+    /// For a method that can see `reach` moves ahead without anything being dealt.
+    #[inline]
+    pub(super) fn depths(&self, reach: u32, horizon: Horizon) -> Depths {
+        if let Some(known) = horizon.before_dealing
+            && self.looks_past(reach)
+        {
+            return Depths { known, last: reach + self.unknown };
+        }
+        let depth = self.depth().min(reach).max(1);
+        Depths { known: depth, last: depth }
     }
 
     pub fn width(&self) -> usize {
-        self.width.unwrap_or(if self.nodes.is_some() { u32::MAX } else { 8 }) as usize
+        self.width.unwrap_or(if self.has_budget() { u32::MAX } else { DEFAULT_WIDTH }) as usize
+    }
+
+    /// How many replies to one deal are followed to the next.
+    pub(super) fn width_past_known(&self) -> usize {
+        self.width.unwrap_or(DEFAULT_WIDTH) as usize
     }
 }
 

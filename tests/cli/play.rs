@@ -134,3 +134,38 @@ fn play_follows_a_save_and_ctrl_c_gives_the_summary_so_far() {
     let played: serde_json::Value = serde_json::from_str(&running.interrupt()).unwrap();
     assert!(played["games"][0]["end"] == "unfinished" && number(&played["games"][0]["moves"]) >= 2.0);
 }
+
+#[test]
+fn looking_one_piece_past_the_known_clears_far_more_lines() {
+    let lines = |search: &str| {
+        let played = Desk::new().json(&format!("play dt10 --rule height=6 --games 300 --seed 1 {search}"));
+        played["summary"]["score"]["mean"].as_f64().unwrap()
+    };
+    assert!(lines("--search unknown=1") > 1.6 * lines(""));
+}
+
+#[test]
+fn a_search_by_the_clock_says_once_that_its_seed_will_not_repeat_it() {
+    let desk = Desk::new();
+    let times_said = |line: &str| {
+        desk.notices(&format!("{line} --games 3 --max-moves 3 --seed 1")).matches("will not repeat").count()
+    };
+    desk.write("plot.rhai", "const EXTENDS = \"dt10\"; fn plot(turn, w) { #{ search: #{ milliseconds: 1 } } }");
+    desk.write("own.rhai", "const EXTENDS = \"dt10\"; fn choose(turn, w) { turn.search(#{ milliseconds: 1 }); () }");
+    assert_eq!(times_said("play dt10 --search milliseconds=1"), 1);
+    assert_eq!(times_said("play plot.rhai"), 1);
+    assert_eq!(times_said("play own.rhai"), 1);
+    assert_eq!(times_said("play plot.rhai --search milliseconds=0"), 0);
+}
+
+#[test]
+fn a_depth_that_stops_short_of_unknown_gets_a_warning() {
+    let said = |depth: u32| {
+        let line =
+            format!("play dt10 --rule previews=1 --search unknown=1 --search depth={depth} --max-moves 1 --seed 1");
+        Desk::new().notices(&line)
+    };
+    assert!(said(1).contains("`unknown` has no effect"));
+    assert_eq!([said(2), said(3)], ["", ""]);
+    assert!(said(4).contains("searches only 3 deep"));
+}

@@ -102,7 +102,7 @@ impl<G: TurnGame> StateBatch<G> {
 
 impl<G: TurnGame> Tree for StateTree<G> {
     fn horizon(&self) -> Horizon {
-        Horizon { certain: 1, furthest: if self.has_rivals { 1 } else { u32::MAX } }
+        Horizon { certain: 1, furthest: if self.has_rivals { 1 } else { u32::MAX }, before_dealing: None }
     }
 
     fn expand(&mut self, node: NodeId) -> &dyn MoveBatch {

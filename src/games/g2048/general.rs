@@ -27,8 +27,12 @@ impl General {
         Self { size, ..Self::default() }
     }
 
+    pub fn of(board: impl Tiles) -> Self {
+        Self { rows: board.rows_as_bytes(), size: board.size() }
+    }
+
     #[inline(always)]
-    pub fn rows(&self) -> &[u64] {
+    fn rows(&self) -> &[u64] {
         &self.rows[..self.size]
     }
 
@@ -107,8 +111,8 @@ impl Tiles for General {
     }
 
     #[inline(always)]
-    fn unpacked(self) -> General {
-        self
+    fn rows_as_bytes(&self) -> [u64; MAX_SIZE] {
+        self.rows
     }
 
     fn slid(self, mechanics: &Mechanics, direction: usize) -> Self {

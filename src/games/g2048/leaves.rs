@@ -10,7 +10,7 @@ use super::mechanics::Mechanics;
 use super::rules::MAX_SIZE;
 use super::tiles::Tiles;
 use crate::Result;
-use crate::game::{Judge, Mean, Memo, Opinion};
+use crate::game::{Judge, Mean, Memo, larger};
 
 /// Enough for the boards of a few decisions at depth 3, and small enough to stay in the processor's cache.
 const MOST_REMEMBERED: usize = 1 << 14;
@@ -54,13 +54,7 @@ impl Leaves {
         if self.values.len() <= counts.boards {
             self.values.resize(counts.boards + 1, f64::NEG_INFINITY);
         }
-        match judge.opinion {
-            Some(opinion) => self.judge_fresh(counts.boards, batch, judge, opinion)?,
-            None if counts.boards > 0 => {
-                (judge.values)(batch.alone(counts.boards), &mut self.values[1..=counts.boards])?
-            }
-            None => {}
-        }
+        self.judge_fresh(counts.boards, batch, judge)?;
         Ok(dispatch!(level, _ => self.average(board, &batch.mechanics, judge, counts.illegal)))
     }
 
@@ -120,13 +114,8 @@ impl Leaves {
         counts
     }
 
-    fn judge_fresh<T: Tiles>(
-        &mut self,
-        count: usize,
-        batch: &mut Batch<T>,
-        judge: &mut Judge<'_>,
-        opinion: Opinion,
-    ) -> Result<()> {
+    fn judge_fresh<T: Tiles>(&mut self, count: usize, batch: &mut Batch<T>, judge: &mut Judge<'_>) -> Result<()> {
+        let opinion = judge.shortcuts.opinion;
         if self.fresh.len() < count {
             self.fresh.resize(count, Fresh::default());
             self.fresh_values.resize(count, 0.0);
@@ -155,7 +144,6 @@ impl Leaves {
     /// In the order of `Tiles::for_each_spawn`, for the same bits.
     #[inline(always)]
     fn average<T: Tiles>(&self, board: T, mechanics: &Mechanics, judge: &Judge<'_>, illegal: u64) -> Mean {
-        let larger = |a: f64, b: f64| if a > b { a } else { b };
         let mut empty = board.empty_marks();
         let cells = empty.count_ones();
         let share = 1.0 / f64::from(cells);
@@ -167,11 +155,8 @@ impl Leaves {
             for (spawn, replies) in mechanics.spawns.iter().zip(&self.replies) {
                 let value = |direction: usize, cell: usize| self.values[usize::from(replies[direction][cell])];
                 let vertical = larger(value(0, in_column), value(1, in_column));
-                let mut best = larger(vertical, larger(value(2, in_row), value(3, in_row)));
-                if best == f64::NEG_INFINITY {
-                    best = judge.loss;
-                }
-                total += spawn.share * share * larger(best, judge.floor);
+                let across = larger(value(2, in_row), value(3, in_row));
+                total += spawn.share * share * judge.worth(larger(vertical, across));
             }
         }
         Mean { value: total, moves: 4 * u64::from(cells) * mechanics.spawns.len() as u64 - illegal }

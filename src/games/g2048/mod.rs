@@ -11,6 +11,7 @@ mod position;
 mod primitives;
 mod rule_set;
 mod rules;
+mod table_leaves;
 #[cfg(test)]
 mod tests;
 mod tiles;

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::batch::Batch;
+use super::general::General;
 use super::mechanics::Mechanics;
 use super::tiles::Tiles;
 use crate::Result;
@@ -34,7 +35,8 @@ impl<T: Tiles> Batch<T> {
             spare_for(into, &self.mechanics, board).stand_still(board, is_lost);
         } else if is_lost {
             spare_for(into, &self.mechanics, board).clear();
-        } else if let Some(general) = board.outgrown() {
+        } else if board.is_outgrown() {
+            let general = General::of(board);
             spare_for(into, &self.mechanics, general).generate(general, None);
         } else {
             spare_for(into, &self.mechanics, board).generate(board, None);

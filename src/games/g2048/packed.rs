@@ -2,19 +2,30 @@
 
 use super::general::General;
 use super::mechanics::{Mechanics, bytes_of};
-use super::rules::tile_of;
+use super::rules::{MAX_SIZE, tile_of};
 use super::tiles::Tiles;
-use crate::game::LINE_TABLE_LEN;
+use crate::game::LineScoreTable;
 use crate::limits;
 
 /// Row by row from the top left, lowest bits first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Packed(u64);
+pub struct Packed(pub(super) u64);
 
-const ROW: u64 = 0xffff;
-const COLUMN: u64 = 0x000f_000f_000f_000f;
+pub const ROW: u64 = 0xffff;
+pub const COLUMN: u64 = 0x000f_000f_000f_000f;
 /// The lowest bit of each cell.
 const CELLS: u64 = 0x1111_1111_1111_1111;
+
+/// Of a word or a vector of them: swaps the off-diagonal cells of each 2x2 block, then the off-diagonal blocks.
+macro_rules! transposed {
+    ($word:ident) => {{
+        let cells = ($word ^ $word >> 12u32) & 0x0000_f0f0_0000_f0f0;
+        let word = $word ^ cells ^ cells << 12u32;
+        let blocks = (word ^ word >> 24u32) & 0x0000_0000_ff00_ff00;
+        word ^ blocks ^ blocks << 24u32
+    }};
+}
+pub(super) use transposed;
 
 impl Packed {
     /// `None` unless the deepest search is sure to stay below 65,536, which four bits cannot hold.
@@ -27,15 +38,12 @@ impl Packed {
         let most = ranks.map(tile_of).iter().sum::<u64>() + u64::from(limits::SEARCH_DEPTH) * largest_spawn;
         (most < 1 << 16).then(|| Self(ranks.iter().rev().fold(0, |word, &rank| word << 4 | u64::from(rank))))
     }
-}
 
-#[inline(always)]
-fn transposed(word: u64) -> u64 {
-    // Swap the off-diagonal cells of each 2x2 block, then the off-diagonal blocks.
-    let cells = (word ^ word >> 12) & 0x0000_f0f0_0000_f0f0;
-    let word = word ^ cells ^ cells << 12;
-    let blocks = (word ^ word >> 24) & 0x0000_0000_ff00_ff00;
-    word ^ blocks ^ blocks << 24
+    #[inline(always)]
+    fn row_total(self, table: &LineScoreTable) -> f64 {
+        let score = |row: usize| table[self.row(row) as usize];
+        score(0) + score(1) + score(2) + score(3)
+    }
 }
 
 impl Tiles for Packed {
@@ -86,7 +94,8 @@ impl Tiles for Packed {
 
     #[inline(always)]
     fn transposed(self) -> Self {
-        Self(transposed(self.0))
+        let word = self.0;
+        Self(transposed!(word))
     }
 
     #[inline(always)]
@@ -96,12 +105,8 @@ impl Tiles for Packed {
     }
 
     #[inline]
-    fn unpacked(self) -> General {
-        let mut board = General::empty(4);
-        for row in 0..4 {
-            board.set_row(row, bytes_of(self.row(row) as u16));
-        }
-        board
+    fn rows_as_bytes(&self) -> [u64; MAX_SIZE] {
+        std::array::from_fn(|row| if row < 4 { bytes_of(self.row(row) as u16) } else { 0 })
     }
 
     fn slid(self, mechanics: &Mechanics, direction: usize) -> Self {
@@ -110,7 +115,7 @@ impl Tiles for Packed {
 
     #[inline(always)]
     fn gained(self, mechanics: &Mechanics, direction: usize) -> u64 {
-        let lines = std::hint::select_unpredictable(direction < 2, transposed(self.0), self.0);
+        let lines = std::hint::select_unpredictable(direction < 2, self.transposed().0, self.0);
         [0, 16, 32, 48].iter().map(|shift| u64::from(mechanics.rows().gained[(lines >> shift & ROW) as usize])).sum()
     }
 
@@ -131,25 +136,20 @@ impl Tiles for Packed {
 
     /// Two tiles of the highest rank would merge into one that has no room.
     #[inline(always)]
-    fn outgrown(self) -> Option<General> {
+    fn is_outgrown(self) -> bool {
         let pairs = self.0 & self.0 >> 2;
         let highest = pairs & pairs >> 1 & CELLS;
-        let has_two = highest & highest.wrapping_sub(1) != 0;
-        has_two.then(|| self.unpacked())
+        highest & highest.wrapping_sub(1) != 0
     }
 
     #[inline(always)]
-    fn line_totals(boards: &[Self], table: &[f64; LINE_TABLE_LEN], out: &mut [f64]) -> bool {
-        let sum = |lines: u64| {
-            let score = |shift: u32| table[(lines >> shift & ROW) as usize];
-            score(0) + score(16) + score(32) + score(48)
-        };
+    fn line_totals(boards: &[Self], table: &LineScoreTable, out: &mut [f64]) -> bool {
         // Transposing first, in a loop of its own, lets that part run on vectors.
         for (total, board) in out.iter_mut().zip(boards) {
-            *total = f64::from_bits(transposed(board.0));
+            *total = f64::from_bits(board.transposed().0);
         }
         for (total, board) in out.iter_mut().zip(boards) {
-            *total = sum(board.0) + sum(total.to_bits());
+            *total = board.row_total(table) + Self(total.to_bits()).row_total(table);
         }
         true
     }

@@ -84,7 +84,7 @@ impl TilePosition {
     fn slide(&mut self, direction: usize) {
         let Slide { after, gained } = match self.packed {
             Some(packed) => Slide {
-                after: packed.slid(&self.mechanics, direction).unpacked(),
+                after: General::of(packed.slid(&self.mechanics, direction)),
                 gained: packed.gained(&self.mechanics, direction),
             },
             None => self.board.slide(&self.mechanics, direction),

@@ -52,7 +52,7 @@ fn moves_match_the_original_game() {
         assert_eq!(before.slide(&mechanics, direction), expected, "{case}");
         assert_eq!(case["moved"], before != after);
         if let Some(packed) = Packed::new(&before, &mechanics) {
-            let slid = packed.slid(&mechanics, direction).unpacked();
+            let slid = General::of(packed.slid(&mechanics, direction));
             assert_eq!(Slide { after: slid, gained: packed.gained(&mechanics, direction) }, expected, "{case}");
             packed_cases += 1;
         }

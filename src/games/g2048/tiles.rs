@@ -1,9 +1,8 @@
 //! What the two board representations share.
 
-use super::general::General;
 use super::mechanics::Mechanics;
 use super::rules::{MAX_SIZE, Spawn, tile_of};
-use crate::game::{Cell, Grid, LINE_TABLE_LEN, Rng};
+use crate::game::{Cell, Grid, LineScoreTable, Rng};
 
 /// A square of ranks: 0 for an empty cell, else the base-2 logarithm of its tile.
 pub trait Tiles: Copy + Eq + Default + Send + Sync + 'static {
@@ -29,7 +28,8 @@ pub trait Tiles: Copy + Eq + Default + Send + Sync + 'static {
     fn empty_marks(&self) -> u64;
     /// A bit for each empty cell, row by row, with none unused between.
     fn empty_cells(&self) -> u64;
-    fn unpacked(self) -> General;
+    /// With a byte for each cell.
+    fn rows_as_bytes(&self) -> [u64; MAX_SIZE];
     fn slid(self, mechanics: &Mechanics, direction: usize) -> Self;
     fn gained(self, mechanics: &Mechanics, direction: usize) -> u64;
     fn key(&self) -> u64;
@@ -52,10 +52,10 @@ pub trait Tiles: Copy + Eq + Default + Send + Sync + 'static {
         marks.trailing_zeros() as usize % 64 / Self::MARK_BITS
     }
 
-    /// The same board in the general form, if one more slide might not fit this one.
+    /// Whether one more slide might not fit this representation.
     #[inline(always)]
-    fn outgrown(self) -> Option<General> {
-        None
+    fn is_outgrown(self) -> bool {
+        false
     }
 
     /// It must have an empty cell. The cell is drawn first, and then the tile: stored games depend on that.
@@ -93,7 +93,7 @@ pub trait Tiles: Copy + Eq + Default + Send + Sync + 'static {
     }
 
     /// Sums `table` over each board's rows and columns, if this representation has a quick way.
-    fn line_totals(_boards: &[Self], _table: &[f64; LINE_TABLE_LEN], _out: &mut [f64]) -> bool {
+    fn line_totals(_boards: &[Self], _table: &LineScoreTable, _out: &mut [f64]) -> bool {
         false
     }
 

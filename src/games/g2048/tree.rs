@@ -1,5 +1,6 @@
 //! The slides and spawns ahead of a board, in either representation.
 
+use std::any::Any;
 use std::sync::Arc;
 
 use fearless_simd::dispatch;
@@ -7,8 +8,10 @@ use fearless_simd::dispatch;
 use super::batch::Batch;
 use super::leaves::Leaves;
 use super::mechanics::{DIRECTIONS, Mechanics};
+use super::packed::Packed;
 use super::primitives::{RANK, Table};
 use super::rules::tile_of;
+use super::table_leaves::TableLeaves;
 use super::tiles::Tiles;
 use crate::Result;
 use crate::game::{
@@ -19,6 +22,7 @@ pub struct SlideTree<T> {
     nodes: Vec<Node<T>>,
     batch: Batch<T>,
     leaves: Leaves,
+    table_leaves: TableLeaves,
 }
 
 /// A board after a move.
@@ -40,6 +44,7 @@ impl<T: Tiles> SlideTree<T> {
                 nodes: Vec::new(),
                 batch: Batch::still(mechanics.clone(), board),
                 leaves: Leaves::default(),
+                table_leaves: TableLeaves::default(),
             })
         };
         let reusable = reuse::<Self>(spare).filter(|tree| Arc::ptr_eq(&tree.batch.mechanics, mechanics));
@@ -59,7 +64,7 @@ impl<T: Tiles> Node<T> {
 
 impl<T: Tiles> Tree for SlideTree<T> {
     fn horizon(&self) -> Horizon {
-        Horizon { certain: 1, furthest: u32::MAX }
+        Horizon { certain: 1, furthest: u32::MAX, before_dealing: None }
     }
 
     fn expand(&mut self, node: NodeId) -> &dyn MoveBatch {
@@ -85,6 +90,14 @@ impl<T: Tiles> Tree for SlideTree<T> {
         let rules = &self.batch.mechanics.rules;
         if !spawns_next || board.empty_marks() == 0 || rules.idle_moves || rules.full_board_loses {
             return Ok(None);
+        }
+        if let Some(table) = judge.shortcuts.line_table
+            && let Some(&packed) = (&board as &dyn Any).downcast_ref::<Packed>()
+        {
+            let Self { batch, table_leaves, .. } = self;
+            return Ok(Some(
+                dispatch!(batch.level, simd => table_leaves.mean(simd, packed, &batch.mechanics, table, judge)),
+            ));
         }
         self.leaves.mean(board, &mut self.batch, judge).map(Some)
     }
@@ -161,7 +174,8 @@ impl<T: Tiles> MoveBatch for Batch<T> {
         dispatch!(self.level, _ => {
             for (total, board) in out.iter_mut().zip(boards) {
                 // The same order of additions as the table's, for the same bits.
-                *total = scores.sum(board.unpacked().rows()) + scores.sum(board.transposed().unpacked().rows());
+                let rows = scores.sum(&board.rows_as_bytes()[..board.size()]);
+                *total = rows + scores.sum(&board.transposed().rows_as_bytes()[..board.size()]);
             }
         });
     }

@@ -74,7 +74,7 @@ impl RuleSet for Tetris {
     }
 
     fn foresight(&self) -> Option<Foresight> {
-        let reason = "a search stops at the last piece known; `previews` adds more";
+        let reason = "a search stops at the last piece known; `previews` adds more, and the search key `unknown` looks past them";
         Some(Foresight { moves: self.0.previews + 1, reason })
     }
 

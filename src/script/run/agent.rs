@@ -3,9 +3,10 @@
 use rhai::Dynamic;
 
 use super::answers::{self, Chosen, Returned};
+use super::clock;
+use super::crew::{Crew, Errand};
 use super::decision::{Cost, Decision, Explanation, Stats, Trace, Wanted};
 use super::explain;
-use super::scorer::Workspace;
 use super::shares::Splitter;
 use super::state::AgentState;
 use super::strategy::Strategy;
@@ -20,17 +21,16 @@ pub struct ScriptAgent {
     /// Moves made in answering questions, which the next decision's cost takes in.
     moves_owed: u64,
     // Working memory, which no decision depends on.
-    searcher: Searcher,
-    workspace: Workspace,
+    crew: Crew,
     spare_tree: Option<Box<dyn Tree>>,
 }
 
 impl ScriptAgent {
     /// Agents with the same `seed` and `stream` draw the same random numbers.
     pub fn new(strategy: Strategy, seed: u64, stream: usize) -> Self {
-        let workspace = Workspace::new(strategy.program());
+        let crew = Crew::new(strategy.program(), Searcher::default());
         let state = AgentState::new(strategy, Rng::new(seed, Stream::SCRIPT, stream));
-        Self { state, moves_owed: 0, searcher: Searcher::default(), workspace, spare_tree: None }
+        Self { state, moves_owed: 0, crew, spare_tree: None }
     }
 
     pub fn name(&self) -> &str {
@@ -89,10 +89,16 @@ impl ScriptAgent {
         Ok(self.ask(Hook::Finish, turn, |answer| answers::stats(&answer))?.unwrap_or_default())
     }
 
-    /// Warnings of what has been slow in play, each given to only one of a strategy's agents.
+    /// Warnings of what play has shown, each given to only one of a strategy's agents.
     #[inline]
     pub fn take_warnings(&self) -> Vec<Error> {
-        self.state.strategy.program().on_demand.as_ref().map_or_else(Vec::new, |on_demand| on_demand.take_news())
+        let strategy = &self.state.strategy;
+        let program = strategy.program();
+        let mut warnings = program.on_demand.as_ref().map_or_else(Vec::new, |on_demand| on_demand.take_news());
+        if program.clock.is_news() && !strategy.is_set_to_the_clock() {
+            warnings.push(clock::warning(strategy.name()));
+        }
+        warnings
     }
 
     pub fn state(&self) -> &AgentState {
@@ -101,7 +107,7 @@ impl ScriptAgent {
 
     /// Goes on from `state` with another version.
     pub fn switch_to(&mut self, strategy: Strategy, state: AgentState) {
-        self.workspace = Workspace::new(strategy.program());
+        self.crew = Crew::new(strategy.program(), std::mem::take(&mut self.crew.searcher));
         self.state = state.switched_to(strategy);
     }
 
@@ -119,10 +125,9 @@ impl ScriptAgent {
         let program = strategy.program();
         let weights = intent.adjusted.as_ref().unwrap_or(self.state.plot_weights());
         let wants_ranking = wanted == Wanted::MoveAndExplanation;
-        let mut search = |tree: &mut dyn Tree, among: &[Move]| {
-            let mut scorer = self.workspace.scorer(program, weights);
-            self.searcher.search(tree, &mut scorer, &weights.search.settings, Query { among, wants_ranking })
-        };
+        let errand = Errand { turn, program, weights, settings: &weights.search.settings };
+        let mut search =
+            |tree: &mut dyn Tree, among: &[Move]| self.crew.search(errand, tree, Query { among, wants_ranking });
 
         let mut cost = Cost { nodes: meter::moves_made() + std::mem::take(&mut self.moves_owed) };
         let mut value = None;
@@ -147,7 +152,7 @@ impl ScriptAgent {
         let choice = Choice { mv, options: weights.search.move_options };
         let mut decision = Decision { choice, cost, explanation: None, trace: None };
         if wants_ranking {
-            let splitter = Splitter { workspace: &mut self.workspace, program, weights };
+            let splitter = Splitter { workspace: &mut self.crew.workspace, program, weights };
             let explained = ranking.and_then(|ranking| explanation_of(mv, &intent.chosen, ranking, tree, splitter));
             decision.explanation = Some(Box::new(explained));
         } else if wanted == Wanted::MoveAndTrace {

@@ -48,7 +48,8 @@ impl Program {
         let slots = hook.compiled.as_ref().map_or(&all_slots, |compiled| &compiled.weights_read);
         let made_with = slots.iter().map(|&slot| Term { slot, weight: weights.values[slot] }).collect();
         let reads_plot = hook.compiled.as_ref().is_none_or(|compiled| compiled.reads_plot);
-        Ok(LineTable { scores, made_with, made_in_plot: reads_plot.then_some(weights.plot) })
+        let may_overflow = scores.iter().any(|score| score.abs() > f64::MAX / 16.0);
+        Ok(LineTable { scores, may_overflow, made_with, made_in_plot: reads_plot.then_some(weights.plot) })
     }
 
     #[inline]

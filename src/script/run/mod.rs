@@ -3,8 +3,10 @@
 pub mod agent;
 mod answers;
 mod bindings;
+mod clock;
 mod columns;
 mod copies;
+mod crew;
 pub mod decision;
 mod explain;
 mod lines;

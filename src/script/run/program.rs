@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, Weak};
 use rhai::{CallFnOptions, Dynamic, Engine, EvalContext, Scope};
 
 use super::bindings;
+use super::clock::ClockUse;
 use super::on_demand::OnDemand;
 use super::weights::{LineTable, Weights};
 use crate::game::Rules;
@@ -28,6 +29,7 @@ pub struct Program {
     pub routines: Vec<Routine>,
     pub warnings: Vec<Error>,
     pub habits: Habits,
+    pub clock: ClockUse,
     pub line_tables: Mutex<Vec<Weak<LineTable>>>,
     /// `None` if nothing is compiled, or no hook is given `turn`.
     pub on_demand: Option<Arc<OnDemand>>,
@@ -110,6 +112,7 @@ impl Program {
             rules,
             routines,
             warnings,
+            clock: ClockUse::default(),
             line_tables: Mutex::default(),
             on_demand,
         }

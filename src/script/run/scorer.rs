@@ -7,11 +7,11 @@ use super::columns::Columns;
 use super::program::{Program, Routine};
 use super::subjects::SharedBatch;
 use super::weights::Weights;
-use crate::game::{MoveBatch, PrimitiveKind};
+use crate::game::{MoveBatch, PrimitiveKind, Shortcuts};
 use crate::script::check::hook::Hook;
 use crate::script::compile::{HookCall, Machine};
 use crate::script::sandbox::meter;
-use crate::search::{Reads, Scorer, Scores};
+use crate::search::{Scorer, Scores};
 use crate::{Error, Result};
 
 const MOVES_BETWEEN_CLOCK_READS: usize = 1 << 13;
@@ -49,6 +49,14 @@ impl Workspace {
         let hooks = [program.hook(Hook::Evaluate), program.hook(Hook::Reward)];
         ScriptScorer { program, weights, hooks, space: self, moves_since_clock_read: 0 }
     }
+
+    #[inline(always)]
+    fn read(&self, place: Place, lanes: usize) -> &[f64] {
+        match place {
+            Place::Column(start) => &self.columns.data[start..start + lanes],
+            Place::Results(kind) => &self.results[kind as usize][..lanes],
+        }
+    }
 }
 
 /// The hook that replaces the weighted sum of this kind of primitive.
@@ -69,37 +77,33 @@ impl Scorer for ScriptScorer<'_> {
         }
         self.space.columns.start_batch(lanes);
         let moves_before = self.moves_made_by_script();
-        let has_rewards = self.has_rewards();
-        if has_rewards {
-            self.compute(PrimitiveKind::Step, Lanes { batch, range: 0..lanes, depth })?;
-        }
-        if evaluate {
-            self.compute(PrimitiveKind::Board, Lanes { batch, range: 0..lanes, depth })?;
-        }
+        let all = Lanes { batch, range: 0..lanes, depth };
+        let rewards = if self.has_rewards() { Some(self.compute(PrimitiveKind::Step, &all)?) } else { None };
+        let values = if evaluate { Some(self.compute(PrimitiveKind::Board, &all)?) } else { None };
         let nodes = lanes as u64 + self.moves_made_by_script() - moves_before;
-        let values = if evaluate { self.results(PrimitiveKind::Board, lanes) } else { &[] };
-        Ok(Scores { rewards: has_rewards.then(|| self.results(PrimitiveKind::Step, lanes)), values, nodes })
-    }
-
-    fn reads(&self) -> Reads {
-        let habits = &self.program.habits;
-        if self.has_rewards() || habits.looks_ahead || habits.prints {
-            return Reads::Moves;
-        }
-        if self.weights.is_only_a_line_table() && !self.runs_script(PrimitiveKind::Board) {
-            return Reads::Boards(None);
-        }
-        Reads::Boards(Some(self.weights.opinion))
+        let rewards = rewards.map(|place| self.space.read(place, lanes));
+        let values = values.map_or(&[][..], |place| self.space.read(place, lanes));
+        Ok(Scores { rewards, values, nodes })
     }
 }
 
 impl<'a> ScriptScorer<'a> {
     /// What one move of a batch, or its board, is worth.
     pub fn score_lane(&mut self, kind: PrimitiveKind, batch: &dyn MoveBatch, lane: usize, depth: u32) -> Result<f64> {
-        let lanes = batch.moves().len();
-        self.space.columns.start_batch(lanes);
-        self.compute(kind, Lanes { batch, range: lane..lane + 1, depth })?;
-        Ok(self.results(kind, lane + 1)[lane])
+        self.space.columns.start_batch(batch.moves().len());
+        let place = self.compute(kind, &Lanes { batch, range: lane..lane + 1, depth })?;
+        Ok(self.space.read(place, lane + 1)[lane])
+    }
+
+    /// `None` unless a move is worth only what its board is, and scoring it has no effects.
+    #[inline]
+    pub fn shortcuts(&self) -> Option<Shortcuts<'a>> {
+        let habits = &self.program.habits;
+        if self.has_rewards() || habits.looks_ahead || habits.prints {
+            return None;
+        }
+        let line_table = if self.runs_script(PrimitiveKind::Board) { None } else { self.weights.sole_line_table() };
+        Some(Shortcuts { opinion: self.weights.opinion, line_table })
     }
 
     #[inline]
@@ -117,29 +121,26 @@ impl<'a> ScriptScorer<'a> {
         if self.program.habits.looks_ahead { meter::moves_made() } else { 0 }
     }
 
-    #[inline]
-    fn results(&self, kind: PrimitiveKind, lanes: usize) -> &[f64] {
-        if self.runs_script(kind) {
-            return &self.space.results[kind as usize][..lanes];
-        }
-        self.space.columns.values(self.weights.sum(kind), lanes)
-    }
-
-    #[inline]
-    fn compute(&mut self, kind: PrimitiveKind, lanes: Lanes<'_>) -> Result<()> {
+    #[inline(always)]
+    fn compute(&mut self, kind: PrimitiveKind, lanes: &Lanes<'_>) -> Result<Place> {
         if let Some(hook) = self.hooks[kind as usize] {
             let Workspace { columns, machine, results, .. } = &mut *self.space;
             let caller = Caller { program: self.program, weights: self.weights, columns, machine };
-            return caller.run(hook, kind, &lanes, &mut results[kind as usize]);
+            caller.run(hook, kind, lanes, &mut results[kind as usize])?;
+            return Ok(Place::Results(kind));
         }
-        self.space.columns.compute(self.weights.sum(kind), lanes.batch, self.weights)?;
+        let sum = self.weights.sum(kind);
+        let mut is_finite = self.space.columns.compute_finite(sum, lanes.batch, self.weights)?;
+        let mut place = Place::Column(self.space.columns.start_of(sum));
         if self.runs_script(kind) {
-            self.add_functions(kind, &lanes)?;
+            self.add_functions(kind, lanes)?;
+            is_finite = false;
+            place = Place::Results(kind);
         }
-        if !all_finite(&self.results(kind, lanes.range.end)[lanes.range]) {
+        if !is_finite && !all_finite(&self.space.read(place, lanes.range.end)[lanes.range.start..]) {
             return Err(Error::script("the weighted sum is not a finite number").help("use smaller weights"));
         }
-        Ok(())
+        Ok(place)
     }
 
     /// Adds the script's own primitives to the sum of the columns.
@@ -147,7 +148,7 @@ impl<'a> ScriptScorer<'a> {
         let Workspace { columns, machine, results, readings } = &mut *self.space;
         let sums = &mut results[kind as usize];
         sums.clear();
-        sums.extend_from_slice(columns.values(self.weights.sum(kind), lanes.range.end));
+        sums.extend_from_slice(&columns.data[columns.start_of(self.weights.sum(kind))..][..lanes.range.end]);
         for term in self.weights.function_terms(kind) {
             let Some(function) = self.program.own_primitive(term.slot) else { continue };
             Caller { program: self.program, weights: self.weights, columns, machine }
@@ -158,6 +159,13 @@ impl<'a> ScriptScorer<'a> {
         }
         Ok(())
     }
+}
+
+/// Where scores lie in the workspace.
+#[derive(Clone, Copy)]
+enum Place {
+    Column(usize),
+    Results(PrimitiveKind),
 }
 
 /// The part of a batch that is to be scored.
@@ -188,7 +196,7 @@ impl Caller<'_> {
             }
         }
         let call = HookCall {
-            columns: &columns.data,
+            columns: columns.all(),
             stride: columns.stride,
             weights: &weights.values,
             primitives: weights,

@@ -3,8 +3,8 @@
 use std::cell::Cell;
 use std::sync::Arc;
 
+use super::crew::{Crew, Errand};
 use super::program::Program;
-use super::scorer::Workspace;
 use super::weights::{Request, Services, Weights};
 use crate::Result;
 use crate::game::{Move, Turn};
@@ -33,14 +33,13 @@ impl Services for Program {
         let mut setup = weights.search.clone();
         setup.set_all(keys, &self.rules)?;
         let mut tree = turn.position.tree(turn.seat, None);
-        let mut workspace = Workspace::new(self);
-        let mut searcher = SPARE_SEARCHER.take().unwrap_or_default();
+        let mut crew = Crew::new(self, SPARE_SEARCHER.take().unwrap_or_default());
         let moves_before = meter::moves_made();
-        let query = Query { among, wants_ranking: true };
-        let found = searcher.search(&mut *tree, &mut workspace.scorer(self, weights), &setup.settings, query)?;
-        SPARE_SEARCHER.set(Some(searcher));
-        // What its hooks looked ahead is among its nodes, and has been counted already.
-        meter::count_moves(found.nodes - (meter::moves_made() - moves_before))?;
+        let errand = Errand { turn, program: self, weights, settings: &setup.settings };
+        let found = crew.search(errand, &mut *tree, Query { among, wants_ranking: true })?;
+        SPARE_SEARCHER.set(Some(crew.searcher));
+        // What its hooks looked ahead on this thread is among its nodes, and has been counted already.
+        meter::count_moves(found.nodes.saturating_sub(meter::moves_made() - moves_before))?;
         Ok(found.ranking)
     }
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::clock;
 use super::program::Program;
 use super::weights::Weights;
 use crate::game::{Rules, mix};
@@ -13,7 +14,7 @@ use crate::script::check::primitives::PrimitiveSource;
 use crate::script::check::search_setup::SearchSetup;
 use crate::script::sandbox::meter;
 use crate::script::syntax::names::plain;
-use crate::search::SettingValue;
+use crate::search::{SettingValue, Settings};
 use crate::{Error, Result, limits, threads};
 
 /// A script that is loaded, checked and compiled, ready to play. Cheap to clone.
@@ -197,20 +198,39 @@ impl Strategy {
     /// What loading found, what these settings add to it, and what has been slow in play.
     pub(crate) fn warnings(&self) -> Vec<Error> {
         let in_play = self.program().on_demand.iter().flat_map(|on_demand| on_demand.notices());
-        self.program().warnings.iter().cloned().chain(self.depth_warning()).chain(in_play).collect()
+        let clock_warning = self.is_set_to_the_clock().then(|| clock::warning(self.name()));
+        let of_search = [self.depth_warning(), self.unknown_warning(), clock_warning].into_iter().flatten();
+        self.program().warnings.iter().cloned().chain(of_search).chain(in_play).collect()
+    }
+
+    /// Whether any plot has `milliseconds` from the start. A running script may set it too.
+    pub(super) fn is_set_to_the_clock(&self) -> bool {
+        self.searches().any(|settings| settings.time.is_some())
+    }
+
+    fn searches(&self) -> impl Iterator<Item = &Settings> {
+        self.0.weights.iter().map(|weights| &weights.search.settings)
+    }
+
+    /// If a plot asks for `unknown`, and its `depth` stops short of it.
+    fn unknown_warning(&self) -> Option<Error> {
+        let known = self.rules().set.foresight()?.moves;
+        let idle = self.searches().find(|settings| settings.unknown > 0 && !settings.looks_past(known))?;
+        let name = self.name();
+        let message = format!("`unknown` has no effect on `{name}`, whose search stops at depth {}", idle.depth());
+        Some(Error::script(message).help(format!("{known} pieces are known, so give it `depth` {known}, or none")))
     }
 
     /// If a plot asks for more depth than its search can have.
     fn depth_warning(&self) -> Option<Error> {
         let rules = self.rules();
         let foresight = rules.set.foresight();
-        let searches = self.0.weights.iter().map(|weights| &weights.search.settings);
-        let bounded = searches.filter(|settings| foresight.is_some() || !settings.method.follows_chance());
-        let depth = bounded.filter_map(|settings| settings.stated_depth()).max()?;
-        let reach = foresight.map_or(1, |foresight| foresight.moves);
-        if depth <= reach {
-            return None;
-        }
+        let bounded = self.searches().filter(|settings| foresight.is_some() || !settings.method.follows_chance());
+        let reach_of = |settings: &Settings| foresight.map_or(1, |foresight| foresight.moves + settings.unknown);
+        let too_deep = bounded.filter(|settings| settings.stated_depth() > Some(reach_of(settings)));
+        let deepest = too_deep.max_by_key(|settings| settings.depth())?;
+        let depth = deepest.depth();
+        let reach = reach_of(deepest);
         let name = self.name();
         let message = format!("`{name}` asks for depth {depth}, but searches only {reach} deep under `{rules}`");
         let reason =

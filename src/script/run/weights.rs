@@ -4,12 +4,14 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::Result;
-use crate::game::{LINE_TABLE_LEN, Moment, Move, MoveBatch, Opinion, PrimitiveKind, Turn, mix};
+use crate::game::{LINE_TABLE_LEN, Moment, Move, MoveBatch, Opinion, PrimitiveKind, Turn, Weighted, mix};
 use crate::script::check::declarations::{Declarations, SearchKeys, Term};
 use crate::script::check::primitives::PrimitiveSource;
 use crate::script::check::search_setup::SearchSetup;
 use crate::script::compile::{Columned, Input, Machine};
 use crate::search::RankedMove;
+
+const SAFE_WEIGHT: f64 = 1e200;
 
 #[derive(Clone)]
 pub struct Weights {
@@ -22,6 +24,8 @@ pub struct Weights {
     pub line_table: Option<Arc<LineTable>>,
     /// The primitives that count and have columns, for boards and for steps.
     terms: [Vec<Term>; 2],
+    /// The same as the game knows them, if they are all its own, and no sum of them can overflow.
+    game_terms: [Option<Vec<Weighted>>; 2],
     /// Those that count and are functions of the script.
     function_terms: [Vec<Term>; 2],
     program: Arc<dyn Services>,
@@ -51,6 +55,8 @@ pub struct Request<'a> {
 /// The hook for lines, worked out for every short line.
 pub struct LineTable {
     pub scores: Box<[f64; LINE_TABLE_LEN]>,
+    /// The total of a board's lines might not be finite.
+    pub may_overflow: bool,
     /// The weights that the hook reads, as they were then.
     pub made_with: Vec<Term>,
     /// `None` if the hook does not read `w.plot`.
@@ -80,6 +86,7 @@ impl Weights {
             search,
             line_table: None,
             terms: Default::default(),
+            game_terms: Default::default(),
             function_terms: Default::default(),
             program,
         };
@@ -111,16 +118,23 @@ impl Weights {
         &self.terms[kind as usize]
     }
 
+    #[inline]
+    pub fn game_terms(&self, kind: PrimitiveKind) -> Option<&[Weighted]> {
+        self.game_terms[kind as usize].as_deref()
+    }
+
     /// They are added after `terms`.
     #[inline]
     pub fn function_terms(&self, kind: PrimitiveKind) -> &[Term] {
         &self.function_terms[kind as usize]
     }
 
-    /// Whether the boards' `terms` take no more than looking up their lines.
-    pub fn is_only_a_line_table(&self) -> bool {
-        let is_lines = |term: &Term| self.declarations.primitives.source(term.slot) == PrimitiveSource::Lines;
-        self.line_table.is_some() && self.terms(PrimitiveKind::Board).iter().all(is_lines)
+    /// If the sum of the boards' `terms` is just the total of their lines, and is sure to be finite.
+    pub fn sole_line_table(&self) -> Option<&[f64; LINE_TABLE_LEN]> {
+        let Input::Primitive(slot, _) = self.sum(PrimitiveKind::Board) else { return None };
+        let table = self.line_table.as_ref()?;
+        let is_lines = self.declarations.primitives.source(slot) == PrimitiveSource::Lines;
+        (is_lines && !table.may_overflow).then_some(&table.scores)
     }
 
     /// The column that holds the weighted sum of `terms`. One term of weight 1 is its own sum.
@@ -160,6 +174,11 @@ impl Weights {
                 terms[primitive.kind as usize].push(Term { slot, weight });
             }
         }
+        let in_game = |&Term { slot, weight }: &Term| {
+            let primitive = primitives.source(slot).in_game()?;
+            (weight.abs() < SAFE_WEIGHT).then_some(Weighted { primitive, weight })
+        };
+        self.game_terms = self.terms.each_ref().map(|terms| terms.iter().map(in_game).collect());
     }
 }
 

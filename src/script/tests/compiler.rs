@@ -73,6 +73,10 @@ fn what_people_write_runs_wholly_compiled() {
             first + b[0] * b.len() + a.len() + INTS.extract(1)[0]",
         "BOOK.lines[step.lines.to_string()] + (BOOK.lines[(board.holes - 500).to_string()] ?? 2) + BOOK[\"row\"][1]",
         "let cells = []; for i in 0..200 { cells.push(i); } if board.row(0)[3] { cells.len() } else { 1 }",
+        "let s = 0.0; for r in 0..2 { for c in 0..=K - 2 { if r == c { continue; } \
+            s += GRID[r][c] * 2.0 ** (INTS[c] - r) + log2(board.height(r + c) + 2) ** w.b; } } s",
+        "let s = 0; for (h, i) in [board.holes, K, -1] { s += [2, h][i % 2] * INTS[i - 3] + [h, 1][-2]; } s",
+        "let n = 1; let a = [n, board.holes]; n += 1; let b = a; b[0] = 7; a[0] + b[0] + bumped(a)[0] + a[0] + n",
         "1 + clear(step, w)",
     ] {
         for seed in 0..3 {
@@ -87,6 +91,8 @@ fn both_engines_fail_alike() {
         "9223372036854775807 + 1 + board.holes",
         "K / (board.holes - board.holes)",
         "(-9223372036854775807 - 1) / -1",
+        "let s = 0; for i in 0..5 { s += INTS[i]; } s",
+        "let s = 0; for i in 0..3 { s += [1, K][i] / (2 - i); } s",
         "2 ** -1",
         "1.0 / w.zero",
         "INTS[4]",

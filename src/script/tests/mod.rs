@@ -8,6 +8,7 @@ mod lookahead;
 mod mistakes;
 mod own_primitives;
 mod reload;
+mod shortcuts;
 
 use std::path::Path;
 

@@ -1,6 +1,9 @@
 //! Both searches against brute force, on positions from real games.
 
-use super::found::Found;
+mod budgets;
+mod threads;
+mod unknown;
+
 use super::*;
 use crate::game::{Agents, Move, MoveBatch, PrimitiveKind, ROOT, SeatControl, Setup, Tree, Turn};
 use crate::games::testing::{Deciding, Pile, at_random, finish, rules, setup, weighted};
@@ -42,6 +45,16 @@ impl Scorer for Linear {
     }
 }
 
+impl Linear {
+    fn new(rules: &Rules) -> Self {
+        Self { rules: rules.clone(), rewards: Vec::new(), values: Vec::new() }
+    }
+}
+
+fn alone<'a>(tree: &'a mut dyn Tree, scorer: &'a mut dyn Scorer) -> [Worker<'a>; 1] {
+    [Worker { tree, scorer, shortcuts: None }]
+}
+
 fn settings(method: Method, keys: &[(&str, f64)]) -> Settings {
     let mut settings = Settings::new(method);
     for &(key, value) in keys {
@@ -51,20 +64,24 @@ fn settings(method: Method, keys: &[(&str, f64)]) -> Settings {
 }
 
 /// Calls `check` at every `every`th position of a random game, to its end.
-fn for_each_position(rules: &Rules, every: usize, mut check: impl FnMut(&mut dyn Tree, &mut Linear)) {
-    let mut scorer = Linear { rules: rules.clone(), rewards: Vec::new(), values: Vec::new() };
+fn for_each_turn(rules: &Rules, every: usize, mut check: impl FnMut(Turn<'_>)) {
     for seed in 0..3 {
         let mut random = at_random(seed);
         let mut positions = 0..;
         let decide = |turn: Turn<'_>| {
             if positions.next()? % every == 0 {
-                check(&mut *turn.position.tree(turn.seat, None), &mut scorer);
+                check(turn);
             }
             random.decide(turn).ok().map(|choice| choice.mv)
         };
         let mut game = rules.set.start(&Setup { max_moves: Some(200), ..setup(seed, vec![SeatControl::Agent]) });
         finish(&mut *game, &mut Deciding(decide));
     }
+}
+
+fn for_each_position(rules: &Rules, every: usize, mut check: impl FnMut(&mut dyn Tree, &mut Linear)) {
+    let mut scorer = Linear::new(rules);
+    for_each_turn(rules, every, |turn| check(&mut *turn.position.tree(turn.seat, None), &mut scorer));
 }
 
 /// The worth of each move of the batch that the tree made last, by trying everything after it.
@@ -113,9 +130,9 @@ fn best_first(mut moves: Vec<(Move, f64)>) -> Vec<(Move, f64)> {
 }
 
 fn ranked(searcher: &mut Searcher, tree: &mut dyn Tree, scorer: &mut Linear, settings: &Settings) -> Vec<(Move, f64)> {
-    let found = searcher.search(tree, scorer, settings, RANKED).unwrap();
+    let found = searcher.search(&mut alone(tree, scorer), settings, RANKED).unwrap();
     assert_eq!(
-        searcher.search(tree, scorer, settings, Query::default()).unwrap(),
+        searcher.search(&mut alone(tree, scorer), settings, Query::default()).unwrap(),
         Found { ranking: Vec::new(), ..found }
     );
     assert_eq!(found.best, Some(found.ranking[0].line[0]));
@@ -154,7 +171,10 @@ fn at_depth_one_ties_go_to_the_first_move() {
 fn a_beam_of_width_one_follows_the_greedy_move() {
     for_each_position(&rules("classic previews=3"), 1, |tree, scorer| {
         let mut best = |keys| {
-            Searcher::default().search(tree, scorer, &settings(Method::Beam, keys), Query::default()).unwrap().best
+            Searcher::default()
+                .search(&mut alone(tree, scorer), &settings(Method::Beam, keys), Query::default())
+                .unwrap()
+                .best
         };
         assert_eq!(best(&[("depth", 9.0), ("width", 1.0)]), best(&[]));
     });
@@ -187,29 +207,15 @@ fn a_cutoff_ends_unlikely_lines_after_their_reply() {
 }
 
 #[test]
-fn a_node_budget_is_kept_and_no_decision_depends_on_earlier_ones() {
-    let mut veteran = Searcher::default();
-    for (name, method) in [("guideline", Method::Beam), ("standard", Method::Expectimax)] {
-        let settings = settings(method, &[("nodes", 3000.0)]);
-        let mut deepest = 0;
-        for_each_position(&rules(name), 5, |tree, scorer| {
-            let found = Searcher::default().search(tree, scorer, &settings, RANKED).unwrap();
-            // The batch in hand is always finished.
-            assert!(found.nodes < 3200, "{} nodes", found.nodes);
-            assert_eq!(veteran.search(tree, scorer, &settings, RANKED).unwrap(), found);
-            deepest = deepest.max(found.ranking[0].depth);
-        });
-        assert!(deepest >= 3);
-    }
-}
-
-#[test]
 fn bad_settings_say_what_is_allowed() {
     let complaint =
         |key, value| Settings::new(Method::Beam).set(key, &SettingValue::Number(value)).unwrap_err().to_string();
     assert!(complaint("depth", 1.5).contains("a whole number from 1 to 32"));
     assert!(complaint("cutoff", f64::NAN).contains("from 0 to 1"));
     assert!(complaint("loss", f64::NAN).contains("finite"));
+    assert!(complaint("unknown", 9.0).contains("from 0 to 8"));
+    assert!(complaint("threads", 0.0).contains("from 1 to 64"));
+    assert!(complaint("milliseconds", 0.5).contains("a whole number from 0 to 20,000"));
     assert!(complaint("widht", 1.0).contains("did you mean `width`?"));
 }
 
@@ -218,17 +224,32 @@ fn a_search_among_some_moves_values_them_as_a_search_of_all_does() {
     for (name, method) in [("classic previews=1", Method::Beam), ("standard", Method::Expectimax)] {
         let settings = settings(method, &[("depth", 2.0), ("width", 1000.0), ("cutoff", 0.0)]);
         for_each_position(&rules(name), 2, |tree, scorer| {
-            let all = Searcher::default().search(tree, scorer, &settings, RANKED).unwrap();
+            let all = Searcher::default().search(&mut alone(tree, scorer), &settings, RANKED).unwrap();
             // A beam gives a line that two first moves share to only one of them.
             for ranked in all.ranking.iter().take(if method == Method::Beam { 1 } else { 4 }) {
                 let among = Query { among: &ranked.line[..1], ..RANKED };
-                let narrowed = Searcher::default().search(tree, scorer, &settings, among).unwrap();
+                let narrowed = Searcher::default().search(&mut alone(tree, scorer), &settings, among).unwrap();
                 assert_eq!((narrowed.best, narrowed.value), (Some(ranked.line[0]), ranked.value));
                 assert_eq!(narrowed.ranking.len(), 1);
             }
             let worst = &all.ranking[all.ranking.len() - 1].line[..1];
-            let narrowed = Searcher::default().search(tree, scorer, &settings, Query { among: worst, ..RANKED });
+            let narrowed =
+                Searcher::default().search(&mut alone(tree, scorer), &settings, Query { among: worst, ..RANKED });
             assert_eq!(narrowed.unwrap().best, Some(worst[0]));
         });
+    }
+}
+
+#[test]
+fn the_best_score_is_the_first_of_equals_at_any_length() {
+    let mut rng = crate::Rng::new(1, crate::game::Stream::SCRIPT, 0);
+    for lanes in (1..40).cycle().take(2000) {
+        let [rewards, values] = [(); 2].map(|()| Vec::from_iter((0..lanes).map(|_| rng.below(4) as f64 - 9.0)));
+        for rewards in [None, Some(&rewards[..])] {
+            let scores = Scores { rewards, values: &values, nodes: 0 };
+            let worth = |lane: usize| scores.reward(lane) + values[lane];
+            let lane = (0..lanes).rev().max_by(|&a, &b| worth(a).total_cmp(&worth(b))).unwrap();
+            assert_eq!((scores.best().lane, scores.best().worth), (lane, worth(lane)));
+        }
     }
 }

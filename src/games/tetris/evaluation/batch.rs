@@ -5,7 +5,8 @@ use std::sync::Arc;
 use fearless_simd::Level;
 use fearless_simd::prelude::*;
 
-use super::blocks::{BLOCK_LANES, Blocks, in_use};
+use super::blocks::{BLOCK_LANES, Blocks, Plays, in_use};
+use super::word::align_stack;
 use crate::game::{Moment, Move};
 use crate::games::tetris::rules::bag::Bag;
 use crate::games::tetris::rules::board::Board;
@@ -94,6 +95,7 @@ impl Batch {
     /// Fills a batch that has just begun with every placement.
     #[inline(always)]
     pub fn place<S: Simd>(&mut self, simd: S, reach: &mut Reach) {
+        align_stack();
         let Self { rules, queue, parent, moves, .. } = self;
         let PieceState { falling, may_hold } = self.piece;
         let current = queue.get(usize::from(parent.next)).copied();
@@ -110,15 +112,19 @@ impl Batch {
             reach.find(simd, &parent.board, start, rules.moveset());
             reach.for_each(piece, |location, spin| moves.push(Placement { location, spin, held }.into()));
         }
-        self.play(simd);
+        self.play(simd, [current, alternative].map(|piece| piece.unwrap_or(Piece::I)));
     }
 
     /// Locks each of `moves` in its lane, clears lines and raises garbage.
     #[inline(always)]
-    fn play<S: Simd>(&mut self, simd: S) {
+    fn play<S: Simd>(&mut self, simd: S, pieces: [Piece; 2]) {
+        let Some(&first) = self.moves.first() else { return };
         let garbage = self.quiet_effect().garbage;
         let ceiling = self.parent.board.max_height() + 4 + garbage;
-        self.blocks.play(simd, &self.parent, &self.moves, garbage, ceiling);
+        let lanes = self.moves.len();
+        self.moves.extend([first; BLOCK_LANES]);
+        self.blocks.play(simd, &Plays { parent: &self.parent, moves: &self.moves, pieces, garbage }, ceiling);
+        self.moves.truncate(lanes);
         let near_the_top = ceiling >= self.rules.height;
         if near_the_top && self.rules.mode != Mode::Drops {
             let is_lost =

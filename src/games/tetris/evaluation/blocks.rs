@@ -1,6 +1,7 @@
 //! Boards laid out for vectors, a lane each, and the locking of a piece into every one of them at once.
 
 use fearless_simd::prelude::*;
+use fearless_simd::u64x2;
 
 use super::word::{NARROW_HEIGHT, Word};
 use crate::game::Move;
@@ -18,13 +19,12 @@ pub type Lanes<W> = [W; BLOCK_LANES];
 pub struct Block<W> {
     pub columns: [Lanes<W>; WIDTH],
     pub heights: [Lanes<W>; WIDTH],
+    /// How many are filled.
+    pub cells: Lanes<W>,
     pub lines: Lanes<W>,
     pub eroded_cells: Lanes<W>,
     /// The piece's lowest row plus its highest.
     pub doubled_landing: Lanes<W>,
-    /// The piece's `Form::nibbles`, and its `Footprint::place`.
-    shape: Lanes<W>,
-    place: Lanes<W>,
 }
 
 /// The boards of a batch, in the narrower words if they all fit.
@@ -49,29 +49,45 @@ macro_rules! in_use {
 }
 pub(super) use in_use;
 
-/// What turns a move into the cells that it fills.
+/// What turns the moves of one piece into the cells that they fill: 16 bits for each rotation.
 #[derive(Clone, Copy)]
-struct Footprint {
-    shape: u16,
-    /// Added to a move's `centre`, it gives the left column in bits 0 to 3, the height less one in bits 4 and 5, and
+struct Footprints {
+    /// Each `Form::nibbles`.
+    shapes: u64,
+    /// Added to a move's centre, it gives the left column in bits 0 to 3, the height less one in bits 4 and 5, and
     /// the lowest row from bit 8 on.
-    place: u16,
+    places: u64,
 }
 
-/// By a move's `form`.
-static FOOTPRINTS: [Footprint; 32] = {
-    let mut footprints = [Footprint { shape: 0, place: 0 }; 32];
+static FOOTPRINTS: [Footprints; 7] = {
+    let mut footprints = [Footprints { shapes: 0, places: 0 }; 7];
     let mut index = 0;
-    while index < footprints.len() {
-        if index % 8 < Piece::ALL.len() {
-            let form = &FORMS[index % 8][index / 8];
-            let place = form.corner.0 as i16 + (form.height as i16 - 1) * 16 + form.corner.1 as i16 * 256;
-            footprints[index] = Footprint { shape: form.nibbles, place: place as u16 };
-        }
+    while index < 7 * 4 {
+        let form = &FORMS[index / 4][index % 4];
+        let place = form.corner.0 as i16 + (form.height as i16 - 1) * 16 + form.corner.1 as i16 * 256;
+        footprints[index / 4].shapes |= (form.nibbles as u64) << (index % 4 * 16);
+        footprints[index / 4].places |= (place as u16 as u64) << (index % 4 * 16);
         index += 1;
     }
     footprints
 };
+
+/// Moves to be played from one position.
+pub struct Plays<'a> {
+    pub parent: &'a WellState,
+    /// They are followed by `BLOCK_LANES` spare ones, which must be legal too.
+    pub moves: &'a [Move],
+    /// Without the hold, and with it.
+    pub pieces: [Piece; 2],
+    /// The rows that rise where no line clears.
+    pub garbage: u32,
+}
+
+/// The piece of each lane, as its `Footprints` give it.
+struct Placed<S: Simd, W: Word> {
+    shape: W::Lanes<S>,
+    place: W::Lanes<S>,
+}
 
 impl Blocks {
     /// Becomes one board.
@@ -86,14 +102,14 @@ impl Blocks {
         }
     }
 
-    /// Locks each move in its lane, clears lines, and raises `garbage` where none clear. No cell gets to `ceiling`.
+    /// Locks each move in its lane, clears lines and raises garbage. No cell gets to `ceiling`.
     #[inline(always)]
-    pub fn play<S: Simd>(&mut self, simd: S, parent: &WellState, moves: &[Move], garbage: u32, ceiling: u32) {
+    pub fn play<S: Simd>(&mut self, simd: S, plays: &Plays<'_>, ceiling: u32) {
         self.is_narrow = ceiling <= NARROW_HEIGHT;
         if self.is_narrow {
-            play(simd, &mut self.narrow, parent, moves, garbage);
+            play(simd, &mut self.narrow, plays);
         } else {
-            play(simd, &mut self.wide, parent, moves, garbage);
+            play(simd, &mut self.wide, plays);
         }
     }
 
@@ -113,26 +129,25 @@ impl Blocks {
 }
 
 #[inline(always)]
-fn play<S: Simd, W: Word>(simd: S, blocks: &mut Vec<Block<W>>, parent: &WellState, moves: &[Move], garbage: u32) {
-    let needed = moves.len().div_ceil(BLOCK_LANES);
+fn play<S: Simd, W: Word>(simd: S, blocks: &mut Vec<Block<W>>, plays: &Plays<'_>) {
+    let lanes = plays.moves.len() - BLOCK_LANES;
+    let needed = lanes.div_ceil(BLOCK_LANES);
     if blocks.len() < needed {
         blocks.resize(needed, Block::default());
     }
-    for (block, moves) in blocks.iter_mut().zip(moves.chunks(BLOCK_LANES)) {
-        // Spare lanes get no piece.
-        block.shape = Lanes::default();
-        block.place = Lanes::default();
-        for (lane, mv) in moves.iter().enumerate() {
-            let [x, y, form, _] = mv.0.to_le_bytes();
-            let centre = u16::from_le_bytes([x, y]);
-            let footprint = FOOTPRINTS[usize::from(form) % FOOTPRINTS.len()];
-            block.shape[lane % BLOCK_LANES] = W::cut(footprint.shape.into());
-            block.place[lane % BLOCK_LANES] = W::cut(centre.wrapping_add(footprint.place).into());
-        }
-    }
+    let [own, held] = plays.pieces.map(|piece| FOOTPRINTS[piece as usize]);
+    let shapes = u64x2::simd_from(simd, [own.shapes, held.shapes]).to_bytes();
+    let places = u64x2::simd_from(simd, [own.places, held.places]).to_bytes();
+    let cells = plays.parent.board.cells() + 4;
     let mut first = 0;
-    while first < moves.len() {
-        blocks[first / BLOCK_LANES].lock(simd, first % BLOCK_LANES, parent, garbage);
+    while first < lanes {
+        let [centre, rest] = W::halves(simd, &plays.moves[first..first + W::Lanes::<S>::LEN]);
+        // The bytes that belong to a move's rotation and hold.
+        let entry = ((rest >> 2u32) & W::splat(simd, 6)) | ((rest >> 7u32) & W::splat(simd, 8));
+        let bytes = entry * W::splat(simd, 0x0101) + W::splat(simd, 0x0100);
+        let place = (centre + W::look_up(simd, places, bytes)) & W::splat(simd, 0xffff);
+        let placed = Placed { shape: W::look_up(simd, shapes, bytes), place };
+        blocks[first / BLOCK_LANES].lock(simd, first % BLOCK_LANES, placed, cells, plays);
         first += W::Lanes::<S>::LEN;
     }
 }
@@ -142,7 +157,7 @@ impl<W: Word> Block<W> {
     pub fn of(board: &Board) -> Self {
         let columns = board.0.map(|column| [W::cut(column); BLOCK_LANES]);
         let heights = std::array::from_fn(|x| [W::cut(board.height(x)); BLOCK_LANES]);
-        Self { columns, heights, ..Self::default() }
+        Self { columns, heights, cells: [W::cut(board.cells()); BLOCK_LANES], ..Self::default() }
     }
 
     #[inline]
@@ -165,14 +180,15 @@ impl<W: Word> Block<W> {
         }
     }
 
+    /// `cells` counts the parent's and the piece's.
     #[inline(always)]
-    fn lock<S: Simd>(&mut self, simd: S, first: usize, parent: &WellState, garbage: u32) {
+    fn lock<S: Simd>(&mut self, simd: S, first: usize, placed: Placed<S, W>, cells: u32, plays: &Plays<'_>) {
+        let Plays { parent, garbage, .. } = *plays;
+        let Placed { shape, place } = placed;
         let lanes = first..first + W::Lanes::<S>::LEN;
         let zero = W::splat(simd, 0);
         let one = W::splat(simd, 1);
         let nibble = W::splat(simd, 15);
-        let shape = W::Lanes::from_slice(simd, &self.shape[lanes.clone()]);
-        let place = W::Lanes::from_slice(simd, &self.place[lanes.clone()]);
         let left = place & nibble;
         let bottom = place >> 8u32;
         let bottom_row = W::bit(simd, bottom);
@@ -207,17 +223,21 @@ impl<W: Word> Block<W> {
                 full = (full & (full - one)) >> 1u32;
             }
         }
+        let mut cells = W::splat(simd, cells) - lines * W::splat(simd, WIDTH as u32);
         if garbage > 0 {
             let is_quiet = lines.simd_eq(zero);
+            cells = zero;
             for column in &mut columns {
                 let raised = *column << garbage | W::splat(simd, rows_below(garbage));
                 *column = is_quiet.select(raised & W::splat(simd, rows_below(CEILING)), *column);
+                cells += column.count_ones();
             }
         }
         for (x, &column) in columns.iter().enumerate() {
             column.store_slice(&mut self.columns[x][lanes.clone()]);
             W::top::<S>(column).store_slice(&mut self.heights[x][lanes.clone()]);
         }
+        cells.store_slice(&mut self.cells[lanes.clone()]);
         lines.store_slice(&mut self.lines[lanes.clone()]);
         eroded_cells.store_slice(&mut self.eroded_cells[lanes]);
     }

@@ -12,6 +12,7 @@ pub struct Boards<S: Simd, W: Word> {
     pub(super) simd: S,
     pub(super) columns: [W::Lanes<S>; WIDTH],
     pub(super) heights: [W::Lanes<S>; WIDTH],
+    cells: W::Lanes<S>,
     pub(super) rows: u32,
 }
 
@@ -32,7 +33,8 @@ impl<S: Simd, W: Word> Boards<S, W> {
     pub fn load(simd: S, block: &Block<W>, first: usize, rows: u32) -> Self {
         let lanes = first..first + W::Lanes::<S>::LEN;
         let zeros = [W::splat(simd, 0); WIDTH];
-        let mut boards = Self { simd, columns: zeros, heights: zeros, rows };
+        let cells = W::Lanes::from_slice(simd, &block.cells[lanes.clone()]);
+        let mut boards = Self { simd, columns: zeros, heights: zeros, cells, rows };
         for x in 0..WIDTH {
             boards.columns[x] = W::Lanes::from_slice(simd, &block.columns[x][lanes.clone()]);
             boards.heights[x] = W::Lanes::from_slice(simd, &block.heights[x][lanes.clone()]);
@@ -42,7 +44,7 @@ impl<S: Simd, W: Word> Boards<S, W> {
 
     #[inline(always)]
     pub fn holes(&self) -> W::Lanes<S> {
-        self.total_height() - sum!(self, column in self.columns => column.count_ones())
+        self.total_height() - self.cells
     }
 
     #[inline(always)]
@@ -74,14 +76,15 @@ impl<S: Simd, W: Word> Boards<S, W> {
         // Well cells are never side by side, so one word holds those of two columns.
         let mut total = sum!(self, x in 0..WIDTH / 2 => (cells[2 * x] | cells[2 * x + 1]).count_ones());
         loop {
+            let mut any_fell = self.splat(0);
             for (cells, column) in cells.iter_mut().zip(self.columns) {
                 *cells = (*cells >> 1u32) & !column;
+                any_fell |= *cells;
             }
-            let fallen = self.count_sparse(&cells);
-            total += fallen;
-            if !self.any(fallen) {
+            if !self.any(any_fell) {
                 return total;
             }
+            total += self.count_sparse(&cells);
         }
     }
 

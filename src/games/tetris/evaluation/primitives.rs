@@ -12,26 +12,44 @@ use crate::games::tetris::rules::board::WIDTH;
 use crate::games::tetris::rules::fields::LONGEST_QUEUE;
 use crate::games::tetris::rules::piece::{Piece, Spin};
 
-/// Computes the primitive for every lane.
-type Fill = fn(&Batch, Moment, &mut [f64]);
+type Plain = fn(&Batch, Moment, &mut [f64]);
+/// Given a weight, it adds its weighted values to those that are there.
+type Weighable = fn(&Batch, Moment, Option<f64>, &mut [f64]);
+
+/// Computes a primitive for every lane.
+#[derive(Clone, Copy)]
+pub enum Fill {
+    Plain(Plain),
+    Weighable(Weighable),
+}
 
 pub struct Entry {
     pub primitive: Primitive,
     pub fill: Fill,
 }
 
-const fn board(name: &'static str, value_type: ValueType, help: &'static str, fill: Fill) -> Entry {
-    Entry { primitive: Primitive::board(name, value_type, help), fill }
+const fn board(name: &'static str, value_type: ValueType, help: &'static str, fill: Plain) -> Entry {
+    Entry { primitive: Primitive::board(name, value_type, help), fill: Fill::Plain(fill) }
 }
 
-const fn step(name: &'static str, value_type: ValueType, help: &'static str, fill: Fill) -> Entry {
-    Entry { primitive: Primitive::step(name, value_type, help), fill }
+const fn step(name: &'static str, value_type: ValueType, help: &'static str, fill: Plain) -> Entry {
+    Entry { primitive: Primitive::step(name, value_type, help), fill: Fill::Plain(fill) }
+}
+
+/// Of a board, by a kernel.
+const fn measured(name: &'static str, value_type: ValueType, help: &'static str, fill: Weighable) -> Entry {
+    Entry { primitive: Primitive::board(name, value_type, help), fill: Fill::Weighable(fill) }
+}
+
+/// Of a step, from what locking its piece has worked out.
+const fn locked(name: &'static str, value_type: ValueType, help: &'static str, fill: Weighable) -> Entry {
+    Entry { primitive: Primitive::step(name, value_type, help), fill: Fill::Weighable(fill) }
 }
 
 /// Runs a vector kernel over a batch.
 macro_rules! kernel {
     (|$boards:ident| $value:expr) => {
-        |batch, moment, out| {
+        |batch, moment, weight, out| {
             struct Code;
             impl Kernel for Code {
                 #[inline(always)]
@@ -39,136 +57,146 @@ macro_rules! kernel {
                     $value
                 }
             }
-            by_kernel(batch, moment, &Code, out)
+            by_kernel(batch, moment, &Code, weight, out)
         }
     };
 }
 
 /// Weighted sums are added up in this order, so a new primitive goes after those that there are.
 pub static TABLE: &[Entry] = &[
-    board("holes", Int, "Empty cells with a filled cell anywhere above them", kernel!(|boards| boards.holes())),
-    board(
+    measured("holes", Int, "Empty cells with a filled cell anywhere above them", kernel!(|boards| boards.holes())),
+    measured(
         "row_transitions",
         Int,
         "Changes between filled and empty along the rows; walls are filled, and an empty row adds 2",
         kernel!(|boards| boards.row_transitions()),
     ),
-    board(
+    measured(
         "column_transitions",
         Int,
         "Changes between filled and empty up the columns; the floor is filled",
         kernel!(|boards| boards.column_transitions()),
     ),
-    board(
+    measured(
         "wells",
         Int,
         "For each empty cell between two filled ones, 1 plus the empty cells straight below it",
         kernel!(|boards| boards.wells()),
     ),
-    board(
+    measured(
         "well_runs",
         Int,
         "d(d+1)/2 for each well, d counted from its highest walled cell to its floor",
         kernel!(|boards| boards.well_runs()),
     ),
-    board(
+    measured(
         "hole_depth",
         Int,
         "Filled cells with an empty cell anywhere below them",
         kernel!(|boards| boards.hole_depth()),
     ),
-    board("rows_with_holes", Int, "Rows that contain a hole", kernel!(|boards| boards.rows_with_holes())),
-    board(
+    measured("rows_with_holes", Int, "Rows that contain a hole", kernel!(|boards| boards.rows_with_holes())),
+    measured(
         "pattern_diversity",
         Int,
         "How many of -2, -1, 0, 1 and 2 occur as a difference between neighbouring heights",
         kernel!(|boards| boards.pattern_diversity()),
     ),
-    board("max_height", Int, "The highest column", kernel!(|boards| boards.max_height())),
-    board(
+    measured("max_height", Int, "The highest column", kernel!(|boards| boards.max_height())),
+    measured(
         "bumpiness",
         Int,
         "The sum of the differences between neighbouring heights",
         kernel!(|boards| boards.bumpiness()),
     ),
-    board("min_height", Int, "The lowest column", kernel!(|boards| boards.min_height())),
-    board("total_height", Int, "The sum of the column heights", kernel!(|boards| boards.total_height())),
-    board("free_rows", Int, "Rows of the well above the highest column", kernel!(|boards| boards.free_rows())),
-    board("sealed_holes", Int, "Holes cut off from the air", kernel!(|boards| boards.sealed_holes())),
-    board(
+    measured("min_height", Int, "The lowest column", kernel!(|boards| boards.min_height())),
+    measured("total_height", Int, "The sum of the column heights", kernel!(|boards| boards.total_height())),
+    measured("free_rows", Int, "Rows of the well above the highest column", kernel!(|boards| boards.free_rows())),
+    measured("sealed_holes", Int, "Holes cut off from the air", kernel!(|boards| boards.sealed_holes())),
+    measured(
         "open_holes",
         Int,
         "Holes that connect to the air from the side",
         kernel!(|boards| boards.holes() - boards.sealed_holes()),
     ),
-    board(
+    measured(
         "covered_cells",
         Int,
         "Filled cells above the highest hole of their column",
         kernel!(|boards| boards.covered_cells()),
     ),
-    board(
+    measured(
         "edge_drop",
         Int,
         "The highest inner column less the lower edge column",
         kernel!(|boards| boards.edge_drop()),
     ),
-    board("flats", Int, "Neighbouring columns of the same height", kernel!(|boards| boards.rises(0))),
-    board("steps_up", Int, "Neighbouring columns that rise by one, going right", kernel!(|boards| boards.rises(1))),
-    board("steps_down", Int, "Neighbouring columns that fall by one, going right", kernel!(|boards| boards.rises(-1))),
-    board("double_steps", Int, "Neighbouring columns that differ by two", kernel!(|boards| boards.gaps(2, 2))),
-    board("cliffs", Int, "Neighbouring columns that differ by three or more", kernel!(|boards| boards.gaps(3, 32))),
-    board(
+    measured("flats", Int, "Neighbouring columns of the same height", kernel!(|boards| boards.rises(0))),
+    measured("steps_up", Int, "Neighbouring columns that rise by one, going right", kernel!(|boards| boards.rises(1))),
+    measured(
+        "steps_down",
+        Int,
+        "Neighbouring columns that fall by one, going right",
+        kernel!(|boards| boards.rises(-1)),
+    ),
+    measured("double_steps", Int, "Neighbouring columns that differ by two", kernel!(|boards| boards.gaps(2, 2))),
+    measured("cliffs", Int, "Neighbouring columns that differ by three or more", kernel!(|boards| boards.gaps(3, 32))),
+    measured(
         "fitting_pieces",
         Int,
         "How many of the seven pieces can drop somewhere without leaving a hole",
         kernel!(|boards| boards.fitting_pieces()),
     ),
-    board(
+    measured(
         "flush_heights",
         Int,
         "For each of the seven pieces, the row of its lowest drop that leaves no hole, or `max_height` + 1 if \
          it has none; summed",
         kernel!(|boards| boards.flush_heights()),
     ),
-    board(
+    measured(
         "well_column",
         Int,
         "The x of the lowest column; the leftmost of equals",
         kernel!(|boards| boards.well_column()),
     ),
-    board(
+    measured(
         "well_depth",
         Int,
         "Rows, from the floor of the lowest column up, that are full but for it",
         kernel!(|boards| boards.well_depth()),
     ),
-    board(
+    measured(
         "stack_bumpiness",
         Int,
         "`bumpiness` as if the lowest column were not there",
         kernel!(|boards| boards.stack_bumpiness(false)),
     ),
-    board(
+    measured(
         "stack_bumpiness_squared",
         Int,
         "The same, with each difference squared",
         kernel!(|boards| boards.stack_bumpiness(true)),
     ),
-    board(
+    measured(
         "t_slots",
         Int,
         "Places under an overhang, open to the sky, into which a T spins point down",
         kernel!(|boards| boards.t_slots()),
     ),
-    board(
+    measured(
         "t_slot_lines",
         Int,
         "The lines that a T-spin into the best such slot would clear, 0 to 2",
         kernel!(|boards| boards.t_slot_lines()),
     ),
-    board("t_notches", Int, "Places that an overhang would turn into a T-slot", kernel!(|boards| boards.t_notches())),
-    board(
+    measured(
+        "t_notches",
+        Int,
+        "Places that an overhang would turn into a T-slot",
+        kernel!(|boards| boards.t_notches()),
+    ),
+    measured(
         "t_twist_lines",
         Int,
         "The lines that an upright T, twisted under a roof, would clear, 0 to 3",
@@ -220,15 +248,15 @@ pub static TABLE: &[Entry] = &[
         "The pieces that may come after those, all equally likely",
         readers::bag,
     ),
-    step("lines", Int, "Lines cleared", |batch, _, out| from_block(batch, out, 1.0, Field::Lines)),
-    step(
+    locked("lines", Int, "Lines cleared", |batch, _, weight, out| from_block(batch, weight, out, 1.0, Field::Lines)),
+    locked(
         "landing_height",
         Float,
         "Midway between the piece's lowest and highest rows, before lines clear",
-        |batch, _, out| from_block(batch, out, 0.5, Field::DoubledLanding),
+        |batch, _, weight, out| from_block(batch, weight, out, 0.5, Field::DoubledLanding),
     ),
-    step("eroded_cells", Int, "Lines cleared, times the piece's own cells in them", |batch, _, out| {
-        from_block(batch, out, 1.0, Field::ErodedCells)
+    locked("eroded_cells", Int, "Lines cleared, times the piece's own cells in them", |batch, _, weight, out| {
+        from_block(batch, weight, out, 1.0, Field::ErodedCells)
     }),
     step("attack", Int, "Attack lines earned, before any cancelling", |batch, _, out| {
         from_effect(batch, out, |effect| effect.attack)

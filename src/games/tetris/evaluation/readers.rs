@@ -6,7 +6,7 @@ use fearless_simd::prelude::*;
 use super::batch::Batch;
 use super::blocks::{BLOCK_LANES, Block, Lanes, in_use};
 use super::kernels::Boards;
-use super::word::{NARROW_HEIGHT, Word};
+use super::word::{NARROW_HEIGHT, Word, align_stack};
 use crate::game::{LANE_BLOCK, Moment};
 use crate::games::tetris::rules::piece::{Piece, Placement, Spin};
 use crate::games::tetris::rules::state::{Effect, Tally, WellState};
@@ -19,39 +19,45 @@ pub trait Kernel {
     fn run<S: Simd, W: Word>(&self, boards: &Boards<S, W>) -> W::Lanes<S>;
 }
 
+/// With a weight, it adds to `out`. That is only for the boards after the moves.
 #[inline(always)]
-pub fn by_kernel(batch: &Batch, moment: Moment, kernel: &impl Kernel, out: &mut [f64]) {
-    match moment {
-        Moment::After => in_use!(batch.blocks, blocks => run_kernel(batch, blocks, batch.moves.len(), kernel, out)),
-        Moment::Before => on_parent(batch, kernel, out),
+pub fn by_kernel(batch: &Batch, moment: Moment, kernel: &impl Kernel, weight: Option<f64>, out: &mut [f64]) {
+    if moment == Moment::Before {
+        return on_parent(batch, kernel, out);
     }
+    let column = Column { lanes: batch.moves.len(), weight, out };
+    in_use!(batch.blocks, blocks => run_kernel(batch, blocks, kernel, column));
+}
+
+/// Where a kernel's counts go.
+struct Column<'a> {
+    lanes: usize,
+    weight: Option<f64>,
+    out: &'a mut [f64],
 }
 
 #[inline(never)]
 fn on_parent(batch: &Batch, kernel: &impl Kernel, out: &mut [f64]) {
     let board = &batch.parent.board;
+    let column = Column { lanes: 1, weight: None, out };
     if board.max_height() <= NARROW_HEIGHT {
-        run_kernel(batch, &[Block::<u16>::of(board)], 1, kernel, out);
+        run_kernel(batch, &[Block::<u16>::of(board)], kernel, column);
     } else {
-        run_kernel(batch, &[Block::<u32>::of(board)], 1, kernel, out);
+        run_kernel(batch, &[Block::<u32>::of(board)], kernel, column);
     }
     out.fill(out[0]);
 }
 
-fn run_kernel<W: Word>(batch: &Batch, blocks: &[Block<W>], lanes: usize, kernel: &impl Kernel, out: &mut [f64]) {
+#[inline(always)]
+fn run_kernel<W: Word>(batch: &Batch, blocks: &[Block<W>], kernel: &impl Kernel, column: Column<'_>) {
     let rows = batch.rules.height;
-    dispatch!(batch.level, simd => run_on_vectors(simd, blocks, lanes, rows, kernel, out));
+    dispatch!(batch.level, simd => run_on_vectors(simd, blocks, rows, kernel, column));
 }
 
 #[inline(always)]
-fn run_on_vectors<S: Simd, W: Word>(
-    simd: S,
-    blocks: &[Block<W>],
-    lanes: usize,
-    rows: u32,
-    kernel: &impl Kernel,
-    out: &mut [f64],
-) {
+fn run_on_vectors<S: Simd, W: Word>(simd: S, blocks: &[Block<W>], rows: u32, kernel: &impl Kernel, column: Column<'_>) {
+    align_stack();
+    let Column { lanes, weight, out } = column;
     let mut first = 0;
     while first < lanes {
         let boards = Boards::load(simd, &blocks[first / BLOCK_LANES], first % BLOCK_LANES, rows);
@@ -59,7 +65,11 @@ fn run_on_vectors<S: Simd, W: Word>(
         // The widest vectors hold more lanes than a column is padded to.
         for part in counts.as_slice().chunks_exact(LANE_BLOCK.min(W::Lanes::<S>::LEN)) {
             if first < lanes {
-                write_floats(part, 1.0, &mut out[first..first + part.len()]);
+                write_floats(
+                    part.iter().map(|count| count.signed().into()),
+                    weight,
+                    &mut out[first..first + part.len()],
+                );
             }
             first += part.len();
         }
@@ -67,9 +77,10 @@ fn run_on_vectors<S: Simd, W: Word>(
 }
 
 #[inline(always)]
-fn write_floats<W: Word>(counts: &[W], scale: f64, out: &mut [f64]) {
-    for (value, count) in out.iter_mut().zip(counts) {
-        *value = f64::from(count.signed()) * scale;
+fn write_floats(values: impl Iterator<Item = f64>, weight: Option<f64>, out: &mut [f64]) {
+    match weight {
+        Some(weight) => out.iter_mut().zip(values).for_each(|(sum, value)| *sum += weight * value),
+        None => out.iter_mut().zip(values).for_each(|(slot, value)| *slot = value),
     }
 }
 
@@ -96,15 +107,20 @@ impl Field {
     }
 }
 
-pub fn from_block(batch: &Batch, out: &mut [f64], scale: f64, field: Field) {
-    let (parts, _) = out.as_chunks_mut::<LANE_BLOCK>();
-    dispatch!(batch.level, _ => in_use!(batch.blocks, blocks => {
-        for (index, part) in parts.iter_mut().enumerate() {
-            let first = index * LANE_BLOCK;
-            let counts = &field.of(&blocks[first / BLOCK_LANES])[first % BLOCK_LANES..][..LANE_BLOCK];
-            write_floats(counts, scale, part);
-        }
-    }));
+#[inline(always)]
+pub fn from_block(batch: &Batch, weight: Option<f64>, out: &mut [f64], scale: f64, field: Field) {
+    in_use!(batch.blocks, blocks => dispatch!(batch.level, _ => copy_field(blocks, weight, out, scale, field)));
+}
+
+#[inline(always)]
+fn copy_field<W: Word>(blocks: &[Block<W>], weight: Option<f64>, out: &mut [f64], scale: f64, field: Field) {
+    for (index, part) in out.as_chunks_mut::<LANE_BLOCK>().0.iter_mut().enumerate() {
+        let first = index * LANE_BLOCK;
+        let counts = &field.of(&blocks[first / BLOCK_LANES])[first % BLOCK_LANES..][..LANE_BLOCK];
+        // All are read before any is written, which lets the compiler use vectors.
+        let counts: [i32; LANE_BLOCK] = std::array::from_fn(|lane| counts[lane].signed());
+        write_floats(counts.into_iter().map(|count| f64::from(count) * scale), weight, part);
+    }
 }
 
 #[inline(always)]
@@ -179,7 +195,7 @@ pub fn columns(batch: &Batch, moment: Moment, out: &mut [f64]) {
     for (x, column) in out.chunks_exact_mut(stride(batch)).enumerate() {
         match moment {
             Moment::Before => column.fill(batch.parent.board.0[x].into()),
-            Moment::After => from_block(batch, column, 1.0, Field::Column(x)),
+            Moment::After => from_block(batch, None, column, 1.0, Field::Column(x)),
         }
     }
 }
@@ -188,7 +204,7 @@ pub fn heights(batch: &Batch, moment: Moment, out: &mut [f64]) {
     for (x, column) in out.chunks_exact_mut(stride(batch)).enumerate() {
         match moment {
             Moment::Before => column.fill(batch.parent.board.height(x).into()),
-            Moment::After => from_block(batch, column, 1.0, Field::Height(x)),
+            Moment::After => from_block(batch, None, column, 1.0, Field::Height(x)),
         }
     }
 }

@@ -1,14 +1,17 @@
-//! The placements ahead of a well, with the pieces that are known.
+//! The placements ahead of a well, with the pieces that are known and those that may be dealt.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use fearless_simd::{Level, dispatch};
 
 use super::batch::{Batch, PieceState};
-use super::primitives::TABLE;
+use super::primitives::{Fill, TABLE};
 use super::readers::by_kernel;
 use crate::Result;
-use crate::game::{Grid, Horizon, Moment, Move, MoveBatch, NodeId, Onward, Picture, ROOT, Tree, ValueType, mix};
+use crate::game::{
+    Grid, Horizon, Moment, Move, MoveBatch, NodeId, Onward, Picture, ROOT, Tree, ValueType, Weighted, mix,
+};
 use crate::games::tetris::notation::{drawing, text};
 use crate::games::tetris::rules::bag::Bag;
 use crate::games::tetris::rules::board::{CEILING, WIDTH};
@@ -18,16 +21,46 @@ use crate::games::tetris::rules::piece::Piece;
 use crate::games::tetris::rules::state::WellState;
 
 pub struct PlacementTree {
-    nodes: Vec<WellState>,
+    nodes: Vec<Node>,
+    /// How many pieces of the batch's queue are known. One more may follow, dealt for the node in hand.
+    known: usize,
+    /// The parent of the batch.
+    expanded: NodeId,
     /// Of the root.
     piece: PieceState,
     reach: Reach,
     batch: Batch,
 }
 
+#[derive(Clone, Copy)]
+struct Node {
+    state: WellState,
+    /// The current piece, once the known ones have run out.
+    dealt: Option<Piece>,
+    bag: Bag,
+}
+
+impl Node {
+    /// `batch` has the queue of this node.
+    #[inline]
+    fn after(self, batch: &Batch, mv: Move) -> Self {
+        let mut state = self.state.after(&batch.rules, &batch.queue, mv.into());
+        // The next piece to be dealt takes the same place in the queue.
+        state.next -= u8::from(self.dealt.is_some());
+        Self { state, dealt: None, bag: self.bag }
+    }
+}
+
 impl PlacementTree {
     pub fn new(rules: Arc<TetrisRules>, level: Level) -> Self {
-        Self { nodes: Vec::new(), piece: PieceState::FRESH, reach: Reach::default(), batch: Batch::new(rules, level) }
+        Self {
+            nodes: Vec::new(),
+            known: 0,
+            expanded: ROOT,
+            piece: PieceState::FRESH,
+            reach: Reach::default(),
+            batch: Batch::new(rules, level),
+        }
     }
 
     pub fn has_rules(&self, rules: &Arc<TetrisRules>) -> bool {
@@ -37,41 +70,73 @@ impl PlacementTree {
     #[inline]
     pub fn reset(&mut self, root: WellState, queue: &[Piece], bag: Bag, piece: PieceState) {
         self.nodes.clear();
-        self.nodes.push(root);
+        self.nodes.push(Node { state: root, dealt: None, bag });
+        self.known = queue.len();
         self.batch.queue.clear();
         self.batch.queue.extend_from_slice(queue);
-        self.batch.bag = bag;
         self.piece = piece;
+    }
+
+    /// Gives the batch the pieces as they are known at this node.
+    #[inline(always)]
+    fn use_pieces_of(&mut self, node: NodeId) {
+        let Node { dealt, bag, .. } = self.nodes[node];
+        self.batch.queue.truncate(self.known);
+        if let Some(piece) = dealt {
+            self.batch.queue.push(piece);
+        }
+        self.batch.bag = bag;
     }
 }
 
 impl Tree for PlacementTree {
     fn horizon(&self) -> Horizon {
-        let known = self.batch.queue.len() as u32;
-        Horizon { certain: known, furthest: known }
+        let known = self.known as u32;
+        // The first use of the hold takes two pieces.
+        let spare = u32::from(self.batch.rules.hold && self.nodes[ROOT].state.hold.is_none());
+        Horizon { certain: known, furthest: known, before_dealing: Some(known.saturating_sub(spare).max(1)) }
     }
 
     fn expand(&mut self, node: NodeId) -> &dyn MoveBatch {
-        self.batch.begin(self.nodes[node]);
+        self.expanded = node;
+        self.use_pieces_of(node);
+        self.batch.begin(self.nodes[node].state);
         self.batch.piece = if node == ROOT { self.piece } else { PieceState::FRESH };
         dispatch!(self.batch.level, simd => self.batch.place(simd, &mut self.reach));
         &self.batch
     }
 
+    fn deal(&mut self, node: NodeId) -> Range<NodeId> {
+        let Node { state, bag, .. } = self.nodes[node];
+        if usize::from(state.next) < self.known {
+            return node..node + 1;
+        }
+        let first = self.nodes.len();
+        for piece in bag.pieces() {
+            let mut bag = bag;
+            bag.deal(piece, self.batch.rules.randomizer);
+            self.nodes.push(Node { state, dealt: Some(piece), bag });
+        }
+        first..self.nodes.len()
+    }
+
     fn child(&mut self, node: NodeId, mv: Move) -> NodeId {
-        self.nodes.push(self.nodes[node].after(&self.batch.rules, &self.batch.queue, mv.into()));
+        self.use_pieces_of(node);
+        self.nodes.push(self.nodes[node].after(&self.batch, mv));
         self.nodes.len() - 1
     }
 
     fn keep_batch(&mut self) -> NodeId {
         let first = self.nodes.len();
-        let Batch { parent, rules, queue, moves, .. } = &self.batch;
-        self.nodes.extend(moves.iter().map(|&mv| parent.after(rules, queue, mv.into())));
+        let parent = self.nodes[self.expanded];
+        self.use_pieces_of(self.expanded);
+        self.nodes.extend(self.batch.moves.iter().map(|&mv| parent.after(&self.batch, mv)));
         first
     }
 
+    /// Searches compare only positions in which nothing has been dealt.
     fn key(&self, node: NodeId) -> u64 {
-        let WellState { board, solid, next, hold, tally } = self.nodes[node];
+        let WellState { board, solid, next, hold, tally } = self.nodes[node].state;
         let counters = [tally.combo, tally.bank, tally.incoming, u16::from(solid) << 1 | u16::from(tally.back_to_back)];
         let counters = counters.iter().fold(0, |word, &counter| word << 16 | u64::from(counter));
         let pieces = u64::from(next) << 3 | hold.map_or(7, |piece| piece as u64);
@@ -95,7 +160,23 @@ impl MoveBatch for Batch {
 
     fn fill(&self, primitive: usize, moment: Moment, out: &mut [f64]) {
         let moment = if self.is_still { Moment::Before } else { moment };
-        (TABLE[primitive].fill)(self, moment, out);
+        match TABLE[primitive].fill {
+            Fill::Plain(fill) => fill(self, moment, out),
+            Fill::Weighable(fill) => fill(self, moment, None, out),
+        }
+    }
+
+    fn weigh(&self, terms: &[Weighted], out: &mut [f64]) -> bool {
+        if self.is_still || terms.iter().any(|term| matches!(TABLE[term.primitive].fill, Fill::Plain(_))) {
+            return false;
+        }
+        out.fill(0.0);
+        for term in terms {
+            if let Fill::Weighable(add) = TABLE[term.primitive].fill {
+                add(self, Moment::After, Some(term.weight), out);
+            }
+        }
+        true
     }
 
     /// `filled(x, y)` is the boolean, and `row(y)` the other. Above the well all is empty.
@@ -108,7 +189,7 @@ impl MoveBatch for Batch {
     }
 
     fn count_picture(&self, picture: &Picture, moment: Moment, out: &mut [f64]) {
-        by_kernel(self, moment, picture, out);
+        by_kernel(self, moment, picture, None, out);
     }
 
     fn go_on(&self, moment: Moment, lane: usize, how: Onward<'_>, into: &mut Option<Box<dyn MoveBatch>>) -> Result<()> {

@@ -3,6 +3,8 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{SimdIntElement, u8x16};
 
+use crate::game::Move;
+
 pub trait Word: SimdIntElement + Into<u32> + 'static {
     type Lanes<S: Simd>: SimdInt<S, Element = Self>;
     const ROWS: u32;
@@ -17,6 +19,12 @@ pub trait Word: SimdIntElement + Into<u32> + 'static {
 
     /// Each index is below `ROWS`.
     fn bit<S: Simd>(simd: S, indices: Self::Lanes<S>) -> Self::Lanes<S>;
+
+    /// The low and the high 16 bits of a move for each lane.
+    fn halves<S: Simd>(simd: S, moves: &[Move]) -> [Self::Lanes<S>; 2];
+
+    /// The two bytes of `table` that the low two bytes of each lane name.
+    fn look_up<S: Simd>(simd: S, table: u8x16<S>, bytes: Self::Lanes<S>) -> Self::Lanes<S>;
 
     #[inline(always)]
     fn splat<S: Simd>(simd: S, value: u32) -> Self::Lanes<S> {
@@ -57,7 +65,20 @@ impl Word for u16 {
     fn bit<S: Simd>(simd: S, indices: S::u16s) -> S::u16s {
         let powers = u8x16::simd_from(simd, [1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0]);
         let for_each_byte = (indices | indices << 8u32) ^ 0x0800;
-        S::u8s::block_splat(powers).swizzle_dyn_within_blocks(for_each_byte.to_bytes()).bitcast()
+        Self::look_up(simd, powers, for_each_byte)
+    }
+
+    #[inline(always)]
+    fn halves<S: Simd>(simd: S, moves: &[Move]) -> [S::u16s; 2] {
+        let (first, second) = moves.split_at(S::u32s::LEN);
+        let first: S::u16s = S::u32s::from_fn(simd, |lane| first[lane].0).bitcast();
+        let second: S::u16s = S::u32s::from_fn(simd, |lane| second[lane].0).bitcast();
+        first.deinterleave(second).into()
+    }
+
+    #[inline(always)]
+    fn look_up<S: Simd>(_: S, table: u8x16<S>, bytes: S::u16s) -> S::u16s {
+        S::u8s::block_splat(table).swizzle_dyn_within_blocks(bytes.to_bytes()).bitcast()
     }
 }
 
@@ -86,6 +107,17 @@ impl Word for u32 {
     fn bit<S: Simd>(simd: S, indices: S::u32s) -> S::u32s {
         S::u32s::splat(simd, 1) << indices
     }
+
+    #[inline(always)]
+    fn halves<S: Simd>(simd: S, moves: &[Move]) -> [S::u32s; 2] {
+        let whole = S::u32s::from_fn(simd, |lane| moves[lane].0);
+        [whole & 0xffff, whole >> 16u32]
+    }
+
+    #[inline(always)]
+    fn look_up<S: Simd>(simd: S, table: u8x16<S>, bytes: S::u32s) -> S::u32s {
+        u16::look_up(simd, table, bytes.bitcast()).bitcast::<S::u32s>() & 0xffff
+    }
 }
 
 /// The bits of each number as a float, whose exponent tells its highest bit.
@@ -94,3 +126,14 @@ fn as_float<S: Simd>(numbers: S::u32s) -> S::u32s {
     let floats: S::f32s = numbers.bitcast::<S::i32s>().to_float();
     floats.bitcast()
 }
+
+/// Makes the caller's frame start on a cache line. Otherwise half of the vectors that it spills would straddle two.
+#[inline(always)]
+pub fn align_stack() {
+    #[repr(align(64))]
+    struct Line(#[expect(dead_code)] u8);
+    std::hint::black_box(&mut Line(0));
+}
+
+// Lanes are split into narrower ones, the lowest first.
+const _: () = assert!(cfg!(target_endian = "little"));

@@ -110,6 +110,27 @@ fn check_batch(rules: &crate::Rules, position: WellState, queue: &[Piece]) {
             assert_eq!(&read(rules, *batch, name, *moment), expected, "{name} {moment:?}");
         }
     }
+    for batch in &batches {
+        check_weighing(rules, *batch);
+    }
+}
+
+/// With weights that round differently in any other order.
+fn check_weighing(rules: &crate::Rules, batch: &dyn crate::game::MoveBatch) {
+    let mut expected = vec![0.0; batch.moves().len()];
+    let mut out = vec![f64::NAN; batch.stride()];
+    let mut terms = Vec::new();
+    for (primitive, entry) in TABLE.iter().enumerate() {
+        let term = crate::game::Weighted { primitive, weight: (primitive as f64).sin() };
+        if batch.weigh(&[term], &mut out) {
+            terms.push(term);
+            for (sum, values) in expected.iter_mut().zip(read(rules, batch, &entry.primitive.name, Moment::After)) {
+                *sum += term.weight * values[0];
+            }
+        }
+    }
+    assert!(terms.len() > 30 && batch.weigh(&terms, &mut out));
+    assert_eq!(out[..expected.len()], expected);
 }
 
 proptest! {

@@ -1,6 +1,8 @@
 //! The values that one pass of expectimax has found already.
 
-/// A newer entry replaces an older, so the size is bounded. It depends on the depth alone, so that no
+use std::time::Duration;
+
+/// A newer entry replaces an older, so the size is bounded. It depends on the settings alone, so that no
 /// decision depends on those before it.
 #[derive(Default)]
 pub struct TranspositionTable {
@@ -19,8 +21,12 @@ struct Entry {
 
 impl TranspositionTable {
     /// Forgets everything, and takes the size for a pass of this depth.
-    pub fn reset(&mut self, depth: u32) {
-        let bits = (4 * depth).saturating_sub(2).min(20);
+    pub fn reset(&mut self, depth: u32, time: Option<Duration>) {
+        let mut bits = (4 * depth).saturating_sub(2).min(20);
+        if let Some(time) = time {
+            // Clearing a larger one would take much of the time, and too little is left to fill it.
+            bits = bits.min(time.as_micros().max(1).ilog2() + 2);
+        }
         self.shift = 64 - bits;
         self.pass = self.pass.wrapping_add(1);
         if self.entries.len() < 1 << bits || self.pass == 0 {

@@ -1,0 +1,214 @@
+//! One stage of a beam: the best candidates of a level are followed, until the width or the budget is used.
+//!
+//! Threads follow many lines at once, and the results are then taken in order. What one thread would not have come to
+//! is dropped, so their number changes nothing.
+
+use std::time::Instant;
+
+use super::hand::{Followed, Hand, Outcome};
+use super::line::{Ending, Line};
+use super::state::Beam;
+use crate::game::Tree;
+use crate::search::budget::{Budget, Stop};
+use crate::search::found::too_large;
+use crate::search::settings::Settings;
+use crate::search::unknown::Sight;
+use crate::search::workers::{Worker, share_out};
+use crate::{Result, limits};
+
+/// Fewer nodes are scored sooner than a thread starts.
+const WORTH_SHARING: u64 = 4096;
+
+#[derive(Clone, Copy)]
+pub struct Plan {
+    /// Of the lines that it follows.
+    pub depth: u32,
+    /// If it takes means over what is unknown, the depth at which they end.
+    pub mean_to: Option<u32>,
+    pub width: usize,
+    pub budget: Budget,
+}
+
+pub struct Stage<'a> {
+    beam: &'a mut Beam,
+    settings: &'a Settings,
+    plan: Plan,
+    /// Only under a clock.
+    started: Option<Instant>,
+    first_line: usize,
+    nodes: u64,
+    /// Until a line has led somewhere, expanding goes on whatever the budget.
+    has_led_on: bool,
+}
+
+impl<'a> Stage<'a> {
+    pub fn new(beam: &'a mut Beam, settings: &'a Settings, plan: Plan) -> Self {
+        let started = plan.budget.deadline.map(|_| Instant::now());
+        let first_line = beam.lines.len();
+        Self { beam, settings, plan, started, first_line, nodes: 0, has_led_on: false }
+    }
+
+    /// False if the budget cut it short.
+    pub fn run(mut self, workers: &mut [Worker<'_>]) -> Result<bool> {
+        let is_whole = self.follow_the_best(workers)?;
+        self.beam.nodes += self.nodes;
+        Ok(is_whole)
+    }
+
+    fn follow_the_best(&mut self, workers: &mut [Worker<'_>]) -> Result<bool> {
+        let likely = self.likely_candidates();
+        self.beam.levels[self.plan.depth as usize - 1].prepare(likely);
+        self.beam.seen.clear();
+        while self.followed() < self.plan.width {
+            if self.is_spent() {
+                return Ok(false);
+            }
+            let first = self.beam.lines.len();
+            for _ in 0..self.lines_at_once(workers.len()) {
+                let Some(line) = self.next_line(workers[0].tree, likely) else { break };
+                self.beam.lines.push(line);
+            }
+            if self.beam.lines.len() == first {
+                break;
+            }
+            if !self.follow_from(first, workers)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    fn followed(&self) -> usize {
+        self.beam.lines.len() - self.first_line
+    }
+
+    fn is_out_of_nodes(&self) -> bool {
+        self.has_led_on && self.nodes >= self.plan.budget.nodes
+    }
+
+    fn is_spent(&self) -> bool {
+        self.is_out_of_nodes() || (self.has_led_on && self.plan.budget.is_late())
+    }
+
+    /// With room for those that are lost, or that repeat a position.
+    fn likely_candidates(&self) -> usize {
+        let Beam { nodes, lines, .. } = &*self.beam;
+        let branching = nodes / lines.len() as u64 + 1;
+        let mut likely = self.plan.width.min((self.plan.budget.nodes / branching) as usize);
+        if self.plan.budget.deadline.is_some() {
+            // Each stage has about as much time as the last, but the first few run out of lines.
+            let in_last_stage = lines.iter().rev().take_while(|line| line.depth + 1 == self.plan.depth).count();
+            likely = likely.min(2 * in_last_stage + 512);
+        }
+        likely + likely / 2 + 2
+    }
+
+    /// One, unless the lines so far show that enough work is left to share.
+    fn lines_at_once(&self, workers: usize) -> usize {
+        if workers == 1 || !self.has_led_on {
+            return 1;
+        }
+        let followed = self.followed();
+        let nodes_each = self.nodes / followed as u64 + 1;
+        let mut nodes_left = self.plan.budget.nodes - self.nodes;
+        if self.plan.mean_to.is_none() {
+            nodes_left = nodes_left.min(limits::SEARCH_NODES.saturating_sub(self.beam.nodes + self.nodes));
+        }
+        let mut lines = (self.plan.width - followed).min((nodes_left / nodes_each) as usize);
+        if let (Some(started), Some(deadline)) = (self.started, self.plan.budget.deadline) {
+            let parts_left = deadline.saturating_duration_since(Instant::now()).div_duration_f64(started.elapsed());
+            lines = lines.min((parts_left * (followed * workers) as f64) as usize);
+        }
+        if lines as u64 * nodes_each < WORTH_SHARING { 1 } else { lines.max(1) }
+    }
+
+    /// The best candidate that is left, is not lost, and leads to a position of its own.
+    fn next_line(&mut self, tree: &mut dyn Tree, likely: usize) -> Option<Line> {
+        let Beam { levels, lines, seen, .. } = &mut *self.beam;
+        loop {
+            let candidate = levels[self.plan.depth as usize - 1].take_best(likely)?;
+            if candidate.is_lost {
+                continue;
+            }
+            let node = tree.child(lines[candidate.parent as usize].node, candidate.mv);
+            if seen.insert(tree.key(node)) {
+                let rewards = candidate.rewards;
+                let parent = candidate.parent;
+                return Some(Line { node, rewards, parent, mv: candidate.mv, depth: self.plan.depth, is_stuck: false });
+            }
+            tree.truncate(node);
+        }
+    }
+
+    /// Follows the newest lines. False if the budget ends the stage.
+    fn follow_from(&mut self, first: usize, workers: &mut [Worker<'_>]) -> Result<bool> {
+        let Self { settings, has_led_on, .. } = *self;
+        let Plan { mean_to, budget, .. } = self.plan;
+        let mut allowance = budget.less(self.nodes);
+        allowance.nodes = allowance.nodes.min(limits::DECISION_NODES.saturating_sub(self.nodes));
+        let width = settings.width_past_known();
+        let sight = mean_to.map(|last_depth| Sight { settings, last_depth, width, budget: allowance });
+        let Beam { lines, levels, kits, .. } = &mut *self.beam;
+        let jobs = lines.len() - first;
+        let follow = |hand: &mut Hand<'_, '_>, job: usize| match &sight {
+            Some(sight) => hand.average(lines, first + job, sight),
+            None if has_led_on && jobs > 1 && budget.is_late() => Err(Stop::Spent),
+            None => hand.expand(lines, first + job, settings),
+        };
+        let tools = workers.iter_mut().zip(kits).zip(&mut levels[self.plan.depth as usize].shards).enumerate();
+        let mut hands =
+            tools.map(|(number, ((worker, kit), shard))| Hand { worker, kit, shard, is_first: number == 0 });
+        if jobs == 1
+            && let Some(mut hand) = hands.next()
+        {
+            let result = follow(&mut hand, 0);
+            return self.take(first, result);
+        }
+        for (job, result) in share_out(hands, jobs, follow, Result::is_err).into_iter().enumerate() {
+            if !self.take(first + job, result)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Counts one line's result. False if it comes too late, and it is then dropped with all that follow it.
+    fn take(&mut self, index: usize, result: Result<Followed, Stop>) -> Result<bool> {
+        let has_budget = self.settings.has_budget();
+        if self.is_out_of_nodes() {
+            return Ok(self.drop_from(index));
+        }
+        if !has_budget && self.plan.mean_to.is_none() && self.beam.nodes + self.nodes > limits::SEARCH_NODES {
+            return Err(too_large(limits::SEARCH_NODES, "`depth` or `width`"));
+        }
+        let most = self.plan.budget.nodes.min(limits::DECISION_NODES);
+        let followed = match result {
+            Err(Stop::Failed(error)) => return Err(error),
+            Ok(followed) if self.plan.mean_to.is_none() || self.nodes + followed.nodes <= most => followed,
+            _ if !has_budget => return Err(too_large(limits::DECISION_NODES, "`unknown` or `width`")),
+            _ => {
+                if self.plan.mean_to.is_some() && self.plan.budget.deadline.is_none() {
+                    // The mean that was cut short has used the rest.
+                    self.nodes = most;
+                }
+                return Ok(self.drop_from(index));
+            }
+        };
+        self.nodes += followed.nodes;
+        let line = &mut self.beam.lines[index];
+        line.is_stuck = matches!(followed.outcome, Outcome::Stuck);
+        self.has_led_on |= !line.is_stuck;
+        if let (Outcome::Mean(mean), Some(depth)) = (followed.outcome, self.plan.mean_to) {
+            let Line { rewards, parent, mv, .. } = *line;
+            self.beam.means.push(Ending { value: rewards + mean, depth, parent, mv, is_lost: false });
+        }
+        Ok(true)
+    }
+
+    /// Always false.
+    fn drop_from(&mut self, line: usize) -> bool {
+        self.beam.drop_lines_from(line);
+        self.beam.levels[self.plan.depth as usize].drop_from(line);
+        false
+    }
+}
