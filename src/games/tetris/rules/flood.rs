@@ -119,19 +119,25 @@ impl<S: Simd, R: Rows> Flood<S, R> {
     /// Turns once from all that is reached into each of the other rotations. False if that leads nowhere new.
     #[inline(always)]
     pub fn turn(&mut self, half_turns: bool) -> bool {
-        let mut grew = false;
-        for to in 0..4 {
-            if R::is_empty::<S>(self.unreached(to)) {
-                continue;
-            }
-            let entries = self.arrivals(to, half_turns, Kicks::All) & self.unreached(to);
-            if !R::is_empty::<S>(entries) {
-                self.enter(to, entries);
-                self.shift(to);
-                grew = true;
-            }
+        // Written out, so that each has its own kicks.
+        self.turn_into(0, half_turns)
+            | self.turn_into(1, half_turns)
+            | self.turn_into(2, half_turns)
+            | self.turn_into(3, half_turns)
+    }
+
+    #[inline(always)]
+    fn turn_into(&mut self, to: usize, half_turns: bool) -> bool {
+        if R::is_empty::<S>(self.unreached(to)) {
+            return false;
         }
-        grew
+        let entries = self.arrivals(to, half_turns, Kicks::All) & self.unreached(to);
+        if R::is_empty::<S>(entries) {
+            return false;
+        }
+        self.enter(to, entries);
+        self.shift(to);
+        true
     }
 
     /// Where turns from reached places end in this rotation, each by the first kick that fits.
@@ -140,21 +146,27 @@ impl<S: Simd, R: Rows> Flood<S, R> {
         let fits = sideways(self.fits[to] >> LIFT);
         // Kept by how far they have yet to move sideways, and lifted.
         let mut arrivals = [self.in_every_column(0); 5];
-        for &quarters in &[1, 3, 2][..2 + usize::from(half_turns)] {
-            let from = (to + quarters) & 3;
-            let mut unturned = self.reached[from];
-            for (test, &(dx, dy)) in self.piece.kicks(from as u8, to as u8).iter().enumerate() {
-                let turned = unturned & (fits[biased(dx)] << biased(dy) as u32);
-                unturned ^= turned;
-                let kind = if test == 4 && quarters != 2 { Kicks::Fifth } else { Kicks::Others };
-                if counted == Kicks::All || counted == kind {
-                    arrivals[biased(dx)] |= turned >> biased(dy) as u32;
-                }
-            }
+        self.kick((to + 1) & 3, to, &fits, counted, &mut arrivals);
+        self.kick((to + 3) & 3, to, &fits, counted, &mut arrivals);
+        if half_turns {
+            self.kick(to ^ 2, to, &fits, counted, &mut arrivals);
         }
         let leftwards = to_left::<2, S, _>(arrivals[0]) | to_left::<1, S, _>(arrivals[1]);
         let rightwards = to_right::<1, S, _>(arrivals[3]) | to_right::<2, S, _>(arrivals[4]);
         (leftwards | arrivals[2] | rightwards) << LIFT
+    }
+
+    #[inline(always)]
+    fn kick(&self, from: usize, to: usize, fits: &[R::Places<S>; 5], counted: Kicks, arrivals: &mut [R::Places<S>; 5]) {
+        let mut unturned = self.reached[from];
+        for (test, &(dx, dy)) in self.piece.kicks(from as u8, to as u8).iter().enumerate() {
+            let turned = unturned & (fits[biased(dx)] << biased(dy) as u32);
+            unturned ^= turned;
+            let kind = if test == 4 && from != to ^ 2 { Kicks::Fifth } else { Kicks::Others };
+            if counted == Kicks::All || counted == kind {
+                arrivals[biased(dx)] |= turned >> biased(dy) as u32;
+            }
+        }
     }
 
     /// Where the piece could rest, whether it gets there or not.

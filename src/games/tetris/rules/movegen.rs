@@ -42,20 +42,25 @@ struct Task {
 
 impl Reach {
     /// Finds the placements of a piece that stands at `start`, where it must fit.
-    #[inline(never)]
+    #[inline(always)]
     pub fn find<S: Simd>(&mut self, simd: S, board: &Board, start: Location, moveset: Moveset) {
-        simd.vectorize(
-            #[inline(always)]
-            || {
-                let stack = board.max_height();
-                let task = Task { start, moveset, under_open_sky: stack as i32 + 4 <= start.y.into() };
-                if task.under_open_sky && stack <= NARROW_STACK {
-                    self.fill(&mut Flood::<S, u16>::new(simd, board, start.piece), task);
-                } else {
-                    self.fill(&mut Flood::<S, u32>::new(simd, board, start.piece), task);
-                }
-            },
-        );
+        let stack = board.max_height();
+        let task = Task { start, moveset, under_open_sky: stack as i32 + 4 <= start.y.into() };
+        if task.under_open_sky && stack <= NARROW_STACK {
+            // The common case has code for each piece.
+            let find = match start.piece {
+                Piece::I => Self::find_low::<S, 0>,
+                Piece::O => Self::find_low::<S, 1>,
+                Piece::T => Self::find_low::<S, 2>,
+                Piece::L => Self::find_low::<S, 3>,
+                Piece::J => Self::find_low::<S, 4>,
+                Piece::S => Self::find_low::<S, 5>,
+                Piece::Z => Self::find_low::<S, 6>,
+            };
+            find(self, simd, board, &task);
+        } else {
+            self.find_anywhere(simd, board, &task);
+        }
         if self.has_spins && !board.fits(start.shifted(0, -1)) {
             // A piece that rests where it starts may lock without a turn.
             let Location { rotation, x, y, .. } = start.canonical();
@@ -94,6 +99,27 @@ impl Reach {
     #[inline(always)]
     fn spins(&self) -> usize {
         if self.has_spins { 3 } else { 1 }
+    }
+
+    /// `PIECE` is a place in `Piece::ALL`.
+    #[inline(never)]
+    fn find_low<S: Simd, const PIECE: usize>(&mut self, simd: S, board: &Board, task: &Task) {
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                let start = Location { piece: Piece::ALL[PIECE], ..task.start };
+                let task = Task { start, under_open_sky: true, ..*task };
+                self.fill(&mut Flood::<S, u16>::new(simd, board, start.piece), task);
+            },
+        );
+    }
+
+    #[inline(never)]
+    fn find_anywhere<S: Simd>(&mut self, simd: S, board: &Board, task: &Task) {
+        simd.vectorize(
+            #[inline(always)]
+            || self.fill(&mut Flood::<S, u32>::new(simd, board, task.start.piece), *task),
+        );
     }
 
     #[inline(always)]

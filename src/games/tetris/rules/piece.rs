@@ -81,13 +81,13 @@ impl Piece {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn form(self, rotation: u8) -> &'static Form {
         &FORMS[self as usize][usize::from(rotation & 3)]
     }
 
     /// The shifts that a turn tries, in order.
-    #[inline]
+    #[inline(always)]
     pub fn kicks(self, from: u8, to: u8) -> &'static [Offset; 5] {
         let family = match self {
             Self::I => 1,
@@ -124,7 +124,7 @@ impl Location {
     }
 
     /// The same cells, in the lowest rotation that has their shape.
-    #[inline]
+    #[inline(always)]
     pub fn canonical(self) -> Self {
         let rotation = self.rotation & (self.piece.shapes() - 1);
         let own = self.form().corner;
@@ -189,7 +189,8 @@ const OFFSETS: [[[Offset; 5]; 4]; 3] = [
 /// SRS has no half turn. Ours tries in place, then up, right, left and down.
 const HALF_TURN_KICKS: [Offset; 5] = [(0, 0), (0, 1), (1, 0), (-1, 0), (0, -1)];
 
-pub static FORMS: [[Form; 4]; 7] = {
+/// Constants, so that code for one piece has its numbers written in.
+pub const FORMS: [[Form; 4]; 7] = {
     let mut forms = [[form(NORTH[0], 0); 4]; 7];
     let mut index = 0;
     while index < 28 {
@@ -199,7 +200,7 @@ pub static FORMS: [[Form; 4]; 7] = {
     forms
 };
 
-static KICKS: [[[[Offset; 5]; 4]; 4]; 3] = {
+const KICKS: [[[[Offset; 5]; 4]; 4]; 3] = {
     let mut kicks = [[[[(0, 0); 5]; 4]; 4]; 3];
     let mut index = 0;
     while index < 3 * 4 * 4 * 5 {
