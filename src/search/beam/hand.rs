@@ -29,7 +29,7 @@ pub struct Hand<'a, 'w> {
 /// What following a line gave.
 pub struct Followed {
     pub nodes: u64,
-    pub outcome: Outcome,
+    pub outcome: Result<Outcome, Stop>,
 }
 
 pub enum Outcome {
@@ -47,18 +47,19 @@ impl Kit {
 }
 
 impl Hand<'_, '_> {
-    pub fn expand(&mut self, lines: &[Line], index: usize, settings: &Settings) -> Result<Followed, Stop> {
+    pub fn expand(&mut self, lines: &[Line], index: usize, settings: &Settings) -> Followed {
         let node = self.node_of(lines, index);
-        Ok(match expand(self.worker, node, lines, index, settings, self.shard)? {
-            Some(nodes) => Followed { nodes, outcome: Outcome::Expanded },
-            None => Followed { nodes: 0, outcome: Outcome::Stuck },
-        })
+        match expand(self.worker, node, lines, index, settings, self.shard) {
+            Ok(Some(nodes)) => Followed { nodes, outcome: Ok(Outcome::Expanded) },
+            Ok(None) => Followed { nodes: 0, outcome: Ok(Outcome::Stuck) },
+            Err(error) => Followed { nodes: 0, outcome: Err(Stop::Failed(error)) },
+        }
     }
 
-    pub fn average(&mut self, lines: &[Line], index: usize, sight: &Sight<'_>) -> Result<Followed, Stop> {
+    pub fn average(&mut self, lines: &[Line], index: usize, sight: &Sight<'_>) -> Followed {
         let node = self.node_of(lines, index);
-        let mean = self.kit.unknown.mean(self.worker, node, lines[index].depth + 1, sight)?;
-        Ok(Followed { nodes: self.kit.unknown.nodes, outcome: Outcome::Mean(mean) })
+        let mean = self.kit.unknown.mean(self.worker, node, lines[index].depth + 1, sight);
+        Followed { nodes: self.kit.unknown.nodes, outcome: mean.map(Outcome::Mean) }
     }
 
     /// Any hand but the first plays the line's moves in its own tree.

@@ -97,6 +97,8 @@ impl Beam {
         let first_line = self.lines.len();
         let first_depth = if settings.has_budget() { depths.known + 1 } else { depths.last };
         let mut width = settings.width();
+        // Means keep no candidates, so they may go on past the limit for those.
+        let budget = Budget { nodes: settings.nodes.unwrap_or(limits::DECISION_NODES), ..budget };
         for last_depth in first_depth..=depths.last {
             let shallower = std::mem::take(&mut self.means);
             self.levels[self.depth - 1].rewind();

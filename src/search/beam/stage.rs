@@ -18,6 +18,8 @@ use crate::{Result, limits};
 
 /// Fewer nodes are scored sooner than a thread starts.
 const WORTH_SHARING: u64 = 4096;
+/// The first few lines may be far cheaper than the rest, so they speak for only so many.
+const LINES_FORESEEN_FOR_EACH: usize = 8;
 
 #[derive(Clone, Copy)]
 pub struct Plan {
@@ -83,7 +85,7 @@ impl<'a> Stage<'a> {
     }
 
     fn is_out_of_nodes(&self) -> bool {
-        self.has_led_on && self.nodes >= self.plan.budget.nodes
+        self.has_led_on && self.settings.has_budget() && self.nodes >= self.plan.budget.nodes
     }
 
     fn is_spent(&self) -> bool {
@@ -115,6 +117,7 @@ impl<'a> Stage<'a> {
             nodes_left = nodes_left.min(limits::SEARCH_NODES.saturating_sub(self.beam.nodes + self.nodes));
         }
         let mut lines = (self.plan.width - followed).min((nodes_left / nodes_each) as usize);
+        lines = lines.min(LINES_FORESEEN_FOR_EACH * followed);
         if let (Some(started), Some(deadline)) = (self.started, self.plan.budget.deadline) {
             let parts_left = deadline.saturating_duration_since(Instant::now()).div_duration_f64(started.elapsed());
             lines = lines.min((parts_left * (followed * workers) as f64) as usize);
@@ -144,15 +147,14 @@ impl<'a> Stage<'a> {
     fn follow_from(&mut self, first: usize, workers: &mut [Worker<'_>]) -> Result<bool> {
         let Self { settings, has_led_on, .. } = *self;
         let Plan { mean_to, budget, .. } = self.plan;
-        let mut allowance = budget.less(self.nodes);
-        allowance.nodes = allowance.nodes.min(limits::DECISION_NODES.saturating_sub(self.nodes));
+        let allowance = budget.less(self.nodes);
         let width = settings.width_past_known();
         let sight = mean_to.map(|last_depth| Sight { settings, last_depth, width, budget: allowance });
         let Beam { lines, levels, kits, .. } = &mut *self.beam;
         let jobs = lines.len() - first;
         let follow = |hand: &mut Hand<'_, '_>, job: usize| match &sight {
             Some(sight) => hand.average(lines, first + job, sight),
-            None if has_led_on && jobs > 1 && budget.is_late() => Err(Stop::Spent),
+            None if has_led_on && jobs > 1 && budget.is_late() => Followed { nodes: 0, outcome: Err(Stop::Spent) },
             None => hand.expand(lines, first + job, settings),
         };
         let tools = workers.iter_mut().zip(kits).zip(&mut levels[self.plan.depth as usize].shards).enumerate();
@@ -164,7 +166,9 @@ impl<'a> Stage<'a> {
             let result = follow(&mut hand, 0);
             return self.take(first, result);
         }
-        for (job, result) in share_out(hands, jobs, follow, Result::is_err).into_iter().enumerate() {
+        for (job, result) in
+            share_out(hands, jobs, follow, |followed| followed.outcome.is_err()).into_iter().enumerate()
+        {
             if !self.take(first + job, result)? {
                 return Ok(false);
             }
@@ -173,32 +177,33 @@ impl<'a> Stage<'a> {
     }
 
     /// Counts one line's result. False if it comes too late, and it is then dropped with all that follow it.
-    fn take(&mut self, index: usize, result: Result<Followed, Stop>) -> Result<bool> {
+    fn take(&mut self, index: usize, followed: Followed) -> Result<bool> {
         let has_budget = self.settings.has_budget();
+        let takes_means = self.plan.mean_to.is_some();
         if self.is_out_of_nodes() {
             return Ok(self.drop_from(index));
         }
-        if !has_budget && self.plan.mean_to.is_none() && self.beam.nodes + self.nodes > limits::SEARCH_NODES {
+        if !has_budget && !takes_means && self.beam.nodes + self.nodes > limits::SEARCH_NODES {
             return Err(too_large(limits::SEARCH_NODES, "`depth` or `width`"));
         }
-        let most = self.plan.budget.nodes.min(limits::DECISION_NODES);
-        let followed = match result {
-            Err(Stop::Failed(error)) => return Err(error),
-            Ok(followed) if self.plan.mean_to.is_none() || self.nodes + followed.nodes <= most => followed,
-            _ if !has_budget => return Err(too_large(limits::DECISION_NODES, "`unknown` or `width`")),
-            _ => {
-                if self.plan.mean_to.is_some() && self.plan.budget.deadline.is_none() {
-                    // The mean that was cut short has used the rest.
-                    self.nodes = most;
-                }
-                return Ok(self.drop_from(index));
-            }
-        };
         self.nodes += followed.nodes;
+        if takes_means && self.nodes > self.plan.budget.nodes {
+            if !has_budget {
+                return Err(too_large(limits::DECISION_NODES, "`unknown` or `width`"));
+            }
+            // However far past it another thread has gone.
+            self.nodes = self.plan.budget.nodes;
+            return Ok(self.drop_from(index));
+        }
+        let outcome = match followed.outcome {
+            Ok(outcome) => outcome,
+            Err(Stop::Spent) => return Ok(self.drop_from(index)),
+            Err(Stop::Failed(error)) => return Err(error),
+        };
         let line = &mut self.beam.lines[index];
-        line.is_stuck = matches!(followed.outcome, Outcome::Stuck);
+        line.is_stuck = matches!(outcome, Outcome::Stuck);
         self.has_led_on |= !line.is_stuck;
-        if let (Outcome::Mean(mean), Some(depth)) = (followed.outcome, self.plan.mean_to) {
+        if let (Outcome::Mean(mean), Some(depth)) = (outcome, self.plan.mean_to) {
             let Line { rewards, parent, mv, .. } = *line;
             self.beam.means.push(Ending { value: rewards + mean, depth, parent, mv, is_lost: false });
         }

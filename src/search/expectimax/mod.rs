@@ -120,12 +120,14 @@ impl Expectimax {
         finished.map(|()| descent.reached_depth)
     }
 
-    /// Each with an empty table and an equal share of the nodes, so that it does not matter which thread takes it.
+    /// Each with an empty table and an equal share of `nodes`, so that it does not matter which thread takes it.
     fn value_apart(&mut self, workers: &mut [Worker<'_>], pass: Pass<'_>, query: Query<'_>) -> Result<bool, Stop> {
         let is_open = |&lane: &usize| !self.replies[lane].is_lost && query.allows(self.roots[lane].mv);
         let lanes: Vec<usize> = (0..self.roots.len()).filter(is_open).collect();
-        let budget = Budget { nodes: pass.budget.nodes / lanes.len().max(1) as u64, ..pass.budget };
-        let pass = Pass { budget, ..pass };
+        let mut pass = pass;
+        if pass.settings.nodes.is_some() {
+            pass.budget.nodes /= lanes.len().max(1) as u64;
+        }
         let search = |(worker, descent): &mut (&mut Worker<'_>, &mut Descent), job: usize| {
             descent.begin(&pass);
             let node = worker.tree.child(ROOT, self.roots[lanes[job]].mv);
@@ -139,6 +141,9 @@ impl Expectimax {
         for (branch, lane) in branches.into_iter().zip(lanes) {
             self.nodes += branch.nodes;
             self.replies[lane].value = branch.value?;
+            if self.nodes > limits::DECISION_NODES {
+                return Err(Stop::Spent);
+            }
             reached_depth |= branch.reached_depth;
         }
         Ok(reached_depth)

@@ -75,17 +75,22 @@ impl Scorer for Fussy {
 #[test]
 fn threads_meet_the_error_that_one_would() {
     let rules = rules("guideline");
-    let settings = settings(Method::Beam, &[("depth", 3.0), ("width", 400.0)]);
+    assert!(errors_met(&rules, &settings(Method::Beam, &[("depth", 3.0), ("width", 400.0)])) > 5);
+    let rules = super::rules("classic previews=1");
+    assert!(errors_met(&rules, &settings(Method::Beam, &[("unknown", 1.0), ("nodes", 9000.0)])) > 0);
+}
+
+fn errors_met(rules: &Rules, settings: &Settings) -> usize {
     let mut errors = 0;
-    for_each_turn(&rules, 5, |turn| {
+    for_each_turn(rules, 5, |turn| {
         let error = |count| {
-            let mut scorers = Vec::from_iter(linears(&rules, count).into_iter().map(Fussy));
-            search_with(turn, &mut scorers, &settings).err().map(|error| error.to_string())
+            let mut scorers = Vec::from_iter(linears(rules, count).into_iter().map(Fussy));
+            search_with(turn, &mut scorers, settings).err().map(|error| error.to_string())
         };
         assert_eq!(error(3), error(1));
         errors += usize::from(error(1).is_some());
     });
-    assert!(errors > 5);
+    errors
 }
 
 #[test]
