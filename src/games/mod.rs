@@ -10,3 +10,4 @@ mod conformance;
 mod rule_files;
 #[cfg(test)]
 pub mod testing;
+mod vectors;

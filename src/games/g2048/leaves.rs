@@ -3,14 +3,13 @@
 //! Wherever a tile appears within one gap of a row, a slide along that row ends in the same board. So each gap is
 //! slid once, and a board that has been judged before is not judged again.
 
-use fearless_simd::dispatch;
-
 use super::batch::Batch;
 use super::mechanics::Mechanics;
 use super::rules::MAX_SIZE;
 use super::tiles::Tiles;
 use crate::Result;
 use crate::game::{Judge, Mean, Memo, larger};
+use crate::games::vectors::dispatch_coarsely;
 
 /// Enough for the boards of a few decisions at depth 3, and small enough to stay in the processor's cache.
 const MOST_REMEMBERED: usize = 1 << 14;
@@ -50,12 +49,12 @@ impl Leaves {
     /// The board must have an empty cell, and the rules must count only slides that move something.
     pub fn mean<T: Tiles>(&mut self, board: T, batch: &mut Batch<T>, judge: &mut Judge<'_>) -> Result<Mean> {
         let level = batch.level;
-        let counts = dispatch!(level, _ => self.list_boards(board, batch));
+        let counts = dispatch_coarsely!(level, _ => self.list_boards(board, batch));
         if self.values.len() <= counts.boards {
             self.values.resize(counts.boards + 1, f64::NEG_INFINITY);
         }
         self.judge_fresh(counts.boards, batch, judge)?;
-        Ok(dispatch!(level, _ => self.average(board, &batch.mechanics, judge, counts.illegal)))
+        Ok(dispatch_coarsely!(level, _ => self.average(board, &batch.mechanics, judge, counts.illegal)))
     }
 
     #[inline(always)]

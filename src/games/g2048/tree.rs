@@ -3,8 +3,6 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use fearless_simd::dispatch;
-
 use super::batch::Batch;
 use super::leaves::Leaves;
 use super::mechanics::{DIRECTIONS, Mechanics};
@@ -17,6 +15,7 @@ use crate::Result;
 use crate::game::{
     Chance, Grid, Horizon, Judge, LineScores, Mean, Moment, Move, MoveBatch, NodeId, Onward, Tree, reuse,
 };
+use crate::games::vectors::dispatch_coarsely;
 
 pub struct SlideTree<T> {
     nodes: Vec<Node<T>>,
@@ -76,7 +75,7 @@ impl<T: Tiles> Tree for SlideTree<T> {
         let Node { board, spawns_next } = self.nodes[node];
         let chances_before = chances.len();
         if spawns_next {
-            dispatch!(self.batch.level, _ => self.batch.generate(board, Some(chances)));
+            dispatch_coarsely!(self.batch.level, _ => self.batch.generate(board, Some(chances)));
         }
         if chances.len() == chances_before {
             self.batch.generate(board, None);
@@ -96,7 +95,7 @@ impl<T: Tiles> Tree for SlideTree<T> {
         {
             let Self { batch, table_leaves, .. } = self;
             return Ok(Some(
-                dispatch!(batch.level, simd => table_leaves.mean(simd, packed, &batch.mechanics, table, judge)),
+                dispatch_coarsely!(batch.level, simd => table_leaves.mean(simd, packed, &batch.mechanics, table, judge)),
             ));
         }
         self.leaves.mean(board, &mut self.batch, judge).map(Some)
@@ -158,20 +157,20 @@ impl<T: Tiles> MoveBatch for Batch<T> {
     fn fill_cells(&self, primitive: usize, moment: Moment, first: usize, out: &mut [i64]) {
         let boards = &self.boards(moment)[first..];
         if primitive == RANK {
-            dispatch!(self.level, _ => fill_cells(boards, out, i64::from));
+            dispatch_coarsely!(self.level, _ => fill_cells(boards, out, i64::from));
         } else {
-            dispatch!(self.level, _ => fill_cells(boards, out, |rank| tile_of(rank) as i64));
+            dispatch_coarsely!(self.level, _ => fill_cells(boards, out, |rank| tile_of(rank) as i64));
         }
     }
 
     fn sum_lines(&self, moment: Moment, scores: &mut dyn LineScores, out: &mut [f64]) {
         let boards = self.boards(moment);
         if let Some(table) = scores.table()
-            && dispatch!(self.level, _ => T::line_totals(boards, table, out))
+            && dispatch_coarsely!(self.level, _ => T::line_totals(boards, table, out))
         {
             return;
         }
-        dispatch!(self.level, _ => {
+        dispatch_coarsely!(self.level, _ => {
             for (total, board) in out.iter_mut().zip(boards) {
                 // The same order of additions as the table's, for the same bits.
                 let rows = scores.sum(&board.rows_as_bytes()[..board.size()]);

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use fearless_simd::Level;
 use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch};
 
 use super::blocks::{BLOCK_LANES, Blocks, Plays, in_use};
 use super::word::align_stack;
@@ -93,10 +93,15 @@ impl Batch {
     }
 
     /// Fills a batch that has just begun with every placement.
+    #[inline]
+    pub fn place(&mut self, reach: &mut Reach) {
+        dispatch!(self.level, simd => self.place_with(simd, reach));
+    }
+
     #[inline(always)]
-    pub fn place<S: Simd>(&mut self, simd: S, reach: &mut Reach) {
+    fn place_with<S: Simd>(&mut self, simd: S, reach: &mut Reach) {
         align_stack();
-        let Self { rules, queue, parent, moves, .. } = self;
+        let Self { rules, level, queue, parent, moves, .. } = self;
         let PieceState { falling, may_hold } = self.piece;
         let current = queue.get(usize::from(parent.next)).copied();
         let alternative = if may_hold { parent.alternative(rules, queue) } else { None };
@@ -109,7 +114,7 @@ impl Batch {
             let start = if held || falling.is_none() { parent.spawn(rules, piece) } else { falling };
             // A blocked spawn is a loss, whatever is in the hold.
             let Some(start) = start else { break };
-            reach.find(simd, &parent.board, start, rules.moveset());
+            reach.find(*level, &parent.board, start, rules.moveset());
             reach.for_each(piece, |location, spin| moves.push(Placement { location, spin, held }.into()));
         }
         self.play(simd, [current, alternative].map(|piece| piece.unwrap_or(Piece::I)));

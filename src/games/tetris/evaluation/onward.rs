@@ -1,7 +1,5 @@
 //! Going on from a board of a batch, as a script does when it looks ahead.
 
-use fearless_simd::dispatch;
-
 use super::batch::{Batch, PieceState};
 use crate::game::{Moment, MoveBatch, Onward, Rng, chance_is_due, reuse_batch};
 use crate::games::tetris::rules::movegen::Reach;
@@ -87,7 +85,7 @@ impl Batch {
 
     fn place_unless(&mut self, is_lost: bool) {
         if !is_lost {
-            dispatch!(self.level, simd => self.place(simd, &mut Reach::default()));
+            self.place(&mut Reach::default());
         }
     }
 }

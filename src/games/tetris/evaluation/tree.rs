@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 
 use super::batch::{Batch, PieceState};
 use super::primitives::{Fill, TABLE};
@@ -102,7 +102,7 @@ impl Tree for PlacementTree {
         self.use_pieces_of(node);
         self.batch.begin(self.nodes[node].state);
         self.batch.piece = if node == ROOT { self.piece } else { PieceState::FRESH };
-        dispatch!(self.batch.level, simd => self.batch.place(simd, &mut self.reach));
+        self.batch.place(&mut self.reach);
         &self.batch
     }
 

@@ -4,12 +4,13 @@
 //! place to rest is left over.
 
 use fearless_simd::prelude::*;
-use fearless_simd::u32x16;
+use fearless_simd::{Level, u32x16};
 
 use super::board::{Board, TOP_CENTRE, WIDTH};
 use super::flood::{Flood, Kicks};
 use super::piece::{Location, Piece, Spin};
 use super::places::{NARROW_STACK, Rows, beside, lifted, row_bit, rows_from};
+use crate::games::vectors::dispatch_coarsely;
 
 /// Higher up, the ceiling would pass for a roof.
 const SPIN_ROWS: u32 = rows_from(TOP_CENTRE - 3);
@@ -43,23 +44,23 @@ struct Task {
 impl Reach {
     /// Finds the placements of a piece that stands at `start`, where it must fit.
     #[inline(always)]
-    pub fn find<S: Simd>(&mut self, simd: S, board: &Board, start: Location, moveset: Moveset) {
+    pub fn find(&mut self, level: Level, board: &Board, start: Location, moveset: Moveset) {
         let stack = board.max_height();
         let task = Task { start, moveset, under_open_sky: stack as i32 + 4 <= start.y.into() };
         if task.under_open_sky && stack <= NARROW_STACK {
             // The common case has code for each piece.
             let find = match start.piece {
-                Piece::I => Self::find_low::<S, 0>,
-                Piece::O => Self::find_low::<S, 1>,
-                Piece::T => Self::find_low::<S, 2>,
-                Piece::L => Self::find_low::<S, 3>,
-                Piece::J => Self::find_low::<S, 4>,
-                Piece::S => Self::find_low::<S, 5>,
-                Piece::Z => Self::find_low::<S, 6>,
+                Piece::I => Self::find_low::<0>,
+                Piece::O => Self::find_low::<1>,
+                Piece::T => Self::find_low::<2>,
+                Piece::L => Self::find_low::<3>,
+                Piece::J => Self::find_low::<4>,
+                Piece::S => Self::find_low::<5>,
+                Piece::Z => Self::find_low::<6>,
             };
-            find(self, simd, board, &task);
+            find(self, level, board, &task);
         } else {
-            self.find_anywhere(simd, board, &task);
+            self.find_anywhere(level, board, &task);
         }
         if self.has_spins && !board.fits(start.shifted(0, -1)) {
             // A piece that rests where it starts may lock without a turn.
@@ -103,23 +104,17 @@ impl Reach {
 
     /// `PIECE` is a place in `Piece::ALL`.
     #[inline(never)]
-    fn find_low<S: Simd, const PIECE: usize>(&mut self, simd: S, board: &Board, task: &Task) {
-        simd.vectorize(
-            #[inline(always)]
-            || {
-                let start = Location { piece: Piece::ALL[PIECE], ..task.start };
-                let task = Task { start, under_open_sky: true, ..*task };
-                self.fill(&mut Flood::<S, u16>::new(simd, board, start.piece), task);
-            },
-        );
+    fn find_low<const PIECE: usize>(&mut self, level: Level, board: &Board, task: &Task) {
+        dispatch_coarsely!(level, simd => {
+            let start = Location { piece: Piece::ALL[PIECE], ..task.start };
+            let task = Task { start, under_open_sky: true, ..*task };
+            self.fill(&mut Flood::<_, u16>::new(simd, board, start.piece), task);
+        });
     }
 
     #[inline(never)]
-    fn find_anywhere<S: Simd>(&mut self, simd: S, board: &Board, task: &Task) {
-        simd.vectorize(
-            #[inline(always)]
-            || self.fill(&mut Flood::<S, u32>::new(simd, board, task.start.piece), *task),
-        );
+    fn find_anywhere(&mut self, level: Level, board: &Board, task: &Task) {
+        dispatch_coarsely!(level, simd => self.fill(&mut Flood::<_, u32>::new(simd, board, task.start.piece), *task));
     }
 
     #[inline(always)]

@@ -1,10 +1,11 @@
 //! Counts sequences of placements: the standard check of a move generator.
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level, Simd};
 
 use super::board::Board;
 use super::movegen::{Moveset, Reach};
 use super::piece::{Location, Piece, Spin};
+use crate::games::vectors::dispatch_coarsely;
 
 const SPAWN_ROW: u32 = 19;
 
@@ -12,7 +13,7 @@ const SPAWN_ROW: u32 = 19;
 pub fn perft(board: &Board, queue: &[Piece], spins: bool) -> u64 {
     let moveset = Moveset { half_turns: false, t_spins: spins, other_spins: Spin::None };
     let mut scratch = vec![Reach::default(); queue.len()];
-    dispatch!(Level::new(), simd => count(simd, board, queue, moveset, &mut scratch))
+    dispatch_coarsely!(Level::new(), simd => count(simd, board, queue, moveset, &mut scratch))
 }
 
 fn count<S: Simd>(simd: S, board: &Board, queue: &[Piece], moveset: Moveset, scratch: &mut [Reach]) -> u64 {
@@ -54,7 +55,7 @@ fn find<S: Simd>(simd: S, board: &Board, piece: Piece, moveset: Moveset, reach: 
     let start = Location::spawn(piece, SPAWN_ROW);
     let can_spawn = board.max_height() <= SPAWN_ROW || board.fits(start);
     if can_spawn {
-        reach.find(simd, board, start, moveset);
+        reach.find(simd.level(), board, start, moveset);
     }
     can_spawn
 }

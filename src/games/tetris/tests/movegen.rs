@@ -1,7 +1,5 @@
 use std::collections::{BTreeSet, HashSet};
 
-use fearless_simd::dispatch;
-
 use super::*;
 use crate::games::tetris::modes::route::Route;
 use crate::games::tetris::rules::movegen::{Moveset, Reach};
@@ -54,7 +52,7 @@ fn generated(
     start: Location,
     moveset: Moveset,
 ) -> Vec<(Location, Spin)> {
-    dispatch!(level, simd => reach.find(simd, board, start, moveset));
+    reach.find(level, board, start, moveset);
     let mut found = Vec::new();
     reach.for_each(start.piece, |location, spin| found.push((location, spin)));
     found
