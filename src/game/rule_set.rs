@@ -79,6 +79,8 @@ pub struct Square {
     pub side: usize,
     /// The primitive that gives the side.
     pub side_primitive: usize,
+    /// The primitive whose cells each fit in a byte.
+    pub byte_primitive: usize,
 }
 
 /// How sides are compared.

@@ -7,7 +7,7 @@ use super::diagram;
 use super::general::General;
 use super::mechanics::Mechanics;
 use super::position::TilePosition;
-use super::primitives::{SIZE, SYNONYMS, Table};
+use super::primitives::{RANK, SIZE, SYNONYMS, Table};
 use crate::Result;
 use crate::game::{
     Contest, GameHook, GameInfo, GivenPosition, HookKind, Key, KeyBinding, Match, Move, Position, Primitive, Referee,
@@ -85,7 +85,7 @@ impl RuleSet for G2048 {
     }
 
     fn square(&self) -> Option<Square> {
-        Some(Square { side: self.0.rules.size, side_primitive: SIZE })
+        Some(Square { side: self.0.rules.size, side_primitive: SIZE, byte_primitive: RANK })
     }
 
     fn shorter_games(&self) -> Option<&str> {

@@ -5,6 +5,7 @@
 //! interpreter then runs that one call, so every error is Rhai's own, with its line.
 
 mod backend;
+mod bounds;
 mod compiled;
 mod context;
 mod encoding;

@@ -98,6 +98,30 @@ fn a_cell_outside_the_board_is_an_error_in_compiled_code_too() {
 }
 
 #[test]
+fn only_checks_that_cannot_fail_are_dropped() {
+    const CELL: &str = "let n = board.rank(0, 0) | board.rank(3, 3) | 2; n &= 15;";
+    for body in [
+        "n * 4611686018427387904",
+        "n + 9223372036854775806",
+        "-9223372036854775807 - n",
+        "abs(-9223372036854775807 - (n & 2) / 2)",
+        "for i in 0..7 { n *= n; } n",
+        "while n > 0 { n *= 3; } n",
+        "if board.empty > 0 { n = 9223372036854775807; } n + 1",
+        "let m = if board.empty < 0 { 1 } else { 9223372036854775807 }; m + n",
+        "[1, 2][n]",
+    ] {
+        let text = format!("const GAME = \"2048\"; fn evaluate(board, w) {{ {CELL} {body} }}");
+        let [compiled, interpreted] = [false, true].map(|interpret| {
+            let strategy = load(&text, &rules("standard"), interpret).unwrap();
+            assert_eq!(strategy.program().warnings.len(), 0, "{body}");
+            crate::Playthrough::new(&strategy, 1).advance(1).expect_err(body).brief()
+        });
+        assert_eq!(compiled, interpreted);
+    }
+}
+
+#[test]
 fn threads_change_nothing_in_the_play_of_a_script_that_looks_ahead() {
     let played = |threads: u32| {
         let text = format!(

@@ -24,7 +24,13 @@ impl Lowerer<'_, '_> {
             return Ok(self.answer_of(natives::held_cell as *const (), &[subject.parts[0], primitive, a, b]));
         };
         if let Some(square) = self.declarations.square {
-            return Ok(self.cell_of_grid(CellGrid { primitive: in_game, moment, side: square.side }, a, b));
+            let cell = self.cell_of_grid(CellGrid { primitive: in_game, moment, side: square.side }, a, b);
+            if in_game != square.byte_primitive {
+                return Ok(cell);
+            }
+            // The mask changes nothing, but shows that sums of such cells cannot overflow.
+            let mask = self.code.int(u8::MAX.into());
+            return Ok(self.code.binary(Binary::And, cell, mask));
         }
         let is_after = self.code.int((moment == Moment::After).into());
         let lane = self.code.define(Type::Int, Source::Lane);

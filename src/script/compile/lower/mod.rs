@@ -61,6 +61,7 @@ pub fn lower(
     let mut lowered = job.lower_unrolled(preferred).or_else(|_| job.lower_unrolled(least))?;
     for function in &mut lowered.functions {
         folding::fold(function, &lowered.data);
+        super::bounds::drop_idle_checks(function);
     }
     let columns = match target {
         Target::Lanes(Entry::Hook(Hook::Lines(_))) => LINE_COLUMNS,
