@@ -83,7 +83,7 @@ impl Dealing {
     pub fn seed_or(&self, known: Option<u64>) -> u64 {
         self.seed.or(known).unwrap_or_else(|| {
             let seed = arena::draw_seed();
-            console::notice(format_args!("seed {seed} (repeat these games with `--seed {seed}`)"));
+            console::notice(format_args!("seed {seed} (deal these games again with `--seed {seed}`)"));
             seed
         })
     }
@@ -111,9 +111,10 @@ pub fn rule_change(text: &str) -> Result<RuleChange, String> {
 fn search_setting(text: &str) -> Result<(String, SettingValue), String> {
     let (key, value) = pair(text)?;
     if SettingValue::is_word_for(&key) {
-        return Ok((key, SettingValue::Word(value)));
+        return Ok((key, SettingValue::Word(value.trim_matches('"').to_owned())));
     }
-    Ok((key, SettingValue::Number(finite(&value)?)))
+    let number = finite(&value).map_err(|_| format!("`{key}` must be a number, with no unit"))?;
+    Ok((key, SettingValue::Number(number)))
 }
 
 fn pair(text: &str) -> Result<(String, String), String> {

@@ -169,3 +169,22 @@ fn a_depth_that_stops_short_of_unknown_gets_a_warning() {
     assert_eq!([said(2), said(3)], ["", ""]);
     assert!(said(4).contains("searches only 3 deep"));
 }
+
+#[test]
+fn a_search_key_that_will_not_do_what_it_says_gets_a_warning() {
+    let desk = Desk::new();
+    desk.write("loud.rhai", "const EXTENDS = \"dt10\"; fn finish(turn, w) { print(1); }");
+    for (line, warning) in [
+        ("champion --search milliseconds=1", "stops at 30000 nodes, even with time left"),
+        ("expectimax --search milliseconds=1", "add `--search depth=32`"),
+        ("greedy --search unknown=1", "`unknown` has no effect under `standard`"),
+        ("loud.rhai --search threads=2", "searches on one thread"),
+    ] {
+        let said = desk.notices(&format!("play {line} --max-moves 2"));
+        assert!(said.contains(warning), "{said}");
+    }
+    let said = desk.notices("play champion --search milliseconds=1 --search nodes=0 --max-moves 2");
+    assert!(!said.contains("time left"), "{said}");
+    let explained = desk.run("explain dt10 --queue T --search unknown=1 --search width=1");
+    assert!(explained.contains("looked 2 moves deep") && explained.contains("followed 1 of 2"), "{explained}");
+}

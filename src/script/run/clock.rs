@@ -25,5 +25,5 @@ impl ClockUse {
 
 pub fn warning(strategy: &str) -> Error {
     Error::script(format!("`{strategy}` searches by the clock, so a seed will not repeat its games"))
-        .help("`nodes` is a budget that repeats; `milliseconds` is for live play")
+        .help("where results must repeat, give it a budget of `nodes` in place of `milliseconds`")
 }

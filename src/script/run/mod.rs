@@ -16,6 +16,7 @@ mod on_demand;
 mod program;
 mod readings;
 pub mod scorer;
+mod search_warnings;
 mod services;
 mod shares;
 pub mod spec;

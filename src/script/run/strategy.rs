@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::clock;
 use super::program::Program;
+use super::search_warnings::Searches;
 use super::weights::Weights;
 use crate::game::{Rules, mix};
 use crate::script::check::declarations::{Declarations, SearchKeys};
@@ -199,7 +200,14 @@ impl Strategy {
     pub(crate) fn warnings(&self) -> Vec<Error> {
         let in_play = self.program().on_demand.iter().flat_map(|on_demand| on_demand.notices());
         let clock_warning = self.is_set_to_the_clock().then(|| clock::warning(self.name()));
-        let of_search = [self.depth_warning(), self.unknown_warning(), clock_warning].into_iter().flatten();
+        let searches = Searches {
+            name: self.name(),
+            rules: self.rules(),
+            settings: self.searches().collect(),
+            given: &self.overrides().search,
+            prints: self.program().habits.prints,
+        };
+        let of_search = searches.warnings().chain(clock_warning);
         self.program().warnings.iter().cloned().chain(of_search).chain(in_play).collect()
     }
 
@@ -210,32 +218,6 @@ impl Strategy {
 
     fn searches(&self) -> impl Iterator<Item = &Settings> {
         self.0.weights.iter().map(|weights| &weights.search.settings)
-    }
-
-    /// If a plot asks for `unknown`, and its `depth` stops short of it.
-    fn unknown_warning(&self) -> Option<Error> {
-        let known = self.rules().set.foresight()?.moves;
-        let idle = self.searches().find(|settings| settings.unknown > 0 && !settings.looks_past(known))?;
-        let name = self.name();
-        let message = format!("`unknown` has no effect on `{name}`, whose search stops at depth {}", idle.depth());
-        Some(Error::script(message).help(format!("{known} pieces are known, so give it `depth` {known}, or none")))
-    }
-
-    /// If a plot asks for more depth than its search can have.
-    fn depth_warning(&self) -> Option<Error> {
-        let rules = self.rules();
-        let foresight = rules.set.foresight();
-        let bounded = self.searches().filter(|settings| foresight.is_some() || !settings.method.follows_chance());
-        let reach_of = |settings: &Settings| foresight.map_or(1, |foresight| foresight.moves + settings.unknown);
-        let too_deep = bounded.filter(|settings| settings.stated_depth() > Some(reach_of(settings)));
-        let deepest = too_deep.max_by_key(|settings| settings.depth())?;
-        let depth = deepest.depth();
-        let reach = reach_of(deepest);
-        let name = self.name();
-        let message = format!("`{name}` asks for depth {depth}, but searches only {reach} deep under `{rules}`");
-        let reason =
-            foresight.map_or("a beam stops where chance acts, and expectimax goes on", |foresight| foresight.reason);
-        Some(Error::script(message).help(reason))
     }
 
     /// Changes when the text of any file that it loads does.

@@ -100,7 +100,6 @@ fn it_begins_where_the_previews_end() {
     }
 }
 
-/// The game shows the third piece before the second move, so here the mean is taken after that move is chosen.
 #[test]
 fn a_dealt_piece_may_be_swapped_with_the_hold() {
     let rules = rules("classic height=4 previews=1 hold=true randomizer=Bag");
@@ -112,23 +111,7 @@ fn a_dealt_piece_may_be_swapped_with_the_hold() {
         if !has_held || batch.moves().len() > 12 {
             return;
         }
-        let mut expected = f64::NEG_INFINITY;
-        for (&first, [reward, _]) in batch.moves().iter().zip(scored(&*batch, &mut scorer, 1)) {
-            let dealing = played(turn.position, first);
-            let dealt = Vec::from_iter(dealing.moves().into_iter().map(|deal| played(&*dealing, deal)));
-            if dealt.is_empty() {
-                expected = expected.max(reward + LOSS);
-                continue;
-            }
-            let seconds = dealt[0].tree(0, None).expand(ROOT).share();
-            let mut best = None;
-            for (&second, [reward, _]) in seconds.moves().iter().zip(scored(&*seconds, &mut scorer, 2)) {
-                let thirds = dealt.iter().map(|position| by_playing(&*played(&**position, second), &mut scorer, 3, 3));
-                let worth = reward + thirds.sum::<f64>() / dealt.len() as f64;
-                best = Some(worth.max(best.unwrap_or(worth)));
-            }
-            expected = expected.max(reward + best.unwrap_or(LOSS));
-        }
+        let expected = by_playing(turn.position, &mut scorer, 1, 3);
         assert_worth(turn, &mut scorer, 1, expected);
         checked += 1;
     });

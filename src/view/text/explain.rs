@@ -24,10 +24,17 @@ pub fn text(explanation: &Explanation, top: usize) -> String {
     if explanation.was_chosen {
         let _ = writeln!(text, "{CHOSEN_BY_HOOK}");
     }
+    let deepest = explanation.moves.iter().map(|candidate| candidate.depth).max().unwrap_or(0);
+    if deepest > 1 {
+        let _ = writeln!(text, "The search looked {deepest} moves deep.");
+    }
     let rows =
         shown.iter().map(|(candidate, _)| candidate.grid.0.len() - candidate.grid.headroom() + 1).max().unwrap_or(0);
     for &(candidate, rank) in &shown {
-        let mark = if is_played(candidate) { "  (played)" } else { "" };
+        let mut mark = if is_played(candidate) { "  (played)" } else { "" }.to_owned();
+        if candidate.depth < deepest {
+            mark += &format!("  (followed {} of {deepest} moves deep, so its value does not compare)", candidate.depth);
+        }
         let _ = writeln!(text, "\n#{rank}  {}  value {}{mark}", printable(&candidate.label), number(candidate.value));
         let mut board = candidate.grid.lines();
         board.drain(..board.len().saturating_sub(rows));

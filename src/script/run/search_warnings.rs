@@ -1,0 +1,76 @@
+//! Search keys that will not do what they seem to say.
+
+use crate::Error;
+use crate::game::Rules;
+use crate::script::check::declarations::SearchKeys;
+use crate::search::Settings;
+
+/// All that a strategy starts with.
+pub struct Searches<'a> {
+    pub name: &'a str,
+    pub rules: &'a Rules,
+    /// One for each plot.
+    pub settings: Vec<&'a Settings>,
+    /// From outside the script.
+    pub given: &'a SearchKeys,
+    pub prints: bool,
+}
+
+impl Searches<'_> {
+    pub fn warnings(&self) -> impl Iterator<Item = Error> + use<> {
+        [self.depth_warning(), self.unknown_warning(), self.time_warning(), self.threads_warning()]
+            .into_iter()
+            .flatten()
+    }
+
+    /// If a plot asks for more depth than its search can have.
+    fn depth_warning(&self) -> Option<Error> {
+        let Self { name, rules, .. } = self;
+        let foresight = rules.set.foresight();
+        let bounded = self.settings.iter().filter(|settings| foresight.is_some() || !settings.method.follows_chance());
+        let reach_of = |settings: &Settings| foresight.map_or(1, |foresight| foresight.moves + settings.unknown);
+        let too_deep = bounded.filter(|settings| settings.stated_depth() > Some(reach_of(settings)));
+        let deepest = too_deep.max_by_key(|settings| settings.depth())?;
+        let depth = deepest.depth();
+        let reach = reach_of(deepest);
+        let message = format!("`{name}` asks for depth {depth}, but searches only {reach} deep under `{rules}`");
+        let reason =
+            foresight.map_or("a beam stops where chance acts, and expectimax goes on", |foresight| foresight.reason);
+        Some(Error::script(message).help(reason))
+    }
+
+    fn unknown_warning(&self) -> Option<Error> {
+        let Self { name, rules, .. } = self;
+        let mut asking = self.settings.iter().filter(|settings| settings.unknown > 0);
+        let Some(foresight) = rules.set.foresight() else {
+            asking.next()?;
+            let message = format!("`unknown` has no effect under `{rules}`, where nothing is dealt ahead");
+            return Some(Error::script(message).help("expectimax follows chance for as far as `depth` says"));
+        };
+        let known = foresight.moves;
+        let idle = asking.find(|settings| !settings.looks_past(known))?;
+        let message = format!("`unknown` has no effect on `{name}`, whose search stops at depth {}", idle.depth());
+        Some(Error::script(message).help(format!("{known} pieces are known, so give it `depth` {known}, or none")))
+    }
+
+    /// If the user gives it time, and the script has a limit of its own.
+    fn time_warning(&self) -> Option<Error> {
+        self.given.get("milliseconds")?;
+        let timed = self.settings.iter().find(|settings| settings.time.is_some())?;
+        let (limit, lifted) = match (timed.nodes, timed.stated_depth()) {
+            (Some(nodes), _) if !self.given.contains_key("nodes") => (format!("{nodes} nodes"), "nodes=0"),
+            (_, Some(depth)) if !self.given.contains_key("depth") => (format!("depth {depth}"), "depth=32"),
+            _ => return None,
+        };
+        let message = format!("`{}` stops at {limit}, even with time left", self.name);
+        Some(Error::script(message).help(format!("to use all the time, add `--search {lifted}`")))
+    }
+
+    fn threads_warning(&self) -> Option<Error> {
+        if !self.prints || self.settings.iter().all(|settings| settings.threads == 1) {
+            return None;
+        }
+        let message = format!("`{}` searches on one thread, because it has a `print` or a `debug`", self.name);
+        Some(Error::script(message).help("take those out to use `threads`"))
+    }
+}
