@@ -52,6 +52,7 @@ fn evaluate(board, w) {
 fn main() -> Result<()> {
     by_the_clock()?;
     on_two_threads("champion", "--search nodes=0 --search depth=6 --search width=2000 --max-moves 20")?;
+    on_two_threads("champion", "--search nodes=0 --search depth=6 --search width=20000 --max-moves 4")?;
     on_two_threads("dt10", "--rule previews=5 --search depth=6 --search width=10000 --max-moves 30")?;
     past_the_known()?;
     off_the_fastest_path()
