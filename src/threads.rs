@@ -1,6 +1,6 @@
 //! Threads for running scripts. Rhai recurses on the native stack, so they all get a large one.
 
-use std::thread::{self, Builder};
+use std::thread::{self, Builder, JoinHandle};
 
 use crate::{Error, ErrorKind, Result, limits};
 
@@ -12,8 +12,8 @@ pub fn cannot_start(cause: std::io::Error) -> Error {
     Error::new(ErrorKind::Io, format!("cannot start a thread: {cause}")).help("try fewer `--threads`")
 }
 
-pub fn spawn(work: impl FnOnce() + Send + 'static) -> Result<()> {
-    builder().spawn(work).map(drop).map_err(cannot_start)
+pub fn spawn(work: impl FnOnce() + Send + 'static) -> Result<JoinHandle<()>> {
+    builder().spawn(work).map_err(cannot_start)
 }
 
 /// For a thread that runs no script.

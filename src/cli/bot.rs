@@ -9,13 +9,17 @@ use super::options::Loading;
 use crate::arena::Roster;
 use crate::game::Registry;
 use crate::protocol::tbp;
+use crate::search::SettingValue;
 use crate::text::printable;
 
 /// Serve a script as a Tetris Bot Protocol bot on standard input and output
 #[derive(Args)]
-#[command(after_help = "The rules default to guideline, and the script is followed as it is edited.
+#[command(after_help = "The rules are the script's if they are timed, and otherwise default to guideline. Under timed
+rules the bot thinks all the time. The script is followed as it is edited.
 
-Example:
+Examples:
+  plotwright bot duelist
+  plotwright bot champion --rules ppt
   plotwright bot champion --search nodes=20000")]
 pub struct Bot {
     /// A script's path, or a bundled name
@@ -28,9 +32,22 @@ pub struct Bot {
 }
 
 impl Bot {
-    pub fn run(mut self, registry: &Registry) -> Result<()> {
-        self.loading.rules.get_or_insert_with(|| tbp::USUAL_RULES.into());
-        let script = Roster::one(&self.strategy, &self.loading.options(registry)?)?;
+    pub fn run(self, registry: &Registry) -> Result<()> {
+        let mut options = self.loading.options(registry)?;
+        // A budget that the user names holds for thinking ahead too.
+        if let Some(nodes) = options.overrides.search.get("nodes").cloned()
+            && nodes != SettingValue::Number(0.0)
+        {
+            options.overrides.search.entry("ponder".to_owned()).or_insert(nodes);
+        }
+        let script = match Roster::one(&self.strategy, &options) {
+            Ok(script) if tbp::is_timed(script.strategy.rules()) => script,
+            loaded if options.rules.is_some() => loaded?,
+            _ => {
+                options.rules = Some(registry.rules(tbp::USUAL_RULES)?);
+                Roster::one(&self.strategy, &options)?
+            }
+        };
         let contestant = script.following(&console::log())?;
         let rules = script.strategy.rules();
         Ok(tbp::serve(&*contestant, rules, self.seed, io::stdin().lock(), io::stdout().lock(), complain)?)

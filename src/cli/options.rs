@@ -55,7 +55,7 @@ pub struct Dealing {
 
 #[derive(Args, Clone, Copy, Default)]
 pub struct Thinking {
-    /// Milliseconds a move for a `tbp:COMMAND` entrant [default: 100]
+    /// Milliseconds for a `tbp:COMMAND` entrant: a move [default: 100], or under timed rules a frame [default: 16]
     #[arg(long, value_name = "MS", value_parser = count(limits::THINK_MILLISECONDS))]
     pub think: Option<u64>,
 }

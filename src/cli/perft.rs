@@ -20,7 +20,8 @@ const NOTHING_TO_COUNT: Usage = Usage("say what to count: `--rules` with `--dept
 #[command(after_help = "Examples:
   plotwright perft --rules standard --depth 4
   plotwright perft --queue IOLJS
-  plotwright perft --queue T --board slot.txt --spins")]
+  plotwright perft --queue T --board slot.txt --spins
+  plotwright perft --queue IOLJ --rules tetrio")]
 pub struct Perft {
     /// Count the lines of this many moves, those of chance included
     #[arg(long, value_name = "N", requires = "rules", value_parser = count(limits::SEARCH_DEPTH.into()))]
@@ -29,7 +30,7 @@ pub struct Perft {
     #[arg(long, value_name = "NAME|FILE.ron")]
     rules: Option<PathBuf>,
     /// Change one field of the rules; may be repeated
-    #[arg(long, value_name = "KEY=VALUE", requires = "depth", value_parser = rule_change)]
+    #[arg(long, value_name = "KEY=VALUE", requires = "rules", value_parser = rule_change)]
     rule: Vec<RuleChange>,
     /// A board file, top row first, or a board in the game's notation [default: a game's start]
     #[arg(long, value_name = "FILE|TEXT")]

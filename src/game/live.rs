@@ -54,8 +54,14 @@ pub trait Agents {
     fn answer(&mut self, _turn: Turn<'_>, _question: &Question<'_>) -> Result<Option<Vec<Move>>, Forfeit> {
         Ok(None)
     }
-    /// A seat that a tape plays is about to make this move, or to forfeit. A game with a clock does not tell.
+    /// A seat that a tape plays is about to make this move, or to forfeit. A game that tapes keys does not tell.
     fn witness(&mut self, _turn: Turn<'_>, _played: Option<Move>) {}
+    /// Whether the seat's program thinks between its decisions, in real time.
+    fn thinks_ahead(&self, _seat: usize) -> bool {
+        false
+    }
+    /// Under a clock, such a program is told of its next position as soon as that is known, and again if it changes.
+    fn foretell(&mut self, _turn: Turn<'_>) {}
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -8,6 +8,7 @@
 //! The traits are object-safe, so nothing above this folder is generic over a game.
 
 mod batch;
+mod clock;
 mod drawing;
 mod info;
 mod keys;
@@ -32,6 +33,7 @@ pub use batch::{
     LANE_BLOCK, LINE_TABLE_LEN, LineScoreTable, LineScores, Moment, MoveBatch, Onward, Weighted, chance_is_due,
     no_moves_of, reuse_batch,
 };
+pub use clock::Clock;
 pub use drawing::{Cell, Colour, Grid, Panel, Readout};
 pub use info::{GameHook, GameInfo, GameOption, HookKind, MoveOption, RivalCaveat, Statistic, Synonym};
 pub use keys::{Key, KeyBinding};

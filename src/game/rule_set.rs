@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use super::clock::Clock;
 use super::info::GameInfo;
 use super::live::{Match, Setup};
 use super::position::{Actor, Position};
@@ -32,9 +33,9 @@ pub trait RuleSet: Any + Send + Sync {
         "score"
     }
 
-    /// Whether `Match::advance` is a tick of a clock rather than a turn.
-    fn has_clock(&self) -> bool {
-        false
+    /// If `Match::advance` is a step of a clock rather than a turn.
+    fn clock(&self) -> Option<Clock> {
+        None
     }
 
     /// The limit, if no search can go past some depth.

@@ -21,7 +21,7 @@ macro_rules! embed {
 static BUNDLED: LazyLock<Registry> = LazyLock::new(|| {
     let tetris = RegisteredGame {
         blank: Arc::new(Tetris::default()),
-        rule_sets: embed!("rules", ".ron": classic, battle, guideline),
+        rule_sets: embed!("rules", ".ron": classic, battle, guideline, ppt, tetrio, jstris),
         rules_for_people: Some("battle"),
     };
     let g2048 = RegisteredGame {
@@ -40,7 +40,7 @@ static BUNDLED: LazyLock<Registry> = LazyLock::new(|| {
     }
     // A user may have files of these names from before they were bundled.
     let later = [
-        embed!("strategies/tetris", ".rhai": perfectionist, bookworm),
+        embed!("strategies/tetris", ".rhai": perfectionist, bookworm, duelist),
         embed!("strategies/2048", ".rhai": monte_carlo),
     ];
     for strategy in later.concat() {

@@ -26,6 +26,10 @@ fn rules_read_back_from_what_they_write() {
         "battle mode=turns",
         "guideline mode=ticks",
         "guideline mode=drops",
+        "classic mode=timed",
+        "tetrio mode=turns",
+        "jstris mode=ticks",
+        r#"ppt kicks=(T:{"0>L":[(0,0),(1,-2)]},js:{"NS":[(+1,0)]}) max_pps=2.5"#,
     ];
     for rules in named.chain(changed).map(rules) {
         let read = registry.rules_from_ron(&Source::new("written", &rules.to_ron())).unwrap();
@@ -37,6 +41,30 @@ fn rules_read_back_from_what_they_write() {
 fn a_version_1_file_still_loads() {
     let rules = Rules::load(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/rules_v1.ron")).unwrap();
     assert_eq!(rules.to_string(), "guideline (previews: 3, all_spins: mini, line_attack: [0, 1, 3, 5])");
+}
+
+#[test]
+fn a_kick_table_copied_from_a_wiki_is_the_same_as_its_name() {
+    let typed = r#"(extends: guideline, kicks: (
+        extends: SRS,
+        JLSTZ: {
+            "0→R": [( 0, 0), (-1, 0), (-1,+1), ( 0,-2), (-1,-2)],
+            "1>>0": [[1, 0], [1, -1], [0, 2], [1, 2]],
+        },
+    ))"#;
+    assert_eq!(load(&[("a.ron", typed.as_bytes())]).unwrap().to_string(), "guideline");
+}
+
+#[test]
+fn a_new_mode_keeps_only_the_fields_that_mean_the_same() {
+    assert_eq!(
+        rules("guideline mode=timed").to_ron(),
+        rules("ppt previews=5 mini_attack=[0,1] garbage_cap=10").to_ron().replace("ppt", "guideline")
+    );
+    assert_eq!(
+        rules("tetrio mode=ticks mode=timed").to_ron().lines().find(|line| line.contains(" kicks: ")),
+        Some("    kicks: srs,")
+    );
 }
 
 #[test]
@@ -70,6 +98,18 @@ fn mistakes_name_their_line_and_cause() {
         ("classic", "height 5", "3:"),
         ("battle", "line_attack: [0, -1]", "3:18: `line_attack` must be a whole number"),
         ("battle", "hole_change: NaN", "3:14: `hole_change` must be a number"),
+        ("guideline", "entry_delay: 5", "3:1: `entry_delay` has no effect under these rules"),
+        ("battle", "kicks: srs", "3:1: `kicks` has no effect under these rules"),
+        ("ppt", "drop_delay: 0", "3:13: `drop_delay` must be a whole number from 1 to 600"),
+        ("ppt", "clear_delay: [1, 2, 3, 4, 5]", "3:14: `clear_delay` has at most four entries"),
+        ("ppt", "max_pps: -1", "3:10: `max_pps` must be from 0.1 to 60"),
+        ("ppt", "kicks: ars", "3:8: `kicks` cannot be `ars`"),
+        ("ppt", "kicks: (Q: {})", "3:9: in `kicks`, `Q` is neither `extends` nor letters of pieces"),
+        ("ppt", "kicks: (O: {})", "3:9: `kicks` can give the O none"),
+        ("ppt", r#"kicks: (T: {"0->0": []})"#, "3:14: in `kicks`, `0->0` is not a turn"),
+        ("ppt", r#"kicks: (T: {"0R": [(5, 0)]})"#, "3:20: in `kicks`, a kick is (x, y), each from -4 to 4"),
+        ("ppt", r#"kicks: (T: {"0R": [1, 0]})"#, "3:20: in `kicks`, a kick is (x, y)"),
+        ("ppt", r#"kicks: (T: {"0R": []}, TL: {"01": []})"#, "3:30: `kicks` gives the T this turn twice"),
         ("standard", "spawns: {3: 1}", "3:10: `3` is not a tile"),
         ("standard", "spawns: {2: 0}", "3:9: `spawns` needs a tile"),
         ("standard", "max_merge: 100", "3:12: `max_merge` must be a tile"),
@@ -89,10 +129,10 @@ proptest::proptest! {
 
     #[test]
     fn any_text_is_rules_or_an_error_with_a_place(
-        field in "height|spawns|line_attack|mode|max_merge|hole_change|é|",
+        field in "height|spawns|line_attack|mode|max_merge|hole_change|kicks|clear_delay|max_pps|é|",
         value in r#"([\[\](){}:,"\r\n é#-]|[0-9]{1,21}|Some|None|r|//|/\*|\.|e){0,8}"#,
     ) {
-        for base in ["battle", "standard"] {
+        for base in ["battle", "ppt", "standard"] {
             let file = Source::new("a.ron", &format!("(extends: {base}, {field}: {value})"));
             let attempts = [Registry::bundled().rules_from_ron(&file), rules(base).with(&field, &value)];
             for error in attempts.into_iter().filter_map(Result::err) {

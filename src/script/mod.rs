@@ -36,6 +36,7 @@ pub use reload::follow::Follower;
 pub use reload::live::LiveStrategy;
 pub use run::agent::ScriptAgent;
 pub use run::decision::{Candidate, Decision, Explanation, Share, Stats, Trace, Wanted};
+pub use run::ponder::{Listener, Thought};
 pub use run::spec::StrategySpec;
 pub use run::strategy::{Overrides, Strategy};
 pub use sandbox::allocator::MeteredAllocator;

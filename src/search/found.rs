@@ -1,5 +1,7 @@
 //! What a search is asked, and what it gives back.
 
+use std::sync::atomic::AtomicBool;
+
 use crate::Error;
 use crate::game::Move;
 use crate::text::grouped;
@@ -10,6 +12,12 @@ pub struct Query<'a> {
     pub among: &'a [Move],
     /// It changes neither the best move nor the count of nodes.
     pub wants_ranking: bool,
+    /// Lines that a beam follows whatever their rank, for as far as they are legal.
+    pub leads: &'a [Vec<Move>],
+    /// How many of its best lines a beam gives back.
+    pub lines_wanted: usize,
+    /// Once it is set, the search fails.
+    pub halt: Option<&'a AtomicBool>,
 }
 
 impl Query<'_> {
@@ -28,6 +36,8 @@ pub struct Found {
     pub nodes: u64,
     /// Every move searched, best first; empty unless it was asked for.
     pub ranking: Vec<RankedMove>,
+    /// Best first, to lead a later search.
+    pub lines: Vec<Vec<Move>>,
 }
 
 /// What a search made of one move from the root.

@@ -4,6 +4,7 @@ mod beam;
 mod budget;
 mod expectimax;
 mod found;
+mod halt;
 mod scorer;
 mod searcher;
 mod settings;

@@ -12,6 +12,8 @@ use crate::{Error, Result, limits};
 /// Far below any honest value, yet near enough that adding rewards to it still orders them.
 pub const DEFAULT_LOSS: f64 = -1e15;
 const DEFAULT_WIDTH: u32 = 8;
+/// Some tenths of a second, and 64 MB.
+const DEFAULT_PONDER: u64 = 2_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Method {
@@ -27,6 +29,8 @@ pub struct Settings {
     pub unknown: u32,
     pub nodes: Option<u64>,
     pub time: Option<Duration>,
+    /// The nodes of the largest search in the background.
+    pub ponder: u64,
     pub threads: usize,
     pub cutoff: f64,
     pub loss: f64,
@@ -72,8 +76,19 @@ impl Method {
 }
 
 impl Settings {
-    pub const KEYS: [&str; 10] =
-        ["method", "depth", "width", "unknown", "nodes", "milliseconds", "threads", "cutoff", "loss", "floor"];
+    pub const KEYS: [&str; 11] = [
+        "method",
+        "depth",
+        "width",
+        "unknown",
+        "nodes",
+        "milliseconds",
+        "ponder",
+        "threads",
+        "cutoff",
+        "loss",
+        "floor",
+    ];
 
     pub fn new(method: Method) -> Self {
         Self {
@@ -83,6 +98,7 @@ impl Settings {
             unknown: 0,
             nodes: None,
             time: None,
+            ponder: DEFAULT_PONDER,
             threads: 1,
             cutoff: 0.0001,
             loss: DEFAULT_LOSS,
@@ -101,6 +117,7 @@ impl Settings {
                 let milliseconds = value.whole(key, 0, limits::SEARCH_MILLISECONDS)?;
                 self.time = (milliseconds > 0).then(|| Duration::from_millis(milliseconds));
             }
+            "ponder" => self.ponder = value.whole(key, 1, limits::SEARCH_NODES)?,
             "threads" => self.threads = value.whole(key, 1, limits::SEARCH_THREADS)? as usize,
             "cutoff" => self.cutoff = value.probability(key)?,
             "loss" => self.loss = value.finite(key)?,

@@ -125,7 +125,7 @@ pub fn result_word(sides: &[Side], seat: usize) -> &'static str {
 
 /// What one step of a game is called.
 pub fn step_name(config: &MatchConfig) -> &'static str {
-    if config.rules.set.has_clock() { "tick" } else { "move" }
+    config.rules.set.clock().map_or("move", |clock| clock.step_name)
 }
 
 /// How each hook is run, by name.

@@ -127,6 +127,35 @@ fn a_bad_bot_forfeits_with_its_reason_and_leaves_no_process() {
     desk.write("sly.rhai", "const EXTENDS = \"tbp:sh\";").fails(1, "check sly.rhai", "there is no file");
 }
 
+#[test]
+fn under_timed_rules_the_bot_thinks_ahead_and_plots_once_for_each_move() {
+    let desk = Desk::new();
+    let script = "const EXTENDS = \"dt20\"; const RULES = \"ppt\";
+        fn plot(turn, w) { this.n = (this.n ?? 0) + 1; print([this.n, turn.frame, turn.bag]); }";
+    desk.write("mine.rhai", script);
+    let suggest = json!({ "type": "suggest" });
+    let mut first = start(&["O", "T"]);
+    first["randomizer"] = json!({ "type": "seven_bag", "bag_state": ["S", "Z"] });
+    let new_piece = json!({ "type": "new_piece", "piece": "Z" });
+    let messages = [first, suggest.clone(), suggest.clone(), play("O", "north", 0, 4), new_piece, suggest];
+    let (answers, said) = converse_with(&desk, "bot mine.rhai", &lines(&messages));
+    assert!(answers.len() == 4 && answers[1] == answers[2]);
+    assert!(said.starts_with(r#"[mine] [1, 180, ["S", "Z"]]"#), "{said}");
+    assert!(said.trim().ends_with(r#"[mine] [2, 196, ["S"]]"#), "{said}");
+}
+
+#[test]
+fn a_script_plays_the_same_through_the_protocol_under_timed_rules() {
+    let desk = Desk::new();
+    let options = "--rules ppt --rule start_delay=0 --games 2 --seed 1 --max-moves 40 --think 1";
+    desk.run(&format!("tournament \"tbp:'{BINARY}' bot dt20 --rules ppt\" champion {options} --out outside"));
+    desk.run(&format!("tournament dt20 champion {options} --out inside"));
+    let tapes = |folder: &str| {
+        desk.games(folder).iter().map(|game| [0, 1].map(|seat| game["sides"][seat]["tape"].clone())).collect::<Vec<_>>()
+    };
+    assert_eq!(tapes("outside"), tapes("inside"));
+}
+
 fn play(piece: &str, orientation: &str, x: i32, y: i32) -> Value {
     let location = json!({ "type": piece, "orientation": orientation, "x": x, "y": y });
     json!({ "type": "play", "move": { "location": location, "spin": "none" } })

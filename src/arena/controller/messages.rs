@@ -74,8 +74,8 @@ pub struct GameStart {
     pub rules: String,
     /// Of the whole run.
     pub seed: u64,
-    /// Whether a step is a tick rather than a turn.
-    pub has_clock: bool,
+    /// How long a step lasts, if it is one of a clock rather than a turn.
+    pub tick: Option<std::time::Duration>,
     pub key_bindings: Vec<KeyBinding>,
     pub seats: Vec<SeatInfo>,
 }

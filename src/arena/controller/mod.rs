@@ -104,7 +104,7 @@ impl MatchController {
             is_last: self.is_last_game(),
             rules: rules.to_string(),
             seed: self.programme.seed,
-            has_clock: rules.set.has_clock(),
+            tick: rules.set.clock().map(|clock| clock.step),
             key_bindings: rules.info().key_bindings.clone(),
             seats,
         }));
@@ -119,7 +119,7 @@ impl MatchController {
 
     fn step(&mut self) {
         let has_human = self.runner.seats().iter().any(|seat| seat.player.is_none());
-        let shows_plans = !self.has_ended && !has_human && !self.programme.config.rules.set.has_clock();
+        let shows_plans = !self.has_ended && !has_human && self.programme.config.rules.set.clock().is_none();
         self.plans = shows_plans.then(|| self.runner.panels());
         self.play(|runner| {
             runner.advance();

@@ -2,7 +2,7 @@
 
 use crate::Result;
 use crate::game::{Move, Question, Turn};
-use crate::script::{Decision, Stats, Strategy, Wanted};
+use crate::script::{Decision, Listener, Stats, Strategy, Thought, Wanted};
 
 pub trait Contestant: Send + Sync {
     fn name(&self) -> &str;
@@ -30,6 +30,20 @@ pub trait Player: Send {
     }
     /// A stored game is about to make this move in the player's seat, or to forfeit.
     fn witness(&mut self, _turn: Turn<'_>, _played: Option<Move>) {}
+    /// Whether it thinks between its decisions, in real time.
+    fn thinks_ahead(&self) -> bool {
+        false
+    }
+    /// The position that it will face, as far as that is known. A failure is kept for its next decision.
+    fn foretell(&mut self, _turn: Turn<'_>) {}
+    /// In place of `decide`, for a caller that waits on another thread: it tells of ever better moves until it is halted.
+    fn ponder(&mut self, turn: Turn<'_>, listener: &mut Listener<'_>) -> Result<()> {
+        let Decision { choice, cost, .. } = self.decide(turn, Wanted::Move)?;
+        (listener.hear)(Thought { mv: choice.mv, nodes: cost.nodes, plot: self.plot().to_owned() });
+        Ok(())
+    }
+    /// This move was made in the position that was last pondered.
+    fn note_played(&mut self, _mv: Move) {}
     /// The plot in force; empty if there is none.
     fn plot(&self) -> &str {
         ""

@@ -14,7 +14,13 @@ pub trait Protocol: Sync {
     /// The rule set to play under when nothing else names one.
     fn usual_rules(&self) -> &'static str;
     /// The command runs in `folder`.
-    fn contestant(&self, command: &str, folder: &Path, think_ms: u64, rules: &Rules) -> Result<Arc<dyn Contestant>>;
+    fn contestant(
+        &self,
+        command: &str,
+        folder: &Path,
+        think_ms: Option<u64>,
+        rules: &Rules,
+    ) -> Result<Arc<dyn Contestant>>;
 }
 
 /// An outside program, under the name that the roster gave it.

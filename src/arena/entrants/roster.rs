@@ -14,8 +14,6 @@ use crate::script::{LiveStrategy, LoadOptions, Log, Overrides, ScriptSource, Str
 use crate::text::grouped;
 use crate::{Error, Result, limits};
 
-const DEFAULT_THINK_MS: u64 = 100;
-
 pub struct Roster {
     pub rules: Rules,
     pub members: Vec<Member>,
@@ -133,7 +131,7 @@ impl Roster {
     /// It fails if the script is not found or the bot does not start.
     fn add_program(&mut self, entry: &Entry, loader: &Loader<'_>) -> Result<()> {
         if let Some(outside) = loader.options.outside_command(entry) {
-            let think_ms = loader.options.think_ms.unwrap_or(DEFAULT_THINK_MS);
+            let think_ms = loader.options.think_ms;
             let program = outside.protocol.contestant(outside.command, &entry.folder, think_ms, &self.rules)?;
             self.members.push(Member::Bot(OutsideBot { name: self.name_for(entry, program.name()), program }));
             return Ok(());

@@ -6,7 +6,9 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use super::contestant::{Contestant, Player};
 use crate::Result;
 use crate::game::{Move, Question, Turn};
-use crate::script::{self, Decision, Event, LiveAgent, LiveStrategy, Log, ScriptAgent, Stats, Strategy, Wanted};
+use crate::script::{
+    self, Decision, Event, Listener, LiveAgent, LiveStrategy, Log, ScriptAgent, Stats, Strategy, Wanted,
+};
 use crate::text::grouped;
 
 /// A script that stays as it was loaded.
@@ -73,6 +75,16 @@ struct ScriptPlayer {
 }
 
 impl Player for ScriptPlayer {
+    fn ponder(&mut self, turn: Turn<'_>, listener: &mut Listener<'_>) -> Result<()> {
+        let outcome = self.agent.ponder(turn, listener);
+        pass_on_news(&self.agent, &self.log);
+        outcome
+    }
+
+    fn note_played(&mut self, mv: Move) {
+        self.agent.note_played(mv);
+    }
+
     fn decide(&mut self, turn: Turn<'_>, wanted: Wanted) -> Result<Decision> {
         let decision = self.agent.decide(turn, wanted);
         pass_on_news(&self.agent, &self.log);
@@ -102,6 +114,16 @@ struct LivePlayer {
 }
 
 impl Player for LivePlayer {
+    fn ponder(&mut self, turn: Turn<'_>, listener: &mut Listener<'_>) -> Result<()> {
+        let outcome = self.agent.ponder(turn, listener);
+        pass_on_news(self.agent.agent(), &self.log);
+        outcome
+    }
+
+    fn note_played(&mut self, mv: Move) {
+        self.agent.note_played(mv);
+    }
+
     fn decide(&mut self, turn: Turn<'_>, wanted: Wanted) -> Result<Decision> {
         let decision = self.agent.decide(turn, wanted);
         pass_on_news(self.agent.agent(), &self.log);

@@ -144,4 +144,14 @@ impl Agents for SeatAgents<'_> {
             player.witness(turn, played);
         }
     }
+
+    fn thinks_ahead(&self, seat: usize) -> bool {
+        self.seats[seat].player.as_ref().is_some_and(|player| player.thinks_ahead())
+    }
+
+    fn foretell(&mut self, turn: Turn<'_>) {
+        if let Some(player) = &mut self.seats[turn.seat].player {
+            player.foretell(turn);
+        }
+    }
 }

@@ -25,10 +25,10 @@ impl StoredDecision<'_> {
         let config = &self.results.config;
         let seat_in_match = config.seat_in_match(self.seat);
         let agent = ScriptAgent::new(strategy.clone(), self.seed.unwrap_or(self.record.seed), seat_in_match);
-        if !config.rules.set.has_clock() {
+        if !config.rules.set.clock().is_some_and(|clock| clock.tapes_keys) {
             return self.beside_the_game(agent, None);
         }
-        // With a clock, a tape holds keys and not decisions, so the script that pressed them plays again.
+        // The tape holds keys and not decisions, so the script that pressed them plays again.
         match self.results.strategy(self.record.sides[self.seat].entrant) {
             Some(original) => {
                 self.beside_the_game(agent, Some(ScriptAgent::new(original, self.record.seed, seat_in_match)))

@@ -1,4 +1,4 @@
-//! Tetris on column bitboards: `classic`, `battle` and `guideline`.
+//! Tetris on column bitboards: alone, in turns, and against a clock.
 //!
 //! Each folder builds on those before it: `rules`, `notation`, `evaluation`, `modes`.
 
@@ -14,8 +14,9 @@ mod tests;
 
 pub use modes::position::Wells;
 pub use rule_set::Tetris;
+pub use rules::bag::Bag;
 pub use rules::board::{CEILING, WIDTH};
 pub use rules::colours::{Colours, GARBAGE, clear_full_rows};
-pub use rules::fields::{MAX_PREVIEWS, Mode, Randomizer, TetrisRules};
+pub use rules::fields::{MAX_PREVIEWS, Randomizer, TetrisRules};
 pub use rules::piece::{Location, Piece, Placement, Spin};
 pub use rules::well::Well;

@@ -3,17 +3,21 @@
 use std::any::Any;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::info::INFO;
 use super::modes::attack;
 use super::modes::battle::Battle;
 use super::modes::lockstep::Lockstep;
 use super::modes::position::Wells;
+use super::modes::timed::Timed;
 use super::notation::fumen;
-use super::rules::fields::{Mode, TetrisRules};
+use super::rules::fields::{FRAMES_A_SECOND, Mode, TetrisRules};
 use super::set_up;
 use crate::Result;
-use crate::game::{Contest, Exporter, Foresight, GameInfo, GivenPosition, Match, Position, RuleSet, RuleTable, Setup};
+use crate::game::{
+    Clock, Contest, Exporter, Foresight, GameInfo, GivenPosition, Match, Position, RuleSet, RuleTable, Setup,
+};
 use crate::text::ron::Field;
 
 const MOST_SEATS: usize = 8;
@@ -39,6 +43,7 @@ impl RuleSet for Tetris {
         let rules = Arc::new(TetrisRules::clone(&self.0));
         match self.0.mode {
             Mode::Ticks => Box::new(Battle::new(rules, setup)),
+            Mode::Timed => Box::new(Timed::new(rules, setup)),
             Mode::Drops | Mode::Turns => Box::new(Lockstep::new(rules, setup)),
         }
     }
@@ -48,17 +53,7 @@ impl RuleSet for Tetris {
     }
 
     fn with(&self, fields: &[Field<'_>]) -> Result<Arc<dyn RuleSet>> {
-        let mut rules = self.0.changed(fields)?;
-        if rules.mode != self.0.mode {
-            rules = self.0.in_mode(rules.mode)?.changed(fields)?;
-        }
-        if rules.hold
-            && rules.previews == 0
-            && let Some(culprit) = fields.iter().rfind(|field| ["hold", "previews"].contains(&field.name.as_str()))
-        {
-            return Err(culprit.error("`hold` needs `previews` of at least 1, to show what an empty hold brings in"));
-        }
-        Ok(Arc::new(Self(Arc::new(rules))))
+        Ok(Arc::new(Self(Arc::new(self.0.with(fields)?))))
     }
 
     fn fields(&self) -> String {
@@ -69,8 +64,14 @@ impl RuleSet for Tetris {
         self.0.score_name()
     }
 
-    fn has_clock(&self) -> bool {
-        self.0.mode == Mode::Ticks
+    fn clock(&self) -> Option<Clock> {
+        match self.0.mode {
+            Mode::Drops | Mode::Turns => None,
+            Mode::Ticks => Some(Clock { step_name: "tick", step: Duration::from_millis(33), tapes_keys: true }),
+            Mode::Timed => {
+                Some(Clock { step_name: "frame", step: Duration::from_secs(1) / FRAMES_A_SECOND, tapes_keys: false })
+            }
+        }
     }
 
     fn foresight(&self) -> Option<Foresight> {
@@ -92,7 +93,7 @@ impl RuleSet for Tetris {
     }
 
     fn own_perft(&self, given: &GivenPosition) -> Option<Result<u64>> {
-        Some(set_up::count_placements(given.option("queue")?, given))
+        Some(set_up::count_placements(&self.0, given.option("queue")?, given))
     }
 
     fn exporter(&self, name: &str) -> Option<Box<dyn Exporter>> {

@@ -50,15 +50,19 @@ fn longest_queue(given: &GivenPosition) -> usize {
 }
 
 fn set_counters(well: &mut Well, given: &GivenPosition) -> Result<()> {
-    if well.rules.mode != Mode::Turns
+    if !well.rules.has_spins()
         && let Some(name) = ["incoming", "combo", "back-to-back"].iter().find(|name| given.option(name).is_some())
     {
         let error = Error::input(format!("these rules have no use for `--{name}`"));
         return Err(error.help("add `--rules guideline`"));
     }
     well.state.tally.incoming = counter(given, "incoming")?;
+    if well.state.tally.incoming > 0 && well.rules.hides_incoming() && !given.starts_games {
+        let error = Error::input("these rules do not show a script its incoming lines");
+        return Err(error.help("add `--rule show_incoming=true`"));
+    }
     well.set_combo(counter(given, "combo")?);
-    well.state.tally.back_to_back = given.option("back-to-back").is_some();
+    well.state.tally.chain = given.option("back-to-back").is_some().into();
     Ok(())
 }
 
@@ -100,8 +104,8 @@ fn held_piece(text: &str, rules: &TetrisRules) -> Result<Piece> {
     }
 }
 
-/// The count that Tetris programs compare: the ways to place a queue, with no hold and whatever the rules.
-pub fn count_placements(queue: &str, given: &GivenPosition) -> Result<u64> {
+/// The count that Tetris programs compare: the ways to place a queue, with no hold.
+pub fn count_placements(rules: &TetrisRules, queue: &str, given: &GivenPosition) -> Result<u64> {
     let queue = parse_queue(queue)?;
     if !(1..=MOST_PIECES_COUNTED).contains(&queue.len()) {
         return Err(Error::input(format!("`--queue` takes 1 to {MOST_PIECES_COUNTED} pieces, not {}", queue.len())));
@@ -113,5 +117,5 @@ pub fn count_placements(queue: &str, given: &GivenPosition) -> Result<u64> {
     for notice in &diagram.notices {
         given.tell(notice);
     }
-    Ok(perft(&board_of(&diagram.colours), &queue, given.option("spins").is_some()))
+    Ok(perft(rules, &board_of(&diagram.colours), &queue, given.option("spins").is_some()))
 }

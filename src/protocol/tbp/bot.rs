@@ -1,29 +1,32 @@
-//! A script as a bot. It thinks only when it is asked for a move, so its budget stays one of nodes.
+//! A script as a bot. Under timed rules it thinks all the time; under turns, only when it is asked for a move.
 
 use std::io::{self, BufRead, Write};
 use std::sync::Arc;
 
 use serde_json::{Value, json};
 
+use super::game::FollowedGame;
 use super::message::{self, Move, Start, ToBot};
 use super::rules::versus_rules;
+use super::thinker::Thinker;
 use crate::arena::{Contestant, Player};
-use crate::game::{Rules, Turn};
-use crate::games::tetris::{MAX_PREVIEWS, Piece, Placement, TetrisRules, Well, Wells, clear_full_rows};
-use crate::script::Wanted;
+use crate::game::{Actor, Position, Rules, Turn};
+use crate::games::tetris::{Placement, TetrisRules, Wells};
+use crate::script::{Thought, Wanted};
 use crate::{Error, ErrorKind, Result};
-
-const MOST_PIECES_QUEUED: usize = 100_000;
 
 struct Bot<'a> {
     contestant: &'a dyn Contestant,
     rules: Arc<TetrisRules>,
     seed: u64,
-    player: Option<Box<dyn Player>>,
-    /// The game as the frontend may have it, likeliest first. There are several only after a board with full rows.
-    readings: Vec<Well>,
-    /// Every piece that is known; `None` except between `start` and `stop`.
-    queue: Option<Vec<Piece>>,
+    /// It outlasts a `stop`, since a frontend may stop the bot to tell it of garbage.
+    game: Option<(FollowedGame, Decider)>,
+    is_started: bool,
+}
+
+enum Decider {
+    Asked(Box<dyn Player>),
+    Pondering(Thinker),
 }
 
 /// Answers messages until `quit` or the end of the input. `complain` hears of each one that is bad.
@@ -35,8 +38,7 @@ pub fn serve(
     output: impl Write,
     complain: impl Fn(String),
 ) -> Result<()> {
-    let mut bot =
-        Bot { contestant, rules: versus_rules(rules)?, seed, player: None, readings: Vec::new(), queue: None };
+    let mut bot = Bot { contestant, rules: versus_rules(rules)?, seed, game: None, is_started: false };
     match bot.converse(input, output, complain) {
         Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
             Err(Error::new(ErrorKind::Io, format!("cannot talk to the frontend: {cause}")))
@@ -90,119 +92,95 @@ impl Bot<'_> {
             ToBot::Rules { .. } => return Ok(Some(json!({ "type": "ready" }))),
             ToBot::Suggest => return self.suggest().map(Some),
             ToBot::Start(start) => self.start(&start)?,
-            ToBot::Stop => self.queue = None,
+            ToBot::Stop => self.is_started = false,
             ToBot::Play { mv } => self.play(&mv)?,
             // A frontend may deal a piece just after it has stopped the bot.
-            ToBot::NewPiece { piece } => match &mut self.queue {
-                Some(queue) if queue.len() == MOST_PIECES_QUEUED => return Err("the queue is full".to_owned()),
-                Some(queue) => queue.push(message::piece(piece)?),
-                None => {}
+            ToBot::NewPiece { piece } => match &mut self.game {
+                Some((game, _)) if self.is_started => game.add_piece(message::piece(piece)?)?,
+                _ => {}
             },
-            ToBot::Quit | ToBot::Unknown => {}
+            ToBot::Quit | ToBot::Unknown => return Ok(None),
         }
+        self.think_ahead();
         Ok(None)
     }
 
     fn start(&mut self, start: &Start) -> Result<(), String> {
-        self.queue = None;
-        let mut well = Well::new(self.rules.clone());
-        well.set_colours(start.colours()?);
-        well.state.hold = start.hold.map(message::piece).transpose()?;
-        well.state.tally.combo = start.combo.min(u16::MAX.into()) as u16;
-        well.state.tally.back_to_back = start.back_to_back;
-        let queue = start.queue.iter().copied().map(message::piece).collect::<Result<_, _>>()?;
-        // Garbage is told by starting again, so only a bare board with an empty hold is a new game.
-        let is_bare = start.hold.is_none() && start.board.iter().flatten().all(Option::is_none);
-        match self.readings.first() {
-            Some(earlier) if !is_bare => {
-                well.moves = earlier.moves;
-                well.score = earlier.score;
-            }
-            _ => self.player = self.contestant.player(self.seed, 0),
+        self.is_started = false;
+        self.think_ahead();
+        match &mut self.game {
+            Some((game, _)) if !start.is_new_game() => *game = FollowedGame::start(&self.rules, start, Some(game))?,
+            _ => self.game = Some((FollowedGame::start(&self.rules, start, None)?, self.new_decider()?)),
         }
-        self.readings = readings(well);
-        self.queue = Some(queue);
+        self.is_started = true;
         Ok(())
     }
 
+    fn new_decider(&self) -> Result<Decider, String> {
+        let player = self.contestant.player(self.seed, 0).ok_or("a person cannot be a bot")?;
+        if self.rules.is_timed() {
+            return Thinker::start(player).map(Decider::Pondering).map_err(|error| error.to_string());
+        }
+        Ok(Decider::Asked(player))
+    }
+
+    fn think_ahead(&mut self) {
+        let Some((game, Decider::Pondering(thinker))) = &mut self.game else { return };
+        match game.positions().next() {
+            Some(position) if self.is_started && position.actor() == Actor::Seat(0) => thinker.think_about(position),
+            _ => thinker.rest(),
+        }
+    }
+
+    fn started_game(&mut self, message: &str) -> Result<&mut (FollowedGame, Decider), String> {
+        match &mut self.game {
+            Some(game) if self.is_started => Ok(game),
+            _ => Err(format!("`{message}` came before `start`")),
+        }
+    }
+
     fn suggest(&mut self) -> Result<Value, String> {
-        let too_early = "`suggest` came before `start`";
-        let queue = self.queue.as_ref().ok_or(too_early)?;
-        let player = self.player.as_mut().ok_or(too_early)?;
-        let mut nodes = 0;
+        let (game, decider) = self.started_game("suggest")?;
+        let mut thought = None;
         let mut suggested: Vec<Move> = Vec::new();
-        for (index, well) in self.readings.iter().enumerate() {
-            let mut position = Wells::new(vec![well.clone()]);
-            position.wells[0].queue = queue.iter().copied().take(MAX_PREVIEWS as usize + 1).collect();
+        for (index, position) in game.positions().enumerate() {
             let mut placements = position.placements();
             let mut chosen = None;
             if index == 0 && !placements.is_empty() {
-                let turn = Turn { position: &position, seat: 0 };
-                let decision = player.decide(turn, Wanted::Move).map_err(|error| error.to_string())?;
-                chosen = Some(Placement::from(decision.choice.mv));
-                nodes = decision.cost.nodes;
+                let best = thought.insert(decider.choose(&position).map_err(|error| error.to_string())?);
+                chosen = Some(Placement::from(best.mv));
             }
             // The others follow, lowest first, for a frontend whose rules forbid the choice.
             placements.sort_by_key(|&placement| (Some(placement) != chosen, placement.location.bottom()));
             suggested.extend(placements.into_iter().map(Move::of));
         }
-        let move_info = json!({ "nodes": nodes, "extra": player.plot() });
+        let move_info = match thought {
+            Some(thought) => json!({ "nodes": thought.nodes, "extra": thought.plot }),
+            None => json!({ "nodes": 0, "extra": "" }),
+        };
         Ok(json!({ "type": "suggestion", "moves": suggested, "move_info": move_info }))
     }
 
-    /// The frontend is the judge of what can be reached, so any place that is free is accepted.
     fn play(&mut self, mv: &Move) -> Result<(), String> {
-        let Some(queue) = &mut self.queue else { return Err("`play` came before `start`".to_owned()) };
-        let Placement { location, spin, .. } = mv.read()?;
-        let mut known = queue.clone();
-        let mut hold = self.readings[0].state.hold;
-        // A held piece with none to swap it for leaves the same choices as a current piece with an empty hold.
-        if known.is_empty() {
-            known.extend(hold.take());
-        }
-        let held = known.first() != Some(&location.piece);
-        if held && hold.or(known.get(1).copied()) != Some(location.piece) {
-            let letter = location.piece.letter();
-            return Err(format!("{letter} is neither the current piece nor the one that holding brings"));
-        }
-        let fits = |well: &Well| well.state.board.fits(location);
-        let rests = |well: &Well| fits(well) && !well.state.board.fits(location.shifted(0, -1));
-        if self.readings.iter().any(rests) {
-            self.readings.retain(rests);
-        } else if self.readings.iter().any(fits) {
-            self.readings.retain(fits);
-        } else {
-            return Err("the piece overlaps the stack".to_owned());
-        }
-        for well in &mut self.readings {
-            well.queue.clone_from(&known);
-            well.state.hold = hold;
-            well.lock(Placement { location, spin, held });
-            queue.clone_from(&well.queue);
+        let (game, decider) = self.started_game("play")?;
+        let placement = game.play(mv)?;
+        if let Decider::Pondering(thinker) = decider {
+            thinker.play(placement.into());
         }
         Ok(())
     }
 }
 
-/// The protocol does not say what becomes of full rows. Those on the floor may be solid garbage, which
-/// never clears; or they go with the next piece; or they have gone already. The frontend's moves will tell.
-fn readings(well: Well) -> Vec<Well> {
-    let mut readings = Vec::new();
-    let on_floor = well.colours.iter().take_while(|row| !row.contains(&0)).count();
-    if on_floor > 0 {
-        let mut solid = well.clone();
-        solid.state.solid = on_floor as u8;
-        readings.push(solid);
+impl Decider {
+    fn choose(&mut self, position: &Wells) -> Result<Thought> {
+        match self {
+            Self::Pondering(thinker) => thinker.best_so_far(),
+            Self::Asked(player) => {
+                let decision = player.decide(Turn { position, seat: 0 }, Wanted::Move)?;
+                Ok(Thought { mv: decision.choice.mv, nodes: decision.cost.nodes, plot: player.plot().to_owned() })
+            }
+        }
     }
-    let mut colours = well.colours;
-    let has_full_rows = clear_full_rows(&mut colours) > 0;
-    readings.push(well.clone());
-    if has_full_rows {
-        let mut cleared = well;
-        cleared.set_colours(colours);
-        readings.push(cleared);
-    }
-    readings
 }
 
 #[cfg(test)]
@@ -234,8 +212,8 @@ mod tests {
         prop_oneof![1 => start, 4 => play, 3 => bare, 1 => new_piece]
     }
 
-    fn check_answers(messages: &[Value]) {
-        let rules = Rules::load("guideline").unwrap();
+    fn check_answers(messages: &[Value], rules: &str) {
+        let rules = Rules::load(rules).unwrap();
         let strategy = crate::Strategy::load("champion", &rules).unwrap().with_search("nodes", 200.0).unwrap();
         let input: String = messages.iter().map(|message| format!("{message}\n")).collect();
         let mut output = Vec::new();
@@ -249,7 +227,9 @@ mod tests {
 
         #[test]
         fn every_question_gets_one_answer_whatever_came_before(messages in prop::collection::vec(message(), 0..40)) {
-            check_answers(&messages);
+            for rules in ["guideline", "ppt", "tetrio"] {
+                check_answers(&messages, rules);
+            }
         }
     }
 }

@@ -11,7 +11,7 @@ use serde_json::Value;
 use super::message::{self, FromBot, Move, Start, ToBot};
 use super::patience::SLICE;
 use super::process::{Order, Process};
-use super::rules::{USUAL_RULES, versus_rules};
+use super::rules::{USUAL_RULES, is_timed, versus_rules};
 use crate::arena::{Contestant, Player, Protocol};
 use crate::game::{self, Rules, Turn};
 use crate::games::tetris::{Placement, Well, Wells};
@@ -21,6 +21,11 @@ use crate::{Error, Result, interrupt, limits};
 const PREFIX: &str = "tbp:";
 /// How long a bot that has no move yet is asked again, beyond its time to think.
 const GRACE: Duration = Duration::from_secs(1);
+const USUAL_MS_A_MOVE: u64 = 100;
+/// As in the real game.
+const USUAL_MS_A_FRAME: u64 = 16;
+/// In frames, under any usual rules.
+const LONGEST_PIECE: u32 = 120;
 
 pub struct Tbp;
 
@@ -33,7 +38,13 @@ impl Protocol for Tbp {
         USUAL_RULES
     }
 
-    fn contestant(&self, command: &str, folder: &Path, think_ms: u64, rules: &Rules) -> Result<Arc<dyn Contestant>> {
+    fn contestant(
+        &self,
+        command: &str,
+        folder: &Path,
+        think_ms: Option<u64>,
+        rules: &Rules,
+    ) -> Result<Arc<dyn Contestant>> {
         Ok(Arc::new(Program::new(command, folder, think_ms, rules)?))
     }
 }
@@ -45,12 +56,14 @@ struct Program {
     program: PathBuf,
     arguments: Vec<String>,
     folder: PathBuf,
+    /// For a move, or under timed rules for a frame.
     think: Duration,
+    is_timed: bool,
 }
 
 impl Program {
     /// `command` is split as a shell would split it, but no shell runs. It runs in `folder`.
-    fn new(command: &str, folder: &Path, think_ms: u64, rules: &Rules) -> Result<Self> {
+    fn new(command: &str, folder: &Path, think_ms: Option<u64>, rules: &Rules) -> Result<Self> {
         if !versus_rules(rules)?.hold {
             let message = format!("an outside bot cannot play under `{rules}`: the protocol assumes a hold");
             return Err(Error::input(message).help("add `--rule hold=true`"));
@@ -64,10 +77,12 @@ impl Program {
         let folder = std::path::absolute(Path::new(".").join(folder)).map_err(Error::io("find", folder))?;
         let program = if program.contains('/') { folder.join(program) } else { program.into() };
         let name = program.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        let is_timed = is_timed(rules);
+        let think_ms = think_ms.unwrap_or(if is_timed { USUAL_MS_A_FRAME } else { USUAL_MS_A_MOVE });
         let think = Duration::from_millis(think_ms.min(limits::THINK_MILLISECONDS));
         // A program that cannot start is a slip of the user's, not a forfeit.
         Process::start(&program, arguments, &folder)?;
-        Ok(Self { name, command: command.to_owned(), program, arguments: arguments.to_vec(), folder, think })
+        Ok(Self { name, command: command.to_owned(), program, arguments: arguments.to_vec(), folder, think, is_timed })
     }
 }
 
@@ -77,7 +92,7 @@ impl Contestant for Program {
     }
 
     fn player(&self, _seed: u64, _seat: usize) -> Option<Box<dyn Player>> {
-        Some(Box::new(Seated { bot: self.clone(), process: None, foreseen: None }))
+        Some(Box::new(Seated { bot: self.clone(), process: None, foreseen: None, last_news: None, fault: None }))
     }
 
     fn fingerprint(&self) -> String {
@@ -90,6 +105,16 @@ struct Seated {
     process: Option<Process>,
     /// The well as the bot believes it to be.
     foreseen: Option<Well>,
+    last_news: Option<News>,
+    /// From being told ahead.
+    fault: Option<Error>,
+}
+
+/// When the bot last heard of the game.
+#[derive(Clone, Copy)]
+struct News {
+    frame: u64,
+    time: Instant,
 }
 
 impl Seated {
@@ -111,16 +136,67 @@ impl Seated {
         let dealt = well.queue.strip_prefix(&foreseen.queue[..])?;
         Some(dealt.iter().map(|piece| ToBot::NewPiece { piece: piece.letter() }).collect())
     }
+
+    /// Sets the bot thinking about the position.
+    fn show(&mut self, well: &Well) -> Result<Process> {
+        let process = self.process.take().map_or_else(|| self.connect(well), Ok)?;
+        // The game's next word is due by then, even if someone watches it.
+        let frames = if self.bot.is_timed { well.rules.start_delay + LONGEST_PIECE } else { 0 };
+        let patience = frames * self.bot.think.max(Duration::from_millis(USUAL_MS_A_FRAME));
+        process.order(Order::Think { start: Start::of(well), catch_up: self.catch_up(well), patience });
+        Ok(process)
+    }
+
+    /// Lets as much real time pass as the frames since the last news are worth.
+    fn keep_pace(&mut self, frame: u64) -> Result<()> {
+        if let Some(last) = self.last_news {
+            let due = self.bot.think.saturating_mul(u32::try_from(frame - last.frame).unwrap_or(u32::MAX));
+            wait(due.saturating_sub(last.time.elapsed()))?;
+        }
+        self.last_news = Some(News { frame, time: Instant::now() });
+        Ok(())
+    }
+
+    fn tell_ahead(&mut self, turn: Turn<'_>) -> Result<()> {
+        let position = wells(turn)?;
+        let well = &position.wells[turn.seat];
+        if self.process.is_none() {
+            self.process = Some(self.connect(well)?);
+        }
+        self.keep_pace(position.frame)?;
+        self.process = Some(self.show(well)?);
+        self.foreseen = Some(well.clone());
+        Ok(())
+    }
+}
+
+fn wells(turn: Turn<'_>) -> Result<&Wells> {
+    (turn.position as &dyn Any).downcast_ref().ok_or_else(|| Error::input("an outside bot plays only Tetris"))
 }
 
 impl Player for Seated {
+    fn thinks_ahead(&self) -> bool {
+        self.bot.is_timed
+    }
+
+    fn foretell(&mut self, turn: Turn<'_>) {
+        if self.fault.is_none() {
+            self.fault = self.tell_ahead(turn).err();
+        }
+    }
+
     fn decide(&mut self, turn: Turn<'_>, _wanted: Wanted) -> Result<Decision> {
-        let position = (turn.position as &dyn Any).downcast_ref::<Wells>();
-        let position = position.ok_or_else(|| Error::input("an outside bot plays only Tetris"))?;
+        if let Some(fault) = self.fault.take() {
+            return Err(fault);
+        }
+        let position = wells(turn)?;
         let mut well = position.wells[turn.seat].clone();
-        let process = self.process.take().map_or_else(|| self.connect(&well), Ok)?;
-        process.order(Order::Think { start: Start::of(&well), catch_up: self.catch_up(&well) });
-        wait(self.bot.think)?;
+        let process = self.show(&well)?;
+        if self.bot.is_timed {
+            self.keep_pace(position.frame)?;
+        } else {
+            wait(self.bot.think)?;
+        }
 
         let accepted = first_legal(&suggestions(&process)?, &position.placements())?;
         process.order(Order::Send(ToBot::Play { mv: accepted.suggestion }));

@@ -4,7 +4,7 @@ use std::io::{self, BufRead, Read};
 
 use serde::{Deserialize, Serialize};
 
-use crate::games::tetris::{CEILING, Colours, GARBAGE, Location, Piece, Placement, Randomizer, Spin, WIDTH, Well};
+use crate::games::tetris::{Bag, CEILING, Colours, GARBAGE, Location, Piece, Placement, Randomizer, Spin, WIDTH, Well};
 use crate::limits;
 
 pub const ROWS: usize = 40;
@@ -101,10 +101,22 @@ impl Start {
             hold,
             queue: letters(&well.queue),
             combo: tally.combo.into(),
-            back_to_back: tally.back_to_back,
+            back_to_back: tally.back_to_back(),
             board,
             randomizer,
         }
+    }
+
+    /// Garbage is told by starting again, so only a bare board with an empty hold is a new game.
+    pub fn is_new_game(&self) -> bool {
+        self.hold.is_none() && self.board.iter().flatten().all(Option::is_none)
+    }
+
+    /// What may follow the queue, if the frontend says.
+    pub fn bag(&self) -> Option<Bag> {
+        let letters = Vec::<char>::deserialize(self.randomizer.get("bag_state")?).ok()?;
+        let pieces: Option<Vec<Piece>> = letters.into_iter().map(Piece::from_letter).collect();
+        pieces.map(|pieces| Bag::holding(&pieces))
     }
 
     /// Rows above our ceiling are left out: no piece that can still spawn gets there.

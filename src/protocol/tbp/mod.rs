@@ -2,12 +2,14 @@
 
 mod bot;
 mod entrant;
+mod game;
 mod message;
 mod patience;
 mod process;
 mod rules;
+mod thinker;
 
 pub use bot::serve;
 pub use entrant::Tbp;
 pub use process::kill_all;
-pub use rules::USUAL_RULES;
+pub use rules::{USUAL_RULES, is_timed};

@@ -23,6 +23,8 @@ pub enum Order {
     Think {
         start: Start,
         catch_up: Option<Vec<ToBot>>,
+        /// Under timed rules, for how long the game may rightly be silent.
+        patience: Duration,
     },
 }
 
@@ -129,14 +131,15 @@ fn read(output: ChildStdout, answers: &SyncSender<Result<FromBot, String>>) {
 fn write(mut input: ChildStdin, orders: &Receiver<Order>) -> std::io::Result<()> {
     let mut send = |message: &ToBot| input.write_all((serde_json::to_string(message)? + "\n").as_bytes());
     let mut is_thinking = false;
-    let mut has_played = false;
+    // `None` while the game waits for the bot.
+    let mut longest_silence: Option<Duration> = None;
     loop {
-        match orders.recv_timeout(LONGEST_WAIT) {
+        match orders.recv_timeout(longest_silence.unwrap_or(LONGEST_WAIT)) {
             Ok(Order::Send(message)) => {
-                has_played = matches!(message, ToBot::Play { .. });
+                longest_silence = matches!(message, ToBot::Play { .. }).then_some(LONGEST_WAIT);
                 send(&message)?;
             }
-            Ok(Order::Think { start, catch_up }) => {
+            Ok(Order::Think { start, catch_up, patience }) => {
                 let messages = match catch_up {
                     Some(pieces) if is_thinking => pieces,
                     None if is_thinking => vec![ToBot::Stop, ToBot::Start(start)],
@@ -144,9 +147,9 @@ fn write(mut input: ChildStdin, orders: &Receiver<Order>) -> std::io::Result<()>
                 };
                 messages.iter().try_for_each(&mut send)?;
                 is_thinking = true;
-                has_played = false;
+                longest_silence = (!patience.is_zero()).then_some(patience + LONGEST_WAIT);
             }
-            Err(RecvTimeoutError::Timeout) if is_thinking && has_played => {
+            Err(RecvTimeoutError::Timeout) if is_thinking && longest_silence.is_some() => {
                 send(&ToBot::Stop)?;
                 is_thinking = false;
             }

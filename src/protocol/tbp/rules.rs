@@ -4,16 +4,20 @@ use std::any::Any;
 use std::sync::Arc;
 
 use crate::game::Rules;
-use crate::games::tetris::{Mode, Tetris, TetrisRules};
+use crate::games::tetris::{Tetris, TetrisRules};
 use crate::{Error, Result};
 
 pub const USUAL_RULES: &str = "guideline";
 
-/// The protocol knows of turns, a hold and spins, but not of a clock or of straight drops.
+/// The protocol knows of placements, a hold and spins, but not of gravity or of straight drops.
 pub fn versus_rules(rules: &Rules) -> Result<Arc<TetrisRules>> {
     match (&*rules.set as &dyn Any).downcast_ref::<Tetris>() {
-        Some(tetris) if tetris.0.mode == Mode::Turns => Ok(tetris.0.clone()),
+        Some(tetris) if tetris.0.has_spins() => Ok(tetris.0.clone()),
         _ => Err(Error::input(format!("the Tetris Bot Protocol cannot be played under the rules `{rules}`"))
             .help(format!("add `--rules {USUAL_RULES}`"))),
     }
+}
+
+pub fn is_timed(rules: &Rules) -> bool {
+    versus_rules(rules).is_ok_and(|rules| rules.is_timed())
 }

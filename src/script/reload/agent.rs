@@ -4,6 +4,7 @@ use super::live::{Failure, LiveStrategy, Version};
 use crate::game::{Move, Question, Turn};
 use crate::script::run::agent::ScriptAgent;
 use crate::script::run::decision::{Decision, Stats, Wanted};
+use crate::script::run::ponder::{Listener, Thought};
 use crate::script::run::state::AgentState;
 use crate::{Result, interrupt};
 
@@ -31,11 +32,26 @@ impl LiveAgent {
 
     pub fn decide(&mut self, turn: Turn<'_>, wanted: Wanted) -> Result<Decision> {
         let decision = self.ask(|agent| agent.decide(turn, wanted))?;
-        if !self.is_proven {
-            self.is_proven = true;
-            self.live.prove(self.version);
-        }
+        self.prove();
         Ok(decision)
+    }
+
+    pub fn ponder(&mut self, turn: Turn<'_>, listener: &mut Listener<'_>) -> Result<()> {
+        let mut has_thought = false;
+        let halt = listener.halt;
+        let mut hear = |thought: Thought| {
+            has_thought = true;
+            (listener.hear)(thought);
+        };
+        self.ask(|agent| agent.ponder(turn, &mut Listener { halt, hear: &mut hear }))?;
+        if has_thought {
+            self.prove();
+        }
+        Ok(())
+    }
+
+    pub fn note_played(&mut self, mv: Move) {
+        self.agent.note_played(mv);
     }
 
     pub fn answer(&mut self, turn: Turn<'_>, question: &Question<'_>) -> Result<Option<Vec<Move>>> {
@@ -69,6 +85,13 @@ impl LiveAgent {
             }
         }
         Err(first_error)
+    }
+
+    fn prove(&mut self) {
+        if !self.is_proven {
+            self.is_proven = true;
+            self.live.prove(self.version);
+        }
     }
 
     fn take_up(&mut self, version: Version, state: AgentState) {

@@ -7,6 +7,7 @@ use super::clock;
 use super::crew::{Crew, Errand};
 use super::decision::{Cost, Decision, Explanation, Stats, Trace, Wanted};
 use super::explain;
+use super::ponder::{Listener, Ponderer};
 use super::shares::Splitter;
 use super::state::AgentState;
 use super::strategy::Strategy;
@@ -20,6 +21,7 @@ pub struct ScriptAgent {
     state: AgentState,
     /// Moves made in answering questions, which the next decision's cost takes in.
     moves_owed: u64,
+    ponderer: Ponderer,
     // Working memory, which no decision depends on.
     crew: Crew,
     spare_tree: Option<Box<dyn Tree>>,
@@ -30,7 +32,7 @@ impl ScriptAgent {
     pub fn new(strategy: Strategy, seed: u64, stream: usize) -> Self {
         let crew = Crew::new(strategy.program(), Searcher::default());
         let state = AgentState::new(strategy, Rng::new(seed, Stream::SCRIPT, stream));
-        Self { state, moves_owed: 0, crew, spare_tree: None }
+        Self { state, moves_owed: 0, ponderer: Ponderer::default(), crew, spare_tree: None }
     }
 
     pub fn name(&self) -> &str {
@@ -47,6 +49,21 @@ impl ScriptAgent {
         let decision = self.decide_in(turn, &mut *tree, wanted);
         self.spare_tree = Some(tree);
         decision
+    }
+
+    /// Thinks until it is halted. The agent is changed only by `note_played`.
+    pub fn ponder(&mut self, turn: Turn<'_>, listener: &mut Listener<'_>) -> Result<()> {
+        let mut tree = turn.position.tree(turn.seat, self.spare_tree.take());
+        let outcome = self.ponderer.ponder(self.state.clone(), &mut self.crew, turn, &mut *tree, listener);
+        self.spare_tree = Some(tree);
+        outcome
+    }
+
+    /// This move was made in the position that was last pondered.
+    pub fn note_played(&mut self, mv: Move) {
+        if let Some(state) = self.ponderer.play(mv) {
+            self.state = state;
+        }
     }
 
     /// Decides, and gives only the explanation. Where there is no legal move, it has no candidates.
@@ -109,6 +126,7 @@ impl ScriptAgent {
     pub fn switch_to(&mut self, strategy: Strategy, state: AgentState) {
         self.crew = Crew::new(strategy.program(), std::mem::take(&mut self.crew.searcher));
         self.state = state.switched_to(strategy);
+        self.ponderer = Ponderer::default();
     }
 
     fn ask<T>(&mut self, hook: Hook, turn: Turn<'_>, read: impl FnOnce(Dynamic) -> Result<T>) -> Result<Option<T>> {
@@ -126,8 +144,9 @@ impl ScriptAgent {
         let weights = intent.adjusted.as_ref().unwrap_or(self.state.plot_weights());
         let wants_ranking = wanted == Wanted::MoveAndExplanation;
         let errand = Errand { turn, program, weights, settings: &weights.search.settings };
-        let mut search =
-            |tree: &mut dyn Tree, among: &[Move]| self.crew.search(errand, tree, Query { among, wants_ranking });
+        let mut search = |tree: &mut dyn Tree, among: &[Move]| {
+            self.crew.search(errand, tree, Query { among, wants_ranking, ..Query::default() })
+        };
 
         let mut cost = Cost { nodes: meter::moves_made() + std::mem::take(&mut self.moves_owed) };
         let mut value = None;

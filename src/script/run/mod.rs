@@ -13,6 +13,7 @@ mod lines;
 mod lookahead;
 mod marshal;
 mod on_demand;
+pub mod ponder;
 mod program;
 mod readings;
 pub mod scorer;

@@ -36,7 +36,7 @@ impl Services for Program {
         let mut crew = Crew::new(self, SPARE_SEARCHER.take().unwrap_or_default());
         let moves_before = meter::moves_made();
         let errand = Errand { turn, program: self, weights, settings: &setup.settings };
-        let found = crew.search(errand, &mut *tree, Query { among, wants_ranking: true })?;
+        let found = crew.search(errand, &mut *tree, Query { among, wants_ranking: true, ..Query::default() })?;
         SPARE_SEARCHER.set(Some(crew.searcher));
         // What its hooks looked ahead on this thread is among its nodes, and has been counted already.
         meter::count_moves(found.nodes.saturating_sub(meter::moves_made() - moves_before))?;

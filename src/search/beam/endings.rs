@@ -10,7 +10,7 @@ use crate::search::found::RankedMove;
 use crate::search::settings::{DEFAULT_LOSS, Settings};
 
 impl Ending {
-    fn of(candidate: &Candidate, depth: usize) -> Self {
+    pub(super) fn of(candidate: &Candidate, depth: usize) -> Self {
         let Candidate { value, parent, mv, is_lost, .. } = *candidate;
         Self { value, depth: depth as u32, parent, mv, is_lost }
     }
@@ -64,11 +64,16 @@ impl Beam {
         let mut first_moves = HashSet::new();
         endings.retain(|ending| first_moves.insert(self.first_move(ending)));
         let ranked = |ending: &Ending| {
-            let mut line: Vec<Move> = self.moves_backwards(ending).collect();
-            line.reverse();
-            RankedMove { value: ending.value, depth: ending.depth, line, is_lost: ending.is_lost }
+            let Ending { value, depth, is_lost, .. } = *ending;
+            RankedMove { value, depth, line: self.moves_of(ending), is_lost }
         };
         endings.iter().map(ranked).collect()
+    }
+
+    pub(super) fn moves_of(&self, ending: &Ending) -> Vec<Move> {
+        let mut moves: Vec<Move> = self.moves_backwards(ending).collect();
+        moves.reverse();
+        moves
     }
 
     pub(super) fn first_move(&self, ending: &Ending) -> Move {

@@ -3,6 +3,7 @@
 
 mod endings;
 mod hand;
+mod leads;
 mod level;
 mod line;
 mod stage;
@@ -49,8 +50,10 @@ impl Beam {
             worker.tree.truncate(ROOT + 1);
         }
         if let Err(error) = grown {
-            // It may have grown too large to keep.
-            *self = Self::default();
+            // Unless it was only halted, it may have grown too large to keep.
+            if query.halt.is_none() {
+                *self = Self::default();
+            }
             return Err(error);
         }
         let best = self.best_ending(settings);
@@ -60,7 +63,8 @@ impl Beam {
         }
         let ranking = if query.wants_ranking { self.ranking(best) } else { Vec::new() };
         let value = best.map_or(settings.loss, |ending| ending.value);
-        Ok(Found { best: best.map(|ending| self.first_move(&ending)), value, nodes: self.nodes, ranking })
+        let lines = self.best_lines(query.lines_wanted);
+        Ok(Found { best: best.map(|ending| self.first_move(&ending)), value, nodes: self.nodes, ranking, lines })
     }
 
     fn grow(
@@ -78,6 +82,7 @@ impl Beam {
         for depth in 1..depths.known {
             let share = budget.share(self.nodes, depths.known - depth + shares_after);
             Stage::new(self, settings, Plan { depth, mean_to: None, width: settings.width(), budget: share })
+                .led_by(query.leads, workers)?
                 .run(workers)?;
         }
         if depths.last > depths.known {
@@ -127,5 +132,5 @@ fn best_single_move(worker: &mut Worker<'_>) -> Result<Option<Found>> {
     }
     let scores = worker.scorer.score(batch, 1, true)?;
     let best = scores.best();
-    Ok(Some(Found { best: Some(moves[best.lane]), value: best.worth, nodes: scores.nodes, ranking: Vec::new() }))
+    Ok(Some(Found { best: Some(moves[best.lane]), value: best.worth, nodes: scores.nodes, ..Found::default() }))
 }

@@ -5,10 +5,10 @@
 
 use std::time::Instant;
 
-use super::hand::{Followed, Hand, Outcome};
+use super::hand::{self, Followed, Hand, Outcome};
 use super::line::{Ending, Line};
 use super::state::Beam;
-use crate::game::Tree;
+use crate::game::{Move, Tree};
 use crate::search::budget::{Budget, Stop};
 use crate::search::found::too_large;
 use crate::search::settings::Settings;
@@ -48,6 +48,23 @@ impl<'a> Stage<'a> {
         let started = plan.budget.deadline.map(|_| Instant::now());
         let first_line = beam.lines.len();
         Self { beam, settings, plan, started, first_line, nodes: 0, has_led_on: false }
+    }
+
+    /// Follows the leads first, and on top of its width and its budget.
+    pub fn led_by(mut self, leads: &[Vec<Move>], workers: &mut [Worker<'_>]) -> Result<Self> {
+        if leads.is_empty() {
+            return Ok(self);
+        }
+        self.beam.take_up_leads(leads, self.plan.depth, workers[0].tree);
+        let Beam { lines, levels, nodes, .. } = &mut *self.beam;
+        let shard = &mut levels[self.plan.depth as usize].shards[0];
+        for index in self.first_line..lines.len() {
+            let scored = hand::expand(&mut workers[0], lines[index].node, lines, index, self.settings, shard)?;
+            lines[index].is_stuck = scored.is_none();
+            *nodes += scored.unwrap_or(0);
+        }
+        self.first_line = lines.len();
+        Ok(self)
     }
 
     /// False if the budget cut it short.

@@ -18,6 +18,8 @@ pub struct Beam {
     pub(super) depth: usize,
     /// The lines that were followed past what is known.
     pub(super) means: Vec<Ending>,
+    /// For each lead that is still followed, its line in the latest stage.
+    pub(super) lead_lines: Vec<Option<u32>>,
     pub(super) seen: HashSet<u64, BuildHasherDefault<KeyHasher>>,
     /// One for each worker.
     pub(super) kits: Vec<Kit>,

@@ -70,7 +70,7 @@ impl Expectimax {
         let best = self.roots.iter().reduce(|best, root| if root.value > best.value { root } else { best });
         let ranking = if query.wants_ranking { self.ranking() } else { Vec::new() };
         let value = best.map_or(settings.loss, |root| root.value);
-        Ok(Found { best: best.map(|root| root.mv), value, nodes: self.nodes, ranking })
+        Ok(Found { best: best.map(|root| root.mv), value, nodes: self.nodes, ranking, lines: Vec::new() })
     }
 
     fn ranking(&self) -> Vec<RankedMove> {

@@ -1,6 +1,7 @@
 //! Both searches against brute force, on positions from real games.
 
 mod budgets;
+mod leads;
 mod threads;
 mod unknown;
 
@@ -22,7 +23,7 @@ const WEIGHTS: &[(&str, f64)] = &[
     ("added", -1.0),
 ];
 
-const RANKED: Query<'_> = Query { among: &[], wants_ranking: true };
+const RANKED: Query<'_> = Query { among: &[], wants_ranking: true, leads: &[], lines_wanted: 0, halt: None };
 
 struct Linear {
     rules: Rules,

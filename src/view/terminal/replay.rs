@@ -133,7 +133,7 @@ impl Show for Replay {
         if self.position == self.length {
             return None;
         }
-        self.speed.pace(self.config.rules.set.has_clock())
+        self.speed.pace(self.config.rules.set.clock().map(|clock| clock.step))
     }
 
     fn step(&mut self) {

@@ -24,14 +24,14 @@ impl Speed {
         }
     }
 
-    pub fn pace(self, has_clock: bool) -> Option<Duration> {
+    pub fn pace(self, tick: Option<Duration>) -> Option<Duration> {
         if self.is_paused {
             return None;
         }
         if self.doublings == Self::FASTEST {
             return Some(Duration::ZERO);
         }
-        let natural = Duration::from_millis(if has_clock { 33 } else { 250 });
+        let natural = tick.unwrap_or(Duration::from_millis(250));
         Some(natural.div_f64(2f64.powi(self.doublings)))
     }
 

@@ -60,7 +60,7 @@ impl Watch {
         };
         watch.send(Command::Show);
         // A person needs a moment to find the keys before the clock starts.
-        watch.speed.is_paused = watch.has_human() && watch.game.has_clock;
+        watch.speed.is_paused = watch.has_human() && watch.game.tick.is_some();
         watch
     }
 
@@ -271,12 +271,12 @@ impl Show for Watch {
 
     fn pace(&self) -> Option<Duration> {
         if self.sides.is_none() {
-            return self.speed.pace(self.game.has_clock);
+            return self.speed.pace(self.game.tick);
         }
         if self.has_human() || self.game.is_last {
             return None;
         }
-        self.speed.pace(false).map(|pace| (pace * LINGER).min(Duration::from_secs(3)))
+        self.speed.pace(None).map(|pace| (pace * LINGER).min(Duration::from_secs(3)))
     }
 
     fn step(&mut self) {

@@ -14,7 +14,8 @@ use crate::view::format::{result_word, step_name};
 
 /// Shared between a game's seats. A longer game keeps only its end, so that the page stays small.
 const BOARDS_KEPT: u64 = 2_400;
-const TICKS_PER_FRAME: u64 = 5;
+/// How much of a game with a clock lies between two boards.
+const TIME_PER_FRAME: std::time::Duration = std::time::Duration::from_millis(170);
 
 #[derive(Serialize)]
 pub struct Playback {
@@ -67,7 +68,7 @@ struct Frames {
 impl Playback {
     pub fn new(config: &MatchConfig, record: &Record) -> Self {
         let steps = MatchRunner::replay(config, record.seed, &record.sides).count_steps();
-        let stride = if config.rules.set.has_clock() { TICKS_PER_FRAME } else { 1 };
+        let stride = config.rules.set.clock().map_or(1, |clock| TIME_PER_FRAME.div_duration_f64(clock.step) as u64);
         let last = steps.div_ceil(stride);
         let skipped = last.saturating_sub(BOARDS_KEPT / record.sides.len().max(2) as u64);
 

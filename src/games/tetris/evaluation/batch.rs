@@ -13,8 +13,9 @@ use crate::games::tetris::rules::board::Board;
 use crate::games::tetris::rules::drops::straight_drops;
 use crate::games::tetris::rules::fields::{Mode, TetrisRules};
 use crate::games::tetris::rules::movegen::Reach;
-use crate::games::tetris::rules::piece::{Location, Piece, Placement, Spin};
-use crate::games::tetris::rules::state::{Effect, WellState};
+use crate::games::tetris::rules::piece::{Location, Piece, Placement};
+use crate::games::tetris::rules::state::WellState;
+use crate::games::tetris::rules::tally::{Clear, Effect};
 
 pub struct Batch {
     pub rules: Arc<TetrisRules>,
@@ -112,9 +113,13 @@ impl Batch {
                 continue;
             }
             let start = if held || falling.is_none() { parent.spawn(rules, piece) } else { falling };
-            // A blocked spawn is a loss, whatever is in the hold.
-            let Some(start) = start else { break };
-            reach.find(*level, &parent.board, start, rules.moveset());
+            let Some(start) = start else {
+                if rules.hold_saves {
+                    continue;
+                }
+                break;
+            };
+            reach.find_under(rules, *level, &parent.board, start);
             reach.for_each(piece, |location, spin| moves.push(Placement { location, spin, held }.into()));
         }
         self.play(simd, [current, alternative].map(|piece| piece.unwrap_or(Piece::I)));
@@ -130,11 +135,25 @@ impl Batch {
         self.moves.extend([first; BLOCK_LANES]);
         self.blocks.play(simd, &Plays { parent: &self.parent, moves: &self.moves, pieces, garbage }, ceiling);
         self.moves.truncate(lanes);
+        if garbage > 0 && self.rules.is_timed() && !self.rules.garbage_blocking {
+            self.raise_after_clears();
+        }
         let near_the_top = ceiling >= self.rules.height;
         if near_the_top && self.rules.mode != Mode::Drops {
             let is_lost =
                 |&lane: &usize| self.parent.foresee(&self.rules, &self.queue, self.moves[lane].into()).is_lost;
             self.lost.extend((0..self.moves.len()).filter(is_lost));
+        }
+    }
+
+    /// How much rises there depends on what each cancels.
+    #[cold]
+    fn raise_after_clears(&mut self) {
+        for lane in 0..self.moves.len() {
+            if self.blocks.lines(lane) > 0 {
+                let board = self.parent.after(&self.rules, &self.queue, self.moves[lane].into()).board;
+                self.blocks.set_board(lane, &board);
+            }
         }
     }
 
@@ -153,16 +172,25 @@ impl Batch {
     /// What a move that clears nothing does, which is most moves.
     #[inline]
     pub fn quiet_effect(&self) -> Effect {
-        self.parent.tally.after(&self.rules, 0, Spin::None, false)
+        self.parent.tally.after(&self.rules, Clear::NONE)
     }
 
-    /// Visits each lane that clears lines, with its effect.
+    /// Visits each lane that clears lines, with their number and its effect.
     #[inline(always)]
-    pub fn for_each_clear(&self, mut visit: impl FnMut(usize, Effect)) {
+    pub fn for_each_clear(&self, mut visit: impl FnMut(usize, u32, Effect)) {
+        // The boards of the batch show neither which rows went, nor a perfect clear that garbage has covered.
+        let must_replay =
+            self.rules.garbage_clear_attack > 0 || (self.rules.is_timed() && self.parent.tally.incoming > 0);
         for (index, moves) in self.moves.chunks(BLOCK_LANES).enumerate() {
-            let visit = |lane: usize, lines: u32, emptied: bool| {
-                let effect = self.parent.tally.after(&self.rules, lines, Placement::from(moves[lane]).spin, emptied);
-                visit(index * BLOCK_LANES + lane, effect);
+            let visit = |lane: usize, lines: u32, empties_board: bool| {
+                let placement = Placement::from(moves[lane]);
+                let effect = if must_replay {
+                    self.parent.clone().lock(&self.rules, &self.queue, placement)
+                } else {
+                    let clear = Clear { lines, spin: placement.spin, empties_board, takes_garbage: false };
+                    self.parent.tally.after(&self.rules, clear)
+                };
+                visit(index * BLOCK_LANES + lane, lines, effect);
             };
             in_use!(self.blocks, blocks => blocks[index].for_each_clear(moves.len(), visit));
         }

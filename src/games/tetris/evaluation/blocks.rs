@@ -118,6 +118,19 @@ impl Blocks {
         in_use!(self, blocks => blocks[lane / BLOCK_LANES].column(lane % BLOCK_LANES, x))
     }
 
+    pub fn lines(&self, lane: usize) -> u32 {
+        in_use!(self, blocks => blocks[lane / BLOCK_LANES].lines(lane % BLOCK_LANES))
+    }
+
+    /// It must be as low as `play` was told.
+    pub fn set_board(&mut self, lane: usize, board: &Board) {
+        if self.is_narrow {
+            self.narrow[lane / BLOCK_LANES].set_board(lane % BLOCK_LANES, board);
+        } else {
+            self.wide[lane / BLOCK_LANES].set_board(lane % BLOCK_LANES, board);
+        }
+    }
+
     /// A copy of only those that hold these lanes.
     pub fn trimmed(&self, lanes: usize) -> Self {
         let needed = lanes.div_ceil(BLOCK_LANES);
@@ -163,6 +176,18 @@ impl<W: Word> Block<W> {
     #[inline]
     pub fn column(&self, lane: usize, x: usize) -> u32 {
         self.columns[x][lane].into()
+    }
+
+    fn lines(&self, lane: usize) -> u32 {
+        self.lines[lane].into()
+    }
+
+    fn set_board(&mut self, lane: usize, board: &Board) {
+        for x in 0..WIDTH {
+            self.columns[x][lane] = W::cut(board.0[x]);
+            self.heights[x][lane] = W::cut(board.height(x));
+        }
+        self.cells[lane] = W::cut(board.cells());
     }
 
     /// Visits each of the first lanes that clears lines: with their number, and whether it leaves the board empty.

@@ -212,7 +212,7 @@ pub static TABLE: &[Entry] = &[
         from_tally(batch, moment, out, |tally| tally.combo.into())
     }),
     board("back_to_back", Bool, "Whether the last clear was a tetris or a spin", |batch, moment, out| {
-        from_tally(batch, moment, out, |tally| tally.back_to_back.into())
+        from_tally(batch, moment, out, |tally| tally.back_to_back().into())
     }),
     board("hold", Word(&Piece::NAMES), r#"The piece in the hold, or """#, readers::hold),
     board("pieces_to_t", Int, "Pieces to place before a T can be played; 7 if none is in sight", readers::pieces_to_t),
@@ -286,4 +286,16 @@ pub static TABLE: &[Entry] = &[
         from_placement(batch, out, |placement| placement.location.piece as i8)
     }),
     step("cells", List(&[4, 2]), "The piece's four cells as [x, y], before lines clear", readers::cells),
+    step(
+        "frames",
+        Int,
+        "In timed play, frames until the next piece: the quickest route, the clear and the entry",
+        readers::frames,
+    ),
+    board(
+        "back_to_back_chain",
+        Int,
+        "Tetrises and spins since the last clear that was neither",
+        |batch, moment, out| from_tally(batch, moment, out, |tally| tally.chain.into()),
+    ),
 ];

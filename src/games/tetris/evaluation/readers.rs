@@ -9,7 +9,10 @@ use super::kernels::Boards;
 use super::word::{NARROW_HEIGHT, Word, align_stack};
 use crate::game::{LANE_BLOCK, Moment};
 use crate::games::tetris::rules::piece::{Piece, Placement, Spin};
-use crate::games::tetris::rules::state::{Effect, Tally, WellState};
+use crate::games::tetris::rules::routes::with_routes;
+use crate::games::tetris::rules::state::WellState;
+use crate::games::tetris::rules::tally::{Effect, Tally};
+use crate::games::tetris::rules::timing::Timing;
 
 /// What `pieces_to_t` gives when no T is in sight.
 const OUT_OF_SIGHT: usize = 7;
@@ -126,7 +129,7 @@ fn copy_field<W: Word>(blocks: &[Block<W>], weight: Option<f64>, out: &mut [f64]
 #[inline(always)]
 pub fn from_effect(batch: &Batch, out: &mut [f64], read: impl Fn(Effect) -> u32) {
     out.fill(read(batch.quiet_effect()).into());
-    batch.for_each_clear(|lane, effect| out[lane] = read(effect).into());
+    batch.for_each_clear(|lane, _, effect| out[lane] = read(effect).into());
 }
 
 #[inline(always)]
@@ -211,7 +214,7 @@ pub fn heights(batch: &Batch, moment: Moment, out: &mut [f64]) {
 
 pub fn wasted_t(batch: &Batch, _: Moment, out: &mut [f64]) {
     from_placement(batch, out, |placement| (placement.location.piece == Piece::T).into());
-    batch.for_each_clear(|lane, _| {
+    batch.for_each_clear(|lane, _, _| {
         if Placement::from(batch.moves[lane]).spin == Spin::Full {
             out[lane] = 0.0;
         }
@@ -229,6 +232,40 @@ pub fn inputs(batch: &Batch, _: Moment, out: &mut [f64]) {
         let shifts = (placement.location.x - 4).abs();
         shifts + TURNS[usize::from(placement.location.rotation & 3)]
     });
+}
+
+pub fn frames(batch: &Batch, _: Moment, out: &mut [f64]) {
+    let Batch { rules, parent, .. } = batch;
+    if !rules.is_timed() {
+        return out.fill(0.0);
+    }
+    // First the frames of each route. The moves of the current piece come before those of the held one.
+    let first_held = batch.moves.partition_point(|&mv| !Placement::from(mv).held);
+    for lanes in [0..first_held, first_held..batch.moves.len()] {
+        let moves = &batch.moves[lanes.clone()];
+        let Some(start) = moves.first().and_then(|&mv| parent.spawn(rules, Placement::from(mv).location.piece)) else {
+            continue;
+        };
+        with_routes(rules, &parent.board, start, |routes| {
+            for (frames, &mv) in out[lanes].iter_mut().zip(moves) {
+                let Placement { location, spin, .. } = mv.into();
+                *frames = routes.frames_to(location, spin).unwrap_or(0).into();
+            }
+        });
+    }
+    let timing = |lane: usize, route: f64| Timing::of(rules, route as u32, lane >= first_held);
+    let mut next_quiet = 0;
+    let finish_quiet = |out: &mut [f64], lanes: std::ops::Range<usize>| {
+        for lane in lanes {
+            out[lane] = timing(lane, out[lane]).next_piece.into();
+        }
+    };
+    batch.for_each_clear(|lane, lines, effect| {
+        finish_quiet(out, next_quiet..lane);
+        out[lane] = timing(lane, out[lane]).clearing(rules, lines, effect.perfect_clear).next_piece.into();
+        next_quiet = lane + 1;
+    });
+    finish_quiet(out, next_quiet..batch.moves.len());
 }
 
 /// Eight columns: the x and the y of each cell.

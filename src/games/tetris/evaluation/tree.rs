@@ -136,10 +136,18 @@ impl Tree for PlacementTree {
 
     /// Searches compare only positions in which nothing has been dealt.
     fn key(&self, node: NodeId) -> u64 {
-        let WellState { board, solid, next, hold, tally } = self.nodes[node].state;
-        let counters = [tally.combo, tally.bank, tally.incoming, u16::from(solid) << 1 | u16::from(tally.back_to_back)];
+        let WellState { board, solid, garbage_rows, next, hold, tally } = self.nodes[node].state;
+        let counters =
+            [tally.combo, tally.bank, tally.incoming, u16::from(solid) << 1 | u16::from(tally.back_to_back())];
         let counters = counters.iter().fold(0, |word, &counter| word << 16 | u64::from(counter));
-        let pieces = u64::from(next) << 3 | hold.map_or(7, |piece| piece as u64);
+        let mut pieces = u64::from(next) << 3 | hold.map_or(7, |piece| piece as u64);
+        if self.batch.rules.surge_from > 0 {
+            pieces |= u64::from(tally.chain) << 16;
+        }
+        if self.batch.rules.garbage_clear_attack > 0 {
+            pieces |= u64::from(garbage_rows) << 32;
+        }
+        pieces |= u64::from(tally.opener_sent) << 40;
         let pairs = board.0.chunks_exact(2).map(|pair| u64::from(pair[0]) << 32 | u64::from(pair[1]));
         pairs.fold(mix(counters, pieces), mix)
     }

@@ -115,7 +115,7 @@ impl Battle {
         if pilot.idles() {
             return Ok(None);
         }
-        if pilot.needs_decision(&self.table.well(seat).state.board, piece) {
+        if pilot.needs_decision(self.table.well(seat), piece) {
             let choice = agents.decide(self.table.turn(seat, piece_state))?;
             let [pause, ..] = choice.options.0;
             pilot.set_course(self.table.well(seat), piece, choice.mv.into(), pause);
@@ -132,8 +132,7 @@ impl Battle {
             self.hold(seat);
             return false;
         }
-        let allowed = input.filter(|&input| input != Input::HalfTurn || self.table.rules.half_turns);
-        if let Some(moved) = allowed.and_then(|input| input.applied(&board, fighter.piece)) {
+        if let Some(moved) = input.and_then(|input| input.applied(&self.table.rules, &board, fighter.piece)) {
             fighter.piece = moved;
             if input == Some(Input::Down) {
                 fighter.hanging = 0;
@@ -145,7 +144,7 @@ impl Battle {
             if fighter.hanging < ticks_per_row {
                 return false;
             }
-            if let Some(lower) = Input::Down.applied(&board, fighter.piece) {
+            if let Some(lower) = Input::Down.applied(&self.table.rules, &board, fighter.piece) {
                 fighter.piece = lower;
                 fighter.hanging = 0;
                 fighter.pulls += 1;
@@ -283,7 +282,7 @@ impl Battle {
         if well.is_playing() {
             landing = Some(well.state.board.landing(fighter.piece));
             if let Driver::Agent(Pilot { route: Some(route), .. }) = &fighter.driver
-                && route.leads_home(&well.state.board, fighter.piece, |at| way.push(at))
+                && route.leads_home(&well.rules, &well.state.board, fighter.piece, |at| way.push(at))
             {
                 landing = Some(route.target);
             }

@@ -1,4 +1,4 @@
-//! The piece that a person steers when the game waits for them.
+//! The piece that a person steers where no gravity pulls it.
 
 use super::input::Input;
 use crate::game::Panel;
@@ -18,17 +18,16 @@ pub struct Cursor {
 
 impl Cursor {
     pub fn press(&mut self, input: Input, well: &Well, legal: &[Placement]) {
+        if input == Input::Hold && legal.iter().any(|placement| placement.held) {
+            *self = Self { held: !self.held, ..Self::default() };
+        }
         let Some(at) = self.location(well) else { return };
         let board = &well.state.board;
         match input {
-            Input::Hold if legal.iter().any(|placement| placement.held) => {
-                *self = Self { held: !self.held, ..Self::default() };
-            }
-            Input::HalfTurn if !well.rules.half_turns => {}
             Input::Down if well.rules.mode == Mode::Drops => {}
             Input::Drop => self.choice = self.placement_for(at, board.landing(at), legal),
             _ => {
-                if let Some(moved) = input.applied(board, at) {
+                if let Some(moved) = input.applied(&well.rules, board, at) {
                     self.moved_to = Some(moved);
                     self.just_turned = input.is_turn();
                 }

@@ -2,6 +2,7 @@
 
 use crate::game::{Key, KeyBinding};
 use crate::games::tetris::rules::board::Board;
+use crate::games::tetris::rules::fields::TetrisRules;
 use crate::games::tetris::rules::piece::Location;
 
 pub const KEY_BINDINGS: [KeyBinding; 5] = [
@@ -56,15 +57,16 @@ impl Input {
     }
 
     /// Where the piece goes, if it can.
-    pub fn applied(self, board: &Board, at: Location) -> Option<Location> {
+    pub fn applied(self, rules: &TetrisRules, board: &Board, at: Location) -> Option<Location> {
         let shifted = |dx, dy| Some(at.shifted(dx, dy)).filter(|&moved| board.fits(moved));
         match self {
             Self::Left => shifted(-1, 0),
             Self::Right => shifted(1, 0),
             Self::Down => shifted(0, -1),
-            Self::Clockwise => board.turned(at, 1),
-            Self::HalfTurn => board.turned(at, 2),
-            Self::Anticlockwise => board.turned(at, 3),
+            Self::Clockwise => rules.kicks.turned(board, at, 1),
+            Self::HalfTurn if !rules.half_turns => None,
+            Self::HalfTurn => rules.kicks.turned(board, at, 2),
+            Self::Anticlockwise => rules.kicks.turned(board, at, 3),
             Self::Drop => Some(board.landing(at)),
             Self::Hold => None,
         }

@@ -1,17 +1,17 @@
 //! The referee of a piece at a time: `classic` alone, and `guideline` with everyone placing at once.
 
-use std::collections::VecDeque;
 use std::sync::Arc;
 
 use super::cursor::Cursor;
+use super::garbage_queue::GarbageQueue;
 use super::input::Input;
+use super::placement_tape::tape_number;
 use super::table::Table;
 use crate::game::{
     Agents, End, Key, Match, Move, Outcome, Panel, Position, ROOT, SeatControl, Setup, TapeReader, Tree,
 };
 use crate::games::tetris::evaluation::batch::PieceState;
-use crate::games::tetris::rules::board::WIDTH;
-use crate::games::tetris::rules::fields::{Mode, TetrisRules};
+use crate::games::tetris::rules::fields::TetrisRules;
 use crate::games::tetris::rules::piece::Placement;
 use crate::games::tetris::rules::state::locks_out;
 
@@ -24,10 +24,7 @@ pub struct Lockstep {
 
 struct Seat {
     driver: Driver,
-    /// The sizes of the attacks on their way, oldest first.
-    incoming: VecDeque<u32>,
-    /// The oldest attack has begun to rise, so its hole is drawn already.
-    is_rising: bool,
+    incoming: GarbageQueue,
     /// This turn's; `None` for a forfeit.
     choice: Option<Placement>,
     /// This turn's attack, after cancelling.
@@ -43,19 +40,17 @@ enum Driver {
 impl Lockstep {
     pub fn new(rules: Arc<TetrisRules>, setup: &Setup) -> Self {
         let table = Table::new(rules, setup);
-        let given_attack = Some(u32::from(table.well(0).state.tally.incoming)).filter(|&lines| lines > 0);
         let seat = |control: &SeatControl| Seat {
             driver: match control {
                 SeatControl::Agent => Driver::Agent,
                 SeatControl::Keys => Driver::Keys(Cursor::default()),
                 SeatControl::Tape(text) => Driver::Tape(TapeReader::new(text)),
             },
-            incoming: given_attack.into_iter().collect(),
-            is_rising: false,
+            incoming: GarbageQueue::arrived(table.well(0).state.tally.incoming),
             choice: None,
             outgoing: 0,
         };
-        Self { table, seats: setup.seats.iter().map(seat).collect(), spare_tree: None }
+        Self { seats: setup.seats.iter().map(seat).collect(), table, spare_tree: None }
     }
 
     fn waits_for_keys(&self, seat: usize) -> bool {
@@ -91,14 +86,11 @@ impl Lockstep {
         let effect = self.table.well_mut(seat).lock(placement);
         self.table.deal(seat);
         self.seats[seat].outgoing = effect.attack - effect.cancelled;
-        for _ in 0..effect.cancelled {
-            self.seats[seat].remove_incoming_row();
-        }
+        self.seats[seat].incoming.cancel(effect.cancelled);
         let mut is_contained = true;
         for _ in 0..effect.garbage {
-            is_contained &= self.table.raise_garbage(seat, !self.seats[seat].is_rising);
-            self.seats[seat].is_rising = true;
-            self.seats[seat].remove_incoming_row();
+            let Some(starts_attack) = self.seats[seat].incoming.take_row(self.table.time) else { break };
+            is_contained &= self.table.raise_garbage(seat, starts_attack);
         }
         if !is_contained || locks_out(&self.table.rules, placement.location) {
             self.table.go_out(seat, End::Lost);
@@ -111,11 +103,8 @@ impl Lockstep {
             return;
         }
         let Some(target) = self.table.default_target(seat) else { return };
-        let incoming = &mut self.table.well_mut(target).state.tally.incoming;
-        if let Some(total) = incoming.checked_add(lines as u16) {
-            *incoming = total;
-            self.seats[target].incoming.push_back(lines);
-        }
+        self.seats[target].incoming.add(lines as u16, self.table.time);
+        self.table.well_mut(target).state.tally.incoming = self.seats[target].incoming.lines();
     }
 
     fn end_turn(&mut self) {
@@ -131,26 +120,6 @@ impl Lockstep {
         }
         self.table.pass_time();
     }
-}
-
-impl Seat {
-    fn remove_incoming_row(&mut self) {
-        let Some(oldest) = self.incoming.front_mut() else { return };
-        *oldest -= 1;
-        if *oldest == 0 {
-            self.incoming.pop_front();
-            self.is_rising = false;
-        }
-    }
-}
-
-/// A placement as its tape stores it. A straight drop needs no row.
-fn tape_number(mode: Mode, Placement { location, spin, held }: Placement) -> u32 {
-    let mut number = if mode == Mode::Drops { 0 } else { location.y as u32 };
-    number = 3 * number + spin as u32;
-    number = 2 * number + u32::from(held);
-    number = 4 * number + u32::from(location.rotation);
-    WIDTH as u32 * number + location.x as u32
 }
 
 impl Match for Lockstep {

@@ -1,12 +1,15 @@
-//! Live games: the position of all the wells, and a referee for turns and one for ticks.
+//! Live games: the position of all the wells, and a referee each for turns, ticks and frames.
 
 pub mod attack;
 pub mod battle;
 mod battle_tape;
 mod cursor;
+mod garbage_queue;
 pub mod input;
 pub mod lockstep;
 mod pilot;
+mod placement_tape;
 pub mod position;
 pub mod route;
 pub mod table;
+pub mod timed;

@@ -2,7 +2,6 @@
 
 use super::input::Input;
 use super::route::Route;
-use crate::games::tetris::rules::board::Board;
 use crate::games::tetris::rules::piece::{Location, Placement};
 use crate::games::tetris::rules::well::Well;
 
@@ -29,9 +28,9 @@ impl Pilot {
     }
 
     /// Whether it has no route that still leads to its target.
-    pub fn needs_decision(&mut self, board: &Board, piece: Location) -> bool {
+    pub fn needs_decision(&mut self, well: &Well, piece: Location) -> bool {
         if std::mem::take(&mut self.is_disturbed) {
-            self.route.take_if(|route| !route.leads_home(board, piece, |_| {}));
+            self.route.take_if(|route| !route.leads_home(&well.rules, &well.state.board, piece, |_| {}));
         }
         self.route.is_none()
     }
@@ -39,7 +38,7 @@ impl Pilot {
     pub fn set_course(&mut self, well: &Well, piece: Location, placement: Placement, pause: u32) {
         let Placement { location, held, .. } = placement;
         let start = if held { well.state.spawn(&well.rules, location.piece) } else { Some(piece) };
-        self.route = start.and_then(|start| Route::plan(&well.state.board, start, location, well.rules.half_turns));
+        self.route = start.and_then(|start| Route::plan(&well.rules, &well.state.board, start, location));
         self.holds_first = held;
         self.pause = pause;
     }

@@ -17,7 +17,8 @@ use crate::games::tetris::rules::fields::Mode;
 use crate::games::tetris::rules::piece::{Piece, Placement};
 use crate::games::tetris::rules::well::Well;
 
-pub const TURN_FIELDS: [&str; 9] = ["piece", "queue", "hold", "bag", "level", "seat", "bank", "incoming", "rivals"];
+pub const TURN_FIELDS: [&str; 10] =
+    ["piece", "queue", "hold", "bag", "level", "frame", "seat", "bank", "incoming", "rivals"];
 pub const RIVAL_FIELDS: [&str; 8] = ["seat", "board", "bank", "incoming", "score", "piece", "queue", "hold"];
 
 #[derive(Clone)]
@@ -27,11 +28,13 @@ pub struct Wells {
     pub seat: usize,
     pub piece: PieceState,
     pub level: u64,
+    /// Of timed play. Looking ahead does not move it on.
+    pub frame: u64,
 }
 
 impl Wells {
     pub fn new(wells: Vec<Well>) -> Self {
-        Self { wells, seat: 0, piece: PieceState::FRESH, level: 0 }
+        Self { wells, seat: 0, piece: PieceState::FRESH, level: 0, frame: 0 }
     }
 
     /// The living rivals, starting from the next seat, so that no seat is everyone's first.
@@ -140,7 +143,7 @@ impl Position for Wells {
         i64::from(standing == 1)
     }
 
-    /// Each screen is in plain sight, and no position holds what is yet to be dealt.
+    /// No position holds what is yet to be dealt, and `observations` is the only way to a rival.
     fn view(&self, _seat: usize) -> Option<Box<dyn Position>> {
         None
     }
@@ -162,12 +165,16 @@ impl Position for Wells {
     }
 
     fn observations(&self, seat: usize) -> Observations {
-        let rivals = self.rivals(seat).map(|rival| self.screen(rival, true));
+        let mut rivals = Vec::new();
+        if !self.wells[seat].rules.hides_incoming() {
+            rivals.extend(self.rivals(seat).map(|rival| self.screen(rival, true)));
+        }
         let mut observations = self.screen(seat, false);
         observations.extend([
             ("bag".into(), names(self.wells[seat].bag.pieces())),
             ("level".into(), Observation::Int(self.level as i64)),
-            ("rivals".into(), Observation::Rivals(rivals.collect())),
+            ("frame".into(), Observation::Int(self.frame as i64)),
+            ("rivals".into(), Observation::Rivals(rivals)),
         ]);
         observations
     }

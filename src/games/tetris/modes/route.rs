@@ -4,6 +4,7 @@ use std::collections::{HashMap, VecDeque};
 
 use super::input::Input;
 use crate::games::tetris::rules::board::Board;
+use crate::games::tetris::rules::fields::TetrisRules;
 use crate::games::tetris::rules::piece::Location;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,8 +25,8 @@ pub struct Route {
 
 impl Route {
     /// A route from `start` to `target`: turn, shift and drop if that will do, else the fewest inputs.
-    pub fn plan(board: &Board, start: Location, target: Location, half_turns: bool) -> Option<Self> {
-        Self::direct(board, start, target, half_turns).or_else(|| Self::shortest(board, start, target, half_turns))
+    pub fn plan(rules: &TetrisRules, board: &Board, start: Location, target: Location) -> Option<Self> {
+        Self::direct(rules, board, start, target).or_else(|| Self::shortest(rules, board, start, target))
     }
 
     /// The next input for a piece that is now `at`.
@@ -45,11 +46,17 @@ impl Route {
     }
 
     /// Whether the route still leads to its target. `visit` sees each place on the way.
-    pub fn leads_home(&self, board: &Board, mut at: Location, mut visit: impl FnMut(Location)) -> bool {
+    pub fn leads_home(
+        &self,
+        rules: &TetrisRules,
+        board: &Board,
+        mut at: Location,
+        mut visit: impl FnMut(Location),
+    ) -> bool {
         let mut rest = self.clone();
         loop {
             let input = rest.next_input(at);
-            let Some(next) = input.applied(board, at) else { return false };
+            let Some(next) = input.applied(rules, board, at) else { return false };
             if input == Input::Drop {
                 for y in next.y..at.y {
                     visit(Location { y, ..at });
@@ -58,6 +65,19 @@ impl Route {
             }
             at = next;
             visit(at);
+        }
+    }
+
+    /// The places that its inputs lead through, up to the drop.
+    pub fn places_before_drop(mut self, rules: &TetrisRules, board: &Board, mut at: Location) -> Vec<Location> {
+        let mut places = Vec::new();
+        loop {
+            let input = self.next_input(at);
+            match input.applied(rules, board, at) {
+                Some(next) if input != Input::Drop => at = next,
+                _ => return places,
+            }
+            places.push(at);
         }
     }
 
@@ -71,27 +91,27 @@ impl Route {
         }
     }
 
-    fn direct(board: &Board, start: Location, target: Location, half_turns: bool) -> Option<Self> {
-        let half: &[Input] = if half_turns { &[Input::HalfTurn] } else { &[Input::Clockwise; 2] };
+    fn direct(rules: &TetrisRules, board: &Board, start: Location, target: Location) -> Option<Self> {
+        let half: &[Input] = if rules.half_turns { &[Input::HalfTurn] } else { &[Input::Clockwise; 2] };
         [&[], &[Input::Clockwise][..], &[Input::Anticlockwise], half].into_iter().find_map(|turns| {
-            let turned = turns.iter().try_fold(start, |at, turn| turn.applied(board, at))?;
+            let turned = turns.iter().try_fold(start, |at, turn| turn.applied(rules, board, at))?;
             let same_shape = Some(turned.canonical()).filter(|at| at.rotation == target.rotation)?;
             let column = Waypoint::Column(turned.x + target.x - same_shape.x);
             let route =
                 Self { waypoints: turns.iter().map(|&turn| Waypoint::Turn(turn)).chain([column]).collect(), target };
-            route.leads_home(board, start, |_| {}).then_some(route)
+            route.leads_home(rules, board, start, |_| {}).then_some(route)
         })
     }
 
     /// Breadth first. Lowering is tried last, so that turns and shifts happen while there is room.
-    fn shortest(board: &Board, start: Location, target: Location, half_turns: bool) -> Option<Self> {
+    fn shortest(rules: &TetrisRules, board: &Board, start: Location, target: Location) -> Option<Self> {
         let inputs = [Input::Clockwise, Input::Anticlockwise, Input::HalfTurn, Input::Left, Input::Right, Input::Down];
         let mut came_from: HashMap<Location, (Location, Input)> = HashMap::from([(start, (start, Input::Drop))]);
         let mut frontier = VecDeque::from([start]);
         let mut at = start;
         while board.landing(at).canonical() != target {
-            for input in inputs.into_iter().filter(|&input| half_turns || input != Input::HalfTurn) {
-                if let Some(next) = input.applied(board, at).filter(|next| !came_from.contains_key(next)) {
+            for input in inputs {
+                if let Some(next) = input.applied(rules, board, at).filter(|next| !came_from.contains_key(next)) {
                     came_from.insert(next, (at, input));
                     frontier.push_back(next);
                 }

@@ -1,4 +1,4 @@
-//! What both referees keep of a match: the wells, each seat's luck and record, and the time.
+//! What every referee keeps of a match: the wells, each seat's luck and record, and the time.
 
 use std::any::Any;
 use std::cmp::Reverse;
@@ -9,12 +9,13 @@ use crate::game::{End, Outcome, Position, Setup, Tape, Turn};
 use crate::games::tetris::evaluation::batch::PieceState;
 use crate::games::tetris::rules::fields::TetrisRules;
 use crate::games::tetris::rules::luck::Luck;
+use crate::games::tetris::rules::piece::Placement;
 use crate::games::tetris::rules::well::Well;
 
 pub struct Table {
     pub rules: Arc<TetrisRules>,
     pub position: Wells,
-    /// Ticks or turns so far.
+    /// Ticks, turns or frames so far.
     pub time: u64,
     seats: Vec<SeatRecord>,
     max_moves: u64,
@@ -90,11 +91,25 @@ impl Table {
         self.position.seat = seat;
         self.position.piece = piece;
         self.position.level = self.level();
+        self.position.frame = self.frame();
         Turn { position: &self.position, seat }
     }
 
     pub fn view_of(&self, seat: usize, piece: PieceState) -> Wells {
-        Wells { seat, piece, level: self.level(), wells: self.position.wells.clone() }
+        Wells { seat, piece, level: self.level(), frame: self.frame(), wells: self.position.wells.clone() }
+    }
+
+    /// With the seat's piece locked there, and its queue refilled.
+    pub fn view_after(&self, seat: usize, placement: Placement) -> Wells {
+        let mut view = self.view_of(seat, PieceState::FRESH);
+        view.wells[seat].lock(placement);
+        self.seats[seat].luck.clone().deal(&mut view.wells[seat]);
+        view
+    }
+
+    #[inline]
+    fn frame(&self) -> u64 {
+        if self.rules.is_timed() { self.time } else { 0 }
     }
 
     #[inline]

@@ -23,7 +23,7 @@ pub fn grid(board: &Board, rows: u32) -> Grid {
 }
 
 pub fn panel(well: &Well, piece: &PieceInPlay<'_>) -> Panel {
-    let room_to_spawn = if well.rules.mode == Mode::Drops { 0 } else { 2 };
+    let room_to_spawn = if well.rules.mode == Mode::Drops { 0 } else { 2 + well.rules.spawn_above as usize };
     let shown = &well.colours[..well.rules.height as usize + room_to_spawn];
     let mut rows: Vec<Vec<Cell>> = shown.iter().map(|row| row.map(cell).to_vec()).collect();
     if well.is_playing() {
@@ -89,8 +89,12 @@ fn readouts(well: &Well) -> Vec<Readout> {
     match well.rules.mode {
         Mode::Drops => {}
         Mode::Ticks => readouts.push(Readout::new("bank", tally.bank)),
-        Mode::Turns => {
-            let streak = if tally.back_to_back { " B2B" } else { "" };
+        Mode::Turns | Mode::Timed => {
+            let streak = match tally.chain {
+                0 => String::new(),
+                2.. if well.rules.surge_from > 0 => format!(" B2B x{}", tally.chain - 1),
+                _ => " B2B".to_owned(),
+            };
             readouts.push(Readout::new("incoming", tally.incoming));
             readouts.push(Readout::new("combo", format!("{}{streak}", tally.combo)));
         }

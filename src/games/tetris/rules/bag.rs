@@ -10,6 +10,12 @@ pub struct Bag(u8);
 const ALL_DEALT: u8 = (1 << Piece::ALL.len()) - 1;
 
 impl Bag {
+    /// With none left, the next bag is whole.
+    pub fn holding(pieces: &[Piece]) -> Self {
+        let left = pieces.iter().fold(0, |left, &piece| left | 1 << piece as u8);
+        Self(if left == 0 { 0 } else { ALL_DEALT ^ left })
+    }
+
     /// All equally likely, and never none.
     #[inline]
     pub fn pieces(self) -> impl Iterator<Item = Piece> {

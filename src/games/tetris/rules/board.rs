@@ -57,13 +57,6 @@ impl Board {
         location.shifted(0, -location.cells().map(gap).into_iter().min().unwrap_or(0))
     }
 
-    /// The piece after `quarters` clockwise quarter turns, if any kick fits.
-    pub fn turned(&self, location: Location, quarters: u8) -> Option<Location> {
-        let turned = Location { rotation: (location.rotation + quarters) & 3, ..location };
-        let kicks = location.piece.kicks(location.rotation, turned.rotation);
-        kicks.iter().map(|&(dx, dy)| turned.shifted(dx, dy)).find(|&kicked| self.fits(kicked))
-    }
-
     /// Locks a piece and removes the full rows above the lowest `solid`. Returns those rows as bits.
     #[inline]
     pub fn lock(&mut self, location: Location, solid: u32) -> u32 {
@@ -80,13 +73,10 @@ impl Board {
         cleared
     }
 
-    /// Pushes the stack up by `rows` of garbage, open at `hole`. False if cells passed the ceiling.
-    pub fn raise(&mut self, rows: u32, hole: Option<usize>) -> bool {
+    /// Pushes the stack up by full rows. False if cells passed the ceiling.
+    pub fn raise(&mut self, rows: u32) -> bool {
         let fits = self.max_height() + rows <= CEILING;
-        for (x, column) in self.0.iter_mut().enumerate() {
-            let garbage = if hole == Some(x) { 0 } else { rows_below(rows) };
-            *column = (*column << rows | garbage) & rows_below(CEILING);
-        }
+        self.0 = self.0.map(|column| (column << rows | rows_below(rows)) & rows_below(CEILING));
         fits
     }
 }

@@ -1,6 +1,6 @@
 //! What one seat is dealt: its pieces, and the holes in its garbage. Stored games depend on every draw here.
 
-use super::board::WIDTH;
+use super::board::{CEILING, WIDTH};
 use super::piece::Piece;
 use super::well::Well;
 use crate::game::{Rng, Stream};
@@ -8,6 +8,7 @@ use crate::game::{Rng, Stream};
 const GARBAGE_STREAM: Stream = Stream(2);
 const LATE_RISE_STREAM: Stream = Stream(4);
 
+#[derive(Clone)]
 pub struct Luck {
     /// Dealt before any is drawn, last first.
     given: Vec<Piece>,
@@ -15,7 +16,7 @@ pub struct Luck {
     garbage_holes: Rng,
     late_rise_holes: Rng,
     /// Of the last row of garbage.
-    hole: usize,
+    hole: Option<usize>,
 }
 
 impl Luck {
@@ -25,7 +26,7 @@ impl Luck {
             pieces: Rng::new(seed, Stream::CHANCE, seat),
             garbage_holes: Rng::new(seed, GARBAGE_STREAM, seat),
             late_rise_holes: Rng::new(seed, LATE_RISE_STREAM, seat),
-            hole: 0,
+            hole: None,
         }
     }
 
@@ -49,15 +50,24 @@ impl Luck {
     pub fn raise_garbage(&mut self, well: &mut Well, starts_attack: bool) -> bool {
         // Both are always drawn, so that the luck of later rows does not depend on how attacks are split.
         let roll = self.garbage_holes.unit();
-        let hole = self.garbage_holes.below(WIDTH as u64) as usize;
+        let hole = match self.hole {
+            Some(last) if well.rules.hole_always_moves => {
+                (last + 1 + self.garbage_holes.below(WIDTH as u64 - 1) as usize) % WIDTH
+            }
+            _ => self.garbage_holes.below(WIDTH as u64) as usize,
+        };
         if starts_attack || roll < well.rules.hole_change {
-            self.hole = hole;
+            self.hole = Some(hole);
         }
-        well.raise(Some(self.hole))
+        well.raise(self.hole)
     }
 
     /// The same for a row of the garbage that ends long matches.
     pub fn raise_late(&mut self, well: &mut Well) -> bool {
+        if well.rules.solid_rise {
+            well.state.solid = (well.state.solid + 1).min(CEILING as u8);
+            return well.raise(None);
+        }
         well.raise(Some(self.late_rise_holes.below(WIDTH as u64) as usize))
     }
 }

@@ -7,22 +7,15 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, u32x16};
 
 use super::board::{Board, TOP_CENTRE, WIDTH};
+use super::fields::{Moveset, TetrisRules};
 use super::flood::{Flood, Kicks};
 use super::piece::{Location, Piece, Spin};
 use super::places::{NARROW_STACK, Rows, beside, lifted, row_bit, rows_from};
+use super::routes::with_routes;
 use crate::games::vectors::dispatch_coarsely;
 
 /// Higher up, the ceiling would pass for a roof.
 const SPIN_ROWS: u32 = rows_from(TOP_CENTRE - 3);
-
-/// What the rules allow and reward.
-#[derive(Clone, Copy, Debug)]
-pub struct Moveset {
-    pub half_turns: bool,
-    pub t_spins: bool,
-    /// What another piece earns by resting where it cannot move left, right or up.
-    pub other_spins: Spin,
-}
 
 /// The resting places of one piece, by spin, distinct rotation and column. Reused between calls.
 #[derive(Clone, Default)]
@@ -43,6 +36,26 @@ struct Task {
 
 impl Reach {
     /// Finds the placements of a piece that stands at `start`, where it must fit.
+    #[inline(always)]
+    pub fn find_under(&mut self, rules: &TetrisRules, level: Level, board: &Board, start: Location) {
+        if rules.turns_by_srs() {
+            self.find(level, board, start, rules.moveset());
+        } else {
+            self.find_by_routes(rules, board, start);
+        }
+    }
+
+    #[inline(never)]
+    fn find_by_routes(&mut self, rules: &TetrisRules, board: &Board, start: Location) {
+        let resting = with_routes(rules, board, start, |routes| routes.resting);
+        for (own, found) in self.resting.as_flattened_mut().iter_mut().zip(resting.as_flattened()) {
+            own[..WIDTH].copy_from_slice(&found.map(u32::reverse_bits));
+        }
+        self.shapes = start.piece.shapes();
+        self.has_spins = true;
+    }
+
+    /// The same by SRS, whose kicks are written into its code.
     #[inline(always)]
     pub fn find(&mut self, level: Level, board: &Board, start: Location, moveset: Moveset) {
         let stack = board.max_height();

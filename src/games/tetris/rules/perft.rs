@@ -3,26 +3,35 @@
 use fearless_simd::{Level, Simd};
 
 use super::board::Board;
-use super::movegen::{Moveset, Reach};
-use super::piece::{Location, Piece, Spin};
+use super::fields::{Mode, TetrisRules};
+use super::movegen::Reach;
+use super::piece::{Location, Piece};
 use crate::games::vectors::dispatch_coarsely;
 
-const SPAWN_ROW: u32 = 19;
+/// The convention's: pieces spawn in its top row.
+const HEIGHT: u32 = 20;
 
-/// With `spins`, a T placement counts once for each kind of spin that can end in it.
-pub fn perft(board: &Board, queue: &[Piece], spins: bool) -> u64 {
-    let moveset = Moveset { half_turns: false, t_spins: spins, other_spins: Spin::None };
+/// With `spins`, a placement counts once for each kind of spin that can end in it.
+pub fn perft(rules: &TetrisRules, board: &Board, queue: &[Piece], spins: bool) -> u64 {
+    let mut counted = TetrisRules { height: HEIGHT, ..TetrisRules::default() };
+    if rules.is_timed() || !rules.turns_by_srs() {
+        counted = rules.clone();
+    }
+    counted.mode = if spins { Mode::Turns } else { Mode::Ticks };
+    if !spins {
+        counted.all_spins = None;
+    }
     let mut scratch = vec![Reach::default(); queue.len()];
-    dispatch_coarsely!(Level::new(), simd => count(simd, board, queue, moveset, &mut scratch))
+    dispatch_coarsely!(Level::new(), simd => count(simd, board, queue, &counted, &mut scratch))
 }
 
-fn count<S: Simd>(simd: S, board: &Board, queue: &[Piece], moveset: Moveset, scratch: &mut [Reach]) -> u64 {
+fn count<S: Simd>(simd: S, board: &Board, queue: &[Piece], rules: &TetrisRules, scratch: &mut [Reach]) -> u64 {
     let Some((&piece, later)) = queue.split_first() else { return 1 };
     let Some((reach, deeper)) = scratch.split_first_mut() else { return 1 };
     simd.vectorize(
         #[inline(always)]
         || {
-            if !find(simd, board, piece, moveset, reach) {
+            if !find(simd, board, piece, rules, reach) {
                 return 0;
             }
             if later.is_empty() {
@@ -39,8 +48,8 @@ fn count<S: Simd>(simd: S, board: &Board, queue: &[Piece], moveset: Moveset, scr
             let mut total = 0;
             for next in &boards {
                 if later.len() > 1 {
-                    total += count(simd, next, later, moveset, deeper);
-                } else if find(simd, next, later[0], moveset, &mut deeper[0]) {
+                    total += count(simd, next, later, rules, deeper);
+                } else if find(simd, next, later[0], rules, &mut deeper[0]) {
                     total += deeper[0].count(simd);
                 }
             }
@@ -51,11 +60,11 @@ fn count<S: Simd>(simd: S, board: &Board, queue: &[Piece], moveset: Moveset, scr
 
 /// False if the piece cannot spawn.
 #[inline(always)]
-fn find<S: Simd>(simd: S, board: &Board, piece: Piece, moveset: Moveset, reach: &mut Reach) -> bool {
-    let start = Location::spawn(piece, SPAWN_ROW);
-    let can_spawn = board.max_height() <= SPAWN_ROW || board.fits(start);
+fn find<S: Simd>(simd: S, board: &Board, piece: Piece, rules: &TetrisRules, reach: &mut Reach) -> bool {
+    let start = Location::spawn(piece, rules.spawn_row());
+    let can_spawn = board.max_height() <= rules.spawn_row() || board.fits(start);
     if can_spawn {
-        reach.find(simd.level(), board, start, moveset);
+        reach.find_under(rules, simd.level(), board, start);
     }
     can_spawn
 }

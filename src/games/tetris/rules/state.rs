@@ -1,41 +1,21 @@
 //! What search needs of one well, and what a placement does to it. Live play shares this.
 
-use super::board::{Board, CEILING};
-use super::fields::{Mode, TetrisRules, entry};
-use super::piece::{Location, Piece, Placement, Spin};
+use super::board::{Board, CEILING, rows_below};
+use super::fields::{Mode, TetrisRules};
+use super::piece::{Location, Piece, Placement};
+use super::tally::{Clear, Effect, Tally};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct WellState {
     pub board: Board,
-    /// Rows at the bottom that rose while looking ahead. Their holes are unknown, so they never clear.
+    /// Rows at the bottom that never clear. Those that rise while looking ahead are such, since their holes are unknown.
     pub solid: u8,
+    /// Rows at the bottom that rose as garbage, the solid ones included.
+    pub garbage_rows: u8,
     /// The current piece's place in the queue.
     pub next: u8,
     pub hold: Option<Piece>,
     pub tally: Tally,
-}
-
-/// The counters of versus play.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Tally {
-    /// Clears in a row so far.
-    pub combo: u16,
-    pub back_to_back: bool,
-    pub bank: u16,
-    pub incoming: u16,
-}
-
-/// What one placement earned and suffered.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Effect {
-    pub tally: Tally,
-    pub attack: u32,
-    pub cancelled: u32,
-    /// Rows of garbage that rise after it.
-    pub garbage: u32,
-    pub perfect_clear: bool,
-    /// As bits. Only `WellState::lock` knows them.
-    pub cleared_rows: u32,
 }
 
 /// The well after a placement, as far as can be foreseen.
@@ -45,55 +25,21 @@ pub struct Foreseen {
     pub is_lost: bool,
 }
 
-impl Tally {
-    #[inline]
-    pub fn after(self, rules: &TetrisRules, lines: u32, spin: Spin, emptied: bool) -> Effect {
-        let mut effect = Effect { tally: self, perfect_clear: emptied, ..Effect::default() };
-        match rules.mode {
-            Mode::Turns if lines == 0 => {
-                effect.garbage = rules.garbage_cap.min(self.incoming.into());
-                effect.tally.combo = 0;
-                effect.tally.incoming -= effect.garbage as u16;
-            }
-            Mode::Turns => {
-                let is_hard = lines == 4 || spin != Spin::None;
-                effect.attack = self.guideline_attack(rules, lines, spin, is_hard, emptied);
-                effect.cancelled = if rules.cancelling { effect.attack.min(self.incoming.into()) } else { 0 };
-                effect.tally.incoming -= effect.cancelled as u16;
-                effect.tally.combo = self.combo.saturating_add(1);
-                effect.tally.back_to_back = is_hard;
-            }
-            Mode::Ticks if lines > 0 => {
-                effect.attack = entry(&rules.line_attack, lines - 1);
-                effect.tally.bank = self.bank.saturating_add(effect.attack as u16);
-            }
-            Mode::Ticks | Mode::Drops => {}
-        }
-        effect
-    }
-
-    fn guideline_attack(self, rules: &TetrisRules, lines: u32, spin: Spin, is_hard: bool, emptied: bool) -> u32 {
-        if emptied && rules.perfect_clear_attack > 0 {
-            return rules.perfect_clear_attack;
-        }
-        let base = match spin {
-            Spin::None => entry(&rules.line_attack, lines - 1),
-            Spin::Mini => entry(&rules.mini_attack, lines - 1),
-            Spin::Full => entry(&rules.spin_attack, lines - 1),
-        };
-        let streak = if is_hard && self.back_to_back { rules.back_to_back_attack } else { 0 };
-        base + streak + entry(&rules.combo_attack, self.combo.into())
-    }
-}
-
 impl WellState {
     /// Locks a piece; garbage is left for the caller to raise.
     #[inline]
     pub fn lock(&mut self, rules: &TetrisRules, queue: &[Piece], placement: Placement) -> Effect {
         self.take_piece(queue, placement.held);
         let cleared_rows = self.board.lock(placement.location, self.solid.into());
-        let emptied = cleared_rows != 0 && self.board == Board::default();
-        let effect = self.tally.after(rules, cleared_rows.count_ones(), placement.spin, emptied);
+        let garbage_cleared = (cleared_rows & rows_below(self.garbage_rows.into())).count_ones();
+        self.garbage_rows -= garbage_cleared as u8;
+        let clear = Clear {
+            lines: cleared_rows.count_ones(),
+            spin: placement.spin,
+            empties_board: cleared_rows != 0 && self.board == Board::default(),
+            takes_garbage: garbage_cleared > 0,
+        };
+        let effect = self.tally.after(rules, clear);
         self.tally = effect.tally;
         Effect { cleared_rows, ..effect }
     }
@@ -116,8 +62,12 @@ impl WellState {
     #[inline]
     fn lock_and_raise(&mut self, rules: &TetrisRules, queue: &[Piece], placement: Placement) -> bool {
         let garbage = self.lock(rules, queue, placement).garbage;
+        if garbage == 0 {
+            return true;
+        }
         self.solid = (u32::from(self.solid) + garbage).min(CEILING) as u8;
-        garbage == 0 || self.board.raise(garbage, None)
+        self.garbage_rows = (u32::from(self.garbage_rows) + garbage).min(CEILING) as u8;
+        self.board.raise(garbage)
     }
 
     /// Moves on in the queue and swaps the hold, as a move does.
@@ -143,28 +93,32 @@ impl WellState {
 
     #[inline]
     pub fn spawn(&self, rules: &TetrisRules, piece: Piece) -> Option<Location> {
-        let low = Location::spawn(piece, rules.height - 1);
+        let low = Location::spawn(piece, rules.spawn_row());
         if self.board.fits(low) {
             return Some(low);
         }
-        let high = low.shifted(0, 1);
-        (rules.mode == Mode::Turns && self.board.fits(high)).then_some(high)
+        let lift = match rules.mode {
+            Mode::Drops | Mode::Ticks => 0,
+            Mode::Turns => 1,
+            Mode::Timed if rules.clutch && self.tally.combo > 0 => CEILING,
+            Mode::Timed => rules.spawn_lift,
+        };
+        (1..=lift as i8).map(|rows| low.shifted(0, rows)).find(|&higher| self.board.fits(higher))
     }
 
-    /// Whether the next piece cannot spawn; if it is unknown, whether none can.
+    /// Whether no piece can come into play; if the next is unknown, whatever it is.
     #[inline]
-    fn is_blocked(&self, rules: &TetrisRules, queue: &[Piece]) -> bool {
+    pub fn is_blocked(&self, rules: &TetrisRules, queue: &[Piece]) -> bool {
         if rules.mode == Mode::Drops {
             return false;
         }
-        match queue.get(usize::from(self.next)) {
-            Some(&piece) => self.spawn(rules, piece).is_none(),
-            None => Piece::ALL.iter().all(|&piece| self.spawn(rules, piece).is_none()),
-        }
+        let is_blocked = |piece: Piece| self.spawn(rules, piece).is_none();
+        let Some(&current) = queue.get(usize::from(self.next)) else { return Piece::ALL.into_iter().all(is_blocked) };
+        is_blocked(current) && (!rules.hold_saves || self.alternative(rules, queue).is_none_or(is_blocked))
     }
 }
 
 /// Whether a piece that rests here, wholly above the well, ends the game.
 pub fn locks_out(rules: &TetrisRules, location: Location) -> bool {
-    rules.mode == Mode::Turns && location.bottom() as u32 >= rules.height
+    (rules.mode == Mode::Turns || rules.lock_out) && location.bottom() as u32 >= rules.height
 }

@@ -8,7 +8,10 @@ use super::colours::{Colours, GARBAGE, board_of};
 use super::drops::can_drop;
 use super::fields::{Mode, TetrisRules};
 use super::piece::{Piece, Placement, Spin};
-use super::state::{Effect, WellState};
+use super::routes::with_routes;
+use super::state::WellState;
+use super::tally::Effect;
+use super::timing::Timing;
 use crate::game::End;
 
 #[derive(Clone)]
@@ -70,6 +73,7 @@ impl Well {
     pub fn set_colours(&mut self, colours: Colours) {
         self.colours = colours;
         self.state.board = board_of(&colours);
+        self.state.garbage_rows = colours.iter().take_while(|row| row.contains(&GARBAGE)).count() as u8;
     }
 
     pub fn is_playing(&self) -> bool {
@@ -81,7 +85,7 @@ impl Well {
     pub fn has_move(&self) -> bool {
         let Some(&current) = self.queue.first() else { return false };
         if self.rules.mode != Mode::Drops {
-            return self.state.spawn(&self.rules, current).is_some();
+            return !self.state.is_blocked(&self.rules, &self.queue);
         }
         // Every piece can lie within two rows.
         if self.state.board.max_height() + 2 <= self.rules.height {
@@ -112,6 +116,16 @@ impl Well {
         self.feats.combo = combo.into();
     }
 
+    /// Of the quickest route there. `None` if there is none.
+    pub fn timing(&self, placement: Placement) -> Option<Timing> {
+        let Placement { location, spin, held } = placement;
+        let start = self.state.spawn(&self.rules, location.piece)?;
+        let route = with_routes(&self.rules, &self.state.board, start, |routes| routes.frames_to(location, spin))?;
+        let effect = self.state.clone().lock(&self.rules, &self.queue, placement);
+        let lines = effect.cleared_rows.count_ones();
+        Some(Timing::of(&self.rules, route, held).clearing(&self.rules, lines, effect.perfect_clear))
+    }
+
     /// Locks a piece and clears lines. The queue is not refilled, and no garbage rises.
     pub fn lock(&mut self, placement: Placement) -> Effect {
         let effect = self.state.lock(&self.rules, &self.queue, placement);
@@ -126,7 +140,7 @@ impl Well {
             self.remove_coloured_rows(effect.cleared_rows);
             let lines = effect.cleared_rows.count_ones();
             self.clears[lines.min(4) as usize - 1] += 1;
-            self.score += u64::from(if self.rules.mode == Mode::Turns { effect.attack } else { lines });
+            self.score += u64::from(if self.rules.has_spins() { effect.attack } else { lines });
             self.feats.count_clear(placement, &effect);
         } else {
             self.feats.combo = 0;
@@ -134,11 +148,20 @@ impl Well {
         effect
     }
 
-    /// Pushes the stack up by a row of garbage. False if cells passed the ceiling.
+    /// Pushes the stack up by a row of garbage, which lies above any solid ones. False if cells passed the ceiling.
     pub fn raise(&mut self, hole: Option<usize>) -> bool {
         self.colours.rotate_right(1);
-        self.colours[0] = std::array::from_fn(|x| if Some(x) == hole { 0 } else { GARBAGE });
-        self.state.board.raise(1, hole)
+        self.colours[0] = [GARBAGE; WIDTH];
+        self.state.garbage_rows = (self.state.garbage_rows + 1).min(CEILING as u8);
+        let is_contained = self.state.board.raise(1);
+        let y = usize::from(self.state.solid);
+        if let Some(x) = hole
+            && let Some(row) = self.colours.get_mut(y)
+        {
+            row[x] = 0;
+            self.state.board.0[x] &= !(1 << y);
+        }
+        is_contained
     }
 
     fn remove_coloured_rows(&mut self, mut rows: u32) {

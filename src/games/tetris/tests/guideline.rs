@@ -9,7 +9,7 @@ fn attacks(pieces: &[(u32, Spin)]) -> Vec<u32> {
     let rules = fields(&rules("guideline"));
     let mut tally = Tally::default();
     let attack = |&(lines, spin): &(u32, Spin)| {
-        let effect = tally.after(&rules, lines, spin, false);
+        let effect = tally.after(&rules, Clear { lines, spin, ..Clear::NONE });
         tally = effect.tally;
         effect.attack
     };
@@ -42,8 +42,11 @@ fn back_to_back_survives_quiet_pieces_but_not_plain_clears() {
 
 #[test]
 fn a_perfect_clear_replaces_all_else() {
-    let tally = Tally { combo: 9, back_to_back: true, ..Tally::default() };
-    assert_eq!(tally.after(&fields(&rules("guideline")), 4, Spin::None, true).attack, 10);
+    let tally = Tally { combo: 9, chain: 1, ..Tally::default() };
+    assert_eq!(
+        tally.after(&fields(&rules("guideline")), Clear { lines: 4, empties_board: true, ..Clear::NONE }).attack,
+        10
+    );
 }
 
 fn duel(changes: &str, rows: [&str; 2]) -> Lockstep {

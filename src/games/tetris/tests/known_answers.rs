@@ -41,13 +41,15 @@ fn primitives_match_mdptetris() {
 #[test]
 fn placement_counts_match_cobra() {
     let data: Value = serde_json::from_str(include_str!("../../../../tests/data/tetris_perft.json")).unwrap();
+    let rules = fields(&crate::games::testing::rules("guideline"));
     for (list, spins) in [("cases", false), ("tspin_cases", true)] {
         for case in data[list].as_array().unwrap() {
             let board = rows(&data["boards"][case["board"].as_str().unwrap()]);
             let queue = queue(case["queue"].as_str().unwrap());
             let counts: Vec<u64> = from_value(case["counts"].clone()).unwrap();
             for (index, &count) in counts.iter().enumerate().filter(|(_, count)| **count <= LARGEST_COUNT) {
-                assert_eq!(perft(&board, &queue[..=index], spins), count, "depth {} of {list} {case}", index + 1);
+                let ours = perft(&rules, &board, &queue[..=index], spins);
+                assert_eq!(ours, count, "depth {} of {list} {case}", index + 1);
             }
         }
     }

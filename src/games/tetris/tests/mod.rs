@@ -5,9 +5,12 @@ mod guideline;
 mod known_answers;
 mod movegen;
 mod notation;
+mod other_referees;
 mod pictures;
 mod primitives;
 mod reference;
+mod routes;
+mod timed;
 
 use std::any::Any;
 use std::sync::Arc;
@@ -23,7 +26,8 @@ use super::notation::text::parse_queue;
 use super::rules::bag::Bag;
 use super::rules::board::{Board, rows_below};
 use super::rules::colours::board_of;
-use super::rules::state::{Tally, WellState};
+use super::rules::state::WellState;
+use super::rules::tally::{Clear, Tally};
 use super::{CEILING, Colours, Location, Piece, Placement, Spin, Tetris, TetrisRules, WIDTH, Well};
 use crate::text::Source;
 

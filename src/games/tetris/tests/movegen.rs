@@ -2,7 +2,8 @@ use std::collections::{BTreeSet, HashSet};
 
 use super::*;
 use crate::games::tetris::modes::route::Route;
-use crate::games::tetris::rules::movegen::{Moveset, Reach};
+use crate::games::tetris::rules::fields::Moveset;
+use crate::games::tetris::rules::movegen::Reach;
 
 type Resting = ([(i8, i8); 4], Spin);
 
@@ -31,7 +32,7 @@ fn plain_search(board: &Board, start: Location, moveset: Moveset) -> BTreeSet<Re
     found
 }
 
-fn spin_of(board: &Board, at: Location, by_last_kick: bool, moveset: Moveset) -> Spin {
+pub fn spin_of(board: &Board, at: Location, by_last_kick: bool, moveset: Moveset) -> Spin {
     let corners = [(-1, 1), (1, 1), (1, -1), (-1, -1)].map(|(dx, dy)| board.blocked(at.x + dx, at.y + dy));
     let faced = corners[usize::from(at.rotation)] && corners[usize::from(at.rotation + 1) % 4];
     let is_stuck = [(-1, 0), (1, 0), (0, 1)].iter().all(|&(dx, dy)| !board.fits(at.shifted(dx, dy)));
@@ -84,11 +85,12 @@ proptest! {
     #[test]
     fn every_placement_has_a_route(board in any_board(20), piece in any_piece(), half_turns: bool, y in 8..22u32) {
         let start = Location::spawn(piece, y);
-        let moveset = Moveset { half_turns, t_spins: false, other_spins: Spin::None };
+        let rules = TetrisRules { half_turns, ..TetrisRules::default() };
+        let moveset = rules.moveset();
         if board.fits(start) {
             for (target, _) in generated(&mut Reach::default(), Level::new(), &board, start, moveset) {
-                let route = Route::plan(&board, start, target, half_turns).unwrap();
-                assert!(route.leads_home(&board, start, |at| assert!(board.fits(at))), "to {target:?}");
+                let route = Route::plan(&rules, &board, start, target).unwrap();
+                assert!(route.leads_home(&rules, &board, start, |at| assert!(board.fits(at))), "to {target:?}");
             }
         }
     }

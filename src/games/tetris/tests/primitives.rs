@@ -6,6 +6,9 @@ use crate::games::tetris::evaluation::batch::Batch;
 use crate::games::tetris::evaluation::primitives::TABLE;
 use crate::games::tetris::rules::fields::LONGEST_QUEUE;
 
+const VERSUS: &[&str] =
+    &["battle", "guideline", "guideline all_spins=mini half_turns=true", "ppt show_incoming=true", "tetrio"];
+
 /// A board primitive of one position, by the reference.
 fn of_position(name: &str, rules: &TetrisRules, position: &WellState, cells: &Cells, queue: &[Piece]) -> Vec<i32> {
     let WellState { board, hold, tally, next, .. } = *position;
@@ -19,7 +22,8 @@ fn of_position(name: &str, rules: &TetrisRules, position: &WellState, cells: &Ce
         "bank" => tally.bank.into(),
         "incoming" => tally.incoming.into(),
         "combo" => tally.combo.into(),
-        "back_to_back" => tally.back_to_back.into(),
+        "back_to_back" => (tally.chain > 0).into(),
+        "back_to_back_chain" => tally.chain.into(),
         "hold" => hold.map_or(7, |piece| piece as i32),
         "pieces_to_t" => i32::from(hold != Some(Piece::T)) * to_t as i32,
         _ => cells.primitive(name, rules.height as i32).expect(name),
@@ -43,6 +47,7 @@ fn of_step(
     placement: Placement,
 ) -> Vec<f64> {
     let before = position.board;
+    let well = Well { state: position, queue: queue.to_vec(), ..Well::new(Arc::new(rules.clone())) };
     let at = placement.location;
     let cells = placement.location.cells();
     let effect = position.lock(rules, queue, placement);
@@ -63,6 +68,8 @@ fn of_step(
         "held" => placement.held.into(),
         "tucked" => cells.iter().any(|&(x, y)| (y as u32..CEILING).any(|y| before.filled(x as usize, y))).into(),
         "inputs" => u32::from(at.x.abs_diff(4) + at.rotation.min(4 - at.rotation)),
+        "frames" if rules.is_timed() => well.timing(placement).unwrap().next_piece,
+        "frames" => 0,
         "piece" => at.piece as u32,
         _ => panic!("`{name}` has no reference"),
     })]
@@ -144,14 +151,14 @@ proptest! {
 
     #[test]
     fn versus_moves_match_the_reference_at_every_level(
-        name in prop::sample::select(&["battle", "guideline", "guideline all_spins=mini half_turns=true"][..]),
+        name in prop::sample::select(VERSUS),
         board in any_board(23),
         queue in prop::collection::vec(any_piece(), 1..5),
         hold in prop::option::of(any_piece()),
-        (combo, back_to_back, bank, incoming) in (0..4u16, any::<bool>(), 0..3u16, -12..12i16),
+        (combo, chain, bank, incoming) in (0..4u16, 0..7u16, 0..3u16, -12..12i16),
     ) {
-        let tally = Tally { combo, back_to_back, bank, incoming: incoming.max(0) as u16 };
-        check_batch(&rules(name), WellState { board, hold, tally, ..WellState::default() }, &queue);
+        let tally = Tally { combo, chain, bank, incoming: incoming.max(0) as u16, ..Tally::default() };
+        check_batch(&rules(name), WellState { board, hold, tally, garbage_rows: board.max_height() as u8 / 2, ..WellState::default() }, &queue);
     }
 
     #[test]
@@ -195,8 +202,15 @@ fn separated_rows_clear_together_and_solid_rows_never_do() {
     let rules = rules("guideline");
     let split = board("#########. ####.####. #########. #########.");
     check_batch(&rules, WellState { board: split, ..WellState::default() }, &[Piece::I]);
+    let under_fire = Tally { incoming: 13, ..Tally::default() };
+    for name in ["ppt show_incoming=true", "tetrio"] {
+        for board in [split, board("#########. #########. #########. #########.")] {
+            let position = WellState { board, garbage_rows: 2, tally: under_fire, ..WellState::default() };
+            check_batch(&crate::games::testing::rules(name), position, &[Piece::I]);
+        }
+    }
     let mut raised = board("#########. #########. #########. #########.");
     check_batch(&rules, WellState { board: raised, ..WellState::default() }, &[Piece::I]);
-    raised.raise(2, None);
+    raised.raise(2);
     check_batch(&rules, WellState { board: raised, solid: 2, ..WellState::default() }, &[Piece::I]);
 }

@@ -1,0 +1,13 @@
+//! The clock of a game whose steps are moments rather than turns.
+
+use std::time::Duration;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Clock {
+    /// What one step is called.
+    pub step_name: &'static str,
+    /// How long a step lasts for someone who watches.
+    pub step: Duration,
+    /// Tapes hold keys rather than moves, so `Agents::witness` is never called.
+    pub tapes_keys: bool,
+}

@@ -1,0 +1,59 @@
+//! The attacks on their way to one seat, oldest first.
+
+use std::collections::VecDeque;
+
+#[derive(Default)]
+pub struct GarbageQueue {
+    attacks: VecDeque<Incoming>,
+    /// The oldest has begun to rise, so its hole is drawn already.
+    is_rising: bool,
+}
+
+struct Incoming {
+    lines: u16,
+    arrives: u64,
+}
+
+impl GarbageQueue {
+    /// With one attack that may rise at once.
+    pub fn arrived(lines: u16) -> Self {
+        let mut queue = Self::default();
+        queue.add(lines, 0);
+        queue
+    }
+
+    pub fn lines(&self) -> u16 {
+        self.attacks.iter().map(|attack| attack.lines).sum()
+    }
+
+    /// An attack that the counter has no room for is dropped.
+    pub fn add(&mut self, lines: u16, arrives: u64) {
+        if lines > 0 && self.lines().checked_add(lines).is_some() {
+            self.attacks.push_back(Incoming { lines, arrives });
+        }
+    }
+
+    /// Whether they have arrived or not.
+    pub fn cancel(&mut self, lines: u32) {
+        for _ in 0..lines {
+            self.remove_row();
+        }
+    }
+
+    /// Takes a row that has arrived by `now`, and says whether it is the first of its attack to rise.
+    pub fn take_row(&mut self, now: u64) -> Option<bool> {
+        self.attacks.front().filter(|oldest| oldest.arrives <= now)?;
+        let starts_attack = !std::mem::replace(&mut self.is_rising, true);
+        self.remove_row();
+        Some(starts_attack)
+    }
+
+    fn remove_row(&mut self) {
+        let Some(oldest) = self.attacks.front_mut() else { return };
+        oldest.lines -= 1;
+        if oldest.lines == 0 {
+            self.attacks.pop_front();
+            self.is_rising = false;
+        }
+    }
+}

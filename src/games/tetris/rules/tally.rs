@@ -1,0 +1,185 @@
+//! The counters of versus play, and what a placement earns and suffers by them.
+
+use super::fields::{FRAMES_A_SECOND, Mode, PerfectClear, TetrisRules, entry};
+use super::piece::Spin;
+
+/// No well could take more.
+const LARGEST_ATTACK: f64 = 1000.0;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Tally {
+    /// Clears in a row so far.
+    pub combo: u16,
+    /// Difficult clears since the last that was not.
+    pub chain: u16,
+    pub bank: u16,
+    pub incoming: u16,
+    /// The pieces placed, and the lines sent, while the rules' opener lasts.
+    pub opener_pieces: u8,
+    pub opener_sent: u8,
+    /// How long attack has been growing. A search does not move it on.
+    pub late_frames: u32,
+}
+
+/// What a placement did to the stack.
+#[derive(Clone, Copy, Debug)]
+pub struct Clear {
+    pub lines: u32,
+    pub spin: Spin,
+    pub empties_board: bool,
+    pub takes_garbage: bool,
+}
+
+/// What one placement earned and suffered.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Effect {
+    pub tally: Tally,
+    pub attack: u32,
+    /// Incoming lines.
+    pub cancelled: u32,
+    /// In timed play, what is left after cancelling.
+    pub sent: Attacks,
+    /// Rows of garbage that rise after it.
+    pub garbage: u32,
+    pub perfect_clear: bool,
+    /// As bits. Only `WellState::lock` knows them.
+    pub cleared_rows: u32,
+}
+
+/// Each has a hole of its own: three of a surge, the clear's, and a perfect clear's.
+pub type Attacks = [u16; 5];
+
+impl Clear {
+    pub const NONE: Self = Self { lines: 0, spin: Spin::None, empties_board: false, takes_garbage: false };
+
+    fn is_tetris_or_spin(self) -> bool {
+        self.lines == 4 || self.spin != Spin::None
+    }
+
+    fn is_difficult(self, rules: &TetrisRules) -> bool {
+        self.is_tetris_or_spin() || (self.empties_board && rules.perfect_clear_chains)
+    }
+}
+
+impl Tally {
+    #[inline]
+    pub fn back_to_back(self) -> bool {
+        self.chain > 0
+    }
+
+    #[inline]
+    pub fn after(self, rules: &TetrisRules, clear: Clear) -> Effect {
+        let mut effect = Effect { tally: self, perfect_clear: clear.empties_board, ..Effect::default() };
+        match rules.mode {
+            Mode::Turns if clear.lines == 0 => {
+                effect.tally.combo = 0;
+                effect.let_garbage_rise(rules);
+            }
+            Mode::Turns => {
+                let is_replaced = clear.empties_board && rules.perfect_clear_attack > 0;
+                effect.attack = if is_replaced { rules.perfect_clear_attack } else { self.tabled_attack(rules, clear) };
+                effect.cancelled = if rules.cancelling { effect.attack.min(self.incoming.into()) } else { 0 };
+                effect.tally.incoming -= effect.cancelled as u16;
+                effect.tally.count_clear(rules, clear);
+            }
+            Mode::Timed => effect.play_timed(rules, clear),
+            Mode::Ticks if clear.lines > 0 => {
+                effect.attack = entry(&rules.line_attack, clear.lines - 1);
+                effect.tally.bank = self.bank.saturating_add(effect.attack as u16);
+            }
+            Mode::Ticks | Mode::Drops => {}
+        }
+        effect
+    }
+
+    fn count_clear(&mut self, rules: &TetrisRules, clear: Clear) {
+        self.combo = self.combo.saturating_add(1);
+        self.chain = if clear.is_difficult(rules) { self.chain.saturating_add(1) } else { 0 };
+    }
+
+    fn tabled_attack(self, rules: &TetrisRules, clear: Clear) -> u32 {
+        let table = match clear.spin {
+            Spin::None => &rules.line_attack,
+            Spin::Mini => &rules.mini_attack,
+            Spin::Full => &rules.spin_attack,
+        };
+        let streak = if clear.is_difficult(rules) && self.back_to_back() { rules.back_to_back_attack } else { 0 };
+        entry(table, clear.lines - 1) + streak + entry(&rules.combo_attack, self.combo.into())
+    }
+
+    fn timed_attacks(self, rules: &TetrisRules, clear: Clear) -> Attacks {
+        let growth = 1.0 + rules.attack_growth * f64::from(self.late_frames) / f64::from(FRAMES_A_SECOND);
+        let grown = |lines: f64| (lines * growth).min(LARGEST_ATTACK) as u16;
+
+        let combo = f64::from(self.combo);
+        let mut lines = f64::from(self.tabled_attack(rules, clear)) * (1.0 + rules.combo_multiplier * combo);
+        if self.combo >= 2 && rules.combo_floor > 0.0 {
+            lines = lines.max((rules.combo_floor * combo).ln_1p());
+        }
+        let mut own = grown(lines);
+        if clear.takes_garbage && clear.is_tetris_or_spin() {
+            own += rules.garbage_clear_attack as u16;
+        }
+
+        let mut perfect = 0;
+        if clear.empties_board && rules.perfect_clear_attack > 0 {
+            perfect = grown(rules.perfect_clear_attack.into());
+            match rules.perfect_clear {
+                PerfectClear::Adds => {}
+                PerfectClear::Replaces => own = 0,
+                PerfectClear::KeepsCombo => own = grown(entry(&rules.combo_attack, self.combo.into()).into()),
+            }
+        }
+
+        // The first clear of a chain is not yet back to back.
+        let charge = u32::from(self.chain.saturating_sub(1));
+        let surges = rules.surge_from > 0 && charge >= rules.surge_from && !clear.is_difficult(rules);
+        let surge = if surges { grown(charge.into()) } else { 0 };
+        let third = (surge + 1) / 3;
+        [third, third, surge - 2 * third, own, perfect]
+    }
+}
+
+impl Effect {
+    fn play_timed(&mut self, rules: &TetrisRules, clear: Clear) {
+        let is_opener = u32::from(self.tally.opener_pieces) < rules.opener_pieces;
+        if clear.lines > 0 {
+            self.sent = self.tally.timed_attacks(rules, clear);
+            self.attack = self.sent.iter().copied().map(u32::from).sum();
+            self.tally.count_clear(rules, clear);
+            if rules.cancelling {
+                self.cancel(is_opener);
+            }
+        } else {
+            self.tally.combo = 0;
+        }
+        if clear.lines == 0 || !rules.garbage_blocking {
+            self.let_garbage_rise(rules);
+        }
+        self.tally.opener_pieces += u8::from(is_opener);
+    }
+
+    /// Attack by attack, until one has lines left. Only that one counts as sent in the opener.
+    fn cancel(&mut self, is_opener: bool) {
+        let tally = &mut self.tally;
+        for lines in &mut self.sent {
+            let doubles = is_opener && tally.incoming >= tally.opener_sent.into();
+            let cancelled = tally.incoming.min(if doubles { 2 * *lines } else { *lines });
+            tally.incoming -= cancelled;
+            self.cancelled += u32::from(cancelled);
+            *lines = lines.saturating_sub(cancelled);
+            if *lines > 0 {
+                if is_opener {
+                    tally.opener_sent = tally.opener_sent.saturating_add(u8::try_from(*lines).unwrap_or(u8::MAX));
+                }
+                return;
+            }
+        }
+    }
+
+    #[inline]
+    fn let_garbage_rise(&mut self, rules: &TetrisRules) {
+        self.garbage = rules.garbage_cap.min(self.tally.incoming.into());
+        self.tally.incoming -= self.garbage as u16;
+    }
+}
