@@ -45,6 +45,9 @@ pub struct Tune {
     /// Games for each candidate [default: as many as take a few seconds a generation]
     #[arg(long, value_name = "N", value_parser = count(limits::TUNING_GAMES))]
     games: Option<u64>,
+    /// How much the lead in score counts: a game is worth its points, plus this times the lead's share of both scores
+    #[arg(long, value_name = "POINTS", default_value_t = 0.125, requires = "against", value_parser = margin)]
+    margin: f64,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -54,6 +57,13 @@ pub struct Tune {
     dealing: Dealing,
     #[command(flatten)]
     loading: Loading,
+}
+
+fn margin(text: &str) -> Result<f64, &'static str> {
+    match text.parse() {
+        Ok(points) if (0.0..=1000.0).contains(&points) => Ok(points),
+        _ => Err("it must be a number from 0 to 1000"),
+    }
 }
 
 impl Tune {
@@ -72,6 +82,7 @@ impl Tune {
             seed: self.dealing.seed_or(output.earlier.as_ref().map(|earlier| earlier.seed)),
             population: self.population.map(|count| count as usize),
             games: self.games,
+            margin: self.margin,
             pool: &self.dealing.pool()?,
         };
 

@@ -32,6 +32,8 @@ pub struct Tuning<'a> {
     pub seed: u64,
     pub population: Option<usize>,
     pub games: Option<u64>,
+    /// The points that outscoring a rival by everything to nothing is worth.
+    pub margin: f64,
     pub pool: &'a Pool,
 }
 
@@ -116,7 +118,7 @@ impl Tuning<'_> {
         }
         played.check_some_game_was_played(games)?;
 
-        let order = played.best_first();
+        let order = played.best_first(self.margin);
         let ranked: Vec<&Sample> = order.iter().map(|&candidate| &samples[candidate]).collect();
         state.cma.update(&ranked, state.generation);
         state.generation += 1;
@@ -251,9 +253,10 @@ impl Generation {
     }
 
     /// Fewest failures first, and then by merit.
-    fn best_first(&self) -> Vec<usize> {
+    fn best_first(&self, margin: f64) -> Vec<usize> {
         let faults = |candidate: usize| self.candidates[candidate].faults;
-        let merit = |candidate: usize| self.candidates[candidate].value + self.candidates[candidate].margin / 4.0;
+        let merit =
+            |candidate: usize| self.candidates[candidate].value / 2.0 + margin * self.candidates[candidate].margin;
         let mut order: Vec<usize> = (0..self.candidates.len()).collect();
         order.sort_by(|&a, &b| faults(a).cmp(&faults(b)).then(merit(b).total_cmp(&merit(a))));
         order
