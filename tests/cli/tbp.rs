@@ -1,5 +1,7 @@
 //! The Tetris Bot Protocol, with our own bot and small mock ones.
 
+use std::io::{BufRead, BufReader, Write};
+
 use serde_json::{Value, json};
 
 use crate::{BINARY, Desk, number, row};
@@ -142,6 +144,26 @@ fn under_timed_rules_the_bot_thinks_ahead_and_plots_once_for_each_move() {
     assert!(answers.len() == 4 && answers[1] == answers[2]);
     assert!(said.starts_with(r#"[mine] [1, 180, ["S", "Z"]]"#), "{said}");
     assert!(said.trim().ends_with(r#"[mine] [2, 196, ["S"]]"#), "{said}");
+}
+
+#[test]
+fn under_timed_rules_a_save_changes_the_answer_in_the_same_position() {
+    let desk = Desk::new();
+    let script = |index: usize| format!("const EXTENDS = \"duelist\"; fn choose(turn, w) {{ turn.moves[{index}] }}");
+    desk.write("mine.rhai", script(0));
+    let mut bot = desk.spawn("bot mine.rhai");
+    let mut input = bot.0.stdin.take().unwrap();
+    let mut answers = BufReader::new(bot.0.stdout.take().unwrap()).lines().skip(1);
+    writeln!(input, "{}", start(&["O"])).unwrap();
+    let mut column = || {
+        writeln!(input, "{}", json!({ "type": "suggest" })).unwrap();
+        let answer: Value = serde_json::from_str(&answers.next().unwrap().unwrap()).unwrap();
+        number(&answer["moves"][0]["location"]["x"])
+    };
+    assert_eq!(column(), 0.0);
+    desk.write("mine.rhai", script(5));
+    bot.wait_for("reloaded");
+    assert_eq!(column(), 5.0);
 }
 
 #[test]

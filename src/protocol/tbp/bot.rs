@@ -12,7 +12,7 @@ use super::thinker::Thinker;
 use crate::arena::{Contestant, Player};
 use crate::game::{Actor, Position, Rules, Turn};
 use crate::games::tetris::{Placement, TetrisRules, Wells};
-use crate::script::{Thought, Wanted};
+use crate::script::{Strategy, Thought, Wanted};
 use crate::{Error, ErrorKind, Result};
 
 struct Bot<'a> {
@@ -22,6 +22,8 @@ struct Bot<'a> {
     /// It outlasts a `stop`, since a frontend may stop the bot to tell it of garbage.
     game: Option<(FollowedGame, Decider)>,
     is_started: bool,
+    /// The save of the script that was last set thinking.
+    thinking_script: Option<Strategy>,
 }
 
 enum Decider {
@@ -38,7 +40,8 @@ pub fn serve(
     output: impl Write,
     complain: impl Fn(String),
 ) -> Result<()> {
-    let mut bot = Bot { contestant, rules: versus_rules(rules)?, seed, game: None, is_started: false };
+    let mut bot =
+        Bot { contestant, rules: versus_rules(rules)?, seed, game: None, is_started: false, thinking_script: None };
     match bot.converse(input, output, complain) {
         Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
             Err(Error::new(ErrorKind::Io, format!("cannot talk to the frontend: {cause}")))
@@ -124,7 +127,12 @@ impl Bot<'_> {
         Ok(Decider::Asked(player))
     }
 
+    fn script_has_changed(&self) -> bool {
+        self.contestant.strategy().zip(self.thinking_script.as_ref()).is_some_and(|(now, then)| !now.is(then))
+    }
+
     fn think_ahead(&mut self) {
+        self.thinking_script = self.contestant.strategy();
         let Some((game, Decider::Pondering(thinker))) = &mut self.game else { return };
         match game.positions().next() {
             Some(position) if self.is_started && position.actor() == Actor::Seat(0) => thinker.think_about(position),
@@ -140,6 +148,9 @@ impl Bot<'_> {
     }
 
     fn suggest(&mut self) -> Result<Value, String> {
+        if self.script_has_changed() {
+            self.think_ahead();
+        }
         let (game, decider) = self.started_game("suggest")?;
         let mut thought = None;
         let mut suggested: Vec<Move> = Vec::new();
@@ -185,11 +196,11 @@ impl Decider {
 
 #[cfg(test)]
 mod tests {
-    use proptest::prelude::*;
+    use proptest::prelude::{Strategy as _, any, prop, prop_oneof, proptest};
 
     use super::*;
 
-    fn message() -> impl Strategy<Value = Value> {
+    fn message() -> impl proptest::strategy::Strategy<Value = Value> {
         let piece = || "[IOTLJSZIOTLJSZtX]";
         let cells = prop::collection::vec(any::<u16>(), 0..=41);
         let fields = (prop::option::of(piece()), prop::collection::vec(piece(), 0..20), any::<u32>(), cells);

@@ -220,6 +220,11 @@ impl Strategy {
         self.0.weights.iter().map(|weights| &weights.search.settings)
     }
 
+    /// Whether one is a clone of the other.
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
     /// Changes when the text of any file that it loads does.
     pub(crate) fn fingerprint(&self) -> String {
         let script = &self.program().script;
