@@ -11,7 +11,7 @@ use super::tuned_script::Output;
 use crate::arena::stats::{Moments, Z95};
 use crate::arena::{Contestant, MatchConfig, Roster, RosterOptions, ScriptMember};
 use crate::game::Registry;
-use crate::learn::{Checkpoint, Gain, Space, Tuning, quoted};
+use crate::learn::{Checkpoint, Gain, PARTS_OF_A_LEAD, Space, Tuning, quoted};
 use crate::limits;
 use crate::script::{Overrides, Strategy};
 use crate::text::{counted, printable};
@@ -45,9 +45,9 @@ pub struct Tune {
     /// Games for each candidate [default: as many as take a few seconds a generation]
     #[arg(long, value_name = "N", value_parser = count(limits::TUNING_GAMES))]
     games: Option<u64>,
-    /// How much the lead in score counts: a game is worth its points, plus this times the lead's share of both scores
-    #[arg(long, value_name = "POINTS", default_value_t = 0.125, requires = "against", value_parser = margin)]
-    margin: f64,
+    /// A game is worth its points, plus this times the lead in score as a share of both scores [default: 0.125]
+    #[arg(long, value_name = "POINTS", requires = "against", value_parser = margin)]
+    margin: Option<f64>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -128,7 +128,8 @@ impl Tune {
         let bar = console::bar(100, BAR);
         let tick = |share: f64| bar.set_position((100.0 * share) as u64);
         let shown = |value: f64| if tuning.rivals.is_empty() { figure(value) } else { percent(value) };
-        let mut has_warned = false;
+        // With a margin, a game that is capped still counts.
+        let mut has_warned = self.margin.is_some();
         while state.generation < self.generations {
             bar.set_message(format!("generation {} of {}", state.generation + 1, self.generations));
             let progress = tuning.advance(space, &mut state, tick)?.context(INTERRUPTED)?;
@@ -137,8 +138,9 @@ impl Tune {
                 console::note(notice);
                 has_warned = true;
             }
+            let lead = self.margin.map_or(String::new(), |_| format!(", mean lead {}", percent(progress.lead)));
             console::notice(format_args!(
-                "generation {}: median {}, best {} ({} each)",
+                "generation {}: median {}, best {}{lead} ({} each)",
                 progress.generation,
                 shown(progress.median),
                 shown(progress.best),
@@ -171,6 +173,9 @@ fn header(tuning: &Tuning<'_>, state: &Checkpoint) -> [String; 2] {
     if let Some(plot) = &overrides.plot {
         settings += &format!(", in plot {plot}");
     }
+    if let Some(margin) = tuning.margin {
+        settings += &format!(", margin {margin}");
+    }
     let generations = counted(state.generation, "generation");
     [
         format!("`{}`, tuned {aim} under {}{settings}.", tuning.strategy.name(), tuning.config.rules),
@@ -178,8 +183,8 @@ fn header(tuning: &Tuning<'_>, state: &Checkpoint) -> [String; 2] {
     ]
 }
 
-fn has_gained(gain: &Gain) -> bool {
-    gain.difference.mean() > Z95 * gain.difference.stderr()
+fn is_surely_positive(values: Moments) -> bool {
+    values.mean() > Z95 * values.stderr()
 }
 
 fn findings(gain: &Gain, tuning: &Tuning<'_>) -> Vec<String> {
@@ -194,8 +199,18 @@ fn findings(gain: &Gain, tuning: &Tuning<'_>) -> Vec<String> {
         shown(gain.after)
     )];
     let difference = shown(gain.difference);
-    findings.push(if has_gained(gain) {
+    if tuning.margin.is_some() {
+        let scale = 100.0 / PARTS_OF_A_LEAD;
+        let change = with_error(scale * gain.lead.mean(), scale * Z95 * gain.lead.stderr());
+        findings.push(format!(
+            "Its lead in {} changed by {change} % of both scores.",
+            tuning.config.rules.set.score_name()
+        ));
+    }
+    findings.push(if is_surely_positive(gain.difference) {
         format!("Tuning gained {difference} {unit}.")
+    } else if tuning.margin.is_some() && is_surely_positive(gain.lead) {
+        format!("Its points show no gain (the difference is {difference}): `compare` the two in whole games.")
     } else {
         format!("Nothing was gained that these games can show (the difference is {difference}): keep the original.")
     });
@@ -218,6 +233,6 @@ fn outcome_json(out: &Path, state: &Checkpoint, tuned: &Strategy, gain: &Gain, t
         "before": figures(gain.before),
         "after": figures(gain.after),
         "difference": figures(gain.difference),
-        "gained": has_gained(gain),
+        "gained": is_surely_positive(gain.difference),
     })
 }

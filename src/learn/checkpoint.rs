@@ -22,6 +22,8 @@ pub struct Checkpoint {
     entrants: Vec<Entrant>,
     weights: Vec<String>,
     population: usize,
+    #[serde(default)]
+    margin: Option<f64>,
     /// Generations finished.
     pub generation: u64,
     /// Games for each candidate in the next one, unless the user gives a number.
@@ -48,6 +50,7 @@ impl Checkpoint {
         entrants: Vec<Entrant>,
         weights: Vec<String>,
         population: usize,
+        margin: Option<f64>,
     ) -> Self {
         Self {
             version: VERSION,
@@ -58,6 +61,7 @@ impl Checkpoint {
             cma: Cma::new(weights.len()),
             weights,
             population,
+            margin,
             generation: 0,
             games: 0,
             written: Vec::new(),
@@ -84,6 +88,8 @@ impl Checkpoint {
             "another `--max-moves`"
         } else if stored.population != self.population {
             "another `--population`"
+        } else if stored.margin != self.margin {
+            "another `--margin`"
         } else if stored.weights != self.weights || !stored.cma.has_size(self.weights.len()) {
             "other weights"
         } else {

@@ -7,4 +7,4 @@ mod tuning;
 
 pub use checkpoint::Checkpoint;
 pub use space::{Space, quoted};
-pub use tuning::{Gain, Tuning};
+pub use tuning::{Gain, PARTS_OF_A_LEAD, Tuning};

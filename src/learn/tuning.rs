@@ -23,6 +23,10 @@ const MOST_GAMES: u64 = 2_000;
 /// The games of a job; short games would otherwise be outweighed by the handing over.
 const MOST_GAMES_PER_JOB: u64 = 32;
 const FEWEST_TEST_GAMES: u64 = 100;
+/// Enough to order candidates that win or lose alike.
+const USUAL_MARGIN: f64 = 0.125;
+/// `Moments` sums whole numbers.
+pub const PARTS_OF_A_LEAD: f64 = 1e6;
 
 pub struct Tuning<'a> {
     pub strategy: &'a Strategy,
@@ -32,8 +36,8 @@ pub struct Tuning<'a> {
     pub seed: u64,
     pub population: Option<usize>,
     pub games: Option<u64>,
-    /// The points that outscoring a rival by everything to nothing is worth.
-    pub margin: f64,
+    /// The points that outscoring a rival by everything to nothing is worth, if the user has said.
+    pub margin: Option<f64>,
     pub pool: &'a Pool,
 }
 
@@ -44,6 +48,8 @@ pub struct Progress {
     /// Of its candidates: a mean score, or a share of the points.
     pub median: f64,
     pub best: f64,
+    /// Their mean lead in score, as a share of both scores.
+    pub lead: f64,
     /// Says so if many games reached the move cap, which hides who would have lasted longer.
     pub notice: Option<String>,
 }
@@ -54,6 +60,8 @@ pub struct Gain {
     pub before: Moments,
     pub after: Moments,
     pub difference: Moments,
+    /// What the lead in score grew by, in `PARTS_OF_A_LEAD`.
+    pub lead: Moments,
     pub forfeits: u64,
 }
 
@@ -62,7 +70,7 @@ pub struct Gain {
 struct Outcome {
     /// The score, or the half points.
     value: i64,
-    /// From -1 to 1: by how much it outscored its rival. This orders candidates that win or lose alike.
+    /// From -1 to 1: by how much it outscored its rival.
     margin: f64,
     nodes: u64,
     is_capped: bool,
@@ -99,7 +107,7 @@ impl Tuning<'_> {
         entrants.extend(self.rivals.iter().map(|rival| Entrant::of(&**rival)));
         let weights = space.keys();
         let population = self.population.unwrap_or((4 * weights.len()).clamp(16, 64));
-        let fresh = Checkpoint::new(self.config, self.seed, entrants, weights, population);
+        let fresh = Checkpoint::new(self.config, self.seed, entrants, weights, population, self.margin);
         fresh.resume(checkpoint, &self.config.rules.registry)
     }
 
@@ -118,12 +126,13 @@ impl Tuning<'_> {
         }
         played.check_some_game_was_played(games)?;
 
-        let order = played.best_first(self.margin);
+        let order = played.best_first(self.margin.unwrap_or(USUAL_MARGIN));
         let ranked: Vec<&Sample> = order.iter().map(|&candidate| &samples[candidate]).collect();
         state.cma.update(&ranked, state.generation);
         state.generation += 1;
         state.games = next_games(games, played.nodes);
 
+        let all_games = games * samples.len() as u64;
         let values_per_point = if self.rivals.is_empty() { 1.0 } else { 2.0 };
         let figure = |rank: usize| played.candidates[order[rank]].value / games as f64 / values_per_point;
         Ok(Some(Progress {
@@ -131,7 +140,8 @@ impl Tuning<'_> {
             games,
             median: figure(order.len() / 2),
             best: figure(0),
-            notice: arena::capped_notice(&self.config.rules, played.capped, games * samples.len() as u64),
+            lead: played.candidates.iter().map(|totals| totals.margin).sum::<f64>() / all_games as f64,
+            notice: arena::capped_notice(&self.config.rules, played.capped, all_games),
         }))
     }
 
@@ -139,19 +149,20 @@ impl Tuning<'_> {
     pub fn test(&self, tuned: &Strategy, state: &Checkpoint, tick: impl FnMut(f64)) -> Result<Option<Gain>> {
         let games = (self.games.unwrap_or(state.games) * state.population() as u64 / 2).max(FEWEST_TEST_GAMES);
         let strategies = [Ok(self.strategy.clone()), Ok(tuned.clone())];
-        let mut values = [Vec::new(), Vec::new()];
+        let mut outcomes = [Vec::new(), Vec::new()];
         let mut gain = Gain::default();
         let count = |candidate: usize, outcome: Outcome| {
-            values[candidate].push(outcome.value);
             gain.forfeits += u64::from(candidate == 1 && outcome.fault.is_some());
+            outcomes[candidate].push(outcome);
         };
         if !self.play(&strategies, self.seed_of(u64::MAX), games, tick, count)? {
             return Ok(None);
         }
-        for (&before, &after) in values[0].iter().zip(&values[1]) {
-            gain.before.add(before);
-            gain.after.add(after);
-            gain.difference.add(after.saturating_sub(before));
+        for (before, after) in outcomes[0].iter().zip(&outcomes[1]) {
+            gain.before.add(before.value);
+            gain.after.add(after.value);
+            gain.difference.add(after.value.saturating_sub(before.value));
+            gain.lead.add((PARTS_OF_A_LEAD * (after.margin - before.margin)) as i64);
         }
         Ok(Some(gain))
     }

@@ -102,3 +102,13 @@ fn odd_file_names_load_and_stay_text() {
         desk.run(&format!("check '{name}_tuned.rhai'"));
     }
 }
+
+#[test]
+fn a_margin_lets_capped_games_count_and_belongs_to_the_run() {
+    let desk = Desk::new();
+    desk.write("meek.rhai", "const EXTENDS = \"champion\"; const TUNE = #{ attack: [-8, 8] };");
+    let tune = "tune meek.rhai --set attack=-2 --against dt10 --search nodes=300 --max-moves 30 --games 8 --seed 1";
+    let said = desk.run(&format!("{tune} --generations 4 --margin 4"));
+    assert!(said.contains("Its lead in attack changed by") && said.contains("`compare` the two"), "{said}");
+    desk.fails(1, &format!("{tune} --generations 5 --margin 2"), "another `--margin`");
+}
