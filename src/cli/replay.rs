@@ -22,7 +22,7 @@ pub struct Replay {
     folder: PathBuf,
     /// The game's number, from 1
     game: u64,
-    /// Start paused after this many moves, or ticks in a battle
+    /// Start paused after this many moves, or ticks in a battle, or frames under timed rules
     #[arg(long, value_name = "N")]
     at: Option<u64>,
 }

@@ -99,6 +99,8 @@ pub enum Statistic {
     Most { detail: &'static str, label: &'static str },
     /// The detail is a count, and is shown over the number of moves.
     PerMove { detail: &'static str, label: &'static str },
+    /// The detail is the length of the game, in which another statistic's detail, `of`, is shown for a minute.
+    PerMinute { detail: &'static str, in_a_minute: u32, of: &'static str, label: &'static str },
 }
 
 impl Statistic {
@@ -108,7 +110,8 @@ impl Statistic {
             | Self::Reached { detail }
             | Self::Mean { detail, .. }
             | Self::Most { detail, .. }
-            | Self::PerMove { detail, .. } => detail,
+            | Self::PerMove { detail, .. }
+            | Self::PerMinute { detail, .. } => detail,
         }
     }
 }

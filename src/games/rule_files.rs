@@ -103,6 +103,7 @@ fn mistakes_name_their_line_and_cause() {
         ("ppt", "drop_delay: 0", "3:13: `drop_delay` must be a whole number from 1 to 600"),
         ("ppt", "clear_delay: [1, 2, 3, 4, 5]", "3:14: `clear_delay` has at most four entries"),
         ("ppt", "max_pps: -1", "3:10: `max_pps` must be from 0.1 to 60"),
+        ("ppt", "clear_delay: 1.5", "3:14: `clear_delay` must be a whole number"),
         ("ppt", "kicks: ars", "3:8: `kicks` cannot be `ars`"),
         ("ppt", "kicks: (Q: {})", "3:9: in `kicks`, `Q` is neither `extends` nor letters of pieces"),
         ("ppt", "kicks: (O: {})", "3:9: `kicks` can give the O none"),

@@ -1,4 +1,4 @@
-//! Timed versus: earns the most attack for each frame, and stays low enough for the garbage that it cannot see coming.
+//! Timed versus: earns the most attack for each frame, and keeps a way open into the garbage that it cannot see coming.
 //!
 //! It reads only what the Tetris Bot Protocol tells a bot. `examples/duelist/` has the recipe that tuned it.
 const GAME = "tetris";
@@ -6,6 +6,7 @@ const RULES = "ppt";
 const SEARCH = #{ nodes: 30000 };
 
 const PRIMITIVES = #{
+    buried: "Cells piled over the holes of the garbage; a deeper hole counts for less",
     middle_height: "The highest of the four columns under the spawn",
     over_safe: "The square of the rows above `safe_height`",
     ready_rows: "Rows that an I would clear",
@@ -14,47 +15,97 @@ const PRIMITIVES = #{
 
 const WEIGHTS = #{
     // Time is spent, and attack is earned.
-    frames: -0.045,
-    attack: 2.1,
-    perfect_clear: 0,
-    wasted_t: -1.4,
+    frames: -0.05,
+    attack: 2,
+    perfect_clear: 2,
+    wasted_t: -1.9,
 
     // A clean stack.
-    holes: -0.7,
-    sealed_holes: -1.15,
-    rows_with_holes: -0.25,
-    covered_cells: -0.2,
-    hole_depth: 0,
-    row_transitions: -0.7,
-    column_transitions: -0.5,
-    stack_bumpiness: -0.1,
-    stack_bumpiness_squared: -0.06,
-    fitting_pieces: 0.1,
+    holes: -1,
+    sealed_holes: -0.6,
+    covered_cells: -0.08,
+    buried: -0.5,
+    row_transitions: -0.67,
+    column_transitions: -0.6,
+    stack_bumpiness: -0.05,
+    stack_bumpiness_squared: -0.057,
 
     // Room to spare.
-    total_height: -0.02,
-    middle_height: -0.05,
+    total_height: -0.01,
+    middle_height: -0.1,
     over_safe: -0.1,
 
     // What it is ready for.
-    back_to_back: 2,
-    combo: 0.1,
+    back_to_back: 2.2,
+    combo: 0.6,
     ready_rows: 0.8,
-    well_depth: 0.1,
-    t_notches: 0.3,
-    slot_lines: 1.8,
+    well_depth: 0.17,
+    t_notches: 0.45,
+    slot_lines: 2,
 };
 
 const PARAMS = #{
+    clear: [-1.5, -2, -1.5, 2], // for 1 to 4 lines without a spin
+    spin: [-0.3, 0.8, 0], // for 1 to 3 with one
+    haste: 0.04, // attack now is worth more than attack later in the line
+    well: [-0.5, -0.7, 0.5, 0.4, 0.5], // by its distance from a wall
+    t_slot: 3.2,
+    t_far: -0.2, // for each piece until a T can use the slot
+    held_i: 0.4,
+    fade: 0.7, // how quickly a hole counts for less with its depth
     safe_height: 8,
-    clear: [-1, -1, -0.8, 0], // for 1 to 4 lines without a spin
-    spin: [0, 0, 0],          // and for 1 to 3 with one
-    well: [0, -0.3, 0, 0.3, 0.3], // for its distance from a wall
-    t_slot: 3, t_twist: 0,
-    t_far: -0.1, // for each piece until a T can use the slot
-    held_t: 0.3, held_i: 0.2,
-    haste: 0.05, // attack now is worth more than attack later in the line
+    dig_above: 11,
 };
+
+const PLOTS = #{
+    build: #{},
+    dig: #{ lines: 0.4, buried: -0.8, back_to_back: 1.5, wasted_t: -1.2, t_slot: 2.5 },
+};
+
+fn plot(turn, w) {
+    if turn.board.max_height > w.dig_above { "dig" } else { "build" }
+}
+
+fn reward(step, w) {
+    let value = step.weighted(w);
+    if step.lines > 0 {
+        value += if step.spin == "full" { w.spin[min(step.lines, 3) - 1] } else { w.clear[step.lines - 1] };
+        value -= w.haste * step.depth * step.attack;
+    }
+    value
+}
+
+fn evaluate(board, w) {
+    let value = board.weighted(w) + w.well[min(board.well_column, 9 - board.well_column)];
+    if board.t_slots > 0 || board.t_twist_lines > 1 { value += w.t_slot + w.t_far * board.pieces_to_t; }
+    if board.hold == "I" { value += w.held_i; }
+    value
+}
+
+// A column's empty cells, as bits from the floor up.
+fn gaps(board, x) { board.column(x) ^ -1 }
+
+// The rows, from the floor up, that lack only one cell each.
+fn garbage_height(board) {
+    let lack_one = 0;
+    let lack_two = 0;
+    for x in 0..10 {
+        lack_two |= lack_one & gaps(board, x);
+        lack_one |= gaps(board, x);
+    }
+    lack_two.trailing_zeros()
+}
+
+fn buried(board, w) {
+    let top = garbage_height(board);
+    let total = 0.0;
+    for x in 0..10 {
+        let holes = gaps(board, x) & ((1 << top) - 1);
+        let depth = top - (64 - holes.leading_zeros());
+        if holes != 0 { total += max(board.height(x) - top, 0) / (1 + w.fade * depth); }
+    }
+    total
+}
 
 fn middle_height(board) {
     max(max(board.height(3), board.height(4)), max(board.height(5), board.height(6)))
@@ -68,23 +119,3 @@ fn over_safe(board, w) {
 fn ready_rows(board) { min(board.well_depth, 4) }
 
 fn slot_lines(board) { max(board.t_slot_lines, board.t_twist_lines) }
-
-fn reward(step, w) {
-    let value = step.weighted(w);
-    if step.lines > 0 {
-        value += if step.spin == "full" { w.spin[step.lines - 1] } else { w.clear[step.lines - 1] };
-        value -= w.haste * step.depth * step.attack;
-    }
-    value
-}
-
-fn evaluate(board, w) {
-    let value = board.weighted(w) + w.well[min(board.well_column, 9 - board.well_column)];
-    if board.t_slots > 0 || board.t_twist_lines > 1 {
-        value += w.t_slot + w.t_far * board.pieces_to_t;
-        if board.t_slots == 0 { value += w.t_twist; }
-    }
-    if board.hold == "T" { value += w.held_t; }
-    if board.hold == "I" { value += w.held_i; }
-    value
-}

@@ -124,6 +124,15 @@ fn a_versus_summary_counts_spins_clears_combos_and_attack() {
 }
 
 #[test]
+fn a_timed_summary_gives_attack_a_minute() {
+    let pace = "--rule max_pps=1 --rule entry_delay=0 --rule input_delay=0 --rule soft_drop_delay=0";
+    let played = Desk::new().json(&format!("play duelist {pace} --search nodes=1000 --max-moves 61 --seed 1"));
+    let attack = number(&games(&played)[0]["score"]);
+    // The last piece locks a minute and a frame after the first spawns.
+    assert!(attack > 10.0 && number(&played["summary"]["attack_per_minute"]) == attack * 3600.0 / 3601.0, "{played}");
+}
+
+#[test]
 fn tune_improves_a_picture_and_an_item_and_explain_shows_both() {
     let desk = Desk::new();
     let script = r##"const GAME = "tetris"; const PATTERNS = #{ roof: ["#", "."] };

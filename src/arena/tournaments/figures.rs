@@ -66,6 +66,11 @@ impl Figures {
                     let value = count.sum as f64 / count.moves.max(1) as f64;
                     GameFigure { key: format!("{detail}_per_move"), label, value, is_per_game: false }
                 }
+                Statistic::PerMinute { in_a_minute, of, label, .. } => {
+                    let total = self.counts.get(of).map_or(0, |counted| counted.sum);
+                    let value = total as f64 * f64::from(in_a_minute) / count.sum.max(1) as f64;
+                    GameFigure { key: format!("{of}_per_minute"), label, value, is_per_game: false }
+                }
                 Statistic::Shares { .. } | Statistic::Reached { .. } => continue,
             });
         }

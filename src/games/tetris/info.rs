@@ -7,7 +7,7 @@ use super::evaluation::synonyms::SYNONYMS;
 use super::modes::position::{RIVAL_FIELDS, TURN_FIELDS};
 use super::modes::{attack, battle, input};
 use super::rules::board::WIDTH;
-use super::rules::fields::MAX_HEIGHT;
+use super::rules::fields::{FRAMES_A_SECOND, MAX_HEIGHT};
 use crate::game::{GameHook, GameInfo, GameOption, HookKind, PictureArea, RivalCaveat, Statistic};
 
 pub static INFO: LazyLock<Arc<GameInfo>> = LazyLock::new(|| {
@@ -61,6 +61,12 @@ pub static INFO: LazyLock<Arc<GameInfo>> = LazyLock::new(|| {
             Statistic::Mean { detail: "perfect_clears", label: "perfect clears" },
             Statistic::Most { detail: "longest_combo", label: "longest combo" },
             Statistic::PerMove { detail: "attack", label: "attack a piece" },
+            Statistic::PerMinute {
+                detail: "frames",
+                in_a_minute: 60 * FRAMES_A_SECOND,
+                of: "attack",
+                label: "attack a minute",
+            },
         ],
     })
 });

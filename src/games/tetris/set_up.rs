@@ -8,7 +8,7 @@ use super::rules::board::CEILING;
 use super::rules::colours::board_of;
 use super::rules::fields::{LONGEST_QUEUE, Mode, TetrisRules};
 use super::rules::luck::Luck;
-use super::rules::perft::perft;
+use super::rules::perft::{self, perft};
 use super::rules::piece::Piece;
 use super::rules::well::Well;
 use crate::game::GivenPosition;
@@ -116,6 +116,9 @@ pub fn count_placements(rules: &TetrisRules, queue: &str, given: &GivenPosition)
     };
     for notice in &diagram.notices {
         given.tell(notice);
+    }
+    if !perft::follows(rules) && (rules.half_turns || rules.all_spins.is_some() || rules.height != perft::HEIGHT) {
+        given.tell("this is the usual count, with 20 rows and no half turns; `--rule mode=timed` counts by the rules");
     }
     Ok(perft(rules, &board_of(&diagram.colours), &queue, given.option("spins").is_some()))
 }

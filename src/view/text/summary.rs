@@ -180,7 +180,10 @@ impl Totals {
                     *self.counts.entry(level).or_default() += 1;
                 }
             }
-            Statistic::Mean { .. } | Statistic::Most { .. } | Statistic::PerMove { .. } => {}
+            Statistic::Mean { .. }
+            | Statistic::Most { .. }
+            | Statistic::PerMove { .. }
+            | Statistic::PerMinute { .. } => {}
         }
     }
 

@@ -34,6 +34,7 @@ struct Seat {
     phase: Phase,
     /// The frame at which the current piece came into play, or will.
     piece_since: u64,
+    last_lock: u64,
     incoming: GarbageQueue,
     /// This frame's, after cancelling.
     outgoing: Attacks,
@@ -73,7 +74,15 @@ impl Timed {
                 SeatControl::Tape(text) => Driver::Tape(TapeReader::new(text)),
             };
             let piece_since = table.rules.start_delay.into();
-            Seat { driver, phase: Phase::Entering, piece_since, incoming, outgoing: Attacks::default(), late_rows: 0 }
+            Seat {
+                driver,
+                phase: Phase::Entering,
+                piece_since,
+                last_lock: 0,
+                incoming,
+                outgoing: Attacks::default(),
+                late_rows: 0,
+            }
         };
         let mut timed = Self { seats: setup.seats.iter().map(seat).collect(), table };
         for seat in 0..timed.seats.len() {
@@ -116,6 +125,7 @@ impl Timed {
         self.table.deal(seat);
         self.seats[seat].incoming.cancel(effect.cancelled);
         self.seats[seat].outgoing = effect.sent;
+        self.seats[seat].last_lock = self.table.time;
         self.update_tally(seat);
 
         let rules = &self.table.rules;
@@ -329,7 +339,12 @@ impl Match for Timed {
     }
 
     fn outcomes(&self) -> Vec<Outcome> {
-        self.table.outcomes()
+        let mut outcomes = self.table.outcomes();
+        for (outcome, seat) in outcomes.iter_mut().zip(&self.seats) {
+            let frames = seat.last_lock.saturating_sub(self.table.rules.start_delay.into());
+            outcome.details.insert("frames".to_owned(), frames.into());
+        }
+        outcomes
     }
 
     fn panels(&self) -> Vec<Panel> {

@@ -76,7 +76,12 @@ fn delay(name: &str, node: Node<'_>) -> Result<u32> {
 
 /// By the lines cleared. One number stands for all.
 fn delay_table(name: &str, node: Node<'_>) -> Result<Vec<u32>> {
-    let items = if node.is_compound() { node.items()? } else { vec![node] };
+    if !node.is_compound() {
+        let frames =
+            delay(name, node).map_err(|error| error.help("write a list in brackets, as in `[36, 41, 41, 46]`"))?;
+        return Ok(vec![frames]);
+    }
+    let items = node.items()?;
     if items.len() > 4 {
         return Err(node.error(format!("`{name}` has at most four entries, for clearing 1 to 4 lines")));
     }

@@ -16,11 +16,11 @@ const EXAMPLE: &str = r#"as in `kicks: (extends: srs, JLSTZ: {"0->R": [(-1, 0), 
 
 pub fn read(name: &str, node: Node<'_>) -> Result<KickTable> {
     if !node.is_compound() {
-        return node.choice(name, &NAMED).map(|make| make());
+        return named(name, node);
     }
     let mut groups = node.fields().map_err(|error| error.help(format!("write a table {EXAMPLE}")))?;
     let mut table = match groups.iter().position(|group| group.name == "extends") {
-        Some(index) => groups.remove(index).value.choice("extends", &NAMED)?(),
+        Some(index) => named("extends", groups.remove(index).value)?,
         None => KickTable::empty(),
     };
     let mut given: Vec<(Piece, Rotation)> = Vec::new();
@@ -40,6 +40,11 @@ pub fn read(name: &str, node: Node<'_>) -> Result<KickTable> {
         }
     }
     Ok(table)
+}
+
+fn named(field: &str, node: Node<'_>) -> Result<KickTable> {
+    let names = || format!("the named tables are {}", NAMED.map(|(name, _)| name).join(", "));
+    node.choice(field, &NAMED).map(|make| make()).map_err(|error| error.help(names()))
 }
 
 fn pieces_of(group: &Field<'_>) -> Result<Vec<Piece>> {

@@ -9,12 +9,17 @@ use super::piece::{Location, Piece};
 use crate::games::vectors::dispatch_coarsely;
 
 /// The convention's: pieces spawn in its top row.
-const HEIGHT: u32 = 20;
+pub const HEIGHT: u32 = 20;
+
+/// Whether pieces move as these rules have it, rather than by the convention.
+pub fn follows(rules: &TetrisRules) -> bool {
+    rules.is_timed() || !rules.turns_by_srs()
+}
 
 /// With `spins`, a placement counts once for each kind of spin that can end in it.
 pub fn perft(rules: &TetrisRules, board: &Board, queue: &[Piece], spins: bool) -> u64 {
     let mut counted = TetrisRules { height: HEIGHT, ..TetrisRules::default() };
-    if rules.is_timed() || !rules.turns_by_srs() {
+    if follows(rules) {
         counted = rules.clone();
     }
     counted.mode = if spins { Mode::Turns } else { Mode::Ticks };
