@@ -3,7 +3,7 @@
 //! It reads only what the Tetris Bot Protocol tells a bot. `examples/duelist/` has the recipe that tuned it.
 const GAME = "tetris";
 const RULES = "ppt";
-const SEARCH = #{ nodes: 30000 };
+const SEARCH = #{ nodes: 30000, unknown: 1 };
 
 const PRIMITIVES = #{
     buried: "Cells piled over the holes of the garbage; a deeper hole counts for less",
@@ -15,51 +15,51 @@ const PRIMITIVES = #{
 
 const WEIGHTS = #{
     // Time is spent, and attack is earned.
-    frames: -0.05,
+    frames: -0.0626,
     attack: 2,
-    perfect_clear: 2,
-    wasted_t: -1.9,
+    perfect_clear: 1.2,
+    wasted_t: -1.75,
 
     // A clean stack.
-    holes: -1,
-    sealed_holes: -0.6,
-    covered_cells: -0.08,
-    buried: -0.5,
-    row_transitions: -0.67,
-    column_transitions: -0.6,
-    stack_bumpiness: -0.05,
-    stack_bumpiness_squared: -0.057,
+    holes: -0.868,
+    sealed_holes: -0.298,
+    covered_cells: -0.067,
+    buried: -0.487,
+    row_transitions: -0.565,
+    column_transitions: -1.14,
+    stack_bumpiness: 0.0187,
+    stack_bumpiness_squared: -0.047,
 
     // Room to spare.
-    total_height: -0.01,
-    middle_height: -0.1,
-    over_safe: -0.1,
+    total_height: -0.0102,
+    middle_height: -0.13,
+    over_safe: -0.0461,
 
     // What it is ready for.
-    back_to_back: 2.2,
-    combo: 0.6,
-    ready_rows: 0.8,
-    well_depth: 0.17,
-    t_notches: 0.45,
-    slot_lines: 2,
+    back_to_back: 2.67,
+    combo: 0.513,
+    ready_rows: 1.2,
+    well_depth: 0.317,
+    t_notches: 0.519,
+    slot_lines: 2.32,
 };
 
 const PARAMS = #{
-    clear: [-1.5, -2, -1.5, 2], // for 1 to 4 lines without a spin
-    spin: [-0.3, 0.8, 0], // for 1 to 3 with one
-    haste: 0.04, // attack now is worth more than attack later in the line
-    well: [-0.5, -0.7, 0.5, 0.4, 0.5], // by its distance from a wall
-    t_slot: 3.2,
-    t_far: -0.2, // for each piece until a T can use the slot
-    held_i: 0.4,
-    fade: 0.7, // how quickly a hole counts for less with its depth
-    safe_height: 8,
-    dig_above: 11,
+    clear: [-1.3, -2.41, -2.32, 2.34], // for 1 to 4 lines without a spin
+    spin: [-1.78, 0.885, -0.337], // for 1 to 3 with one
+    haste: 0.0157, // attack now is worth more than attack later in the line
+    well: [-0.236, -1.14, 0.857, 0.575, 0.962], // by its distance from a wall
+    t_slot: 2.21,
+    t_far: -0.244, // for each piece until a T can use the slot
+    held_i: 0.777,
+    fade: 0.313, // how quickly a hole counts for less with its depth
+    safe_height: 9.34,
+    dig_above: 11.6,
 };
 
 const PLOTS = #{
     build: #{},
-    dig: #{ lines: 0.4, buried: -0.8, back_to_back: 1.5, wasted_t: -1.2, t_slot: 2.5 },
+    dig: #{ lines: 0.352, buried: -0.842, back_to_back: 2.33, wasted_t: -0.906, t_slot: 3.17 },
 };
 
 fn plot(turn, w) {
