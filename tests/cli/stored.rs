@@ -23,8 +23,16 @@ fn desk_with(version: &str) -> Desk {
 
 #[test]
 fn version_1_results_report_and_replay() {
-    let desk = desk_with("v1");
-    for folder in ["battle", "guideline", "classic", "standard", "ladder"] {
+    assert_report_and_replay(&desk_with("v1"), &["battle", "guideline", "classic", "standard", "ladder"]);
+}
+
+#[test]
+fn timed_results_report_and_replay() {
+    assert_report_and_replay(&desk_with("v1_timed"), &["ppt", "jstris", "house"]);
+}
+
+fn assert_report_and_replay(desk: &Desk, folders: &[&str]) {
+    for folder in folders {
         let games = desk.games(folder);
         let report = desk.json(&format!("report {folder} --html page.html --csv games.csv"));
         assert!(report["games"] == games.len() && !report["notices"].to_string().contains("damaged"), "{folder}");
@@ -84,6 +92,20 @@ fn a_changed_tape_is_named_and_played_again_with_or_without_a_checksum() {
 fn a_version_1_checkpoint_resumes() {
     let desk = desk_with("v1");
     let output = desk.output("tune mine.rhai --rules low.ron --games 4 --generations 3");
+    assert!(output.status.success() && String::from_utf8_lossy(&output.stderr).contains("from generation 3"));
+}
+
+#[test]
+fn a_rule_file_with_delays_and_kicks_plays_the_games_that_it_did() {
+    let desk = desk_with("v1_timed");
+    desk.run("tournament cup.ron --out afresh");
+    assert_eq!(desk.games("afresh"), desk.games("house"));
+}
+
+#[test]
+fn a_checkpoint_with_a_margin_resumes() {
+    let options = "--against dt20 --margin 4 --max-moves 40 --games 2 --population 8 --generations 3";
+    let output = desk_with("v1_timed").output(&format!("tune mine.rhai {options}"));
     assert!(output.status.success() && String::from_utf8_lossy(&output.stderr).contains("from generation 3"));
 }
 
