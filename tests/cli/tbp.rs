@@ -75,10 +75,7 @@ fn a_script_plays_the_same_through_the_protocol() {
     let options = "--rules guideline --rule garbage_cap=2 --games 2 --seed 1 --max-moves 60 --think 1";
     desk.run(&format!("tournament \"tbp:'{BINARY}' bot dt20\" dt10 {options} --out outside"));
     desk.run(&format!("tournament dt20 dt10 {options} --out inside"));
-    let tapes = |folder: &str| {
-        desk.games(folder).iter().map(|game| [0, 1].map(|seat| game["sides"][seat]["tape"].clone())).collect::<Vec<_>>()
-    };
-    assert_eq!(tapes("outside"), tapes("inside"));
+    assert_eq!(tapes(&desk, "outside"), tapes(&desk, "inside"));
     let report = desk.json(&format!("tournament \"tbp:'{BINARY}' bot dt20\" champion --search nodes=1000 {options}"));
     assert!(row(&report, "plotwright")["forfeits"] == 0 && number(&row(&report, "champion")["mean_score"]) > 10.0);
 }
@@ -172,10 +169,11 @@ fn a_script_plays_the_same_through_the_protocol_under_timed_rules() {
     let options = "--rules ppt --rule start_delay=0 --games 2 --seed 1 --max-moves 40 --think 1";
     desk.run(&format!("tournament \"tbp:'{BINARY}' bot dt20 --rules ppt\" champion {options} --out outside"));
     desk.run(&format!("tournament dt20 champion {options} --out inside"));
-    let tapes = |folder: &str| {
-        desk.games(folder).iter().map(|game| [0, 1].map(|seat| game["sides"][seat]["tape"].clone())).collect::<Vec<_>>()
-    };
-    assert_eq!(tapes("outside"), tapes("inside"));
+    assert_eq!(tapes(&desk, "outside"), tapes(&desk, "inside"));
+}
+
+fn tapes(desk: &Desk, folder: &str) -> Vec<[Value; 2]> {
+    desk.games(folder).iter().map(|game| [0, 1].map(|seat| game["sides"][seat]["tape"].clone())).collect()
 }
 
 fn play(piece: &str, orientation: &str, x: i32, y: i32) -> Value {

@@ -2,14 +2,12 @@
 
 use std::sync::Arc;
 
-use super::cursor::Cursor;
+use super::driver::Driver;
 use super::garbage_queue::GarbageQueue;
 use super::input::Input;
 use super::placement_tape::tape_number;
 use super::table::Table;
-use crate::game::{
-    Agents, End, Key, Match, Move, Outcome, Panel, Position, ROOT, SeatControl, Setup, TapeReader, Tree,
-};
+use crate::game::{Agents, End, Key, Match, Move, Outcome, Panel, Position, ROOT, SeatControl, Setup, Tree};
 use crate::games::tetris::evaluation::batch::PieceState;
 use crate::games::tetris::rules::fields::TetrisRules;
 use crate::games::tetris::rules::piece::Placement;
@@ -31,21 +29,11 @@ struct Seat {
     outgoing: u32,
 }
 
-enum Driver {
-    Agent,
-    Keys(Cursor),
-    Tape(TapeReader),
-}
-
 impl Lockstep {
     pub fn new(rules: Arc<TetrisRules>, setup: &Setup) -> Self {
         let table = Table::new(rules, setup);
         let seat = |control: &SeatControl| Seat {
-            driver: match control {
-                SeatControl::Agent => Driver::Agent,
-                SeatControl::Keys => Driver::Keys(Cursor::default()),
-                SeatControl::Tape(text) => Driver::Tape(TapeReader::new(text)),
-            },
+            driver: Driver::new(control),
             incoming: GarbageQueue::arrived(table.well(0).state.tally.incoming),
             choice: None,
             outgoing: 0,
@@ -87,11 +75,7 @@ impl Lockstep {
         self.table.deal(seat);
         self.seats[seat].outgoing = effect.attack - effect.cancelled;
         self.seats[seat].incoming.cancel(effect.cancelled);
-        let mut is_contained = true;
-        for _ in 0..effect.garbage {
-            let Some(starts_attack) = self.seats[seat].incoming.take_row(self.table.time) else { break };
-            is_contained &= self.table.raise_garbage(seat, starts_attack);
-        }
+        let is_contained = self.table.raise_arrived(seat, &mut self.seats[seat].incoming, effect.garbage);
         if !is_contained || locks_out(&self.table.rules, placement.location) {
             self.table.go_out(seat, End::Lost);
         }

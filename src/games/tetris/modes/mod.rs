@@ -4,6 +4,7 @@ pub mod attack;
 pub mod battle;
 mod battle_tape;
 mod cursor;
+mod driver;
 mod garbage_queue;
 pub mod input;
 pub mod lockstep;

@@ -50,34 +50,33 @@ impl Route {
         &self,
         rules: &TetrisRules,
         board: &Board,
-        mut at: Location,
+        start: Location,
         mut visit: impl FnMut(Location),
     ) -> bool {
+        let Some(at) = self.walk_to_drop(rules, board, start, &mut visit) else { return false };
+        let landing = board.landing(at);
+        for y in landing.y..at.y {
+            visit(Location { y, ..at });
+        }
+        landing.canonical() == self.target
+    }
+
+    /// Where the piece drops from, or `None` if an input is blocked. `visit` sees the place after each input.
+    pub fn walk_to_drop(
+        &self,
+        rules: &TetrisRules,
+        board: &Board,
+        mut at: Location,
+        mut visit: impl FnMut(Location),
+    ) -> Option<Location> {
         let mut rest = self.clone();
         loop {
             let input = rest.next_input(at);
-            let Some(next) = input.applied(rules, board, at) else { return false };
             if input == Input::Drop {
-                for y in next.y..at.y {
-                    visit(Location { y, ..at });
-                }
-                return next.canonical() == self.target;
+                return Some(at);
             }
-            at = next;
+            at = input.applied(rules, board, at)?;
             visit(at);
-        }
-    }
-
-    /// The places that its inputs lead through, up to the drop.
-    pub fn places_before_drop(mut self, rules: &TetrisRules, board: &Board, mut at: Location) -> Vec<Location> {
-        let mut places = Vec::new();
-        loop {
-            let input = self.next_input(at);
-            match input.applied(rules, board, at) {
-                Some(next) if input != Input::Drop => at = next,
-                _ => return places,
-            }
-            places.push(at);
         }
     }
 

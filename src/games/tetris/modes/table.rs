@@ -4,6 +4,7 @@ use std::any::Any;
 use std::cmp::Reverse;
 use std::sync::Arc;
 
+use super::garbage_queue::GarbageQueue;
 use super::position::Wells;
 use crate::game::{End, Outcome, Position, Setup, Tape, Turn};
 use crate::games::tetris::evaluation::batch::PieceState;
@@ -120,6 +121,17 @@ impl Table {
     /// Raises one row of a rival's attack. False if the stack is pushed through the ceiling.
     pub fn raise_garbage(&mut self, seat: usize, starts_attack: bool) -> bool {
         self.seats[seat].luck.raise_garbage(&mut self.position.wells[seat], starts_attack)
+    }
+
+    /// Raises up to `most_rows` of those that have arrived. False if the stack is pushed through the ceiling.
+    #[inline]
+    pub(super) fn raise_arrived(&mut self, seat: usize, incoming: &mut GarbageQueue, most_rows: u32) -> bool {
+        let mut is_contained = true;
+        for _ in 0..most_rows {
+            let Some(starts_attack) = incoming.take_row(self.time) else { break };
+            is_contained &= self.raise_garbage(seat, starts_attack);
+        }
+        is_contained
     }
 
     pub fn raise_late(&mut self, seat: usize) -> bool {

@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use super::cursor::Cursor;
+use super::driver::Driver;
 use super::garbage_queue::GarbageQueue;
 use super::input::Input;
 use super::placement_tape::tape_number;
 use super::route::Route;
 use super::table::Table;
-use crate::game::{Agents, End, Key, Match, Outcome, Panel, Position, Readout, SeatControl, Setup, TapeReader, Turn};
+use crate::game::{Agents, End, Key, Match, Outcome, Panel, Position, Readout, SeatControl, Setup, Turn};
 use crate::games::tetris::evaluation::batch::PieceState;
 use crate::games::tetris::notation::drawing::{self, PieceInPlay};
 use crate::games::tetris::rules::board::CEILING;
@@ -42,12 +43,6 @@ struct Seat {
     late_rows: u32,
 }
 
-enum Driver {
-    Agent,
-    Keys(Cursor),
-    Tape(TapeReader),
-}
-
 #[derive(Clone, Copy)]
 enum Phase {
     Entering,
@@ -66,23 +61,14 @@ enum Phase {
 impl Timed {
     pub fn new(rules: Arc<TetrisRules>, setup: &Setup) -> Self {
         let table = Table::new(rules, setup);
-        let seat = |control: &SeatControl| {
-            let incoming = GarbageQueue::arrived(table.well(0).state.tally.incoming);
-            let driver = match control {
-                SeatControl::Agent => Driver::Agent,
-                SeatControl::Keys => Driver::Keys(Cursor::default()),
-                SeatControl::Tape(text) => Driver::Tape(TapeReader::new(text)),
-            };
-            let piece_since = table.rules.start_delay.into();
-            Seat {
-                driver,
-                phase: Phase::Entering,
-                piece_since,
-                last_lock: 0,
-                incoming,
-                outgoing: Attacks::default(),
-                late_rows: 0,
-            }
+        let seat = |control: &SeatControl| Seat {
+            driver: Driver::new(control),
+            phase: Phase::Entering,
+            piece_since: table.rules.start_delay.into(),
+            last_lock: 0,
+            incoming: GarbageQueue::arrived(table.well(0).state.tally.incoming),
+            outgoing: Attacks::default(),
+            late_rows: 0,
         };
         let mut timed = Self { seats: setup.seats.iter().map(seat).collect(), table };
         for seat in 0..timed.seats.len() {
@@ -156,11 +142,8 @@ impl Timed {
 
     fn finish_piece(&mut self, seat: usize, timing: Timing, lets_garbage_rise: bool, agents: &mut dyn Agents) {
         let board_before = self.table.well(seat).state.board;
-        let mut is_contained = true;
-        for _ in 0..if lets_garbage_rise { self.table.rules.garbage_cap } else { 0 } {
-            let Some(starts_attack) = self.seats[seat].incoming.take_row(self.table.time) else { break };
-            is_contained &= self.table.raise_garbage(seat, starts_attack);
-        }
+        let most_rows = if lets_garbage_rise { self.table.rules.garbage_cap } else { 0 };
+        let mut is_contained = self.table.raise_arrived(seat, &mut self.seats[seat].incoming, most_rows);
         for _ in 0..std::mem::take(&mut self.seats[seat].late_rows) {
             is_contained &= self.table.raise_late(seat);
         }
@@ -296,7 +279,7 @@ fn panel_on_the_way(well: &Well, placement: Placement, progress: f64) -> Panel {
     if let Some(&start) = way.first()
         && let Some(route) = Route::plan(rules, &state.board, start, placement.location)
     {
-        way.extend(route.places_before_drop(rules, &state.board, start));
+        route.walk_to_drop(rules, &state.board, start, |at| way.push(at));
     }
     let falling = way.get((progress * way.len() as f64) as usize).copied().unwrap_or(placement.location);
     drawing::panel(well, &PieceInPlay { falling: Some(falling), route: &[], landing: Some(placement.location) })

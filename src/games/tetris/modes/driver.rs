@@ -1,0 +1,20 @@
+//! Who places a seat's pieces, where a whole placement is chosen at a time.
+
+use super::cursor::Cursor;
+use crate::game::{SeatControl, TapeReader};
+
+pub enum Driver {
+    Agent,
+    Keys(Cursor),
+    Tape(TapeReader),
+}
+
+impl Driver {
+    pub fn new(control: &SeatControl) -> Self {
+        match control {
+            SeatControl::Agent => Self::Agent,
+            SeatControl::Keys => Self::Keys(Cursor::default()),
+            SeatControl::Tape(text) => Self::Tape(TapeReader::new(text)),
+        }
+    }
+}
