@@ -35,6 +35,7 @@ mod interrupt;
 mod learn;
 mod limits;
 mod lock;
+mod model;
 mod protocol;
 mod script;
 mod search;

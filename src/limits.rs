@@ -45,6 +45,17 @@ pub const PRINTS_PER_ENTRANT: usize = 2_000;
 pub const MESSAGE_CHARS: usize = 1_000;
 pub const STACK_BYTES: usize = 128 << 20;
 
+/// Room for one table over seven cells.
+pub const MODEL_NUMBERS: usize = 300_000_000;
+pub const MODEL_HEADER_BYTES: u64 = 1 << 20;
+pub const TUPLES: usize = 64;
+pub const RANKS: usize = 64;
+/// The numbers in all of a network's inputs.
+pub const NETWORK_COLUMNS: usize = 500;
+pub const NETWORK_LAYERS: usize = 4;
+pub const LAYER_UNITS: usize = 512;
+pub const TRAINING_MINUTES: f64 = 1_000_000.0;
+
 pub const SEARCH_DEPTH: u32 = 32;
 pub const SEARCH_WIDTH: u32 = 100_000;
 pub const SEARCH_UNKNOWN: u32 = 8;

@@ -53,7 +53,9 @@ pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
         }
         let target = link_target(path)?;
         std::fs::create_dir_all(folder_of(&target))?;
-        let mut file = tempfile::Builder::new().make_in(folder_of(&target), |path| File::create_new(path))?;
+        let prefix = temporary_prefix(&target);
+        let mut file =
+            tempfile::Builder::new().prefix(&prefix).make_in(folder_of(&target), |path| File::create_new(path))?;
         file.write_all(bytes)?;
         if let Some(old) = old {
             // Some file systems have no permissions to keep.
@@ -63,6 +65,23 @@ pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
         file.persist(target).map(drop).map_err(|failure| failure.error)
     };
     write().map_err(Error::io("write", path))
+}
+
+/// Removes what a process left that was killed in `replace`. No other may be writing the file.
+pub fn remove_leftovers(path: &Path) {
+    let Ok(target) = link_target(path) else { return };
+    let prefix = temporary_prefix(&target);
+    for entry in folder_of(&target).read_dir().into_iter().flatten().flatten() {
+        if entry.file_name().to_string_lossy().starts_with(&prefix) {
+            let _ = std::fs::remove_file(entry.path());
+        }
+    }
+}
+
+/// A hash, since the name itself may be as long as a name can be.
+fn temporary_prefix(target: &Path) -> String {
+    let name = target.file_name().unwrap_or_default();
+    format!(".tmp-{:016x}-", twox_hash::XxHash3_64::oneshot(name.as_encoded_bytes()))
 }
 
 /// Unlike `canonicalize`, it follows a link to a file that does not exist yet.

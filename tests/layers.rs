@@ -14,12 +14,13 @@ const MAY_USE: &[(&str, &[&str])] = &[
     ("game", &[]),
     ("games", &["game"]),
     ("search", &["game"]),
-    ("script", &["game", "search"]),
-    ("arena", &["game", "search", "script"]),
-    ("learn", &["game", "script", "arena"]),
-    ("view", &["game", "script", "arena"]),
+    ("model", &["game"]),
+    ("script", &["game", "search", "model"]),
+    ("arena", &["game", "search", "model", "script"]),
+    ("learn", &["game", "model", "script", "arena"]),
+    ("view", &["game", "model", "script", "arena"]),
     ("protocol", &["game", "games", "script", "arena"]),
-    ("cli", &["game", "search", "script", "arena", "learn", "view", "protocol"]),
+    ("cli", &["game", "search", "model", "script", "arena", "learn", "view", "protocol"]),
 ];
 
 /// Within each of these folders, a stage may use only those before it.

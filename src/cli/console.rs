@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -17,6 +17,8 @@ const TIME_FOR_LAST_WORDS: Duration = Duration::from_millis(50);
 
 /// Whatever bars are showing, so that a notice can go above them.
 static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
+
+static NEEDS_TIME_TO_STOP: Mutex<()> = Mutex::new(());
 
 /// A mistake in the use of a command that the parser cannot see. It exits with status 2, as the parser's do.
 #[derive(Debug, thiserror::Error)]
@@ -74,9 +76,17 @@ pub fn listen_for_interrupt() -> Result<()> {
     ctrlc::set_handler(on_signal).context("cannot listen for Ctrl-C")
 }
 
+/// While the guard lives, only a second Ctrl-C cuts the work short.
+pub fn allow_time_to_stop() -> MutexGuard<'static, ()> {
+    NEEDS_TIME_TO_STOP.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
 /// Finished games are on disk by then. What is cut short is a long report, or a call that cannot be stopped.
 fn exit_if_still_running() {
     std::thread::sleep(TIME_TO_STOP);
+    if NEEDS_TIME_TO_STOP.try_lock().is_err() {
+        return;
+    }
     // Standard error may be blocked.
     let _ = threads::spawn_plain(|| notice("interrupted; `plotwright report DIR` shows the games that were stored"));
     std::thread::sleep(TIME_FOR_LAST_WORDS);

@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::console;
 use crate::game::Registry;
-use crate::script::{LoadOptions, ScriptSource, StrategySpec};
+use crate::script::{LoadOptions, ModelChoice, ScriptSource, StrategySpec};
 use crate::view::format::table;
 
 /// List the bundled strategies and rule sets
@@ -49,7 +49,8 @@ impl List {
 fn strategies(registry: &Registry) -> Result<Vec<ListedStrategy>> {
     let mut listed = Vec::new();
     for script in registry.strategies() {
-        let strategy = StrategySpec::new(ScriptSource::Bundled(script.clone()), LoadOptions::new(registry)).load()?;
+        let options = LoadOptions { model: ModelChoice::Unread, ..LoadOptions::new(registry) };
+        let strategy = StrategySpec::new(ScriptSource::Bundled(script.clone()), options).load()?;
         listed.push(ListedStrategy {
             name: script.name.to_string(),
             game: strategy.rules().info().name.clone(),

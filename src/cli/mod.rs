@@ -19,6 +19,7 @@ mod report;
 mod rules;
 mod start;
 mod tournament;
+mod train;
 mod tune;
 mod tuned_script;
 mod watch;
@@ -61,6 +62,7 @@ enum Command {
     Report(report::Report),
     Replay(Replay),
     Tune(tune::Tune),
+    Train(train::Train),
     New(new::New),
     Check(check::Check),
     Explain(Explain),
@@ -113,6 +115,7 @@ fn run(matches: &ArgMatches, registry: &Registry) -> Result<()> {
         Command::Report(command) => command.run(registry),
         Command::Replay(command) => command.run(registry, Replay::GAME_OPTIONS.given(arguments, registry)),
         Command::Tune(command) => command.run(registry),
+        Command::Train(command) => command.run(registry),
         Command::New(command) => command.run(registry),
         Command::Check(command) => command.run(registry),
         Command::Explain(command) => command.run(registry, Explain::GAME_OPTIONS.given(arguments, registry)),

@@ -1,15 +1,21 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 use clap::Args;
 
 use super::console;
 use super::options::Loading;
-use crate::arena::{Roster, ScriptMember};
+use crate::arena::{Roster, RosterOptions, ScriptMember};
 use crate::game::Registry;
+use crate::learn::quoted;
+use crate::model::{self, Model};
+use crate::script::{ModelChoice, Strategy};
 use crate::stored::{folder_of, is_same_file};
-use crate::text::printable;
+use crate::text::{printable, quoted_for_a_shell};
+
+const WATCH_IT: &str = "Watch it, and edit it as it plays:\n  plotwright watch ";
 
 /// Start a script from a commented copy of another
 #[derive(Args)]
@@ -27,11 +33,19 @@ pub struct New {
     script_root: Option<PathBuf>,
 }
 
+/// A script's copy gets a model of its own, so that training one leaves the other alone.
+struct ModelCopy {
+    path: PathBuf,
+    /// `None` if the original has not been trained.
+    model: Option<Arc<Model>>,
+}
+
 impl New {
     pub fn run(self, registry: &Registry) -> Result<()> {
         let mut loading = Loading::default();
         loading.script_root = self.script_root;
-        let ScriptMember { spec, strategy } = Roster::one(&self.from, &loading.options(registry)?)?;
+        let options = RosterOptions { model: ModelChoice::Unread, ..loading.options(registry)? };
+        let ScriptMember { spec, strategy } = Roster::one(&self.from, &options)?;
         let path = if self.file.extension().is_none() { self.file.with_extension("rhai") } else { self.file };
         if let Some(original) = strategy.path()
             && strategy.paths().count() > 1
@@ -43,7 +57,7 @@ impl New {
             );
         }
         let shown = printable(&path.to_string_lossy());
-        let typed = shlex::try_quote(&shown).map_or(shown.clone(), Into::into);
+        let typed = quoted_for_a_shell(&shown);
         let guide = format!(
             "\n// This began as a copy of `{}`. Change a number and save: running games follow at once.\n\
              //   plotwright watch {typed}\n\
@@ -52,8 +66,39 @@ impl New {
             printable(strategy.name()),
             strategy.rules().game(),
         );
-        create(&path, &(spec.source.read()?.text().to_owned() + guide.as_str()))?;
-        console::print(format!("Created {shown}. Watch it, and edit it as it plays:\n  plotwright watch {typed}\n"))
+        let mut text = spec.source.read()?.text().to_owned() + guide.as_str();
+        let Some(copy) = ModelCopy::plan(&strategy, &path, &mut text)? else {
+            create(&path, &text)?;
+            return console::print(format!("Created {shown}. {WATCH_IT}{typed}\n"));
+        };
+        create(&path, &text)?;
+        let Some(model) = copy.model else {
+            return console::print(format!("Created {shown}. Train its model:\n  plotwright train {typed}\n"));
+        };
+        model::write_file(&model, &copy.path)?;
+        let model_shown = printable(&copy.path.to_string_lossy());
+        console::print(format!("Created {shown}, and {model_shown} for `train` to go on with. {WATCH_IT}{typed}\n"))
+    }
+}
+
+impl ModelCopy {
+    /// Changes `text` to name the copy. `None` unless the script itself names a model.
+    fn plan(strategy: &Strategy, script: &Path, text: &mut String) -> Result<Option<Self>> {
+        let (Some(declared), Some(source)) = (&strategy.declarations().model, strategy.model_source()) else {
+            return Ok(None);
+        };
+        let old_name = quoted(&declared.file);
+        if !text.contains(&old_name) {
+            return Ok(None);
+        }
+        let path = script.with_extension(model::EXTENSION);
+        if path.exists() {
+            bail!("{} exists already, and was left as it is", path.display());
+        }
+        *text = text.replace(&old_name, &quoted(&path.file_name().unwrap_or_default().to_string_lossy()));
+        let is_trained = source.path().is_none_or(Path::exists);
+        let model = is_trained.then(|| source.load(&declared.shape)).transpose()?;
+        Ok(Some(Self { path, model }))
     }
 }
 

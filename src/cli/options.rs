@@ -9,7 +9,7 @@ use clap::{Args, value_parser};
 use super::console;
 use crate::arena::{self, Pool, RosterOptions, RuleChange};
 use crate::game::Registry;
-use crate::script::Overrides;
+use crate::script::{ModelChoice, Overrides};
 use crate::search::SettingValue;
 use crate::{limits, protocol};
 
@@ -48,7 +48,7 @@ pub struct Dealing {
     /// End a game after this many moves [default: 100,000; none in `play`]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
     pub max_moves: Option<u64>,
-    /// Games played at once; it changes no result [default: all cores]
+    /// Games played at once; it changes no result but that of `train` [default: all cores]
     #[arg(long, value_name = "N", value_parser = count(limits::THREADS as u64))]
     threads: Option<u64>,
 }
@@ -74,6 +74,7 @@ impl Loading {
             },
             interpret: self.interpret,
             script_root: self.script_root.clone(),
+            model: ModelChoice::Declared,
             think_ms: None,
         })
     }

@@ -13,7 +13,7 @@ use crate::arena::{Contestant, MatchConfig, Roster, RosterOptions, ScriptMember}
 use crate::game::Registry;
 use crate::learn::{Checkpoint, Gain, PARTS_OF_A_LEAD, Space, Tuning, quoted};
 use crate::limits;
-use crate::script::{Overrides, Strategy};
+use crate::script::Strategy;
 use crate::text::{counted, printable};
 use crate::view::format::{figure, percent, with_error};
 
@@ -104,15 +104,8 @@ impl Tune {
         console::print(format!("{}\nWrote {}\n", findings.join("\n"), out.display()))
     }
 
-    /// `--set` and `--plot` are about the strategy being tuned; only `--search` holds for its rivals too.
     fn rivals(&self, strategy: &Strategy, options: RosterOptions) -> Result<Vec<Arc<dyn Contestant>>> {
-        let options = RosterOptions {
-            rules: Some(strategy.rules().clone()),
-            rule_changes: Vec::new(),
-            overrides: Overrides { search: options.overrides.search, ..Overrides::default() },
-            think_ms: self.thinking.think,
-            ..options
-        };
+        let options = RosterOptions { think_ms: self.thinking.think, ..options.for_rivals_of(strategy) };
         Ok(Roster::of(&self.against, &options)?.contestants(&console::log())?)
     }
 

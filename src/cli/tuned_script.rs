@@ -66,7 +66,7 @@ impl Output {
         if let Ok(inner) = whole_path.strip_prefix(&folder)
             && has_extension(original, "rhai")
             && inner.to_str().is_some()
-            && strategy.paths().all(is_inside)
+            && strategy.paths().chain(strategy.model_path()).all(is_inside)
         {
             return Ok(stored::portable(inner));
         }

@@ -47,6 +47,9 @@ pub trait MoveBatch: Any + Send + Sync {
     /// The lanes whose move loses the game, in order.
     fn lost(&self) -> &[usize];
 
+    /// Whether it is a board alone, to which no move leads.
+    fn is_still(&self) -> bool;
+
     /// Computes one primitive for every lane: its columns lie end to end in `out`, `stride` apart.
     fn fill(&self, primitive: usize, moment: Moment, out: &mut [f64]);
 
@@ -68,6 +71,9 @@ pub trait MoveBatch: Any + Send + Sync {
 
     /// For a game with a `RuleSet::square`: what `cell` gives, row by row, for as many lanes from `first` on as fit.
     fn fill_cells(&self, _primitive: usize, _moment: Moment, _first: usize, _out: &mut [i64]) {}
+
+    /// For a game with a `RuleSet::square`: its `byte_primitive` for each cell, in a block of lanes from `first` on.
+    fn fill_ranks(&self, _moment: Moment, _first: usize, _out: &mut [[u32; LANE_BLOCK]]) {}
 
     /// For a game with a `HookKind::Lines` hook: sums the scores of each board's lines.
     fn sum_lines(&self, _moment: Moment, _scores: &mut dyn LineScores, _out: &mut [f64]) {}

@@ -20,6 +20,14 @@ struct Contents {
     strategies: Vec<NamedText>,
     /// Those that were bundled after the first release, when a user may have had a file of that name already.
     later_names: Vec<Arc<str>>,
+    models: Vec<BuiltInModel>,
+}
+
+/// The file of a bundled strategy's `MODEL`, kept inside the program.
+#[derive(Clone, Copy)]
+pub struct BuiltInModel {
+    pub file: &'static str,
+    pub bytes: &'static [u8],
 }
 
 #[derive(Clone)]
@@ -69,6 +77,15 @@ impl Registry {
         self.with_strategy(&strategy.name, &strategy.text)
     }
 
+    pub(crate) fn with_model(mut self, model: BuiltInModel) -> Self {
+        Arc::make_mut(&mut self.0).models.push(model);
+        self
+    }
+
+    pub(crate) fn model(&self, file: &str) -> Option<BuiltInModel> {
+        self.0.models.iter().copied().find(|model| model.file == file)
+    }
+
     /// Whether a user's own file of this name is meant, if there is one.
     pub(crate) fn yields_to_files(&self, strategy: &NamedText) -> bool {
         self.0.later_names.contains(&strategy.name)
@@ -111,5 +128,11 @@ impl Registry {
 impl fmt::Debug for Registry {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_list().entries(self.games().iter().map(|game| &game.info().name)).finish()
+    }
+}
+
+impl fmt::Debug for BuiltInModel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.file)
     }
 }

@@ -18,6 +18,7 @@ impl Stream {
     pub const SCRIPT: Self = Self(3);
     pub const SCHEDULE: Self = Self(5);
     pub const TUNING: Self = Self(6);
+    pub const TRAINING: Self = Self(7);
 }
 
 /// Combines two numbers into one that looks unrelated to both (the SplitMix64 finaliser).

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use super::clock::Clock;
 use super::info::GameInfo;
+use super::learning::{Goal, SideBySide};
 use super::live::{Match, Setup};
 use super::position::{Actor, Position};
 use super::rng::{Rng, Stream};
@@ -46,6 +47,16 @@ pub trait RuleSet: Any + Send + Sync {
     /// If every board is a square of cells.
     fn square(&self) -> Option<Square> {
         None
+    }
+
+    /// For a game with a `square`, to train tables that tell so many `ranks` apart.
+    fn side_by_side(&self, _ranks: usize) -> Option<Box<dyn SideBySide>> {
+        None
+    }
+
+    /// What a model learns unless its script says otherwise.
+    fn usual_goal(&self, has_rewards: bool) -> Goal {
+        if has_rewards && self.contest() == Contest::Race { Goal::Reward } else { Goal::Result }
     }
 
     /// The reason, if these rules never call one of the game's hooks.

@@ -7,7 +7,7 @@ use super::g2048::G2048;
 use super::tetris::Tetris;
 use crate::Result;
 use crate::game::outside::{Game, Solo};
-use crate::game::{NamedText, RegisteredGame, Registry, Rules};
+use crate::game::{BuiltInModel, NamedText, RegisteredGame, Registry, Rules};
 
 macro_rules! embed {
     ($folder:literal, $extension:literal: $($name:ident),*) => {
@@ -15,6 +15,12 @@ macro_rules! embed {
             stringify!($name),
             include_str!(concat!("../../", $folder, "/", stringify!($name), $extension)),
         )),*]
+    };
+}
+
+macro_rules! embed_model {
+    ($folder:literal, $file:literal) => {
+        BuiltInModel { file: $file, bytes: include_bytes!(concat!("../../", $folder, "/", $file)) }
     };
 }
 
@@ -40,13 +46,15 @@ static BUNDLED: LazyLock<Registry> = LazyLock::new(|| {
     }
     // A user may have files of these names from before they were bundled.
     let later = [
-        embed!("strategies/tetris", ".rhai": perfectionist, bookworm, duelist),
-        embed!("strategies/2048", ".rhai": monte_carlo),
+        embed!("strategies/tetris", ".rhai": perfectionist, bookworm, duelist, neural),
+        embed!("strategies/2048", ".rhai": monte_carlo, scholar, scholar_large),
     ];
     for strategy in later.concat() {
         registry = registry.with_later_strategy(&strategy);
     }
     registry
+        .with_model(embed_model!("strategies/tetris", "neural.safetensors"))
+        .with_model(embed_model!("strategies/2048", "scholar.safetensors"))
 });
 
 impl Registry {

@@ -72,6 +72,12 @@ pub fn counted(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
 }
 
+/// As one word of a command that a user is to type.
+pub fn quoted_for_a_shell(text: &str) -> String {
+    let shown = printable(text);
+    shlex::try_quote(&shown).map_or_else(|_| shown.clone(), Into::into)
+}
+
 /// In any letter case.
 pub fn has_extension(path: &Path, wanted: &str) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))

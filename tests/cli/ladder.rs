@@ -58,3 +58,18 @@ fn each_file_keeps_its_line_in_any_order_of_folders() {
     let names: Vec<&Value> = manifest["entrants"].as_array().unwrap().iter().map(|entrant| &entrant["name"]).collect();
     assert_eq!(names, ["mine@1", "mine#2@1", "mine@2"]);
 }
+
+#[test]
+fn a_version_plays_on_with_the_model_that_it_had() {
+    let desk = Desk::new();
+    desk.write("mine.rhai", r#"const GAME = "2048"; const MODEL = #{ file: "m", tuples: [[0, 1, 2]] };"#);
+    let train = |games: u32| desk.run(&format!("train mine.rhai --games {games} --seed 1 --threads 1 --test-games 0"));
+    train(1);
+    let young = run_to_rest(&desk, "mine.rhai greedy", "ladder");
+    train(200);
+    let both = run_to_rest(&desk, "mine.rhai greedy", "ladder");
+    let score = |report: &Value, name: &str| number(&row(report, name)["mean_score"]);
+    assert_eq!(score(&both, "mine@1"), score(&young, "mine@1"));
+    assert!(score(&both, "mine@2") > 2.0 * score(&both, "mine@1"), "{both}");
+    assert_eq!(row(&both, "mine@1")["forfeits"], 0);
+}

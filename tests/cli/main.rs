@@ -16,6 +16,7 @@ mod stored;
 #[cfg(unix)]
 mod tbp;
 mod tournaments;
+mod train;
 mod tune;
 
 use std::io::{BufRead, BufReader, Read};

@@ -67,3 +67,16 @@ fn every_other_command_takes_it() {
     desk.fails(1, "play steady --rule gaol=5", "did you mean `goal`?");
     desk.fails(1, "explain steady --queue T", "pig has no `--queue`");
 }
+
+#[test]
+fn a_network_learns_it_by_playing_itself() {
+    let desk = pig();
+    let model =
+        r#"const GAME = "pig"; const MODEL = #{ file: "m", inputs: ["pot", "needed", "rival_needs", "rolls"] };"#;
+    let trained = desk
+        .write("mine.rhai", model)
+        .json("train mine.rhai --rule goal=40 --games 3000 --seed 1 --threads 1 --test-games 0");
+    assert_eq!(trained["goal"], "result");
+    let report = desk.json("tournament mine.rhai timid --rule goal=40 --games 200 --seed 1");
+    assert!(number(&row(&report, "mine")["wins"]) > 130.0, "{report}");
+}

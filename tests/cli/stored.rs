@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use crate::{Desk, ROOT, row};
+use crate::{Desk, ROOT, number, row};
 
-fn desk_with(version: &str) -> Desk {
+pub fn desk_with(version: &str) -> Desk {
     fn copy(from: &Path, to: &Path) {
         std::fs::create_dir_all(to).unwrap();
         for entry in from.read_dir().unwrap().map(Result::unwrap) {
@@ -107,6 +107,32 @@ fn a_checkpoint_with_a_margin_resumes() {
     let options = "--against dt20 --margin 4 --max-moves 40 --games 2 --population 8 --generations 3";
     let output = desk_with("v1_timed").output(&format!("tune mine.rhai {options}"));
     assert!(output.status.success() && String::from_utf8_lossy(&output.stderr).contains("from generation 3"));
+}
+
+/// `values.json` has what each model made of its position: by NumPy for those that NumPy wrote.
+#[test]
+fn version_1_models_give_the_values_that_they_did() {
+    let desk = desk_with("v1_learned");
+    let known: serde_json::Value = serde_json::from_str(&desk.read("values.json")).unwrap();
+    assert_eq!(known.as_object().unwrap().len(), 4);
+    for (arguments, values) in known.as_object().unwrap() {
+        let explained = desk.json(&format!("explain {arguments}"));
+        let moves = explained["moves"].as_array().unwrap();
+        assert_eq!(moves.len(), values.as_array().unwrap().len());
+        for (mv, value) in moves.iter().zip(values.as_array().unwrap()) {
+            assert!((number(&mv["primitives"]["learned"]) - number(value)).abs() < 1e-3, "{arguments}: {value} {mv}");
+        }
+    }
+}
+
+#[test]
+fn version_1_models_train_on_and_their_results_open() {
+    let desk = desk_with("v1_learned");
+    assert_report_and_replay(&desk, &["cup"]);
+    assert!(desk.notices("tournament tiles.rhai greedy --games 3 --out cup").contains("resuming"));
+    for script in ["tiles.rhai", "blocks.rhai --rule height=6"] {
+        assert_eq!(desk.json(&format!("train {script} --games 10 --test-games 0"))["games"], 310);
+    }
 }
 
 #[test]

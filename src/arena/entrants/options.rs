@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::entry::Entry;
 use super::protocol::Protocol;
 use crate::game::{Registry, Rules};
-use crate::script::{LoadOptions, Overrides, ScriptSource};
+use crate::script::{LoadOptions, ModelChoice, Overrides, ScriptSource, Strategy};
 use crate::{Error, Result};
 
 #[derive(Clone)]
@@ -19,6 +19,7 @@ pub struct RosterOptions {
     pub overrides: Overrides,
     pub interpret: bool,
     pub script_root: Option<PathBuf>,
+    pub model: ModelChoice,
     /// The time of an outside program for each move.
     pub think_ms: Option<u64>,
 }
@@ -54,7 +55,22 @@ impl RosterOptions {
             return Err(Error::input(format!("`--script-root` names {}, which is not a folder", root.display())));
         }
         let script_root = self.script_root.clone();
-        Ok(LoadOptions { script_root, interpret: self.interpret, ..LoadOptions::new(&self.registry) })
+        Ok(LoadOptions {
+            script_root,
+            interpret: self.interpret,
+            model: self.model.clone(),
+            ..LoadOptions::new(&self.registry)
+        })
+    }
+
+    /// `--set` and `--plot` are about the strategy being improved; only `--search` holds for its rivals too.
+    pub fn for_rivals_of(self, strategy: &Strategy) -> Self {
+        Self {
+            rules: Some(strategy.rules().clone()),
+            rule_changes: Vec::new(),
+            overrides: Overrides { search: self.overrides.search, ..Overrides::default() },
+            ..self
+        }
     }
 
     /// Refuses a person and an outside program.

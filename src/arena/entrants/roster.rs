@@ -275,8 +275,8 @@ fn default_rules(entries: &[Entry], options: &RosterOptions, load_options: &Load
         if let Some(outside) = options.outside_command(entry) {
             return named(outside.protocol.usual_rules());
         }
-        match options.script_of(entry).and_then(|source| StrategySpec::new(source, load_options.clone()).load()) {
-            Ok(strategy) => return Ok(FoundRules { rules: strategy.rules().clone(), strategy: Some(strategy) }),
+        match options.script_of(entry).and_then(|source| rules_of(source, options, load_options)) {
+            Ok(found) => return Ok(found),
             Err(error) => first_error = first_error.or(Some(entry.place(error))),
         }
     }
@@ -287,4 +287,18 @@ fn default_rules(entries: &[Entry], options: &RosterOptions, load_options: &Load
         Some(name) if !entries.is_empty() => named(name),
         _ => Err(Error::input("there is no script yet to take the rules from").help("add one, or give `--rules`")),
     }
+}
+
+fn rules_of(source: ScriptSource, options: &RosterOptions, load_options: &LoadOptions) -> Result<FoundRules> {
+    let mut spec = StrategySpec::new(source, load_options.clone());
+    let analysis = spec.analyse()?;
+    // A model may fit only the changed rules.
+    if let (Err(_), Some(rules)) = (&analysis.checked, analysis.rules)
+        && !options.rule_changes.is_empty()
+    {
+        spec.options.rules = Some(RuleChange::apply_all(&options.rule_changes, rules.clone())?);
+        return spec.load().and(Ok(FoundRules { rules, strategy: None }));
+    }
+    let strategy = spec.build(analysis.checked?)?;
+    Ok(FoundRules { rules: strategy.rules().clone(), strategy: Some(strategy) })
 }

@@ -9,9 +9,10 @@ use crate::arena::{Contestant, Record};
 use crate::game::Registry;
 use crate::lock::Lock;
 use crate::script::Strategy;
-use crate::{Error, Result};
+use crate::{Error, Result, model};
 
 const SCRIPTS: &str = "scripts";
+const MODELS: &str = "models";
 
 pub struct Folder {
     pub path: PathBuf,
@@ -76,6 +77,7 @@ impl Folder {
             if folder.manifest.entrants[index].script.is_none()
                 && let Some(strategy) = contestant.strategy()
             {
+                folder.manifest.entrants[index].model = folder.copy_model(&strategy)?;
                 folder.manifest.entrants[index].script = Some(folder.copy_script(index, &strategy)?);
             }
         }
@@ -86,8 +88,12 @@ impl Folder {
     /// Adds a version to a live ladder, and returns its index. `write_manifest` must follow before it plays.
     pub fn enter(&mut self, contestant: &dyn Contestant) -> Result<usize> {
         let index = self.manifest.entrants.len();
-        let script = contestant.strategy().map(|strategy| self.copy_script(index, &strategy)).transpose()?;
-        self.manifest.entrants.push(Entrant { script, ..Entrant::of(contestant) });
+        let mut entrant = Entrant::of(contestant);
+        if let Some(strategy) = contestant.strategy() {
+            entrant.model = self.copy_model(&strategy)?;
+            entrant.script = Some(self.copy_script(index, &strategy)?);
+        }
+        self.manifest.entrants.push(entrant);
         Ok(index)
     }
 
@@ -97,7 +103,17 @@ impl Folder {
 
     fn copy_script(&self, index: usize, strategy: &Strategy) -> Result<String> {
         let folder = format!("{SCRIPTS}/{}", index + 1);
-        Ok(format!("{folder}/{}", strategy.copy_files(&self.path.join(&folder))?))
+        Ok(format!("{folder}/{}", strategy.copy_texts(&self.path.join(&folder))?))
+    }
+
+    /// Entrants with the same model share one copy.
+    fn copy_model(&self, strategy: &Strategy) -> Result<Option<String>> {
+        let Some(model) = strategy.model() else { return Ok(None) };
+        let name = format!("{MODELS}/{}.{}", model.name_by_content(), model::EXTENSION);
+        if !self.path.join(&name).exists() {
+            model::write_file(model, &self.path.join(&name))?;
+        }
+        Ok(Some(name))
     }
 
     pub fn append(&mut self, record: &Record) -> Result<()> {

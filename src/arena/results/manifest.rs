@@ -32,6 +32,9 @@ pub struct Entrant {
     /// The copy of its script, relative to the folder; none for an outside bot.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub script: Option<String>,
+    /// The same for its model.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub model: Option<String>,
     /// In a ladder, the file that it was saved in, relative to the folder.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub source: Option<String>,
@@ -46,6 +49,7 @@ impl Entrant {
             name: contestant.name().to_owned(),
             fingerprint: contestant.fingerprint(),
             script: None,
+            model: None,
             source: None,
             overrides,
         }
@@ -120,7 +124,7 @@ impl Manifest {
         }
         for (own, theirs) in self.entrants.iter().zip(&other.entrants) {
             if own.fingerprint != theirs.fingerprint {
-                return Some(format!("another version of the script or command of `{}`", own.name));
+                return Some(format!("another version of the script, model or command of `{}`", own.name));
             }
             if own.overrides != theirs.overrides {
                 return Some(format!("other weights, search or plot for `{}`", own.name));

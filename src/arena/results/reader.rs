@@ -9,7 +9,7 @@ use super::manifest::{self, Manifest};
 use crate::arena::tournaments::pairer::Pairer;
 use crate::arena::{Format, GameSet, Ledger, MatchConfig, MatchRunner, Record, Side, Standings};
 use crate::game::{Contest, Registry};
-use crate::script::{LoadOptions, ScriptSource, Strategy, StrategySpec};
+use crate::script::{LoadOptions, ModelChoice, ScriptSource, Strategy, StrategySpec};
 use crate::stored::is_same_file;
 use crate::text::{counted, grouped};
 use crate::{Error, Result, limits};
@@ -253,7 +253,10 @@ impl Results {
     pub fn strategy(&self, entrant: usize) -> Option<Strategy> {
         let entrant = &self.manifest.entrants[entrant];
         let folder = &self.folders[0];
-        let options = LoadOptions { script_root: Some(folder.clone()), ..LoadOptions::under(&self.config.rules) };
+        let model =
+            entrant.model.as_ref().map_or(ModelChoice::Declared, |copy| ModelChoice::Instead(folder.join(copy)));
+        let options =
+            LoadOptions { script_root: Some(folder.clone()), model, ..LoadOptions::under(&self.config.rules) };
         let source = ScriptSource::File(folder.join(entrant.script.as_ref()?));
         let spec = StrategySpec { name: entrant.name.clone(), source, options, overrides: entrant.overrides.clone() };
         spec.load().ok().filter(|strategy| strategy.fingerprint() == entrant.fingerprint)

@@ -151,6 +151,10 @@ impl<G: TurnGame> MoveBatch for StateBatch<G> {
         &[]
     }
 
+    fn is_still(&self) -> bool {
+        self.lanes.first().is_some_and(|lane| lane.mv.is_none())
+    }
+
     fn fill(&self, primitive: usize, moment: Moment, out: &mut [f64]) {
         let measure = &self.prepared.primitives.entries[primitive].measure;
         for (value, lane) in out.iter_mut().zip(&self.lanes) {

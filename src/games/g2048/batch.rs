@@ -5,6 +5,7 @@ use std::sync::Arc;
 use fearless_simd::Level;
 
 use super::mechanics::Mechanics;
+use super::rules::TileRules;
 use super::tiles::Tiles;
 use crate::game::{Chance, Moment, Move};
 
@@ -18,7 +19,36 @@ pub struct Batch<T> {
     len: usize,
     pub lost: Vec<usize>,
     /// One lane, in which nothing is played.
-    is_still: bool,
+    pub is_still: bool,
+}
+
+/// The lanes of a batch while they are written.
+struct Lanes<'a, T> {
+    rules: &'a TileRules,
+    before: &'a mut [T],
+    after: &'a mut [T],
+    moves: &'a mut [Move],
+    len: usize,
+}
+
+impl<T: Tiles> Lanes<'_, T> {
+    /// Adds a board's legal slides, and returns the lane after them.
+    #[inline(always)]
+    fn push(&mut self, board: T, slides: [T; 4]) -> usize {
+        let may_idle = self.rules.idle_moves && (self.rules.full_board_loses || slides != [board; 4]);
+        let after = &mut self.after[self.len..self.len + 4];
+        let moves = &mut self.moves[self.len..self.len + 4];
+        self.before[self.len..self.len + 4].fill(board);
+        // Writing every slide and keeping the legal ones spares a branch that cannot be predicted.
+        let mut kept = 0;
+        for (direction, slid) in slides.into_iter().enumerate() {
+            after[kept & 3] = slid;
+            moves[kept & 3] = Move(direction as u32);
+            kept += usize::from(may_idle | (slid != board));
+        }
+        self.len += kept;
+        self.len
+    }
 }
 
 impl<T: Tiles> Batch<T> {
@@ -91,7 +121,7 @@ impl<T: Tiles> Batch<T> {
     /// The rules, and room for every slide after every spawn on this board.
     #[inline(always)]
     pub fn room_for_spawns(&mut self, board: T) -> (&Mechanics, &mut [T]) {
-        let room = self.make_room(board, true);
+        let room = self.make_room(self.most_spawns(board));
         (&self.mechanics, &mut self.after[..room])
     }
 
@@ -109,12 +139,17 @@ impl<T: Tiles> Batch<T> {
     }
 
     #[inline(always)]
-    fn make_room(&mut self, board: T, for_spawns: bool) -> usize {
-        let most_boards = if for_spawns { board.size() * board.size() * self.mechanics.spawns.len() } else { 1 };
-        let room = 4 * most_boards;
+    fn most_spawns(&self, board: T) -> usize {
+        board.size() * board.size() * self.mechanics.spawns.len()
+    }
+
+    /// For the slides of this many boards.
+    #[inline(always)]
+    fn make_room(&mut self, boards: usize) -> usize {
+        let room = 4 * boards;
         if self.moves.len() < room {
-            self.before.resize(room, board);
-            self.after.resize(room, board);
+            self.before.resize(room, T::default());
+            self.after.resize(room, T::default());
             self.moves.resize(room, Move(0));
         }
         room
@@ -122,43 +157,58 @@ impl<T: Tiles> Batch<T> {
 
     /// Fills the batch with the legal slides of `board`; or, given `chances`, of each board that a spawn makes of it.
     #[inline(always)]
-    pub fn generate(&mut self, board: T, mut chances: Option<&mut Vec<Chance>>) {
-        let room = self.make_room(board, chances.is_some());
+    pub fn generate(&mut self, board: T, chances: Option<&mut Vec<Chance>>) {
+        let boards = if chances.is_some() { self.most_spawns(board) } else { 1 };
+        self.write_lanes(
+            boards,
+            #[inline(always)]
+            |lanes, mechanics| match chances {
+                Some(chances) => board.for_each_spawn(
+                    mechanics,
+                    #[inline(always)]
+                    |probability, spawned, slides| {
+                        chances.push(Chance { probability, end: lanes.push(spawned, slides) })
+                    },
+                ),
+                None => {
+                    lanes.push(board, board.slides(mechanics));
+                }
+            },
+        );
+    }
+
+    /// The same for several boards. `ends` gets the lane after each one's last slide.
+    #[inline(always)]
+    pub fn generate_for_each(&mut self, boards: &[T], ends: &mut Vec<usize>) {
+        ends.clear();
+        self.write_lanes(
+            boards.len(),
+            #[inline(always)]
+            |lanes, mechanics| {
+                for &board in boards {
+                    ends.push(lanes.push(board, board.slides(mechanics)));
+                }
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn write_lanes(&mut self, most_boards: usize, write: impl FnOnce(&mut Lanes<'_, T>, &Mechanics)) {
+        let room = self.make_room(most_boards);
         let rules = &self.mechanics.rules;
-        let before = &mut self.before[..room];
-        let after = &mut self.after[..room];
-        let moves = &mut self.moves[..room];
-        let mut len = 0;
-        let mut push = |board: T, slides: [T; 4]| {
-            let may_idle = rules.idle_moves && (rules.full_board_loses || slides != [board; 4]);
-            let after = &mut after[len..len + 4];
-            let moves = &mut moves[len..len + 4];
-            before[len..len + 4].fill(board);
-            // Writing every slide and keeping the legal ones spares a branch that cannot be predicted.
-            let mut kept = 0;
-            for (direction, slid) in slides.into_iter().enumerate() {
-                after[kept & 3] = slid;
-                moves[kept & 3] = Move(direction as u32);
-                kept += usize::from(may_idle | (slid != board));
-            }
-            len += kept;
-            len
+        let mut lanes = Lanes {
+            rules,
+            before: &mut self.before[..room],
+            after: &mut self.after[..room],
+            moves: &mut self.moves[..room],
+            len: 0,
         };
-        match &mut chances {
-            Some(chances) => board.for_each_spawn(
-                &self.mechanics,
-                #[inline(always)]
-                |probability, spawned, slides| chances.push(Chance { probability, end: push(spawned, slides) }),
-            ),
-            None => {
-                push(board, board.slides(&self.mechanics));
-            }
-        }
-        self.len = len;
+        write(&mut lanes, &self.mechanics);
+        self.len = lanes.len;
         self.is_still = false;
         self.lost.clear();
         if rules.full_board_loses {
-            self.lost.extend((0..len).filter(|&lane| self.after[lane].empty_cells() == 0));
+            self.lost.extend((0..self.len).filter(|&lane| self.after[lane].empty_cells() == 0));
         }
     }
 }

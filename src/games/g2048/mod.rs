@@ -11,6 +11,7 @@ mod position;
 mod primitives;
 mod rule_set;
 mod rules;
+mod side_by_side;
 mod table_leaves;
 #[cfg(test)]
 mod tests;

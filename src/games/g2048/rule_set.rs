@@ -8,10 +8,11 @@ use super::general::General;
 use super::mechanics::Mechanics;
 use super::position::TilePosition;
 use super::primitives::{RANK, SIZE, SYNONYMS, Table};
+use super::side_by_side;
 use crate::Result;
 use crate::game::{
-    Contest, GameHook, GameInfo, GivenPosition, HookKind, Key, KeyBinding, Match, Move, Position, Primitive, Referee,
-    Rng, RuleSet, RuleTable, Setup, Square, Statistic, Steering, Stream, ValueType,
+    Contest, GameHook, GameInfo, GivenPosition, Goal, HookKind, Key, KeyBinding, Match, Move, Position, Primitive,
+    Referee, Rng, RuleSet, RuleTable, Setup, SideBySide, Square, Statistic, Steering, Stream, ValueType,
 };
 use crate::text::ron::Field;
 
@@ -86,6 +87,14 @@ impl RuleSet for G2048 {
 
     fn square(&self) -> Option<Square> {
         Some(Square { side: self.0.rules.size, side_primitive: SIZE, byte_primitive: RANK })
+    }
+
+    fn side_by_side(&self, ranks: usize) -> Option<Box<dyn SideBySide>> {
+        Some(side_by_side::games(&self.0, ranks))
+    }
+
+    fn usual_goal(&self, has_rewards: bool) -> Goal {
+        if has_rewards { Goal::Reward } else { Goal::Survival }
     }
 
     fn shorter_games(&self) -> Option<&str> {

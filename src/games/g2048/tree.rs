@@ -13,7 +13,7 @@ use super::table_leaves::TableLeaves;
 use super::tiles::Tiles;
 use crate::Result;
 use crate::game::{
-    Chance, Grid, Horizon, Judge, LineScores, Mean, Moment, Move, MoveBatch, NodeId, Onward, Tree, reuse,
+    Chance, Grid, Horizon, Judge, LANE_BLOCK, LineScores, Mean, Moment, Move, MoveBatch, NodeId, Onward, Tree, reuse,
 };
 use crate::games::vectors::dispatch_coarsely;
 
@@ -134,6 +134,10 @@ impl<T: Tiles> MoveBatch for Batch<T> {
         &self.lost
     }
 
+    fn is_still(&self) -> bool {
+        self.is_still
+    }
+
     fn fill(&self, primitive: usize, moment: Moment, out: &mut [f64]) {
         (Table::<T>::ENTRIES[primitive].fill)(self, moment, 0, out);
     }
@@ -161,6 +165,10 @@ impl<T: Tiles> MoveBatch for Batch<T> {
         } else {
             dispatch_coarsely!(self.level, _ => fill_cells(boards, out, |rank| tile_of(rank) as i64));
         }
+    }
+
+    fn fill_ranks(&self, moment: Moment, first: usize, out: &mut [[u32; LANE_BLOCK]]) {
+        dispatch_coarsely!(self.level, _ => fill_ranks(&self.boards(moment)[first..], out));
     }
 
     fn sum_lines(&self, moment: Moment, scores: &mut dyn LineScores, out: &mut [f64]) {
@@ -204,6 +212,18 @@ fn fill_cells<T: Tiles>(boards: &[T], out: &mut [i64], value: impl Fn(u8) -> i64
             for (column, cell) in cells.iter_mut().enumerate() {
                 *cell = value(board.rank(row, column));
             }
+        }
+    }
+}
+
+#[inline(always)]
+fn fill_ranks<T: Tiles>(boards: &[T], out: &mut [[u32; LANE_BLOCK]]) {
+    let block: [T; LANE_BLOCK] = std::array::from_fn(|lane| boards[lane.min(boards.len() - 1)]);
+    let size = block[0].size();
+    for (row, out) in out.chunks_exact_mut(size).enumerate() {
+        let lines = block.map(|board| board.row(row));
+        for (column, ranks) in out.iter_mut().enumerate() {
+            *ranks = lines.map(|line| (line >> (column * T::CELL_BITS)) as u32 & ((1 << T::CELL_BITS) - 1));
         }
     }
 }

@@ -16,7 +16,7 @@ use super::rules::fields::{FRAMES_A_SECOND, Mode, TetrisRules};
 use super::set_up;
 use crate::Result;
 use crate::game::{
-    Clock, Contest, Exporter, Foresight, GameInfo, GivenPosition, Match, Position, RuleSet, RuleTable, Setup,
+    Clock, Contest, Exporter, Foresight, GameInfo, GivenPosition, Goal, Match, Position, RuleSet, RuleTable, Setup,
 };
 use crate::text::ron::Field;
 
@@ -82,6 +82,11 @@ impl RuleSet for Tetris {
     fn why_never_called(&self, hook: &str) -> Option<&str> {
         let is_idle = hook == attack::HOOK && self.0.mode != Mode::Ticks;
         is_idle.then_some("only rules that bank their attack, such as `battle`, ask where to send it")
+    }
+
+    /// A board does not show its rival's, so it says little of who will win. Alone, lines come from staying alive.
+    fn usual_goal(&self, has_rewards: bool) -> Goal {
+        if has_rewards && self.0.mode != Mode::Drops { Goal::Reward } else { Goal::Survival }
     }
 
     fn shorter_games(&self) -> Option<&str> {

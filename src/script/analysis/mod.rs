@@ -1,11 +1,13 @@
 //! Analysing a script: its texts go in, and every diagnostic and symbol comes out. No game is played.
 
+mod model_file;
 mod set_aside;
 mod symbols;
 
 use std::path::Path;
 use std::time::Duration;
 
+pub use self::model_file::ModelFile;
 use self::set_aside::SetAside;
 pub use self::symbols::Symbol;
 use super::check::declarations::Declarations;
@@ -45,6 +47,7 @@ pub struct CheckedScript {
     pub script: LoadedScript,
     pub rules: Rules,
     pub declarations: Declarations,
+    pub model_file: Option<ModelFile>,
     pub mentions: Mentions,
     pub routines: Vec<CheckedRoutine>,
     /// False if all of it is to be interpreted.
@@ -74,7 +77,7 @@ pub fn analyse(source: &ScriptSource, options: &LoadOptions) -> Analysis {
     let mut checked = None;
     if let Some(script) = script {
         symbols = symbols::of(&script, &options.registry);
-        checked = check(script, options, &mut found);
+        checked = check(script, options, &mut files, &mut found);
     }
     // A warning about part of a script, such as that nothing reads a parameter, may not hold for the whole.
     let is_whole = !diagnostics.has_errors();
@@ -151,7 +154,12 @@ fn run_top_level(units: Vec<units::Unit>, mistakes: &mut Vec<Error>) -> Result<L
 }
 
 /// `None` if the script's game is not known.
-fn check(script: LoadedScript, options: &LoadOptions, diagnostics: &mut Diagnostics) -> Option<CheckedScript> {
+fn check(
+    script: LoadedScript,
+    options: &LoadOptions,
+    files: &mut Files,
+    diagnostics: &mut Diagnostics,
+) -> Option<CheckedScript> {
     let mentions = Mentions::of(&script.syntax);
     let has_misspelt_constant = lints::check_constant_names(&script, &mentions, diagnostics);
     if has_misspelt_constant && !script.constants.contains_key("GAME") {
@@ -168,6 +176,9 @@ fn check(script: LoadedScript, options: &LoadOptions, diagnostics: &mut Diagnost
     }
     lints::check_for_each(&script, diagnostics);
     lints::check_idle_hooks(&script, &rules, diagnostics);
+
+    let open = |model| diagnostics.report(model_file::open(&script, model, &options.model, files));
+    let model_file = declarations.model.as_ref().and_then(open);
 
     let compiles = !options.interpret && !diagnostics.has_errors();
     let hooks = Hook::all_of(rules.info()).into_iter().map(|hook| (Entry::Hook(hook), hook.function_in(&script)));
@@ -187,7 +198,7 @@ fn check(script: LoadedScript, options: &LoadOptions, diagnostics: &mut Diagnost
         let arity = function.parameters.len();
         routines.push(CheckedRoutine { entry, name: function.name.clone(), arity, at: function.at, lowered });
     }
-    Some(CheckedScript { script, rules, declarations, mentions, routines, compiles, warnings: Vec::new() })
+    Some(CheckedScript { script, rules, declarations, model_file, mentions, routines, compiles, warnings: Vec::new() })
 }
 
 fn verdict(checked: Option<CheckedScript>, diagnostics: &[Diagnostic]) -> Result<CheckedScript> {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use rhai::Dynamic;
 
+use super::model::ModelDeclaration;
 use super::primitives::PrimitiveSet;
 use crate::game::{GameInfo, Square};
 use crate::script::sandbox::values::{describe, number};
@@ -27,6 +28,7 @@ pub struct Declarations {
     pub game: Arc<GameInfo>,
     pub primitives: PrimitiveSet,
     pub square: Option<Square>,
+    pub model: Option<ModelDeclaration>,
     /// The numbers that hooks can read from `w`. An array's items are named as in `clear[2]`.
     pub declared: BTreeMap<String, Slot>,
     /// The parameters that are arrays.

@@ -1,6 +1,7 @@
 //! The names that `board`, `step`, `turn` and `w` have, and what to say of those that they lack.
 
 use super::declarations::Declarations;
+use super::model::{HOW_TO_GET_LEARNED, LEARNED};
 use crate::Error;
 use crate::game::{GameInfo, PrimitiveKind};
 use crate::text::closest;
@@ -24,6 +25,9 @@ pub fn unknown_primitive(declarations: &Declarations, owner: PrimitiveKind, name
                 other.usage()
             )),
         };
+    }
+    if name == LEARNED {
+        return error.help(HOW_TO_GET_LEARNED);
     }
     if name == "weighted" {
         return error.help("write `.weighted(w)`");

@@ -8,6 +8,7 @@ pub mod hook;
 pub mod host;
 pub mod lints;
 pub mod mentions;
+pub mod model;
 pub mod names;
 mod own_primitives;
 mod pictures;

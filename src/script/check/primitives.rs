@@ -24,6 +24,8 @@ pub enum PrimitiveSource {
     Picture(usize),
     /// The script's function of the same name, called for one board or step at a time. It has no column.
     Function { arity: usize },
+    /// The script's `MODEL`.
+    Learned,
     /// The script leaves out the hook that would compute it, so it is 0.
     Undefined,
 }
@@ -99,7 +101,7 @@ impl PrimitiveSet {
     pub fn default_weight(&self, index: usize) -> f64 {
         match self.sources[index] {
             PrimitiveSource::Game(_) | PrimitiveSource::Picture(_) | PrimitiveSource::Function { .. } => 0.0,
-            PrimitiveSource::Lines | PrimitiveSource::Undefined => 1.0,
+            PrimitiveSource::Lines | PrimitiveSource::Learned | PrimitiveSource::Undefined => 1.0,
         }
     }
 

@@ -8,13 +8,15 @@ use rhai::{Dynamic, Map};
 
 use super::declarations::{Bounds, Declarations, Plot, SearchKeys, item_name, not_a_number};
 use super::diagnostics::Diagnostics;
-use super::own_primitives;
 use super::primitives::PrimitiveSet;
 use super::search_setup::{SearchSetup, setting};
+use super::{model, own_primitives};
 use crate::game::Rules;
+use crate::model::Form;
 use crate::script::load::claims::LATER_CONSTANTS;
 use crate::script::load::script::LoadedScript;
 use crate::script::sandbox::values::{describe, number};
+use crate::search::SettingValue;
 use crate::text::grouped;
 use crate::{Error, Result, limits};
 
@@ -22,7 +24,9 @@ use crate::{Error, Result, limits};
 pub fn read(script: &LoadedScript, rules: &Rules, is_partial: bool, diagnostics: &mut Diagnostics) -> Declarations {
     let mut primitives = PrimitiveSet::new(rules.info(), |hook| script.syntax.function(hook, 2).is_some());
     own_primitives::add(script, rules.info(), &mut primitives, diagnostics);
+    let model = model::add(script, rules, &mut primitives, diagnostics);
     let declarations = Declarations {
+        model,
         game: rules.info().clone(),
         declared: BTreeMap::new(),
         arrays: BTreeMap::new(),
@@ -37,6 +41,7 @@ pub fn read(script: &LoadedScript, rules: &Rules, is_partial: bool, diagnostics:
     };
     let mut reader = Reader { script, rules, diagnostics, declarations };
     reader.declarations.search = reader.search(&["SEARCH"], script.constants.get("SEARCH"));
+    reader.value_losses_as_tables_do();
     reader.read_weights();
     reader.read_parameters();
     reader.read_plots();
@@ -64,6 +69,14 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
+    /// Tables learn that nothing follows a loss. A search that shunned every risk instead would score less.
+    fn value_losses_as_tables_do(&mut self) {
+        let Declarations { model, search, .. } = &mut self.declarations;
+        if model.as_ref().is_some_and(|model| matches!(model.shape.form, Form::Tables(_))) {
+            search.entry("loss".to_owned()).or_insert(SettingValue::Number(0.0));
+        }
+    }
+
     fn read_weights(&mut self) {
         for (name, value) in self.numbers(&["WEIGHTS"], self.script.constants.get("WEIGHTS")) {
             match self.declarations.primitives.weighable_index(&name) {
@@ -95,6 +108,9 @@ impl Reader<'_> {
             && self.script.claims.has(constant)
         {
             return error.help(format!("the script reads `{constant}` itself, so the host leaves it alone"));
+        }
+        if name == model::LEARNED && self.script.syntax.function(name, 1).is_none() {
+            return error.help(model::HOW_TO_GET_LEARNED);
         }
         if self.script.syntax.function(name, 1).is_some() {
             return error

@@ -7,7 +7,8 @@ use crate::script::syntax::tree::{Expr, Kind, Syntax};
 
 pub const PRIMITIVES: &str = "PRIMITIVES";
 pub const PATTERNS: &str = "PATTERNS";
-pub const LATER_CONSTANTS: [&str; 2] = [PRIMITIVES, PATTERNS];
+pub const MODEL: &str = "MODEL";
+pub const LATER_CONSTANTS: [&str; 3] = [PRIMITIVES, PATTERNS, MODEL];
 pub const FINISH: &str = "finish";
 
 /// The later names that a script uses itself.

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::options::LoadOptions;
 use super::source::{ScriptSource, normalised};
 use crate::game::Registry;
+use crate::model::{self, ModelSource, Stamp};
 use crate::stored::{folder_of, is_same_file};
 use crate::text::{Source, has_extension};
 use crate::{Error, Result, limits};
@@ -13,8 +14,25 @@ use crate::{Error, Result, limits};
 #[derive(Clone, PartialEq)]
 pub struct SeenFile {
     pub path: PathBuf,
-    /// `None` if it could not be read.
-    pub content: Option<Source>,
+    pub content: Content,
+}
+
+/// Each is `None` if the file could not be read.
+#[derive(Clone, PartialEq)]
+pub enum Content {
+    Text(Option<Source>),
+    /// A model is too large to read again and again.
+    Model(Option<Stamp>),
+}
+
+impl SeenFile {
+    pub fn as_it_is_now(&self) -> Self {
+        let content = match self.content {
+            Content::Text(_) => Content::Text(Source::read(&self.path).ok()),
+            Content::Model(_) => Content::Model(Stamp::of(&self.path)),
+        };
+        Self { path: self.path.clone(), content }
+    }
 }
 
 /// Reads the files of one script, and remembers each attempt so that a watcher can follow them.
@@ -43,7 +61,7 @@ impl Files {
     pub fn read(&mut self, origin: &ScriptSource) -> Result<Source> {
         let source = origin.read();
         if let Some(path) = origin.path() {
-            self.note(path, source.as_ref().ok().cloned());
+            self.note(path, Content::Text(source.as_ref().ok().cloned()));
         }
         let source = source?;
         Ok(self.stand_ins.iter().find(|known| known.name() == source.name()).cloned().unwrap_or(source))
@@ -51,7 +69,7 @@ impl Files {
 
     pub fn read_data(&mut self, path: &Path) -> Result<Source> {
         let source = Source::read(path);
-        self.note(path, source.as_ref().ok().cloned());
+        self.note(path, Content::Text(source.as_ref().ok().cloned()));
         source
     }
 
@@ -90,7 +108,29 @@ impl Files {
         self.find_file(name, "json", from, &[])
     }
 
+    /// The same for the `file` of a `MODEL`, which need not exist yet.
+    pub fn find_model(&self, name: &str, from: &ScriptSource) -> Result<ModelSource> {
+        if !matches!(from, ScriptSource::Bundled(_)) {
+            return self.place_of(name, model::EXTENSION, from, &[]).map(ModelSource::File);
+        }
+        Ok(self.registry.model(name).map_or_else(|| ModelSource::File(name.into()), ModelSource::BuiltIn))
+    }
+
+    pub fn note_model(&mut self, path: &Path) {
+        self.note(path, Content::Model(Stamp::of(path)));
+    }
+
     fn find_file(&mut self, name: &str, extension: &str, from: &ScriptSource, suggestions: &[&str]) -> Result<PathBuf> {
+        let path = self.place_of(name, extension, from, suggestions)?;
+        if !path.is_file() {
+            self.note(&path, Content::Text(None));
+            return Err(Error::script(format!("there is no file {}", path.display())).suggest(name, suggestions));
+        }
+        Ok(path)
+    }
+
+    /// Where a file would lie, if the script may load it.
+    fn place_of(&self, name: &str, extension: &str, from: &ScriptSource, suggestions: &[&str]) -> Result<PathBuf> {
         let Some(from) = from.path() else {
             let error = Error::script(format!("cannot load `{name}` from a script that is not a file"));
             return Err(error.suggest(name, suggestions));
@@ -112,10 +152,6 @@ impl Files {
             return Err(Error::script(format!("`{name}` is not a {ending} file under the script's folder"))
                 .help("move it there, or allow a wider folder with `--script-root DIR`"));
         }
-        if !path.is_file() {
-            self.note(&path, None);
-            return Err(Error::script(format!("there is no file {}", path.display())).suggest(name, suggestions));
-        }
         Ok(path)
     }
 
@@ -123,7 +159,7 @@ impl Files {
         has_extension(real, extension) && self.roots.iter().any(|root| real.starts_with(root))
     }
 
-    fn note(&mut self, path: &Path, content: Option<Source>) {
+    fn note(&mut self, path: &Path, content: Content) {
         if self.seen.iter().all(|seen| seen.path != path) {
             self.seen.push(SeenFile { path: path.to_owned(), content });
         }

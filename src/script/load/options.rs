@@ -12,11 +12,27 @@ pub struct LoadOptions {
     pub rules: Option<Rules>,
     pub script_root: Option<PathBuf>,
     pub interpret: bool,
+    pub model: ModelChoice,
+}
+
+/// Where the numbers of a script's `MODEL` come from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum ModelChoice {
+    Declared,
+    /// From nowhere, as before training.
+    Unread,
+    Instead(PathBuf),
 }
 
 impl LoadOptions {
     pub fn new(registry: &Registry) -> Self {
-        Self { registry: registry.clone(), rules: None, script_root: None, interpret: false }
+        Self {
+            registry: registry.clone(),
+            rules: None,
+            script_root: None,
+            interpret: false,
+            model: ModelChoice::Declared,
+        }
     }
 
     pub fn under(rules: &Rules) -> Self {

@@ -4,12 +4,11 @@ use std::path::Path;
 use std::time::Duration;
 
 use crate::Result;
-use crate::script::load::files::SeenFile;
+use crate::script::load::files::{Content, SeenFile};
 use crate::script::load::source::ScriptSource;
 use crate::script::run::spec::StrategySpec;
 use crate::script::run::strategy::Strategy;
 use crate::stored::is_same_file;
-use crate::text::Source;
 
 /// Editors write in several steps, so files must look the same twice, this far apart.
 const SETTLE: Duration = Duration::from_millis(10);
@@ -25,7 +24,7 @@ pub struct Follower {
 impl Follower {
     /// It has yet to load the script.
     pub fn new(spec: StrategySpec) -> Self {
-        let own = spec.source.path().map(|path| SeenFile { path: path.to_owned(), content: None });
+        let own = spec.source.path().map(|path| SeenFile { path: path.to_owned(), content: Content::Text(None) });
         Self { seen: own.into_iter().collect(), spec }
     }
 
@@ -87,5 +86,5 @@ fn stays(files: &mut Vec<SeenFile>, wait: Duration) -> bool {
 }
 
 fn read_again(files: &[SeenFile]) -> Vec<SeenFile> {
-    files.iter().map(|file| SeenFile { path: file.path.clone(), content: Source::read(&file.path).ok() }).collect()
+    files.iter().map(SeenFile::as_it_is_now).collect()
 }

@@ -121,6 +121,8 @@ impl Shared {
 
     fn publish(&self, number: u32, strategy: &Strategy) {
         let mut versions = self.versions();
+        // Training saves again and again, and each model may be large.
+        versions.retain(|version| !version.strategy.differs_only_in_model_from(strategy));
         versions.push(Version { number, strategy: strategy.clone(), is_proven: false });
         if versions.len() > FALLBACKS + 1 {
             let oldest_is_needed = versions.iter().rposition(|version| version.is_proven) == Some(0);

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::strategy::Strategy;
+use crate::model::{self, Model};
 use crate::script::load::source::{ScriptSource, normalised};
 use crate::text::Source;
 use crate::{Result, stored};
@@ -32,7 +33,7 @@ impl Strategy {
         self.program().script.units.last()?.origin.path()
     }
 
-    /// Every file on disk that it loads; its own is last.
+    /// Every text on disk that it loads; its own is last.
     pub(crate) fn paths(&self) -> impl Iterator<Item = &Path> {
         self.files().filter_map(|file| file.path)
     }
@@ -46,9 +47,28 @@ impl Strategy {
         self.paths().filter(|&other| Some(other) != self.path()).any(|other| stored::is_same_file(other, path))
     }
 
-    /// Copies every file that the script loads into `folder`, laid out as they were, and returns the
+    /// The file of its model, if that is found by its place beside a script.
+    pub(crate) fn model_path(&self) -> Option<&Path> {
+        let program = self.program();
+        let declared_in = &program.script.units[program.declarations.model.as_ref()?.unit];
+        declared_in.origin.path().and(self.model_source()?.path())
+    }
+
+    /// Whether it uses one of the contract's later names for its own ends.
+    pub(crate) fn keeps_name(&self, name: &str) -> bool {
+        self.program().script.claims.has(name)
+    }
+
+    /// The parent that names its model's file, unless it does so itself.
+    pub(crate) fn other_owner_of_model(&self) -> Option<String> {
+        let units = &self.program().script.units;
+        let owner = self.declarations().model.as_ref()?.unit;
+        (owner + 1 < units.len()).then(|| units[owner].origin.name())
+    }
+
+    /// Copies every text that the script loads into `folder`, laid out as they were, and returns the
     /// script's own path there.
-    pub(crate) fn copy_files(&self, folder: &Path) -> Result<String> {
+    pub(crate) fn copy_texts(&self, folder: &Path) -> Result<String> {
         let mut copies = self.copies();
         for copy in &copies {
             stored::replace(&folder.join(&copy.name), copy.source.text().as_bytes())?;
@@ -56,25 +76,42 @@ impl Strategy {
         Ok(copies.pop().map(|own| own.name).unwrap_or_default())
     }
 
+    /// The same, and its model too.
+    pub(crate) fn copy_files(&self, folder: &Path) -> Result<String> {
+        if let (Some(model), Some(name)) = (self.model(), self.name_of_copy(self.model_path())) {
+            model::write_file(model, &folder.join(name))?;
+        }
+        self.copy_texts(folder)
+    }
+
     /// Whether `copy_files` would change no file that is there already.
     pub(crate) fn can_copy_files(&self, folder: &Path) -> bool {
+        if let (Some(model), Some(name)) = (self.model(), self.name_of_copy(self.model_path())) {
+            let path = folder.join(name);
+            let is_same = |there: Model| there.fingerprint == model.fingerprint;
+            if path.exists() && !model::read_file(&path, &model.shape).is_ok_and(is_same) {
+                return false;
+            }
+        }
         let is_free = |copy: &Copy<'_>| stored::is_free(&folder.join(&copy.name), &[copy.source.text()]);
         !folder.is_file() && self.copies().iter().all(is_free)
     }
 
     fn copies(&self) -> Vec<Copy<'_>> {
-        let paths: Vec<PathBuf> = self.paths().filter_map(absolute).collect();
-        let holds_all = |folder: &&Path| paths.iter().all(|path| path.starts_with(folder));
-        let common = paths.first().and_then(|first| first.ancestors().skip(1).find(holds_all));
         let mut copies = Vec::new();
         for file in self.files() {
-            let name = match (file.path.and_then(absolute), common) {
-                (Some(path), Some(common)) => stored::portable(path.strip_prefix(common).unwrap_or(&path)),
-                _ => format!("bundled/{}", file.source.file_name()),
-            };
+            let name = self.name_of_copy(file.path).unwrap_or_else(|| format!("bundled/{}", file.source.file_name()));
             copies.push(Copy { name, source: file.source });
         }
         copies
+    }
+
+    /// Its path from the deepest folder that holds all of the strategy's files.
+    fn name_of_copy(&self, path: Option<&Path>) -> Option<String> {
+        let path = absolute(path?)?;
+        let all: Vec<PathBuf> = self.paths().chain(self.model_path()).filter_map(absolute).collect();
+        let common = path.ancestors().skip(1).find(|folder| all.iter().all(|path| path.starts_with(folder)))?;
+        Some(stored::portable(path.strip_prefix(common).ok()?))
     }
 }
 

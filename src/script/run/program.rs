@@ -9,7 +9,8 @@ use super::clock::ClockUse;
 use super::on_demand::OnDemand;
 use super::weights::{LineTable, Weights};
 use crate::game::Rules;
-use crate::script::analysis::{CheckedRoutine, CheckedScript};
+use crate::model::Model;
+use crate::script::analysis::{CheckedRoutine, CheckedScript, ModelFile};
 use crate::script::check::declarations::Declarations;
 use crate::script::check::hook::{Entry, Hook};
 use crate::script::check::mentions::Mentions;
@@ -25,6 +26,7 @@ pub struct Program {
     pub declarations: Arc<Declarations>,
     /// Those that it was loaded for.
     pub rules: Rules,
+    pub model_file: Option<ModelFile>,
     /// The hooks that the script defines, then its own primitives.
     pub routines: Vec<Routine>,
     pub warnings: Vec<Error>,
@@ -53,6 +55,8 @@ pub struct Habits {
     pub searches: bool,
     pub prints: bool,
     pub keeps_notes: bool,
+    /// Its model sees the move that made a board.
+    pub learns_from_steps: bool,
     /// It has a `plot` or a `choose`.
     pub acts_before_search: bool,
     /// The primitives that it reads by name.
@@ -70,6 +74,7 @@ impl Habits {
             searches: may_call("search"),
             prints: may_call("print") || may_call("debug"),
             keeps_notes: mentions.variables.contains("this"),
+            learns_from_steps: declarations.model.iter().flat_map(|model| &model.inputs).any(|input| input.is_step),
             acts_before_search: routines
                 .iter()
                 .any(|routine| matches!(routine.entry, Entry::Hook(Hook::Plot | Hook::Choose))),
@@ -80,7 +85,8 @@ impl Habits {
 
 impl Program {
     pub fn new(checked: CheckedScript) -> Self {
-        let CheckedScript { mut script, rules, declarations, mentions, compiles, mut warnings, .. } = checked;
+        let CheckedScript { mut script, rules, declarations, model_file, mentions, compiles, mut warnings, .. } =
+            checked;
         let mut routines = Vec::new();
         for CheckedRoutine { entry, name, arity, at, lowered } in checked.routines {
             let mut compiled = None;
@@ -110,12 +116,18 @@ impl Program {
             script,
             declarations,
             rules,
+            model_file,
             routines,
             warnings,
             clock: ClockUse::default(),
             line_tables: Mutex::default(),
             on_demand,
         }
+    }
+
+    #[inline]
+    pub fn model(&self) -> Option<&Arc<Model>> {
+        self.model_file.as_ref()?.model.as_ref()
     }
 
     #[inline]

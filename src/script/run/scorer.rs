@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::columns::Columns;
 use super::program::{Program, Routine};
 use super::subjects::SharedBatch;
-use super::weights::Weights;
+use super::weights::{Request, Weights};
 use crate::game::{MoveBatch, PrimitiveKind, Shortcuts};
 use crate::script::check::hook::Hook;
 use crate::script::compile::{HookCall, Machine};
@@ -95,11 +95,31 @@ impl<'a> ScriptScorer<'a> {
         Ok(self.space.read(place, lane + 1)[lane])
     }
 
+    /// Of a primitive that has columns.
+    #[inline]
+    pub fn measure(&mut self, primitive: usize, request: Request<'_>) -> Result<()> {
+        self.weights.measure(primitive, request, &mut self.space.columns.machine)
+    }
+
+    /// What one of the script's functions gives for each lane.
+    pub fn own_primitive(&mut self, primitive: usize, batch: &dyn MoveBatch) -> Result<&[f64]> {
+        let lanes = batch.moves().len();
+        let Workspace { columns, machine, readings, .. } = &mut *self.space;
+        columns.start_batch(lanes);
+        readings.resize(lanes, 0.0);
+        if let Some(function) = self.program.own_primitive(primitive) {
+            let kind = self.program.declarations.primitives[primitive].kind;
+            let caller = Caller { program: self.program, weights: self.weights, columns, machine };
+            caller.run(function, kind, &Lanes { batch, range: 0..lanes, depth: 1 }, readings)?;
+        }
+        Ok(readings)
+    }
+
     /// `None` unless a move is worth only what its board is, and scoring it has no effects.
     #[inline]
     pub fn shortcuts(&self) -> Option<Shortcuts<'a>> {
         let habits = &self.program.habits;
-        if self.has_rewards() || habits.looks_ahead || habits.prints {
+        if self.has_rewards() || habits.looks_ahead || habits.prints || habits.learns_from_steps {
             return None;
         }
         let line_table = if self.runs_script(PrimitiveKind::Board) { None } else { self.weights.sole_line_table() };
@@ -107,7 +127,7 @@ impl<'a> ScriptScorer<'a> {
     }
 
     #[inline]
-    fn has_rewards(&self) -> bool {
+    pub fn has_rewards(&self) -> bool {
         self.runs_script(PrimitiveKind::Step) || !self.weights.terms(PrimitiveKind::Step).is_empty()
     }
 

@@ -23,6 +23,10 @@ impl Services for Program {
         self.fill_line_totals(request, weights, machine)
     }
 
+    fn run_model(&self, request: Request<'_>, weights: &Arc<Weights>) -> Result<()> {
+        self.fill_learned(request, weights)
+    }
+
     fn rank_moves(
         &self,
         turn: Turn<'_>,

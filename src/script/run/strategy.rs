@@ -10,6 +10,7 @@ use super::program::Program;
 use super::search_warnings::Searches;
 use super::weights::Weights;
 use crate::game::{Rules, mix};
+use crate::model::{Model, ModelSource};
 use crate::script::check::declarations::{Declarations, SearchKeys};
 use crate::script::check::primitives::PrimitiveSource;
 use crate::script::check::search_setup::SearchSetup;
@@ -225,12 +226,29 @@ impl Strategy {
         Arc::ptr_eq(&self.0, &other.0)
     }
 
-    /// Changes when the text of any file that it loads does.
+    pub(crate) fn model(&self) -> Option<&Arc<Model>> {
+        self.program().model()
+    }
+
+    pub(crate) fn model_source(&self) -> Option<&ModelSource> {
+        Some(&self.program().model_file.as_ref()?.source)
+    }
+
+    /// Changes when the text of any file that it loads does, or its model.
     pub(crate) fn fingerprint(&self) -> String {
+        let of_model = self.model().into_iter().flat_map(|model| model.fingerprint.bytes());
+        let bytes = self.texts().flat_map(|text| text.bytes().chain([0xff])).chain(of_model);
+        format!("{:016x}", bytes.fold(0, |hash, byte| mix(hash, byte.into())))
+    }
+
+    pub(in crate::script) fn differs_only_in_model_from(&self, other: &Self) -> bool {
+        self.model().is_some() && self.texts().eq(other.texts())
+    }
+
+    fn texts(&self) -> impl Iterator<Item = &str> {
         let script = &self.program().script;
         let sources = script.units.iter().map(|unit| &unit.source).chain(script.data_files().map(|data| &data.source));
-        let bytes = sources.flat_map(|source| source.text().bytes().chain([0xff]));
-        format!("{:016x}", bytes.fold(0, |hash, byte| mix(hash, byte.into())))
+        sources.map(|source| source.text())
     }
 }
 

@@ -72,7 +72,7 @@ impl SharedBatch {
         let primitives = &weights.declarations.primitives;
         // A script may have kept a board, or weights, from before a change of plot or a reload.
         let is_same_program = Arc::ptr_eq(&weights.declarations, &self.weights.declarations);
-        let reads_weights = primitives.source(primitive) == PrimitiveSource::Lines;
+        let reads_weights = matches!(primitives.source(primitive), PrimitiveSource::Lines | PrimitiveSource::Learned);
         let may_keep = is_same_program && (!reads_weights || Arc::ptr_eq(weights, &self.weights));
         let is_wanted = |known: &&Computed| known.primitive == primitive && known.moment == moment;
         if may_keep && let Some(known) = self.computed().iter().find(is_wanted) {

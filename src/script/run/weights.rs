@@ -35,6 +35,8 @@ pub struct Weights {
 pub trait Services: Send + Sync {
     fn sum_lines(&self, request: Request<'_>, weights: &Arc<Weights>, machine: &mut Machine) -> Result<()>;
 
+    fn run_model(&self, request: Request<'_>, weights: &Arc<Weights>) -> Result<()>;
+
     /// Searches with some `keys` changed, and counts the moves as the script's own.
     fn rank_moves(
         &self,
@@ -155,6 +157,7 @@ impl Weights {
             }
             PrimitiveSource::Undefined | PrimitiveSource::Function { .. } => request.out.fill(0.0),
             PrimitiveSource::Lines => self.program.sum_lines(request, self, machine)?,
+            PrimitiveSource::Learned => self.program.run_model(request, self)?,
         }
         Ok(())
     }

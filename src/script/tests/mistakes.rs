@@ -39,6 +39,32 @@ fn report(cases: &[(&str, &str)]) -> String {
 }
 
 #[test]
+fn mistakes_in_a_model() {
+    let tiles = |keys: &str| format!("const GAME = \"2048\";\nconst MODEL = #{{ file: \"m\", {keys} }};");
+    let blocks = |keys: &str| format!("const MODEL = #{{ file: \"m\", {keys} }};");
+    let cases = [
+        ("not trained", tiles("tuples: [[0, 1]]")),
+        ("off the board", tiles("tuples: [[0, 1], [14, 15, 16]]")),
+        ("a cell twice", tiles("tuples: [[0, 1, 1]]")),
+        ("one tuple", tiles("tuples: [0, 1, 2]")),
+        ("too large", tiles("tuples: [[0, 1, 2, 3, 4, 5, 6, 7]]")),
+        ("far too large", tiles("tuples: [[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15]]")),
+        ("misspelt key", tiles("tupels: [[0]]")),
+        ("both kinds", tiles("tuples: [[0]], inputs: [\"empty\"]")),
+        ("unknown goal", tiles("tuples: [[0]], goal: \"rewards\"")),
+        ("no square", blocks("tuples: [[0, 1]]")),
+        ("unknown input", blocks("inputs: [\"heights\", \"hols\"]")),
+        ("no fixed size", blocks("inputs: [\"filled\"]")),
+        ("a layer of nothing", blocks("inputs: [\"holes\"], hidden: [32, 0]")),
+        ("no file", "const MODEL = #{ inputs: [\"holes\"] };".to_owned()),
+        ("outside the folder", "const MODEL = #{ file: \"../m\", inputs: [\"holes\"] };".to_owned()),
+        ("no model", "fn evaluate(board, w) { board.learned }".to_owned()),
+        ("an older script's own", "const MODEL = \"mark 2\";\nconst WEIGHTS = #{ holes: -1 };".to_owned()),
+    ];
+    insta::assert_snapshot!(report(&cases.each_ref().map(|(kind, script)| (*kind, script.as_str()))));
+}
+
+#[test]
 fn mistakes_at_load() {
     insta::assert_snapshot!(report(&[
         ("syntax", "fn evaluate(board, w) { board.holes + }"),

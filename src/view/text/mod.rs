@@ -3,6 +3,7 @@
 pub mod analysis;
 pub mod comparison;
 pub mod csv;
+pub mod curve;
 pub mod explain;
 pub mod ladder;
 pub mod primitives;

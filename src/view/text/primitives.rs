@@ -67,7 +67,7 @@ A primitive is something that a script can read from a board, or from a step (on
 
 A step also has `before` and `board`, the boards before and after it, and `depth`, its place in the line from 1.
 A board also has [`moves()` and `sample()`](scripts.md#looking-ahead), and a script can add
-[primitives of its own](scripts.md#your-own-primitives).
+[primitives of its own](scripts.md#your-own-primitives), or [`board.learned`](learning.md).
 `plotwright primitives GAME` prints the same lists, and `plotwright explain` gives their values in a position.
 
 This page is generated from each game's table by `UPDATE_DOCS=1 cargo test --lib reference_page`.

@@ -166,6 +166,10 @@ impl MoveBatch for Batch {
         &self.lost
     }
 
+    fn is_still(&self) -> bool {
+        self.is_still
+    }
+
     fn fill(&self, primitive: usize, moment: Moment, out: &mut [f64]) {
         let moment = if self.is_still { Moment::Before } else { moment };
         match TABLE[primitive].fill {

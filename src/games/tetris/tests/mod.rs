@@ -16,6 +16,8 @@ use std::any::Any;
 use std::sync::Arc;
 
 use fearless_simd::Level;
+
+use crate::testing::levels;
 use proptest::prelude::*;
 
 use super::evaluation::batch::PieceState;
@@ -52,17 +54,6 @@ fn tree(rules: &crate::Rules, level: Level, position: WellState, queue: &[Piece]
     let mut tree = PlacementTree::new(fields(rules), level);
     tree.reset(position, queue, Bag::default(), PieceState::FRESH);
     tree
-}
-
-/// Every instruction set that this CPU can run.
-fn levels() -> Vec<Level> {
-    let best = Level::new();
-    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-    let lesser =
-        [best.as_sse2().map(Level::Sse2), best.as_sse4_2().map(Level::Sse4_2), best.as_avx2().map(Level::Avx2)];
-    #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
-    let lesser = [None];
-    [Level::fallback(), best].into_iter().chain(lesser.into_iter().flatten()).collect()
 }
 
 fn any_piece() -> impl Strategy<Value = Piece> {

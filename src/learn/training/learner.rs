@@ -1,0 +1,36 @@
+//! What the two kinds of training share.
+
+use std::sync::Arc;
+
+use super::progress::Progress;
+use crate::Result;
+use crate::arena::{Contestant, Halt};
+use crate::game::{Goal, Rng, Stream, mix};
+use crate::model::Floats;
+use crate::script::Strategy;
+
+pub struct Plan<'a> {
+    /// With its model unread.
+    pub strategy: &'a Strategy,
+    pub goal: Goal,
+    /// Without any, it plays itself where the game has rivals.
+    pub rivals: &'a [Arc<dyn Contestant>],
+    pub seed: u64,
+    pub max_moves: Option<u64>,
+}
+
+/// A model's numbers, while threads improve them.
+pub trait Learner: Sync {
+    /// Plays and learns until the budget is spent.
+    fn work(&self, rng: Rng, progress: &Progress, halt: &Halt) -> Result<()>;
+
+    /// Those of the shape's tensors, end to end.
+    fn snapshot(&self) -> Result<Floats>;
+}
+
+impl Plan<'_> {
+    /// A run that goes on from another meets other games, even with the same seed.
+    pub(super) fn rng(&self, moves_before: u64, index: usize) -> Rng {
+        Rng::new(mix(self.seed, moves_before), Stream::TRAINING, index)
+    }
+}

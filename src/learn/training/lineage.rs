@@ -1,0 +1,63 @@
+//! What a run of training sets out to learn, and whether it can go on from an earlier one.
+
+use std::collections::BTreeMap;
+
+use super::exam::Measure;
+use super::learner::Plan;
+use super::output::ModelOutput;
+use crate::game::Goal;
+use crate::model::History;
+use crate::script::{ModelFeed, Strategy};
+use crate::{Error, Result};
+
+/// The script's own, or the game's usual one.
+pub fn goal_of(strategy: &Strategy) -> Result<Goal> {
+    let has_rewards = ModelFeed::new(strategy).has_rewards();
+    match strategy.declarations().model.as_ref().and_then(|model| model.goal) {
+        Some(Goal::Reward) if !has_rewards => {
+            Err(Error::input(format!("the goal is \"reward\", and `{}` gives none", strategy.name()))
+                .help("give a step primitive a weight, or write a `reward` hook"))
+        }
+        Some(goal) => Ok(goal),
+        None => Ok(strategy.rules().set.usual_goal(has_rewards)),
+    }
+}
+
+/// Values that were learned for one thing are ruined by a little training for another, so that is refused.
+pub fn history_to_go_on_with(plan: &Plan<'_>, output: &ModelOutput) -> Result<History> {
+    let Plan { goal, seed, .. } = *plan;
+    let rules = plan.strategy.rules().to_string();
+    let unit = Measure::of(plan).unit(plan);
+    let rewards = if goal == Goal::Reward { ModelFeed::new(plan.strategy).step_weights() } else { BTreeMap::new() };
+    let Some(earlier) = output.earlier_history() else {
+        return Ok(History {
+            goal,
+            rewards,
+            rules,
+            seed,
+            games: 0,
+            moves: 0,
+            first_entry: 0.0,
+            unit,
+            curve: Vec::new(),
+        });
+    };
+    let path = output.path.display();
+    if earlier.goal != goal {
+        let earlier = earlier.goal.name();
+        return Err(Error::stored(format!("{path} has learned the goal \"{earlier}\", not \"{}\"", goal.name()))
+            .help(format!("add `goal: \"{earlier}\"` to `MODEL`, or give `file` another name")));
+    }
+    if earlier.rewards != rewards {
+        let message = format!("{path} has learned the rewards {}, not {}", listed(&earlier.rewards), listed(&rewards));
+        return Err(Error::stored(message).help("put those weights back, or give `file` another name"));
+    }
+    let is_same_curve = earlier.rules == rules && earlier.unit == unit;
+    let curve = if is_same_curve { earlier.curve.clone() } else { Vec::new() };
+    Ok(History { rules, seed, unit, curve, ..earlier.clone() })
+}
+
+fn listed(weights: &BTreeMap<String, f64>) -> String {
+    let items: Vec<String> = weights.iter().map(|(name, weight)| format!("{name}: {weight}")).collect();
+    format!("`#{{ {} }}`", items.join(", "))
+}

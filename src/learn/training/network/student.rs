@@ -1,0 +1,122 @@
+//! Plays by a network's values, one move ahead, and notes what they should have been.
+
+use super::objective::Objective;
+use super::pupil::{Board, Pupil};
+use super::teacher::Lesson;
+use crate::game::{Contest, Goal, Move, MoveBatch, NodeId, ROOT, Rng, Tree, Turn};
+use crate::learn::training::learner::Plan;
+use crate::model::{Activations, Network};
+use crate::script::ModelFeed;
+use crate::{Error, Result};
+
+pub struct Student {
+    pub network: Network,
+    pub objective: Objective,
+    pub rng: Rng,
+    /// Yet to be taught.
+    pub lessons: Vec<Lesson>,
+    feed: ModelFeed,
+    activations: Activations,
+    spare_tree: Option<Box<dyn Tree>>,
+    rewards: Vec<f64>,
+    /// Of each move of the batch in hand: its reward and the value of its board.
+    worths: Vec<f64>,
+    /// That batch's inputs, and the distance between their columns.
+    inputs: Vec<f64>,
+    stride: usize,
+}
+
+impl Student {
+    pub fn new(plan: &Plan<'_>, network: Network, rng: Rng) -> Self {
+        Self {
+            network,
+            objective: Objective { goal: plan.goal, contest: plan.strategy.rules().set.contest() },
+            rng,
+            lessons: Vec::new(),
+            feed: ModelFeed::new(plan.strategy),
+            activations: Activations::default(),
+            spare_tree: None,
+            rewards: Vec::new(),
+            worths: Vec::new(),
+            inputs: Vec::new(),
+            stride: 0,
+        }
+    }
+
+    /// Without a `pupil`, it plays its best and learns nothing.
+    pub fn decide(&mut self, turn: Turn<'_>, pupil: Option<&mut Pupil>) -> Result<Move> {
+        let mut tree = turn.position.tree(turn.seat, self.spare_tree.take());
+        let mv = self.decide_in(&mut *tree, pupil);
+        self.spare_tree = Some(tree);
+        mv
+    }
+
+    fn decide_in(&mut self, tree: &mut dyn Tree, pupil: Option<&mut Pupil>) -> Result<Move> {
+        let batch = tree.expand(ROOT);
+        let best = self.best_lane(batch, pupil.is_some())?.ok_or_else(|| Error::input("there is no legal move"))?;
+        let Some(pupil) = pupil else { return Ok(batch.moves()[best]) };
+        let is_random = self.rng.unit() < pupil.randomness;
+        if is_random || pupil.has_waited_enough(self.objective.goal) {
+            pupil.conclude(Some(self.worths[best]), self.objective, &mut self.lessons);
+        }
+
+        let lane = if is_random { self.rng.below(batch.moves().len() as u64) as usize } else { best };
+        let mv = batch.moves()[lane];
+        let board = Board {
+            inputs: self.inputs[lane..].iter().step_by(self.stride).copied().collect(),
+            reward: self.rewards.get(lane).copied().unwrap_or(0.0),
+            worth: self.worths[lane],
+        };
+        let mut replies = Vec::new();
+        if self.objective.contest == Contest::Race && !batch.lost().contains(&lane) {
+            let after = tree.child(ROOT, mv);
+            replies = self.replies_to_each_deal(tree, after)?;
+        }
+        if replies.is_empty() {
+            pupil.wait_with(board);
+        } else {
+            pupil.conclude(Some(board.worth), self.objective, &mut self.lessons);
+            self.lessons.push(Lesson { inputs: board.inputs, target: self.objective.target(&replies) });
+        }
+        Ok(mv)
+    }
+
+    /// All that may be dealt gives a far steadier target than the one thing that is. Empty if nothing is to be dealt.
+    fn replies_to_each_deal(&mut self, tree: &mut dyn Tree, node: NodeId) -> Result<Vec<f64>> {
+        let mut replies = Vec::new();
+        let Some(loss) = self.objective.loss(self.network.scale()) else { return Ok(replies) };
+        let deals = tree.deal(node);
+        if deals.start == node {
+            return Ok(replies);
+        }
+        for dealt in deals {
+            let best = self.best_lane(tree.expand(dealt), false)?;
+            replies.push(best.map_or(loss, |lane| self.worths[lane]));
+        }
+        Ok(replies)
+    }
+
+    fn best_lane(&mut self, batch: &dyn MoveBatch, keeps_inputs: bool) -> Result<Option<usize>> {
+        let inputs = self.feed.inputs(batch)?;
+        self.worths.resize(inputs.stride, 0.0);
+        self.network.evaluate(inputs, &mut self.activations, &mut self.worths);
+        if keeps_inputs {
+            self.stride = inputs.stride;
+            self.inputs.clear();
+            self.inputs.extend_from_slice(&inputs.values[..self.network.columns() * inputs.stride]);
+        }
+        if let Some(loss) = self.objective.loss(self.network.scale()) {
+            for &lane in batch.lost() {
+                self.worths[lane] = loss;
+            }
+        }
+        if self.objective.goal == Goal::Reward {
+            self.feed.rewards(batch, &mut self.rewards)?;
+            for (worth, reward) in self.worths.iter_mut().zip(&self.rewards) {
+                *worth += reward;
+            }
+        }
+        let worths = &self.worths;
+        Ok((0..batch.moves().len()).reduce(|best, lane| if worths[lane] > worths[best] { lane } else { best }))
+    }
+}

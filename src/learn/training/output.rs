@@ -1,0 +1,82 @@
+//! The file that training writes, and never over anything of the user's.
+
+use std::path::{Path, PathBuf};
+
+use crate::lock::Lock;
+use crate::model::{self, Floats, History, Model, ModelSource, Precision, Shape, Stamp};
+use crate::script::Strategy;
+use crate::text::quoted_for_a_shell;
+use crate::{Error, Result, stored};
+
+pub struct ModelOutput {
+    pub path: PathBuf,
+    pub shape: Shape,
+    is_rounded: bool,
+    /// What an earlier run left, until training takes it.
+    pub(super) earlier: Option<Model>,
+    /// Of the file as this run found it, or last left it.
+    stamp: Option<Stamp>,
+    pub lock: Lock,
+}
+
+impl ModelOutput {
+    pub fn claim(strategy: &Strategy) -> Result<Self> {
+        let (Some(declared), Some(source)) = (&strategy.declarations().model, strategy.model_source()) else {
+            return Err(has_no_model(strategy));
+        };
+        let path = match source {
+            ModelSource::File(path) => path.clone(),
+            ModelSource::BuiltIn(built_in) => return Err(is_built_in(built_in.file)),
+        };
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let Some(lock) = Lock::take(&path.with_file_name(format!(".{name}.lock")))? else {
+            let message = format!("{} is in use by another run of `train`", path.display());
+            return Err(Error::stored(message).help("wait for it, or give `file` another name"));
+        };
+        stored::remove_leftovers(&path);
+        let stamp = Stamp::of(&path);
+        let earlier = stamp.map(|_| model::read_file(&path, &declared.shape)).transpose()?;
+        if earlier.as_ref().is_some_and(|earlier| earlier.history.is_none()) {
+            return Err(not_ours(&path, "was not written by `train`"));
+        }
+        Ok(Self { path, shape: declared.shape.clone(), is_rounded: declared.is_rounded, earlier, stamp, lock })
+    }
+
+    pub fn earlier_history(&self) -> Option<&History> {
+        self.earlier.as_ref()?.history.as_ref()
+    }
+
+    pub(super) fn save(&mut self, mut numbers: Floats, history: History) -> Result<()> {
+        let precision = if self.is_rounded { Precision::round_to_units(&mut numbers) } else { Precision::Floats };
+        let model = Model::new(self.shape.clone(), numbers, precision, Some(history)).map_err(|error| {
+            Error::input(format!("training has run away, and was not saved: {}", error.message()))
+                .help("make the script's rewards and inputs smaller")
+        })?;
+        let now = Stamp::of(&self.path);
+        if now.is_some() && now != self.stamp {
+            return Err(not_ours(&self.path, "was changed by something else during the training"));
+        }
+        model::write_file(&model, &self.path)?;
+        self.stamp = Stamp::of(&self.path);
+        Ok(())
+    }
+}
+
+fn has_no_model(strategy: &Strategy) -> Error {
+    let error = Error::input(format!("`{}` has no `MODEL` to train", strategy.name()));
+    if strategy.keeps_name("MODEL") {
+        return error.help("the script reads `MODEL` itself, so the host leaves it alone");
+    }
+    error.help("docs/learning.md shows how to declare one; `plotwright tune` finds better weights")
+}
+
+fn is_built_in(file: &str) -> Error {
+    let strategy = Path::new(file).file_stem().unwrap_or_default().to_string_lossy();
+    Error::input(format!("the model of `{strategy}` is built in, and is never changed"))
+        .help(format!("train a copy: `plotwright new mine.rhai --from {}`", quoted_for_a_shell(&strategy)))
+}
+
+fn not_ours(path: &Path, what: &str) -> Error {
+    Error::stored(format!("{} {what}, so it is left as it is", path.display()))
+        .help("move it away, or give `file` another name")
+}

@@ -1,0 +1,24 @@
+//! Learned evaluators: their shapes, their arithmetic and their files. `learn/training` finds their numbers.
+
+mod file;
+mod header;
+mod history;
+mod loaded;
+mod memory;
+mod network;
+mod order;
+mod shape;
+mod sharing;
+mod tables;
+#[cfg(test)]
+mod tests;
+
+pub use file::{EXTENSION, read_file, write_file};
+pub use history::{CurvePoint, History};
+pub use loaded::{Evaluator, Model, Precision};
+pub use memory::{Floats, SharedFloats};
+pub use network::{Activations, Inputs, Network};
+pub use order::EntryOrder;
+pub use shape::{Form, InputShape, NetworkShape, Shape, TableShape};
+pub use sharing::{ModelSource, Stamp};
+pub use tables::{Lookups, Places};

@@ -1,0 +1,78 @@
+//! The gradient of a network's value of one board.
+
+use super::forward::Activations;
+use super::weights::{Layer, Network, UNITS};
+
+impl Activations {
+    fn output_of(&self, unit: usize) -> f32 {
+        self.outputs[unit / UNITS][0][unit % UNITS]
+    }
+}
+
+impl Layer {
+    fn units(&self) -> std::ops::Range<usize> {
+        self.vectors.start * UNITS..self.vectors.end * UNITS
+    }
+}
+
+impl Network {
+    /// Adds `factor` times the gradient of the value, before its scale, of the one board that `memory` has just seen.
+    /// `slopes` lie as the network's numbers do.
+    pub fn add_gradient(&self, memory: &mut Activations, factor: f32, slopes: &mut [f32]) {
+        let layout = &self.layout;
+        let numbers: &[f32] = &self.numbers;
+        let mut changes = std::mem::take(&mut memory.changes);
+        changes.clear();
+        changes.resize(layout.last_layer().units().end, 0.0);
+
+        slopes[layout.output_bias] += factor;
+        for (unit, weight) in layout.last_layer().units().zip(layout.output_weights.clone()) {
+            if memory.output_of(unit) > 0.0 {
+                changes[unit] = factor * numbers[weight];
+                slopes[weight] += factor * memory.output_of(unit);
+            }
+        }
+        for pair in layout.layers.windows(2).rev() {
+            let (lower, own) = changes[..pair[1].units().end].split_at_mut(pair[1].units().start);
+            add_scaled(&mut slopes[pair[1].biases.clone()], own, 1.0);
+            for (unit, row) in pair[0].units().zip(pair[1].weights.clone().step_by(own.len())) {
+                if memory.output_of(unit) > 0.0 {
+                    lower[unit] = dot(&numbers[row..], own);
+                    add_scaled(&mut slopes[row..], own, memory.output_of(unit));
+                }
+            }
+        }
+
+        let first = &layout.layers[0];
+        for (unit, weight) in layout.skip.clone().enumerate() {
+            changes[unit] += factor * numbers[weight];
+            slopes[weight] += factor * memory.sums[unit / UNITS][0][unit % UNITS];
+        }
+        let own = &changes[first.units()];
+        add_scaled(&mut slopes[first.biases.clone()], own, 1.0);
+        for (inputs, row) in memory.numbers.iter().zip(first.weights.clone().step_by(own.len())) {
+            add_scaled(&mut slopes[row..], own, inputs[0]);
+        }
+        for rows in &memory.rows {
+            add_scaled(&mut slopes[rows[0] as usize * UNITS..], own, 1.0);
+        }
+        memory.changes = changes;
+    }
+}
+
+fn add_scaled(slopes: &mut [f32], changes: &[f32], factor: f32) {
+    for (slope, change) in slopes.iter_mut().zip(changes) {
+        *slope += factor * change;
+    }
+}
+
+/// A sum for each place in a vector lets the compiler use vectors.
+fn dot(weights: &[f32], changes: &[f32]) -> f32 {
+    let mut sums = [0.0; UNITS];
+    for (weights, changes) in weights.as_chunks::<UNITS>().0.iter().zip(changes.as_chunks::<UNITS>().0) {
+        for unit in 0..UNITS {
+            sums[unit] += weights[unit] * changes[unit];
+        }
+    }
+    sums.iter().sum()
+}

@@ -1,0 +1,166 @@
+//! What a model looks at and how large it is: all that `MODEL` and the rules settle.
+
+use serde_json::{Map, Value, json};
+
+/// A whole number has a row of weights for each value from 0 to one less than this.
+pub const LEVELS: usize = 32;
+/// The difference between two neighbours in a list has a row for each value from minus this to this.
+pub const LARGEST_STEP: usize = 8;
+/// The same, where two differences in a row are taken together.
+pub const LARGEST_STEP_OF_A_SHAPE: usize = 4;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Shape {
+    pub game: String,
+    pub form: Form,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Form {
+    Tables(TableShape),
+    Network(NetworkShape),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct TableShape {
+    /// Of the square board.
+    pub side: usize,
+    pub tuples: Vec<Vec<usize>>,
+    /// How many ranks a cell may have. A higher one counts as the highest of them.
+    pub ranks: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct NetworkShape {
+    pub inputs: Vec<InputShape>,
+    pub hidden: Vec<usize>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct InputShape {
+    pub name: String,
+    pub columns: usize,
+    /// Its numbers lie side by side, so that their differences mean something.
+    pub has_neighbours: bool,
+}
+
+/// One array of a model's file.
+pub struct Tensor {
+    pub name: String,
+    pub lengths: Vec<usize>,
+    /// Where it starts among all of the model's numbers.
+    pub start: usize,
+    /// What it is filled with, if a file may leave it out.
+    pub default: Option<f32>,
+}
+
+#[derive(Default)]
+struct TensorList(Vec<Tensor>);
+
+impl TensorList {
+    fn add(&mut self, name: impl Into<String>, lengths: &[usize], default: Option<f32>) {
+        let start = self.0.last().map_or(0, Tensor::end);
+        self.0.push(Tensor { name: name.into(), lengths: lengths.to_vec(), start, default });
+    }
+}
+
+impl Tensor {
+    /// It stops at `usize::MAX`, so that a shape can be sized up before it is refused.
+    pub fn end(&self) -> usize {
+        let size = self.lengths.iter().fold(1_usize, |size, &length| size.saturating_mul(length));
+        self.start.saturating_add(size)
+    }
+
+    pub fn span(&self) -> std::ops::Range<usize> {
+        self.start..self.end()
+    }
+}
+
+impl Shape {
+    /// In the order in which their numbers lie in memory.
+    pub fn tensors(&self) -> Vec<Tensor> {
+        match &self.form {
+            Form::Tables(tables) => tables.tensors(),
+            Form::Network(network) => network.tensors(),
+        }
+    }
+
+    pub fn numbers(&self) -> usize {
+        self.tensors().last().map_or(0, Tensor::end)
+    }
+
+    /// As a file's metadata gives it.
+    pub fn keys(&self) -> Map<String, Value> {
+        let keys = match &self.form {
+            Form::Tables(TableShape { side, tuples, ranks }) => {
+                vec![("tuples", json!(tuples)), ("ranks", json!(ranks)), ("side", json!(side))]
+            }
+            Form::Network(NetworkShape { inputs, hidden }) => {
+                let names: Vec<&str> = inputs.iter().map(|input| input.name.as_str()).collect();
+                vec![("inputs", json!(names)), ("hidden", json!(hidden))]
+            }
+        };
+        keys.into_iter().map(|(key, value)| (key.to_owned(), value)).collect()
+    }
+
+    /// Of a key that metadata may leave out.
+    pub fn usual_value(key: &str) -> Option<Value> {
+        match key {
+            "ranks" => Some(json!(TableShape::USUAL_RANKS)),
+            "side" => Some(json!(4)),
+            "hidden" => Some(json!(NetworkShape::USUAL_HIDDEN)),
+            _ => None,
+        }
+    }
+}
+
+impl TableShape {
+    pub const USUAL_RANKS: usize = 16;
+
+    pub fn entries(&self) -> usize {
+        self.tensors().last().map_or(0, Tensor::end)
+    }
+
+    pub fn tensors(&self) -> Vec<Tensor> {
+        let mut tensors = TensorList::default();
+        for (index, tuple) in self.tuples.iter().enumerate() {
+            tensors.add(format!("tuple{index}"), &vec![self.ranks; tuple.len()], None);
+        }
+        tensors.0
+    }
+}
+
+impl NetworkShape {
+    pub const USUAL_HIDDEN: [usize; 2] = [32, 16];
+
+    pub fn columns(&self) -> usize {
+        self.inputs.iter().map(|input| input.columns).sum()
+    }
+
+    pub fn tensors(&self) -> Vec<Tensor> {
+        let mut tensors = TensorList::default();
+        let first = self.hidden[0];
+        let steps = 2 * LARGEST_STEP + 1;
+        let short_steps = 2 * LARGEST_STEP_OF_A_SHAPE + 1;
+        for InputShape { name, columns, has_neighbours } in &self.inputs {
+            tensors.add(format!("{name}.levels"), &[*columns, LEVELS, first], Some(0.0));
+            if *has_neighbours {
+                tensors.add(format!("{name}.steps"), &[columns - 1, steps, first], Some(0.0));
+                tensors.add(format!("{name}.shapes"), &[columns - 2, short_steps, short_steps, first], Some(0.0));
+            }
+        }
+        let mut width = self.columns();
+        for (index, &units) in self.hidden.iter().enumerate() {
+            tensors.add(format!("layer{index}.weight"), &[width, units], None);
+            tensors.add(format!("layer{index}.bias"), &[units], None);
+            width = units;
+        }
+        tensors.add("output.weight", &[width], None);
+        tensors.add("output.skip", &[first], Some(0.0));
+        tensors.add("output.bias", &[1], None);
+        tensors.add("output.scale", &[1], Some(1.0));
+        tensors.add("input.shift", &[self.columns()], Some(0.0));
+        tensors.add("input.scale", &[self.columns()], Some(1.0));
+        tensors.0
+    }
+}
