@@ -49,12 +49,17 @@ fn follow(page: &str) {
 
 #[test]
 fn every_whole_script_in_the_readme_and_the_reference_passes_check() {
-    let scripts = ["README.md", "docs/scripts.md", "docs/tuning.md"]
+    let scripts = ["README.md", "docs/scripts.md", "docs/tuning.md", "docs/learning.md"]
         .into_iter()
         .flat_map(blocks)
         .filter(|block| block.0 == "rhai" && block.1.starts_with("//!"));
     let checked = scripts.map(|(_, script, _)| {
-        let report = Desk::new().write("page.rhai", &script).json("check page.rhai");
+        let desk = Desk::new();
+        desk.write("page.rhai", &script);
+        if script.contains("const MODEL") {
+            desk.run("train page.rhai --games 1 --max-moves 20 --test-games 0");
+        }
+        let report = desk.json("check page.rhai");
         assert_eq!(report["scripts"][0]["warnings"], serde_json::json!([]), "{script}");
     });
     assert!(checked.count() >= 3);
@@ -71,7 +76,7 @@ fn every_command_has_an_example_and_a_line_in_the_manual() {
         .filter_map(|line| line.split(' ').next())
         .filter(|word| !["", "help"].contains(word))
         .collect();
-    assert_eq!(commands.len(), 17);
+    assert_eq!(commands.len(), 18);
     for command in commands {
         assert!(
             desk.run(&format!("{command} --help")).contains(&format!("  plotwright {command}"))
