@@ -79,8 +79,8 @@ fn plain_network(shape: &NetworkShape, numbers: &[f32], board: &[f64]) -> f64 {
     for InputShape { name, columns, has_neighbours } in &shape.inputs {
         let x: Vec<i64> = rest.split_off(..*columns).unwrap().iter().map(|&x| x as i64).collect();
         let step = |i: usize, most: i64| (x[i + 1] - x[i]).clamp(-most, most) + most;
-        for i in 0..*columns {
-            add_row(format!("{name}.levels"), 32 * i as i64 + x[i].clamp(0, 31));
+        for (i, &level) in x.iter().enumerate() {
+            add_row(format!("{name}.levels"), 32 * i as i64 + level.clamp(0, 31));
             if *has_neighbours && i + 1 < *columns {
                 add_row(format!("{name}.steps"), 17 * i as i64 + step(i, 8));
             }
