@@ -84,6 +84,12 @@ impl Error {
         self
     }
 
+    /// With `start` put before its message.
+    pub(crate) fn after(mut self, start: &str) -> Self {
+        self.0.message.insert_str(0, &printable(start));
+        self
+    }
+
     pub(crate) fn place(&self) -> Option<&Place> {
         self.0.place.as_ref()
     }

@@ -38,6 +38,7 @@ mod lock;
 mod model;
 mod protocol;
 mod script;
+mod scripted;
 mod search;
 mod stopwatch;
 mod stored;

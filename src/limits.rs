@@ -56,7 +56,25 @@ pub const NETWORK_LAYERS: usize = 4;
 pub const LAYER_UNITS: usize = 512;
 pub const TRAINING_MINUTES: f64 = 1_000_000.0;
 
+/// Of a game that is a script.
+pub const SEATS: usize = 8;
+pub const STATE_NUMBERS: usize = 10_000;
+/// In an array of a state that starts empty. It counts as this many numbers.
+pub const LIST_ITEMS: usize = 256;
+pub const STATE_DEPTH: usize = 8;
+pub const LEGAL_MOVES: usize = 10_000;
+pub const GAME_OPTIONS: usize = 100;
+pub const MOVE_NAME_CHARS: usize = 100;
+/// Rows, and characters in each.
+pub const DRAWING_SIDE: usize = 200;
+/// A game that goes past either is taken to have no end.
+pub const MOVES_OF_A_SEAT: u64 = 100_000;
+pub const MOVES_OF_A_GAME: u64 = 1_000_000;
+pub const OPENING_MOVES: u64 = 1_000;
+
 pub const SEARCH_DEPTH: u32 = 32;
+/// For the searches that count every seat's moves.
+pub const LINE_DEPTH: u32 = 200;
 pub const SEARCH_WIDTH: u32 = 100_000;
 pub const SEARCH_UNKNOWN: u32 = 8;
 pub const SEARCH_THREADS: u64 = 64;

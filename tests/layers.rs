@@ -12,21 +12,22 @@ const SUPPORT: &str = "support";
 const MAY_USE: &[(&str, &[&str])] = &[
     (SUPPORT, &[]),
     ("game", &[]),
-    ("games", &["game"]),
+    ("games", &["game", "scripted"]),
     ("search", &["game"]),
     ("model", &["game"]),
     ("script", &["game", "search", "model"]),
+    ("scripted", &["game", "script"]),
     ("arena", &["game", "search", "model", "script"]),
     ("learn", &["game", "model", "script", "arena"]),
     ("view", &["game", "model", "script", "arena"]),
     ("protocol", &["game", "games", "script", "arena"]),
-    ("cli", &["game", "search", "model", "script", "arena", "learn", "view", "protocol"]),
+    ("cli", &["game", "search", "model", "script", "scripted", "arena", "learn", "view", "protocol"]),
 ];
 
 /// Within each of these folders, a stage may use only those before it.
 const STAGES: &[(&str, &[&str])] = &[
     ("games::tetris", &["rules", "notation", "evaluation", "modes"]),
-    ("script", &["syntax", "sandbox", "load", "check", "compile", "analysis", "run", "reload"]),
+    ("script", &["syntax", "sandbox", "load", "check", "compile", "analysis", "rules", "run", "reload"]),
     ("arena", &["stats", "entrants", "matches", "controller", "tournaments", "results", "ladder"]),
     ("view", &["format", "text", "terminal", "web"]),
 ];

@@ -22,6 +22,7 @@ mod tournaments;
 pub use entrants::contestant::Human;
 pub use entrants::contestant::{Contestant, Player, unused_name};
 pub use entrants::entry::Entry;
+pub use entrants::live_rules::LiveRules;
 pub use entrants::options::{RosterOptions, RuleChange};
 pub use entrants::protocol::Protocol;
 pub use entrants::roster::{Member, Roster, ScriptMember};

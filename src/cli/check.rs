@@ -4,9 +4,9 @@ use anyhow::{Result, bail};
 use clap::Args;
 use serde_json::{Value, json};
 
-use super::console;
 use super::options::Loading;
-use crate::arena::{self, RosterOptions, RuleChange, rehearsal};
+use super::{check_game, console};
+use crate::arena::{self, RosterOptions, rehearsal};
 use crate::game::Registry;
 use crate::script::{Analysis, Diagnostic, ScriptSource, Severity, Strategy, StrategySpec, Symbol, scripts_in};
 use crate::text::{counted, grouped, printable};
@@ -23,9 +23,10 @@ const PRINTS_AMONG_OTHERS: usize = 10;
 #[derive(Args)]
 #[command(after_help = "Examples:
   plotwright check mine.rhai
+  plotwright check mine.game.rhai
   plotwright check students/ --rules battle")]
 pub struct Check {
-    /// Scripts, bundled names, or folders of scripts
+    /// Strategies and games: files, bundled names, or folders of files
     #[arg(required = true, value_name = "STRATEGY")]
     strategies: Vec<PathBuf>,
     /// Print one JSON object
@@ -54,6 +55,13 @@ impl Check {
         let options = self.loading.options(registry)?;
         let mut reports = Vec::new();
         for named in &self.strategies {
+            let games = check_game::games_named(named, registry)?;
+            for text in &games {
+                reports.push(check_game::try_and_tell(text, &options, self.json)?);
+            }
+            if !games.is_empty() && !named.is_dir() {
+                continue;
+            }
             for examined in examine_all(named, &options)? {
                 reports.push(self.try_and_tell(examined)?);
             }
@@ -76,28 +84,24 @@ impl Check {
         let tried = strategy.and_then(|strategy| self.try_out(strategy, &path));
         // Play may add to the warnings.
         if let Ok(Tried { strategy, .. }) = &tried {
-            diagnostics = strategy.warnings().into_iter().map(as_warning).collect();
+            diagnostics = strategy.warnings().into_iter().map(Diagnostic::warning).collect();
         }
         if let Err(error) = &tried
             && !diagnostics.iter().any(|known| known.severity == Severity::Error)
         {
-            let failure = Diagnostic { severity: Severity::Error, error: error.clone() };
+            let failure = Diagnostic::error(error.clone());
             untold.push(failure.clone());
             diagnostics.push(failure);
         }
-        let texts: Vec<String> = analysis::in_reading_order(untold).iter().map(analysis::text).collect();
-        if !texts.is_empty() {
-            console::notice(texts.join("\n\n"));
+        if !untold.is_empty() {
+            console::notice(analysis::texts(untold));
         }
 
         let name = printable(&path.to_string_lossy());
         if !self.json {
             console::print(verdict(&name, &tried))?;
         }
-        let mut report = verdict_json(&name, &tried);
-        report["diagnostics"] = analysis::in_reading_order(diagnostics).iter().map(analysis::diagnostic_json).collect();
-        report["symbols"] = symbols.iter().map(analysis::symbol_json).collect();
-        Ok(report)
+        Ok(analysis::with_findings(verdict_json(&name, &tried), diagnostics, &symbols))
     }
 
     fn try_out(&self, strategy: Strategy, path: &Path) -> crate::Result<Tried> {
@@ -127,14 +131,10 @@ fn examine(path: PathBuf, options: &RosterOptions) -> Examined {
     };
     let strategy = analysis.checked.and_then(|checked| spec.build(checked));
     let diagnostics = match &strategy {
-        Ok(strategy) => strategy.warnings().into_iter().map(as_warning).collect(),
+        Ok(strategy) => strategy.warnings().into_iter().map(Diagnostic::warning).collect(),
         Err(_) => analysis.diagnostics,
     };
     Examined { path, diagnostics, symbols: analysis.symbols, strategy }
-}
-
-fn as_warning(error: Error) -> Diagnostic {
-    Diagnostic { severity: Severity::Warning, error }
 }
 
 fn analyse(path: &Path, options: &RosterOptions) -> crate::Result<(StrategySpec, Analysis)> {
@@ -144,7 +144,7 @@ fn analyse(path: &Path, options: &RosterOptions) -> crate::Result<(StrategySpec,
     if rules.is_none() && !options.rule_changes.is_empty() {
         rules = spec.analyse()?.rules;
     }
-    spec.options.rules = rules.map(|rules| RuleChange::apply_all(&options.rule_changes, rules)).transpose()?;
+    spec.options.rules = rules.map(|rules| options.settle(rules)).transpose()?;
     let analysis = spec.analyse()?;
     Ok((spec, analysis))
 }

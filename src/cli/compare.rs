@@ -6,7 +6,7 @@ use clap::{Args, value_parser};
 use super::console::{self, Usage};
 use super::options::{Dealing, Loading, Thinking, finite};
 use crate::arena::compare::SequentialTest;
-use crate::arena::{MatchConfig, Roster, RosterOptions};
+use crate::arena::{Roster, RosterOptions};
 use crate::game::Registry;
 use crate::limits;
 use crate::view::text::comparison;
@@ -54,7 +54,7 @@ impl Compare {
         let [a, b] = &roster.contestants(&console::log())?[..] else {
             bail!(Usage("`compare` takes two strategies, not folders of them"))
         };
-        let config = MatchConfig::new(roster.rules, Some(self.dealing.move_cap()));
+        let config = self.dealing.config(roster.rules)?;
         let test = SequentialTest {
             config: &config,
             contestants: [&**a, &**b],

@@ -20,6 +20,7 @@ const SHOWN_AS_TEXT: usize = 5;
 #[command(after_help = "Examples:
   plotwright explain dellacherie --board board.txt --queue T
   plotwright explain champion --board 'v115@RhF8DeF8NeAgH' --queue TIOSZ --hold L
+  plotwright explain connoisseur --moves \"4 4 5\"
   plotwright explain mine.rhai --from cup --game 17 --move 40")]
 pub struct Explain {
     /// A script's path, or a bundled name
@@ -52,12 +53,18 @@ pub struct Explain {
     loading: Loading,
 }
 
+struct Finding {
+    explanation: Explanation,
+    /// For each seat, if a game that is a script is over there.
+    payoffs: Option<Vec<i64>>,
+}
+
 impl Explain {
     pub const GAME_OPTIONS: GameOptions = Start::GAME_OPTIONS;
 
     pub fn run(self, registry: &Registry, own: GivenOptions) -> Result<()> {
         let options = self.loading.options(registry)?;
-        let explanation = match &self.from {
+        let Finding { explanation, payoffs } = match &self.from {
             None => self.given_position(&options, own)?,
             Some(_) if !own.values.is_empty() => {
                 bail!(Usage("`--from` gives the whole position, and cannot add to it"))
@@ -68,18 +75,23 @@ impl Explain {
             console::notice(text);
         }
         if self.json {
-            return console::print_json(&explain::json(&explanation, self.top.unwrap_or(usize::MAX)));
+            let mut json = explain::json(&explanation, self.top.unwrap_or(usize::MAX));
+            if let Some(payoffs) = payoffs {
+                json["payoffs"] = payoffs.into();
+            }
+            return console::print_json(&json);
         }
         if explanation.moves.is_empty() {
-            return console::print("There is no legal move: the game is over here.\n");
+            let payoffs = payoffs.map(|payoffs| format!("payoffs, by seat: {payoffs:?}\n")).unwrap_or_default();
+            return console::print(format!("There is no legal move: the game is over here.\n{payoffs}"));
         }
         console::print(explain::text(&explanation, self.top.unwrap_or(SHOWN_AS_TEXT)))
     }
 
-    fn given_position(&self, options: &RosterOptions, own: GivenOptions) -> Result<Explanation> {
+    fn given_position(&self, options: &RosterOptions, own: GivenOptions) -> Result<Finding> {
         let strategy = Roster::one(&self.strategy, options)?.strategy;
         strategy.announce(&console::log());
-        let rules = strategy.rules();
+        let rules = &strategy.rules().clone();
         own.check(rules.info())?;
         let seed = self.seed.unwrap_or(0);
         let board = self.board.as_deref().map(|board| board_source(board, rules)).transpose()?;
@@ -93,10 +105,14 @@ impl Explain {
         let position = rules.set.set_up(&given)?;
         let seat = if let Actor::Seat(seat) = position.actor() { seat } else { 0 };
         let turn = Turn { position: &*view_of(&*position, seat), seat };
-        Ok(ScriptAgent::new(strategy, seed, seat).explain(turn)?)
+        let explanation = ScriptAgent::new(strategy, seed, seat).explain(turn);
+        rules.check_no_fault()?;
+        let has_payoffs = position.actor() == Actor::Nobody && rules.set.script().is_some();
+        let payoffs = has_payoffs.then(|| (0..position.seats()).map(|seat| position.payoff(seat)).collect());
+        Ok(Finding { explanation: explanation?, payoffs })
     }
 
-    fn stored_position(&self, results: &Results, mut options: RosterOptions) -> Result<Explanation> {
+    fn stored_position(&self, results: &Results, mut options: RosterOptions) -> Result<Finding> {
         options.rules = Some(results.config.rules.clone());
         let mut strategy = Roster::one(&self.strategy, &options)?.strategy;
         let record = results.game(self.game.unwrap_or(1))?;
@@ -119,7 +135,10 @@ impl Explain {
             console::note(&format!("this is not the script that played as `{name}`, so it may choose otherwise"));
         }
         strategy.announce(&console::log());
-        Ok(StoredDecision { results, record: &record, seat, move_number, seed: self.seed }.explain(&strategy)?)
+        let explanation =
+            StoredDecision { results, record: &record, seat, move_number, seed: self.seed }.explain(&strategy);
+        results.config.rules.check_no_fault()?;
+        Ok(Finding { explanation: explanation?, payoffs: None })
     }
 }
 

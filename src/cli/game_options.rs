@@ -6,7 +6,7 @@ use std::path::Path;
 
 use clap::{Arg, ArgAction, ArgMatches, Command};
 
-use crate::game::{GameInfo, GameOption, Registry, Rules};
+use crate::game::{GameInfo, GameOption, MOVES_OPTION, Registry, Rules};
 use crate::text::Source;
 use crate::{Error, Result};
 
@@ -15,6 +15,7 @@ use crate::{Error, Result};
 pub struct GameOptions(pub fn(&GameInfo) -> &[GameOption]);
 
 /// Those that the user gave.
+#[derive(Clone)]
 pub struct GivenOptions {
     declared: GameOptions,
     /// By name. A flag's value is empty.
@@ -23,15 +24,18 @@ pub struct GivenOptions {
 
 impl GameOptions {
     pub fn add_to(self, mut command: Command, registry: &Registry) -> Command {
-        for game in registry.games() {
-            for option in self.0(game.info()) {
+        for game in registry.game_infos() {
+            for option in self.0(game) {
                 if command.get_arguments().any(|known| known.get_long() == Some(option.name)) {
                     continue;
                 }
-                let help = format!("{} [{}]", option.help, game.info().name);
+                let help = format!("{} [{}]", option.help, game.name);
                 let argument = Arg::new(option.name).long(option.name).help(help).help_heading("One game's own");
                 command = command.arg(match option.value_name {
-                    Some(value_name) => argument.value_name(value_name),
+                    // A move may be named by a negative number.
+                    Some(value_name) => {
+                        argument.value_name(value_name).allow_hyphen_values(option.name == MOVES_OPTION)
+                    }
                     None => argument.action(ArgAction::Set).num_args(0).default_missing_value(""),
                 });
             }
@@ -41,7 +45,7 @@ impl GameOptions {
 
     pub fn given(self, matches: &ArgMatches, registry: &Registry) -> GivenOptions {
         let mut values = BTreeMap::new();
-        for option in registry.games().iter().flat_map(|game| self.0(game.info())) {
+        for option in registry.game_infos().flat_map(self.0) {
             if let Ok(Some(value)) = matches.try_get_one::<String>(option.name) {
                 values.insert(option.name.to_owned(), value.clone());
             }

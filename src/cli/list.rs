@@ -69,6 +69,13 @@ fn rule_sets(registry: &Registry) -> Vec<ListedRules> {
             listed.push(ListedRules { name, game: game.info().name.clone(), about: headline(&set.text) });
         }
     }
+    for game in registry.game_scripts() {
+        listed.push(ListedRules {
+            name: game.name.to_string(),
+            game: game.name.to_string(),
+            about: headline(&game.text),
+        });
+    }
     listed
 }
 

@@ -8,13 +8,15 @@ use indicatif::ProgressBar;
 
 use super::console;
 use crate::arena::ladder::{Applicant, Ladder, Names, Snapshot, Sources};
-use crate::arena::{Contestant, Folder, MatchConfig, Member, Pool, Roster};
+use crate::arena::{Contestant, Folder, LiveRules, MatchConfig, Member, Pool, Roster};
+use crate::game::Rules;
 use crate::view::text::ladder;
 
 const PRINT_EVERY: Duration = Duration::from_secs(5);
 /// Lines of the terminal left for the latest notices.
 const ROOM_FOR_NOTICES: usize = 10;
 
+/// Returns the new rules, if it stopped because the game's file has changed.
 pub fn run(
     mut roster: Roster,
     config: &MatchConfig,
@@ -22,7 +24,7 @@ pub fn run(
     games: u64,
     pool: &Pool,
     is_json: bool,
-) -> Result<()> {
+) -> Result<Option<Rules>> {
     let mut names = Names::of(folder);
     rename(&mut roster, &mut names);
     let log = console::log();
@@ -48,7 +50,24 @@ pub fn run(
         last_printed: Instant::now(),
         was_resting: false,
     };
-    Ok(Ladder { config, folder, fixed, games, log }.run(sources, pool, |snapshot| display.show(snapshot))?)
+    let mut live = LiveRules::following(&config.rules);
+    let mut next_rules = None;
+    let goes_on = || {
+        next_rules = live.as_mut().and_then(|live| new_rules(live, &config.rules));
+        next_rules.is_none()
+    };
+    Ladder { config, folder, fixed, games, log }.run(sources, pool, |snapshot| display.show(snapshot), goes_on)?;
+    Ok(next_rules)
+}
+
+fn new_rules(live: &mut LiveRules, rules: &Rules) -> Option<Rules> {
+    match live.look()? {
+        Ok(saved) => saved.difference(rules).is_some().then_some(saved),
+        Err(error) => {
+            console::notice(format_args!("error: {error}\nthe last good {} plays on", live.name()));
+            None
+        }
+    }
 }
 
 struct Display<'a> {

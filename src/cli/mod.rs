@@ -2,7 +2,9 @@
 
 mod bench;
 mod bot;
+mod casting;
 mod check;
+mod check_game;
 mod compare;
 mod console;
 mod explain;
@@ -10,6 +12,7 @@ mod game_options;
 mod list;
 mod live_ladder;
 mod new;
+mod new_game;
 mod options;
 mod perft;
 mod play;

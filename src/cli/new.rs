@@ -5,29 +5,30 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail};
 use clap::Args;
 
-use super::console;
 use super::options::Loading;
+use super::{console, new_game};
 use crate::arena::{Roster, RosterOptions, ScriptMember};
-use crate::game::Registry;
+use crate::game::{GAME_ENDING, Registry, name_of_game};
 use crate::learn::quoted;
 use crate::model::{self, Model};
-use crate::script::{ModelChoice, Strategy};
+use crate::script::{ModelChoice, ScriptSource, Strategy};
 use crate::stored::{folder_of, is_same_file};
 use crate::text::{printable, quoted_for_a_shell};
 
 const WATCH_IT: &str = "Watch it, and edit it as it plays:\n  plotwright watch ";
 
-/// Start a script from a commented copy of another
+/// Start a strategy, or a game, from a commented copy of another
 #[derive(Args)]
 #[command(after_help = "Examples:
   plotwright new mine.rhai --from brawler
-  plotwright new slider.rhai --from expectimax")]
+  plotwright new slider.rhai --from expectimax
+  plotwright new mine.game.rhai --from connect4")]
 pub struct New {
     /// The script to create; it is never overwritten
     file: PathBuf,
-    /// A bundled name, or a script's path
-    #[arg(long, value_name = "STRATEGY", default_value = "dellacherie")]
-    from: PathBuf,
+    /// A bundled name, or a script's path [default: dellacherie; for a NAME.game.rhai, connect4]
+    #[arg(long, value_name = "STRATEGY|GAME")]
+    from: Option<PathBuf>,
     /// Let the script import and extend files anywhere under this folder
     #[arg(long, value_name = "DIR")]
     script_root: Option<PathBuf>,
@@ -42,13 +43,27 @@ struct ModelCopy {
 
 impl New {
     pub fn run(self, registry: &Registry) -> Result<()> {
+        if let Some(name) = name_of_game(&self.file) {
+            let text = new_game::text(&name, &self.file, self.from.as_deref(), registry)?;
+            create(&self.file, &text)?;
+            let shown = printable(&self.file.to_string_lossy());
+            let typed = quoted_for_a_shell(&shown);
+            return console::print(format!(
+                "Created {shown}. Change its rules, and try them:\n  plotwright check {typed}\n"
+            ));
+        }
+        let from = self.from.unwrap_or_else(|| "dellacherie".into());
+        if ScriptSource::find(&from, Path::new(""), registry).is_err() && registry.find_game_text(&from)?.is_some() {
+            bail!("{} is a game, so its copy must be called NAME{GAME_ENDING}", from.display());
+        }
         let mut loading = Loading::default();
         loading.script_root = self.script_root;
         let options = RosterOptions { model: ModelChoice::Unread, ..loading.options(registry)? };
-        let ScriptMember { spec, strategy } = Roster::one(&self.from, &options)?;
+        let ScriptMember { spec, strategy } = Roster::one(&from, &options)?;
         let path = if self.file.extension().is_none() { self.file.with_extension("rhai") } else { self.file };
+        let has_game_file = strategy.rules().game_text().is_some_and(|game| game.path.is_some());
         if let Some(original) = strategy.path()
-            && strategy.paths().count() > 1
+            && (strategy.paths().count() > 1 || has_game_file)
             && !is_same_file(folder_of(original), folder_of(&path))
         {
             bail!(

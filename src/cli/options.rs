@@ -7,17 +7,20 @@ use clap::builder::RangedU64ValueParser;
 use clap::{Args, value_parser};
 
 use super::console;
-use crate::arena::{self, Pool, RosterOptions, RuleChange};
-use crate::game::Registry;
+use crate::arena::{self, MatchConfig, Pool, RosterOptions, RuleChange};
+use crate::game::{Contest, Registry, Rules};
 use crate::script::{ModelChoice, Overrides};
 use crate::search::SettingValue;
+use crate::text::counted;
 use crate::{limits, protocol};
+
+const USUAL_OPENING: u32 = 4;
 
 #[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Rules and scripts")]
 pub struct Loading {
-    /// A rule set's name or a RON file [default: the first strategy's]
-    #[arg(long, value_name = "NAME|FILE.ron")]
+    /// A rule set's name, a RON file, or a game's .game.rhai file [default: the first strategy's]
+    #[arg(long, value_name = "NAME|FILE")]
     pub rules: Option<PathBuf>,
     /// Change one field of the rules; may be repeated
     #[arg(long, value_name = "KEY=VALUE", value_parser = rule_change)]
@@ -48,6 +51,9 @@ pub struct Dealing {
     /// End a game after this many moves [default: 100,000; none in `play`]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
     pub max_moves: Option<u64>,
+    /// In a game that payoffs decide, start each pair of games with this many random moves
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(0..=limits::OPENING_MOVES as i64))]
+    pub opening: Option<u32>,
     /// Games played at once; it changes no result but that of `train` [default: all cores]
     #[arg(long, value_name = "N", value_parser = count(limits::THREADS as u64))]
     threads: Option<u64>,
@@ -91,6 +97,25 @@ impl Dealing {
 
     pub fn move_cap(&self) -> u64 {
         self.max_moves.unwrap_or(limits::DEFAULT_MOVES)
+    }
+
+    pub fn config(&self, rules: Rules) -> crate::Result<MatchConfig> {
+        MatchConfig::new(rules, Some(self.move_cap())).with_opening(self.opening.unwrap_or(0))
+    }
+
+    /// The same, for a command that would learn nothing from one game played again and again.
+    pub fn varied_config(&self, rules: Rules) -> crate::Result<MatchConfig> {
+        let config = self.config(rules)?;
+        let set = &config.rules.set;
+        if self.opening.is_some() || set.has_luck() || set.contest() != Contest::Payoff {
+            return Ok(config);
+        }
+        let varied = (1..=USUAL_OPENING).rev().find_map(|opening| config.clone().with_opening(opening).ok());
+        config.rules.check_no_fault()?;
+        let Some(varied) = varied else { return Ok(config) };
+        let moves = counted(varied.opening.into(), "random move");
+        console::note(&format!("{} has no luck, so games start with {moves}; `--opening` changes that", config.rules));
+        Ok(varied)
     }
 
     /// Ctrl-C interrupts it.
@@ -157,7 +182,7 @@ mod tests {
             let registry = Registry::bundled();
             if let Ok(rules) = registry.rules(name).unwrap().with(&field, &value).map_err(|error| error.to_string()) {
                 let text = rules.to_ron();
-                assert_eq!(registry.rules_from_ron(&crate::text::Source::new("stored", &text)).unwrap().to_ron(), text);
+                assert_eq!(registry.rules_from_stored(&crate::text::Source::new("stored", &text), None).unwrap().to_ron(), text);
             }
         }
     }

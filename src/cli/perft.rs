@@ -9,9 +9,9 @@ use super::console::{self, Usage};
 use super::game_options::{GameOptions, GivenOptions, board_source};
 use super::options::{count, rule_change};
 use crate::arena::RuleChange;
-use crate::game::{GivenPosition, Registry, Rules, perft};
-use crate::limits;
+use crate::game::{GameScript, GivenPosition, MOVES_OPTION, Registry, Rules, perft};
 use crate::view::format::figure;
+use crate::{limits, script};
 
 const NOTHING_TO_COUNT: Usage = Usage("say what to count: `--rules` with `--depth`, or as `perft --help` shows");
 
@@ -19,15 +19,16 @@ const NOTHING_TO_COUNT: Usage = Usage("say what to count: `--rules` with `--dept
 #[derive(Args)]
 #[command(after_help = "Examples:
   plotwright perft --rules standard --depth 4
+  plotwright perft --rules connect4 --depth 8
   plotwright perft --queue IOLJS
   plotwright perft --queue T --board slot.txt --spins
   plotwright perft --queue IOLJ --rules tetrio")]
 pub struct Perft {
     /// Count the lines of this many moves, those of chance included
-    #[arg(long, value_name = "N", requires = "rules", value_parser = count(limits::SEARCH_DEPTH.into()))]
+    #[arg(long, value_name = "N", requires = "rules", value_parser = count(limits::LINE_DEPTH.into()))]
     depth: Option<u64>,
-    /// A rule set's name or a RON file
-    #[arg(long, value_name = "NAME|FILE.ron")]
+    /// A rule set's name, a RON file, or a game's .game.rhai file
+    #[arg(long, value_name = "NAME|FILE")]
     rules: Option<PathBuf>,
     /// Change one field of the rules; may be repeated
     #[arg(long, value_name = "KEY=VALUE", requires = "rules", value_parser = rule_change)]
@@ -35,6 +36,12 @@ pub struct Perft {
     /// A board file, top row first, or a board in the game's notation [default: a game's start]
     #[arg(long, value_name = "FILE|TEXT")]
     board: Option<PathBuf>,
+    /// In a game that is a script, count from the position after these moves
+    #[arg(long, value_name = "NAMES", requires = "depth", allow_hyphen_values = true)]
+    moves: Option<String>,
+    /// Compile nothing: the same count, more slowly
+    #[arg(long)]
+    interpret: bool,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -48,17 +55,34 @@ impl Perft {
             bail!(Usage("`--depth` counts moves under the rules, and a game's own options count otherwise: give one"));
         }
         let rules = self.rules(registry, &own)?;
+        if rules.set.script().is_none() && self.depth > Some(limits::SEARCH_DEPTH.into()) {
+            bail!(Usage("`--depth` is at most 32, unless the game is a script"));
+        }
         own.check(rules.info())?;
         let board = self.board.as_deref().map(|board| board_source(board, &rules)).transpose()?;
-        let given =
-            GivenPosition { board, options: own.values, on_notice: Some(console::note), ..GivenPosition::default() };
+        let mut options = own.values;
+        if let Some(moves) = &self.moves {
+            if rules.set.script().is_none() {
+                bail!("{} has no `--{MOVES_OPTION}`", rules.info().name);
+            }
+            options.insert(MOVES_OPTION.to_owned(), moves.clone());
+        }
+        let given = GivenPosition { board, options, on_notice: Some(console::note), ..GivenPosition::default() };
+        for warning in rules.set.script().map(GameScript::take_warnings).unwrap_or_default() {
+            console::notice(warning.as_warning());
+        }
 
         let started = Instant::now();
         let count = match self.depth {
-            Some(depth) => perft(&*rules.set.set_up(&given)?, depth as u32)?,
-            None => rules.set.own_perft(&given).ok_or(NOTHING_TO_COUNT)??,
+            Some(depth) => perft(&*rules.set.set_up(&given)?, depth as u32),
+            None => rules.set.own_perft(&given).ok_or(NOTHING_TO_COUNT)?,
         };
         let seconds = started.elapsed().as_secs_f64();
+        for text in script::take_prints() {
+            console::notice(text);
+        }
+        rules.check_no_fault()?;
+        let count = count?;
         if self.json {
             return console::print_json(&json!({ "count": count, "seconds": seconds }));
         }
@@ -70,7 +94,8 @@ impl Perft {
     /// Without `--rules`, the options say which game is meant.
     fn rules(&self, registry: &Registry, own: &GivenOptions) -> Result<Rules> {
         if let Some(name) = &self.rules {
-            return Ok(RuleChange::apply_all(&self.rule, registry.rules(name)?)?);
+            let rules = RuleChange::apply_all(&self.rule, registry.rules(name)?)?;
+            return Ok(if self.interpret { rules.interpreted()? } else { rules });
         }
         let game = registry.games().iter().find(|game| own.suit(game.info())).ok_or(NOTHING_TO_COUNT)?;
         Ok(registry.rules_of(game, &game.rule_sets[0])?)

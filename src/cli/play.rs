@@ -1,17 +1,19 @@
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::Instant;
 
 use anyhow::Result;
 use clap::Args;
 use serde_json::json;
 
+use super::casting::Casting;
 use super::console;
 use super::game_options::GivenOptions;
 use super::options::{Dealing, Loading, count};
 use super::start::Start;
+use crate::arena::controller::{Cast, MatchEvent, Renewal};
 use crate::arena::{
-    self, Contestant, Halt, Ledger, MatchConfig, MatchRunner, Order, Record, Roster, Update, rehearsal,
+    self, Contestant, Halt, Ledger, MatchConfig, MatchRunner, Order, Pool, Record, Roster, Update, rehearsal,
 };
 use crate::game::{End, Grid, Registry};
 use crate::script::Strategy;
@@ -39,7 +41,7 @@ pub struct Play {
     /// How many games to play
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = count(limits::GAMES))]
     games: u64,
-    /// Follow edits to the script, in the games under way
+    /// Follow edits to the script, in the games under way, and to its game's file from the next
     #[arg(long)]
     reload: bool,
     /// Write a report with charts and a few games
@@ -64,6 +66,8 @@ struct SoloRun<'a> {
     contestant: &'a dyn Contestant,
     config: MatchConfig,
     seed: u64,
+    /// Those before it were played under other rules.
+    first_game: u64,
     /// Of all games so far, for the progress bar.
     moves: AtomicU64,
     trace: Option<TraceFile>,
@@ -86,6 +90,9 @@ struct PlayedGames {
     /// Each game as JSON, with commas between. As values, a million of them would take a gigabyte.
     listed: String,
     last_board: Option<Grid>,
+    seconds: f64,
+    /// If the game's file has new rules.
+    next: Option<Cast>,
 }
 
 impl Play {
@@ -93,39 +100,66 @@ impl Play {
         for path in [&self.html, &self.trace].into_iter().flatten() {
             protect_input(path)?;
         }
-        let script = Roster::one(&self.strategy, &self.loading.options(registry)?)?;
+        let options = self.loading.options(registry)?;
+        let script = Roster::one(&self.strategy, &options)?;
         let log = console::log();
         let contestant = if self.reload {
             script.following(&log)?
         } else {
             script.strategy.announce(&log);
-            arena::fixed(script.strategy.clone(), log)
+            arena::fixed(script.strategy.clone(), log.clone())
         };
-        let rules = script.strategy.rules().clone();
-        let start = self.start.position(&rules, own)?;
-        let columns = script.strategy.names_of_primitives_read();
-        let run = SoloRun {
-            contestant: &*contestant,
-            config: MatchConfig { start, ..MatchConfig::new(rules, self.dealing.max_moves) },
-            seed: self.dealing.seed_or(None),
-            moves: AtomicU64::new(0),
-            trace: self.trace.as_deref().map(|path| TraceFile::create(path, columns)).transpose()?,
+        let casting = Casting {
+            entrants: vec![self.strategy.clone()],
+            options,
+            start: self.start.clone(),
+            own,
+            max_moves: self.dealing.max_moves,
+            opening: self.dealing.opening,
         };
-
-        let started = Instant::now();
-        let played = self.play_all(&run)?;
-        let seconds = started.elapsed().as_secs_f64();
-        if interrupt::is_requested() {
-            console::notice("interrupted: the summary counts unfinished games as they stand");
+        let rules = script.strategy.rules();
+        let mut cast = Cast { config: casting.config(rules)?, contestants: vec![contestant] };
+        let mut renewal = if self.reload { Renewal::new(rules, casting.recast(log)) } else { None };
+        let seed = self.dealing.seed_or(None);
+        let pool = self.dealing.pool()?;
+        let mut first_game = 0;
+        loop {
+            let run = self.solo_run(&cast, seed, first_game)?;
+            let played = self.play_all(&run, &pool, &mut renewal)?;
+            first_game += played.summary.games();
+            match self.conclude(played, &run, first_game)? {
+                Some(next) => cast = next,
+                None => return Ok(()),
+            }
         }
-        self.print(&played, &contestant.strategy().unwrap_or(script.strategy), run.seed, seconds)?;
-        if let Some(path) = &self.html {
-            write_report(played, &run, path)?;
-        }
-        Ok(())
     }
 
-    fn play_all(&self, run: &SoloRun<'_>) -> Result<PlayedGames> {
+    fn solo_run<'a>(&self, cast: &'a Cast, seed: u64, first_game: u64) -> Result<SoloRun<'a>> {
+        let contestant = &*cast.contestants[0];
+        let columns = contestant.strategy().map(|strategy| strategy.names_of_primitives_read()).unwrap_or_default();
+        let trace = self.trace.as_deref().map(|path| TraceFile::create(path, columns)).transpose()?;
+        Ok(SoloRun { contestant, config: cast.config.clone(), seed, first_game, moves: AtomicU64::new(0), trace })
+    }
+
+    /// Tells of the games under one set of rules. Returns the next, if games are left to play under it.
+    fn conclude(&self, mut played: PlayedGames, run: &SoloRun<'_>, games_so_far: u64) -> Result<Option<Cast>> {
+        let Some(strategy) = run.contestant.strategy() else { return Ok(None) };
+        if interrupt::is_requested() {
+            console::notice("interrupted: the summary counts unfinished games as they stand");
+        } else if games_so_far < self.games && played.next.is_some() {
+            console::notice(format_args!("under the rules until now:\n{}", text_of(&played, &strategy, run.seed)));
+            return Ok(played.next.take());
+        }
+        self.print(&played, &strategy, run.seed)?;
+        if let Some(path) = &self.html {
+            write_report(played, run, path)?;
+        }
+        run.config.rules.check_no_fault()?;
+        Ok(None)
+    }
+
+    /// It starts no more games once the game's file has new rules.
+    fn play_all(&self, run: &SoloRun<'_>, pool: &Pool, renewal: &mut Option<Renewal>) -> Result<PlayedGames> {
         let rules = &run.config.rules;
         let mut played = PlayedGames {
             summary: Summary::new(rules.info()),
@@ -133,26 +167,36 @@ impl Play {
             playbacks: Vec::new(),
             listed: String::new(),
             last_board: None,
+            seconds: 0.0,
+            next: None,
         };
-        let pool = self.dealing.pool()?;
+        let started = Instant::now();
         let bar = console::games_bar(self.games);
+        let has_new_rules = AtomicBool::new(false);
+        let numbers = (run.first_game..self.games).take_while(|_number| !has_new_rules.load(Ordering::Relaxed));
         let work = |number: u64, halt: &Halt| self.play_one(run, number, halt);
-        pool.run(Order::Given, 0..self.games, work, |update| {
+        pool.run(Order::Given, numbers, work, |update| {
+            rules.check_no_fault()?;
             match update {
                 Update::Done(game) => self.count(game?, &mut played)?,
                 Update::Tick => {
-                    bar.set_position(played.summary.games());
+                    bar.set_position(run.first_game + played.summary.games());
                     bar.set_message(format!("{} moves", grouped(run.moves.load(Ordering::Relaxed))));
+                    if let Some(next) = renewal.as_mut().and_then(new_cast) {
+                        has_new_rules.store(true, Ordering::Relaxed);
+                        played.next = Some(next);
+                    }
                 }
             }
             Ok(true)
         })?;
+        played.seconds = started.elapsed().as_secs_f64();
         Ok(played)
     }
 
     fn play_one<'a>(&self, run: &'a SoloRun<'_>, number: u64, halt: &Halt) -> crate::Result<PlayedGame<'a>> {
         // A tape grows with its game, so only the games that a report shows have one.
-        let record = self.html.is_some() && number < PLAYBACKS as u64;
+        let record = self.html.is_some() && number - run.first_game < PLAYBACKS as u64;
         let config = MatchConfig { record, ..run.config.clone() };
         let seed = arena::game_seed(run.seed, number);
         let mut runner = MatchRunner::new(&config, seed, &[run.contestant]);
@@ -203,7 +247,7 @@ impl Play {
         Ok(())
     }
 
-    fn print(&self, played: &PlayedGames, strategy: &Strategy, seed: u64, seconds: f64) -> Result<()> {
+    fn print(&self, played: &PlayedGames, strategy: &Strategy, seed: u64) -> Result<()> {
         let summary = &played.summary;
         let rules = strategy.rules();
         if self.json {
@@ -211,7 +255,7 @@ impl Play {
                 "strategy": strategy.name(),
                 "rules": rules.to_string(),
                 "seed": seed,
-                "seconds": seconds,
+                "seconds": played.seconds,
                 "nodes": summary.nodes,
                 "hooks": hooks_json(strategy),
                 "summary": summary.json(),
@@ -219,10 +263,28 @@ impl Play {
             let head = head.to_string();
             return console::print_json(&format_args!("{},\"games\":[{}]}}", &head[..head.len() - 1], played.listed));
         }
-        let board: String = played.last_board.iter().flat_map(Grid::lines).map(|line| line + "\n").collect();
-        let title = format!("{} under {rules}, seed {seed}", printable(strategy.name()));
-        console::print(format!("{board}{title}\n{}", summary.text(rules.set.score_name(), seconds)))
+        console::print(text_of(played, strategy, seed))
     }
+}
+
+fn text_of(played: &PlayedGames, strategy: &Strategy, seed: u64) -> String {
+    let rules = strategy.rules();
+    let board: String = played.last_board.iter().flat_map(Grid::lines).map(|line| line + "\n").collect();
+    let is_shared = rules.set.script().is_some() && *rules.set.seats().start() > 1;
+    let whose = if is_shared { "; it takes every seat, and these are the figures of seat 0" } else { "" };
+    let title = format!("{} under {rules}, seed {seed}{whose}", printable(strategy.name()));
+    format!("{board}{title}\n{}", played.summary.text(rules.set.score_name(), played.seconds))
+}
+
+fn new_cast(renewal: &mut Renewal) -> Option<Cast> {
+    let mut events = Vec::new();
+    let cast = renewal.take(&mut events);
+    for event in events {
+        if let MatchEvent::Reloaded { message, .. } | MatchEvent::Rejected { message, .. } = event {
+            console::notice(message);
+        }
+    }
+    cast
 }
 
 fn write_report(played: PlayedGames, run: &SoloRun<'_>, path: &Path) -> Result<()> {

@@ -1,15 +1,18 @@
+use std::path::Path;
+use std::sync::Arc;
+
 use anyhow::Result;
 use clap::Args;
 
 use super::console;
-use crate::game::Registry;
+use crate::game::{GameInfo, Registry};
 use crate::view::text::primitives;
 
 /// List what a game's scripts can read
 #[derive(Args)]
 #[command(after_help = "Example:\n  plotwright primitives tetris")]
 pub struct Primitives {
-    /// A game's name, as `plotwright list` gives it
+    /// A game's name, as `plotwright list` gives it, or its .game.rhai file
     game: String,
     /// Print one JSON object
     #[arg(long)]
@@ -18,7 +21,18 @@ pub struct Primitives {
 
 impl Primitives {
     pub fn run(self, registry: &Registry) -> Result<()> {
-        let game = registry.game(&self.game)?.info();
+        let game = &self.info(registry)?;
         if self.json { console::print_json(&primitives::json(game)) } else { console::print(primitives::text(game)) }
+    }
+
+    fn info(&self, registry: &Registry) -> crate::Result<Arc<GameInfo>> {
+        let in_rust = registry.game(&self.game).map(|game| game.blank.info().clone());
+        if in_rust.is_ok() {
+            return in_rust;
+        }
+        match registry.find_game_text(Path::new(&self.game))? {
+            Some(text) => Ok(registry.rules_of_script(text)?.info().clone()),
+            None => in_rust,
+        }
     }
 }

@@ -38,16 +38,20 @@ impl Replay {
         if let Some(notation) = exports.values.keys().next() {
             return console::print(export(&config, &record, notation)?);
         }
+        let rules = config.rules.clone();
         let mut show = terminal::Replay::new(config, record);
         if !terminal::is_available() {
             show.seek(self.at.unwrap_or(u64::MAX));
-            return console::print(show.plain_text());
+            let text = show.plain_text();
+            rules.check_no_fault()?;
+            return console::print(text);
         }
         if let Some(position) = self.at {
             show.pause_at(position);
         }
         console::listen_for_interrupt()?;
-        Ok(terminal::run(move || show)?)
+        terminal::run(move || show)?;
+        Ok(rules.check_no_fault()?)
     }
 }
 

@@ -90,6 +90,6 @@ pub fn write_page(results: &Results, standings: &Standings, path: &Path) -> Resu
     }
     let title = "Plotwright tournament".to_owned();
     let subtitle = subtitle(results, standings);
-    Ok(web::Report { title, subtitle, config: &results.config, standings, games: &results.games(&wanted)? }
-        .write(path)?)
+    web::Report { title, subtitle, config: &results.config, standings, games: &results.games(&wanted)? }.write(path)?;
+    Ok(results.config.rules.check_no_fault()?)
 }

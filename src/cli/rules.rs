@@ -12,7 +12,7 @@ use crate::game::Registry;
 #[derive(Args)]
 #[command(after_help = "Example:\n  plotwright rules battle > mine.ron")]
 pub struct ShowRules {
-    /// A rule set's name, or a RON file
+    /// A rule set's name, a RON file, or a game's .game.rhai file
     name: PathBuf,
     /// Change one field; may be repeated
     #[arg(long, value_name = "KEY=VALUE", value_parser = rule_change)]

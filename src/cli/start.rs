@@ -3,14 +3,14 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::Result;
 use clap::Args;
 
 use super::console;
 use super::game_options::{GameOptions, GivenOptions, board_source};
+use crate::Result;
 use crate::game::{GivenPosition, Position, Rules};
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct Start {
     /// Start every game from this board: a file, top row first, or a board in the game's notation
     #[arg(long, value_name = "FILE|TEXT", help_heading = "Games")]

@@ -1,4 +1,5 @@
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use clap::Args;
@@ -7,10 +8,10 @@ use super::console::{self, Usage};
 use super::options::{Dealing, Loading, Thinking, count};
 use super::{live_ladder, report};
 use crate::arena::{
-    Contestant, Entrant, Entry, Folder, Format, Manifest, Record, Roster, Schedule, ScheduleRun, Shard, TournamentFile,
-    Update,
+    Contestant, Entrant, Entry, Folder, Format, Manifest, MatchConfig, Record, Roster, RosterOptions, Schedule,
+    ScheduleRun, Shard, TournamentFile, Update,
 };
-use crate::game::Registry;
+use crate::game::{Registry, Rules};
 use crate::text::{counted, has_extension, printable};
 use crate::{Error, interrupt, limits};
 
@@ -25,6 +26,7 @@ Examples:
   plotwright tournament examples/battle.ron
   plotwright tournament mine.rhai brawler tactician --games 200 --out cup
   plotwright tournament students/ --rules battle --skip-broken
+  plotwright tournament centrist connoisseur --opening 4
   plotwright tournament mine.rhai brawler --live")]
 pub struct Tournament {
     /// One tournament file; or scripts, bundled names, folders of scripts and `tbp:COMMAND`s
@@ -66,7 +68,11 @@ impl Tournament {
     pub fn run(self, registry: &Registry) -> Result<()> {
         let file = self.file(registry)?;
         let mut schedule = self.schedule(&file)?;
-        let roster = self.roster(&file, registry)?;
+        let mut options = self.loading.options(registry)?;
+        options.rules = options.rules.or(file.rules.clone());
+        options.think_ms = self.thinking.think.or(file.think);
+        let roster = self.roster(&file, &options)?;
+        let config = self.config(&file, &roster.rules)?;
         let mut contestants = Vec::new();
         if !self.live {
             contestants = roster.contestants(&console::log())?;
@@ -76,25 +82,42 @@ impl Tournament {
         let path = self.out.clone().map_or_else(|| Folder::fresh(&self.folder_name()), Ok)?;
         let stored_seed = Manifest::read(&path)?.map(|stored| stored.schedule.seed);
         schedule.seed = self.dealing.seed_or(file.seed.or(stored_seed));
-        let seated: Vec<&dyn Contestant> = contestants.iter().map(|contestant| &**contestant).collect();
-        let entrants = seated.iter().map(|&contestant| Entrant::of(contestant)).collect();
-        let max_moves = self.dealing.max_moves.or(file.max_moves).unwrap_or(limits::DEFAULT_MOVES);
-        let manifest = Manifest::new(&roster.rules, schedule.clone(), max_moves, entrants);
         let pool = &self.dealing.pool()?;
-        let mut folder = Folder::open(&path, manifest, &seated, registry)?;
-        console::notice(format_args!("results go to {}", path.display()));
-        if let Some(warning) = &folder.lock.warning {
-            console::notice(warning);
+        let mut folder = open(&path, &config, &schedule, &contestants)?;
+        if !self.live {
+            let shard = self.shard.unwrap_or(Shard::WHOLE);
+            let run = ScheduleRun { config: &config, contestants: &contestants, schedule: &schedule, shard, pool };
+            play(&run, &mut folder)?;
+            return self.report(&mut folder);
         }
 
-        let config = &folder.manifest.config(registry)?;
-        if self.live {
-            live_ladder::run(roster, config, &mut folder, schedule.games, pool, self.json)?;
-        } else {
-            let shard = self.shard.unwrap_or(Shard::WHOLE);
-            play(&ScheduleRun { config, contestants: &contestants, schedule: &schedule, shard, pool }, &mut folder)?;
+        // Results under different rules are never mixed, so each edit of the game starts a ladder of its own.
+        let mut next_rules = live_ladder::run(roster, &config, &mut folder, schedule.games, pool, self.json)?;
+        while let Some(rules) = next_rules {
+            let results = folder.results()?;
+            report::write_page(&results, &results.standings()?, &folder.path.join(Folder::REPORT))?;
+            console::notice(format_args!(
+                "the game has new rules; the ladder so far stays in {}",
+                folder.path.display()
+            ));
+            let roster = self.roster(&file, &options.under(&rules))?;
+            let config = self.config(&file, &rules)?;
+            let next_path = match &self.out {
+                Some(first) => Folder::numbered(first, 2)?,
+                None => Folder::fresh(&self.folder_name())?,
+            };
+            folder = open(&next_path, &config, &schedule, &[])?;
+            next_rules = live_ladder::run(roster, &config, &mut folder, schedule.games, pool, self.json)?;
         }
         self.report(&mut folder)
+    }
+
+    fn config(&self, file: &TournamentFile, rules: &Rules) -> Result<MatchConfig> {
+        let mut dealing = self.dealing.clone();
+        dealing.max_moves = dealing.max_moves.or(file.max_moves);
+        dealing.opening = dealing.opening.or(file.opening);
+        let config = if self.live { dealing.varied_config(rules.clone()) } else { dealing.config(rules.clone()) };
+        Ok(config?.recorded())
     }
 
     fn file_path(&self) -> Option<&Path> {
@@ -144,11 +167,8 @@ impl Tournament {
         Ok(Schedule { format, games, rounds: self.rounds.or(file.rounds), seed: 0 })
     }
 
-    fn roster(&self, file: &TournamentFile, registry: &Registry) -> Result<Roster> {
-        let mut options = self.loading.options(registry)?;
-        options.rules = options.rules.or(file.rules.clone());
-        options.think_ms = self.thinking.think.or(file.think);
-        let roster = Roster::gather(&file.entries, &options)?;
+    fn roster(&self, file: &TournamentFile, options: &RosterOptions) -> Result<Roster> {
+        let roster = Roster::gather(&file.entries, options)?;
         self.name_the_broken(&roster)?;
         Ok(roster)
     }
@@ -185,6 +205,18 @@ impl Tournament {
         }
         Ok(())
     }
+}
+
+fn open(path: &Path, config: &MatchConfig, schedule: &Schedule, contestants: &[Arc<dyn Contestant>]) -> Result<Folder> {
+    let seated: Vec<&dyn Contestant> = contestants.iter().map(|contestant| &**contestant).collect();
+    let entrants = seated.iter().map(|&contestant| Entrant::of(contestant)).collect();
+    let folder =
+        Folder::open(path, Manifest::new(config, schedule.clone(), entrants), &seated, &config.rules.registry)?;
+    console::notice(format_args!("results go to {}", path.display()));
+    if let Some(warning) = &folder.lock.warning {
+        console::notice(warning);
+    }
+    Ok(folder)
 }
 
 fn is_ron(path: &Path) -> bool {

@@ -72,7 +72,9 @@ impl Train {
         let rivals = self.rivals(&strategy, options)?;
         let mut output = ModelOutput::claim(&strategy)?;
         let seed = self.dealing.seed_or(output.earlier_history().map(|earlier| earlier.seed));
-        let plan = Plan { strategy: &strategy, goal, rivals: &rivals, seed, max_moves: self.dealing.max_moves };
+        let opening = self.dealing.varied_config(strategy.rules().clone())?.opening;
+        let plan =
+            Plan { strategy: &strategy, goal, rivals: &rivals, seed, max_moves: self.dealing.max_moves, opening };
         announce(&plan, &output);
 
         let pool = self.dealing.pool()?;

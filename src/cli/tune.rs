@@ -9,8 +9,8 @@ use super::console;
 use super::options::{Dealing, Loading, Thinking, count};
 use super::tuned_script::Output;
 use crate::arena::stats::{Moments, Z95};
-use crate::arena::{Contestant, MatchConfig, Roster, RosterOptions, ScriptMember};
-use crate::game::Registry;
+use crate::arena::{self, Contestant, Roster, RosterOptions, ScriptMember};
+use crate::game::{Contest, Registry};
 use crate::learn::{Checkpoint, Gain, PARTS_OF_A_LEAD, Space, Tuning, quoted};
 use crate::limits;
 use crate::script::Strategy;
@@ -78,7 +78,7 @@ impl Tune {
         let tuning = Tuning {
             strategy: &strategy,
             rivals: &rivals,
-            config: &MatchConfig::new(rules, Some(self.dealing.move_cap())),
+            config: &self.dealing.varied_config(rules)?,
             seed: self.dealing.seed_or(output.earlier.as_ref().map(|earlier| earlier.seed)),
             population: self.population.map(|count| count as usize),
             games: self.games,
@@ -105,6 +105,12 @@ impl Tune {
     }
 
     fn rivals(&self, strategy: &Strategy, options: RosterOptions) -> Result<Vec<Arc<dyn Contestant>>> {
+        // Against a copy with the same weights, whatever one seat gains the other loses.
+        let rules = &strategy.rules().set;
+        if self.against.is_empty() && rules.script().is_some() && rules.contest() == Contest::Payoff {
+            console::note("with no `--against`, the rival is the script as it is");
+            return Ok(vec![arena::silent(strategy.clone())]);
+        }
         let options = RosterOptions { think_ms: self.thinking.think, ..options.for_rivals_of(strategy) };
         Ok(Roster::of(&self.against, &options)?.contestants(&console::log())?)
     }

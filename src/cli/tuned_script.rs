@@ -76,7 +76,14 @@ impl Output {
             copies.display()
         ));
         let name = copies.file_name().unwrap_or_default().to_string_lossy();
-        Ok(format!("{name}/{}", strategy.copy_files(&copies)?))
+        let own = strategy.copy_files(&copies)?;
+        if let Some(game) = strategy.rules().game_text().filter(|game| game.path.is_some()) {
+            let beside_it = copies.join(&own).with_file_name(game.file_name());
+            if !beside_it.exists() {
+                stored::replace(&beside_it, game.source.text().as_bytes())?;
+            }
+        }
+        Ok(format!("{name}/{own}"))
     }
 }
 

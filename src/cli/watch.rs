@@ -3,6 +3,7 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 use clap::Args;
 
+use super::casting::Casting;
 use super::console;
 use super::game_options::GivenOptions;
 use super::options::{Dealing, Loading, Thinking, count};
@@ -25,6 +26,7 @@ Examples:
   plotwright watch mine.rhai brawler
   plotwright watch human tactician
   plotwright watch expectimax
+  plotwright watch human connoisseur --moves \"4 4\"
   plotwright watch champion --board board.txt --queue TIO"
 )]
 pub struct Watch {
@@ -48,21 +50,29 @@ impl Watch {
     pub fn run(self, registry: &Registry, own: GivenOptions) -> Result<()> {
         let options = RosterOptions { think_ms: self.thinking.think, ..self.loading.options(registry)? };
         let roster = Roster::of(&self.strategies, &options)?;
-        let rules = roster.rules.clone();
-        let start = self.start.position(&rules, own)?;
-        let config = MatchConfig { start, ..MatchConfig::new(rules, Some(self.dealing.move_cap())) };
+        let casting = Casting {
+            entrants: self.strategies,
+            options,
+            start: self.start,
+            own,
+            max_moves: Some(self.dealing.move_cap()),
+            opening: self.dealing.opening,
+        };
+        let config = casting.config(&roster.rules)?;
         let has_screen = terminal::is_available();
         check_seats(&roster, &config, has_screen)?;
         console::listen_for_interrupt()?;
 
         let hint = hint_to_copy(&roster);
         let inbox = Inbox::default();
+        let log = if has_screen { inbox.log() } else { console::log() };
         let programme = Programme {
             config,
-            contestants: roster.live_contestants(&if has_screen { inbox.log() } else { console::log() })?,
+            contestants: roster.live_contestants(&log)?,
             seed: self.dealing.seed_or(None),
             games: self.games.or((!has_screen).then_some(1)),
             inbox,
+            recast: Some(casting.recast(log)),
         };
         if has_screen { on_screen(programme, hint) } else { without_screen(programme, hint) }
     }

@@ -7,6 +7,7 @@ use super::drawing::Grid;
 use super::moves::Move;
 use super::picture::Picture;
 use super::rng::Rng;
+use super::state_layout::State;
 use crate::{Error, Result};
 
 /// Columns of values are padded to a multiple of this, so that kernels store whole vectors.
@@ -38,6 +39,14 @@ pub enum Onward<'a> {
 pub struct Weighted {
     pub primitive: usize,
     pub weight: f64,
+}
+
+/// How a game has ended, for the seat that its boards are measured for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Ending {
+    pub payoff: i64,
+    /// 1 for a win, 0 for a draw and -1 for a loss.
+    pub result: i8,
 }
 
 /// A `primitive` here is an index into the game's `GameInfo::primitives`.
@@ -80,6 +89,21 @@ pub trait MoveBatch: Any + Send + Sync {
 
     /// For a game with a `GameInfo::picture_area`: counts the places on each board where the picture matches.
     fn count_picture(&self, _picture: &Picture, _moment: Moment, _out: &mut [f64]) {}
+
+    /// For a game with a `GameInfo::state`: what the seat knows of a board.
+    fn state(&self, _moment: Moment, _lane: usize) -> Option<State<'_>> {
+        None
+    }
+
+    /// In such a game, how a lane's move ends it, if it does.
+    fn ending(&self, _lane: usize) -> Option<Ending> {
+        None
+    }
+
+    /// Whether they are the moves of another seat than the one that they are measured for.
+    fn is_of_rival(&self) -> bool {
+        false
+    }
 
     /// Puts what follows a lane's board in `into`, whose memory it may reuse. It knows only what the seat does.
     fn go_on(&self, moment: Moment, lane: usize, how: Onward<'_>, into: &mut Option<Box<dyn MoveBatch>>) -> Result<()>;

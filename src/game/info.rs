@@ -3,6 +3,7 @@
 use super::keys::KeyBinding;
 use super::picture::PictureArea;
 use super::primitive::Primitive;
+use super::state_layout::StateLayout;
 use crate::text::closest;
 
 #[derive(Debug, Default)]
@@ -11,6 +12,8 @@ pub struct GameInfo {
     pub name: String,
     pub primitives: Vec<Primitive>,
     pub synonyms: Vec<Synonym>,
+    /// Of a game that is a script. Its boards then have a `state`, and its steps a `name`.
+    pub state: Option<StateLayout>,
     /// `None` if its boards have no pictures.
     pub picture_area: Option<PictureArea>,
     /// What `board.moves(..)` may be given to name one thing's moves, such as `piece`.

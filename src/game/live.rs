@@ -33,6 +33,8 @@ pub struct Setup {
     pub record: bool,
     /// Where every seat begins, from `RuleSet::set_up` with no seed. `None` for the usual start.
     pub start: Option<Arc<dyn Position>>,
+    /// How many of the seats' first moves are made at random. Only a `Referee` makes any.
+    pub opening: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

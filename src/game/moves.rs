@@ -1,6 +1,15 @@
-//! A move, and a seat's choice of one.
+//! Who moves, a move, and a seat's choice of one.
 
 use serde::{Deserialize, Serialize};
+
+/// Who moves next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Actor {
+    Seat(usize),
+    Chance,
+    /// The game is over.
+    Nobody,
+}
 
 /// A move of a seat or of chance, in its game's own encoding.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]

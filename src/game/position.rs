@@ -6,19 +6,10 @@ use std::sync::Arc;
 
 use super::batch::MoveBatch;
 use super::drawing::{Panel, Readout};
-use super::moves::Move;
+use super::moves::{Actor, Move};
 use super::rng::Rng;
 use super::tree::Tree;
-use crate::{Result, interrupt};
-
-/// Who moves next.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Actor {
-    Seat(usize),
-    Chance,
-    /// The game is over.
-    Nobody,
-}
+use crate::{Error, Result, interrupt};
 
 /// A value that can be copied and played on. It holds no luck, so no copy can tell what will be dealt.
 pub trait Position: Any + Send + Sync {
@@ -51,6 +42,21 @@ pub trait Position: Any + Send + Sync {
     fn tree(&self, seat: usize, spare: Option<Box<dyn Tree>>) -> Box<dyn Tree>;
 
     fn moves_made(&self, seat: usize) -> u64;
+
+    /// How many seats take turns in it.
+    fn seats(&self) -> usize {
+        1
+    }
+
+    /// Whether a game that is played alone has been lost once it is over, rather than finished.
+    fn ends_in_loss(&self) -> bool {
+        true
+    }
+
+    /// `perft`, if the game has a quicker way to it than copies.
+    fn count_lines(&self, _depth: u32) -> Option<Result<u64>> {
+        None
+    }
 
     /// What a script reads from `turn`: `board`, `score`, and the game's `GameInfo::turn_fields`.
     fn observations(&self, seat: usize) -> Observations;
@@ -93,6 +99,14 @@ impl Turn<'_> {
             _ => 0,
         }
     }
+
+    /// A batch of one lane.
+    pub fn board(&self) -> Result<Arc<dyn MoveBatch>> {
+        match self.position.observations(self.seat).into_iter().find(|(name, _)| name == "board") {
+            Some((_, Observation::Board(board))) => Ok(board),
+            _ => Err(Error::input("this game shows no board")),
+        }
+    }
 }
 
 /// Named values that a script can read.
@@ -119,6 +133,9 @@ pub fn view_of(position: &dyn Position, seat: usize) -> Box<dyn Position> {
 pub fn perft(position: &dyn Position, depth: u32) -> Result<u64> {
     if depth == 0 {
         return Ok(1);
+    }
+    if let Some(lines) = position.count_lines(depth) {
+        return lines;
     }
     interrupt::check()?;
     let moves = position.moves();

@@ -1,27 +1,24 @@
 //! The match of any game in which seats and chance take turns. It needs nothing but the position.
 
 use super::drawing::{Panel, Readout};
-use super::keys::{Key, KeyBinding};
+use super::keys::Key;
 use super::live::{Agents, End, Forfeit, Match, Outcome, SeatControl, Setup};
-use super::moves::Move;
-use super::position::{Actor, Position, Turn, view_of};
-use super::rng::Rng;
+use super::menu::Menu;
+use super::moves::{Actor, Move};
+use super::position::{Position, Turn, view_of};
+use super::rng::{Rng, Stream};
 use super::tape::{Tape, TapeReader};
+
+/// An opening that ends the game is drawn again, so many times.
+const OPENINGS_TRIED: usize = 100;
 
 /// How a person picks a move.
 #[derive(Clone, Copy)]
 pub enum Steering {
     /// Each key is a move.
     Direct(fn(Key) -> Option<Move>),
-    /// From the list of legal moves, with `Steering::MENU_KEYS`.
+    /// From the list of legal moves, with `Menu::KEYS`.
     Menu,
-}
-
-impl Steering {
-    pub const MENU_KEYS: [KeyBinding; 2] = [
-        KeyBinding { keys: &[Key::Left, Key::Right, Key::Up, Key::Down], label: "← →", action: "pick a move" },
-        KeyBinding { keys: &[Key::Char(' ')], label: "space", action: "play it" },
-    ];
 }
 
 pub struct Referee {
@@ -32,8 +29,7 @@ pub struct Referee {
     to_move: Option<usize>,
     max_moves: u64,
     steering: Steering,
-    /// The place in the menu of moves.
-    highlighted: usize,
+    menu: Menu,
 }
 
 struct Seat {
@@ -67,19 +63,53 @@ impl Referee {
             to_move: None,
             max_moves: setup.max_moves.unwrap_or(u64::MAX),
             steering,
-            highlighted: 0,
+            menu: Menu::default(),
         };
+        if setup.opening > 0 {
+            referee.play_opening(setup);
+        }
         referee.find_next_seat();
         referee
     }
 
+    /// It follows from the seed, so no tape has it.
+    fn play_opening(&mut self, setup: &Setup) {
+        let mut rng = Rng::new(setup.seed, Stream::OPENING, 0);
+        let start = self.position.fork();
+        let first_luck = self.luck.clone();
+        for _ in 0..OPENINGS_TRIED {
+            self.position = start.fork();
+            self.luck = first_luck.clone();
+            self.move_at_random(setup.opening, &mut rng);
+            if self.position.actor() != Actor::Nobody {
+                return;
+            }
+        }
+    }
+
+    fn move_at_random(&mut self, count: u32, rng: &mut Rng) {
+        let mut made = 0;
+        while made < count {
+            match self.position.actor() {
+                Actor::Nobody => return,
+                Actor::Chance => self.position.sample(&mut self.luck),
+                Actor::Seat(_) => {
+                    let moves = self.position.moves();
+                    self.position.play(moves[rng.below(moves.len() as u64) as usize]);
+                    made += 1;
+                }
+            }
+        }
+    }
+
     /// Lets chance act, until a seat is to move or the game ends.
     fn find_next_seat(&mut self) {
-        self.highlighted = 0;
         loop {
             match self.position.actor() {
                 Actor::Chance => self.position.sample(&mut self.luck),
-                Actor::Nobody if self.seats.len() == 1 => return self.end_game(End::Lost),
+                Actor::Nobody if self.seats.len() == 1 && self.position.ends_in_loss() => {
+                    return self.end_game(End::Lost);
+                }
                 Actor::Nobody => return self.end_game(End::Finished),
                 Actor::Seat(seat) if self.has_used_its_moves(seat) => return self.end_game(End::Capped),
                 Actor::Seat(seat) => {
@@ -121,32 +151,27 @@ impl Referee {
         matches!(self.seats[seat].driver, Driver::Keys(_))
     }
 
-    /// The seat whose view the screen must keep to.
+    /// The seat whose view the screen must keep to, also once the game is over.
     fn person_watching(&self) -> Option<usize> {
-        let to_move = self.to_move?;
+        let to_move = self.to_move.unwrap_or(0);
         (to_move..self.seats.len()).chain(0..to_move).find(|&seat| self.is_person(seat))
     }
 
-    fn menu_text(&self, seat: usize) -> String {
-        if self.to_move != Some(seat) {
-            return "-".to_owned();
-        }
-        let moves = self.position.moves();
-        let name = self.position.move_name(moves[self.highlighted]);
-        format!("{name} ({}/{})", self.highlighted + 1, moves.len())
+    fn move_names(&self, seat: usize) -> Vec<String> {
+        let view = view_of(&*self.position, seat);
+        self.position.moves().into_iter().map(|mv| view.move_name(mv)).collect()
     }
 
-    fn steer(&mut self, key: Key) -> Option<Move> {
+    fn menu_text(&self, seat: usize) -> String {
+        if self.to_move == Some(seat) { self.menu.text(&self.move_names(seat)) } else { "-".to_owned() }
+    }
+
+    fn steer(&mut self, seat: usize, key: Key) -> Option<Move> {
         let moves = self.position.moves();
-        match (self.steering, key) {
-            (Steering::Direct(move_for), _) => return move_for(key).filter(|mv| moves.contains(mv)),
-            (Steering::Menu, Key::Left | Key::Up) => self.highlighted += moves.len() - 1,
-            (Steering::Menu, Key::Right | Key::Down) => self.highlighted += 1,
-            (Steering::Menu, Key::Char(' ')) => return Some(moves[self.highlighted]),
-            (Steering::Menu, Key::Char(_)) => {}
+        match self.steering {
+            Steering::Direct(move_for) => move_for(key).filter(|mv| moves.contains(mv)),
+            Steering::Menu => self.menu.press(key, &self.move_names(seat)).map(|place| moves[place]),
         }
-        self.highlighted %= moves.len();
-        None
     }
 }
 
@@ -201,7 +226,7 @@ impl Match for Referee {
         if self.to_move != Some(seat) || !self.is_person(seat) {
             return false;
         }
-        let picked = self.steer(key);
+        let picked = self.steer(seat, key);
         self.seats[seat].driver = Driver::Keys(picked);
         picked.is_some()
     }

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
+use super::game_text::GameText;
 use super::info::GameInfo;
 use super::rule_set::RuleSet;
 use crate::{Error, Result};
@@ -21,6 +22,16 @@ struct Contents {
     /// Those that were bundled after the first release, when a user may have had a file of that name already.
     later_names: Vec<Arc<str>>,
     models: Vec<BuiltInModel>,
+    scripted: Option<ScriptedGames>,
+}
+
+/// Games that are scripts are loaded only when they are named.
+#[derive(Clone)]
+pub struct ScriptedGames {
+    /// What they all declare.
+    pub common: Arc<GameInfo>,
+    pub bundled: Vec<NamedText>,
+    pub load: fn(GameText) -> Result<Arc<dyn RuleSet>>,
 }
 
 /// The file of a bundled strategy's `MODEL`, kept inside the program.
@@ -106,10 +117,41 @@ impl Registry {
         &self.0.games
     }
 
+    /// Those of the games in Rust, and what the scripts have in common.
+    pub(crate) fn game_infos(&self) -> impl Iterator<Item = &GameInfo> {
+        self.games().iter().map(RegisteredGame::info).chain(self.0.scripted.iter().map(|scripted| &*scripted.common))
+    }
+
+    /// One in Rust.
     pub(crate) fn game(&self, name: &str) -> Result<&RegisteredGame> {
         let found = self.games().iter().find(|game| game.info().name.eq_ignore_ascii_case(name));
-        let names = self.games().iter().map(|game| &game.info().name);
-        found.ok_or_else(|| Error::input(format!("unknown game `{name}`")).suggest(name, names))
+        found.ok_or_else(|| Error::input(format!("unknown game `{name}`")).suggest(name, self.game_names()))
+    }
+
+    pub(crate) fn game_names(&self) -> impl Iterator<Item = &str> {
+        let in_rust = self.games().iter().map(|game| game.info().name.as_str());
+        in_rust.chain(self.game_scripts().map(|game| &*game.name))
+    }
+
+    pub(crate) fn with_scripted_games(mut self, games: ScriptedGames) -> Self {
+        Arc::make_mut(&mut self.0).scripted = Some(games);
+        self
+    }
+
+    /// The bundled ones, but for any whose name a game in Rust has.
+    pub(crate) fn game_scripts(&self) -> impl Iterator<Item = &NamedText> {
+        let is_taken = |script: &NamedText| self.games().iter().any(|game| script.is_named(&game.info().name));
+        self.0.scripted.iter().flat_map(|scripted| &scripted.bundled).filter(move |script| !is_taken(script))
+    }
+
+    pub(crate) fn game_script(&self, name: &str) -> Option<GameText> {
+        let bundled = self.game_scripts().find(|game| game.is_named(name))?;
+        Some(GameText::without_file("bundled", &bundled.name, &bundled.text))
+    }
+
+    pub(super) fn load_game(&self, text: GameText) -> Result<Arc<dyn RuleSet>> {
+        let scripted = self.0.scripted.as_ref().ok_or_else(|| Error::input("this program plays no scripted games"))?;
+        (scripted.load)(text)
     }
 
     pub(crate) fn strategies(&self) -> &[NamedText] {

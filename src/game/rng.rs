@@ -19,6 +19,9 @@ impl Stream {
     pub const SCHEDULE: Self = Self(5);
     pub const TUNING: Self = Self(6);
     pub const TRAINING: Self = Self(7);
+    pub const OPENING: Self = Self(8);
+    /// A search's playouts and guesses.
+    pub const SEARCH: Self = Self(9);
 }
 
 /// Combines two numbers into one that looks unrelated to both (the SplitMix64 finaliser).

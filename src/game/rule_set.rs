@@ -6,14 +6,19 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::clock::Clock;
+use super::game_text::GameText;
 use super::info::GameInfo;
 use super::learning::{Goal, SideBySide};
 use super::live::{Match, Setup};
-use super::position::{Actor, Position};
+use super::moves::Actor;
+use super::position::Position;
 use super::rng::{Rng, Stream};
-use crate::Result;
 use crate::text::Source;
 use crate::text::ron::Field;
+use crate::{Error, Result};
+
+/// The option of a `GivenPosition` that names the moves that lead to it.
+pub const MOVES_OPTION: &str = "moves";
 
 pub trait RuleSet: Any + Send + Sync {
     fn info(&self) -> &Arc<GameInfo>;
@@ -28,6 +33,21 @@ pub trait RuleSet: Any + Send + Sync {
     fn with(&self, fields: &[Field<'_>]) -> Result<Arc<dyn RuleSet>>;
     /// Every field, as commented lines of RON.
     fn fields(&self) -> String;
+
+    /// If the game is a script.
+    fn script(&self) -> Option<&dyn GameScript> {
+        None
+    }
+
+    /// What a seat's view keeps from it that a rival, or the referee, knows already.
+    fn secrets(&self) -> Secrets {
+        Secrets::None
+    }
+
+    /// False if the same moves are sure to make the same game, whatever its seed.
+    fn has_luck(&self) -> bool {
+        true
+    }
 
     /// What `score` counts.
     fn score_name(&self) -> &str {
@@ -83,6 +103,36 @@ pub trait RuleSet: Any + Send + Sync {
     fn exporter(&self, _name: &str) -> Option<Box<dyn Exporter>> {
         None
     }
+}
+
+/// What only a game that is a script has.
+pub trait GameScript {
+    fn text(&self) -> &GameText;
+
+    /// `RuleSet::fields`, with none changed.
+    fn usual_fields(&self) -> String;
+
+    /// Its first mistake in play. Positions cannot fail, so they end early instead, and no game that ends after this
+    /// is set may count.
+    fn fault(&self) -> Option<&Error>;
+
+    /// What loading found, for the first who asks.
+    fn take_warnings(&self) -> Vec<Error>;
+
+    /// A copy that compiles nothing; `None` if it is one.
+    fn interpreted(&self) -> Result<Option<Arc<dyn RuleSet>>>;
+
+    /// Another text of the game, with the same fields changed. It has come through some random games.
+    fn rewritten(&self, source: Source) -> Result<Arc<dyn RuleSet>>;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Secrets {
+    None,
+    /// The game can make up a whole position that fits a view.
+    Guessed,
+    /// It cannot, so nothing can look past a seat's own move.
+    Kept,
 }
 
 /// Its rows and columns are what a `HookKind::Lines` hook is given, and its cells what `MoveBatch::fill_cells` writes.

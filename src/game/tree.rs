@@ -4,6 +4,7 @@ use std::any::Any;
 use std::ops::Range;
 
 use super::batch::{LineScoreTable, MoveBatch};
+use super::line::Line;
 use super::memo::Opinion;
 use super::moves::Move;
 use crate::Result;
@@ -109,6 +110,11 @@ pub trait Tree: Any + Send {
 
     /// Forgets the positions from `node` on.
     fn truncate(&mut self, node: NodeId);
+
+    /// A line from the root, if the game has a quicker one than a `ForkedLine`.
+    fn line(&mut self) -> Option<&mut dyn Line> {
+        None
+    }
 }
 
 /// The spare tree, if it is of this type.

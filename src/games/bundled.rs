@@ -8,6 +8,7 @@ use super::tetris::Tetris;
 use crate::Result;
 use crate::game::outside::{Game, Solo};
 use crate::game::{BuiltInModel, NamedText, RegisteredGame, Registry, Rules};
+use crate::scripted::scripted_games;
 
 macro_rules! embed {
     ($folder:literal, $extension:literal: $($name:ident),*) => {
@@ -41,6 +42,7 @@ static BUNDLED: LazyLock<Registry> = LazyLock::new(|| {
         embed!("strategies/2048", ".rhai": two_way, three_way, four_way, random_slide, corner, greedy, expectimax),
     ];
     let mut registry = Registry::empty().with_registered(tetris).with_registered(g2048);
+    registry = registry.with_scripted_games(scripted_games(embed!("games", ".game.rhai": connect4, holdem)));
     for strategy in strategies.concat() {
         registry = registry.with_strategy(&strategy.name, &strategy.text);
     }
@@ -48,6 +50,8 @@ static BUNDLED: LazyLock<Registry> = LazyLock::new(|| {
     let later = [
         embed!("strategies/tetris", ".rhai": perfectionist, bookworm, duelist, neural),
         embed!("strategies/2048", ".rhai": monte_carlo, scholar, scholar_large),
+        embed!("strategies/connect4", ".rhai": random_column, centrist, connoisseur),
+        embed!("strategies/holdem", ".rhai": random_bet, caller, raiser, prudent, shark),
     ];
     for strategy in later.concat() {
         registry = registry.with_later_strategy(&strategy);
@@ -58,14 +62,14 @@ static BUNDLED: LazyLock<Registry> = LazyLock::new(|| {
 });
 
 impl Registry {
-    /// Tetris and 2048, with their rule sets and strategies.
+    /// Tetris, 2048, Connect Four and hold'em, with their rule sets and strategies.
     pub fn bundled() -> Self {
         BUNDLED.clone()
     }
 }
 
 impl Rules {
-    /// A bundled rule set by name, or a RON file by path.
+    /// A bundled rule set by name, or a RON file or a `.game.rhai` file by path.
     pub fn load(name_or_path: impl AsRef<Path>) -> Result<Self> {
         Registry::bundled().rules(name_or_path)
     }

@@ -44,6 +44,8 @@ fn cases() -> impl Iterator<Item = Case> {
     let mut all: Vec<Rules> = named.chain(VARIANTS.iter().copied()).map(rules).collect();
     let pig = outside(Pig { goal: 100 });
     all.extend([Rules::custom(Pile), outside(Bids), pig.with("goal", "7").unwrap(), pig]);
+    all.extend([rules("connect4"), rules("holdem hands=3")]);
+    all.extend(crate::scripted::tests::examples());
     all.into_iter().flat_map(|rules| {
         println!("{rules}");
         let allowed = rules.set.seats();
@@ -113,7 +115,7 @@ fn random_play_ends_and_a_seed_repeats() {
         let outcomes = case.play_at_random();
         assert_eq!(case.play_at_random(), outcomes);
         let count = |end| outcomes.iter().filter(|outcome| outcome.end == end).count();
-        if case.rules.set.contest() == Contest::Payoff {
+        if case.rules.set.contest() == Contest::Payoff || case.rules.set.script().is_some() {
             assert_eq!(count(End::Finished), case.seats, "{outcomes:?}");
         } else {
             assert_eq!(count(End::Lost) + count(End::Survived), case.seats, "{outcomes:?}");

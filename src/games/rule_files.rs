@@ -32,7 +32,7 @@ fn rules_read_back_from_what_they_write() {
         r#"ppt kicks=(T:{"0>L":[(0,0),(1,-2)]},js:{"NS":[(+1,0)]}) max_pps=2.5"#,
     ];
     for rules in named.chain(changed).map(rules) {
-        let read = registry.rules_from_ron(&Source::new("written", &rules.to_ron())).unwrap();
+        let read = registry.rules_from_stored(&Source::new("written", &rules.to_ron()), None).unwrap();
         assert_eq!(read.to_ron(), rules.to_ron());
     }
 }
@@ -135,7 +135,7 @@ proptest::proptest! {
     ) {
         for base in ["battle", "ppt", "standard"] {
             let file = Source::new("a.ron", &format!("(extends: {base}, {field}: {value})"));
-            let attempts = [Registry::bundled().rules_from_ron(&file), rules(base).with(&field, &value)];
+            let attempts = [Registry::bundled().rules_from_stored(&file, None), rules(base).with(&field, &value)];
             for error in attempts.into_iter().filter_map(Result::err) {
                 assert!(error.to_string().contains("--> "), "{error}");
             }

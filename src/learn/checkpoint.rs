@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::cma::Cma;
 use crate::arena::{Entrant, MatchConfig};
-use crate::game::Registry;
+use crate::game::{Registry, StoredGame};
 use crate::text::Source;
 use crate::{Error, Result, stored};
 
@@ -17,7 +17,12 @@ pub struct Checkpoint {
     version: u32,
     pub seed: u64,
     rules: String,
+    /// If it is a script.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    game: Option<StoredGame>,
     max_moves: Option<u64>,
+    #[serde(default)]
+    opening: u32,
     /// The strategy, then its rivals.
     entrants: Vec<Entrant>,
     weights: Vec<String>,
@@ -56,7 +61,9 @@ impl Checkpoint {
             version: VERSION,
             seed,
             rules: config.rules.to_ron(),
+            game: config.rules.stored_game(),
             max_moves: config.max_moves,
+            opening: config.opening,
             entrants,
             cma: Cma::new(weights.len()),
             weights,
@@ -75,8 +82,9 @@ impl Checkpoint {
     /// The stored state, if it belongs to the run that `self` starts.
     pub(super) fn resume(self, path: &Path, registry: &Registry) -> Result<Self> {
         let Some(stored) = Self::read(path)? else { return Ok(self) };
-        let stored_rules = registry.rules_from_ron(&Source::new("checkpoint", &stored.rules))?;
-        let difference = if stored_rules.to_ron() != self.rules {
+        let rules_of =
+            |run: &Self| registry.rules_from_stored(&Source::new("checkpoint", &run.rules), run.game.as_ref());
+        let difference = if rules_of(&stored)?.difference(&rules_of(&self)?).is_some() {
             "other rules"
         } else if stored.entrants.first() != self.entrants.first() {
             "another version of the script, or other settings for it"
@@ -86,6 +94,8 @@ impl Checkpoint {
             "another seed"
         } else if stored.max_moves != self.max_moves {
             "another `--max-moves`"
+        } else if stored.opening != self.opening {
+            "another `--opening`"
         } else if stored.population != self.population {
             "another `--population`"
         } else if stored.margin != self.margin {

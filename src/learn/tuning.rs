@@ -192,6 +192,7 @@ impl Tuning<'_> {
         let total = games * strategies.len() as u64;
         let mut played = 0;
         self.pool.run(Order::Given, jobs(strategies.len(), games), work, |update| {
+            self.config.rules.check_no_fault()?;
             match update {
                 Update::Done((candidate, outcomes)) => {
                     played += outcomes.len() as u64;

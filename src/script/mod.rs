@@ -8,6 +8,7 @@
 //! | `check` | reads what the script declares, and finds its mistakes |
 //! | `compile` | turns functions into machine code |
 //! | `analysis` | all of those at once: texts in, every diagnostic and symbol out |
+//! | `rules` | the same for a game, and the calls to its functions |
 //! | `run` | a strategy, and the agent that decides with it |
 //! | `reload` | follows edits |
 
@@ -16,6 +17,7 @@ mod check;
 mod compile;
 mod load;
 mod reload;
+mod rules;
 mod run;
 mod sandbox;
 mod syntax;
@@ -34,6 +36,7 @@ pub use reload::event::{Event, Log};
 pub use reload::file_watcher::FileWatcher;
 pub use reload::follow::Follower;
 pub use reload::live::LiveStrategy;
+pub use rules::{CheckedGame, DeclaredOption, GameAnalysis, GameProgram, Rule, analyse_game};
 pub use run::agent::ScriptAgent;
 pub use run::decision::{Candidate, Decision, Explanation, Share, Stats, Trace, Wanted};
 pub use run::model_feed::ModelFeed;

@@ -24,6 +24,8 @@ impl From<Error> for Stop {
 }
 
 impl Budget {
+    pub const ENDLESS: Self = Self { nodes: u64::MAX, deadline: None };
+
     /// Its clock starts now. `most_nodes` holds where the settings give no number.
     #[inline]
     pub fn new(settings: &Settings, most_nodes: u64) -> Self {

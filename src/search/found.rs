@@ -12,6 +12,10 @@ pub struct Query<'a> {
     pub among: &'a [Move],
     /// It changes neither the best move nor the count of nodes.
     pub wants_ranking: bool,
+    /// The ranking is what is wanted, so whatever it takes counts as nodes.
+    pub pays_for_ranking: bool,
+    /// For a search that draws random numbers.
+    pub seed: u64,
     /// Lines that a beam follows whatever their rank, for as far as they are legal.
     pub leads: &'a [Vec<Move>],
     /// How many of its best lines a beam gives back.
@@ -50,6 +54,8 @@ pub struct RankedMove {
     pub line: Vec<Move>,
     /// The line ends in a lost game, so its last board was not evaluated.
     pub is_lost: bool,
+    /// What the value has besides the line's rewards, unless that is its last board or a loss.
+    pub rest: Option<String>,
 }
 
 pub fn too_large(limit: u64, what_to_lower: &str) -> Error {

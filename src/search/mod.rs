@@ -1,20 +1,27 @@
-//! Looking ahead. Each method is a folder here, works on any game's `Tree`, and is picked by `Settings::method`.
+//! Looking ahead. Each method is a folder here, and is picked by `Settings::method`. The beam and expectimax work on
+//! any game's `Tree`; alpha-beta and Monte Carlo tree search on its `Line`.
 
+mod alphabeta;
 mod beam;
 mod budget;
 mod expectimax;
 mod found;
 mod halt;
+mod mcts;
+mod method;
 mod scorer;
 mod searcher;
 mod settings;
 #[cfg(test)]
 mod tests;
 mod unknown;
+mod walker;
 mod workers;
 
 pub use found::{Found, Query, RankedMove};
+pub use method::GameKind;
 pub use scorer::{Scorer, Scores};
 pub use searcher::Searcher;
-pub use settings::{Method, SettingValue, Settings};
+pub use settings::{SettingValue, Settings};
+pub use walker::Walker;
 pub use workers::Worker;

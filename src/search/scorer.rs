@@ -11,6 +11,26 @@ pub trait Scorer: Send {
     /// Scores a batch of moves that stand at `depth` in their lines. Without `evaluate`, the
     /// values may be left out.
     fn score(&mut self, batch: &dyn MoveBatch, depth: u32, evaluate: bool) -> Result<Scores<'_>>;
+
+    /// Scores a board alone, to which no move leads.
+    fn score_board(&mut self, board: &dyn MoveBatch, depth: u32) -> Result<Scores<'_>> {
+        self.score(board, depth, true)
+    }
+
+    /// False if every reward is 0.
+    fn has_rewards(&self) -> bool {
+        true
+    }
+
+    /// False if every board is worth 0.
+    fn has_evaluation(&self) -> bool {
+        true
+    }
+
+    /// Fails if the decision must stop. It is for a search that may go long without scoring.
+    fn check_time(&mut self) -> Result<()> {
+        Ok(())
+    }
 }
 
 /// A finite number for each lane.

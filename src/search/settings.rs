@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::method::{GameKind, Method};
 use crate::game::Horizon;
 use crate::text::grouped;
 use crate::{Error, Result, limits};
@@ -14,15 +15,12 @@ pub const DEFAULT_LOSS: f64 = -1e15;
 const DEFAULT_WIDTH: u32 = 8;
 /// Some tenths of a second, and 64 MB.
 const DEFAULT_PONDER: u64 = 2_000_000;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Method {
-    Beam,
-    Expectimax,
-}
+/// With payoffs from -1 to 1, this is the usual √2 of UCT.
+const DEFAULT_EXPLORATION: f64 = 0.7;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Settings {
+    pub game: GameKind,
     pub method: Method,
     depth: Option<u32>,
     width: Option<u32>,
@@ -35,6 +33,9 @@ pub struct Settings {
     pub cutoff: f64,
     pub loss: f64,
     pub floor: f64,
+    pub playouts: Option<u64>,
+    pub rollout: Option<u64>,
+    pub exploration: f64,
 }
 
 /// How many moves deep a search goes.
@@ -53,30 +54,8 @@ pub enum SettingValue {
     Word(String),
 }
 
-impl Method {
-    pub const NAMED: [(&str, Self); 2] = [("beam", Self::Beam), ("expectimax", Self::Expectimax)];
-
-    pub fn follows_chance(self) -> bool {
-        match self {
-            Self::Beam => false,
-            Self::Expectimax => true,
-        }
-    }
-
-    fn from_value(value: &SettingValue) -> Result<Self> {
-        let word = value.to_string();
-        match Self::NAMED.iter().find(|(name, _)| name.eq_ignore_ascii_case(&word)) {
-            Some(&(_, method)) => Ok(method),
-            None => {
-                let names = Self::NAMED.map(|(name, _)| name);
-                Err(Error::input(format!("there is no search method `{word}`")).suggest(&word, names))
-            }
-        }
-    }
-}
-
 impl Settings {
-    pub const KEYS: [&str; 11] = [
+    pub const KEYS: [&str; 14] = [
         "method",
         "depth",
         "width",
@@ -88,11 +67,15 @@ impl Settings {
         "cutoff",
         "loss",
         "floor",
+        "playouts",
+        "rollout",
+        "exploration",
     ];
 
-    pub fn new(method: Method) -> Self {
+    pub fn new(game: GameKind) -> Self {
         Self {
-            method,
+            game,
+            method: game.usual_method(),
             depth: None,
             width: None,
             unknown: 0,
@@ -103,13 +86,16 @@ impl Settings {
             cutoff: 0.0001,
             loss: DEFAULT_LOSS,
             floor: f64::NEG_INFINITY,
+            playouts: None,
+            rollout: None,
+            exploration: DEFAULT_EXPLORATION,
         }
     }
 
     pub fn set(&mut self, key: &str, value: &SettingValue) -> Result<()> {
         match key {
-            "method" => self.method = Method::from_value(value)?,
-            "depth" => self.depth = Some(value.whole(key, 1, limits::SEARCH_DEPTH.into())? as u32),
+            "method" => self.method = Method::named(&value.to_string(), self.game)?,
+            "depth" => self.depth = Some(value.whole(key, 1, self.deepest().into())? as u32),
             "width" => self.width = Some(value.whole(key, 1, limits::SEARCH_WIDTH.into())? as u32),
             "nodes" => self.nodes = Some(value.whole(key, 0, limits::SEARCH_NODES)?).filter(|&nodes| nodes > 0),
             "unknown" => self.unknown = value.whole(key, 0, limits::SEARCH_UNKNOWN.into())? as u32,
@@ -122,9 +108,22 @@ impl Settings {
             "cutoff" => self.cutoff = value.probability(key)?,
             "loss" => self.loss = value.finite(key)?,
             "floor" => self.floor = value.finite(key)?,
+            "playouts" => self.playouts = Some(value.whole(key, 0, limits::SEARCH_NODES)?).filter(|&count| count > 0),
+            "rollout" => self.rollout = Some(value.whole(key, 0, limits::MOVES_OF_A_GAME)?),
+            "exploration" => self.exploration = value.not_negative(key)?,
             _ => return Err(Error::input(format!("unknown search key `{key}`")).suggest(key, Self::KEYS)),
         }
         Ok(())
+    }
+
+    #[inline]
+    pub fn walks_line(&self) -> bool {
+        self.game.walks_line(self.method)
+    }
+
+    /// It does not depend on `method`, since keys come in any order.
+    fn deepest(&self) -> u32 {
+        if self.game.counts_every_seat() { limits::LINE_DEPTH } else { limits::SEARCH_DEPTH }
     }
 
     /// The depth, if one was given.
@@ -139,7 +138,7 @@ impl Settings {
 
     #[inline]
     pub fn depth(&self) -> u32 {
-        self.depth.unwrap_or(if self.has_budget() { limits::SEARCH_DEPTH } else { 1 })
+        self.depth.unwrap_or(if self.has_budget() { self.deepest() } else { 1 })
     }
 
     /// Whether it goes on past the `known` moves. A `depth` that stops short of them holds.
@@ -189,6 +188,13 @@ impl SettingValue {
         match *self {
             Self::Number(number) if (0.0..=1.0).contains(&number) => Ok(number),
             _ => Err(Error::input(format!("search `{key}` is a probability, from 0 to 1"))),
+        }
+    }
+
+    fn not_negative(&self, key: &str) -> Result<f64> {
+        match *self {
+            Self::Number(number) if number.is_finite() && number >= 0.0 => Ok(number),
+            _ => Err(Error::input(format!("search `{key}` must be a number from 0 up"))),
         }
     }
 

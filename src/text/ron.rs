@@ -103,6 +103,10 @@ impl<'a> Node<'a> {
         number.ok_or_else(|| self.error(format!("`{what}` must be a number")))
     }
 
+    pub fn integer(self, what: &str) -> Result<i64> {
+        self.parse().map_err(|_| self.error(format!("`{what}` must be a whole number")))
+    }
+
     pub fn whole<T>(self, what: &str, range: RangeInclusive<T>) -> Result<T>
     where
         T: TryFrom<u64> + PartialOrd + Copy + ToString,

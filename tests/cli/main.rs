@@ -3,6 +3,7 @@
 mod check;
 mod explain;
 mod files;
+mod games;
 #[cfg(unix)]
 mod ladder;
 mod manual;

@@ -24,6 +24,11 @@ fn the_cookbook_works_word_for_word() {
     follow("docs/cookbook.md");
 }
 
+#[test]
+fn the_tutorial_on_games_works_word_for_word() {
+    follow("docs/game-tutorial.md");
+}
+
 /// Saves a page's files and runs its commands, none of which may warn.
 fn follow(page: &str) {
     let desk = Desk::new();
@@ -34,7 +39,8 @@ fn follow(page: &str) {
                 .strip_suffix("`:")
                 .and_then(|prose| prose.rsplit('`').next())
                 .expect("each file is named just before it");
-            desk.write(name, body);
+            let is_added = prose.ends_with(&format!("to the end of `{name}`:"));
+            desk.write(name, if is_added { desk.read(name) + &body } else { body });
             continue;
         }
         for line in body.lines() {

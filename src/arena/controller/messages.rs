@@ -43,6 +43,11 @@ pub enum MatchEvent {
         seat: usize,
         reason: String,
     },
+    /// The game's own script made a mistake. No game counts or starts until its file is mended.
+    GameFailed {
+        file: String,
+        reason: String,
+    },
     /// A side for each seat that is no stand-in.
     GameEnded {
         sides: Vec<Side>,
@@ -72,6 +77,8 @@ pub struct GameStart {
     pub game: u64,
     pub is_last: bool,
     pub rules: String,
+    /// The game's file has changed, so the results so far do not go with those to come.
+    pub has_new_rules: bool,
     /// Of the whole run.
     pub seed: u64,
     /// How long a step lasts, if it is one of a clock rather than a turn.

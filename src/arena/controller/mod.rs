@@ -3,6 +3,7 @@
 
 mod inbox;
 mod messages;
+mod renewal;
 #[cfg(test)]
 mod tests;
 
@@ -10,8 +11,9 @@ use std::sync::Arc;
 
 pub use self::inbox::Inbox;
 pub use self::messages::{Command, GameStart, MatchEvent, SeatFrame, SeatInfo};
+pub use self::renewal::{Cast, Recast, Renewal};
 use super::{Contestant, MatchConfig, MatchRunner, game_seed};
-use crate::game::Panel;
+use crate::game::{Panel, Secrets};
 use crate::interrupt;
 
 /// What to play.
@@ -24,6 +26,8 @@ pub struct Programme {
     pub games: Option<u64>,
     /// The one whose log the contestants were given.
     pub inbox: Inbox,
+    /// Without it, edits to the game's own file are not followed.
+    pub recast: Option<Recast>,
 }
 
 pub struct MatchController {
@@ -36,6 +40,9 @@ pub struct MatchController {
     plans: Option<Vec<Panel>>,
     explained_seat: Option<usize>,
     has_ended: bool,
+    /// The game's own mistake has been told.
+    has_failed: bool,
+    renewal: Option<Renewal>,
     /// Not handed out yet.
     events: Vec<MatchEvent>,
 }
@@ -45,6 +52,8 @@ impl MatchController {
     pub fn new(programme: Programme) -> Self {
         let runner = observed_runner(&programme, 0);
         let mut controller = Self {
+            renewal: programme.recast.clone().and_then(|recast| Renewal::new(&programme.config.rules, recast)),
+            has_failed: false,
             programme,
             game: 0,
             runner,
@@ -53,7 +62,7 @@ impl MatchController {
             has_ended: false,
             events: Vec::new(),
         };
-        controller.announce_game();
+        controller.announce_game(false);
         controller
     }
 
@@ -72,8 +81,38 @@ impl MatchController {
             Command::Explain { seat } => self.explain(seat),
             Command::Show => self.show(),
         }
-        self.events.extend(self.programme.inbox.take());
+        if let Some(renewal) = &mut self.renewal {
+            renewal.look(&mut self.events);
+        }
+        self.report_failure();
+        self.pass_on_inbox();
         std::mem::take(&mut self.events)
+    }
+
+    /// Whether a person plays who must not learn what the scripts see. Their reasons, plots and prints would tell.
+    fn guards_secrets(&self) -> bool {
+        self.has_human() && self.programme.config.rules.set.secrets() != Secrets::None
+    }
+
+    fn has_human(&self) -> bool {
+        self.runner.seats().iter().any(|seat| seat.player.is_none())
+    }
+
+    fn pass_on_inbox(&mut self) {
+        let mut heard = self.programme.inbox.take();
+        if self.guards_secrets() {
+            heard.retain(|event| !matches!(event, MatchEvent::Printed { .. }));
+        }
+        self.events.extend(heard);
+    }
+
+    fn report_failure(&mut self) {
+        let rules = &self.programme.config.rules;
+        if let (false, Err(fault), Some(text)) = (self.has_failed, rules.check_no_fault(), rules.game_text()) {
+            self.has_failed = true;
+            self.has_ended = true;
+            self.events.push(MatchEvent::GameFailed { file: text.file_name(), reason: fault.to_string() });
+        }
     }
 
     fn is_last_game(&self) -> bool {
@@ -81,18 +120,27 @@ impl MatchController {
     }
 
     fn next_game(&mut self) {
-        if self.is_last_game() {
+        if self.is_last_game() && !self.has_failed {
             return;
         }
-        self.game += 1;
+        let cast = self.renewal.as_mut().and_then(|renewal| renewal.take(&mut self.events));
+        let has_new_rules = cast.is_some();
+        if let Some(Cast { config, contestants }) = cast {
+            self.programme.config = config;
+            self.programme.contestants = contestants;
+        } else if self.has_failed {
+            return;
+        }
+        // A game that failed is played again.
+        self.game += u64::from(!std::mem::take(&mut self.has_failed));
         self.runner = observed_runner(&self.programme, self.game);
         self.plans = None;
         self.has_ended = false;
+        self.announce_game(has_new_rules);
         self.explain(self.explained_seat);
-        self.announce_game();
     }
 
-    fn announce_game(&mut self) {
+    fn announce_game(&mut self, has_new_rules: bool) {
         let mut seats = Vec::new();
         for (index, seat) in self.runner.seats().iter().enumerate() {
             let is_stand_in = self.runner.is_stand_in(index);
@@ -103,6 +151,7 @@ impl MatchController {
             game: self.game + 1,
             is_last: self.is_last_game(),
             rules: rules.to_string(),
+            has_new_rules,
             seed: self.programme.seed,
             tick: rules.set.clock().map(|clock| clock.step),
             key_bindings: rules.info().key_bindings.clone(),
@@ -112,14 +161,19 @@ impl MatchController {
 
     fn explain(&mut self, explained: Option<usize>) {
         self.explained_seat = explained;
+        if let Some(seat) = explained
+            && self.guards_secrets()
+        {
+            let reason = "Its reasons would show what you may not know.".to_owned();
+            return self.events.push(MatchEvent::NotExplained { seat, reason });
+        }
         for (index, seat) in self.runner.seats_mut().iter_mut().enumerate() {
             seat.observer.get_or_insert_default().wants_explanation = explained == Some(index);
         }
     }
 
     fn step(&mut self) {
-        let has_human = self.runner.seats().iter().any(|seat| seat.player.is_none());
-        let shows_plans = !self.has_ended && !has_human && self.programme.config.rules.set.clock().is_none();
+        let shows_plans = !self.has_ended && !self.has_human() && self.programme.config.rules.set.clock().is_none();
         self.plans = shows_plans.then(|| self.runner.panels());
         self.play(|runner| {
             runner.advance();
@@ -134,7 +188,10 @@ impl MatchController {
         }
         let had_fault: Vec<bool> = self.runner.seats().iter().map(|seat| seat.fault.is_some()).collect();
         self.has_ended = advance(&mut self.runner);
-        self.events.extend(self.programme.inbox.take());
+        self.pass_on_inbox();
+        if self.programme.config.rules.has_failed() {
+            return;
+        }
         for (seat, had_fault) in had_fault.into_iter().enumerate() {
             self.report_decision(seat);
             if !had_fault && let Some(fault) = &self.runner.seats()[seat].fault {
@@ -169,7 +226,7 @@ impl MatchController {
         let mut seats = Vec::new();
         for ((seat, panel), outcome) in self.runner.seats().iter().zip(panels).zip(self.runner.outcomes()) {
             let player = seat.player.as_deref();
-            let plot = player.map_or("", |player| player.plot()).to_owned();
+            let plot = if self.guards_secrets() { "" } else { player.map_or("", |player| player.plot()) }.to_owned();
             let version = player.and_then(|player| player.version());
             seats.push(SeatFrame { panel, plot, version, end: outcome.end });
         }

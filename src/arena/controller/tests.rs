@@ -18,7 +18,14 @@ fn programme(rules: Rules, sides: &[&str]) -> Programme {
         name => arena::fixed(Strategy::load(name, &rules).unwrap(), inbox.log()),
     };
     let contestants = sides.iter().map(contestant).collect();
-    Programme { config: MatchConfig::new(rules, Some(30)).recorded(), contestants, seed: 1, games: Some(2), inbox }
+    Programme {
+        config: MatchConfig::new(rules, Some(30)).recorded(),
+        contestants,
+        seed: 1,
+        games: Some(2),
+        inbox,
+        recast: None,
+    }
 }
 
 fn start(rules: &str, sides: &[&str]) -> MatchController {

@@ -39,6 +39,11 @@ pub struct OutsideCommand<'a> {
 
 impl RuleChange {
     pub fn apply_all(changes: &[Self], mut rules: Rules) -> Result<Rules> {
+        // A script is run for each change, and may refuse options that are only half changed.
+        if rules.set.script().is_some() && !changes.is_empty() {
+            let changes: Vec<[&str; 2]> = changes.iter().map(|change| [&*change.field, &*change.value]).collect();
+            return rules.with_all(&changes);
+        }
         for change in changes {
             rules = rules.with(&change.field, &change.value)?;
         }
@@ -63,14 +68,21 @@ impl RosterOptions {
         })
     }
 
+    /// The same, under rules that are settled already.
+    pub fn under(&self, rules: &Rules) -> Self {
+        Self { rules: Some(rules.clone()), rule_changes: Vec::new(), ..self.clone() }
+    }
+
+    /// These rules as they are to be played.
+    pub fn settle(&self, rules: Rules) -> Result<Rules> {
+        let changed = RuleChange::apply_all(&self.rule_changes, rules)?;
+        if self.interpret { changed.interpreted() } else { Ok(changed) }
+    }
+
     /// `--set` and `--plot` are about the strategy being improved; only `--search` holds for its rivals too.
     pub fn for_rivals_of(self, strategy: &Strategy) -> Self {
-        Self {
-            rules: Some(strategy.rules().clone()),
-            rule_changes: Vec::new(),
-            overrides: Overrides { search: self.overrides.search, ..Overrides::default() },
-            ..self
-        }
+        let overrides = Overrides { search: self.overrides.search.clone(), ..Overrides::default() };
+        Self { overrides, ..self.under(strategy.rules()) }
     }
 
     /// Refuses a person and an outside program.

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::contestant::{Contestant, Human, unused_name};
+use super::default_rules::{FoundRules, default_rules};
 use super::entry::Entry;
-use super::options::{RosterOptions, RuleChange};
+use super::options::RosterOptions;
 use super::protocol::OutsideBot;
 use super::scripted::{fixed, following, with_print_cap};
 use crate::game::Rules;
@@ -47,12 +48,6 @@ pub struct ScriptFolder {
     pub template: StrategySpec,
 }
 
-/// The rules to play under, and the script that was loaded to find them.
-struct FoundRules {
-    rules: Rules,
-    strategy: Option<Strategy>,
-}
-
 /// What loading any one entry needs.
 struct Loader<'a> {
     options: &'a RosterOptions,
@@ -89,7 +84,7 @@ impl Roster {
             Some(rules) => FoundRules { rules: rules.clone(), strategy: None },
             None => default_rules(&entries, options, &load_options)?,
         };
-        let rules = RuleChange::apply_all(&options.rule_changes, found.rules)?;
+        let rules = options.settle(found.rules)?;
         load_options.rules = Some(rules.clone());
         // The script that gave the rules need not be loaded again, unless they are changed.
         let loaded = if options.rule_changes.is_empty() { found.strategy } else { None };
@@ -265,40 +260,4 @@ fn with_folders_opened(entries: &[Entry], options: &RosterOptions, folders: &mut
         return Err(Error::input(format!("there are {} entrants, and the limit is {limit}", grouped(opened.len()))));
     }
     Ok(opened)
-}
-
-/// Those of the first script that loads, or of an outside bot's protocol, or those meant for a person alone.
-fn default_rules(entries: &[Entry], options: &RosterOptions, load_options: &LoadOptions) -> Result<FoundRules> {
-    let named = |name: &str| Ok(FoundRules { rules: options.registry.named_rules(name)?, strategy: None });
-    let mut first_error = None;
-    for entry in entries.iter().filter(|entry| !entry.is_human()) {
-        if let Some(outside) = options.outside_command(entry) {
-            return named(outside.protocol.usual_rules());
-        }
-        match options.script_of(entry).and_then(|source| rules_of(source, options, load_options)) {
-            Ok(found) => return Ok(found),
-            Err(error) => first_error = first_error.or(Some(entry.place(error))),
-        }
-    }
-    if let Some(error) = first_error {
-        return Err(error);
-    }
-    match options.registry.games().iter().find_map(|game| game.rules_for_people) {
-        Some(name) if !entries.is_empty() => named(name),
-        _ => Err(Error::input("there is no script yet to take the rules from").help("add one, or give `--rules`")),
-    }
-}
-
-fn rules_of(source: ScriptSource, options: &RosterOptions, load_options: &LoadOptions) -> Result<FoundRules> {
-    let mut spec = StrategySpec::new(source, load_options.clone());
-    let analysis = spec.analyse()?;
-    // A model may fit only the changed rules.
-    if let (Err(_), Some(rules)) = (&analysis.checked, analysis.rules)
-        && !options.rule_changes.is_empty()
-    {
-        spec.options.rules = Some(RuleChange::apply_all(&options.rule_changes, rules.clone())?);
-        return spec.load().and(Ok(FoundRules { rules, strategy: None }));
-    }
-    let strategy = spec.build(analysis.checked?)?;
-    Ok(FoundRules { rules: strategy.rules().clone(), strategy: Some(strategy) })
 }

@@ -47,8 +47,14 @@ impl SharedState {
 }
 
 impl Ladder<'_> {
-    /// Runs until the pool is interrupted.
-    pub fn run(mut self, sources: Sources, pool: &Pool, mut show: impl FnMut(&Snapshot)) -> Result<()> {
+    /// Runs until the pool is interrupted, or `goes_on`, which is asked often, says not to.
+    pub fn run(
+        mut self,
+        sources: Sources,
+        pool: &Pool,
+        mut show: impl FnMut(&Snapshot),
+        mut goes_on: impl FnMut() -> bool,
+    ) -> Result<()> {
         let state = SharedState(Mutex::new(self.start()?));
         let config = self.config;
         let games = self.games;
@@ -71,6 +77,7 @@ impl Ladder<'_> {
         let mut next_showing = Instant::now();
         let mut has_news = true;
         pool.run(Order::Finished, fixtures, work, |update| {
+            config.rules.check_no_fault()?;
             if let Update::Done(records) = update {
                 has_news |= !records.is_empty();
                 self.store(&state, records)?;
@@ -85,7 +92,7 @@ impl Ladder<'_> {
                 next_showing = Instant::now() + REFRESH.max(TIME_PER_RATING * started.elapsed());
                 has_news = false;
             }
-            Ok(true)
+            Ok(goes_on())
         })?;
         self.folder.flush()
     }

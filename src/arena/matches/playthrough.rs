@@ -38,7 +38,7 @@ impl Playthrough {
         Self(MatchRunner::new(&config, game_seed(seed, 0), &[contestant]))
     }
 
-    /// Plays this many more decisions, or to the end. If the script fails, that ends the game.
+    /// Plays this many more decisions, or to the end. If the script fails, or the game's own does, that ends the game.
     pub fn advance(&mut self, decisions: u64) -> Result<()> {
         let mut made = 0;
         threads::with_large_stack(|| {
@@ -46,6 +46,7 @@ impl Playthrough {
                 made += more;
                 made < decisions
             });
+            self.0.rules().check_no_fault()?;
             self.0.seats().iter().find_map(|seat| seat.fault.clone()).map_or(Ok(()), Err)
         })
     }

@@ -32,12 +32,16 @@ pub fn rehearse(contestant: &dyn Contestant, rules: &Rules, games: u64) -> Resul
     Ok(decisions)
 }
 
-/// The error is a seat's fault, with the seed and the position in which it happened.
+/// The error is the game's own mistake, or else a seat's fault, with the seed and the position in which it happened.
 pub fn check_no_fault(runner: &MatchRunner, run_seed: u64, game: u64) -> Result<()> {
+    runner.rules().check_no_fault()?;
     for (index, seat) in runner.seats().iter().enumerate() {
         let Some(fault) = seat.fault.clone().or(seat.stats_fault.clone()) else { continue };
-        let panel = &runner.panels()[index];
-        let board = panel.grid.lines()[panel.grid.headroom().saturating_sub(1)..].join("\n");
+        let panels = runner.panels();
+        let panel = &panels[index];
+        // Seats may share the first one's board.
+        let grid = if panel.grid.0.is_empty() { &panels[0].grid } else { &panel.grid };
+        let board = grid.lines()[grid.headroom().saturating_sub(1)..].join("\n");
         let move_number = grouped(runner.moves_made(index) + 1);
         let moment = if seat.fault.is_some() { format!("move {move_number}") } else { "the end".to_owned() };
         let mut place = format!("at {moment} of game {} with `--seed {run_seed}`", game + 1);

@@ -9,9 +9,10 @@ use std::time::Instant;
 use super::pool::Halt;
 use super::record::{Record, Side};
 use super::seat::{Seat, SeatAgents};
-use crate::Error;
 use crate::arena::{Contestant, Player};
 use crate::game::{Contest, End, Key, Match, Outcome, Panel, Position, Rules, SeatControl, Setup, Turn};
+use crate::text::counted;
+use crate::{Error, Result};
 
 /// Parts a side's own tape from those of its stand-ins. No tape holds it.
 const TAPE_SEPARATOR: char = '.';
@@ -25,6 +26,8 @@ pub struct MatchConfig {
     pub record: bool,
     /// Where every game begins, if not at the usual start. Results folders do not store it.
     pub start: Option<Arc<dyn Position>>,
+    /// How many moves at the start of each game are made at random, by its seed.
+    pub opening: u32,
 }
 
 pub struct MatchRunner {
@@ -33,6 +36,7 @@ pub struct MatchRunner {
     /// The sides' own, and then the stand-ins.
     seats: Vec<Seat>,
     sides: usize,
+    rules: Rules,
     contest: Contest,
     is_concluded: bool,
 }
@@ -45,7 +49,30 @@ struct SeatPlan {
 
 impl MatchConfig {
     pub fn new(rules: Rules, max_moves: Option<u64>) -> Self {
-        Self { rules, max_moves, record: false, start: None }
+        Self { rules, max_moves, record: false, start: None, opening: 0 }
+    }
+
+    /// Refuses an opening that the game cannot have.
+    pub fn with_opening(self, opening: u32) -> Result<Self> {
+        let config = Self { opening, ..self };
+        let rules = &config.rules;
+        if opening == 0 {
+            return Ok(config);
+        }
+        if rules.set.contest() != Contest::Payoff && rules.set.script().is_none() {
+            return Err(Error::input(format!(
+                "`{rules}` has no place for an opening, since its games differ by their luck"
+            )));
+        }
+        let seats = vec![SeatControl::Agent; *rules.set.seats().start()];
+        let setup = Setup { seed: 0, seats, max_moves: None, record: false, start: config.start.clone(), opening };
+        let is_too_long = rules.set.start(&setup).is_over();
+        rules.check_no_fault()?;
+        if is_too_long {
+            let moves = counted(opening.into(), "random move");
+            return Err(Error::input(format!("a game of {rules} is over after {moves}")).help("give a shorter opening"));
+        }
+        Ok(config)
     }
 
     pub fn recorded(self) -> Self {
@@ -71,7 +98,7 @@ impl MatchConfig {
     }
 }
 
-/// Plays one game to its end, or to a halt.
+/// Plays one game to its end. `None` after a halt, or a mistake of the game's own: see `Rules::check_no_fault`.
 pub fn play_game(config: &MatchConfig, seed: u64, contestants: &[&dyn Contestant], halt: &Halt) -> Option<Vec<Side>> {
     let mut runner = MatchRunner::new(config, seed, contestants);
     runner.finish(|_| !halt.is_set()).then(|| runner.sides())
@@ -117,15 +144,16 @@ impl MatchRunner {
         let (seats, controls): (Vec<Seat>, Vec<SeatControl>) =
             plans.into_iter().map(|plan| (plan.seat, plan.control)).unzip();
         let start = |seats: Vec<SeatControl>| {
-            let MatchConfig { rules, max_moves, record, start } = config.clone();
-            rules.set.start(&Setup { seed, seats, max_moves, record, start })
+            let MatchConfig { rules, max_moves, record, start, opening } = config.clone();
+            rules.set.start(&Setup { seed, seats, max_moves, record, start, opening })
         };
         let matches = if config.is_race() {
             controls.into_iter().map(|control| start(vec![control])).collect()
         } else {
             vec![start(controls)]
         };
-        Self { matches, seats, sides, contest: config.rules.set.contest(), is_concluded: false }
+        let rules = config.rules.clone();
+        Self { matches, seats, sides, contest: rules.set.contest(), rules, is_concluded: false }
     }
 
     /// Plays one tick or turn of every match.
@@ -201,6 +229,10 @@ impl MatchRunner {
         self.matches.iter().all(|game| game.is_over())
     }
 
+    pub fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
     pub fn seats(&self) -> &[Seat] {
         &self.seats
     }
@@ -266,7 +298,7 @@ impl MatchRunner {
     }
 
     fn was_cut_short(&self) -> bool {
-        self.seats.iter().any(|seat| seat.was_cut_short)
+        self.seats.iter().any(|seat| seat.was_cut_short) || self.rules.has_failed()
     }
 
     fn matches_with_seats(&mut self) -> impl Iterator<Item = (&mut Box<dyn Match>, &mut [Seat])> {

@@ -6,10 +6,10 @@ use super::journal;
 use super::manifest::{Entrant, Manifest};
 use super::reader::Results;
 use crate::arena::{Contestant, Record};
-use crate::game::Registry;
+use crate::game::{GAME_ENDING, Registry};
 use crate::lock::Lock;
 use crate::script::Strategy;
-use crate::{Error, Result, model};
+use crate::{Error, Result, model, stored};
 
 const SCRIPTS: &str = "scripts";
 const MODELS: &str = "models";
@@ -29,9 +29,15 @@ impl Folder {
     pub fn fresh(name: &str) -> Result<PathBuf> {
         let parent = Path::new("results");
         std::fs::create_dir_all(parent).map_err(Error::io("create", parent))?;
-        let mut number = 1;
+        Self::numbered(&parent.join(name), 1)
+    }
+
+    /// Makes the first of `STEM-N`, from this number on, that does not exist.
+    pub fn numbered(stem: &Path, mut number: u64) -> Result<PathBuf> {
         loop {
-            let path = parent.join(format!("{name}-{number}"));
+            let mut path = stem.components().collect::<PathBuf>().into_os_string();
+            path.push(format!("-{number}"));
+            let path = PathBuf::from(path);
             match std::fs::create_dir(&path) {
                 Err(cause) if cause.kind() == std::io::ErrorKind::AlreadyExists => number += 1,
                 made => return made.map_err(Error::io("create", &path)).map(|()| path.clone()),
@@ -71,6 +77,9 @@ impl Folder {
         }
         // The manifest comes first, so that a run killed at any point leaves a folder that resumes.
         wanted.write(path)?;
+        if let Some(game) = &wanted.game {
+            stored::replace(&path.join(SCRIPTS).join(format!("{}{GAME_ENDING}", game.name)), game.text.as_bytes())?;
+        }
         let journal = journal::Writer::open(path)?;
         let mut folder = Self { path: path.to_owned(), manifest: wanted, journal, lock, registry: registry.clone() };
         for (index, contestant) in contestants.iter().enumerate() {

@@ -5,7 +5,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use crate::arena::{Contestant, Format, MatchConfig, Schedule};
-use crate::game::{Registry, Rules};
+use crate::game::{Registry, StoredGame};
 use crate::script::Overrides;
 use crate::text::{Source, counted};
 use crate::{Error, Result, limits, stored};
@@ -19,9 +19,14 @@ pub struct Manifest {
     version: u32,
     /// Every field, as RON.
     pub rules: String,
+    /// If it is a script.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub game: Option<StoredGame>,
     #[serde(flatten)]
     pub schedule: Schedule,
     pub max_moves: u64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    opening: Option<u32>,
     pub entrants: Vec<Entrant>,
 }
 
@@ -57,8 +62,16 @@ impl Entrant {
 }
 
 impl Manifest {
-    pub fn new(rules: &Rules, schedule: Schedule, max_moves: u64, entrants: Vec<Entrant>) -> Self {
-        Self { version: VERSION, rules: rules.to_ron(), schedule, max_moves, entrants }
+    pub fn new(config: &MatchConfig, schedule: Schedule, entrants: Vec<Entrant>) -> Self {
+        Self {
+            version: VERSION,
+            rules: config.rules.to_ron(),
+            game: config.rules.stored_game(),
+            schedule,
+            max_moves: config.max_moves.unwrap_or(u64::MAX),
+            opening: (config.opening > 0).then_some(config.opening),
+            entrants,
+        }
     }
 
     /// `None` if the folder has none.
@@ -80,16 +93,18 @@ impl Manifest {
     }
 
     pub fn config(&self, registry: &Registry) -> Result<MatchConfig> {
-        let rules = registry.rules_from_ron(&Source::new(FILE, &self.rules))?;
-        Ok(MatchConfig::new(rules, Some(self.max_moves)).recorded())
+        let rules = registry.rules_from_stored(&Source::new(FILE, &self.rules), self.game.as_ref())?;
+        Ok(MatchConfig {
+            opening: self.opening.unwrap_or(0),
+            ..MatchConfig::new(rules, Some(self.max_moves)).recorded()
+        })
     }
 
     /// Why this run's games cannot be pooled with `other`'s, if they cannot. It completes "it has ...".
     pub fn difference(&self, other: &Self, registry: &Registry) -> Result<Option<String>> {
-        let own_rules = self.config(registry)?.rules;
-        let their_rules = other.config(registry)?.rules;
-        if own_rules.to_ron() != their_rules.to_ron() {
-            return Ok(Some(format!("other rules: {own_rules}, not {their_rules}")));
+        let of_rules = self.config(registry)?.rules.difference(&other.config(registry)?.rules);
+        if of_rules.is_some() {
+            return Ok(of_rules);
         }
         let difference = self.difference_in_schedule(other);
         if difference.is_some() || self.schedule.format == Format::Live {
@@ -109,6 +124,10 @@ impl Manifest {
         }
         if self.max_moves != other.max_moves {
             return Some(format!("another cap: {} moves, not {}", self.max_moves, other.max_moves));
+        }
+        if self.opening != other.opening {
+            let [own, theirs] = [self.opening, other.opening].map(Option::unwrap_or_default);
+            return Some(format!("another opening: {}, not {theirs}", counted(own.into(), "random move")));
         }
         if !own.format.is_fixed() && own.format != Format::Live && own.games != theirs.games {
             let games = counted(own.games, "game");

@@ -42,7 +42,13 @@ impl StoredDecision<'_> {
         let (sender, findings) = mpsc::channel();
         let shadow = Box::new(Shadow { agent, leader, move_number: self.move_number, findings: sender });
         let mut runner = MatchRunner::replay_with(&self.results.config, self.record, self.seat, shadow, takes_over);
-        let mut answer = Err(Error::input("there is no decision to explain"));
+        let mut nothing = Error::input("there is no decision to explain");
+        if runner.moves_made(self.seat) >= self.move_number {
+            let first = runner.moves_made(self.seat) + 1;
+            nothing = nothing
+                .help(format!("that move was part of the random opening; the seat's own begin at `--move {first}`"));
+        }
+        let mut answer = Err(nothing);
         while runner.moves_made(self.seat) < self.move_number && !runner.is_over() {
             runner.advance();
             // Under a clock a move may be decided on again, and the last decision is the one played.

@@ -4,6 +4,8 @@
 //! solo game meets every rival. So the variance is the cluster-robust "sandwich" estimate, with all
 //! games of one seed as a block.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use nalgebra::{DMatrix, DVector};
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
@@ -32,6 +34,20 @@ impl Comparisons {
     /// They must be sorted.
     fn blocks(&self) -> impl Iterator<Item = &[u64]> {
         self.0.chunk_by(|&a, &b| unpack(a).block == unpack(b).block)
+    }
+
+    /// For each of these pairs, the lower entrant first, forgets all results but those of their first block.
+    pub fn keep_one_block_of(&mut self, pairs: &BTreeSet<[usize; 2]>) {
+        if pairs.is_empty() {
+            return;
+        }
+        self.0.sort_unstable();
+        let mut first_blocks = BTreeMap::new();
+        self.0.retain(|&packed| {
+            let Comparison { block, first, second, .. } = unpack(packed);
+            let pair = [first.min(second), first.max(second)];
+            !pairs.contains(&pair) || *first_blocks.entry(pair).or_insert(block) == block
+        });
     }
 
     /// Forgets every result of one entrant, and moves those after it down a place.

@@ -1,14 +1,17 @@
 //! Plays two strategies in pairs of games until a sequential test decides between them.
 
+use super::repeats;
 use super::schedule::Pairing;
 use super::standings::capped_notice;
 use crate::Result;
 use crate::arena::stats::{LLR_BOUND, Lead, Moments, Pentanomial};
 use crate::arena::{Contestant, Halt, MatchConfig, Order, Pool, Side, Update, play_game};
-use crate::game::{Contest, End};
+use crate::game::{Contest, End, Rules};
 
 /// This many pairs in a row from the start, move for move the same, mean that the two play alike.
 const PAIRS_TO_BE_IDENTICAL: u64 = 100;
+/// So many that are all one pair mean that there will be no other.
+const PAIRS_TO_BE_REPEATED: u64 = 20;
 
 pub struct SequentialTest<'a> {
     pub config: &'a MatchConfig,
@@ -27,6 +30,8 @@ pub enum Verdict {
     H0,
     H1,
     Identical,
+    /// Every pair was the same two games.
+    Repeated,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -37,7 +42,11 @@ pub struct Comparison {
     pub verdict: Verdict,
     pub sides: [SideTotals; 2],
     /// The first's score less the second's, game by game.
-    pub score_lead: Moments,
+    score_lead: Moments,
+    /// The same over each pair, whose games have the same luck in a fight.
+    score_lead_in_pairs: Moments,
+    /// In a game with no luck, for as long as every pair has been this one.
+    sole_pair: Option<[u64; 2]>,
     capped: u64,
     has_differed: bool,
 }
@@ -49,6 +58,12 @@ pub struct SideTotals {
     microseconds: u64,
     pub forfeits: u64,
     pub first_fault: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, serde::Serialize)]
+pub struct ScoreLead {
+    pub mean: f64,
+    pub stderr: f64,
 }
 
 impl SideTotals {
@@ -74,6 +89,7 @@ impl Verdict {
             Self::H0 => "h0",
             Self::H1 => "h1",
             Self::Identical => "identical",
+            Self::Repeated => "repeated",
         }
     }
 }
@@ -93,8 +109,9 @@ impl SequentialTest<'_> {
         };
         let work = |pair: u64, halt: &Halt| Some([game(2 * pair, halt)?, game(2 * pair + 1, halt)?]);
         pool.run(Order::Given, 0..self.max_pairs, work, |update| {
+            config.rules.check_no_fault()?;
             match update {
-                Update::Done(Some(games)) => comparison.add(&games, contest),
+                Update::Done(Some(games)) => comparison.add(&games, &config.rules),
                 Update::Done(None) => return Ok(false),
                 Update::Tick => progress(&comparison),
             }
@@ -106,8 +123,14 @@ impl SequentialTest<'_> {
 }
 
 impl Comparison {
-    fn add(&mut self, games: &[[Side; 2]; 2], contest: Contest) {
+    fn add(&mut self, games: &[[Side; 2]; 2], rules: &Rules) {
+        let contest = rules.set.contest();
+        let pair = games.each_ref().map(|sides| repeats::identity(sides, contest));
+        let is_sole = !rules.set.has_luck() && (self.games() == 0 || self.sole_pair == Some(pair));
+        self.sole_pair = is_sole.then_some(pair);
         let [[a, b], [next_a, next_b]] = games;
+        self.score_lead_in_pairs
+            .add(a.score.saturating_sub(b.score).saturating_add(next_a.score.saturating_sub(next_b.score)));
         self.pairs.0[usize::from(a.half_points(b) + next_a.half_points(next_b))] += 1;
         // Each is set beside the other on the same luck: the same seed in a race, the same seat in a fight.
         let twins = if contest == Contest::Race { [(a, b), (next_a, next_b)] } else { [(a, next_b), (next_a, b)] };
@@ -126,6 +149,9 @@ impl Comparison {
         self.verdict = if !self.has_differed {
             let is_sure = self.pairs.pairs() >= PAIRS_TO_BE_IDENTICAL.min(test.max_pairs);
             if is_sure { Verdict::Identical } else { Verdict::Undecided }
+        } else if self.sole_pair.is_some() {
+            let is_sure = self.pairs.pairs() >= PAIRS_TO_BE_REPEATED.min(test.max_pairs.max(2));
+            if is_sure { Verdict::Repeated } else { Verdict::Undecided }
         } else if self.llr >= LLR_BOUND {
             Verdict::H1
         } else if self.llr <= -LLR_BOUND {
@@ -139,7 +165,18 @@ impl Comparison {
         if self.verdict == Verdict::Identical {
             return Lead { elo: 0.0, error: 0.0, low: Some(0.0), high: Some(0.0) };
         }
+        if self.verdict == Verdict::Repeated {
+            return Pentanomial(self.pairs.0.map(|count| count.min(1))).lead();
+        }
         self.pairs.lead()
+    }
+
+    /// In a game, the first's score less the second's.
+    pub fn score_lead(&self, contest: Contest) -> ScoreLead {
+        if contest != Contest::Payoff {
+            return ScoreLead { mean: self.score_lead.mean(), stderr: self.score_lead.stderr() };
+        }
+        ScoreLead { mean: self.score_lead_in_pairs.mean() / 2.0, stderr: self.score_lead_in_pairs.stderr() / 2.0 }
     }
 
     pub fn games(&self) -> u64 {

@@ -12,7 +12,8 @@ use crate::text::ron::{Field, Node};
 use crate::{Error, Result, limits};
 
 const VERSION: u32 = 1;
-const FIELDS: [&str; 9] = ["version", "rules", "format", "games", "rounds", "seed", "max_moves", "think", "entrants"];
+const FIELDS: [&str; 10] =
+    ["version", "rules", "format", "games", "rounds", "seed", "max_moves", "opening", "think", "entrants"];
 const ENTRANT_FIELDS: [&str; 5] = ["script", "name", "weights", "search", "plot"];
 
 /// What a file says; the command line's options take precedence.
@@ -24,6 +25,7 @@ pub struct TournamentFile {
     pub rounds: Option<u64>,
     pub seed: Option<u64>,
     pub max_moves: Option<u64>,
+    pub opening: Option<u32>,
     pub think: Option<u64>,
     pub entries: Vec<Entry>,
 }
@@ -45,6 +47,7 @@ impl TournamentFile {
                 "rounds" => file.rounds = Some(value.whole(name, 1..=limits::ENTRANTS as u64)?),
                 "seed" => file.seed = Some(value.whole(name, 0..=u64::MAX)?),
                 "max_moves" => file.max_moves = Some(value.whole(name, 1..=u64::MAX)?),
+                "opening" => file.opening = Some(value.whole(name, 0..=limits::OPENING_MOVES as u32)?),
                 "think" => file.think = Some(value.whole(name, 1..=limits::THINK_MILLISECONDS)?),
                 "entrants" => {
                     file.entries = value.items()?.into_iter().map(|item| entry(item, folder)).collect::<Result<_>>()?;

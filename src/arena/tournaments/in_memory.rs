@@ -32,6 +32,7 @@ pub struct Tournament {
     entrants: Vec<Strategy>,
     schedule: Schedule,
     max_moves: u64,
+    opening: u32,
     threads: Option<usize>,
 }
 
@@ -39,7 +40,8 @@ impl Tournament {
     /// No entrants yet, 100 games for each pairing, seed 0, all cores, and games capped at 100,000 moves.
     pub fn new(rules: &Rules) -> Self {
         let schedule = Schedule { format: Format::RoundRobin, games: 100, rounds: None, seed: 0 };
-        Self { rules: rules.clone(), entrants: Vec::new(), schedule, max_moves: limits::DEFAULT_MOVES, threads: None }
+        let max_moves = limits::DEFAULT_MOVES;
+        Self { rules: rules.clone(), entrants: Vec::new(), schedule, max_moves, opening: 0, threads: None }
     }
 
     /// Adds a strategy, which must have been loaded for the same rules.
@@ -66,6 +68,12 @@ impl Tournament {
         self
     }
 
+    /// Starts each pair of games with this many random moves, in a game that payoffs decide.
+    pub fn opening(mut self, moves: u32) -> Self {
+        self.opening = moves;
+        self
+    }
+
     /// The results do not depend on this.
     pub fn threads(mut self, threads: usize) -> Self {
         self.threads = Some(threads.min(limits::THREADS));
@@ -74,7 +82,9 @@ impl Tournament {
 
     /// Plays every game. A script that fails in play forfeits that game; what scripts print is dropped.
     pub fn run(&self) -> Result<Standings> {
-        let config = MatchConfig::new(self.rules.clone(), Some(self.max_moves));
+        let config = MatchConfig::new(self.rules.clone(), Some(self.max_moves)).with_opening(self.opening)?;
+        // The moves show whether a game is only played again and again.
+        let config = if self.rules.set.has_luck() { config } else { config.recorded() };
         self.schedule.check(self.entrants.len(), &self.rules)?;
         if let Some(stranger) = self.entrants.iter().find(|strategy| !self.can_seat(strategy)) {
             let name = stranger.name();
@@ -99,6 +109,7 @@ impl Tournament {
         let own = strategy.rules();
         own.info().name == self.rules.info().name
             && own.info().primitives == self.rules.info().primitives
+            && own.info().state == self.rules.info().state
             && own.set.square() == self.rules.set.square()
     }
 }

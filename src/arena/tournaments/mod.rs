@@ -8,6 +8,7 @@ pub mod file;
 pub mod game_set;
 pub mod in_memory;
 pub mod pairer;
+mod repeats;
 pub mod run;
 pub mod schedule;
 pub mod standings;

@@ -142,6 +142,7 @@ impl<'a> RoundRun<'a> {
             Some(self.record(fixture, seating.seed, sides))
         };
         self.run.pool.run(Order::Given, self.fixtures(), work, |update| {
+            self.run.config.rules.check_no_fault()?;
             match update {
                 Update::Done(Some(record)) => consume(Update::Done(record))?,
                 Update::Done(None) => {}
@@ -157,6 +158,7 @@ impl<'a> RoundRun<'a> {
         let work = |solo: SoloGame, halt: &Halt| (solo, self.play_solo(solo, halt));
         let mut played: HashMap<usize, Side> = HashMap::new();
         self.run.pool.run(Order::Given, jobs, work, |update| {
+            self.run.config.rules.check_no_fault()?;
             let Update::Done((solo, side)) = update else {
                 consume(Update::Tick)?;
                 return Ok(true);

@@ -4,11 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::figures::Figures;
 use super::game_set::GameSet;
+use super::repeats::Repeats;
 use super::schedule;
 use crate::arena::stats::{Comparisons, Elo, Moments, Ratings};
 use crate::arena::{Record, Side};
 use crate::game::{Contest, End, GameInfo, Rules, mix};
-use crate::text::{counted, grouped};
+use crate::text::{counted, grouped, printable};
 
 /// Games of each entrant that the scatter shows.
 const SAMPLE: usize = 500;
@@ -99,6 +100,7 @@ pub struct Ledger {
     names: Vec<String>,
     tallies: Vec<Tally>,
     comparisons: Comparisons,
+    repeats: Repeats,
     games: u64,
     capped: u64,
 }
@@ -161,6 +163,7 @@ impl Ledger {
             tallies: vec![Tally::default(); names.len()],
             names,
             comparisons: Comparisons::default(),
+            repeats: Repeats::default(),
             games: 0,
             capped: 0,
         }
@@ -171,6 +174,9 @@ impl Ledger {
         let contest = self.rules.set.contest();
         self.games += 1;
         self.capped += u64::from(sides.iter().any(|side| side.end == End::Capped));
+        if !self.rules.set.has_luck() {
+            self.repeats.add(sides, contest);
+        }
         let leaders = sides.iter().filter(|side| side.place == 1).count();
         for (seat, side) in sides.iter().enumerate() {
             let tally = &mut self.tallies[side.entrant];
@@ -199,6 +205,9 @@ impl Ledger {
 
     pub fn standings(mut self) -> Standings {
         let performances: Vec<u64> = self.tallies.iter().map(|tally| tally.score.count).collect();
+        let repeating = self.repeats.pairs();
+        self.comparisons.keep_one_block_of(&repeating);
+        let repeats = self.repeats_notice(&repeating);
         let ratings = Ratings::fit(&performances, &mut self.comparisons);
         let mut rows = Vec::new();
         for (entrant, (name, tally)) in self.names.into_iter().zip(self.tallies).enumerate() {
@@ -207,8 +216,20 @@ impl Ledger {
         // Rounded, so that entrants who did alike keep their order.
         rows.sort_by_key(|row| (-row.elo * 1e6).round() as i64);
         let capped = capped_notice(&self.rules, self.capped, self.games);
-        let notices = capped.into_iter().chain(rows.iter().filter_map(Standing::stats_notice)).collect();
+        let notices = repeats.into_iter().chain(capped).chain(rows.iter().filter_map(Standing::stats_notice)).collect();
         Standings { rules: self.rules, rows, games: self.games, champion: None, notices }
+    }
+
+    fn repeats_notice(&self, repeating: &BTreeSet<[usize; 2]>) -> Option<String> {
+        let [a, b] = repeating.first()?.map(|entrant| printable(&self.names[entrant]));
+        let others = match repeating.len() - 1 {
+            0 => String::new(),
+            count => format!(", and {},", counted(count as u64, "other pairing")),
+        };
+        Some(format!(
+            "{a} and {b}{others} replay the same game again and again, since nothing in it is left to luck. The \
+             ratings count it once. Try `--opening 4`, which starts each pair of games with random moves."
+        ))
     }
 }
 

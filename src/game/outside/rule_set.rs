@@ -9,11 +9,12 @@ use super::tree::Prepared;
 use super::turn_game::TurnGame;
 use crate::game::info::GameInfo;
 use crate::game::live::{Match, Setup};
+use crate::game::menu::Menu;
 use crate::game::position::Position;
 use crate::game::referee::{Referee, Steering};
 use crate::game::registry::{NamedText, RegisteredGame, Registry};
 use crate::game::rng::{Rng, Stream};
-use crate::game::rule_set::{Contest, Foresight, GivenPosition, RuleSet};
+use crate::game::rule_set::{Contest, Foresight, GivenPosition, RuleSet, Secrets};
 use crate::text::ron::Field;
 use crate::{Error, Result};
 
@@ -29,7 +30,7 @@ impl Registry {
 
     /// For `Rules::custom`, which cannot fail.
     pub(crate) fn with_untested_game(self, game: impl TurnGame) -> Self {
-        self.with_outside(OutsideRules { soundness: Arc::new(Ok(()).into()), ..OutsideRules::new(game) })
+        self.with_outside(OutsideRules { soundness: Arc::new(Ok(Secrets::None).into()), ..OutsideRules::new(game) })
     }
 
     fn with_outside(self, rules: OutsideRules<impl TurnGame>) -> Self {
@@ -42,7 +43,7 @@ impl Registry {
 struct OutsideRules<G: TurnGame> {
     prepared: Arc<Prepared<G>>,
     info: Arc<GameInfo>,
-    soundness: Arc<OnceLock<Result<()>>>,
+    soundness: Arc<OnceLock<Result<Secrets>>>,
 }
 
 impl<G: TurnGame> OutsideRules<G> {
@@ -51,7 +52,7 @@ impl<G: TurnGame> OutsideRules<G> {
         let mut info = GameInfo {
             name: game.name().to_owned(),
             primitives: primitives.entries.iter().map(|entry| entry.primitive.clone()).collect(),
-            key_bindings: Steering::MENU_KEYS.to_vec(),
+            key_bindings: Menu::KEYS.to_vec(),
             ..GameInfo::default()
         };
         if *game.seats().end() > 1 {
@@ -60,7 +61,7 @@ impl<G: TurnGame> OutsideRules<G> {
         Self { prepared: Arc::new(Prepared { game, primitives }), info: Arc::new(info), soundness: Arc::default() }
     }
 
-    fn check(&self) -> Result<()> {
+    fn check(&self) -> Result<Secrets> {
         self.soundness.get_or_init(|| soundness::check(&self.prepared.game)).clone()
     }
 }
@@ -111,10 +112,17 @@ impl<G: TurnGame> RuleSet for OutsideRules<G> {
         game.fields().written(game)
     }
 
+    fn secrets(&self) -> Secrets {
+        self.check().unwrap_or(Secrets::Kept)
+    }
+
     fn foresight(&self) -> Option<Foresight> {
         if self.contest() == Contest::Race {
             return None;
         }
-        Some(Foresight { moves: 1, reason: "a search stops where a rival may move" })
+        Some(Foresight {
+            moves: 1,
+            reason: "this search stops where a rival may move; \"alphabeta\" and \"mcts\" go on",
+        })
     }
 }

@@ -1,9 +1,11 @@
 //! Finds the mistakes in an outside game's own code when its rules are made, before they can spoil a result.
 
 use std::collections::HashSet;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use super::turn_game::TurnGame;
 use crate::game::rng::{Rng, Stream};
+use crate::game::rule_set::Secrets;
 use crate::text::Source;
 use crate::text::ron::Node;
 use crate::{Error, Result};
@@ -17,7 +19,8 @@ const TAKEN_FIELDS: [&str; 2] = ["version", "extends"];
 /// Every board or step has these.
 const TAKEN_PRIMITIVES: [&str; 4] = ["weighted", "board", "before", "depth"];
 
-pub fn check<G: TurnGame>(game: &G) -> Result<()> {
+/// Returns whether any of the views that it met hid anything.
+pub fn check<G: TurnGame>(game: &G) -> Result<Secrets> {
     let checked = check_declarations(game).and_then(|()| check_play(game));
     checked.map_err(|error| error.note(format!("the mistake is in the Rust code of the game `{}`", game.name())))
 }
@@ -59,7 +62,9 @@ fn check_names<'a>(what: &str, names: impl Iterator<Item = &'a str>, taken: &[&s
     Ok(())
 }
 
-fn check_play<G: TurnGame>(game: &G) -> Result<()> {
+fn check_play<G: TurnGame>(game: &G) -> Result<Secrets> {
+    let hash = |state: &G::State| BuildHasherDefault::<DefaultHasher>::default().hash_one(state);
+    let mut secrets = Secrets::None;
     let mut rng = Rng::new(0, Stream::CHANCE, 0);
     for seats in [*game.seats().start(), *game.seats().end()] {
         let mut state = game.start(seats, &mut rng);
@@ -71,10 +76,13 @@ fn check_play<G: TurnGame>(game: &G) -> Result<()> {
                 continue;
             }
             check_turn(game, &state, seats).map_err(|error| in_state(error, &state))?;
+            if (0..seats).any(|seat| hash(&game.view(&state, seat)) != hash(&state)) {
+                secrets = Secrets::Kept;
+            }
             state = game.play(&state, &moves[rng.below(moves.len() as u64) as usize]);
         }
     }
-    Ok(())
+    Ok(secrets)
 }
 
 fn after_chance<G: TurnGame>(game: &G, mut state: G::State, rng: &mut Rng) -> Result<G::State> {

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::tree::{Prepared, StateBatch, StateTree};
 use super::turn_game::TurnGame;
 use crate::game::drawing::{Grid, Panel, Readout};
-use crate::game::moves::Move;
-use crate::game::position::{Actor, Observation, Observations, Position};
+use crate::game::moves::{Actor, Move};
+use crate::game::position::{Observation, Observations, Position};
 use crate::game::rng::Rng;
 use crate::game::tree::Tree;
 
@@ -102,6 +102,10 @@ impl<G: TurnGame> Position for StatePosition<G> {
 
     fn moves_made(&self, seat: usize) -> u64 {
         self.moves_made[seat]
+    }
+
+    fn seats(&self) -> usize {
+        self.moves_made.len()
     }
 
     fn observations(&self, seat: usize) -> Observations {

@@ -14,6 +14,7 @@ pub static INFO: LazyLock<Arc<GameInfo>> = LazyLock::new(|| {
     Arc::new(GameInfo {
         name: "tetris".to_owned(),
         primitives: TABLE.iter().map(|entry| entry.primitive.clone()).collect(),
+        state: None,
         synonyms: SYNONYMS.to_vec(),
         picture_area: Some(PictureArea { columns: WIDTH, rows: MAX_HEIGHT as usize }),
         moves_parameter: Some("piece"),

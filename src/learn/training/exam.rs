@@ -88,6 +88,7 @@ impl Exam<'_> {
     pub fn run(&self, pool: &Pool, mut tick: impl FnMut(u64)) -> Result<ExamResult> {
         let measure = Measure::of(self.plan);
         let config = MatchConfig::new(self.trained.rules().clone(), self.plan.max_moves.or(Some(LONGEST_GAME)));
+        let config = MatchConfig { opening: self.plan.opening, ..config };
         let own = arena::silent(self.trained.clone());
         let started = Instant::now();
         let has_time = |times: u32| self.games.is_some() || started.elapsed() < times * self.time;
@@ -103,6 +104,7 @@ impl Exam<'_> {
             }
             let mut runner = MatchRunner::new(&config, arena::game_seed(self.plan.seed, deal), &contestants);
             runner.finish(|_| !halt.is_set() && has_time(OVERTIME));
+            config.rules.check_no_fault()?;
             if let Some(fault) = runner.seats().iter().find_map(|seat| seat.fault.clone()) {
                 return Err(fault);
             }

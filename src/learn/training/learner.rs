@@ -17,6 +17,7 @@ pub struct Plan<'a> {
     pub rivals: &'a [Arc<dyn Contestant>],
     pub seed: u64,
     pub max_moves: Option<u64>,
+    pub opening: u32,
 }
 
 /// A model's numbers, while threads improve them.

@@ -24,8 +24,14 @@ fn figures(script: &str, rules: Rules, against: Option<&str>, runs: &[u64]) -> V
         std::fs::write(folder.path().join("rival.rhai"), script).unwrap();
         arena::silent(crate::Strategy::load(folder.path().join("rival.rhai"), &rules).unwrap())
     }));
-    let plan =
-        Plan { strategy: &strategy, goal: goal_of(&strategy).unwrap(), rivals: &rivals, seed: 1, max_moves: Some(500) };
+    let plan = Plan {
+        strategy: &strategy,
+        goal: goal_of(&strategy).unwrap(),
+        rivals: &rivals,
+        seed: 1,
+        max_moves: Some(500),
+        opening: 0,
+    };
     let pool = Pool::new(Some(1));
     let examine = |trained| {
         let exam = Exam { plan: &plan, trained: &trained, games: Some(100), time: Default::default() };

@@ -10,6 +10,7 @@ use std::time::Duration;
 pub use self::model_file::ModelFile;
 use self::set_aside::SetAside;
 pub use self::symbols::Symbol;
+pub(super) use self::symbols::of_game as symbols_of_game;
 use super::check::declarations::Declarations;
 use super::check::diagnostics::{Diagnostic, Diagnostics, Severity};
 use super::check::hook::{Entry, Hook};
@@ -68,17 +69,34 @@ pub struct CheckedRoutine {
 /// Recurses as deeply as the script nests, so it belongs on a thread with a large stack.
 pub fn analyse(source: &ScriptSource, options: &LoadOptions) -> Analysis {
     let mut files = Files::new(source, options);
+    let gather = |files: &mut Files| gather(source, files);
+    let mut symbols = Vec::new();
+    let check = |script: LoadedScript, files: &mut Files, found: &mut Diagnostics| {
+        symbols = symbols::of(&script, &options.registry);
+        check(script, options, files, found)
+    };
+    let Examined { checked, diagnostics } = examine(&mut files, gather, check);
+    let rules = checked.as_ref().map(|checked| checked.rules.clone());
+    let checked = verdict(checked, &diagnostics);
+    Analysis { diagnostics, symbols, rules, seen: files.seen, checked }
+}
+
+pub(super) struct Examined<T> {
+    pub checked: Option<T>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// Loads what `gather` finds, as far as it is sound, and has it checked.
+pub(super) fn examine<T>(
+    files: &mut Files,
+    gather: impl Fn(&mut Files) -> Result<Vec<units::Unit>>,
+    check: impl FnOnce(LoadedScript, &mut Files, &mut Diagnostics) -> Option<T>,
+) -> Examined<T> {
     let mut set_aside = SetAside::default();
     let mut diagnostics = Diagnostics::default();
-    let script = load_what_is_sound(source, &mut files, &mut set_aside, &mut diagnostics);
-
+    let script = load_what_is_sound(gather, files, &mut set_aside, &mut diagnostics);
     let mut found = Diagnostics::default();
-    let mut symbols = Vec::new();
-    let mut checked = None;
-    if let Some(script) = script {
-        symbols = symbols::of(&script, &options.registry);
-        checked = check(script, options, &mut files, &mut found);
-    }
+    let checked = script.and_then(|script| check(script, files, &mut found));
     // A warning about part of a script, such as that nothing reads a parameter, may not hold for the whole.
     let is_whole = !diagnostics.has_errors();
     for diagnostic in found.into_list() {
@@ -87,17 +105,13 @@ pub fn analyse(source: &ScriptSource, options: &LoadOptions) -> Analysis {
             diagnostics.add(diagnostic);
         }
     }
-
-    let diagnostics = diagnostics.into_list();
-    let rules = checked.as_ref().map(|checked| checked.rules.clone());
-    let checked = verdict(checked, &diagnostics);
-    Analysis { diagnostics, symbols, rules, seen: files.seen, checked }
+    Examined { checked, diagnostics: diagnostics.into_list() }
 }
 
 /// The parser, the linker and the top level each stop at their first error. So the function or constant that holds
 /// it is set aside, and the rest is loaded again.
 fn load_what_is_sound(
-    source: &ScriptSource,
+    gather: impl Fn(&mut Files) -> Result<Vec<units::Unit>>,
     files: &mut Files,
     set_aside: &mut SetAside,
     diagnostics: &mut Diagnostics,
@@ -105,7 +119,7 @@ fn load_what_is_sound(
     let mut stopwatch = Stopwatch::started();
     loop {
         let mut mistakes = Vec::new();
-        let loaded = match gather(source, files) {
+        let loaded = match gather(files) {
             Ok(units) => run_top_level(units, &mut mistakes),
             // No syntax error can follow from what was set aside.
             Err(error) if error.place().is_some() => {
@@ -165,7 +179,7 @@ fn check(
     if has_misspelt_constant && !script.constants.contains_key("GAME") {
         return None;
     }
-    let rules = game::rules_for(&script, options, diagnostics)?;
+    let rules = game::rules_for(&script, options, files, diagnostics)?;
     let declarations = reader::read(&script, &rules, has_misspelt_constant, diagnostics);
     lints::check_hooks(&script, &rules, &declarations, &mentions, diagnostics);
     names::check(&script, &declarations, &mentions, diagnostics);

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::game::Registry;
+use crate::game::{GameInfo, Registry};
 use crate::script::check::hook::Hook;
 use crate::script::load::link::placeholder_function;
 use crate::script::load::script::LoadedScript;
@@ -32,6 +32,19 @@ pub enum SymbolKind {
 
 /// In the order of the text, with the files that are loaded first.
 pub fn of(script: &LoadedScript, registry: &Registry) -> Vec<Symbol> {
+    let game = script.constants.get("GAME").and_then(|name| registry.game(&name.to_string()).ok());
+    let hooks = Hook::all_of(game.map_or(&GameInfo::default(), |game| game.info()));
+    list(script, |name, arity| arity == 2 && hooks.iter().any(|hook| hook.name() == name) && !script.claims.has(name))
+}
+
+/// `is_hook` is given a function's name and its number of parameters.
+pub fn of_game(script: &LoadedScript, file: &str, is_hook: impl Fn(&str, usize) -> bool) -> Vec<Symbol> {
+    let mut symbols = list(script, is_hook);
+    symbols.retain(|symbol| symbol.place.source.name() == file);
+    symbols
+}
+
+fn list(script: &LoadedScript, is_hook: impl Fn(&str, usize) -> bool) -> Vec<Symbol> {
     let mut found: Vec<(At, Symbol)> = Vec::new();
     let mut add = |name: &str, kind: SymbolKind, at: At| {
         found.push((at, Symbol { name: plain(name), kind, place: script.linked.word_at(at) }));
@@ -48,12 +61,8 @@ pub fn of(script: &LoadedScript, registry: &Registry) -> Vec<Symbol> {
             }
         }
     }
-    let game = script.constants.get("GAME").and_then(|name| registry.game(&name.to_string()).ok());
-    let hooks = game.map(|game| Hook::all_of(game.info())).unwrap_or_default();
     for function in script.syntax.functions.iter().filter(|function| function.name != placeholder_function()) {
-        let name = plain(&function.name);
-        let is_named_as_hook = hooks.iter().any(|hook| hook.name() == name) && !script.claims.has(&name);
-        let is_hook = function.parameters.len() == 2 && is_named_as_hook;
+        let is_hook = is_hook(&plain(&function.name), function.parameters.len());
         add(&function.name, if is_hook { SymbolKind::Hook } else { SymbolKind::Function }, function.at);
     }
     found.sort_by_key(|&(at, _)| at);

@@ -90,6 +90,25 @@ pub fn not_a_number(name: &str, value: &Dynamic) -> Error {
 }
 
 impl Declarations {
+    /// Of a script that is no strategy.
+    pub fn none() -> Self {
+        let game = Arc::new(GameInfo::default());
+        Self {
+            primitives: PrimitiveSet::new(&game, |_| false),
+            game,
+            square: None,
+            model: None,
+            declared: BTreeMap::new(),
+            arrays: BTreeMap::new(),
+            values: Vec::new(),
+            search: SearchKeys::new(),
+            plots: Vec::new(),
+            default_plot: None,
+            tune: None,
+            is_partial: false,
+        }
+    }
+
     /// What a script may write after `w.`, besides `plot`.
     pub fn names_in_w(&self) -> impl Iterator<Item = &str> {
         let numbers = self.declared.iter().filter(|&(_, &slot)| !self.is_item(slot));

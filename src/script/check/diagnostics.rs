@@ -19,17 +19,27 @@ pub struct Diagnostic {
     pub error: Error,
 }
 
+impl Diagnostic {
+    pub fn error(error: Error) -> Self {
+        Self { severity: Severity::Error, error }
+    }
+
+    pub fn warning(error: Error) -> Self {
+        Self { severity: Severity::Warning, error }
+    }
+}
+
 /// In the order found, each once.
 #[derive(Default)]
 pub struct Diagnostics(Vec<Diagnostic>);
 
 impl Diagnostics {
     pub fn error(&mut self, error: Error) {
-        self.add(Diagnostic { severity: Severity::Error, error });
+        self.add(Diagnostic::error(error));
     }
 
     pub fn warning(&mut self, error: Error) {
-        self.add(Diagnostic { severity: Severity::Warning, error });
+        self.add(Diagnostic::warning(error));
     }
 
     /// The value, unless there is an error to note.

@@ -2,32 +2,82 @@
 
 use super::diagnostics::Diagnostics;
 use super::reader::word;
-use crate::game::{RegisteredGame, Registry, Rules};
+use crate::game::{GAME_ENDING, GameText, RegisteredGame, Registry, Rules};
+use crate::script::load::files::Files;
 use crate::script::load::options::LoadOptions;
 use crate::script::load::script::LoadedScript;
 use crate::{Error, Result};
 
 /// `None` if the game is not known, so that nothing more can be checked. Wrong rules give way to the game's usual ones.
-pub fn rules_for(script: &LoadedScript, options: &LoadOptions, diagnostics: &mut Diagnostics) -> Option<Rules> {
+pub fn rules_for(
+    script: &LoadedScript,
+    options: &LoadOptions,
+    files: &Files,
+    diagnostics: &mut Diagnostics,
+) -> Option<Rules> {
     let registry = &options.registry;
-    let game = diagnostics.report(game_of(script, registry))?;
+    let name = diagnostics.report(name_of_game(script, registry))?;
+    let given = options.rules.as_ref();
+    match given.filter(|rules| rules.info().name.eq_ignore_ascii_case(&name)) {
+        Some(rules) if rules.set.script().is_some() => return Some(rules.clone()),
+        Some(_) => {}
+        None => {
+            if let Some(text) = diagnostics.report(game_script(script, &name, files, registry))? {
+                return scripted_rules(script, text, options, diagnostics);
+            }
+        }
+    }
+
+    let game = registry.game(&name).map_err(|error| unknown_game(error, &name, script, given));
+    let game = diagnostics.report(game)?;
     let own = diagnostics.report(own_rules(script, game, registry)).flatten();
-    let given = options.rules.clone().map(|rules| fitting(rules, game, script, "GAME"));
-    let given = given.and_then(|given| diagnostics.report(given));
+    let given = given.and_then(|rules| diagnostics.report(fitting(rules.clone(), game, script, "GAME")));
     given.or(own).or_else(|| diagnostics.report(registry.rules_of(game, &game.rule_sets[0])))
 }
 
-fn game_of<'a>(script: &LoadedScript, registry: &'a Registry) -> Result<&'a RegisteredGame> {
-    let found = match word(script, "GAME")? {
-        Some(name) => registry.game(&name).map_err(Error::in_script),
-        None => {
-            let line = |game: &RegisteredGame| format!("`const GAME = \"{}\";`", game.info().name);
-            let lines: Vec<String> = registry.games().iter().map(line).collect();
-            Err(Error::script("the script does not say which game it plays")
-                .help(format!("add {}", lines.join(" or "))))
+fn name_of_game(script: &LoadedScript, registry: &Registry) -> Result<String> {
+    word(script, "GAME")?.ok_or_else(|| {
+        if script.constants.contains_key("SEATS") {
+            let error = Error::script("this looks like a game, and is named as a strategy is");
+            return script.place_at_key(error.help(format!("call the file NAME{GAME_ENDING}")), &["SEATS"]);
         }
+        let names: Vec<&str> = registry.game_names().collect();
+        let error = Error::script("the script does not say which game it plays")
+            .help(format!("add `const GAME = \"NAME\";`, with one of {}, or a game of your own", names.join(", ")));
+        script.place_at_key(error, &["GAME"])
+    })
+}
+
+/// A file beside the script or one of its parents, or else a bundled one.
+fn game_script(script: &LoadedScript, name: &str, files: &Files, registry: &Registry) -> Result<Option<GameText>> {
+    for unit in script.units.iter().rev().filter(|unit| !unit.is_module) {
+        let found = files.find_game(name, &unit.origin).map_err(|error| script.place_at_key(error, &["GAME"]))?;
+        if found.is_some() {
+            return Ok(found);
+        }
+    }
+    Ok(registry.game_script(name))
+}
+
+fn scripted_rules(
+    script: &LoadedScript,
+    text: GameText,
+    options: &LoadOptions,
+    diagnostics: &mut Diagnostics,
+) -> Option<Rules> {
+    if let Some(given) = &options.rules {
+        diagnostics.error(script.place_at_key(of_another_game(&text.name, given), &["GAME"]));
+    }
+    let rules = options.registry.rules_of_script(text);
+    diagnostics.report(if options.interpret { rules.and_then(Rules::interpreted) } else { rules })
+}
+
+fn unknown_game(error: Error, name: &str, script: &LoadedScript, given: Option<&Rules>) -> Error {
+    let error = match given {
+        Some(given) if given.set.script().is_some() => of_another_game(name, given),
+        _ => error.in_script().note(format!("a game of your own is a file {name}{GAME_ENDING} beside the strategy")),
     };
-    found.map_err(|error| script.place_at_key(error, &["GAME"]))
+    script.place_at_key(error, &["GAME"])
 }
 
 /// Those that `RULES` names. In a game with one rule set there is nothing to name, and it is not read.
@@ -47,7 +97,12 @@ fn fitting(rules: Rules, game: &RegisteredGame, script: &LoadedScript, constant:
         return Ok(rules);
     }
     let sets: Vec<&str> = game.rule_sets.iter().map(|set| &*set.name).collect();
-    let message = format!("this strategy plays {name}, but the rules `{rules}` are for {}", rules.info().name);
-    let error = Error::script(message).help(format!("the rules of {name} are: {}", sets.join(", ")));
+    let error = of_another_game(name, &rules).help(format!("the rules of {name} are: {}", sets.join(", ")));
     Err(script.place_at_key(error, &[constant]))
+}
+
+fn of_another_game(name: &str, rules: &Rules) -> Error {
+    let other = &rules.info().name;
+    Error::script(format!("this strategy plays {name}, but the rules `{rules}` are for {other}"))
+        .help(format!("a script that `EXTENDS` it and says `const GAME = \"{other}\";` would play that"))
 }

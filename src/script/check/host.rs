@@ -9,6 +9,10 @@ use crate::text::closest;
 pub const STEP_FIELDS: [&str; 3] = ["board", "before", "depth"];
 pub const BOARD_METHODS: [&str; 3] = ["weighted", "moves", "sample"];
 
+/// In a game that is a script, a board has the first and a step the second.
+pub const STATE: &str = "state";
+pub const NAME: &str = "name";
+
 pub fn turn_fields(game: &GameInfo) -> Vec<&str> {
     let common = ["board", "moves", "move_number", "score"];
     common.into_iter().chain(game.turn_fields.iter().map(String::as_str)).collect()
@@ -29,6 +33,15 @@ pub fn unknown_primitive(declarations: &Declarations, owner: PrimitiveKind, name
     if name == LEARNED {
         return error.help(HOW_TO_GET_LEARNED);
     }
+    if let Some(state) = &game.state {
+        let board = if owner == PrimitiveKind::Step { "step.board" } else { "board" };
+        if name == STATE {
+            return error.help(format!("did you mean `{board}.{STATE}`?"));
+        }
+        if state.keys().contains(&name) {
+            return error.help(format!("did you mean `{board}.{STATE}.{name}`?"));
+        }
+    }
     if name == "weighted" {
         return error.help("write `.weighted(w)`");
     }
@@ -40,6 +53,9 @@ pub fn unknown_primitive(declarations: &Declarations, owner: PrimitiveKind, name
     let mut known: Vec<&str> = own.map(|primitive| &*primitive.name).collect();
     if owner == PrimitiveKind::Step {
         known.extend(STEP_FIELDS);
+    }
+    if game.state.is_some() {
+        known.push(if owner == PrimitiveKind::Step { NAME } else { STATE });
     }
     known.extend(BOARD_METHODS);
     let meant = game.meant_by(name, &known).unwrap_or(name);

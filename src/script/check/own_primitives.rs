@@ -3,7 +3,7 @@
 use rhai::{Dynamic, Map};
 
 use super::diagnostics::Diagnostics;
-use super::host::{BOARD_METHODS, STEP_FIELDS};
+use super::host::{BOARD_METHODS, NAME, STATE, STEP_FIELDS};
 use super::pictures;
 use super::primitives::{PrimitiveSet, PrimitiveSource};
 use crate::game::{GameInfo, Primitive, PrimitiveKind, ValueType};
@@ -93,7 +93,7 @@ impl Reader<'_> {
     fn check_name(&mut self, constant: &str, name: &str) {
         let is_reserved =
             STEP_FIELDS.contains(&name) || BOARD_METHODS.contains(&name) || ["plot", "search"].contains(&name);
-        if is_reserved {
+        if is_reserved || (self.game.state.is_some() && [STATE, NAME].contains(&name)) {
             self.complain(
                 &[constant, name],
                 Error::script(format!("`{name}` is reserved, and cannot name a primitive")),

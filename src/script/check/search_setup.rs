@@ -5,7 +5,7 @@ use rhai::Dynamic;
 use super::declarations::{SearchKeys, not_a_number};
 use crate::game::{MoveOptions, Rules};
 use crate::script::sandbox::values::{describe, number};
-use crate::search::{Method, SettingValue, Settings};
+use crate::search::{GameKind, SettingValue, Settings};
 use crate::{Error, Result};
 
 #[derive(Clone)]
@@ -34,10 +34,8 @@ pub fn search_keys(keys: &Dynamic) -> Result<SearchKeys> {
 }
 
 impl SearchSetup {
-    /// Unless the script says otherwise: a beam where foresight has an end, and expectimax where it has none.
     pub fn usual_for(rules: &Rules) -> Self {
-        let method = if rules.set.foresight().is_some() { Method::Beam } else { Method::Expectimax };
-        Self { settings: Settings::new(method), move_options: MoveOptions::default() }
+        Self { settings: Settings::new(GameKind::of(&*rules.set)), move_options: MoveOptions::default() }
     }
 
     pub fn set_all<'a>(

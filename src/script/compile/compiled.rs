@@ -34,6 +34,8 @@ pub struct Compiled {
     /// How many columns a batch must have for it, and how many weights.
     pub columns: usize,
     pub(super) weights: usize,
+    /// Of a `Target::Rule`.
+    pub(super) result_cells: usize,
 }
 
 /// The error is a notice for the user: the function still runs, interpreted.
@@ -68,6 +70,7 @@ impl Compiled {
             cost: lowered.cost,
             columns: lowered.columns,
             weights: lowered.weights,
+            result_cells: lowered.result_cells,
         })
     }
 
@@ -82,6 +85,7 @@ impl Compiled {
             data: self.data.as_ptr(),
             out: std::ptr::null_mut(),
             depth: 0,
+            argument: 0,
             plot: plot.map_or(0, |plot| plot as i64 + 1),
             fuel: 0,
             fuel_floor: 0,
@@ -92,6 +96,7 @@ impl Compiled {
             batch: None,
             words: Vocabulary { own: &self.words, given: None },
             explorer: None,
+            luck: None,
         }
     }
 }

@@ -5,7 +5,7 @@ use std::mem::offset_of;
 use super::explorer::Explorer;
 use super::ir::CELL_BYTES;
 use super::words::Vocabulary;
-use crate::game::MoveBatch;
+use crate::game::{MoveBatch, Rng};
 
 /// What a hook for lines reads: the number of ranks, then up to eight of them.
 pub const LINE_COLUMNS: usize = 9;
@@ -24,6 +24,8 @@ pub struct Context<'a> {
     /// A score for each lane, or a call's result.
     pub out: *mut u64,
     pub depth: i64,
+    /// The move or the seat that a function of a game is given.
+    pub argument: i64,
     /// 0 for none, then each plot in order.
     pub plot: i64,
     /// Falls from 0 as loops run.
@@ -38,8 +40,10 @@ pub struct Context<'a> {
     pub batches_held: i64,
     pub batch: Option<&'a dyn MoveBatch>,
     pub words: Vocabulary<'a>,
-    /// `None` for code that holds no handles and draws no random numbers.
+    /// `None` for a game's code, and for a strategy's that holds no handles and draws no random numbers.
     pub explorer: Option<Explorer<'a>>,
+    /// What a game's `guess` draws from.
+    pub luck: Option<&'a mut Rng>,
 }
 
 /// A boolean that fills a cell.
@@ -57,5 +61,5 @@ pub mod field {
     }
     cells!(INPUT = input, STRIDE = stride, WEIGHTS = weights, DATA = data, OUT = out);
     cells!(DEPTH = depth, PLOT = plot, FUEL = fuel, FUEL_FLOOR = fuel_floor, IS_PAUSED = is_paused);
-    cells!(CALL_LEVEL = call_level, BATCHES_HELD = batches_held, CELLS = cells);
+    cells!(CALL_LEVEL = call_level, BATCHES_HELD = batches_held, CELLS = cells, ARGUMENT = argument);
 }

@@ -148,15 +148,15 @@ pub fn decode(shape: &Shape, cells: &[u64], decoder: &mut dyn Decoder) -> Option
 }
 
 /// A boolean takes the first byte of its cell.
-fn boolean_cell(value: bool) -> u64 {
+pub fn boolean_cell(value: bool) -> u64 {
     u64::from(value).to_le()
 }
 
-fn is_true(cell: u64) -> bool {
+pub fn is_true(cell: u64) -> bool {
     cell.to_ne_bytes()[0] != 0
 }
 
-fn range_of(value: &Dynamic) -> Option<Range<i64>> {
+pub fn range_of(value: &Dynamic) -> Option<Range<i64>> {
     let inclusive =
         || value.read_lock::<RangeInclusive<i64>>().and_then(|range| Some(*range.start()..range.end().checked_add(1)?));
     value.read_lock::<Range<i64>>().map(|range| range.clone()).or_else(inclusive)

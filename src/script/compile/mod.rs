@@ -17,15 +17,17 @@ mod lower;
 mod machine;
 mod natives;
 mod remembered;
+mod rule_call;
 mod shape;
 mod words;
 
 pub use compiled::{Compiled, interpreted, lower};
 pub use context::LINE_COLUMNS;
-pub use encoding::{Decoder, Encoder, decode, encode, shape_of};
+pub use encoding::{Decoder, Encoder, boolean_cell, decode, encode, is_true, range_of, shape_of};
 pub use explorer::{Columned, Explorer, Handle, PlacedBatch, depth_of_board};
 pub use layout::{Input, Layout};
 pub use lower::{Lowered, Room, Target};
 pub use machine::{FunctionCall, HookCall, Machine};
+pub use rule_call::{Returns, RuleSignature};
 pub use shape::{Field, MOST_MOVES, RECORD_FIELD, Shape};
 pub use words::{Vocabulary, Words};

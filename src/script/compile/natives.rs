@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::context::{Context, OPERATIONS_BETWEEN_CHECKS};
 use super::explorer::{Explorer, Handle, Made, Way};
-use crate::game::{Moment, PrimitiveKind, Rng};
+use crate::game::{Moment, MoveBatch, PrimitiveKind, Rng};
 use crate::limits;
 use crate::script::check::functions::is_in_library;
 use crate::script::sandbox::{meter, random};
@@ -17,6 +17,47 @@ const OPERATIONS_PER_MOVE: i64 = 8;
 pub extern "C" fn cell(context: &Context<'_>, primitive: usize, is_after: i64, lane: usize, a: i64, b: i64) -> i64 {
     let moment = if is_after == 0 { Moment::Before } else { Moment::After };
     context.batch.and_then(|batch| batch.cell(primitive, moment, lane, a, b)).unwrap_or(NO_ANSWER)
+}
+
+/// The address of `board.state`, if it has the layout that the code was made for. It lasts as long as its batch.
+pub extern "C" fn state(context: &Context<'_>, board: Handle, is_held: i64, layout_id: u64) -> i64 {
+    let state = batch_of(context, board, is_held).and_then(|batch| batch.state(board.moment(), board.lane()));
+    match state {
+        Some(state) if state.layout_id == layout_id => state.cells.as_ptr().expose_provenance() as i64,
+        _ => NO_ANSWER,
+    }
+}
+
+/// The word of `step.name`.
+pub extern "C" fn move_name(context: &Context<'_>, step: Handle, is_held: i64) -> i64 {
+    let name = batch_of(context, step, is_held).map(|batch| batch.label(step.lane()));
+    name.and_then(|name| context.words.number_of(&name)).unwrap_or(NO_ANSWER)
+}
+
+/// A handle that is not held means the batch that is being scored.
+fn batch_of<'c>(context: &'c Context<'_>, handle: Handle, is_held: i64) -> Option<&'c dyn MoveBatch> {
+    if is_held == 0 {
+        return context.batch;
+    }
+    Some(context.explorer.as_ref()?.batch(handle.batch())?.batch)
+}
+
+/// # Safety
+///
+/// Both must point at so many cells.
+pub unsafe extern "C" fn copy_cells(to: *mut u64, from: *const u64, cells: usize) -> i64 {
+    // SAFETY: the caller promises it.
+    unsafe { std::ptr::copy(from, to, cells) };
+    0
+}
+
+/// # Safety
+///
+/// `to` must point at so many cells.
+pub unsafe extern "C" fn clear_cells(to: *mut u64, cells: usize) -> i64 {
+    // SAFETY: the caller promises it.
+    unsafe { std::ptr::write_bytes(to, 0, cells) };
+    0
 }
 
 pub extern "C" fn power(base: i64, exponent: i64) -> i64 {
@@ -144,7 +185,10 @@ fn counted(made: Made) -> i64 {
 
 #[inline(always)]
 fn rng<'c>(context: &'c mut Context<'_>) -> Option<&'c mut Rng> {
-    context.explorer.as_mut()?.rng.as_mut()
+    match &mut context.explorer {
+        Some(explorer) => explorer.rng.as_mut(),
+        None => context.luck.as_deref_mut(),
+    }
 }
 
 /// An outside game's code may panic, which must not unwind through machine code.

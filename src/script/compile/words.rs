@@ -1,12 +1,26 @@
-//! Strings as numbers. Compiled code makes no new ones but those of integers, so it knows the rest before it runs.
+//! Strings as numbers. Compiled code meets no new ones but those of integers and the names of moves.
 
 use std::borrow::Cow;
 use std::collections::HashMap;
+use std::sync::{LazyLock, RwLock};
 
 /// A string of one character is that character's number, so the two compare as they do in a script.
 const FIRST_LONGER: i64 = char::MAX as i64 + 1;
 /// An integer's string, unless it is known already, is the integer plus this. All of those are negative.
 const SPELT_OUT_ZERO: i64 = i64::MIN / 2;
+
+const FIRST_MET: i64 = 1 << 40;
+/// Code that meets one more leaves the call to the interpreter.
+const MOST_MET: usize = 100_000;
+
+/// The strings that compiled code has met in play. They are few, and kept for good.
+static MET: LazyLock<RwLock<Met>> = LazyLock::new(RwLock::default);
+
+#[derive(Default)]
+struct Met {
+    spellings: Vec<&'static Spelling>,
+    numbers: HashMap<&'static str, i64>,
+}
 
 /// Equal strings have equal numbers.
 pub struct Words {
@@ -79,6 +93,17 @@ impl<'a> Vocabulary<'a> {
         known.or_else(|| (int.unsigned_abs() < SPELT_OUT_ZERO.unsigned_abs()).then(|| SPELT_OUT_ZERO + int))
     }
 
+    /// Of any string.
+    pub fn number_of(self, text: &str) -> Option<i64> {
+        if let Some(known) = self.own.find(text).or_else(|| self.given?.find(text)) {
+            return Some(known);
+        }
+        match text.parse::<i64>() {
+            Ok(int) if int.to_string() == text => self.spelling_out(int),
+            _ => number_of_met(text),
+        }
+    }
+
     /// In characters.
     #[inline]
     pub fn length(self, word: i64) -> i64 {
@@ -103,6 +128,24 @@ impl<'a> Vocabulary<'a> {
     /// `None` for a string of one character, and for an integer's.
     #[inline]
     fn spelling(self, word: i64) -> Option<&'a Spelling> {
+        if word >= FIRST_MET {
+            return MET.read().ok()?.spellings.get((word - FIRST_MET) as usize).copied();
+        }
         self.own.spelling(word).or_else(|| self.given?.spelling(word))
     }
+}
+
+fn number_of_met(text: &str) -> Option<i64> {
+    if let Some(&known) = MET.read().ok()?.numbers.get(text) {
+        return Some(known);
+    }
+    let mut met = MET.write().ok()?;
+    if !met.numbers.contains_key(text) && met.spellings.len() < MOST_MET {
+        let spelling: &Spelling =
+            Box::leak(Box::new(Spelling { text: text.to_owned(), chars: text.chars().collect() }));
+        let number = FIRST_MET + met.spellings.len() as i64;
+        met.spellings.push(spelling);
+        met.numbers.insert(&spelling.text, number);
+    }
+    met.numbers.get(text).copied()
 }

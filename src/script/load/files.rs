@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::options::LoadOptions;
 use super::source::{ScriptSource, normalised};
-use crate::game::Registry;
+use crate::game::{GameText, Registry, game_file_in};
 use crate::model::{self, ModelSource, Stamp};
 use crate::stored::{folder_of, is_same_file};
 use crate::text::{Source, has_extension};
@@ -114,6 +114,14 @@ impl Files {
             return self.place_of(name, model::EXTENSION, from, &[]).map(ModelSource::File);
         }
         Ok(self.registry.model(name).map_or_else(|| ModelSource::File(name.into()), ModelSource::BuiltIn))
+    }
+
+    /// The file of the game of this name, if one lies beside `from`.
+    pub fn find_game(&self, name: &str, from: &ScriptSource) -> Result<Option<GameText>> {
+        let Some(folder) = from.path().and_then(Path::parent) else { return Ok(None) };
+        let Some(path) = game_file_in(folder, name) else { return Ok(None) };
+        let file = path.file_name().unwrap_or_default().to_string_lossy();
+        GameText::read(&self.place_of(&file, "rhai", from, &[])?).map(Some)
     }
 
     pub fn note_model(&mut self, path: &Path) {

@@ -5,6 +5,7 @@ pub mod constants;
 pub mod data;
 pub mod files;
 pub mod link;
+pub mod namesakes;
 pub mod options;
 mod receivers;
 mod rename;

@@ -11,7 +11,7 @@ use super::runnable::Insertion;
 use super::units::Unit;
 use crate::script::sandbox::guards::{COPY, READ_ONLY};
 use crate::script::syntax::names::{SUFFIX, plain};
-use crate::script::syntax::tree::{At, Expr, Kind, Syntax};
+use crate::script::syntax::tree::{At, Expr, Function, Kind, Syntax};
 
 /// The methods of Rhai's library that change their receiver.
 const CHANGING: [&str; 28] = [
@@ -62,6 +62,13 @@ pub fn wrappers(syntax: &Syntax, units: &[Unit]) -> Vec<Insertion> {
         insertions.push(Insertion { at: at + name_length, text: ")".to_owned() });
     }
     insertions
+}
+
+/// Those of a function's variables that its closures read.
+pub fn captured_locals(function: &Function) -> HashSet<String> {
+    let no_constants = HashSet::new();
+    let scope = Scope::new(&no_constants, &function.parameters, &[&function.body]);
+    &scope.locals & &scope.read_by_closures
 }
 
 struct Wrapper {

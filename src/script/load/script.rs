@@ -7,9 +7,9 @@ use rhai::{Dynamic, EvalAltResult};
 use super::claims::Claims;
 use super::constants::{self, Constants};
 use super::link::Linked;
-use super::receivers;
 use super::runnable::{Insertion, Runnable, parse};
 use super::units::{DataFile, Unit};
+use super::{namesakes, receivers};
 use crate::script::sandbox::{faults, meter, prints};
 use crate::script::syntax::internals;
 use crate::script::syntax::names::plain;
@@ -23,6 +23,8 @@ pub struct LoadedScript {
     pub linked: Linked,
     pub syntax: Syntax,
     pub runnable: Runnable,
+    /// What its text has that the linked one lacks.
+    mends: Vec<Insertion>,
     pub claims: Claims,
     pub has_closures: bool,
     /// Empty until the top level has run.
@@ -46,16 +48,17 @@ impl LoadedScript {
         let offsets = Offsets::new(&linked.text);
         let parsed = parse(&linked.text, &offsets, &linked)?;
         let syntax = internals::syntax(&parsed, &offsets);
-        let wrappers = receivers::wrappers(&syntax, &units);
-        let runnable = if wrappers.is_empty() {
+        let mut mends = namesakes::renamings(&syntax, &parsed.tokens);
+        mends.extend(receivers::wrappers(&syntax, &units));
+        let runnable = if mends.is_empty() {
             Runnable::new(parsed.ast, offsets)
         } else {
-            Runnable::with_insertions(&linked, wrappers)?
+            Runnable::with_insertions(&linked, mends.clone())?
         };
         let claims = Claims::of(&syntax, &units);
         let has_closures = syntax.any(&mut |expr| matches!(expr.kind, Kind::Closure(..)));
         let constants = Arc::default();
-        Ok(Self { units, linked, syntax, runnable, claims, has_closures, constants, prints: Vec::new() })
+        Ok(Self { units, linked, syntax, runnable, mends, claims, has_closures, constants, prints: Vec::new() })
     }
 
     pub fn run_top_level(&mut self) -> Result<(), Box<EvalAltResult>> {
@@ -68,7 +71,7 @@ impl LoadedScript {
 
     /// Another text to run, with more put in.
     pub fn runnable_with(&self, mut insertions: Vec<Insertion>) -> Result<Runnable> {
-        insertions.extend(receivers::wrappers(&self.syntax, &self.units));
+        insertions.extend_from_slice(&self.mends);
         Runnable::with_insertions(&self.linked, insertions)
     }
 

@@ -2,7 +2,7 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use crate::game::{NamedText, Registry};
+use crate::game::{NamedText, Registry, name_of_game};
 use crate::text::{Source, has_extension};
 use crate::{Error, Result};
 
@@ -26,6 +26,10 @@ impl ScriptSource {
             return Ok(Self::Bundled(bundled.clone()));
         }
         if let Some(file) = file {
+            if name_of_game(&file).is_some() {
+                return Err(Error::input(format!("{} is a game, not a strategy", file.display()))
+                    .help("name strategies that play it; one that lies elsewhere finds it by `--rules FILE`"));
+            }
             return Ok(Self::File(file));
         }
         if path.is_dir() {
@@ -35,6 +39,9 @@ impl ScriptSource {
             return Err(Error::input(format!("there is no file {}", path.display())));
         }
         let error = Error::input(format!("`{word}` is neither a file nor a bundled strategy"));
+        if registry.game_names().any(|game| game.eq_ignore_ascii_case(&word)) {
+            return Err(error.help("it is a game; `plotwright list` shows the strategies that play it"));
+        }
         Err(error.suggest(&word, registry.strategy_names()))
     }
 
@@ -63,13 +70,13 @@ impl ScriptSource {
     }
 }
 
-/// The scripts directly inside a folder, in order of name. Editors' hidden files are left out.
+/// The scripts directly inside a folder, in order of name. Games, and editors' hidden files, are left out.
 pub fn scripts_in(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut paths = Vec::new();
     for entry in folder.read_dir().map_err(Error::io("read", folder))?.flatten() {
         let path = entry.path();
         let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
-        if !is_hidden && has_script_extension(&path) && path.is_file() {
+        if !is_hidden && has_script_extension(&path) && name_of_game(&path).is_none() && path.is_file() {
             paths.push(path);
         }
     }

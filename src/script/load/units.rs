@@ -62,6 +62,20 @@ pub fn gather(origin: &ScriptSource, files: &mut Files) -> Result<Vec<Unit>> {
     Ok(gatherer.units)
 }
 
+/// One file that loads no others, as the child of the text `before` it and the parent of the text `after`.
+pub fn gather_alone(source: &Source, before: &Source, after: Option<&Source>, files: &mut Files) -> Result<Vec<Unit>> {
+    let mut gatherer = Gatherer { files, units: Vec::new(), modules: HashMap::new(), open: Vec::new(), lines: 0 };
+    for text in [before, source].into_iter().chain(after) {
+        let origin = ScriptSource::Text(text.clone());
+        let source = gatherer.files.read(&origin)?;
+        gatherer.check_size(&source)?;
+        let unit = Unit::parse(origin, source, false)?;
+        unit.check_it_stands_alone()?;
+        gatherer.units.push(unit);
+    }
+    Ok(gatherer.units)
+}
+
 struct Gatherer<'a> {
     files: &'a mut Files,
     units: Vec<Unit>,
@@ -201,6 +215,17 @@ impl Unit {
             index = unit.bracketed(index).end;
         }
         Ok(unit)
+    }
+
+    fn check_it_stands_alone(&self) -> Result<()> {
+        let loads_another = |&(index, (token, _)): &(usize, &(Token, At))| match token {
+            Token::Name(name) => name == "EXTENDS" && self.definitions.contains(&index),
+            _ => *token == Token::Symbol("import"),
+        };
+        let Some((_, &(_, at))) = self.tokens.iter().enumerate().find(loads_another) else { return Ok(()) };
+        Err(Error::script("a game is one file, and cannot load another")
+            .note("results keep a copy of that file, and need nothing else to be played again")
+            .at(&self.source, word_at(&self.source, at)))
     }
 
     fn note_function(&mut self, index: usize) {

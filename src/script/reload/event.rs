@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::Error;
+use crate::game::GameScript;
 use crate::script::run::strategy::Strategy;
 use crate::text::printable;
 
@@ -50,6 +51,9 @@ pub type Log = Arc<dyn Fn(Event) + Send + Sync>;
 impl Strategy {
     /// Tells `log` what loading had to say.
     pub(crate) fn announce(&self, log: &Log) {
+        for warning in self.rules().set.script().map(GameScript::take_warnings).unwrap_or_default() {
+            log(Event::Warning { warning });
+        }
         for text in &self.program().script.prints {
             log(Event::Printed { name: self.name().to_owned(), text: text.clone() });
         }

@@ -144,8 +144,9 @@ impl ScriptAgent {
         let weights = intent.adjusted.as_ref().unwrap_or(self.state.plot_weights());
         let wants_ranking = wanted == Wanted::MoveAndExplanation;
         let errand = Errand { turn, program, weights, settings: &weights.search.settings };
+        let seed = self.state.search_seed;
         let mut search = |tree: &mut dyn Tree, among: &[Move]| {
-            self.crew.search(errand, tree, Query { among, wants_ranking, ..Query::default() })
+            self.crew.search(errand, tree, Query { among, wants_ranking, seed, ..Query::default() })
         };
 
         let mut cost = Cost { nodes: meter::moves_made() + std::mem::take(&mut self.moves_owed) };

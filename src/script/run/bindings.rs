@@ -10,13 +10,21 @@ use super::weights::Weights;
 use crate::Error;
 use crate::game::{Moment, PrimitiveKind, ValueType};
 use crate::script::check::declarations::Declarations;
-use crate::script::check::host::{turn_fields, unknown_field, unknown_primitive, unknown_weight};
+use crate::script::check::host::{NAME, STATE, turn_fields, unknown_field, unknown_primitive, unknown_weight};
 use crate::script::check::primitives::PrimitiveSource;
+use crate::script::rules::value_of_state;
 use crate::script::sandbox::values::{Native, fail, not_a_score, score};
 
 /// Rhai turns to the indexer for a property that has no getter. Each type has one, so a slip is an error and not `()`.
 pub fn register(engine: &mut Engine, declarations: &Arc<Declarations>) {
     register_board_and_step(engine);
+    if declarations.game.state.is_some() {
+        engine.register_get(NAME, |step: &mut Step| step.board.shared.batch.label(step.board.lane));
+        engine.register_get(STATE, |board: &mut Board| {
+            let state = board.shared.batch.state(board.moment, board.lane);
+            state.map(|state| value_of_state(state.layout, state.cells)).unwrap_or_default()
+        });
+    }
     for index in 0..declarations.primitives.len() {
         register_primitive(engine, declarations, index);
     }

@@ -7,8 +7,8 @@ use super::program::Program;
 use super::scorer::{ScriptScorer, Workspace};
 use super::weights::Weights;
 use crate::Result;
-use crate::game::{Tree, Turn};
-use crate::search::{Found, Query, Searcher, Settings, Worker};
+use crate::game::{ForkedLine, Line, Tree, Turn, mix};
+use crate::search::{Found, Query, Searcher, Settings, Walker, Worker};
 
 /// More threads than this would only wait for each other.
 static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, NonZero::get));
@@ -46,12 +46,28 @@ impl Crew {
         if settings.time.is_some() {
             program.clock.note_use();
         }
+        if settings.walks_line() {
+            return self.search_line(errand, tree, query);
+        }
         // What a script prints belongs to one thread, and to one order.
         if settings.threads > 1 && !program.habits.prints {
             return self.search_with_helpers(errand, tree, query);
         }
         let mut scorer = self.workspace.scorer(program, weights);
         self.searcher.search(&mut [worker(tree, &mut scorer)], settings, query)
+    }
+
+    #[inline(never)]
+    fn search_line(&mut self, errand: Errand<'_>, tree: &mut dyn Tree, query: Query<'_>) -> Result<Found> {
+        let Errand { turn, program, weights, settings } = errand;
+        let mut scorer = self.workspace.scorer(program, weights);
+        let mut forked = None;
+        let line: &mut dyn Line = match tree.line() {
+            Some(line) => line,
+            None => forked.insert(ForkedLine::new(turn)),
+        };
+        let query = Query { seed: mix(query.seed, turn.move_number()), ..query };
+        self.searcher.search_line(Walker::new(line, &mut scorer, turn.seat), settings, query)
     }
 
     fn search_with_helpers(&mut self, errand: Errand<'_>, tree: &mut dyn Tree, query: Query<'_>) -> Result<Found> {

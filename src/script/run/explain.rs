@@ -48,15 +48,15 @@ fn readings(step: &Step, program: &Program) -> Result<Vec<Reading>> {
 
 fn shares_of(ranked: &RankedMove, line: &[Step], splitter: &mut Splitter<'_>) -> Result<Vec<Share>> {
     let mut shares = Vec::new();
-    for step in line {
+    for step in line.iter().filter(|step| !step.board.shared.batch.is_of_rival()) {
         shares::merge(&mut shares, splitter.split(PrimitiveKind::Step, step)?);
     }
     let last = &line[line.len() - 1];
-    if !ranked.is_lost && ranked.depth <= last.board.shared.depth {
+    if !ranked.is_lost && ranked.rest.is_none() && ranked.depth <= last.board.shared.depth {
         shares::merge(&mut shares, splitter.split(PrimitiveKind::Board, last)?);
         return Ok(shares);
     }
-    let rest = if ranked.is_lost { "loses the game" } else { "looking ahead" };
+    let rest = ranked.rest.as_deref().unwrap_or(if ranked.is_lost { "loses the game" } else { "looking ahead" });
     let amount = ranked.value - shares::total(&shares);
     shares.push(Share { name: rest.to_owned(), factors: None, amount });
     Ok(shares)

@@ -12,7 +12,7 @@ use crate::script::check::search_setup::search_keys;
 use crate::script::compile::depth_of_board;
 use crate::script::sandbox::values::{Native, fail};
 use crate::script::sandbox::{engine, meter, random};
-use crate::search::RankedMove;
+use crate::search::{Query, RankedMove};
 use crate::{Error, Result};
 
 pub fn register(engine: &mut Engine) {
@@ -59,7 +59,9 @@ fn search(turn: &Turn, moves: Option<&[Dynamic]>, keys: Map) -> Result<Array> {
     }
     let weights = &root.moves.weights;
     let position = game::Turn { position: &*root.position, seat: root.seat };
-    let ranking = engine::apart(|| weights.rank_moves(position, &among, &keys)).map_err(Error::in_script)?;
+    let query =
+        Query { among: &among, wants_ranking: true, pays_for_ranking: true, seed: root.seed, ..Query::default() };
+    let ranking = engine::apart(|| weights.rank_moves(position, query, &keys)).map_err(Error::in_script)?;
     meter::note_look_ahead();
 
     let legal = root.moves.batch.moves();

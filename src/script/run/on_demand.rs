@@ -16,6 +16,7 @@ use super::weights::Weights;
 use crate::script::check::declarations::Declarations;
 use crate::script::check::mentions::Mentions;
 use crate::script::compile::{self, Compiled, FunctionCall, Machine, Room, Shape, Target, Words};
+use crate::script::load::namesakes::renamed;
 use crate::script::load::runnable::{Insertion, Runnable};
 use crate::script::load::script::LoadedScript;
 use crate::script::sandbox::meter;
@@ -189,7 +190,8 @@ impl OnDemand {
             return Err(Miss::Refused(refusal));
         }
         let function = &self.script.syntax.functions[index];
-        let values: Option<Vec<&Dynamic>> = function.parameters.iter().map(|name| context.scope().get(name)).collect();
+        let argument = |name: &String| context.scope().get(name).or_else(|| context.scope().get(&renamed(name)));
+        let values: Option<Vec<&Dynamic>> = function.parameters.iter().map(argument).collect();
         let (Some(values), Some(weights)) = (values, &running.weights) else { return Err(Miss::Arguments) };
 
         let (variant, code, arguments) = self.variant_for(index, &values, weights)?;

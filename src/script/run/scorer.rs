@@ -69,6 +69,30 @@ pub fn hook_for(kind: PrimitiveKind) -> Hook {
 
 impl Scorer for ScriptScorer<'_> {
     fn score(&mut self, batch: &dyn MoveBatch, depth: u32, evaluate: bool) -> Result<Scores<'_>> {
+        self.score_parts(batch, depth, self.has_rewards(), evaluate)
+    }
+
+    fn score_board(&mut self, board: &dyn MoveBatch, depth: u32) -> Result<Scores<'_>> {
+        self.score_parts(board, depth, false, true)
+    }
+
+    #[inline]
+    fn has_rewards(&self) -> bool {
+        self.counts(PrimitiveKind::Step)
+    }
+
+    fn has_evaluation(&self) -> bool {
+        self.counts(PrimitiveKind::Board)
+    }
+
+    fn check_time(&mut self) -> Result<()> {
+        meter::check_time()
+    }
+}
+
+impl<'a> ScriptScorer<'a> {
+    #[inline(always)]
+    fn score_parts(&mut self, batch: &dyn MoveBatch, depth: u32, reward: bool, evaluate: bool) -> Result<Scores<'_>> {
         let lanes = batch.moves().len();
         self.moves_since_clock_read += lanes;
         if self.moves_since_clock_read > MOVES_BETWEEN_CLOCK_READS {
@@ -78,16 +102,14 @@ impl Scorer for ScriptScorer<'_> {
         self.space.columns.start_batch(lanes);
         let moves_before = self.moves_made_by_script();
         let all = Lanes { batch, range: 0..lanes, depth };
-        let rewards = if self.has_rewards() { Some(self.compute(PrimitiveKind::Step, &all)?) } else { None };
+        let rewards = if reward { Some(self.compute(PrimitiveKind::Step, &all)?) } else { None };
         let values = if evaluate { Some(self.compute(PrimitiveKind::Board, &all)?) } else { None };
         let nodes = lanes as u64 + self.moves_made_by_script() - moves_before;
         let rewards = rewards.map(|place| self.space.read(place, lanes));
         let values = values.map_or(&[][..], |place| self.space.read(place, lanes));
         Ok(Scores { rewards, values, nodes })
     }
-}
 
-impl<'a> ScriptScorer<'a> {
     /// What one move of a batch, or its board, is worth.
     pub fn score_lane(&mut self, kind: PrimitiveKind, batch: &dyn MoveBatch, lane: usize, depth: u32) -> Result<f64> {
         self.space.columns.start_batch(batch.moves().len());
@@ -127,8 +149,8 @@ impl<'a> ScriptScorer<'a> {
     }
 
     #[inline]
-    pub fn has_rewards(&self) -> bool {
-        self.runs_script(PrimitiveKind::Step) || !self.weights.terms(PrimitiveKind::Step).is_empty()
+    fn counts(&self, kind: PrimitiveKind) -> bool {
+        self.runs_script(kind) || !self.weights.terms(kind).is_empty()
     }
 
     #[inline]

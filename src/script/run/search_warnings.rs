@@ -1,7 +1,7 @@
 //! Search keys that will not do what they seem to say.
 
 use crate::Error;
-use crate::game::Rules;
+use crate::game::{Foresight, Rules};
 use crate::script::check::declarations::SearchKeys;
 use crate::search::Settings;
 
@@ -26,17 +26,24 @@ impl Searches<'_> {
     /// If a plot asks for more depth than its search can have.
     fn depth_warning(&self) -> Option<Error> {
         let Self { name, rules, .. } = self;
-        let foresight = rules.set.foresight();
-        let bounded = self.settings.iter().filter(|settings| foresight.is_some() || !settings.method.follows_chance());
-        let reach_of = |settings: &Settings| foresight.map_or(1, |foresight| foresight.moves + settings.unknown);
-        let too_deep = bounded.filter(|settings| settings.stated_depth() > Some(reach_of(settings)));
-        let deepest = too_deep.max_by_key(|settings| settings.depth())?;
+        let too_deep = self.settings.iter().filter_map(|&settings| Some((settings, self.reach_of(settings)?)));
+        let too_deep = too_deep.filter(|(settings, reach)| settings.stated_depth() > Some(reach.moves));
+        let (deepest, Foresight { moves, reason }) = too_deep.max_by_key(|(settings, _)| settings.depth())?;
         let depth = deepest.depth();
-        let reach = reach_of(deepest);
-        let message = format!("`{name}` asks for depth {depth}, but searches only {reach} deep under `{rules}`");
-        let reason =
-            foresight.map_or("a beam stops where chance acts, and expectimax goes on", |foresight| foresight.reason);
+        let message = format!("`{name}` asks for depth {depth}, but searches only {moves} deep under `{rules}`");
         Some(Error::script(message).help(reason))
+    }
+
+    /// `None` if it has no end.
+    fn reach_of(&self, settings: &Settings) -> Option<Foresight> {
+        if settings.walks_line() {
+            return settings.game.why_one_move(settings.method).map(|reason| Foresight { moves: 1, reason });
+        }
+        match self.rules.set.foresight() {
+            Some(foresight) => Some(Foresight { moves: foresight.moves + settings.unknown, ..foresight }),
+            None if settings.method.follows_chance() => None,
+            None => Some(Foresight { moves: 1, reason: "a beam stops where chance acts, and expectimax goes on" }),
+        }
     }
 
     fn unknown_warning(&self) -> Option<Error> {
@@ -67,6 +74,10 @@ impl Searches<'_> {
     }
 
     fn threads_warning(&self) -> Option<Error> {
+        if self.settings.iter().any(|settings| settings.threads > 1 && settings.walks_line()) {
+            let message = format!("`threads` has no effect on `{}`, whose search runs on one", self.name);
+            return Some(Error::script(message).help("`--threads` plays games side by side"));
+        }
         if !self.prints || self.settings.iter().all(|settings| settings.threads == 1) {
             return None;
         }

@@ -7,7 +7,7 @@ use super::crew::{Crew, Errand};
 use super::program::Program;
 use super::weights::{Request, Services, Weights};
 use crate::Result;
-use crate::game::{Move, Turn};
+use crate::game::Turn;
 use crate::script::check::declarations::SearchKeys;
 use crate::script::compile::Machine;
 use crate::script::sandbox::meter;
@@ -30,7 +30,7 @@ impl Services for Program {
     fn rank_moves(
         &self,
         turn: Turn<'_>,
-        among: &[Move],
+        query: Query<'_>,
         keys: &SearchKeys,
         weights: &Arc<Weights>,
     ) -> Result<Vec<RankedMove>> {
@@ -40,7 +40,7 @@ impl Services for Program {
         let mut crew = Crew::new(self, SPARE_SEARCHER.take().unwrap_or_default());
         let moves_before = meter::moves_made();
         let errand = Errand { turn, program: self, weights, settings: &setup.settings };
-        let found = crew.search(errand, &mut *tree, Query { among, wants_ranking: true, ..Query::default() })?;
+        let found = crew.search(errand, &mut *tree, query)?;
         SPARE_SEARCHER.set(Some(crew.searcher));
         // What its hooks looked ahead on this thread is among its nodes, and has been counted already.
         meter::count_moves(found.nodes.saturating_sub(meter::moves_made() - moves_before))?;

@@ -22,6 +22,8 @@ pub struct AgentState {
     /// What the script has as `this`.
     notes: Dynamic,
     rng: Rng,
+    /// Its searches draw from this and the move's number, so they leave the script's own numbers alone.
+    pub(super) search_seed: u64,
 }
 
 /// What `plot` and `choose` made of a turn.
@@ -34,7 +36,8 @@ pub struct Intent {
 
 impl AgentState {
     pub(super) fn new(strategy: Strategy, rng: Rng) -> Self {
-        Self { plot: strategy.first_plot(), strategy, notes: Map::new().into(), rng }
+        let search_seed = rng.clone().below(u64::MAX);
+        Self { plot: strategy.first_plot(), strategy, notes: Map::new().into(), rng, search_seed }
     }
 
     /// With another version. The notes are kept, and so is the plot if it still exists.
@@ -73,18 +76,18 @@ impl AgentState {
         read: impl FnOnce(Dynamic) -> Result<T>,
     ) -> Result<Option<T>> {
         meter::start_decision();
-        let Self { strategy, plot, notes, rng } = self;
+        let Self { strategy, plot, notes, rng, search_seed } = self;
         let Some(routine) = strategy.program().hook(hook) else { return Ok(None) };
-        let mut caller = Caller { strategy, notes, rng, turn };
+        let mut caller = Caller { strategy, notes, rng, search_seed: *search_seed, turn };
         let weights = strategy.weights(*plot);
         let moves = caller.moves_if_needed(tree, weights);
         caller.call(routine, moves.as_ref(), weights, read).map(Some)
     }
 
     fn plot_and_choose(&mut self, turn: Turn<'_>, tree: &mut dyn Tree) -> Result<Intent> {
-        let Self { strategy, plot, notes, rng } = self;
+        let Self { strategy, plot, notes, rng, search_seed } = self;
         let program = strategy.program();
-        let mut caller = Caller { strategy, notes, rng, turn };
+        let mut caller = Caller { strategy, notes, rng, search_seed: *search_seed, turn };
         let mut intent = Intent::default();
         if let Some(hook) = program.hook(Hook::Plot)
             && strategy.pinned_plot().is_none()
@@ -129,6 +132,7 @@ struct Caller<'a> {
     strategy: &'a Strategy,
     notes: &'a mut Dynamic,
     rng: &'a mut Rng,
+    search_seed: u64,
     turn: Turn<'a>,
 }
 
@@ -150,7 +154,8 @@ impl Caller<'_> {
         if program.habits.searches
             && let Some(moves) = moves
         {
-            let root = Root { position: self.turn.position.fork(), seat: self.turn.seat, moves: moves.clone() };
+            let Turn { position, seat } = self.turn;
+            let root = Root { position: position.fork(), seat, moves: moves.clone(), seed: self.search_seed };
             subject.root = Some(Arc::new(root));
         }
         let notes = Some(&mut *self.notes);

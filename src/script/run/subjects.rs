@@ -53,6 +53,7 @@ pub struct Root {
     pub position: Box<dyn Position>,
     pub seat: usize,
     pub moves: Arc<SharedBatch>,
+    pub seed: u64,
 }
 
 impl SharedBatch {

@@ -4,12 +4,12 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::Result;
-use crate::game::{LINE_TABLE_LEN, Moment, Move, MoveBatch, Opinion, PrimitiveKind, Turn, Weighted, mix};
+use crate::game::{LINE_TABLE_LEN, Moment, MoveBatch, Opinion, PrimitiveKind, Turn, Weighted, mix};
 use crate::script::check::declarations::{Declarations, SearchKeys, Term};
 use crate::script::check::primitives::PrimitiveSource;
 use crate::script::check::search_setup::SearchSetup;
 use crate::script::compile::{Columned, Input, Machine};
-use crate::search::RankedMove;
+use crate::search::{Query, RankedMove};
 
 const SAFE_WEIGHT: f64 = 1e200;
 
@@ -41,7 +41,7 @@ pub trait Services: Send + Sync {
     fn rank_moves(
         &self,
         turn: Turn<'_>,
-        among: &[Move],
+        query: Query<'_>,
         keys: &SearchKeys,
         weights: &Arc<Weights>,
     ) -> Result<Vec<RankedMove>>;
@@ -162,8 +162,13 @@ impl Weights {
         Ok(())
     }
 
-    pub fn rank_moves(self: &Arc<Self>, turn: Turn<'_>, among: &[Move], keys: &SearchKeys) -> Result<Vec<RankedMove>> {
-        self.program.rank_moves(turn, among, keys, self)
+    pub fn rank_moves(
+        self: &Arc<Self>,
+        turn: Turn<'_>,
+        query: Query<'_>,
+        keys: &SearchKeys,
+    ) -> Result<Vec<RankedMove>> {
+        self.program.rank_moves(turn, query, keys, self)
     }
 
     fn list_terms(&mut self) {

@@ -62,6 +62,20 @@ pub fn apart<T>(work: impl FnOnce() -> T) -> T {
     result
 }
 
+/// Runs code that is not the script's whose decision is under way. It has budgets of its own.
+pub fn with_own_budgets<T>(work: impl FnOnce() -> T) -> T {
+    let operations = OPERATIONS.replace(0);
+    let decision_time = DECISION_TIME.replace(Stopwatch::UNSTARTED);
+    let looks_ahead = LOOKS_AHEAD.get();
+    let breach = BREACH.take();
+    let result = work();
+    OPERATIONS.set(operations);
+    DECISION_TIME.set(decision_time);
+    LOOKS_AHEAD.set(looks_ahead);
+    BREACH.set(breach);
+    result
+}
+
 pub fn note_look_ahead() {
     LOOKS_AHEAD.set(true);
 }

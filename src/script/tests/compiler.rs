@@ -78,6 +78,14 @@ fn what_people_write_runs_wholly_compiled() {
         "let s = 0; for (h, i) in [board.holes, K, -1] { s += [2, h][i % 2] * INTS[i - 3] + [h, 1][-2]; } s",
         "let n = 1; let a = [n, board.holes]; n += 1; let b = a; b[0] = 7; a[0] + b[0] + bumped(a)[0] + a[0] + n",
         "1 + clear(step, w)",
+        "let a = board.heights + INTS + []; let gone = a.remove(-2); a.insert(3, gone); a.insert(a.len(), 7); \
+            a.append([K, 2]); a += INTS; a.truncate(board.holes + 9); a.reduce(|sum, n| sum * 3 + n, 0)",
+        "let m = #{ kept: board.heights }; m.kept.retain(|h| h != board.max_height); m.kept += K; total(m.kept)",
+        "let a = [[1, 2], [3]]; a.insert(1, [4, 5, 6]); let row = a.remove(0); a.truncate(-1); row[1] + a.len()",
+        "let total = 1; let twice = [2, K]; [1, K].for_each(|| total += twice(this) + twice[1]); \
+            twice.map(|count| #{ total: total(twice) }.total + total + twice.len() + count)[0] + total",
+        "let n = board.holes; n.increase(); let copy = n; n.increase(); n * 100 + copy",
+        "let m = #{ items: [1], n: 0 }; for h in board.heights { m.note(h); } let kept = m.note(3); total(m.items) + kept",
     ] {
         for seed in 0..3 {
             assert_eq!(check(body, seed), Agreed::Compiled, "{body}");
@@ -109,6 +117,7 @@ fn both_engines_fail_alike() {
         "for x in range(0, 5, 0) {} 1",
         "fib(500)",
         "loop {}",
+        "let a = [1]; a.remove(3)",
     ] {
         assert_eq!(check(body, 1), Agreed::Failed, "{body}");
     }
@@ -118,6 +127,7 @@ fn both_engines_fail_alike() {
 fn the_rest_is_interpreted_and_named() {
     for (body, cause) in [
         ("let double = |h| h * 2; board.heights.map(double)[0]", "a closure that is not written inside"),
+        ("let a = [1, 2]; a.sort(|x, y| y - x); 1", "a closure that is given to `sort`"),
         ("print(board.holes); 1", "`print`"),
         ("BOOK.len()", "`BOOK.odd.pair`, whose items differ"),
         ("let x = 1; x = \"one\"; 2", "sometimes an integer and sometimes a string"),

@@ -39,6 +39,7 @@ const UP_TO_THREE = 0..=3;
 fn count(range) { let n = 0; for i in range { n += 1; } n }
 fn first() { this[0] }
 fn increase() { this += 1; }
+fn note(n) { if n == 0 { return 0; } this.items.push(n); this.n += n; this.n }
 fn kind() { 1 }
 fn int.kind() { 2 }
 fn float.kind() { 3 }

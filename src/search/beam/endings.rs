@@ -65,7 +65,7 @@ impl Beam {
         endings.retain(|ending| first_moves.insert(self.first_move(ending)));
         let ranked = |ending: &Ending| {
             let Ending { value, depth, is_lost, .. } = *ending;
-            RankedMove { value, depth, line: self.moves_of(ending), is_lost }
+            RankedMove { value, depth, line: self.moves_of(ending), is_lost, rest: None }
         };
         endings.iter().map(ranked).collect()
     }

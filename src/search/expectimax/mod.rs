@@ -77,7 +77,13 @@ impl Expectimax {
         let mut roots = self.roots.clone();
         // Adding zero makes -0 and 0 a tie, as they are when the best is picked.
         roots.sort_by(|a, b| (b.value + 0.0).total_cmp(&(a.value + 0.0)));
-        let ranked = |RootMove { mv, value, is_lost }| RankedMove { value, depth: self.depth, line: vec![mv], is_lost };
+        let ranked = |RootMove { mv, value, is_lost }| RankedMove {
+            value,
+            depth: self.depth,
+            line: vec![mv],
+            is_lost,
+            rest: None,
+        };
         roots.into_iter().map(ranked).collect()
     }
 

@@ -5,6 +5,7 @@ mod leads;
 mod threads;
 mod unknown;
 
+use super::method::Method;
 use super::*;
 use crate::game::{Agents, Move, MoveBatch, PrimitiveKind, ROOT, SeatControl, Setup, Tree, Turn};
 use crate::games::testing::{Deciding, Pile, at_random, finish, rules, setup, weighted};
@@ -23,7 +24,15 @@ const WEIGHTS: &[(&str, f64)] = &[
     ("added", -1.0),
 ];
 
-const RANKED: Query<'_> = Query { among: &[], wants_ranking: true, leads: &[], lines_wanted: 0, halt: None };
+const RANKED: Query<'_> = Query {
+    among: &[],
+    wants_ranking: true,
+    pays_for_ranking: false,
+    seed: 0,
+    leads: &[],
+    lines_wanted: 0,
+    halt: None,
+};
 
 struct Linear {
     rules: Rules,
@@ -57,7 +66,8 @@ fn alone<'a>(tree: &'a mut dyn Tree, scorer: &'a mut dyn Scorer) -> [Worker<'a>;
 }
 
 fn settings(method: Method, keys: &[(&str, f64)]) -> Settings {
-    let mut settings = Settings::new(method);
+    let mut settings = Settings::new(GameKind::of(&*rules("standard").set));
+    settings.method = method;
     for &(key, value) in keys {
         settings.set(key, &SettingValue::Number(value)).unwrap();
     }
@@ -160,9 +170,9 @@ fn a_beam_wide_enough_finds_the_best_line() {
 fn at_depth_one_ties_go_to_the_first_move() {
     for name in ["classic", "guideline height=6", "standard", "classroom"] {
         for_each_position(&rules(name), 1, |tree, scorer| {
-            for (_, method) in Method::NAMED {
-                let expected = best_first(brute_force(tree, scorer, &Settings::new(method)));
-                assert_eq!(ranked(&mut Searcher::default(), tree, scorer, &Settings::new(method)), expected);
+            for method in [Method::Beam, Method::Expectimax] {
+                let expected = best_first(brute_force(tree, scorer, &settings(method, &[])));
+                assert_eq!(ranked(&mut Searcher::default(), tree, scorer, &settings(method, &[])), expected);
             }
         });
     }
@@ -210,7 +220,7 @@ fn a_cutoff_ends_unlikely_lines_after_their_reply() {
 #[test]
 fn bad_settings_say_what_is_allowed() {
     let complaint =
-        |key, value| Settings::new(Method::Beam).set(key, &SettingValue::Number(value)).unwrap_err().to_string();
+        |key, value| settings(Method::Beam, &[]).set(key, &SettingValue::Number(value)).unwrap_err().to_string();
     assert!(complaint("depth", 1.5).contains("a whole number from 1 to 32"));
     assert!(complaint("cutoff", f64::NAN).contains("from 0 to 1"));
     assert!(complaint("loss", f64::NAN).contains("finite"));

@@ -64,7 +64,7 @@ fn by_looking_ahead(batch: &dyn MoveBatch, scorer: &mut Linear, depth: u32, last
 }
 
 fn assert_worth(turn: Turn<'_>, scorer: &mut Linear, unknown: u32, expected: f64) {
-    for (_, method) in Method::NAMED {
+    for method in [Method::Beam, Method::Expectimax] {
         let settings = settings(method, &[("unknown", unknown.into()), ("width", 100_000.0), ("loss", LOSS)]);
         let mut tree = turn.position.tree(turn.seat, None);
         let found = ranked(&mut Searcher::default(), &mut *tree, scorer, &settings)[0].1;

@@ -101,6 +101,7 @@ impl Show for Replay {
         let position = self.position;
         let length = self.length;
         Scene {
+            is_typing: false,
             title: format!("{}, game {game}, {unit} {position} of {length}", self.config.rules),
             status: if is_over { "finished".to_owned() } else { self.speed.describe() },
             seats: self.panels().into_iter().enumerate().map(seat).collect(),

@@ -54,7 +54,7 @@ pub fn run<S: Show>(start: impl FnOnce() -> S + Send + 'static) -> Result<()> {
         }
         match event::poll(FRAME / 2).and_then(|is_ready| is_ready.then(event::read).transpose()).map_err(failed)? {
             Some(Event::Key(key)) if key.kind != KeyEventKind::Release => match key.code {
-                KeyCode::Char('q' | 'Q') | KeyCode::Esc => break,
+                KeyCode::Char('q' | 'Q') | KeyCode::Esc if !scene.is_typing => break,
                 KeyCode::Char('c') if key.modifiers.contains(KeyModifiers::CONTROL) => break,
                 code => {
                     let _ = keys.send(code);

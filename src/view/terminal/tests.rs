@@ -22,7 +22,14 @@ fn programme(rules: &str, names: &[&str]) -> Programme {
         name => arena::fixed(Strategy::load(name, &rules).unwrap(), inbox.log()),
     };
     let contestants = names.iter().map(contestant).collect();
-    Programme { config: MatchConfig::new(rules, Some(60)).recorded(), contestants, seed: 1, games: None, inbox }
+    Programme {
+        config: MatchConfig::new(rules, Some(60)).recorded(),
+        contestants,
+        seed: 1,
+        games: None,
+        inbox,
+        recast: None,
+    }
 }
 
 fn after(steps: usize, programme: Programme) -> Watch {

@@ -10,7 +10,7 @@ use super::session::Show;
 use super::speed::Speed;
 use crate::arena::Side;
 use crate::arena::controller::{Command, GameStart, MatchController, MatchEvent, Programme, SeatFrame};
-use crate::game::{End, Key, Readout};
+use crate::game::{End, Key, Readout, START_TYPING};
 use crate::script::Explanation;
 use crate::text::printable;
 use crate::view::format::stats_text;
@@ -18,6 +18,8 @@ use crate::view::format::{number, result_word};
 
 /// How long a finished game stays on the screen, in moves at the current speed.
 const LINGER: u32 = 8;
+/// How often a game with a mistake in its rules is tried again.
+const BETWEEN_TRIES: Duration = Duration::from_millis(200);
 
 pub struct Watch {
     controller: MatchController,
@@ -26,10 +28,14 @@ pub struct Watch {
     /// The result, once the game has one.
     sides: Option<Vec<Side>>,
     first_forfeit: Option<String>,
+    /// The game's own script has a mistake.
+    has_failed: bool,
     finished: u64,
     /// Each side's wins; or, played alone, its total score.
     totals: Vec<i64>,
     speed: Speed,
+    /// The start of a move's name, while the person types it.
+    typed: Option<String>,
     explained_seat: Option<usize>,
     /// Of that seat's last move, or why there is none.
     explanation: Option<Result<Explanation, String>>,
@@ -39,7 +45,7 @@ pub struct Watch {
 /// A game that was played unseen.
 pub struct PlayedOut {
     pub last_position: String,
-    /// Why a script failed, if one did.
+    /// Why a script failed, if one did: a strategy, or the game.
     pub forfeit: Option<String>,
 }
 
@@ -52,8 +58,10 @@ impl Watch {
             frame: Vec::new(),
             sides: None,
             first_forfeit: None,
+            has_failed: false,
             finished: 0,
             speed: Speed::default(),
+            typed: None,
             explained_seat: None,
             explanation: None,
             logbook: Logbook::default(),
@@ -71,7 +79,8 @@ impl Watch {
     /// Plays the game to its end, unless it is interrupted.
     pub fn play_out(&mut self) -> PlayedOut {
         self.send(Command::Finish);
-        PlayedOut { last_position: self.scene().plain_text(), forfeit: self.first_forfeit.take() }
+        let last_position = self.scene().plain_text();
+        PlayedOut { last_position, forfeit: self.first_forfeit.take() }
     }
 
     /// False if that was the last.
@@ -90,6 +99,11 @@ impl Watch {
     fn hear(&mut self, event: MatchEvent) {
         match event {
             MatchEvent::GameStarted(game) => {
+                if game.has_new_rules {
+                    self.totals.fill(0);
+                    self.finished = 0;
+                }
+                self.has_failed = false;
                 self.game = game;
                 self.sides = None;
                 self.explanation = None;
@@ -101,6 +115,11 @@ impl Watch {
                 let name = &self.game.seats[seat].name;
                 self.logbook.pin_mistake(name.clone(), format!("{} forfeits: {reason}", printable(name)));
                 self.first_forfeit.get_or_insert(reason);
+            }
+            MatchEvent::GameFailed { file, reason } => {
+                self.logbook.pin_mistake(file, format!("error: {reason}"));
+                self.first_forfeit = Some(reason);
+                self.has_failed = true;
             }
             MatchEvent::GameEnded { sides } => self.close_game(sides),
             MatchEvent::Printed { message, .. } => self.logbook.write(Tone::Plain, message),
@@ -159,6 +178,20 @@ impl Watch {
         (is_bound && self.has_human()).then_some(key)
     }
 
+    /// Space and enter play the move that is marked, and any key that is no letter ends the typing.
+    fn type_on(&mut self, mut typed: String, code: KeyCode) {
+        match code {
+            KeyCode::Enter | KeyCode::Char(' ') => return self.send(Command::Press { key: Key::Char(' ') }),
+            KeyCode::Char(letter) => typed.push(letter),
+            KeyCode::Backspace => drop(typed.pop()),
+            _ => return,
+        }
+        for letter in [START_TYPING].into_iter().chain(typed.chars()) {
+            self.send(Command::Press { key: Key::Char(letter) });
+        }
+        self.typed = Some(typed);
+    }
+
     fn seat_view(&self, index: usize, frame: &SeatFrame) -> SeatView {
         let seat = &self.game.seats[index];
         let mut panel = frame.panel.clone();
@@ -203,7 +236,11 @@ impl Watch {
 
     fn status(&self) -> String {
         let has_ended = self.sides.is_some();
-        if has_ended && self.game.is_last {
+        if let Some(typed) = &self.typed {
+            format!("{START_TYPING}{}", printable(typed))
+        } else if self.has_failed {
+            "stopped until the game is mended".to_owned()
+        } else if has_ended && self.game.is_last {
             "finished".to_owned()
         } else if has_ended && self.has_human() {
             "n plays again".to_owned()
@@ -244,14 +281,19 @@ impl Show for Watch {
             log: self.logbook.entries(),
             reasons: self.explained_seat.map(|seat| self.reasons(seat)),
             keys: self.key_hints(),
+            is_typing: self.typed.is_some(),
         }
     }
 
     fn press(&mut self, code: KeyCode) {
+        if let Some(typed) = self.typed.take() {
+            return self.type_on(typed, code);
+        }
         if let Some(key) = self.game_key(code) {
             if self.speed.is_paused {
                 self.speed.is_paused = false;
             } else {
+                self.typed = (key == Key::Char(START_TYPING)).then(String::new);
                 self.send(Command::Press { key });
             }
             return;
@@ -270,6 +312,9 @@ impl Show for Watch {
     }
 
     fn pace(&self) -> Option<Duration> {
+        if self.has_failed {
+            return Some(BETWEEN_TRIES);
+        }
         if self.sides.is_none() {
             return self.speed.pace(self.game.tick);
         }
@@ -280,6 +325,6 @@ impl Show for Watch {
     }
 
     fn step(&mut self) {
-        self.send(if self.sides.is_some() { Command::NextGame } else { Command::Step });
+        self.send(if self.sides.is_some() || self.has_failed { Command::NextGame } else { Command::Step });
     }
 }

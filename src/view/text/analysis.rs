@@ -5,21 +5,33 @@ use serde_json::{Value, json};
 use crate::script::{Diagnostic, Severity, Symbol};
 use crate::text::Place;
 
+/// From the top down, with an empty line between.
+pub fn texts(diagnostics: Vec<Diagnostic>) -> String {
+    in_reading_order(diagnostics).iter().map(text).collect::<Vec<String>>().join("\n\n")
+}
+
+/// One script's part of the JSON of `check`, with these added.
+pub fn with_findings(mut report: Value, diagnostics: Vec<Diagnostic>, symbols: &[Symbol]) -> Value {
+    report["diagnostics"] = in_reading_order(diagnostics).iter().map(diagnostic_json).collect();
+    report["symbols"] = symbols.iter().map(symbol_json).collect();
+    report
+}
+
 /// By file, and from the top down. Those with no place come first.
-pub fn in_reading_order(mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
+fn in_reading_order(mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
     let position = |place: &Place| (place.source.name().to_owned(), place.source.line_and_column(place.span.start));
     diagnostics.sort_by_cached_key(|diagnostic| diagnostic.error.place().map(position));
     diagnostics
 }
 
-pub fn text(diagnostic: &Diagnostic) -> String {
+fn text(diagnostic: &Diagnostic) -> String {
     match diagnostic.severity {
         Severity::Error => format!("error: {}", diagnostic.error),
         Severity::Warning => diagnostic.error.as_warning(),
     }
 }
 
-pub fn diagnostic_json(diagnostic: &Diagnostic) -> Value {
+fn diagnostic_json(diagnostic: &Diagnostic) -> Value {
     let error = &diagnostic.error;
     json!({
         "severity": diagnostic.severity,
@@ -29,7 +41,7 @@ pub fn diagnostic_json(diagnostic: &Diagnostic) -> Value {
     })
 }
 
-pub fn symbol_json(symbol: &Symbol) -> Value {
+fn symbol_json(symbol: &Symbol) -> Value {
     json!({ "name": symbol.name, "kind": symbol.kind, "place": place_json(&symbol.place) })
 }
 

@@ -35,20 +35,16 @@ pub fn text(comparison: &Comparison, test: &SequentialTest<'_>) -> String {
     };
     let mut text =
         table(&["entrant", "points", &format!("mean {score}"), "ms/move", "forfeits"], [row(0), row(1)], &[0]);
-    text += &format!(
-        "\npairs in which {} took 0, 0.5, 1, 1.5 and 2 points: {:?}\n{}\n",
-        names[0],
-        comparison.pairs.0,
-        progress(comparison)
-    );
-    if test.config.rules.set.contest() == Contest::Race {
-        let lead = comparison.score_lead;
-        text += &format!(
-            "{score}, {} less {} on the same seed: {} (95%)\n",
-            names[0],
-            names[1],
-            with_error(lead.mean(), Z95 * lead.stderr())
-        );
+    text += &format!("\npairs in which {} took 0, 0.5, 1, 1.5 and 2 points: {:?}\n", names[0], comparison.pairs.0);
+    if comparison.verdict != Verdict::Repeated {
+        text += &format!("{}\n", progress(comparison));
+    }
+    let contest = test.config.rules.set.contest();
+    if contest != Contest::Survival && comparison.verdict != Verdict::Repeated {
+        let lead = comparison.score_lead(contest);
+        let basis = if contest == Contest::Race { "on the same seed" } else { "in a game" };
+        let lead = with_error(lead.mean, Z95 * lead.stderr);
+        text += &format!("{score}, {} less {} {basis}: {lead} (95%)\n", names[0], names[1]);
     }
     for (name, side) in names.iter().zip(&comparison.sides) {
         if let Some(reason) = &side.first_fault {
@@ -82,6 +78,10 @@ fn sentence(comparison: &Comparison, test: &SequentialTest<'_>) -> String {
     };
     match comparison.verdict {
         Verdict::Identical => format!("{a} and {b} are identical: they made the same moves in all {games}."),
+        Verdict::Repeated => format!(
+            "{a} and {b} replay the same game again and again, since nothing in it is left to luck, so no test can \
+             decide. Try `--opening 4`, which starts each pair of games with random moves."
+        ),
         Verdict::H1 => {
             format!("{finding}. The test stopped after {games}, having ruled out a lead for {a} of {elo0} Elo or less.")
         }
@@ -120,7 +120,7 @@ pub fn json(comparison: &Comparison, test: &SequentialTest<'_>) -> Value {
         "llr": comparison.llr,
         "verdict": comparison.verdict.name(),
         "sentence": sentence(comparison, test),
-        "score_difference": { "mean": comparison.score_lead.mean(), "stderr": comparison.score_lead.stderr() },
+        "score_difference": comparison.score_lead(test.config.rules.set.contest()),
         "entrants": [side(0), side(1)],
     })
 }

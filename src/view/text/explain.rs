@@ -103,7 +103,7 @@ fn move_json(candidate: &Candidate) -> Value {
     for reading in &candidate.readings {
         if reading.takes_weight {
             numeric.insert(reading.name.clone(), reading.value.clone());
-        } else {
+        } else if entry.get(&reading.name).is_none() {
             // Such as a word or a list, which says what the move is.
             entry[&reading.name] = reading.value.clone();
         }

@@ -29,9 +29,13 @@ pub fn text(game: &GameInfo) -> String {
         text.push('\n');
     }
     text += "* can be given a weight in WEIGHTS, by its name without `board.` or `step.`\n";
-    text += "A step also has: before, board, depth\n";
+    let name = if game.state.is_some() { "name, " } else { "" };
+    let _ = writeln!(text, "A step also has: {name}before, board, depth");
     let moves_of = game.moves_parameter.map(|parameter| format!("moves({parameter}), ")).unwrap_or_default();
     let _ = writeln!(text, "A board also has: moves(), {moves_of}sample()");
+    if let Some(state) = &game.state {
+        let _ = writeln!(text, "board.state has: {}", state.keys().join(", "));
+    }
     let _ = writeln!(text, "A turn has: {}", turn_fields(game).join(", "));
     if !game.rival_fields.is_empty() {
         let _ = writeln!(text, "A rival has: {}", game.rival_fields.join(", "));
@@ -51,7 +55,12 @@ pub fn json(game: &GameInfo) -> Value {
         })
     };
     let primitives: Vec<Value> = all_of(game).iter().map(entry).collect();
-    json!({ "game": game.name, "primitives": primitives, "turn": turn_fields(game), "rival": game.rival_fields })
+    let mut listed =
+        json!({ "game": game.name, "primitives": primitives, "turn": turn_fields(game), "rival": game.rival_fields });
+    if let Some(state) = &game.state {
+        listed["state"] = json!(state.keys());
+    }
+    listed
 }
 
 #[cfg(test)]
@@ -86,6 +95,9 @@ This page is generated from each game's table by `UPDATE_DOCS=1 cargo test --lib
             }
         }
         page += &format!("\n`turn` has `{}`.\n", turn_fields(game).join("`, `"));
+        if let Some(state) = &game.state {
+            page += &format!("A step also has its `name`. `board.state` has `{}`.\n", state.keys().join("`, `"));
+        }
         if !game.rival_fields.is_empty() {
             page += &format!("Each of `turn.rivals` has `{}`.\n", game.rival_fields.join("`, `"));
         }
@@ -94,7 +106,9 @@ This page is generated from each game's table by `UPDATE_DOCS=1 cargo test --lib
 
     #[test]
     fn reference_page_matches_the_tables() {
-        let sections: String = Registry::bundled().games().iter().map(|game| section(game.info())).collect();
+        let registry = Registry::bundled();
+        let mut sections: String = registry.games().iter().map(|game| section(game.info())).collect();
+        sections.extend(registry.game_scripts().map(|game| section(registry.rules(&*game.name).unwrap().info())));
         let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/primitives.md");
         let page = [INTRODUCTION, &sections].concat();
         if std::env::var_os("UPDATE_DOCS").is_some() {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::pupil::Pupil;
 use super::student::Student;
 use crate::arena::{Contestant, Player, Side};
-use crate::game::{Agents, Choice, Contest, Forfeit, Match, Move, Question, Rng, SeatControl, Setup, Turn};
+use crate::game::{Agents, Choice, Forfeit, Match, Move, Question, Rng, Rules, SeatControl, Setup, Turn};
 use crate::learn::training::exam::{LONGEST_GAME, Measure, seats_in_a_game};
 use crate::learn::training::learner::Plan;
 use crate::script::Wanted;
@@ -29,7 +29,7 @@ pub enum Purpose {
 
 pub struct Episode {
     game: Box<dyn Match>,
-    contest: Contest,
+    rules: Rules,
     seats: Vec<Seat>,
     /// The one that is never a rival's.
     own_seat: usize,
@@ -77,9 +77,13 @@ impl Episode {
             Purpose::Learning => plan.max_moves.unwrap_or(LONGEST_GAME_TO_LEARN_FROM),
             Purpose::Exam => plan.max_moves.unwrap_or(LONGEST_GAME),
         });
-        let rules = &plan.strategy.rules().set;
-        let setup = Setup { seed, seats: vec![SeatControl::Agent; count], max_moves, record: false, start: None };
-        Self { game: rules.start(&setup), contest: rules.contest(), seats, own_seat }
+        // Every other game that it learns from has no opening, so that it learns the first moves too.
+        let opening =
+            if purpose == Purpose::Learning && plan.opening > 0 && rng.below(2) == 0 { 0 } else { plan.opening };
+        let rules = plan.strategy.rules().clone();
+        let controls = vec![SeatControl::Agent; count];
+        let setup = Setup { seed, seats: controls, max_moves, record: false, start: None, opening };
+        Self { game: rules.set.start(&setup), rules, seats, own_seat }
     }
 
     pub fn is_over(&self) -> bool {
@@ -92,6 +96,7 @@ impl Episode {
         while seats.decisions == 0 && !self.game.is_over() {
             self.game.advance(&mut seats);
         }
+        self.rules.check_no_fault()?;
         seats.failure.map_or(Ok(()), Err)
     }
 
@@ -112,7 +117,7 @@ impl Episode {
 
     fn sides(&self) -> Vec<Side> {
         let mut sides: Vec<Side> = self.game.outcomes().into_iter().map(Side::from).collect();
-        Side::rank(&mut sides, self.contest);
+        Side::rank(&mut sides, self.rules.set.contest());
         sides
     }
 }

@@ -1,7 +1,7 @@
 //! What a network's value means under each goal, and so what it should have been.
 
 use crate::arena::Side;
-use crate::game::{Contest, End, Goal};
+use crate::game::{Contest, End, Ending, Goal};
 
 /// How much less a loss counts for each move that it is further off.
 const DISCOUNT_OF_A_LOSS: f64 = 0.96;
@@ -29,6 +29,15 @@ impl Objective {
             (Goal::Reward | Goal::Survival, _) => Some(0.0),
             (Goal::Result, Contest::Race) => None,
             (Goal::Result, _) => Some(-1.0),
+        }
+    }
+
+    /// Of a board that ends the game.
+    pub fn ending(self, ending: Ending) -> f64 {
+        match (self.goal, self.contest) {
+            (Goal::Reward | Goal::Survival, _) => 0.0,
+            (Goal::Result, Contest::Race) => ending.payoff as f64,
+            (Goal::Result, _) => ending.result.into(),
         }
     }
 

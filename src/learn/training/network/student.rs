@@ -15,6 +15,8 @@ pub struct Student {
     pub rng: Rng,
     /// Yet to be taught.
     pub lessons: Vec<Lesson>,
+    /// A search may end on a board at which the seat is to move, so it must know the worth of those too.
+    learns_turns: bool,
     feed: ModelFeed,
     activations: Activations,
     spare_tree: Option<Box<dyn Tree>>,
@@ -28,9 +30,11 @@ pub struct Student {
 
 impl Student {
     pub fn new(plan: &Plan<'_>, network: Network, rng: Rng) -> Self {
+        let contest = plan.strategy.rules().set.contest();
         Self {
             network,
-            objective: Objective { goal: plan.goal, contest: plan.strategy.rules().set.contest() },
+            objective: Objective { goal: plan.goal, contest },
+            learns_turns: contest == Contest::Payoff && plan.goal == Goal::Result,
             rng,
             lessons: Vec::new(),
             feed: ModelFeed::new(plan.strategy),
@@ -44,11 +48,26 @@ impl Student {
     }
 
     /// Without a `pupil`, it plays its best and learns nothing.
-    pub fn decide(&mut self, turn: Turn<'_>, pupil: Option<&mut Pupil>) -> Result<Move> {
+    pub fn decide(&mut self, turn: Turn<'_>, mut pupil: Option<&mut Pupil>) -> Result<Move> {
         let mut tree = turn.position.tree(turn.seat, self.spare_tree.take());
+        if self.learns_turns
+            && let Some(pupil) = &mut pupil
+        {
+            self.best_lane(&*turn.board()?, true)?;
+            pupil.wait_with(self.board(0));
+        }
         let mv = self.decide_in(&mut *tree, pupil);
         self.spare_tree = Some(tree);
         mv
+    }
+
+    /// Of the batch in hand.
+    fn board(&self, lane: usize) -> Board {
+        Board {
+            inputs: self.inputs[lane..].iter().step_by(self.stride).copied().collect(),
+            reward: self.rewards.get(lane).copied().unwrap_or(0.0),
+            worth: self.worths[lane],
+        }
     }
 
     fn decide_in(&mut self, tree: &mut dyn Tree, pupil: Option<&mut Pupil>) -> Result<Move> {
@@ -62,11 +81,7 @@ impl Student {
 
         let lane = if is_random { self.rng.below(batch.moves().len() as u64) as usize } else { best };
         let mv = batch.moves()[lane];
-        let board = Board {
-            inputs: self.inputs[lane..].iter().step_by(self.stride).copied().collect(),
-            reward: self.rewards.get(lane).copied().unwrap_or(0.0),
-            worth: self.worths[lane],
-        };
+        let board = self.board(lane);
         let mut replies = Vec::new();
         if self.objective.contest == Contest::Race && !batch.lost().contains(&lane) {
             let after = tree.child(ROOT, mv);
@@ -108,6 +123,11 @@ impl Student {
         if let Some(loss) = self.objective.loss(self.network.scale()) {
             for &lane in batch.lost() {
                 self.worths[lane] = loss;
+            }
+        }
+        for lane in 0..batch.moves().len() {
+            if let Some(ending) = batch.ending(lane) {
+                self.worths[lane] = self.objective.ending(ending);
             }
         }
         if self.objective.goal == Goal::Reward {

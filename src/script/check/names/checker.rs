@@ -21,6 +21,8 @@ pub enum Role {
     Rival,
     Weights,
     PlotName,
+    /// `board.state`.
+    State,
     Steps,
     Rivals,
     /// The value of the primitive with this index.
@@ -36,6 +38,8 @@ pub enum Caller {
     Pure,
     /// The script's own primitive with this index, which must too.
     Primitive(usize),
+    /// A function of a game, other than `guess`.
+    Rule,
 }
 
 /// One way in which a function is called.

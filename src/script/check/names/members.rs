@@ -1,9 +1,11 @@
 //! Checks what is read of `board`, `step`, `turn` and `w`.
 
 use super::checker::{Caller, Checker, Role};
-use crate::game::{PrimitiveKind, ValueType, no_moves_of};
+use crate::game::{PrimitiveKind, StateLayout, ValueType, no_moves_of};
 use crate::script::check::declarations::Declarations;
-use crate::script::check::host::{STEP_FIELDS, turn_fields, unknown_field, unknown_primitive, unknown_weight};
+use crate::script::check::host::{
+    NAME, STATE, STEP_FIELDS, turn_fields, unknown_field, unknown_primitive, unknown_weight,
+};
 use crate::script::sandbox::random::not_random_here;
 use crate::script::syntax::tree::{At, Kind};
 use crate::{Error, Result};
@@ -12,7 +14,18 @@ impl Checker<'_> {
     pub(super) fn property(&mut self, base: Role, name: &str, at: At) -> Result<Role> {
         let Declarations { declared, arrays, is_partial, .. } = self.declarations;
         let is_weight = declared.contains_key(name) || arrays.contains_key(name) || *is_partial;
+        let state = self.declarations.game.state.as_ref();
         match (base, name) {
+            (Role::Board, STATE) if state.is_some() => Ok(Role::State),
+            (Role::Step, NAME) if state.is_some() => Ok(Role::Unknown),
+            (Role::State, _) => {
+                let keys = state.map(StateLayout::keys).unwrap_or_default();
+                // A copy of a state is the script's own, to add to.
+                if keys.contains(&name) || self.mentions.keys.contains(name) {
+                    return Ok(Role::Unknown);
+                }
+                Err(Error::script(format!("a state has no key `{name}`")).suggest(name, keys))
+            }
             (Role::Step, "board" | "before") => Ok(Role::Board),
             (Role::Step, _) if STEP_FIELDS.contains(&name) => Ok(Role::Unknown),
             (Role::Board | Role::Step, _) => self.primitive(base, name, None, at),

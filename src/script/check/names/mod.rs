@@ -21,6 +21,7 @@ use crate::script::syntax::names::{plain, unresolved};
 use crate::script::syntax::tree::{At, Expr, For, Function, Kind, Pattern, Switch};
 use crate::{Error, Result};
 
+const CHANCE_DEALS: &str = "to deal or to throw, let `to_move` give `CHANCE`, and `moves` all that may come of it";
 /// Functions that are part of the language, not of its library.
 const KEYWORDS: [&str; 9] =
     ["print", "debug", "type_of", "Fn", "call", "curry", "is_shared", "is_def_var", "is_def_fn"];
@@ -28,35 +29,60 @@ const KEYWORDS: [&str; 9] =
 const VISITS_PER_FUNCTION: usize = 16;
 
 pub fn check(script: &LoadedScript, declarations: &Declarations, mentions: &Mentions, diagnostics: &mut Diagnostics) {
-    let mut checker = Checker {
-        script,
-        declarations,
-        mentions,
-        diagnostics,
-        functions: Functions::new(&script.syntax, &declarations.primitives),
-        scope: Vec::new(),
-        caller: Caller::Pure,
-        sees_callers_scope: false,
-        pending: Vec::new(),
-        needs: Vec::new(),
-        faulted: HashSet::new(),
-    };
-    for statement in &script.syntax.top_level {
-        checker.visit(statement);
-    }
-    checker.schedule_every_function();
+    let mut checker = Checker::past_top_level(script, declarations, mentions, diagnostics);
+    checker.schedule_hooks();
     checker.visit_pending();
     checker.report_circles();
 }
 
+/// The same for a game. Nothing that its `pure` functions call may draw random numbers.
+pub fn check_game(script: &LoadedScript, pure: &[&Function], mentions: &Mentions, diagnostics: &mut Diagnostics) {
+    let declarations = Declarations::none();
+    let mut checker = Checker::past_top_level(script, &declarations, mentions, diagnostics);
+    for &function in pure {
+        checker.schedule_unknown(function, Caller::Rule);
+    }
+    checker.visit_pending();
+}
+
 impl<'a> Checker<'a> {
-    /// Hooks come off the stack first, since more is known of their arguments.
-    fn schedule_every_function(&mut self) {
-        let syntax = &self.script.syntax;
-        for function in syntax.functions.iter().rev() {
-            let roles = vec![Role::Unknown; function.parameters.len()];
-            self.pending.push((function, Arguments { roles, caller: Caller::Any }));
+    /// With every function scheduled, as if nothing were known of its arguments.
+    fn past_top_level(
+        script: &'a LoadedScript,
+        declarations: &'a Declarations,
+        mentions: &'a Mentions,
+        diagnostics: &'a mut Diagnostics,
+    ) -> Self {
+        let mut checker = Checker {
+            script,
+            declarations,
+            mentions,
+            diagnostics,
+            functions: Functions::new(&script.syntax, &declarations.primitives),
+            scope: Vec::new(),
+            caller: Caller::Pure,
+            sees_callers_scope: false,
+            pending: Vec::new(),
+            needs: Vec::new(),
+            faulted: HashSet::new(),
+        };
+        for statement in &script.syntax.top_level {
+            checker.visit(statement);
         }
+        for function in script.syntax.functions.iter().rev() {
+            checker.schedule_unknown(function, Caller::Any);
+        }
+        checker
+    }
+
+    fn schedule_unknown(&mut self, function: &'a Function, caller: Caller) {
+        let roles = vec![Role::Unknown; function.parameters.len()];
+        self.pending.push((function, Arguments { roles, caller }));
+    }
+
+    /// They come off the stack first, since more is known of their arguments.
+    fn schedule_hooks(&mut self) {
+        let syntax = &self.script.syntax;
         let primitives = &self.declarations.primitives;
         for index in primitives.functions() {
             let Some(function) = primitives.function_in(index, syntax) else { continue };
@@ -265,6 +291,12 @@ impl<'a> Checker<'a> {
         }
         if FORBIDDEN_FUNCTIONS.contains(&name) {
             return Err(forbidden(name));
+        }
+        if name == "shuffle" && self.caller == Caller::Rule {
+            return Err(Error::script("a game cannot `shuffle`").help(CHANCE_DEALS));
+        }
+        if RANDOM_FUNCTIONS.contains(&name) && self.caller == Caller::Rule {
+            return Err(Error::script(format!("in a game, only `guess` may use `{name}`")).help(CHANCE_DEALS));
         }
         if RANDOM_FUNCTIONS.contains(&name) && self.caller != Caller::Any {
             return Err(not_random_here(name));

@@ -41,7 +41,23 @@ impl<'a> Lowerer<'a, '_> {
                 self.code.push(Op::Store(place.address, 0, shorter));
                 return Ok(Value { is_borrowed: true, ..self.load(address, item)? });
             }
-            ("shift", []) => return self.shift(&place.collection(), item),
+            ("shift", []) => {
+                let first = self.literal(Shape::Int, 0);
+                return self.remove(&place.collection(), item, &first);
+            }
+            ("remove", [index]) => return self.remove(&place.collection(), item, index),
+            ("insert", [index, value]) => self.insert(&place, length, index, value)?,
+            ("truncate", [wanted]) => {
+                let wanted = self.as_int(wanted)?;
+                let shorter = self.between_zero_and(length, wanted);
+                self.code.push(Op::Store(place.address, 0, shorter));
+            }
+            ("append", [other @ Value { shape: Shape::Array(..), .. }]) => {
+                let joined = self.joined(&place.collection(), other)?;
+                if self.fits(&place, &joined.shape)? {
+                    self.store(place.address, &place.shape, &joined)?;
+                }
+            }
             ("reverse", []) => self.reverse(&place.collection(), item)?,
             ("clear", []) => {
                 let zero = self.code.int(0);
@@ -56,20 +72,44 @@ impl<'a> Lowerer<'a, '_> {
         Ok(Value::unit())
     }
 
-    fn shift(&mut self, array: &Value, item: &Shape) -> Flow {
-        let zero = self.literal(Shape::Int, 0);
-        let address = self.checked_item(array, &zero)?.address;
-        let first = Value { is_borrowed: true, ..self.load(address, item)? };
-        let first = self.owned(first)?;
+    fn remove(&mut self, array: &Value, item: &Shape, index: &Value) -> Flow {
         let length = self.length(array);
+        let index = self.checked_index(index, length)?;
+        let removed = Value { is_borrowed: true, ..self.item(array, index)? };
+        let removed = self.owned(removed)?;
         let shorter = self.code.plus(length, -1);
+        let after = self.code.binary(Binary::Subtract, shorter, index);
         self.charge_for_cells(array.shape.cells());
-        let counter = self.count_to(shorter);
-        let next = self.code.plus(counter.index, 1);
-        self.move_item(array, item, next, counter.index)?;
+        let counter = self.count_to(after);
+        let to = self.code.binary(Binary::Add, index, counter.index);
+        let from = self.code.plus(to, 1);
+        self.move_item(array, item, from, to)?;
         self.next_count(&counter);
         self.code.push(Op::Store(array.parts[0], 0, shorter));
-        Ok(first)
+        Ok(removed)
+    }
+
+    /// An index that is counted from the end, or lies past it, is left to the interpreter.
+    fn insert(&mut self, place: &Place<'_>, length: Reg, index: &Value, value: &Value) -> Flow<()> {
+        let index = self.as_int(index)?;
+        let longer = self.code.plus(length, 1);
+        let is_outside = self.code.compare(Comparison::Outside, index, longer);
+        self.code.push(Op::BailIf(is_outside));
+        self.grow(place, length, longer, value)?;
+        let Shape::Array(item, _) = &place.shape else { return Ok(()) };
+        // If it does not fit yet, all is lowered again.
+        if item.join(&value.shape).as_ref() != Some(item) {
+            return Ok(());
+        }
+        self.charge_for_cells(place.shape.cells());
+        let after = self.code.binary(Binary::Subtract, length, index);
+        let counter = self.count_to(after);
+        let to = self.code.binary(Binary::Subtract, length, counter.index);
+        let from = self.code.plus(to, -1);
+        self.move_item(&place.collection(), item, from, to)?;
+        self.next_count(&counter);
+        let address = self.item_address(place.address, item, index);
+        self.copy(address, item, value)
     }
 
     fn reverse(&mut self, array: &Value, item: &Shape) -> Flow<()> {

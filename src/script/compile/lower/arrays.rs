@@ -140,6 +140,41 @@ impl<'a> Lowerer<'a, '_> {
         self.extract(list, range.parts[0], Some(count))
     }
 
+    /// `a + b`.
+    pub(super) fn joined(&mut self, a: &Value, b: &Value) -> Flow {
+        let Some(Shape::Array(item, capacity)) = a.shape.join(&b.shape) else {
+            return unsupported("an array whose items differ in type (a map's may)");
+        };
+        self.state.lowered.grows_arrays = true;
+        let capacity = capacity.max(self.growing_capacity);
+        let shape = Shape::Array(item.clone(), capacity);
+        let whole = self.allocate(shape.cells())?;
+        let [first_length, second_length] = [a, b].map(|part| self.length(part));
+        let length = self.code.binary(Binary::Add, first_length, second_length);
+        let has_room = self.code.compare_with(Comparison::AtMost, length, capacity as i64);
+        self.code.bail_unless(has_room);
+        self.charge_for_cells(shape.cells());
+        self.code.push(Op::Store(whole, 0, length));
+        let start = self.code.int(0);
+        self.copy_items(a, whole, &item, start)?;
+        self.copy_items(b, whole, &item, first_length)?;
+        Ok(Value::new(shape, [whole]))
+    }
+
+    fn copy_items(&mut self, array: &Value, to: Reg, item: &Shape, first: Reg) -> Flow<()> {
+        if is_always_empty(array) {
+            return Ok(());
+        }
+        let length = self.length(array);
+        let counter = self.count_to(length);
+        let copied = self.item(array, counter.index)?;
+        let index = self.code.binary(Binary::Add, first, counter.index);
+        let address = self.item_address(to, item, index);
+        self.copy(address, item, &copied)?;
+        self.next_count(&counter);
+        Ok(())
+    }
+
     pub(super) fn arrays_are_equal(&mut self, a: &Value, b: &Value) -> Flow<Reg> {
         let length = self.length(a);
         let other_length = self.length(b);
@@ -169,7 +204,7 @@ impl<'a> Lowerer<'a, '_> {
         self.code.select(is_negative, from_end, index)
     }
 
-    fn between_zero_and(&mut self, most: Reg, int: Reg) -> Reg {
+    pub(super) fn between_zero_and(&mut self, most: Reg, int: Reg) -> Reg {
         let zero = self.code.int(0);
         let is_below = self.code.compare(Comparison::Less, int, zero);
         let at_least_zero = self.code.select(is_below, zero, int);

@@ -1,13 +1,13 @@
 //! Calls to the script's own functions. They are inlined, unless they are recursive.
 
-use super::changes::{MUTATORS, OrderShows, chain_whose_order_shows, changed_in};
+use super::changes::{ChangingMethod, MUTATORS, OrderShows, chain_whose_order_shows, changed_in, changing_method};
 use super::state::{Body, Flow, Frame, Lowerer, Merge, Pointer, SlotKey, Stop, Want, unsupported};
 use super::value::Value;
 use crate::game::mix;
 use crate::limits;
 use crate::script::compile::context::field;
 use crate::script::compile::ir::{CELL_BYTES, Comparison, Op, Reg, Source, Type};
-use crate::script::syntax::tree::{Expr, Function};
+use crate::script::syntax::tree::{Expr, Function, Kind};
 
 const MAX_INLINE_DEPTH: usize = 24;
 /// With the calls that are inlined below it, this stays within the interpreter's limit.
@@ -16,6 +16,13 @@ pub const MAX_RECURSION: usize = limits::CALL_DEPTH - MAX_INLINE_DEPTH - 2;
 /// A recursive helper's slots: its result, then its parameters.
 fn signature_key(function: &Function, index: usize) -> SlotKey {
     SlotKey { chain: u64::MAX, syntax: std::ptr::from_ref(function).addr(), which: index }
+}
+
+fn refuse_closures(function: &str, arguments: &[Expr]) -> Flow<()> {
+    if arguments.iter().any(|argument| matches!(argument.kind, Kind::Closure(..))) {
+        return unsupported(format!("a closure that is given to `{function}`"));
+    }
+    Ok(())
 }
 
 pub struct Closure<'a> {
@@ -45,6 +52,10 @@ impl<'a> Lowerer<'a, '_> {
         is_method: bool,
         want: Want,
     ) -> Flow {
+        let script = self.script;
+        if let Some(call) = changing_method(site, &script.syntax) {
+            return self.call_to_change(site, call, arguments, want);
+        }
         let arity = arguments.len() - usize::from(is_method);
         let overloads = self.script.syntax.overloads(name, arity);
         let is_typed = is_method && overloads.iter().any(|function| function.receiver.is_some());
@@ -53,6 +64,10 @@ impl<'a> Lowerer<'a, '_> {
             if is_typed {
                 return unsupported(format!("a typed method called `{name}`"));
             }
+            if name == "retain" && is_method && want == Want::Effect {
+                return self.retain(site, arguments);
+            }
+            refuse_closures(name, arguments)?;
             return self.mutate(name, arguments, is_method);
         }
         if own.is_none() && !is_typed {
@@ -62,6 +77,7 @@ impl<'a> Lowerer<'a, '_> {
             if let Some(outcome) = self.moves_after_sample(name, arguments) {
                 return outcome;
             }
+            refuse_closures(name, arguments)?;
         }
         let mut values = self.operands(arguments)?;
         if is_typed {
@@ -76,6 +92,25 @@ impl<'a> Lowerer<'a, '_> {
         self.call_function(function, self.key(site, 3), this, values, want)
     }
 
+    /// The function works on a copy of the variable, which then takes its place.
+    fn call_to_change(&mut self, site: &Expr, call: ChangingMethod<'a, 'a>, arguments: &'a [Expr], want: Want) -> Flow {
+        if self.is_under_way(call.function) {
+            return unsupported("a recursive method");
+        }
+        let variable = self.changing(call.variable)?;
+        let mut values = self.operands(arguments)?;
+        let this = values.remove(0);
+        let returned = self.inline_with(call.function, self.key(site, 3), Some(this), true, values, want)?;
+        if let Some(changed) = returned.changed_this {
+            self.set(variable, &changed)?;
+        }
+        Ok(returned.value)
+    }
+
+    fn is_under_way(&self, function: &Function) -> bool {
+        self.body.frames.iter().any(|frame| std::ptr::eq(frame.function, function))
+    }
+
     /// `key` is the slot of its result.
     pub(super) fn call_function(
         &mut self,
@@ -85,7 +120,7 @@ impl<'a> Lowerer<'a, '_> {
         arguments: Vec<Value>,
         want: Want,
     ) -> Flow {
-        let is_under_way = self.body.frames.iter().any(|frame| std::ptr::eq(frame.function, function));
+        let is_under_way = self.is_under_way(function);
         match this {
             None if is_under_way => self.recurse(function, &arguments),
             _ if is_under_way => unsupported("a recursive method"),
@@ -109,12 +144,24 @@ impl<'a> Lowerer<'a, '_> {
         arguments: Vec<Value>,
         want: Want,
     ) -> Flow {
+        Ok(self.inline_with(function, key, this, false, arguments, want)?.value)
+    }
+
+    fn inline_with(
+        &mut self,
+        function: &'a Function,
+        key: SlotKey,
+        this: Option<Value>,
+        may_change_this: bool,
+        arguments: Vec<Value>,
+        want: Want,
+    ) -> Flow<Returned> {
         if let Some(OrderShows { what, at }) = chain_whose_order_shows(&function.body, self.drawing) {
             return Err(Stop::Unsupported(what.to_owned(), Some(at)));
         }
-        let frame = self.new_frame(function, &function.body, key, want)?;
-        let called = Closure { parameters: &function.parameters, body: &function.body, this, may_change_this: false };
-        Ok(self.run_frame(frame, called, arguments)?.value)
+        let frame = Frame { may_change_this, ..self.new_frame(function, &function.body, key, want)? };
+        let called = Closure { parameters: &function.parameters, body: &function.body, this, may_change_this };
+        self.run_frame(frame, called, arguments)
     }
 
     /// It sees, and may change, the variables around it.

@@ -3,13 +3,62 @@
 use std::collections::HashSet;
 
 use crate::script::sandbox::random::RANDOM_FUNCTIONS;
-use crate::script::syntax::tree::{At, Expr, Kind, Syntax};
+use crate::script::syntax::tree::{At, Expr, Function, Kind, Syntax};
 
 /// The library functions that change their first argument, of those that compile.
-pub const MUTATORS: [&str; 7] = ["push", "pop", "shift", "pad", "clear", "sort", "reverse"];
+pub const MUTATORS: [&str; 12] =
+    ["push", "pop", "shift", "pad", "clear", "sort", "reverse", "remove", "insert", "truncate", "append", "retain"];
 
 /// The variable that this expression itself changes.
 pub fn changed_variable<'a>(expr: &'a Expr, syntax: &Syntax) -> Option<&'a str> {
+    match changing_method(expr, syntax) {
+        Some(call) => Some(call.variable),
+        None => changed_by_host(expr, syntax),
+    }
+}
+
+/// A call such as `state.place(cell)`, of a function of the script that may change its `this`.
+pub struct ChangingMethod<'a, 's> {
+    pub variable: &'a str,
+    pub function: &'s Function,
+}
+
+pub fn changing_method<'a, 's>(expr: &'a Expr, syntax: &'s Syntax) -> Option<ChangingMethod<'a, 's>> {
+    let call = own_method_on_variable(expr, syntax)?;
+    changes_this(&call.function.body, syntax, &mut vec![call.function]).then_some(call)
+}
+
+fn own_method_on_variable<'a, 's>(expr: &'a Expr, syntax: &'s Syntax) -> Option<ChangingMethod<'a, 's>> {
+    let Kind::Method(name, arguments) = &expr.kind else { return None };
+    let Kind::Variable(variable) = &arguments[0].kind else { return None };
+    match syntax.overloads(name, arguments.len() - 1) {
+        [function] if function.receiver.is_none() => Some(ChangingMethod { variable, function }),
+        _ => None,
+    }
+}
+
+/// `seen` holds the functions that have been looked into.
+fn changes_this<'s>(expr: &Expr, syntax: &'s Syntax, seen: &mut Vec<&'s Function>) -> bool {
+    if matches!(expr.kind, Kind::Closure(..)) {
+        return false;
+    }
+    if let Some(ChangingMethod { variable: "this", function }) = own_method_on_variable(expr, syntax)
+        && !seen.iter().any(|&known| std::ptr::eq(known, function))
+    {
+        seen.push(function);
+        if changes_this(&function.body, syntax, seen) {
+            return true;
+        }
+    }
+    let is_for_each = matches!(&expr.kind, Kind::Call(name, _) | Kind::Method(name, _) if name == "for_each");
+    if !is_for_each && changed_by_host(expr, syntax) == Some("this") {
+        return true;
+    }
+    expr.children().into_iter().any(|part| changes_this(part, syntax, seen))
+}
+
+/// By an assignment, or by one of the library's functions.
+fn changed_by_host<'a>(expr: &'a Expr, syntax: &Syntax) -> Option<&'a str> {
     match &expr.kind {
         Kind::Assign(_, target, _) => target.root_variable(),
         Kind::Call(name, arguments) | Kind::Method(name, arguments) => {

@@ -75,6 +75,19 @@ impl<'a> Lowerer<'a, '_> {
         Some(self.walk(site, method, arguments, callback))
     }
 
+    /// Where its result, the items that it takes out, is not wanted.
+    pub(super) fn retain(&mut self, site: &'a Expr, arguments: &'a [Expr]) -> Flow {
+        let Some(callback) = arguments.get(1).and_then(|callback| self.callback(callback)) else {
+            return unsupported("this use of `retain`");
+        };
+        let kept = self.walk(site, Method::Filter, arguments, callback)?;
+        let place = self.collection_place(&arguments[0])?;
+        if self.fits(&place, &kept.shape)? {
+            self.store(place.address, &place.shape, &kept)?;
+        }
+        Ok(Value::unit())
+    }
+
     fn callback(&self, expr: &'a Expr) -> Option<Callback<'a>> {
         match &expr.kind {
             Kind::Closure(parameters, body) => Some(Callback::Closure(parameters, body)),
@@ -218,7 +231,8 @@ impl<'a> Lowerer<'a, '_> {
                 self.through_library(|lowerer| lowerer.call_function(function, key, this, arguments, want))
             }
             Callback::Closure(parameters, body) => {
-                let changes_item = changed_variable(walk.site, &self.script.syntax).is_some();
+                let changes_item =
+                    walk.method == Method::ForEach && changed_variable(walk.site, &self.script.syntax).is_some();
                 let closure = Closure { parameters, body, this, may_change_this: changes_item };
                 let returned = self.through_library(|lowerer| lowerer.inline_closure(closure, key, arguments, want))?;
                 if let Some(changed) = returned.changed_this {

@@ -18,6 +18,10 @@ impl<'a> Lowerer<'a, '_> {
                 let outcome = self.for_one_call(shapes, function);
                 self.catch(outcome)?;
             }
+            Target::Rule(signature, _) => {
+                let outcome = self.for_one_rule(signature, function);
+                self.catch(outcome)?;
+            }
         }
         self.state.lowered.functions.push(std::mem::take(&mut self.code));
         self.recursive_helpers()

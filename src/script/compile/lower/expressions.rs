@@ -43,6 +43,9 @@ impl<'a> Lowerer<'a, '_> {
             Kind::Property(base, name) => self.value(base).and_then(|base| self.property(expr, &base, name)),
             Kind::Index(base, index) => self.index(expr, base, index),
             Kind::Coalesce(parts) => self.coalesce(expr, parts),
+            Kind::Call(name, arguments) if self.is_range_to_list(expr) => {
+                self.call(expr, name, arguments, false, want).and_then(|range| self.listed(range))
+            }
             Kind::Call(name, arguments) => self.call(expr, name, arguments, false, want),
             Kind::Method(name, arguments) => self.call(expr, name, arguments, true, want),
             Kind::And(parts) => self.short_circuit(expr, parts, false),

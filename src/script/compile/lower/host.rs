@@ -2,12 +2,14 @@
 
 use super::state::{Flow, Lowerer, Want, unsupported};
 use super::value::Value;
-use crate::game::{Moment, PrimitiveKind, ValueType};
+use crate::game::{Moment, PrimitiveKind, StateLayout, ValueType};
+use crate::script::check::host::{NAME, STATE};
 use crate::script::compile::context::field;
 use crate::script::compile::explorer::Handle;
 use crate::script::compile::ir::{Binary, Comparison, Op, Reg, Source, Type, Unary};
 use crate::script::compile::layout::Input;
 use crate::script::compile::natives;
+use crate::script::compile::rule_call::shape_of_state;
 use crate::script::compile::shape::Shape;
 use crate::script::syntax::tree::Expr;
 
@@ -33,6 +35,17 @@ fn moment_in_lane(subject: &Value) -> Option<Moment> {
 
 impl Lowerer<'_, '_> {
     pub(super) fn host_property(&mut self, site: &Expr, subject: &Value, name: &str) -> Flow {
+        let declarations = self.declarations;
+        if let Some(layout) = &declarations.game.state {
+            match name {
+                STATE if subject.shape.is_board() => return self.state_of(subject, layout),
+                NAME if subject.shape.is_step() => {
+                    let arguments = self.whereabouts(subject);
+                    return Ok(Value::new(Shape::Word, [self.answer_of(natives::move_name as *const (), &arguments)]));
+                }
+                _ => {}
+            }
+        }
         match (&subject.shape, name) {
             (Shape::Step, "board") => Ok(Value::new(Shape::Board(Moment::After), [])),
             (Shape::Step, "before") => Ok(Value::new(Shape::Board(Moment::Before), [])),
@@ -79,6 +92,23 @@ impl Lowerer<'_, '_> {
             }
             _ => refusal(),
         }
+    }
+
+    fn state_of(&mut self, board: &Value, layout: &StateLayout) -> Flow {
+        let [handle, is_held] = self.whereabouts(board);
+        let layout_id = self.code.int(layout.id() as i64);
+        let address = self.answer_of(natives::state as *const (), &[handle, is_held, layout_id]);
+        // A batch that is held may be let go of before the value is.
+        let is_borrowed = moment_in_lane(board).is_none();
+        self.owned(Value { is_borrowed, ..Value::new(shape_of_state(layout), [address]) })
+    }
+
+    /// A handle, and whether its batch is held rather than the one that is being scored.
+    fn whereabouts(&mut self, subject: &Value) -> [Reg; 2] {
+        let Some(moment) = moment_in_lane(subject) else { return [subject.parts[0], self.code.int(1)] };
+        let first = self.code.int(Handle::new(0, 0, moment).0);
+        let lane = self.code.define(Type::Int, Source::Lane);
+        [self.step_handle(first, lane), self.code.int(0)]
     }
 
     /// Calls the script's function. What it returns is checked, and is otherwise as it is.

@@ -115,7 +115,11 @@ impl<'a> Lowerer<'a, '_> {
     }
 
     fn need_random(&mut self) -> Flow<()> {
-        if matches!(self.target, Target::Call(..)) { Ok(()) } else { self.bail() }
+        match self.target {
+            Target::Call(..) => Ok(()),
+            Target::Rule(signature, _) if signature.may_draw => Ok(()),
+            _ => self.bail(),
+        }
     }
 
     /// The code that was just written may make batches.

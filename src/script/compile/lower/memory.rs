@@ -1,9 +1,10 @@
 //! Slots, and the loads, stores and copies of values.
 
 use super::optional::Maybe;
-use super::state::{Flow, Lowerer, Room, SlotKey, Storage, unsupported};
+use super::state::{Flow, Lowerer, Room, SlotKey, Storage, Target, unsupported};
 use super::value::Value;
-use crate::script::compile::ir::{CELL_BYTES, Comparison, Label, Op, Reg, Source, Type, Unary, Var};
+use crate::script::compile::ir::{Binary, CELL_BYTES, Comparison, Label, Op, Reg, Source, Type, Unary, Var};
+use crate::script::compile::natives;
 use crate::script::compile::shape::Shape;
 
 const MAX_FRAME_CELLS: usize = 1 << 15;
@@ -11,6 +12,7 @@ const MAX_FRAME_CELLS: usize = 1 << 15;
 const MAX_FIRST_FRAME_CELLS: usize = 1 << 20;
 /// Copying a map takes code for each of its fields.
 const MOST_FIELDS_COPIED: usize = 200;
+const FEWEST_CELLS_COPIED_AT_ONCE: usize = 16;
 
 /// A counting loop that is being written.
 pub struct Counter {
@@ -169,6 +171,9 @@ impl Lowerer<'_, '_> {
                 }
             }
             (Shape::Array(item, capacity), own) => {
+                if matches!(self.target, Target::Rule(..)) && self.copy_at_once(address, item, value) {
+                    return Ok(());
+                }
                 let length = self.length(value);
                 if *own == Shape::Moves {
                     let has_room = self.code.compare_with(Comparison::AtMost, length, *capacity as i64);
@@ -199,6 +204,20 @@ impl Lowerer<'_, '_> {
             }
         }
         Ok(())
+    }
+
+    /// Copies a long array in one call, if its items have this shape already. There is room for it.
+    pub(super) fn copy_at_once(&mut self, address: Reg, item: &Shape, array: &Value) -> bool {
+        let is_alike = matches!(&array.shape, Shape::Array(own, _) if **own == *item);
+        if !is_alike || array.shape.cells() < FEWEST_CELLS_COPIED_AT_ONCE {
+            return false;
+        }
+        let length = self.length(array);
+        let size = self.code.int(item.cells() as i64);
+        let of_items = self.code.binary(Binary::Multiply, length, size);
+        let arguments = vec![address, array.parts[0], self.code.plus(of_items, 1)];
+        self.code.define(Type::Int, Source::Native(natives::copy_cells as *const () as usize, arguments));
+        true
     }
 
     /// The value, copied if a variable could change it.

@@ -21,6 +21,7 @@ mod maps;
 mod memory;
 mod operators;
 mod optional;
+mod rules;
 mod state;
 mod text;
 mod unrolling;
@@ -67,6 +68,10 @@ pub fn lower(
         Target::Lanes(Entry::Hook(Hook::Lines(_))) => LINE_COLUMNS,
         Target::Lanes(_) => Layout::new(&declarations.primitives).columns(),
         Target::Call(arguments, _) => arguments.iter().map(Shape::cells).sum(),
+        Target::Rule(signature, _) => {
+            lowered.result_cells = signature.cells_of_result();
+            signature.layout.cells()
+        }
     };
     Ok(Lowered { columns, weights: declarations.values.len(), ..lowered })
 }

@@ -100,6 +100,7 @@ impl Lowerer<'_, '_> {
         let are_numbers = a.shape.is_number() && b.shape.is_number();
         let are_bools = a.shape == Shape::Bool && b.shape == Shape::Bool;
         let op = match operator {
+            "+" if matches!([&a.shape, &b.shape], [Shape::Array(..), Shape::Array(..)]) => return self.joined(a, b),
             "+" => Binary::Add,
             "-" => Binary::Subtract,
             "*" => Binary::Multiply,
@@ -149,7 +150,12 @@ impl Lowerer<'_, '_> {
 
     /// The operator of `+=` and its like.
     pub(super) fn assigning_operator(&mut self, operator: &str, a: &Value, b: &Value) -> Flow {
-        self.operator(operator.trim_end_matches('='), a, b)
+        let operator = operator.trim_end_matches('=');
+        if operator == "+" && matches!([&a.shape, &b.shape], [Shape::Array(..), Shape::Int]) {
+            let last = self.array_of(std::slice::from_ref(b))?;
+            return self.joined(a, &last);
+        }
+        self.operator(operator, a, b)
     }
 
     pub(super) fn bitwise(&mut self, op: Binary, a: &Value, b: &Value) -> Flow {

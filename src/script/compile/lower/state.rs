@@ -9,10 +9,11 @@ use crate::script::compile::context::field;
 use crate::script::compile::ir::{self, Comparison, Label, Op, Reg, Source, Type, Var};
 use crate::script::compile::layout::{CellGrid, Input, Layout};
 use crate::script::compile::natives::NO_ANSWER;
+use crate::script::compile::rule_call::RuleSignature;
 use crate::script::compile::shape::Shape;
 use crate::script::compile::words::Words;
 use crate::script::load::script::LoadedScript;
-use crate::script::syntax::tree::{At, Function};
+use crate::script::syntax::tree::{At, Expr, Function};
 
 const FREE_CELLS: usize = 160;
 const CELLS_PER_OPERATION: usize = 8;
@@ -24,6 +25,8 @@ pub enum Target<'t> {
     Lanes(Entry),
     /// To be called from the interpreter, where random numbers may be drawn, with arguments of these shapes.
     Call(&'t [Shape], Room),
+    /// To be one of a game's own functions.
+    Rule(RuleSignature<'t>, Room),
 }
 
 /// How far arrays may grow. A call that needs more is interpreted.
@@ -36,7 +39,7 @@ pub enum Room {
 
 impl Target<'_> {
     pub fn room(self) -> Room {
-        if let Self::Call(_, room) = self { room } else { Room::Usual }
+        if let Self::Call(_, room) | Self::Rule(_, room) = self { room } else { Room::Usual }
     }
 }
 
@@ -67,6 +70,8 @@ pub struct Lowered {
     /// How many columns a batch must have for it, or cells a call's arguments; and how many weights.
     pub columns: usize,
     pub weights: usize,
+    /// Of a `Target::Rule`.
+    pub result_cells: usize,
 }
 
 /// Why there is no value.
@@ -147,6 +152,8 @@ pub struct Body<'a> {
     pub written_arrays: HashMap<Reg, Vec<Value>>,
     /// Integers that are at hand as floats too.
     pub floats: HashMap<Reg, Reg>,
+    /// The ranges that a game's `moves` ends in, if it may also end in an array.
+    pub ranges_to_list: Vec<&'a Expr>,
 }
 
 /// Names a slot, the same in every pass.
@@ -181,7 +188,7 @@ pub struct Frame<'a> {
     pub scope: Vec<Variable<'a>>,
     /// The names that the function assigns to anywhere.
     pub changed: HashSet<&'a str>,
-    /// Only a closure that `for_each` calls may.
+    /// Only a method that is called on a variable may, and a closure that `for_each` calls.
     pub may_change_this: bool,
     pub exits: Option<Exits>,
     pub on_return: Merge,

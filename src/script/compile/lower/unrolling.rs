@@ -50,7 +50,7 @@ impl<'a> Lowerer<'a, '_> {
             && now.batch_makers == before.batch_makers;
         // All passes are paid for at once, which would overcharge a loop that is left early.
         let may_leave = each.body.any(&mut |part| matches!(part.kind, Kind::Break(_) | Kind::Return(_)));
-        if matches!(self.target, Target::Lanes(_)) && passes > 0 && is_small && !may_leave {
+        if !matches!(self.target, Target::Call(..)) && passes > 0 && is_small && !may_leave {
             self.state.added_by_unrolling += added;
             self.state.worth_unrolling.insert(self.key(syntax, 0));
         }

@@ -106,7 +106,7 @@ impl<'a> Lowerer<'a, '_> {
         Ok(Value::unit())
     }
 
-    fn changing(&mut self, name: &str) -> Flow<SlotKey> {
+    pub(super) fn changing(&mut self, name: &str) -> Flow<SlotKey> {
         let frame = self.frame();
         let is_constant = frame.function.constants.iter().any(|known| known == name);
         let is_fixed = is_constant || (name == "this" && !frame.may_change_this);

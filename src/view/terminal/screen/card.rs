@@ -45,7 +45,11 @@ impl<'a> Card<'a> {
         }
     }
 
+    /// A seat that shares another's board has none.
     fn frame(&self) -> Size {
+        if self.board.is_empty() {
+            return Size::ZERO;
+        }
         let clamped = |cells: usize| cells.min(1_000) as u16 + 2;
         Size::new(clamped(self.board.iter().map(Line::width).max().unwrap_or(0)), clamped(self.board.len()))
     }
@@ -64,9 +68,13 @@ impl Widget for Card<'_> {
         if let Some(result) = self.seat.result {
             border = border.title_bottom(Line::from(format!(" {result} ").reset().reversed()).centered());
         }
+        let mut title = Line::from(printable(&self.seat.name).bold());
+        if self.board.is_empty() {
+            title.extend(self.seat.result.into_iter().flat_map(|result| [" ".into(), result.reversed()]));
+        }
         Paragraph::new(self.board).block(border).render(frame.intersection(area), buffer);
 
-        let mut lines = vec![Line::from(printable(&self.seat.name).bold())];
+        let mut lines = vec![title];
         lines.extend(self.seat.panel.readouts.iter().map(readout_line));
         Paragraph::new(lines).render(readouts.intersection(area), buffer);
     }

@@ -64,6 +64,18 @@ fn draw_seats(scene: &Scene, has_colour: bool, body: Rect, buffer: &mut Buffer) 
         let cards: Vec<Card> = scene.seats.iter().map(|seat| Card::new(seat, design, has_colour)).collect();
         let largest = |side: fn(Size) -> u16| cards.iter().map(|card| side(card.size())).max().unwrap_or(0);
         let size = Size::new(largest(|size| size.width) + GAP, largest(|size| size.height));
+        // Seats that share a board belong in one row with it.
+        let row = Size::new(cards.iter().map(|card| card.size().width + GAP).sum(), size.height);
+        if scene.seats.iter().any(|seat| seat.panel.grid.0.is_empty())
+            && let Some(Arrangement { rest, .. }) = arrange(1, row, body, least_height)
+        {
+            let widths: Vec<_> = cards.iter().map(|card| Length(card.size().width)).collect();
+            let places = Layout::horizontal(widths).spacing(GAP).split(Rect { height: row.height, ..body });
+            for (card, &place) in cards.into_iter().zip(places.iter()) {
+                card.render(place, buffer);
+            }
+            return rest;
+        }
         let Some(Arrangement { columns, rest }) = arrange(cards.len() as u16, size, body, least_height) else {
             continue;
         };

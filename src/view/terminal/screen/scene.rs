@@ -20,6 +20,8 @@ pub struct Scene {
     pub reasons: Option<Reasons>,
     /// Most needed first.
     pub keys: Vec<KeyHint>,
+    /// A name is being typed, so no letter quits.
+    pub is_typing: bool,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -1,0 +1,50 @@
+//! What a game costs as a script. Each pair is run in turns on one thread, since a machine's speed drifts.
+
+#[expect(dead_code, reason = "the other benchmarks read the rest")]
+mod common;
+
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+use common::compare;
+use serde_json::Value;
+
+const EXAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/games");
+const PLAYOUTS: f64 = 10_000.0;
+
+fn main() -> Result<()> {
+    let example = |name: &str| format!("{EXAMPLES}/{name}.game.rhai");
+    for (name, rules, depth) in [
+        ("connect4", "connect4".to_owned(), "7"),
+        ("noughts", example("noughts"), "7"),
+        ("reversi", example("reversi"), "5"),
+    ] {
+        let lines_a_second = |options: &[&str]| perft(&[&["--rules", &rules, "--depth", depth], options].concat());
+        let name = format!("perft of {name}, compiled and interpreted");
+        compare(&name, || lines_a_second(&[]), || lines_a_second(&["--interpret"]))?;
+    }
+    let mcts = || per_move(&format!("--search method=mcts --search playouts={PLAYOUTS}"), PLAYOUTS);
+    compare("playouts of connect4, and alpha-beta's nodes", mcts, nodes_of_alpha_beta)
+}
+
+fn perft(options: &[&str]) -> Result<f64> {
+    let output = Command::new(env!("CARGO_BIN_EXE_plotwright")).args(["perft", "--json"]).args(options).output()?;
+    ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    let json: Value = serde_json::from_slice(&output.stdout)?;
+    Ok(json["count"].as_f64().context("no count")? / json["seconds"].as_f64().context("no time")?)
+}
+
+/// Over each seat's first move. Later searches may prove their result, and stop before their playouts are spent.
+fn per_move(options: &str, playouts: f64) -> Result<f64> {
+    let folder = tempfile::tempdir()?;
+    let script = folder.path().join("blank.rhai");
+    std::fs::write(&script, "const GAME = \"connect4\";")?;
+    let played = common::play(&script.to_string_lossy(), &format!("{options} --games 20 --max-moves 1"))?;
+    Ok(2.0 * played.moves * playouts / played.seconds)
+}
+
+fn nodes_of_alpha_beta() -> Result<f64> {
+    let played = common::play("connoisseur", "--games 1")?;
+    // The nodes are those of one seat, and the time that of both.
+    Ok(2.0 * played.json["nodes"].as_f64().context("no nodes")? / played.seconds)
+}

@@ -1,0 +1,53 @@
+//! Notices entrants that play the same game again and again, as they do where neither they nor the game have any luck.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::arena::Side;
+use crate::game::{Contest, mix};
+
+#[derive(Default)]
+pub struct Repeats {
+    /// By the entrants, in the order of their seats.
+    seatings: BTreeMap<Vec<usize>, Seating>,
+}
+
+struct Seating {
+    first_game: u64,
+    games: u64,
+    is_varied: bool,
+}
+
+/// Equal for games that went alike. In a race, only one of the games that share a side has its tape.
+pub fn identity(sides: &[Side], contest: Contest) -> u64 {
+    let mut hash = 0;
+    for side in sides {
+        hash = mix(mix(hash, side.moves), side.score as u64);
+        if contest != Contest::Race {
+            hash = side.tape.bytes().fold(hash, |hash, byte| mix(hash, byte.into()));
+        }
+    }
+    hash
+}
+
+impl Repeats {
+    pub fn add(&mut self, sides: &[Side], contest: Contest) {
+        let game = identity(sides, contest);
+        let entrants = sides.iter().map(|side| side.entrant).collect();
+        let seating = self.seatings.entry(entrants).or_insert(Seating { first_game: game, games: 0, is_varied: false });
+        seating.games += 1;
+        seating.is_varied |= game != seating.first_game;
+    }
+
+    /// Each two entrants, the lower first, who met more than once in the same seats and never played another game.
+    pub fn pairs(&self) -> BTreeSet<[usize; 2]> {
+        let mut repeating = BTreeSet::new();
+        let mut varied = BTreeSet::new();
+        for (entrants, seating) in self.seatings.iter().filter(|(_, seating)| seating.games > 1) {
+            let pairs = if seating.is_varied { &mut varied } else { &mut repeating };
+            for (seat, &a) in entrants.iter().enumerate() {
+                pairs.extend(entrants[..seat].iter().map(|&b| [a.min(b), a.max(b)]));
+            }
+        }
+        &repeating - &varied
+    }
+}

@@ -1,0 +1,30 @@
+//! `new`, for a game that is a script.
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use crate::Error;
+use crate::game::Registry;
+use crate::learn::quoted;
+use crate::text::{printable, quoted_for_a_shell};
+
+/// The text of the game `name`, which is to lie at `path`.
+pub fn text(name: &str, path: &Path, from: Option<&Path>, registry: &Registry) -> Result<String> {
+    let from = from.unwrap_or(Path::new("connect4"));
+    let Some(original) = registry.find_game_text(from)? else {
+        let error = Error::input(format!("`{}` is no game that is a script", from.display()));
+        return Err(error.suggest(&from.to_string_lossy(), registry.game_scripts().map(|game| &game.name)).into());
+    };
+    let typed = quoted_for_a_shell(&path.to_string_lossy());
+    let guide = format!(
+        "\n// This began as a copy of `{}`. A strategy for it lies beside this file, and can be one line:\n\
+         //   const GAME = {};\n\
+         // After a change:\n\
+         //   plotwright check {typed}\n\
+         //   plotwright perft --rules {typed} --depth 4\n",
+        printable(&original.name),
+        quoted(&printable(name)),
+    );
+    Ok(original.source.text().to_owned() + guide.as_str())
+}

@@ -1,0 +1,104 @@
+//! How a person picks one of the legal moves: with the arrows, or by typing its name.
+
+use super::keys::{Key, KeyBinding};
+
+/// After it, the keys are the start of a move's name.
+pub const START_TYPING: char = '/';
+const DIGITS: [Key; 10] = {
+    let mut keys = [Key::Char('0'); 10];
+    let mut digit = 0;
+    while digit < 10 {
+        keys[digit as usize] = Key::Char((b'0' + digit) as char);
+        digit += 1;
+    }
+    keys
+};
+
+#[derive(Default)]
+pub struct Menu {
+    /// The name of the move that is marked. It stays from one turn to the next, if it is still legal.
+    marked: String,
+    /// Its place, since two moves may have one name.
+    place: usize,
+    typed: Option<String>,
+}
+
+impl Menu {
+    pub const KEYS: [KeyBinding; 4] = [
+        KeyBinding { keys: &[Key::Left, Key::Right, Key::Up, Key::Down], label: "← →", action: "pick a move" },
+        KeyBinding { keys: &[Key::Char(START_TYPING)], label: "/", action: "type it" },
+        KeyBinding { keys: &[Key::Char(' ')], label: "space", action: "play it" },
+        KeyBinding { keys: &DIGITS, label: "", action: "play the move of that name" },
+    ];
+
+    /// `names` are those of the legal moves, of which there is at least one.
+    pub fn text(&self, names: &[String]) -> String {
+        let place = self.place_among(names);
+        format!("{} ({}/{})", names[place], place + 1, names.len())
+    }
+
+    /// The place of the move to play, if the key plays one.
+    pub fn press(&mut self, key: Key, names: &[String]) -> Option<usize> {
+        self.place = self.place_among(names);
+        let typed = self.typed.take();
+        let mut plays = false;
+        match key {
+            Key::Left | Key::Up => self.place = (self.place + names.len() - 1) % names.len(),
+            Key::Right | Key::Down => self.place = (self.place + 1) % names.len(),
+            Key::Char(' ') => plays = true,
+            Key::Char(START_TYPING) => self.typed = Some(String::new()),
+            Key::Char(letter) => plays = self.type_on(typed, letter, names),
+        }
+        self.marked.clone_from(&names[self.place]);
+        plays.then_some(self.place)
+    }
+
+    fn place_among(&self, names: &[String]) -> usize {
+        if names.get(self.place) == Some(&self.marked) {
+            return self.place;
+        }
+        names.iter().position(|name| *name == self.marked).unwrap_or(0)
+    }
+
+    /// Marks the shortest name that begins so. True if the letter alone is a name, and no other begins with it.
+    fn type_on(&mut self, so_far: Option<String>, letter: char, names: &[String]) -> bool {
+        let start = format!("{}{letter}", so_far.as_deref().unwrap_or_default()).to_lowercase();
+        let fitting: Vec<usize> = (0..names.len()).filter(|&i| names[i].to_lowercase().starts_with(&start)).collect();
+        let Some(&shortest) = fitting.iter().min_by_key(|&&place| names[place].len()) else {
+            self.typed = so_far;
+            return false;
+        };
+        self.place = shortest;
+        if so_far.is_none() && fitting.len() == 1 && names[shortest] == start {
+            return true;
+        }
+        self.typed = Some(start);
+        false
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn played(menu: &mut Menu, keys: &str, names: &str) -> Vec<String> {
+        let names: Vec<String> = names.split(' ').map(str::to_owned).collect();
+        keys.chars().filter_map(|key| menu.press(Key::Char(key), &names)).map(|place| names[place].clone()).collect()
+    }
+
+    #[test]
+    fn a_name_is_typed_and_a_digit_plays_only_where_no_other_name_begins_with_it() {
+        for (keys, expected) in
+            [("2", "2"), ("1 ", "1"), ("12 ", "12"), ("/QH ", "Qh"), ("/b/qxs ", "Qs"), ("/2 ", "2")]
+        {
+            assert_eq!(played(&mut Menu::default(), keys, "12 1 2 b2 Qh Qs"), [expected], "{keys}");
+        }
+    }
+
+    #[test]
+    fn the_last_move_stays_marked() {
+        let mut menu = Menu::default();
+        assert_eq!(played(&mut menu, " ", "call raise"), ["call"]);
+        assert_eq!(played(&mut menu, " ", "fold call raise"), ["call"]);
+    }
+}

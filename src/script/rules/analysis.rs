@@ -1,0 +1,103 @@
+//! Analysing a game: its text goes in, and every diagnostic, every symbol and its program come out.
+
+use super::declarations::{self, CHANCE};
+use super::functions::Rule;
+use super::measures;
+use super::options::{self, DeclaredOption};
+use super::program::GameProgram;
+use super::routine::{Interpreter, Routine};
+use super::states::{layout_of, write_state};
+use crate::game::{Primitive, Registry};
+use crate::script::analysis::{self, Examined, Symbol};
+use crate::script::check::diagnostics::{Diagnostic, Diagnostics, Severity};
+use crate::script::check::mentions::Mentions;
+use crate::script::load::files::Files;
+use crate::script::load::options::LoadOptions;
+use crate::script::load::script::LoadedScript;
+use crate::script::load::source::ScriptSource;
+use crate::script::load::units;
+use crate::text::Source;
+use crate::{Error, Result};
+
+pub struct GameAnalysis {
+    /// In the order found.
+    pub diagnostics: Vec<Diagnostic>,
+    pub symbols: Vec<Symbol>,
+    /// The first error, unless the game can be played.
+    pub checked: Result<CheckedGame>,
+}
+
+pub struct CheckedGame {
+    pub program: GameProgram,
+    /// Those that it declares, in the order of `GameProgram::measure`, and then a step's.
+    pub primitives: Vec<Primitive>,
+    /// What its top level printed.
+    pub prints: Vec<String>,
+}
+
+/// `options` are all of the game's, if any differ from its own. It recurses as deeply as the script nests, so it
+/// belongs on a thread with a large stack.
+pub fn analyse_game(source: &Source, options: Option<&[DeclaredOption]>, compiles: bool) -> GameAnalysis {
+    let given = Source::new("what every game is given", &format!("const {CHANCE} = -1;"));
+    let changes = options.map(|options| options::as_script(options, source));
+    let mut files = Files::new(&ScriptSource::Text(source.clone()), &LoadOptions::new(&Registry::empty()));
+    let gather = |files: &mut Files| units::gather_alone(source, &given, changes.as_ref(), files);
+    let mut symbols = Vec::new();
+    let check = |script: LoadedScript, _: &mut Files, found: &mut Diagnostics| {
+        let is_rule = |name: &str, arity: usize| {
+            Rule::ALL.iter().any(|rule| rule.name() == name && rule.parameters().len() == arity)
+        };
+        symbols = analysis::symbols_of_game(&script, source.name(), is_rule);
+        build(script, compiles, found)
+    };
+    let Examined { checked, diagnostics } = analysis::examine(&mut files, gather, check);
+    let checked = match diagnostics.iter().find(|diagnostic| diagnostic.severity == Severity::Error) {
+        Some(first) => Err(first.error.clone()),
+        None => checked.ok_or_else(|| Error::script("the game could not be checked")),
+    };
+    GameAnalysis { diagnostics, symbols, checked }
+}
+
+fn build(mut script: LoadedScript, compiles: bool, diagnostics: &mut Diagnostics) -> Option<CheckedGame> {
+    let mentions = Mentions::of(&script.syntax);
+    let declarations = declarations::read(&script, &mentions, diagnostics);
+    if diagnostics.has_errors() {
+        return None;
+    }
+    script.drop_tokens();
+    let prints = std::mem::take(&mut script.prints);
+    let routine = |rule: Rule| Some(Routine::new(rule.function_in(&script)?, rule.returns(), rule == Rule::Guess));
+    let mut rules = Rule::ALL.map(routine);
+    let interpreter = Interpreter::new(script);
+    let script = &interpreter.script;
+
+    let first_state = interpreter.call(rules[Rule::Start as usize].as_ref()?, Vec::new(), None, |state| {
+        let layout = layout_of(state)?;
+        let mut cells = vec![0; layout.cells()];
+        write_state(state, &layout, &mut cells)?;
+        Ok((layout, cells))
+    });
+    let (layout, start) = diagnostics.report(first_state)?;
+    declarations::check_keys(script, &layout, &mentions, diagnostics);
+
+    for (rule, routine) in Rule::ALL.into_iter().zip(&mut rules) {
+        if compiles
+            && let Some(routine) = routine.as_mut().filter(|routine| routine.returns.is_some())
+            && let Err(notice) = routine.compile(script, &layout)
+            // Most names are built from parts, and only people read them.
+            && rule != Rule::MoveName
+        {
+            diagnostics.warning(notice);
+        }
+    }
+    let mut program = GameProgram { layout, start, declarations, interpreter, rules, measures: Vec::new() };
+    let primitives = diagnostics.report(measures::add_primitives(&mut program))?;
+    if compiles {
+        for routine in &mut program.measures {
+            if let Err(notice) = routine.compile(&program.interpreter.script, &program.layout) {
+                diagnostics.warning(notice);
+            }
+        }
+    }
+    Some(CheckedGame { program, primitives, prints })
+}

@@ -1,0 +1,17 @@
+//! A game's script: checked, compiled, and called on flat states.
+
+mod analysis;
+mod answers;
+mod declarations;
+mod functions;
+mod measures;
+mod options;
+mod program;
+mod routine;
+mod states;
+
+pub use analysis::{CheckedGame, GameAnalysis, analyse_game};
+pub use functions::Rule;
+pub use options::DeclaredOption;
+pub use program::GameProgram;
+pub use states::value_of_state;

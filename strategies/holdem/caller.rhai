@@ -1,0 +1,4 @@
+//! Checks or calls, whatever it holds.
+const GAME = "holdem";
+
+fn choose(turn, w) { "call" }
