@@ -18,6 +18,7 @@ mod machine;
 mod natives;
 mod remembered;
 mod rule_call;
+mod rule_signature;
 mod shape;
 mod words;
 
@@ -28,6 +29,6 @@ pub use explorer::{Columned, Explorer, Handle, PlacedBatch, depth_of_board};
 pub use layout::{Input, Layout};
 pub use lower::{Lowered, Room, Target};
 pub use machine::{FunctionCall, HookCall, Machine};
-pub use rule_call::{Returns, RuleSignature};
+pub use rule_signature::{Returns, RuleSignature};
 pub use shape::{Field, MOST_MOVES, RECORD_FIELD, Shape};
 pub use words::{Vocabulary, Words};

@@ -9,7 +9,7 @@ use crate::script::compile::explorer::Handle;
 use crate::script::compile::ir::{Binary, Comparison, Op, Reg, Source, Type, Unary};
 use crate::script::compile::layout::Input;
 use crate::script::compile::natives;
-use crate::script::compile::rule_call::shape_of_state;
+use crate::script::compile::rule_signature::shape_of_state;
 use crate::script::compile::shape::Shape;
 use crate::script::syntax::tree::Expr;
 

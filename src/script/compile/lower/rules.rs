@@ -8,7 +8,7 @@ use crate::script::compile::context::field;
 use crate::script::compile::encoding::boolean_cell;
 use crate::script::compile::ir::{Binary, CELL_BYTES, Comparison, Op, Reg, Source, Type};
 use crate::script::compile::natives;
-use crate::script::compile::rule_call::{Returns, RuleSignature, shape_of_state};
+use crate::script::compile::rule_signature::{Returns, RuleSignature, shape_of_state};
 use crate::script::compile::shape::Shape;
 use crate::script::syntax::tree::{Expr, Function, Kind};
 

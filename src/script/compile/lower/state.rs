@@ -9,7 +9,7 @@ use crate::script::compile::context::field;
 use crate::script::compile::ir::{self, Comparison, Label, Op, Reg, Source, Type, Var};
 use crate::script::compile::layout::{CellGrid, Input, Layout};
 use crate::script::compile::natives::NO_ANSWER;
-use crate::script::compile::rule_call::RuleSignature;
+use crate::script::compile::rule_signature::RuleSignature;
 use crate::script::compile::shape::Shape;
 use crate::script::compile::words::Words;
 use crate::script::load::script::LoadedScript;
