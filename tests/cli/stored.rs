@@ -103,6 +103,22 @@ fn a_rule_file_with_delays_and_kicks_plays_the_games_that_it_did() {
 }
 
 #[test]
+fn results_of_a_scripted_game_open_without_its_file_and_resume_with_it() {
+    let desk = desk_with("v1_games");
+    desk.run("tournament cup.ron --out afresh");
+    assert_eq!(desk.games("afresh"), desk.games("noughts"));
+    assert!(desk.notices("tournament cup.ron --games 6 --out noughts").contains("resuming after 4 games"));
+    std::fs::remove_file(desk.path("noughts.game.rhai")).unwrap();
+    assert_report_and_replay(&desk, &["noughts", "holdem"]);
+}
+
+#[test]
+fn a_checkpoint_of_a_scripted_game_resumes() {
+    let options = "--against random_column --games 2 --population 8 --generations 3";
+    assert!(desk_with("v1_games").notices(&format!("tune mine.rhai {options}")).contains("from generation 3"));
+}
+
+#[test]
 fn a_checkpoint_with_a_margin_resumes() {
     let options = "--against dt20 --margin 4 --max-moves 40 --games 2 --population 8 --generations 3";
     let output = desk_with("v1_timed").output(&format!("tune mine.rhai {options}"));

@@ -1,0 +1,4 @@
+//! Folds, calls or raises at random.
+const GAME = "holdem";
+
+fn choose(turn, w) { pick(turn.moves) }

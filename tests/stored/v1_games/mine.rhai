@@ -1,0 +1,2 @@
+const EXTENDS = "centrist";
+const SEARCH = #{ depth: 1 };

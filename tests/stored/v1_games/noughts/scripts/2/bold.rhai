@@ -1,0 +1,2 @@
+const GAME = "noughts";
+const SEARCH = #{ method: "mcts", playouts: 30 };

@@ -1,0 +1,2 @@
+const GAME = "noughts";
+const SEARCH = #{ depth: 3 };
