@@ -6,10 +6,13 @@ const OPTIONS = #{
     hands: 100, // How many hands make a game, from 1 to 5,000.
 };
 const PRIMITIVES = #{
-    hand_class: "What your cards and the board make: 0 high card, 1 pair, 2 two pairs, 3 three of a kind, 4 straight, 5 flush, 6 full house, 7 four of a kind, 8 straight flush",
-    strength: "The share of the rival's possible hands that yours beats on this board, with a tie as half. Before the flop, its chance against a random hand at the showdown.",
+    hand_class: "What your cards and the board make: 0 high card, 1 pair, 2 two pairs, 3 three of a kind, 4 straight, \
+                5 flush, 6 full house, 7 four of a kind, 8 straight flush",
+    strength: "The share of the rival's possible hands that yours beats on this board, with a tie as half. \
+              Before the flop, its chance against a random hand at the showdown.",
     flush_draw: "Whether one more card would give you a flush, with a card still to come",
-    straight_draw: "How many ranks would give you a straight, with a card still to come: 1 for a gutshot, 2 for an open end",
+    straight_draw: "How many ranks would give you a straight, with a card still to come: 1 for a gutshot, \
+                   2 for an open end",
     outs: "Unseen cards that would complete either draw",
     round: "0 before the flop, 1 on the flop, 2 on the turn, 3 on the river",
     in_position: "Whether you have the small blind, and so act last after the flop",
@@ -350,7 +353,8 @@ fn card_names() {
 fn move_name(state, move) { if state.dealt < CARDS { CARD_NAMES[move] } else { ["fold", "call", "raise"][move] } }
 
 fn named(cards, first, count) {
-    cards.extract(first, count).reduce(|text, card| text + (if card == UNKNOWN { " --" } else { ` ${CARD_NAMES[card]}` }), "")
+    let names = cards.extract(first, count).map(|card| if card == UNKNOWN { "--" } else { CARD_NAMES[card] });
+    names.reduce(|text, name| `${text} ${name}`, "")
 }
 
 fn draw(state) {
@@ -362,7 +366,8 @@ fn draw(state) {
             let mark = if seat == state.seat { " <" } else { "" };
             rows.push(`seat ${seat}${named(state.cards, 2 * seat, 2)}  bet ${state.bets[seat]}${mark}`);
         }
-        rows.push(if state.last_move == UNKNOWN { "" } else { `last move: ${["fold", "call", "raise"][state.last_move]}` });
+        let last_move = ["fold", "call", "raise"][state.last_move];
+        rows.push(if state.last_move == UNKNOWN { "" } else { `last move: ${last_move}` });
     } else {
         rows += ["the game is over", "", "", "", ""];
     }

@@ -85,7 +85,8 @@ fn what_people_write_runs_wholly_compiled() {
         "let total = 1; let twice = [2, K]; [1, K].for_each(|| total += twice(this) + twice[1]); \
             twice.map(|count| #{ total: total(twice) }.total + total + twice.len() + count)[0] + total",
         "let n = board.holes; n.increase(); let copy = n; n.increase(); n * 100 + copy",
-        "let m = #{ items: [1], n: 0 }; for h in board.heights { m.note(h); } let kept = m.note(3); total(m.items) + kept",
+        "let m = #{ items: [1], n: 0 }; for h in board.heights { m.note(h); } \
+            let kept = m.note(3); total(m.items) + kept",
     ] {
         for seed in 0..3 {
             assert_eq!(check(body, seed), Agreed::Compiled, "{body}");

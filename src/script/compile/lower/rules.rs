@@ -1,4 +1,4 @@
-//! The code around one of a game's own functions. A result that is not as it must be bails, and the interpreter says why.
+//! The code around one of a game's own functions. A wrong result bails, and the interpreter says why.
 
 use super::state::{Flow, Lowerer, Want};
 use super::value::Value;
