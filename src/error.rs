@@ -37,6 +37,7 @@ struct Detail {
     place: Option<Place>,
     help: Option<String>,
     notes: Vec<String>,
+    is_over_budget: bool,
 }
 
 impl Error {
@@ -52,7 +53,7 @@ impl Error {
 
     pub(crate) fn new(kind: ErrorKind, message: impl AsRef<str>) -> Self {
         let message = printable(message.as_ref());
-        Self(Box::new(Detail { kind, message, place: None, help: None, notes: Vec::new() }))
+        Self(Box::new(Detail { kind, message, place: None, help: None, notes: Vec::new(), is_over_budget: false }))
     }
 
     pub(crate) fn script(message: impl AsRef<str>) -> Self {
@@ -65,6 +66,17 @@ impl Error {
 
     pub(crate) fn stored(message: impl AsRef<str>) -> Self {
         Self::new(ErrorKind::Stored, message)
+    }
+
+    /// Breaks off a script that looks ahead past an organiser's budget. Whoever called it goes on without it.
+    pub(crate) fn over_budget() -> Self {
+        let mut error = Self::script("the move's budget of nodes is used up");
+        error.0.is_over_budget = true;
+        error
+    }
+
+    pub(crate) fn is_over_budget(&self) -> bool {
+        self.0.is_over_budget
     }
 
     /// For `map_err`: "cannot `verb` `path`: the system's reason".

@@ -1,5 +1,6 @@
 //! Measures a thread's CPU time, so that a suspended or loaded machine changes no result.
 
+use std::cell::Cell;
 use std::time::{Duration, Instant};
 
 use cpu_time::ThreadTime;
@@ -35,6 +36,23 @@ impl Stopwatch {
         }
         self.elapsed
     }
+}
+
+thread_local! {
+    static UNCHARGED: Cell<Duration> = const { Cell::new(Duration::ZERO) };
+}
+
+/// This thread's CPU time so far, to the system's own precision, less what went to `uncharged` work.
+pub fn charged_time() -> Duration {
+    ThreadTime::try_now().map_or(Duration::ZERO, |time| time.as_duration().saturating_sub(UNCHARGED.get()))
+}
+
+/// Runs work that no player is to be charged for.
+pub fn uncharged<T>(work: impl FnOnce() -> T) -> T {
+    let started = charged_time();
+    let result = work();
+    UNCHARGED.set(UNCHARGED.get() + charged_time().saturating_sub(started));
+    result
 }
 
 #[cfg(test)]

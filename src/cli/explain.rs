@@ -177,5 +177,6 @@ fn with_settings_of(entrant: &Entrant, strategy: &Strategy) -> crate::Result<Str
     settings.weights.extend(given.weights);
     settings.search.extend(given.search);
     settings.plot = given.plot.or(settings.plot);
+    settings.caps = given.caps.or(settings.caps);
     strategy.with_overrides(settings)
 }

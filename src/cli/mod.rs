@@ -7,6 +7,7 @@ mod check;
 mod check_game;
 mod compare;
 mod console;
+mod cup;
 mod explain;
 mod game_options;
 mod list;

@@ -9,7 +9,7 @@ use clap::{Args, value_parser};
 use super::console;
 use crate::arena::{self, MatchConfig, Pool, RosterOptions, RuleChange};
 use crate::game::{Contest, Registry, Rules};
-use crate::script::{ModelChoice, Overrides};
+use crate::script::{Caps, ModelChoice, Overrides};
 use crate::search::SettingValue;
 use crate::text::counted;
 use crate::{limits, protocol};
@@ -31,6 +31,9 @@ pub struct Loading {
     /// Change a key of SEARCH, such as method, depth, width or nodes; may be repeated
     #[arg(long, value_name = "KEY=VALUE", value_parser = search_setting)]
     search: Vec<(String, SettingValue)>,
+    /// Cut every script's search, and its own looking ahead, to this many nodes a move
+    #[arg(long, value_name = "N", value_parser = count(limits::SEARCH_NODES))]
+    budget: Option<u64>,
     /// Stay in this plot
     #[arg(long, value_name = "NAME")]
     plot: Option<String>,
@@ -77,7 +80,9 @@ impl Loading {
                 weights: self.set.iter().cloned().collect(),
                 search: self.search.iter().cloned().collect(),
                 plot: self.plot.clone(),
+                caps: Caps { budget: self.budget, max_ms: None },
             },
+            allow_bundled: true,
             interpret: self.interpret,
             script_root: self.script_root.clone(),
             model: ModelChoice::Declared,

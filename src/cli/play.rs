@@ -22,11 +22,13 @@ use crate::text::{counted, grouped, printable};
 use crate::view::format::hooks_json;
 use crate::view::text::summary::{self, Summary};
 use crate::view::text::trace::{GameTrace, TraceFile};
-use crate::view::web::{PLAYBACKS, Report};
+use crate::view::web::Report;
 use crate::{interrupt, limits};
 
 /// How many moves a game plays between reports of its progress.
 const MOVES_PER_REPORT: u64 = 64;
+/// The games that a report can play back.
+const PLAYBACKS: u64 = 8;
 
 /// Play games alone, and summarise them
 #[derive(Args)]
@@ -196,7 +198,7 @@ impl Play {
 
     fn play_one<'a>(&self, run: &'a SoloRun<'_>, number: u64, halt: &Halt) -> crate::Result<PlayedGame<'a>> {
         // A tape grows with its game, so only the games that a report shows have one.
-        let record = self.html.is_some() && number - run.first_game < PLAYBACKS as u64;
+        let record = self.html.is_some() && number - run.first_game < PLAYBACKS;
         let config = MatchConfig { record, ..run.config.clone() };
         let seed = arena::game_seed(run.seed, number);
         let mut runner = MatchRunner::new(&config, seed, &[run.contestant]);
@@ -293,5 +295,5 @@ fn write_report(played: PlayedGames, run: &SoloRun<'_>, path: &Path) -> Result<(
     let subtitle = format!("{} under {}, seed {seed}", counted(played.summary.games(), "game"), config.rules);
     let mut standings = played.ledger.standings();
     standings.notices.clear();
-    Ok(Report { title, subtitle, config, standings: &standings, games: &played.playbacks }.write(path)?)
+    Ok(Report::of_solo_games(&title, &subtitle, config, &standings, &played.playbacks).write(path)?)
 }

@@ -2,12 +2,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::Args;
+use serde_json::{Map, Value};
 
 use super::console;
 use crate::arena::{Results, Standings};
 use crate::game::Registry;
 use crate::stored::protect_input;
-use crate::text::counted;
 use crate::view::text::{csv, standings};
 use crate::view::web;
 
@@ -20,7 +20,7 @@ pub struct Report {
     /// Results folders; the shards of one run are merged
     #[arg(required = true, value_name = "DIR")]
     folders: Vec<PathBuf>,
-    /// Write a report with charts and a few games
+    /// Write the report, a page that needs no network
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
     /// Write a row for each game
@@ -45,34 +45,15 @@ impl Report {
         if let Some(path) = &self.csv {
             csv::write(&results, path)?;
         }
-        print(&results, &standings, None, self.json)
+        print(&results, &standings, self.json.then(Map::new))
     }
 }
 
-fn subtitle(results: &Results, standings: &Standings) -> String {
-    let schedule = &results.manifest.schedule;
-    format!(
-        "{} under {}: {}, seed {}",
-        schedule.format.name(),
-        results.config.rules,
-        counted(standings.games(), "game"),
-        schedule.seed
-    )
-}
-
-pub fn print(results: &Results, standings: &Standings, folder: Option<&Path>, is_json: bool) -> Result<()> {
-    if is_json {
-        let schedule = &results.manifest.schedule;
-        let mut extra = serde_json::Map::new();
-        extra.insert("seed".to_owned(), schedule.seed.into());
-        extra.insert("format".to_owned(), serde_json::json!(schedule.format));
-        extra.insert("rules".to_owned(), results.config.rules.to_string().into());
-        if let Some(folder) = folder {
-            extra.insert("folder".to_owned(), folder.to_string_lossy().into());
-        }
-        console::print_json(&standings::Json { standings, extra })?;
-    } else {
-        console::print(format!("{}\n\n{}", subtitle(results, standings), standings::text(standings)))?;
+/// As JSON if `extra` is given, which holds further fields.
+pub fn print(results: &Results, standings: &Standings, extra: Option<Map<String, Value>>) -> Result<()> {
+    match extra {
+        Some(extra) => console::print_json(&standings::Json::of_results(results, standings, extra))?,
+        None => console::print(standings::text(results, standings))?,
     }
     for notice in &standings.notices {
         console::note(notice);
@@ -80,16 +61,7 @@ pub fn print(results: &Results, standings: &Standings, folder: Option<&Path>, is
     Ok(())
 }
 
-/// The page plays back the first game of each of the best few entrants.
 pub fn write_page(results: &Results, standings: &Standings, path: &Path) -> Result<()> {
-    let mut wanted: Vec<u64> = Vec::new();
-    for game in standings.rows().iter().filter_map(|row| row.tally.first_game).chain(1..=web::PLAYBACKS as u64) {
-        if wanted.len() < web::PLAYBACKS && !wanted.contains(&game) {
-            wanted.push(game);
-        }
-    }
-    let title = "Plotwright tournament".to_owned();
-    let subtitle = subtitle(results, standings);
-    web::Report { title, subtitle, config: &results.config, standings, games: &results.games(&wanted)? }.write(path)?;
+    web::Report::of_tournament(results, standings)?.write(path)?;
     Ok(results.config.rules.check_no_fault()?)
 }

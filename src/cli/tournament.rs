@@ -3,17 +3,19 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use clap::Args;
+use serde_json::{Map, Value};
 
 use super::console::{self, Usage};
+use super::cup::{self, Cup};
 use super::options::{Dealing, Loading, Thinking, count};
 use super::{live_ladder, report};
 use crate::arena::{
-    Contestant, Entrant, Entry, Folder, Format, Manifest, MatchConfig, Record, Roster, RosterOptions, Schedule,
-    ScheduleRun, Shard, TournamentFile, Update,
+    Admission, Contestant, Entrant, Entry, Folder, Format, Manifest, MatchConfig, Record, Roster, RosterOptions,
+    Schedule, ScheduleRun, Shard, TournamentFile, Update,
 };
 use crate::game::{Registry, Rules};
-use crate::text::{counted, has_extension, printable};
-use crate::{Error, interrupt, limits};
+use crate::text::{counted, has_extension};
+use crate::{interrupt, limits};
 
 const DEFAULT_GAMES: u64 = 100;
 const DEFAULT_LIVE_GAMES: u64 = 2_000;
@@ -25,7 +27,7 @@ const DEFAULT_LIVE_GAMES: u64 = 2_000;
 Examples:
   plotwright tournament examples/battle.ron
   plotwright tournament mine.rhai brawler tactician --games 200 --out cup
-  plotwright tournament students/ --rules battle --skip-broken
+  plotwright tournament students/ --rules battle --budget 2000 --allow-bundled false --skip-broken --out cup
   plotwright tournament centrist connoisseur --opening 4
   plotwright tournament mine.rhai brawler --live")]
 pub struct Tournament {
@@ -50,66 +52,91 @@ pub struct Tournament {
     /// Run until stopped, entering each save as a new version
     #[arg(long)]
     live: bool,
-    /// Go on without the scripts that do not load
-    #[arg(long)]
-    skip_broken: bool,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
     #[command(flatten)]
     thinking: Thinking,
     #[command(flatten)]
+    cup: Cup,
+    #[command(flatten)]
     dealing: Dealing,
     #[command(flatten)]
     loading: Loading,
 }
 
+/// What the options and the file say together.
+struct Plan {
+    file: TournamentFile,
+    cup: Cup,
+    options: RosterOptions,
+    schedule: Schedule,
+}
+
 impl Tournament {
     pub fn run(self, registry: &Registry) -> Result<()> {
         let file = self.file(registry)?;
-        let mut schedule = self.schedule(&file)?;
+        let schedule = self.schedule(&file)?;
         let mut options = self.loading.options(registry)?;
         options.rules = options.rules.or(file.rules.clone());
         options.think_ms = self.thinking.think.or(file.think);
-        let roster = self.roster(&file, &options)?;
-        let config = self.config(&file, &roster.rules)?;
-        let mut contestants = Vec::new();
-        if !self.live {
-            contestants = roster.contestants(&console::log())?;
-            schedule.check(contestants.len(), &roster.rules)?;
-        }
+        let cup = self.cup.or(&file);
+        cup.check(self.live, self.out.is_some())?;
+        cup.impose(&mut options);
+        let roster = cup.roster(&file.entries, &options, self.live)?;
+        let plan = Plan { file, cup, options, schedule };
+        if self.live { self.run_ladder(plan, roster) } else { self.run_schedule(plan, &roster) }
+    }
 
-        let path = self.out.clone().map_or_else(|| Folder::fresh(&self.folder_name()), Ok)?;
-        let stored_seed = Manifest::read(&path)?.map(|stored| stored.schedule.seed);
-        schedule.seed = self.dealing.seed_or(file.seed.or(stored_seed));
+    fn run_schedule(&self, mut plan: Plan, roster: &Roster) -> Result<()> {
+        let config = &self.config(&plan.file, &roster.rules)?;
+        let contestants = &roster.contestants(&console::log())?;
+        plan.schedule.check(contestants.len(), &roster.rules)?;
+        let path = self.settle_folder_and_seed(&mut plan)?;
         let pool = &self.dealing.pool()?;
-        let mut folder = open(&path, &config, &schedule, &contestants)?;
-        if !self.live {
-            let shard = self.shard.unwrap_or(Shard::WHOLE);
-            let run = ScheduleRun { config: &config, contestants: &contestants, schedule: &schedule, shard, pool };
-            play(&run, &mut folder)?;
-            return self.report(&mut folder);
+        let admission = Admission::of(plan.cup.title(), &plan.options, roster);
+        let mut folder = plan.open(&path, config, admission, contestants)?;
+        if folder.changes.is_some() {
+            // An update brings back every game that the folder had, even if this run asks for fewer.
+            plan.schedule = folder.manifest.schedule.clone();
         }
 
-        // Results under different rules are never mixed, so each edit of the game starts a ladder of its own.
-        let mut next_rules = live_ladder::run(roster, &config, &mut folder, schedule.games, pool, self.json)?;
-        while let Some(rules) = next_rules {
+        let replaced = folder.replaced_games()?;
+        let played_before = &|seed: u64, entrants: &[usize]| replaced.find(seed, entrants);
+        let shard = self.shard.unwrap_or(Shard::WHOLE);
+        play(&ScheduleRun { config, contestants, schedule: &plan.schedule, shard, pool, played_before }, &mut folder)?;
+        let update = plan.cup.tell_of_update(&folder, &replaced, config);
+        self.report(&mut folder, update)
+    }
+
+    /// Results under different rules are never mixed, so each edit of the game starts a ladder of its own.
+    fn run_ladder(&self, mut plan: Plan, mut roster: Roster) -> Result<()> {
+        let mut config = self.config(&plan.file, &roster.rules)?;
+        let mut path = self.settle_folder_and_seed(&mut plan)?;
+        let pool = &self.dealing.pool()?;
+        loop {
+            let mut folder = plan.open(&path, &config, Admission::open_to_all(plan.cup.title(), &plan.options), &[])?;
+            let next_rules = live_ladder::run(roster, &config, &mut folder, plan.schedule.games, pool, self.json)?;
+            let Some(rules) = next_rules else { return self.report(&mut folder, None) };
+
             let results = folder.results()?;
-            report::write_page(&results, &results.standings()?, &folder.path.join(Folder::REPORT))?;
-            console::notice(format_args!(
-                "the game has new rules; the ladder so far stays in {}",
-                folder.path.display()
-            ));
-            let roster = self.roster(&file, &options.under(&rules))?;
-            let config = self.config(&file, &rules)?;
-            let next_path = match &self.out {
+            report::write_page(&results, &results.standings()?, &path.join(Folder::REPORT))?;
+            console::notice(format_args!("the game has new rules; the ladder so far stays in {}", path.display()));
+            roster = plan.cup.roster(&plan.file.entries, &plan.options.under(&rules), true)?;
+            config = self.config(&plan.file, &rules)?;
+            path = match &self.out {
                 Some(first) => Folder::numbered(first, 2)?,
                 None => Folder::fresh(&self.folder_name())?,
             };
-            folder = open(&next_path, &config, &schedule, &[])?;
-            next_rules = live_ladder::run(roster, &config, &mut folder, schedule.games, pool, self.json)?;
         }
-        self.report(&mut folder)
+    }
+
+    /// A folder that is resumed gives its seed, unless another is asked for.
+    fn settle_folder_and_seed(&self, plan: &mut Plan) -> Result<PathBuf> {
+        let path = self.out.clone().map_or_else(|| Folder::fresh(&self.folder_name()), Ok)?;
+        let stored_seed = Manifest::read(&path)?.map(|stored| stored.schedule.seed);
+        plan.schedule.seed = self.dealing.seed_or(plan.file.seed.or(stored_seed));
+        Ok(path)
     }
 
     fn config(&self, file: &TournamentFile, rules: &Rules) -> Result<MatchConfig> {
@@ -167,36 +194,13 @@ impl Tournament {
         Ok(Schedule { format, games, rounds: self.rounds.or(file.rounds), seed: 0 })
     }
 
-    fn roster(&self, file: &TournamentFile, options: &RosterOptions) -> Result<Roster> {
-        let roster = Roster::gather(&file.entries, options)?;
-        self.name_the_broken(&roster)?;
-        Ok(roster)
-    }
-
-    fn name_the_broken(&self, roster: &Roster) -> Result<()> {
-        let mut names = Vec::new();
-        for broken in &roster.broken {
-            // A live ladder waits for a broken file to be mended.
-            if !self.live || broken.spec.is_none() {
-                console::notice(format_args!("error: {}\n", broken.error));
-                names.push(printable(&broken.name));
-            }
-        }
-        if names.is_empty() {
-            return Ok(());
-        }
-        if !self.skip_broken {
-            let message = format!("{} did not load: {}", counted(names.len() as u64, "entrant"), names.join(", "));
-            bail!(Error::script(message).help("add `--skip-broken` to go on without"));
-        }
-        console::notice(format_args!("going on without {}", names.join(", ")));
-        Ok(())
-    }
-
-    fn report(&self, folder: &mut Folder) -> Result<()> {
+    fn report(&self, folder: &mut Folder, update: Option<Value>) -> Result<()> {
         let results = folder.results()?;
         let standings = results.standings()?;
-        report::print(&results, &standings, Some(&folder.path), self.json)?;
+        let mut extra = Map::new();
+        extra.insert("folder".to_owned(), folder.path.to_string_lossy().into());
+        extra.extend(update.map(|update| ("update".to_owned(), update)));
+        report::print(&results, &standings, self.json.then_some(extra))?;
         let page = folder.path.join(Folder::REPORT);
         report::write_page(&results, &standings, &page)?;
         console::notice(format_args!("report: {}", page.display()));
@@ -207,16 +211,27 @@ impl Tournament {
     }
 }
 
-fn open(path: &Path, config: &MatchConfig, schedule: &Schedule, contestants: &[Arc<dyn Contestant>]) -> Result<Folder> {
-    let seated: Vec<&dyn Contestant> = contestants.iter().map(|contestant| &**contestant).collect();
-    let entrants = seated.iter().map(|&contestant| Entrant::of(contestant)).collect();
-    let folder =
-        Folder::open(path, Manifest::new(config, schedule.clone(), entrants), &seated, &config.rules.registry)?;
-    console::notice(format_args!("results go to {}", path.display()));
-    if let Some(warning) = &folder.lock.warning {
-        console::notice(warning);
+impl Plan {
+    fn open(
+        &self,
+        path: &Path,
+        config: &MatchConfig,
+        admission: Admission,
+        contestants: &[Arc<dyn Contestant>],
+    ) -> Result<Folder> {
+        let seated: Vec<&dyn Contestant> = contestants.iter().map(|contestant| &**contestant).collect();
+        let entrants = seated.iter().map(|&contestant| Entrant::of(contestant)).collect();
+        let manifest = Manifest::new(config, self.schedule.clone(), admission, entrants);
+        let folder = Folder::open(path, manifest, &seated, self.cup.other_entrants(), &self.options.registry)?;
+        console::notice(format_args!("results go to {}", path.display()));
+        if let Some(warning) = &folder.lock.warning {
+            console::notice(warning);
+        }
+        if let Some(changes) = &folder.changes {
+            cup::tell_of_changes(changes);
+        }
+        Ok(folder)
     }
-    Ok(folder)
 }
 
 fn is_ron(path: &Path) -> bool {

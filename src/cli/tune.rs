@@ -169,6 +169,9 @@ fn header(tuning: &Tuning<'_>, state: &Checkpoint) -> [String; 2] {
     };
     let overrides = tuning.strategy.overrides();
     let mut settings: String = overrides.search.iter().map(|(key, value)| format!(", search {key}={value}")).collect();
+    if let Some(budget) = overrides.caps.budget {
+        settings += &format!(", budget {budget}");
+    }
     if let Some(plot) = &overrides.plot {
         settings += &format!(", in plot {plot}");
     }

@@ -18,6 +18,25 @@ pub struct Readout {
     pub value: String,
     /// Someone who sets the position up again needs it as well as the board.
     pub is_part_of_position: bool,
+    pub look: Look,
+}
+
+/// How a readout is drawn where there is room for more than its text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Look {
+    Text,
+    /// Each letter is one of `GameInfo::shapes`.
+    Shapes,
+    /// A number of rows that threaten the board.
+    Gauge,
+}
+
+/// What a letter stands for, such as a piece.
+#[derive(Clone, Debug)]
+pub struct Shape {
+    pub letter: char,
+    pub grid: Grid,
 }
 
 /// Rows of cells, top row first.
@@ -55,11 +74,15 @@ pub enum Colour {
 
 impl Readout {
     pub fn new(label: impl Into<Cow<'static, str>>, value: impl ToString) -> Self {
-        Self { label: label.into(), value: value.to_string(), is_part_of_position: false }
+        Self { label: label.into(), value: value.to_string(), is_part_of_position: false, look: Look::Text }
     }
 
     pub fn of_position(label: impl Into<Cow<'static, str>>, value: impl ToString) -> Self {
         Self { is_part_of_position: true, ..Self::new(label, value) }
+    }
+
+    pub fn drawn_as(self, look: Look) -> Self {
+        Self { look, ..self }
     }
 }
 

@@ -1,5 +1,6 @@
 //! All that a game declares, whatever its rules. The layers above read this, and know no game by name.
 
+use super::drawing::Shape;
 use super::keys::KeyBinding;
 use super::picture::PictureArea;
 use super::primitive::Primitive;
@@ -36,6 +37,8 @@ pub struct GameInfo {
     /// How a person plays.
     pub key_bindings: Vec<KeyBinding>,
     pub statistics: Vec<Statistic>,
+    /// For the readouts that are drawn as shapes.
+    pub shapes: Vec<Shape>,
 }
 
 /// What the literature and other programs call a primitive.

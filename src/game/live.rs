@@ -23,6 +23,19 @@ pub trait Match: Send {
     fn press(&mut self, seat: usize, key: Key) -> bool;
     /// What `seat` knows of the game now.
     fn view(&self, seat: usize) -> Box<dyn Position>;
+    /// Those of the last tick or turn.
+    fn blows(&self) -> &[Blow] {
+        &[]
+    }
+}
+
+/// One seat has attacked another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct Blow {
+    pub from: usize,
+    pub to: usize,
+    /// As the game counts it, such as in lines of garbage.
+    pub size: u32,
 }
 
 pub struct Setup {

@@ -41,14 +41,14 @@ pub use batch::{
     no_moves_of, reuse_batch,
 };
 pub use clock::Clock;
-pub use drawing::{Cell, Colour, Grid, Panel, Readout};
+pub use drawing::{Cell, Colour, Grid, Look, Panel, Readout, Shape};
 pub use forked_line::ForkedLine;
 pub use game_text::{GAME_ENDING, GameText, StoredGame, game_file_in, game_files_in, name_of_game};
 pub use info::{GameHook, GameInfo, GameOption, HookKind, MoveOption, RivalCaveat, Statistic, Synonym};
 pub use keys::{Key, KeyBinding};
 pub use learning::{Goal, SideBySide};
 pub use line::{Line, result_for};
-pub use live::{Agents, End, Forfeit, Match, Outcome, SeatControl, Setup};
+pub use live::{Agents, Blow, End, Forfeit, Match, Outcome, SeatControl, Setup};
 pub use memo::{Memo, Opinion};
 pub use menu::{Menu, START_TYPING};
 pub use moves::{Actor, Choice, Move, MoveOptions};

@@ -41,6 +41,12 @@ impl Budget {
         Self { nodes: self.nodes.saturating_sub(spent) / u64::from(parts), deadline: self.deadline.map(share_of_time) }
     }
 
+    /// It is spent, too, once the nodes have passed `cap`.
+    #[inline]
+    pub fn within(self, cap: u64) -> Self {
+        Self { nodes: self.nodes.min(cap.saturating_add(1)), ..self }
+    }
+
     /// What is left after `spent` nodes.
     pub fn less(self, spent: u64) -> Self {
         Self { nodes: self.nodes.saturating_sub(spent), ..self }

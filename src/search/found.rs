@@ -20,11 +20,18 @@ pub struct Query<'a> {
     pub leads: &'a [Vec<Move>],
     /// How many of its best lines a beam gives back.
     pub lines_wanted: usize,
+    /// The search stops short of passing so many nodes, and is otherwise the same. The first moves are always scored.
+    pub cap: Option<u64>,
     /// Once it is set, the search fails.
     pub halt: Option<&'a AtomicBool>,
 }
 
 impl Query<'_> {
+    #[inline]
+    pub(super) fn most_nodes(&self) -> u64 {
+        self.cap.unwrap_or(u64::MAX)
+    }
+
     pub fn allows(&self, mv: Move) -> bool {
         self.among.is_empty() || self.among.contains(&mv)
     }
@@ -38,6 +45,8 @@ pub struct Found {
     pub value: f64,
     /// How many moves were made.
     pub nodes: u64,
+    /// A beam or an expectimax was stopped by the query's `cap`.
+    pub was_cut: bool,
     /// Every move searched, best first; empty unless it was asked for.
     pub ranking: Vec<RankedMove>,
     /// Best first, to lead a later search.

@@ -36,6 +36,9 @@ pub struct Settings {
     pub playouts: Option<u64>,
     pub rollout: Option<u64>,
     pub exploration: f64,
+    /// An organiser has ruled these keys out. Their values are still checked.
+    pub ignores_threads: bool,
+    pub ignores_clock: bool,
 }
 
 /// How many moves deep a search goes.
@@ -89,6 +92,8 @@ impl Settings {
             playouts: None,
             rollout: None,
             exploration: DEFAULT_EXPLORATION,
+            ignores_threads: false,
+            ignores_clock: false,
         }
     }
 
@@ -101,10 +106,13 @@ impl Settings {
             "unknown" => self.unknown = value.whole(key, 0, limits::SEARCH_UNKNOWN.into())? as u32,
             "milliseconds" => {
                 let milliseconds = value.whole(key, 0, limits::SEARCH_MILLISECONDS)?;
-                self.time = (milliseconds > 0).then(|| Duration::from_millis(milliseconds));
+                self.time = (milliseconds > 0 && !self.ignores_clock).then(|| Duration::from_millis(milliseconds));
             }
             "ponder" => self.ponder = value.whole(key, 1, limits::SEARCH_NODES)?,
-            "threads" => self.threads = value.whole(key, 1, limits::SEARCH_THREADS)? as usize,
+            "threads" => {
+                let threads = value.whole(key, 1, limits::SEARCH_THREADS)? as usize;
+                self.threads = if self.ignores_threads { 1 } else { threads };
+            }
             "cutoff" => self.cutoff = value.probability(key)?,
             "loss" => self.loss = value.finite(key)?,
             "floor" => self.floor = value.finite(key)?,
@@ -114,6 +122,22 @@ impl Settings {
             _ => return Err(Error::input(format!("unknown search key `{key}`")).suggest(key, Self::KEYS)),
         }
         Ok(())
+    }
+
+    /// Of a search that only scores the first moves.
+    pub fn one_move(&self) -> Self {
+        Self { method: Method::Beam, loss: self.loss, ..Self::new(self.game) }
+    }
+
+    /// The same search, with `nodes` to share out. `None` if it made the best of so many already.
+    pub fn cut_to(&self, nodes: u64) -> Option<Self> {
+        if let Some(own) = self.nodes {
+            let must_plan_anew = own > nodes && self.method == Method::Beam;
+            return must_plan_anew.then(|| Self { nodes: Some(nodes), ..self.clone() });
+        }
+        // A budget would change what these mean when they are not given.
+        let depth = if self.unknown == 0 { Some(self.depth()) } else { self.depth };
+        Some(Self { nodes: Some(nodes), depth, width: Some(self.width() as u32), ..self.clone() })
     }
 
     #[inline]

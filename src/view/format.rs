@@ -76,6 +76,7 @@ pub fn stats_text<'a>(stats: impl IntoIterator<Item = (&'a str, f64)>) -> String
 
 /// Adds the game's own figures to a summary, and the means of what `finish` returned.
 pub fn add_figures(summary: &mut Value, figures: &Figures, game: &GameInfo) {
+    summary["tiles_reached"] = figures.reached().into_iter().map(|(level, share)| (level.to_string(), share)).collect();
     for GameFigure { key, value, .. } in figures.of_game(game) {
         summary[key] = value.into();
     }
@@ -83,7 +84,6 @@ pub fn add_figures(summary: &mut Value, figures: &Figures, game: &GameInfo) {
 }
 
 /// The game's own figures of each entrant, for a table.
-#[derive(serde::Serialize)]
 pub struct FigureTable {
     /// Empty if the game has none.
     pub titles: Vec<String>,
@@ -94,12 +94,10 @@ pub struct FigureTable {
 impl FigureTable {
     pub fn new(standings: &Standings) -> Self {
         let mut table = Self { titles: Vec::new(), rows: Vec::new() };
-        let title =
-            |figure: &GameFigure| format!("{}{}", figure.label, if figure.is_per_game { " a game" } else { "" });
         for row in &standings.rows {
             let figures = row.tally.figures.of_game(standings.rules.info());
             if !figures.is_empty() {
-                table.titles = figures.iter().map(title).collect();
+                table.titles = figures.iter().map(GameFigure::title).collect();
                 let cells = figures.iter().map(|figure| amount(figure.value));
                 table.rows.push(std::iter::once(printable(&row.name)).chain(cells).collect());
             }

@@ -1,6 +1,8 @@
 //! The command line, run as users run it. One test binary, because each costs a link.
 
+mod budgets;
 mod check;
+mod cup;
 mod explain;
 mod files;
 mod games;
@@ -19,6 +21,7 @@ mod tbp;
 mod tournaments;
 mod train;
 mod tune;
+mod update;
 
 use std::io::{BufRead, BufReader, Read};
 use std::path::PathBuf;
@@ -112,6 +115,8 @@ impl Desk {
             .collect();
         for side in games.iter_mut().flat_map(|game| game["sides"].as_array_mut().unwrap()) {
             side["microseconds"] = Value::Null;
+            // Older journals lack it.
+            side.as_object_mut().unwrap().shift_remove("decisions");
         }
         games.sort_by_key(|game| game["game"].as_u64());
         games

@@ -55,7 +55,7 @@ fn follow(page: &str) {
 
 #[test]
 fn every_whole_script_in_the_readme_and_the_reference_passes_check() {
-    let scripts = ["README.md", "docs/scripts.md", "docs/tuning.md", "docs/learning.md"]
+    let scripts = ["README.md", "docs/scripts.md", "docs/tuning.md", "docs/learning.md", "docs/cups.md"]
         .into_iter()
         .flat_map(blocks)
         .filter(|block| block.0 == "rhai" && block.1.starts_with("//!"));

@@ -24,7 +24,7 @@ fn it_plays_a_tournament_under_a_changed_rule_and_the_folder_opens_again() {
     }
     assert!(desk.notices(&format!("{cup} --games 210")).contains("resuming after 200 games"));
     assert_eq!(desk.json("report cup --csv cup.csv")["games"], 210);
-    assert!(desk.read("cup/report.html").contains("seat 0"));
+    assert!(desk.read("cup/report.html").contains("210 games"));
 
     let first = &desk.games("cup")[0]["sides"][0];
     assert!(desk.run("replay cup 1").contains(&format!("seat 0 {:4}", number(&first["score"]))));

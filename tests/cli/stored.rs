@@ -119,6 +119,18 @@ fn a_checkpoint_of_a_scripted_game_resumes() {
 }
 
 #[test]
+fn a_cup_keeps_its_terms_and_findings_and_its_file_plays_the_games_that_it_did() {
+    let desk = desk_with("v1_cup");
+    assert_report_and_replay(&desk, &["cup", "cup/replaced/1"]);
+    let report = desk.json("report cup");
+    assert!(report["title"] == "Sample cup" && report["budget"] == 150 && report["allow_bundled"] == false, "{report}");
+    assert!(report["skipped"][0]["name"] == "dee" && report["copies"][0]["name"] == "cy", "{report}");
+    assert_eq!(desk.json("tournament cup.ron --out cup")["update"]["played"], 0);
+    desk.run("tournament cup.ron --out afresh");
+    assert_eq!(desk.games("afresh"), desk.games("cup"));
+}
+
+#[test]
 fn a_checkpoint_with_a_margin_resumes() {
     let options = "--against dt20 --margin 4 --max-moves 40 --games 2 --population 8 --generations 3";
     let output = desk_with("v1_timed").output(&format!("tune mine.rhai {options}"));

@@ -186,8 +186,7 @@ fn no_error_bar_is_zero() {
     let desk = Desk::new();
     let said = desk.run("compare dellacherie random_drop --max-moves 200 --seed 2");
     assert!(said.contains("Elo at least +") && !said.contains("± 0,"), "{said}");
-    desk.run("tournament greedy corner --games 1 --seed 1 --out one");
-    assert!(!desk.read("one/report.html").contains("± 0"));
+    assert!(!desk.run("tournament greedy corner --games 1 --seed 1 --out one").contains("± 0"));
 }
 
 #[test]

@@ -1,10 +1,13 @@
 //! Who can take a seat, and loading those that a user names.
 
 pub mod contestant;
+pub mod copies;
 mod default_rules;
 pub mod entry;
+mod folders;
 pub mod live_rules;
 pub mod options;
 pub mod protocol;
 pub mod roster;
 pub mod scripted;
+mod time_cap;

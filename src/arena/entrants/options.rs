@@ -17,6 +17,7 @@ pub struct RosterOptions {
     pub rule_changes: Vec<RuleChange>,
     /// Each holds for every script that has such a weight or plot.
     pub overrides: Overrides,
+    pub allow_bundled: bool,
     pub interpret: bool,
     pub script_root: Option<PathBuf>,
     pub model: ModelChoice,
@@ -62,6 +63,7 @@ impl RosterOptions {
         let script_root = self.script_root.clone();
         Ok(LoadOptions {
             script_root,
+            allow_bundled: self.allow_bundled,
             interpret: self.interpret,
             model: self.model.clone(),
             ..LoadOptions::new(&self.registry)
@@ -79,10 +81,15 @@ impl RosterOptions {
         if self.interpret { changed.interpreted() } else { Ok(changed) }
     }
 
-    /// `--set` and `--plot` are about the strategy being improved; only `--search` holds for its rivals too.
+    /// `--set` and `--plot` are about the strategy being improved; `--search` and `--budget` hold for its rivals too.
     pub fn for_rivals_of(self, strategy: &Strategy) -> Self {
-        let overrides = Overrides { search: self.overrides.search.clone(), ..Overrides::default() };
+        let overrides = self.overrides_for_all();
         Self { overrides, ..self.under(strategy.rules()) }
+    }
+
+    /// Those that fit any script.
+    pub(super) fn overrides_for_all(&self) -> Overrides {
+        Overrides { search: self.overrides.search.clone(), caps: self.overrides.caps, ..Overrides::default() }
     }
 
     /// Refuses a person and an outside program.

@@ -7,12 +7,12 @@ use std::sync::Arc;
 use super::contestant::{Contestant, Human, unused_name};
 use super::default_rules::{FoundRules, default_rules};
 use super::entry::Entry;
+use super::folders::{Opened, UnusableFolder};
 use super::options::RosterOptions;
 use super::protocol::OutsideBot;
 use super::scripted::{fixed, following, with_print_cap};
 use crate::game::Rules;
-use crate::script::{LiveStrategy, LoadOptions, Log, Overrides, ScriptSource, Strategy, StrategySpec, scripts_in};
-use crate::text::grouped;
+use crate::script::{LiveStrategy, LoadOptions, Log, Overrides, ScriptSource, Strategy, StrategySpec};
 use crate::{Error, Result, limits};
 
 pub struct Roster {
@@ -20,6 +20,8 @@ pub struct Roster {
     pub members: Vec<Member>,
     pub broken: Vec<BrokenEntry>,
     pub folders: Vec<ScriptFolder>,
+    /// What the user may have meant otherwise.
+    pub notes: Vec<String>,
 }
 
 pub enum Member {
@@ -78,26 +80,32 @@ impl Roster {
     /// Entrants that do not load are listed as broken.
     pub fn gather(entries: &[Entry], options: &RosterOptions) -> Result<Self> {
         let mut load_options = options.load_options()?;
-        let mut folders = Vec::new();
-        let entries = with_folders_opened(entries, options, &mut folders)?;
+        let Opened { entries, unusable, folders, has_subfolders, mut notes } = Opened::of(entries, options)?;
         let found = match &options.rules {
             Some(rules) => FoundRules { rules: rules.clone(), strategy: None },
             None => default_rules(&entries, options, &load_options)?,
         };
         let rules = options.settle(found.rules)?;
+        if has_subfolders && options.rules.is_none() {
+            notes.push(format!("the rules, `{rules}`, are those that an entrant asks for; `--rules` settles them"));
+        }
         load_options.rules = Some(rules.clone());
         // The script that gave the rules need not be loaded again, unless they are changed.
         let loaded = if options.rule_changes.is_empty() { found.strategy } else { None };
 
-        let mut roster = Self { rules, members: Vec::new(), broken: Vec::new(), folders: Vec::new() };
+        let mut roster = Self { rules, members: Vec::new(), broken: Vec::new(), folders: Vec::new(), notes };
         for path in folders {
             let mut template = StrategySpec::new(ScriptSource::File(path.clone()), load_options.clone());
-            template.overrides.search = options.overrides.search.clone();
+            template.overrides = options.overrides_for_all();
             roster.folders.push(ScriptFolder { path, template });
         }
         let loader = Loader { options, load_options, loaded };
         for entry in &entries {
             roster.add(entry, &loader);
+        }
+        for UnusableFolder { name, error } in unusable {
+            let name = roster.name_for(&Entry::default(), &name);
+            roster.broken.push(BrokenEntry { name, error, spec: None });
         }
         roster.leave_out_helpers();
         roster.apply(&options.overrides)?;
@@ -178,7 +186,13 @@ impl Roster {
                 spec.overrides.plot = Some(plot.clone());
             }
             spec.overrides.search.extend(given.search.clone());
+            spec.overrides.caps = given.caps;
             *strategy = strategy.with_overrides(spec.overrides.clone())?;
+        }
+        // A ladder lets these in once they are mended.
+        for spec in self.broken.iter_mut().filter_map(|broken| broken.spec.as_mut()) {
+            spec.overrides.search.extend(given.search.clone());
+            spec.overrides.caps = given.caps;
         }
         Ok(())
     }
@@ -234,30 +248,4 @@ impl ScriptMember {
         self.strategy.announce(log);
         Ok(following(LiveStrategy::from_spec(self.spec.clone(), log.clone())?))
     }
-}
-
-/// The entries, with each folder's scripts in its place. The folders go into `folders`.
-fn with_folders_opened(entries: &[Entry], options: &RosterOptions, folders: &mut Vec<PathBuf>) -> Result<Vec<Entry>> {
-    let mut opened = Vec::new();
-    for entry in entries {
-        let mut entry = entry.clone();
-        // A file written on Windows must work elsewhere, and a command keeps its own quoting.
-        if entry.place.is_some() && options.outside_command(&entry).is_none() {
-            entry.script = entry.script.to_string_lossy().replace('\\', "/").into();
-        }
-        let path = entry.folder.join(&entry.script);
-        if !path.is_dir() || options.script_of(&entry).is_ok() {
-            opened.push(entry);
-            continue;
-        }
-        for script in scripts_in(&path)? {
-            opened.push(Entry { script, folder: PathBuf::new(), name: None, ..entry.clone() });
-        }
-        folders.push(path.components().collect());
-    }
-    if opened.len() > limits::ENTRANTS {
-        let limit = grouped(limits::ENTRANTS);
-        return Err(Error::input(format!("there are {} entrants, and the limit is {limit}", grouped(opened.len()))));
-    }
-    Ok(opened)
 }

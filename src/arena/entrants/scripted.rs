@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::contestant::{Contestant, Player};
+use super::time_cap::TimeCapped;
 use crate::Result;
 use crate::game::{Move, Question, Turn};
 use crate::script::{
@@ -54,10 +55,14 @@ impl Contestant for Scripted {
 
     fn player(&self, seed: u64, seat: usize) -> Option<Box<dyn Player>> {
         let log = self.log.clone();
-        Some(match &self.live {
-            Some(live) => Box::new(LivePlayer { agent: LiveAgent::new(live.clone(), seed, seat), log }),
-            None => Box::new(ScriptPlayer { agent: ScriptAgent::new(self.strategy.clone(), seed, seat), log }),
-        })
+        if let Some(live) = &self.live {
+            return Some(Box::new(LivePlayer { agent: LiveAgent::new(live.clone(), seed, seat), log }));
+        }
+        let player = Box::new(ScriptPlayer { agent: ScriptAgent::new(self.strategy.clone(), seed, seat), log });
+        match self.strategy.overrides().caps.max_ms {
+            Some(max_ms) => Some(Box::new(TimeCapped::new(player, max_ms))),
+            None => Some(player),
+        }
     }
 
     fn fingerprint(&self) -> String {

@@ -40,9 +40,18 @@ pub struct Side {
     /// Time spent deciding: the only field that differs between two runs of one game.
     pub microseconds: u64,
     pub nodes: u64,
+    /// If more than its moves: under a clock a move may be decided on again, or the game may end before it lands.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub decisions: Option<u64>,
+    /// Those in which its own looking ahead passed the budget.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub overruns: Option<u64>,
     /// Decisions made in each plot.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub plots: BTreeMap<String, u64>,
+    /// Beside a tape, unless one plot held throughout: each move at which one took over, and its place among `plots`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub plot_changes: Vec<PlotChange>,
     /// Why the side forfeited.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fault: Option<String>,
@@ -57,6 +66,15 @@ pub struct Side {
     /// In a race one solo game meets every rival, and only the first of those games holds its tape.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tape_in: Option<u64>,
+}
+
+/// Stored as a pair of numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(from = "(u64, Option<usize>)", into = "(u64, Option<usize>)")]
+pub struct PlotChange {
+    pub move_number: u64,
+    /// `None` for no plot.
+    pub plot: Option<usize>,
 }
 
 /// Worst first.
@@ -118,6 +136,7 @@ impl Side {
             name: name.clone(),
             details: details.clone(),
             plots: plots.clone(),
+            plot_changes: Vec::new(),
             fault: fault.clone(),
             stats: stats.clone(),
             stats_fault: stats_fault.clone(),
@@ -125,6 +144,16 @@ impl Side {
             tape_in: Some(game),
             ..*self
         }
+    }
+
+    /// Empty if no plot was in force, and `None` if the journal is too old to tell.
+    pub fn plot_at(&self, move_number: u64) -> Option<&str> {
+        if self.plot_changes.is_empty() {
+            return (self.plots.len() <= 1).then(|| self.plots.keys().next().map_or("", String::as_str));
+        }
+        let changes = self.plot_changes.partition_point(|change| change.move_number <= move_number);
+        let plot = self.plot_changes[..changes].last().and_then(|change| change.plot);
+        Some(plot.and_then(|plot| self.plots.keys().nth(plot)).map_or("", String::as_str))
     }
 
     /// 2 for finishing ahead of `rival`, 1 for level, 0 for behind.
@@ -136,5 +165,17 @@ impl Side {
 impl From<Outcome> for Side {
     fn from(Outcome { moves, score, end, lasted, details, tape }: Outcome) -> Self {
         Self { moves, score, end, lasted, details, tape, ..Self::default() }
+    }
+}
+
+impl From<(u64, Option<usize>)> for PlotChange {
+    fn from((move_number, plot): (u64, Option<usize>)) -> Self {
+        Self { move_number, plot }
+    }
+}
+
+impl From<PlotChange> for (u64, Option<usize>) {
+    fn from(change: PlotChange) -> Self {
+        (change.move_number, change.plot)
     }
 }

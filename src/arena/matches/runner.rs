@@ -10,7 +10,7 @@ use super::pool::Halt;
 use super::record::{Record, Side};
 use super::seat::{Seat, SeatAgents};
 use crate::arena::{Contestant, Player};
-use crate::game::{Contest, End, Key, Match, Outcome, Panel, Position, Rules, SeatControl, Setup, Turn};
+use crate::game::{Blow, Contest, End, Key, Match, Outcome, Panel, Position, Rules, SeatControl, Setup, Turn};
 use crate::text::counted;
 use crate::{Error, Result};
 
@@ -111,7 +111,8 @@ impl MatchRunner {
         for (index, contestant) in contestants.iter().cycle().take(config.seats_for(contestants.len())).enumerate() {
             let player = contestant.player(seed, config.seat_in_match(index));
             let control = if player.is_some() { SeatControl::Agent } else { SeatControl::Keys };
-            let seat = Seat { name: contestant.name().to_owned(), player, ..Seat::default() };
+            let plot_changes = config.record.then(Vec::new);
+            let seat = Seat { name: contestant.name().to_owned(), player, plot_changes, ..Seat::default() };
             plans.push(SeatPlan { seat, control });
         }
         Self::start(config, seed, plans, contestants.len())
@@ -261,6 +262,11 @@ impl MatchRunner {
         outcomes
     }
 
+    /// Those of the last tick or turn.
+    pub fn blows(&self) -> &[Blow] {
+        self.matches.first().map_or(&[], |game| game.blows())
+    }
+
     pub fn moves_made(&self, seat: usize) -> u64 {
         self.outcomes()[seat].moves
     }
@@ -283,7 +289,10 @@ impl MatchRunner {
                 name: seat.name.clone(),
                 microseconds: seat.thinking.as_micros() as u64,
                 nodes: seat.nodes,
+                decisions: (seat.decisions > outcome.moves).then_some(seat.decisions),
+                overruns: (seat.overruns > 0).then_some(seat.overruns),
                 plots: seat.plots.iter().map(|count| (count.plot.clone(), count.decisions)).collect(),
+                plot_changes: seat.stored_plot_changes(),
                 fault: seat.fault.as_ref().map(Error::brief),
                 stats: seat.stats.clone(),
                 stats_fault: seat.stats_fault.as_ref().map(Error::brief),

@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use super::record::PlotChange;
 use crate::arena::Player;
 use crate::game::{Agents, Choice, Forfeit, Move, Panel, Question, Turn};
 use crate::script::{Explanation, Stats, Trace, Wanted};
@@ -20,7 +21,11 @@ pub struct Seat {
     pub traced: Option<Vec<TracedDecision>>,
     pub thinking: Duration,
     pub nodes: u64,
+    pub decisions: u64,
+    pub overruns: u64,
     pub plots: Vec<PlotCount>,
+    /// With places in `plots`. `None` unless the game is recorded.
+    pub plot_changes: Option<Vec<PlotChange>>,
     /// Its decision was interrupted, which the game took for a forfeit.
     pub was_cut_short: bool,
     pub stats: Stats,
@@ -105,15 +110,34 @@ impl Seat {
     }
 
     #[inline]
-    fn count_plot(&mut self) {
-        let plot = self.player.as_ref().map_or("", |player| player.plot());
-        if plot.is_empty() {
+    fn count_plot(&mut self, turn: Turn<'_>) {
+        let name = self.player.as_ref().map_or("", |player| player.plot());
+        if name.is_empty() && self.plots.is_empty() {
             return;
         }
-        match self.plots.iter_mut().find(|count| count.plot == plot) {
-            Some(count) => count.decisions += 1,
-            None => self.plots.push(PlotCount { plot: plot.to_owned(), decisions: 1 }),
+        let mut plot = self.plots.iter().position(|count| count.plot == name);
+        if plot.is_none() && !name.is_empty() {
+            plot = Some(self.plots.len());
+            self.plots.push(PlotCount { plot: name.to_owned(), decisions: 0 });
         }
+        if let Some(plot) = plot {
+            self.plots[plot].decisions += 1;
+        }
+        if let Some(changes) = &mut self.plot_changes
+            && changes.last().is_none_or(|last| last.plot != plot)
+        {
+            changes.push(PlotChange { move_number: turn.move_number(), plot });
+        }
+    }
+
+    /// As a `Side` holds them, where plots are in order of name.
+    pub(super) fn stored_plot_changes(&self) -> Vec<PlotChange> {
+        let changes = self.plot_changes.as_deref().unwrap_or_default();
+        if let [PlotChange { move_number: 1, .. }] = changes {
+            return Vec::new();
+        }
+        let by_name = |plot: usize| self.plots.iter().filter(|other| other.plot < self.plots[plot].plot).count();
+        changes.iter().map(|&change| PlotChange { plot: change.plot.map(by_name), ..change }).collect()
     }
 }
 
@@ -124,7 +148,9 @@ impl Agents for SeatAgents<'_> {
         let decision = seat.ask(self.is_timed, |player| player.decide(turn, wanted))?;
         self.decisions += 1;
         seat.nodes += decision.cost.nodes;
-        seat.count_plot();
+        seat.decisions += 1;
+        seat.overruns += u64::from(decision.cost.has_overrun);
+        seat.count_plot(turn);
         if let Some(trace) = decision.trace {
             seat.add_trace(turn, decision.choice.mv, *trace);
         }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::journal;
 use super::manifest::{Entrant, Manifest};
 use super::reader::Results;
+use super::replaced::{self, Changes, ReplacedGames};
 use crate::arena::{Contestant, Record};
 use crate::game::{GAME_ENDING, Registry};
 use crate::lock::Lock;
@@ -13,13 +14,24 @@ use crate::{Error, Result, model, stored};
 
 const SCRIPTS: &str = "scripts";
 const MODELS: &str = "models";
+/// All that belongs to one set of entrants, besides the manifest.
+const CONTENTS: [&str; 4] = [journal::FILE, Folder::REPORT, SCRIPTS, MODELS];
 
 pub struct Folder {
     pub path: PathBuf,
     pub manifest: Manifest,
     journal: journal::Writer,
     pub lock: Lock,
+    /// If opening it replaced its entrants.
+    pub changes: Option<Changes>,
     registry: Registry,
+}
+
+/// What to do with a folder that holds the same tournament between other entrants.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum OtherEntrants {
+    Refuse,
+    Replace,
 }
 
 impl Folder {
@@ -51,6 +63,7 @@ impl Folder {
         path: &Path,
         mut wanted: Manifest,
         contestants: &[&dyn Contestant],
+        others: OtherEntrants,
         registry: &Registry,
     ) -> Result<Self> {
         let refusal = |reason: String| {
@@ -65,15 +78,24 @@ impl Folder {
         let Some(lock) = Lock::take(&path.join(".lock"))? else {
             return Err(refusal("is in use by another process".to_owned()));
         };
+        let mut changes = None;
         if let Some(stored) = Manifest::read(path)? {
-            if let Some(difference) = stored.difference(&wanted, registry)? {
-                return Err(refusal(format!("holds another tournament. It has {difference}")));
+            let another = |difference: String| refusal(format!("holds another tournament. It has {difference}"));
+            if let Some(difference) = stored.difference_in_terms(&wanted, registry)? {
+                return Err(another(difference));
             }
-            wanted.schedule.games = wanted.schedule.games.max(stored.schedule.games);
-            if stored.total_games() > wanted.schedule.total_games(stored.entrants.len()) {
-                wanted.schedule.rounds = stored.schedule.rounds;
+            let difference = stored.difference_in_entrants(&wanted);
+            if let (Some(difference), OtherEntrants::Refuse) = (&difference, others) {
+                let help =
+                    "add `--update` to take the changes in, or choose another `--out`; nothing there was changed";
+                return Err(another(difference.clone()).help(help));
             }
-            wanted.entrants = stored.entrants;
+            wanted.go_on_from(&stored);
+            if difference.is_some() || replaced::is_half_done(path) {
+                changes = Some(replaced::set_aside(path, &CONTENTS, &stored, &wanted)?);
+            } else {
+                wanted.entrants = stored.entrants;
+            }
         }
         // The manifest comes first, so that a run killed at any point leaves a folder that resumes.
         wanted.write(path)?;
@@ -81,7 +103,8 @@ impl Folder {
             stored::replace(&path.join(SCRIPTS).join(format!("{}{GAME_ENDING}", game.name)), game.text.as_bytes())?;
         }
         let journal = journal::Writer::open(path)?;
-        let mut folder = Self { path: path.to_owned(), manifest: wanted, journal, lock, registry: registry.clone() };
+        let registry = registry.clone();
+        let mut folder = Self { path: path.to_owned(), manifest: wanted, journal, lock, changes, registry };
         for (index, contestant) in contestants.iter().enumerate() {
             if folder.manifest.entrants[index].script.is_none()
                 && let Some(strategy) = contestant.strategy()
@@ -132,6 +155,10 @@ impl Folder {
     /// To be called often: it is what bounds the games that a power cut can lose.
     pub fn flush(&mut self) -> Result<()> {
         self.journal.flush()
+    }
+
+    pub fn replaced_games(&self) -> Result<ReplacedGames> {
+        ReplacedGames::of(&self.path, &self.manifest, &self.registry)
     }
 
     /// The games written so far.

@@ -22,23 +22,40 @@ struct Line<'a> {
     check: u32,
 }
 
-/// Shows `visit` each line that is not blank, with its number from 1. A missing journal has none.
-pub fn lines(folder: &Path, mut visit: impl FnMut(u64, &[u8]) -> Result<()>) -> Result<()> {
+#[derive(Clone, Copy, Default)]
+pub struct LinePlace {
+    /// From 1.
+    pub number: u64,
+    pub offset: u64,
+}
+
+/// Shows `visit` each line that is not blank. A missing journal has none.
+pub fn lines(folder: &Path, mut visit: impl FnMut(LinePlace, &[u8]) -> Result<()>) -> Result<()> {
     let path = folder.join(FILE);
     let mut reader = match File::open(&path) {
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(()),
         file => BufReader::with_capacity(1 << 16, file.map_err(Error::io("read", &path))?),
     };
     let mut line = Vec::new();
-    let mut number = 0;
+    let mut place = LinePlace::default();
     while reader.read_until(b'\n', &mut line).map_err(Error::io("read", &path))? > 0 {
-        number += 1;
-        if !line.trim_ascii().is_empty() {
-            visit(number, line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line))?;
+        place.number += 1;
+        let text = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line);
+        place.offset += (line.len() - text.len()) as u64;
+        if !text.trim_ascii().is_empty() {
+            visit(place, text)?;
         }
+        place.offset += text.len() as u64;
         line.clear();
     }
     Ok(())
+}
+
+/// The game whose line `lines` found there. `None` if it can no longer be read.
+pub fn record_at(folder: &Path, offset: u64) -> Option<Record> {
+    let mut file = File::open(folder.join(FILE)).ok()?;
+    file.seek(SeekFrom::Start(offset)).ok()?;
+    serde_json::from_str(&BufReader::new(file).lines().next()?.ok()?).ok()
 }
 
 pub struct Writer {

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use crate::arena::{Contestant, Format, MatchConfig, Schedule};
+use crate::arena::{Admission, Contestant, Format, MatchConfig, Schedule};
 use crate::game::{Registry, StoredGame};
 use crate::script::Overrides;
 use crate::text::{Source, counted};
@@ -27,6 +27,8 @@ pub struct Manifest {
     pub max_moves: u64,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     opening: Option<u32>,
+    #[serde(flatten)]
+    pub admission: Admission,
     pub entrants: Vec<Entrant>,
 }
 
@@ -59,10 +61,15 @@ impl Entrant {
             overrides,
         }
     }
+
+    /// Whether the games of one stand for the other's.
+    pub fn plays_as(&self, other: &Self) -> bool {
+        self.name == other.name && self.fingerprint == other.fingerprint && self.overrides == other.overrides
+    }
 }
 
 impl Manifest {
-    pub fn new(config: &MatchConfig, schedule: Schedule, entrants: Vec<Entrant>) -> Self {
+    pub fn new(config: &MatchConfig, schedule: Schedule, admission: Admission, entrants: Vec<Entrant>) -> Self {
         Self {
             version: VERSION,
             rules: config.rules.to_ron(),
@@ -70,6 +77,7 @@ impl Manifest {
             schedule,
             max_moves: config.max_moves.unwrap_or(u64::MAX),
             opening: (config.opening > 0).then_some(config.opening),
+            admission,
             entrants,
         }
     }
@@ -82,6 +90,17 @@ impl Manifest {
             return Err(Error::stored(format!("{} has more entrants or games than the limit", path.display())));
         }
         Ok(Some(manifest))
+    }
+
+    /// A run that goes on never has fewer games than it had, and keeps its title unless it is given one.
+    pub fn go_on_from(&mut self, stored: &Self) {
+        self.schedule.games = self.schedule.games.max(stored.schedule.games);
+        if stored.total_games() > self.schedule.total_games(stored.entrants.len()) {
+            self.schedule.rounds = stored.schedule.rounds;
+        }
+        if self.admission.title.is_none() {
+            self.admission.title.clone_from(&stored.admission.title);
+        }
     }
 
     pub fn total_games(&self) -> u64 {
@@ -102,15 +121,15 @@ impl Manifest {
 
     /// Why this run's games cannot be pooled with `other`'s, if they cannot. It completes "it has ...".
     pub fn difference(&self, other: &Self, registry: &Registry) -> Result<Option<String>> {
+        Ok(self.difference_in_terms(other, registry)?.or_else(|| self.difference_in_entrants(other)))
+    }
+
+    /// The same, whoever has entered.
+    pub fn difference_in_terms(&self, other: &Self, registry: &Registry) -> Result<Option<String>> {
         let of_rules = self.config(registry)?.rules.difference(&other.config(registry)?.rules);
-        if of_rules.is_some() {
-            return Ok(of_rules);
-        }
-        let difference = self.difference_in_schedule(other);
-        if difference.is_some() || self.schedule.format == Format::Live {
-            return Ok(difference);
-        }
-        Ok(self.difference_in_entrants(other))
+        Ok(of_rules
+            .or_else(|| self.difference_in_schedule(other))
+            .or_else(|| self.admission.difference(&other.admission)))
     }
 
     fn difference_in_schedule(&self, other: &Self) -> Option<String> {
@@ -137,7 +156,10 @@ impl Manifest {
         None
     }
 
-    fn difference_in_entrants(&self, other: &Self) -> Option<String> {
+    pub fn difference_in_entrants(&self, other: &Self) -> Option<String> {
+        if self.schedule.format == Format::Live {
+            return None;
+        }
         if self.names() != other.names() {
             return Some(format!("other entrants, or another order of them: {}", self.names().join(", ")));
         }

@@ -4,4 +4,5 @@ pub mod folder;
 mod journal;
 pub mod manifest;
 pub mod reader;
+pub mod replaced;
 pub mod retrospect;

@@ -1,12 +1,12 @@
 //! Reads one or more results folders as one run. Every report derives from here.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::journal;
 use super::manifest::{self, Manifest};
-use crate::arena::tournaments::pairer::Pairer;
+use crate::arena::tournaments::rounds::{self, Meeting};
 use crate::arena::{Format, GameSet, Ledger, MatchConfig, MatchRunner, Record, Side, Standings};
 use crate::game::{Contest, Registry};
 use crate::script::{LoadOptions, ModelChoice, ScriptSource, Strategy, StrategySpec};
@@ -17,7 +17,7 @@ use crate::{Error, Result, limits};
 const RANGES_NAMED: usize = 12;
 
 pub struct Results {
-    folders: Vec<PathBuf>,
+    pub folders: Vec<PathBuf>,
     pub manifest: Manifest,
     pub config: MatchConfig,
     /// For each record without a checksum that has been replayed, whether it was sound.
@@ -83,13 +83,13 @@ impl Results {
         for folder in &self.folders {
             let mut damaged = 0;
             let mut first_damaged = None;
-            journal::lines(folder, |number, line| {
+            journal::lines(folder, |place, line| {
                 match self.parse(line) {
                     Some(record) if scan.games.insert(record.game) => visit(&record)?,
                     // A last line with no end is one that a run was writing when it was read or killed.
                     None if line.ends_with(b"\n") => {
                         damaged += 1;
-                        first_damaged.get_or_insert(number);
+                        first_damaged.get_or_insert(place.number);
                     }
                     _ => {}
                 }
@@ -104,7 +104,8 @@ impl Results {
         Ok(scan)
     }
 
-    fn parse(&self, line: &[u8]) -> Option<Record> {
+    /// `None` if the line is damaged.
+    pub(super) fn parse(&self, line: &[u8]) -> Option<Record> {
         let record: Record = serde_json::from_str(std::str::from_utf8(line).ok()?).ok()?;
         (self.is_possible(&record) && self.is_sound(&record)).then_some(record)
     }
@@ -148,34 +149,26 @@ impl Results {
         let scan = self.scan(|record| ledger.add(record))?;
         let missing = self.missing(&scan.games);
         let mut standings = ledger.standings();
-        if self.manifest.schedule.format == Format::Knockout && missing.is_none() {
-            let rounds = self.rounds_survived()?;
-            standings.rows.sort_by_key(|row| std::cmp::Reverse(rounds[row.entrant]));
+        let format = self.manifest.schedule.format;
+        standings.is_finished = missing.is_none() && format != Format::Live;
+        if format == Format::Knockout && standings.is_finished {
+            let mut wins = vec![0; standings.rows.len()];
+            for winner in self.rounds()?.iter().flatten().filter_map(|meeting| meeting.winner) {
+                wins[winner] += 1;
+            }
+            standings.rows.sort_by_key(|row| std::cmp::Reverse(wins[row.entrant]));
             standings.champion = standings.rows.first().map(|row| row.name.clone());
         }
+        standings.notices.extend(self.manifest.admission.notices());
         standings.notices.extend(scan.notices);
         standings.notices.extend(missing);
         Ok(standings)
     }
 
-    fn rounds_survived(&self) -> Result<Vec<u64>> {
-        let schedule = &self.manifest.schedule;
-        let entrants = self.manifest.entrants.len();
-        let mut pairer = Pairer::new(schedule, entrants);
-        let mut survived = vec![0; entrants];
-        loop {
-            let round = pairer.next_round();
-            for entrant in pairer.survivors() {
-                survived[entrant] += 1;
-            }
-            let Some(round) = round else { return Ok(survived) };
-            let games = round.games(schedule);
-            self.scan(|record| {
-                if games.contains(&record.game) {
-                    pairer.count(record);
-                }
-            })?;
-        }
+    /// The meetings of each round of a Swiss or a knockout, as far as it has been played.
+    pub fn rounds(&self) -> Result<Vec<Vec<Meeting>>> {
+        let Manifest { schedule, entrants, .. } = &self.manifest;
+        rounds::played(schedule, entrants.len(), |visit| self.scan(visit).map(drop))
     }
 
     /// A sentence that names the scheduled games that no folder has.
@@ -199,13 +192,14 @@ impl Results {
 
     /// Those of these games that are stored, each with every tape in place.
     pub fn games(&self, wanted: &[u64]) -> Result<Vec<Record>> {
-        let mut records = self.find(wanted)?;
+        let mut records: Vec<Record> = self.find(&wanted.iter().copied().collect())?.into_values().collect();
         let sides = records.iter().flat_map(|record| &record.sides);
-        let holders = self.find(&sides.filter_map(|side| side.tape_in).collect::<Vec<u64>>())?;
+        let holders = self.find(&sides.filter_map(|side| side.tape_in).collect())?;
         for side in records.iter_mut().flat_map(|record| &mut record.sides) {
-            let holder = holders.iter().find(|holder| Some(holder.game) == side.tape_in);
+            let holder = side.tape_in.and_then(|game| holders.get(&game));
             if let Some(own) = holder.and_then(|holder| holder.sides.iter().find(|own| own.entrant == side.entrant)) {
                 side.tape = own.tape.clone();
+                side.plot_changes = own.plot_changes.clone();
                 side.tape_in = None;
             }
         }
@@ -227,8 +221,8 @@ impl Results {
         })
     }
 
-    fn find(&self, wanted: &[u64]) -> Result<Vec<Record>> {
-        let mut found: Vec<Record> = Vec::new();
+    fn find(&self, wanted: &HashSet<u64>) -> Result<BTreeMap<u64, Record>> {
+        let mut found = BTreeMap::new();
         if wanted.is_empty() {
             return Ok(found);
         }
@@ -238,14 +232,12 @@ impl Results {
                 if game_at_start(line).is_none_or(|game| wanted.contains(&game))
                     && let Some(record) = self.parse(line)
                     && wanted.contains(&record.game)
-                    && found.iter().all(|known| known.game != record.game)
                 {
-                    found.push(record);
+                    found.entry(record.game).or_insert(record);
                 }
                 Ok(())
             })?;
         }
-        found.sort_by_key(|record| record.game);
         Ok(found)
     }
 

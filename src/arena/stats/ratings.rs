@@ -92,6 +92,7 @@ pub struct Elo {
     pub error: f64,
 }
 
+#[derive(Clone, Debug)]
 pub struct Ratings {
     /// In logits, with mean 0.
     strengths: DVector<f64>,

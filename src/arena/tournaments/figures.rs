@@ -11,6 +11,8 @@ use crate::limits;
 pub struct Figures {
     /// By the name of a detail.
     counts: BTreeMap<&'static str, Count>,
+    /// How many games ended at each level, in a game that has levels to reach.
+    levels: BTreeMap<u64, u64>,
     stats: BTreeMap<String, Mean>,
 }
 
@@ -31,10 +33,20 @@ pub struct GameFigure {
     pub is_per_game: bool,
 }
 
+impl GameFigure {
+    pub fn title(&self) -> String {
+        if self.is_per_game { format!("{} a game", self.label) } else { self.label.to_owned() }
+    }
+}
+
 impl Figures {
     pub fn add(&mut self, game: &GameInfo, side: &Side) {
-        for detail in game.statistics.iter().map(Statistic::detail) {
+        for statistic in &game.statistics {
+            let detail = statistic.detail();
             let Some(value) = side.details.get(detail).and_then(serde_json::Value::as_u64) else { continue };
+            if let Statistic::Reached { .. } = statistic {
+                *self.levels.entry(value).or_default() += 1;
+            }
             let count = self.counts.entry(detail).or_default();
             count.games += 1;
             count.moves += u128::from(side.moves);
@@ -75,6 +87,12 @@ impl Figures {
             });
         }
         figures
+    }
+
+    /// For each level at which a game ended, the share of games that got at least so far.
+    pub fn reached(&self) -> BTreeMap<u64, f64> {
+        let games_from = |level: u64| self.levels.range(level..).map(|(_, games)| games).sum::<u64>() as f64;
+        self.levels.keys().map(|&level| (level, games_from(level) / games_from(0))).collect()
     }
 
     /// The mean of each number that `finish` returned, over the games in which it did.

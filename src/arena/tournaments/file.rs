@@ -6,19 +6,37 @@ use std::path::Path;
 use super::schedule::Format;
 use crate::arena::Entry;
 use crate::game::{Registry, Rules};
+use crate::script::Caps;
 use crate::search::SettingValue;
-use crate::text::Source;
 use crate::text::ron::{Field, Node};
+use crate::text::{Source, grouped};
 use crate::{Error, Result, limits};
 
 const VERSION: u32 = 1;
-const FIELDS: [&str; 10] =
-    ["version", "rules", "format", "games", "rounds", "seed", "max_moves", "opening", "think", "entrants"];
+const FIELDS: [&str; 16] = [
+    "version",
+    "title",
+    "rules",
+    "format",
+    "games",
+    "rounds",
+    "seed",
+    "max_moves",
+    "opening",
+    "think",
+    "budget",
+    "max_ms",
+    "allow_bundled",
+    "skip_broken",
+    "update",
+    "entrants",
+];
 const ENTRANT_FIELDS: [&str; 5] = ["script", "name", "weights", "search", "plot"];
 
 /// What a file says; the command line's options take precedence.
 #[derive(Default)]
 pub struct TournamentFile {
+    pub title: Option<String>,
     pub rules: Option<Rules>,
     pub format: Option<Format>,
     pub games: Option<u64>,
@@ -27,6 +45,10 @@ pub struct TournamentFile {
     pub max_moves: Option<u64>,
     pub opening: Option<u32>,
     pub think: Option<u64>,
+    pub caps: Caps,
+    pub allow_bundled: Option<bool>,
+    pub skip_broken: bool,
+    pub update: bool,
     pub entries: Vec<Entry>,
 }
 
@@ -49,6 +71,15 @@ impl TournamentFile {
                 "max_moves" => file.max_moves = Some(value.whole(name, 1..=u64::MAX)?),
                 "opening" => file.opening = Some(value.whole(name, 0..=limits::OPENING_MOVES as u32)?),
                 "think" => file.think = Some(value.whole(name, 1..=limits::THINK_MILLISECONDS)?),
+                "title" => file.title = Some(value.word()?),
+                "budget" => file.caps.budget = Some(value.whole(name, 1..=limits::SEARCH_NODES)?),
+                "max_ms" => {
+                    let max_ms = checked_max_ms(value.number(name)?).map_err(|reason| value.error(reason))?;
+                    file.caps.max_ms = Some(max_ms);
+                }
+                "allow_bundled" => file.allow_bundled = Some(value.flag(name)?),
+                "skip_broken" => file.skip_broken = value.flag(name)?,
+                "update" => file.update = value.flag(name)?,
                 "entrants" => {
                     file.entries = value.items()?.into_iter().map(|item| entry(item, folder)).collect::<Result<_>>()?;
                 }
@@ -61,6 +92,14 @@ impl TournamentFile {
         }
         Ok(file)
     }
+}
+
+pub fn checked_max_ms(milliseconds: f64) -> Result<f64, String> {
+    let most = 1_000 * limits::DECISION_SECONDS;
+    if milliseconds > 0.0 && milliseconds <= most as f64 {
+        return Ok(milliseconds);
+    }
+    Err(format!("`max_ms` must be above 0, and at most {}", grouped(most)))
 }
 
 fn entry(node: Node<'_>, folder: &Path) -> Result<Entry> {

@@ -99,8 +99,15 @@ impl Tournament {
             Ok(())
         };
         let pool = &Pool::new(self.threads);
-        ScheduleRun { config: &config, contestants: &contestants, schedule: &self.schedule, shard: Shard::WHOLE, pool }
-            .play(&GameSet::default(), |_| Ok(()), count)?;
+        ScheduleRun {
+            config: &config,
+            contestants: &contestants,
+            schedule: &self.schedule,
+            shard: Shard::WHOLE,
+            pool,
+            played_before: &|_, _| None,
+        }
+        .play(&GameSet::default(), |_| Ok(()), count)?;
         Ok(ledger.standings())
     }
 

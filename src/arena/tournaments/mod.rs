@@ -1,5 +1,6 @@
 //! Who plays whom, playing it, and adding it up.
 
+pub mod admission;
 pub mod compare;
 #[cfg(test)]
 mod coverage;
@@ -9,6 +10,7 @@ pub mod game_set;
 pub mod in_memory;
 pub mod pairer;
 mod repeats;
+pub mod rounds;
 pub mod run;
 pub mod schedule;
 pub mod standings;

@@ -70,9 +70,9 @@ impl Pairer {
         Some(round)
     }
 
-    /// Whoever is still in a knockout.
-    pub fn survivors(&self) -> impl Iterator<Item = usize> {
-        self.bracket.iter().flatten().copied()
+    /// Whoever is still in a knockout, from the top of the bracket down. `None` is the other half of a bye.
+    pub fn bracket(&self) -> &[Option<usize>] {
+        &self.bracket
     }
 
     fn knockout(&mut self) -> Vec<Pairing> {
@@ -186,7 +186,7 @@ mod tests {
     fn a_knockout_gives_byes_to_the_first_listed_and_ends_with_the_best() {
         assert_eq!(meetings(Format::Knockout, 5).0, [[3, 4], [0, 4], [1, 2], [2, 4]]);
         for entrants in 2..20 {
-            assert_eq!(meetings(Format::Knockout, entrants).1.survivors().collect::<Vec<_>>(), [entrants - 1]);
+            assert_eq!(meetings(Format::Knockout, entrants).1.bracket(), [Some(entrants - 1)]);
         }
     }
 

@@ -16,7 +16,11 @@ pub struct ScheduleRun<'a> {
     pub schedule: &'a Schedule,
     pub shard: Shard,
     pub pool: &'a Pool,
+    pub played_before: PlayedBefore<'a>,
 }
+
+/// Given a seed and the entrants in their seats, the sides of that very game, if it need not be played again.
+pub type PlayedBefore<'a> = &'a (dyn Fn(u64, &[usize]) -> Option<Vec<Side>> + Sync);
 
 type Consumer<'a> = &'a mut dyn FnMut(Update<Record>) -> Result<()>;
 
@@ -91,7 +95,8 @@ impl ScheduleRun<'_> {
 
     fn play_seated(&self, seed: u64, entrants: &[usize], halt: &Halt) -> Option<Vec<Side>> {
         let contestants: Vec<&dyn Contestant> = entrants.iter().map(|&entrant| &*self.contestants[entrant]).collect();
-        let sides = play_game(self.config, seed, &contestants, halt)?;
+        let sides =
+            (self.played_before)(seed, entrants).or_else(|| play_game(self.config, seed, &contestants, halt))?;
         Some(sides.into_iter().zip(entrants).map(|(side, &entrant)| Side { entrant, ..side }).collect())
     }
 }

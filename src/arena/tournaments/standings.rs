@@ -23,6 +23,9 @@ pub struct Standings {
     pub(crate) games: u64,
     pub(crate) champion: Option<String>,
     pub(crate) notices: Vec<String>,
+    pub(crate) ratings: Ratings,
+    /// No scheduled game is missing.
+    pub(crate) is_finished: bool,
 }
 
 /// One entrant's results.
@@ -47,6 +50,8 @@ pub struct Standing {
     pub mean_score: f64,
     /// The mean time of a move, in milliseconds.
     pub ms_per_move: f64,
+    /// The mean count of nodes searched for a move.
+    pub nodes_per_move: f64,
     pub(crate) entrant: usize,
     pub(crate) tally: Tally,
 }
@@ -60,6 +65,9 @@ pub struct Tally {
     pub score: Moments,
     pub moves: Moments,
     microseconds: u128,
+    nodes: u128,
+    decisions: u128,
+    overruns: u128,
     pub plots: BTreeMap<String, u64>,
     pub figures: Figures,
     /// The first game in which its `finish` hook failed.
@@ -70,7 +78,6 @@ pub struct Tally {
     pub scores: BTreeMap<i64, u64>,
     /// The games whose numbers hash lowest.
     pub sample: BTreeSet<SampledGame>,
-    pub first_game: Option<u64>,
     /// In a race one solo game stands in many games, and its figures count once.
     solo_games: GameSet,
 }
@@ -115,6 +122,15 @@ impl Standings {
     pub fn games(&self) -> u64 {
         self.games
     }
+
+    /// Each entrant's row.
+    pub(crate) fn ranks(&self) -> Vec<usize> {
+        let mut ranks = vec![0; self.rows.len()];
+        for (rank, row) in self.rows.iter().enumerate() {
+            ranks[row.entrant] = rank;
+        }
+        ranks
+    }
 }
 
 impl Standing {
@@ -129,6 +145,13 @@ impl Standing {
     fn stats_notice(&self) -> Option<String> {
         let GameFault { game, reason } = self.tally.stats_fault.as_ref()?;
         Some(format!("{} has no stats where its `finish` failed, first in game {game}: {reason}", self.name))
+    }
+
+    fn overrun_notice(&self) -> Option<String> {
+        let Tally { overruns, decisions, .. } = self.tally;
+        let share = || format!("{} of its {} moves", grouped(overruns), grouped(decisions));
+        (overruns > 0)
+            .then(|| format!("{} looked ahead past the budget in {}, which its weights then chose", self.name, share()))
     }
 
     /// The share of the points that it took from its rivals, or from one of them.
@@ -189,9 +212,9 @@ impl Ledger {
             }
             tally.add_fault(record.game, side);
             if contest != Contest::Race {
-                tally.add_figures(self.rules.info(), record.game, record.game, side);
+                tally.add_figures(self.rules.info(), record.game, side);
             } else if tally.solo_games.insert(record.number) {
-                tally.add_figures(self.rules.info(), record.game, record.number, side);
+                tally.add_figures(self.rules.info(), record.number, side);
             }
             for rival in sides.iter().filter(|rival| rival.entrant != side.entrant) {
                 tally.against.entry(rival.entrant).or_default().add(side.half_points(rival));
@@ -216,8 +239,9 @@ impl Ledger {
         // Rounded, so that entrants who did alike keep their order.
         rows.sort_by_key(|row| (-row.elo * 1e6).round() as i64);
         let capped = capped_notice(&self.rules, self.capped, self.games);
-        let notices = repeats.into_iter().chain(capped).chain(rows.iter().filter_map(Standing::stats_notice)).collect();
-        Standings { rules: self.rules, rows, games: self.games, champion: None, notices }
+        let mut notices: Vec<String> = repeats.into_iter().chain(capped).collect();
+        notices.extend(rows.iter().flat_map(|row| [row.stats_notice(), row.overrun_notice()]).flatten());
+        Standings { rules: self.rules, rows, games: self.games, champion: None, notices, ratings, is_finished: true }
     }
 
     fn repeats_notice(&self, repeating: &BTreeSet<[usize; 2]>) -> Option<String> {
@@ -259,6 +283,7 @@ impl Tally {
             elo_error: elo.error,
             mean_score: self.score.mean(),
             ms_per_move: self.microseconds as f64 / 1e3 / moves.max(1.0),
+            nodes_per_move: self.nodes as f64 / self.decisions.max(1) as f64,
             entrant,
             tally: self,
         }
@@ -281,11 +306,14 @@ impl Tally {
     }
 
     /// `sample_key` tells the entrant's games apart, whatever the order in which they come.
-    fn add_figures(&mut self, info: &GameInfo, game: u64, sample_key: u64, side: &Side) {
+    fn add_figures(&mut self, info: &GameInfo, sample_key: u64, side: &Side) {
         self.score.add(side.score);
         self.moves.add(side.moves as i64);
         self.figures.add(info, side);
         self.microseconds += u128::from(side.microseconds);
+        self.nodes += u128::from(side.nodes);
+        self.decisions += u128::from(side.decisions.unwrap_or(side.moves));
+        self.overruns += u128::from(side.overruns.unwrap_or(0));
         for (plot, &count) in &side.plots {
             let total = self.plots.entry(plot.clone()).or_default();
             *total = total.saturating_add(count);
@@ -299,6 +327,5 @@ impl Tally {
                 self.sample.pop_last();
             }
         }
-        self.first_game = Some(self.first_game.map_or(game, |first| first.min(game)));
     }
 }

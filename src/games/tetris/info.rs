@@ -6,8 +6,10 @@ use super::evaluation::primitives::TABLE;
 use super::evaluation::synonyms::SYNONYMS;
 use super::modes::position::{RIVAL_FIELDS, TURN_FIELDS};
 use super::modes::{attack, battle, input};
+use super::notation::drawing;
 use super::rules::board::WIDTH;
 use super::rules::fields::{FRAMES_A_SECOND, MAX_HEIGHT};
+use super::rules::piece::Piece;
 use crate::game::{GameHook, GameInfo, GameOption, HookKind, PictureArea, RivalCaveat, Statistic};
 
 pub static INFO: LazyLock<Arc<GameInfo>> = LazyLock::new(|| {
@@ -15,6 +17,7 @@ pub static INFO: LazyLock<Arc<GameInfo>> = LazyLock::new(|| {
         name: "tetris".to_owned(),
         primitives: TABLE.iter().map(|entry| entry.primitive.clone()).collect(),
         state: None,
+        shapes: Piece::ALL.map(drawing::shape).to_vec(),
         synonyms: SYNONYMS.to_vec(),
         picture_area: Some(PictureArea { columns: WIDTH, rows: MAX_HEIGHT as usize }),
         moves_parameter: Some("piece"),

@@ -36,7 +36,9 @@ pub struct Functions<'a> {
 impl<'a> Functions<'a> {
     pub fn new(syntax: &'a Syntax, primitives: &[Primitive]) -> Self {
         let mut natives = LIBRARY.clone();
-        for (name, arities) in [("weighted", 2..=2), ("moves", 1..=2), ("sample", 1..=1), ("search", 1..=3)] {
+        let methods =
+            [("weighted", 2..=2), ("moves", 1..=2), ("sample", 1..=1), ("search", 1..=3), ("nodes_left", 1..=1)];
+        for (name, arities) in methods {
             natives.entry(name.to_owned()).or_default().extend(arities);
         }
         for primitive in primitives {

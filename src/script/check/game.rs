@@ -8,6 +8,13 @@ use crate::script::load::options::LoadOptions;
 use crate::script::load::script::LoadedScript;
 use crate::{Error, Result};
 
+const NO_GAME: &str = "the script does not say which game it plays";
+
+/// Whether this is the error that a file of helpers gives, when it is loaded as a strategy.
+pub fn names_no_game(error: &Error) -> bool {
+    error.message().ends_with(NO_GAME)
+}
+
 /// `None` if the game is not known, so that nothing more can be checked. Wrong rules give way to the game's usual ones.
 pub fn rules_for(
     script: &LoadedScript,
@@ -42,7 +49,7 @@ fn name_of_game(script: &LoadedScript, registry: &Registry) -> Result<String> {
             return script.place_at_key(error.help(format!("call the file NAME{GAME_ENDING}")), &["SEATS"]);
         }
         let names: Vec<&str> = registry.game_names().collect();
-        let error = Error::script("the script does not say which game it plays")
+        let error = Error::script(NO_GAME)
             .help(format!("add `const GAME = \"NAME\";`, with one of {}, or a game of your own", names.join(", ")));
         script.place_at_key(error, &["GAME"])
     })

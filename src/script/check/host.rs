@@ -73,8 +73,8 @@ pub fn unknown_weight(declarations: &Declarations, name: &str) -> Error {
 /// `owner` is `turn` or `rival`.
 pub fn unknown_field(declarations: &Declarations, owner: &str, name: &str, known: &[&str]) -> Error {
     let error = Error::script(format!("a {owner} has no `{name}`"));
-    if owner == "turn" && name == "search" {
-        return error.help("write `turn.search()`");
+    if owner == "turn" && ["search", "nodes_left"].contains(&name) {
+        return error.help(format!("write `turn.{name}()`"));
     }
     match declarations.primitives.index_of(PrimitiveKind::Board, name) {
         Some(index) => error.help(format!("did you mean `{owner}.{}`?", declarations.primitives[index].usage())),

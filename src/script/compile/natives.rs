@@ -217,7 +217,7 @@ fn check_budgets(context: &mut Context<'_>) -> Option<()> {
     meter::note_look_ahead();
     meter::check_time().ok()?;
     let moves_made = context.explorer.as_ref()?.moves_made;
-    if meter::moves_made() + moves_made > limits::DECISION_NODES {
+    if meter::moves_made() + moves_made > meter::most_moves() {
         // Counted although the call is undone, so that the interpreter stops at once.
         return meter::count_moves(moves_made).ok();
     }

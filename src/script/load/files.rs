@@ -40,6 +40,7 @@ pub struct Files {
     registry: Registry,
     /// The folders that imports and parents must lie under, with links resolved.
     roots: Vec<PathBuf>,
+    allow_bundled: bool,
     /// Texts that stand in for those of the same name.
     stand_ins: Vec<Source>,
     pub seen: Vec<SeenFile>,
@@ -49,7 +50,8 @@ impl Files {
     pub fn new(script: &ScriptSource, options: &LoadOptions) -> Self {
         let folders = [options.script_root.as_deref(), script.path().map(folder_of)];
         let roots = folders.into_iter().flatten().filter_map(|folder| folder.canonicalize().ok()).collect();
-        Self { registry: options.registry.clone(), roots, stand_ins: Vec::new(), seen: Vec::new() }
+        let allow_bundled = options.allow_bundled;
+        Self { registry: options.registry.clone(), roots, allow_bundled, stand_ins: Vec::new(), seen: Vec::new() }
     }
 
     /// From now on, this text is read in place of the one with its name.
@@ -90,6 +92,10 @@ impl Files {
             && !from.path().is_some_and(|own| is_same_file(own, &path))
         {
             return Ok(ScriptSource::File(path));
+        }
+        if !self.allow_bundled && !matches!(from, ScriptSource::Bundled(_)) {
+            let message = format!("`{name}` is a bundled strategy, and this tournament lets no entrant build on one");
+            return Err(Error::script(message).help("write its weights and hooks yourself"));
         }
         Ok(ScriptSource::Bundled(bundled.clone()))
     }

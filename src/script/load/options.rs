@@ -11,6 +11,8 @@ pub struct LoadOptions {
     /// Without them, a script's own `RULES` apply.
     pub rules: Option<Rules>,
     pub script_root: Option<PathBuf>,
+    /// Whether a file may extend a bundled strategy.
+    pub allow_bundled: bool,
     pub interpret: bool,
     pub model: ModelChoice,
 }
@@ -30,6 +32,7 @@ impl LoadOptions {
             registry: registry.clone(),
             rules: None,
             script_root: None,
+            allow_bundled: true,
             interpret: false,
             model: ModelChoice::Declared,
         }

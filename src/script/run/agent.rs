@@ -3,11 +3,12 @@
 use rhai::Dynamic;
 
 use super::answers::{self, Chosen, Returned};
-use super::clock;
+use super::caps;
 use super::crew::{Crew, Errand};
 use super::decision::{Cost, Decision, Explanation, Stats, Trace, Wanted};
 use super::explain;
 use super::ponder::{Listener, Ponderer};
+use super::search_warnings::unrepeatable;
 use super::shares::Splitter;
 use super::state::AgentState;
 use super::strategy::Strategy;
@@ -19,8 +20,6 @@ use crate::{Error, Result};
 
 pub struct ScriptAgent {
     state: AgentState,
-    /// Moves made in answering questions, which the next decision's cost takes in.
-    moves_owed: u64,
     ponderer: Ponderer,
     // Working memory, which no decision depends on.
     crew: Crew,
@@ -32,7 +31,7 @@ impl ScriptAgent {
     pub fn new(strategy: Strategy, seed: u64, stream: usize) -> Self {
         let crew = Crew::new(strategy.program(), Searcher::default());
         let state = AgentState::new(strategy, Rng::new(seed, Stream::SCRIPT, stream));
-        Self { state, moves_owed: 0, ponderer: Ponderer::default(), crew, spare_tree: None }
+        Self { state, ponderer: Ponderer::default(), crew, spare_tree: None }
     }
 
     pub fn name(&self) -> &str {
@@ -96,9 +95,7 @@ impl ScriptAgent {
         else {
             return Ok(None);
         };
-        let answer = self.ask(hook, turn, |answer| (question.read)(&Returned(answer)))?;
-        self.moves_owed += meter::moves_made();
-        Ok(answer)
+        self.ask(hook, turn, |answer| (question.read)(&Returned(answer)))
     }
 
     /// What the script says of a game that has ended.
@@ -112,8 +109,13 @@ impl ScriptAgent {
         let strategy = &self.state.strategy;
         let program = strategy.program();
         let mut warnings = program.on_demand.as_ref().map_or_else(Vec::new, |on_demand| on_demand.take_news());
-        if program.clock.is_news() && !strategy.is_set_to_the_clock() {
-            warnings.push(clock::warning(strategy.name()));
+        if program.clock_use.take() && !strategy.is_set_to_the_clock() {
+            warnings.push(unrepeatable(strategy.name()));
+        }
+        if let Some(budget) = strategy.budget()
+            && program.overrun.take()
+        {
+            warnings.push(caps::overrun_warning(strategy.name(), budget));
         }
         warnings
     }
@@ -145,11 +147,12 @@ impl ScriptAgent {
         let wants_ranking = wanted == Wanted::MoveAndExplanation;
         let errand = Errand { turn, program, weights, settings: &weights.search.settings };
         let seed = self.state.search_seed;
+        let cap = self.state.nodes_left();
         let mut search = |tree: &mut dyn Tree, among: &[Move]| {
-            self.crew.search(errand, tree, Query { among, wants_ranking, seed, ..Query::default() })
+            self.crew.search(errand, tree, Query { among, wants_ranking, seed, cap, ..Query::default() })
         };
 
-        let mut cost = Cost { nodes: meter::moves_made() + std::mem::take(&mut self.moves_owed) };
+        let mut cost = Cost { nodes: meter::moves_made(), has_overrun: meter::has_overrun() };
         let mut value = None;
         let mut ranking = Ok(Vec::new());
         let mv = match &intent.chosen {
@@ -163,6 +166,7 @@ impl ScriptAgent {
             Chosen::Among(among) => {
                 let found = search(tree, among)?;
                 cost.nodes += found.nodes;
+                cost.has_overrun = meter::has_overrun();
                 value = Some(found.value);
                 ranking = Ok(found.ranking);
                 found.best.ok_or_else(|| Error::input("there is no legal move"))?

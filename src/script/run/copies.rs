@@ -42,6 +42,11 @@ impl Strategy {
         self.program().script.units.last().is_some_and(|unit| unit.origin == *source)
     }
 
+    /// The script's own text is last. Those of bundled parents are left out.
+    pub(crate) fn texts_on_disk(&self) -> impl Iterator<Item = &Source> {
+        self.files().filter(|file| file.path.is_some()).map(|file| file.source)
+    }
+
     /// Whether the script loads this file as a parent or an import.
     pub(crate) fn builds_on(&self, path: &Path) -> bool {
         self.paths().filter(|&other| Some(other) != self.path()).any(|other| stored::is_same_file(other, path))

@@ -7,7 +7,8 @@ use super::program::Program;
 use super::scorer::{ScriptScorer, Workspace};
 use super::weights::Weights;
 use crate::Result;
-use crate::game::{ForkedLine, Line, Tree, Turn, mix};
+use crate::game::{ForkedLine, Line, ROOT, Tree, Turn, mix};
+use crate::script::sandbox::meter;
 use crate::search::{Found, Query, Searcher, Settings, Walker, Worker};
 
 /// More threads than this would only wait for each other.
@@ -42,9 +43,54 @@ impl Crew {
     /// `tree` is rooted at the errand's turn.
     #[inline]
     pub fn search(&mut self, errand: Errand<'_>, tree: &mut dyn Tree, query: Query<'_>) -> Result<Found> {
+        if let Some(cap) = query.cap {
+            return self.search_within(cap, errand, tree, query);
+        }
+        self.search_as_set(errand, tree, query)
+    }
+
+    /// A search that fits in `cap` is unchanged. One that does not is dropped, and planned anew for so many nodes.
+    #[inline(never)]
+    fn search_within(&mut self, cap: u64, errand: Errand<'_>, tree: &mut dyn Tree, query: Query<'_>) -> Result<Found> {
+        let moves_before = meter::moves_made();
+        let mut outcome = self.search_as_set(errand, tree, query);
+        if outcome.as_ref().is_ok_and(|found| found.was_cut)
+            && let Some(settings) = errand.settings.cut_to(cap)
+        {
+            meter::recount_moves(moves_before);
+            outcome = self.search_as_set(Errand { settings: &settings, ..errand }, tree, query);
+        }
+        meter::recount_moves(moves_before);
+        match outcome {
+            Err(error) if error.is_over_budget() => self.choose_by_weights(errand, tree, query),
+            outcome => outcome,
+        }
+    }
+
+    /// For a script whose scoring looks so far ahead that the budget does not cover even its first moves.
+    fn choose_by_weights(&mut self, errand: Errand<'_>, tree: &mut dyn Tree, query: Query<'_>) -> Result<Found> {
+        let Errand { program, weights, settings, .. } = errand;
+        program.overrun.note();
+        meter::note_overrun();
+        tree.truncate(ROOT + 1);
+        let first_move = tree.expand(ROOT).moves().iter().copied().find(|&mv| query.allows(mv));
+        let moves_before = meter::moves_made();
+        let mut scorer = self.workspace.scorer(program, weights).without_functions();
+        let worker = Worker { tree, shortcuts: None, scorer: &mut scorer };
+        let found = match self.searcher.search(&mut [worker], &settings.one_move(), query) {
+            // A model's inputs may look ahead too.
+            Err(error) if error.is_over_budget() => Found { best: first_move, ..Found::default() },
+            found => found?,
+        };
+        meter::recount_moves(moves_before);
+        Ok(Found { nodes: found.nodes.max(query.cap.unwrap_or(0)), ..found })
+    }
+
+    #[inline]
+    fn search_as_set(&mut self, errand: Errand<'_>, tree: &mut dyn Tree, query: Query<'_>) -> Result<Found> {
         let Errand { program, weights, settings, .. } = errand;
         if settings.time.is_some() {
-            program.clock.note_use();
+            program.clock_use.note();
         }
         if settings.walks_line() {
             return self.search_line(errand, tree, query);

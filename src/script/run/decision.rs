@@ -39,6 +39,8 @@ pub struct Trace {
 pub struct Cost {
     /// Moves made by the search, and by the script as it looked ahead.
     pub nodes: u64,
+    /// The script looked ahead past its budget, and was broken off.
+    pub has_overrun: bool,
 }
 
 /// Of a player that tells nothing of its thinking.

@@ -1,4 +1,4 @@
-//! Teaches the interpreter `board.moves()`, `board.sample()` and `turn.search()`.
+//! Teaches the interpreter `board.moves()`, `board.sample()`, `turn.search()` and `turn.nodes_left()`.
 
 use std::sync::Arc;
 
@@ -22,6 +22,7 @@ pub fn register(engine: &mut Engine) {
         moves(&board, Onward::MovesOf(&name.to_string())).map_err(fail)
     });
     engine.register_fn("sample", sample);
+    engine.register_fn("nodes_left", |_turn: Turn| meter::most_moves().saturating_sub(meter::moves_made()) as i64);
     engine.register_fn("search", |turn: Turn| search(&turn, None, Map::new()).map_err(fail));
     engine.register_fn("search", |turn: Turn, keys: Map| search(&turn, None, keys).map_err(fail));
     engine.register_fn("search", |turn: Turn, moves: Array| search(&turn, Some(&moves), Map::new()).map_err(fail));

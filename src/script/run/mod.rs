@@ -3,7 +3,7 @@
 pub mod agent;
 mod answers;
 mod bindings;
-mod clock;
+pub mod caps;
 mod columns;
 mod copies;
 mod crew;
@@ -15,6 +15,7 @@ mod lookahead;
 mod marshal;
 pub mod model_feed;
 mod model_inputs;
+mod news;
 mod on_demand;
 pub mod ponder;
 mod program;

@@ -22,7 +22,7 @@ use crate::script::load::script::LoadedScript;
 use crate::script::sandbox::meter;
 use crate::script::syntax::internals;
 use crate::script::syntax::tree::{Function, Kind};
-use crate::{Error, Result};
+use crate::{Error, Result, stopwatch};
 
 const RAN: &str = "ran__pw";
 const RESULT: &str = "result__pw";
@@ -257,8 +257,10 @@ impl OnDemand {
 
     fn compile(&self, index: usize, shapes: &[Shape], room: Room) -> Result<Compiled> {
         let function = &self.script.syntax.functions[index];
-        let lowered = compile::lower(Target::Call(shapes, room), function, &self.script, &self.declarations);
-        let code = lowered.and_then(|lowered| Compiled::new(&function.name, lowered));
+        let code = stopwatch::uncharged(|| {
+            let lowered = compile::lower(Target::Call(shapes, room), function, &self.script, &self.declarations)?;
+            Compiled::new(&function.name, lowered)
+        });
         code.map_err(|notice| self.script.linked.place(notice, function.at))
     }
 

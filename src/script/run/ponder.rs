@@ -60,15 +60,19 @@ impl Ponderer {
         };
         let weights = intent.adjusted.as_ref().unwrap_or(state.plot_weights());
         let mut settings = weights.search.settings.clone();
-        if settings.has_budget() {
+        let cap = state.nodes_left();
+        if settings.has_budget() && cap.is_none() {
             settings.time = None;
             settings.nodes = Some(FIRST_NODES.min(settings.ponder));
         }
         loop {
-            meter::start_decision();
+            if cap.is_none() {
+                meter::start_decision();
+            }
             let errand = Errand { turn, program: state.strategy.program(), weights, settings: &settings };
             let halt = Some(listener.halt);
-            let query = Query { among: &among, leads: &self.leads, lines_wanted: LINES_KEPT, halt, ..Query::default() };
+            let leads = if cap.is_none() { &self.leads[..] } else { &[] };
+            let query = Query { among: &among, leads, lines_wanted: LINES_KEPT, cap, halt, ..Query::default() };
             let found = match crew.search(errand, tree, query) {
                 Err(_) if listener.halt.load(Relaxed) => return Ok(()),
                 found => found?,
@@ -78,7 +82,9 @@ impl Ponderer {
             (listener.hear)(Thought { mv, nodes, plot: plot.to_owned() });
             self.leads = found.lines;
             match settings.nodes {
-                Some(budget) if budget < settings.ponder => settings.nodes = Some((2 * budget).min(settings.ponder)),
+                Some(budget) if budget < settings.ponder && cap.is_none() => {
+                    settings.nodes = Some((2 * budget).min(settings.ponder))
+                }
                 _ => return Ok(()),
             }
         }

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, Weak};
 use rhai::{CallFnOptions, Dynamic, Engine, EvalContext, Scope};
 
 use super::bindings;
-use super::clock::ClockUse;
+use super::news::News;
 use super::on_demand::OnDemand;
 use super::weights::{LineTable, Weights};
 use crate::game::Rules;
@@ -31,7 +31,9 @@ pub struct Program {
     pub routines: Vec<Routine>,
     pub warnings: Vec<Error>,
     pub habits: Habits,
-    pub clock: ClockUse,
+    pub clock_use: News,
+    /// Its own look ahead has passed a budget.
+    pub overrun: News,
     pub line_tables: Mutex<Vec<Weak<LineTable>>>,
     /// `None` if nothing is compiled, or no hook is given `turn`.
     pub on_demand: Option<Arc<OnDemand>>,
@@ -119,7 +121,8 @@ impl Program {
             model_file,
             routines,
             warnings,
-            clock: ClockUse::default(),
+            clock_use: News::default(),
+            overrun: News::default(),
             line_tables: Mutex::default(),
             on_demand,
         }

@@ -31,6 +31,8 @@ pub struct ScriptScorer<'a> {
     weights: &'a Arc<Weights>,
     /// `evaluate` and `reward`, in the order of `results`.
     hooks: [Option<&'a Routine>; 2],
+    /// Whether the script's own primitives count in a weighted sum.
+    weighs_functions: bool,
     space: &'a mut Workspace,
     moves_since_clock_read: usize,
 }
@@ -47,7 +49,7 @@ impl Workspace {
         self.machine.start_decision();
         self.columns.machine.start_decision();
         let hooks = [program.hook(Hook::Evaluate), program.hook(Hook::Reward)];
-        ScriptScorer { program, weights, hooks, space: self, moves_since_clock_read: 0 }
+        ScriptScorer { program, weights, hooks, weighs_functions: true, space: self, moves_since_clock_read: 0 }
     }
 
     #[inline(always)]
@@ -91,6 +93,11 @@ impl Scorer for ScriptScorer<'_> {
 }
 
 impl<'a> ScriptScorer<'a> {
+    /// One that calls no hook and none of the script's own primitives.
+    pub fn without_functions(self) -> Self {
+        Self { hooks: [None; 2], weighs_functions: false, ..self }
+    }
+
     #[inline(always)]
     fn score_parts(&mut self, batch: &dyn MoveBatch, depth: u32, reward: bool, evaluate: bool) -> Result<Scores<'_>> {
         let lanes = batch.moves().len();
@@ -155,7 +162,7 @@ impl<'a> ScriptScorer<'a> {
 
     #[inline]
     fn runs_script(&self, kind: PrimitiveKind) -> bool {
-        self.hooks[kind as usize].is_some() || !self.weights.function_terms(kind).is_empty()
+        self.hooks[kind as usize].is_some() || (self.weighs_functions && !self.weights.function_terms(kind).is_empty())
     }
 
     #[inline]

@@ -85,3 +85,8 @@ impl Searches<'_> {
         Some(Error::script(message).help("take those out to use `threads`"))
     }
 }
+
+pub fn unrepeatable(strategy: &str) -> Error {
+    Error::script(format!("`{strategy}` searches by the clock, so a seed will not repeat its games"))
+        .help("where results must repeat, give it a budget of `nodes` in place of `milliseconds`")
+}

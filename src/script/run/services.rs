@@ -40,10 +40,13 @@ impl Services for Program {
         let mut crew = Crew::new(self, SPARE_SEARCHER.take().unwrap_or_default());
         let moves_before = meter::moves_made();
         let errand = Errand { turn, program: self, weights, settings: &setup.settings };
-        let found = crew.search(errand, &mut *tree, query)?;
+        let cap = meter::moves_allowed().map(|allowed| allowed.saturating_sub(moves_before));
+        let found = crew.search(errand, &mut *tree, Query { cap, ..query })?;
         SPARE_SEARCHER.set(Some(crew.searcher));
         // What its hooks looked ahead on this thread is among its nodes, and has been counted already.
-        meter::count_moves(found.nodes.saturating_sub(meter::moves_made() - moves_before))?;
+        // The moves that it ranks are never free, even if a budget had no room for them.
+        let nodes = found.nodes.max(found.ranking.len() as u64);
+        meter::count_moves(nodes.saturating_sub(meter::moves_made() - moves_before))?;
         Ok(found.ranking)
     }
 }

@@ -24,6 +24,8 @@ pub struct AgentState {
     rng: Rng,
     /// Its searches draw from this and the move's number, so they leave the script's own numbers alone.
     pub(super) search_seed: u64,
+    /// Moves made in answering questions, which the next decision's cost takes in.
+    moves_owed: u64,
 }
 
 /// What `plot` and `choose` made of a turn.
@@ -37,7 +39,7 @@ pub struct Intent {
 impl AgentState {
     pub(super) fn new(strategy: Strategy, rng: Rng) -> Self {
         let search_seed = rng.clone().below(u64::MAX);
-        Self { plot: strategy.first_plot(), strategy, notes: Map::new().into(), rng, search_seed }
+        Self { plot: strategy.first_plot(), strategy, notes: Map::new().into(), rng, search_seed, moves_owed: 0 }
     }
 
     /// With another version. The notes are kept, and so is the plot if it still exists.
@@ -60,14 +62,33 @@ impl AgentState {
     /// Starts a decision, and runs the hooks that come before the search.
     #[inline]
     pub(super) fn intend(&mut self, turn: Turn<'_>, tree: &mut dyn Tree) -> Result<Intent> {
-        meter::start_decision();
+        self.start_metering(tree);
+        self.moves_owed = 0;
         if !self.strategy.program().habits.acts_before_search {
             return Ok(Intent::default());
         }
         self.plot_and_choose(turn, tree)
     }
 
-    /// Calls a hook that is no part of a decision. `None` if the script lacks it.
+    /// What a budget leaves for the search, once `intend` has run.
+    #[inline]
+    pub(super) fn nodes_left(&self) -> Option<u64> {
+        self.strategy.budget().map(|budget| budget.saturating_sub(meter::moves_made()))
+    }
+
+    #[inline]
+    fn start_metering(&self, tree: &mut dyn Tree) {
+        meter::start_decision();
+        if self.moves_owed > 0 {
+            meter::recount_moves(self.moves_owed);
+        }
+        if let Some(budget) = self.strategy.budget() {
+            // Enough is kept back to score the legal moves, whatever the script does first.
+            meter::allow_moves(budget.saturating_sub(tree.expand(ROOT).moves().len() as u64));
+        }
+    }
+
+    /// Calls a hook that is no part of a decision. `None` if the script lacks it, or a budget broke it off.
     pub(super) fn ask<T>(
         &mut self,
         hook: Hook,
@@ -75,17 +96,23 @@ impl AgentState {
         tree: &mut dyn Tree,
         read: impl FnOnce(Dynamic) -> Result<T>,
     ) -> Result<Option<T>> {
-        meter::start_decision();
-        let Self { strategy, plot, notes, rng, search_seed } = self;
+        if hook == Hook::Finish {
+            meter::start_decision();
+        } else {
+            self.start_metering(tree);
+        }
+        let Self { strategy, plot, notes, rng, search_seed, moves_owed } = self;
         let Some(routine) = strategy.program().hook(hook) else { return Ok(None) };
         let mut caller = Caller { strategy, notes, rng, search_seed: *search_seed, turn };
         let weights = strategy.weights(*plot);
         let moves = caller.moves_if_needed(tree, weights);
-        caller.call(routine, moves.as_ref(), weights, read).map(Some)
+        let answer = caller.call(routine, moves.as_ref(), weights, read);
+        *moves_owed = meter::moves_made();
+        answer
     }
 
     fn plot_and_choose(&mut self, turn: Turn<'_>, tree: &mut dyn Tree) -> Result<Intent> {
-        let Self { strategy, plot, notes, rng, search_seed } = self;
+        let Self { strategy, plot, notes, rng, search_seed, .. } = self;
         let program = strategy.program();
         let mut caller = Caller { strategy, notes, rng, search_seed: *search_seed, turn };
         let mut intent = Intent::default();
@@ -99,14 +126,16 @@ impl AgentState {
                 let next = if let PlotChange::To(next) = answer.change { next } else { *plot };
                 Ok(PlotTaken { plot: next, adjusted: adjusted(strategy, next, &answer).map_err(Error::in_script)? })
             };
-            let taken = caller.call(hook, moves.as_ref(), weights, read)?;
-            *plot = taken.plot;
-            intent.adjusted = taken.adjusted;
+            if let Some(taken) = caller.call(hook, moves.as_ref(), weights, read)? {
+                *plot = taken.plot;
+                intent.adjusted = taken.adjusted;
+            }
         }
         if let Some(hook) = program.hook(Hook::Choose) {
             let weights = intent.adjusted.as_ref().unwrap_or(strategy.weights(*plot));
             let moves = legal_moves(tree, weights);
-            intent.chosen = caller.call(hook, Some(&moves), weights, |answer| answers::choice(&moves, &answer))?;
+            let chosen = caller.call(hook, Some(&moves), weights, |answer| answers::choice(&moves, &answer))?;
+            intent.chosen = chosen.unwrap_or_default();
         }
         Ok(intent)
     }
@@ -142,7 +171,31 @@ impl Caller<'_> {
         (habits.reads_moves || habits.searches).then(|| legal_moves(tree, weights))
     }
 
+    /// `None` if it looks ahead past a budget. It is then as if the call had not been made, but for its cost.
     fn call<T>(
+        &mut self,
+        hook: &Routine,
+        moves: Option<&Arc<SharedBatch>>,
+        weights: &Arc<Weights>,
+        read: impl FnOnce(Dynamic) -> Result<T>,
+    ) -> Result<Option<T>> {
+        let Some(allowed) = meter::moves_allowed() else { return self.run(hook, moves, weights, read).map(Some) };
+        let notes = self.notes.clone();
+        let rng = self.rng.clone();
+        match self.run(hook, moves, weights, read) {
+            Err(error) if error.is_over_budget() => {
+                *self.notes = notes;
+                *self.rng = rng;
+                meter::recount_moves(allowed);
+                self.strategy.program().overrun.note();
+                meter::note_overrun();
+                Ok(None)
+            }
+            answer => answer.map(Some),
+        }
+    }
+
+    fn run<T>(
         &mut self,
         hook: &Routine,
         moves: Option<&Arc<SharedBatch>>,

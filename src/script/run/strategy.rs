@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::clock;
+use super::caps::{self, Caps};
 use super::program::Program;
-use super::search_warnings::Searches;
+use super::search_warnings::{Searches, unrepeatable};
 use super::weights::Weights;
 use crate::game::{Rules, mix};
 use crate::model::{Model, ModelSource};
@@ -52,6 +52,8 @@ pub struct Overrides {
     pub search: SearchKeys,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub plot: Option<String>,
+    #[serde(flatten)]
+    pub caps: Caps,
 }
 
 /// How one of a script's hooks is run.
@@ -148,6 +150,11 @@ impl Strategy {
         &self.0.overrides
     }
 
+    #[inline]
+    pub(super) fn budget(&self) -> Option<u64> {
+        self.0.overrides.caps.budget
+    }
+
     /// The value in force of `WEIGHT` or `PLOT.WEIGHT`.
     pub(crate) fn weight(&self, key: &str) -> Result<f64> {
         let key = self.declarations().weight_key(key)?;
@@ -200,7 +207,9 @@ impl Strategy {
     /// What loading found, what these settings add to it, and what has been slow in play.
     pub(crate) fn warnings(&self) -> Vec<Error> {
         let in_play = self.program().on_demand.iter().flat_map(|on_demand| on_demand.notices());
-        let clock_warning = self.is_set_to_the_clock().then(|| clock::warning(self.name()));
+        let clock_warning = self.is_set_to_the_clock().then(|| unrepeatable(self.name()));
+        let is_clock_ignored = self.budget().is_some() && self.asks_for("milliseconds");
+        let clock_warning = clock_warning.or(is_clock_ignored.then(|| caps::clock_warning(self.name())));
         let searches = Searches {
             name: self.name(),
             rules: self.rules(),
@@ -215,6 +224,12 @@ impl Strategy {
     /// Whether any plot has `milliseconds` from the start. A running script may set it too.
     pub(super) fn is_set_to_the_clock(&self) -> bool {
         self.searches().any(|settings| settings.time.is_some())
+    }
+
+    fn asks_for(&self, search_key: &str) -> bool {
+        let declarations = self.declarations();
+        let of_plots = declarations.plots.iter().map(|plot| &plot.search);
+        of_plots.chain([&declarations.search, &self.overrides().search]).any(|keys| keys.contains_key(search_key))
     }
 
     fn searches(&self) -> impl Iterator<Item = &Settings> {
@@ -245,7 +260,7 @@ impl Strategy {
         self.model().is_some() && self.texts().eq(other.texts())
     }
 
-    fn texts(&self) -> impl Iterator<Item = &str> {
+    pub(crate) fn texts(&self) -> impl Iterator<Item = &str> {
         let script = &self.program().script;
         let sources = script.units.iter().map(|unit| &unit.source).chain(script.data_files().map(|data| &data.source));
         sources.map(|source| source.text())
@@ -283,6 +298,9 @@ fn search_in(plot: Option<usize>, program: &Program, overrides: &Overrides) -> R
     let declarations = &program.declarations;
     let of_plot = plot.into_iter().flat_map(|plot| &declarations.plots[plot].search);
     let mut search = SearchSetup::usual_for(&program.rules);
+    search.settings.ignores_clock = overrides.caps.budget.is_some();
+    // The time of other threads would not be counted.
+    search.settings.ignores_threads = overrides.caps != Caps::default();
     search.set_all(declarations.search.iter().chain(of_plot).chain(&overrides.search), &program.rules)?;
     Ok(search)
 }

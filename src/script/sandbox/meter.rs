@@ -1,6 +1,7 @@
 //! Counts what scripts spend on this thread (operations, moves, time and memory) and stops a runaway.
 
 use std::cell::{Cell, RefCell};
+use std::time::Duration;
 
 use super::allocator::{self, Held};
 use super::faults::ENDLESS_LOOP;
@@ -14,6 +15,10 @@ thread_local! {
     static HELD_BEFORE_CALL: Cell<Held> = const { Cell::new(Held::NOTHING) };
     static OPERATIONS: Cell<u64> = const { Cell::new(0) };
     static MOVES_MADE: Cell<u64> = const { Cell::new(0) };
+    /// What an organiser's budget leaves the script in this decision.
+    static MOVES_ALLOWED: Cell<Option<u64>> = const { Cell::new(None) };
+    static HAS_OVERRUN: Cell<bool> = const { Cell::new(false) };
+    static TIME_ALLOWED: Cell<Duration> = const { Cell::new(Duration::from_secs(limits::DECISION_SECONDS)) };
     /// This call has looked ahead, so only the decision's limits hold for it.
     static LOOKS_AHEAD: Cell<bool> = const { Cell::new(false) };
     static DECISION_TIME: Cell<Stopwatch> = const { Cell::new(Stopwatch::UNSTARTED) };
@@ -26,6 +31,8 @@ thread_local! {
 pub fn start_decision() {
     renew_operations();
     MOVES_MADE.set(0);
+    MOVES_ALLOWED.set(None);
+    HAS_OVERRUN.set(false);
     DECISION_TIME.set(Stopwatch::UNSTARTED);
 }
 
@@ -66,11 +73,13 @@ pub fn apart<T>(work: impl FnOnce() -> T) -> T {
 pub fn with_own_budgets<T>(work: impl FnOnce() -> T) -> T {
     let operations = OPERATIONS.replace(0);
     let decision_time = DECISION_TIME.replace(Stopwatch::UNSTARTED);
+    let time_allowed = TIME_ALLOWED.replace(Duration::from_secs(limits::DECISION_SECONDS));
     let looks_ahead = LOOKS_AHEAD.get();
     let breach = BREACH.take();
     let result = work();
     OPERATIONS.set(operations);
     DECISION_TIME.set(decision_time);
+    TIME_ALLOWED.set(time_allowed);
     LOOKS_AHEAD.set(looks_ahead);
     BREACH.set(breach);
     result
@@ -80,11 +89,43 @@ pub fn note_look_ahead() {
     LOOKS_AHEAD.set(true);
 }
 
+/// From here to the end of the decision, a call that takes the script's moves past `most` is broken off.
+pub fn allow_moves(most: u64) {
+    MOVES_ALLOWED.set(Some(most));
+}
+
+#[inline]
+pub fn moves_allowed() -> Option<u64> {
+    MOVES_ALLOWED.get()
+}
+
+/// The most that the script's moves may come to in this decision.
+#[inline]
+pub fn most_moves() -> u64 {
+    moves_allowed().unwrap_or(limits::DECISION_NODES)
+}
+
+/// The budget has left this decision to the weights alone.
+pub fn note_overrun() {
+    HAS_OVERRUN.set(true);
+}
+
+#[inline]
+pub fn has_overrun() -> bool {
+    HAS_OVERRUN.get()
+}
+
+/// Goes on after a call that was broken off, with this count of moves.
+pub fn recount_moves(moves: u64) {
+    MOVES_MADE.set(moves);
+    BREACH.with_borrow_mut(|breach| breach.take_if(|error| error.is_over_budget()));
+}
+
 /// Counts the moves that a script makes by itself.
 #[inline]
 pub fn count_moves(moves: u64) -> Result<()> {
     MOVES_MADE.set(moves_made() + moves);
-    if moves_made() > limits::DECISION_NODES {
+    if moves_made() > most_moves() {
         return Err(too_many_moves());
     }
     Ok(())
@@ -92,6 +133,11 @@ pub fn count_moves(moves: u64) -> Result<()> {
 
 #[cold]
 fn too_many_moves() -> Error {
+    if moves_allowed().is_some() {
+        // No `catch` may keep it: compiled code and the interpreter notice it at different points.
+        BREACH.set(Some(Error::over_budget()));
+        return Error::over_budget();
+    }
     let message = format!("one decision looked at more than {} moves", grouped(limits::DECISION_NODES));
     Error::script(message).help(ENDLESS_LOOP)
 }
@@ -178,9 +224,18 @@ pub fn check_time() -> Result<()> {
 
 pub fn is_out_of_time() -> bool {
     let mut stopwatch = DECISION_TIME.get();
-    let seconds = stopwatch.elapsed().as_secs();
+    let elapsed = stopwatch.elapsed();
     DECISION_TIME.set(stopwatch);
-    seconds >= limits::DECISION_SECONDS
+    elapsed >= TIME_ALLOWED.get()
+}
+
+/// Runs a decision that fails after `most` of CPU time, if that is sooner than usual.
+pub fn within_time<T>(most: Duration, decide: impl FnOnce() -> T) -> T {
+    let usual = TIME_ALLOWED.get();
+    TIME_ALLOWED.set(most.min(usual));
+    let decision = decide();
+    TIME_ALLOWED.set(usual);
+    decision
 }
 
 pub fn decision_budget_spent() -> Error {

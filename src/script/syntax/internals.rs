@@ -58,6 +58,31 @@ pub fn is_plain_name(name: &str) -> bool {
     matches!(engine.lex(&text).0.next(), Some((rhai::Token::Identifier(whole), _)) if whole.as_str() == name)
 }
 
+/// Equal for texts that differ only in comments, layout, the spelling of numbers and the names of files that they load.
+/// `None` for one that says nothing besides those.
+pub fn gist(text: &str) -> Option<u64> {
+    use rhai::Token::{Comma, Const, EOF, Equals, Identifier, Import, IntegerConstant, SemiColon, StringConstant};
+    let text = [text];
+    let engine = Engine::new_raw();
+    let mut kept = Vec::new();
+    for (token, _) in engine.lex(&text).0.take(text[0].len()).take_while(|(token, _)| *token != EOF) {
+        match (&kept[..], &token) {
+            (_, Comma | SemiColon | rhai::Token::Comment(_)) | ([.., Import], StringConstant(_)) => {}
+            ([.., Const, Identifier(name), Equals], StringConstant(_)) if name.as_str() == "EXTENDS" => {
+                kept.truncate(kept.len() - 3);
+            }
+            _ => kept.push(token),
+        }
+    }
+    let spelling = |token: &rhai::Token| match token {
+        IntegerConstant(number) => format!("{} ", *number as f64),
+        rhai::Token::FloatConstant(number) => format!("{} ", *number.0),
+        other => format!("{other:?} "),
+    };
+    let spelt: String = kept.iter().map(spelling).collect();
+    (!kept.is_empty()).then(|| twox_hash::XxHash3_64::oneshot(spelt.as_bytes()))
+}
+
 /// The names and parameter counts of the functions that an engine provides.
 pub fn native_functions(engine: &Engine) -> Vec<(String, usize)> {
     let mut functions =

@@ -39,6 +39,15 @@ struct RootMove {
     value: f64,
 }
 
+/// How far to deepen.
+#[derive(Clone, Copy)]
+struct Goal {
+    deepest: u32,
+    budget: Budget,
+    cap: u64,
+    wants_every_value: bool,
+}
+
 impl AlphaBeta {
     /// The first pass is always finished, and a later one that the budget cuts short is dropped.
     pub fn search(
@@ -63,9 +72,9 @@ impl AlphaBeta {
 
         let has_no_choice = roots.moves.len() == 1 && settings.has_budget() && !query.pays_for_ranking;
         let mut descent = Descent::new(walker, &mut self.memory, settings);
-        roots.deepen(&mut descent, if has_no_choice { 1 } else { deepest }, budget, query.pays_for_ranking)?;
+        let goal = Goal { deepest, budget, cap: query.most_nodes(), wants_every_value: query.pays_for_ranking };
+        let nodes = roots.deepen(&mut descent, if has_no_choice { Goal { deepest: 1, ..goal } } else { goal })?;
         let best = roots.moves[0];
-        let nodes = descent.walker.nodes;
         let mv = descent.walker.line.move_at(best.index);
         let mut found = Found { best: Some(mv), value: best.value, nodes, ..Found::default() };
         if !query.wants_ranking {
@@ -73,39 +82,35 @@ impl AlphaBeta {
         }
 
         if !settings.has_budget() && !query.pays_for_ranking {
-            roots.deepen(
-                &mut descent,
-                deepest,
-                Budget { nodes: nodes + NODES_TO_RANK_DEEPER, ..Budget::ENDLESS },
-                true,
-            )?;
+            let budget = Budget { nodes: nodes + NODES_TO_RANK_DEEPER, ..Budget::ENDLESS };
+            roots.deepen(&mut descent, Goal { budget, wants_every_value: true, ..goal })?;
         }
         descent.begin_pass(roots.depth, Budget::ENDLESS);
         match ranking(&mut descent, &mut roots.moves, query.pays_for_ranking) {
             Ok(ranking) => found.ranking = ranking,
-            Err(Stop::Failed(error)) => return Err(error),
-            Err(Stop::Spent) => {}
+            Err(Stop::Failed(error)) if !error.is_over_budget() => return Err(error),
+            Err(_) => {}
         }
         Ok(found)
     }
 }
 
 impl Roots {
-    /// It stops early once no deeper pass can change the values that are wanted.
-    fn deepen(
-        &mut self,
-        descent: &mut Descent<'_, '_>,
-        deepest: u32,
-        budget: Budget,
-        wants_every_value: bool,
-    ) -> Result<()> {
+    /// It stops early once no deeper pass can change the values that are wanted. Returns the nodes that count.
+    fn deepen(&mut self, descent: &mut Descent<'_, '_>, goal: Goal) -> Result<u64> {
+        let Goal { deepest, budget, cap, wants_every_value } = goal;
         while self.depth < deepest {
-            descent.begin_pass(self.depth + 1, if self.depth == 0 { Budget::ENDLESS } else { budget });
+            let is_first = self.depth == 0;
+            descent.begin_pass(self.depth + 1, if is_first { Budget::ENDLESS } else { budget.within(cap) });
             self.valued.clone_from(&self.moves);
-            match value_roots(descent, &mut self.valued, wants_every_value) {
+            let pass = value_roots(descent, &mut self.valued, wants_every_value);
+            if !is_first && descent.walker.nodes > cap {
+                return Ok(cap);
+            }
+            match pass {
                 Ok(()) => std::mem::swap(&mut self.moves, &mut self.valued),
-                Err(Stop::Spent) => break,
-                Err(Stop::Failed(error)) => return Err(error),
+                Err(Stop::Failed(error)) if is_first || !error.is_over_budget() => return Err(error),
+                Err(_) => break,
             }
             self.depth += 1;
             let wanted = if wants_every_value { &self.moves[..] } else { &self.moves[..1] };
@@ -113,7 +118,7 @@ impl Roots {
                 break;
             }
         }
-        Ok(())
+        Ok(descent.walker.nodes)
     }
 }
 

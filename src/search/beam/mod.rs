@@ -44,7 +44,7 @@ impl Beam {
         depths: Depths,
     ) -> Result<Found> {
         let budget = Budget::new(settings, if settings.has_budget() { limits::SEARCH_NODES } else { u64::MAX });
-        self.reset(depths.known as usize, workers.len());
+        self.reset(depths.known as usize, workers.len(), query.most_nodes());
         let grown = self.grow(workers, settings, query, depths, budget);
         for worker in &mut *workers {
             worker.tree.truncate(ROOT + 1);
@@ -64,7 +64,8 @@ impl Beam {
         let ranking = if query.wants_ranking { self.ranking(best) } else { Vec::new() };
         let value = best.map_or(settings.loss, |ending| ending.value);
         let lines = self.best_lines(query.lines_wanted);
-        Ok(Found { best: best.map(|ending| self.first_move(&ending)), value, nodes: self.nodes, ranking, lines })
+        let best = best.map(|ending| self.first_move(&ending));
+        Ok(Found { best, value, nodes: self.nodes, was_cut: self.was_cut, ranking, lines })
     }
 
     fn grow(
@@ -84,6 +85,11 @@ impl Beam {
             Stage::new(self, settings, Plan { depth, mean_to: None, width: settings.width(), budget: share })
                 .led_by(query.leads, workers)?
                 .run(workers)?;
+            if self.was_cut {
+                let has_led_on = self.levels[depth as usize].candidates().next().is_some();
+                self.depth = depth as usize + usize::from(has_led_on);
+                return Ok(());
+            }
         }
         if depths.last > depths.known {
             self.look_past_known(workers, settings, depths, budget)?;

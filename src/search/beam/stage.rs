@@ -101,6 +101,10 @@ impl<'a> Stage<'a> {
         self.beam.lines.len() - self.first_line
     }
 
+    fn nodes_to_cap(&self) -> u64 {
+        self.beam.cap.saturating_sub(self.beam.nodes + self.nodes)
+    }
+
     fn is_out_of_nodes(&self) -> bool {
         self.has_led_on && self.settings.has_budget() && self.nodes >= self.plan.budget.nodes
     }
@@ -164,7 +168,7 @@ impl<'a> Stage<'a> {
     fn follow_from(&mut self, first: usize, workers: &mut [Worker<'_>]) -> Result<bool> {
         let Self { settings, has_led_on, .. } = *self;
         let Plan { mean_to, budget, .. } = self.plan;
-        let allowance = budget.less(self.nodes);
+        let allowance = budget.less(self.nodes).within(self.nodes_to_cap());
         let width = settings.width_past_known();
         let sight = mean_to.map(|last_depth| Sight { settings, last_depth, width, budget: allowance });
         let Beam { lines, levels, kits, .. } = &mut *self.beam;
@@ -198,6 +202,11 @@ impl<'a> Stage<'a> {
         let has_budget = self.settings.has_budget();
         let takes_means = self.plan.mean_to.is_some();
         if self.is_out_of_nodes() {
+            return Ok(self.drop_from(index));
+        }
+        let has_run_over = matches!(&followed.outcome, Err(Stop::Failed(error)) if error.is_over_budget());
+        if has_run_over || followed.nodes > self.nodes_to_cap() {
+            self.beam.was_cut = true;
             return Ok(self.drop_from(index));
         }
         if !has_budget && !takes_means && self.beam.nodes + self.nodes > limits::SEARCH_NODES {

@@ -24,11 +24,16 @@ pub struct Beam {
     /// One for each worker.
     pub(super) kits: Vec<Kit>,
     pub(super) nodes: u64,
+    /// The query's.
+    pub(super) cap: u64,
+    pub(super) was_cut: bool,
 }
 
 impl Beam {
-    pub(super) fn reset(&mut self, depth: usize, workers: usize) {
+    pub(super) fn reset(&mut self, depth: usize, workers: usize, cap: u64) {
         self.nodes = 0;
+        self.cap = cap;
+        self.was_cut = false;
         self.depth = depth;
         // The last is where a stage of means would put candidates, and stays empty.
         self.levels.resize_with(self.levels.len().max(depth + 1), Level::default);

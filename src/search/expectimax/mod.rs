@@ -50,11 +50,18 @@ impl Expectimax {
         let horizon = workers[0].tree.horizon();
         let depths = settings.depths(horizon.furthest, horizon);
         let first_depth = if settings.has_budget() { 1 } else { depths.last };
-        let budget = Budget::new(settings, limits::DECISION_NODES);
+        let budget = Budget::new(settings, limits::DECISION_NODES).within(query.most_nodes());
+        let mut was_cut = false;
         for depth in first_depth..=depths.last {
             let pass = Pass { settings, depth, known_depth: depths.known, budget };
             let could_see_more = self.value_roots(workers, pass, query);
             workers[0].tree.truncate(ROOT + 1);
+            let has_run_over = matches!(&could_see_more, Err(Stop::Failed(error)) if error.is_over_budget());
+            if depth > 1 && (has_run_over || self.nodes > query.most_nodes()) {
+                was_cut = true;
+                self.nodes = self.nodes.min(query.most_nodes());
+                break;
+            }
             match could_see_more {
                 Ok(true) => {}
                 Ok(false) => break,
@@ -70,7 +77,7 @@ impl Expectimax {
         let best = self.roots.iter().reduce(|best, root| if root.value > best.value { root } else { best });
         let ranking = if query.wants_ranking { self.ranking() } else { Vec::new() };
         let value = best.map_or(settings.loss, |root| root.value);
-        Ok(Found { best: best.map(|root| root.mv), value, nodes: self.nodes, ranking, lines: Vec::new() })
+        Ok(Found { best: best.map(|root| root.mv), value, nodes: self.nodes, was_cut, ranking, lines: Vec::new() })
     }
 
     fn ranking(&self) -> Vec<RankedMove> {
@@ -102,6 +109,9 @@ impl Expectimax {
             reached_depth = self.value_apart(workers, pass, query)?;
         } else if pass.depth > 1 {
             reached_depth = self.value_together(own, pass, query)?;
+        }
+        if pass.depth > 1 && self.nodes > query.most_nodes() {
+            return Err(Stop::Spent);
         }
         for (root, reply) in self.roots.iter_mut().zip(&self.replies) {
             root.value = reply.worth();

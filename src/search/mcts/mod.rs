@@ -29,7 +29,7 @@ pub struct Mcts {
 }
 
 impl Mcts {
-    /// Each move gets one playout, whatever the budget.
+    /// Each move gets one playout, whatever the budget, though not past the query's `cap`.
     pub fn search(&mut self, walker: Walker<'_>, settings: &Settings, query: Query<'_>) -> Result<Found> {
         let has_limit = settings.has_budget() || settings.playouts.is_some();
         let budget = Budget::new(settings, if has_limit { u64::MAX } else { USUAL_NODES });
@@ -50,7 +50,10 @@ impl Mcts {
             if made >= self.allowed.len() as u64 && (is_spent || is_settled) {
                 break;
             }
-            playouts.play_one()?;
+            match playouts.play_one(query.most_nodes()) {
+                Err(error) if made > 0 && error.is_over_budget() => break,
+                played => played?,
+            }
         }
 
         let tree = &playouts.memory.tree;
@@ -61,7 +64,7 @@ impl Mcts {
         let mut found = Found {
             best: Some(self.first_moves[best.index as usize]),
             value: best.mean(),
-            nodes: playouts.walker.nodes,
+            nodes: playouts.walker.nodes.min(query.most_nodes()),
             ..Found::default()
         };
         if query.wants_ranking {

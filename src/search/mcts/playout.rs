@@ -4,7 +4,7 @@ use super::tree::{Proof, Tree};
 use crate::game::{Actor, Rng, Stream, mix};
 use crate::search::settings::Settings;
 use crate::search::walker::Walker;
-use crate::{Result, limits};
+use crate::{Error, Result, limits};
 
 pub const ROOT: usize = 0;
 /// Past this many moves of chance in a row, a playout leaves the tree.
@@ -75,7 +75,8 @@ impl<'a, 'w> Playouts<'a, 'w> {
         })
     }
 
-    pub fn play_one(&mut self) -> Result<()> {
+    /// One that takes the nodes past `cap` is dropped, with an error that says so.
+    pub fn play_one(&mut self, cap: u64) -> Result<()> {
         self.walker.line.restart(&mut self.rng)?;
         self.descend()?;
         let depth = self.memory.path.len() as u32;
@@ -87,6 +88,9 @@ impl<'a, 'w> Playouts<'a, 'w> {
             self.walker.count(made)?;
         }
         self.judge(depth)?;
+        if self.walker.nodes > cap {
+            return Err(Error::over_budget());
+        }
         self.back_up();
         if has_ended_in_tree && self.can_prove {
             self.prove()?;

@@ -62,3 +62,29 @@ fn a_budget_looks_past_as_many_unknown_pieces_as_it_can() {
         });
     }
 }
+
+#[test]
+fn a_cap_is_never_passed_and_changes_no_search_that_fits_in_it() {
+    for (name, method, keys) in [
+        ("guideline", Method::Beam, &[("depth", 4.0), ("width", 6.0)][..]),
+        ("guideline", Method::Beam, &[("nodes", 1500.0)]),
+        ("classic previews=1", Method::Beam, &[("unknown", 1.0), ("width", 3.0)]),
+        ("classic", Method::Expectimax, &[("unknown", 1.0)]),
+        ("standard", Method::Expectimax, &[("depth", 3.0)]),
+        ("standard", Method::Expectimax, &[("nodes", 1500.0)]),
+    ] {
+        let settings = settings(method, keys);
+        for_each_position(&rules(name), 7, |tree, scorer| {
+            let legal = tree.expand(ROOT).moves().to_vec();
+            let mut search =
+                |cap| Searcher::default().search(&mut alone(tree, scorer), &settings, Query { cap, ..RANKED }).unwrap();
+            let free = search(None);
+            assert_eq!(search(Some(free.nodes)), free, "{name}");
+            for cap in [free.nodes - 1, free.nodes / 3, 1] {
+                let cut = search(Some(cap));
+                assert!(cut.nodes <= cap.max(legal.len() as u64), "{name}: {} nodes under {cap}", cut.nodes);
+                assert!(legal.contains(&cut.best.unwrap()) && (cut.was_cut || cut == free), "{name}");
+            }
+        });
+    }
+}

@@ -31,6 +31,7 @@ const RANKED: Query<'_> = Query {
     seed: 0,
     leads: &[],
     lines_wanted: 0,
+    cap: None,
     halt: None,
 };
 

@@ -10,3 +10,4 @@ pub mod primitives;
 pub mod standings;
 pub mod summary;
 pub mod trace;
+pub mod verdict;

@@ -4,7 +4,8 @@ use std::fmt;
 
 use serde_json::{Map, Value, json};
 
-use crate::arena::{GameCounts, Standing, Standings};
+use super::verdict::Verdict;
+use crate::arena::{GameCounts, Manifest, Results, Standing, Standings};
 use crate::game::GameInfo;
 use crate::text::{counted, grouped, printable};
 use crate::view::format::{
@@ -21,20 +22,39 @@ impl fmt::Display for Standings {
             let mut cells = vec![rank.to_string(), row.name.clone(), elo(row.rating())];
             cells.extend([row.wins, row.draws, row.losses, row.forfeits].map(grouped));
             cells.push(row.points(None).map_or("-".to_owned(), percent));
-            cells.extend([row.mean_score, row.ms_per_move].map(figure));
+            cells.extend([row.mean_score, row.nodes_per_move, row.ms_per_move].map(figure));
             cells
         };
-        let header = ["#", "entrant", "Elo (95%)", "won", "drawn", "lost", "forfeits", "points", &score, "ms/move"];
+        let header = [
+            "#",
+            "entrant",
+            "Elo (95%)",
+            "won",
+            "drawn",
+            "lost",
+            "forfeits",
+            "points",
+            &score,
+            "nodes/move",
+            "ms/move",
+        ];
         f.write_str(&table(&header, self.rows.iter().zip(1..).map(row), &[1]))
     }
 }
 
-/// The table, and all that goes under it.
-pub fn text(standings: &Standings) -> String {
+/// The table, and all that goes with it.
+pub fn text(results: &Results, standings: &Standings) -> String {
+    let admission = &results.manifest.admission;
     let rows = &standings.rows;
-    let mut text = standings.to_string();
-    if let Some(champion) = &standings.champion {
-        text += &format!("\n{} wins the knockout. The table is in order of the round reached.\n", printable(champion));
+    let mut text: String = admission.title.iter().map(|title| printable(title) + "\n").collect();
+    text += &format!("{}\n", subtitle(results, standings));
+    text.extend(admission.conditions().into_iter().map(|sentence| sentence + "\n"));
+    text += &format!("\n{standings}");
+    if let Some(verdict) = Verdict::of(standings) {
+        text += &format!("\n{}\n{}\n", verdict.headline, verdict.detail);
+    }
+    if standings.champion.is_some() {
+        text += "The table is in order of the round reached.\n";
     }
     if (3..=WIDEST_CROSSTABLE).contains(&rows.len()) {
         text += &format!("\n{}", crosstable(rows));
@@ -52,7 +72,17 @@ pub fn text(standings: &Standings) -> String {
             row.tally.faults.iter().map(|(reason, game)| format!("  {} (first in game {game})\n", printable(reason))),
         );
     }
+    if !admission.skipped.is_empty() {
+        let lines = admission.skipped.iter().map(|skipped| vec![skipped.name.clone(), skipped.reason.clone()]);
+        text += &format!("\n{}", table(&["left out", "reason"], lines, &[0, 1]));
+    }
     text
+}
+
+pub fn subtitle(results: &Results, standings: &Standings) -> String {
+    let schedule = &results.manifest.schedule;
+    let games = counted(standings.games(), "game");
+    format!("{} under {}: {games}, seed {}", schedule.format.name(), results.config.rules, schedule.seed)
 }
 
 /// A table of the entrants of which there is something to say.
@@ -77,18 +107,35 @@ fn crosstable(rows: &[Standing]) -> String {
 
 /// Displays as a JSON object, a row at a time: as one value, a large crosstable would take a gigabyte.
 pub struct Json<'a> {
-    pub standings: &'a Standings,
+    standings: &'a Standings,
     /// Further fields.
-    pub extra: Map<String, Value>,
+    extra: Map<String, Value>,
+}
+
+impl<'a> Json<'a> {
+    pub fn of_results(results: &Results, standings: &'a Standings, more: Map<String, Value>) -> Self {
+        let Manifest { schedule, admission, .. } = &results.manifest;
+        let fields = [
+            ("seed", json!(schedule.seed)),
+            ("format", json!(schedule.format)),
+            ("rules", json!(results.config.rules.to_string())),
+            ("title", json!(admission.title)),
+            ("budget", json!(admission.caps.budget)),
+            ("max_ms", json!(admission.caps.max_ms)),
+            ("allow_bundled", json!(admission.allow_bundled)),
+            ("verdict", json!(Verdict::of(standings))),
+            ("skipped", json!(admission.skipped)),
+            ("copies", json!(admission.copies)),
+        ];
+        let extra = fields.into_iter().map(|(name, value)| (name.to_owned(), value)).chain(more).collect();
+        Self { standings, extra }
+    }
 }
 
 impl fmt::Display for Json<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Standings { games, rows, notices, rules, .. } = self.standings;
-        let mut ranks = vec![0; rows.len()];
-        for (rank, row) in rows.iter().enumerate() {
-            ranks[row.entrant] = rank;
-        }
+        let ranks = self.standings.ranks();
         write!(f, "{{\"games\":{games},\"standings\":[")?;
         for (rank, row) in rows.iter().enumerate() {
             let separator = if rank == 0 { "" } else { "," };
@@ -120,6 +167,7 @@ fn row_json(row: &Standing, rows: &[Standing], ranks: &[usize], game: &GameInfo)
         "elo": row.elo,
         "elo_error": row.elo_error,
         "ms_per_move": row.ms_per_move,
+        "nodes_per_move": row.nodes_per_move,
         "mean_score": row.mean_score,
         "score_stderr": row.tally.score.stderr(),
         "mean_moves": row.tally.moves.mean(),

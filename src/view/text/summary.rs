@@ -26,11 +26,11 @@ pub struct Summary {
     pub nodes: u64,
 }
 
-/// One of the game's own statistics that has a count for each kind or level.
+/// One of the game's own statistics that has a count for each kind.
 struct Totals {
-    statistic: Statistic,
-    /// By kind for shares, and by level for a level that is reached.
-    counts: BTreeMap<u64, u64>,
+    detail: &'static str,
+    kinds: &'static [&'static str],
+    counts: Vec<u64>,
 }
 
 struct Spread {
@@ -46,8 +46,11 @@ struct Row<'a> {
 
 impl Summary {
     pub fn new(game: &Arc<GameInfo>) -> Self {
-        let totals = |&statistic: &Statistic| Totals { statistic, counts: BTreeMap::new() };
-        Self { game: game.clone(), statistics: game.statistics.iter().map(totals).collect(), ..Self::default() }
+        Self {
+            game: game.clone(),
+            statistics: game.statistics.iter().filter_map(Totals::of).collect(),
+            ..Self::default()
+        }
     }
 
     pub fn add(&mut self, side: &Side) {
@@ -72,7 +75,13 @@ impl Summary {
 
     pub fn text(&self, score_name: &str, seconds: f64) -> String {
         let mut rows = if self.games() == 1 { self.of_one_game(score_name) } else { self.of_many_games(score_name) };
-        rows.extend(self.statistics.iter().filter_map(|totals| totals.row(self.games())));
+        rows.extend(self.statistics.iter().filter_map(Totals::row));
+        let reached = self.figures.reached();
+        if self.games() > 1 && !reached.is_empty() {
+            let shares: Vec<String> =
+                reached.iter().map(|(level, &share)| format!("{level} in {}", percent(share))).collect();
+            rows.push(Row { label: "reached", text: shares.join(", ") });
+        }
         rows.extend(self.figure_rows());
         if !self.plots.is_empty() {
             rows.push(Row { label: "plots", text: printable(&plot_shares(&self.plots)) });
@@ -84,12 +93,6 @@ impl Summary {
 
     pub fn json(&self) -> Value {
         let Spread { lowest, median, highest } = self.spread();
-        let mut reached = Map::new();
-        for totals in self.statistics.iter().filter(|totals| matches!(totals.statistic, Statistic::Reached { .. })) {
-            for &level in totals.counts.keys() {
-                reached.insert(level.to_string(), totals.share_reaching(level, self.games()).into());
-            }
-        }
         let mut summary = json!({
             "score": {
                 "mean": self.score.mean(),
@@ -99,7 +102,6 @@ impl Summary {
                 "max": highest,
             },
             "moves": { "mean": self.moves.mean(), "stderr": self.moves.stderr() },
-            "tiles_reached": reached,
         });
         add_figures(&mut summary, &self.figures, &self.game);
         summary
@@ -167,46 +169,24 @@ impl Summary {
 }
 
 impl Totals {
-    fn add(&mut self, details: &Map<String, Value>) {
-        match self.statistic {
-            Statistic::Shares { detail, .. } => {
-                let counts = details.get(detail).and_then(Value::as_array).into_iter().flatten();
-                for (kind, count) in (0..).zip(counts.filter_map(Value::as_u64)) {
-                    *self.counts.entry(kind).or_default() += count;
-                }
-            }
-            Statistic::Reached { detail } => {
-                if let Some(level) = details.get(detail).and_then(Value::as_u64) {
-                    *self.counts.entry(level).or_default() += 1;
-                }
-            }
-            Statistic::Mean { .. }
-            | Statistic::Most { .. }
-            | Statistic::PerMove { .. }
-            | Statistic::PerMinute { .. } => {}
-        }
+    fn of(statistic: &Statistic) -> Option<Self> {
+        let &Statistic::Shares { detail, kinds } = statistic else { return None };
+        Some(Self { detail, kinds, counts: vec![0; kinds.len()] })
     }
 
-    fn share_reaching(&self, level: u64, games: u64) -> f64 {
-        self.counts.range(level..).map(|(_, count)| count).sum::<u64>() as f64 / games as f64
+    fn add(&mut self, details: &Map<String, Value>) {
+        let counts = details.get(self.detail).and_then(Value::as_array).into_iter().flatten();
+        for (total, count) in self.counts.iter_mut().zip(counts.filter_map(Value::as_u64)) {
+            *total += count;
+        }
     }
 
     /// `None` if there is nothing to tell.
-    fn row(&self, games: u64) -> Option<Row<'static>> {
-        let total: u64 = self.counts.values().sum();
-        match self.statistic {
-            Statistic::Shares { detail, kinds } if total > 0 => {
-                let share = |(kind, &count): (&&str, &u64)| format!("{kind} {}", percent(count as f64 / total as f64));
-                let shares: Vec<String> = kinds.iter().zip(self.counts.values()).map(share).collect();
-                Some(Row { label: detail, text: shares.join(", ") })
-            }
-            Statistic::Reached { .. } if total > 0 && games > 1 => {
-                let share = |&level: &u64| format!("{level} in {}", percent(self.share_reaching(level, games)));
-                let shares: Vec<String> = self.counts.keys().map(share).collect();
-                Some(Row { label: "reached", text: shares.join(", ") })
-            }
-            _ => None,
-        }
+    fn row(&self) -> Option<Row<'_>> {
+        let total: u64 = self.counts.iter().sum();
+        let share = |(kind, &count): (&&str, &u64)| format!("{kind} {}", percent(count as f64 / total as f64));
+        let shares: Vec<String> = self.kinds.iter().zip(&self.counts).map(share).collect();
+        (total > 0).then(|| Row { label: self.detail, text: shares.join(", ") })
     }
 }
 

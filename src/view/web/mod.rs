@@ -1,7 +1,12 @@
-//! Pages for a browser.
+//! Pages for a browser. `parts/` holds the scripts and styles that any page may use, and `report/` those of the report.
 
-mod chart;
-mod playback;
+mod board;
+mod clip;
+mod entrants;
+mod modules;
+mod packing;
+mod playbacks;
 mod report;
+mod selection;
 
-pub use report::{PLAYBACKS, Report};
+pub use report::Report;

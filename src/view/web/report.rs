@@ -1,142 +1,153 @@
-//! The report: one HTML file that needs no network, and whose size does not grow with the games.
+//! The report: one HTML file that needs no network. `report/data.js` describes what it holds.
 
-use std::collections::BTreeSet;
-use std::ops::Range;
+use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
 use minijinja::value::Serde;
 use serde_json::{Value, json};
 
-use super::chart::{self, ACROSS, Axis, UPWARDS};
-use super::playback::Playback;
-use crate::arena::{GameCounts, MatchConfig, Record, Standing, Standings};
-use crate::text::{grouped, printable};
-use crate::view::format::{FigureTable, amount, elo, figure, percent, shares_of, whole_percent, with_error};
+use super::packing::packed;
+use super::playbacks::Playbacks;
+use super::selection::{ListedSide, Selection};
+use super::{board, entrants, modules};
+use crate::arena::{MatchConfig, Meeting, Record, Results, Standings};
+use crate::game::Contest;
+use crate::text::{printable, quoted_for_a_shell};
+use crate::view::text::standings;
+use crate::view::text::verdict::Verdict;
 use crate::{Error, Result, stored};
 
-pub const PLAYBACKS: usize = 4;
-/// Of more entrants, only the best get charts and a place in the crosstable.
-const CHARTED: usize = 40;
-/// The colours that `report.css` has for plots.
-const HUES: usize = 6;
+const USUAL_TITLE: &str = "Plotwright tournament";
 
 pub struct Report<'a> {
-    pub title: String,
-    pub subtitle: String,
-    pub config: &'a MatchConfig,
-    pub standings: &'a Standings,
-    /// To play back in the page.
-    pub games: &'a [Record],
+    title: String,
+    subtitle: String,
+    config: &'a MatchConfig,
+    standings: &'a Standings,
+    /// `None` for games played alone.
+    tournament: Option<Value>,
+    /// For a reader whose browser runs no scripts.
+    plain_text: String,
+    listed: BTreeMap<u64, Vec<ListedSide>>,
+    playbacks: Playbacks,
 }
 
-impl Report<'_> {
+impl<'a> Report<'a> {
+    pub fn of_tournament(results: &'a Results, standings: &'a Standings) -> Result<Self> {
+        let Selection { mut listed, examples, extras } = Selection::of(results, standings)?;
+        let records = results.games(&[&examples[..], &extras].concat())?;
+        listed.extend(records.iter().map(|record| (record.game, ListedSide::all_of(record))));
+        let by_game: HashMap<u64, &Record> = records.iter().map(|record| (record.game, record)).collect();
+        let found = |games: &[u64]| games.iter().filter_map(|game| by_game.get(game).copied()).collect::<Vec<_>>();
+        Ok(Self {
+            title: printable(results.manifest.admission.title.as_deref().unwrap_or(USUAL_TITLE)),
+            subtitle: printable(&standings::subtitle(results, standings)),
+            config: &results.config,
+            standings,
+            tournament: Some(tournament(results, standings)?),
+            plain_text: [standings::text(results, standings), standings.notices.join("\n")].concat(),
+            listed,
+            playbacks: Playbacks::new(&results.config, &found(&examples), &found(&extras)),
+        })
+    }
+
+    pub fn of_solo_games(
+        title: &str,
+        subtitle: &str,
+        config: &'a MatchConfig,
+        standings: &'a Standings,
+        recorded: &[Record],
+    ) -> Self {
+        Self {
+            title: printable(title),
+            subtitle: printable(subtitle),
+            config,
+            standings,
+            tournament: None,
+            plain_text: standings.to_string(),
+            listed: recorded.iter().map(|record| (record.game, ListedSide::all_of(record))).collect(),
+            playbacks: Playbacks::new(config, &Vec::from_iter(recorded), &[]),
+        }
+    }
+
     pub fn write(&self, path: &Path) -> Result<()> {
-        let playbacks: Vec<Playback> = self.games.iter().map(|record| Playback::new(self.config, record)).collect();
-        let rows = &self.standings.rows;
-        let charted = &rows[..rows.len().min(CHARTED)];
-        let reach = rows.iter().map(|row| row.elo.abs() + row.elo_error).fold(1.0, f64::max);
-        let plots: BTreeSet<&str> = rows.iter().flat_map(|row| row.tally.plots.keys().map(String::as_str)).collect();
         let context = json!({
-            "title": printable(&self.title),
-            "subtitle": printable(&self.subtitle),
-            "notices": self.standings.notices.iter().map(|notice| printable(notice)).collect::<Vec<_>>(),
-            "champion": self.standings.champion.as_deref().map(printable),
-            "score_name": self.config.rules.set.score_name(),
-            "rules": self.config.rules.to_ron(),
-            "rows": rows.iter().map(|row| table_row(row, reach, &plots)).collect::<Vec<_>>(),
-            "crosstable": charted.iter().map(|row| cross_row(row, charted)).collect::<Vec<_>>(),
-            "figures": FigureTable::new(self.standings),
-            "charts": charts(charted, self.config.rules.set.score_name()),
-            "playbacks": playbacks,
-            "style": include_str!("report.css"),
-            "player": include_str!("player.js"),
+            "title": self.title,
+            "subtitle": self.subtitle,
+            "plain_text": self.plain_text,
+            "data": packed(&self.data().to_string()),
+            "clips": self.playbacks.clips.join("\n"),
+            "style": ([modules::PARTS_STYLE, modules::REPORT_STYLE].concat()),
+            "import_map": modules::inline_import_map(modules::PARTS.iter().chain(modules::REPORT)),
         });
         // The name's extension turns escaping on.
-        let page =
-            minijinja::Environment::new().render_named_str("report.html", include_str!("report.html"), Serde(&context));
+        let template = include_str!("report/report.html");
+        let page = minijinja::Environment::new().render_named_str("report.html", template, Serde(&context));
         stored::replace(path, page.map_err(Error::io("write", path))?.as_bytes())
     }
+
+    fn data(&self) -> Value {
+        let rules = &self.config.rules;
+        let ranks = self.standings.ranks();
+        let listed = |(&game, sides): (&u64, &Vec<ListedSide>)| {
+            let mut numbers = vec![Value::from(game)];
+            for &ListedSide { entrant, place, score, moves, is_forfeit } in sides {
+                numbers.extend([
+                    json!(ranks[entrant]),
+                    json!(place),
+                    json!(score),
+                    json!(moves),
+                    json!(u8::from(is_forfeit)),
+                ]);
+            }
+            Value::from(numbers)
+        };
+        json!({
+            "title": self.title,
+            "tournament": self.tournament,
+            "notices": self.standings.notices.iter().map(|notice| printable(notice)).collect::<Value>(),
+            "rules": rules.to_ron(),
+            "scoreName": rules.set.score_name(),
+            "isRace": rules.set.contest() == Contest::Race,
+            "shapes": board::shapes(rules.info()),
+            "entrants": entrants::all(self.standings),
+            "gamesPlayed": self.standings.games(),
+            "listed": self.listed.iter().map(listed).collect::<Value>(),
+            "playbacks": self.playbacks.games,
+        })
+    }
 }
 
-fn table_row(row: &Standing, reach: f64, plots: &BTreeSet<&str>) -> Value {
-    let hue = |plot: &str| plots.iter().take_while(|known| **known != plot).count() % HUES;
-    let across = |elo: f64| (110.0 + 110.0 * elo / reach).round();
-    let mut shares = Vec::new();
-    for (plot, share) in shares_of(&row.tally.plots) {
-        let name = printable(plot);
-        shares.push(json!({ "name": name, "hue": hue(plot), "width": 100.0 * share, "share": whole_percent(share) }));
-    }
-    let mut stats = Vec::new();
-    for (name, mean) in row.tally.figures.stats() {
-        stats.push(json!({ "name": printable(name), "mean": amount(mean) }));
-    }
-    let mut faults = Vec::new();
-    for (reason, game) in &row.tally.faults {
-        faults.push(json!({ "reason": printable(reason), "game": game }));
-    }
-    json!({
-        "name": printable(&row.name),
-        "elo": elo(row.rating()),
-        "interval": ([row.elo - row.elo_error, row.elo, row.elo + row.elo_error].map(across)),
-        "results": ([row.wins, row.draws, row.losses, row.forfeits].map(grouped)),
-        "points": row.points(None).map_or("-".to_owned(), percent),
-        "score": with_error(row.mean_score, row.tally.score.stderr()),
-        "moves": figure(row.tally.moves.mean()),
-        "ms_per_move": figure(row.ms_per_move),
-        "plots": shares,
-        "stats": stats,
-        "faults": faults,
-    })
-}
-
-fn cross_row(row: &Standing, rivals: &[Standing]) -> Value {
-    let cell = |rival: &Standing| {
-        let share = row.points(Some(rival))?;
-        let GameCounts { wins, draws, losses } = row.tally.against.get(&rival.entrant)?;
-        Some(json!({
-            "share": whole_percent(share),
-            "results": format!("{wins} won, {draws} drawn, {losses} lost"),
-            "tone": if share < 0.5 { "bad" } else { "good" },
-            "strength": format!("{:.2}", (share - 0.5).abs()),
-        }))
+fn tournament(results: &Results, standings: &Standings) -> Result<Value> {
+    let admission = &results.manifest.admission;
+    let ranks = standings.ranks();
+    let meeting = |meeting: &Meeting| {
+        let sides = meeting
+            .sides
+            .iter()
+            .map(|side| json!({ "rank": ranks[side.entrant], "halves": side.half_points, "score": side.score }));
+        json!({ "sides": sides.collect::<Value>(), "winner": meeting.winner.map(|winner| ranks[winner]) })
     };
-    json!({ "name": printable(&row.name), "cells": rivals.iter().map(cell).collect::<Vec<_>>() })
-}
-
-fn charts(rows: &[Standing], score_name: &str) -> Value {
-    let scores_upwards = score_axis(rows, UPWARDS);
-    let scores_across = score_axis(rows, ACROSS);
-    let lengths = rows.iter().flat_map(|row| &row.tally.sample).map(|game| game.moves as f64);
-    let moves = Axis::new(lengths, rows.iter().map(|row| row.tally.moves.mean()), ACROSS);
-    let mut histograms = Vec::new();
-    for row in rows {
-        let counts = row.tally.scores.iter().map(|(&score, &count)| (score as f64, count as f64));
-        histograms.push(chart::histogram(counts, &scores_across));
+    let rounds: Value = results.rounds()?.iter().map(|round| round.iter().map(meeting).collect::<Value>()).collect();
+    let mut skipped = Vec::new();
+    for entry in &admission.skipped {
+        let [name, reason] = [&entry.name, &entry.reason].map(|text| printable(text));
+        skipped.push(json!({ "name": name, "reason": reason, "help": entry.help.as_deref().map(printable) }));
     }
-    let shares = Axis::new(histograms.iter().flatten().copied(), std::iter::empty(), UPWARDS);
-
-    let mut entrants = Vec::new();
-    for (row, histogram) in rows.iter().zip(&histograms) {
-        let points = row.tally.sample.iter().map(|game| (game.moves as f64, game.score as f64));
-        entrants.push(json!({
-            "name": printable(&row.name),
-            "mean": figure(row.mean_score),
-            "dots": chart::dots(points, &moves, &scores_upwards),
-            "bars": chart::bars(histogram, &shares),
-        }));
+    let mut copies = Vec::new();
+    for copy in &admission.copies {
+        copies.push(json!([printable(&copy.name), copy.sentence()]));
+        if !copy.is_of_bundled {
+            copies.push(json!([printable(&copy.of), copy.sentence()]));
+        }
     }
-    json!({
-        "scatter": axes(&moves, "moves", &scores_upwards, score_name),
-        "histogram": axes(&scores_across, score_name, &shares, "% of games"),
-        "entrants": entrants,
-    })
-}
-
-fn score_axis(rows: &[Standing], span: Range<f64>) -> Axis {
-    let scores = rows.iter().flat_map(|row| row.tally.scores.keys()).map(|&score| score as f64);
-    Axis::new(scores, rows.iter().map(|row| row.mean_score), span)
-}
-
-fn axes(across: &Axis, x: &str, upwards: &Axis, y: &str) -> Value {
-    json!({ "across": across.ticks(), "x": across.title(x), "upwards": upwards.ticks(), "y": upwards.title(y) })
+    Ok(json!({
+        "format": results.manifest.schedule.format,
+        "verdict": Verdict::of(standings),
+        "conditions": admission.conditions(),
+        "skipped": skipped,
+        "copies": copies,
+        "rounds": rounds,
+        "folders": results.folders.iter().map(|path| quoted_for_a_shell(&path.to_string_lossy())).collect::<Value>(),
+    }))
 }

@@ -9,8 +9,8 @@ use super::input::Input;
 use super::pilot::{LONGEST_PAUSE, Pilot};
 use super::table::Table;
 use crate::game::{
-    Agents, Answer, End, Forfeit, Key, Match, MoveOption, Outcome, Panel, Position, Question, Readout, SeatControl,
-    Setup,
+    Agents, Answer, Blow, End, Forfeit, Key, Match, MoveOption, Outcome, Panel, Position, Question, Readout,
+    SeatControl, Setup,
 };
 use crate::games::tetris::evaluation::batch::PieceState;
 use crate::games::tetris::notation::drawing::{self, PieceInPlay};
@@ -240,6 +240,7 @@ impl Battle {
         let bank = &mut self.table.well_mut(seat).state.tally.bank;
         let lines = attack.lines.min((*bank).into());
         *bank -= lines as u16;
+        self.table.note_blow(seat, attack.target, lines);
         for row in 0..lines {
             self.raise(attack.target, |table| table.raise_garbage(attack.target, row == 0));
         }
@@ -314,6 +315,10 @@ impl Match for Battle {
 
     fn is_over(&self) -> bool {
         self.table.is_over()
+    }
+
+    fn blows(&self) -> &[Blow] {
+        self.table.blows()
     }
 
     fn outcomes(&self) -> Vec<Outcome> {

@@ -7,7 +7,7 @@ use super::garbage_queue::GarbageQueue;
 use super::input::Input;
 use super::placement_tape::tape_number;
 use super::table::Table;
-use crate::game::{Agents, End, Key, Match, Move, Outcome, Panel, Position, ROOT, SeatControl, Setup, Tree};
+use crate::game::{Agents, Blow, End, Key, Match, Move, Outcome, Panel, Position, ROOT, SeatControl, Setup, Tree};
 use crate::games::tetris::evaluation::batch::PieceState;
 use crate::games::tetris::rules::fields::TetrisRules;
 use crate::games::tetris::rules::piece::Placement;
@@ -87,6 +87,7 @@ impl Lockstep {
             return;
         }
         let Some(target) = self.table.default_target(seat) else { return };
+        self.table.note_blow(seat, target, lines);
         self.seats[target].incoming.add(lines as u16, self.table.time);
         self.table.well_mut(target).state.tally.incoming = self.seats[target].incoming.lines();
     }
@@ -129,6 +130,10 @@ impl Match for Lockstep {
 
     fn is_over(&self) -> bool {
         self.table.is_over()
+    }
+
+    fn blows(&self) -> &[Blow] {
+        self.table.blows()
     }
 
     fn outcomes(&self) -> Vec<Outcome> {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::garbage_queue::GarbageQueue;
 use super::position::Wells;
-use crate::game::{End, Outcome, Position, Setup, Tape, Turn};
+use crate::game::{Blow, End, Outcome, Position, Setup, Tape, Turn};
 use crate::games::tetris::evaluation::batch::PieceState;
 use crate::games::tetris::rules::fields::TetrisRules;
 use crate::games::tetris::rules::luck::Luck;
@@ -22,6 +22,9 @@ pub struct Table {
     max_moves: u64,
     next_rise: u64,
     rows_risen: u64,
+    /// Those of the last tick or turn that had any.
+    blows: Vec<Blow>,
+    blows_time: u64,
 }
 
 struct SeatRecord {
@@ -48,6 +51,8 @@ impl Table {
             max_moves: setup.max_moves.unwrap_or(u64::MAX),
             next_rise: rules.rise_start.into(),
             rows_risen: 0,
+            blows: Vec::new(),
+            blows_time: 0,
             rules,
         };
         for seat in 0..seats {
@@ -144,6 +149,22 @@ impl Table {
             // Whoever forfeits ranks below one who is topped out at the same time.
             self.seats[seat].lasted = 2 * self.time + u64::from(end != End::Forfeit);
         }
+    }
+
+    pub fn note_blow(&mut self, from: usize, to: usize, lines: u32) {
+        if self.blows_time != self.time {
+            self.blows.clear();
+            self.blows_time = self.time;
+        }
+        // A damaged tape may name any seat.
+        if lines > 0 && to < self.seats.len() {
+            self.blows.push(Blow { from, to, size: lines });
+        }
+    }
+
+    /// Of the tick or turn that has just passed.
+    pub fn blows(&self) -> &[Blow] {
+        if self.blows_time + 1 == self.time { &self.blows } else { &[] }
     }
 
     /// The living rival with the highest stack.

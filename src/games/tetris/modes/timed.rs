@@ -9,7 +9,7 @@ use super::input::Input;
 use super::placement_tape::tape_number;
 use super::route::Route;
 use super::table::Table;
-use crate::game::{Agents, End, Key, Match, Outcome, Panel, Position, Readout, SeatControl, Setup, Turn};
+use crate::game::{Agents, Blow, End, Key, Match, Outcome, Panel, Position, Readout, SeatControl, Setup, Turn};
 use crate::games::tetris::evaluation::batch::PieceState;
 use crate::games::tetris::notation::drawing::{self, PieceInPlay};
 use crate::games::tetris::rules::board::CEILING;
@@ -135,6 +135,7 @@ impl Timed {
                 cancel_crossing(&mut attacks, &mut self.seats[target].outgoing);
             }
             for lines in attacks {
+                self.table.note_blow(seat, target, lines.into());
                 self.receive(target, lines);
             }
         }
@@ -319,6 +320,10 @@ impl Match for Timed {
 
     fn is_over(&self) -> bool {
         self.table.is_over()
+    }
+
+    fn blows(&self) -> &[Blow] {
+        self.table.blows()
     }
 
     fn outcomes(&self) -> Vec<Outcome> {

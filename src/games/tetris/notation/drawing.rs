@@ -1,6 +1,8 @@
 //! A well on the screen.
 
-use crate::game::{Cell, Colour, Grid, Panel, Readout};
+use std::collections::BTreeSet;
+
+use crate::game::{Cell, Colour, Grid, Look, Panel, Readout, Shape};
 use crate::games::tetris::rules::board::{Board, WIDTH};
 use crate::games::tetris::rules::colours::GARBAGE;
 use crate::games::tetris::rules::fields::Mode;
@@ -31,6 +33,16 @@ pub fn panel(well: &Well, piece: &PieceInPlay<'_>) -> Panel {
     }
     rows.reverse();
     Panel { grid: Grid(rows), readouts: readouts(well) }
+}
+
+/// A piece as it enters the well.
+pub fn shape(piece: Piece) -> Shape {
+    let cells = Location::spawn(piece, 0).cells();
+    let columns: BTreeSet<i8> = cells.iter().map(|&(x, _)| x).collect();
+    let rows: BTreeSet<i8> = cells.iter().map(|&(_, y)| y).collect();
+    let block = Cell::Block(piece.letter(), colour(piece));
+    let row = |&y: &i8| columns.iter().map(|&x| if cells.contains(&(x, y)) { block } else { Cell::Empty }).collect();
+    Shape { letter: piece.letter(), grid: Grid(rows.iter().rev().map(row).collect()) }
 }
 
 /// `rows` are bottom row first.
@@ -80,9 +92,9 @@ fn readouts(well: &Well) -> Vec<Readout> {
     // With a clock, the current piece is on the board.
     let on_board = usize::from(well.rules.mode == Mode::Ticks);
     let next: String = well.queue.iter().skip(on_board).map(|piece| piece.letter()).collect();
-    let mut readouts = vec![Readout::of_position("next", next)];
+    let mut readouts = vec![Readout::of_position("next", next).drawn_as(Look::Shapes)];
     if well.rules.hold {
-        readouts.push(Readout::of_position("hold", well.state.hold.map_or("-", Piece::name)));
+        readouts.push(Readout::of_position("hold", well.state.hold.map_or("-", Piece::name)).drawn_as(Look::Shapes));
     }
     readouts.push(Readout::new(well.rules.score_name(), well.score));
     readouts.push(Readout::new("pieces", well.moves));
@@ -95,7 +107,7 @@ fn readouts(well: &Well) -> Vec<Readout> {
                 2.. if well.rules.surge_from > 0 => format!(" B2B x{}", tally.chain - 1),
                 _ => " B2B".to_owned(),
             };
-            readouts.push(Readout::new("incoming", tally.incoming));
+            readouts.push(Readout::new("incoming", tally.incoming).drawn_as(Look::Gauge));
             readouts.push(Readout::new("combo", format!("{}{streak}", tally.combo)));
         }
     }

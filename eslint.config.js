@@ -1,0 +1,25 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+const MARKUP = ["innerHTML", "outerHTML", "insertAdjacentHTML"];
+
+export default [
+  { ignores: ["target/", "results/", "test-results/"] },
+  js.configs.recommended,
+  {
+    rules: {
+      eqeqeq: "error",
+      "max-len": ["error", { code: 120 }],
+      "prefer-const": "error",
+    },
+  },
+  {
+    files: ["src/**"],
+    languageOptions: { globals: globals.browser },
+    // Whatever users wrote must stay text.
+    rules: {
+      "no-restricted-properties": ["error", ...MARKUP.map(property => ({ property, message: "Use parts/dom.js." }))],
+    },
+  },
+  { files: ["*.js", "tests/**", "benches/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+];

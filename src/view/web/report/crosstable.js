@@ -1,0 +1,117 @@
+// Everyone against everyone. Each cell opens its pairing.
+
+import { button, html, scroller } from "#parts/dom.js";
+import { percent } from "#parts/format.js";
+import { address, firstOf, pager } from "#report/addresses.js";
+import { entrants, resultsOf } from "#report/data.js";
+import { rankedName } from "#report/overview.js";
+
+/** @typedef {import("#report/data.js").Entrant} Entrant */
+
+/** Rows, and columns, in view at once. */
+const WINDOW = 40;
+/** More columns are headed by rank alone. */
+const MOST_NAMED = 8;
+/** @type {Record<string, [number, number] | undefined>} */
+const DIRECTIONS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
+
+/** @type {import("#report/addresses.js").View} */
+export function crosstableView(parts) {
+  const count = entrants.length;
+  const row = firstOf(parts[0], count);
+  const column = firstOf(parts[1], count);
+  const inView = (/** @type {number} */ first) => entrants.slice(first - 1, first - 1 + WINDOW);
+  const content = [
+    html("h2", {}, "Crosstable"),
+    html(
+      "p",
+      { class: "faint" },
+      "The percentage of the points that each row took from each column. A cell opens its games.",
+    ),
+    html("p", { class: "faint keys" }, "The arrow keys move between cells."),
+    count > MOST_NAMED && picker(),
+    pager({ label: "rows", count, size: WINDOW, first: row }, first => address("crosstable", first, column)),
+    pager({ label: "columns", count, size: WINDOW, first: column }, first => address("crosstable", row, first)),
+    scroller("crosstable", grid(inView(row), inView(column))),
+  ];
+  return { heading: "Crosstable", content };
+}
+
+function picker() {
+  const byName = [...entrants].sort((a, b) => a.name.localeCompare(b.name));
+  const choice = (/** @type {string} */ label, /** @type {Entrant} */ chosen) => {
+    const options = byName.map(entrant =>
+      html("option", { value: entrant.name, selected: entrant === chosen }, entrant.name),
+    );
+    return html("select", { "aria-label": label }, options);
+  };
+  const first = choice("entrant", entrants[0]);
+  const second = choice("rival", entrants[1]);
+  const open = button("Open", () => location.assign(address("pairing", first.value, second.value)));
+  return html("div", { class: "controls picker" }, first, "against", second, open);
+}
+
+/**
+ * @param {Entrant[]} rows
+ * @param {Entrant[]} columns
+ */
+function grid(rows, columns) {
+  const isNamed = entrants.length <= MOST_NAMED;
+  const heads = columns.map(({ name, rank }) =>
+    html("th", { scope: "col", title: name }, isNamed ? name : `${rank + 1}`),
+  );
+  const line = (/** @type {Entrant} */ own) =>
+    html(
+      "tr",
+      {},
+      html("th", { scope: "row", class: "name" }, rankedName(own)),
+      columns.map(rival => cell(own, rival)),
+    );
+  const body = html("tbody", {}, rows.map(line));
+  // The whole table is one stop for the Tab key.
+  for (const anchor of body.querySelectorAll("a")) anchor.tabIndex = -1;
+  body.querySelector("td a")?.setAttribute("tabindex", "0");
+  body.addEventListener("keydown", event => moveFocus(body, event));
+  const head = html("thead", {}, html("tr", {}, html("td", { class: "name" }), heads));
+  return html("table", { class: "cross", "aria-label": "crosstable" }, head, body);
+}
+
+/**
+ * @param {Entrant} own
+ * @param {Entrant} rival
+ */
+function cell(own, rival) {
+  const results = resultsOf(own, rival);
+  if (!results) return html("td", { class: own === rival && "self" });
+  const { share, wins, draws, losses } = results;
+  const label = `${own.name} against ${rival.name}: ${percent(share)}; ${wins} won, ${draws} drawn, ${losses} lost`;
+  const style = `background: rgb(var(${share < 0.5 ? "--bad" : "--good"}) / ${Math.abs(share - 0.5)})`;
+  const href = address("pairing", own.name, rival.name);
+  return html("td", { style }, html("a", { href, title: label, "aria-label": label }, percent(share).replace("%", "")));
+}
+
+/**
+ * To the next link in the direction of an arrow key.
+ * @param {HTMLTableSectionElement} body
+ * @param {KeyboardEvent} event
+ */
+function moveFocus(body, event) {
+  const direction = DIRECTIONS[event.key];
+  const from = /** @type {HTMLElement} */ (event.target);
+  const start = /** @type {HTMLTableCellElement | null} */ (from.closest("td, th"));
+  if (!direction || !start || event.altKey || event.metaKey) return;
+  event.preventDefault();
+  let row = /** @type {HTMLTableRowElement} */ (start.parentElement).sectionRowIndex;
+  let column = start.cellIndex;
+  while (body.rows[row]?.cells[column]) {
+    row += direction[0];
+    column += direction[1];
+    const next = body.rows[row]?.cells[column]?.querySelector("a");
+    if (next) {
+      from.tabIndex = -1;
+      next.tabIndex = 0;
+      next.focus();
+      return;
+    }
+  }
+}

@@ -1,0 +1,53 @@
+// One game, played back.
+
+import { html, prose } from "#parts/dom.js";
+import { whole } from "#parts/format.js";
+import { Player } from "#parts/player.js";
+import { address, link } from "#report/addresses.js";
+import { clipsOf, gameNumbered, report } from "#report/data.js";
+import { gamesTable, namesOf, outcomeOf, replayCommand } from "#report/games.js";
+
+/** @type {import("#report/addresses.js").View} */
+export async function gameView(parts, signal) {
+  const number = Number(parts[0]);
+  const game = gameNumbered(number);
+  const heading = game ? `Game ${number}: ${namesOf(game)}` : `Game ${number}`;
+  if (!game?.playback) {
+    if (!report.tournament || !Number.isInteger(number) || number < 1) return undefined;
+    const command = ["This page has no room to play this game back. In a terminal: ", replayCommand(number)];
+    const content = [html("h2", {}, heading), game && gamesTable([game]), html("p", { class: "sample" }, command)];
+    return { heading, content };
+  }
+
+  const { endings } = game.playback;
+  const clips = await clipsOf(game.playback);
+  const names = game.sides.map(side => side.entrant.name);
+  const sides = names.map((name, seat) => ({ name, result: endings[seat].result }));
+  const onRest = (/** @type {number} */ step) => history.replaceState(history.state, "", address("game", number, step));
+  const step = Number(parts[1]) || 0;
+  const player = new Player({ clips, sides, shapes: new Map(report.shapes) }, { step, onRest, signal });
+  const pairing = names.length === 2 && link("All their games", "pairing", ...names);
+  const content = [
+    html("h2", {}, heading),
+    html("p", {}, `Result: ${outcomeOf(game)}. `, pairing),
+    ...endings.map(
+      ({ fault }, seat) => fault && html("p", { class: "notice" }, `${names[seat]} forfeited: `, prose(fault)),
+    ),
+    player.element,
+    cutNotice(number, clips),
+    html("p", { class: "faint keys" }, "Space plays and pauses, the arrow keys step, and Home and End jump."),
+  ];
+  return { heading, content };
+}
+
+/**
+ * @param {number} number
+ * @param {import("#parts/player.js").Clip[]} clips
+ */
+function cutNotice(number, clips) {
+  const starts = clips.map(clip => clip.frames[0][0]);
+  if (starts.every(start => start === 0)) return null;
+  const from = `${clips[0].unit} ${starts.map(whole).join(" and ")}`;
+  const rest = report.tournament && [" All of it plays in a terminal with ", replayCommand(number), "."];
+  return html("p", { class: "sample" }, `To stay small, this page holds the game only from ${from} on.`, rest);
+}

@@ -1,0 +1,119 @@
+// A knockout's bracket, and a Swiss tournament's rounds.
+
+import { html, scroller } from "#parts/dom.js";
+import { whole } from "#parts/format.js";
+import { table } from "#parts/table.js";
+import { address, entrantLink, firstOf, link, pager } from "#report/addresses.js";
+import { entrants, report } from "#report/data.js";
+
+/** @typedef {import("#report/data.js").Meeting} Meeting */
+
+/** More meetings than this are shown a round at a time. */
+const MOST_MEETINGS_AT_ONCE = 200;
+/** By how many meetings a round has. */
+const ROUND_NAMES = new Map([
+  [1, "Final"],
+  [2, "Semi-finals"],
+  [4, "Quarter-finals"],
+]);
+
+/** @type {import("#report/addresses.js").View} */
+export function roundsView(parts) {
+  const rounds = report.tournament?.rounds ?? [];
+  if (rounds.length === 0) return undefined;
+  const first = firstOf(parts[0], rounds.length);
+  if (report.tournament?.format === "knockout") return { heading: "Bracket", content: bracket(rounds, first) };
+  return { heading: "Rounds", content: swiss(rounds, first) };
+}
+
+/** @param {number} halves */
+function points(halves) {
+  return halves === 1 ? "½" : whole(Math.floor(halves / 2)) + (halves % 2 === 1 ? "½" : "");
+}
+
+/**
+ * @param {Meeting[][]} rounds
+ * @param {number} first
+ */
+function bracket(rounds, first) {
+  const column = (/** @type {Meeting[]} */ round) => {
+    const title = ROUND_NAMES.get(round.length) ?? `Last ${2 * round.length}`;
+    return html("section", {}, html("h3", {}, title), html("ol", {}, round.map(tie)));
+  };
+  const stretch = { label: "from round", count: rounds.length, size: 1, first };
+  return [
+    html("h2", {}, "Bracket"),
+    html(
+      "p",
+      { class: "faint" },
+      "A tick marks who went on, and a match opens its games. ",
+      "A level match goes to the higher total score, in brackets, and then to the higher seed.",
+    ),
+    rounds.length > 3 && pager(stretch, round => address("rounds", round)),
+    scroller("bracket", html("div", { class: "bracket" }, rounds.slice(first - 1).map(column))),
+  ];
+}
+
+/** @param {Meeting} meeting */
+function tie({ sides, winner }) {
+  const names = sides.map(side => entrants[side.rank].name);
+  const isBye = sides.length === 1;
+  const isLevel = !isBye && winner !== null && sides[0].halves === sides[1].halves;
+  const lines = sides.map(({ rank, halves, score }, index) => {
+    const result = isLevel ? `${points(halves)} (${whole(score)})` : points(halves);
+    const name = html("span", { title: names[index] }, `${rank === winner ? "✓ " : ""}${names[index]}`);
+    return html("div", { class: rank === winner && "winner" }, name, html("span", {}, isBye ? "bye" : result));
+  });
+  const href = isBye ? address("entrant", ...names) : address("pairing", ...names);
+  return html("li", {}, html("a", { href }, lines));
+}
+
+/**
+ * @param {Meeting[][]} rounds
+ * @param {number} first
+ */
+function swiss(rounds, first) {
+  const isPaged = rounds.flat().length > MOST_MEETINGS_AT_ONCE;
+  const stretch = { label: "round", count: rounds.length, size: 1, first };
+  /** @type {import("#parts/dom.js").Child[]} */
+  const content = [
+    html("h2", {}, "Rounds"),
+    html(
+      "p",
+      { class: "faint" },
+      "In brackets are the points that each had before the round. ",
+      "Points decide who meets. The standings go by rating, which allows for whom each has met.",
+    ),
+    isPaged && pager(stretch, round => address("rounds", round)),
+  ];
+  const totals = entrants.map(() => 0);
+  for (const [index, round] of rounds.entries()) {
+    const title = `Round ${index + 1}`;
+    if (!isPaged || index + 1 === first) content.push(html("h3", {}, title), roundTable(title, round, totals));
+    for (const { rank, halves } of round.flatMap(meeting => meeting.sides)) totals[rank] += halves;
+  }
+  return content;
+}
+
+/**
+ * @param {string} title
+ * @param {Meeting[]} round
+ * @param {number[]} totals
+ */
+function roundTable(title, round, totals) {
+  const seat = (/** @type {Meeting["sides"][0] | undefined} */ side) =>
+    side
+      ? [entrantLink(entrants[side.rank]), html("span", { class: "faint" }, ` (${points(totals[side.rank])})`)]
+      : "bye";
+  const result = (/** @type {Meeting} */ { sides }) => {
+    const text = sides.map(side => points(side.halves)).join(" – ");
+    return sides.length === 1 ? text : link(text, "pairing", ...sides.map(side => entrants[side.rank].name));
+  };
+  /** @type {import("#parts/table.js").Column<Meeting>[]} */
+  const columns = [
+    { title: "entrant", kind: "name", cell: meeting => seat(meeting.sides[0]) },
+    { title: "points", cell: result },
+    { title: "rival", kind: "words", cell: meeting => seat(meeting.sides[1]) },
+  ];
+  return table(title, columns, round);
+}

@@ -1,0 +1,4 @@
+const GAME = "tetris";
+const WEIGHTS = #{ holes: -2, bumpiness: -1 };
+
+fn choose(turn, w) { loop { turn.search(); } }
