@@ -64,7 +64,7 @@ fn new_rules(live: &mut LiveRules, rules: &Rules) -> Option<Rules> {
     match live.look()? {
         Ok(saved) => saved.difference(rules).is_some().then_some(saved),
         Err(error) => {
-            console::notice(format_args!("error: {error}\nthe last good {} plays on", live.name()));
+            console::notice(live.refusal(&error));
             None
         }
     }

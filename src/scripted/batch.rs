@@ -43,10 +43,8 @@ impl Batch {
 
     /// The board of a turn.
     pub fn of_root(root: Arc<Root>) -> Self {
-        let mut luck = root.fixed_luck();
         let mut batch = Self::new(root);
-        // A failure is kept by the game, and the view then stands in for the guess.
-        let _ = batch.route.start(&mut luck);
+        batch.route.start_with_fixed_luck();
         batch.states.clone_from(&batch.route.first);
         let _ = batch.stand_still();
         batch

@@ -94,8 +94,7 @@ impl ScriptedPosition {
     pub fn whole_state(&self) -> Vec<u64> {
         let Some(seat) = self.viewer else { return self.state.clone() };
         let mut route = Route::new(self.root(seat));
-        // A failure is kept by the game, and the view then stands in for the guess.
-        let _ = route.start(&mut route.root.fixed_luck());
+        route.start_with_fixed_luck();
         route.first
     }
 

@@ -92,6 +92,12 @@ impl Route {
         })
     }
 
+    /// The same, with the guess that is the same every time.
+    pub fn start_with_fixed_luck(&mut self) {
+        // A failure is kept by the game, and the view then stands in for the guess.
+        let _ = self.start(&mut self.root.fixed_luck());
+    }
+
     /// See `Game::fail`.
     #[cold]
     pub fn fail(&self, error: Error) -> Error {

@@ -33,8 +33,7 @@ impl ScriptedTree {
         });
         tree.path.move_to(root);
         tree.batch.route.move_to(root);
-        // A failure is kept by the game, and the view then stands in for the guess.
-        let _ = tree.batch.route.start(&mut root.fixed_luck());
+        tree.batch.route.start_with_fixed_luck();
         tree.states.clone_from(&tree.batch.route.first);
         tree.links.clear();
         tree

@@ -17,6 +17,13 @@ pub enum Stop {
     Failed(Error),
 }
 
+impl Stop {
+    /// Whether the script's own looking ahead has passed an organiser's budget.
+    pub fn is_over_budget(&self) -> bool {
+        matches!(self, Self::Failed(error) if error.is_over_budget())
+    }
+}
+
 impl From<Error> for Stop {
     fn from(error: Error) -> Self {
         Self::Failed(error)

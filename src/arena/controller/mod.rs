@@ -132,7 +132,10 @@ impl MatchController {
             return;
         }
         // A game that failed is played again.
-        self.game += u64::from(!std::mem::take(&mut self.has_failed));
+        if !self.has_failed {
+            self.game += 1;
+        }
+        self.has_failed = false;
         self.runner = observed_runner(&self.programme, self.game);
         self.plans = None;
         self.has_ended = false;

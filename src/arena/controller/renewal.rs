@@ -67,10 +67,7 @@ impl Renewal {
                 let message = format!("reloaded: {file} takes effect from the next game");
                 MatchEvent::Reloaded { strategy: file, message }
             }
-            Err(error) => {
-                let message = format!("error: {error}\nthe last good {file} plays on");
-                MatchEvent::Rejected { strategy: file, message }
-            }
+            Err(error) => MatchEvent::Rejected { strategy: file, message: self.live.refusal(&error) },
         });
     }
 }

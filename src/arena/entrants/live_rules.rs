@@ -2,9 +2,9 @@
 
 use std::time::{Duration, Instant};
 
-use crate::Result;
 use crate::game::Rules;
 use crate::text::Source;
+use crate::{Error, Result};
 
 const BETWEEN_LOOKS: Duration = Duration::from_millis(100);
 /// Editors write in several steps, so the file must look the same twice, this far apart.
@@ -27,6 +27,11 @@ impl LiveRules {
     /// The game's file, as messages call it.
     pub fn name(&self) -> String {
         self.rules.game_text().map(|text| text.file_name()).unwrap_or_default()
+    }
+
+    /// What to tell of a save that does not load.
+    pub fn refusal(&self, error: &Error) -> String {
+        format!("error: {error}\nthe last good {} plays on", self.name())
     }
 
     /// `look_now`, unless it has only just looked.

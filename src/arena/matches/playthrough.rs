@@ -46,8 +46,7 @@ impl Playthrough {
                 made += more;
                 made < decisions
             });
-            self.0.rules().check_no_fault()?;
-            self.0.seats().iter().find_map(|seat| seat.fault.clone()).map_or(Ok(()), Err)
+            self.0.check_no_fault()
         })
     }
 

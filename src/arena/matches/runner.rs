@@ -234,6 +234,12 @@ impl MatchRunner {
         &self.rules
     }
 
+    /// The error is the game's own mistake, or else the first seat's fault.
+    pub fn check_no_fault(&self) -> Result<()> {
+        self.rules.check_no_fault()?;
+        self.seats.iter().find_map(|seat| seat.fault.clone()).map_or(Ok(()), Err)
+    }
+
     pub fn seats(&self) -> &[Seat] {
         &self.seats
     }

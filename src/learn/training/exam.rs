@@ -104,10 +104,7 @@ impl Exam<'_> {
             }
             let mut runner = MatchRunner::new(&config, arena::game_seed(self.plan.seed, deal), &contestants);
             runner.finish(|_| !halt.is_set() && has_time(OVERTIME));
-            config.rules.check_no_fault()?;
-            if let Some(fault) = runner.seats().iter().find_map(|seat| seat.fault.clone()) {
-                return Err(fault);
-            }
+            runner.check_no_fault()?;
             let sides = runner.sides();
             Ok((measure.figure(&sides, seat), sides[seat].end))
         };

@@ -216,10 +216,16 @@ fn check(
 }
 
 fn verdict(checked: Option<CheckedScript>, diagnostics: &[Diagnostic]) -> Result<CheckedScript> {
-    if let Some(first) = diagnostics.iter().find(|diagnostic| diagnostic.severity == Severity::Error) {
-        return Err(first.error.clone());
-    }
+    check_no_error(diagnostics)?;
     let mut checked = checked.ok_or_else(|| Error::script("the script could not be checked"))?;
     checked.warnings = diagnostics.iter().map(|warning| warning.error.clone()).collect();
     Ok(checked)
+}
+
+/// The error is the first among them.
+pub(super) fn check_no_error(diagnostics: &[Diagnostic]) -> Result<()> {
+    match diagnostics.iter().find(|diagnostic| diagnostic.severity == Severity::Error) {
+        Some(first) => Err(first.error.clone()),
+        None => Ok(()),
+    }
 }

@@ -9,7 +9,7 @@ use super::routine::{Interpreter, Routine};
 use super::states::{layout_of, write_state};
 use crate::game::{Primitive, Registry};
 use crate::script::analysis::{self, Examined, Symbol};
-use crate::script::check::diagnostics::{Diagnostic, Diagnostics, Severity};
+use crate::script::check::diagnostics::{Diagnostic, Diagnostics};
 use crate::script::check::mentions::Mentions;
 use crate::script::load::files::Files;
 use crate::script::load::options::LoadOptions;
@@ -51,10 +51,8 @@ pub fn analyse_game(source: &Source, options: Option<&[DeclaredOption]>, compile
         build(script, compiles, found)
     };
     let Examined { checked, diagnostics } = analysis::examine(&mut files, gather, check);
-    let checked = match diagnostics.iter().find(|diagnostic| diagnostic.severity == Severity::Error) {
-        Some(first) => Err(first.error.clone()),
-        None => checked.ok_or_else(|| Error::script("the game could not be checked")),
-    };
+    let checked = checked.ok_or_else(|| Error::script("the game could not be checked"));
+    let checked = analysis::check_no_error(&diagnostics).and(checked);
     GameAnalysis { diagnostics, symbols, checked }
 }
 

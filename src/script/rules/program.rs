@@ -8,7 +8,7 @@ use super::answers;
 use super::declarations::GameDeclarations;
 use super::functions::Rule;
 use super::options::DeclaredOption;
-use super::routine::{Call, Interpreter, Routine};
+use super::routine::{Call, Interpreter, Routine, as_returned_by};
 use super::states::value_of_state;
 use crate::game::{Actor, Rng, StateLayout};
 use crate::{Error, Result, limits};
@@ -193,7 +193,7 @@ impl GameProgram {
     }
 
     fn returned(&self, rule: Rule, error: Error) -> Error {
-        self.blame(rule, error.after(&format!("`{}` returned ", rule.name())))
+        self.blame(rule, as_returned_by(rule.name(), error))
     }
 
     #[cold]

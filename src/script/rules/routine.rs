@@ -81,9 +81,8 @@ impl Interpreter {
         engine::apart(|| meter::with_own_budgets(with_luck))
     }
 
-    /// For an error whose message goes on from "`play` returned".
     pub fn returned(&self, routine: &Routine, error: Error) -> Error {
-        self.at(routine, error.after(&format!("`{}` returned ", routine.name)))
+        self.at(routine, as_returned_by(&routine.name, error))
     }
 
     pub fn at(&self, routine: &Routine, error: Error) -> Error {
@@ -173,4 +172,9 @@ impl Routine {
         let compile = || Compiled::new(&self.name, self.lower(script, layout, Room::Ample).ok()?).ok();
         self.roomier.get_or_init(compile).as_ref()
     }
+}
+
+/// For an error whose message goes on from "`play` returned".
+pub fn as_returned_by(function: &str, error: Error) -> Error {
+    error.after(&format!("`{function}` returned "))
 }

@@ -204,7 +204,7 @@ impl<'a> Stage<'a> {
         if self.is_out_of_nodes() {
             return Ok(self.drop_from(index));
         }
-        let has_run_over = matches!(&followed.outcome, Err(Stop::Failed(error)) if error.is_over_budget());
+        let has_run_over = followed.outcome.as_ref().is_err_and(Stop::is_over_budget);
         if has_run_over || followed.nodes > self.nodes_to_cap() {
             self.beam.was_cut = true;
             return Ok(self.drop_from(index));

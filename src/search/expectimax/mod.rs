@@ -56,7 +56,7 @@ impl Expectimax {
             let pass = Pass { settings, depth, known_depth: depths.known, budget };
             let could_see_more = self.value_roots(workers, pass, query);
             workers[0].tree.truncate(ROOT + 1);
-            let has_run_over = matches!(&could_see_more, Err(Stop::Failed(error)) if error.is_over_budget());
+            let has_run_over = could_see_more.as_ref().is_err_and(Stop::is_over_budget);
             if depth > 1 && (has_run_over || self.nodes > query.most_nodes()) {
                 was_cut = true;
                 self.nodes = self.nodes.min(query.most_nodes());
