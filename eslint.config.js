@@ -21,5 +21,6 @@ export default [
       "no-restricted-properties": ["error", ...MARKUP.map(property => ({ property, message: "Use parts/dom.js." }))],
     },
   },
+  { files: ["editors/**"], languageOptions: { globals: globals.node, sourceType: "commonjs" } },
   { files: ["*.js", "tests/**", "benches/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

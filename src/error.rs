@@ -36,8 +36,16 @@ struct Detail {
     message: String,
     place: Option<Place>,
     help: Option<String>,
+    slip: Option<Slip>,
     notes: Vec<String>,
     is_over_budget: bool,
+}
+
+/// A name as it was written, and what to write in its place.
+#[derive(Clone, Debug)]
+pub(crate) struct Slip {
+    pub written: String,
+    pub meant: String,
 }
 
 impl Error {
@@ -53,7 +61,15 @@ impl Error {
 
     pub(crate) fn new(kind: ErrorKind, message: impl AsRef<str>) -> Self {
         let message = printable(message.as_ref());
-        Self(Box::new(Detail { kind, message, place: None, help: None, notes: Vec::new(), is_over_budget: false }))
+        Self(Box::new(Detail {
+            kind,
+            message,
+            place: None,
+            help: None,
+            slip: None,
+            notes: Vec::new(),
+            is_over_budget: false,
+        }))
     }
 
     pub(crate) fn script(message: impl AsRef<str>) -> Self {
@@ -122,7 +138,22 @@ impl Error {
 
     pub(crate) fn help(mut self, help: impl AsRef<str>) -> Self {
         self.0.help = Some(printable(help.as_ref()));
+        self.0.slip = None;
         self
+    }
+
+    pub(crate) fn did_you_mean(self, written: &str, meant: &str) -> Self {
+        self.help(format!("did you mean `{meant}`?")).mended_by(written, meant)
+    }
+
+    /// For an editor, after a `help` that shows more than the name.
+    pub(crate) fn mended_by(mut self, written: &str, meant: &str) -> Self {
+        self.0.slip = Some(Slip { written: written.to_owned(), meant: meant.to_owned() });
+        self
+    }
+
+    pub(crate) fn slip(&self) -> Option<&Slip> {
+        self.0.slip.as_ref()
     }
 
     /// Adds context, which keeps its line breaks so that it can hold a board.
@@ -137,7 +168,7 @@ impl Error {
         let known: Vec<S> = known.into_iter().collect();
         let known: Vec<&str> = known.iter().map(AsRef::as_ref).collect();
         match closest(name, known.iter().copied()) {
-            Some(near) => self.help(format!("did you mean `{near}`?")),
+            Some(near) => self.did_you_mean(name, near),
             None if (1..=24).contains(&known.len()) => self.help(format!("choose from: {}", known.join(", "))),
             None => self,
         }

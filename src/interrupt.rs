@@ -1,10 +1,44 @@
 //! Whether the user has asked the process to stop, as with Ctrl-C. Only the command line asks.
+//! Work on one thread can also be called off by itself.
 
+use std::cell::RefCell;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::{Error, ErrorKind, Result};
 
 static IS_REQUESTED: AtomicBool = AtomicBool::new(false);
+
+thread_local! {
+    static CANCELLATION: RefCell<Option<Cancellation>> = const { RefCell::new(None) };
+}
+
+/// Set once some work is no longer wanted.
+#[derive(Clone, Default)]
+pub struct Cancellation(Arc<AtomicBool>);
+
+impl Cancellation {
+    /// The one that this thread's work is under, if any.
+    pub fn current() -> Option<Self> {
+        CANCELLATION.with_borrow(Clone::clone)
+    }
+
+    pub fn set(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    pub fn is_set(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+/// Runs work for which `check` fails once the cancellation is set. Its result then means nothing.
+pub fn until_cancelled<T>(cancellation: &Cancellation, work: impl FnOnce() -> T) -> T {
+    let outer = CANCELLATION.replace(Some(cancellation.clone()));
+    let result = work();
+    CANCELLATION.set(outer);
+    result
+}
 
 /// Returns whether it had been asked for already.
 pub fn request() -> bool {
@@ -18,7 +52,7 @@ pub fn is_requested() -> bool {
 
 /// Cuts a decision short. Whoever sees a decision fail asks `is_requested` before blaming the player.
 pub fn check() -> Result<()> {
-    if is_requested() {
+    if is_requested() || CANCELLATION.with_borrow(|own| own.as_ref().is_some_and(Cancellation::is_set)) {
         return Err(Error::new(ErrorKind::Io, "interrupted"));
     }
     Ok(())

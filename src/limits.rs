@@ -94,3 +94,18 @@ pub const THREADS: usize = 1_024;
 pub const THINK_MILLISECONDS: u64 = 60_000;
 pub const TBP_PATIENCE_SECONDS: u64 = 5;
 pub const TBP_MESSAGE_BYTES: usize = 1 << 20;
+
+/// The decisions that `watch` and `serve` can go back to, and the memory that those may take.
+pub const TIMELINE_MOMENTS: usize = 20_000;
+pub const TIMELINE_BYTES: usize = 64 << 20;
+
+/// Of the server of `serve`.
+pub const CONNECTIONS: usize = 64;
+pub const PAGES: usize = 16;
+pub const HEADER_BYTES: usize = 64 << 10;
+pub const REQUEST_BYTES: usize = 1 << 20;
+/// For its headers to arrive, and as long for its body.
+pub const REQUEST_SECONDS: u64 = 10;
+pub const WAITING_REQUESTS: usize = 256;
+/// Room for a file of `FILE_BYTES`, however much of it JSON escapes.
+pub const LSP_MESSAGE_BYTES: u64 = 16 << 20;

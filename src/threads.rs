@@ -2,6 +2,7 @@
 
 use std::thread::{self, Builder, JoinHandle};
 
+use crate::interrupt::{self, Cancellation};
 use crate::{Error, ErrorKind, Result, limits};
 
 pub fn builder() -> Builder {
@@ -22,6 +23,8 @@ pub fn spawn_plain(work: impl FnOnce() + Send + 'static) -> Result<()> {
 }
 
 pub fn with_large_stack<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+    let cancellation = Cancellation::current().unwrap_or_default();
+    let work = move || interrupt::until_cancelled(&cancellation, work);
     thread::scope(|scope| {
         let thread = builder().spawn_scoped(scope, work).map_err(cannot_start)?;
         thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))

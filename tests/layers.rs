@@ -20,16 +20,16 @@ const MAY_USE: &[(&str, &[&str])] = &[
     ("arena", &["game", "search", "model", "script"]),
     ("learn", &["game", "model", "script", "arena"]),
     ("view", &["game", "model", "script", "arena"]),
-    ("protocol", &["game", "games", "script", "arena"]),
+    ("protocol", &["game", "games", "model", "script", "arena"]),
     ("cli", &["game", "search", "model", "script", "scripted", "arena", "learn", "view", "protocol"]),
 ];
 
 /// Within each of these folders, a stage may use only those before it.
 const STAGES: &[(&str, &[&str])] = &[
     ("games::tetris", &["rules", "notation", "evaluation", "modes"]),
-    ("script", &["syntax", "sandbox", "load", "check", "compile", "analysis", "rules", "run", "reload"]),
+    ("script", &["syntax", "sandbox", "load", "check", "compile", "analysis", "rules", "run", "reload", "editing"]),
     ("arena", &["stats", "entrants", "matches", "controller", "tournaments", "results", "ladder"]),
-    ("view", &["format", "text", "terminal", "web"]),
+    ("view", &["format", "text", "live", "terminal", "web"]),
 ];
 
 /// A path from the crate's root, such as `game::tree`.

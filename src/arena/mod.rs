@@ -18,15 +18,14 @@ mod results;
 pub mod stats;
 mod tournaments;
 
-#[cfg(test)]
-pub use entrants::contestant::Human;
-pub use entrants::contestant::{Contestant, Player, unused_name};
+pub use entrants::contestant::{Contestant, Human, Player, unused_name};
 pub use entrants::entry::Entry;
 pub use entrants::live_rules::LiveRules;
 pub use entrants::options::{RosterOptions, RuleChange};
 pub use entrants::protocol::Protocol;
 pub use entrants::roster::{Member, Roster, ScriptMember};
 pub use entrants::scripted::{fixed, following, silent, with_print_cap};
+pub use matches::bookmark::{Bookmark, SeatView};
 pub use matches::playthrough::Playthrough;
 pub use matches::pool::{Halt, Order, Pool, Update};
 pub use matches::record::{Record, Side};

@@ -100,9 +100,9 @@ impl Explain {
             options: own.values,
             seed: Some(seed),
             starts_games: false,
-            on_notice: Some(console::note),
+            on_notice: Some(&console::note),
         };
-        let position = rules.set.set_up(&given)?;
+        let position = rules.set_up(given)?;
         let seat = if let Actor::Seat(seat) = position.actor() { seat } else { 0 };
         let turn = Turn { position: &*view_of(&*position, seat), seat };
         let explanation = ScriptAgent::new(strategy, seed, seat).explain(turn);

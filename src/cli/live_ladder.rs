@@ -1,6 +1,7 @@
 //! `tournament --live`: the ladder is redrawn in place on a terminal, and printed now and then elsewhere.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -10,33 +11,26 @@ use super::console;
 use crate::arena::ladder::{Applicant, Ladder, Names, Snapshot, Sources};
 use crate::arena::{Contestant, Folder, LiveRules, MatchConfig, Member, Pool, Roster};
 use crate::game::Rules;
+use crate::script::Log;
 use crate::view::text::ladder;
 
+/// For each pairing.
+pub const USUAL_GAMES: u64 = 2_000;
 const PRINT_EVERY: Duration = Duration::from_secs(5);
 /// Lines of the terminal left for the latest notices.
 const ROOM_FOR_NOTICES: usize = 10;
 
 /// Returns the new rules, if it stopped because the game's file has changed.
 pub fn run(
-    mut roster: Roster,
+    roster: Roster,
     config: &MatchConfig,
     folder: &mut Folder,
     games: u64,
     pool: &Pool,
     is_json: bool,
 ) -> Result<Option<Rules>> {
-    let mut names = Names::of(folder);
-    rename(&mut roster, &mut names);
     let log = console::log();
-    let mut sources = Sources { scripts: Vec::new(), folders: roster.folders, names };
-    let mut fixed = Vec::new();
-    for member in roster.members {
-        match member {
-            Member::Script(script) if script.spec.source.path().is_some() => sources.scripts.push(script.spec),
-            other => fixed.push(other.contestant(&log)?),
-        }
-    }
-    sources.scripts.extend(roster.broken.into_iter().filter_map(|broken| broken.spec));
+    let (sources, fixed) = entrants(roster, folder, &log)?;
     if sources.scripts.is_empty() && sources.folders.is_empty() {
         console::notice(
             "no entrant is a file, so there is nothing to edit; `plotwright new mine.rhai --from NAME` makes one",
@@ -58,6 +52,22 @@ pub fn run(
     };
     Ladder { config, folder, fixed, games, log }.run(sources, pool, |snapshot| display.show(snapshot), goes_on)?;
     Ok(next_rules)
+}
+
+/// The scripts to follow, and the entrants that have only one version.
+pub fn entrants(mut roster: Roster, folder: &Folder, log: &Log) -> crate::Result<(Sources, Vec<Arc<dyn Contestant>>)> {
+    let mut names = Names::of(folder);
+    rename(&mut roster, &mut names);
+    let mut sources = Sources { scripts: Vec::new(), folders: roster.folders, names };
+    let mut fixed = Vec::new();
+    for member in roster.members {
+        match member {
+            Member::Script(script) if script.spec.source.path().is_some() => sources.scripts.push(script.spec),
+            other => fixed.push(other.contestant(log)?),
+        }
+    }
+    sources.scripts.extend(roster.broken.into_iter().filter_map(|broken| broken.spec));
+    Ok((sources, fixed))
 }
 
 fn new_rules(live: &mut LiveRules, rules: &Rules) -> Option<Rules> {

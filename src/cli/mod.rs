@@ -11,7 +11,9 @@ mod cup;
 mod explain;
 mod game_options;
 mod list;
+mod live_games;
 mod live_ladder;
+mod lsp;
 mod new;
 mod new_game;
 mod options;
@@ -21,6 +23,8 @@ mod primitives;
 mod replay;
 mod report;
 mod rules;
+mod serve;
+mod serve_chores;
 mod start;
 mod tournament;
 mod train;
@@ -48,6 +52,7 @@ Examples:
   plotwright watch brawler tactician          see two strategies fight
   plotwright new mine.rhai --from brawler     start your own
   plotwright watch mine.rhai brawler          edit it while it plays
+  plotwright serve mine.rhai brawler          the same in a browser, with sliders
   plotwright compare mine.rhai brawler        find out whether it is better";
 
 #[derive(Parser)]
@@ -61,6 +66,7 @@ struct Cli {
 enum Command {
     Play(play::Play),
     Watch(watch::Watch),
+    Serve(serve::Serve),
     Tournament(tournament::Tournament),
     Compare(compare::Compare),
     Report(report::Report),
@@ -74,6 +80,7 @@ enum Command {
     Primitives(primitives::Primitives),
     Rules(rules::ShowRules),
     Bot(bot::Bot),
+    Lsp(lsp::Lsp),
     Perft(Perft),
     Bench(bench::Bench),
     /// Print a shell's completions
@@ -101,7 +108,7 @@ pub fn run_command_line(registry: &Registry) -> ExitCode {
 
 fn parser(registry: &Registry) -> clap::Command {
     Cli::command().mut_subcommands(|command| match command.get_name() {
-        "play" | "watch" => Start::GAME_OPTIONS.add_to(command, registry),
+        "play" | "watch" | "serve" => Start::GAME_OPTIONS.add_to(command, registry),
         "explain" => Explain::GAME_OPTIONS.add_to(command, registry),
         "perft" => Perft::GAME_OPTIONS.add_to(command, registry),
         "replay" => Replay::GAME_OPTIONS.add_to(command, registry),
@@ -114,6 +121,7 @@ fn run(matches: &ArgMatches, registry: &Registry) -> Result<()> {
     match Cli::from_arg_matches(matches)?.command {
         Command::Play(command) => command.run(registry, Start::GAME_OPTIONS.given(arguments, registry)),
         Command::Watch(command) => command.run(registry, Start::GAME_OPTIONS.given(arguments, registry)),
+        Command::Serve(command) => command.run(registry, Start::GAME_OPTIONS.given(arguments, registry)),
         Command::Tournament(command) => command.run(registry),
         Command::Compare(command) => command.run(registry),
         Command::Report(command) => command.run(registry),
@@ -127,6 +135,7 @@ fn run(matches: &ArgMatches, registry: &Registry) -> Result<()> {
         Command::Primitives(command) => command.run(registry),
         Command::Rules(command) => command.run(registry),
         Command::Bot(command) => command.run(registry),
+        Command::Lsp(command) => command.run(registry),
         Command::Perft(command) => command.run(registry, Perft::GAME_OPTIONS.given(arguments, registry)),
         Command::Bench(command) => command.run(),
         Command::Completions { shell } => {

@@ -11,7 +11,7 @@ use crate::arena::{self, MatchConfig, Pool, RosterOptions, RuleChange};
 use crate::game::{Contest, Registry, Rules};
 use crate::script::{Caps, ModelChoice, Overrides};
 use crate::search::SettingValue;
-use crate::text::counted;
+use crate::text::{counted, quoted_for_a_shell};
 use crate::{limits, protocol};
 
 const USUAL_OPENING: u32 = 4;
@@ -89,6 +89,16 @@ impl Loading {
             think_ms: None,
         })
     }
+
+    /// What gives another command the rules that these options came to, each with a space before it.
+    pub fn rule_options(&self, rules: &Rules) -> String {
+        let named = self.rules.as_ref().map_or_else(|| rules.as_typed(), |path| path.to_string_lossy().into_owned());
+        let mut options = format!(" --rules {}", quoted_for_a_shell(&named));
+        for RuleChange { field, value } in &self.rule {
+            options += &format!(" --rule {}", quoted_for_a_shell(&format!("{field}={value}")));
+        }
+        options
+    }
 }
 
 impl Dealing {
@@ -126,7 +136,11 @@ impl Dealing {
     /// Ctrl-C interrupts it.
     pub fn pool(&self) -> Result<Pool> {
         console::listen_for_interrupt()?;
-        Ok(Pool::new(self.threads.map(|threads| threads as usize)))
+        Ok(Pool::new(self.threads()))
+    }
+
+    pub fn threads(&self) -> Option<usize> {
+        self.threads.map(|threads| threads as usize)
     }
 }
 

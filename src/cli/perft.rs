@@ -67,7 +67,7 @@ impl Perft {
             }
             options.insert(MOVES_OPTION.to_owned(), moves.clone());
         }
-        let given = GivenPosition { board, options, on_notice: Some(console::note), ..GivenPosition::default() };
+        let given = GivenPosition { board, options, on_notice: Some(&console::note), ..GivenPosition::default() };
         for warning in rules.set.script().map(GameScript::take_warnings).unwrap_or_default() {
             console::notice(warning.as_warning());
         }

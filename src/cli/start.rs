@@ -31,8 +31,8 @@ impl Start {
             options: own.values,
             seed: None,
             starts_games: true,
-            on_notice: Some(console::note),
+            on_notice: Some(&console::note),
         };
-        Ok(Some(rules.set.set_up(&given)?.into()))
+        Ok(Some(rules.set_up(given)?.into()))
     }
 }

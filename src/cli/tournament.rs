@@ -18,7 +18,6 @@ use crate::text::{counted, has_extension};
 use crate::{interrupt, limits};
 
 const DEFAULT_GAMES: u64 = 100;
-const DEFAULT_LIVE_GAMES: u64 = 2_000;
 
 /// Hold a tournament, or a live ladder that rates each save
 #[derive(Args)]
@@ -178,7 +177,7 @@ impl Tournament {
     /// Without its seed, which a folder that is resumed may give.
     fn schedule(&self, file: &TournamentFile) -> Result<Schedule> {
         if self.live {
-            let games = self.games.unwrap_or(DEFAULT_LIVE_GAMES);
+            let games = self.games.unwrap_or(live_ladder::USUAL_GAMES);
             return Ok(Schedule { format: Format::Live, games, rounds: None, seed: 0 });
         }
         let format = self.format.or(file.format).unwrap_or_default();

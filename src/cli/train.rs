@@ -134,10 +134,14 @@ impl Train {
         let budget = self.games.map_or(Budget::Time(time), Budget::Games);
         let bar = console::bar(1000, "{bar:30} {percent}%  {elapsed}");
         let _saving = console::allow_time_to_stop();
-        Ok(learn::train(plan, budget, pool, output, |news| match news {
-            TrainingNews::Tick(share) => bar.set_position((1000.0 * share) as u64),
-            TrainingNews::Saved(status) => console::notice(status_line(&status)),
-        })?)
+        let tell = |news: TrainingNews<'_>| {
+            match news {
+                TrainingNews::Tick(progress) => bar.set_position((1000.0 * progress.share_spent()) as u64),
+                TrainingNews::Saved(status) => console::notice(status_line(&status)),
+            }
+            true
+        };
+        Ok(learn::train(plan, budget, pool, output, tell)?)
     }
 
     fn examine(&self, plan: &Plan<'_>, mut spec: StrategySpec, pool: &Pool, seconds: f64) -> Result<ExamResult> {

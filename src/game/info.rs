@@ -5,6 +5,7 @@ use super::keys::KeyBinding;
 use super::picture::PictureArea;
 use super::primitive::Primitive;
 use super::state_layout::StateLayout;
+use crate::Error;
 use crate::text::closest;
 
 #[derive(Debug, Default)]
@@ -34,6 +35,8 @@ pub struct GameInfo {
     pub perft_options: Vec<GameOption>,
     /// The notations that `replay` can print a game in, each as a flag.
     pub exports: Vec<GameOption>,
+    /// A line of help for each of its own fields, hooks and keys of `SEARCH`, by name.
+    pub glossary: Vec<(&'static str, &'static str)>,
     /// How a person plays.
     pub key_bindings: Vec<KeyBinding>,
     pub statistics: Vec<Statistic>,
@@ -84,7 +87,7 @@ pub struct MoveOption {
 }
 
 /// An option of the command line.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Serialize)]
 pub struct GameOption {
     pub name: &'static str,
     /// `None` for a flag.
@@ -123,6 +126,14 @@ impl Statistic {
 }
 
 impl GameInfo {
+    /// `Error::suggest`, by meaning as well as by spelling.
+    pub fn suggest(&self, error: Error, name: &str, known: &[&str]) -> Error {
+        match self.meant_by(name, known) {
+            Some(meant) => error.did_you_mean(name, meant),
+            None => error.suggest(name, known),
+        }
+    }
+
     /// The one of the `known` names that `name` is most likely meant for.
     pub fn meant_by<'a>(&self, name: &str, known: &[&'a str]) -> Option<&'a str> {
         let by_spelling = closest(name, known.iter().copied());

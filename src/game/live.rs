@@ -21,6 +21,12 @@ pub trait Match: Send {
     fn panels(&self) -> Vec<Panel>;
     /// A key from the person at `seat`. True if a move now waits for `advance`, with no clock to bring it.
     fn press(&mut self, seat: usize, key: Key) -> bool;
+    /// The moves that the person at `seat` may make now; none if it is not for them to move.
+    fn choices(&self, seat: usize) -> Vec<Move>;
+    /// One of `choices`, in place of the keys that would make it. It returns what `press` does.
+    fn pick(&mut self, seat: usize, mv: Move) -> bool;
+    /// A copy, with the same luck to come.
+    fn fork(&self) -> Box<dyn Match>;
     /// What `seat` knows of the game now.
     fn view(&self, seat: usize) -> Box<dyn Position>;
     /// Those of the last tick or turn.

@@ -14,7 +14,7 @@ const DIGITS: [Key; 10] = {
     keys
 };
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Menu {
     /// The name of the move that is marked. It stays from one turn to the next, if it is still legal.
     marked: String,

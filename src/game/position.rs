@@ -2,7 +2,10 @@
 
 use std::any::Any;
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
 
 use super::batch::MoveBatch;
 use super::drawing::{Panel, Readout};
@@ -77,6 +80,18 @@ pub trait Position: Any + Send + Sync {
         panel.readouts.push(Readout::new("move", self.move_name(mv)));
         panel
     }
+
+    /// What `RuleSet::set_up` needs to make it again, as `seat` faces it. `None` if the game has no words for it.
+    fn written(&self, _seat: usize) -> Option<WrittenPosition> {
+        None
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct WrittenPosition {
+    pub board: Option<String>,
+    /// Of `GameInfo::position_options`, by name. A flag's value is empty.
+    pub options: BTreeMap<String, String>,
 }
 
 /// A decision that a seat faces. The position is that seat's view.

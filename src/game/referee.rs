@@ -32,12 +32,14 @@ pub struct Referee {
     menu: Menu,
 }
 
+#[derive(Clone)]
 struct Seat {
     driver: Driver,
     tape: Tape,
     end: End,
 }
 
+#[derive(Clone)]
 enum Driver {
     Agent,
     /// With the move that the person has picked.
@@ -151,6 +153,10 @@ impl Referee {
         matches!(self.seats[seat].driver, Driver::Keys(_))
     }
 
+    fn waits_for(&self, seat: usize) -> bool {
+        self.to_move == Some(seat) && self.is_person(seat)
+    }
+
     /// The seat whose view the screen must keep to, also once the game is over.
     fn person_watching(&self) -> Option<usize> {
         let to_move = self.to_move.unwrap_or(0);
@@ -223,12 +229,31 @@ impl Match for Referee {
     }
 
     fn press(&mut self, seat: usize, key: Key) -> bool {
-        if self.to_move != Some(seat) || !self.is_person(seat) {
+        if !self.waits_for(seat) {
             return false;
         }
         let picked = self.steer(seat, key);
         self.seats[seat].driver = Driver::Keys(picked);
         picked.is_some()
+    }
+
+    fn choices(&self, seat: usize) -> Vec<Move> {
+        if self.waits_for(seat) { self.position.moves() } else { Vec::new() }
+    }
+
+    fn pick(&mut self, seat: usize, mv: Move) -> bool {
+        self.seats[seat].driver = Driver::Keys(Some(mv));
+        true
+    }
+
+    fn fork(&self) -> Box<dyn Match> {
+        Box::new(Self {
+            position: self.position.fork(),
+            luck: self.luck.clone(),
+            seats: self.seats.clone(),
+            menu: self.menu.clone(),
+            ..*self
+        })
     }
 
     fn view(&self, seat: usize) -> Box<dyn Position> {

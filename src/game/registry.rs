@@ -122,6 +122,10 @@ impl Registry {
         self.games().iter().map(RegisteredGame::info).chain(self.0.scripted.iter().map(|scripted| &*scripted.common))
     }
 
+    pub(crate) fn turn_fields_of_scripts(&self) -> Vec<String> {
+        self.0.scripted.iter().flat_map(|scripted| scripted.common.turn_fields.clone()).collect()
+    }
+
     /// One in Rust.
     pub(crate) fn game(&self, name: &str) -> Result<&RegisteredGame> {
         let found = self.games().iter().find(|game| game.info().name.eq_ignore_ascii_case(name));

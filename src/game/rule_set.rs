@@ -89,6 +89,11 @@ pub trait RuleSet: Any + Send + Sync {
         None
     }
 
+    /// Whether these rules take one of `GameInfo::position_options`.
+    fn has_use_for(&self, _option: &str) -> bool {
+        true
+    }
+
     /// Whether what was given in place of a board's file is a board in the game's own notation.
     fn is_pasted_board(&self, _text: &str) -> bool {
         false
@@ -165,7 +170,7 @@ pub struct Foresight {
 
 /// A position as a user describes it.
 #[derive(Default)]
-pub struct GivenPosition {
+pub struct GivenPosition<'a> {
     pub board: Option<Source>,
     /// The game's own options that were given, by name. A flag's value is empty.
     pub options: BTreeMap<String, String>,
@@ -174,10 +179,10 @@ pub struct GivenPosition {
     /// Games are to start from it, so it may say more of their luck than a seat can see.
     pub starts_games: bool,
     /// Hears what the user should know of how the board was read.
-    pub on_notice: Option<fn(&str)>,
+    pub on_notice: Option<&'a dyn Fn(&str)>,
 }
 
-impl GivenPosition {
+impl GivenPosition<'_> {
     pub fn option(&self, name: &str) -> Option<&str> {
         self.options.get(name).map(String::as_str)
     }

@@ -59,6 +59,12 @@ impl Rules {
         format!("(\n    version: {FORMAT_VERSION},\n    extends: {parent:?},\n{})\n", self.set.fields())
     }
 
+    /// What `--rules` takes for the set that these began as.
+    pub(crate) fn as_typed(&self) -> String {
+        let file = self.game_text().and_then(|text| text.path.as_deref());
+        file.map_or_else(|| self.base.to_string(), |path| path.to_string_lossy().into_owned())
+    }
+
     pub(crate) fn info(&self) -> &Arc<GameInfo> {
         self.set.info()
     }

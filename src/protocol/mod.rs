@@ -1,5 +1,6 @@
 //! Talking to other programs.
 
+pub mod lsp;
 pub mod tbp;
 
 use crate::arena::Protocol;

@@ -11,10 +11,12 @@
 //! | `rules` | the same for a game, and the calls to its functions |
 //! | `run` | a strategy, and the agent that decides with it |
 //! | `reload` | follows edits |
+//! | `editing` | helps with a text that is being written |
 
 mod analysis;
 mod check;
 mod compile;
+mod editing;
 mod load;
 mod reload;
 mod rules;
@@ -30,8 +32,13 @@ pub use check::diagnostics::{Diagnostic, Severity};
 pub use check::game::names_no_game;
 pub use check::host::turn_fields;
 pub use check::primitives::PrimitiveSet;
+pub use editing::project::{KnownGames, Project};
+pub use editing::review::{Review, mend_for, review, span_in, way_to};
+pub use editing::words::{Name, NameKind};
+pub use editing::write_numbers::write_numbers;
 pub use load::options::{LoadOptions, ModelChoice};
 pub use load::source::{ScriptSource, scripts_in};
+pub use reload::adjustments::Adjustments;
 pub use reload::agent::LiveAgent;
 pub use reload::event::{Event, Log};
 pub use reload::file_watcher::FileWatcher;
@@ -41,11 +48,13 @@ pub use rules::{CheckedGame, DeclaredOption, GameAnalysis, GameProgram, Rule, an
 pub use run::agent::ScriptAgent;
 pub use run::caps::Caps;
 pub use run::decision::{Candidate, Decision, Explanation, Share, Stats, Trace, Wanted};
+pub use run::memory::Memory;
 pub use run::model_feed::ModelFeed;
+pub use run::numbers::{Number, NumberKey};
 pub use run::ponder::{Listener, Thought};
 pub use run::spec::StrategySpec;
 pub use run::strategy::{Overrides, Strategy};
-pub use sandbox::allocator::MeteredAllocator;
+pub use sandbox::allocator::{MeteredAllocator, weighed};
 pub use sandbox::engine::silence_caught_panics;
 pub use sandbox::meter::within_time;
 pub use sandbox::prints::{has_prints, take_prints, without_prints};

@@ -8,7 +8,10 @@ use super::path::Path;
 use super::route::{Root, Route};
 use super::trail::Trail;
 use super::tree::ScriptedTree;
-use crate::game::{Actor, Grid, Move, Observation, Observations, Panel, Position, Readout, Rng, Secrets, Tree};
+use crate::game::{
+    Actor, Grid, MOVES_OPTION, Move, Observation, Observations, Panel, Position, Readout, Rng, Secrets, Tree,
+    WrittenPosition,
+};
 use crate::{Error, Result, limits};
 
 /// If the game makes a mistake, it keeps that, and the position is over.
@@ -179,6 +182,22 @@ impl ScriptedPosition {
         })
     }
 
+    /// Of the moves that led here. `None` if one of them shares its name with a move that would be taken for it.
+    fn names_so_far(&self) -> Option<Vec<String>> {
+        let mut position = Self::start(&self.game);
+        let mut played = Vec::new();
+        for mv in self.trail.moves() {
+            let index = position.legal.iter().position(|&legal| legal == mv)?;
+            let name = position.name_of(&position.state, mv);
+            if position.legal[..index].iter().any(|&earlier| position.name_of(&position.state, earlier) == name) {
+                return None;
+            }
+            played.push(name);
+            position.play(Move(index as u32));
+        }
+        Some(played)
+    }
+
     /// Where all see the same, one board serves them all. So it does on the screen of a person who plays.
     fn grid(&self, seat: usize) -> Grid {
         let drawing = match self.viewer {
@@ -286,5 +305,10 @@ impl Position for ScriptedPosition {
             readouts.push(Readout::new("played", name.unwrap_or_default()));
         }
         Panel { grid: self.grid(seat), readouts }
+    }
+
+    fn written(&self, _seat: usize) -> Option<WrittenPosition> {
+        let options = [(MOVES_OPTION.to_owned(), self.names_so_far()?.join(" "))].into();
+        Some(WrittenPosition { board: None, options })
     }
 }

@@ -19,7 +19,7 @@ mod walker;
 mod workers;
 
 pub use found::{Found, Query, RankedMove};
-pub use method::GameKind;
+pub use method::{GameKind, Method};
 pub use scorer::{Scorer, Scores};
 pub use searcher::Searcher;
 pub use settings::{SettingValue, Settings};

@@ -1,5 +1,6 @@
 //! Text that people wrote: reading it, finding places in it, and showing it safely.
 
+pub mod draft;
 mod read;
 pub mod ron;
 mod source;

@@ -1,6 +1,7 @@
 //! A named text, cheap to share between the errors that quote it.
 
 use std::ops::Range;
+use std::path::Path;
 use std::sync::Arc;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,6 +24,13 @@ pub struct LineAndColumn {
     pub column: usize,
 }
 
+impl Place {
+    /// In this file, whichever text of it.
+    pub fn is_in(&self, file: &Source) -> bool {
+        self.source.is_of(Path::new(file.name()))
+    }
+}
+
 impl Source {
     pub fn new(name: &str, text: &str) -> Self {
         Self { name: name.into(), text: text.replace("\r\n", "\n").replace('\r', "\n").into() }
@@ -35,6 +43,12 @@ impl Source {
     /// The name without its folders, which differ from machine to machine.
     pub fn file_name(&self) -> &str {
         self.name.rsplit(['/', '\\']).next().unwrap_or_default()
+    }
+
+    /// Whether it is a text of the file at this path, which need not exist.
+    pub fn is_of(&self, path: &Path) -> bool {
+        let own = Path::new(self.name());
+        own == path || own.canonicalize().is_ok_and(|own| path.canonicalize().is_ok_and(|other| own == other))
     }
 
     pub fn text(&self) -> &str {

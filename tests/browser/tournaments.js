@@ -5,7 +5,9 @@ import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 
-const PROGRAM = resolve(process.env.PLOTWRIGHT ?? join(process.env.CARGO_TARGET_DIR ?? "target", "debug/plotwright"));
+export const PROGRAM = resolve(
+  process.env.PLOTWRIGHT ?? join(process.env.CARGO_TARGET_DIR ?? "target", "debug/plotwright"),
+);
 
 export const HOSTILE_NAMES = ["</script><img src=x onerror=alert(1)>", "a/b#c?d%20 \"e\" '&amp;'", "__proto__"];
 export const HOSTILE_TITLE = "</title><script>alert(1)</script> {{ 7*7 }} <!--";

@@ -8,11 +8,13 @@ mod files;
 mod games;
 #[cfg(unix)]
 mod ladder;
+mod lsp;
 mod manual;
 mod outside_game;
 mod play;
 mod sandbox;
 mod scripts;
+mod serve;
 #[cfg(unix)]
 mod signals;
 mod stored;

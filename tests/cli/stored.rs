@@ -174,6 +174,22 @@ fn a_newer_format_is_refused_plainly() {
     );
 }
 
+#[test]
+fn saved_positions_of_version_1_give_the_moves_that_were_made_there() {
+    let desk = desk_with("v1_positions");
+    let best = |line: &str| desk.json(&format!("explain {line}"))["moves"][0].clone();
+    assert_eq!(best("champion --board guideline.txt --rules guideline")["label"], "I flat x4-7 y0");
+    assert_eq!(best("centrist --board connect4.txt")["label"], "4");
+    assert_eq!(best("corner --board standard.txt"), best("corner --board [64,32,16,8,32,16,8,4,32,8,2,0,4,2,4,0]"));
+    assert_eq!(best("champion --board guideline.txt --queue O --hold O")["piece"], "O");
+    desk.run("play champion --board guideline.txt --max-moves 3");
+
+    assert!(desk.notices("explain duelist --board guideline.txt").contains("saved under `guideline`"));
+    desk.fails(1, "explain corner --board connect4.txt", "a position of 2048 has no `moves`");
+    desk.write("later.txt", desk.read("standard.txt").replace("version 1", "version 2"));
+    desk.fails(1, "explain corner --board later.txt", "install a newer Plotwright");
+}
+
 proptest::proptest! {
     #![proptest_config(proptest::test_runner::Config {
         cases: 40,

@@ -2,14 +2,15 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::arena::Side;
-use crate::game::{End, Key, KeyBinding, Panel};
+use crate::Result;
+use crate::arena::{SeatView, Side};
+use crate::game::{Blow, End, Key, KeyBinding, Move, Panel};
 use crate::script::Explanation;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "command", rename_all = "snake_case")]
 pub enum Command {
-    /// Plays one turn or tick.
+    /// Plays one turn or tick. After going back, it plays on from there, and what came later is forgotten.
     Step,
     /// Plays the game to its end.
     Finish,
@@ -17,22 +18,34 @@ pub enum Command {
     NextGame,
     /// From the person who plays.
     Press { key: Key },
+    /// From that person too: one of the moves on offer.
+    Pick { mv: Move },
     /// From now on, explains each decision of this seat, or of none.
     Explain { seat: Option<usize> },
+    /// Shows the decision before the one in view.
+    Back,
+    /// Shows the decision after it.
+    Forward,
+    /// Shows a moment of the timeline, or the game in play.
+    Seek { moment: Option<u64> },
+    /// Explains the decision in view as its script would make it now. Playing on starts with that decision.
+    DecideAgain,
     /// Asks for a frame.
     Show,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Debug, Serialize)]
 #[serde(tag = "event", rename_all = "snake_case")]
 pub enum MatchEvent {
+    /// Also when a game goes on from an earlier moment.
     GameStarted(GameStart),
-    Frame {
-        seats: Vec<SeatFrame>,
-    },
+    Frame(Frame),
     Explained {
         seat: usize,
         explanation: Explanation,
+        /// What the seat was shown.
+        #[serde(skip)]
+        view: SeatView,
     },
     /// The move stands, but its explanation failed.
     NotExplained {
@@ -77,8 +90,6 @@ pub struct GameStart {
     pub game: u64,
     pub is_last: bool,
     pub rules: String,
-    /// The game's file has changed, so the results so far do not go with those to come.
-    pub has_new_rules: bool,
     /// Of the whole run.
     pub seed: u64,
     /// How long a step lasts, if it is one of a clock rather than a turn.
@@ -94,6 +105,41 @@ pub struct SeatInfo {
     pub is_stand_in: bool,
 }
 
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Frame {
+    /// From 1.
+    pub game: u64,
+    pub seats: Vec<SeatFrame>,
+    /// The result, if this is the end.
+    pub sides: Option<Vec<Side>>,
+    pub score: Score,
+    /// Of the last few moves.
+    pub blows: Vec<Blow>,
+    pub place: TimelinePlace,
+}
+
+/// Of the games that have ended under the rules in force.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Score {
+    pub games: u64,
+    /// Each side's wins; or, played alone, its total score.
+    pub totals: Vec<i64>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub struct TimelinePlace {
+    /// The viewer has gone back to it.
+    pub is_past: bool,
+    pub moment: u64,
+    /// The turns or ticks before it.
+    pub step: u64,
+    /// The moments that are kept of its game.
+    pub first: u64,
+    pub last: u64,
+    pub has_earlier_game: bool,
+    pub has_later_game: bool,
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct SeatFrame {
     pub panel: Panel,
@@ -102,4 +148,31 @@ pub struct SeatFrame {
     /// Which save of the script is playing.
     pub version: Option<u32>,
     pub end: End,
+}
+
+impl MatchEvent {
+    pub(super) fn of_explanation(seat: usize, explanation: Result<Explanation>, view: SeatView) -> Self {
+        match explanation {
+            Ok(explanation) => Self::Explained { seat, explanation, view },
+            Err(error) => Self::NotExplained { seat, reason: error.brief() },
+        }
+    }
+}
+
+impl Score {
+    pub(super) fn new(sides: usize) -> Self {
+        Self { games: 0, totals: vec![0; sides] }
+    }
+
+    pub(super) fn add(&mut self, sides: &[Side]) {
+        self.games += 1;
+        let winners: Vec<usize> = (0..sides.len()).filter(|&side| sides[side].place == 1).collect();
+        if let [alone] = sides {
+            self.totals[0] = self.totals[0].saturating_add(alone.score);
+        } else if let [winner] = winners[..]
+            && sides[winner].end != End::Forfeit
+        {
+            self.totals[winner] += 1;
+        }
+    }
 }

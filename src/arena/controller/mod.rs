@@ -1,247 +1,255 @@
 //! Live games, one after another, for any front end: commands go in, and events come out. Both are plain data
 //! that can be sent as JSON. The front end keeps the time, by when it sends `Step`.
 
+mod frames;
+mod games;
+mod hindsight;
 mod inbox;
 mod messages;
+mod programme;
 mod renewal;
 #[cfg(test)]
 mod tests;
+mod timeline;
 
-use std::sync::Arc;
-
+use self::games::Games;
 pub use self::inbox::Inbox;
-pub use self::messages::{Command, GameStart, MatchEvent, SeatFrame, SeatInfo};
+pub use self::messages::{Command, Frame, GameStart, MatchEvent, SeatFrame};
+pub use self::programme::Programme;
 pub use self::renewal::{Cast, Recast, Renewal};
-use super::{Contestant, MatchConfig, MatchRunner, game_seed};
-use crate::game::{Panel, Secrets};
-use crate::interrupt;
+use super::{MatchRunner, SeatView};
+use crate::game::{Move, Rules, WrittenPosition};
+use crate::{Error, Result};
 
-/// What to play.
-#[derive(Clone)]
-pub struct Programme {
-    pub config: MatchConfig,
-    pub contestants: Vec<Arc<dyn Contestant>>,
-    pub seed: u64,
-    /// `None` goes on for ever.
-    pub games: Option<u64>,
-    /// The one whose log the contestants were given.
-    pub inbox: Inbox,
-    /// Without it, edits to the game's own file are not followed.
-    pub recast: Option<Recast>,
-}
+/// A step forward looks no further than this for a decision. A seat that is out makes none.
+const MOST_STEPS_TO_A_DECISION: u32 = 600;
 
 pub struct MatchController {
-    programme: Programme,
-    /// Counts from 0.
-    game: u64,
-    runner: MatchRunner,
-    /// The boards as they were before the last turn, with the moves drawn in. Showing those lets a move be seen as
-    /// a plan, beside its reasons.
-    plans: Option<Vec<Panel>>,
-    explained_seat: Option<usize>,
-    has_ended: bool,
+    games: Games,
+    /// The moment that the viewer has gone back to.
+    cursor: Option<u64>,
     /// The game's own mistake has been told.
     has_failed: bool,
     renewal: Option<Renewal>,
-    /// Not handed out yet.
-    events: Vec<MatchEvent>,
+}
+
+/// What a person may do now.
+pub struct Offer {
+    pub seat: usize,
+    pub view: SeatView,
+    pub moves: Vec<Move>,
+}
+
+pub struct SeatPosition {
+    /// Among the programme's contestants.
+    pub side: usize,
+    pub position: WrittenPosition,
 }
 
 impl MatchController {
     /// The first game's start is among the events of the first command.
     pub fn new(programme: Programme) -> Self {
-        let runner = observed_runner(&programme, 0);
-        let mut controller = Self {
-            renewal: programme.recast.clone().and_then(|recast| Renewal::new(&programme.config.rules, recast)),
-            has_failed: false,
-            programme,
-            game: 0,
-            runner,
-            plans: None,
-            explained_seat: None,
-            has_ended: false,
-            events: Vec::new(),
-        };
-        controller.announce_game(false);
-        controller
+        let renewal = programme.recast.clone().and_then(|recast| Renewal::new(&programme.config.rules, recast));
+        Self { games: Games::new(programme), cursor: None, has_failed: false, renewal }
     }
 
     /// Returns all that has happened since the last command, in order. A command that does not apply does nothing.
     pub fn handle(&mut self, command: Command) -> Vec<MatchEvent> {
         match command {
-            Command::Step => self.step(),
-            Command::Finish => self.play(|runner| runner.finish(|_| !interrupt::is_requested())),
+            Command::Step => {
+                self.play_on_from_cursor();
+                self.games.step();
+            }
+            Command::Finish => {
+                self.play_on_from_cursor();
+                self.games.finish();
+            }
             Command::NextGame => self.next_game(),
-            Command::Press { key } => {
-                // A whole move is played at once, so that quick keys are not lost.
-                if !self.has_ended && self.runner.press(key) {
-                    self.step();
+            Command::Press { key } => self.take_input(|runner| runner.press(key)),
+            Command::Pick { mv } => {
+                if let Some(offer) = self.offer().filter(|offer| offer.moves.contains(&mv)) {
+                    self.take_input(|runner| runner.pick(offer.seat, mv));
                 }
             }
             Command::Explain { seat } => self.explain(seat),
-            Command::Show => self.show(),
+            Command::Back => self.back(),
+            Command::Forward => self.forward(),
+            Command::Seek { moment: None } => self.cursor = None,
+            Command::Seek { moment: Some(moment) } => self.cursor = hindsight::stop_near(&self.games, moment),
+            Command::DecideAgain => self.decide_again(),
+            Command::Show => {
+                let frame = frames::frame(&self.games, self.cursor);
+                self.games.events.push(MatchEvent::Frame(frame));
+            }
         }
         if let Some(renewal) = &mut self.renewal {
-            renewal.look(&mut self.events);
+            renewal.look(&mut self.games.events);
         }
         self.report_failure();
-        self.pass_on_inbox();
-        std::mem::take(&mut self.events)
+        self.games.pass_on_inbox();
+        std::mem::take(&mut self.games.events)
     }
 
-    /// Whether a person plays who must not learn what the scripts see. Their reasons, plots and prints would tell.
-    fn guards_secrets(&self) -> bool {
-        self.has_human() && self.programme.config.rules.set.secrets() != Secrets::None
+    /// With the rules and contestants that are in force.
+    pub fn programme(&self) -> &Programme {
+        &self.games.programme
     }
 
-    fn has_human(&self) -> bool {
-        self.runner.seats().iter().any(|seat| seat.player.is_none())
+    pub fn rules(&self) -> &Rules {
+        &self.programme().config.rules
     }
 
-    fn pass_on_inbox(&mut self) {
-        let mut heard = self.programme.inbox.take();
-        if self.guards_secrets() {
-            heard.retain(|event| !matches!(event, MatchEvent::Printed { .. }));
+    pub fn is_in_past(&self) -> bool {
+        self.cursor.is_some()
+    }
+
+    /// Whether a person plays from whom the scripts' reasons and the whole position must be kept.
+    pub fn guards_secrets(&self) -> bool {
+        self.games.guards_secrets()
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.games.sides.is_some()
+    }
+
+    /// `None` unless it is for a person to move.
+    pub fn offer(&self) -> Option<Offer> {
+        if self.is_in_past() || self.games.is_stopped() {
+            return None;
         }
-        self.events.extend(heard);
+        self.games.people().find_map(|seat| {
+            let moves = self.games.runner.choices(seat);
+            (!moves.is_empty()).then(|| Offer { seat, view: self.view_in_play(seat), moves })
+        })
+    }
+
+    /// That of the decision in view, or else of the last one before it.
+    pub fn written_position(&self) -> Result<SeatPosition> {
+        if self.games.guards_secrets() {
+            return Err(Error::input("the position would show what you may not know"));
+        }
+        let (seat, view) = self.decision_in_view();
+        let position = view.position.written(view.seat).ok_or_else(|| {
+            Error::input(format!("this position of {} cannot be written down", self.rules().info().name))
+        })?;
+        Ok(SeatPosition { side: seat % self.programme().contestants.len(), position })
+    }
+
+    fn decision_in_view(&self) -> (usize, SeatView) {
+        let games = &self.games;
+        let person = games.people().next();
+        if let (Some(seat), None, false) = (person, self.cursor, self.has_ended()) {
+            return (seat, self.view_in_play(seat));
+        }
+        let usual_seat = person.or(games.explained_seat).unwrap_or(0);
+        let mut number = self.cursor.or_else(|| self.latest_stop());
+        if let Some(end) = number.filter(|&end| games.timeline.get(end).is_some_and(|end| end.sides.is_some())) {
+            number = hindsight::stop_before(games, end);
+        }
+        let Some(moment) = number.and_then(|number| games.timeline.get(number)) else {
+            return (usual_seat, self.view_in_play(usual_seat));
+        };
+        let seat = hindsight::decider(games, moment).unwrap_or(usual_seat);
+        (seat, moment.saved.bookmark.view(seat))
+    }
+
+    fn view_in_play(&self, seat: usize) -> SeatView {
+        SeatView { position: self.games.runner.view(seat), seat: self.programme().config.seat_in_match(seat) }
+    }
+
+    /// Of the game in play.
+    fn latest_stop(&self) -> Option<u64> {
+        let latest = self.games.timeline.numbers_in(self.games.game).last()?;
+        hindsight::stop_near(&self.games, latest)
+    }
+
+    fn play_on_from_cursor(&mut self) {
+        let Some(number) = self.cursor.take() else { return };
+        if !self.has_failed {
+            self.games.go_back_to(number);
+        }
+    }
+
+    /// `give` says whether a whole move now waits. That is played at once, so that quick keys are not lost.
+    fn take_input(&mut self, give: impl FnOnce(&mut MatchRunner) -> bool) {
+        self.play_on_from_cursor();
+        if !self.games.is_stopped() && give(&mut self.games.runner) {
+            self.games.step();
+        }
+    }
+
+    fn explain(&mut self, seat: Option<usize>) {
+        let seat = seat.filter(|&seat| seat < self.games.runner.seats().len());
+        self.games.explain(seat);
+        if let Some(seat) = seat
+            && self.games.guards_secrets()
+        {
+            let reason = hindsight::WOULD_TELL_SECRETS.to_owned();
+            self.games.events.push(MatchEvent::NotExplained { seat, reason });
+        }
+    }
+
+    fn back(&mut self) {
+        let shown = self.cursor.or_else(|| frames::moment_shown_live(&self.games));
+        self.cursor = hindsight::stop_before(&self.games, shown.unwrap_or(u64::MAX)).or(self.cursor);
+    }
+
+    /// Along the timeline; and from its end, the game is played on to the next decision.
+    fn forward(&mut self) {
+        let later = self.cursor.and_then(|cursor| hindsight::stop_from(&self.games, cursor + 1));
+        self.cursor = later;
+        if later.is_some() || self.games.has_human() {
+            return;
+        }
+        if self.has_ended() {
+            self.next_game();
+        }
+        let known = self.games.timeline.numbers().end;
+        for _ in 0..MOST_STEPS_TO_A_DECISION {
+            self.games.step();
+            self.cursor = hindsight::stop_from(&self.games, known);
+            if self.cursor.is_some() || self.games.is_stopped() {
+                return;
+            }
+        }
+    }
+
+    fn decide_again(&mut self) {
+        // A person's game stays as they left it.
+        if self.cursor.is_none() && !self.games.has_human() {
+            self.cursor = self.latest_stop();
+        }
+        let number = self.cursor.or_else(|| self.latest_stop());
+        if let Some(moment) = number.and_then(|number| self.games.timeline.get(number))
+            && !self.has_failed
+        {
+            let event = hindsight::decide_again(&self.games, moment);
+            self.games.events.push(event);
+        }
     }
 
     fn report_failure(&mut self) {
-        let rules = &self.programme.config.rules;
+        let rules = &self.games.programme.config.rules;
         if let (false, Err(fault), Some(text)) = (self.has_failed, rules.check_no_fault(), rules.game_text()) {
             self.has_failed = true;
-            self.has_ended = true;
-            self.events.push(MatchEvent::GameFailed { file: text.file_name(), reason: fault.to_string() });
+            self.games.events.push(MatchEvent::GameFailed { file: text.file_name(), reason: fault.to_string() });
         }
-    }
-
-    fn is_last_game(&self) -> bool {
-        self.programme.games.is_some_and(|games| self.game + 1 >= games)
     }
 
     fn next_game(&mut self) {
-        if self.is_last_game() && !self.has_failed {
+        if self.games.is_last_game() && !self.has_failed {
             return;
         }
-        let cast = self.renewal.as_mut().and_then(|renewal| renewal.take(&mut self.events));
-        let has_new_rules = cast.is_some();
-        if let Some(Cast { config, contestants }) = cast {
-            self.programme.config = config;
-            self.programme.contestants = contestants;
-        } else if self.has_failed {
-            return;
-        }
-        // A game that failed is played again.
-        if !self.has_failed {
-            self.game += 1;
-        }
-        self.has_failed = false;
-        self.runner = observed_runner(&self.programme, self.game);
-        self.plans = None;
-        self.has_ended = false;
-        self.announce_game(has_new_rules);
-        self.explain(self.explained_seat);
-    }
-
-    fn announce_game(&mut self, has_new_rules: bool) {
-        let mut seats = Vec::new();
-        for (index, seat) in self.runner.seats().iter().enumerate() {
-            let is_stand_in = self.runner.is_stand_in(index);
-            seats.push(SeatInfo { name: seat.name.clone(), is_human: seat.player.is_none(), is_stand_in });
-        }
-        let rules = &self.programme.config.rules;
-        self.events.push(MatchEvent::GameStarted(GameStart {
-            game: self.game + 1,
-            is_last: self.is_last_game(),
-            rules: rules.to_string(),
-            has_new_rules,
-            seed: self.programme.seed,
-            tick: rules.set.clock().map(|clock| clock.step),
-            key_bindings: rules.info().key_bindings.clone(),
-            seats,
-        }));
-    }
-
-    fn explain(&mut self, explained: Option<usize>) {
-        self.explained_seat = explained;
-        if let Some(seat) = explained
-            && self.guards_secrets()
-        {
-            let reason = "Its reasons would show what you may not know.".to_owned();
-            return self.events.push(MatchEvent::NotExplained { seat, reason });
-        }
-        for (index, seat) in self.runner.seats_mut().iter_mut().enumerate() {
-            seat.observer.get_or_insert_default().wants_explanation = explained == Some(index);
-        }
-    }
-
-    fn step(&mut self) {
-        let shows_plans = !self.has_ended && !self.has_human() && self.programme.config.rules.set.clock().is_none();
-        self.plans = shows_plans.then(|| self.runner.panels());
-        self.play(|runner| {
-            runner.advance();
-            runner.is_over()
-        });
-    }
-
-    /// `advance` says whether the game has come to its end.
-    fn play(&mut self, advance: impl FnOnce(&mut MatchRunner) -> bool) {
-        if self.has_ended {
-            return;
-        }
-        let had_fault: Vec<bool> = self.runner.seats().iter().map(|seat| seat.fault.is_some()).collect();
-        self.has_ended = advance(&mut self.runner);
-        self.pass_on_inbox();
-        if self.programme.config.rules.has_failed() {
-            return;
-        }
-        for (seat, had_fault) in had_fault.into_iter().enumerate() {
-            self.report_decision(seat);
-            if !had_fault && let Some(fault) = &self.runner.seats()[seat].fault {
-                self.events.push(MatchEvent::Forfeited { seat, reason: fault.to_string() });
-            }
-        }
-        if self.has_ended {
-            for fault in self.runner.seats().iter().filter_map(|seat| seat.stats_fault.as_ref()) {
-                self.events.push(MatchEvent::Warning { message: fault.as_warning() });
-            }
-            self.plans = None;
-            self.events.push(MatchEvent::GameEnded { sides: self.runner.sides() });
-        }
-    }
-
-    fn report_decision(&mut self, seat: usize) {
-        let Some(observer) = &mut self.runner.seats_mut()[seat].observer else { return };
-        if let Some(plan) = observer.plan.take()
-            && let Some(plans) = &mut self.plans
-        {
-            plans[seat] = plan;
-        }
-        match observer.explanation.take().map(|explanation| *explanation) {
-            Some(Ok(explanation)) => self.events.push(MatchEvent::Explained { seat, explanation }),
-            Some(Err(error)) => self.events.push(MatchEvent::NotExplained { seat, reason: error.brief() }),
+        match self.renewal.as_mut().and_then(|renewal| renewal.take(&mut self.games.events)) {
+            Some(cast) => self.games.recast(cast),
+            None if self.has_failed => return,
             None => {}
         }
+        // A game that failed is played again.
+        let game = if self.has_failed { self.games.game } else { self.games.game + 1 };
+        self.has_failed = false;
+        self.cursor = None;
+        self.games.start(game);
+        self.explain(self.games.explained_seat);
     }
-
-    fn show(&mut self) {
-        let panels = self.plans.clone().unwrap_or_else(|| self.runner.panels());
-        let mut seats = Vec::new();
-        for ((seat, panel), outcome) in self.runner.seats().iter().zip(panels).zip(self.runner.outcomes()) {
-            let player = seat.player.as_deref();
-            let plot = if self.guards_secrets() { "" } else { player.map_or("", |player| player.plot()) }.to_owned();
-            let version = player.and_then(|player| player.version());
-            seats.push(SeatFrame { panel, plot, version, end: outcome.end });
-        }
-        self.events.push(MatchEvent::Frame { seats });
-    }
-}
-
-fn observed_runner(programme: &Programme, game: u64) -> MatchRunner {
-    let contestants: Vec<&dyn Contestant> = programme.contestants.iter().map(|contestant| &**contestant).collect();
-    let mut runner = MatchRunner::new(&programme.config, game_seed(programme.seed, game), &contestants);
-    for seat in runner.seats_mut() {
-        seat.observer = Some(Box::default());
-    }
-    runner
 }

@@ -10,6 +10,7 @@ use crate::game::Rules;
 /// Loads every contestant again, for other rules.
 pub type Recast = Arc<dyn Fn(&Rules) -> Result<Cast> + Send + Sync>;
 
+#[derive(Clone)]
 pub struct Cast {
     pub config: MatchConfig,
     pub contestants: Vec<Arc<dyn Contestant>>,

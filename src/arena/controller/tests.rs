@@ -4,10 +4,12 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use super::{Inbox, MatchController, Programme};
+use super::{Command, Inbox, MatchController, Programme};
 use crate::arena::{self, Contestant, Human, MatchConfig, MatchRunner};
+use crate::game::{GivenPosition, Move, view_of};
 use crate::games::testing::{Bids, outside};
-use crate::{Rules, Strategy};
+use crate::text::Source;
+use crate::{Rules, Strategy, limits};
 
 /// A side is `human`, a bundled name, or a script's text.
 fn programme(rules: Rules, sides: &[&str]) -> Programme {
@@ -89,12 +91,12 @@ fn a_person_picks_from_a_menu_and_sees_only_their_own_card() {
     let mut controller = MatchController::new(programme(outside(Bids), &["human", "const GAME = \"bids\";"]));
     let events = tell(&mut controller, "show");
     assert_eq!(events[0]["seats"][2], json!({ "name": "human", "is_human": true, "is_stand_in": true }));
-    for panel in controller.runner.panels() {
+    for panel in controller.games.runner.panels() {
         assert!(panel.grid.lines()[0].ends_with(", 0, 0]") && !panel.grid.lines()[0].contains("[0"));
     }
     send(&mut controller, json!({ "command": "press", "key": "left" }));
     send(&mut controller, json!({ "command": "press", "key": { "char": " " } }));
-    assert!(controller.runner.panels()[0].grid.lines()[1].starts_with("bids [2, 0, 0]"));
+    assert!(controller.games.runner.panels()[0].grid.lines()[1].starts_with("bids [2, 0, 0]"));
 }
 
 #[test]
@@ -106,10 +108,187 @@ fn a_side_answers_for_its_stand_in_and_the_game_replays() {
         let mut controller = MatchController::new(programme.clone());
         assert_eq!(tell(&mut controller, "finish").pop().unwrap()["sides"][0]["end"], end);
 
-        let sides = controller.runner.sides();
+        let sides = controller.games.runner.sides();
         let mut replay = MatchRunner::replay(&programme.config, arena::game_seed(1, 0), &sides);
         replay.finish(|_| true);
-        assert_eq!(replay.panels(), controller.runner.panels());
+        assert_eq!(replay.panels(), controller.games.runner.panels());
         assert_eq!(replay.sides()[0].end, sides[0].end);
     }
+}
+
+fn frame(controller: &mut MatchController) -> Value {
+    tell(controller, "show").pop().unwrap()
+}
+
+fn play_out(controller: &mut MatchController) -> Value {
+    loop {
+        if let Some(end) = tell(controller, "step").into_iter().find(|event| event["event"] == "game_ended") {
+            return end;
+        }
+    }
+}
+
+/// Its play depends on its notes, its plot and its random numbers.
+const MOODY: &str = r#"const PLOTS = #{ calm: #{}, wild: #{} };
+    fn plot(turn, w) {
+        this.seen = (this.seen ?? 0) + 1;
+        if this.seen % 3 == 0 { if w.plot == "wild" { "calm" } else { "wild" } }
+    }
+    fn choose(turn, w) { if w.plot == "wild" { pick(turn.moves) } }"#;
+
+fn moody_games() -> impl Iterator<Item = MatchController> {
+    let all = [
+        ("classic", "dt10"),
+        ("guideline", "dt10"),
+        ("battle", "dt10"),
+        ("tetrio", "dt10"),
+        ("standard", "corner"),
+        ("connect4", "centrist"),
+        ("holdem", "caller"),
+    ];
+    all.into_iter().map(|(rules, parent)| start(rules, &[&format!("const EXTENDS = {parent:?}; {MOODY}"), parent]))
+}
+
+#[test]
+fn playing_on_from_any_moment_makes_the_same_game_again() {
+    for mut controller in moody_games() {
+        let first = play_out(&mut controller);
+        let end = frame(&mut controller);
+        let last = end["place"]["last"].as_u64().unwrap();
+        assert!(last > 6, "{}", controller.rules());
+        for moment in [last - 1, last / 2, 1, 0] {
+            send(&mut controller, json!({ "command": "seek", "moment": moment }));
+            let past = frame(&mut controller);
+            assert_eq!([&past["place"]["moment"], &past["score"]["games"]], [moment, 0]);
+            let again = play_out(&mut controller);
+            for side in 0..2 {
+                assert_eq!(again["sides"][side]["tape"], first["sides"][side]["tape"], "{}", controller.rules());
+            }
+            let now = frame(&mut controller);
+            assert_eq!([&now["seats"], &now["score"], &now["place"]], [&end["seats"], &end["score"], &end["place"]]);
+        }
+    }
+}
+
+#[test]
+fn a_decision_that_is_made_again_is_the_one_that_was_made() {
+    for mut controller in moody_games() {
+        send(&mut controller, json!({ "command": "explain", "seat": 0 }));
+        let mut live = Vec::new();
+        while !controller.has_ended() {
+            live.extend(tell(&mut controller, "step").into_iter().filter(|event| event["event"] == "explained"));
+        }
+        let mut compared = 0;
+        while let Some(made) = live.last() {
+            tell(&mut controller, "back");
+            let again = tell(&mut controller, "decide_again").remove(0);
+            if again["seat"] == 0 && again["event"] == "explained" {
+                assert_eq!(again["explanation"]["moves"], made["explanation"]["moves"], "{}", controller.rules());
+                assert_eq!(again["explanation"]["played"], made["explanation"]["moves"][0]["mv"]);
+                compared += 1;
+                live.pop();
+            } else {
+                assert_ne!(frame(&mut controller)["place"]["moment"], 0);
+            }
+        }
+        assert!(compared > 3);
+    }
+}
+
+#[test]
+fn a_step_back_from_a_start_leads_into_the_game_before() {
+    let mut controller = start("connect4", &["centrist", "random_column"]);
+    play_out(&mut controller);
+    tell(&mut controller, "next_game");
+    tell(&mut controller, "step");
+    tell(&mut controller, "back");
+    let end = frame(&mut controller);
+    assert_eq!([&end["game"], &end["score"]["games"]], [1, 1]);
+    assert!(end["sides"].is_array() && end["place"]["has_later_game"] == true);
+    tell(&mut controller, "forward");
+    assert_eq!(frame(&mut controller)["game"], 2);
+    tell(&mut controller, "forward");
+    assert_eq!(frame(&mut controller)["place"]["step"], 1);
+}
+
+#[test]
+fn the_oldest_moments_make_way() {
+    let mut endless = programme(Rules::load("classic").unwrap(), &["dt10"]);
+    endless.config = MatchConfig::new(endless.config.rules, None);
+    let mut controller = MatchController::new(endless);
+    for _ in 0..limits::TIMELINE_MOMENTS + 5 {
+        controller.handle(Command::Step);
+    }
+    send(&mut controller, json!({ "command": "seek", "moment": 0 }));
+    assert_eq!(frame(&mut controller)["place"]["step"], 5);
+}
+
+#[test]
+fn a_person_picks_a_move_under_any_rules_and_takes_it_back() {
+    for rules in ["classic", "guideline", "battle", "ppt", "standard", "connect4"] {
+        let mut controller = start(rules, &["human"]);
+        while controller.offer().is_none() {
+            controller.handle(Command::Step);
+        }
+        let offer = controller.offer().unwrap();
+        let mv = offer.moves[1];
+        let mut expected = offer.view.position.fork();
+        expected.play(mv);
+        controller.handle(Command::Pick { mv: Move(u32::MAX) });
+        controller.handle(Command::Pick { mv });
+        while controller.games.runner.moves_made(0) == 0 {
+            controller.handle(Command::Step);
+        }
+        if rules != "standard" {
+            assert_eq!(controller.games.runner.view(0).draw(0).grid, expected.draw(0).grid, "{rules}");
+        }
+        controller.handle(Command::Back);
+        controller.handle(Command::Step);
+        assert_eq!(controller.games.runner.moves_made(0), 0, "{rules}");
+    }
+}
+
+#[test]
+fn going_back_shows_a_person_nothing_that_is_hidden_from_them() {
+    let mut controller = start("holdem", &["human", "caller"]);
+    let own = frame(&mut controller)["seats"][0]["panel"]["grid"].clone();
+    let call = controller.offer().unwrap().moves[1];
+    controller.handle(Command::Pick { mv: call });
+    controller.handle(Command::Step);
+    send(&mut controller, json!({ "command": "explain", "seat": 1 }));
+    for _ in 0..2 {
+        tell(&mut controller, "back");
+        assert_eq!(frame(&mut controller)["seats"][1]["panel"]["grid"], json!([]));
+        assert_eq!(kinds(&tell(&mut controller, "decide_again")), ["not_explained"]);
+        assert!(controller.written_position().is_err());
+    }
+    assert_eq!(frame(&mut controller)["seats"][0]["panel"]["grid"], own);
+}
+
+#[test]
+fn a_saved_position_is_set_up_as_it_was() {
+    let late = Rules::load("jstris").unwrap().with("rise_start", "200").unwrap();
+    let named = ["classic", "guideline", "tetrio", "standard", "connect4", "holdem"].map(Rules::load);
+    let strategies = ["dt10", "duelist", "dt10", "corner", "centrist", "caller", "dt10"];
+    let mut options_seen = std::collections::BTreeSet::new();
+    for (rules, strategy) in named.into_iter().map(Result::unwrap).chain([late]).zip(strategies) {
+        let mut controller = MatchController::new(programme(rules.clone(), &[strategy, strategy]));
+        play_out(&mut controller);
+        for moment in 0..controller.games.timeline.numbers().end - 1 {
+            controller.handle(Command::Seek { moment: Some(moment) });
+            let (_, view) = controller.decision_in_view();
+            let written = controller.written_position().unwrap().position;
+            let board = Some(Source::new("saved", &rules.saved_position(&written)));
+            let again = rules.set_up(GivenPosition { board, seed: Some(0), ..GivenPosition::default() }).unwrap();
+            let seat = if again.seats() > 1 { view.seat } else { 0 };
+            assert_eq!(view_of(&*again, seat).draw(seat).grid, view.position.draw(view.seat).grid, "{rules}");
+            assert_eq!(again.moves(), view.position.moves());
+            assert_eq!(again.written(seat).as_ref(), Some(&written));
+            options_seen.extend(written.options.into_keys());
+        }
+    }
+    assert!(
+        ["hold", "incoming", "combo", "solid", "moves"].iter().all(|name| options_seen.contains(*name)),
+        "{options_seen:?}"
+    );
 }

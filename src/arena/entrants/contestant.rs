@@ -2,7 +2,7 @@
 
 use crate::Result;
 use crate::game::{Move, Question, Turn};
-use crate::script::{Decision, Listener, Stats, Strategy, Thought, Wanted};
+use crate::script::{Decision, Listener, LiveStrategy, Memory, Stats, Strategy, Thought, Wanted};
 
 pub trait Contestant: Send + Sync {
     fn name(&self) -> &str;
@@ -13,6 +13,10 @@ pub trait Contestant: Send + Sync {
     fn fingerprint(&self) -> String;
     /// The script in force, if a script plays.
     fn strategy(&self) -> Option<Strategy> {
+        None
+    }
+    /// If it is a script that follows edits.
+    fn live(&self) -> Option<&LiveStrategy> {
         None
     }
 }
@@ -48,6 +52,12 @@ pub trait Player: Send {
     fn plot(&self) -> &str {
         ""
     }
+    /// All that it carries from one decision to the next, if a script plays.
+    fn memory(&self) -> Option<Memory> {
+        None
+    }
+    /// Goes on from what another player of its contestant had in mind.
+    fn recall(&mut self, _memory: Memory) {}
     /// Which save of the script is playing, if it follows edits.
     fn version(&self) -> Option<u32> {
         None

@@ -100,7 +100,7 @@ impl RosterOptions {
         }
         let prefixes: Vec<&str> = self.protocols.iter().map(|protocol| protocol.prefix()).collect();
         Err(Error::input(format!("this command needs a script, not `{}`", name_or_path.display()))
-            .help(format!("`watch` takes `human` and `{}` entrants", prefixes.join("` or `"))))
+            .help(format!("`watch` and `serve` take `human` and `{}` entrants", prefixes.join("` or `"))))
     }
 
     pub(super) fn script_of(&self, entry: &Entry) -> Result<ScriptSource> {

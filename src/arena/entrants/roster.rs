@@ -229,7 +229,7 @@ impl Member {
                 Ok(fixed(member.strategy.clone(), with_print_cap(log.clone(), limits::PRINTS_PER_ENTRANT)))
             }
             Self::Bot(bot) => Ok(Arc::new(bot.clone())),
-            Self::Human => Err(Error::input("`human` can play only in `watch`")),
+            Self::Human => Err(Error::input("`human` can play only in `watch` and `serve`")),
         }
     }
 

@@ -8,7 +8,7 @@ use super::time_cap::TimeCapped;
 use crate::Result;
 use crate::game::{Move, Question, Turn};
 use crate::script::{
-    self, Decision, Event, Listener, LiveAgent, LiveStrategy, Log, ScriptAgent, Stats, Strategy, Wanted,
+    self, Decision, Event, Listener, LiveAgent, LiveStrategy, Log, Memory, ScriptAgent, Stats, Strategy, Wanted,
 };
 use crate::text::grouped;
 
@@ -72,6 +72,10 @@ impl Contestant for Scripted {
     fn strategy(&self) -> Option<Strategy> {
         Some(self.live.as_ref().map_or_else(|| self.strategy.clone(), LiveStrategy::current))
     }
+
+    fn live(&self) -> Option<&LiveStrategy> {
+        self.live.as_ref()
+    }
 }
 
 struct ScriptPlayer {
@@ -111,6 +115,14 @@ impl Player for ScriptPlayer {
     fn plot(&self) -> &str {
         self.agent.plot_name()
     }
+
+    fn memory(&self) -> Option<Memory> {
+        Some(self.agent.state().memory())
+    }
+
+    fn recall(&mut self, memory: Memory) {
+        self.agent.recall(memory);
+    }
 }
 
 struct LivePlayer {
@@ -149,6 +161,14 @@ impl Player for LivePlayer {
 
     fn plot(&self) -> &str {
         self.agent.agent().plot_name()
+    }
+
+    fn memory(&self) -> Option<Memory> {
+        Some(self.agent.agent().state().memory())
+    }
+
+    fn recall(&mut self, memory: Memory) {
+        self.agent.recall(memory);
     }
 
     fn version(&self) -> Option<u32> {

@@ -1,5 +1,6 @@
 //! One game, played or replayed, and many at once on threads.
 
+pub mod bookmark;
 pub mod playthrough;
 pub mod pool;
 pub mod record;

@@ -6,11 +6,12 @@
 use std::sync::Arc;
 use std::time::Instant;
 
+use super::bookmark::{Bookmark, SeatMark};
 use super::pool::Halt;
 use super::record::{Record, Side};
 use super::seat::{Seat, SeatAgents};
 use crate::arena::{Contestant, Player};
-use crate::game::{Blow, Contest, End, Key, Match, Outcome, Panel, Position, Rules, SeatControl, Setup, Turn};
+use crate::game::{Blow, Contest, End, Key, Match, Move, Outcome, Panel, Position, Rules, SeatControl, Setup, Turn};
 use crate::text::counted;
 use crate::{Error, Result};
 
@@ -141,6 +142,26 @@ impl MatchRunner {
         Self::start(&config, record.seed, plans, record.sides.len())
     }
 
+    pub fn bookmark(&self) -> Bookmark {
+        let mark = |seat: &Seat| SeatMark {
+            memory: seat.player.as_ref().and_then(|player| player.memory()),
+            fault: seat.fault.clone(),
+        };
+        let matches = self.matches.iter().map(|game| game.fork()).collect();
+        Bookmark { matches, seats: self.seats.iter().map(mark).collect() }
+    }
+
+    /// For a runner that has yet to start the same game. What the seats spent before the bookmark is not counted.
+    pub fn go_on_from(&mut self, bookmark: &Bookmark) {
+        self.matches = bookmark.matches.iter().map(|game| game.fork()).collect();
+        for (seat, mark) in self.seats.iter_mut().zip(&bookmark.seats) {
+            seat.fault.clone_from(&mark.fault);
+            if let (Some(player), Some(memory)) = (&mut seat.player, &mark.memory) {
+                player.recall(memory.clone());
+            }
+        }
+    }
+
     fn start(config: &MatchConfig, seed: u64, plans: Vec<SeatPlan>, sides: usize) -> Self {
         let (seats, controls): (Vec<Seat>, Vec<SeatControl>) =
             plans.into_iter().map(|plan| (plan.seat, plan.control)).unzip();
@@ -224,6 +245,16 @@ impl MatchRunner {
             }
         }
         has_move
+    }
+
+    /// The moves that the person at this seat may make now.
+    pub fn choices(&self, seat: usize) -> Vec<Move> {
+        if self.contest == Contest::Race { self.matches[seat].choices(0) } else { self.matches[0].choices(seat) }
+    }
+
+    /// One of `choices`. True if it now waits for `advance`.
+    pub fn pick(&mut self, seat: usize, mv: Move) -> bool {
+        if self.contest == Contest::Race { self.matches[seat].pick(0, mv) } else { self.matches[0].pick(seat, mv) }
     }
 
     pub fn is_over(&self) -> bool {

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::record::PlotChange;
 use crate::arena::Player;
-use crate::game::{Agents, Choice, Forfeit, Move, Panel, Question, Turn};
+use crate::game::{Agents, Choice, Forfeit, Move, Question, Turn};
 use crate::script::{Explanation, Stats, Trace, Wanted};
 use crate::{Error, Result, interrupt};
 
@@ -42,8 +42,9 @@ pub struct PlotCount {
 #[derive(Default)]
 pub struct Observer {
     pub wants_explanation: bool,
-    /// The position of the last decision, with the move drawn in.
-    pub plan: Option<Panel>,
+    /// Since the observer last looked.
+    pub was_asked: bool,
+    pub played: Option<Move>,
     pub explanation: Option<Box<Result<Explanation>>>,
 }
 
@@ -145,6 +146,9 @@ impl Agents for SeatAgents<'_> {
     fn decide(&mut self, turn: Turn<'_>) -> Result<Choice, Forfeit> {
         let seat = &mut self.seats[turn.seat];
         let wanted = seat.wanted();
+        if let Some(observer) = &mut seat.observer {
+            observer.was_asked = true;
+        }
         let decision = seat.ask(self.is_timed, |player| player.decide(turn, wanted))?;
         self.decisions += 1;
         seat.nodes += decision.cost.nodes;
@@ -155,7 +159,7 @@ impl Agents for SeatAgents<'_> {
             seat.add_trace(turn, decision.choice.mv, *trace);
         }
         if let Some(observer) = &mut seat.observer {
-            observer.plan = Some(turn.position.draw_plan(turn.seat, decision.choice.mv));
+            observer.played = Some(decision.choice.mv);
             observer.explanation = decision.explanation;
         }
         Ok(decision.choice)

@@ -9,7 +9,9 @@ use super::packed::Packed;
 use super::rules::tile_of;
 use super::tiles::Tiles;
 use super::tree::SlideTree;
-use crate::game::{Actor, Move, MoveBatch, Observation, Observations, Panel, Position, Readout, Rng, Tree};
+use crate::game::{
+    Actor, Move, MoveBatch, Observation, Observations, Panel, Position, Readout, Rng, Tree, WrittenPosition,
+};
 
 #[derive(Clone)]
 pub struct TilePosition {
@@ -197,5 +199,10 @@ impl Position for TilePosition {
     fn draw(&self, seat: usize) -> Panel {
         let readouts = vec![Readout::new("score", self.payoff(seat)), Readout::new("moves", self.moves)];
         Panel { grid: self.board.grid(), readouts }
+    }
+
+    fn written(&self, _seat: usize) -> Option<WrittenPosition> {
+        let board = self.board.grid().lines().join("\n") + "\n";
+        Some(WrittenPosition { board: Some(board), ..WrittenPosition::default() })
     }
 }

@@ -30,6 +30,7 @@ static INFO: LazyLock<Arc<GameInfo>> = LazyLock::new(|| {
         primitives: Table::<General>::ENTRIES.iter().map(|entry| entry.primitive.clone()).collect(),
         synonyms: SYNONYMS.to_vec(),
         hooks: vec![GameHook { name: "line", kind: lines }],
+        glossary: vec![("line", "The worth of one row or column. Their sum is `board.line_total`.")],
         key_bindings: vec![KeyBinding { keys: &ARROWS, label: "arrows", action: "slide" }],
         statistics: vec![Statistic::Reached { detail: "max_tile" }],
         ..GameInfo::default()

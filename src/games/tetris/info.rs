@@ -12,6 +12,20 @@ use super::rules::fields::{FRAMES_A_SECOND, MAX_HEIGHT};
 use super::rules::piece::Piece;
 use crate::game::{GameHook, GameInfo, GameOption, HookKind, PictureArea, RivalCaveat, Statistic};
 
+const GLOSSARY: [(&str, &str); 11] = [
+    ("piece", "The piece to place, as a letter."),
+    ("queue", "The pieces that are known to follow."),
+    ("hold", "The piece in the hold, or `()`."),
+    ("bag", "The pieces that the randomiser may deal after the queue."),
+    ("level", "In `battle`, how far gravity has quickened."),
+    ("frame", "Under timed rules, the frames so far."),
+    ("bank", "In `battle`, the lines of attack that are yet to be sent."),
+    ("incoming", "The lines of garbage that are on their way."),
+    ("rivals", "The living rivals, starting from the next seat: all that their screens show."),
+    (attack::HOOK, "In `battle`, called while lines are banked. Returns `()` to wait, or `#{ target, lines }`."),
+    (battle::PAUSE.name, "Idle ticks between inputs in `battle`, as a handicap."),
+];
+
 pub static INFO: LazyLock<Arc<GameInfo>> = LazyLock::new(|| {
     Arc::new(GameInfo {
         name: "tetris".to_owned(),
@@ -40,6 +54,7 @@ pub static INFO: LazyLock<Arc<GameInfo>> = LazyLock::new(|| {
             GameOption { name: "incoming", value_name: Some("N"), help: "Garbage lines on their way, as one attack" },
             GameOption { name: "combo", value_name: Some("N"), help: "Pieces in a row that have just cleared lines" },
             GameOption { name: "back-to-back", value_name: None, help: "The last clear was a tetris or a spin" },
+            GameOption { name: "solid", value_name: Some("N"), help: "Rows under the board that never clear" },
         ],
         perft_options: vec![
             GameOption {
@@ -58,6 +73,7 @@ pub static INFO: LazyLock<Arc<GameInfo>> = LazyLock::new(|| {
             value_name: None,
             help: "Print each side's game as a fumen, a page a piece",
         }],
+        glossary: GLOSSARY.to_vec(),
         key_bindings: input::KEY_BINDINGS.to_vec(),
         statistics: vec![
             Statistic::Shares { detail: "clears", kinds: &["singles", "doubles", "triples", "tetrises"] },

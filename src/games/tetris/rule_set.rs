@@ -93,6 +93,15 @@ impl RuleSet for Tetris {
         Some("a lower board, such as `--rule height=10`")
     }
 
+    fn has_use_for(&self, option: &str) -> bool {
+        match option {
+            "queue" => true,
+            "hold" => self.0.hold,
+            "solid" => self.0.has_spins() && self.0.solid_rise,
+            _ => self.0.has_spins(),
+        }
+    }
+
     fn is_pasted_board(&self, text: &str) -> bool {
         fumen::starts_in(text)
     }

@@ -42,6 +42,7 @@ pub fn well(rules: &Arc<TetrisRules>, given: &GivenPosition) -> Result<Well> {
         well.state.hold = Some(held_piece(hold, rules)?);
     }
     set_counters(&mut well, given)?;
+    raise_solid_rows(&mut well, counter(given, "solid")?)?;
     Ok(well)
 }
 
@@ -51,7 +52,8 @@ fn longest_queue(given: &GivenPosition) -> usize {
 
 fn set_counters(well: &mut Well, given: &GivenPosition) -> Result<()> {
     if !well.rules.has_spins()
-        && let Some(name) = ["incoming", "combo", "back-to-back"].iter().find(|name| given.option(name).is_some())
+        && let Some(name) =
+            ["incoming", "combo", "back-to-back", "solid"].iter().find(|name| given.option(name).is_some())
     {
         let error = Error::input(format!("these rules have no use for `--{name}`"));
         return Err(error.help("add `--rules guideline`"));
@@ -63,6 +65,17 @@ fn set_counters(well: &mut Well, given: &GivenPosition) -> Result<()> {
     }
     well.set_combo(counter(given, "combo")?);
     well.state.tally.chain = given.option("back-to-back").is_some().into();
+    Ok(())
+}
+
+fn raise_solid_rows(well: &mut Well, rows: u16) -> Result<()> {
+    if u32::from(rows) + well.state.board.max_height() > CEILING {
+        return Err(Error::input(format!("with {rows} solid rows, the stack would reach past row {CEILING}")));
+    }
+    for _ in 0..rows {
+        well.state.solid += 1;
+        well.raise(None);
+    }
     Ok(())
 }
 

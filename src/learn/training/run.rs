@@ -18,19 +18,18 @@ const LONGEST_WAIT: Duration = Duration::from_secs(60);
 const SHARE_OF_THE_RUN_TO_WAIT: f64 = 0.25;
 const WAIT_FOR_EACH_SECOND_OF_SAVING: u32 = 30;
 
-pub enum TrainingNews {
-    /// The share of the budget that is spent.
-    Tick(f64),
+pub enum TrainingNews<'a> {
+    Tick(&'a Progress),
     Saved(Status),
 }
 
-/// It saves what it has learned when it is interrupted too.
+/// `tell` says whether to go on. What has been learned is saved however it is stopped.
 pub fn train(
     plan: &Plan<'_>,
     budget: Budget,
     pool: &Pool,
     output: &mut ModelOutput,
-    tell: impl FnMut(TrainingNews),
+    tell: impl FnMut(TrainingNews<'_>) -> bool,
 ) -> Result<History> {
     let mut history = history_to_go_on_with(plan, output)?;
     let earlier = output.earlier.take().map(|model| model.numbers);
@@ -52,16 +51,19 @@ fn run(
     progress: Progress,
     pool: &Pool,
     output: &mut ModelOutput,
-    mut tell: impl FnMut(TrainingNews),
+    mut tell: impl FnMut(TrainingNews<'_>) -> bool,
 ) -> Result<History> {
     let moves_before = progress.history().moves;
     let work = |thread: usize, halt: &Halt| learner.work(plan.rng(moves_before, thread), &progress, halt);
     let mut next_save = SHORTEST_WAIT;
     let mut failure = None;
     pool.run(Order::Finished, 0..pool.threads, work, |update| {
-        match update {
-            Update::Done(outcome) => failure = outcome.err(),
-            Update::Tick if progress.elapsed() < next_save => tell(TrainingNews::Tick(progress.share_spent())),
+        Ok(match update {
+            Update::Done(outcome) => {
+                failure = outcome.err();
+                failure.is_none()
+            }
+            Update::Tick if progress.elapsed() < next_save => tell(TrainingNews::Tick(&progress)),
             Update::Tick => {
                 let started = Instant::now();
                 let history = progress.history();
@@ -69,10 +71,9 @@ fn run(
                 output.save(learner.snapshot()?, history)?;
                 let usual = progress.elapsed().mul_f64(SHARE_OF_THE_RUN_TO_WAIT).clamp(SHORTEST_WAIT, LONGEST_WAIT);
                 next_save = progress.elapsed() + usual.max(WAIT_FOR_EACH_SECOND_OF_SAVING * started.elapsed());
-                tell(TrainingNews::Saved(status));
+                tell(TrainingNews::Saved(status))
             }
-        }
-        Ok(failure.is_none())
+        })
     })?;
 
     // What was learned before a script failed is sound.

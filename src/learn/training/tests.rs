@@ -39,7 +39,7 @@ fn figures(script: &str, rules: Rules, against: Option<&str>, runs: &[u64]) -> V
     };
     let mut figures = vec![examine(strategy.clone())];
     for &games in runs {
-        train(&plan, Budget::Games(games), &pool, &mut ModelOutput::claim(&strategy).unwrap(), drop).unwrap();
+        train(&plan, Budget::Games(games), &pool, &mut ModelOutput::claim(&strategy).unwrap(), |_| true).unwrap();
         figures.push(examine(load(ModelChoice::Declared)));
     }
     figures

@@ -34,6 +34,9 @@ pub fn open(
     }
     if let Some(path) = source.path() {
         files.note_model(path);
+        if !path.exists() && *choice == ModelChoice::IfTrained {
+            return Ok(ModelFile { source, model: None });
+        }
         if !path.exists() {
             return Err(at_file(not_trained(path, script)));
         }
@@ -43,8 +46,7 @@ pub fn open(
 }
 
 fn not_trained(path: &Path, script: &LoadedScript) -> Error {
-    let own = &script.units[script.units.len() - 1].origin;
-    let name = own.path().map_or_else(|| own.name(), |path| path.to_string_lossy().into_owned());
+    let name = script.units[script.units.len() - 1].origin.as_typed();
     Error::script(format!("there is no model {}", path.display()))
         .help(format!("make it with `plotwright train {}`", quoted_for_a_shell(&name)))
 }

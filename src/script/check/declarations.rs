@@ -157,8 +157,8 @@ impl Declarations {
         let mut known: Vec<&str> =
             if is_item { self.declared.keys().map(String::as_str).collect() } else { self.names_in_w().collect() };
         known.extend(self.primitives.weighable_names());
-        let meant = self.game.meant_by(name, &known).unwrap_or(name);
-        Err(Error::script(format!("unknown weight `{name}`")).help("declare it in `PARAMS`").suggest(meant, &known))
+        let error = Error::script(format!("unknown weight `{name}`")).help("declare it in `PARAMS`");
+        Err(self.game.suggest(error, name, &known))
     }
 
     /// For a name that is no weight, but begins as an array's does.

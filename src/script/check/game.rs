@@ -75,6 +75,10 @@ fn scripted_rules(
     if let Some(given) = &options.rules {
         diagnostics.error(script.place_at_key(of_another_game(&text.name, given), &["GAME"]));
     }
+    let is_this_text = |rules: &&Rules| rules.game_text().is_some_and(|loaded| loaded.source == text.source);
+    if let Some(loaded) = options.loaded_game.as_ref().filter(is_this_text) {
+        return Some(loaded.clone());
+    }
     let rules = options.registry.rules_of_script(text);
     diagnostics.report(if options.interpret { rules.and_then(Rules::interpreted) } else { rules })
 }

@@ -23,7 +23,9 @@ pub fn unknown_primitive(declarations: &Declarations, owner: PrimitiveKind, name
     let error = Error::script(format!("a {} has no primitive `{name}`", owner.name()));
     if let Some(other) = primitives.iter().find(|primitive| primitive.name == name && primitive.kind != owner) {
         return match owner {
-            PrimitiveKind::Step => error.help(format!("did you mean `step.{}`?", other.usage())),
+            PrimitiveKind::Step => {
+                error.help(format!("did you mean `step.{}`?", other.usage())).mended_by(name, &format!("board.{name}"))
+            }
             PrimitiveKind::Board => error.help(format!(
                 "it belongs to a move: read `{}` in `reward`, or in a primitive whose parameter is called `step`",
                 other.usage()
@@ -58,14 +60,13 @@ pub fn unknown_primitive(declarations: &Declarations, owner: PrimitiveKind, name
         known.push(if owner == PrimitiveKind::Step { NAME } else { STATE });
     }
     known.extend(BOARD_METHODS);
-    let meant = game.meant_by(name, &known).unwrap_or(name);
-    error.help(format!("`plotwright primitives {}` lists them", game.name)).suggest(meant, &known)
+    game.suggest(error.help(format!("`plotwright primitives {}` lists them", game.name)), name, &known)
 }
 
 pub fn unknown_weight(declarations: &Declarations, name: &str) -> Error {
     let error = Error::script(format!("unknown weight `{name}`"));
     match closest(name, declarations.names_in_w().chain(["plot"])) {
-        Some(near) => error.help(format!("did you mean `{near}`?")),
+        Some(near) => error.did_you_mean(name, near),
         None => error.help("declare it in `WEIGHTS` or `PARAMS`"),
     }
 }
@@ -77,7 +78,9 @@ pub fn unknown_field(declarations: &Declarations, owner: &str, name: &str, known
         return error.help(format!("write `turn.{name}()`"));
     }
     match declarations.primitives.index_of(PrimitiveKind::Board, name) {
-        Some(index) => error.help(format!("did you mean `{owner}.{}`?", declarations.primitives[index].usage())),
+        Some(index) => error
+            .help(format!("did you mean `{owner}.{}`?", declarations.primitives[index].usage()))
+            .mended_by(name, &format!("board.{name}")),
         None => error.suggest(name, known),
     }
 }

@@ -28,7 +28,9 @@ pub fn check_constant_names(script: &LoadedScript, mentions: &Mentions, diagnost
         let is_missing = |known: &str| known != "GAME" || !script.constants.contains_key(known);
         let is_near = |known: &str| strsim::osa_distance(known, &name.to_uppercase()) <= 1;
         let slip_for = |known: &str| {
-            let error = Error::script(format!("nothing reads `{name}`")).help(format!("did you mean `const {known}`?"));
+            let error = Error::script(format!("nothing reads `{name}`"))
+                .help(format!("did you mean `const {known}`?"))
+                .mended_by(&name, known);
             script.linked.place(error, statement.at)
         };
         if let Some(known) = CONSTANTS.into_iter().find(|known| is_near(known) && is_missing(known)) {
@@ -88,7 +90,7 @@ fn wrong_parameters(function: &Function, hook: Hook, is_used: bool) -> Option<Sl
 fn misspelt_hook(name: &str, all: &[Hook]) -> Option<Slip> {
     let &hook = all.iter().find(|hook| strsim::osa_distance(hook.name(), &name.to_lowercase()) <= 1)?;
     let error = Error::script(format!("nothing calls `{name}`, and it is not a hook"));
-    Some(Slip { hook, error: error.help(format!("did you mean `{}`?", hook.signature())) })
+    Some(Slip { hook, error: error.help(format!("did you mean `{}`?", hook.signature())).mended_by(name, hook.name()) })
 }
 
 /// In most languages the parameter would be the item.

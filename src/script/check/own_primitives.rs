@@ -133,7 +133,7 @@ fn function_named<'a>(script: &'a LoadedScript, name: &str) -> Result<&'a Functi
             let error = Error::script(format!("the primitive `{name}` has no function")).help(forms);
             let visible = syntax.functions.iter().filter(|function| plain(&function.name) == function.name);
             match crate::text::closest(name, visible.map(|function| function.name.as_str())) {
-                Some(near) => Err(error.help(format!("did you mean `{near}`?"))),
+                Some(near) => Err(error.did_you_mean(name, near)),
                 None => Err(error),
             }
         }

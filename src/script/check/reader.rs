@@ -117,7 +117,7 @@ impl Reader<'_> {
                 .help(format!("to weigh the function, add `const PRIMITIVES = #{{ {name}: \"What it is\" }};`"));
         }
         match game.meant_by(name, &primitives.weighable_names()) {
-            Some(near) => error.help(format!("did you mean `{near}`?")),
+            Some(near) => error.did_you_mean(name, near),
             None => {
                 let list = format!("`plotwright primitives {}` lists the primitives", game.name);
                 error.help(format!("your own numbers go in `PARAMS`; {list}"))

@@ -41,6 +41,7 @@ pub struct Files {
     /// The folders that imports and parents must lie under, with links resolved.
     roots: Vec<PathBuf>,
     allow_bundled: bool,
+    unsaved: Vec<Source>,
     /// Texts that stand in for those of the same name.
     stand_ins: Vec<Source>,
     pub seen: Vec<SeenFile>,
@@ -50,8 +51,14 @@ impl Files {
     pub fn new(script: &ScriptSource, options: &LoadOptions) -> Self {
         let folders = [options.script_root.as_deref(), script.path().map(folder_of)];
         let roots = folders.into_iter().flatten().filter_map(|folder| folder.canonicalize().ok()).collect();
-        let allow_bundled = options.allow_bundled;
-        Self { registry: options.registry.clone(), roots, allow_bundled, stand_ins: Vec::new(), seen: Vec::new() }
+        Self {
+            registry: options.registry.clone(),
+            roots,
+            allow_bundled: options.allow_bundled,
+            unsaved: options.unsaved.clone(),
+            stand_ins: Vec::new(),
+            seen: Vec::new(),
+        }
     }
 
     /// From now on, this text is read in place of the one with its name.
@@ -61,7 +68,7 @@ impl Files {
     }
 
     pub fn read(&mut self, origin: &ScriptSource) -> Result<Source> {
-        let source = origin.read();
+        let source = origin.path().and_then(|path| self.unsaved_text(path)).map_or_else(|| origin.read(), Ok);
         if let Some(path) = origin.path() {
             self.note(path, Content::Text(source.as_ref().ok().cloned()));
         }
@@ -127,11 +134,16 @@ impl Files {
         let Some(folder) = from.path().and_then(Path::parent) else { return Ok(None) };
         let Some(path) = game_file_in(folder, name) else { return Ok(None) };
         let file = path.file_name().unwrap_or_default().to_string_lossy();
-        GameText::read(&self.place_of(&file, "rhai", from, &[])?).map(Some)
+        let game = GameText::read(&self.place_of(&file, "rhai", from, &[])?)?;
+        Ok(Some(GameText { source: self.unsaved_text(&path).unwrap_or(game.source), ..game }))
     }
 
     pub fn note_model(&mut self, path: &Path) {
         self.note(path, Content::Model(Stamp::of(path)));
+    }
+
+    fn unsaved_text(&self, path: &Path) -> Option<Source> {
+        self.unsaved.iter().find(|text| text.is_of(path)).cloned()
     }
 
     fn find_file(&mut self, name: &str, extension: &str, from: &ScriptSource, suggestions: &[&str]) -> Result<PathBuf> {

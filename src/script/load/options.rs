@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use crate::game::{Registry, Rules};
+use crate::text::Source;
 
 #[derive(Clone, Debug)]
 pub struct LoadOptions {
@@ -15,12 +16,18 @@ pub struct LoadOptions {
     pub allow_bundled: bool,
     pub interpret: bool,
     pub model: ModelChoice,
+    /// Texts that are read in place of their files, which need not exist.
+    pub unsaved: Vec<Source>,
+    /// A game that is a script, and need not be loaded again if a script asks for the same text.
+    pub loaded_game: Option<Rules>,
 }
 
 /// Where the numbers of a script's `MODEL` come from.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum ModelChoice {
     Declared,
+    /// The same, or from nowhere while there is no such file.
+    IfTrained,
     /// From nowhere, as before training.
     Unread,
     Instead(PathBuf),
@@ -35,6 +42,8 @@ impl LoadOptions {
             allow_bundled: true,
             interpret: false,
             model: ModelChoice::Declared,
+            unsaved: Vec::new(),
+            loaded_game: None,
         }
     }
 

@@ -54,6 +54,11 @@ impl ScriptSource {
         }
     }
 
+    /// As a command line names it.
+    pub fn as_typed(&self) -> String {
+        self.path().map_or_else(|| self.name(), |path| path.to_string_lossy().into_owned())
+    }
+
     pub fn path(&self) -> Option<&Path> {
         match self {
             Self::File(path) => Some(path),

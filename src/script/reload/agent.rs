@@ -4,6 +4,7 @@ use super::live::{Failure, LiveStrategy, Version};
 use crate::game::{Move, Question, Turn};
 use crate::script::run::agent::ScriptAgent;
 use crate::script::run::decision::{Decision, Stats, Wanted};
+use crate::script::run::memory::Memory;
 use crate::script::run::ponder::{Listener, Thought};
 use crate::script::run::state::AgentState;
 use crate::{Result, interrupt};
@@ -12,14 +13,17 @@ pub struct LiveAgent {
     agent: ScriptAgent,
     live: LiveStrategy,
     version: u32,
+    /// Of the live strategy, when the agent last took it up.
+    revision: u32,
     /// Whether this version has made a decision here.
     is_proven: bool,
 }
 
 impl LiveAgent {
     pub fn new(live: LiveStrategy, seed: u64, stream: usize) -> Self {
+        let revision = live.revision();
         let Version { number, strategy, .. } = live.version();
-        Self { agent: ScriptAgent::new(strategy, seed, stream), live, version: number, is_proven: false }
+        Self { agent: ScriptAgent::new(strategy, seed, stream), live, version: number, revision, is_proven: false }
     }
 
     pub fn agent(&self) -> &ScriptAgent {
@@ -50,6 +54,10 @@ impl LiveAgent {
         Ok(())
     }
 
+    pub fn recall(&mut self, memory: Memory) {
+        self.agent.recall(memory);
+    }
+
     pub fn note_played(&mut self, mv: Move) {
         self.agent.note_played(mv);
     }
@@ -65,7 +73,8 @@ impl LiveAgent {
     /// Asks the newest version, then older ones until one answers. Only then are the newer ones
     /// withdrawn: a failure that they all share is no fault of the latest save.
     fn ask<T>(&mut self, mut question: impl FnMut(&mut ScriptAgent) -> Result<T>) -> Result<T> {
-        if self.live.number() != self.version {
+        if self.live.revision() != self.revision {
+            self.revision = self.live.revision();
             self.take_up(self.live.version(), self.agent.state().clone());
         }
         let before = self.agent.state().clone();
@@ -73,6 +82,13 @@ impl LiveAgent {
             Err(error) if !interrupt::is_requested() => error,
             answer => return answer,
         };
+        if let Some(saved) = self.live.without_adjustments(self.version) {
+            self.take_up(saved, before.clone());
+            if let Ok(answer) = question(&mut self.agent) {
+                self.live.blame_adjustments(first_error);
+                return Ok(answer);
+            }
+        }
         let mut failures = vec![Failure { version: self.version, error: first_error.clone() }];
         for version in self.live.others(self.version) {
             self.take_up(version, before.clone());
@@ -84,6 +100,8 @@ impl LiveAgent {
                 Err(error) => failures.push(Failure { version: self.version, error }),
             }
         }
+        // The newest version stays in force.
+        self.take_up(self.live.version(), before);
         Err(first_error)
     }
 

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
+use super::adjustments::Adjustments;
 use super::event::{Event, Log};
 use super::file_watcher::FileWatcher;
 use super::follow::Follower;
@@ -25,17 +26,23 @@ const FALLBACKS: usize = 4;
 pub struct LiveStrategy(Arc<Shared>);
 
 struct Shared {
-    /// The number of the version in force, so that players can check it without a lock.
-    current: AtomicU32,
+    /// Changes whenever the strategy in force does, so that players can check for that without a lock.
+    revision: AtomicU32,
     /// Oldest first; never empty.
     versions: Mutex<Vec<Version>>,
+    /// Locked before `versions`.
+    adjustments: Mutex<Adjustments>,
+    spec: StrategySpec,
     log: Log,
 }
 
 #[derive(Clone)]
 pub struct Version {
     pub number: u32,
+    /// As it plays.
     pub strategy: Strategy,
+    /// Without any adjustments.
+    pub saved: Strategy,
     /// Whether it has made a decision. The newest such is never dropped for untried ones.
     is_proven: bool,
 }
@@ -58,10 +65,16 @@ impl LiveStrategy {
 
     pub(crate) fn from_spec(spec: StrategySpec, log: Log) -> Result<Self> {
         let mut follower = Follower::new(spec);
-        let first = Version { number: 1, strategy: follower.load()?, is_proven: false };
+        let first = follower.load()?;
         // Running games keep their rules, so a change of `GAME` is refused and one of `RULES` ignored.
-        follower.spec.options.rules = Some(first.strategy.rules().clone());
-        let shared = Arc::new(Shared { current: AtomicU32::new(1), versions: Mutex::new(vec![first]), log });
+        follower.spec.options.rules = Some(first.rules().clone());
+        let shared = Arc::new(Shared {
+            revision: AtomicU32::new(0),
+            versions: Mutex::new(vec![Version { number: 1, strategy: first.clone(), saved: first, is_proven: false }]),
+            adjustments: Mutex::default(),
+            spec: follower.spec.clone(),
+            log,
+        });
         if follower.paths().next().is_some() {
             let shared = Arc::downgrade(&shared);
             threads::spawn(move || follow(follower, &shared))?;
@@ -73,20 +86,54 @@ impl LiveStrategy {
         self.0.log.clone()
     }
 
-    #[inline]
-    pub(super) fn number(&self) -> u32 {
-        self.0.current.load(Ordering::Relaxed)
+    pub(crate) fn spec(&self) -> &StrategySpec {
+        &self.0.spec
     }
 
-    pub(super) fn version(&self) -> Version {
-        let versions = self.0.versions();
-        versions[versions.len() - 1].clone()
+    pub(crate) fn adjustments(&self) -> Adjustments {
+        self.0.adjustments().clone()
+    }
+
+    /// Changes the adjustments, given the script as it is saved. They hold from the next decision.
+    pub(crate) fn adjust(&self, change: impl FnOnce(&mut Adjustments, &Strategy)) -> Result<()> {
+        let mut in_force = self.0.adjustments();
+        let Version { number, saved, .. } = self.version();
+        let mut changed = in_force.clone();
+        change(&mut changed, &saved);
+        let adjusted = changed.applied_to(&saved)?;
+        *in_force = changed;
+        if let Some(version) = self.0.versions().iter_mut().find(|version| version.number == number) {
+            version.strategy = adjusted;
+        }
+        self.0.revise();
+        Ok(())
+    }
+
+    #[inline]
+    pub(crate) fn revision(&self) -> u32 {
+        self.0.revision.load(Ordering::Relaxed)
+    }
+
+    pub(crate) fn version(&self) -> Version {
+        self.0.newest()
     }
 
     pub(super) fn prove(&self, number: u32) {
         if let Some(version) = self.0.versions().iter_mut().find(|version| version.number == number) {
             version.is_proven = true;
         }
+    }
+
+    /// `None` if that version has no adjustments.
+    pub(super) fn without_adjustments(&self, number: u32) -> Option<Version> {
+        let version = self.0.versions().iter().find(|version| version.number == number)?.clone();
+        (!version.strategy.is(&version.saved)).then(|| Version { strategy: version.saved.clone(), ..version })
+    }
+
+    pub(super) fn blame_adjustments(&self, error: Error) {
+        let name = &self.0.spec.name;
+        let warning = error.note(format!("the sliders make {name} fail, so it plays with the numbers of its file"));
+        (self.0.log)(Event::Warning { warning });
     }
 
     /// Every version but this one, newest first.
@@ -106,8 +153,11 @@ impl LiveStrategy {
             }
         }
         let playing = versions[versions.len() - 1].number;
-        self.0.current.store(playing, Ordering::Relaxed);
         drop(versions);
+        // If the adjustments do not suit the version that is left, it plays as it last did.
+        if self.adjust(|_, _| {}).is_err() {
+            self.0.revise();
+        }
         for (name, error) in withdrawn {
             (self.0.log)(Event::Rejected { name, error, playing });
         }
@@ -119,19 +169,38 @@ impl Shared {
         self.versions.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn publish(&self, number: u32, strategy: &Strategy) {
+    fn adjustments(&self) -> MutexGuard<'_, Adjustments> {
+        self.adjustments.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn newest(&self) -> Version {
+        let versions = self.versions();
+        versions[versions.len() - 1].clone()
+    }
+
+    fn revise(&self) {
+        self.revision.fetch_add(1, Ordering::Relaxed);
+    }
+
+    fn publish(&self, number: u32, saved: Strategy) -> Result<()> {
+        let mut adjustments = self.adjustments();
+        let kept = adjustments.after_save(&self.newest().saved, &saved);
+        let strategy = &kept.applied_to(&saved)?;
+        *adjustments = kept;
         let mut versions = self.versions();
         // Training saves again and again, and each model may be large.
         versions.retain(|version| !version.strategy.differs_only_in_model_from(strategy));
-        versions.push(Version { number, strategy: strategy.clone(), is_proven: false });
+        versions.push(Version { number, strategy: strategy.clone(), saved, is_proven: false });
         if versions.len() > FALLBACKS + 1 {
             let oldest_is_needed = versions.iter().rposition(|version| version.is_proven) == Some(0);
             versions.remove(oldest_is_needed.into());
         }
-        self.current.store(number, Ordering::Relaxed);
+        self.revise();
         drop(versions);
+        drop(adjustments);
         (self.log)(Event::Reloaded { name: strategy.name().to_owned(), version: number });
         strategy.announce(&self.log);
+        Ok(())
     }
 }
 
@@ -146,13 +215,10 @@ fn follow(mut follower: Follower, shared: &Weak<Shared>) {
             continue;
         };
         let Some(shared) = shared.upgrade() else { return };
-        match loaded {
-            Ok(strategy) => {
-                number += 1;
-                shared.publish(number, &strategy);
-            }
+        match loaded.and_then(|strategy| shared.publish(number + 1, strategy)) {
+            Ok(()) => number += 1,
             Err(error) => {
-                let playing = shared.current.load(Ordering::Relaxed);
+                let playing = shared.newest().number;
                 (shared.log)(Event::Rejected { name: follower.spec.name.clone(), error, playing });
             }
         }

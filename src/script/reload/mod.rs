@@ -1,5 +1,6 @@
 //! Hot reload: following edits, with earlier versions to fall back on.
 
+pub mod adjustments;
 pub mod agent;
 pub mod event;
 pub mod file_watcher;

@@ -72,8 +72,9 @@ impl Reader<'_> {
             if !self.mentions.variables.contains(&name)
                 && let Some(known) = [SEATS, OPTIONS, PRIMITIVES].into_iter().find(is_meant)
             {
-                let error =
-                    Error::script(format!("nothing reads `{name}`")).help(format!("did you mean `const {known}`?"));
+                let error = Error::script(format!("nothing reads `{name}`"))
+                    .help(format!("did you mean `const {known}`?"))
+                    .mended_by(&name, known);
                 self.diagnostics.error(self.script.linked.place(error, statement.at));
             }
         }
@@ -153,6 +154,7 @@ impl Reader<'_> {
                 let name = &function.name;
                 let problem = if name == rule.name() { "has the wrong parameters" } else { "is never called" };
                 let error = Error::script(format!("`{name}` {problem}")).help(help);
+                let error = if name == rule.name() { error } else { error.mended_by(name, rule.name()) };
                 self.diagnostics.error(script.linked.place(error, function.at));
             } else if rule.is_required() {
                 let error = Error::script(format!("the game has no `{}`", rule.name())).help(help);

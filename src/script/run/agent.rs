@@ -7,6 +7,7 @@ use super::caps;
 use super::crew::{Crew, Errand};
 use super::decision::{Cost, Decision, Explanation, Stats, Trace, Wanted};
 use super::explain;
+use super::memory::Memory;
 use super::ponder::{Listener, Ponderer};
 use super::search_warnings::unrepeatable;
 use super::shares::Splitter;
@@ -75,8 +76,7 @@ impl ScriptAgent {
                 played: None,
             });
         }
-        let explanation = self.decide(turn, Wanted::MoveAndExplanation)?.explanation;
-        explanation.map_or_else(|| Err(Error::input("there is no decision to explain")), |explanation| *explanation)
+        self.decide(turn, Wanted::MoveAndExplanation)?.into_explanation()
     }
 
     /// Changes the agent as deciding would, without searching.
@@ -122,6 +122,10 @@ impl ScriptAgent {
 
     pub fn state(&self) -> &AgentState {
         &self.state
+    }
+
+    pub fn recall(&mut self, memory: Memory) {
+        self.state.recall(memory);
     }
 
     /// Goes on from `state` with another version.
@@ -176,7 +180,7 @@ impl ScriptAgent {
         let choice = Choice { mv, options: weights.search.move_options };
         let mut decision = Decision { choice, cost, explanation: None, trace: None };
         if wants_ranking {
-            let splitter = Splitter { workspace: &mut self.crew.workspace, program, weights };
+            let splitter = Splitter::new(&mut self.crew.workspace, program, weights);
             let explained = ranking.and_then(|ranking| explanation_of(mv, &intent.chosen, ranking, tree, splitter));
             decision.explanation = Some(Box::new(explained));
         } else if wanted == Wanted::MoveAndTrace {

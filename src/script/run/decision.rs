@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::Result;
 use crate::game::{Choice, Grid, Move};
+use crate::{Error, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Wanted {
@@ -43,6 +43,12 @@ pub struct Cost {
     pub has_overrun: bool,
 }
 
+impl Decision {
+    pub fn into_explanation(self) -> Result<Explanation> {
+        *self.explanation.ok_or_else(|| Error::input("there is no decision to explain"))?
+    }
+}
+
 /// Of a player that tells nothing of its thinking.
 impl From<Move> for Decision {
     fn from(mv: Move) -> Self {
@@ -58,7 +64,7 @@ pub struct Explanation {
     pub moves: Vec<Candidate>,
     /// `choose` picked the first move, whatever the search thinks of it.
     pub was_chosen: bool,
-    /// In a stored game, the move that was made here.
+    /// In a game that has gone on, the move that was made here.
     pub played: Option<Move>,
 }
 
@@ -76,6 +82,8 @@ pub struct Candidate {
     pub shares: Vec<Share>,
     /// The moves expected to follow.
     pub line: Vec<String>,
+    /// The same, as their game has them.
+    pub line_moves: Vec<Move>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -24,6 +24,7 @@ pub fn candidate(ranked: &RankedMove, tree: &mut dyn Tree, splitter: &mut Splitt
         readings: readings(first, splitter.program)?,
         shares: shares_of(ranked, &line, splitter)?,
         line: line[1..].iter().map(label).collect(),
+        line_moves: ranked.line[1..].to_vec(),
     })
 }
 

@@ -13,7 +13,13 @@ use super::weights::Weights;
 use crate::Result;
 use crate::game::PrimitiveKind;
 use crate::script::check::declarations::{Slot, Term, item_name};
+use crate::script::sandbox::meter;
 use crate::script::sandbox::prints::without_prints;
+
+/// Each costs a few calls of the hook for every move.
+const MOST_PARAMETERS: usize = 64;
+/// Near its own value a threshold may act as a weight does, but not at these multiples.
+const FAR_FACTORS: [f64; 2] = [-3.0, 16.0];
 
 /// A weighted primitive, as one move has it.
 #[derive(Clone, Copy)]
@@ -29,12 +35,22 @@ impl Product {
 }
 
 pub struct Splitter<'a> {
-    pub workspace: &'a mut Workspace,
+    workspace: &'a mut Workspace,
     pub program: &'a Program,
     pub weights: &'a Arc<Weights>,
+    /// The single numbers of `PARAMS`, less those that have turned out to be no weights.
+    parameters: Vec<(&'a str, Slot)>,
 }
 
-impl Splitter<'_> {
+impl<'a> Splitter<'a> {
+    pub fn new(workspace: &'a mut Workspace, program: &'a Program, weights: &'a Arc<Weights>) -> Self {
+        let declarations = &program.declarations;
+        let all = declarations.declared.iter().map(|(name, &slot)| (name.as_str(), slot));
+        let is_single = |slot: Slot| declarations.is_parameter(slot) && !declarations.is_item(slot);
+        let in_use = all.filter(|&(_, slot)| is_single(slot) && weights.values[slot] != 0.0);
+        Self { workspace, program, weights, parameters: in_use.take(MOST_PARAMETERS).collect() }
+    }
+
     /// The shares add up to the move's reward, or to the value of its board.
     pub fn split(&mut self, kind: PrimitiveKind, step: &Step) -> Result<Vec<Share>> {
         let products = self.products(kind, step)?;
@@ -117,8 +133,41 @@ impl Probe<'_, '_> {
         }
         if shares.len() > of_primitives && !self.add_up(&used, &shares) {
             shares.truncate(of_primitives);
+            used.truncate(of_primitives);
+        }
+        let of_tables = shares.len();
+        for (name, slot) in self.splitter.parameters.clone() {
+            if let Some(product) = self.as_weight(slot) {
+                shares.push(Share { name: name.to_owned(), factors: Some(product.factors), amount: product.amount() });
+                used.push(product);
+            }
+        }
+        if shares.len() > of_tables && !self.add_up(&used, &shares) {
+            shares.truncate(of_tables);
         }
         Ok(shares)
+    }
+
+    /// `None` if the parameter adds nothing here, or is no weight. Then it is not tried again.
+    fn as_weight(&mut self, slot: Slot) -> Option<Product> {
+        meter::renew_operations();
+        let bare = self.bare_weight(slot);
+        let effect = self.effect(&[bare]);
+        if effect.is_some_and(|effect| self.is_same(effect, 0.0)) {
+            return None;
+        }
+        let Some(effect) = effect.filter(|&effect| self.is_in_proportion_far_off(bare, effect)) else {
+            self.splitter.parameters.retain(|&(_, other)| other != slot);
+            return None;
+        };
+        Some(Product { slot, factors: Factors { reading: effect / bare.factors.weight, ..bare.factors } })
+    }
+
+    fn is_in_proportion_far_off(&mut self, product: Product, effect: f64) -> bool {
+        FAR_FACTORS.into_iter().all(|factor| {
+            let expected = self.whole + (factor - 1.0) * effect;
+            self.with_scaled(&[product], factor).is_some_and(|found| self.is_same(found, expected))
+        })
     }
 
     fn add_up(&mut self, used: &[Product], shares: &[Share]) -> bool {

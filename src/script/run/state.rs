@@ -5,6 +5,7 @@ use std::sync::Arc;
 use rhai::{Dynamic, Map};
 
 use super::answers::{self, Chosen, PlotAnswer, PlotChange};
+use super::memory::Memory;
 use super::program::Routine;
 use super::strategy::Strategy;
 use super::subjects::{self, Root, SharedBatch};
@@ -44,14 +45,20 @@ impl AgentState {
 
     /// With another version. The notes are kept, and so is the plot if it still exists.
     pub(super) fn switched_to(self, strategy: Strategy) -> Self {
-        let program = strategy.program();
-        // Without a `plot` hook the script never chose its plot, so an edited default applies.
-        let chooses_plot = program.hook(Hook::Plot).is_some() && strategy.pinned_plot().is_none();
-        let mut plot = strategy.first_plot();
-        if chooses_plot && let Ok(kept) = program.declarations.plot_index(self.plot_weights().plot_name()) {
-            plot = Some(kept);
-        }
+        let plot = plot_to_keep(&strategy, self.plot_weights().plot_name());
         Self { strategy, plot, ..self }
+    }
+
+    pub fn memory(&self) -> Memory {
+        let plot = self.plot_weights().plot_name().to_owned();
+        Memory { plot, notes: self.notes.clone(), rng: self.rng.clone(), moves_owed: self.moves_owed }
+    }
+
+    pub(super) fn recall(&mut self, memory: Memory) {
+        self.plot = plot_to_keep(&self.strategy, &memory.plot);
+        self.notes = memory.notes;
+        self.rng = memory.rng;
+        self.moves_owed = memory.moves_owed;
     }
 
     #[inline]
@@ -139,6 +146,16 @@ impl AgentState {
         }
         Ok(intent)
     }
+}
+
+fn plot_to_keep(strategy: &Strategy, name: &str) -> Option<usize> {
+    let program = strategy.program();
+    // Without a `plot` hook the script never chose its plot, so an edited default applies.
+    let chooses_plot = program.hook(Hook::Plot).is_some() && strategy.pinned_plot().is_none();
+    if !chooses_plot {
+        return strategy.first_plot();
+    }
+    program.declarations.plots.iter().position(|plot| plot.name == name).or(strategy.first_plot())
 }
 
 struct PlotTaken {

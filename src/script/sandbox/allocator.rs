@@ -24,6 +24,13 @@ pub fn held() -> Held {
     HELD.get()
 }
 
+/// A value, and the bytes that making it took: 0 in a program that has no `MeteredAllocator`.
+pub fn weighed<T>(make: impl FnOnce() -> T) -> (T, usize) {
+    let before = held().bytes;
+    let value = make();
+    (value, (held().bytes - before).max(0) as usize)
+}
+
 /// The system allocator, with a count for each thread that lets the sandbox bound a script's total
 /// memory. Without it, only the size of each value is bounded.
 ///

@@ -2,6 +2,7 @@
 
 mod compiler;
 mod declarations;
+mod editing;
 mod engines;
 mod generator;
 mod lookahead;

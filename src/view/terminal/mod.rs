@@ -1,14 +1,14 @@
 //! The full-screen view of live and stored games.
 
-mod logbook;
 mod replay;
+mod saved_positions;
 mod screen;
 mod session;
-mod speed;
 #[cfg(test)]
 mod tests;
 mod watch;
 
 pub use replay::Replay;
+pub use saved_positions::PositionSaver;
 pub use session::{is_available, run};
 pub use watch::Watch;

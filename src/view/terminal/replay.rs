@@ -5,13 +5,13 @@ use std::time::Duration;
 
 use ratatui::crossterm::event::KeyCode;
 
-use super::screen::{KeyHint, LogEntry, Scene, SeatView, Tone};
-use super::session::Show;
-use super::speed::Speed;
+use super::screen::{KeyHint, Scene, SeatView};
+use super::session::{Show, change_speed};
 use crate::arena::{MatchConfig, MatchRunner, Record};
 use crate::game::Panel;
 use crate::text::{grouped, printable};
 use crate::view::format::{result_word, step_name};
+use crate::view::live::{LogEntry, Paced, Speed, Tone};
 
 /// A game only runs forwards, so going back further than this many steps plays it again from the start.
 const STEPS_REMEMBERED: usize = 500;
@@ -126,10 +126,12 @@ impl Show for Replay {
             KeyCode::Up | KeyCode::PageUp => self.pause_at(self.position.saturating_sub(LEAP)),
             KeyCode::Home | KeyCode::Char('g') => self.pause_at(0),
             KeyCode::End | KeyCode::Char('G') => self.pause_at(self.length),
-            _ => self.speed.press(key),
+            _ => change_speed(&mut self.speed, key),
         }
     }
+}
 
+impl Paced for Replay {
     fn pace(&self) -> Option<Duration> {
         if self.position == self.length {
             return None;

@@ -4,22 +4,27 @@
 
 use std::io::{self, IsTerminal};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender, TryRecvError};
-use std::time::{Duration, Instant};
 
 use ratatui::crossterm::event::{self, Event, KeyCode, KeyEventKind, KeyModifiers};
 
 use super::screen::{self, Scene};
+use crate::view::live::{Metronome, Paced, Speed};
 use crate::{Error, ErrorKind, Result, interrupt, threads};
 
-const FRAME: Duration = Duration::from_millis(25);
-
-/// Something that changes with time and keys: a live game, or a stored one.
-pub trait Show {
+/// Something that changes with time and keys.
+pub trait Show: Paced {
     fn scene(&mut self) -> Scene;
     fn press(&mut self, key: KeyCode);
-    /// The time from one step to the next; `None` while standing still.
-    fn pace(&self) -> Option<Duration>;
-    fn step(&mut self);
+}
+
+/// The keys that every show has.
+pub fn change_speed(speed: &mut Speed, key: KeyCode) {
+    match key {
+        KeyCode::Char(' ' | 'p') => speed.is_paused = !speed.is_paused,
+        KeyCode::Char('+' | '=') => speed.set_doublings(speed.doublings() + 1),
+        KeyCode::Char('-' | '_') => speed.set_doublings(speed.doublings() - 1),
+        _ => {}
+    }
 }
 
 /// Whether there is a screen to draw on.
@@ -52,7 +57,10 @@ pub fn run<S: Show>(start: impl FnOnce() -> S + Send + 'static) -> Result<()> {
         if std::mem::take(&mut is_stale) {
             terminal.draw(|frame| screen::draw(&scene, has_colour, frame.buffer_mut())).map_err(failed)?;
         }
-        match event::poll(FRAME / 2).and_then(|is_ready| is_ready.then(event::read).transpose()).map_err(failed)? {
+        match event::poll(Metronome::FRAME / 2)
+            .and_then(|is_ready| is_ready.then(event::read).transpose())
+            .map_err(failed)?
+        {
             Some(Event::Key(key)) if key.kind != KeyEventKind::Release => match key.code {
                 KeyCode::Char('q' | 'Q') | KeyCode::Esc if !scene.is_typing => break,
                 KeyCode::Char('c') if key.modifiers.contains(KeyModifiers::CONTROL) => break,
@@ -79,25 +87,13 @@ impl Drop for Restorer {
 
 /// Steps the show on time, and sends at most one scene a frame however fast it goes.
 fn perform(mut show: impl Show, keys: &Receiver<KeyCode>, scenes: &SyncSender<Scene>) {
-    let mut last_step = Instant::now();
+    let mut metronome = Metronome::start();
     while scenes.send(show.scene()).is_ok() {
-        let due_in = show.pace().map(|pace| pace.saturating_sub(last_step.elapsed()));
-        // Even a paused show wakes now and then, for what has come into its log.
-        let wait = due_in.unwrap_or(Duration::MAX).min(4 * FRAME);
-        match keys.recv_timeout(wait) {
+        match keys.recv_timeout(metronome.time_to_wait(&show)) {
             Ok(key) => show.press(key),
             Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) => return,
         }
-        let frame_start = Instant::now();
-        while let Some(pace) = show.pace().filter(|&pace| last_step.elapsed() >= pace) {
-            // Catches up on one frame, but not on a pause or a long thought.
-            let is_far_behind = last_step.elapsed() > pace + 2 * FRAME;
-            last_step = if is_far_behind { Instant::now() } else { last_step + pace };
-            show.step();
-            if frame_start.elapsed() >= FRAME {
-                break;
-            }
-        }
+        metronome.catch_up(&mut show);
     }
 }

@@ -12,6 +12,7 @@ use super::{Replay, Watch, screen};
 use crate::arena::controller::{Inbox, Programme};
 use crate::arena::{self, Contestant, Human, MatchConfig, MatchRunner, Record};
 use crate::script::Event;
+use crate::view::live::Paced;
 use crate::{Rules, Strategy};
 
 fn programme(rules: &str, names: &[&str]) -> Programme {
@@ -124,4 +125,26 @@ fn a_replay_goes_back_to_the_same_screens() {
     replay.press(KeyCode::Left);
     assert_eq!(text(&mut replay, 90, 30), early);
     insta::assert_snapshot!(early);
+}
+
+#[test]
+fn watch_goes_back_to_the_same_screen_and_saves_its_position() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut watch = after(10, programme("classic", &["dellacherie"]));
+    watch.saver.folder = folder.path().to_owned();
+    let panel = |watch: &mut Watch| watch.scene().seats[0].panel.clone();
+    let tenth = panel(&mut watch);
+    for key in "...,,,ww".chars() {
+        watch.press(KeyCode::Char(key));
+    }
+    assert_eq!(panel(&mut watch), tenth);
+    assert_eq!(watch.scene().status, "move 10: space plays on from here");
+
+    let saved = std::fs::read_to_string(folder.path().join("position-2.txt")).unwrap();
+    assert_eq!(saved, std::fs::read_to_string(folder.path().join("position-1.txt")).unwrap());
+    assert!(saved.ends_with(&(tenth.grid.lines()[18..].join("\n") + "\n")), "{saved}");
+    watch.press(KeyCode::Char(' '));
+    watch.step();
+    watch.step();
+    assert_eq!(watch.scene().seats[0].panel.readouts[2].value, "10");
 }

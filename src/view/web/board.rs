@@ -60,7 +60,7 @@ pub fn shapes(game: &GameInfo) -> Value {
     game.shapes.iter().map(|shape| json!([shape.letter, BoardKind::Blocks.text(&shape.grid)])).collect()
 }
 
-fn letter(colour: Colour) -> char {
+pub fn letter(colour: Colour) -> char {
     match colour {
         Colour::Grey => 'x',
         Colour::Cyan => 'c',

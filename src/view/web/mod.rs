@@ -1,4 +1,5 @@
-//! Pages for a browser. `parts/` holds the scripts and styles that any page may use, and `report/` those of the report.
+//! Pages for a browser. `parts/` holds the scripts and styles that any page may use, `report/` those of the report,
+//! and `workbench/` those of the page that `serve/` serves.
 
 mod board;
 mod clip;
@@ -8,5 +9,7 @@ mod packing;
 mod playbacks;
 mod report;
 mod selection;
+mod serve;
 
 pub use report::Report;
+pub use serve::{Chores, Job, Server, Workbench};

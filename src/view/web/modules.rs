@@ -46,6 +46,25 @@ pub const REPORT: &[Module] = modules![
 ];
 pub const REPORT_STYLE: &str = include_str!("report/report.css");
 
+pub const WORKBENCH: &[Module] = modules![
+    "workbench/connection.js",
+    "workbench/controls.js",
+    "workbench/data.js",
+    "workbench/games.js",
+    "workbench/ladder.js",
+    "workbench/log.js",
+    "workbench/main.js",
+    "workbench/play.js",
+    "workbench/pointer.js",
+    "workbench/position.js",
+    "workbench/sketch.js",
+    "workbench/sliders.js",
+    "workbench/training.js",
+    "workbench/widgets.js",
+    "workbench/why.js",
+];
+pub const WORKBENCH_STYLE: &str = include_str!("workbench/workbench.css");
+
 /// An import map that holds the modules themselves, for a page that is one file.
 pub fn inline_import_map<'a>(modules: impl IntoIterator<Item = &'a Module>) -> Value {
     let mut imports = Map::new();

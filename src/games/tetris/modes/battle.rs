@@ -9,7 +9,7 @@ use super::input::Input;
 use super::pilot::{LONGEST_PAUSE, Pilot};
 use super::table::Table;
 use crate::game::{
-    Agents, Answer, Blow, End, Forfeit, Key, Match, MoveOption, Outcome, Panel, Position, Question, Readout,
+    Agents, Answer, Blow, End, Forfeit, Key, Match, Move, MoveOption, Outcome, Panel, Position, Question, Readout,
     SeatControl, Setup,
 };
 use crate::games::tetris::evaluation::batch::PieceState;
@@ -22,11 +22,13 @@ pub const PAUSE: MoveOption = MoveOption { name: "pause", most: LONGEST_PAUSE };
 /// A piece that kicks could keep aloft for ever is dropped after this many rows' worth of gravity.
 const LONGEST_FALL: u64 = 100;
 
+#[derive(Clone)]
 pub struct Battle {
     pub(in crate::games::tetris) table: Table,
     fighters: Vec<Fighter>,
 }
 
+#[derive(Clone)]
 struct Fighter {
     driver: Driver,
     piece: Location,
@@ -40,9 +42,11 @@ struct Fighter {
     log: EventWriter,
 }
 
+#[derive(Clone)]
 enum Driver {
     Agent(Pilot),
-    Keys(VecDeque<Input>),
+    /// The pilot takes the piece to a place that the person has picked, unless they press a key.
+    Keys(VecDeque<Input>, Pilot),
     Tape(EventReader),
 }
 
@@ -53,8 +57,8 @@ impl Fighter {
 
     fn pilot(&mut self) -> Option<&mut Pilot> {
         match &mut self.driver {
-            Driver::Agent(pilot) => Some(pilot),
-            _ => None,
+            Driver::Agent(pilot) | Driver::Keys(_, pilot) => Some(pilot),
+            Driver::Tape(_) => None,
         }
     }
 }
@@ -65,7 +69,7 @@ impl Battle {
         let fighter = |(seat, control): (usize, &SeatControl)| Fighter {
             driver: match control {
                 SeatControl::Agent => Driver::Agent(Pilot::default()),
-                SeatControl::Keys => Driver::Keys(VecDeque::new()),
+                SeatControl::Keys => Driver::Keys(VecDeque::new(), Pilot::default()),
                 SeatControl::Tape(text) => Driver::Tape(EventReader::new(text)),
             },
             piece: Location::spawn(table.well(seat).queue[0], table.rules.height - 1),
@@ -108,7 +112,10 @@ impl Battle {
         let piece = fighter.piece;
         let piece_state = fighter.piece_state();
         let pilot = match &mut fighter.driver {
-            Driver::Keys(pressed) => return Ok(pressed.pop_front()),
+            Driver::Keys(pressed, pilot) => {
+                let has_no_route = pilot.needs_decision(self.table.well(seat), piece);
+                return Ok(if has_no_route { pressed.pop_front() } else { pilot.next_input(piece, 0) });
+            }
             Driver::Tape(tape) => return tape.input(self.table.time),
             Driver::Agent(pilot) => pilot,
         };
@@ -222,7 +229,7 @@ impl Battle {
         let piece_state = self.fighters[seat].piece_state();
         let chosen = match &mut self.fighters[seat].driver {
             Driver::Tape(tape) => return tape.attacks(self.table.time),
-            Driver::Keys(_) => None,
+            Driver::Keys(..) => None,
             Driver::Agent(_) => {
                 let rivals: Vec<usize> = self.table.position.rivals(seat).collect();
                 let read = |answer: &dyn Answer| attack::read(answer, bank, &rivals);
@@ -282,7 +289,8 @@ impl Battle {
         let mut landing = None;
         if well.is_playing() {
             landing = Some(well.state.board.landing(fighter.piece));
-            if let Driver::Agent(Pilot { route: Some(route), .. }) = &fighter.driver
+            if let Driver::Agent(pilot) | Driver::Keys(_, pilot) = &fighter.driver
+                && let Some(route) = &pilot.route
                 && route.leads_home(&well.rules, &well.state.board, fighter.piece, |at| way.push(at))
             {
                 landing = Some(route.target);
@@ -330,10 +338,30 @@ impl Match for Battle {
     }
 
     fn press(&mut self, seat: usize, key: Key) -> bool {
-        if let Driver::Keys(pressed) = &mut self.fighters[seat].driver {
+        if let Driver::Keys(pressed, pilot) = &mut self.fighters[seat].driver {
+            pilot.route = None;
             pressed.extend(Input::from_key(key));
         }
         false
+    }
+
+    fn choices(&self, seat: usize) -> Vec<Move> {
+        let fighter = &self.fighters[seat];
+        let is_steered = matches!(&fighter.driver, Driver::Keys(_, pilot) if pilot.route.is_none());
+        if is_steered { self.table.moves_of(seat, fighter.piece_state()) } else { Vec::new() }
+    }
+
+    fn pick(&mut self, seat: usize, mv: Move) -> bool {
+        let fighter = &mut self.fighters[seat];
+        if let Driver::Keys(pressed, pilot) = &mut fighter.driver {
+            pressed.clear();
+            pilot.set_course(self.table.well(seat), fighter.piece, mv.into(), 0);
+        }
+        false
+    }
+
+    fn fork(&self) -> Box<dyn Match> {
+        Box::new(self.clone())
     }
 
     fn view(&self, seat: usize) -> Box<dyn Position> {

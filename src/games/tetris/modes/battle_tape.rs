@@ -18,7 +18,7 @@ pub enum TapeEvent {
     ForfeitInAttack,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct EventWriter {
     last_tick: u64,
 }
@@ -41,6 +41,7 @@ impl EventWriter {
     }
 }
 
+#[derive(Clone)]
 pub struct EventReader {
     numbers: TapeReader,
     /// `None` once the tape has ended.

@@ -7,7 +7,7 @@ use crate::games::tetris::rules::fields::Mode;
 use crate::games::tetris::rules::piece::{Location, Placement};
 use crate::games::tetris::rules::well::Well;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Cursor {
     /// `None` while the piece is at its spawn.
     moved_to: Option<Location>,

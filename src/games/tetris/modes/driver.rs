@@ -1,8 +1,9 @@
 //! Who places a seat's pieces, where a whole placement is chosen at a time.
 
 use super::cursor::Cursor;
-use crate::game::{SeatControl, TapeReader};
+use crate::game::{Move, SeatControl, TapeReader};
 
+#[derive(Clone)]
 pub enum Driver {
     Agent,
     Keys(Cursor),
@@ -15,6 +16,13 @@ impl Driver {
             SeatControl::Agent => Self::Agent,
             SeatControl::Keys => Self::Keys(Cursor::default()),
             SeatControl::Tape(text) => Self::Tape(TapeReader::new(text)),
+        }
+    }
+
+    /// For the person who steers.
+    pub fn pick(&mut self, mv: Move) {
+        if let Self::Keys(cursor) = self {
+            cursor.choice = Some(mv.into());
         }
     }
 }

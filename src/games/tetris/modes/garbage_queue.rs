@@ -2,13 +2,14 @@
 
 use std::collections::VecDeque;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct GarbageQueue {
     attacks: VecDeque<Incoming>,
     /// The oldest has begun to rise, so its hole is drawn already.
     is_rising: bool,
 }
 
+#[derive(Clone)]
 struct Incoming {
     lines: u16,
     arrives: u64,

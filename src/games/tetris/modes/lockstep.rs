@@ -20,6 +20,7 @@ pub struct Lockstep {
     spare_tree: Option<Box<dyn Tree>>,
 }
 
+#[derive(Clone)]
 struct Seat {
     driver: Driver,
     incoming: GarbageQueue,
@@ -154,6 +155,19 @@ impl Match for Lockstep {
         let legal = self.table.view_of(seat, PieceState::FRESH).placements();
         cursor.press(input, self.table.well(seat), &legal);
         cursor.choice.is_some()
+    }
+
+    fn choices(&self, seat: usize) -> Vec<Move> {
+        if self.waits_for_keys(seat) { self.table.moves_of(seat, PieceState::FRESH) } else { Vec::new() }
+    }
+
+    fn pick(&mut self, seat: usize, mv: Move) -> bool {
+        self.seats[seat].driver.pick(mv);
+        true
+    }
+
+    fn fork(&self) -> Box<dyn Match> {
+        Box::new(Self { table: self.table.clone(), seats: self.seats.clone(), spare_tree: None })
     }
 
     fn view(&self, seat: usize) -> Box<dyn Position> {

@@ -8,7 +8,7 @@ use crate::games::tetris::rules::well::Well;
 /// At level 0; each level allows one tick fewer.
 pub const LONGEST_PAUSE: u32 = 10;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Pilot {
     pub route: Option<Route>,
     holds_first: bool,

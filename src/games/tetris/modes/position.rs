@@ -8,11 +8,11 @@ use std::sync::Arc;
 
 use fearless_simd::Level;
 
-use crate::game::{Actor, End, Move, Observation, Observations, Panel, Position, ROOT, Tree, reuse};
+use crate::game::{Actor, End, Move, Observation, Observations, Panel, Position, ROOT, Tree, WrittenPosition, reuse};
 use crate::games::tetris::evaluation::batch::{Batch, PieceState};
 use crate::games::tetris::evaluation::tree::PlacementTree;
 use crate::games::tetris::notation::drawing::{self, PieceInPlay};
-use crate::games::tetris::notation::text;
+use crate::games::tetris::notation::{text, written};
 use crate::games::tetris::rules::fields::Mode;
 use crate::games::tetris::rules::piece::{Piece, Placement};
 use crate::games::tetris::rules::well::Well;
@@ -203,5 +203,9 @@ impl Position for Wells {
     fn draw_plan(&self, seat: usize, mv: Move) -> Panel {
         let landing = Some(Placement::from(mv).location);
         drawing::panel(&self.wells[seat], &PieceInPlay { landing, ..PieceInPlay::default() })
+    }
+
+    fn written(&self, seat: usize) -> Option<WrittenPosition> {
+        Some(written::position(&self.wells[seat]))
     }
 }

@@ -6,13 +6,14 @@ use std::sync::Arc;
 
 use super::garbage_queue::GarbageQueue;
 use super::position::Wells;
-use crate::game::{Blow, End, Outcome, Position, Setup, Tape, Turn};
+use crate::game::{Blow, End, Move, Outcome, Position, Setup, Tape, Turn};
 use crate::games::tetris::evaluation::batch::PieceState;
 use crate::games::tetris::rules::fields::TetrisRules;
 use crate::games::tetris::rules::luck::Luck;
 use crate::games::tetris::rules::piece::Placement;
 use crate::games::tetris::rules::well::Well;
 
+#[derive(Clone)]
 pub struct Table {
     pub rules: Arc<TetrisRules>,
     pub position: Wells,
@@ -27,6 +28,7 @@ pub struct Table {
     blows_time: u64,
 }
 
+#[derive(Clone)]
 struct SeatRecord {
     luck: Luck,
     tape: Tape,
@@ -103,6 +105,10 @@ impl Table {
 
     pub fn view_of(&self, seat: usize, piece: PieceState) -> Wells {
         Wells { seat, piece, level: self.level(), frame: self.frame(), wells: self.position.wells.clone() }
+    }
+
+    pub fn moves_of(&self, seat: usize, piece: PieceState) -> Vec<Move> {
+        self.view_of(seat, piece).moves()
     }
 
     /// With the seat's piece locked there, and its queue refilled.

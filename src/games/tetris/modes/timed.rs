@@ -9,7 +9,7 @@ use super::input::Input;
 use super::placement_tape::tape_number;
 use super::route::Route;
 use super::table::Table;
-use crate::game::{Agents, Blow, End, Key, Match, Outcome, Panel, Position, Readout, SeatControl, Setup, Turn};
+use crate::game::{Agents, Blow, End, Key, Match, Move, Outcome, Panel, Position, Readout, SeatControl, Setup, Turn};
 use crate::games::tetris::evaluation::batch::PieceState;
 use crate::games::tetris::notation::drawing::{self, PieceInPlay};
 use crate::games::tetris::rules::board::CEILING;
@@ -25,11 +25,13 @@ const FORFEIT: u32 = 0;
 /// An hour. A damaged tape may hold any number.
 const LONGEST_IDLE: u32 = 3600 * FRAMES_A_SECOND;
 
+#[derive(Clone)]
 pub struct Timed {
     pub(in crate::games::tetris) table: Table,
     seats: Vec<Seat>,
 }
 
+#[derive(Clone)]
 struct Seat {
     driver: Driver,
     phase: Phase,
@@ -350,6 +352,24 @@ impl Match for Timed {
             cursor.press(input, self.table.well(seat), &legal);
         }
         false
+    }
+
+    fn choices(&self, seat: usize) -> Vec<Move> {
+        match (&self.seats[seat].driver, self.phase(seat)) {
+            (Driver::Keys(Cursor { choice: None, .. }), Some(Phase::Undecided)) => {
+                self.table.moves_of(seat, PieceState::FRESH)
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    fn pick(&mut self, seat: usize, mv: Move) -> bool {
+        self.seats[seat].driver.pick(mv);
+        false
+    }
+
+    fn fork(&self) -> Box<dyn Match> {
+        Box::new(self.clone())
     }
 
     fn view(&self, seat: usize) -> Box<dyn Position> {

@@ -19,7 +19,7 @@ use crate::{Error, Result, limits};
 pub const LEARNED: &str = "learned";
 pub const HOW_TO_GET_LEARNED: &str =
     "it comes with a `MODEL` (docs/learning.md), unless the script reads that constant itself";
-const HELP: &str = "What the script's `MODEL` makes of the board; its weight is 1 unless given";
+pub const LEARNED_HELP: &str = "What the script's `MODEL` makes of the board; its weight is 1 unless given";
 const TABLE_KEYS: [&str; 5] = ["file", "goal", "tuples", "ranks", "bits"];
 const NETWORK_KEYS: [&str; 4] = ["file", "goal", "inputs", "hidden"];
 
@@ -54,7 +54,7 @@ pub fn add(
     }
     let declaration = diagnostics.report(read(&Keys { script, map }, rules, primitives));
     let source = if declaration.is_some() { PrimitiveSource::Learned } else { PrimitiveSource::Undefined };
-    primitives.add(Primitive::board(LEARNED, ValueType::Float, HELP), source);
+    primitives.add(Primitive::board(LEARNED, ValueType::Float, LEARNED_HELP), source);
     declaration
 }
 

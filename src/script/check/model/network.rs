@@ -79,7 +79,7 @@ fn unknown_input(name: &str, rules: &Rules, primitives: &PrimitiveSet) -> Error 
     let error = Error::script(format!("{} has no primitive `{name}`", game.name));
     let known: Vec<&str> = primitives.iter().map(|primitive| &*primitive.name).collect();
     match game.meant_by(name, &known) {
-        Some(near) => error.help(format!("did you mean `{near}`?")),
+        Some(near) => error.did_you_mean(name, near),
         None => error.help(format!("`plotwright primitives {}` lists them; your own go in `PRIMITIVES`", game.name)),
     }
 }

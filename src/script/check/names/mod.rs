@@ -216,10 +216,12 @@ impl<'a> Checker<'a> {
             return error.help("functions see top-level `const`s, but not `let`s");
         }
         if let Some(primitive) = self.declarations.primitives.named(name) {
-            return error.help(format!("did you mean `{}`?", primitive.usage()));
+            return error
+                .help(format!("did you mean `{}`?", primitive.usage()))
+                .mended_by(name, &format!("{}.{name}", primitive.kind.name()));
         }
         if self.declarations.names_in_w().any(|known| known == name) {
-            return error.help(format!("did you mean `w.{name}`?"));
+            return error.did_you_mean(name, &format!("w.{name}"));
         }
         if ["w", "board", "step", "turn"].contains(&name) {
             return error.help("a function sees only its own parameters");

@@ -14,7 +14,7 @@ use ratatui::widgets::{Paragraph, Widget};
 
 use self::board::{FAINT, Scale};
 use self::card::{Card, Design};
-pub use self::scene::{KeyHint, LogEntry, Reasons, Scene, SeatView, Tone};
+pub use self::scene::{KeyHint, Reasons, Scene, SeatView};
 use crate::text::printable;
 
 const GAP: u16 = 1;

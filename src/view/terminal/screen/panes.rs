@@ -7,9 +7,10 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, Borders, Paragraph, Widget};
 
 use super::board::FAINT;
-use super::scene::{LogEntry, Reasons, Tone};
+use super::scene::Reasons;
 use crate::text::printable;
 use crate::view::format::number;
+use crate::view::live::{LogEntry, Tone};
 
 /// Draws the rule along a pane's top, and returns the room below it.
 fn open(title: &str, area: Rect, buffer: &mut Buffer) -> Rect {

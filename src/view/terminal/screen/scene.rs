@@ -4,6 +4,7 @@ use crate::game::Panel;
 use crate::script::{Candidate, Explanation};
 use crate::text::printable;
 use crate::view::format::{CHOSEN_BY_HOOK, side_by_side};
+use crate::view::live::LogEntry;
 
 const CANDIDATES_SHOWN: usize = 4;
 
@@ -40,21 +41,6 @@ pub struct SeatView {
     pub is_broken: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct LogEntry {
-    pub tone: Tone,
-    /// May have several lines.
-    pub text: String,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Tone {
-    Plain,
-    Good,
-    Warning,
-    Bad,
-}
-
 #[derive(Clone, Debug, Default)]
 pub struct Reasons {
     pub title: String,
@@ -79,9 +65,14 @@ impl SeatView {
 
 impl Reasons {
     pub fn of(title: String, explanation: &Explanation) -> Self {
-        let remark = if explanation.was_chosen { CHOSEN_BY_HOOK } else { "" };
+        let played = explanation.moves.iter().skip(1).find(|candidate| Some(candidate.mv) == explanation.played);
+        let remark = match played {
+            Some(played) => format!("In the game it played {}.", printable(&played.label)),
+            None if explanation.was_chosen => CHOSEN_BY_HOOK.to_owned(),
+            None => String::new(),
+        };
         let candidates = explanation.moves.iter().take(CANDIDATES_SHOWN).cloned().collect();
-        Self { title, remark: remark.to_owned(), candidates }
+        Self { title, remark, candidates }
     }
 }
 

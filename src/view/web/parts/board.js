@@ -14,13 +14,14 @@ const CARD = /\b([2-9TJQKA][cdhs])\b/;
  * @param {BoardKind} kind
  * @param {string} text
  * @param {number} columns
+ * @param {string} [before] the board a move earlier, so that new marks can stand out
  * @returns {Element}
  */
-export function drawBoard(kind, text, columns) {
+export function drawBoard(kind, text, columns, before = text) {
   const rows = text.split("\n");
   if (kind === "blocks") return drawWell(rows, columns);
   if (kind === "tiles") return drawTiles(rows);
-  return isOfMarks(text) ? drawMarks(rows) : drawWords(text);
+  return isOfMarks(text) ? drawMarks(rows, before.split("\n")) : drawWords(text);
 }
 
 /**
@@ -104,8 +105,11 @@ function isOfMarks(text) {
   return /[.XO]/.test(text) && /^[\s.XO\da-z]*$/.test(text) && !/[a-z]{2}|\d{3}/.test(text);
 }
 
-/** @param {string[]} rows */
-function drawMarks(rows) {
+/**
+ * @param {string[]} rows
+ * @param {string[]} rowsBefore
+ */
+function drawMarks(rows, rowsBefore) {
   const pitch = rows.some(row => /[.XO]{2}/.test(row)) ? 1 : 0.5;
   const indent = Math.min(...rows.filter(row => row.trim()).map(row => row.search(/\S/)));
   const parts = [];
@@ -116,7 +120,8 @@ function drawMarks(rows) {
       const y = row + 0.5;
       columns = Math.max(columns, x + 0.5);
       const owner = { X: "first", O: "second", ".": "empty" }[mark];
-      if (owner) parts.push(svg("circle", { class: owner, cx: x, cy: y, r: 0.42 }));
+      const isNew = rowsBefore[row]?.[index] !== mark;
+      if (owner) parts.push(svg("circle", { class: isNew ? `${owner} new` : owner, cx: x, cy: y, r: 0.42 }));
       if (mark !== ".") parts.push(svg("text", { class: owner ? "mark" : "label", x, y: y + 0.15 }, mark));
     }
   }

@@ -25,6 +25,19 @@ export function scatter(label, points, axes) {
 }
 
 /**
+ * A line, in a band that shows its error.
+ * @param {string} label
+ * @param {{ x: number, y: number, error: number }[]} points
+ * @param {Axes} axes
+ */
+export function curve(label, points, axes) {
+  const shifted = (/** @type {number} */ errors) =>
+    points.map(({ x, y, error }) => `${across(axes.across, x)},${upwards(axes.upwards, y + errors * error)}`);
+  const band = svg("polygon", { class: "band", points: [...shifted(1), ...shifted(-1).reverse()].join(" ") });
+  return chart(label, axes, svg("g", {}, band, svg("polyline", { class: "curve", points: shifted(0).join(" ") })));
+}
+
+/**
  * The percentage of the counts in each bar of a histogram.
  * @param {[number, number][]} counts values, and how often each came up
  * @param {Axis} axis

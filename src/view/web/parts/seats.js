@@ -17,6 +17,7 @@ import { counted } from "#parts/format.js";
  * @property {import("#parts/board.js").BoardKind} kind
  * @property {number} columns
  * @property {string} board
+ * @property {string} [before] the board a move earlier
  * @property {Readout[]} readouts
  * @property {string} plot
  * @property {string} result empty while it plays
@@ -39,7 +40,7 @@ export function drawSeats(scene) {
   // A game that hides nothing draws its board for the first seat alone.
   const sharesBoard = scene.isShared && first.kind === "text" && others.every(seat => seat.board === "");
   const cards = scene.seats.map((_, index) => drawSeat(scene, index, !sharesBoard));
-  const board = sharesBoard && drawBoard(first.kind, first.board, first.columns);
+  const board = sharesBoard && drawBoard(first.kind, first.board, first.columns, first.before);
   return html("div", { class: sharesBoard ? "seats one-board" : `seats of-${first.kind}` }, board, cards);
 }
 
@@ -74,7 +75,7 @@ function drawField(seat, shapes) {
   const gauges = seat.readouts.filter(readout => readout.look === "gauge").map(readout => drawGauge(readout, rows));
   const trays = seat.readouts.filter(readout => readout.look === "shapes").map(readout => drawTray(readout, shapes));
   const beside = trays.length > 0 && html("div", { class: "trays" }, trays);
-  return html("div", { class: "field" }, gauges, drawBoard(seat.kind, seat.board, seat.columns), beside);
+  return html("div", { class: "field" }, gauges, drawBoard(seat.kind, seat.board, seat.columns, seat.before), beside);
 }
 
 /**

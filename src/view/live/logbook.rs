@@ -2,15 +2,31 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use super::screen::{LogEntry, Tone};
+use serde::Serialize;
 
 const ENTRIES_KEPT: usize = 100;
 
-#[derive(Default)]
+#[derive(Default, Serialize)]
 pub struct Logbook {
     entries: VecDeque<LogEntry>,
     /// Each script's mistake stays in sight until it is mended, however much else is printed.
     mistakes: BTreeMap<String, LogEntry>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct LogEntry {
+    pub tone: Tone,
+    /// May have several lines.
+    pub text: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Tone {
+    Plain,
+    Good,
+    Warning,
+    Bad,
 }
 
 impl Logbook {

@@ -2,8 +2,6 @@
 
 use std::time::Duration;
 
-use ratatui::crossterm::event::KeyCode;
-
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Speed {
     doublings: i32,
@@ -15,13 +13,12 @@ impl Speed {
     /// Stands for "as fast as it goes".
     const FASTEST: i32 = 8;
 
-    pub fn press(&mut self, key: KeyCode) {
-        match key {
-            KeyCode::Char(' ' | 'p') => self.is_paused = !self.is_paused,
-            KeyCode::Char('+' | '=') => self.doublings = (self.doublings + 1).min(Self::FASTEST),
-            KeyCode::Char('-' | '_') => self.doublings = (self.doublings - 1).max(Self::SLOWEST),
-            _ => {}
-        }
+    pub fn doublings(self) -> i32 {
+        self.doublings
+    }
+
+    pub fn set_doublings(&mut self, doublings: i32) {
+        self.doublings = doublings.clamp(Self::SLOWEST, Self::FASTEST);
     }
 
     pub fn pace(self, tick: Option<Duration>) -> Option<Duration> {

@@ -1,0 +1,86 @@
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::Result;
+use clap::Args;
+
+use super::console;
+use super::game_options::GivenOptions;
+use super::live_games::LiveOptions;
+use super::serve_chores::ServeChores;
+use crate::arena::Human;
+use crate::game::Registry;
+use crate::script::ModelChoice;
+use crate::view::web::{Server, Workbench};
+use crate::{protocol, threads};
+
+const USUAL_ENTRANTS: [&str; 2] = ["tactician", "brawler"];
+
+/// Open a workbench in the browser: live games, their reasons, and a slider for each weight
+#[derive(Args)]
+#[command(
+    after_help = "The first line of output is the page's address. Only this machine can reach it. Ctrl-C ends it.
+
+Examples:
+  plotwright serve mine.rhai brawler
+  plotwright serve human connoisseur
+  plotwright serve mine.rhai --rule height=10 --no-open --port 8000"
+)]
+pub struct Serve {
+    /// Up to eight scripts, bundled names, `human` or `tbp:COMMAND` [default: tactician brawler; with --rules, human]
+    #[arg(value_name = "STRATEGY")]
+    strategies: Vec<PathBuf>,
+    /// The port on 127.0.0.1 [default: one that is free]
+    #[arg(long, value_name = "N")]
+    port: Option<u16>,
+    /// Print the address, and open no browser
+    #[arg(long)]
+    no_open: bool,
+    /// Keep the ladder's games in this results folder [default: they are not kept]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    live: LiveOptions,
+}
+
+impl Serve {
+    pub fn run(self, registry: &Registry, own: GivenOptions) -> Result<()> {
+        // A model that is yet to be made can be trained from the page.
+        let company = self.live.load(self.entrants(), registry, own, ModelChoice::IfTrained)?;
+        let server = Server::bind(self.port.unwrap_or(0))?;
+        console::listen_for_interrupt()?;
+        let address = server.address();
+        console::print(format_args!("{address}\n"))?;
+
+        let seed = self.live.dealing.seed_or(None);
+        let chores = Arc::new(ServeChores::new(&company.casting, &self.live.dealing, seed, self.out));
+        let hint = company.hint_to_copy();
+        let load = |inbox, log| company.programme(seed, self.live.games, inbox, log);
+        let workbench = Arc::new(Workbench::start(load, chores.clone(), hint)?);
+        console::notice("the workbench is at the address above; Ctrl-C ends it");
+        if !self.no_open {
+            // A browser that runs in a terminal does not return.
+            threads::spawn_plain(move || open_browser(&address))?;
+        }
+
+        let served = server.run(workbench.clone());
+        workbench.close();
+        chores.clean_up();
+        protocol::kill_all();
+        Ok(served?)
+    }
+
+    fn entrants(&self) -> Vec<PathBuf> {
+        if !self.strategies.is_empty() {
+            return self.strategies.clone();
+        }
+        let usual: &[&str] = if self.live.loading.rules.is_some() { &[Human::NAME] } else { &USUAL_ENTRANTS };
+        usual.iter().map(PathBuf::from).collect()
+    }
+}
+
+fn open_browser(address: &str) {
+    if let Err(cause) = webbrowser::open(address) {
+        console::note(&format!("no browser opened ({cause}), so open the address yourself"));
+    }
+}

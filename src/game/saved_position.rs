@@ -1,0 +1,76 @@
+//! A position in a file of its own: a board, under a heading that gives the game's options.
+
+use super::position::{Position, WrittenPosition};
+use super::rule_set::GivenPosition;
+use super::rules::Rules;
+use crate::text::Source;
+use crate::{Error, Result};
+
+const FORMAT_VERSION: u32 = 1;
+/// The version follows it.
+const HEADING: &str = "# Plotwright position, version";
+const RULES: &str = "rules";
+
+impl Rules {
+    /// The text of a file that `set_up` takes as a board.
+    pub(crate) fn saved_position(&self, position: &WrittenPosition) -> String {
+        let mut text = format!("{HEADING} {FORMAT_VERSION}\n# {RULES}: {self}\n");
+        for (name, value) in &position.options {
+            text += format!("# {name}: {value}").trim_end();
+            text.push('\n');
+        }
+        text + position.board.as_deref().unwrap_or_default()
+    }
+
+    /// `RuleSet::set_up`, where the board may be a saved position. An option that is given wins over the file's.
+    pub(crate) fn set_up(&self, mut given: GivenPosition<'_>) -> Result<Box<dyn Position>> {
+        if let Some(source) = given.board.take_if(|source| source.text().trim_start().starts_with(HEADING)) {
+            self.unpack(&source, &mut given)?;
+        }
+        self.set.set_up(&given)
+    }
+
+    fn unpack(&self, source: &Source, given: &mut GivenPosition<'_>) -> Result<()> {
+        let known: Vec<&str> = self.info().position_options.iter().map(|option| option.name).collect();
+        // The heading's lines are left empty, so that a mistake in the board is told with its true line.
+        let mut board = String::new();
+        for line in source.text().lines().map(str::trim) {
+            let placed = |error: Error| error.at(source, source.span_of(line));
+            let field = line.strip_prefix("# ").and_then(|rest| rest.split_once(':'));
+            if let Some(version) = line.strip_prefix(HEADING) {
+                check_version(version).map_err(placed)?;
+            } else if let Some((RULES, rules)) = field {
+                self.tell_of_other_rules(rules.trim(), given);
+            } else if let Some((name, value)) = field.filter(|(name, _)| !name.contains(' ')) {
+                if !known.contains(&name) {
+                    let error = Error::input(format!("a position of {} has no `{name}`", self.info().name));
+                    return Err(placed(error.suggest(name, &known)));
+                }
+                given.options.entry(name.to_owned()).or_insert_with(|| value.trim().to_owned());
+            } else if !line.starts_with("# ") {
+                board += line;
+            }
+            board.push('\n');
+        }
+        if !board.trim().is_empty() {
+            given.board = Some(Source::new(source.name(), &board));
+        }
+        Ok(())
+    }
+
+    fn tell_of_other_rules(&self, saved_under: &str, given: &GivenPosition<'_>) {
+        if saved_under != self.to_string() {
+            given.tell(&format!("the position was saved under `{saved_under}`, and is now under `{self}`"));
+        }
+    }
+}
+
+fn check_version(version: &str) -> Result<()> {
+    let version = version.trim();
+    if version.parse().is_ok_and(|version: u32| version <= FORMAT_VERSION) {
+        return Ok(());
+    }
+    let message =
+        format!("the position has format version {version}, and this Plotwright reads up to {FORMAT_VERSION}");
+    Err(Error::input(message).help("install a newer Plotwright"))
+}

@@ -1,0 +1,168 @@
+// The topics of the server's feed. The files in `serve/` write them.
+
+/** @typedef {import("#parts/seats.js").Seat} Seat */
+/** @typedef {"left" | "right" | "up" | "down" | { char: string }} Key */
+
+/**
+ * @typedef {object} Setup
+ * @property {string} rules
+ * @property {string} game
+ * @property {string} score_name
+ * @property {[string, string][]} shapes
+ * @property {{ keys: Key[], label: string, action: string }[]} key_bindings
+ * @property {{ name: string, value_name: string | null, help: string }[]} position_options
+ */
+
+/**
+ * @typedef {object} Place
+ * @property {boolean} is_past
+ * @property {number} moment
+ * @property {number} step
+ * @property {number} first
+ * @property {number} last
+ * @property {boolean} has_earlier_game
+ * @property {boolean} has_later_game
+ */
+
+/** @typedef {{ mv: number, name: string, outline: [x: number, y: number, letter: string][] }} OfferedMove */
+/** @typedef {{ seat: number, moves_made: number, moves: OfferedMove[] }} Offer */
+
+/**
+ * @typedef {object} Games
+ * @property {string} seed
+ * @property {number} game
+ * @property {string} unit what a step is called
+ * @property {{ name: string, is_human: boolean, is_stand_in: boolean }[]} players
+ * @property {Seat[]} seats
+ * @property {import("#parts/seats.js").Blow[] | null} blows
+ * @property {boolean} has_plots
+ * @property {boolean} is_shared
+ * @property {Place} place
+ * @property {boolean} is_paused
+ * @property {number} doublings of the speed
+ * @property {boolean} has_ended
+ * @property {boolean} is_last
+ * @property {boolean} has_failed
+ * @property {Offer | null} offer what the person may do now
+ * @property {string[]} lineups
+ * @property {number} lineup
+ * @property {number | null} followed
+ * @property {boolean} is_explained
+ * @property {boolean} has_stale_reasons
+ * @property {boolean} has_secrets
+ */
+
+/** @typedef {{ name: string, factors: { reading: number, weight: number } | null, amount: number | null }} Share */
+
+/**
+ * @typedef {object} Candidate
+ * @property {number} rank
+ * @property {string} label
+ * @property {number | null} value
+ * @property {number} depth
+ * @property {boolean} is_played
+ * @property {string} board
+ * @property {Share[]} shares
+ * @property {{ label: string, board: string | null }[]} line
+ */
+
+/**
+ * @typedef {object} Reasons
+ * @property {number} move_number
+ * @property {string} plot
+ * @property {boolean} was_chosen
+ * @property {number} count of all the moves
+ * @property {Seat["kind"]} kind
+ * @property {number} columns
+ * @property {string} before the board
+ * @property {Candidate[]} moves
+ */
+
+/** @typedef {{ seat: number, reasons?: Reasons, remark?: string }} Why */
+
+/**
+ * @typedef {object} Slider
+ * @property {{ plot: string | null, name: string }} key
+ * @property {boolean} is_parameter
+ * @property {number} written
+ * @property {number} value
+ * @property {boolean} is_fixed
+ * @property {[number, number] | null} bounds
+ * @property {string} help
+ */
+
+/**
+ * @typedef {object} History
+ * @property {number} games
+ * @property {number} moves
+ * @property {string} unit
+ * @property {{ games: number, moves: number, mean: number, stderr: number }[]} curve
+ */
+
+/**
+ * @typedef {object} Script
+ * @property {number} entrant
+ * @property {string} name
+ * @property {string | null} file
+ * @property {number} version
+ * @property {string | null} mistake
+ * @property {Slider[]} sliders
+ * @property {number} moved
+ * @property {boolean} has_changed since its sliders were moved
+ * @property {{ is_good: boolean, text: string } | null} outcome
+ * @property {{ file: string | null, exists: boolean, history: History | null } | null} model
+ */
+
+/** @typedef {{ board: string | null, options: Record<string, string> }} Written */
+
+/**
+ * @typedef {object} Position
+ * @property {Written & { script: number, author: string }} form
+ * @property {boolean} is_thinking
+ * @property {Seat} [seat]
+ * @property {Written | null} [written]
+ * @property {string[]} [moves]
+ * @property {string[]} [notices]
+ * @property {string[]} [prints]
+ * @property {string} [error]
+ * @property {Reasons} [reasons]
+ */
+
+/**
+ * @typedef {object} Rung
+ * @property {string} name
+ * @property {boolean} is_current
+ * @property {number} elo
+ * @property {number | null} elo_error
+ * @property {number} games
+ * @property {number} points
+ * @property {number} mean_score
+ * @property {number} forfeits
+ * @property {{ previous: string, lead: number, error: number | null, is_better: boolean | null } | null} trend
+ */
+
+/** @typedef {{ is_running: boolean, error?: string | null, mistakes?: Record<string, string | null> }} Job */
+/** @typedef {Job & { ladder?: { rungs: Rung[], games: number, is_resting: boolean } }} LadderJob */
+/** @typedef {Job & { entrant?: number, share?: number, history?: History }} TrainingJob */
+/** @typedef {{ tone: "plain" | "good" | "warning" | "bad", text: string }} LogEntry */
+
+/**
+ * @typedef {object} State
+ * @property {Setup} setup
+ * @property {Games} games
+ * @property {Why | null} why
+ * @property {{ entries: LogEntry[], mistakes: Record<string, LogEntry> }} log
+ * @property {Script[]} scripts
+ * @property {Position | null} position
+ * @property {LadderJob} ladder
+ * @property {TrainingJob} training
+ */
+
+/**
+ * A part of the page.
+ * @typedef {object} View
+ * @property {HTMLElement} element
+ * @property {(state: State) => void} show
+ */
+
+export const TOPICS = ["setup", "games", "why", "log", "scripts", "position", "ladder", "training"];

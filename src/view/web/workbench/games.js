@@ -1,0 +1,136 @@
+// The live games: their boards, the controls, and the reasons for a decision.
+
+import { button, html } from "#parts/dom.js";
+import { drawSeats } from "#parts/seats.js";
+import { Controls } from "#workbench/controls.js";
+import { LogView } from "#workbench/log.js";
+import { Play } from "#workbench/play.js";
+import { Ranking } from "#workbench/why.js";
+import { Chooser, Region } from "#workbench/widgets.js";
+
+/** @typedef {import("#workbench/data.js").State} State */
+
+export class GamesView {
+  #ask;
+  #controls;
+  #play;
+  /** @type {State | undefined} */
+  #state;
+  #stage = new Region(html("div", { class: "stage" }));
+  #ranking = new Ranking(
+    () => this.#redraw(),
+    () => this.#state?.games.is_paused || this.#ask({ do: "pause" }),
+  );
+  #followed = new Chooser("whose reasons", seat =>
+    this.#ask({ do: "follow", seat: seat === "" ? null : Number(seat) }),
+  );
+  #instead = button("Play the new best move", () => this.#ask({ do: "play_one_move" }), { class: "primary" });
+  #examine = button("Edit this position", () => {
+    this.#ask({ do: "examine" });
+    location.hash = "#position";
+  });
+  #log = new LogView();
+
+  /** @param {import("#workbench/connection.js").Connection} connection */
+  constructor(connection) {
+    this.#ask = (/** @type {object} */ request, kind = "") => connection.send({ games: request }, kind);
+    this.#controls = new Controls(this.#ask);
+    this.#play = new Play(this.#ask, this.#stage.element, () => this.#redraw());
+    const why = html(
+      "section",
+      { class: "why", "aria-label": "Why" },
+      html("div", { class: "heading" }, html("h2", {}, "Why"), this.#followed.element),
+      this.#ranking.element,
+      html("div", { class: "controls" }, this.#instead, this.#examine),
+    );
+    const boards = html("div", { class: "boards" }, this.#stage.element, this.#play.element, this.#log.element);
+    this.element = html("div", { class: "view" }, this.#controls.element, html("div", { class: "panes" }, boards, why));
+    document.addEventListener("keydown", event => this.#press(event));
+    // A button that was clicked would take the space bar for itself.
+    this.element.addEventListener("click", event => {
+      if (event.detail > 0 && document.activeElement instanceof HTMLButtonElement) document.activeElement.blur();
+    });
+  }
+
+  /** @param {State} state */
+  show(state) {
+    this.#state = state;
+    const { games, why, setup } = state;
+    this.#controls.show(games);
+    this.#play.show(state);
+    this.#showReasons(state);
+    this.#log.show(state);
+
+    const seats = games.seats.map(seat => ({ ...seat }));
+    const chosen = this.#ranking.boardChosen();
+    if (why && chosen && games.place.is_past && !games.has_stale_reasons) {
+      // Seats may share the first one's board.
+      Object.assign(seats[seats[why.seat].board === "" ? 0 : why.seat], chosen);
+    }
+    this.#play.drawPointedMove(seats);
+    const hasPlots = games.has_plots && !games.has_secrets;
+    const scene = { seats, blows: games.blows, shapes: new Map(setup.shapes), hasPlots, isShared: games.is_shared };
+    this.#stage.show(scene, () => drawSeats(scene));
+  }
+
+  #redraw() {
+    if (this.#state) this.show(this.#state);
+  }
+
+  /** @param {State} state */
+  #showReasons({ games, why }) {
+    /** @type {[number | string, string][]} */
+    const programs = [...games.players.entries()].flatMap(([seat, { name, is_human }]) =>
+      is_human ? [] : [[seat, name]],
+    );
+    this.#followed.show([...programs, ["", "off"]], games.followed ?? "");
+    const reasons = games.is_explained ? why?.reasons : undefined;
+    this.#ranking.show(reasons, why ? games.players[why.seat]?.name : "", remarkOn(games, why));
+    this.#ranking.element.classList.toggle("stale", games.has_stale_reasons);
+    const hasNewBest = reasons?.moves.some(move => move.is_played && move.rank > 1);
+    this.#instead.hidden = !(hasNewBest && games.place.is_past);
+    this.#examine.hidden = games.has_secrets;
+  }
+
+  /** @param {KeyboardEvent} event */
+  #press(event) {
+    const target = /** @type {Element} */ (event.target);
+    const hasOwnUse = target.matches([" ", "Enter"].includes(event.key) ? "button, select, input, a" : "input, select");
+    if (!this.element.isConnected || hasOwnUse || event.altKey || event.ctrlKey || event.metaKey) return;
+    if (this.#play.press(event.key) || this.#steer(event.key)) event.preventDefault();
+  }
+
+  /**
+   * The keys of `watch`. Returns whether this is one.
+   * @param {string} key
+   */
+  #steer(key) {
+    if ([" ", "p"].includes(key)) {
+      this.#controls.playOrPause();
+    } else if (["ArrowLeft", ","].includes(key)) {
+      this.#ask({ do: "back" });
+    } else if (["ArrowRight", "."].includes(key)) {
+      this.#ask({ do: "forward" }, "forward");
+    } else if (["+", "=", "-"].includes(key)) {
+      this.#controls.changeSpeed(key === "-" ? -1 : 1);
+    } else if (key === "n") {
+      this.#ask({ do: "next_game" });
+    } else {
+      return false;
+    }
+    return true;
+  }
+}
+
+/**
+ * What to say where there are no reasons.
+ * @param {State["games"]} games
+ * @param {State["why"]} why
+ */
+function remarkOn(games, why) {
+  if (games.has_secrets) return "A script's reasons would show what you may not know.";
+  if (games.players.every(player => player.is_human)) return "No script is playing.";
+  if (games.followed === null) return "Choose a script to see how it ranks its moves.";
+  if (!games.is_explained) return "Pause, or slow down, to see how it ranks its moves.";
+  return why?.remark ?? "Its next move will be explained here.";
+}

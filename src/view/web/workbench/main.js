@@ -1,0 +1,79 @@
+// The workbench: its tabs, and the state that they all show.
+
+import { fill, html, prose } from "#parts/dom.js";
+import { Connection } from "#workbench/connection.js";
+import { TOPICS } from "#workbench/data.js";
+import { GamesView } from "#workbench/games.js";
+import { LadderView } from "#workbench/ladder.js";
+import { MistakesView } from "#workbench/log.js";
+import { PositionView } from "#workbench/position.js";
+import { SlidersView } from "#workbench/sliders.js";
+import { TrainingView } from "#workbench/training.js";
+import { Region, setText } from "#workbench/widgets.js";
+
+const state = /** @type {import("#workbench/data.js").State} */ ({});
+let isDrawDue = false;
+
+const rules = html("span", { class: "faint rules" });
+const trouble = new Region(html("p", { class: "trouble", role: "alert", hidden: true }));
+const connection = new Connection(takeTopics, showTrouble);
+const mistakes = new MistakesView();
+const sliders = new SlidersView(connection);
+const TABS = [
+  { hash: "#games", name: "Games", view: new GamesView(connection), hasSliders: true },
+  { hash: "#position", name: "Position", view: new PositionView(connection), hasSliders: true },
+  { hash: "#ladder", name: "Ladder", view: new LadderView(connection), hasSliders: false },
+  { hash: "#training", name: "Training", view: new TrainingView(connection), hasSliders: false },
+];
+const links = TABS.map(tab => html("a", { href: tab.hash }, tab.name));
+const main = html("main");
+
+/** @param {object} topics */
+function takeTopics(topics) {
+  Object.assign(state, topics);
+  if (isDrawDue) return;
+  isDrawDue = true;
+  requestAnimationFrame(draw);
+}
+
+/**
+ * @param {string} text
+ * @param {boolean} isLost
+ */
+function showTrouble(text, isLost) {
+  trouble.element.hidden = text === "";
+  trouble.show(text, () => prose(text));
+  main.inert = isLost;
+}
+
+function currentTab() {
+  return TABS.find(tab => tab.hash === location.hash) ?? TABS[0];
+}
+
+function openTab() {
+  const current = currentTab();
+  for (const [index, tab] of TABS.entries()) links[index].ariaCurrent = tab === current ? "page" : null;
+  fill(main, current.view.element, current.hasSliders && sliders.element);
+  draw();
+}
+
+function draw() {
+  isDrawDue = false;
+  const isComplete = TOPICS.every(topic => topic in state);
+  main.hidden = !isComplete;
+  if (!isComplete) return;
+  const tab = currentTab();
+  setText(rules, `rules: ${state.setup.rules}`);
+  mistakes.show(state);
+  tab.view.show(state);
+  if (tab.hasSliders) sliders.show(state);
+}
+
+document.body.append(
+  html("header", {}, html("h1", {}, "Plotwright"), html("nav", { "aria-label": "Views" }, links), rules),
+  html("div", { class: "alerts" }, trouble.element, mistakes.element),
+  main,
+);
+window.addEventListener("hashchange", openTab);
+openTab();
+connection.open();

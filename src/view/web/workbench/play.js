@@ -1,0 +1,249 @@
+// The person's part in a game: keys, buttons, and pointing at the board.
+
+import { button, html } from "#parts/dom.js";
+import { nameAt, placementAt, pointOn, withOutline } from "#workbench/pointer.js";
+import { Region, setText } from "#workbench/widgets.js";
+
+/** @typedef {import("#workbench/data.js").State} State */
+/** @typedef {import("#workbench/data.js").Key} Key */
+/** @typedef {import("#workbench/data.js").OfferedMove} OfferedMove */
+/** @typedef {import("#workbench/pointer.js").Point} Point */
+
+/** @type {Record<string, Key>} */
+const ARROWS = { ArrowLeft: "left", ArrowRight: "right", ArrowUp: "up", ArrowDown: "down" };
+const GLYPHS = { left: "←", right: "→", up: "↑", down: "↓" };
+/** After it, the keys are the start of a move's name. */
+const START_TYPING = "/";
+/** In cells. */
+const SHORTEST_SWIPE = 0.4;
+
+export class Play {
+  #ask;
+  #stage;
+  #redraw;
+  /** @type {State | undefined} */
+  #state;
+  /** @type {Point | undefined} */
+  #pointed;
+  /** @type {Point | undefined} */
+  #pressedAt;
+  #isTyping = false;
+  #status = html("p", { class: "turn", role: "status" });
+  #buttons = new Region(html("div", { class: "pad", role: "group", "aria-label": "Your moves" }));
+  #hint = html("p", { class: "faint" });
+  element = html("div", { class: "play" }, this.#status, this.#buttons.element, this.#hint);
+
+  /**
+   * @param {(request: object) => void} ask
+   * @param {HTMLElement} stage that holds the boards
+   * @param {() => void} redraw
+   */
+  constructor(ask, stage, redraw) {
+    this.#ask = ask;
+    this.#stage = stage;
+    this.#redraw = redraw;
+    stage.addEventListener("pointerdown", event => this.#pointerDown(event));
+    stage.addEventListener("pointerup", event => this.#pointerUp(event));
+    stage.addEventListener("pointermove", event => event.pointerType === "mouse" && this.#point(this.#pointOf(event)));
+    stage.addEventListener("pointerleave", event => event.pointerType === "mouse" && this.#point(undefined));
+    stage.addEventListener("contextmenu", event => {
+      if (!this.#hasShapes() || !this.#pointOf(event)) return;
+      event.preventDefault();
+      ask({ do: "press", key: "up" });
+    });
+  }
+
+  /** @param {State} state */
+  show(state) {
+    this.#state = state;
+    const { games, setup } = state;
+    this.element.hidden = !this.#plays();
+    this.#stage.classList.toggle("played", this.#plays());
+    if (!this.#plays()) return;
+    setText(this.#status, statusOf(games));
+    setText(this.#hint, hintFor(setup, games.seats[0].kind));
+    if (picksByName(setup)) {
+      const moves = games.offer?.moves ?? [];
+      this.#buttons.show(games.offer, () => moves.map(move => this.#moveButton(move)));
+    } else {
+      const keys = setup.key_bindings.flatMap(({ keys, action }) => keys.map(key => ({ key, action })));
+      this.#buttons.show(keys, () => keys.map(({ key, action }) => this.#keyButton(key, action)));
+    }
+  }
+
+  /**
+   * Returns whether the key is one of the game's.
+   * @param {string} name as the browser has it
+   */
+  press(name) {
+    if (!this.#state || !this.#plays()) return false;
+    const plays = this.#isTyping && ["Enter", " "].includes(name);
+    const key = ARROWS[name] ?? { char: plays ? " " : name };
+    const isBound = this.#state.setup.key_bindings.some(({ keys }) => keys.some(own => isSame(own, key)));
+    const isTyped = this.#isTyping && [...name].length === 1;
+    if (name !== "Shift") this.#isTyping = !plays && (isTyped || (isBound && name === START_TYPING));
+    if (!isBound && !isTyped) return false;
+    this.#pointed = undefined;
+    this.#ask({ do: "press", key });
+    return true;
+  }
+
+  /**
+   * Puts the piece's outline where the pointer would drop it.
+   * @param {import("#parts/seats.js").Seat[]} seats
+   */
+  drawPointedMove(seats) {
+    const move = this.#placementAt(this.#pointed);
+    if (!move) return;
+    const seat = seats[this.#seat()];
+    seat.board = withOutline(seat.board, seat.columns, move.outline);
+  }
+
+  #plays() {
+    return this.#seat() >= 0;
+  }
+
+  #seat() {
+    const games = this.#state?.games;
+    return games?.offer?.seat ?? games?.players.findIndex(player => player.is_human) ?? -1;
+  }
+
+  #hasShapes() {
+    return this.#plays() && (this.#state?.setup.shapes.length ?? 0) > 0;
+  }
+
+  /** The person's own, or the one that all share. */
+  #board() {
+    const own = this.#stage.querySelectorAll(".seat")[this.#seat()]?.querySelector(".board");
+    return own ?? this.#stage.querySelector(".one-board > .board");
+  }
+
+  /** @param {MouseEvent} event */
+  #pointOf(event) {
+    return this.#plays() ? pointOn(this.#board(), event) : undefined;
+  }
+
+  /** @param {Point | undefined} point */
+  #point(point) {
+    this.#pointed = point;
+    if (this.#hasShapes()) this.#redraw();
+  }
+
+  /** @param {Point | undefined} point */
+  #placementAt(point) {
+    const games = this.#state?.games;
+    if (!point || !games?.offer || !this.#hasShapes()) return undefined;
+    return placementAt(games.seats[games.offer.seat].board, point, games.offer.moves);
+  }
+
+  /** @param {PointerEvent} event */
+  #pointerDown(event) {
+    this.#pressedAt = event.button === 0 ? this.#pointOf(event) : undefined;
+    // The board under the pointer is drawn anew many times a second.
+    if (this.#pressedAt) this.#stage.setPointerCapture(event.pointerId);
+  }
+
+  /** @param {PointerEvent} event */
+  #pointerUp(event) {
+    const start = this.#pressedAt;
+    const board = this.#board();
+    const moves = this.#state?.games.offer?.moves ?? [];
+    this.#pressedAt = undefined;
+    if (!start || !(board instanceof SVGSVGElement)) return;
+    if (board.matches(".tiles")) {
+      const end = new DOMPoint(event.clientX, event.clientY).matrixTransform(board.getScreenCTM()?.inverse());
+      const key = swipe(end.x - start.x, end.y - start.y);
+      if (key) this.#ask({ do: "press", key });
+    } else if (this.#hasShapes()) {
+      this.#drop(this.#pointOf(event));
+    } else {
+      const name = nameAt(
+        board,
+        start,
+        moves.map(move => move.name),
+      );
+      this.#pick(moves.find(move => move.name === name));
+    }
+  }
+
+  /**
+   * A finger cannot hover, so its first tap only shows the place.
+   * @param {Point | undefined} point
+   */
+  #drop(point) {
+    const move = this.#placementAt(point);
+    if (move === this.#placementAt(this.#pointed)) this.#pick(move);
+    this.#point(point);
+  }
+
+  /** @param {OfferedMove | undefined} move */
+  #pick(move) {
+    if (!move || !this.#state?.games.offer) return;
+    this.#ask({ do: "pick", mv: move.mv });
+    // A second click must not be taken for a move of the next turn.
+    this.#state.games.offer = null;
+    this.#redraw();
+  }
+
+  /** @param {OfferedMove} move */
+  #moveButton(move) {
+    return button(move.name, () => this.#pick(move));
+  }
+
+  /**
+   * @param {Key} key
+   * @param {string} action
+   */
+  #keyButton(key, action) {
+    const glyph = typeof key === "string" ? GLYPHS[key] : key.char.replace(" ", "space");
+    const made = button(glyph, () => {
+      this.#pointed = undefined;
+      this.#ask({ do: "press", key });
+    });
+    made.append(html("small", {}, action));
+    return made;
+  }
+}
+
+/**
+ * @param {Key} a
+ * @param {Key} b
+ */
+function isSame(a, b) {
+  return JSON.stringify(a) === JSON.stringify(b);
+}
+
+/** @param {State["setup"]} setup */
+function picksByName(setup) {
+  return setup.key_bindings.some(({ keys }) => keys.some(key => isSame(key, { char: START_TYPING })));
+}
+
+/**
+ * @param {number} across
+ * @param {number} down
+ * @returns {Key | undefined}
+ */
+function swipe(across, down) {
+  if (Math.max(Math.abs(across), Math.abs(down)) < SHORTEST_SWIPE) return undefined;
+  if (Math.abs(across) > Math.abs(down)) return across > 0 ? "right" : "left";
+  return down > 0 ? "down" : "up";
+}
+
+/** @param {State["games"]} games */
+function statusOf(games) {
+  if (games.has_failed) return "Stopped until the game is mended.";
+  if (games.place.is_past) return "You have gone back. Play on from here, or go to the latest move.";
+  if (games.has_ended) return games.is_last ? "The game is over." : "The game is over. Next game (n) plays again.";
+  if (games.is_paused) return "Paused. Play, or any key of the game, starts it.";
+  return games.offer ? "Your move." : "Waiting…";
+}
+
+/**
+ * @param {State["setup"]} setup
+ * @param {import("#parts/board.js").BoardKind} kind
+ */
+function hintFor(setup, kind) {
+  if (picksByName(setup)) return "Or pick with the arrow keys and play with space; / types a name.";
+  if (kind === "tiles") return "Use the arrow keys, or swipe on the board.";
+  return "Use these keys, or click or tap twice where the piece should go. A right click turns it.";
+}

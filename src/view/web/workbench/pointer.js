@@ -1,0 +1,82 @@
+// Where on a board the pointer is, and which move that means.
+
+/** @typedef {{ x: number, y: number }} Point */
+/** @typedef {import("#workbench/data.js").OfferedMove} OfferedMove */
+
+/** A move is picked mainly by its column, and by its row only among those that share one. */
+const WEIGHT_OF_A_ROW = 0.05;
+
+/**
+ * In cells, from the top left. `undefined` if it is off the board.
+ * @param {Element | null | undefined} board
+ * @param {MouseEvent} event
+ * @returns {Point | undefined}
+ */
+export function pointOn(board, event) {
+  if (!(board instanceof SVGSVGElement)) return undefined;
+  const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(board.getScreenCTM()?.inverse());
+  const { width, height } = board.viewBox.baseVal;
+  return x >= 0 && x < width && y >= 0 && y < height ? { x, y } : undefined;
+}
+
+/**
+ * On a board of marks: the name that the labels of a cell's column and row spell, or else the cell's own number.
+ * @param {Element} board
+ * @param {Point} point
+ * @param {string[]} names of the legal moves
+ */
+export function nameAt(board, point, names) {
+  const isNear = (/** @type {Element} */ part, /** @type {string} */ attribute, /** @type {number} */ place) =>
+    Math.abs(Number(part.getAttribute(attribute)) - place) <= 0.5;
+  const labels = [...board.querySelectorAll(".label")];
+  const column = labels.find(label => isNear(label, "x", point.x))?.textContent ?? "";
+  const row = labels.find(label => isNear(label, "y", point.y + 0.15))?.textContent ?? "";
+  const spelt = [column + row, row + column, column].find(name => names.includes(name));
+  if (spelt !== undefined) return spelt;
+
+  const cells = [...board.querySelectorAll("circle")];
+  const cell = cells.findIndex(circle => isNear(circle, "cx", point.x) && isNear(circle, "cy", point.y));
+  const empty = [...cells.keys()].filter(index => cells[index].matches(".empty"));
+  const first = [0, 1].find(first => empty.map(index => index + first).join() === names.join());
+  return first !== undefined && empty.includes(cell) ? String(cell + first) : undefined;
+}
+
+/**
+ * In a well: the nearest move that puts the piece down the way that it is turned.
+ * @param {string} board with the piece's outline on it
+ * @param {Point} point
+ * @param {OfferedMove[]} moves
+ */
+export function placementAt(board, point, moves) {
+  /** @type {OfferedMove["outline"]} */
+  const outline = [];
+  for (const [y, row] of board.split("\n").entries()) {
+    for (const { 0: letter, index } of row.matchAll(/[A-Z]/g)) outline.push([index, y, letter]);
+  }
+  const alike = moves.filter(move => shapeOf(move.outline) === shapeOf(outline));
+  const distance = (/** @type {OfferedMove} */ move) => {
+    const middle = (/** @type {0 | 1} */ axis) =>
+      move.outline.reduce((sum, cell) => sum + cell[axis] + 0.5, 0) / move.outline.length;
+    return Math.abs(middle(0) - point.x) + WEIGHT_OF_A_ROW * Math.abs(middle(1) - point.y);
+  };
+  // Near the floor the piece covers its own outline.
+  const candidates = alike.length > 0 ? alike : moves.filter(move => move.outline.length > 0);
+  return [...candidates].sort((a, b) => distance(a) - distance(b)).at(0);
+}
+
+/**
+ * The board with this outline in place of its own.
+ * @param {string} board
+ * @param {number} columns
+ * @param {OfferedMove["outline"]} outline
+ */
+export function withOutline(board, columns, outline) {
+  const rows = board.split("\n").map(row => [...row.replace(/[A-Z]/g, ".").padEnd(columns, ".")]);
+  for (const [x, y, letter] of outline) rows[y][x] = letter;
+  return rows.map(row => row.join("")).join("\n");
+}
+
+/** @param {OfferedMove["outline"]} outline */
+function shapeOf(outline) {
+  return outline.map(([x, y, letter]) => `${x - outline[0][0]} ${y - outline[0][1]} ${letter}`).join();
+}

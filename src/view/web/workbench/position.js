@@ -1,0 +1,249 @@
+// A position that is pasted, typed or drawn, and the moves that a script finds in it.
+
+import { drawShape } from "#parts/board.js";
+import { button, html } from "#parts/dom.js";
+import { drawSeats } from "#parts/seats.js";
+import { nameAt, pointOn } from "#workbench/pointer.js";
+import { GREY, Sketch, lettersOf } from "#workbench/sketch.js";
+import { Ranking } from "#workbench/why.js";
+import { Chooser, Region, mistake } from "#workbench/widgets.js";
+
+/** @typedef {import("#workbench/data.js").State} State */
+/** @typedef {import("#workbench/data.js").Seat} Seat */
+
+/** The option of a game whose positions are given by the moves that lead to them. */
+const MOVES = "moves";
+const TILES = Array.from({ length: 15 }, (_, rank) => String(2 ** (rank + 1)));
+const AUTHOR = `page ${Math.random()}`;
+
+export class PositionView {
+  #connection;
+  /** @type {State | undefined} */
+  #state;
+  #script = 0;
+  /** The form that the fields were last filled from, or that was last sent. */
+  #known = "";
+  #brush = "";
+  /** @type {Sketch | undefined} */
+  #sketch;
+  /** The last that could be set up. @type {Seat | undefined} */
+  #seat;
+  /** @type {Map<string, HTMLInputElement | HTMLTextAreaElement>} */
+  #options = new Map();
+  #board = html("textarea", { rows: 6, spellcheck: "false", wrap: "off" });
+  #fields = new Region(html("div", { class: "fields" }));
+  #tools = new Region(html("div", { class: "tools" }));
+  #stage = new Region(html("div", { class: "stage played" }));
+  #messages = new Region(html("div"));
+  #chooser = new Chooser("script that ranks", entrant => {
+    this.#script = Number(entrant);
+    this.#send();
+  });
+  #ranking = new Ranking(() => this.#redraw());
+
+  /** @param {import("#workbench/connection.js").Connection} connection */
+  constructor(connection) {
+    this.#connection = connection;
+    const stage = this.#stage.element;
+    stage.addEventListener("pointerdown", event => this.#pointerDown(event));
+    stage.addEventListener("pointermove", event => this.#paint(event));
+    for (const type of ["pointerup", "pointercancel"]) stage.addEventListener(type, () => this.#finishSketch());
+    this.#fields.element.addEventListener("input", () => this.#send());
+    const form = html("div", { class: "form" }, this.#tools.element, this.#fields.element, this.#messages.element);
+    const heading = html("div", { class: "heading" }, html("h2", {}, "Best move"), this.#chooser.element);
+    const why = html("section", { class: "why", "aria-label": "Best move" }, heading, this.#ranking.element);
+    const boards = html("div", { class: "boards setting" }, stage, form);
+    this.element = html("div", { class: "view" }, html("div", { class: "panes" }, boards, why));
+  }
+
+  /** @param {State} state */
+  show(state) {
+    this.#state = state;
+    const { position, scripts, setup } = state;
+    this.#fields.show(setup.position_options, () => this.#drawFields(setup));
+    if (position) {
+      this.#fillFrom(position.form);
+    } else if (this.#known === "") {
+      this.#script = (scripts.find(script => script.file) ?? scripts.at(0))?.entrant ?? 0;
+      this.#known = "asked";
+      // A position may be on its way from the games.
+      setTimeout(() => this.#state?.position || this.#send(), 150);
+    }
+    this.#seat = position?.seat ?? this.#seat;
+    this.#chooser.element.hidden = scripts.length === 0;
+    this.#chooser.show(
+      scripts.map(({ entrant, name }) => [entrant, name]),
+      this.#script,
+    );
+
+    const name = scripts.find(script => script.entrant === this.#script)?.name ?? "";
+    const isThinking = position?.is_thinking ?? true;
+    if (!isThinking) this.#ranking.show(position?.reasons, name, "No move can be ranked.");
+    this.#ranking.element.classList.toggle("stale", isThinking);
+    const { error, notices = [], prints = [] } = position ?? {};
+    this.#messages.show([error, notices, prints], () => [
+      error && mistake(error),
+      notices.map(notice => html("p", { class: "notice" }, notice)),
+      prints.length > 0 && html("pre", {}, prints.join("\n")),
+    ]);
+    this.#tools.show([this.#seat?.kind, position?.moves, this.#brush], () => this.#drawTools(state));
+    this.#drawStage(state, !isThinking);
+  }
+
+  #redraw() {
+    if (this.#state) this.show(this.#state);
+  }
+
+  /**
+   * @param {State} state
+   * @param {boolean} hasRanking
+   */
+  #drawStage({ setup }, hasRanking) {
+    if (!this.#seat) return;
+    const seat = { ...this.#seat };
+    if (this.#sketch) {
+      seat.board = this.#sketch.board();
+    } else if (hasRanking && seat.kind === "blocks") {
+      // Any other board would change under the hand that draws it, so its moves are shown in the list.
+      Object.assign(seat, this.#ranking.boardChosen());
+    }
+    const scene = { seats: [seat], blows: null, shapes: new Map(setup.shapes), hasPlots: false, isShared: false };
+    this.#stage.show(scene, () => drawSeats(scene));
+  }
+
+  /** @param {State["setup"]} setup */
+  #drawFields({ position_options, shapes }) {
+    this.#options.clear();
+    const fields = [];
+    for (const { name, value_name, help } of position_options) {
+      const attributes = { spellcheck: "false", autocomplete: "off", title: help };
+      const line = html("input", { ...attributes, type: value_name ? "text" : "checkbox" });
+      const input = name === MOVES ? html("textarea", { ...attributes, rows: 3, placeholder: help }) : line;
+      this.#options.set(name, input);
+      fields.push(html("label", { class: name === MOVES && "wide" }, name, input));
+    }
+    this.#board.placeholder = shapes.length > 0 ? "Rows, top first, or a fumen" : "Rows, top first";
+    return [!this.#options.has(MOVES) && html("label", { class: "wide" }, "board", this.#board), fields];
+  }
+
+  /** @param {State} state */
+  #drawTools({ position, setup }) {
+    if (this.#options.has(MOVES)) {
+      const moves = (position?.moves ?? []).map(name => button(name, () => this.#addMove(name)));
+      return [
+        html("div", { class: "pad", role: "group", "aria-label": "Make a move" }, moves),
+        button("Start again", () => this.#setMoves("")),
+      ];
+    }
+    if (!this.#seat || this.#seat.kind === "text") return [];
+    const brushes = this.#seat.kind === "tiles" ? TILES : [GREY, ...lettersOf(setup.shapes).keys()];
+    this.#brush ||= brushes[0];
+    const brushButton = (/** @type {string} */ brush) => {
+      const made = button(this.#seat?.kind === "tiles" ? brush : "", () => {
+        this.#brush = brush;
+        this.#redraw();
+      });
+      made.setAttribute("aria-pressed", String(brush === this.#brush));
+      if (made.textContent === "") made.append(drawShape(brush, lettersOf(setup.shapes).get(brush) ?? "grey"));
+      return made;
+    };
+    return [
+      html("p", { class: "faint" }, "Draw on the board, or paste one below. Drawing over a cell again rubs it out."),
+      html("div", { class: "pad", role: "group", "aria-label": "Draw with" }, brushes.map(brushButton)),
+      button("Clear", () => this.#clear()),
+    ];
+  }
+
+  /** @param {NonNullable<State["position"]>["form"]} form */
+  #fillFrom(form) {
+    const text = JSON.stringify(form);
+    if (form.author === AUTHOR || text === this.#known) return;
+    this.#known = text;
+    this.#script = form.script;
+    this.#board.value = form.board ?? "";
+    this.#setOptions(form.options);
+  }
+
+  /** @param {Record<string, string>} options */
+  #setOptions(options) {
+    for (const [name, input] of this.#options) {
+      if (isFlag(input)) input.checked = name in options;
+      else input.value = options[name] ?? "";
+    }
+  }
+
+  #send() {
+    /** @type {Record<string, string>} */
+    const options = {};
+    for (const [name, input] of this.#options) {
+      if (isFlag(input) && input.checked) options[name] = "";
+      if (!isFlag(input) && input.value.trim() !== "") options[name] = input.value;
+    }
+    const form = { script: this.#script, board: this.#board.value, options, author: AUTHOR };
+    this.#connection.send({ position: form }, "position");
+  }
+
+  /** @param {string} name */
+  #addMove(name) {
+    // The server's moves have those of chance too.
+    this.#setMoves(`${this.#state?.position?.written?.options[MOVES] ?? ""} ${name}`.trim());
+  }
+
+  /** @param {string} moves */
+  #setMoves(moves) {
+    this.#setOptions({ [MOVES]: moves });
+    this.#send();
+  }
+
+  /** @param {PointerEvent} event */
+  #pointerDown(event) {
+    const board = this.#stage.element.querySelector(".board");
+    const point = pointOn(board, event);
+    if (!board || !point || !this.#seat || event.button !== 0) return;
+    if (this.#seat.kind === "text") {
+      const name = nameAt(board, point, this.#state?.position?.moves ?? []);
+      if (name !== undefined && this.#options.has(MOVES)) this.#addMove(name);
+      return;
+    }
+    this.#stage.element.setPointerCapture(event.pointerId);
+    this.#sketch = new Sketch(this.#seat);
+    this.#paint(event);
+  }
+
+  /** @param {PointerEvent} event */
+  #paint(event) {
+    const point = this.#sketch && pointOn(this.#stage.element.querySelector(".board"), event);
+    if (!point) return;
+    this.#sketch?.paint(point, this.#brush);
+    this.#redraw();
+  }
+
+  #clear() {
+    if (!this.#seat) return;
+    this.#sketch = new Sketch(this.#seat);
+    this.#sketch.clear();
+    this.#finishSketch();
+  }
+
+  #finishSketch() {
+    const position = this.#state?.position;
+    if (!this.#sketch || !this.#state || !position || !this.#seat) return;
+    // What the board's old text said of the pieces, as a fumen's quiz does, moves into the fields.
+    if (position.written) this.#setOptions(position.written.options);
+    this.#board.value = this.#sketch.text(lettersOf(this.#state.setup.shapes));
+    // Until the server answers, the next stroke goes on from this one.
+    position.seat = { ...this.#seat, board: this.#sketch.board() };
+    position.is_thinking = true;
+    this.#sketch = undefined;
+    this.#send();
+    this.#redraw();
+  }
+}
+
+/**
+ * @param {HTMLInputElement | HTMLTextAreaElement} input
+ * @returns {input is HTMLInputElement & { type: "checkbox" }}
+ */
+function isFlag(input) {
+  return input.type === "checkbox";
+}

@@ -1,0 +1,65 @@
+// A board that is being drawn by hand: blocks in a well, or tiles.
+
+/** @typedef {import("#workbench/data.js").Seat} Seat */
+
+/** The letter of the grey block, on the page and in a board's text. */
+export const GREY = "x";
+const EMPTY = ".";
+
+export class Sketch {
+  #isTiles;
+  #rows;
+  /** @type {string | undefined} */
+  #ink;
+
+  /** @param {Pick<Seat, "kind" | "board" | "columns">} seat */
+  constructor({ kind, board, columns }) {
+    this.#isTiles = kind === "tiles";
+    const cells = (/** @type {string} */ row) => (this.#isTiles ? row.split(" ") : [...row.padEnd(columns, EMPTY)]);
+    this.#rows = board.split("\n").map(cells);
+  }
+
+  /**
+   * One stroke paints with the brush; or, if it starts on a cell that is painted so already, rubs out.
+   * @param {import("#workbench/pointer.js").Point} point
+   * @param {string} brush
+   */
+  paint({ x, y }, brush) {
+    const row = this.#rows[Math.floor(y)];
+    const column = Math.floor(x);
+    this.#ink ??= row[column] === brush ? this.#blank() : brush;
+    row[column] = this.#ink;
+  }
+
+  clear() {
+    for (const row of this.#rows) row.fill(this.#blank());
+  }
+
+  /** As the page draws it. */
+  board() {
+    return this.#rows.map(row => row.join(this.#isTiles ? " " : "")).join("\n");
+  }
+
+  /**
+   * As a board file has it.
+   * @param {Map<string, string>} letters the game's own for each colour
+   */
+  text(letters) {
+    if (this.#isTiles) return this.board();
+    const rows = this.#rows.map(row => row.map(cell => letters.get(cell) ?? cell.toUpperCase()).join(""));
+    const top = rows.findIndex(row => /[^.]/.test(row));
+    return rows.slice(top < 0 ? -1 : top).join("\n");
+  }
+
+  #blank() {
+    return this.#isTiles ? "0" : EMPTY;
+  }
+}
+
+/**
+ * The letter that each shape has in its game, by its colour on the page.
+ * @param {[string, string][]} shapes
+ */
+export function lettersOf(shapes) {
+  return new Map(shapes.map(([letter, blocks]) => [blocks.replace(/[.\n]/g, "")[0], letter]));
+}

@@ -1,0 +1,186 @@
+// A slider for each weight and parameter of a script, and writing them to its file.
+
+import { button, html, prose } from "#parts/dom.js";
+import { Chooser, Region, mistake, setText } from "#workbench/widgets.js";
+
+/** @typedef {import("#workbench/data.js").Script} Script */
+/** @typedef {import("#workbench/data.js").Slider} Slider */
+
+/** For so long after it was moved, a slider is ahead of what the server says of it. */
+const MILLISECONDS_AHEAD = 600;
+const FEWEST_STEPS = 100;
+const STORED_CHOICE = "script of the sliders";
+
+export class SlidersView {
+  #connection;
+  /** @type {Script[]} */
+  #scripts = [];
+  /** @type {Row[]} */
+  #rows = [];
+  #chooser = new Chooser("script of the sliders", entrant => {
+    sessionStorage.setItem(STORED_CHOICE, entrant);
+    this.#draw();
+  });
+  #version = html("p", { class: "faint version" });
+  #write = button("Write to script", () => this.#ask({ do: "write" }), { class: "primary" });
+  #reset = button("Reset", () => this.#ask({ do: "reset" }));
+  #outcome = new Region(html("div", { role: "status" }));
+  #groups = new Region(html("div", { class: "groups" }));
+  element = html(
+    "section",
+    { class: "sliders", "aria-label": "Weights" },
+    html("div", { class: "heading" }, html("h2", {}, "Weights"), this.#chooser.element),
+    this.#version,
+    html("div", { class: "controls" }, this.#write, this.#reset),
+    this.#outcome.element,
+    this.#groups.element,
+  );
+
+  /** @param {import("#workbench/connection.js").Connection} connection */
+  constructor(connection) {
+    this.#connection = connection;
+  }
+
+  /** @param {import("#workbench/data.js").State} state */
+  show({ scripts }) {
+    if (scripts === this.#scripts) return;
+    this.#scripts = scripts;
+    this.#draw();
+  }
+
+  /** The one that was chosen, or else the first that can be edited. */
+  #script() {
+    const chosen = this.#scripts.find(script => String(script.entrant) === sessionStorage.getItem(STORED_CHOICE));
+    return chosen ?? this.#scripts.find(script => script.file) ?? this.#scripts.at(0);
+  }
+
+  /**
+   * @param {object} request
+   * @param {string} [kind]
+   */
+  #ask(request, kind) {
+    this.#connection.send({ sliders: { script: this.#script()?.entrant, ...request } }, kind);
+  }
+
+  #draw() {
+    const script = this.#script();
+    this.element.hidden = !script;
+    if (!script) return;
+    this.#chooser.show(
+      this.#scripts.map(({ entrant, name }) => [entrant, name]),
+      script.entrant,
+    );
+    setText(this.#version, `${script.file ?? "bundled"}, version ${script.version}`);
+    this.#write.disabled = script.moved === 0;
+    this.#reset.disabled = script.moved === 0;
+    this.#outcome.show([script.outcome, script.has_changed], () => this.#outcomeOf(script));
+
+    const layout = [script.entrant, script.sliders.map(slider => ({ ...slider, value: 0 }))];
+    this.#groups.show(layout, () => this.#drawGroups(script.sliders));
+    for (const [index, row] of this.#rows.entries()) row.show(script.sliders[index].value);
+  }
+
+  /** @param {Script} script */
+  #outcomeOf({ outcome, has_changed, file }) {
+    const keep = button("Keep my numbers", () => this.#ask({ do: "keep" }));
+    const warning = `${file} has changed since you moved these. To write them into it as it is now: `;
+    return [
+      outcome && (outcome.is_good ? html("p", { class: "done" }, outcome.text) : mistake(outcome.text)),
+      has_changed && html("p", { class: "notice" }, warning, keep),
+    ];
+  }
+
+  /** @param {Slider[]} sliders */
+  #drawGroups(sliders) {
+    const sizes = sliders.map(slider => Math.abs(slider.written)).filter(size => size > 0);
+    const typical = sizes.sort((a, b) => a - b)[sizes.length >> 1] ?? 1;
+    /** @type {Map<string, HTMLElement>} */
+    const groups = new Map();
+    this.#rows = [];
+    for (const slider of sliders) {
+      const { key } = slider;
+      const row = new Row(slider, typical, value => this.#ask({ do: "set", key, value }, JSON.stringify(key)));
+      const title = key.plot === null ? (slider.is_parameter ? "PARAMS" : "WEIGHTS") : `plot ${key.plot}`;
+      const group = groups.get(title) ?? html("fieldset", {}, html("legend", {}, title));
+      group.append(row.element);
+      groups.set(title, group);
+      this.#rows.push(row);
+    }
+    if (sliders.length === 0) return html("p", { class: "faint" }, prose("It has no `WEIGHTS` or `PARAMS`."));
+    return [...groups.values()];
+  }
+}
+
+class Row {
+  #written;
+  /** As the server last had it. */
+  #value;
+  /** @type {number | undefined} */
+  #timer;
+  #range;
+  #number;
+  #undo;
+
+  /**
+   * @param {Slider} slider
+   * @param {number} typical the size of the script's numbers, for one that is 0
+   * @param {(value: number) => void} send
+   */
+  constructor({ key, written, value, bounds, is_fixed, help }, typical, send) {
+    const reach = roundUp(2 * (Math.abs(written) || typical));
+    const [low, high] = bounds && bounds[0] < bounds[1] ? bounds : [-reach, reach];
+    const step = 10 ** Math.floor(Math.log10((high - low) / FEWEST_STEPS));
+    const name = key.plot === null ? key.name : `${key.plot}.${key.name}`;
+    const set = (/** @type {number} */ moved) => {
+      this.#draw(moved);
+      clearTimeout(this.#timer);
+      this.#timer = setTimeout(() => this.#catchUp(), MILLISECONDS_AHEAD);
+      send(moved);
+    };
+    this.#written = written;
+    this.#value = value;
+    this.#range = html("input", { type: "range", min: low, max: high, step, "aria-label": name, disabled: is_fixed });
+    this.#number = html("input", { type: "number", step: "any", "aria-label": `${name} value`, disabled: is_fixed });
+    this.#undo = button("↺", () => set(written), { "aria-label": `put ${name} back`, title: `Back to ${written}` });
+    this.#range.addEventListener("input", () => set(Number(this.#range.value)));
+    this.#number.addEventListener("input", () => {
+      if (Number.isFinite(this.#number.valueAsNumber)) set(this.#number.valueAsNumber);
+    });
+    this.#number.addEventListener("blur", () => this.#timer === undefined && this.#draw(this.#value));
+    const title = is_fixed ? "It is set on the command line" : help || key.name;
+    const label = html("span", { title }, key.name);
+    this.element = html("div", { class: "slider" }, label, this.#undo, this.#number, this.#range);
+    this.#draw(value);
+  }
+
+  /** @param {number} value */
+  show(value) {
+    const isNew = value !== this.#value;
+    this.#value = value;
+    if (isNew && this.#timer === undefined) this.#draw(value);
+  }
+
+  #catchUp() {
+    this.#timer = undefined;
+    if (document.activeElement !== this.#number) this.#draw(this.#value);
+  }
+
+  /** @param {number} value */
+  #draw(value) {
+    this.#range.value = String(value);
+    // What is being typed, such as "-2.", stays as it is.
+    if (this.#number.valueAsNumber !== value) this.#number.value = String(value);
+    const isMoved = value !== this.#written && !this.#range.disabled;
+    this.#undo.hidden = !isMoved;
+    this.element.classList.toggle("moved", isMoved);
+  }
+}
+
+/**
+ * To 1, 2 or 5 times a power of ten.
+ * @param {number} size
+ */
+function roundUp(size) {
+  const power = Math.floor(Math.log10(size));
+  return [1, 2, 5, 10].map(digit => Number(`${digit}e${power}`)).find(round => round >= size) ?? size;
+}

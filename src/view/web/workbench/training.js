@@ -1,0 +1,108 @@
+// The curve of each script's model, as it learns here or under `plotwright train`.
+
+import { Axis } from "#parts/axis.js";
+import { curve } from "#parts/charts.js";
+import { button, html, prose } from "#parts/dom.js";
+import { counted, withError } from "#parts/format.js";
+import { Region, mistake } from "#workbench/widgets.js";
+
+/** @typedef {import("#workbench/data.js").Script} Script */
+/** @typedef {import("#workbench/data.js").TrainingJob} TrainingJob */
+
+const NO_MODEL =
+  "No entrant has a `MODEL` to train. For one that has, try `plotwright new mine.rhai --from scholar`, " +
+  "and then `plotwright serve mine.rhai`.";
+
+export class TrainingView {
+  #connection;
+  /** @type {Card[]} */
+  #cards = [];
+  #region = new Region(html("section", { class: "view", "aria-label": "Training" }));
+  element = this.#region.element;
+
+  /** @param {import("#workbench/connection.js").Connection} connection */
+  constructor(connection) {
+    this.#connection = connection;
+  }
+
+  /** @param {import("#workbench/data.js").State} state */
+  show({ scripts, training }) {
+    const learners = scripts.filter(script => script.model);
+    const entrants = learners.map(script => script.entrant);
+    this.#region.show(entrants, () => {
+      this.#cards = learners.map(script => new Card(script, job => this.#connection.send({ job })));
+      return learners.length > 0 ? this.#cards.map(card => card.element) : html("p", {}, prose(NO_MODEL));
+    });
+    for (const [index, card] of this.#cards.entries()) card.show(learners[index], training);
+  }
+}
+
+class Card {
+  #minutes = html("input", { type: "number", min: 0.001, step: "any", value: 1, required: true });
+  #start = html("button", { class: "primary" }, "Train");
+  #stop;
+  #progress = html("progress", { "aria-label": "time spent" });
+  #form = html("form", { class: "controls" });
+  #body = new Region(html("div"));
+
+  /**
+   * @param {Script} script
+   * @param {(job: object) => void} ask
+   */
+  constructor({ entrant, name }, ask) {
+    this.#stop = button("Stop and save", () => ask({ do: "stop_training" }));
+    this.#form.append(this.#start, html("label", {}, "minutes ", this.#minutes), this.#stop, this.#progress);
+    this.#form.addEventListener("submit", event => {
+      event.preventDefault();
+      ask({ do: "start_training", script: entrant, minutes: this.#minutes.valueAsNumber });
+    });
+    this.element = html("div", { class: "learner" }, html("h2", {}, name), this.#form, this.#body.element);
+  }
+
+  /**
+   * @param {Script} script
+   * @param {TrainingJob} job
+   */
+  show({ entrant, name, model }, job) {
+    const own = job.entrant === entrant ? job : undefined;
+    this.#form.hidden = !model?.file;
+    this.#start.disabled = job.is_running;
+    this.#stop.hidden = !own?.is_running;
+    this.#progress.hidden = !own?.is_running;
+    this.#progress.value = own?.share ?? 0;
+    // A run here is ahead of its last save.
+    const history = (own?.is_running && own.history) || model?.history;
+    this.#body.show([history, own?.error, model?.file, model?.exists], () => [
+      own?.error && mistake(own.error),
+      html("p", { class: "faint" }, prose(aboutModel(name, model))),
+      history && drawHistory(history),
+    ]);
+  }
+}
+
+/**
+ * @param {string} name
+ * @param {Script["model"]} model
+ */
+function aboutModel(name, model) {
+  if (!model?.file) return `Its model is built in. To train a copy: \`plotwright new mine.rhai --from ${name}\`.`;
+  if (!model.exists) return `There is no ${model.file} yet, so \`learned\` is 0 until it is trained.`;
+  return `The games take up each save of ${model.file}, whether it is trained here or by \`plotwright train\`.`;
+}
+
+/** @param {import("#workbench/data.js").History} history */
+function drawHistory({ games, moves, unit, curve: points }) {
+  const last = points.at(-1);
+  const lately = last ? `; lately ${withError(last.mean, last.stderr)} ${unit}` : "";
+  const learnedFrom = points.map(point => point.games);
+  const ends = points.flatMap(point => [point.mean - point.stderr, point.mean + point.stderr]);
+  const axes = {
+    across: new Axis("games learned from", learnedFrom),
+    upwards: new Axis(`mean ${unit}`, ends),
+  };
+  const drawn = points.map(point => ({ x: point.games, y: point.mean, error: point.stderr }));
+  return [
+    html("p", { class: "learned" }, `Learned from ${counted(games, "game")} and ${counted(moves, "move")}${lately}.`),
+    last && curve("learning curve", drawn, axes),
+  ];
+}

@@ -1,0 +1,218 @@
+// The ranked moves of one decision, with the shares and the line of the one that is chosen.
+
+import { drawBoard } from "#parts/board.js";
+import { button, fill, html, prose, scroller } from "#parts/dom.js";
+import { counted, whole } from "#parts/format.js";
+import { amount } from "#workbench/widgets.js";
+
+/** @typedef {import("#workbench/data.js").Reasons} Reasons */
+/** @typedef {import("#workbench/data.js").Candidate} Candidate */
+
+/** A well's picture in the list has the rows around the move. */
+const ROWS_OF_A_THUMBNAIL = 6;
+
+export class Ranking {
+  #onChoice;
+  /** @type {Reasons | undefined} */
+  #reasons;
+  #remark = "";
+  #chosen = 0;
+  /** How many moves of the chosen one's line the board has gone on. */
+  #step = 0;
+  #list = html("div", { class: "moves", role: "group", "aria-label": "Ranked moves" });
+  #detail = html("div");
+  element = html("div", { class: "ranking" });
+
+  /**
+   * @param {() => void} onChoice
+   * @param {() => void} onTouch when someone reaches for a move
+   */
+  constructor(onChoice, onTouch = () => {}) {
+    this.#onChoice = onChoice;
+    this.#list.addEventListener("pointerdown", onTouch);
+  }
+
+  /**
+   * @param {Reasons | undefined} reasons
+   * @param {string} name of the script
+   * @param {string} remark for when there are no reasons
+   */
+  show(reasons, name, remark) {
+    if (reasons === this.#reasons && (reasons || remark === this.#remark)) return;
+    this.#reasons = reasons;
+    this.#remark = remark;
+    if (!reasons || reasons.moves.length === 0) {
+      fill(this.element, html("p", { class: "faint" }, prose(reasons ? "There is no legal move here." : remark)));
+      return;
+    }
+    const rest = reasons.count - reasons.moves.length;
+    fill(
+      this.#list,
+      reasons.moves.map((move, index) => moveButton(reasons, move, () => this.#choose(index, 0))),
+      rest > 0 && html("p", { class: "faint" }, `and ${counted(rest, "other move")}`),
+    );
+    fill(this.element, summary(reasons, name), this.#list, this.#detail);
+    this.#mark(0, 0);
+  }
+
+  /** The board with the chosen move on it, and the one before that. */
+  boardChosen() {
+    const move = this.#reasons?.moves[this.#chosen];
+    if (!this.#reasons || !move) return undefined;
+    const boards = [this.#reasons.before, move.board, ...move.line.map(step => step.board ?? "")];
+    return { board: boards[this.#step + 1], before: boards[this.#step] };
+  }
+
+  /**
+   * @param {number} index
+   * @param {number} step
+   */
+  #choose(index, step) {
+    this.#mark(index, step);
+    this.#onChoice();
+  }
+
+  /**
+   * @param {number} index
+   * @param {number} step
+   */
+  #mark(index, step) {
+    const isNew = index !== this.#chosen || step === this.#step;
+    this.#chosen = index;
+    this.#step = step;
+    if (isNew) this.#drawDetail();
+    markPressed(this.#list.querySelectorAll("button"), index);
+    markPressed(this.#detail.querySelectorAll(".line button"), step);
+  }
+
+  #drawDetail() {
+    const moves = this.#reasons?.moves ?? [];
+    const move = moves[this.#chosen];
+    // The best is compared with its nearest rival, and any other with the best.
+    const other = this.#chosen === 0 ? (moves.find(move => move.is_played && move.rank > 1) ?? moves[1]) : moves[0];
+    const steps = [move, ...move.line].map(({ label, board }, step) =>
+      button(label, () => this.#choose(this.#chosen, step), { disabled: board === null }),
+    );
+    fill(
+      this.#detail,
+      scroller("Shares", sharesTable(move, other)),
+      move.line.length > 0 && [html("h3", {}, "The line expected"), html("div", { class: "line" }, steps)],
+    );
+  }
+}
+
+/**
+ * @param {NodeListOf<Element>} buttons
+ * @param {number} pressed
+ */
+function markPressed(buttons, pressed) {
+  for (const [index, each] of buttons.entries()) each.setAttribute("aria-pressed", String(index === pressed));
+}
+
+/**
+ * @param {Reasons} reasons
+ * @param {string} name
+ */
+function summary(reasons, name) {
+  const deepest = Math.max(...reasons.moves.map(move => move.depth));
+  const played = reasons.moves.find(move => move.is_played && move.rank > 1);
+  return [
+    html(
+      "p",
+      { class: "summary" },
+      `${name}, move ${whole(reasons.move_number)}`,
+      reasons.plot && [", plot ", html("strong", {}, reasons.plot)],
+      deepest > 1 && `, ${deepest} moves deep`,
+    ),
+    reasons.was_chosen && html("p", { class: "faint" }, prose("Its `choose` hook picked the first move.")),
+    played && html("p", { class: "notice" }, `It now prefers another move. In the game it played #${played.rank}.`),
+  ];
+}
+
+/**
+ * @param {Reasons} reasons
+ * @param {Candidate} move
+ * @param {() => void} choose
+ */
+function moveButton(reasons, move, choose) {
+  const deepest = Math.max(...reasons.moves.map(other => other.depth));
+  const made = button("", choose);
+  fill(
+    made,
+    html("span", { class: "rank" }, `#${move.rank}`),
+    thumbnail(reasons, move),
+    html(
+      "span",
+      { class: "label" },
+      move.label,
+      move.is_played && html("em", {}, "played"),
+      move.depth < deepest && html("small", {}, `only ${move.depth} deep, so it does not compare`),
+    ),
+    html("span", { class: "value" }, amount(move.value)),
+  );
+  return made;
+}
+
+/**
+ * @param {Reasons} reasons
+ * @param {Candidate} move
+ */
+function thumbnail({ kind, columns, before }, move) {
+  const rows = move.board.split("\n");
+  if (kind === "blocks") {
+    const top = Math.min(rows.findIndex(row => /[A-Z]/.test(row)) - 1, rows.length - ROWS_OF_A_THUMBNAIL);
+    rows.splice(0, Math.max(0, top));
+    rows.splice(ROWS_OF_A_THUMBNAIL);
+  }
+  const board = drawBoard(kind, rows.join("\n"), columns, before);
+  board.setAttribute("aria-hidden", "true");
+  return board instanceof SVGElement && board;
+}
+
+/**
+ * @param {Candidate} move
+ * @param {Candidate | undefined} other
+ */
+function sharesTable(move, other) {
+  const amountOf = (/** @type {Candidate} */ whose, /** @type {string} */ name) =>
+    whose.shares.find(share => share.name === name)?.amount ?? 0;
+  const names = [...new Set([...move.shares, ...(other?.shares ?? [])].map(share => share.name))];
+  const leads = names.map(name => amountOf(move, name) - (other ? amountOf(other, name) : 0));
+  const widest = Math.max(...leads.map(Math.abs));
+  const rows = names.map((name, index) => {
+    const factors = move.shares.find(share => share.name === name)?.factors;
+    return html(
+      "tr",
+      {},
+      html("th", { scope: "row", class: "name", title: name }, name),
+      html("td", { class: "faint" }, factors && `${amount(factors.reading)} × ${amount(factors.weight)}`),
+      html("td", {}, amount(amountOf(move, name))),
+      other && leadCell(leads[index], widest),
+    );
+  });
+  const heads = ["", "reading × weight", "share", other && `vs #${other.rank}`].map(
+    title => title !== undefined && html("th", { scope: "col" }, title),
+  );
+  const total = html(
+    "tr",
+    {},
+    html("th", { scope: "row", class: "name" }, "value"),
+    html("td"),
+    html("td", {}, amount(move.value)),
+    other && leadCell((move.value ?? 0) - (other.value ?? 0), Infinity),
+  );
+  const parts = [html("thead", {}, html("tr", {}, heads)), html("tbody", {}, rows), html("tfoot", {}, total)];
+  return html("table", { "aria-label": `Shares of #${move.rank}` }, parts);
+}
+
+/**
+ * The term that decides between two moves is the darkest.
+ * @param {number} lead
+ * @param {number} widest
+ */
+function leadCell(lead, widest) {
+  // What is left of equal sums by rounding is no lead.
+  if (Math.abs(lead) < 1e-9) return html("td");
+  const style = `background: rgb(var(${lead > 0 ? "--good" : "--bad"}) / ${(0.45 * Math.abs(lead)) / widest})`;
+  return html("td", { style }, (lead > 0 ? "+" : "") + amount(lead));
+}

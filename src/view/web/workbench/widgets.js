@@ -1,0 +1,80 @@
+// What the workbench's views share.
+
+import { fill, html } from "#parts/dom.js";
+
+/** @typedef {import("#parts/dom.js").Child} Child */
+
+/**
+ * An element that is filled again only when what it shows has changed, so that it keeps its focus and its clicks.
+ * @template {HTMLElement} Made
+ */
+export class Region {
+  #shown = "";
+
+  /** @param {Made} element */
+  constructor(element) {
+    this.element = element;
+  }
+
+  /**
+   * @param {unknown} data all that `draw` depends on
+   * @param {() => Child | (Child | Child[])[]} draw
+   */
+  show(data, draw) {
+    const text = JSON.stringify([data]);
+    if (text === this.#shown) return;
+    this.#shown = text;
+    fill(this.element, ...[draw()].flat());
+  }
+}
+
+export class Chooser {
+  #region;
+
+  /**
+   * @param {string} label
+   * @param {(value: string) => void} onChoice
+   */
+  constructor(label, onChoice) {
+    this.element = html("select", { "aria-label": label });
+    this.element.addEventListener("change", () => onChoice(this.element.value));
+    this.#region = new Region(this.element);
+  }
+
+  /**
+   * @param {[value: string | number, label: string][]} options
+   * @param {string | number} chosen
+   */
+  show(options, chosen) {
+    const option = (/** @type {[string | number, string]} */ [value, label]) =>
+      html("option", { value, selected: value === chosen }, label);
+    this.#region.show([options, chosen], () => options.map(option));
+  }
+}
+
+/**
+ * @param {Element} element
+ * @param {string} text
+ */
+export function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+/**
+ * A message of the program's, whose lines and carets must stay in place.
+ * @param {string} text
+ */
+export function mistake(text) {
+  return html("pre", { class: "mistake", role: "alert", tabindex: 0 }, text);
+}
+
+/**
+ * A value or a share. A lost game is worth -1e15, and what is not finite comes as null.
+ * @param {number | null} value
+ */
+export function amount(value) {
+  if (value === null) return "–";
+  const size = Math.abs(value);
+  if (size >= 1e9 || (size > 0 && size < 1e-4)) return value.toExponential(1).replace("e+", "e");
+  return String(Number(size >= 1000 ? value.toFixed(0) : value.toPrecision(4)));
+}
