@@ -56,7 +56,7 @@ impl LiveOptions {
 
         let seats = company.config.most_sides().unwrap_or(MOST_BOARDS);
         if !(1..=seats).contains(&company.roster.members.len()) {
-            bail!("there is room for 1 to {seats} boards, not {}", company.roster.members.len());
+            bail!("there is room for 1 to {seats} entrants, not {}", company.roster.members.len());
         }
         if company.people() > 1 {
             bail!("there is one keyboard, so only one `human` can play");
@@ -70,7 +70,11 @@ impl Company {
         self.roster.members.iter().filter(|member| matches!(member, Member::Human)).count()
     }
 
+    /// For someone who has no script of their own in the games.
     pub fn hint_to_copy(&self) -> Option<String> {
+        if self.roster.members.iter().filter_map(Member::strategy).any(|strategy| strategy.path().is_some()) {
+            return None;
+        }
         self.roster.members.iter().find_map(|member| {
             let Member::Script(script) = member else { return None };
             let ScriptSource::Bundled(bundled) = &script.spec.source else { return None };

@@ -74,7 +74,7 @@ impl Perft {
 
         let started = Instant::now();
         let count = match self.depth {
-            Some(depth) => perft(&*rules.set.set_up(&given)?, depth as u32),
+            Some(depth) => perft(&*rules.set_up(given)?, depth as u32),
             None => rules.set.own_perft(&given).ok_or(NOTHING_TO_COUNT)?,
         };
         let seconds = started.elapsed().as_secs_f64();

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use super::clock::Clock;
 use super::game_text::GameText;
 use super::info::GameInfo;
+use super::keys::Key;
 use super::learning::{Goal, SideBySide};
 use super::live::{Match, Setup};
 use super::moves::Actor;
@@ -91,6 +92,11 @@ pub trait RuleSet: Any + Send + Sync {
 
     /// Whether these rules take one of `GameInfo::position_options`.
     fn has_use_for(&self, _option: &str) -> bool {
+        true
+    }
+
+    /// Whether one of the keys of `GameInfo::key_bindings` does anything under these rules.
+    fn heeds(&self, _key: Key) -> bool {
         true
     }
 

@@ -2,7 +2,7 @@
 
 import { expect } from "@playwright/test";
 
-import { expectToFitItsWidth, readout } from "./reader.js";
+import { expectToFitItsWidth, goToTab, readout } from "./reader.js";
 import { test } from "./workbench.js";
 
 const own = page => page.locator(".stage .seat").first();
@@ -33,6 +33,11 @@ test("a game against the clock waits for its first key, and pauses when its page
   await expect(page.locator(".turn")).toContainText("Paused");
   await page.keyboard.press("ArrowDown");
   await yourMove(page);
+  await expect(page.getByRole("button", { name: /^space/ })).toBeInViewport({ ratio: 0.9 });
+  for (const tab of ["Ladder", "Games"]) await goToTab(page, tab);
+  await expect(page.locator(".turn")).toContainText("Paused");
+  await page.keyboard.press("ArrowDown");
+  await yourMove(page);
   await page.reload();
   await expect(page.locator(".turn")).toContainText("Paused");
 });
@@ -56,11 +61,15 @@ test("Connect Four, by a column, a digit and a button, with a move taken back", 
   await expect(page.locator(".stage circle.second")).toHaveCount(1);
   await page.keyboard.press("1");
   await expect(page.locator(".stage circle.second")).toHaveCount(2);
-  for (const discs of [3, 2]) {
-    await bench.click("step back");
-    await expect(page.locator(".stage circle:not(.empty)")).toHaveCount(discs);
-  }
-  await bench.click("Play on from here");
+  await bench.click("step back");
+  await expect(page.locator(".stage circle:not(.empty)")).toHaveCount(2);
+  await bench.click("step back");
+  await expect(page.locator(".stage circle:not(.empty)")).toHaveCount(0);
+  await page.mouse.click(...(await bench.cell(".marks", 0, 2)));
+  await yourMove(page);
+  await expect(page.locator(".stage circle:not(.empty)")).toHaveCount(2);
+  await page.keyboard.press("ArrowRight");
+  await expect(page.locator(".pad .marked")).toHaveText("2");
   await bench.click("2");
   await expect(readout(own(page), "played")).toHaveText("2");
   await expect(readout(own(page), "moves")).toHaveText("2");

@@ -50,7 +50,7 @@ test("each ranked move is shown on the board, with shares that add up, and its l
   expect(shares.reduce((sum, row) => sum + Number(row[2]), 0)).toBeCloseTo(value, 0);
 
   const third = await outline(page).getAttribute("d");
-  await page.locator(".line button").nth(1).click();
+  await page.locator(".line button").nth(2).click();
   await expect(outline(page)).not.toHaveAttribute("d", third);
 });
 
@@ -77,7 +77,7 @@ test("a slider decides the position again, and the game plays on from there", as
 
 test("Write to script changes only those numbers, and refuses a file that has changed", async ({ bench, page }) => {
   await bench.open("mine.rhai");
-  await page.getByLabel("holes value").fill("-6.5");
+  await page.getByLabel("holes value").fill("-6,5");
   await bench.click("Write to script");
   await expect(page.locator(".version")).toHaveText("mine.rhai, version 2");
   expect(bench.read("mine.rhai")).toBe(MINE.replace("-4", "-6.5"));
@@ -100,9 +100,12 @@ test("a slider that makes the script fail costs it no game and no version", asyn
   bench.write("mine.rhai", `${MINE}const PARAMS = #{ n: 1 }; fn reward(step, w) { step.weighted(w) / w.n }`);
   await bench.open("mine.rhai");
   await page.getByLabel("n value", { exact: true }).fill("0");
-  await expect(page.getByRole("log")).toContainText("the sliders make mine fail");
+  await expect(page.getByRole("alert")).toContainText("These make the script fail");
+  await page.getByLabel("n value", { exact: true }).fill("2");
   await expect(page.getByRole("alert")).toHaveCount(0);
-  await expect(page.getByLabel("n value", { exact: true })).toHaveValue("0");
+  await expect(page.locator(".place")).toContainText("game 1,");
+  await page.keyboard.press(" ");
+  await expect(page.getByRole("button", { name: "Play", exact: true })).toBeVisible();
 });
 
 test("a broken save shows its line while the last good one plays on", async ({ bench, page }) => {
@@ -111,6 +114,9 @@ test("a broken save shows its line while the last good one plays on", async ({ b
   await expect(page.getByRole("alert")).toContainText(/mine.rhai:2:20[^]*did you mean `holes`[^]*mine@1 plays on/);
   await expectToFitItsWidth(page);
   await expect(page.locator(".place")).not.toHaveText(await page.locator(".place").textContent());
+  await page.getByLabel("wells value").fill("-2");
+  await bench.click("Write to script");
+  await expect(page.locator(".sliders")).toContainText("has a mistake; mend that first");
   bench.write("mine.rhai", MINE.replace("-4", "-5"));
   await expect(page.getByRole("alert")).toHaveCount(0);
   await expect(readout(page.locator(".stage"), "version")).toHaveText("2");

@@ -154,13 +154,13 @@ impl Games {
     }
 
     /// Each seat as it stands. What it was last asked is taken from it.
-    fn take_acts(&mut self) -> Vec<SeatAct> {
+    fn take_acts(&mut self, person_decided: bool) -> Vec<SeatAct> {
         let mut acts = Vec::new();
         for seat in self.runner.seats_mut() {
             let observer = seat.observer.get_or_insert_default();
             let player = seat.player.as_deref();
             acts.push(SeatAct {
-                was_asked: std::mem::take(&mut observer.was_asked),
+                decides: std::mem::take(&mut observer.was_asked) || player.is_none() && person_decided,
                 played: observer.played.take(),
                 plot: player.map_or("", |player| player.plot()).to_owned(),
                 version: player.and_then(|player| player.version()),
@@ -205,8 +205,8 @@ impl Games {
         let before = std::mem::replace(&mut self.next_moment, SavedGame::of(&self.runner));
         let had_moved = std::mem::replace(&mut self.person_has_moved, person_has_moved);
         let person_decided = if self.has_clock() { had_moved } else { person_has_moved };
-        let acts = self.take_acts();
-        let is_decision = person_decided || acts.iter().any(|act| act.was_asked);
+        let acts = self.take_acts(person_decided);
+        let is_decision = acts.iter().any(|act| act.decides);
         if is_decision {
             self.timeline.push(self.moment(before, acts));
         }
@@ -254,9 +254,9 @@ impl Games {
         let sides = self.runner.sides();
         Arc::make_mut(&mut self.score).add(&sides);
         self.sides = Some(sides.clone());
-        let mut acts = self.take_acts();
+        let mut acts = self.take_acts(false);
         for act in &mut acts {
-            act.was_asked = false;
+            act.decides = false;
             act.played = None;
         }
         self.timeline.push(self.moment(SavedGame::of(&self.runner), acts));

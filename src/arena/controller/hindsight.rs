@@ -7,14 +7,12 @@ use crate::script::{Explanation, Wanted};
 
 pub const WOULD_TELL_SECRETS: &str = "Its reasons would show what you may not know.";
 
-/// Whether a step back or forward stops here. Under a clock each seat decides at its own times, and only those of the
-/// seat that is explained count.
+/// Whether a step back or forward stops here: at an end, and at the decisions of a person and of the seat that is
+/// explained. With neither, it stops at every decision.
 pub fn is_stop(games: &Games, number: u64) -> bool {
     let Some(moment) = games.timeline.get(number) else { return false };
-    match games.explained_seat {
-        Some(seat) if games.has_clock() => moment.sides.is_some() || moment.seats[seat].was_asked,
-        _ => true,
-    }
+    let mut followed = games.people().chain(games.explained_seat).peekable();
+    moment.sides.is_some() || followed.peek().is_none() || followed.any(|seat| moment.seats[seat].decides)
 }
 
 pub fn stop_before(games: &Games, end: u64) -> Option<u64> {
@@ -38,7 +36,7 @@ pub fn stop_near(games: &Games, wanted: u64) -> Option<u64> {
 
 /// The seat that is explained if it decides at this moment, and else the first that does.
 pub fn decider(games: &Games, moment: &Moment) -> Option<usize> {
-    games.explained_seat.into_iter().chain(0..moment.seats.len()).find(|&seat| moment.seats[seat].was_asked)
+    games.explained_seat.into_iter().chain(0..moment.seats.len()).find(|&seat| moment.seats[seat].decides)
 }
 
 /// By the script as it is now, with the plot, notes and random numbers that it had then. No game is changed.
@@ -51,13 +49,10 @@ pub fn decide_again(games: &Games, moment: &Moment) -> MatchEvent {
     if moment.sides.is_some() {
         return refusal("The game is over. Step back to see a decision.");
     }
-    if !moment.seats[seat].was_asked {
-        return refusal("No script decides here.");
-    }
     let bookmark = &moment.saved.bookmark;
-    let Some(memory) = bookmark.memory(seat) else { return refusal("Only a script tells its reasons.") };
     let view = bookmark.view(seat);
-    let Some(mut player) = games.contestant_at(seat).player(games.seed_of(moment.game), view.seat) else {
+    let player = || games.contestant_at(seat).player(games.seed_of(moment.game), view.seat);
+    let Some((memory, mut player)) = bookmark.memory(seat).and_then(|memory| Some((memory, player()?))) else {
         return refusal("No script decides here.");
     };
     player.recall(memory.clone());

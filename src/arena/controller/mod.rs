@@ -112,14 +112,17 @@ impl MatchController {
         self.games.sides.is_some()
     }
 
-    /// `None` unless it is for a person to move.
+    /// `None` unless it is for a person to move in the game that is in view.
     pub fn offer(&self) -> Option<Offer> {
-        if self.is_in_past() || self.games.is_stopped() {
+        let past = self.cursor.and_then(|number| self.games.timeline.get(number));
+        if self.has_failed || past.is_none() && self.has_ended() {
             return None;
         }
         self.games.people().find_map(|seat| {
-            let moves = self.games.runner.choices(seat);
-            (!moves.is_empty()).then(|| Offer { seat, view: self.view_in_play(seat), moves })
+            let bookmark = past.map(|moment| &moment.saved.bookmark);
+            let moves = bookmark.map_or_else(|| self.games.runner.choices(seat), |bookmark| bookmark.choices(seat));
+            let view = || bookmark.map_or_else(|| self.view_in_play(seat), |bookmark| bookmark.view(seat));
+            (!moves.is_empty()).then(|| Offer { seat, view: view(), moves })
         })
     }
 

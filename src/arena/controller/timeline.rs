@@ -39,7 +39,8 @@ pub struct SavedGame {
 
 /// What a seat did at a moment.
 pub struct SeatAct {
-    pub was_asked: bool,
+    /// A program was asked for its move, or a person made theirs.
+    pub decides: bool,
     /// `None` too if it forfeited.
     pub played: Option<Move>,
     pub plot: String,

@@ -1,7 +1,7 @@
 //! A game at one moment, to look at again or to play on from.
 
 use crate::Error;
-use crate::game::{Agents, Choice, Forfeit, Match, Outcome, Panel, Position, Turn};
+use crate::game::{Agents, Choice, Forfeit, Match, Move, Outcome, Panel, Position, Turn};
 use crate::script::Memory;
 
 pub struct Bookmark {
@@ -45,13 +45,24 @@ impl Bookmark {
     /// What the seat is shown if it decides in the next step, and else what it knows now. Under a clock the two differ,
     /// since much may happen in a step before a seat is asked.
     pub fn view(&self, seat: usize) -> SeatView {
-        let seats_in_each = self.seats.len() / self.matches.len();
-        let game = &self.matches[seat / seats_in_each];
-        let mut probe = Probe { seat: seat % seats_in_each, shown: None };
+        let (game, seat) = self.match_of(seat);
+        let mut probe = Probe { seat, shown: None };
         if !game.is_over() {
             game.fork().advance(&mut probe);
         }
-        SeatView { position: probe.shown.unwrap_or_else(|| game.view(probe.seat)), seat: probe.seat }
+        SeatView { position: probe.shown.unwrap_or_else(|| game.view(seat)), seat }
+    }
+
+    /// The moves that the person at this seat may make.
+    pub fn choices(&self, seat: usize) -> Vec<Move> {
+        let (game, seat) = self.match_of(seat);
+        game.choices(seat)
+    }
+
+    /// With the number that the seat has there.
+    fn match_of(&self, seat: usize) -> (&dyn Match, usize) {
+        let seats_in_each = self.seats.len() / self.matches.len();
+        (&*self.matches[seat / seats_in_each], seat % seats_in_each)
     }
 }
 

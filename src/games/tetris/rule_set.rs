@@ -8,6 +8,7 @@ use std::time::Duration;
 use super::info::INFO;
 use super::modes::attack;
 use super::modes::battle::Battle;
+use super::modes::input::Input;
 use super::modes::lockstep::Lockstep;
 use super::modes::position::Wells;
 use super::modes::timed::Timed;
@@ -16,7 +17,7 @@ use super::rules::fields::{FRAMES_A_SECOND, Mode, TetrisRules};
 use super::set_up;
 use crate::Result;
 use crate::game::{
-    Clock, Contest, Exporter, Foresight, GameInfo, GivenPosition, Goal, Match, Position, RuleSet, RuleTable, Setup,
+    Clock, Contest, Exporter, Foresight, GameInfo, GivenPosition, Goal, Key, Match, Position, RuleSet, RuleTable, Setup,
 };
 use crate::text::ron::Field;
 
@@ -99,6 +100,15 @@ impl RuleSet for Tetris {
             "hold" => self.0.hold,
             "solid" => self.0.has_spins() && self.0.solid_rise,
             _ => self.0.has_spins(),
+        }
+    }
+
+    fn heeds(&self, key: Key) -> bool {
+        match Input::from_key(key) {
+            Some(Input::Hold) => self.0.hold,
+            Some(Input::HalfTurn) => self.0.half_turns,
+            Some(Input::Down) => self.0.mode != Mode::Drops,
+            input => input.is_some(),
         }
     }
 

@@ -5,7 +5,7 @@ use lsp_types::{
     HoverContents, InsertTextFormat, MarkupContent, MarkupKind, SymbolKind, TextEdit,
 };
 
-use super::positions::range_of;
+use super::positions::Lines;
 use crate::script::{Name, NameKind, Project};
 use crate::text::{Source, printable};
 
@@ -19,6 +19,7 @@ pub struct Abilities {
 pub struct Answers<'a> {
     pub project: Project,
     pub text: &'a Source,
+    pub lines: Lines<'a>,
     pub abilities: Abilities,
 }
 
@@ -42,6 +43,7 @@ impl Answers<'_> {
             return Vec::new();
         }
         let has_parameters = self.text.text()[completions.span.end..].starts_with('(');
+        let range = self.lines.range(&completions.span);
         let mut items = Vec::new();
         for (index, name) in completions.names.iter().enumerate() {
             let is_snippet = name.kind == NameKind::Hook && !has_parameters && self.abilities.has_snippets;
@@ -61,10 +63,7 @@ impl Answers<'_> {
                 sort_text: Some(format!("{index:05}")),
                 filter_text: Some(name.label.clone()),
                 insert_text_format: is_snippet.then_some(InsertTextFormat::SNIPPET),
-                text_edit: Some(CompletionTextEdit::Edit(TextEdit::new(
-                    range_of(self.text, &completions.span),
-                    inserted,
-                ))),
+                text_edit: Some(CompletionTextEdit::Edit(TextEdit::new(range, inserted))),
                 ..CompletionItem::default()
             });
         }
@@ -82,7 +81,7 @@ impl Answers<'_> {
         } else {
             MarkupContent { kind: MarkupKind::PlainText, value: format!("{detail}\n{help}") }
         };
-        Some(Hover { contents: HoverContents::Markup(contents), range: Some(range_of(self.text, &span)) })
+        Some(Hover { contents: HoverContents::Markup(contents), range: Some(self.lines.range(&span)) })
     }
 
     pub fn outline(&self) -> Vec<DocumentSymbol> {
@@ -92,8 +91,8 @@ impl Answers<'_> {
             #[allow(deprecated, reason = "the field must be given")]
             symbols.push(DocumentSymbol {
                 kind: symbol_kind(heading.name.kind),
-                range: range_of(self.text, &heading.span),
-                selection_range: range_of(self.text, &place.span),
+                range: self.lines.range(&heading.span),
+                selection_range: self.lines.range(&place.span),
                 name: heading.name.label,
                 detail: None,
                 tags: None,

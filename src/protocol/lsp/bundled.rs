@@ -5,7 +5,7 @@ use std::path::Path;
 use lsp_types::{Location, Url};
 use tempfile::TempDir;
 
-use super::positions::range_of;
+use super::positions::Lines;
 use crate::game::Registry;
 use crate::script::ScriptSource;
 use crate::text::{Place, Source};
@@ -17,7 +17,7 @@ pub struct BundledCopies {
 
 impl BundledCopies {
     pub fn location_of(&mut self, place: &Place) -> Option<Location> {
-        Some(Location::new(self.address_of(&place.source)?, range_of(&place.source, &place.span)))
+        Some(Location::new(self.address_of(&place.source)?, Lines::of(&place.source).range(&place.span)))
     }
 
     /// The bundled strategy that this file is the copy of.

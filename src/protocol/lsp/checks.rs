@@ -50,8 +50,7 @@ impl Check {
         interrupt::until_cancelled(&self.cancellation, || {
             let Review { diagnostics, files, rules, model, sound_strategy, is_sound_game } =
                 script::review(&self.origin, &self.text, &self.options);
-            let mut findings =
-                Findings { marks: diagnostics.into_iter().map(Mark::of).collect(), files, rules, model: model };
+            let mut findings = Findings { marks: diagnostics.into_iter().map(Mark::of).collect(), files, rules, model };
             report(findings.clone());
             if sound_strategy.is_none() && !is_sound_game {
                 return;

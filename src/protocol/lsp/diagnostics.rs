@@ -7,7 +7,7 @@ use lsp_types::{
 
 use super::bundled::BundledCopies;
 use super::checks::Mark;
-use super::positions::range_of;
+use super::positions::Lines;
 use crate::script;
 use crate::text::Source;
 
@@ -20,9 +20,10 @@ impl Published {
     /// A mistake in a file that the text loads is shown where it is loaded. A warning there is left to that file.
     pub fn of(mark: &Mark, text: &Source, copies: &mut BundledCopies) -> Option<Self> {
         let error = &mark.error;
+        let lines = Lines::of(text);
         let help = error.likely_fix().map(|help| format!("\n{help}")).unwrap_or_default();
         let mut diagnostic = Diagnostic {
-            range: range_of(text, &(0..text.text().lines().next().unwrap_or_default().len())),
+            range: lines.range(&(0..text.text().lines().next().unwrap_or_default().len())),
             severity: Some(mark.severity),
             source: Some("plotwright".to_owned()),
             message: format!("{}{help}", error.message()),
@@ -32,11 +33,11 @@ impl Published {
         match error.place() {
             None => {}
             Some(place) if place.is_in(text) => {
-                diagnostic.range = range_of(text, &script::span_in(text, place));
-                mend = script::mend_for(error, text).map(|mend| TextEdit::new(range_of(text, &mend.span), mend.text));
+                diagnostic.range = lines.range(&script::span_in(text, place));
+                mend = script::mend_for(error, text).map(|mend| TextEdit::new(lines.range(&mend.span), mend.text));
             }
             Some(place) if mark.severity == DiagnosticSeverity::ERROR => {
-                diagnostic.range = range_of(text, &script::way_to(text, &place.source)?);
+                diagnostic.range = lines.range(&script::way_to(text, &place.source)?);
                 diagnostic.message = format!("{}{help}", error.brief());
                 let related =
                     |location| vec![DiagnosticRelatedInformation { location, message: error.message().into() }];

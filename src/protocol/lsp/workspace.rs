@@ -8,7 +8,7 @@ use super::answers::{Abilities, Answers};
 use super::bundled::BundledCopies;
 use super::checks::{Check, Findings};
 use super::diagnostics::Published;
-use super::positions::offset_of;
+use super::positions::Lines;
 use crate::game::GAME_ENDING;
 use crate::interrupt::Cancellation;
 use crate::limits;
@@ -114,7 +114,9 @@ impl Workspace {
             return None;
         }
         let project = Project::new(origin, text, &self.load_options(), &mut self.games);
-        Some((Answers { project, text, abilities: self.abilities }, offset_of(text, position)))
+        let lines = Lines::of(text);
+        let offset = lines.offset(position);
+        Some((Answers { project, text, lines, abilities: self.abilities }, offset))
     }
 
     pub fn definition(&mut self, address: &Url, position: Position) -> Option<Location> {

@@ -60,6 +60,8 @@ fn first(rest: &str) -> (LexemeKind, usize) {
         (LexemeKind::Text, backticked(rest, 1))
     } else if start == '#' && rest.trim_start_matches('#').starts_with('"') {
         (LexemeKind::Text, raw_string(rest))
+    } else if rest.starts_with("##") {
+        (LexemeKind::Symbol, rest.len() - rest.trim_start_matches('#').len() - 1)
     } else if start.is_ascii_digit() {
         (LexemeKind::Number, number(rest))
     } else if is_in_name(start) {

@@ -32,6 +32,8 @@ struct Shared {
     versions: Mutex<Vec<Version>>,
     /// Locked before `versions`.
     adjustments: Mutex<Adjustments>,
+    /// How they have made the script fail, since it or they last changed.
+    fault_of_adjustments: Mutex<Option<Error>>,
     spec: StrategySpec,
     log: Log,
 }
@@ -72,6 +74,7 @@ impl LiveStrategy {
             revision: AtomicU32::new(0),
             versions: Mutex::new(vec![Version { number: 1, strategy: first.clone(), saved: first, is_proven: false }]),
             adjustments: Mutex::default(),
+            fault_of_adjustments: Mutex::default(),
             spec: follower.spec.clone(),
             log,
         });
@@ -133,7 +136,12 @@ impl LiveStrategy {
     pub(super) fn blame_adjustments(&self, error: Error) {
         let name = &self.0.spec.name;
         let warning = error.note(format!("the sliders make {name} fail, so it plays with the numbers of its file"));
+        *self.0.fault_of_adjustments() = Some(warning.clone());
         (self.0.log)(Event::Warning { warning });
+    }
+
+    pub(crate) fn fault_of_adjustments(&self) -> Option<Error> {
+        self.0.fault_of_adjustments().clone()
     }
 
     /// Every version but this one, newest first.
@@ -178,7 +186,12 @@ impl Shared {
         versions[versions.len() - 1].clone()
     }
 
+    fn fault_of_adjustments(&self) -> MutexGuard<'_, Option<Error>> {
+        self.fault_of_adjustments.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     fn revise(&self) {
+        self.fault_of_adjustments().take();
         self.revision.fetch_add(1, Ordering::Relaxed);
     }
 

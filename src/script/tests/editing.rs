@@ -84,7 +84,8 @@ fn a_file_keeps_its_encoding_and_its_line_ends() {
         format!("// 😀 é\r\nconst EXTENDS = \"parent\";\r\nconst WEIGHTS = #{{\r\n  holes: {holes},\r\n{added}}};\r\n")
     };
     let wide = |text: &str| [0xfeff].into_iter().chain(text.encode_utf16()).collect::<Vec<u16>>();
-    let encodings: [&dyn Fn(&str) -> Vec<u8>; 5] = [
+    type Encoding<'a> = &'a dyn Fn(&str) -> Vec<u8>;
+    let encodings: [Encoding<'_>; 5] = [
         &|text| format!("\u{feff}{text}").into(),
         &|text| text.replace("\r\n", "\r").into(),
         &|text| text.chars().map(|c| if c.is_ascii() { c as u8 } else { 0xe9 }).collect(),

@@ -348,7 +348,7 @@ impl Match for Battle {
     fn choices(&self, seat: usize) -> Vec<Move> {
         let fighter = &self.fighters[seat];
         let is_steered = matches!(&fighter.driver, Driver::Keys(_, pilot) if pilot.route.is_none());
-        if is_steered { self.table.moves_of(seat, fighter.piece_state()) } else { Vec::new() }
+        if is_steered && self.is_playing(seat) { self.table.moves_of(seat, fighter.piece_state()) } else { Vec::new() }
     }
 
     fn pick(&mut self, seat: usize, mv: Move) -> bool {

@@ -5,9 +5,10 @@ use crate::games::tetris::rules::board::Board;
 use crate::games::tetris::rules::fields::TetrisRules;
 use crate::games::tetris::rules::piece::Location;
 
-pub const KEY_BINDINGS: [KeyBinding; 5] = [
+pub const KEY_BINDINGS: [KeyBinding; 6] = [
     KeyBinding { keys: &[Key::Left, Key::Down, Key::Right], label: "←↓→", action: "move" },
-    KeyBinding { keys: &[Key::Up, Key::Char('x'), Key::Char('z')], label: "↑ z", action: "turn" },
+    KeyBinding { keys: &[Key::Up, Key::Char('x')], label: "↑ z", action: "turn" },
+    KeyBinding { keys: &[Key::Char('z')], label: "", action: "turn back" },
     KeyBinding { keys: &[Key::Char('a')], label: "", action: "half turn" },
     KeyBinding { keys: &[Key::Char(' ')], label: "space", action: "drop" },
     KeyBinding { keys: &[Key::Char('c')], label: "c", action: "hold" },

@@ -27,6 +27,7 @@ impl Reasons<'_> {
             "move_number": self.turn.move_number(),
             "plot": plot,
             "was_chosen": was_chosen,
+            "has_secrets": self.rules.set.secrets() != Secrets::None,
             "count": moves.len(),
             "kind": BoardKind::of(&before),
             "columns": before.0.first().map_or(0, Vec::len),

@@ -47,7 +47,7 @@ pub enum GamesRequest {
     },
     /// Makes the position in view that of the position's form.
     Examine,
-    /// A page has gone, perhaps that of a person who plays.
+    /// A page has gone or has left the games, perhaps that of a person who plays.
     Leave,
 }
 

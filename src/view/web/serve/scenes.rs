@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::arena::controller::Offer;
-use crate::game::{Cell, Contest, Grid, Move, Panel, Readout, Rules};
+use crate::game::{Cell, Contest, Grid, Key, Move, Panel, Readout, Rules};
 use crate::view::format::step_name;
 use crate::view::live::LiveGames;
 use crate::view::web::board::{self, BoardKind};
@@ -12,12 +12,20 @@ use crate::view::web::board::{self, BoardKind};
 pub fn setup(rules: &Rules) -> Value {
     let info = rules.info();
     let options: Vec<_> = info.position_options.iter().filter(|option| rules.set.has_use_for(option.name)).collect();
+    let mut keys = Vec::new();
+    for binding in &info.key_bindings {
+        for (index, &key) in binding.keys.iter().enumerate().filter(|&(_, &key)| rules.set.heeds(key)) {
+            // A letter that follows an arrow does the same.
+            let has_button = index == 0 || !matches!(key, Key::Char(_));
+            keys.push(json!({ "key": key, "action": binding.action, "has_button": has_button }));
+        }
+    }
     json!({
         "rules": rules.to_string(),
         "game": info.name,
         "score_name": rules.set.score_name(),
         "shapes": board::shapes(info),
-        "key_bindings": info.key_bindings,
+        "keys": keys,
         "position_options": options,
     })
 }

@@ -75,6 +75,7 @@ impl Tuner {
         };
         if let Some(script) = self.scripts.iter_mut().find(|script| script.live.spec().name == *name) {
             script.mistake = mistake;
+            script.outcome.take_if(|outcome| outcome.is_err());
         }
     }
 
@@ -127,7 +128,11 @@ impl Script {
         let saved = self.live.version().saved;
         let spec = self.live.spec();
         let seen = self.seen.clone().or_else(|| own_text(&saved));
-        script::write_numbers(spec, &saved, seen.as_ref(), &adjustments)?;
+        let written = script::write_numbers(spec, &saved, seen.as_ref(), &adjustments);
+        if written.is_err() && self.mistake.is_some() {
+            return Err(Error::input(format!("the last save of {} has a mistake; mend that first", spec.name)));
+        }
+        written?;
         self.seen = None;
         Ok(format!("Wrote {} to {}.", counted(adjustments.0.len() as u64, "number"), spec.source.as_typed()))
     }
@@ -162,6 +167,7 @@ impl Script {
             "moved": adjustments.0.len(),
             "has_changed": has_changed && !adjustments.0.is_empty(),
             "outcome": outcome,
+            "fault": self.live.fault_of_adjustments().map(|fault| fault.brief()),
             "model": model_json(&version.saved),
         })
     }

@@ -26,7 +26,7 @@ pub struct Inboxes {
 
 pub enum TunerMessage {
     Request(SlidersRequest),
-    /// A save has taken effect, or has failed.
+    /// Of a script: a save that has taken effect or failed, or a warning.
     Heard(Event),
     Recast,
 }

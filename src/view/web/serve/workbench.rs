@@ -74,8 +74,11 @@ fn log(inbox: &Inbox, wires: &Wires) -> Log {
     let tuner = wires.tuner.clone();
     Arc::new(move |event: Event| {
         for_games(event.clone());
-        if matches!(event, Event::Reloaded { .. } | Event::Rejected { .. }) {
-            let _ = tuner.send(TunerMessage::Heard(event));
+        match event {
+            Event::Reloaded { .. } | Event::Rejected { .. } => drop(tuner.send(TunerMessage::Heard(event))),
+            // It may be of the sliders. Loading warns too, before the tuner has begun to listen.
+            Event::Warning { .. } => drop(tuner.try_send(TunerMessage::Heard(event))),
+            Event::Printed { .. } => {}
         }
     })
 }

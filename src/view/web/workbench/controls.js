@@ -41,7 +41,7 @@ export class Controls {
       ask({ do: "pause" });
     });
     for (const type of ["pointerup", "pointercancel"]) window.addEventListener(type, () => (this.#isDragging = false));
-    // The keys belong to the game, and not to whatever was last clicked.
+    // Whoever sits down to play needs the keys at once.
     this.#lineup.element.addEventListener("change", () => this.#lineup.element.blur());
     const buttons = [this.#toggle, this.#back, this.#forward, this.#speed.element, this.#next, this.#lineup.element];
     this.element = html(
@@ -65,7 +65,8 @@ export class Controls {
   show(games) {
     this.#games = games;
     const { place } = games;
-    const hasFuture = place.is_past && (place.moment < place.last || place.has_later_game);
+    const hasPerson = games.players.some(player => player.is_human);
+    const hasFuture = place.is_past && (place.moment < place.last || place.has_later_game || hasPerson);
     setText(this.#toggle, games.is_paused ? (hasFuture ? "Play on from here" : "Play") : "Pause");
     this.#next.disabled = games.is_last;
     this.#earlier.disabled = !place.has_earlier_game;

@@ -9,7 +9,7 @@
  * @property {string} game
  * @property {string} score_name
  * @property {[string, string][]} shapes
- * @property {{ keys: Key[], label: string, action: string }[]} key_bindings
+ * @property {{ key: Key, action: string, has_button: boolean }[]} keys
  * @property {{ name: string, value_name: string | null, help: string }[]} position_options
  */
 
@@ -71,6 +71,7 @@
  * @property {number} move_number
  * @property {string} plot
  * @property {boolean} was_chosen
+ * @property {boolean} has_secrets so that the board after a move is a guess
  * @property {number} count of all the moves
  * @property {Seat["kind"]} kind
  * @property {number} columns
@@ -110,6 +111,7 @@
  * @property {number} moved
  * @property {boolean} has_changed since its sliders were moved
  * @property {{ is_good: boolean, text: string } | null} outcome
+ * @property {string | null} fault that its sliders cause
  * @property {{ file: string | null, exists: boolean, history: History | null } | null} model
  */
 

@@ -18,6 +18,7 @@ export class GamesView {
   #state;
   #stage = new Region(html("div", { class: "stage" }));
   #ranking = new Ranking(
+    ["blocks", "text"],
     () => this.#redraw(),
     () => this.#state?.games.is_paused || this.#ask({ do: "pause" }),
   );
@@ -30,6 +31,8 @@ export class GamesView {
     location.hash = "#position";
   });
   #log = new LogView();
+  /** The first seat's board at the last two steps that were seen. */
+  #seen = { step: 0, board: "", before: "" };
 
   /** @param {import("#workbench/connection.js").Connection} connection */
   constructor(connection) {
@@ -43,9 +46,10 @@ export class GamesView {
       this.#ranking.element,
       html("div", { class: "controls" }, this.#instead, this.#examine),
     );
-    const boards = html("div", { class: "boards" }, this.#stage.element, this.#play.element, this.#log.element);
+    const boards = html("div", { class: "boards" }, this.#play.element, this.#stage.element, this.#log.element);
     this.element = html("div", { class: "view" }, this.#controls.element, html("div", { class: "panes" }, boards, why));
     document.addEventListener("keydown", event => this.#press(event));
+    window.addEventListener("hashchange", () => ["", "#games"].includes(location.hash) || this.#ask({ do: "leave" }));
     // A button that was clicked would take the space bar for itself.
     this.element.addEventListener("click", event => {
       if (event.detail > 0 && document.activeElement instanceof HTMLButtonElement) document.activeElement.blur();
@@ -62,6 +66,7 @@ export class GamesView {
     this.#log.show(state);
 
     const seats = games.seats.map(seat => ({ ...seat }));
+    this.#markLastMove(seats[0], games);
     const chosen = this.#ranking.boardChosen();
     if (why && chosen && games.place.is_past && !games.has_stale_reasons) {
       // Seats may share the first one's board.
@@ -71,6 +76,18 @@ export class GamesView {
     const hasPlots = games.has_plots && !games.has_secrets;
     const scene = { seats, blows: games.blows, shapes: new Map(setup.shapes), hasPlots, isShared: games.is_shared };
     this.#stage.show(scene, () => drawSeats(scene));
+  }
+
+  /**
+   * @param {import("#parts/seats.js").Seat} seat
+   * @param {State["games"]} games
+   */
+  #markLastMove(seat, { place }) {
+    if (place.step !== this.#seen.step || seat.board !== this.#seen.board) {
+      const before = place.step === this.#seen.step + 1 ? this.#seen.board : seat.board;
+      this.#seen = { step: place.step, board: seat.board, before };
+    }
+    seat.before = this.#seen.before;
   }
 
   #redraw() {
@@ -94,9 +111,8 @@ export class GamesView {
 
   /** @param {KeyboardEvent} event */
   #press(event) {
-    const target = /** @type {Element} */ (event.target);
-    const hasOwnUse = target.matches([" ", "Enter"].includes(event.key) ? "button, select, input, a" : "input, select");
-    if (!this.element.isConnected || hasOwnUse || event.altKey || event.ctrlKey || event.metaKey) return;
+    const isForControl = usesKey(/** @type {Element} */ (event.target), event.key);
+    if (!this.element.isConnected || isForControl || event.altKey || event.ctrlKey || event.metaKey) return;
     if (this.#play.press(event.key) || this.#steer(event.key)) event.preventDefault();
   }
 
@@ -120,6 +136,18 @@ export class GamesView {
     }
     return true;
   }
+}
+
+/**
+ * Whether the control that has the focus needs this key.
+ * @param {Element} control
+ * @param {string} key
+ */
+function usesKey(control, key) {
+  if (control.matches("[type=range]")) return /^(Arrow|Page|Home|End)/.test(key);
+  // The only others are the boxes for numbers.
+  if (control.matches("input")) return ![" ", "p", "n"].includes(key);
+  return control.matches("select") || (control.matches("button, a") && [" ", "Enter"].includes(key));
 }
 
 /**

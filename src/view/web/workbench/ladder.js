@@ -12,7 +12,7 @@ import { Region, mistake, setText } from "#workbench/widgets.js";
 /** An interval is drawn no wider, so that a newcomer's does not squeeze all the others. */
 const WIDEST_INTERVAL = 200;
 const ABOUT =
-  "Each save enters as a new version, and plays the other entrants and the version before it. " +
+  "Each save enters as a new version, numbered from the ladder's start, and plays the others and the one before it. " +
   "Sliders count once they are written to the script.";
 
 export class LadderView {

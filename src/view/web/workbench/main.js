@@ -63,7 +63,8 @@ function draw() {
   main.hidden = !isComplete;
   if (!isComplete) return;
   const tab = currentTab();
-  setText(rules, `rules: ${state.setup.rules}`);
+  const { game, rules: named } = state.setup;
+  setText(rules, named.startsWith(game) ? named : `${game}, ${named}`);
   mistakes.show(state);
   tab.view.show(state);
   if (tab.hasSliders) sliders.show(state);

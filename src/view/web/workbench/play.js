@@ -60,13 +60,20 @@ export class Play {
     this.element.hidden = !this.#plays();
     this.#stage.classList.toggle("played", this.#plays());
     if (!this.#plays()) return;
+    this.#stage.dataset.seat = String(this.#seat());
     setText(this.#status, statusOf(games));
     setText(this.#hint, hintFor(setup, games.seats[0].kind));
     if (picksByName(setup)) {
       const moves = games.offer?.moves ?? [];
       this.#buttons.show(games.offer, () => moves.map(move => this.#moveButton(move)));
+      // It never shrinks, so that the board below stays under the pointer.
+      this.#buttons.element.style.minHeight = `${this.#buttons.element.offsetHeight}px`;
+      const marked = placeMarked(games.seats[this.#seat()]);
+      for (const [place, each] of [...this.#buttons.element.children].entries()) {
+        each.classList.toggle("marked", place === marked);
+      }
     } else {
-      const keys = setup.key_bindings.flatMap(({ keys, action }) => keys.map(key => ({ key, action })));
+      const keys = setup.keys.filter(key => key.has_button);
       this.#buttons.show(keys, () => keys.map(({ key, action }) => this.#keyButton(key, action)));
     }
   }
@@ -79,7 +86,7 @@ export class Play {
     if (!this.#state || !this.#plays()) return false;
     const plays = this.#isTyping && ["Enter", " "].includes(name);
     const key = ARROWS[name] ?? { char: plays ? " " : name };
-    const isBound = this.#state.setup.key_bindings.some(({ keys }) => keys.some(own => isSame(own, key)));
+    const isBound = this.#state.setup.keys.some(own => isSame(own.key, key));
     const isTyped = this.#isTyping && [...name].length === 1;
     if (name !== "Shift") this.#isTyping = !plays && (isTyped || (isBound && name === START_TYPING));
     if (!isBound && !isTyped) return false;
@@ -215,7 +222,16 @@ function isSame(a, b) {
 
 /** @param {State["setup"]} setup */
 function picksByName(setup) {
-  return setup.key_bindings.some(({ keys }) => keys.some(key => isSame(key, { char: START_TYPING })));
+  return setup.keys.some(({ key }) => isSame(key, { char: START_TYPING }));
+}
+
+/**
+ * That of the move which the arrow keys have come to. Its readout ends as in "(3/7)".
+ * @param {import("#parts/seats.js").Seat} seat
+ */
+function placeMarked({ readouts }) {
+  const readout = readouts.find(({ label }) => label === "move");
+  return Number(/\((\d+)\/\d+\)$/.exec(readout?.value ?? "")?.[1]) - 1;
 }
 
 /**
@@ -232,7 +248,7 @@ function swipe(across, down) {
 /** @param {State["games"]} games */
 function statusOf(games) {
   if (games.has_failed) return "Stopped until the game is mended.";
-  if (games.place.is_past) return "You have gone back. Play on from here, or go to the latest move.";
+  if (games.place.is_past) return "You have gone back. Move to play on from here, or go to the latest.";
   if (games.has_ended) return games.is_last ? "The game is over." : "The game is over. Next game (n) plays again.";
   if (games.is_paused) return "Paused. Play, or any key of the game, starts it.";
   return games.offer ? "Your move." : "Waiting…";
@@ -245,5 +261,5 @@ function statusOf(games) {
 function hintFor(setup, kind) {
   if (picksByName(setup)) return "Or pick with the arrow keys and play with space; / types a name.";
   if (kind === "tiles") return "Use the arrow keys, or swipe on the board.";
-  return "Use these keys, or click or tap twice where the piece should go. A right click turns it.";
+  return "Use these keys, or click where the piece should go. A right click turns it.";
 }

@@ -39,7 +39,8 @@ export class PositionView {
     this.#script = Number(entrant);
     this.#send();
   });
-  #ranking = new Ranking(() => this.#redraw());
+  // Only an outline leaves the board as it was drawn.
+  #ranking = new Ranking(["blocks"], () => this.#redraw());
 
   /** @param {import("#workbench/connection.js").Connection} connection */
   constructor(connection) {
@@ -103,8 +104,7 @@ export class PositionView {
     const seat = { ...this.#seat };
     if (this.#sketch) {
       seat.board = this.#sketch.board();
-    } else if (hasRanking && seat.kind === "blocks") {
-      // Any other board would change under the hand that draws it, so its moves are shown in the list.
+    } else if (hasRanking) {
       Object.assign(seat, this.#ranking.boardChosen());
     }
     const scene = { seats: [seat], blows: null, shapes: new Map(setup.shapes), hasPlots: false, isShared: false };

@@ -17,6 +17,8 @@ export class SlidersView {
   #scripts = [];
   /** @type {Row[]} */
   #rows = [];
+  /** Whose reasons are shown. The sliders turn to that script too. @type {string | undefined} */
+  #followed;
   #chooser = new Chooser("script of the sliders", entrant => {
     sessionStorage.setItem(STORED_CHOICE, entrant);
     this.#draw();
@@ -42,8 +44,13 @@ export class SlidersView {
   }
 
   /** @param {import("#workbench/data.js").State} state */
-  show({ scripts }) {
-    if (scripts === this.#scripts) return;
+  show({ scripts, games }) {
+    const followed = games.players[games.followed ?? -1]?.name ?? "";
+    const hasTurned = this.#followed !== undefined && followed !== this.#followed;
+    const turnedTo = hasTurned && scripts.find(script => script.name === followed);
+    this.#followed = followed;
+    if (turnedTo) sessionStorage.setItem(STORED_CHOICE, String(turnedTo.entrant));
+    if (scripts === this.#scripts && !turnedTo) return;
     this.#scripts = scripts;
     this.#draw();
   }
@@ -71,9 +78,10 @@ export class SlidersView {
       script.entrant,
     );
     setText(this.#version, `${script.file ?? "bundled"}, version ${script.version}`);
-    this.#write.disabled = script.moved === 0;
+    this.#write.disabled = script.moved === 0 || !script.file;
+    this.#write.title = script.file ? "" : `For a copy to write to: plotwright new FILE.rhai --from ${script.name}`;
     this.#reset.disabled = script.moved === 0;
-    this.#outcome.show([script.outcome, script.has_changed], () => this.#outcomeOf(script));
+    this.#outcome.show([script.outcome, script.has_changed, script.fault], () => this.#outcomeOf(script));
 
     const layout = [script.entrant, script.sliders.map(slider => ({ ...slider, value: 0 }))];
     this.#groups.show(layout, () => this.#drawGroups(script.sliders));
@@ -81,11 +89,12 @@ export class SlidersView {
   }
 
   /** @param {Script} script */
-  #outcomeOf({ outcome, has_changed, file }) {
+  #outcomeOf({ outcome, has_changed, fault, file }) {
     const keep = button("Keep my numbers", () => this.#ask({ do: "keep" }));
     const warning = `${file} has changed since you moved these. To write them into it as it is now: `;
     return [
       outcome && (outcome.is_good ? html("p", { class: "done" }, outcome.text) : mistake(outcome.text)),
+      fault && mistake(`These make the script fail, so it plays with the numbers of its file.\n${fault}`),
       has_changed && html("p", { class: "notice" }, warning, keep),
     ];
   }
@@ -140,14 +149,21 @@ class Row {
     this.#written = written;
     this.#value = value;
     this.#range = html("input", { type: "range", min: low, max: high, step, "aria-label": name, disabled: is_fixed });
-    this.#number = html("input", { type: "number", step: "any", "aria-label": `${name} value`, disabled: is_fixed });
+    this.#number = html("input", {
+      type: "text",
+      autocomplete: "off",
+      "aria-label": `${name} value`,
+      disabled: is_fixed,
+    });
     this.#undo = button("↺", () => set(written), { "aria-label": `put ${name} back`, title: `Back to ${written}` });
     this.#range.addEventListener("input", () => set(Number(this.#range.value)));
     this.#number.addEventListener("input", () => {
-      if (Number.isFinite(this.#number.valueAsNumber)) set(this.#number.valueAsNumber);
+      const typed = numberIn(this.#number.value);
+      this.#number.ariaInvalid = String(typed === undefined);
+      if (typed !== undefined) set(typed);
     });
     this.#number.addEventListener("blur", () => this.#timer === undefined && this.#draw(this.#value));
-    const title = is_fixed ? "It is set on the command line" : help || key.name;
+    const title = is_fixed ? "It is set on the command line" : [key.name, help].filter(Boolean).join(": ");
     const label = html("span", { title }, key.name);
     this.element = html("div", { class: "slider" }, label, this.#undo, this.#number, this.#range);
     this.#draw(value);
@@ -169,11 +185,21 @@ class Row {
   #draw(value) {
     this.#range.value = String(value);
     // What is being typed, such as "-2.", stays as it is.
-    if (this.#number.valueAsNumber !== value) this.#number.value = String(value);
+    if (numberIn(this.#number.value) !== value) this.#number.value = String(value);
+    this.#number.ariaInvalid = "false";
     const isMoved = value !== this.#written && !this.#range.disabled;
     this.#undo.hidden = !isMoved;
     this.element.classList.toggle("moved", isMoved);
   }
+}
+
+/**
+ * With a decimal point or comma. A comma before three digits might part thousands, and is not taken.
+ * @param {string} text
+ */
+function numberIn(text) {
+  const number = Number(text.replace("−", "-").replace(/,(?!\d{3}\s*$)/, "."));
+  return text.trim() !== "" && Number.isFinite(number) ? number : undefined;
 }
 
 /**

@@ -13,6 +13,9 @@ const NO_MODEL =
   "No entrant has a `MODEL` to train. For one that has, try `plotwright new mine.rhai --from scholar`, " +
   "and then `plotwright serve mine.rhai`.";
 
+/** In characters, for the side of a chart. */
+const LONGEST_UNIT = 20;
+
 export class TrainingView {
   #connection;
   /** @type {Card[]} */
@@ -98,7 +101,7 @@ function drawHistory({ games, moves, unit, curve: points }) {
   const ends = points.flatMap(point => [point.mean - point.stderr, point.mean + point.stderr]);
   const axes = {
     across: new Axis("games learned from", learnedFrom),
-    upwards: new Axis(`mean ${unit}`, ends),
+    upwards: new Axis(unit.length > LONGEST_UNIT ? "mean" : `mean ${unit}`, ends),
   };
   const drawn = points.map(point => ({ x: point.games, y: point.mean, error: point.stderr }));
   return [

@@ -10,24 +10,29 @@ import { amount } from "#workbench/widgets.js";
 
 /** A well's picture in the list has the rows around the move. */
 const ROWS_OF_A_THUMBNAIL = 6;
+/** Less than this is what rounding has left of equal sums. */
+const NOTHING = 1e-9;
 
 export class Ranking {
   #onChoice;
+  #kindsShownAtOnce;
   /** @type {Reasons | undefined} */
   #reasons;
   #remark = "";
   #chosen = 0;
-  /** How many moves of the chosen one's line the board has gone on. */
+  /** How many moves of the chosen one's line the board shows, itself included. */
   #step = 0;
   #list = html("div", { class: "moves", role: "group", "aria-label": "Ranked moves" });
   #detail = html("div");
   element = html("div", { class: "ranking" });
 
   /**
+   * @param {Reasons["kind"][]} kindsShownAtOnce of boards on which the best move is shown before any is chosen
    * @param {() => void} onChoice
    * @param {() => void} onTouch when someone reaches for a move
    */
-  constructor(onChoice, onTouch = () => {}) {
+  constructor(kindsShownAtOnce, onChoice, onTouch = () => {}) {
+    this.#kindsShownAtOnce = kindsShownAtOnce;
     this.#onChoice = onChoice;
     this.#list.addEventListener("pointerdown", onTouch);
   }
@@ -48,11 +53,13 @@ export class Ranking {
     const rest = reasons.count - reasons.moves.length;
     fill(
       this.#list,
-      reasons.moves.map((move, index) => moveButton(reasons, move, () => this.#choose(index, 0))),
+      reasons.moves.map((move, index) => moveButton(reasons, move, () => this.#choose(index, 1))),
       rest > 0 && html("p", { class: "faint" }, `and ${counted(rest, "other move")}`),
     );
     fill(this.element, summary(reasons, name), this.#list, this.#detail);
-    this.#mark(0, 0);
+    this.#chosen = 0;
+    this.#drawDetail();
+    this.#mark(this.#kindsShownAtOnce.includes(reasons.kind) && !reasons.has_secrets ? 1 : 0);
   }
 
   /** The board with the chosen move on it, and the one before that. */
@@ -60,7 +67,7 @@ export class Ranking {
     const move = this.#reasons?.moves[this.#chosen];
     if (!this.#reasons || !move) return undefined;
     const boards = [this.#reasons.before, move.board, ...move.line.map(step => step.board ?? "")];
-    return { board: boards[this.#step + 1], before: boards[this.#step] };
+    return { board: boards[this.#step], before: boards[Math.max(0, this.#step - 1)] };
   }
 
   /**
@@ -68,20 +75,18 @@ export class Ranking {
    * @param {number} step
    */
   #choose(index, step) {
-    this.#mark(index, step);
+    if (index !== this.#chosen) {
+      this.#chosen = index;
+      this.#drawDetail();
+    }
+    this.#mark(step);
     this.#onChoice();
   }
 
-  /**
-   * @param {number} index
-   * @param {number} step
-   */
-  #mark(index, step) {
-    const isNew = index !== this.#chosen || step === this.#step;
-    this.#chosen = index;
+  /** @param {number} step */
+  #mark(step) {
     this.#step = step;
-    if (isNew) this.#drawDetail();
-    markPressed(this.#list.querySelectorAll("button"), index);
+    markPressed(this.#list.querySelectorAll("button"), this.#chosen);
     markPressed(this.#detail.querySelectorAll(".line button"), step);
   }
 
@@ -90,13 +95,15 @@ export class Ranking {
     const move = moves[this.#chosen];
     // The best is compared with its nearest rival, and any other with the best.
     const other = this.#chosen === 0 ? (moves.find(move => move.is_played && move.rank > 1) ?? moves[1]) : moves[0];
-    const steps = [move, ...move.line].map(({ label, board }, step) =>
+    const steps = [{ label: "before", board: "" }, move, ...move.line].map(({ label, board }, step) =>
       button(label, () => this.#choose(this.#chosen, step), { disabled: board === null }),
     );
     fill(
       this.#detail,
       scroller("Shares", sharesTable(move, other)),
-      move.line.length > 0 && [html("h3", {}, "The line expected"), html("div", { class: "line" }, steps)],
+      move.line.length > 0 && html("small", { class: "faint" }, "Summed over the line, and the board that it ends in."),
+      html("h3", {}, move.line.length > 0 ? "The line expected" : "On the board"),
+      html("div", { class: "line" }, steps),
     );
   }
 }
@@ -120,11 +127,12 @@ function summary(reasons, name) {
     html(
       "p",
       { class: "summary" },
-      `${name}, move ${whole(reasons.move_number)}`,
+      `${name}'s move ${whole(reasons.move_number)}`,
       reasons.plot && [", plot ", html("strong", {}, reasons.plot)],
       deepest > 1 && `, ${deepest} moves deep`,
     ),
-    reasons.was_chosen && html("p", { class: "faint" }, prose("Its `choose` hook picked the first move.")),
+    reasons.was_chosen &&
+      html("p", { class: "faint" }, prose("Its `choose` hook picked the first move, so these values had no say.")),
     played && html("p", { class: "notice" }, `It now prefers another move. In the game it played #${played.rank}.`),
   ];
 }
@@ -171,12 +179,14 @@ function thumbnail({ kind, columns, before }, move) {
 
 /**
  * @param {Candidate} move
- * @param {Candidate | undefined} other
+ * @param {Candidate | undefined} rival
  */
-function sharesTable(move, other) {
+function sharesTable(move, rival) {
+  const other = rival && withMeanNamedAs(move, rival);
   const amountOf = (/** @type {Candidate} */ whose, /** @type {string} */ name) =>
     whose.shares.find(share => share.name === name)?.amount ?? 0;
-  const names = [...new Set([...move.shares, ...(other?.shares ?? [])].map(share => share.name))];
+  const counting = [...move.shares, ...(other?.shares ?? [])].filter(share => Math.abs(share.amount ?? 1) >= NOTHING);
+  const names = [...new Set(counting.map(share => share.name))];
   const leads = names.map(name => amountOf(move, name) - (other ? amountOf(other, name) : 0));
   const widest = Math.max(...leads.map(Math.abs));
   const rows = names.map((name, index) => {
@@ -206,13 +216,23 @@ function sharesTable(move, other) {
 }
 
 /**
+ * The means of two moves are over different numbers of playouts, and belong in one row all the same.
+ * @param {Candidate} move
+ * @param {Candidate} rival
+ */
+function withMeanNamedAs(move, rival) {
+  const isMean = (/** @type {{ name: string }} */ share) => share.name.startsWith("mean of ");
+  const name = move.shares.find(isMean)?.name;
+  return { ...rival, shares: rival.shares.map(share => (name && isMean(share) ? { ...share, name } : share)) };
+}
+
+/**
  * The term that decides between two moves is the darkest.
  * @param {number} lead
  * @param {number} widest
  */
 function leadCell(lead, widest) {
-  // What is left of equal sums by rounding is no lead.
-  if (Math.abs(lead) < 1e-9) return html("td");
+  if (Math.abs(lead) < NOTHING) return html("td");
   const style = `background: rgb(var(${lead > 0 ? "--good" : "--bad"}) / ${(0.45 * Math.abs(lead)) / widest})`;
   return html("td", { style }, (lead > 0 ? "+" : "") + amount(lead));
 }

@@ -37,7 +37,14 @@ export class Chooser {
    */
   constructor(label, onChoice) {
     this.element = html("select", { "aria-label": label });
-    this.element.addEventListener("change", () => onChoice(this.element.value));
+    let isPointedAt = false;
+    this.element.addEventListener("pointerdown", () => (isPointedAt = true));
+    this.element.addEventListener("blur", () => (isPointedAt = false));
+    this.element.addEventListener("change", () => {
+      onChoice(this.element.value);
+      // The keys belong to the games, and not to whatever was last clicked.
+      if (isPointedAt) this.element.blur();
+    });
     this.#region = new Region(this.element);
   }
 
