@@ -44,8 +44,11 @@ fn loading() -> Result<()> {
         let name = strategy["name"].as_str().context("no name")?;
         let rules = Rules::load(strategy["rules"].as_str().context("no rules")?)?;
         let started = Instant::now();
-        Strategy::load(name, &rules)?;
-        println!("load {name}: {:.1?}", started.elapsed());
+        match Strategy::load(name, &rules) {
+            Ok(_) => println!("load {name}: {:.1?}", started.elapsed()),
+            // One has no model until it is trained.
+            Err(error) => println!("load {name}: {}", error.message()),
+        }
     }
     Ok(())
 }

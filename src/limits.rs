@@ -98,6 +98,8 @@ pub const TBP_MESSAGE_BYTES: usize = 1 << 20;
 /// The decisions that `watch` and `serve` can go back to, and the memory that those may take.
 pub const TIMELINE_MOMENTS: usize = 20_000;
 pub const TIMELINE_BYTES: usize = 64 << 20;
+/// Games before the last two are kept only while there are no more than this.
+pub const MOMENTS_WITH_OLD_GAMES: usize = 1_000;
 
 /// Of the server of `serve`.
 pub const CONNECTIONS: usize = 64;

@@ -20,7 +20,7 @@ const MAY_USE: &[(&str, &[&str])] = &[
     ("arena", &["game", "search", "model", "script"]),
     ("learn", &["game", "model", "script", "arena"]),
     ("view", &["game", "model", "script", "arena"]),
-    ("protocol", &["game", "games", "model", "script", "arena"]),
+    ("protocol", &["game", "games", "model", "script", "scripted", "arena"]),
     ("cli", &["game", "search", "model", "script", "scripted", "arena", "learn", "view", "protocol"]),
 ];
 

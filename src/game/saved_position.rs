@@ -1,20 +1,20 @@
 //! A position in a file of its own: a board, under a heading that gives the game's options.
 
 use super::position::{Position, WrittenPosition};
-use super::rule_set::GivenPosition;
+use super::rule_set::{GivenPosition, MOVES_OPTION};
 use super::rules::Rules;
 use crate::text::Source;
 use crate::{Error, Result};
 
 const FORMAT_VERSION: u32 = 1;
 /// The version follows it.
-const HEADING: &str = "# Plotwright position, version";
+const HEADING: &str = "Plotwright position, version";
 const RULES: &str = "rules";
 
 impl Rules {
     /// The text of a file that `set_up` takes as a board.
     pub(crate) fn saved_position(&self, position: &WrittenPosition) -> String {
-        let mut text = format!("{HEADING} {FORMAT_VERSION}\n# {RULES}: {self}\n");
+        let mut text = format!("# {HEADING} {FORMAT_VERSION}\n# {RULES}: {self}\n");
         for (name, value) in &position.options {
             text += format!("# {name}: {value}").trim_end();
             text.push('\n');
@@ -24,7 +24,8 @@ impl Rules {
 
     /// `RuleSet::set_up`, where the board may be a saved position. An option that is given wins over the file's.
     pub(crate) fn set_up(&self, mut given: GivenPosition<'_>) -> Result<Box<dyn Position>> {
-        if let Some(source) = given.board.take_if(|source| source.text().trim_start().starts_with(HEADING)) {
+        let is_saved = |source: &mut Source| source.text().lines().any(|line| version_in(line).is_some());
+        if let Some(source) = given.board.take_if(is_saved) {
             self.unpack(&source, &mut given)?;
         }
         self.set.set_up(&given)
@@ -36,18 +37,18 @@ impl Rules {
         let mut board = String::new();
         for line in source.text().lines().map(str::trim) {
             let placed = |error: Error| error.at(source, source.span_of(line));
-            let field = line.strip_prefix("# ").and_then(|rest| rest.split_once(':'));
-            if let Some(version) = line.strip_prefix(HEADING) {
-                check_version(version).map_err(placed)?;
-            } else if let Some((RULES, rules)) = field {
-                self.tell_of_other_rules(rules.trim(), given);
-            } else if let Some((name, value)) = field.filter(|(name, _)| !name.contains(' ')) {
+            if let Some(version) = version_in(line) {
+                check_version(&version).map_err(placed)?;
+            } else if let Some((RULES, rules)) = field_in(line) {
+                self.tell_of_other_rules(rules, given);
+            } else if let Some((name, value)) = field_in(line) {
                 if !known.contains(&name) {
                     let error = Error::input(format!("a position of {} has no `{name}`", self.info().name));
                     return Err(placed(error.suggest(name, &known)));
                 }
-                given.options.entry(name.to_owned()).or_insert_with(|| value.trim().to_owned());
-            } else if !line.starts_with("# ") {
+                given.options.entry(name.to_owned()).or_insert_with(|| value.to_owned());
+            } else if !(known.contains(&MOVES_OPTION) && line.starts_with('#')) {
+                // A game that has boards tells its own comments from its rows.
                 board += line;
             }
             board.push('\n');
@@ -65,9 +66,22 @@ impl Rules {
     }
 }
 
-fn check_version(version: &str) -> Result<()> {
-    let version = version.trim();
-    if version.parse().is_ok_and(|version: u32| version <= FORMAT_VERSION) {
+/// What follows the heading, if this line is that.
+fn version_in(line: &str) -> Option<String> {
+    let words: Vec<&str> = line.trim().strip_prefix('#')?.split_whitespace().collect();
+    Some(words.join(" ").strip_prefix(HEADING)?.trim().to_owned())
+}
+
+/// The name and value of a line such as `# queue: TIO`.
+fn field_in(line: &str) -> Option<(&str, &str)> {
+    let (name, value) = line.strip_prefix('#')?.split_once(':')?;
+    let name = name.trim();
+    (!name.contains(char::is_whitespace)).then_some((name, value.trim()))
+}
+
+fn check_version(text: &str) -> Result<()> {
+    let version: u32 = text.parse().map_err(|_| Error::input(format!("the version must be a number, not `{text}`")))?;
+    if version <= FORMAT_VERSION {
         return Ok(());
     }
     let message =

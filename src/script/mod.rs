@@ -44,7 +44,7 @@ pub use reload::event::{Event, Log};
 pub use reload::file_watcher::FileWatcher;
 pub use reload::follow::Follower;
 pub use reload::live::LiveStrategy;
-pub use rules::{CheckedGame, DeclaredOption, GameAnalysis, GameProgram, Rule, analyse_game};
+pub use rules::{CheckedGame, Compiling, DeclaredOption, GameAnalysis, GameProgram, Rule, analyse_game};
 pub use run::agent::ScriptAgent;
 pub use run::caps::Caps;
 pub use run::decision::{Candidate, Decision, Explanation, Share, Stats, Trace, Wanted};

@@ -12,7 +12,7 @@ use crate::game::{
     Contest, GameInfo, GameOption, GameScript, GameText, GivenPosition, MOVES_OPTION, Match, Menu, NamedText, Position,
     Referee, Rng, RuleSet, Rules, ScriptedGames, Secrets, Setup, Steering, Stream, written_field,
 };
-use crate::script::{CheckedGame, DeclaredOption, GameAnalysis, analyse_game, without_prints};
+use crate::script::{CheckedGame, Compiling, DeclaredOption, GameAnalysis, analyse_game, without_prints};
 use crate::text::Source;
 use crate::text::ron::Field;
 use crate::{Error, Result, threads};
@@ -55,7 +55,7 @@ impl ScriptedRules {
 
     /// Every mistake that can be found without playing.
     pub fn analyse(text: &GameText, compiles: bool) -> Result<GameAnalysis> {
-        threads::with_large_stack(|| Ok(analyse_game(&text.source, None, compiles)))
+        analysed(text, None, compiles)
     }
 
     /// The error is the first mistake that random games come to, and these rules can then play no more.
@@ -75,7 +75,7 @@ impl ScriptedRules {
     }
 
     fn with_options(text: GameText, options: Option<&[DeclaredOption]>, compiles: bool) -> Result<Self> {
-        let analysis = threads::with_large_stack(|| Ok(analyse_game(&text.source, options, compiles)))?;
+        let analysis = analysed(&text, options, compiles)?;
         let CheckedGame { program, primitives, .. } = analysis.checked?;
         let info = GameInfo { primitives, state: Some(program.layout.clone()), ..common_info(&text.name) };
         let warnings = analysis.diagnostics.into_iter().map(|warning| warning.error).collect();
@@ -98,6 +98,11 @@ impl ScriptedRules {
     fn check_no_fault(&self) -> Result<()> {
         self.game.fault().cloned().map_or(Ok(()), Err)
     }
+}
+
+fn analysed(text: &GameText, options: Option<&[DeclaredOption]>, compiles: bool) -> Result<GameAnalysis> {
+    let compiling = if compiles { Compiling::Full } else { Compiling::None };
+    threads::with_large_stack(|| Ok(analyse_game(&text.source, options, compiling)))
 }
 
 fn written(options: &[DeclaredOption]) -> String {

@@ -95,7 +95,8 @@ impl Editor {
 /// Of the first `part` in the text.
 fn position(text: &str, part: &str) -> Value {
     let before = &text[..text.find(part).unwrap()];
-    json!({ "line": before.matches('\n').count(), "character": before.rsplit('\n').next().unwrap().encode_utf16().count() })
+    let line = before.rsplit('\n').next().unwrap();
+    json!({ "line": before.matches('\n').count(), "character": line.encode_utf16().count() })
 }
 
 fn labels(completions: &Value) -> Vec<&str> {
@@ -182,7 +183,8 @@ fn a_definition_is_found_through_parents_imports_and_the_game() {
 fn a_line_that_keeps_a_hook_from_compiling_is_marked() {
     let mut editor = Editor::start(Desk::new());
     let text = format!(
-        "{START}fn evaluate(board, w) {{\n  print(1);\n  0\n}}\nfn choose(turn, w) {{\n  let word = `é${{turn.score}}`;\n}}"
+        "{START}fn evaluate(board, w) {{\n  print(1);\n  0\n}}\n\
+         fn choose(turn, w) {{\n  let word = `é${{turn.score}}`;\n}}"
     );
     editor.open("mine.rhai", &text);
     let lines = |found: Vec<Value>| -> Vec<Value> {
@@ -217,10 +219,13 @@ fn an_unsaved_parent_or_file_of_helpers_counts_for_those_that_load_it() {
 #[test]
 fn a_game_is_checked_and_then_played() {
     let mut editor = Editor::start(Desk::new());
-    let game = "const SEATS = 1;\nfn start() { #{ total: 0 } }\nfn moves(state) { if state.total < 3 { [1] } else { [] } }\n\
+    let game = "const SEATS = 1;\nfn start() { #{ total: 0 } }\n\
+                fn moves(state) { if state.total < 3 { [1] } else { [] } }\n\
                 fn payoff(state, seat) { 0 }\nfn play(state, move) { state.total += move; state }";
     editor.open("count.game.rhai", &game.replace("total <", "totl <"));
     assert!(editor.diagnostics("count.game.rhai")[0]["message"].as_str().unwrap().contains("did you mean `total`?"));
+    editor.change("count.game.rhai", &game.replace("{ 0 }", "{ print(1); 0 }"));
+    assert!(editor.diagnostics("count.game.rhai")[0]["message"].as_str().unwrap().contains("interpreted"));
     editor.change("count.game.rhai", &game.replace("state }", "if state.total == 2 { throw \"é\"; } state }"));
     assert!(editor.diagnostics("count.game.rhai").is_empty());
     assert_eq!(editor.diagnostics("count.game.rhai")[0]["range"]["start"]["line"], 4);

@@ -182,6 +182,9 @@ fn saved_positions_of_version_1_give_the_moves_that_were_made_there() {
     assert_eq!(best("centrist --board connect4.txt")["label"], "4");
     assert_eq!(best("corner --board standard.txt"), best("corner --board [64,32,16,8,32,16,8,4,32,8,2,0,4,2,4,0]"));
     assert_eq!(best("champion --board guideline.txt --queue O --hold O")["piece"], "O");
+    let retyped = desk.read("guideline.txt").replace(' ', "\u{a0}").replace("#\u{a0}hold:", "#hold :");
+    desk.write("retyped.txt", format!("# My own note\r\n{retyped}"));
+    assert_eq!(best("champion --board retyped.txt"), best("champion --board guideline.txt"));
     desk.run("play champion --board guideline.txt --max-moves 3");
 
     assert!(desk.notices("explain duelist --board guideline.txt").contains("saved under `guideline`"));

@@ -215,12 +215,19 @@ fn a_step_back_from_a_start_leads_into_the_game_before() {
 fn the_oldest_moments_make_way() {
     let mut endless = programme(Rules::load("classic").unwrap(), &["dt10"]);
     endless.config = MatchConfig::new(endless.config.rules, None);
+    endless.games = None;
     let mut controller = MatchController::new(endless);
     for _ in 0..limits::TIMELINE_MOMENTS + 5 {
         controller.handle(Command::Step);
     }
     send(&mut controller, json!({ "command": "seek", "moment": 0 }));
     assert_eq!(frame(&mut controller)["place"]["step"], 5);
+
+    for kept in [limits::TIMELINE_MOMENTS, limits::MOMENTS_WITH_OLD_GAMES] {
+        controller.handle(Command::NextGame);
+        controller.handle(Command::Step);
+        assert_eq!(controller.games.timeline.numbers().count(), kept);
+    }
 }
 
 #[test]

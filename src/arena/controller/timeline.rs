@@ -93,6 +93,10 @@ impl Timeline {
     }
 
     fn is_too_large(&self) -> bool {
-        self.moments.len() > limits::TIMELINE_MOMENTS || self.bytes > limits::TIMELINE_BYTES
+        let (Some(oldest), Some(newest)) = (self.moments.front(), self.moments.back()) else { return false };
+        // A blunder often ends its game, so the one before the game in play is kept as that is.
+        let has_old_game = oldest.game + 1 < newest.game;
+        let most = if has_old_game { limits::MOMENTS_WITH_OLD_GAMES } else { limits::TIMELINE_MOMENTS };
+        self.moments.len() > most || self.bytes > limits::TIMELINE_BYTES
     }
 }

@@ -7,10 +7,11 @@ use std::time::Duration;
 use lsp_types::DiagnosticSeverity;
 
 use crate::arena::{rehearsal, silent};
-use crate::game::{GameText, Rules, name_of_game};
+use crate::game::{GameScript, GameText, Rules, name_of_game};
 use crate::interrupt::{self, Cancellation};
 use crate::model::Model;
 use crate::script::{self, LoadOptions, Review, ScriptSource, Severity, StrategySpec};
+use crate::scripted::ScriptedRules;
 use crate::text::Source;
 use crate::{Error, Result, limits};
 
@@ -73,18 +74,22 @@ impl Check {
     fn try_game(&self) -> Result<Vec<Mark>> {
         let name = name_of_game(Path::new(self.text.name())).unwrap_or_default();
         let rules = self.options.registry.rules_of_script(GameText { name, source: self.text.clone(), path: None })?;
-        // A text that takes the place of another has come through some random games.
-        rules.rewritten(self.text.clone()).map(|_| Vec::new())
+        let Some(game) = ScriptedRules::of(&rules) else { return Ok(Vec::new()) };
+        let warnings = [game.take_warnings(), game.try_out()?.warnings].concat();
+        Ok(warnings.into_iter().map(Mark::of_warning).collect())
     }
 }
 
 impl Mark {
     fn of(diagnostic: script::Diagnostic) -> Self {
-        let severity = match diagnostic.severity {
-            Severity::Error => DiagnosticSeverity::ERROR,
-            Severity::Warning => DiagnosticSeverity::WARNING,
-        };
-        Self { error: diagnostic.error, severity }
+        match diagnostic.severity {
+            Severity::Error => Self::of_mistake(diagnostic.error),
+            Severity::Warning => Self::of_warning(diagnostic.error),
+        }
+    }
+
+    fn of_warning(error: Error) -> Self {
+        Self { error, severity: DiagnosticSeverity::WARNING }
     }
 
     fn of_mistake(error: Error) -> Self {
@@ -99,7 +104,7 @@ fn try_strategy(mut spec: StrategySpec) -> Result<Vec<Mark>> {
     let strategy = spec.load()?;
     let failure = rehearsal::rehearse(&*silent(strategy.clone()), strategy.rules(), 1).err();
     let mut marks = Vec::from_iter(failure.map(Mark::of_mistake));
-    marks.extend(strategy.warnings().into_iter().map(|error| Mark { error, severity: DiagnosticSeverity::WARNING }));
+    marks.extend(strategy.warnings().into_iter().map(Mark::of_warning));
     for reason in strategy.reasons_to_interpret() {
         if !marks.iter().any(|known| known.error.repeats(reason)) {
             marks.push(Mark { error: reason.clone(), severity: DiagnosticSeverity::INFORMATION });

@@ -11,7 +11,7 @@ use crate::limits;
 use crate::script::load::files::Files;
 use crate::script::load::options::LoadOptions;
 use crate::script::load::source::{ScriptSource, scripts_in};
-use crate::script::rules::analyse_game;
+use crate::script::rules::{Compiling, analyse_game};
 use crate::script::sandbox::meter;
 use crate::stored::{folder_of, is_same_file};
 use crate::text::Source;
@@ -123,7 +123,8 @@ impl KnownGames {
         let has_changed = known.text != source.text();
         source.text().clone_into(&mut known.text);
         if has_changed
-            && let Ok(game) = meter::within_time(TIME_FOR_A_GAME, || analyse_game(source, None, false)).checked
+            && let Ok(game) =
+                meter::within_time(TIME_FOR_A_GAME, || analyse_game(source, None, Compiling::None)).checked
         {
             known.info = Arc::new(GameInfo {
                 name: name.to_owned(),

@@ -16,7 +16,7 @@ use crate::script::check::diagnostics::Diagnostic;
 use crate::script::check::game::names_no_game;
 use crate::script::load::options::LoadOptions;
 use crate::script::load::source::ScriptSource;
-use crate::script::rules::analyse_game;
+use crate::script::rules::{Compiling, analyse_game};
 use crate::script::run::spec::StrategySpec;
 use crate::text::{Place, Source};
 
@@ -49,7 +49,7 @@ pub fn review(origin: &ScriptSource, text: &Source, options: &LoadOptions) -> Re
         return Review::default();
     }
     if name_of_game(Path::new(text.name())).is_some() {
-        let analysis = analyse_game(text, None, true);
+        let analysis = analyse_game(text, None, Compiling::OnlyChecked);
         return Review {
             diagnostics: analysis.diagnostics,
             is_sound_game: analysis.checked.is_ok(),

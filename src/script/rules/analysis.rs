@@ -7,10 +7,11 @@ use super::options::{self, DeclaredOption};
 use super::program::GameProgram;
 use super::routine::{Interpreter, Routine};
 use super::states::{layout_of, write_state};
-use crate::game::{Primitive, Registry};
+use crate::game::{Primitive, Registry, StateLayout};
 use crate::script::analysis::{self, Examined, Symbol};
 use crate::script::check::diagnostics::{Diagnostic, Diagnostics};
 use crate::script::check::mentions::Mentions;
+use crate::script::compile::Room;
 use crate::script::load::files::Files;
 use crate::script::load::options::LoadOptions;
 use crate::script::load::script::LoadedScript;
@@ -27,6 +28,15 @@ pub struct GameAnalysis {
     pub checked: Result<CheckedGame>,
 }
 
+/// How far a game's functions are taken towards machine code.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Compiling {
+    None,
+    /// Far enough to find what keeps each from compiling, which takes a fraction of the time.
+    OnlyChecked,
+    Full,
+}
+
 pub struct CheckedGame {
     pub program: GameProgram,
     /// Those that it declares, in the order of `GameProgram::measure`, and then a step's.
@@ -37,7 +47,7 @@ pub struct CheckedGame {
 
 /// `options` are all of the game's, if any differ from its own. It recurses as deeply as the script nests, so it
 /// belongs on a thread with a large stack.
-pub fn analyse_game(source: &Source, options: Option<&[DeclaredOption]>, compiles: bool) -> GameAnalysis {
+pub fn analyse_game(source: &Source, options: Option<&[DeclaredOption]>, compiling: Compiling) -> GameAnalysis {
     let given = Source::new("what every game is given", &format!("const {CHANCE} = -1;"));
     let changes = options.map(|options| options::as_script(options, source));
     let mut files = Files::new(&ScriptSource::Text(source.clone()), &LoadOptions::new(&Registry::empty()));
@@ -48,7 +58,7 @@ pub fn analyse_game(source: &Source, options: Option<&[DeclaredOption]>, compile
             Rule::ALL.iter().any(|rule| rule.name() == name && rule.parameters().len() == arity)
         };
         symbols = analysis::symbols_of_game(&script, source.name(), is_rule);
-        build(script, compiles, found)
+        build(script, compiling, found)
     };
     let Examined { checked, diagnostics } = analysis::examine(&mut files, gather, check);
     let checked = checked.ok_or_else(|| Error::script("the game could not be checked"));
@@ -56,7 +66,7 @@ pub fn analyse_game(source: &Source, options: Option<&[DeclaredOption]>, compile
     GameAnalysis { diagnostics, symbols, checked }
 }
 
-fn build(mut script: LoadedScript, compiles: bool, diagnostics: &mut Diagnostics) -> Option<CheckedGame> {
+fn build(mut script: LoadedScript, compiling: Compiling, diagnostics: &mut Diagnostics) -> Option<CheckedGame> {
     let mentions = Mentions::of(&script.syntax);
     let declarations = declarations::read(&script, &mentions, diagnostics);
     if diagnostics.has_errors() {
@@ -79,9 +89,8 @@ fn build(mut script: LoadedScript, compiles: bool, diagnostics: &mut Diagnostics
     declarations::check_keys(script, &layout, &mentions, diagnostics);
 
     for (rule, routine) in Rule::ALL.into_iter().zip(&mut rules) {
-        if compiles
-            && let Some(routine) = routine.as_mut().filter(|routine| routine.returns.is_some())
-            && let Err(notice) = routine.compile(script, &layout)
+        if let Some(routine) = routine.as_mut().filter(|routine| routine.returns.is_some())
+            && let Err(notice) = compile(routine, script, &layout, compiling)
             // Most names are built from parts, and only people read them.
             && rule != Rule::MoveName
         {
@@ -90,12 +99,19 @@ fn build(mut script: LoadedScript, compiles: bool, diagnostics: &mut Diagnostics
     }
     let mut program = GameProgram { layout, start, declarations, interpreter, rules, measures: Vec::new() };
     let primitives = diagnostics.report(measures::add_primitives(&mut program))?;
-    if compiles {
-        for routine in &mut program.measures {
-            if let Err(notice) = routine.compile(&program.interpreter.script, &program.layout) {
-                diagnostics.warning(notice);
-            }
+    for routine in &mut program.measures {
+        if let Err(notice) = compile(routine, &program.interpreter.script, &program.layout, compiling) {
+            diagnostics.warning(notice);
         }
     }
     Some(CheckedGame { program, primitives, prints })
+}
+
+/// The error is a notice that the function is left to the interpreter.
+fn compile(routine: &mut Routine, script: &LoadedScript, layout: &StateLayout, compiling: Compiling) -> Result<()> {
+    match compiling {
+        Compiling::None => Ok(()),
+        Compiling::OnlyChecked => routine.lower(script, layout, Room::Usual).map(drop),
+        Compiling::Full => routine.compile(script, layout),
+    }
 }

@@ -10,7 +10,7 @@ mod program;
 mod routine;
 mod states;
 
-pub use analysis::{CheckedGame, GameAnalysis, analyse_game};
+pub use analysis::{CheckedGame, Compiling, GameAnalysis, analyse_game};
 pub use functions::Rule;
 pub use options::DeclaredOption;
 pub use program::GameProgram;

@@ -246,7 +246,8 @@ proptest::proptest! {
     #[test]
     fn no_text_is_too_broken_to_ask_about(
         words in proptest::collection::vec(
-            "fn|const|let|for|in|import|as|export|this|PLOTS|PRIMITIVES|start|plot|step|é|1|#\\{|::|[{}()\\[\\].,:;|=\"`\n]",
+            "fn|const|let|for|in|import|as|export|this|PLOTS|PRIMITIVES|start|plot|step|é|1|\
+             #\\{|::|[{}()\\[\\].,:;|=\"`\n]",
             0..25,
         ),
     ) {

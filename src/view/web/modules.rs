@@ -63,7 +63,13 @@ pub const WORKBENCH: &[Module] = modules![
     "workbench/widgets.js",
     "workbench/why.js",
 ];
-pub const WORKBENCH_STYLE: &str = include_str!("workbench/workbench.css");
+pub const WORKBENCH_STYLE: &str = concat!(
+    include_str!("workbench/workbench.css"),
+    include_str!("workbench/games.css"),
+    include_str!("workbench/why.css"),
+    include_str!("workbench/sliders.css"),
+    include_str!("workbench/narrow.css"),
+);
 
 /// An import map that holds the modules themselves, for a page that is one file.
 pub fn inline_import_map<'a>(modules: impl IntoIterator<Item = &'a Module>) -> Value {

@@ -169,9 +169,8 @@ impl Slot {
 }
 
 fn rung_json(rung: &Rung) -> Value {
-    let trend = rung.trend.as_ref().map(|trend| {
-        json!({ "previous": trend.previous, "lead": trend.lead.value, "error": trend.lead.error, "is_better": trend.is_better })
-    });
+    let trend = rung.trend.as_ref();
+    let trend = trend.map(|own| json!({ "lead": own.lead.value, "error": own.lead.error, "is_better": own.is_better }));
     json!({
         "name": rung.name,
         "is_current": rung.is_current,

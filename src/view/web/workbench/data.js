@@ -140,7 +140,7 @@
  * @property {number} points
  * @property {number} mean_score
  * @property {number} forfeits
- * @property {{ previous: string, lead: number, error: number | null, is_better: boolean | null } | null} trend
+ * @property {{ lead: number, error: number | null, is_better: boolean | null } | null} trend
  */
 
 /** @typedef {{ is_running: boolean, error?: string | null, mistakes?: Record<string, string | null> }} Job */

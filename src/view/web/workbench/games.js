@@ -42,9 +42,9 @@ export class GamesView {
     const why = html(
       "section",
       { class: "why", "aria-label": "Why" },
-      html("div", { class: "heading" }, html("h2", {}, "Why"), this.#followed.element),
+      html("div", { class: "heading" }, html("h2", {}, "Why"), this.#instead, this.#followed.element),
       this.#ranking.element,
-      html("div", { class: "controls" }, this.#instead, this.#examine),
+      html("div", { class: "controls" }, this.#examine),
     );
     const boards = html("div", { class: "boards" }, this.#play.element, this.#stage.element, this.#log.element);
     this.element = html("div", { class: "view" }, this.#controls.element, html("div", { class: "panes" }, boards, why));

@@ -261,5 +261,5 @@ function statusOf(games) {
 function hintFor(setup, kind) {
   if (picksByName(setup)) return "Or pick with the arrow keys and play with space; / types a name.";
   if (kind === "tiles") return "Use the arrow keys, or swipe on the board.";
-  return "Use these keys, or click where the piece should go. A right click turns it.";
+  return "Or click where the piece should go. A right click turns it.";
 }

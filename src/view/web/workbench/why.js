@@ -93,8 +93,9 @@ export class Ranking {
   #drawDetail() {
     const moves = this.#reasons?.moves ?? [];
     const move = moves[this.#chosen];
-    // The best is compared with its nearest rival, and any other with the best.
-    const other = this.#chosen === 0 ? (moves.find(move => move.is_played && move.rank > 1) ?? moves[1]) : moves[0];
+    // It is compared with the move that was played, or else with the best of the others that look as far.
+    const peers = moves.filter(peer => peer !== move && peer.depth === move.depth);
+    const other = (this.#chosen === 0 && peers.find(peer => peer.is_played)) || peers.at(0);
     const steps = [{ label: "before", board: "" }, move, ...move.line].map(({ label, board }, step) =>
       button(label, () => this.#choose(this.#chosen, step), { disabled: board === null }),
     );
@@ -133,7 +134,7 @@ function summary(reasons, name) {
     ),
     reasons.was_chosen &&
       html("p", { class: "faint" }, prose("Its `choose` hook picked the first move, so these values had no say.")),
-    played && html("p", { class: "notice" }, `It now prefers another move. In the game it played #${played.rank}.`),
+    played && html("p", { class: "notice" }, `It now prefers another move to #${played.rank}.`),
   ];
 }
 
