@@ -102,7 +102,7 @@ impl Table {
     }
 
     fn travel(&mut self, command: Command) {
-        // Under a clock, where a step stops depends on the seat that is explained.
+        // Where a step stops depends on the seat that is explained.
         self.games.speed.is_paused = true;
         self.explain_if_wanted();
         self.games.travel(command);
