@@ -49,7 +49,7 @@ impl Draft {
     }
 
     fn units(&self) -> Vec<u16> {
-        let Some(encoding) = self.wide_encoding() else { return self.bytes.iter().map(|&byte| byte.into()).collect() };
+        let Some(encoding) = self.wide_encoding() else { return self.bytes.iter().copied().map(u16::from).collect() };
         let unit = if encoding == UTF_16LE { u16::from_le_bytes } else { u16::from_be_bytes };
         self.bytes.as_chunks().0.iter().copied().map(unit).collect()
     }
