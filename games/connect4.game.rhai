@@ -3,6 +3,7 @@
 //! A set of cells is one integer, with a bit for each: up the first column, then up the next. Above each column lies a
 //! bit that is never set, so that no line wraps round. Shifting a set moves all its cells a step at once.
 const SEATS = 2;
+const GOAL = "win";
 const OPTIONS = #{
     columns: 7, // Columns times one more than the rows may be at most 62.
     rows: 6, // At least 4.

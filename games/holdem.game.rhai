@@ -2,6 +2,8 @@
 //!
 //! Each hand opens with all nine of its cards, hidden until their time, so both games of a pair get the same ones.
 const SEATS = 2;
+const GOAL = "score";
+const UNIT = "chips";
 const OPTIONS = #{
     hands: 100, // How many hands make a game, from 1 to 5,000.
 };

@@ -39,6 +39,8 @@ struct Detail {
     slip: Option<Slip>,
     notes: Vec<String>,
     is_over_budget: bool,
+    /// It arose in a game, so it may show what a script saw there.
+    is_from_play: bool,
 }
 
 /// A name as it was written, and what to write in its place.
@@ -69,6 +71,7 @@ impl Error {
             slip: None,
             notes: Vec::new(),
             is_over_budget: false,
+            is_from_play: false,
         }))
     }
 
@@ -93,6 +96,22 @@ impl Error {
 
     pub(crate) fn is_over_budget(&self) -> bool {
         self.0.is_over_budget
+    }
+
+    pub(crate) fn in_play(mut self) -> Self {
+        self.0.is_from_play = true;
+        self
+    }
+
+    pub(crate) fn is_from_play(&self) -> bool {
+        self.0.is_from_play
+    }
+
+    /// Its place alone, for someone who must not learn what the script saw.
+    pub(crate) fn without_values(&self) -> Self {
+        let mut error = Self::new(self.kind(), "the script failed");
+        error.0.place.clone_from(&self.0.place);
+        error.note("the reason might show what you may not know, so it is told when the game is over")
     }
 
     /// For `map_err`: "cannot `verb` `path`: the system's reason".

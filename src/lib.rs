@@ -51,12 +51,6 @@ mod view;
 pub use arena::{Playthrough, Standing, Standings, Tournament};
 pub use cli::run_command_line;
 pub use error::{Error, ErrorKind, Result};
-pub use game::outside::{Game, PrimitiveTable, Primitives, Reading, RuleFields, Solo, TurnGame};
-pub use game::{Registry, Rng, Rules};
+pub use game::outside::{PrimitiveTable, Reading, RuleFields, TurnGame};
+pub use game::{Goal, Ranking, Registry, Rng, Rules};
 pub use script::{Event, LiveStrategy, MeteredAllocator, Strategy};
-
-/// `run_command_line` with the bundled games.
-#[doc(hidden)]
-pub fn command_line() -> std::process::ExitCode {
-    run_command_line(&Registry::bundled())
-}

@@ -47,7 +47,8 @@ pub const STACK_BYTES: usize = 128 << 20;
 
 /// Room for one table over seven cells.
 pub const MODEL_NUMBERS: usize = 300_000_000;
-pub const MODEL_HEADER_BYTES: u64 = 1 << 20;
+/// As in the `safetensors` library.
+pub const MODEL_HEADER_BYTES: u64 = 100_000_000;
 pub const TUPLES: usize = 64;
 pub const RANKS: usize = 64;
 /// The numbers in all of a network's inputs.
@@ -65,11 +66,14 @@ pub const STATE_DEPTH: usize = 8;
 pub const LEGAL_MOVES: usize = 10_000;
 pub const GAME_OPTIONS: usize = 100;
 pub const MOVE_NAME_CHARS: usize = 100;
+pub const UNIT_CHARS: usize = 40;
 /// Rows, and characters in each.
 pub const DRAWING_SIDE: usize = 200;
-/// A game that goes past either is taken to have no end.
+/// A game is capped when a seat has made this many.
 pub const MOVES_OF_A_SEAT: u64 = 100_000;
-pub const MOVES_OF_A_GAME: u64 = 1_000_000;
+/// Chance that acts so many times in a row is taken never to stop.
+pub const CHANCES_IN_A_ROW: u64 = 1_000_000;
+pub const ROLLOUT_MOVES: u64 = 1_000_000;
 pub const OPENING_MOVES: u64 = 1_000;
 
 pub const SEARCH_DEPTH: u32 = 32;

@@ -3,7 +3,7 @@
 use std::fs::{File, TryLockError};
 use std::path::Path;
 
-use crate::stored::folder_of;
+use crate::stored::{folder_of, link_target};
 use crate::{Error, Result};
 
 /// The system releases it however the process ends.
@@ -21,6 +21,12 @@ impl Lock {
         let file = File::options().append(true).create(true).open(path).map_err(Error::io("create", path))?;
         let attempt = file.try_lock();
         Ok(Self::after(attempt, file, path))
+    }
+
+    /// For a file that is replaced whole, and so cannot be locked itself. Every link to it leads to the same lock.
+    pub fn take_for_file(path: &Path) -> Result<Option<Self>> {
+        let target = link_target(path).map_err(Error::io("write", path))?;
+        Self::take(&target.with_file_name(format!(".{}.lock", target.file_name().unwrap_or_default().display())))
     }
 
     fn after(attempt: Result<(), TryLockError>, file: File, path: &Path) -> Option<Self> {

@@ -62,7 +62,12 @@ pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
             let _ = file.as_file().set_permissions(old.permissions());
         }
         file.as_file().sync_data()?;
-        file.persist(target).map(drop).map_err(|failure| failure.error)
+        // On Windows, `tempfile`'s own `persist` cannot replace a file that a reader has open, and the standard one
+        // can.
+        let mut temporary = file.into_temp_path();
+        std::fs::rename(&temporary, target)?;
+        temporary.disable_cleanup(true);
+        Ok(())
     };
     write().map_err(Error::io("write", path))
 }
@@ -85,7 +90,7 @@ fn temporary_prefix(target: &Path) -> String {
 }
 
 /// Unlike `canonicalize`, it follows a link to a file that does not exist yet.
-fn link_target(path: &Path) -> std::io::Result<PathBuf> {
+pub fn link_target(path: &Path) -> std::io::Result<PathBuf> {
     let mut target = path.to_owned();
     for _ in 0..LINKS_FOLLOWED {
         if !target.is_symlink() {

@@ -1,5 +1,6 @@
 //! Reversi: outflank the rival's discs to turn them over. A seat with no such move must pass.
 const SEATS = 2;
+const GOAL = "win";
 const OPTIONS = #{
     size: 8, // An even number, from 4 to 10.
 };

@@ -2,6 +2,8 @@
 //!
 //! Each seat is dealt six of twenty-four cards, and sees only its own. The payoff is the tricks taken.
 const SEATS = 3;
+const GOAL = "score";
+const UNIT = "tricks";
 const PRIMITIVES = #{
     tricks: "The tricks that you have taken",
     high_cards: "The ranks in your hand, added up from 0 for a nine",

@@ -6,7 +6,7 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use plotwright::{PrimitiveTable, Rng, RuleFields, TurnGame};
+use plotwright::{Goal, PrimitiveTable, Rng, RuleFields, TurnGame};
 
 /// The rules.
 #[derive(Clone)]
@@ -103,6 +103,11 @@ impl TurnGame for Pig {
 
     fn payoff(&self, table: &Table, seat: usize) -> i64 {
         table.banked[seat].into()
+    }
+
+    /// A payoff is the points banked, but only who has the most matters.
+    fn goal(&self) -> Option<Goal> {
+        Some(Goal::Win)
     }
 
     fn primitives(&self) -> PrimitiveTable<Table, Move> {

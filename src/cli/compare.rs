@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 use clap::{Args, value_parser};
 
 use super::console::{self, Usage};
-use super::options::{Dealing, Loading, Thinking, finite};
+use super::options::{Dealing, Loading, Ranked, Thinking, finite};
 use crate::arena::compare::SequentialTest;
 use crate::arena::{Roster, RosterOptions};
 use crate::game::Registry;
@@ -23,7 +23,7 @@ pub struct Compare {
     a: PathBuf,
     /// The one to beat
     b: PathBuf,
-    /// A's lead in Elo if it is no better
+    /// A's lead in Elo if it is no better; by score, in normalised Elo
     #[arg(long, value_name = "ELO", default_value = "0", value_parser = finite, allow_negative_numbers = true)]
     elo0: f64,
     /// A's lead in Elo if it is better; a smaller gap takes more games
@@ -36,6 +36,8 @@ pub struct Compare {
     /// Print one JSON object
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    ranked: Ranked,
     #[command(flatten)]
     thinking: Thinking,
     #[command(flatten)]
@@ -60,13 +62,14 @@ impl Compare {
             contestants: [&**a, &**b],
             seed: self.dealing.seed_or(None),
             max_pairs: self.games / 2,
+            ranking: self.ranked.rank.unwrap_or(config.rules.set.objective().ranking),
             elo0: self.elo0,
             elo1: self.elo1,
         };
         let bar = console::games_bar(self.games);
         let result = test.run(&self.dealing.pool()?, |so_far| {
             bar.set_position(so_far.games());
-            bar.set_message(comparison::progress(so_far));
+            bar.set_message(comparison::progress(so_far, &test));
         })?;
         drop(bar);
         if let Some(notice) = result.notice(&config) {

@@ -118,7 +118,8 @@ impl Cup {
     }
 }
 
-pub fn tell_of_changes(changes: &Changes) {
+/// `is_luck_known` says that newcomers are dealt what the earlier results have shown.
+pub fn tell_of_changes(changes: &Changes, is_luck_known: bool) {
     for (kind, names) in [("new", &changes.added), ("changed", &changes.changed), ("removed", &changes.removed)] {
         if !names.is_empty() {
             let names: Vec<String> = names.iter().map(|name| printable(name)).collect();
@@ -126,6 +127,12 @@ pub fn tell_of_changes(changes: &Changes) {
         }
     }
     console::notice(format_args!("the results until now are kept in {}", changes.kept_in.display()));
+    if is_luck_known && changes.added.len() + changes.changed.len() > 0 {
+        console::note(
+            "the seed was given, so newcomers meet luck that the earlier results have shown; \
+             a cup with no seed deals them afresh",
+        );
+    }
 }
 
 fn max_ms(text: &str) -> Result<f64, String> {

@@ -109,7 +109,7 @@ impl Display<'_> {
     fn tell_verdicts(&mut self, snapshot: &Snapshot) -> bool {
         let judged_before = self.judged.len();
         for rung in snapshot.rungs.iter().filter(|rung| rung.is_current) {
-            if let Some(verdict) = ladder::verdict(rung)
+            if let Some(verdict) = ladder::verdict(rung, snapshot.ranking, self.score_name)
                 && self.judged.insert(rung.name.clone())
             {
                 console::notice(verdict);

@@ -8,7 +8,7 @@ use clap::{Args, value_parser};
 
 use super::console;
 use crate::arena::{self, MatchConfig, Pool, RosterOptions, RuleChange};
-use crate::game::{Contest, Registry, Rules};
+use crate::game::{Contest, Ranking, Registry, Rules};
 use crate::script::{Caps, ModelChoice, Overrides};
 use crate::search::SettingValue;
 use crate::text::{counted, quoted_for_a_shell};
@@ -67,6 +67,13 @@ pub struct Thinking {
     /// Milliseconds for a `tbp:COMMAND` entrant: a move [default: 100], or under timed rules a frame [default: 16]
     #[arg(long, value_name = "MS", value_parser = count(limits::THINK_MILLISECONDS))]
     pub think: Option<u64>,
+}
+
+#[derive(Args, Clone, Copy, Default)]
+pub struct Ranked {
+    /// Go by who finished ahead (wins), or by mean score (score) [default: by the game's GOAL, or as a folder was made]
+    #[arg(long, value_name = "wins|score", value_parser = ranking)]
+    pub rank: Option<Ranking>,
 }
 
 impl Loading {
@@ -146,6 +153,13 @@ impl Dealing {
 
 pub fn count(most: u64) -> RangedU64ValueParser<u64> {
     value_parser!(u64).range(1..=most)
+}
+
+fn ranking(text: &str) -> Result<Ranking, &'static str> {
+    // A game's `GOAL` says "win", so either spelling will do.
+    let is_meant =
+        |name: &str| name.trim_end_matches('s').eq_ignore_ascii_case(text.trim().trim_end_matches(['s', 'S']));
+    Ranking::NAMED.iter().find(|(name, _)| is_meant(name)).map(|&(_, ranking)| ranking).ok_or("choose from wins, score")
 }
 
 pub fn rule_change(text: &str) -> Result<RuleChange, String> {

@@ -15,7 +15,7 @@ use crate::arena::controller::{Cast, MatchEvent, Renewal};
 use crate::arena::{
     self, Contestant, Halt, Ledger, MatchConfig, MatchRunner, Order, Pool, Record, Roster, Update, rehearsal,
 };
-use crate::game::{End, Grid, Registry};
+use crate::game::{End, Grid, Ranking, Registry};
 use crate::script::Strategy;
 use crate::stored::protect_input;
 use crate::text::{counted, grouped, printable};
@@ -165,7 +165,7 @@ impl Play {
         let rules = &run.config.rules;
         let mut played = PlayedGames {
             summary: Summary::new(rules.info()),
-            ledger: Ledger::new(rules, [run.contestant.name().to_owned()]),
+            ledger: Ledger::new(rules, Ranking::Wins, [run.contestant.name().to_owned()]),
             playbacks: Vec::new(),
             listed: String::new(),
             last_board: None,

@@ -5,6 +5,7 @@ use clap::Args;
 use serde_json::{Map, Value};
 
 use super::console;
+use super::options::Ranked;
 use crate::arena::{Results, Standings};
 use crate::game::Registry;
 use crate::stored::protect_input;
@@ -29,6 +30,8 @@ pub struct Report {
     /// Print one JSON object
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    ranked: Ranked,
 }
 
 impl Report {
@@ -38,7 +41,7 @@ impl Report {
             results.protect(path)?;
             protect_input(path)?;
         }
-        let standings = results.standings()?;
+        let standings = results.standings_by(self.ranked.rank.unwrap_or(results.manifest.schedule.rank))?;
         if let Some(path) = &self.html {
             write_page(&results, &standings, path)?;
         }

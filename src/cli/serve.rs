@@ -1,8 +1,10 @@
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Result;
 use clap::Args;
+use tempfile::NamedTempFile;
 
 use super::console;
 use super::game_options::GivenOptions;
@@ -58,10 +60,7 @@ impl Serve {
         let load = |inbox, log| company.programme(seed, self.live.games, inbox, log);
         let workbench = Arc::new(Workbench::start(load, chores.clone(), hint)?);
         console::notice("the workbench is at the address above; Ctrl-C ends it");
-        if !self.no_open {
-            // A browser that runs in a terminal does not return.
-            threads::spawn_plain(move || open_browser(&address))?;
-        }
+        let _signpost = if self.no_open { None } else { open_browser(&address).inspect_err(no_browser).ok() };
 
         let served = server.run(workbench.clone());
         workbench.close();
@@ -79,8 +78,18 @@ impl Serve {
     }
 }
 
-fn open_browser(address: &str) {
-    if let Err(cause) = webbrowser::open(address) {
-        console::note(&format!("no browser opened ({cause}), so open the address yourself"));
-    }
+/// Other users can read a browser's command line, and the address holds the token. So the browser is given a file that
+/// only this user can read, and that leads on to the page. It lasts until the result is dropped.
+fn open_browser(address: &str) -> io::Result<NamedTempFile> {
+    let mut signpost = tempfile::Builder::new().prefix("plotwright-").suffix(".html").tempfile()?;
+    let redirect = format!("<meta http-equiv=\"refresh\" content=\"0; url={address}\">");
+    writeln!(signpost, "<!doctype html>{redirect}<title>Plotwright</title><a href=\"{address}\">The workbench</a>")?;
+    let path = signpost.path().to_string_lossy().into_owned();
+    // A browser that runs in a terminal does not return.
+    threads::spawn_plain(move || drop(webbrowser::open(&path).inspect_err(no_browser))).map_err(io::Error::other)?;
+    Ok(signpost)
+}
+
+fn no_browser(cause: &io::Error) {
+    console::note(&format!("no browser opened ({cause}), so open the address yourself"));
 }

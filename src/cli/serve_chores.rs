@@ -75,7 +75,7 @@ impl Chores for ServeChores {
         let stored_seed = Manifest::read(&path)?.map(|stored| stored.schedule.seed);
         let seed = self.dealing.seed.or(stored_seed).unwrap_or(self.seed);
         let games = live_ladder::USUAL_GAMES;
-        let schedule = Schedule { format: Format::Live, games, rounds: None, seed };
+        let schedule = Schedule { seed, ..Schedule::new(Format::Live, games, &config.rules) };
         let manifest = Manifest::new(config, schedule, Admission::open_to_all(None, &options), Vec::new());
         let folder = &mut Folder::open(&path, manifest, &[], OtherEntrants::Refuse, &options.registry)?;
 
@@ -92,8 +92,18 @@ impl Chores for ServeChores {
         let goal = learn::goal_of(strategy)?;
         let mut output = ModelOutput::claim(strategy)?;
         let seed = output.earlier_history().map_or(self.seed, |earlier| earlier.seed);
+        let ranking = learn::ranking_of(strategy, None, &output);
         let opening = self.dealing.varied_config(job.rules.clone())?.opening;
-        let plan = Plan { strategy, goal, rivals: &[], seed, max_moves: self.dealing.max_moves, opening };
+        let plan = Plan {
+            strategy,
+            spec: &spec,
+            goal,
+            ranking,
+            rivals: &[],
+            seed,
+            max_moves: self.dealing.max_moves,
+            opening,
+        };
 
         let _saving = console::allow_time_to_stop();
         let budget = Budget::Time(Duration::from_secs_f64(60.0 * minutes));

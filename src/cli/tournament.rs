@@ -7,11 +7,11 @@ use serde_json::{Map, Value};
 
 use super::console::{self, Usage};
 use super::cup::{self, Cup};
-use super::options::{Dealing, Loading, Thinking, count};
+use super::options::{Dealing, Loading, Ranked, Thinking, count};
 use super::{live_ladder, report};
 use crate::arena::{
     Admission, Contestant, Entrant, Entry, Folder, Format, Manifest, MatchConfig, Record, Roster, RosterOptions,
-    Schedule, ScheduleRun, Shard, TournamentFile, Update,
+    Schedule, ScheduleRun, Shard, TournamentFile, Update, draw_seed,
 };
 use crate::game::{Registry, Rules};
 use crate::text::{counted, has_extension};
@@ -55,6 +55,8 @@ pub struct Tournament {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    ranked: Ranked,
+    #[command(flatten)]
     thinking: Thinking,
     #[command(flatten)]
     cup: Cup,
@@ -70,12 +72,13 @@ struct Plan {
     cup: Cup,
     options: RosterOptions,
     schedule: Schedule,
+    seed_is_drawn: bool,
 }
 
 impl Tournament {
     pub fn run(self, registry: &Registry) -> Result<()> {
         let file = self.file(registry)?;
-        let schedule = self.schedule(&file)?;
+        self.check_shard(&file)?;
         let mut options = self.loading.options(registry)?;
         options.rules = options.rules.or(file.rules.clone());
         options.think_ms = self.thinking.think.or(file.think);
@@ -83,7 +86,8 @@ impl Tournament {
         cup.check(self.live, self.out.is_some())?;
         cup.impose(&mut options);
         let roster = cup.roster(&file.entries, &options, self.live)?;
-        let plan = Plan { file, cup, options, schedule };
+        let schedule = self.schedule(&file, &roster.rules);
+        let plan = Plan { file, cup, options, schedule, seed_is_drawn: false };
         if self.live { self.run_ladder(plan, roster) } else { self.run_schedule(plan, &roster) }
     }
 
@@ -91,9 +95,9 @@ impl Tournament {
         let config = &self.config(&plan.file, &roster.rules)?;
         let contestants = &roster.contestants(&console::log())?;
         plan.schedule.check(contestants.len(), &roster.rules)?;
-        let path = self.settle_folder_and_seed(&mut plan)?;
-        let pool = &self.dealing.pool()?;
         let admission = Admission::of(plan.cup.title(), &plan.options, roster);
+        let path = self.settle_folder(&mut plan, admission.is_cup)?;
+        let pool = &self.dealing.pool()?;
         let mut folder = plan.open(&path, config, admission, contestants)?;
         if folder.changes.is_some() {
             // An update brings back every game that the folder had, even if this run asks for fewer.
@@ -103,7 +107,10 @@ impl Tournament {
         let replaced = folder.replaced_games()?;
         let played_before = &|seed: u64, entrants: &[usize]| replaced.find(seed, entrants);
         let shard = self.shard.unwrap_or(Shard::WHOLE);
-        play(&ScheduleRun { config, contestants, schedule: &plan.schedule, shard, pool, played_before }, &mut folder)?;
+        let salts = &folder.manifest.entrants.iter().map(|entrant| entrant.salt).collect::<Vec<_>>();
+        let schedule =
+            &Schedule { double_forfeits_draw: folder.manifest.schedule.double_forfeits_draw, ..plan.schedule.clone() };
+        play(&ScheduleRun { config, contestants, schedule, shard, pool, played_before, salts }, &mut folder)?;
         let update = plan.cup.tell_of_update(&folder, &replaced, config);
         self.report(&mut folder, update)
     }
@@ -111,7 +118,7 @@ impl Tournament {
     /// Results under different rules are never mixed, so each edit of the game starts a ladder of its own.
     fn run_ladder(&self, mut plan: Plan, mut roster: Roster) -> Result<()> {
         let mut config = self.config(&plan.file, &roster.rules)?;
-        let mut path = self.settle_folder_and_seed(&mut plan)?;
+        let mut path = self.settle_folder(&mut plan, false)?;
         let pool = &self.dealing.pool()?;
         loop {
             let mut folder = plan.open(&path, &config, Admission::open_to_all(plan.cup.title(), &plan.options), &[])?;
@@ -123,6 +130,7 @@ impl Tournament {
             console::notice(format_args!("the game has new rules; the ladder so far stays in {}", path.display()));
             roster = plan.cup.roster(&plan.file.entries, &plan.options.under(&rules), true)?;
             config = self.config(&plan.file, &rules)?;
+            plan.schedule.rank = self.schedule(&plan.file, &rules).rank;
             path = match &self.out {
                 Some(first) => Folder::numbered(first, 2)?,
                 None => Folder::fresh(&self.folder_name())?,
@@ -130,11 +138,28 @@ impl Tournament {
         }
     }
 
-    /// A folder that is resumed gives its seed, unless another is asked for.
-    fn settle_folder_and_seed(&self, plan: &mut Plan) -> Result<PathBuf> {
+    /// A folder that is resumed gives its seed and its ranking, unless others are asked for.
+    fn settle_folder(&self, plan: &mut Plan, is_cup: bool) -> Result<PathBuf> {
         let path = self.out.clone().map_or_else(|| Folder::fresh(&self.folder_name()), Ok)?;
-        let stored_seed = Manifest::read(&path)?.map(|stored| stored.schedule.seed);
-        plan.schedule.seed = self.dealing.seed_or(plan.file.seed.or(stored_seed));
+        let stored = Manifest::read(&path)?.map(|stored| stored.schedule);
+        let mut known_seed = plan.file.seed.or(stored.as_ref().map(|stored| stored.seed));
+        plan.seed_is_drawn = self.dealing.seed.or(known_seed).is_none();
+        if plan.seed_is_drawn && is_cup {
+            console::notice("the seed is drawn and kept in manifest.json, since whoever knows it knows the luck");
+            known_seed = Some(draw_seed());
+        }
+        plan.schedule.seed = self.dealing.seed_or(known_seed);
+        if let Some(stored) = stored
+            && self.ranked.rank.or(plan.file.rank).is_none()
+            && stored.rank != plan.schedule.rank
+        {
+            console::note(&format!(
+                "{} keeps its ranking by {}; `--rank` changes that",
+                path.display(),
+                stored.rank.name()
+            ));
+            plan.schedule.rank = stored.rank;
+        }
         Ok(path)
     }
 
@@ -174,23 +199,28 @@ impl Tournament {
         }
     }
 
-    /// Without its seed, which a folder that is resumed may give.
-    fn schedule(&self, file: &TournamentFile) -> Result<Schedule> {
-        if self.live {
-            let games = self.games.unwrap_or(live_ladder::USUAL_GAMES);
-            return Ok(Schedule { format: Format::Live, games, rounds: None, seed: 0 });
-        }
-        let format = self.format.or(file.format).unwrap_or_default();
+    fn format(&self, file: &TournamentFile) -> Format {
+        if self.live { Format::Live } else { self.format.or(file.format).unwrap_or_default() }
+    }
+
+    fn check_shard(&self, file: &TournamentFile) -> Result<()> {
         if self.shard.is_some() && self.dealing.seed.or(file.seed).is_none() {
             bail!(Usage("`--shard` needs a `--seed`, or a seed in the file, so that the shards are parts of one run"));
         }
-        if self.shard.is_some() && !format.is_fixed() {
+        if self.shard.is_some() && !self.format(file).is_fixed() {
             bail!(Usage(
                 "`--shard` splits a round-robin, gauntlet or melee; in other formats each round depends on the last"
             ));
         }
-        let games = self.games.or(file.games).unwrap_or(DEFAULT_GAMES);
-        Ok(Schedule { format, games, rounds: self.rounds.or(file.rounds), seed: 0 })
+        Ok(())
+    }
+
+    /// Without its seed, which a folder that is resumed may give.
+    fn schedule(&self, file: &TournamentFile, rules: &Rules) -> Schedule {
+        let usual_games = if self.live { live_ladder::USUAL_GAMES } else { file.games.unwrap_or(DEFAULT_GAMES) };
+        let usual = Schedule::new(self.format(file), self.games.unwrap_or(usual_games), rules);
+        let rounds = if self.live { None } else { self.rounds.or(file.rounds) };
+        Schedule { rounds, rank: self.ranked.rank.or(file.rank).unwrap_or(usual.rank), ..usual }
     }
 
     fn report(&self, folder: &mut Folder, update: Option<Value>) -> Result<()> {
@@ -220,14 +250,15 @@ impl Plan {
     ) -> Result<Folder> {
         let seated: Vec<&dyn Contestant> = contestants.iter().map(|contestant| &**contestant).collect();
         let entrants = seated.iter().map(|&contestant| Entrant::of(contestant)).collect();
-        let manifest = Manifest::new(config, self.schedule.clone(), admission, entrants);
+        let mut manifest = Manifest::new(config, self.schedule.clone(), admission, entrants);
+        manifest.seed_was_drawn = self.seed_is_drawn;
         let folder = Folder::open(path, manifest, &seated, self.cup.other_entrants(), &self.options.registry)?;
         console::notice(format_args!("results go to {}", path.display()));
         if let Some(warning) = &folder.lock.warning {
             console::notice(warning);
         }
         if let Some(changes) = &folder.changes {
-            cup::tell_of_changes(changes);
+            cup::tell_of_changes(changes, config.has_luck() && !folder.manifest.seed_was_drawn);
         }
         Ok(folder)
     }

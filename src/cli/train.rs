@@ -7,12 +7,12 @@ use clap::Args;
 use serde_json::json;
 
 use super::console::{self, Usage};
-use super::options::{Dealing, Loading, count, finite};
+use super::options::{Dealing, Loading, Ranked, count, finite};
 use crate::arena::{Contestant, Pool, Roster, RosterOptions, ScriptMember};
-use crate::game::{Contest, Goal, Registry};
+use crate::game::{Contest, LearningGoal, Registry};
 use crate::learn::{self, Budget, Exam, ExamResult, ModelOutput, Plan, Status, TrainingNews};
 use crate::model::History;
-use crate::script::{ModelChoice, Strategy, StrategySpec};
+use crate::script::{ModelChoice, Strategy};
 use crate::text::{counted, grouped, printable};
 use crate::view::format::with_error;
 use crate::view::text::curve;
@@ -50,6 +50,8 @@ pub struct Train {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    ranked: Ranked,
+    #[command(flatten)]
     dealing: Dealing,
     #[command(flatten)]
     loading: Loading,
@@ -72,9 +74,18 @@ impl Train {
         let rivals = self.rivals(&strategy, options)?;
         let mut output = ModelOutput::claim(&strategy)?;
         let seed = self.dealing.seed_or(output.earlier_history().map(|earlier| earlier.seed));
+        let ranking = learn::ranking_of(&strategy, self.ranked.rank, &output);
         let opening = self.dealing.varied_config(strategy.rules().clone())?.opening;
-        let plan =
-            Plan { strategy: &strategy, goal, rivals: &rivals, seed, max_moves: self.dealing.max_moves, opening };
+        let plan = Plan {
+            strategy: &strategy,
+            spec: &spec,
+            goal,
+            ranking,
+            rivals: &rivals,
+            seed,
+            max_moves: self.dealing.max_moves,
+            opening,
+        };
         announce(&plan, &output);
 
         let pool = self.dealing.pool()?;
@@ -86,7 +97,7 @@ impl Train {
         if interrupt::is_requested() {
             bail!("interrupted; what was learned is in {file}, and the same command goes on from there");
         }
-        let exam = self.examine(&plan, spec, &pool, seconds)?;
+        let exam = self.examine(&plan, &pool, seconds)?;
         if interrupt::is_requested() {
             bail!("the final measurement was interrupted; the model is in {file}");
         }
@@ -95,11 +106,13 @@ impl Train {
             return console::print_json(&json!({
                 "file": file,
                 "goal": goal,
+                "rank": ranking,
                 "seed": seed,
                 "seconds": seconds,
                 "games": history.games,
                 "moves": history.moves,
                 "curve": history.curve,
+                "curve_has_search": history.curve_has_search,
                 "test": {
                     "unit": unit,
                     "games": exam.figures.count,
@@ -109,12 +122,7 @@ impl Train {
                 },
             }));
         }
-        console::print(format!(
-            "{}{}Wrote {}\n",
-            curve::text(&history.curve, unit),
-            verdict(&exam, unit),
-            printable(&file)
-        ))
+        console::print(format!("{}{}Wrote {}\n", curve::text(&history), verdict(&exam, unit), printable(&file)))
     }
 
     fn rivals(&self, strategy: &Strategy, options: RosterOptions) -> Result<Vec<Arc<dyn Contestant>>> {
@@ -144,7 +152,8 @@ impl Train {
         Ok(learn::train(plan, budget, pool, output, tell)?)
     }
 
-    fn examine(&self, plan: &Plan<'_>, mut spec: StrategySpec, pool: &Pool, seconds: f64) -> Result<ExamResult> {
+    fn examine(&self, plan: &Plan<'_>, pool: &Pool, seconds: f64) -> Result<ExamResult> {
+        let mut spec = plan.spec.clone();
         spec.options.model = ModelChoice::Declared;
         let trained = spec.load()?;
         let time = Duration::from_secs_f64((SHARE_FOR_THE_EXAM * seconds).clamp(EXAM_SECONDS[0], EXAM_SECONDS[1]));
@@ -158,9 +167,9 @@ fn announce(plan: &Plan<'_>, output: &ModelOutput) {
         console::notice(warning);
     }
     let aim = match plan.goal {
-        Goal::Reward => "the rewards still to come",
-        Goal::Survival => "how to survive",
-        Goal::Result => "how a game will end",
+        LearningGoal::Reward => "the rewards still to come",
+        LearningGoal::Survival => "how to survive",
+        LearningGoal::Result => "how a game will end",
     };
     let rules = plan.strategy.rules().to_string();
     let numbers = grouped(output.shape.numbers());
@@ -168,16 +177,21 @@ fn announce(plan: &Plan<'_>, output: &ModelOutput) {
         "training {} ({numbers} numbers) under {rules}, to learn {aim}",
         output.path.display()
     ));
-    if let Some(owner) = plan.strategy.other_owner_of_model() {
-        console::note(&format!(
-            "the model is that of {}; a `file` in this script would give it its own",
-            printable(&owner)
-        ));
-    }
     let Some(earlier) = output.earlier_history() else { return };
     console::notice(format_args!("going on from {}", counted(earlier.games, "game")));
     if earlier.rules != rules {
         console::note(&format!("it was last trained under {}", printable(&earlier.rules)));
+    }
+    if earlier.goal == LearningGoal::Result && plan.ranking != plan.strategy.rules().set.objective().ranking {
+        console::note(&format!(
+            "it has learned to play for {}, and goes on so; another `file` starts afresh",
+            plan.ranking.name()
+        ));
+    }
+    if let Some(edited) = plan.strategy.edits_since(&earlier.code, earlier.goal) {
+        console::note(&format!(
+            "it was trained before a change to {edited}, and must unlearn the old values; another `file` starts afresh"
+        ));
     }
     if plan.max_moves.is_some() {
         console::note("`--max-moves` keeps the rest of a game from it, and it may unlearn that");

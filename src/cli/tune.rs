@@ -1,16 +1,16 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use clap::Args;
 use serde_json::{Value, json};
 
-use super::console;
-use super::options::{Dealing, Loading, Thinking, count};
+use super::console::{self, Usage};
+use super::options::{Dealing, Loading, Ranked, Thinking, count};
 use super::tuned_script::Output;
 use crate::arena::stats::{Moments, Z95};
 use crate::arena::{self, Contestant, Roster, RosterOptions, ScriptMember};
-use crate::game::{Contest, Registry};
+use crate::game::{Contest, Ranking, Registry};
 use crate::learn::{Checkpoint, Gain, PARTS_OF_A_LEAD, Space, Tuning, quoted};
 use crate::limits;
 use crate::script::Strategy;
@@ -33,7 +33,7 @@ pub struct Tune {
     /// How many generations to play in all
     #[arg(long, value_name = "N", default_value_t = 40, value_parser = count(1_000_000))]
     generations: u64,
-    /// Aim to beat this rival, not for the mean score; may be repeated
+    /// Play against this rival, and not alone; may be repeated
     #[arg(long, value_name = "STRATEGY")]
     against: Vec<PathBuf>,
     /// The script to write [default: NAME_tuned.rhai, beside the original]
@@ -51,6 +51,8 @@ pub struct Tune {
     /// Print one JSON object
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    ranked: Ranked,
     #[command(flatten)]
     thinking: Thinking,
     #[command(flatten)]
@@ -83,6 +85,7 @@ impl Tune {
             population: self.population.map(|count| count as usize),
             games: self.games,
             margin: self.margin,
+            ranking: self.ranking(&strategy, output.earlier.as_ref())?,
             pool: &self.dealing.pool()?,
         };
 
@@ -102,6 +105,22 @@ impl Tune {
             return console::print_json(&outcome_json(&out, &state, &tuned, &gain, &tuning));
         }
         console::print(format!("{}\nWrote {}\n", findings.join("\n"), out.display()))
+    }
+
+    /// A run that goes on keeps its aim, and `--margin` is a part of the points.
+    fn ranking(&self, strategy: &Strategy, earlier: Option<&Checkpoint>) -> Result<Ranking> {
+        if self.margin.is_some() && self.ranked.rank == Some(Ranking::Score) {
+            bail!(Usage("`--margin` adds to the points for a win, so it has no place beside `--rank score`"));
+        }
+        let usual = if self.margin.is_some() { Ranking::Wins } else { strategy.rules().set.objective().ranking };
+        let ranking = self.ranked.rank.or(earlier.map(|earlier| earlier.rank)).unwrap_or(usual);
+        if self.ranked.rank.is_none() && ranking != usual {
+            console::note(&format!(
+                "this run was begun for {}, and goes on so; another `--out` starts afresh",
+                ranking.name()
+            ));
+        }
+        Ok(ranking)
     }
 
     fn rivals(&self, strategy: &Strategy, options: RosterOptions) -> Result<Vec<Arc<dyn Contestant>>> {
@@ -126,7 +145,7 @@ impl Tune {
         ));
         let bar = console::bar(100, BAR);
         let tick = |share: f64| bar.set_position((100.0 * share) as u64);
-        let shown = |value: f64| if tuning.rivals.is_empty() { figure(value) } else { percent(value) };
+        let shown = |value: f64| if tuning.is_for_score() { figure(value) } else { percent(value) };
         // With a margin, a game that is capped still counts.
         let mut has_warned = self.margin.is_some();
         while state.generation < self.generations {
@@ -162,11 +181,9 @@ fn measure_gain(tuning: &Tuning<'_>, tuned: &Strategy, state: &Checkpoint) -> Re
 
 fn header(tuning: &Tuning<'_>, state: &Checkpoint) -> [String; 2] {
     let names: Vec<&str> = tuning.rivals.iter().map(|rival| rival.name()).collect();
-    let aim = if names.is_empty() {
-        format!("for mean {}", tuning.config.rules.set.score_name())
-    } else {
-        format!("against {}", names.join(", "))
-    };
+    let for_score = tuning.is_for_score().then(|| format!("for mean {}", tuning.config.rules.set.score_name()));
+    let against = (!names.is_empty()).then(|| format!("against {}", names.join(", ")));
+    let aim = for_score.into_iter().chain(against).collect::<Vec<_>>().join(" ");
     let overrides = tuning.strategy.overrides();
     let mut settings: String = overrides.search.iter().map(|(key, value)| format!(", search {key}={value}")).collect();
     if let Some(budget) = overrides.caps.budget {
@@ -190,9 +207,8 @@ fn is_surely_positive(values: Moments) -> bool {
 }
 
 fn findings(gain: &Gain, tuning: &Tuning<'_>) -> Vec<String> {
-    let is_alone = tuning.rivals.is_empty();
-    let unit = if is_alone { tuning.config.rules.set.score_name() } else { "% of the points" };
-    let scale = if is_alone { 1.0 } else { 50.0 };
+    let unit = if tuning.is_for_score() { tuning.config.rules.set.score_name() } else { "% of the points" };
+    let scale = if tuning.is_for_score() { 1.0 } else { 50.0 };
     let shown = |moments: Moments| with_error(scale * moments.mean(), scale * Z95 * moments.stderr());
     let mut findings = vec![format!(
         "In {} on unseen seeds: before {}, after {} {unit} (95% intervals).",
@@ -224,11 +240,12 @@ fn findings(gain: &Gain, tuning: &Tuning<'_>) -> Vec<String> {
 }
 
 fn outcome_json(out: &Path, state: &Checkpoint, tuned: &Strategy, gain: &Gain, tuning: &Tuning<'_>) -> Value {
-    let scale = if tuning.rivals.is_empty() { 1.0 } else { 0.5 };
+    let scale = if tuning.is_for_score() { 1.0 } else { 0.5 };
     let figures = |moments: Moments| json!({ "mean": scale * moments.mean(), "stderr": scale * moments.stderr() });
     json!({
         "out": out.to_string_lossy(),
         "seed": state.seed,
+        "rank": if tuning.is_for_score() { Ranking::Score } else { Ranking::Wins },
         "generations": state.generation,
         "weights": tuned.overrides().weights,
         "games": gain.after.count,

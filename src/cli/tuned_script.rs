@@ -21,8 +21,7 @@ pub struct Output {
 impl Output {
     pub fn claim(script: PathBuf) -> Result<Self> {
         let checkpoint = script.with_extension("checkpoint.json");
-        let stem = script.file_stem().unwrap_or_default().to_string_lossy();
-        let Some(lock) = Lock::take(&script.with_file_name(format!(".{stem}.lock")))? else {
+        let Some(lock) = Lock::take_for_file(&script)? else {
             let message = format!("{} is in use by another run of `tune`", script.display());
             return Err(Error::stored(message).help("wait for it, or choose another `--out`"));
         };

@@ -12,6 +12,8 @@ use crate::{Error, Result};
 
 /// Columns of values are padded to a multiple of this, so that kernels store whole vectors.
 pub const LANE_BLOCK: usize = 16;
+/// From this size up, a float cannot hold every integer.
+pub const INEXACT_FROM: f64 = (1u64 << 53) as f64;
 /// A line table has an entry for every four ranks below 16, the first cell in the lowest bits.
 pub const LINE_TABLE_LEN: usize = 1 << 16;
 pub type LineScoreTable = [f64; LINE_TABLE_LEN];
@@ -41,14 +43,6 @@ pub struct Weighted {
     pub weight: f64,
 }
 
-/// How a game has ended, for the seat that its boards are measured for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Ending {
-    pub payoff: i64,
-    /// 1 for a win, 0 for a draw and -1 for a loss.
-    pub result: i8,
-}
-
 /// A `primitive` here is an index into the game's `GameInfo::primitives`.
 pub trait MoveBatch: Any + Send + Sync {
     fn moves(&self) -> &[Move];
@@ -70,6 +64,12 @@ pub trait MoveBatch: Any + Send + Sync {
 
     /// What `fill` gives for one lane of a primitive with one column, where that is quicker than filling them all.
     fn read_lane(&self, _primitive: usize, _moment: Moment, _lane: usize) -> Option<f64> {
+        None
+    }
+
+    /// One column of an integer primitive, with every digit. A float column rounds those above 2^53.
+    /// `None` in a game whose integers are never so large.
+    fn exact(&self, _primitive: usize, _moment: Moment, _lane: usize, _column: usize) -> Option<i64> {
         None
     }
 
@@ -95,8 +95,8 @@ pub trait MoveBatch: Any + Send + Sync {
         None
     }
 
-    /// In such a game, how a lane's move ends it, if it does.
-    fn ending(&self, _lane: usize) -> Option<Ending> {
+    /// Each seat's payoff, if a lane's move ends a game that payoffs decide.
+    fn ending(&self, _lane: usize) -> Option<Vec<i64>> {
         None
     }
 
@@ -107,6 +107,12 @@ pub trait MoveBatch: Any + Send + Sync {
 
     /// Puts what follows a lane's board in `into`, whose memory it may reuse. It knows only what the seat does.
     fn go_on(&self, moment: Moment, lane: usize, how: Onward<'_>, into: &mut Option<Box<dyn MoveBatch>>) -> Result<()>;
+
+    /// About how much memory it holds. It depends only on what is in it, so that a limit is passed alike in every run.
+    fn bytes(&self) -> usize {
+        // Enough for a game whose boards are a few machine words.
+        512 + 64 * self.stride()
+    }
 
     /// A copy that a script may keep.
     fn share(&self) -> Arc<dyn MoveBatch>;

@@ -10,7 +10,7 @@ use super::rng::Rng;
 use super::tree::{ROOT, Tree};
 use crate::{Result, limits};
 
-pub struct ForkedLine {
+struct ForkedLine {
     seat: usize,
     /// The positions before `top`, from the start.
     earlier: Vec<Stop>,
@@ -32,7 +32,7 @@ impl Stop {
 }
 
 impl ForkedLine {
-    pub fn new(turn: Turn<'_>) -> Self {
+    fn new(turn: Turn<'_>) -> Self {
         Self { seat: turn.seat, earlier: Vec::new(), top: Stop::at(turn.position.fork()), tree: None, board: None }
     }
 
@@ -125,12 +125,20 @@ impl Line for ForkedLine {
         Ok(self.top.position.payoff(seat))
     }
 
-    fn board(&mut self) -> Result<&dyn MoveBatch> {
-        let board = Turn { position: &*self.top.position, seat: self.seat }.board()?;
+    fn board(&mut self, seat: usize) -> Result<&dyn MoveBatch> {
+        let board = Turn { position: &*self.top.position, seat }.board()?;
         Ok(&**self.board.insert(board))
     }
 
     fn steps(&mut self) -> Result<&dyn MoveBatch> {
         Ok(self.tree().expand(ROOT))
+    }
+}
+
+/// Hands `walk` the tree's own line, or else one made of copies. The tree is rooted at `turn`.
+pub fn with_line<T>(turn: Turn<'_>, tree: &mut dyn Tree, walk: impl FnOnce(&mut dyn Line) -> T) -> T {
+    match tree.line() {
+        Some(line) => walk(line),
+        None => walk(&mut ForkedLine::new(turn)),
     }
 }

@@ -16,6 +16,8 @@ pub struct GameText {
     pub source: Source,
     /// `None` for a bundled game, and for one that was stored with results.
     pub path: Option<PathBuf>,
+    /// It comes from a results folder or a checkpoint, where nobody can mend it.
+    pub is_stored: bool,
 }
 
 /// A game as results and checkpoints keep it.
@@ -25,18 +27,41 @@ pub struct StoredGame {
     pub text: String,
 }
 
+impl StoredGame {
+    /// Without the lines that only say what it is played for, so that adding one makes it no other game.
+    pub fn without_aims(self) -> Self {
+        let declares = |line: &str, name: &str| {
+            line.starts_with(&format!("const {name} ="))
+                && line.matches(';').count() == 1
+                && self.text.matches(name).count() == 1
+        };
+        let kept = self.text.lines().filter(|line| !["GOAL", "TEAMS", "UNIT"].iter().any(|name| declares(line, name)));
+        Self { text: kept.collect::<Vec<_>>().join("\n"), name: self.name }
+    }
+}
+
 impl GameText {
     pub fn read(path: &Path) -> Result<Self> {
         let Some(name) = name_of_game(path) else {
             let message = format!("{} is not named as a game is", path.display());
             return Err(Error::input(message).help(format!("a game's file is called NAME{GAME_ENDING}")));
         };
-        Ok(Self { name, source: Source::read(path)?, path: Some(path.to_owned()) })
+        Ok(Self { name, source: Source::read(path)?, path: Some(path.to_owned()), is_stored: false })
     }
 
     /// `place` stands for its folder in messages.
     pub fn without_file(place: &str, name: &str, text: &str) -> Self {
-        Self { name: name.to_owned(), source: Source::new(&format!("<{place}>/{name}{GAME_ENDING}"), text), path: None }
+        let source = Source::new(&format!("<{place}>/{name}{GAME_ENDING}"), text);
+        Self { name: name.to_owned(), source, path: None, is_stored: false }
+    }
+
+    /// As an editor holds it.
+    pub fn unsaved(name: &str, source: &Source) -> Self {
+        Self { name: name.to_owned(), source: source.clone(), path: None, is_stored: false }
+    }
+
+    pub fn of_stored(game: &StoredGame) -> Self {
+        Self { is_stored: true, ..Self::without_file("stored", &game.name, &game.text) }
     }
 
     pub fn file_name(&self) -> String {

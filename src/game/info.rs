@@ -16,6 +16,8 @@ pub struct GameInfo {
     pub synonyms: Vec<Synonym>,
     /// Of a game that is a script. Its boards then have a `state`, and its steps a `name`.
     pub state: Option<StateLayout>,
+    /// Its primitives may be integers too large for a float to hold, which `MoveBatch::exact` then gives.
+    pub has_wide_integers: bool,
     /// `None` if its boards have no pictures.
     pub picture_area: Option<PictureArea>,
     /// What `board.moves(..)` may be given to name one thing's moves, such as `piece`.
@@ -24,7 +26,6 @@ pub struct GameInfo {
     pub turn_fields: Vec<String>,
     /// What each of `turn.rivals` holds.
     pub rival_fields: Vec<String>,
-    pub rival_caveats: Vec<RivalCaveat>,
     /// Besides `plot`, `choose`, `reward` and `evaluate`.
     pub hooks: Vec<GameHook>,
     /// Its own keys of `SEARCH`, at most as many as `MoveOptions` holds.
@@ -49,15 +50,6 @@ pub struct GameInfo {
 pub struct Synonym {
     pub theirs: &'static str,
     pub ours: &'static str,
-}
-
-/// A board primitive that tells less of a rival's board.
-#[derive(Clone, Copy, Debug)]
-pub struct RivalCaveat {
-    pub primitive: &'static str,
-    /// It completes "says little of a rival, ...".
-    pub because: &'static str,
-    pub note: &'static str,
 }
 
 /// A function that a script may define for this game alone. Its second parameter is `w`.

@@ -8,16 +8,16 @@ use super::rng::Rng;
 /// What a model learns to foretell of a board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Goal {
+pub enum LearningGoal {
     /// The script's rewards that are still to come.
     Reward,
     /// How far off losing is.
     Survival,
-    /// How the game will end: alone, its score; among rivals, a win or a loss.
+    /// What the game will be worth when it ends: its score, or a win or a loss, as the game is played for.
     Result,
 }
 
-impl Goal {
+impl LearningGoal {
     pub const ALL: [Self; 3] = [Self::Reward, Self::Survival, Self::Result];
 
     pub fn name(self) -> &'static str {

@@ -12,6 +12,11 @@ pub trait Line: Send {
     /// Goes back to the start, with a fresh guess at whatever the seat may not know.
     fn restart(&mut self, rng: &mut Rng) -> Result<()>;
 
+    /// Replaces the position in hand with a fresh guess at it by the seat to move, which forgets what only others know.
+    fn guess_again(&mut self, _rng: &mut Rng) -> Result<()> {
+        Ok(())
+    }
+
     fn actor(&self) -> Actor;
 
     fn move_count(&self) -> usize;
@@ -42,19 +47,9 @@ pub trait Line: Send {
     /// What the game is worth to a seat if it ends here.
     fn payoff(&mut self, seat: usize) -> Result<i64>;
 
-    /// The position as a batch of one lane, measured for the seat whose line it is.
-    fn board(&mut self) -> Result<&dyn MoveBatch>;
+    /// The position as a batch of one lane, measured for `seat`.
+    fn board(&mut self, seat: usize) -> Result<&dyn MoveBatch>;
 
-    /// Its legal moves, measured likewise.
+    /// Its legal moves, measured for the seat whose line it is.
     fn steps(&mut self) -> Result<&dyn MoveBatch>;
-}
-
-/// 1 if no seat has as high a payoff as `seat`, -1 if one has a higher, and otherwise 0.
-pub fn result_for(seat: usize, seats: usize, mut payoff: impl FnMut(usize) -> Result<i64>) -> Result<i8> {
-    let own = payoff(seat)?;
-    let mut result = 1;
-    for rival in (0..seats).filter(|&rival| rival != seat) {
-        result = result.min(own.cmp(&payoff(rival)?) as i8);
-    }
-    Ok(result)
 }

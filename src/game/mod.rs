@@ -11,6 +11,7 @@
 mod batch;
 mod clock;
 mod drawing;
+mod endings;
 mod forked_line;
 mod game_text;
 mod info;
@@ -21,6 +22,7 @@ mod live;
 mod memo;
 mod menu;
 mod moves;
+mod objective;
 pub mod outside;
 mod picture;
 mod position;
@@ -34,25 +36,28 @@ mod rule_table;
 mod rules;
 mod saved_position;
 mod state_layout;
+mod survey;
 mod tape;
 mod tree;
 
 pub use batch::{
-    Ending, LANE_BLOCK, LINE_TABLE_LEN, LineScoreTable, LineScores, Moment, MoveBatch, Onward, Weighted, chance_is_due,
-    no_moves_of, reuse_batch,
+    INEXACT_FROM, LANE_BLOCK, LINE_TABLE_LEN, LineScoreTable, LineScores, Moment, MoveBatch, Onward, Weighted,
+    chance_is_due, no_moves_of, reuse_batch,
 };
 pub use clock::Clock;
 pub use drawing::{Cell, Colour, Grid, Look, Panel, Readout, Shape};
-pub use forked_line::ForkedLine;
+pub use endings::{Declared, Endings};
+pub use forked_line::with_line;
 pub use game_text::{GAME_ENDING, GameText, StoredGame, game_file_in, game_files_in, name_of_game};
-pub use info::{GameHook, GameInfo, GameOption, HookKind, MoveOption, RivalCaveat, Statistic, Synonym};
+pub use info::{GameHook, GameInfo, GameOption, HookKind, MoveOption, Statistic, Synonym};
 pub use keys::{Key, KeyBinding};
-pub use learning::{Goal, SideBySide};
-pub use line::{Line, result_for};
+pub use learning::{LearningGoal, SideBySide};
+pub use line::Line;
 pub use live::{Agents, Blow, End, Forfeit, Match, Outcome, SeatControl, Setup};
 pub use memo::{Memo, Opinion};
 pub use menu::{Menu, START_TYPING};
 pub use moves::{Actor, Choice, Move, MoveOptions};
+pub use objective::{Goal, Interests, Objective, Ranking, Teams};
 pub use picture::{Picture, PictureArea, PictureCell};
 pub use position::{Observation, Observations, Position, Turn, WrittenPosition, perft, view_of};
 pub use primitive::{Primitive, PrimitiveKind, ValueType};
@@ -64,5 +69,6 @@ pub use rule_set::{Contest, Exporter, Foresight, GameScript, GivenPosition, MOVE
 pub use rule_table::{RuleField, RuleTable, written_field};
 pub use rules::Rules;
 pub use state_layout::{State, StateField, StateLayout};
+pub use survey::{Surveyed, find_endings};
 pub use tape::{Tape, TapeReader};
 pub use tree::{Chance, Horizon, Judge, Mean, NodeId, ROOT, Shortcuts, Tree, larger, reuse};

@@ -74,6 +74,11 @@ impl Referee {
         referee
     }
 
+    /// Ends the game as a capped one once a seat has made this many moves, unless its own cap comes sooner.
+    pub fn capped_at(self, moves: u64) -> Self {
+        Self { max_moves: self.max_moves.min(moves), ..self }
+    }
+
     /// It follows from the seed, so no tape has it.
     fn play_opening(&mut self, setup: &Setup) {
         let mut rng = Rng::new(setup.seed, Stream::OPENING, 0);

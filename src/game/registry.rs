@@ -19,8 +19,6 @@ pub struct Registry(Arc<Contents>);
 struct Contents {
     games: Vec<RegisteredGame>,
     strategies: Vec<NamedText>,
-    /// Those that were bundled after the first release, when a user may have had a file of that name already.
-    later_names: Vec<Arc<str>>,
     models: Vec<BuiltInModel>,
     scripted: Option<ScriptedGames>,
 }
@@ -83,11 +81,6 @@ impl Registry {
         self
     }
 
-    pub(crate) fn with_later_strategy(mut self, strategy: &NamedText) -> Self {
-        Arc::make_mut(&mut self.0).later_names.push(strategy.name.clone());
-        self.with_strategy(&strategy.name, &strategy.text)
-    }
-
     pub(crate) fn with_model(mut self, model: BuiltInModel) -> Self {
         Arc::make_mut(&mut self.0).models.push(model);
         self
@@ -95,11 +88,6 @@ impl Registry {
 
     pub(crate) fn model(&self, file: &str) -> Option<BuiltInModel> {
         self.0.models.iter().copied().find(|model| model.file == file)
-    }
-
-    /// Whether a user's own file of this name is meant, if there is one.
-    pub(crate) fn yields_to_files(&self, strategy: &NamedText) -> bool {
-        self.0.later_names.contains(&strategy.name)
     }
 
     pub(crate) fn empty() -> Self {

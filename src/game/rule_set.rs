@@ -9,9 +9,10 @@ use super::clock::Clock;
 use super::game_text::GameText;
 use super::info::GameInfo;
 use super::keys::Key;
-use super::learning::{Goal, SideBySide};
+use super::learning::{LearningGoal, SideBySide};
 use super::live::{Match, Setup};
 use super::moves::Actor;
+use super::objective::Objective;
 use super::position::Position;
 use super::rng::{Rng, Stream};
 use crate::text::Source;
@@ -37,6 +38,17 @@ pub trait RuleSet: Any + Send + Sync {
 
     /// If the game is a script.
     fn script(&self) -> Option<&dyn GameScript> {
+        None
+    }
+
+    /// What the seats play for.
+    fn objective(&self) -> &Objective {
+        static ALONE: Objective = Objective::ALONE;
+        &ALONE
+    }
+
+    /// The `cutoff` of a search that gives none, in a game whose unlikely lines are known to matter little.
+    fn usual_cutoff(&self) -> Option<f64> {
         None
     }
 
@@ -76,12 +88,17 @@ pub trait RuleSet: Any + Send + Sync {
     }
 
     /// What a model learns unless its script says otherwise.
-    fn usual_goal(&self, has_rewards: bool) -> Goal {
-        if has_rewards && self.contest() == Contest::Race { Goal::Reward } else { Goal::Result }
+    fn usual_learning_goal(&self, has_rewards: bool) -> LearningGoal {
+        if has_rewards && self.contest() == Contest::Race { LearningGoal::Reward } else { LearningGoal::Result }
     }
 
     /// The reason, if these rules never call one of the game's hooks.
     fn why_never_called(&self, _hook: &str) -> Option<&str> {
+        None
+    }
+
+    /// Why a field of `turn` or of a rival, or a primitive, tells nothing under these rules.
+    fn why_always_empty(&self, _name: &str) -> Option<&str> {
         None
     }
 
@@ -123,6 +140,9 @@ pub trait GameScript {
     /// `RuleSet::fields`, with none changed.
     fn usual_fields(&self) -> String;
 
+    /// Changes when the code behind one of its primitives does.
+    fn fingerprint_of(&self, primitive: &str) -> String;
+
     /// Its first mistake in play. Positions cannot fail, so they end early instead, and no game that ends after this
     /// is set may count.
     fn fault(&self) -> Option<&Error>;
@@ -159,12 +179,19 @@ pub struct Square {
 /// How sides are compared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Contest {
-    /// Each side plays the same seed alone, and the higher score wins.
+    /// Each side plays the same seed alone, in every seat, and the higher score wins.
     Race,
     /// The sides share a match, and the last one standing wins.
     Survival,
     /// The sides share a match, and the higher payoff wins.
     Payoff,
+}
+
+impl Contest {
+    /// Of a game that payoffs decide, with at most so many seats.
+    pub fn of(objective: &Objective, seats: usize) -> Self {
+        if objective.teams.count(seats) == 1 { Self::Race } else { Self::Payoff }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]

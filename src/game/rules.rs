@@ -121,10 +121,19 @@ impl Rules {
 
     /// Why results under `other` cannot be pooled with those under these, if they cannot. It completes "it has ...".
     pub(crate) fn difference(&self, other: &Self) -> Option<String> {
+        let [own, theirs] = [self, other].map(|rules| rules.set.objective());
+        let has_other_aims = own.goal != theirs.goal || own.teams != theirs.teams;
+        let of_aims = has_other_aims.then(|| format!("other rules: another goal or other teams for {}", self.base));
+        self.difference_in_moves(other).or(of_aims)
+    }
+
+    /// The same, whatever the game is played for.
+    pub(crate) fn difference_in_moves(&self, other: &Self) -> Option<String> {
         if self.base != other.base || self.set.fields() != other.set.fields() {
             return Some(format!("other rules: {self}, not {other}"));
         }
-        (self.stored_game() != other.stored_game()).then(|| format!("other rules: another version of {}", self.base))
+        let [own, theirs] = [self, other].map(|rules| rules.stored_game().map(StoredGame::without_aims));
+        (own != theirs).then(|| format!("other rules: another version of {}", self.base))
     }
 
     fn changed(&self, fields: &[Field<'_>]) -> Result<Self> {
@@ -185,7 +194,7 @@ impl Registry {
     /// Reads what `Rules::to_ron` wrote, with the game that was stored beside it if that is a script. No file is read.
     pub(crate) fn rules_from_stored(&self, source: &Source, game: Option<&StoredGame>) -> Result<Rules> {
         changes_to(Node::root(source), |parent| match game {
-            Some(game) => self.rules_of_script(GameText::without_file("stored", &game.name, &game.text)),
+            Some(game) => self.rules_of_script(GameText::of_stored(game)),
             None => self.named_rules(parent),
         })
     }

@@ -6,7 +6,6 @@ use std::sync::{Arc, LazyLock};
 use super::g2048::G2048;
 use super::tetris::Tetris;
 use crate::Result;
-use crate::game::outside::{Game, Solo};
 use crate::game::{BuiltInModel, NamedText, RegisteredGame, Registry, Rules};
 use crate::scripted::scripted_games;
 
@@ -38,23 +37,17 @@ static BUNDLED: LazyLock<Registry> = LazyLock::new(|| {
     };
     let strategies = [
         embed!("strategies/tetris", ".rhai":
-            dellacherie, el_tetris, bcts, dt10, dt20, random_drop, survivor, brawler, tactician, warlord, champion),
-        embed!("strategies/2048", ".rhai": two_way, three_way, four_way, random_slide, corner, greedy, expectimax),
+            dellacherie, el_tetris, bcts, dt10, dt20, random_drop, survivor, brawler, tactician, warlord, champion,
+            perfectionist, bookworm, duelist, neural),
+        embed!("strategies/2048", ".rhai":
+            two_way, three_way, four_way, random_slide, corner, greedy, expectimax, monte_carlo, scholar, scholar_large),
+        embed!("strategies/connect4", ".rhai": random_column, centrist, connoisseur),
+        embed!("strategies/holdem", ".rhai": random_bet, caller, raiser, prudent, shark),
     ];
     let mut registry = Registry::empty().with_registered(tetris).with_registered(g2048);
     registry = registry.with_scripted_games(scripted_games(embed!("games", ".game.rhai": connect4, holdem)));
     for strategy in strategies.concat() {
         registry = registry.with_strategy(&strategy.name, &strategy.text);
-    }
-    // A user may have files of these names from before they were bundled.
-    let later = [
-        embed!("strategies/tetris", ".rhai": perfectionist, bookworm, duelist, neural),
-        embed!("strategies/2048", ".rhai": monte_carlo, scholar, scholar_large),
-        embed!("strategies/connect4", ".rhai": random_column, centrist, connoisseur),
-        embed!("strategies/holdem", ".rhai": random_bet, caller, raiser, prudent, shark),
-    ];
-    for strategy in later.concat() {
-        registry = registry.with_later_strategy(&strategy);
     }
     registry
         .with_model(embed_model!("strategies/tetris", "neural.safetensors"))
@@ -72,12 +65,5 @@ impl Rules {
     /// A bundled rule set by name, or a RON file or a `.game.rhai` file by path.
     pub fn load(name_or_path: impl AsRef<Path>) -> Result<Self> {
         Registry::bundled().rules(name_or_path)
-    }
-
-    /// The rules of a game for one player that is defined outside this crate.
-    pub fn custom(game: impl Game) -> Self {
-        let name = game.name();
-        let registry = Registry::bundled().with_untested_game(Solo(game));
-        registry.named_rules(name).expect("a game's own rule set changes no field, so it cannot be refused")
     }
 }

@@ -43,7 +43,7 @@ fn cases() -> impl Iterator<Item = Case> {
     let named = registry.games().iter().flat_map(|game| &game.rule_sets).map(|set| &*set.name);
     let mut all: Vec<Rules> = named.chain(VARIANTS.iter().copied()).map(rules).collect();
     let pig = outside(Pig { goal: 100 });
-    all.extend([Rules::custom(Pile), outside(Bids), pig.with("goal", "7").unwrap(), pig]);
+    all.extend([outside(Pile), outside(Bids), pig.with("goal", "7").unwrap(), pig]);
     all.extend([rules("connect4"), rules("holdem hands=3")]);
     all.extend(crate::scripted::tests::examples());
     all.into_iter().flat_map(|rules| {

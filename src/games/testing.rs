@@ -11,7 +11,7 @@ use crate::game::{
     Agents, Choice, Forfeit, Match, Moment, Move, MoveBatch, Outcome, PrimitiveKind, ROOT, Rng, SeatControl, Setup,
     Stream, Turn,
 };
-use crate::{Game, PrimitiveTable, Primitives, Registry, Rules, TurnGame};
+use crate::{PrimitiveTable, Registry, Rules, TurnGame};
 
 /// A named rule set and its changes, as in `"classic height=6"`.
 pub fn rules(text: &str) -> Rules {
@@ -100,36 +100,50 @@ pub fn greedy(rules: &Rules, weights: &[(&str, f64)], turn: Turn<'_>) -> Move {
 /// A game of the trait for one player: add 1 to 6 to a pile, to which chance adds up to 2 more, until it reaches 30.
 pub struct Pile;
 
-impl Game for Pile {
-    type Board = i64;
+#[derive(Clone, Hash)]
+pub struct Heap {
+    size: i64,
+    chance_is_due: bool,
+}
+
+impl fmt::Display for Heap {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.size)
+    }
+}
+
+impl TurnGame for Pile {
+    type State = Heap;
     type Move = i64;
 
-    fn name(&self) -> &'static str {
+    fn name(&self) -> &str {
         "pile"
     }
 
-    fn start(&self, rng: &mut Rng) -> i64 {
-        rng.below(5) as i64
+    fn start(&self, _seats: usize, rng: &mut Rng) -> Heap {
+        Heap { size: rng.below(5) as i64, chance_is_due: false }
     }
 
-    fn moves(&self, pile: &i64) -> Vec<i64> {
-        (1..=6).filter(|added| pile + added <= 30).collect()
+    fn moves(&self, heap: &Heap) -> Vec<i64> {
+        (1..=6).filter(|added| heap.size + added <= 30).collect()
     }
 
-    fn play(&self, pile: &i64, added: &i64) -> i64 {
-        pile + added
+    fn play(&self, heap: &Heap, added: &i64) -> Heap {
+        let size = heap.size + added;
+        Heap { size, chance_is_due: size % 4 != 0 }
     }
 
-    fn chances(&self, &pile: &i64) -> Vec<(f64, i64)> {
-        if pile % 4 == 0 { Vec::new() } else { vec![(0.5, pile), (0.25, pile + 1), (0.25, pile + 2)] }
+    fn chances(&self, heap: &Heap) -> Vec<(f64, Heap)> {
+        let grown = |(likelihood, more)| (likelihood, Heap { size: heap.size + more, chance_is_due: false });
+        if heap.chance_is_due { [(0.5, 0), (0.25, 1), (0.25, 2)].map(grown).into() } else { Vec::new() }
     }
 
-    fn score(&self, pile: &i64) -> i64 {
-        *pile
+    fn payoff(&self, heap: &Heap, _seat: usize) -> i64 {
+        heap.size
     }
 
-    fn primitives(&self) -> Primitives<Self> {
-        Primitives::default().board("remainder", "The pile modulo 7", |pile| pile % 7).step(
+    fn primitives(&self) -> PrimitiveTable<Heap, i64> {
+        PrimitiveTable::new().board("remainder", "The pile modulo 7", |heap: &Heap, _| heap.size % 7).step(
             "added",
             "What the move adds",
             |_, &added, _| added,

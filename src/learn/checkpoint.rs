@@ -6,11 +6,12 @@ use serde::{Deserialize, Serialize};
 
 use super::cma::Cma;
 use crate::arena::{Entrant, MatchConfig};
-use crate::game::{Registry, StoredGame};
+use crate::game::{Ranking, Registry, StoredGame};
 use crate::text::Source;
 use crate::{Error, Result, stored};
 
-const VERSION: u32 = 1;
+/// Version 1 has no `rank`, and was always tuned for wins against rivals.
+const VERSION: u32 = 2;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Checkpoint {
@@ -29,6 +30,8 @@ pub struct Checkpoint {
     population: usize,
     #[serde(default)]
     margin: Option<f64>,
+    #[serde(default)]
+    pub rank: Ranking,
     /// Generations finished.
     pub generation: u64,
     /// Games for each candidate in the next one, unless the user gives a number.
@@ -56,6 +59,7 @@ impl Checkpoint {
         weights: Vec<String>,
         population: usize,
         margin: Option<f64>,
+        rank: Ranking,
     ) -> Self {
         Self {
             version: VERSION,
@@ -69,6 +73,7 @@ impl Checkpoint {
             weights,
             population,
             margin,
+            rank,
             generation: 0,
             games: 0,
             written: Vec::new(),
@@ -84,7 +89,7 @@ impl Checkpoint {
         let Some(stored) = Self::read(path)? else { return Ok(self) };
         let rules_of =
             |run: &Self| registry.rules_from_stored(&Source::new("checkpoint", &run.rules), run.game.as_ref());
-        let difference = if rules_of(&stored)?.difference(&rules_of(&self)?).is_some() {
+        let difference = if rules_of(&stored)?.difference_in_moves(&rules_of(&self)?).is_some() {
             "other rules"
         } else if stored.entrants.first() != self.entrants.first() {
             "another version of the script, or other settings for it"
@@ -100,10 +105,12 @@ impl Checkpoint {
             "another `--population`"
         } else if stored.margin != self.margin {
             "another `--margin`"
+        } else if stored.rank != self.rank && self.entrants.len() > 1 {
+            "another `--rank`"
         } else if stored.weights != self.weights || !stored.cma.has_size(self.weights.len()) {
             "other weights"
         } else {
-            return Ok(stored);
+            return Ok(Self { version: VERSION, ..stored });
         };
         Err(Error::stored(format!("{} is from a run with {difference}", path.display()))
             .help("choose another `--out`, or delete it and its script to start again"))

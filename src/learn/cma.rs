@@ -108,8 +108,8 @@ impl Cma {
     fn adapt_covariance(&mut self, parents: &Parents<'_>) {
         let n = self.mean.len() as f64;
         let mass = parents.mass;
-        let path_rate = 2.0 / ((n + 1.3).powi(2) + mass);
-        let parent_rate = (2.0 * (mass - 1.75 + 1.0 / mass) / ((n + 2.0).powi(2) + mass)).min(1.0 - path_rate);
+        let path_rate = 2.0 / ((n + 1.3) * (n + 1.3) + mass);
+        let parent_rate = (2.0 * (mass - 1.75 + 1.0 / mass) / ((n + 2.0) * (n + 2.0) + mass)).min(1.0 - path_rate);
         for (i, row) in self.covariance.iter_mut().enumerate() {
             for (j, value) in row.iter_mut().enumerate() {
                 *value = (1.0 - path_rate - parent_rate) * *value
@@ -124,7 +124,7 @@ impl Cma {
         let damping = 1.0 + rate + 2.0 * (((mass - 1.0) / (n + 1.0)).sqrt() - 1.0).max(0.0);
         let usual_length = n.sqrt() * (1.0 - 1.0 / (4.0 * n) + 1.0 / (21.0 * n * n));
         let length = self.step_path.iter().map(|part| part * part).sum::<f64>().sqrt();
-        let free_step = self.step * (rate / damping * (length / usual_length - 1.0)).exp();
+        let free_step = self.step * libm::exp(rate / damping * (length / usual_length - 1.0));
         self.step = free_step.max(1e-9).min(largest_step(generation) / self.stretch().max(1.0));
     }
 }
@@ -140,7 +140,7 @@ struct Parents<'a> {
 
 impl<'a> Parents<'a> {
     fn new(samples: &'a [&'a Sample]) -> Self {
-        let raw_weight = |rank: usize| (samples.len() as f64 + 0.5).ln() - (rank as f64).ln();
+        let raw_weight = |rank: usize| libm::log(samples.len() as f64 + 0.5) - libm::log(rank as f64);
         let total: f64 = (1..=samples.len()).map(raw_weight).sum();
         let weights: Vec<f64> = (1..=samples.len()).map(|rank| raw_weight(rank) / total).collect();
         let mass = 1.0 / weights.iter().map(|weight| weight * weight).sum::<f64>();

@@ -9,7 +9,7 @@ use super::cma::Sample;
 use super::space::Space;
 use crate::arena::stats::Moments;
 use crate::arena::{self, Contestant, Entrant, Halt, MatchConfig, Order, Pairing, Pool, Side, Update};
-use crate::game::{End, Rng, Stream, mix};
+use crate::game::{End, Ranking, Rng, Stream, mix};
 use crate::script::Strategy;
 use crate::{Error, Result};
 
@@ -38,6 +38,8 @@ pub struct Tuning<'a> {
     pub games: Option<u64>,
     /// The points that outscoring a rival by everything to nothing is worth, if the user has said.
     pub margin: Option<f64>,
+    /// Against rivals: whether the aim is to beat them, or to score the most.
+    pub ranking: Ranking,
     pub pool: &'a Pool,
 }
 
@@ -101,13 +103,18 @@ struct Job {
 }
 
 impl Tuning<'_> {
+    /// Whether a game counts as the candidate's score, and not as the points that it takes from a rival.
+    pub fn is_for_score(&self) -> bool {
+        self.rivals.is_empty() || self.ranking == Ranking::Score
+    }
+
     /// Resumes from the checkpoint, if there is one.
     pub fn start(&self, space: &Space, checkpoint: &Path) -> Result<Checkpoint> {
         let mut entrants = vec![Entrant::of(&*arena::silent(self.strategy.clone()))];
         entrants.extend(self.rivals.iter().map(|rival| Entrant::of(&**rival)));
         let weights = space.keys();
         let population = self.population.unwrap_or((4 * weights.len()).clamp(16, 64));
-        let fresh = Checkpoint::new(self.config, self.seed, entrants, weights, population, self.margin);
+        let fresh = Checkpoint::new(self.config, self.seed, entrants, weights, population, self.margin, self.ranking);
         fresh.resume(checkpoint, &self.config.rules.registry)
     }
 
@@ -133,7 +140,7 @@ impl Tuning<'_> {
         state.games = next_games(games, played.nodes);
 
         let all_games = games * samples.len() as u64;
-        let values_per_point = if self.rivals.is_empty() { 1.0 } else { 2.0 };
+        let values_per_point = if self.is_for_score() { 1.0 } else { 2.0 };
         let figure = |rank: usize| played.candidates[order[rank]].value / games as f64 / values_per_point;
         Ok(Some(Progress {
             generation: state.generation,
@@ -217,12 +224,12 @@ impl Tuning<'_> {
         let seated: Vec<&dyn Contestant> = seating.entrants.iter().map(|&entrant| entrants[entrant]).collect();
         let mut sides = arena::play_game(self.config, seating.seed, &seated, halt)?;
         sides.rotate_left(seating.entrants[0]);
-        Some(Outcome::of_first(&sides))
+        Some(Outcome::of_first(&sides, self.is_for_score()))
     }
 }
 
 impl Outcome {
-    fn of_first(sides: &[Side]) -> Self {
+    fn of_first(sides: &[Side], is_for_score: bool) -> Self {
         let own = &sides[0];
         let mut outcome = Self {
             value: own.score,
@@ -231,7 +238,9 @@ impl Outcome {
             is_capped: own.end == End::Capped,
             fault: own.fault.clone(),
         };
-        if let Some(rival) = sides.get(1) {
+        if let Some(rival) = sides.get(1)
+            && !is_for_score
+        {
             let own_score = own.score as f64;
             let rival_score = rival.score as f64;
             outcome.value = own.half_points(rival).into();

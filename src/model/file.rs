@@ -5,12 +5,13 @@ use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
 
 use safetensors::Dtype;
-use safetensors::tensor::{Metadata, TensorInfo, TensorView};
+use safetensors::tensor::{Metadata, TensorView};
 
-use super::header::{Header, damaged, made_for_another};
+use super::header::{Header, damaged};
 use super::loaded::{Model, Precision};
 use super::memory::Floats;
-use super::shape::{Shape, Tensor};
+use super::shape::Shape;
+use super::stored_tensors::{self, Stored};
 use crate::{Error, Result, limits, stored};
 
 pub const EXTENSION: &str = "safetensors";
@@ -33,7 +34,7 @@ pub fn read(mut file: impl Read + Seek, shape: &Shape, name: &str) -> Result<Mod
     let contents = read_contents(&mut file, name)?;
     let header = Header::read(contents.metadata().as_ref(), shape, name)?;
     let tensors = shape.tensors();
-    check_tensors(&contents, &tensors, header.unit.is_some(), name)?;
+    let layout = stored_tensors::check(&contents, &tensors, header.unit.is_some(), name)?;
 
     let failure = || Error::io("read", Path::new(name));
     let data_start = file.stream_position().map_err(failure())?;
@@ -45,7 +46,8 @@ pub fn read(mut file: impl Read + Seek, shape: &Shape, name: &str) -> Result<Mod
             continue;
         };
         file.seek(SeekFrom::Start(data_start + info.data_offsets.0 as u64)).map_err(failure())?;
-        read_numbers(&mut file, header.unit, numbers).map_err(failure())?;
+        let stored = Stored { dtype: info.dtype, unit: header.unit.unwrap_or(1.0), layout };
+        stored_tensors::read(&mut file, tensor, stored, numbers).map_err(failure())?;
     }
 
     let precision = header.unit.map_or(Precision::Floats, Precision::Units);
@@ -66,9 +68,17 @@ fn read_contents(file: &mut (impl Read + Seek), name: &str) -> Result<Metadata> 
     if size >= LENGTH_BYTES {
         file.read_exact(&mut length).map_err(failure())?;
     }
-    let length = u64::from_le_bytes(length);
+    let start = length;
+    let length = u64::from_le_bytes(start);
+    if length > size && length > limits::MODEL_HEADER_BYTES {
+        return Err(
+            other_kind(&start, name).unwrap_or_else(|| damaged(name, "it does not begin as a safetensors file does"))
+        );
+    }
     if length > limits::MODEL_HEADER_BYTES {
-        return Err(damaged(name, "it does not begin as a safetensors file does"));
+        let limit = limits::MODEL_HEADER_BYTES / 1_000_000;
+        return Err(Error::stored(format!("the model {name} has a header past the limit of {limit} MB"))
+            .help("write less in its metadata"));
     }
     let mut text = Vec::new();
     file.take(length).read_to_end(&mut text).map_err(failure())?;
@@ -80,41 +90,19 @@ fn read_contents(file: &mut (impl Read + Seek), name: &str) -> Result<Metadata> 
     Ok(contents)
 }
 
-fn check_tensors(contents: &Metadata, tensors: &[Tensor], has_unit: bool, name: &str) -> Result<()> {
-    let misfit = |problem: String| Error::stored(format!("the model {name} {problem}"));
-    for stored in contents.offset_keys() {
-        if tensors.iter().all(|tensor| tensor.name != stored) {
-            let error = misfit(format!("has a tensor `{stored}`, for which its `MODEL` has no place"));
-            return Err(error.suggest(&stored, tensors.iter().map(|tensor| &tensor.name)));
-        }
-    }
-    let wanted = if has_unit { Dtype::I16 } else { Dtype::F32 };
-    for Tensor { name: tensor, lengths, default, .. } in tensors {
-        match contents.info(tensor) {
-            None if default.is_none() => {
-                return Err(misfit(format!("has no tensor `{tensor}`")).help(format!("its shape is {lengths:?}")));
-            }
-            Some(TensorInfo { dtype, .. }) if *dtype != wanted => {
-                return Err(misfit(format!("has `{tensor}` as {dtype:?}, and it must be {wanted:?}"))
-                    .help("in NumPy, write `.astype(np.float32)`; or `np.int16`, with a `unit` in the metadata"));
-            }
-            Some(TensorInfo { shape, .. }) if shape != lengths => {
-                return Err(made_for_another(name, &format!("a `{tensor}` of the shape {shape:?}, not {lengths:?}")));
-            }
-            _ => {}
-        }
-    }
-    Ok(())
-}
-
-fn read_numbers(file: &mut impl Read, unit: Option<f32>, numbers: &mut [f32]) -> std::io::Result<()> {
-    let Some(unit) = unit else { return file.read_exact(bytemuck::cast_slice_mut(numbers)) };
-    let mut wholes = vec![0_i16; numbers.len()];
-    file.read_exact(bytemuck::cast_slice_mut(&mut wholes))?;
-    for (number, whole) in numbers.iter_mut().zip(wholes) {
-        *number = f32::from(whole) * unit;
-    }
-    Ok(())
+/// What a file is, by its first bytes, if people are likely to mistake it for a model.
+fn other_kind(start: &[u8], name: &str) -> Option<Error> {
+    let (kind, help) = if start.starts_with(b"version ") {
+        (
+            "a Git LFS pointer, and not the model that it stands for",
+            "run `git lfs pull` in its repository, or download the file itself",
+        )
+    } else if start.starts_with(b"PK\x03\x04") || start.starts_with(b"\x93NUMPY") {
+        ("a file of PyTorch's or NumPy's own", "write it with the `safetensors` package, as docs/learning.md shows")
+    } else {
+        return None;
+    };
+    Some(Error::stored(format!("{name} is {kind}")).help(help))
 }
 
 /// Whole or not at all.

@@ -29,7 +29,7 @@ pub struct Header {
 
 pub fn damaged(name: &str, cause: impl std::fmt::Display) -> Error {
     Error::stored(format!("the model {name} is damaged: {cause}"))
-        .help("put back a good copy, or delete it and run `plotwright train` again")
+        .help("put back a good copy; or give `file` a new name, and run `plotwright train`")
 }
 
 pub fn made_for_another(name: &str, difference: &str) -> Error {

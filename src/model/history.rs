@@ -4,13 +4,19 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::game::Goal;
+use crate::game::{LearningGoal, Ranking};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct History {
-    pub goal: Goal,
+    pub goal: LearningGoal,
     /// The weights of the step primitives, if they are what it learns.
     pub rewards: BTreeMap<String, f64>,
+    /// Whether the goal "result" among rivals is a win or the score.
+    #[serde(default)]
+    pub rank: Ranking,
+    /// A fingerprint of the code behind each of its inputs and rewards that is a script's, by name.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub code: BTreeMap<String, String>,
     /// Of the last run.
     pub rules: String,
     pub seed: u64,
@@ -21,6 +27,9 @@ pub struct History {
     pub first_entry: f32,
     /// What the curve's means count.
     pub unit: String,
+    /// The curve shows the whole script, with its search. Otherwise it shows the model alone, one move ahead.
+    #[serde(default)]
+    pub curve_has_search: bool,
     pub curve: Vec<CurvePoint>,
 }
 

@@ -70,3 +70,9 @@ impl Model {
         format!("{:016x}", XxHash3_64::oneshot(whole.to_string().as_bytes()))
     }
 }
+
+impl std::fmt::Debug for Model {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("Model").field(&self.fingerprint).finish()
+    }
+}

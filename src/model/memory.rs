@@ -8,6 +8,9 @@ use memmap2::MmapMut;
 use crate::text::grouped;
 use crate::{Error, ErrorKind, Result};
 
+const LARGE_MODEL_BYTES: usize = 16 << 20;
+const HEADROOM_BYTES: usize = 1536 << 20;
+
 pub struct Floats(MmapMut);
 
 /// Numbers that several threads change at once, without locks. One may now and then undo another's change.
@@ -17,7 +20,9 @@ pub struct SharedFloats<'a>(&'a [AtomicU32]);
 impl Floats {
     pub fn zeros(count: usize) -> Result<Self> {
         let bytes = count * size_of::<f32>();
-        let memory = MmapMut::map_anon(bytes).map_err(|cause| {
+        // Where memory is capped, one model must not take all that the games need. What is never touched costs nothing.
+        let headroom = MmapMut::map_anon(if bytes > LARGE_MODEL_BYTES { HEADROOM_BYTES } else { 1 });
+        let memory = headroom.and_then(|_headroom| MmapMut::map_anon(bytes)).map_err(|cause| {
             let megabytes = grouped(bytes.div_ceil(1_000_000));
             Error::new(ErrorKind::Io, format!("cannot get {megabytes} MB of memory for the model: {cause}"))
         })?;

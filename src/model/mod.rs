@@ -9,6 +9,7 @@ mod network;
 mod order;
 mod shape;
 mod sharing;
+mod stored_tensors;
 mod tables;
 #[cfg(test)]
 mod tests;

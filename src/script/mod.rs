@@ -47,7 +47,7 @@ pub use reload::live::LiveStrategy;
 pub use rules::{CheckedGame, Compiling, DeclaredOption, GameAnalysis, GameProgram, Rule, analyse_game};
 pub use run::agent::ScriptAgent;
 pub use run::caps::Caps;
-pub use run::decision::{Candidate, Decision, Explanation, Share, Stats, Trace, Wanted};
+pub use run::decision::{Candidate, Decision, Explanation, LOST_GAME, Share, Stats, Trace, Wanted};
 pub use run::memory::Memory;
 pub use run::model_feed::ModelFeed;
 pub use run::numbers::{Number, NumberKey};

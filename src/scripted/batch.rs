@@ -5,8 +5,7 @@ use std::sync::Arc;
 use super::game::Game;
 use super::route::{Root, Route};
 use crate::game::{
-    Actor, Ending, Grid, Moment, Move, MoveBatch, Onward, Rng, State, ValueType, chance_is_due, no_moves_of,
-    result_for, reuse_batch,
+    Actor, Grid, Moment, Move, MoveBatch, Onward, Rng, State, ValueType, chance_is_due, no_moves_of, reuse_batch,
 };
 use crate::{Error, Result, limits};
 
@@ -14,6 +13,8 @@ use crate::{Error, Result, limits};
 pub struct Batch {
     /// It leads to the state before the moves.
     pub route: Route,
+    /// The one that it is measured for. Only a search measures for another seat than the root's.
+    seat: usize,
     /// That state, and then the one after each move.
     states: Vec<u64>,
     /// The seat's view of each of those; empty where nothing is hidden.
@@ -30,6 +31,7 @@ impl Batch {
     /// It has no lanes yet.
     pub fn new(root: Arc<Root>) -> Self {
         Self {
+            seat: root.seat,
             route: Route::new(root),
             states: Vec::new(),
             views: Vec::new(),
@@ -50,16 +52,18 @@ impl Batch {
         batch
     }
 
-    /// Makes it the state alone that its route leads to.
+    /// Makes it the state alone that its route leads to, measured for `seat`.
     #[inline]
-    pub fn show(&mut self, state: &[u64]) -> Result<()> {
+    pub fn show(&mut self, state: &[u64], seat: usize) -> Result<()> {
         self.set_state(state);
+        self.seat = seat;
         self.stand_still()
     }
 
     /// Makes it the moves from that state. It has a lane for each, even if the game fails.
     pub fn expand(&mut self, state: &[u64]) -> Result<()> {
         self.set_state(state);
+        self.seat = self.route.root.seat;
         self.expand_own()
     }
 
@@ -125,7 +129,7 @@ impl Batch {
         let seen = self.take_views();
         match actor? {
             Actor::Chance => return Err(chance_is_due("chance acts first")),
-            Actor::Seat(seat) => self.is_of_rival = seat != self.route.root.seat,
+            Actor::Seat(seat) => self.is_of_rival = seat != self.seat,
             Actor::Nobody => {}
         }
         played.and(seen)
@@ -175,8 +179,8 @@ impl Batch {
         if !self.game().has_secrets() {
             return Ok(());
         }
-        let Self { route, states, views, legal, .. } = self;
-        let Root { game, seat, view: root_view, .. } = &*route.root;
+        let Self { route, seat, states, views, legal, .. } = self;
+        let Root { game, view: root_view, .. } = &*route.root;
         views.resize(states.len(), 0);
         let mut outcome = Ok(());
         for (place, (state, view)) in
@@ -206,7 +210,10 @@ impl Batch {
             self.states.clone_from(&self.route.first);
             last.map_or(Ok(()), |mv| self.advance(mv))?;
         }
+        let mut run_of_chance = 0;
         while self.list_moves()? == Actor::Chance {
+            run_of_chance += 1;
+            self.game().check_run_of_chance(run_of_chance).map_err(|error| self.route.fail(error))?;
             let drawn = self.route.root.game.draw_move(&self.states, &self.legal, rng, &mut self.odds);
             let index = drawn.map_err(|error| self.route.fail(error))?;
             self.advance(self.legal[index])?;
@@ -221,8 +228,7 @@ impl Batch {
         let game = &*route.root.game;
         states.resize(2 * game.cells, 0);
         let (before, after) = states.split_at_mut(game.cells);
-        let played = game.program.play(before, mv, after).and_then(|()| game.check_length(route.moves.len() as u64));
-        played.map_err(|error| route.fail(error))?;
+        game.program.play(before, mv, after).map_err(|error| route.fail(error))?;
         states.drain(..game.cells);
         Ok(())
     }
@@ -233,8 +239,8 @@ impl Batch {
         let game = self.game();
         // Once the game has failed no result counts, and a runaway must not run again for every lane.
         if game.fault().is_none() {
-            let measured = game.program.measure(primitive, self.seen(place), self.route.root.seat, out);
-            match measured.and_then(|()| self.check_type(primitive, f64::from_bits(out[0]))) {
+            let measured = game.program.measure(primitive, self.seen(place), self.seat, out);
+            match measured.and_then(|()| self.check_type(primitive, out[0])) {
                 Ok(()) => return,
                 Err(error) => drop(self.route.fail_after(self.move_to(place), error)),
             }
@@ -243,14 +249,10 @@ impl Batch {
     }
 
     #[inline]
-    fn check_type(&self, primitive: usize, value: f64) -> Result<()> {
+    fn check_type(&self, primitive: usize, cell: u64) -> Result<()> {
         let declared = &self.game().info.primitives[primitive];
-        let fits = match declared.value_type {
-            ValueType::Int => value == value as i64 as f64,
-            ValueType::Bool => value == 0.0 || value == 1.0,
-            _ => true,
-        };
-        if fits {
+        let value = f64::from_bits(cell);
+        if declared.value_type != ValueType::Bool || value == 0.0 || value == 1.0 {
             return Ok(());
         }
         let message = format!("`{}` returned {value}, and elsewhere {}s", declared.name, declared.value_type.name());
@@ -272,7 +274,7 @@ impl Batch {
         for lane in 0..self.lanes.len() {
             self.measure(primitive, self.place_of(moment, lane), items);
             for (column, &item) in out.chunks_mut(stride).zip(&*items) {
-                column[lane] = f64::from_bits(item);
+                column[lane] = item as i64 as f64;
             }
         }
     }
@@ -305,26 +307,37 @@ impl MoveBatch for Batch {
         if self.is_move(primitive) {
             return Some(self.legal.get(lane).copied().unwrap_or(0) as f64);
         }
-        if self.game().info.primitives[primitive].value_type.columns() > 1 {
+        let value_type = self.game().info.primitives[primitive].value_type;
+        if value_type.columns() > 1 {
             return None;
         }
         let mut value = [0];
         self.measure(primitive, self.place_of(moment, lane), &mut value);
-        Some(f64::from_bits(value[0]))
+        let is_whole = matches!(value_type, ValueType::Int | ValueType::List(_));
+        Some(if is_whole { value[0] as i64 as f64 } else { f64::from_bits(value[0]) })
+    }
+
+    fn exact(&self, primitive: usize, moment: Moment, lane: usize, column: usize) -> Option<i64> {
+        if self.is_move(primitive) {
+            return self.legal.get(lane).copied();
+        }
+        let mut cells = [0; limits::NETWORK_COLUMNS];
+        let cells = &mut cells[..self.game().info.primitives[primitive].value_type.columns()];
+        self.measure(primitive, self.place_of(moment, lane), cells);
+        cells.get(column).map(|&cell| cell as i64)
     }
 
     fn state(&self, moment: Moment, lane: usize) -> Option<State<'_>> {
         Some(self.game().state(self.seen(self.place_of(moment, lane))))
     }
 
-    fn ending(&self, lane: usize) -> Option<Ending> {
-        let Root { game, seat, .. } = &*self.route.root;
+    fn ending(&self, lane: usize) -> Option<Vec<i64>> {
+        let program = &self.game().program;
         let state = self.whole(self.place_of(Moment::After, lane));
-        if self.route.root.is_blind() || game.program.turn(state, &mut Vec::new()).ok()? != Actor::Nobody {
+        if self.route.root.is_blind() || program.turn(state, &mut Vec::new()).ok()? != Actor::Nobody {
             return None;
         }
-        let result = result_for(*seat, game.program.seats(), |seat| game.program.payoff(state, seat)).ok()?;
-        Some(Ending { payoff: game.program.payoff(state, *seat).ok()?, result })
+        program.payoffs(state).ok()
     }
 
     fn is_of_rival(&self) -> bool {
@@ -334,6 +347,7 @@ impl MoveBatch for Batch {
     fn go_on(&self, moment: Moment, lane: usize, how: Onward<'_>, into: &mut Option<Box<dyn MoveBatch>>) -> Result<()> {
         let next = reuse_batch(into, || Self::new(self.route.root.clone()));
         let place = self.place_of(moment, lane);
+        next.seat = self.seat;
         next.route.follow(&self.route);
         next.route.moves.extend(self.move_to(place));
         next.set_state(self.whole(place));
@@ -343,6 +357,12 @@ impl MoveBatch for Batch {
             Onward::Sample(rng) => next.sample(rng).and_then(|()| next.stand_still()),
             Onward::MovesAfterSample(rng) => next.sample(rng).and_then(|()| next.expand_own()),
         }
+    }
+
+    fn bytes(&self) -> usize {
+        let Route { root, first, moves, .. } = &self.route;
+        let states = self.states.len() + self.views.len() + first.len() + root.view.len();
+        512 + size_of::<u64>() * (states + moves.len() + root.moves.len() + 2 * self.legal.len())
     }
 
     fn share(&self) -> Arc<dyn MoveBatch> {

@@ -112,10 +112,10 @@ impl Game {
         self.program.blame(Rule::Moves, error.help(help))
     }
 
-    /// Whether a line of this many moves must be taken to have no end.
+    /// Seats may stall for ever, and their game is then capped. Chance that never stops is the game's own mistake.
     #[inline]
-    pub fn check_length(&self, moves: u64) -> Result<()> {
-        if moves >= limits::MOVES_OF_A_GAME { Err(self.has_no_end(moves)) } else { Ok(()) }
+    pub fn check_run_of_chance(&self, moves: u64) -> Result<()> {
+        if moves >= limits::CHANCES_IN_A_ROW { Err(self.has_no_end(moves)) } else { Ok(()) }
     }
 
     /// Keeps the game's first mistake, with the moves that led to it. What it returns is for a strategy, and tells

@@ -3,6 +3,9 @@
 mod batch;
 mod game;
 mod given_moves;
+mod guesser;
+mod names;
+mod objective;
 mod path;
 mod position;
 mod route;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::batch::Batch;
 use super::game::Game;
+use super::guesser::Known;
 use super::route::Root;
 use crate::game::{Actor, Line, Move, MoveBatch, Rng};
 use crate::{Result, interrupt};
@@ -135,13 +136,19 @@ impl Path {
         let moves = &mut batch.route.moves;
         let length_before = moves.len();
         let mut made_by_seats = 0;
+        let mut run_of_chance = 0;
         state.copy_from_slice(top_state);
         while made_by_seats < most {
             let choices = &legal[top.first_move..];
             let index = match top.actor {
                 Actor::Nobody => break,
-                Actor::Chance => game.draw_move(state, choices, rng, odds)?,
+                Actor::Chance => {
+                    run_of_chance += 1;
+                    game.check_run_of_chance(run_of_chance)?;
+                    game.draw_move(state, choices, rng, odds)?
+                }
                 Actor::Seat(_) => {
+                    run_of_chance = 0;
                     made_by_seats += 1;
                     rng.below(choices.len() as u64) as usize
                 }
@@ -151,7 +158,6 @@ impl Path {
             legal.truncate(top.first_move);
             top.actor = game.step(state, mv, next, legal)?;
             std::mem::swap(state, next);
-            game.check_length(moves.len() as u64)?;
         }
         top_state.copy_from_slice(state);
         Ok((moves.len() - length_before) as u64)
@@ -167,6 +173,14 @@ impl Line for Path {
         let started = self.batch.route.start(rng);
         self.start_at_root();
         started
+    }
+
+    fn guess_again(&mut self, rng: &mut Rng) -> Result<()> {
+        let Self { game, batch, states, legal, top, spare_states: [view, _], .. } = self;
+        let Actor::Seat(seat) = top.actor else { return Ok(()) };
+        let state = &mut states[top.first_cell..][..game.cells];
+        game.program.view(state, seat, view).map_err(|error| batch.route.fail(error))?;
+        batch.route.guess_again(Known { seat, view, moves: &legal[top.first_move..] }, rng, state)
     }
 
     #[inline]
@@ -237,8 +251,8 @@ impl Line for Path {
         self.game.program.payoff(self.state(), seat).map_err(|error| self.batch.route.fail(error))
     }
 
-    fn board(&mut self) -> Result<&dyn MoveBatch> {
-        self.batch.show(&self.states[self.top.first_cell..][..self.game.cells])?;
+    fn board(&mut self, seat: usize) -> Result<&dyn MoveBatch> {
+        self.batch.show(&self.states[self.top.first_cell..][..self.game.cells], seat)?;
         Ok(&self.batch)
     }
 

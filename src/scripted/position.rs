@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::batch::Batch;
 use super::game::Game;
+use super::names::names_on_view;
 use super::path::Path;
 use super::route::{Root, Route};
 use super::trail::Trail;
@@ -24,6 +25,8 @@ pub struct ScriptedPosition {
     /// For each seat, once the game is over.
     payoffs: Vec<i64>,
     moves_made: [u64; limits::SEATS],
+    /// How often chance has acted since a seat last did.
+    run_of_chance: u64,
     /// The seat whose view `state` is; `None` if it is whole.
     viewer: Option<usize>,
     /// Of the legal moves, where the view does not have them.
@@ -47,6 +50,7 @@ impl ScriptedPosition {
             legal: Vec::new(),
             payoffs: Vec::new(),
             moves_made: [0; limits::SEATS],
+            run_of_chance: 0,
             viewer: None,
             names: None,
             last_moves: Default::default(),
@@ -67,8 +71,8 @@ impl ScriptedPosition {
         &self.legal
     }
 
-    /// With no `guess`, moves are named and played on the view. If that is another's turn or has other moves, they take
-    /// their names from here, as they take their numbers.
+    /// With no `guess`, moves are named and played on the view. If its blanks make it another's turn, or give it other
+    /// moves, the moves keep their numbers and get their names from `names_on_view`.
     pub fn seen_by(&self, seat: usize) -> Self {
         let mut view = self.clone();
         if !self.game.has_secrets() || self.viewer == Some(seat) {
@@ -83,7 +87,7 @@ impl ScriptedPosition {
             view.state.clone_from(&self.game.program.start);
         }
         if self.game.secrets == Secrets::Kept && self.actor == Actor::Seat(seat) && !view.has_turn_of_its_state() {
-            view.names = Some(self.legal.iter().map(|&mv| self.name_of(&self.state, mv)).collect());
+            view.names = Some(names_on_view(&self.game, &view.state, seat, &self.legal));
         }
         view
     }
@@ -99,6 +103,12 @@ impl ScriptedPosition {
         let mut route = Route::new(self.root(seat));
         route.start_with_fixed_luck();
         route.first
+    }
+
+    /// Makes it the game's mistake that play has come this far.
+    pub fn fail_for_having_no_end(&self) -> Error {
+        let error = self.game.fail(self.game.has_no_end(self.trail.length()), &self.trail.moves(), None);
+        self.game.fault().cloned().unwrap_or(error)
     }
 
     fn fail(&self, error: Error) {
@@ -117,16 +127,11 @@ impl ScriptedPosition {
         self.legal.clear();
         self.actor = program.turn(&self.state, &mut self.legal)?;
         match self.actor {
-            Actor::Nobody => {
-                self.payoffs =
-                    (0..self.seats()).map(|seat| program.payoff(&self.state, seat)).collect::<Result<_>>()?;
-                Ok(())
-            }
-            Actor::Seat(seat) if self.moves_made[seat] == limits::MOVES_OF_A_SEAT => {
-                Err(self.game.has_no_end(self.trail.length()))
-            }
-            _ => self.game.check_length(self.trail.length()),
+            Actor::Nobody => self.payoffs = program.payoffs(&self.state)?,
+            Actor::Seat(_) => self.run_of_chance = 0,
+            Actor::Chance => self.run_of_chance += 1,
         }
+        self.game.check_run_of_chance(self.run_of_chance)
     }
 
     fn try_to_play(&mut self, mv: i64) -> Result<()> {

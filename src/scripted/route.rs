@@ -6,9 +6,9 @@
 use std::sync::Arc;
 
 use super::game::{Game, Imagined, Sequence};
+use super::guesser::{Guesser, Known};
 use super::trail::Trail;
 use crate::game::{Actor, Rng, Secrets, Stream, mix};
-use crate::script::Rule;
 use crate::{Error, Result};
 
 /// What one seat knows of a position.
@@ -30,9 +30,9 @@ pub struct Route {
     /// The state that the moves are played from: the root's view, or a guess that fits it.
     pub first: Vec<u64>,
     pub moves: Vec<i64>,
-    // Working memory.
-    seen: Vec<u64>,
-    legal: Vec<i64>,
+    /// How many of the moves came before `first`, if that is a guess that was made along the way.
+    moves_before_guess: usize,
+    guesser: Guesser,
 }
 
 impl Root {
@@ -64,32 +64,44 @@ impl Root {
 impl Route {
     /// It has yet to `start`.
     pub fn new(root: Arc<Root>) -> Self {
-        Self { first: root.view.clone(), root, moves: Vec::new(), seen: Vec::new(), legal: Vec::new() }
+        Self { first: root.view.clone(), root, moves: Vec::new(), moves_before_guess: 0, guesser: Guesser::default() }
     }
 
     pub fn move_to(&mut self, root: &Arc<Root>) {
         self.root.clone_from(root);
         self.first.clone_from(&root.view);
         self.moves.clear();
+        self.moves_before_guess = 0;
     }
 
     pub fn follow(&mut self, other: &Self) {
         self.root.clone_from(&other.root);
         self.first.clone_from(&other.first);
         self.moves.clone_from(&other.moves);
+        self.moves_before_guess = other.moves_before_guess;
     }
 
     /// Goes back to the root, with a fresh guess if it needs one.
     #[inline]
     pub fn start(&mut self, rng: &mut Rng) -> Result<()> {
         self.moves.clear();
+        self.moves_before_guess = 0;
         if !self.root.is_guessed() {
             return Ok(());
         }
-        self.guess(rng).map_err(|error| {
-            self.first.clone_from(&self.root.view);
-            self.root.game.fail(error.note(self.view_note()), &self.root.trail.moves(), None)
+        let Root { game, seat, view, moves, trail, .. } = &*self.root;
+        self.guesser.guess(game, Known { seat: *seat, view, moves }, rng, &mut self.first).map_err(|error| {
+            self.first.clone_from(view);
+            game.fail(error, &trail.moves(), None)
         })
+    }
+
+    /// Writes a guess that another seat makes where the route has come to, and goes on from that.
+    pub fn guess_again(&mut self, known: Known<'_>, rng: &mut Rng, state: &mut [u64]) -> Result<()> {
+        self.guesser.guess(&self.root.game, known, rng, state).map_err(|error| self.fail(error))?;
+        self.first.copy_from_slice(state);
+        self.moves_before_guess = self.moves.len();
+        Ok(())
     }
 
     /// The same, with the guess that is the same every time.
@@ -107,43 +119,8 @@ impl Route {
     /// The same, one move further on.
     #[cold]
     pub fn fail_after(&self, last: Option<i64>, error: Error) -> Error {
-        let moves: Vec<i64> = self.moves.iter().copied().chain(last).collect();
+        let moves: Vec<i64> = self.moves.iter().copied().skip(self.moves_before_guess).chain(last).collect();
         let imagined = Imagined { seat: self.root.seat, sequence: Sequence { first: &self.first, moves: &moves } };
         self.root.game.fail(error, &self.root.trail.moves(), Some(imagined))
-    }
-
-    fn guess(&mut self, rng: &mut Rng) -> Result<()> {
-        let Root { game, seat, view, actor, moves, .. } = &*self.root;
-        let program = &game.program;
-        program.guess(view, *seat, rng, &mut self.first)?;
-        self.seen.resize(game.cells, 0);
-        program.view(&self.first, *seat, &mut self.seen)?;
-        if self.seen != *view {
-            return Err(self.contradiction(&self.first_difference()));
-        }
-        self.legal.clear();
-        if program.turn(&self.first, &mut self.legal)? != *actor || self.legal != *moves {
-            return Err(
-                self.contradiction(&format!("seat {seat} has the moves {moves:?}, and in the guess {:?}", self.legal))
-            );
-        }
-        Ok(())
-    }
-
-    fn first_difference(&self) -> String {
-        let [own, guessed] = [&self.root.view, &self.seen].map(|view| self.root.game.program.printed(view));
-        let difference = own.lines().zip(guessed.lines()).find(|(own, guessed)| own != guessed);
-        difference
-            .map(|(own, guessed)| format!("the view has `{own}`, and that of the guess `{guessed}`"))
-            .unwrap_or_default()
-    }
-
-    fn contradiction(&self, how: &str) -> Error {
-        let error = Error::script(format!("`guess` returned a state that contradicts its view: {how}"));
-        self.root.game.program.blame(Rule::Guess, error.help("fill in what `view` blanks out, and change nothing else"))
-    }
-
-    fn view_note(&self) -> String {
-        format!("the view of seat {}:\n{}", self.root.seat, self.root.game.program.printed(&self.root.view))
     }
 }

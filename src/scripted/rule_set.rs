@@ -6,16 +6,17 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::game::Game;
 use super::given_moves;
+use super::objective::{self, objective_of};
 use super::position::ScriptedPosition;
 use super::trial::{self, Trial};
 use crate::game::{
-    Contest, GameInfo, GameOption, GameScript, GameText, GivenPosition, MOVES_OPTION, Match, Menu, NamedText, Position,
-    Referee, Rng, RuleSet, Rules, ScriptedGames, Secrets, Setup, Steering, Stream, written_field,
+    Contest, GameInfo, GameOption, GameScript, GameText, GivenPosition, MOVES_OPTION, Match, Menu, NamedText,
+    Objective, Position, Referee, Rng, RuleSet, Rules, ScriptedGames, Secrets, Setup, Steering, Stream, written_field,
 };
 use crate::script::{CheckedGame, Compiling, DeclaredOption, GameAnalysis, analyse_game, without_prints};
 use crate::text::Source;
 use crate::text::ron::Field;
-use crate::{Error, Result, threads};
+use crate::{Error, Result, limits, threads};
 
 const MOVES: GameOption = GameOption {
     name: MOVES_OPTION,
@@ -25,6 +26,7 @@ const MOVES: GameOption = GameOption {
 
 pub struct ScriptedRules {
     game: Arc<Game>,
+    objective: Objective,
     text: GameText,
     /// As the script has them.
     usual_options: Vec<DeclaredOption>,
@@ -40,6 +42,7 @@ pub fn scripted_games(bundled: Vec<NamedText>) -> ScriptedGames {
 fn common_info(name: &str) -> GameInfo {
     GameInfo {
         name: name.to_owned(),
+        has_wide_integers: true,
         turn_fields: vec!["seat".to_owned()],
         position_options: vec![MOVES],
         key_bindings: Menu::KEYS.to_vec(),
@@ -60,7 +63,7 @@ impl ScriptedRules {
 
     /// The error is the first mistake that random games come to, and these rules can then play no more.
     pub fn try_out(&self) -> Result<Trial> {
-        trial::play_at_random(&self.game)
+        trial::play_at_random(&self.game, threads::with_large_stack(|| Ok(objective::can_end(&self.game.program)))?)
     }
 
     /// The functions that a search may call often, and whether each is compiled.
@@ -69,24 +72,33 @@ impl ScriptedRules {
     }
 
     fn load(text: GameText, compiles: bool) -> Result<Self> {
-        let mut rules = Self::with_options(text, None, compiles)?;
+        let mut rules = Self::with_options(text, None, compiles, None)?;
         rules.usual_options = rules.game.program.options().to_vec();
         Ok(rules)
     }
 
-    fn with_options(text: GameText, options: Option<&[DeclaredOption]>, compiles: bool) -> Result<Self> {
+    /// The game is surveyed, unless its objective is `known`.
+    fn with_options(
+        text: GameText,
+        options: Option<&[DeclaredOption]>,
+        compiles: bool,
+        known: Option<Objective>,
+    ) -> Result<Self> {
         let analysis = analysed(&text, options, compiles)?;
         let CheckedGame { program, primitives, .. } = analysis.checked?;
         let info = GameInfo { primitives, state: Some(program.layout.clone()), ..common_info(&text.name) };
-        let warnings = analysis.diagnostics.into_iter().map(|warning| warning.error).collect();
+        let objective = known.map_or_else(|| threads::with_large_stack(|| Ok(objective_of(&program))), Ok)?;
+        let mut warnings: Vec<Error> = analysis.diagnostics.into_iter().map(|warning| warning.error).collect();
+        warnings.extend(objective::notices(&program, &objective));
         let game = Arc::new(Game::new(program, info));
-        Ok(Self { game, text, usual_options: Vec::new(), compiles, warnings: Mutex::new(warnings) })
+        Ok(Self { game, objective, text, usual_options: Vec::new(), compiles, warnings: Mutex::new(warnings) })
     }
 
     /// The script is run again, since its other constants may be built from its options.
     fn changed(&self, options: &[DeclaredOption], compiles: bool) -> Result<Self> {
-        let changed =
-            Self::with_options(self.text.clone(), (options != self.usual_options).then_some(options), compiles);
+        let known = (options == self.options()).then(|| self.objective.clone());
+        let changes = (options != self.usual_options).then_some(options);
+        let changed = Self::with_options(self.text.clone(), changes, compiles, known);
         Ok(Self { usual_options: self.usual_options.clone(), ..changed? })
     }
 
@@ -102,7 +114,7 @@ impl ScriptedRules {
 
 fn analysed(text: &GameText, options: Option<&[DeclaredOption]>, compiles: bool) -> Result<GameAnalysis> {
     let compiling = if compiles { Compiling::Full } else { Compiling::None };
-    threads::with_large_stack(|| Ok(analyse_game(&text.source, options, compiling)))
+    threads::with_large_stack(|| Ok(analyse_game(text, options, compiling)))
 }
 
 fn written(options: &[DeclaredOption]) -> String {
@@ -115,7 +127,7 @@ impl RuleSet for ScriptedRules {
     }
 
     fn contest(&self) -> Contest {
-        if self.game.program.seats() == 1 { Contest::Race } else { Contest::Payoff }
+        Contest::of(&self.objective, self.game.program.seats())
     }
 
     fn seats(&self) -> RangeInclusive<usize> {
@@ -127,7 +139,8 @@ impl RuleSet for ScriptedRules {
             Some(start) => start.fork(),
             None => Box::new(ScriptedPosition::start(&self.game)),
         };
-        Box::new(Referee::new(position, Rng::new(setup.seed, Stream::CHANCE, 0), setup, Steering::Menu))
+        let referee = Referee::new(position, Rng::new(setup.seed, Stream::CHANCE, 0), setup, Steering::Menu);
+        Box::new(referee.capped_at(limits::MOVES_OF_A_SEAT))
     }
 
     fn set_up(&self, given: &GivenPosition) -> Result<Box<dyn Position>> {
@@ -164,6 +177,14 @@ impl RuleSet for ScriptedRules {
         Some(self)
     }
 
+    fn objective(&self) -> &Objective {
+        &self.objective
+    }
+
+    fn score_name(&self) -> &str {
+        self.game.program.unit().unwrap_or("score")
+    }
+
     fn secrets(&self) -> Secrets {
         self.game.secrets
     }
@@ -180,6 +201,10 @@ impl GameScript for ScriptedRules {
 
     fn usual_fields(&self) -> String {
         written(&self.usual_options)
+    }
+
+    fn fingerprint_of(&self, primitive: &str) -> String {
+        self.game.program.fingerprint_of(primitive)
     }
 
     fn fault(&self) -> Option<&Error> {

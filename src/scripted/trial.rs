@@ -9,6 +9,7 @@ use super::position::ScriptedPosition;
 use crate::game::{Actor, LANE_BLOCK, Moment, Move, MoveBatch, Position, ROOT, Rng, Secrets, Stream};
 use crate::script::Rule;
 use crate::stopwatch::Stopwatch;
+use crate::text::grouped;
 use crate::{Error, Result, interrupt, limits};
 
 const MOST_GAMES: u64 = 1_000;
@@ -39,7 +40,8 @@ struct Trier<'a> {
     has_guessed: bool,
 }
 
-pub(super) fn play_at_random(game: &Arc<Game>) -> Result<Trial> {
+/// `can_end` says whether the game is known to have an ending, which random games may still fail to reach.
+pub(super) fn play_at_random(game: &Arc<Game>, can_end: bool) -> Result<Trial> {
     let rng = Rng::new(0, Stream::CHANCE, 0);
     let mut trier = Trier {
         game,
@@ -51,7 +53,7 @@ pub(super) fn play_at_random(game: &Arc<Game>) -> Result<Trial> {
         has_guessed: false,
     };
     while trier.trial.games < MOST_GAMES && trier.trial.moves < MOST_MOVES && trier.has_time() {
-        trier.play_one()?;
+        trier.play_one(can_end)?;
     }
     trier.warn_of_what_never_happened();
     Ok(trier.trial)
@@ -62,7 +64,7 @@ impl Trier<'_> {
         self.stopwatch.elapsed() < TIME
     }
 
-    fn play_one(&mut self) -> Result<()> {
+    fn play_one(&mut self, can_end: bool) -> Result<()> {
         let mut position = ScriptedPosition::start(self.game);
         loop {
             interrupt::check()?;
@@ -77,6 +79,18 @@ impl Trier<'_> {
             match position.actor() {
                 Actor::Nobody => break,
                 Actor::Chance => position.sample(&mut self.rng),
+                Actor::Seat(seat) if position.moves_made(seat) == limits::MOVES_OF_A_SEAT => {
+                    if !can_end {
+                        return Err(position.fail_for_having_no_end());
+                    }
+                    let moves = grouped(limits::MOVES_OF_A_SEAT);
+                    let warning = Error::script(format!("a random game had not ended after {moves} moves of a seat"));
+                    self.warn(
+                        Rule::Moves,
+                        warning.help("such a game is capped there; a rule for draws would end it sooner"),
+                    );
+                    break;
+                }
                 Actor::Seat(seat) => {
                     self.has_moved[seat] = true;
                     position.play(Move(self.rng.below(position.legal().len() as u64) as u32));

@@ -12,6 +12,8 @@ pub struct Query<'a> {
     pub among: &'a [Move],
     /// It changes neither the best move nor the count of nodes.
     pub wants_ranking: bool,
+    /// `Found::value` is wanted even of a move that is forced. It changes neither the move nor the count of nodes.
+    pub wants_value: bool,
     /// The ranking is what is wanted, so whatever it takes counts as nodes.
     pub pays_for_ranking: bool,
     /// For a search that draws random numbers.

@@ -1,7 +1,7 @@
 //! The methods of search, and the games that each fits.
 
-use crate::game::{Contest, RuleSet, Secrets};
-use crate::{Error, Result};
+use crate::game::{Contest, Interests, RuleSet, Secrets};
+use crate::{Error, Result, limits};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Method {
@@ -15,9 +15,12 @@ pub enum Method {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct GameKind {
     is_script: bool,
-    /// The most that share a game which payoffs decide, or else 1.
+    /// The most that take turns in one position.
     seats: usize,
-    secrets: Secrets,
+    pub(super) secrets: Secrets,
+    interests: Interests,
+    plays_to_win: bool,
+    has_luck: bool,
     has_foresight: bool,
 }
 
@@ -25,17 +28,23 @@ impl GameKind {
     pub fn of(rules: &dyn RuleSet) -> Self {
         Self {
             is_script: rules.script().is_some(),
-            seats: if rules.contest() == Contest::Payoff { *rules.seats().end() } else { 1 },
+            seats: if rules.contest() == Contest::Survival { 1 } else { *rules.seats().end() },
             secrets: rules.secrets(),
+            interests: rules.objective().interests,
+            plays_to_win: rules.objective().plays_to_win(),
+            has_luck: rules.has_luck(),
             has_foresight: rules.foresight().is_some(),
         }
     }
 
-    pub fn usual_method(self) -> Method {
+    /// `is_given_a_depth` says that the script asks for a `depth`, and for no `playouts`.
+    #[inline]
+    pub fn usual_method(self, is_given_a_depth: bool) -> Method {
         match (self.is_script, self.secrets, self.seats) {
             (false, ..) if self.has_foresight => Method::Beam,
             (false, ..) | (true, Secrets::None, 1) => Method::Expectimax,
-            (true, Secrets::None, 2) => Method::AlphaBeta,
+            (true, Secrets::None, 2) if self.interests == Interests::Opposed => Method::AlphaBeta,
+            (true, Secrets::None, 2) if is_given_a_depth => Method::Expectimax,
             (true, ..) => Method::Mcts,
         }
     }
@@ -43,11 +52,14 @@ impl GameKind {
     /// Whether the method walks a `Line` here, and not a `Tree`.
     #[inline]
     pub fn walks_line(self, method: Method) -> bool {
-        self.is_script || matches!(method, Method::AlphaBeta | Method::Mcts)
+        let has_open_rivals = self.seats > 1 && self.secrets == Secrets::None;
+        self.is_script || has_open_rivals || matches!(method, Method::AlphaBeta | Method::Mcts)
     }
 
-    pub(super) fn hides_nothing(self) -> bool {
-        self.secrets == Secrets::None
+    /// Whether a search by this method takes means of wins and evaluations, so that they need a common scale.
+    pub fn averages_wins(self, method: Method) -> bool {
+        let averages = self.has_luck || method == Method::Mcts || self.secrets == Secrets::Guessed;
+        self.plays_to_win && self.secrets != Secrets::Kept && averages
     }
 
     /// Whether its searches may go as deep as whole games are long.
@@ -63,8 +75,9 @@ impl GameKind {
             }
             Method::AlphaBeta | Method::Mcts => None,
             _ if self.secrets == Secrets::Guessed => Some("only \"mcts\" looks past what is hidden"),
-            _ if self.seats > 1 => Some("this search stops where a rival may move; \"alphabeta\" and \"mcts\" go on"),
+            Method::Beam if self.seats > 1 => Some("a beam stops where a rival may move; the other methods go on"),
             Method::Beam => Some("in a game that is a script, a beam looks one move ahead; \"expectimax\" goes on"),
+            Method::Expectimax if self.seats > limits::SEATS => Some("with so many seats, only \"mcts\" goes on"),
             Method::Expectimax => None,
         }
     }

@@ -4,6 +4,8 @@
 mod alphabeta;
 mod beam;
 mod budget;
+mod calibration;
+mod cutoff;
 mod expectimax;
 mod found;
 mod halt;
@@ -17,11 +19,14 @@ mod tests;
 mod unknown;
 mod walker;
 mod workers;
+mod worth;
 
+pub use calibration::worth_of_a_win;
 pub use found::{Found, Query, RankedMove};
-pub use method::{GameKind, Method};
+pub use method::Method;
 pub use scorer::{Scorer, Scores};
 pub use searcher::Searcher;
-pub use settings::{SettingValue, Settings};
+pub use settings::{DEFAULT_LOSS, SettingValue, Settings};
 pub use walker::Walker;
 pub use workers::Worker;
+pub use worth::{Scale, UNBOUNDED_WIN};

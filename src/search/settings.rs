@@ -5,13 +5,15 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::cutoff::Cutoff;
 use super::method::{GameKind, Method};
-use crate::game::Horizon;
+use super::worth::UNBOUNDED_WIN;
+use crate::game::{Horizon, RuleSet, Secrets};
 use crate::text::grouped;
 use crate::{Error, Result, limits};
 
 /// Far below any honest value, yet near enough that adding rewards to it still orders them.
-pub const DEFAULT_LOSS: f64 = -1e15;
+pub const DEFAULT_LOSS: f64 = -UNBOUNDED_WIN;
 const DEFAULT_WIDTH: u32 = 8;
 /// Some tenths of a second, and 64 MB.
 const DEFAULT_PONDER: u64 = 2_000_000;
@@ -21,7 +23,7 @@ const DEFAULT_EXPLORATION: f64 = 0.7;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Settings {
     pub game: GameKind,
-    pub method: Method,
+    method: Option<Method>,
     depth: Option<u32>,
     width: Option<u32>,
     pub unknown: u32,
@@ -30,8 +32,10 @@ pub struct Settings {
     /// The nodes of the largest search in the background.
     pub ponder: u64,
     pub threads: usize,
-    pub cutoff: f64,
+    pub(super) cutoff: Cutoff,
     pub loss: f64,
+    /// What a win is worth beside the strategy's evaluations, once that has been measured.
+    pub measured_win: Option<f64>,
     pub floor: f64,
     pub playouts: Option<u64>,
     pub rollout: Option<u64>,
@@ -75,10 +79,10 @@ impl Settings {
         "exploration",
     ];
 
-    pub fn new(game: GameKind) -> Self {
+    pub fn new(rules: &dyn RuleSet) -> Self {
         Self {
-            game,
-            method: game.usual_method(),
+            game: GameKind::of(rules),
+            method: None,
             depth: None,
             width: None,
             unknown: 0,
@@ -86,8 +90,9 @@ impl Settings {
             time: None,
             ponder: DEFAULT_PONDER,
             threads: 1,
-            cutoff: 0.0001,
+            cutoff: rules.usual_cutoff().map_or(Cutoff::USUAL, Cutoff::StopBelow),
             loss: DEFAULT_LOSS,
+            measured_win: None,
             floor: f64::NEG_INFINITY,
             playouts: None,
             rollout: None,
@@ -99,7 +104,7 @@ impl Settings {
 
     pub fn set(&mut self, key: &str, value: &SettingValue) -> Result<()> {
         match key {
-            "method" => self.method = Method::named(&value.to_string(), self.game)?,
+            "method" => self.method = Some(Method::named(&value.to_string(), self.game)?),
             "depth" => self.depth = Some(value.whole(key, 1, self.deepest().into())? as u32),
             "width" => self.width = Some(value.whole(key, 1, limits::SEARCH_WIDTH.into())? as u32),
             "nodes" => self.nodes = Some(value.whole(key, 0, limits::SEARCH_NODES)?).filter(|&nodes| nodes > 0),
@@ -113,11 +118,11 @@ impl Settings {
                 let threads = value.whole(key, 1, limits::SEARCH_THREADS)? as usize;
                 self.threads = if self.ignores_threads { 1 } else { threads };
             }
-            "cutoff" => self.cutoff = value.probability(key)?,
+            "cutoff" => self.cutoff = Cutoff::StopBelow(value.probability(key)?),
             "loss" => self.loss = value.finite(key)?,
             "floor" => self.floor = value.finite(key)?,
             "playouts" => self.playouts = Some(value.whole(key, 0, limits::SEARCH_NODES)?).filter(|&count| count > 0),
-            "rollout" => self.rollout = Some(value.whole(key, 0, limits::MOVES_OF_A_GAME)?),
+            "rollout" => self.rollout = Some(value.whole(key, 0, limits::ROLLOUT_MOVES)?),
             "exploration" => self.exploration = value.not_negative(key)?,
             _ => return Err(Error::input(format!("unknown search key `{key}`")).suggest(key, Self::KEYS)),
         }
@@ -126,23 +131,65 @@ impl Settings {
 
     /// Of a search that only scores the first moves.
     pub fn one_move(&self) -> Self {
-        Self { method: Method::Beam, loss: self.loss, ..Self::new(self.game) }
+        Self {
+            method: Some(Method::Beam),
+            depth: Some(1),
+            unknown: 0,
+            threads: 1,
+            nodes: None,
+            time: None,
+            playouts: None,
+            ..self.clone()
+        }
+    }
+
+    pub(super) fn on_one_thread(&self) -> Self {
+        Self { threads: 1, ..self.clone() }
+    }
+
+    #[inline]
+    pub fn method(&self) -> Method {
+        self.method.unwrap_or_else(|| self.game.usual_method(self.depth.is_some() && self.playouts.is_none()))
+    }
+
+    /// For a search along a line: what it comes to, in a game that lets it see only the seat's own move.
+    pub(super) fn as_the_game_allows(&self) -> Self {
+        if self.game.why_one_move(self.method()).is_none() {
+            return self.clone();
+        }
+        // One guess would play hidden cards as if they were face up, so each move is tried on many.
+        let method = if self.game.secrets == Secrets::Guessed { Method::Mcts } else { Method::Beam };
+        Self { method: Some(method), depth: Some(1), ..self.clone() }
+    }
+
+    /// What a win is worth to a search along a line. `None` if the strategy's evaluations must be measured first.
+    pub fn win(&self) -> Option<f64> {
+        if self.loss < 0.0 && self.loss != DEFAULT_LOSS {
+            return Some(-self.loss);
+        }
+        if self.game.averages_wins(self.method()) { self.measured_win } else { Some(UNBOUNDED_WIN) }
     }
 
     /// The same search, with `nodes` to share out. `None` if it made the best of so many already.
     pub fn cut_to(&self, nodes: u64) -> Option<Self> {
         if let Some(own) = self.nodes {
-            let must_plan_anew = own > nodes && self.method == Method::Beam;
+            let must_plan_anew = own > nodes && self.method() == Method::Beam;
             return must_plan_anew.then(|| Self { nodes: Some(nodes), ..self.clone() });
         }
         // A budget would change what these mean when they are not given.
         let depth = if self.unknown == 0 { Some(self.depth()) } else { self.depth };
-        Some(Self { nodes: Some(nodes), depth, width: Some(self.width() as u32), ..self.clone() })
+        Some(Self {
+            method: Some(self.method()),
+            nodes: Some(nodes),
+            depth,
+            width: Some(self.width() as u32),
+            ..self.clone()
+        })
     }
 
     #[inline]
     pub fn walks_line(&self) -> bool {
-        self.game.walks_line(self.method)
+        self.game.walks_line(self.method())
     }
 
     /// It does not depend on `method`, since keys come in any order.

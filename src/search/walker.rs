@@ -1,8 +1,9 @@
-//! What the searches along a line share: making moves, counting them, and asking the strategy.
+//! What the searches along a line share: making moves, counting them, and finding what a position is worth.
 
 use super::found::{Query, too_large};
 use super::scorer::Scorer;
-use crate::game::Line;
+use super::worth::Scale;
+use crate::game::{Actor, Line};
 use crate::{Result, limits};
 
 const NODES_BETWEEN_CHECKS: u64 = 1024;
@@ -14,19 +15,27 @@ pub struct Walker<'a> {
     pub(super) nodes: u64,
     pub(super) has_rewards: bool,
     pub(super) has_evaluation: bool,
+    pub(super) scale: Scale<'a>,
+    /// Whether a strategy with no evaluation and no rewards judges an unfinished game by its payoffs so far.
+    pub(super) reads_running_payoffs: bool,
     scorer: &'a mut dyn Scorer,
+    /// Of the position that was last judged by them.
+    payoffs: Vec<i64>,
     next_check: u64,
 }
 
 impl<'a> Walker<'a> {
-    pub fn new(line: &'a mut dyn Line, scorer: &'a mut dyn Scorer, seat: usize) -> Self {
+    pub fn new(line: &'a mut dyn Line, scorer: &'a mut dyn Scorer, seat: usize, scale: Scale<'a>) -> Self {
         Self {
             line,
             seat,
             nodes: 0,
             has_rewards: scorer.has_rewards(),
             has_evaluation: scorer.has_evaluation(),
+            scale,
+            reads_running_payoffs: false,
             scorer,
+            payoffs: Vec::new(),
             next_check: NODES_BETWEEN_CHECKS,
         }
     }
@@ -48,13 +57,82 @@ impl<'a> Walker<'a> {
         if self.nodes >= self.next_check { self.check() } else { Ok(()) }
     }
 
-    /// What the strategy makes of the position, which lies `depth` moves into the line.
+    /// Whether the strategy scores anything.
     #[inline]
-    pub(super) fn evaluate(&mut self, depth: u32) -> Result<f64> {
+    pub(super) fn has_opinion(&self) -> bool {
+        self.has_evaluation || self.has_rewards
+    }
+
+    /// What the position, `depth` moves into the line, is worth to the deciding seat if the line ends here.
+    ///
+    /// `rewards` are those of the line so far, where the scale is bounded. They count as part of the evaluation, so
+    /// that they cannot outweigh a win either.
+    #[inline]
+    pub(super) fn worth(&mut self, depth: u32, rewards: f64) -> Result<f64> {
+        self.read_payoffs_if_they_count()?;
+        self.worth_to(self.seat, depth, rewards)
+    }
+
+    /// The same for every seat. Where one seat's worth does not follow from the decider's, that seat is taken to judge
+    /// by the same evaluation, from its own side.
+    pub(super) fn worths(&mut self, depth: u32, rewards: f64, out: &mut [f64]) -> Result<()> {
+        let own = self.worth(depth, rewards)?;
+        for (seat, worth) in out.iter_mut().enumerate() {
+            *worth = match self.scale.objective.stake_in(self.seat, seat) {
+                Some(stake) => stake * own,
+                None => self.worth_to(seat, depth, 0.0)?,
+            };
+        }
+        Ok(())
+    }
+
+    /// What a seat gains by one of the decider's rewards, for each unit of it.
+    #[inline]
+    pub(super) fn stake_of(&self, seat: usize) -> f64 {
+        self.scale.objective.stake_in(self.seat, seat).unwrap_or(0.0)
+    }
+
+    /// How a finished game has gone for a seat, as `Objective::result` gives it.
+    pub(super) fn result(&mut self, seat: usize) -> Result<f64> {
+        self.read_payoffs_if_they_count()?;
+        Ok(self.scale.objective.result(&self.payoffs, seat))
+    }
+
+    #[inline]
+    fn goes_by_running_payoffs(&self) -> bool {
+        self.reads_running_payoffs && !self.has_opinion()
+    }
+
+    #[inline]
+    fn read_payoffs_if_they_count(&mut self) -> Result<()> {
+        if self.line.actor() == Actor::Nobody || self.goes_by_running_payoffs() {
+            self.payoffs.clear();
+            for seat in 0..self.line.seats() {
+                self.payoffs.push(self.line.payoff(seat)?);
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn worth_to(&mut self, seat: usize, depth: u32, rewards: f64) -> Result<f64> {
+        if self.line.actor() == Actor::Nobody {
+            return Ok(self.scale.of_ending(&self.payoffs, seat, depth));
+        }
+        if self.goes_by_running_payoffs() {
+            return Ok(self.scale.of_unfinished(&self.payoffs, seat));
+        }
+        let evaluation = self.evaluate(seat, depth)?;
+        Ok(self.scale.of_evaluation(rewards + evaluation))
+    }
+
+    /// What the strategy makes of the position, as `seat` sees it.
+    #[inline]
+    pub(super) fn evaluate(&mut self, seat: usize, depth: u32) -> Result<f64> {
         if !self.has_evaluation {
             return Ok(0.0);
         }
-        let scores = self.scorer.score_board(self.line.board()?, depth)?;
+        let scores = self.scorer.score_board(self.line.board(seat)?, depth)?;
         // The move that made the board has been counted.
         self.nodes += scores.nodes - 1;
         Ok(scores.values[0])

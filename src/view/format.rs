@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use comfy_table::{CellAlignment, Table, presets};
 use serde_json::Value;
 
-use crate::arena::stats::Elo;
+use crate::arena::stats::Estimate;
 use crate::arena::{Figures, GameFigure, MatchConfig, Side, Standings};
 use crate::game::{End, GameInfo};
-use crate::script::Strategy;
+use crate::script::{LOST_GAME, Strategy};
 use crate::text::{grouped, printable};
 
 pub const CHOSEN_BY_HOOK: &str = "The `choose` hook picked the first move itself, so the values did not decide.";
@@ -39,6 +39,11 @@ pub fn with_error(mean: f64, error: f64) -> String {
     if error == 0.0 { figure(mean) } else { format!("{} ± {}", figure(mean), figure(error)) }
 }
 
+/// With its 95% interval, if it has one.
+pub fn estimate(Estimate { value, error }: Estimate) -> String {
+    with_error(value, if error.is_finite() { error } else { 0.0 })
+}
+
 pub fn percent(share: f64) -> String {
     format!("{:.1}%", 100.0 * share)
 }
@@ -48,8 +53,9 @@ pub fn whole_percent(share: f64) -> String {
 }
 
 /// An Elo figure with its interval, as `+35 ± 12`.
-pub fn elo(elo: Elo) -> String {
-    format!("{:+} ± {:.0}", elo.value.round() as i64, elo.error)
+pub fn elo(elo: Estimate) -> String {
+    let value = elo.value.round() as i64;
+    if elo.error.is_finite() { format!("{value:+} ± {:.0}", elo.error) } else { format!("{value:+}") }
 }
 
 /// Each plot's share of the decisions.
@@ -109,16 +115,10 @@ impl FigureTable {
 /// In a word, how a finished game went for the side at `seat`.
 pub fn result_word(sides: &[Side], seat: usize) -> &'static str {
     let side = &sides[seat];
-    let winners = sides.iter().filter(|side| side.place == 1).count();
     if side.end == End::Forfeit || sides.len() == 1 {
-        side.end.name()
-    } else if side.place > 1 {
-        "lost"
-    } else if winners == 1 {
-        "won"
-    } else {
-        "draw"
+        return side.end.name();
     }
+    ["lost", "draw", "won"][usize::from(side.half_points_in(sides))]
 }
 
 /// What one step of a game is called.
@@ -142,6 +142,16 @@ pub fn number(value: f64) -> String {
         _ => return format!("{value:.0}"),
     };
     format!("{value:.decimals$}").trim_end_matches('0').trim_end_matches('.').to_owned()
+}
+
+/// What a search makes of a move. Where one seat plays to survive, a lost game outweighs any evaluation, so a value
+/// that is vastly below zero is, to a person, the chance of losing.
+pub fn worth(value: f64) -> String {
+    match value / LOST_GAME {
+        0.999..=1.001 => "lost".to_owned(),
+        risk @ 1e-6..0.999 => format!("{}% lost", number(100.0 * risk)),
+        _ => number(value),
+    }
 }
 
 /// Blocks of lines, set next to each other.

@@ -76,3 +76,19 @@ test("a lost connection is shown, and mends itself", async ({ bench, page }) => 
   await bench.start(`mine.rhai --port ${new URL(bench.address).port}`);
   await expect(page.getByRole("alert")).toContainText("has a new address");
 });
+
+test("sixteen pages in one browser all follow the games, and each can steer them", async ({ bench, page, context }) => {
+  test.slow();
+  await bench.open("mine.rhai");
+  await bench.click("Pause");
+  const others = [];
+  for (let count = 1; count < 16; count++) {
+    others.push(await context.newPage());
+    await others.at(-1).goto(bench.address);
+    await expect(others.at(-1).locator("main .view")).toBeVisible();
+  }
+  // The first reads the feed, until another has to.
+  await page.close();
+  await others.at(-1).getByRole("button", { name: "Next game" }).click();
+  for (const other of others) await expect(other.locator(".place")).toContainText("game 2");
+});

@@ -1,7 +1,7 @@
 //! The language server, through the protocol. In a text, `§` marks the cursor.
 
 use std::collections::VecDeque;
-use std::io::{BufReader, Write};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::process::ChildStdout;
 
 use lsp_server::{Message, Notification, Request};
@@ -22,11 +22,19 @@ struct Editor {
 
 impl Editor {
     fn start(desk: Desk) -> Self {
+        let documents = json!({
+            "hover": { "contentFormat": ["markdown"] },
+            "codeAction": { "codeActionLiteralSupport": { "codeActionKind": { "valueSet": ["quickfix"] } } },
+            "documentSymbol": { "hierarchicalDocumentSymbolSupport": true },
+        });
+        Self::with_abilities(desk, json!({ "textDocument": documents }))
+    }
+
+    fn with_abilities(desk: Desk, capabilities: Value) -> Self {
         let mut server = desk.spawn("lsp");
         let output = BufReader::new(server.0.stdout.take().unwrap());
         let mut editor = Self { desk, server, output, heard: VecDeque::new(), version: 0 };
         assert_eq!(editor.request("shutdown", json!(null)).unwrap_err(), -32002);
-        let capabilities = json!({ "textDocument": { "hover": { "contentFormat": ["markdown"] } } });
         editor.request("initialize", json!({ "capabilities": capabilities })).unwrap();
         editor.notify("initialized", json!({}));
         editor
@@ -52,6 +60,14 @@ impl Editor {
                 Message::Request(request) => panic!("{request:?}"),
             }
         }
+    }
+
+    /// The library's reader cannot take a null `id`.
+    fn next_as_json(&mut self) -> Value {
+        let head: Vec<String> = (&mut self.output).lines().map(Result::unwrap).take(2).collect();
+        let mut body = vec![0; head[0].strip_prefix("Content-Length: ").unwrap().parse().unwrap()];
+        self.output.read_exact(&mut body).unwrap();
+        serde_json::from_slice(&body).unwrap()
     }
 
     fn hear(&mut self, is_wanted: impl Fn(&Value) -> bool) -> Value {
@@ -246,9 +262,11 @@ fn a_runaway_top_level_is_reported_and_holds_nothing_up() {
 #[test]
 fn a_bad_message_is_refused_and_the_next_is_answered() {
     let mut editor = Editor::start(Desk::new());
-    for body in ["{ not json".to_owned(), " ".repeat(17 << 20)] {
+    for (body, code) in [("{ not json".to_owned(), -32700), ("[]".to_owned(), -32600), (" ".repeat(17 << 20), -32600)] {
         write!(editor.server.0.stdin.as_ref().unwrap(), "Content-Length: {}\r\n\r\n{body}", body.len()).unwrap();
         assert_eq!(editor.hear(|params| params["message"].is_string())["type"], 1);
+        let refusal = editor.next_as_json();
+        assert!(refusal.get("id") == Some(&Value::Null) && refusal["error"]["code"] == code, "{refusal}");
     }
     assert_eq!(editor.request("textDocument/rename", json!({})).unwrap_err(), -32601);
     assert_eq!(editor.request("textDocument/hover", json!({})).unwrap_err(), -32602);
@@ -258,4 +276,30 @@ fn a_bad_message_is_refused_and_the_next_is_answered() {
     let far =
         json!({ "textDocument": { "uri": editor.address("mine.rhai") }, "position": { "line": 99, "character": 99 } });
     assert!(editor.request("textDocument/completion", far).unwrap().is_array());
+}
+
+#[test]
+fn an_editor_gets_only_what_it_has_said_that_it_can_take() {
+    let watching = json!({ "workspace": { "didChangeWatchedFiles": { "dynamicRegistration": true } } });
+    let mut editor = Editor::with_abilities(Desk::new(), watching);
+    assert_eq!(editor.next_as_json()["params"]["registrations"][0]["method"], "workspace/didChangeWatchedFiles");
+    editor.open("mine.rhai", &format!("{START}const WEIGHTS = #{{ holse: 1 }};"));
+    let range = editor.diagnostics("mine.rhai")[0]["range"].clone();
+    let document = json!({ "uri": editor.address("mine.rhai") });
+    let params = json!({ "textDocument": document, "range": range, "context": { "diagnostics": [] } });
+    assert_eq!(editor.request("textDocument/codeAction", params).unwrap(), json!([]));
+    let outline = editor.request("textDocument/documentSymbol", json!({ "textDocument": document })).unwrap();
+    assert_eq!(outline[0]["location"]["uri"], document["uri"]);
+}
+
+#[test]
+fn an_old_version_that_is_open_from_git_does_not_stand_in_for_the_file() {
+    let desk = Desk::new();
+    desk.write("base.rhai", format!("{START}fn helper() {{ 1 }}"));
+    let mut editor = Editor::start(desk);
+    let address = format!("git:{}?HEAD", editor.address("base.rhai").path());
+    let old = json!({ "uri": address, "languageId": "rhai", "version": 1, "text": START });
+    editor.notify("textDocument/didOpen", json!({ "textDocument": old }));
+    editor.open("mine.rhai", "const EXTENDS = \"base.rhai\"; fn evaluate(board, w) { helper() }");
+    assert_eq!(editor.diagnostics("mine.rhai"), [Value::Null; 0]);
 }

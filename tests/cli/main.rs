@@ -1,15 +1,18 @@
 //! The command line, run as users run it. One test binary, because each costs a link.
 
 mod budgets;
+mod cheats;
 mod check;
 mod cup;
 mod explain;
 mod files;
 mod games;
+mod goals;
 #[cfg(unix)]
 mod ladder;
 mod lsp;
 mod manual;
+mod models;
 mod outside_game;
 mod play;
 mod sandbox;

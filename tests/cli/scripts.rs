@@ -231,3 +231,46 @@ fn a_table_with_a_float_for_every_line_of_2048_loads() {
     desk.write("table.json", serde_json::to_string_pretty(&table).unwrap()).write("mine.rhai", script);
     assert_eq!(desk.json("play mine.rhai --seed 1")["games"][0]["stats"]["x"], 7.0);
 }
+
+#[test]
+fn infinities_powers_and_large_integers_are_exact_in_both_engines() {
+    let desk = Desk::new();
+    let game = "const SEATS = 1; const PRIMITIVES = #{ mine: \"\" }; fn start() { #{ taken: 0 } }
+        fn moves(s) { if s.taken == 0 { [(1 << 60) + 1] } else { [] } } fn play(s, m) { s.taken = m; s }
+        fn payoff(s, seat) { 0 } fn mine(s, seat) { s.taken }";
+    let script = "const GAME = \"bits\";
+        fn tests(zero) { let low = -1.0 / zero; [0 > low, low < 2.5, low == low, low <= low, low != 1, 1e308 >= -low] }
+        fn power(x) { x **= 0.3; x ** 1.7 }
+        fn exact(step) { [step.move % 10, step.board.mine % 10] }
+        fn plot(turn, w) { print(`${tests(0.0)} ${exact(turn.moves[0])} ${power(2.7) - pow(pow(2.7, 0.3), 1.7)}`); }";
+    desk.write("bits.game.rhai", game).write("mine.rhai", script);
+    for engine in ["", "--interpret"] {
+        let said = desk.notices(&format!("play mine.rhai {engine}"));
+        assert!(said.contains("[true, true, true, true, true, false] [7, 7] 0.0"), "{said}");
+    }
+}
+
+#[test]
+fn sampling_works_where_the_games_guess_is_interpreted() {
+    let desk = Desk::new();
+    desk.write("mine.rhai", "const GAME = \"holdem\"; fn choose(turn, w) { turn.board.sample(); pick(turn.moves) }");
+    desk.run("play mine.rhai --interpret --rule hands=1");
+}
+
+#[test]
+fn a_rivals_pieces_to_t_counts_its_queue() {
+    let desk = Desk::new();
+    let script = "const EXTENDS = \"dt20\"; fn plot(turn, w) { for rival in turn.rivals {
+        let place = ([rival.piece] + rival.queue).index_of(\"T\");
+        let count = if rival.hold == \"T\" { 0 } else if place < 0 { 7 } else { place };
+        if rival.board.pieces_to_t != count { throw count; }
+    } }";
+    let report =
+        desk.write("mine.rhai", script).json("tournament mine.rhai dt20 --rules guideline --games 2 --max-moves 30");
+    assert_eq!(crate::row(&report, "mine")["forfeits"], 0);
+}
+
+#[test]
+fn python_is_told_that_it_is_not_rhai() {
+    Desk::new().write("s.py", "x = 1").fails(1, "play s.py", "is Python, and a strategy is a Rhai script");
+}

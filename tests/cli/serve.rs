@@ -142,3 +142,49 @@ fn ctrl_c_saves_what_was_learned_and_leaves_a_ladder_only_where_one_was_asked_fo
     desk.run("check tiles.rhai");
     assert!(desk.json("report kept")["games"].as_u64().unwrap() > 0);
 }
+
+#[test]
+fn an_error_of_a_rivals_shows_none_of_its_cards_until_the_game_is_over() {
+    let desk = Desk::new();
+    desk.write("riv.rhai", "const GAME = \"holdem\"; fn choose(turn, w) { turn.moves[-1] }");
+    let served = Served::start(&desk, "riv.rhai human --rule hands=1 --seed 1");
+    served.wait_for("games", |games| games.to_string().contains("fold"));
+    desk.write("riv.rhai", "const GAME = \"holdem\"; fn choose(turn, w) { throw \"SEC\" + \"RET\"; }");
+    served.wait_for("log", |log| log.to_string().contains("riv@2"));
+    served.post(r#"{ "games": { "do": "pick", "mv": 2 } }"#);
+    for topic in ["log", "scripts"] {
+        let shown = served.wait_for(topic, |shown| shown.to_string().contains("riv.rhai:1:")).to_string();
+        assert!(!shown.contains("SECRET"), "{shown}");
+    }
+    served.post(r#"{ "games": { "do": "pick", "mv": 0 } }"#);
+    served.wait_for("log", |log| log.to_string().contains("SECRET"));
+}
+
+#[test]
+fn changing_seats_deals_fresh_cards() {
+    let served = Served::start(&Desk::new(), "human shark --seed 1");
+    let seed_in = |lineup: u64| served.wait_for("games", |games| games["lineup"] == lineup)["seed"].clone();
+    assert_eq!(seed_in(0), "1");
+    served.post(r#"{ "games": { "do": "lineup", "index": 1 } }"#);
+    assert_ne!(seed_in(1), "1");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_browser_is_given_a_private_file_and_never_the_token() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let desk = Desk::new();
+    desk.write("browser", "#!/bin/sh\necho \"$@\" > opening && mv opening opened\n");
+    std::fs::set_permissions(desk.path("browser"), std::fs::Permissions::from_mode(0o700)).unwrap();
+    let mut command = desk.command("serve");
+    command.env("BROWSER", desk.path("browser")).env("TMPDIR", desk.path("")).stdout(std::process::Stdio::piped());
+    let mut server = Running(command.spawn().unwrap());
+    let address = BufReader::new(server.0.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
+    while !desk.path("opened").exists() {
+        std::thread::yield_now();
+    }
+    let file = lsp_types::Url::parse(desk.read("opened").trim()).unwrap().to_file_path().unwrap();
+    assert!(!desk.read("opened").contains("token") && std::fs::read_to_string(&file).unwrap().contains(&address));
+    assert_eq!(file.metadata().unwrap().permissions().mode() & 0o077, 0);
+}

@@ -103,13 +103,49 @@ fn a_rule_file_with_delays_and_kicks_plays_the_games_that_it_did() {
 }
 
 #[test]
-fn results_of_a_scripted_game_open_without_its_file_and_resume_with_it() {
+fn results_of_an_earlier_revision_of_play_open_but_are_not_mixed_with_later_games() {
     let desk = desk_with("v1_games");
+    let before = desk.games("noughts");
+    desk.write("noughts.game.rhai", format!("const GOAL = \"win\";\n{}", desk.read("noughts.game.rhai")));
+    desk.fails(1, "tournament cup.ron --games 6 --out noughts", "--update");
+    assert_eq!(desk.json("tournament cup.ron --update --out noughts")["update"]["played"], 4);
     desk.run("tournament cup.ron --out afresh");
-    assert_eq!(desk.games("afresh"), desk.games("noughts"));
-    assert!(desk.notices("tournament cup.ron --games 6 --out noughts").contains("resuming after 4 games"));
+    assert!(desk.games("afresh") == desk.games("noughts") && desk.games("noughts/replaced/1") == before);
     std::fs::remove_file(desk.path("noughts.game.rhai")).unwrap();
-    assert_report_and_replay(&desk, &["noughts", "holdem"]);
+    assert_report_and_replay(&desk, &["noughts/replaced/1", "holdem"]);
+    assert!(desk.json("report holdem")["rank"] == "wins" && desk.json("report holdem --rank score")["rank"] == "score");
+}
+
+#[test]
+fn an_earlier_revision_is_resumed_only_by_scripts_that_use_nothing_which_has_changed() {
+    for (term, is_resumed) in
+        [("board.empty ** 2", true), ("ln(board.empty + 1)", false), ("board.empty ** 0.5", false)]
+    {
+        let desk = Desk::new();
+        desk.write("mine.rhai", format!("const GAME = \"2048\"; fn evaluate(board, w) {{ {term} }}"));
+        let line = "tournament mine.rhai greedy --max-moves 5 --out cup --games";
+        desk.run(&format!("{line} 1"));
+        desk.write("cup/manifest.json", desk.read("cup/manifest.json").replace("\"revision\": 2", "\"revision\": 1"));
+        assert_eq!(desk.output(&format!("{line} 2")).status.success(), is_resumed, "{term}");
+    }
+}
+
+#[test]
+fn version_2_results_and_checkpoints_keep_their_teams_ranking_and_luck() {
+    let desk = desk_with("v2");
+    assert_report_and_replay(&desk, &["cup"]);
+    let report = desk.json("report cup");
+    assert!(
+        report["rank"] == "score"
+            && report["notices"].as_array().unwrap().iter().all(|notice| !notice.to_string().contains("damaged"))
+    );
+    let before = desk.games("cup");
+    assert!(desk.notices("tournament cup.ron --games 6 --out cup").contains("resuming"));
+    assert!(before.iter().all(|game| desk.games("cup").iter().any(|kept| kept["sides"] == game["sides"])));
+    let tuned = desk.notices("tune mine.rhai --games 2 --population 8 --generations 3");
+    assert!(tuned.contains("from generation 3"));
+    desk.write("net.rhai", desk.read("net.rhai").replace("* 2", "* 3"));
+    assert!(desk.notices("play net.rhai").contains("trained before a change to `twice`"));
 }
 
 #[test]
@@ -166,8 +202,8 @@ fn version_1_models_train_on_and_their_results_open() {
 #[test]
 fn a_newer_format_is_refused_plainly() {
     let desk = desk_with("v1");
-    desk.write("battle/manifest.json", "{\"version\": 2}").fails(1, "report battle", "install a newer Plotwright");
-    desk.write("mine_tuned.checkpoint.json", "{\"version\": 2}").fails(
+    desk.write("battle/manifest.json", "{\"version\": 3}").fails(1, "report battle", "install a newer Plotwright");
+    desk.write("mine_tuned.checkpoint.json", "{\"version\": 3}").fails(
         1,
         "tune mine.rhai",
         "install a newer Plotwright",

@@ -222,3 +222,25 @@ fn the_bot_keeps_in_step_whatever_the_frontend_does_with_a_full_row() {
         assert!(said.is_empty() && lowest == Some(Some(rows[2].into())), "{rows:?}: {said}");
     }
 }
+
+#[test]
+fn the_bot_expects_a_bag_only_if_it_is_told_of_one() {
+    let desk = Desk::new();
+    desk.write("mine.rhai", "const EXTENDS = \"dt20\"; fn plot(turn, w) { print(turn.bag.len()); }");
+    let pieces_to_expect = |rules: Value, state: Value| {
+        let mut start = start(&["O", "I"]);
+        start["randomizer"] = state;
+        let messages = [json!({ "type": "rules", "randomizer": rules }), start, json!({ "type": "suggest" })];
+        converse_with(&desk, "bot mine.rhai", &lines(&messages)).1.trim().to_owned()
+    };
+    for told in [json!("uniform"), json!("novelty"), Value::Null] {
+        assert_eq!(pieces_to_expect(told, Value::Null), "[mine] 7");
+    }
+    assert_eq!(pieces_to_expect(json!("seven_bag"), Value::Null), "[mine] 5");
+    assert_eq!(pieces_to_expect(json!("seven_bag"), json!({ "type": "seven_bag", "bag": ["S", "T"] })), "[mine] 2");
+}
+
+#[test]
+fn an_outside_bot_in_another_game_is_told_that_the_protocol_is_for_tetris() {
+    Desk::new().fails(1, "tournament corner tbp:sh", "is for Tetris, and this game is 2048");
+}

@@ -4,13 +4,13 @@ use serde_json::Value;
 
 use crate::Desk;
 
-const TABLES: &str = r#"
+pub const TABLES: &str = r#"
 const GAME = "2048";
 const MODEL = #{ file: "mine.safetensors", tuples: [[0, 1, 2], [4, 5, 6]] };
 const WEIGHTS = #{ gained: 1 };
 "#;
 
-const NETWORK: &str = r###"
+pub const NETWORK: &str = r###"
 const GAME = "tetris";
 const PRIMITIVES = #{ lean: "Left over right" };
 const PATTERNS = #{ notch: ["#.", "##"] };
@@ -18,9 +18,9 @@ const MODEL = #{ file: "net.safetensors", inputs: ["heights", "holes", "lean", "
 fn lean(board) { board.height(0) - board.height(9) }
 "###;
 
-const QUICKLY: &str = "--games 100 --seed 1 --threads 1 --test-games 4";
+pub const QUICKLY: &str = "--games 100 --seed 1 --threads 1 --test-games 4";
 
-fn trained() -> Desk {
+pub fn trained() -> Desk {
     let desk = Desk::new();
     desk.write("mine.rhai", TABLES).run(&format!("train mine.rhai {QUICKLY}"));
     desk
@@ -30,7 +30,7 @@ fn bytes(desk: &Desk, name: &str) -> Vec<u8> {
     std::fs::read(desk.path(name)).unwrap()
 }
 
-fn scores(desk: &Desk, line: &str) -> Vec<Value> {
+pub fn scores(desk: &Desk, line: &str) -> Vec<Value> {
     let played = desk.json(&format!("play {line} --games 4 --seed 1 --max-moves 60"));
     played["games"]
         .as_array()
@@ -108,7 +108,7 @@ fn a_missing_damaged_or_mismatched_model_says_what_to_do_and_is_never_overwritte
         (&good[..good.len() - 1], "is damaged: it has"),
         (&flipped[..], "do not match its fingerprint"),
         (b"my notes", "does not begin as a safetensors file does"),
-        (b"", "delete it and run `plotwright train` again"),
+        (b"", "put back a good copy"),
     ] {
         desk.write("mine.safetensors", content);
         for command in ["play", "train"] {
@@ -197,11 +197,13 @@ fn a_run_that_is_stopped_or_killed_is_gone_on_from_and_two_never_share_a_file() 
 }
 
 #[test]
-fn other_rules_start_another_curve_and_a_child_is_told_whose_model_it_trains() {
+fn other_rules_start_another_curve_and_a_child_needs_a_file_of_its_own() {
     let desk = trained();
     let more = "--games 1 --test-games 0";
     assert!(desk.json(&format!("train mine.rhai {more}"))["curve"].as_array().unwrap().len() > 3);
     assert_eq!(desk.json(&format!("train mine.rhai {more} --rule start_tiles=3"))["curve"], serde_json::json!([]));
     desk.write("child.rhai", "const EXTENDS = \"mine.rhai\"; const WEIGHTS = #{ empty: 1 };");
-    assert!(desk.notices(&format!("train child.rhai {more}")).contains("the model is that of mine"));
+    let before = bytes(&desk, "mine.safetensors");
+    desk.fails(1, &format!("train child.rhai {more}"), "give it a file of its own");
+    assert_eq!(bytes(&desk, "mine.safetensors"), before);
 }

@@ -35,7 +35,7 @@ impl Games {
         let runner = programme.runner(0);
         let mut games = Self {
             next_moment: SavedGame::of(&runner),
-            score: Arc::new(Score::new(programme.contestants.len())),
+            score: Arc::new(Score::new(programme.contestants.len(), &programme.config.rules)),
             programme,
             game: 0,
             runner,
@@ -61,7 +61,7 @@ impl Games {
     pub fn recast(&mut self, cast: Cast) {
         self.programme.config = cast.config;
         self.programme.contestants = cast.contestants;
-        self.score = Arc::new(Score::new(self.programme.contestants.len()));
+        self.score = Arc::new(Score::new(self.programme.contestants.len(), &self.programme.config.rules));
         self.timeline = Timeline::default();
     }
 
@@ -171,6 +171,7 @@ impl Games {
 
     fn begin(&mut self) {
         self.sides = None;
+        self.programme.inbox.guard_secrets(self.guards_secrets());
         self.next_moment = SavedGame::of(&self.runner);
         self.person_has_moved = self.has_human();
         self.explain(self.explained_seat);
@@ -227,10 +228,14 @@ impl Games {
         if self.programme.config.rules.has_failed() {
             return;
         }
+        if self.runner.is_over() {
+            self.programme.inbox.guard_secrets(false);
+        }
         for (seat, &had_fault) in had_fault.iter().enumerate() {
             self.report_explanation(seat);
             if !had_fault && let Some(fault) = &self.runner.seats()[seat].fault {
-                self.events.push(MatchEvent::Forfeited { seat, reason: fault.to_string() });
+                let reason = self.programme.inbox.screen_error(fault).to_string();
+                self.events.push(MatchEvent::Forfeited { seat, reason });
             }
         }
         if self.runner.is_over() {

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Result;
 use crate::arena::{SeatView, Side};
-use crate::game::{Blow, End, Key, KeyBinding, Move, Panel};
+use crate::game::{Blow, End, Key, KeyBinding, Move, Panel, Ranking, Rules};
 use crate::script::Explanation;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -122,8 +122,9 @@ pub struct Frame {
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Score {
     pub games: u64,
-    /// Each side's wins; or, played alone, its total score.
+    /// Each side's total score if it plays alone or the game is ranked by score, and otherwise its wins.
     pub totals: Vec<i64>,
+    pub counts_wins: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
@@ -160,19 +161,16 @@ impl MatchEvent {
 }
 
 impl Score {
-    pub(super) fn new(sides: usize) -> Self {
-        Self { games: 0, totals: vec![0; sides] }
+    pub(super) fn new(sides: usize, rules: &Rules) -> Self {
+        let counts_wins = sides > 1 && rules.set.objective().ranking == Ranking::Wins;
+        Self { games: 0, totals: vec![0; sides], counts_wins }
     }
 
     pub(super) fn add(&mut self, sides: &[Side]) {
         self.games += 1;
-        let winners: Vec<usize> = (0..sides.len()).filter(|&side| sides[side].place == 1).collect();
-        if let [alone] = sides {
-            self.totals[0] = self.totals[0].saturating_add(alone.score);
-        } else if let [winner] = winners[..]
-            && sides[winner].end != End::Forfeit
-        {
-            self.totals[winner] += 1;
+        for (total, side) in self.totals.iter_mut().zip(sides) {
+            let gain = if self.counts_wins { (side.half_points_in(sides) == 2).into() } else { side.score };
+            *total = total.saturating_add(gain);
         }
     }
 }

@@ -157,7 +157,7 @@ impl MatchController {
     }
 
     fn view_in_play(&self, seat: usize) -> SeatView {
-        SeatView { position: self.games.runner.view(seat), seat: self.programme().config.seat_in_match(seat) }
+        SeatView { position: self.games.runner.view(seat), seat: self.games.runner.seat_in_match(seat) }
     }
 
     /// Of the game in play.

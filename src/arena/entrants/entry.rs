@@ -14,6 +14,8 @@ pub struct Entry {
     /// What paths are relative to.
     pub folder: PathBuf,
     pub name: Option<String>,
+    /// In a class, the subfolder that it was handed in as.
+    pub home: Option<PathBuf>,
     pub overrides: Overrides,
     /// Where a file lists it.
     pub place: Option<Place>,

@@ -1,17 +1,17 @@
 //! The entrants in a folder: its scripts, or if it has none, its subfolders.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::entry::Entry;
+use super::listing::{contents, is_misnamed_script, name_of, subfolders_of};
 use super::options::RosterOptions;
-use crate::script::{LoadOptions, ModelChoice, ScriptSource, StrategySpec, names_no_game, scripts_in};
-use crate::stored::{is_same_file, portable};
+use super::submission::entry_script;
+use crate::script::{LoadOptions, ModelChoice, Overrides, scripts_in};
+use crate::stored::folder_of;
 use crate::text::{counted, grouped, has_extension};
 use crate::{Error, Result, limits};
 
-/// How far into an entrant's folder its script is looked for. An unpacked archive adds a level or two.
-const DEEPEST: usize = 5;
-const FILES_NAMED: usize = 5;
 const ARCHIVES: [&str; 5] = ["zip", "7z", "rar", "tar", "gz"];
 
 /// Entries, with what each folder holds in its place.
@@ -34,17 +34,22 @@ pub struct UnusableFolder {
 impl Opened {
     pub fn of(entries: &[Entry], options: &RosterOptions) -> Result<Self> {
         let mut opened = Self::default();
-        for entry in entries {
-            let mut entry = entry.clone();
-            // A file written on Windows must work elsewhere, and a command keeps its own quoting.
-            if entry.place.is_some() && options.outside_command(&entry).is_none() {
-                entry.script = entry.script.to_string_lossy().replace('\\', "/").into();
-            }
-            let path = entry.folder.join(&entry.script);
-            if path.is_dir() && options.script_of(&entry).is_err() {
-                opened.open(&path, &entry, options)?;
+        let entries: Vec<Entry> = entries.iter().map(|entry| with_forward_slashes(entry, options)).collect();
+        let is_folder = |entry: &&Entry| path_of(entry).is_dir() && options.script_of(entry).is_err();
+        // A folder that is given a name or weights of its own is not one of a class.
+        let is_plain = |entry: &&Entry| entry.name.is_none() && entry.overrides == Overrides::default();
+        let named: Vec<PathBuf> = entries.iter().filter(is_folder).filter(is_plain).map(path_of).collect();
+        let class = Class::spelt_out(&named, options)?;
+        let mut unopened = class.as_ref();
+        for entry in &entries {
+            if is_plain(&entry) && class.as_ref().is_some_and(|class| class.accounts_for(&path_of(entry))) {
+                if let Some(class) = unopened.take() {
+                    opened.open_class(&class.folder, &class.subfolders, entry, options)?;
+                }
+            } else if is_folder(&entry) {
+                opened.open(&path_of(entry), entry, options)?;
             } else {
-                opened.entries.push(entry);
+                opened.entries.push(entry.clone());
             }
         }
         opened.check_room_for(0)?;
@@ -52,26 +57,40 @@ impl Opened {
     }
 
     fn open(&mut self, folder: &Path, entry: &Entry, options: &RosterOptions) -> Result<()> {
-        self.folders.push(folder.components().collect());
-        let entry_for =
-            |script: PathBuf, name: Option<String>| Entry { script, folder: PathBuf::new(), name, ..entry.clone() };
         let scripts = scripts_in(folder)?;
         let subfolders = subfolders_of(folder)?;
-        if let Some(first) = scripts.first() {
-            self.note_passed_over(first, &subfolders);
-            self.entries.extend(scripts.into_iter().map(|script| entry_for(script, None)));
-        } else {
-            self.check_room_for(subfolders.len())?;
-            let load_options = LoadOptions { model: ModelChoice::Unread, interpret: true, ..options.load_options()? };
-            for subfolder in subfolders {
-                self.has_subfolders = true;
-                let name = name_of(&subfolder);
-                match entry_script(&subfolder, &load_options) {
-                    Ok(script) => self.entries.push(entry_for(script, Some(name))),
-                    Err(error) => self.unusable.push(UnusableFolder { name, error }),
+        let Some(first) = scripts.first() else { return self.open_class(folder, &subfolders, entry, options) };
+        self.note_passed_over(first, &subfolders);
+        let entry_for = |script| Entry { script, folder: PathBuf::new(), name: None, ..entry.clone() };
+        self.entries.extend(scripts.into_iter().map(entry_for));
+        self.note_folder(folder)
+    }
+
+    /// Each of `subfolders` is one entrant.
+    fn open_class(
+        &mut self,
+        folder: &Path,
+        subfolders: &[PathBuf],
+        entry: &Entry,
+        options: &RosterOptions,
+    ) -> Result<()> {
+        self.check_room_for(subfolders.len())?;
+        for subfolder in subfolders {
+            self.has_subfolders = true;
+            let name = name_of(subfolder);
+            let home = Some(subfolder.clone());
+            match refuse_link_to_classmate(subfolder, subfolders).and(entry_in(subfolder, options)) {
+                Ok(script) => {
+                    self.entries.push(Entry { script, folder: PathBuf::new(), name: Some(name), home, ..entry.clone() })
                 }
+                Err(error) => self.unusable.push(UnusableFolder { name, error }),
             }
         }
+        self.note_folder(folder)
+    }
+
+    fn note_folder(&mut self, folder: &Path) -> Result<()> {
+        self.folders.push(folder.components().collect());
         for file in contents(folder)?.iter().filter(|file| file.is_file()).take(limits::ENTRANTS) {
             if is_misnamed_script(file) {
                 self.notes.push(format!("{} is no entrant, since its name does not end in .rhai", file.display()));
@@ -102,114 +121,76 @@ impl Opened {
     }
 }
 
-/// The one strategy in the folder that no other there loads.
-fn entry_script(folder: &Path, options: &LoadOptions) -> Result<PathBuf> {
-    let levels = scripts_by_level(folder)?;
-    let mut scripts = levels.concat();
-    if scripts.len() > limits::SCRIPT_FILES {
-        let message = format!("{} has more than {} scripts", folder.display(), limits::SCRIPT_FILES);
-        return Err(Error::input(message).help("keep only the entry, and the files that it loads"));
-    }
-    if scripts.len() > 1 {
-        scripts = without_helpers(&levels, options)?;
-    }
-    match &scripts[..] {
-        [] => Err(no_script(folder)?),
-        [script] => Ok(script.clone()),
-        several => {
-            let names = listed(several, folder);
-            Err(Error::input(format!("{} has several scripts that could be the entry: {names}", folder.display()))
-                .help("keep one, with the files that it imports or extends"))
+/// A class's subfolders, named one by one, as a shell makes of `class/*`.
+struct Class {
+    folder: PathBuf,
+    subfolders: Vec<PathBuf>,
+}
+
+impl Class {
+    /// `None` for folders that are collections of strategies, such as `mine/ theirs/`.
+    fn spelt_out(named: &[PathBuf], options: &RosterOptions) -> Result<Option<Self>> {
+        let [first, _, ..] = named else { return Ok(None) };
+        let folder = folder_of(first).to_owned();
+        if named.len() > limits::ENTRANTS || named.iter().any(|other| folder_of(other) != folder) {
+            return Ok(None);
         }
-    }
-}
-
-/// Those directly in the folder, then those a level down, and so on.
-fn scripts_by_level(folder: &Path) -> Result<Vec<Vec<PathBuf>>> {
-    let mut folders = vec![folder.to_owned()];
-    let mut levels = Vec::new();
-    for _ in 0..DEEPEST {
-        let mut scripts = Vec::new();
-        for folder in std::mem::take(&mut folders).iter().take(limits::ENTRANTS) {
-            scripts.extend(scripts_in(folder)?);
-            folders.extend(subfolders_of(folder)?);
+        // `mine theirs` is likelier two authors' folders than `*` in a class of two.
+        if named.len() == 2 && first.components().count() == 1 {
+            return Ok(None);
         }
-        levels.push(scripts);
+        let all = subfolders_of(&folder)?;
+        let is_named = |subfolder: &&PathBuf| named.iter().any(|path| path.file_name() == subfolder.file_name());
+        let subfolders: Vec<PathBuf> = all.iter().filter(is_named).cloned().collect();
+        let scripts: Vec<PathBuf> =
+            subfolders.iter().filter_map(|subfolder| entry_in(subfolder, options).ok()).collect();
+        let has_namesakes = scripts.iter().map(|script| name_of(script)).collect::<HashSet<_>>().len() < scripts.len();
+        let collections = subfolders.iter().filter(|subfolder| scripts_in(subfolder).is_ok_and(|held| held.len() > 1));
+        let collections = collections.filter(|subfolder| scripts.iter().all(|script| !script.starts_with(subfolder)));
+        let is_whole = subfolders.len() == all.len() && 2 * collections.count() < subfolders.len();
+        Ok((has_namesakes || is_whole).then_some(Self { folder, subfolders }))
     }
-    Ok(levels)
-}
 
-/// The shallowest strategies that no other script loads. If there is none, each test is dropped in turn.
-fn without_helpers(levels: &[Vec<PathBuf>], options: &LoadOptions) -> Result<Vec<PathBuf>> {
-    let mut loaded = Vec::new();
-    let mut no_strategies = Vec::new();
-    for script in levels.iter().flatten() {
-        let source = ScriptSource::File(script.clone());
-        let is_blank = source.read().is_ok_and(|source| source.text().trim().is_empty());
-        let analysis = StrategySpec::new(source, options.clone()).analyse()?;
-        loaded.extend(analysis.seen.into_iter().map(|seen| seen.path).filter(|path| !is_same_file(path, script)));
-        if is_blank || analysis.checked.as_ref().is_err_and(names_no_game) {
-            no_strategies.push(script);
-        }
+    /// All that lies in the class's folder, but for a script, which is an entrant of its own.
+    fn accounts_for(&self, path: &Path) -> bool {
+        let is_script = || {
+            scripts_in(&self.folder).is_ok_and(|all| all.iter().any(|script| script.file_name() == path.file_name()))
+        };
+        folder_of(path) == self.folder && path.exists() && !is_script()
     }
-    let shallowest = |passes: &dyn Fn(&PathBuf) -> bool| {
-        let passing = |level: &Vec<PathBuf>| level.iter().filter(|script| passes(script)).cloned().collect::<Vec<_>>();
-        levels.iter().map(passing).find(|scripts| !scripts.is_empty())
-    };
-    let is_unloaded = |script: &PathBuf| !loaded.iter().any(|path| is_same_file(path, script));
-    let strategies = shallowest(&|script| is_unloaded(script) && !no_strategies.contains(&script));
-    Ok(strategies.or_else(|| shallowest(&is_unloaded)).or_else(|| shallowest(&|_| true)).unwrap_or_default())
 }
 
-fn no_script(folder: &Path) -> Result<Error> {
-    let held = contents(folder)?;
-    if held.is_empty() {
-        return Ok(Error::input(format!("{} has no script: it is empty", folder.display())));
+/// A file written on Windows must work elsewhere, and a command keeps its own quoting.
+fn with_forward_slashes(entry: &Entry, options: &RosterOptions) -> Entry {
+    let mut entry = entry.clone();
+    if entry.place.is_some() && options.outside_command(&entry).is_none() {
+        entry.script = entry.script.to_string_lossy().replace('\\', "/").into();
     }
-    let error = Error::input(format!("{} has no .rhai script, only {}", folder.display(), listed(&held, folder)));
-    Ok(match held.iter().find(|file| is_misnamed_script(file)) {
-        Some(file) => error.help(format!("rename {} so that it ends in .rhai", name_of(file))),
-        None => error.help("unpack any archive, and put a script whose name ends in .rhai at the top"),
-    })
+    entry
 }
 
-/// As when an editor has added `.txt`. A copy that an editor or `tune` keeps is none.
-fn is_misnamed_script(path: &Path) -> bool {
-    let name = name_of(path).to_lowercase();
-    name.contains(".rhai.") && !path.with_extension("").exists()
+fn path_of(entry: &Entry) -> PathBuf {
+    entry.folder.join(&entry.script)
 }
 
-fn listed(paths: &[PathBuf], folder: &Path) -> String {
-    let name = |path: &PathBuf| portable(path.strip_prefix(folder).unwrap_or(path));
-    let mut names: Vec<String> = paths.iter().take(FILES_NAMED).map(name).collect();
-    if paths.len() > FILES_NAMED {
-        names.push(format!("and {} more", grouped(paths.len() - FILES_NAMED)));
+fn entry_in(subfolder: &Path, options: &RosterOptions) -> Result<PathBuf> {
+    let home = Some(subfolder.to_owned());
+    entry_script(
+        subfolder,
+        &LoadOptions { home, model: ModelChoice::Unread, interpret: true, ..options.load_options()? },
+    )
+}
+
+fn refuse_link_to_classmate(subfolder: &Path, all: &[PathBuf]) -> Result<()> {
+    if !subfolder.is_symlink() {
+        return Ok(());
     }
-    names.join(", ")
-}
-
-fn subfolders_of(folder: &Path) -> Result<Vec<PathBuf>> {
-    let mut paths = contents(folder)?;
-    paths.retain(|path| path.is_dir() && !holds_results(path));
-    Ok(paths)
-}
-
-/// A tournament that is run inside the folder of entrants leaves its results there.
-fn holds_results(folder: &Path) -> bool {
-    let is_results = |path: &Path| path.join("manifest.json").is_file() && path.join(".lock").is_file();
-    let is_usual_parent = || contents(folder).is_ok_and(|held| held.iter().all(|path| is_results(path)));
-    is_results(folder) || (name_of(folder) == "results" && is_usual_parent())
-}
-
-/// In order of name, without what systems and editors hide there.
-fn contents(folder: &Path) -> Result<Vec<PathBuf>> {
-    let entries = folder.read_dir().map_err(Error::io("read", folder))?;
-    let mut paths: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).collect();
-    paths.retain(|path| !name_of(path).starts_with('.') && name_of(path) != "__MACOSX");
-    paths.sort();
-    Ok(paths)
-}
-
-fn name_of(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    let real = subfolder.canonicalize().map_err(Error::io("read", subfolder))?;
+    let overlaps = |other: &PathBuf| real.starts_with(other) || other.starts_with(&real);
+    let others = all.iter().filter(|other| *other != subfolder && !other.is_symlink());
+    if others.filter_map(|other| other.canonicalize().ok()).any(|other| overlaps(&other)) {
+        let message = format!("{} is a link to another entrant's work", subfolder.display());
+        return Err(Error::input(message).help("hand in the folder itself"));
+    }
+    Ok(())
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::contestant::{Contestant, Human, unused_name};
-use super::default_rules::{FoundRules, default_rules};
+use super::default_rules::{FoundRules, default_rules, note_of_own_game};
 use super::entry::Entry;
 use super::folders::{Opened, UnusableFolder};
 use super::options::RosterOptions;
@@ -87,7 +87,10 @@ impl Roster {
         };
         let rules = options.settle(found.rules)?;
         if has_subfolders && options.rules.is_none() {
-            notes.push(format!("the rules, `{rules}`, are those that an entrant asks for; `--rules` settles them"));
+            notes.push(format!("the rules, `{rules}`, are those that most entrants ask for; `--rules` settles them"));
+        }
+        if options.rules.is_none() && !folders.is_empty() {
+            notes.extend(note_of_own_game(&rules));
         }
         load_options.rules = Some(rules.clone());
         // The script that gave the rules need not be loaded again, unless they are changed.
@@ -141,7 +144,7 @@ impl Roster {
         }
         let source = loader.options.script_of(entry)?;
         let name = self.name_for(entry, &source.name());
-        let options = loader.load_options.clone();
+        let options = LoadOptions { home: entry.home.clone(), ..loader.load_options.clone() };
         let spec = StrategySpec { name: name.clone(), source, options, overrides: entry.overrides.clone() };
         match loader.load(&spec) {
             Ok(strategy) => self.members.push(Member::Script(Box::new(ScriptMember { spec, strategy }))),

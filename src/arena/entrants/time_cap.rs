@@ -54,7 +54,7 @@ impl Player for TimeCapped {
     }
 
     fn finish(&mut self, turn: Turn<'_>) -> Result<Stats> {
-        self.player.finish(turn)
+        self.charge(|player| player.finish(turn))
     }
 
     fn plot(&self) -> &str {

@@ -4,6 +4,9 @@ mod names;
 mod pairings;
 mod snapshot;
 mod state;
+mod trend;
+#[cfg(test)]
+mod twins;
 mod watcher;
 
 use std::collections::HashMap;
@@ -120,7 +123,7 @@ impl Ladder<'_> {
     /// The recent versions of an earlier run on this folder, with their games.
     fn resume(&mut self) -> Result<LadderState> {
         let results = self.folder.results()?;
-        let mut state = LadderState::new(self.config.rules.set.contest());
+        let mut state = LadderState::new(self.config.rules.set.contest(), results.manifest.schedule.rank);
         for (index, entrant) in results.manifest.entrants.iter().enumerate() {
             state.add(index, &entrant.name, None);
         }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Component, Path, PathBuf};
 
-use super::state::VersionName;
+use crate::arena::tournaments::versions::VersionName;
 use crate::arena::{Folder, unused_name};
 use crate::stored::{self, folder_of};
 

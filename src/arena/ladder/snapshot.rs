@@ -1,8 +1,10 @@
 //! The ladder at one moment.
 
-use crate::arena::stats::Elo;
+use crate::arena::stats::Estimate;
+use crate::game::Ranking;
 
 pub struct Snapshot {
+    pub ranking: Ranking,
     /// Best first.
     pub rungs: Vec<Rung>,
     pub games: u64,
@@ -14,7 +16,8 @@ pub struct Snapshot {
 pub struct Rung {
     pub name: String,
     pub is_current: bool,
-    pub elo: Elo,
+    /// Its Elo or its mean score, as the ranking goes.
+    pub merit: Estimate,
     pub games: u64,
     pub points: f64,
     pub mean_score: f64,
@@ -25,7 +28,8 @@ pub struct Rung {
 
 pub struct Trend {
     pub previous: String,
-    pub lead: Elo,
+    /// In the unit of `Rung::merit`.
+    pub lead: Estimate,
     /// `None` until it is clear.
     pub is_better: Option<bool>,
 }

@@ -1,28 +1,32 @@
 //! The versions on a live ladder, and how each stands.
 
+use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
 use super::pairings::{InPlay, Pairings};
 use super::snapshot::{Rung, Snapshot, Trend};
-use crate::arena::stats::{Comparisons, Moments, Ratings};
+use super::trend::Meetings;
+use crate::arena::stats::{Comparisons, Differences, MeanScores, Moments, Ratings, Scores};
 use crate::arena::tournaments::schedule;
+use crate::arena::tournaments::versions::{VersionName, weight_of_pairing};
 use crate::arena::{Contestant, GameSet, Record};
-use crate::game::{Contest, End};
+use crate::game::{Contest, End, Ranking};
 
 /// Older versions of a script leave the screen, and memory; the journal keeps their games.
 const VERSIONS_SHOWN: usize = 5;
 /// A new version has first call on the cores until it has played this many.
 const GAMES_TO_SETTLE: u64 = 400;
-/// The ladder looks again and again, so a lead must be half as large again as its 95% interval.
-const CLEAR_LEAD: f64 = 1.5;
 
 pub struct LadderState {
     contest: Contest,
+    ranking: Ranking,
     /// Oldest first.
     versions: Vec<Version>,
     /// Between places in `versions`.
     comparisons: Comparisons,
+    /// Between entrants. Only where the ranking is by score.
+    scores: Scores,
     pub pairings: Pairings,
     /// The current versions, as `pairings` needs them; `None` after they have changed.
     in_play: Option<Vec<InPlay>>,
@@ -46,6 +50,8 @@ struct Version {
     score: Moments,
     /// In a race one solo game stands in many games, and its score counts once.
     solo_games: GameSet,
+    /// With the version before it.
+    meetings: Meetings,
 }
 
 /// Games to play between two versions.
@@ -64,17 +70,12 @@ pub struct LatestVersion {
     pub number: u32,
 }
 
-/// An entrant's name, as `mine@3`.
-pub struct VersionName<'a> {
-    pub script: &'a str,
-    /// 1 for an entrant that has no versions.
-    pub number: u32,
-}
-
 impl LadderState {
-    pub fn new(contest: Contest) -> Self {
+    pub fn new(contest: Contest, ranking: Ranking) -> Self {
         Self {
             contest,
+            ranking,
+            scores: Scores::default(),
             versions: Vec::new(),
             comparisons: Comparisons::default(),
             pairings: Pairings::default(),
@@ -94,7 +95,8 @@ impl LadderState {
             self.versions[place].is_current = false;
         }
         if earlier.len() >= VERSIONS_SHOWN {
-            self.versions.remove(earlier[0]);
+            let gone = self.versions.remove(earlier[0]).entrant;
+            self.scores.retain_entrants(|entrant| entrant != gone);
             self.comparisons.remove_entrant(earlier[0]);
         }
         self.versions.push(Version {
@@ -109,6 +111,7 @@ impl LadderState {
             forfeits: 0,
             score: Moments::default(),
             solo_games: GameSet::default(),
+            meetings: Meetings::default(),
         });
     }
 
@@ -161,14 +164,25 @@ impl LadderState {
         let [a, b] = &record.sides[..] else { return };
         let Some(place_a) = self.place(a.entrant) else { return };
         let Some(place_b) = self.place(b.entrant) else { return };
-        self.comparisons.add(schedule::deal(self.contest, 2, record.number), place_a, place_b, a.half_points(b));
-        for (place, side, rival) in [(place_a, a, b), (place_b, b, a)] {
+        let block = schedule::deal(self.contest, 2, record.number);
+        if !(a.has_forfeited() && b.has_forfeited()) {
+            self.comparisons.add(block, place_a, place_b, a.half_points(b));
+        }
+        for (place, side, rival_place, rival) in [(place_a, a, place_b, b), (place_b, b, place_a, a)] {
+            let is_against_previous = self.previous(place) == Some(rival_place);
             let version = &mut self.versions[place];
+            if is_against_previous {
+                version.meetings.add(record.number, side.half_points_by_place(rival));
+            }
             version.half_points += u64::from(side.half_points(rival));
             version.forfeits += u64::from(side.end == End::Forfeit);
             version.games += 1;
             if self.contest != Contest::Race || version.solo_games.insert(record.number) {
                 version.score.add(side.score);
+                if self.ranking == Ranking::Score {
+                    let rival = (self.contest != Contest::Race).then_some(rival);
+                    self.scores.add(block, side.entrant, rival.map(|rival| rival.entrant), side.earned(rival));
+                }
             }
             if let Some(in_play) = &mut self.in_play
                 && let Ok(index) = in_play.binary_search_by_key(&side.entrant, |playing| playing.entrant)
@@ -210,56 +224,62 @@ impl LadderState {
     pub fn snapshot(&mut self, max_games: u64) -> Snapshot {
         let performances: Vec<u64> = self.versions.iter().map(|version| version.score.count).collect();
         let ratings = Ratings::fit(&performances, &mut self.comparisons);
-        let mut rungs: Vec<Rung> = (0..self.versions.len()).map(|place| self.rung(place, &ratings)).collect();
-        rungs.sort_by(|a, b| b.elo.value.total_cmp(&a.elo.value));
+        let scores = (self.ranking == Ranking::Score).then(|| self.mean_scores());
+        let mut rungs: Vec<Rung> =
+            (0..self.versions.len()).map(|place| self.rung(place, &ratings, scores.as_ref())).collect();
+        rungs.sort_by(|a, b| b.merit.value.total_cmp(&a.merit.value));
         self.list_in_play();
         let is_resting = self.pairings.is_resting(self.in_play.as_deref().unwrap_or_default(), max_games);
         Snapshot {
+            ranking: self.ranking,
             rungs,
             games: self.last_game,
             is_resting: is_resting && self.has_everyone && self.games_under_way == 0,
         }
     }
 
-    fn rung(&self, place: usize, ratings: &Ratings) -> Rung {
+    fn mean_scores(&mut self) -> MeanScores {
+        let names: HashMap<usize, &str> =
+            self.versions.iter().map(|version| (version.entrant, &*version.name)).collect();
+        let weight =
+            |own: usize, rival: Option<usize>, _| weight_of_pairing(names[&own], rival.map(|rival| names[&rival]));
+        self.scores.weighted_means(self.versions.last().map_or(0, |last| last.entrant + 1), weight)
+    }
+
+    fn rung(&self, place: usize, ratings: &Ratings, scores: Option<&MeanScores>) -> Rung {
         let version = &self.versions[place];
         Rung {
             name: version.name.clone(),
             is_current: version.is_current,
-            elo: ratings.elo(place),
+            merit: scores.map_or_else(|| ratings.elo(place), |scores| scores.mean(version.entrant)),
             games: version.games,
             points: version.half_points as f64 / (2 * version.games).max(1) as f64,
             mean_score: version.score.mean(),
             forfeits: version.forfeits,
-            trend: self.trend(place, ratings),
+            trend: self.trend(place),
         }
     }
 
-    fn trend(&self, place: usize, ratings: &Ratings) -> Option<Trend> {
-        let previous = self.previous(place)?;
-        let lead = ratings.lead(place, previous);
-        let is_clear = lead.value.abs() > CLEAR_LEAD * lead.error;
-        Some(Trend {
-            previous: self.versions[previous].name.clone(),
-            lead,
-            is_better: is_clear.then_some(lead.value > 0.0),
-        })
+    /// It rests only on games that the two versions played on the same luck, where identical scripts come out exactly
+    /// level. Their ratings would not do: those differ by whom each has met.
+    fn trend(&self, place: usize) -> Option<Trend> {
+        let version = &self.versions[place];
+        let previous = &self.versions[self.previous(place)?];
+        let (lead, is_clear) = match self.ranking {
+            Ranking::Wins => (version.meetings.lead(), version.meetings.is_clear()),
+            Ranking::Score => {
+                let games_in_block = if self.contest == Contest::Race { 1 } else { 2 };
+                let differences =
+                    Differences::from_iter(self.scores.differences(version.entrant, previous.entrant, games_in_block));
+                (differences.mean(), differences.is_clear())
+            }
+        };
+        Some(Trend { previous: previous.name.clone(), lead, is_better: is_clear.then_some(lead.value > 0.0) })
     }
 }
 
 impl Version {
     fn is_settling(&self) -> bool {
         self.number > 1 && self.games < GAMES_TO_SETTLE
-    }
-}
-
-impl<'a> VersionName<'a> {
-    pub fn of(name: &'a str) -> Self {
-        if let Some((script, number)) = name.rsplit_once('@')
-            && let Ok(number) = number.parse()
-        {
-            return Self { script, number };
-        }
-        Self { script: name, number: 1 }
     }
 }

@@ -7,4 +7,5 @@ pub mod record;
 pub mod rehearsal;
 pub mod runner;
 pub mod seat;
+mod seating;
 pub mod seeds;

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use crate::arena::stats::{Earned, Finish};
 use crate::game::{Contest, End, Outcome, mix};
 use crate::script::Stats;
 
@@ -28,7 +29,14 @@ pub struct Side {
     pub name: String,
     /// One more than the number of sides that did better.
     pub place: usize,
+    /// Only where partners are sides of their own.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub team: Option<usize>,
+    /// In a race, if it was dealt other luck than the game's seed gives, as a resubmission is.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seed: Option<u64>,
     pub moves: u64,
+    /// Its team's payoff.
     pub score: i64,
     pub end: End,
     /// The turn or tick at which the side went out.
@@ -91,13 +99,18 @@ impl Record {
         Self { game, number, seed, sides, check: None }
     }
 
+    /// The seed of the match that a side played in.
+    pub fn seed_of(&self, side: usize) -> u64 {
+        self.sides[side].seed.unwrap_or(self.seed)
+    }
+
     /// Covers all that a replay or a rating depends on. Journals store it, so it must never change.
     pub fn checksum(&self) -> u32 {
         let mut sum = [self.game, self.number, self.seed].into_iter().fold(0, mix);
         for side in &self.sides {
             let tape_in = side.tape_in.unwrap_or(0);
             let numbers = [side.entrant as u64, side.place as u64, side.moves, side.score as u64, tape_in];
-            sum = numbers.into_iter().fold(sum, mix);
+            sum = numbers.into_iter().chain(side.seed).chain(side.team.map(|team| team as u64)).fold(sum, mix);
             for part in side.end.name().as_bytes().chunks(8).chain(side.tape.as_bytes().chunks(8)) {
                 sum = mix(sum, part.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)));
             }
@@ -156,9 +169,46 @@ impl Side {
         Some(plot.and_then(|plot| self.plots.keys().nth(plot)).map_or("", String::as_str))
     }
 
-    /// 2 for finishing ahead of `rival`, 1 for level, 0 for behind.
+    /// 2 for finishing ahead of `rival`, 1 for level, 0 for behind. A forfeit takes none, even from another forfeit.
     pub fn half_points(&self, rival: &Self) -> u8 {
+        if self.has_forfeited() { 0 } else { self.half_points_by_place(rival) }
+    }
+
+    /// The same, but that two forfeits are level. It is for a test that shares a point out between the two.
+    pub fn half_points_by_place(&self, rival: &Self) -> u8 {
         (rival.place.cmp(&self.place) as i8 + 1) as u8
+    }
+
+    /// Its half points against all the `sides` of its game at once: 2 if it, or its team, alone came first.
+    pub fn half_points_in(&self, sides: &[Self]) -> u8 {
+        self.rivals_in(sides).map(|rival| self.half_points(rival)).min().unwrap_or(if self.has_forfeited() {
+            0
+        } else {
+            2
+        })
+    }
+
+    /// The other `sides` of its game, but for its partners. It must be one of them.
+    pub fn rivals_in<'a>(&'a self, sides: &'a [Self]) -> impl Iterator<Item = &'a Self> {
+        sides
+            .iter()
+            .filter(move |&other| !std::ptr::eq(other, self) && (self.team.is_none() || other.team != self.team))
+    }
+
+    pub fn has_forfeited(&self) -> bool {
+        self.end == End::Forfeit
+    }
+
+    /// What its game adds to its mean score. `rivals` are the sides that shared its match.
+    pub fn earned<'a>(&self, rivals: impl IntoIterator<Item = &'a Self>) -> Earned {
+        let finish = if self.has_forfeited() {
+            Finish::Forfeited
+        } else if rivals.into_iter().any(Self::has_forfeited) {
+            Finish::Walkover
+        } else {
+            Finish::Played
+        };
+        Earned { score: self.score, finish }
     }
 }
 

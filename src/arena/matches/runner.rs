@@ -1,7 +1,6 @@
 //! One game between any number of sides, played a step at a time or straight through.
 //!
-//! Each side has one seat, and its result is that seat's. If the game needs more seats than there are sides, the
-//! sides take the rest in turn, as *stand-ins*.
+//! Its seats are numbered as `Seating` orders them, so that side N has seat N, whatever the game calls that seat.
 
 use std::sync::Arc;
 use std::time::Instant;
@@ -10,8 +9,11 @@ use super::bookmark::{Bookmark, SeatMark};
 use super::pool::Halt;
 use super::record::{Record, Side};
 use super::seat::{Seat, SeatAgents};
+use super::seating::{Chair, Seating};
 use crate::arena::{Contestant, Player};
-use crate::game::{Blow, Contest, End, Key, Match, Move, Outcome, Panel, Position, Rules, SeatControl, Setup, Turn};
+use crate::game::{
+    Blow, Contest, End, Key, Match, Move, Outcome, Panel, Position, Rules, SeatControl, Setup, Teams, Turn,
+};
 use crate::text::counted;
 use crate::{Error, Result};
 
@@ -29,14 +31,17 @@ pub struct MatchConfig {
     pub start: Option<Arc<dyn Position>>,
     /// How many moves at the start of each game are made at random, by its seed.
     pub opening: u32,
+    /// The game's, unless these are results from before it had any.
+    pub teams: Teams,
 }
 
 pub struct MatchRunner {
     /// A race is one match a side, all on the same seed. Any other contest is one match.
     matches: Vec<Box<dyn Match>>,
-    /// The sides' own, and then the stand-ins.
+    /// One for each of the seating's chairs.
     seats: Vec<Seat>,
-    sides: usize,
+    seating: Seating,
+    teams: Teams,
     rules: Rules,
     contest: Contest,
     is_concluded: bool,
@@ -50,7 +55,8 @@ struct SeatPlan {
 
 impl MatchConfig {
     pub fn new(rules: Rules, max_moves: Option<u64>) -> Self {
-        Self { rules, max_moves, record: false, start: None, opening: 0 }
+        let teams = rules.set.objective().teams.clone();
+        Self { rules, max_moves, record: false, start: None, opening: 0, teams }
     }
 
     /// Refuses an opening that the game cannot have.
@@ -76,6 +82,11 @@ impl MatchConfig {
         Ok(config)
     }
 
+    /// Whether the seed makes any difference to what the game deals.
+    pub fn has_luck(&self) -> bool {
+        self.rules.set.has_luck() || self.opening > 0
+    }
+
     pub fn recorded(self) -> Self {
         Self { record: true, ..self }
     }
@@ -84,9 +95,14 @@ impl MatchConfig {
         self.rules.set.contest() == Contest::Race
     }
 
-    /// The number that a seat has in its own match.
-    pub fn seat_in_match(&self, seat: usize) -> usize {
-        if self.is_race() { 0 } else { seat }
+    /// The number that a seat of a game between so many sides has in its own match.
+    pub fn seat_in_match(&self, sides: usize, seat: usize) -> usize {
+        self.seating(sides).chairs[seat].seat
+    }
+
+    /// The side that plays a seat of such a game.
+    pub fn side_at(&self, sides: usize, seat: usize) -> usize {
+        self.seating(sides).chairs[seat].side
     }
 
     /// The most sides that can share a game; `None` in a race, where each has a match of its own.
@@ -94,8 +110,8 @@ impl MatchConfig {
         if self.is_race() { None } else { Some(*self.rules.set.seats().end()) }
     }
 
-    fn seats_for(&self, sides: usize) -> usize {
-        sides.max(*self.rules.set.seats().start())
+    fn seating(&self, sides: usize) -> Seating {
+        Seating::new(&self.rules, &self.teams, sides)
     }
 }
 
@@ -108,21 +124,24 @@ pub fn play_game(config: &MatchConfig, seed: u64, contestants: &[&dyn Contestant
 impl MatchRunner {
     /// The caller has checked that the game has room for this many sides.
     pub fn new(config: &MatchConfig, seed: u64, contestants: &[&dyn Contestant]) -> Self {
+        let seating = config.seating(contestants.len());
         let mut plans = Vec::new();
-        for (index, contestant) in contestants.iter().cycle().take(config.seats_for(contestants.len())).enumerate() {
-            let player = contestant.player(seed, config.seat_in_match(index));
+        for chair in &seating.chairs {
+            let contestant = contestants[chair.side];
+            let player = contestant.player(seed, chair.seat);
             let control = if player.is_some() { SeatControl::Agent } else { SeatControl::Keys };
             let plot_changes = config.record.then(Vec::new);
             let seat = Seat { name: contestant.name().to_owned(), player, plot_changes, ..Seat::default() };
             plans.push(SeatPlan { seat, control });
         }
-        Self::start(config, seed, plans, contestants.len())
+        Self::start(config, |_| seed, plans, seating)
     }
 
     /// Plays a stored game again, without running a script.
     pub fn replay(config: &MatchConfig, seed: u64, sides: &[Side]) -> Self {
         let config = MatchConfig { record: false, ..config.clone() };
-        Self::start(&config, seed, from_tapes(&config, sides), sides.len())
+        let seating = config.seating(sides.len());
+        Self::start(&config, |side| sides[side].seed.unwrap_or(seed), from_tapes(&seating, sides), seating)
     }
 
     /// The same, with a player in one seat: it watches that seat's tape, or, if `takes_over`, plays in its place.
@@ -134,12 +153,13 @@ impl MatchRunner {
         takes_over: bool,
     ) -> Self {
         let config = MatchConfig { record: false, ..config.clone() };
-        let mut plans = from_tapes(&config, &record.sides);
+        let seating = config.seating(record.sides.len());
+        let mut plans = from_tapes(&seating, &record.sides);
         plans[seat].seat.player = Some(player);
         if takes_over {
             plans[seat].control = SeatControl::Agent;
         }
-        Self::start(&config, record.seed, plans, record.sides.len())
+        Self::start(&config, |side| record.seed_of(side), plans, seating)
     }
 
     pub fn bookmark(&self) -> Bookmark {
@@ -162,27 +182,26 @@ impl MatchRunner {
         }
     }
 
-    fn start(config: &MatchConfig, seed: u64, plans: Vec<SeatPlan>, sides: usize) -> Self {
-        let (seats, controls): (Vec<Seat>, Vec<SeatControl>) =
-            plans.into_iter().map(|plan| (plan.seat, plan.control)).unzip();
-        let start = |seats: Vec<SeatControl>| {
-            let MatchConfig { rules, max_moves, record, start, opening } = config.clone();
-            rules.set.start(&Setup { seed, seats, max_moves, record, start, opening })
-        };
-        let matches = if config.is_race() {
-            controls.into_iter().map(|control| start(vec![control])).collect()
-        } else {
-            vec![start(controls)]
-        };
+    /// `seed_of` gives the seed of each match.
+    fn start(config: &MatchConfig, seed_of: impl Fn(usize) -> u64, plans: Vec<SeatPlan>, seating: Seating) -> Self {
+        let mut matches = Vec::new();
+        for (index, places) in seating.by_match.iter().enumerate() {
+            let seats = places.iter().map(|&place| plans[place].control.clone()).collect();
+            let MatchConfig { max_moves, record, opening, .. } = *config;
+            let setup = Setup { seed: seed_of(index), seats, max_moves, record, start: config.start.clone(), opening };
+            matches.push(config.rules.set.start(&setup));
+        }
+        let seats = plans.into_iter().map(|plan| plan.seat).collect();
         let rules = config.rules.clone();
-        Self { matches, seats, sides, contest: rules.set.contest(), rules, is_concluded: false }
+        let teams = config.teams.clone();
+        Self { matches, seats, seating, teams, contest: rules.set.contest(), rules, is_concluded: false }
     }
 
     /// Plays one tick or turn of every match.
     pub fn advance(&mut self) {
-        for (game, seats) in self.matches_with_seats() {
+        for (game, places) in self.matches.iter_mut().zip(&self.seating.by_match) {
             if !game.is_over() {
-                game.advance(&mut SeatAgents { seats, is_timed: true, decisions: 0 });
+                game.advance(&mut SeatAgents { seats: &mut self.seats, places, is_timed: true, decisions: 0 });
             }
         }
         if self.is_over() {
@@ -193,16 +212,16 @@ impl MatchRunner {
     /// Plays to the end, unless `go_on`, which is told of the decisions made since it was last
     /// asked, says to stop. Returns whether the end was reached.
     pub fn finish(&mut self, mut go_on: impl FnMut(u64) -> bool) -> bool {
-        for (game, seats) in self.matches_with_seats() {
+        for (game, places) in self.matches.iter_mut().zip(&self.seating.by_match) {
             // A fast strategy decides in little more time than it takes to read the clock twice.
-            let is_timed = seats.len() > 1;
+            let is_timed = places.len() > 1;
             let started = Instant::now();
-            let mut agents = SeatAgents { seats, is_timed, decisions: 0 };
+            let mut agents = SeatAgents { seats: &mut self.seats, places, is_timed, decisions: 0 };
             while !game.is_over() && go_on(std::mem::take(&mut agents.decisions)) {
                 game.advance(&mut agents);
             }
-            if let [alone] = agents.seats {
-                alone.thinking += started.elapsed();
+            if let &[alone] = &places[..] {
+                self.seats[alone].thinking += started.elapsed();
             }
         }
         if self.is_over() {
@@ -217,10 +236,10 @@ impl MatchRunner {
             return;
         }
         self.is_concluded = true;
-        for side in 0..self.sides {
+        for side in 0..self.seating.sides {
             if self.seats[side].player.is_some() && self.seats[side].fault.is_none() {
                 let position = self.view(side);
-                let seat = if self.contest == Contest::Race { 0 } else { side };
+                let seat = self.seat_in_match(side);
                 self.seats[side].ask_for_stats(Turn { position: &*position, seat });
             }
         }
@@ -239,22 +258,22 @@ impl MatchRunner {
     /// Hands a key to every seat that a person plays. True if a move now waits for `advance`.
     pub fn press(&mut self, key: Key) -> bool {
         let mut has_move = false;
-        for (game, seats) in self.matches_with_seats() {
-            for seat in 0..seats.len() {
-                has_move |= game.press(seat, key);
-            }
+        for chair in &self.seating.chairs {
+            has_move |= self.matches[chair.match_index].press(chair.seat, key);
         }
         has_move
     }
 
     /// The moves that the person at this seat may make now.
     pub fn choices(&self, seat: usize) -> Vec<Move> {
-        if self.contest == Contest::Race { self.matches[seat].choices(0) } else { self.matches[0].choices(seat) }
+        let Chair { match_index, seat, .. } = self.seating.chairs[seat];
+        self.matches[match_index].choices(seat)
     }
 
     /// One of `choices`. True if it now waits for `advance`.
     pub fn pick(&mut self, seat: usize, mv: Move) -> bool {
-        if self.contest == Contest::Race { self.matches[seat].pick(0, mv) } else { self.matches[0].pick(seat, mv) }
+        let Chair { match_index, seat, .. } = self.seating.chairs[seat];
+        self.matches[match_index].pick(seat, mv)
     }
 
     pub fn is_over(&self) -> bool {
@@ -279,18 +298,23 @@ impl MatchRunner {
         &mut self.seats
     }
 
+    /// Whether it is a further seat of one of the sides, as a partner or a stand-in.
     pub fn is_stand_in(&self, seat: usize) -> bool {
-        seat >= self.sides
+        seat >= self.seating.sides
+    }
+
+    pub fn seat_in_match(&self, seat: usize) -> usize {
+        self.seating.chairs[seat].seat
     }
 
     /// One for each seat.
     pub fn panels(&self) -> Vec<Panel> {
-        self.matches.iter().flat_map(|game| game.panels()).collect()
+        self.seating.in_order(self.matches.iter().map(|game| game.panels()))
     }
 
     /// One for each seat.
     pub fn outcomes(&self) -> Vec<Outcome> {
-        let mut outcomes: Vec<Outcome> = self.matches.iter().flat_map(|game| game.outcomes()).collect();
+        let mut outcomes = self.seating.in_order(self.matches.iter().map(|game| game.outcomes()));
         if self.was_cut_short() {
             for outcome in &mut outcomes {
                 outcome.end = End::Unfinished;
@@ -308,20 +332,31 @@ impl MatchRunner {
         self.outcomes()[seat].moves
     }
 
-    /// What a seat knows of its match now. There it has the number that `MatchConfig::seat_in_match` gives.
+    /// What a seat knows of its match now. There it has the number that `seat_in_match` gives.
     pub fn view(&self, seat: usize) -> Box<dyn Position> {
-        if self.contest == Contest::Race { self.matches[seat].view(0) } else { self.matches[0].view(seat) }
+        let Chair { match_index, seat, .. } = self.seating.chairs[seat];
+        self.matches[match_index].view(seat)
     }
 
     /// Each side's result so far, with its place. `entrant` is the seat's number.
     pub fn sides(&self) -> Vec<Side> {
         let mut sides: Vec<Side> = Vec::new();
-        for (index, (seat, outcome)) in self.seats.iter().zip(self.outcomes()).enumerate() {
+        let outcomes = self.outcomes();
+        let scores: Vec<i64> = outcomes.iter().map(|outcome| outcome.score).collect();
+        let has_partners_as_sides =
+            self.contest != Contest::Race && self.seating.sides > self.teams.count(scores.len());
+        for (index, (seat, outcome)) in self.seats.iter().zip(outcomes).enumerate() {
+            let chair = self.seating.chairs[index];
             if self.is_stand_in(index) {
-                add_stand_in(&mut sides[index % self.sides], seat, &outcome);
+                add_stand_in(&mut sides[chair.side], seat, &outcome);
                 continue;
             }
+            let team = self.teams.team_of(chair.seat);
+            let payoffs: Vec<i64> =
+                self.seating.by_match[chair.match_index].iter().map(|&place| scores[place]).collect();
             sides.push(Side {
+                score: self.teams.payoff(team, &payoffs),
+                team: has_partners_as_sides.then_some(team),
                 entrant: index,
                 name: seat.name.clone(),
                 microseconds: seat.thinking.as_micros() as u64,
@@ -346,14 +381,9 @@ impl MatchRunner {
     fn was_cut_short(&self) -> bool {
         self.seats.iter().any(|seat| seat.was_cut_short) || self.rules.has_failed()
     }
-
-    fn matches_with_seats(&mut self) -> impl Iterator<Item = (&mut Box<dyn Match>, &mut [Seat])> {
-        let seats_in_each = (self.seats.len() / self.matches.len().max(1)).max(1);
-        self.matches.iter_mut().zip(self.seats.chunks_mut(seats_in_each))
-    }
 }
 
-/// A side keeps its stand-in's tape, and answers for its forfeit.
+/// A side keeps the tape of each further seat that it plays, and answers for its forfeit.
 fn add_stand_in(side: &mut Side, seat: &Seat, outcome: &Outcome) {
     side.tape.push(TAPE_SEPARATOR);
     side.tape += &outcome.tape;
@@ -363,11 +393,12 @@ fn add_stand_in(side: &mut Side, seat: &Seat, outcome: &Outcome) {
     }
 }
 
-fn from_tapes(config: &MatchConfig, sides: &[Side]) -> Vec<SeatPlan> {
+fn from_tapes(seating: &Seating, sides: &[Side]) -> Vec<SeatPlan> {
+    let mut tapes: Vec<_> = sides.iter().map(|side| side.tape.split(TAPE_SEPARATOR)).collect();
     let mut plans = Vec::new();
-    for (index, side) in sides.iter().cycle().take(config.seats_for(sides.len())).enumerate() {
-        let tape = side.tape.split(TAPE_SEPARATOR).nth(index / sides.len()).unwrap_or_default();
-        let seat = Seat { name: side.name.clone(), ..Seat::default() };
+    for chair in &seating.chairs {
+        let tape = tapes[chair.side].next().unwrap_or_default();
+        let seat = Seat { name: sides[chair.side].name.clone(), ..Seat::default() };
         plans.push(SeatPlan { seat, control: SeatControl::Tape(tape.to_owned()) });
     }
     plans

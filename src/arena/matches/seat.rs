@@ -59,6 +59,8 @@ pub struct TracedDecision {
 /// The seats of one match, as the game sees them.
 pub struct SeatAgents<'a> {
     pub seats: &'a mut [Seat],
+    /// Where in `seats` each of the match's own lies.
+    pub places: &'a [usize],
     pub is_timed: bool,
     pub decisions: u64,
 }
@@ -144,7 +146,7 @@ impl Seat {
 
 impl Agents for SeatAgents<'_> {
     fn decide(&mut self, turn: Turn<'_>) -> Result<Choice, Forfeit> {
-        let seat = &mut self.seats[turn.seat];
+        let seat = &mut self.seats[self.places[turn.seat]];
         let wanted = seat.wanted();
         if let Some(observer) = &mut seat.observer {
             observer.was_asked = true;
@@ -166,21 +168,21 @@ impl Agents for SeatAgents<'_> {
     }
 
     fn answer(&mut self, turn: Turn<'_>, question: &Question<'_>) -> Result<Option<Vec<Move>>, Forfeit> {
-        self.seats[turn.seat].ask(self.is_timed, |player| player.answer(turn, question))
+        self.seats[self.places[turn.seat]].ask(self.is_timed, |player| player.answer(turn, question))
     }
 
     fn witness(&mut self, turn: Turn<'_>, played: Option<Move>) {
-        if let Some(player) = &mut self.seats[turn.seat].player {
+        if let Some(player) = &mut self.seats[self.places[turn.seat]].player {
             player.witness(turn, played);
         }
     }
 
     fn thinks_ahead(&self, seat: usize) -> bool {
-        self.seats[seat].player.as_ref().is_some_and(|player| player.thinks_ahead())
+        self.seats[self.places[seat]].player.as_ref().is_some_and(|player| player.thinks_ahead())
     }
 
     fn foretell(&mut self, turn: Turn<'_>) {
-        if let Some(player) = &mut self.seats[turn.seat].player {
+        if let Some(player) = &mut self.seats[self.places[turn.seat]].player {
             player.foretell(turn);
         }
     }

@@ -12,3 +12,8 @@ pub fn game_seed(run_seed: u64, number: u64) -> u64 {
 pub fn draw_seed() -> u64 {
     rand::random_range(0..1_000_000_000)
 }
+
+/// A number that nobody can guess, to mix into a run's seed.
+pub fn draw_salt() -> u64 {
+    rand::random::<u64>() >> 11
+}

@@ -6,7 +6,7 @@ use super::journal;
 use super::manifest::{Entrant, Manifest};
 use super::reader::Results;
 use super::replaced::{self, Changes, ReplacedGames};
-use crate::arena::{Contestant, Record};
+use crate::arena::{Contestant, Format, Record};
 use crate::game::{GAME_ENDING, Registry};
 use crate::lock::Lock;
 use crate::script::Strategy;
@@ -84,15 +84,23 @@ impl Folder {
             if let Some(difference) = stored.difference_in_terms(&wanted, registry)? {
                 return Err(another(difference));
             }
-            let difference = stored.difference_in_entrants(&wanted);
+            let results = Results::open(&[path.to_owned()], registry)?;
+            let mut difference = results.check_not_outdated().err();
+            difference = difference.or_else(|| stored.difference_in_entrants(&wanted).map(another));
             if let (Some(difference), OtherEntrants::Refuse) = (&difference, others) {
-                let help =
-                    "add `--update` to take the changes in, or choose another `--out`; nothing there was changed";
-                return Err(another(difference.clone()).help(help));
+                let update = if stored.schedule.format == Format::Live {
+                    ""
+                } else {
+                    "add `--update` to play what has changed, or "
+                };
+                return Err(difference
+                    .clone()
+                    .help(format!("{update}choose another `--out`; nothing there was changed")));
             }
             wanted.go_on_from(&stored);
             if difference.is_some() || replaced::is_half_done(path) {
-                changes = Some(replaced::set_aside(path, &CONTENTS, &stored, &wanted)?);
+                replaced::deal_luck(path, &results, &mut wanted);
+                changes = Some(replaced::set_aside(path, &CONTENTS, &results, &wanted)?);
             } else {
                 wanted.entrants = stored.entrants;
             }

@@ -6,3 +6,4 @@ pub mod manifest;
 pub mod reader;
 pub mod replaced;
 pub mod retrospect;
+mod revision;

@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 
 use super::journal;
 use super::manifest::{self, Manifest};
+use super::revision;
 use crate::arena::tournaments::rounds::{self, Meeting};
 use crate::arena::{Format, GameSet, Ledger, MatchConfig, MatchRunner, Record, Side, Standings};
-use crate::game::{Contest, Registry};
+use crate::game::{Contest, Ranking, Registry};
 use crate::script::{LoadOptions, ModelChoice, ScriptSource, Strategy, StrategySpec};
 use crate::stored::is_same_file;
 use crate::text::{counted, grouped};
@@ -51,12 +52,48 @@ impl Results {
                 let refusal = format!("{} cannot be merged with {}", folder.display(), first.display());
                 return Err(Error::stored(format!("{refusal}. It has {difference}")));
             }
+            if other.revision != manifest.revision {
+                let older = if other.revision < manifest.revision { folder } else { first };
+                Self::open(std::slice::from_ref(older), registry)?.check_not_outdated()?;
+            }
             if other.total_games() > manifest.total_games() {
                 manifest.schedule = other.schedule;
             }
         }
         let config = manifest.config(registry)?;
         Ok(Self { folders: folders.to_vec(), config, manifest, replayed: RefCell::default() })
+    }
+
+    /// The entrants that would not decide today as they did in these games.
+    pub fn outdated(&self) -> Vec<usize> {
+        let Manifest { revision, entrants, .. } = &self.manifest;
+        let is_outdated = |&entrant: &usize| {
+            if *revision == revision::CURRENT {
+                return false;
+            }
+            let strategy = self.strategy(entrant);
+            let is_lost = strategy.is_none() && entrants[entrant].script.is_some();
+            is_lost || !revision::decides_as_in(*revision, &self.config.rules, strategy.as_ref())
+        };
+        (0..entrants.len()).filter(is_outdated).collect()
+    }
+
+    /// Fails if its games cannot be pooled with games that are played today.
+    pub(super) fn check_not_outdated(&self) -> Result<()> {
+        let outdated = self.outdated();
+        let Some(&first) = outdated.first() else { return Ok(()) };
+        let others = if outdated.len() > 1 {
+            format!(" and {}", counted(outdated.len() as u64 - 1, "other"))
+        } else {
+            String::new()
+        };
+        Err(Error::stored(format!(
+            "{} holds games from revision {} of play, and `{}`{others} may decide differently in this one, revision {}",
+            self.folders[0].display(),
+            self.manifest.revision,
+            self.manifest.entrants[first].name,
+            revision::CURRENT
+        )))
     }
 
     /// Refuses to let an export replace a folder's journal or manifest.
@@ -144,8 +181,16 @@ impl Results {
         replays(&record.sides)
     }
 
+    /// By the ranking that the folder was made with.
     pub fn standings(&self) -> Result<Standings> {
-        let mut ledger = Ledger::new(&self.config.rules, self.manifest.names());
+        self.standings_by(self.manifest.schedule.rank)
+    }
+
+    pub fn standings_by(&self, ranking: Ranking) -> Result<Standings> {
+        let mut ledger = Ledger::new(&self.config.rules, ranking, self.manifest.names());
+        if self.manifest.schedule.format == Format::Live {
+            ledger = ledger.of_a_ladder();
+        }
         let scan = self.scan(|record| ledger.add(record))?;
         let missing = self.missing(&scan.games);
         let mut standings = ledger.standings();
@@ -160,15 +205,23 @@ impl Results {
             standings.champion = standings.rows.first().map(|row| row.name.clone());
         }
         standings.notices.extend(self.manifest.admission.notices());
+        standings.notices.extend(self.notice_of_fresh_luck());
         standings.notices.extend(scan.notices);
         standings.notices.extend(missing);
         Ok(standings)
     }
 
+    fn notice_of_fresh_luck(&self) -> Option<String> {
+        let salted = self.manifest.entrants.iter().filter(|entrant| entrant.salt.is_some()).count() as u64;
+        (salted > 0).then(|| {
+            format!("{} came in by an update, on luck that no earlier results had shown.", counted(salted, "entrant"))
+        })
+    }
+
     /// The meetings of each round of a Swiss or a knockout, as far as it has been played.
     pub fn rounds(&self) -> Result<Vec<Vec<Meeting>>> {
         let Manifest { schedule, entrants, .. } = &self.manifest;
-        rounds::played(schedule, entrants.len(), |visit| self.scan(visit).map(drop))
+        rounds::played(schedule, entrants.len(), self.config.rules.set.contest(), |visit| self.scan(visit).map(drop))
     }
 
     /// A sentence that names the scheduled games that no folder has.

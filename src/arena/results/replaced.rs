@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use super::journal;
 use super::manifest::{self, Entrant, Manifest};
 use super::reader::Results;
+use crate::arena::matches::seeds::draw_salt;
 use crate::arena::{Record, Side};
 use crate::game::{Contest, Registry};
 use crate::{Error, Result};
@@ -58,7 +59,9 @@ pub fn is_half_done(folder: &Path) -> bool {
 
 /// Moves `contents` away, and leaves the folder with the `wanted` manifest. After a crash at any point, doing it again
 /// ends the same.
-pub fn set_aside(folder: &Path, contents: &[&str], stored: &Manifest, wanted: &Manifest) -> Result<Changes> {
+pub fn set_aside(folder: &Path, contents: &[&str], results: &Results, wanted: &Manifest) -> Result<Changes> {
+    let stored = &results.manifest;
+    let outdated = results.outdated();
     let moving = folder.join(FOLDER).join(MOVING);
     if !moving.join(manifest::FILE).exists() {
         stored.write(&moving)?;
@@ -70,7 +73,20 @@ pub fn set_aside(folder: &Path, contents: &[&str], stored: &Manifest, wanted: &M
     let number = numbers_in(folder).last().map_or(1, |last| last.saturating_add(1));
     let kept_in = folder.join(FOLDER).join(number.to_string());
     std::fs::rename(&moving, &kept_in).map_err(Error::io("move", &moving))?;
-    Ok(Changes { kept_in, ..Changes::between(&stored.entrants, &wanted.entrants) })
+    Ok(Changes { kept_in, ..Changes::between(&stored.entrants, &outdated, &wanted.entrants) })
+}
+
+/// Gives each of the `wanted` entrants the salt that it has had in this folder, and a fresh one if it is new there.
+pub fn deal_luck(folder: &Path, results: &Results, wanted: &mut Manifest) {
+    if !results.manifest.seed_was_drawn || !results.config.has_luck() {
+        return;
+    }
+    let sets = numbers_in(folder).into_iter().map(|number| folder.join(FOLDER).join(number.to_string()));
+    let replaced: Vec<Manifest> = sets.filter_map(|set| Manifest::read(&set).ok().flatten()).collect();
+    let earlier = || std::iter::once(&results.manifest).chain(&replaced).flat_map(|manifest| &manifest.entrants);
+    for entrant in &mut wanted.entrants {
+        entrant.salt = earlier().find(|old| old.plays_as(entrant)).map_or_else(|| Some(draw_salt()), |old| old.salt);
+    }
 }
 
 /// Oldest first.
@@ -82,12 +98,15 @@ fn numbers_in(folder: &Path) -> Vec<u64> {
 }
 
 impl Changes {
-    fn between(before: &[Entrant], after: &[Entrant]) -> Self {
+    /// `outdated` are the places in `before` of those that would now decide differently.
+    fn between(before: &[Entrant], outdated: &[usize], after: &[Entrant]) -> Self {
         let mut changes = Self::default();
         for entrant in after {
-            match before.iter().find(|old| old.name == entrant.name) {
+            match before.iter().position(|old| old.name == entrant.name) {
                 None => changes.added.push(entrant.name.clone()),
-                Some(old) if !old.plays_as(entrant) => changes.changed.push(entrant.name.clone()),
+                Some(old) if !before[old].plays_as(entrant) || outdated.contains(&old) => {
+                    changes.changed.push(entrant.name.clone())
+                }
                 Some(_) => {}
             }
         }
@@ -114,7 +133,10 @@ impl ReplacedGames {
 
     fn add(&mut self, path: PathBuf, results: &Results, manifest: &Manifest) -> Result<()> {
         let entered_as = |old: &Entrant| manifest.entrants.iter().position(|entrant| entrant.plays_as(old));
-        let new_numbers: Vec<Option<usize>> = results.manifest.entrants.iter().map(entered_as).collect();
+        let mut new_numbers: Vec<Option<usize>> = results.manifest.entrants.iter().map(entered_as).collect();
+        for outdated in results.outdated() {
+            new_numbers[outdated] = None;
+        }
         let is_race = results.config.rules.set.contest() == Contest::Race;
         journal::lines(&path, |line, text| {
             let Some(Record { seed, sides, .. }) = results.parse(text) else { return Ok(()) };
@@ -123,7 +145,7 @@ impl ReplacedGames {
                     && let Some(entrants) = game.iter().map(|side| new_numbers[side.entrant]).collect()
                 {
                     let place = Place { folder: self.folders.len(), offset: line.offset, side };
-                    self.places.entry(Game { seed, entrants }).or_insert(place);
+                    self.places.entry(Game { seed: game[0].seed.unwrap_or(seed), entrants }).or_insert(place);
                 }
             }
             Ok(())

@@ -23,16 +23,15 @@ impl StoredDecision<'_> {
     /// `strategy` need not be the one that played. What it prints in this decision is left for `take_prints`.
     pub fn explain(&self, strategy: &Strategy) -> Result<Explanation> {
         let config = &self.results.config;
-        let seat_in_match = config.seat_in_match(self.seat);
-        let agent = ScriptAgent::new(strategy.clone(), self.seed.unwrap_or(self.record.seed), seat_in_match);
+        let seat_in_match = config.seat_in_match(self.record.sides.len(), self.seat);
+        let seed = self.record.seed_of(self.seat);
+        let agent = ScriptAgent::new(strategy.clone(), self.seed.unwrap_or(seed), seat_in_match);
         if !config.rules.set.clock().is_some_and(|clock| clock.tapes_keys) {
             return self.beside_the_game(agent, None);
         }
         // The tape holds keys and not decisions, so the script that pressed them plays again.
         match self.results.strategy(self.record.sides[self.seat].entrant) {
-            Some(original) => {
-                self.beside_the_game(agent, Some(ScriptAgent::new(original, self.record.seed, seat_in_match)))
-            }
+            Some(original) => self.beside_the_game(agent, Some(ScriptAgent::new(original, seed, seat_in_match))),
             None => self.without_history(agent),
         }
     }
@@ -62,7 +61,7 @@ impl StoredDecision<'_> {
     /// The script sees each position as it stood just after the move before.
     fn without_history(&self, mut agent: ScriptAgent) -> Result<Explanation> {
         let mut runner = MatchRunner::replay(&self.results.config, self.record.seed, &self.record.sides);
-        let seat = self.results.config.seat_in_match(self.seat);
+        let seat = runner.seat_in_match(self.seat);
         for earlier in 1..self.move_number {
             let view = runner.view(self.seat);
             script::without_prints(|| agent.think_along(Turn { position: &*view, seat }))?;

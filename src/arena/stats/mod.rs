@@ -4,9 +4,13 @@ mod matrix;
 mod mean;
 mod moments;
 mod ratings;
+mod scores;
+mod sequential;
 mod sprt;
 
 pub use mean::Mean;
-pub use moments::{Moments, Z95};
-pub use ratings::{Comparisons, Elo, Ratings};
+pub use moments::{Estimate, Moments, Z95, is_below_half};
+pub use ratings::{Comparisons, Ratings};
+pub use scores::{Earned, Extremes, Finish, MeanScores, Scores};
+pub use sequential::Differences;
 pub use sprt::{LLR_BOUND, Lead, Pentanomial};

@@ -1,7 +1,36 @@
 //! The mean and spread of whole numbers, summed exactly so that their order does not matter.
 
+use statrs::distribution::{Binomial, ContinuousCDF, DiscreteCDF, StudentsT};
+
 /// The normal quantile of a 95% interval.
 pub const Z95: f64 = 1.959963984540054;
+
+/// Student's quantile of a 95% interval, with so many degrees of freedom. Infinite if there are none.
+pub fn t95(freedom: f64) -> f64 {
+    StudentsT::new(0.0, 1.0, freedom.min(1e4)).map_or(f64::INFINITY, |t| t.inverse_cdf(0.975))
+}
+
+/// The sign test: whether so small a share of the points from so many games would come up less than once in 40 between
+/// equals. That is one end of a 95% interval.
+pub fn is_below_half(share: f64, games: u64) -> bool {
+    let points = (share * games as f64).ceil() as u64;
+    Binomial::new(0.5, games).is_ok_and(|tosses| tosses.cdf(points) < 0.025)
+}
+
+/// A rating, a mean score or a lead.
+#[derive(Clone, Copy, Debug)]
+pub struct Estimate {
+    pub value: f64,
+    /// Half the width of its 95% interval. Infinite if the games are too few to give one.
+    pub error: f64,
+}
+
+impl Estimate {
+    /// Of a mean of so many independent values.
+    pub fn of_mean(value: f64, stderr: f64, count: f64) -> Self {
+        Self { value, error: if count < 2.0 { f64::INFINITY } else { stderr * t95(count - 1.0) } }
+    }
+}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Moments {
@@ -20,6 +49,11 @@ impl Moments {
     /// 0 when there are no values.
     pub fn mean(&self) -> f64 {
         self.sum as f64 / self.count.max(1) as f64
+    }
+
+    /// The mean, for values that are independent.
+    pub fn estimate(&self) -> Estimate {
+        Estimate::of_mean(self.mean(), self.stderr(), self.count as f64)
     }
 
     /// The standard error of the mean; 0 for fewer than two values.

@@ -7,10 +7,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use nalgebra::{DMatrix, DVector};
-use statrs::distribution::{ContinuousCDF, StudentsT};
 
 use super::matrix::{inverse, link, solve_roughly};
-use super::moments::Z95;
+use super::moments::{Estimate, t95};
 
 const ELO_PER_LOGIT: f64 = 400.0 / std::f64::consts::LN_10;
 /// Each entrant is credited with this many drawn games, spread over all its rivals. That keeps an
@@ -84,14 +83,6 @@ fn unpack(packed: u64) -> Comparison {
     }
 }
 
-/// A rating or a lead.
-#[derive(Clone, Copy, Debug)]
-pub struct Elo {
-    pub value: f64,
-    /// Half the width of its 95% interval.
-    pub error: f64,
-}
-
 #[derive(Clone, Debug)]
 pub struct Ratings {
     /// In logits, with mean 0.
@@ -130,8 +121,7 @@ impl Ratings {
             let assumed = (table.games[(b, a)] - prior) * variance(&odds, a, b) * overlap;
             link(&mut noise, a, b, assumed * PRIOR_BLOCKS / freedom + prior / 4.0);
         }
-        let quantile = StudentsT::new(0.0, 1.0, freedom.min(1e4)).map_or(Z95, |t| t.inverse_cdf(0.975));
-        Self::new(&table, strengths, &noise, quantile)
+        Self::new(&table, strengths, &noise, t95(freedom))
     }
 
     /// `noise` is the variance of the likelihood's gradient.
@@ -144,14 +134,17 @@ impl Ratings {
     }
 
     /// The entrant's Elo above the mean.
-    pub fn elo(&self, entrant: usize) -> Elo {
-        Elo { value: self.strengths[entrant] * ELO_PER_LOGIT, error: self.error(self.covariance(entrant, entrant)) }
+    pub fn elo(&self, entrant: usize) -> Estimate {
+        Estimate {
+            value: self.strengths[entrant] * ELO_PER_LOGIT,
+            error: self.error(self.covariance(entrant, entrant)),
+        }
     }
 
     /// The Elo of `a` above `b`.
-    pub fn lead(&self, a: usize, b: usize) -> Elo {
+    pub fn lead(&self, a: usize, b: usize) -> Estimate {
         let variance = self.covariance(a, a) + self.covariance(b, b) - 2.0 * self.covariance(a, b);
-        Elo { value: (self.strengths[a] - self.strengths[b]) * ELO_PER_LOGIT, error: self.error(variance) }
+        Estimate { value: (self.strengths[a] - self.strengths[b]) * ELO_PER_LOGIT, error: self.error(variance) }
     }
 
     fn covariance(&self, a: usize, b: usize) -> f64 {
@@ -279,7 +272,7 @@ mod tests {
             }
             let ratings = Ratings::new(&results, strengths, &noise, 1.0);
             for entrant in 0..size {
-                let Elo { value: elo, error } = ratings.elo(entrant);
+                let Estimate { value: elo, error } = ratings.elo(entrant);
                 assert!((elo - table.elo[entrant]).abs() < 1e-3, "{elo}");
                 assert!((error - table.elo_standard_error[entrant]).abs() < 1e-3, "{error}");
             }
@@ -318,7 +311,7 @@ mod tests {
             let ratings =
                 Ratings::fit(&[if shares_luck { blocks } else { 10 * blocks }; TRUTH.len()], &mut comparisons);
             let holds = |&entrant: &usize| {
-                let Elo { value: elo, error } = ratings.elo(entrant);
+                let Estimate { value: elo, error } = ratings.elo(entrant);
                 (elo - TRUTH[entrant] * ELO_PER_LOGIT).abs() <= error
             };
             covered += (0..TRUTH.len()).filter(holds).count();

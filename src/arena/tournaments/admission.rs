@@ -12,6 +12,9 @@ use crate::text::{counted, printable};
 pub struct Admission {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub title: Option<String>,
+    /// The entrants are other people's, so the results keep the seed to themselves.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_cup: bool,
     #[serde(flatten)]
     pub caps: Caps,
     #[serde(skip_serializing_if = "is_true")]
@@ -38,6 +41,7 @@ impl Default for Admission {
     fn default() -> Self {
         Self {
             title: None,
+            is_cup: false,
             caps: Caps::default(),
             allow_bundled: true,
             skipped: Vec::new(),
@@ -55,6 +59,7 @@ impl Admission {
 
     pub fn of(title: Option<String>, options: &RosterOptions, roster: &Roster) -> Self {
         let mut admission = Self { copies: PlainCopy::all_in(roster), ..Self::open_to_all(title, options) };
+        admission.is_cup = !roster.folders.is_empty();
         for broken in &roster.broken {
             let help = broken.error.likely_fix().map(str::to_owned);
             admission.skipped.push(Skipped { name: broken.name.clone(), reason: broken.error.brief(), help });

@@ -1,12 +1,12 @@
 //! Plays two strategies in pairs of games until a sequential test decides between them.
 
+use super::ledger::capped_notice;
 use super::repeats;
 use super::schedule::Pairing;
-use super::standings::capped_notice;
 use crate::Result;
-use crate::arena::stats::{LLR_BOUND, Lead, Moments, Pentanomial};
+use crate::arena::stats::{Differences, Extremes, LLR_BOUND, Lead, Moments, Pentanomial};
 use crate::arena::{Contestant, Halt, MatchConfig, Order, Pool, Side, Update, play_game};
-use crate::game::{Contest, End, Rules};
+use crate::game::{Contest, End, Interests, Ranking};
 
 /// This many pairs in a row from the start, move for move the same, mean that the two play alike.
 const PAIRS_TO_BE_IDENTICAL: u64 = 100;
@@ -18,7 +18,8 @@ pub struct SequentialTest<'a> {
     pub contestants: [&'a dyn Contestant; 2],
     pub seed: u64,
     pub max_pairs: u64,
-    /// The first's lead in Elo if it is no better, and if it is better.
+    pub ranking: Ranking,
+    /// The first's lead if it is no better, and if it is better: in Elo, or by score in normalised Elo.
     pub elo0: f64,
     pub elo1: f64,
 }
@@ -41,10 +42,9 @@ pub struct Comparison {
     pub llr: f64,
     pub verdict: Verdict,
     pub sides: [SideTotals; 2],
-    /// The first's score less the second's, game by game.
-    score_lead: Moments,
-    /// The same over each pair, whose games have the same luck in a fight.
-    score_lead_in_pairs: Moments,
+    /// The first's score less the second's, in the mean of each pair of games.
+    pub score_lead: Differences,
+    extremes: Extremes,
     /// In a game with no luck, for as long as every pair has been this one.
     sole_pair: Option<[u64; 2]>,
     capped: u64,
@@ -54,21 +54,17 @@ pub struct Comparison {
 #[derive(Clone, Debug, Default)]
 pub struct SideTotals {
     pub score: Moments,
+    half_points: u64,
     moves: u64,
     microseconds: u64,
     pub forfeits: u64,
     pub first_fault: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, serde::Serialize)]
-pub struct ScoreLead {
-    pub mean: f64,
-    pub stderr: f64,
-}
-
 impl SideTotals {
-    fn add(&mut self, side: &Side) {
-        self.score.add(side.score);
+    fn add(&mut self, side: &Side, rival: &Side, score: i64) {
+        self.score.add(score);
+        self.half_points += u64::from(side.half_points(rival));
         self.moves += side.moves;
         self.microseconds += side.microseconds;
         self.forfeits += u64::from(side.end == End::Forfeit);
@@ -78,7 +74,13 @@ impl SideTotals {
     }
 
     pub fn ms_per_move(&self) -> f64 {
-        self.microseconds as f64 / 1e3 / self.moves.max(1) as f64
+        // The move on which a side failed took time too.
+        if self.moves == 0 { 0.0 } else { self.microseconds as f64 / 1e3 / (self.moves + self.forfeits) as f64 }
+    }
+
+    /// Its share of the points.
+    pub fn points(&self) -> f64 {
+        self.half_points as f64 / (2 * self.score.count).max(1) as f64
     }
 }
 
@@ -95,15 +97,28 @@ impl Verdict {
 }
 
 impl SequentialTest<'_> {
+    /// Two sides of a cooperative game would always score alike, so there each takes every seat, as in a race.
+    pub fn contest(&self) -> Contest {
+        let rules = &self.config.rules.set;
+        let is_cooperative = rules.contest() == Contest::Payoff && rules.objective().interests == Interests::Shared;
+        if is_cooperative { Contest::Race } else { rules.contest() }
+    }
+
     /// Pairs are counted in their own order, so the verdict does not depend on the threads.
     pub fn run(&self, pool: &Pool, mut progress: impl FnMut(&Comparison)) -> Result<Comparison> {
         let config = MatchConfig { record: true, ..self.config.clone() };
         let mut comparison = Comparison::default();
-        let contest = config.rules.set.contest();
+        let contest = self.contest();
         let game = |number: u64, halt: &Halt| {
             let seating = Pairing::of([0, 1]).seating(contest, self.seed, number);
             let seated = [0, 1].map(|seat| self.contestants[seating.entrants[seat]]);
-            let mut sides = play_game(&config, seating.seed, &seated, halt)?;
+            let mut sides = if contest == Contest::Race {
+                let alone = seated.iter().map(|&side| play_game(&config, seating.seed, &[side], halt)?.pop());
+                alone.collect::<Option<Vec<Side>>>()?
+            } else {
+                play_game(&config, seating.seed, &seated, halt)?
+            };
+            Side::rank(&mut sides, contest);
             sides.rotate_left(seating.entrants[0]);
             <[Side; 2]>::try_from(sides).ok()
         };
@@ -111,7 +126,7 @@ impl SequentialTest<'_> {
         pool.run(Order::Given, 0..self.max_pairs, work, |update| {
             config.rules.check_no_fault()?;
             match update {
-                Update::Done(Some(games)) => comparison.add(&games, &config.rules),
+                Update::Done(Some(games)) => comparison.add(&games, self),
                 Update::Done(None) => return Ok(false),
                 Update::Tick => progress(&comparison),
             }
@@ -123,29 +138,39 @@ impl SequentialTest<'_> {
 }
 
 impl Comparison {
-    fn add(&mut self, games: &[[Side; 2]; 2], rules: &Rules) {
-        let contest = rules.set.contest();
+    fn add(&mut self, games: &[[Side; 2]; 2], test: &SequentialTest<'_>) {
+        let rules = &test.config.rules;
+        let contest = test.contest();
         let pair = games.each_ref().map(|sides| repeats::identity(sides, contest));
         let is_sole = !rules.set.has_luck() && (self.games() == 0 || self.sole_pair == Some(pair));
         self.sole_pair = is_sole.then_some(pair);
         let [[a, b], [next_a, next_b]] = games;
-        self.score_lead_in_pairs
-            .add(a.score.saturating_sub(b.score).saturating_add(next_a.score.saturating_sub(next_b.score)));
-        self.pairs.0[usize::from(a.half_points(b) + next_a.half_points(next_b))] += 1;
+        self.pairs.0[usize::from(a.half_points_by_place(b) + next_a.half_points_by_place(next_b))] += 1;
         // Each is set beside the other on the same luck: the same seed in a race, the same seat in a fight.
         let twins = if contest == Contest::Race { [(a, b), (next_a, next_b)] } else { [(a, next_b), (next_a, b)] };
         self.has_differed |= twins.iter().any(|(a, b)| a.tape != b.tape || a.end != b.end || a.end == End::Forfeit);
-        for sides in games {
-            self.score_lead.add(sides[0].score.saturating_sub(sides[1].score));
-            self.capped += u64::from(sides.iter().any(|side| side.end == End::Capped));
-            for (totals, side) in self.sides.iter_mut().zip(sides) {
-                totals.add(side);
-            }
+        for side in games.as_flattened() {
+            self.extremes.note(side.score);
         }
+        let mut lead = 0.0;
+        for sides @ [first, second] in games {
+            self.capped += u64::from(sides.iter().any(|side| side.end == End::Capped));
+            let [own, other] = [(first, second), (second, first)].map(|(side, rival)| match test.ranking {
+                Ranking::Wins => side.score,
+                Ranking::Score => self.extremes.score_of(side.earned((contest != Contest::Race).then_some(rival))),
+            });
+            self.sides[0].add(first, second, own);
+            self.sides[1].add(second, first, other);
+            lead += (own as f64 - other as f64) / 2.0;
+        }
+        self.score_lead.add(lead);
     }
 
     fn judge(&mut self, test: &SequentialTest<'_>) {
-        self.llr = self.pairs.llr(test.elo0, test.elo1);
+        self.llr = match test.ranking {
+            Ranking::Wins => self.pairs.llr(test.elo0, test.elo1),
+            Ranking::Score => self.score_lead.llr(test.elo0, test.elo1),
+        };
         self.verdict = if !self.has_differed {
             let is_sure = self.pairs.pairs() >= PAIRS_TO_BE_IDENTICAL.min(test.max_pairs);
             if is_sure { Verdict::Identical } else { Verdict::Undecided }
@@ -171,22 +196,8 @@ impl Comparison {
         self.pairs.lead()
     }
 
-    /// In a game, the first's score less the second's.
-    pub fn score_lead(&self, contest: Contest) -> ScoreLead {
-        if contest != Contest::Payoff {
-            return ScoreLead { mean: self.score_lead.mean(), stderr: self.score_lead.stderr() };
-        }
-        ScoreLead { mean: self.score_lead_in_pairs.mean() / 2.0, stderr: self.score_lead_in_pairs.stderr() / 2.0 }
-    }
-
     pub fn games(&self) -> u64 {
         2 * self.pairs.pairs()
-    }
-
-    /// The first strategy's share of the points.
-    pub fn points(&self) -> f64 {
-        let half_points: u64 = self.pairs.0.iter().zip(0..).map(|(count, halves)| count * halves).sum();
-        half_points as f64 / (2 * self.games()).max(1) as f64
     }
 
     pub fn notice(&self, config: &MatchConfig) -> Option<String> {

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::schedule::Format;
 use crate::arena::Entry;
-use crate::game::{Registry, Rules};
+use crate::game::{Ranking, Registry, Rules};
 use crate::script::Caps;
 use crate::search::SettingValue;
 use crate::text::ron::{Field, Node};
@@ -13,11 +13,12 @@ use crate::text::{Source, grouped};
 use crate::{Error, Result, limits};
 
 const VERSION: u32 = 1;
-const FIELDS: [&str; 16] = [
+const FIELDS: [&str; 17] = [
     "version",
     "title",
     "rules",
     "format",
+    "rank",
     "games",
     "rounds",
     "seed",
@@ -39,6 +40,7 @@ pub struct TournamentFile {
     pub title: Option<String>,
     pub rules: Option<Rules>,
     pub format: Option<Format>,
+    pub rank: Option<Ranking>,
     pub games: Option<u64>,
     pub rounds: Option<u64>,
     pub seed: Option<u64>,
@@ -65,6 +67,7 @@ impl TournamentFile {
                 "version" => value.version(VERSION)?,
                 "rules" => file.rules = Some(registry.rules_from_node(*value, folder)?),
                 "format" => file.format = Some(value.choice(name, &Format::CHOICES)?),
+                "rank" => file.rank = Some(value.choice(name, &Ranking::NAMED)?),
                 "games" => file.games = Some(value.whole(name, 1..=limits::GAMES)?),
                 "rounds" => file.rounds = Some(value.whole(name, 1..=limits::ENTRANTS as u64)?),
                 "seed" => file.seed = Some(value.whole(name, 0..=u64::MAX)?),

@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use super::game_set::GameSet;
+use super::ledger::Ledger;
 use super::run::ScheduleRun;
 use super::schedule::{Format, Schedule, Shard};
-use super::standings::{Ledger, Standings};
+use super::standings::Standings;
 use crate::arena::{Contestant, MatchConfig, Pool, Record, Update, silent};
-use crate::game::Rules;
+use crate::game::{Ranking, Rules};
 use crate::script::Strategy;
 use crate::{Error, Result, limits};
 
@@ -39,7 +40,7 @@ pub struct Tournament {
 impl Tournament {
     /// No entrants yet, 100 games for each pairing, seed 0, all cores, and games capped at 100,000 moves.
     pub fn new(rules: &Rules) -> Self {
-        let schedule = Schedule { format: Format::RoundRobin, games: 100, rounds: None, seed: 0 };
+        let schedule = Schedule::new(Format::RoundRobin, 100, rules);
         let max_moves = limits::DEFAULT_MOVES;
         Self { rules: rules.clone(), entrants: Vec::new(), schedule, max_moves, opening: 0, threads: None }
     }
@@ -74,6 +75,12 @@ impl Tournament {
         self
     }
 
+    /// How the standings are put in order. By default that follows the game's [`Goal`](crate::Goal).
+    pub fn rank(mut self, ranking: Ranking) -> Self {
+        self.schedule.rank = ranking;
+        self
+    }
+
     /// The results do not depend on this.
     pub fn threads(mut self, threads: usize) -> Self {
         self.threads = Some(threads.min(limits::THREADS));
@@ -91,7 +98,11 @@ impl Tournament {
             return Err(Error::input(format!("`{name}` was loaded for other rules than the tournament's")));
         }
         let contestants: Vec<Arc<dyn Contestant>> = self.entrants.iter().cloned().map(silent).collect();
-        let mut ledger = Ledger::new(&self.rules, self.entrants.iter().map(|strategy| strategy.name().to_owned()));
+        let mut ledger = Ledger::new(
+            &self.rules,
+            self.schedule.rank,
+            self.entrants.iter().map(|strategy| strategy.name().to_owned()),
+        );
         let count = |update: Update<Record>| {
             if let Update::Done(record) = update {
                 ledger.add(&record);
@@ -106,6 +117,7 @@ impl Tournament {
             shard: Shard::WHOLE,
             pool,
             played_before: &|_, _| None,
+            salts: &[],
         }
         .play(&GameSet::default(), |_| Ok(()), count)?;
         Ok(ledger.standings())

@@ -4,28 +4,42 @@ use std::cmp::Reverse;
 
 use super::schedule::{Format, Pairing, Round, Schedule};
 use crate::arena::Record;
+use crate::arena::stats::{Earned, Extremes, Finish};
+use crate::game::{Contest, Ranking};
 
 pub struct Pairer {
     schedule: Schedule,
-    /// Of all rounds so far in a Swiss, and of this one in a knockout.
+    /// Of all rounds so far.
     points: Vec<Points>,
+    /// Of this round.
+    round_points: Vec<Points>,
     rounds: Vec<Round>,
     /// A knockout's bracket, with `None` for a bye.
     bracket: Vec<Option<usize>>,
     byes: Vec<u64>,
+    /// In a race one side's forfeit does not cut the other's game short.
+    is_race: bool,
+    extremes: Extremes,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+/// What an entrant has taken from its games.
+#[derive(Clone, Copy, Default)]
 struct Points {
     half_points: u64,
+    /// As the games ended.
     score: i128,
+    /// The same, over the games that nobody forfeited.
+    played_score: i128,
+    games: u64,
+    forfeits: u64,
+    walkovers: u64,
 }
 
 /// How often each two entrants have been paired.
 struct Meetings(Vec<Vec<u64>>);
 
 impl Pairer {
-    pub fn new(schedule: &Schedule, entrants: usize) -> Self {
+    pub fn new(schedule: &Schedule, entrants: usize, contest: Contest) -> Self {
         // The first two entrants can meet only in the final, the first four in the semi-finals, and so on.
         let mut seeds = vec![0];
         while seeds.len() < entrants {
@@ -34,6 +48,9 @@ impl Pairer {
         Self {
             schedule: schedule.clone(),
             points: vec![Points::default(); entrants],
+            round_points: vec![Points::default(); entrants],
+            is_race: contest == Contest::Race,
+            extremes: Extremes::default(),
             rounds: Vec::new(),
             bracket: seeds.into_iter().map(|seed| (seed < entrants).then_some(seed)).collect(),
             byes: vec![0; entrants],
@@ -44,9 +61,43 @@ impl Pairer {
     pub fn count(&mut self, record: &Record) {
         let [a, b] = &record.sides[..] else { return };
         for (side, rival) in [(a, b), (b, a)] {
-            let points = &mut self.points[side.entrant];
-            points.half_points += u64::from(side.half_points(rival));
-            points.score += i128::from(side.score);
+            let is_level = self.schedule.double_forfeits_draw;
+            let half_points = if is_level { side.half_points_by_place(rival) } else { side.half_points(rival) };
+            let earned = side.earned((!self.is_race).then_some(rival));
+            self.extremes.note(earned.score);
+            self.points[side.entrant].add(half_points, earned);
+            self.round_points[side.entrant].add(half_points, earned);
+        }
+    }
+
+    /// An entrant's half points in the current round.
+    pub fn half_points(&self, entrant: usize) -> u64 {
+        self.round_points[entrant].half_points
+    }
+
+    /// Its total score there.
+    pub fn score(&self, entrant: usize) -> i128 {
+        self.total_score(self.round_points[entrant])
+    }
+
+    /// See `Extremes` for what a forfeit counts as, where the ranking is by score.
+    fn total_score(&self, points: Points) -> i128 {
+        if self.schedule.rank == Ranking::Wins {
+            return points.score;
+        }
+        let worth = |finish: Finish| i128::from(self.extremes.score_of(Earned { score: 0, finish }));
+        points.played_score
+            + i128::from(points.forfeits) * worth(Finish::Forfeited)
+            + i128::from(points.walkovers) * worth(Finish::Walkover)
+    }
+
+    /// Where an entrant stands in a Swiss. One that has only had a bye stands at the top, as after a won match.
+    fn standing(&self, entrant: usize) -> f64 {
+        let points = self.points[entrant];
+        match self.schedule.rank {
+            Ranking::Wins => points.half_points as f64,
+            Ranking::Score if points.games == 0 => f64::INFINITY,
+            Ranking::Score => self.total_score(points) as f64 / points.games as f64,
         }
     }
 
@@ -64,6 +115,7 @@ impl Pairer {
         if pairings.is_empty() {
             return None;
         }
+        self.round_points.fill(Points::default());
         let games_before = self.rounds.last().map_or(0, |last| last.games(&self.schedule).end - 1);
         let round = Round { pairings, games_before };
         self.rounds.push(round.clone());
@@ -78,7 +130,6 @@ impl Pairer {
     fn knockout(&mut self) -> Vec<Pairing> {
         if !self.rounds.is_empty() {
             self.bracket = self.bracket.chunks(2).map(|pair| self.winner_of(pair)).collect();
-            self.points.fill(Points::default());
         }
         let mut pairings = Vec::new();
         for pair in self.bracket.chunks(2) {
@@ -89,16 +140,20 @@ impl Pairer {
         pairings
     }
 
-    /// A level match goes to the higher total score, and then to the entrant listed first.
+    /// A match goes by points and then total score, or the other way round, and then to the entrant listed first.
     fn winner_of(&self, pair: &[Option<usize>]) -> Option<usize> {
-        pair.iter().flatten().copied().max_by_key(|&entrant| (self.points[entrant], Reverse(entrant)))
+        let merit = |entrant: usize| match self.schedule.rank {
+            Ranking::Wins => [self.half_points(entrant).into(), self.score(entrant)],
+            Ranking::Score => [self.score(entrant), self.half_points(entrant).into()],
+        };
+        pair.iter().flatten().copied().max_by_key(|&entrant| (merit(entrant), Reverse(entrant)))
     }
 
-    /// From the top down, each meets the nearest in points of those it has met least.
+    /// From the top down, each meets the nearest in standing of those it has met least.
     fn swiss(&mut self) -> Vec<Pairing> {
         let meetings = Meetings::of(&self.rounds, self.points.len());
         let mut waiting: Vec<usize> = (0..self.points.len()).collect();
-        waiting.sort_by_key(|&entrant| Reverse(self.points[entrant].half_points));
+        waiting.sort_by(|&a, &b| self.standing(b).total_cmp(&self.standing(a)));
         if waiting.len() % 2 == 1 {
             self.give_bye(&mut waiting);
         }
@@ -141,6 +196,19 @@ fn add_pair(pairs: &mut Vec<[usize; 2]>, [a, b]: [usize; 2], meetings: &Meetings
     pairs.push([a, b]);
 }
 
+impl Points {
+    fn add(&mut self, half_points: u8, earned: Earned) {
+        self.half_points += u64::from(half_points);
+        self.score += i128::from(earned.score);
+        self.games += 1;
+        match earned.finish {
+            Finish::Played => self.played_score += i128::from(earned.score),
+            Finish::Forfeited => self.forfeits += 1,
+            Finish::Walkover => self.walkovers += 1,
+        }
+    }
+}
+
 impl Meetings {
     fn of(rounds: &[Round], entrants: usize) -> Self {
         let mut counts = vec![vec![0; entrants]; entrants];
@@ -159,12 +227,11 @@ impl Meetings {
 mod tests {
     use super::*;
     use crate::arena::Side;
-    use crate::game::Contest;
 
     /// Plays a schedule out, with the higher-numbered entrant always winning.
     fn meetings(format: Format, entrants: usize) -> (Vec<Vec<usize>>, Pairer) {
-        let schedule = Schedule { format, games: 2, rounds: None, seed: 1 };
-        let mut pairer = Pairer::new(&schedule, entrants);
+        let schedule = Schedule::new(format, 2, &crate::Rules::load("battle").unwrap());
+        let mut pairer = Pairer::new(&schedule, entrants, Contest::Survival);
         let mut all = Vec::new();
         while let Some(round) = pairer.next_round() {
             assert_eq!(round.games_before, 2 * all.len() as u64);

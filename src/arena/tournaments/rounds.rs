@@ -4,6 +4,7 @@ use super::pairer::Pairer;
 use super::schedule::{Format, Round, Schedule};
 use crate::Result;
 use crate::arena::Record;
+use crate::game::Contest;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Meeting {
@@ -18,37 +19,37 @@ pub struct MeetingSide {
     pub entrant: usize,
     pub half_points: u64,
     /// Over the meeting's games.
-    pub score: i64,
+    pub score: f64,
 }
 
 /// `scan` shows every stored game. The first round that lacks one is the last that is known.
 pub fn played(
     schedule: &Schedule,
     entrants: usize,
+    contest: Contest,
     mut scan: impl FnMut(&mut dyn FnMut(&Record)) -> Result<()>,
 ) -> Result<Vec<Vec<Meeting>>> {
-    if !matches!(schedule.format, Format::Swiss | Format::Knockout) {
+    if !schedule.format.has_rounds() {
         return Ok(Vec::new());
     }
     let mut rounds = Vec::new();
-    let mut pairer = Pairer::new(schedule, entrants);
+    let mut pairer = Pairer::new(schedule, entrants, contest);
     let mut next = pairer.next_round();
     while let Some(round) = next.take() {
         let games = round.games(schedule);
-        let mut sides: Vec<MeetingSide> =
-            (0..entrants).map(|entrant| MeetingSide { entrant, half_points: 0, score: 0 }).collect();
         let mut found = 0;
         scan(&mut |record| {
-            if let (true, [a, b]) = (games.contains(&record.game), &record.sides[..]) {
+            if games.contains(&record.game) {
                 pairer.count(record);
-                for (own, rival) in [(a, b), (b, a)] {
-                    let side = &mut sides[own.entrant];
-                    side.half_points += u64::from(own.half_points(rival));
-                    side.score = side.score.saturating_add(own.score);
-                }
                 found += 1;
             }
         })?;
+        let side = |entrant: usize| MeetingSide {
+            entrant,
+            half_points: pairer.half_points(entrant),
+            score: pairer.score(entrant) as f64,
+        };
+        let sides: Vec<MeetingSide> = (0..entrants).map(side).collect();
         let mut meetings = if schedule.format == Format::Knockout {
             pairer.bracket().chunks(2).map(|pair| Meeting::of(pair.iter().flatten(), &sides)).collect()
         } else {

@@ -17,6 +17,8 @@ pub struct ScheduleRun<'a> {
     pub shard: Shard,
     pub pool: &'a Pool,
     pub played_before: PlayedBefore<'a>,
+    /// For each entrant, what is mixed into the seeds of its games, or none at all. See `Entrant::salt`.
+    pub salts: &'a [Option<u64>],
 }
 
 /// Given a seed and the entrants in their seats, the sides of that very game, if it need not be played again.
@@ -57,7 +59,7 @@ impl ScheduleRun<'_> {
         mut recall: impl FnMut(&mut dyn FnMut(&Record)) -> Result<()>,
         mut consume: impl FnMut(Update<Record>) -> Result<()>,
     ) -> Result<()> {
-        let mut pairer = Pairer::new(self.schedule, self.contestants.len());
+        let mut pairer = Pairer::new(self.schedule, self.contestants.len(), self.contest());
         while let Some(round) = pairer.next_round()
             && !interrupt::is_requested()
         {
@@ -82,7 +84,7 @@ impl ScheduleRun<'_> {
     /// How many games `play` would play.
     pub fn games_left(&self, done: &GameSet) -> u64 {
         if self.schedule.format.is_fixed()
-            && let Some(round) = Pairer::new(self.schedule, self.contestants.len()).next_round()
+            && let Some(round) = Pairer::new(self.schedule, self.contestants.len(), self.contest()).next_round()
         {
             return RoundRun::new(self, &round, done).fixtures().count() as u64;
         }
@@ -91,6 +93,12 @@ impl ScheduleRun<'_> {
 
     fn contest(&self) -> Contest {
         self.config.rules.set.contest()
+    }
+
+    /// The run's seed, as it is for games between these entrants.
+    fn seed_for(&self, entrants: &[usize]) -> u64 {
+        let salts = entrants.iter().filter_map(|&entrant| *self.salts.get(entrant)?);
+        salts.fold(self.schedule.seed, |seed, salt| seed ^ salt)
     }
 
     fn play_seated(&self, seed: u64, entrants: &[usize], halt: &Halt) -> Option<Vec<Side>> {
@@ -142,7 +150,8 @@ impl<'a> RoundRun<'a> {
     fn play_shared(&self, consume: Consumer<'_>) -> Result<()> {
         let work = |fixture: Fixture, halt: &Halt| {
             let pairing = &self.round.pairings[fixture.pairing];
-            let seating = pairing.seating(self.run.contest(), self.run.schedule.seed, self.number_of(fixture));
+            let seating =
+                pairing.seating(self.run.contest(), self.run.seed_for(&pairing.entrants), self.number_of(fixture));
             let sides = self.run.play_seated(seating.seed, &seating.entrants, halt)?;
             Some(self.record(fixture, seating.seed, sides))
         };
@@ -196,8 +205,10 @@ impl<'a> RoundRun<'a> {
     }
 
     fn play_solo(&self, solo: SoloGame, halt: &Halt) -> Option<Side> {
-        let seed = self.race_seed(Fixture { pairing: self.first_pairings[&solo.entrant], index: solo.index });
-        self.run.play_seated(seed, &[solo.entrant], halt)?.pop()
+        let fixture = Fixture { pairing: self.first_pairings[&solo.entrant], index: solo.index };
+        let seed = game_seed(self.run.seed_for(&[solo.entrant]), self.number_of(fixture));
+        let side = self.run.play_seated(seed, &[solo.entrant], halt)?.pop()?;
+        Some(Side { seed: (seed != self.race_seed(fixture)).then_some(seed), ..side })
     }
 
     /// Sets solo games side by side; `None` if one was interrupted. Only an entrant's first meeting holds its tape.

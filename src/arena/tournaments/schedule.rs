@@ -5,7 +5,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use crate::arena::game_seed;
-use crate::game::{Contest, Rng, Rules, Stream};
+use crate::game::{Contest, Ranking, Rng, Rules, Stream};
 use crate::text::grouped;
 use crate::{Error, Result, limits};
 
@@ -33,6 +33,12 @@ pub struct Schedule {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rounds: Option<u64>,
     pub seed: u64,
+    /// It decides who meets in a Swiss or a knockout, and the order of the standings.
+    #[serde(default)]
+    pub rank: Ranking,
+    /// Version 1 of results folders paired two sides that had both forfeited as if they had drawn.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub double_forfeits_draw: bool,
 }
 
 /// The `index`th of `count` parts of a schedule, from 1.
@@ -81,6 +87,11 @@ impl Format {
             Self::Melee => "melee",
             Self::Live => "live ladder",
         }
+    }
+
+    /// Whether the results of one round decide who meets in the next.
+    pub fn has_rounds(self) -> bool {
+        matches!(self, Self::Swiss | Self::Knockout)
     }
 
     /// Whether every game is known from the start.
@@ -140,6 +151,11 @@ impl Shard {
 }
 
 impl Schedule {
+    /// With seed 0, and the ranking that the rules call for.
+    pub fn new(format: Format, games: u64, rules: &Rules) -> Self {
+        Self { format, games, rounds: None, seed: 0, rank: rules.set.objective().ranking, double_forfeits_draw: false }
+    }
+
     pub fn check(&self, entrants: usize, rules: &Rules) -> Result<()> {
         if entrants < 2 {
             return Err(Error::input("a tournament needs at least two entrants"));

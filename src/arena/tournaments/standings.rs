@@ -1,15 +1,13 @@
-//! Adds games up into ratings, a crosstable and each entrant's figures. Their order does not matter.
+//! The results of a tournament: ratings, mean scores, a crosstable and each entrant's figures.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::figures::Figures;
 use super::game_set::GameSet;
-use super::repeats::Repeats;
-use super::schedule;
-use crate::arena::stats::{Comparisons, Elo, Moments, Ratings};
-use crate::arena::{Record, Side};
-use crate::game::{Contest, End, GameInfo, Rules, mix};
-use crate::text::{counted, grouped, printable};
+use crate::arena::Side;
+use crate::arena::stats::{Estimate, MeanScores, Moments, Ratings};
+use crate::game::{End, GameInfo, Ranking, Rules, mix};
+use crate::text::grouped;
 
 /// Games of each entrant that the scatter shows.
 const SAMPLE: usize = 500;
@@ -24,6 +22,10 @@ pub struct Standings {
     pub(crate) champion: Option<String>,
     pub(crate) notices: Vec<String>,
     pub(crate) ratings: Ratings,
+    /// Only where the ranking is by score.
+    pub(crate) scores: Option<MeanScores>,
+    /// Some pairing only played the same games again and again.
+    pub(crate) has_repeats: bool,
     /// No scheduled game is missing.
     pub(crate) is_finished: bool,
 }
@@ -34,7 +36,7 @@ pub struct Standings {
 pub struct Standing {
     /// The entrant.
     pub name: String,
-    /// Games in which it alone came first.
+    /// Games in which it, or its team, alone came first.
     pub wins: u64,
     /// Games in which it shared first place.
     pub draws: u64,
@@ -48,7 +50,10 @@ pub struct Standing {
     pub elo_error: f64,
     /// Its mean score, as the rules count it.
     pub mean_score: f64,
-    /// The mean time of a move, in milliseconds.
+    /// Half the width of the mean score's 95% interval. Infinite if the games are too few to give one.
+    pub score_error: f64,
+    pub(crate) score_stderr: f64,
+    /// The mean time of a move, in milliseconds; 0 if it made none.
     pub ms_per_move: f64,
     /// The mean count of nodes searched for a move.
     pub nodes_per_move: f64,
@@ -62,8 +67,11 @@ pub struct Tally {
     forfeits: u64,
     /// By rival.
     pub against: BTreeMap<usize, GameCounts>,
+    /// Games that it ended in each place, from the first.
+    pub places: Vec<u64>,
     pub score: Moments,
     pub moves: Moments,
+    failed_moves: u64,
     microseconds: u128,
     nodes: u128,
     decisions: u128,
@@ -79,7 +87,7 @@ pub struct Tally {
     /// The games whose numbers hash lowest.
     pub sample: BTreeSet<SampledGame>,
     /// In a race one solo game stands in many games, and its figures count once.
-    solo_games: GameSet,
+    pub(super) solo_games: GameSet,
 }
 
 #[derive(Clone, Debug)]
@@ -102,16 +110,6 @@ pub struct SampledGame {
     pub score: i64,
 }
 
-pub struct Ledger {
-    rules: Rules,
-    names: Vec<String>,
-    tallies: Vec<Tally>,
-    comparisons: Comparisons,
-    repeats: Repeats,
-    games: u64,
-    capped: u64,
-}
-
 impl Standings {
     /// Best first.
     pub fn rows(&self) -> &[Standing] {
@@ -121,6 +119,29 @@ impl Standings {
     /// How many games were played.
     pub fn games(&self) -> u64 {
         self.games
+    }
+
+    /// What the rows are in order of. A knockout's go by the round reached first.
+    pub fn ranking(&self) -> Ranking {
+        if self.scores.is_some() { Ranking::Score } else { Ranking::Wins }
+    }
+
+    /// How far one entrant is ahead of another, in Elo or in mean score, as the ranking goes.
+    pub(crate) fn lead(&self, a: &Standing, b: &Standing) -> Estimate {
+        match &self.scores {
+            Some(scores) => scores.lead(a.entrant, b.entrant),
+            None => self.ratings.lead(a.entrant, b.entrant),
+        }
+    }
+
+    /// The mean score of one entrant in its games with another, where the ranking is by score and games have two sides.
+    pub(crate) fn score_against(&self, own: &Standing, rival: &Standing) -> Option<f64> {
+        self.scores.as_ref()?.against(own.entrant, rival.entrant)
+    }
+
+    /// Whether any game had more than two sides.
+    pub(crate) fn has_crowds(&self) -> bool {
+        self.rows.iter().any(|row| row.tally.places.len() > 2)
     }
 
     /// Each entrant's row.
@@ -138,16 +159,20 @@ impl Standing {
         self.wins + self.draws + self.losses
     }
 
-    pub(crate) fn rating(&self) -> Elo {
-        Elo { value: self.elo, error: self.elo_error }
+    pub(crate) fn rating(&self) -> Estimate {
+        Estimate { value: self.elo, error: self.elo_error }
     }
 
-    fn stats_notice(&self) -> Option<String> {
+    pub(crate) fn score(&self) -> Estimate {
+        Estimate { value: self.mean_score, error: self.score_error }
+    }
+
+    pub(super) fn stats_notice(&self) -> Option<String> {
         let GameFault { game, reason } = self.tally.stats_fault.as_ref()?;
         Some(format!("{} has no stats where its `finish` failed, first in game {game}: {reason}", self.name))
     }
 
-    fn overrun_notice(&self) -> Option<String> {
+    pub(super) fn overrun_notice(&self) -> Option<String> {
         let Tally { overruns, decisions, .. } = self.tally;
         let share = || format!("{} of its {} moves", grouped(overruns), grouped(decisions));
         (overruns > 0)
@@ -161,7 +186,7 @@ impl Standing {
         for (&entrant, counts) in &self.tally.against {
             if rival.is_none_or(|rival| rival.entrant == entrant) {
                 halves += 2 * counts.wins + counts.draws;
-                games += counts.wins + counts.draws + counts.losses;
+                games += counts.games();
             }
         }
         (games > 0).then(|| halves as f64 / 2.0 / games as f64)
@@ -169,6 +194,10 @@ impl Standing {
 }
 
 impl GameCounts {
+    pub fn games(self) -> u64 {
+        self.wins + self.draws + self.losses
+    }
+
     fn add(&mut self, half_points: u8) {
         match half_points {
             0 => self.losses += 1,
@@ -178,101 +207,20 @@ impl GameCounts {
     }
 }
 
-impl Ledger {
-    pub fn new(rules: &Rules, names: impl IntoIterator<Item = String>) -> Self {
-        let names: Vec<String> = names.into_iter().collect();
-        Self {
-            rules: rules.clone(),
-            tallies: vec![Tally::default(); names.len()],
-            names,
-            comparisons: Comparisons::default(),
-            repeats: Repeats::default(),
-            games: 0,
-            capped: 0,
-        }
-    }
-
-    pub fn add(&mut self, record: &Record) {
-        let sides = &record.sides;
-        let contest = self.rules.set.contest();
-        self.games += 1;
-        self.capped += u64::from(sides.iter().any(|side| side.end == End::Capped));
-        if !self.rules.set.has_luck() {
-            self.repeats.add(sides, contest);
-        }
-        let leaders = sides.iter().filter(|side| side.place == 1).count();
-        for (seat, side) in sides.iter().enumerate() {
-            let tally = &mut self.tallies[side.entrant];
-            if side.place > 1 || side.end == End::Forfeit {
-                tally.results.losses += 1;
-            } else if leaders == 1 {
-                tally.results.wins += 1;
-            } else {
-                tally.results.draws += 1;
-            }
-            tally.add_fault(record.game, side);
-            if contest != Contest::Race {
-                tally.add_figures(self.rules.info(), record.game, side);
-            } else if tally.solo_games.insert(record.number) {
-                tally.add_figures(self.rules.info(), record.number, side);
-            }
-            for rival in sides.iter().filter(|rival| rival.entrant != side.entrant) {
-                tally.against.entry(rival.entrant).or_default().add(side.half_points(rival));
-            }
-            let deal = schedule::deal(contest, sides.len(), record.number);
-            for rival in &sides[..seat] {
-                self.comparisons.add(deal, side.entrant, rival.entrant, side.half_points(rival));
-            }
-        }
-    }
-
-    pub fn standings(mut self) -> Standings {
-        let performances: Vec<u64> = self.tallies.iter().map(|tally| tally.score.count).collect();
-        let repeating = self.repeats.pairs();
-        self.comparisons.keep_one_block_of(&repeating);
-        let repeats = self.repeats_notice(&repeating);
-        let ratings = Ratings::fit(&performances, &mut self.comparisons);
-        let mut rows = Vec::new();
-        for (entrant, (name, tally)) in self.names.into_iter().zip(self.tallies).enumerate() {
-            rows.push(tally.into_standing(entrant, name, ratings.elo(entrant)));
-        }
-        // Rounded, so that entrants who did alike keep their order.
-        rows.sort_by_key(|row| (-row.elo * 1e6).round() as i64);
-        let capped = capped_notice(&self.rules, self.capped, self.games);
-        let mut notices: Vec<String> = repeats.into_iter().chain(capped).collect();
-        notices.extend(rows.iter().flat_map(|row| [row.stats_notice(), row.overrun_notice()]).flatten());
-        Standings { rules: self.rules, rows, games: self.games, champion: None, notices, ratings, is_finished: true }
-    }
-
-    fn repeats_notice(&self, repeating: &BTreeSet<[usize; 2]>) -> Option<String> {
-        let [a, b] = repeating.first()?.map(|entrant| printable(&self.names[entrant]));
-        let others = match repeating.len() - 1 {
-            0 => String::new(),
-            count => format!(", and {},", counted(count as u64, "other pairing")),
-        };
-        Some(format!(
-            "{a} and {b}{others} replay the same game again and again, since nothing in it is left to luck. The \
-             ratings count it once. Try `--opening 4`, which starts each pair of games with random moves."
-        ))
-    }
-}
-
-/// Says so if many games reached the move cap.
-pub fn capped_notice(rules: &Rules, capped: u64, games: u64) -> Option<String> {
-    if capped == 0 || capped * 10 < games {
-        return None;
-    }
-    let is_survival = rules.set.contest() == Contest::Survival;
-    let effect = if is_survival { "count as draws" } else { "count with their scores so far" };
-    let advice = rules.set.shorter_games().map_or(String::new(), |advice| format!("{advice}, or "));
-    let share = format!("{} of {}", grouped(capped), counted(games, "game"));
-    Some(format!("{share} reached the move cap, and {effect}. Try {advice}a higher `--max-moves`."))
-}
-
 impl Tally {
-    fn into_standing(self, entrant: usize, name: String, elo: Elo) -> Standing {
+    pub(super) fn into_standing(
+        self,
+        entrant: usize,
+        name: String,
+        elo: Estimate,
+        scores: Option<&MeanScores>,
+    ) -> Standing {
         let GameCounts { wins, draws, losses } = self.results;
         let moves = self.moves.mean() * self.moves.count as f64;
+        // The move on which a side failed took time too.
+        let ms_per_move =
+            if moves > 0.0 { self.microseconds as f64 / 1e3 / (moves + self.failed_moves as f64) } else { 0.0 };
+        let score = scores.map_or_else(|| self.score.estimate(), |scores| scores.mean(entrant));
         Standing {
             name,
             wins,
@@ -281,12 +229,25 @@ impl Tally {
             forfeits: self.forfeits,
             elo: elo.value,
             elo_error: elo.error,
-            mean_score: self.score.mean(),
-            ms_per_move: self.microseconds as f64 / 1e3 / moves.max(1.0),
+            mean_score: score.value,
+            score_error: score.error,
+            score_stderr: scores.map_or_else(|| self.score.stderr(), |scores| scores.stderr(entrant)),
+            ms_per_move,
             nodes_per_move: self.nodes as f64 / self.decisions.max(1) as f64,
             entrant,
             tally: self,
         }
+    }
+
+    /// `sides` are all those of its game.
+    pub(super) fn add_result(&mut self, game: u64, side: &Side, sides: &[Side]) {
+        self.results.add(side.half_points_in(sides));
+        for rival in side.rivals_in(sides) {
+            self.against.entry(rival.entrant).or_default().add(side.half_points(rival));
+        }
+        self.places.resize(self.places.len().max(sides.len()), 0);
+        self.places[side.place.clamp(1, sides.len()) - 1] += 1;
+        self.add_fault(game, side);
     }
 
     fn add_fault(&mut self, game: u64, side: &Side) {
@@ -306,9 +267,10 @@ impl Tally {
     }
 
     /// `sample_key` tells the entrant's games apart, whatever the order in which they come.
-    fn add_figures(&mut self, info: &GameInfo, sample_key: u64, side: &Side) {
+    pub(super) fn add_figures(&mut self, info: &GameInfo, sample_key: u64, side: &Side) {
         self.score.add(side.score);
         self.moves.add(side.moves as i64);
+        self.failed_moves += u64::from(side.has_forfeited());
         self.figures.add(info, side);
         self.microseconds += u128::from(side.microseconds);
         self.nodes += u128::from(side.nodes);

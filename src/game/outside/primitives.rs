@@ -1,5 +1,6 @@
 //! An outside game's table of primitives.
 
+pub(super) use self::sealed::Number;
 use crate::game::primitive::{Primitive, PrimitiveKind, ValueType};
 
 /// A [`TurnGame`](crate::TurnGame)'s primitives, each with its name, one line of help, and its code.
@@ -13,8 +14,8 @@ pub(super) struct Entry<S, M> {
     pub measure: Measure<S, M>,
 }
 
-pub(super) type OfBoard<S> = Box<dyn Fn(&S, usize) -> f64 + Send + Sync>;
-pub(super) type OfStep<S, M> = Box<dyn Fn(&S, &M, &S) -> f64 + Send + Sync>;
+pub(super) type OfBoard<S> = Box<dyn Fn(&S, usize) -> Number + Send + Sync>;
+pub(super) type OfStep<S, M> = Box<dyn Fn(&S, &M, &S) -> Number + Send + Sync>;
 
 pub(super) enum Measure<S, M> {
     Board(OfBoard<S>),
@@ -31,32 +32,38 @@ impl Reading for bool {}
 mod sealed {
     use super::ValueType;
 
+    #[derive(Clone, Copy)]
+    pub enum Number {
+        Whole(i64),
+        Float(f64),
+    }
+
     pub trait Sealed {
         const VALUE_TYPE: ValueType;
-        fn number(self) -> f64;
+        fn number(self) -> Number;
     }
 
     impl Sealed for i64 {
         const VALUE_TYPE: ValueType = ValueType::Int;
 
-        fn number(self) -> f64 {
-            self as f64
+        fn number(self) -> Number {
+            Number::Whole(self)
         }
     }
 
     impl Sealed for f64 {
         const VALUE_TYPE: ValueType = ValueType::Float;
 
-        fn number(self) -> f64 {
-            self
+        fn number(self) -> Number {
+            Number::Float(self)
         }
     }
 
     impl Sealed for bool {
         const VALUE_TYPE: ValueType = ValueType::Bool;
 
-        fn number(self) -> f64 {
-            u8::from(self).into()
+        fn number(self) -> Number {
+            Number::Whole(self.into())
         }
     }
 }
@@ -73,7 +80,7 @@ impl<S, M> PrimitiveTable<S, M> {
         Self { entries: Vec::new() }
     }
 
-    /// Adds `board.name`, read from a state for the seat that is deciding. Integers are exact up to 2<sup>53</sup>.
+    /// Adds `board.name`, read from a state for the seat that is deciding.
     #[must_use]
     pub fn board<T: Reading>(
         self,

@@ -3,13 +3,14 @@
 use std::ops::RangeInclusive;
 use std::sync::{Arc, OnceLock};
 
-use super::soundness;
+use super::soundness::{self, Findings};
 use super::state::StatePosition;
 use super::tree::Prepared;
 use super::turn_game::TurnGame;
 use crate::game::info::GameInfo;
 use crate::game::live::{Match, Setup};
 use crate::game::menu::Menu;
+use crate::game::objective::Objective;
 use crate::game::position::Position;
 use crate::game::referee::{Referee, Steering};
 use crate::game::registry::{NamedText, RegisteredGame, Registry};
@@ -25,15 +26,7 @@ impl Registry {
     /// they find is an error then; one that they miss may be a panic later.
     #[must_use]
     pub fn with_game(self, game: impl TurnGame) -> Self {
-        self.with_outside(OutsideRules::new(game))
-    }
-
-    /// For `Rules::custom`, which cannot fail.
-    pub(crate) fn with_untested_game(self, game: impl TurnGame) -> Self {
-        self.with_outside(OutsideRules { soundness: Arc::new(Ok(Secrets::None).into()), ..OutsideRules::new(game) })
-    }
-
-    fn with_outside(self, rules: OutsideRules<impl TurnGame>) -> Self {
+        let rules = OutsideRules::new(game);
         let usual_rules = NamedText::new(&rules.info.name, "// As the program that adds this game sets it up.\n()");
         let blank = Arc::new(rules);
         self.with_registered(RegisteredGame { blank, rule_sets: vec![usual_rules], rules_for_people: None })
@@ -43,7 +36,7 @@ impl Registry {
 struct OutsideRules<G: TurnGame> {
     prepared: Arc<Prepared<G>>,
     info: Arc<GameInfo>,
-    soundness: Arc<OnceLock<Result<Secrets>>>,
+    soundness: Arc<OnceLock<Result<Findings>>>,
 }
 
 impl<G: TurnGame> OutsideRules<G> {
@@ -52,6 +45,7 @@ impl<G: TurnGame> OutsideRules<G> {
         let mut info = GameInfo {
             name: game.name().to_owned(),
             primitives: primitives.entries.iter().map(|entry| entry.primitive.clone()).collect(),
+            has_wide_integers: true,
             key_bindings: Menu::KEYS.to_vec(),
             ..GameInfo::default()
         };
@@ -61,8 +55,8 @@ impl<G: TurnGame> OutsideRules<G> {
         Self { prepared: Arc::new(Prepared { game, primitives }), info: Arc::new(info), soundness: Arc::default() }
     }
 
-    fn check(&self) -> Result<Secrets> {
-        self.soundness.get_or_init(|| soundness::check(&self.prepared.game)).clone()
+    fn check(&self) -> Result<&Findings> {
+        self.soundness.get_or_init(|| soundness::check(&self.prepared.game)).as_ref().map_err(Error::clone)
     }
 }
 
@@ -72,7 +66,7 @@ impl<G: TurnGame> RuleSet for OutsideRules<G> {
     }
 
     fn contest(&self) -> Contest {
-        if *self.seats().end() == 1 { Contest::Race } else { Contest::Payoff }
+        Contest::of(self.objective(), *self.seats().end())
     }
 
     fn seats(&self) -> RangeInclusive<usize> {
@@ -113,16 +107,22 @@ impl<G: TurnGame> RuleSet for OutsideRules<G> {
     }
 
     fn secrets(&self) -> Secrets {
-        self.check().unwrap_or(Secrets::Kept)
+        self.check().map_or(Secrets::Kept, |findings| findings.secrets)
+    }
+
+    fn objective(&self) -> &Objective {
+        static OF_AN_UNSOUND_GAME: Objective = Objective::ALONE;
+        self.check().map_or(&OF_AN_UNSOUND_GAME, |findings| &findings.objective)
+    }
+
+    fn score_name(&self) -> &str {
+        self.prepared.game.unit()
     }
 
     fn foresight(&self) -> Option<Foresight> {
-        if self.contest() == Contest::Race {
+        if *self.seats().end() == 1 {
             return None;
         }
-        Some(Foresight {
-            moves: 1,
-            reason: "this search stops where a rival may move; \"alphabeta\" and \"mcts\" go on",
-        })
+        Some(Foresight { moves: 1, reason: "the game hides something, so no search can look past that" })
     }
 }

@@ -3,7 +3,9 @@
 use std::collections::HashSet;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
+use super::objective::objective_of;
 use super::turn_game::TurnGame;
+use crate::game::objective::Objective;
 use crate::game::rng::{Rng, Stream};
 use crate::game::rule_set::Secrets;
 use crate::text::Source;
@@ -19,9 +21,16 @@ const TAKEN_FIELDS: [&str; 2] = ["version", "extends"];
 /// Every board or step has these.
 const TAKEN_PRIMITIVES: [&str; 4] = ["weighted", "board", "before", "depth"];
 
-/// Returns whether any of the views that it met hid anything.
-pub fn check<G: TurnGame>(game: &G) -> Result<Secrets> {
-    let checked = check_declarations(game).and_then(|()| check_play(game));
+/// What playing a sound game has shown of it.
+#[derive(Clone)]
+pub struct Findings {
+    pub secrets: Secrets,
+    pub objective: Objective,
+}
+
+pub fn check<G: TurnGame>(game: &G) -> Result<Findings> {
+    let secrets = check_declarations(game).and_then(|()| check_play(game));
+    let checked = secrets.and_then(|secrets| Ok(Findings { secrets, objective: objective_of(game)? }));
     checked.map_err(|error| error.note(format!("the mistake is in the Rust code of the game `{}`", game.name())))
 }
 

@@ -3,7 +3,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
-use super::primitives::{Measure, PrimitiveTable};
+use super::primitives::{Measure, Number, PrimitiveTable};
 use super::turn_game::TurnGame;
 use crate::Result;
 use crate::game::batch::{Moment, MoveBatch, Onward, chance_is_due, no_moves_of};
@@ -58,6 +58,16 @@ impl<G: TurnGame> StateBatch<G> {
     pub fn still(prepared: Arc<Prepared<G>>, state: &G::State, seat: usize) -> Self {
         let lane = Lane { before: state.clone(), mv: None, after: state.clone() };
         Self { prepared, seat, moves: vec![Move::default()], lanes: vec![lane] }
+    }
+
+    fn measure(&self, primitive: usize, moment: Moment, lane: usize) -> Number {
+        let lane = &self.lanes[lane];
+        let board = if moment == Moment::Before { &lane.before } else { &lane.after };
+        match (&self.prepared.primitives.entries[primitive].measure, &lane.mv) {
+            (Measure::Board(read), _) => read(board, self.seat),
+            (Measure::Step(read), Some(mv)) => read(&lane.before, mv, board),
+            (Measure::Step(_), None) => Number::Whole(0),
+        }
     }
 
     fn clear(&mut self) {
@@ -156,14 +166,18 @@ impl<G: TurnGame> MoveBatch for StateBatch<G> {
     }
 
     fn fill(&self, primitive: usize, moment: Moment, out: &mut [f64]) {
-        let measure = &self.prepared.primitives.entries[primitive].measure;
-        for (value, lane) in out.iter_mut().zip(&self.lanes) {
-            let board = if moment == Moment::Before { &lane.before } else { &lane.after };
-            *value = match (measure, &lane.mv) {
-                (Measure::Board(read), _) => read(board, self.seat),
-                (Measure::Step(read), Some(mv)) => read(&lane.before, mv, board),
-                (Measure::Step(_), None) => 0.0,
+        for (lane, value) in out[..self.lanes.len()].iter_mut().enumerate() {
+            *value = match self.measure(primitive, moment, lane) {
+                Number::Whole(whole) => whole as f64,
+                Number::Float(float) => float,
             };
+        }
+    }
+
+    fn exact(&self, primitive: usize, moment: Moment, lane: usize, _column: usize) -> Option<i64> {
+        match self.measure(primitive, moment, lane) {
+            Number::Whole(whole) => Some(whole),
+            Number::Float(_) => None,
         }
     }
 
@@ -189,6 +203,11 @@ impl<G: TurnGame> MoveBatch for StateBatch<G> {
         };
         *into = Some(Box::new(next));
         Ok(())
+    }
+
+    /// What a state holds on the heap cannot be seen from here.
+    fn bytes(&self) -> usize {
+        512 + size_of_val(&self.lanes[..])
     }
 
     fn share(&self) -> Arc<dyn MoveBatch> {

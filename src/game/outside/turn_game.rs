@@ -6,6 +6,7 @@ use std::ops::RangeInclusive;
 
 use super::fields::RuleFields;
 use super::primitives::PrimitiveTable;
+use crate::game::objective::Goal;
 use crate::game::rng::Rng;
 
 /// A game in which any number of seats, and chance, take turns. Add it with
@@ -65,9 +66,26 @@ pub trait TurnGame: Send + Sync + Sized + 'static {
     fn name(&self) -> &str;
 
     /// How many may play. With one seat, the default, sides race each other on the same luck. With more they
-    /// share a game, which the higher payoff wins.
+    /// share a game.
     fn seats(&self) -> RangeInclusive<usize> {
         1..=1
+    }
+
+    /// What the seats play for. By default that is inferred from the payoffs with which the game can end: [`Goal::Win`]
+    /// if they only ever say won, drawn or lost, and otherwise [`Goal::Score`].
+    fn goal(&self) -> Option<Goal> {
+        None
+    }
+
+    /// Seats that win together, as in `[[0, 2], [1, 3]]`, in a game with a fixed number of seats. By default, seats
+    /// that are always paid alike are a team.
+    fn teams(&self) -> Option<Vec<Vec<usize>>> {
+        None
+    }
+
+    /// What screens call the score, such as `"chips"`.
+    fn unit(&self) -> &str {
+        "score"
     }
 
     /// The first state.

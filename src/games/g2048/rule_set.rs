@@ -11,8 +11,8 @@ use super::primitives::{RANK, SIZE, SYNONYMS, Table};
 use super::side_by_side;
 use crate::Result;
 use crate::game::{
-    Contest, GameHook, GameInfo, GivenPosition, Goal, HookKind, Key, KeyBinding, Match, Move, Position, Primitive,
-    Referee, Rng, RuleSet, RuleTable, Setup, SideBySide, Square, Statistic, Steering, Stream, ValueType,
+    Contest, GameHook, GameInfo, GivenPosition, HookKind, Key, KeyBinding, LearningGoal, Match, Move, Position,
+    Primitive, Referee, Rng, RuleSet, RuleTable, Setup, SideBySide, Square, Statistic, Steering, Stream, ValueType,
 };
 use crate::text::ron::Field;
 
@@ -86,6 +86,10 @@ impl RuleSet for G2048 {
         if self.0.rules.scores_max_tile { "largest tile" } else { "score" }
     }
 
+    fn usual_cutoff(&self) -> Option<f64> {
+        Some(0.0001)
+    }
+
     fn square(&self) -> Option<Square> {
         Some(Square { side: self.0.rules.size, side_primitive: SIZE, byte_primitive: RANK })
     }
@@ -94,8 +98,8 @@ impl RuleSet for G2048 {
         Some(side_by_side::games(&self.0, ranks))
     }
 
-    fn usual_goal(&self, has_rewards: bool) -> Goal {
-        if has_rewards { Goal::Reward } else { Goal::Survival }
+    fn usual_learning_goal(&self, has_rewards: bool) -> LearningGoal {
+        if has_rewards { LearningGoal::Reward } else { LearningGoal::Survival }
     }
 
     fn shorter_games(&self) -> Option<&str> {

@@ -10,7 +10,7 @@ use super::notation::drawing;
 use super::rules::board::WIDTH;
 use super::rules::fields::{FRAMES_A_SECOND, MAX_HEIGHT};
 use super::rules::piece::Piece;
-use crate::game::{GameHook, GameInfo, GameOption, HookKind, PictureArea, RivalCaveat, Statistic};
+use crate::game::{GameHook, GameInfo, GameOption, HookKind, PictureArea, Statistic};
 
 const GLOSSARY: [(&str, &str); 11] = [
     ("piece", "The piece to place, as a letter."),
@@ -31,17 +31,13 @@ pub static INFO: LazyLock<Arc<GameInfo>> = LazyLock::new(|| {
         name: "tetris".to_owned(),
         primitives: TABLE.iter().map(|entry| entry.primitive.clone()).collect(),
         state: None,
+        has_wide_integers: false,
         shapes: Piece::ALL.map(drawing::shape).to_vec(),
         synonyms: SYNONYMS.to_vec(),
         picture_area: Some(PictureArea { columns: WIDTH, rows: MAX_HEIGHT as usize }),
         moves_parameter: Some("piece"),
         turn_fields: TURN_FIELDS.map(str::to_owned).to_vec(),
         rival_fields: RIVAL_FIELDS.map(str::to_owned).to_vec(),
-        rival_caveats: vec![RivalCaveat {
-            primitive: "pieces_to_t",
-            because: "for it counts only a T in the hold",
-            note: "a rival's coming pieces are its `piece` and `queue`",
-        }],
         hooks: vec![GameHook { name: attack::HOOK, kind: HookKind::Question }],
         move_options: vec![battle::PAUSE],
         position_options: vec![

@@ -17,7 +17,8 @@ use super::rules::fields::{FRAMES_A_SECOND, Mode, TetrisRules};
 use super::set_up;
 use crate::Result;
 use crate::game::{
-    Clock, Contest, Exporter, Foresight, GameInfo, GivenPosition, Goal, Key, Match, Position, RuleSet, RuleTable, Setup,
+    Clock, Contest, Exporter, Foresight, GameInfo, GivenPosition, Key, LearningGoal, Match, Position, RuleSet,
+    RuleTable, Setup,
 };
 use crate::text::ron::Field;
 
@@ -85,9 +86,20 @@ impl RuleSet for Tetris {
         is_idle.then_some("only rules that bank their attack, such as `battle`, ask where to send it")
     }
 
+    fn why_always_empty(&self, name: &str) -> Option<&str> {
+        Some(match (name, self.0.mode) {
+            ("incoming" | "rivals", Mode::Drops) => "these rules are played alone",
+            ("incoming" | "rivals", _) if self.0.hides_incoming() => "add `--rule show_incoming=true` to show it",
+            ("incoming", Mode::Ticks) => "an attack lands as it is sent; what a rival could send is its `bank`",
+            ("bank", mode) if mode != Mode::Ticks => "only rules such as `battle` bank their attack",
+            ("frame", _) if !self.0.is_timed() => "only timed rules, such as `tetrio`, count frames",
+            _ => return None,
+        })
+    }
+
     /// A board does not show its rival's, so it says little of who will win. Alone, lines come from staying alive.
-    fn usual_goal(&self, has_rewards: bool) -> Goal {
-        if has_rewards && self.0.mode != Mode::Drops { Goal::Reward } else { Goal::Survival }
+    fn usual_learning_goal(&self, has_rewards: bool) -> LearningGoal {
+        if has_rewards && self.0.mode != Mode::Drops { LearningGoal::Reward } else { LearningGoal::Survival }
     }
 
     fn shorter_games(&self) -> Option<&str> {

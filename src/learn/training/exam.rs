@@ -7,7 +7,7 @@ use super::learner::Plan;
 use crate::Result;
 use crate::arena::stats::Moments;
 use crate::arena::{self, Contestant, Halt, MatchConfig, MatchRunner, Order, Pool, Side, Update};
-use crate::game::{Contest, End, Goal};
+use crate::game::{Contest, End, Interests, LearningGoal};
 use crate::script::Strategy;
 use crate::text::printable;
 
@@ -19,13 +19,22 @@ const MOST_GAMES: u64 = 10_000;
 const OVERTIME: u32 = 4;
 
 /// What shows how well a model plays.
-pub enum Measure {
-    /// Alone, or against itself.
+pub struct Measure {
+    figure: Figure,
+    /// It meets these in turn. Without any, it plays alone or against itself.
+    pub(super) rivals: Vec<Arc<dyn Contestant>>,
+    /// A rival that takes turns may search, so the learning curve must let the model search too. It then shows the same
+    /// as the closing exam.
+    pub(super) curve_has_search: bool,
+}
+
+#[derive(Clone, Copy)]
+enum Figure {
     Score,
     /// How long it lasts against itself, where the score is not what it is after.
     Moves,
-    /// The percentage of the points that it takes from these, in turn.
-    Points(Vec<Arc<dyn Contestant>>),
+    /// The percentage of the points that it takes.
+    Points,
 }
 
 pub struct Exam<'a> {
@@ -46,40 +55,70 @@ pub struct ExamResult {
 
 impl Measure {
     pub fn of(plan: &Plan<'_>) -> Self {
-        if !plan.rivals.is_empty() {
-            return Self::Points(plan.rivals.to_vec());
+        let rules = &plan.strategy.rules().set;
+        let takes_turns = rules.contest() == Contest::Payoff;
+        let mut rivals = plan.rivals.to_vec();
+        // Against a copy of itself, what one gains the other would lose.
+        if rivals.is_empty() && takes_turns && rules.objective().interests != Interests::Shared {
+            rivals.push(arena::silent(plan.strategy.named("itself untrained")));
         }
-        match plan.strategy.rules().set.contest() {
-            Contest::Survival if plan.goal == Goal::Survival => Self::Moves,
-            Contest::Race | Contest::Survival => Self::Score,
-            // What one copy wins, the other loses.
-            Contest::Payoff => Self::Points(vec![arena::silent(plan.strategy.named("itself untrained"))]),
-        }
+        let figure = match rules.contest() {
+            _ if !rivals.is_empty() && !plan.counts_score() => Figure::Points,
+            Contest::Survival if rivals.is_empty() && plan.goal == LearningGoal::Survival => Figure::Moves,
+            _ => Figure::Score,
+        };
+        Self { figure, rivals, curve_has_search: takes_turns }
     }
 
     /// What its figures count.
     pub fn unit(&self, plan: &Plan<'_>) -> String {
-        match self {
-            Self::Score => plan.strategy.rules().set.score_name().to_owned(),
-            Self::Moves => "moves a game".to_owned(),
-            Self::Points(rivals) => {
-                let names: Vec<&str> = rivals.iter().map(|rival| rival.name()).collect();
-                format!("percent of the points against {}", printable(&names.join(", ")))
-            }
+        let counted = match self.figure {
+            Figure::Score => plan.strategy.rules().set.score_name(),
+            Figure::Moves => "moves a game",
+            Figure::Points => "percent of the points",
+        };
+        let names: Vec<&str> = self.rivals.iter().map(|rival| rival.name()).collect();
+        if names.is_empty() {
+            counted.to_owned()
+        } else {
+            format!("{counted} against {}", printable(&names.join(", ")))
         }
-    }
-
-    pub(super) fn rivals(&self) -> &[Arc<dyn Contestant>] {
-        if let Self::Points(rivals) = self { rivals } else { &[] }
     }
 
     /// `sides` have their places.
-    pub(super) fn figure(&self, sides: &[Side], seat: usize) -> i64 {
-        match self {
-            Self::Score => sides[seat].score,
-            Self::Moves => sides[seat].moves as i64,
-            Self::Points(_) => 50 * i64::from(sides[seat].half_points(&sides[(seat + 1) % sides.len()])),
+    pub(super) fn figure(&self, sides: &[Side], side: usize) -> i64 {
+        match self.figure {
+            Figure::Score => sides[side].score,
+            Figure::Moves => sides[side].moves as i64,
+            Figure::Points => 50 * i64::from(sides[side].half_points_in(sides)),
         }
+    }
+
+    /// The model's own contestant, and its rival, in their seats for the `number`th game.
+    pub(super) fn seated<'a>(&'a self, plan: &Plan<'_>, own: &'a dyn Contestant, number: u64) -> Seated<'a> {
+        let mut contestants = vec![own; if plan.has_rivals() { 2 } else { 1 }];
+        let side = number as usize % contestants.len();
+        let deal = number / contestants.len() as u64;
+        if !self.rivals.is_empty() {
+            contestants[1 - side] = &*self.rivals[deal as usize % self.rivals.len()];
+        }
+        Seated { contestants, side, deal }
+    }
+}
+
+pub(super) struct Seated<'a> {
+    pub contestants: Vec<&'a dyn Contestant>,
+    /// The model's.
+    pub side: usize,
+    /// Both games of a pair have the same.
+    pub deal: u64,
+}
+
+impl Plan<'_> {
+    /// For games that measure a model.
+    pub(super) fn exam_config(&self) -> MatchConfig {
+        let config = MatchConfig::new(self.strategy.rules().clone(), self.max_moves.or(Some(LONGEST_GAME)));
+        MatchConfig { opening: self.opening, ..config }
     }
 }
 
@@ -87,8 +126,7 @@ impl Exam<'_> {
     /// Its games are those of `play --seed`, which training never deals.
     pub fn run(&self, pool: &Pool, mut tick: impl FnMut(u64)) -> Result<ExamResult> {
         let measure = Measure::of(self.plan);
-        let config = MatchConfig::new(self.trained.rules().clone(), self.plan.max_moves.or(Some(LONGEST_GAME)));
-        let config = MatchConfig { opening: self.plan.opening, ..config };
+        let config = self.plan.exam_config();
         let own = arena::silent(self.trained.clone());
         let started = Instant::now();
         let has_time = |times: u32| self.games.is_some() || started.elapsed() < times * self.time;
@@ -96,17 +134,12 @@ impl Exam<'_> {
         let numbers = (0..self.games.unwrap_or(MOST_GAMES)).take_while(is_wanted);
 
         let play = |number: u64, halt: &Halt| {
-            let mut contestants = vec![&*own; seats_in_a_game(self.plan).min(2)];
-            let seat = number as usize % contestants.len();
-            let deal = number / contestants.len() as u64;
-            if let rivals @ [_, ..] = measure.rivals() {
-                contestants[1 - seat] = &*rivals[deal as usize % rivals.len()];
-            }
+            let Seated { contestants, side, deal } = measure.seated(self.plan, &*own, number);
             let mut runner = MatchRunner::new(&config, arena::game_seed(self.plan.seed, deal), &contestants);
             runner.finish(|_| !halt.is_set() && has_time(OVERTIME));
             runner.check_no_fault()?;
             let sides = runner.sides();
-            Ok((measure.figure(&sides, seat), sides[seat].end))
+            Ok((measure.figure(&sides, side), sides[side].end))
         };
         let mut result = ExamResult::default();
         pool.run(Order::Finished, numbers, play, |update| {
@@ -126,5 +159,6 @@ impl Exam<'_> {
 
 pub(super) fn seats_in_a_game(plan: &Plan<'_>) -> usize {
     let rules = &plan.strategy.rules().set;
-    if rules.contest() == Contest::Race { 1 } else { 2.clamp(*rules.seats().start(), *rules.seats().end()) }
+    let wanted = if plan.has_rivals() { 2 } else { 1 };
+    wanted.clamp(*rules.seats().start(), *rules.seats().end())
 }

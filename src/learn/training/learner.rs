@@ -5,14 +5,18 @@ use std::sync::Arc;
 use super::progress::Progress;
 use crate::Result;
 use crate::arena::{Contestant, Halt};
-use crate::game::{Goal, Rng, Stream, mix};
+use crate::game::{Contest, Interests, LearningGoal, Ranking, Rng, Stream, mix};
 use crate::model::Floats;
-use crate::script::Strategy;
+use crate::script::{Strategy, StrategySpec};
 
 pub struct Plan<'a> {
     /// With its model unread.
     pub strategy: &'a Strategy,
-    pub goal: Goal,
+    /// To load it again, with the model as it stands.
+    pub spec: &'a StrategySpec,
+    pub goal: LearningGoal,
+    /// Among rivals: whether it plays to win, or for its score.
+    pub ranking: Ranking,
     /// Without any, it plays itself where the game has rivals.
     pub rivals: &'a [Arc<dyn Contestant>],
     pub seed: u64,
@@ -30,6 +34,18 @@ pub trait Learner: Sync {
 }
 
 impl Plan<'_> {
+    /// Whether other sides share its games.
+    pub(super) fn has_rivals(&self) -> bool {
+        self.strategy.rules().set.contest() != Contest::Race
+    }
+
+    /// Whether a finished game is worth its score, and not its result.
+    pub(super) fn counts_score(&self) -> bool {
+        let is_cooperative = self.strategy.rules().set.contest() == Contest::Payoff
+            && self.strategy.rules().set.objective().interests == Interests::Shared;
+        !self.has_rivals() || is_cooperative || self.ranking == Ranking::Score
+    }
+
     /// A run that goes on from another meets other games, even with the same seed.
     pub(super) fn rng(&self, moves_before: u64, index: usize) -> Rng {
         Rng::new(mix(self.seed, moves_before), Stream::TRAINING, index)

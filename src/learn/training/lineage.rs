@@ -5,34 +5,48 @@ use std::collections::BTreeMap;
 use super::exam::Measure;
 use super::learner::Plan;
 use super::output::ModelOutput;
-use crate::game::Goal;
+use crate::game::{LearningGoal, Ranking};
 use crate::model::History;
 use crate::script::{ModelFeed, Strategy};
 use crate::{Error, Result};
 
 /// The script's own, or the game's usual one.
-pub fn goal_of(strategy: &Strategy) -> Result<Goal> {
+pub fn goal_of(strategy: &Strategy) -> Result<LearningGoal> {
     let has_rewards = ModelFeed::new(strategy).has_rewards();
     match strategy.declarations().model.as_ref().and_then(|model| model.goal) {
-        Some(Goal::Reward) if !has_rewards => {
+        Some(LearningGoal::Reward) if !has_rewards => {
             Err(Error::input(format!("the goal is \"reward\", and `{}` gives none", strategy.name()))
                 .help("give a step primitive a weight, or write a `reward` hook"))
         }
         Some(goal) => Ok(goal),
-        None => Ok(strategy.rules().set.usual_goal(has_rewards)),
+        None => Ok(strategy.rules().set.usual_learning_goal(has_rewards)),
     }
+}
+
+/// Whether the goal "result" among rivals is a win or the score: as the user asks, as the model has learned so far, or
+/// as the game is played for.
+pub fn ranking_of(strategy: &Strategy, asked: Option<Ranking>, output: &ModelOutput) -> Ranking {
+    let learned = output.earlier_history().filter(|earlier| earlier.goal == LearningGoal::Result);
+    asked.or(learned.map(|earlier| earlier.rank)).unwrap_or(strategy.rules().set.objective().ranking)
 }
 
 /// Values that were learned for one thing are ruined by a little training for another, so that is refused.
 pub fn history_to_go_on_with(plan: &Plan<'_>, output: &ModelOutput) -> Result<History> {
-    let Plan { goal, seed, .. } = *plan;
+    let Plan { goal, seed, ranking: rank, .. } = *plan;
     let rules = plan.strategy.rules().to_string();
-    let unit = Measure::of(plan).unit(plan);
-    let rewards = if goal == Goal::Reward { ModelFeed::new(plan.strategy).step_weights() } else { BTreeMap::new() };
+    let measure = Measure::of(plan);
+    let unit = measure.unit(plan);
+    let curve_has_search = measure.curve_has_search;
+    let code = plan.strategy.code_behind_model(goal);
+    let rewards =
+        if goal == LearningGoal::Reward { ModelFeed::new(plan.strategy).step_weights() } else { BTreeMap::new() };
     let Some(earlier) = output.earlier_history() else {
         return Ok(History {
             goal,
             rewards,
+            rank,
+            code,
+            curve_has_search,
             rules,
             seed,
             games: 0,
@@ -52,9 +66,13 @@ pub fn history_to_go_on_with(plan: &Plan<'_>, output: &ModelOutput) -> Result<Hi
         let message = format!("{path} has learned the rewards {}, not {}", listed(&earlier.rewards), listed(&rewards));
         return Err(Error::stored(message).help("put those weights back, or give `file` another name"));
     }
-    let is_same_curve = earlier.rules == rules && earlier.unit == unit;
+    if goal == LearningGoal::Result && plan.has_rivals() && earlier.rank != rank {
+        let message = format!("{path} has learned to play for {}, not for {}", earlier.rank.name(), rank.name());
+        return Err(Error::stored(message).help("leave `--rank` out, or give `file` another name"));
+    }
+    let is_same_curve = earlier.rules == rules && earlier.unit == unit && earlier.curve_has_search == curve_has_search;
     let curve = if is_same_curve { earlier.curve.clone() } else { Vec::new() };
-    Ok(History { rules, seed, unit, curve, ..earlier.clone() })
+    Ok(History { rank, code, rules, seed, unit, curve_has_search, curve, ..earlier.clone() })
 }
 
 fn listed(weights: &BTreeMap<String, f64>) -> String {

@@ -13,7 +13,7 @@ mod tests;
 
 pub use exam::{Exam, ExamResult};
 pub use learner::Plan;
-pub use lineage::goal_of;
+pub use lineage::{goal_of, ranking_of};
 pub use output::ModelOutput;
 pub use progress::{Budget, Status};
 pub use run::{TrainingNews, train};

@@ -24,12 +24,14 @@ impl ModelOutput {
         let (Some(declared), Some(source)) = (&strategy.declarations().model, strategy.model_source()) else {
             return Err(has_no_model(strategy));
         };
+        if let Some(owner) = strategy.other_owner_of_model() {
+            return Err(is_a_parents(strategy, &owner));
+        }
         let path = match source {
             ModelSource::File(path) => path.clone(),
             ModelSource::BuiltIn(built_in) => return Err(is_built_in(built_in.file)),
         };
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let Some(lock) = Lock::take(&path.with_file_name(format!(".{name}.lock")))? else {
+        let Some(lock) = Lock::take_for_file(&path)? else {
             let message = format!("{} is in use by another run of `train`", path.display());
             return Err(Error::stored(message).help("wait for it, or give `file` another name"));
         };
@@ -63,11 +65,17 @@ impl ModelOutput {
 }
 
 fn has_no_model(strategy: &Strategy) -> Error {
-    let error = Error::input(format!("`{}` has no `MODEL` to train", strategy.name()));
-    if strategy.keeps_name("MODEL") {
-        return error.help("the script reads `MODEL` itself, so the host leaves it alone");
-    }
-    error.help("docs/learning.md shows how to declare one; `plotwright tune` finds better weights")
+    Error::input(format!("`{}` has no `MODEL` to train", strategy.name()))
+        .help("docs/learning.md shows how to declare one; `plotwright tune` finds better weights")
+}
+
+fn is_a_parents(strategy: &Strategy, owner: &str) -> Error {
+    let name = strategy.name();
+    Error::input(format!("`{name}` shares the model of `{owner}`, and training it would change that too")).help(
+        format!(
+            "give it a file of its own, with `const MODEL = #{{ file: \"{name}.safetensors\" }};`; or train `{owner}`"
+        ),
+    )
 }
 
 fn is_built_in(file: &str) -> Error {

@@ -15,10 +15,10 @@ fn figures(script: &str, rules: Rules, against: Option<&str>, runs: &[u64]) -> V
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("mine.rhai");
     std::fs::write(&path, script).unwrap();
-    let load = |model| {
-        let options = LoadOptions { model, ..LoadOptions::under(&rules) };
-        StrategySpec::new(ScriptSource::File(path.clone()), options).load().unwrap()
+    let spec_with = |model| {
+        StrategySpec::new(ScriptSource::File(path.clone()), LoadOptions { model, ..LoadOptions::under(&rules) })
     };
+    let load = |model| spec_with(model).load().unwrap();
     let strategy = load(ModelChoice::Unread);
     let rivals = Vec::from_iter(against.map(|script| {
         std::fs::write(folder.path().join("rival.rhai"), script).unwrap();
@@ -26,6 +26,8 @@ fn figures(script: &str, rules: Rules, against: Option<&str>, runs: &[u64]) -> V
     }));
     let plan = Plan {
         strategy: &strategy,
+        spec: &spec_with(ModelChoice::Unread),
+        ranking: rules.set.objective().ranking,
         goal: goal_of(&strategy).unwrap(),
         rivals: &rivals,
         seed: 1,

@@ -1,8 +1,9 @@
 //! Completions, help and the outline, in the protocol's terms.
 
 use lsp_types::{
-    ClientCapabilities, CompletionItem, CompletionItemKind, CompletionTextEdit, DocumentSymbol, Documentation, Hover,
-    HoverContents, InsertTextFormat, MarkupContent, MarkupKind, SymbolKind, TextEdit,
+    ClientCapabilities, CompletionItem, CompletionItemKind, CompletionTextEdit, DocumentSymbol, DocumentSymbolResponse,
+    Documentation, Hover, HoverContents, InsertTextFormat, Location, MarkupContent, MarkupKind, SymbolInformation,
+    SymbolKind, TextEdit, Url,
 };
 
 use super::positions::Lines;
@@ -14,6 +15,10 @@ use crate::text::{Source, printable};
 pub struct Abilities {
     has_snippets: bool,
     has_markdown: bool,
+    has_nested_symbols: bool,
+    /// With their edits, and not only as commands.
+    pub has_code_actions: bool,
+    pub watches_files: bool,
 }
 
 pub struct Answers<'a> {
@@ -25,12 +30,19 @@ pub struct Answers<'a> {
 
 impl Abilities {
     pub fn of(client: &ClientCapabilities) -> Self {
-        let Some(documents) = &client.text_document else { return Self::default() };
+        let documents = client.text_document.clone().unwrap_or_default();
+        let watching = client.workspace.as_ref().and_then(|workspace| workspace.did_change_watched_files.as_ref());
+        let nesting = documents.document_symbol.and_then(|symbols| symbols.hierarchical_document_symbol_support);
         let item = documents.completion.as_ref().and_then(|completion| completion.completion_item.as_ref());
         let formats = documents.hover.as_ref().and_then(|hover| hover.content_format.as_ref());
         Self {
             has_snippets: item.is_some_and(|item| item.snippet_support == Some(true)),
             has_markdown: formats.is_some_and(|formats| formats.contains(&MarkupKind::Markdown)),
+            has_nested_symbols: nesting == Some(true),
+            has_code_actions: documents
+                .code_action
+                .is_some_and(|actions| actions.code_action_literal_support.is_some()),
+            watches_files: watching.is_some_and(|watching| watching.dynamic_registration == Some(true)),
         }
     }
 }
@@ -84,7 +96,19 @@ impl Answers<'_> {
         Some(Hover { contents: HoverContents::Markup(contents), range: Some(self.lines.range(&span)) })
     }
 
-    pub fn outline(&self) -> Vec<DocumentSymbol> {
+    pub fn outline(&self, address: &Url) -> DocumentSymbolResponse {
+        if self.abilities.has_nested_symbols {
+            return self.symbols().into();
+        }
+        #[allow(deprecated, reason = "the field must be given")]
+        let flat = |DocumentSymbol { name, kind, range, .. }| {
+            let location = Location::new(address.clone(), range);
+            SymbolInformation { name, kind, location, tags: None, deprecated: None, container_name: None }
+        };
+        DocumentSymbolResponse::Flat(self.symbols().into_iter().map(flat).collect())
+    }
+
+    fn symbols(&self) -> Vec<DocumentSymbol> {
         let mut symbols = Vec::new();
         for heading in self.project.headings() {
             let Some(place) = &heading.name.definition else { continue };

@@ -73,7 +73,7 @@ impl Check {
 
     fn try_game(&self) -> Result<Vec<Mark>> {
         let name = name_of_game(Path::new(self.text.name())).unwrap_or_default();
-        let rules = self.options.registry.rules_of_script(GameText { name, source: self.text.clone(), path: None })?;
+        let rules = self.options.registry.rules_of_script(GameText::unsaved(&name, &self.text))?;
         let Some(game) = ScriptedRules::of(&rules) else { return Ok(Vec::new()) };
         let warnings = [game.take_warnings(), game.try_out()?.warnings].concat();
         Ok(warnings.into_iter().map(Mark::of_warning).collect())

@@ -14,17 +14,16 @@ use serde_json::{Value, from_value, json};
 
 use super::answers::Abilities;
 use super::checks::Findings;
-use super::transport;
+use super::transport::{self, Garbled};
 use super::workspace::Workspace;
 use crate::interrupt::Cancellation;
 use crate::script::LoadOptions;
-use crate::{Error, ErrorKind, Result, threads};
+use crate::{Error, Result, threads};
 
 const INPUTS_WAITING: usize = 64;
 
 enum Input {
-    /// The error is of one message that could not be read.
-    Message(Result<Message>),
+    Message(Result<Message, Garbled>),
     /// Nothing more can be read.
     End(Result<()>),
     Found(Url, Cancellation, Findings),
@@ -56,7 +55,7 @@ pub fn serve(options: LoadOptions) -> Result<()> {
                 Input::Message(Ok(Message::Notification(note))) if note.method == "exit" => return server.exit(),
                 Input::Message(Ok(Message::Notification(note))) => server.hear(note)?,
                 Input::Message(Ok(Message::Response(_))) => {}
-                Input::Message(Err(error)) => complain(&error)?,
+                Input::Message(Err(garbled)) => refuse(garbled)?,
                 Input::End(outcome) => return outcome,
                 Input::Found(_, cancellation, _) if cancellation.is_set() => {}
                 Input::Found(address, _, findings) => {
@@ -110,7 +109,7 @@ impl Server {
             }),
             "textDocument/documentSymbol" => from_value(params).map(|params: DocumentSymbolParams| {
                 let answers = self.workspace.answers(&params.text_document.uri, Position::default());
-                json!(answers.map(|(answers, _)| answers.outline()))
+                json!(answers.map(|(answers, _)| answers.outline(&params.text_document.uri)))
             }),
             _ => return refusal(ErrorCode::MethodNotFound, format!("there is no method `{method}`")),
         };
@@ -123,6 +122,7 @@ impl Server {
     fn initialize(&mut self, params: &InitializeParams) -> Value {
         self.phase = Phase::Running;
         self.workspace.abilities = Abilities::of(&params.capabilities);
+        let has_fixes = self.workspace.abilities.has_code_actions;
         json!({
             "serverInfo": { "name": "plotwright", "version": env!("CARGO_PKG_VERSION") },
             "capabilities": {
@@ -132,7 +132,7 @@ impl Server {
                 "hoverProvider": true,
                 "definitionProvider": true,
                 "documentSymbolProvider": true,
-                "codeActionProvider": { "codeActionKinds": ["quickfix"] },
+                "codeActionProvider": if has_fixes { json!({ "codeActionKinds": ["quickfix"] }) } else { json!(false) },
             },
         })
     }
@@ -151,6 +151,7 @@ impl Server {
         }
         let mut closed = None;
         let heard = match method.as_str() {
+            "initialized" if self.workspace.abilities.watches_files => return watch_files(),
             "textDocument/didOpen" => from_value(params).map(|DidOpenTextDocumentParams { text_document }| {
                 self.workspace.set_text(text_document.uri, text_document.version, &text_document.text);
             }),
@@ -207,7 +208,23 @@ fn notify(method: &str, params: impl Serialize) -> Result<()> {
     send(Notification::new(method.to_owned(), params).into())
 }
 
+/// JSON-RPC answers a message that it cannot read with a null `id`.
+fn refuse(Garbled { code, reason }: Garbled) -> Result<()> {
+    complain(&Error::input(&reason))?;
+    transport::write(&json!({ "jsonrpc": "2.0", "id": null, "error": { "code": code as i32, "message": reason } }))
+}
+
+/// So that a file that is changed outside the editor is seen.
+fn watch_files() -> Result<()> {
+    let options = json!({ "watchers": [{ "globPattern": "**/*.{rhai,json,safetensors}" }] });
+    let registration =
+        json!({ "id": "files", "method": "workspace/didChangeWatchedFiles", "registerOptions": options });
+    let params = json!({ "registrations": [registration] });
+    send(Request::new("watch".to_owned().into(), "client/registerCapability".to_owned(), params).into())
+}
+
 fn send(message: Message) -> Result<()> {
-    let written = message.write(&mut io::stdout().lock());
-    written.map_err(|cause| Error::new(ErrorKind::Io, format!("cannot write to the editor: {cause}")))
+    let mut message = json!(message);
+    message["jsonrpc"] = "2.0".into();
+    transport::write(&message)
 }

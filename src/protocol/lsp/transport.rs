@@ -1,13 +1,21 @@
-//! Reads messages. The library's own reader takes any length on trust, and ends at the first that is not JSON.
+//! Reads and writes messages. The library's own reader takes any length on trust, and ends at the first that is not
+//! JSON; and its writer cannot answer a message whose `id` is not known.
 
-use std::io::{self, BufRead, Read};
+use std::io::{self, BufRead, Read, Write};
 
-use lsp_server::Message;
+use lsp_server::{ErrorCode, Message};
+use serde_json::Value;
 
-use crate::{Error, Result, limits};
+use crate::{Error, ErrorKind, Result, limits};
 
-/// `None` at the end of the input. The inner error is of one message, and the next can still be read.
-pub fn read(input: &mut impl BufRead) -> Result<Option<Result<Message>>> {
+/// A message that could not be read. The next one still can.
+pub struct Garbled {
+    pub code: ErrorCode,
+    pub reason: String,
+}
+
+/// `None` at the end of the input.
+pub fn read(input: &mut impl BufRead) -> Result<Option<Result<Message, Garbled>>> {
     let unreadable = |cause: io::Error| Error::input(format!("cannot read the editor's message: {cause}"));
     let mut length = None;
     loop {
@@ -28,12 +36,21 @@ pub fn read(input: &mut impl BufRead) -> Result<Option<Result<Message>>> {
     if length > limits::LSP_MESSAGE_BYTES {
         io::copy(&mut body, &mut io::sink()).map_err(unreadable)?;
         let limit = limits::LSP_MESSAGE_BYTES >> 20;
-        return Ok(Some(Err(Error::input(format!("a message is larger than the limit of {limit} MiB")))));
+        let reason = format!("a message is larger than the limit of {limit} MiB");
+        return Ok(Some(Err(Garbled { code: ErrorCode::InvalidRequest, reason })));
     }
     let mut bytes = Vec::new();
     body.read_to_end(&mut bytes).map_err(unreadable)?;
-    let message = serde_json::from_slice(&bytes);
-    Ok(Some(message.map_err(|cause| Error::input(format!("a message is not one of JSON-RPC: {cause}")))))
+    let garbled = |code| move |cause| Garbled { code, reason: format!("a message is not one of JSON-RPC: {cause}") };
+    let json = serde_json::from_slice::<Value>(&bytes).map_err(garbled(ErrorCode::ParseError));
+    Ok(Some(json.and_then(|json| serde_json::from_value(json).map_err(garbled(ErrorCode::InvalidRequest)))))
+}
+
+pub fn write(message: &Value) -> Result<()> {
+    let body = message.to_string();
+    let mut output = io::stdout().lock();
+    let written = write!(output, "Content-Length: {}\r\n\r\n{body}", body.len()).and_then(|()| output.flush());
+    written.map_err(|cause| Error::new(ErrorKind::Io, format!("cannot write to the editor: {cause}")))
 }
 
 fn not_the_protocol() -> Error {

@@ -80,16 +80,19 @@ impl Workspace {
     }
 
     pub fn take_due_checks(&mut self) -> Vec<(Url, Check)> {
-        let options = self.load_options();
+        let due = self.documents.iter().filter(|(_, document)| document.check.is_none());
+        let due: Vec<(Url, LoadOptions)> =
+            due.map(|(address, _)| (address.clone(), self.load_options(address))).collect();
         let mut checks = Vec::new();
-        for (address, document) in self.documents.iter_mut().filter(|(_, document)| document.check.is_none()) {
+        for (address, options) in due {
+            let Some(document) = self.documents.get_mut(&address) else { continue };
             let check = Check {
                 origin: document.origin.clone(),
                 text: document.text.clone(),
-                options: LoadOptions { loaded_game: document.findings.rules.clone(), ..options.clone() },
+                options: LoadOptions { loaded_game: document.findings.rules.clone(), ..options },
                 cancellation: document.check.insert(Cancellation::default()).clone(),
             };
-            checks.push((address.clone(), check));
+            checks.push((address, check));
         }
         checks
     }
@@ -113,7 +116,7 @@ impl Workspace {
         if text.text().len() as u64 > limits::FILE_BYTES {
             return None;
         }
-        let project = Project::new(origin, text, &self.load_options(), &mut self.games);
+        let project = Project::new(origin, text, &self.load_options(address), &mut self.games);
         let lines = Lines::of(text);
         let offset = lines.offset(position);
         Some((Answers { project, text, lines, abilities: self.abilities }, offset))
@@ -127,6 +130,9 @@ impl Workspace {
 
     /// For the marks on these lines.
     pub fn quick_fixes(&self, address: &Url, range: Range) -> Vec<CodeAction> {
+        if !self.abilities.has_code_actions {
+            return Vec::new();
+        }
         let is_near = |published: &&Published| {
             let marked = published.diagnostic.range;
             marked.start.line <= range.end.line && range.start.line <= marked.end.line
@@ -138,8 +144,11 @@ impl Workspace {
         near.into_iter().filter_map(|published| published.quick_fix(address)).collect()
     }
 
-    fn load_options(&self) -> LoadOptions {
-        let unsaved = self.documents.values().map(|document| document.text.clone()).collect();
+    /// For the text at `address`. One such as `git:` has a file's path, but is not that file to any other text.
+    fn load_options(&self, address: &Url) -> LoadOptions {
+        let files = self.documents.iter().filter(|(other, _)| other.scheme() == "file" && *other != address);
+        let texts = self.documents.get(address).into_iter().chain(files.map(|(_, document)| document));
+        let unsaved = texts.map(|document| document.text.clone()).collect();
         LoadOptions { unsaved, ..self.options.clone() }
     }
 

@@ -42,6 +42,7 @@ pub fn serve(
 ) -> Result<()> {
     let mut bot =
         Bot { contestant, rules: versus_rules(rules)?, seed, game: None, is_started: false, thinking_script: None };
+    bot.expect_randomizer(&Value::Null);
     match bot.converse(input, output, complain) {
         Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
             Err(Error::new(ErrorKind::Io, format!("cannot talk to the frontend: {cause}")))
@@ -63,7 +64,7 @@ impl Bot<'_> {
             "name": self.contestant.name(),
             "version": env!("CARGO_PKG_VERSION"),
             "author": "Plotwright",
-            "features": ["move_info"],
+            "features": ["move_info", "randomizer"],
         }))?;
         for number in 1u64.. {
             let Some(line) = message::read_line(&mut input)? else { break };
@@ -92,7 +93,10 @@ impl Bot<'_> {
 
     fn hear(&mut self, message: ToBot) -> Result<Option<Value>, String> {
         match message {
-            ToBot::Rules { .. } => return Ok(Some(json!({ "type": "ready" }))),
+            ToBot::Rules { randomizer } => {
+                self.expect_randomizer(&randomizer);
+                return Ok(Some(json!({ "type": "ready" })));
+            }
             ToBot::Suggest => return self.suggest().map(Some),
             ToBot::Start(start) => self.start(&start)?,
             ToBot::Stop => self.is_started = false,
@@ -108,7 +112,15 @@ impl Bot<'_> {
         Ok(None)
     }
 
+    /// The frontend deals the pieces, so its word holds, whatever the bot's own rules say.
+    fn expect_randomizer(&mut self, name: &Value) {
+        Arc::make_mut(&mut self.rules).randomizer = message::randomizer_named(name);
+    }
+
     fn start(&mut self, start: &Start) -> Result<(), String> {
+        if let Some(name) = start.randomizer.get("type") {
+            self.expect_randomizer(name);
+        }
         self.is_started = false;
         self.think_ahead();
         match &mut self.game {

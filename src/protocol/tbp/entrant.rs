@@ -24,7 +24,7 @@ const GRACE: Duration = Duration::from_secs(1);
 const USUAL_MS_A_MOVE: u64 = 100;
 /// As in the real game.
 const USUAL_MS_A_FRAME: u64 = 16;
-/// In frames, under any usual rules.
+/// In frames, under any usual rules, besides what `max_pps` adds.
 const LONGEST_PIECE: u32 = 120;
 
 pub struct Tbp;
@@ -141,8 +141,9 @@ impl Seated {
     fn show(&mut self, well: &Well) -> Result<Process> {
         let process = self.process.take().map_or_else(|| self.connect(well), Ok)?;
         // The game's next word is due by then, even if someone watches it.
-        let frames = if self.bot.is_timed { well.rules.start_delay + LONGEST_PIECE } else { 0 };
-        let patience = frames * self.bot.think.max(Duration::from_millis(USUAL_MS_A_FRAME));
+        let longest_piece = LONGEST_PIECE.saturating_add(well.rules.fewest_frames_a_piece());
+        let frames = if self.bot.is_timed { longest_piece.saturating_add(well.rules.start_delay) } else { 0 };
+        let patience = self.bot.think.max(Duration::from_millis(USUAL_MS_A_FRAME)).saturating_mul(frames);
         process.order(Order::Think { start: Start::of(well), catch_up: self.catch_up(well), patience });
         Ok(process)
     }

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use super::message::{self, Move, Start};
-use crate::games::tetris::{Bag, MAX_PREVIEWS, Piece, Placement, TetrisRules, Well, Wells, clear_full_rows};
+use crate::games::tetris::{
+    Bag, MAX_PREVIEWS, Piece, Placement, Randomizer, TetrisRules, Well, Wells, clear_full_rows,
+};
 
 const MOST_PIECES_QUEUED: usize = 100_000;
 
@@ -34,10 +36,13 @@ impl FollowedGame {
             bag = if earlier.queue == queue { earlier.bag } else { Bag::default() };
             frame = earlier.frame;
         }
+        if rules.randomizer == Randomizer::Bag {
+            bag = start.bag().unwrap_or(bag);
+        }
         let tally = &mut well.state.tally;
         tally.combo = start.combo.min(u16::MAX.into()) as u16;
         tally.chain = if start.back_to_back { tally.chain.max(1) } else { 0 };
-        Ok(Self { readings: readings(well), queue, bag: start.bag().unwrap_or(bag), frame })
+        Ok(Self { readings: readings(well), queue, bag, frame })
     }
 
     pub fn add_piece(&mut self, piece: Piece) -> Result<(), String> {

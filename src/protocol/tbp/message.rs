@@ -85,6 +85,14 @@ pub fn randomizer_name(randomizer: Randomizer) -> &'static str {
     if randomizer == Randomizer::Bag { "seven_bag" } else { "uniform" }
 }
 
+/// The protocol has a bot take one that is missing or unknown for uniform.
+pub fn randomizer_named(name: &serde_json::Value) -> Randomizer {
+    if name == randomizer_name(Randomizer::Bag) { Randomizer::Bag } else { Randomizer::Uniform }
+}
+
+/// The specification has the first name for what is left in the bag, and its Rust library the second.
+const BAG_KEYS: [&str; 2] = ["bag", "bag_state"];
+
 impl Start {
     pub fn of(well: &Well) -> Self {
         let letters = |pieces: &[Piece]| pieces.iter().map(|piece| piece.letter()).collect::<Vec<char>>();
@@ -93,7 +101,9 @@ impl Start {
         board.resize(ROWS, [None; WIDTH]);
         let mut randomizer = serde_json::json!({ "type": randomizer_name(well.rules.randomizer) });
         if well.rules.randomizer == Randomizer::Bag {
-            randomizer["bag_state"] = serde_json::json!(letters(&well.bag.pieces().collect::<Vec<_>>()));
+            for key in BAG_KEYS {
+                randomizer[key] = serde_json::json!(letters(&well.bag.pieces().collect::<Vec<_>>()));
+            }
         }
         let hold = well.state.hold.map(Piece::letter);
         let tally = well.state.tally;
@@ -114,7 +124,7 @@ impl Start {
 
     /// What may follow the queue, if the frontend says.
     pub fn bag(&self) -> Option<Bag> {
-        let letters = Vec::<char>::deserialize(self.randomizer.get("bag_state")?).ok()?;
+        let letters = Vec::<char>::deserialize(BAG_KEYS.iter().find_map(|key| self.randomizer.get(key))?).ok()?;
         let pieces: Option<Vec<Piece>> = letters.into_iter().map(Piece::from_letter).collect();
         pieces.map(|pieces| Bag::holding(&pieces))
     }

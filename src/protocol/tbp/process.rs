@@ -2,7 +2,7 @@
 
 use std::io::{BufReader, Write};
 use std::path::Path;
-use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
+use std::process::{Child, ChildStdout, Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::{Duration, Instant};
@@ -128,18 +128,26 @@ fn read(output: ChildStdout, answers: &SyncSender<Result<FromBot, String>>) {
     }
 }
 
-fn write(mut input: ChildStdin, orders: &Receiver<Order>) -> std::io::Result<()> {
+fn write(mut input: impl Write, orders: &Receiver<Order>) -> std::io::Result<()> {
     let mut send = |message: &ToBot| input.write_all((serde_json::to_string(message)? + "\n").as_bytes());
     let mut is_thinking = false;
+    // What it was last set thinking about.
+    let mut position: Option<Start> = None;
     // `None` while the game waits for the bot.
     let mut longest_silence: Option<Duration> = None;
     loop {
         match orders.recv_timeout(longest_silence.unwrap_or(LONGEST_WAIT)) {
             Ok(Order::Send(message)) => {
+                // A bot that was stopped for a silence has no position to suggest a move in.
+                if let (ToBot::Suggest, false, Some(start)) = (&message, is_thinking, &position) {
+                    send(&ToBot::Start(start.clone()))?;
+                    is_thinking = true;
+                }
                 longest_silence = matches!(message, ToBot::Play { .. }).then_some(LONGEST_WAIT);
                 send(&message)?;
             }
             Ok(Order::Think { start, catch_up, patience }) => {
+                position = Some(start.clone());
                 let messages = match catch_up {
                     Some(pieces) if is_thinking => pieces,
                     None if is_thinking => vec![ToBot::Stop, ToBot::Start(start)],
@@ -156,5 +164,29 @@ fn write(mut input: ChildStdin, orders: &Receiver<Order>) -> std::io::Result<()>
             Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) => return Ok(()),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::games::tetris::Well;
+    use crate::protocol::tbp::rules::versus_rules;
+
+    #[test]
+    fn a_bot_that_was_stopped_for_a_silence_is_started_again_before_it_is_asked() {
+        let well = Well::new(versus_rules(&crate::Rules::load("tetrio").unwrap()).unwrap());
+        let (reader, writer) = std::io::pipe().unwrap();
+        let (orders, inbox) = mpsc::channel();
+        std::thread::spawn(move || write(writer, &inbox));
+        let mut heard = std::io::BufRead::lines(BufReader::new(reader))
+            .map(|line| serde_json::from_str::<serde_json::Value>(&line.unwrap()).unwrap()["type"].clone());
+        orders
+            .send(Order::Think { start: Start::of(&well), catch_up: None, patience: Duration::from_millis(1) })
+            .unwrap();
+        assert_eq!(heard.by_ref().take(2).collect::<Vec<_>>(), ["start", "stop"]);
+        orders.send(Order::Send(ToBot::Suggest)).unwrap();
+        drop(orders);
+        assert_eq!(heard.collect::<Vec<_>>(), ["start", "suggest"]);
     }
 }

@@ -13,7 +13,12 @@ pub const USUAL_RULES: &str = "guideline";
 pub fn versus_rules(rules: &Rules) -> Result<Arc<TetrisRules>> {
     match (&*rules.set as &dyn Any).downcast_ref::<Tetris>() {
         Some(tetris) if tetris.0.has_spins() => Ok(tetris.0.clone()),
-        _ => Err(Error::input(format!("the Tetris Bot Protocol cannot be played under the rules `{rules}`"))
+        None => {
+            let error =
+                Error::input(format!("the Tetris Bot Protocol is for Tetris, and this game is {}", rules.info().name));
+            Err(error.help("enter a script for this game in place of the outside bot"))
+        }
+        Some(_) => Err(Error::input(format!("the Tetris Bot Protocol cannot be played under the rules `{rules}`"))
             .help(format!("add `--rules {USUAL_RULES}`"))),
     }
 }

@@ -15,7 +15,7 @@ use super::check::declarations::Declarations;
 use super::check::diagnostics::{Diagnostic, Diagnostics, Severity};
 use super::check::hook::{Entry, Hook};
 use super::check::mentions::Mentions;
-use super::check::{functions, game, lints, names, plots, reader};
+use super::check::{functions, game, idioms, lints, names, plots, reader};
 use super::compile::{self, Lowered};
 use super::load::files::{Files, SeenFile};
 use super::load::options::LoadOptions;
@@ -182,13 +182,13 @@ fn check(
     let rules = game::rules_for(&script, options, files, diagnostics)?;
     let declarations = reader::read(&script, &rules, has_misspelt_constant, diagnostics);
     lints::check_hooks(&script, &rules, &declarations, &mentions, diagnostics);
-    names::check(&script, &declarations, &mentions, diagnostics);
+    names::check(&script, &rules, &declarations, &mentions, diagnostics);
     plots::check(&script, &rules, &declarations, diagnostics);
     // A parameter is often unread only because of a slip where it was meant to be read.
     if !diagnostics.has_errors() {
         lints::check_unread_parameters(&script, &declarations, &mentions, diagnostics);
     }
-    lints::check_for_each(&script, diagnostics);
+    idioms::check(&script, diagnostics);
     lints::check_idle_hooks(&script, &rules, diagnostics);
 
     let open = |model| diagnostics.report(model_file::open(&script, model, &options.model, files));

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use crate::model::{Model, ModelSource};
 use crate::script::check::model::ModelDeclaration;
-use crate::script::load::claims::MODEL;
 use crate::script::load::files::Files;
+use crate::script::load::host_names::MODEL;
 use crate::script::load::options::ModelChoice;
 use crate::script::load::script::LoadedScript;
 use crate::text::quoted_for_a_shell;
@@ -29,12 +29,14 @@ pub fn open(
         ModelChoice::Instead(path) => ModelSource::File(path.clone()),
         _ => files.find_model(&declaration.file, &script.units[declaration.unit].origin).map_err(at_file)?,
     };
-    if *choice == ModelChoice::Unread {
-        return Ok(ModelFile { source, model: None });
+    match choice {
+        ModelChoice::Unread => return Ok(ModelFile { source, model: None }),
+        ModelChoice::InMemory(model) => return Ok(ModelFile { source, model: Some(model.clone()) }),
+        _ => {}
     }
     if let Some(path) = source.path() {
         files.note_model(path);
-        if !path.exists() && *choice == ModelChoice::IfTrained {
+        if !path.exists() && matches!(choice, ModelChoice::IfTrained) {
             return Ok(ModelFile { source, model: None });
         }
         if !path.exists() {

@@ -34,7 +34,7 @@ pub enum SymbolKind {
 pub fn of(script: &LoadedScript, registry: &Registry) -> Vec<Symbol> {
     let game = script.constants.get("GAME").and_then(|name| registry.game(&name.to_string()).ok());
     let hooks = Hook::all_of(game.map_or(&GameInfo::default(), |game| game.info()));
-    list(script, |name, arity| arity == 2 && hooks.iter().any(|hook| hook.name() == name) && !script.claims.has(name))
+    list(script, |name, arity| arity == 2 && hooks.iter().any(|hook| hook.name() == name))
 }
 
 /// `is_hook` is given a function's name and its number of parameters.
@@ -53,7 +53,6 @@ fn list(script: &LoadedScript, is_hook: impl Fn(&str, usize) -> bool) -> Vec<Sym
         let Kind::Let(name, value) = &statement.kind else { continue };
         add(name, SymbolKind::Constant, statement.at);
         if let Some(kind) = kind_of_keys(&plain(name))
-            && !script.claims.has(&plain(name))
             && let Kind::Map(entries) = &value.kind
         {
             for entry in entries {

@@ -1,7 +1,6 @@
 //! The functions that a script can call, and what to say of a call that fits none.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::sync::LazyLock;
+use std::collections::BTreeSet;
 
 use rhai::EvalAltResult;
 
@@ -9,22 +8,10 @@ use crate::Error;
 use crate::game::Primitive;
 use crate::script::load::data::{LOAD, misplaced_load};
 use crate::script::load::script::LoadedScript;
-use crate::script::sandbox::engine;
-use crate::script::syntax::internals;
+use crate::script::sandbox::engine::{Arities, FUNCTIONS, HOST_METHODS};
 use crate::script::syntax::names::plain;
 use crate::script::syntax::tree::{Expr, Kind, Syntax};
 use crate::text::counted;
-
-/// Functions by name, each with its parameter counts.
-type Arities = BTreeMap<String, BTreeSet<usize>>;
-
-static LIBRARY: LazyLock<Arities> = LazyLock::new(|| {
-    let mut library = Arities::new();
-    for (name, arity) in internals::native_functions(&engine::interpreter(false, |_, _| None)) {
-        library.entry(name).or_default().insert(arity);
-    }
-    library
-});
 
 pub struct Functions<'a> {
     syntax: &'a Syntax,
@@ -35,10 +22,8 @@ pub struct Functions<'a> {
 
 impl<'a> Functions<'a> {
     pub fn new(syntax: &'a Syntax, primitives: &[Primitive]) -> Self {
-        let mut natives = LIBRARY.clone();
-        let methods =
-            [("weighted", 2..=2), ("moves", 1..=2), ("sample", 1..=1), ("search", 1..=3), ("nodes_left", 1..=1)];
-        for (name, arities) in methods {
+        let mut natives = FUNCTIONS.clone();
+        for (name, arities) in HOST_METHODS {
             natives.entry(name.to_owned()).or_default().extend(arities);
         }
         for primitive in primitives {
@@ -99,7 +84,7 @@ impl<'a> Functions<'a> {
 
 /// Operators included.
 pub fn is_in_library(name: &str) -> bool {
-    LIBRARY.contains_key(name) || is_operator(name)
+    FUNCTIONS.contains_key(name) || is_operator(name)
 }
 
 pub fn is_operator(name: &str) -> bool {

@@ -35,7 +35,7 @@ pub fn rules_for(
         }
     }
 
-    let game = registry.game(&name).map_err(|error| unknown_game(error, &name, script, given));
+    let game = registry.game(&name).map_err(|error| unknown_game(error, &name, script, options));
     let game = diagnostics.report(game)?;
     let own = diagnostics.report(own_rules(script, game, registry)).flatten();
     let given = given.and_then(|rules| diagnostics.report(fitting(rules.clone(), game, script, "GAME")));
@@ -83,9 +83,13 @@ fn scripted_rules(
     diagnostics.report(if options.interpret { rules.and_then(Rules::interpreted) } else { rules })
 }
 
-fn unknown_game(error: Error, name: &str, script: &LoadedScript, given: Option<&Rules>) -> Error {
-    let error = match given {
+fn unknown_game(error: Error, name: &str, script: &LoadedScript, options: &LoadOptions) -> Error {
+    let error = match &options.rules {
         Some(given) if given.set.script().is_some() => of_another_game(name, given),
+        _ if options.home.is_some() => error.in_script().help(format!(
+            "an entrant never supplies a cup's game: give `--rules {name}{GAME_ENDING}`, \
+             or put that file beside the folders"
+        )),
         _ => error.in_script().note(format!("a game of your own is a file {name}{GAME_ENDING} beside the strategy")),
     };
     script.place_at_key(error, &["GAME"])

@@ -1,7 +1,6 @@
 //! The functions through which the host calls a script.
 
 use crate::game::{GameHook, GameInfo, HookKind};
-use crate::script::load::claims::FINISH;
 use crate::script::load::script::LoadedScript;
 use crate::script::syntax::tree::Function;
 
@@ -55,7 +54,7 @@ impl Hook {
             Self::Choose => "choose",
             Self::Reward => "reward",
             Self::Evaluate => "evaluate",
-            Self::Finish => FINISH,
+            Self::Finish => "finish",
             Self::Lines(name) | Self::Question(name) => name,
         }
     }
@@ -75,16 +74,9 @@ impl Hook {
         matches!(self, Self::Reward | Self::Evaluate | Self::Lines(_))
     }
 
-    /// A later hook must leave alone the scripts that had a function of its name already.
-    pub fn is_later(self) -> bool {
-        self == Self::Finish
-    }
-
     /// The script's function for it.
     pub fn function_in(self, script: &LoadedScript) -> Option<&Function> {
-        let function = script.syntax.function(self.name(), 2)?;
-        let is_scripts_own = script.claims.has(self.name()) || self.has_other_subject(function);
-        if self.is_later() && is_scripts_own { None } else { Some(function) }
+        script.syntax.function(self.name(), 2)
     }
 
     /// Whether the first parameter is named for something else that the host gives.

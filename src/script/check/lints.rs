@@ -6,10 +6,10 @@ use super::hook::Hook;
 use super::mentions::Mentions;
 use crate::Error;
 use crate::game::Rules;
-use crate::script::load::claims::LATER_CONSTANTS;
+use crate::script::load::host_names::DECLARING_CONSTANTS;
 use crate::script::load::script::LoadedScript;
 use crate::script::syntax::names::plain;
-use crate::script::syntax::tree::{Expr, Function, Kind};
+use crate::script::syntax::tree::{Function, Kind};
 
 const MOST_UNREAD_PARAMETERS: usize = 20;
 
@@ -20,7 +20,7 @@ pub fn check_constant_names(script: &LoadedScript, mentions: &Mentions, diagnost
         let Kind::Let(flat, _) = &statement.kind else { continue };
         let name = plain(flat);
         let is_constant = name != *flat;
-        let is_known = CONSTANTS.iter().chain(&LATER_CONSTANTS).any(|known| *known == name);
+        let is_known = CONSTANTS.iter().chain(&DECLARING_CONSTANTS).any(|known| *known == name);
         if mentions.variables.contains(&name) || (is_constant && is_known) {
             continue;
         }
@@ -36,7 +36,7 @@ pub fn check_constant_names(script: &LoadedScript, mentions: &Mentions, diagnost
         if let Some(known) = CONSTANTS.into_iter().find(|known| is_near(known) && is_missing(known)) {
             diagnostics.error(slip_for(known));
             has_slip = true;
-        } else if let Some(known) = LATER_CONSTANTS.into_iter().find(|known| is_near(known)) {
+        } else if let Some(known) = DECLARING_CONSTANTS.into_iter().find(|known| is_near(known)) {
             diagnostics.warning(slip_for(known));
         }
     }
@@ -59,57 +59,39 @@ pub fn check_hooks(
             || mentions.variables.contains(name)
             || declarations.primitives.has_function(name);
         let slip = match all.iter().find(|hook| hook.name() == name) {
-            Some(hook) if hook.is_later() && script.claims.has(name) => None,
+            Some(Hook::Finish) if is_used && function.parameters.len() == 2 && function.parameters[0] != "turn" => {
+                Some(finish_as_a_helper())
+            }
             Some(hook) if own.contains(hook) => wrong_parameters(function, *hook, is_used),
             _ if is_used => None,
-            Some(&hook) => {
+            Some(_) => {
                 let error = Error::script(format!("{} has no `{name}` hook", rules.info().name));
-                Some(Slip { hook, error: error.help("remove it, or call it as a helper") })
+                Some(error.help("remove it, or call it as a helper"))
             }
             None if mentions.words.contains(name) => None,
             None => misspelt_hook(name, &all),
         };
-        let Some(Slip { hook, error }) = slip else { continue };
-        let error = script.linked.place(error, function.at);
-        if hook.is_later() { diagnostics.warning(error) } else { diagnostics.error(error) }
+        if let Some(error) = slip {
+            diagnostics.error(script.linked.place(error, function.at));
+        }
     }
 }
 
-/// A function that seems meant as a hook, and is none.
-struct Slip {
-    hook: Hook,
-    error: Error,
+fn finish_as_a_helper() -> Error {
+    Error::script("`finish` is the hook that the host calls when a game ends, and this script uses it as a helper")
+        .help("rename the helper; the hook is `fn finish(turn, w)`")
 }
 
-fn wrong_parameters(function: &Function, hook: Hook, is_used: bool) -> Option<Slip> {
+fn wrong_parameters(function: &Function, hook: Hook, is_used: bool) -> Option<Error> {
     let is_wrong = if function.parameters.len() == 2 { hook.has_other_subject(function) } else { !is_used };
     let error = Error::script(format!("`{}` has the wrong parameters", hook.name()));
-    is_wrong.then(|| Slip { hook, error: error.help(format!("write `fn {}`", hook.signature())) })
+    is_wrong.then(|| error.help(format!("write `fn {}`", hook.signature())))
 }
 
-fn misspelt_hook(name: &str, all: &[Hook]) -> Option<Slip> {
+fn misspelt_hook(name: &str, all: &[Hook]) -> Option<Error> {
     let &hook = all.iter().find(|hook| strsim::osa_distance(hook.name(), &name.to_lowercase()) <= 1)?;
     let error = Error::script(format!("nothing calls `{name}`, and it is not a hook"));
-    Some(Slip { hook, error: error.help(format!("did you mean `{}`?", hook.signature())).mended_by(name, hook.name()) })
-}
-
-/// In most languages the parameter would be the item.
-pub fn check_for_each(script: &LoadedScript, diagnostics: &mut Diagnostics) {
-    let mut check = |expr: &Expr| {
-        if let Kind::Method(name, arguments) = &expr.kind
-            && name == "for_each"
-            && let [_, Expr { kind: Kind::Closure(parameters, body), .. }] = &arguments[..]
-            && let [parameter] = &parameters[..]
-            && body.own_this().is_none()
-        {
-            let warning = Error::script(format!("`for_each` gives `{parameter}` each index, not each item"))
-                .help("the item is `this`, as in `for_each(|| total += this)`; or write a `for` loop");
-            diagnostics.warning(script.linked.place(warning, expr.at));
-        }
-    };
-    for root in script.syntax.roots() {
-        root.walk(&mut check);
-    }
+    Some(error.help(format!("did you mean `{}`?", hook.signature())).mended_by(name, hook.name()))
 }
 
 /// Warns of a hook of the game's that these rules never call.

@@ -6,6 +6,7 @@ pub mod functions;
 pub mod game;
 pub mod hook;
 pub mod host;
+pub mod idioms;
 pub mod lints;
 pub mod mentions;
 pub mod model;

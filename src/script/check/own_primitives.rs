@@ -7,7 +7,7 @@ use super::host::{BOARD_METHODS, NAME, STATE, STEP_FIELDS};
 use super::pictures;
 use super::primitives::{PrimitiveSet, PrimitiveSource};
 use crate::game::{GameInfo, Primitive, PrimitiveKind, ValueType};
-use crate::script::load::claims::{PATTERNS, PRIMITIVES};
+use crate::script::load::host_names::{PATTERNS, PRIMITIVES};
 use crate::script::load::script::LoadedScript;
 use crate::script::sandbox::values::describe;
 use crate::script::syntax::internals::is_plain_name;
@@ -39,9 +39,9 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn entries(&mut self, constant: &str) -> Map {
-        let Some(value) = self.script.later_constant(constant) else { return Map::new() };
+        let Some(value) = self.script.constants.get(constant) else { return Map::new() };
         let Ok(map) = value.as_map_ref() else {
-            self.leave_unread(constant, &format!("it is {}, not a map", describe(value)));
+            self.refuse(constant, &format!("it is {}, not a map", describe(value)));
             return Map::new();
         };
         if map.len() > limits::OWN_PRIMITIVES {
@@ -55,7 +55,7 @@ impl Reader<'_> {
     fn add_pictures(&mut self, entries: &Map) {
         let Some(area) = self.game.picture_area else {
             if !entries.is_empty() {
-                self.leave_unread(PATTERNS, &format!("{} has no pictures", self.game.name));
+                self.refuse(PATTERNS, &format!("{} has no pictures", self.game.name));
             }
             return;
         };
@@ -104,10 +104,9 @@ impl Reader<'_> {
         }
     }
 
-    /// A script from before the host knew the constant must still play.
-    fn leave_unread(&mut self, constant: &str, reason: &str) {
-        let warning = Error::script(format!("`{constant}` is not read, because {reason}"));
-        self.diagnostics.warning(self.script.place_at_key(warning, &[constant]));
+    fn refuse(&mut self, constant: &str, reason: &str) {
+        let error = Error::script(format!("`{constant}` cannot be read, because {reason}"));
+        self.complain(&[constant], error.help("the name is the host's: if this is a constant of your own, rename it"));
     }
 
     fn complain(&mut self, path: &[&str], error: Error) {

@@ -13,7 +13,6 @@ use super::search_setup::{SearchSetup, setting};
 use super::{model, own_primitives};
 use crate::game::Rules;
 use crate::model::Form;
-use crate::script::load::claims::LATER_CONSTANTS;
 use crate::script::load::script::LoadedScript;
 use crate::script::sandbox::values::{describe, number};
 use crate::search::SettingValue;
@@ -98,17 +97,6 @@ impl Reader<'_> {
             Some(_) => Error::script(format!("the primitive `{name}` is not a number, so it cannot have a weight")),
             None => Error::script(format!("{} has no primitive `{name}`", game.name)),
         };
-        let declares_it = |constant: &&str| {
-            self.script
-                .constants
-                .get(*constant)
-                .is_some_and(|map| map.as_map_ref().is_ok_and(|map| map.contains_key(name)))
-        };
-        if let Some(constant) = LATER_CONSTANTS.into_iter().find(declares_it)
-            && self.script.claims.has(constant)
-        {
-            return error.help(format!("the script reads `{constant}` itself, so the host leaves it alone"));
-        }
         if name == model::LEARNED && self.script.syntax.function(name, 1).is_none() {
             return error.help(model::HOW_TO_GET_LEARNED);
         }

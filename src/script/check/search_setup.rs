@@ -5,7 +5,7 @@ use rhai::Dynamic;
 use super::declarations::{SearchKeys, not_a_number};
 use crate::game::{MoveOptions, Rules};
 use crate::script::sandbox::values::{describe, number};
-use crate::search::{GameKind, SettingValue, Settings};
+use crate::search::{SettingValue, Settings};
 use crate::{Error, Result};
 
 #[derive(Clone)]
@@ -35,7 +35,7 @@ pub fn search_keys(keys: &Dynamic) -> Result<SearchKeys> {
 
 impl SearchSetup {
     pub fn usual_for(rules: &Rules) -> Self {
-        Self { settings: Settings::new(GameKind::of(&*rules.set)), move_options: MoveOptions::default() }
+        Self { settings: Settings::new(&*rules.set), move_options: MoveOptions::default() }
     }
 
     pub fn set_all<'a>(

@@ -103,5 +103,5 @@ impl Compiled {
 
 pub fn interpreted(function: &str, cause: &str) -> Error {
     Error::script(format!("`{}` runs interpreted, because {cause}", plain(function)))
-        .note("it plays the same, but each call takes 100 to 1,000 times as long")
+        .note("each call then takes 100 to 1,000 times as long")
 }

@@ -1,11 +1,14 @@
 //! The batches that compiled code holds as it looks ahead. Their memory is used again, so a move allocates nothing.
 
-use crate::Result;
 use crate::game::{Moment, MoveBatch, Onward, PrimitiveKind, Rng};
 use crate::script::check::declarations::Term;
+use crate::{Result, limits};
 
-/// A call that holds more at once is interpreted.
+/// A call that holds more at once is interpreted, and the interpreter holds it to the limit on memory.
 const MOST_BATCHES_HELD: usize = 4096;
+const MOST_BYTES_HELD: usize = limits::SCRIPT_BYTES_HELD as usize;
+/// Of batches that nothing holds, kept only to be used again.
+const MOST_SPARE_BYTES: usize = 16 << 20;
 
 /// A board or a step: its batch's number in the high half, then its lane, then a bit for the board after.
 #[derive(Clone, Copy)]
@@ -63,6 +66,9 @@ pub struct Shelf {
     /// Indexes into `places`, oldest first.
     held: Vec<usize>,
     free: Vec<usize>,
+    /// The sums of the `bytes` of the places that are held, and of every place's `most_bytes`.
+    bytes_held: usize,
+    bytes_taken: usize,
 }
 
 #[derive(Default)]
@@ -72,6 +78,10 @@ struct Place {
     /// The next sweep is to spare it.
     is_kept: bool,
     measured: Measured,
+    /// Of its batch and what has been measured of it.
+    bytes: usize,
+    /// Memory that is used again does not shrink.
+    most_bytes: usize,
 }
 
 /// The primitives of one batch that have been read so far.
@@ -141,6 +151,35 @@ impl Measured {
     }
 }
 
+impl Shelf {
+    /// Notes that a place holds so much more. `None` if that is too much in all.
+    #[inline]
+    fn charge(&mut self, index: usize, bytes: usize) -> Option<()> {
+        let place = &mut self.places[index];
+        place.bytes += bytes;
+        self.bytes_held += bytes;
+        self.bytes_taken += place.bytes.saturating_sub(place.most_bytes);
+        place.most_bytes = place.most_bytes.max(place.bytes);
+        (self.bytes_held <= MOST_BYTES_HELD).then_some(())
+    }
+
+    #[cold]
+    fn drop_spares(&mut self) {
+        for &index in &self.free {
+            self.bytes_taken -= std::mem::take(&mut self.places[index]).most_bytes;
+        }
+    }
+}
+
+/// A seat that waits for its turn holds little.
+impl Drop for Explorer<'_> {
+    fn drop(&mut self) {
+        if self.shelf.bytes_taken > MOST_SPARE_BYTES {
+            *self.shelf = Shelf::default();
+        }
+    }
+}
+
 impl<'a> Explorer<'a> {
     pub fn new(shelf: &'a mut Shelf, given: &'a [PlacedBatch<'a>], primitives: &'a dyn Columned) -> Self {
         if shelf.given.len() < given.len() {
@@ -170,15 +209,21 @@ impl<'a> Explorer<'a> {
     #[inline]
     pub fn read(&mut self, handle: Handle, primitive: usize, column: usize) -> Option<f64> {
         let number = handle.batch();
-        let (batch, measured) = match number.checked_sub(self.given.len()) {
+        let index = number.checked_sub(self.given.len());
+        let (batch, measured) = match index {
             None => (self.given[number].batch, &mut self.shelf.given[number]),
             Some(index) => {
                 let place = self.shelf.places.get_mut(index)?;
                 (place.batch.as_deref()?, &mut place.measured)
             }
         };
+        let known = measured.values_in_use;
         let input = measured.find_or_fill(primitive, handle.moment(), batch, self.primitives)?;
-        measured.values.get(input.start + column * input.stride + handle.lane()).copied()
+        let value = measured.values.get(input.start + column * input.stride + handle.lane()).copied();
+        if let (Some(index), more @ 1..) = (index, measured.values_in_use - known) {
+            self.shelf.charge(index, more * size_of::<f64>())?;
+        }
+        value
     }
 
     pub fn weighted(&mut self, handle: Handle, kind: PrimitiveKind) -> Option<f64> {
@@ -212,6 +257,7 @@ impl<'a> Explorer<'a> {
         let lanes = if is_move { spare.as_ref()?.moves().len() } else { 0 };
         self.moves_made += lanes as u64;
 
+        self.shelf.charge(index, spare.as_ref()?.bytes())?;
         let place = &mut self.shelf.places[index];
         place.batch = spare;
         place.depth = depth;
@@ -230,7 +276,7 @@ impl<'a> Explorer<'a> {
 
     /// Lets go of the batches that came after the `first` few, but for those that `keep` has named.
     pub fn sweep(&mut self, first: usize) {
-        let Shelf { places, held, free, .. } = &mut *self.shelf;
+        let Shelf { places, held, free, bytes_held, .. } = &mut *self.shelf;
         let mut kept = first;
         for position in first..held.len() {
             let index = held[position];
@@ -238,12 +284,16 @@ impl<'a> Explorer<'a> {
                 held[kept] = index;
                 kept += 1;
             } else {
+                *bytes_held -= std::mem::take(&mut places[index].bytes);
                 free.push(index);
             }
         }
         held.truncate(kept);
         for &index in &held[..first.min(kept)] {
             places[index].is_kept = false;
+        }
+        if self.shelf.bytes_taken > self.shelf.bytes_held + MOST_SPARE_BYTES {
+            self.shelf.drop_spares();
         }
     }
 

@@ -169,7 +169,7 @@ impl Machine {
         if explorer.moves_made > 0 {
             meter::note_look_ahead();
         }
-        random::give_back(explorer.rng?);
+        random::give_back(explorer.rng.clone()?);
         Some(value)
     }
 

@@ -28,6 +28,12 @@ pub extern "C" fn state(context: &Context<'_>, board: Handle, is_held: i64, layo
     }
 }
 
+/// One column of a primitive that the game knows as `in_game`, where its float has rounded it.
+pub extern "C" fn exact(context: &Context<'_>, handle: Handle, is_held: i64, in_game: usize, column: usize) -> i64 {
+    let batch = batch_of(context, handle, is_held);
+    batch.and_then(|batch| batch.exact(in_game, handle.moment(), handle.lane(), column)).unwrap_or(NO_ANSWER)
+}
+
 /// The word of `step.name`.
 pub extern "C" fn move_name(context: &Context<'_>, step: Handle, is_held: i64) -> i64 {
     let name = batch_of(context, step, is_held).map(|batch| batch.label(step.lane()));

@@ -19,9 +19,11 @@ pub enum Returns {
     /// Their number, and then that many integers.
     Moves,
     Integer,
+    /// The same, as the value of a primitive.
+    Measure,
     /// A float's bits. A boolean is 0 or 1.
     Number,
-    /// So many whole ones of those.
+    /// So many integers. A boolean is 0 or 1.
     Numbers(usize),
     Word,
 }
@@ -32,7 +34,7 @@ impl RuleSignature<'_> {
             Returns::State => self.layout.cells(),
             Returns::Moves => 1 + limits::LEGAL_MOVES,
             Returns::Numbers(count) => count,
-            Returns::Integer | Returns::Number | Returns::Word => 1,
+            Returns::Integer | Returns::Measure | Returns::Number | Returns::Word => 1,
         }
     }
 }

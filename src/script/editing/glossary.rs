@@ -28,6 +28,12 @@ pub const HOOKS: Terms = &[
 
 pub const GAME_CONSTANTS: Terms = &[
     ("SEATS", "How many play, from 1 to 8."),
+    (
+        "GOAL",
+        "`\"win\"` if only the order of the payoffs counts, or `\"score\"` if every point does. By default, inferred.",
+    ),
+    ("TEAMS", "The seats that win together, as in `[[0, 2], [1, 3]]`. By default, those that are always paid alike."),
+    ("UNIT", "What screens call the score, such as `\"chips\"`."),
     ("OPTIONS", "Defaults that `--rule KEY=VALUE` can change. A comment beside one is its help."),
     ("PRIMITIVES", "A line of help for each function `name(state, seat)` that strategies may read."),
 ];
@@ -36,7 +42,7 @@ pub const RULES: Terms = &[
     ("start", "The first state: a map of integers and booleans, and of arrays and maps of them."),
     ("moves", "The legal moves, or what chance may do, as integers in a fixed order. None ends the game."),
     ("play", "The state after the move."),
-    ("payoff", "What a finished game is worth to the seat, as a whole number. The higher wins."),
+    ("payoff", "What a finished game is worth to the seat, as a whole number. Higher is better."),
     ("to_move", "The seat to act, from 0, or `CHANCE`."),
     ("odds", "The weight of one of chance's moves, relative to the others."),
     ("view", "The state with all that the seat may not know blanked out."),
@@ -102,7 +108,7 @@ pub const SEARCH: Terms = &[
     ("milliseconds", "A budget by the clock. A seed then no longer repeats a game."),
     ("ponder", "The `nodes` of the largest search that `plotwright bot` makes under timed rules."),
     ("threads", "Threads within one decision."),
-    ("cutoff", "Expectimax stops at positions less likely than this."),
+    ("cutoff", "A search stops at positions less likely than this."),
     ("loss", "The value of a lost position."),
     ("floor", "In a mean over chance, no position counts for less."),
     ("playouts", "A budget of playouts, for Monte Carlo tree search."),

@@ -123,8 +123,10 @@ impl KnownGames {
         let has_changed = known.text != source.text();
         source.text().clone_into(&mut known.text);
         if has_changed
-            && let Ok(game) =
-                meter::within_time(TIME_FOR_A_GAME, || analyse_game(source, None, Compiling::None)).checked
+            && let Ok(game) = meter::within_time(TIME_FOR_A_GAME, || {
+                analyse_game(&GameText::unsaved(name, source), None, Compiling::None)
+            })
+            .checked
         {
             known.info = Arc::new(GameInfo {
                 name: name.to_owned(),

@@ -8,7 +8,7 @@ use super::lexemes::LexemeKind;
 use super::outline::{ItemKind, Outline};
 use super::project::{importer_of, is_strategy};
 use crate::Error;
-use crate::game::{Rules, name_of_game};
+use crate::game::{GameText, Rules, name_of_game};
 use crate::model::Model;
 use crate::script::analysis;
 use crate::script::check::declarations::CONSTANTS;
@@ -48,8 +48,8 @@ pub fn review(origin: &ScriptSource, text: &Source, options: &LoadOptions) -> Re
     if text.text().trim().is_empty() {
         return Review::default();
     }
-    if name_of_game(Path::new(text.name())).is_some() {
-        let analysis = analyse_game(text, None, Compiling::OnlyChecked);
+    if let Some(name) = name_of_game(Path::new(text.name())) {
+        let analysis = analyse_game(&GameText::unsaved(&name, text), None, Compiling::OnlyChecked);
         return Review {
             diagnostics: analysis.diagnostics,
             is_sound_game: analysis.checked.is_ok(),

@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use rhai::{AST, Dynamic, Map, Scope};
 
-use super::claims::{Claims, LATER_CONSTANTS};
+use super::host_names::DECLARING_CONSTANTS;
 use super::units::Unit;
 use crate::Error;
 use crate::script::sandbox::values::{Native, check_kept, fail};
@@ -31,10 +31,9 @@ struct Names {
     definitions: BTreeMap<String, Vec<String>>,
     /// What `load` gives.
     data: Constants,
-    claims: Claims,
 }
 
-pub fn evaluate(ast: &AST, units: &[Unit], claims: &Claims, has_closures: bool) -> Native<Constants> {
+pub fn evaluate(ast: &AST, units: &[Unit], has_closures: bool) -> Native<Constants> {
     let mut definitions: BTreeMap<String, Vec<String>> = BTreeMap::new();
     for (file, unit) in units.iter().enumerate().filter(|(_, unit)| !unit.is_module) {
         for name in &unit.constants {
@@ -42,7 +41,7 @@ pub fn evaluate(ast: &AST, units: &[Unit], claims: &Claims, has_closures: bool) 
         }
     }
     let data = units.iter().flat_map(|unit| &unit.data).map(|data| (data.name.clone(), data.value.clone())).collect();
-    let names = Arc::new(Names { definitions, data, claims: claims.clone() });
+    let names = Arc::new(Names { definitions, data });
     let mut settled = Arc::new(Constants::new());
     let mut unsettled = String::new();
     for _ in 0..MAX_RUNS {
@@ -115,7 +114,7 @@ impl Names {
         if MERGED.contains(&name) {
             return values.into_iter().reduce(merged);
         }
-        if LATER_CONSTANTS.contains(&name) && !self.claims.has(name) {
+        if DECLARING_CONSTANTS.contains(&name) {
             return values.into_iter().reduce(with_entries_replaced);
         }
         values.into_iter().next_back()

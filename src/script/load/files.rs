@@ -40,6 +40,8 @@ pub struct Files {
     registry: Registry,
     /// The folders that imports and parents must lie under, with links resolved.
     roots: Vec<PathBuf>,
+    /// See [`LoadOptions::home`].
+    home: Option<PathBuf>,
     allow_bundled: bool,
     unsaved: Vec<Source>,
     /// Texts that stand in for those of the same name.
@@ -50,10 +52,17 @@ pub struct Files {
 impl Files {
     pub fn new(script: &ScriptSource, options: &LoadOptions) -> Self {
         let folders = [options.script_root.as_deref(), script.path().map(folder_of)];
-        let roots = folders.into_iter().flatten().filter_map(|folder| folder.canonicalize().ok()).collect();
+        let mut roots: Vec<PathBuf> =
+            folders.into_iter().flatten().filter_map(|path| path.canonicalize().ok()).collect();
+        if let Some(home) = &options.home {
+            // The script's folder may itself be a link to a classmate's.
+            let allowed = [Some(home), options.script_root.as_ref()].map(|path| path?.canonicalize().ok());
+            roots.retain(|root| allowed.iter().flatten().any(|allowed| root.starts_with(allowed)));
+        }
         Self {
             registry: options.registry.clone(),
             roots,
+            home: options.home.clone(),
             allow_bundled: options.allow_bundled,
             unsaved: options.unsaved.clone(),
             stand_ins: Vec::new(),
@@ -72,6 +81,13 @@ impl Files {
         if let Some(path) = origin.path() {
             self.note(path, Content::Text(source.as_ref().ok().cloned()));
         }
+        if let (Some(home), Some(path)) = (&self.home, origin.path())
+            && path.canonicalize().is_ok_and(|real| !self.may_load(&real, "rhai"))
+        {
+            let message =
+                format!("{} is a link to something other than a script in {}", path.display(), home.display());
+            return Err(Error::script(message).help("hand in the file itself"));
+        }
         let source = source?;
         Ok(self.stand_ins.iter().find(|known| known.name() == source.name()).cloned().unwrap_or(source))
     }
@@ -86,7 +102,7 @@ impl Files {
         Error::script(format!("a script may load at most {} files", limits::SCRIPT_FILES))
     }
 
-    /// What `from` means by `name` in `EXTENDS`. A bundled name comes first, unless it yields to another file.
+    /// What `from` means by `name` in `EXTENDS`. The user's own file wins over a bundled strategy, unless it is `from`.
     pub fn find_parent(&mut self, name: &str, from: &ScriptSource) -> Result<ScriptSource> {
         let registry = self.registry.clone();
         let Some(bundled) = registry.strategy(name) else {
@@ -94,7 +110,7 @@ impl Files {
             let names: Vec<&str> = if could_be_bundled { registry.strategy_names().collect() } else { Vec::new() };
             return self.find_file(name, "rhai", from, &names).map(ScriptSource::File);
         };
-        if registry.yields_to_files(bundled)
+        if !matches!(from, ScriptSource::Bundled(_))
             && let Ok(path) = self.find_file(name, "rhai", from, &[])
             && !from.path().is_some_and(|own| is_same_file(own, &path))
         {
@@ -129,8 +145,11 @@ impl Files {
         Ok(self.registry.model(name).map_or_else(|| ModelSource::File(name.into()), ModelSource::BuiltIn))
     }
 
-    /// The file of the game of this name, if one lies beside `from`.
+    /// The file of the game of this name, if one lies beside `from`; or in a class, beside the entrants' folders.
     pub fn find_game(&self, name: &str, from: &ScriptSource) -> Result<Option<GameText>> {
+        if let Some(home) = &self.home {
+            return game_file_in(folder_of(home), name).map(|path| GameText::read(&path)).transpose();
+        }
         let Some(folder) = from.path().and_then(Path::parent) else { return Ok(None) };
         let Some(path) = game_file_in(folder, name) else { return Ok(None) };
         let file = path.file_name().unwrap_or_default().to_string_lossy();

@@ -1,9 +1,9 @@
 //! Finds a script's files, links them into one, and runs its top level.
 
-pub mod claims;
 pub mod constants;
 pub mod data;
 pub mod files;
+pub mod host_names;
 pub mod link;
 pub mod namesakes;
 pub mod options;

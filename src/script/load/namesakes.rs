@@ -1,13 +1,18 @@
-//! Rhai's closures do not capture a variable that is named as a function is, such as the `view` of `guess(view, seat)`.
+//! Mends two ways in which Rhai mixes up things that share a name.
 //!
-//! So the interpreter runs a text in which such a variable has another name. Nothing else sees that text.
+//! - Closures do not capture a variable that is named as a function is, such as the `view` of `guess(view, seat)`.
+//! - `map(sign)` calls the library's `sign`, even if the script has its own.
+//!
+//! So the interpreter runs a text in which such a variable or function has another name. Nothing else sees that text.
 
-use super::receivers::captured_locals;
+use super::receivers::{captured_locals, locals_of};
 use super::runnable::Insertion;
 use crate::limits;
+use crate::script::sandbox::engine::is_taken;
 use crate::script::syntax::names::suffixed;
 use crate::script::syntax::tokens::Token::{self, Name, Symbol};
-use crate::script::syntax::tree::{At, Syntax};
+use crate::script::syntax::tree::{At, Expr, Function, Kind, Syntax};
+use std::collections::BTreeSet;
 
 /// With the suffix of a file that there cannot be.
 pub fn renamed(variable: &str) -> String {
@@ -35,4 +40,48 @@ pub fn renamings(syntax: &Syntax, tokens: &[(Token, At)]) -> Vec<Insertion> {
         }
     }
     insertions
+}
+
+/// Where a function with a namesake in the library is handed on, one with a name of its own stands in for it. Those
+/// are defined at `end`.
+pub fn stand_ins(syntax: &Syntax, constants: &BTreeSet<String>, end: At) -> Vec<Insertion> {
+    let has_namesake = |name: &str| syntax.functions.iter().any(|function| function.name == name) && is_taken(name);
+    let top_level = (syntax.top_level.iter().collect(), &[][..]);
+    let functions = syntax.functions.iter().map(|function| (vec![&function.body], &function.parameters[..]));
+    let mut insertions = Vec::new();
+    let mut names = BTreeSet::new();
+    for (body, parameters) in functions.chain([top_level]) {
+        let locals = locals_of(parameters, &body);
+        let mut note = |expr: &Expr| {
+            let (name, at) = match &expr.kind {
+                Kind::Variable(name) if !locals.contains(name) && !constants.contains(name) => (name, expr.at),
+                Kind::Call(maker, arguments) if maker == "Fn" => match &arguments[..] {
+                    [Expr { kind: Kind::Text(name), at }] => (name, at + 1),
+                    _ => return,
+                },
+                _ => return,
+            };
+            if has_namesake(name) {
+                insertions.push(Insertion { at: at + name.len(), text: stand_in("") });
+                names.insert(name.clone());
+            }
+        };
+        body.iter().for_each(|statement| statement.walk(&mut note));
+    }
+    insertions.sort_by_key(|insertion| insertion.at);
+    insertions.dedup_by_key(|insertion| insertion.at);
+    let replaced =
+        syntax.functions.iter().filter(|function| function.receiver.is_none() && names.contains(&function.name));
+    insertions.extend(replaced.map(|function| Insertion { at: end, text: definition_of_stand_in(function) }));
+    insertions
+}
+
+fn stand_in(function: &str) -> String {
+    suffixed(function, 2 * limits::SCRIPT_FILES + 1)
+}
+
+fn definition_of_stand_in(function: &Function) -> String {
+    let parameters = function.parameters.join(", ");
+    let receiver = if function.body.own_this().is_some() { "this." } else { "" };
+    format!("\nfn {}({parameters}) {{ {receiver}{}({parameters}) }}", stand_in(&function.name), function.name)
 }

@@ -1,8 +1,10 @@
 //! How scripts are loaded, whichever they are.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use crate::game::{Registry, Rules};
+use crate::model::Model;
 use crate::text::Source;
 
 #[derive(Clone, Debug)]
@@ -12,6 +14,8 @@ pub struct LoadOptions {
     /// Without them, a script's own `RULES` apply.
     pub rules: Option<Rules>,
     pub script_root: Option<PathBuf>,
+    /// In a class, the folder that this entrant handed in. Its files must lie there, and its game beside that folder.
+    pub home: Option<PathBuf>,
     /// Whether a file may extend a bundled strategy.
     pub allow_bundled: bool,
     pub interpret: bool,
@@ -23,7 +27,7 @@ pub struct LoadOptions {
 }
 
 /// Where the numbers of a script's `MODEL` come from.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub enum ModelChoice {
     Declared,
     /// The same, or from nowhere while there is no such file.
@@ -31,6 +35,8 @@ pub enum ModelChoice {
     /// From nowhere, as before training.
     Unread,
     Instead(PathBuf),
+    /// One that is being trained.
+    InMemory(Arc<Model>),
 }
 
 impl LoadOptions {
@@ -39,6 +45,7 @@ impl LoadOptions {
             registry: registry.clone(),
             rules: None,
             script_root: None,
+            home: None,
             allow_bundled: true,
             interpret: false,
             model: ModelChoice::Declared,

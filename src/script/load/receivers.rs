@@ -71,6 +71,11 @@ pub fn captured_locals(function: &Function) -> HashSet<String> {
     &scope.locals & &scope.read_by_closures
 }
 
+/// Every variable that is declared in `body`, and the parameters.
+pub fn locals_of(parameters: &[String], body: &[&Expr]) -> HashSet<String> {
+    Scope::new(&HashSet::new(), parameters, body).locals
+}
+
 struct Wrapper {
     function: &'static str,
     name_length: usize,

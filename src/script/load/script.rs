@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use rhai::{Dynamic, EvalAltResult};
 
-use super::claims::Claims;
 use super::constants::{self, Constants};
 use super::link::Linked;
 use super::runnable::{Insertion, Runnable, parse};
+use super::source::ScriptSource;
 use super::units::{DataFile, Unit};
 use super::{namesakes, receivers};
 use crate::script::sandbox::{faults, meter, prints};
@@ -25,7 +25,6 @@ pub struct LoadedScript {
     pub runnable: Runnable,
     /// What its text has that the linked one lacks.
     mends: Vec<Insertion>,
-    pub claims: Claims,
     pub has_closures: bool,
     /// Empty until the top level has run.
     pub constants: Arc<Constants>,
@@ -49,21 +48,22 @@ impl LoadedScript {
         let parsed = parse(&linked.text, &offsets, &linked)?;
         let syntax = internals::syntax(&parsed, &offsets);
         let mut mends = namesakes::renamings(&syntax, &parsed.tokens);
+        let constants = units.iter().flat_map(|unit| unit.constants.clone()).collect();
+        mends.extend(namesakes::stand_ins(&syntax, &constants, linked.text.len()));
         mends.extend(receivers::wrappers(&syntax, &units));
         let runnable = if mends.is_empty() {
             Runnable::new(parsed.ast, offsets)
         } else {
             Runnable::with_insertions(&linked, mends.clone())?
         };
-        let claims = Claims::of(&syntax, &units);
         let has_closures = syntax.any(&mut |expr| matches!(expr.kind, Kind::Closure(..)));
         let constants = Arc::default();
-        Ok(Self { units, linked, syntax, runnable, mends, claims, has_closures, constants, prints: Vec::new() })
+        Ok(Self { units, linked, syntax, runnable, mends, has_closures, constants, prints: Vec::new() })
     }
 
     pub fn run_top_level(&mut self) -> Result<(), Box<EvalAltResult>> {
         meter::start_decision();
-        let constants = constants::evaluate(&self.runnable.ast, &self.units, &self.claims, self.has_closures)?;
+        let constants = constants::evaluate(&self.runnable.ast, &self.units, self.has_closures)?;
         self.constants = Arc::new(constants);
         self.prints = prints::take_prints();
         Ok(())
@@ -79,11 +79,6 @@ impl LoadedScript {
         self.units.iter().flat_map(|unit| &unit.data)
     }
 
-    /// One of `claims::LATER_CONSTANTS`, unless the script has it for its own ends.
-    pub fn later_constant(&self, name: &str) -> Option<&Dynamic> {
-        if self.claims.has(name) { None } else { self.constants.get(name) }
-    }
-
     /// Frees what only linking needs.
     pub fn drop_tokens(&mut self) {
         for unit in &mut self.units {
@@ -95,7 +90,13 @@ impl LoadedScript {
     }
 
     pub fn fault_error(&self, fault: &EvalAltResult, at: Option<At>) -> Error {
-        self.place_if_known(faults::run_error(fault), at)
+        let mut error = faults::run_error(fault);
+        if matches!(fault.unwrap_inner(), EvalAltResult::ErrorArrayBounds(0, ..))
+            && self.linked.text.contains(".rivals")
+        {
+            error = error.note("in a game played alone there are no rivals, and `turn.rivals` is empty");
+        }
+        self.place_if_known(error, at)
     }
 
     /// Places an error at a constant, or at a key or an index inside it: `["PLOTS", "dig", "holes"]`.
@@ -112,6 +113,12 @@ impl LoadedScript {
     /// Whether `at` lies in the script itself, and not in a parent or an import.
     pub fn is_in_own_file(&self, at: At) -> bool {
         self.linked.locate(at).file + 1 == self.units.len()
+    }
+
+    /// The same, unless that script is a bundled one.
+    pub fn is_users_own(&self, at: At) -> bool {
+        self.is_in_own_file(at)
+            && !self.units.last().is_some_and(|unit| matches!(unit.origin, ScriptSource::Bundled(..)))
     }
 
     fn place_if_known(&self, error: Error, at: Option<At>) -> Error {

@@ -15,22 +15,29 @@ pub enum ScriptSource {
 }
 
 impl ScriptSource {
-    /// A bare word is a bundled name, unless that yields to a file. Anything else is a path, relative to `folder`.
+    /// The user's own file, relative to `folder` and with or without its ending, or else a bundled strategy.
     pub fn find(name: &Path, folder: &Path, registry: &Registry) -> Result<Self> {
         let word = name.to_string_lossy();
         let path = folder.join(name);
-        let file = [path.clone(), folder.join(format!("{word}.rhai"))].into_iter().find(|path| path.is_file());
-        if let Some(bundled) = registry.strategy(&word)
-            && !(file.is_some() && registry.yields_to_files(bundled))
-        {
-            return Ok(Self::Bundled(bundled.clone()));
+        let mut places = vec![path.clone(), folder.join(format!("{word}.rhai"))];
+        if registry.strategy(&word).is_some() {
+            // A file with no ending, such as a program, is not meant in the place of a bundled strategy.
+            places.remove(0);
         }
+        let file = places.into_iter().find(|path| path.is_file());
         if let Some(file) = file {
             if name_of_game(&file).is_some() {
                 return Err(Error::input(format!("{} is a game, not a strategy", file.display()))
                     .help("name strategies that play it; one that lies elsewhere finds it by `--rules FILE`"));
             }
+            if let Some(language) = other_language(&file) {
+                return Err(Error::input(format!("{} is {language}, and a strategy is a Rhai script", file.display()))
+                    .help("`plotwright new mine.rhai` writes one to start from; docs/scripts.md shows the language"));
+            }
             return Ok(Self::File(file));
+        }
+        if let Some(bundled) = registry.strategy(&word) {
+            return Ok(Self::Bundled(bundled.clone()));
         }
         if path.is_dir() {
             return Err(Error::input(format!("{} is a folder, not a script", path.display())));
@@ -87,6 +94,21 @@ pub fn scripts_in(folder: &Path) -> Result<Vec<PathBuf>> {
     }
     paths.sort();
     Ok(paths)
+}
+
+/// What a file is, by its ending, if people are likely to offer such a file as a strategy.
+fn other_language(path: &Path) -> Option<&'static str> {
+    const LANGUAGES: [(&str, &[&str]); 7] = [
+        ("Python", &["py", "ipynb"]),
+        ("JavaScript", &["js", "mjs", "ts"]),
+        ("C or C++", &["c", "cc", "cpp"]),
+        ("Rust", &["rs"]),
+        ("Java", &["java", "jar"]),
+        ("Lua", &["lua"]),
+        ("a program", &["exe", "sh"]),
+    ];
+    let is_of = |endings: &[&str]| endings.iter().any(|ending| has_extension(path, ending));
+    LANGUAGES.iter().find(|(_, endings)| is_of(endings)).map(|&(language, _)| language)
 }
 
 pub fn has_script_extension(path: &Path) -> bool {

@@ -79,7 +79,7 @@ impl LiveAgent {
         }
         let before = self.agent.state().clone();
         let first_error = match question(&mut self.agent) {
-            Err(error) if !interrupt::is_requested() => error,
+            Err(error) if !interrupt::is_requested() => error.in_play(),
             answer => return answer,
         };
         if let Some(saved) = self.live.without_adjustments(self.version) {
@@ -97,7 +97,7 @@ impl LiveAgent {
                     self.live.withdraw(failures);
                     return Ok(answer);
                 }
-                Err(error) => failures.push(Failure { version: self.version, error }),
+                Err(error) => failures.push(Failure { version: self.version, error: error.in_play() }),
             }
         }
         // The newest version stays in force.

@@ -7,7 +7,7 @@ use super::options::{self, DeclaredOption};
 use super::program::GameProgram;
 use super::routine::{Interpreter, Routine};
 use super::states::{layout_of, write_state};
-use crate::game::{Primitive, Registry, StateLayout};
+use crate::game::{GameText, Primitive, Registry, StateLayout};
 use crate::script::analysis::{self, Examined, Symbol};
 use crate::script::check::diagnostics::{Diagnostic, Diagnostics};
 use crate::script::check::mentions::Mentions;
@@ -47,7 +47,8 @@ pub struct CheckedGame {
 
 /// `options` are all of the game's, if any differ from its own. It recurses as deeply as the script nests, so it
 /// belongs on a thread with a large stack.
-pub fn analyse_game(source: &Source, options: Option<&[DeclaredOption]>, compiling: Compiling) -> GameAnalysis {
+pub fn analyse_game(text: &GameText, options: Option<&[DeclaredOption]>, compiling: Compiling) -> GameAnalysis {
+    let source = &text.source;
     let given = Source::new("what every game is given", &format!("const {CHANCE} = -1;"));
     let changes = options.map(|options| options::as_script(options, source));
     let mut files = Files::new(&ScriptSource::Text(source.clone()), &LoadOptions::new(&Registry::empty()));
@@ -58,7 +59,7 @@ pub fn analyse_game(source: &Source, options: Option<&[DeclaredOption]>, compili
             Rule::ALL.iter().any(|rule| rule.name() == name && rule.parameters().len() == arity)
         };
         symbols = analysis::symbols_of_game(&script, source.name(), is_rule);
-        build(script, compiling, found)
+        build(script, compiling, text.is_stored, found)
     };
     let Examined { checked, diagnostics } = analysis::examine(&mut files, gather, check);
     let checked = checked.ok_or_else(|| Error::script("the game could not be checked"));
@@ -66,9 +67,14 @@ pub fn analyse_game(source: &Source, options: Option<&[DeclaredOption]>, compili
     GameAnalysis { diagnostics, symbols, checked }
 }
 
-fn build(mut script: LoadedScript, compiling: Compiling, diagnostics: &mut Diagnostics) -> Option<CheckedGame> {
+fn build(
+    mut script: LoadedScript,
+    compiling: Compiling,
+    is_stored: bool,
+    diagnostics: &mut Diagnostics,
+) -> Option<CheckedGame> {
     let mentions = Mentions::of(&script.syntax);
-    let declarations = declarations::read(&script, &mentions, diagnostics);
+    let declarations = declarations::read(&script, &mentions, is_stored, diagnostics);
     if diagnostics.has_errors() {
         return None;
     }

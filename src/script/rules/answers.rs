@@ -18,6 +18,9 @@ pub fn write(value: &Dynamic, returns: Returns, layout: &StateLayout, out: &mut 
         Returns::Moves => return write_moves(value, out),
         Returns::Numbers(count) => return write_numbers(value, &mut out[..count]),
         Returns::Integer => out[0] = integer(value)? as u64,
+        Returns::Measure => {
+            out[0] = integer(value).map_err(|error| error.help("give it one type on every branch"))? as u64;
+        }
         Returns::Number => out[0] = score(value).ok_or_else(|| unexpected(value, "a finite number"))?.to_bits(),
         Returns::Word => return Err(unexpected(value, "cells")),
     }
@@ -69,8 +72,8 @@ fn write_numbers(value: &Dynamic, out: &mut [u64]) -> Result<()> {
         return Err(Error::script(format!("{} items, not {wanted}", items.len())).help("its length must never change"));
     }
     for (cell, item) in out.iter_mut().zip(items.iter()) {
-        let number = if item.is_float() { None } else { score(item) };
-        *cell = number.ok_or_else(|| Error::script(format!("an array that holds {}", describe(item))))?.to_bits();
+        let number = item.as_int().or_else(|_| item.as_bool().map(i64::from)).ok();
+        *cell = number.ok_or_else(|| Error::script(format!("an array that holds {}", describe(item))))? as u64;
     }
     Ok(())
 }

@@ -2,14 +2,15 @@
 
 use rhai::Map;
 
+use super::aims::{Aims, AimsReader, GOAL, TEAMS, UNIT};
 use super::functions::Rule;
 use super::options::{self, DeclaredOption, OPTIONS};
 use crate::game::StateLayout;
 use crate::script::check::diagnostics::Diagnostics;
 use crate::script::check::host::{BOARD_METHODS, NAME, STATE, STEP_FIELDS};
 use crate::script::check::mentions::Mentions;
-use crate::script::check::{lints, names};
-use crate::script::load::claims::PRIMITIVES;
+use crate::script::check::names;
+use crate::script::load::host_names::PRIMITIVES;
 use crate::script::load::script::LoadedScript;
 use crate::script::sandbox::values::describe;
 use crate::script::syntax::internals::is_plain_name;
@@ -26,6 +27,7 @@ const TAKEN: [&str; 6] = [STATE, NAME, MOVE, "learned", "plot", "search"];
 
 pub struct GameDeclarations {
     pub seats: usize,
+    pub aims: Aims,
     pub options: Vec<DeclaredOption>,
     pub primitives: Vec<DeclaredPrimitive>,
     /// What `to_move` gives where chance acts.
@@ -44,7 +46,12 @@ struct Reader<'a> {
     diagnostics: &'a mut Diagnostics,
 }
 
-pub fn read(script: &LoadedScript, mentions: &Mentions, diagnostics: &mut Diagnostics) -> GameDeclarations {
+pub fn read(
+    script: &LoadedScript,
+    mentions: &Mentions,
+    is_stored: bool,
+    diagnostics: &mut Diagnostics,
+) -> GameDeclarations {
     let mut reader = Reader { script, mentions, diagnostics };
     reader.check_constant_names();
     let seats = reader.seats();
@@ -56,9 +63,9 @@ pub fn read(script: &LoadedScript, mentions: &Mentions, diagnostics: &mut Diagno
     let of_primitives = primitives.iter().map(|primitive| script.syntax.function(&primitive.name, 2));
     let pure: Vec<&Function> = of_rules.chain(of_primitives).flatten().collect();
     names::check_game(script, &pure, mentions, diagnostics);
-    lints::check_for_each(script, diagnostics);
     let has_luck = mentions.variables.contains(CHANCE);
-    GameDeclarations { seats, options: options::read(script, diagnostics), primitives, chance, has_luck }
+    let aims = AimsReader { script, mentions, diagnostics, is_stored }.read(seats);
+    GameDeclarations { seats, aims, options: options::read(script, diagnostics), primitives, chance, has_luck }
 }
 
 impl Reader<'_> {
@@ -70,12 +77,18 @@ impl Reader<'_> {
                 !self.script.constants.contains_key(*known) && strsim::osa_distance(known, &name.to_uppercase()) <= 1
             };
             if !self.mentions.variables.contains(&name)
-                && let Some(known) = [SEATS, OPTIONS, PRIMITIVES].into_iter().find(is_meant)
+                && let Some(known) = [SEATS, OPTIONS, PRIMITIVES, GOAL, TEAMS, UNIT].into_iter().find(is_meant)
             {
                 let error = Error::script(format!("nothing reads `{name}`"))
                     .help(format!("did you mean `const {known}`?"))
                     .mended_by(&name, known);
-                self.diagnostics.error(self.script.linked.place(error, statement.at));
+                let error = self.script.linked.place(error, statement.at);
+                // These names are so short that an unused constant may be near one by accident.
+                if [GOAL, TEAMS, UNIT].contains(&known) {
+                    self.diagnostics.warning(error);
+                } else {
+                    self.diagnostics.error(error);
+                }
             }
         }
     }

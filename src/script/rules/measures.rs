@@ -41,8 +41,10 @@ pub fn add_primitives(program: &mut GameProgram) -> Result<Vec<Primitive>> {
                 type_by_trying(program, &routine, samples.get_or_insert_with(|| first_turns(program)))
             })?,
         };
-        if let ValueType::List(&[length]) = value_type {
-            routine.returns = Some(Returns::Numbers(length));
+        match value_type {
+            ValueType::List(&[length]) => routine.returns = Some(Returns::Numbers(length)),
+            ValueType::Int => routine.returns = Some(Returns::Measure),
+            _ => {}
         }
         let name = declared.name.clone().into();
         primitives.push(Primitive { name, kind: PrimitiveKind::Board, value_type, help: declared.help.clone().into() });

@@ -1,5 +1,6 @@
 //! A game's script: checked, compiled, and called on flat states.
 
+mod aims;
 mod analysis;
 mod answers;
 mod declarations;

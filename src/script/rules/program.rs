@@ -10,7 +10,8 @@ use super::functions::Rule;
 use super::options::DeclaredOption;
 use super::routine::{Call, Interpreter, Routine, as_returned_by};
 use super::states::value_of_state;
-use crate::game::{Actor, Rng, StateLayout};
+use crate::game::{Actor, Declared, Rng, StateLayout};
+use crate::script::syntax::fingerprint::fingerprint;
 use crate::{Error, Result, limits};
 
 thread_local! {
@@ -32,6 +33,24 @@ pub struct GameProgram {
 impl GameProgram {
     pub fn seats(&self) -> usize {
         self.declarations.seats
+    }
+
+    /// What it says of its goal and its teams.
+    pub fn declared(&self) -> &Declared {
+        &self.declarations.aims.declared
+    }
+
+    pub fn unit(&self) -> Option<&str> {
+        self.declarations.aims.unit.as_deref()
+    }
+
+    /// Whether it has a constant of this name, for whatever purpose.
+    pub fn has_constant(&self, name: &str) -> bool {
+        self.interpreter.script.constants.contains_key(name)
+    }
+
+    pub fn fingerprint_of(&self, function: &str) -> String {
+        fingerprint(&self.interpreter.script.syntax, function, |_| None)
     }
 
     pub fn options(&self) -> &[DeclaredOption] {
@@ -85,6 +104,11 @@ impl GameProgram {
         let mut payoff = [0];
         self.call(Rule::Payoff, state, seat as i64, &mut payoff)?;
         Ok(payoff[0] as i64)
+    }
+
+    /// One for each seat.
+    pub fn payoffs(&self, state: &[u64]) -> Result<Vec<i64>> {
+        (0..self.seats()).map(|seat| self.payoff(state, seat)).collect()
     }
 
     /// Adds the probability of each of chance's `moves` to `out`.
@@ -156,7 +180,8 @@ impl GameProgram {
         lines.join("\n")
     }
 
-    /// The bits of a float for each of the primitive's columns.
+    /// A cell for each of the primitive's columns: an integer if it is one or a list, and otherwise the bits of a
+    /// float.
     #[inline]
     pub fn measure(&self, primitive: usize, state: &[u64], seat: usize, out: &mut [u64]) -> Result<()> {
         self.run(&self.measures[primitive], state, seat as i64, out)

@@ -149,11 +149,12 @@ impl ScriptAgent {
         let program = strategy.program();
         let weights = intent.adjusted.as_ref().unwrap_or(self.state.plot_weights());
         let wants_ranking = wanted == Wanted::MoveAndExplanation;
+        let wants_value = wanted == Wanted::MoveAndTrace;
         let errand = Errand { turn, program, weights, settings: &weights.search.settings };
         let seed = self.state.search_seed;
         let cap = self.state.nodes_left();
         let mut search = |tree: &mut dyn Tree, among: &[Move]| {
-            self.crew.search(errand, tree, Query { among, wants_ranking, seed, cap, ..Query::default() })
+            self.crew.search(errand, tree, Query { among, wants_ranking, wants_value, seed, cap, ..Query::default() })
         };
 
         let mut cost = Cost { nodes: meter::moves_made(), has_overrun: meter::has_overrun() };

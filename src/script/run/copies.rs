@@ -59,11 +59,6 @@ impl Strategy {
         declared_in.origin.path().and(self.model_source()?.path())
     }
 
-    /// Whether it uses one of the contract's later names for its own ends.
-    pub(crate) fn keeps_name(&self, name: &str) -> bool {
-        self.program().script.claims.has(name)
-    }
-
     /// The parent that names its model's file, unless it does so itself.
     pub(crate) fn other_owner_of_model(&self) -> Option<String> {
         let units = &self.program().script.units;

@@ -3,13 +3,14 @@
 use std::num::NonZero;
 use std::sync::{Arc, LazyLock};
 
+use super::calibration::worth_of_a_win;
 use super::program::Program;
 use super::scorer::{ScriptScorer, Workspace};
 use super::weights::Weights;
 use crate::Result;
-use crate::game::{ForkedLine, Line, ROOT, Tree, Turn, mix};
+use crate::game::{ROOT, Tree, Turn, mix, with_line};
 use crate::script::sandbox::meter;
-use crate::search::{Found, Query, Searcher, Settings, Walker, Worker};
+use crate::search::{Found, Query, Scale, Searcher, Settings, Walker, Worker};
 
 /// More threads than this would only wait for each other.
 static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, NonZero::get));
@@ -106,14 +107,14 @@ impl Crew {
     #[inline(never)]
     fn search_line(&mut self, errand: Errand<'_>, tree: &mut dyn Tree, query: Query<'_>) -> Result<Found> {
         let Errand { turn, program, weights, settings } = errand;
+        // Only a search whose method was changed in play has not had this measured at load.
+        let win = settings.win().unwrap_or_else(|| worth_of_a_win(program, weights));
+        let scale = Scale::new(program.rules.set.objective(), win);
         let mut scorer = self.workspace.scorer(program, weights);
-        let mut forked = None;
-        let line: &mut dyn Line = match tree.line() {
-            Some(line) => line,
-            None => forked.insert(ForkedLine::new(turn)),
-        };
         let query = Query { seed: mix(query.seed, turn.move_number()), ..query };
-        self.searcher.search_line(Walker::new(line, &mut scorer, turn.seat), settings, query)
+        with_line(turn, tree, |line| {
+            self.searcher.search_line(Walker::new(line, &mut scorer, turn.seat, scale), settings, query)
+        })
     }
 
     fn search_with_helpers(&mut self, errand: Errand<'_>, tree: &mut dyn Tree, query: Query<'_>) -> Result<Found> {

@@ -106,3 +106,6 @@ pub struct Factors {
     pub reading: f64,
     pub weight: f64,
 }
+
+/// The value of a move that loses, unless the script gives a `loss`.
+pub const LOST_GAME: f64 = crate::search::DEFAULT_LOSS;

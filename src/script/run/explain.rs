@@ -8,7 +8,7 @@ use super::shares::{self, Splitter};
 use super::subjects::{SharedBatch, Step};
 use super::weights::Weights;
 use crate::Result;
-use crate::game::{Move, PrimitiveKind, ROOT, Tree};
+use crate::game::{Move, PrimitiveKind, ROOT, Secrets, Tree};
 use crate::search::RankedMove;
 
 pub fn candidate(ranked: &RankedMove, tree: &mut dyn Tree, splitter: &mut Splitter<'_>) -> Result<Candidate> {
@@ -48,6 +48,10 @@ fn readings(step: &Step, program: &Program) -> Result<Vec<Reading>> {
 }
 
 fn shares_of(ranked: &RankedMove, line: &[Step], splitter: &mut Splitter<'_>) -> Result<Vec<Share>> {
+    // The value is a mean over many guesses, and these steps were made on one.
+    if splitter.program.rules.set.secrets() == Secrets::Guessed {
+        return Ok(vec![Share { name: ranked.rest.clone().unwrap_or_default(), factors: None, amount: ranked.value }]);
+    }
     let mut shares = Vec::new();
     for step in line.iter().filter(|step| !step.board.shared.batch.is_of_rival()) {
         shares::merge(&mut shares, splitter.split(PrimitiveKind::Step, step)?);

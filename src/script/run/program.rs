@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, Weak};
 use rhai::{CallFnOptions, Dynamic, Engine, EvalContext, Scope};
 
 use super::bindings;
+use super::habits::Habits;
 use super::news::News;
 use super::on_demand::OnDemand;
 use super::weights::{LineTable, Weights};
@@ -13,11 +14,10 @@ use crate::model::Model;
 use crate::script::analysis::{CheckedRoutine, CheckedScript, ModelFile};
 use crate::script::check::declarations::Declarations;
 use crate::script::check::hook::{Entry, Hook};
-use crate::script::check::mentions::Mentions;
 use crate::script::compile::Compiled;
 use crate::script::load::script::LoadedScript;
 use crate::script::sandbox::engine;
-use crate::script::sandbox::values::{check_kept, not_a_score, score};
+use crate::script::sandbox::values::{not_a_score, score};
 use crate::script::syntax::tree::At;
 use crate::{Error, Result};
 
@@ -50,41 +50,6 @@ pub struct Routine {
     at: At,
 }
 
-/// What a script may do, as far as its text tells. It pays for nothing else.
-pub struct Habits {
-    pub reads_moves: bool,
-    pub looks_ahead: bool,
-    pub searches: bool,
-    pub prints: bool,
-    pub keeps_notes: bool,
-    /// Its model sees the move that made a board.
-    pub learns_from_steps: bool,
-    /// It has a `plot` or a `choose`.
-    pub acts_before_search: bool,
-    /// The primitives that it reads by name.
-    pub primitives_named: Vec<usize>,
-}
-
-impl Habits {
-    fn of(mentions: &Mentions, declarations: &Declarations, routines: &[Routine]) -> Self {
-        let may_call = |name: &str| mentions.calls.contains(name) || mentions.words.contains(name);
-        let primitives = &declarations.primitives;
-        let is_named = |&index: &usize| mentions.possible_primitives.contains(&*primitives[index].name);
-        Self {
-            reads_moves: mentions.words.contains("moves"),
-            looks_ahead: may_call("moves"),
-            searches: may_call("search"),
-            prints: may_call("print") || may_call("debug"),
-            keeps_notes: mentions.variables.contains("this"),
-            learns_from_steps: declarations.model.iter().flat_map(|model| &model.inputs).any(|input| input.is_step),
-            acts_before_search: routines
-                .iter()
-                .any(|routine| matches!(routine.entry, Entry::Hook(Hook::Plot | Hook::Choose))),
-            primitives_named: (0..primitives.len()).filter(is_named).collect(),
-        }
-    }
-}
-
 impl Program {
     pub fn new(checked: CheckedScript) -> Self {
         let CheckedScript { mut script, rules, declarations, model_file, mentions, compiles, mut warnings, .. } =
@@ -101,7 +66,10 @@ impl Program {
         }
         let compiles_on_demand = compiles && routines.iter().any(|routine| !routine.entry.is_pure());
         script.drop_tokens();
-        if !compiles_on_demand {
+        let entries: Vec<Entry> = routines.iter().map(|routine| routine.entry).collect();
+        let habits = Habits::of(&script.syntax, &mentions, &declarations, &entries);
+        // A model is held to the code behind its inputs.
+        if !compiles_on_demand && declarations.model.is_none() {
             script.syntax = Default::default();
         }
 
@@ -114,7 +82,7 @@ impl Program {
         }
         Self {
             engine: interpreter(&script, &declarations, on_demand.clone()),
-            habits: Habits::of(&mentions, &declarations, &routines),
+            habits,
             script,
             declarations,
             rules,
@@ -179,7 +147,7 @@ impl Program {
         if let Some(notes) = notes
             && self.habits.keeps_notes
         {
-            check_kept(notes, "`this`").map_err(at_routine)?;
+            super::notes::check_size(notes).map_err(at_routine)?;
         }
         Ok(answer)
     }

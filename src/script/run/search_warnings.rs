@@ -37,11 +37,11 @@ impl Searches<'_> {
     /// `None` if it has no end.
     fn reach_of(&self, settings: &Settings) -> Option<Foresight> {
         if settings.walks_line() {
-            return settings.game.why_one_move(settings.method).map(|reason| Foresight { moves: 1, reason });
+            return settings.game.why_one_move(settings.method()).map(|reason| Foresight { moves: 1, reason });
         }
         match self.rules.set.foresight() {
             Some(foresight) => Some(Foresight { moves: foresight.moves + settings.unknown, ..foresight }),
-            None if settings.method.follows_chance() => None,
+            None if settings.method().follows_chance() => None,
             None => Some(Foresight { moves: 1, reason: "a beam stops where chance acts, and expectimax goes on" }),
         }
     }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::calibration::worth_of_a_win;
 use super::caps::{self, Caps};
 use super::program::Program;
 use super::search_warnings::{Searches, unrepeatable};
@@ -114,6 +115,9 @@ impl Strategy {
             let mut weights = Weights::new(declarations.clone(), program.clone(), plot, values, search);
             weights.line_table =
                 program.line_table(&Arc::new(weights.clone())).map_err(|error| unless_too_slow(error, &name))?;
+            if weights.search.settings.win().is_none() {
+                weights.search.settings.measured_win = Some(worth_of_a_win(&program, &Arc::new(weights.clone())));
+            }
             all.push(Arc::new(weights));
         }
         let pinned = pinned.transpose().map_err(in_settings)?;
@@ -217,7 +221,7 @@ impl Strategy {
             given: &self.overrides().search,
             prints: self.program().habits.prints,
         };
-        let of_search = searches.warnings().chain(clock_warning);
+        let of_search = searches.warnings().chain(clock_warning).chain(self.stale_model_warning());
         self.program().warnings.iter().cloned().chain(of_search).chain(in_play).collect()
     }
 
@@ -232,7 +236,7 @@ impl Strategy {
         of_plots.chain([&declarations.search, &self.overrides().search]).any(|keys| keys.contains_key(search_key))
     }
 
-    fn searches(&self) -> impl Iterator<Item = &Settings> {
+    pub(super) fn searches(&self) -> impl Iterator<Item = &Settings> {
         self.0.weights.iter().map(|weights| &weights.search.settings)
     }
 

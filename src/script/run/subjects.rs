@@ -7,7 +7,9 @@ use rhai::{Array, Dynamic};
 
 use super::weights::{Request, Weights};
 use crate::Result;
-use crate::game::{self, Moment, MoveBatch, Observation, Observations, Position, PrimitiveKind, ValueType};
+use crate::game::{
+    self, INEXACT_FROM, Moment, MoveBatch, Observation, Observations, Position, PrimitiveKind, ValueType,
+};
 use crate::script::check::primitives::PrimitiveSource;
 use crate::script::compile::Machine;
 
@@ -45,7 +47,7 @@ pub struct Turn {
     pub owner: &'static str,
     /// `None` for a rival, and for a script that never searches.
     pub root: Option<Arc<Root>>,
-    fields: Arc<[(Cow<'static, str>, Dynamic)]>,
+    pub(super) fields: Arc<[(Cow<'static, str>, Dynamic)]>,
 }
 
 /// What `turn.search` starts from.
@@ -67,6 +69,11 @@ impl SharedBatch {
 
     pub fn steps(self: &Arc<Self>) -> Array {
         (0..self.batch.moves().len()).map(|lane| Dynamic::from(self.step(lane))).collect()
+    }
+
+    /// With the primitives that have been read of it.
+    pub fn bytes(&self) -> usize {
+        self.batch.bytes() + self.computed().iter().map(|known| size_of_val(&*known.columns)).sum::<usize>()
     }
 
     fn columns(&self, primitive: usize, moment: Moment, weights: &Arc<Weights>) -> Result<Arc<[f64]>> {
@@ -112,11 +119,22 @@ impl Board {
         Ok(columns[column * self.shared.batch.stride() + self.lane])
     }
 
+    fn integer(&self, primitive: usize, column: usize) -> Result<i64> {
+        let number = self.number(primitive, column)?;
+        if number.abs() >= INEXACT_FROM
+            && let Some(in_game) = self.shared.weights.declarations.primitives.source(primitive).in_game()
+            && let Some(exact) = self.shared.batch.exact(in_game, self.moment, self.lane, column)
+        {
+            return Ok(exact);
+        }
+        Ok(number as i64)
+    }
+
     /// Of a primitive that has columns.
     pub fn read(&self, primitive: usize) -> Result<Dynamic> {
         let number = || self.number(primitive, 0);
         Ok(match self.shared.weights.declarations.primitives[primitive].value_type {
-            ValueType::Int => (number()? as i64).into(),
+            ValueType::Int => self.integer(primitive, 0)?.into(),
             ValueType::Bool => (number()? != 0.0).into(),
             ValueType::Word(words) => self.word(primitive, 0, words)?,
             ValueType::Words { words, most } => {
@@ -131,7 +149,7 @@ impl Board {
     /// The `index`th of the lists that have these `lengths`.
     fn list(&self, primitive: usize, lengths: &[usize], index: usize) -> Result<Dynamic> {
         let Some((&length, inner)) = lengths.split_first() else {
-            return Ok((self.number(primitive, index)? as i64).into());
+            return Ok(self.integer(primitive, index)?.into());
         };
         let items = (0..length).map(|item| self.list(primitive, inner, index * length + item));
         Ok(items.collect::<Result<Array>>()?.into())

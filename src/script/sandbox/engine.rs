@@ -1,6 +1,8 @@
 //! The sandboxed interpreter: what scripts may call, and the limits that they run under.
 
 use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::RangeInclusive;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, LazyLock};
 
@@ -12,7 +14,8 @@ use rhai::{Dynamic, Engine, EvalAltResult, EvalContext, Module, OptimizationLeve
 
 use super::prints::note_print;
 use super::values::{Native, fail};
-use super::{bounded, faults, guards, maths, meter, random};
+use super::{bounded, faults, floats, guards, maths, meter, random};
+use crate::script::syntax::internals;
 use crate::{Error, limits};
 
 /// Rhai has these, and the sandbox does not.
@@ -34,12 +37,34 @@ static LIBRARY: LazyLock<Vec<Arc<Module>>> = LazyLock::new(|| {
         BasicMapPackage::new().as_shared_module(),
         MoreStringPackage::new().as_shared_module(),
         maths::module().into(),
+        floats::module().into(),
         bounded::module().into(),
         guards::module().into(),
         random::module().into(),
         refusals().into(),
     ]
 });
+
+/// Functions by name, each with its parameter counts.
+pub type Arities = BTreeMap<String, BTreeSet<usize>>;
+
+/// The library's.
+pub static FUNCTIONS: LazyLock<Arities> = LazyLock::new(|| {
+    let mut functions = Arities::new();
+    for (name, arity) in internals::native_functions(&interpreter(false, |_, _| None)) {
+        functions.entry(name).or_default().insert(arity);
+    }
+    functions
+});
+
+/// Of `board`, `step` and `turn` in every game. The counts include the receiver.
+pub const HOST_METHODS: [(&str, RangeInclusive<usize>); 5] =
+    [("weighted", 2..=2), ("moves", 1..=2), ("sample", 1..=1), ("search", 1..=3), ("nodes_left", 1..=1)];
+
+/// Whether the library or the host has a function of this name.
+pub fn is_taken(name: &str) -> bool {
+    FUNCTIONS.contains_key(name) || HOST_METHODS.iter().any(|method| method.0 == name)
+}
 
 /// An engine that can only parse. Every limit is set, because the defaults differ between builds.
 pub fn parser() -> Engine {
@@ -71,6 +96,8 @@ pub fn interpreter(
     for module in LIBRARY.iter() {
         engine.register_global_module(module.clone());
     }
+    // Otherwise the operators in `floats` would be passed over for the built-in ones.
+    engine.set_fast_operators(false);
     engine.on_progress(|count| meter::count_operation_of_call(count).err().map(Dynamic::from));
     engine.on_print(note_print);
     engine.on_debug(|text, _, _| note_print(text));

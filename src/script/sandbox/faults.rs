@@ -2,6 +2,7 @@
 
 use rhai::{EvalAltResult as Fault, ParseError, ParseErrorType, Position};
 
+use super::foreign;
 use super::values::excerpt;
 use crate::script::syntax::names::plain;
 use crate::script::syntax::tokens::word_at;
@@ -17,6 +18,9 @@ pub fn syntax_error(error: &ParseError, source: &Source, at: At) -> Error {
     let text = source.text();
     let word = text.get(word_at(source, at)).unwrap_or_default();
     let before = text.get(..at).unwrap_or_default().trim_end();
+    let line_before = text.get(..at).unwrap_or_default().rsplit('\n').next().unwrap_or_default();
+    let line_from = text.get(at..).unwrap_or_default().lines().next().unwrap_or_default();
+    let foreign = foreign::help_for_syntax(line_before, word, line_from);
     let message = match error.err_type() {
         ParseErrorType::ExprTooDeep => "this expression is nested too deeply, or has too many terms".to_owned(),
         ParseErrorType::TooManyFunctions => {
@@ -28,13 +32,10 @@ pub fn syntax_error(error: &ParseError, source: &Source, at: At) -> Error {
         (_, "“" | "”" | "‘" | "’") => Some("use straight quotes (\"): a word processor has curled these"),
         (_, "−" | "–" | "—") => Some("use a plain minus sign (-): a word processor has changed this one"),
         (_, "\u{a0}") => Some("this is a no-break space; type an ordinary one"),
-        (_, "and" | "or" | "not") => Some("write `&&` for and, `||` for or, and `!` for not"),
-        (_, "var") => Some("declare a variable with `let`"),
-        (_, "null" | "nil") => Some("write `()` for nothing"),
-        (_, "#") => Some("a comment starts with `//`"),
         (_, "eval") => Some("scripts may not use `eval`"),
-        _ if ["def", "function", "func"].iter().any(|&word| before.rsplit('\n').next() == Some(word)) => {
-            Some("a function starts with `fn`")
+        _ if foreign.is_some() => foreign,
+        (ParseErrorType::ExprExpected(wanted), _) if wanted.contains("literal") => {
+            Some("a case must be written out, as in `3 =>`; for a constant, write `if x == LIMIT { ... } else { ... }`")
         }
         (ParseErrorType::WrongFnDefinition, _) => Some("is a `}` missing above?"),
         (_, ":") if matches!(before.split_whitespace().nth_back(1), Some("let" | "const")) => {
@@ -108,6 +109,9 @@ pub fn run_error(fault: &Fault) -> Error {
         Fault::ErrorDotExpr(cause, _) if cause.ends_with("'()'") => {
             Error::script("this reads a property of `()`").help(WHERE_NOTHING_COMES_FROM)
         }
+        Fault::ErrorDotExpr(cause, _) if cause.contains("'length'") => {
+            Error::script("an array or a text has no `length`").did_you_mean("length", "len()")
+        }
         Fault::ErrorMismatchDataType(_, given, _) if given.contains("Range<") || given.contains("RangeInclusive<") => {
             Error::script("a range cannot stand here").help("a part of an array is `array.extract(2..5)`")
         }
@@ -130,6 +134,9 @@ fn wrong_types(signature: &str) -> Error {
             error.help("make the float an integer with `.to_int()`; everything in `w` is a float")
         }
         "==" | "!=" if signature.contains("step, step") => error.help("compare what they do, such as their `.cells`"),
+        "&" | "|" | "^" if signature.contains("bool") => {
+            error.help(format!("a comparison is worked out before `{name}`: write `(a {name} b) != 0`"))
+        }
         "search" if signature.contains("step") => error.help("give it an array of moves, as in `[step]`"),
         _ => error,
     }

@@ -1,4 +1,7 @@
 //! The maths functions. The interpreter and compiled code call the very same ones.
+//!
+//! They come from the `libm` crate. The system's own may differ in the last bit, and a seed would then play
+//! differently.
 
 use rhai::Module;
 
@@ -18,20 +21,27 @@ macro_rules! table {
 
 /// Each takes an integer or a float, and gives a float.
 pub static UNARY: &[Unary] = table! {
-    "sqrt": |x| x.sqrt(), "exp": |x| x.exp(), "ln": |x| x.ln(),
-    "log": |x| x.log10(), "log2": |x| x.log2(), "log10": |x| x.log10(),
-    "sin": |x| x.sin(), "cos": |x| x.cos(), "tan": |x| x.tan(),
-    "asin": |x| x.asin(), "acos": |x| x.acos(), "atan": |x| x.atan(),
-    "sinh": |x| x.sinh(), "cosh": |x| x.cosh(), "tanh": |x| x.tanh(),
+    "sqrt": |x| x.sqrt(), "exp": |x| libm::exp(x), "ln": |x| libm::log(x),
+    "log": |x| libm::log10(x), "log2": |x| libm::log2(x), "log10": |x| libm::log10(x),
+    "sin": |x| libm::sin(x), "cos": |x| libm::cos(x), "tan": |x| libm::tan(x),
+    "asin": |x| libm::asin(x), "acos": |x| libm::acos(x), "atan": |x| libm::atan(x),
+    "sinh": |x| libm::sinh(x), "cosh": |x| libm::cosh(x), "tanh": |x| libm::tanh(x),
     "floor": |x| x.floor(), "ceiling": |x| x.ceil(), "ceil": |x| x.ceil(), "round": |x| x.round(),
     "int": |x| x.trunc(), "fraction": |x| x.fract(), "to_float": |x| x,
 };
 
 /// `%` is an operator, which Rhai provides; it is here for compiled code.
 pub static BINARY: &[Binary] = table! {
-    "pow": |x, y| x.powf(y), "log": |x, base| x.log(base),
-    "atan": |x, y| x.atan2(y), "hypot": |x, y| x.hypot(y), "%": |x, y| x % y,
+    "pow": |x, y| libm::pow(x, y), "log": |x, base| libm::log(x) / libm::log(base),
+    "atan": |x, y| libm::atan2(x, y), "hypot": |x, y| libm::hypot(x, y), "%": |x, y| x % y,
 };
+
+/// Whether the function of this name gives only a near value, which depends on how it is worked out.
+pub fn is_rounded(name: &str) -> bool {
+    let exact = ["sqrt", "floor", "ceiling", "ceil", "round", "int", "fraction", "to_float", "%"];
+    let mut names = UNARY.iter().map(|known| known.0).chain(BINARY.iter().map(|known| known.0));
+    names.any(|known| known == name) && !exact.contains(&name)
+}
 
 /// Where the function of this name and arity is, for compiled code to call.
 pub fn address(name: &str, arity: usize) -> Option<usize> {

@@ -85,6 +85,16 @@ pub fn with_own_budgets<T>(work: impl FnOnce() -> T) -> T {
     result
 }
 
+/// The moves that a script makes within `work` count in no decision, and no organiser's budget holds for them.
+pub fn with_moves_uncounted<T>(work: impl FnOnce() -> T) -> T {
+    let made = MOVES_MADE.replace(0);
+    let allowed = MOVES_ALLOWED.take();
+    let result = work();
+    MOVES_MADE.set(made);
+    MOVES_ALLOWED.set(allowed);
+    result
+}
+
 pub fn note_look_ahead() {
     LOOKS_AHEAD.set(true);
 }

@@ -4,6 +4,8 @@ pub mod allocator;
 mod bounded;
 pub mod engine;
 pub mod faults;
+mod floats;
+pub mod foreign;
 pub mod guards;
 pub mod maths;
 pub mod meter;

@@ -79,5 +79,9 @@ pub fn between(rng: &mut Rng, low: i64, high: i64) -> i64 {
 }
 
 pub fn draw<T>(name: &str, draw: impl FnOnce(&mut Rng) -> T) -> Native<T> {
-    RANDOM.with_borrow_mut(|rng| rng.as_mut().map(draw)).ok_or_else(|| fail(not_random_here(name)))
+    // Taken out, not borrowed: `sample` runs the game's own script, whose `guess` has a stream of its own.
+    let mut rng = RANDOM.take().ok_or_else(|| fail(not_random_here(name)))?;
+    let drawn = draw(&mut rng);
+    give_back(rng);
+    Ok(drawn)
 }

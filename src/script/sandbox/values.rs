@@ -67,15 +67,21 @@ pub fn excerpt(value: &Dynamic) -> String {
 
 /// Checks a value that outlives its call: a constant, or the notes in `this`.
 pub fn check_kept(value: &Dynamic, what: &str) -> Result<()> {
-    let mut room = Room { bytes_left: limits::KEPT_VALUE_BYTES };
+    check_kept_with(value, what, &mut |_| 0)
+}
+
+/// `bytes_behind` says how much more memory one of the host's values, such as a board, keeps alive.
+pub fn check_kept_with(value: &Dynamic, what: &str, bytes_behind: &mut dyn FnMut(&Dynamic) -> usize) -> Result<()> {
+    let mut room = Room { bytes_left: limits::KEPT_VALUE_BYTES, bytes_behind };
     room.keep(value, 0).map_err(|problem| Error::script(format!("{what} {problem}")))
 }
 
-struct Room {
+struct Room<'a> {
     bytes_left: usize,
+    bytes_behind: &'a mut dyn FnMut(&Dynamic) -> usize,
 }
 
-impl Room {
+impl Room<'_> {
     fn keep(&mut self, value: &Dynamic, depth: usize) -> Result<(), String> {
         if depth > limits::KEPT_VALUE_DEPTH {
             return Err(format!("is nested more deeply than the limit of {}", limits::KEPT_VALUE_DEPTH));
@@ -92,8 +98,8 @@ impl Room {
             return map.values().try_for_each(|item| self.keep(item, depth + 1));
         }
         if value.is_variant() {
-            // A board or a step keeps its whole batch alive.
-            return self.take(4096);
+            let bytes = 64 + (self.bytes_behind)(value);
+            return self.take(bytes);
         }
         self.take(16 + value.as_immutable_string_ref().map_or(0, |text| text.len()))
     }

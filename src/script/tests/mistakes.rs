@@ -59,7 +59,7 @@ fn mistakes_in_a_model() {
         ("no file", "const MODEL = #{ inputs: [\"holes\"] };".to_owned()),
         ("outside the folder", "const MODEL = #{ file: \"../m\", inputs: [\"holes\"] };".to_owned()),
         ("no model", "fn evaluate(board, w) { board.learned }".to_owned()),
-        ("an older script's own", "const MODEL = \"mark 2\";\nconst WEIGHTS = #{ holes: -1 };".to_owned()),
+        ("a constant of the script's own", "const MODEL = \"mark 2\";\nconst WEIGHTS = #{ holes: -1 };".to_owned()),
     ];
     insta::assert_snapshot!(report(&cases.each_ref().map(|(kind, script)| (*kind, script.as_str()))));
 }
@@ -112,7 +112,7 @@ fn mistakes_at_load() {
         ("attack that is never called", "fn attack(turn, w) { () }"),
         ("depth past the pieces known", "const SEARCH = #{ depth: 2 };"),
         (
-            "a rival's `pieces_to_t`",
+            "rivals where there are none",
             "fn plot(turn, w) { for rival in turn.rivals { print(rival.board.pieces_to_t); } }"
         ),
         ("unread parameter", "const PARAMS = #{ tower: 1 };"),
@@ -184,4 +184,59 @@ fn mistakes_in_looking_ahead_and_finishing() {
         ("the highest of an array", "fn plot(turn, w) { turn.board.heights.max(); }"),
         ("slow loop beside notes", "fn plot(turn, w) { this.n = 0; for i in 0..30000 { this.n += i; } }"),
     ]));
+}
+
+#[test]
+fn habits_from_other_languages() {
+    let cases = [
+        "if a & 2 != 0 { }",
+        "print(1 << a + 1);",
+        "print((a & 2) != 0 && (a > 1) & (a < 9) && (1 << a) + 1 > 0);",
+        "print(Math.max(1, 2));",
+        "print(a > 1 ? 2 : 3);",
+        "print(2 if a else 3);",
+        "[a].map(x => x + 1);",
+        "[a].reduce((x, y) => x + y);",
+        "print(turn.moves.length);",
+        "print(turn.queue.length);",
+        "print(#{ length: 2 }.length);",
+        "print('text');",
+        "for (let i = 0; i < 3; i++) { }",
+        "console.log(a);",
+        "print(turn.board[0][0]);",
+        "switch a { LIMIT => 1, _ => 2 }",
+        "def helper(x):",
+        "if a > 1 { } elif a > 2 { }",
+        "if a > 1:",
+        "print(True);",
+        "if a > 1 and a < 3 { }",
+        "print(1 < a < 3);",
+    ];
+    let scripts = cases.map(|line| format!("const LIMIT = 3; fn plot(turn, w) {{ let a = turn.score;\n{line}\n}}"));
+    let cases: Vec<(&str, &str)> = cases.into_iter().zip(scripts.iter().map(String::as_str)).collect();
+    insta::assert_snapshot!(report(&cases));
+}
+
+#[test]
+fn readings_that_cannot_mean_what_they_seem_to() {
+    let in_battle =
+        |test: &str| format!("const EXTENDS = \"brawler\";\nfn plot(turn, w) {{ if {test} {{ \"defend\" }} }}");
+    let cases = [
+        ("a word among steps", "const GAME = \"2048\";\nfn plot(turn, w) { if \"left\" in turn.moves { } }".to_owned()),
+        (
+            "a number among steps",
+            "const GAME = \"connect4\";\nfn plot(turn, w) { if turn.moves.contains(3) { } }".to_owned(),
+        ),
+        ("an array and a number", in_battle("turn.board.heights > 10")),
+        (
+            "an array and a weight",
+            "const PARAMS = #{ a: 1 };\nfn plot(turn, w) { if w.a < turn.board.heights { } }".to_owned(),
+        ),
+        ("incoming in battle", in_battle("turn.incoming > 0")),
+        ("the first rival", in_battle("turn.rivals[0].bank > 3")),
+        ("the first rival, if there is one", in_battle("turn.rivals.len() > 0 && turn.rivals[0].bank > 3")),
+        ("a helper called finish", "fn finish(a, b) { a + b }\nfn plot(turn, w) { finish(1, 2); }".to_owned()),
+        ("own PRIMITIVES", "const PRIMITIVES = [1];\nfn plot(turn, w) { PRIMITIVES.len(); }".to_owned()),
+    ];
+    insta::assert_snapshot!(report(&cases.each_ref().map(|(kind, script)| (*kind, script.as_str()))));
 }

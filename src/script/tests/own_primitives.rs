@@ -66,21 +66,20 @@ fn data_is_a_constant_found_beside_the_file_that_loads_it() {
 }
 
 #[test]
-fn a_script_that_uses_the_newer_names_for_its_own_ends_keeps_its_meaning() {
-    let script = r#"const GAME = "tetris"; const PATTERNS = #{ holes: 5 }; const PRIMITIVES = ["a", "b"];
+fn a_scripts_own_functions_win_over_the_librarys_and_the_hosts() {
+    let script = r#"const GAME = "tetris";
         const SIZE = load("abc");
         fn load(name) { name.len() }
-        fn finish(a, b) { a + b }
+        fn sign(x) { 10 }
+        fn max(a, b) { a + b }
         fn moves() { 7 }
         fn sample(board) { 8 }
         fn count_ones() { 9 }
         fn column(x) { x }
         fn plot(turn, w) {
             let board = turn.board;
-            print([PATTERNS.holes, PRIMITIVES.len(), SIZE, finish(2, 2), board.moves(), sample(board), SIZE.count_ones(),
-                board.column(77), board.holes]);
+            print([[1].map(sign)[0], [1].map(Fn("sign"))[0], [2, 3].reduce(max, 1), SIZE, board.moves(),
+                sample(board), SIZE.count_ones(), board.column(77), board.holes]);
         }"#;
-    assert_eq!(prints(&[("mine.rhai", script)], 1, 0), ["[5, 2, 3, 4, 7, 8, 9, 77, 0]"]);
-    let strategy = load(&folder(&[("mine.rhai", script)]).path().join("mine.rhai")).unwrap();
-    assert!(strategy.hooks().iter().all(|hook| hook.name != "finish"));
+    assert_eq!(prints(&[("mine.rhai", script)], 1, 0), ["[10, 10, 6, 3, 7, 8, 9, 77, 0]"]);
 }

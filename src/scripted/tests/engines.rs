@@ -31,27 +31,31 @@ fn all_about(rules: &Rules, position: &dyn Position) -> String {
     text
 }
 
-#[test]
-fn both_engines_play_the_same_games() {
-    for compiled in games() {
-        let both = [compiled.clone(), compiled.interpreted().unwrap()];
-        for seed in 0..3 {
-            let mut rng = Rng::new(seed, Stream::CHANCE, 0);
-            let mut positions = both.each_ref().map(|rules| after(rules, ""));
-            loop {
-                assert_eq!(all_about(&both[0], &*positions[0]), all_about(&both[1], &*positions[1]));
-                let count = positions[0].moves().len() as u64;
-                if count == 0 {
-                    break;
-                }
-                let mv = Move(rng.below(count) as u32);
-                for position in &mut positions {
-                    position.play(mv);
-                }
+pub fn assert_both_engines_agree(compiled: &Rules) {
+    let both = [compiled.clone(), compiled.clone().interpreted().unwrap()];
+    for seed in 0..3 {
+        let mut rng = Rng::new(seed, Stream::CHANCE, 0);
+        let mut positions = both.each_ref().map(|rules| after(rules, ""));
+        loop {
+            assert_eq!(all_about(&both[0], &*positions[0]), all_about(&both[1], &*positions[1]));
+            let count = positions[0].moves().len() as u64;
+            if count == 0 {
+                break;
+            }
+            let mv = Move(rng.below(count) as u32);
+            for position in &mut positions {
+                position.play(mv);
             }
         }
-        assert!(!both[0].has_failed() && !both[1].has_failed(), "{}", both[0]);
     }
+    for rules in both {
+        rules.check_no_fault().unwrap_or_else(|error| panic!("{error}"));
+    }
+}
+
+#[test]
+fn both_engines_play_the_same_games() {
+    games().iter().for_each(assert_both_engines_agree);
 }
 
 #[test]

@@ -1,6 +1,8 @@
 //! Games that are scripts, against known answers, the interpreter and brute force.
 
 mod engines;
+mod generated;
+mod goals;
 mod known_answers;
 mod mistakes;
 mod searches;
@@ -17,6 +19,7 @@ const WHIST: &str = include_str!("../../../examples/games/whist.game.rhai");
 /// A race to 9 with a loaded die. A seat that rolls moves again, unless the die shows 1.
 const DICE: &str = r#"
 const SEATS = 2;
+const GOAL = "win";
 const PRIMITIVES = #{ lead: "Your total, less the next seat's" };
 fn start() { #{ totals: [0, 0], seat: 0, is_rolling: false } }
 fn to_move(state) { if state.is_rolling { CHANCE } else { state.seat } }

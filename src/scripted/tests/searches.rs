@@ -26,7 +26,7 @@ impl BruteForce<'_> {
             Actor::Nobody if position.seats() == 1 => position.payoff(0) as f64,
             Actor::Nobody => {
                 let lead = position.payoff(self.seat) - position.payoff(1 - self.seat);
-                lead.signum() as f64 * (1e15 - 1e6 * f64::from(depth))
+                lead.signum() as f64 * 1000.0 * (1.0 - 1e-9 * f64::from(depth))
             }
             _ if depth == self.depth => {
                 let board = Turn { position, seat: self.seat }.board().unwrap();
@@ -48,7 +48,8 @@ fn alpha_beta_and_expectimax_give_the_values_of_brute_force() {
         (game("dice", DICE), "lead", 4),
         (game("alone", &alone), "lead", 3),
     ] {
-        let script = format!("const WEIGHTS = #{{ {primitive}: 1 }}; const SEARCH = #{{ depth: {depth}, cutoff: 0 }};");
+        let script =
+            format!("const WEIGHTS = #{{ {primitive}: 1 }}; const SEARCH = #{{ depth: {depth}, loss: -1000 }};");
         let searcher = strategy(&rules, &script);
         for seed in 0..4 {
             let mut rng = Rng::new(seed, Stream::CHANCE, 0);
@@ -59,9 +60,9 @@ fn alpha_beta_and_expectimax_give_the_values_of_brute_force() {
                     let brute_force = BruteForce { rules: &rules, primitive, seat, depth };
                     for candidate in &ranked {
                         let expected = brute_force.after(&*position, candidate.mv, 1);
-                        assert!((candidate.value - expected).abs() <= 1e-9 + 1e-13 * expected.abs(), "{rules} {seed}");
+                        assert!((candidate.value - expected).abs() <= 1e-9, "{rules} {seed}");
                     }
-                    assert!(ranked[0].value >= brute_force.value(&*position, 0) - 1.0);
+                    assert!(ranked[0].value >= brute_force.value(&*position, 0) - 1e-9);
                 }
                 position.play(Move(rng.below(position.moves().len() as u64) as u32));
             }

@@ -1,42 +1,41 @@
-//! The way down the tree, in a pass of a fixed depth. Every value is the deciding seat's, which its rivals minimise.
+//! The way down the tree, in a pass of a fixed depth.
 
 use super::ordering::Ordering;
-use super::table::{Bound, Entry, Table};
+use super::table::{Entry, Table};
+use super::value::{Bound, Value, Window};
 use crate::Result;
-use crate::game::{Actor, mix, result_for};
+use crate::game::{Actor, Rng, Stream, mix};
 use crate::search::budget::{Budget, Stop};
-use crate::search::method::Method;
-use crate::search::settings::{DEFAULT_LOSS, Settings};
+use crate::search::cutoff::{Cutoff, rarity};
 use crate::search::walker::Walker;
 
-/// A win is worth this share less for each move that it takes.
-const COST_OF_A_MOVE: f64 = 1e-9;
-/// As a share of a win.
-const LARGEST_EVALUATION: f64 = 0.999;
 /// Chance may act again and again, however likely the line stays.
 const MOST_CHANCES_IN_A_LINE: u32 = 1_000;
 const NODES_BETWEEN_CLOCK_READS: u64 = 256;
 
 /// Working memory.
 #[derive(Default)]
-pub struct Memory {
-    table: Table,
+pub struct Memory<V> {
+    table: Table<V>,
     ordering: Ordering,
     /// A stack of the rewards of moves, and the odds of chance's.
     numbers: Vec<f64>,
 }
 
-pub struct Descent<'a, 'w> {
-    pub walker: Walker<'w>,
+pub struct Descent<'a, 'w, V> {
+    pub walker: &'a mut Walker<'w>,
     /// Of the pass in hand, in moves of any seat.
     pub depth: u32,
-    pub budget: Budget,
     /// How many lines the depth has ended. While it stays the same, a deeper pass would see no more.
     pub horizons_met: u64,
-    memory: &'a mut Memory,
-    /// What a won game is worth. `None` where a finished game is worth its payoff.
-    win: Option<f64>,
-    cutoff: f64,
+    /// How many lines were too unlikely to follow in full.
+    pub lines_cut: u64,
+    /// For a pass that must reach every end of the game. It gives up at a line that the depth ends, and at one whose
+    /// positions' counts of moves multiply to more than this, which is Knuth's estimate of the size of a tree.
+    pub widest_tree: Option<f64>,
+    budget: Budget,
+    cutoff: Cutoff,
+    memory: &'a mut Memory<V>,
     next_check: u64,
 }
 
@@ -47,55 +46,34 @@ pub struct Place {
     pub depth: u32,
     chances: u32,
     probability: f64,
+    /// Those of the line so far, where they count as part of the evaluation. See `Walker::worth`.
+    rewards: f64,
+    /// The product of the counts of moves of the positions before it.
+    width: f64,
 }
 
-/// A value at or beyond an end only bounds the true one.
-#[derive(Clone, Copy)]
-pub struct Window {
-    pub alpha: f64,
-    pub beta: f64,
-}
-
-struct Best {
+struct Best<V> {
     index: usize,
-    value: f64,
+    value: V,
 }
 
 impl Place {
-    pub const START: Self = Self { depth: 0, chances: 0, probability: 1.0 };
-
-    pub fn after_move(self) -> Self {
-        Self { depth: self.depth + 1, ..self }
-    }
+    pub const START: Self = Self { depth: 0, chances: 0, probability: 1.0, rewards: 0.0, width: 1.0 };
 }
 
-impl Window {
-    pub const WHOLE: Self = Self { alpha: f64::NEG_INFINITY, beta: f64::INFINITY };
-
-    fn bound_of(self, value: f64) -> Bound {
-        if value <= self.alpha {
-            Bound::AtMost
-        } else if value >= self.beta {
-            Bound::AtLeast
-        } else {
-            Bound::Exact
-        }
-    }
-}
-
-impl<'a, 'w> Descent<'a, 'w> {
-    pub fn new(walker: Walker<'w>, memory: &'a mut Memory, settings: &Settings) -> Self {
+impl<'a, 'w, V: Value> Descent<'a, 'w, V> {
+    pub fn new(walker: &'a mut Walker<'w>, memory: &'a mut Memory<V>, cutoff: Cutoff) -> Self {
         memory.table.clear();
         memory.ordering.clear();
-        let loss = if settings.loss < 0.0 { settings.loss } else { DEFAULT_LOSS };
         Self {
             walker,
             depth: 0,
-            budget: Budget::ENDLESS,
             horizons_met: 0,
+            lines_cut: 0,
+            widest_tree: None,
+            budget: Budget::ENDLESS,
+            cutoff,
             memory,
-            win: (settings.method == Method::AlphaBeta).then_some(-loss),
-            cutoff: settings.cutoff,
             next_check: 0,
         }
     }
@@ -104,79 +82,108 @@ impl<'a, 'w> Descent<'a, 'w> {
         self.depth = depth;
         self.budget = budget;
         self.horizons_met = 0;
+        self.lines_cut = 0;
         self.next_check = 0;
         self.memory.numbers.clear();
     }
 
-    /// Whether finished games are worth more than any evaluation, rather than their payoffs.
-    pub fn plays_to_win(&self) -> bool {
-        self.win.is_some()
+    /// Forgets the values that were found under the old cutoff, which it returns.
+    pub fn change_cutoff(&mut self, cutoff: Cutoff) -> Cutoff {
+        self.memory.table.clear();
+        std::mem::replace(&mut self.cutoff, cutoff)
     }
 
-    /// Whether it is that of a game that is sure to be won, or lost.
+    /// Whether no deeper pass can change it.
     pub fn is_decisive(&self, value: f64) -> bool {
-        let slowest = |win: f64| win * (1.0 - COST_OF_A_MOVE * f64::from(self.depth + 1));
-        !self.walker.has_rewards && self.win.is_some_and(|win| value.abs() >= slowest(win))
+        V::PRUNES && self.walker.scale.is_decisive(value, self.depth)
+    }
+
+    /// Where a move with this reward leads.
+    #[inline]
+    pub fn after_move(&self, place: Place, reward: f64) -> Place {
+        let rewards = if self.walker.scale.win.is_some() { place.rewards + reward } else { 0.0 };
+        Place { depth: place.depth + 1, rewards, ..place }
     }
 
     /// Of a legal move that is made at `place`, with its reward.
     #[inline]
-    pub fn value_of_move(&mut self, index: usize, reward: f64, place: Place, window: Window) -> Result<f64, Stop> {
-        let inner = Window { alpha: window.alpha - reward, beta: window.beta - reward };
+    pub fn value_of_move(&mut self, index: usize, reward: f64, place: Place, window: Window) -> Result<V, Stop> {
+        let next = self.after_move(place, reward);
+        let added = if self.walker.scale.win.is_some() { 0.0 } else { reward };
         self.walker.play(index)?;
-        let value = self.value(place.after_move(), inner);
+        let value = self.value(next, window.less(added));
         self.walker.line.take_back();
-        let value = value?;
-        // Rounding must not carry a mere bound into the window.
-        Ok(match inner.bound_of(value) {
-            Bound::Exact => reward + value,
-            Bound::AtMost => (reward + value).min(window.alpha),
-            Bound::AtLeast => (reward + value).max(window.beta),
-        })
+        Ok(value?.after_reward(added, window, self.walker))
     }
 
-    /// The move that the seat to move is expected to make.
-    pub fn expected_move(&mut self, mover: usize, place: Place) -> Result<usize, Stop> {
-        self.value_of_turn(mover, place, Window::WHOLE)?;
+    /// The move that the seat to move is expected to make, and where it leads.
+    pub fn expected_move(&mut self, mover: usize, place: Place) -> Result<(usize, Place), Stop> {
+        self.value(place, Window::WHOLE)?;
         let key = self.key(place)?;
-        Ok(self.memory.table.get(key).map_or(0, |entry| entry.best_move as usize))
+        let index = self.memory.table.get(key).map_or(0, |entry| entry.best_move as usize);
+        let mut rewards = Vec::new();
+        self.walker.add_rewards(mover, place.depth + 1, &mut rewards)?;
+        Ok((index, self.after_move(place, rewards[index])))
     }
 
-    pub fn result(&mut self) -> Result<i8> {
-        let line = &mut *self.walker.line;
-        result_for(self.walker.seat, line.seats(), |seat| line.payoff(seat))
-    }
-
-    fn value(&mut self, place: Place, window: Window) -> Result<f64, Stop> {
+    #[inline]
+    fn value(&mut self, place: Place, window: Window) -> Result<V, Stop> {
         match self.walker.line.actor() {
-            Actor::Nobody => Ok(self.value_of_ending(place)?),
-            _ if place.depth == self.depth => {
-                self.horizons_met += 1;
-                Ok(self.evaluate(place)?)
-            }
-            _ if place.probability < self.cutoff || place.chances == MOST_CHANCES_IN_A_LINE => {
-                Ok(self.evaluate(place)?)
-            }
-            Actor::Chance => self.mean(place),
-            Actor::Seat(mover) => self.value_of_turn(mover, place, window),
+            Actor::Nobody => {}
+            _ if place.depth == self.depth && self.widest_tree.is_some() => return Err(Stop::Spent),
+            _ if place.depth == self.depth => self.horizons_met += 1,
+            _ if self.cutoff.stops(place.probability) || place.chances == MOST_CHANCES_IN_A_LINE => self.lines_cut += 1,
+            actor => return self.value_by_search(actor, place, window),
         }
+        Ok(V::of_position(self.walker, place.depth, place.rewards)?)
     }
 
-    fn value_of_ending(&mut self, place: Place) -> Result<f64> {
-        let Some(win) = self.win else { return Ok(self.walker.line.payoff(self.walker.seat)? as f64) };
-        Ok(f64::from(self.result()?) * win * (1.0 - COST_OF_A_MOVE * f64::from(place.depth)))
-    }
-
-    fn evaluate(&mut self, place: Place) -> Result<f64> {
-        let largest = self.win.map_or(f64::INFINITY, |win| LARGEST_EVALUATION * win);
-        Ok(self.walker.evaluate(place.depth)?.clamp(-largest, largest))
-    }
-
-    fn mean(&mut self, place: Place) -> Result<f64, Stop> {
+    fn value_by_search(&mut self, actor: Actor, mut place: Place, window: Window) -> Result<V, Stop> {
         self.check_budget()?;
+        if let Some(widest) = self.widest_tree {
+            place.width *= self.walker.line.move_count() as f64;
+            if place.width > widest {
+                return Err(Stop::Spent);
+            }
+        }
+        // Where nothing can be cut off, an exact value is of more use in the table.
+        let can_cut_off = V::PRUNES && actor != Actor::Chance && self.walker.line.seats() > 1;
+        let window = if can_cut_off { window } else { Window::WHOLE };
+        let key = self.key(place)?;
+        let known = self.memory.table.get(key);
+        if let Some(entry) = &known
+            && self.settles(entry, place, window)
+        {
+            self.horizons_met += u64::from(!entry.is_final);
+            self.lines_cut += u64::from(entry.rarity > 0);
+            return Ok(entry.value);
+        }
+
+        let horizons_before = self.horizons_met;
+        let cut_before = self.lines_cut;
+        let best = match actor {
+            Actor::Seat(mover) => self.best_move(mover, place, window, known.map(|entry| entry.best_move as usize))?,
+            _ => Best { index: 0, value: self.mean(place, key)? },
+        };
+        self.memory.table.put(Entry {
+            key,
+            value: best.value,
+            best_move: best.index as u32,
+            pass: self.depth as u8,
+            rarity: if self.lines_cut == cut_before { 0 } else { rarity(place.probability) },
+            bound: window.bound_of(best.value.own()),
+            is_final: self.horizons_met == horizons_before,
+        });
+        Ok(best.value)
+    }
+
+    fn mean(&mut self, place: Place, key: u64) -> Result<V, Stop> {
         let first = self.memory.numbers.len();
         self.walker.line.odds(&mut self.memory.numbers)?;
-        let mut total = 0.0;
+        if self.cutoff.samples(place.probability) {
+            self.keep_one_outcome(first, mix(key, place.chances.into()));
+        }
+        let mut total = V::default();
         for index in 0..self.walker.line.move_count() {
             let share = self.memory.numbers[first + index];
             if share == 0.0 {
@@ -186,36 +193,19 @@ impl<'a, 'w> Descent<'a, 'w> {
             self.walker.play(index)?;
             let value = self.value(next, Window::WHOLE);
             self.walker.line.take_back();
-            total += share * value?;
+            total.add_share(share, &value?);
         }
         self.memory.numbers.truncate(first);
         Ok(total)
     }
 
-    fn value_of_turn(&mut self, mover: usize, place: Place, window: Window) -> Result<f64, Stop> {
-        self.check_budget()?;
-        // Where no rival moves nothing is cut off, and an exact value is of more use in the table.
-        let window = if self.plays_to_win() { window } else { Window::WHOLE };
-        let key = self.key(place)?;
-        let known = self.memory.table.get(key);
-        if let Some(entry) = known
-            && self.settles(entry, window)
-        {
-            self.horizons_met += u64::from(!entry.is_final);
-            return Ok(entry.value);
-        }
-
-        let horizons_before = self.horizons_met;
-        let best = self.best_move(mover, place, window, known.map(|entry| entry.best_move as usize))?;
-        self.memory.table.put(Entry {
-            key,
-            value: best.value,
-            best_move: best.index as u32,
-            pass: self.depth as u16,
-            bound: window.bound_of(best.value),
-            is_final: self.horizons_met == horizons_before,
-        });
-        Ok(best.value)
+    /// Draws one of the outcomes whose odds lie from `first` on, and lets it stand for them all.
+    fn keep_one_outcome(&mut self, first: usize, seed: u64) {
+        let odds = &mut self.memory.numbers[first..];
+        let drawn = Rng::new(seed, Stream::SEARCH, 0).weighted(odds.iter().copied());
+        self.lines_cut += u64::from(odds[drawn] < 1.0);
+        odds.fill(0.0);
+        odds[drawn] = 1.0;
     }
 
     fn best_move(
@@ -224,24 +214,31 @@ impl<'a, 'w> Descent<'a, 'w> {
         place: Place,
         mut window: Window,
         earlier_best: Option<usize>,
-    ) -> Result<Best, Stop> {
-        let is_own = mover == self.walker.seat;
+    ) -> Result<Best<V>, Stop> {
+        let is_ally = self.walker.stake_of(mover) > 0.0;
         let first_reward = self.memory.numbers.len();
         self.walker.add_rewards(mover, place.depth + 1, &mut self.memory.numbers)?;
-        let places = self.memory.ordering.push(self.walker.line, is_own, earlier_best);
-        let mut best = Best { index: 0, value: if is_own { f64::NEG_INFINITY } else { f64::INFINITY } };
+        // In max^n the order gains nothing, and would decide ties that matter to the other seats.
+        let earlier_best = if V::PRUNES { earlier_best } else { None };
+        let places = self.memory.ordering.push(self.walker.line, is_ally, earlier_best);
+        let mut best = Best { index: 0, value: V::default() };
+        let mut best_gain = f64::NEG_INFINITY;
         for order in places.clone() {
             let index = self.memory.ordering.move_at(order);
             let value = self.value_of_move(index, self.memory.numbers[first_reward + index], place, window)?;
-            if is_own && value > best.value {
-                best = Best { index, value };
-                window.alpha = window.alpha.max(value);
-            } else if !is_own && value < best.value {
-                best = Best { index, value };
-                window.beta = window.beta.min(value);
+            let gain = value.to_mover(mover, is_ally);
+            if gain <= best_gain {
+                continue;
+            }
+            best = Best { index, value };
+            best_gain = gain;
+            if V::PRUNES && is_ally {
+                window.alpha = window.alpha.max(value.own());
+            } else if V::PRUNES {
+                window.beta = window.beta.min(value.own());
             }
             if window.alpha >= window.beta {
-                self.memory.ordering.note_cut_off(self.walker.line, is_own, index, self.depth - place.depth);
+                self.memory.ordering.note_cut_off(self.walker.line, is_ally, index, self.depth - place.depth);
                 break;
             }
         }
@@ -250,17 +247,22 @@ impl<'a, 'w> Descent<'a, 'w> {
         Ok(best)
     }
 
-    /// A position counts as another at another depth, so the table changes no value: only how soon it is found.
+    /// A position counts as another at another depth, or after other rewards. So the table changes no value: only how
+    /// soon it is found.
     #[inline]
     fn key(&mut self, place: Place) -> Result<u64> {
-        Ok(mix(self.walker.line.key()?, place.depth.into()))
+        let key = mix(self.walker.line.key()?, place.depth.into());
+        Ok(if place.rewards == 0.0 { key } else { mix(key, place.rewards.to_bits()) })
     }
 
     #[inline]
-    fn settles(&self, entry: Entry, window: Window) -> bool {
+    fn settles(&self, entry: &Entry<V>, place: Place, window: Window) -> bool {
         let pass = u32::from(entry.pass);
         let is_deep_enough = pass == self.depth || (entry.is_final && pass < self.depth);
-        is_deep_enough && (entry.bound == Bound::Exact || entry.bound == window.bound_of(entry.value))
+        let is_thorough_enough = entry.rarity == 0 || entry.rarity <= rarity(place.probability);
+        is_deep_enough
+            && is_thorough_enough
+            && (entry.bound == Bound::Exact || entry.bound == window.bound_of(entry.value.own()))
     }
 
     #[inline]

@@ -1,186 +1,135 @@
-//! Alpha-beta with means at chance, deepening a pass at a time.
+//! Depth-first search of every seat's moves, with means at chance, deepening a pass at a time.
+//!
+//! It is alpha-beta where the other seats are for or against the one that decides. Where each has ends of its own, it
+//! is max^n: every seat picks what is best for itself, and nothing can be cut off.
 
 mod descent;
 mod ordering;
+mod ranking;
+mod roots;
 mod table;
+mod value;
 
-use self::descent::{Descent, Memory, Place, Window};
+use self::descent::{Descent, Memory};
+use self::roots::{Passes, Roots};
+use self::value::{EachSeat, Value};
 use super::budget::{Budget, Stop};
-use super::found::{Found, Query, RankedMove};
+use super::cutoff::{Cutoff, NODES_TO_BE_EXACT};
+use super::found::{Found, Query};
+use super::method::Method;
 use super::settings::Settings;
 use super::walker::Walker;
-use crate::Result;
-use crate::game::Actor;
+use crate::game::Interests;
+use crate::{Result, limits};
 
 /// What a ranking may spend on the other moves, once the best is certain.
 const NODES_TO_RANK_DEEPER: u64 = 20_000_000;
+/// Cut-offs and the table make a tree this much cheaper than its size, at best.
+const SAVING_ON_A_TREE: f64 = 16.0;
 
 #[derive(Default)]
 pub struct AlphaBeta {
-    memory: Memory,
+    of_one_number: Memory<f64>,
+    of_each_seat: Memory<EachSeat>,
     roots: Roots,
-    rewards: Vec<f64>,
-}
-
-#[derive(Default)]
-struct Roots {
-    /// As the last whole pass left them, with the best first.
-    moves: Vec<RootMove>,
-    depth: u32,
-    /// The same, in the pass in hand.
-    valued: Vec<RootMove>,
-}
-
-#[derive(Clone, Copy)]
-struct RootMove {
-    index: usize,
-    reward: f64,
-    /// Of any but the best, it may be only a bound.
-    value: f64,
-}
-
-/// How far to deepen.
-#[derive(Clone, Copy)]
-struct Goal {
-    deepest: u32,
-    budget: Budget,
-    cap: u64,
-    wants_every_value: bool,
 }
 
 impl AlphaBeta {
     /// The first pass is always finished, and a later one that the budget cuts short is dropped.
-    pub fn search(
-        &mut self,
-        mut walker: Walker<'_>,
-        settings: &Settings,
-        query: Query<'_>,
-        deepest: u32,
-    ) -> Result<Found> {
-        let budget = Budget::new(settings, u64::MAX);
-        self.rewards.clear();
-        walker.add_rewards(walker.seat, 1, &mut self.rewards)?;
-        let roots = &mut self.roots;
-        roots.depth = 0;
-        roots.moves.clear();
-        for index in walker.allowed_moves(query) {
-            roots.moves.push(RootMove { index, reward: self.rewards[index], value: f64::NAN });
-        }
-        if roots.moves.is_empty() {
+    pub fn search(&mut self, walker: &mut Walker<'_>, settings: &Settings, query: Query<'_>) -> Result<Found> {
+        if !self.roots.list(walker, query)? {
             return Ok(Found { value: settings.loss, ..Found::default() });
         }
+        // With one move to look at, it does not matter what the others want.
+        if settings.method() != Method::AlphaBeta && settings.depth() > 1 && needs_each_seat(walker) {
+            let descent = Descent::new(walker, &mut self.of_each_seat, settings.cutoff);
+            return search(descent, &mut self.roots, settings, query);
+        }
+        search(Descent::new(walker, &mut self.of_one_number, settings.cutoff), &mut self.roots, settings, query)
+    }
 
-        let has_no_choice = roots.moves.len() == 1 && settings.has_budget() && !query.pays_for_ranking;
-        let mut descent = Descent::new(walker, &mut self.memory, settings);
-        let goal = Goal { deepest, budget, cap: query.most_nodes(), wants_every_value: query.pays_for_ranking };
-        let nodes = roots.deepen(&mut descent, if has_no_choice { Goal { deepest: 1, ..goal } } else { goal })?;
-        let best = roots.moves[0];
-        let mv = descent.walker.line.move_at(best.index);
-        let mut found = Found { best: Some(mv), value: best.value, nodes, ..Found::default() };
-        if !query.wants_ranking {
-            return Ok(found);
+    /// The exact value of every move, if all the rest of the game lies within `depth` and can be searched within
+    /// `budget`.
+    /// In a large game it gives up after a few nodes.
+    pub fn solve(
+        &mut self,
+        walker: &mut Walker<'_>,
+        depth: u32,
+        budget: Budget,
+        query: Query<'_>,
+    ) -> Result<Option<Found>> {
+        if walker.line.seats() > limits::SEATS || !self.roots.list(walker, query)? {
+            return Ok(None);
         }
-
-        if !settings.has_budget() && !query.pays_for_ranking {
-            let budget = Budget { nodes: nodes + NODES_TO_RANK_DEEPER, ..Budget::ENDLESS };
-            roots.deepen(&mut descent, Goal { budget, wants_every_value: true, ..goal })?;
+        if needs_each_seat(walker) {
+            let descent = Descent::new(walker, &mut self.of_each_seat, Cutoff::EXACT);
+            return solve(descent, &mut self.roots, depth, budget, query);
         }
-        descent.begin_pass(roots.depth, Budget::ENDLESS);
-        match ranking(&mut descent, &mut roots.moves, query.pays_for_ranking) {
-            Ok(ranking) => found.ranking = ranking,
-            Err(Stop::Failed(error)) if !error.is_over_budget() => return Err(error),
-            Err(_) => {}
-        }
-        Ok(found)
+        solve(Descent::new(walker, &mut self.of_one_number, Cutoff::EXACT), &mut self.roots, depth, budget, query)
     }
 }
 
-impl Roots {
-    /// It stops early once no deeper pass can change the values that are wanted. Returns the nodes that count.
-    fn deepen(&mut self, descent: &mut Descent<'_, '_>, goal: Goal) -> Result<u64> {
-        let Goal { deepest, budget, cap, wants_every_value } = goal;
-        while self.depth < deepest {
-            let is_first = self.depth == 0;
-            descent.begin_pass(self.depth + 1, if is_first { Budget::ENDLESS } else { budget.within(cap) });
-            self.valued.clone_from(&self.moves);
-            let pass = value_roots(descent, &mut self.valued, wants_every_value);
-            if !is_first && descent.walker.nodes > cap {
-                return Ok(cap);
-            }
-            match pass {
-                Ok(()) => std::mem::swap(&mut self.moves, &mut self.valued),
-                Err(Stop::Failed(error)) if is_first || !error.is_over_budget() => return Err(error),
-                Err(_) => break,
-            }
-            self.depth += 1;
-            let wanted = if wants_every_value { &self.moves[..] } else { &self.moves[..1] };
-            if descent.horizons_met == 0 || wanted.iter().all(|root| descent.is_decisive(root.value)) {
-                break;
-            }
-        }
-        Ok(descent.walker.nodes)
-    }
+fn needs_each_seat(walker: &Walker<'_>) -> bool {
+    walker.scale.objective.interests == Interests::Mixed
 }
 
-/// Puts the best first. Of equals, that is the first legal one.
-fn value_roots(descent: &mut Descent<'_, '_>, roots: &mut [RootMove], wants_every_value: bool) -> Result<(), Stop> {
-    let earlier_value = roots[0].value;
-    roots[0].value = descent.value_of_move(roots[0].index, roots[0].reward, Place::START, Window::WHOLE)?;
-    // Alone, a longer way to the same end could be put off for ever.
-    let keeps_ties = !descent.plays_to_win() && roots[0].value == earlier_value;
-    let mut best = 0;
-    for place in 1..roots.len() {
-        let RootMove { index, reward, .. } = roots[place];
-        let wins_ties = index < roots[best].index && !(keeps_ties && best == 0);
-        let to_beat = if wins_ties { roots[best].value.next_down() } else { roots[best].value };
-        let window = if wants_every_value { Window::WHOLE } else { Window { alpha: to_beat, ..Window::WHOLE } };
-        roots[place].value = descent.value_of_move(index, reward, Place::START, window)?;
-        if roots[place].value > to_beat {
-            best = place;
-        }
+fn search<V: Value>(
+    mut descent: Descent<'_, '_, V>,
+    roots: &mut Roots,
+    settings: &Settings,
+    query: Query<'_>,
+) -> Result<Found> {
+    let passes = Passes {
+        deepest: settings.depth(),
+        budget: Budget::new(settings, u64::MAX),
+        cap: query.most_nodes(),
+        wants_every_value: query.pays_for_ranking,
+    };
+    roots.deepen(&mut descent, passes)?;
+    if settings.cutoff == Cutoff::USUAL && roots.is_rough {
+        let nodes = passes.budget.nodes.min(descent.walker.nodes + NODES_TO_BE_EXACT);
+        roots.refine(&mut descent, Passes { budget: Budget { nodes, ..passes.budget }, ..passes })?;
     }
-    roots[..=best].rotate_right(1);
-    Ok(())
+    let found = roots.found(descent.walker, passes.cap);
+    if !query.wants_ranking {
+        return Ok(found);
+    }
+
+    // A move that was only sampled could lose its place in a deeper pass, and the best must stay the one that is
+    // played.
+    if !settings.has_budget() && !query.pays_for_ranking && !roots.is_rough {
+        let budget = Budget { nodes: found.nodes + NODES_TO_RANK_DEEPER, ..Budget::ENDLESS };
+        roots.deepen(&mut descent, Passes { budget, wants_every_value: true, ..passes })?;
+    }
+    with_ranking(found, &mut descent, roots, query)
 }
 
-/// Unless they have their values, each move is searched again for its own, and for the line that is expected.
-fn ranking(descent: &mut Descent<'_, '_>, roots: &mut [RootMove], has_values: bool) -> Result<Vec<RankedMove>, Stop> {
-    if !has_values {
-        for root in &mut roots[1..] {
-            root.value = descent.value_of_move(root.index, root.reward, Place::START, Window::WHOLE)?;
-        }
+fn solve<V: Value>(
+    mut descent: Descent<'_, '_, V>,
+    roots: &mut Roots,
+    depth: u32,
+    budget: Budget,
+    query: Query<'_>,
+) -> Result<Option<Found>> {
+    descent.widest_tree = Some(SAVING_ON_A_TREE * budget.nodes as f64 / roots.moves.len() as f64);
+    let passes = Passes { deepest: depth, budget, cap: query.most_nodes(), wants_every_value: true };
+    if !roots.pass(&mut descent, depth, passes)? {
+        return Ok(None);
     }
-    // Adding zero makes -0 and 0 a tie.
-    roots[1..].sort_by(|a, b| (b.value + 0.0).total_cmp(&(a.value + 0.0)).then(a.index.cmp(&b.index)));
-    let mut ranking = Vec::new();
-    for root in roots {
-        let line = vec![descent.walker.line.move_at(root.index)];
-        let mut ranked = RankedMove { value: root.value, depth: descent.depth, line, is_lost: false, rest: None };
-        if !has_values {
-            follow(descent, root.index, Place::START, &mut ranked)?;
-        }
-        ranking.push(ranked);
-    }
-    Ok(ranking)
+    descent.widest_tree = None;
+    let found = roots.found(descent.walker, passes.cap);
+    if query.wants_ranking { with_ranking(found, &mut descent, roots, query).map(Some) } else { Ok(Some(found)) }
 }
 
-/// Adds the moves that are expected after this one, until chance acts, and says how they end.
-fn follow(descent: &mut Descent<'_, '_>, index: usize, place: Place, ranked: &mut RankedMove) -> Result<(), Stop> {
-    descent.walker.play(index)?;
-    let place = place.after_move();
-    match descent.walker.line.actor() {
-        Actor::Nobody if descent.plays_to_win() => {
-            let ending = ["loses the game", "draws the game", "wins the game"][(descent.result()? + 1) as usize];
-            ranked.rest = Some(ending.to_owned());
-        }
-        Actor::Nobody => ranked.rest = Some("payoff".to_owned()),
-        Actor::Seat(mover) if place.depth < descent.depth => {
-            let next = descent.expected_move(mover, place)?;
-            ranked.line.push(descent.walker.line.move_at(next));
-            follow(descent, next, place, ranked)?;
-        }
-        Actor::Seat(_) | Actor::Chance => {}
+fn with_ranking<V: Value>(
+    found: Found,
+    descent: &mut Descent<'_, '_, V>,
+    roots: &mut Roots,
+    query: Query<'_>,
+) -> Result<Found> {
+    match ranking::of(descent, roots, query.pays_for_ranking) {
+        Ok(ranking) => Ok(Found { ranking, ..found }),
+        Err(Stop::Failed(error)) if !error.is_over_budget() => Err(error),
+        Err(_) => Ok(found),
     }
-    descent.walker.line.take_back();
-    Ok(())
 }

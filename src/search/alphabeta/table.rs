@@ -1,38 +1,35 @@
 //! What alpha-beta has found of the positions that it has met.
 
+use super::value::Bound;
+
 const FEWEST_ENTRIES: usize = 256;
-const MOST_ENTRIES: usize = 1 << 20;
+const MOST_BYTES: usize = 24 << 20;
 
 /// A newer entry replaces an older. Each search starts it small and lets it grow, so that a small search pays little,
 /// and none depends on those before it.
 #[derive(Default)]
-pub struct Table {
-    entries: Vec<Entry>,
+pub struct Table<V> {
+    entries: Vec<Entry<V>>,
     /// Since it last grew.
     stored: usize,
 }
 
 #[derive(Clone, Copy, Default)]
-pub struct Entry {
+pub struct Entry<V> {
     pub key: u64,
-    pub value: f64,
+    pub value: V,
     pub best_move: u32,
     /// The depth of the pass that found it; 0 for an empty place.
-    pub pass: u16,
+    pub pass: u8,
+    /// 0 unless the value rests on lines that were too unlikely to follow in full. Then it is how unlikely the position
+    /// was itself, and the value serves only where the position is no likelier.
+    pub rarity: u8,
     pub bound: Bound,
     /// No line that the value rests on was ended by the depth, so it is good for any deeper pass.
     pub is_final: bool,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub enum Bound {
-    #[default]
-    Exact,
-    AtLeast,
-    AtMost,
-}
-
-impl Table {
+impl<V: Copy + Default> Table<V> {
     pub fn clear(&mut self) {
         self.entries.clear();
         self.entries.resize(FEWEST_ENTRIES, Entry::default());
@@ -40,15 +37,15 @@ impl Table {
     }
 
     #[inline]
-    pub fn get(&self, key: u64) -> Option<Entry> {
+    pub fn get(&self, key: u64) -> Option<Entry<V>> {
         let entry = self.entries[self.index(key)];
         (entry.key == key && entry.pass > 0).then_some(entry)
     }
 
     #[inline]
-    pub fn put(&mut self, entry: Entry) {
+    pub fn put(&mut self, entry: Entry<V>) {
         self.stored += 1;
-        if self.stored > self.entries.len() / 4 && self.entries.len() < MOST_ENTRIES {
+        if self.stored > self.entries.len() / 4 && 2 * size_of_val(&self.entries[..]) <= MOST_BYTES {
             // Each entry belongs in one of its two copies' places, and is never looked for in the other.
             self.entries.extend_from_within(..);
             self.stored = 0;

@@ -1,6 +1,6 @@
 //! One thread's way down the tree, in a pass of a fixed depth.
 
-use super::table::TranspositionTable;
+use super::table::{Known, TranspositionTable};
 use crate::Result;
 use crate::game::{Chance, Judge, MoveBatch, NodeId, larger};
 use crate::search::budget::{Budget, Stop};
@@ -24,6 +24,8 @@ pub struct Descent {
     next_check: u64,
     /// Whether any line was ended by the depth.
     pub reached_depth: bool,
+    /// How many lines were ended for being unlikely.
+    pub lines_cut: u64,
 }
 
 #[derive(Clone, Copy)]
@@ -33,6 +35,8 @@ pub struct Pass<'a> {
     /// Deeper moves wait for something to be dealt.
     pub known_depth: u32,
     pub budget: Budget,
+    /// Lines that are less likely end there.
+    pub cutoff: f64,
 }
 
 #[derive(Clone, Copy)]
@@ -51,6 +55,7 @@ impl Descent {
         self.nodes = 0;
         self.next_check = 0;
         self.reached_depth = false;
+        self.lines_cut = 0;
     }
 
     /// The value of `node` before chance acts, when the next move stands at `depth` in its line.
@@ -63,9 +68,11 @@ impl Descent {
         probability: f64,
     ) -> Result<f64, Stop> {
         let key = worker.tree.key(node);
-        if let Some(value) = self.table.get(key, depth) {
-            return Ok(value);
+        if let Some(known) = self.table.get(key, depth, probability) {
+            self.lines_cut += u64::from(known.has_cut_lines);
+            return Ok(known.value);
         }
+        let cut_before = self.lines_cut;
         if self.nodes >= self.next_check {
             self.check(pass.budget)?;
         }
@@ -76,7 +83,7 @@ impl Descent {
         } else {
             self.average_of_lines(worker, pass, node, depth, probability)?
         };
-        self.table.put(key, depth, value);
+        self.table.put(key, depth, probability, Known { value, has_cut_lines: self.lines_cut > cut_before });
         Ok(value)
     }
 
@@ -166,12 +173,13 @@ impl Descent {
         depth: u32,
         probability: f64,
     ) -> Result<f64, Stop> {
-        let cutoff = pass.settings.cutoff;
+        let cutoff = pass.cutoff;
         let first_chance = self.chances.len();
         let first_reply = self.replies.len();
         let batch = worker.tree.expand_chances(node, &mut self.chances);
         let last_chance = self.chances.len();
         let some_end_here = self.chances[first_chance..].iter().any(|chance| probability * chance.probability < cutoff);
+        self.lines_cut += u64::from(some_end_here);
         self.nodes += Reply::push_all(&mut self.replies, batch, worker.scorer, pass.settings, depth, some_end_here)?;
         let first_node = worker.tree.keep_batch();
 

@@ -5,6 +5,7 @@ mod table;
 
 use self::descent::{Descent, Pass, Reply};
 use super::budget::{Budget, Stop};
+use super::cutoff::{Cutoff, NODES_TO_BE_EXACT};
 use super::found::{Found, Query, RankedMove, too_large};
 use super::settings::Settings;
 use super::workers::{Worker, share_out};
@@ -20,6 +21,8 @@ pub struct Expectimax {
     roots: Vec<RootMove>,
     /// Of that pass.
     depth: u32,
+    /// Whether the `cutoff` has ended a line in this search.
+    has_cut_lines: bool,
     /// To the root, in the pass in hand.
     replies: Vec<Reply>,
     /// One for each worker.
@@ -39,6 +42,7 @@ struct Branch {
     value: Result<f64, Stop>,
     nodes: u64,
     reached_depth: bool,
+    has_cut_lines: bool,
 }
 
 impl Expectimax {
@@ -46,6 +50,7 @@ impl Expectimax {
     pub fn search(&mut self, workers: &mut [Worker<'_>], settings: &Settings, query: Query<'_>) -> Result<Found> {
         self.nodes = 0;
         self.roots.clear();
+        self.has_cut_lines = false;
         self.descents.resize_with(self.descents.len().max(workers.len()), Descent::default);
         let horizon = workers[0].tree.horizon();
         let depths = settings.depths(horizon.furthest, horizon);
@@ -53,7 +58,8 @@ impl Expectimax {
         let budget = Budget::new(settings, limits::DECISION_NODES).within(query.most_nodes());
         let mut was_cut = false;
         for depth in first_depth..=depths.last {
-            let pass = Pass { settings, depth, known_depth: depths.known, budget };
+            let pass =
+                Pass { settings, depth, known_depth: depths.known, budget, cutoff: settings.cutoff.probability() };
             let could_see_more = self.value_roots(workers, pass, query);
             workers[0].tree.truncate(ROOT + 1);
             let has_run_over = could_see_more.as_ref().is_err_and(Stop::is_over_budget);
@@ -73,11 +79,33 @@ impl Expectimax {
                 Err(Stop::Failed(error)) => return Err(error),
             }
         }
+        if settings.cutoff == Cutoff::USUAL && self.has_cut_lines && !was_cut {
+            let budget = Budget { nodes: budget.nodes.min(self.nodes + NODES_TO_BE_EXACT), ..budget };
+            let cutoff = Cutoff::EXACT.probability();
+            self.refine(
+                workers,
+                Pass { settings, depth: self.depth, known_depth: depths.known, budget, cutoff },
+                query,
+            )?;
+        }
         self.roots.retain(|root| query.allows(root.mv));
         let best = self.roots.iter().reduce(|best, root| if root.value > best.value { root } else { best });
         let ranking = if query.wants_ranking { self.ranking() } else { Vec::new() };
         let value = best.map_or(settings.loss, |root| root.value);
         Ok(Found { best: best.map(|root| root.mv), value, nodes: self.nodes, was_cut, ranking, lines: Vec::new() })
+    }
+
+    /// Makes the last pass again with every line followed, and keeps the values that it has unless that is finished.
+    fn refine(&mut self, workers: &mut [Worker<'_>], pass: Pass<'_>, query: Query<'_>) -> Result<()> {
+        // On one thread, since shares of a budget are only for a search that states one.
+        let settings = &pass.settings.on_one_thread();
+        let outcome = self.value_roots(workers, Pass { settings, ..pass }, query);
+        workers[0].tree.truncate(ROOT + 1);
+        self.nodes = self.nodes.min(query.most_nodes());
+        match outcome {
+            Err(Stop::Failed(error)) if !error.is_over_budget() => Err(error),
+            _ => Ok(()),
+        }
     }
 
     fn ranking(&self) -> Vec<RankedMove> {
@@ -133,6 +161,7 @@ impl Expectimax {
             }
         }
         self.nodes += descent.nodes;
+        self.has_cut_lines |= descent.lines_cut > 0;
         finished.map(|()| descent.reached_depth)
     }
 
@@ -149,7 +178,12 @@ impl Expectimax {
             let node = worker.tree.child(ROOT, self.roots[lanes[job]].mv);
             let value = descent.average(worker, &pass, node, 2, 1.0);
             worker.tree.truncate(ROOT + 1);
-            Branch { value, nodes: descent.nodes, reached_depth: descent.reached_depth }
+            Branch {
+                value,
+                nodes: descent.nodes,
+                reached_depth: descent.reached_depth,
+                has_cut_lines: descent.lines_cut > 0,
+            }
         };
         let hands = workers.iter_mut().zip(&mut self.descents);
         let branches = share_out(hands, lanes.len(), search, |branch| branch.value.is_err());
@@ -161,6 +195,7 @@ impl Expectimax {
                 return Err(Stop::Spent);
             }
             reached_depth |= branch.reached_depth;
+            self.has_cut_lines |= branch.has_cut_lines;
         }
         Ok(reached_depth)
     }

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use crate::search::cutoff::rarity;
+
 /// A newer entry replaces an older, so the size is bounded. It depends on the settings alone, so that no
 /// decision depends on those before it.
 #[derive(Default)]
@@ -16,7 +18,15 @@ struct Entry {
     key: u64,
     value: f64,
     pass: u32,
-    depth: u32,
+    depth: u8,
+    /// As in alpha-beta's table: 0 unless the `cutoff` ended a line below it, and then how unlikely the position was.
+    rarity: u8,
+}
+
+/// A value that was found before.
+pub struct Known {
+    pub value: f64,
+    pub has_cut_lines: bool,
 }
 
 impl TranspositionTable {
@@ -35,14 +45,19 @@ impl TranspositionTable {
         }
     }
 
+    /// A value that lines were cut from serves only where the position is no likelier than it was then.
     #[inline]
-    pub fn get(&self, key: u64, depth: u32) -> Option<f64> {
+    pub fn get(&self, key: u64, depth: u32, probability: f64) -> Option<Known> {
         let entry = &self.entries[(key >> self.shift) as usize];
-        (entry.key == key && entry.pass == self.pass && entry.depth == depth).then_some(entry.value)
+        let is_same = entry.key == key && entry.pass == self.pass && u32::from(entry.depth) == depth;
+        (is_same && entry.rarity <= rarity(probability))
+            .then_some(Known { value: entry.value, has_cut_lines: entry.rarity > 0 })
     }
 
     #[inline]
-    pub fn put(&mut self, key: u64, depth: u32, value: f64) {
-        self.entries[(key >> self.shift) as usize] = Entry { key, value, pass: self.pass, depth };
+    pub fn put(&mut self, key: u64, depth: u32, probability: f64, known: Known) {
+        let rarity = if known.has_cut_lines { rarity(probability) } else { 0 };
+        let entry = Entry { key, value: known.value, pass: self.pass, depth: depth as u8, rarity };
+        self.entries[(key >> self.shift) as usize] = entry;
     }
 }

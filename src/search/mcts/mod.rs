@@ -21,66 +21,105 @@ const USUAL_NODES: u64 = 2_000;
 #[derive(Default)]
 pub struct Mcts {
     memory: Memory,
-    /// The legal moves, and the indexes of those that may be chosen.
-    first_moves: Vec<Move>,
-    allowed: Vec<usize>,
-    /// Best first.
-    roots: Vec<Edge>,
+    /// The moves that may be chosen; in the end, best first.
+    roots: Vec<Root>,
+}
+
+struct Root {
+    mv: Move,
+    index: usize,
+    edge: Edge,
+    /// Of all its playouts together.
+    moves: u64,
 }
 
 impl Mcts {
     /// Each move gets one playout, whatever the budget, though not past the query's `cap`.
-    pub fn search(&mut self, walker: Walker<'_>, settings: &Settings, query: Query<'_>) -> Result<Found> {
-        let has_limit = settings.has_budget() || settings.playouts.is_some();
-        let budget = Budget::new(settings, if has_limit { u64::MAX } else { USUAL_NODES });
-        self.first_moves.clear();
-        self.first_moves.extend((0..walker.line.move_count()).map(|index| walker.line.move_at(index)));
-        self.allowed.clear();
-        self.allowed.extend(walker.allowed_moves(query));
-        if self.allowed.is_empty() {
+    pub fn search(
+        &mut self,
+        walker: &mut Walker<'_>,
+        settings: &Settings,
+        mut budget: Budget,
+        query: Query<'_>,
+    ) -> Result<Found> {
+        if !settings.has_budget() && settings.playouts.is_none() {
+            budget.nodes = walker.nodes + USUAL_NODES;
+        }
+        self.roots.clear();
+        for index in walker.allowed_moves(query) {
+            self.roots.push(Root { mv: walker.line.move_at(index), index, edge: Edge::default(), moves: 0 });
+        }
+        if self.roots.is_empty() {
             return Ok(Found { value: settings.loss, ..Found::default() });
         }
-        let has_choice = self.allowed.len() > 1 || query.pays_for_ranking;
-        let most = if has_choice { settings.playouts.unwrap_or(u64::MAX) } else { 1 };
 
-        let mut playouts = Playouts::new(walker, &mut self.memory, settings, self.allowed.iter().copied(), query.seed)?;
-        for made in 0.. {
+        let indexes = self.roots.iter().map(|root| root.index);
+        let mut playouts = Playouts::new(walker, &mut self.memory, settings, indexes, query.seed)?;
+        let most = settings.playouts.unwrap_or(u64::MAX);
+        let mut made = 0;
+        loop {
             let is_spent = made >= most || playouts.walker.nodes >= budget.nodes || budget.is_late();
             let is_settled = playouts.memory.tree.proof_of(ROOT) != Proof::Open;
-            if made >= self.allowed.len() as u64 && (is_spent || is_settled) {
+            if made >= self.roots.len() as u64 && (is_spent || is_settled) {
                 break;
             }
             match playouts.play_one(query.most_nodes()) {
+                Ok(Some(played)) => {
+                    made += 1;
+                    // The root's edges are the tree's first.
+                    self.roots[played.edge].moves += played.moves;
+                }
+                Ok(None) => {}
                 Err(error) if made > 0 && error.is_over_budget() => break,
-                played => played?,
+                Err(error) => return Err(error),
             }
         }
 
-        let tree = &playouts.memory.tree;
-        self.roots.clear();
-        self.roots.extend_from_slice(&tree.edges[tree.edges_of(ROOT)]);
-        self.roots.sort_unstable_by(best_first);
-        let best = self.roots[0];
-        let mut found = Found {
-            best: Some(self.first_moves[best.index as usize]),
-            value: best.mean(),
-            nodes: playouts.walker.nodes.min(query.most_nodes()),
-            ..Found::default()
-        };
-        if query.wants_ranking {
-            for root in &self.roots {
-                let line = vec![self.first_moves[root.index as usize]];
-                let rest = Some(described(root));
-                found.ranking.push(RankedMove {
-                    value: root.mean(),
-                    depth: playouts.deepest,
-                    line,
-                    is_lost: false,
-                    rest,
-                });
-            }
+        for (root, &edge) in self.roots.iter_mut().zip(&playouts.memory.tree.edges) {
+            root.edge = edge;
         }
-        Ok(found)
+        let win = playouts.walker.scale.win;
+        put_best_first(&mut self.roots, win.is_none());
+        let ranked = |root: &Root| RankedMove {
+            value: root.value(win),
+            depth: playouts.deepest,
+            line: vec![root.mv],
+            is_lost: false,
+            rest: Some(described(&root.edge)),
+        };
+        Ok(Found {
+            best: Some(self.roots[0].mv),
+            value: self.roots[0].value(win),
+            nodes: playouts.walker.nodes.min(query.most_nodes()),
+            ranking: if query.wants_ranking { self.roots.iter().map(ranked).collect() } else { Vec::new() },
+            ..Found::default()
+        })
+    }
+}
+
+impl Root {
+    fn value(&self, win: Option<f64>) -> f64 {
+        match (self.edge.proof, win) {
+            (Proof::Wins, Some(win)) => win,
+            (Proof::Loses, Some(win)) => -win,
+            _ => self.edge.mean(),
+        }
+    }
+
+    fn mean_moves(&self) -> f64 {
+        self.moves as f64 / f64::from(self.edge.visits.max(1))
+    }
+}
+
+/// A payoff is worth no less for coming later. So in a game for score, of the moves whose playouts all came to the same
+/// as the best one's, the quickest is played: another could put the end off for ever.
+fn put_best_first(roots: &mut [Root], is_for_score: bool) {
+    roots.sort_unstable_by(|a, b| best_first(&a.edge, &b.edge));
+    if is_for_score {
+        let best = roots[0].edge.mean();
+        let equals = (0..roots.len()).filter(|&place| roots[place].edge.visits > 0 && roots[place].edge.mean() == best);
+        let quickest = equals.min_by(|&a, &b| roots[a].mean_moves().total_cmp(&roots[b].mean_moves()));
+        roots[..=quickest.unwrap_or(0)].rotate_right(1);
     }
 }
 
@@ -91,10 +130,9 @@ fn best_first(a: &Edge, b: &Edge) -> Ordering {
 }
 
 fn described(edge: &Edge) -> String {
-    let certainty = match edge.proof {
-        Proof::Wins => ", a sure win",
-        Proof::Loses => ", a sure loss",
-        Proof::Open => "",
-    };
-    format!("mean of {}{certainty}", counted(edge.visits.into(), "playout"))
+    match edge.proof {
+        Proof::Wins => "a sure win".to_owned(),
+        Proof::Loses => "a sure loss".to_owned(),
+        Proof::Open => format!("mean of {}", counted(edge.visits.into(), "playout")),
+    }
 }

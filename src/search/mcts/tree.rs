@@ -7,8 +7,12 @@ use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, Hasher};
 use std::ops::Range;
 
-/// About 120 MB with their nodes. Past this the tree grows no more, and playouts go on.
-const MOST_EDGES: usize = 3_000_000;
+use crate::game::Rng;
+
+/// At most about 120 MB. Past this the tree grows no more, and playouts go on.
+const MOST_EDGES_AND_NODES: usize = 3_000_000;
+/// In standard errors of the gap between two moves' means.
+const ERRORS_TO_TELL_APART: f64 = 2.5;
 
 #[derive(Default)]
 pub struct Tree {
@@ -20,14 +24,19 @@ pub struct Tree {
 pub struct Node {
     pub seat: usize,
     pub visits: u32,
+    /// How often a playout that was another seat's has taken its move from here. See `playout.rs`.
+    pub consulted: u32,
+    /// Of what each of its playouts was worth.
+    pub squares: f64,
     edges: Range<u32>,
 }
 
 /// A move from a node.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Edge {
     /// Of what the playouts through it were worth to the node's seat.
     pub total: f64,
+    /// Unless something is hidden, for then it differs from guess to guess.
     pub reward: f64,
     pub visits: u32,
     /// Among the legal moves.
@@ -36,9 +45,10 @@ pub struct Edge {
 }
 
 /// What is certain of a move, for the seat that makes it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Proof {
     Loses,
+    #[default]
     Open,
     Wins,
 }
@@ -80,7 +90,7 @@ impl Tree {
     }
 
     pub fn is_full(&self) -> bool {
-        self.edges.len() >= MOST_EDGES
+        self.edges.len() + self.nodes.len() >= MOST_EDGES_AND_NODES
     }
 
     /// `rewards` has one for each legal move.
@@ -91,7 +101,7 @@ impl Tree {
             self.edges.push(Edge { total: 0.0, reward, visits: 0, index: index as u32, proof: Proof::Open });
         }
         self.by_key.insert(key, self.nodes.len() as u32);
-        self.nodes.push(Node { seat, visits: 0, edges: first..self.edges.len() as u32 });
+        self.nodes.push(Node { seat, visits: 0, consulted: 0, squares: 0.0, edges: first..self.edges.len() as u32 });
         self.nodes.len() - 1
     }
 
@@ -109,7 +119,7 @@ impl Tree {
         if (visits as usize) < places.len() {
             return places.start + visits as usize;
         }
-        let bonus = exploration * f64::from(visits).ln().sqrt();
+        let bonus = exploration * libm::log(f64::from(visits)).sqrt();
         let mut best = places.start;
         let mut best_promise = f64::NEG_INFINITY;
         for (place, edge) in places.clone().zip(&self.edges[places]) {
@@ -125,6 +135,25 @@ impl Tree {
             }
         }
         best
+    }
+
+    /// How the seat there plays: any move that its playouts cannot tell from its best. If it kept to the one that luck
+    /// has favoured, the search would count on that.
+    pub fn sample(&self, node: usize, rng: &mut Rng) -> usize {
+        let places = self.edges_of(node);
+        let Node { visits, squares, .. } = self.nodes[node];
+        if visits as usize <= places.len() {
+            return places.start + rng.below(places.len() as u64) as usize;
+        }
+        let edges = &self.edges[places.clone()];
+        let explained: f64 = edges.iter().map(|edge| edge.total * edge.mean()).sum();
+        let variance = (squares - explained).max(0.0) / (visits as usize - edges.len()) as f64;
+        let best = edges.iter().fold(&edges[0], |best, edge| if edge.mean() > best.mean() { edge } else { best });
+        let may_be_best = |edge: &Edge| {
+            let error = (variance / f64::from(edge.visits.max(1)) + variance / f64::from(best.visits.max(1))).sqrt();
+            f64::from(best.mean() - edge.mean() <= ERRORS_TO_TELL_APART * error)
+        };
+        places.start + rng.weighted(edges.iter().map(may_be_best))
     }
 
     /// What is certain for the seat that is to move there.

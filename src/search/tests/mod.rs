@@ -8,7 +8,7 @@ mod unknown;
 use super::method::Method;
 use super::*;
 use crate::game::{Agents, Move, MoveBatch, PrimitiveKind, ROOT, SeatControl, Setup, Tree, Turn};
-use crate::games::testing::{Deciding, Pile, at_random, finish, rules, setup, weighted};
+use crate::games::testing::{Deciding, Pile, at_random, finish, outside, rules, setup, weighted};
 use crate::{Result, Rules};
 
 /// Each game reads its own. Whole numbers keep sums of rewards exact.
@@ -27,6 +27,7 @@ const WEIGHTS: &[(&str, f64)] = &[
 const RANKED: Query<'_> = Query {
     among: &[],
     wants_ranking: true,
+    wants_value: false,
     pays_for_ranking: false,
     seed: 0,
     leads: &[],
@@ -67,8 +68,8 @@ fn alone<'a>(tree: &'a mut dyn Tree, scorer: &'a mut dyn Scorer) -> [Worker<'a>;
 }
 
 fn settings(method: Method, keys: &[(&str, f64)]) -> Settings {
-    let mut settings = Settings::new(GameKind::of(&*rules("standard").set));
-    settings.method = method;
+    let mut settings = Settings::new(&*rules("standard").set);
+    settings.set("method", &SettingValue::Word(format!("{method:?}").to_lowercase())).unwrap();
     for &(key, value) in keys {
         settings.set(key, &SettingValue::Number(value)).unwrap();
     }
@@ -197,7 +198,7 @@ fn expectimax_gives_every_move_its_exact_worth() {
     let mut searcher = Searcher::default();
     let small = ["standard size=2", "classroom size=2"].map(|name| (rules(name), 5.0, 1));
     let large = ["standard", "classroom size=3"].map(|name| (rules(name), 3.0, 13));
-    let others = [(Rules::custom(Pile), 4.0, 1), (rules("classic height=6 previews=1"), 2.0, 1)];
+    let others = [(outside(Pile), 4.0, 1), (rules("classic height=6 previews=1"), 2.0, 1)];
     for (rules, depth, every) in small.into_iter().chain(large).chain(others) {
         for extra in [&[][..], &[("loss", -50.0), ("floor", 5.0)]] {
             let settings = settings(Method::Expectimax, &[&[("depth", depth), ("cutoff", 0.0)], extra].concat());

@@ -126,7 +126,7 @@ impl LiveGames {
 
     pub fn running_score(&self, side: usize) -> Readout {
         let score = &self.frame.score;
-        if score.totals.len() > 1 {
+        if score.counts_wins {
             return Readout::new("wins", format!("{} of {}", score.totals[side], score.games));
         }
         if score.games == 0 {

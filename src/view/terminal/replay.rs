@@ -92,7 +92,7 @@ impl Show for Replay {
         let is_over = self.position == self.length;
         let seat = |(index, panel): (usize, Panel)| {
             if index >= sides.len() {
-                return SeatView::stand_in(&sides[index % sides.len()].name, panel);
+                return SeatView::stand_in(&sides[self.config.side_at(sides.len(), index)].name, panel);
             }
             let result = is_over.then(|| result_word(sides, index));
             SeatView { name: sides[index].name.clone(), panel, result, is_broken: false }

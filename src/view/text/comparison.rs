@@ -3,20 +3,24 @@
 use serde_json::{Value, json};
 
 use crate::arena::compare::{Comparison, SequentialTest, Verdict};
-use crate::arena::stats::{Elo, LLR_BOUND, Lead, Z95};
-use crate::game::Contest;
+use crate::arena::stats::{Estimate, LLR_BOUND, Lead};
+use crate::game::{Contest, Ranking};
 use crate::text::{counted, grouped, printable};
-use crate::view::format::{self, figure, percent, table, with_error};
+use crate::view::format::{self, estimate, figure, percent, table};
 
-pub fn progress(comparison: &Comparison) -> String {
-    format!("Elo {}, LLR {:.2} of ±{LLR_BOUND:.2}", lead_text(comparison.lead()), comparison.llr)
+pub fn progress(comparison: &Comparison, test: &SequentialTest<'_>) -> String {
+    let lead = match test.ranking {
+        Ranking::Wins => format!("Elo {}", lead_text(comparison.lead())),
+        Ranking::Score => format!("lead {}", estimate(comparison.score_lead.mean())),
+    };
+    format!("{lead}, LLR {:.2} of ±{LLR_BOUND:.2}", comparison.llr)
 }
 
 fn lead_text(lead: Lead) -> String {
     match (lead.low, lead.high) {
         (Some(low), None) => format!("at least {low:+.0}"),
         (None, Some(high)) => format!("at most {high:+.0}"),
-        _ => format::elo(Elo { value: lead.elo, error: lead.error }),
+        _ => format::elo(Estimate { value: lead.elo, error: lead.error }),
     }
 }
 
@@ -24,10 +28,9 @@ pub fn text(comparison: &Comparison, test: &SequentialTest<'_>) -> String {
     let names = test.contestants.map(|contestant| printable(contestant.name()));
     let score = test.config.rules.set.score_name();
     let row = |side: usize| {
-        let points = if side == 0 { comparison.points() } else { 1.0 - comparison.points() };
         vec![
             names[side].clone(),
-            percent(points),
+            percent(comparison.sides[side].points()),
             figure(comparison.sides[side].score.mean()),
             figure(comparison.sides[side].ms_per_move()),
             grouped(comparison.sides[side].forfeits),
@@ -37,13 +40,12 @@ pub fn text(comparison: &Comparison, test: &SequentialTest<'_>) -> String {
         table(&["entrant", "points", &format!("mean {score}"), "ms/move", "forfeits"], [row(0), row(1)], &[0]);
     text += &format!("\npairs in which {} took 0, 0.5, 1, 1.5 and 2 points: {:?}\n", names[0], comparison.pairs.0);
     if comparison.verdict != Verdict::Repeated {
-        text += &format!("{}\n", progress(comparison));
+        text += &format!("{}\n", progress(comparison, test));
     }
-    let contest = test.config.rules.set.contest();
-    if contest != Contest::Survival && comparison.verdict != Verdict::Repeated {
-        let lead = comparison.score_lead(contest);
+    let contest = test.contest();
+    if (contest != Contest::Survival || test.ranking == Ranking::Score) && comparison.verdict != Verdict::Repeated {
         let basis = if contest == Contest::Race { "on the same seed" } else { "in a game" };
-        let lead = with_error(lead.mean, Z95 * lead.stderr);
+        let lead = estimate(comparison.score_lead.mean());
         text += &format!("{score}, {} less {} {basis}: {lead} (95%)\n", names[0], names[1]);
     }
     for (name, side) in names.iter().zip(&comparison.sides) {
@@ -60,33 +62,32 @@ fn sentence(comparison: &Comparison, test: &SequentialTest<'_>) -> String {
         return "No pair of games was finished.".to_owned();
     }
     let [a, b] = test.contestants.map(|contestant| printable(contestant.name()));
-    let lead = comparison.lead();
-    let Lead { elo, error, .. } = lead;
-    let is_bound = lead.low.is_none() || lead.high.is_none();
     let games = counted(comparison.games(), "game");
     let SequentialTest { elo0, elo1, .. } = test;
-    let (leader, other) = if elo > 0.0 { (&a, &b) } else { (&b, &a) };
-    let least_lead = elo.abs() - error;
-    let finding = if elo.abs() <= error {
-        format!("Neither is clearly better: {a} stands at {} Elo against {b}", lead_text(lead))
-    } else if matches!(comparison.points(), 0.0 | 1.0) {
-        format!("{leader} won every game against {other}, a lead of at least {least_lead:.0} Elo")
-    } else if is_bound {
-        format!("{leader} is better than {other}, by at least {least_lead:.0} Elo")
-    } else {
-        format!("{leader} is better than {other}, by {:.0} ± {error:.0} Elo", elo.abs())
+    let (finding, unit) = match test.ranking {
+        Ranking::Wins => (finding_by_wins(comparison, [&a, &b]), "Elo"),
+        Ranking::Score => {
+            (finding_by_score(comparison, [&a, &b], test.config.rules.set.score_name()), "normalised Elo")
+        }
     };
     match comparison.verdict {
         Verdict::Identical => format!("{a} and {b} are identical: they made the same moves in all {games}."),
+        Verdict::Repeated if test.ranking == Ranking::Score => {
+            format!("{finding}. They replay the same games again and again, since nothing in them is left to luck.")
+        }
         Verdict::Repeated => format!(
             "{a} and {b} replay the same game again and again, since nothing in it is left to luck, so no test can \
              decide. Try `--opening 4`, which starts each pair of games with random moves."
         ),
         Verdict::H1 => {
-            format!("{finding}. The test stopped after {games}, having ruled out a lead for {a} of {elo0} Elo or less.")
+            format!(
+                "{finding}. The test stopped after {games}, having ruled out a lead for {a} of {elo0} {unit} or less."
+            )
         }
         Verdict::H0 => {
-            format!("{finding}. The test stopped after {games}, having ruled out a lead for {a} of {elo1} Elo or more.")
+            format!(
+                "{finding}. The test stopped after {games}, having ruled out a lead for {a} of {elo1} {unit} or more."
+            )
         }
         Verdict::Undecided if comparison.pairs.pairs() < test.max_pairs => {
             format!("{finding}. The test was interrupted after {games}, undecided.")
@@ -95,6 +96,32 @@ fn sentence(comparison: &Comparison, test: &SequentialTest<'_>) -> String {
             format!("{finding}. The test reached its cap of {games} undecided; raise `--games` to go on.")
         }
     }
+}
+
+fn finding_by_wins(comparison: &Comparison, [a, b]: [&str; 2]) -> String {
+    let lead = comparison.lead();
+    let Lead { elo, error, .. } = lead;
+    let (leader, other) = if elo > 0.0 { (a, b) } else { (b, a) };
+    let least_lead = elo.abs() - error;
+    if elo.abs() <= error {
+        format!("Neither is clearly better: {a} stands at {} Elo against {b}", lead_text(lead))
+    } else if comparison.sides.iter().any(|side| side.points() == 1.0) {
+        format!("{leader} won every game against {other}, a lead of at least {least_lead:.0} Elo")
+    } else if lead.low.is_none() || lead.high.is_none() {
+        format!("{leader} is better than {other}, by at least {least_lead:.0} Elo")
+    } else {
+        format!("{leader} is better than {other}, by {:.0} ± {error:.0} Elo", elo.abs())
+    }
+}
+
+fn finding_by_score(comparison: &Comparison, [a, b]: [&str; 2], unit: &str) -> String {
+    let lead = comparison.score_lead.mean();
+    if lead.value.abs() <= lead.error {
+        return format!("Neither is clearly better: in mean {unit}, {a} stands at {} against {b}", estimate(lead));
+    }
+    let (leader, other) = if lead.value > 0.0 { (a, b) } else { (b, a) };
+    let gap = estimate(Estimate { value: lead.value.abs(), ..lead });
+    format!("{leader} is better than {other}, by {gap} in mean {unit}")
 }
 
 pub fn json(comparison: &Comparison, test: &SequentialTest<'_>) -> Value {
@@ -111,6 +138,7 @@ pub fn json(comparison: &Comparison, test: &SequentialTest<'_>) -> Value {
     };
     json!({
         "seed": test.seed,
+        "rank": test.ranking,
         "games": comparison.games(),
         "pairs": comparison.pairs.0,
         "elo": lead.elo,
@@ -120,7 +148,7 @@ pub fn json(comparison: &Comparison, test: &SequentialTest<'_>) -> Value {
         "llr": comparison.llr,
         "verdict": comparison.verdict.name(),
         "sentence": sentence(comparison, test),
-        "score_difference": comparison.score_lead(test.config.rules.set.contest()),
+        "score_difference": { "mean": comparison.score_lead.mean().value, "stderr": comparison.score_lead.stderr() },
         "entrants": [side(0), side(1)],
     })
 }

@@ -48,10 +48,8 @@ fn stat_cells(record: &Record, seats: usize, names: &BTreeSet<String>) -> Vec<St
 }
 
 fn row(record: &Record, seats: usize) -> impl Iterator<Item = String> {
-    let winner = match record.sides.iter().filter(|side| side.place == 1).collect::<Vec<_>>()[..] {
-        [winner] => as_text(&winner.name),
-        _ => String::new(),
-    };
+    let winners = record.sides.iter().filter(|side| side.half_points_in(&record.sides) == 2);
+    let winner = as_text(&winners.map(|side| side.name.as_str()).collect::<Vec<_>>().join(" and "));
     let cells = |side: &Side| {
         [
             as_text(&side.name),

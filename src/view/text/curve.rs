@@ -1,14 +1,15 @@
 //! A learning curve, drawn in text.
 
-use crate::model::CurvePoint;
+use crate::model::{CurvePoint, History};
 use crate::text::grouped;
 use crate::view::format::{figure, table, with_error};
 
 const MOST_ROWS: usize = 12;
 const LONGEST_BAR: f64 = 40.0;
 
-/// A bar for each of a few points, up to the last. `unit` is what their means count.
-pub fn text(curve: &[CurvePoint], unit: &str) -> String {
+/// A bar for each of a few points, up to the last.
+pub fn text(history: &History) -> String {
+    let History { curve, unit, .. } = history;
     if curve.len() < 2 {
         return String::new();
     }
@@ -20,5 +21,6 @@ pub fn text(curve: &[CurvePoint], unit: &str) -> String {
         let bar = "█".repeat((LONGEST_BAR * (point.mean - lowest) / (highest - lowest)).round() as usize);
         vec![grouped(point.games), figure(point.moves as f64), with_error(point.mean, point.stderr), bar]
     };
-    table(&["games", "moves", unit, ""], shown.iter().map(row), &[3])
+    let player = if history.curve_has_search { "as the script plays" } else { "of the model alone, one move ahead" };
+    format!("The learning curve, {player}:\n{}", table(&["games", "moves", unit, ""], shown.iter().map(row), &[3]))
 }

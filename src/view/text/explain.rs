@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 use crate::game::{Cell, Grid};
 use crate::script::{Candidate, Explanation, Share};
 use crate::text::{counted, printable};
-use crate::view::format::{CHOSEN_BY_HOOK, number, side_by_side};
+use crate::view::format::{CHOSEN_BY_HOOK, number, side_by_side, worth};
 
 const TEXT_WIDTH: usize = 100;
 
@@ -35,7 +35,7 @@ pub fn text(explanation: &Explanation, top: usize) -> String {
         if candidate.depth < deepest {
             mark += &format!("  (followed {} of {deepest} moves deep, so its value does not compare)", candidate.depth);
         }
-        let _ = writeln!(text, "\n#{rank}  {}  value {}{mark}", printable(&candidate.label), number(candidate.value));
+        let _ = writeln!(text, "\n#{rank}  {}  value {}{mark}", printable(&candidate.label), worth(candidate.value));
         let mut board = candidate.grid.lines();
         board.drain(..board.len().saturating_sub(rows));
         for line in side_by_side(&[board, share_table(&candidate.shares)]) {
@@ -58,7 +58,7 @@ fn share_table(shares: &[Share]) -> Vec<String> {
     let row = |share: &Share| {
         let product =
             share.factors.map(|factors| format!("{:>8} x {:>8} =", number(factors.reading), number(factors.weight)));
-        format!("{:width$} {:21} {:>9}", printable(&share.name), product.unwrap_or_default(), number(share.amount))
+        format!("{:width$} {:21} {:>9}", printable(&share.name), product.unwrap_or_default(), worth(share.amount))
     };
     shares.iter().map(row).collect()
 }

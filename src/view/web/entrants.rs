@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::arena::{GameCounts, Standing, Standings};
+use crate::game::Ranking;
 use crate::text::printable;
 use crate::view::format::shares_of;
 
@@ -20,9 +21,10 @@ fn entrant(row: &Standing, standings: &Standings, ranks: &[usize]) -> Value {
     let figures = tally.figures.of_game(standings.rules.info());
     let mut against = Vec::new();
     for (&rival, &GameCounts { wins, draws, losses }) in &tally.against {
-        if ranks[rival] > ranks[row.entrant] {
-            against.extend([ranks[rival] as u64, wins, draws, losses]);
-        }
+        let score = standings.score_against(row, &standings.rows[ranks[rival]]);
+        // Six digits are more than the page shows, and keep a large crosstable small.
+        let score = score.map(|score| format!("{score:.5e}").parse().unwrap_or(score));
+        against.extend([json!(ranks[rival]), json!(wins), json!(draws), json!(losses), json!(score)]);
     }
     let sample = tally.sample.iter().take(MOST_DOTS / standings.rows.len());
     let fault = |(reason, game): (&String, &u64)| json!({ "reason": printable(reason), "game": game });
@@ -36,7 +38,8 @@ fn entrant(row: &Standing, standings: &Standings, ranks: &[usize]) -> Value {
         "forfeits": row.forfeits,
         "points": row.points(None),
         "score": row.mean_score,
-        "scoreError": tally.score.stderr(),
+        "scoreError": if standings.ranking() == Ranking::Score { row.score_error } else { row.score_stderr },
+        "places": tally.places,
         "moves": tally.moves.mean(),
         "nodes": row.nodes_per_move,
         "milliseconds": row.ms_per_move,

@@ -48,6 +48,7 @@ pub const REPORT_STYLE: &str = include_str!("report/report.css");
 
 pub const WORKBENCH: &[Module] = modules![
     "workbench/connection.js",
+    "workbench/feed.js",
     "workbench/controls.js",
     "workbench/data.js",
     "workbench/games.js",

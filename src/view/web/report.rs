@@ -11,7 +11,7 @@ use super::playbacks::Playbacks;
 use super::selection::{ListedSide, Selection};
 use super::{board, entrants, modules};
 use crate::arena::{MatchConfig, Meeting, Record, Results, Standings};
-use crate::game::Contest;
+use crate::game::{Contest, Ranking};
 use crate::text::{printable, quoted_for_a_shell};
 use crate::view::text::standings;
 use crate::view::text::verdict::Verdict;
@@ -91,13 +91,13 @@ impl<'a> Report<'a> {
         let ranks = self.standings.ranks();
         let listed = |(&game, sides): (&u64, &Vec<ListedSide>)| {
             let mut numbers = vec![Value::from(game)];
-            for &ListedSide { entrant, place, score, moves, is_forfeit } in sides {
+            for &ListedSide { entrant, place, score, moves, is_forfeit, has_won } in sides {
                 numbers.extend([
                     json!(ranks[entrant]),
                     json!(place),
                     json!(score),
                     json!(moves),
-                    json!(u8::from(is_forfeit)),
+                    json!(if is_forfeit { 1 } else { 2 * u8::from(has_won) }),
                 ]);
             }
             Value::from(numbers)
@@ -108,6 +108,8 @@ impl<'a> Report<'a> {
             "notices": self.standings.notices.iter().map(|notice| printable(notice)).collect::<Value>(),
             "rules": rules.to_ron(),
             "scoreName": rules.set.score_name(),
+            "isByScore": self.standings.ranking() == Ranking::Score,
+            "hasCrowds": self.standings.has_crowds(),
             "isRace": rules.set.contest() == Contest::Race,
             "shapes": board::shapes(rules.info()),
             "entrants": entrants::all(self.standings),
@@ -143,6 +145,8 @@ fn tournament(results: &Results, standings: &Standings) -> Result<Value> {
     }
     Ok(json!({
         "format": results.manifest.schedule.format,
+        "isPairedByScore": results.manifest.schedule.rank == Ranking::Score,
+        "games": results.manifest.schedule.games,
         "verdict": Verdict::of(standings),
         "conditions": admission.conditions(),
         "skipped": skipped,

@@ -34,6 +34,7 @@ pub struct ListedSide {
     pub score: i64,
     pub moves: u64,
     pub is_forfeit: bool,
+    pub has_won: bool,
 }
 
 /// The first game of each kind between two entrants.
@@ -56,6 +57,7 @@ impl ListedSide {
         let listed = |side: &Side| Self {
             entrant: side.entrant,
             place: side.place,
+            has_won: side.half_points_in(&record.sides) == 2,
             score: side.score,
             moves: side.moves,
             is_forfeit: side.end == End::Forfeit,

@@ -31,8 +31,6 @@ pub struct Batch {
     pub lost: Vec<usize>,
     /// One lane, in which nothing is played: the parent itself.
     pub is_still: bool,
-    /// The well is a rival's of the seat that reads it.
-    pub is_rivals: bool,
 }
 
 /// How far the current piece has come. Only a clock lets a decision be made after it has moved.
@@ -60,7 +58,6 @@ impl Batch {
             blocks: Blocks::default(),
             lost: Vec::new(),
             is_still: false,
-            is_rivals: false,
         }
     }
 

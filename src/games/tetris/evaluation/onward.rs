@@ -55,7 +55,6 @@ impl Batch {
         self.queue.clear();
         self.queue.extend_from_slice(other.queue.get(usize::from(state.next)..).unwrap_or_default());
         self.bag = other.bag;
-        self.is_rivals = other.is_rivals;
         state.next = 0;
         self.begin(state);
     }

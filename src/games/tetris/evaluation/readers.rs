@@ -170,9 +170,7 @@ pub fn pieces_to_t(batch: &Batch, moment: Moment, out: &mut [f64]) {
         if hold == Some(Piece::T) {
             return 0;
         }
-        // Released scripts rely on this.
-        let in_sight = if batch.is_rivals { &[] } else { queue };
-        in_sight.iter().position(|&piece| piece == Piece::T).map_or(OUT_OF_SIGHT, |place| place.min(OUT_OF_SIGHT))
+        queue.iter().position(|&piece| piece == Piece::T).map_or(OUT_OF_SIGHT, |place| place.min(OUT_OF_SIGHT))
     });
 }
 

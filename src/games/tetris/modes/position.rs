@@ -65,12 +65,11 @@ impl Wells {
     }
 
     /// All that a well's screen shows.
-    fn screen(&self, seat: usize, is_rivals: bool) -> Observations {
+    fn screen(&self, seat: usize) -> Observations {
         let well = &self.wells[seat];
         let mut board = Batch::still(well.rules.clone(), Level::new(), well.state, &well.queue);
         board.bag = well.bag;
         board.piece = self.piece_of(seat);
-        board.is_rivals = is_rivals;
         if well.end == End::Lost {
             board.lost.push(0);
         }
@@ -167,9 +166,9 @@ impl Position for Wells {
     fn observations(&self, seat: usize) -> Observations {
         let mut rivals = Vec::new();
         if !self.wells[seat].rules.hides_incoming() {
-            rivals.extend(self.rivals(seat).map(|rival| self.screen(rival, true)));
+            rivals.extend(self.rivals(seat).map(|rival| self.screen(rival)));
         }
-        let mut observations = self.screen(seat, false);
+        let mut observations = self.screen(seat);
         observations.extend([
             ("bag".into(), names(self.wells[seat].bag.pieces())),
             ("level".into(), Observation::Int(self.level as i64)),

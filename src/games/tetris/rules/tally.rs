@@ -114,7 +114,7 @@ impl Tally {
         let combo = f64::from(self.combo);
         let mut lines = f64::from(self.tabled_attack(rules, clear)) * (1.0 + rules.combo_multiplier * combo);
         if self.combo >= 2 && rules.combo_floor > 0.0 {
-            lines = lines.max((rules.combo_floor * combo).ln_1p());
+            lines = lines.max(libm::log1p(rules.combo_floor * combo));
         }
         let mut own = grown(lines);
         if clear.takes_garbage && clear.is_tetris_or_spin() {

@@ -37,9 +37,14 @@ impl Timing {
     fn with_lock(rules: &TetrisRules, lock: u32, clear_delay: u32) -> Self {
         let cleared = lock + clear_delay;
         let mut next_piece = cleared + rules.entry_delay;
-        if rules.max_pps > 0.0 {
-            next_piece = next_piece.max((f64::from(FRAMES_A_SECOND) / rules.max_pps).ceil() as u32);
-        }
+        next_piece = next_piece.max(rules.fewest_frames_a_piece());
         Self { lock, cleared, next_piece }
+    }
+}
+
+impl TetrisRules {
+    /// As `max_pps` has it.
+    pub fn fewest_frames_a_piece(&self) -> u32 {
+        if self.max_pps > 0.0 { (f64::from(FRAMES_A_SECOND) / self.max_pps).ceil() as u32 } else { 0 }
     }
 }

@@ -16,7 +16,7 @@ const RANDOMNESS: [f64; 2] = [0.02, 0.1];
 const LONGEST_GAME_TO_LEARN_FROM: u64 = 10_000;
 const LONGEST_GAME_TO_SIZE_UP: u64 = 200;
 /// Every seed that a command deals lies below this.
-const FIRST_SEED: u64 = 1 << 53;
+pub const FIRST_SEED: u64 = 1 << 53;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
@@ -31,7 +31,7 @@ pub struct Episode {
     game: Box<dyn Match>,
     rules: Rules,
     seats: Vec<Seat>,
-    /// The one that is never a rival's.
+    /// It and its partners are never a rival's.
     own_seat: usize,
 }
 
@@ -61,10 +61,15 @@ impl Episode {
         let own_seat = number as usize % count;
         let rival = rivals.iter().cycle().nth(number as usize / count % rivals.len().max(1));
         let seed = FIRST_SEED + rng.below(FIRST_SEED);
-        let randomness = RANDOMNESS[0] * (RANDOMNESS[1] / RANDOMNESS[0]).powf(rng.unit());
+        let randomness = RANDOMNESS[0] * libm::pow(RANDOMNESS[1] / RANDOMNESS[0], rng.unit());
+        let rules = plan.strategy.rules().clone();
         let mut seats = Vec::new();
         for seat in 0..count {
-            let player = if seat == own_seat { None } else { rival.and_then(|rival| rival.player(seed, seat)) };
+            let player = if rules.set.objective().teams.are_partners(seat, own_seat) {
+                None
+            } else {
+                rival.and_then(|rival| rival.player(seed, seat))
+            };
             seats.push(match (player, purpose) {
                 (Some(player), _) => Seat::Rival(player),
                 (None, Purpose::Exam) => Seat::Examined,
@@ -80,7 +85,6 @@ impl Episode {
         // Every other game that it learns from has no opening, so that it learns the first moves too.
         let opening =
             if purpose == Purpose::Learning && plan.opening > 0 && rng.below(2) == 0 { 0 } else { plan.opening };
-        let rules = plan.strategy.rules().clone();
         let controls = vec![SeatControl::Agent; count];
         let setup = Setup { seed, seats: controls, max_moves, record: false, start: None, opening };
         Self { game: rules.set.start(&setup), rules, seats, own_seat }
@@ -105,7 +109,8 @@ impl Episode {
         let sides = self.sides();
         for (index, seat) in self.seats.into_iter().enumerate() {
             if let Seat::Learning(mut pupil) = seat {
-                let last_worth = student.objective.last_worth(&sides, index, student.network.scale());
+                let last_worth =
+                    student.objective.last_worth(self.rules.set.objective(), &sides, index, student.network.scale());
                 pupil.conclude(last_worth, student.objective, &mut student.lessons);
             }
         }

@@ -4,6 +4,7 @@
 //! then takes its turn to teach them to the one network, and takes a new copy.
 
 mod adam;
+mod curve;
 mod episode;
 mod objective;
 mod pupil;
@@ -14,10 +15,10 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use fearless_simd::Level;
 
+use self::curve::Curve;
 use self::episode::{Episode, Purpose};
 use self::student::Student;
 use self::teacher::Teacher;
-use super::exam::Measure;
 use super::learner::{Learner, Plan};
 use super::progress::Progress;
 use crate::Result;
@@ -27,8 +28,6 @@ use crate::model::{Floats, Network, NetworkShape};
 
 /// Boards of one game are much alike, so lessons come from many in turn.
 const GAMES_AT_ONCE: usize = 128;
-/// For each round of those, a game for the learning curve goes on by so many steps.
-const STEPS_OF_THE_EXAM: usize = 24;
 const BOARDS_TO_SIZE_UP_INPUTS: usize = 2000;
 const GAMES_TO_SIZE_UP_INPUTS: u64 = 500;
 
@@ -76,11 +75,9 @@ fn untrained(plan: &Plan<'_>, shape: &NetworkShape) -> Result<Network> {
 impl Learner for NetworkLearner<'_> {
     fn work(&self, rng: Rng, progress: &Progress, halt: &Halt) -> Result<()> {
         let plan = self.plan;
-        let measure = Measure::of(plan);
         let mut student = Student::new(plan, self.teacher().network.duplicate()?, rng);
         let mut episodes: Vec<Episode> = Vec::new();
-        let mut exams = 0;
-        let mut exam = Episode::start(plan, Purpose::Exam, measure.rivals(), exams, &mut student.rng);
+        let mut curve = Curve::new(plan);
         loop {
             while episodes.len() < GAMES_AT_ONCE
                 && let Some(number) = progress.begin_game()
@@ -96,7 +93,7 @@ impl Learner for NetworkLearner<'_> {
                 }
                 episode.advance(&mut student)?;
             }
-            let steps = STEPS_OF_THE_EXAM.min(episodes.len());
+            let games_learning = episodes.len();
             for episode in episodes.extract_if(.., |episode| episode.is_over()) {
                 episode.finish(&mut student);
                 progress.count_game();
@@ -108,14 +105,7 @@ impl Learner for NetworkLearner<'_> {
             student.network.copy_from(&teacher.network);
             drop(teacher);
 
-            for _ in 0..steps {
-                exam.advance(&mut student)?;
-                if exam.is_over() {
-                    progress.note_score(exam.figure(&measure));
-                    exams += 1;
-                    exam = Episode::start(plan, Purpose::Exam, measure.rivals(), exams, &mut student.rng);
-                }
-            }
+            curve.advance(&mut student, games_learning, progress, || !progress.is_time_up() && !halt.is_set())?;
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::objective::Objective;
 use super::teacher::Lesson;
-use crate::game::Goal;
+use crate::game::LearningGoal;
 
 /// How much each further move counts in a target: the λ of TD(λ).
 const LAMBDA: f64 = 0.7;
@@ -33,8 +33,8 @@ impl Pupil {
     }
 
     /// A loss is rare, so the further a target for survival looks, the more of it is luck.
-    pub fn has_waited_enough(&self, goal: Goal) -> bool {
-        goal == Goal::Survival || self.waiting.len() >= MOST_BOARDS_WAITING
+    pub fn has_waited_enough(&self, goal: LearningGoal) -> bool {
+        goal == LearningGoal::Survival || self.waiting.len() >= MOST_BOARDS_WAITING
     }
 
     /// `to_come` is the worth of what followed the newest board. `None` if that will never be known.

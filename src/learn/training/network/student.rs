@@ -3,11 +3,15 @@
 use super::objective::Objective;
 use super::pupil::{Board, Pupil};
 use super::teacher::Lesson;
-use crate::game::{Contest, Goal, Move, MoveBatch, NodeId, ROOT, Rng, Tree, Turn};
+use crate::game::{
+    Contest, LearningGoal, Moment, Move, MoveBatch, NodeId, Onward, ROOT, Rng, Rules, Secrets, Tree, Turn,
+};
 use crate::learn::training::learner::Plan;
 use crate::model::{Activations, Network};
 use crate::script::ModelFeed;
 use crate::{Error, Result};
+
+const GUESSES: u32 = 6;
 
 pub struct Student {
     pub network: Network,
@@ -15,6 +19,11 @@ pub struct Student {
     pub rng: Rng,
     /// Yet to be taught.
     pub lessons: Vec<Lesson>,
+    /// A measure of its work so far.
+    pub boards_judged: u64,
+    rules: Rules,
+    /// That of the decision in hand.
+    seat: usize,
     /// A search may end on a board at which the seat is to move, so it must know the worth of those too.
     learns_turns: bool,
     feed: ModelFeed,
@@ -31,10 +40,14 @@ pub struct Student {
 impl Student {
     pub fn new(plan: &Plan<'_>, network: Network, rng: Rng) -> Self {
         let contest = plan.strategy.rules().set.contest();
+        let seats = *plan.strategy.rules().set.seats().end();
         Self {
             network,
-            objective: Objective { goal: plan.goal, contest },
-            learns_turns: contest == Contest::Payoff && plan.goal == Goal::Result,
+            objective: Objective { goal: plan.goal, contest, counts_score: plan.counts_score() },
+            rules: plan.strategy.rules().clone(),
+            seat: 0,
+            boards_judged: 0,
+            learns_turns: contest != Contest::Survival && seats > 1 && plan.goal == LearningGoal::Result,
             rng,
             lessons: Vec::new(),
             feed: ModelFeed::new(plan.strategy),
@@ -49,6 +62,7 @@ impl Student {
 
     /// Without a `pupil`, it plays its best and learns nothing.
     pub fn decide(&mut self, turn: Turn<'_>, mut pupil: Option<&mut Pupil>) -> Result<Move> {
+        self.seat = turn.seat;
         let mut tree = turn.position.tree(turn.seat, self.spare_tree.take());
         if self.learns_turns
             && let Some(pupil) = &mut pupil
@@ -72,7 +86,8 @@ impl Student {
 
     fn decide_in(&mut self, tree: &mut dyn Tree, pupil: Option<&mut Pupil>) -> Result<Move> {
         let batch = tree.expand(ROOT);
-        let best = self.best_lane(batch, pupil.is_some())?.ok_or_else(|| Error::input("there is no legal move"))?;
+        let best =
+            self.best_over_guesses(batch, pupil.is_some())?.ok_or_else(|| Error::input("there is no legal move"))?;
         let Some(pupil) = pupil else { return Ok(batch.moves()[best]) };
         let is_random = self.rng.unit() < pupil.randomness;
         if is_random || pupil.has_waited_enough(self.objective.goal) {
@@ -111,7 +126,30 @@ impl Student {
         Ok(replies)
     }
 
+    /// On one guess at what is hidden, it would play the cards as if they were face up. So it takes the mean of
+    /// several.
+    fn best_over_guesses(&mut self, batch: &dyn MoveBatch, keeps_inputs: bool) -> Result<Option<usize>> {
+        if self.rules.set.secrets() != Secrets::Guessed {
+            return self.best_lane(batch, keeps_inputs);
+        }
+        let mut totals = vec![0.0; batch.moves().len()];
+        let mut guessed = None;
+        for _ in 1..GUESSES {
+            batch.go_on(Moment::Before, 0, Onward::MovesAfterSample(&mut self.rng), &mut guessed)?;
+            self.best_lane(guessed.as_deref().unwrap_or(batch), false)?;
+            for (total, worth) in totals.iter_mut().zip(&self.worths) {
+                *total += worth;
+            }
+        }
+        self.best_lane(batch, keeps_inputs)?;
+        for (worth, total) in self.worths.iter_mut().zip(totals) {
+            *worth = (*worth + total) / f64::from(GUESSES);
+        }
+        Ok(self.best_of(batch))
+    }
+
     fn best_lane(&mut self, batch: &dyn MoveBatch, keeps_inputs: bool) -> Result<Option<usize>> {
+        self.boards_judged += batch.moves().len() as u64;
         let inputs = self.feed.inputs(batch)?;
         self.worths.resize(inputs.stride, 0.0);
         self.network.evaluate(inputs, &mut self.activations, &mut self.worths);
@@ -126,17 +164,20 @@ impl Student {
             }
         }
         for lane in 0..batch.moves().len() {
-            if let Some(ending) = batch.ending(lane) {
-                self.worths[lane] = self.objective.ending(ending);
+            if let Some(payoffs) = batch.ending(lane) {
+                self.worths[lane] = self.objective.ending(self.rules.set.objective(), &payoffs, self.seat);
             }
         }
-        if self.objective.goal == Goal::Reward {
+        if self.objective.goal == LearningGoal::Reward {
             self.feed.rewards(batch, &mut self.rewards)?;
             for (worth, reward) in self.worths.iter_mut().zip(&self.rewards) {
                 *worth += reward;
             }
         }
-        let worths = &self.worths;
-        Ok((0..batch.moves().len()).reduce(|best, lane| if worths[lane] > worths[best] { lane } else { best }))
+        Ok(self.best_of(batch))
+    }
+
+    fn best_of(&self, batch: &dyn MoveBatch) -> Option<usize> {
+        (0..batch.moves().len()).reduce(|best, lane| if self.worths[lane] > self.worths[best] { lane } else { best })
     }
 }

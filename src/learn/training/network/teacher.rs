@@ -92,7 +92,7 @@ impl Teacher {
         self.network.evaluate(inputs, &mut self.activations, &mut values);
         let shortfall = lesson.target.value - values[0];
         if lesson.target.is_logarithm {
-            return (1.0 - (-shortfall).exp()).max(-LARGEST_SURPRISE) / self.network.scale();
+            return (1.0 - libm::exp(-shortfall)).max(-LARGEST_SURPRISE) / self.network.scale();
         }
         (shortfall / self.network.scale()).clamp(-LARGEST_ERROR, LARGEST_ERROR)
     }

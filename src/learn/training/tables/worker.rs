@@ -3,7 +3,7 @@
 use super::entries::Entries;
 use super::trail::Trail;
 use crate::arena::Halt;
-use crate::game::{Goal, Moment, MoveBatch, Rng, SideBySide};
+use crate::game::{LearningGoal, Moment, MoveBatch, Rng, SideBySide};
 use crate::learn::training::learner::Plan;
 use crate::learn::training::progress::Progress;
 use crate::model::{Lookups, Places};
@@ -76,7 +76,7 @@ impl<'a> Worker<'a> {
             games: Vec::new(),
             max_moves: plan.max_moves.unwrap_or(crate::limits::DEFAULT_MOVES),
             rng,
-            feed: (plan.goal == Goal::Reward).then(|| ModelFeed::new(plan.strategy)),
+            feed: (plan.goal == LearningGoal::Reward).then(|| ModelFeed::new(plan.strategy)),
             ends: Vec::new(),
             places: Places::default(),
             rewards: Vec::new(),

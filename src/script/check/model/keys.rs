@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use rhai::{Array, Dynamic, Map};
 
-pub use crate::script::load::claims::MODEL;
+pub use crate::script::load::host_names::MODEL;
 use crate::script::load::script::LoadedScript;
 use crate::script::sandbox::values::{describe, excerpt};
 use crate::{Error, Result};

@@ -8,7 +8,7 @@ use self::keys::{Keys, MODEL};
 pub use self::network::{InputKind, NetworkInput};
 use super::diagnostics::Diagnostics;
 use super::primitives::{PrimitiveSet, PrimitiveSource};
-use crate::game::{Goal, Primitive, Rules, ValueType};
+use crate::game::{LearningGoal, Primitive, Rules, ValueType};
 use crate::model::{Form, Shape};
 use crate::script::load::script::LoadedScript;
 use crate::script::sandbox::values::describe;
@@ -17,8 +17,7 @@ use crate::text::grouped;
 use crate::{Error, Result, limits};
 
 pub const LEARNED: &str = "learned";
-pub const HOW_TO_GET_LEARNED: &str =
-    "it comes with a `MODEL` (docs/learning.md), unless the script reads that constant itself";
+pub const HOW_TO_GET_LEARNED: &str = "it comes with a `MODEL` (docs/learning.md)";
 pub const LEARNED_HELP: &str = "What the script's `MODEL` makes of the board; its weight is 1 unless given";
 const TABLE_KEYS: [&str; 5] = ["file", "goal", "tuples", "ranks", "bits"];
 const NETWORK_KEYS: [&str; 4] = ["file", "goal", "inputs", "hidden"];
@@ -30,7 +29,7 @@ pub struct ModelDeclaration {
     pub file: String,
     pub unit: usize,
     /// `None` leaves it to the game.
-    pub goal: Option<Goal>,
+    pub goal: Option<LearningGoal>,
     /// Whether `train` stores 16 bits of each number.
     pub is_rounded: bool,
     /// Of a network.
@@ -44,12 +43,13 @@ pub fn add(
     primitives: &mut PrimitiveSet,
     diagnostics: &mut Diagnostics,
 ) -> Option<ModelDeclaration> {
-    let value = script.later_constant(MODEL)?;
+    let value = script.constants.get(MODEL)?;
     let map = value.as_map_ref().map(|map| map.clone()).unwrap_or_default();
-    // A script from before the host knew the constant must still play.
     if !["file", "tuples", "inputs"].iter().any(|key| map.contains_key(*key)) {
-        let warning = Error::script(format!("`{MODEL}` is not read, because it has no `file`, `tuples` or `inputs`"));
-        diagnostics.warning(script.place_at_key(warning, &[MODEL]));
+        let error = Error::script(format!("`{MODEL}` must be a map with a `file`, and `tuples` or `inputs`")).help(
+            "it declares a learned evaluator (docs/learning.md); if you mean something else, rename your constant",
+        );
+        diagnostics.error(script.place_at_key(error, &[MODEL]));
         return None;
     }
     let declaration = diagnostics.report(read(&Keys { script, map }, rules, primitives));
@@ -124,12 +124,15 @@ fn read_file(keys: &Keys<'_>) -> Result<(String, usize)> {
     Ok((file.to_string(), (0..units.len()).rfind(gives_file).unwrap_or(units.len() - 1)))
 }
 
-fn read_goal(keys: &Keys<'_>, is_tables: bool) -> Result<Option<Goal>> {
+fn read_goal(keys: &Keys<'_>, is_tables: bool) -> Result<Option<LearningGoal>> {
     let Some(name) = keys.map.get("goal").map(ToString::to_string) else { return Ok(None) };
-    let error = match Goal::ALL.into_iter().find(|goal| goal.name() == name) {
-        Some(Goal::Result) if is_tables => Error::script("tables learn \"reward\" or \"survival\", not \"result\""),
+    let error = match LearningGoal::ALL.into_iter().find(|goal| goal.name() == name) {
+        Some(LearningGoal::Result) if is_tables => {
+            Error::script("tables learn \"reward\" or \"survival\", not \"result\"")
+        }
         Some(goal) => return Ok(Some(goal)),
-        None => Error::script(format!("there is no goal `{name}`")).suggest(&name, Goal::ALL.map(Goal::name)),
+        None => Error::script(format!("there is no goal `{name}`"))
+            .suggest(&name, LearningGoal::ALL.map(LearningGoal::name)),
     };
     Err(keys.place(error, &["goal"]))
 }

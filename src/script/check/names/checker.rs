@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use crate::Error;
+use crate::game::Rules;
 use crate::script::check::declarations::Declarations;
 use crate::script::check::diagnostics::Diagnostics;
 use crate::script::check::functions::Functions;
@@ -25,6 +26,8 @@ pub enum Role {
     State,
     Steps,
     Rivals,
+    /// Any other array.
+    Array,
     /// The value of the primitive with this index.
     Reading(usize),
 }
@@ -34,6 +37,8 @@ pub enum Role {
 pub enum Caller {
     /// A hook that is given `turn`, or nothing known.
     Any,
+    /// A hook that is given `turn` only where there are rivals.
+    Question,
     /// Something that must give the same value every time.
     Pure,
     /// The script's own primitive with this index, which must too.
@@ -65,6 +70,8 @@ pub struct Need {
 pub struct Checker<'a> {
     pub script: &'a LoadedScript,
     pub declarations: &'a Declarations,
+    /// `None` for a game's own script.
+    pub rules: Option<&'a Rules>,
     pub mentions: &'a Mentions,
     pub diagnostics: &'a mut Diagnostics,
     pub functions: Functions<'a>,
@@ -76,6 +83,9 @@ pub struct Checker<'a> {
     pub needs: Vec<Need>,
     /// A function is visited several times, and only the first error at a place is told.
     pub faulted: HashSet<At>,
+    /// The first place where one rival is picked out by its index.
+    pub picks_a_rival: Option<At>,
+    pub counts_rivals: bool,
 }
 
 impl Checker<'_> {
@@ -83,6 +93,16 @@ impl Checker<'_> {
         if self.faulted.insert(at) {
             self.diagnostics.error(self.script.linked.place(error, at));
         }
+    }
+
+    pub(super) fn warn(&mut self, warning: Error, at: At) {
+        self.diagnostics.warning(self.script.linked.place(warning, at));
+    }
+}
+
+impl Caller {
+    pub fn may_draw_random_numbers(self) -> bool {
+        matches!(self, Self::Any | Self::Question)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Checks what is read of `board`, `step`, `turn` and `w`.
 
-use super::checker::{Caller, Checker, Role};
+use super::checker::{Checker, Role};
 use crate::game::{PrimitiveKind, StateLayout, ValueType, no_moves_of};
 use crate::script::check::declarations::Declarations;
 use crate::script::check::host::{
@@ -28,22 +28,17 @@ impl Checker<'_> {
             }
             (Role::Step, "board" | "before") => Ok(Role::Board),
             (Role::Step, _) if STEP_FIELDS.contains(&name) => Ok(Role::Unknown),
-            (Role::Board | Role::Step, _) => self.primitive(base, name, None, at),
-            (Role::RivalBoard, _) => {
-                self.warn_of_caveat(name, at);
-                self.primitive(base, name, None, at)
-            }
+            (Role::Board | Role::RivalBoard | Role::Step, _) => self.primitive(base, name, None, at),
             (Role::Weights, "plot") => Ok(Role::PlotName),
             (Role::Weights, _) if !is_weight => Err(unknown_weight(self.declarations, name)),
-            (Role::Turn | Role::Rival, _) => self.field(base, name),
-            _ => Ok(Role::Unknown),
-        }
-    }
-
-    fn warn_of_caveat(&mut self, primitive: &str, at: At) {
-        if let Some(caveat) = self.declarations.game.rival_caveats.iter().find(|caveat| caveat.primitive == primitive) {
-            let warning = Error::script(format!("`{primitive}` says little of a rival, {}", caveat.because));
-            self.diagnostics.warning(self.script.linked.place(warning.note(caveat.note), at));
+            (Role::Turn | Role::Rival, _) => {
+                self.check_use_under_rules(name, at);
+                self.field(base, name)
+            }
+            _ => {
+                self.check_size(base, name, at);
+                Ok(Role::Unknown)
+            }
         }
     }
 
@@ -75,6 +70,7 @@ impl Checker<'_> {
             return Err(Error::script(format!("`{name}` is not read like this")).help(format!("write `{usage}`")));
         }
         self.note_reading(index, at);
+        self.check_use_under_rules(name, at);
         Ok(Role::Reading(index))
     }
 
@@ -90,7 +86,9 @@ impl Checker<'_> {
                 Err(no_moves_of(&game.name))
             }
             ("moves", [Role::Board | Role::RivalBoard] | [Role::Board | Role::RivalBoard, _]) => Ok(Role::Steps),
-            ("sample", [Role::Board | Role::RivalBoard]) if self.caller != Caller::Any => Err(not_random_here(name)),
+            ("sample", [Role::Board | Role::RivalBoard]) if !self.caller.may_draw_random_numbers() => {
+                Err(not_random_here(name))
+            }
             ("sample", [Role::Board | Role::RivalBoard]) => Ok(Role::Board),
             ("moves" | "sample", [Role::Step, ..]) => {
                 Err(unknown_primitive(self.declarations, PrimitiveKind::Step, name))

@@ -4,6 +4,7 @@
 mod checker;
 mod circles;
 mod members;
+mod misreadings;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
@@ -12,10 +13,12 @@ use super::declarations::Declarations;
 use super::diagnostics::Diagnostics;
 use super::functions::{Functions, is_operator};
 use super::hook::Hook;
+use super::idioms;
 use super::mentions::Mentions;
-use crate::game::PrimitiveKind;
+use crate::game::{PrimitiveKind, Rules};
 use crate::script::load::script::LoadedScript;
 use crate::script::sandbox::engine::{FORBIDDEN_FUNCTIONS, forbidden};
+use crate::script::sandbox::foreign;
 use crate::script::sandbox::random::{RANDOM_FUNCTIONS, not_random_here};
 use crate::script::syntax::names::{plain, unresolved};
 use crate::script::syntax::tree::{At, Expr, For, Function, Kind, Pattern, Switch};
@@ -28,11 +31,19 @@ const KEYWORDS: [&str; 9] =
 /// Past this many ways of calling one helper, the rest are left to be checked in play.
 const VISITS_PER_FUNCTION: usize = 16;
 
-pub fn check(script: &LoadedScript, declarations: &Declarations, mentions: &Mentions, diagnostics: &mut Diagnostics) {
+pub fn check(
+    script: &LoadedScript,
+    rules: &Rules,
+    declarations: &Declarations,
+    mentions: &Mentions,
+    diagnostics: &mut Diagnostics,
+) {
     let mut checker = Checker::past_top_level(script, declarations, mentions, diagnostics);
+    checker.rules = Some(rules);
     checker.schedule_hooks();
     checker.visit_pending();
     checker.report_circles();
+    checker.report_missing_rivals();
 }
 
 /// The same for a game. Nothing that its `pure` functions call may draw random numbers.
@@ -43,6 +54,7 @@ pub fn check_game(script: &LoadedScript, pure: &[&Function], mentions: &Mentions
         checker.schedule_unknown(function, Caller::Rule);
     }
     checker.visit_pending();
+    idioms::check(script, diagnostics);
 }
 
 impl<'a> Checker<'a> {
@@ -56,6 +68,7 @@ impl<'a> Checker<'a> {
         let mut checker = Checker {
             script,
             declarations,
+            rules: None,
             mentions,
             diagnostics,
             functions: Functions::new(&script.syntax, &declarations.primitives),
@@ -65,6 +78,8 @@ impl<'a> Checker<'a> {
             pending: Vec::new(),
             needs: Vec::new(),
             faulted: HashSet::new(),
+            picks_a_rival: None,
+            counts_rivals: false,
         };
         for statement in &script.syntax.top_level {
             checker.visit(statement);
@@ -101,7 +116,11 @@ impl<'a> Checker<'a> {
             // Parameters that are swapped have been reported already.
             let is_swapped = function.parameters[0] == "w";
             let roles = if is_swapped { vec![Role::Weights, subject] } else { vec![subject, Role::Weights] };
-            let caller = if hook.is_pure() { Caller::Pure } else { Caller::Any };
+            let caller = match hook {
+                Hook::Question(_) => Caller::Question,
+                _ if hook.is_pure() => Caller::Pure,
+                _ => Caller::Any,
+            };
             self.pending.push((function, Arguments { roles, caller }));
         }
     }
@@ -142,10 +161,17 @@ impl<'a> Checker<'a> {
                 return self.property(base, name, expr.at);
             }
             Kind::Index(base, index) => {
-                let base = self.visit(base);
+                let role = self.visit(base);
                 self.visit(index);
-                let Kind::Text(name) = &index.kind else { return Ok(base.item()) };
-                return self.property(base, name, expr.at);
+                if let Kind::Text(name) = &index.kind {
+                    return self.property(role, name, expr.at);
+                }
+                self.check_index(role, index)?;
+                return Ok(role.item());
+            }
+            Kind::Array(items) => {
+                self.scoped([], items);
+                return Ok(Role::Array);
             }
             Kind::Let(name, value) => {
                 let role = self.visit(value);
@@ -198,6 +224,9 @@ impl<'a> Checker<'a> {
         if let Some(local) = self.scope.iter().rfind(|local| local.name == name) {
             return Ok(local.role);
         }
+        if self.script.constants.get(name).is_some_and(|value| value.is_array()) {
+            return Ok(Role::Array);
+        }
         if name == "this" || self.is_global(name) || self.sees_callers_scope {
             return Ok(Role::Unknown);
         }
@@ -222,6 +251,9 @@ impl<'a> Checker<'a> {
         }
         if self.declarations.names_in_w().any(|known| known == name) {
             return error.did_you_mean(name, &format!("w.{name}"));
+        }
+        if let Some(help) = foreign::help_for_name(name) {
+            return error.help(help);
         }
         if ["w", "board", "step", "turn"].contains(&name) {
             return error.help("a function sees only its own parameters");
@@ -254,10 +286,15 @@ impl<'a> Checker<'a> {
 
     fn call(&mut self, name: &'a str, arguments: &'a [Expr], is_method: bool, at: At) -> Result<Role> {
         let roles = self.visit_arguments(name, arguments);
+        // As in `Math.max(a, b)`, where the arguments are right once the receiver is gone.
+        if is_method && self.faulted.contains(&arguments[0].at) {
+            return Ok(Role::Unknown);
+        }
         if let ("==" | "!=", [left, right]) = (name, arguments) {
             self.check_word(roles[0], &right.kind, right.at);
             self.check_word(roles[1], &left.kind, left.at);
         }
+        self.check_operands(name, arguments, &roles, at);
         let given = &roles[usize::from(is_method)..];
         let overloads = self.script.syntax.overloads(name, given.len());
         let candidates: Vec<&Function> =
@@ -300,7 +337,7 @@ impl<'a> Checker<'a> {
         if RANDOM_FUNCTIONS.contains(&name) && self.caller == Caller::Rule {
             return Err(Error::script(format!("in a game, only `guess` may use `{name}`")).help(CHANCE_DEALS));
         }
-        if RANDOM_FUNCTIONS.contains(&name) && self.caller != Caller::Any {
+        if RANDOM_FUNCTIONS.contains(&name) && !self.caller.may_draw_random_numbers() {
             return Err(not_random_here(name));
         }
         if let Some(result) = self.host_method(name, roles, at) {

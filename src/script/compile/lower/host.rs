@@ -2,7 +2,7 @@
 
 use super::state::{Flow, Lowerer, Want, unsupported};
 use super::value::Value;
-use crate::game::{Moment, PrimitiveKind, StateLayout, ValueType};
+use crate::game::{INEXACT_FROM, Moment, PrimitiveKind, StateLayout, ValueType};
 use crate::script::check::host::{NAME, STATE};
 use crate::script::compile::context::field;
 use crate::script::compile::explorer::Handle;
@@ -12,6 +12,10 @@ use crate::script::compile::natives;
 use crate::script::compile::rule_signature::shape_of_state;
 use crate::script::compile::shape::Shape;
 use crate::script::syntax::tree::Expr;
+
+/// Each column that is read gets code of its own to fetch an integer that its float has rounded. In a longer list that
+/// would be too much code, and such an integer is left to the interpreter.
+const MOST_COLUMNS_WITH_A_SLOW_PATH: usize = 16;
 
 /// A primitive, and the board or step that it is read of.
 pub struct Reading {
@@ -227,7 +231,29 @@ impl Lowerer<'_, '_> {
 
     fn int_of(&mut self, reading: &Reading, column: usize, further: Option<Reg>) -> Value {
         let number = self.float_of(reading, column, further);
-        self.whole_number(number)
+        let in_game = self.declarations.primitives.source(reading.index).in_game();
+        let (Some(in_game), true) = (in_game, self.declarations.game.has_wide_integers) else {
+            return self.whole_number(number);
+        };
+        let size = self.code.unary(Unary::Abs, number);
+        let limit = self.code.float(INEXACT_FROM);
+        let is_rounded = self.code.compare(Comparison::AtMost, limit, size);
+        if reading.value_type.columns() > MOST_COLUMNS_WITH_A_SLOW_PATH {
+            self.code.push(Op::BailIf(is_rounded));
+            return self.whole_number(number);
+        }
+        let int = self.code.var(Type::Int);
+        let converted = self.code.unary(Unary::ToInt, number);
+        self.code.push(Op::Set(int, converted));
+        let done = self.code.label();
+        self.code.only_if(is_rounded, done);
+        let [handle, is_held] = self.whereabouts(&reading.subject);
+        let arguments = [handle, is_held, self.code.int(in_game as i64), self.column_number(column, further)];
+        let exact = self.answer_of(natives::exact as *const (), &arguments);
+        self.code.ops.extend([Op::Set(int, exact), Op::Label(done)]);
+        let int = self.code.get(int);
+        self.body.floats.insert(int, number);
+        Value::int(int)
     }
 
     /// The value in one of a primitive's columns, or in one `further` along.

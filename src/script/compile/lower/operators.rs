@@ -225,16 +225,13 @@ impl Lowerer<'_, '_> {
             Comparison::AtMost => code.compare(Comparison::Less, gap, scale),
             _ => code.compare(Comparison::Less, scale, gap),
         });
-        // An infinite scale makes Rhai's quotient NaN, and so every comparison false.
-        let infinity = code.float(f64::INFINITY);
-        let is_finite = code.compare(Comparison::Less, larger, infinity);
-        let scaled = if matches!(op, Comparison::Equal | Comparison::AtMost) {
-            code.binary(Binary::And, scaled, is_finite)
-        } else {
-            scaled
-        };
         let product = code.binary(Binary::Multiply, a, b);
         let is_unscaled = code.compare_with(Comparison::Equal, product, 0);
-        code.select(is_unscaled, unscaled, scaled)
+        let tolerant = code.select(is_unscaled, unscaled, scaled);
+        // An infinity has no tolerance around it.
+        let infinity = code.float(f64::INFINITY);
+        let is_finite = code.compare(Comparison::Less, larger, infinity);
+        let exact = code.compare(op, a, b);
+        code.select(is_finite, tolerant, exact)
     }
 }

@@ -28,7 +28,7 @@ impl<'a> Lowerer<'a, '_> {
         match signature.returns {
             Returns::State => self.write_part(out, signature.layout, &result)?,
             Returns::Moves => self.write_moves(out, &result)?,
-            Returns::Integer => self.write_part(out, &StateLayout::Int, &result)?,
+            Returns::Integer | Returns::Measure => self.write_part(out, &StateLayout::Int, &result)?,
             Returns::Number => {
                 let number = self.as_score(&result)?;
                 self.code.push(Op::Store(out, 0, number));
@@ -151,7 +151,12 @@ impl<'a> Lowerer<'a, '_> {
         let length = self.exact_length(array, count);
         let counter = self.count_to(length);
         let item = self.item(array, counter.index)?;
-        let number = self.as_score(&item)?;
+        let number = if item.shape == Shape::Bool {
+            let [one, zero] = [1, 0].map(|number| self.code.int(number));
+            self.code.select(item.parts[0], one, zero)
+        } else {
+            self.as_int(&item)?
+        };
         let to = self.code.offset(out, counter.index, 1);
         self.code.push(Op::Store(to, 0, number));
         self.next_count(&counter);

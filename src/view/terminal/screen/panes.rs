@@ -9,7 +9,7 @@ use ratatui::widgets::{Block, Borders, Paragraph, Widget};
 use super::board::FAINT;
 use super::scene::Reasons;
 use crate::text::printable;
-use crate::view::format::number;
+use crate::view::format::worth;
 use crate::view::live::{LogEntry, Tone};
 
 /// Draws the rule along a pane's top, and returns the room below it.
@@ -81,11 +81,11 @@ pub fn draw_reasons(reasons: &Reasons, area: Rect, buffer: &mut Buffer) {
     };
     if !shown.is_empty() {
         lines.push(row("", (1..=shown.len()).map(|rank| format!("#{rank}")).collect()).fg(FAINT));
-        lines.push(row("value", shown.iter().map(|candidate| number(candidate.value)).collect()).bold());
+        lines.push(row("value", shown.iter().map(|candidate| worth(candidate.value)).collect()).bold());
     }
     for name in names {
         let shares = shown.iter().map(|candidate| candidate.shares.iter().find(|share| share.name == name));
-        lines.push(row(name, shares.map(|share| share.map_or("-".to_owned(), |share| number(share.amount))).collect()));
+        lines.push(row(name, shares.map(|share| share.map_or("-".to_owned(), |share| worth(share.amount))).collect()));
     }
     Paragraph::new(lines).render(area, buffer);
 }

@@ -77,7 +77,7 @@ export function interval(value, error, { low, high }) {
   return svg(
     "svg",
     { class: "interval", "aria-hidden": "true" },
-    svg("line", { class: "zero", x1: at(0), x2: at(0), y1: -9, y2: 23 }),
+    ...(low <= 0 && high >= 0 ? [svg("line", { class: "zero", x1: at(0), x2: at(0), y1: -9, y2: 23 })] : []),
     svg("line", { x1: at(value - error), x2: at(value + error), y1: 7, y2: 7 }),
     svg("circle", { cx: at(value), cy: 7, r: 3.5 }),
   );
@@ -133,4 +133,14 @@ function chart(label, axes, marks) {
     marks,
   );
   return picture;
+}
+
+/**
+ * The stretch that `interval` needs to draw all of these.
+ * @param {number[]} values
+ */
+export function axisAround(values) {
+  const low = Math.min(...values);
+  const high = Math.max(...values);
+  return high > low ? { low, high } : { low: low - 1, high: high + 1 };
 }

@@ -1,9 +1,10 @@
 // Everyone against everyone. Each cell opens its pairing.
 
+import { axisAround } from "#parts/charts.js";
 import { button, html, scroller } from "#parts/dom.js";
-import { percent } from "#parts/format.js";
+import { figure, percent } from "#parts/format.js";
 import { address, firstOf, pager } from "#report/addresses.js";
-import { entrants, resultsOf } from "#report/data.js";
+import { entrants, report, resultsOf } from "#report/data.js";
 import { rankedName } from "#report/overview.js";
 
 /** @typedef {import("#report/data.js").Entrant} Entrant */
@@ -23,11 +24,7 @@ export function crosstableView(parts) {
   const inView = (/** @type {number} */ first) => entrants.slice(first - 1, first - 1 + WINDOW);
   const content = [
     html("h2", {}, "Crosstable"),
-    html(
-      "p",
-      { class: "faint" },
-      "The percentage of the points that each row took from each column. A cell opens its games.",
-    ),
+    html("p", { class: "faint" }, `${legend()} A cell opens its games.`),
     html("p", { class: "faint keys" }, "The arrow keys move between cells."),
     count > MOST_NAMED && picker(),
     pager({ label: "rows", count, size: WINDOW, first: row }, first => address("crosstable", first, column)),
@@ -35,6 +32,15 @@ export function crosstableView(parts) {
     scroller("crosstable", grid(inView(row), inView(column))),
   ];
   return { heading: "Crosstable", content };
+}
+
+function legend() {
+  if (entrants.some(rival => typeof resultsOf(entrants[0], rival)?.score === "number")) {
+    return `The mean ${report.scoreName} of each row against each column.`;
+  }
+  return report.hasCrowds
+    ? "How often each row finished ahead of each column, in percent. A tie counts half."
+    : "The percentage of the points that each row took from each column.";
 }
 
 function picker() {
@@ -56,6 +62,8 @@ function picker() {
  * @param {Entrant[]} columns
  */
 function grid(rows, columns) {
+  const scores = rows.flatMap(own => columns.flatMap(rival => resultsOf(own, rival)?.score ?? []));
+  const axis = axisAround(scores);
   const isNamed = entrants.length <= MOST_NAMED;
   const heads = columns.map(({ name, rank }) =>
     html("th", { scope: "col", title: name }, isNamed ? name : `${rank + 1}`),
@@ -65,7 +73,7 @@ function grid(rows, columns) {
       "tr",
       {},
       html("th", { scope: "row", class: "name" }, rankedName(own)),
-      columns.map(rival => cell(own, rival)),
+      columns.map(rival => cell(own, rival, axis)),
     );
   const body = html("tbody", {}, rows.map(line));
   // The whole table is one stop for the Tab key.
@@ -79,15 +87,22 @@ function grid(rows, columns) {
 /**
  * @param {Entrant} own
  * @param {Entrant} rival
+ * @param {{ low: number, high: number }} axis of the scores in view
  */
-function cell(own, rival) {
+function cell(own, rival, { low, high }) {
   const results = resultsOf(own, rival);
   if (!results) return html("td", { class: own === rival && "self" });
-  const { share, wins, draws, losses } = results;
-  const label = `${own.name} against ${rival.name}: ${percent(share)}; ${wins} won, ${draws} drawn, ${losses} lost`;
-  const style = `background: rgb(var(${share < 0.5 ? "--bad" : "--good"}) / ${Math.abs(share - 0.5)})`;
+  const { share, wins, draws, losses, score } = results;
+  const counts = report.hasCrowds
+    ? `ahead in ${wins}, level in ${draws}, behind in ${losses}`
+    : `${wins} won, ${draws} drawn, ${losses} lost`;
+  const said = score === null ? percent(share) : `mean ${report.scoreName} ${figure(score)}`;
+  const label = `${own.name} against ${rival.name}: ${said}; ${counts}`;
+  const shade = score === null ? share : (score - low) / (high - low);
+  const style = `background: rgb(var(${shade < 0.5 ? "--bad" : "--good"}) / ${Math.abs(shade - 0.5)})`;
   const href = address("pairing", own.name, rival.name);
-  return html("td", { style }, html("a", { href, title: label, "aria-label": label }, percent(share).replace("%", "")));
+  const text = score === null ? percent(share).replace("%", "") : figure(score);
+  return html("td", { style }, html("a", { href, title: label, "aria-label": label }, text));
 }
 
 /**

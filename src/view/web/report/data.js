@@ -13,7 +13,8 @@ import { unpacked } from "#parts/packing.js";
  * @property {number} forfeits
  * @property {number | null} points
  * @property {number} score
- * @property {number} scoreError
+ * @property {number | null} scoreError the standard error; by score, half the 95% interval, if there is one
+ * @property {number[]} places how often it came first, second and so on
  * @property {number} moves a game
  * @property {number} nodes a move
  * @property {number} milliseconds a move
@@ -24,7 +25,7 @@ import { unpacked } from "#parts/packing.js";
  * @property {{ reason: string, game: number }[]} faults
  * @property {[number, number][]} scores and how often each came up
  * @property {[number, number][]} sample the moves and scores of some games
- * @property {number[]} against for each rival ranked below it: that rank, then games won, drawn and lost
+ * @property {(number | null)[]} against for each rival: its rank, games won, drawn and lost, and by score the mean
  */
 
 /** @typedef {StoredEntrant & { rank: number }} Entrant */
@@ -35,6 +36,8 @@ import { unpacked } from "#parts/packing.js";
  * @typedef {object} Tournament
  * @property {"round_robin" | "gauntlet" | "swiss" | "knockout" | "melee" | "live"} format
  * @property {{ headline: string, detail: string, is_clear: boolean } | null} verdict
+ * @property {boolean} isPairedByScore
+ * @property {number} games for each pairing
  * @property {string[]} conditions
  * @property {Skipped[]} skipped
  * @property {[name: string, sentence: string][]} copies
@@ -51,20 +54,29 @@ import { unpacked } from "#parts/packing.js";
  * @property {string[]} notices
  * @property {string} rules
  * @property {string} scoreName
+ * @property {boolean} isByScore whether mean scores give the ranks, and not ratings
+ * @property {boolean} hasCrowds whether games have more than two sides
  * @property {boolean} isRace
  * @property {[string, string][]} shapes
  * @property {StoredEntrant[]} entrants
  * @property {number} gamesPlayed
- * @property {number[][]} listed a game's number, and for each seat its rank, place, score, moves, and 1 for a forfeit
+ * @property {number[][]} listed a game's number, and for each seat its rank, place, score, moves, and 1 if it
+ *   forfeited or 2 if it won
  * @property {Playback[]} playbacks
  */
 
-/** @typedef {{ entrant: Entrant, place: number, score: number, moves: number, isForfeit: boolean }} Side */
+/**
+ * @typedef {{ entrant: Entrant, place: number, score: number, moves: number, isForfeit: boolean,
+ *   hasWon: boolean }} Side
+ */
 /** @typedef {{ number: number, sides: Side[], playback: Playback | undefined }} Game */
-/** @typedef {{ wins: number, draws: number, losses: number, games: number, share: number }} Results */
+/**
+ * @typedef {{ wins: number, draws: number, losses: number, games: number, share: number,
+ *   score: number | null }} Results
+ */
 
 const NUMBERS_A_SIDE = 5;
-const NUMBERS_A_RIVAL = 4;
+const NUMBERS_A_RIVAL = 5;
 
 /** @param {string} id */
 function textOf(id) {
@@ -88,14 +100,12 @@ export function entrantNamed(name) {
  * @returns {Results | undefined}
  */
 export function resultsOf(own, rival) {
-  const isHigher = own.rank < rival.rank;
-  const { against } = isHigher ? own : rival;
+  const { against } = own;
   for (let at = 0; at < against.length; at += NUMBERS_A_RIVAL) {
-    if (against[at] !== Math.max(own.rank, rival.rank)) continue;
-    const counts = against.slice(at + 1, at + NUMBERS_A_RIVAL);
-    const [wins, draws, losses] = isHigher ? counts : counts.reverse();
+    if (against[at] !== rival.rank) continue;
+    const [wins, draws, losses] = against.slice(at + 1, at + NUMBERS_A_RIVAL).map(Number);
     const games = wins + draws + losses;
-    return { wins, draws, losses, games, share: (wins + draws / 2) / games };
+    return { wins, draws, losses, games, share: (wins + draws / 2) / games, score: against[at + NUMBERS_A_RIVAL - 1] };
   }
   return undefined;
 }
@@ -134,8 +144,8 @@ export function clipsOf(playback) {
 function game(numbers) {
   const sides = [];
   for (let at = 1; at < numbers.length; at += NUMBERS_A_SIDE) {
-    const [rank, place, score, moves, forfeit] = numbers.slice(at, at + NUMBERS_A_SIDE);
-    sides.push({ entrant: entrants[rank], place, score, moves, isForfeit: forfeit === 1 });
+    const [rank, place, score, moves, ending] = numbers.slice(at, at + NUMBERS_A_SIDE);
+    sides.push({ entrant: entrants[rank], place, score, moves, isForfeit: ending === 1, hasWon: ending === 2 });
   }
   return { number: numbers[0], sides, playback: playbacks.get(numbers[0]) };
 }

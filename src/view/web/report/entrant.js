@@ -1,12 +1,12 @@
 // One entrant: how it did against each rival, and how it played.
 
 import { html, prose } from "#parts/dom.js";
-import { percent, whole } from "#parts/format.js";
+import { figure, percent, whole } from "#parts/format.js";
 import { table } from "#parts/table.js";
 import { link } from "#report/addresses.js";
 import { entrantNamed, entrants, report, resultsOf } from "#report/data.js";
 import { charts, figureTables } from "#report/figures.js";
-import { forfeitTable, rankedName, skippedTable, standingsTable } from "#report/overview.js";
+import { forfeitTable, placesTable, rankedName, skippedTable, standingsTable } from "#report/overview.js";
 
 /** @type {import("#report/addresses.js").View} */
 export function entrantView([name]) {
@@ -24,6 +24,7 @@ export function entrantView([name]) {
     ...copies.map(([, sentence]) => html("p", { class: "notice" }, sentence)),
     ...report.notices.filter(isOwn).map(notice => html("p", { class: "notice" }, prose(notice))),
     standingsTable([entrant]),
+    ...placesTable([entrant]),
     ...forfeitTable([entrant]),
     ...rivals(entrant),
     ...figureTables([entrant]),
@@ -39,14 +40,18 @@ function rivals(entrant) {
     return results ? [{ rival, ...results }] : [];
   });
   if (rows.length === 0) return [];
+  const [won, drawn, lost] = report.hasCrowds ? ["ahead", "level", "behind"] : ["won", "drawn", "lost"];
   /** @type {import("#parts/table.js").Column<(typeof rows)[0]>[]} */
   const columns = [
     { title: "rival", kind: "name", cell: row => rankedName(row.rival), key: row => row.rival.rank },
     { title: "games", cell: row => link(`see ${whole(row.games)}`, "pairing", entrant.name, row.rival.name) },
     { title: "points", cell: row => percent(row.share), key: row => row.share, shade: row => row.share },
-    { title: "won", cell: row => whole(row.wins), key: row => row.wins },
-    { title: "drawn", cell: row => whole(row.draws), key: row => row.draws },
-    { title: "lost", cell: row => whole(row.losses), key: row => row.losses },
+    { title: won, cell: row => whole(row.wins), key: row => row.wins },
+    { title: drawn, cell: row => whole(row.draws), key: row => row.draws },
+    { title: lost, cell: row => whole(row.losses), key: row => row.losses },
   ];
+  if (rows[0].score !== null) {
+    columns.splice(2, 0, { title: report.scoreName, cell: row => figure(row.score ?? 0), key: row => row.score ?? 0 });
+  }
   return [html("h2", {}, "Against each rival"), table("rivals", columns, rows)];
 }

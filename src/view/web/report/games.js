@@ -31,16 +31,16 @@ export function namesOf(game) {
 /** @param {Game} game */
 export function outcomeOf({ sides }) {
   if (sides.length === 1) return `${report.scoreName} ${whole(sides[0].score)}`;
-  const winners = sides.filter(side => side.place === 1 && !side.isForfeit).map(side => side.entrant.name);
+  const winners = sides.filter(side => side.hasWon).map(side => side.entrant.name);
   const forfeited = sides.filter(side => side.isForfeit).map(side => side.entrant.name);
-  const result = winners.length === 1 ? `${winners[0]} won` : "a draw";
+  const result = winners.length > 0 ? `${winners.join(" and ")} won` : "a draw";
   if (forfeited.length === 0) return result;
-  return winners.length === 0 ? "all forfeited" : `${result}; ${forfeited.join(" and ")} forfeited`;
+  return forfeited.length === sides.length ? "all forfeited" : `${result}; ${forfeited.join(" and ")} forfeited`;
 }
 
 /** @param {Game[]} games */
 export function gamesTable(games) {
-  const each = (/** @type {Game} */ game, /** @type {"score" | "moves"} */ field) =>
+  const each = (/** @type {Game} */ game, /** @type {"score" | "moves" | "place"} */ field) =>
     game.sides.map(side => whole(side[field])).join(" – ");
   const title = (/** @type {Game} */ game) =>
     link(`${game.playback ? "▶ " : ""}game ${game.number}`, "game", game.number);
@@ -56,6 +56,7 @@ export function gamesTable(games) {
     },
     { title: "moves", cell: game => each(game, "moves"), key: game => game.sides[0].moves },
   ];
+  if (report.hasCrowds) columns.splice(3, 0, { title: "places", cell: game => each(game, "place") });
   return games.length > 0 && table("games", columns, games);
 }
 

@@ -1,6 +1,6 @@
 // The first view: the verdict, the standings, and whoever was left out or failed.
 
-import { interval } from "#parts/charts.js";
+import { axisAround, interval } from "#parts/charts.js";
 import { fill, html, prose } from "#parts/dom.js";
 import { counted, figure, percent, signed, whole, withError } from "#parts/format.js";
 import { table } from "#parts/table.js";
@@ -22,6 +22,7 @@ export function overview() {
     tournament ? verdict(tournament) : soloVerdict(),
     ...report.notices.map(notice => html("p", { class: "notice" }, prose(notice))),
     ...standings(),
+    ...placesTable(entrants),
     ...skippedTable(tournament?.skipped ?? []),
     ...forfeitTable(entrants),
     rules,
@@ -45,7 +46,7 @@ function verdict({ verdict, skipped, conditions }) {
 function soloVerdict() {
   const [{ score, scoreError }] = entrants;
   const games = counted(report.gamesPlayed, "game");
-  const headline = `Mean ${report.scoreName}: ${withError(score, scoreError)}, over ${games}.`;
+  const headline = `Mean ${report.scoreName}: ${withError(score, scoreError ?? 0)}, over ${games}.`;
   return html("section", { class: "verdict" }, html("h2", {}, headline));
 }
 
@@ -65,8 +66,12 @@ function standings() {
   });
   const legend = [
     report.tournament?.format === "knockout" && "In order of the round reached.",
-    report.tournament && "Elo is the rating above the mean, with its 95% interval.",
-    "Scores are means, with their standard errors. Nodes and milliseconds are what a move cost.",
+    report.isByScore && `Entrants are ranked by mean ${report.scoreName}, given with its 95% interval.`,
+    report.tournament && !report.isByScore && "Elo is the rating above the mean, with its 95% interval.",
+    !report.isByScore && "Scores are means, with their standard errors.",
+    report.hasCrowds &&
+      "A win is a first place, and points are taken from each rival that an entrant finishes ahead of.",
+    "Nodes and milliseconds are what a move cost.",
   ];
   return [
     html("h2", {}, report.tournament ? "Standings" : "Results"),
@@ -81,8 +86,8 @@ export function standingsTable(rows) {
   /** @type {Column[]} */
   const columns = [
     { title: "entrant", kind: "name", cell: rankedName, key: row => row.rank },
-    ...(report.tournament ? ratingColumns() : []),
-    { title: report.scoreName, cell: row => withError(row.score, row.scoreError), key: row => row.score },
+    ...(report.tournament ? [...(report.isByScore ? scoreColumns() : ratingColumns()), ...resultColumns()] : []),
+    ...(report.isByScore ? [] : scoreColumns().slice(0, 1)),
     { title: "moves", cell: row => figure(row.moves), key: row => row.moves },
     { title: "nodes/move", cell: row => figure(row.nodes), key: row => row.nodes },
     { title: "ms/move", cell: row => figure(row.milliseconds), key: row => row.milliseconds },
@@ -97,12 +102,42 @@ function ratingColumns() {
   return [
     { title: "Elo", cell: row => `${signed(row.elo)} ± ${whole(row.eloError)}`, key: row => row.elo },
     { title: "", kind: "picture", cell: row => interval(row.elo, row.eloError, { low, high }) },
+  ];
+}
+
+/** @returns {Column[]} */
+function scoreColumns() {
+  const error = (/** @type {Entrant} */ row) => row.scoreError ?? 0;
+  const axis = axisAround(entrants.flatMap(row => [row.score - error(row), row.score + error(row)]));
+  return [
+    { title: report.scoreName, cell: row => withError(row.score, error(row)), key: row => row.score },
+    { title: "", kind: "picture", cell: row => interval(row.score, error(row), axis) },
+  ];
+}
+
+/** @returns {Column[]} */
+function resultColumns() {
+  return [
     { title: "points", cell: row => (row.points === null ? "–" : percent(row.points)), key: row => row.points ?? 0 },
     { title: "won", cell: row => whole(row.wins), key: row => row.wins },
     { title: "drawn", cell: row => whole(row.draws), key: row => row.draws },
     { title: "lost", cell: row => whole(row.losses), key: row => row.losses },
     { title: "forfeits", cell: row => whole(row.forfeits), key: row => row.forfeits },
   ];
+}
+
+/** @param {Entrant[]} rows */
+export function placesTable(rows) {
+  if (!report.hasCrowds) return [];
+  /** @type {Column[]} */
+  const places = rows[0].places.map((_, index) => ({
+    title: `place ${index + 1}`,
+    cell: row => whole(row.places[index] ?? 0),
+    key: row => row.places[index] ?? 0,
+  }));
+  /** @type {Column} */
+  const name = { title: "entrant", kind: "name", cell: rankedName, key: row => row.rank };
+  return [html("h2", {}, "Places"), table("places", [name, ...places], rows)];
 }
 
 /** @param {Entrant} entrant */

@@ -1,7 +1,7 @@
 // A knockout's bracket, and a Swiss tournament's rounds.
 
 import { html, scroller } from "#parts/dom.js";
-import { whole } from "#parts/format.js";
+import { figure, whole } from "#parts/format.js";
 import { table } from "#parts/table.js";
 import { address, entrantLink, firstOf, link, pager } from "#report/addresses.js";
 import { entrants, report } from "#report/data.js";
@@ -26,6 +26,16 @@ export function roundsView(parts) {
   return { heading: "Rounds", content: swiss(rounds, first) };
 }
 
+const isByScore = report.tournament?.isPairedByScore ?? false;
+
+/**
+ * What a side took from its meeting: its mean score, or its points.
+ * @param {Meeting["sides"][0]} side
+ */
+function taken({ halves, score }) {
+  return isByScore ? figure(score / (report.tournament?.games ?? 1)) : points(halves);
+}
+
 /** @param {number} halves */
 function points(halves) {
   return halves === 1 ? "½" : whole(Math.floor(halves / 2)) + (halves % 2 === 1 ? "½" : "");
@@ -47,7 +57,9 @@ function bracket(rounds, first) {
       "p",
       { class: "faint" },
       "A tick marks who went on, and a match opens its games. ",
-      "A level match goes to the higher total score, in brackets, and then to the higher seed.",
+      isByScore
+        ? `A match goes to the higher mean ${report.scoreName}, then to more points, and then to the higher seed.`
+        : "A level match goes to the higher total score, in brackets, and then to the higher seed.",
     ),
     rounds.length > 3 && pager(stretch, round => address("rounds", round)),
     scroller("bracket", html("div", { class: "bracket" }, rounds.slice(first - 1).map(column))),
@@ -58,9 +70,9 @@ function bracket(rounds, first) {
 function tie({ sides, winner }) {
   const names = sides.map(side => entrants[side.rank].name);
   const isBye = sides.length === 1;
-  const isLevel = !isBye && winner !== null && sides[0].halves === sides[1].halves;
+  const isLevel = !isBye && !isByScore && winner !== null && sides[0].halves === sides[1].halves;
   const lines = sides.map(({ rank, halves, score }, index) => {
-    const result = isLevel ? `${points(halves)} (${whole(score)})` : points(halves);
+    const result = isLevel ? `${points(halves)} (${whole(score)})` : taken(sides[index]);
     const name = html("span", { title: names[index] }, `${rank === winner ? "✓ " : ""}${names[index]}`);
     return html("div", { class: rank === winner && "winner" }, name, html("span", {}, isBye ? "bye" : result));
   });
@@ -81,8 +93,10 @@ function swiss(rounds, first) {
     html(
       "p",
       { class: "faint" },
-      "In brackets are the points that each had before the round. ",
-      "Points decide who meets. The standings go by rating, which allows for whom each has met.",
+      isByScore
+        ? `The mean ${report.scoreName} so far decides who meets.`
+        : "In brackets are the points that each had before the round. Points decide who meets.",
+      !report.isByScore && " The standings go by rating, which allows for whom each has met.",
     ),
     isPaged && pager(stretch, round => address("rounds", round)),
   ];
@@ -103,16 +117,20 @@ function swiss(rounds, first) {
 function roundTable(title, round, totals) {
   const seat = (/** @type {Meeting["sides"][0] | undefined} */ side) =>
     side
-      ? [entrantLink(entrants[side.rank]), html("span", { class: "faint" }, ` (${points(totals[side.rank])})`)]
+      ? [
+          entrantLink(entrants[side.rank]),
+          !isByScore && html("span", { class: "faint" }, ` (${points(totals[side.rank])})`),
+        ]
       : "bye";
   const result = (/** @type {Meeting} */ { sides }) => {
-    const text = sides.map(side => points(side.halves)).join(" – ");
+    if (isByScore && sides.length === 1) return "";
+    const text = sides.map(taken).join(isByScore ? " to " : " – ");
     return sides.length === 1 ? text : link(text, "pairing", ...sides.map(side => entrants[side.rank].name));
   };
   /** @type {import("#parts/table.js").Column<Meeting>[]} */
   const columns = [
     { title: "entrant", kind: "name", cell: meeting => seat(meeting.sides[0]) },
-    { title: "points", cell: result },
+    { title: isByScore ? report.scoreName : "points", cell: result },
     { title: "rival", kind: "words", cell: meeting => seat(meeting.sides[1]) },
   ];
   return table(title, columns, round);

@@ -55,7 +55,12 @@ impl Job {
     pub fn show_ladder(&self, snapshot: &Snapshot) {
         let rungs: Value = snapshot.rungs.iter().map(rung_json).collect();
         self.change(|state| {
-            state["ladder"] = json!({ "rungs": rungs, "games": snapshot.games, "is_resting": snapshot.is_resting })
+            state["ladder"] = json!({
+                "rank": snapshot.ranking,
+                "rungs": rungs,
+                "games": snapshot.games,
+                "is_resting": snapshot.is_resting,
+            })
         });
     }
 
@@ -174,8 +179,8 @@ fn rung_json(rung: &Rung) -> Value {
     json!({
         "name": rung.name,
         "is_current": rung.is_current,
-        "elo": rung.elo.value,
-        "elo_error": rung.elo.error,
+        "merit": rung.merit.value,
+        "merit_error": rung.merit.error,
         "games": rung.games,
         "points": rung.points,
         "mean_score": rung.mean_score,

@@ -12,7 +12,7 @@ use super::requests::{GamesRequest, PositionForm};
 use super::scenes;
 use super::wires::{SharedCast, TunerMessage, Wires};
 use crate::arena::controller::{Cast, Command, Programme, Recast, SeatPosition};
-use crate::game::Rules;
+use crate::game::{Rules, Secrets};
 use crate::interrupt;
 use crate::view::live::{LiveGames, Metronome, Reasoning, Tone};
 
@@ -129,6 +129,10 @@ impl Table {
 
     fn change_lineup(&mut self, index: usize) {
         let Some(lineup) = self.lineups.get(index) else { return };
+        if self.games.controller.rules().set.secrets() != Secrets::None {
+            // On the same seed, the person would be dealt cards that they have seen. The page shows this one.
+            self.given.seed = rand::random::<u32>().into();
+        }
         let mut games = LiveGames::new(programme(&self.given, lineup, &self.cast, &self.wires));
         games.logbook = std::mem::take(&mut self.games.logbook);
         self.followed = seat_to_follow(&games);

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use super::requests::{SlidersAction, SlidersRequest};
 use super::wires::{SharedCast, TunerMessage, Wires};
+use crate::game::Secrets;
 use crate::script::{self, Adjustments, Event, LiveStrategy, Number, NumberKey, Strategy};
 use crate::text::{Source, counted};
 use crate::{Error, Result};
@@ -157,6 +158,9 @@ impl Script {
             Ok(message) => json!({ "is_good": true, "text": message }),
             Err(error) => json!({ "is_good": false, "text": format!("Not done: {error}") }),
         });
+        // The log has the reason, as soon as a person may know it.
+        let has_secrets = version.saved.rules().set.secrets() != Secrets::None;
+        let told = |fault: crate::Error| if has_secrets { fault.without_values().brief() } else { fault.brief() };
         json!({
             "entrant": self.entrant,
             "name": spec.name,
@@ -167,7 +171,7 @@ impl Script {
             "moved": adjustments.0.len(),
             "has_changed": has_changed && !adjustments.0.is_empty(),
             "outcome": outcome,
-            "fault": self.live.fault_of_adjustments().map(|fault| fault.brief()),
+            "fault": self.live.fault_of_adjustments().map(told),
             "model": model_json(&version.saved),
         })
     }

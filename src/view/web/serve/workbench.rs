@@ -72,7 +72,9 @@ impl Workbench {
 fn log(inbox: &Inbox, wires: &Wires) -> Log {
     let for_games = inbox.log();
     let tuner = wires.tuner.clone();
+    let inbox = inbox.clone();
     Arc::new(move |event: Event| {
+        let event = inbox.screen(event);
         for_games(event.clone());
         match event {
             Event::Reloaded { .. } | Event::Rejected { .. } => drop(tuner.send(TunerMessage::Heard(event))),

@@ -134,8 +134,8 @@
  * @typedef {object} Rung
  * @property {string} name
  * @property {boolean} is_current
- * @property {number} elo
- * @property {number | null} elo_error
+ * @property {number} merit its Elo, or its mean score
+ * @property {number | null} merit_error
  * @property {number} games
  * @property {number} points
  * @property {number} mean_score
@@ -143,8 +143,9 @@
  * @property {{ lead: number, error: number | null, is_better: boolean | null } | null} trend
  */
 
+/** @typedef {{ rank: "wins" | "score", rungs: Rung[], games: number, is_resting: boolean }} Ladder */
 /** @typedef {{ is_running: boolean, error?: string | null, mistakes?: Record<string, string | null> }} Job */
-/** @typedef {Job & { ladder?: { rungs: Rung[], games: number, is_resting: boolean } }} LadderJob */
+/** @typedef {Job & { ladder?: Ladder }} LadderJob */
 /** @typedef {Job & { entrant?: number, share?: number, history?: History }} TrainingJob */
 /** @typedef {{ tone: "plain" | "good" | "warning" | "bad", text: string }} LogEntry */
 

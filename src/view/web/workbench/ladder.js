@@ -1,8 +1,8 @@
 // The live ladder: each save of a script is rated against the others, and against the save before it.
 
-import { interval } from "#parts/charts.js";
+import { axisAround, interval } from "#parts/charts.js";
 import { button, html, prose } from "#parts/dom.js";
-import { counted, figure, percent, signed, whole } from "#parts/format.js";
+import { counted, figure, percent, signed, whole, withError } from "#parts/format.js";
 import { table } from "#parts/table.js";
 import { Region, mistake, setText } from "#workbench/widgets.js";
 
@@ -46,7 +46,7 @@ export class LadderView {
     const texts = [job.error, ...own.map(([, text]) => text)];
     this.#mistakes.show(texts, () => texts.map(text => text && mistake(text)));
     const rungs = job.ladder?.rungs ?? [];
-    this.#rungs.show(rungs, () => rungs.length > 0 && drawRungs(rungs, setup.score_name));
+    this.#rungs.show(rungs, () => rungs.length > 0 && drawRungs(rungs, setup.score_name, job.ladder?.rank === "score"));
   }
 }
 
@@ -62,22 +62,27 @@ function statusOf({ is_running, ladder }) {
 /**
  * @param {Rung[]} rungs
  * @param {string} scoreName
+ * @param {boolean} isByScore
  */
-function drawRungs(rungs, scoreName) {
-  const error = (/** @type {Rung} */ rung) => Math.min(rung.elo_error ?? Infinity, WIDEST_INTERVAL);
-  const reach = Math.max(50, ...rungs.map(rung => Math.abs(rung.elo) + error(rung)));
+function drawRungs(rungs, scoreName, isByScore) {
+  const error = (/** @type {Rung} */ { merit_error }) =>
+    isByScore ? (merit_error ?? 0) : Math.min(merit_error ?? Infinity, WIDEST_INTERVAL);
+  const ends = rungs.flatMap(rung => [rung.merit - error(rung), rung.merit + error(rung)]);
+  const reach = Math.max(50, ...ends.map(Math.abs));
+  const axis = isByScore ? axisAround(ends) : { low: -reach, high: reach };
+  const written = isByScore ? score : elo;
   const ifPlayed = (/** @type {(rung: Rung) => string} */ cell) => (/** @type {Rung} */ rung) =>
     rung.games > 0 ? cell(rung) : "–";
   /** @type {import("#parts/table.js").Column<Rung>[]} */
   const columns = [
     { title: "version", kind: "name", cell: rung => html(rung.is_current ? "strong" : "span", {}, rung.name) },
-    { title: "Elo (95%)", cell: ifPlayed(rung => elo(rung.elo, rung.elo_error)) },
-    { title: "", kind: "picture", cell: rung => interval(rung.elo, error(rung), { low: -reach, high: reach }) },
-    { title: "against the one before", kind: "words", cell: remarkOn },
+    { title: `${isByScore ? scoreName : "Elo"} (95%)`, cell: ifPlayed(rung => written(rung.merit, rung.merit_error)) },
+    { title: "", kind: "picture", cell: rung => interval(rung.merit, error(rung), axis) },
+    { title: "against the one before", kind: "words", cell: rung => remarkOn(rung, written) },
     { title: "games", cell: rung => whole(rung.games) },
     { title: "points", cell: ifPlayed(rung => percent(rung.points)) },
-    { title: scoreName, cell: ifPlayed(rung => figure(rung.mean_score)) },
   ];
+  if (!isByScore) columns.push({ title: scoreName, cell: ifPlayed(rung => figure(rung.mean_score)) });
   return [table("Ladder", columns, rungs), html("p", { class: "faint" }, "Each script's latest version is in bold.")];
 }
 
@@ -89,12 +94,20 @@ function elo(value, error) {
   return error === null ? signed(value) : `${signed(value)} ± ${whole(error)}`;
 }
 
-/** @param {Rung} rung */
-function remarkOn({ trend, forfeits }) {
+/** @type {typeof elo} */
+function score(value, error) {
+  return withError(value, error ?? 0);
+}
+
+/**
+ * @param {Rung} rung
+ * @param {typeof elo} written
+ */
+function remarkOn({ trend, forfeits }, written) {
   const remarks = [];
   if (trend) {
     const verdict = trend.is_better === null ? "too close to call" : trend.is_better ? "▲ better" : "▼ worse";
-    remarks.push(`${verdict} (${elo(trend.lead, trend.error)})`);
+    remarks.push(`${verdict} (${written(trend.lead, trend.error)})`);
   }
   if (forfeits > 0) remarks.push(counted(forfeits, "forfeit"));
   return remarks.join(", ");

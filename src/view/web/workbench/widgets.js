@@ -75,12 +75,17 @@ export function mistake(text) {
   return html("pre", { class: "mistake", role: "alert", tabindex: 0 }, text);
 }
 
+/** Where one seat plays to survive, this outweighs any evaluation. A part of it is the chance of losing. */
+const LOST_GAME = -1e15;
+
 /**
- * A value or a share. A lost game is worth -1e15, and what is not finite comes as null.
+ * A value or a share. What is not finite comes as null.
  * @param {number | null} value
  */
 export function amount(value) {
   if (value === null) return "–";
+  const risk = Number((value / LOST_GAME).toPrecision(3));
+  if (risk >= 1e-6 && risk <= 1) return risk === 1 ? "lost" : `${Number((100 * risk).toPrecision(3))}% lost`;
   const size = Math.abs(value);
   if (size >= 1e9 || (size > 0 && size < 1e-4)) return value.toExponential(1).replace("e+", "e");
   return String(Number(size >= 1000 ? value.toFixed(0) : value.toPrecision(4)));

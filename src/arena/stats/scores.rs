@@ -1,0 +1,225 @@
+//! Mean scores, with intervals that allow for games sharing a seed.
+//!
+//! The games on one seed form a block, as they do in the ratings. A pair swaps seats over the same cards, so most of
+//! its luck cancels, and an interval that took its games to be independent would be far too wide. Who meets whom is no
+//! luck either, so each game is measured against the mean of its own pairing.
+
+use std::collections::BTreeMap;
+
+use super::moments::Estimate;
+
+/// How a side came by its score.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Finish {
+    Played,
+    Forfeited,
+    /// A rival forfeited.
+    Walkover,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Earned {
+    pub score: i64,
+    pub finish: Finish,
+}
+
+/// The lowest and the highest score so far. If a forfeit kept its score, a script could fail on purpose, to stop while
+/// it was ahead or to rob its rival. So a forfeit counts as the lowest, and gives the rival the highest.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Extremes(Option<[i64; 2]>);
+
+impl Extremes {
+    pub fn note(&mut self, score: i64) {
+        self.0 = Some(self.0.map_or([score; 2], |[lowest, highest]| [lowest.min(score), highest.max(score)]));
+    }
+
+    pub fn score_of(self, earned: Earned) -> i64 {
+        let [lowest, highest] = self.0.unwrap_or([earned.score; 2]);
+        match earned.finish {
+            Finish::Played => earned.score,
+            Finish::Walkover => highest,
+            Finish::Forfeited => lowest.saturating_sub((lowest == highest).into()),
+        }
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct Scores {
+    games: Vec<Game>,
+    extremes: Extremes,
+}
+
+/// One side's part in a game.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Game {
+    entrant: u16,
+    rival: Option<u16>,
+    block: u32,
+    earned: Earned,
+}
+
+#[derive(Clone, Debug)]
+pub struct MeanScores(Vec<MeanScore>);
+
+#[derive(Clone, Debug, Default)]
+struct MeanScore {
+    mean: f64,
+    by_rival: BTreeMap<usize, f64>,
+    /// How much each block has pulled the mean up or down. Their squares add up to its variance.
+    pulls: BTreeMap<u32, f64>,
+}
+
+impl Scores {
+    /// `rival` is `None` where a game is played alone, or against several at once.
+    pub fn add(&mut self, block: u64, entrant: usize, rival: Option<usize>, earned: Earned) {
+        self.extremes.note(earned.score);
+        let rival = rival.map(|rival| rival as u16);
+        self.games.push(Game { entrant: entrant as u16, rival, block: block as u32, earned });
+    }
+
+    pub fn retain_entrants(&mut self, is_kept: impl Fn(usize) -> bool) {
+        self.games.retain(|game| is_kept(game.entrant.into()) && game.rival.is_none_or(|rival| is_kept(rival.into())));
+    }
+
+    /// The plain mean of each entrant's games.
+    pub fn means(&mut self, entrants: usize) -> MeanScores {
+        self.weighted_means(entrants, |_, _, games| games as f64)
+    }
+
+    /// `weight` is given an entrant, a rival and the number of their games, and says how much that pairing counts.
+    pub fn weighted_means(
+        &mut self,
+        entrants: usize,
+        weight: impl Fn(usize, Option<usize>, usize) -> f64,
+    ) -> MeanScores {
+        // Sorted, the sums do not depend on the order in which games finished.
+        self.games.sort_unstable();
+        let mut means = vec![MeanScore::default(); entrants];
+        for own in self.games.chunk_by(|a, b| a.entrant == b.entrant) {
+            let entrant = usize::from(own[0].entrant);
+            let pairings = || own.chunk_by(|a, b| a.rival == b.rival);
+            let weight_of = |games: &[Game]| weight(entrant, games[0].rival.map(usize::from), games.len());
+            let total_weight: f64 = pairings().map(weight_of).sum();
+            for games in pairings() {
+                means[entrant].add_pairing(games, weight_of(games) / total_weight, self.extremes);
+            }
+            // Divided last, so that two entrants with the same total come out exactly level.
+            let weighted_total =
+                |games: &[Game]| total_of(games, self.extremes) * (weight_of(games) / games.len() as f64);
+            means[entrant].mean = pairings().map(weighted_total).sum::<f64>() / total_weight;
+        }
+        MeanScores(means)
+    }
+
+    /// For each block in which both met the same rivals, or each other: how much more `a` scored there than `b`.
+    /// Only a pairing that has `games_in_block` of a block's games counts in it.
+    /// The means must have been taken since the last game was added, which sorts the games.
+    pub fn differences(&self, a: usize, b: usize, games_in_block: usize) -> Vec<f64> {
+        let of = |entrant: usize, other: usize| {
+            let first = self.games.partition_point(|game| usize::from(game.entrant) < entrant);
+            let end = self.games.partition_point(|game| usize::from(game.entrant) <= entrant);
+            let blocks = self.games[first..end].chunk_by(|x, y| (x.rival, x.block) == (y.rival, y.block));
+            let mut means = BTreeMap::new();
+            for games in blocks.filter(|games| games.len() == games_in_block) {
+                let rival = games[0].rival.filter(|&rival| usize::from(rival) != other);
+                means.insert((games[0].block, rival), mean_of(games, self.extremes));
+            }
+            means
+        };
+        let of_b = of(b, a);
+        let mut by_block: BTreeMap<u32, Vec<f64>> = BTreeMap::new();
+        for (key @ (block, _), mean) in of(a, b) {
+            if let Some(other) = of_b.get(&key) {
+                by_block.entry(block).or_default().push(mean - other);
+            }
+        }
+        by_block.values().map(|leads| leads.iter().sum::<f64>() / leads.len() as f64).collect()
+    }
+}
+
+fn total_of(games: &[Game], extremes: Extremes) -> f64 {
+    games.iter().map(|game| i128::from(extremes.score_of(game.earned))).sum::<i128>() as f64
+}
+
+fn mean_of(games: &[Game], extremes: Extremes) -> f64 {
+    total_of(games, extremes) / games.len() as f64
+}
+
+impl MeanScore {
+    /// `share` is the pairing's part in the entrant's mean.
+    fn add_pairing(&mut self, games: &[Game], share: f64, extremes: Extremes) {
+        let mean = mean_of(games, extremes);
+        self.by_rival.extend(games[0].rival.map(|rival| (usize::from(rival), mean)));
+        let blocks = || games.chunk_by(|a, b| a.block == b.block);
+        let count = blocks().count() as f64;
+        // Blocks lie nearer to their own mean than to the true one.
+        let widening = if count > 1.0 { (count / (count - 1.0)).sqrt() } else { 0.0 };
+        for block in blocks() {
+            let part = share * block.len() as f64 / games.len() as f64;
+            *self.pulls.entry(block[0].block).or_default() += widening * part * (mean_of(block, extremes) - mean);
+        }
+    }
+}
+
+impl MeanScores {
+    pub fn mean(&self, entrant: usize) -> Estimate {
+        Estimate::of_mean(self.0[entrant].mean, self.stderr(entrant), self.blocks(entrant) as f64)
+    }
+
+    pub fn stderr(&self, entrant: usize) -> f64 {
+        self.0[entrant].pulls.values().map(|pull| pull * pull).sum::<f64>().sqrt()
+    }
+
+    /// How many seeds it has played on.
+    pub fn blocks(&self, entrant: usize) -> usize {
+        self.0[entrant].pulls.len()
+    }
+
+    /// `None` unless the two have played each other, with no third side.
+    pub fn against(&self, entrant: usize, rival: usize) -> Option<f64> {
+        self.0[entrant].by_rival.get(&rival).copied()
+    }
+
+    /// The mean of `a` less that of `b`.
+    pub fn lead(&self, a: usize, b: usize) -> Estimate {
+        let mut pulls = self.0[a].pulls.clone();
+        for (&block, pull) in &self.0[b].pulls {
+            *pulls.entry(block).or_default() -= pull;
+        }
+        let stderr = pulls.values().map(|pull| pull * pull).sum::<f64>().sqrt();
+        Estimate::of_mean(self.0[a].mean - self.0[b].mean, stderr, self.blocks(a).min(self.blocks(b)) as f64)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn played(score: i64) -> Earned {
+        Earned { score, finish: Finish::Played }
+    }
+
+    #[test]
+    fn luck_that_cancels_within_a_pair_and_the_choice_of_rival_widen_no_interval() {
+        let mut scores = Scores::default();
+        for block in 0..10 {
+            for (rival, edge) in [(1, 5), (2, 55)] {
+                for luck in [100 * block, -100 * block] {
+                    scores.add(block as u64, 0, Some(rival), played(edge + luck));
+                }
+            }
+        }
+        let means = scores.means(3);
+        assert_eq!((means.mean(0).value, means.mean(0).error, means.against(0, 2)), (30.0, 0.0, Some(55.0)));
+    }
+
+    #[test]
+    fn failing_while_ahead_gains_nothing() {
+        let mut scores = Scores::default();
+        scores.add(0, 0, Some(1), Earned { score: 50, finish: Finish::Forfeited });
+        scores.add(0, 1, Some(0), Earned { score: -50, finish: Finish::Walkover });
+        let means = scores.means(2);
+        assert_eq!([0, 1].map(|entrant| means.mean(entrant).value), [-50.0, 50.0]);
+        assert_eq!(means.mean(0).error, f64::INFINITY);
+    }
+}

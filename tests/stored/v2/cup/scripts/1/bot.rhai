@@ -1,0 +1,1 @@
+const GAME = "pairs"; fn choose(turn, w) { pick(turn.moves) }
