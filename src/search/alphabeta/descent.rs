@@ -31,7 +31,7 @@ pub struct Descent<'a, 'w, V> {
     /// How many lines were too unlikely to follow in full.
     pub lines_cut: u64,
     /// For a pass that must reach every end of the game. It gives up at a line that the depth ends, and at one whose
-    /// positions' counts of moves multiply to more than this, which is Knuth's estimate of the size of a tree.
+    /// seats' counts of moves multiply to more than this, which is Knuth's estimate of the size of a tree.
     pub widest_tree: Option<f64>,
     budget: Budget,
     cutoff: Cutoff,
@@ -140,7 +140,8 @@ impl<'a, 'w, V: Value> Descent<'a, 'w, V> {
 
     fn value_by_search(&mut self, actor: Actor, mut place: Place, window: Window) -> Result<V, Stop> {
         self.check_budget()?;
-        if let Some(widest) = self.widest_tree {
+        // Chance's outcomes often lead to the same few positions, so their number says little of the work.
+        if let Some(widest) = self.widest_tree.filter(|_| actor != Actor::Chance) {
             place.width *= self.walker.line.move_count() as f64;
             if place.width > widest {
                 return Err(Stop::Spent);

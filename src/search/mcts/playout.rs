@@ -135,13 +135,23 @@ impl<'a, 'w> Playouts<'a, 'w> {
         self.memory.path.clear();
         let mut owner = self.walker.seat;
         let mut node = ROOT;
+        // A first move that looks bad only because the rival has yet to learn its answer would never be tried again.
+        let roots = self.memory.tree.edges_of(ROOT);
+        let may_teach =
+            self.has_secrets && self.may_be_taken_over && self.memory.tree.nodes[ROOT].visits as usize >= roots.len();
+        let is_for_a_rival = may_teach && self.rng.below(2) == 0;
         loop {
             let seat = self.memory.tree.nodes[node].seat;
-            if self.has_secrets && seat != owner && self.takes_over(node)? {
+            if self.has_secrets
+                && seat != owner
+                && self.takes_over(node, is_for_a_rival && owner == self.walker.seat)?
+            {
                 owner = seat;
             }
             let learns = !self.has_secrets || seat == owner;
-            let place = if learns {
+            let place = if node == ROOT && is_for_a_rival {
+                roots.start + self.rng.below(roots.len() as u64) as usize
+            } else if learns {
                 self.memory.tree.select(node, self.exploration * self.memory.ranges[seat].gap())
             } else {
                 self.memory.tree.nodes[node].consulted += 1;
@@ -164,9 +174,10 @@ impl<'a, 'w> Playouts<'a, 'w> {
     }
 
     /// A node that has been asked for its move more often than it has learned takes over half the playouts that it may.
-    fn takes_over(&mut self, node: usize) -> Result<bool> {
+    fn takes_over(&mut self, node: usize, is_meant_for_it: bool) -> Result<bool> {
         let node = &self.memory.tree.nodes[node];
-        if !self.may_be_taken_over || node.consulted <= node.visits || self.rng.below(2) == 0 {
+        let may = self.may_be_taken_over && node.consulted > node.visits;
+        if !(is_meant_for_it || (may && self.rng.below(2) == 0)) {
             return Ok(false);
         }
         self.walker.line.guess_again(&mut self.rng)?;
