@@ -2,7 +2,7 @@
 
 use super::game::Game;
 use crate::Error;
-use crate::game::{Actor, Endings, Goal, Objective, Surveyed, find_endings};
+use crate::game::{Actor, Endings, Goal, Interests, Objective, Surveyed, find_endings};
 use crate::script::{GameProgram, Rule, without_prints};
 
 /// It may run the interpreter, so it belongs on a thread with a large stack.
@@ -25,7 +25,16 @@ pub fn notices(program: &GameProgram, objective: &Objective) -> Vec<Error> {
         if program.has_constant(name) { format!("rename your own `{name}`, and add") } else { "add".to_owned() }
     };
     let mut notices = Vec::new();
-    if program.declared().goal.is_none() && program.seats() > 1 && objective.goal == Goal::Score {
+    let is_cooperative = program.seats() > 1 && objective.interests == Interests::Shared;
+    if is_cooperative && program.declared().goal.is_none() && program.declared().teams.is_none() {
+        let message = "all seats are always paid alike, so they cooperate for the highest mean payoff";
+        let everyone: Vec<usize> = (0..program.seats()).collect();
+        notices.push(Error::script(message).help(format!(
+            "{} `const GOAL = \"score\";` to say so. Entrants are partners; with `const TEAMS = [{everyone:?}];` each \
+             plays alone",
+            to_add("GOAL")
+        )));
+    } else if program.declared().goal.is_none() && program.seats() > 1 && objective.goal == Goal::Score {
         let message = "the payoffs say more than who won, so each seat plays for the highest mean payoff";
         notices.push(Error::script(message).help(format!(
             "{} `const GOAL = \"score\";` to say so, or `const GOAL = \"win\";` if only their order counts",

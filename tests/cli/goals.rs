@@ -142,3 +142,52 @@ fn a_lost_game_is_shown_as_that_and_not_as_a_vast_number() {
         Desk::new().run("explain greedy --search depth=2 --board [2,4,8,16,32,64,128,256,2,4,8,16,32,64,128,0]");
     assert!(shown.contains("lost") && !shown.contains("e14") && !shown.contains("e15"), "{shown}");
 }
+
+/// Take 1, or a one-in-four chance of 20.
+const BET: &str = "const SEATS = 1; const PRIMITIVES = #{ has_bet: \"\" };
+fn start() { #{ at: 0 } } fn to_move(s) { if s.at == 2 { CHANCE } else { 0 } }
+fn moves(s) { [[1, 2], [], [3, 4], [], []][s.at] } fn play(s, m) { s.at = m; s }
+fn payoff(s, seat) { [0, 1, 0, 20, 0][s.at] } fn has_bet(s, seat) { s.at == 2 } fn odds(s, m) { 2 * m - 5 }";
+
+#[test]
+fn a_rare_large_payoff_counts_in_full_in_the_plainest_search_in_training_and_in_a_race() {
+    let desk = Desk::new();
+    desk.write("bet.game.rhai", BET);
+    desk.write("plain.rhai", "const GAME = \"bet\";");
+    assert_eq!(desk.json("explain plain.rhai")["moves"][0]["value"], 5.0);
+    desk.write("net.rhai", "const GAME = \"bet\"; const MODEL = #{ file: \"net\", inputs: [\"has_bet\"] };");
+    desk.run("train net.rhai --games 20000 --seed 1 --threads 1 --test-games 0");
+    let learned = number(&desk.json("explain net.rhai")["moves"][0]["value"]);
+    assert!((learned - 5.0).abs() < 1.0, "{learned}");
+    desk.write("safe.rhai", "const GAME = \"bet\"; fn choose(turn, w) { turn.moves[0] }");
+    let race = "tournament safe.rhai plain.rhai --games 200 --seed 1";
+    assert!(desk.notices(race).contains("plain has the higher mean score"));
+    assert_eq!(order(&desk.json(&format!("{race} --rank score")))[0], "plain");
+}
+
+#[test]
+fn a_melee_without_luck_is_rated_on_every_order_of_the_seats() {
+    let desk = Desk::new();
+    // Whoever sits just before the seat that names the highest number wins.
+    let game = "const SEATS = 3; fn start() { #{ said: [] } } fn to_move(s) { s.said.len() % 3 }
+        fn moves(s) { if s.said.len() == 3 { [] } else { [0, 1] } } fn play(s, m) { s.said.push(m); s }
+        fn payoff(s, seat) { if s.said.len() == 3 && s.said.index_of(1) == (seat + 1) % 3 { 1 } else { 0 } }";
+    desk.write("ring.game.rhai", game);
+    for (name, choice) in [("low", 0), ("twin", 0), ("high", 1)] {
+        desk.write(
+            &format!("{name}.rhai"),
+            format!("const GAME = \"ring\"; fn choose(turn, w) {{ turn.moves[{choice}] }}"),
+        );
+    }
+    let report = desk.json("tournament low.rhai twin.rhai high.rhai --format melee --games 60 --seed 1");
+    assert!((number(&row(&report, "low")["elo"]) - number(&row(&report, "twin")["elo"])).abs() < 1e-3, "{report}");
+}
+
+#[test]
+fn a_cooperative_game_says_so_and_has_no_knockout() {
+    let desk = Desk::new();
+    desk.write("pd.game.rhai", DILEMMA.replace("s.points[seat]", "s.points[0] + s.points[1]"));
+    desk.write("a.rhai", "const GAME = \"pd\";");
+    assert!(desk.notices("tournament a.rhai a.rhai --games 2").contains("so they cooperate"));
+    desk.fails(1, "tournament a.rhai a.rhai --format knockout", "every match of a knockout is level");
+}

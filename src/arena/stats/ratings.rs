@@ -35,8 +35,9 @@ impl Comparisons {
         self.0.chunk_by(|&a, &b| unpack(a).block == unpack(b).block)
     }
 
-    /// For each of these pairs, the lower entrant first, forgets all results but those of their first block.
-    pub fn keep_one_block_of(&mut self, pairs: &BTreeSet<[usize; 2]>) {
+    /// For each of these pairs, the lower entrant first, forgets all results but those of their first block, and
+    /// of the blocks that are `spared`.
+    pub fn keep_one_block_of(&mut self, pairs: &BTreeSet<[usize; 2]>, spared: &BTreeSet<u64>) {
         if pairs.is_empty() {
             return;
         }
@@ -45,7 +46,7 @@ impl Comparisons {
         self.0.retain(|&packed| {
             let Comparison { block, first, second, .. } = unpack(packed);
             let pair = [first.min(second), first.max(second)];
-            !pairs.contains(&pair) || *first_blocks.entry(pair).or_insert(block) == block
+            !pairs.contains(&pair) || *first_blocks.entry(pair).or_insert(block) == block || spared.contains(&block)
         });
     }
 

@@ -24,7 +24,7 @@ pub struct Earned {
 }
 
 /// The lowest and the highest score so far. If a forfeit kept its score, a script could fail on purpose, to stop while
-/// it was ahead or to rob its rival. So a forfeit counts as the lowest, and gives the rival the highest.
+/// it was ahead. So a forfeit counts as the lowest; and where only those two are compared, the rival gets the highest.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Extremes(Option<[i64; 2]>);
 
@@ -96,6 +96,7 @@ impl Scores {
         self.games.sort_unstable();
         let mut means = vec![MeanScore::default(); entrants];
         for own in self.games.chunk_by(|a, b| a.entrant == b.entrant) {
+            let own = &without_walkovers(own);
             let entrant = usize::from(own[0].entrant);
             let pairings = || own.chunk_by(|a, b| a.rival == b.rival);
             let weight_of = |games: &[Game]| weight(entrant, games[0].rival.map(usize::from), games.len());
@@ -135,6 +136,17 @@ impl Scores {
         }
         by_block.values().map(|leads| leads.iter().sum::<f64>() / leads.len() as f64).collect()
     }
+}
+
+/// What one entrant's games say of it. A game that a rival cut short says nothing, and any score that it was given for
+/// that would let the rival choose the winner. The whole block goes, so that the seats stay balanced.
+fn without_walkovers(games: &[Game]) -> Vec<Game> {
+    let blocks = games.chunk_by(|a, b| (a.rival, a.block) == (b.rival, b.block));
+    let is_cut_short = |block: &[Game]| block.iter().any(|game| game.earned.finish == Finish::Walkover);
+    let counts = |block: &[Game], game: &Game| !is_cut_short(block) || game.earned.finish == Finish::Forfeited;
+    let kept: Vec<Game> =
+        blocks.flat_map(|block| block.iter().filter(move |game| counts(block, game))).copied().collect();
+    if kept.is_empty() { games.to_vec() } else { kept }
 }
 
 fn total_of(games: &[Game], extremes: Extremes) -> f64 {
@@ -211,6 +223,19 @@ mod tests {
         }
         let means = scores.means(3);
         assert_eq!((means.mean(0).value, means.mean(0).error, means.against(0, 2)), (30.0, 0.0, Some(55.0)));
+    }
+
+    #[test]
+    fn a_rival_that_fails_hands_nobody_a_jackpot() {
+        let mut scores = Scores::default();
+        for block in 0..10 {
+            scores.add(block, 0, Some(1), played(1));
+            scores.add(block, 1, Some(0), played(if block == 0 { 50 } else { 0 }));
+            scores.add(block, 0, Some(2), Earned { score: 0, finish: Finish::Walkover });
+            scores.add(block, 2, Some(0), Earned { score: 0, finish: Finish::Forfeited });
+        }
+        let means = scores.means(3);
+        assert_eq!([0, 1, 2].map(|entrant| means.mean(entrant).value), [1.0, 5.0, 0.0]);
     }
 
     #[test]

@@ -4,15 +4,15 @@ use std::collections::BTreeSet;
 
 use super::repeats::Repeats;
 use super::schedule;
-use super::standings::{Standings, Tally};
+use super::standings::{Standing, Standings, Tally};
 use super::versions::weight_of_pairing;
 use crate::arena::stats::{Comparisons, MeanScores, Ratings, Scores};
 use crate::arena::{Record, Side};
 use crate::game::{Contest, End, Ranking, Rules};
 use crate::text::{counted, grouped, printable};
 
-const FORFEITS_BY_SCORE: &str = "A forfeit counts as the lowest score of any game, so that nobody gains by failing. A \
-                                 rival whose game it cuts short gets the highest.";
+const FORFEITS_BY_SCORE: &str = "A forfeit counts as the lowest score of any game, so that nobody gains by failing. \
+                                 The games on that seed are left out of the rival's mean.";
 
 pub struct Ledger {
     rules: Rules,
@@ -53,12 +53,12 @@ impl Ledger {
     pub fn add(&mut self, record: &Record) {
         let sides = &record.sides;
         let contest = self.rules.set.contest();
+        let block = schedule::deal(contest, sides.len(), record.number);
         self.games += 1;
         self.capped += u64::from(sides.iter().any(|side| side.end == End::Capped));
         if !self.rules.set.has_luck() {
-            self.repeats.add(sides, contest);
+            self.repeats.add(sides, contest, block);
         }
-        let block = schedule::deal(contest, sides.len(), record.number);
         for side in sides {
             let tally = &mut self.tallies[side.entrant];
             tally.add_result(record.game, side, sides);
@@ -90,7 +90,7 @@ impl Ledger {
     pub fn standings(mut self) -> Standings {
         let performances: Vec<u64> = self.tallies.iter().map(|tally| tally.score.count).collect();
         let repeating = self.repeats.pairs();
-        self.comparisons.keep_one_block_of(&repeating);
+        self.comparisons.keep_one_block_of(&repeating, &self.repeats.blocks_with_new_seatings());
         let repeats = self.repeats_notice(&repeating);
         let ratings = Ratings::fit(&performances, &mut self.comparisons);
         let scores = (self.ranking == Ranking::Score).then(|| self.mean_scores());
@@ -111,6 +111,9 @@ impl Ledger {
         let mut notices: Vec<String> = repeats.into_iter().chain(capped).collect();
         if scores.is_some() && rows.iter().any(|row| row.forfeits > 0) {
             notices.push(FORFEITS_BY_SCORE.to_owned());
+        }
+        if scores.is_none() && self.rules.set.contest() == Contest::Race {
+            notices.extend(higher_scorer_notice(&rows));
         }
         notices.extend(rows.iter().flat_map(|row| [row.stats_notice(), row.overrun_notice()]).flatten());
         let has_repeats = !repeating.is_empty();
@@ -141,6 +144,16 @@ impl Ledger {
              Try `--opening 4`, which starts each pair of games with random moves."
         ))
     }
+}
+
+/// A race is won by scoring more on more seeds, which a steady player may do against one that gambles and gains.
+fn higher_scorer_notice(rows: &[Standing]) -> Option<String> {
+    let first = rows.first()?;
+    let best = rows.iter().max_by(|a, b| a.mean_score.total_cmp(&b.mean_score))?;
+    (best.mean_score - first.mean_score > best.score_error.hypot(first.score_error)).then(|| {
+        let [first, best] = [first, best].map(|row| printable(&row.name));
+        format!("{first} wins more games, but {best} has the higher mean score. `--rank score` goes by that.")
+    })
 }
 
 /// Says so if many games reached the move cap.

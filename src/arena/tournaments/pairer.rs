@@ -96,8 +96,10 @@ impl Pairer {
         let points = self.points[entrant];
         match self.schedule.rank {
             Ranking::Wins => points.half_points as f64,
-            Ranking::Score if points.games == 0 => f64::INFINITY,
-            Ranking::Score => self.total_score(points) as f64 / points.games as f64,
+            Ranking::Score if points.games == points.walkovers => f64::INFINITY,
+            Ranking::Score => {
+                self.total_score(Points { walkovers: 0, ..points }) as f64 / (points.games - points.walkovers) as f64
+            }
         }
     }
 

@@ -13,6 +13,7 @@ pub struct Repeats {
 
 struct Seating {
     first_game: u64,
+    first_block: u64,
     games: u64,
     is_varied: bool,
 }
@@ -30,12 +31,23 @@ pub fn identity(sides: &[Side], contest: Contest) -> u64 {
 }
 
 impl Repeats {
-    pub fn add(&mut self, sides: &[Side], contest: Contest) {
+    pub fn add(&mut self, sides: &[Side], contest: Contest, block: u64) {
         let game = identity(sides, contest);
         let entrants = sides.iter().map(|side| side.entrant).collect();
-        let seating = self.seatings.entry(entrants).or_insert(Seating { first_game: game, games: 0, is_varied: false });
+        let new = Seating { first_game: game, first_block: block, games: 0, is_varied: false };
+        let seating = self.seatings.entry(entrants).or_insert(new);
+        seating.first_block = seating.first_block.min(block);
         seating.games += 1;
         seating.is_varied |= game != seating.first_game;
+    }
+
+    /// Two sides sit both ways in one block, but a melee takes several to sit in every order.
+    pub fn blocks_with_new_seatings(&self) -> BTreeSet<u64> {
+        self.seatings
+            .iter()
+            .filter(|(entrants, _)| entrants.len() > 2)
+            .map(|(_, seating)| seating.first_block)
+            .collect()
     }
 
     /// Each two entrants, the lower first, who met more than once in the same seats and never played another game.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use crate::arena::game_seed;
-use crate::game::{Contest, Ranking, Rng, Rules, Stream};
+use crate::game::{Contest, Interests, Ranking, Rng, Rules, Stream};
 use crate::text::grouped;
 use crate::{Error, Result, limits};
 
@@ -166,6 +166,14 @@ impl Schedule {
         if self.format == Format::Melee {
             check_melee(entrants, rules)?;
         }
+        let is_cooperative =
+            rules.set.contest() == Contest::Payoff && rules.set.objective().interests == Interests::Shared;
+        if self.format == Format::Knockout && is_cooperative {
+            return Err(Error::input(format!(
+                "all seats of {rules} are paid alike, so every match of a knockout is level"
+            ))
+            .help("choose another `--format`; or make them one of `TEAMS`, so that each entrant plays alone"));
+        }
         if self.format != Format::Swiss && self.rounds.is_some() {
             return Err(Error::input("only a Swiss tournament takes `rounds`"));
         }
@@ -199,13 +207,16 @@ impl Schedule {
 fn check_melee(entrants: usize, rules: &Rules) -> Result<()> {
     let seats = *rules.set.seats().end();
     if rules.set.contest() == Contest::Race {
-        return Err(Error::input("a melee needs rules in which the sides fight, such as `battle`"));
+        return Err(Error::input(format!(
+            "a melee needs rules in which the sides fight, and under `{rules}` each plays alone"
+        )));
     }
     if seats < 3 {
         return Err(Error::input(format!("a melee needs three seats or more, and `{rules}` has {seats}")));
     }
     if !(3..=seats).contains(&entrants) {
-        return Err(Error::input(format!("a melee takes 3 to {seats} fighters, not {entrants}")));
+        let allowed = if seats == 3 { "3".to_owned() } else { format!("3 to {seats}") };
+        return Err(Error::input(format!("a melee takes {allowed} fighters, not {entrants}")));
     }
     Ok(())
 }

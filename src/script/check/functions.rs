@@ -64,6 +64,9 @@ impl<'a> Functions<'a> {
             return miscalled
                 .help(format!("it compares two numbers; for an array, `.reduce(|a, b| {name}(a ?? b, b))`"));
         }
+        if name == "range" && given == 1 && !is_method {
+            return miscalled.help("write `0..n`");
+        }
         if ["rand", "random"].contains(&name.as_str()) {
             return Error::script(format!("unknown function `{name}`"))
                 .help("there are `rand_float()`, `rand_int(low, high)` and `pick(array)`");

@@ -48,7 +48,13 @@ pub fn syntax_error(error: &ParseError, source: &Source, at: At) -> Error {
             if [";", ","].contains(&token.as_str()) && text[before.len()..].starts_with('\n') =>
         {
             // The slip is at the end of the line before, not where the parser noticed it.
-            return Error::script(message).at(source, before.len()..before.len()).help(add_here(token));
+            let code = without_last_comments(before);
+            let error = Error::script(message).at(source, code.len()..code.len());
+            let comment = before[code.len()..].lines().next().unwrap_or_default();
+            if comment.trim_end().ends_with(token.as_str()) {
+                return error.help("`//` starts a comment; `/` divides, and of two integers gives an integer");
+            }
+            return error.help(add_here(token));
         }
         _ => None,
     };
@@ -56,6 +62,16 @@ pub fn syntax_error(error: &ParseError, source: &Source, at: At) -> Error {
     match help {
         Some(help) => error.help(help),
         None => error,
+    }
+}
+
+fn without_last_comments(mut text: &str) -> &str {
+    loop {
+        let line_start = text.rfind('\n').map_or(0, |at| at + 1);
+        let line = &text[line_start..];
+        let is_outside_text = |&(at, _): &(usize, &str)| line[..at].matches('"').count().is_multiple_of(2);
+        let Some((at, _)) = line.match_indices("//").find(is_outside_text) else { return text };
+        text = text[..line_start + at].trim_end();
     }
 }
 
@@ -102,6 +118,12 @@ pub fn run_error(fault: &Fault) -> Error {
             Error::script(format!("a closure uses {variable} while a method of it is changing it"))
                 .help("give the closure a copy, made beforehand with `let`")
         }
+        Fault::ErrorVariableNotFound(name, _) => {
+            let name = plain(name);
+            let usual = "a name is declared with `const` or `let`, and a word goes in double quotes";
+            Error::script(format!("unknown variable or constant `{name}`"))
+                .help(foreign::help_for_name(&name).unwrap_or(usual))
+        }
         Fault::ErrorUnboundThis(_) => Error::script("`this` is not available here")
             .help("only hooks that are given `turn` keep notes; a helper shares them when called as `this.helper()`")
             .note("a closure does not see them: copy what it needs with `let` beforehand"),
@@ -137,6 +159,7 @@ fn wrong_types(signature: &str) -> Error {
         "&" | "|" | "^" if signature.contains("bool") => {
             error.help(format!("a comparison is worked out before `{name}`: write `(a {name} b) != 0`"))
         }
+        "append" => error.help("`push` adds one item, and `append` all those of another array"),
         "search" if signature.contains("step") => error.help("give it an array of moves, as in `[step]`"),
         _ => error,
     }

@@ -36,6 +36,9 @@ pub fn help_for_syntax(before: &str, word: &str, from: &str) -> Option<&'static 
         ("elif" | "elsif" | "elseif", _) | (_, "elif" | "elsif" | "elseif") => "write `else if`",
         ("lambda", _) => CLOSURE,
         (_, "?") => CHOICE,
+        (_, "for") if before.contains('[') => "build an array with `.map(|x| ..)` and `.filter(|x| ..)`, or a loop",
+        ("f", _) if from.starts_with('"') => "text with values in it goes in backticks: `score ${x}`",
+        (_, ":") if before.rfind('[') > before.rfind([']', '{']) => "a part of an array is `array.extract(2..5)`",
         (_, "if") if from.contains(" else ") && !from.contains('{') => CHOICE,
         _ if opens_a_loop => "a loop is written `for i in 0..n { ... }`, or `for item in array { ... }`",
         (_, "var") | ("int" | "float" | "double" | "auto", _) => "declare a variable with `let`",
@@ -49,6 +52,9 @@ pub fn help_for_syntax(before: &str, word: &str, from: &str) -> Option<&'static 
             "text goes in double quotes, as in `\"left\"`; single quotes hold one character"
         }
         _ if from.starts_with("=>") || (word == "," && ends_parameters) => CLOSURE,
+        (_, ",") if before.rsplit_once('(').is_some_and(|(head, _)| head.trim_end().ends_with(['[', '=', ','])) => {
+            "there are no tuples: write an array, as in `[0, 2]`"
+        }
         _ if from.starts_with("===") || from.starts_with("!==") => "compare with `==` and `!=`",
         _ if from.starts_with("++") || from.starts_with("--") => "write `x += 1` or `x -= 1`",
         _ => return None,

@@ -211,6 +211,14 @@ fn habits_from_other_languages() {
         "print(True);",
         "if a > 1 and a < 3 { }",
         "print(1 < a < 3);",
+        "let half = a // 2;\nprint(half);",
+        "let half = a / 2 // Rounded down.\nprint(half);",
+        "total = 0;",
+        "for i in range(3) { }",
+        "let all = [x for x in turn.moves];",
+        "let pairs = [(0, 2), (1, 3)];",
+        "print(f\"{a}\");",
+        "print(turn.queue[0:2]);",
     ];
     let scripts = cases.map(|line| format!("const LIMIT = 3; fn plot(turn, w) {{ let a = turn.score;\n{line}\n}}"));
     let cases: Vec<(&str, &str)> = cases.into_iter().zip(scripts.iter().map(String::as_str)).collect();

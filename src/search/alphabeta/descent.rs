@@ -33,6 +33,8 @@ pub struct Descent<'a, 'w, V> {
     /// For a pass that must reach every end of the game. It gives up at a line that the depth ends, and at one whose
     /// seats' counts of moves multiply to more than this, which is Knuth's estimate of the size of a tree.
     pub widest_tree: Option<f64>,
+    /// Where chance acts after a line's last move, that is followed too.
+    pub follows_last_chance: bool,
     budget: Budget,
     cutoff: Cutoff,
     memory: &'a mut Memory<V>,
@@ -71,6 +73,7 @@ impl<'a, 'w, V: Value> Descent<'a, 'w, V> {
             horizons_met: 0,
             lines_cut: 0,
             widest_tree: None,
+            follows_last_chance: false,
             budget: Budget::ENDLESS,
             cutoff,
             memory,
@@ -128,10 +131,12 @@ impl<'a, 'w, V: Value> Descent<'a, 'w, V> {
 
     #[inline]
     fn value(&mut self, place: Place, window: Window) -> Result<V, Stop> {
-        match self.walker.line.actor() {
+        let actor = self.walker.line.actor();
+        let is_at_horizon = place.depth == self.depth && !(self.follows_last_chance && actor == Actor::Chance);
+        match actor {
             Actor::Nobody => {}
-            _ if place.depth == self.depth && self.widest_tree.is_some() => return Err(Stop::Spent),
-            _ if place.depth == self.depth => self.horizons_met += 1,
+            _ if is_at_horizon && self.widest_tree.is_some() => return Err(Stop::Spent),
+            _ if is_at_horizon => self.horizons_met += 1,
             _ if self.cutoff.stops(place.probability) || place.chances == MOST_CHANCES_IN_A_LINE => self.lines_cut += 1,
             actor => return self.value_by_search(actor, place, window),
         }

@@ -85,6 +85,9 @@ fn search<V: Value>(
         cap: query.most_nodes(),
         wants_every_value: query.pays_for_ranking,
     };
+    // With no evaluation and no depth, a throw of the dice would otherwise be worth only the payoffs before it.
+    let is_unbounded = settings.stated_depth().is_none() && !settings.has_budget() && query.cap.is_none();
+    descent.follows_last_chance = is_unbounded && !descent.walker.has_opinion();
     roots.deepen(&mut descent, passes)?;
     if settings.cutoff == Cutoff::USUAL && roots.is_rough {
         let nodes = passes.budget.nodes.min(descent.walker.nodes + NODES_TO_BE_EXACT);

@@ -21,6 +21,8 @@ pub struct Target {
     pub value: f64,
     /// It is minus the logarithm of a chance. Boards that look alike must have their chances averaged, not these.
     pub is_logarithm: bool,
+    /// It is a payoff, whose mean may rest on outcomes that are rare and large.
+    pub is_payoff: bool,
 }
 
 impl Objective {
@@ -56,7 +58,8 @@ impl Objective {
             // The best of several guesses is too high, and values that are learned from it would climb without end.
             LearningGoal::Result => mean(|reply| reply.clamp(-1.0, 1.0)),
         };
-        Target { value, is_logarithm: self.goal == LearningGoal::Survival }
+        let is_payoff = self.goal == LearningGoal::Result && self.counts_score;
+        Target { value, is_logarithm: self.goal == LearningGoal::Survival, is_payoff }
     }
 
     /// Of what followed a seat's last board. `None` if the game's end does not say.

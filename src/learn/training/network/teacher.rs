@@ -94,6 +94,8 @@ impl Teacher {
         if lesson.target.is_logarithm {
             return (1.0 - libm::exp(-shortfall)).max(-LARGEST_SURPRISE) / self.network.scale();
         }
-        (shortfall / self.network.scale()).clamp(-LARGEST_ERROR, LARGEST_ERROR)
+        // With its errors cut short, a network learns something nearer to the median than to the mean.
+        let largest = if lesson.target.is_payoff { f64::MAX } else { LARGEST_ERROR };
+        (shortfall / self.network.scale()).clamp(-largest, largest)
     }
 }

@@ -265,6 +265,12 @@ impl<'a> Checker<'a> {
 
     fn assign(&mut self, target: &'a Expr, value: &'a Expr) -> Result<()> {
         let assigned = self.visit(value);
+        if let Kind::Variable(name) = &target.kind
+            && let Err(error) = self.variable(name)
+            && error.slip().is_none()
+        {
+            self.complain(error.help(format!("declare it first, as in `let {} = 0;`", plain(name))), target.at);
+        }
         self.visit(target);
         let Some(root) = target.root_variable().filter(|&root| root != "this") else { return Ok(()) };
         let Some(local) = self.scope.iter_mut().rfind(|local| local.name == root) else {

@@ -10,9 +10,6 @@ use crate::scripted::tests::{after, explain, game, strategy};
 /// More than any line has moves, unless it goes round a cycle.
 const DEPTH: u32 = 8;
 const GAMES: u64 = 240;
-/// As a share of the range of the payoffs. Where chance has too many lines to follow, Monte Carlo tree search has only
-/// some hundreds of playouts, which cannot tell closer moves apart. Every other search must be exact.
-const SAMPLING_ERROR: f64 = 0.05;
 
 /// The least and the most that a position can be worth to a team. They differ where a third party may break a tie.
 type Span = [f64; 2];
@@ -98,11 +95,7 @@ fn every_search_finds_a_best_move_in_games_of_every_kind() {
             let searcher = strategy(&rules, &format!("const SEARCH = #{{ {keys} }};"));
             let chosen = explain(&searcher, &*after(&rules, "")).moves[0].mv.0 as usize;
             *choices.entry(name).or_default() += u32::from(worths.iter().any(|worth| worth[1] < assured - 1e-6));
-            let is_sampled = name == "mcts" || (name == "the default" && kind.seats > 2);
-            let has_too_many_lines = matches!(kind.luck, Luck::Deep | Luck::Rethrows);
-            let range = if kind.is_to_win() { 2.0 } else { 40.0 };
-            let allowance = if is_sampled && has_too_many_lines { SAMPLING_ERROR * range } else { 1e-6 };
-            if worths[chosen][1] < assured - allowance {
+            if worths[chosen][1] < assured - 1e-6 {
                 misses.push(format!("seed {seed}, {kind:?}: {name} plays {chosen} of {worths:?}"));
             }
         }

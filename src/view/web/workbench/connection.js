@@ -1,6 +1,6 @@
 // A page's line to the server: the feed, and requests. A connection that is lost is tried again until it is back.
 
-import { SharedFeed } from "./feed.js";
+import { SharedFeed } from "#workbench/feed.js";
 
 export class Connection {
   #onTrouble;
