@@ -15,7 +15,11 @@ thread_local! {
 
 /// Set once some work is no longer wanted.
 #[derive(Clone, Default)]
-pub struct Cancellation(Arc<AtomicBool>);
+pub struct Cancellation {
+    is_set: Arc<AtomicBool>,
+    /// The work goes on after Ctrl-C.
+    must_finish: bool,
+}
 
 impl Cancellation {
     /// The one that this thread's work is under, if any.
@@ -24,11 +28,11 @@ impl Cancellation {
     }
 
     pub fn set(&self) {
-        self.0.store(true, Ordering::Relaxed);
+        self.is_set.store(true, Ordering::Relaxed);
     }
 
     pub fn is_set(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
+        self.is_set.load(Ordering::Relaxed)
     }
 }
 
@@ -38,6 +42,11 @@ pub fn until_cancelled<T>(cancellation: &Cancellation, work: impl FnOnce() -> T)
     let result = work();
     CANCELLATION.set(outer);
     result
+}
+
+/// Runs work that is needed to show what was done before Ctrl-C.
+pub fn regardless<T>(work: impl FnOnce() -> T) -> T {
+    until_cancelled(&Cancellation { must_finish: true, ..Cancellation::default() }, work)
 }
 
 /// Returns whether it had been asked for already.
@@ -52,7 +61,8 @@ pub fn is_requested() -> bool {
 
 /// Cuts a decision short. Whoever sees a decision fail asks `is_requested` before blaming the player.
 pub fn check() -> Result<()> {
-    if is_requested() || CANCELLATION.with_borrow(|own| own.as_ref().is_some_and(Cancellation::is_set)) {
+    let must_stop = |own: &Cancellation| own.is_set() || (is_requested() && !own.must_finish);
+    if CANCELLATION.with_borrow(|own| own.as_ref().map_or_else(is_requested, must_stop)) {
         return Err(Error::new(ErrorKind::Io, "interrupted"));
     }
     Ok(())

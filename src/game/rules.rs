@@ -194,7 +194,7 @@ impl Registry {
     /// Reads what `Rules::to_ron` wrote, with the game that was stored beside it if that is a script. No file is read.
     pub(crate) fn rules_from_stored(&self, source: &Source, game: Option<&StoredGame>) -> Result<Rules> {
         changes_to(Node::root(source), |parent| match game {
-            Some(game) => self.rules_of_script(GameText::of_stored(game)),
+            Some(game) => crate::interrupt::regardless(|| self.rules_of_script(GameText::of_stored(game))),
             None => self.named_rules(parent),
         })
     }

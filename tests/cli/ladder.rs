@@ -73,3 +73,10 @@ fn a_version_plays_on_with_the_model_that_it_had() {
     assert!(score(&both, "mine@2") > 2.0 * score(&both, "mine@1"), "{both}");
     assert_eq!(row(&both, "mine@1")["forfeits"], 0);
 }
+
+#[test]
+fn a_ladder_of_a_scripted_game_writes_its_report_after_ctrl_c() {
+    let desk = Desk::new();
+    run_to_rest(&desk, "centrist random_column", "ladder");
+    assert!(desk.path("ladder/report.html").exists());
+}

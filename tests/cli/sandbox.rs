@@ -150,3 +150,14 @@ fn one_scripts_prints_do_not_bury_the_check_of_a_folder() {
     assert!(desk.notices("check class").lines().count() < 15);
     assert!(desk.notices("check class/loud.rhai").lines().count() > 500);
 }
+
+#[test]
+fn an_operator_counts_as_one_operation() {
+    let desk = Desk::new();
+    desk.write(
+        "busy.rhai",
+        "const GAME = \"2048\"; fn plot(turn, w) { let x = 0; for i in 0..1900000 { x += i * 2; } }",
+    );
+    let said = desk.output("play busy.rhai --interpret --max-moves 1").stderr;
+    assert!(!String::from_utf8_lossy(&said).contains("operations"));
+}

@@ -152,6 +152,14 @@ impl Measured {
 }
 
 impl Shelf {
+    /// For after a call, so that a seat that waits for its turn holds little.
+    #[inline]
+    pub fn trim(&mut self) {
+        if self.bytes_taken > MOST_SPARE_BYTES {
+            *self = Self::default();
+        }
+    }
+
     /// Notes that a place holds so much more. `None` if that is too much in all.
     #[inline]
     fn charge(&mut self, index: usize, bytes: usize) -> Option<()> {
@@ -167,15 +175,6 @@ impl Shelf {
     fn drop_spares(&mut self) {
         for &index in &self.free {
             self.bytes_taken -= std::mem::take(&mut self.places[index]).most_bytes;
-        }
-    }
-}
-
-/// A seat that waits for its turn holds little.
-impl Drop for Explorer<'_> {
-    fn drop(&mut self) {
-        if self.shelf.bytes_taken > MOST_SPARE_BYTES {
-            *self.shelf = Shelf::default();
         }
     }
 }

@@ -132,12 +132,25 @@ impl Machine {
             context.batches_held = 0;
             lane += 1;
         }
-        Ok(Stretch { reached: lane, fuel_spent: -context.fuel, is_paused: context.is_paused.0 })
+        let stretch = Stretch { reached: lane, fuel_spent: -context.fuel, is_paused: context.is_paused.0 };
+        self.shelf.trim();
+        Ok(stretch)
     }
 
     /// Gives `read` the cells of the result. `None` if either gives up; no move has then been counted, and no random
     /// number drawn.
     pub fn call<T>(
+        &mut self,
+        function: &Compiled,
+        call: &FunctionCall<'_>,
+        read: impl FnOnce(&[u64], &Explorer<'_>) -> Option<T>,
+    ) -> Option<T> {
+        let value = self.call_and_read(function, call, read);
+        self.shelf.trim();
+        value
+    }
+
+    fn call_and_read<T>(
         &mut self,
         function: &Compiled,
         call: &FunctionCall<'_>,
@@ -169,7 +182,7 @@ impl Machine {
         if explorer.moves_made > 0 {
             meter::note_look_ahead();
         }
-        random::give_back(explorer.rng.clone()?);
+        random::give_back(explorer.rng?);
         Some(value)
     }
 

@@ -15,6 +15,7 @@ use super::state::AgentState;
 use super::strategy::Strategy;
 use crate::game::{Choice, Move, Question, Rng, Stream, Tree, Turn};
 use crate::script::check::hook::{Entry, Hook};
+use crate::script::sandbox::allocator::weighed;
 use crate::script::sandbox::meter;
 use crate::search::{Query, RankedMove, Searcher};
 use crate::{Error, Result};
@@ -46,8 +47,12 @@ impl ScriptAgent {
 
     pub fn decide(&mut self, turn: Turn<'_>, wanted: Wanted) -> Result<Decision> {
         let mut tree = turn.position.tree(turn.seat, self.spare_tree.take());
-        let decision = self.decide_in(turn, &mut *tree, wanted);
-        self.spare_tree = Some(tree);
+        let (decision, bytes) = weighed(|| self.decide_in(turn, &mut *tree, wanted));
+        if Crew::was_large(decision.as_ref().map_or(0, |decision| decision.cost.nodes), bytes) {
+            self.crew = Crew::new(self.state.strategy.program(), Searcher::default());
+        } else {
+            self.spare_tree = Some(tree);
+        }
         decision
     }
 

@@ -15,6 +15,9 @@ use crate::search::{Found, Query, Scale, Searcher, Settings, Walker, Worker};
 /// More threads than this would only wait for each other.
 static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, NonZero::get));
 
+const LARGE_SEARCH_NODES: u64 = 2_000_000;
+const LARGE_SEARCH_BYTES: usize = 48 << 20;
+
 /// No decision depends on what it holds.
 pub struct Crew {
     pub searcher: Searcher,
@@ -39,6 +42,13 @@ pub struct Errand<'a> {
 impl Crew {
     pub fn new(program: &Program, searcher: Searcher) -> Self {
         Self { searcher, workspace: Workspace::new(program), helpers: Vec::new() }
+    }
+
+    /// Whether a search was so large that its memory should be given back, and not kept for the next. Otherwise every
+    /// seat of a game could hold as much at once. `bytes` are those that this thread took.
+    #[inline]
+    pub fn was_large(nodes: u64, bytes: usize) -> bool {
+        nodes > LARGE_SEARCH_NODES || bytes > LARGE_SEARCH_BYTES
     }
 
     /// `tree` is rooted at the errand's turn.

@@ -10,6 +10,7 @@ use crate::Result;
 use crate::game::Turn;
 use crate::script::check::declarations::SearchKeys;
 use crate::script::compile::Machine;
+use crate::script::sandbox::allocator::weighed;
 use crate::script::sandbox::meter;
 use crate::search::{Query, RankedMove, Searcher};
 
@@ -41,8 +42,9 @@ impl Services for Program {
         let moves_before = meter::moves_made();
         let errand = Errand { turn, program: self, weights, settings: &setup.settings };
         let cap = meter::moves_allowed().map(|allowed| allowed.saturating_sub(moves_before));
-        let found = crew.search(errand, &mut *tree, Query { cap, ..query })?;
-        SPARE_SEARCHER.set(Some(crew.searcher));
+        let (found, bytes) = weighed(|| crew.search(errand, &mut *tree, Query { cap, ..query }));
+        let found = found?;
+        SPARE_SEARCHER.set((!Crew::was_large(found.nodes, bytes)).then_some(crew.searcher));
         // What its hooks looked ahead on this thread is among its nodes, and has been counted already.
         // The moves that it ranks are never free, even if a budget had no room for them.
         let nodes = found.nodes.max(found.ranking.len() as u64);

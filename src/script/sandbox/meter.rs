@@ -175,9 +175,13 @@ pub fn count_operation() -> Result<()> {
     check_operation().inspect_err(|error| BREACH.set(Some(error.clone())))
 }
 
-/// The same, given the interpreter's count for this call.
-pub fn count_operation_of_call(count: u64) -> Result<()> {
-    if count > limits::CALL_OPERATIONS && !LOOKS_AHEAD.get() {
+/// The same, given the interpreter's count of steps for this call. It takes two steps over an operator, so that up to
+/// one step in three is no operation of the script's.
+pub fn count_operation_of_call(steps: u64) -> Result<()> {
+    if steps.is_multiple_of(3) {
+        return breach().map_or(Ok(()), Err);
+    }
+    if steps - steps / 3 > limits::CALL_OPERATIONS && !LOOKS_AHEAD.get() {
         let message = format!("one call used up its budget of {} operations", grouped(limits::CALL_OPERATIONS));
         BREACH.set(Some(Error::script(message).help(ENDLESS_LOOP)));
     }

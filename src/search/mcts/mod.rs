@@ -12,7 +12,7 @@ use super::found::{Found, Query, RankedMove};
 use super::settings::Settings;
 use super::walker::Walker;
 use crate::Result;
-use crate::game::Move;
+use crate::game::{Move, Secrets};
 use crate::text::counted;
 
 /// The budget of a search that is given none.
@@ -80,6 +80,10 @@ impl Mcts {
         }
         let win = playouts.walker.scale.win;
         put_best_first(&mut self.roots, win.is_none());
+        // Playouts that were meant for a rival chose their first move at random, so few visits say little.
+        if settings.game.secrets != Secrets::None {
+            self.roots[1..].sort_by(|a, b| b.edge.mean().total_cmp(&a.edge.mean()));
+        }
         let ranked = |root: &Root| RankedMove {
             value: root.value(win),
             depth: playouts.deepest,

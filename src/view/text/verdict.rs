@@ -117,7 +117,7 @@ fn own_games(standings: &Standings, first: &Standing, second: &Standing) -> Opti
     if standings.ranking() == Ranking::Score {
         let own = figure(standings.score_against(first, second)?);
         let theirs = figure(standings.score_against(second, first)?);
-        return Some(format!("Between the two, {name} averaged {own} to {theirs}."));
+        return Some(format!("Between the two, {name} averaged {own}, and {} {theirs}.", printable(&second.name)));
     }
     let &GameCounts { wins, draws, losses } = first.tally.against.get(&second.entrant)?;
     let [wins, losses] = [wins, losses].map(grouped);
