@@ -166,7 +166,7 @@ fn verdict(name: &str, tried: &crate::Result<Tried>) -> String {
         text += &format!("  {}\n", printable(&reason.brief()));
     }
     if hooks.is_empty() {
-        text += "  no hooks: the weights and the search decide, at full speed\n";
+        text += "  no hooks: weights and search decide, at full speed\n";
     }
     text
 }

@@ -193,10 +193,11 @@ impl Registry {
 
     /// Reads what `Rules::to_ron` wrote, with the game that was stored beside it if that is a script. No file is read.
     pub(crate) fn rules_from_stored(&self, source: &Source, game: Option<&StoredGame>) -> Result<Rules> {
-        changes_to(Node::root(source), |parent| match game {
-            Some(game) => crate::interrupt::regardless(|| self.rules_of_script(GameText::of_stored(game))),
+        let rules_named = |parent: &str| match game {
+            Some(game) => self.rules_of_script(GameText::of_stored(game)),
             None => self.named_rules(parent),
-        })
+        };
+        interrupt::regardless(|| changes_to(Node::root(source), rules_named))
     }
 
     /// `depth` counts the files that have led here.
