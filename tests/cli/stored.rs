@@ -131,6 +131,15 @@ fn an_earlier_revision_is_resumed_only_by_scripts_that_use_nothing_which_has_cha
 }
 
 #[test]
+fn a_stored_game_opens_though_it_has_what_is_now_a_mistake() {
+    let desk = desk_with("v1_games");
+    let manifest = desk.read("noughts/manifest.json");
+    let with_a_slip = manifest.replace("const SEATS", "fn unused() { [1, 2, 3][0..2] } const SEATS");
+    assert_ne!(manifest, with_a_slip);
+    assert_report_and_replay(desk.write("noughts/manifest.json", with_a_slip), &["noughts"]);
+}
+
+#[test]
 fn version_2_results_and_checkpoints_keep_their_teams_ranking_and_luck() {
     let desk = desk_with("v2");
     assert_report_and_replay(&desk, &["cup"]);

@@ -62,7 +62,10 @@ pub fn read(
     let of_rules = Rule::ALL.into_iter().filter(|&rule| rule != Rule::Guess).map(|rule| rule.function_in(script));
     let of_primitives = primitives.iter().map(|primitive| script.syntax.function(&primitive.name, 2));
     let pure: Vec<&Function> = of_rules.chain(of_primitives).flatten().collect();
-    names::check_game(script, &pure, mentions, diagnostics);
+    // A stored game passed the checks of its own release, and must open however strict they have become.
+    if !is_stored {
+        names::check_game(script, &pure, mentions, diagnostics);
+    }
     let has_luck = mentions.variables.contains(CHANCE);
     let aims = AimsReader { script, mentions, diagnostics, is_stored }.read(seats);
     GameDeclarations { seats, aims, options: options::read(script, diagnostics), primitives, chance, has_luck }
