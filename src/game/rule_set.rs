@@ -12,7 +12,7 @@ use super::keys::Key;
 use super::learning::{LearningGoal, SideBySide};
 use super::live::{Match, Setup};
 use super::moves::Actor;
-use super::objective::Objective;
+use super::objective::{Interests, Objective};
 use super::position::Position;
 use super::rng::{Rng, Stream};
 use crate::text::Source;
@@ -100,6 +100,11 @@ pub trait RuleSet: Any + Send + Sync {
     /// Why a field of `turn` or of a rival, or a primitive, tells nothing under these rules.
     fn why_always_empty(&self, _name: &str) -> Option<&str> {
         None
+    }
+
+    /// Whether the sides share a match as partners, so that they always score alike.
+    fn is_cooperative(&self) -> bool {
+        self.contest() == Contest::Payoff && self.objective().interests == Interests::Shared
     }
 
     /// What to try when games reach the move cap.

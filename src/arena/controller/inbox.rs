@@ -31,7 +31,7 @@ impl Inbox {
         std::mem::take(&mut self.contents().events)
     }
 
-    /// Tells what has been withheld so far.
+    /// Starts or stops withholding the reasons for errors. Either way, those withheld so far become events.
     pub(super) fn guard_secrets(&self, is_on: bool) {
         let mut contents = self.contents();
         let withheld = std::mem::replace(&mut contents.withheld, is_on.then(Vec::new));
@@ -47,7 +47,7 @@ impl Inbox {
         error.without_values()
     }
 
-    /// The same for an event. Doing it twice changes nothing.
+    /// The same for the error in an event. An event that has been screened already passes unchanged.
     pub fn screen(&self, mut event: Event) -> Event {
         if let Event::Rejected { error, .. } | Event::Warning { warning: error } = &mut event
             && error.is_from_play()

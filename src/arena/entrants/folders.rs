@@ -79,7 +79,7 @@ impl Opened {
             self.has_subfolders = true;
             let name = name_of(subfolder);
             let home = Some(subfolder.clone());
-            match refuse_link_to_classmate(subfolder, subfolders).and(entry_in(subfolder, options)) {
+            match refuse_link_to_classmate(subfolder, subfolders).and_then(|()| entry_in(subfolder, options)) {
                 Ok(script) => {
                     self.entries.push(Entry { script, folder: PathBuf::new(), name: Some(name), home, ..entry.clone() })
                 }
@@ -125,6 +125,8 @@ impl Opened {
 struct Class {
     folder: PathBuf,
     subfolders: Vec<PathBuf>,
+    /// Those that lie beside the subfolders.
+    loose_scripts: Vec<PathBuf>,
 }
 
 impl Class {
@@ -135,7 +137,7 @@ impl Class {
         if named.len() > limits::ENTRANTS || named.iter().any(|other| folder_of(other) != folder) {
             return Ok(None);
         }
-        // `mine theirs` is likelier two authors' folders than `*` in a class of two.
+        // Two bare names, as in `tournament mine theirs`, are likelier two collections than a class of two.
         if named.len() == 2 && first.components().count() == 1 {
             return Ok(None);
         }
@@ -148,15 +150,14 @@ impl Class {
         let collections = subfolders.iter().filter(|subfolder| scripts_in(subfolder).is_ok_and(|held| held.len() > 1));
         let collections = collections.filter(|subfolder| scripts.iter().all(|script| !script.starts_with(subfolder)));
         let is_whole = subfolders.len() == all.len() && 2 * collections.count() < subfolders.len();
-        Ok((has_namesakes || is_whole).then_some(Self { folder, subfolders }))
+        let loose_scripts = scripts_in(&folder).unwrap_or_default();
+        Ok((has_namesakes || is_whole).then_some(Self { folder, subfolders, loose_scripts }))
     }
 
-    /// All that lies in the class's folder, but for a script, which is an entrant of its own.
+    /// Whether the path is in the class's folder, and so needs no entry of its own. A script there is still an entrant.
     fn accounts_for(&self, path: &Path) -> bool {
-        let is_script = || {
-            scripts_in(&self.folder).is_ok_and(|all| all.iter().any(|script| script.file_name() == path.file_name()))
-        };
-        folder_of(path) == self.folder && path.exists() && !is_script()
+        let is_script = self.loose_scripts.iter().any(|script| script.file_name() == path.file_name());
+        folder_of(path) == self.folder && path.exists() && !is_script
     }
 }
 

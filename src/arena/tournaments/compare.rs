@@ -6,7 +6,7 @@ use super::schedule::Pairing;
 use crate::Result;
 use crate::arena::stats::{Differences, Extremes, LLR_BOUND, Lead, Moments, Pentanomial};
 use crate::arena::{Contestant, Halt, MatchConfig, Order, Pool, Side, Update, play_game};
-use crate::game::{Contest, End, Interests, Ranking};
+use crate::game::{Contest, End, Ranking};
 
 /// This many pairs in a row from the start, move for move the same, mean that the two play alike.
 const PAIRS_TO_BE_IDENTICAL: u64 = 100;
@@ -100,8 +100,7 @@ impl SequentialTest<'_> {
     /// Two sides of a cooperative game would always score alike, so there each takes every seat, as in a race.
     pub fn contest(&self) -> Contest {
         let rules = &self.config.rules.set;
-        let is_cooperative = rules.contest() == Contest::Payoff && rules.objective().interests == Interests::Shared;
-        if is_cooperative { Contest::Race } else { rules.contest() }
+        if rules.is_cooperative() { Contest::Race } else { rules.contest() }
     }
 
     /// Pairs are counted in their own order, so the verdict does not depend on the threads.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use crate::arena::game_seed;
-use crate::game::{Contest, Interests, Ranking, Rng, Rules, Stream};
+use crate::game::{Contest, Ranking, Rng, Rules, Stream};
 use crate::text::grouped;
 use crate::{Error, Result, limits};
 
@@ -166,9 +166,7 @@ impl Schedule {
         if self.format == Format::Melee {
             check_melee(entrants, rules)?;
         }
-        let is_cooperative =
-            rules.set.contest() == Contest::Payoff && rules.set.objective().interests == Interests::Shared;
-        if self.format == Format::Knockout && is_cooperative {
+        if self.format == Format::Knockout && rules.set.is_cooperative() {
             return Err(Error::input(format!(
                 "all seats of {rules} are paid alike, so every match of a knockout is level"
             ))

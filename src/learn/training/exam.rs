@@ -7,7 +7,7 @@ use super::learner::Plan;
 use crate::Result;
 use crate::arena::stats::Moments;
 use crate::arena::{self, Contestant, Halt, MatchConfig, MatchRunner, Order, Pool, Side, Update};
-use crate::game::{Contest, End, Interests, LearningGoal};
+use crate::game::{Contest, End, LearningGoal};
 use crate::script::Strategy;
 use crate::text::printable;
 
@@ -59,7 +59,7 @@ impl Measure {
         let takes_turns = rules.contest() == Contest::Payoff;
         let mut rivals = plan.rivals.to_vec();
         // Against a copy of itself, what one gains the other would lose.
-        if rivals.is_empty() && takes_turns && rules.objective().interests != Interests::Shared {
+        if rivals.is_empty() && takes_turns && !rules.is_cooperative() {
             rivals.push(arena::silent(plan.strategy.named("itself untrained")));
         }
         let figure = match rules.contest() {

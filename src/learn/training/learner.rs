@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::progress::Progress;
 use crate::Result;
 use crate::arena::{Contestant, Halt};
-use crate::game::{Contest, Interests, LearningGoal, Ranking, Rng, Stream, mix};
+use crate::game::{Contest, LearningGoal, Ranking, Rng, Stream, mix};
 use crate::model::Floats;
 use crate::script::{Strategy, StrategySpec};
 
@@ -41,9 +41,7 @@ impl Plan<'_> {
 
     /// Whether a finished game is worth its score, and not its result.
     pub(super) fn counts_score(&self) -> bool {
-        let is_cooperative = self.strategy.rules().set.contest() == Contest::Payoff
-            && self.strategy.rules().set.objective().interests == Interests::Shared;
-        !self.has_rivals() || is_cooperative || self.ranking == Ranking::Score
+        !self.has_rivals() || self.strategy.rules().set.is_cooperative() || self.ranking == Ranking::Score
     }
 
     /// A run that goes on from another meets other games, even with the same seed.

@@ -5,6 +5,8 @@
 //!
 //! So the interpreter runs a text in which such a variable or function has another name. Nothing else sees that text.
 
+use std::collections::{BTreeSet, HashSet};
+
 use super::receivers::{captured_locals, locals_of};
 use super::runnable::Insertion;
 use crate::limits;
@@ -12,7 +14,6 @@ use crate::script::sandbox::engine::is_taken;
 use crate::script::syntax::names::suffixed;
 use crate::script::syntax::tokens::Token::{self, Name, Symbol};
 use crate::script::syntax::tree::{At, Expr, Function, Kind, Syntax};
-use std::collections::BTreeSet;
 
 /// With the suffix of a file that there cannot be.
 pub fn renamed(variable: &str) -> String {
@@ -42,9 +43,9 @@ pub fn renamings(syntax: &Syntax, tokens: &[(Token, At)]) -> Vec<Insertion> {
     insertions
 }
 
-/// Where a function with a namesake in the library is handed on, one with a name of its own stands in for it. Those
-/// are defined at `end`.
-pub fn stand_ins(syntax: &Syntax, constants: &BTreeSet<String>, end: At) -> Vec<Insertion> {
+/// In `map(sign)`, where the script has its own `sign`, this puts a function with an unused name, which only calls the
+/// script's. The definitions of such functions are added at `end`.
+pub fn stand_ins(syntax: &Syntax, constants: &HashSet<String>, end: At) -> Vec<Insertion> {
     let has_namesake = |name: &str| syntax.functions.iter().any(|function| function.name == name) && is_taken(name);
     let top_level = (syntax.top_level.iter().collect(), &[][..]);
     let functions = syntax.functions.iter().map(|function| (vec![&function.body], &function.parameters[..]));

@@ -8,7 +8,6 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::runnable::Insertion;
-use super::units::Unit;
 use crate::script::sandbox::guards::{COPY, READ_ONLY};
 use crate::script::syntax::names::{SUFFIX, plain};
 use crate::script::syntax::tree::{At, Expr, Function, Kind, Syntax};
@@ -48,13 +47,12 @@ const CHANGING: [&str; 28] = [
 const CALLING: [&str; 12] =
     ["all", "call", "filter", "find", "find_map", "for_each", "index_of", "map", "reduce", "reduce_rev", "some", "zip"];
 
-pub fn wrappers(syntax: &Syntax, units: &[Unit]) -> Vec<Insertion> {
-    let constants: HashSet<String> = units.iter().flat_map(|unit| unit.constants.clone()).collect();
+pub fn wrappers(syntax: &Syntax, constants: &HashSet<String>) -> Vec<Insertion> {
     let mut wrappers = BTreeMap::new();
     let top_level: Vec<&Expr> = syntax.top_level.iter().collect();
-    Scope::new(&constants, &[], &top_level).find(&top_level, syntax, &mut wrappers);
+    Scope::new(constants, &[], &top_level).find(&top_level, syntax, &mut wrappers);
     for function in &syntax.functions {
-        Scope::new(&constants, &function.parameters, &[&function.body]).find(&[&function.body], syntax, &mut wrappers);
+        Scope::new(constants, &function.parameters, &[&function.body]).find(&[&function.body], syntax, &mut wrappers);
     }
     let mut insertions = Vec::new();
     for (at, Wrapper { function, name_length }) in wrappers {

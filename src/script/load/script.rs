@@ -50,7 +50,7 @@ impl LoadedScript {
         let mut mends = namesakes::renamings(&syntax, &parsed.tokens);
         let constants = units.iter().flat_map(|unit| unit.constants.clone()).collect();
         mends.extend(namesakes::stand_ins(&syntax, &constants, linked.text.len()));
-        mends.extend(receivers::wrappers(&syntax, &units));
+        mends.extend(receivers::wrappers(&syntax, &constants));
         let runnable = if mends.is_empty() {
             Runnable::new(parsed.ast, offsets)
         } else {

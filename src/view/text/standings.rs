@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 
 use super::verdict::Verdict;
 use crate::arena::{GameCounts, Manifest, Results, Standing, Standings};
-use crate::game::{Interests, Ranking};
+use crate::game::Ranking;
 use crate::text::{counted, grouped, printable};
 use crate::view::format::{
     FigureTable, add_figures, elo, estimate, figure, percent, plot_shares, shares_of, stats_text, table, whole_percent,
@@ -100,7 +100,7 @@ fn crosstable(standings: &Standings) -> String {
     let rows = &standings.rows;
     let has_scores = rows.iter().any(|rival| standings.score_against(&rows[0], rival).is_some());
     let title = if has_scores {
-        let are_partners = standings.rules.set.objective().interests == Interests::Shared;
+        let are_partners = standings.rules.set.is_cooperative();
         format!("mean {} {}", standings.rules.set.score_name(), if are_partners { "with" } else { "against" })
     } else if standings.has_crowds() {
         "finished ahead of".to_owned()
