@@ -14,7 +14,7 @@ export default [
     },
   },
   {
-    files: ["src/**"],
+    files: ["crates/ui/src/**"],
     languageOptions: { globals: globals.browser },
     // Whatever users wrote must stay text.
     rules: {

@@ -22,35 +22,25 @@
 //! ```
 #![warn(missing_docs)]
 
-// Lets the tests include the games in `examples/`, which name this crate.
-#[cfg(test)]
-extern crate self as plotwright;
-
-mod arena;
+mod bundled;
 mod cli;
-mod error;
-mod game;
-mod games;
-mod interrupt;
-mod learn;
-mod limits;
-mod lock;
-mod model;
-mod protocol;
-mod script;
-mod scripted;
-mod search;
-mod stopwatch;
-mod stored;
-#[cfg(test)]
-mod testing;
-mod text;
-mod threads;
-mod view;
+mod playthrough;
+mod registry;
+mod rules;
+mod standings;
+mod strategy;
+mod tournament;
 
-pub use arena::{Playthrough, Standing, Standings, Tournament};
 pub use cli::run_command_line;
-pub use error::{Error, ErrorKind, Result};
-pub use game::outside::{PrimitiveTable, Reading, RuleFields, TurnGame};
-pub use game::{Goal, Ranking, Registry, Rng, Rules};
-pub use script::{Event, LiveStrategy, MeteredAllocator, Strategy};
+pub use playthrough::Playthrough;
+pub use plotwright_arena::Standing;
+pub use plotwright_core::{
+    Error, ErrorKind, Goal, PrimitiveTable, Ranking, Reading, Result, Rng, RuleFields, TurnGame,
+};
+pub use plotwright_language::MeteredAllocator;
+pub use plotwright_script::Event;
+pub use registry::Registry;
+pub use rules::Rules;
+pub use standings::Standings;
+pub use strategy::{LiveStrategy, Strategy};
+pub use tournament::Tournament;

@@ -3,14 +3,15 @@ use std::time::Instant;
 
 use anyhow::Result;
 use clap::Args;
+use plotwright_arena::{MatchConfig, MatchRunner, rehearsal};
+use plotwright_core::mix;
+use plotwright_core::text::{Source, grouped};
+use plotwright_language::{LoadOptions, ScriptSource};
+use plotwright_script::{Strategy, StrategySpec};
+use plotwright_ui::format::{figure, table};
 use serde_json::{Value, json};
 
 use super::console;
-use crate::arena::{self, MatchConfig, MatchRunner, rehearsal};
-use crate::game::{Rules, mix};
-use crate::script::{LoadOptions, ScriptSource, Strategy, StrategySpec};
-use crate::text::{Source, grouped};
-use crate::view::format::{figure, table};
 
 /// Dellacherie's evaluation, written out as hooks.
 const AS_HOOKS: &str = r#"
@@ -103,7 +104,7 @@ impl Bench {
     }
 
     fn load(&self, workload: &Workload) -> Result<Strategy> {
-        let mut rules = Rules::load(workload.rules)?;
+        let mut rules = crate::Rules::load(workload.rules)?.0;
         if let Some((field, value)) = workload.rule {
             rules = rules.with(field, value)?;
         }
@@ -119,13 +120,14 @@ impl Bench {
     fn measure(&self, workload: &Workload, signature: &mut u64) -> Result<Measurement> {
         let strategy = self.load(workload)?;
         let config = MatchConfig::new(strategy.rules().clone(), None).recorded();
-        let contestant = arena::silent(strategy);
+        let contestant = plotwright_arena::silent(strategy);
         let wanted = workload.decisions / if self.quick { 100 } else { 1 };
         let mut decisions = 0;
         let mut nodes = 0;
         let started = Instant::now();
         for game in 0.. {
-            let mut runner = MatchRunner::new(&config, arena::game_seed(1, game), &vec![&*contestant; workload.sides]);
+            let mut runner =
+                MatchRunner::new(&config, plotwright_arena::game_seed(1, game), &vec![&*contestant; workload.sides]);
             let is_over = runner.finish(|made| {
                 decisions += made;
                 decisions < wanted

@@ -3,14 +3,15 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
+use plotwright_arena::Roster;
+use plotwright_core::Registry;
+use plotwright_core::text::printable;
+use plotwright_files::find_rules;
+use plotwright_protocols::tbp;
+use plotwright_search::SettingValue;
 
 use super::console;
 use super::options::Loading;
-use crate::arena::Roster;
-use crate::game::Registry;
-use crate::protocol::tbp;
-use crate::search::SettingValue;
-use crate::text::printable;
 
 /// Serve a script as a Tetris Bot Protocol bot on standard input and output
 #[derive(Args)]
@@ -44,7 +45,7 @@ impl Bot {
             Ok(script) if tbp::is_timed(script.strategy.rules()) => script,
             loaded if options.rules.is_some() => loaded?,
             _ => {
-                options.rules = Some(registry.rules(tbp::USUAL_RULES)?);
+                options.rules = Some(find_rules(registry, tbp::USUAL_RULES)?);
                 Roster::one(&self.strategy, &options)?
             }
         };

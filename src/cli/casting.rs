@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use plotwright_arena::controller::{Cast, Recast};
+use plotwright_arena::{MatchConfig, Roster, RosterOptions};
+use plotwright_core::{Result, Rules};
+use plotwright_script::Log;
+
 use super::game_options::GivenOptions;
 use super::start::Start;
-use crate::Result;
-use crate::arena::controller::{Cast, Recast};
-use crate::arena::{MatchConfig, Roster, RosterOptions};
-use crate::game::Rules;
-use crate::script::Log;
 
 pub struct Casting {
     pub entrants: Vec<PathBuf>,

@@ -2,17 +2,17 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use clap::Args;
+use plotwright_arena::{RosterOptions, rehearsal};
+use plotwright_core::text::{counted, grouped, printable};
+use plotwright_core::{Error, Registry, limits};
+use plotwright_language::{Diagnostic, ScriptSource, Severity, scripts_in};
+use plotwright_script::{Analysis, Strategy, StrategySpec, Symbol};
+use plotwright_ui::format::hooks_json;
+use plotwright_ui::text::analysis;
 use serde_json::{Value, json};
 
 use super::options::Loading;
 use super::{check_game, console};
-use crate::arena::{self, RosterOptions, rehearsal};
-use crate::game::Registry;
-use crate::script::{Analysis, Diagnostic, ScriptSource, Severity, Strategy, StrategySpec, Symbol, scripts_in};
-use crate::text::{counted, grouped, printable};
-use crate::view::format::hooks_json;
-use crate::view::text::analysis;
-use crate::{Error, limits};
 
 const GAMES: u64 = 3;
 const NARROWEST_NAMES: usize = 8;
@@ -41,7 +41,7 @@ struct Examined {
     path: PathBuf,
     diagnostics: Vec<Diagnostic>,
     symbols: Vec<Symbol>,
-    strategy: crate::Result<Strategy>,
+    strategy: plotwright_core::Result<Strategy>,
 }
 
 /// A script that has played.
@@ -104,12 +104,12 @@ impl Check {
         Ok(analysis::with_findings(verdict_json(&name, &tried), diagnostics, &symbols))
     }
 
-    fn try_out(&self, strategy: Strategy, path: &Path) -> crate::Result<Tried> {
+    fn try_out(&self, strategy: Strategy, path: &Path) -> plotwright_core::Result<Tried> {
         let is_alone = self.strategies == [path];
         let cap = if is_alone { limits::PRINTS_PER_ENTRANT } else { PRINTS_AMONG_OTHERS };
-        let log = arena::with_print_cap(console::log(), cap);
+        let log = plotwright_arena::with_print_cap(console::log(), cap);
         strategy.announce(&log);
-        let decisions = rehearsal::rehearse(&*arena::fixed(strategy.clone(), log), strategy.rules(), GAMES)?;
+        let decisions = rehearsal::rehearse(&*plotwright_arena::fixed(strategy.clone(), log), strategy.rules(), GAMES)?;
         Ok(Tried { strategy, decisions })
     }
 }
@@ -137,7 +137,7 @@ fn examine(path: PathBuf, options: &RosterOptions) -> Examined {
     Examined { path, diagnostics, symbols: analysis.symbols, strategy }
 }
 
-fn analyse(path: &Path, options: &RosterOptions) -> crate::Result<(StrategySpec, Analysis)> {
+fn analyse(path: &Path, options: &RosterOptions) -> plotwright_core::Result<(StrategySpec, Analysis)> {
     let mut spec = StrategySpec::new(options.script_named(path)?, options.load_options()?);
     spec.overrides = options.overrides.clone();
     let mut rules = options.rules.clone();
@@ -149,7 +149,7 @@ fn analyse(path: &Path, options: &RosterOptions) -> crate::Result<(StrategySpec,
     Ok((spec, analysis))
 }
 
-fn verdict(name: &str, tried: &crate::Result<Tried>) -> String {
+fn verdict(name: &str, tried: &plotwright_core::Result<Tried>) -> String {
     let Ok(Tried { strategy, decisions }) = tried else { return format!("{name}: failed\n") };
     let decisions = grouped(decisions);
     let mut text = format!("{name}: ok, {decisions} decisions in {GAMES} short games under {}\n", strategy.rules());
@@ -171,7 +171,7 @@ fn verdict(name: &str, tried: &crate::Result<Tried>) -> String {
     text
 }
 
-fn verdict_json(name: &str, tried: &crate::Result<Tried>) -> Value {
+fn verdict_json(name: &str, tried: &plotwright_core::Result<Tried>) -> Value {
     match tried {
         Ok(Tried { strategy, .. }) => {
             let warnings: Vec<String> = strategy.warnings().iter().map(Error::brief).collect();

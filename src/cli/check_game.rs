@@ -3,16 +3,16 @@
 use std::path::Path;
 
 use anyhow::Result;
+use plotwright_arena::RosterOptions;
+use plotwright_core::text::{counted, printable};
+use plotwright_core::{Error, GameScript, GameText, Registry, Rules, limits, name_of_game};
+use plotwright_files::{find_game, game_files_in, read_game};
+use plotwright_language::{Diagnostic, ScriptSource};
+use plotwright_script::{GameAnalysis, ScriptedRules, Trial};
+use plotwright_ui::text::analysis;
 use serde_json::{Map, Value, json};
 
 use super::console;
-use crate::arena::RosterOptions;
-use crate::game::{GameScript, GameText, Registry, Rules, game_files_in, name_of_game};
-use crate::script::{self, Diagnostic, GameAnalysis, ScriptSource};
-use crate::scripted::{ScriptedRules, Trial};
-use crate::text::{counted, printable};
-use crate::view::text::analysis;
-use crate::{Error, limits};
 
 /// A game that has come through random play.
 struct Tried {
@@ -21,14 +21,14 @@ struct Tried {
 }
 
 /// The game that is named, or those in the folder that is. A name means a strategy first.
-pub fn games_named(named: &Path, registry: &Registry) -> crate::Result<Vec<GameText>> {
+pub fn games_named(named: &Path, registry: &Registry) -> plotwright_core::Result<Vec<GameText>> {
     if name_of_game(named).is_none() && ScriptSource::find(named, Path::new(""), registry).is_ok() {
         return Ok(Vec::new());
     }
     if named.is_dir() {
-        return game_files_in(named).iter().map(|path| GameText::read(path)).collect();
+        return game_files_in(named).iter().map(|path| read_game(path)).collect();
     }
-    Ok(registry.find_game_text(named)?.into_iter().collect())
+    Ok(find_game(registry, named)?.into_iter().collect())
 }
 
 /// Returns the game's part of the JSON.
@@ -39,7 +39,7 @@ pub fn try_and_tell(text: &GameText, options: &RosterOptions, is_json: bool) -> 
         prints = checked.prints;
         try_out(text, options, &mut diagnostics)
     });
-    for printed in prints.into_iter().chain(script::take_prints()).take(limits::PRINTS_PER_DECISION) {
+    for printed in prints.into_iter().chain(plotwright_language::take_prints()).take(limits::PRINTS_PER_DECISION) {
         console::notice(format_args!("[{}] {printed}", printable(&text.name)));
     }
     if !diagnostics.is_empty() {
@@ -63,7 +63,11 @@ pub fn try_and_tell(text: &GameText, options: &RosterOptions, is_json: bool) -> 
 }
 
 /// `diagnostics` become those under the rules as given, with what play adds.
-fn try_out(text: &GameText, options: &RosterOptions, diagnostics: &mut Vec<Diagnostic>) -> crate::Result<Tried> {
+fn try_out(
+    text: &GameText,
+    options: &RosterOptions,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> plotwright_core::Result<Tried> {
     let mut play = || {
         let rules = options.settle(options.registry.rules_of_script(text.clone())?)?;
         let scripted = ScriptedRules::of(&rules).ok_or_else(|| Error::input("the game is no script"))?;
@@ -81,7 +85,7 @@ fn engines(tried: &Tried) -> impl Iterator<Item = [&str; 2]> {
     all.map(|(name, is_compiled)| [name, if is_compiled { "compiled" } else { "interpreted" }])
 }
 
-fn verdict(name: &str, tried: &crate::Result<Tried>) -> String {
+fn verdict(name: &str, tried: &plotwright_core::Result<Tried>) -> String {
     let Ok(tried) = tried else { return format!("{name}: failed\n") };
     let moves = counted(tried.trial.moves, "move");
     let mut text = format!("{name}: ok, {moves} in {}\n", counted(tried.trial.games, "random game"));

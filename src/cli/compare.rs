@@ -2,14 +2,13 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use clap::{Args, value_parser};
+use plotwright_arena::{Roster, RosterOptions, SequentialTest};
+use plotwright_core::{Registry, limits};
+use plotwright_ui::text::comparison;
 
-use super::console::{self, Usage};
+use super::console;
+use super::console::Usage;
 use super::options::{Dealing, Loading, Ranked, Thinking, finite};
-use crate::arena::compare::SequentialTest;
-use crate::arena::{Roster, RosterOptions};
-use crate::game::Registry;
-use crate::limits;
-use crate::view::text::comparison;
 
 const LARGEST_LEAD: f64 = 1_000.0;
 

@@ -1,16 +1,16 @@
 //! Results go to standard output; progress, notices and prints go to standard error.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io;
+use std::io::Write;
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 use indicatif::{MultiProgress, ProgressBar, ProgressFinish, ProgressStyle};
-
-use crate::script::Log;
-use crate::text::terminal_safe;
-use crate::{interrupt, protocol, threads};
+use plotwright_core::text::terminal_safe;
+use plotwright_core::{interrupt, threads};
+use plotwright_script::Log;
 
 const TIME_TO_STOP: Duration = Duration::from_millis(1500);
 const TIME_FOR_LAST_WORDS: Duration = Duration::from_millis(50);
@@ -94,6 +94,6 @@ fn exit_if_still_running() {
 }
 
 fn exit_now() -> ! {
-    protocol::kill_all();
+    plotwright_protocols::kill_all();
     std::process::exit(130)
 }

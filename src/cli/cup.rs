@@ -2,18 +2,18 @@
 
 use anyhow::{Result, bail};
 use clap::Args;
-use serde_json::{Value, json};
-
-use super::console::{self, Usage};
-use super::options::finite;
-use crate::Error;
-use crate::arena::{
+use plotwright_arena::{
     Changes, Entry, Folder, MatchConfig, OtherEntrants, ReplacedGames, Roster, RosterOptions, TournamentFile,
     checked_max_ms,
 };
-use crate::game::Contest;
-use crate::script::Caps;
-use crate::text::{counted, grouped, printable};
+use plotwright_core::text::{counted, grouped, printable};
+use plotwright_core::{Contest, Error};
+use plotwright_script::Caps;
+use serde_json::{Value, json};
+
+use super::console;
+use super::console::Usage;
+use super::options::finite;
 
 #[derive(Args)]
 #[command(next_help_heading = "A cup of other people's scripts (see --budget too)")]

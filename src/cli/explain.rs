@@ -2,16 +2,17 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use clap::Args;
+use plotwright_arena::{Entrant, Results, Roster, RosterOptions, StoredDecision};
+use plotwright_core::text::counted;
+use plotwright_core::{Actor, GivenPosition, Registry, Turn, view_of};
+use plotwright_script::{Explanation, ScriptAgent, Strategy};
+use plotwright_ui::text::explain;
 
-use super::console::{self, Usage};
+use super::console;
+use super::console::Usage;
 use super::game_options::{GameOptions, GivenOptions, board_source};
 use super::options::{Loading, count};
 use super::start::Start;
-use crate::arena::{Entrant, Results, Roster, RosterOptions, StoredDecision};
-use crate::game::{Actor, GivenPosition, Registry, Turn, view_of};
-use crate::script::{self, Explanation, ScriptAgent, Strategy};
-use crate::text::counted;
-use crate::view::text::explain;
 
 const SHOWN_AS_TEXT: usize = 5;
 
@@ -71,7 +72,7 @@ impl Explain {
             }
             Some(folder) => self.stored_position(&Results::open(std::slice::from_ref(folder), registry)?, options)?,
         };
-        for text in script::take_prints() {
+        for text in plotwright_language::take_prints() {
             console::notice(text);
         }
         if self.json {
@@ -168,7 +169,7 @@ impl Kinship {
 
 /// The weights, search and plot that the entrant played with, as far as the script still has them and the
 /// command line does not say otherwise.
-fn with_settings_of(entrant: &Entrant, strategy: &Strategy) -> crate::Result<Strategy> {
+fn with_settings_of(entrant: &Entrant, strategy: &Strategy) -> plotwright_core::Result<Strategy> {
     let declarations = strategy.declarations();
     let mut settings = entrant.overrides.clone();
     settings.weights.retain(|key, _| declarations.weight_key(key).is_ok());

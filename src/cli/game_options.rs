@@ -5,10 +5,9 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use clap::{Arg, ArgAction, ArgMatches, Command};
-
-use crate::game::{GameInfo, GameOption, MOVES_OPTION, Registry, Rules};
-use crate::text::Source;
-use crate::{Error, Result};
+use plotwright_core::text::Source;
+use plotwright_core::{Error, GameInfo, GameOption, MOVES_OPTION, Registry, Result, Rules};
+use plotwright_files::read_source;
 
 /// The part of a game's declarations that one command takes.
 #[derive(Clone, Copy)]
@@ -80,5 +79,5 @@ pub fn board_source(board: &Path, rules: &Rules) -> Result<Source> {
     {
         return Ok(Source::new("--board", text));
     }
-    Source::read(board)
+    read_source(board)
 }

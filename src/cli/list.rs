@@ -1,12 +1,13 @@
 use anyhow::Result;
 use clap::Args;
+use plotwright_core::Registry;
+use plotwright_language::{LoadOptions, ModelChoice, ScriptSource};
+use plotwright_script::StrategySpec;
+use plotwright_ui::format::table;
 use serde::Serialize;
 use serde_json::json;
 
 use super::console;
-use crate::game::Registry;
-use crate::script::{LoadOptions, ModelChoice, ScriptSource, StrategySpec};
-use crate::view::format::table;
 
 /// List the bundled strategies and rule sets
 #[derive(Args)]

@@ -4,16 +4,16 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use clap::Args;
+use plotwright_arena::controller::{Inbox, Programme};
+use plotwright_arena::{MatchConfig, Member, Roster, RosterOptions};
+use plotwright_core::{Registry, limits};
+use plotwright_language::{ModelChoice, ScriptSource};
+use plotwright_script::Log;
 
 use super::casting::Casting;
 use super::game_options::GivenOptions;
 use super::options::{Dealing, Loading, Thinking, count};
 use super::start::Start;
-use crate::arena::controller::{Inbox, Programme};
-use crate::arena::{MatchConfig, Member, Roster, RosterOptions};
-use crate::game::Registry;
-use crate::limits;
-use crate::script::{Log, ModelChoice, ScriptSource};
 
 const MOST_BOARDS: usize = 8;
 
@@ -83,7 +83,13 @@ impl Company {
         })
     }
 
-    pub fn programme(self, seed: u64, games: Option<u64>, inbox: Inbox, log: Log) -> crate::Result<Programme> {
+    pub fn programme(
+        self,
+        seed: u64,
+        games: Option<u64>,
+        inbox: Inbox,
+        log: Log,
+    ) -> plotwright_core::Result<Programme> {
         let contestants = self.roster.live_contestants(&log)?;
         Ok(Programme { config: self.config, contestants, seed, games, inbox, recast: Some(self.casting.recast(log)) })
     }

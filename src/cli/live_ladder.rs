@@ -6,13 +6,13 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use indicatif::ProgressBar;
+use plotwright_arena::ladder::{Applicant, Ladder, Names, Snapshot, Sources};
+use plotwright_arena::{Contestant, Folder, LiveRules, MatchConfig, Member, Pool, Roster};
+use plotwright_core::Rules;
+use plotwright_script::Log;
+use plotwright_ui::text::ladder;
 
 use super::console;
-use crate::arena::ladder::{Applicant, Ladder, Names, Snapshot, Sources};
-use crate::arena::{Contestant, Folder, LiveRules, MatchConfig, Member, Pool, Roster};
-use crate::game::Rules;
-use crate::script::Log;
-use crate::view::text::ladder;
 
 /// For each pairing.
 pub const USUAL_GAMES: u64 = 2_000;
@@ -55,7 +55,11 @@ pub fn run(
 }
 
 /// The scripts to follow, and the entrants that have only one version.
-pub fn entrants(mut roster: Roster, folder: &Folder, log: &Log) -> crate::Result<(Sources, Vec<Arc<dyn Contestant>>)> {
+pub fn entrants(
+    mut roster: Roster,
+    folder: &Folder,
+    log: &Log,
+) -> plotwright_core::Result<(Sources, Vec<Arc<dyn Contestant>>)> {
     let mut names = Names::of(folder);
     rename(&mut roster, &mut names);
     let mut sources = Sources { scripts: Vec::new(), folders: roster.folders, names };

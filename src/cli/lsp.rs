@@ -2,10 +2,8 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::Args;
-
-use crate::game::Registry;
-use crate::protocol::lsp;
-use crate::script::LoadOptions;
+use plotwright_core::Registry;
+use plotwright_language::LoadOptions;
 
 /// Serve an editor: mistakes as you type, completion, help and definitions
 #[derive(Args)]
@@ -29,6 +27,6 @@ impl Lsp {
         if let Some(root) = &self.script_root {
             root.read_dir().with_context(|| format!("`--script-root` names {}", root.display()))?;
         }
-        Ok(lsp::serve(LoadOptions { script_root: self.script_root, ..LoadOptions::new(registry) })?)
+        Ok(plotwright_lsp::serve(LoadOptions { script_root: self.script_root, ..LoadOptions::new(registry) })?)
     }
 }

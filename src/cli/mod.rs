@@ -36,14 +36,13 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
+use plotwright_core::{Registry, threads};
 
 use self::console::Usage;
 use self::explain::Explain;
 use self::perft::Perft;
 use self::replay::Replay;
 use self::start::Start;
-use crate::game::Registry;
-use crate::{script, threads};
 
 const EXAMPLES: &str = "\
 A STRATEGY is a path to a .rhai script, or a bundled name (see `plotwright list`).
@@ -97,9 +96,9 @@ enum Command {
 ///
 /// Make a [`MeteredAllocator`](crate::MeteredAllocator) the program's allocator, so that scripts keep to their limit
 /// on memory.
-pub fn run_command_line(registry: &Registry) -> ExitCode {
+pub fn run_command_line(crate::Registry(registry): &crate::Registry) -> ExitCode {
     let matches = parser(registry).get_matches();
-    script::silence_caught_panics();
+    plotwright_language::silence_caught_panics();
     let outcome = threads::with_large_stack(|| Ok(run(&matches, registry)));
     let Err(error) = outcome.unwrap_or_else(|error| Err(error.into())) else { return ExitCode::SUCCESS };
     console::notice(format_args!("error: {error:#}"));

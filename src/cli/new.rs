@@ -4,16 +4,17 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 use clap::Args;
+use plotwright_arena::{Roster, RosterOptions, ScriptMember};
+use plotwright_core::text::{printable, quoted_for_a_shell};
+use plotwright_core::{GAME_ENDING, Registry, name_of_game};
+use plotwright_files::{find_game, folder_of, is_same_file};
+use plotwright_language::{ModelChoice, ScriptSource};
+use plotwright_learn::quoted;
+use plotwright_model::Model;
+use plotwright_script::Strategy;
 
 use super::options::Loading;
 use super::{console, new_game};
-use crate::arena::{Roster, RosterOptions, ScriptMember};
-use crate::game::{GAME_ENDING, Registry, name_of_game};
-use crate::learn::quoted;
-use crate::model::{self, Model};
-use crate::script::{ModelChoice, ScriptSource, Strategy};
-use crate::stored::{folder_of, is_same_file};
-use crate::text::{printable, quoted_for_a_shell};
 
 const WATCH_IT: &str = "Watch it, and edit it as it plays:\n  plotwright watch ";
 
@@ -53,7 +54,7 @@ impl New {
             ));
         }
         let from = self.from.unwrap_or_else(|| "dellacherie".into());
-        if ScriptSource::find(&from, Path::new(""), registry).is_err() && registry.find_game_text(&from)?.is_some() {
+        if ScriptSource::find(&from, Path::new(""), registry).is_err() && find_game(registry, &from)?.is_some() {
             bail!("{} is a game, so its copy must be called NAME{GAME_ENDING}", from.display());
         }
         let mut loading = Loading::default();
@@ -90,7 +91,7 @@ impl New {
         let Some(model) = copy.model else {
             return console::print(format!("Created {shown}. Train its model:\n  plotwright train {typed}\n"));
         };
-        model::write_file(&model, &copy.path)?;
+        plotwright_model::write_file(&model, &copy.path)?;
         let model_shown = printable(&copy.path.to_string_lossy());
         console::print(format!("Created {shown}, and {model_shown} for `train` to go on with. {WATCH_IT}{typed}\n"))
     }
@@ -106,7 +107,7 @@ impl ModelCopy {
         if !text.contains(&old_name) {
             return Ok(None);
         }
-        let path = script.with_extension(model::EXTENSION);
+        let path = script.with_extension(plotwright_model::EXTENSION);
         if path.exists() {
             bail!("{} exists already, and was left as it is", path.display());
         }

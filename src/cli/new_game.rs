@@ -3,16 +3,15 @@
 use std::path::Path;
 
 use anyhow::Result;
-
-use crate::Error;
-use crate::game::Registry;
-use crate::learn::quoted;
-use crate::text::{printable, quoted_for_a_shell};
+use plotwright_core::text::{printable, quoted_for_a_shell};
+use plotwright_core::{Error, Registry};
+use plotwright_files::find_game;
+use plotwright_learn::quoted;
 
 /// The text of the game `name`, which is to lie at `path`.
 pub fn text(name: &str, path: &Path, from: Option<&Path>, registry: &Registry) -> Result<String> {
     let from = from.unwrap_or(Path::new("connect4"));
-    let Some(original) = registry.find_game_text(from)? else {
+    let Some(original) = find_game(registry, from)? else {
         let error = Error::input(format!("`{}` is no game that is a script", from.display()));
         return Err(error.suggest(&from.to_string_lossy(), registry.game_scripts().map(|game| &game.name)).into());
     };

@@ -5,14 +5,15 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::builder::RangedU64ValueParser;
 use clap::{Args, value_parser};
+use plotwright_arena::{MatchConfig, Pool, RosterOptions, RuleChange};
+use plotwright_core::text::{counted, quoted_for_a_shell};
+use plotwright_core::{Contest, Ranking, Registry, Rules, limits};
+use plotwright_files::find_rules;
+use plotwright_language::ModelChoice;
+use plotwright_script::{Caps, Overrides};
+use plotwright_search::SettingValue;
 
 use super::console;
-use crate::arena::{self, MatchConfig, Pool, RosterOptions, RuleChange};
-use crate::game::{Contest, Ranking, Registry, Rules};
-use crate::script::{Caps, ModelChoice, Overrides};
-use crate::search::SettingValue;
-use crate::text::{counted, quoted_for_a_shell};
-use crate::{limits, protocol};
 
 const USUAL_OPENING: u32 = 4;
 
@@ -77,11 +78,11 @@ pub struct Ranked {
 }
 
 impl Loading {
-    pub fn options(&self, registry: &Registry) -> crate::Result<RosterOptions> {
+    pub fn options(&self, registry: &Registry) -> plotwright_core::Result<RosterOptions> {
         Ok(RosterOptions {
             registry: registry.clone(),
-            protocols: protocol::FOR_ENTRANTS,
-            rules: self.rules.as_ref().map(|name| registry.rules(name)).transpose()?,
+            protocols: plotwright_protocols::FOR_ENTRANTS,
+            rules: self.rules.as_ref().map(|name| find_rules(registry, name)).transpose()?,
             rule_changes: self.rule.clone(),
             overrides: Overrides {
                 weights: self.set.iter().cloned().collect(),
@@ -111,7 +112,7 @@ impl Loading {
 impl Dealing {
     pub fn seed_or(&self, known: Option<u64>) -> u64 {
         self.seed.or(known).unwrap_or_else(|| {
-            let seed = arena::draw_seed();
+            let seed = plotwright_arena::draw_seed();
             console::notice(format_args!("seed {seed} (deal these games again with `--seed {seed}`)"));
             seed
         })
@@ -121,12 +122,12 @@ impl Dealing {
         self.max_moves.unwrap_or(limits::DEFAULT_MOVES)
     }
 
-    pub fn config(&self, rules: Rules) -> crate::Result<MatchConfig> {
+    pub fn config(&self, rules: Rules) -> plotwright_core::Result<MatchConfig> {
         MatchConfig::new(rules, Some(self.move_cap())).with_opening(self.opening.unwrap_or(0))
     }
 
     /// The same, for a command that would learn nothing from one game played again and again.
-    pub fn varied_config(&self, rules: Rules) -> crate::Result<MatchConfig> {
+    pub fn varied_config(&self, rules: Rules) -> plotwright_core::Result<MatchConfig> {
         let config = self.config(rules)?;
         let set = &config.rules.set;
         if self.opening.is_some() || set.has_luck() || set.contest() != Contest::Payoff {
@@ -199,7 +200,7 @@ mod tests {
     use super::*;
 
     proptest::proptest! {
-        #![proptest_config(crate::testing::seeded(500))]
+        #![proptest_config(plotwright_testing::seeded(500))]
 
         #[test]
         fn an_override_reads_back(key in "[a-z_.]{1,12}", value in -1e9..1e9f64, gap in " {0,2}") {
@@ -212,10 +213,10 @@ mod tests {
             field in "height|previews|size|spawns|mode|line_attack|\\PC{0,5}",
             value in "[-0-9\\[\\](){}\":,. a-zé]{0,12}",
         ) {
-            let registry = Registry::bundled();
-            if let Ok(rules) = registry.rules(name).unwrap().with(&field, &value).map_err(|error| error.to_string()) {
+            let registry = &crate::bundled::registry();
+            if let Ok(rules) = find_rules(registry, name).unwrap().with(&field, &value).map_err(|error| error.to_string()) {
                 let text = rules.to_ron();
-                assert_eq!(registry.rules_from_stored(&crate::text::Source::new("stored", &text), None).unwrap().to_ron(), text);
+                assert_eq!(registry.rules_from_stored(&plotwright_core::text::Source::new("stored", &text), None).unwrap().to_ron(), text);
             }
         }
     }

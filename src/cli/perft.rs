@@ -3,15 +3,16 @@ use std::time::Instant;
 
 use anyhow::{Result, bail};
 use clap::Args;
+use plotwright_arena::RuleChange;
+use plotwright_core::{GameScript, GivenPosition, MOVES_OPTION, Registry, Rules, limits, perft};
+use plotwright_files::find_rules;
+use plotwright_ui::format::figure;
 use serde_json::json;
 
-use super::console::{self, Usage};
+use super::console;
+use super::console::Usage;
 use super::game_options::{GameOptions, GivenOptions, board_source};
 use super::options::{count, rule_change};
-use crate::arena::RuleChange;
-use crate::game::{GameScript, GivenPosition, MOVES_OPTION, Registry, Rules, perft};
-use crate::view::format::figure;
-use crate::{limits, script};
 
 const NOTHING_TO_COUNT: Usage = Usage("say what to count: `--rules` with `--depth`, or as `perft --help` shows");
 
@@ -78,7 +79,7 @@ impl Perft {
             None => rules.set.own_perft(&given).ok_or(NOTHING_TO_COUNT)?,
         };
         let seconds = started.elapsed().as_secs_f64();
-        for text in script::take_prints() {
+        for text in plotwright_language::take_prints() {
             console::notice(text);
         }
         rules.check_no_fault()?;
@@ -94,7 +95,7 @@ impl Perft {
     /// Without `--rules`, the options say which game is meant.
     fn rules(&self, registry: &Registry, own: &GivenOptions) -> Result<Rules> {
         if let Some(name) = &self.rules {
-            let rules = RuleChange::apply_all(&self.rule, registry.rules(name)?)?;
+            let rules = RuleChange::apply_all(&self.rule, find_rules(registry, name)?)?;
             return Ok(if self.interpret { rules.interpreted()? } else { rules });
         }
         let game = registry.games().iter().find(|game| own.suit(game.info())).ok_or(NOTHING_TO_COUNT)?;

@@ -4,6 +4,19 @@ use std::time::Instant;
 
 use anyhow::Result;
 use clap::Args;
+use plotwright_arena::controller::{Cast, MatchEvent, Renewal};
+use plotwright_arena::{
+    Contestant, Halt, Ledger, MatchConfig, MatchRunner, Order, Pool, Record, Roster, Update, rehearsal,
+};
+use plotwright_core::text::{counted, grouped, printable};
+use plotwright_core::{End, Grid, Ranking, Registry, interrupt, limits};
+use plotwright_files::protect_input;
+use plotwright_script::Strategy;
+use plotwright_ui::format::hooks_json;
+use plotwright_ui::text::summary;
+use plotwright_ui::text::summary::Summary;
+use plotwright_ui::text::trace::{GameTrace, TraceFile};
+use plotwright_ui::web::Report;
 use serde_json::json;
 
 use super::casting::Casting;
@@ -11,19 +24,6 @@ use super::console;
 use super::game_options::GivenOptions;
 use super::options::{Dealing, Loading, count};
 use super::start::Start;
-use crate::arena::controller::{Cast, MatchEvent, Renewal};
-use crate::arena::{
-    self, Contestant, Halt, Ledger, MatchConfig, MatchRunner, Order, Pool, Record, Roster, Update, rehearsal,
-};
-use crate::game::{End, Grid, Ranking, Registry};
-use crate::script::Strategy;
-use crate::stored::protect_input;
-use crate::text::{counted, grouped, printable};
-use crate::view::format::hooks_json;
-use crate::view::text::summary::{self, Summary};
-use crate::view::text::trace::{GameTrace, TraceFile};
-use crate::view::web::Report;
-use crate::{interrupt, limits};
 
 /// How many moves a game plays between reports of its progress.
 const MOVES_PER_REPORT: u64 = 64;
@@ -78,7 +78,7 @@ struct SoloRun<'a> {
 struct PlayedGame<'a> {
     record: Record,
     /// If the script failed, its trace is still written.
-    verdict: crate::Result<()>,
+    verdict: plotwright_core::Result<()>,
     trace: Option<GameTrace<'a>>,
     /// Only if it is the one game.
     last_board: Option<Grid>,
@@ -109,7 +109,7 @@ impl Play {
             script.following(&log)?
         } else {
             script.strategy.announce(&log);
-            arena::fixed(script.strategy.clone(), log.clone())
+            plotwright_arena::fixed(script.strategy.clone(), log.clone())
         };
         let casting = Casting {
             entrants: vec![self.strategy.clone()],
@@ -196,11 +196,11 @@ impl Play {
         Ok(played)
     }
 
-    fn play_one<'a>(&self, run: &'a SoloRun<'_>, number: u64, halt: &Halt) -> crate::Result<PlayedGame<'a>> {
+    fn play_one<'a>(&self, run: &'a SoloRun<'_>, number: u64, halt: &Halt) -> plotwright_core::Result<PlayedGame<'a>> {
         // A tape grows with its game, so only the games that a report shows have one.
         let record = self.html.is_some() && number - run.first_game < PLAYBACKS;
         let config = MatchConfig { record, ..run.config.clone() };
-        let seed = arena::game_seed(run.seed, number);
+        let seed = plotwright_arena::game_seed(run.seed, number);
         let mut runner = MatchRunner::new(&config, seed, &[run.contestant]);
         let mut trace = run.trace.as_ref().map(|file| file.game(number + 1));
         runner.seats_mut()[0].traced = trace.is_some().then(Vec::new);
@@ -226,7 +226,7 @@ impl Play {
         })
     }
 
-    fn count(&self, game: PlayedGame<'_>, played: &mut PlayedGames) -> crate::Result<()> {
+    fn count(&self, game: PlayedGame<'_>, played: &mut PlayedGames) -> plotwright_core::Result<()> {
         let side = &game.record.sides[0];
         if let Some(trace) = game.trace {
             trace.end(side.score)?;

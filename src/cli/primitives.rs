@@ -3,10 +3,11 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use clap::Args;
+use plotwright_core::{GameInfo, Registry};
+use plotwright_files::find_game;
+use plotwright_ui::text::primitives;
 
 use super::console;
-use crate::game::{GameInfo, Registry};
-use crate::view::text::primitives;
 
 /// List what a game's scripts can read
 #[derive(Args)]
@@ -25,12 +26,12 @@ impl Primitives {
         if self.json { console::print_json(&primitives::json(game)) } else { console::print(primitives::text(game)) }
     }
 
-    fn info(&self, registry: &Registry) -> crate::Result<Arc<GameInfo>> {
+    fn info(&self, registry: &Registry) -> plotwright_core::Result<Arc<GameInfo>> {
         let in_rust = registry.game(&self.game).map(|game| game.blank.info().clone());
         if in_rust.is_ok() {
             return in_rust;
         }
-        match registry.find_game_text(Path::new(&self.game))? {
+        match find_game(registry, Path::new(&self.game))? {
             Some(text) => Ok(registry.rules_of_script(text)?.info().clone()),
             None => in_rust,
         }

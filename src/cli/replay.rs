@@ -2,12 +2,12 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::Args;
+use plotwright_arena::{MatchConfig, MatchRunner, Record, Results};
+use plotwright_core::Registry;
+use plotwright_ui::terminal;
 
 use super::console;
 use super::game_options::{GameOptions, GivenOptions};
-use crate::arena::{MatchConfig, MatchRunner, Record, Results};
-use crate::game::Registry;
-use crate::view::terminal;
 
 /// Step through a stored game
 #[derive(Args)]

@@ -2,15 +2,15 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::Args;
+use plotwright_arena::{Results, Standings};
+use plotwright_core::Registry;
+use plotwright_files::protect_input;
+use plotwright_ui::text::{csv, standings};
+use plotwright_ui::web;
 use serde_json::{Map, Value};
 
 use super::console;
 use super::options::Ranked;
-use crate::arena::{Results, Standings};
-use crate::game::Registry;
-use crate::stored::protect_input;
-use crate::view::text::{csv, standings};
-use crate::view::web;
 
 /// Show the standings of one or more results folders
 #[derive(Args)]

@@ -2,11 +2,12 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
+use plotwright_arena::RuleChange;
+use plotwright_core::Registry;
+use plotwright_files::find_rules;
 
 use super::console;
 use super::options::rule_change;
-use crate::arena::RuleChange;
-use crate::game::Registry;
 
 /// Print a rule set as RON, with every field explained
 #[derive(Args)]
@@ -21,6 +22,6 @@ pub struct ShowRules {
 
 impl ShowRules {
     pub fn run(self, registry: &Registry) -> Result<()> {
-        console::print(RuleChange::apply_all(&self.rule, registry.rules(self.name)?)?.to_ron())
+        console::print(RuleChange::apply_all(&self.rule, find_rules(registry, self.name)?)?.to_ron())
     }
 }

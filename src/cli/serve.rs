@@ -1,20 +1,20 @@
-use std::io::{self, Write};
+use std::io;
+use std::io::Write;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Result;
 use clap::Args;
+use plotwright_arena::Human;
+use plotwright_core::{Registry, threads};
+use plotwright_language::ModelChoice;
+use plotwright_ui::web::{Server, Workbench};
 use tempfile::NamedTempFile;
 
 use super::console;
 use super::game_options::GivenOptions;
 use super::live_games::LiveOptions;
 use super::serve_chores::ServeChores;
-use crate::arena::Human;
-use crate::game::Registry;
-use crate::script::ModelChoice;
-use crate::view::web::{Server, Workbench};
-use crate::{protocol, threads};
 
 const USUAL_ENTRANTS: [&str; 2] = ["tactician", "brawler"];
 
@@ -65,7 +65,7 @@ impl Serve {
         let served = server.run(workbench.clone());
         workbench.close();
         chores.clean_up();
-        protocol::kill_all();
+        plotwright_protocols::kill_all();
         Ok(served?)
     }
 

@@ -4,18 +4,20 @@ use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use plotwright_arena::ladder::Ladder;
+use plotwright_arena::{
+    Admission, Entry, Folder, Format, Manifest, OtherEntrants, Pool, Roster, RosterOptions, Schedule,
+};
+use plotwright_core::{Error, Result, Rules};
+use plotwright_language::ModelChoice;
+use plotwright_learn::{Budget, ModelOutput, Plan, TrainingNews};
+use plotwright_script::StrategySpec;
+use plotwright_ui::web::{Chores, Job};
 use tempfile::TempDir;
 
 use super::casting::Casting;
 use super::options::Dealing;
 use super::{console, live_ladder};
-use crate::arena::ladder::Ladder;
-use crate::arena::{Admission, Entry, Folder, Format, Manifest, OtherEntrants, Pool, Roster, RosterOptions, Schedule};
-use crate::game::Rules;
-use crate::learn::{self, Budget, ModelOutput, Plan, TrainingNews};
-use crate::script::{ModelChoice, StrategySpec};
-use crate::view::web::{Chores, Job};
-use crate::{Error, Result};
 
 pub struct ServeChores {
     /// Without the person.
@@ -89,10 +91,10 @@ impl Chores for ServeChores {
         let mut spec = script.clone();
         spec.options.model = ModelChoice::Unread;
         let strategy = &spec.load()?;
-        let goal = learn::goal_of(strategy)?;
+        let goal = plotwright_learn::goal_of(strategy)?;
         let mut output = ModelOutput::claim(strategy)?;
         let seed = output.earlier_history().map_or(self.seed, |earlier| earlier.seed);
-        let ranking = learn::ranking_of(strategy, None, &output);
+        let ranking = plotwright_learn::ranking_of(strategy, None, &output);
         let opening = self.dealing.varied_config(job.rules.clone())?.opening;
         let plan = Plan {
             strategy,
@@ -113,6 +115,6 @@ impl Chores for ServeChores {
             }
             job.goes_on()
         };
-        learn::train(&plan, budget, &self.pool(), &mut output, tell).map(drop)
+        plotwright_learn::train(&plan, budget, &self.pool(), &mut output, tell).map(drop)
     }
 }

@@ -4,11 +4,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use clap::Args;
+use plotwright_core::{GivenPosition, Position, Result, Rules};
 
 use super::console;
 use super::game_options::{GameOptions, GivenOptions, board_source};
-use crate::Result;
-use crate::game::{GivenPosition, Position, Rules};
 
 #[derive(Args, Clone)]
 pub struct Start {

@@ -3,19 +3,18 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use clap::Args;
-use serde_json::{Map, Value};
-
-use super::console::{self, Usage};
-use super::cup::{self, Cup};
-use super::options::{Dealing, Loading, Ranked, Thinking, count};
-use super::{live_ladder, report};
-use crate::arena::{
+use plotwright_arena::{
     Admission, Contestant, Entrant, Entry, Folder, Format, Manifest, MatchConfig, Record, Roster, RosterOptions,
     Schedule, ScheduleRun, Shard, TournamentFile, Update, draw_seed,
 };
-use crate::game::{Registry, Rules};
-use crate::text::{counted, has_extension};
-use crate::{interrupt, limits};
+use plotwright_core::text::{counted, has_extension};
+use plotwright_core::{Registry, Rules, interrupt, limits};
+use serde_json::{Map, Value};
+
+use super::console::Usage;
+use super::cup::Cup;
+use super::options::{Dealing, Loading, Ranked, Thinking, count};
+use super::{console, cup, live_ladder, report};
 
 const DEFAULT_GAMES: u64 = 100;
 

@@ -4,19 +4,20 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 use clap::Args;
+use plotwright_arena::{Contestant, Pool, Roster, RosterOptions, ScriptMember};
+use plotwright_core::text::{counted, grouped, printable};
+use plotwright_core::{Contest, LearningGoal, Registry, interrupt, limits};
+use plotwright_language::ModelChoice;
+use plotwright_learn::{Budget, Exam, ExamResult, ModelOutput, Plan, Status, TrainingNews};
+use plotwright_model::History;
+use plotwright_script::Strategy;
+use plotwright_ui::format::with_error;
+use plotwright_ui::text::curve;
 use serde_json::json;
 
-use super::console::{self, Usage};
+use super::console;
+use super::console::Usage;
 use super::options::{Dealing, Loading, Ranked, count, finite};
-use crate::arena::{Contestant, Pool, Roster, RosterOptions, ScriptMember};
-use crate::game::{Contest, LearningGoal, Registry};
-use crate::learn::{self, Budget, Exam, ExamResult, ModelOutput, Plan, Status, TrainingNews};
-use crate::model::History;
-use crate::script::{ModelChoice, Strategy};
-use crate::text::{counted, grouped, printable};
-use crate::view::format::with_error;
-use crate::view::text::curve;
-use crate::{interrupt, limits};
 
 const USUAL_MINUTES: f64 = 1.0;
 /// The final measurement takes this share of the training's time, within bounds.
@@ -70,11 +71,11 @@ impl Train {
         let without_model = RosterOptions { model: ModelChoice::Unread, ..options.clone() };
         let ScriptMember { spec, strategy } = Roster::one(&self.strategy, &without_model)?;
         strategy.announce(&console::log());
-        let goal = learn::goal_of(&strategy)?;
+        let goal = plotwright_learn::goal_of(&strategy)?;
         let rivals = self.rivals(&strategy, options)?;
         let mut output = ModelOutput::claim(&strategy)?;
         let seed = self.dealing.seed_or(output.earlier_history().map(|earlier| earlier.seed));
-        let ranking = learn::ranking_of(&strategy, self.ranked.rank, &output);
+        let ranking = plotwright_learn::ranking_of(&strategy, self.ranked.rank, &output);
         let opening = self.dealing.varied_config(strategy.rules().clone())?.opening;
         let plan = Plan {
             strategy: &strategy,
@@ -132,7 +133,7 @@ impl Train {
         let options = options.for_rivals_of(strategy);
         let mut rivals = Vec::new();
         for rival in &self.against {
-            rivals.push(crate::arena::silent(Roster::one(rival, &options)?.strategy));
+            rivals.push(plotwright_arena::silent(Roster::one(rival, &options)?.strategy));
         }
         Ok(rivals)
     }
@@ -149,7 +150,7 @@ impl Train {
             }
             true
         };
-        Ok(learn::train(plan, budget, pool, output, tell)?)
+        Ok(plotwright_learn::train(plan, budget, pool, output, tell)?)
     }
 
     fn examine(&self, plan: &Plan<'_>, pool: &Pool, seconds: f64) -> Result<ExamResult> {

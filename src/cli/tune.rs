@@ -3,19 +3,19 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 use clap::Args;
+use plotwright_arena::stats::{Moments, Z95};
+use plotwright_arena::{Contestant, Roster, RosterOptions, ScriptMember};
+use plotwright_core::text::{counted, printable};
+use plotwright_core::{Contest, Ranking, Registry, limits};
+use plotwright_learn::{Checkpoint, Gain, PARTS_OF_A_LEAD, Space, Tuning, quoted};
+use plotwright_script::Strategy;
+use plotwright_ui::format::{figure, percent, with_error};
 use serde_json::{Value, json};
 
-use super::console::{self, Usage};
+use super::console;
+use super::console::Usage;
 use super::options::{Dealing, Loading, Ranked, Thinking, count};
 use super::tuned_script::Output;
-use crate::arena::stats::{Moments, Z95};
-use crate::arena::{self, Contestant, Roster, RosterOptions, ScriptMember};
-use crate::game::{Contest, Ranking, Registry};
-use crate::learn::{Checkpoint, Gain, PARTS_OF_A_LEAD, Space, Tuning, quoted};
-use crate::limits;
-use crate::script::Strategy;
-use crate::text::{counted, printable};
-use crate::view::format::{figure, percent, with_error};
 
 const INTERRUPTED: &str = "interrupted; run the same command to go on";
 const BAR: &str = "{bar:30} {msg}  {elapsed}";
@@ -128,7 +128,7 @@ impl Tune {
         let rules = &strategy.rules().set;
         if self.against.is_empty() && rules.script().is_some() && rules.contest() == Contest::Payoff {
             console::note("with no `--against`, the rival is the script as it is");
-            return Ok(vec![arena::silent(strategy.clone())]);
+            return Ok(vec![plotwright_arena::silent(strategy.clone())]);
         }
         let options = RosterOptions { think_ms: self.thinking.think, ..options.for_rivals_of(strategy) };
         Ok(Roster::of(&self.against, &options)?.contestants(&console::log())?)

@@ -2,13 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
+use plotwright_core::text::has_extension;
+use plotwright_core::{Error, Result};
+use plotwright_files::{Lock, folder_of, is_free, read_source, stored};
+use plotwright_language::ScriptSource;
+use plotwright_learn::Checkpoint;
+use plotwright_script::Strategy;
+
 use super::console;
-use crate::learn::Checkpoint;
-use crate::lock::Lock;
-use crate::script::{ScriptSource, Strategy};
-use crate::stored::{self, folder_of, is_free};
-use crate::text::{Source, has_extension};
-use crate::{Error, Result};
 
 pub struct Output {
     pub script: PathBuf,
@@ -38,7 +39,7 @@ impl Output {
 
     /// Returns where the text went: beside the script, if that has been edited in the meantime.
     pub fn write(&self, text: &str, state: &mut Checkpoint) -> Result<PathBuf> {
-        let old = Source::read(&self.script).ok().map(|old| old.text().to_owned());
+        let old = read_source(&self.script).ok().map(|old| old.text().to_owned());
         // Both texts count as ours until the new one is in place, whenever the run is killed.
         state.written.retain(|written| Some(written) == old.as_ref());
         state.written.push(text.to_owned());

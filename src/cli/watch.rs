@@ -2,15 +2,15 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use clap::Args;
+use plotwright_arena::controller::{Inbox, Programme};
+use plotwright_core::{Registry, interrupt};
+use plotwright_language::ModelChoice;
+use plotwright_ui::terminal;
+use plotwright_ui::terminal::PositionSaver;
 
 use super::console;
 use super::game_options::GivenOptions;
 use super::live_games::LiveOptions;
-use crate::arena::controller::{Inbox, Programme};
-use crate::game::Registry;
-use crate::script::ModelChoice;
-use crate::view::terminal::{self, PositionSaver};
-use crate::{interrupt, protocol};
 
 /// Show games live, following edits to their scripts
 #[derive(Args)]
@@ -61,7 +61,7 @@ fn on_screen(programme: Programme, hint: Option<String>, rule_options: String) -
         }
         watch
     });
-    protocol::kill_all();
+    plotwright_protocols::kill_all();
     Ok(shown?)
 }
 

@@ -1,0 +1,270 @@
+//! The game in play, the score of those before it, and the timeline that they leave.
+
+use std::sync::Arc;
+
+use plotwright_core::{Secrets, interrupt};
+
+use super::messages::{GameStart, MatchEvent, Score, SeatInfo};
+use super::programme::Programme;
+use super::renewal::Cast;
+use super::timeline::{Moment, SavedGame, SeatAct, Timeline};
+use crate::{Contestant, MatchRunner, Side, game_seed};
+
+pub struct Games {
+    pub programme: Programme,
+    /// Counts from 0.
+    pub game: u64,
+    pub runner: MatchRunner,
+    /// The turns or ticks of this game so far.
+    pub steps: u64,
+    pub score: Arc<Score>,
+    /// The result, once the game has one.
+    pub sides: Option<Vec<Side>>,
+    pub timeline: Timeline,
+    pub explained_seat: Option<usize>,
+    /// Not handed out yet.
+    pub events: Vec<MatchEvent>,
+    /// The game as the last step left it, before any key was pressed.
+    next_moment: SavedGame,
+    /// Under a clock, a person's decision begins when their last piece has landed.
+    person_has_moved: bool,
+}
+
+impl Games {
+    pub fn new(programme: Programme) -> Self {
+        let runner = programme.runner(0);
+        let mut games = Self {
+            next_moment: SavedGame::of(&runner),
+            score: Arc::new(Score::new(programme.contestants.len(), &programme.config.rules)),
+            programme,
+            game: 0,
+            runner,
+            steps: 0,
+            sides: None,
+            timeline: Timeline::default(),
+            explained_seat: None,
+            events: Vec::new(),
+            person_has_moved: false,
+        };
+        games.begin();
+        games
+    }
+
+    pub fn start(&mut self, game: u64) {
+        self.game = game;
+        self.steps = 0;
+        self.runner = self.programme.runner(game);
+        self.begin();
+    }
+
+    /// Results under other rules do not go with those so far.
+    pub fn recast(&mut self, cast: Cast) {
+        self.programme.config = cast.config;
+        self.programme.contestants = cast.contestants;
+        self.score = Arc::new(Score::new(self.programme.contestants.len(), &self.programme.config.rules));
+        self.timeline = Timeline::default();
+    }
+
+    /// All that came after the moment is forgotten.
+    pub fn go_back_to(&mut self, number: u64) {
+        let Some(moment) = self.timeline.cut_at(number) else { return };
+        self.game = moment.game;
+        self.steps = moment.step;
+        self.score = moment.score.clone();
+        self.runner = self.programme.runner(moment.game);
+        self.runner.go_on_from(&moment.saved.bookmark);
+        self.begin();
+        if moment.sides.is_some() {
+            self.sides.clone_from(&moment.sides);
+            self.timeline.push(moment);
+        }
+    }
+
+    pub fn step(&mut self) {
+        if self.is_stopped() {
+            return;
+        }
+        let had_fault = self.faults();
+        let moves_before = self.moves_of_people();
+        self.runner.advance();
+        let person_has_moved = self.moves_of_people() != moves_before;
+        self.keep_moment(person_has_moved);
+        self.report(&had_fault);
+    }
+
+    /// Its decisions leave no moments.
+    pub fn finish(&mut self) {
+        if self.is_stopped() {
+            return;
+        }
+        let had_fault = self.faults();
+        if self.runner.finish(|_| !interrupt::is_requested()) {
+            self.report(&had_fault);
+        }
+    }
+
+    pub fn explain(&mut self, explained: Option<usize>) {
+        self.explained_seat = explained;
+        let may_explain = !self.guards_secrets();
+        for (index, seat) in self.runner.seats_mut().iter_mut().enumerate() {
+            seat.observer.get_or_insert_default().wants_explanation = may_explain && explained == Some(index);
+        }
+    }
+
+    pub fn pass_on_inbox(&mut self) {
+        let mut heard = self.programme.inbox.take();
+        if self.guards_secrets() {
+            heard.retain(|event| !matches!(event, MatchEvent::Printed { .. }));
+        }
+        self.events.extend(heard);
+    }
+
+    /// Whether a person plays who must not learn what the scripts see. Their reasons, plots and prints would tell.
+    pub fn guards_secrets(&self) -> bool {
+        self.has_human() && self.programme.config.rules.set.secrets() != Secrets::None
+    }
+
+    pub fn has_human(&self) -> bool {
+        self.people().next().is_some()
+    }
+
+    /// The seats that a person plays.
+    pub fn people(&self) -> impl Iterator<Item = usize> {
+        (0..self.runner.seats().len()).filter(|&seat| self.runner.seats()[seat].player.is_none())
+    }
+
+    pub fn has_clock(&self) -> bool {
+        self.programme.config.rules.set.clock().is_some()
+    }
+
+    pub fn is_last_game(&self) -> bool {
+        self.programme.games.is_some_and(|games| self.game + 1 >= games)
+    }
+
+    pub fn is_stopped(&self) -> bool {
+        self.sides.is_some() || self.programme.config.rules.has_failed()
+    }
+
+    pub fn contestant_at(&self, seat: usize) -> &dyn Contestant {
+        &*self.programme.contestants[seat % self.programme.contestants.len()]
+    }
+
+    pub fn seed_of(&self, game: u64) -> u64 {
+        game_seed(self.programme.seed, game)
+    }
+
+    /// Each seat as it stands. What it was last asked is taken from it.
+    fn take_acts(&mut self, person_decided: bool) -> Vec<SeatAct> {
+        let mut acts = Vec::new();
+        for seat in self.runner.seats_mut() {
+            let observer = seat.observer.get_or_insert_default();
+            let player = seat.player.as_deref();
+            acts.push(SeatAct {
+                decides: std::mem::take(&mut observer.was_asked) || player.is_none() && person_decided,
+                played: observer.played.take(),
+                plot: player.map_or("", |player| player.plot()).to_owned(),
+                version: player.and_then(|player| player.version()),
+            });
+        }
+        acts
+    }
+
+    fn begin(&mut self) {
+        self.sides = None;
+        self.programme.inbox.guard_secrets(self.guards_secrets());
+        self.next_moment = SavedGame::of(&self.runner);
+        self.person_has_moved = self.has_human();
+        self.explain(self.explained_seat);
+
+        let mut seats = Vec::new();
+        for (index, seat) in self.runner.seats().iter().enumerate() {
+            let is_stand_in = self.runner.is_stand_in(index);
+            seats.push(SeatInfo { name: seat.name.clone(), is_human: seat.player.is_none(), is_stand_in });
+        }
+        let rules = &self.programme.config.rules;
+        self.events.push(MatchEvent::GameStarted(GameStart {
+            game: self.game + 1,
+            is_last: self.is_last_game(),
+            rules: rules.to_string(),
+            seed: self.programme.seed,
+            tick: rules.set.clock().map(|clock| clock.step),
+            key_bindings: rules.info().key_bindings.clone(),
+            seats,
+        }));
+    }
+
+    fn faults(&self) -> Vec<bool> {
+        self.runner.seats().iter().map(|seat| seat.fault.is_some()).collect()
+    }
+
+    fn moves_of_people(&self) -> u64 {
+        self.people().map(|seat| self.runner.moves_made(seat)).sum()
+    }
+
+    /// Keeps the game as it was before the step that has just been played, if anyone decided in that.
+    fn keep_moment(&mut self, person_has_moved: bool) {
+        let before = std::mem::replace(&mut self.next_moment, SavedGame::of(&self.runner));
+        let had_moved = std::mem::replace(&mut self.person_has_moved, person_has_moved);
+        let person_decided = if self.has_clock() { had_moved } else { person_has_moved };
+        let acts = self.take_acts(person_decided);
+        let is_decision = acts.iter().any(|act| act.decides);
+        if is_decision {
+            self.timeline.push(self.moment(before, acts));
+        }
+        // A turn that waits for a person is no step.
+        if is_decision || self.has_clock() {
+            self.timeline.add_blows(self.runner.blows());
+            self.steps += 1;
+        }
+    }
+
+    fn moment(&self, saved: SavedGame, seats: Vec<SeatAct>) -> Moment {
+        let score = self.score.clone();
+        Moment { saved, game: self.game, step: self.steps, score, seats, blows: Vec::new(), sides: self.sides.clone() }
+    }
+
+    fn report(&mut self, had_fault: &[bool]) {
+        self.pass_on_inbox();
+        if self.programme.config.rules.has_failed() {
+            return;
+        }
+        if self.runner.is_over() {
+            self.programme.inbox.guard_secrets(false);
+        }
+        for (seat, &had_fault) in had_fault.iter().enumerate() {
+            self.report_explanation(seat);
+            if !had_fault && let Some(fault) = &self.runner.seats()[seat].fault {
+                let reason = self.programme.inbox.screen_error(fault).to_string();
+                self.events.push(MatchEvent::Forfeited { seat, reason });
+            }
+        }
+        if self.runner.is_over() {
+            self.close_game();
+        }
+    }
+
+    fn report_explanation(&mut self, seat: usize) {
+        let observer = self.runner.seats_mut()[seat].observer.get_or_insert_default();
+        let Some(explanation) = observer.explanation.take() else { return };
+        let latest = self.timeline.numbers().last().and_then(|number| self.timeline.get(number));
+        if let Some(moment) = latest {
+            self.events.push(MatchEvent::of_explanation(seat, *explanation, moment.saved.bookmark.view(seat)));
+        }
+    }
+
+    fn close_game(&mut self) {
+        for fault in self.runner.seats().iter().filter_map(|seat| seat.stats_fault.as_ref()) {
+            self.events.push(MatchEvent::Warning { message: fault.as_warning() });
+        }
+        let sides = self.runner.sides();
+        Arc::make_mut(&mut self.score).add(&sides);
+        self.sides = Some(sides.clone());
+        let mut acts = self.take_acts(false);
+        for act in &mut acts {
+            act.decides = false;
+            act.played = None;
+        }
+        self.timeline.push(self.moment(SavedGame::of(&self.runner), acts));
+        self.events.push(MatchEvent::GameEnded { sides });
+    }
+}

@@ -1,0 +1,74 @@
+//! Takes up an edit to the game's file, between one game and the next.
+
+use std::sync::Arc;
+
+use plotwright_core::{Result, Rules};
+
+use super::messages::MatchEvent;
+use crate::{Contestant, LiveRules, MatchConfig};
+
+/// Loads every contestant again, for other rules.
+pub type Recast = Arc<dyn Fn(&Rules) -> Result<Cast> + Send + Sync>;
+
+#[derive(Clone)]
+pub struct Cast {
+    pub config: MatchConfig,
+    pub contestants: Vec<Arc<dyn Contestant>>,
+}
+
+pub struct Renewal {
+    live: LiveRules,
+    recast: Recast,
+    /// Rules that have loaded, and wait for the next game.
+    waiting: Option<Rules>,
+    /// Why they last could not be taken up. It is told once.
+    last_refusal: String,
+}
+
+impl Renewal {
+    /// `None` unless the game is a file.
+    pub fn new(rules: &Rules, recast: Recast) -> Option<Self> {
+        Some(Self { live: LiveRules::following(rules)?, recast, waiting: None, last_refusal: String::new() })
+    }
+
+    pub fn look(&mut self, events: &mut Vec<MatchEvent>) {
+        let saved = self.live.look();
+        self.hear(saved, events);
+    }
+
+    /// A strategy may need an edit to fit the new rules, so they go on waiting until all load.
+    pub fn take(&mut self, events: &mut Vec<MatchEvent>) -> Option<Cast> {
+        let saved = self.live.look_now();
+        self.hear(saved, events);
+        let file = self.live.name();
+        match (self.recast)(self.waiting.as_ref()?) {
+            Ok(cast) => {
+                self.waiting = None;
+                let message = format!("{file} has new rules, so the score starts again");
+                events.push(MatchEvent::Reloaded { strategy: file, message });
+                Some(cast)
+            }
+            Err(error) => {
+                let message = format!("error: {error}\nthe new {file} waits until every strategy fits it");
+                if std::mem::replace(&mut self.last_refusal, message.clone()) != message {
+                    events.push(MatchEvent::Rejected { strategy: file, message });
+                }
+                None
+            }
+        }
+    }
+
+    fn hear(&mut self, saved: Option<Result<Rules>>, events: &mut Vec<MatchEvent>) {
+        let Some(saved) = saved else { return };
+        let file = self.live.name();
+        events.push(match saved {
+            Ok(rules) => {
+                self.waiting = Some(rules);
+                self.last_refusal.clear();
+                let message = format!("reloaded: {file} takes effect from the next game");
+                MatchEvent::Reloaded { strategy: file, message }
+            }
+            Err(error) => MatchEvent::Rejected { strategy: file, message: self.live.refusal(&error) },
+        });
+    }
+}

@@ -1,0 +1,84 @@
+//! Finds entrants that are plain copies: the same code, whatever its comments, layout and file names.
+
+use std::collections::HashMap;
+
+use plotwright_core::text::printable;
+use plotwright_language::gist;
+use plotwright_script::Strategy;
+use serde::{Deserialize, Serialize};
+
+use super::roster::{Member, Roster};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PlainCopy {
+    pub name: String,
+    /// A bundled strategy, or an entrant that is listed earlier.
+    pub of: String,
+    pub is_of_bundled: bool,
+    /// Which of its files is the copy, if that is not its script but one that it loads.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+struct Likeness {
+    gists: Vec<u64>,
+    model: Option<String>,
+}
+
+impl PlainCopy {
+    pub fn all_in(roster: &Roster) -> Vec<Self> {
+        let registry = &roster.rules.registry;
+        let mut bundled = HashMap::new();
+        for strategy in registry.strategy_names().filter_map(|name| registry.strategy(name)) {
+            bundled.extend(gist(&strategy.text).map(|gist| (gist, strategy.name.to_string())));
+        }
+        let mut earlier: HashMap<Likeness, Vec<&Strategy>> = HashMap::new();
+        let mut copies = Vec::new();
+        for strategy in roster.members.iter().filter_map(Member::strategy) {
+            let alike = earlier.entry(Likeness::of(strategy)).or_default();
+            copies.extend(Self::of_bundled(strategy, &bundled).or_else(|| Self::of_entrant(strategy, alike)));
+            alike.push(strategy);
+        }
+        copies
+    }
+
+    fn of_bundled(strategy: &Strategy, bundled: &HashMap<u64, String>) -> Option<Self> {
+        let texts: Vec<_> = strategy.texts_on_disk().collect();
+        texts.iter().rev().enumerate().find_map(|(index, source)| {
+            let of = bundled.get(&gist(source.text())?)?.clone();
+            let file = (index > 0).then(|| source.file_name().to_owned());
+            Some(Self { name: strategy.name().to_owned(), of, is_of_bundled: true, file })
+        })
+    }
+
+    /// A script that the organiser enters twice is no copy.
+    fn of_entrant(strategy: &Strategy, alike: &[&Strategy]) -> Option<Self> {
+        let is_original =
+            |other: &&&Strategy| other.overrides() == strategy.overrides() && other.path() != strategy.path();
+        let original = alike.iter().find(is_original)?;
+        Some(Self {
+            name: strategy.name().to_owned(),
+            of: original.name().to_owned(),
+            is_of_bundled: false,
+            file: None,
+        })
+    }
+
+    pub fn sentence(&self) -> String {
+        let [name, of] = [&self.name, &self.of].map(|text| printable(text));
+        match &self.file {
+            Some(file) => format!("{name} builds on {}, a copy of the bundled strategy {of}", printable(file)),
+            None if self.is_of_bundled => format!("{name} is a copy of the bundled strategy {of}"),
+            // Nothing tells which of them came first.
+            None => format!("{name} and {of} have the same script: one is a copy of the other"),
+        }
+    }
+}
+
+impl Likeness {
+    fn of(strategy: &Strategy) -> Self {
+        let model = strategy.model().map(|model| model.fingerprint.clone());
+        Self { gists: strategy.texts().filter_map(gist).collect(), model }
+    }
+}

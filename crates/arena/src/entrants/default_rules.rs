@@ -1,0 +1,132 @@
+//! The rules that entrants play under when none are given.
+
+use std::cmp::Reverse;
+use std::path::{Path, PathBuf};
+
+use plotwright_core::{Error, Result, Rules};
+use plotwright_files::{folder_of, game_file_in, read_game};
+use plotwright_language::{LoadOptions, ModelChoice, ScriptSource};
+use plotwright_script::{Strategy, StrategySpec};
+
+use super::entry::Entry;
+use super::options::{RosterOptions, RuleChange};
+
+/// The rules to play under, and the script that was loaded to find them.
+pub struct FoundRules {
+    pub rules: Rules,
+    pub strategy: Option<Strategy>,
+}
+
+/// Those of the first script that loads, or of an outside bot's protocol, or those meant for a person alone.
+pub fn default_rules(entries: &[Entry], options: &RosterOptions, load_options: &LoadOptions) -> Result<FoundRules> {
+    let named = |name: &str| Ok(FoundRules { rules: options.registry.named_rules(name)?, strategy: None });
+    if entries.iter().any(|entry| entry.home.is_some()) {
+        return Ok(FoundRules { rules: rules_of_a_class(entries, options, load_options)?, strategy: None });
+    }
+    let mut first_error = None;
+    for entry in entries.iter().filter(|entry| !entry.is_human()) {
+        if let Some(outside) = options.outside_command(entry) {
+            return named(outside.protocol.usual_rules());
+        }
+        match options.script_of(entry).and_then(|source| rules_of(source, options, load_options)) {
+            Ok(found) => return with_one_game_file(found, entries, options),
+            Err(error) => first_error = first_error.or(Some(entry.place(error))),
+        }
+    }
+    if let Some(error) = first_error {
+        return Err(error);
+    }
+    match options.registry.games().iter().find_map(|game| game.rules_for_people) {
+        Some(name) if !entries.is_empty() => named(name),
+        _ => Err(Error::input("there is no script yet to take the rules from").help("add one, or give `--rules`")),
+    }
+}
+
+/// Those that most ask for, so that no one entrant chooses for all.
+fn rules_of_a_class(entries: &[Entry], options: &RosterOptions, load_options: &LoadOptions) -> Result<Rules> {
+    let mut votes: Vec<(Rules, usize)> = Vec::new();
+    let mut first_error = None;
+    for entry in entries.iter().filter(|entry| entry.home.is_some()) {
+        let loaded_game = votes.iter().map(|vote| &vote.0).find(|rules| rules.game_text().is_some()).cloned();
+        let own =
+            LoadOptions { home: entry.home.clone(), model: ModelChoice::Unread, loaded_game, ..load_options.clone() };
+        let analysis = StrategySpec::new(options.script_of(entry)?, own).analyse()?;
+        first_error = first_error.or(analysis.checked.err());
+        let Some(rules) = analysis.rules else { continue };
+        match votes.iter_mut().find(|vote| vote.0.to_string() == rules.to_string()) {
+            Some(vote) => vote.1 += 1,
+            None => votes.push((rules, 1)),
+        }
+    }
+    votes.sort_by_key(|vote| Reverse(vote.1));
+    match &votes[..] {
+        [(first, most), (second, as_many), ..] if most == as_many => {
+            let message = format!("as many entrants ask for the rules `{first}` as for `{second}`");
+            Err(Error::input(message).help("say which, with `--rules`"))
+        }
+        [(rules, _), ..] => Ok(rules.clone()),
+        [] => Err(first_error.unwrap_or_else(|| Error::input("no entrant names a game").help("give `--rules`"))),
+    }
+}
+
+/// In a folder of other people's files, one that takes the place of a bundled game must not do so unseen.
+pub fn note_of_own_game(rules: &Rules) -> Option<String> {
+    let file = rules.game_text()?.path.as_ref()?.file_name()?.to_string_lossy();
+    is_bundled(rules, &rules.info().name)
+        .then(|| format!("the game is the file {file}, not the bundled one of that name"))
+}
+
+fn is_bundled(rules: &Rules, game: &str) -> bool {
+    rules.registry.game_names().any(|name| name.eq_ignore_ascii_case(game))
+}
+
+fn rules_of(source: ScriptSource, options: &RosterOptions, load_options: &LoadOptions) -> Result<FoundRules> {
+    let mut spec = StrategySpec::new(source, load_options.clone());
+    let analysis = spec.analyse()?;
+    // A model may fit only the changed rules.
+    if let (Err(_), Some(rules)) = (&analysis.checked, analysis.rules)
+        && !options.rule_changes.is_empty()
+    {
+        spec.options.rules = Some(RuleChange::apply_all(&options.rule_changes, rules.clone())?);
+        return spec.load().and(Ok(FoundRules { rules, strategy: None }));
+    }
+    let strategy = spec.build(analysis.checked?)?;
+    Ok(FoundRules { rules: strategy.rules().clone(), strategy: Some(strategy) })
+}
+
+/// All sides play one file. A user's own wins over a bundled game, unless a rival elsewhere means the bundled one.
+fn with_one_game_file(found: FoundRules, entries: &[Entry], options: &RosterOptions) -> Result<FoundRules> {
+    let name = &found.rules.info().name;
+    let scripts: Vec<ScriptSource> = entries.iter().filter_map(|entry| options.script_of(entry).ok()).collect();
+    let mut folders: Vec<&Path> = scripts.iter().filter_map(|script| script.path()?.parent()).collect();
+    folders.dedup();
+    let beside: Vec<PathBuf> = folders.iter().filter_map(|folder| game_file_in(folder, name)).collect();
+    let inherited = found.rules.game_text().and_then(|game| game.path.as_ref());
+    let Some(first) = inherited.or(beside.first()) else { return Ok(found) };
+    let game = read_game(first)?;
+    let refusal = |message: String| Err(Error::input(message).help("say which, with `--rules FILE` or `--rules NAME`"));
+    for path in &beside {
+        if read_game(path)?.source.text() != game.source.text() {
+            return refusal(format!(
+                "{} and {} differ, and all sides must play one game",
+                first.display(),
+                path.display()
+            ));
+        }
+    }
+    let real = |folder: &Path| folder.join(".").canonicalize().unwrap_or_default();
+    let has_the_file =
+        |folder: &Path| beside.iter().chain([first]).any(|path| real(folder).starts_with(real(folder_of(path))));
+    if let Some(folder) = folders.iter().find(|folder| is_bundled(&found.rules, name) && !has_the_file(folder)) {
+        let folder = folder.join(".").components().collect::<PathBuf>();
+        return refusal(format!(
+            "{} would replace the bundled {name} for the scripts in {} too",
+            first.display(),
+            folder.display()
+        ));
+    }
+    if inherited.is_some() {
+        return Ok(found);
+    }
+    Ok(FoundRules { rules: options.registry.rules_of_script(game)?, strategy: None })
+}

@@ -1,0 +1,199 @@
+//! The entrants in a folder: its scripts, or if it has none, its subfolders.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use plotwright_core::text::{counted, grouped, has_extension};
+use plotwright_core::{Error, Result, limits};
+use plotwright_files::folder_of;
+use plotwright_language::{LoadOptions, ModelChoice, scripts_in};
+use plotwright_script::Overrides;
+
+use super::entry::Entry;
+use super::listing::{contents, is_misnamed_script, name_of, subfolders_of};
+use super::options::RosterOptions;
+use super::submission::entry_script;
+
+const ARCHIVES: [&str; 5] = ["zip", "7z", "rar", "tar", "gz"];
+
+/// Entries, with what each folder holds in its place.
+#[derive(Default)]
+pub struct Opened {
+    pub entries: Vec<Entry>,
+    pub unusable: Vec<UnusableFolder>,
+    pub folders: Vec<PathBuf>,
+    /// Whether any entrant is a subfolder.
+    pub has_subfolders: bool,
+    pub notes: Vec<String>,
+}
+
+/// An entrant's folder in which no one script is the entry.
+pub struct UnusableFolder {
+    pub name: String,
+    pub error: Error,
+}
+
+impl Opened {
+    pub fn of(entries: &[Entry], options: &RosterOptions) -> Result<Self> {
+        let mut opened = Self::default();
+        let entries: Vec<Entry> = entries.iter().map(|entry| with_forward_slashes(entry, options)).collect();
+        let is_folder = |entry: &&Entry| path_of(entry).is_dir() && options.script_of(entry).is_err();
+        // A folder that is given a name or weights of its own is not one of a class.
+        let is_plain = |entry: &&Entry| entry.name.is_none() && entry.overrides == Overrides::default();
+        let named: Vec<PathBuf> = entries.iter().filter(is_folder).filter(is_plain).map(path_of).collect();
+        let class = Class::spelt_out(&named, options)?;
+        let mut unopened = class.as_ref();
+        for entry in &entries {
+            if is_plain(&entry) && class.as_ref().is_some_and(|class| class.accounts_for(&path_of(entry))) {
+                if let Some(class) = unopened.take() {
+                    opened.open_class(&class.folder, &class.subfolders, entry, options)?;
+                }
+            } else if is_folder(&entry) {
+                opened.open(&path_of(entry), entry, options)?;
+            } else {
+                opened.entries.push(entry.clone());
+            }
+        }
+        opened.check_room_for(0)?;
+        Ok(opened)
+    }
+
+    fn open(&mut self, folder: &Path, entry: &Entry, options: &RosterOptions) -> Result<()> {
+        let scripts = scripts_in(folder)?;
+        let subfolders = subfolders_of(folder)?;
+        let Some(first) = scripts.first() else { return self.open_class(folder, &subfolders, entry, options) };
+        self.note_passed_over(first, &subfolders);
+        let entry_for = |script| Entry { script, folder: PathBuf::new(), name: None, ..entry.clone() };
+        self.entries.extend(scripts.into_iter().map(entry_for));
+        self.note_folder(folder)
+    }
+
+    /// Each of `subfolders` is one entrant.
+    fn open_class(
+        &mut self,
+        folder: &Path,
+        subfolders: &[PathBuf],
+        entry: &Entry,
+        options: &RosterOptions,
+    ) -> Result<()> {
+        self.check_room_for(subfolders.len())?;
+        for subfolder in subfolders {
+            self.has_subfolders = true;
+            let name = name_of(subfolder);
+            let home = Some(subfolder.clone());
+            match refuse_link_to_classmate(subfolder, subfolders).and_then(|()| entry_in(subfolder, options)) {
+                Ok(script) => {
+                    self.entries.push(Entry { script, folder: PathBuf::new(), name: Some(name), home, ..entry.clone() })
+                }
+                Err(error) => self.unusable.push(UnusableFolder { name, error }),
+            }
+        }
+        self.note_folder(folder)
+    }
+
+    fn note_folder(&mut self, folder: &Path) -> Result<()> {
+        self.folders.push(folder.components().collect());
+        for file in contents(folder)?.iter().filter(|file| file.is_file()).take(limits::ENTRANTS) {
+            if is_misnamed_script(file) {
+                self.notes.push(format!("{} is no entrant, since its name does not end in .rhai", file.display()));
+            } else if ARCHIVES.iter().any(|ending| has_extension(file, ending)) && !file.with_extension("").exists() {
+                self.notes.push(format!("{} is no entrant, since it has not been unpacked", file.display()));
+            }
+        }
+        Ok(())
+    }
+
+    /// One stray script would otherwise hide a whole class without a word. A single subfolder is likely for helpers.
+    fn note_passed_over(&mut self, script: &Path, subfolders: &[PathBuf]) {
+        let has_scripts = |subfolder: &&PathBuf| scripts_in(subfolder).is_ok_and(|scripts| !scripts.is_empty());
+        if subfolders.iter().filter(has_scripts).count() > 1 {
+            let passed_over = counted(subfolders.len() as u64, "subfolder");
+            self.notes
+                .push(format!("{} is a script, so the {passed_over} beside it are no entrants", script.display()));
+        }
+    }
+
+    fn check_room_for(&self, more: usize) -> Result<()> {
+        let count = self.entries.len() + self.unusable.len() + more;
+        if count > limits::ENTRANTS {
+            let limit = grouped(limits::ENTRANTS);
+            return Err(Error::input(format!("there are {} entrants, and the limit is {limit}", grouped(count))));
+        }
+        Ok(())
+    }
+}
+
+/// A class's subfolders, named one by one, as a shell makes of `class/*`.
+struct Class {
+    folder: PathBuf,
+    subfolders: Vec<PathBuf>,
+    /// Those that lie beside the subfolders.
+    loose_scripts: Vec<PathBuf>,
+}
+
+impl Class {
+    /// `None` for folders that are collections of strategies, such as `mine/ theirs/`.
+    fn spelt_out(named: &[PathBuf], options: &RosterOptions) -> Result<Option<Self>> {
+        let [first, _, ..] = named else { return Ok(None) };
+        let folder = folder_of(first).to_owned();
+        if named.len() > limits::ENTRANTS || named.iter().any(|other| folder_of(other) != folder) {
+            return Ok(None);
+        }
+        // Two bare names, as in `tournament mine theirs`, are likelier two collections than a class of two.
+        if named.len() == 2 && first.components().count() == 1 {
+            return Ok(None);
+        }
+        let all = subfolders_of(&folder)?;
+        let is_named = |subfolder: &&PathBuf| named.iter().any(|path| path.file_name() == subfolder.file_name());
+        let subfolders: Vec<PathBuf> = all.iter().filter(is_named).cloned().collect();
+        let scripts: Vec<PathBuf> =
+            subfolders.iter().filter_map(|subfolder| entry_in(subfolder, options).ok()).collect();
+        let has_namesakes = scripts.iter().map(|script| name_of(script)).collect::<HashSet<_>>().len() < scripts.len();
+        let collections = subfolders.iter().filter(|subfolder| scripts_in(subfolder).is_ok_and(|held| held.len() > 1));
+        let collections = collections.filter(|subfolder| scripts.iter().all(|script| !script.starts_with(subfolder)));
+        let is_whole = subfolders.len() == all.len() && 2 * collections.count() < subfolders.len();
+        let loose_scripts = scripts_in(&folder).unwrap_or_default();
+        Ok((has_namesakes || is_whole).then_some(Self { folder, subfolders, loose_scripts }))
+    }
+
+    /// Whether the path is in the class's folder, and so needs no entry of its own. A script there is still an entrant.
+    fn accounts_for(&self, path: &Path) -> bool {
+        let is_script = self.loose_scripts.iter().any(|script| script.file_name() == path.file_name());
+        folder_of(path) == self.folder && path.exists() && !is_script
+    }
+}
+
+/// A file written on Windows must work elsewhere, and a command keeps its own quoting.
+fn with_forward_slashes(entry: &Entry, options: &RosterOptions) -> Entry {
+    let mut entry = entry.clone();
+    if entry.place.is_some() && options.outside_command(&entry).is_none() {
+        entry.script = entry.script.to_string_lossy().replace('\\', "/").into();
+    }
+    entry
+}
+
+fn path_of(entry: &Entry) -> PathBuf {
+    entry.folder.join(&entry.script)
+}
+
+fn entry_in(subfolder: &Path, options: &RosterOptions) -> Result<PathBuf> {
+    let home = Some(subfolder.to_owned());
+    entry_script(
+        subfolder,
+        &LoadOptions { home, model: ModelChoice::Unread, interpret: true, ..options.load_options()? },
+    )
+}
+
+fn refuse_link_to_classmate(subfolder: &Path, all: &[PathBuf]) -> Result<()> {
+    if !subfolder.is_symlink() {
+        return Ok(());
+    }
+    let real = subfolder.canonicalize().map_err(Error::io("read", subfolder))?;
+    let overlaps = |other: &PathBuf| real.starts_with(other) || other.starts_with(&real);
+    let others = all.iter().filter(|other| *other != subfolder && !other.is_symlink());
+    if others.filter_map(|other| other.canonicalize().ok()).any(|other| overlaps(&other)) {
+        let message = format!("{} is a link to another entrant's work", subfolder.display());
+        return Err(Error::input(message).help("hand in the folder itself"));
+    }
+    Ok(())
+}

@@ -1,0 +1,116 @@
+//! What the user has said of how every entrant is to be loaded.
+
+use std::path::{Path, PathBuf};
+
+use plotwright_core::{Error, Registry, Result, Rules};
+use plotwright_language::{LoadOptions, ModelChoice, ScriptSource};
+use plotwright_script::{Overrides, Strategy};
+
+use super::entry::Entry;
+use super::protocol::Protocol;
+
+#[derive(Clone)]
+pub struct RosterOptions {
+    pub registry: Registry,
+    pub protocols: &'static [&'static dyn Protocol],
+    /// Without them, the first entrant's apply.
+    pub rules: Option<Rules>,
+    pub rule_changes: Vec<RuleChange>,
+    /// Each holds for every script that has such a weight or plot.
+    pub overrides: Overrides,
+    pub allow_bundled: bool,
+    pub interpret: bool,
+    pub script_root: Option<PathBuf>,
+    pub model: ModelChoice,
+    /// The time of an outside program for each move.
+    pub think_ms: Option<u64>,
+}
+
+#[derive(Clone, Debug)]
+pub struct RuleChange {
+    pub field: String,
+    /// As RON.
+    pub value: String,
+}
+
+/// An entry that names an outside program.
+pub struct OutsideCommand<'a> {
+    pub protocol: &'static dyn Protocol,
+    pub command: &'a str,
+}
+
+impl RuleChange {
+    pub fn apply_all(changes: &[Self], mut rules: Rules) -> Result<Rules> {
+        // A script is run for each change, and may refuse options that are only half changed.
+        if rules.set.script().is_some() && !changes.is_empty() {
+            let changes: Vec<[&str; 2]> = changes.iter().map(|change| [&*change.field, &*change.value]).collect();
+            return rules.with_all(&changes);
+        }
+        for change in changes {
+            rules = rules.with(&change.field, &change.value)?;
+        }
+        Ok(rules)
+    }
+}
+
+impl RosterOptions {
+    /// For loading a script under its own rules.
+    pub fn load_options(&self) -> Result<LoadOptions> {
+        if let Some(root) = &self.script_root
+            && !root.is_dir()
+        {
+            return Err(Error::input(format!("`--script-root` names {}, which is not a folder", root.display())));
+        }
+        let script_root = self.script_root.clone();
+        Ok(LoadOptions {
+            script_root,
+            allow_bundled: self.allow_bundled,
+            interpret: self.interpret,
+            model: self.model.clone(),
+            ..LoadOptions::new(&self.registry)
+        })
+    }
+
+    /// The same, under rules that are settled already.
+    pub fn under(&self, rules: &Rules) -> Self {
+        Self { rules: Some(rules.clone()), rule_changes: Vec::new(), ..self.clone() }
+    }
+
+    /// These rules as they are to be played.
+    pub fn settle(&self, rules: Rules) -> Result<Rules> {
+        let changed = RuleChange::apply_all(&self.rule_changes, rules)?;
+        if self.interpret { changed.interpreted() } else { Ok(changed) }
+    }
+
+    /// `--set` and `--plot` are about the strategy being improved; `--search` and `--budget` hold for its rivals too.
+    pub fn for_rivals_of(self, strategy: &Strategy) -> Self {
+        let overrides = self.overrides_for_all();
+        Self { overrides, ..self.under(strategy.rules()) }
+    }
+
+    /// Those that fit any script.
+    pub(super) fn overrides_for_all(&self) -> Overrides {
+        Overrides { search: self.overrides.search.clone(), caps: self.overrides.caps, ..Overrides::default() }
+    }
+
+    /// Refuses a person and an outside program.
+    pub fn script_named(&self, name_or_path: &Path) -> Result<ScriptSource> {
+        let entry = Entry::new(name_or_path);
+        if !entry.is_human() && self.outside_command(&entry).is_none() {
+            return self.script_of(&entry);
+        }
+        let prefixes: Vec<&str> = self.protocols.iter().map(|protocol| protocol.prefix()).collect();
+        Err(Error::input(format!("this command needs a script, not `{}`", name_or_path.display()))
+            .help(format!("`watch` and `serve` take `human` and `{}` entrants", prefixes.join("` or `"))))
+    }
+
+    pub(super) fn script_of(&self, entry: &Entry) -> Result<ScriptSource> {
+        ScriptSource::find(&entry.script, &entry.folder, &self.registry)
+    }
+
+    pub(super) fn outside_command<'a>(&self, entry: &'a Entry) -> Option<OutsideCommand<'a>> {
+        let text = entry.script.to_str()?;
+        let protocol = *self.protocols.iter().find(|protocol| text.starts_with(protocol.prefix()))?;
+        Some(OutsideCommand { protocol, command: &text[protocol.prefix().len()..] })
+    }
+}

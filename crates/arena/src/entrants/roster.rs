@@ -1,0 +1,255 @@
+//! From the entrants that a user names to loaded contestants, and the rules that they play under.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use plotwright_core::{Error, Result, Rules, limits};
+use plotwright_language::{LoadOptions, ScriptSource};
+use plotwright_script::{LiveStrategy, Log, Overrides, Strategy, StrategySpec};
+
+use super::contestant::{Contestant, Human, unused_name};
+use super::default_rules::{FoundRules, default_rules, note_of_own_game};
+use super::entry::Entry;
+use super::folders::{Opened, UnusableFolder};
+use super::options::RosterOptions;
+use super::protocol::OutsideBot;
+use super::scripted::{fixed, following, with_print_cap};
+
+pub struct Roster {
+    pub rules: Rules,
+    pub members: Vec<Member>,
+    pub broken: Vec<BrokenEntry>,
+    pub folders: Vec<ScriptFolder>,
+    /// What the user may have meant otherwise.
+    pub notes: Vec<String>,
+}
+
+pub enum Member {
+    Script(Box<ScriptMember>),
+    Bot(OutsideBot),
+    Human,
+}
+
+pub struct ScriptMember {
+    pub spec: StrategySpec,
+    pub strategy: Strategy,
+}
+
+/// An entrant that did not load.
+pub struct BrokenEntry {
+    pub name: String,
+    pub error: Error,
+    /// If it is a script that was found.
+    pub spec: Option<StrategySpec>,
+}
+
+/// A folder whose scripts were entered.
+pub struct ScriptFolder {
+    pub path: PathBuf,
+    /// How to load one more.
+    pub template: StrategySpec,
+}
+
+/// What loading any one entry needs.
+struct Loader<'a> {
+    options: &'a RosterOptions,
+    load_options: LoadOptions,
+    loaded: Option<Strategy>,
+}
+
+impl Roster {
+    /// The one script that a command is about.
+    pub fn one(script: &Path, options: &RosterOptions) -> Result<ScriptMember> {
+        options.script_named(script)?;
+        match Self::of(&[script.to_owned()], options)?.members.pop() {
+            Some(Member::Script(member)) => Ok(*member),
+            _ => Err(Error::input(format!("`{}` is not a script", script.display()))),
+        }
+    }
+
+    /// Every entrant must load.
+    pub fn of(scripts: &[PathBuf], options: &RosterOptions) -> Result<Self> {
+        let entries: Vec<Entry> = scripts.iter().map(|script| Entry::new(script)).collect();
+        let roster = Self::gather(&entries, options)?;
+        match roster.broken.first() {
+            Some(broken) => Err(broken.error.clone()),
+            None => Ok(roster),
+        }
+    }
+
+    /// Entrants that do not load are listed as broken.
+    pub fn gather(entries: &[Entry], options: &RosterOptions) -> Result<Self> {
+        let mut load_options = options.load_options()?;
+        let Opened { entries, unusable, folders, has_subfolders, mut notes } = Opened::of(entries, options)?;
+        let found = match &options.rules {
+            Some(rules) => FoundRules { rules: rules.clone(), strategy: None },
+            None => default_rules(&entries, options, &load_options)?,
+        };
+        let rules = options.settle(found.rules)?;
+        if has_subfolders && options.rules.is_none() {
+            notes.push(format!("the rules, `{rules}`, are those that most entrants ask for; `--rules` settles them"));
+        }
+        if options.rules.is_none() && !folders.is_empty() {
+            notes.extend(note_of_own_game(&rules));
+        }
+        load_options.rules = Some(rules.clone());
+        // The script that gave the rules need not be loaded again, unless they are changed.
+        let loaded = if options.rule_changes.is_empty() { found.strategy } else { None };
+
+        let mut roster = Self { rules, members: Vec::new(), broken: Vec::new(), folders: Vec::new(), notes };
+        for path in folders {
+            let mut template = StrategySpec::new(ScriptSource::File(path.clone()), load_options.clone());
+            template.overrides = options.overrides_for_all();
+            roster.folders.push(ScriptFolder { path, template });
+        }
+        let loader = Loader { options, load_options, loaded };
+        for entry in &entries {
+            roster.add(entry, &loader);
+        }
+        for UnusableFolder { name, error } in unusable {
+            let name = roster.name_for(&Entry::default(), &name);
+            roster.broken.push(BrokenEntry { name, error, spec: None });
+        }
+        roster.leave_out_helpers();
+        roster.apply(&options.overrides)?;
+        Ok(roster)
+    }
+
+    /// Each stays as it is, and no person can play.
+    pub fn contestants(&self, log: &Log) -> Result<Vec<Arc<dyn Contestant>>> {
+        self.members.iter().map(|member| member.contestant(log)).collect()
+    }
+
+    /// Each script follows edits.
+    pub fn live_contestants(&self, log: &Log) -> Result<Vec<Arc<dyn Contestant>>> {
+        self.members.iter().map(|member| member.live_contestant(log)).collect()
+    }
+
+    fn add(&mut self, entry: &Entry, loader: &Loader<'_>) {
+        if entry.is_human() {
+            self.members.push(Member::Human);
+        } else if let Err(error) = self.add_program(entry, loader) {
+            let name = self.name_for(entry, &entry.script.to_string_lossy());
+            self.broken.push(BrokenEntry { name, error: entry.place(error), spec: None });
+        }
+    }
+
+    /// It fails if the script is not found or the bot does not start.
+    fn add_program(&mut self, entry: &Entry, loader: &Loader<'_>) -> Result<()> {
+        if let Some(outside) = loader.options.outside_command(entry) {
+            let think_ms = loader.options.think_ms;
+            let program = outside.protocol.contestant(outside.command, &entry.folder, think_ms, &self.rules)?;
+            self.members.push(Member::Bot(OutsideBot { name: self.name_for(entry, program.name()), program }));
+            return Ok(());
+        }
+        let source = loader.options.script_of(entry)?;
+        let name = self.name_for(entry, &source.name());
+        let options = LoadOptions { home: entry.home.clone(), ..loader.load_options.clone() };
+        let spec = StrategySpec { name: name.clone(), source, options, overrides: entry.overrides.clone() };
+        match loader.load(&spec) {
+            Ok(strategy) => self.members.push(Member::Script(Box::new(ScriptMember { spec, strategy }))),
+            Err(error) => self.broken.push(BrokenEntry { name, error: entry.place(error), spec: Some(spec) }),
+        }
+        Ok(())
+    }
+
+    fn name_for(&self, entry: &Entry, usual: &str) -> String {
+        let mut taken: HashSet<&str> = self.members.iter().map(Member::name).collect();
+        taken.extend(self.broken.iter().map(|broken| broken.name.as_str()));
+        unused_name(entry.name.as_deref().unwrap_or(usual), |name| taken.contains(name))
+    }
+
+    /// A file in a folder that is no strategy itself, but that another imports, is no entrant.
+    fn leave_out_helpers(&mut self) {
+        let is_helper = |path: &Path| {
+            let is_imported = self.members.iter().filter_map(Member::strategy).any(|strategy| strategy.builds_on(path));
+            is_imported && self.folders.iter().any(|folder| path.parent() == Some(&folder.path))
+        };
+        self.broken.retain(|broken| !broken.spec.as_ref().and_then(|spec| spec.source.path()).is_some_and(is_helper));
+    }
+
+    /// An option holds for every script that has such a weight or plot. One that none has is an error.
+    fn apply(&mut self, given: &Overrides) -> Result<()> {
+        if *given == Overrides::default() {
+            return Ok(());
+        }
+        let all: Vec<Strategy> = self.members.iter().filter_map(Member::strategy).cloned().collect();
+        for member in &mut self.members {
+            let Member::Script(member) = member else { continue };
+            let ScriptMember { spec, strategy } = &mut **member;
+            let is_meant = |has_it: &dyn Fn(&Strategy) -> bool| has_it(strategy) || !all.iter().any(has_it);
+            for (key, &value) in &given.weights {
+                if is_meant(&|script| script.declarations().weight_key(key).is_ok()) {
+                    spec.overrides.weights.insert(key.clone(), value);
+                }
+            }
+            if let Some(plot) = &given.plot
+                && is_meant(&|script| script.declarations().plot_index(plot).is_ok())
+            {
+                spec.overrides.plot = Some(plot.clone());
+            }
+            spec.overrides.search.extend(given.search.clone());
+            spec.overrides.caps = given.caps;
+            *strategy = strategy.with_overrides(spec.overrides.clone())?;
+        }
+        // A ladder lets these in once they are mended.
+        for spec in self.broken.iter_mut().filter_map(|broken| broken.spec.as_mut()) {
+            spec.overrides.search.extend(given.search.clone());
+            spec.overrides.caps = given.caps;
+        }
+        Ok(())
+    }
+}
+
+impl Loader<'_> {
+    fn load(&self, spec: &StrategySpec) -> Result<Strategy> {
+        match &self.loaded {
+            Some(loaded) if loaded.was_loaded_from(&spec.source) => {
+                loaded.named(&spec.name).with_overrides(spec.overrides.clone())
+            }
+            _ => spec.load(),
+        }
+    }
+}
+
+impl Member {
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Script(member) => &member.spec.name,
+            Self::Bot(bot) => &bot.name,
+            Self::Human => Human::NAME,
+        }
+    }
+
+    pub fn strategy(&self) -> Option<&Strategy> {
+        if let Self::Script(member) = self { Some(&member.strategy) } else { None }
+    }
+
+    pub fn contestant(&self, log: &Log) -> Result<Arc<dyn Contestant>> {
+        match self {
+            Self::Script(member) => {
+                member.strategy.announce(log);
+                Ok(fixed(member.strategy.clone(), with_print_cap(log.clone(), limits::PRINTS_PER_ENTRANT)))
+            }
+            Self::Bot(bot) => Ok(Arc::new(bot.clone())),
+            Self::Human => Err(Error::input("`human` can play only in `watch` and `serve`")),
+        }
+    }
+
+    fn live_contestant(&self, log: &Log) -> Result<Arc<dyn Contestant>> {
+        match self {
+            Self::Script(member) => member.following(log),
+            Self::Bot(bot) => Ok(Arc::new(bot.clone())),
+            Self::Human => Ok(Arc::new(Human)),
+        }
+    }
+}
+
+impl ScriptMember {
+    /// A contestant that follows edits.
+    pub fn following(&self, log: &Log) -> Result<Arc<dyn Contestant>> {
+        self.strategy.announce(log);
+        Ok(following(LiveStrategy::from_spec(self.spec.clone(), log.clone())?))
+    }
+}

@@ -1,0 +1,226 @@
+//! The live ladder: each save of a script enters as a new version, and is rated as it plays.
+
+mod names;
+mod pairings;
+mod snapshot;
+mod state;
+mod trend;
+#[cfg(test)]
+mod twins;
+mod watcher;
+
+use std::collections::HashMap;
+use std::sync::mpsc::Receiver;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
+use std::time::{Duration, Instant};
+
+use plotwright_core::text::grouped;
+use plotwright_core::{Error, Result, interrupt, limits, threads};
+use plotwright_script::{Event, Log, Strategy};
+
+pub use self::names::{Applicant, Names};
+use self::pairings::Pairings;
+pub use self::snapshot::{Rung, Snapshot, Trend};
+use self::state::{Fixture, LadderState};
+use self::watcher::Arrival;
+pub use self::watcher::Sources;
+use crate::{Contestant, Entrant, Folder, GameSet, Halt, MatchConfig, Order, Pairing, Pool, Record, Update, play_game};
+
+const REFRESH: Duration = Duration::from_millis(250);
+/// Rating a large ladder is slow, so it is done seldom enough to take one part in this many of the time.
+const TIME_PER_RATING: u32 = 20;
+const IDLE: Duration = Duration::from_millis(20);
+
+pub struct Ladder<'a> {
+    pub config: &'a MatchConfig,
+    pub folder: &'a mut Folder,
+    /// Bundled strategies and outside bots, which have one version.
+    pub fixed: Vec<Arc<dyn Contestant>>,
+    /// A pairing rests once it has played this many.
+    pub games: u64,
+    pub log: Log,
+}
+
+/// The state, which the threads that play share with the one that keeps the books.
+struct SharedState(Mutex<LadderState>);
+
+impl SharedState {
+    fn lock(&self) -> MutexGuard<'_, LadderState> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Ladder<'_> {
+    /// Runs until the pool is interrupted, or `goes_on`, which is asked often, says not to.
+    pub fn run(
+        mut self,
+        sources: Sources,
+        pool: &Pool,
+        mut show: impl FnMut(&Snapshot),
+        mut goes_on: impl FnMut() -> bool,
+    ) -> Result<()> {
+        let state = SharedState(Mutex::new(self.start()?));
+        let config = self.config;
+        let games = self.games;
+        let seed = self.folder.manifest.schedule.seed;
+
+        let (sender, arrivals) = mpsc::channel();
+        let running = Arc::new(());
+        let wanted = Arc::downgrade(&running);
+        let watched = config.clone();
+        threads::spawn(move || watcher::run(sources, &watched, &sender, &wanted))?;
+
+        let fixtures = std::iter::repeat_with(|| state.lock().next_fixture(games));
+        let work = |fixture: Option<Fixture>, halt: &Halt| match fixture {
+            Some(fixture) => play(&fixture, config, seed, halt),
+            None => {
+                std::thread::sleep(IDLE);
+                Vec::new()
+            }
+        };
+        let mut next_showing = Instant::now();
+        let mut has_news = true;
+        pool.run(Order::Finished, fixtures, work, |update| {
+            config.rules.check_no_fault()?;
+            if let Update::Done(records) = update {
+                has_news |= !records.is_empty();
+                self.store(&state, records)?;
+                return Ok(true);
+            }
+            self.folder.flush()?;
+            has_news |= self.receive_all(&state, &arrivals)?;
+            if has_news && Instant::now() >= next_showing && !interrupt::is_requested() {
+                let started = Instant::now();
+                let snapshot = state.lock().snapshot(games);
+                show(&snapshot);
+                next_showing = Instant::now() + REFRESH.max(TIME_PER_RATING * started.elapsed());
+                has_news = false;
+            }
+            Ok(goes_on())
+        })?;
+        self.folder.flush()
+    }
+
+    fn start(&mut self) -> Result<LadderState> {
+        let mut state = self.resume()?;
+        for contestant in std::mem::take(&mut self.fixed) {
+            self.admit(&mut state, contestant.name(), &contestant.fingerprint(), |_| contestant.clone())?;
+        }
+        self.folder.write_manifest()?;
+        Ok(state)
+    }
+
+    fn store(&mut self, state: &SharedState, records: Vec<Record>) -> Result<()> {
+        for mut record in records {
+            record.game = state.lock().last_game + 1;
+            self.folder.append(&record)?;
+            let mut state = state.lock();
+            state.count(&record);
+            state.games_under_way -= 1;
+        }
+        Ok(())
+    }
+
+    /// The recent versions of an earlier run on this folder, with their games.
+    fn resume(&mut self) -> Result<LadderState> {
+        let results = self.folder.results()?;
+        let mut state = LadderState::new(self.config.rules.set.contest(), results.manifest.schedule.rank);
+        for (index, entrant) in results.manifest.entrants.iter().enumerate() {
+            state.add(index, &entrant.name, None);
+        }
+        state.retire_all();
+        state.provide(|index| results.strategy(index).map(|strategy| contestant(strategy, &self.log)));
+        let mut played: HashMap<[usize; 2], GameSet> = HashMap::new();
+        results.scan(|record| {
+            state.count(record);
+            if let [a, b] = &record.sides[..] {
+                played.entry([a.entrant.min(b.entrant), a.entrant.max(b.entrant)]).or_default().insert(record.number);
+            }
+        })?;
+        state.pairings = Pairings::resume(played, self.games);
+        Ok(state)
+    }
+
+    /// Returns whether anything has arrived.
+    fn receive_all(&mut self, state: &SharedState, arrivals: &Receiver<Arrival>) -> Result<bool> {
+        let arrived: Vec<Arrival> = arrivals.try_iter().collect();
+        if arrived.is_empty() {
+            return Ok(false);
+        }
+        // It stays locked until the manifest names the newcomers, so that none plays before.
+        let mut state = state.lock();
+        let received = arrived.into_iter().try_for_each(|arrival| self.receive(&mut state, arrival));
+        self.folder.write_manifest()?;
+        received?;
+        Ok(true)
+    }
+
+    fn receive(&mut self, state: &mut LadderState, arrival: Arrival) -> Result<()> {
+        let log = self.log.clone();
+        match arrival {
+            Arrival::Saved(strategy) => {
+                let name = strategy.name().to_owned();
+                let numbered = |version: u32| contestant(strategy.named(&format!("{name}@{version}")), &log);
+                let version = self.admit(state, &name, &strategy.fingerprint(), numbered)?;
+                if let Some(latest) = state.latest(&name)
+                    && let Some(file) = strategy.path()
+                {
+                    self.folder.manifest.entrants[latest.entrant].source = names::source(&self.folder.path, file);
+                }
+                log(Event::Reloaded { name, version });
+                strategy.announce(&log);
+            }
+            Arrival::RollCalled => state.has_everyone = true,
+            Arrival::Broken { name, error } => log(Event::Rejected { playing: state.playing(&name), name, error }),
+        }
+        Ok(())
+    }
+
+    /// Enters the next version of `script`, unless its latest is the same. Returns the version's number.
+    fn admit(
+        &mut self,
+        state: &mut LadderState,
+        script: &str,
+        fingerprint: &str,
+        contestant: impl Fn(u32) -> Arc<dyn Contestant>,
+    ) -> Result<u32> {
+        let latest = state.latest(script);
+        if let Some(latest) = &latest {
+            let stored = &self.folder.manifest.entrants[latest.entrant];
+            let same = contestant(latest.number);
+            if stored.fingerprint == fingerprint && stored.overrides == Entrant::of(&*same).overrides {
+                state.restore(latest.entrant, same);
+                return Ok(latest.number);
+            }
+        }
+        if self.folder.manifest.entrants.len() == limits::LADDER_VERSIONS {
+            return Err(Error::stored(format!("a ladder holds at most {} versions", grouped(limits::LADDER_VERSIONS)))
+                .help("start another, with a new `--out`"));
+        }
+        let version = latest.map_or(1, |latest| latest.number + 1);
+        let contestant = contestant(version);
+        state.add(self.folder.enter(&*contestant)?, contestant.name(), Some(contestant.clone()));
+        Ok(version)
+    }
+}
+
+fn contestant(strategy: Strategy, log: &Log) -> Arc<dyn Contestant> {
+    crate::entrants::scripted::fixed(
+        strategy,
+        crate::entrants::scripted::with_print_cap(log.clone(), limits::PRINTS_PER_ENTRANT),
+    )
+}
+
+/// A fixture's games, or as many as finish.
+fn play(fixture: &Fixture, config: &MatchConfig, run_seed: u64, halt: &Halt) -> Vec<Record> {
+    let game = |number: u64| {
+        let seating = Pairing::of([0, 1]).seating(config.rules.set.contest(), run_seed, number);
+        let seated = [0, 1].map(|seat| &fixture.sides[seating.entrants[seat]]);
+        let mut sides = play_game(config, seating.seed, &seated.map(|side| &*side.contestant), halt)?;
+        for (side, seated) in sides.iter_mut().zip(seated) {
+            side.entrant = seated.entrant;
+        }
+        Some(Record::new(0, number, seating.seed, sides))
+    };
+    fixture.numbers.clone().map_while(game).collect()
+}

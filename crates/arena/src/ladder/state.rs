@@ -1,0 +1,286 @@
+//! The versions on a live ladder, and how each stands.
+
+use std::collections::HashMap;
+use std::ops::Range;
+use std::sync::Arc;
+
+use plotwright_core::{Contest, End, Ranking};
+
+use super::pairings::{InPlay, Pairings};
+use super::snapshot::{Rung, Snapshot, Trend};
+use super::trend::Meetings;
+use crate::stats::{Comparisons, Differences, MeanScores, Moments, Ratings, Scores};
+use crate::tournaments::schedule;
+use crate::tournaments::versions::{VersionName, weight_of_pairing};
+use crate::{Contestant, GameSet, Record};
+
+/// Older versions of a script leave the screen, and memory; the journal keeps their games.
+const VERSIONS_SHOWN: usize = 5;
+/// A new version has first call on the cores until it has played this many.
+const GAMES_TO_SETTLE: u64 = 400;
+
+pub struct LadderState {
+    contest: Contest,
+    ranking: Ranking,
+    /// Oldest first.
+    versions: Vec<Version>,
+    /// Between places in `versions`.
+    comparisons: Comparisons,
+    /// Between entrants. Only where the ranking is by score.
+    scores: Scores,
+    pub pairings: Pairings,
+    /// The current versions, as `pairings` needs them; `None` after they have changed.
+    in_play: Option<Vec<InPlay>>,
+    pub last_game: u64,
+    pub games_under_way: u64,
+    /// Whether the scripts that were there at the start have all been entered.
+    pub has_everyone: bool,
+}
+
+struct Version {
+    entrant: usize,
+    name: String,
+    script: String,
+    number: u32,
+    contestant: Option<Arc<dyn Contestant>>,
+    /// The latest of a script that is in the ladder now.
+    is_current: bool,
+    games: u64,
+    half_points: u64,
+    forfeits: u64,
+    score: Moments,
+    /// In a race one solo game stands in many games, and its score counts once.
+    solo_games: GameSet,
+    /// With the version before it.
+    meetings: Meetings,
+}
+
+/// Games to play between two versions.
+pub struct Fixture {
+    pub sides: [FixtureSide; 2],
+    pub numbers: Range<u64>,
+}
+
+pub struct FixtureSide {
+    pub entrant: usize,
+    pub contestant: Arc<dyn Contestant>,
+}
+
+pub struct LatestVersion {
+    pub entrant: usize,
+    pub number: u32,
+}
+
+impl LadderState {
+    pub fn new(contest: Contest, ranking: Ranking) -> Self {
+        Self {
+            contest,
+            ranking,
+            scores: Scores::default(),
+            versions: Vec::new(),
+            comparisons: Comparisons::default(),
+            pairings: Pairings::default(),
+            in_play: None,
+            last_game: 0,
+            games_under_way: 0,
+            has_everyone: false,
+        }
+    }
+
+    pub fn add(&mut self, entrant: usize, name: &str, contestant: Option<Arc<dyn Contestant>>) {
+        let VersionName { script, number } = VersionName::of(name);
+        self.in_play = None;
+        let earlier: Vec<usize> =
+            (0..self.versions.len()).filter(|&place| self.versions[place].script == script).collect();
+        for &place in earlier.iter() {
+            self.versions[place].is_current = false;
+        }
+        if earlier.len() >= VERSIONS_SHOWN {
+            let gone = self.versions.remove(earlier[0]).entrant;
+            self.scores.retain_entrants(|entrant| entrant != gone);
+            self.comparisons.remove_entrant(earlier[0]);
+        }
+        self.versions.push(Version {
+            entrant,
+            name: name.to_owned(),
+            script: script.to_owned(),
+            number,
+            contestant,
+            is_current: true,
+            games: 0,
+            half_points: 0,
+            forfeits: 0,
+            score: Moments::default(),
+            solo_games: GameSet::default(),
+            meetings: Meetings::default(),
+        });
+    }
+
+    pub fn retire_all(&mut self) {
+        for version in &mut self.versions {
+            version.is_current = false;
+        }
+    }
+
+    pub fn provide(&mut self, contestant: impl Fn(usize) -> Option<Arc<dyn Contestant>>) {
+        for version in &mut self.versions {
+            version.contestant = contestant(version.entrant);
+        }
+    }
+
+    pub fn restore(&mut self, entrant: usize, contestant: Arc<dyn Contestant>) {
+        self.in_play = None;
+        if let Some(place) = self.place(entrant) {
+            self.versions[place].contestant = Some(contestant);
+            self.versions[place].is_current = true;
+        }
+    }
+
+    pub fn latest(&self, script: &str) -> Option<LatestVersion> {
+        let version = self.versions.iter().rfind(|version| version.script == script)?;
+        Some(LatestVersion { entrant: version.entrant, number: version.number })
+    }
+
+    /// The number of the script's version in play, or 0.
+    pub fn playing(&self, script: &str) -> u32 {
+        self.versions
+            .iter()
+            .find(|version| version.script == script && version.is_current)
+            .map_or(0, |version| version.number)
+    }
+
+    fn place(&self, entrant: usize) -> Option<usize> {
+        self.versions.binary_search_by_key(&entrant, |version| version.entrant).ok()
+    }
+
+    fn previous(&self, place: usize) -> Option<usize> {
+        if self.versions[place].number == 1 {
+            return None;
+        }
+        self.versions[..place].iter().rposition(|version| version.script == self.versions[place].script)
+    }
+
+    pub fn count(&mut self, record: &Record) {
+        self.last_game = self.last_game.max(record.game);
+        let [a, b] = &record.sides[..] else { return };
+        let Some(place_a) = self.place(a.entrant) else { return };
+        let Some(place_b) = self.place(b.entrant) else { return };
+        let block = schedule::deal(self.contest, 2, record.number);
+        if !(a.has_forfeited() && b.has_forfeited()) {
+            self.comparisons.add(block, place_a, place_b, a.half_points(b));
+        }
+        for (place, side, rival_place, rival) in [(place_a, a, place_b, b), (place_b, b, place_a, a)] {
+            let is_against_previous = self.previous(place) == Some(rival_place);
+            let version = &mut self.versions[place];
+            if is_against_previous {
+                version.meetings.add(record.number, side.half_points_by_place(rival));
+            }
+            version.half_points += u64::from(side.half_points(rival));
+            version.forfeits += u64::from(side.end == End::Forfeit);
+            version.games += 1;
+            if self.contest != Contest::Race || version.solo_games.insert(record.number) {
+                version.score.add(side.score);
+                if self.ranking == Ranking::Score {
+                    let rival = (self.contest != Contest::Race).then_some(rival);
+                    self.scores.add(block, side.entrant, rival.map(|rival| rival.entrant), side.earned(rival));
+                }
+            }
+            if let Some(in_play) = &mut self.in_play
+                && let Ok(index) = in_play.binary_search_by_key(&side.entrant, |playing| playing.entrant)
+            {
+                in_play[index].games = version.games;
+                in_play[index].is_settling = version.is_settling();
+            }
+        }
+    }
+
+    fn list_in_play(&mut self) {
+        if self.in_play.is_some() {
+            return;
+        }
+        let mut in_play = Vec::new();
+        for (place, version) in self.versions.iter().enumerate().filter(|(_, version)| version.is_current) {
+            let previous = self.previous(place).map(|previous| &self.versions[previous]);
+            let previous = previous.filter(|previous| previous.contestant.is_some()).map(|previous| previous.entrant);
+            let Version { entrant, games, .. } = *version;
+            in_play.push(InPlay { entrant, previous, is_settling: version.is_settling(), games });
+        }
+        self.pairings.make_room(in_play.last().map_or(0, |last| last.entrant));
+        self.in_play = Some(in_play);
+    }
+
+    pub fn next_fixture(&mut self, max_games: u64) -> Option<Fixture> {
+        self.list_in_play();
+        let choice = self.pairings.next(self.in_play.as_ref()?, max_games)?;
+        let side = |entrant: usize| {
+            let contestant = self.versions[self.place(entrant)?].contestant.clone()?;
+            Some(FixtureSide { entrant, contestant })
+        };
+        let [earlier, later] = choice.entrants;
+        let sides = [side(earlier)?, side(later)?];
+        self.games_under_way += choice.numbers.end - choice.numbers.start;
+        Some(Fixture { sides, numbers: choice.numbers })
+    }
+
+    pub fn snapshot(&mut self, max_games: u64) -> Snapshot {
+        let performances: Vec<u64> = self.versions.iter().map(|version| version.score.count).collect();
+        let ratings = Ratings::fit(&performances, &mut self.comparisons);
+        let scores = (self.ranking == Ranking::Score).then(|| self.mean_scores());
+        let mut rungs: Vec<Rung> =
+            (0..self.versions.len()).map(|place| self.rung(place, &ratings, scores.as_ref())).collect();
+        rungs.sort_by(|a, b| b.merit.value.total_cmp(&a.merit.value));
+        self.list_in_play();
+        let is_resting = self.pairings.is_resting(self.in_play.as_deref().unwrap_or_default(), max_games);
+        Snapshot {
+            ranking: self.ranking,
+            rungs,
+            games: self.last_game,
+            is_resting: is_resting && self.has_everyone && self.games_under_way == 0,
+        }
+    }
+
+    fn mean_scores(&mut self) -> MeanScores {
+        let names: HashMap<usize, &str> =
+            self.versions.iter().map(|version| (version.entrant, &*version.name)).collect();
+        let weight =
+            |own: usize, rival: Option<usize>, _| weight_of_pairing(names[&own], rival.map(|rival| names[&rival]));
+        self.scores.weighted_means(self.versions.last().map_or(0, |last| last.entrant + 1), weight)
+    }
+
+    fn rung(&self, place: usize, ratings: &Ratings, scores: Option<&MeanScores>) -> Rung {
+        let version = &self.versions[place];
+        Rung {
+            name: version.name.clone(),
+            is_current: version.is_current,
+            merit: scores.map_or_else(|| ratings.elo(place), |scores| scores.mean(version.entrant)),
+            games: version.games,
+            points: version.half_points as f64 / (2 * version.games).max(1) as f64,
+            mean_score: version.score.mean(),
+            forfeits: version.forfeits,
+            trend: self.trend(place),
+        }
+    }
+
+    /// It rests only on games that the two versions played on the same luck, where identical scripts come out exactly
+    /// level. Their ratings would not do: those differ by whom each has met.
+    fn trend(&self, place: usize) -> Option<Trend> {
+        let version = &self.versions[place];
+        let previous = &self.versions[self.previous(place)?];
+        let (lead, is_clear) = match self.ranking {
+            Ranking::Wins => (version.meetings.lead(), version.meetings.is_clear()),
+            Ranking::Score => {
+                let games_in_block = if self.contest == Contest::Race { 1 } else { 2 };
+                let differences =
+                    Differences::from_iter(self.scores.differences(version.entrant, previous.entrant, games_in_block));
+                (differences.mean(), differences.is_clear())
+            }
+        };
+        Some(Trend { previous: previous.name.clone(), lead, is_better: is_clear.then_some(lead.value > 0.0) })
+    }
+}
+
+impl Version {
+    fn is_settling(&self) -> bool {
+        self.number > 1 && self.games < GAMES_TO_SETTLE
+    }
+}

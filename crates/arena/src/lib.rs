@@ -1,0 +1,49 @@
+//! Games between strategies. Each folder uses only those before it.
+//!
+//! | folder | job |
+//! | --- | --- |
+//! | `stats` | ratings, intervals and the sequential test |
+//! | `entrants` | who can take a seat, and loading those that a user names |
+//! | `matches` | one game, played or replayed, and many at once on threads |
+//! | `controller` | live games for a front end: commands in, events out |
+//! | `tournaments` | schedules, standings and comparisons |
+//! | `results` | results folders |
+//! | `ladder` | the live ladder |
+
+pub mod controller;
+mod entrants;
+pub mod ladder;
+mod matches;
+mod results;
+pub mod stats;
+mod tournaments;
+
+pub use entrants::contestant::{Contestant, Human, Player};
+pub use entrants::entry::Entry;
+pub use entrants::live_rules::LiveRules;
+pub use entrants::options::{RosterOptions, RuleChange};
+pub use entrants::protocol::Protocol;
+pub use entrants::roster::{Member, Roster, ScriptMember};
+pub use entrants::scripted::{fixed, following, silent, with_print_cap};
+pub use matches::bookmark::SeatView;
+pub use matches::pool::{Halt, Order, Pool, Update};
+pub use matches::record::{Record, Side};
+pub use matches::rehearsal;
+pub use matches::runner::{MatchConfig, MatchRunner, play_game};
+pub use matches::seat::TracedDecision;
+pub use matches::seeds::{draw_seed, game_seed};
+pub use results::folder::{Folder, OtherEntrants};
+pub use results::manifest::{Entrant, Manifest};
+pub use results::reader::Results;
+pub use results::replaced::{Changes, ReplacedGames};
+pub use results::retrospect::StoredDecision;
+pub use tournaments::admission::Admission;
+pub use tournaments::compare::{Comparison, SequentialTest, Verdict};
+pub use tournaments::figures::{Figures, GameFigure};
+pub use tournaments::file::{TournamentFile, checked_max_ms};
+pub use tournaments::game_set::GameSet;
+pub use tournaments::ledger::{Ledger, capped_notice};
+pub use tournaments::rounds::Meeting;
+pub use tournaments::run::ScheduleRun;
+pub use tournaments::schedule::{Format, Pairing, Schedule, Shard};
+pub use tournaments::standings::{GameCounts, Standing, Standings};

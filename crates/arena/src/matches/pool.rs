@@ -1,0 +1,162 @@
+//! Runs jobs on several threads and hands the results to one, holding only a few at a time.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::mpsc::{Receiver, RecvTimeoutError};
+use std::sync::{Mutex, PoisonError, mpsc};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use plotwright_core::{Result, interrupt, threads};
+
+const TICK: Duration = Duration::from_millis(50);
+/// How many jobs each thread may run ahead of a slow one whose result is due first.
+const LEAD: u64 = 1024;
+
+#[derive(Clone)]
+pub struct Pool {
+    pub threads: usize,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Order {
+    /// Results come in the order of their jobs, whatever the thread count.
+    Given,
+    Finished,
+}
+
+/// What the calling thread is handed.
+pub enum Update<R> {
+    Done(R),
+    /// Twenty times a second, for showing progress and flushing files.
+    Tick,
+}
+
+/// Tells a job whether its result is still wanted.
+#[derive(Default)]
+pub struct Halt(AtomicBool);
+
+impl Halt {
+    pub fn is_set(&self) -> bool {
+        self.0.load(Ordering::Relaxed) || interrupt::is_requested()
+    }
+}
+
+/// Halts the other threads however this one ends, so that a panic cannot leave them waiting.
+struct HaltOnDrop<'a> {
+    halt: &'a Halt,
+    only_on_panic: bool,
+}
+
+impl Drop for HaltOnDrop<'_> {
+    fn drop(&mut self) {
+        self.halt.0.fetch_or(!self.only_on_panic || thread::panicking(), Ordering::Relaxed);
+    }
+}
+
+impl Pool {
+    /// All cores, unless a number is given.
+    pub fn new(threads: Option<usize>) -> Self {
+        let cores = || thread::available_parallelism().map_or(1, usize::from);
+        Self { threads: threads.unwrap_or_else(cores) }
+    }
+
+    /// Returns when the jobs run out, or `consume` fails or answers `false`, or after an interrupt.
+    pub fn run<J, R: Send>(
+        &self,
+        order: Order,
+        jobs: impl Iterator<Item = J> + Send,
+        work: impl Fn(J, &Halt) -> R + Sync,
+        consume: impl FnMut(Update<R>) -> Result<bool>,
+    ) -> Result<()> {
+        let threads = self.threads.min(jobs.size_hint().1.unwrap_or(usize::MAX)).max(1);
+        let halt = Halt::default();
+        let consumed = AtomicU64::new(0);
+        let jobs = Mutex::new((0..).zip(jobs.fuse()));
+        let next_job = || {
+            let mut jobs = jobs.lock().unwrap_or_else(PoisonError::into_inner);
+            if halt.is_set() {
+                return None;
+            }
+            let (index, job) = jobs.next()?;
+            while index >= consumed.load(Ordering::Relaxed) + LEAD * threads as u64 && !halt.is_set() {
+                thread::sleep(Duration::from_millis(1));
+            }
+            Some((index, job))
+        };
+        thread::scope(|scope| {
+            let _guard = HaltOnDrop { halt: &halt, only_on_panic: false };
+            let (sender, results) = mpsc::sync_channel(64 * threads);
+            for _ in 0..threads {
+                let sender = sender.clone();
+                let next_job = &next_job;
+                let work = &work;
+                let halt = &halt;
+                let worker = move || {
+                    let _guard = HaltOnDrop { halt, only_on_panic: true };
+                    while let Some((index, job)) = next_job()
+                        && sender.send((index, work(job, halt))).is_ok()
+                    {}
+                };
+                threads::builder().spawn_scoped(scope, worker).map_err(threads::cannot_start)?;
+            }
+            drop(sender);
+            deliver(results, order, &consumed, consume)
+        })
+    }
+}
+
+fn deliver<R>(
+    results: Receiver<(u64, R)>,
+    order: Order,
+    consumed: &AtomicU64,
+    mut consume: impl FnMut(Update<R>) -> Result<bool>,
+) -> Result<()> {
+    let mut early = BTreeMap::new();
+    let mut last_tick = Instant::now();
+    loop {
+        let due = || consumed.load(Ordering::Relaxed);
+        match results.recv_timeout(TICK) {
+            Ok((index, result)) => {
+                let place = if order == Order::Given { index } else { due() };
+                early.insert(place, result);
+            }
+            Err(RecvTimeoutError::Timeout) => {}
+            Err(RecvTimeoutError::Disconnected) => return Ok(()),
+        }
+        while let Some(result) = early.remove(&due()) {
+            consumed.fetch_add(1, Ordering::Relaxed);
+            if !consume(Update::Done(result))? {
+                return Ok(());
+            }
+        }
+        if last_tick.elapsed() >= TICK {
+            last_tick = Instant::now();
+            if !consume(Update::Tick)? {
+                return Ok(());
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn results_keep_their_order_and_an_endless_run_can_be_stopped() {
+        let work = |job: u64, _: &Halt| {
+            thread::sleep(Duration::from_millis(if job == 0 { 30 } else { 0 }));
+            job
+        };
+        let mut seen = Vec::new();
+        let consume = |update| {
+            if let Update::Done(job) = update {
+                seen.push(job);
+            }
+            Ok(seen.len() < 10_000)
+        };
+        Pool::new(Some(4)).run(Order::Given, 0.., work, consume).unwrap();
+        assert_eq!(seen, (0..10_000).collect::<Vec<_>>());
+    }
+}

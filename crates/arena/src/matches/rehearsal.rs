@@ -1,0 +1,54 @@
+//! A few short games, to find what a script does wrong in play before it costs anything.
+
+use std::time::Duration;
+
+use plotwright_core::stopwatch::Stopwatch;
+use plotwright_core::text::grouped;
+use plotwright_core::{Result, Rules};
+
+use super::runner::{MatchConfig, MatchRunner};
+use super::seeds::game_seed;
+use crate::Contestant;
+
+const MOVES: u64 = 200;
+/// A slow search is tried for fewer moves.
+const TIME: Duration = Duration::from_millis(500);
+
+/// Plays against itself where the rules have rivals. Returns the decisions made.
+pub fn rehearse(contestant: &dyn Contestant, rules: &Rules, games: u64) -> Result<u64> {
+    let config = MatchConfig::new(rules.clone(), Some(MOVES));
+    let sides = config.most_sides().map_or(1, |most| most.min(2));
+    let mut decisions = 0;
+    for game in 0..games {
+        let mut runner = MatchRunner::new(&config, game_seed(0, game), &vec![contestant; sides]);
+        let mut stopwatch = Stopwatch::UNSTARTED;
+        runner.finish(|made| {
+            decisions += made;
+            stopwatch.elapsed() < TIME
+        });
+        runner.conclude();
+        check_no_fault(&runner, 0, game)?;
+    }
+    Ok(decisions)
+}
+
+/// The error is the game's own mistake, or else a seat's fault, with the seed and the position in which it happened.
+pub fn check_no_fault(runner: &MatchRunner, run_seed: u64, game: u64) -> Result<()> {
+    runner.rules().check_no_fault()?;
+    for (index, seat) in runner.seats().iter().enumerate() {
+        let Some(fault) = seat.fault.clone().or(seat.stats_fault.clone()) else { continue };
+        let panels = runner.panels();
+        let panel = &panels[index];
+        // Seats may share the first one's board.
+        let grid = if panel.grid.0.is_empty() { &panels[0].grid } else { &panel.grid };
+        let board = grid.lines()[grid.headroom().saturating_sub(1)..].join("\n");
+        let move_number = grouped(runner.moves_made(index) + 1);
+        let moment = if seat.fault.is_some() { format!("move {move_number}") } else { "the end".to_owned() };
+        let mut place = format!("at {moment} of game {} with `--seed {run_seed}`", game + 1);
+        for readout in panel.readouts.iter().filter(|readout| readout.is_part_of_position) {
+            place += &format!(", {} {}", readout.label, readout.value);
+        }
+        return Err(fault.note(format!("{place}, on this board:\n{board}")));
+    }
+    Ok(())
+}

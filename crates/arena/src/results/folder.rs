@@ -1,0 +1,177 @@
+//! A results folder that this process is writing to.
+
+use std::path::{Path, PathBuf};
+
+use plotwright_core::{Error, GAME_ENDING, Registry, Result};
+use plotwright_files::{Lock, stored};
+use plotwright_script::Strategy;
+
+use super::manifest::{Entrant, Manifest};
+use super::reader::Results;
+use super::replaced::{Changes, ReplacedGames};
+use super::{journal, replaced};
+use crate::{Contestant, Format, Record};
+
+const SCRIPTS: &str = "scripts";
+const MODELS: &str = "models";
+/// All that belongs to one set of entrants, besides the manifest.
+const CONTENTS: [&str; 4] = [journal::FILE, Folder::REPORT, SCRIPTS, MODELS];
+
+pub struct Folder {
+    pub path: PathBuf,
+    pub manifest: Manifest,
+    journal: journal::Writer,
+    pub lock: Lock,
+    /// If opening it replaced its entrants.
+    pub changes: Option<Changes>,
+    registry: Registry,
+}
+
+/// What to do with a folder that holds the same tournament between other entrants.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum OtherEntrants {
+    Refuse,
+    Replace,
+}
+
+impl Folder {
+    pub const REPORT: &str = "report.html";
+
+    /// Makes the first of `results/NAME-1`, `results/NAME-2`, ... that does not exist.
+    pub fn fresh(name: &str) -> Result<PathBuf> {
+        let parent = Path::new("results");
+        std::fs::create_dir_all(parent).map_err(Error::io("create", parent))?;
+        Self::numbered(&parent.join(name), 1)
+    }
+
+    /// Makes the first of `STEM-N`, from this number on, that does not exist.
+    pub fn numbered(stem: &Path, mut number: u64) -> Result<PathBuf> {
+        loop {
+            let mut path = stem.components().collect::<PathBuf>().into_os_string();
+            path.push(format!("-{number}"));
+            let path = PathBuf::from(path);
+            match std::fs::create_dir(&path) {
+                Err(cause) if cause.kind() == std::io::ErrorKind::AlreadyExists => number += 1,
+                made => return made.map_err(Error::io("create", &path)).map(|()| path.clone()),
+            }
+        }
+    }
+
+    /// Starts a folder, or resumes one that holds the same tournament. `contestants` are those of `wanted`; a live
+    /// ladder starts with none.
+    pub fn open(
+        path: &Path,
+        mut wanted: Manifest,
+        contestants: &[&dyn Contestant],
+        others: OtherEntrants,
+        registry: &Registry,
+    ) -> Result<Self> {
+        let refusal = |reason: String| {
+            Error::stored(format!("{} {reason}", path.display()))
+                .help("choose another `--out`; nothing there was changed")
+        };
+        if Manifest::read(path)?.is_none()
+            && let Some(name) = [journal::FILE, Self::REPORT, SCRIPTS].into_iter().find(|name| path.join(name).exists())
+        {
+            return Err(refusal(format!("has its own `{name}`, but no manifest")));
+        }
+        let Some(lock) = Lock::take(&path.join(".lock"))? else {
+            return Err(refusal("is in use by another process".to_owned()));
+        };
+        let mut changes = None;
+        if let Some(stored) = Manifest::read(path)? {
+            let another = |difference: String| refusal(format!("holds another tournament. It has {difference}"));
+            if let Some(difference) = stored.difference_in_terms(&wanted, registry)? {
+                return Err(another(difference));
+            }
+            let results = Results::open(&[path.to_owned()], registry)?;
+            let mut difference = results.check_not_outdated().err();
+            difference = difference.or_else(|| stored.difference_in_entrants(&wanted).map(another));
+            if let (Some(difference), OtherEntrants::Refuse) = (&difference, others) {
+                let update = if stored.schedule.format == Format::Live {
+                    ""
+                } else {
+                    "add `--update` to play what has changed, or "
+                };
+                return Err(difference
+                    .clone()
+                    .help(format!("{update}choose another `--out`; nothing there was changed")));
+            }
+            wanted.go_on_from(&stored);
+            if difference.is_some() || replaced::is_half_done(path) {
+                replaced::deal_luck(path, &results, &mut wanted);
+                changes = Some(replaced::set_aside(path, &CONTENTS, &results, &wanted)?);
+            } else {
+                wanted.entrants = stored.entrants;
+            }
+        }
+        // The manifest comes first, so that a run killed at any point leaves a folder that resumes.
+        wanted.write(path)?;
+        if let Some(game) = &wanted.game {
+            stored::replace(&path.join(SCRIPTS).join(format!("{}{GAME_ENDING}", game.name)), game.text.as_bytes())?;
+        }
+        let journal = journal::Writer::open(path)?;
+        let registry = registry.clone();
+        let mut folder = Self { path: path.to_owned(), manifest: wanted, journal, lock, changes, registry };
+        for (index, contestant) in contestants.iter().enumerate() {
+            if folder.manifest.entrants[index].script.is_none()
+                && let Some(strategy) = contestant.strategy()
+            {
+                folder.manifest.entrants[index].model = folder.copy_model(&strategy)?;
+                folder.manifest.entrants[index].script = Some(folder.copy_script(index, &strategy)?);
+            }
+        }
+        folder.manifest.write(path)?;
+        Ok(folder)
+    }
+
+    /// Adds a version to a live ladder, and returns its index. `write_manifest` must follow before it plays.
+    pub fn enter(&mut self, contestant: &dyn Contestant) -> Result<usize> {
+        let index = self.manifest.entrants.len();
+        let mut entrant = Entrant::of(contestant);
+        if let Some(strategy) = contestant.strategy() {
+            entrant.model = self.copy_model(&strategy)?;
+            entrant.script = Some(self.copy_script(index, &strategy)?);
+        }
+        self.manifest.entrants.push(entrant);
+        Ok(index)
+    }
+
+    pub fn write_manifest(&self) -> Result<()> {
+        self.manifest.write(&self.path)
+    }
+
+    fn copy_script(&self, index: usize, strategy: &Strategy) -> Result<String> {
+        let folder = format!("{SCRIPTS}/{}", index + 1);
+        Ok(format!("{folder}/{}", strategy.copy_texts(&self.path.join(&folder))?))
+    }
+
+    /// Entrants with the same model share one copy.
+    fn copy_model(&self, strategy: &Strategy) -> Result<Option<String>> {
+        let Some(model) = strategy.model() else { return Ok(None) };
+        let name = format!("{MODELS}/{}.{}", model.name_by_content(), plotwright_model::EXTENSION);
+        if !self.path.join(&name).exists() {
+            plotwright_model::write_file(model, &self.path.join(&name))?;
+        }
+        Ok(Some(name))
+    }
+
+    pub fn append(&mut self, record: &Record) -> Result<()> {
+        self.journal.append(record)
+    }
+
+    /// To be called often: it is what bounds the games that a power cut can lose.
+    pub fn flush(&mut self) -> Result<()> {
+        self.journal.flush()
+    }
+
+    pub fn replaced_games(&self) -> Result<ReplacedGames> {
+        ReplacedGames::of(&self.path, &self.manifest, &self.registry)
+    }
+
+    /// The games written so far.
+    pub fn results(&mut self) -> Result<Results> {
+        self.journal.sync()?;
+        Results::open(std::slice::from_ref(&self.path), &self.registry)
+    }
+}

@@ -1,0 +1,325 @@
+//! Reads one or more results folders as one run. Every report derives from here.
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use plotwright_core::text::{counted, grouped};
+use plotwright_core::{Contest, Error, Ranking, Registry, Result, limits};
+use plotwright_files::is_same_file;
+use plotwright_language::{LoadOptions, ModelChoice, ScriptSource};
+use plotwright_script::{Strategy, StrategySpec};
+
+use super::manifest::Manifest;
+use super::{journal, manifest, revision};
+use crate::tournaments::rounds;
+use crate::{Format, GameSet, Ledger, MatchConfig, MatchRunner, Meeting, Record, Side, Standings};
+
+const RANGES_NAMED: usize = 12;
+
+pub struct Results {
+    pub folders: Vec<PathBuf>,
+    pub manifest: Manifest,
+    pub config: MatchConfig,
+    /// For each record without a checksum that has been replayed, whether it was sound.
+    replayed: RefCell<HashMap<RecordKey, bool>>,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+struct RecordKey {
+    game: u64,
+    checksum: u32,
+}
+
+/// What a pass over the journals found.
+#[derive(Default)]
+pub struct Scan {
+    pub games: GameSet,
+    pub notices: Vec<String>,
+}
+
+impl Results {
+    pub fn open(folders: &[PathBuf], registry: &Registry) -> Result<Self> {
+        let (first, others) = folders.split_first().ok_or_else(|| Error::input("name a results folder"))?;
+        let mut manifest = manifest_of(first)?;
+        for folder in others {
+            let other = manifest_of(folder)?;
+            let mut difference = other.difference(&manifest, registry)?;
+            if other.schedule.format == Format::Live && !is_same_file(folder, first) {
+                difference.get_or_insert_with(|| "its own versions".to_owned());
+            }
+            if let Some(difference) = difference {
+                let refusal = format!("{} cannot be merged with {}", folder.display(), first.display());
+                return Err(Error::stored(format!("{refusal}. It has {difference}")));
+            }
+            if other.revision != manifest.revision {
+                let older = if other.revision < manifest.revision { folder } else { first };
+                Self::open(std::slice::from_ref(older), registry)?.check_not_outdated()?;
+            }
+            if other.total_games() > manifest.total_games() {
+                manifest.schedule = other.schedule;
+            }
+        }
+        let config = manifest.config(registry)?;
+        Ok(Self { folders: folders.to_vec(), config, manifest, replayed: RefCell::default() })
+    }
+
+    /// The entrants that would not decide today as they did in these games.
+    pub fn outdated(&self) -> Vec<usize> {
+        let Manifest { revision, entrants, .. } = &self.manifest;
+        let is_outdated = |&entrant: &usize| {
+            if *revision == revision::CURRENT {
+                return false;
+            }
+            let strategy = self.strategy(entrant);
+            let is_lost = strategy.is_none() && entrants[entrant].script.is_some();
+            is_lost || !revision::decides_as_in(*revision, &self.config.rules, strategy.as_ref())
+        };
+        (0..entrants.len()).filter(is_outdated).collect()
+    }
+
+    /// Fails if its games cannot be pooled with games that are played today.
+    pub(super) fn check_not_outdated(&self) -> Result<()> {
+        let outdated = self.outdated();
+        let Some(&first) = outdated.first() else { return Ok(()) };
+        let others = if outdated.len() > 1 {
+            format!(" and {}", counted(outdated.len() as u64 - 1, "other"))
+        } else {
+            String::new()
+        };
+        Err(Error::stored(format!(
+            "{} holds games from revision {} of play, and `{}`{others} may decide differently in this one, revision {}",
+            self.folders[0].display(),
+            self.manifest.revision,
+            self.manifest.entrants[first].name,
+            revision::CURRENT
+        )))
+    }
+
+    /// Refuses to let an export replace a folder's journal or manifest.
+    pub fn protect(&self, export: &Path) -> Result<()> {
+        for folder in &self.folders {
+            if [journal::FILE, manifest::FILE].iter().any(|name| is_same_file(export, &folder.join(name))) {
+                let message = format!("{} is part of the results, and is never overwritten", export.display());
+                return Err(Error::input(message));
+            }
+        }
+        Ok(())
+    }
+
+    /// Shows `visit` each game once, however many of the folders hold it.
+    pub fn scan(&self, mut visit: impl FnMut(&Record)) -> Result<Scan> {
+        self.try_scan(|record| {
+            visit(record);
+            Ok(())
+        })
+    }
+
+    pub fn try_scan(&self, mut visit: impl FnMut(&Record) -> Result<()>) -> Result<Scan> {
+        let mut scan = Scan::default();
+        for folder in &self.folders {
+            let mut damaged = 0;
+            let mut first_damaged = None;
+            journal::lines(folder, |place, line| {
+                match self.parse(line) {
+                    Some(record) if scan.games.insert(record.game) => visit(&record)?,
+                    // A last line with no end is one that a run was writing when it was read or killed.
+                    None if line.ends_with(b"\n") => {
+                        damaged += 1;
+                        first_damaged.get_or_insert(place.number);
+                    }
+                    _ => {}
+                }
+                Ok(())
+            })?;
+            if let Some(line) = first_damaged {
+                let journal = folder.join(journal::FILE);
+                let skipped = counted(damaged, "damaged line");
+                scan.notices.push(format!("{}:{line}: skipped {skipped}, the first here", journal.display()));
+            }
+        }
+        Ok(scan)
+    }
+
+    /// `None` if the line is damaged.
+    pub(super) fn parse(&self, line: &[u8]) -> Option<Record> {
+        let record: Record = serde_json::from_str(std::str::from_utf8(line).ok()?).ok()?;
+        (self.is_possible(&record) && self.is_sound(&record)).then_some(record)
+    }
+
+    /// Whether the schedule has such a game, between such sides.
+    fn is_possible(&self, record: &Record) -> bool {
+        let sides = &record.sides;
+        let is_seated_once = |seat: usize| {
+            let entrant = sides[seat].entrant;
+            entrant < self.manifest.entrants.len() && sides[..seat].iter().all(|other| other.entrant != entrant)
+        };
+        (1..=self.manifest.total_games()).contains(&record.game)
+            && record.number <= limits::GAMES
+            && (2..=self.config.most_sides().unwrap_or(2)).contains(&sides.len())
+            && (0..sides.len()).all(is_seated_once)
+    }
+
+    fn is_sound(&self, record: &Record) -> bool {
+        if let Some(matches) = record.matches_checksum() {
+            return matches;
+        }
+        let key = RecordKey { game: record.game, checksum: record.checksum() };
+        *self.replayed.borrow_mut().entry(key).or_insert_with(|| self.replays_as_stored(record))
+    }
+
+    /// Whether each tape that the record holds leads to the result that it gives.
+    fn replays_as_stored(&self, record: &Record) -> bool {
+        let replays = |stored: &[Side]| {
+            let mut runner = MatchRunner::replay(&self.config, record.seed, stored);
+            runner.finish(|_| true);
+            runner.sides().iter().zip(stored).all(|(replayed, stored)| has_same_result(replayed, stored))
+        };
+        if self.config.rules.set.contest() == Contest::Race {
+            return record.sides.iter().filter(|side| side.tape_in.is_none()).map(std::slice::from_ref).all(replays);
+        }
+        replays(&record.sides)
+    }
+
+    /// By the ranking that the folder was made with.
+    pub fn standings(&self) -> Result<Standings> {
+        self.standings_by(self.manifest.schedule.rank)
+    }
+
+    pub fn standings_by(&self, ranking: Ranking) -> Result<Standings> {
+        let mut ledger = Ledger::new(&self.config.rules, ranking, self.manifest.names());
+        if self.manifest.schedule.format == Format::Live {
+            ledger = ledger.of_a_ladder();
+        }
+        let scan = self.scan(|record| ledger.add(record))?;
+        let missing = self.missing(&scan.games);
+        let mut standings = ledger.standings();
+        let format = self.manifest.schedule.format;
+        standings.is_finished = missing.is_none() && format != Format::Live;
+        if format == Format::Knockout && standings.is_finished {
+            let mut wins = vec![0; standings.rows.len()];
+            for winner in self.rounds()?.iter().flatten().filter_map(|meeting| meeting.winner) {
+                wins[winner] += 1;
+            }
+            standings.rows.sort_by_key(|row| std::cmp::Reverse(wins[row.entrant]));
+            standings.champion = standings.rows.first().map(|row| row.name.clone());
+        }
+        standings.notices.extend(self.manifest.admission.notices());
+        standings.notices.extend(self.notice_of_fresh_luck());
+        standings.notices.extend(scan.notices);
+        standings.notices.extend(missing);
+        Ok(standings)
+    }
+
+    fn notice_of_fresh_luck(&self) -> Option<String> {
+        let salted = self.manifest.entrants.iter().filter(|entrant| entrant.salt.is_some()).count() as u64;
+        (salted > 0).then(|| {
+            format!("{} came in by an update, on luck that no earlier results had shown.", counted(salted, "entrant"))
+        })
+    }
+
+    /// The meetings of each round of a Swiss or a knockout, as far as it has been played.
+    pub fn rounds(&self) -> Result<Vec<Vec<Meeting>>> {
+        let Manifest { schedule, entrants, .. } = &self.manifest;
+        rounds::played(schedule, entrants.len(), self.config.rules.set.contest(), |visit| self.scan(visit).map(drop))
+    }
+
+    /// A sentence that names the scheduled games that no folder has.
+    fn missing(&self, present: &GameSet) -> Option<String> {
+        let total = self.manifest.total_games();
+        let count = total.saturating_sub(present.len());
+        if count == 0 || self.manifest.schedule.format == Format::Live {
+            return None;
+        }
+        let mut ranges = Vec::new();
+        for gap in present.gaps(1..total + 1) {
+            if ranges.len() == RANGES_NAMED {
+                ranges.push("...".to_owned());
+                break;
+            }
+            let last = gap.end - 1;
+            ranges.push(if last == gap.start { last.to_string() } else { format!("{}-{last}", gap.start) });
+        }
+        Some(format!("{} of {} missing: {}", grouped(count), counted(total, "game"), ranges.join(", ")))
+    }
+
+    /// Those of these games that are stored, each with every tape in place.
+    pub fn games(&self, wanted: &[u64]) -> Result<Vec<Record>> {
+        let mut records: Vec<Record> = self.find(&wanted.iter().copied().collect())?.into_values().collect();
+        let sides = records.iter().flat_map(|record| &record.sides);
+        let holders = self.find(&sides.filter_map(|side| side.tape_in).collect())?;
+        for side in records.iter_mut().flat_map(|record| &mut record.sides) {
+            let holder = side.tape_in.and_then(|game| holders.get(&game));
+            if let Some(own) = holder.and_then(|holder| holder.sides.iter().find(|own| own.entrant == side.entrant)) {
+                side.tape = own.tape.clone();
+                side.plot_changes = own.plot_changes.clone();
+                side.tape_in = None;
+            }
+        }
+        records.retain(|record| record.sides.iter().all(|side| side.tape_in.is_none()));
+        Ok(records)
+    }
+
+    pub fn game(&self, game: u64) -> Result<Record> {
+        if let Some(record) = self.games(&[game])?.pop() {
+            return Ok(record);
+        }
+        let folder = self.folders[0].display();
+        Err(match self.scan(|_| {})?.notices.first() {
+            Some(damage) => Error::stored(format!("{folder} does not hold game {game}, or its record is damaged"))
+                .note(damage)
+                .help("run the tournament again with the same `--out`, and it plays the damaged games again"),
+            None => Error::input(format!("{folder} does not hold game {game}"))
+                .help("games count from 1; `report --csv FILE` lists them"),
+        })
+    }
+
+    fn find(&self, wanted: &HashSet<u64>) -> Result<BTreeMap<u64, Record>> {
+        let mut found = BTreeMap::new();
+        if wanted.is_empty() {
+            return Ok(found);
+        }
+        for folder in &self.folders {
+            journal::lines(folder, |_, line| {
+                // Most lines can be passed over by their start alone.
+                if game_at_start(line).is_none_or(|game| wanted.contains(&game))
+                    && let Some(record) = self.parse(line)
+                    && wanted.contains(&record.game)
+                {
+                    found.entry(record.game).or_insert(record);
+                }
+                Ok(())
+            })?;
+        }
+        Ok(found)
+    }
+
+    /// An entrant's script, loaded from the folder's copy.
+    pub fn strategy(&self, entrant: usize) -> Option<Strategy> {
+        let entrant = &self.manifest.entrants[entrant];
+        let folder = &self.folders[0];
+        let model =
+            entrant.model.as_ref().map_or(ModelChoice::Declared, |copy| ModelChoice::Instead(folder.join(copy)));
+        let options =
+            LoadOptions { script_root: Some(folder.clone()), model, ..LoadOptions::under(&self.config.rules) };
+        let source = ScriptSource::File(folder.join(entrant.script.as_ref()?));
+        let spec = StrategySpec { name: entrant.name.clone(), source, options, overrides: entrant.overrides.clone() };
+        spec.load().ok().filter(|strategy| strategy.fingerprint() == entrant.fingerprint)
+    }
+}
+
+fn manifest_of(folder: &Path) -> Result<Manifest> {
+    let missing = || Error::input(format!("{} is not a results folder: it has no manifest.json", folder.display()));
+    Manifest::read(folder)?.ok_or_else(missing)
+}
+
+/// An older journal may hold fewer of the game's details.
+fn has_same_result(replayed: &Side, stored: &Side) -> bool {
+    let has_same_details = stored.details.iter().all(|(name, value)| replayed.details.get(name) == Some(value));
+    replayed.moves == stored.moves && replayed.score == stored.score && replayed.end == stored.end && has_same_details
+}
+
+fn game_at_start(line: &[u8]) -> Option<u64> {
+    let digits = line.strip_prefix(b"{\"game\":")?.split(|&byte| byte == b',').next()?;
+    std::str::from_utf8(digits).ok()?.parse().ok()
+}

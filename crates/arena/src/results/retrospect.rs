@@ -1,0 +1,123 @@
+//! Explains a decision of a stored game as it was faced: the script is taken through every earlier one
+//! first, so that it comes with the same plot, notes and random numbers.
+
+use std::sync::mpsc;
+use std::sync::mpsc::Sender;
+
+use plotwright_core::{Error, Move, Question, Result, Turn};
+use plotwright_script::{Decision, Explanation, ScriptAgent, Strategy, Wanted};
+
+use super::reader::Results;
+use crate::{MatchRunner, Player, Record};
+
+pub struct StoredDecision<'a> {
+    pub results: &'a Results,
+    pub record: &'a Record,
+    pub seat: usize,
+    /// From 1.
+    pub move_number: u64,
+    /// For the script's random numbers; by default the game's.
+    pub seed: Option<u64>,
+}
+
+impl StoredDecision<'_> {
+    /// `strategy` need not be the one that played. What it prints in this decision is left for `take_prints`.
+    pub fn explain(&self, strategy: &Strategy) -> Result<Explanation> {
+        let config = &self.results.config;
+        let seat_in_match = config.seat_in_match(self.record.sides.len(), self.seat);
+        let seed = self.record.seed_of(self.seat);
+        let agent = ScriptAgent::new(strategy.clone(), self.seed.unwrap_or(seed), seat_in_match);
+        if !config.rules.set.clock().is_some_and(|clock| clock.tapes_keys) {
+            return self.beside_the_game(agent, None);
+        }
+        // The tape holds keys and not decisions, so the script that pressed them plays again.
+        match self.results.strategy(self.record.sides[self.seat].entrant) {
+            Some(original) => self.beside_the_game(agent, Some(ScriptAgent::new(original, seed, seat_in_match))),
+            None => self.without_history(agent),
+        }
+    }
+
+    fn beside_the_game(&self, agent: ScriptAgent, leader: Option<ScriptAgent>) -> Result<Explanation> {
+        let takes_over = leader.is_some();
+        let (sender, findings) = mpsc::channel();
+        let shadow = Box::new(Shadow { agent, leader, move_number: self.move_number, findings: sender });
+        let mut runner = MatchRunner::replay_with(&self.results.config, self.record, self.seat, shadow, takes_over);
+        let mut nothing = Error::input("there is no decision to explain");
+        if runner.moves_made(self.seat) >= self.move_number {
+            let first = runner.moves_made(self.seat) + 1;
+            nothing = nothing
+                .help(format!("that move was part of the random opening; the seat's own begin at `--move {first}`"));
+        }
+        let mut answer = Err(nothing);
+        while runner.moves_made(self.seat) < self.move_number && !runner.is_over() {
+            runner.advance();
+            // Under a clock a move may be decided on again, and the last decision is the one played.
+            for finding in findings.try_iter() {
+                answer = Ok(finding?);
+            }
+        }
+        answer
+    }
+
+    /// The script sees each position as it stood just after the move before.
+    fn without_history(&self, mut agent: ScriptAgent) -> Result<Explanation> {
+        let mut runner = MatchRunner::replay(&self.results.config, self.record.seed, &self.record.sides);
+        let seat = runner.seat_in_match(self.seat);
+        for earlier in 1..self.move_number {
+            let view = runner.view(self.seat);
+            plotwright_language::without_prints(|| agent.think_along(Turn { position: &*view, seat }))?;
+            while runner.moves_made(self.seat) < earlier && !runner.is_over() {
+                runner.advance();
+            }
+        }
+        agent.explain(Turn { position: &*runner.view(self.seat), seat })
+    }
+}
+
+/// Thinks along with one seat, and changes nothing in the game.
+struct Shadow {
+    agent: ScriptAgent,
+    /// Makes the moves, where no tape does.
+    leader: Option<ScriptAgent>,
+    move_number: u64,
+    /// The explanations of the move in question, and any failure on the way there.
+    findings: Sender<Result<Explanation>>,
+}
+
+impl Shadow {
+    fn report_failure<T>(&self, outcome: Result<T>, turn: Turn<'_>) {
+        if let Err(error) = outcome {
+            let _ = self.findings.send(Err(error.note(format!("at move {} of the stored game", turn.move_number()))));
+        }
+    }
+}
+
+impl Player for Shadow {
+    fn decide(&mut self, turn: Turn<'_>, _wanted: Wanted) -> Result<Decision> {
+        let leader = self.leader.as_mut().ok_or_else(|| Error::input("no script plays this seat"))?;
+        let decision = plotwright_language::without_prints(|| leader.decide(turn, Wanted::Move));
+        self.witness(turn, decision.as_ref().ok().map(|decision| decision.choice.mv));
+        decision
+    }
+
+    fn witness(&mut self, turn: Turn<'_>, played: Option<Move>) {
+        if turn.move_number() == self.move_number {
+            let explanation = self.agent.explain(turn).map(|explanation| Explanation { played, ..explanation });
+            let _ = self.findings.send(explanation);
+        } else {
+            let outcome = plotwright_language::without_prints(|| self.agent.think_along(turn));
+            self.report_failure(outcome, turn);
+        }
+    }
+
+    fn answer(&mut self, turn: Turn<'_>, question: &Question<'_>) -> Result<Option<Vec<Move>>> {
+        let own = plotwright_language::without_prints(|| self.agent.answer(turn, question));
+        if turn.move_number() <= self.move_number {
+            self.report_failure(own, turn);
+        }
+        match &mut self.leader {
+            Some(leader) => plotwright_language::without_prints(|| leader.answer(turn, question)),
+            None => Ok(None),
+        }
+    }
+}

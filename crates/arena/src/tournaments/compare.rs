@@ -1,0 +1,205 @@
+//! Plays two strategies in pairs of games until a sequential test decides between them.
+
+use plotwright_core::{Contest, End, Ranking, Result};
+
+use super::ledger::capped_notice;
+use super::repeats;
+use super::schedule::Pairing;
+use crate::stats::{Differences, Extremes, LLR_BOUND, Lead, Moments, Pentanomial};
+use crate::{Contestant, Halt, MatchConfig, Order, Pool, Side, Update, play_game};
+
+/// This many pairs in a row from the start, move for move the same, mean that the two play alike.
+const PAIRS_TO_BE_IDENTICAL: u64 = 100;
+/// So many that are all one pair mean that there will be no other.
+const PAIRS_TO_BE_REPEATED: u64 = 20;
+
+pub struct SequentialTest<'a> {
+    pub config: &'a MatchConfig,
+    pub contestants: [&'a dyn Contestant; 2],
+    pub seed: u64,
+    pub max_pairs: u64,
+    pub ranking: Ranking,
+    /// The first's lead if it is no better, and if it is better: in Elo, or by score in normalised Elo.
+    pub elo0: f64,
+    pub elo1: f64,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Verdict {
+    #[default]
+    Undecided,
+    H0,
+    H1,
+    Identical,
+    /// Every pair was the same two games.
+    Repeated,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Comparison {
+    /// From the first strategy's side.
+    pub pairs: Pentanomial,
+    pub llr: f64,
+    pub verdict: Verdict,
+    pub sides: [SideTotals; 2],
+    /// The first's score less the second's, in the mean of each pair of games.
+    pub score_lead: Differences,
+    extremes: Extremes,
+    /// In a game with no luck, for as long as every pair has been this one.
+    sole_pair: Option<[u64; 2]>,
+    capped: u64,
+    has_differed: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct SideTotals {
+    pub score: Moments,
+    half_points: u64,
+    moves: u64,
+    microseconds: u64,
+    pub forfeits: u64,
+    pub first_fault: Option<String>,
+}
+
+impl SideTotals {
+    fn add(&mut self, side: &Side, rival: &Side, score: i64) {
+        self.score.add(score);
+        self.half_points += u64::from(side.half_points(rival));
+        self.moves += side.moves;
+        self.microseconds += side.microseconds;
+        self.forfeits += u64::from(side.end == End::Forfeit);
+        if self.first_fault.is_none() {
+            self.first_fault.clone_from(&side.fault);
+        }
+    }
+
+    pub fn ms_per_move(&self) -> f64 {
+        // The move on which a side failed took time too.
+        if self.moves == 0 { 0.0 } else { self.microseconds as f64 / 1e3 / (self.moves + self.forfeits) as f64 }
+    }
+
+    /// Its share of the points.
+    pub fn points(&self) -> f64 {
+        self.half_points as f64 / (2 * self.score.count).max(1) as f64
+    }
+}
+
+impl Verdict {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Undecided => "undecided",
+            Self::H0 => "h0",
+            Self::H1 => "h1",
+            Self::Identical => "identical",
+            Self::Repeated => "repeated",
+        }
+    }
+}
+
+impl SequentialTest<'_> {
+    /// Two sides of a cooperative game would always score alike, so there each takes every seat, as in a race.
+    pub fn contest(&self) -> Contest {
+        let rules = &self.config.rules.set;
+        if rules.is_cooperative() { Contest::Race } else { rules.contest() }
+    }
+
+    /// Pairs are counted in their own order, so the verdict does not depend on the threads.
+    pub fn run(&self, pool: &Pool, mut progress: impl FnMut(&Comparison)) -> Result<Comparison> {
+        let config = MatchConfig { record: true, ..self.config.clone() };
+        let mut comparison = Comparison::default();
+        let contest = self.contest();
+        let game = |number: u64, halt: &Halt| {
+            let seating = Pairing::of([0, 1]).seating(contest, self.seed, number);
+            let seated = [0, 1].map(|seat| self.contestants[seating.entrants[seat]]);
+            let mut sides = if contest == Contest::Race {
+                let alone = seated.iter().map(|&side| play_game(&config, seating.seed, &[side], halt)?.pop());
+                alone.collect::<Option<Vec<Side>>>()?
+            } else {
+                play_game(&config, seating.seed, &seated, halt)?
+            };
+            Side::rank(&mut sides, contest);
+            sides.rotate_left(seating.entrants[0]);
+            <[Side; 2]>::try_from(sides).ok()
+        };
+        let work = |pair: u64, halt: &Halt| Some([game(2 * pair, halt)?, game(2 * pair + 1, halt)?]);
+        pool.run(Order::Given, 0..self.max_pairs, work, |update| {
+            config.rules.check_no_fault()?;
+            match update {
+                Update::Done(Some(games)) => comparison.add(&games, self),
+                Update::Done(None) => return Ok(false),
+                Update::Tick => progress(&comparison),
+            }
+            comparison.judge(self);
+            Ok(comparison.verdict == Verdict::Undecided)
+        })?;
+        Ok(comparison)
+    }
+}
+
+impl Comparison {
+    fn add(&mut self, games: &[[Side; 2]; 2], test: &SequentialTest<'_>) {
+        let rules = &test.config.rules;
+        let contest = test.contest();
+        let pair = games.each_ref().map(|sides| repeats::identity(sides, contest));
+        let is_sole = !rules.set.has_luck() && (self.games() == 0 || self.sole_pair == Some(pair));
+        self.sole_pair = is_sole.then_some(pair);
+        let [[a, b], [next_a, next_b]] = games;
+        self.pairs.0[usize::from(a.half_points_by_place(b) + next_a.half_points_by_place(next_b))] += 1;
+        // Each is set beside the other on the same luck: the same seed in a race, the same seat in a fight.
+        let twins = if contest == Contest::Race { [(a, b), (next_a, next_b)] } else { [(a, next_b), (next_a, b)] };
+        self.has_differed |= twins.iter().any(|(a, b)| a.tape != b.tape || a.end != b.end || a.end == End::Forfeit);
+        for side in games.as_flattened() {
+            self.extremes.note(side.score);
+        }
+        let mut lead = 0.0;
+        for sides @ [first, second] in games {
+            self.capped += u64::from(sides.iter().any(|side| side.end == End::Capped));
+            let [own, other] = [(first, second), (second, first)].map(|(side, rival)| match test.ranking {
+                Ranking::Wins => side.score,
+                Ranking::Score => self.extremes.score_of(side.earned((contest != Contest::Race).then_some(rival))),
+            });
+            self.sides[0].add(first, second, own);
+            self.sides[1].add(second, first, other);
+            lead += (own as f64 - other as f64) / 2.0;
+        }
+        self.score_lead.add(lead);
+    }
+
+    fn judge(&mut self, test: &SequentialTest<'_>) {
+        self.llr = match test.ranking {
+            Ranking::Wins => self.pairs.llr(test.elo0, test.elo1),
+            Ranking::Score => self.score_lead.llr(test.elo0, test.elo1),
+        };
+        self.verdict = if !self.has_differed {
+            let is_sure = self.pairs.pairs() >= PAIRS_TO_BE_IDENTICAL.min(test.max_pairs);
+            if is_sure { Verdict::Identical } else { Verdict::Undecided }
+        } else if self.sole_pair.is_some() {
+            let is_sure = self.pairs.pairs() >= PAIRS_TO_BE_REPEATED.min(test.max_pairs.max(2));
+            if is_sure { Verdict::Repeated } else { Verdict::Undecided }
+        } else if self.llr >= LLR_BOUND {
+            Verdict::H1
+        } else if self.llr <= -LLR_BOUND {
+            Verdict::H0
+        } else {
+            Verdict::Undecided
+        };
+    }
+
+    pub fn lead(&self) -> Lead {
+        if self.verdict == Verdict::Identical {
+            return Lead { elo: 0.0, error: 0.0, low: Some(0.0), high: Some(0.0) };
+        }
+        if self.verdict == Verdict::Repeated {
+            return Pentanomial(self.pairs.0.map(|count| count.min(1))).lead();
+        }
+        self.pairs.lead()
+    }
+
+    pub fn games(&self) -> u64 {
+        2 * self.pairs.pairs()
+    }
+
+    pub fn notice(&self, config: &MatchConfig) -> Option<String> {
+        capped_notice(&config.rules, self.capped, self.games())
+    }
+}

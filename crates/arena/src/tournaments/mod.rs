@@ -1,0 +1,17 @@
+//! Who plays whom, playing it, and adding it up.
+
+pub mod admission;
+pub mod compare;
+#[cfg(test)]
+mod coverage;
+pub mod figures;
+pub mod file;
+pub mod game_set;
+pub mod ledger;
+pub mod pairer;
+mod repeats;
+pub mod rounds;
+pub mod run;
+pub mod schedule;
+pub mod standings;
+pub mod versions;

@@ -1,0 +1,282 @@
+//! Makes the rounds of a schedule, each from the results of those before it.
+
+use std::cmp::Reverse;
+
+use plotwright_core::{Contest, Ranking};
+
+use super::schedule::{Format, Pairing, Round, Schedule};
+use crate::Record;
+use crate::stats::{Earned, Extremes, Finish};
+
+pub struct Pairer {
+    schedule: Schedule,
+    /// Of all rounds so far.
+    points: Vec<Points>,
+    /// Of this round.
+    round_points: Vec<Points>,
+    rounds: Vec<Round>,
+    /// A knockout's bracket, with `None` for a bye.
+    bracket: Vec<Option<usize>>,
+    byes: Vec<u64>,
+    /// In a race one side's forfeit does not cut the other's game short.
+    is_race: bool,
+    extremes: Extremes,
+}
+
+/// What an entrant has taken from its games.
+#[derive(Clone, Copy, Default)]
+struct Points {
+    half_points: u64,
+    /// As the games ended.
+    score: i128,
+    /// The same, over the games that nobody forfeited.
+    played_score: i128,
+    games: u64,
+    forfeits: u64,
+    walkovers: u64,
+}
+
+/// How often each two entrants have been paired.
+struct Meetings(Vec<Vec<u64>>);
+
+impl Pairer {
+    pub fn new(schedule: &Schedule, entrants: usize, contest: Contest) -> Self {
+        // The first two entrants can meet only in the final, the first four in the semi-finals, and so on.
+        let mut seeds = vec![0];
+        while seeds.len() < entrants {
+            seeds = seeds.iter().flat_map(|&seed| [seed, 2 * seeds.len() - 1 - seed]).collect();
+        }
+        Self {
+            schedule: schedule.clone(),
+            points: vec![Points::default(); entrants],
+            round_points: vec![Points::default(); entrants],
+            is_race: contest == Contest::Race,
+            extremes: Extremes::default(),
+            rounds: Vec::new(),
+            bracket: seeds.into_iter().map(|seed| (seed < entrants).then_some(seed)).collect(),
+            byes: vec![0; entrants],
+        }
+    }
+
+    /// Counts a game of the current round.
+    pub fn count(&mut self, record: &Record) {
+        let [a, b] = &record.sides[..] else { return };
+        for (side, rival) in [(a, b), (b, a)] {
+            let is_level = self.schedule.double_forfeits_draw;
+            let half_points = if is_level { side.half_points_by_place(rival) } else { side.half_points(rival) };
+            let earned = side.earned((!self.is_race).then_some(rival));
+            self.extremes.note(earned.score);
+            self.points[side.entrant].add(half_points, earned);
+            self.round_points[side.entrant].add(half_points, earned);
+        }
+    }
+
+    /// An entrant's half points in the current round.
+    pub fn half_points(&self, entrant: usize) -> u64 {
+        self.round_points[entrant].half_points
+    }
+
+    /// Its total score there.
+    pub fn score(&self, entrant: usize) -> i128 {
+        self.total_score(self.round_points[entrant])
+    }
+
+    /// See `Extremes` for what a forfeit counts as, where the ranking is by score.
+    fn total_score(&self, points: Points) -> i128 {
+        if self.schedule.rank == Ranking::Wins {
+            return points.score;
+        }
+        let worth = |finish: Finish| i128::from(self.extremes.score_of(Earned { score: 0, finish }));
+        points.played_score
+            + i128::from(points.forfeits) * worth(Finish::Forfeited)
+            + i128::from(points.walkovers) * worth(Finish::Walkover)
+    }
+
+    /// Where an entrant stands in a Swiss. One that has only had a bye stands at the top, as after a won match.
+    fn standing(&self, entrant: usize) -> f64 {
+        let points = self.points[entrant];
+        match self.schedule.rank {
+            Ranking::Wins => points.half_points as f64,
+            Ranking::Score if points.games == points.walkovers => f64::INFINITY,
+            Ranking::Score => {
+                self.total_score(Points { walkovers: 0, ..points }) as f64 / (points.games - points.walkovers) as f64
+            }
+        }
+    }
+
+    pub fn next_round(&mut self) -> Option<Round> {
+        let entrants = self.points.len();
+        let pairings: Vec<Pairing> = match self.schedule.format {
+            Format::Swiss if (self.rounds.len() as u64) < self.schedule.swiss_rounds(entrants) => self.swiss(),
+            Format::Knockout => self.knockout(),
+            _ if !self.rounds.is_empty() => return None,
+            Format::RoundRobin => (0..entrants).flat_map(|b| (0..b).map(move |a| Pairing::of([a, b]))).collect(),
+            Format::Gauntlet => (1..entrants).map(|rival| Pairing::of([0, rival])).collect(),
+            Format::Melee => vec![Pairing::of((0..entrants).collect::<Vec<_>>())],
+            Format::Swiss | Format::Live => return None,
+        };
+        if pairings.is_empty() {
+            return None;
+        }
+        self.round_points.fill(Points::default());
+        let games_before = self.rounds.last().map_or(0, |last| last.games(&self.schedule).end - 1);
+        let round = Round { pairings, games_before };
+        self.rounds.push(round.clone());
+        Some(round)
+    }
+
+    /// Whoever is still in a knockout, from the top of the bracket down. `None` is the other half of a bye.
+    pub fn bracket(&self) -> &[Option<usize>] {
+        &self.bracket
+    }
+
+    fn knockout(&mut self) -> Vec<Pairing> {
+        if !self.rounds.is_empty() {
+            self.bracket = self.bracket.chunks(2).map(|pair| self.winner_of(pair)).collect();
+        }
+        let mut pairings = Vec::new();
+        for pair in self.bracket.chunks(2) {
+            if let &[Some(a), Some(b)] = pair {
+                pairings.push(Pairing::of([a.min(b), a.max(b)]));
+            }
+        }
+        pairings
+    }
+
+    /// A match goes by points and then total score, or the other way round, and then to the entrant listed first.
+    fn winner_of(&self, pair: &[Option<usize>]) -> Option<usize> {
+        let merit = |entrant: usize| match self.schedule.rank {
+            Ranking::Wins => [self.half_points(entrant).into(), self.score(entrant)],
+            Ranking::Score => [self.score(entrant), self.half_points(entrant).into()],
+        };
+        pair.iter().flatten().copied().max_by_key(|&entrant| (merit(entrant), Reverse(entrant)))
+    }
+
+    /// From the top down, each meets the nearest in standing of those it has met least.
+    fn swiss(&mut self) -> Vec<Pairing> {
+        let meetings = Meetings::of(&self.rounds, self.points.len());
+        let mut waiting: Vec<usize> = (0..self.points.len()).collect();
+        waiting.sort_by(|&a, &b| self.standing(b).total_cmp(&self.standing(a)));
+        if waiting.len() % 2 == 1 {
+            self.give_bye(&mut waiting);
+        }
+        let mut pairs: Vec<[usize; 2]> = Vec::new();
+        while let Some(place) = (1..waiting.len()).min_by_key(|&place| meetings.between(waiting[0], waiting[place])) {
+            let rival = waiting.remove(place);
+            add_pair(&mut pairs, [waiting.remove(0), rival], &meetings);
+        }
+        let games = self.schedule.games.next_multiple_of(2);
+        let pairing = |[a, b]: [usize; 2]| Pairing {
+            entrants: vec![a.min(b), a.max(b)],
+            first_number: meetings.between(a, b) * games,
+        };
+        pairs.into_iter().map(pairing).collect()
+    }
+
+    /// It goes to the lowest of those who have had fewest.
+    fn give_bye(&mut self, waiting: &mut Vec<usize>) {
+        let Some(place) = (0..waiting.len()).rev().min_by_key(|&place| self.byes[waiting[place]]) else { return };
+        let resting = waiting.remove(place);
+        self.byes[resting] += 1;
+        self.points[resting].half_points += 2 * self.schedule.games;
+    }
+}
+
+/// Those left at the bottom may have met already; then they swap partners with the nearest pair that helps.
+fn add_pair(pairs: &mut Vec<[usize; 2]>, [a, b]: [usize; 2], meetings: &Meetings) {
+    for index in (0..pairs.len()).rev() {
+        for side in 0..2 {
+            let staying = pairs[index][side];
+            let leaving = pairs[index][1 - side];
+            let as_they_are = meetings.between(a, b) + meetings.between(staying, leaving);
+            if meetings.between(a, staying) + meetings.between(b, leaving) < as_they_are {
+                pairs[index][1 - side] = a;
+                pairs.push([leaving, b]);
+                return;
+            }
+        }
+    }
+    pairs.push([a, b]);
+}
+
+impl Points {
+    fn add(&mut self, half_points: u8, earned: Earned) {
+        self.half_points += u64::from(half_points);
+        self.score += i128::from(earned.score);
+        self.games += 1;
+        match earned.finish {
+            Finish::Played => self.played_score += i128::from(earned.score),
+            Finish::Forfeited => self.forfeits += 1,
+            Finish::Walkover => self.walkovers += 1,
+        }
+    }
+}
+
+impl Meetings {
+    fn of(rounds: &[Round], entrants: usize) -> Self {
+        let mut counts = vec![vec![0; entrants]; entrants];
+        for pairing in rounds.iter().flat_map(|round| &round.pairings) {
+            counts[pairing.entrants[0]][pairing.entrants[1]] += 1;
+        }
+        Self(counts)
+    }
+
+    fn between(&self, a: usize, b: usize) -> u64 {
+        self.0[a][b] + self.0[b][a]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use plotwright_testing::load_rules;
+
+    use super::*;
+    use crate::Side;
+
+    /// Plays a schedule out, with the higher-numbered entrant always winning.
+    fn meetings(format: Format, entrants: usize) -> (Vec<Vec<usize>>, Pairer) {
+        let schedule = Schedule::new(format, 2, &load_rules("battle").unwrap());
+        let mut pairer = Pairer::new(&schedule, entrants, Contest::Survival);
+        let mut all = Vec::new();
+        while let Some(round) = pairer.next_round() {
+            assert_eq!(round.games_before, 2 * all.len() as u64);
+            for pairing in round.pairings {
+                let sides = pairing.entrants.iter().map(|&entrant| Side {
+                    entrant,
+                    place: entrants - entrant,
+                    ..Side::default()
+                });
+                pairer.count(&Record::new(1, 0, 0, sides.collect()));
+                all.push(pairing.entrants);
+            }
+        }
+        assert_eq!(schedule.total_games(entrants), 2 * all.len() as u64);
+        (all, pairer)
+    }
+
+    #[test]
+    fn a_knockout_gives_byes_to_the_first_listed_and_ends_with_the_best() {
+        assert_eq!(meetings(Format::Knockout, 5).0, [[3, 4], [0, 4], [1, 2], [2, 4]]);
+        for entrants in 2..20 {
+            assert_eq!(meetings(Format::Knockout, entrants).1.bracket(), [Some(entrants - 1)]);
+        }
+    }
+
+    #[test]
+    fn a_swiss_avoids_rematches() {
+        for entrants in [4, 8, 9, 16, 31] {
+            let (all, _) = meetings(Format::Swiss, entrants);
+            assert_eq!(all.iter().collect::<std::collections::HashSet<_>>().len(), all.len(), "{entrants}");
+        }
+    }
+
+    #[test]
+    fn a_melee_seats_everyone_everywhere_on_each_seed() {
+        let games: Vec<_> =
+            (5..10).map(|number| Pairing::of([0, 1, 2, 3, 4]).seating(Contest::Survival, 7, number)).collect();
+        assert!(games.iter().all(|game| game.seed == games[0].seed));
+        for seat in 0..5 {
+            assert_eq!(games.iter().map(|game| 1 << game.entrants[seat]).sum::<u32>(), 31);
+        }
+    }
+}

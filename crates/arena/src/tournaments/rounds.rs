@@ -1,0 +1,86 @@
+//! Who met whom in each round of a Swiss or a knockout, worked out again from its games.
+
+use plotwright_core::{Contest, Result};
+
+use super::pairer::Pairer;
+use super::schedule::{Format, Round, Schedule};
+use crate::Record;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Meeting {
+    /// One alone has a bye.
+    pub sides: Vec<MeetingSide>,
+    /// In a knockout, who went on.
+    pub winner: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct MeetingSide {
+    pub entrant: usize,
+    pub half_points: u64,
+    /// Over the meeting's games.
+    pub score: f64,
+}
+
+/// `scan` shows every stored game. The first round that lacks one is the last that is known.
+pub fn played(
+    schedule: &Schedule,
+    entrants: usize,
+    contest: Contest,
+    mut scan: impl FnMut(&mut dyn FnMut(&Record)) -> Result<()>,
+) -> Result<Vec<Vec<Meeting>>> {
+    if !schedule.format.has_rounds() {
+        return Ok(Vec::new());
+    }
+    let mut rounds = Vec::new();
+    let mut pairer = Pairer::new(schedule, entrants, contest);
+    let mut next = pairer.next_round();
+    while let Some(round) = next.take() {
+        let games = round.games(schedule);
+        let mut found = 0;
+        scan(&mut |record| {
+            if games.contains(&record.game) {
+                pairer.count(record);
+                found += 1;
+            }
+        })?;
+        let side = |entrant: usize| MeetingSide {
+            entrant,
+            half_points: pairer.half_points(entrant),
+            score: pairer.score(entrant) as f64,
+        };
+        let sides: Vec<MeetingSide> = (0..entrants).map(side).collect();
+        let mut meetings = if schedule.format == Format::Knockout {
+            pairer.bracket().chunks(2).map(|pair| Meeting::of(pair.iter().flatten(), &sides)).collect()
+        } else {
+            swiss_meetings(&round, schedule, sides)
+        };
+        if found == games.end - games.start {
+            next = pairer.next_round();
+            if schedule.format == Format::Knockout {
+                for (meeting, &winner) in meetings.iter_mut().zip(pairer.bracket()) {
+                    meeting.winner = winner;
+                }
+            }
+        }
+        rounds.push(meetings);
+    }
+    Ok(rounds)
+}
+
+fn swiss_meetings(round: &Round, schedule: &Schedule, mut sides: Vec<MeetingSide>) -> Vec<Meeting> {
+    let mut meetings: Vec<Meeting> =
+        round.pairings.iter().map(|pairing| Meeting::of(pairing.entrants.iter(), &sides)).collect();
+    let is_paired = |entrant: &usize| round.pairings.iter().any(|pairing| pairing.entrants.contains(entrant));
+    if let Some(resting) = (0..sides.len()).find(|entrant| !is_paired(entrant)) {
+        sides[resting].half_points = 2 * schedule.games;
+        meetings.push(Meeting::of([resting].iter(), &sides));
+    }
+    meetings
+}
+
+impl Meeting {
+    fn of<'a>(entrants: impl Iterator<Item = &'a usize>, sides: &[MeetingSide]) -> Self {
+        Self { sides: entrants.map(|&entrant| sides[entrant]).collect(), winner: None }
+    }
+}

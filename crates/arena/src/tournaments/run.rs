@@ -1,0 +1,229 @@
+//! Plays the games of a schedule.
+
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
+
+use plotwright_core::{Contest, Result, interrupt};
+
+use super::game_set::GameSet;
+use super::pairer::Pairer;
+use super::schedule::{Round, Schedule, Shard};
+use crate::{Contestant, Halt, MatchConfig, Order, Pool, Record, Side, Update, game_seed, play_game};
+
+pub struct ScheduleRun<'a> {
+    pub config: &'a MatchConfig,
+    pub contestants: &'a [Arc<dyn Contestant>],
+    pub schedule: &'a Schedule,
+    pub shard: Shard,
+    pub pool: &'a Pool,
+    pub played_before: PlayedBefore<'a>,
+    /// For each entrant, what is mixed into the seeds of its games, or none at all. See `Entrant::salt`.
+    pub salts: &'a [Option<u64>],
+}
+
+/// Given a seed and the entrants in their seats, the sides of that very game, if it need not be played again.
+pub type PlayedBefore<'a> = &'a (dyn Fn(u64, &[usize]) -> Option<Vec<Side>> + Sync);
+
+type Consumer<'a> = &'a mut dyn FnMut(Update<Record>) -> Result<()>;
+
+/// One round of a run.
+struct RoundRun<'a> {
+    run: &'a ScheduleRun<'a>,
+    round: &'a Round,
+    done: &'a GameSet,
+    /// For each entrant, the first of the round's pairings that it is in.
+    first_pairings: HashMap<usize, usize>,
+}
+
+/// The `index`th game of one of a round's pairings.
+#[derive(Clone, Copy)]
+struct Fixture {
+    pairing: usize,
+    index: u64,
+}
+
+/// In a race, an entrant's game on the round's `index`th seed.
+#[derive(Clone, Copy)]
+struct SoloGame {
+    entrant: usize,
+    index: u64,
+    is_last_on_its_seed: bool,
+}
+
+impl ScheduleRun<'_> {
+    /// Plays the games that are not `done`, in order, until they run out or the pool is interrupted.
+    /// Where results decide the next round, `recall` must show it those that were done before.
+    pub fn play(
+        &self,
+        done: &GameSet,
+        mut recall: impl FnMut(&mut dyn FnMut(&Record)) -> Result<()>,
+        mut consume: impl FnMut(Update<Record>) -> Result<()>,
+    ) -> Result<()> {
+        let mut pairer = Pairer::new(self.schedule, self.contestants.len(), self.contest());
+        while let Some(round) = pairer.next_round()
+            && !interrupt::is_requested()
+        {
+            let games = round.games(self.schedule);
+            if !self.schedule.format.is_fixed() && games.clone().any(|game| done.contains(game)) {
+                recall(&mut |record| {
+                    if games.contains(&record.game) {
+                        pairer.count(record);
+                    }
+                })?;
+            }
+            RoundRun::new(self, &round, done).play(&mut |update| {
+                if let Update::Done(record) = &update {
+                    pairer.count(record);
+                }
+                consume(update)
+            })?;
+        }
+        Ok(())
+    }
+
+    /// How many games `play` would play.
+    pub fn games_left(&self, done: &GameSet) -> u64 {
+        if self.schedule.format.is_fixed()
+            && let Some(round) = Pairer::new(self.schedule, self.contestants.len(), self.contest()).next_round()
+        {
+            return RoundRun::new(self, &round, done).fixtures().count() as u64;
+        }
+        self.schedule.total_games(self.contestants.len()).saturating_sub(done.len())
+    }
+
+    fn contest(&self) -> Contest {
+        self.config.rules.set.contest()
+    }
+
+    /// The run's seed, as it is for games between these entrants.
+    fn seed_for(&self, entrants: &[usize]) -> u64 {
+        let salts = entrants.iter().filter_map(|&entrant| *self.salts.get(entrant)?);
+        salts.fold(self.schedule.seed, |seed, salt| seed ^ salt)
+    }
+
+    fn play_seated(&self, seed: u64, entrants: &[usize], halt: &Halt) -> Option<Vec<Side>> {
+        let contestants: Vec<&dyn Contestant> = entrants.iter().map(|&entrant| &*self.contestants[entrant]).collect();
+        let sides =
+            (self.played_before)(seed, entrants).or_else(|| play_game(self.config, seed, &contestants, halt))?;
+        Some(sides.into_iter().zip(entrants).map(|(side, &entrant)| Side { entrant, ..side }).collect())
+    }
+}
+
+impl<'a> RoundRun<'a> {
+    fn new(run: &'a ScheduleRun<'a>, round: &'a Round, done: &'a GameSet) -> Self {
+        let mut first_pairings = HashMap::new();
+        for (index, pairing) in round.pairings.iter().enumerate() {
+            for &entrant in &pairing.entrants {
+                first_pairings.entry(entrant).or_insert(index);
+            }
+        }
+        Self { run, round, done, first_pairings }
+    }
+
+    fn play(&self, consume: Consumer<'_>) -> Result<()> {
+        if self.run.contest() == Contest::Race { self.play_race(consume) } else { self.play_shared(consume) }
+    }
+
+    /// Those still to be played here.
+    fn fixtures(&self) -> impl Iterator<Item = Fixture> {
+        (0..self.run.schedule.games).flat_map(|index| self.fixtures_at(index))
+    }
+
+    fn fixtures_at(&self, index: u64) -> impl Iterator<Item = Fixture> {
+        let is_due = move |fixture: &Fixture| {
+            let game = self.round.game(fixture.pairing, index);
+            self.run.shard.has(self.run.contest(), game, index) && !self.done.contains(game)
+        };
+        (0..self.round.pairings.len()).map(move |pairing| Fixture { pairing, index }).filter(is_due)
+    }
+
+    /// The game's number within its pairing.
+    fn number_of(&self, fixture: Fixture) -> u64 {
+        self.round.pairings[fixture.pairing].first_number + fixture.index
+    }
+
+    fn record(&self, fixture: Fixture, seed: u64, sides: Vec<Side>) -> Record {
+        Record::new(self.round.game(fixture.pairing, fixture.index), self.number_of(fixture), seed, sides)
+    }
+
+    /// The sides of a pairing share each match.
+    fn play_shared(&self, consume: Consumer<'_>) -> Result<()> {
+        let work = |fixture: Fixture, halt: &Halt| {
+            let pairing = &self.round.pairings[fixture.pairing];
+            let seating =
+                pairing.seating(self.run.contest(), self.run.seed_for(&pairing.entrants), self.number_of(fixture));
+            let sides = self.run.play_seated(seating.seed, &seating.entrants, halt)?;
+            Some(self.record(fixture, seating.seed, sides))
+        };
+        self.run.pool.run(Order::Given, self.fixtures(), work, |update| {
+            self.run.config.rules.check_no_fault()?;
+            match update {
+                Update::Done(Some(record)) => consume(Update::Done(record))?,
+                Update::Done(None) => {}
+                Update::Tick => consume(Update::Tick)?,
+            }
+            Ok(true)
+        })
+    }
+
+    /// An entrant plays each seed once, and that solo game meets every rival's.
+    fn play_race(&self, consume: Consumer<'_>) -> Result<()> {
+        let jobs = (0..self.run.schedule.games).flat_map(|index| self.solo_games_at(index));
+        let work = |solo: SoloGame, halt: &Halt| (solo, self.play_solo(solo, halt));
+        let mut played: HashMap<usize, Side> = HashMap::new();
+        self.run.pool.run(Order::Given, jobs, work, |update| {
+            self.run.config.rules.check_no_fault()?;
+            let Update::Done((solo, side)) = update else {
+                consume(Update::Tick)?;
+                return Ok(true);
+            };
+            if let Some(side) = side {
+                played.insert(solo.entrant, side);
+            }
+            if solo.is_last_on_its_seed {
+                for record in self.fixtures_at(solo.index).map_while(|fixture| self.meeting(fixture, &played)) {
+                    consume(Update::Done(record))?;
+                }
+                played.clear();
+            }
+            Ok(true)
+        })
+    }
+
+    fn solo_games_at(&self, index: u64) -> Vec<SoloGame> {
+        let mut entrants = BTreeSet::new();
+        for fixture in self.fixtures_at(index) {
+            entrants.extend(&self.round.pairings[fixture.pairing].entrants);
+        }
+        let solo =
+            |&entrant: &usize| SoloGame { entrant, index, is_last_on_its_seed: entrants.last() == Some(&entrant) };
+        entrants.iter().map(solo).collect()
+    }
+
+    fn race_seed(&self, fixture: Fixture) -> u64 {
+        game_seed(self.run.schedule.seed, self.number_of(fixture))
+    }
+
+    fn play_solo(&self, solo: SoloGame, halt: &Halt) -> Option<Side> {
+        let fixture = Fixture { pairing: self.first_pairings[&solo.entrant], index: solo.index };
+        let seed = game_seed(self.run.seed_for(&[solo.entrant]), self.number_of(fixture));
+        let side = self.run.play_seated(seed, &[solo.entrant], halt)?.pop()?;
+        Some(Side { seed: (seed != self.race_seed(fixture)).then_some(seed), ..side })
+    }
+
+    /// Sets solo games side by side; `None` if one was interrupted. Only an entrant's first meeting holds its tape.
+    fn meeting(&self, fixture: Fixture, played: &HashMap<usize, Side>) -> Option<Record> {
+        let mut sides = Vec::new();
+        for entrant in &self.round.pairings[fixture.pairing].entrants {
+            let side = played.get(entrant)?;
+            let first = self.first_pairings[entrant];
+            if first == fixture.pairing {
+                sides.push(side.clone());
+            } else {
+                sides.push(side.with_tape_in(self.round.game(first, fixture.index)));
+            }
+        }
+        Side::rank(&mut sides, Contest::Race);
+        Some(self.record(fixture, self.race_seed(fixture), sides))
+    }
+}

@@ -1,0 +1,34 @@
+//! Compiles a script's functions: syntax, then a small typed IR, then Cranelift.
+//!
+//! The interpreter defines what a script means. Compiled code handles the ordinary path of a call,
+//! and *bails* at anything else (an overflow, a bad index, a `throw`, a spent budget). The
+//! interpreter then runs that one call, so every error is Rhai's own, with its line.
+
+mod backend;
+mod bounds;
+mod compiled;
+mod context;
+mod encoding;
+mod explorer;
+mod folding;
+mod ir;
+mod layout;
+mod lower;
+mod machine;
+mod natives;
+mod remembered;
+mod rule_call;
+mod rule_signature;
+mod shape;
+mod words;
+
+pub use compiled::{Compiled, interpreted, lower_function};
+pub use context::LINE_COLUMNS;
+pub use encoding::{Decoder, Encoder, boolean_cell, decode, encode, is_true, range_of, shape_of};
+pub use explorer::{Columned, Explorer, Handle, PlacedBatch, depth_of_board};
+pub use layout::{Input, Layout};
+pub use lower::state::{Lowered, Room, Target};
+pub use machine::{FunctionCall, HookCall, Machine};
+pub use rule_signature::{Returns, RuleSignature};
+pub use shape::{Field, MOST_MOVES, RECORD_FIELD, Shape};
+pub use words::{Vocabulary, Words};

@@ -1,0 +1,219 @@
+//! Arrays, and a board's moves, which are read as one.
+
+use plotwright_language::Expr;
+
+use super::state::{Flow, Lowerer, Pointer, unsupported};
+use super::value::Value;
+use crate::Shape;
+use crate::ir::{Binary, CELL_BYTES, Comparison, Op, Reg, Source, Type};
+
+impl<'a> Lowerer<'a, '_> {
+    pub(super) fn array(&mut self, items: &'a [Expr]) -> Flow {
+        let values = self.operands(items)?;
+        let array = self.array_of(&values)?;
+        if values.iter().all(|value| value.shape.is_number() && value.shape == values[0].shape) {
+            self.body.written_arrays.insert(array.parts[0], values);
+        }
+        Ok(array)
+    }
+
+    pub(super) fn array_of(&mut self, values: &[Value]) -> Flow {
+        let Some(item) = values.iter().try_fold(Shape::Never, |item, value| item.join(&value.shape)) else {
+            return unsupported("an array whose items differ in type (a map's may)");
+        };
+        let shape = Shape::array(item.clone(), values.len());
+        let array = self.allocate(shape.cells())?;
+        let length = self.code.int(values.len() as i64);
+        self.code.push(Op::Store(array, 0, length));
+        for (index, value) in values.iter().enumerate() {
+            let index = self.code.int(index as i64);
+            let address = self.item_address(array, &item, index);
+            self.store(address, &item, value)?;
+        }
+        Ok(Value::new(shape, [array]))
+    }
+
+    /// Of an array, or of a board's moves.
+    pub(super) fn length(&mut self, list: &Value) -> Reg {
+        if list.shape == Shape::Moves {
+            return list.parts[1];
+        }
+        if let Some(items) = self.body.written_arrays.get(&list.parts[0]) {
+            return self.literal(Shape::Int, items.len() as i64).parts[0];
+        }
+        self.code.define(Type::Int, Source::Load(list.parts[0], 0))
+    }
+
+    /// The same. The index is known to be inside.
+    pub(super) fn item(&mut self, list: &Value, index: Reg) -> Flow {
+        let Shape::Array(item, _) = &list.shape else {
+            return Ok(Value::new(Shape::HeldStep, [self.step_handle(list.parts[0], index)]));
+        };
+        if let Some(items) = self.body.written_arrays.get(&list.parts[0])
+            && let Some(item) = self.body.literals.get(&index).and_then(|&index| items.get(index as usize))
+        {
+            return Ok(item.clone());
+        }
+        let address = self.item_address(list.parts[0], item, index);
+        Ok(list.holding(self.load(address, item)?))
+    }
+
+    pub(super) fn item_address(&mut self, array: Reg, item: &Shape, index: Reg) -> Reg {
+        let first = self.code.plus(array, CELL_BYTES);
+        self.code.offset(first, index, item.cells())
+    }
+
+    /// A negative index counts from the end. One that is still outside bails.
+    pub(super) fn checked_index(&mut self, index: &Value, length: Reg) -> Flow<Reg> {
+        let index = self.as_int(index)?;
+        if let [Some(&known), Some(&length)] = [index, length].map(|reg| self.body.literals.get(&reg))
+            && (0..length).contains(&known)
+        {
+            return Ok(index);
+        }
+        let index = self.counted_from_start(index, length);
+        let is_outside = self.code.compare(Comparison::Outside, index, length);
+        self.code.push(Op::BailIf(is_outside));
+        Ok(index)
+    }
+
+    pub(super) fn checked_item(&mut self, array: &Value, index: &Value) -> Flow<Pointer> {
+        let Shape::Array(item, _) = &array.shape else {
+            return unsupported(format!("indexing {} with {}", array.shape.name(), index.shape.name()));
+        };
+        let length = self.length(array);
+        let index = self.checked_index(index, length)?;
+        Ok(Pointer { address: self.item_address(array.parts[0], item, index), shape: (**item).clone() })
+    }
+
+    /// The first index at which an array has this value, or -1.
+    pub(super) fn index_of(&mut self, array: &Value, sought: &Value) -> Flow<Reg> {
+        let none = self.code.int(-1);
+        if is_always_empty(array) {
+            return Ok(none);
+        }
+        self.charge_for_cells(array.shape.cells());
+        let found = self.code.var(Type::Int);
+        let next = self.code.label();
+        let length = self.length(array);
+        self.code.push(Op::Set(found, none));
+        let counter = self.count_to(length);
+        let candidate = self.item(array, counter.index)?;
+        let is_equal = self.operator("==", &candidate, sought)?.parts[0];
+        self.code.only_if(is_equal, next);
+        self.code.ops.extend([Op::Set(found, counter.index), Op::Jump(counter.end), Op::Label(next)]);
+        self.next_count(&counter);
+        Ok(self.code.get(found))
+    }
+
+    /// A negative `start` counts from the end. With no `count`, it takes the rest.
+    pub(super) fn extract(&mut self, list: &Value, start: Reg, count: Option<Reg>) -> Flow {
+        let shape = if list.shape == Shape::Moves { Shape::moves_as_array() } else { list.shape.clone() };
+        let Shape::Array(item, capacity) = &shape else { return self.bail() };
+        let length = self.length(list);
+        let start = self.counted_from_start(start, length);
+        let start = self.between_zero_and(length, start);
+        let rest = self.code.binary(Binary::Subtract, length, start);
+        let count = count.map_or(rest, |count| self.between_zero_and(rest, count));
+        let has_room = self.code.compare_with(Comparison::AtMost, count, *capacity as i64);
+        self.code.bail_unless(has_room);
+
+        self.charge_for_cells(shape.cells());
+        let part = self.allocate(shape.cells())?;
+        self.code.push(Op::Store(part, 0, count));
+        if **item != Shape::Never {
+            let counter = self.count_to(count);
+            let from = self.code.binary(Binary::Add, start, counter.index);
+            let copied = self.item(list, from)?;
+            let to = self.item_address(part, item, counter.index);
+            self.copy(to, item, &copied)?;
+            self.next_count(&counter);
+        }
+        Ok(Value::new(shape, [part]))
+    }
+
+    /// Rhai has rules of its own for a range that is empty or starts below 0, so those are left to it.
+    pub(super) fn extract_range(&mut self, list: &Value, range: &Value) -> Flow {
+        let count = self.int_arithmetic(Binary::Subtract, range.parts[1], range.parts[0], None);
+        let is_negative = self.code.compare_with(Comparison::Less, range.parts[0], 0);
+        let is_empty = self.code.compare_with(Comparison::AtMost, count, 0);
+        self.code.ops.extend([Op::BailIf(is_negative), Op::BailIf(is_empty)]);
+        self.extract(list, range.parts[0], Some(count))
+    }
+
+    /// `a + b`.
+    pub(super) fn joined(&mut self, a: &Value, b: &Value) -> Flow {
+        let Some(Shape::Array(item, capacity)) = a.shape.join(&b.shape) else {
+            return unsupported("an array whose items differ in type (a map's may)");
+        };
+        self.state.lowered.grows_arrays = true;
+        let capacity = capacity.max(self.growing_capacity);
+        let shape = Shape::Array(item.clone(), capacity);
+        let whole = self.allocate(shape.cells())?;
+        let [first_length, second_length] = [a, b].map(|part| self.length(part));
+        let length = self.code.binary(Binary::Add, first_length, second_length);
+        let has_room = self.code.compare_with(Comparison::AtMost, length, capacity as i64);
+        self.code.bail_unless(has_room);
+        self.charge_for_cells(shape.cells());
+        self.code.push(Op::Store(whole, 0, length));
+        let start = self.code.int(0);
+        self.copy_items(a, whole, &item, start)?;
+        self.copy_items(b, whole, &item, first_length)?;
+        Ok(Value::new(shape, [whole]))
+    }
+
+    fn copy_items(&mut self, array: &Value, to: Reg, item: &Shape, first: Reg) -> Flow<()> {
+        if is_always_empty(array) {
+            return Ok(());
+        }
+        let length = self.length(array);
+        let counter = self.count_to(length);
+        let copied = self.item(array, counter.index)?;
+        let index = self.code.binary(Binary::Add, first, counter.index);
+        let address = self.item_address(to, item, index);
+        self.copy(address, item, &copied)?;
+        self.next_count(&counter);
+        Ok(())
+    }
+
+    pub(super) fn arrays_are_equal(&mut self, a: &Value, b: &Value) -> Flow<Reg> {
+        let length = self.length(a);
+        let other_length = self.length(b);
+        let are_as_long = self.code.compare(Comparison::Equal, length, other_length);
+        if is_always_empty(a) || is_always_empty(b) {
+            return Ok(are_as_long);
+        }
+        self.charge_for_cells(a.shape.cells());
+        let are_equal = self.code.var(Type::Bool);
+        let done = self.code.label();
+        self.code.push(Op::Set(are_equal, are_as_long));
+        self.code.only_if(are_as_long, done);
+        let counter = self.count_to(length);
+        let item = self.item(a, counter.index)?;
+        let other_item = self.item(b, counter.index)?;
+        let is_same = self.operator("==", &item, &other_item)?.parts[0];
+        self.code.push(Op::Set(are_equal, is_same));
+        self.code.only_if(is_same, done);
+        self.next_count(&counter);
+        self.code.push(Op::Label(done));
+        Ok(self.code.get(are_equal))
+    }
+
+    fn counted_from_start(&mut self, index: Reg, length: Reg) -> Reg {
+        let is_negative = self.code.compare_with(Comparison::Less, index, 0);
+        let from_end = self.code.binary(Binary::Add, index, length);
+        self.code.select(is_negative, from_end, index)
+    }
+
+    pub(super) fn between_zero_and(&mut self, most: Reg, int: Reg) -> Reg {
+        let zero = self.code.int(0);
+        let is_below = self.code.compare(Comparison::Less, int, zero);
+        let at_least_zero = self.code.select(is_below, zero, int);
+        let is_above = self.code.compare(Comparison::Less, most, at_least_zero);
+        self.code.select(is_above, most, at_least_zero)
+    }
+}
+
+fn is_always_empty(array: &Value) -> bool {
+    matches!(&array.shape, Shape::Array(item, _) if **item == Shape::Never)
+}

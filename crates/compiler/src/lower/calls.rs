@@ -1,0 +1,278 @@
+//! Calls to the script's own functions. They are inlined, unless they are recursive.
+
+use plotwright_core::{limits, mix};
+use plotwright_language::{Expr, Function, Kind};
+
+use super::changes::{ChangingMethod, MUTATORS, OrderShows, chain_whose_order_shows, changed_in, changing_method};
+use super::state::{Body, Flow, Frame, Lowerer, Merge, Pointer, SlotKey, Stop, Want, unsupported};
+use super::value::Value;
+use crate::context::field;
+use crate::ir::{CELL_BYTES, Comparison, Op, Reg, Source, Type};
+
+const MAX_INLINE_DEPTH: usize = 24;
+/// With the calls that are inlined below it, this stays within the interpreter's limit.
+pub const MAX_RECURSION: usize = limits::CALL_DEPTH - MAX_INLINE_DEPTH - 2;
+
+/// A recursive helper's slots: its result, then its parameters.
+fn signature_key(function: &Function, index: usize) -> SlotKey {
+    SlotKey { chain: u64::MAX, syntax: std::ptr::from_ref(function).addr(), which: index }
+}
+
+fn refuse_closures(function: &str, arguments: &[Expr]) -> Flow<()> {
+    if arguments.iter().any(|argument| matches!(argument.kind, Kind::Closure(..))) {
+        return unsupported(format!("a closure that is given to `{function}`"));
+    }
+    Ok(())
+}
+
+pub struct Closure<'a> {
+    pub parameters: &'a [String],
+    pub body: &'a Expr,
+    pub this: Option<Value>,
+    pub may_change_this: bool,
+}
+
+pub struct Returned {
+    pub value: Value,
+    /// `None` unless it may have changed.
+    pub changed_this: Option<Value>,
+}
+
+impl<'a> Lowerer<'a, '_> {
+    pub(super) fn frame(&mut self) -> &mut Frame<'a> {
+        let innermost = self.body.frames.len() - 1;
+        &mut self.body.frames[innermost]
+    }
+
+    pub(super) fn call(
+        &mut self,
+        site: &'a Expr,
+        name: &str,
+        arguments: &'a [Expr],
+        is_method: bool,
+        want: Want,
+    ) -> Flow {
+        let script = self.script;
+        if let Some(call) = changing_method(site, &script.syntax) {
+            return self.call_to_change(site, call, arguments, want);
+        }
+        let arity = arguments.len() - usize::from(is_method);
+        let overloads = self.script.syntax.overloads(name, arity);
+        let is_typed = is_method && overloads.iter().any(|function| function.receiver.is_some());
+        let mut own = self.script.syntax.function(name, arity);
+        if own.is_none() && MUTATORS.contains(&name) && !arguments.is_empty() {
+            if is_typed {
+                return unsupported(format!("a typed method called `{name}`"));
+            }
+            if name == "retain" && is_method && want == Want::Effect {
+                return self.retain(site, arguments);
+            }
+            refuse_closures(name, arguments)?;
+            return self.mutate(name, arguments, is_method);
+        }
+        if own.is_none() && !is_typed {
+            if let Some(outcome) = self.with_callback(site, name, arguments) {
+                return outcome;
+            }
+            if let Some(outcome) = self.moves_after_sample(name, arguments) {
+                return outcome;
+            }
+            refuse_closures(name, arguments)?;
+        }
+        let mut values = self.operands(arguments)?;
+        if is_typed {
+            values[0] = self.present(&values[0])?;
+            let Some(type_name) = values[0].shape.type_name() else {
+                return unsupported(format!("a typed method on {}", values[0].shape.name()));
+            };
+            own = overloads.iter().find(|function| function.receiver.as_deref() == Some(type_name)).or(own);
+        }
+        let Some(function) = own else { return self.library(site, name, &values) };
+        let this = is_method.then(|| values.remove(0));
+        self.call_function(function, self.key(site, 3), this, values, want)
+    }
+
+    /// The function works on a copy of the variable, which then takes its place.
+    fn call_to_change(&mut self, site: &Expr, call: ChangingMethod<'a, 'a>, arguments: &'a [Expr], want: Want) -> Flow {
+        if self.is_under_way(call.function) {
+            return unsupported("a recursive method");
+        }
+        let variable = self.changing(call.variable)?;
+        let mut values = self.operands(arguments)?;
+        let this = values.remove(0);
+        let returned = self.inline_with(call.function, self.key(site, 3), Some(this), true, values, want)?;
+        if let Some(changed) = returned.changed_this {
+            self.set(variable, &changed)?;
+        }
+        Ok(returned.value)
+    }
+
+    fn is_under_way(&self, function: &Function) -> bool {
+        self.body.frames.iter().any(|frame| std::ptr::eq(frame.function, function))
+    }
+
+    /// `key` is the slot of its result.
+    pub(super) fn call_function(
+        &mut self,
+        function: &'a Function,
+        key: SlotKey,
+        this: Option<Value>,
+        arguments: Vec<Value>,
+        want: Want,
+    ) -> Flow {
+        let is_under_way = self.is_under_way(function);
+        match this {
+            None if is_under_way => self.recurse(function, &arguments),
+            _ if is_under_way => unsupported("a recursive method"),
+            this => self.inline(function, key, this, arguments, want),
+        }
+    }
+
+    /// For a call that one of the interpreter's built-in functions would make.
+    pub(super) fn through_library<T>(&mut self, call: impl FnOnce(&mut Self) -> T) -> T {
+        self.body.library_calls += 1;
+        let outcome = call(self);
+        self.body.library_calls -= 1;
+        outcome
+    }
+
+    pub(super) fn inline(
+        &mut self,
+        function: &'a Function,
+        key: SlotKey,
+        this: Option<Value>,
+        arguments: Vec<Value>,
+        want: Want,
+    ) -> Flow {
+        Ok(self.inline_with(function, key, this, false, arguments, want)?.value)
+    }
+
+    fn inline_with(
+        &mut self,
+        function: &'a Function,
+        key: SlotKey,
+        this: Option<Value>,
+        may_change_this: bool,
+        arguments: Vec<Value>,
+        want: Want,
+    ) -> Flow<Returned> {
+        if let Some(OrderShows { what, at }) = chain_whose_order_shows(&function.body, self.drawing) {
+            return Err(Stop::Unsupported(what.to_owned(), Some(at)));
+        }
+        let frame = Frame { may_change_this, ..self.new_frame(function, &function.body, key, want)? };
+        let called = Closure { parameters: &function.parameters, body: &function.body, this, may_change_this };
+        self.run_frame(frame, called, arguments)
+    }
+
+    /// It sees, and may change, the variables around it.
+    pub(super) fn inline_closure(
+        &mut self,
+        closure: Closure<'a>,
+        key: SlotKey,
+        arguments: Vec<Value>,
+        want: Want,
+    ) -> Flow<Returned> {
+        let enclosing = self.frame().function;
+        let mut frame = self.new_frame(enclosing, closure.body, key, want)?;
+        frame.scope = self.frame().scope.iter().filter(|variable| variable.name != "this").cloned().collect();
+        frame.may_change_this = closure.may_change_this;
+        self.run_frame(frame, closure, arguments)
+    }
+
+    fn new_frame(&mut self, function: &'a Function, body: &'a Expr, key: SlotKey, want: Want) -> Flow<Frame<'a>> {
+        if self.call_levels() >= MAX_INLINE_DEPTH {
+            return unsupported("helpers nested this deeply");
+        }
+        Ok(Frame {
+            function,
+            chain: mix(mix(key.chain, key.syntax as u64), key.which as u64),
+            scope: Vec::new(),
+            changed: changed_in(body, &self.script.syntax),
+            may_change_this: false,
+            exits: None,
+            on_return: Merge { key, label: self.code.label(), want },
+        })
+    }
+
+    fn run_frame(&mut self, frame: Frame<'a>, called: Closure<'a>, arguments: Vec<Value>) -> Flow<Returned> {
+        let Closure { parameters, body, this, may_change_this } = called;
+        let on_return = frame.on_return;
+        self.body.frames.push(frame);
+        let this_key = self.key(body, usize::MAX);
+        let bind = |(parameter, value): (&'a String, Value)| self.bind(self.key(parameter, 0), parameter, value);
+        let mut bound = parameters.iter().zip(arguments).try_for_each(bind);
+        if let Some(this) = this {
+            bound = bound.and_then(|()| self.bind(this_key, "this", this));
+        }
+        let outcome = bound.and_then(|()| self.expr(body, on_return.want));
+        self.body.frames.pop();
+        self.arrive(on_return, outcome)?;
+        let value = self.merged(on_return)?;
+        let changed_this = if may_change_this { Some(self.get(this_key)?) } else { None };
+        Ok(Returned { value, changed_this })
+    }
+
+    fn call_levels(&self) -> usize {
+        self.body.frames.len() + self.body.library_calls
+    }
+
+    /// The caller's frame holds the depth, the result and the arguments, in that order.
+    fn signature(&mut self, function: &Function, block: Reg) -> Vec<Pointer> {
+        let mut cell = 1;
+        let mut slot = |index: usize| {
+            let shape = self.shape_of(signature_key(function, index));
+            let address = self.code.plus(block, cell * CELL_BYTES);
+            cell += shape.cells() as i64;
+            Pointer { address, shape }
+        };
+        (0..=function.parameters.len()).map(&mut slot).collect()
+    }
+
+    fn recurse(&mut self, function: &'a Function, arguments: &[Value]) -> Flow {
+        let mut cells = self.shape_of(signature_key(function, 0)).cells().saturating_add(1);
+        for (index, argument) in arguments.iter().enumerate() {
+            cells = cells.saturating_add(self.widen(signature_key(function, index + 1), &argument.shape)?.cells());
+        }
+        let block = self.allocate(cells)?;
+        let slots = self.signature(function, block);
+        for (slot, argument) in slots[1..].iter().zip(arguments) {
+            self.store(slot.address, &slot.shape, argument)?;
+        }
+        let enclosing = self.body.depth.unwrap_or_else(|| self.context(field::CALL_LEVEL));
+        let depth = self.code.plus(enclosing, self.call_levels() as i64);
+        let is_too_deep = self.code.compare_with(Comparison::Outside, depth, MAX_RECURSION as i64);
+        let known = self.state.recursive.iter().position(|&known| std::ptr::eq(known, function));
+        let index = known.unwrap_or_else(|| {
+            self.state.recursive.push(function);
+            self.state.recursive.len() - 1
+        });
+        self.note_new_batch();
+        self.code.ops.extend([Op::BailIf(is_too_deep), Op::Store(block, 0, depth), Op::Call(index + 1, block)]);
+        self.load(slots[0].address, &slots[0].shape)
+    }
+
+    pub(super) fn recursive_helpers(&mut self) -> Flow<()> {
+        while let Some(&function) = self.state.recursive.get(self.state.lowered.functions.len() - 1) {
+            self.body = Body::default();
+            let outcome = self.recursive_helper(function);
+            self.catch(outcome)?;
+            self.state.lowered.functions.push(std::mem::take(&mut self.code));
+        }
+        Ok(())
+    }
+
+    fn recursive_helper(&mut self, function: &'a Function) -> Flow<()> {
+        let block = self.code.define(Type::Int, Source::Arguments);
+        let cost_before = self.state.lowered.cost;
+        self.body.depth = Some(self.code.define(Type::Int, Source::Load(block, 0)));
+        let slots = self.signature(function, block);
+        let arguments = slots[1..].iter().map(|slot| self.load(slot.address, &slot.shape)).collect::<Flow<_>>()?;
+        let result = self.inline(function, self.key(function, usize::MAX - 1), None, arguments, Want::Value)?;
+        self.charge(self.state.lowered.cost - cost_before);
+        if self.widen(signature_key(function, 0), &result.shape)? == slots[0].shape {
+            self.store(slots[0].address, &slots[0].shape, &result)?;
+        }
+        self.code.push(Op::Finish);
+        Ok(())
+    }
+}

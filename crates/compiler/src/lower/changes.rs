@@ -1,0 +1,145 @@
+//! What an expression may change or draw, which decides whether the order of its parts can show.
+
+use std::collections::HashSet;
+
+use plotwright_language::{At, Expr, Function, Kind, RANDOM_FUNCTIONS, Syntax};
+
+/// The library functions that change their first argument, of those that compile.
+pub const MUTATORS: [&str; 12] =
+    ["push", "pop", "shift", "pad", "clear", "sort", "reverse", "remove", "insert", "truncate", "append", "retain"];
+
+/// The variable that this expression itself changes.
+pub fn changed_variable<'a>(expr: &'a Expr, syntax: &Syntax) -> Option<&'a str> {
+    match changing_method(expr, syntax) {
+        Some(call) => Some(call.variable),
+        None => changed_by_host(expr, syntax),
+    }
+}
+
+/// A call such as `state.place(cell)`, of a function of the script that may change its `this`.
+pub struct ChangingMethod<'a, 's> {
+    pub variable: &'a str,
+    pub function: &'s Function,
+}
+
+pub fn changing_method<'a, 's>(expr: &'a Expr, syntax: &'s Syntax) -> Option<ChangingMethod<'a, 's>> {
+    let call = own_method_on_variable(expr, syntax)?;
+    changes_this(&call.function.body, syntax, &mut vec![call.function]).then_some(call)
+}
+
+fn own_method_on_variable<'a, 's>(expr: &'a Expr, syntax: &'s Syntax) -> Option<ChangingMethod<'a, 's>> {
+    let Kind::Method(name, arguments) = &expr.kind else { return None };
+    let Kind::Variable(variable) = &arguments[0].kind else { return None };
+    match syntax.overloads(name, arguments.len() - 1) {
+        [function] if function.receiver.is_none() => Some(ChangingMethod { variable, function }),
+        _ => None,
+    }
+}
+
+/// `seen` holds the functions that have been looked into.
+fn changes_this<'s>(expr: &Expr, syntax: &'s Syntax, seen: &mut Vec<&'s Function>) -> bool {
+    if matches!(expr.kind, Kind::Closure(..)) {
+        return false;
+    }
+    if let Some(ChangingMethod { variable: "this", function }) = own_method_on_variable(expr, syntax)
+        && !seen.iter().any(|&known| std::ptr::eq(known, function))
+    {
+        seen.push(function);
+        if changes_this(&function.body, syntax, seen) {
+            return true;
+        }
+    }
+    let is_for_each = matches!(&expr.kind, Kind::Call(name, _) | Kind::Method(name, _) if name == "for_each");
+    if !is_for_each && changed_by_host(expr, syntax) == Some("this") {
+        return true;
+    }
+    expr.children().into_iter().any(|part| changes_this(part, syntax, seen))
+}
+
+/// By an assignment, or by one of the library's functions.
+fn changed_by_host<'a>(expr: &'a Expr, syntax: &Syntax) -> Option<&'a str> {
+    match &expr.kind {
+        Kind::Assign(_, target, _) => target.root_variable(),
+        Kind::Call(name, arguments) | Kind::Method(name, arguments) => {
+            let changes_items = || {
+                name == "for_each" && arguments[1..].iter().any(|closure| changed_in(closure, syntax).contains("this"))
+            };
+            let receiver = arguments.first()?;
+            let arity = arguments.len() - usize::from(matches!(expr.kind, Kind::Method(..)));
+            let is_mutator = MUTATORS.contains(&name.as_str()) && syntax.function(name, arity).is_none();
+            if is_mutator || changes_items() { receiver.root_variable() } else { None }
+        }
+        _ => None,
+    }
+}
+
+/// The names that are assigned to anywhere in a body.
+pub fn changed_in<'a>(body: &'a Expr, syntax: &Syntax) -> HashSet<&'a str> {
+    let mut changed = HashSet::new();
+    body.walk(&mut |expr| match &expr.kind {
+        // Spares going through nested closures again and again.
+        Kind::Method(name, arguments) | Kind::Call(name, arguments) if name == "for_each" => {
+            changed.extend(arguments.first().and_then(Expr::root_variable).filter(|&root| root != "this"));
+        }
+        _ => changed.extend(changed_variable(expr, syntax)),
+    });
+    changed
+}
+
+/// The names of the functions that may draw random numbers.
+pub fn drawing_functions(syntax: &Syntax) -> HashSet<&str> {
+    let mut drawing: HashSet<&str> = RANDOM_FUNCTIONS.into_iter().chain(["sample"]).collect();
+    loop {
+        let is_new = |name: &str, body: &Expr| !drawing.contains(name) && draws(body, &drawing);
+        let found = syntax.functions.iter().filter(|function| is_new(&function.name, &function.body));
+        let found: Vec<&str> = found.map(|function| function.name.as_str()).collect();
+        if found.is_empty() {
+            return drawing;
+        }
+        drawing.extend(found);
+    }
+}
+
+fn draws(expr: &Expr, drawing: &HashSet<&str>) -> bool {
+    expr.any(&mut |part| match &part.kind {
+        Kind::Call(name, _) | Kind::Method(name, _) | Kind::Variable(name) => drawing.contains(name.as_str()),
+        _ => false,
+    })
+}
+
+pub struct OrderShows {
+    pub what: &'static str,
+    pub at: At,
+}
+
+/// Rhai works out the indexes and arguments of `a[i].f(x)[j]` in an order of its own, before `a`. That shows only
+/// when one of them leaves early, or two of them draw.
+pub fn chain_whose_order_shows(body: &Expr, drawing: &HashSet<&str>) -> Option<OrderShows> {
+    let mut found = None;
+    body.any(&mut |expr| {
+        let parts = expr.children();
+        let is_link = matches!(expr.kind, Kind::Index(..) | Kind::Method(..)) && parts.len() > 1;
+        if !is_link || matches!(parts[0].kind, Kind::Variable(_)) {
+            return false;
+        }
+        let is_drawn =
+            |part: &&Expr| !matches!(part.kind, Kind::Closure(..) | Kind::Variable(_)) && draws(part, drawing);
+        if leaves_early(expr) {
+            let what = "`return`, `break` or `continue` in the middle of a chain of indexes and methods";
+            found = Some(OrderShows { what, at: expr.at });
+        } else if parts[1..].iter().any(is_drawn) && draws(parts[0], drawing) {
+            let what = "two random draws in one chain of indexes and methods";
+            found = Some(OrderShows { what, at: expr.at });
+        }
+        found.is_some()
+    });
+    found
+}
+
+fn leaves_early(expr: &Expr) -> bool {
+    match expr.kind {
+        Kind::Return(_) | Kind::Break(_) | Kind::Continue => true,
+        Kind::Closure(..) => false,
+        _ => expr.children().into_iter().any(leaves_early),
+    }
+}

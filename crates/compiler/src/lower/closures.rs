@@ -1,0 +1,246 @@
+//! The array methods that are given a closure or a function. Each becomes a loop, with that inlined.
+
+use plotwright_language::{Expr, Function, Kind};
+
+use super::calls::Closure;
+use super::changes::changed_variable;
+use super::state::{Flow, Lowerer, Merge, SlotKey, Want, unsupported};
+use super::value::Value;
+use crate::ir::{Comparison, Label, Op, Reg, Unary};
+use crate::{MOST_MOVES, Shape};
+
+/// The slots of one such call: where it returns, what it builds up, and where its callback returns.
+const RESULT: usize = 1;
+const GATHERED: usize = 2;
+const CALLBACK: usize = 3;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Method {
+    Map,
+    Filter,
+    Reduce,
+    All,
+    Some,
+    ForEach,
+    Find,
+    IndexOf,
+}
+
+#[derive(Clone, Copy)]
+enum Callback<'a> {
+    Closure(&'a [String], &'a Expr),
+    Function(&'a Function),
+}
+
+/// One call that is being lowered.
+struct Walk<'a> {
+    site: &'a Expr,
+    method: Method,
+    receiver: &'a Expr,
+    callback: Callback<'a>,
+    list: Value,
+    /// Where a method that stops early goes.
+    result: Merge,
+    /// The array or the value that it builds up.
+    gathered: SlotKey,
+}
+
+/// One pass of its loop.
+struct Pass {
+    item: Value,
+    index: Reg,
+    next: Label,
+}
+
+impl Method {
+    fn named(name: &str, arguments: usize) -> Option<Self> {
+        match (name, arguments) {
+            ("map", 2) => Some(Self::Map),
+            ("filter", 2) => Some(Self::Filter),
+            ("reduce", 2 | 3) => Some(Self::Reduce),
+            ("all", 2) => Some(Self::All),
+            ("some", 2) => Some(Self::Some),
+            ("for_each", 2) => Some(Self::ForEach),
+            ("find", 2) => Some(Self::Find),
+            ("index_of", 2) => Some(Self::IndexOf),
+            _ => None,
+        }
+    }
+}
+
+impl<'a> Lowerer<'a, '_> {
+    /// `None` if it is no such call.
+    pub(super) fn with_callback(&mut self, site: &'a Expr, name: &str, arguments: &'a [Expr]) -> Option<Flow> {
+        let method = Method::named(name, arguments.len())?;
+        let callback = self.callback(&arguments[1])?;
+        Some(self.walk(site, method, arguments, callback))
+    }
+
+    /// Where its result, the items that it takes out, is not wanted.
+    pub(super) fn retain(&mut self, site: &'a Expr, arguments: &'a [Expr]) -> Flow {
+        let Some(callback) = arguments.get(1).and_then(|callback| self.callback(callback)) else {
+            return unsupported("this use of `retain`");
+        };
+        let kept = self.walk(site, Method::Filter, arguments, callback)?;
+        let place = self.collection_place(&arguments[0])?;
+        if self.fits(&place, &kept.shape)? {
+            self.store(place.address, &place.shape, &kept)?;
+        }
+        Ok(Value::unit())
+    }
+
+    fn callback(&self, expr: &'a Expr) -> Option<Callback<'a>> {
+        match &expr.kind {
+            Kind::Closure(parameters, body) => Some(Callback::Closure(parameters, body)),
+            Kind::Variable(name) if self.binding(name).is_none() && !self.script.constants.contains_key(name) => {
+                let mut named = self.script.syntax.functions.iter().filter(|function| function.name == *name);
+                let function = named.next().filter(|function| function.receiver.is_none())?;
+                named.next().is_none().then_some(Callback::Function(function))
+            }
+            _ => None,
+        }
+    }
+
+    fn walk(&mut self, site: &'a Expr, method: Method, arguments: &'a [Expr], callback: Callback<'a>) -> Flow {
+        let receiver = &arguments[0];
+        if let Some(root) = receiver.root_variable() {
+            let changes_items = changed_variable(site, &self.script.syntax).is_some();
+            let reads_root = |part: &Expr| matches!(&part.kind, Kind::Variable(name) if name == root);
+            if arguments[1].any(&mut |part| {
+                changed_variable(part, &self.script.syntax) == Some(root) || (changes_items && reads_root(part))
+            }) {
+                return unsupported("a closure that uses an array while that array is being changed");
+            }
+        }
+        let list = self.operand(receiver)?;
+        let list = self.present(&list)?;
+        if !matches!(list.shape, Shape::Array(..) | Shape::Moves) {
+            return unsupported(format!("a closure given to a method of {}", list.shape.name()));
+        }
+        let result = Merge { key: self.key(site, RESULT), label: self.code.label(), want: Want::Value };
+        let walk = Walk { site, method, receiver, callback, list, result, gathered: self.key(site, GATHERED) };
+        self.begin_gathering(&walk, arguments.get(2))?;
+
+        let mut sweeper = self.sweeper();
+        sweeper.survivors.push(walk.gathered);
+        let cost_before = self.state.lowered.cost;
+        let length = self.length(&walk.list);
+        let counter = self.count_to(length);
+        let next = self.code.label();
+        let item = self.item(&walk.list, counter.index);
+        let outcome = item.and_then(|item| self.visit(&walk, Pass { item, index: counter.index, next }));
+        self.catch(outcome)?;
+        self.code.push(Op::Label(next));
+        self.charge(self.state.lowered.cost - cost_before);
+        self.sweep(&sweeper)?;
+        self.next_count(&counter);
+
+        let at_the_end = match method {
+            Method::Map | Method::Filter | Method::Reduce => return self.get(walk.gathered),
+            Method::All | Method::Some => Value::boolean(self.code.bool(method == Method::All)),
+            Method::IndexOf => Value::int(self.code.int(-1)),
+            Method::ForEach | Method::Find => Value::unit(),
+        };
+        self.arrive(result, Ok(at_the_end))?;
+        self.merged(result)
+    }
+
+    fn begin_gathering(&mut self, walk: &Walk<'a>, initial: Option<&'a Expr>) -> Flow<()> {
+        let start = match (walk.method, initial) {
+            (Method::Map | Method::Filter, _) => self.array_of(&[])?,
+            (Method::Reduce, Some(initial)) => self.operand(initial)?,
+            _ => Value::unit(),
+        };
+        self.set(walk.gathered, &start)
+    }
+
+    fn visit(&mut self, walk: &Walk<'a>, pass: Pass) -> Flow<()> {
+        let so_far = match walk.method {
+            Method::Reduce => Some(self.get(walk.gathered)?),
+            _ => None,
+        };
+        let answer = self.call_back(walk, &pass, so_far)?;
+        match walk.method {
+            Method::ForEach => return Ok(()),
+            Method::Map => return self.gather(walk, &answer),
+            Method::Reduce => return self.set(walk.gathered, &answer),
+            _ => {}
+        }
+        let passes = self.is_true(&answer);
+        let stops = match walk.method {
+            Method::All => self.code.unary(Unary::Not, passes),
+            _ => passes,
+        };
+        self.code.only_if(stops, pass.next);
+        let found = match walk.method {
+            Method::Filter => return self.gather(walk, &pass.item),
+            Method::Find => pass.item,
+            Method::IndexOf => Value::int(pass.index),
+            _ => Value::boolean(passes),
+        };
+        self.arrive(walk.result, Ok(found))
+    }
+
+    /// Rhai takes anything but `true` for false here.
+    fn is_true(&mut self, answer: &Value) -> Reg {
+        match self.maybe(answer).inner {
+            Some(Value { shape: Shape::Bool, parts, .. }) => parts[0],
+            _ => self.code.bool(false),
+        }
+    }
+
+    fn gather(&mut self, walk: &Walk<'a>, item: &Value) -> Flow<()> {
+        let capacity = match walk.list.shape {
+            Shape::Array(_, capacity) => capacity,
+            _ => MOST_MOVES,
+        };
+        let shape = self.widen(walk.gathered, &Shape::array(item.shape.clone(), capacity))?;
+        let Shape::Array(room, capacity) = &shape else { return self.bail() };
+        let array = self.get(walk.gathered)?;
+        let length = self.length(&array);
+        let has_room = self.code.compare_with(Comparison::Less, length, *capacity as i64);
+        self.code.bail_unless(has_room);
+        let address = self.item_address(array.parts[0], room, length);
+        self.store(address, room, item)?;
+        let longer = self.code.plus(length, 1);
+        self.code.push(Op::Store(array.parts[0], 0, longer));
+        Ok(())
+    }
+
+    /// As in Rhai, the number of parameters says whether the item is one of them or is `this`, and whether the index
+    /// follows. `for_each` never makes the item a parameter.
+    fn call_back(&mut self, walk: &Walk<'a>, pass: &Pass, so_far: Option<Value>) -> Flow {
+        let parameters = match walk.callback {
+            Callback::Closure(parameters, _) => parameters.len(),
+            Callback::Function(function) => function.parameters.len(),
+        };
+        let mut arguments: Vec<Value> = so_far.into_iter().collect();
+        let mut this = Some(pass.item.clone());
+        if arguments.len() < parameters && walk.method != Method::ForEach {
+            arguments.extend(this.take());
+        }
+        if arguments.len() < parameters {
+            arguments.push(Value::int(pass.index));
+        }
+        if arguments.len() != parameters {
+            return unsupported("a closure with this many parameters here");
+        }
+        let key = self.key(walk.site, CALLBACK);
+        let want = if walk.method == Method::ForEach { Want::Effect } else { Want::Value };
+        match walk.callback {
+            Callback::Function(function) => {
+                self.through_library(|lowerer| lowerer.call_function(function, key, this, arguments, want))
+            }
+            Callback::Closure(parameters, body) => {
+                let changes_item =
+                    walk.method == Method::ForEach && changed_variable(walk.site, &self.script.syntax).is_some();
+                let closure = Closure { parameters, body, this, may_change_this: changes_item };
+                let returned = self.through_library(|lowerer| lowerer.inline_closure(closure, key, arguments, want))?;
+                if let Some(changed) = returned.changed_this {
+                    self.change_item(walk.receiver, pass.index, &changed)?;
+                }
+                Ok(returned.value)
+            }
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! The code around a function's body: its arguments, its result, and the pauses for its budget.
+
+use plotwright_core::{Moment, PrimitiveKind, limits};
+use plotwright_language::{EntryPoint, Function, Hook};
+
+use super::state::{Flow, Lowerer, Target, Want};
+use super::value::Value;
+use crate::context::{OPERATIONS_BETWEEN_CHECKS, field};
+use crate::ir::{CELL_BYTES, Comparison, Op, Reg, Source, Type, Unary};
+use crate::{LINE_COLUMNS, Shape};
+
+impl<'a> Lowerer<'a, '_> {
+    pub(super) fn entry(&mut self, function: &'a Function) -> Flow<()> {
+        match self.target {
+            Target::Lanes(entry) => self.for_each_lane(entry, function)?,
+            Target::Call(shapes, _) => {
+                let outcome = self.for_one_call(shapes, function);
+                self.catch(outcome)?;
+            }
+            Target::Rule(signature, _) => {
+                let outcome = self.for_one_rule(signature, function);
+                self.catch(outcome)?;
+            }
+        }
+        self.state.lowered.functions.push(std::mem::take(&mut self.code));
+        self.recursive_helpers()
+    }
+
+    fn for_one_call(&mut self, shapes: &[Shape], function: &'a Function) -> Flow<()> {
+        let mut address = self.context(field::INPUT);
+        let mut arguments = Vec::new();
+        for shape in shapes {
+            arguments.push(self.load(address, shape)?);
+            address = self.code.plus(address, shape.cells() as i64 * CELL_BYTES);
+        }
+        let result = self.inline(function, self.key(function, usize::MAX), None, arguments, Want::Value)?;
+        let out = self.context(field::OUT);
+        self.store(out, &result.shape, &result)?;
+        self.state.lowered.result = result.shape;
+        self.code.push(Op::Finish);
+        Ok(())
+    }
+
+    fn for_each_lane(&mut self, entry: EntryPoint, function: &'a Function) -> Flow<()> {
+        let body = self.code.label();
+        let refuel = self.code.label();
+        self.code.ops.extend([Op::Jump(refuel), Op::Label(body)]);
+        let outcome = self.score_lane(entry, function);
+        self.catch(outcome)?;
+        // Written last, when it is known whether anything spends fuel.
+        self.code.ops.extend([Op::Bail, Op::Label(refuel)]);
+        if self.state.has_loops {
+            let context = self.code.define(Type::Int, Source::Context);
+            let fuel = self.code.define(Type::Int, Source::Load(context, field::FUEL));
+            let is_paused = self.code.compare_with(Comparison::Less, fuel, -OPERATIONS_BETWEEN_CHECKS);
+            self.code.ops.extend([Op::Store(context, field::IS_PAUSED, is_paused), Op::BailIf(is_paused)]);
+            let floor = self.code.plus(fuel, -(limits::CALL_OPERATIONS as i64));
+            self.code.push(Op::Store(context, field::FUEL_FLOOR, floor));
+        }
+        self.code.push(Op::Jump(body));
+        Ok(())
+    }
+
+    fn score_lane(&mut self, entry: EntryPoint, function: &'a Function) -> Flow<()> {
+        let mut arguments = vec![self.subject(entry)?, Value::new(Shape::Weights, [])];
+        arguments.truncate(function.parameters.len());
+        let result = self.inline(function, self.key(function, usize::MAX), None, arguments, Want::Value)?;
+        let result = self.present(&result)?;
+        if result.shape == Shape::Bool && matches!(entry, EntryPoint::Hook(_)) {
+            return self.bail();
+        }
+        let score = self.as_score(&result)?;
+        let out = self.context(field::OUT);
+        let lane = self.code.define(Type::Int, Source::Lane);
+        let address = self.code.offset(out, lane, 1);
+        self.code.ops.extend([Op::Store(address, 0, score), Op::Finish]);
+        Ok(())
+    }
+
+    /// A hook's or a primitive's first argument.
+    fn subject(&mut self, entry: EntryPoint) -> Flow {
+        let is_step = match entry {
+            EntryPoint::Hook(Hook::Lines(_)) => return self.ranks(),
+            EntryPoint::Hook(hook) => hook == Hook::Reward,
+            EntryPoint::Primitive(index) => self.declarations.primitives[index].kind == PrimitiveKind::Step,
+        };
+        Ok(Value::new(if is_step { Shape::Step } else { Shape::Board(Moment::After) }, []))
+    }
+
+    fn ranks(&mut self) -> Flow {
+        let mut cells = Vec::new();
+        for column in 0..LINE_COLUMNS {
+            let number = self.column(column, None);
+            cells.push(self.whole_number(number));
+        }
+        let ranks = self.array_of(&cells[1..])?;
+        self.code.push(Op::Store(ranks.parts[0], 0, cells[0].parts[0]));
+        Ok(ranks)
+    }
+
+    /// A finite number, or a boolean as 0 or 1. Anything else bails.
+    pub(super) fn as_score(&mut self, value: &Value) -> Flow<Reg> {
+        if value.shape == Shape::Bool {
+            let [zero, one] = [0.0, 1.0].map(|score| self.code.float(score));
+            return Ok(self.code.select(value.parts[0], one, zero));
+        }
+        if !value.shape.is_number() {
+            return self.bail();
+        }
+        let score = self.as_float(value)?;
+        if value.shape != Shape::Int {
+            let size = self.code.unary(Unary::Abs, score);
+            let infinity = self.code.float(f64::INFINITY);
+            let is_finite = self.code.compare(Comparison::Less, size, infinity);
+            self.code.bail_unless(is_finite);
+        }
+        Ok(score)
+    }
+}

@@ -1,0 +1,184 @@
+//! The built-in functions that compile, in call and method form alike.
+
+use plotwright_language::{Expr, maths, plain};
+
+use super::state::{Flow, Lowerer, unsupported};
+use super::value::Value;
+use crate::Shape;
+use crate::ir::{Binary, Comparison, Reg, Unary};
+
+impl Lowerer<'_, '_> {
+    pub(super) fn library(&mut self, site: &Expr, name: &str, arguments: &[Value]) -> Flow {
+        match (name, arguments) {
+            ("==" | "!=" | "<" | "<=" | ">" | ">=", [a, b]) => return self.operator(name, a, b),
+            ("type_of", [value]) => return self.type_of(value),
+            ("contains" | "index_of", [array @ Value { shape: Shape::Array(..), .. }, sought]) => {
+                return self.search_array(name, array, sought);
+            }
+            _ => {}
+        }
+        let arguments: Vec<Value> = arguments.iter().map(|argument| self.present(argument)).collect::<Flow<_>>()?;
+        if let Some((first, rest)) = arguments.split_first() {
+            if first.shape.is_board() || first.shape.is_step() {
+                return self.host_method(site, name, first, rest);
+            }
+            if first.shape.is_text()
+                && let Some(outcome) = self.text_function(name, &arguments)
+            {
+                return outcome;
+            }
+        }
+        self.plain_function(name, &arguments)
+    }
+
+    fn plain_function(&mut self, name: &str, arguments: &[Value]) -> Flow {
+        let are_numbers = arguments.iter().all(|argument| argument.shape.is_number());
+        let is_list = arguments.first().is_some_and(|first| matches!(first.shape, Shape::Array(..) | Shape::Moves));
+        match (name, arguments) {
+            ("PI", []) => Ok(Value::float(self.code.float(std::f64::consts::PI))),
+            ("E", []) => Ok(Value::float(self.code.float(std::f64::consts::E))),
+            ("!", [a]) if a.shape == Shape::Bool => Ok(Value::boolean(self.code.unary(Unary::Not, a.parts[0]))),
+            ("+", [a]) if are_numbers => Ok(a.clone()),
+            ("-", [a]) => self.flip(Unary::Negate, a),
+            ("abs", [a]) => self.flip(Unary::Abs, a),
+            ("sign", [a]) => self.sign(a),
+            ("to_int", [a]) if are_numbers => self.numeric(&[a], |_, x, _| x[0], |this, x| this.truncated(x[0])),
+            ("min" | "max", [a, b]) if are_numbers => self.extreme(name == "max", a, b),
+            ("is_odd" | "is_even", [a]) => {
+                let int = self.as_int(a)?;
+                let one = self.code.int(1);
+                let bit = self.code.binary(Binary::And, int, one);
+                Ok(Value::boolean(self.code.compare_with(Comparison::Equal, bit, (name == "is_odd").into())))
+            }
+            (".." | "range" | "..=", [start, end]) => {
+                let start = self.as_int(start)?;
+                let end = self.as_int(end)?;
+                let one = self.literal(Shape::Int, 1).parts[0];
+                let end = if name == "..=" { self.int_arithmetic(Binary::Add, end, one, None) } else { end };
+                Ok(Value::new(Shape::Range, [start, end]))
+            }
+            ("len" | "is_empty", [array]) if is_list => {
+                let length = self.length(array);
+                Ok(if name == "len" {
+                    Value::int(length)
+                } else {
+                    Value::boolean(self.code.compare_with(Comparison::Equal, length, 0))
+                })
+            }
+            ("contains" | "index_of", [array, sought]) if is_list => self.search_array(name, array, sought),
+            ("contains", [collection, item]) => self.contains(collection, item).map(Value::boolean),
+            ("extract", [array, range]) if is_list && range.shape == Shape::Range => self.extract_range(array, range),
+            ("extract", [array, start, count @ ..]) if is_list && count.len() <= 1 => {
+                let start = self.as_int(start)?;
+                let count = count.first().map(|count| self.as_int(count)).transpose()?;
+                self.extract(array, start, count)
+            }
+            ("to_string", [a]) if matches!(a.shape, Shape::Int | Shape::Number) => {
+                let int = self.as_int(a)?;
+                Ok(self.spelt_out(int))
+            }
+            ("get_bit", [a, bit]) => self.bit(a, bit),
+            ("count_ones", [a]) => self.count_bits(Unary::CountOnes, a),
+            ("leading_zeros", [a]) => self.count_bits(Unary::LeadingZeros, a),
+            ("trailing_zeros", [a]) => self.count_bits(Unary::TrailingZeros, a),
+            ("rand_float", []) => self.rand_float(),
+            ("rand_int", [low, high]) => {
+                let low = self.as_int(low)?;
+                let high = self.as_int(high)?;
+                self.rand_int(low, high).map(Value::int)
+            }
+            ("pick", [list]) if is_list => self.pick(list),
+            (_, [a, b]) if !name.starts_with(char::is_alphabetic) => self.operator(name, a, b),
+            _ if are_numbers && maths::address(name, arguments.len()).is_some() => {
+                let floats: Vec<Reg> = arguments.iter().map(|argument| self.as_float(argument)).collect::<Flow<_>>()?;
+                Ok(Value::float(self.maths_call(name, &floats)))
+            }
+            ("print" | "debug", _) | (_, []) => unsupported(format!("`{}`", plain(name))),
+            (_, [first, ..]) => unsupported(format!("`{}` on {}", plain(name), first.shape.name())),
+        }
+    }
+
+    /// `contains` or `index_of`.
+    fn search_array(&mut self, name: &str, array: &Value, sought: &Value) -> Flow {
+        if name == "index_of"
+            && let Some(Value { shape: Shape::Word, parts, .. }) = self.maybe(sought).inner
+        {
+            self.bail_if_function_name(parts[0]);
+        }
+        let index = self.index_of(array, sought)?;
+        if name == "index_of" {
+            return Ok(Value::int(index));
+        }
+        Ok(Value::boolean(self.code.compare_with(Comparison::NotEqual, index, -1)))
+    }
+
+    fn contains(&mut self, collection: &Value, sought: &Value) -> Flow<Reg> {
+        match (&collection.shape, &sought.shape) {
+            (Shape::Range, _) => {
+                let int = self.as_int(sought)?;
+                let after_start = self.code.compare(Comparison::AtMost, collection.parts[0], int);
+                let before_end = self.code.compare(Comparison::Less, int, collection.parts[1]);
+                Ok(self.code.binary(Binary::And, after_start, before_end))
+            }
+            (Shape::Map(_), Shape::Word) if !collection.shape.is_record() => Ok(self.has_key(collection, sought)),
+            (other, _) => unsupported(format!("looking for {} in {}", sought.shape.name(), other.name())),
+        }
+    }
+
+    fn count_bits(&mut self, op: Unary, a: &Value) -> Flow {
+        let int = self.as_int(a)?;
+        Ok(Value::int(self.code.unary(op, int)))
+    }
+
+    /// One that is counted from the top is left to the interpreter.
+    pub(super) fn bit(&mut self, int: &Value, bit: &Value) -> Flow {
+        let shifted = self.bitwise(Binary::ShiftRight, int, bit)?;
+        let one = self.code.int(1);
+        let lowest = self.code.binary(Binary::And, shifted.parts[0], one);
+        Ok(Value::boolean(self.code.compare_with(Comparison::Equal, lowest, 1)))
+    }
+
+    /// Negation and `abs`, neither of which the lowest integer survives.
+    fn flip(&mut self, op: Unary, a: &Value) -> Flow {
+        let on_ints = |this: &mut Self, x: &[Reg], is_unused: Option<Reg>| {
+            let overflows = this.code.compare_with(Comparison::Equal, x[0], i64::MIN);
+            this.bail_if_used(overflows, is_unused);
+            this.code.unary(op, x[0])
+        };
+        self.numeric(&[a], on_ints, |this, x| this.code.unary(op, x[0]))
+    }
+
+    fn sign(&mut self, a: &Value) -> Flow {
+        let float = self.as_float(a)?;
+        self.bail_on_nan(float, float);
+        let [is_negative, is_zero] =
+            [Comparison::Less, Comparison::Equal].map(|op| self.code.compare_with(op, float, 0));
+        let [minus_one, zero, one] = [-1, 0, 1].map(|sign| self.code.int(sign));
+        let unless_zero = self.code.select(is_negative, minus_one, one);
+        Ok(Value::int(self.code.select(is_zero, zero, unless_zero)))
+    }
+
+    fn truncated(&mut self, float: Reg) -> Reg {
+        let size = self.code.unary(Unary::Abs, float);
+        let fits = self.code.compare_with(Comparison::AtMost, size, i64::MAX);
+        self.code.bail_unless(fits);
+        self.code.unary(Unary::ToInt, float)
+    }
+
+    fn extreme(&mut self, is_max: bool, a: &Value, b: &Value) -> Flow {
+        // Equals give the first, as in Rhai. Written so, it is one instruction.
+        let pick = move |this: &mut Self, x: &[Reg]| {
+            let second_wins = if is_max {
+                this.code.compare(Comparison::Less, x[0], x[1])
+            } else {
+                this.code.compare(Comparison::Less, x[1], x[0])
+            };
+            this.code.select(second_wins, x[1], x[0])
+        };
+        let on_floats = |this: &mut Self, x: &[Reg]| {
+            this.bail_on_nan(x[0], x[1]);
+            pick(this, x)
+        };
+        self.numeric(&[a, b], |this, x, _| pick(this, x), on_floats)
+    }
+}

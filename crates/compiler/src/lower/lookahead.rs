@@ -1,0 +1,201 @@
+//! Boards that are held by their handles: making them, and letting go of them. Random numbers too.
+
+use plotwright_core::Moment;
+use plotwright_language::{Expr, Kind};
+
+use super::state::{Binding, Flow, Lowerer, SlotKey, Target, unsupported};
+use super::value::Value;
+use crate::context::field;
+use crate::ir::{Binary, Comparison, Op, Reg, Source, Type, Var};
+use crate::{Handle, Shape, natives};
+
+/// A loop lets go of batches when it has made this many, which keeps those that it goes round in the cache.
+const BATCHES_BETWEEN_SWEEPS: i64 = 24;
+
+/// What a loop needs in order to let go of the batches that its passes make.
+pub struct Sweeper {
+    /// How many were held as it began. It leaves those alone.
+    held_before: Reg,
+    sweep_above: Var,
+    makers_before: usize,
+    /// Where a handle can outlive a pass.
+    pub survivors: Vec<SlotKey>,
+}
+
+impl<'a> Lowerer<'a, '_> {
+    /// Of a board or a step. The batch that is being scored is the first.
+    pub(super) fn handle(&mut self, subject: &Value) -> Reg {
+        self.state.lowered.explores = true;
+        let moment = match subject.shape {
+            Shape::Board(moment) => moment,
+            Shape::Step => Moment::After,
+            _ => return subject.parts[0],
+        };
+        let first = self.code.int(Handle::new(0, 0, moment).0);
+        let lane = self.code.define(Type::Int, Source::Lane);
+        self.step_handle(first, lane)
+    }
+
+    pub(super) fn step_handle(&mut self, first: Reg, lane: Reg) -> Reg {
+        let size = self.code.int(Handle::NEXT_LANE);
+        let distance = self.code.binary(Binary::Multiply, lane, size);
+        self.code.binary(Binary::Add, first, distance)
+    }
+
+    pub(super) fn moves(&mut self, board: &Value, name: Option<&Value>) -> Flow {
+        let handle = self.handle(board);
+        let made = match name {
+            None => self.answer_of(natives::moves as *const (), &[handle]),
+            Some(name) if name.shape.is_text() => {
+                self.answer_of(natives::moves_of as *const (), &[handle, name.parts[0]])
+            }
+            Some(other) => return unsupported(format!("`moves` of {}", other.shape.name())),
+        };
+        Ok(self.new_moves(made))
+    }
+
+    /// Writes `board.sample().moves()` as one call, since rollouts do little else. `None` for any other call.
+    pub(super) fn moves_after_sample(&mut self, name: &str, arguments: &'a [Expr]) -> Option<Flow> {
+        let [Expr { kind: Kind::Method(inner, board), .. }] = arguments else { return None };
+        if name != "moves" || inner != "sample" || board.len() != 1 {
+            return None;
+        }
+        if !self.script.syntax.overloads(inner, 0).is_empty() {
+            return None;
+        }
+        Some(self.sample_and_move(board))
+    }
+
+    fn sample_and_move(&mut self, board: &'a [Expr]) -> Flow {
+        let board = self.operands(board)?.remove(0);
+        let board = self.present(&board)?;
+        if !board.shape.is_board() {
+            return unsupported(format!("`sample` on {}", board.shape.name()));
+        }
+        self.need_random()?;
+        let handle = self.handle(&board);
+        let made = self.answer_of(natives::moves_after_sample as *const (), &[handle]);
+        Ok(self.new_moves(made))
+    }
+
+    fn new_moves(&mut self, made: Reg) -> Value {
+        self.note_new_batch();
+        let low_half = self.code.int((1 << Handle::BATCH_SHIFT) - 1);
+        let count = self.code.binary(Binary::And, made, low_half);
+        let batch = self.code.binary(Binary::Xor, made, count);
+        Value::new(Shape::Moves, [self.code.plus(batch, Handle::AFTER), count])
+    }
+
+    pub(super) fn sample(&mut self, board: &Value) -> Flow {
+        self.need_random()?;
+        let handle = self.handle(board);
+        self.note_new_batch();
+        Ok(Value::new(Shape::HeldBoard, [self.answer_of(natives::sample as *const (), &[handle])]))
+    }
+
+    pub(super) fn rand_float(&mut self) -> Flow {
+        self.need_random()?;
+        Ok(Value::float(self.native(Type::Float, natives::rand_float as *const (), &[])))
+    }
+
+    pub(super) fn rand_int(&mut self, low: Reg, high: Reg) -> Flow<Reg> {
+        self.need_random()?;
+        let is_empty = self.code.compare(Comparison::Less, high, low);
+        self.code.push(Op::BailIf(is_empty));
+        Ok(self.native(Type::Int, natives::rand_int as *const (), &[low, high]))
+    }
+
+    pub(super) fn pick(&mut self, list: &Value) -> Flow {
+        let zero = self.code.int(0);
+        let length = self.length(list);
+        let last = self.code.plus(length, -1);
+        let index = self.rand_int(zero, last)?;
+        self.item(list, index)
+    }
+
+    fn need_random(&mut self) -> Flow<()> {
+        match self.target {
+            Target::Call(..) => Ok(()),
+            Target::Rule(signature, _) if signature.may_draw => Ok(()),
+            _ => self.bail(),
+        }
+    }
+
+    /// The code that was just written may make batches.
+    pub(super) fn note_new_batch(&mut self) {
+        self.state.batch_makers += 1;
+        self.state.has_loops = true;
+    }
+
+    /// Goes before a loop's first pass.
+    pub(super) fn sweeper(&mut self) -> Sweeper {
+        let held_before = self.batches_held();
+        let sweep_above = self.code.var(Type::Int);
+        let limit = self.code.plus(held_before, BATCHES_BETWEEN_SWEEPS);
+        self.code.push(Op::Set(sweep_above, limit));
+        let mut survivors = Vec::new();
+        for variable in &self.frame().scope {
+            if let Binding::Changing(key) = variable.binding {
+                survivors.push(key);
+            }
+        }
+        Sweeper { held_before, sweep_above, makers_before: self.state.batch_makers, survivors }
+    }
+
+    /// Goes at the end of each pass.
+    pub(super) fn sweep(&mut self, sweeper: &Sweeper) -> Flow<()> {
+        if self.state.batch_makers == sweeper.makers_before {
+            return Ok(());
+        }
+        let done = self.code.label();
+        let held = self.batches_held();
+        let limit = self.code.get(sweeper.sweep_above);
+        let is_due = self.code.compare(Comparison::Less, limit, held);
+        self.code.only_if(is_due, done);
+        for &key in &sweeper.survivors {
+            if self.shape_of(key).has_handles() {
+                let survivor = self.get(key)?;
+                self.keep(&survivor)?;
+            }
+        }
+        let held = self.native(Type::Int, natives::sweep as *const (), &[sweeper.held_before]);
+        let limit = self.code.plus(held, BATCHES_BETWEEN_SWEEPS);
+        self.code.ops.extend([Op::Set(sweeper.sweep_above, limit), Op::Label(done)]);
+        Ok(())
+    }
+
+    fn keep(&mut self, value: &Value) -> Flow<()> {
+        match &value.shape {
+            shape if !shape.has_handles() => {}
+            Shape::Optional(_) => {
+                let maybe = self.maybe(value);
+                let done = self.code.label();
+                self.code.only_if(maybe.is_there, done);
+                self.keep(&maybe.inner.unwrap_or_else(Value::unit))?;
+                self.code.push(Op::Label(done));
+            }
+            Shape::Array(..) => {
+                let length = self.length(value);
+                let counter = self.count_to(length);
+                let item = self.item(value, counter.index)?;
+                self.keep(&item)?;
+                self.next_count(&counter);
+            }
+            Shape::Map(fields) => {
+                for field in fields.iter().filter(|field| field.shape.has_handles()) {
+                    let inner = self.field(value, &field.name)?;
+                    self.keep(&inner)?;
+                }
+            }
+            _ => {
+                self.native(Type::Int, natives::keep as *const (), &value.parts[..1]);
+            }
+        }
+        Ok(())
+    }
+
+    fn batches_held(&mut self) -> Reg {
+        let context = self.code.define(Type::Int, Source::Context);
+        self.code.define(Type::Int, Source::Load(context, field::BATCHES_HELD))
+    }
+}

@@ -1,0 +1,249 @@
+//! Slots, and the loads, stores and copies of values.
+
+use super::optional::Maybe;
+use super::state::{Flow, Lowerer, Room, SlotKey, Storage, Target, unsupported};
+use super::value::Value;
+use crate::ir::{Binary, CELL_BYTES, Comparison, Label, Op, Reg, Source, Type, Unary, Var};
+use crate::{Shape, natives};
+
+const MAX_FRAME_CELLS: usize = 1 << 15;
+/// With ample room, for the one function that is never on the stack twice.
+const MAX_FIRST_FRAME_CELLS: usize = 1 << 20;
+/// Copying a map takes code for each of its fields.
+const MOST_FIELDS_COPIED: usize = 200;
+const FEWEST_CELLS_COPIED_AT_ONCE: usize = 16;
+
+/// A counting loop that is being written.
+pub struct Counter {
+    pub index: Reg,
+    pub end: Label,
+    var: Var,
+    head: Label,
+}
+
+impl Lowerer<'_, '_> {
+    pub(super) fn key<T>(&self, syntax: &T, which: usize) -> SlotKey {
+        let chain = self.body.frames.last().map_or(0, |frame| frame.chain);
+        SlotKey { chain, syntax: std::ptr::from_ref(syntax).addr(), which }
+    }
+
+    pub(super) fn shape_of(&self, key: SlotKey) -> Shape {
+        self.shapes.get(&key).cloned().unwrap_or_default()
+    }
+
+    /// Makes a slot wide enough for `shape` too.
+    pub(super) fn widen(&mut self, key: SlotKey, shape: &Shape) -> Flow<Shape> {
+        let old = self.shape_of(key);
+        match old.join(shape) {
+            Some(new) => Ok(self.reshape(key, new)),
+            None if old.name() == shape.name() => {
+                unsupported(format!("{} whose keys or whose items' types change", old.name()))
+            }
+            None => unsupported(format!("a value that is sometimes {} and sometimes {}", old.name(), shape.name())),
+        }
+    }
+
+    pub(super) fn reshape(&mut self, key: SlotKey, shape: Shape) -> Shape {
+        if self.shapes.insert(key, shape.clone()).as_ref() != Some(&shape) {
+            self.state.has_widened = true;
+            self.body.storage.remove(&key);
+        }
+        shape
+    }
+
+    fn storage(&mut self, key: SlotKey) -> Flow<Storage> {
+        if let Some(storage) = self.body.storage.get(&key) {
+            return Ok(storage.clone());
+        }
+        let storage = match self.shape_of(key) {
+            shape if shape.is_collection() => Storage::Frame(self.reserve(shape.cells())?),
+            shape => Storage::Vars(shape.parts().into_iter().map(|ty| self.code.var(ty)).collect()),
+        };
+        self.body.storage.insert(key, storage.clone());
+        Ok(storage)
+    }
+
+    fn reserve(&mut self, cells: usize) -> Flow<usize> {
+        let may_be_large = self.target.room() == Room::Ample && self.body.depth.is_none();
+        let most = if may_be_large { MAX_FIRST_FRAME_CELLS } else { MAX_FRAME_CELLS };
+        if cells > most - self.code.frame_cells {
+            return unsupported("local arrays this large");
+        }
+        self.code.frame_cells += cells;
+        Ok(self.code.frame_cells - cells)
+    }
+
+    /// The address of fresh memory in the frame.
+    pub(super) fn allocate(&mut self, cells: usize) -> Flow<Reg> {
+        let first = self.reserve(cells.max(1))?;
+        Ok(self.code.define(Type::Int, Source::Frame(first)))
+    }
+
+    pub(super) fn set(&mut self, key: SlotKey, value: &Value) -> Flow<()> {
+        let shape = self.widen(key, &value.shape)?;
+        match self.storage(key)? {
+            Storage::Frame(first) => {
+                let address = self.code.define(Type::Int, Source::Frame(first));
+                self.store(address, &shape, value)?;
+            }
+            Storage::Vars(vars) => {
+                let parts = self.widened(value, &shape);
+                self.code.ops.extend(vars.into_iter().zip(parts).map(|(var, part)| Op::Set(var, part)));
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn get(&mut self, key: SlotKey) -> Flow {
+        match (self.shape_of(key), self.storage(key)?) {
+            (Shape::Never, _) => self.bail(),
+            (shape, Storage::Frame(first)) => {
+                Ok(Value::new(shape, [self.code.define(Type::Int, Source::Frame(first))]))
+            }
+            (shape, Storage::Vars(vars)) => {
+                Ok(Value::new(shape, vars.into_iter().map(|var| self.code.get(var)).collect::<Vec<_>>()))
+            }
+        }
+    }
+
+    /// The parts of a value that is not a collection, in a shape at least as wide as its own.
+    pub(super) fn widened(&mut self, value: &Value, shape: &Shape) -> Vec<Reg> {
+        match (&value.shape, shape) {
+            (Shape::Int, Shape::Number) => {
+                vec![self.code.bool(false), value.parts[0], self.int_to_float(value.parts[0])]
+            }
+            (Shape::Float, Shape::Number) => vec![self.code.bool(true), self.code.int(0), value.parts[0]],
+            (Shape::Board(_) | Shape::Step, Shape::HeldBoard | Shape::HeldStep) => vec![self.handle(value)],
+            (_, Shape::Optional(room)) if value.shape != *shape => {
+                let Maybe { is_there, inner } = self.maybe(value);
+                let parts = match inner {
+                    Some(inner) => self.widened(&inner, room),
+                    None => room.parts().into_iter().map(|ty| self.code.define(ty, Source::Constant(0))).collect(),
+                };
+                [vec![is_there], parts].concat()
+            }
+            _ => value.parts.clone(),
+        }
+    }
+
+    pub(super) fn int_to_float(&mut self, int: Reg) -> Reg {
+        match (self.body.floats.get(&int), self.body.literals.get(&int)) {
+            (Some(&float), _) => float,
+            (_, Some(&literal)) => self.code.float(literal as f64),
+            _ => self.code.unary(Unary::ToFloat, int),
+        }
+    }
+
+    /// A collection is not copied: its value is its address.
+    pub(super) fn load(&mut self, address: Reg, shape: &Shape) -> Flow {
+        let parts = match shape {
+            Shape::Never => return self.bail(),
+            _ if shape.is_collection() => vec![address],
+            _ => shape
+                .parts()
+                .iter()
+                .enumerate()
+                .map(|(cell, &ty)| self.code.define(ty, Source::Load(address, cell)))
+                .collect(),
+        };
+        Ok(Value::new(shape.clone(), parts))
+    }
+
+    /// Copies a value to memory of a shape at least as wide as its own.
+    pub(super) fn store(&mut self, address: Reg, shape: &Shape, value: &Value) -> Flow<()> {
+        self.charge_for_cells(value.shape.cells());
+        self.copy(address, shape, value)
+    }
+
+    /// As `store`, for a caller that has paid already.
+    pub(super) fn copy(&mut self, address: Reg, shape: &Shape, value: &Value) -> Flow<()> {
+        match (shape, &value.shape) {
+            (Shape::Optional(room), _) if room.is_collection() => {
+                let Maybe { is_there, inner } = self.maybe(value);
+                self.code.push(Op::Store(address, 0, is_there));
+                if let Some(inner) = inner {
+                    let done = self.code.label();
+                    self.code.only_if(is_there, done);
+                    let address = self.code.plus(address, CELL_BYTES);
+                    self.copy(address, room, &inner)?;
+                    self.code.push(Op::Label(done));
+                }
+            }
+            (Shape::Array(item, capacity), own) => {
+                if matches!(self.target, Target::Rule(..)) && self.copy_at_once(address, item, value) {
+                    return Ok(());
+                }
+                let length = self.length(value);
+                if *own == Shape::Moves {
+                    let has_room = self.code.compare_with(Comparison::AtMost, length, *capacity as i64);
+                    self.code.bail_unless(has_room);
+                }
+                self.code.push(Op::Store(address, 0, length));
+                if !matches!(own, Shape::Array(own, _) if **own == Shape::Never) {
+                    let counter = self.count_to(length);
+                    let to = self.item_address(address, item, counter.index);
+                    let copied = self.item(value, counter.index)?;
+                    self.copy(to, item, &copied)?;
+                    self.next_count(&counter);
+                }
+            }
+            (Shape::Map(fields), _) if fields.len() > MOST_FIELDS_COPIED => {
+                return unsupported("a copy of a map this large");
+            }
+            (Shape::Map(fields), _) => {
+                for field in fields.iter() {
+                    let to = self.field_pointer(address, shape, &field.name)?;
+                    let copied = self.field(value, &field.name)?;
+                    self.copy(to.address, &to.shape, &copied)?;
+                }
+            }
+            _ => {
+                let parts = self.widened(value, shape);
+                self.code.ops.extend(parts.into_iter().enumerate().map(|(cell, part)| Op::Store(address, cell, part)));
+            }
+        }
+        Ok(())
+    }
+
+    /// Copies a long array in one call, if its items have this shape already. There is room for it.
+    pub(super) fn copy_at_once(&mut self, address: Reg, item: &Shape, array: &Value) -> bool {
+        let is_alike = matches!(&array.shape, Shape::Array(own, _) if **own == *item);
+        if !is_alike || array.shape.cells() < FEWEST_CELLS_COPIED_AT_ONCE {
+            return false;
+        }
+        let length = self.length(array);
+        let size = self.code.int(item.cells() as i64);
+        let of_items = self.code.binary(Binary::Multiply, length, size);
+        let arguments = vec![address, array.parts[0], self.code.plus(of_items, 1)];
+        self.code.define(Type::Int, Source::Native(natives::copy_cells as *const () as usize, arguments));
+        true
+    }
+
+    /// The value, copied if a variable could change it.
+    pub(super) fn owned(&mut self, value: Value) -> Flow {
+        if !value.is_borrowed || !value.shape.is_collection() {
+            return Ok(value);
+        }
+        let address = self.allocate(value.shape.cells())?;
+        self.store(address, &value.shape, &value)?;
+        Ok(Value::new(value.shape, [address]))
+    }
+
+    /// Starts a loop from 0 up to `count`, which `next_count` closes.
+    pub(super) fn count_to(&mut self, count: Reg) -> Counter {
+        let var = self.code.var(Type::Int);
+        let zero = self.code.int(0);
+        let head = self.code.label();
+        let end = self.code.label();
+        self.code.ops.extend([Op::Set(var, zero), Op::Label(head)]);
+        let index = self.code.get(var);
+        let goes_on = self.code.compare(Comparison::Less, index, count);
+        self.code.only_if(goes_on, end);
+        Counter { index, end, var, head }
+    }
+
+    pub(super) fn next_count(&mut self, counter: &Counter) {
+        let next = self.code.plus(counter.index, 1);
+        self.code.ops.extend([Op::Set(counter.var, next), Op::Jump(counter.head), Op::Label(counter.end)]);
+    }
+}

@@ -1,0 +1,121 @@
+//! From a function's syntax to the IR, with its helpers inlined.
+//!
+//! Each variable, and each place where branches meet, is a *slot* with one shape for the whole
+//! function. Storing a wider value, such as a float where there was an integer, widens the slot, and
+//! all is lowered again until no slot changes.
+
+mod array_changes;
+mod arrays;
+mod calls;
+mod cells;
+mod changes;
+mod closures;
+mod constants;
+mod entry;
+mod expressions;
+mod flow;
+mod host;
+mod library;
+mod lookahead;
+mod maps;
+mod memory;
+mod operators;
+mod optional;
+mod rules;
+pub mod state;
+mod text;
+mod unrolling;
+mod value;
+mod variables;
+mod weights;
+
+use std::collections::{HashMap, HashSet};
+
+use plotwright_language::{At, Declarations, EntryPoint, Function, Hook, LoadedScript};
+
+pub use self::calls::MAX_RECURSION;
+use self::state::{Body, Lowerer, Pass, SlotKey, Stop};
+pub use self::state::{Lowered, Target};
+use crate::{LINE_COLUMNS, Layout, Shape, folding, ir};
+
+const MAX_PASSES: usize = 32;
+
+/// What cannot be compiled, and where it is.
+pub struct Refusal {
+    pub what: String,
+    pub at: At,
+}
+
+pub fn lower(
+    target: Target<'_>,
+    function: &Function,
+    script: &LoadedScript,
+    declarations: &Declarations,
+) -> Result<Lowered, Refusal> {
+    let job = Job { target, function, script, declarations };
+    let [preferred, least] = target.room().capacities();
+    let mut lowered = job.lower_unrolled(preferred).or_else(|_| job.lower_unrolled(least))?;
+    for function in &mut lowered.functions {
+        folding::fold(function, &lowered.data);
+        crate::bounds::drop_idle_checks(function);
+    }
+    let columns = match target {
+        Target::Lanes(EntryPoint::Hook(Hook::Lines(_))) => LINE_COLUMNS,
+        Target::Lanes(_) => Layout::new(&declarations.primitives).columns(),
+        Target::Call(arguments, _) => arguments.iter().map(Shape::cells).sum(),
+        Target::Rule(signature, _) => {
+            lowered.result_cells = signature.cells_of_result();
+            signature.layout.cells()
+        }
+    };
+    Ok(Lowered { columns, weights: declarations.values.len(), ..lowered })
+}
+
+struct Job<'a> {
+    target: Target<'a>,
+    function: &'a Function,
+    script: &'a LoadedScript,
+    declarations: &'a Declarations,
+}
+
+impl<'a> Job<'a> {
+    fn lower_unrolled(&self, growing_capacity: usize) -> Result<Lowered, Refusal> {
+        let rolled = self.settle(growing_capacity, &HashSet::new())?;
+        if rolled.worth_unrolling.is_empty() {
+            return Ok(rolled.lowered);
+        }
+        Ok(self.settle(growing_capacity, &rolled.worth_unrolling).unwrap_or(rolled).lowered)
+    }
+
+    /// The first pass in which no slot widens.
+    fn settle(&self, growing_capacity: usize, unrolled: &HashSet<SlotKey>) -> Result<Pass<'a>, Refusal> {
+        let Self { target, function, script, declarations } = *self;
+        let layout = Layout::new(&declarations.primitives);
+        let drawing = changes::drawing_functions(&script.syntax);
+        let mut shapes = HashMap::new();
+        for _ in 0..MAX_PASSES {
+            let mut lowerer = Lowerer {
+                script,
+                declarations,
+                target,
+                growing_capacity,
+                layout: &layout,
+                drawing: &drawing,
+                unrolled,
+                shapes: &mut shapes,
+                state: Pass::default(),
+                code: ir::Function::default(),
+                body: Body::default(),
+            };
+            let outcome = lowerer.entry(function);
+            if lowerer.state.has_widened {
+                continue;
+            }
+            if let Err(Stop::Unsupported(what, at)) = outcome {
+                return Err(Refusal { what, at: at.unwrap_or(function.at) });
+            }
+            return Ok(lowerer.state);
+        }
+        Err(Refusal { what: "values whose types keep changing".to_owned(), at: function.at })
+    }
+}

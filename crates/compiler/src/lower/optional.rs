@@ -1,0 +1,107 @@
+//! Values that may be `()`.
+
+use plotwright_language::Expr;
+
+use super::state::{Flow, Lowerer, Want, unsupported};
+use super::value::Value;
+use crate::Shape;
+use crate::ir::{Binary, CELL_BYTES, Op, Reg, Source, Type, Unary};
+
+/// Any value, seen as one that may be `()`.
+pub struct Maybe {
+    pub is_there: Reg,
+    /// `None` if it never is. Where it is not, registers hold zeros, and memory anything.
+    pub inner: Option<Value>,
+}
+
+impl<'a> Lowerer<'a, '_> {
+    pub(super) fn maybe(&mut self, value: &Value) -> Maybe {
+        match &value.shape {
+            Shape::Unit => Maybe { is_there: self.code.bool(false), inner: None },
+            Shape::Optional(inner) if inner.is_collection() => {
+                let is_there = self.code.define(Type::Bool, Source::Load(value.parts[0], 0));
+                let address = self.code.plus(value.parts[0], CELL_BYTES);
+                Maybe { is_there, inner: Some(value.holding(Value::new((**inner).clone(), [address]))) }
+            }
+            Shape::Optional(inner) => {
+                Maybe { is_there: value.parts[0], inner: Some(Value::new((**inner).clone(), &value.parts[1..])) }
+            }
+            _ => Maybe { is_there: self.code.bool(true), inner: Some(value.clone()) },
+        }
+    }
+
+    /// For a use that `()` does not suit, which is left to the interpreter.
+    pub(super) fn present(&mut self, value: &Value) -> Flow {
+        if !matches!(value.shape, Shape::Unit | Shape::Optional(_)) {
+            return Ok(value.clone());
+        }
+        let Maybe { is_there, inner } = self.maybe(value);
+        let Some(inner) = inner else { return self.bail() };
+        self.code.bail_unless(is_there);
+        Ok(inner)
+    }
+
+    /// An operator of which either side may be `()`.
+    pub(super) fn optional_operator(&mut self, operator: &str, a: &Value, b: &Value) -> Flow {
+        if !["==", "!=", "<", "<=", ">", ">="].contains(&operator) {
+            let a = self.present(a)?;
+            let b = self.present(b)?;
+            return self.operator(operator, &a, &b);
+        }
+        let a = self.maybe(a);
+        let b = self.maybe(b);
+        if !["==", "!="].contains(&operator) {
+            return self.holds_of_both(operator, &a, &b).map(Value::boolean);
+        }
+        let are_equal = self.holds_of_both("==", &a, &b)?;
+        let is_either_there = self.code.binary(Binary::Or, a.is_there, b.is_there);
+        let is_neither_there = self.code.unary(Unary::Not, is_either_there);
+        let are_equal = self.code.binary(Binary::Or, are_equal, is_neither_there);
+        Ok(self.equality(operator, are_equal))
+    }
+
+    /// False unless both are there.
+    fn holds_of_both(&mut self, comparison: &str, a: &Maybe, b: &Maybe) -> Flow<Reg> {
+        let (Some(inner_a), Some(inner_b)) = (&a.inner, &b.inner) else { return Ok(self.code.bool(false)) };
+        let are_both_there = self.code.binary(Binary::And, a.is_there, b.is_there);
+        let holds = self.code.var(Type::Bool);
+        let done = self.code.label();
+        self.code.push(Op::Set(holds, are_both_there));
+        self.code.only_if(are_both_there, done);
+        let answer = self.operator(comparison, inner_a, inner_b)?.parts[0];
+        self.code.ops.extend([Op::Set(holds, answer), Op::Label(done)]);
+        Ok(self.code.get(holds))
+    }
+
+    /// `a ?? b`.
+    pub(super) fn coalesce(&mut self, syntax: &Expr, parts: &'a [Expr]) -> Flow {
+        let merge = self.merge(syntax, Want::Value);
+        let Some((default, tried)) = parts.split_last() else { return unsupported("an empty `??`") };
+        let outcome = tried.iter().try_for_each(|part| {
+            let value = self.value(part)?;
+            let Maybe { is_there, inner } = self.maybe(&value);
+            let next = self.code.label();
+            if let Some(inner) = inner {
+                self.code.only_if(is_there, next);
+                self.arrive(merge, Ok(inner))?;
+            }
+            self.code.push(Op::Label(next));
+            Ok(())
+        });
+        let outcome = outcome.and_then(|()| self.value(default));
+        self.arrive(merge, outcome)?;
+        self.merged(merge)
+    }
+
+    /// `type_of`, for the types that scripts ask about.
+    pub(super) fn type_of(&mut self, value: &Value) -> Flow {
+        let Maybe { is_there, inner } = self.maybe(value);
+        let unit = self.word("()");
+        let Some(inner) = inner else { return Ok(unit) };
+        let Some(name) = inner.shape.type_name() else {
+            return unsupported(format!("`type_of` on {}", inner.shape.name()));
+        };
+        let name = self.word(name);
+        Ok(Value::new(Shape::Word, [self.code.select(is_there, name.parts[0], unit.parts[0])]))
+    }
+}

@@ -1,0 +1,201 @@
+//! The code around one of a game's own functions. A wrong result bails, and the interpreter says why.
+
+use plotwright_core::{StateField, StateLayout, limits};
+use plotwright_language::{Expr, Function, Kind};
+
+use super::state::{Flow, Lowerer, Want};
+use super::value::Value;
+use crate::context::field;
+use crate::ir::{Binary, CELL_BYTES, Comparison, Op, Reg, Source, Type};
+use crate::rule_signature::shape_of_state;
+use crate::{Returns, RuleSignature, Shape, boolean_cell, natives};
+
+impl<'a> Lowerer<'a, '_> {
+    pub(super) fn for_one_rule(&mut self, signature: RuleSignature<'_>, function: &'a Function) -> Flow<()> {
+        let input = self.context(field::INPUT);
+        let state = self.load(input, &shape_of_state(signature.layout))?;
+        let mut arguments = vec![state, Value::int(self.context(field::ARGUMENT))];
+        arguments.truncate(function.parameters.len());
+        if signature.returns == Returns::Moves {
+            self.body.ranges_to_list = ranges_beside_arrays(function);
+        }
+        let result = self.inline(function, self.key(function, usize::MAX), None, arguments, Want::Value)?;
+        let result = self.present(&result)?;
+        self.state.lowered.result = result.shape.clone();
+        let out = self.context(field::OUT);
+        match signature.returns {
+            Returns::State => self.write_part(out, signature.layout, &result)?,
+            Returns::Moves => self.write_moves(out, &result)?,
+            Returns::Integer | Returns::Measure => self.write_part(out, &StateLayout::Int, &result)?,
+            Returns::Number => {
+                let number = self.as_score(&result)?;
+                self.code.push(Op::Store(out, 0, number));
+            }
+            Returns::Numbers(count) => self.write_numbers(out, count, &result)?,
+            Returns::Word if result.shape.is_text() => self.code.push(Op::Store(out, 0, result.parts[0])),
+            Returns::Word => return self.bail(),
+        }
+        self.code.push(Op::Finish);
+        Ok(())
+    }
+
+    fn write_part(&mut self, out: Reg, layout: &StateLayout, value: &Value) -> Flow<()> {
+        let value = self.present(value)?;
+        match (layout, &value.shape) {
+            (StateLayout::Int, Shape::Int | Shape::Number) => {
+                let int = self.as_int(&value)?;
+                self.code.push(Op::Store(out, 0, int));
+            }
+            (StateLayout::Bool, Shape::Bool) => {
+                let [yes, no] = [true, false].map(|flag| self.code.int(boolean_cell(flag) as i64));
+                let cell = self.code.select(value.parts[0], yes, no);
+                self.code.push(Op::Store(out, 0, cell));
+            }
+            (StateLayout::Array(item, length), Shape::Array(..)) => {
+                let length = self.exact_length(&value, *length);
+                self.write_items(out, item, &value, length)?;
+            }
+            (StateLayout::List, Shape::Array(..)) => self.write_list(out, &value)?,
+            (StateLayout::Map(fields), Shape::Map(own))
+                if fields.iter().map(|field| &field.name).eq(own.iter().map(|field| &field.name)) =>
+            {
+                self.write_fields(out, fields, &value)?;
+            }
+            _ => return self.bail(),
+        }
+        Ok(())
+    }
+
+    fn write_fields(&mut self, mut out: Reg, fields: &[StateField], map: &Value) -> Flow<()> {
+        for field in fields {
+            let part = self.field(map, &field.name)?;
+            self.write_part(out, &field.layout, &part)?;
+            out = self.code.plus(out, field.layout.cells() as i64 * CELL_BYTES);
+        }
+        Ok(())
+    }
+
+    fn write_list(&mut self, out: Reg, list: &Value) -> Flow<()> {
+        let length = self.length_within(list, limits::LIST_ITEMS);
+        self.write_items(out, &StateLayout::Int, list, length)?;
+        let room = self.code.int(limits::LIST_ITEMS as i64);
+        let unused = self.code.binary(Binary::Subtract, room, length);
+        let first_unused = self.item_address(out, &Shape::Int, length);
+        self.code
+            .define(Type::Int, Source::Native(natives::clear_cells as *const () as usize, vec![first_unused, unused]));
+        Ok(())
+    }
+
+    /// There is room for `length` items.
+    fn write_items(&mut self, out: Reg, item: &StateLayout, array: &Value, length: Reg) -> Flow<()> {
+        if *item == StateLayout::Int && self.copy_at_once(out, &Shape::Int, array) {
+            return Ok(());
+        }
+        self.code.push(Op::Store(out, 0, length));
+        let counter = self.count_to(length);
+        let to = self.item_address(out, &shape_of_state(item), counter.index);
+        // An array with no items needs none to fit.
+        let written = self.item(array, counter.index).and_then(|value| self.write_part(to, item, &value));
+        self.catch(written)?;
+        self.next_count(&counter);
+        Ok(())
+    }
+
+    fn write_moves(&mut self, out: Reg, moves: &Value) -> Flow<()> {
+        match moves.shape {
+            Shape::Array(..) => {
+                let length = self.length_within(moves, limits::LEGAL_MOVES);
+                self.write_items(out, &StateLayout::Int, moves, length)
+            }
+            Shape::Range => {
+                self.write_range(out, moves, limits::LEGAL_MOVES);
+                Ok(())
+            }
+            _ => self.bail(),
+        }
+    }
+
+    /// As an array of at most `most` items.
+    fn write_range(&mut self, out: Reg, range: &Value, most: usize) {
+        let length = self.int_arithmetic(Binary::Subtract, range.parts[1], range.parts[0], None);
+        let is_unfit = self.code.compare_with(Comparison::Outside, length, most as i64 + 1);
+        self.code.ops.extend([Op::BailIf(is_unfit), Op::Store(out, 0, length)]);
+        let counter = self.count_to(length);
+        let mv = self.code.binary(Binary::Add, range.parts[0], counter.index);
+        let to = self.item_address(out, &Shape::Int, counter.index);
+        self.code.push(Op::Store(to, 0, mv));
+        self.next_count(&counter);
+    }
+
+    pub(super) fn is_range_to_list(&self, expr: &Expr) -> bool {
+        self.body.frames.len() == 1 && self.body.ranges_to_list.iter().any(|&range| std::ptr::eq(range, expr))
+    }
+
+    pub(super) fn listed(&mut self, range: Value) -> Flow {
+        if range.shape != Shape::Range {
+            return Ok(range);
+        }
+        self.state.lowered.grows_arrays = true;
+        let shape = Shape::array(Shape::Int, self.growing_capacity);
+        let array = self.allocate(shape.cells())?;
+        self.write_range(array, &range, self.growing_capacity);
+        Ok(Value::new(shape, [array]))
+    }
+
+    fn write_numbers(&mut self, out: Reg, count: usize, array: &Value) -> Flow<()> {
+        if !matches!(&array.shape, Shape::Array(item, _) if matches!(**item, Shape::Int | Shape::Bool)) {
+            return self.bail();
+        }
+        let length = self.exact_length(array, count);
+        let counter = self.count_to(length);
+        let item = self.item(array, counter.index)?;
+        let number = if item.shape == Shape::Bool {
+            let [one, zero] = [1, 0].map(|number| self.code.int(number));
+            self.code.select(item.parts[0], one, zero)
+        } else {
+            self.as_int(&item)?
+        };
+        let to = self.code.offset(out, counter.index, 1);
+        self.code.push(Op::Store(to, 0, number));
+        self.next_count(&counter);
+        Ok(())
+    }
+
+    fn exact_length(&mut self, array: &Value, wanted: usize) -> Reg {
+        let length = self.length(array);
+        let differs = self.code.compare_with(Comparison::NotEqual, length, wanted as i64);
+        self.code.push(Op::BailIf(differs));
+        self.code.int(wanted as i64)
+    }
+
+    fn length_within(&mut self, array: &Value, most: usize) -> Reg {
+        let length = self.length(array);
+        let has_room = self.code.compare_with(Comparison::AtMost, length, most as i64);
+        self.code.bail_unless(has_room);
+        length
+    }
+}
+
+/// As in `if is_over { [] } else { 1..=3 }`, whose branches must get one shape.
+fn ranges_beside_arrays(function: &Function) -> Vec<&Expr> {
+    let mut results = Vec::new();
+    add_results(&function.body, &mut results);
+    function.body.walk(&mut |expr| {
+        if let Kind::Return(Some(value)) = &expr.kind {
+            add_results(value, &mut results);
+        }
+    });
+    let is_range = |expr: &&Expr| matches!(&expr.kind, Kind::Call(name, _) if name == ".." || name == "..=");
+    if results.iter().all(is_range) { Vec::new() } else { results.into_iter().filter(is_range).collect() }
+}
+
+/// The expressions whose value may be that of `expr`.
+fn add_results<'a>(expr: &'a Expr, results: &mut Vec<&'a Expr>) {
+    match &expr.kind {
+        Kind::Block(statements) => statements.last().into_iter().for_each(|last| add_results(last, results)),
+        Kind::If(parts) => parts[1..].iter().for_each(|branch| add_results(branch, results)),
+        Kind::Switch(switch) => switch.arms.iter().for_each(|[_, body]| add_results(body, results)),
+        Kind::Return(_) => {}
+        _ => results.push(expr),
+    }
+}

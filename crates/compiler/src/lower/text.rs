@@ -1,0 +1,65 @@
+//! Reading strings and characters.
+
+use super::state::{Flow, Lowerer};
+use super::value::Value;
+use crate::ir::{Comparison, Op, Reg, Type};
+use crate::{Shape, natives};
+
+impl Lowerer<'_, '_> {
+    /// `None` if it is no such function.
+    pub(super) fn text_function(&mut self, name: &str, arguments: &[Value]) -> Option<Flow> {
+        let (text, rest) = arguments.split_first()?;
+        let part = text.parts[0];
+        Some(Ok(match (name, &text.shape, rest) {
+            ("to_string", _, []) => Value { shape: Shape::Word, ..text.clone() },
+            ("to_int", Shape::Char, []) => Value::int(part),
+            ("chars", Shape::Word, []) => Value::new(Shape::Chars, [part]),
+            ("len", Shape::Word, []) => Value::int(self.text_length(part)),
+            ("is_empty", Shape::Word, []) => {
+                let length = self.text_length(part);
+                Value::boolean(self.code.compare_with(Comparison::Equal, length, 0))
+            }
+            ("contains", Shape::Word, [sought]) if sought.shape.is_text() => {
+                let index = self.find_text(part, sought.parts[0]);
+                let zero = self.code.int(0);
+                Value::boolean(self.code.compare(Comparison::AtMost, zero, index))
+            }
+            ("index_of", Shape::Word, [sought]) if sought.shape.is_text() => {
+                // Rhai finds nothing in an empty string, not even another.
+                let length = self.text_length(part);
+                let is_empty = self.code.compare_with(Comparison::Equal, length, 0);
+                let index = self.find_text(part, sought.parts[0]);
+                let none = self.code.int(-1);
+                Value::int(self.code.select(is_empty, none, index))
+            }
+            _ => return None,
+        }))
+    }
+
+    pub(super) fn text_length(&mut self, word: Reg) -> Reg {
+        self.native(Type::Int, natives::text_length as *const (), &[word])
+    }
+
+    pub(super) fn char_at(&mut self, word: Reg, index: Reg) -> Value {
+        Value::new(Shape::Char, [self.answer_of(natives::char_at as *const (), &[word, index])])
+    }
+
+    /// An integer's `to_string()`.
+    pub(super) fn spelt_out(&mut self, int: Reg) -> Value {
+        Value::new(Shape::Word, [self.answer_of(natives::spell_out as *const (), &[int])])
+    }
+
+    /// Given the name of a function, an array's `index_of` calls it.
+    pub(super) fn bail_if_function_name(&mut self, word: Reg) {
+        for function in &self.script.syntax.functions {
+            let name = self.word(&function.name);
+            let is_named = self.code.compare(Comparison::Equal, word, name.parts[0]);
+            self.code.push(Op::BailIf(is_named));
+        }
+        self.answer_of(natives::unless_library_name as *const (), &[word]);
+    }
+
+    fn find_text(&mut self, word: Reg, sought: Reg) -> Reg {
+        self.native(Type::Int, natives::find_text as *const (), &[word, sought])
+    }
+}

@@ -1,0 +1,203 @@
+//! Variables: declaring them, reading them, and changing them or their parts.
+
+use plotwright_core::limits;
+use plotwright_language::{Expr, Kind, plain};
+
+use super::changes::changed_variable;
+use super::state::{Binding, Flow, Lowerer, Pointer, SlotKey, Variable, unsupported};
+use super::value::Value;
+use crate::ir::Reg;
+use crate::{Field, Shape};
+
+/// Memory inside a variable.
+pub struct Place<'a> {
+    pub address: Reg,
+    pub shape: Shape,
+    variable: SlotKey,
+    /// From the variable inwards: a field's name, or `None` for an array's item.
+    path: Vec<Option<&'a str>>,
+}
+
+impl<'a> Place<'a> {
+    /// The array or map that lies there.
+    pub fn collection(&self) -> Value {
+        Value::new(self.shape.clone(), [self.address])
+    }
+
+    fn part(mut self, part: Pointer, field: Option<&'a str>) -> Self {
+        self.path.push(field);
+        Self { address: part.address, shape: part.shape, ..self }
+    }
+}
+
+/// `whole`, with `part` in place of what lies at the end of `path`.
+fn with_part(whole: &Shape, path: &[Option<&str>], part: &Shape) -> Shape {
+    match (whole, path) {
+        (Shape::Optional(inner), _) if !path.is_empty() => Shape::optional(with_part(inner, path, part)),
+        (Shape::Array(item, capacity), [None, rest @ ..]) => Shape::array(with_part(item, rest, part), *capacity),
+        (Shape::Map(fields), [Some(name), rest @ ..]) => {
+            let mut fields: Vec<Field> = fields.to_vec();
+            if let Some(field) = fields.iter_mut().find(|field| field.name == *name) {
+                field.shape = with_part(&field.shape, rest, part);
+            }
+            Shape::Map(fields.into())
+        }
+        _ => part.clone(),
+    }
+}
+
+impl<'a> Lowerer<'a, '_> {
+    pub(super) fn binding(&self, name: &str) -> Option<Binding> {
+        self.body.frames.last()?.scope.iter().rfind(|known| known.name == name).map(|known| known.binding.clone())
+    }
+
+    pub(super) fn variable(&mut self, name: &'a str) -> Flow {
+        match self.binding(name) {
+            Some(Binding::Fixed(value)) => Ok(value),
+            Some(Binding::Changing(key)) => Ok(Value { is_borrowed: true, ..self.get(key)? }),
+            None => unsupported(format!("`{}`", plain(name))),
+        }
+    }
+
+    pub(super) fn declare(&mut self, statement: &'a Expr, name: &'a str, value: &'a Expr) -> Flow {
+        let value = self.value(value)?;
+        let value = self.owned(value)?;
+        self.bind(self.key(statement, 0), name, value)?;
+        Ok(Value::unit())
+    }
+
+    pub(super) fn bind(&mut self, key: SlotKey, name: &'a str, value: Value) -> Flow<()> {
+        // Rhai's limit counts the variables of every call under way.
+        if self.frame().scope.len() >= limits::VARIABLES / 2
+            || self.body.depth.is_some() && self.frame().scope.len() >= limits::VARIABLES / limits::CALL_DEPTH
+        {
+            return unsupported("this many variables");
+        }
+        let binding = if self.frame().changed.contains(name) {
+            self.set(key, &value)?;
+            Binding::Changing(key)
+        } else {
+            Binding::Fixed(Value { is_borrowed: false, ..value })
+        };
+        self.frame().scope.push(Variable { name, binding });
+        Ok(())
+    }
+
+    pub(super) fn assign(&mut self, operator: Option<&str>, target: &'a Expr, value: &'a Expr) -> Flow {
+        let value = self.value(value)?;
+        let mut value = self.owned(value)?;
+        if let Kind::Variable(name) = &target.kind {
+            let key = self.changing(name)?;
+            if let Some(operator) = operator {
+                let old = self.get(key)?;
+                value = self.assigning_operator(operator, &old, &value)?;
+            }
+            self.set(key, &value)?;
+        } else {
+            let place = self.place(target)?;
+            if let Some(operator) = operator {
+                let old = self.load(place.address, &place.shape)?;
+                value = self.assigning_operator(operator, &old, &value)?;
+            }
+            if self.fits(&place, &value.shape)? {
+                self.store(place.address, &place.shape, &value)?;
+            }
+        }
+        Ok(Value::unit())
+    }
+
+    pub(super) fn changing(&mut self, name: &str) -> Flow<SlotKey> {
+        let frame = self.frame();
+        let is_constant = frame.function.constants.iter().any(|known| known == name);
+        let is_fixed = is_constant || (name == "this" && !frame.may_change_this);
+        match self.binding(name) {
+            Some(Binding::Changing(key)) if !is_fixed => Ok(key),
+            _ => unsupported(format!("a change to `{name}`")),
+        }
+    }
+
+    fn place(&mut self, target: &'a Expr) -> Flow<Place<'a>> {
+        match &target.kind {
+            Kind::Variable(name) => self.variable_place(name),
+            Kind::Property(base, name) => self.field_place(base, name),
+            Kind::Index(base, index) => match &index.kind {
+                Kind::Text(name) => self.field_place(base, name),
+                _ => self.item_place(base, index),
+            },
+            _ => unsupported("a change to this"),
+        }
+    }
+
+    /// The array or map that is there.
+    pub(super) fn collection_place(&mut self, target: &'a Expr) -> Flow<Place<'a>> {
+        let place = self.place(target)?;
+        if matches!(&place.shape, Shape::Moves) || place.shape == Shape::optional(Shape::Moves) {
+            self.fits(&place, &Shape::moves_as_array())?;
+            return self.bail();
+        }
+        if place.shape == Shape::Unit {
+            return self.bail();
+        }
+        if !place.shape.is_collection() || place.shape.is_record() {
+            return unsupported(format!("a change to a part of {}", place.shape.name()));
+        }
+        let inner = self.present(&place.collection())?;
+        Ok(Place { address: inner.parts[0], shape: inner.shape, ..place })
+    }
+
+    /// Its address means nothing unless it holds a collection.
+    fn variable_place(&mut self, name: &str) -> Flow<Place<'a>> {
+        let variable = self.changing(name)?;
+        let value = self.get(variable)?;
+        let address = if value.shape.is_collection() { value.parts[0] } else { self.code.int(0) };
+        Ok(Place { address, shape: value.shape, variable, path: Vec::new() })
+    }
+
+    fn field_place(&mut self, base: &'a Expr, name: &'a str) -> Flow<Place<'a>> {
+        let map = self.collection_place(base)?;
+        let field = self.field_pointer(map.address, &map.shape, name)?;
+        Ok(map.part(field, Some(name)))
+    }
+
+    fn item_place(&mut self, base: &'a Expr, index: &'a Expr) -> Flow<Place<'a>> {
+        let array = self.collection_place(base)?;
+        let index = self.operand(index)?;
+        let item = self.checked_item(&array.collection(), &index)?;
+        Ok(array.part(item, None))
+    }
+
+    /// `array[index] = value`.
+    pub(super) fn change_item(&mut self, array: &'a Expr, index: Reg, value: &Value) -> Flow<()> {
+        if !matches!(array.kind, Kind::Variable(_)) {
+            return unsupported("a change to `this` here");
+        }
+        let array = self.collection_place(array)?;
+        let item = self.checked_item(&array.collection(), &Value::int(index))?;
+        let place = array.part(item, None);
+        if self.fits(&place, &value.shape)? {
+            self.store(place.address, &place.shape, value)?;
+        }
+        Ok(())
+    }
+
+    /// Whether `shape` fits the place as it is. If not, its variable is widened for the next pass.
+    pub(super) fn fits(&mut self, place: &Place<'_>, shape: &Shape) -> Flow<bool> {
+        let before = self.shape_of(place.variable);
+        Ok(self.widen(place.variable, &with_part(&before, &place.path, shape))? == before)
+    }
+
+    /// Rhai reads a variable that is an operand early or late, depending on its position, so
+    /// operands may not change the variables around them.
+    pub(super) fn operand(&mut self, expr: &'a Expr) -> Flow {
+        if expr.any(&mut |part| {
+            changed_variable(part, &self.script.syntax).is_some_and(|name| self.binding(name).is_some())
+        }) {
+            return unsupported("a change to a variable in the middle of an expression");
+        }
+        self.value(expr)
+    }
+
+    pub(super) fn operands(&mut self, exprs: impl IntoIterator<Item = &'a Expr>) -> Flow<Vec<Value>> {
+        exprs.into_iter().map(|expr| self.operand(expr)).collect()
+    }
+}

@@ -1,0 +1,211 @@
+//! The calls into compiled code, and their budget.
+
+use std::ops::Range;
+
+use plotwright_core::{Error, Memo, MoveBatch, Result, limits};
+use plotwright_language::{meter, random};
+
+use crate::context::{Context, OPERATIONS_BETWEEN_CHECKS};
+use crate::explorer::Shelf;
+use crate::lower::MAX_RECURSION;
+use crate::{Columned, Compiled, Explorer, PlacedBatch, Words};
+
+/// One batch to score.
+pub struct HookCall<'a> {
+    /// Every column of the game's layout, `stride` apart.
+    pub columns: &'a [f64],
+    pub stride: usize,
+    pub weights: &'a [f64],
+    pub primitives: &'a dyn Columned,
+    pub plot: Option<usize>,
+    pub depth: u32,
+    pub batch: Option<&'a dyn MoveBatch>,
+}
+
+/// One call that the interpreter was about to make.
+pub struct FunctionCall<'a> {
+    /// End to end, in the shapes that the function was compiled for.
+    pub arguments: &'a [u64],
+    /// What their handles and words stand for.
+    pub batches: &'a [PlacedBatch<'a>],
+    pub words: &'a Words,
+    pub weights: &'a [f64],
+    pub primitives: &'a dyn Columned,
+    pub plot: Option<usize>,
+    /// How many interpreted calls enclose it.
+    pub level: usize,
+}
+
+/// Runs compiled code, and keeps its budget.
+#[derive(Default)]
+pub struct Machine {
+    spent: i64,
+    spent_at_check: i64,
+    shelf: Shelf,
+    /// The grids that the running hook reads.
+    cells: Vec<i64>,
+    /// The scores of lines that no table holds.
+    pub lines: Memo,
+    /// Calls handed to the interpreter.
+    pub bails: u64,
+}
+
+impl Machine {
+    pub fn start_decision(&mut self) {
+        self.spent = 0;
+        self.spent_at_check = 0;
+    }
+
+    /// Scores the lanes from `first` on. Returns the lane at which it bailed, or the number of lanes.
+    #[inline]
+    pub fn run(&mut self, hook: &Compiled, call: &HookCall<'_>, first: usize, out: &mut [f64]) -> Result<usize> {
+        // The code checks every index that it computes, and trusts these sizes.
+        let is_in_bounds = first <= out.len()
+            && out.len() <= call.stride
+            && hook.columns.saturating_mul(call.stride) <= call.columns.len()
+            && hook.weights <= call.weights.len();
+        if !is_in_bounds {
+            return Err(Error::script("a compiled hook was given a batch of another game"));
+        }
+        if !hook.grids.is_empty() {
+            self.fill_grids(hook, call, first..out.len());
+        }
+        let mut lane = first;
+        loop {
+            let stretch =
+                if hook.explores { self.explore(hook, call, lane, out)? } else { self.score(hook, call, lane, out) };
+            self.spent += hook.cost * (stretch.reached - lane) as i64 + stretch.fuel_spent;
+            if self.spent - self.spent_at_check > OPERATIONS_BETWEEN_CHECKS {
+                self.check_budgets()?;
+            }
+            lane = stretch.reached;
+            if !stretch.is_paused {
+                break;
+            }
+        }
+        self.bails += u64::from(lane < out.len());
+        Ok(lane)
+    }
+
+    fn fill_grids(&mut self, hook: &Compiled, call: &HookCall<'_>, lanes: Range<usize>) {
+        for (number, grid) in hook.grids.iter().enumerate() {
+            let room = (number + 1) * call.stride * grid.cells();
+            if self.cells.len() < room {
+                self.cells.resize(room, 0);
+            }
+            let start = (number * call.stride + lanes.start) * grid.cells();
+            let out = &mut self.cells[start..][..lanes.len() * grid.cells()];
+            if let Some(batch) = call.batch {
+                batch.fill_cells(grid.primitive, grid.moment, lanes.start, out);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn score(&self, hook: &Compiled, call: &HookCall<'_>, first: usize, out: &mut [f64]) -> Stretch {
+        let mut context = context_for(hook, call, &self.cells, out);
+        // SAFETY: the code touches only the lanes, columns, grids and weights whose sizes `run` has checked or set.
+        let reached = unsafe { (hook.code.entry)(&mut context, first, out.len()) };
+        Stretch { reached, fuel_spent: -context.fuel, is_paused: context.is_paused.0 }
+    }
+
+    /// Scores a lane at a time, so that the moves of one that bails are not counted twice.
+    fn explore(&mut self, hook: &Compiled, call: &HookCall<'_>, first: usize, out: &mut [f64]) -> Result<Stretch> {
+        let given = call.batch.map(|batch| PlacedBatch { batch, depth: call.depth });
+        let mut context = context_for(hook, call, &self.cells, out);
+        context.explorer = Some(Explorer::new(&mut self.shelf, given.as_slice(), call.primitives));
+        let mut lane = first;
+        while lane < out.len() {
+            // SAFETY: as in `score`.
+            let is_scored = unsafe { (hook.code.entry)(&mut context, lane, lane + 1) } > lane;
+            if !is_scored {
+                break;
+            }
+            let Some(explorer) = &mut context.explorer else { break };
+            meter::count_moves(std::mem::take(&mut explorer.moves_made))?;
+            explorer.sweep(0);
+            context.batches_held = 0;
+            lane += 1;
+        }
+        let stretch = Stretch { reached: lane, fuel_spent: -context.fuel, is_paused: context.is_paused.0 };
+        self.shelf.trim();
+        Ok(stretch)
+    }
+
+    /// Gives `read` the cells of the result. `None` if either gives up; no move has then been counted, and no random
+    /// number drawn.
+    pub fn call<T>(
+        &mut self,
+        function: &Compiled,
+        call: &FunctionCall<'_>,
+        read: impl FnOnce(&[u64], &Explorer<'_>) -> Option<T>,
+    ) -> Option<T> {
+        let value = self.call_and_read(function, call, read);
+        self.shelf.trim();
+        value
+    }
+
+    fn call_and_read<T>(
+        &mut self,
+        function: &Compiled,
+        call: &FunctionCall<'_>,
+        read: impl FnOnce(&[u64], &Explorer<'_>) -> Option<T>,
+    ) -> Option<T> {
+        let is_in_bounds = function.columns <= call.arguments.len() && function.weights <= call.weights.len();
+        if !is_in_bounds || call.level >= MAX_RECURSION || self.spent > limits::COMPILED_DECISION_OPERATIONS {
+            return None;
+        }
+        let mut result = vec![0; function.result.cells()];
+        let mut explorer = Explorer::new(&mut self.shelf, call.batches, call.primitives);
+        explorer.rng = Some(random::lent()?);
+        let mut context = function.context(call.weights, call.plot);
+        context.input = call.arguments.as_ptr();
+        context.out = result.as_mut_ptr();
+        context.fuel_floor = -limits::COMPILED_CALL_OPERATIONS;
+        context.call_level = call.level as i64;
+        context.words.given = Some(call.words);
+        context.explorer = Some(explorer);
+        // SAFETY: the code reads arguments and weights whose sizes are checked above, and writes a result of its shape.
+        let has_returned = unsafe { (function.code.entry)(&mut context, 0, 1) } == 1;
+        self.spent += function.cost - context.fuel;
+        if !has_returned {
+            return None;
+        }
+        let explorer = context.explorer?;
+        let value = read(&result, &explorer)?;
+        meter::count_moves(explorer.moves_made).ok()?;
+        if explorer.moves_made > 0 {
+            meter::note_look_ahead();
+        }
+        random::give_back(explorer.rng?);
+        Some(value)
+    }
+
+    #[cold]
+    fn check_budgets(&mut self) -> Result<()> {
+        self.spent_at_check = self.spent;
+        if self.spent > limits::COMPILED_DECISION_OPERATIONS {
+            return Err(meter::decision_budget_spent());
+        }
+        meter::check_time()
+    }
+}
+
+/// What the code did before it stopped.
+struct Stretch {
+    reached: usize,
+    fuel_spent: i64,
+    is_paused: bool,
+}
+
+#[inline(always)]
+fn context_for<'a>(hook: &'a Compiled, call: &HookCall<'a>, cells: &[i64], out: &mut [f64]) -> Context<'a> {
+    let mut context = hook.context(call.weights, call.plot);
+    context.input = call.columns.as_ptr().cast();
+    context.stride = call.stride as i64;
+    context.cells = cells.as_ptr();
+    context.out = out.as_mut_ptr().cast();
+    context.depth = call.depth.into();
+    context.batch = call.batch;
+    context
+}

@@ -1,0 +1,203 @@
+//! What the compiler knows of a script's value, and how it lies in registers and memory.
+
+use std::sync::Arc;
+
+use plotwright_core::Moment;
+use plotwright_language::SUFFIX;
+
+use crate::ir::Type;
+
+/// The room of an array that is made from a board's moves. A call that needs more is interpreted.
+pub const MOST_MOVES: usize = 256;
+/// A map that begins with this field is `turn` or a rival. The field says which of those that the call was given.
+pub const RECORD_FIELD: &str = SUFFIX;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Shape {
+    /// No value gets here.
+    #[default]
+    Never,
+    Unit,
+    Bool,
+    Int,
+    Float,
+    /// An integer or a float, as only the run can tell: whether it is a float, the integer, and
+    /// the value as a float in either case.
+    Number,
+    Char,
+    /// A string, as its number in `Words`.
+    Word,
+    /// What `chars()` gives of such a string.
+    Chars,
+    /// Its start, and the integer after its last.
+    Range,
+    /// Of the lane that is being scored, so it takes no room.
+    Board(Moment),
+    Step,
+    /// Of any batch, by its `Handle`.
+    HeldBoard,
+    HeldStep,
+    /// What `moves()` gives: the handle of the first step, and their number.
+    Moves,
+    Weights,
+    /// `()` or the shape inside: whether it is there, and then that.
+    Optional(Arc<Shape>),
+    /// The address of a length, and then of room for this many items.
+    Array(Arc<Shape>, usize),
+    /// The address of the fields. Those of a script's map are in order of name.
+    Map(Arc<[Field]>),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Field {
+    pub name: String,
+    pub shape: Shape,
+}
+
+impl Field {
+    fn join(&self, other: &Self) -> Option<Self> {
+        if self.name != other.name {
+            return None;
+        }
+        Some(Self { name: self.name.clone(), shape: self.shape.join(&other.shape)? })
+    }
+}
+
+impl Shape {
+    pub fn array(item: Self, capacity: usize) -> Self {
+        Self::Array(Arc::new(item), capacity)
+    }
+
+    pub fn optional(inner: Self) -> Self {
+        match inner {
+            Self::Never | Self::Unit => Self::Unit,
+            Self::Optional(_) => inner,
+            _ => Self::Optional(Arc::new(inner)),
+        }
+    }
+
+    pub fn moves_as_array() -> Self {
+        Self::array(Self::HeldStep, MOST_MOVES)
+    }
+
+    pub fn parts(&self) -> Vec<Type> {
+        match self {
+            Self::Optional(inner) if !inner.is_collection() => [vec![Type::Bool], inner.parts()].concat(),
+            Self::Never | Self::Unit | Self::Board(_) | Self::Step | Self::Weights => Vec::new(),
+            Self::Bool => vec![Type::Bool],
+            Self::Float => vec![Type::Float],
+            Self::Number => vec![Type::Bool, Type::Int, Type::Float],
+            Self::Range | Self::Moves => vec![Type::Int, Type::Int],
+            _ => vec![Type::Int],
+        }
+    }
+
+    pub fn is_number(&self) -> bool {
+        matches!(self, Self::Int | Self::Float | Self::Number)
+    }
+
+    pub fn is_text(&self) -> bool {
+        matches!(self, Self::Char | Self::Word)
+    }
+
+    pub fn is_board(&self) -> bool {
+        matches!(self, Self::Board(_) | Self::HeldBoard)
+    }
+
+    pub fn is_step(&self) -> bool {
+        matches!(self, Self::Step | Self::HeldStep)
+    }
+
+    /// Whether its value is an address.
+    pub fn is_collection(&self) -> bool {
+        match self {
+            Self::Optional(inner) => inner.is_collection(),
+            _ => matches!(self, Self::Array(..) | Self::Map(_)),
+        }
+    }
+
+    pub fn is_record(&self) -> bool {
+        matches!(self, Self::Map(fields) if fields.first().is_some_and(|field| field.name == RECORD_FIELD))
+    }
+
+    pub fn has_handles(&self) -> bool {
+        match self {
+            Self::Optional(inner) | Self::Array(inner, _) => inner.has_handles(),
+            Self::Map(fields) => fields.iter().any(|field| field.shape.has_handles()),
+            _ => matches!(self, Self::HeldBoard | Self::HeldStep | Self::Moves),
+        }
+    }
+
+    /// Its size in memory.
+    pub fn cells(&self) -> usize {
+        match self {
+            Self::Never | Self::Unit | Self::Board(_) | Self::Step | Self::Weights => 0,
+            Self::Range | Self::Moves => 2,
+            Self::Number => 3,
+            Self::Optional(inner) => inner.cells().saturating_add(1),
+            // An item of no size, such as `()`, counts as one cell, so that the limits on size bound lengths too.
+            Self::Array(item, capacity) => item.cells().max(1).saturating_mul(*capacity).saturating_add(1),
+            Self::Map(fields) => fields.iter().fold(0, |cells, field| field.shape.cells().saturating_add(cells)),
+            _ => 1,
+        }
+    }
+
+    /// The narrowest shape that holds both, if there is one.
+    pub fn join(&self, other: &Self) -> Option<Self> {
+        match (self, other) {
+            (Self::Never, only) | (only, Self::Never) => Some(only.clone()),
+            _ if self == other => Some(self.clone()),
+            (Self::Unit, value) | (value, Self::Unit) => Some(Self::optional(value.clone())),
+            (Self::Optional(inner), value) | (value, Self::Optional(inner)) => inner.join(value).map(Self::optional),
+            _ if self.is_number() && other.is_number() => Some(Self::Number),
+            _ if self.is_board() && other.is_board() => Some(Self::HeldBoard),
+            _ if self.is_step() && other.is_step() => Some(Self::HeldStep),
+            (Self::Moves, array @ Self::Array(..)) | (array @ Self::Array(..), Self::Moves) => {
+                array.join(&Self::moves_as_array())
+            }
+            (Self::Array(a, room_a), Self::Array(b, room_b)) => Some(Self::array(a.join(b)?, *room_a.max(room_b))),
+            (Self::Map(a), Self::Map(b)) if a.len() == b.len() => {
+                let fields = a.iter().zip(b.iter()).map(|(a, b)| a.join(b));
+                fields.collect::<Option<_>>().map(Self::Map)
+            }
+            _ => None,
+        }
+    }
+
+    /// What Rhai's typed methods call it; `None` where that is not known before the run.
+    pub fn type_name(&self) -> Option<&'static str> {
+        match self {
+            Self::Bool => Some("bool"),
+            Self::Int => Some("i64"),
+            Self::Float => Some("f64"),
+            Self::Char => Some("char"),
+            Self::Word => Some("string"),
+            Self::Array(..) | Self::Moves => Some("array"),
+            Self::Map(_) if !self.is_record() => Some("map"),
+            Self::Board(_) | Self::HeldBoard => Some("board"),
+            Self::Step | Self::HeldStep => Some("step"),
+            _ => None,
+        }
+    }
+
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Never | Self::Unit => "`()`",
+            Self::Bool => "a boolean",
+            Self::Int => "an integer",
+            Self::Float => "a float",
+            Self::Number => "a number",
+            Self::Char => "a character",
+            Self::Word => "a string",
+            Self::Chars => "a string's `chars()`",
+            Self::Range => "a range",
+            Self::Board(_) | Self::HeldBoard => "a board",
+            Self::Step | Self::HeldStep => "a step",
+            Self::Weights => "`w`",
+            Self::Optional(inner) => inner.name(),
+            Self::Array(..) | Self::Moves => "an array",
+            Self::Map(_) if self.is_record() => "`turn` or a rival",
+            Self::Map(_) => "a map",
+        }
+    }
+}

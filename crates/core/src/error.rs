@@ -1,0 +1,232 @@
+//! The library's error: a cause, the place in a file where it lies, and a likely fix.
+
+use std::fmt;
+use std::ops::Range;
+use std::path::Path;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+
+use crate::text::{LineAndColumn, Place, Source, closest, printable};
+
+/// A result whose error is Plotwright's [`Error`].
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Something that stopped the work. It displays as a compiler would show it: cause, file, line,
+/// column, source line and likely fix.
+#[derive(Clone, Debug)]
+pub struct Error(Box<Detail>);
+
+/// What an [`Error`] is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A strategy failed to load, or failed in play.
+    Script,
+    /// An option, or a rule, board or tournament file, is wrong.
+    Input,
+    /// A results folder or checkpoint cannot be used for this run.
+    Stored,
+    /// A file could not be read or written.
+    Io,
+}
+
+#[derive(Clone, Debug)]
+struct Detail {
+    kind: ErrorKind,
+    message: String,
+    place: Option<Place>,
+    help: Option<String>,
+    slip: Option<Slip>,
+    notes: Vec<String>,
+    is_over_budget: bool,
+    /// It arose in a game, so it may show what a script saw there.
+    is_from_play: bool,
+}
+
+/// A name as it was written, and what to write in its place.
+#[derive(Clone, Debug)]
+pub struct Slip {
+    pub written: String,
+    pub meant: String,
+}
+
+impl Error {
+    /// What the error is about.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// The cause alone, without its place.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    pub fn new(kind: ErrorKind, message: impl AsRef<str>) -> Self {
+        let message = printable(message.as_ref());
+        Self(Box::new(Detail {
+            kind,
+            message,
+            place: None,
+            help: None,
+            slip: None,
+            notes: Vec::new(),
+            is_over_budget: false,
+            is_from_play: false,
+        }))
+    }
+
+    pub fn script(message: impl AsRef<str>) -> Self {
+        Self::new(ErrorKind::Script, message)
+    }
+
+    pub fn input(message: impl AsRef<str>) -> Self {
+        Self::new(ErrorKind::Input, message)
+    }
+
+    pub fn stored(message: impl AsRef<str>) -> Self {
+        Self::new(ErrorKind::Stored, message)
+    }
+
+    /// Breaks off a script that looks ahead past an organiser's budget. Whoever called it goes on without it.
+    pub fn over_budget() -> Self {
+        let mut error = Self::script("the move's budget of nodes is used up");
+        error.0.is_over_budget = true;
+        error
+    }
+
+    pub fn is_over_budget(&self) -> bool {
+        self.0.is_over_budget
+    }
+
+    pub fn in_play(mut self) -> Self {
+        self.0.is_from_play = true;
+        self
+    }
+
+    pub fn is_from_play(&self) -> bool {
+        self.0.is_from_play
+    }
+
+    /// Its place alone, for someone who must not learn what the script saw.
+    pub fn without_values(&self) -> Self {
+        let mut error = Self::new(self.kind(), "the script failed");
+        error.0.place.clone_from(&self.0.place);
+        error.note("the reason might show what you may not know, so it is told when the game is over")
+    }
+
+    /// For `map_err`: "cannot `verb` `path`: the system's reason".
+    pub fn io<E: fmt::Display>(verb: &str, path: &Path) -> impl FnOnce(E) -> Self {
+        move |cause| Self::new(ErrorKind::Io, format!("cannot {verb} {}: {cause}", path.display()))
+    }
+
+    /// Places the error, unless it has a more exact place already.
+    pub fn at(mut self, source: &Source, span: Range<usize>) -> Self {
+        self.0.place.get_or_insert_with(|| Place { source: source.clone(), span });
+        self
+    }
+
+    /// The same, as a script's mistake.
+    pub fn in_script(mut self) -> Self {
+        self.0.kind = ErrorKind::Script;
+        self
+    }
+
+    /// With `start` put before its message.
+    pub fn after(mut self, start: &str) -> Self {
+        self.0.message.insert_str(0, &printable(start));
+        self
+    }
+
+    pub fn place(&self) -> Option<&Place> {
+        self.0.place.as_ref()
+    }
+
+    pub fn likely_fix(&self) -> Option<&str> {
+        self.0.help.as_deref()
+    }
+
+    /// Whether both say the same of the same place.
+    pub fn repeats(&self, other: &Self) -> bool {
+        let is_same_place = match (self.place(), other.place()) {
+            (Some(own), Some(theirs)) => own.span == theirs.span && own.source.name() == theirs.source.name(),
+            (None, None) => true,
+            _ => false,
+        };
+        is_same_place && self.message() == other.message()
+    }
+
+    pub fn help(mut self, help: impl AsRef<str>) -> Self {
+        self.0.help = Some(printable(help.as_ref()));
+        self.0.slip = None;
+        self
+    }
+
+    pub fn did_you_mean(self, written: &str, meant: &str) -> Self {
+        self.help(format!("did you mean `{meant}`?")).mended_by(written, meant)
+    }
+
+    /// For an editor, after a `help` that shows more than the name.
+    pub fn mended_by(mut self, written: &str, meant: &str) -> Self {
+        self.0.slip = Some(Slip { written: written.to_owned(), meant: meant.to_owned() });
+        self
+    }
+
+    pub fn slip(&self) -> Option<&Slip> {
+        self.0.slip.as_ref()
+    }
+
+    /// Adds context, which keeps its line breaks so that it can hold a board.
+    pub fn note(mut self, note: impl AsRef<str>) -> Self {
+        let lines: Vec<String> = note.as_ref().lines().map(printable).collect();
+        self.0.notes.push(lines.join("\n"));
+        self
+    }
+
+    /// Suggests the known name nearest to `name`, or lists them if none is near.
+    pub fn suggest<S: AsRef<str>>(self, name: &str, known: impl IntoIterator<Item = S>) -> Self {
+        let known: Vec<S> = known.into_iter().collect();
+        let known: Vec<&str> = known.iter().map(AsRef::as_ref).collect();
+        match closest(name, known.iter().copied()) {
+            Some(near) => self.did_you_mean(name, near),
+            None if (1..=24).contains(&known.len()) => self.help(format!("choose from: {}", known.join(", "))),
+            None => self,
+        }
+    }
+
+    /// One line, for a table or a journal: `file:line:column: cause`.
+    pub fn brief(&self) -> String {
+        match &self.0.place {
+            Some(Place { source, span }) => {
+                let LineAndColumn { line, column } = source.line_and_column(span.start);
+                format!("{}:{line}:{column}: {}", printable(source.file_name()), self.0.message)
+            }
+            None => self.0.message.clone(),
+        }
+    }
+
+    pub fn as_warning(&self) -> String {
+        self.render(Level::WARNING)
+    }
+
+    fn render(&self, level: Level<'_>) -> String {
+        let mut group = Group::with_title(level.primary_title(&self.0.message));
+        if let Some(Place { source, span }) = &self.0.place {
+            let text = source.text();
+            let span = text.floor_char_boundary(span.start)..text.ceil_char_boundary(span.end);
+            let snippet = Snippet::source(text).path(printable(source.name()));
+            group = group.element(snippet.annotation(AnnotationKind::Primary.span(span)));
+        }
+        let help = self.0.help.iter().map(|help| Level::HELP.message(help));
+        let notes = self.0.notes.iter().map(|note| Level::NOTE.message(note));
+        Renderer::plain().render(&[group.elements(help).elements(notes)])
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let rendered = self.render(Level::ERROR);
+        f.write_str(rendered.strip_prefix("error: ").unwrap_or(&rendered))
+    }
+}
+
+impl std::error::Error for Error {}

@@ -1,0 +1,55 @@
+//! The model that every game implements. Search, scripts and tournaments see games only through it.
+
+mod error;
+mod game;
+pub mod interrupt;
+pub mod limits;
+mod lookahead;
+mod matches;
+mod objective;
+mod registry;
+mod rng;
+mod scene;
+pub mod stopwatch;
+pub mod text;
+pub mod threads;
+mod turn_game;
+
+pub use error::{Error, ErrorKind, Result};
+pub use game::clock::Clock;
+pub use game::info::{GameHook, GameInfo, GameOption, HookKind, MoveOption, Statistic, Synonym};
+pub use game::learning::{LearningGoal, SideBySide};
+pub use game::moves::{Actor, Choice, Move, MoveOptions};
+pub use game::picture::{Picture, PictureArea, PictureCell};
+pub use game::position::{Observation, Observations, Position, Turn, WrittenPosition, perft, view_of};
+pub use game::primitive::{Primitive, PrimitiveKind, ValueType};
+pub use game::rule_set::{
+    Contest, Exporter, Foresight, GameScript, GivenPosition, MOVES_OPTION, RuleSet, Secrets, Square,
+};
+pub use game::state_layout::{State, StateField, StateLayout};
+pub use lookahead::batch::{
+    INEXACT_FROM, LANE_BLOCK, LINE_TABLE_LEN, LineScoreTable, LineScores, Moment, MoveBatch, Onward, Weighted,
+    chance_is_due, no_moves_of, reuse_batch,
+};
+pub use lookahead::forked_line::with_line;
+pub use lookahead::line::Line;
+pub use lookahead::memo::{Memo, Opinion};
+pub use lookahead::tree::{Chance, Horizon, Judge, Mean, NodeId, ROOT, Shortcuts, Tree, larger, reuse};
+pub use matches::interface::{Agents, Blow, End, Forfeit, Match, Outcome, SeatControl, Setup};
+pub use matches::keys::{Key, KeyBinding};
+pub use matches::menu::{Menu, START_TYPING};
+pub use matches::question::{Answer, Question, check_answer_keys};
+pub use matches::referee::{Referee, Steering};
+pub use matches::tape::{Tape, TapeReader};
+pub use objective::endings::{Declared, Endings};
+pub use objective::goal::{Goal, Interests, Objective, Ranking, Teams};
+pub use objective::survey::{Surveyed, find_endings};
+pub use registry::contents::{BuiltInModel, NamedText, RegisteredGame, Registry, ScriptedGames};
+pub use registry::game_text::{GAME_ENDING, GameText, StoredGame, name_of_game};
+pub use registry::rule_table::{RuleField, RuleTable, written_field};
+pub use registry::rules::{Rules, extended_rules};
+pub use rng::{Rng, Stream, mix};
+pub use scene::{Cell, Colour, Grid, Look, Panel, Readout, Shape};
+pub use turn_game::fields::RuleFields;
+pub use turn_game::interface::TurnGame;
+pub use turn_game::primitives::{PrimitiveTable, Reading};

@@ -1,0 +1,141 @@
+//! A line for a game that has none of its own, made of copies of its position.
+
+use std::sync::Arc;
+
+use super::batch::MoveBatch;
+use super::line::Line;
+use super::tree::{ROOT, Tree};
+use crate::{Actor, Move, Position, Result, Rng, Turn, limits};
+
+struct ForkedLine {
+    seat: usize,
+    /// The positions before `top`, from the start.
+    earlier: Vec<Stop>,
+    top: Stop,
+    tree: Option<Box<dyn Tree>>,
+    board: Option<Arc<dyn MoveBatch>>,
+}
+
+struct Stop {
+    position: Box<dyn Position>,
+    actor: Actor,
+    moves: Vec<Move>,
+}
+
+impl Stop {
+    fn at(position: Box<dyn Position>) -> Self {
+        Self { actor: position.actor(), moves: position.moves(), position }
+    }
+}
+
+impl ForkedLine {
+    fn new(turn: Turn<'_>) -> Self {
+        Self { seat: turn.seat, earlier: Vec::new(), top: Stop::at(turn.position.fork()), tree: None, board: None }
+    }
+
+    fn go_on(&mut self, change: impl FnOnce(&mut dyn Position)) {
+        let mut next = self.top.position.fork();
+        change(&mut *next);
+        self.earlier.push(std::mem::replace(&mut self.top, Stop::at(next)));
+    }
+
+    fn tree(&mut self) -> &mut dyn Tree {
+        let tree = self.top.position.tree(self.seat, self.tree.take());
+        &mut **self.tree.insert(tree)
+    }
+}
+
+impl Line for ForkedLine {
+    fn seats(&self) -> usize {
+        self.top.position.seats()
+    }
+
+    fn restart(&mut self, _rng: &mut Rng) -> Result<()> {
+        self.earlier.truncate(1);
+        self.take_back();
+        Ok(())
+    }
+
+    fn actor(&self) -> Actor {
+        self.top.actor
+    }
+
+    fn move_count(&self) -> usize {
+        self.top.moves.len()
+    }
+
+    fn move_at(&self, index: usize) -> Move {
+        self.top.moves[index]
+    }
+
+    fn move_code(&self, index: usize) -> u64 {
+        self.top.moves[index].0.into()
+    }
+
+    fn odds(&mut self, out: &mut Vec<f64>) -> Result<()> {
+        out.extend(self.top.position.odds());
+        Ok(())
+    }
+
+    fn play(&mut self, index: usize) -> Result<()> {
+        let mv = self.move_at(index);
+        self.go_on(|position| position.play(mv));
+        Ok(())
+    }
+
+    fn take_back(&mut self) {
+        if let Some(before) = self.earlier.pop() {
+            self.top = before;
+        }
+    }
+
+    fn sample(&mut self, rng: &mut Rng) -> Result<()> {
+        self.go_on(|position| position.sample(rng));
+        Ok(())
+    }
+
+    fn play_out(&mut self, rng: &mut Rng, most: u64) -> Result<u64> {
+        let mut made = 0;
+        let mut made_by_seats = 0;
+        self.go_on(|position| {
+            while made_by_seats < most && made < limits::MOVES_OF_A_SEAT {
+                match position.actor() {
+                    Actor::Nobody => break,
+                    Actor::Chance => position.sample(rng),
+                    Actor::Seat(_) => {
+                        let moves = position.moves();
+                        position.play(moves[rng.below(moves.len() as u64) as usize]);
+                        made_by_seats += 1;
+                    }
+                }
+                made += 1;
+            }
+        });
+        Ok(made)
+    }
+
+    fn key(&mut self) -> Result<u64> {
+        Ok(self.tree().key(ROOT))
+    }
+
+    fn payoff(&mut self, seat: usize) -> Result<i64> {
+        Ok(self.top.position.payoff(seat))
+    }
+
+    fn board(&mut self, seat: usize) -> Result<&dyn MoveBatch> {
+        let board = Turn { position: &*self.top.position, seat }.board()?;
+        Ok(&**self.board.insert(board))
+    }
+
+    fn steps(&mut self) -> Result<&dyn MoveBatch> {
+        Ok(self.tree().expand(ROOT))
+    }
+}
+
+/// Hands `walk` the tree's own line, or else one made of copies. The tree is rooted at `turn`.
+pub fn with_line<T>(turn: Turn<'_>, tree: &mut dyn Tree, walk: impl FnOnce(&mut dyn Line) -> T) -> T {
+    match tree.line() {
+        Some(line) => walk(line),
+        None => walk(&mut ForkedLine::new(turn)),
+    }
+}

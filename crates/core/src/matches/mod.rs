@@ -1,0 +1,8 @@
+//! A game in progress: the referee that holds the luck, waits for decisions and records them.
+
+pub mod interface;
+pub mod keys;
+pub mod menu;
+pub mod question;
+pub mod referee;
+pub mod tape;

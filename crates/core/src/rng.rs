@@ -1,0 +1,65 @@
+//! Portable random streams. Stored games depend on every bit of this file.
+
+use rand::Rng as _;
+use rand_pcg::Pcg64Mcg;
+
+/// A seeded source of random numbers that is the same on every platform and in every release.
+#[derive(Clone, Debug)]
+pub struct Rng(Pcg64Mcg);
+
+/// Each use of luck has its own stream, so that one side's choices never shift another's luck.
+/// A game may number further streams of its own: 2, 4, or from 16 up.
+#[derive(Clone, Copy, Debug)]
+pub struct Stream(pub u64);
+
+impl Stream {
+    /// What the game deals.
+    pub const CHANCE: Self = Self(1);
+    pub const SCRIPT: Self = Self(3);
+    pub const SCHEDULE: Self = Self(5);
+    pub const TUNING: Self = Self(6);
+    pub const TRAINING: Self = Self(7);
+    pub const OPENING: Self = Self(8);
+    /// A search's playouts and guesses.
+    pub const SEARCH: Self = Self(9);
+}
+
+/// Combines two numbers into one that looks unrelated to both (the SplitMix64 finaliser).
+#[inline]
+pub fn mix(a: u64, b: u64) -> u64 {
+    let mut z = a.rotate_left(29) ^ b.wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    z = (z ^ (z >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    z = (z ^ (z >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    z ^ (z >> 31)
+}
+
+impl Rng {
+    pub fn new(seed: u64, stream: Stream, index: usize) -> Self {
+        let high = mix(mix(seed, stream.0), index as u64);
+        Self(Pcg64Mcg::new(u128::from(high) << 64 | u128::from(mix(high, seed))))
+    }
+
+    /// A number from 0 up to, and not including, `bound`.
+    pub fn below(&mut self, bound: u64) -> u64 {
+        ((u128::from(self.0.next_u64()) * u128::from(bound)) >> 64) as u64
+    }
+
+    /// A number from 0 up to, and not including, 1.
+    pub fn unit(&mut self) -> f64 {
+        (self.0.next_u64() >> 11) as f64 / (1u64 << 53) as f64
+    }
+
+    /// An index, drawn in proportion to its weight.
+    pub fn weighted(&mut self, weights: impl Iterator<Item = f64> + Clone) -> usize {
+        let mut rest = self.unit() * weights.clone().sum::<f64>();
+        let mut last = 0;
+        for (index, weight) in weights.enumerate() {
+            rest -= weight;
+            if rest < 0.0 {
+                return index;
+            }
+            last = index;
+        }
+        last
+    }
+}

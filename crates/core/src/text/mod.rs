@@ -1,0 +1,105 @@
+//! Text that people wrote: reading it, finding places in it, and showing it safely.
+
+pub mod ron;
+mod source;
+
+use std::path::Path;
+
+pub use source::{LineAndColumn, Place, Source};
+
+use crate::limits;
+
+/// The known name that `name` is most likely a slip for.
+pub fn closest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let name = name.to_lowercase();
+    let tolerance = (name.len() / 3).clamp(1, 4);
+    known
+        .into_iter()
+        .filter(|candidate| candidate.len().abs_diff(name.len()) <= tolerance && name.len() < 100)
+        .map(|candidate| (strsim::osa_distance(&name, &candidate.to_lowercase()), candidate))
+        .filter(|&(distance, _)| distance <= tolerance && distance < name.len())
+        .min_by_key(|&(distance, _)| distance)
+        .map(|(_, candidate)| candidate)
+}
+
+/// One line of bounded length that cannot steer a terminal or reorder the text around it.
+pub fn printable(text: &str) -> String {
+    let mut line = String::new();
+    for (count, c) in text.chars().enumerate() {
+        match c {
+            _ if count == limits::MESSAGE_CHARS => return line + "…",
+            _ if steers_terminal(c) => line.extend(c.escape_default()),
+            _ => line.push(c),
+        }
+    }
+    line
+}
+
+/// Text of any length that keeps its lines and tabs, and otherwise cannot steer a terminal.
+pub fn terminal_safe(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for c in text.chars() {
+        if steers_terminal(c) && !matches!(c, '\n' | '\t') {
+            safe.extend(c.escape_default());
+        } else {
+            safe.push(c);
+        }
+    }
+    safe
+}
+
+fn steers_terminal(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// `1234567` as `1,234,567`.
+pub fn grouped(number: impl ToString) -> String {
+    let digits = number.to_string();
+    let mut text = String::new();
+    for (index, digit) in digits.char_indices() {
+        let after_digit = text.ends_with(|c: char| c.is_ascii_digit());
+        if after_digit && (digits.len() - index).is_multiple_of(3) {
+            text.push(',');
+        }
+        text.push(digit);
+    }
+    text
+}
+
+/// `1 game`, `2,000 games`.
+pub fn counted(count: u64, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
+/// As one word of a command that a user is to type.
+pub fn quoted_for_a_shell(text: &str) -> String {
+    let shown = printable(text);
+    shlex::try_quote(&shown).map_or_else(|_| shown.clone(), Into::into)
+}
+
+/// In any letter case.
+pub fn has_extension(path: &Path, wanted: &str) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn suggests_only_near_names() {
+        assert_eq!(closest("holse", ["wells", "holes"]), Some("holes"));
+        assert_eq!(closest("HOLES", ["wells", "holes"]), Some("holes"));
+        assert_eq!(closest("tower", ["wells", "holes"]), None);
+    }
+
+    #[test]
+    fn control_characters_become_visible() {
+        assert_eq!(printable("a\x1b[2J\né\u{202e}"), "a\\u{1b}[2J\\né\\u{202e}");
+    }
+
+    #[test]
+    fn groups_digits() {
+        assert_eq!([grouped(-123), grouped(-1234), grouped(1234567)], ["-123", "-1,234", "1,234,567"]);
+    }
+}

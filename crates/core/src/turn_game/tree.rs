@@ -1,0 +1,226 @@
+//! Looking ahead in an outside game: its states in batches, measured one at a time.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
+
+use super::interface::TurnGame;
+use super::primitives::{Measure, Number, PrimitiveTable};
+use crate::{
+    Chance, Grid, Horizon, Moment, Move, MoveBatch, NodeId, Onward, Result, Rng, Tree, chance_is_due, no_moves_of,
+};
+
+/// Chance may act again and again, as when a six is thrown afresh. Runs less likely than this are left out.
+const LEAST_LIKELY_RUN: f64 = 1e-6;
+/// One sample follows such a run this far.
+const LONGEST_SAMPLED_RUN: usize = 10_000;
+
+/// A game, with what is asked of it only once.
+pub struct Prepared<G: TurnGame> {
+    pub game: G,
+    pub primitives: PrimitiveTable<G::State, G::Move>,
+}
+
+pub struct StateTree<G: TurnGame> {
+    nodes: Vec<G::State>,
+    batch: StateBatch<G>,
+    has_rivals: bool,
+}
+
+/// A move is its index among the legal ones.
+pub struct StateBatch<G: TurnGame> {
+    prepared: Arc<Prepared<G>>,
+    /// For whom boards are measured.
+    seat: usize,
+    moves: Vec<Move>,
+    lanes: Vec<Lane<G::State, G::Move>>,
+}
+
+#[derive(Clone)]
+struct Lane<S, M> {
+    before: S,
+    /// `None` for a state alone.
+    mv: Option<M>,
+    after: S,
+}
+
+impl<G: TurnGame> StateTree<G> {
+    pub fn new(prepared: Arc<Prepared<G>>, root: G::State, seat: usize, has_rivals: bool) -> Self {
+        let batch = StateBatch { prepared, seat, moves: Vec::new(), lanes: Vec::new() };
+        Self { nodes: vec![root], batch, has_rivals }
+    }
+}
+
+impl<G: TurnGame> StateBatch<G> {
+    /// A state alone, for reading its board primitives.
+    pub fn still(prepared: Arc<Prepared<G>>, state: &G::State, seat: usize) -> Self {
+        let lane = Lane { before: state.clone(), mv: None, after: state.clone() };
+        Self { prepared, seat, moves: vec![Move::default()], lanes: vec![lane] }
+    }
+
+    fn measure(&self, primitive: usize, moment: Moment, lane: usize) -> Number {
+        let lane = &self.lanes[lane];
+        let board = if moment == Moment::Before { &lane.before } else { &lane.after };
+        match (&self.prepared.primitives.entries[primitive].measure, &lane.mv) {
+            (Measure::Board(read), _) => read(board, self.seat),
+            (Measure::Step(read), Some(mv)) => read(&lane.before, mv, board),
+            (Measure::Step(_), None) => Number::Whole(0),
+        }
+    }
+
+    fn clear(&mut self) {
+        self.moves.clear();
+        self.lanes.clear();
+    }
+
+    fn add_moves(&mut self, state: &G::State) {
+        let game = &self.prepared.game;
+        for (index, mv) in game.moves(state).into_iter().enumerate() {
+            let after = game.play(state, &mv);
+            self.moves.push(Move(index as u32));
+            self.lanes.push(Lane { before: state.clone(), mv: Some(mv), after });
+        }
+    }
+
+    fn sampled(&self, mut state: G::State, rng: &mut Rng) -> G::State {
+        for _ in 0..LONGEST_SAMPLED_RUN {
+            let mut outcomes = self.prepared.game.chances(&state);
+            if outcomes.is_empty() {
+                break;
+            }
+            let drawn = rng.weighted(outcomes.iter().map(|&(probability, _)| probability));
+            state = outcomes.swap_remove(drawn).1;
+        }
+        state
+    }
+
+    /// Adds the replies to all that chance may make of `state`, which comes about with `probability`.
+    fn add_replies(&mut self, state: &G::State, probability: f64, chances: &mut Vec<Chance>) {
+        let outcomes = self.prepared.game.chances(state);
+        if outcomes.is_empty() {
+            self.add_moves(state);
+            chances.push(Chance { probability, end: self.moves.len() });
+        } else if probability >= LEAST_LIKELY_RUN {
+            for (share, outcome) in outcomes {
+                self.add_replies(&outcome, probability * share, chances);
+            }
+        }
+    }
+}
+
+impl<G: TurnGame> Tree for StateTree<G> {
+    fn horizon(&self) -> Horizon {
+        Horizon { certain: 1, furthest: if self.has_rivals { 1 } else { u32::MAX }, before_dealing: None }
+    }
+
+    fn expand(&mut self, node: NodeId) -> &dyn MoveBatch {
+        self.batch.clear();
+        self.batch.add_moves(&self.nodes[node]);
+        &self.batch
+    }
+
+    fn expand_chances(&mut self, node: NodeId, chances: &mut Vec<Chance>) -> &dyn MoveBatch {
+        self.batch.clear();
+        self.batch.add_replies(&self.nodes[node], 1.0, chances);
+        &self.batch
+    }
+
+    fn child(&mut self, node: NodeId, mv: Move) -> NodeId {
+        let game = &self.batch.prepared.game;
+        let state = &self.nodes[node];
+        let after = game.play(state, &game.moves(state)[mv.0 as usize]);
+        self.nodes.push(after);
+        self.nodes.len() - 1
+    }
+
+    fn keep_batch(&mut self) -> NodeId {
+        let first = self.nodes.len();
+        self.nodes.extend(self.batch.lanes.iter().map(|lane| lane.after.clone()));
+        first
+    }
+
+    fn key(&self, node: NodeId) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        self.nodes[node].hash(&mut hasher);
+        hasher.finish()
+    }
+
+    fn truncate(&mut self, node: NodeId) {
+        self.nodes.truncate(node);
+    }
+}
+
+impl<G: TurnGame> MoveBatch for StateBatch<G> {
+    fn moves(&self) -> &[Move] {
+        &self.moves
+    }
+
+    fn lost(&self) -> &[usize] {
+        &[]
+    }
+
+    fn is_still(&self) -> bool {
+        self.lanes.first().is_some_and(|lane| lane.mv.is_none())
+    }
+
+    fn fill(&self, primitive: usize, moment: Moment, out: &mut [f64]) {
+        for (lane, value) in out[..self.lanes.len()].iter_mut().enumerate() {
+            *value = match self.measure(primitive, moment, lane) {
+                Number::Whole(whole) => whole as f64,
+                Number::Float(float) => float,
+            };
+        }
+    }
+
+    fn exact(&self, primitive: usize, moment: Moment, lane: usize, _column: usize) -> Option<i64> {
+        match self.measure(primitive, moment, lane) {
+            Number::Whole(whole) => Some(whole),
+            Number::Float(_) => None,
+        }
+    }
+
+    fn go_on(&self, moment: Moment, lane: usize, how: Onward<'_>, into: &mut Option<Box<dyn MoveBatch>>) -> Result<()> {
+        let Lane { before, after, .. } = &self.lanes[lane];
+        let state = if moment == Moment::Before { before } else { after };
+        let prepared = self.prepared.clone();
+        let next = match how {
+            Onward::Sample(rng) => Self::still(prepared, &self.sampled(state.clone(), rng), self.seat),
+            Onward::MovesAfterSample(rng) => {
+                let sampled = Self::still(prepared, &self.sampled(state.clone(), rng), self.seat);
+                return sampled.go_on(Moment::After, 0, Onward::Moves, into);
+            }
+            Onward::MovesOf(_) => return Err(no_moves_of(prepared.game.name())),
+            Onward::Moves if !prepared.game.chances(state).is_empty() => {
+                return Err(chance_is_due("chance acts first"));
+            }
+            Onward::Moves => {
+                let mut batch = Self { prepared, seat: self.seat, moves: Vec::new(), lanes: Vec::new() };
+                batch.add_moves(state);
+                batch
+            }
+        };
+        *into = Some(Box::new(next));
+        Ok(())
+    }
+
+    /// What a state holds on the heap cannot be seen from here.
+    fn bytes(&self) -> usize {
+        512 + size_of_val(&self.lanes[..])
+    }
+
+    fn share(&self) -> Arc<dyn MoveBatch> {
+        Arc::new(Self {
+            prepared: self.prepared.clone(),
+            seat: self.seat,
+            moves: self.moves.clone(),
+            lanes: self.lanes.clone(),
+        })
+    }
+
+    fn label(&self, lane: usize) -> String {
+        self.lanes[lane].mv.as_ref().map(ToString::to_string).unwrap_or_default()
+    }
+
+    fn grid(&self, lane: usize) -> Grid {
+        Grid::of_text(&self.lanes[lane].after.to_string())
+    }
+}

@@ -1,0 +1,15 @@
+//! Files on disk: reading what people write, finding rules by path, and writing safely.
+
+mod draft;
+mod games;
+mod lock;
+mod read;
+mod rules;
+pub mod stored;
+
+pub use draft::Draft;
+pub use games::{find_game, game_file_in, game_files_in, read_game};
+pub use lock::Lock;
+pub use read::{is_text_of, read_source};
+pub use rules::{find_rules, rules_from_node};
+pub use stored::{folder_of, is_free, is_same_file, portable, protect_input, replace};

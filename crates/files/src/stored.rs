@@ -1,0 +1,129 @@
+//! Files that later runs and later releases must be able to read: written whole, and with a version.
+
+use std::fs::File;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use plotwright_core::text::has_extension;
+use plotwright_core::{Error, Result};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::read_source;
+
+const LINKS_FOLLOWED: usize = 40;
+
+/// The folder that holds `path`; never empty.
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// False if either does not exist.
+pub fn is_same_file(a: &Path, b: &Path) -> bool {
+    a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+}
+
+/// The path with `/` between its parts, on any system.
+pub fn portable(path: &Path) -> String {
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+/// Whether the file is missing, or holds one of these texts.
+pub fn is_free(path: &Path, ours: &[impl AsRef<str>]) -> bool {
+    !path.exists() || read_source(path).is_ok_and(|source| ours.iter().any(|text| text.as_ref() == source.text()))
+}
+
+/// A slip must not put a page or a table in the place of a script, its data or its rules.
+pub fn protect_input(path: &Path) -> Result<()> {
+    if let Some(extension) = ["rhai", "ron", "json"].into_iter().find(|kept| has_extension(path, kept))
+        && path.exists()
+    {
+        let message = format!("{} is a .{extension} file, which is never overwritten", path.display());
+        return Err(Error::input(message).help("give another name"));
+    }
+    Ok(())
+}
+
+/// A crash or a full disk leaves either the old file or the new one. A link stays, and its target is written.
+pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
+    let write = || {
+        let old = path.metadata().ok();
+        // Such as /dev/stdout, which must not be swapped for a file.
+        if old.as_ref().is_some_and(|old| !old.is_file()) {
+            return std::fs::write(path, bytes);
+        }
+        let target = link_target(path)?;
+        std::fs::create_dir_all(folder_of(&target))?;
+        let prefix = temporary_prefix(&target);
+        let mut file =
+            tempfile::Builder::new().prefix(&prefix).make_in(folder_of(&target), |path| File::create_new(path))?;
+        file.write_all(bytes)?;
+        if let Some(old) = old {
+            // Some file systems have no permissions to keep.
+            let _ = file.as_file().set_permissions(old.permissions());
+        }
+        file.as_file().sync_data()?;
+        // On Windows, `tempfile`'s own `persist` cannot replace a file that a reader has open, and the standard one
+        // can.
+        let mut temporary = file.into_temp_path();
+        std::fs::rename(&temporary, target)?;
+        temporary.disable_cleanup(true);
+        Ok(())
+    };
+    write().map_err(Error::io("write", path))
+}
+
+/// Removes what a process left that was killed in `replace`. No other may be writing the file.
+pub fn remove_leftovers(path: &Path) {
+    let Ok(target) = link_target(path) else { return };
+    let prefix = temporary_prefix(&target);
+    for entry in folder_of(&target).read_dir().into_iter().flatten().flatten() {
+        if entry.file_name().to_string_lossy().starts_with(&prefix) {
+            let _ = std::fs::remove_file(entry.path());
+        }
+    }
+}
+
+/// A hash, since the name itself may be as long as a name can be.
+fn temporary_prefix(target: &Path) -> String {
+    let name = target.file_name().unwrap_or_default();
+    format!(".tmp-{:016x}-", twox_hash::XxHash3_64::oneshot(name.as_encoded_bytes()))
+}
+
+/// Unlike `canonicalize`, it follows a link to a file that does not exist yet.
+pub fn link_target(path: &Path) -> std::io::Result<PathBuf> {
+    let mut target = path.to_owned();
+    for _ in 0..LINKS_FOLLOWED {
+        if !target.is_symlink() {
+            return Ok(target);
+        }
+        target = folder_of(&target).join(target.read_link()?);
+    }
+    Err(std::io::Error::other("its symbolic links go round in a circle"))
+}
+
+pub fn write(path: &Path, value: &impl Serialize) -> Result<()> {
+    replace(path, (serde_json::to_string_pretty(value).map_err(Error::io("write", path))? + "\n").as_bytes())
+}
+
+/// Reads JSON whose `version` is at most `newest`. `None` if there is no such file.
+pub fn read<T: DeserializeOwned>(path: &Path, newest: u32) -> Result<Option<T>> {
+    #[derive(serde::Deserialize)]
+    struct Versioned {
+        version: u32,
+    }
+    let bytes = match std::fs::read(path) {
+        Err(cause) if cause.kind() == std::io::ErrorKind::NotFound => return Ok(None),
+        bytes => bytes.map_err(Error::io("read", path))?,
+    };
+    let text = encoding_rs::UTF_8.decode(&bytes).0;
+    let damaged = |cause: serde_json::Error| Error::stored(format!("{} is damaged: {cause}", path.display()));
+    match serde_json::from_str::<Versioned>(&text).map_err(damaged)?.version {
+        version if version <= newest => serde_json::from_str(&text).map(Some).map_err(damaged),
+        version => Err(Error::stored(format!(
+            "{} has format version {version}, and this Plotwright reads up to {newest}",
+            path.display()
+        ))
+        .help("install a newer Plotwright")),
+    }
+}

@@ -1,0 +1,59 @@
+//! Going on from a board of a batch, as a script does when it looks ahead.
+
+use std::sync::Arc;
+
+use plotwright_core::{Moment, MoveBatch, Onward, Result, chance_is_due, no_moves_of, reuse_batch};
+
+use super::batch::Batch;
+use super::general::General;
+use super::mechanics::Mechanics;
+use super::tiles::Tiles;
+
+impl<T: Tiles> Batch<T> {
+    #[inline]
+    pub(super) fn go_on_from(
+        &self,
+        moment: Moment,
+        lane: usize,
+        how: Onward<'_>,
+        into: &mut Option<Box<dyn MoveBatch>>,
+    ) -> Result<()> {
+        let mut board = self.boards(moment)[lane];
+        let is_lost = moment == Moment::After && self.lost.contains(&lane);
+        let awaits_tile = moment == Moment::After && self.spawns_after(lane) && board.empty_cells() != 0;
+        let stops_at_board = matches!(how, Onward::Sample(_));
+        match how {
+            Onward::MovesOf(_) => return Err(no_moves_of("2048")),
+            Onward::Moves if awaits_tile => return Err(chance_is_due("a new tile appears first")),
+            Onward::Sample(rng) | Onward::MovesAfterSample(rng) if awaits_tile => {
+                board = board.with_random_tile(&self.mechanics, rng);
+            }
+            _ => {}
+        }
+
+        if stops_at_board {
+            spare_for(into, &self.mechanics, board).stand_still(board, is_lost);
+        } else if is_lost {
+            spare_for(into, &self.mechanics, board).clear();
+        } else if board.is_outgrown() {
+            let general = General::of(board);
+            spare_for(into, &self.mechanics, general).generate(general, None);
+        } else {
+            spare_for(into, &self.mechanics, board).generate(board, None);
+        }
+        Ok(())
+    }
+}
+
+#[inline(always)]
+fn spare_for<'a, T: Tiles>(
+    spare: &'a mut Option<Box<dyn MoveBatch>>,
+    mechanics: &Arc<Mechanics>,
+    board: T,
+) -> &'a mut Batch<T> {
+    let batch = reuse_batch(spare, || Batch::still(mechanics.clone(), board));
+    if !Arc::ptr_eq(&batch.mechanics, mechanics) {
+        batch.mechanics = mechanics.clone();
+    }
+    batch
+}

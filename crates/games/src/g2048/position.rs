@@ -1,0 +1,209 @@
+//! A game of 2048 at one moment. A seat's move is a direction; chance's is a new tile on a cell.
+
+use std::sync::Arc;
+
+use plotwright_core::{
+    Actor, Move, MoveBatch, Observation, Observations, Panel, Position, Readout, Rng, Tree, WrittenPosition,
+};
+
+use super::batch::Batch;
+use super::general::{General, Slide};
+use super::mechanics::{DIRECTIONS, Mechanics};
+use super::packed::Packed;
+use super::rules::tile_of;
+use super::tiles::Tiles;
+use super::tree::SlideTree;
+
+#[derive(Clone)]
+pub struct TilePosition {
+    mechanics: Arc<Mechanics>,
+    board: General,
+    /// The same board, where it fits the fast form.
+    packed: Option<Packed>,
+    /// How many tiles appear before the next move.
+    tiles_due: u32,
+    merged: u64,
+    moves: u64,
+    /// The board was full after a move, under rules for which that loses.
+    is_jammed: bool,
+}
+
+#[derive(Clone, Copy)]
+struct NewTile {
+    /// Row by row.
+    cell: u8,
+    rank: u8,
+}
+
+impl From<NewTile> for Move {
+    fn from(tile: NewTile) -> Self {
+        Self(u32::from_le_bytes([tile.rank, tile.cell, 0, 0]))
+    }
+}
+
+impl From<Move> for NewTile {
+    fn from(mv: Move) -> Self {
+        let [rank, cell, ..] = mv.0.to_le_bytes();
+        Self { cell, rank }
+    }
+}
+
+impl TilePosition {
+    /// The empty board, with chance to lay the first tiles.
+    pub fn start(mechanics: Arc<Mechanics>) -> Self {
+        let rules = &mechanics.rules;
+        let tiles_due = rules.start_tiles + u32::from(rules.spawns_before_move);
+        let board = General::empty(rules.size);
+        Self { tiles_due, ..Self::at(mechanics, board) }
+    }
+
+    /// With the seat to move.
+    pub fn at(mechanics: Arc<Mechanics>, board: General) -> Self {
+        let packed = Packed::new(&board, &mechanics);
+        Self { mechanics, board, packed, tiles_due: 0, merged: 0, moves: 0, is_jammed: false }
+    }
+
+    fn set_board(&mut self, board: General, tiles_due: u32) {
+        self.board = board;
+        self.packed = Packed::new(&board, &self.mechanics);
+        self.tiles_due = if tiles_due > 0 && self.empty_cells() == 0 { 0 } else { tiles_due };
+    }
+
+    fn empty_cells(&self) -> u64 {
+        self.packed.map_or_else(|| self.board.empty_cells(), |packed| packed.empty_cells())
+    }
+
+    /// Whether each direction is a legal move.
+    fn legal_slides(&self) -> [bool; 4] {
+        let changes = match self.packed {
+            Some(packed) => packed.slides(&self.mechanics).map(|slid| slid != packed),
+            None => self.board.slides(&self.mechanics).map(|slid| slid != self.board),
+        };
+        let rules = &self.mechanics.rules;
+        let may_idle = rules.idle_moves && (rules.full_board_loses || changes.contains(&true));
+        changes.map(|changes| !self.is_jammed && (changes || may_idle))
+    }
+
+    fn slide(&mut self, direction: usize) {
+        let Slide { after, gained } = match self.packed {
+            Some(packed) => Slide {
+                after: General::of(packed.slid(&self.mechanics, direction)),
+                gained: packed.gained(&self.mechanics, direction),
+            },
+            None => self.board.slide(&self.mechanics, direction),
+        };
+        let spawns = self.mechanics.spawns_after(self.board, after);
+        self.set_board(after, spawns.into());
+        self.is_jammed = self.mechanics.rules.full_board_loses && self.empty_cells() == 0;
+        self.merged += gained;
+        self.moves += 1;
+    }
+
+    fn spawn(&mut self, tile: NewTile) {
+        let size = self.board.size();
+        let cell = usize::from(tile.cell);
+        self.set_board(self.board.with(cell / size, cell % size, tile.rank), self.tiles_due - 1);
+    }
+
+    fn still<T: Tiles>(&self, board: T) -> Arc<dyn MoveBatch> {
+        let mut batch = Batch::still(self.mechanics.clone(), board);
+        batch.stand_still(board, self.is_jammed);
+        Arc::new(batch)
+    }
+
+    fn max_tile(&self) -> u64 {
+        tile_of(self.board.max_rank())
+    }
+}
+
+impl Position for TilePosition {
+    fn actor(&self) -> Actor {
+        if self.tiles_due > 0 {
+            return Actor::Chance;
+        }
+        if self.legal_slides().contains(&true) { Actor::Seat(0) } else { Actor::Nobody }
+    }
+
+    fn moves(&self) -> Vec<Move> {
+        if self.tiles_due == 0 {
+            let legal = self.legal_slides();
+            return (0..4).filter(|&direction| legal[direction as usize]).map(Move).collect();
+        }
+        let empty = self.empty_cells();
+        let mut moves = Vec::new();
+        for cell in (0..64).filter(|cell| empty >> cell & 1 != 0) {
+            moves.extend(self.mechanics.spawns.iter().map(|spawn| Move::from(NewTile { cell, rank: spawn.rank })));
+        }
+        moves
+    }
+
+    fn odds(&self) -> Vec<f64> {
+        let cells = self.empty_cells().count_ones();
+        let share = 1.0 / f64::from(cells);
+        let for_one_cell: Vec<f64> = self.mechanics.spawns.iter().map(|spawn| spawn.share * share).collect();
+        for_one_cell.repeat(cells as usize)
+    }
+
+    fn play(&mut self, mv: Move) {
+        if self.tiles_due > 0 {
+            self.spawn(mv.into());
+        } else {
+            self.slide(mv.0 as usize);
+        }
+    }
+
+    fn sample(&mut self, rng: &mut Rng) {
+        self.set_board(self.board.with_random_tile(&self.mechanics, rng), self.tiles_due - 1);
+    }
+
+    fn payoff(&self, _seat: usize) -> i64 {
+        let score = if self.mechanics.rules.scores_max_tile { self.max_tile() } else { self.merged };
+        score as i64
+    }
+
+    fn view(&self, _seat: usize) -> Option<Box<dyn Position>> {
+        None
+    }
+
+    fn fork(&self) -> Box<dyn Position> {
+        Box::new(self.clone())
+    }
+
+    fn tree(&self, _seat: usize, spare: Option<Box<dyn Tree>>) -> Box<dyn Tree> {
+        let spawns_next = self.tiles_due > 0;
+        match self.packed {
+            Some(packed) => SlideTree::rooted_at(packed, spawns_next, &self.mechanics, spare),
+            None => SlideTree::rooted_at(self.board, spawns_next, &self.mechanics, spare),
+        }
+    }
+
+    fn moves_made(&self, _seat: usize) -> u64 {
+        self.moves
+    }
+
+    fn observations(&self, seat: usize) -> Observations {
+        let board = match self.packed {
+            Some(packed) => self.still(packed),
+            None => self.still(self.board),
+        };
+        vec![("board".into(), Observation::Board(board)), ("score".into(), Observation::Int(self.payoff(seat)))]
+    }
+
+    fn details(&self, _seat: usize) -> serde_json::Map<String, serde_json::Value> {
+        serde_json::Map::from_iter([("max_tile".to_owned(), self.max_tile().into())])
+    }
+
+    fn move_name(&self, mv: Move) -> String {
+        DIRECTIONS[mv.0 as usize].to_owned()
+    }
+
+    fn draw(&self, seat: usize) -> Panel {
+        let readouts = vec![Readout::new("score", self.payoff(seat)), Readout::new("moves", self.moves)];
+        Panel { grid: self.board.grid(), readouts }
+    }
+
+    fn written(&self, _seat: usize) -> Option<WrittenPosition> {
+        let board = self.board.grid().lines().join("\n") + "\n";
+        Some(WrittenPosition { board: Some(board), ..WrittenPosition::default() })
+    }
+}

@@ -1,0 +1,182 @@
+//! The table of 2048 primitives: name, type, help and code, each declared once.
+
+use std::marker::PhantomData;
+
+use plotwright_core::ValueType::{Bool, Cell, Int, Word};
+use plotwright_core::{Moment, Primitive, Synonym, ValueType};
+
+use super::batch::Batch;
+use super::mechanics::DIRECTIONS;
+use super::rules::tile_of;
+use super::tiles::Tiles;
+
+pub struct Entry<T> {
+    pub primitive: Primitive,
+    /// Fills the values of the lanes from the given one on, as far as there is room.
+    pub fill: fn(&Batch<T>, Moment, usize, &mut [f64]),
+}
+
+/// One table for each representation of the board.
+pub struct Table<T>(PhantomData<T>);
+
+const PLACE: ValueType = Cell { parameters: &["row", "column"], is_bool: false };
+/// The places of `size` and `rank` in the table.
+pub const SIZE: usize = 6;
+pub const RANK: usize = 8;
+
+/// A board primitive that is worked out a board at a time.
+macro_rules! each_board {
+    ($measure:expr) => {
+        |batch, moment, first, out| each_board(&batch.boards(moment)[first..], out, $measure)
+    };
+}
+
+impl<T: Tiles> Table<T> {
+    pub const ENTRIES: &[Entry<T>] = &[
+        Entry { primitive: Primitive::board("empty", Int, "Empty cells"), fill: each_board!(empty) },
+        Entry { primitive: Primitive::board("max_tile", Int, "The largest tile"), fill: each_board!(max_tile) },
+        Entry {
+            primitive: Primitive::board(
+                "merges",
+                Int,
+                "Pairs of equal tiles with nothing between them, along rows and columns",
+            ),
+            fill: each_board!(|board| over_lines(board, merges)),
+        },
+        Entry {
+            primitive: Primitive::board(
+                "monotonicity",
+                Int,
+                "0 if each row and column is in order, else lower: \
+                 minus the lesser of each one's rises and falls in rank",
+            ),
+            fill: each_board!(|board| -over_lines(board, disorder)),
+        },
+        Entry {
+            primitive: Primitive::board(
+                "smoothness",
+                Int,
+                "0 if neighbouring tiles are all equal, else lower: \
+                 minus their differences in rank, skipping empty cells",
+            ),
+            fill: each_board!(|board| -over_lines(board, roughness)),
+        },
+        Entry {
+            primitive: Primitive::board("max_in_corner", Bool, "Whether a corner holds the largest tile"),
+            fill: each_board!(|board| max_in_corner(board).into()),
+        },
+        Entry {
+            primitive: Primitive::board("size", Int, "Cells along each side"),
+            fill: each_board!(|board| board.size() as i64),
+        },
+        Entry {
+            primitive: Primitive::board(
+                "tile",
+                PLACE,
+                "The tile in a cell, or 0; rows count from the top, and both from 0",
+            ),
+            fill: no_columns,
+        },
+        Entry {
+            primitive: Primitive::board("rank", PLACE, "The base-2 logarithm of that tile, or 0"),
+            fill: no_columns,
+        },
+        Entry {
+            primitive: Primitive::step("gained", Int, "The sum of the tiles that the move makes by merging"),
+            fill: gained,
+        },
+        Entry {
+            primitive: Primitive::step("direction", Word(&DIRECTIONS), r#""up", "down", "left" or "right""#),
+            fill: direction,
+        },
+    ];
+}
+
+pub static SYNONYMS: &[Synonym] = &[
+    Synonym { theirs: "empty_cells", ours: "empty" },
+    Synonym { theirs: "empty_tiles", ours: "empty" },
+    Synonym { theirs: "free_cells", ours: "empty" },
+    Synonym { theirs: "free_tiles", ours: "empty" },
+    Synonym { theirs: "highest_tile", ours: "max_tile" },
+    Synonym { theirs: "largest_tile", ours: "max_tile" },
+    Synonym { theirs: "max_value", ours: "max_tile" },
+];
+
+#[inline(always)]
+fn each_board<T: Tiles>(boards: &[T], out: &mut [f64], measure: impl Fn(&T) -> i64) {
+    for (value, board) in out.iter_mut().zip(boards) {
+        *value = measure(board) as f64;
+    }
+}
+
+fn no_columns<T>(_: &Batch<T>, _: Moment, _: usize, _: &mut [f64]) {}
+
+fn gained<T: Tiles>(batch: &Batch<T>, _: Moment, first: usize, out: &mut [f64]) {
+    let boards = &batch.boards(Moment::Before)[first..];
+    for ((value, board), mv) in out.iter_mut().zip(boards).zip(&batch.slides()[first..]) {
+        *value = board.gained(&batch.mechanics, mv.0 as usize) as f64;
+    }
+}
+
+fn direction<T: Tiles>(batch: &Batch<T>, _: Moment, first: usize, out: &mut [f64]) {
+    for (value, mv) in out.iter_mut().zip(&batch.slides()[first..]) {
+        *value = mv.0.into();
+    }
+}
+
+#[inline(always)]
+fn empty<T: Tiles>(board: &T) -> i64 {
+    board.empty_cells().count_ones().into()
+}
+
+#[inline(always)]
+fn max_tile<T: Tiles>(board: &T) -> i64 {
+    tile_of(board.max_rank()) as i64
+}
+
+fn max_in_corner<T: Tiles>(board: &T) -> bool {
+    let last = board.size() - 1;
+    let largest = board.max_rank();
+    let corners = [(0, 0), (0, last), (last, 0), (last, last)];
+    largest > 0 && corners.iter().any(|&(row, column)| board.rank(row, column) == largest)
+}
+
+#[inline(always)]
+fn over_lines<T: Tiles>(board: &T, measure: impl Fn(&[u8]) -> i64) -> i64 {
+    let of = |index: usize, is_column: bool| measure(&board.line(index, is_column)[..board.size()]);
+    (0..board.size()).map(|index| of(index, false) + of(index, true)).sum()
+}
+
+/// Sums `measure` over each tile and the next, empty cells skipped.
+#[inline(always)]
+fn over_neighbours(line: &[u8], measure: impl Fn(u8, u8) -> i64) -> i64 {
+    let mut sum = 0;
+    let mut last = 0;
+    for &rank in line {
+        // Multiplying spares a branch that cannot be predicted.
+        sum += i64::from(last != 0 && rank != 0) * measure(last, rank);
+        last = if rank == 0 { last } else { rank };
+    }
+    sum
+}
+
+#[inline(always)]
+fn merges(line: &[u8]) -> i64 {
+    over_neighbours(line, |a, b| (a == b).into())
+}
+
+#[inline(always)]
+fn roughness(line: &[u8]) -> i64 {
+    over_neighbours(line, |a, b| a.abs_diff(b).into())
+}
+
+#[inline(always)]
+fn disorder(line: &[u8]) -> i64 {
+    let mut falls = 0;
+    let mut rises = 0;
+    for pair in line.windows(2) {
+        falls += i64::from(pair[0].saturating_sub(pair[1]));
+        rises += i64::from(pair[1].saturating_sub(pair[0]));
+    }
+    falls.min(rises)
+}

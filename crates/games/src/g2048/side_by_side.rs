@@ -1,0 +1,90 @@
+//! Many games of 2048 at once, for training.
+
+use std::sync::Arc;
+
+use plotwright_core::{Moment, MoveBatch, Rng, SideBySide};
+
+use super::batch::Batch;
+use super::general::General;
+use super::mechanics::Mechanics;
+use super::packed::Packed;
+use super::rules::tile_of;
+use super::tiles::Tiles;
+use crate::vectors::dispatch_coarsely;
+
+struct Games<T> {
+    empty: T,
+    boards: Vec<T>,
+    records: Vec<Record<T>>,
+    batch: Batch<T>,
+}
+
+#[derive(Default)]
+struct Record<T> {
+    /// The board before each move.
+    earlier: Vec<T>,
+    merged: u64,
+}
+
+/// `ranks` is how many the learner tells apart.
+pub fn games(mechanics: &Arc<Mechanics>, ranks: usize) -> Box<dyn SideBySide> {
+    let empty = General::empty(mechanics.rules.size);
+    match Packed::new(&empty, mechanics) {
+        Some(packed) if ranks <= 1 << Packed::CELL_BITS => Box::new(Games::new(mechanics, packed)),
+        _ => Box::new(Games::new(mechanics, empty)),
+    }
+}
+
+impl<T: Tiles> Games<T> {
+    fn new(mechanics: &Arc<Mechanics>, empty: T) -> Self {
+        Self { empty, boards: Vec::new(), records: Vec::new(), batch: Batch::still(mechanics.clone(), empty) }
+    }
+
+    #[inline(always)]
+    fn with_new_tile(&self, board: T, rng: &mut Rng) -> T {
+        if board.empty_marks() == 0 { board } else { board.with_random_tile(&self.batch.mechanics, rng) }
+    }
+}
+
+impl<T: Tiles> SideBySide for Games<T> {
+    fn add(&mut self, rng: &mut Rng) {
+        let rules = &self.batch.mechanics.rules;
+        let mut board = self.empty;
+        for _ in 0..rules.start_tiles + u32::from(rules.spawns_before_move) {
+            board = self.with_new_tile(board, rng);
+        }
+        self.boards.push(board);
+        self.records.push(Record::default());
+    }
+
+    fn score(&self, game: usize) -> i64 {
+        let scores_max_tile = self.batch.mechanics.rules.scores_max_tile;
+        (if scores_max_tile { tile_of(self.boards[game].max_rank()) } else { self.records[game].merged }) as i64
+    }
+
+    fn remove(&mut self, game: usize) {
+        self.boards.swap_remove(game);
+        self.records.swap_remove(game);
+    }
+
+    fn rewind(&mut self, game: usize, moves: usize) {
+        self.boards[game] = self.records[game].earlier[moves];
+        self.records[game].earlier.truncate(moves);
+    }
+
+    fn expand(&mut self, ends: &mut Vec<usize>) -> &dyn MoveBatch {
+        dispatch_coarsely!(self.batch.level, _ => self.batch.generate_for_each(&self.boards, ends));
+        &self.batch
+    }
+
+    fn play(&mut self, game: usize, lane: usize, rng: &mut Rng) -> bool {
+        dispatch_coarsely!(self.batch.level, _ => {
+            let direction = self.batch.slides()[lane].0 as usize;
+            self.records[game].earlier.push(self.boards[game]);
+            self.records[game].merged += self.boards[game].gained(&self.batch.mechanics, direction);
+            let after = self.batch.boards(Moment::After)[lane];
+            self.boards[game] = if self.batch.spawns_after(lane) { self.with_new_tile(after, rng) } else { after };
+            !self.boards[game].is_outgrown()
+        })
+    }
+}

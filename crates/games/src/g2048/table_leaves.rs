@@ -1,0 +1,122 @@
+//! The last level of expectimax on a packed board, for a strategy that is a table of lines.
+//!
+//! The four slides go in a lane each. A board and its transpose have the same total, so the vertical ones are made as
+//! horizontal slides of the transpose. Each step has a loop of its own: in one, each outcome would wait for the last.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{f64x4, u8x16, u8x32, u16x16, u64x4};
+use plotwright_core::{Judge, LineScoreTable, Mean, larger};
+
+use super::mechanics::Mechanics;
+use super::packed::{COLUMN, Packed, ROW, transposed};
+use super::tiles::Tiles;
+
+#[derive(Default)]
+pub struct TableLeaves {
+    outcomes: Vec<Outcome>,
+}
+
+/// One tile on one cell.
+#[derive(Clone, Copy, Default)]
+#[repr(C, align(32))]
+struct Outcome {
+    /// Four for each slide.
+    rows: [u16; 16],
+    columns: [u16; 16],
+    /// Of each slide: minus infinity if it is illegal. Otherwise 0 at first, and then its total.
+    totals: [f64; 4],
+    probability: f64,
+}
+
+impl TableLeaves {
+    /// As `Leaves::mean`.
+    #[inline(always)]
+    pub fn mean<S: Simd>(
+        &mut self,
+        simd: S,
+        board: Packed,
+        mechanics: &Mechanics,
+        table: &LineScoreTable,
+        judge: &Judge<'_>,
+    ) -> Mean {
+        let count = board.empty_marks().count_ones() as usize * mechanics.spawns.len();
+        if self.outcomes.len() < count {
+            self.outcomes.resize(count, Outcome::default());
+        }
+        let outcomes = &mut self.outcomes[..count];
+        let moves = list_outcomes(simd, board, mechanics, outcomes);
+        for Outcome { rows, columns, totals, .. } in &mut *outcomes {
+            for (slide, total) in totals.iter_mut().enumerate() {
+                *total += sum(&rows[4 * slide..], table) + sum(&columns[4 * slide..], table);
+            }
+        }
+        let mut value = 0.0;
+        for &Outcome { totals: [left, right, up, down], probability, .. } in &*outcomes {
+            value += probability * judge.worth(larger(larger(left, right), larger(up, down)));
+        }
+        Mean { value, moves }
+    }
+}
+
+#[inline(always)]
+fn sum(lines: &[u16], table: &LineScoreTable) -> f64 {
+    let score = |index: usize| table[usize::from(lines[index])];
+    score(0) + score(1) + score(2) + score(3)
+}
+
+/// Returns the number of legal slides. A new tile changes one row of each slide, and the rest is reused.
+#[inline(always)]
+fn list_outcomes<S: Simd>(simd: S, board: Packed, mechanics: &Mechanics, outcomes: &mut [Outcome]) -> u64 {
+    let slid_lines = &*mechanics.rows().slid;
+    let columns = board.transposed();
+    let [left, right] = board.rows_slid(mechanics);
+    let [up, down] = columns.rows_slid(mechanics);
+    let before = u64x4::simd_from(simd, [board.0, board.0, columns.0, columns.0]);
+    let slid = u64x4::simd_from(simd, [left.0, right.0, up.0, down.0]);
+    let slid_transposed = transposed!(slid);
+
+    let mut empty = board.empty_marks();
+    let share = 1.0 / f64::from(empty.count_ones());
+    let mut outcomes = outcomes.iter_mut();
+    let mut moves = 0;
+    while empty != 0 {
+        let cell = Packed::first_marked(empty);
+        empty &= empty - 1;
+        let row = cell / 4;
+        let column = cell % 4;
+        // To the row that changes in each slide, and to the cell within it.
+        let to_row = (u64x4::splat(simd, cell as u64) << u64x4::simd_from(simd, [2, 2, 4, 4])) & 48;
+        let to_cell = (u64x4::splat(simd, cell as u64) << u64x4::simd_from(simd, [2, 2, 0, 0])) & 12;
+        let other_rows = slid & !(u64x4::splat(simd, ROW) << to_row);
+        let other_columns = slid_transposed & !(u64x4::splat(simd, COLUMN) << (to_row >> 2u32));
+        for (spawn, outcome) in mechanics.spawns.iter().zip(&mut outcomes) {
+            let both_ways = |line: u64, at: usize| {
+                let [to_start, to_end] = slid_lines[((line | u64::from(spawn.rank) << (4 * at)) & ROW) as usize];
+                u64::from(to_start) | u64::from(to_end) << 16
+            };
+            let lines = both_ways(board.row(row), column) | both_ways(columns.row(column), row) << 32;
+            let lines = (u64x4::splat(simd, lines) >> u64x4::simd_from(simd, [0, 16, 32, 48])) & ROW;
+            let after = other_rows | lines << to_row;
+            let after_transposed = other_columns | upright(lines) << (to_row >> 2u32);
+            let spawned = before | u64x4::splat(simd, spawn.rank.into()) << (to_row | to_cell);
+            let is_legal = after.simd_ne(spawned);
+            moves += u64::from(is_legal.to_bitmask().count_ones());
+            after.bitcast::<u16x16<S>>().store_slice(&mut outcome.rows);
+            after_transposed.bitcast::<u16x16<S>>().store_slice(&mut outcome.columns);
+            let totals = is_legal.select(f64x4::splat(simd, 0.0), f64x4::splat(simd, f64::NEG_INFINITY));
+            totals.store_slice(&mut outcome.totals);
+            outcome.probability = spawn.share * share;
+        }
+    }
+    moves
+}
+
+/// Each line as the leftmost column.
+#[inline(always)]
+fn upright<S: Simd>(lines: u64x4<S>) -> u64x4<S> {
+    let simd = lines.simd;
+    // A cell's row gets the byte that holds it, and every other row then shifts it down.
+    let bytes = u8x16::simd_from(simd, [0, 2, 0, 2, 1, 2, 1, 2, 8, 2, 8, 2, 9, 2, 9, 2]);
+    let rows: u64x4<S> = lines.swizzle_dyn_within_blocks(u8x32::block_splat(bytes));
+    rows & 0x0000_000f_0000_000f | (rows >> 4u32) & 0x000f_0000_000f_0000
+}

@@ -1,0 +1,151 @@
+//! What the two board representations share.
+
+use plotwright_core::{Cell, Grid, LineScoreTable, Rng};
+
+use super::mechanics::Mechanics;
+use super::rules::{MAX_SIZE, Spawn, tile_of};
+
+/// A square of ranks: 0 for an empty cell, else the base-2 logarithm of its tile.
+pub trait Tiles: Copy + Eq + Default + Send + Sync + 'static {
+    /// Of a rank within a row's word.
+    const CELL_BITS: usize;
+    /// The room in a row, whatever the size. Cells are numbered as if it were all used.
+    const ROW_CELLS: usize;
+    /// From one cell to the next in `empty_marks`.
+    const MARK_BITS: usize = 64 / (Self::ROW_CELLS * Self::ROW_CELLS);
+    /// The marks of the leftmost cells.
+    const FIRST_COLUMN: u64 = u64::MAX / ((1 << (64 / Self::ROW_CELLS)) - 1);
+
+    fn size(&self) -> usize;
+    /// The leftmost cell is in the lowest bits.
+    fn row(&self, row: usize) -> u64;
+    fn set_row(&mut self, row: usize, line: u64);
+    /// Towards its start, and towards its end.
+    fn slide_row(&self, mechanics: &Mechanics, line: u64) -> [u64; 2];
+    /// Whether any other row differs.
+    fn differs_outside(&self, other: &Self, row: usize) -> bool;
+    fn transposed(self) -> Self;
+    /// A bit for each empty cell, `MARK_BITS` apart.
+    fn empty_marks(&self) -> u64;
+    /// A bit for each empty cell, row by row, with none unused between.
+    fn empty_cells(&self) -> u64;
+    /// With a byte for each cell.
+    fn rows_as_bytes(&self) -> [u64; MAX_SIZE];
+    fn slid(self, mechanics: &Mechanics, direction: usize) -> Self;
+    fn gained(self, mechanics: &Mechanics, direction: usize) -> u64;
+    fn key(&self) -> u64;
+
+    #[inline(always)]
+    fn rank(&self, row: usize, column: usize) -> u8 {
+        (self.row(row) >> (column * Self::CELL_BITS) & ((1 << Self::CELL_BITS) - 1)) as u8
+    }
+
+    /// With a tile on a cell that was empty.
+    #[inline(always)]
+    fn with(mut self, row: usize, column: usize, rank: u8) -> Self {
+        self.set_row(row, self.row(row) | u64::from(rank) << (column * Self::CELL_BITS));
+        self
+    }
+
+    /// The number of the first cell that is marked.
+    #[inline(always)]
+    fn first_marked(marks: u64) -> usize {
+        marks.trailing_zeros() as usize % 64 / Self::MARK_BITS
+    }
+
+    /// Whether one more slide might not fit this representation.
+    #[inline(always)]
+    fn is_outgrown(self) -> bool {
+        false
+    }
+
+    /// It must have an empty cell. The cell is drawn first, and then the tile: stored games depend on that.
+    #[inline(always)]
+    fn with_random_tile(self, mechanics: &Mechanics, rng: &mut Rng) -> Self {
+        let mut empty = self.empty_cells();
+        for _ in 0..rng.below(empty.count_ones().into()) {
+            empty &= empty - 1;
+        }
+        let cell = empty.trailing_zeros() as usize;
+        let spawn = mechanics.spawns[rng.weighted(mechanics.spawns.iter().map(|spawn| spawn.share))];
+        self.with(cell / self.size(), cell % self.size(), spawn.rank)
+    }
+
+    /// Visits each tile that may spawn, on each empty cell, with the board and its four slides.
+    #[inline(always)]
+    fn for_each_spawn(self, mechanics: &Mechanics, mut visit: impl FnMut(f64, Self, [Self; 4])) {
+        let columns = self.transposed();
+        let vertical = columns.rows_slid(mechanics);
+        let horizontal = self.rows_slid(mechanics);
+        let mut empty = self.empty_marks();
+        let share = 1.0 / f64::from(empty.count_ones());
+        while empty != 0 {
+            let row = Self::first_marked(empty) / Self::ROW_CELLS;
+            let column = Self::first_marked(empty) % Self::ROW_CELLS;
+            empty &= empty - 1;
+            for &Spawn { rank, share: probability } in &mechanics.spawns {
+                // A new tile changes one row and one column, so the rest of each slide is reused.
+                let spawned = self.with(row, column, rank);
+                let [up, down] = columns.with(column, row, rank).one_row_slid(mechanics, column, vertical);
+                let [left, right] = spawned.one_row_slid(mechanics, row, horizontal);
+                visit(probability * share, spawned, [up.transposed(), down.transposed(), left, right]);
+            }
+        }
+    }
+
+    /// Sums `table` over each board's rows and columns, if this representation has a quick way.
+    fn line_totals(_boards: &[Self], _table: &LineScoreTable, _out: &mut [f64]) -> bool {
+        false
+    }
+
+    #[inline(always)]
+    fn slides(self, mechanics: &Mechanics) -> [Self; 4] {
+        let [up, down] = self.transposed().rows_slid(mechanics);
+        let [left, right] = self.rows_slid(mechanics);
+        [up.transposed(), down.transposed(), left, right]
+    }
+
+    /// To the left, and to the right.
+    #[inline(always)]
+    fn rows_slid(self, mechanics: &Mechanics) -> [Self; 2] {
+        (0..self.size()).fold([self; 2], |slid, row| self.one_row_slid(mechanics, row, slid))
+    }
+
+    /// The same, with the other rows taken from `others`.
+    #[inline(always)]
+    fn one_row_slid(&self, mechanics: &Mechanics, row: usize, mut others: [Self; 2]) -> [Self; 2] {
+        let [left, right] = self.slide_row(mechanics, self.row(row));
+        others[0].set_row(row, left);
+        others[1].set_row(row, right);
+        others
+    }
+
+    #[inline(always)]
+    fn ranks(&self) -> impl Iterator<Item = u8> {
+        let size = self.size();
+        (0..size * size).map(move |cell| self.rank(cell / size, cell % size))
+    }
+
+    /// The rows from the top, or the columns from the left.
+    #[inline(always)]
+    fn line(&self, index: usize, is_column: bool) -> [u8; MAX_SIZE] {
+        std::array::from_fn(|at| {
+            if at >= self.size() {
+                0
+            } else if is_column {
+                self.rank(at, index)
+            } else {
+                self.rank(index, at)
+            }
+        })
+    }
+
+    fn max_rank(&self) -> u8 {
+        self.ranks().max().unwrap_or(0)
+    }
+
+    fn grid(&self) -> Grid {
+        let row = |row| (0..self.size()).map(|column| Cell::Tile(tile_of(self.rank(row, column)))).collect();
+        Grid((0..self.size()).map(row).collect())
+    }
+}

@@ -1,0 +1,207 @@
+//! The boards that all placements from one position lead to, a lane each.
+
+use std::sync::Arc;
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch};
+use plotwright_core::{Moment, Move};
+
+use super::blocks::{BLOCK_LANES, Blocks, Plays, in_use};
+use super::word::align_stack;
+use crate::tetris::rules::bag::Bag;
+use crate::tetris::rules::board::Board;
+use crate::tetris::rules::drops::straight_drops;
+use crate::tetris::rules::fields::{Mode, TetrisRules};
+use crate::tetris::rules::movegen::Reach;
+use crate::tetris::rules::piece::{Location, Piece, Placement};
+use crate::tetris::rules::state::WellState;
+use crate::tetris::rules::tally::{Clear, Effect};
+
+pub struct Batch {
+    pub rules: Arc<TetrisRules>,
+    pub level: Level,
+    pub queue: Vec<Piece>,
+    /// What may follow the queue.
+    pub bag: Bag,
+    pub parent: WellState,
+    /// Of the parent.
+    pub piece: PieceState,
+    pub moves: Vec<Move>,
+    pub(super) blocks: Blocks,
+    pub lost: Vec<usize>,
+    /// One lane, in which nothing is played: the parent itself.
+    pub is_still: bool,
+}
+
+/// How far the current piece has come. Only a clock lets a decision be made after it has moved.
+#[derive(Clone, Copy)]
+pub struct PieceState {
+    /// `None` while it is at its spawn.
+    pub falling: Option<Location>,
+    pub may_hold: bool,
+}
+
+impl PieceState {
+    pub const FRESH: Self = Self { falling: None, may_hold: true };
+}
+
+impl Batch {
+    pub fn new(rules: Arc<TetrisRules>, level: Level) -> Self {
+        Self {
+            rules,
+            level,
+            queue: Vec::new(),
+            bag: Bag::default(),
+            parent: WellState::default(),
+            piece: PieceState::FRESH,
+            moves: Vec::new(),
+            blocks: Blocks::default(),
+            lost: Vec::new(),
+            is_still: false,
+        }
+    }
+
+    /// A well alone, for reading its board primitives.
+    pub fn still(rules: Arc<TetrisRules>, level: Level, state: WellState, queue: &[Piece]) -> Self {
+        let mut batch = Self { queue: queue.to_vec(), parent: state, ..Self::new(rules, level) };
+        batch.stand_still();
+        batch
+    }
+
+    #[inline(always)]
+    pub fn begin(&mut self, parent: WellState) {
+        self.parent = parent;
+        self.moves.clear();
+        self.lost.clear();
+        self.is_still = false;
+    }
+
+    pub fn use_rules_of(&mut self, other: &Self) {
+        if !Arc::ptr_eq(&self.rules, &other.rules) {
+            self.rules = other.rules.clone();
+        }
+        self.level = other.level;
+    }
+
+    /// Fills a batch that has just begun with its parent alone.
+    pub fn stand_still(&mut self) {
+        self.moves.push(Move::default());
+        self.blocks.hold(&self.parent.board);
+        self.is_still = true;
+    }
+
+    /// Fills a batch that has just begun with every placement.
+    #[inline]
+    pub fn place(&mut self, reach: &mut Reach) {
+        dispatch!(self.level, simd => self.place_with(simd, reach));
+    }
+
+    #[inline(always)]
+    fn place_with<S: Simd>(&mut self, simd: S, reach: &mut Reach) {
+        align_stack();
+        let Self { rules, level, queue, parent, moves, .. } = self;
+        let PieceState { falling, may_hold } = self.piece;
+        let current = queue.get(usize::from(parent.next)).copied();
+        let alternative = if may_hold { parent.alternative(rules, queue) } else { None };
+        for (piece, held) in [(current, false), (alternative, true)] {
+            let Some(piece) = piece else { continue };
+            if rules.mode == Mode::Drops {
+                straight_drops(simd, &parent.board, piece, held, rules.height, moves);
+                continue;
+            }
+            let start = if held || falling.is_none() { parent.spawn(rules, piece) } else { falling };
+            let Some(start) = start else {
+                if rules.hold_saves {
+                    continue;
+                }
+                break;
+            };
+            reach.find_under(rules, *level, &parent.board, start);
+            reach.for_each(piece, |location, spin| moves.push(Placement { location, spin, held }.into()));
+        }
+        self.play(simd, [current, alternative].map(|piece| piece.unwrap_or(Piece::I)));
+    }
+
+    /// Locks each of `moves` in its lane, clears lines and raises garbage.
+    #[inline(always)]
+    fn play<S: Simd>(&mut self, simd: S, pieces: [Piece; 2]) {
+        let Some(&first) = self.moves.first() else { return };
+        let garbage = self.quiet_effect().garbage;
+        let ceiling = self.parent.board.max_height() + 4 + garbage;
+        let lanes = self.moves.len();
+        self.moves.extend([first; BLOCK_LANES]);
+        self.blocks.play(simd, &Plays { parent: &self.parent, moves: &self.moves, pieces, garbage }, ceiling);
+        self.moves.truncate(lanes);
+        if garbage > 0 && self.rules.is_timed() && !self.rules.garbage_blocking {
+            self.raise_after_clears();
+        }
+        let near_the_top = ceiling >= self.rules.height;
+        if near_the_top && self.rules.mode != Mode::Drops {
+            let is_lost =
+                |&lane: &usize| self.parent.foresee(&self.rules, &self.queue, self.moves[lane].into()).is_lost;
+            self.lost.extend((0..self.moves.len()).filter(is_lost));
+        }
+    }
+
+    /// How much rises there depends on what each cancels.
+    #[cold]
+    fn raise_after_clears(&mut self) {
+        for lane in 0..self.moves.len() {
+            if self.blocks.lines(lane) > 0 {
+                let board = self.parent.after(&self.rules, &self.queue, self.moves[lane].into()).board;
+                self.blocks.set_board(lane, &board);
+            }
+        }
+    }
+
+    #[inline]
+    pub fn column(&self, moment: Moment, lane: usize, x: usize) -> u32 {
+        match moment {
+            Moment::Before => self.parent.board.0[x],
+            Moment::After => self.blocks.column(lane, x),
+        }
+    }
+
+    pub fn board_after(&self, lane: usize) -> Board {
+        Board(std::array::from_fn(|x| self.column(Moment::After, lane, x)))
+    }
+
+    /// What a move that clears nothing does, which is most moves.
+    #[inline]
+    pub fn quiet_effect(&self) -> Effect {
+        self.parent.tally.after(&self.rules, Clear::NONE)
+    }
+
+    /// Visits each lane that clears lines, with their number and its effect.
+    #[inline(always)]
+    pub fn for_each_clear(&self, mut visit: impl FnMut(usize, u32, Effect)) {
+        // The boards of the batch show neither which rows went, nor a perfect clear that garbage has covered.
+        let must_replay =
+            self.rules.garbage_clear_attack > 0 || (self.rules.is_timed() && self.parent.tally.incoming > 0);
+        for (index, moves) in self.moves.chunks(BLOCK_LANES).enumerate() {
+            let visit = |lane: usize, lines: u32, empties_board: bool| {
+                let placement = Placement::from(moves[lane]);
+                let effect = if must_replay {
+                    self.parent.clone().lock(&self.rules, &self.queue, placement)
+                } else {
+                    let clear = Clear { lines, spin: placement.spin, empties_board, takes_garbage: false };
+                    self.parent.tally.after(&self.rules, clear)
+                };
+                visit(index * BLOCK_LANES + lane, lines, effect);
+            };
+            in_use!(self.blocks, blocks => blocks[index].for_each_clear(moves.len(), visit));
+        }
+    }
+
+    /// A copy without the spare room.
+    pub fn trimmed(&self) -> Self {
+        Self {
+            rules: self.rules.clone(),
+            queue: self.queue.clone(),
+            moves: self.moves.clone(),
+            blocks: self.blocks.trimmed(self.moves.len()),
+            lost: self.lost.clone(),
+            ..*self
+        }
+    }
+}

@@ -1,0 +1,282 @@
+//! The ways in which a primitive is read from a batch, each filling a column with a value for every lane.
+
+use fearless_simd::dispatch;
+use fearless_simd::prelude::*;
+use plotwright_core::{LANE_BLOCK, Moment};
+
+use super::batch::Batch;
+use super::blocks::{BLOCK_LANES, Block, Lanes, in_use};
+use super::kernels::Boards;
+use super::word::{NARROW_HEIGHT, Word, align_stack};
+use crate::tetris::rules::piece::{Piece, Placement, Spin};
+use crate::tetris::rules::routes::with_routes;
+use crate::tetris::rules::state::WellState;
+use crate::tetris::rules::tally::{Effect, Tally};
+use crate::tetris::rules::timing::Timing;
+
+/// What `pieces_to_t` gives when no T is in sight.
+const OUT_OF_SIGHT: usize = 7;
+
+/// A measure of a vector of boards. A trait, because a closure would lose the vector target features.
+pub trait Kernel {
+    fn run<S: Simd, W: Word>(&self, boards: &Boards<S, W>) -> W::Lanes<S>;
+}
+
+/// With a weight, it adds to `out`. That is only for the boards after the moves.
+#[inline(always)]
+pub fn by_kernel(batch: &Batch, moment: Moment, kernel: &impl Kernel, weight: Option<f64>, out: &mut [f64]) {
+    if moment == Moment::Before {
+        return on_parent(batch, kernel, out);
+    }
+    let column = Column { lanes: batch.moves.len(), weight, out };
+    in_use!(batch.blocks, blocks => run_kernel(batch, blocks, kernel, column));
+}
+
+/// Where a kernel's counts go.
+struct Column<'a> {
+    lanes: usize,
+    weight: Option<f64>,
+    out: &'a mut [f64],
+}
+
+#[inline(never)]
+fn on_parent(batch: &Batch, kernel: &impl Kernel, out: &mut [f64]) {
+    let board = &batch.parent.board;
+    let column = Column { lanes: 1, weight: None, out };
+    if board.max_height() <= NARROW_HEIGHT {
+        run_kernel(batch, &[Block::<u16>::of(board)], kernel, column);
+    } else {
+        run_kernel(batch, &[Block::<u32>::of(board)], kernel, column);
+    }
+    out.fill(out[0]);
+}
+
+#[inline(always)]
+fn run_kernel<W: Word>(batch: &Batch, blocks: &[Block<W>], kernel: &impl Kernel, column: Column<'_>) {
+    let rows = batch.rules.height;
+    dispatch!(batch.level, simd => run_on_vectors(simd, blocks, rows, kernel, column));
+}
+
+#[inline(always)]
+fn run_on_vectors<S: Simd, W: Word>(simd: S, blocks: &[Block<W>], rows: u32, kernel: &impl Kernel, column: Column<'_>) {
+    align_stack();
+    let Column { lanes, weight, out } = column;
+    let mut first = 0;
+    while first < lanes {
+        let boards = Boards::load(simd, &blocks[first / BLOCK_LANES], first % BLOCK_LANES, rows);
+        let counts = kernel.run(&boards);
+        // The widest vectors hold more lanes than a column is padded to.
+        for part in counts.as_slice().chunks_exact(LANE_BLOCK.min(W::Lanes::<S>::LEN)) {
+            if first < lanes {
+                write_floats(
+                    part.iter().map(|count| count.signed().into()),
+                    weight,
+                    &mut out[first..first + part.len()],
+                );
+            }
+            first += part.len();
+        }
+    }
+}
+
+#[inline(always)]
+fn write_floats(values: impl Iterator<Item = f64>, weight: Option<f64>, out: &mut [f64]) {
+    match weight {
+        Some(weight) => out.iter_mut().zip(values).for_each(|(sum, value)| *sum += weight * value),
+        None => out.iter_mut().zip(values).for_each(|(slot, value)| *slot = value),
+    }
+}
+
+/// What locking the pieces has worked out already.
+#[derive(Clone, Copy)]
+pub enum Field {
+    Column(usize),
+    Height(usize),
+    Lines,
+    ErodedCells,
+    DoubledLanding,
+}
+
+impl Field {
+    #[inline(always)]
+    fn of<W>(self, block: &Block<W>) -> &Lanes<W> {
+        match self {
+            Self::Column(x) => &block.columns[x],
+            Self::Height(x) => &block.heights[x],
+            Self::Lines => &block.lines,
+            Self::ErodedCells => &block.eroded_cells,
+            Self::DoubledLanding => &block.doubled_landing,
+        }
+    }
+}
+
+#[inline(always)]
+pub fn from_block(batch: &Batch, weight: Option<f64>, out: &mut [f64], scale: f64, field: Field) {
+    in_use!(batch.blocks, blocks => dispatch!(batch.level, _ => copy_field(blocks, weight, out, scale, field)));
+}
+
+#[inline(always)]
+fn copy_field<W: Word>(blocks: &[Block<W>], weight: Option<f64>, out: &mut [f64], scale: f64, field: Field) {
+    for (index, part) in out.as_chunks_mut::<LANE_BLOCK>().0.iter_mut().enumerate() {
+        let first = index * LANE_BLOCK;
+        let counts = &field.of(&blocks[first / BLOCK_LANES])[first % BLOCK_LANES..][..LANE_BLOCK];
+        // All are read before any is written, which lets the compiler use vectors.
+        let counts: [i32; LANE_BLOCK] = std::array::from_fn(|lane| counts[lane].signed());
+        write_floats(counts.into_iter().map(|count| f64::from(count) * scale), weight, part);
+    }
+}
+
+#[inline(always)]
+pub fn from_effect(batch: &Batch, out: &mut [f64], read: impl Fn(Effect) -> u32) {
+    out.fill(read(batch.quiet_effect()).into());
+    batch.for_each_clear(|lane, _, effect| out[lane] = read(effect).into());
+}
+
+#[inline(always)]
+pub fn from_tally(batch: &Batch, moment: Moment, out: &mut [f64], read: impl Fn(Tally) -> u32) {
+    match moment {
+        Moment::Before => out.fill(read(batch.parent.tally).into()),
+        Moment::After => from_effect(batch, out, |effect| read(effect.tally)),
+    }
+}
+
+#[inline(always)]
+pub fn from_placement(batch: &Batch, out: &mut [f64], read: impl Fn(Placement) -> i8) {
+    for (value, &mv) in out.iter_mut().zip(&batch.moves) {
+        *value = read(mv.into()).into();
+    }
+}
+
+/// Reads something of the hold and of the pieces still to come.
+fn from_pieces(batch: &Batch, moment: Moment, out: &mut [f64], read: impl Fn(Option<Piece>, &[Piece]) -> usize) {
+    let value = |state: &WellState| read(state.hold, batch.queue.get(state.next.into()..).unwrap_or_default()) as i8;
+    if moment == Moment::Before {
+        return out.fill(value(&batch.parent).into());
+    }
+    let by_held = [false, true].map(|held| {
+        let mut state = batch.parent;
+        state.take_piece(&batch.queue, held);
+        value(&state)
+    });
+    from_placement(batch, out, |placement| by_held[usize::from(placement.held)]);
+}
+
+pub fn hold(batch: &Batch, moment: Moment, out: &mut [f64]) {
+    from_pieces(batch, moment, out, |hold, _| hold.map_or(Piece::ALL.len(), |piece| piece as usize));
+}
+
+pub fn pieces_to_t(batch: &Batch, moment: Moment, out: &mut [f64]) {
+    from_pieces(batch, moment, out, |hold, queue| {
+        if hold == Some(Piece::T) {
+            return 0;
+        }
+        queue.iter().position(|&piece| piece == Piece::T).map_or(OUT_OF_SIGHT, |place| place.min(OUT_OF_SIGHT))
+    });
+}
+
+/// The length, then a column for each piece.
+pub fn queue(batch: &Batch, moment: Moment, out: &mut [f64]) {
+    for (index, column) in out.chunks_exact_mut(stride(batch)).enumerate() {
+        from_pieces(batch, moment, column, |_, queue| entry_of_list(queue.iter().copied(), index));
+    }
+}
+
+/// The same.
+pub fn bag(batch: &Batch, _: Moment, out: &mut [f64]) {
+    for (index, column) in out.chunks_exact_mut(stride(batch)).enumerate() {
+        column.fill(entry_of_list(batch.bag.pieces(), index) as f64);
+    }
+}
+
+fn entry_of_list(mut pieces: impl Iterator<Item = Piece>, index: usize) -> usize {
+    if index == 0 { pieces.count() } else { pieces.nth(index - 1).map_or(0, |piece| piece as usize) }
+}
+
+pub fn columns(batch: &Batch, moment: Moment, out: &mut [f64]) {
+    for (x, column) in out.chunks_exact_mut(stride(batch)).enumerate() {
+        match moment {
+            Moment::Before => column.fill(batch.parent.board.0[x].into()),
+            Moment::After => from_block(batch, None, column, 1.0, Field::Column(x)),
+        }
+    }
+}
+
+pub fn heights(batch: &Batch, moment: Moment, out: &mut [f64]) {
+    for (x, column) in out.chunks_exact_mut(stride(batch)).enumerate() {
+        match moment {
+            Moment::Before => column.fill(batch.parent.board.height(x).into()),
+            Moment::After => from_block(batch, None, column, 1.0, Field::Height(x)),
+        }
+    }
+}
+
+pub fn wasted_t(batch: &Batch, _: Moment, out: &mut [f64]) {
+    from_placement(batch, out, |placement| (placement.location.piece == Piece::T).into());
+    batch.for_each_clear(|lane, _, _| {
+        if Placement::from(batch.moves[lane]).spin == Spin::Full {
+            out[lane] = 0.0;
+        }
+    });
+}
+
+pub fn tucked(batch: &Batch, _: Moment, out: &mut [f64]) {
+    let is_covered = |&(x, y): &(i8, i8)| batch.parent.board.0[x as usize] >> y != 0;
+    from_placement(batch, out, |placement| placement.location.cells().iter().any(is_covered).into());
+}
+
+pub fn inputs(batch: &Batch, _: Moment, out: &mut [f64]) {
+    const TURNS: [i8; 4] = [0, 1, 2, 1];
+    from_placement(batch, out, |placement| {
+        let shifts = (placement.location.x - 4).abs();
+        shifts + TURNS[usize::from(placement.location.rotation & 3)]
+    });
+}
+
+pub fn frames(batch: &Batch, _: Moment, out: &mut [f64]) {
+    let Batch { rules, parent, .. } = batch;
+    if !rules.is_timed() {
+        return out.fill(0.0);
+    }
+    // First the frames of each route. The moves of the current piece come before those of the held one.
+    let first_held = batch.moves.partition_point(|&mv| !Placement::from(mv).held);
+    for lanes in [0..first_held, first_held..batch.moves.len()] {
+        let moves = &batch.moves[lanes.clone()];
+        let Some(start) = moves.first().and_then(|&mv| parent.spawn(rules, Placement::from(mv).location.piece)) else {
+            continue;
+        };
+        with_routes(rules, &parent.board, start, |routes| {
+            for (frames, &mv) in out[lanes].iter_mut().zip(moves) {
+                let Placement { location, spin, .. } = mv.into();
+                *frames = routes.frames_to(location, spin).unwrap_or(0).into();
+            }
+        });
+    }
+    let timing = |lane: usize, route: f64| Timing::of(rules, route as u32, lane >= first_held);
+    let mut next_quiet = 0;
+    let finish_quiet = |out: &mut [f64], lanes: std::ops::Range<usize>| {
+        for lane in lanes {
+            out[lane] = timing(lane, out[lane]).next_piece.into();
+        }
+    };
+    batch.for_each_clear(|lane, lines, effect| {
+        finish_quiet(out, next_quiet..lane);
+        out[lane] = timing(lane, out[lane]).clearing(rules, lines, effect.perfect_clear).next_piece.into();
+        next_quiet = lane + 1;
+    });
+    finish_quiet(out, next_quiet..batch.moves.len());
+}
+
+/// Eight columns: the x and the y of each cell.
+pub fn cells(batch: &Batch, _: Moment, out: &mut [f64]) {
+    let stride = stride(batch);
+    for (lane, &mv) in batch.moves.iter().enumerate() {
+        for (index, (x, y)) in Placement::from(mv).location.cells().into_iter().enumerate() {
+            out[2 * index * stride + lane] = x.into();
+            out[(2 * index + 1) * stride + lane] = y.into();
+        }
+    }
+}
+
+fn stride(batch: &Batch) -> usize {
+    batch.moves.len().next_multiple_of(LANE_BLOCK)
+}

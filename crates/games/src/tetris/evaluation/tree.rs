@@ -1,0 +1,221 @@
+//! The placements ahead of a well, with the pieces that are known and those that may be dealt.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use fearless_simd::Level;
+use plotwright_core::{
+    Grid, Horizon, Moment, Move, MoveBatch, NodeId, Onward, Picture, ROOT, Result, Tree, ValueType, Weighted, mix,
+};
+
+use super::batch::{Batch, PieceState};
+use super::primitives::{Fill, TABLE};
+use super::readers::by_kernel;
+use crate::tetris::notation::{drawing, text};
+use crate::tetris::rules::bag::Bag;
+use crate::tetris::rules::board::{CEILING, WIDTH};
+use crate::tetris::rules::fields::TetrisRules;
+use crate::tetris::rules::movegen::Reach;
+use crate::tetris::rules::piece::Piece;
+use crate::tetris::rules::state::WellState;
+
+pub struct PlacementTree {
+    nodes: Vec<Node>,
+    /// How many pieces of the batch's queue are known. One more may follow, dealt for the node in hand.
+    known: usize,
+    /// The parent of the batch.
+    expanded: NodeId,
+    /// Of the root.
+    piece: PieceState,
+    reach: Reach,
+    batch: Batch,
+}
+
+#[derive(Clone, Copy)]
+struct Node {
+    state: WellState,
+    /// The current piece, once the known ones have run out.
+    dealt: Option<Piece>,
+    bag: Bag,
+}
+
+impl Node {
+    /// `batch` has the queue of this node.
+    #[inline]
+    fn after(self, batch: &Batch, mv: Move) -> Self {
+        let mut state = self.state.after(&batch.rules, &batch.queue, mv.into());
+        // The next piece to be dealt takes the same place in the queue.
+        state.next -= u8::from(self.dealt.is_some());
+        Self { state, dealt: None, bag: self.bag }
+    }
+}
+
+impl PlacementTree {
+    pub fn new(rules: Arc<TetrisRules>, level: Level) -> Self {
+        Self {
+            nodes: Vec::new(),
+            known: 0,
+            expanded: ROOT,
+            piece: PieceState::FRESH,
+            reach: Reach::default(),
+            batch: Batch::new(rules, level),
+        }
+    }
+
+    pub fn has_rules(&self, rules: &Arc<TetrisRules>) -> bool {
+        Arc::ptr_eq(&self.batch.rules, rules)
+    }
+
+    #[inline]
+    pub fn reset(&mut self, root: WellState, queue: &[Piece], bag: Bag, piece: PieceState) {
+        self.nodes.clear();
+        self.nodes.push(Node { state: root, dealt: None, bag });
+        self.known = queue.len();
+        self.batch.queue.clear();
+        self.batch.queue.extend_from_slice(queue);
+        self.piece = piece;
+    }
+
+    /// Gives the batch the pieces as they are known at this node.
+    #[inline(always)]
+    fn use_pieces_of(&mut self, node: NodeId) {
+        let Node { dealt, bag, .. } = self.nodes[node];
+        self.batch.queue.truncate(self.known);
+        if let Some(piece) = dealt {
+            self.batch.queue.push(piece);
+        }
+        self.batch.bag = bag;
+    }
+}
+
+impl Tree for PlacementTree {
+    fn horizon(&self) -> Horizon {
+        let known = self.known as u32;
+        // The first use of the hold takes two pieces.
+        let spare = u32::from(self.batch.rules.hold && self.nodes[ROOT].state.hold.is_none());
+        Horizon { certain: known, furthest: known, before_dealing: Some(known.saturating_sub(spare).max(1)) }
+    }
+
+    fn expand(&mut self, node: NodeId) -> &dyn MoveBatch {
+        self.expanded = node;
+        self.use_pieces_of(node);
+        self.batch.begin(self.nodes[node].state);
+        self.batch.piece = if node == ROOT { self.piece } else { PieceState::FRESH };
+        self.batch.place(&mut self.reach);
+        &self.batch
+    }
+
+    fn deal(&mut self, node: NodeId) -> Range<NodeId> {
+        let Node { state, bag, .. } = self.nodes[node];
+        if usize::from(state.next) < self.known {
+            return node..node + 1;
+        }
+        let first = self.nodes.len();
+        for piece in bag.pieces() {
+            let mut bag = bag;
+            bag.deal(piece, self.batch.rules.randomizer);
+            self.nodes.push(Node { state, dealt: Some(piece), bag });
+        }
+        first..self.nodes.len()
+    }
+
+    fn child(&mut self, node: NodeId, mv: Move) -> NodeId {
+        self.use_pieces_of(node);
+        self.nodes.push(self.nodes[node].after(&self.batch, mv));
+        self.nodes.len() - 1
+    }
+
+    fn keep_batch(&mut self) -> NodeId {
+        let first = self.nodes.len();
+        let parent = self.nodes[self.expanded];
+        self.use_pieces_of(self.expanded);
+        self.nodes.extend(self.batch.moves.iter().map(|&mv| parent.after(&self.batch, mv)));
+        first
+    }
+
+    /// Searches compare only positions in which nothing has been dealt.
+    fn key(&self, node: NodeId) -> u64 {
+        let WellState { board, solid, garbage_rows, next, hold, tally } = self.nodes[node].state;
+        let counters =
+            [tally.combo, tally.bank, tally.incoming, u16::from(solid) << 1 | u16::from(tally.back_to_back())];
+        let counters = counters.iter().fold(0, |word, &counter| word << 16 | u64::from(counter));
+        let mut pieces = u64::from(next) << 3 | hold.map_or(7, |piece| piece as u64);
+        if self.batch.rules.surge_from > 0 {
+            pieces |= u64::from(tally.chain) << 16;
+        }
+        if self.batch.rules.garbage_clear_attack > 0 {
+            pieces |= u64::from(garbage_rows) << 32;
+        }
+        pieces |= u64::from(tally.opener_sent) << 40;
+        let pairs = board.0.chunks_exact(2).map(|pair| u64::from(pair[0]) << 32 | u64::from(pair[1]));
+        pairs.fold(mix(counters, pieces), mix)
+    }
+
+    fn truncate(&mut self, node: NodeId) {
+        self.nodes.truncate(node);
+    }
+}
+
+impl MoveBatch for Batch {
+    fn moves(&self) -> &[Move] {
+        &self.moves
+    }
+
+    fn lost(&self) -> &[usize] {
+        &self.lost
+    }
+
+    fn is_still(&self) -> bool {
+        self.is_still
+    }
+
+    fn fill(&self, primitive: usize, moment: Moment, out: &mut [f64]) {
+        let moment = if self.is_still { Moment::Before } else { moment };
+        match TABLE[primitive].fill {
+            Fill::Plain(fill) => fill(self, moment, out),
+            Fill::Weighable(fill) => fill(self, moment, None, out),
+        }
+    }
+
+    fn weigh(&self, terms: &[Weighted], out: &mut [f64]) -> bool {
+        if self.is_still || terms.iter().any(|term| matches!(TABLE[term.primitive].fill, Fill::Plain(_))) {
+            return false;
+        }
+        out.fill(0.0);
+        for term in terms {
+            if let Fill::Weighable(add) = TABLE[term.primitive].fill {
+                add(self, Moment::After, Some(term.weight), out);
+            }
+        }
+        true
+    }
+
+    /// `filled(x, y)` is the boolean, and `row(y)` the other. Above the well all is empty.
+    fn cell(&self, primitive: usize, moment: Moment, lane: usize, a: i64, b: i64) -> Option<i64> {
+        let bit = |x: usize, y: i64| i64::from(self.column(moment, lane, x) >> y.min(CEILING.into()) & 1);
+        if matches!(TABLE[primitive].primitive.value_type, ValueType::Cell { is_bool: true, .. }) {
+            return ((0..WIDTH as i64).contains(&a) && b >= 0).then(|| bit(a as usize, b));
+        }
+        (a >= 0).then(|| (0..WIDTH).map(|x| bit(x, a) << x).sum())
+    }
+
+    fn count_picture(&self, picture: &Picture, moment: Moment, out: &mut [f64]) {
+        by_kernel(self, moment, picture, None, out);
+    }
+
+    fn go_on(&self, moment: Moment, lane: usize, how: Onward<'_>, into: &mut Option<Box<dyn MoveBatch>>) -> Result<()> {
+        self.go_on_from(moment, lane, how, into)
+    }
+
+    fn share(&self) -> Arc<dyn MoveBatch> {
+        Arc::new(self.trimmed())
+    }
+
+    fn label(&self, lane: usize) -> String {
+        text::describe(self.moves[lane].into())
+    }
+
+    fn grid(&self, lane: usize) -> Grid {
+        drawing::grid(&self.board_after(lane), self.rules.height)
+    }
+}

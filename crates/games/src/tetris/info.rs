@@ -1,0 +1,89 @@
+//! All that Tetris declares to scripts, commands and screens.
+
+use std::sync::{Arc, LazyLock};
+
+use plotwright_core::{GameHook, GameInfo, GameOption, HookKind, PictureArea, Statistic};
+
+use super::evaluation::primitives::TABLE;
+use super::evaluation::synonyms::SYNONYMS;
+use super::modes::position::{RIVAL_FIELDS, TURN_FIELDS};
+use super::modes::{attack, battle, input};
+use super::notation::drawing;
+use super::rules::board::WIDTH;
+use super::rules::fields::{FRAMES_A_SECOND, MAX_HEIGHT};
+use super::rules::piece::Piece;
+
+const GLOSSARY: [(&str, &str); 11] = [
+    ("piece", "The piece to place, as a letter."),
+    ("queue", "The pieces that are known to follow."),
+    ("hold", "The piece in the hold, or `()`."),
+    ("bag", "The pieces that the randomiser may deal after the queue."),
+    ("level", "In `battle`, how far gravity has quickened."),
+    ("frame", "Under timed rules, the frames so far."),
+    ("bank", "In `battle`, the lines of attack that are yet to be sent."),
+    ("incoming", "The lines of garbage that are on their way."),
+    ("rivals", "The living rivals, starting from the next seat: all that their screens show."),
+    (attack::HOOK, "In `battle`, called while lines are banked. Returns `()` to wait, or `#{ target, lines }`."),
+    (battle::PAUSE.name, "Idle ticks between inputs in `battle`, as a handicap."),
+];
+
+pub static INFO: LazyLock<Arc<GameInfo>> = LazyLock::new(|| {
+    Arc::new(GameInfo {
+        name: "tetris".to_owned(),
+        primitives: TABLE.iter().map(|entry| entry.primitive.clone()).collect(),
+        state: None,
+        has_wide_integers: false,
+        shapes: Piece::ALL.map(drawing::shape).to_vec(),
+        synonyms: SYNONYMS.to_vec(),
+        picture_area: Some(PictureArea { columns: WIDTH, rows: MAX_HEIGHT as usize }),
+        moves_parameter: Some("piece"),
+        turn_fields: TURN_FIELDS.map(str::to_owned).to_vec(),
+        rival_fields: RIVAL_FIELDS.map(str::to_owned).to_vec(),
+        hooks: vec![GameHook { name: attack::HOOK, kind: HookKind::Question }],
+        move_options: vec![battle::PAUSE],
+        position_options: vec![
+            GameOption {
+                name: "queue",
+                value_name: Some("TIO"),
+                help: "The current piece, then those known to follow",
+            },
+            GameOption { name: "hold", value_name: Some("T"), help: "The piece in the hold" },
+            GameOption { name: "incoming", value_name: Some("N"), help: "Garbage lines on their way, as one attack" },
+            GameOption { name: "combo", value_name: Some("N"), help: "Pieces in a row that have just cleared lines" },
+            GameOption { name: "back-to-back", value_name: None, help: "The last clear was a tetris or a spin" },
+            GameOption { name: "solid", value_name: Some("N"), help: "Rows under the board that never clear" },
+        ],
+        perft_options: vec![
+            GameOption {
+                name: "queue",
+                value_name: Some("TIO"),
+                help: "Count the ways to place these pieces, in order",
+            },
+            GameOption {
+                name: "spins",
+                value_name: None,
+                help: "Count a T placement once for each kind of spin that can end in it",
+            },
+        ],
+        exports: vec![GameOption {
+            name: "fumen",
+            value_name: None,
+            help: "Print each side's game as a fumen, a page a piece",
+        }],
+        glossary: GLOSSARY.to_vec(),
+        key_bindings: input::KEY_BINDINGS.to_vec(),
+        statistics: vec![
+            Statistic::Shares { detail: "clears", kinds: &["singles", "doubles", "triples", "tetrises"] },
+            Statistic::Mean { detail: "spins", label: "spins" },
+            Statistic::Mean { detail: "perfect_clears", label: "perfect clears" },
+            Statistic::Most { detail: "longest_combo", label: "longest combo" },
+            Statistic::PerMove { detail: "attack", label: "attack a piece" },
+            Statistic::PerMinute {
+                detail: "frames",
+                in_a_minute: 60 * FRAMES_A_SECOND,
+                of: "attack",
+                label: "attack a minute",
+            },
+        ],
+    })
+});

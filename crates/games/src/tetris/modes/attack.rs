@@ -1,0 +1,70 @@
+//! The `attack` hook: where a seat sends the lines that it has banked.
+
+use plotwright_core::{Answer, Error, Move, Result, check_answer_keys};
+
+pub const HOOK: &str = "attack";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Attack {
+    pub target: usize,
+    pub lines: u32,
+}
+
+impl From<Attack> for Move {
+    fn from(attack: Attack) -> Self {
+        Self((attack.target as u32) << 16 | attack.lines)
+    }
+}
+
+impl From<Move> for Attack {
+    fn from(mv: Move) -> Self {
+        Self { target: (mv.0 >> 16) as usize, lines: mv.0 & 0xffff }
+    }
+}
+
+/// Reads what the hook returned, for a seat with this `bank` and these living `rivals`.
+pub fn read(answer: &dyn Answer, bank: u16, rivals: &[usize]) -> Result<Vec<Move>> {
+    let items = answer.items();
+    let orders: Vec<&dyn Answer> = match &items {
+        Some(items) => items.iter().map(Box::as_ref).collect(),
+        None => vec![answer],
+    };
+    let mut left = u32::from(bank);
+    let mut attacks = Vec::new();
+    for order in orders.into_iter().filter(|order| !order.is_nothing()) {
+        let attack = read_order(order, left, rivals)?;
+        left -= attack.lines;
+        if attack.lines > 0 {
+            attacks.push(attack.into());
+        }
+    }
+    Ok(attacks)
+}
+
+fn read_order(order: &dyn Answer, bank: u32, rivals: &[usize]) -> Result<Attack> {
+    let Some(keys) = order.keys() else {
+        let expected = "`attack` must return `()`, `#{ target, lines }` or an array of those";
+        return Err(Error::script(format!("{expected}, and returned {}", order.describe())));
+    };
+    check_answer_keys(keys.iter().map(String::as_str), &["target", "lines"])?;
+    let target = order.field("target");
+    let Some(seat) = whole(&*target).map(|seat| seat as usize).filter(|seat| rivals.contains(seat)) else {
+        let given = target.describe();
+        return Err(Error::script(format!("`target` must be the `seat` of a living rival, not {given}")));
+    };
+    let lines = order.field("lines");
+    if lines.is_nothing() {
+        return Ok(Attack { target: seat, lines: bank });
+    }
+    match whole(&*lines) {
+        Some(lines) if lines <= bank => Ok(Attack { target: seat, lines }),
+        _ => {
+            let given = lines.describe();
+            Err(Error::script(format!("`lines` must be a whole number from 0 to the {bank} banked, not {given}")))
+        }
+    }
+}
+
+fn whole(value: &dyn Answer) -> Option<u32> {
+    value.number().filter(|&number| number.fract() == 0.0 && number >= 0.0).map(|number| number as u32)
+}

@@ -1,0 +1,64 @@
+//! Turns an agent's placement into inputs, one a tick.
+
+use super::input::Input;
+use super::route::Route;
+use crate::tetris::rules::piece::{Location, Placement};
+use crate::tetris::rules::well::Well;
+
+/// At level 0; each level allows one tick fewer.
+pub const LONGEST_PAUSE: u32 = 10;
+
+#[derive(Clone, Default)]
+pub struct Pilot {
+    pub route: Option<Route>,
+    holds_first: bool,
+    /// Gravity or garbage has acted since the route was last checked.
+    is_disturbed: bool,
+    /// Idle ticks between inputs.
+    pause: u32,
+    idle_left: u32,
+}
+
+impl Pilot {
+    /// Spends this tick idle, if a pause is under way.
+    pub fn idles(&mut self) -> bool {
+        let is_idle = self.idle_left > 0;
+        self.idle_left = self.idle_left.saturating_sub(1);
+        is_idle
+    }
+
+    /// Whether it has no route that still leads to its target.
+    pub fn needs_decision(&mut self, well: &Well, piece: Location) -> bool {
+        if std::mem::take(&mut self.is_disturbed) {
+            self.route.take_if(|route| !route.leads_home(&well.rules, &well.state.board, piece, |_| {}));
+        }
+        self.route.is_none()
+    }
+
+    pub fn set_course(&mut self, well: &Well, piece: Location, placement: Placement, pause: u32) {
+        let Placement { location, held, .. } = placement;
+        let start = if held { well.state.spawn(&well.rules, location.piece) } else { Some(piece) };
+        self.route = start.and_then(|start| Route::plan(&well.rules, &well.state.board, start, location));
+        self.holds_first = held;
+        self.pause = pause;
+    }
+
+    pub fn next_input(&mut self, piece: Location, level: u64) -> Option<Input> {
+        self.idle_left = self.pause.min(u64::from(LONGEST_PAUSE).saturating_sub(level) as u32);
+        if std::mem::take(&mut self.holds_first) {
+            return Some(Input::Hold);
+        }
+        self.route.as_mut().map(|route| route.next_input(piece))
+    }
+
+    pub fn note_fall(&mut self) {
+        self.is_disturbed = true;
+    }
+
+    pub fn note_rise(&mut self) {
+        if let Some(route) = &mut self.route {
+            route.raise();
+        }
+        self.is_disturbed = true;
+    }
+}

@@ -1,0 +1,132 @@
+//! Routes of waypoints that steer a falling piece to its place.
+
+use std::collections::{HashMap, VecDeque};
+
+use super::input::Input;
+use crate::tetris::rules::board::Board;
+use crate::tetris::rules::fields::TetrisRules;
+use crate::tetris::rules::piece::Location;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Waypoint {
+    Turn(Input),
+    /// Sideways to this column: a shift in the air, or a slide under an overhang.
+    Column(i8),
+    /// Gently down to this row, because a slide or a turn is still to come.
+    Lower(i8),
+}
+
+/// The way to a placement. After its last waypoint, the piece drops.
+#[derive(Clone, Debug)]
+pub struct Route {
+    waypoints: VecDeque<Waypoint>,
+    pub target: Location,
+}
+
+impl Route {
+    /// A route from `start` to `target`: turn, shift and drop if that will do, else the fewest inputs.
+    pub fn plan(rules: &TetrisRules, board: &Board, start: Location, target: Location) -> Option<Self> {
+        Self::direct(rules, board, start, target).or_else(|| Self::shortest(rules, board, start, target))
+    }
+
+    /// The next input for a piece that is now `at`.
+    pub fn next_input(&mut self, at: Location) -> Input {
+        while let Some(&waypoint) = self.waypoints.front() {
+            match waypoint {
+                Waypoint::Column(x) if at.x < x => return Input::Right,
+                Waypoint::Column(x) if at.x > x => return Input::Left,
+                Waypoint::Lower(y) if at.y > y => return Input::Down,
+                _ => self.waypoints.pop_front(),
+            };
+            if let Waypoint::Turn(input) = waypoint {
+                return input;
+            }
+        }
+        Input::Drop
+    }
+
+    /// Whether the route still leads to its target. `visit` sees each place on the way.
+    pub fn leads_home(
+        &self,
+        rules: &TetrisRules,
+        board: &Board,
+        start: Location,
+        mut visit: impl FnMut(Location),
+    ) -> bool {
+        let Some(at) = self.walk_to_drop(rules, board, start, &mut visit) else { return false };
+        let landing = board.landing(at);
+        for y in landing.y..at.y {
+            visit(Location { y, ..at });
+        }
+        landing.canonical() == self.target
+    }
+
+    /// Where the piece drops from, or `None` if an input is blocked. `visit` sees the place after each input.
+    pub fn walk_to_drop(
+        &self,
+        rules: &TetrisRules,
+        board: &Board,
+        mut at: Location,
+        mut visit: impl FnMut(Location),
+    ) -> Option<Location> {
+        let mut rest = self.clone();
+        loop {
+            let input = rest.next_input(at);
+            if input == Input::Drop {
+                return Some(at);
+            }
+            at = input.applied(rules, board, at)?;
+            visit(at);
+        }
+    }
+
+    /// Follows the stack as garbage pushes it up a row.
+    pub fn raise(&mut self) {
+        self.target.y = self.target.y.saturating_add(1);
+        for waypoint in &mut self.waypoints {
+            if let Waypoint::Lower(y) = waypoint {
+                *y = y.saturating_add(1);
+            }
+        }
+    }
+
+    fn direct(rules: &TetrisRules, board: &Board, start: Location, target: Location) -> Option<Self> {
+        let half: &[Input] = if rules.half_turns { &[Input::HalfTurn] } else { &[Input::Clockwise; 2] };
+        [&[], &[Input::Clockwise][..], &[Input::Anticlockwise], half].into_iter().find_map(|turns| {
+            let turned = turns.iter().try_fold(start, |at, turn| turn.applied(rules, board, at))?;
+            let same_shape = Some(turned.canonical()).filter(|at| at.rotation == target.rotation)?;
+            let column = Waypoint::Column(turned.x + target.x - same_shape.x);
+            let route =
+                Self { waypoints: turns.iter().map(|&turn| Waypoint::Turn(turn)).chain([column]).collect(), target };
+            route.leads_home(rules, board, start, |_| {}).then_some(route)
+        })
+    }
+
+    /// Breadth first. Lowering is tried last, so that turns and shifts happen while there is room.
+    fn shortest(rules: &TetrisRules, board: &Board, start: Location, target: Location) -> Option<Self> {
+        let inputs = [Input::Clockwise, Input::Anticlockwise, Input::HalfTurn, Input::Left, Input::Right, Input::Down];
+        let mut came_from: HashMap<Location, (Location, Input)> = HashMap::from([(start, (start, Input::Drop))]);
+        let mut frontier = VecDeque::from([start]);
+        let mut at = start;
+        while board.landing(at).canonical() != target {
+            for input in inputs {
+                if let Some(next) = input.applied(rules, board, at).filter(|next| !came_from.contains_key(next)) {
+                    came_from.insert(next, (at, input));
+                    frontier.push_back(next);
+                }
+            }
+            at = frontier.pop_front()?;
+        }
+        let mut waypoints = VecDeque::new();
+        while at != start {
+            let (before, input) = came_from[&at];
+            waypoints.push_front(match input {
+                Input::Down => Waypoint::Lower(at.y),
+                Input::Left | Input::Right => Waypoint::Column(at.x),
+                turn => Waypoint::Turn(turn),
+            });
+            at = before;
+        }
+        Some(Self { waypoints, target })
+    }
+}

@@ -1,0 +1,226 @@
+//! What every referee keeps of a match: the wells, each seat's luck and record, and the time.
+
+use std::any::Any;
+use std::cmp::Reverse;
+use std::sync::Arc;
+
+use plotwright_core::{Blow, End, Move, Outcome, Position, Setup, Tape, Turn};
+
+use super::garbage_queue::GarbageQueue;
+use super::position::Wells;
+use crate::tetris::evaluation::batch::PieceState;
+use crate::tetris::rules::fields::TetrisRules;
+use crate::tetris::rules::luck::Luck;
+use crate::tetris::rules::piece::Placement;
+use crate::tetris::rules::well::Well;
+
+#[derive(Clone)]
+pub struct Table {
+    pub rules: Arc<TetrisRules>,
+    pub position: Wells,
+    /// Ticks, turns or frames so far.
+    pub time: u64,
+    seats: Vec<SeatRecord>,
+    max_moves: u64,
+    next_rise: u64,
+    rows_risen: u64,
+    /// Those of the last tick or turn that had any.
+    blows: Vec<Blow>,
+    blows_time: u64,
+}
+
+#[derive(Clone)]
+struct SeatRecord {
+    luck: Luck,
+    tape: Tape,
+    /// When it went out; later is better.
+    lasted: u64,
+}
+
+impl Table {
+    pub fn new(rules: Arc<TetrisRules>, setup: &Setup) -> Self {
+        let seats = setup.seats.len();
+        let record =
+            |seat| SeatRecord { luck: Luck::new(setup.seed, seat), tape: Tape::new(setup.record), lasted: u64::MAX };
+        let given = setup.start.as_deref().and_then(|start| (start as &dyn Any).downcast_ref::<Wells>());
+        let first_well = match given {
+            Some(given) => Well { rules: rules.clone(), ..given.wells[0].clone() },
+            None => Well::new(rules.clone()),
+        };
+        let mut table = Self {
+            position: Wells::new(vec![first_well; seats]),
+            time: 0,
+            seats: (0..seats).map(record).collect(),
+            max_moves: setup.max_moves.unwrap_or(u64::MAX),
+            next_rise: rules.rise_start.into(),
+            rows_risen: 0,
+            blows: Vec::new(),
+            blows_time: 0,
+            rules,
+        };
+        for seat in 0..seats {
+            table.seats[seat].luck.deal_first(&mut table.position.wells[seat]);
+            table.deal(seat);
+            if !table.well(seat).has_move() {
+                table.go_out(seat, End::Lost);
+            }
+        }
+        table
+    }
+
+    #[inline]
+    pub fn well(&self, seat: usize) -> &Well {
+        &self.position.wells[seat]
+    }
+
+    #[inline]
+    pub fn well_mut(&mut self, seat: usize) -> &mut Well {
+        &mut self.position.wells[seat]
+    }
+
+    #[inline]
+    pub fn tape(&mut self, seat: usize) -> &mut Tape {
+        &mut self.seats[seat].tape
+    }
+
+    pub fn is_over(&self) -> bool {
+        !self.position.wells.iter().any(Well::is_playing)
+    }
+
+    pub fn level(&self) -> u64 {
+        match self.rules.level_ticks {
+            0 => 0,
+            ticks => (self.time / u64::from(ticks)).min(self.rules.max_level.into()),
+        }
+    }
+
+    /// The decision that a seat faces.
+    #[inline]
+    pub fn turn(&mut self, seat: usize, piece: PieceState) -> Turn<'_> {
+        self.position.seat = seat;
+        self.position.piece = piece;
+        self.position.level = self.level();
+        self.position.frame = self.frame();
+        Turn { position: &self.position, seat }
+    }
+
+    pub fn view_of(&self, seat: usize, piece: PieceState) -> Wells {
+        Wells { seat, piece, level: self.level(), frame: self.frame(), wells: self.position.wells.clone() }
+    }
+
+    pub fn moves_of(&self, seat: usize, piece: PieceState) -> Vec<Move> {
+        self.view_of(seat, piece).moves()
+    }
+
+    /// With the seat's piece locked there, and its queue refilled.
+    pub fn view_after(&self, seat: usize, placement: Placement) -> Wells {
+        let mut view = self.view_of(seat, PieceState::FRESH);
+        view.wells[seat].lock(placement);
+        self.seats[seat].luck.clone().deal(&mut view.wells[seat]);
+        view
+    }
+
+    #[inline]
+    fn frame(&self) -> u64 {
+        if self.rules.is_timed() { self.time } else { 0 }
+    }
+
+    #[inline]
+    pub fn deal(&mut self, seat: usize) {
+        self.seats[seat].luck.deal(&mut self.position.wells[seat]);
+    }
+
+    /// Raises one row of a rival's attack. False if the stack is pushed through the ceiling.
+    pub fn raise_garbage(&mut self, seat: usize, starts_attack: bool) -> bool {
+        self.seats[seat].luck.raise_garbage(&mut self.position.wells[seat], starts_attack)
+    }
+
+    /// Raises up to `most_rows` of those that have arrived. False if the stack is pushed through the ceiling.
+    #[inline]
+    pub(super) fn raise_arrived(&mut self, seat: usize, incoming: &mut GarbageQueue, most_rows: u32) -> bool {
+        let mut is_contained = true;
+        for _ in 0..most_rows {
+            let Some(starts_attack) = incoming.take_row(self.time) else { break };
+            is_contained &= self.raise_garbage(seat, starts_attack);
+        }
+        is_contained
+    }
+
+    pub fn raise_late(&mut self, seat: usize) -> bool {
+        self.seats[seat].luck.raise_late(&mut self.position.wells[seat])
+    }
+
+    pub fn go_out(&mut self, seat: usize, end: End) {
+        if self.well(seat).is_playing() {
+            self.well_mut(seat).end = end;
+            // Whoever forfeits ranks below one who is topped out at the same time.
+            self.seats[seat].lasted = 2 * self.time + u64::from(end != End::Forfeit);
+        }
+    }
+
+    pub fn note_blow(&mut self, from: usize, to: usize, lines: u32) {
+        if self.blows_time != self.time {
+            self.blows.clear();
+            self.blows_time = self.time;
+        }
+        // A damaged tape may name any seat.
+        if lines > 0 && to < self.seats.len() {
+            self.blows.push(Blow { from, to, size: lines });
+        }
+    }
+
+    /// Of the tick or turn that has just passed.
+    pub fn blows(&self) -> &[Blow] {
+        if self.blows_time + 1 == self.time { &self.blows } else { &[] }
+    }
+
+    /// The living rival with the highest stack.
+    pub fn default_target(&self, seat: usize) -> Option<usize> {
+        self.position.rivals(seat).min_by_key(|&rival| Reverse(self.well(rival).state.board.max_height()))
+    }
+
+    /// Whether a row of late garbage rises under everyone now. Each comes sooner than the last.
+    #[inline]
+    pub fn late_rise_is_due(&mut self) -> bool {
+        let is_due = self.seats.len() > 1 && self.rules.rise_interval > 0 && self.time >= self.next_rise;
+        if is_due {
+            let interval = u64::from(self.rules.rise_interval) * 16 / (16 + self.rows_risen);
+            self.next_rise = self.time + interval.max(1);
+            self.rows_risen += 1;
+        }
+        is_due
+    }
+
+    /// Ends a tick or turn, and the match too if it is decided or capped.
+    #[inline]
+    pub fn pass_time(&mut self) {
+        self.time += 1;
+        let playing = || self.position.wells.iter().filter(|well| well.is_playing());
+        if self.seats.len() > 1 && playing().count() == 1 {
+            self.end_match(End::Survived);
+        } else if playing().any(|well| well.moves >= self.max_moves) {
+            self.end_match(End::Capped);
+        }
+    }
+
+    fn end_match(&mut self, end: End) {
+        for seat in 0..self.seats.len() {
+            self.go_out(seat, end);
+        }
+    }
+
+    pub fn outcomes(&self) -> Vec<Outcome> {
+        let outcome = |(seat, record): (usize, &SeatRecord)| {
+            let well = self.well(seat);
+            Outcome {
+                moves: well.moves,
+                score: well.score as i64,
+                end: well.end,
+                lasted: record.lasted,
+                details: self.position.details(seat),
+                tape: record.tape.text(),
+            }
+        };
+        self.seats.iter().enumerate().map(outcome).collect()
+    }
+}

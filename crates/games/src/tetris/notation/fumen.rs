@@ -1,0 +1,147 @@
+//! Fumen, the text in which Tetris players share boards: reading a first page, and writing many.
+//!
+//! A page is its cells from the top left, as runs of equal changes from the page before; then a piece
+//! with some flags; then perhaps a comment. Numbers are in base 64, lowest digit first.
+
+use percent_encoding::percent_decode_str;
+
+use crate::tetris::rules::board::WIDTH;
+use crate::tetris::rules::colours::{Colours, GARBAGE};
+
+const DIGITS: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+const COLOURS: [u8; 9] = [0, b'I', b'L', b'O', b'Z', b'T', b'J', b'S', GARBAGE];
+/// A change of colour is stored with this much added.
+const NO_CHANGE: usize = 8;
+/// Each version's mark, and its rows above the floor. One more row lies below it.
+const VERSIONS: [(&str, usize); 2] = [("115@", 23), ("110@", 21)];
+const CELLS: usize = (VERSIONS[0].1 + 1) * WIDTH;
+/// A piece is one of 8 kinds in one of 4 rotations, at a cell. The flags come above that.
+const PIECES_PER_CELL: usize = 32;
+const GUIDELINE_COLOURS_FLAG: usize = 4;
+const COMMENT_FLAG: usize = 8;
+
+pub struct Page {
+    pub colours: Colours,
+    pub comment: String,
+}
+
+/// Whether a fumen of any version starts in this line, alone or in a web address.
+pub fn starts_in(line: &str) -> bool {
+    let decoded = percent_decode_str(line).decode_utf8_lossy();
+    let is_mark = |mark: &[u8]| mark[..3].iter().all(u8::is_ascii_digit) && mark[3] == b'@';
+    decoded.as_bytes().windows(4).any(is_mark)
+}
+
+/// The first page of the fumen that starts in the first of these lines, and may be wrapped over the next.
+pub fn first_page(lines: &[&str]) -> Result<Page, &'static str> {
+    let wrapped = lines.iter().skip(1).take_while(|line| !starts_in(line));
+    let joined: String = lines.iter().take(1).chain(wrapped).copied().collect();
+    let text = percent_decode_str(&joined).decode_utf8_lossy();
+    let marks = VERSIONS.iter().filter_map(|&(mark, rows)| Some((text.find(mark)? + mark.len(), rows)));
+    let (start, rows) = marks.min().ok_or("only fumens of versions 115 and 110 can be read")?;
+    let mut reader = Reader { text: text[start..].bytes(), cells: (rows + 1) * WIDTH };
+    let Field { colours, is_blank } = reader.field().ok_or("this is not a valid fumen")?;
+    Ok(Page { colours, comment: reader.comment(is_blank).unwrap_or_default() })
+}
+
+struct Field {
+    colours: Colours,
+    /// It was written as one empty run.
+    is_blank: bool,
+}
+
+struct Reader<'a> {
+    text: std::str::Bytes<'a>,
+    cells: usize,
+}
+
+impl Reader<'_> {
+    fn number(&mut self, digits: u32) -> Option<usize> {
+        let mut number = 0;
+        for place in 0..digits {
+            // Question marks only let a long fumen wrap.
+            let byte = self.text.find(|&byte| byte != b'?')?;
+            number += DIGITS.iter().position(|&digit| digit == byte)? * DIGITS.len().pow(place);
+        }
+        Some(number)
+    }
+
+    fn field(&mut self) -> Option<Field> {
+        let mut cells: Vec<u8> = Vec::new();
+        let mut runs = 0;
+        while cells.len() < self.cells {
+            let run = self.number(2)?;
+            let colour = COLOURS.get((run / self.cells).checked_sub(NO_CHANGE)?)?;
+            cells.extend(std::iter::repeat_n(colour, run % self.cells + 1));
+            runs += 1;
+        }
+        if cells.len() != self.cells {
+            return None;
+        }
+        let mut colours = Colours::default();
+        for (row, stored) in colours.iter_mut().zip(cells.as_chunks().0.iter().rev().skip(1)) {
+            *row = *stored;
+        }
+        Some(Field { colours, is_blank: runs == 1 && cells[0] == 0 })
+    }
+
+    fn comment(&mut self, is_blank: bool) -> Option<String> {
+        const CHARACTERS: usize = 96;
+        if is_blank {
+            // How many more pages are the same.
+            self.number(1)?;
+        }
+        let flags = self.number(3)? / (PIECES_PER_CELL * self.cells);
+        if flags & COMMENT_FLAG == 0 {
+            return None;
+        }
+        let length = self.number(2)?;
+        let mut escaped: Vec<u8> = Vec::new();
+        while escaped.len() < length {
+            let four = self.number(5)?;
+            escaped.extend((0..4).map(|place| b' ' + (four / CHARACTERS.pow(place) % CHARACTERS) as u8));
+        }
+        Some(percent_encoding::percent_decode(&escaped[..length]).decode_utf8_lossy().into_owned())
+    }
+}
+
+/// Writes a page at a time, and keeps only the text.
+pub struct Writer {
+    text: String,
+    last_page: Option<[usize; CELLS]>,
+}
+
+impl Default for Writer {
+    fn default() -> Self {
+        Self { text: format!("v{}", VERSIONS[0].0), last_page: None }
+    }
+}
+
+impl Writer {
+    /// A fumen shows the lowest 23 rows.
+    pub fn add_page(&mut self, colours: &Colours) {
+        let mut page = [0; CELLS];
+        for (cell, letter) in page.iter_mut().zip(colours[..VERSIONS[0].1].iter().rev().flatten()) {
+            *cell = COLOURS.iter().position(|colour| colour == letter).unwrap_or(0);
+        }
+        let before = self.last_page.replace(page);
+        let changes: [usize; CELLS] =
+            std::array::from_fn(|cell| NO_CHANGE + page[cell] - before.as_ref().map_or(0, |before| before[cell]));
+        for run in changes.chunk_by(usize::eq) {
+            self.number(run[0] * CELLS + run.len() - 1, 2);
+        }
+        if changes == [NO_CHANGE; CELLS] {
+            self.number(0, 1);
+        }
+        let flags = if before.is_none() { GUIDELINE_COLOURS_FLAG } else { 0 };
+        self.number(flags * PIECES_PER_CELL * CELLS, 3);
+    }
+
+    pub fn finish(self) -> String {
+        self.text
+    }
+
+    fn number(&mut self, number: usize, digits: u32) {
+        self.text.extend((0..digits).map(|place| char::from(DIGITS[number / DIGITS.len().pow(place) % DIGITS.len()])));
+    }
+}

@@ -1,0 +1,172 @@
+//! Tetris as a rule set.
+
+use std::any::Any;
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+use std::time::Duration;
+
+use plotwright_core::text::ron::Field;
+use plotwright_core::{
+    Clock, Contest, Exporter, Foresight, GameInfo, GivenPosition, Key, LearningGoal, Match, NamedText, Position,
+    RegisteredGame, Result, RuleSet, RuleTable, Setup,
+};
+
+use super::info::INFO;
+use super::modes::attack;
+use super::modes::battle::Battle;
+use super::modes::input::Input;
+use super::modes::lockstep::Lockstep;
+use super::modes::position::Wells;
+use super::modes::timed::Timed;
+use super::notation::fumen;
+use super::rules::fields::{FRAMES_A_SECOND, Mode, TetrisRules};
+use super::set_up;
+
+const MOST_SEATS: usize = 8;
+
+pub struct Tetris {
+    pub rules: Arc<TetrisRules>,
+    /// They give the defaults of a mode, for rules that change to it.
+    named_sets: Arc<[NamedText]>,
+}
+
+impl Tetris {
+    /// With these named rule sets, of which the first is the default.
+    pub fn game(rule_sets: Vec<NamedText>) -> RegisteredGame {
+        let blank = Arc::new(Self { rules: Arc::default(), named_sets: rule_sets.clone().into() });
+        RegisteredGame { blank, rule_sets, rules_for_people: Some("battle") }
+    }
+}
+
+impl RuleSet for Tetris {
+    fn info(&self) -> &Arc<GameInfo> {
+        &INFO
+    }
+
+    fn contest(&self) -> Contest {
+        if self.rules.mode == Mode::Drops { Contest::Race } else { Contest::Survival }
+    }
+
+    fn seats(&self) -> RangeInclusive<usize> {
+        if self.rules.mode == Mode::Drops { 1..=1 } else { 1..=MOST_SEATS }
+    }
+
+    fn start(&self, setup: &Setup) -> Box<dyn Match> {
+        // A copy for each match, so that threads do not fight over one reference count.
+        let rules = Arc::new(TetrisRules::clone(&self.rules));
+        match self.rules.mode {
+            Mode::Ticks => Box::new(Battle::new(rules, setup)),
+            Mode::Timed => Box::new(Timed::new(rules, setup)),
+            Mode::Drops | Mode::Turns => Box::new(Lockstep::new(rules, setup)),
+        }
+    }
+
+    fn set_up(&self, given: &GivenPosition) -> Result<Box<dyn Position>> {
+        Ok(Box::new(Wells::new(vec![set_up::well(&self.rules, given)?])))
+    }
+
+    fn with(&self, fields: &[Field<'_>]) -> Result<Arc<dyn RuleSet>> {
+        let rules = Arc::new(self.rules.with(fields, &self.named_sets)?);
+        Ok(Arc::new(Self { rules, named_sets: self.named_sets.clone() }))
+    }
+
+    fn fields(&self) -> String {
+        self.rules.written()
+    }
+
+    fn score_name(&self) -> &str {
+        self.rules.score_name()
+    }
+
+    fn clock(&self) -> Option<Clock> {
+        match self.rules.mode {
+            Mode::Drops | Mode::Turns => None,
+            Mode::Ticks => Some(Clock { step_name: "tick", step: Duration::from_millis(33), tapes_keys: true }),
+            Mode::Timed => {
+                Some(Clock { step_name: "frame", step: Duration::from_secs(1) / FRAMES_A_SECOND, tapes_keys: false })
+            }
+        }
+    }
+
+    fn foresight(&self) -> Option<Foresight> {
+        let reason = "a search stops at the last piece known; `previews` adds more, and the search key `unknown` looks past them";
+        Some(Foresight { moves: self.rules.previews + 1, reason })
+    }
+
+    fn why_never_called(&self, hook: &str) -> Option<&str> {
+        let is_idle = hook == attack::HOOK && self.rules.mode != Mode::Ticks;
+        is_idle.then_some("only rules that bank their attack, such as `battle`, ask where to send it")
+    }
+
+    fn why_always_empty(&self, name: &str) -> Option<&str> {
+        Some(match (name, self.rules.mode) {
+            ("incoming" | "rivals", Mode::Drops) => "these rules are played alone",
+            ("incoming" | "rivals", _) if self.rules.hides_incoming() => "add `--rule show_incoming=true` to show it",
+            ("incoming", Mode::Ticks) => "an attack lands as it is sent; what a rival could send is its `bank`",
+            ("bank", mode) if mode != Mode::Ticks => "only rules such as `battle` bank their attack",
+            ("frame", _) if !self.rules.is_timed() => "only timed rules, such as `tetrio`, count frames",
+            _ => return None,
+        })
+    }
+
+    /// A board does not show its rival's, so it says little of who will win. Alone, lines come from staying alive.
+    fn usual_learning_goal(&self, has_rewards: bool) -> LearningGoal {
+        if has_rewards && self.rules.mode != Mode::Drops { LearningGoal::Reward } else { LearningGoal::Survival }
+    }
+
+    fn shorter_games(&self) -> Option<&str> {
+        Some("a lower board, such as `--rule height=10`")
+    }
+
+    fn has_use_for(&self, option: &str) -> bool {
+        match option {
+            "queue" => true,
+            "hold" => self.rules.hold,
+            "solid" => self.rules.has_spins() && self.rules.solid_rise,
+            _ => self.rules.has_spins(),
+        }
+    }
+
+    fn heeds(&self, key: Key) -> bool {
+        match Input::from_key(key) {
+            Some(Input::Hold) => self.rules.hold,
+            Some(Input::HalfTurn) => self.rules.half_turns,
+            Some(Input::Down) => self.rules.mode != Mode::Drops,
+            input => input.is_some(),
+        }
+    }
+
+    fn is_pasted_board(&self, text: &str) -> bool {
+        fumen::starts_in(text)
+    }
+
+    fn own_perft(&self, given: &GivenPosition) -> Option<Result<u64>> {
+        Some(set_up::count_placements(&self.rules, given.option("queue")?, given))
+    }
+
+    fn exporter(&self, name: &str) -> Option<Box<dyn Exporter>> {
+        if name == "fumen" { Some(Box::new(FumenExporter::default())) } else { None }
+    }
+}
+
+/// A page for each piece.
+#[derive(Default)]
+struct FumenExporter {
+    writer: fumen::Writer,
+    pages: u64,
+}
+
+impl Exporter for FumenExporter {
+    fn add(&mut self, view: &dyn Position, seat: usize) {
+        let Some(position) = (view as &dyn Any).downcast_ref::<Wells>() else { return };
+        let well = &position.wells[seat];
+        if well.moves >= self.pages {
+            self.writer.add_page(&well.colours);
+            self.pages += 1;
+        }
+    }
+
+    fn finish(self: Box<Self>) -> String {
+        self.writer.finish()
+    }
+}

@@ -1,0 +1,176 @@
+//! One seat's game, as far as that seat can know it.
+
+use std::sync::Arc;
+
+use plotwright_core::End;
+
+use super::bag::Bag;
+use super::board::{CEILING, WIDTH};
+use super::colours::{Colours, GARBAGE, board_of};
+use super::drops::can_drop;
+use super::fields::{Mode, TetrisRules};
+use super::piece::{Piece, Placement, Spin};
+use super::routes::with_routes;
+use super::state::WellState;
+use super::tally::Effect;
+use super::timing::Timing;
+
+#[derive(Clone)]
+pub struct Well {
+    pub rules: Arc<TetrisRules>,
+    pub state: WellState,
+    pub colours: Colours,
+    /// The current piece, then the previews.
+    pub queue: Vec<Piece>,
+    /// What may follow the queue.
+    pub bag: Bag,
+    pub moves: u64,
+    pub score: u64,
+    /// How often one, two, three and four lines were cleared.
+    pub clears: [u64; 4],
+    pub feats: Feats,
+    pub end: End,
+}
+
+/// What versus players count.
+#[derive(Clone, Copy, Default)]
+pub struct Feats {
+    pub attack: u64,
+    /// Those that cleared lines, minis included.
+    pub spins: u64,
+    pub perfect_clears: u64,
+    /// The most pieces in a row that cleared lines.
+    pub longest_combo: u64,
+    combo: u64,
+}
+
+impl Feats {
+    fn count_clear(&mut self, placement: Placement, effect: &Effect) {
+        self.attack += u64::from(effect.attack);
+        self.spins += u64::from(placement.spin != Spin::None);
+        self.perfect_clears += u64::from(effect.perfect_clear);
+        self.combo += 1;
+        self.longest_combo = self.longest_combo.max(self.combo);
+    }
+}
+
+impl Well {
+    /// Empty, and with no piece dealt.
+    pub fn new(rules: Arc<TetrisRules>) -> Self {
+        Self {
+            rules,
+            state: WellState::default(),
+            colours: Colours::default(),
+            queue: Vec::new(),
+            bag: Bag::default(),
+            moves: 0,
+            score: 0,
+            clears: [0; 4],
+            feats: Feats::default(),
+            end: End::Unfinished,
+        }
+    }
+
+    pub fn set_colours(&mut self, colours: Colours) {
+        self.colours = colours;
+        self.state.board = board_of(&colours);
+        self.state.garbage_rows = colours.iter().take_while(|row| row.contains(&GARBAGE)).count() as u8;
+    }
+
+    pub fn is_playing(&self) -> bool {
+        self.end == End::Unfinished
+    }
+
+    /// Whether the current piece, or the one that holding brings, has anywhere to go.
+    #[inline]
+    pub fn has_move(&self) -> bool {
+        let Some(&current) = self.queue.first() else { return false };
+        if self.rules.mode != Mode::Drops {
+            return !self.state.is_blocked(&self.rules, &self.queue);
+        }
+        // Every piece can lie within two rows.
+        if self.state.board.max_height() + 2 <= self.rules.height {
+            return true;
+        }
+        let pieces = [Some(current), self.state.alternative(&self.rules, &self.queue)];
+        pieces.into_iter().flatten().any(|piece| can_drop(&self.state.board, piece, self.rules.height))
+    }
+
+    /// Adds a piece to the queue.
+    #[inline]
+    pub fn receive(&mut self, piece: Piece) {
+        self.bag.deal(piece, self.rules.randomizer);
+        self.queue.push(piece);
+    }
+
+    /// Puts these in place of the queue, as the first pieces of a game.
+    pub fn set_queue(&mut self, pieces: &[Piece]) {
+        self.queue.clear();
+        self.bag = Bag::default();
+        for &piece in pieces {
+            self.receive(piece);
+        }
+    }
+
+    pub fn set_combo(&mut self, combo: u16) {
+        self.state.tally.combo = combo;
+        self.feats.combo = combo.into();
+    }
+
+    /// Of the quickest route there. `None` if there is none.
+    pub fn timing(&self, placement: Placement) -> Option<Timing> {
+        let Placement { location, spin, held } = placement;
+        let start = self.state.spawn(&self.rules, location.piece)?;
+        let route = with_routes(&self.rules, &self.state.board, start, |routes| routes.frames_to(location, spin))?;
+        let effect = self.state.clone().lock(&self.rules, &self.queue, placement);
+        let lines = effect.cleared_rows.count_ones();
+        Some(Timing::of(&self.rules, route, held).clearing(&self.rules, lines, effect.perfect_clear))
+    }
+
+    /// Locks a piece and clears lines. The queue is not refilled, and no garbage rises.
+    pub fn lock(&mut self, placement: Placement) -> Effect {
+        let effect = self.state.lock(&self.rules, &self.queue, placement);
+        let used = usize::from(std::mem::take(&mut self.state.next));
+        self.queue.drain(..used.min(self.queue.len()));
+        let letter = placement.location.piece.letter() as u8;
+        for (x, y) in placement.location.cells() {
+            self.colours[y as usize][x as usize] = letter;
+        }
+        self.moves += 1;
+        if effect.cleared_rows != 0 {
+            self.remove_coloured_rows(effect.cleared_rows);
+            let lines = effect.cleared_rows.count_ones();
+            self.clears[lines.min(4) as usize - 1] += 1;
+            self.score += u64::from(if self.rules.has_spins() { effect.attack } else { lines });
+            self.feats.count_clear(placement, &effect);
+        } else {
+            self.feats.combo = 0;
+        }
+        effect
+    }
+
+    /// Pushes the stack up by a row of garbage, which lies above any solid ones. False if cells passed the ceiling.
+    pub fn raise(&mut self, hole: Option<usize>) -> bool {
+        self.colours.rotate_right(1);
+        self.colours[0] = [GARBAGE; WIDTH];
+        self.state.garbage_rows = (self.state.garbage_rows + 1).min(CEILING as u8);
+        let is_contained = self.state.board.raise(1);
+        let y = usize::from(self.state.solid);
+        if let Some(x) = hole
+            && let Some(row) = self.colours.get_mut(y)
+        {
+            row[x] = 0;
+            self.state.board.0[x] &= !(1 << y);
+        }
+        is_contained
+    }
+
+    fn remove_coloured_rows(&mut self, mut rows: u32) {
+        while rows != 0 {
+            let highest = rows.ilog2() as usize;
+            self.colours.copy_within(highest + 1.., highest);
+            self.colours[CEILING as usize - 1] = [0; WIDTH];
+            rows ^= 1 << highest;
+        }
+    }
+}

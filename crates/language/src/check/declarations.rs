@@ -1,0 +1,195 @@
+//! What a script declares through its constants: weights, plots, search and tuning bounds.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::Arc;
+
+use plotwright_core::text::counted;
+use plotwright_core::{Error, GameInfo, Result, Square};
+use plotwright_search::SettingValue;
+use rhai::Dynamic;
+
+use super::model::ModelDeclaration;
+use super::primitives::PrimitiveSet;
+use crate::{describe, number};
+
+pub const CONSTANTS: [&str; 9] =
+    ["GAME", "RULES", "EXTENDS", "WEIGHTS", "PARAMS", "PLOTS", "DEFAULT_PLOT", "SEARCH", "TUNE"];
+
+/// A weight's place among the values: a primitive's is its index in the `PrimitiveSet`, and the
+/// parameters follow.
+pub type Slot = usize;
+
+pub type SearchKeys = BTreeMap<String, SettingValue>;
+
+#[derive(Debug)]
+pub struct Declarations {
+    pub game: Arc<GameInfo>,
+    pub primitives: PrimitiveSet,
+    pub square: Option<Square>,
+    pub model: Option<ModelDeclaration>,
+    /// The numbers that hooks can read from `w`. An array's items are named as in `clear[2]`.
+    pub declared: BTreeMap<String, Slot>,
+    /// The parameters that are arrays.
+    pub arrays: BTreeMap<String, Range<Slot>>,
+    pub values: Vec<f64>,
+    pub search: SearchKeys,
+    pub plots: Vec<Plot>,
+    pub default_plot: Option<usize>,
+    /// By `WEIGHT` or `PLOT.WEIGHT`.
+    pub tune: Option<BTreeMap<String, Bounds>>,
+    /// A mistake kept some of the above from being read, so a name that is missing here may be declared.
+    pub is_partial: bool,
+}
+
+#[derive(Debug)]
+pub struct Plot {
+    pub name: String,
+    pub weights: BTreeMap<String, f64>,
+    pub search: SearchKeys,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Bounds {
+    pub low: f64,
+    pub high: f64,
+}
+
+/// A weight in every plot, or in one.
+#[derive(Clone, Copy, Debug)]
+pub struct WeightKey {
+    pub plot: Option<usize>,
+    pub slot: Slot,
+}
+
+/// A primitive or parameter, with its weight.
+#[derive(Clone, Copy)]
+pub struct Term {
+    pub slot: Slot,
+    pub weight: f64,
+}
+
+/// One number that a plot, or the `plot` hook, gives a weight.
+pub struct Assignment {
+    pub name: String,
+    pub slot: Slot,
+    pub value: f64,
+}
+
+pub fn item_name(array: &str, index: usize) -> String {
+    format!("{array}[{index}]")
+}
+
+pub fn not_a_number(name: &str, value: &Dynamic) -> Error {
+    let error = Error::script(format!("`{name}` must be a number, not {}", describe(value)));
+    if value.is_array() && name.ends_with(']') {
+        return error.help("write a grid as one long array, and read it at `row * columns + column`");
+    }
+    error
+}
+
+impl Declarations {
+    /// Of a script that is no strategy.
+    pub fn none() -> Self {
+        let game = Arc::new(GameInfo::default());
+        Self {
+            primitives: PrimitiveSet::new(&game, |_| false),
+            game,
+            square: None,
+            model: None,
+            declared: BTreeMap::new(),
+            arrays: BTreeMap::new(),
+            values: Vec::new(),
+            search: SearchKeys::new(),
+            plots: Vec::new(),
+            default_plot: None,
+            tune: None,
+            is_partial: false,
+        }
+    }
+
+    /// What a script may write after `w.`, besides `plot`.
+    pub fn names_in_w(&self) -> impl Iterator<Item = &str> {
+        let numbers = self.declared.iter().filter(|&(_, &slot)| !self.is_item(slot));
+        numbers.map(|(name, _)| name).chain(self.arrays.keys()).map(String::as_str)
+    }
+
+    pub fn is_item(&self, slot: Slot) -> bool {
+        self.arrays.values().any(|slots| slots.contains(&slot))
+    }
+
+    /// The numbers that a name stands for: itself, or each item of an array.
+    pub fn numbers_in(&self, name: &str) -> Vec<String> {
+        match self.arrays.get(name) {
+            Some(slots) => (0..slots.len()).map(|index| item_name(name, index)).collect(),
+            None => vec![name.to_owned()],
+        }
+    }
+
+    /// Reads a number for a weight or an item, or a whole array.
+    pub fn assignments(&self, name: &str, value: &Dynamic) -> Result<Vec<Assignment>> {
+        let names = self.numbers_in(name);
+        let values = match value.as_array_ref() {
+            _ if !self.arrays.contains_key(name) => vec![value.clone()],
+            Ok(items) if items.len() == names.len() => items.clone(),
+            other => {
+                let given = other.map_or_else(|_| describe(value), |items| format!("of {}", items.len()));
+                let wanted = counted(names.len() as u64, "number");
+                return Err(Error::script(format!("`{name}` must be an array of {wanted}, not {given}"))
+                    .help(format!("to change one item, write `\"{name}[0]\": 1`")));
+            }
+        };
+        let assignment = |(name, value): (String, Dynamic)| {
+            let value = number(&value).ok_or_else(|| not_a_number(&name, &value))?;
+            Ok(Assignment { slot: self.slot(&name)?, name, value })
+        };
+        names.into_iter().zip(values).map(assignment).collect()
+    }
+
+    /// A declared name, or a primitive that could be given a weight.
+    pub fn slot(&self, name: &str) -> Result<Slot> {
+        if let Some(slot) = self.declared.get(name).copied().or_else(|| self.primitives.weighable_index(name)) {
+            return Ok(slot);
+        }
+        self.refuse_array(name)?;
+        let is_item = name.contains('[');
+        let mut known: Vec<&str> =
+            if is_item { self.declared.keys().map(String::as_str).collect() } else { self.names_in_w().collect() };
+        known.extend(self.primitives.weighable_names());
+        let error = Error::script(format!("unknown weight `{name}`")).help("declare it in `PARAMS`");
+        Err(self.game.suggest(error, name, &known))
+    }
+
+    /// For a name that is no weight, but begins as an array's does.
+    fn refuse_array(&self, name: &str) -> Result<()> {
+        let array = name.split(['[', '.']).next().unwrap_or_default();
+        let Some(slots) = self.arrays.get(array) else { return Ok(()) };
+        let last = item_name(array, slots.len() - 1);
+        let problem =
+            if name == array { "is a whole array".to_owned() } else { format!("is not an item of `{array}`") };
+        Err(Error::script(format!("`{name}` {problem}")).help(format!("its items are `{array}[0]` to `{last}`")))
+    }
+
+    pub fn plot_index(&self, name: &str) -> Result<usize> {
+        self.plots.iter().position(|plot| plot.name == name).ok_or_else(|| {
+            Error::script(format!("unknown plot `{name}`"))
+                .help("the script has no `PLOTS`")
+                .suggest(name, self.plots.iter().map(|plot| &plot.name))
+        })
+    }
+
+    /// Resolves `WEIGHT` or `PLOT.WEIGHT`.
+    pub fn weight_key(&self, key: &str) -> Result<WeightKey> {
+        match key.rsplit_once('.') {
+            Some((plot, weight)) => {
+                let plot = self.plot_index(plot).or_else(|error| self.refuse_array(key).and(Err(error)))?;
+                Ok(WeightKey { plot: Some(plot), slot: self.slot(weight)? })
+            }
+            None => Ok(WeightKey { plot: None, slot: self.slot(key)? }),
+        }
+    }
+
+    pub fn is_parameter(&self, slot: Slot) -> bool {
+        slot >= self.primitives.len()
+    }
+}

@@ -1,0 +1,121 @@
+//! Which game a script plays, and under which rules.
+
+use plotwright_core::{Error, GAME_ENDING, GameText, RegisteredGame, Registry, Result, Rules};
+
+use super::diagnostics::Diagnostics;
+use super::reader::word;
+use crate::{Files, LoadOptions, LoadedScript};
+
+const NO_GAME: &str = "the script does not say which game it plays";
+
+/// Whether this is the error that a file of helpers gives, when it is loaded as a strategy.
+pub fn names_no_game(error: &Error) -> bool {
+    error.message().ends_with(NO_GAME)
+}
+
+/// `None` if the game is not known, so that nothing more can be checked. Wrong rules give way to the game's usual ones.
+pub fn rules_for(
+    script: &LoadedScript,
+    options: &LoadOptions,
+    files: &Files,
+    diagnostics: &mut Diagnostics,
+) -> Option<Rules> {
+    let registry = &options.registry;
+    let name = diagnostics.report(name_of_game(script, registry))?;
+    let given = options.rules.as_ref();
+    match given.filter(|rules| rules.info().name.eq_ignore_ascii_case(&name)) {
+        Some(rules) if rules.set.script().is_some() => return Some(rules.clone()),
+        Some(_) => {}
+        None => {
+            if let Some(text) = diagnostics.report(game_script(script, &name, files, registry))? {
+                return scripted_rules(script, text, options, diagnostics);
+            }
+        }
+    }
+
+    let game = registry.game(&name).map_err(|error| unknown_game(error, &name, script, options));
+    let game = diagnostics.report(game)?;
+    let own = diagnostics.report(own_rules(script, game, registry)).flatten();
+    let given = given.and_then(|rules| diagnostics.report(fitting(rules.clone(), game, script, "GAME")));
+    given.or(own).or_else(|| diagnostics.report(registry.rules_of(game, &game.rule_sets[0])))
+}
+
+fn name_of_game(script: &LoadedScript, registry: &Registry) -> Result<String> {
+    word(script, "GAME")?.ok_or_else(|| {
+        if script.constants.contains_key("SEATS") {
+            let error = Error::script("this looks like a game, and is named as a strategy is");
+            return script.place_at_key(error.help(format!("call the file NAME{GAME_ENDING}")), &["SEATS"]);
+        }
+        let names: Vec<&str> = registry.game_names().collect();
+        let error = Error::script(NO_GAME)
+            .help(format!("add `const GAME = \"NAME\";`, with one of {}, or a game of your own", names.join(", ")));
+        script.place_at_key(error, &["GAME"])
+    })
+}
+
+/// A file beside the script or one of its parents, or else a bundled one.
+fn game_script(script: &LoadedScript, name: &str, files: &Files, registry: &Registry) -> Result<Option<GameText>> {
+    for unit in script.units.iter().rev().filter(|unit| !unit.is_module) {
+        let found = files.find_game(name, &unit.origin).map_err(|error| script.place_at_key(error, &["GAME"]))?;
+        if found.is_some() {
+            return Ok(found);
+        }
+    }
+    Ok(registry.game_script(name))
+}
+
+fn scripted_rules(
+    script: &LoadedScript,
+    text: GameText,
+    options: &LoadOptions,
+    diagnostics: &mut Diagnostics,
+) -> Option<Rules> {
+    if let Some(given) = &options.rules {
+        diagnostics.error(script.place_at_key(of_another_game(&text.name, given), &["GAME"]));
+    }
+    let is_this_text = |rules: &&Rules| rules.game_text().is_some_and(|loaded| loaded.source == text.source);
+    if let Some(loaded) = options.loaded_game.as_ref().filter(is_this_text) {
+        return Some(loaded.clone());
+    }
+    let rules = options.registry.rules_of_script(text);
+    diagnostics.report(if options.interpret { rules.and_then(Rules::interpreted) } else { rules })
+}
+
+fn unknown_game(error: Error, name: &str, script: &LoadedScript, options: &LoadOptions) -> Error {
+    let error = match &options.rules {
+        Some(given) if given.set.script().is_some() => of_another_game(name, given),
+        _ if options.home.is_some() => error.in_script().help(format!(
+            "an entrant never supplies a cup's game: give `--rules {name}{GAME_ENDING}`, \
+             or put that file beside the folders"
+        )),
+        _ => error.in_script().note(format!("a game of your own is a file {name}{GAME_ENDING} beside the strategy")),
+    };
+    script.place_at_key(error, &["GAME"])
+}
+
+/// Those that `RULES` names. In a game with one rule set there is nothing to name, and it is not read.
+fn own_rules(script: &LoadedScript, game: &RegisteredGame, registry: &Registry) -> Result<Option<Rules>> {
+    if game.rule_sets.len() == 1 {
+        return Ok(None);
+    }
+    let Some(name) = word(script, "RULES")? else { return Ok(None) };
+    let rules = registry.named_rules(&name).map_err(|error| script.place_at_key(error, &["RULES"]))?;
+    fitting(rules, game, script, "RULES").map(Some)
+}
+
+/// Refuses rules of another game, at the `constant` that is to blame.
+fn fitting(rules: Rules, game: &RegisteredGame, script: &LoadedScript, constant: &str) -> Result<Rules> {
+    let name = &game.info().name;
+    if rules.info().name.eq_ignore_ascii_case(name) {
+        return Ok(rules);
+    }
+    let sets: Vec<&str> = game.rule_sets.iter().map(|set| &*set.name).collect();
+    let error = of_another_game(name, &rules).help(format!("the rules of {name} are: {}", sets.join(", ")));
+    Err(script.place_at_key(error, &[constant]))
+}
+
+fn of_another_game(name: &str, rules: &Rules) -> Error {
+    let other = &rules.info().name;
+    Error::script(format!("this strategy plays {name}, but the rules `{rules}` are for {other}"))
+        .help(format!("a script that `EXTENDS` it and says `const GAME = \"{other}\";` would play that"))
+}

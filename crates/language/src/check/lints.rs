@@ -1,0 +1,136 @@
+//! Constants, hooks and parameters that cannot be what their author meant.
+
+use plotwright_core::{Error, Rules};
+
+use super::declarations::{CONSTANTS, Declarations};
+use super::diagnostics::Diagnostics;
+use super::hook::Hook;
+use super::mentions::Mentions;
+use crate::load::host_names::DECLARING_CONSTANTS;
+use crate::{Function, Kind, LoadedScript, plain};
+
+const MOST_UNREAD_PARAMETERS: usize = 20;
+
+/// Refuses a constant that nothing reads and that is one slip from one that the host reads. True if there is any.
+pub fn check_constant_names(script: &LoadedScript, mentions: &Mentions, diagnostics: &mut Diagnostics) -> bool {
+    let mut has_slip = false;
+    for statement in &script.syntax.top_level {
+        let Kind::Let(flat, _) = &statement.kind else { continue };
+        let name = plain(flat);
+        let is_constant = name != *flat;
+        let is_known = CONSTANTS.iter().chain(&DECLARING_CONSTANTS).any(|known| *known == name);
+        if mentions.variables.contains(&name) || (is_constant && is_known) {
+            continue;
+        }
+        // `NAME` is one slip from `GAME`, but a script that has both means both.
+        let is_missing = |known: &str| known != "GAME" || !script.constants.contains_key(known);
+        let is_near = |known: &str| strsim::osa_distance(known, &name.to_uppercase()) <= 1;
+        let slip_for = |known: &str| {
+            let error = Error::script(format!("nothing reads `{name}`"))
+                .help(format!("did you mean `const {known}`?"))
+                .mended_by(&name, known);
+            script.linked.place(error, statement.at)
+        };
+        if let Some(known) = CONSTANTS.into_iter().find(|known| is_near(known) && is_missing(known)) {
+            diagnostics.error(slip_for(known));
+            has_slip = true;
+        } else if let Some(known) = DECLARING_CONSTANTS.into_iter().find(|known| is_near(known)) {
+            diagnostics.warning(slip_for(known));
+        }
+    }
+    has_slip
+}
+
+pub fn check_hooks(
+    script: &LoadedScript,
+    rules: &Rules,
+    declarations: &Declarations,
+    mentions: &Mentions,
+    diagnostics: &mut Diagnostics,
+) {
+    let own = Hook::all_of(rules.info());
+    let mut all = own.clone();
+    all.extend(rules.registry.games().iter().flat_map(|game| Hook::all_of(game.info())));
+    for function in &script.syntax.functions {
+        let name = function.name.as_str();
+        let is_used = mentions.calls.contains(name)
+            || mentions.variables.contains(name)
+            || declarations.primitives.has_function(name);
+        let slip = match all.iter().find(|hook| hook.name() == name) {
+            Some(Hook::Finish) if is_used && function.parameters.len() == 2 && function.parameters[0] != "turn" => {
+                Some(finish_as_a_helper())
+            }
+            Some(hook) if own.contains(hook) => wrong_parameters(function, *hook, is_used),
+            _ if is_used => None,
+            Some(_) => {
+                let error = Error::script(format!("{} has no `{name}` hook", rules.info().name));
+                Some(error.help("remove it, or call it as a helper"))
+            }
+            None if mentions.words.contains(name) => None,
+            None => misspelt_hook(name, &all),
+        };
+        if let Some(error) = slip {
+            diagnostics.error(script.linked.place(error, function.at));
+        }
+    }
+}
+
+fn finish_as_a_helper() -> Error {
+    Error::script("`finish` is the hook that the host calls when a game ends, and this script uses it as a helper")
+        .help("rename the helper; the hook is `fn finish(turn, w)`")
+}
+
+fn wrong_parameters(function: &Function, hook: Hook, is_used: bool) -> Option<Error> {
+    let is_wrong = if function.parameters.len() == 2 { hook.has_other_subject(function) } else { !is_used };
+    let error = Error::script(format!("`{}` has the wrong parameters", hook.name()));
+    is_wrong.then(|| error.help(format!("write `fn {}`", hook.signature())))
+}
+
+fn misspelt_hook(name: &str, all: &[Hook]) -> Option<Error> {
+    let &hook = all.iter().find(|hook| strsim::osa_distance(hook.name(), &name.to_lowercase()) <= 1)?;
+    let error = Error::script(format!("nothing calls `{name}`, and it is not a hook"));
+    Some(error.help(format!("did you mean `{}`?", hook.signature())).mended_by(name, hook.name()))
+}
+
+/// Warns of a hook of the game's that these rules never call.
+pub fn check_idle_hooks(script: &LoadedScript, rules: &Rules, diagnostics: &mut Diagnostics) {
+    for hook in &rules.info().hooks {
+        if let Some(function) = script.syntax.function(hook.name, 2)
+            && let Some(reason) = rules.set.why_never_called(hook.name)
+        {
+            let warning = Error::script(format!("`{}` is never called under the rules `{rules}`", hook.name));
+            diagnostics.warning(script.linked.place(warning.note(reason), function.at));
+        }
+    }
+}
+
+pub fn check_unread_parameters(
+    script: &LoadedScript,
+    declarations: &Declarations,
+    mentions: &Mentions,
+    diagnostics: &mut Diagnostics,
+) {
+    if mentions.has_computed_key {
+        return;
+    }
+    let parameters = script.constants.get("PARAMS").and_then(|value| value.as_map_ref().ok());
+    let is_parameter = |name: &str| parameters.as_ref().is_some_and(|map| map.contains_key(name));
+    let mut count = 0;
+    let numbers = declarations.declared.iter().filter(|&(_, &slot)| declarations.is_parameter(slot));
+    for name in numbers.map(|(name, _)| name).chain(declarations.arrays.keys()) {
+        if !is_parameter(name) || mentions.words.contains(name) {
+            continue;
+        }
+        let Some(at) = script.find_key(&["PARAMS", name]).filter(|&at| script.is_in_own_file(at)) else { continue };
+        let help = match declarations.primitives.named(name) {
+            Some(_) => format!("to weigh the primitive `{name}`, move it to `WEIGHTS`"),
+            None => format!("a hook reads it as `w.{name}`"),
+        };
+        let warning = Error::script(format!("nothing reads the parameter `{name}`")).help(help);
+        diagnostics.warning(script.linked.place(warning, at));
+        count += 1;
+        if count == MOST_UNREAD_PARAMETERS {
+            return;
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! Every name that a script uses anywhere, as it wrote it.
+
+use std::collections::HashSet;
+
+use crate::syntax::tree::CALL_IN_CALLERS_SCOPE;
+use crate::{Expr, Kind, Syntax, plain};
+
+#[derive(Default)]
+pub struct Mentions {
+    pub variables: HashSet<String>,
+    pub calls: HashSet<String>,
+    /// Properties and strings.
+    pub words: HashSet<String>,
+    /// Properties of anything that is not plainly `turn`, a rival, `w` or `this`.
+    pub possible_primitives: HashSet<String>,
+    /// Keys that may hold a closure, which a method call would reach.
+    pub keys: HashSet<String>,
+    /// As in `w[name]`, which may read any weight.
+    pub has_computed_key: bool,
+    /// The flat names of the functions called as `f!()`.
+    pub called_in_callers_scope: HashSet<String>,
+}
+
+impl Mentions {
+    pub fn of(syntax: &Syntax) -> Self {
+        let mut mentions = Self::default();
+        for root in syntax.roots() {
+            root.walk(&mut |expr| mentions.note(expr));
+        }
+        mentions
+    }
+
+    fn note(&mut self, expr: &Expr) {
+        match &expr.kind {
+            Kind::Variable(name) => {
+                self.variables.insert(plain(name));
+            }
+            Kind::Call(name, _) | Kind::Method(name, _) => {
+                self.calls.insert(plain(name));
+            }
+            Kind::Property(base, word) => {
+                self.words.insert(plain(word));
+                if !matches!(&base.kind, Kind::Variable(name) if ["turn", "rival", "w", "this"].contains(&name.as_str()))
+                {
+                    self.possible_primitives.insert(plain(word));
+                }
+            }
+            Kind::Text(word) => {
+                self.words.insert(plain(word));
+            }
+            Kind::Other(CALL_IN_CALLERS_SCOPE, call) => {
+                if let Kind::Call(name, _) = &call[0].kind {
+                    self.called_in_callers_scope.insert(name.clone());
+                }
+            }
+            Kind::Map(entries) => {
+                let callable =
+                    entries.iter().filter(|entry| !matches!(entry.value.kind, Kind::Int(_) | Kind::Float(_)));
+                self.keys.extend(callable.map(|entry| entry.key.clone()));
+            }
+            Kind::Assign(_, target, _) => {
+                if let Kind::Property(_, key) = &target.kind {
+                    self.keys.insert(key.clone());
+                }
+            }
+            Kind::Index(base, key) => {
+                let is_on_weights = matches!(&base.kind, Kind::Variable(name) if name == "w");
+                self.has_computed_key |= is_on_weights && !matches!(key.kind, Kind::Text(_));
+            }
+            _ => {}
+        }
+    }
+}

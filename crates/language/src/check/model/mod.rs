@@ -1,0 +1,145 @@
+//! Reads `MODEL`, which adds the primitive `learned`.
+
+mod keys;
+pub mod network;
+mod tables;
+
+use plotwright_core::text::grouped;
+use plotwright_core::{Error, LearningGoal, Primitive, Result, Rules, ValueType, limits};
+use plotwright_model::{Form, Shape};
+
+use self::keys::Keys;
+pub use self::network::NetworkInput;
+use super::diagnostics::Diagnostics;
+use super::primitives::{PrimitiveSet, PrimitiveSource};
+use crate::syntax::names::suffixed;
+use crate::{LoadedScript, MODEL, describe};
+
+pub const LEARNED: &str = "learned";
+pub const HOW_TO_GET_LEARNED: &str = "it comes with a `MODEL` (docs/learning.md)";
+pub const LEARNED_HELP: &str = "What the script's `MODEL` makes of the board; its weight is 1 unless given";
+const TABLE_KEYS: [&str; 5] = ["file", "goal", "tuples", "ranks", "bits"];
+const NETWORK_KEYS: [&str; 4] = ["file", "goal", "inputs", "hidden"];
+
+#[derive(Debug)]
+pub struct ModelDeclaration {
+    pub shape: Shape,
+    /// As written, and the unit that it is written in.
+    pub file: String,
+    pub unit: usize,
+    /// `None` leaves it to the game.
+    pub goal: Option<LearningGoal>,
+    /// Whether `train` stores 16 bits of each number.
+    pub is_rounded: bool,
+    /// Of a network.
+    pub inputs: Vec<NetworkInput>,
+}
+
+/// `learned` is added in spite of a mistake, so that its uses are not reported too.
+pub fn add(
+    script: &LoadedScript,
+    rules: &Rules,
+    primitives: &mut PrimitiveSet,
+    diagnostics: &mut Diagnostics,
+) -> Option<ModelDeclaration> {
+    let value = script.constants.get(MODEL)?;
+    let map = value.as_map_ref().map(|map| map.clone()).unwrap_or_default();
+    if !["file", "tuples", "inputs"].iter().any(|key| map.contains_key(*key)) {
+        let error = Error::script(format!("`{MODEL}` must be a map with a `file`, and `tuples` or `inputs`")).help(
+            "it declares a learned evaluator (docs/learning.md); if you mean something else, rename your constant",
+        );
+        diagnostics.error(script.place_at_key(error, &[MODEL]));
+        return None;
+    }
+    let declaration = diagnostics.report(read(&Keys { script, map }, rules, primitives));
+    let source = if declaration.is_some() { PrimitiveSource::Learned } else { PrimitiveSource::Undefined };
+    primitives.add(Primitive::board(LEARNED, ValueType::Float, LEARNED_HELP), source);
+    declaration
+}
+
+fn read(keys: &Keys<'_>, rules: &Rules, primitives: &PrimitiveSet) -> Result<ModelDeclaration> {
+    if primitives.named(LEARNED).is_some() {
+        let error = Error::script(format!("`{MODEL}` adds the primitive `{LEARNED}`, and there is one already"));
+        return Err(keys.place(error.help("rename the other"), &[]));
+    }
+    let is_tables = has_tables(keys)?;
+    let mut inputs = Vec::new();
+    let form = if is_tables {
+        Form::Tables(tables::read(keys, rules)?)
+    } else {
+        inputs = network::read_inputs(keys, rules, primitives)?;
+        Form::Network(network::read(keys, &inputs, primitives)?)
+    };
+    let shape = Shape { game: rules.info().name.clone(), form };
+    if shape.numbers() > limits::MODEL_NUMBERS {
+        return Err(keys.place(too_large(&shape), &["tuples"]));
+    }
+    let (file, unit) = read_file(keys)?;
+    Ok(ModelDeclaration { shape, file, unit, goal: read_goal(keys, is_tables)?, is_rounded: read_bits(keys)?, inputs })
+}
+
+/// Refuses a key that belongs to the other kind of model, or to neither.
+fn has_tables(keys: &Keys<'_>) -> Result<bool> {
+    let all: Vec<&str> = TABLE_KEYS.into_iter().chain(NETWORK_KEYS.into_iter().skip(2)).collect();
+    if let Some(key) = keys.map.keys().find(|key| !all.contains(&key.as_str())) {
+        return Err(keys.place(Error::script(format!("`{MODEL}` has no key `{key}`")).suggest(key, &all), &[key]));
+    }
+    let is_tables = keys.map.contains_key("tuples");
+    if !is_tables && !keys.map.contains_key("inputs") {
+        let error = Error::script(format!("`{MODEL}` does not say what to look at"));
+        return Err(keys.place(error.help("give `tuples` of cells, or primitives as `inputs`"), &[]));
+    }
+    let own: &[&str] = if is_tables { &TABLE_KEYS } else { &NETWORK_KEYS };
+    if let Some(key) = keys.map.keys().find(|key| !own.contains(&key.as_str())) {
+        let other = if is_tables { "tuples" } else { "inputs" };
+        let error = Error::script(format!("a `{MODEL}` with `{other}` cannot have `{key}`"));
+        let help =
+            "a model is either tables over `tuples` or a network over `inputs`, and a child keeps its parent's kind";
+        return Err(keys.place(error.help(help), &[key]));
+    }
+    Ok(is_tables)
+}
+
+fn too_large(shape: &Shape) -> Error {
+    let numbers = if shape.numbers() == usize::MAX { "far more".to_owned() } else { grouped(shape.numbers()) };
+    Error::script(format!("a model may have {} numbers, and this has {numbers}", grouped(limits::MODEL_NUMBERS)))
+        .help("use shorter tuples, or fewer: each cell of a tuple multiplies its table by `ranks`")
+}
+
+fn read_file(keys: &Keys<'_>) -> Result<(String, usize)> {
+    let example = "write `file: \"mine.safetensors\"`";
+    let Some(file) = keys.map.get("file") else {
+        return Err(keys.place(Error::script(format!("`{MODEL}` has no `file`")).help(example), &[]));
+    };
+    if !file.is_string() || file.to_string().trim().is_empty() {
+        let error = Error::script(format!("`file` must be a file's name in double quotes, not {}", describe(file)));
+        return Err(keys.place(error.help(example), &["file"]));
+    }
+    let LoadedScript { units, constants, .. } = keys.script;
+    let gives_file = |&unit: &usize| {
+        let own = constants.get(&suffixed(MODEL, unit)).and_then(|own| own.as_map_ref().ok());
+        !units[unit].is_module && own.is_some_and(|own| own.contains_key("file"))
+    };
+    Ok((file.to_string(), (0..units.len()).rfind(gives_file).unwrap_or(units.len() - 1)))
+}
+
+fn read_goal(keys: &Keys<'_>, is_tables: bool) -> Result<Option<LearningGoal>> {
+    let Some(name) = keys.map.get("goal").map(ToString::to_string) else { return Ok(None) };
+    let error = match LearningGoal::ALL.into_iter().find(|goal| goal.name() == name) {
+        Some(LearningGoal::Result) if is_tables => {
+            Error::script("tables learn \"reward\" or \"survival\", not \"result\"")
+        }
+        Some(goal) => return Ok(Some(goal)),
+        None => Error::script(format!("there is no goal `{name}`"))
+            .suggest(&name, LearningGoal::ALL.map(LearningGoal::name)),
+    };
+    Err(keys.place(error, &["goal"]))
+}
+
+fn read_bits(keys: &Keys<'_>) -> Result<bool> {
+    match keys.map.get("bits").map(|bits| bits.as_int()) {
+        None | Some(Ok(32)) => Ok(false),
+        Some(Ok(16)) => Ok(true),
+        Some(_) => Err(keys.place(Error::script("`bits` must be 16 or 32"), &["bits"])),
+    }
+}

@@ -1,0 +1,43 @@
+//! The keys of a `MODEL` of tables.
+
+use plotwright_core::{Error, Result, Rules, limits};
+use plotwright_model::TableShape;
+
+use super::keys::{Item, Keys};
+
+pub fn read(keys: &Keys<'_>, rules: &Rules) -> Result<TableShape> {
+    let (Some(square), Some(given)) = (rules.set.square(), keys.get("tuples")) else {
+        let error = Error::script(format!("{} has no square of cells to take `tuples` from", rules.info().name));
+        return Err(keys.place(error.help("a network works in any game: give primitives as `inputs`"), &["tuples"]));
+    };
+    let mut tuples = Vec::new();
+    for tuple in given.items("`tuples`", limits::TUPLES, "[[0, 1, 2, 3], [4, 5, 6, 7]]")? {
+        tuples.push(read_tuple(&tuple, square.side)?);
+    }
+    let ranks = match keys.get("ranks") {
+        Some(ranks) => ranks.whole("`ranks`", 2..=limits::RANKS)?,
+        None => TableShape::USUAL_RANKS,
+    };
+    Ok(TableShape { side: square.side, tuples, ranks })
+}
+
+fn read_tuple(tuple: &Item<'_>, side: usize) -> Result<Vec<usize>> {
+    let last = side * side - 1;
+    let numbering = format!("cells count along the rows, from 0 at the top left to {last} at the bottom right");
+    let mut cells = Vec::new();
+    for item in tuple.items("a tuple", limits::TUPLES, "[0, 1, 2, 3]")? {
+        if let Ok(cell) = item.value.as_int()
+            && !(0..=last as i64).contains(&cell)
+        {
+            return Err(
+                item.place(Error::script(format!("cell {cell} is off the {side}×{side} board")).help(numbering))
+            );
+        }
+        let cell = item.whole("a cell", 0..=last).map_err(|error| error.help(&numbering))?;
+        if cells.contains(&cell) {
+            return Err(item.place(Error::script(format!("cell {cell} is in this tuple twice"))));
+        }
+        cells.push(cell);
+    }
+    Ok(cells)
+}

@@ -1,0 +1,135 @@
+//! Reads `PRIMITIVES` and `PATTERNS` into a program's primitives.
+
+use plotwright_core::{Error, GameInfo, Primitive, PrimitiveKind, Result, ValueType, limits};
+use rhai::{Dynamic, Map};
+
+use super::diagnostics::Diagnostics;
+use super::host::{BOARD_METHODS, NAME, STATE, STEP_FIELDS};
+use super::pictures;
+use super::primitives::{PrimitiveSet, PrimitiveSource};
+use crate::load::host_names::PATTERNS;
+use crate::{Function, LoadedScript, PRIMITIVES, describe, is_plain_name, plain};
+
+/// A name with a mistake in it is added all the same, so that its uses are not reported too. Pictures come first,
+/// since a weighted sum adds what kernels compute before what functions do.
+pub fn add(script: &LoadedScript, game: &GameInfo, primitives: &mut PrimitiveSet, diagnostics: &mut Diagnostics) {
+    let mut reader = Reader { script, game, primitives, diagnostics };
+    let pictures = reader.entries(PATTERNS);
+    reader.add_pictures(&pictures);
+    for (name, help) in reader.entries(PRIMITIVES) {
+        if pictures.contains_key(&name) {
+            let error = Error::script(format!("`{name}` is in both `{PRIMITIVES}` and `{PATTERNS}`"));
+            reader.complain(&[PRIMITIVES, &name], error);
+        }
+        reader.add_function(&name, &help);
+    }
+}
+
+struct Reader<'a> {
+    script: &'a LoadedScript,
+    game: &'a GameInfo,
+    primitives: &'a mut PrimitiveSet,
+    diagnostics: &'a mut Diagnostics,
+}
+
+impl Reader<'_> {
+    fn entries(&mut self, constant: &str) -> Map {
+        let Some(value) = self.script.constants.get(constant) else { return Map::new() };
+        let Ok(map) = value.as_map_ref() else {
+            self.refuse(constant, &format!("it is {}, not a map", describe(value)));
+            return Map::new();
+        };
+        if map.len() > limits::OWN_PRIMITIVES {
+            let message = format!("`{constant}` has more than the limit of {} entries", limits::OWN_PRIMITIVES);
+            self.complain(&[constant], Error::script(message));
+            return Map::new();
+        }
+        map.clone()
+    }
+
+    fn add_pictures(&mut self, entries: &Map) {
+        let Some(area) = self.game.picture_area else {
+            if !entries.is_empty() {
+                self.refuse(PATTERNS, &format!("{} has no pictures", self.game.name));
+            }
+            return;
+        };
+        for (name, entry) in entries {
+            self.check_name(PATTERNS, name);
+            let primitive = own(name, PrimitiveKind::Board, ValueType::Int, "Places where the picture matches");
+            match pictures::read(name, entry, area) {
+                Ok(picture) => self.primitives.add_picture(primitive, picture),
+                Err(flaw) => {
+                    let inner = flaw.path.iter().map(String::as_str);
+                    let path: Vec<&str> = [PATTERNS, name].into_iter().chain(inner).collect();
+                    self.complain(&path, flaw.error);
+                    self.primitives.add(primitive, PrimitiveSource::Undefined);
+                }
+            }
+        }
+    }
+
+    fn add_function(&mut self, name: &str, help: &Dynamic) {
+        self.check_name(PRIMITIVES, name);
+        if !help.is_string() {
+            let error = Error::script(format!("`{name}` must be given a line of help, not {}", describe(help)));
+            self.complain(&[PRIMITIVES, name], error.help("its weight goes in `WEIGHTS`"));
+        }
+        let found = function_named(self.script, name).map_err(|error| self.complain(&[PRIMITIVES, name], error)).ok();
+        let is_step = found.is_some_and(|function| function.parameters[0] == "step");
+        let kind = if is_step { PrimitiveKind::Step } else { PrimitiveKind::Board };
+        let source = match found {
+            Some(function) => PrimitiveSource::Function { arity: function.parameters.len() },
+            None => PrimitiveSource::Undefined,
+        };
+        self.primitives.add(own(name, kind, ValueType::Float, &help.to_string()), source);
+    }
+
+    fn check_name(&mut self, constant: &str, name: &str) {
+        let is_reserved =
+            STEP_FIELDS.contains(&name) || BOARD_METHODS.contains(&name) || ["plot", "search"].contains(&name);
+        if is_reserved || (self.game.state.is_some() && [STATE, NAME].contains(&name)) {
+            self.complain(
+                &[constant, name],
+                Error::script(format!("`{name}` is reserved, and cannot name a primitive")),
+            );
+        } else if !is_plain_name(name) {
+            let error = Error::script(format!("`{name}` cannot name a primitive, since no script could read it"));
+            self.complain(&[constant, name], error.help("use letters, digits and `_`, and no word of the language"));
+        }
+    }
+
+    fn refuse(&mut self, constant: &str, reason: &str) {
+        let error = Error::script(format!("`{constant}` cannot be read, because {reason}"));
+        self.complain(&[constant], error.help("the name is the host's: if this is a constant of your own, rename it"));
+    }
+
+    fn complain(&mut self, path: &[&str], error: Error) {
+        self.diagnostics.error(self.script.place_at_key(error, path));
+    }
+}
+
+fn own(name: &str, kind: PrimitiveKind, value_type: ValueType, help: &str) -> Primitive {
+    Primitive { name: name.to_owned().into(), kind, value_type, help: help.to_owned().into() }
+}
+
+fn function_named<'a>(script: &'a LoadedScript, name: &str) -> Result<&'a Function> {
+    let syntax = &script.syntax;
+    let forms = format!("write `fn {name}(board)` or `fn {name}(step)`; `w` may follow");
+    let fitting: Vec<&Function> = [1, 2].into_iter().filter_map(|arity| syntax.function(name, arity)).collect();
+    match fitting[..] {
+        [function] if !["w", "turn"].contains(&function.parameters[0].as_str()) => Ok(function),
+        [_, _] => Err(Error::script(format!("two functions could be the primitive `{name}`")).help("rename one")),
+        _ if syntax.functions.iter().any(|function| function.name == name) => {
+            Err(Error::script(format!("the function of the primitive `{name}` has the wrong parameters")).help(forms))
+        }
+        _ => {
+            let error = Error::script(format!("the primitive `{name}` has no function")).help(forms);
+            let visible = syntax.functions.iter().filter(|function| plain(&function.name) == function.name);
+            match plotwright_core::text::closest(name, visible.map(|function| function.name.as_str())) {
+                Some(near) => Err(error.did_you_mean(name, near)),
+                None => Err(error),
+            }
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! Checks the plots, weights and search keys that the `plot` hook names in what it returns.
+
+use plotwright_core::{Error, Result, Rules};
+
+use super::declarations::Declarations;
+use super::diagnostics::Diagnostics;
+use super::hook::Hook;
+use super::search_setup::SearchSetup;
+use crate::{At, Expr, Kind, LoadedScript};
+
+pub fn check(script: &LoadedScript, rules: &Rules, declarations: &Declarations, diagnostics: &mut Diagnostics) {
+    let Some(function) = script.syntax.function(Hook::Plot.name(), 2) else { return };
+    if declarations.is_partial {
+        return;
+    }
+    let mut report = |found: Result<()>, at: At| {
+        diagnostics.report(found.map_err(|error: Error| script.linked.place(error, at)));
+    };
+    let mut results = returned_values(&function.body);
+    while let Some(result) = results.pop() {
+        match &result.kind {
+            Kind::Block(statements) => results.extend(statements.last()),
+            Kind::If(parts) => results.extend(&parts[1..]),
+            Kind::Switch(switch) => results.extend(switch.arms.iter().map(|[_, body]| body)),
+            Kind::Text(name) if !name.is_empty() => report(declarations.plot_index(name).map(drop), result.at),
+            Kind::Map(entries) => {
+                for entry in entries {
+                    match (entry.key.as_str(), &entry.value.kind) {
+                        ("plot", _) => results.push(&entry.value),
+                        ("set", Kind::Map(weights)) => {
+                            for weight in weights.iter().filter(|weight| !declarations.arrays.contains_key(&weight.key))
+                            {
+                                report(declarations.slot(&weight.key).map(drop), weight.at);
+                            }
+                        }
+                        ("search", Kind::Map(settings)) => {
+                            for setting in settings {
+                                report(SearchSetup::check_key(&setting.key, rules), setting.at);
+                            }
+                        }
+                        _ => {}
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+/// The body itself, and the value of each `return` in it.
+fn returned_values(body: &Expr) -> Vec<&Expr> {
+    let mut values = vec![body];
+    let mut pending = vec![body];
+    while let Some(expr) = pending.pop() {
+        match &expr.kind {
+            Kind::Closure(..) => continue,
+            Kind::Return(value) => values.extend(value.as_deref()),
+            _ => {}
+        }
+        pending.extend(expr.children());
+    }
+    values
+}

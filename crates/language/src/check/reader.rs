@@ -1,0 +1,279 @@
+//! Reads a script's constants into its declarations, and places each complaint at the key that it concerns.
+//!
+//! A name with a mistake in it is declared all the same, so that its uses are not reported too.
+
+use std::collections::BTreeMap;
+
+use plotwright_core::text::grouped;
+use plotwright_core::{Error, Result, Rules, limits};
+use plotwright_model::Form;
+use plotwright_search::SettingValue;
+use rhai::{Dynamic, Map};
+
+use super::declarations::{Bounds, Declarations, Plot, SearchKeys, item_name, not_a_number};
+use super::diagnostics::Diagnostics;
+use super::primitives::PrimitiveSet;
+use super::search_setup::{SearchSetup, setting};
+use super::{model, own_primitives};
+use crate::{LoadedScript, describe, number};
+
+/// `is_partial` if a constant is known to be missing.
+pub fn read(script: &LoadedScript, rules: &Rules, is_partial: bool, diagnostics: &mut Diagnostics) -> Declarations {
+    let mut primitives = PrimitiveSet::new(rules.info(), |hook| script.syntax.function(hook, 2).is_some());
+    own_primitives::add(script, rules.info(), &mut primitives, diagnostics);
+    let model = model::add(script, rules, &mut primitives, diagnostics);
+    let declarations = Declarations {
+        model,
+        game: rules.info().clone(),
+        declared: BTreeMap::new(),
+        arrays: BTreeMap::new(),
+        values: (0..primitives.len()).map(|index| primitives.default_weight(index)).collect(),
+        primitives,
+        square: rules.set.square(),
+        search: SearchKeys::new(),
+        plots: Vec::new(),
+        default_plot: None,
+        tune: None,
+        is_partial,
+    };
+    let mut reader = Reader { script, rules, diagnostics, declarations };
+    reader.declarations.search = reader.search(&["SEARCH"], script.constants.get("SEARCH"));
+    reader.value_losses_as_tables_do();
+    reader.read_weights();
+    reader.read_parameters();
+    reader.read_plots();
+    reader.read_default_plot();
+    reader.read_tuning_bounds();
+    reader.declarations
+}
+
+/// A constant that is a name.
+pub fn word(script: &LoadedScript, constant: &str) -> Result<Option<String>> {
+    let Some(value) = script.constants.get(constant) else { return Ok(None) };
+    // `const GAME = 2048;` can only mean one thing.
+    if value.is_string() || value.is_int() {
+        return Ok(Some(value.to_string()));
+    }
+    let error = Error::script(format!("`{constant}` must be text in double quotes, not {}", describe(value)));
+    Err(script.place_at_key(error, &[constant]))
+}
+
+struct Reader<'a> {
+    script: &'a LoadedScript,
+    rules: &'a Rules,
+    diagnostics: &'a mut Diagnostics,
+    declarations: Declarations,
+}
+
+impl Reader<'_> {
+    /// Tables learn that nothing follows a loss. A search that shunned every risk instead would score less.
+    fn value_losses_as_tables_do(&mut self) {
+        let Declarations { model, search, .. } = &mut self.declarations;
+        if model.as_ref().is_some_and(|model| matches!(model.shape.form, Form::Tables(_))) {
+            search.entry("loss".to_owned()).or_insert(SettingValue::Number(0.0));
+        }
+    }
+
+    fn read_weights(&mut self) {
+        for (name, value) in self.numbers(&["WEIGHTS"], self.script.constants.get("WEIGHTS")) {
+            match self.declarations.primitives.weighable_index(&name) {
+                Some(slot) => {
+                    self.declarations.values[slot] = value;
+                    self.declarations.declared.insert(name, slot);
+                }
+                None => {
+                    self.complain(&["WEIGHTS", &name], self.not_weighable(&name));
+                    self.add_parameter(name, value);
+                }
+            }
+        }
+    }
+
+    fn not_weighable(&self, name: &str) -> Error {
+        let Declarations { game, primitives, .. } = &self.declarations;
+        let error = match primitives.named(name) {
+            Some(_) => Error::script(format!("the primitive `{name}` is not a number, so it cannot have a weight")),
+            None => Error::script(format!("{} has no primitive `{name}`", game.name)),
+        };
+        if name == model::LEARNED && self.script.syntax.function(name, 1).is_none() {
+            return error.help(model::HOW_TO_GET_LEARNED);
+        }
+        if self.script.syntax.function(name, 1).is_some() {
+            return error
+                .help(format!("to weigh the function, add `const PRIMITIVES = #{{ {name}: \"What it is\" }};`"));
+        }
+        match game.meant_by(name, &primitives.weighable_names()) {
+            Some(near) => error.did_you_mean(name, near),
+            None => {
+                let list = format!("`plotwright primitives {}` lists the primitives", game.name);
+                error.help(format!("your own numbers go in `PARAMS`; {list}"))
+            }
+        }
+    }
+
+    fn read_parameters(&mut self) {
+        for (name, value) in self.map(&["PARAMS"], self.script.constants.get("PARAMS"), limits::WEIGHTS) {
+            let name = name.to_string();
+            if ["plot", "search"].contains(&name.as_str()) {
+                let error = Error::script(format!("`{name}` is reserved, and cannot name a parameter"));
+                self.complain(&["PARAMS", &name], error);
+            } else if let Some(&slot) = self.declarations.declared.get(&name)
+                && self.declarations.is_item(slot)
+            {
+                self.declarations.values[slot] = self.number_at(&["PARAMS", &name], &name, &value);
+            } else if self.declarations.declared.contains_key(&name) {
+                let error = Error::script(format!("`{name}` is in both `WEIGHTS` and `PARAMS`"))
+                    .help("the host sums `WEIGHTS` and never `PARAMS`; keep the name in one of them");
+                self.complain(&["PARAMS", &name], error);
+            } else if let Ok(items) = value.as_array_ref() {
+                self.add_array(name, &items);
+            } else {
+                let value = self.number_at(&["PARAMS", &name], &name, &value);
+                self.add_parameter(name, value);
+            }
+        }
+    }
+
+    fn add_array(&mut self, name: String, items: &[Dynamic]) {
+        let first = self.declarations.values.len();
+        if items.is_empty() || first + items.len() > self.declarations.primitives.len() + limits::WEIGHTS {
+            let problem = if items.is_empty() {
+                "is empty".to_owned()
+            } else {
+                format!("takes `PARAMS` past the limit of {} numbers", grouped(limits::WEIGHTS))
+            };
+            self.complain(&["PARAMS", &name], Error::script(format!("the array `{name}` {problem}")));
+            self.declarations.is_partial = true;
+            return;
+        }
+        for (index, item) in items.iter().enumerate() {
+            let value = self.number_at(&["PARAMS", &name, &index.to_string()], &item_name(&name, index), item);
+            self.add_parameter(item_name(&name, index), value);
+        }
+        self.declarations.arrays.insert(name, first..first + items.len());
+    }
+
+    fn add_parameter(&mut self, name: String, value: f64) {
+        self.declarations.declared.insert(name, self.declarations.values.len());
+        self.declarations.values.push(value);
+    }
+
+    fn read_plots(&mut self) {
+        for (name, plot) in self.map(&["PLOTS"], self.script.constants.get("PLOTS"), limits::PLOTS) {
+            if name.is_empty() {
+                self.complain(&["PLOTS", ""], Error::script("a plot needs a name"));
+                continue;
+            }
+            let mut entries = self.map(&["PLOTS", &name], Some(&plot), limits::WEIGHTS);
+            let search = self.search(&["PLOTS", &name, "search"], entries.remove("search").as_ref());
+            let mut weights = BTreeMap::new();
+            for (key, value) in entries {
+                let assignments = self.resolved(&["PLOTS", &name, &key], self.declarations.assignments(&key, &value));
+                for assignment in assignments.unwrap_or_default() {
+                    self.declarations.declared.insert(assignment.name.clone(), assignment.slot);
+                    weights.insert(assignment.name, assignment.value);
+                }
+            }
+            self.declarations.plots.push(Plot { name: name.into(), weights, search });
+        }
+    }
+
+    fn read_default_plot(&mut self) {
+        let name = self.diagnostics.report(word(self.script, "DEFAULT_PLOT")).flatten();
+        if let Some(name) = name.filter(|name| !name.is_empty()) {
+            self.declarations.default_plot = self.resolved(&["DEFAULT_PLOT"], self.declarations.plot_index(&name));
+        }
+    }
+
+    fn read_tuning_bounds(&mut self) {
+        let Some(tune) = self.script.constants.get("TUNE") else { return };
+        let mut all = BTreeMap::new();
+        for (name, range) in self.map(&["TUNE"], Some(tune), limits::WEIGHTS) {
+            let keys = self.tuned_keys(&name);
+            self.resolved(&["TUNE", &name], self.declarations.weight_key(&keys[0]));
+            if let Some(bounds) = bounds(&range) {
+                all.extend(keys.into_iter().map(|key| (key, bounds)));
+            } else {
+                let error = Error::script(format!("the bounds of `{name}` must be two numbers, as `[low, high]`"));
+                self.complain(&["TUNE", &name], error);
+            }
+        }
+        self.declarations.tune = Some(all);
+    }
+
+    /// An array's name stands for each of its items, with or without a plot before it.
+    fn tuned_keys(&self, key: &str) -> Vec<String> {
+        let (plot, name) = key.split_at(key.rfind('.').map_or(0, |dot| dot + 1));
+        self.declarations.numbers_in(name).iter().map(|number| format!("{plot}{number}")).collect()
+    }
+
+    fn search(&mut self, path: &[&str], value: Option<&Dynamic>) -> SearchKeys {
+        let was_partial = self.declarations.is_partial;
+        let entries = self.map(path, value, limits::WEIGHTS);
+        // No name is declared here.
+        self.declarations.is_partial = was_partial;
+        let mut keys = SearchKeys::new();
+        for (key, value) in entries {
+            let path = [path, &[&key]].concat();
+            let tried = |setting| SearchSetup::usual_for(self.rules).set(&key, &setting, self.rules).map(|()| setting);
+            match setting(&key, &value).and_then(tried) {
+                Ok(setting) => {
+                    keys.insert(key.to_string(), setting);
+                }
+                Err(error) => self.complain(&path, error),
+            }
+        }
+        keys
+    }
+
+    fn numbers(&mut self, path: &[&str], value: Option<&Dynamic>) -> BTreeMap<String, f64> {
+        let mut numbers = BTreeMap::new();
+        for (name, value) in self.map(path, value, limits::WEIGHTS) {
+            numbers.insert(name.to_string(), self.number_at(&[path, &[&name]].concat(), &name, &value));
+        }
+        numbers
+    }
+
+    /// 0 if it is none.
+    fn number_at(&mut self, path: &[&str], name: &str, value: &Dynamic) -> f64 {
+        number(value).unwrap_or_else(|| {
+            self.complain(path, not_a_number(name, value));
+            0.0
+        })
+    }
+
+    fn map(&mut self, path: &[&str], value: Option<&Dynamic>, limit: usize) -> Map {
+        let Some(value) = value else { return Map::new() };
+        let name = path[path.len() - 1];
+        let problem = match value.as_map_ref() {
+            Ok(map) if map.len() <= limit => return map.clone(),
+            Ok(_) => format!("`{name}` has more than the limit of {limit} entries"),
+            Err(_) => format!("`{name}` must be a map, as in `#{{ name: 1 }}`, not {}", describe(value)),
+        };
+        self.complain(path, Error::script(problem));
+        self.declarations.is_partial = true;
+        Map::new()
+    }
+
+    /// What a name stands for, if it was found.
+    fn resolved<T>(&mut self, path: &[&str], found: Result<T>) -> Option<T> {
+        match found {
+            Ok(found) => return Some(found),
+            Err(error) if !self.declarations.is_partial => self.complain(path, error),
+            Err(_) => {}
+        }
+        None
+    }
+
+    fn complain(&mut self, path: &[&str], error: Error) {
+        if !self.diagnostics.is_full() {
+            self.diagnostics.error(self.script.place_at_key(error, path));
+        }
+    }
+}
+
+fn bounds(range: &Dynamic) -> Option<Bounds> {
+    let ends = range.as_array_ref().ok()?;
+    let [low, high] = &ends[..] else { return None };
+    Some(Bounds { low: number(low)?, high: number(high)? }).filter(|bounds| bounds.low <= bounds.high)
+}

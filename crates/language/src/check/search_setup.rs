@@ -1,0 +1,77 @@
+//! All that `SEARCH` sets: how a move is looked for, and how it is carried out.
+
+use plotwright_core::{Error, MoveOptions, Result, Rules};
+use plotwright_search::{SettingValue, Settings};
+use rhai::Dynamic;
+
+use super::declarations::{SearchKeys, not_a_number};
+use crate::{describe, number};
+
+#[derive(Clone)]
+pub struct SearchSetup {
+    pub settings: Settings,
+    pub move_options: MoveOptions,
+}
+
+/// The value of one key, as a script gives it.
+pub fn setting(key: &str, value: &Dynamic) -> Result<SettingValue> {
+    match number(value) {
+        Some(number) => Ok(SettingValue::Number(number)),
+        None if !SettingValue::is_word_for(key) => Err(not_a_number(key, value)),
+        None if value.is_string() => Ok(SettingValue::Word(value.to_string())),
+        None => Ok(SettingValue::Word(describe(value))),
+    }
+}
+
+/// Those of a map that a running script gives.
+pub fn search_keys(keys: &Dynamic) -> Result<SearchKeys> {
+    let Ok(map) = keys.as_map_ref() else {
+        let expected = "a search's settings must be a map, as in `#{ depth: 3 }`";
+        return Err(Error::script(format!("{expected}, not {}", describe(keys))));
+    };
+    map.iter().map(|(key, value)| Ok((key.to_string(), setting(key, value)?))).collect()
+}
+
+impl SearchSetup {
+    pub fn usual_for(rules: &Rules) -> Self {
+        Self { settings: Settings::new(&*rules.set), move_options: MoveOptions::default() }
+    }
+
+    pub fn set_all<'a>(
+        &mut self,
+        keys: impl IntoIterator<Item = (&'a String, &'a SettingValue)>,
+        rules: &Rules,
+    ) -> Result<()> {
+        keys.into_iter().try_for_each(|(key, value)| self.set(key, value, rules))
+    }
+
+    pub fn check_key(key: &str, rules: &Rules) -> Result<()> {
+        let mut options = rules.registry.games().iter().flat_map(|game| &game.info().move_options);
+        if Settings::KEYS.contains(&key) || options.any(|option| option.name == key) {
+            return Ok(());
+        }
+        Err(unknown_key(key, rules))
+    }
+
+    pub fn set(&mut self, key: &str, value: &SettingValue, rules: &Rules) -> Result<()> {
+        if Settings::KEYS.contains(&key) {
+            return self.settings.set(key, value);
+        }
+        let own = &rules.info().move_options;
+        if let Some(index) = own.iter().position(|option| option.name == key) {
+            self.move_options.0[index] = value.whole(key, 0, own[index].most.into())? as u32;
+            return Ok(());
+        }
+        // Another game's key is checked and has no effect, so that one `--search` serves any script.
+        let mut others = rules.registry.games().iter().flat_map(|game| &game.info().move_options);
+        if let Some(option) = others.find(|option| option.name == key) {
+            return value.whole(key, 0, option.most.into()).map(drop);
+        }
+        Err(unknown_key(key, rules))
+    }
+}
+
+fn unknown_key(key: &str, rules: &Rules) -> Error {
+    let known = Settings::KEYS.into_iter().chain(rules.info().move_options.iter().map(|option| option.name));
+    Error::input(format!("unknown search key `{key}`")).suggest(key, known)
+}

@@ -1,0 +1,44 @@
+//! Rhai, as Plotwright uses it: syntax, the sandboxed interpreter, loading and checks.
+
+mod check;
+mod load;
+mod sandbox;
+mod syntax;
+
+pub use check::declarations::{Bounds, CONSTANTS, Declarations, SearchKeys, Slot, Term, item_name};
+pub use check::diagnostics::{Diagnostic, Diagnostics, Severity};
+pub use check::functions::is_in_library;
+pub use check::game::names_no_game;
+pub use check::hook::{EntryPoint, Hook};
+pub use check::host::{
+    BOARD_METHODS, NAME, STATE, STEP_FIELDS, turn_fields, unknown_field, unknown_primitive, unknown_weight,
+};
+pub use check::mentions::Mentions;
+pub use check::model::network::{InputKind, NetworkInput};
+pub use check::model::{LEARNED, LEARNED_HELP, ModelDeclaration};
+pub use check::primitives::{PrimitiveSet, PrimitiveSource};
+pub use check::search_setup::{SearchSetup, search_keys};
+pub use check::{functions, game, idioms, lints, names, plots, reader};
+pub use load::files::{Content, Files, SeenFile};
+pub use load::host_names::{MODEL, PRIMITIVES};
+pub use load::link::placeholder_function;
+pub use load::namesakes::renamed;
+pub use load::options::{LoadOptions, ModelChoice};
+pub use load::runnable::{Insertion, Runnable};
+pub use load::script::LoadedScript;
+pub use load::source::{ScriptSource, normalised, scripts_in};
+pub use load::{data, units};
+pub use sandbox::allocator::{MeteredAllocator, weighed};
+pub use sandbox::engine::{is_taken, silence_caught_panics};
+pub use sandbox::meter::within_time;
+pub use sandbox::prints::{has_prints, take_prints, without_prints};
+pub use sandbox::random::RANDOM_FUNCTIONS;
+pub use sandbox::values::{Native, check_kept_with, describe, fail, not_a_score, number, score};
+pub use sandbox::{engine, faults, maths, meter, prints, random};
+pub use syntax::fingerprint::fingerprint;
+pub use syntax::internals;
+pub use syntax::internals::{gist, is_plain_name};
+pub use syntax::lexemes::LexemeKind;
+pub use syntax::names::{SUFFIX, plain, unresolved};
+pub use syntax::outline::{Item, ItemKind, Outline};
+pub use syntax::tree::{At, Entry, Expr, For, Function, Kind, Loop, Pattern, Switch, Syntax};

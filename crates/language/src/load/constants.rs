@@ -1,0 +1,143 @@
+//! Runs a script's top level, and settles its constants.
+//!
+//! A child's constant replaces its parent's even where the parent reads it, and may itself be built
+//! from the parent's others. So the top level is run again, with the last run's values, until they
+//! stop changing.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use plotwright_core::Error;
+use rhai::{AST, Dynamic, Map, Scope};
+
+use super::host_names::DECLARING_CONSTANTS;
+use super::units::Unit;
+use crate::sandbox::values::check_kept;
+use crate::syntax::names::suffixed;
+use crate::{Native, SUFFIX, engine, fail, internals, plain, prints};
+
+/// The maps in which a child changes single keys; the rest of its constants replace the parent's.
+const MERGED: [&str; 5] = ["WEIGHTS", "PARAMS", "PLOTS", "SEARCH", "TUNE"];
+const MAX_RUNS: usize = 8;
+
+/// Every name that a function can read, under its flat name.
+pub type Constants = HashMap<String, Dynamic>;
+
+/// All that the top level's names stand for, besides what it has defined so far.
+struct Names {
+    /// For each constant of the chain, its flat names from the first parent to the last child.
+    definitions: BTreeMap<String, Vec<String>>,
+    /// What `load` gives.
+    data: Constants,
+}
+
+pub fn evaluate(ast: &AST, units: &[Unit], has_closures: bool) -> Native<Constants> {
+    let mut definitions: BTreeMap<String, Vec<String>> = BTreeMap::new();
+    for (file, unit) in units.iter().enumerate().filter(|(_, unit)| !unit.is_module) {
+        for name in &unit.constants {
+            definitions.entry(name.clone()).or_default().push(suffixed(name, file));
+        }
+    }
+    let data = units.iter().flat_map(|unit| &unit.data).map(|data| (data.name.clone(), data.value.clone())).collect();
+    let names = Arc::new(Names { definitions, data });
+    let mut settled = Arc::new(Constants::new());
+    let mut unsettled = String::new();
+    for _ in 0..MAX_RUNS {
+        prints::take_prints();
+        let Pass { constants, read_early } = run(ast, &names, &settled, has_closures)?;
+        if !read_early {
+            return Ok(constants);
+        }
+        let differs = |name: &&String| format!("{:?}", constants.get(*name)) != format!("{:?}", settled.get(*name));
+        match names.definitions.keys().find(differs) {
+            Some(name) => unsettled.clone_from(name),
+            None => return Ok(constants),
+        }
+        settled = Arc::new(constants);
+    }
+    let error = Error::script(format!("the constant `{unsettled}` is defined in terms of itself"));
+    Err(fail(error.help(format!("write `parent::{unsettled}` for the value that it replaces"))))
+}
+
+/// What one run of the top level gave.
+struct Pass {
+    constants: Constants,
+    /// A constant was read before its last definition had run.
+    read_early: bool,
+}
+
+fn run(ast: &AST, names: &Arc<Names>, settled: &Arc<Constants>, has_closures: bool) -> Native<Pass> {
+    let read_early = Arc::new(AtomicBool::new(false));
+    let known = names.clone();
+    let last_run = settled.clone();
+    let flag = read_early.clone();
+    let engine = engine::interpreter(has_closures, move |name, context| {
+        let name = name.strip_suffix(SUFFIX).unwrap_or(name);
+        let Some(flat_names) = known.definitions.get(name) else {
+            return known.data.get(name).cloned().or_else(|| internals::constant_so_far(context, name));
+        };
+        let values: Vec<Dynamic> =
+            flat_names.iter().filter_map(|flat| internals::constant_so_far(context, flat)).collect();
+        if values.len() < flat_names.len() {
+            flag.store(true, Ordering::Relaxed);
+            if let Some(value) = last_run.get(name) {
+                return Some(value.clone());
+            }
+        }
+        known.combined(name, values)
+    });
+    let mut scope = Scope::new();
+    let run_top_level = || {
+        engine.run_ast_with_scope(&mut scope, ast)?;
+        // A scope lists its oldest entry first, so a constant defined twice keeps its later value.
+        let defined = scope.iter().filter(|(name, ..)| name.contains(SUFFIX));
+        Ok(defined.map(|(name, _, value)| (name.to_owned(), value)).collect::<Constants>())
+    };
+    let mut constants = engine::guarded(run_top_level, |constants| constants)?;
+    for (name, value) in constants.iter().collect::<BTreeMap<_, _>>() {
+        check_kept(value, &format!("the constant `{}`", plain(name))).map_err(fail)?;
+    }
+    for (name, flat_names) in &names.definitions {
+        let values = flat_names.iter().filter_map(|flat| constants.get(flat).cloned()).collect();
+        if let Some(value) = names.combined(name, values) {
+            constants.insert(format!("{name}{SUFFIX}"), value.clone());
+            constants.insert(name.clone(), value);
+        }
+    }
+    Ok(Pass { constants, read_early: read_early.load(Ordering::Relaxed) })
+}
+
+impl Names {
+    fn combined(&self, name: &str, values: Vec<Dynamic>) -> Option<Dynamic> {
+        if MERGED.contains(&name) {
+            return values.into_iter().reduce(merged);
+        }
+        if DECLARING_CONSTANTS.contains(&name) {
+            return values.into_iter().reduce(with_entries_replaced);
+        }
+        values.into_iter().next_back()
+    }
+}
+
+/// A child's picture takes nothing from the one that it replaces.
+fn with_entries_replaced(parent: Dynamic, child: Dynamic) -> Dynamic {
+    if !parent.is_map() || !child.is_map() {
+        return child;
+    }
+    let mut map: Map = parent.cast();
+    map.extend(child.cast::<Map>());
+    map.into()
+}
+
+fn merged(parent: Dynamic, child: Dynamic) -> Dynamic {
+    if !parent.is_map() || !child.is_map() {
+        return child;
+    }
+    let mut map: Map = parent.cast();
+    for (key, value) in child.cast::<Map>() {
+        let inherited = map.remove(&key).unwrap_or_default();
+        map.insert(key, merged(inherited, value));
+    }
+    map.into()
+}

@@ -1,0 +1,212 @@
+//! Which other files a script may load, and the one place where their texts are read.
+
+use std::path::{Path, PathBuf};
+
+use plotwright_core::text::{Source, has_extension};
+use plotwright_core::{Error, GameText, Registry, Result, limits};
+use plotwright_files::{folder_of, game_file_in, is_same_file, is_text_of, read_game, read_source};
+use plotwright_model::{ModelSource, Stamp};
+
+use super::options::LoadOptions;
+use super::source::{ScriptSource, normalised};
+
+/// A file that a load read or looked for.
+#[derive(Clone, PartialEq)]
+pub struct SeenFile {
+    pub path: PathBuf,
+    pub content: Content,
+}
+
+/// Each is `None` if the file could not be read.
+#[derive(Clone, PartialEq)]
+pub enum Content {
+    Text(Option<Source>),
+    /// A model is too large to read again and again.
+    Model(Option<Stamp>),
+}
+
+impl SeenFile {
+    pub fn as_it_is_now(&self) -> Self {
+        let content = match self.content {
+            Content::Text(_) => Content::Text(read_source(&self.path).ok()),
+            Content::Model(_) => Content::Model(Stamp::of(&self.path)),
+        };
+        Self { path: self.path.clone(), content }
+    }
+}
+
+/// Reads the files of one script, and remembers each attempt so that a watcher can follow them.
+pub struct Files {
+    registry: Registry,
+    /// The folders that imports and parents must lie under, with links resolved.
+    roots: Vec<PathBuf>,
+    /// See [`LoadOptions::home`].
+    home: Option<PathBuf>,
+    allow_bundled: bool,
+    unsaved: Vec<Source>,
+    /// Texts that stand in for those of the same name.
+    stand_ins: Vec<Source>,
+    pub seen: Vec<SeenFile>,
+}
+
+impl Files {
+    pub fn new(script: &ScriptSource, options: &LoadOptions) -> Self {
+        let folders = [options.script_root.as_deref(), script.path().map(folder_of)];
+        let mut roots: Vec<PathBuf> =
+            folders.into_iter().flatten().filter_map(|path| path.canonicalize().ok()).collect();
+        if let Some(home) = &options.home {
+            // The script's folder may itself be a link to a classmate's.
+            let allowed = [Some(home), options.script_root.as_ref()].map(|path| path?.canonicalize().ok());
+            roots.retain(|root| allowed.iter().flatten().any(|allowed| root.starts_with(allowed)));
+        }
+        Self {
+            registry: options.registry.clone(),
+            roots,
+            home: options.home.clone(),
+            allow_bundled: options.allow_bundled,
+            unsaved: options.unsaved.clone(),
+            stand_ins: Vec::new(),
+            seen: Vec::new(),
+        }
+    }
+
+    /// From now on, this text is read in place of the one with its name.
+    pub fn replace(&mut self, source: Source) {
+        self.stand_ins.retain(|known| known.name() != source.name());
+        self.stand_ins.push(source);
+    }
+
+    pub fn read(&mut self, origin: &ScriptSource) -> Result<Source> {
+        let source = origin.path().and_then(|path| self.unsaved_text(path)).map_or_else(|| origin.read(), Ok);
+        if let Some(path) = origin.path() {
+            self.note(path, Content::Text(source.as_ref().ok().cloned()));
+        }
+        if let (Some(home), Some(path)) = (&self.home, origin.path())
+            && path.canonicalize().is_ok_and(|real| !self.may_load(&real, "rhai"))
+        {
+            let message =
+                format!("{} is a link to something other than a script in {}", path.display(), home.display());
+            return Err(Error::script(message).help("hand in the file itself"));
+        }
+        let source = source?;
+        Ok(self.stand_ins.iter().find(|known| known.name() == source.name()).cloned().unwrap_or(source))
+    }
+
+    pub fn read_data(&mut self, path: &Path) -> Result<Source> {
+        let source = read_source(path);
+        self.note(path, Content::Text(source.as_ref().ok().cloned()));
+        source
+    }
+
+    pub fn too_many() -> Error {
+        Error::script(format!("a script may load at most {} files", limits::SCRIPT_FILES))
+    }
+
+    /// What `from` means by `name` in `EXTENDS`. The user's own file wins over a bundled strategy, unless it is `from`.
+    pub fn find_parent(&mut self, name: &str, from: &ScriptSource) -> Result<ScriptSource> {
+        let registry = self.registry.clone();
+        let Some(bundled) = registry.strategy(name) else {
+            let could_be_bundled = !name.contains(['.', '/']);
+            let names: Vec<&str> = if could_be_bundled { registry.strategy_names().collect() } else { Vec::new() };
+            return self.find_file(name, "rhai", from, &names).map(ScriptSource::File);
+        };
+        if !matches!(from, ScriptSource::Bundled(_))
+            && let Ok(path) = self.find_file(name, "rhai", from, &[])
+            && !from.path().is_some_and(|own| is_same_file(own, &path))
+        {
+            return Ok(ScriptSource::File(path));
+        }
+        if !self.allow_bundled && !matches!(from, ScriptSource::Bundled(_)) {
+            let message = format!("`{name}` is a bundled strategy, and this tournament lets no entrant build on one");
+            return Err(Error::script(message).help("write its weights and hooks yourself"));
+        }
+        Ok(ScriptSource::Bundled(bundled.clone()))
+    }
+
+    /// What `from` means by `name` in an `import`.
+    pub fn find_import(&mut self, name: &str, from: &ScriptSource) -> Result<ScriptSource> {
+        self.find_file(name, "rhai", from, &[]).map(ScriptSource::File)
+    }
+
+    /// The same for `load`.
+    pub fn find_data(&mut self, name: &str, from: &ScriptSource) -> Result<PathBuf> {
+        let path = Path::new(name);
+        if path.extension().is_some() && !has_extension(path, "json") {
+            return Err(Error::script(format!("`load` reads only .json files, and `{name}` is not one")));
+        }
+        self.find_file(name, "json", from, &[])
+    }
+
+    /// The same for the `file` of a `MODEL`, which need not exist yet.
+    pub fn find_model(&self, name: &str, from: &ScriptSource) -> Result<ModelSource> {
+        if !matches!(from, ScriptSource::Bundled(_)) {
+            return self.place_of(name, plotwright_model::EXTENSION, from, &[]).map(ModelSource::File);
+        }
+        Ok(self.registry.model(name).map_or_else(|| ModelSource::File(name.into()), ModelSource::BuiltIn))
+    }
+
+    /// The file of the game of this name, if one lies beside `from`; or in a class, beside the entrants' folders.
+    pub fn find_game(&self, name: &str, from: &ScriptSource) -> Result<Option<GameText>> {
+        if let Some(home) = &self.home {
+            return game_file_in(folder_of(home), name).map(|path| read_game(&path)).transpose();
+        }
+        let Some(folder) = from.path().and_then(Path::parent) else { return Ok(None) };
+        let Some(path) = game_file_in(folder, name) else { return Ok(None) };
+        let file = path.file_name().unwrap_or_default().to_string_lossy();
+        let game = read_game(&self.place_of(&file, "rhai", from, &[])?)?;
+        Ok(Some(GameText { source: self.unsaved_text(&path).unwrap_or(game.source), ..game }))
+    }
+
+    pub fn note_model(&mut self, path: &Path) {
+        self.note(path, Content::Model(Stamp::of(path)));
+    }
+
+    fn unsaved_text(&self, path: &Path) -> Option<Source> {
+        self.unsaved.iter().find(|text| is_text_of(&text, path)).cloned()
+    }
+
+    fn find_file(&mut self, name: &str, extension: &str, from: &ScriptSource, suggestions: &[&str]) -> Result<PathBuf> {
+        let path = self.place_of(name, extension, from, suggestions)?;
+        if !path.is_file() {
+            self.note(&path, Content::Text(None));
+            return Err(Error::script(format!("there is no file {}", path.display())).suggest(name, suggestions));
+        }
+        Ok(path)
+    }
+
+    /// Where a file would lie, if the script may load it.
+    fn place_of(&self, name: &str, extension: &str, from: &ScriptSource, suggestions: &[&str]) -> Result<PathBuf> {
+        let Some(from) = from.path() else {
+            let error = Error::script(format!("cannot load `{name}` from a script that is not a file"));
+            return Err(error.suggest(name, suggestions));
+        };
+        let folder = from.parent().unwrap_or(from);
+        let mut file = name.to_owned();
+        let ending = format!(".{extension}");
+        if !name.to_lowercase().ends_with(&ending) {
+            file += &ending;
+        }
+        // A backslash separates folders, as on Windows, unless a file really has one in its name.
+        if !folder.join(&file).is_file() {
+            file = file.replace('\\', "/");
+        }
+        let path = folder.join(&file);
+        // A missing file outside gets the same answer as one that exists, so that scripts cannot probe.
+        let as_if_there = |_| folder_of(from).canonicalize().map(|folder| normalised(&folder.join(&file)));
+        if !path.canonicalize().or_else(as_if_there).is_ok_and(|real| self.may_load(&real, extension)) {
+            return Err(Error::script(format!("`{name}` is not a {ending} file under the script's folder"))
+                .help("move it there, or allow a wider folder with `--script-root DIR`"));
+        }
+        Ok(path)
+    }
+
+    fn may_load(&self, real: &Path, extension: &str) -> bool {
+        has_extension(real, extension) && self.roots.iter().any(|root| real.starts_with(root))
+    }
+
+    fn note(&mut self, path: &Path, content: Content) {
+        if self.seen.iter().all(|seen| seen.path != path) {
+            self.seen.push(SeenFile { path: path.to_owned(), content });
+        }
+    }
+}

@@ -1,0 +1,184 @@
+//! Mends two ways in which a method goes wrong on the variable that it is called on.
+//!
+//! - Functions get copies of the constants, so a method that changes one would seem to work and do nothing.
+//! - Rhai locks a captured variable while one of its methods runs, so a closure given to that method could not read it.
+//!
+//! The interpreter runs a text in which each such variable is wrapped in a call. Nothing else sees that text.
+
+use std::collections::{BTreeMap, HashSet};
+
+use super::runnable::Insertion;
+use crate::sandbox::guards::{COPY, READ_ONLY};
+use crate::{At, Expr, Function, Kind, SUFFIX, Syntax, plain};
+
+/// The methods of Rhai's library that change their receiver.
+const CHANGING: [&str; 28] = [
+    "append",
+    "chop",
+    "clear",
+    "crop",
+    "dedup",
+    "drain",
+    "fill_with",
+    "insert",
+    "make_lower",
+    "make_upper",
+    "mixin",
+    "pad",
+    "pop",
+    "push",
+    "remove",
+    "replace",
+    "retain",
+    "reverse",
+    "set",
+    "set_bit",
+    "set_bits",
+    "shift",
+    "sort",
+    "sort_by",
+    "sort_desc",
+    "splice",
+    "trim",
+    "truncate",
+];
+/// Those that call a closure, and leave their receiver as it is.
+const CALLING: [&str; 12] =
+    ["all", "call", "filter", "find", "find_map", "for_each", "index_of", "map", "reduce", "reduce_rev", "some", "zip"];
+
+pub fn wrappers(syntax: &Syntax, constants: &HashSet<String>) -> Vec<Insertion> {
+    let mut wrappers = BTreeMap::new();
+    let top_level: Vec<&Expr> = syntax.top_level.iter().collect();
+    Scope::new(constants, &[], &top_level).find(&top_level, syntax, &mut wrappers);
+    for function in &syntax.functions {
+        Scope::new(constants, &function.parameters, &[&function.body]).find(&[&function.body], syntax, &mut wrappers);
+    }
+    let mut insertions = Vec::new();
+    for (at, Wrapper { function, name_length }) in wrappers {
+        insertions.push(Insertion { at, text: format!("{function}(") });
+        insertions.push(Insertion { at: at + name_length, text: ")".to_owned() });
+    }
+    insertions
+}
+
+/// Those of a function's variables that its closures read.
+pub fn captured_locals(function: &Function) -> HashSet<String> {
+    let no_constants = HashSet::new();
+    let scope = Scope::new(&no_constants, &function.parameters, &[&function.body]);
+    &scope.locals & &scope.read_by_closures
+}
+
+/// Every variable that is declared in `body`, and the parameters.
+pub fn locals_of(parameters: &[String], body: &[&Expr]) -> HashSet<String> {
+    Scope::new(&HashSet::new(), parameters, body).locals
+}
+
+struct Wrapper {
+    function: &'static str,
+    name_length: usize,
+}
+
+/// The names of one function, or of the top level.
+struct Scope<'a> {
+    constants: &'a HashSet<String>,
+    locals: HashSet<String>,
+    read_by_closures: HashSet<String>,
+}
+
+impl<'a> Scope<'a> {
+    fn new(constants: &'a HashSet<String>, parameters: &[String], body: &[&Expr]) -> Self {
+        let mut scope = Self { constants, locals: HashSet::new(), read_by_closures: HashSet::new() };
+        scope.locals.extend(parameters.iter().cloned());
+        scope.locals.insert("this".to_owned());
+        for statement in body {
+            statement.walk(&mut |expr| scope.note(expr));
+        }
+        scope
+    }
+
+    fn note(&mut self, expr: &Expr) {
+        match &expr.kind {
+            Kind::Let(name, _) | Kind::Try(_, Some(name), _) => {
+                self.locals.insert(name.clone());
+            }
+            Kind::For(each) => self.locals.extend(each.counter.iter().chain([&each.variable]).cloned()),
+            Kind::Closure(parameters, body) => {
+                self.locals.extend(parameters.iter().cloned());
+                body.walk(&mut |inner| {
+                    if let Kind::Variable(name) = &inner.kind
+                        && name != "this"
+                        && !parameters.contains(name)
+                    {
+                        self.read_by_closures.insert(name.clone());
+                    }
+                });
+            }
+            _ => {}
+        }
+    }
+
+    fn find(&self, body: &[&Expr], syntax: &Syntax, wrappers: &mut BTreeMap<At, Wrapper>) {
+        for statement in body {
+            statement.walk(&mut |expr| {
+                let Kind::Method(method, arguments) = &expr.kind else { return };
+                let ChainStart { root, first_method } = start_of_chain(expr);
+                let Kind::Variable(name) = &root.kind else { return };
+                let may_change = first_method.is_some_and(|first| may_change_receiver(first, syntax));
+                let is_own = !syntax.overloads(method, arguments.len() - 1).is_empty();
+                let may_call = is_own || CALLING.contains(&method.as_str()) || CHANGING.contains(&method.as_str());
+                let is_constant =
+                    (!self.locals.contains(name) || name.contains(SUFFIX)) && self.constants.contains(&plain(name));
+                let function = if may_change && is_constant {
+                    READ_ONLY
+                } else if !may_change && may_call && self.read_by_closures.contains(name) {
+                    COPY
+                } else {
+                    return;
+                };
+                wrappers.insert(root.at, Wrapper { function, name_length: name.len() });
+            });
+        }
+    }
+}
+
+/// Of `a.b[i].f().g()`.
+struct ChainStart<'a> {
+    /// `a`.
+    root: &'a Expr,
+    /// The call of `f`, which is the only one that could change it.
+    first_method: Option<&'a Expr>,
+}
+
+fn start_of_chain(mut expr: &Expr) -> ChainStart<'_> {
+    let mut first_method = None;
+    loop {
+        expr = match &expr.kind {
+            Kind::Property(base, _) | Kind::Index(base, _) => base,
+            Kind::Method(_, arguments) => {
+                first_method = Some(expr);
+                &arguments[0]
+            }
+            _ => return ChainStart { root: expr, first_method },
+        };
+    }
+}
+
+fn may_change_receiver(call: &Expr, syntax: &Syntax) -> bool {
+    let Kind::Method(name, arguments) = &call.kind else { return false };
+    let overloads = syntax.overloads(name, arguments.len() - 1);
+    CHANGING.contains(&name.as_str())
+        || overloads.iter().any(|function| may_change_this(&function.body, syntax))
+        || (name == "for_each" && arguments[1..].iter().any(|closure| may_change_this(closure, syntax)))
+}
+
+fn may_change_this(body: &Expr, syntax: &Syntax) -> bool {
+    body.any(&mut |expr| match &expr.kind {
+        Kind::Assign(_, target, _) => target.root_variable() == Some("this"),
+        Kind::Method(name, arguments) | Kind::Call(name, arguments) => {
+            let is_own = !syntax.overloads(name, arguments.len().saturating_sub(1)).is_empty();
+            let is_on_this = arguments.first().and_then(Expr::root_variable) == Some("this");
+            is_on_this && (is_own || name == "for_each" || CHANGING.contains(&name.as_str()))
+        }
+        _ => false,
+    })
+}

@@ -1,0 +1,289 @@
+//! Finds and parses every file of a script: the one named, its parents and their imports.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::ops::Range;
+use std::path::PathBuf;
+
+use plotwright_core::text::{Source, grouped};
+use plotwright_core::{Error, Result, limits};
+use rhai::Dynamic;
+
+use super::files::Files;
+use super::source::ScriptSource;
+use crate::syntax::tokens::{Offsets, Token, function_head, word_at};
+use crate::{At, engine, faults, internals};
+
+/// One file, with what linking needs to know of it.
+pub struct Unit {
+    pub origin: ScriptSource,
+    pub source: Source,
+    pub tokens: Vec<(Token, At)>,
+    /// Imported for its helpers, rather than a link in the chain of `EXTENDS`.
+    pub is_module: bool,
+    pub parent: Option<usize>,
+    pub imports: BTreeMap<String, usize>,
+    /// Its `import` and `export` statements, whose work the linker does.
+    pub linking_statements: Vec<Range<At>>,
+    /// The variable behind each name that it exports.
+    pub exports: BTreeMap<String, String>,
+    /// The tokens of each body, by name and parameter count.
+    pub functions: BTreeMap<(String, usize), Range<usize>>,
+    /// Its typed methods, as in `fn int.name()`, by the index of the name's token.
+    pub typed_methods: BTreeMap<usize, Signature>,
+    pub constants: BTreeSet<String>,
+    /// The tokens that name a top-level constant where it is defined.
+    pub definitions: HashSet<usize>,
+    pub data: Vec<DataFile>,
+}
+
+/// What one call of `load` reads.
+pub struct DataFile {
+    pub path: PathBuf,
+    pub source: Source,
+    /// The flat name that stands in place of the call.
+    pub name: String,
+    pub value: Dynamic,
+    pub call: Range<At>,
+}
+
+#[derive(PartialEq)]
+pub struct Signature {
+    pub receiver: String,
+    pub name: String,
+    pub arity: usize,
+}
+
+/// Each file comes after all that it needs, so the named one is last.
+pub fn gather(origin: &ScriptSource, files: &mut Files) -> Result<Vec<Unit>> {
+    let mut gatherer = Gatherer { files, units: Vec::new(), modules: HashMap::new(), open: Vec::new(), lines: 0 };
+    gatherer.add(origin.clone(), false)?;
+    Ok(gatherer.units)
+}
+
+/// One file that loads no others, as the child of the text `before` it and the parent of the text `after`.
+pub fn gather_alone(source: &Source, before: &Source, after: Option<&Source>, files: &mut Files) -> Result<Vec<Unit>> {
+    let mut gatherer = Gatherer { files, units: Vec::new(), modules: HashMap::new(), open: Vec::new(), lines: 0 };
+    for text in [before, source].into_iter().chain(after) {
+        let origin = ScriptSource::Text(text.clone());
+        let source = gatherer.files.read(&origin)?;
+        gatherer.check_size(&source)?;
+        let unit = Unit::parse(origin, source, false)?;
+        unit.check_it_stands_alone()?;
+        gatherer.units.push(unit);
+    }
+    Ok(gatherer.units)
+}
+
+struct Gatherer<'a> {
+    files: &'a mut Files,
+    units: Vec<Unit>,
+    modules: HashMap<PathBuf, usize>,
+    /// The files being loaded, outermost first.
+    open: Vec<OpenFile>,
+    lines: usize,
+}
+
+struct OpenFile {
+    identity: PathBuf,
+    name: String,
+}
+
+/// What stands between a bracket and its partner.
+pub struct Bracketed {
+    pub items: usize,
+    /// The index of the token after them.
+    pub end: usize,
+}
+
+impl Gatherer<'_> {
+    fn add(&mut self, origin: ScriptSource, is_module: bool) -> Result<usize> {
+        let identity = match &origin {
+            ScriptSource::File(path) => path.canonicalize().unwrap_or_default(),
+            ScriptSource::Bundled(bundled) => PathBuf::from(&*bundled.name),
+            ScriptSource::Text(_) => PathBuf::new(),
+        };
+        if let Some(first) = self.open.iter().position(|open| open.identity == identity) {
+            let names: Vec<&str> =
+                self.open[first..].iter().chain([&self.open[first]]).map(|open| open.name.as_str()).collect();
+            return Err(Error::script(format!("these files load each other in a circle: {}", names.join(" -> "))));
+        }
+        if is_module && let Some(&index) = self.modules.get(&identity) {
+            return Ok(index);
+        }
+        if self.open.len() + self.units.len() == limits::SCRIPT_FILES {
+            return Err(Files::too_many());
+        }
+        let source = self.files.read(&origin)?;
+        self.check_size(&source)?;
+        self.open.push(OpenFile { identity: identity.clone(), name: source.file_name().to_owned() });
+        let mut unit = Unit::parse(origin, source, is_module)?;
+        self.add_dependencies(&mut unit)?;
+        self.open.pop();
+        if is_module {
+            self.modules.insert(identity, self.units.len());
+        }
+        self.units.push(unit);
+        Ok(self.units.len() - 1)
+    }
+
+    fn check_size(&mut self, source: &Source) -> Result<()> {
+        let name = source.name();
+        let text = source.text();
+        self.lines += text.lines().count() + 2;
+        let problem = match text.lines().position(|line| line.chars().count() > limits::LINE_CHARS) {
+            Some(index) => format!(
+                "line {} of {name} is longer than the limit of {} characters",
+                index + 1,
+                grouped(limits::LINE_CHARS)
+            ),
+            None if text.trim().is_empty() => format!("{name} is empty"),
+            None if self.lines > limits::SCRIPT_LINES => {
+                format!("{name} takes the script past the limit of {} lines", grouped(limits::SCRIPT_LINES))
+            }
+            None => return Ok(()),
+        };
+        Err(Error::script(problem))
+    }
+
+    fn add_dependencies(&mut self, unit: &mut Unit) -> Result<()> {
+        use Token::{Name, Symbol, Text};
+        for index in 0..unit.tokens.len() {
+            let window: Vec<&Token> = match &unit.tokens[index].0 {
+                Symbol("import" | "const") => unit.tokens[index..].iter().take(5).map(|(token, _)| token).collect(),
+                _ => continue,
+            };
+            let at = |offset: usize| unit.tokens.get(index + offset).map_or(unit.source.text().len(), |token| token.1);
+            let place = |error: Error, offset: usize| error.at(&unit.source, word_at(&unit.source, at(offset)));
+            let mut load = |name: &str, offset: usize, is_parent: bool| {
+                let origin = if is_parent {
+                    self.files.find_parent(name, &unit.origin)
+                } else {
+                    self.files.find_import(name, &unit.origin)
+                };
+                origin.and_then(|origin| self.add(origin, !is_parent)).map_err(|error| place(error, offset))
+            };
+            match window[..] {
+                [Symbol("import"), Text(path), Symbol("as"), Name(alias), ..] => {
+                    unit.imports.insert(alias.clone(), load(path, 1, false)?);
+                    unit.linking_statements.push(at(0)..at(3) + alias.len());
+                }
+                [Symbol("import"), ..] => {
+                    return Err(place(Error::script("write an import as `import \"file\" as name;`"), 0));
+                }
+                [_, Name(name), ..] if name != "EXTENDS" || !unit.definitions.contains(&(index + 1)) => {}
+                _ if unit.is_module => return Err(place(Error::script("an imported file cannot extend another"), 1)),
+                _ if unit.parent.is_some() => {
+                    return Err(place(Error::script("a script can extend only one other"), 1));
+                }
+                [_, _, _, Text(parent)] | [_, _, _, Text(parent), Symbol(";") | Token::Other] => {
+                    unit.parent = Some(load(parent, 3, true)?)
+                }
+                _ => return Err(place(Error::script("`EXTENDS` must be a name or a path in double quotes"), 3)),
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Unit {
+    fn parse(origin: ScriptSource, source: Source, is_module: bool) -> Result<Self> {
+        let offsets = Offsets::new(source.text());
+        let tokens = internals::parse(engine::parser(), source.text(), &offsets)
+            .map_err(|error| faults::syntax_error(&error, &source, offsets.of(error.position()).unwrap_or(0)))?
+            .tokens;
+        let mut unit = Self {
+            origin,
+            source,
+            tokens,
+            is_module,
+            parent: None,
+            imports: BTreeMap::new(),
+            linking_statements: Vec::new(),
+            exports: BTreeMap::new(),
+            functions: BTreeMap::new(),
+            typed_methods: BTreeMap::new(),
+            constants: BTreeSet::new(),
+            definitions: HashSet::new(),
+            data: Vec::new(),
+        };
+        let mut index = 0;
+        while index < unit.tokens.len() {
+            unit.note_function(index);
+            unit.note_variable(index);
+            index = unit.bracketed(index).end;
+        }
+        Ok(unit)
+    }
+
+    fn check_it_stands_alone(&self) -> Result<()> {
+        let loads_another = |&(index, (token, _)): &(usize, &(Token, At))| match token {
+            Token::Name(name) => name == "EXTENDS" && self.definitions.contains(&index),
+            _ => *token == Token::Symbol("import"),
+        };
+        let Some((_, &(_, at))) = self.tokens.iter().enumerate().find(loads_another) else { return Ok(()) };
+        Err(Error::script("a game is one file, and cannot load another")
+            .note("results keep a copy of that file, and need nothing else to be played again")
+            .at(&self.source, word_at(&self.source, at)))
+    }
+
+    fn note_function(&mut self, index: usize) {
+        let Some(head) = function_head(&self.tokens, index) else { return };
+        let name = head.name.to_owned();
+        let Bracketed { items: arity, end: body } = self.bracketed(head.index + 1);
+        if head.receiver.is_empty() {
+            self.functions.insert((name, arity), body..self.bracketed(body).end);
+        } else {
+            self.typed_methods.insert(head.index, Signature { receiver: head.receiver.to_owned(), name, arity });
+        }
+    }
+
+    fn note_variable(&mut self, index: usize) {
+        use Token::{Name, Symbol};
+        match &self.tokens[index..] {
+            [(Symbol("const"), _), (Name(name), _), ..] => {
+                self.constants.insert(name.clone());
+                self.definitions.insert(index + 1);
+            }
+            [(Symbol("export"), _), (Symbol("let"), _), (Name(name), _), ..] => {
+                self.exports.insert(name.clone(), name.clone());
+            }
+            [(Symbol("export"), start), (Name(name), _), (Symbol("as"), _), (Name(alias), at), ..]
+            | [(Symbol("export"), start), (Name(name @ alias), at), ..] => {
+                self.exports.insert(alias.clone(), name.clone());
+                self.linking_statements.push(*start..at + alias.len());
+            }
+            _ => {}
+        }
+    }
+
+    /// The top-level variable that another file means by `name`.
+    pub fn exported(&self, name: &str) -> Option<&str> {
+        let exported = if self.is_module { self.exports.get(name) } else { None };
+        exported.or(self.constants.get(name)).map(String::as_str)
+    }
+
+    /// For the token at `open`, which may be no bracket at all.
+    pub fn bracketed(&self, open: usize) -> Bracketed {
+        let mut depth = 0;
+        let mut items = 0;
+        let mut starts_item = true;
+        let mut in_closure_head = false;
+        for (index, (token, _)) in self.tokens.iter().enumerate().skip(open) {
+            let symbol = if let Token::Symbol(symbol) = token { symbol } else { "" };
+            if depth == 1 && !matches!(symbol, ")" | "]" | "}") {
+                items += usize::from(starts_item);
+                in_closure_head = if symbol == "|" { starts_item } else { in_closure_head };
+                starts_item = symbol == "," && !in_closure_head;
+            }
+            match symbol {
+                "(" | "[" | "?[" | "{" | "#{" => depth += 1,
+                ")" | "]" | "}" => depth -= 1,
+                _ => {}
+            }
+            if depth <= 0 {
+                return Bracketed { items, end: index + 1 };
+            }
+        }
+        Bracketed { items, end: self.tokens.len() }
+    }
+}

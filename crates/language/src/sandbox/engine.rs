@@ -1,0 +1,175 @@
+//! The sandboxed interpreter: what scripts may call, and the limits that they run under.
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::RangeInclusive;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, LazyLock};
+
+use plotwright_core::{Error, limits};
+use rhai::packages::{
+    BasicArrayPackage, BasicMapPackage, BasicMathPackage, BitFieldPackage, CorePackage, LogicPackage,
+    MoreStringPackage, Package,
+};
+use rhai::{Dynamic, Engine, EvalAltResult, EvalContext, Module, OptimizationLevel, Position};
+
+use super::prints::note_print;
+use super::values::{Native, fail};
+use super::{bounded, faults, floats, guards, maths, meter, random};
+use crate::internals;
+
+/// Rhai has these, and the sandbox does not.
+pub const FORBIDDEN_FUNCTIONS: [&str; 3] = ["sleep", "eval", "timestamp"];
+
+thread_local! {
+    /// Variables that closures have captured. They can form cycles, so each call ends by emptying them.
+    static CAPTURED: RefCell<Vec<Dynamic>> = const { RefCell::new(Vec::new()) };
+}
+
+/// Later modules take precedence.
+static LIBRARY: LazyLock<Vec<Arc<Module>>> = LazyLock::new(|| {
+    vec![
+        CorePackage::new().as_shared_module(),
+        BitFieldPackage::new().as_shared_module(),
+        LogicPackage::new().as_shared_module(),
+        BasicMathPackage::new().as_shared_module(),
+        BasicArrayPackage::new().as_shared_module(),
+        BasicMapPackage::new().as_shared_module(),
+        MoreStringPackage::new().as_shared_module(),
+        maths::module().into(),
+        floats::module().into(),
+        bounded::module().into(),
+        guards::module().into(),
+        random::module().into(),
+        refusals().into(),
+    ]
+});
+
+/// Functions by name, each with its parameter counts.
+pub type Arities = BTreeMap<String, BTreeSet<usize>>;
+
+/// The library's.
+pub static FUNCTIONS: LazyLock<Arities> = LazyLock::new(|| {
+    let mut functions = Arities::new();
+    for (name, arity) in internals::native_functions(&interpreter(false, |_, _| None)) {
+        functions.entry(name).or_default().insert(arity);
+    }
+    functions
+});
+
+/// Of `board`, `step` and `turn` in every game. The counts include the receiver.
+pub const HOST_METHODS: [(&str, RangeInclusive<usize>); 5] =
+    [("weighted", 2..=2), ("moves", 1..=2), ("sample", 1..=1), ("search", 1..=3), ("nodes_left", 1..=1)];
+
+/// Whether the library or the host has a function of this name.
+pub fn is_taken(name: &str) -> bool {
+    FUNCTIONS.contains_key(name) || HOST_METHODS.iter().any(|method| method.0 == name)
+}
+
+/// An engine that can only parse. Every limit is set, because the defaults differ between builds.
+pub fn parser() -> Engine {
+    let mut engine = Engine::new_raw();
+    // Unoptimised, so that the lints see every branch and the compiler what was written.
+    engine.set_optimization_level(OptimizationLevel::None);
+    // Rhai counts several levels for each bracket.
+    engine.set_max_expr_depths(4 * limits::EXPRESSION_DEPTH, 4 * limits::EXPRESSION_DEPTH);
+    engine.set_max_call_levels(limits::CALL_DEPTH + 2);
+    // The meter counts them.
+    engine.set_max_operations(0);
+    engine.set_max_functions(limits::FUNCTIONS);
+    engine.set_max_variables(limits::VARIABLES);
+    engine.set_max_string_size(limits::STRING_BYTES);
+    engine.set_max_array_size(limits::COLLECTION_ITEMS);
+    engine.set_max_map_size(limits::COLLECTION_ITEMS);
+    // The interner is behind a lock, which threads would fight over.
+    engine.set_max_strings_interned(0);
+    engine.disable_symbol("eval");
+    engine
+}
+
+/// An engine that runs scripts, and asks `constant` for any name that is not a local variable.
+pub fn interpreter(
+    has_closures: bool,
+    constant: impl Fn(&str, &EvalContext) -> Option<Dynamic> + Send + Sync + 'static,
+) -> Engine {
+    let mut engine = parser();
+    for module in LIBRARY.iter() {
+        engine.register_global_module(module.clone());
+    }
+    // Otherwise the operators in `floats` would be passed over for the built-in ones.
+    engine.set_fast_operators(false);
+    engine.on_progress(|count| meter::count_operation_of_call(count).err().map(Dynamic::from));
+    engine.on_print(note_print);
+    engine.on_debug(|text, _, _| note_print(text));
+    #[allow(deprecated, reason = "Rhai marks its volatile interfaces so")]
+    engine.on_var(move |name, index, context| {
+        if index > 0 && !has_closures {
+            return Ok(None);
+        }
+        let local = context.scope().get(name);
+        if let Some(captured) = local.filter(|value| value.is_shared()) {
+            CAPTURED.with_borrow_mut(|all| all.push(captured.clone()));
+        }
+        // Rhai marks the answer read-only, and the mark would follow it into parameters and arrays. On a
+        // shared value only the wrapper is marked, and that is shed at once.
+        Ok(if local.is_some() { None } else { constant(name, &context).map(Dynamic::into_shared) })
+    });
+    engine
+}
+
+/// Runs the interpreter under the meter. `then` sees the result while captured variables still live.
+pub fn guarded<T, U>(run: impl FnOnce() -> Native<T>, then: impl FnOnce(Native<T>) -> U) -> U {
+    meter::metered(|is_outermost| {
+        // Rhai's library can panic on odd arguments, such as a comparison that contradicts itself.
+        let crashed = |_| Err(fail(Error::script("a built-in function could not handle its arguments")));
+        let result = then(unless_breached(catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(crashed)));
+        if is_outermost {
+            empty_captured_variables();
+        }
+        result
+    })
+}
+
+/// Runs the host's own work, such as a search, from inside a call. What that calls is as if no script were running.
+pub fn apart<T>(work: impl FnOnce() -> T) -> T {
+    let captured = CAPTURED.take();
+    let result = meter::apart(|| random::without_random(work));
+    CAPTURED.set(captured);
+    result
+}
+
+fn empty_captured_variables() {
+    for mut captured in CAPTURED.take() {
+        // The value is dropped only once its lock is released.
+        let emptied = captured.write_lock::<Dynamic>().map(|mut value| value.take());
+        drop(emptied);
+    }
+}
+
+fn unless_breached<T>(result: Native<T>) -> Native<T> {
+    let Some(breach) = meter::breach() else { return result };
+    let position = result.err().map_or(Position::NONE, |fault| faults::position(&fault));
+    Err(EvalAltResult::ErrorTerminated(Dynamic::from(breach), position).into())
+}
+
+/// Keeps the panics that `guarded` turns into errors from the panic hook that is now installed.
+pub fn silence_caught_panics() {
+    let report = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if !meter::is_in_call() {
+            report(panic);
+        }
+    }));
+}
+
+pub fn forbidden(name: &str) -> Error {
+    Error::script(format!("scripts may not use `{name}`"))
+        .note("a game depends only on its scripts, its rules and its seed")
+}
+
+fn refusals() -> Module {
+    let mut module = Module::new();
+    module.set_native_fn("sleep", |_: i64| Err::<(), _>(fail(forbidden("sleep"))));
+    module.set_native_fn("sleep", |_: f64| Err::<(), _>(fail(forbidden("sleep"))));
+    module
+}

@@ -1,0 +1,114 @@
+//! The interpreter's values: reading them, describing them, and bounding those that are kept.
+
+use std::fmt;
+use std::fmt::Write;
+
+use plotwright_core::{Error, Result, limits};
+use rhai::{Dynamic, EvalAltResult, FnPtr, Position};
+
+/// What a function that scripts call returns.
+pub type Native<T> = Result<T, Box<EvalAltResult>>;
+
+/// One of our errors, on its way through the interpreter.
+pub fn fail(error: Error) -> Box<EvalAltResult> {
+    EvalAltResult::ErrorRuntime(Dynamic::from(error), Position::NONE).into()
+}
+
+/// An integer or a finite float.
+pub fn number(value: &Dynamic) -> Option<f64> {
+    let number = value.as_float().or_else(|_| value.as_int().map(|whole| whole as f64));
+    number.ok().filter(|number| number.is_finite())
+}
+
+/// A number, or a boolean as 0 or 1.
+pub fn score(value: &Dynamic) -> Option<f64> {
+    number(value).or_else(|| value.as_bool().ok().map(f64::from))
+}
+
+pub fn not_a_score(function: &str, value: &Dynamic) -> Error {
+    let error = Error::script(format!("`{function}` must return a finite number, and returned {}", describe(value)));
+    if value.is_unit() {
+        return error.help("end it with the value, and give each `if` there an `else`");
+    }
+    error
+}
+
+/// For messages: `"abc"`, `NaN`, `nothing`, `an array`.
+pub fn describe(value: &Dynamic) -> String {
+    if value.is_unit() {
+        "nothing".to_owned()
+    } else if value.is_array() {
+        "an array".to_owned()
+    } else if value.is_map() {
+        "a map".to_owned()
+    } else if value.is_variant() {
+        let type_name = value.type_name().rsplit("::").next().unwrap_or_default();
+        format!("a {}", type_name.trim_end_matches('>').to_lowercase())
+    } else if value.is_fnptr() {
+        "a function".to_owned()
+    } else {
+        format!("{value:?}")
+    }
+}
+
+/// The start of a value as text. A map can hold one long string many times over, so the whole may be vast.
+pub fn excerpt(value: &Dynamic) -> String {
+    struct Excerpt(String);
+    impl Write for Excerpt {
+        fn write_str(&mut self, part: &str) -> fmt::Result {
+            self.0.extend(part.chars().take(limits::MESSAGE_CHARS));
+            if self.0.len() > 4 * limits::MESSAGE_CHARS { Err(fmt::Error) } else { Ok(()) }
+        }
+    }
+    let mut excerpt = Excerpt(String::new());
+    let _ = write!(excerpt, "{value}");
+    excerpt.0
+}
+
+/// Checks a value that outlives its call: a constant, or the notes in `this`.
+pub fn check_kept(value: &Dynamic, what: &str) -> Result<()> {
+    check_kept_with(value, what, &mut |_| 0)
+}
+
+/// `bytes_behind` says how much more memory one of the host's values, such as a board, keeps alive.
+pub fn check_kept_with(value: &Dynamic, what: &str, bytes_behind: &mut dyn FnMut(&Dynamic) -> usize) -> Result<()> {
+    let mut room = Room { bytes_left: limits::KEPT_VALUE_BYTES, bytes_behind };
+    room.keep(value, 0).map_err(|problem| Error::script(format!("{what} {problem}")))
+}
+
+struct Room<'a> {
+    bytes_left: usize,
+    bytes_behind: &'a mut dyn FnMut(&Dynamic) -> usize,
+}
+
+impl Room<'_> {
+    fn keep(&mut self, value: &Dynamic, depth: usize) -> Result<(), String> {
+        if depth > limits::KEPT_VALUE_DEPTH {
+            return Err(format!("is nested more deeply than the limit of {}", limits::KEPT_VALUE_DEPTH));
+        }
+        if value.is_shared() || value.read_lock::<FnPtr>().is_some_and(|pointer| pointer.is_curried()) {
+            return Err("cannot hold a closure that captures variables".to_owned());
+        }
+        if let Ok(items) = value.as_array_ref() {
+            self.take(64)?;
+            return items.iter().try_for_each(|item| self.keep(item, depth + 1));
+        }
+        if let Ok(map) = value.as_map_ref() {
+            self.take(512 + map.keys().map(|key| 48 + key.len()).sum::<usize>())?;
+            return map.values().try_for_each(|item| self.keep(item, depth + 1));
+        }
+        if value.is_variant() {
+            let bytes = 64 + (self.bytes_behind)(value);
+            return self.take(bytes);
+        }
+        self.take(16 + value.as_immutable_string_ref().map_or(0, |text| text.len()))
+    }
+
+    fn take(&mut self, bytes: usize) -> Result<(), String> {
+        if bytes > self.bytes_left {
+            return Err(format!("is larger than the limit of {} MiB", limits::KEPT_VALUE_BYTES >> 20));
+        }
+        self.bytes_left -= bytes;
+        Ok(())
+    }
+}

@@ -1,0 +1,118 @@
+//! A tuning run's state after a generation, so that a killed run resumes and a finished one extends.
+
+use std::path::Path;
+
+use plotwright_arena::{Entrant, MatchConfig};
+use plotwright_core::text::Source;
+use plotwright_core::{Error, Ranking, Registry, Result, StoredGame};
+use plotwright_files::stored;
+use serde::{Deserialize, Serialize};
+
+use crate::cma::Cma;
+
+/// Version 1 has no `rank`, and was always tuned for wins against rivals.
+const VERSION: u32 = 2;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Checkpoint {
+    version: u32,
+    pub seed: u64,
+    rules: String,
+    /// If it is a script.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    game: Option<StoredGame>,
+    max_moves: Option<u64>,
+    #[serde(default)]
+    opening: u32,
+    /// The strategy, then its rivals.
+    entrants: Vec<Entrant>,
+    weights: Vec<String>,
+    population: usize,
+    #[serde(default)]
+    margin: Option<f64>,
+    #[serde(default)]
+    pub rank: Ranking,
+    /// Generations finished.
+    pub generation: u64,
+    /// Games for each candidate in the next one, unless the user gives a number.
+    pub games: u64,
+    pub cma: Cma,
+    /// The script as this run has written it, to tell it from one that the user has edited since.
+    #[serde(default)]
+    pub written: Vec<String>,
+}
+
+impl Checkpoint {
+    pub fn read(path: &Path) -> Result<Option<Self>> {
+        stored::read(path, VERSION)
+    }
+
+    pub fn write(&self, path: &Path) -> Result<()> {
+        stored::write(path, self)
+    }
+
+    /// Before the first generation.
+    pub(super) fn new(
+        config: &MatchConfig,
+        seed: u64,
+        entrants: Vec<Entrant>,
+        weights: Vec<String>,
+        population: usize,
+        margin: Option<f64>,
+        rank: Ranking,
+    ) -> Self {
+        Self {
+            version: VERSION,
+            seed,
+            rules: config.rules.to_ron(),
+            game: config.rules.stored_game(),
+            max_moves: config.max_moves,
+            opening: config.opening,
+            entrants,
+            cma: Cma::new(weights.len()),
+            weights,
+            population,
+            margin,
+            rank,
+            generation: 0,
+            games: 0,
+            written: Vec::new(),
+        }
+    }
+
+    pub fn population(&self) -> usize {
+        self.population
+    }
+
+    /// The stored state, if it belongs to the run that `self` starts.
+    pub(super) fn resume(self, path: &Path, registry: &Registry) -> Result<Self> {
+        let Some(stored) = Self::read(path)? else { return Ok(self) };
+        let rules_of =
+            |run: &Self| registry.rules_from_stored(&Source::new("checkpoint", &run.rules), run.game.as_ref());
+        let difference = if rules_of(&stored)?.difference_in_moves(&rules_of(&self)?).is_some() {
+            "other rules"
+        } else if stored.entrants.first() != self.entrants.first() {
+            "another version of the script, or other settings for it"
+        } else if stored.entrants != self.entrants {
+            "other rivals"
+        } else if stored.seed != self.seed {
+            "another seed"
+        } else if stored.max_moves != self.max_moves {
+            "another `--max-moves`"
+        } else if stored.opening != self.opening {
+            "another `--opening`"
+        } else if stored.population != self.population {
+            "another `--population`"
+        } else if stored.margin != self.margin {
+            "another `--margin`"
+        } else if stored.rank != self.rank && self.entrants.len() > 1 {
+            "another `--rank`"
+        } else if stored.weights != self.weights || !stored.cma.has_size(self.weights.len()) {
+            "other weights"
+        } else {
+            return Ok(Self { version: VERSION, ..stored });
+        };
+        Err(Error::stored(format!("{} is from a run with {difference}", path.display()))
+            .help("choose another `--out`, or delete it and its script to start again"))
+    }
+}

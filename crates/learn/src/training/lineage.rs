@@ -1,0 +1,81 @@
+//! What a run of training sets out to learn, and whether it can go on from an earlier one.
+
+use std::collections::BTreeMap;
+
+use plotwright_core::{Error, LearningGoal, Ranking, Result};
+use plotwright_model::History;
+use plotwright_script::{ModelFeed, Strategy};
+
+use super::exam::Measure;
+use super::learner::Plan;
+use super::output::ModelOutput;
+
+/// The script's own, or the game's usual one.
+pub fn goal_of(strategy: &Strategy) -> Result<LearningGoal> {
+    let has_rewards = ModelFeed::new(strategy).has_rewards();
+    match strategy.declarations().model.as_ref().and_then(|model| model.goal) {
+        Some(LearningGoal::Reward) if !has_rewards => {
+            Err(Error::input(format!("the goal is \"reward\", and `{}` gives none", strategy.name()))
+                .help("give a step primitive a weight, or write a `reward` hook"))
+        }
+        Some(goal) => Ok(goal),
+        None => Ok(strategy.rules().set.usual_learning_goal(has_rewards)),
+    }
+}
+
+/// Whether the goal "result" among rivals is a win or the score: as the user asks, as the model has learned so far, or
+/// as the game is played for.
+pub fn ranking_of(strategy: &Strategy, asked: Option<Ranking>, output: &ModelOutput) -> Ranking {
+    let learned = output.earlier_history().filter(|earlier| earlier.goal == LearningGoal::Result);
+    asked.or(learned.map(|earlier| earlier.rank)).unwrap_or(strategy.rules().set.objective().ranking)
+}
+
+/// Values that were learned for one thing are ruined by a little training for another, so that is refused.
+pub fn history_to_go_on_with(plan: &Plan<'_>, output: &ModelOutput) -> Result<History> {
+    let Plan { goal, seed, ranking: rank, .. } = *plan;
+    let rules = plan.strategy.rules().to_string();
+    let measure = Measure::of(plan);
+    let unit = measure.unit(plan);
+    let curve_has_search = measure.curve_has_search;
+    let code = plan.strategy.code_behind_model(goal);
+    let rewards =
+        if goal == LearningGoal::Reward { ModelFeed::new(plan.strategy).step_weights() } else { BTreeMap::new() };
+    let Some(earlier) = output.earlier_history() else {
+        return Ok(History {
+            goal,
+            rewards,
+            rank,
+            code,
+            curve_has_search,
+            rules,
+            seed,
+            games: 0,
+            moves: 0,
+            first_entry: 0.0,
+            unit,
+            curve: Vec::new(),
+        });
+    };
+    let path = output.path.display();
+    if earlier.goal != goal {
+        let earlier = earlier.goal.name();
+        return Err(Error::stored(format!("{path} has learned the goal \"{earlier}\", not \"{}\"", goal.name()))
+            .help(format!("add `goal: \"{earlier}\"` to `MODEL`, or give `file` another name")));
+    }
+    if earlier.rewards != rewards {
+        let message = format!("{path} has learned the rewards {}, not {}", listed(&earlier.rewards), listed(&rewards));
+        return Err(Error::stored(message).help("put those weights back, or give `file` another name"));
+    }
+    if goal == LearningGoal::Result && plan.has_rivals() && earlier.rank != rank {
+        let message = format!("{path} has learned to play for {}, not for {}", earlier.rank.name(), rank.name());
+        return Err(Error::stored(message).help("leave `--rank` out, or give `file` another name"));
+    }
+    let is_same_curve = earlier.rules == rules && earlier.unit == unit && earlier.curve_has_search == curve_has_search;
+    let curve = if is_same_curve { earlier.curve.clone() } else { Vec::new() };
+    Ok(History { rank, code, rules, seed, unit, curve_has_search, curve, ..earlier.clone() })
+}
+
+fn listed(weights: &BTreeMap<String, f64>) -> String {
+    let items: Vec<String> = weights.iter().map(|(name, weight)| format!("{name}: {weight}")).collect();
+    format!("`#{{ {} }}`", items.join(", "))
+}

@@ -1,0 +1,90 @@
+//! The file that training writes, and never over anything of the user's.
+
+use std::path::{Path, PathBuf};
+
+use plotwright_core::text::quoted_for_a_shell;
+use plotwright_core::{Error, Result};
+use plotwright_files::{Lock, stored};
+use plotwright_model::{Floats, History, Model, ModelSource, Precision, Shape, Stamp};
+use plotwright_script::Strategy;
+
+pub struct ModelOutput {
+    pub path: PathBuf,
+    pub shape: Shape,
+    is_rounded: bool,
+    /// What an earlier run left, until training takes it.
+    pub(super) earlier: Option<Model>,
+    /// Of the file as this run found it, or last left it.
+    stamp: Option<Stamp>,
+    pub lock: Lock,
+}
+
+impl ModelOutput {
+    pub fn claim(strategy: &Strategy) -> Result<Self> {
+        let (Some(declared), Some(source)) = (&strategy.declarations().model, strategy.model_source()) else {
+            return Err(has_no_model(strategy));
+        };
+        if let Some(owner) = strategy.other_owner_of_model() {
+            return Err(is_a_parents(strategy, &owner));
+        }
+        let path = match source {
+            ModelSource::File(path) => path.clone(),
+            ModelSource::BuiltIn(built_in) => return Err(is_built_in(built_in.file)),
+        };
+        let Some(lock) = Lock::take_for_file(&path)? else {
+            let message = format!("{} is in use by another run of `train`", path.display());
+            return Err(Error::stored(message).help("wait for it, or give `file` another name"));
+        };
+        stored::remove_leftovers(&path);
+        let stamp = Stamp::of(&path);
+        let earlier = stamp.map(|_| plotwright_model::read_file(&path, &declared.shape)).transpose()?;
+        if earlier.as_ref().is_some_and(|earlier| earlier.history.is_none()) {
+            return Err(not_ours(&path, "was not written by `train`"));
+        }
+        Ok(Self { path, shape: declared.shape.clone(), is_rounded: declared.is_rounded, earlier, stamp, lock })
+    }
+
+    pub fn earlier_history(&self) -> Option<&History> {
+        self.earlier.as_ref()?.history.as_ref()
+    }
+
+    pub(super) fn save(&mut self, mut numbers: Floats, history: History) -> Result<()> {
+        let precision = if self.is_rounded { Precision::round_to_units(&mut numbers) } else { Precision::Floats };
+        let model = Model::new(self.shape.clone(), numbers, precision, Some(history)).map_err(|error| {
+            Error::input(format!("training has run away, and was not saved: {}", error.message()))
+                .help("make the script's rewards and inputs smaller")
+        })?;
+        let now = Stamp::of(&self.path);
+        if now.is_some() && now != self.stamp {
+            return Err(not_ours(&self.path, "was changed by something else during the training"));
+        }
+        plotwright_model::write_file(&model, &self.path)?;
+        self.stamp = Stamp::of(&self.path);
+        Ok(())
+    }
+}
+
+fn has_no_model(strategy: &Strategy) -> Error {
+    Error::input(format!("`{}` has no `MODEL` to train", strategy.name()))
+        .help("docs/learning.md shows how to declare one; `plotwright tune` finds better weights")
+}
+
+fn is_a_parents(strategy: &Strategy, owner: &str) -> Error {
+    let name = strategy.name();
+    Error::input(format!("`{name}` shares the model of `{owner}`, and training it would change that too")).help(
+        format!(
+            "give it a file of its own, with `const MODEL = #{{ file: \"{name}.safetensors\" }};`; or train `{owner}`"
+        ),
+    )
+}
+
+fn is_built_in(file: &str) -> Error {
+    let strategy = Path::new(file).file_stem().unwrap_or_default().to_string_lossy();
+    Error::input(format!("the model of `{strategy}` is built in, and is never changed"))
+        .help(format!("train a copy: `plotwright new mine.rhai --from {}`", quoted_for_a_shell(&strategy)))
+}
+
+fn not_ours(path: &Path, what: &str) -> Error {
+    Error::stored(format!("{} {what}, so it is left as it is", path.display()))
+        .help("move it away, or give `file` another name")
+}

@@ -1,0 +1,90 @@
+//! One run of training: threads that learn, and saves as they go.
+
+use std::time::{Duration, Instant};
+
+use plotwright_arena::{Halt, Order, Pool, Update};
+use plotwright_core::Result;
+use plotwright_model::{Form, History};
+
+use super::learner::{Learner, Plan};
+use super::lineage::history_to_go_on_with;
+use super::network::NetworkLearner;
+use super::output::ModelOutput;
+use super::progress::{Budget, Progress, Status};
+use super::tables::TableTraining;
+
+/// Saves are frequent while the model changes quickly, and never take much of the time.
+const SHORTEST_WAIT: Duration = Duration::from_secs(2);
+const LONGEST_WAIT: Duration = Duration::from_secs(60);
+const SHARE_OF_THE_RUN_TO_WAIT: f64 = 0.25;
+const WAIT_FOR_EACH_SECOND_OF_SAVING: u32 = 30;
+
+pub enum TrainingNews<'a> {
+    Tick(&'a Progress),
+    Saved(Status),
+}
+
+/// `tell` says whether to go on. What has been learned is saved however it is stopped.
+pub fn train(
+    plan: &Plan<'_>,
+    budget: Budget,
+    pool: &Pool,
+    output: &mut ModelOutput,
+    tell: impl FnMut(TrainingNews<'_>) -> bool,
+) -> Result<History> {
+    let mut history = history_to_go_on_with(plan, output)?;
+    let earlier = output.earlier.take().map(|model| model.numbers);
+    match output.shape.form.clone() {
+        Form::Tables(shape) => {
+            let mut training = TableTraining::new(plan, &shape, earlier, &mut history)?;
+            run(&training.learner(), plan, Progress::start(budget, history), pool, output, tell)
+        }
+        Form::Network(shape) => {
+            let learner = NetworkLearner::new(plan, &shape, earlier.as_deref())?;
+            run(&learner, plan, Progress::start(budget, history), pool, output, tell)
+        }
+    }
+}
+
+fn run(
+    learner: &dyn Learner,
+    plan: &Plan<'_>,
+    progress: Progress,
+    pool: &Pool,
+    output: &mut ModelOutput,
+    mut tell: impl FnMut(TrainingNews<'_>) -> bool,
+) -> Result<History> {
+    let moves_before = progress.history().moves;
+    let work = |thread: usize, halt: &Halt| learner.work(plan.rng(moves_before, thread), &progress, halt);
+    let mut next_save = SHORTEST_WAIT;
+    let mut failure = None;
+    pool.run(Order::Finished, 0..pool.threads, work, |update| {
+        Ok(match update {
+            Update::Done(outcome) => {
+                failure = outcome.err();
+                failure.is_none()
+            }
+            Update::Tick if progress.elapsed() < next_save => tell(TrainingNews::Tick(&progress)),
+            Update::Tick => {
+                let started = Instant::now();
+                let history = progress.history();
+                let status = progress.take_status(&history);
+                output.save(learner.snapshot()?, history)?;
+                let usual = progress.elapsed().mul_f64(SHARE_OF_THE_RUN_TO_WAIT).clamp(SHORTEST_WAIT, LONGEST_WAIT);
+                next_save = progress.elapsed() + usual.max(WAIT_FOR_EACH_SECOND_OF_SAVING * started.elapsed());
+                tell(TrainingNews::Saved(status))
+            }
+        })
+    })?;
+
+    // What was learned before a script failed is sound.
+    let history = progress.history();
+    if history.moves > moves_before {
+        output.save(learner.snapshot()?, history.clone())?;
+        tell(TrainingNews::Saved(progress.take_status(&history)));
+    }
+    match failure {
+        Some(error) if !plotwright_core::interrupt::is_requested() => Err(error),
+        _ => Ok(history),
+    }
+}

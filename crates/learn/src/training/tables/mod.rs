@@ -1,0 +1,78 @@
+//! Training tables: temporal-difference learning on the boards after moves.
+//!
+//! The methods are those of Szubert and Jaśkowski (2014), with Jaśkowski's delayed temporal coherence (2016),
+//! Matsuzaki's restarts (2017), and the optimistic start of Guei, Chen and Wu (2021).
+
+mod entries;
+mod trail;
+mod worker;
+
+use fearless_simd::Level;
+use plotwright_arena::Halt;
+use plotwright_core::{Result, Rng};
+use plotwright_model::{EntryOrder, Floats, History, Lookups, TableShape};
+
+use self::entries::Entries;
+use self::worker::Worker;
+use super::learner::{Learner, Plan};
+use super::progress::Progress;
+
+/// A board that has never been seen is taken to be worth so many more moves, which draws play towards it.
+const MOVES_HOPED_FOR: f64 = 1000.0;
+
+pub struct TableTraining<'a> {
+    plan: &'a Plan<'a>,
+    shape: &'a TableShape,
+    lookups: Lookups,
+    values: Floats,
+    errors: Floats,
+}
+
+struct TableLearner<'a> {
+    plan: &'a Plan<'a>,
+    shape: &'a TableShape,
+    lookups: &'a Lookups,
+    entries: Entries<'a>,
+}
+
+impl<'a> TableTraining<'a> {
+    pub fn new(
+        plan: &'a Plan<'a>,
+        shape: &'a TableShape,
+        earlier: Option<Floats>,
+        history: &mut History,
+    ) -> Result<Self> {
+        let order = EntryOrder::for_training(shape);
+        let lookups = Lookups::new(shape, order, Level::new());
+        let mut values = Floats::zeros(shape.entries())?;
+        let mut errors = Floats::zeros(2 * shape.entries())?;
+        if let Some(earlier) = earlier {
+            order.for_each_entry(shape, |plain, own| values[own] = earlier[plain]);
+            entries::recall_errors(&values, history.first_entry, lookups.count(), &mut errors);
+        } else {
+            let reward = Worker::new(plan, shape.ranks, &lookups, plan.rng(0, usize::MAX))?.mean_reward_at_random()?;
+            history.first_entry = (MOVES_HOPED_FOR * reward.max(0.0) / lookups.count() as f64) as f32;
+            values.fill(history.first_entry);
+        }
+        Ok(Self { plan, shape, lookups, values, errors })
+    }
+
+    pub fn learner(&mut self) -> impl Learner {
+        let entries = Entries { values: self.values.share(), errors: self.errors.share() };
+        TableLearner { plan: self.plan, shape: self.shape, lookups: &self.lookups, entries }
+    }
+}
+
+impl Learner for TableLearner<'_> {
+    fn work(&self, rng: Rng, progress: &Progress, halt: &Halt) -> Result<()> {
+        Worker::new(self.plan, self.shape.ranks, self.lookups, rng)?.learn(self.entries, progress, halt)
+    }
+
+    fn snapshot(&self) -> Result<Floats> {
+        let mut numbers = Floats::zeros(self.shape.entries())?;
+        let order = EntryOrder::for_training(self.shape);
+        let copy: &mut [f32] = &mut numbers;
+        order.for_each_entry(self.shape, |plain, own| copy[plain] = self.entries.values.get(own));
+        Ok(numbers)
+    }
+}

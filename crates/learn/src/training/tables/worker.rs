@@ -1,0 +1,179 @@
+//! One thread's games, each played by the move that the tables like best.
+
+use plotwright_arena::Halt;
+use plotwright_core::{Error, LearningGoal, Moment, MoveBatch, Result, Rng, SideBySide};
+use plotwright_model::{Lookups, Places};
+use plotwright_script::ModelFeed;
+
+use super::entries::Entries;
+use super::trail::Trail;
+use crate::Plan;
+use crate::training::progress::Progress;
+
+/// More would push each other's entries out of the cache.
+const GAMES_AT_ONCE: usize = 4;
+/// The end of a game is the hardest part and the least often seen. So the last quarter of a lost game is played again,
+/// and then the last quarter of that, until a try is shorter than this.
+const SHORTEST_TO_TRY_AGAIN: u64 = 100;
+const ROUNDS_BETWEEN_REPORTS: u32 = 64;
+const MOVES_TO_SIZE_UP_REWARDS: u32 = 2000;
+
+pub struct Worker<'a> {
+    lookups: &'a Lookups,
+    boards: Box<dyn SideBySide>,
+    games: Vec<Game>,
+    max_moves: u64,
+    rng: Rng,
+    /// `None` if each move is worth 1.
+    feed: Option<ModelFeed>,
+    // Of the batch in hand.
+    ends: Vec<usize>,
+    places: Places,
+    rewards: Vec<f64>,
+    values: Vec<f64>,
+}
+
+#[derive(Default)]
+struct Game {
+    trail: Trail,
+    moves: u64,
+    /// How many of those stand from before it was last lost.
+    first_move: u64,
+    /// The lane to play, and whether that loses.
+    choice: Option<usize>,
+    is_lost: bool,
+}
+
+fn read_rewards(feed: &mut Option<ModelFeed>, batch: &dyn MoveBatch, rewards: &mut Vec<f64>) -> Result<()> {
+    match feed {
+        Some(feed) => feed.rewards(batch, rewards)?,
+        None => rewards.resize(batch.moves().len(), 1.0),
+    }
+    Ok(())
+}
+
+/// Asks memory for the entries of each game's moves, and learns from earlier boards while they come.
+fn learn_while_fetching(games: &mut [Game], ends: &[usize], places: &Places, entries: Entries<'_>) {
+    let mut start = 0;
+    for (game, &end) in ends.iter().enumerate() {
+        games[(game + 1) % games.len()].trail.prepare(entries);
+        for lane in start..end {
+            for place in places.of_lane(lane) {
+                entries.values.prefetch(place as usize);
+            }
+        }
+        games[game].trail.learn(entries);
+        start = end;
+    }
+}
+
+impl<'a> Worker<'a> {
+    pub fn new(plan: &Plan<'_>, ranks: usize, lookups: &'a Lookups, rng: Rng) -> Result<Self> {
+        let boards = plan.strategy.rules().set.side_by_side(ranks);
+        Ok(Self {
+            lookups,
+            boards: boards.ok_or_else(|| Error::input("this game cannot train tables"))?,
+            games: Vec::new(),
+            max_moves: plan.max_moves.unwrap_or(plotwright_core::limits::DEFAULT_MOVES),
+            rng,
+            feed: (plan.goal == LearningGoal::Reward).then(|| ModelFeed::new(plan.strategy)),
+            ends: Vec::new(),
+            places: Places::default(),
+            rewards: Vec::new(),
+            values: Vec::new(),
+        })
+    }
+
+    pub fn mean_reward_at_random(mut self) -> Result<f64> {
+        let mut total = 0.0;
+        self.boards.add(&mut self.rng);
+        for _ in 0..MOVES_TO_SIZE_UP_REWARDS {
+            let batch = self.boards.expand(&mut self.ends);
+            read_rewards(&mut self.feed, batch, &mut self.rewards)?;
+            let lane = self.rng.below(self.rewards.len() as u64) as usize;
+            total += self.rewards.get(lane).unwrap_or(&0.0);
+            if self.rewards.is_empty() || batch.lost().contains(&lane) || !self.boards.play(0, lane, &mut self.rng) {
+                self.boards.remove(0);
+                self.boards.add(&mut self.rng);
+            }
+        }
+        Ok(total / f64::from(MOVES_TO_SIZE_UP_REWARDS))
+    }
+
+    pub fn learn(mut self, entries: Entries<'_>, progress: &Progress, halt: &Halt) -> Result<()> {
+        loop {
+            let mut moves = 0;
+            for _ in 0..ROUNDS_BETWEEN_REPORTS {
+                while self.games.len() < GAMES_AT_ONCE && progress.begin_game().is_some() {
+                    self.boards.add(&mut self.rng);
+                    self.games.push(Game::default());
+                }
+                self.choose_moves(entries)?;
+                moves += self.play_moves(progress);
+            }
+            progress.count_moves(moves);
+            if progress.is_time_up() || halt.is_set() || (self.games.is_empty() && moves == 0) {
+                return Ok(());
+            }
+        }
+    }
+
+    fn choose_moves(&mut self, entries: Entries<'_>) -> Result<()> {
+        let batch = self.boards.expand(&mut self.ends);
+        self.lookups.locate(batch, Moment::After, &mut self.places);
+        read_rewards(&mut self.feed, batch, &mut self.rewards)?;
+        self.values.resize(batch.stride(), 0.0);
+        learn_while_fetching(&mut self.games, &self.ends, &self.places, entries);
+        self.places.add_up(|place| entries.values.get(place), &mut self.values);
+        for &lane in batch.lost() {
+            self.values[lane] = 0.0;
+        }
+
+        let worth = |lane: usize| self.rewards[lane] + self.values[lane];
+        let mut start = 0;
+        for (game, &end) in self.games.iter_mut().zip(&self.ends) {
+            game.choice = (start..end).reduce(|best, lane| if worth(lane) > worth(best) { lane } else { best });
+            game.is_lost = game.choice.is_none_or(|lane| batch.lost().contains(&lane));
+            let reward = game.choice.map_or(0.0, |lane| self.rewards[lane] as f32);
+            match game.choice {
+                Some(lane) if !game.is_lost => {
+                    game.trail.add(reward, self.values[lane] as f32, self.places.of_lane(lane));
+                }
+                _ => game.trail.end(reward, entries),
+            }
+            start = end;
+        }
+        Ok(())
+    }
+
+    /// Returns how many were made.
+    fn play_moves(&mut self, progress: &Progress) -> u64 {
+        let mut made = 0;
+        // From the last, since that takes the place of a game that ends.
+        for index in (0..self.games.len()).rev() {
+            let game = &mut self.games[index];
+            let mut goes_on = false;
+            if let Some(lane) = game.choice {
+                goes_on = self.boards.play(index, lane, &mut self.rng);
+                game.moves += 1;
+                made += 1;
+            }
+            if goes_on && !game.is_lost && game.moves < self.max_moves {
+                continue;
+            }
+            if game.first_move == 0 {
+                progress.note_score(self.boards.score(index));
+            }
+            if game.is_lost && game.moves - game.first_move >= SHORTEST_TO_TRY_AGAIN {
+                game.moves -= (game.moves - game.first_move) / 4;
+                game.first_move = game.moves;
+                self.boards.rewind(index, game.moves as usize);
+            } else {
+                self.games.swap_remove(index);
+                self.boards.remove(index);
+                progress.count_game();
+            }
+        }
+        made
+    }
+}

@@ -1,0 +1,232 @@
+//! The conversation with the editor.
+
+use std::io;
+use std::sync::mpsc;
+use std::sync::mpsc::SyncSender;
+
+use lsp_server::{ErrorCode, Message, Notification, Request, Response};
+use lsp_types::{
+    CodeActionParams, CompletionParams, CompletionTriggerKind, DidChangeTextDocumentParams, DidCloseTextDocumentParams,
+    DidOpenTextDocumentParams, DocumentSymbolParams, InitializeParams, Position, PublishDiagnosticsParams,
+    TextDocumentPositionParams, TextDocumentSyncKind, Url,
+};
+use plotwright_core::interrupt::Cancellation;
+use plotwright_core::{Error, Result, threads};
+use plotwright_language::LoadOptions;
+use serde::Serialize;
+use serde_json::{Value, from_value, json};
+
+use super::answers::Abilities;
+use super::checks::Findings;
+use super::transport;
+use super::transport::Garbled;
+use super::workspace::Workspace;
+
+const INPUTS_WAITING: usize = 64;
+
+enum Input {
+    Message(Result<Message, Garbled>),
+    /// Nothing more can be read.
+    End(Result<()>),
+    Found(Url, Cancellation, Findings),
+}
+
+#[derive(PartialEq)]
+enum Phase {
+    Starting,
+    Running,
+    ShuttingDown,
+}
+
+struct Server {
+    workspace: Workspace,
+    phase: Phase,
+}
+
+/// On standard input and output, until the editor ends it. It belongs on a thread with a large stack.
+pub fn serve(options: LoadOptions) -> Result<()> {
+    let (sender, inputs) = mpsc::sync_channel(INPUTS_WAITING);
+    let for_reader = sender.clone();
+    threads::spawn_plain(move || read_all(&for_reader))?;
+    let mut server = Server { workspace: Workspace::new(options), phase: Phase::Starting };
+    while let Ok(first) = inputs.recv() {
+        // Of several changes that wait, only the last is checked.
+        for input in [first].into_iter().chain(inputs.try_iter()) {
+            match input {
+                Input::Message(Ok(Message::Request(request))) => send(server.answer(request).into())?,
+                Input::Message(Ok(Message::Notification(note))) if note.method == "exit" => return server.exit(),
+                Input::Message(Ok(Message::Notification(note))) => server.hear(note)?,
+                Input::Message(Ok(Message::Response(_))) => {}
+                Input::Message(Err(garbled)) => refuse(garbled)?,
+                Input::End(outcome) => return outcome,
+                Input::Found(_, cancellation, _) if cancellation.is_set() => {}
+                Input::Found(address, _, findings) => {
+                    if let Some(diagnostics) = server.workspace.take_findings(address, findings) {
+                        publish(diagnostics)?;
+                    }
+                }
+            }
+        }
+        server.start_checks(&sender)?;
+    }
+    Ok(())
+}
+
+fn read_all(inputs: &SyncSender<Input>) {
+    let mut input = io::stdin().lock();
+    loop {
+        match transport::read(&mut input) {
+            Ok(Some(message)) => drop(inputs.send(Input::Message(message))),
+            Ok(None) => return drop(inputs.send(Input::End(Ok(())))),
+            Err(error) => return drop(inputs.send(Input::End(Err(error)))),
+        }
+    }
+}
+
+impl Server {
+    fn answer(&mut self, Request { id, method, params }: Request) -> Response {
+        let refusal = |code: ErrorCode, message: String| Response::new_err(id.clone(), code as i32, message);
+        if self.phase == Phase::Starting && method != "initialize" {
+            return refusal(ErrorCode::ServerNotInitialized, "`initialize` comes first".to_owned());
+        }
+        if self.phase == Phase::ShuttingDown {
+            return refusal(ErrorCode::InvalidRequest, "the server is shutting down".to_owned());
+        }
+        let result = match method.as_str() {
+            "initialize" => from_value(params).map(|params| self.initialize(&params)),
+            "shutdown" => {
+                self.phase = Phase::ShuttingDown;
+                Ok(Value::Null)
+            }
+            "textDocument/completion" => from_value(params).map(|params| self.complete(&params)),
+            "textDocument/hover" => from_value(params).map(|at: TextDocumentPositionParams| {
+                let answers = self.workspace.answers(&at.text_document.uri, at.position);
+                json!(answers.and_then(|(answers, offset)| answers.hover(offset)))
+            }),
+            "textDocument/definition" => from_value(params).map(|at: TextDocumentPositionParams| {
+                json!(self.workspace.definition(&at.text_document.uri, at.position))
+            }),
+            "textDocument/codeAction" => from_value(params).map(|params: CodeActionParams| {
+                json!(self.workspace.quick_fixes(&params.text_document.uri, params.range))
+            }),
+            "textDocument/documentSymbol" => from_value(params).map(|params: DocumentSymbolParams| {
+                let answers = self.workspace.answers(&params.text_document.uri, Position::default());
+                json!(answers.map(|(answers, _)| answers.outline(&params.text_document.uri)))
+            }),
+            _ => return refusal(ErrorCode::MethodNotFound, format!("there is no method `{method}`")),
+        };
+        match result {
+            Ok(result) => Response::new_ok(id, result),
+            Err(cause) => refusal(ErrorCode::InvalidParams, cause.to_string()),
+        }
+    }
+
+    fn initialize(&mut self, params: &InitializeParams) -> Value {
+        self.phase = Phase::Running;
+        self.workspace.abilities = Abilities::of(&params.capabilities);
+        let has_fixes = self.workspace.abilities.has_code_actions;
+        json!({
+            "serverInfo": { "name": "plotwright", "version": env!("CARGO_PKG_VERSION") },
+            "capabilities": {
+                "positionEncoding": "utf-16",
+                "textDocumentSync": { "openClose": true, "change": TextDocumentSyncKind::FULL, "save": true },
+                "completionProvider": { "triggerCharacters": [".", ":", "\""] },
+                "hoverProvider": true,
+                "definitionProvider": true,
+                "documentSymbolProvider": true,
+                "codeActionProvider": if has_fixes { json!({ "codeActionKinds": ["quickfix"] }) } else { json!(false) },
+            },
+        })
+    }
+
+    fn complete(&mut self, params: &CompletionParams) -> Value {
+        let at = &params.text_document_position;
+        let trigger = params.context.as_ref().map(|context| context.trigger_kind);
+        let is_unasked = trigger == Some(CompletionTriggerKind::TRIGGER_CHARACTER);
+        let answers = self.workspace.answers(&at.text_document.uri, at.position);
+        json!(answers.map(|(answers, offset)| answers.completions(offset, is_unasked)))
+    }
+
+    fn hear(&mut self, Notification { method, params }: Notification) -> Result<()> {
+        if self.phase != Phase::Running {
+            return Ok(());
+        }
+        let mut closed = None;
+        let heard = match method.as_str() {
+            "initialized" if self.workspace.abilities.watches_files => return watch_files(),
+            "textDocument/didOpen" => from_value(params).map(|DidOpenTextDocumentParams { text_document }| {
+                self.workspace.set_text(text_document.uri, text_document.version, &text_document.text);
+            }),
+            "textDocument/didChange" => from_value(params).map(|params: DidChangeTextDocumentParams| {
+                if let Some(change) = params.content_changes.last() {
+                    self.workspace.set_text(params.text_document.uri, params.text_document.version, &change.text);
+                }
+            }),
+            "textDocument/didClose" => from_value(params).map(|DidCloseTextDocumentParams { text_document }| {
+                self.workspace.close(&text_document.uri);
+                closed = Some(text_document.uri);
+            }),
+            "textDocument/didSave" | "workspace/didChangeWatchedFiles" => {
+                self.workspace.recheck_all();
+                Ok(())
+            }
+            _ => Ok(()),
+        };
+        if let Err(cause) = heard {
+            return complain(&Error::input(format!("`{method}` cannot be read: {cause}")));
+        }
+        closed.map_or(Ok(()), |address| publish(PublishDiagnosticsParams::new(address, Vec::new(), None)))
+    }
+
+    fn start_checks(&mut self, inputs: &SyncSender<Input>) -> Result<()> {
+        for (address, check) in self.workspace.take_due_checks() {
+            let inputs = inputs.clone();
+            threads::spawn(move || {
+                check.run(|findings| {
+                    drop(inputs.send(Input::Found(address.clone(), check.cancellation.clone(), findings)))
+                });
+            })?;
+        }
+        Ok(())
+    }
+
+    fn exit(&self) -> Result<()> {
+        if self.phase != Phase::ShuttingDown {
+            return Err(Error::input("the editor sent `exit` before `shutdown`"));
+        }
+        Ok(())
+    }
+}
+
+fn publish(diagnostics: PublishDiagnosticsParams) -> Result<()> {
+    notify("textDocument/publishDiagnostics", diagnostics)
+}
+
+fn complain(error: &Error) -> Result<()> {
+    notify("window/showMessage", json!({ "type": lsp_types::MessageType::ERROR, "message": error.message() }))
+}
+
+fn notify(method: &str, params: impl Serialize) -> Result<()> {
+    send(Notification::new(method.to_owned(), params).into())
+}
+
+/// JSON-RPC answers a message that it cannot read with a null `id`.
+fn refuse(Garbled { code, reason }: Garbled) -> Result<()> {
+    complain(&Error::input(&reason))?;
+    transport::write(&json!({ "jsonrpc": "2.0", "id": null, "error": { "code": code as i32, "message": reason } }))
+}
+
+/// So that a file that is changed outside the editor is seen.
+fn watch_files() -> Result<()> {
+    let options = json!({ "watchers": [{ "globPattern": "**/*.{rhai,json,safetensors}" }] });
+    let registration =
+        json!({ "id": "files", "method": "workspace/didChangeWatchedFiles", "registerOptions": options });
+    let params = json!({ "registrations": [registration] });
+    send(Request::new("watch".to_owned().into(), "client/registerCapability".to_owned(), params).into())
+}
+
+fn send(message: Message) -> Result<()> {
+    let mut message = json!(message);
+    message["jsonrpc"] = "2.0".into();
+    transport::write(&message)
+}

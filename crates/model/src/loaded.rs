@@ -1,0 +1,73 @@
+//! A model in memory. It never changes, so any number of threads and strategies can share it.
+
+use fearless_simd::Level;
+use plotwright_core::{Error, Result};
+use twox_hash::XxHash3_64;
+
+use crate::{EntryOrder, Floats, Form, History, Lookups, Network, Shape};
+
+pub struct Model {
+    pub shape: Shape,
+    /// Those of the shape's tensors, end to end. All are finite.
+    pub numbers: Floats,
+    pub precision: Precision,
+    /// `None` unless `train` made it.
+    pub history: Option<History>,
+    /// Changes when any of its numbers does.
+    pub fingerprint: String,
+    pub evaluator: Evaluator,
+}
+
+/// How its numbers are stored.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Precision {
+    Floats,
+    /// Each is a 16-bit integer times this.
+    Units(f32),
+}
+
+pub enum Evaluator {
+    Tables(Lookups),
+    Network(Network),
+}
+
+impl Precision {
+    /// Rounds the numbers to what 16 bits can hold.
+    pub fn round_to_units(numbers: &mut [f32]) -> Self {
+        let largest = numbers.iter().fold(f32::MIN_POSITIVE, |largest, number| number.abs().max(largest));
+        let unit = largest / f32::from(i16::MAX);
+        for number in numbers {
+            // Adding zero makes -0 into 0, as an integer will.
+            *number = (*number / unit).round_ties_even() * unit + 0.0;
+        }
+        Self::Units(unit)
+    }
+}
+
+impl Model {
+    pub fn new(shape: Shape, numbers: Floats, precision: Precision, history: Option<History>) -> Result<Self> {
+        for tensor in shape.tensors() {
+            if !numbers[tensor.span()].iter().fold(true, |all, number| all & number.is_finite()) {
+                return Err(Error::stored(format!("`{}` holds a number that is not finite", tensor.name)));
+            }
+        }
+        let evaluator = match &shape.form {
+            Form::Tables(tables) => Evaluator::Tables(Lookups::new(tables, EntryOrder::Plain, Level::new())),
+            Form::Network(network) => Evaluator::Network(Network::new(network, &numbers, Level::new())?),
+        };
+        let fingerprint = format!("{:016x}", XxHash3_64::oneshot(bytemuck::cast_slice(&numbers)));
+        Ok(Self { shape, numbers, precision, history, fingerprint, evaluator })
+    }
+
+    /// Unlike the fingerprint, it tells apart the same numbers under two shapes.
+    pub fn name_by_content(&self) -> String {
+        let whole = serde_json::json!([self.fingerprint, self.shape.game, self.shape.keys()]);
+        format!("{:016x}", XxHash3_64::oneshot(whole.to_string().as_bytes()))
+    }
+}
+
+impl std::fmt::Debug for Model {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("Model").field(&self.fingerprint).finish()
+    }
+}

@@ -1,0 +1,81 @@
+//! The one-hot codes of a network's inputs. Each picks one row of weights, which costs an addition and no product.
+
+use plotwright_core::LANE_BLOCK;
+
+use crate::NetworkShape;
+use crate::shape::{LARGEST_STEP, LARGEST_STEP_OF_A_SHAPE, LEVELS};
+
+pub type Wholes = [i32; LANE_BLOCK];
+
+#[derive(Clone, Copy)]
+pub struct Code {
+    kind: Kind,
+    /// The first that it reads.
+    column: usize,
+    first_row: i32,
+}
+
+#[derive(Clone, Copy)]
+enum Kind {
+    Level,
+    Step,
+    Shape,
+}
+
+impl Kind {
+    fn rows(self) -> usize {
+        match self {
+            Self::Level => LEVELS,
+            Self::Step => 2 * LARGEST_STEP + 1,
+            Self::Shape => (2 * LARGEST_STEP_OF_A_SHAPE + 1).pow(2),
+        }
+    }
+}
+
+/// In the order of the shape's tensors.
+pub fn codes_of(shape: &NetworkShape) -> Vec<Code> {
+    let mut codes = Vec::new();
+    let mut first_column = 0;
+    let mut first_row = 0;
+    for input in &shape.inputs {
+        let kinds: &[Kind] =
+            if input.has_neighbours { &[Kind::Level, Kind::Step, Kind::Shape] } else { &[Kind::Level] };
+        for (further_columns, &kind) in kinds.iter().enumerate() {
+            for column in first_column..first_column + input.columns - further_columns {
+                codes.push(Code { kind, column, first_row });
+                first_row += kind.rows() as i32;
+            }
+        }
+        first_column += input.columns;
+    }
+    codes
+}
+
+impl Code {
+    /// The row that each lane picks.
+    #[inline(always)]
+    pub fn rows(self, columns: &[Wholes]) -> Wholes {
+        let mut rows = match self.kind {
+            Kind::Level => columns[self.column].map(|whole| whole.clamp(0, LEVELS as i32 - 1)),
+            Kind::Step => steps(columns, self.column, LARGEST_STEP),
+            Kind::Shape => {
+                let first = steps(columns, self.column, LARGEST_STEP_OF_A_SHAPE);
+                let second = steps(columns, self.column + 1, LARGEST_STEP_OF_A_SHAPE);
+                std::array::from_fn(|lane| first[lane] * (2 * LARGEST_STEP_OF_A_SHAPE as i32 + 1) + second[lane])
+            }
+        };
+        for row in &mut rows {
+            *row += self.first_row;
+        }
+        rows
+    }
+}
+
+/// From a column to the next, counted from the largest fall.
+#[inline(always)]
+fn steps(columns: &[Wholes], column: usize, largest: usize) -> Wholes {
+    let largest = largest as i32;
+    let left = &columns[column];
+    let right = &columns[column + 1];
+    std::array::from_fn(|lane| right[lane].wrapping_sub(left[lane]).clamp(-largest, largest) + largest)
+}

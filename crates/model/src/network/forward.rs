@@ -1,0 +1,165 @@
+//! A network's values for a batch. Vectors run across units, and no product is fused with a sum, so every instruction
+//! set adds the same numbers in the same order.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, f32x16, i32x16};
+use plotwright_core::LANE_BLOCK;
+
+use super::codes::Wholes;
+use super::weights::{Layer, Network, UNITS};
+
+/// So many boards share each load of a weight.
+const TOGETHER: usize = 4;
+/// Codes see nothing larger, so that making a number whole is exact everywhere.
+const LARGEST_CODED: f32 = 1e9;
+
+type Vector = [f32; UNITS];
+
+/// Columns of numbers, with a lane for each board.
+#[derive(Clone, Copy)]
+pub struct Inputs<'a> {
+    pub values: &'a [f64],
+    /// From one column to the next: `lanes`, padded as in a batch.
+    pub stride: usize,
+    pub lanes: usize,
+}
+
+/// Working memory. After one board has been evaluated alone, it holds what learning from that board needs.
+#[derive(Default)]
+pub struct Activations {
+    /// Of the block in hand, by column.
+    pub(super) numbers: Vec<[f32; LANE_BLOCK]>,
+    wholes: Vec<Wholes>,
+    /// By code: where its row starts, in vectors.
+    pub(super) rows: Vec<Wholes>,
+    /// Of the boards in hand, by vector of units: before ReLU, and after.
+    pub(super) sums: Vec<[Vector; TOGETHER]>,
+    pub(super) outputs: Vec<[Vector; TOGETHER]>,
+    /// For each unit, how far its sum should move.
+    pub(super) changes: Vec<f32>,
+}
+
+impl Network {
+    /// `out` is padded as the inputs are.
+    pub fn evaluate(&self, inputs: Inputs<'_>, memory: &mut Activations, out: &mut [f64]) {
+        let vectors = self.layout.last_layer().vectors.end;
+        memory.numbers.resize(self.columns(), Default::default());
+        memory.wholes.resize(self.columns(), Default::default());
+        memory.rows.resize(self.layout.codes.len(), Default::default());
+        memory.sums.resize(vectors, Default::default());
+        memory.outputs.resize(vectors, Default::default());
+        dispatch!(self.level, simd => self.evaluate_with(simd, inputs, memory, out));
+    }
+
+    #[inline(always)]
+    fn evaluate_with<S: Simd>(&self, simd: S, inputs: Inputs<'_>, memory: &mut Activations, out: &mut [f64]) {
+        for first in (0..inputs.lanes).step_by(TOGETHER) {
+            if first % LANE_BLOCK == 0 {
+                self.encode(simd, inputs, first, memory);
+            }
+            self.first_layer(simd, first % LANE_BLOCK / TOGETHER, memory);
+            for pair in self.layout.layers.windows(2) {
+                self.later_layer(simd, &pair[0], &pair[1], memory);
+            }
+            for (board, value) in out[first..first + TOGETHER].iter_mut().enumerate() {
+                *value = self.output(simd, board, memory).into();
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn encode<S: Simd>(&self, simd: S, inputs: Inputs<'_>, first: usize, memory: &mut Activations) {
+        let shifts = &self.numbers[self.layout.input_shifts.clone()];
+        let scales = &self.numbers[self.layout.input_scales.clone()];
+        for column in 0..self.columns() {
+            let values = &inputs.values[column * inputs.stride + first..][..LANE_BLOCK];
+            let values = f32x16::load_array(simd, std::array::from_fn(|lane| values[lane] as f32));
+            memory.numbers[column] = ((values - shifts[column]) * scales[column]).to_array();
+            memory.wholes[column] = values.max(-LARGEST_CODED).min(LARGEST_CODED).to_int::<i32x16<S>>().to_array();
+        }
+        let width = self.layout.layers[0].vectors.len() as i32;
+        for (code, rows) in self.layout.codes.iter().zip(&mut memory.rows) {
+            *rows = code.rows(&memory.wholes).map(|row| row * width);
+        }
+    }
+
+    #[inline(always)]
+    fn first_layer<S: Simd>(&self, simd: S, group: usize, memory: &mut Activations) {
+        let layer = &self.layout.layers[0];
+        let width = layer.vectors.len();
+        let code_rows = self.vectors(0..layer.weights.start);
+        let weights = self.vectors(layer.weights.clone());
+        for (vector, &biases) in self.vectors(layer.biases.clone()).iter().enumerate() {
+            let mut sums = [f32x16::load_array(simd, biases); TOGETHER];
+            let code_rows = &code_rows[vector..];
+            for rows in &memory.rows {
+                for (sum, &row) in sums.iter_mut().zip(&rows.as_chunks::<TOGETHER>().0[group]) {
+                    *sum += f32x16::load_array_ref(simd, &code_rows[row as usize]);
+                }
+            }
+            for (numbers, weights) in memory.numbers.iter().zip(weights.chunks_exact(width)) {
+                let weights = f32x16::load_array_ref(simd, &weights[vector]);
+                for (sum, &number) in sums.iter_mut().zip(&numbers.as_chunks::<TOGETHER>().0[group]) {
+                    *sum += weights * number;
+                }
+            }
+            memory.keep(simd, vector, sums);
+        }
+    }
+
+    #[inline(always)]
+    fn later_layer<S: Simd>(&self, simd: S, below: &Layer, layer: &Layer, memory: &mut Activations) {
+        let width = layer.vectors.len();
+        let weights = self.vectors(layer.weights.clone());
+        for (vector, &biases) in self.vectors(layer.biases.clone()).iter().enumerate() {
+            let mut sums = [f32x16::load_array(simd, biases); TOGETHER];
+            for (inputs, weights) in memory.outputs[below.vectors.clone()].iter().zip(weights.chunks(UNITS * width)) {
+                for unit in 0..UNITS {
+                    let weights = f32x16::load_array_ref(simd, &weights[unit * width + vector]);
+                    for (sum, inputs) in sums.iter_mut().zip(inputs) {
+                        *sum += weights * inputs[unit];
+                    }
+                }
+            }
+            memory.keep(simd, layer.vectors.start + vector, sums);
+        }
+    }
+
+    #[inline(always)]
+    fn output<S: Simd>(&self, simd: S, board: usize, memory: &Activations) -> f32 {
+        let last = &memory.outputs[self.layout.last_layer().vectors.clone()];
+        let mut products = f32x16::splat(simd, 0.0);
+        for (outputs, weights) in last.iter().zip(self.vectors(self.layout.output_weights.clone())) {
+            products += f32x16::load_array_ref(simd, &outputs[board]) * f32x16::load_array_ref(simd, weights);
+        }
+        for (sums, weights) in memory.sums.iter().zip(self.vectors(self.layout.skip.clone())) {
+            products += f32x16::load_array_ref(simd, &sums[board]) * f32x16::load_array_ref(simd, weights);
+        }
+        let sum = sum_by_halves(products.to_array()) + self.numbers[self.layout.output_bias];
+        sum * self.numbers[self.layout.output_scale]
+    }
+
+    #[inline(always)]
+    fn vectors(&self, span: std::ops::Range<usize>) -> &[Vector] {
+        self.numbers[span].as_chunks().0
+    }
+}
+
+impl Activations {
+    #[inline(always)]
+    fn keep<S: Simd>(&mut self, simd: S, vector: usize, sums: [f32x16<S>; TOGETHER]) {
+        let zero = f32x16::splat(simd, 0.0);
+        for (board, sum) in sums.into_iter().enumerate() {
+            self.sums[vector][board] = sum.to_array();
+            // Instruction sets differ on the larger of two zeros.
+            self.outputs[vector][board] = sum.simd_gt(zero).select(sum, zero).to_array();
+        }
+    }
+}
+
+#[inline(always)]
+fn sum_by_halves(all: Vector) -> f32 {
+    let eight: [f32; 8] = std::array::from_fn(|unit| all[unit] + all[unit + 8]);
+    let four: [f32; 4] = std::array::from_fn(|unit| eight[unit] + eight[unit + 4]);
+    (four[0] + four[2]) + (four[1] + four[3])
+}

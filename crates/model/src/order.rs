@@ -1,0 +1,55 @@
+//! The order of a table's entries in memory.
+
+use crate::TableShape;
+
+const BITS_OF_A_RANK: usize = 4;
+/// Reordering works out the places of so many entries once, and uses them for each run of that many.
+const CELLS_OF_A_RUN: usize = 3;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum EntryOrder {
+    /// As in a file: the ranks of a tuple's cells are the digits of an entry's place.
+    Plain,
+    /// The lowest bits of all the ranks come last, the next lowest before them, and so on. Small tiles are the
+    /// commonest, so the entries in use fill far fewer cache lines and pages.
+    Woven,
+}
+
+impl EntryOrder {
+    pub fn for_training(shape: &TableShape) -> Self {
+        if shape.ranks == 1 << BITS_OF_A_RANK { Self::Woven } else { Self::Plain }
+    }
+
+    /// Visits each entry, with its plain place and its place in this order.
+    pub fn for_each_entry(self, shape: &TableShape, mut visit: impl FnMut(usize, usize)) {
+        for (tuple, tensor) in shape.tuples.iter().zip(shape.tensors()) {
+            if self == Self::Plain {
+                tensor.span().for_each(|place| visit(place, place));
+                continue;
+            }
+            let run_length = shape.ranks.pow(CELLS_OF_A_RUN.min(tuple.len()) as u32);
+            let run: Vec<usize> = (0..run_length).map(|plain| woven(plain, tuple.len())).collect();
+            for first in tensor.span().step_by(run_length) {
+                let first_woven = tensor.start + woven(first - tensor.start, tuple.len());
+                for (plain, woven) in run.iter().enumerate() {
+                    visit(first + plain, first_woven + woven);
+                }
+            }
+        }
+    }
+}
+
+/// With room between its bits for those of a tuple's other cells.
+#[inline(always)]
+pub fn spread_out(rank: u32, cells: usize) -> u32 {
+    let mut spread = 0;
+    for bit in 0..BITS_OF_A_RANK {
+        spread |= (rank >> bit & 1) << (bit * cells);
+    }
+    spread
+}
+
+fn woven(plain: usize, cells: usize) -> usize {
+    let rank_of = |cell: usize| (plain >> (cell * BITS_OF_A_RANK)) as u32 % (1 << BITS_OF_A_RANK);
+    (0..cells).map(|cell| (spread_out(rank_of(cell), cells) as usize) << cell).sum()
+}

@@ -1,0 +1,76 @@
+//! Where models come from, and the one copy of each in memory.
+
+use std::io::Cursor;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::time::SystemTime;
+
+use plotwright_core::{BuiltInModel, Result};
+
+use crate::{Model, Shape, file};
+
+#[derive(Clone, Debug)]
+pub enum ModelSource {
+    BuiltIn(BuiltInModel),
+    File(PathBuf),
+}
+
+/// Differs after a file has been written again, and takes no reading of it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Stamp {
+    bytes: u64,
+    modified: Option<SystemTime>,
+    created: Option<SystemTime>,
+}
+
+#[derive(PartialEq)]
+enum Identity {
+    BuiltIn(&'static str),
+    File(PathBuf, Option<Stamp>),
+}
+
+struct InMemory {
+    identity: Identity,
+    model: Weak<Model>,
+}
+
+static IN_MEMORY: Mutex<Vec<InMemory>> = Mutex::new(Vec::new());
+
+impl Stamp {
+    /// `None` if there is no such file.
+    pub fn of(path: &Path) -> Option<Self> {
+        let file = path.metadata().ok()?;
+        Some(Self { bytes: file.len(), modified: file.modified().ok(), created: file.created().ok() })
+    }
+}
+
+impl ModelSource {
+    pub fn path(&self) -> Option<&Path> {
+        if let Self::File(path) = self { Some(path) } else { None }
+    }
+
+    pub fn load(&self, shape: &Shape) -> Result<Arc<Model>> {
+        let identity = match self {
+            Self::BuiltIn(built_in) => Identity::BuiltIn(built_in.file),
+            Self::File(path) => Identity::File(path.canonicalize().unwrap_or_default(), Stamp::of(path)),
+        };
+        let mut in_memory = IN_MEMORY.lock().unwrap_or_else(PoisonError::into_inner);
+        in_memory.retain(|known| known.model.strong_count() > 0);
+        let mut from_here = in_memory.iter().filter(|known| known.identity == identity);
+        if let Some(model) = from_here.find_map(|known| known.model.upgrade().filter(|model| model.shape == *shape)) {
+            return Ok(model);
+        }
+
+        let read = match self {
+            Self::BuiltIn(built_in) => file::read(Cursor::new(built_in.bytes), shape, built_in.file)?,
+            Self::File(path) => file::read_file(path, shape)?,
+        };
+        let is_twin = |model: &Arc<Model>| {
+            model.fingerprint == read.fingerprint && model.shape == read.shape && model.history == read.history
+        };
+        let twin = in_memory.iter().filter_map(|known| known.model.upgrade()).find(is_twin);
+        let model = twin.unwrap_or_else(|| Arc::new(read));
+        in_memory.push(InMemory { identity, model: Arc::downgrade(&model) });
+        Ok(model)
+    }
+}

@@ -1,0 +1,138 @@
+//! Matches the tensors of a file to those of a model, whichever library wrote them, and reads their numbers.
+
+use std::io::Read;
+
+use half::{bf16, f16};
+use plotwright_core::{Error, Result};
+use safetensors::Dtype;
+use safetensors::tensor::{Metadata, TensorInfo};
+
+use crate::header::made_for_another;
+use crate::shape::Tensor;
+
+/// The types that stand for themselves. With a `unit`, there is only `I16`.
+const PLAIN_TYPES: [Dtype; 6] = [Dtype::F32, Dtype::F64, Dtype::F16, Dtype::BF16, Dtype::I32, Dtype::I64];
+
+/// How the weights of a network's layers lie in a file.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Layout {
+    /// A row for each input, as the manual has them.
+    InOut,
+    /// A row for each unit, as PyTorch's `Linear` has them.
+    OutIn,
+}
+
+/// Fails unless the file has the tensors that are needed, and no others.
+pub fn check(contents: &Metadata, tensors: &[Tensor], has_unit: bool, name: &str) -> Result<Layout> {
+    let misfit = |problem: String| Error::stored(format!("the model {name} {problem}"));
+    for stored in contents.offset_keys() {
+        if tensors.iter().all(|tensor| tensor.name != stored) {
+            let error = misfit(format!("has a tensor `{stored}`, for which its `MODEL` has no place"));
+            return Err(error.suggest(&stored, tensors.iter().map(|tensor| &tensor.name)));
+        }
+    }
+    let layout = layout_of(contents, tensors).map_err(|problem| {
+        misfit(problem).help(
+            "write every layer as (inputs, units), which in PyTorch is `weight.T.contiguous()`, \
+             and `output.weight` as one row",
+        )
+    })?;
+    for tensor @ Tensor { name: tensor_name, lengths, default, .. } in tensors {
+        match contents.info(tensor_name) {
+            None if default.is_none() => {
+                return Err(misfit(format!("has no tensor `{tensor_name}`")).help(format!("its shape is {lengths:?}")));
+            }
+            Some(TensorInfo { dtype, .. })
+                if !(if has_unit { *dtype == Dtype::I16 } else { PLAIN_TYPES.contains(dtype) }) =>
+            {
+                let wanted = if has_unit { Dtype::I16 } else { Dtype::F32 };
+                return Err(misfit(format!("has `{tensor_name}` as {dtype:?}, and it must be {wanted:?}"))
+                    .help("in NumPy, write `.astype(np.float32)`; or `np.int16`, with a `unit` in the metadata"));
+            }
+            Some(TensorInfo { shape, .. }) if !fits(tensor, shape, layout) => {
+                return Err(made_for_another(
+                    name,
+                    &format!("a `{tensor_name}` of the shape {shape:?}, not {lengths:?}"),
+                ));
+            }
+            _ => {}
+        }
+    }
+    Ok(layout)
+}
+
+fn is_layer(tensor: &Tensor) -> bool {
+    tensor.name.starts_with("layer") && tensor.lengths.len() == 2
+}
+
+/// Axes of length 1 change nothing in the order of the numbers, so they may come and go.
+fn fits(tensor: &Tensor, shape: &[usize], layout: Layout) -> bool {
+    let mut wanted: Vec<usize> = tensor.lengths.iter().copied().filter(|&length| length != 1).collect();
+    if layout == Layout::OutIn && is_layer(tensor) {
+        wanted.reverse();
+    }
+    shape.iter().filter(|&&length| length != 1).eq(&wanted)
+}
+
+/// A layer with as many inputs as units fits either way, so the other layers must tell. The error says why they do not.
+fn layout_of(contents: &Metadata, tensors: &[Tensor]) -> Result<Layout, String> {
+    let shape_of = |tensor: &Tensor| contents.info(&tensor.name).map(|info| &info.shape[..]);
+    let (square, oblong): (Vec<&Tensor>, Vec<&Tensor>) =
+        tensors.iter().filter(|tensor| is_layer(tensor)).partition(|tensor| tensor.lengths[0] == tensor.lengths[1]);
+    let turned =
+        oblong.iter().find(|tensor| shape_of(tensor).is_some_and(|shape| shape.iter().rev().eq(&tensor.lengths)));
+    let plain = oblong.iter().find(|tensor| shape_of(tensor) == Some(&tensor.lengths));
+    let has_a_torch_output =
+        contents.info("output.weight").is_some_and(|info| matches!(info.shape[..], [1, inputs] if inputs > 1));
+    match (turned, plain, square.iter().find(|tensor| tensor.lengths[0] > 1)) {
+        (Some(turned), Some(plain), _) => {
+            Err(format!("has `{}` as (units, inputs), and `{}` as (inputs, units)", turned.name, plain.name))
+        }
+        (Some(_), None, _) => Ok(Layout::OutIn),
+        (None, None, Some(square)) if has_a_torch_output => {
+            Err(format!("seems to come from PyTorch, and `{}` is square, so it may be turned either way", square.name))
+        }
+        _ => Ok(Layout::InOut),
+    }
+}
+
+/// `file` is at the start of the tensor's numbers.
+pub fn read(file: &mut impl Read, tensor: &Tensor, stored: Stored, numbers: &mut [f32]) -> std::io::Result<()> {
+    match stored.dtype {
+        Dtype::F64 => convert(file, numbers, |bytes| f64::from_le_bytes(bytes) as f32),
+        Dtype::F16 => convert(file, numbers, |bytes| f16::from_le_bytes(bytes).to_f32()),
+        Dtype::BF16 => convert(file, numbers, |bytes| bf16::from_le_bytes(bytes).to_f32()),
+        Dtype::I16 => convert(file, numbers, |bytes| f32::from(i16::from_le_bytes(bytes)) * stored.unit),
+        Dtype::I32 => convert(file, numbers, |bytes| i32::from_le_bytes(bytes) as f32),
+        Dtype::I64 => convert(file, numbers, |bytes| i64::from_le_bytes(bytes) as f32),
+        _ => file.read_exact(bytemuck::cast_slice_mut(numbers)),
+    }?;
+    if let (Layout::OutIn, true, &[inputs, units]) = (stored.layout, is_layer(tensor), &tensor.lengths[..]) {
+        let by_unit = numbers.to_vec();
+        for (place, number) in numbers.iter_mut().enumerate() {
+            *number = by_unit[place % units * inputs + place / units];
+        }
+    }
+    Ok(())
+}
+
+/// How one tensor is kept.
+#[derive(Clone, Copy)]
+pub struct Stored {
+    pub dtype: Dtype,
+    pub unit: f32,
+    pub layout: Layout,
+}
+
+fn convert<const BYTES: usize>(
+    file: &mut impl Read,
+    numbers: &mut [f32],
+    number_of: impl Fn([u8; BYTES]) -> f32,
+) -> std::io::Result<()> {
+    let mut stored = vec![[0; BYTES]; numbers.len()];
+    file.read_exact(stored.as_flattened_mut())?;
+    for (number, bytes) in numbers.iter_mut().zip(stored) {
+        *number = number_of(bytes);
+    }
+    Ok(())
+}

@@ -1,0 +1,262 @@
+//! An outside bot as an entrant. Each game gets a process of its own, and every move is checked.
+
+use std::any::Any;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use plotwright_arena::{Contestant, Player, Protocol};
+use plotwright_core::{Error, Result, Rules, Turn, interrupt, limits};
+use plotwright_games::tetris::modes::position::Wells;
+use plotwright_games::tetris::rules::piece::Placement;
+use plotwright_games::tetris::rules::well::Well;
+use plotwright_script::{Decision, Wanted};
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::message;
+use super::message::{FromBot, Move, Start, ToBot};
+use super::patience::SLICE;
+use super::process::{Order, Process};
+use super::rules::{USUAL_RULES, is_timed, versus_rules};
+
+const PREFIX: &str = "tbp:";
+/// How long a bot that has no move yet is asked again, beyond its time to think.
+const GRACE: Duration = Duration::from_secs(1);
+const USUAL_MS_A_MOVE: u64 = 100;
+/// As in the real game.
+const USUAL_MS_A_FRAME: u64 = 16;
+/// In frames, under any usual rules, besides what `max_pps` adds.
+const LONGEST_PIECE: u32 = 120;
+
+pub struct Tbp;
+
+impl Protocol for Tbp {
+    fn prefix(&self) -> &'static str {
+        PREFIX
+    }
+
+    fn usual_rules(&self) -> &'static str {
+        USUAL_RULES
+    }
+
+    fn contestant(
+        &self,
+        command: &str,
+        folder: &Path,
+        think_ms: Option<u64>,
+        rules: &Rules,
+    ) -> Result<Arc<dyn Contestant>> {
+        Ok(Arc::new(Program::new(command, folder, think_ms, rules)?))
+    }
+}
+
+#[derive(Clone)]
+struct Program {
+    name: String,
+    command: String,
+    program: PathBuf,
+    arguments: Vec<String>,
+    folder: PathBuf,
+    /// For a move, or under timed rules for a frame.
+    think: Duration,
+    is_timed: bool,
+}
+
+impl Program {
+    /// `command` is split as a shell would split it, but no shell runs. It runs in `folder`.
+    fn new(command: &str, folder: &Path, think_ms: Option<u64>, rules: &Rules) -> Result<Self> {
+        if !versus_rules(rules)?.hold {
+            let message = format!("an outside bot cannot play under `{rules}`: the protocol assumes a hold");
+            return Err(Error::input(message).help("add `--rule hold=true`"));
+        }
+        // Where a backslash separates folders, it must not escape.
+        let words = shlex::split(&if cfg!(windows) { command.replace('\\', "/") } else { command.to_owned() });
+        let Some([program, arguments @ ..]) = words.as_deref() else {
+            return Err(Error::input(format!("`{PREFIX}{command}` is not a command"))
+                .help("write `tbp:PROGRAM ARGUMENTS`, and close every quote"));
+        };
+        let folder = std::path::absolute(Path::new(".").join(folder)).map_err(Error::io("find", folder))?;
+        let program = if program.contains('/') { folder.join(program) } else { program.into() };
+        let name = program.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        let is_timed = is_timed(rules);
+        let think_ms = think_ms.unwrap_or(if is_timed { USUAL_MS_A_FRAME } else { USUAL_MS_A_MOVE });
+        let think = Duration::from_millis(think_ms.min(limits::THINK_MILLISECONDS));
+        // A program that cannot start is a slip of the user's, not a forfeit.
+        Process::start(&program, arguments, &folder)?;
+        Ok(Self { name, command: command.to_owned(), program, arguments: arguments.to_vec(), folder, think, is_timed })
+    }
+}
+
+impl Contestant for Program {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn player(&self, _seed: u64, _seat: usize) -> Option<Box<dyn Player>> {
+        Some(Box::new(Seated { bot: self.clone(), process: None, foreseen: None, last_news: None, fault: None }))
+    }
+
+    fn fingerprint(&self) -> String {
+        format!("{PREFIX}{} (think {} ms)", self.command, self.think.as_millis())
+    }
+}
+
+struct Seated {
+    bot: Program,
+    process: Option<Process>,
+    /// The well as the bot believes it to be.
+    foreseen: Option<Well>,
+    last_news: Option<News>,
+    /// From being told ahead.
+    fault: Option<Error>,
+}
+
+/// When the bot last heard of the game.
+#[derive(Clone, Copy)]
+struct News {
+    frame: u64,
+    time: Instant,
+}
+
+impl Seated {
+    fn connect(&self, well: &Well) -> Result<Process> {
+        let process = Process::start(&self.bot.program, &self.bot.arguments, &self.bot.folder)?;
+        process.expect("info", |message| matches!(message, FromBot::Info).then_some(()))?;
+        process.order(Order::Send(ToBot::Rules { randomizer: message::randomizer_name(well.rules.randomizer).into() }));
+        process.expect("ready", |message| matches!(message, FromBot::Ready).then_some(()))?;
+        Ok(process)
+    }
+
+    /// The pieces that the bot has yet to hear of, if it is still following the game. The protocol has no word for
+    /// garbage, so a board that has risen is sent afresh.
+    fn catch_up(&mut self, well: &Well) -> Option<Vec<ToBot>> {
+        let foreseen = self.foreseen.take()?;
+        if foreseen.colours != well.colours {
+            return None;
+        }
+        let dealt = well.queue.strip_prefix(&foreseen.queue[..])?;
+        Some(dealt.iter().map(|piece| ToBot::NewPiece { piece: piece.letter() }).collect())
+    }
+
+    /// Sets the bot thinking about the position.
+    fn show(&mut self, well: &Well) -> Result<Process> {
+        let process = self.process.take().map_or_else(|| self.connect(well), Ok)?;
+        // The game's next word is due by then, even if someone watches it.
+        let longest_piece = LONGEST_PIECE.saturating_add(well.rules.fewest_frames_a_piece());
+        let frames = if self.bot.is_timed { longest_piece.saturating_add(well.rules.start_delay) } else { 0 };
+        let patience = self.bot.think.max(Duration::from_millis(USUAL_MS_A_FRAME)).saturating_mul(frames);
+        process.order(Order::Think { start: Start::of(well), catch_up: self.catch_up(well), patience });
+        Ok(process)
+    }
+
+    /// Lets as much real time pass as the frames since the last news are worth.
+    fn keep_pace(&mut self, frame: u64) -> Result<()> {
+        if let Some(last) = self.last_news {
+            let due = self.bot.think.saturating_mul(u32::try_from(frame - last.frame).unwrap_or(u32::MAX));
+            wait(due.saturating_sub(last.time.elapsed()))?;
+        }
+        self.last_news = Some(News { frame, time: Instant::now() });
+        Ok(())
+    }
+
+    fn tell_ahead(&mut self, turn: Turn<'_>) -> Result<()> {
+        let position = wells(turn)?;
+        let well = &position.wells[turn.seat];
+        if self.process.is_none() {
+            self.process = Some(self.connect(well)?);
+        }
+        self.keep_pace(position.frame)?;
+        self.process = Some(self.show(well)?);
+        self.foreseen = Some(well.clone());
+        Ok(())
+    }
+}
+
+fn wells(turn: Turn<'_>) -> Result<&Wells> {
+    (turn.position as &dyn Any).downcast_ref().ok_or_else(|| Error::input("an outside bot plays only Tetris"))
+}
+
+impl Player for Seated {
+    fn thinks_ahead(&self) -> bool {
+        self.bot.is_timed
+    }
+
+    fn foretell(&mut self, turn: Turn<'_>) {
+        if self.fault.is_none() {
+            self.fault = self.tell_ahead(turn).err();
+        }
+    }
+
+    fn decide(&mut self, turn: Turn<'_>, _wanted: Wanted) -> Result<Decision> {
+        if let Some(fault) = self.fault.take() {
+            return Err(fault);
+        }
+        let position = wells(turn)?;
+        let mut well = position.wells[turn.seat].clone();
+        let process = self.show(&well)?;
+        if self.bot.is_timed {
+            self.keep_pace(position.frame)?;
+        } else {
+            wait(self.bot.think)?;
+        }
+
+        let accepted = first_legal(&suggestions(&process)?, &position.placements())?;
+        process.order(Order::Send(ToBot::Play { mv: accepted.suggestion }));
+        self.process = Some(process);
+        if accepted.has_named_spin {
+            well.lock(accepted.placement);
+            self.foreseen = Some(well);
+        }
+        Ok(plotwright_core::Move::from(accepted.placement).into())
+    }
+}
+
+fn suggestions(process: &Process) -> Result<Vec<Value>> {
+    let read = |message: FromBot| if let FromBot::Suggestion { moves } = message { Some(moves) } else { None };
+    let mut patience = process.patience();
+    loop {
+        process.order(Order::Send(ToBot::Suggest));
+        let moves = process.expect("suggestion", read)?;
+        if !moves.is_empty() || patience.spent() >= GRACE {
+            return Ok(moves);
+        }
+        wait(Duration::from_millis(1))?;
+    }
+}
+
+struct Accepted {
+    suggestion: Move,
+    placement: Placement,
+    has_named_spin: bool,
+}
+
+fn first_legal(suggestions: &[Value], legal: &[Placement]) -> Result<Accepted> {
+    if let Some(accepted) = suggestions.iter().find_map(|suggestion| accept(suggestion, legal)) {
+        return Ok(accepted);
+    }
+    Err(match suggestions.first() {
+        Some(first) => Error::script(format!("the bot suggested no legal move; its first was {first}")),
+        None => Error::script("the bot suggested no move"),
+    })
+}
+
+/// A bot may know other spins than these rules do; it gets the one that it names only if that is possible.
+fn accept(suggestion: &Value, legal: &[Placement]) -> Option<Accepted> {
+    let suggestion = Move::deserialize(suggestion).ok()?;
+    let named = suggestion.read().ok()?;
+    let in_place = legal.iter().filter(|legal| legal.location.canonical() == named.location);
+    let placement = *in_place.min_by_key(|legal| (legal.spin != named.spin, legal.spin))?;
+    Some(Accepted { suggestion, placement, has_named_spin: placement.spin == named.spin })
+}
+
+/// Sleeps in slices, so that it can be interrupted, and so that time spent suspended does not count.
+fn wait(mut left: Duration) -> Result<()> {
+    while !left.is_zero() {
+        interrupt::check()?;
+        let started = Instant::now();
+        std::thread::sleep(left.min(SLICE));
+        left = left.saturating_sub(started.elapsed().min(2 * SLICE));
+    }
+    Ok(())
+}

@@ -1,0 +1,194 @@
+//! The protocol's messages (tetris-bot-protocol/tbp-spec), one JSON object a line.
+
+use std::io;
+use std::io::{BufRead, Read};
+
+use plotwright_core::limits;
+use plotwright_games::tetris::rules::bag::Bag;
+use plotwright_games::tetris::rules::board::{CEILING, WIDTH};
+use plotwright_games::tetris::rules::colours::{Colours, GARBAGE};
+use plotwright_games::tetris::rules::fields::Randomizer;
+use plotwright_games::tetris::rules::piece::{Location, Piece, Placement, Spin};
+use plotwright_games::tetris::rules::well::Well;
+use serde::{Deserialize, Serialize};
+
+pub const ROWS: usize = 40;
+const ORIENTATIONS: [&str; 4] = ["north", "east", "south", "west"];
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum ToBot {
+    Rules {
+        #[serde(default)]
+        randomizer: serde_json::Value,
+    },
+    Start(Start),
+    Stop,
+    Suggest,
+    Play {
+        #[serde(rename = "move")]
+        mv: Move,
+    },
+    NewPiece {
+        piece: char,
+    },
+    Quit,
+    #[serde(other)]
+    Unknown,
+}
+
+/// What a frontend needs of a bot's messages.
+#[derive(Debug, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum FromBot {
+    Info,
+    Ready,
+    Error {
+        #[serde(default)]
+        reason: String,
+    },
+    /// The moves are read one by one, so that a bad one does not spoil the rest.
+    Suggestion {
+        moves: Vec<serde_json::Value>,
+    },
+    #[serde(other)]
+    Unknown,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Start {
+    pub hold: Option<char>,
+    pub queue: Vec<char>,
+    pub combo: u32,
+    pub back_to_back: bool,
+    /// Bottom row first.
+    pub board: Vec<[Option<char>; WIDTH]>,
+    #[serde(default)]
+    pub randomizer: serde_json::Value,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Move {
+    location: Place,
+    spin: String,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Place {
+    #[serde(rename = "type")]
+    piece: char,
+    orientation: String,
+    x: i32,
+    y: i32,
+}
+
+pub fn piece(letter: char) -> Result<Piece, String> {
+    Piece::from_letter(letter).ok_or_else(|| format!("`{letter}` is not a piece"))
+}
+
+pub fn randomizer_name(randomizer: Randomizer) -> &'static str {
+    if randomizer == Randomizer::Bag { "seven_bag" } else { "uniform" }
+}
+
+/// The protocol has a bot take one that is missing or unknown for uniform.
+pub fn randomizer_named(name: &serde_json::Value) -> Randomizer {
+    if name == randomizer_name(Randomizer::Bag) { Randomizer::Bag } else { Randomizer::Uniform }
+}
+
+/// The specification has the first name for what is left in the bag, and its Rust library the second.
+const BAG_KEYS: [&str; 2] = ["bag", "bag_state"];
+
+impl Start {
+    pub fn of(well: &Well) -> Self {
+        let letters = |pieces: &[Piece]| pieces.iter().map(|piece| piece.letter()).collect::<Vec<char>>();
+        let cell = |letter: u8| (letter != 0).then_some(if letter == GARBAGE { 'G' } else { letter.into() });
+        let mut board: Vec<_> = well.colours.iter().map(|row| row.map(cell)).collect();
+        board.resize(ROWS, [None; WIDTH]);
+        let mut randomizer = serde_json::json!({ "type": randomizer_name(well.rules.randomizer) });
+        if well.rules.randomizer == Randomizer::Bag {
+            for key in BAG_KEYS {
+                randomizer[key] = serde_json::json!(letters(&well.bag.pieces().collect::<Vec<_>>()));
+            }
+        }
+        let hold = well.state.hold.map(Piece::letter);
+        let tally = well.state.tally;
+        Self {
+            hold,
+            queue: letters(&well.queue),
+            combo: tally.combo.into(),
+            back_to_back: tally.back_to_back(),
+            board,
+            randomizer,
+        }
+    }
+
+    /// Garbage is told by starting again, so only a bare board with an empty hold is a new game.
+    pub fn is_new_game(&self) -> bool {
+        self.hold.is_none() && self.board.iter().flatten().all(Option::is_none)
+    }
+
+    /// What may follow the queue, if the frontend says.
+    pub fn bag(&self) -> Option<Bag> {
+        let letters = Vec::<char>::deserialize(BAG_KEYS.iter().find_map(|key| self.randomizer.get(key))?).ok()?;
+        let pieces: Option<Vec<Piece>> = letters.into_iter().map(Piece::from_letter).collect();
+        pieces.map(|pieces| Bag::holding(&pieces))
+    }
+
+    /// Rows above our ceiling are left out: no piece that can still spawn gets there.
+    pub fn colours(&self) -> Result<Colours, String> {
+        if self.board.len() != ROWS {
+            return Err(format!("the board has {} rows, not {ROWS}", self.board.len()));
+        }
+        let cell = |letter: Option<char>| {
+            letter.map_or(0, |letter| Piece::from_letter(letter).map_or(GARBAGE, |piece| piece.letter() as u8))
+        };
+        Ok(std::array::from_fn(|y| self.board[y].map(cell)))
+    }
+}
+
+impl Move {
+    pub fn of(Placement { location, spin, .. }: Placement) -> Self {
+        let piece = location.piece.letter();
+        let orientation = ORIENTATIONS[usize::from(location.rotation)].to_owned();
+        Self {
+            location: Place { piece, orientation, x: location.x.into(), y: location.y.into() },
+            spin: Spin::NAMES[spin as usize].to_owned(),
+        }
+    }
+
+    /// Where the piece lies, in the rotation that the move generator would give it, and its spin. The
+    /// message does not say whether the hold was used.
+    pub fn read(&self) -> Result<Placement, String> {
+        let Place { piece: letter, orientation, x, y } = &self.location;
+        let rotation = ORIENTATIONS
+            .iter()
+            .position(|known| known == orientation)
+            .ok_or_else(|| format!("`{orientation}` is not an orientation"))?;
+        let spin = Spin::NAMES
+            .iter()
+            .position(|known| *known == self.spin)
+            .ok_or_else(|| format!("`{}` is not a spin", self.spin))?;
+        let is_inside = |x: i32, y: i32| (0..WIDTH as i32).contains(&x) && (0..CEILING as i32).contains(&y);
+        let location = Location { piece: piece(*letter)?, rotation: rotation as u8, x: *x as i8, y: *y as i8 };
+        if !is_inside(*x, *y) || !location.cells().iter().all(|&(x, y)| is_inside(x.into(), y.into())) {
+            return Err(format!("the piece at {x}, {y} is outside the board"));
+        }
+        Ok(Placement { location: location.canonical(), spin: Spin::ALL[spin], held: false })
+    }
+}
+
+/// The next line that is not blank, or why it was refused. `None` at the end of the input.
+pub fn read_line(input: &mut impl BufRead) -> io::Result<Option<Result<String, String>>> {
+    loop {
+        let mut line = Vec::new();
+        if input.take(limits::TBP_MESSAGE_BYTES as u64 + 1).read_until(b'\n', &mut line)? == 0 {
+            return Ok(None);
+        }
+        if line.len() > limits::TBP_MESSAGE_BYTES && !line.ends_with(b"\n") {
+            return Ok(Some(Err("a message is longer than the limit of 1 MiB".to_owned())));
+        }
+        if !line.trim_ascii().is_empty() {
+            return Ok(Some(Ok(encoding_rs::UTF_8.decode(&line).0.into_owned())));
+        }
+    }
+}

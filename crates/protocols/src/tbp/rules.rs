@@ -1,0 +1,28 @@
+//! The rules that the protocol can be played under.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use plotwright_core::{Error, Result, Rules};
+use plotwright_games::tetris::rule_set::Tetris;
+use plotwright_games::tetris::rules::fields::TetrisRules;
+
+pub const USUAL_RULES: &str = "guideline";
+
+/// The protocol knows of placements, a hold and spins, but not of gravity or of straight drops.
+pub fn versus_rules(rules: &Rules) -> Result<Arc<TetrisRules>> {
+    match (&*rules.set as &dyn Any).downcast_ref::<Tetris>() {
+        Some(tetris) if tetris.rules.has_spins() => Ok(tetris.rules.clone()),
+        None => {
+            let error =
+                Error::input(format!("the Tetris Bot Protocol is for Tetris, and this game is {}", rules.info().name));
+            Err(error.help("enter a script for this game in place of the outside bot"))
+        }
+        Some(_) => Err(Error::input(format!("the Tetris Bot Protocol cannot be played under the rules `{rules}`"))
+            .help(format!("add `--rules {USUAL_RULES}`"))),
+    }
+}
+
+pub fn is_timed(rules: &Rules) -> bool {
+    versus_rules(rules).is_ok_and(|rules| rules.is_timed())
+}

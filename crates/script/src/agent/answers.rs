@@ -1,0 +1,204 @@
+//! Reads and checks what `plot`, `choose`, `finish` and a game's own hooks return.
+
+use std::sync::Arc;
+
+use plotwright_core::{Answer, Error, Move, Result, check_answer_keys, limits};
+use plotwright_language::{Declarations, SearchKeys, Term, describe, number, search_keys};
+use rhai::Dynamic;
+use serde_json::Number;
+
+use super::decision::Stats;
+use crate::bindings::subjects::{Board, SharedBatch, Step};
+
+pub struct PlotAnswer {
+    pub change: PlotChange,
+    /// Weights for this decision alone, and keys of the search.
+    pub set: Vec<Term>,
+    pub search: SearchKeys,
+}
+
+pub enum PlotChange {
+    Stay,
+    /// `None` for the plain weights.
+    To(Option<usize>),
+}
+
+pub fn plot(declarations: &Declarations, answer: &Dynamic) -> Result<PlotAnswer> {
+    let Ok(map) = answer.as_map_ref() else {
+        return Ok(PlotAnswer {
+            change: plot_change(declarations, answer)?,
+            set: Vec::new(),
+            search: SearchKeys::new(),
+        });
+    };
+    check_answer_keys(map.keys().map(|key| key.as_str()), &["plot", "set", "search"])?;
+    let set = weights_to_set(declarations, map.get("set").unwrap_or(&Dynamic::UNIT))?;
+    let change = plot_change(declarations, map.get("plot").unwrap_or(&Dynamic::UNIT))?;
+    let search = map.get("search").filter(|keys| !keys.is_unit()).map(search_keys).transpose()?;
+    Ok(PlotAnswer { change, set, search: search.unwrap_or_default() })
+}
+
+fn plot_change(declarations: &Declarations, name: &Dynamic) -> Result<PlotChange> {
+    if name.is_unit() {
+        return Ok(PlotChange::Stay);
+    }
+    let Ok(name) = name.as_immutable_string_ref() else {
+        let expected = "`plot` must return a plot's name, `()` or `#{ plot, set, search }`";
+        return Err(Error::script(format!("{expected}, and returned {}", describe(name))));
+    };
+    if name.is_empty() {
+        return Ok(PlotChange::To(None));
+    }
+    Ok(PlotChange::To(Some(declarations.plot_index(&name)?)))
+}
+
+fn weights_to_set(declarations: &Declarations, set: &Dynamic) -> Result<Vec<Term>> {
+    if set.is_unit() {
+        return Ok(Vec::new());
+    }
+    let Ok(map) = set.as_map_ref() else {
+        return Err(Error::script(format!("`set` must be a map of weights, not {}", describe(set))));
+    };
+    let mut terms = Vec::new();
+    for (name, value) in map.iter() {
+        if number(value).is_none() && !declarations.arrays.contains_key(name.as_str()) {
+            return Err(Error::script(format!("`{name}` must be set to a finite number, not {}", describe(value))));
+        }
+        let assignments = declarations.assignments(name, value)?;
+        terms.extend(assignments.iter().map(|assignment| Term { slot: assignment.slot, weight: assignment.value }));
+    }
+    Ok(terms)
+}
+
+/// What `choose` leaves to the search.
+pub enum Chosen {
+    One(Move),
+    /// Empty for all moves.
+    Among(Vec<Move>),
+}
+
+impl Default for Chosen {
+    fn default() -> Self {
+        Self::Among(Vec::new())
+    }
+}
+
+pub fn choice(moves: &Arc<SharedBatch>, answer: &Dynamic) -> Result<Chosen> {
+    const SOURCE: &str = "`choose` returned";
+    if answer.is_unit() {
+        return Ok(Chosen::default());
+    }
+    if let Ok(items) = answer.as_array_ref() {
+        return moves_among(moves, &items, SOURCE).map(Chosen::Among);
+    }
+    let expected = "`choose` must return one of `turn.moves`, an array of them, a move's name or `()`";
+    let unexpected = || with_hint(Error::script(format!("{expected}, and returned {}", describe(answer))), answer);
+    legal_move(moves, answer, SOURCE).ok_or_else(unexpected)?.map(Chosen::One)
+}
+
+/// `source` begins a message about them.
+pub fn moves_among(moves: &Arc<SharedBatch>, items: &[Dynamic], source: &str) -> Result<Vec<Move>> {
+    let mut among = Vec::new();
+    for item in items {
+        let error = || Error::script(format!("{source} an array that holds {}, which is no move", describe(item)));
+        let mv = legal_move(moves, item, source).ok_or_else(|| with_hint(error(), item))??;
+        if !among.contains(&mv) {
+            among.push(mv);
+        }
+    }
+    Ok(among)
+}
+
+fn with_hint(error: Error, value: &Dynamic) -> Error {
+    if value.as_map_ref().is_ok_and(|map| map.contains_key("step")) {
+        return error.help("each result of `search` has its move as `.step`");
+    }
+    error
+}
+
+/// `None` if the value is neither a step nor a name.
+fn legal_move(moves: &Arc<SharedBatch>, value: &Dynamic, source: &str) -> Option<Result<Move>> {
+    let legal = moves.batch.moves();
+    if let Some(step) = value.read_lock::<Step>() {
+        let stranger = || {
+            Error::script(format!("{source} a move that is not from its own `turn.moves`"))
+                .help("to follow a plan, find the move there that does the same, such as by its `.cells`")
+        };
+        return Some(lane_of(&step, moves).map(|lane| legal[lane]).ok_or_else(stranger));
+    }
+    let name = value.as_immutable_string_ref().ok()?;
+    let labels = || (0..legal.len()).map(|lane| moves.batch.label(lane));
+    Some(match labels().position(|label| label.eq_ignore_ascii_case(name.trim())) {
+        Some(lane) => Ok(legal[lane]),
+        None => {
+            let error = Error::script(format!("{source} \"{}\", which is not a legal move here", *name));
+            Err(error.suggest(&name, labels()))
+        }
+    })
+}
+
+/// The same move from `turn.board.moves()` will do too.
+fn lane_of(step: &Step, moves: &Arc<SharedBatch>) -> Option<usize> {
+    let Board { shared, lane, .. } = &step.board;
+    if Arc::ptr_eq(shared, moves) {
+        return Some(*lane);
+    }
+    let own_lane = moves.batch.moves().iter().position(|&mv| mv == shared.batch.moves()[*lane])?;
+    let is_same = shared.depth == moves.depth && shared.batch.grid(*lane) == moves.batch.grid(own_lane);
+    is_same.then_some(own_lane)
+}
+
+/// What `finish` returns. A key whose value is `()` is left out, and a boolean is 0 or 1.
+pub fn stats(answer: &Dynamic) -> Result<Stats> {
+    if answer.is_unit() {
+        return Ok(Stats::new());
+    }
+    let Ok(map) = answer.as_map_ref() else {
+        let expected = "`finish` must return a map of numbers, as in `#{ tetrises: 3 }`";
+        return Err(Error::script(format!("{expected}, and returned {}", describe(answer))));
+    };
+    if map.len() > limits::STATS || map.keys().any(|name| name.chars().count() > limits::STAT_NAME_CHARS) {
+        let limit = format!("{} numbers, with names of at most {} characters", limits::STATS, limits::STAT_NAME_CHARS);
+        return Err(Error::script(format!("`finish` may return at most {limit}")));
+    }
+    let mut stats = Stats::new();
+    for (name, value) in map.iter().filter(|(_, value)| !value.is_unit()) {
+        let whole = value.as_int().or_else(|_| value.as_bool().map(i64::from));
+        let Some(stat) = whole.ok().map(Number::from).or_else(|| Number::from_f64(number(value)?)) else {
+            return Err(Error::script(format!("`finish` must give `{name}` a finite number, not {}", describe(value))));
+        };
+        stats.insert(name.to_string(), stat);
+    }
+    Ok(stats)
+}
+
+/// A returned value, for the game to read.
+pub struct Returned(pub Dynamic);
+
+impl Answer for Returned {
+    fn is_nothing(&self) -> bool {
+        self.0.is_unit()
+    }
+
+    fn number(&self) -> Option<f64> {
+        number(&self.0)
+    }
+
+    fn items(&self) -> Option<Vec<Box<dyn Answer>>> {
+        let items = self.0.as_array_ref().ok()?;
+        Some(items.iter().map(|item| Box::new(Self(item.flatten_clone())) as Box<dyn Answer>).collect())
+    }
+
+    fn keys(&self) -> Option<Vec<String>> {
+        Some(self.0.as_map_ref().ok()?.keys().map(ToString::to_string).collect())
+    }
+
+    fn field(&self, key: &str) -> Box<dyn Answer> {
+        let value = self.0.as_map_ref().ok().and_then(|map| map.get(key).map(Dynamic::flatten_clone));
+        Box::new(Self(value.unwrap_or_default()))
+    }
+
+    fn describe(&self) -> String {
+        describe(&self.0)
+    }
+}

@@ -1,0 +1,12 @@
+//! A strategy playing one game: what it remembers, and how it makes each decision.
+
+pub mod answers;
+pub mod calibration;
+pub mod decision;
+pub mod memory;
+pub mod notes;
+pub mod ponder;
+pub mod script_agent;
+pub mod search_workers;
+pub mod services;
+pub mod state;

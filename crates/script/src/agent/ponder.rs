@@ -1,0 +1,102 @@
+//! Thinking ahead of a question: ever larger searches, each led by the best lines of the last.
+
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
+use plotwright_core::{Error, Move, Result, Tree, Turn};
+use plotwright_language::meter;
+use plotwright_search::Query;
+
+use super::answers::Chosen;
+use super::search_workers::{Crew, Errand};
+use super::state::AgentState;
+
+/// Done in well under a frame.
+const FIRST_NODES: u64 = 2_000;
+const LINES_KEPT: usize = 24;
+
+/// Who waits for the thinking.
+pub struct Listener<'a> {
+    /// Set once the position is of no more use.
+    pub halt: &'a AtomicBool,
+    pub hear: &'a mut dyn FnMut(Thought),
+}
+
+/// The best move so far.
+#[derive(Clone, Debug)]
+pub struct Thought {
+    pub mv: Move,
+    /// Of all searches in this position.
+    pub nodes: u64,
+    pub plot: String,
+}
+
+#[derive(Default)]
+pub struct Ponderer {
+    leads: Vec<Vec<Move>>,
+    /// What `plot` and `choose` made of the agent. It counts only once a move is played.
+    state: Option<AgentState>,
+}
+
+impl Ponderer {
+    /// Returns when it is halted, or when more time would change nothing.
+    pub fn ponder(
+        &mut self,
+        mut state: AgentState,
+        crew: &mut Crew,
+        turn: Turn<'_>,
+        tree: &mut dyn Tree,
+        listener: &mut Listener<'_>,
+    ) -> Result<()> {
+        let intent = state.intend(turn, tree)?;
+        let state = self.state.insert(state);
+        let plot = state.plot_weights().plot_name();
+        let mut nodes = meter::moves_made();
+        let among = match intent.chosen {
+            Chosen::Among(among) => among,
+            Chosen::One(mv) => {
+                (listener.hear)(Thought { mv, nodes, plot: plot.to_owned() });
+                return Ok(());
+            }
+        };
+        let weights = intent.adjusted.as_ref().unwrap_or(state.plot_weights());
+        let mut settings = weights.search.settings.clone();
+        let cap = state.nodes_left();
+        if settings.has_budget() && cap.is_none() {
+            settings.time = None;
+            settings.nodes = Some(FIRST_NODES.min(settings.ponder));
+        }
+        loop {
+            if cap.is_none() {
+                meter::start_decision();
+            }
+            let errand = Errand { turn, program: state.strategy.program(), weights, settings: &settings };
+            let halt = Some(listener.halt);
+            let leads = if cap.is_none() { &self.leads[..] } else { &[] };
+            let query = Query { among: &among, leads, lines_wanted: LINES_KEPT, cap, halt, ..Query::default() };
+            let found = match crew.search(errand, tree, query) {
+                Err(_) if listener.halt.load(Relaxed) => return Ok(()),
+                found => found?,
+            };
+            nodes += found.nodes;
+            let mv = found.best.ok_or_else(|| Error::input("there is no legal move"))?;
+            (listener.hear)(Thought { mv, nodes, plot: plot.to_owned() });
+            self.leads = found.lines;
+            match settings.nodes {
+                Some(budget) if budget < settings.ponder && cap.is_none() => {
+                    settings.nodes = Some((2 * budget).min(settings.ponder))
+                }
+                _ => return Ok(()),
+            }
+        }
+    }
+
+    /// Keeps the lines that begin with this move, and returns the agent as deciding on it left it.
+    pub fn play(&mut self, mv: Move) -> Option<AgentState> {
+        self.leads.retain(|lead| lead.first() == Some(&mv));
+        for lead in &mut self.leads {
+            lead.remove(0);
+        }
+        self.state.take()
+    }
+}

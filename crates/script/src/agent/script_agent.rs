@@ -1,0 +1,217 @@
+//! A strategy in one game, and the decisions that it makes.
+
+use plotwright_core::{Choice, Error, Move, Question, Result, Rng, Stream, Tree, Turn};
+use plotwright_language::{EntryPoint, Hook, meter, weighed};
+use plotwright_search::{Query, RankedMove, Searcher};
+use rhai::Dynamic;
+
+use super::answers;
+use super::answers::{Chosen, Returned};
+use super::decision::{Cost, Decision, Explanation, Stats, Trace, Wanted};
+use super::memory::Memory;
+use super::ponder::{Listener, Ponderer};
+use super::search_workers::{Crew, Errand};
+use super::state::AgentState;
+use crate::Strategy;
+use crate::explain::candidates;
+use crate::explain::shares::Splitter;
+use crate::strategy::caps;
+use crate::strategy::search_warnings::unrepeatable;
+
+pub struct ScriptAgent {
+    state: AgentState,
+    ponderer: Ponderer,
+    // Working memory, which no decision depends on.
+    crew: Crew,
+    spare_tree: Option<Box<dyn Tree>>,
+}
+
+impl ScriptAgent {
+    /// Agents with the same `seed` and `stream` draw the same random numbers.
+    pub fn new(strategy: Strategy, seed: u64, stream: usize) -> Self {
+        let crew = Crew::new(strategy.program(), Searcher::default());
+        let state = AgentState::new(strategy, Rng::new(seed, Stream::SCRIPT, stream));
+        Self { state, ponderer: Ponderer::default(), crew, spare_tree: None }
+    }
+
+    pub fn name(&self) -> &str {
+        self.state.strategy.name()
+    }
+
+    /// Empty if no plot is in force.
+    pub fn plot_name(&self) -> &str {
+        self.state.plot_weights().plot_name()
+    }
+
+    pub fn decide(&mut self, turn: Turn<'_>, wanted: Wanted) -> Result<Decision> {
+        let mut tree = turn.position.tree(turn.seat, self.spare_tree.take());
+        let (decision, bytes) = weighed(|| self.decide_in(turn, &mut *tree, wanted));
+        if Crew::was_large(decision.as_ref().map_or(0, |decision| decision.cost.nodes), bytes) {
+            self.crew = Crew::new(self.state.strategy.program(), Searcher::default());
+        } else {
+            self.spare_tree = Some(tree);
+        }
+        decision
+    }
+
+    /// Thinks until it is halted. The agent is changed only by `note_played`.
+    pub fn ponder(&mut self, turn: Turn<'_>, listener: &mut Listener<'_>) -> Result<()> {
+        let mut tree = turn.position.tree(turn.seat, self.spare_tree.take());
+        let outcome = self.ponderer.ponder(self.state.clone(), &mut self.crew, turn, &mut *tree, listener);
+        self.spare_tree = Some(tree);
+        outcome
+    }
+
+    /// This move was made in the position that was last pondered.
+    pub fn note_played(&mut self, mv: Move) {
+        if let Some(state) = self.ponderer.play(mv) {
+            self.state = state;
+        }
+    }
+
+    /// Decides, and gives only the explanation. Where there is no legal move, it has no candidates.
+    pub fn explain(&mut self, turn: Turn<'_>) -> Result<Explanation> {
+        if turn.position.moves().is_empty() {
+            return Ok(Explanation {
+                plot: self.plot_name().to_owned(),
+                moves: Vec::new(),
+                was_chosen: false,
+                played: None,
+            });
+        }
+        self.decide(turn, Wanted::MoveAndExplanation)?.into_explanation()
+    }
+
+    /// Changes the agent as deciding would, without searching.
+    pub fn think_along(&mut self, turn: Turn<'_>) -> Result<()> {
+        let mut tree = turn.position.tree(turn.seat, self.spare_tree.take());
+        let intent = self.state.intend(turn, &mut *tree);
+        self.spare_tree = Some(tree);
+        intent.map(drop)
+    }
+
+    /// `None` if the script leaves the answer to the game.
+    pub fn answer(&mut self, turn: Turn<'_>, question: &Question<'_>) -> Result<Option<Vec<Move>>> {
+        let routines = &self.state.strategy.program().routines;
+        let Some(&EntryPoint::Hook(hook)) =
+            routines.iter().map(|routine| &routine.entry).find(|entry| is_asked(entry, question))
+        else {
+            return Ok(None);
+        };
+        self.ask(hook, turn, |answer| (question.read)(&Returned(answer)))
+    }
+
+    /// What the script says of a game that has ended.
+    pub fn finish(&mut self, turn: Turn<'_>) -> Result<Stats> {
+        Ok(self.ask(Hook::Finish, turn, |answer| answers::stats(&answer))?.unwrap_or_default())
+    }
+
+    /// Warnings of what play has shown, each given to only one of a strategy's agents.
+    #[inline]
+    pub fn take_warnings(&self) -> Vec<Error> {
+        let strategy = &self.state.strategy;
+        let program = strategy.program();
+        let mut warnings = program.on_demand.as_ref().map_or_else(Vec::new, |on_demand| on_demand.take_news());
+        if program.clock_use.take() && !strategy.is_set_to_the_clock() {
+            warnings.push(unrepeatable(strategy.name()));
+        }
+        if let Some(budget) = strategy.budget()
+            && program.overrun.take()
+        {
+            warnings.push(caps::overrun_warning(strategy.name(), budget));
+        }
+        warnings
+    }
+
+    pub fn state(&self) -> &AgentState {
+        &self.state
+    }
+
+    pub fn recall(&mut self, memory: Memory) {
+        self.state.recall(memory);
+    }
+
+    /// Goes on from `state` with another version.
+    pub fn switch_to(&mut self, strategy: Strategy, state: AgentState) {
+        self.crew = Crew::new(strategy.program(), std::mem::take(&mut self.crew.searcher));
+        self.state = state.switched_to(strategy);
+        self.ponderer = Ponderer::default();
+    }
+
+    fn ask<T>(&mut self, hook: Hook, turn: Turn<'_>, read: impl FnOnce(Dynamic) -> Result<T>) -> Result<Option<T>> {
+        let mut tree = turn.position.tree(turn.seat, self.spare_tree.take());
+        let answer = self.state.ask(hook, turn, &mut *tree, read);
+        self.spare_tree = Some(tree);
+        answer
+    }
+
+    #[inline]
+    fn decide_in(&mut self, turn: Turn<'_>, tree: &mut dyn Tree, wanted: Wanted) -> Result<Decision> {
+        let intent = self.state.intend(turn, tree)?;
+        let strategy = &self.state.strategy;
+        let program = strategy.program();
+        let weights = intent.adjusted.as_ref().unwrap_or(self.state.plot_weights());
+        let wants_ranking = wanted == Wanted::MoveAndExplanation;
+        let wants_value = wanted == Wanted::MoveAndTrace;
+        let errand = Errand { turn, program, weights, settings: &weights.search.settings };
+        let seed = self.state.search_seed;
+        let cap = self.state.nodes_left();
+        let mut search = |tree: &mut dyn Tree, among: &[Move]| {
+            self.crew.search(errand, tree, Query { among, wants_ranking, wants_value, seed, cap, ..Query::default() })
+        };
+
+        let mut cost = Cost { nodes: meter::moves_made(), has_overrun: meter::has_overrun() };
+        let mut value = None;
+        let mut ranking = Ok(Vec::new());
+        let mv = match &intent.chosen {
+            Chosen::One(mv) => {
+                // The search then has no say, and is run only to be shown.
+                if wants_ranking {
+                    ranking = search(tree, &[]).map(|found| found.ranking);
+                }
+                *mv
+            }
+            Chosen::Among(among) => {
+                let found = search(tree, among)?;
+                cost.nodes += found.nodes;
+                cost.has_overrun = meter::has_overrun();
+                value = Some(found.value);
+                ranking = Ok(found.ranking);
+                found.best.ok_or_else(|| Error::input("there is no legal move"))?
+            }
+        };
+
+        let choice = Choice { mv, options: weights.search.move_options };
+        let mut decision = Decision { choice, cost, explanation: None, trace: None };
+        if wants_ranking {
+            let splitter = Splitter::new(&mut self.crew.workspace, program, weights);
+            let explained = ranking.and_then(|ranking| explanation_of(mv, &intent.chosen, ranking, tree, splitter));
+            decision.explanation = Some(Box::new(explained));
+        } else if wanted == Wanted::MoveAndTrace {
+            meter::start_decision();
+            let step = &candidates::steps_along(&[mv], tree, weights)[0];
+            let readings = strategy.primitives_read().filter_map(|index| program.reading(index, step).ok()).collect();
+            decision.trace = Some(Box::new(Trace { value, readings }));
+        }
+        Ok(decision)
+    }
+}
+
+fn is_asked(entry: &EntryPoint, question: &Question<'_>) -> bool {
+    matches!(entry, EntryPoint::Hook(Hook::Question(name)) if *name == question.hook)
+}
+
+fn explanation_of(
+    mv: Move,
+    chosen: &Chosen,
+    mut ranking: Vec<RankedMove>,
+    tree: &mut dyn Tree,
+    mut splitter: Splitter<'_>,
+) -> Result<Explanation> {
+    meter::start_decision();
+    ranking.sort_by_key(|ranked| ranked.line[0] != mv);
+    let moves =
+        ranking.iter().map(|ranked| candidates::candidate(ranked, tree, &mut splitter)).collect::<Result<_>>()?;
+    let plot = splitter.weights.plot_name().to_owned();
+    Ok(Explanation { plot, moves, was_chosen: matches!(chosen, Chosen::One(_)), played: None })
+}

@@ -1,0 +1,151 @@
+//! The working memory of a strategy's searches, and the threads that share one.
+
+use std::num::NonZero;
+use std::sync::{Arc, LazyLock};
+
+use plotwright_core::{ROOT, Result, Tree, Turn, mix, with_line};
+use plotwright_language::meter;
+use plotwright_search::{Found, Query, Scale, Searcher, Settings, Walker, Worker};
+
+use super::calibration::worth_of_a_win;
+use crate::Workspace;
+use crate::scoring::scorer::ScriptScorer;
+use crate::strategy::program::Program;
+use crate::strategy::weights::Weights;
+
+/// More threads than this would only wait for each other.
+static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, NonZero::get));
+
+const LARGE_SEARCH_NODES: u64 = 2_000_000;
+const LARGE_SEARCH_BYTES: usize = 48 << 20;
+
+/// No decision depends on what it holds.
+pub struct Crew {
+    pub searcher: Searcher,
+    pub workspace: Workspace,
+    helpers: Vec<Helper>,
+}
+
+struct Helper {
+    workspace: Workspace,
+    spare_tree: Option<Box<dyn Tree>>,
+}
+
+/// What is to be searched, and how.
+#[derive(Clone, Copy)]
+pub struct Errand<'a> {
+    pub turn: Turn<'a>,
+    pub program: &'a Program,
+    pub weights: &'a Arc<Weights>,
+    pub settings: &'a Settings,
+}
+
+impl Crew {
+    pub fn new(program: &Program, searcher: Searcher) -> Self {
+        Self { searcher, workspace: Workspace::new(program), helpers: Vec::new() }
+    }
+
+    /// Whether a search was so large that its memory should be given back, and not kept for the next. Otherwise every
+    /// seat of a game could hold as much at once. `bytes` are those that this thread took.
+    #[inline]
+    pub fn was_large(nodes: u64, bytes: usize) -> bool {
+        nodes > LARGE_SEARCH_NODES || bytes > LARGE_SEARCH_BYTES
+    }
+
+    /// `tree` is rooted at the errand's turn.
+    #[inline]
+    pub fn search(&mut self, errand: Errand<'_>, tree: &mut dyn Tree, query: Query<'_>) -> Result<Found> {
+        if let Some(cap) = query.cap {
+            return self.search_within(cap, errand, tree, query);
+        }
+        self.search_as_set(errand, tree, query)
+    }
+
+    /// A search that fits in `cap` is unchanged. One that does not is dropped, and planned anew for so many nodes.
+    #[inline(never)]
+    fn search_within(&mut self, cap: u64, errand: Errand<'_>, tree: &mut dyn Tree, query: Query<'_>) -> Result<Found> {
+        let moves_before = meter::moves_made();
+        let mut outcome = self.search_as_set(errand, tree, query);
+        if outcome.as_ref().is_ok_and(|found| found.was_cut)
+            && let Some(settings) = errand.settings.cut_to(cap)
+        {
+            meter::recount_moves(moves_before);
+            outcome = self.search_as_set(Errand { settings: &settings, ..errand }, tree, query);
+        }
+        meter::recount_moves(moves_before);
+        match outcome {
+            Err(error) if error.is_over_budget() => self.choose_by_weights(errand, tree, query),
+            outcome => outcome,
+        }
+    }
+
+    /// For a script whose scoring looks so far ahead that the budget does not cover even its first moves.
+    fn choose_by_weights(&mut self, errand: Errand<'_>, tree: &mut dyn Tree, query: Query<'_>) -> Result<Found> {
+        let Errand { program, weights, settings, .. } = errand;
+        program.overrun.note();
+        meter::note_overrun();
+        tree.truncate(ROOT + 1);
+        let first_move = tree.expand(ROOT).moves().iter().copied().find(|&mv| query.allows(mv));
+        let moves_before = meter::moves_made();
+        let mut scorer = self.workspace.scorer(program, weights).without_functions();
+        let worker = Worker { tree, shortcuts: None, scorer: &mut scorer };
+        let found = match self.searcher.search(&mut [worker], &settings.one_move(), query) {
+            // A model's inputs may look ahead too.
+            Err(error) if error.is_over_budget() => Found { best: first_move, ..Found::default() },
+            found => found?,
+        };
+        meter::recount_moves(moves_before);
+        Ok(Found { nodes: found.nodes.max(query.cap.unwrap_or(0)), ..found })
+    }
+
+    #[inline]
+    fn search_as_set(&mut self, errand: Errand<'_>, tree: &mut dyn Tree, query: Query<'_>) -> Result<Found> {
+        let Errand { program, weights, settings, .. } = errand;
+        if settings.time.is_some() {
+            program.clock_use.note();
+        }
+        if settings.walks_line() {
+            return self.search_line(errand, tree, query);
+        }
+        // What a script prints belongs to one thread, and to one order.
+        if settings.threads > 1 && !program.habits.prints {
+            return self.search_with_helpers(errand, tree, query);
+        }
+        let mut scorer = self.workspace.scorer(program, weights);
+        self.searcher.search(&mut [worker(tree, &mut scorer)], settings, query)
+    }
+
+    #[inline(never)]
+    fn search_line(&mut self, errand: Errand<'_>, tree: &mut dyn Tree, query: Query<'_>) -> Result<Found> {
+        let Errand { turn, program, weights, settings } = errand;
+        // Only a search whose method was changed in play has not had this measured at load.
+        let win = settings.win().unwrap_or_else(|| worth_of_a_win(program, weights));
+        let scale = Scale::new(program.rules.set.objective(), win);
+        let mut scorer = self.workspace.scorer(program, weights);
+        let query = Query { seed: mix(query.seed, turn.move_number()), ..query };
+        with_line(turn, tree, |line| {
+            self.searcher.search_line(Walker::new(line, &mut scorer, turn.seat, scale), settings, query)
+        })
+    }
+
+    fn search_with_helpers(&mut self, errand: Errand<'_>, tree: &mut dyn Tree, query: Query<'_>) -> Result<Found> {
+        let Errand { turn, program, weights, settings } = errand;
+        let hire = || Helper { workspace: Workspace::new(program), spare_tree: None };
+        self.helpers.resize_with(settings.threads.min(*CORES) - 1, hire);
+        let mut trees = vec![tree];
+        let mut scorers = vec![self.workspace.scorer(program, weights)];
+        for Helper { workspace, spare_tree } in &mut self.helpers {
+            let tree = turn.position.tree(turn.seat, spare_tree.take());
+            trees.push(&mut **spare_tree.insert(tree));
+            scorers.push(workspace.scorer(program, weights));
+        }
+        let mut workers: Vec<Worker<'_>> =
+            trees.into_iter().zip(&mut scorers).map(|(tree, scorer)| worker(tree, scorer)).collect();
+        self.searcher.search(&mut workers, settings, query)
+    }
+}
+
+#[inline(always)]
+fn worker<'a>(tree: &'a mut dyn Tree, scorer: &'a mut ScriptScorer<'_>) -> Worker<'a> {
+    Worker { tree, shortcuts: scorer.shortcuts(), scorer }
+}

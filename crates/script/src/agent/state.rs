@@ -1,0 +1,238 @@
+//! What a strategy carries from one decision to the next, and the hooks that may change it.
+
+use std::sync::Arc;
+
+use plotwright_core::{Error, ROOT, Result, Rng, Tree, Turn};
+use plotwright_language::{Hook, meter, random};
+use rhai::{Dynamic, Map};
+
+use super::answers;
+use super::answers::{Chosen, PlotAnswer, PlotChange};
+use super::memory::Memory;
+use crate::Strategy;
+use crate::bindings::subjects;
+use crate::bindings::subjects::{Root, SharedBatch};
+use crate::strategy::program::Routine;
+use crate::strategy::weights::Weights;
+
+/// All that a decision depends on, besides its position.
+#[derive(Clone)]
+pub struct AgentState {
+    pub(crate) strategy: Strategy,
+    plot: Option<usize>,
+    /// What the script has as `this`.
+    notes: Dynamic,
+    rng: Rng,
+    /// Its searches draw from this and the move's number, so they leave the script's own numbers alone.
+    pub(crate) search_seed: u64,
+    /// Moves made in answering questions, which the next decision's cost takes in.
+    moves_owed: u64,
+}
+
+/// What `plot` and `choose` made of a turn.
+#[derive(Default)]
+pub struct Intent {
+    /// `None` for the plot's own.
+    pub adjusted: Option<Arc<Weights>>,
+    pub chosen: Chosen,
+}
+
+impl AgentState {
+    pub(crate) fn new(strategy: Strategy, rng: Rng) -> Self {
+        let search_seed = rng.clone().below(u64::MAX);
+        Self { plot: strategy.first_plot(), strategy, notes: Map::new().into(), rng, search_seed, moves_owed: 0 }
+    }
+
+    /// With another version. The notes are kept, and so is the plot if it still exists.
+    pub(crate) fn switched_to(self, strategy: Strategy) -> Self {
+        let plot = plot_to_keep(&strategy, self.plot_weights().plot_name());
+        Self { strategy, plot, ..self }
+    }
+
+    pub fn memory(&self) -> Memory {
+        let plot = self.plot_weights().plot_name().to_owned();
+        Memory { plot, notes: self.notes.clone(), rng: self.rng.clone(), moves_owed: self.moves_owed }
+    }
+
+    pub(crate) fn recall(&mut self, memory: Memory) {
+        self.plot = plot_to_keep(&self.strategy, &memory.plot);
+        self.notes = memory.notes;
+        self.rng = memory.rng;
+        self.moves_owed = memory.moves_owed;
+    }
+
+    #[inline]
+    pub(crate) fn plot_weights(&self) -> &Arc<Weights> {
+        self.strategy.weights(self.plot)
+    }
+
+    /// Starts a decision, and runs the hooks that come before the search.
+    #[inline]
+    pub(crate) fn intend(&mut self, turn: Turn<'_>, tree: &mut dyn Tree) -> Result<Intent> {
+        self.start_metering(tree);
+        self.moves_owed = 0;
+        if !self.strategy.program().habits.acts_before_search {
+            return Ok(Intent::default());
+        }
+        self.plot_and_choose(turn, tree)
+    }
+
+    /// What a budget leaves for the search, once `intend` has run.
+    #[inline]
+    pub(crate) fn nodes_left(&self) -> Option<u64> {
+        self.strategy.budget().map(|budget| budget.saturating_sub(meter::moves_made()))
+    }
+
+    #[inline]
+    fn start_metering(&self, tree: &mut dyn Tree) {
+        meter::start_decision();
+        if self.moves_owed > 0 {
+            meter::recount_moves(self.moves_owed);
+        }
+        if let Some(budget) = self.strategy.budget() {
+            // Enough is kept back to score the legal moves, whatever the script does first.
+            meter::allow_moves(budget.saturating_sub(tree.expand(ROOT).moves().len() as u64));
+        }
+    }
+
+    /// Calls a hook that is no part of a decision. `None` if the script lacks it, or a budget broke it off.
+    pub(crate) fn ask<T>(
+        &mut self,
+        hook: Hook,
+        turn: Turn<'_>,
+        tree: &mut dyn Tree,
+        read: impl FnOnce(Dynamic) -> Result<T>,
+    ) -> Result<Option<T>> {
+        if hook == Hook::Finish {
+            meter::start_decision();
+        } else {
+            self.start_metering(tree);
+        }
+        let Self { strategy, plot, notes, rng, search_seed, moves_owed } = self;
+        let Some(routine) = strategy.program().hook(hook) else { return Ok(None) };
+        let mut caller = Caller { strategy, notes, rng, search_seed: *search_seed, turn };
+        let weights = strategy.weights(*plot);
+        let moves = caller.moves_if_needed(tree, weights);
+        let answer = caller.call(routine, moves.as_ref(), weights, read);
+        *moves_owed = meter::moves_made();
+        answer
+    }
+
+    fn plot_and_choose(&mut self, turn: Turn<'_>, tree: &mut dyn Tree) -> Result<Intent> {
+        let Self { strategy, plot, notes, rng, search_seed, .. } = self;
+        let program = strategy.program();
+        let mut caller = Caller { strategy, notes, rng, search_seed: *search_seed, turn };
+        let mut intent = Intent::default();
+        if let Some(hook) = program.hook(Hook::Plot)
+            && strategy.pinned_plot().is_none()
+        {
+            let weights = strategy.weights(*plot);
+            let moves = caller.moves_if_needed(tree, weights);
+            let read = |answer: Dynamic| {
+                let answer = answers::plot(&program.declarations, &answer)?;
+                let next = if let PlotChange::To(next) = answer.change { next } else { *plot };
+                Ok(PlotTaken { plot: next, adjusted: adjusted(strategy, next, &answer).map_err(Error::in_script)? })
+            };
+            if let Some(taken) = caller.call(hook, moves.as_ref(), weights, read)? {
+                *plot = taken.plot;
+                intent.adjusted = taken.adjusted;
+            }
+        }
+        if let Some(hook) = program.hook(Hook::Choose) {
+            let weights = intent.adjusted.as_ref().unwrap_or(strategy.weights(*plot));
+            let moves = legal_moves(tree, weights);
+            let chosen = caller.call(hook, Some(&moves), weights, |answer| answers::choice(&moves, &answer))?;
+            intent.chosen = chosen.unwrap_or_default();
+        }
+        Ok(intent)
+    }
+}
+
+fn plot_to_keep(strategy: &Strategy, name: &str) -> Option<usize> {
+    let program = strategy.program();
+    // Without a `plot` hook the script never chose its plot, so an edited default applies.
+    let chooses_plot = program.hook(Hook::Plot).is_some() && strategy.pinned_plot().is_none();
+    if !chooses_plot {
+        return strategy.first_plot();
+    }
+    program.declarations.plots.iter().position(|plot| plot.name == name).or(strategy.first_plot())
+}
+
+struct PlotTaken {
+    plot: Option<usize>,
+    adjusted: Option<Arc<Weights>>,
+}
+
+/// A search key that the user has set from outside the script holds here too.
+fn adjusted(strategy: &Strategy, plot: Option<usize>, answer: &PlotAnswer) -> Result<Option<Arc<Weights>>> {
+    if answer.set.is_empty() && answer.search.is_empty() {
+        return Ok(None);
+    }
+    let mut weights = strategy.weights(plot).with(&answer.set);
+    weights.search.set_all(answer.search.iter().chain(&strategy.overrides().search), strategy.rules())?;
+    Ok(Some(Arc::new(weights)))
+}
+
+/// Calls the hooks that may keep notes and draw random numbers.
+struct Caller<'a> {
+    strategy: &'a Strategy,
+    notes: &'a mut Dynamic,
+    rng: &'a mut Rng,
+    search_seed: u64,
+    turn: Turn<'a>,
+}
+
+impl Caller<'_> {
+    fn moves_if_needed(&self, tree: &mut dyn Tree, weights: &Arc<Weights>) -> Option<Arc<SharedBatch>> {
+        let habits = &self.strategy.program().habits;
+        (habits.reads_moves || habits.searches).then(|| legal_moves(tree, weights))
+    }
+
+    /// `None` if it looks ahead past a budget. It is then as if the call had not been made, but for its cost.
+    fn call<T>(
+        &mut self,
+        hook: &Routine,
+        moves: Option<&Arc<SharedBatch>>,
+        weights: &Arc<Weights>,
+        read: impl FnOnce(Dynamic) -> Result<T>,
+    ) -> Result<Option<T>> {
+        let Some(allowed) = meter::moves_allowed() else { return self.run(hook, moves, weights, read).map(Some) };
+        let notes = self.notes.clone();
+        let rng = self.rng.clone();
+        match self.run(hook, moves, weights, read) {
+            Err(error) if error.is_over_budget() => {
+                *self.notes = notes;
+                *self.rng = rng;
+                meter::recount_moves(allowed);
+                self.strategy.program().overrun.note();
+                meter::note_overrun();
+                Ok(None)
+            }
+            answer => answer.map(Some),
+        }
+    }
+
+    fn run<T>(
+        &mut self,
+        hook: &Routine,
+        moves: Option<&Arc<SharedBatch>>,
+        weights: &Arc<Weights>,
+        read: impl FnOnce(Dynamic) -> Result<T>,
+    ) -> Result<T> {
+        let program = self.strategy.program();
+        let mut subject = subjects::Turn::new(self.turn, moves, weights);
+        if program.habits.searches
+            && let Some(moves) = moves
+        {
+            let Turn { position, seat } = self.turn;
+            let root = Root { position: position.fork(), seat, moves: moves.clone(), seed: self.search_seed };
+            subject.root = Some(Arc::new(root));
+        }
+        let notes = Some(&mut *self.notes);
+        random::with_random(self.rng, || program.call(hook, Dynamic::from(subject), weights, notes, read))
+    }
+}
+
+fn legal_moves(tree: &mut dyn Tree, weights: &Arc<Weights>) -> Arc<SharedBatch> {
+    SharedBatch::new(tree.expand(ROOT).share(), 1, weights)
+}

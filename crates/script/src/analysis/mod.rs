@@ -1,0 +1,229 @@
+//! Analysing a script: its texts go in, and every diagnostic and symbol comes out. No game is played.
+
+mod model_file;
+mod set_aside;
+pub mod symbols;
+
+use std::path::Path;
+use std::time::Duration;
+
+use plotwright_compiler::Lowered;
+use plotwright_core::stopwatch::Stopwatch;
+use plotwright_core::text::has_extension;
+use plotwright_core::{Error, Result, Rules};
+use plotwright_language::{
+    At, Declarations, Diagnostic, Diagnostics, EntryPoint, Files, Hook, LoadOptions, LoadedScript, Mentions,
+    ScriptSource, SeenFile, Severity, data, functions, game, idioms, lints, names, plots, reader, units, unresolved,
+};
+
+pub use self::model_file::ModelFile;
+use self::set_aside::SetAside;
+pub use self::symbols::Symbol;
+pub(super) use self::symbols::of_game as symbols_of_game;
+
+/// After this much CPU time, a script that still does not load is not searched for more mistakes.
+const TIME_TO_LOOK_FURTHER: Duration = Duration::from_millis(500);
+
+pub struct Analysis {
+    /// In the order found.
+    pub diagnostics: Vec<Diagnostic>,
+    pub symbols: Vec<Symbol>,
+    /// Those that it was checked under, if its game is known.
+    pub rules: Option<Rules>,
+    pub seen: Vec<SeenFile>,
+    /// The first error, unless the script can play.
+    pub checked: Result<CheckedScript>,
+}
+
+/// A script with no mistake, ready to be made into a program.
+pub struct CheckedScript {
+    pub script: LoadedScript,
+    pub rules: Rules,
+    pub declarations: Declarations,
+    pub model_file: Option<ModelFile>,
+    pub mentions: Mentions,
+    pub routines: Vec<CheckedRoutine>,
+    /// False if all of it is to be interpreted.
+    pub compiles: bool,
+    pub warnings: Vec<Error>,
+}
+
+/// A function that the host calls.
+pub struct CheckedRoutine {
+    pub entry: EntryPoint,
+    pub name: String,
+    pub arity: usize,
+    pub at: At,
+    /// `None` unless it is to be compiled as the script loads.
+    pub lowered: Option<Lowered>,
+}
+
+/// Recurses as deeply as the script nests, so it belongs on a thread with a large stack.
+pub fn analyse(source: &ScriptSource, options: &LoadOptions) -> Analysis {
+    let mut files = Files::new(source, options);
+    let gather = |files: &mut Files| gather(source, files);
+    let mut symbols = Vec::new();
+    let check = |script: LoadedScript, files: &mut Files, found: &mut Diagnostics| {
+        symbols = symbols::of(&script, &options.registry);
+        check(script, options, files, found)
+    };
+    let Examined { checked, diagnostics } = examine(&mut files, gather, check);
+    let rules = checked.as_ref().map(|checked| checked.rules.clone());
+    let checked = verdict(checked, &diagnostics);
+    Analysis { diagnostics, symbols, rules, seen: files.seen, checked }
+}
+
+pub(super) struct Examined<T> {
+    pub checked: Option<T>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// Loads what `gather` finds, as far as it is sound, and has it checked.
+pub(super) fn examine<T>(
+    files: &mut Files,
+    gather: impl Fn(&mut Files) -> Result<Vec<units::Unit>>,
+    check: impl FnOnce(LoadedScript, &mut Files, &mut Diagnostics) -> Option<T>,
+) -> Examined<T> {
+    let mut set_aside = SetAside::default();
+    let mut diagnostics = Diagnostics::default();
+    let script = load_what_is_sound(gather, files, &mut set_aside, &mut diagnostics);
+    let mut found = Diagnostics::default();
+    let checked = script.and_then(|script| check(script, files, &mut found));
+    // A warning about part of a script, such as that nothing reads a parameter, may not hold for the whole.
+    let is_whole = !diagnostics.has_errors();
+    for diagnostic in found.into_list() {
+        let is_sure = is_whole || diagnostic.severity == Severity::Error;
+        if is_sure && !set_aside.may_have_caused(&diagnostic.error) {
+            diagnostics.add(diagnostic);
+        }
+    }
+    Examined { checked, diagnostics: diagnostics.into_list() }
+}
+
+/// The parser, the linker and the top level each stop at their first error. So the function or constant that holds
+/// it is set aside, and the rest is loaded again.
+fn load_what_is_sound(
+    gather: impl Fn(&mut Files) -> Result<Vec<units::Unit>>,
+    files: &mut Files,
+    set_aside: &mut SetAside,
+    diagnostics: &mut Diagnostics,
+) -> Option<LoadedScript> {
+    let mut stopwatch = Stopwatch::started();
+    loop {
+        let mut mistakes = Vec::new();
+        let loaded = match gather(files) {
+            Ok(units) => run_top_level(units, &mut mistakes),
+            // No syntax error can follow from what was set aside.
+            Err(error) if error.place().is_some() => {
+                diagnostics.error(error.clone());
+                Err(error)
+            }
+            Err(error) => {
+                mistakes.push(error.clone());
+                Err(error)
+            }
+        };
+        for mistake in mistakes.into_iter().filter(|mistake| !set_aside.may_have_caused(mistake)) {
+            diagnostics.error(mistake);
+        }
+        let error = match loaded {
+            Ok(script) => return Some(script),
+            Err(error) => error,
+        };
+        if diagnostics.is_full() || stopwatch.elapsed() > TIME_TO_LOOK_FURTHER {
+            return None;
+        }
+        if error.place().is_some_and(|place| has_extension(Path::new(place.source.name()), "json")) {
+            return None;
+        }
+        files.replace(set_aside.remove_cause_of(&error)?);
+    }
+}
+
+fn gather(source: &ScriptSource, files: &mut Files) -> Result<Vec<units::Unit>> {
+    let mut units = units::gather(source, files)?;
+    data::read_all(&mut units, files)?;
+    Ok(units)
+}
+
+/// The error says where loading stopped. What the user should hear of goes into `mistakes`.
+fn run_top_level(units: Vec<units::Unit>, mistakes: &mut Vec<Error>) -> Result<LoadedScript> {
+    let mut script = LoadedScript::link(units, mistakes).inspect_err(|error| mistakes.push(error.clone()))?;
+    let Err(fault) = script.run_top_level() else { return Ok(script) };
+    let at = script.runnable.locate(&fault);
+    let error = functions::unknown_function(&script, &fault).unwrap_or_else(|| script.fault_error(&fault, at));
+    let is_listed = at.is_some_and(|at| script.linked.text[at..].starts_with(&unresolved()));
+    if !is_listed {
+        mistakes.push(error.clone());
+    }
+    Err(error)
+}
+
+/// `None` if the script's game is not known.
+fn check(
+    script: LoadedScript,
+    options: &LoadOptions,
+    files: &mut Files,
+    diagnostics: &mut Diagnostics,
+) -> Option<CheckedScript> {
+    let mentions = Mentions::of(&script.syntax);
+    let has_misspelt_constant = lints::check_constant_names(&script, &mentions, diagnostics);
+    if has_misspelt_constant && !script.constants.contains_key("GAME") {
+        return None;
+    }
+    let rules = game::rules_for(&script, options, files, diagnostics)?;
+    let declarations = reader::read(&script, &rules, has_misspelt_constant, diagnostics);
+    lints::check_hooks(&script, &rules, &declarations, &mentions, diagnostics);
+    names::check(&script, &rules, &declarations, &mentions, diagnostics);
+    plots::check(&script, &rules, &declarations, diagnostics);
+    // A parameter is often unread only because of a slip where it was meant to be read.
+    if !diagnostics.has_errors() {
+        lints::check_unread_parameters(&script, &declarations, &mentions, diagnostics);
+    }
+    idioms::check(&script, diagnostics);
+    lints::check_idle_hooks(&script, &rules, diagnostics);
+
+    let open = |model| diagnostics.report(model_file::open(&script, model, &options.model, files));
+    let model_file = declarations.model.as_ref().and_then(open);
+
+    let compiles = !options.interpret && !diagnostics.has_errors();
+    let hooks = Hook::all_of(rules.info()).into_iter().map(|hook| (EntryPoint::Hook(hook), hook.function_in(&script)));
+    let primitives = &declarations.primitives;
+    let own = primitives
+        .functions()
+        .map(|index| (EntryPoint::Primitive(index), primitives.function_in(index, &script.syntax)));
+    let mut routines = Vec::new();
+    for (entry, function) in hooks.chain(own) {
+        let Some(function) = function else { continue };
+        let mut lowered = None;
+        if compiles && entry.is_pure() {
+            match plotwright_compiler::lower_function(
+                plotwright_compiler::Target::Lanes(entry),
+                function,
+                &script,
+                &declarations,
+            ) {
+                Ok(code) => lowered = Some(code),
+                Err(notice) => diagnostics.warning(notice),
+            }
+        }
+        let arity = function.parameters.len();
+        routines.push(CheckedRoutine { entry, name: function.name.clone(), arity, at: function.at, lowered });
+    }
+    Some(CheckedScript { script, rules, declarations, model_file, mentions, routines, compiles, warnings: Vec::new() })
+}
+
+fn verdict(checked: Option<CheckedScript>, diagnostics: &[Diagnostic]) -> Result<CheckedScript> {
+    check_no_error(diagnostics)?;
+    let mut checked = checked.ok_or_else(|| Error::script("the script could not be checked"))?;
+    checked.warnings = diagnostics.iter().map(|warning| warning.error.clone()).collect();
+    Ok(checked)
+}
+
+/// The error is the first among them.
+pub(super) fn check_no_error(diagnostics: &[Diagnostic]) -> Result<()> {
+    match diagnostics.iter().find(|diagnostic| diagnostic.severity == Severity::Error) {
+        Some(first) => Err(first.error.clone()),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,80 @@
+//! Blanks out a function or constant that has a mistake, so that the rest of its file can still be checked.
+//!
+//! A file that does not parse has no tree, so its items are told by their first lines. Every line and column keeps its
+//! place.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use plotwright_core::Error;
+use plotwright_core::text::Source;
+use plotwright_language::faults;
+
+/// How a line that begins an item starts, at the left margin.
+const ITEM_STARTS: [&str; 5] = ["fn ", "private ", "const ", "import ", "export "];
+
+#[derive(Default)]
+pub struct SetAside {
+    /// Every word of the items set aside.
+    words: HashSet<String>,
+    /// Those of the constants among them, which may declare a weight.
+    declared: HashSet<String>,
+}
+
+impl SetAside {
+    /// The error's file without the item that holds it, or with a missing `;` put in. `None` if that would not help.
+    pub fn remove_cause_of(&mut self, error: &Error) -> Option<Source> {
+        let place = error.place()?;
+        let text = place.source.text();
+        if faults::is_missing_semicolon(error) {
+            let (before, after) = text.split_at(place.span.start);
+            return Some(Source::new(place.source.name(), &format!("{before};{after}")));
+        }
+        let item = item_around(text, place.span.start);
+        let words: Vec<String> = words_of(&text[item.clone()]).map(str::to_owned).collect();
+        // Without its parent, most of a script would seem wrong.
+        if text[item.clone()].trim().is_empty() || words.iter().any(|word| word == "EXTENDS") {
+            return None;
+        }
+        if words.iter().any(|word| word == "const") {
+            self.declared.extend(words.clone());
+        }
+        self.words.extend(words);
+        let blanked: String = text[item.clone()].bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }).collect();
+        let rest = [&text[..item.start], &blanked, &text[item.end..]].concat();
+        Some(Source::new(place.source.name(), &rest))
+    }
+
+    /// Whether the error may only be there because something is missing: it is about a name that was set aside.
+    pub fn may_have_caused(&self, error: &Error) -> bool {
+        let Some(place) = error.place() else { return !self.words.is_empty() };
+        let text = place.source.text();
+        let marked = text.get(place.span.clone()).unwrap_or_default();
+        let follows_dot = text.get(..place.span.start).is_some_and(|before| before.ends_with('.'));
+        let is_called = text.get(place.span.end..).is_some_and(|after| after.starts_with('('));
+        let missing = if follows_dot && !is_called { &self.declared } else { &self.words };
+        let first_quoted = error.message().split('`').nth(1).unwrap_or_default();
+        words_of(marked).chain(words_of(first_quoted)).any(|word| missing.contains(word))
+    }
+}
+
+fn words_of(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
+}
+
+/// An error at the very start of an item belongs to the one before, which was left open.
+fn item_around(text: &str, at: usize) -> Range<usize> {
+    let mut item = 0..text.len();
+    let mut line_start = 0;
+    for line in text.split_inclusive('\n') {
+        if ITEM_STARTS.iter().any(|start| line.starts_with(start)) && line_start > 0 {
+            if line_start >= at {
+                item.end = line_start;
+                break;
+            }
+            item.start = line_start;
+        }
+        line_start += line.len();
+    }
+    item
+}

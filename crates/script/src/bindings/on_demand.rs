@@ -1,0 +1,353 @@
+//! Compiles the hooks that are given `turn`, and the helpers that they call, when they are first called.
+//!
+//! Only then are the types of their arguments known. Those hooks run in a copy of the script in which each function
+//! begins `if ran_7 { return result; }`, and reading `ran_7` tries its machine code. So a function that does not
+//! compile still has its helpers compiled.
+
+use std::cell::RefCell;
+use std::collections::HashSet;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+
+use plotwright_compiler::{Compiled, FunctionCall, Machine, Room, Shape, Target, Words};
+use plotwright_core::{Error, Result, stopwatch};
+use plotwright_language::{
+    Declarations, Function, Insertion, Kind, LoadedScript, Mentions, Runnable, internals, meter, renamed,
+};
+use rhai::{Dynamic, EvalContext};
+
+use super::marshal::{Arguments, shape_of_argument};
+use crate::Measurer;
+use crate::strategy::weights::Weights;
+
+const RAN: &str = "ran__pw";
+const RESULT: &str = "result__pw";
+/// A function is compiled for at most this many kinds of arguments.
+const MOST_VARIANTS: usize = 12;
+const MOST_ARGUMENT_CELLS: usize = 1 << 20;
+/// A hook that interprets more operations than this is told which of its loops did not compile.
+const OPERATIONS_OF_A_SLOW_CALL: u64 = 5_000;
+
+pub struct OnDemand {
+    pub runnable: Runnable,
+    script: Arc<LoadedScript>,
+    declarations: Arc<Declarations>,
+    /// The properties that the script mentions.
+    fields: HashSet<String>,
+    /// In the order of the script's functions.
+    functions: Vec<Offered>,
+    notices: Mutex<Notices>,
+    has_news: AtomicBool,
+}
+
+struct Offered {
+    /// Oldest first. Each fits all that those before it do, where one shape can.
+    variants: [OnceLock<Variant>; MOST_VARIANTS],
+    /// Why no arguments would make it compile.
+    refusal: Option<Error>,
+    repeats: bool,
+    /// Why the interpreter first ran it, but for a rare call that bailed.
+    reason: OnceLock<Error>,
+}
+
+struct Variant {
+    shapes: Vec<Shape>,
+    /// The error is a notice for the user.
+    code: Result<Compiled>,
+    /// Made after the first call that bails, if its arrays may have outgrown their room.
+    roomier: OnceLock<Option<Compiled>>,
+}
+
+#[derive(Default)]
+struct Notices {
+    all: Vec<Error>,
+    told: usize,
+}
+
+/// The hook that is running on this thread.
+#[derive(Default)]
+struct Running {
+    weights: Option<Arc<Weights>>,
+    machine: Machine,
+    result: Dynamic,
+    /// Its functions with loops that were left to the interpreter.
+    missed: Vec<Missed>,
+}
+
+struct Missed {
+    function: usize,
+    notice: Error,
+}
+
+/// Why a call was left to the interpreter.
+enum Miss<'a> {
+    Refused(&'a Error),
+    Arguments,
+    Bailed,
+}
+
+thread_local! {
+    static RUNNING: RefCell<Running> = RefCell::default();
+}
+
+impl OnDemand {
+    pub fn new(script: Arc<LoadedScript>, declarations: Arc<Declarations>, mentions: &Mentions) -> Result<Self> {
+        let mut prologues = Vec::new();
+        let mut functions = Vec::new();
+        for (index, function) in script.syntax.functions.iter().enumerate() {
+            if function.receiver.is_none() && !mentions.called_in_callers_scope.contains(&function.name) {
+                let text = format!("if {RAN}{index} {{ return {RESULT}; }}");
+                prologues.push(Insertion { at: function.body_start, text });
+            }
+            let refusal = function.body.own_this().map(|at| script.linked.place(keeps_notes(function), at));
+            functions.push(Offered {
+                variants: Default::default(),
+                refusal,
+                repeats: repeats(function),
+                reason: OnceLock::new(),
+            });
+        }
+        Ok(Self {
+            runnable: script.runnable_with(prologues)?,
+            script,
+            declarations,
+            fields: mentions.words.clone(),
+            functions,
+            notices: Mutex::default(),
+            has_news: AtomicBool::new(false),
+        })
+    }
+
+    /// Runs one hook in the interpreter, on `runnable`.
+    pub fn around<T>(&self, weights: &Arc<Weights>, hook: impl FnOnce() -> T) -> T {
+        RUNNING.with_borrow_mut(|running| {
+            running.weights = Some(weights.clone());
+            running.machine.start_decision();
+        });
+        let operations_before = meter::operations();
+        let result = hook();
+        let missed = RUNNING.with_borrow_mut(|running| {
+            running.weights = None;
+            std::mem::take(&mut running.missed)
+        });
+        if meter::operations().saturating_sub(operations_before) > OPERATIONS_OF_A_SLOW_CALL
+            && meter::breach().is_none()
+        {
+            self.add_notices(missed);
+        }
+        result
+    }
+
+    /// The value of one of the variables that a function's first line reads.
+    pub fn variable(&self, name: &str, context: &EvalContext) -> Option<Dynamic> {
+        if name == RESULT {
+            return Some(RUNNING.with_borrow_mut(|running| running.result.take()));
+        }
+        let index: usize = name.strip_prefix(RAN)?.parse().ok()?;
+        let has_run = RUNNING.with_borrow_mut(|running| {
+            let outcome = self.try_call(index, context, running);
+            outcome.map_err(|miss| self.note_miss(index, &miss, running)).is_ok()
+        });
+        Some(has_run.into())
+    }
+
+    /// The functions that have run as machine code by now, and never been slow without it; by their flat names.
+    pub fn compiled_names(&self) -> impl Iterator<Item = &str> {
+        let is_compiled = |offered: &Offered| offered.known().next().is_some() && offered.reason.get().is_none();
+        let both = self.script.syntax.functions.iter().zip(&self.functions);
+        both.filter(move |(_, offered)| is_compiled(offered)).map(|(function, _)| function.name.as_str())
+    }
+
+    /// For each function that has been left to the interpreter, a notice that says why.
+    pub fn reasons(&self) -> impl Iterator<Item = &Error> {
+        self.functions.iter().filter_map(|offered| offered.reason.get())
+    }
+
+    pub fn notices(&self) -> Vec<Error> {
+        self.locked_notices().all.clone()
+    }
+
+    /// The notices that no one has taken yet.
+    #[inline]
+    pub fn take_news(&self) -> Vec<Error> {
+        if !self.has_news.load(Ordering::Relaxed) {
+            return Vec::new();
+        }
+        let mut notices = self.locked_notices();
+        self.has_news.store(false, Ordering::Relaxed);
+        let news = notices.all[notices.told..].to_vec();
+        notices.told = notices.all.len();
+        news
+    }
+
+    fn try_call(&self, index: usize, context: &EvalContext, running: &mut Running) -> Result<(), Miss<'_>> {
+        let offered = &self.functions[index];
+        if let Some(refusal) = &offered.refusal {
+            return Err(Miss::Refused(refusal));
+        }
+        let function = &self.script.syntax.functions[index];
+        let argument = |name: &String| context.scope().get(name).or_else(|| context.scope().get(&renamed(name)));
+        let values: Option<Vec<&Dynamic>> = function.parameters.iter().map(argument).collect();
+        let (Some(values), Some(weights)) = (values, &running.weights) else { return Err(Miss::Arguments) };
+
+        let (variant, code, arguments) = self.variant_for(index, &values, weights)?;
+        let level = internals::call_level(context);
+        let mut result = run(code, &arguments, weights, level, &mut running.machine);
+        if result.is_none() && code.grows_arrays && variant.roomier.get().is_none() {
+            let roomier = variant.roomier.get_or_init(|| self.compile(index, &variant.shapes, Room::Ample).ok());
+            let code = roomier.as_ref().ok_or(Miss::Bailed)?;
+            let arguments = Arguments::new(&values, &variant.shapes, &code.words, weights).ok_or(Miss::Arguments)?;
+            result = run(code, &arguments, weights, level, &mut running.machine);
+        }
+        running.result = result.ok_or(Miss::Bailed)?;
+        Ok(())
+    }
+
+    /// The newest that these values fit, or else a new one.
+    fn variant_for<'s: 'a, 'a>(
+        &'s self,
+        index: usize,
+        values: &[&Dynamic],
+        weights: &'a Arc<Weights>,
+    ) -> Result<(&'s Variant, &'s Compiled, Arguments<'a>), Miss<'s>> {
+        let added = std::iter::once_with(|| self.add_variant(index, values, weights)).flatten();
+        for variant in self.functions[index].known().rev().chain(added) {
+            match variant.best_code() {
+                Ok(code) => {
+                    if let Some(arguments) = Arguments::new(values, &variant.shapes, &code.words, weights) {
+                        return Ok((variant, code, arguments));
+                    }
+                }
+                Err(notice) if fit(values, &variant.shapes, weights) => return Err(Miss::Refused(notice)),
+                Err(_) => {}
+            }
+        }
+        Err(Miss::Arguments)
+    }
+
+    /// `None` if there is no room for another, or none could take these values.
+    fn add_variant(&self, index: usize, values: &[&Dynamic], weights: &Arc<Weights>) -> Option<&Variant> {
+        let offered = &self.functions[index];
+        if offered.known().count() == MOST_VARIANTS {
+            return None;
+        }
+        let own: Vec<Shape> =
+            values.iter().map(|value| shape_of_argument(value, &self.fields)).collect::<Option<_>>()?;
+        let is_small = |shapes: &[Shape]| {
+            shapes.iter().fold(0, |cells: usize, shape| cells.saturating_add(shape.cells())) <= MOST_ARGUMENT_CELLS
+        };
+        if !is_small(&own) || !fit(values, &own, weights) {
+            return None;
+        }
+        let joined = |last: &Variant| last.shapes.iter().zip(&own).map(|(a, b)| a.join(b)).collect::<Option<Vec<_>>>();
+        let shapes = offered.known().next_back().and_then(joined).filter(|shapes| is_small(shapes)).unwrap_or(own);
+        // Another thread may fill the first free place with a variant of its own.
+        let new_variant = || Variant {
+            shapes: shapes.clone(),
+            code: self.compile(index, &shapes, Room::Usual),
+            roomier: OnceLock::new(),
+        };
+        let mut variants = offered.variants.iter().map(|place| place.get_or_init(new_variant));
+        variants.find(|variant| fit(values, &variant.shapes, weights))
+    }
+
+    fn compile(&self, index: usize, shapes: &[Shape], room: Room) -> Result<Compiled> {
+        let function = &self.script.syntax.functions[index];
+        let code = stopwatch::uncharged(|| {
+            let lowered =
+                plotwright_compiler::lower_function(Target::Call(shapes, room), function, &self.script, &self.declarations)?;
+            Compiled::new(&function.name, lowered)
+        });
+        code.map_err(|notice| self.script.linked.place(notice, function.at))
+    }
+
+    fn note_miss(&self, index: usize, miss: &Miss<'_>, running: &mut Running) {
+        let offered = &self.functions[index];
+        if !matches!(miss, Miss::Bailed) {
+            offered.reason.get_or_init(|| self.notice_of(index, miss));
+        }
+        if offered.repeats && running.missed.iter().all(|known| known.function != index) {
+            running.missed.push(Missed { function: index, notice: self.notice_of(index, miss) });
+        }
+    }
+
+    fn notice_of(&self, index: usize, miss: &Miss<'_>) -> Error {
+        let function = &self.script.syntax.functions[index];
+        let because = |cause: &str| {
+            self.script.linked.place(plotwright_compiler::interpreted(&function.name, cause), function.at)
+        };
+        match miss {
+            Miss::Refused(notice) => (*notice).clone(),
+            Miss::Arguments => because("it is given a function, an array of mixed types, or maps whose keys change"),
+            Miss::Bailed => because("it does something rare, such as holding thousands of boards at once")
+                .help("the end of \"What compiles\" in docs/scripts.md lists them"),
+        }
+    }
+
+    /// Of those with one cause, the innermost function's is kept.
+    fn add_notices(&self, missed: Vec<Missed>) {
+        let mut notices = self.locked_notices();
+        for Missed { function, notice } in missed.into_iter().rev() {
+            self.functions[function].reason.get_or_init(|| notice.clone());
+            let place_of = |error: &Error| error.place().map(|place| (place.source.clone(), place.span.start));
+            if notices.all.iter().all(|known| place_of(known) != place_of(&notice)) {
+                notices.all.push(notice);
+                self.has_news.store(true, Ordering::Relaxed);
+            }
+        }
+    }
+
+    fn locked_notices(&self) -> MutexGuard<'_, Notices> {
+        self.notices.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Offered {
+    fn known(&self) -> impl DoubleEndedIterator<Item = &Variant> {
+        self.variants.iter().filter_map(OnceLock::get)
+    }
+}
+
+impl Variant {
+    fn best_code(&self) -> Result<&Compiled, &Error> {
+        self.roomier.get().and_then(Option::as_ref).map_or(self.code.as_ref(), Ok)
+    }
+}
+
+fn fit(values: &[&Dynamic], shapes: &[Shape], weights: &Arc<Weights>) -> bool {
+    Arguments::new(values, shapes, &Words::default(), weights).is_some()
+}
+
+/// `None` if it bails.
+fn run(
+    code: &Compiled,
+    arguments: &Arguments<'_>,
+    weights: &Arc<Weights>,
+    level: usize,
+    machine: &mut Machine,
+) -> Option<Dynamic> {
+    let call = FunctionCall {
+        arguments: &arguments.cells,
+        batches: &arguments.batches(),
+        words: &arguments.words,
+        weights: &weights.values,
+        primitives: &Measurer(weights),
+        plot: weights.plot,
+        level,
+    };
+    machine.call(code, &call, |cells, explorer| arguments.read_result(&code.result, cells, explorer))
+}
+
+fn keeps_notes(function: &Function) -> Error {
+    plotwright_compiler::interpreted(&function.name, "it uses `this`")
+        .help("move its loops into a helper that is given what it needs")
+}
+
+/// Whether its own code can take long.
+fn repeats(function: &Function) -> bool {
+    function.body.any(&mut |expr| match &expr.kind {
+        Kind::Loop(_) | Kind::For(_) | Kind::Closure(..) => true,
+        Kind::Call(name, _) => *name == function.name,
+        _ => false,
+    })
+}

@@ -1,0 +1,205 @@
+//! What the interpreter hands to hooks as `board`, `step` and `turn`.
+
+use std::borrow::Cow;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use plotwright_compiler::Machine;
+use plotwright_core::{
+    INEXACT_FROM, Moment, MoveBatch, Observation, Observations, Position, PrimitiveKind, Result, ValueType,
+};
+use plotwright_language::PrimitiveSource;
+use rhai::{Array, Dynamic};
+
+use crate::strategy::weights::{Request, Weights};
+
+/// A batch that a script may hold on to. Each primitive is computed when it is first read.
+pub struct SharedBatch {
+    pub batch: Arc<dyn MoveBatch>,
+    /// The place of its moves in their line, from 1.
+    pub depth: u32,
+    pub weights: Arc<Weights>,
+    computed: Mutex<Vec<Computed>>,
+}
+
+struct Computed {
+    primitive: usize,
+    moment: Moment,
+    columns: Arc<[f64]>,
+}
+
+#[derive(Clone)]
+pub struct Board {
+    pub shared: Arc<SharedBatch>,
+    pub lane: usize,
+    pub moment: Moment,
+}
+
+#[derive(Clone)]
+pub struct Step {
+    /// The board after it.
+    pub board: Board,
+}
+
+/// `turn`, or one of its rivals.
+#[derive(Clone)]
+pub struct Turn {
+    pub owner: &'static str,
+    /// `None` for a rival, and for a script that never searches.
+    pub root: Option<Arc<Root>>,
+    pub(crate) fields: Arc<[(Cow<'static, str>, Dynamic)]>,
+}
+
+/// What `turn.search` starts from.
+pub struct Root {
+    pub position: Box<dyn Position>,
+    pub seat: usize,
+    pub moves: Arc<SharedBatch>,
+    pub seed: u64,
+}
+
+impl SharedBatch {
+    pub fn new(batch: Arc<dyn MoveBatch>, depth: u32, weights: &Arc<Weights>) -> Arc<Self> {
+        Arc::new(Self { batch, depth, weights: weights.clone(), computed: Mutex::default() })
+    }
+
+    pub fn step(self: &Arc<Self>, lane: usize) -> Step {
+        Step { board: Board { shared: self.clone(), lane, moment: Moment::After } }
+    }
+
+    pub fn steps(self: &Arc<Self>) -> Array {
+        (0..self.batch.moves().len()).map(|lane| Dynamic::from(self.step(lane))).collect()
+    }
+
+    /// With the primitives that have been read of it.
+    pub fn bytes(&self) -> usize {
+        self.batch.bytes() + self.computed().iter().map(|known| size_of_val(&*known.columns)).sum::<usize>()
+    }
+
+    fn columns(&self, primitive: usize, moment: Moment, weights: &Arc<Weights>) -> Result<Arc<[f64]>> {
+        let primitives = &weights.declarations.primitives;
+        // A script may have kept a board, or weights, from before a change of plot or a reload.
+        let is_same_program = Arc::ptr_eq(&weights.declarations, &self.weights.declarations);
+        let reads_weights = matches!(primitives.source(primitive), PrimitiveSource::Lines | PrimitiveSource::Learned);
+        let may_keep = is_same_program && (!reads_weights || Arc::ptr_eq(weights, &self.weights));
+        let is_wanted = |known: &&Computed| known.primitive == primitive && known.moment == moment;
+        if may_keep && let Some(known) = self.computed().iter().find(is_wanted) {
+            return Ok(known.columns.clone());
+        }
+        let mut columns = vec![0.0; primitives[primitive].value_type.columns() * self.batch.stride()];
+        let request = Request { batch: &*self.batch, moment, out: &mut columns };
+        weights.measure(primitive, request, &mut Machine::default())?;
+        let columns: Arc<[f64]> = columns.into();
+        if may_keep {
+            self.computed().push(Computed { primitive, moment, columns: columns.clone() });
+        }
+        Ok(columns)
+    }
+
+    fn computed(&self) -> MutexGuard<'_, Vec<Computed>> {
+        self.computed.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Board {
+    /// Itself, or the step that led to it.
+    pub fn as_subject(&self, kind: PrimitiveKind) -> Dynamic {
+        match kind {
+            PrimitiveKind::Board => Dynamic::from(self.clone()),
+            PrimitiveKind::Step => Dynamic::from(Step { board: self.clone() }),
+        }
+    }
+
+    fn word(&self, primitive: usize, column: usize, words: &[&'static str]) -> Result<Dynamic> {
+        Ok(words.get(self.number(primitive, column)? as usize).copied().unwrap_or_default().into())
+    }
+
+    pub fn number(&self, primitive: usize, column: usize) -> Result<f64> {
+        let columns = self.shared.columns(primitive, self.moment, &self.shared.weights)?;
+        Ok(columns[column * self.shared.batch.stride() + self.lane])
+    }
+
+    fn integer(&self, primitive: usize, column: usize) -> Result<i64> {
+        let number = self.number(primitive, column)?;
+        if number.abs() >= INEXACT_FROM
+            && let Some(in_game) = self.shared.weights.declarations.primitives.source(primitive).in_game()
+            && let Some(exact) = self.shared.batch.exact(in_game, self.moment, self.lane, column)
+        {
+            return Ok(exact);
+        }
+        Ok(number as i64)
+    }
+
+    /// Of a primitive that has columns.
+    pub fn read(&self, primitive: usize) -> Result<Dynamic> {
+        let number = || self.number(primitive, 0);
+        Ok(match self.shared.weights.declarations.primitives[primitive].value_type {
+            ValueType::Int => self.integer(primitive, 0)?.into(),
+            ValueType::Bool => (number()? != 0.0).into(),
+            ValueType::Word(words) => self.word(primitive, 0, words)?,
+            ValueType::Words { words, most } => {
+                let columns = 1..=most.min(number()? as usize);
+                columns.map(|column| self.word(primitive, column, words)).collect::<Result<Array>>()?.into()
+            }
+            ValueType::List(lengths) => self.list(primitive, lengths, 0)?,
+            _ => number()?.into(),
+        })
+    }
+
+    /// The `index`th of the lists that have these `lengths`.
+    fn list(&self, primitive: usize, lengths: &[usize], index: usize) -> Result<Dynamic> {
+        let Some((&length, inner)) = lengths.split_first() else {
+            return Ok(self.integer(primitive, index)?.into());
+        };
+        let items = (0..length).map(|item| self.list(primitive, inner, index * length + item));
+        Ok(items.collect::<Result<Array>>()?.into())
+    }
+
+    /// Of the primitives that have columns.
+    pub fn weighted(&self, kind: PrimitiveKind, weights: &Arc<Weights>) -> Result<f64> {
+        let mut sum = 0.0;
+        for term in weights.terms(kind) {
+            sum += term.weight * self.shared.columns(term.slot, self.moment, weights)?[self.lane];
+        }
+        Ok(sum)
+    }
+}
+
+impl Turn {
+    /// `moves` is left out for a script that never mentions it.
+    pub fn new(turn: plotwright_core::Turn<'_>, moves: Option<&Arc<SharedBatch>>, weights: &Arc<Weights>) -> Self {
+        let mut fields = values(turn.position.observations(turn.seat), weights);
+        fields.push(("move_number".into(), (turn.move_number() as i64).into()));
+        if let Some(moves) = moves {
+            fields.push(("moves".into(), moves.steps().into()));
+        }
+        Self { owner: "turn", root: None, fields: fields.into() }
+    }
+
+    pub fn field(&self, name: &str) -> Option<&Dynamic> {
+        self.fields.iter().find(|(known, _)| known == name).map(|(_, value)| value)
+    }
+
+    pub fn field_names(&self) -> Vec<&str> {
+        self.fields.iter().map(|(name, _)| &**name).collect()
+    }
+}
+
+/// With room for what `Turn::new` adds.
+fn values(observations: Observations, weights: &Arc<Weights>) -> Vec<(Cow<'static, str>, Dynamic)> {
+    let mut values = Vec::with_capacity(observations.len() + 2);
+    values.extend(observations.into_iter().map(|(name, observation)| (name, value(observation, weights))));
+    values
+}
+
+fn value(observation: Observation, weights: &Arc<Weights>) -> Dynamic {
+    let rival =
+        |rival: Observations| Dynamic::from(Turn { owner: "rival", root: None, fields: values(rival, weights).into() });
+    match observation {
+        Observation::Nothing => Dynamic::UNIT,
+        Observation::Int(number) => number.into(),
+        Observation::Word(word) => (*word).into(),
+        Observation::Words(words) => words.iter().map(|word| (**word).into()).collect::<Array>().into(),
+        Observation::Board(batch) => Dynamic::from(SharedBatch::new(batch, 0, weights).step(0).board),
+        Observation::Rivals(rivals) => rivals.into_iter().map(rival).collect::<Array>().into(),
+    }
+}

@@ -1,0 +1,244 @@
+//! Splits what `reward` or `evaluate` gave for one move into the parts that went into it.
+//!
+//! A hook may use a weight in any way, or not at all. So it is called again with weights changed, and a
+//! weight gets a share only where the result moves in proportion to it.
+
+use std::sync::Arc;
+
+use plotwright_core::{PrimitiveKind, Result};
+use plotwright_language::{Slot, Term, item_name, meter, without_prints};
+
+use crate::agent::decision::Factors;
+use crate::bindings::subjects::Step;
+use crate::scoring::scorer::hook_for;
+use crate::strategy::program::Program;
+use crate::strategy::weights::Weights;
+use crate::{Share, Workspace};
+
+/// Each costs a few calls of the hook for every move.
+const MOST_PARAMETERS: usize = 64;
+/// Near its own value a threshold may act as a weight does, but not at these multiples.
+const FAR_FACTORS: [f64; 2] = [-3.0, 16.0];
+
+/// A weighted primitive, as one move has it.
+#[derive(Clone, Copy)]
+struct Product {
+    slot: Slot,
+    factors: Factors,
+}
+
+impl Product {
+    fn amount(self) -> f64 {
+        self.factors.reading * self.factors.weight
+    }
+}
+
+pub struct Splitter<'a> {
+    workspace: &'a mut Workspace,
+    pub program: &'a Program,
+    pub weights: &'a Arc<Weights>,
+    /// The single numbers of `PARAMS`, less those that have turned out to be no weights.
+    parameters: Vec<(&'a str, Slot)>,
+}
+
+impl<'a> Splitter<'a> {
+    pub fn new(workspace: &'a mut Workspace, program: &'a Program, weights: &'a Arc<Weights>) -> Self {
+        let declarations = &program.declarations;
+        let all = declarations.declared.iter().map(|(name, &slot)| (name.as_str(), slot));
+        let is_single = |slot: Slot| declarations.is_parameter(slot) && !declarations.is_item(slot);
+        let in_use = all.filter(|&(_, slot)| is_single(slot) && weights.values[slot] != 0.0);
+        Self { workspace, program, weights, parameters: in_use.take(MOST_PARAMETERS).collect() }
+    }
+
+    /// The shares add up to the move's reward, or to the value of its board.
+    pub fn split(&mut self, kind: PrimitiveKind, step: &Step) -> Result<Vec<Share>> {
+        let products = self.products(kind, step)?;
+        let hook = hook_for(kind);
+        if self.program.hook(hook).is_none() {
+            return Ok(products.into_iter().map(|product| self.share(product)).collect());
+        }
+        let whole = self.call(kind, step, self.weights)?;
+        let mut shares = Probe { splitter: self, kind, step, whole }.shares(products)?;
+        let amount = whole - total(&shares);
+        shares.push(Share { name: format!("{} hook", hook.name()), factors: None, amount });
+        Ok(shares)
+    }
+
+    fn products(&self, kind: PrimitiveKind, step: &Step) -> Result<Vec<Product>> {
+        let product = |&Term { slot, weight }: &Term| {
+            let reading = self.program.number(slot, step)?;
+            Ok(Product { slot, factors: Factors { reading, weight } })
+        };
+        self.weights.terms(kind).iter().chain(self.weights.function_terms(kind)).map(product).collect()
+    }
+
+    fn share(&self, product: Product) -> Share {
+        let name = self.program.declarations.primitives[product.slot].name.to_string();
+        Share { name, factors: Some(product.factors), amount: product.amount() }
+    }
+
+    /// What the hook prints here was printed in the search already.
+    fn call(&mut self, kind: PrimitiveKind, step: &Step, weights: &Arc<Weights>) -> Result<f64> {
+        let mut scorer = self.workspace.scorer(self.program, weights);
+        without_prints(|| scorer.score_lane(kind, &*step.board.shared.batch, step.board.lane, step.board.shared.depth))
+    }
+}
+
+struct Probe<'a, 's> {
+    splitter: &'a mut Splitter<'s>,
+    kind: PrimitiveKind,
+    step: &'a Step,
+    /// What the hook gave with the weights as they are.
+    whole: f64,
+}
+
+impl Probe<'_, '_> {
+    fn shares(&mut self, own: Vec<Product>) -> Result<Vec<Share>> {
+        let mut groups = vec![own];
+        if self.kind == PrimitiveKind::Step {
+            // A reward may weigh the board too.
+            groups.push(self.splitter.products(PrimitiveKind::Board, self.step)?);
+        }
+        let mut used: Vec<Product> = Vec::new();
+        let mut shares: Vec<Share> = Vec::new();
+        for group in groups {
+            let effect = self.effect(&group);
+            if effect.is_some_and(|effect| self.is_same(effect, 0.0)) {
+                continue;
+            }
+            let sum: f64 = group.iter().map(|product| product.amount()).sum();
+            let is_plain_sum = effect.is_some_and(|effect| self.is_same(effect, sum));
+            for product in group {
+                let share = if is_plain_sum { Some(self.splitter.share(product)) } else { self.share_of(product) };
+                if let Some(share) = share {
+                    shares.push(share);
+                    used.push(product);
+                }
+            }
+        }
+        // Weights that multiply each other have no shares of their own.
+        if !self.add_up(&used, &shares) {
+            used.clear();
+            shares.clear();
+        }
+        let of_primitives = shares.len();
+        for (name, slots) in &self.splitter.program.declarations.arrays {
+            let items: Vec<Product> = slots.clone().map(|slot| self.bare_weight(slot)).collect();
+            for item in self.those_with_effect(&items) {
+                let name = item_name(name, item.slot - slots.start);
+                shares.push(Share { name, factors: Some(item.factors), amount: item.amount() });
+                used.push(item);
+            }
+        }
+        if shares.len() > of_primitives && !self.add_up(&used, &shares) {
+            shares.truncate(of_primitives);
+            used.truncate(of_primitives);
+        }
+        let of_tables = shares.len();
+        for (name, slot) in self.splitter.parameters.clone() {
+            if let Some(product) = self.as_weight(slot) {
+                shares.push(Share { name: name.to_owned(), factors: Some(product.factors), amount: product.amount() });
+                used.push(product);
+            }
+        }
+        if shares.len() > of_tables && !self.add_up(&used, &shares) {
+            shares.truncate(of_tables);
+        }
+        Ok(shares)
+    }
+
+    /// `None` if the parameter adds nothing here, or is no weight. Then it is not tried again.
+    fn as_weight(&mut self, slot: Slot) -> Option<Product> {
+        meter::renew_operations();
+        let bare = self.bare_weight(slot);
+        let effect = self.effect(&[bare]);
+        if effect.is_some_and(|effect| self.is_same(effect, 0.0)) {
+            return None;
+        }
+        let Some(effect) = effect.filter(|&effect| self.is_in_proportion_far_off(bare, effect)) else {
+            self.splitter.parameters.retain(|&(_, other)| other != slot);
+            return None;
+        };
+        Some(Product { slot, factors: Factors { reading: effect / bare.factors.weight, ..bare.factors } })
+    }
+
+    fn is_in_proportion_far_off(&mut self, product: Product, effect: f64) -> bool {
+        FAR_FACTORS.into_iter().all(|factor| {
+            let expected = self.whole + (factor - 1.0) * effect;
+            self.with_scaled(&[product], factor).is_some_and(|found| self.is_same(found, expected))
+        })
+    }
+
+    fn add_up(&mut self, used: &[Product], shares: &[Share]) -> bool {
+        self.effect(used).is_some_and(|effect| self.is_same(effect, total(shares)))
+    }
+
+    /// What it is multiplied by is yet to be found.
+    fn bare_weight(&self, slot: Slot) -> Product {
+        Product { slot, factors: Factors { reading: 0.0, weight: self.splitter.weights.values[slot] } }
+    }
+
+    /// The items of an array that the result is in proportion to. A move reads few, so it is halved until they are found.
+    fn those_with_effect(&mut self, items: &[Product]) -> Vec<Product> {
+        let effect = self.effect(items);
+        if effect.is_some_and(|effect| self.is_same(effect, 0.0)) {
+            return Vec::new();
+        }
+        if let [Product { slot, factors }] = *items {
+            let found =
+                |effect: f64| Product { slot, factors: Factors { reading: effect / factors.weight, ..factors } };
+            return effect.map(found).into_iter().collect();
+        }
+        let (first, second) = items.split_at(items.len() / 2);
+        [self.those_with_effect(first), self.those_with_effect(second)].concat()
+    }
+
+    fn share_of(&mut self, product: Product) -> Option<Share> {
+        let effect = self.effect(&[product]).filter(|&effect| !self.is_same(effect, 0.0))?;
+        let share = self.splitter.share(product);
+        if self.is_same(effect, share.amount) {
+            return Some(share);
+        }
+        Some(Share { factors: None, amount: effect, ..share })
+    }
+
+    /// How much of the whole is owed to these weights, if it is in proportion to them.
+    fn effect(&mut self, products: &[Product]) -> Option<f64> {
+        if products.is_empty() {
+            return Some(0.0);
+        }
+        let lost = self.whole - self.with_scaled(products, 0.0)?;
+        let gained = self.with_scaled(products, 2.0)? - self.whole;
+        self.is_same(lost, gained).then_some(lost)
+    }
+
+    fn with_scaled(&mut self, products: &[Product], factor: f64) -> Option<f64> {
+        let scaled = |product: &Product| Term { slot: product.slot, weight: factor * product.factors.weight };
+        let changes: Vec<Term> = products.iter().map(scaled).collect();
+        let weights = Arc::new(self.splitter.weights.with(&changes));
+        self.splitter.call(self.kind, self.step, &weights).ok()
+    }
+
+    fn is_same(&self, a: f64, b: f64) -> bool {
+        (a - b).abs() <= 1e-11 * (self.whole.abs() + a.abs() + b.abs())
+    }
+}
+
+pub fn total(shares: &[Share]) -> f64 {
+    shares.iter().map(|share| share.amount).sum()
+}
+
+/// Adds shares to those of the same name, as along a line of moves.
+pub fn merge(shares: &mut Vec<Share>, more: Vec<Share>) {
+    for share in more {
+        let Some(known) = shares.iter_mut().find(|known| known.name == share.name) else {
+            shares.push(share);
+            continue;
+        };
+        known.amount += share.amount;
+        known.factors = match (known.factors, share.factors) {
+            (Some(so_far), Some(added)) => Some(Factors { reading: so_far.reading + added.reading, ..so_far }),
+            _ => None,
+        };
+    }
+}

@@ -1,0 +1,400 @@
+//! The moves from one state, or a state alone, measured a lane at a time on the seat's view of each.
+
+use std::sync::Arc;
+
+use plotwright_core::{
+    Actor, Error, Grid, Moment, Move, MoveBatch, Onward, Result, Rng, State, ValueType, chance_is_due, limits,
+    no_moves_of, reuse_batch,
+};
+
+use super::game::Game;
+use super::route::{Root, Route};
+
+/// A move is its index among the legal ones.
+pub struct Batch {
+    /// It leads to the state before the moves.
+    pub route: Route,
+    /// The one that it is measured for. Only a search measures for another seat than the root's.
+    seat: usize,
+    /// That state, and then the one after each move.
+    states: Vec<u64>,
+    /// The seat's view of each of those; empty where nothing is hidden.
+    views: Vec<u64>,
+    /// As the script has them; none for a state alone.
+    legal: Vec<i64>,
+    lanes: Vec<Move>,
+    is_still: bool,
+    is_of_rival: bool,
+    odds: Vec<f64>,
+}
+
+impl Batch {
+    /// It has no lanes yet.
+    pub fn new(root: Arc<Root>) -> Self {
+        Self {
+            seat: root.seat,
+            route: Route::new(root),
+            states: Vec::new(),
+            views: Vec::new(),
+            legal: Vec::new(),
+            lanes: Vec::new(),
+            is_still: false,
+            is_of_rival: false,
+            odds: Vec::new(),
+        }
+    }
+
+    /// The board of a turn.
+    pub fn of_root(root: Arc<Root>) -> Self {
+        let mut batch = Self::new(root);
+        batch.route.start_with_fixed_luck();
+        batch.states.clone_from(&batch.route.first);
+        let _ = batch.stand_still();
+        batch
+    }
+
+    /// Makes it the state alone that its route leads to, measured for `seat`.
+    #[inline]
+    pub fn show(&mut self, state: &[u64], seat: usize) -> Result<()> {
+        self.set_state(state);
+        self.seat = seat;
+        self.stand_still()
+    }
+
+    /// Makes it the moves from that state. It has a lane for each, even if the game fails.
+    pub fn expand(&mut self, state: &[u64]) -> Result<()> {
+        self.set_state(state);
+        self.seat = self.route.root.seat;
+        self.expand_own()
+    }
+
+    /// The whole state after a lane's move, and that move as the script has it.
+    pub fn lane(&self, lane: usize) -> (&[u64], i64) {
+        (self.whole(self.place_of(Moment::After, lane)), self.legal[lane])
+    }
+
+    #[inline]
+    fn game(&self) -> &Game {
+        &self.route.root.game
+    }
+
+    #[inline]
+    fn set_state(&mut self, state: &[u64]) {
+        self.states.clear();
+        self.states.extend_from_slice(state);
+    }
+
+    /// Which of the states is meant.
+    #[inline]
+    fn place_of(&self, moment: Moment, lane: usize) -> usize {
+        if moment == Moment::Before || self.is_still { 0 } else { 1 + lane }
+    }
+
+    #[inline]
+    fn whole(&self, place: usize) -> &[u64] {
+        let cells = self.game().cells;
+        &self.states[place * cells..][..cells]
+    }
+
+    #[inline]
+    fn seen(&self, place: usize) -> &[u64] {
+        let cells = self.game().cells;
+        let states = if self.views.is_empty() { &self.states } else { &self.views };
+        &states[place * cells..][..cells]
+    }
+
+    /// The move that leads from the route's end to one of the states.
+    fn move_to(&self, place: usize) -> Option<i64> {
+        self.legal.get(place.checked_sub(1)?).copied()
+    }
+
+    #[inline]
+    fn stand_still(&mut self) -> Result<()> {
+        self.legal.clear();
+        self.lanes.clear();
+        self.lanes.push(Move::default());
+        self.is_still = true;
+        self.is_of_rival = false;
+        self.take_views()
+    }
+
+    fn expand_own(&mut self) -> Result<()> {
+        self.is_still = false;
+        let actor = self.list_moves();
+        if !matches!(actor, Ok(Actor::Seat(_))) {
+            self.legal.clear();
+        }
+        self.lanes.clear();
+        self.lanes.extend((0..self.legal.len() as u32).map(Move));
+        let played = self.play_each();
+        let seen = self.take_views();
+        match actor? {
+            Actor::Chance => return Err(chance_is_due("chance acts first")),
+            Actor::Seat(seat) => self.is_of_rival = seat != self.seat,
+            Actor::Nobody => {}
+        }
+        played.and(seen)
+    }
+
+    fn list_moves(&mut self) -> Result<Actor> {
+        let Self { route, states, legal, .. } = self;
+        let root = &*route.root;
+        legal.clear();
+        if route.moves.is_empty() {
+            legal.extend_from_slice(&root.moves);
+            return Ok(root.actor);
+        }
+        if root.is_blind() {
+            let message = format!("{} hides something and has no `guess`", root.game.info.name);
+            return Err(Error::script(format!("{message}, so nothing can look past the seat's own move")));
+        }
+        root.game.program.turn(states, legal).map_err(|error| route.fail(error))
+    }
+
+    /// A move that cannot be played leaves the state as it was.
+    fn play_each(&mut self) -> Result<()> {
+        let Self { route, states, legal, .. } = self;
+        let game = &*route.root.game;
+        states.resize((1 + legal.len()) * game.cells, 0);
+        let (before, afters) = states.split_at_mut(game.cells);
+        let mut outcome = Ok(());
+        for (&mv, after) in legal.iter().zip(afters.chunks_exact_mut(game.cells)) {
+            if route.root.is_blind() {
+                route.root.play_on_view(mv, after);
+                continue;
+            }
+            if outcome.is_ok() {
+                match game.program.play(before, mv, after) {
+                    Ok(()) => continue,
+                    Err(error) => outcome = Err(route.fail_after(Some(mv), error)),
+                }
+            }
+            after.copy_from_slice(before);
+        }
+        outcome
+    }
+
+    #[inline]
+    fn take_views(&mut self) -> Result<()> {
+        self.views.clear();
+        if !self.game().has_secrets() {
+            return Ok(());
+        }
+        let Self { route, seat, states, views, legal, .. } = self;
+        let Root { game, view: root_view, .. } = &*route.root;
+        views.resize(states.len(), 0);
+        let mut outcome = Ok(());
+        for (place, (state, view)) in
+            states.chunks_exact(game.cells).zip(views.chunks_exact_mut(game.cells)).enumerate()
+        {
+            let is_root = place == 0 && route.moves.is_empty();
+            if !is_root && outcome.is_ok() {
+                match game.program.view(state, *seat, view) {
+                    Ok(()) => continue,
+                    Err(_) if route.root.is_blind() => {}
+                    Err(error) => outcome = Err(route.fail_after(place.checked_sub(1).map(|lane| legal[lane]), error)),
+                }
+            }
+            view.copy_from_slice(root_view);
+        }
+        outcome
+    }
+
+    /// Near the root it also guesses afresh, so that rollouts meet all that may be hidden.
+    fn sample(&mut self, rng: &mut Rng) -> Result<()> {
+        if self.route.root.is_blind() {
+            return Ok(());
+        }
+        if self.route.root.is_guessed() && self.route.moves.len() <= 1 {
+            let last = self.route.moves.pop();
+            self.route.start(rng)?;
+            self.states.clone_from(&self.route.first);
+            last.map_or(Ok(()), |mv| self.advance(mv))?;
+        }
+        let mut run_of_chance = 0;
+        while self.list_moves()? == Actor::Chance {
+            run_of_chance += 1;
+            self.game().check_run_of_chance(run_of_chance).map_err(|error| self.route.fail(error))?;
+            let drawn = self.route.root.game.draw_move(&self.states, &self.legal, rng, &mut self.odds);
+            let index = drawn.map_err(|error| self.route.fail(error))?;
+            self.advance(self.legal[index])?;
+        }
+        Ok(())
+    }
+
+    /// Moves its one state on.
+    fn advance(&mut self, mv: i64) -> Result<()> {
+        let Self { route, states, .. } = self;
+        route.moves.push(mv);
+        let game = &*route.root.game;
+        states.resize(2 * game.cells, 0);
+        let (before, after) = states.split_at_mut(game.cells);
+        game.program.play(before, mv, after).map_err(|error| route.fail(error))?;
+        states.drain(..game.cells);
+        Ok(())
+    }
+
+    /// `out` has a cell for each of the primitive's columns.
+    #[inline]
+    fn measure(&self, primitive: usize, place: usize, out: &mut [u64]) {
+        let game = self.game();
+        // Once the game has failed no result counts, and a runaway must not run again for every lane.
+        if game.fault().is_none() {
+            let measured = game.program.measure(primitive, self.seen(place), self.seat, out);
+            match measured.and_then(|()| self.check_type(primitive, out[0])) {
+                Ok(()) => return,
+                Err(error) => drop(self.route.fail_after(self.move_to(place), error)),
+            }
+        }
+        out.fill(0);
+    }
+
+    #[inline]
+    fn check_type(&self, primitive: usize, cell: u64) -> Result<()> {
+        let declared = &self.game().info.primitives[primitive];
+        let value = f64::from_bits(cell);
+        if declared.value_type != ValueType::Bool || value == 0.0 || value == 1.0 {
+            return Ok(());
+        }
+        let message = format!("`{}` returned {value}, and elsewhere {}s", declared.name, declared.value_type.name());
+        let error = Error::script(message).help("give it one type on every branch");
+        Err(self.game().program.blame_primitive(primitive, error))
+    }
+
+    /// The last primitive is `move`.
+    #[inline]
+    fn is_move(&self, primitive: usize) -> bool {
+        primitive + 1 == self.game().info.primitives.len()
+    }
+
+    #[inline(never)]
+    fn fill_list(&self, primitive: usize, moment: Moment, out: &mut [f64]) {
+        let mut items = [0; limits::NETWORK_COLUMNS];
+        let items = &mut items[..self.game().info.primitives[primitive].value_type.columns()];
+        let stride = self.stride();
+        for lane in 0..self.lanes.len() {
+            self.measure(primitive, self.place_of(moment, lane), items);
+            for (column, &item) in out.chunks_mut(stride).zip(&*items) {
+                column[lane] = item as i64 as f64;
+            }
+        }
+    }
+}
+
+impl MoveBatch for Batch {
+    fn moves(&self) -> &[Move] {
+        &self.lanes
+    }
+
+    fn lost(&self) -> &[usize] {
+        &[]
+    }
+
+    fn is_still(&self) -> bool {
+        self.is_still
+    }
+
+    fn fill(&self, primitive: usize, moment: Moment, out: &mut [f64]) {
+        if matches!(self.game().info.primitives[primitive].value_type, ValueType::List(_)) {
+            return self.fill_list(primitive, moment, out);
+        }
+        for (lane, value) in out[..self.lanes.len()].iter_mut().enumerate() {
+            *value = self.read_lane(primitive, moment, lane).unwrap_or_default();
+        }
+    }
+
+    #[inline]
+    fn read_lane(&self, primitive: usize, moment: Moment, lane: usize) -> Option<f64> {
+        if self.is_move(primitive) {
+            return Some(self.legal.get(lane).copied().unwrap_or(0) as f64);
+        }
+        let value_type = self.game().info.primitives[primitive].value_type;
+        if value_type.columns() > 1 {
+            return None;
+        }
+        let mut value = [0];
+        self.measure(primitive, self.place_of(moment, lane), &mut value);
+        let is_whole = matches!(value_type, ValueType::Int | ValueType::List(_));
+        Some(if is_whole { value[0] as i64 as f64 } else { f64::from_bits(value[0]) })
+    }
+
+    fn exact(&self, primitive: usize, moment: Moment, lane: usize, column: usize) -> Option<i64> {
+        if self.is_move(primitive) {
+            return self.legal.get(lane).copied();
+        }
+        let mut cells = [0; limits::NETWORK_COLUMNS];
+        let cells = &mut cells[..self.game().info.primitives[primitive].value_type.columns()];
+        self.measure(primitive, self.place_of(moment, lane), cells);
+        cells.get(column).map(|&cell| cell as i64)
+    }
+
+    fn state(&self, moment: Moment, lane: usize) -> Option<State<'_>> {
+        Some(self.game().state(self.seen(self.place_of(moment, lane))))
+    }
+
+    fn ending(&self, lane: usize) -> Option<Vec<i64>> {
+        let program = &self.game().program;
+        let state = self.whole(self.place_of(Moment::After, lane));
+        if self.route.root.is_blind() || program.turn(state, &mut Vec::new()).ok()? != Actor::Nobody {
+            return None;
+        }
+        program.payoffs(state).ok()
+    }
+
+    fn is_of_rival(&self) -> bool {
+        self.is_of_rival
+    }
+
+    fn go_on(&self, moment: Moment, lane: usize, how: Onward<'_>, into: &mut Option<Box<dyn MoveBatch>>) -> Result<()> {
+        let next = reuse_batch(into, || Self::new(self.route.root.clone()));
+        let place = self.place_of(moment, lane);
+        next.seat = self.seat;
+        next.route.follow(&self.route);
+        next.route.moves.extend(self.move_to(place));
+        next.set_state(self.whole(place));
+        match how {
+            Onward::MovesOf(_) => Err(no_moves_of(&self.game().info.name)),
+            Onward::Moves => next.expand_own(),
+            Onward::Sample(rng) => next.sample(rng).and_then(|()| next.stand_still()),
+            Onward::MovesAfterSample(rng) => next.sample(rng).and_then(|()| next.expand_own()),
+        }
+    }
+
+    fn bytes(&self) -> usize {
+        let Route { root, first, moves, .. } = &self.route;
+        let states = self.states.len() + self.views.len() + first.len() + root.view.len();
+        512 + size_of::<u64>() * (states + moves.len() + root.moves.len() + 2 * self.legal.len())
+    }
+
+    fn share(&self) -> Arc<dyn MoveBatch> {
+        let mut route = Route::new(self.route.root.clone());
+        route.follow(&self.route);
+        Arc::new(Self {
+            route,
+            states: self.states.clone(),
+            views: self.views.clone(),
+            legal: self.legal.clone(),
+            lanes: self.lanes.clone(),
+            odds: Vec::new(),
+            ..*self
+        })
+    }
+
+    /// A move is named on the guess, since a blank may pass for something else, such as a card that is yet to be dealt.
+    fn label(&self, lane: usize) -> String {
+        let Some(&mv) = self.legal.get(lane) else { return String::new() };
+        if let Some(names) = &self.route.root.names {
+            return names[lane].clone();
+        }
+        self.game().program.move_name(self.whole(0), mv).unwrap_or_else(|error| {
+            self.route.fail(error);
+            mv.to_string()
+        })
+    }
+
+    fn grid(&self, lane: usize) -> Grid {
+        let place = self.place_of(Moment::After, lane);
+        let drawing = self.game().program.draw(self.seen(place));
+        Grid::of_text(&drawing.map_err(|error| self.route.fail_after(self.move_to(place), error)).unwrap_or_default())
+    }
+}

@@ -1,0 +1,178 @@
+//! A game's program, with what is built on its functions, and its first mistake.
+
+use std::sync::{Arc, OnceLock};
+
+use plotwright_core::text::{counted, grouped, printable};
+use plotwright_core::{Actor, Error, GameInfo, Result, Rng, Secrets, State, limits};
+use plotwright_language::without_prints;
+use twox_hash::XxHash3_64;
+
+use crate::game::program::{GameProgram, Rule};
+
+/// Of a longer game, a message names only the last so many moves.
+const MOVES_NAMED: usize = 150;
+const STATE_LINES_SHOWN: usize = 40;
+
+pub struct Game {
+    pub program: GameProgram,
+    pub info: Arc<GameInfo>,
+    pub secrets: Secrets,
+    /// Of one state.
+    pub cells: usize,
+    layout_id: u64,
+    keeps_score: OnceLock<bool>,
+    fault: OnceLock<Error>,
+}
+
+/// Moves, and the state that they are played from.
+#[derive(Clone, Copy)]
+pub struct Sequence<'a> {
+    pub first: &'a [u64],
+    pub moves: &'a [i64],
+}
+
+/// What a seat imagined might follow the real moves.
+#[derive(Clone, Copy)]
+pub struct Imagined<'a> {
+    pub seat: usize,
+    pub sequence: Sequence<'a>,
+}
+
+impl Game {
+    pub fn new(program: GameProgram, info: GameInfo) -> Self {
+        let secrets = match (program.has(Rule::View), program.has(Rule::Guess)) {
+            (false, _) => Secrets::None,
+            (true, true) => Secrets::Guessed,
+            (true, false) => Secrets::Kept,
+        };
+        Self {
+            info: Arc::new(info),
+            secrets,
+            cells: program.layout.cells(),
+            layout_id: program.layout.id(),
+            keeps_score: OnceLock::new(),
+            fault: OnceLock::new(),
+            program,
+        }
+    }
+
+    pub fn fault(&self) -> Option<&Error> {
+        self.fault.get()
+    }
+
+    pub fn state<'a>(&'a self, cells: &'a [u64]) -> State<'a> {
+        State { layout: &self.program.layout, layout_id: self.layout_id, cells }
+    }
+
+    #[inline]
+    pub fn key(state: &[u64]) -> u64 {
+        XxHash3_64::oneshot(bytemuck::cast_slice(state))
+    }
+
+    #[inline]
+    pub fn has_secrets(&self) -> bool {
+        self.secrets != Secrets::None
+    }
+
+    /// Plays a move, adds the legal moves that follow to `moves`, and says whose they are.
+    #[inline]
+    pub fn step(&self, state: &[u64], mv: i64, next: &mut [u64], moves: &mut Vec<i64>) -> Result<Actor> {
+        self.program.play(state, mv, next)?;
+        self.program.turn(next, moves)
+    }
+
+    /// The index of one of chance's moves. It takes one number from `rng`, so a pair of games keeps to the same draws.
+    #[inline]
+    pub fn draw_move(&self, state: &[u64], moves: &[i64], rng: &mut Rng, odds: &mut Vec<f64>) -> Result<usize> {
+        if !self.program.has(Rule::Odds) {
+            return Ok(rng.below(moves.len() as u64) as usize);
+        }
+        odds.clear();
+        self.program.odds(state, moves, odds)?;
+        Ok(rng.weighted(odds.iter().copied()))
+    }
+
+    /// `payoff` need not work on a game that is unfinished, or on a view. Where it does not, this is 0.
+    pub fn payoff_so_far(&self, state: &[u64], seat: usize) -> i64 {
+        self.program.payoff(state, seat).unwrap_or(0)
+    }
+
+    /// A `payoff` that gives every seat 0 at the start is taken to mean something before the end.
+    pub fn keeps_score(&self) -> bool {
+        let starts_at_zero =
+            |seat: usize| self.program.payoff(&self.program.start, seat).is_ok_and(|payoff| payoff == 0);
+        *self.keeps_score.get_or_init(|| without_prints(|| (0..self.program.seats()).all(starts_at_zero)))
+    }
+
+    #[cold]
+    pub fn has_no_end(&self, moves: u64) -> Error {
+        let error =
+            Error::script(format!("the game never ends: after {} moves, `moves` still gives more", grouped(moves)));
+        let help = "let it return `[]` at some point, if need be by counting the turns in the state";
+        self.program.blame(Rule::Moves, error.help(help))
+    }
+
+    /// Seats may stall for ever, and their game is then capped. Chance that never stops is the game's own mistake.
+    #[inline]
+    pub fn check_run_of_chance(&self, moves: u64) -> Result<()> {
+        if moves >= limits::CHANCES_IN_A_ROW { Err(self.has_no_end(moves)) } else { Ok(()) }
+    }
+
+    /// Keeps the game's first mistake, with the moves that led to it. What it returns is for a strategy, and tells
+    /// nothing of them.
+    #[cold]
+    pub fn fail(&self, error: Error, real: &[i64], imagined: Option<Imagined<'_>>) -> Error {
+        self.fault.get_or_init(|| without_prints(|| self.with_moves(error, real, imagined)));
+        Error::script(format!("the game {} has a mistake", self.info.name))
+    }
+
+    fn with_moves(&self, mut error: Error, real: &[i64], imagined: Option<Imagined<'_>>) -> Error {
+        let mut played = self.replay(Sequence { first: &self.program.start, moves: real });
+        error = match real.len() {
+            0 => error.note("at the start of the game, before any move"),
+            count => error.note(format!("the {} that led there: {}", counted(count as u64, "move"), played.names)),
+        };
+        if let Some(Imagined { seat, sequence }) = imagined {
+            let basis = match self.secrets {
+                Secrets::None => "looking ahead",
+                Secrets::Guessed => "looking ahead from a guess",
+                Secrets::Kept => "looking ahead from its view",
+            };
+            if self.has_secrets() || !sequence.moves.is_empty() {
+                played = self.replay(sequence);
+                error = error.note(format!("and then seat {seat}, {basis}: {}", played.names));
+            }
+        }
+        let state = self.program.printed(&played.last_state);
+        let lines: Vec<&str> = state.lines().take(STATE_LINES_SHOWN).collect();
+        let moment = if played.is_whole { "the state there" } else { "the state before the last of them" };
+        error.note(format!("{moment}:\n{}", lines.join("\n")))
+    }
+
+    fn replay(&self, sequence: Sequence<'_>) -> Replayed {
+        let first_named = sequence.moves.len().saturating_sub(MOVES_NAMED);
+        let mut names = if first_named > 0 { vec!["...".to_owned()] } else { Vec::new() };
+        let mut state = sequence.first.to_vec();
+        let mut next = state.clone();
+        let mut can_name = true;
+        for (index, &mv) in sequence.moves.iter().enumerate() {
+            if index >= first_named {
+                let name = if can_name { self.program.move_name(&state, mv).ok() } else { None };
+                can_name = name.is_some();
+                names.push(printable(&name.unwrap_or_else(|| mv.to_string())));
+            }
+            if self.program.play(&state, mv, &mut next).is_err() {
+                return Replayed { names: names.join(" "), last_state: state, is_whole: false };
+            }
+            std::mem::swap(&mut state, &mut next);
+        }
+        Replayed { names: names.join(" "), last_state: state, is_whole: true }
+    }
+}
+
+struct Replayed {
+    names: String,
+    last_state: Vec<u64>,
+    /// The last move could be played too.
+    is_whole: bool,
+}

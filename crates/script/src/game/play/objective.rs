@@ -1,0 +1,82 @@
+//! What a scripted game is played for: what it declares, what a survey of it adds, and the notices that say so.
+
+use plotwright_core::{Actor, Endings, Error, Goal, Interests, Objective, Surveyed, find_endings};
+use plotwright_language::without_prints;
+
+use super::game::Game;
+use crate::game::program::{GameProgram, Rule};
+
+/// It may run the interpreter, so it belongs on a thread with a large stack.
+pub fn objective_of(program: &GameProgram) -> Objective {
+    let declared = program.declared();
+    let is_enough = |endings: &Endings| declared.is_settled_by(endings, program.seats());
+    let endings = without_prints(|| find_endings(program, program.start.clone(), is_enough));
+    declared.objective(&endings, program.seats())
+}
+
+/// Whether a survey finds any way for the game to end. It, too, needs a large stack.
+pub fn can_end(program: &GameProgram) -> bool {
+    let has_any = |endings: &Endings| !endings.payoffs.is_empty();
+    has_any(&without_prints(|| find_endings(program, program.start.clone(), has_any)))
+}
+
+/// Says what has been inferred where that may surprise, with the line that would settle it.
+pub fn notices(program: &GameProgram, objective: &Objective) -> Vec<Error> {
+    let to_add = |name: &str| {
+        if program.has_constant(name) { format!("rename your own `{name}`, and add") } else { "add".to_owned() }
+    };
+    let mut notices = Vec::new();
+    let is_cooperative = program.seats() > 1 && objective.interests == Interests::Shared;
+    if is_cooperative && program.declared().goal.is_none() && program.declared().teams.is_none() {
+        let message = "all seats are always paid alike, so they cooperate for the highest mean payoff";
+        let everyone: Vec<usize> = (0..program.seats()).collect();
+        notices.push(Error::script(message).help(format!(
+            "{} `const GOAL = \"score\";` to say so. Entrants are partners; with `const TEAMS = [{everyone:?}];` each \
+             plays alone",
+            to_add("GOAL")
+        )));
+    } else if program.declared().goal.is_none() && program.seats() > 1 && objective.goal == Goal::Score {
+        let message = "the payoffs say more than who won, so each seat plays for the highest mean payoff";
+        notices.push(Error::script(message).help(format!(
+            "{} `const GOAL = \"score\";` to say so, or `const GOAL = \"win\";` if only their order counts",
+            to_add("GOAL")
+        )));
+    }
+    if program.declared().teams.is_none() && !objective.teams.is_empty() {
+        let message = "some seats are always paid alike, so they play as a team";
+        let help = format!("{} `const TEAMS = {:?};` to say so", to_add("TEAMS"), objective.teams.seats());
+        notices.push(Error::script(message).help(help));
+    }
+    notices.into_iter().map(|notice| program.blame(Rule::Payoff, notice)).collect()
+}
+
+impl Surveyed for GameProgram {
+    type State = Vec<u64>;
+
+    fn state_size(&self) -> usize {
+        self.start.len()
+    }
+
+    fn key(&self, state: &Vec<u64>) -> u64 {
+        Game::key(state)
+    }
+
+    fn moves(&self, state: &Vec<u64>) -> Option<Vec<i64>> {
+        let mut moves = Vec::new();
+        if self.turn(state, &mut moves).ok()? != Actor::Chance || !self.has(Rule::Odds) {
+            return Some(moves);
+        }
+        let mut odds = Vec::new();
+        self.odds(state, &moves, &mut odds).ok()?;
+        Some(moves.into_iter().zip(odds).filter(|&(_, probability)| probability > 0.0).map(|(mv, _)| mv).collect())
+    }
+
+    fn play(&self, state: &Vec<u64>, mv: i64) -> Option<Vec<u64>> {
+        let mut next = vec![0; state.len()];
+        GameProgram::play(self, state, mv, &mut next).ok().map(|()| next)
+    }
+
+    fn payoffs(&self, state: &Vec<u64>) -> Option<Vec<i64>> {
+        GameProgram::payoffs(self, state).ok()
+    }
+}

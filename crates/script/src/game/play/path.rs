@@ -1,0 +1,263 @@
+//! A line of play as a stack of flat states. Once it has been as deep, it allocates nothing.
+
+use std::sync::Arc;
+
+use plotwright_core::{Actor, Line, Move, MoveBatch, Result, Rng, interrupt};
+
+use super::batch::Batch;
+use super::game::Game;
+use super::guesser::Known;
+use super::route::Root;
+
+pub struct Path {
+    game: Arc<Game>,
+    /// Its route is this line's.
+    batch: Batch,
+    /// One for each frame, and room for more.
+    states: Vec<u64>,
+    /// The legal moves of each frame, end to end.
+    legal: Vec<i64>,
+    /// The positions before `top`, from the start.
+    earlier: Vec<Frame>,
+    top: Frame,
+    // Working memory.
+    spare_states: [Vec<u64>; 2],
+    odds: Vec<f64>,
+}
+
+#[derive(Clone, Copy)]
+struct Frame {
+    actor: Actor,
+    /// Where its state, and its moves, begin.
+    first_cell: usize,
+    first_move: usize,
+}
+
+impl Frame {
+    fn of_root(root: &Root) -> Self {
+        Self { actor: root.actor, first_cell: 0, first_move: 0 }
+    }
+}
+
+impl Path {
+    /// It has yet to `restart`.
+    pub fn new(root: &Arc<Root>) -> Self {
+        Self {
+            game: root.game.clone(),
+            batch: Batch::new(root.clone()),
+            states: Vec::new(),
+            legal: Vec::new(),
+            earlier: Vec::new(),
+            top: Frame::of_root(root),
+            spare_states: Default::default(),
+            odds: Vec::new(),
+        }
+    }
+
+    /// The same, in this one's memory.
+    pub fn move_to(&mut self, root: &Arc<Root>) {
+        self.game.clone_from(&root.game);
+        self.batch.route.move_to(root);
+        for state in &mut self.spare_states {
+            state.resize(root.game.cells, 0);
+        }
+    }
+
+    /// Starts from a state that need be no seat's view, as `perft` does.
+    pub fn start_at_root(&mut self) {
+        let route = &self.batch.route;
+        self.earlier.clear();
+        self.top = Frame::of_root(&route.root);
+        self.legal.clone_from(&route.root.moves);
+        self.make_room(self.game.cells);
+        self.states[..self.game.cells].copy_from_slice(&self.batch.route.first);
+    }
+
+    /// Counts the lines of exactly `depth` moves, from 1.
+    pub fn count_lines(&mut self, depth: u32) -> Result<u64> {
+        if depth == 1 {
+            return Ok(self.move_count() as u64);
+        }
+        interrupt::check()?;
+        let mut lines = 0;
+        for index in 0..self.move_count() {
+            self.play_whole(index)?;
+            lines += self.count_lines(depth - 1)?;
+            self.take_back();
+        }
+        Ok(lines)
+    }
+
+    #[inline]
+    fn state(&self) -> &[u64] {
+        &self.states[self.top.first_cell..][..self.game.cells]
+    }
+
+    #[inline]
+    fn make_room(&mut self, cells: usize) {
+        if self.states.len() < cells {
+            self.states.resize(cells, 0);
+        }
+    }
+
+    /// Its state is yet to be written. Returns the move that leads to it.
+    #[inline(always)]
+    fn add_frame(&mut self, index: usize) -> i64 {
+        let mv = self.legal[self.top.first_move + index];
+        let first_cell = self.top.first_cell + self.game.cells;
+        self.earlier.push(self.top);
+        self.top = Frame { actor: Actor::Nobody, first_cell, first_move: self.legal.len() };
+        self.batch.route.moves.push(mv);
+        self.make_room(first_cell + self.game.cells);
+        mv
+    }
+
+    #[inline]
+    fn play_whole(&mut self, index: usize) -> Result<()> {
+        let mv = self.add_frame(index);
+        let cells = self.game.cells;
+        let (state, rest) = self.states[self.top.first_cell - cells..].split_at_mut(cells);
+        let played = self.game.step(state, mv, &mut rest[..cells], &mut self.legal);
+        self.top.actor = played.map_err(|error| self.batch.route.fail(error))?;
+        Ok(())
+    }
+
+    /// A view cannot tell who is next, nor who has won, so the line ends there undecided.
+    #[inline(never)]
+    fn play_blind(&mut self, index: usize) {
+        let mv = self.add_frame(index);
+        self.top.actor = Actor::Chance;
+        self.batch.route.root.play_on_view(mv, &mut self.states[self.top.first_cell..][..self.game.cells]);
+    }
+
+    fn play_on(&mut self, rng: &mut Rng, most: u64) -> Result<u64> {
+        let Self { game, batch, states, legal, top, spare_states: [state, next], odds, .. } = self;
+        let top_state = &mut states[top.first_cell..][..game.cells];
+        let moves = &mut batch.route.moves;
+        let length_before = moves.len();
+        let mut made_by_seats = 0;
+        let mut run_of_chance = 0;
+        state.copy_from_slice(top_state);
+        while made_by_seats < most {
+            let choices = &legal[top.first_move..];
+            let index = match top.actor {
+                Actor::Nobody => break,
+                Actor::Chance => {
+                    run_of_chance += 1;
+                    game.check_run_of_chance(run_of_chance)?;
+                    game.draw_move(state, choices, rng, odds)?
+                }
+                Actor::Seat(_) => {
+                    run_of_chance = 0;
+                    made_by_seats += 1;
+                    rng.below(choices.len() as u64) as usize
+                }
+            };
+            let mv = choices[index];
+            moves.push(mv);
+            legal.truncate(top.first_move);
+            top.actor = game.step(state, mv, next, legal)?;
+            std::mem::swap(state, next);
+        }
+        top_state.copy_from_slice(state);
+        Ok((moves.len() - length_before) as u64)
+    }
+}
+
+impl Line for Path {
+    fn seats(&self) -> usize {
+        self.game.program.seats()
+    }
+
+    fn restart(&mut self, rng: &mut Rng) -> Result<()> {
+        let started = self.batch.route.start(rng);
+        self.start_at_root();
+        started
+    }
+
+    fn guess_again(&mut self, rng: &mut Rng) -> Result<()> {
+        let Self { game, batch, states, legal, top, spare_states: [view, _], .. } = self;
+        let Actor::Seat(seat) = top.actor else { return Ok(()) };
+        let state = &mut states[top.first_cell..][..game.cells];
+        game.program.view(state, seat, view).map_err(|error| batch.route.fail(error))?;
+        batch.route.guess_again(Known { seat, view, moves: &legal[top.first_move..] }, rng, state)
+    }
+
+    #[inline]
+    fn actor(&self) -> Actor {
+        self.top.actor
+    }
+
+    #[inline]
+    fn move_count(&self) -> usize {
+        self.legal.len() - self.top.first_move
+    }
+
+    fn move_at(&self, index: usize) -> Move {
+        Move(index as u32)
+    }
+
+    fn move_code(&self, index: usize) -> u64 {
+        self.legal[self.top.first_move + index] as u64
+    }
+
+    fn odds(&mut self, out: &mut Vec<f64>) -> Result<()> {
+        let moves = &self.legal[self.top.first_move..];
+        self.game.program.odds(self.state(), moves, out).map_err(|error| self.batch.route.fail(error))
+    }
+
+    fn play(&mut self, index: usize) -> Result<()> {
+        if self.batch.route.root.is_blind() {
+            self.play_blind(index);
+            return Ok(());
+        }
+        self.play_whole(index)
+    }
+
+    #[inline]
+    fn take_back(&mut self) {
+        if let Some(before) = self.earlier.pop() {
+            self.legal.truncate(self.top.first_move);
+            self.batch.route.moves.pop();
+            self.top = before;
+        }
+    }
+
+    fn sample(&mut self, rng: &mut Rng) -> Result<()> {
+        let state = &self.states[self.top.first_cell..][..self.game.cells];
+        let drawn = self.game.draw_move(state, &self.legal[self.top.first_move..], rng, &mut self.odds);
+        let index = drawn.map_err(|error| self.batch.route.fail(error))?;
+        self.play_whole(index)
+    }
+
+    fn play_out(&mut self, rng: &mut Rng, most: u64) -> Result<u64> {
+        self.play_on(rng, most).map_err(|error| self.batch.route.fail(error))
+    }
+
+    fn key(&mut self) -> Result<u64> {
+        let (Actor::Seat(seat), true) = (self.top.actor, self.game.has_secrets()) else {
+            return Ok(Game::key(self.state()));
+        };
+        let state = &self.states[self.top.first_cell..][..self.game.cells];
+        let view = &mut self.spare_states[0];
+        self.game.program.view(state, seat, view).map_err(|error| self.batch.route.fail(error))?;
+        Ok(Game::key(view))
+    }
+
+    fn payoff(&mut self, seat: usize) -> Result<i64> {
+        if self.top.actor != Actor::Nobody {
+            return Ok(self.game.payoff_so_far(self.state(), seat));
+        }
+        self.game.program.payoff(self.state(), seat).map_err(|error| self.batch.route.fail(error))
+    }
+
+    fn board(&mut self, seat: usize) -> Result<&dyn MoveBatch> {
+        self.batch.show(&self.states[self.top.first_cell..][..self.game.cells], seat)?;
+        Ok(&self.batch)
+    }
+
+    fn steps(&mut self) -> Result<&dyn MoveBatch> {
+        self.batch.expand(&self.states[self.top.first_cell..][..self.game.cells])?;
+        Ok(&self.batch)
+    }
+}

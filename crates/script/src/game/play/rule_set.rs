@@ -1,0 +1,241 @@
+//! A game's script as a rule set, and the way of such games into a registry.
+
+use std::any::Any;
+use std::ops::RangeInclusive;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use plotwright_core::text::Source;
+use plotwright_core::text::ron::Field;
+use plotwright_core::{
+    Contest, Error, GameInfo, GameOption, GameScript, GameText, GivenPosition, MOVES_OPTION, Match, Menu, NamedText,
+    Objective, Position, Referee, Result, Rng, RuleSet, Rules, ScriptedGames, Secrets, Setup, Steering, Stream, limits,
+    threads, written_field,
+};
+use plotwright_language::without_prints;
+
+use super::game::Game;
+use super::objective::objective_of;
+use super::position::ScriptedPosition;
+use super::trial::Trial;
+use super::{given_moves, objective, trial};
+use crate::game::program::{CheckedGame, Compiling, DeclaredOption, GameAnalysis, analyse_game};
+
+const MOVES: GameOption = GameOption {
+    name: MOVES_OPTION,
+    value_name: Some("NAMES"),
+    help: "Start after these moves, those of chance included, as in \"4 4 5\"",
+};
+
+pub struct ScriptedRules {
+    game: Arc<Game>,
+    objective: Objective,
+    text: GameText,
+    /// As the script has them.
+    usual_options: Vec<DeclaredOption>,
+    compiles: bool,
+    warnings: Mutex<Vec<Error>>,
+}
+
+pub fn scripted_games(bundled: Vec<NamedText>) -> ScriptedGames {
+    let load = |text: GameText| Ok(Arc::new(ScriptedRules::load(text, true)?) as Arc<dyn RuleSet>);
+    ScriptedGames { common: Arc::new(common_info("games that are scripts")), bundled, load }
+}
+
+fn common_info(name: &str) -> GameInfo {
+    GameInfo {
+        name: name.to_owned(),
+        has_wide_integers: true,
+        turn_fields: vec!["seat".to_owned()],
+        position_options: vec![MOVES],
+        key_bindings: Menu::KEYS.to_vec(),
+        ..GameInfo::default()
+    }
+}
+
+impl ScriptedRules {
+    /// `None` unless the game is a script.
+    pub fn of(rules: &Rules) -> Option<&Self> {
+        (&*rules.set as &dyn Any).downcast_ref()
+    }
+
+    /// Every mistake that can be found without playing.
+    pub fn analyse(text: &GameText, compiles: bool) -> Result<GameAnalysis> {
+        analysed(text, None, compiles)
+    }
+
+    /// The error is the first mistake that random games come to, and these rules can then play no more.
+    pub fn try_out(&self) -> Result<Trial> {
+        trial::play_at_random(&self.game, threads::with_large_stack(|| Ok(objective::can_end(&self.game.program)))?)
+    }
+
+    /// The functions that a search may call often, and whether each is compiled.
+    pub fn engines(&self) -> impl Iterator<Item = (&str, bool)> {
+        self.game.program.engines()
+    }
+
+    fn load(text: GameText, compiles: bool) -> Result<Self> {
+        let mut rules = Self::with_options(text, None, compiles, None)?;
+        rules.usual_options = rules.game.program.options().to_vec();
+        Ok(rules)
+    }
+
+    /// The game is surveyed, unless its objective is `known`.
+    fn with_options(
+        text: GameText,
+        options: Option<&[DeclaredOption]>,
+        compiles: bool,
+        known: Option<Objective>,
+    ) -> Result<Self> {
+        let analysis = analysed(&text, options, compiles)?;
+        let CheckedGame { program, primitives, .. } = analysis.checked?;
+        let info = GameInfo { primitives, state: Some(program.layout.clone()), ..common_info(&text.name) };
+        let objective = known.map_or_else(|| threads::with_large_stack(|| Ok(objective_of(&program))), Ok)?;
+        let mut warnings: Vec<Error> = analysis.diagnostics.into_iter().map(|warning| warning.error).collect();
+        warnings.extend(objective::notices(&program, &objective));
+        let game = Arc::new(Game::new(program, info));
+        Ok(Self { game, objective, text, usual_options: Vec::new(), compiles, warnings: Mutex::new(warnings) })
+    }
+
+    /// The script is run again, since its other constants may be built from its options.
+    fn changed(&self, options: &[DeclaredOption], compiles: bool) -> Result<Self> {
+        let known = (options == self.options()).then(|| self.objective.clone());
+        let changes = (options != self.usual_options).then_some(options);
+        let changed = Self::with_options(self.text.clone(), changes, compiles, known);
+        Ok(Self { usual_options: self.usual_options.clone(), ..changed? })
+    }
+
+    fn options(&self) -> Vec<DeclaredOption> {
+        let in_force = self.usual_options.iter().zip(self.game.program.options());
+        in_force.map(|(usual, own)| DeclaredOption { value: own.value.clone(), ..usual.clone() }).collect()
+    }
+
+    fn check_no_fault(&self) -> Result<()> {
+        self.game.fault().cloned().map_or(Ok(()), Err)
+    }
+}
+
+fn analysed(text: &GameText, options: Option<&[DeclaredOption]>, compiles: bool) -> Result<GameAnalysis> {
+    let compiling = if compiles { Compiling::Full } else { Compiling::None };
+    threads::with_large_stack(|| Ok(analyse_game(text, options, compiling)))
+}
+
+fn written(options: &[DeclaredOption]) -> String {
+    options.iter().map(|option| written_field(&option.name, &option.help, &option.value.to_string())).collect()
+}
+
+impl RuleSet for ScriptedRules {
+    fn info(&self) -> &Arc<GameInfo> {
+        &self.game.info
+    }
+
+    fn contest(&self) -> Contest {
+        Contest::of(&self.objective, self.game.program.seats())
+    }
+
+    fn seats(&self) -> RangeInclusive<usize> {
+        self.game.program.seats()..=self.game.program.seats()
+    }
+
+    fn start(&self, setup: &Setup) -> Box<dyn Match> {
+        let position = match &setup.start {
+            Some(start) => start.fork(),
+            None => Box::new(ScriptedPosition::start(&self.game)),
+        };
+        let referee = Referee::new(position, Rng::new(setup.seed, Stream::CHANCE, 0), setup, Steering::Menu);
+        Box::new(referee.capped_at(limits::MOVES_OF_A_SEAT))
+    }
+
+    fn set_up(&self, given: &GivenPosition) -> Result<Box<dyn Position>> {
+        if given.board.is_some() {
+            return Err(Error::input(format!("positions of {} cannot be given as a board", self.text.name))
+                .help("give the moves that lead there, as in `--moves \"4 4 5\"`"));
+        }
+        let mut position = ScriptedPosition::start(&self.game);
+        let played = given_moves::play(&mut position, given.option(MOVES_OPTION).unwrap_or_default());
+        given.deal(&mut position, &mut given.luck());
+        self.check_no_fault().and(played)?;
+        Ok(Box::new(position))
+    }
+
+    fn with(&self, fields: &[Field<'_>]) -> Result<Arc<dyn RuleSet>> {
+        let mut options = self.options();
+        for field in fields {
+            if options.is_empty() {
+                return Err(field.error(format!("{} has no `OPTIONS` to change", self.text.name)));
+            }
+            match options.iter_mut().find(|option| option.name == field.name) {
+                Some(option) => option.change(field.value)?,
+                None => return Err(field.unknown(self.usual_options.iter().map(|option| &option.name))),
+            }
+        }
+        Ok(Arc::new(self.changed(&options, self.compiles)?))
+    }
+
+    fn fields(&self) -> String {
+        written(&self.options())
+    }
+
+    fn script(&self) -> Option<&dyn GameScript> {
+        Some(self)
+    }
+
+    fn objective(&self) -> &Objective {
+        &self.objective
+    }
+
+    fn score_name(&self) -> &str {
+        self.game.program.unit().unwrap_or("score")
+    }
+
+    fn secrets(&self) -> Secrets {
+        self.game.secrets
+    }
+
+    fn has_luck(&self) -> bool {
+        self.game.program.has_luck()
+    }
+}
+
+impl GameScript for ScriptedRules {
+    fn text(&self) -> &GameText {
+        &self.text
+    }
+
+    fn usual_fields(&self) -> String {
+        written(&self.usual_options)
+    }
+
+    fn fingerprint_of(&self, primitive: &str) -> String {
+        self.game.program.fingerprint_of(primitive)
+    }
+
+    fn fault(&self) -> Option<&Error> {
+        self.game.fault()
+    }
+
+    fn take_warnings(&self) -> Vec<Error> {
+        std::mem::take(&mut self.warnings.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    fn interpreted(&self) -> Result<Option<Arc<dyn RuleSet>>> {
+        if !self.compiles {
+            return Ok(None);
+        }
+        Ok(Some(Arc::new(self.changed(&self.options(), false)?)))
+    }
+
+    fn rewritten(&self, source: Source) -> Result<Arc<dyn RuleSet>> {
+        let mut rules = Self::load(GameText { source, ..self.text.clone() }, self.compiles)?;
+        let mut options = rules.options();
+        for change in self.options().into_iter().filter(|own| !self.usual_options.contains(own)) {
+            if let Some(option) = options.iter_mut().find(|option| option.name == change.name) {
+                option.value = change.value;
+            }
+        }
+        if options != rules.usual_options {
+            rules = rules.changed(&options, self.compiles)?;
+        }
+        without_prints(|| rules.try_out())?;
+        Ok(Arc::new(rules))
+    }
+}

@@ -1,0 +1,99 @@
+//! The positions that a seat may come to, by their moves. Searches take its line; the rest is for hooks and `explain`.
+
+use std::sync::Arc;
+
+use plotwright_core::{Horizon, Line, Move, MoveBatch, NodeId, ROOT, Tree, reuse};
+
+use super::batch::Batch;
+use super::game::Game;
+use super::path::Path;
+use super::route::Root;
+
+pub struct ScriptedTree {
+    /// One for each node.
+    states: Vec<u64>,
+    /// For each node but the root.
+    links: Vec<Link>,
+    batch: Batch,
+    /// The node that the batch was made from.
+    expanded: NodeId,
+    path: Path,
+}
+
+#[derive(Clone, Copy)]
+struct Link {
+    parent: NodeId,
+    mv: i64,
+}
+
+impl ScriptedTree {
+    pub fn new(root: &Arc<Root>, spare: Option<Box<dyn Tree>>) -> Box<Self> {
+        let mut tree: Box<Self> = reuse(spare).unwrap_or_else(|| {
+            let batch = Batch::new(root.clone());
+            Box::new(Self { states: Vec::new(), links: Vec::new(), batch, expanded: ROOT, path: Path::new(root) })
+        });
+        tree.path.move_to(root);
+        tree.batch.route.move_to(root);
+        tree.batch.route.start_with_fixed_luck();
+        tree.states.clone_from(&tree.batch.route.first);
+        tree.links.clear();
+        tree
+    }
+
+    fn cells(&self) -> usize {
+        self.batch.route.root.game.cells
+    }
+
+    fn keep_lane(&mut self, lane: usize) {
+        let (state, mv) = self.batch.lane(lane);
+        self.states.extend_from_slice(state);
+        self.links.push(Link { parent: self.expanded, mv });
+    }
+}
+
+impl Tree for ScriptedTree {
+    fn horizon(&self) -> Horizon {
+        Horizon { certain: 1, furthest: 1, before_dealing: None }
+    }
+
+    fn expand(&mut self, node: NodeId) -> &dyn MoveBatch {
+        let link_to = |node: NodeId| node.checked_sub(1).map(|index| self.links[index]);
+        let moves = &mut self.batch.route.moves;
+        moves.clear();
+        moves.extend(std::iter::successors(link_to(node), |link| link_to(link.parent)).map(|link| link.mv));
+        moves.reverse();
+        self.expanded = node;
+        let cells = self.cells();
+        // A mistake is kept by the game. Where chance is due, there are no lanes.
+        let _ = self.batch.expand(&self.states[node * cells..][..cells]);
+        &self.batch
+    }
+
+    fn child(&mut self, node: NodeId, mv: Move) -> NodeId {
+        self.expand(node);
+        self.keep_lane(mv.0 as usize);
+        self.links.len()
+    }
+
+    fn keep_batch(&mut self) -> NodeId {
+        let first = self.links.len() + 1;
+        for lane in 0..self.batch.moves().len() {
+            self.keep_lane(lane);
+        }
+        first
+    }
+
+    fn key(&self, node: NodeId) -> u64 {
+        Game::key(&self.states[node * self.cells()..][..self.cells()])
+    }
+
+    fn truncate(&mut self, node: NodeId) {
+        self.states.truncate(node * self.cells());
+        self.links.truncate(node.saturating_sub(1));
+    }
+
+    fn line(&mut self) -> Option<&mut dyn Line> {
+        let _ = self.path.restart(&mut self.batch.route.root.fixed_luck());
+        Some(&mut self.path)
+    }
+}

@@ -1,0 +1,205 @@
+//! Random games, to find what a game does wrong in play before it costs anything.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+use std::time::Duration;
+
+use plotwright_core::stopwatch::Stopwatch;
+use plotwright_core::text::grouped;
+use plotwright_core::{
+    Actor, Error, LANE_BLOCK, Moment, Move, MoveBatch, Position, ROOT, Result, Rng, Secrets, Stream, interrupt, limits,
+};
+
+use super::game::Game;
+use super::position::ScriptedPosition;
+use crate::game::program::Rule;
+
+const MOST_GAMES: u64 = 1_000;
+/// No game is begun after so many moves, or after this time. One is always played to its end.
+const MOST_MOVES: u64 = 200_000;
+const TIME: Duration = Duration::from_secs(1);
+/// All that a strategy or a screen may ask for is tried at the first so many moves, and then now and again.
+const MOVES_TRIED_FULLY: u64 = 300;
+const MOVES_BETWEEN_FULL_TRIES: u64 = 37;
+const GUESSES_AT_A_TURN: usize = 4;
+
+#[derive(Default)]
+pub struct Trial {
+    pub games: u64,
+    /// Those of chance included.
+    pub moves: u64,
+    pub warnings: Vec<Error>,
+}
+
+struct Trier<'a> {
+    game: &'a Arc<Game>,
+    trial: Trial,
+    rng: Rng,
+    stopwatch: Stopwatch,
+    has_moved: [bool; limits::SEATS],
+    /// A view has hidden something from a seat that was to move.
+    has_hidden: bool,
+    has_guessed: bool,
+}
+
+/// `can_end` says whether the game is known to have an ending, which random games may still fail to reach.
+pub(super) fn play_at_random(game: &Arc<Game>, can_end: bool) -> Result<Trial> {
+    let rng = Rng::new(0, Stream::CHANCE, 0);
+    let mut trier = Trier {
+        game,
+        trial: Trial::default(),
+        rng,
+        stopwatch: Stopwatch::started(),
+        has_moved: Default::default(),
+        has_hidden: false,
+        has_guessed: false,
+    };
+    while trier.trial.games < MOST_GAMES && trier.trial.moves < MOST_MOVES && trier.has_time() {
+        trier.play_one(can_end)?;
+    }
+    trier.warn_of_what_never_happened();
+    Ok(trier.trial)
+}
+
+impl Trier<'_> {
+    fn has_time(&mut self) -> bool {
+        self.stopwatch.elapsed() < TIME
+    }
+
+    fn play_one(&mut self, can_end: bool) -> Result<()> {
+        let mut position = ScriptedPosition::start(self.game);
+        loop {
+            interrupt::check()?;
+            let moves = self.trial.moves;
+            let is_due = moves < MOVES_TRIED_FULLY || moves.is_multiple_of(MOVES_BETWEEN_FULL_TRIES);
+            if position.actor() == Actor::Nobody || (is_due && self.has_time()) {
+                self.try_fully(&position);
+            }
+            if let Some(fault) = self.game.fault() {
+                return Err(fault.clone());
+            }
+            match position.actor() {
+                Actor::Nobody => break,
+                Actor::Chance => position.sample(&mut self.rng),
+                Actor::Seat(seat) if position.moves_made(seat) == limits::MOVES_OF_A_SEAT => {
+                    if !can_end {
+                        return Err(position.fail_for_having_no_end());
+                    }
+                    let moves = grouped(limits::MOVES_OF_A_SEAT);
+                    let warning = Error::script(format!("a random game had not ended after {moves} moves of a seat"));
+                    self.warn(
+                        Rule::Moves,
+                        warning.help("such a game is capped there; a rule for draws would end it sooner"),
+                    );
+                    break;
+                }
+                Actor::Seat(seat) => {
+                    self.has_moved[seat] = true;
+                    position.play(Move(self.rng.below(position.legal().len() as u64) as u32));
+                }
+            }
+            self.trial.moves += 1;
+        }
+        self.trial.games += 1;
+        Ok(())
+    }
+
+    /// The game keeps any mistake.
+    fn try_fully(&mut self, position: &ScriptedPosition) {
+        let seat = match position.actor() {
+            Actor::Chance => return self.check_names(position),
+            Actor::Seat(seat) => Some(seat),
+            Actor::Nobody => None,
+        };
+        for watcher in 0..position.seats() {
+            position.draw(watcher);
+        }
+        let Some(seat) = seat else { return };
+        // A mistake is plainer in a real move than in one that a seat imagines.
+        for mv in position.moves() {
+            position.clone().play(mv);
+        }
+        let view = position.seen_by(seat);
+        self.check_names(&view);
+        self.has_hidden |= view.state() != position.state();
+        self.has_guessed |= view.state() != view.whole_state();
+        let mut tree = view.tree(seat, None);
+        self.measure(tree.expand(ROOT));
+        if let Some(line) = tree.line() {
+            for _ in 0..GUESSES_AT_A_TURN {
+                let _ = line.restart(&mut self.rng);
+            }
+        }
+        if self.game.secrets == Secrets::Kept {
+            self.check_play_on_view(&view);
+        }
+    }
+
+    fn measure(&self, batch: &dyn MoveBatch) {
+        for (index, primitive) in self.game.info.primitives.iter().enumerate() {
+            let mut values = vec![0.0; primitive.value_type.columns() * batch.stride().max(LANE_BLOCK)];
+            for moment in [Moment::Before, Moment::After] {
+                batch.fill(index, moment, &mut values);
+            }
+        }
+    }
+
+    fn check_names(&mut self, position: &ScriptedPosition) {
+        let mut moves = HashSet::new();
+        let mut names = HashSet::new();
+        for (index, mv) in position.legal().iter().enumerate().take(limits::LIST_ITEMS) {
+            let name = position.move_name(Move(index as u32));
+            if !moves.insert(mv) {
+                // For chance, that is a way to give odds.
+                if position.actor() != Actor::Chance {
+                    self.warn(Rule::Moves, Error::script(format!("`moves` lists the move {mv} twice")));
+                }
+            } else if !names.insert(name.clone()) {
+                let warning = Error::script(format!("`move_name` calls two moves of one position \"{name}\""));
+                self.warn(Rule::MoveName, warning.help("`--moves` and a strategy's `choose` can name only the first"));
+            }
+        }
+    }
+
+    fn check_play_on_view(&mut self, view: &ScriptedPosition) {
+        if !view.has_turn_of_its_state() {
+            let warning = Error::script(
+                "a view has another turn or other moves than its state, so no move can be tried on it",
+            )
+            .help("blank with a number that means nothing else; or write `guess`, and moves are tried on whole states");
+            return self.warn(Rule::View, warning);
+        }
+        let mut next = view.state().to_vec();
+        if let Some(failure) =
+            view.legal().iter().find_map(|&mv| self.game.program.play(view.state(), mv, &mut next).err())
+        {
+            let warning = Error::script("`play` fails on a view, so strategies are shown no change after such a move")
+                .help("write `guess`, and moves are tried on whole states")
+                .note(failure.brief());
+            self.warn(Rule::Play, warning);
+        }
+    }
+
+    fn warn_of_what_never_happened(&mut self) {
+        if let Some(seat) = (0..self.game.program.seats()).find(|&seat| !self.has_moved[seat]) {
+            let warning = Error::script(format!("seat {seat} never had a move"));
+            self.warn(
+                Rule::ToMove,
+                warning.help("`fn to_move(state)` says whose turn it is; without it, it is seat 0's"),
+            );
+        }
+        if self.game.secrets == Secrets::Guessed && self.has_hidden && !self.has_guessed {
+            let warning = Error::script("`guess` never changed a view, so searches play on its blanks");
+            self.warn(Rule::Guess, warning.help("fill in what `view` blanks out"));
+        }
+    }
+
+    /// One for each function is enough.
+    fn warn(&mut self, rule: Rule, warning: Error) {
+        let warning = self.game.program.blame(rule, warning);
+        let start = |error: &Error| error.place().map(|place| place.span.start);
+        if self.trial.warnings.iter().all(|known| start(known) != start(&warning)) {
+            self.trial.warnings.push(warning);
+        }
+    }
+}

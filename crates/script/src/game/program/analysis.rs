@@ -1,0 +1,118 @@
+//! Analysing a game: its text goes in, and every diagnostic, every symbol and its program come out.
+
+use plotwright_compiler::Room;
+use plotwright_core::text::Source;
+use plotwright_core::{Error, GameText, Primitive, Registry, Result, StateLayout};
+use plotwright_language::{Diagnostic, Diagnostics, Files, LoadOptions, LoadedScript, Mentions, ScriptSource, units};
+
+use super::declarations::CHANCE;
+use super::functions::Rule;
+use super::options::DeclaredOption;
+use super::program::GameProgram;
+use super::routine::{Interpreter, Routine};
+use super::states::{layout_of, write_state};
+use super::{declarations, measures, options};
+use crate::analysis;
+use crate::analysis::{Examined, Symbol};
+
+pub struct GameAnalysis {
+    /// In the order found.
+    pub diagnostics: Vec<Diagnostic>,
+    pub symbols: Vec<Symbol>,
+    /// The first error, unless the game can be played.
+    pub checked: Result<CheckedGame>,
+}
+
+/// How far a game's functions are taken towards machine code.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Compiling {
+    None,
+    /// Far enough to find what keeps each from compiling, which takes a fraction of the time.
+    OnlyChecked,
+    Full,
+}
+
+pub struct CheckedGame {
+    pub program: GameProgram,
+    /// Those that it declares, in the order of `GameProgram::measure`, and then a step's.
+    pub primitives: Vec<Primitive>,
+    /// What its top level printed.
+    pub prints: Vec<String>,
+}
+
+/// `options` are all of the game's, if any differ from its own. It recurses as deeply as the script nests, so it
+/// belongs on a thread with a large stack.
+pub fn analyse_game(text: &GameText, options: Option<&[DeclaredOption]>, compiling: Compiling) -> GameAnalysis {
+    let source = &text.source;
+    let given = Source::new("what every game is given", &format!("const {CHANCE} = -1;"));
+    let changes = options.map(|options| options::as_script(options, source));
+    let mut files = Files::new(&ScriptSource::Text(source.clone()), &LoadOptions::new(&Registry::empty()));
+    let gather = |files: &mut Files| units::gather_alone(source, &given, changes.as_ref(), files);
+    let mut symbols = Vec::new();
+    let check = |script: LoadedScript, _: &mut Files, found: &mut Diagnostics| {
+        let is_rule = |name: &str, arity: usize| {
+            Rule::ALL.iter().any(|rule| rule.name() == name && rule.parameters().len() == arity)
+        };
+        symbols = analysis::symbols_of_game(&script, source.name(), is_rule);
+        build(script, compiling, text.is_stored, found)
+    };
+    let Examined { checked, diagnostics } = analysis::examine(&mut files, gather, check);
+    let checked = checked.ok_or_else(|| Error::script("the game could not be checked"));
+    let checked = analysis::check_no_error(&diagnostics).and(checked);
+    GameAnalysis { diagnostics, symbols, checked }
+}
+
+fn build(
+    mut script: LoadedScript,
+    compiling: Compiling,
+    is_stored: bool,
+    diagnostics: &mut Diagnostics,
+) -> Option<CheckedGame> {
+    let mentions = Mentions::of(&script.syntax);
+    let declarations = declarations::read(&script, &mentions, is_stored, diagnostics);
+    if diagnostics.has_errors() {
+        return None;
+    }
+    script.drop_tokens();
+    let prints = std::mem::take(&mut script.prints);
+    let routine = |rule: Rule| Some(Routine::new(rule.function_in(&script)?, rule.returns(), rule == Rule::Guess));
+    let mut rules = Rule::ALL.map(routine);
+    let interpreter = Interpreter::new(script);
+    let script = &interpreter.script;
+
+    let first_state = interpreter.call(rules[Rule::Start as usize].as_ref()?, Vec::new(), None, |state| {
+        let layout = layout_of(state)?;
+        let mut cells = vec![0; layout.cells()];
+        write_state(state, &layout, &mut cells)?;
+        Ok((layout, cells))
+    });
+    let (layout, start) = diagnostics.report(first_state)?;
+    declarations::check_keys(script, &layout, &mentions, diagnostics);
+
+    for (rule, routine) in Rule::ALL.into_iter().zip(&mut rules) {
+        if let Some(routine) = routine.as_mut().filter(|routine| routine.returns.is_some())
+            && let Err(notice) = compile(routine, script, &layout, compiling)
+            // Most names are built from parts, and only people read them.
+            && rule != Rule::MoveName
+        {
+            diagnostics.warning(notice);
+        }
+    }
+    let mut program = GameProgram { layout, start, declarations, interpreter, rules, measures: Vec::new() };
+    let primitives = diagnostics.report(measures::add_primitives(&mut program))?;
+    for routine in &mut program.measures {
+        if let Err(notice) = compile(routine, &program.interpreter.script, &program.layout, compiling) {
+            diagnostics.warning(notice);
+        }
+    }
+    Some(CheckedGame { program, primitives, prints })
+}
+
+/// The error is a notice that the function is left to the interpreter.
+fn compile(routine: &mut Routine, script: &LoadedScript, layout: &StateLayout, compiling: Compiling) -> Result<()> {
+    match compiling {
+        Compiling::None => Ok(()),
+        Compiling::OnlyChecked => routine.lower(script, layout, Room::Usual).map(drop),
+        Compiling::Full => routine.compile(script, layout),
+    }
+}

@@ -1,0 +1,221 @@
+//! What a game declares through its constants and its functions, and the slips in that.
+
+use plotwright_core::{Error, StateLayout, limits};
+use plotwright_language::{
+    BOARD_METHODS, Diagnostics, Expr, Function, Kind, LoadedScript, Mentions, NAME, PRIMITIVES, STATE, STEP_FIELDS,
+    describe, is_plain_name, names, plain,
+};
+use rhai::Map;
+
+use super::aims::{Aims, AimsReader, GOAL, TEAMS, UNIT};
+use super::functions::Rule;
+use super::options;
+use super::options::{DeclaredOption, OPTIONS};
+
+const SEATS: &str = "SEATS";
+pub const CHANCE: &str = "CHANCE";
+/// The one step primitive.
+pub const MOVE: &str = "move";
+/// A strategy has other uses for these.
+const TAKEN: [&str; 6] = [STATE, NAME, MOVE, "learned", "plot", "search"];
+
+pub struct GameDeclarations {
+    pub seats: usize,
+    pub aims: Aims,
+    pub options: Vec<DeclaredOption>,
+    pub primitives: Vec<DeclaredPrimitive>,
+    /// What `to_move` gives where chance acts.
+    pub chance: i64,
+    pub has_luck: bool,
+}
+
+pub struct DeclaredPrimitive {
+    pub name: String,
+    pub help: String,
+}
+
+struct Reader<'a> {
+    script: &'a LoadedScript,
+    mentions: &'a Mentions,
+    diagnostics: &'a mut Diagnostics,
+}
+
+pub fn read(
+    script: &LoadedScript,
+    mentions: &Mentions,
+    is_stored: bool,
+    diagnostics: &mut Diagnostics,
+) -> GameDeclarations {
+    let mut reader = Reader { script, mentions, diagnostics };
+    reader.check_constant_names();
+    let seats = reader.seats();
+    let primitives = reader.primitives();
+    let chance = reader.chance();
+    reader.check_functions(&primitives);
+
+    let of_rules = Rule::ALL.into_iter().filter(|&rule| rule != Rule::Guess).map(|rule| rule.function_in(script));
+    let of_primitives = primitives.iter().map(|primitive| script.syntax.function(&primitive.name, 2));
+    let pure: Vec<&Function> = of_rules.chain(of_primitives).flatten().collect();
+    // A stored game passed the checks of its own release, and must open however strict they have become.
+    if !is_stored {
+        names::check_game(script, &pure, mentions, diagnostics);
+    }
+    let has_luck = mentions.variables.contains(CHANCE);
+    let aims = AimsReader { script, mentions, diagnostics, is_stored }.read(seats);
+    GameDeclarations { seats, aims, options: options::read(script, diagnostics), primitives, chance, has_luck }
+}
+
+impl Reader<'_> {
+    fn check_constant_names(&mut self) {
+        for statement in &self.script.syntax.top_level {
+            let Kind::Let(flat, _) = &statement.kind else { continue };
+            let name = plain(flat);
+            let is_meant = |known: &&str| {
+                !self.script.constants.contains_key(*known) && strsim::osa_distance(known, &name.to_uppercase()) <= 1
+            };
+            if !self.mentions.variables.contains(&name)
+                && let Some(known) = [SEATS, OPTIONS, PRIMITIVES, GOAL, TEAMS, UNIT].into_iter().find(is_meant)
+            {
+                let error = Error::script(format!("nothing reads `{name}`"))
+                    .help(format!("did you mean `const {known}`?"))
+                    .mended_by(&name, known);
+                let error = self.script.linked.place(error, statement.at);
+                // These names are so short that an unused constant may be near one by accident.
+                if [GOAL, TEAMS, UNIT].contains(&known) {
+                    self.diagnostics.warning(error);
+                } else {
+                    self.diagnostics.error(error);
+                }
+            }
+        }
+    }
+
+    fn seats(&mut self) -> usize {
+        let given = self.script.constants.get(SEATS);
+        let seats = given.and_then(|seats| usize::try_from(seats.as_int().ok()?).ok());
+        if let Some(seats @ 1..=limits::SEATS) = seats {
+            return seats;
+        }
+        let error = match given {
+            Some(value) => Error::script(format!(
+                "`{SEATS}` must be a whole number from 1 to {}, not {}",
+                limits::SEATS,
+                describe(value)
+            )),
+            None => Error::script(format!("the game has no `{SEATS}`")).help(format!("add `const {SEATS} = 2;`")),
+        };
+        self.complain(&[SEATS], error);
+        1
+    }
+
+    fn chance(&mut self) -> i64 {
+        match self.script.constants.get(CHANCE).and_then(|chance| chance.as_int().ok()) {
+            Some(chance) if !(0..limits::SEATS as i64).contains(&chance) => chance,
+            _ => {
+                let error = Error::script(format!("`{CHANCE}` is what `to_move` gives where chance acts"));
+                self.complain(&[CHANCE], error.help("it is there already; give this constant another name"));
+                -1
+            }
+        }
+    }
+
+    fn primitives(&mut self) -> Vec<DeclaredPrimitive> {
+        let declared = self.script.constants.get(PRIMITIVES).cloned().unwrap_or_else(|| Map::new().into());
+        let Some(map) = declared.try_cast::<Map>().filter(|map| map.len() <= limits::OWN_PRIMITIVES) else {
+            let limit = limits::OWN_PRIMITIVES;
+            let message =
+                format!("`{PRIMITIVES}` must be a map of at most {limit}, as in `#{{ lead: \"What it is\" }}`");
+            self.complain(&[PRIMITIVES], Error::script(message));
+            return Vec::new();
+        };
+        let mut primitives = Vec::new();
+        for (name, help) in &map {
+            let name = name.as_str();
+            let is_taken = TAKEN.iter().chain(&STEP_FIELDS).chain(&BOARD_METHODS).any(|&taken| taken == name);
+            let error = if is_taken || !is_plain_name(name) {
+                Error::script(format!("`{name}` cannot name a primitive, since no strategy could read it"))
+            } else if !help.is_string() {
+                Error::script(format!("`{name}` must be given a line of help, not {}", describe(help)))
+            } else if self.script.syntax.function(name, 2).is_none() {
+                Error::script(format!("the primitive `{name}` has no function"))
+                    .help(format!("write `fn {name}(state, seat)`"))
+            } else {
+                primitives.push(DeclaredPrimitive { name: name.to_owned(), help: help.to_string() });
+                continue;
+            };
+            self.complain(&[PRIMITIVES, name], error);
+        }
+        primitives
+    }
+
+    /// A `view` that goes unseen for a slip in its name would hide nothing, so such slips are errors.
+    fn check_functions(&mut self, primitives: &[DeclaredPrimitive]) {
+        let Self { script, mentions, .. } = *self;
+        let is_unused = |function: &&Function| {
+            let name = &function.name;
+            let is_rule = Rule::ALL.iter().any(|rule| rule.function_in(script).is_some_and(|own| own.name == *name));
+            let is_primitive = primitives.iter().any(|primitive| primitive.name == *name);
+            !is_rule && !is_primitive && !mentions.calls.contains(name) && !mentions.variables.contains(name)
+        };
+        for rule in Rule::ALL.into_iter().filter(|rule| rule.function_in(script).is_none()) {
+            let is_near = |function: &&Function| strsim::osa_distance(rule.name(), &function.name.to_lowercase()) <= 1;
+            let help = format!("write `fn {}`", rule.signature());
+            if let Some(function) = script.syntax.functions.iter().filter(is_unused).find(is_near) {
+                let name = &function.name;
+                let problem = if name == rule.name() { "has the wrong parameters" } else { "is never called" };
+                let error = Error::script(format!("`{name}` {problem}")).help(help);
+                let error = if name == rule.name() { error } else { error.mended_by(name, rule.name()) };
+                self.diagnostics.error(script.linked.place(error, function.at));
+            } else if rule.is_required() {
+                let error = Error::script(format!("the game has no `{}`", rule.name())).help(help);
+                self.diagnostics.error(script.linked.attribute(error));
+            }
+        }
+        if let (Some(guess), None) = (Rule::Guess.function_in(script), Rule::View.function_in(script)) {
+            let warning = Error::script("`guess` is never called, because there is no `view` to hide anything");
+            self.diagnostics.warning(script.linked.place(warning, guess.at));
+        }
+    }
+
+    fn complain(&mut self, path: &[&str], error: Error) {
+        self.diagnostics.error(self.script.place_at_key(error, path));
+    }
+}
+
+/// A missing key reads as `()`, which may go unnoticed. So this warns of one that no state or option has.
+pub fn check_keys(script: &LoadedScript, layout: &StateLayout, mentions: &Mentions, diagnostics: &mut Diagnostics) {
+    let options = script.constants.get(OPTIONS).and_then(|options| options.as_map_ref().ok());
+    let option_names: Vec<&str> = options.iter().flat_map(|map| map.keys()).map(|key| key.as_str()).collect();
+    let state_keys = layout.keys();
+    let mut check = |expr: &Expr, own_name: Option<&str>| {
+        let Kind::Property(base, key) = &expr.kind else { return };
+        let Kind::Variable(variable) = &base.kind else { return };
+        let is_state = ["state", "view"].contains(&variable.as_str()) || own_name == Some(variable);
+        let known = match variable.as_str() {
+            OPTIONS => &option_names,
+            _ if is_state && !mentions.keys.contains(key) => &state_keys,
+            _ => return,
+        };
+        if !known.contains(&key.as_str()) {
+            let warning = Error::script(format!("`{variable}` has no key `{key}`")).suggest(key, known);
+            diagnostics.warning(script.linked.place(warning, expr.at));
+        }
+    };
+    for statement in &script.syntax.top_level {
+        statement.walk(&mut |expr| check(expr, None));
+    }
+    for function in &script.syntax.functions {
+        let is_rule = Rule::ALL.iter().any(|rule| rule.function_in(script).is_some_and(|own| own.at == function.at));
+        let own_name = function.parameters.first().filter(|name| is_rule && !binds_again(function, name));
+        function.body.walk(&mut |expr| check(expr, own_name.map(String::as_str)));
+    }
+}
+
+fn binds_again(function: &Function, variable: &String) -> bool {
+    function.body.any(&mut |expr| match &expr.kind {
+        Kind::Let(name, _) => name == variable,
+        Kind::For(each) => each.variable == *variable,
+        Kind::Closure(parameters, _) => parameters.contains(variable),
+        _ => false,
+    })
+}

@@ -1,0 +1,114 @@
+//! Finds what type each of a game's primitives has, since a strategy reads an integer, a boolean and a float apart.
+
+use std::collections::BTreeSet;
+use std::sync::{Mutex, PoisonError};
+
+use plotwright_compiler::{Returns, Room, Shape};
+use plotwright_core::{Actor, Error, Primitive, PrimitiveKind, Result, Rng, Stream, ValueType, limits};
+use plotwright_language::without_prints;
+use rhai::Dynamic;
+
+use super::declarations::MOVE;
+use super::functions::Rule;
+use super::program::GameProgram;
+use super::routine::{Call, Routine};
+
+/// Where the compiler cannot tell a type, the function is tried at the first turns of a random game.
+const TURNS_TRIED: usize = 40;
+const MOST_MOVES_TO_REACH_THEM: usize = 1_000;
+
+/// What the seat to move knows.
+struct Sample {
+    view: Vec<u64>,
+    seat: usize,
+}
+
+/// Adds each primitive's function to the program, uncompiled. Returns all that strategies can read.
+pub fn add_primitives(program: &mut GameProgram) -> Result<Vec<Primitive>> {
+    let mut primitives = Vec::new();
+    let mut measures = Vec::new();
+    let mut samples = None;
+    let script = &program.interpreter.script;
+    for declared in &program.declarations.primitives {
+        let Some(function) = script.syntax.function(&declared.name, 2) else { continue };
+        let mut routine = Routine::new(function, Some(Returns::Number), false);
+        let value_type = match routine.lower(script, &program.layout, Room::Usual).map(|lowered| lowered.result) {
+            Ok(Shape::Int) => ValueType::Int,
+            Ok(Shape::Bool) => ValueType::Bool,
+            Ok(Shape::Float | Shape::Number) => ValueType::Float,
+            _ => without_prints(|| {
+                type_by_trying(program, &routine, samples.get_or_insert_with(|| first_turns(program)))
+            })?,
+        };
+        match value_type {
+            ValueType::List(&[length]) => routine.returns = Some(Returns::Numbers(length)),
+            ValueType::Int => routine.returns = Some(Returns::Measure),
+            _ => {}
+        }
+        let name = declared.name.clone().into();
+        primitives.push(Primitive { name, kind: PrimitiveKind::Board, value_type, help: declared.help.clone().into() });
+        measures.push(routine);
+    }
+    program.measures = measures;
+    primitives.push(Primitive::step(MOVE, ValueType::Int, "The move, as the game's `moves` gives it"));
+    Ok(primitives)
+}
+
+fn type_by_trying(program: &GameProgram, routine: &Routine, samples: &[Sample]) -> Result<ValueType> {
+    let mut values: Vec<Dynamic> = Vec::new();
+    for Sample { view, seat } in samples {
+        let call = Call::new(view, *seat as i64);
+        // A failure is told when a game comes to it, with the moves that led there.
+        let Ok(value) = routine.interpret(&program.interpreter, &program.layout, call, |value| Ok(value.clone()))
+        else {
+            break;
+        };
+        if let Ok(items) = value.as_array_ref() {
+            return list_of(items.len()).map_err(|error| program.interpreter.returned(routine, error));
+        }
+        values.push(value);
+    }
+    Ok(match &values[..] {
+        [_, ..] if values.iter().all(Dynamic::is_int) => ValueType::Int,
+        [_, ..] if values.iter().all(Dynamic::is_bool) => ValueType::Bool,
+        _ => ValueType::Float,
+    })
+}
+
+fn list_of(length: usize) -> Result<ValueType> {
+    // A type holds its lengths for good, and few differ.
+    static LENGTHS: Mutex<BTreeSet<&'static [usize]>> = Mutex::new(BTreeSet::new());
+    if !(1..=limits::NETWORK_COLUMNS).contains(&length) {
+        return Err(Error::script(format!("an array of {length} items"))
+            .help(format!("a primitive's array always has the same length, from 1 to {}", limits::NETWORK_COLUMNS)));
+    }
+    let mut known = LENGTHS.lock().unwrap_or_else(PoisonError::into_inner);
+    let lengths: &'static [usize] = known.get(&[length][..]).copied().unwrap_or_else(|| vec![length].leak());
+    known.insert(lengths);
+    Ok(ValueType::List(lengths))
+}
+
+/// As many as come before the game ends or fails.
+fn first_turns(program: &GameProgram) -> Vec<Sample> {
+    let mut samples = Vec::new();
+    let mut rng = Rng::new(0, Stream::CHANCE, 0);
+    let mut state = program.start.clone();
+    for _ in 0..MOST_MOVES_TO_REACH_THEM {
+        let mut moves = Vec::new();
+        let Ok(actor @ (Actor::Seat(_) | Actor::Chance)) = program.turn(&state, &mut moves) else { break };
+        if let Actor::Seat(seat) = actor {
+            let mut view = state.clone();
+            if program.has(Rule::View) && program.view(&state, seat, &mut view).is_err() {
+                break;
+            }
+            samples.push(Sample { view, seat });
+        }
+        let mut next = state.clone();
+        let mv = moves[rng.below(moves.len() as u64) as usize];
+        if samples.len() == TURNS_TRIED || program.play(&state, mv, &mut next).is_err() {
+            break;
+        }
+        state = next;
+    }
+    samples
+}

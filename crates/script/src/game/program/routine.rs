@@ -1,0 +1,176 @@
+//! One function of a game: as machine code where that can finish the call, and otherwise in the interpreter.
+
+use std::sync::OnceLock;
+
+use plotwright_compiler::{Compiled, Lowered, Returns, Room, RuleSignature, Target};
+use plotwright_core::{Error, Result, Rng, StateLayout};
+use plotwright_language::{At, Declarations, Function, LoadedScript, engine, meter, random};
+use rhai::{CallFnOptions, Dynamic, Engine, Scope};
+
+use super::answers;
+use super::states::value_of_state;
+
+/// A game's script, with an interpreter for it.
+pub struct Interpreter {
+    pub script: LoadedScript,
+    engine: Engine,
+}
+
+pub struct Routine {
+    pub name: String,
+    pub returns: Option<Returns>,
+    /// `None` if it is interpreted.
+    pub code: Option<Compiled>,
+    /// Made after the first call that bails, if its arrays may have outgrown their room.
+    roomier: OnceLock<Option<Compiled>>,
+    arity: usize,
+    at: At,
+    may_draw: bool,
+}
+
+/// What a function is given.
+pub struct Call<'a> {
+    pub state: &'a [u64],
+    /// A move or a seat.
+    pub argument: i64,
+    pub luck: Option<&'a mut Rng>,
+}
+
+impl<'a> Call<'a> {
+    #[inline]
+    pub fn new(state: &'a [u64], argument: i64) -> Self {
+        Self { state, argument, luck: None }
+    }
+}
+
+impl Interpreter {
+    pub fn new(script: LoadedScript) -> Self {
+        let constants = script.constants.clone();
+        Self { engine: engine::interpreter(script.has_closures, move |name, _| constants.get(name).cloned()), script }
+    }
+
+    /// Whatever `read` objects to is told as what the function returned, and placed at the function.
+    pub fn call<T>(
+        &self,
+        routine: &Routine,
+        arguments: Vec<Dynamic>,
+        luck: Option<&mut Rng>,
+        read: impl FnOnce(&Dynamic) -> Result<T>,
+    ) -> Result<T> {
+        let runnable = &self.script.runnable;
+        let name = &routine.name;
+        let options = CallFnOptions::new().eval_ast(false);
+        let interpret = || self.engine.call_fn_with_options(options, &mut Scope::new(), &runnable.ast, name, arguments);
+        let guarded = || {
+            engine::guarded(interpret, |result| match result {
+                Ok(value) => read(&Dynamic::flatten(value)).map_err(|error| self.returned(routine, error)),
+                Err(fault) => {
+                    let at = runnable.locate(&fault).or(Some(routine.at));
+                    Err(self.script.fault_error(&fault, at).note(format!("in the game's `{name}`")))
+                }
+            })
+        };
+        let with_luck = || match luck {
+            Some(rng) => random::with_random(rng, guarded),
+            None => guarded(),
+        };
+        engine::apart(|| meter::with_own_budgets(with_luck))
+    }
+
+    pub fn returned(&self, routine: &Routine, error: Error) -> Error {
+        self.at(routine, as_returned_by(&routine.name, error))
+    }
+
+    pub fn at(&self, routine: &Routine, error: Error) -> Error {
+        self.script.linked.place(error, routine.at)
+    }
+}
+
+impl Routine {
+    /// It is not compiled yet.
+    pub fn new(function: &Function, returns: Option<Returns>, may_draw: bool) -> Self {
+        Self {
+            name: function.name.clone(),
+            returns,
+            code: None,
+            roomier: OnceLock::new(),
+            arity: function.parameters.len(),
+            at: function.at,
+            may_draw,
+        }
+    }
+
+    /// The error is a notice for the user: the function still runs, interpreted.
+    pub fn lower(&self, script: &LoadedScript, layout: &StateLayout, room: Room) -> Result<Lowered> {
+        let (Some(returns), Some(function)) = (self.returns, script.syntax.function(&self.name, self.arity)) else {
+            return Err(plotwright_compiler::interpreted(&self.name, "it is seldom called"));
+        };
+        let signature = RuleSignature { layout, returns, may_draw: self.may_draw };
+        plotwright_compiler::lower_function(Target::Rule(signature, room), function, script, &Declarations::none())
+    }
+
+    /// The error is such a notice too.
+    pub fn compile(&mut self, script: &LoadedScript, layout: &StateLayout) -> Result<()> {
+        let lowered = self.lower(script, layout, Room::Usual)?;
+        self.code = Some(Compiled::new(&self.name, lowered).map_err(|notice| script.linked.place(notice, self.at))?);
+        Ok(())
+    }
+
+    /// For a function that draws no random numbers. False if the interpreter must make the call.
+    #[inline]
+    pub fn run(&self, state: &[u64], argument: i64, out: &mut [u64]) -> bool {
+        self.code.as_ref().is_some_and(|code| code.run_rule(state, argument, None, out))
+    }
+
+    /// Makes the call in whatever way it takes.
+    #[cold]
+    pub fn run_anyhow(
+        &self,
+        interpreter: &Interpreter,
+        layout: &StateLayout,
+        mut call: Call<'_>,
+        out: &mut [u64],
+    ) -> Result<()> {
+        let mut tries = |code: &Compiled| {
+            // A call that bails must leave the random numbers as they were.
+            let mut luck = call.luck.as_deref().cloned();
+            let has_run = code.run_rule(call.state, call.argument, luck.as_mut(), out);
+            if has_run && let (Some(rng), Some(used)) = (&mut call.luck, luck) {
+                **rng = used;
+            }
+            has_run
+        };
+        if let Some(code) = &self.code {
+            if self.may_draw && tries(code) {
+                return Ok(());
+            }
+            if code.grows_arrays && self.roomier(&interpreter.script, layout).is_some_and(tries) {
+                return Ok(());
+            }
+        }
+        let returns = self.returns.unwrap_or(Returns::Word);
+        self.interpret(interpreter, layout, call, |value| answers::write(value, returns, layout, out))
+    }
+
+    pub fn interpret<T>(
+        &self,
+        interpreter: &Interpreter,
+        layout: &StateLayout,
+        call: Call<'_>,
+        read: impl FnOnce(&Dynamic) -> Result<T>,
+    ) -> Result<T> {
+        let mut arguments = vec![value_of_state(layout, call.state), call.argument.into()];
+        arguments.truncate(self.arity);
+        interpreter.call(self, arguments, call.luck, read)
+    }
+
+    fn roomier(&self, script: &LoadedScript, layout: &StateLayout) -> Option<&Compiled> {
+        let compile = || Compiled::new(&self.name, self.lower(script, layout, Room::Ample).ok()?).ok();
+        self.roomier.get_or_init(compile).as_ref()
+    }
+}
+
+/// For an error whose message goes on from "`play` returned".
+pub fn as_returned_by(function: &str, error: Error) -> Error {
+    error.after(&format!("`{function}` returned "))
+}

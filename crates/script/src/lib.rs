@@ -1,0 +1,35 @@
+//! Strategies and games that are scripts: loading, deciding, explaining and reloading.
+
+mod agent;
+pub mod analysis;
+mod bindings;
+mod explain;
+mod game;
+mod reload;
+mod scoring;
+mod strategy;
+
+pub use agent::decision::{Candidate, Decision, Explanation, LOST_GAME, Share, Stats, Trace, Wanted};
+pub use agent::memory::Memory;
+pub use agent::ponder::{Listener, Thought};
+pub use agent::script_agent::ScriptAgent;
+pub use analysis::Analysis;
+pub use analysis::symbols::Symbol;
+pub use game::play::rule_set::{ScriptedRules, scripted_games};
+pub use game::play::trial::Trial;
+pub use game::program::analysis::{Compiling, GameAnalysis, analyse_game};
+pub use game::program::functions::Rule;
+pub use reload::adjustments::Adjustments;
+pub use reload::agent::LiveAgent;
+pub use reload::event::{Event, Log};
+pub use reload::file_watcher::FileWatcher;
+pub use reload::follow::Follower;
+pub use reload::live::LiveStrategy;
+pub use reload::write_numbers::write_numbers;
+pub use scoring::model_feed::ModelFeed;
+pub use scoring::scorer::Workspace;
+pub use strategy::caps::Caps;
+pub use strategy::loaded::{Overrides, Strategy};
+pub use strategy::numbers::{Number, NumberKey};
+pub use strategy::spec::StrategySpec;
+pub use strategy::weights::Measurer;

@@ -1,0 +1,89 @@
+//! Noticing that a script's files have changed.
+
+use std::path::Path;
+use std::time::Duration;
+
+use plotwright_core::Result;
+use plotwright_files::is_same_file;
+use plotwright_language::{Content, ScriptSource, SeenFile};
+
+use crate::{Strategy, StrategySpec};
+
+/// Editors write in several steps, so files must look the same twice, this far apart.
+const SETTLE: Duration = Duration::from_millis(10);
+/// A failed load may only have caught a slow editor halfway, so it waits longer before it is reported.
+const SETTLE_AFTER_FAILURE: Duration = Duration::from_millis(60);
+
+/// Knows what a script's files held, and loads it again when that changes.
+pub struct Follower {
+    pub spec: StrategySpec,
+    seen: Vec<SeenFile>,
+}
+
+impl Follower {
+    /// It has yet to load the script.
+    pub fn new(spec: StrategySpec) -> Self {
+        let own = spec.source.path().map(|path| SeenFile { path: path.to_owned(), content: Content::Text(None) });
+        Self { seen: own.into_iter().collect(), spec }
+    }
+
+    /// Loads the script as it is now.
+    pub fn load(&mut self) -> Result<Strategy> {
+        let analysis = self.spec.analyse()?;
+        self.seen = analysis.seen;
+        self.spec.build(analysis.checked?)
+    }
+
+    /// The same, but a file that has only just been written is given time to settle.
+    pub fn load_when_settled(&mut self) -> Option<Result<Strategy>> {
+        let is_fresh = |path: &Path| {
+            let modified = path.metadata().and_then(|metadata| metadata.modified());
+            modified.ok().and_then(|time| time.elapsed().ok()).is_none_or(|age| age < SETTLE_AFTER_FAILURE)
+        };
+        if self.paths().any(is_fresh) { self.check() } else { Some(self.load()) }
+    }
+
+    /// Whether the script loads this other file.
+    pub fn depends_on(&self, other: &ScriptSource) -> bool {
+        let Some(file) = other.path() else { return false };
+        *other != self.spec.source && self.paths().any(|path| is_same_file(path, file))
+    }
+
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.seen.iter().map(|seen| seen.path.as_path())
+    }
+
+    /// The outcome of loading again, if any file's content has changed.
+    pub fn check(&mut self) -> Option<Result<Strategy>> {
+        let before = self.seen.clone();
+        let mut now = read_again(&before);
+        while now != before {
+            if !stays(&mut now, SETTLE) {
+                continue;
+            }
+            let loaded = self.load();
+            if loaded.is_ok() {
+                return Some(loaded);
+            }
+            if stays(&mut now, SETTLE_AFTER_FAILURE) {
+                // A load that stopped early did not reach every file that the last good one needs.
+                now.retain(|old| self.seen.iter().all(|new| new.path != old.path));
+                self.seen.extend(now);
+                return Some(loaded);
+            }
+        }
+        self.seen = before;
+        None
+    }
+}
+
+/// Waits, reads the files again, and says whether they are as they were.
+fn stays(files: &mut Vec<SeenFile>, wait: Duration) -> bool {
+    std::thread::sleep(wait);
+    let now = read_again(files);
+    std::mem::replace(files, now) == *files
+}
+
+fn read_again(files: &[SeenFile]) -> Vec<SeenFile> {
+    files.iter().map(SeenFile::as_it_is_now).collect()
+}

@@ -1,0 +1,238 @@
+//! Hot reload: a strategy that follows its files, with earlier versions to fall back on.
+
+use std::path::Path;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+
+use plotwright_core::{Error, Result, Rules, threads};
+use plotwright_language::LoadOptions;
+
+use super::adjustments::Adjustments;
+use super::event::{Event, Log};
+use super::file_watcher::FileWatcher;
+use super::follow::Follower;
+use crate::{Strategy, StrategySpec};
+
+/// How many earlier versions are kept.
+const FALLBACKS: usize = 4;
+
+/// A strategy that follows edits to its script, its parents and its imports. Cheap to clone; the
+/// files are watched until the last clone is dropped.
+///
+/// A save takes effect at the next decision of every game in progress. A version that fails, at
+/// load or in play, is reported, and the last good one plays on.
+#[derive(Clone)]
+pub struct LiveStrategy(Arc<Shared>);
+
+struct Shared {
+    /// Changes whenever the strategy in force does, so that players can check for that without a lock.
+    revision: AtomicU32,
+    /// Oldest first; never empty.
+    versions: Mutex<Vec<Version>>,
+    /// Locked before `versions`.
+    adjustments: Mutex<Adjustments>,
+    /// How they have made the script fail, since it or they last changed.
+    fault_of_adjustments: Mutex<Option<Error>>,
+    spec: StrategySpec,
+    log: Log,
+}
+
+#[derive(Clone)]
+pub struct Version {
+    pub number: u32,
+    /// As it plays.
+    pub strategy: Strategy,
+    /// Without any adjustments.
+    pub saved: Strategy,
+    /// Whether it has made a decision. The newest such is never dropped for untried ones.
+    is_proven: bool,
+}
+
+pub struct Failure {
+    pub version: u32,
+    pub error: Error,
+}
+
+impl LiveStrategy {
+    /// Loads a `.rhai` file and starts to follow it. `log` hears of reloads and failures.
+    pub fn follow(path: impl AsRef<Path>, rules: &Rules, log: impl Fn(Event) + Send + Sync + 'static) -> Result<Self> {
+        Self::from_spec(StrategySpec::find(path.as_ref(), LoadOptions::under(rules))?, Arc::new(log))
+    }
+
+    /// The version in force.
+    pub fn current(&self) -> Strategy {
+        self.version().strategy
+    }
+
+    pub fn from_spec(spec: StrategySpec, log: Log) -> Result<Self> {
+        let mut follower = Follower::new(spec);
+        let first = follower.load()?;
+        // Running games keep their rules, so a change of `GAME` is refused and one of `RULES` ignored.
+        follower.spec.options.rules = Some(first.rules().clone());
+        let shared = Arc::new(Shared {
+            revision: AtomicU32::new(0),
+            versions: Mutex::new(vec![Version { number: 1, strategy: first.clone(), saved: first, is_proven: false }]),
+            adjustments: Mutex::default(),
+            fault_of_adjustments: Mutex::default(),
+            spec: follower.spec.clone(),
+            log,
+        });
+        if follower.paths().next().is_some() {
+            let shared = Arc::downgrade(&shared);
+            threads::spawn(move || follow(follower, &shared))?;
+        }
+        Ok(Self(shared))
+    }
+
+    pub fn log(&self) -> Log {
+        self.0.log.clone()
+    }
+
+    pub fn spec(&self) -> &StrategySpec {
+        &self.0.spec
+    }
+
+    pub fn adjustments(&self) -> Adjustments {
+        self.0.adjustments().clone()
+    }
+
+    /// Changes the adjustments, given the script as it is saved. They hold from the next decision.
+    pub fn adjust(&self, change: impl FnOnce(&mut Adjustments, &Strategy)) -> Result<()> {
+        let mut in_force = self.0.adjustments();
+        let Version { number, saved, .. } = self.version();
+        let mut changed = in_force.clone();
+        change(&mut changed, &saved);
+        let adjusted = changed.applied_to(&saved)?;
+        *in_force = changed;
+        if let Some(version) = self.0.versions().iter_mut().find(|version| version.number == number) {
+            version.strategy = adjusted;
+        }
+        self.0.revise();
+        Ok(())
+    }
+
+    #[inline]
+    pub fn revision(&self) -> u32 {
+        self.0.revision.load(Ordering::Relaxed)
+    }
+
+    pub fn version(&self) -> Version {
+        self.0.newest()
+    }
+
+    pub(super) fn prove(&self, number: u32) {
+        if let Some(version) = self.0.versions().iter_mut().find(|version| version.number == number) {
+            version.is_proven = true;
+        }
+    }
+
+    /// `None` if that version has no adjustments.
+    pub(super) fn without_adjustments(&self, number: u32) -> Option<Version> {
+        let version = self.0.versions().iter().find(|version| version.number == number)?.clone();
+        (!version.strategy.is(&version.saved)).then(|| Version { strategy: version.saved.clone(), ..version })
+    }
+
+    pub(super) fn blame_adjustments(&self, error: Error) {
+        let name = &self.0.spec.name;
+        let warning = error.note(format!("the sliders make {name} fail, so it plays with the numbers of its file"));
+        *self.0.fault_of_adjustments() = Some(warning.clone());
+        (self.0.log)(Event::Warning { warning });
+    }
+
+    pub fn fault_of_adjustments(&self) -> Option<Error> {
+        self.0.fault_of_adjustments().clone()
+    }
+
+    /// Every version but this one, newest first.
+    pub(super) fn others(&self, number: u32) -> Vec<Version> {
+        self.0.versions().iter().rev().filter(|version| version.number != number).cloned().collect()
+    }
+
+    /// Withdraws versions that failed where another did not. The last one left always stays.
+    pub(super) fn withdraw(&self, failures: Vec<Failure>) {
+        let mut versions = self.0.versions();
+        let mut withdrawn = Vec::new();
+        for Failure { version: number, error } in failures {
+            if let Some(index) = versions.iter().position(|version| version.number == number)
+                && versions.len() > 1
+            {
+                withdrawn.push((versions.remove(index).strategy.name().to_owned(), error));
+            }
+        }
+        let playing = versions[versions.len() - 1].number;
+        drop(versions);
+        // If the adjustments do not suit the version that is left, it plays as it last did.
+        if self.adjust(|_, _| {}).is_err() {
+            self.0.revise();
+        }
+        for (name, error) in withdrawn {
+            (self.0.log)(Event::Rejected { name, error, playing });
+        }
+    }
+}
+
+impl Shared {
+    fn versions(&self) -> MutexGuard<'_, Vec<Version>> {
+        self.versions.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn adjustments(&self) -> MutexGuard<'_, Adjustments> {
+        self.adjustments.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn newest(&self) -> Version {
+        let versions = self.versions();
+        versions[versions.len() - 1].clone()
+    }
+
+    fn fault_of_adjustments(&self) -> MutexGuard<'_, Option<Error>> {
+        self.fault_of_adjustments.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn revise(&self) {
+        self.fault_of_adjustments().take();
+        self.revision.fetch_add(1, Ordering::Relaxed);
+    }
+
+    fn publish(&self, number: u32, saved: Strategy) -> Result<()> {
+        let mut adjustments = self.adjustments();
+        let kept = adjustments.after_save(&self.newest().saved, &saved);
+        let strategy = &kept.applied_to(&saved)?;
+        *adjustments = kept;
+        let mut versions = self.versions();
+        // Training saves again and again, and each model may be large.
+        versions.retain(|version| !version.strategy.differs_only_in_model_from(strategy));
+        versions.push(Version { number, strategy: strategy.clone(), saved, is_proven: false });
+        if versions.len() > FALLBACKS + 1 {
+            let oldest_is_needed = versions.iter().rposition(|version| version.is_proven) == Some(0);
+            versions.remove(oldest_is_needed.into());
+        }
+        self.revise();
+        drop(versions);
+        drop(adjustments);
+        (self.log)(Event::Reloaded { name: strategy.name().to_owned(), version: number });
+        strategy.announce(&self.log);
+        Ok(())
+    }
+}
+
+/// Runs for as long as the strategy lives.
+fn follow(mut follower: Follower, shared: &Weak<Shared>) {
+    let mut watcher = FileWatcher::new();
+    let mut number = 1;
+    while shared.strong_count() > 0 {
+        watcher.watch(follower.paths());
+        let Some(loaded) = follower.check() else {
+            watcher.wait();
+            continue;
+        };
+        let Some(shared) = shared.upgrade() else { return };
+        match loaded.and_then(|strategy| shared.publish(number + 1, strategy)) {
+            Ok(()) => number += 1,
+            Err(error) => {
+                let playing = shared.newest().number;
+                (shared.log)(Event::Rejected { name: follower.spec.name.clone(), error, playing });
+            }
+        }
+    }
+}

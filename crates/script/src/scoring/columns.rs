@@ -1,0 +1,205 @@
+//! The primitives of one batch, each computed at most once and only if something reads it.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f64x8};
+use plotwright_compiler::{Input, Layout, Machine};
+use plotwright_core::{LANE_BLOCK, Moment, MoveBatch, PrimitiveKind, Result};
+use plotwright_language::{PrimitiveSet, Term};
+
+use crate::strategy::weights::{Request, Weights};
+
+const VALUES_IN_A_LINE: usize = 8;
+
+pub struct Columns {
+    columns: usize,
+    level: Level,
+    pub data: Vec<f64>,
+    /// Where the columns begin in `data`: on a cache line.
+    origin: usize,
+    pub stride: usize,
+    /// By `Input::index`.
+    inputs: Vec<InputState>,
+    batch_number: u64,
+    /// Of the sum in hand.
+    addends: Vec<Addend>,
+    /// Runs the primitives that the program adds.
+    pub machine: Machine,
+}
+
+/// All that computing an input needs, in one place, since it is looked up for every batch.
+#[derive(Clone, Copy)]
+struct InputState {
+    first_column: usize,
+    width: usize,
+    /// The number of the batch that it was last computed for.
+    computed_for: u64,
+    /// Its index among the game's primitives, if it is one of those.
+    in_game: Option<usize>,
+}
+
+#[derive(Clone, Copy)]
+struct Addend {
+    /// Where its column starts in `data`.
+    start: usize,
+    weight: f64,
+}
+
+impl Columns {
+    pub fn new(primitives: &PrimitiveSet) -> Self {
+        let layout = Layout::new(primitives);
+        let state = |input: Input| InputState {
+            first_column: layout.first_column(input),
+            width: layout.width(input),
+            computed_for: 0,
+            in_game: match input {
+                Input::Primitive(index, _) => primitives.source(index).in_game(),
+                Input::Weighted(..) => None,
+            },
+        };
+        Self {
+            inputs: Input::all(primitives.len()).map(state).collect(),
+            columns: layout.columns(),
+            level: Level::new(),
+            data: Vec::new(),
+            origin: 0,
+            stride: 0,
+            batch_number: 0,
+            addends: Vec::new(),
+            machine: Machine::default(),
+        }
+    }
+
+    #[inline]
+    pub fn start_batch(&mut self, lanes: usize) {
+        self.stride = lanes.next_multiple_of(LANE_BLOCK);
+        self.batch_number += 1;
+        let needed = self.stride * self.columns + VALUES_IN_A_LINE;
+        if self.data.len() < needed {
+            self.data.resize(needed, 0.0);
+            self.origin = self.data.as_ptr().align_offset(64) % VALUES_IN_A_LINE;
+        }
+    }
+
+    /// Every column of the layout, `stride` apart.
+    #[inline]
+    pub fn all(&self) -> &[f64] {
+        &self.data[self.origin..]
+    }
+
+    /// Where an input's first column starts in `data`.
+    #[inline]
+    pub fn start_of(&self, input: Input) -> usize {
+        self.origin + self.inputs[input.index()].first_column * self.stride
+    }
+
+    #[inline(always)]
+    pub fn compute(&mut self, input: Input, batch: &dyn MoveBatch, weights: &Arc<Weights>) -> Result<()> {
+        match input {
+            Input::Primitive(primitive, moment) => self.measure(primitive, moment, batch, weights),
+            Input::Weighted(kind, moment) => self.sum(kind, moment, batch, weights).map(drop),
+        }
+    }
+
+    /// The same, and whether the values are known to be finite without looking again.
+    #[inline(always)]
+    pub fn compute_finite(&mut self, input: Input, batch: &dyn MoveBatch, weights: &Arc<Weights>) -> Result<bool> {
+        match input {
+            Input::Primitive(primitive, moment) => self.measure(primitive, moment, batch, weights).map(|()| false),
+            Input::Weighted(kind, moment) => self.sum(kind, moment, batch, weights),
+        }
+    }
+
+    /// `Some` once in each batch.
+    #[inline(always)]
+    fn take_if_due(&mut self, input: Input) -> Option<InputState> {
+        let state = &mut self.inputs[input.index()];
+        if state.computed_for == self.batch_number {
+            return None;
+        }
+        state.computed_for = self.batch_number;
+        Some(*state)
+    }
+
+    #[inline(always)]
+    fn measure(
+        &mut self,
+        primitive: usize,
+        moment: Moment,
+        batch: &dyn MoveBatch,
+        weights: &Arc<Weights>,
+    ) -> Result<()> {
+        let Some(state) = self.take_if_due(Input::Primitive(primitive, moment)) else { return Ok(()) };
+        let out = &mut self.data[self.origin + state.first_column * self.stride..][..state.width * self.stride];
+        let Some(index) = state.in_game else {
+            return weights.measure(primitive, Request { batch, moment, out }, &mut self.machine);
+        };
+        batch.fill(index, moment, out);
+        Ok(())
+    }
+
+    /// True if every lane is sure to be finite.
+    #[inline(always)]
+    fn sum(
+        &mut self,
+        kind: PrimitiveKind,
+        moment: Moment,
+        batch: &dyn MoveBatch,
+        weights: &Arc<Weights>,
+    ) -> Result<bool> {
+        let Some(own) = self.take_if_due(Input::Weighted(kind, moment)) else { return Ok(false) };
+        let start = self.origin + own.first_column * self.stride;
+        let column = start..start + self.stride;
+        if moment == Moment::After
+            && let Some(terms) = weights.game_terms(kind)
+            && batch.weigh(terms, &mut self.data[column.clone()])
+        {
+            return Ok(true);
+        }
+        self.measure_terms(kind, moment, batch, weights)?;
+        Ok(dispatch!(self.level, simd => add_up(simd, &self.addends, &mut self.data, column)))
+    }
+
+    #[inline(never)]
+    fn measure_terms(
+        &mut self,
+        kind: PrimitiveKind,
+        moment: Moment,
+        batch: &dyn MoveBatch,
+        weights: &Arc<Weights>,
+    ) -> Result<()> {
+        self.addends.clear();
+        for &Term { slot, weight } in weights.terms(kind) {
+            self.addends.push(Addend { start: self.start_of(Input::Primitive(slot, moment)), weight });
+            self.measure(slot, moment, batch, weights)?;
+        }
+        Ok(())
+    }
+}
+
+/// True if all the sums are finite, those that pad the column too.
+#[inline(always)]
+fn add_up<S: Simd>(simd: S, addends: &[Addend], data: &mut [f64], column: Range<usize>) -> bool {
+    let zero = f64x8::splat(simd, 0.0);
+    // Zero, unless a sum is infinite or NaN.
+    let mut poison = zero;
+    let mut lane = 0;
+    while lane < column.len() {
+        let mut sums = [zero; LANE_BLOCK / 8];
+        for addend in addends {
+            let values = &data[addend.start + lane..addend.start + lane + LANE_BLOCK];
+            for (sum, values) in sums.iter_mut().zip(values.chunks_exact(8)) {
+                *sum += f64x8::from_slice(simd, values) * addend.weight;
+            }
+        }
+        let out = &mut data[column.start + lane..column.start + lane + LANE_BLOCK];
+        for (sum, out) in sums.into_iter().zip(out.chunks_exact_mut(8)) {
+            sum.store_slice(out);
+            poison += sum * zero;
+        }
+        lane += LANE_BLOCK;
+    }
+    poison.simd_eq(zero).all_true()
+}

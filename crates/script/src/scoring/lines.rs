@@ -1,0 +1,143 @@
+//! The hook for lines: tabulated where lines are short, and remembered as they turn up where they are not.
+
+use std::sync::{Arc, PoisonError};
+
+use plotwright_compiler::{HookCall, LINE_COLUMNS, Machine};
+use plotwright_core::{Error, LINE_TABLE_LEN, LineScores, Result};
+use plotwright_language::{EntryPoint, Hook, Term, meter};
+use rhai::{Array, Dynamic};
+
+use crate::Measurer;
+use crate::strategy::program::{Program, Routine};
+use crate::strategy::weights::{LineTable, Request, Weights};
+
+const LONGEST_TABULATED: usize = 4;
+const MOST_REMEMBERED: usize = 1 << 16;
+
+impl Program {
+    /// The table for these weights, shared with any others that agree on what the hook reads.
+    pub(crate) fn line_table(&self, weights: &Arc<Weights>) -> Result<Option<Arc<LineTable>>> {
+        let Some(hook) = self.lines_hook() else { return Ok(None) };
+        let Some(square) = self.declarations.square.filter(|square| square.side <= LONGEST_TABULATED) else {
+            return Ok(None);
+        };
+        let known = || self.line_tables.lock().unwrap_or_else(PoisonError::into_inner);
+        let shared = known().iter().filter_map(|table| table.upgrade()).find(|table| table.applies_to(weights));
+        if shared.is_some() {
+            return Ok(shared);
+        }
+        let table = Arc::new(self.tabulate(hook, weights, square.side)?);
+        known().retain(|table| table.strong_count() > 0);
+        known().push(Arc::downgrade(&table));
+        Ok(Some(table))
+    }
+
+    fn tabulate(&self, hook: &Routine, weights: &Arc<Weights>, length: usize) -> Result<LineTable> {
+        meter::renew_operations();
+        let mut scores: Box<[f64; LINE_TABLE_LEN]> =
+            vec![0.0; LINE_TABLE_LEN].try_into().expect("the lengths are equal");
+        let mut machine = Machine::default();
+        for (index, score) in scores[..1 << (4 * length)].iter_mut().enumerate() {
+            let ranks = [0, 4, 8, 12].map(|shift| (index >> shift & 15) as u8);
+            *score = self.score_line(hook, weights, &ranks[..length], &mut machine)?;
+        }
+        // An interpreted hook might read any weight.
+        let all_slots: Vec<usize> = (0..weights.values.len()).collect();
+        let slots = hook.compiled.as_ref().map_or(&all_slots, |compiled| &compiled.weights_read);
+        let made_with = slots.iter().map(|&slot| Term { slot, weight: weights.values[slot] }).collect();
+        let reads_plot = hook.compiled.as_ref().is_none_or(|compiled| compiled.reads_plot);
+        let may_overflow = scores.iter().any(|score| score.abs() > f64::MAX / 16.0);
+        Ok(LineTable { scores, may_overflow, made_with, made_in_plot: reads_plot.then_some(weights.plot) })
+    }
+
+    #[inline]
+    fn lines_hook(&self) -> Option<&Routine> {
+        self.routines.iter().find(|routine| matches!(routine.entry, EntryPoint::Hook(Hook::Lines(_))))
+    }
+
+    fn score_line(&self, hook: &Routine, weights: &Arc<Weights>, ranks: &[u8], machine: &mut Machine) -> Result<f64> {
+        if let Some(compiled) = &hook.compiled {
+            let mut columns = [ranks.len() as f64; LINE_COLUMNS];
+            for (column, &rank) in columns[1..].iter_mut().zip(ranks) {
+                *column = rank.into();
+            }
+            let call = HookCall {
+                columns: &columns,
+                stride: 1,
+                weights: &weights.values,
+                primitives: &Measurer(weights),
+                plot: weights.plot,
+                depth: 0,
+                batch: None,
+            };
+            let mut score = [0.0];
+            if machine.run(compiled, &call, 0, &mut score)? == 1 {
+                return Ok(score[0]);
+            }
+        }
+        let argument: Array = ranks.iter().map(|&rank| i64::from(rank).into()).collect();
+        let score = self.call_for_number(hook, Dynamic::from(argument), weights);
+        score.map_err(|error| error.note(format!("with `ranks` = {ranks:?}")))
+    }
+
+    pub(crate) fn fill_line_totals(
+        &self,
+        request: Request<'_>,
+        weights: &Arc<Weights>,
+        machine: &mut Machine,
+    ) -> Result<()> {
+        let mut scores = HookScores { program: self, weights, machine, error: None };
+        request.batch.sum_lines(request.moment, &mut scores, request.out);
+        scores.error.map_or(Ok(()), Err)
+    }
+}
+
+struct HookScores<'a> {
+    program: &'a Program,
+    weights: &'a Arc<Weights>,
+    machine: &'a mut Machine,
+    /// The first.
+    error: Option<Error>,
+}
+
+impl LineScores for HookScores<'_> {
+    fn table(&self) -> Option<&[f64; LINE_TABLE_LEN]> {
+        self.weights.line_table.as_ref().map(|table| &*table.scores)
+    }
+
+    fn sum(&mut self, lines: &[u64]) -> f64 {
+        let mut sum = -0.0;
+        for &line in lines {
+            let recalled = self.machine.lines.get(self.weights.opinion, line);
+            sum += if recalled.is_known { recalled.value } else { self.learn(line, lines.len()) };
+        }
+        sum
+    }
+}
+
+impl HookScores<'_> {
+    #[cold]
+    fn learn(&mut self, line: u64, length: usize) -> f64 {
+        let score = self.score(&line.to_le_bytes()[..length]);
+        if self.error.is_none() {
+            self.machine.lines.put(self.weights.opinion, line, score, MOST_REMEMBERED);
+        }
+        score
+    }
+
+    fn score(&mut self, ranks: &[u8]) -> f64 {
+        if let Some(table) = self.table()
+            && ranks.iter().all(|&rank| rank < 16)
+        {
+            return table[ranks.iter().rev().fold(0, |index, &rank| index << 4 | usize::from(rank))];
+        }
+        if self.error.is_some() {
+            return f64::NAN;
+        }
+        let Some(hook) = self.program.lines_hook() else { return 0.0 };
+        self.program.score_line(hook, self.weights, ranks, self.machine).unwrap_or_else(|error| {
+            self.error = Some(error);
+            f64::NAN
+        })
+    }
+}

@@ -1,0 +1,9 @@
+//! Scores batches of moves for a search, by weights, hooks and learned models.
+
+pub mod columns;
+pub mod learned;
+pub mod lines;
+pub mod model_code;
+pub mod model_feed;
+pub mod model_inputs;
+pub mod scorer;

@@ -1,0 +1,71 @@
+//! Notices that the code behind a model's inputs or rewards has been edited since the model was trained.
+
+use std::collections::BTreeMap;
+
+use plotwright_core::text::quoted_for_a_shell;
+use plotwright_core::{Error, LearningGoal, PrimitiveKind};
+use plotwright_language::{Hook, PrimitiveSource, fingerprint};
+
+use crate::Strategy;
+
+impl Strategy {
+    /// A fingerprint for each input of its model that a script computes, and for the goal "reward" for each such
+    /// reward.
+    pub fn code_behind_model(&self, goal: LearningGoal) -> BTreeMap<String, String> {
+        let declarations = self.declarations();
+        let primitives = &declarations.primitives;
+        let weights = self.weights(self.first_plot());
+        let parameter = |name: &str| {
+            let slot = *declarations.declared.get(name)?;
+            declarations.is_parameter(slot).then(|| weights.values[slot])
+        };
+        let of_function = |name: &str| fingerprint(&self.program().script.syntax, name, parameter);
+        let mut used: Vec<usize> =
+            declarations.model.iter().flat_map(|model| &model.inputs).map(|input| input.primitive).collect();
+        let mut code = BTreeMap::new();
+        if goal == LearningGoal::Reward {
+            used.extend(weights.function_terms(PrimitiveKind::Step).iter().map(|term| term.slot));
+            let hook = self.program().hook(Hook::Reward);
+            code.insert(Hook::Reward.name().to_owned(), hook.map_or_else(String::new, |hook| of_function(&hook.name)));
+        }
+        for index in used {
+            let name = &primitives[index].name;
+            let found = match primitives.source(index) {
+                PrimitiveSource::Function { .. } => Some(of_function(name)),
+                PrimitiveSource::Picture(_) => self.picture_as_written(name),
+                _ => self.rules().set.script().map(|game| game.fingerprint_of(name)),
+            };
+            code.extend(found.map(|found| (name.to_string(), found)));
+        }
+        code
+    }
+
+    /// Names what differs from the `code` that a model was trained with, as in "`height` and `reward`".
+    pub fn edits_since(&self, code: &BTreeMap<String, String>, goal: LearningGoal) -> Option<String> {
+        let now = self.code_behind_model(goal);
+        let edited = code.iter().filter(|&(name, then)| now.get(name).is_some_and(|now| now != then));
+        let names: Vec<String> = edited.map(|(name, _)| format!("`{name}`")).collect();
+        (!names.is_empty()).then(|| names.join(" and "))
+    }
+
+    pub(crate) fn stale_model_warning(&self) -> Option<Error> {
+        let history = self.model()?.history.as_ref()?;
+        let edited = self.edits_since(&history.code, history.goal)?;
+        let script = self.program().script.units.last()?.origin.as_typed();
+        let message = format!(
+            "the model of `{}` was trained before a change to {edited}, so its values may be wrong",
+            self.name()
+        );
+        Some(
+            Error::script(message).help(format!(
+                "undo the change, or train it again: `plotwright train {}`",
+                quoted_for_a_shell(&script)
+            )),
+        )
+    }
+
+    fn picture_as_written(&self, name: &str) -> Option<String> {
+        let pictures = self.program().script.constants.get("PATTERNS")?.as_map_ref().ok()?;
+        pictures.get(name).map(ToString::to_string)
+    }
+}

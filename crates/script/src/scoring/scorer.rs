@@ -1,0 +1,279 @@
+//! Scores batches for the search: by the weights alone, by compiled hooks, or by the interpreter.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use plotwright_compiler::{HookCall, Machine};
+use plotwright_core::{Error, MoveBatch, PrimitiveKind, Result, Shortcuts};
+use plotwright_language::{Hook, meter};
+use plotwright_search::{Scorer, Scores};
+
+use super::columns::Columns;
+use crate::Measurer;
+use crate::bindings::subjects::SharedBatch;
+use crate::strategy::program::{Program, Routine};
+use crate::strategy::weights::{Request, Weights};
+
+const MOVES_BETWEEN_CLOCK_READS: usize = 1 << 13;
+
+/// Working memory, kept between decisions.
+pub struct Workspace {
+    columns: Columns,
+    pub machine: Machine,
+    /// The values and the rewards, by the kind of primitive that each weighs, where a script's code has a part in them.
+    results: [Vec<f64>; 2],
+    /// What one of the script's own primitives gave.
+    readings: Vec<f64>,
+}
+
+pub struct ScriptScorer<'a> {
+    program: &'a Program,
+    weights: &'a Arc<Weights>,
+    /// `evaluate` and `reward`, in the order of `results`.
+    hooks: [Option<&'a Routine>; 2],
+    /// Whether the script's own primitives count in a weighted sum.
+    weighs_functions: bool,
+    space: &'a mut Workspace,
+    moves_since_clock_read: usize,
+}
+
+impl Workspace {
+    pub fn new(program: &Program) -> Self {
+        let columns = Columns::new(&program.declarations.primitives);
+        Self { columns, machine: Machine::default(), results: Default::default(), readings: Vec::new() }
+    }
+
+    /// A scorer with a fresh budget for one decision.
+    #[inline]
+    pub fn scorer<'a>(&'a mut self, program: &'a Program, weights: &'a Arc<Weights>) -> ScriptScorer<'a> {
+        self.machine.start_decision();
+        self.columns.machine.start_decision();
+        let hooks = [program.hook(Hook::Evaluate), program.hook(Hook::Reward)];
+        ScriptScorer { program, weights, hooks, weighs_functions: true, space: self, moves_since_clock_read: 0 }
+    }
+
+    #[inline(always)]
+    fn read(&self, place: Place, lanes: usize) -> &[f64] {
+        match place {
+            Place::Column(start) => &self.columns.data[start..start + lanes],
+            Place::Results(kind) => &self.results[kind as usize][..lanes],
+        }
+    }
+}
+
+/// The hook that replaces the weighted sum of this kind of primitive.
+pub fn hook_for(kind: PrimitiveKind) -> Hook {
+    match kind {
+        PrimitiveKind::Board => Hook::Evaluate,
+        PrimitiveKind::Step => Hook::Reward,
+    }
+}
+
+impl Scorer for ScriptScorer<'_> {
+    fn score(&mut self, batch: &dyn MoveBatch, depth: u32, evaluate: bool) -> Result<Scores<'_>> {
+        self.score_parts(batch, depth, self.has_rewards(), evaluate)
+    }
+
+    fn score_board(&mut self, board: &dyn MoveBatch, depth: u32) -> Result<Scores<'_>> {
+        self.score_parts(board, depth, false, true)
+    }
+
+    #[inline]
+    fn has_rewards(&self) -> bool {
+        self.counts(PrimitiveKind::Step)
+    }
+
+    fn has_evaluation(&self) -> bool {
+        self.counts(PrimitiveKind::Board)
+    }
+
+    fn check_time(&mut self) -> Result<()> {
+        meter::check_time()
+    }
+}
+
+impl<'a> ScriptScorer<'a> {
+    /// One that calls no hook and none of the script's own primitives.
+    pub fn without_functions(self) -> Self {
+        Self { hooks: [None; 2], weighs_functions: false, ..self }
+    }
+
+    #[inline(always)]
+    fn score_parts(&mut self, batch: &dyn MoveBatch, depth: u32, reward: bool, evaluate: bool) -> Result<Scores<'_>> {
+        let lanes = batch.moves().len();
+        self.moves_since_clock_read += lanes;
+        if self.moves_since_clock_read > MOVES_BETWEEN_CLOCK_READS {
+            self.moves_since_clock_read = 0;
+            meter::check_time()?;
+        }
+        self.space.columns.start_batch(lanes);
+        let moves_before = self.moves_made_by_script();
+        let all = Lanes { batch, range: 0..lanes, depth };
+        let rewards = if reward { Some(self.compute(PrimitiveKind::Step, &all)?) } else { None };
+        let values = if evaluate { Some(self.compute(PrimitiveKind::Board, &all)?) } else { None };
+        let nodes = lanes as u64 + self.moves_made_by_script() - moves_before;
+        let rewards = rewards.map(|place| self.space.read(place, lanes));
+        let values = values.map_or(&[][..], |place| self.space.read(place, lanes));
+        Ok(Scores { rewards, values, nodes })
+    }
+
+    /// What one move of a batch, or its board, is worth.
+    pub fn score_lane(&mut self, kind: PrimitiveKind, batch: &dyn MoveBatch, lane: usize, depth: u32) -> Result<f64> {
+        self.space.columns.start_batch(batch.moves().len());
+        let place = self.compute(kind, &Lanes { batch, range: lane..lane + 1, depth })?;
+        Ok(self.space.read(place, lane + 1)[lane])
+    }
+
+    /// Of a primitive that has columns.
+    #[inline]
+    pub fn measure(&mut self, primitive: usize, request: Request<'_>) -> Result<()> {
+        self.weights.measure(primitive, request, &mut self.space.columns.machine)
+    }
+
+    /// What one of the script's functions gives for each lane.
+    pub fn own_primitive(&mut self, primitive: usize, batch: &dyn MoveBatch) -> Result<&[f64]> {
+        let lanes = batch.moves().len();
+        let Workspace { columns, machine, readings, .. } = &mut *self.space;
+        columns.start_batch(lanes);
+        readings.resize(lanes, 0.0);
+        if let Some(function) = self.program.own_primitive(primitive) {
+            let kind = self.program.declarations.primitives[primitive].kind;
+            let caller = Caller { program: self.program, weights: self.weights, columns, machine };
+            caller.run(function, kind, &Lanes { batch, range: 0..lanes, depth: 1 }, readings)?;
+        }
+        Ok(readings)
+    }
+
+    /// `None` unless a move is worth only what its board is, and scoring it has no effects.
+    #[inline]
+    pub fn shortcuts(&self) -> Option<Shortcuts<'a>> {
+        let habits = &self.program.habits;
+        if self.has_rewards() || habits.looks_ahead || habits.prints || habits.learns_from_steps {
+            return None;
+        }
+        let line_table = if self.runs_script(PrimitiveKind::Board) { None } else { self.weights.sole_line_table() };
+        Some(Shortcuts { opinion: self.weights.opinion, line_table })
+    }
+
+    #[inline]
+    fn counts(&self, kind: PrimitiveKind) -> bool {
+        self.runs_script(kind) || !self.weights.terms(kind).is_empty()
+    }
+
+    #[inline]
+    fn runs_script(&self, kind: PrimitiveKind) -> bool {
+        self.hooks[kind as usize].is_some() || (self.weighs_functions && !self.weights.function_terms(kind).is_empty())
+    }
+
+    #[inline]
+    fn moves_made_by_script(&self) -> u64 {
+        if self.program.habits.looks_ahead { meter::moves_made() } else { 0 }
+    }
+
+    #[inline(always)]
+    fn compute(&mut self, kind: PrimitiveKind, lanes: &Lanes<'_>) -> Result<Place> {
+        if let Some(hook) = self.hooks[kind as usize] {
+            let Workspace { columns, machine, results, .. } = &mut *self.space;
+            let caller = Caller { program: self.program, weights: self.weights, columns, machine };
+            caller.run(hook, kind, lanes, &mut results[kind as usize])?;
+            return Ok(Place::Results(kind));
+        }
+        let sum = self.weights.sum(kind);
+        let mut is_finite = self.space.columns.compute_finite(sum, lanes.batch, self.weights)?;
+        let mut place = Place::Column(self.space.columns.start_of(sum));
+        if self.runs_script(kind) {
+            self.add_functions(kind, lanes)?;
+            is_finite = false;
+            place = Place::Results(kind);
+        }
+        if !is_finite && !all_finite(&self.space.read(place, lanes.range.end)[lanes.range.start..]) {
+            return Err(Error::script("the weighted sum is not a finite number").help("use smaller weights"));
+        }
+        Ok(place)
+    }
+
+    /// Adds the script's own primitives to the sum of the columns.
+    fn add_functions(&mut self, kind: PrimitiveKind, lanes: &Lanes<'_>) -> Result<()> {
+        let Workspace { columns, machine, results, readings } = &mut *self.space;
+        let sums = &mut results[kind as usize];
+        sums.clear();
+        sums.extend_from_slice(&columns.data[columns.start_of(self.weights.sum(kind))..][..lanes.range.end]);
+        for term in self.weights.function_terms(kind) {
+            let Some(function) = self.program.own_primitive(term.slot) else { continue };
+            Caller { program: self.program, weights: self.weights, columns, machine }
+                .run(function, kind, lanes, readings)?;
+            for (sum, reading) in sums.iter_mut().zip(&*readings).skip(lanes.range.start) {
+                *sum += term.weight * reading;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Where scores lie in the workspace.
+#[derive(Clone, Copy)]
+enum Place {
+    Column(usize),
+    Results(PrimitiveKind),
+}
+
+/// The part of a batch that is to be scored.
+struct Lanes<'a> {
+    batch: &'a dyn MoveBatch,
+    range: Range<usize>,
+    depth: u32,
+}
+
+/// Runs one of the script's functions for some lanes.
+struct Caller<'a> {
+    program: &'a Program,
+    weights: &'a Arc<Weights>,
+    columns: &'a mut Columns,
+    machine: &'a mut Machine,
+}
+
+impl Caller<'_> {
+    fn run(self, routine: &Routine, kind: PrimitiveKind, lanes: &Lanes<'_>, out: &mut Vec<f64>) -> Result<()> {
+        let Self { program, weights, columns, machine } = self;
+        let Lanes { batch, ref range, depth } = *lanes;
+        if out.len() < range.end {
+            out.resize(range.end, 0.0);
+        }
+        if let Some(compiled) = &routine.compiled {
+            for &input in &compiled.inputs {
+                columns.compute(input, batch, weights)?;
+            }
+        }
+        let call = HookCall {
+            columns: columns.all(),
+            stride: columns.stride,
+            weights: &weights.values,
+            primitives: &Measurer(weights),
+            plot: weights.plot,
+            depth,
+            batch: Some(batch),
+        };
+        let mut shared = None;
+        let mut lane = range.start;
+        loop {
+            if let Some(compiled) = &routine.compiled {
+                lane = machine.run(compiled, &call, lane, &mut out[..range.end])?;
+            }
+            if lane == range.end {
+                return Ok(());
+            }
+            // Compiled code stops at whatever it cannot finish, and the interpreter settles that one
+            // call: with its value, or with the exact error.
+            let step = shared.get_or_insert_with(|| SharedBatch::new(batch.share(), depth, weights)).step(lane);
+            out[lane] = program.call_for_number(routine, step.board.as_subject(kind), weights)?;
+            lane += 1;
+        }
+    }
+}
+
+/// Without a branch: infinities and NaN have every exponent bit set, so adding one more carries into the sign.
+#[inline]
+fn all_finite(values: &[f64]) -> bool {
+    let carries = values.iter().fold(0, |any, value| any | (value.abs().to_bits() + (1 << 52)));
+    carries >> 63 == 0
+}

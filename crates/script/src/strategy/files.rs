@@ -1,0 +1,122 @@
+//! The files that a strategy was loaded from, and copies of them.
+
+use std::path::{Path, PathBuf};
+
+use plotwright_core::Result;
+use plotwright_core::text::Source;
+use plotwright_files::stored;
+use plotwright_language::{ScriptSource, normalised};
+use plotwright_model::Model;
+
+use super::loaded::Strategy;
+
+struct Copy<'a> {
+    /// Relative to the folder of copies.
+    name: String,
+    source: &'a Source,
+}
+
+struct LoadedFile<'a> {
+    /// `None` unless it is on disk.
+    path: Option<&'a Path>,
+    source: &'a Source,
+}
+
+impl Strategy {
+    /// Its own is last.
+    fn files(&self) -> impl Iterator<Item = LoadedFile<'_>> {
+        let script = &self.program().script;
+        let data = script.data_files().map(|data| LoadedFile { path: Some(&data.path), source: &data.source });
+        data.chain(script.units.iter().map(|unit| LoadedFile { path: unit.origin.path(), source: &unit.source }))
+    }
+
+    /// The script's own file, if it is one.
+    pub fn path(&self) -> Option<&Path> {
+        self.program().script.units.last()?.origin.path()
+    }
+
+    /// Every text on disk that it loads; its own is last.
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.files().filter_map(|file| file.path)
+    }
+
+    pub fn was_loaded_from(&self, source: &ScriptSource) -> bool {
+        self.program().script.units.last().is_some_and(|unit| unit.origin == *source)
+    }
+
+    /// The script's own text is last. Those of bundled parents are left out.
+    pub fn texts_on_disk(&self) -> impl Iterator<Item = &Source> {
+        self.files().filter(|file| file.path.is_some()).map(|file| file.source)
+    }
+
+    /// Whether the script loads this file as a parent or an import.
+    pub fn builds_on(&self, path: &Path) -> bool {
+        self.paths().filter(|&other| Some(other) != self.path()).any(|other| stored::is_same_file(other, path))
+    }
+
+    /// The file of its model, if that is found by its place beside a script.
+    pub fn model_path(&self) -> Option<&Path> {
+        let program = self.program();
+        let declared_in = &program.script.units[program.declarations.model.as_ref()?.unit];
+        declared_in.origin.path().and(self.model_source()?.path())
+    }
+
+    /// The parent that names its model's file, unless it does so itself.
+    pub fn other_owner_of_model(&self) -> Option<String> {
+        let units = &self.program().script.units;
+        let owner = self.declarations().model.as_ref()?.unit;
+        (owner + 1 < units.len()).then(|| units[owner].origin.name())
+    }
+
+    /// Copies every text that the script loads into `folder`, laid out as they were, and returns the
+    /// script's own path there.
+    pub fn copy_texts(&self, folder: &Path) -> Result<String> {
+        let mut copies = self.copies();
+        for copy in &copies {
+            stored::replace(&folder.join(&copy.name), copy.source.text().as_bytes())?;
+        }
+        Ok(copies.pop().map(|own| own.name).unwrap_or_default())
+    }
+
+    /// The same, and its model too.
+    pub fn copy_files(&self, folder: &Path) -> Result<String> {
+        if let (Some(model), Some(name)) = (self.model(), self.name_of_copy(self.model_path())) {
+            plotwright_model::write_file(model, &folder.join(name))?;
+        }
+        self.copy_texts(folder)
+    }
+
+    /// Whether `copy_files` would change no file that is there already.
+    pub fn can_copy_files(&self, folder: &Path) -> bool {
+        if let (Some(model), Some(name)) = (self.model(), self.name_of_copy(self.model_path())) {
+            let path = folder.join(name);
+            let is_same = |there: Model| there.fingerprint == model.fingerprint;
+            if path.exists() && !plotwright_model::read_file(&path, &model.shape).is_ok_and(is_same) {
+                return false;
+            }
+        }
+        let is_free = |copy: &Copy<'_>| stored::is_free(&folder.join(&copy.name), &[copy.source.text()]);
+        !folder.is_file() && self.copies().iter().all(is_free)
+    }
+
+    fn copies(&self) -> Vec<Copy<'_>> {
+        let mut copies = Vec::new();
+        for file in self.files() {
+            let name = self.name_of_copy(file.path).unwrap_or_else(|| format!("bundled/{}", file.source.file_name()));
+            copies.push(Copy { name, source: file.source });
+        }
+        copies
+    }
+
+    /// Its path from the deepest folder that holds all of the strategy's files.
+    fn name_of_copy(&self, path: Option<&Path>) -> Option<String> {
+        let path = absolute(path?)?;
+        let all: Vec<PathBuf> = self.paths().chain(self.model_path()).filter_map(absolute).collect();
+        let common = path.ancestors().skip(1).find(|folder| all.iter().all(|path| path.starts_with(folder)))?;
+        Some(stored::portable(path.strip_prefix(common).ok()?))
+    }
+}
+
+fn absolute(path: &Path) -> Option<PathBuf> {
+    std::path::absolute(path).ok().map(|path| normalised(&path))
+}

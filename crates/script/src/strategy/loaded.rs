@@ -1,0 +1,312 @@
+//! A program with its weights settled for every plot: immutable, and shared between games.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use plotwright_core::{Error, Result, Rules, limits, mix, threads};
+use plotwright_language::{Declarations, PrimitiveSource, SearchKeys, SearchSetup, meter, plain};
+use plotwright_model::{Model, ModelSource};
+use plotwright_search::{SettingValue, Settings};
+use serde::{Deserialize, Serialize};
+
+use super::caps;
+use super::caps::Caps;
+use super::program::Program;
+use super::search_warnings::{Searches, unrepeatable};
+use super::weights::Weights;
+use crate::agent::calibration::worth_of_a_win;
+
+/// A script that is loaded, checked and compiled, ready to play. Cheap to clone.
+#[derive(Clone)]
+pub struct Strategy(Arc<Settled>);
+
+#[derive(Clone)]
+struct Settled {
+    name: String,
+    program: Arc<Program>,
+    overrides: Overrides,
+    /// The plain weights, then each plot's.
+    weights: Vec<Arc<Weights>>,
+    pinned: Option<usize>,
+}
+
+/// What the user changes from outside the script. It holds in every plot.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Overrides {
+    /// By `WEIGHT`, or by `PLOT.WEIGHT` for one plot alone.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub weights: BTreeMap<String, f64>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub search: SearchKeys,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub plot: Option<String>,
+    #[serde(flatten)]
+    pub caps: Caps,
+}
+
+/// How one of a script's hooks is run.
+pub struct HookStatus {
+    pub name: String,
+    /// `"compiled"` or `"interpreted"`.
+    pub engine: &'static str,
+}
+
+impl Strategy {
+    /// The name that tables show: the file's stem, unless [`Strategy::named`] gave another.
+    pub fn name(&self) -> &str {
+        &self.0.name
+    }
+
+    /// The same strategy under another name.
+    #[must_use]
+    pub fn named(&self, name: &str) -> Self {
+        Self(Arc::new(Settled { name: name.to_owned(), ..(*self.0).clone() }))
+    }
+
+    /// A copy with a weight changed in every plot, or in one if `name` is `PLOT.WEIGHT`. Nothing is
+    /// compiled again.
+    pub fn with_weight(&self, name: &str, value: f64) -> Result<Self> {
+        let mut overrides = self.overrides().clone();
+        overrides.weights.insert(name.to_owned(), value);
+        self.with_overrides(overrides)
+    }
+
+    /// A copy with a key of `SEARCH` changed in every plot.
+    pub fn with_search(&self, key: &str, value: f64) -> Result<Self> {
+        let mut overrides = self.overrides().clone();
+        overrides.search.insert(key.to_owned(), SettingValue::Number(value));
+        self.with_overrides(overrides)
+    }
+
+    /// A copy that stays in one plot.
+    pub fn with_plot(&self, plot: &str) -> Result<Self> {
+        self.with_overrides(Overrides { plot: Some(plot.to_owned()), ..self.overrides().clone() })
+    }
+
+    /// A copy with these in place of its own.
+    pub fn with_overrides(&self, overrides: Overrides) -> Result<Self> {
+        threads::with_large_stack(|| Self::settle(self.0.name.clone(), self.0.program.clone(), overrides))
+    }
+
+    /// May run the script, so it belongs on a thread with a large stack.
+    pub(crate) fn settle(name: String, program: Arc<Program>, overrides: Overrides) -> Result<Self> {
+        let in_settings = |error: Error| error.note(format!("in the settings given for `{name}`"));
+        let declarations = &program.declarations;
+        let pinned = overrides.plot.as_deref().map(|plot| declarations.plot_index(plot));
+        let plots = std::iter::once(None).chain((0..declarations.plots.len()).map(Some));
+        let mut all = Vec::new();
+        meter::start_decision();
+        for plot in plots {
+            let values = values_in(plot, declarations, &overrides).map_err(in_settings)?;
+            let search = search_in(plot, &program, &overrides).map_err(in_settings)?;
+            let mut weights = Weights::new(declarations.clone(), program.clone(), plot, values, search);
+            weights.line_table =
+                program.line_table(&Arc::new(weights.clone())).map_err(|error| unless_too_slow(error, &name))?;
+            if weights.search.settings.win().is_none() {
+                weights.search.settings.measured_win = Some(worth_of_a_win(&program, &Arc::new(weights.clone())));
+            }
+            all.push(Arc::new(weights));
+        }
+        let pinned = pinned.transpose().map_err(in_settings)?;
+        Ok(Self(Arc::new(Settled { name, program, overrides, weights: all, pinned })))
+    }
+
+    #[inline]
+    pub fn program(&self) -> &Program {
+        &self.0.program
+    }
+
+    #[inline]
+    pub fn weights(&self, plot: Option<usize>) -> &Arc<Weights> {
+        &self.0.weights[plot.map_or(0, |plot| plot + 1)]
+    }
+
+    pub(crate) fn pinned_plot(&self) -> Option<usize> {
+        self.0.pinned
+    }
+
+    pub fn first_plot(&self) -> Option<usize> {
+        self.0.pinned.or(self.declarations().default_plot)
+    }
+
+    pub fn declarations(&self) -> &Declarations {
+        &self.program().declarations
+    }
+
+    pub fn rules(&self) -> &Rules {
+        &self.program().rules
+    }
+
+    pub fn overrides(&self) -> &Overrides {
+        &self.0.overrides
+    }
+
+    #[inline]
+    pub(crate) fn budget(&self) -> Option<u64> {
+        self.0.overrides.caps.budget
+    }
+
+    /// The value in force of `WEIGHT` or `PLOT.WEIGHT`.
+    pub fn weight(&self, key: &str) -> Result<f64> {
+        let key = self.declarations().weight_key(key)?;
+        Ok(self.weights(key.plot).values[key.slot])
+    }
+
+    /// Its hooks, and its own primitives. One that is given `turn` is compiled only once it has been called.
+    pub fn hooks(&self) -> Vec<HookStatus> {
+        let on_demand = self.compiled_on_demand();
+        let mut hooks = Vec::new();
+        for routine in &self.program().routines {
+            let is_on_demand = !routine.entry.is_pure() && on_demand.contains(&routine.name.as_str());
+            let engine = if routine.compiled.is_some() || is_on_demand { "compiled" } else { "interpreted" };
+            hooks.push(HookStatus { name: routine.name.clone(), engine });
+        }
+        hooks
+    }
+
+    /// The helpers that interpreted hooks have called so far, and that were compiled.
+    pub fn compiled_helpers(&self) -> BTreeSet<String> {
+        let is_helper = |name: &&str| self.program().routines.iter().all(|routine| routine.name != *name);
+        self.compiled_on_demand().into_iter().filter(is_helper).map(plain).collect()
+    }
+
+    /// Why the hooks that are given `turn`, and their helpers, have been interpreted so far.
+    pub fn reasons_to_interpret(&self) -> Vec<&Error> {
+        self.program().on_demand.iter().flat_map(|on_demand| on_demand.reasons()).collect()
+    }
+
+    fn compiled_on_demand(&self) -> Vec<&str> {
+        self.program().on_demand.iter().flat_map(|on_demand| on_demand.compiled_names()).collect()
+    }
+
+    /// The primitives that need no arguments, and that it weighs in any plot or reads by name.
+    pub(crate) fn primitives_read(&self) -> impl Iterator<Item = usize> {
+        let primitives = &self.declarations().primitives;
+        (0..primitives.len()).filter(move |index| {
+            let is_weighed = self.0.weights.iter().any(|weights| weights.values[*index] != 0.0);
+            let is_read = is_weighed || self.program().habits.primitives_named.contains(index);
+            is_read
+                && primitives[*index].value_type.arity().is_none()
+                && primitives.source(*index) != PrimitiveSource::Undefined
+        })
+    }
+
+    pub fn names_of_primitives_read(&self) -> Vec<String> {
+        self.primitives_read().map(|index| self.declarations().primitives[index].name.to_string()).collect()
+    }
+
+    /// What loading found, what these settings add to it, and what has been slow in play.
+    pub fn warnings(&self) -> Vec<Error> {
+        let in_play = self.program().on_demand.iter().flat_map(|on_demand| on_demand.notices());
+        let clock_warning = self.is_set_to_the_clock().then(|| unrepeatable(self.name()));
+        let is_clock_ignored = self.budget().is_some() && self.asks_for("milliseconds");
+        let clock_warning = clock_warning.or(is_clock_ignored.then(|| caps::clock_warning(self.name())));
+        let searches = Searches {
+            name: self.name(),
+            rules: self.rules(),
+            settings: self.searches().collect(),
+            given: &self.overrides().search,
+            prints: self.program().habits.prints,
+        };
+        let of_search = searches.warnings().chain(clock_warning).chain(self.stale_model_warning());
+        self.program().warnings.iter().cloned().chain(of_search).chain(in_play).collect()
+    }
+
+    /// Whether any plot has `milliseconds` from the start. A running script may set it too.
+    pub(crate) fn is_set_to_the_clock(&self) -> bool {
+        self.searches().any(|settings| settings.time.is_some())
+    }
+
+    fn asks_for(&self, search_key: &str) -> bool {
+        let declarations = self.declarations();
+        let of_plots = declarations.plots.iter().map(|plot| &plot.search);
+        of_plots.chain([&declarations.search, &self.overrides().search]).any(|keys| keys.contains_key(search_key))
+    }
+
+    pub(crate) fn searches(&self) -> impl Iterator<Item = &Settings> {
+        self.0.weights.iter().map(|weights| &weights.search.settings)
+    }
+
+    /// Whether one is a clone of the other.
+    pub fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
+    pub fn model(&self) -> Option<&Arc<Model>> {
+        self.program().model()
+    }
+
+    pub fn model_source(&self) -> Option<&ModelSource> {
+        Some(&self.program().model_file.as_ref()?.source)
+    }
+
+    /// Changes when the text of any file that it loads does, or its model.
+    pub fn fingerprint(&self) -> String {
+        let of_model = self.model().into_iter().flat_map(|model| model.fingerprint.bytes());
+        let bytes = self.texts().flat_map(|text| text.bytes().chain([0xff])).chain(of_model);
+        format!("{:016x}", bytes.fold(0, |hash, byte| mix(hash, byte.into())))
+    }
+
+    pub fn differs_only_in_model_from(&self, other: &Self) -> bool {
+        self.model().is_some() && self.texts().eq(other.texts())
+    }
+
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
+        let script = &self.program().script;
+        let sources = script.units.iter().map(|unit| &unit.source).chain(script.data_files().map(|data| &data.source));
+        sources.map(|source| source.text())
+    }
+}
+
+/// From weakest to strongest: the script's weights, the plot's, what is set for all plots, and what is set for this
+/// one.
+fn values_in(plot: Option<usize>, declarations: &Declarations, overrides: &Overrides) -> Result<Vec<f64>> {
+    let mut values = declarations.values.clone();
+    if let Some(plot) = plot {
+        for (name, &value) in &declarations.plots[plot].weights {
+            values[declarations.declared[name]] = value;
+        }
+    }
+    let mut for_this_plot = Vec::new();
+    for (name, &value) in &overrides.weights {
+        if !value.is_finite() {
+            return Err(Error::input(format!("`{name}` must be a finite number")));
+        }
+        let key = declarations.weight_key(name)?;
+        if key.plot.is_none() {
+            values[key.slot] = value;
+        } else if key.plot == plot {
+            for_this_plot.push((key.slot, value));
+        }
+    }
+    for (slot, value) in for_this_plot {
+        values[slot] = value;
+    }
+    Ok(values)
+}
+
+fn search_in(plot: Option<usize>, program: &Program, overrides: &Overrides) -> Result<SearchSetup> {
+    let declarations = &program.declarations;
+    let of_plot = plot.into_iter().flat_map(|plot| &declarations.plots[plot].search);
+    let mut search = SearchSetup::usual_for(&program.rules);
+    search.settings.ignores_clock = overrides.caps.budget.is_some();
+    // The time of other threads would not be counted.
+    search.settings.ignores_threads = overrides.caps != Caps::default();
+    search.set_all(declarations.search.iter().chain(of_plot).chain(&overrides.search), &program.rules)?;
+    Ok(search)
+}
+
+fn unless_too_slow(error: Error, name: &str) -> Error {
+    if !meter::is_out_of_time() {
+        return error;
+    }
+    let seconds = limits::DECISION_SECONDS;
+    Error::script(format!("working out `line` for every plot of `{name}` takes more than {seconds} seconds"))
+        .help("make it quicker, or let fewer plots change the weights that it reads")
+}
+
+impl std::fmt::Debug for Strategy {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("Strategy").field(&self.0.name).finish()
+    }
+}

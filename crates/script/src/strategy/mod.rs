@@ -1,0 +1,13 @@
+//! A loaded strategy: its compiled program, and its weights and search settings in every plot.
+
+pub mod caps;
+pub mod files;
+pub mod habits;
+pub mod loaded;
+pub mod news;
+pub mod numbers;
+pub mod program;
+pub mod revision;
+pub mod search_warnings;
+pub mod spec;
+pub mod weights;

@@ -1,0 +1,173 @@
+//! A script, checked and compiled: everything about it that no weight changes.
+
+use std::sync::{Arc, Mutex, Weak};
+
+use plotwright_compiler::Compiled;
+use plotwright_core::{Error, Result, Rules};
+use plotwright_language::{At, Declarations, EntryPoint, Hook, LoadedScript, engine, not_a_score, score};
+use plotwright_model::Model;
+use rhai::{CallFnOptions, Dynamic, Engine, EvalContext, Scope};
+
+use super::habits::Habits;
+use super::news::News;
+use super::weights::{LineTable, Weights};
+use crate::analysis::{CheckedRoutine, CheckedScript, ModelFile};
+use crate::bindings::on_demand::OnDemand;
+use crate::bindings::properties;
+
+pub struct Program {
+    pub script: Arc<LoadedScript>,
+    pub declarations: Arc<Declarations>,
+    /// Those that it was loaded for.
+    pub rules: Rules,
+    pub model_file: Option<ModelFile>,
+    /// The hooks that the script defines, then its own primitives.
+    pub routines: Vec<Routine>,
+    pub warnings: Vec<Error>,
+    pub habits: Habits,
+    pub clock_use: News,
+    /// Its own look ahead has passed a budget.
+    pub overrun: News,
+    pub line_tables: Mutex<Vec<Weak<LineTable>>>,
+    /// `None` if nothing is compiled, or no hook is given `turn`.
+    pub on_demand: Option<Arc<OnDemand>>,
+    engine: Engine,
+}
+
+/// A function that the host calls.
+pub struct Routine {
+    pub entry: EntryPoint,
+    pub name: String,
+    /// `None` if it is interpreted, or compiled on demand.
+    pub compiled: Option<Compiled>,
+    arity: usize,
+    at: At,
+}
+
+impl Program {
+    pub fn new(checked: CheckedScript) -> Self {
+        let CheckedScript { mut script, rules, declarations, model_file, mentions, compiles, mut warnings, .. } =
+            checked;
+        let mut routines = Vec::new();
+        for CheckedRoutine { entry, name, arity, at, lowered } in checked.routines {
+            let mut compiled = None;
+            match lowered.map(|lowered| Compiled::new(&name, lowered)) {
+                Some(Ok(code)) => compiled = Some(code),
+                Some(Err(notice)) => warnings.push(script.linked.place(notice, at)),
+                None => {}
+            }
+            routines.push(Routine { entry, name, compiled, arity, at });
+        }
+        let compiles_on_demand = compiles && routines.iter().any(|routine| !routine.entry.is_pure());
+        script.drop_tokens();
+        let entries: Vec<EntryPoint> = routines.iter().map(|routine| routine.entry).collect();
+        let habits = Habits::of(&script.syntax, &mentions, &declarations, &entries);
+        // A model is held to the code behind its inputs.
+        if !compiles_on_demand && declarations.model.is_none() {
+            script.syntax = Default::default();
+        }
+
+        let script = Arc::new(script);
+        let declarations = Arc::new(declarations);
+        let mut on_demand = None;
+        if compiles_on_demand {
+            // A script at a limit of size may have no room for more, and is then interpreted.
+            on_demand = OnDemand::new(script.clone(), declarations.clone(), &mentions).ok().map(Arc::new);
+        }
+        Self {
+            engine: interpreter(&script, &declarations, on_demand.clone()),
+            habits,
+            script,
+            declarations,
+            rules,
+            model_file,
+            routines,
+            warnings,
+            clock_use: News::default(),
+            overrun: News::default(),
+            line_tables: Mutex::default(),
+            on_demand,
+        }
+    }
+
+    #[inline]
+    pub fn model(&self) -> Option<&Arc<Model>> {
+        self.model_file.as_ref()?.model.as_ref()
+    }
+
+    #[inline]
+    pub fn hook(&self, hook: Hook) -> Option<&Routine> {
+        self.routine(EntryPoint::Hook(hook))
+    }
+
+    /// `None` unless the primitive is a function of the script.
+    #[inline]
+    pub fn own_primitive(&self, index: usize) -> Option<&Routine> {
+        self.routine(EntryPoint::Primitive(index))
+    }
+
+    #[inline]
+    fn routine(&self, entry: EntryPoint) -> Option<&Routine> {
+        self.routines.iter().find(|routine| routine.entry == entry)
+    }
+
+    /// Calls a function in the interpreter. Whatever `read` objects to is placed at the function.
+    pub fn call<T>(
+        &self,
+        routine: &Routine,
+        subject: Dynamic,
+        weights: &Arc<Weights>,
+        mut notes: Option<&mut Dynamic>,
+        read: impl FnOnce(Dynamic) -> Result<T>,
+    ) -> Result<T> {
+        let on_demand = if routine.entry.is_pure() { None } else { self.on_demand.as_deref() };
+        let runnable = on_demand.map_or(&self.script.runnable, |on_demand| &on_demand.runnable);
+        let mut options = CallFnOptions::new().eval_ast(false);
+        options.this_ptr = notes.as_deref_mut();
+        let mut arguments = vec![subject, Dynamic::from(weights.clone())];
+        arguments.truncate(routine.arity);
+        let interpret =
+            || self.engine.call_fn_with_options(options, &mut Scope::new(), &runnable.ast, &routine.name, arguments);
+        let run = || match on_demand {
+            Some(on_demand) => on_demand.around(weights, interpret),
+            None => interpret(),
+        };
+
+        let at_routine = |error: Error| self.script.linked.place(error, routine.at);
+        let answer = engine::guarded(run, |result| match result {
+            Ok(value) => read(Dynamic::flatten(value)).map_err(at_routine),
+            Err(fault) => Err(self.script.fault_error(&fault, runnable.locate(&fault).or(Some(routine.at)))),
+        })?;
+        if let Some(notes) = notes
+            && self.habits.keeps_notes
+        {
+            crate::agent::notes::check_size(notes).map_err(at_routine)?;
+        }
+        Ok(answer)
+    }
+
+    /// A finite number; or a boolean, from a primitive.
+    pub fn call_for_score(&self, routine: &Routine, subject: Dynamic, weights: &Arc<Weights>) -> Result<Dynamic> {
+        let is_primitive = matches!(routine.entry, EntryPoint::Primitive(_));
+        self.call(routine, subject, weights, None, |value| {
+            if score(&value).is_none() || (value.is_bool() && !is_primitive) {
+                return Err(not_a_score(&routine.name, &value));
+            }
+            Ok(value)
+        })
+    }
+
+    pub fn call_for_number(&self, routine: &Routine, subject: Dynamic, weights: &Arc<Weights>) -> Result<f64> {
+        Ok(score(&self.call_for_score(routine, subject, weights)?).unwrap_or(f64::NAN))
+    }
+}
+
+fn interpreter(script: &LoadedScript, declarations: &Arc<Declarations>, on_demand: Option<Arc<OnDemand>>) -> Engine {
+    let constants = script.constants.clone();
+    let global = move |name: &str, context: &EvalContext| {
+        constants.get(name).cloned().or_else(|| on_demand.as_ref()?.variable(name, context))
+    };
+    let mut engine = engine::interpreter(script.has_closures, global);
+    properties::register(&mut engine, declarations);
+    engine
+}

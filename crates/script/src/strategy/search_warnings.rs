@@ -1,0 +1,91 @@
+//! Search keys that will not do what they seem to say.
+
+use plotwright_core::{Error, Foresight, Rules};
+use plotwright_language::SearchKeys;
+use plotwright_search::Settings;
+
+/// All that a strategy starts with.
+pub struct Searches<'a> {
+    pub name: &'a str,
+    pub rules: &'a Rules,
+    /// One for each plot.
+    pub settings: Vec<&'a Settings>,
+    /// From outside the script.
+    pub given: &'a SearchKeys,
+    pub prints: bool,
+}
+
+impl Searches<'_> {
+    pub fn warnings(&self) -> impl Iterator<Item = Error> + use<> {
+        [self.depth_warning(), self.unknown_warning(), self.time_warning(), self.threads_warning()]
+            .into_iter()
+            .flatten()
+    }
+
+    /// If a plot asks for more depth than its search can have.
+    fn depth_warning(&self) -> Option<Error> {
+        let Self { name, rules, .. } = self;
+        let too_deep = self.settings.iter().filter_map(|&settings| Some((settings, self.reach_of(settings)?)));
+        let too_deep = too_deep.filter(|(settings, reach)| settings.stated_depth() > Some(reach.moves));
+        let (deepest, Foresight { moves, reason }) = too_deep.max_by_key(|(settings, _)| settings.depth())?;
+        let depth = deepest.depth();
+        let message = format!("`{name}` asks for depth {depth}, but searches only {moves} deep under `{rules}`");
+        Some(Error::script(message).help(reason))
+    }
+
+    /// `None` if it has no end.
+    fn reach_of(&self, settings: &Settings) -> Option<Foresight> {
+        if settings.walks_line() {
+            return settings.game.why_one_move(settings.method()).map(|reason| Foresight { moves: 1, reason });
+        }
+        match self.rules.set.foresight() {
+            Some(foresight) => Some(Foresight { moves: foresight.moves + settings.unknown, ..foresight }),
+            None if settings.method().follows_chance() => None,
+            None => Some(Foresight { moves: 1, reason: "a beam stops where chance acts, and expectimax goes on" }),
+        }
+    }
+
+    fn unknown_warning(&self) -> Option<Error> {
+        let Self { name, rules, .. } = self;
+        let mut asking = self.settings.iter().filter(|settings| settings.unknown > 0);
+        let Some(foresight) = rules.set.foresight() else {
+            asking.next()?;
+            let message = format!("`unknown` has no effect under `{rules}`, where nothing is dealt ahead");
+            return Some(Error::script(message).help("expectimax follows chance for as far as `depth` says"));
+        };
+        let known = foresight.moves;
+        let idle = asking.find(|settings| !settings.looks_past(known))?;
+        let message = format!("`unknown` has no effect on `{name}`, whose search stops at depth {}", idle.depth());
+        Some(Error::script(message).help(format!("{known} pieces are known, so give it `depth` {known}, or none")))
+    }
+
+    /// If the user gives it time, and the script has a limit of its own.
+    fn time_warning(&self) -> Option<Error> {
+        self.given.get("milliseconds")?;
+        let timed = self.settings.iter().find(|settings| settings.time.is_some())?;
+        let (limit, lifted) = match (timed.nodes, timed.stated_depth()) {
+            (Some(nodes), _) if !self.given.contains_key("nodes") => (format!("{nodes} nodes"), "nodes=0"),
+            (_, Some(depth)) if !self.given.contains_key("depth") => (format!("depth {depth}"), "depth=32"),
+            _ => return None,
+        };
+        let message = format!("`{}` stops at {limit}, even with time left", self.name);
+        Some(Error::script(message).help(format!("to use all the time, add `--search {lifted}`")))
+    }
+
+    fn threads_warning(&self) -> Option<Error> {
+        if self.settings.iter().any(|settings| settings.threads > 1 && settings.walks_line()) {
+            let message = format!("`threads` has no effect on `{}`, whose search runs on one", self.name);
+            return Some(Error::script(message).help("`--threads` plays games side by side"));
+        }
+        if !self.prints || self.settings.iter().all(|settings| settings.threads == 1) {
+            return None;
+        }
+        let message = format!("`{}` searches on one thread, because it has a `print` or a `debug`", self.name);
+        Some(Error::script(message).help("take those out to use `threads`"))
+    }
+}
+
+pub fn unrepeatable(strategy: &str) -> Error {
+    Error::script(format!("`{strategy}` searches by the clock, so a seed will not repeat its games"))
+        .help("where results must repeat, give it a budget of `nodes` in place of `milliseconds`")
+}

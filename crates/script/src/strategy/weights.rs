@@ -1,0 +1,214 @@
+//! The numbers of one plot: what a hook gets as `w`.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use plotwright_compiler::{Columned, Input, Machine};
+use plotwright_core::{LINE_TABLE_LEN, Moment, MoveBatch, Opinion, PrimitiveKind, Result, Turn, Weighted, mix};
+use plotwright_language::{Declarations, PrimitiveSource, SearchKeys, SearchSetup, Term};
+use plotwright_search::{Query, RankedMove};
+
+const SAFE_WEIGHT: f64 = 1e200;
+
+#[derive(Clone)]
+pub struct Weights {
+    pub declarations: Arc<Declarations>,
+    pub plot: Option<usize>,
+    pub values: Vec<f64>,
+    /// Shared only with copies that have the same values.
+    pub opinion: Opinion,
+    pub search: SearchSetup,
+    pub line_table: Option<Arc<LineTable>>,
+    /// The primitives that count and have columns, for boards and for steps.
+    terms: [Vec<Term>; 2],
+    /// The same as the game knows them, if they are all its own, and no sum of them can overflow.
+    game_terms: [Option<Vec<Weighted>>; 2],
+    /// Those that count and are functions of the script.
+    function_terms: [Vec<Term>; 2],
+    program: Arc<dyn Services>,
+}
+
+/// What takes the whole program to do.
+pub trait Services: Send + Sync {
+    fn sum_lines(&self, request: Request<'_>, weights: &Arc<Weights>, machine: &mut Machine) -> Result<()>;
+
+    fn run_model(&self, request: Request<'_>, weights: &Arc<Weights>) -> Result<()>;
+
+    /// Searches with some `keys` changed, and counts the moves as the script's own.
+    fn rank_moves(
+        &self,
+        turn: Turn<'_>,
+        query: Query<'_>,
+        keys: &SearchKeys,
+        weights: &Arc<Weights>,
+    ) -> Result<Vec<RankedMove>>;
+}
+
+/// The columns of one primitive that are to be computed.
+pub struct Request<'a> {
+    pub batch: &'a dyn MoveBatch,
+    pub moment: Moment,
+    pub out: &'a mut [f64],
+}
+
+/// The hook for lines, worked out for every short line.
+pub struct LineTable {
+    pub scores: Box<[f64; LINE_TABLE_LEN]>,
+    /// The total of a board's lines might not be finite.
+    pub may_overflow: bool,
+    /// The weights that the hook reads, as they were then.
+    pub made_with: Vec<Term>,
+    /// `None` if the hook does not read `w.plot`.
+    pub made_in_plot: Option<Option<usize>>,
+}
+
+impl LineTable {
+    pub fn applies_to(&self, weights: &Weights) -> bool {
+        let is_unchanged = |term: &Term| weights.values[term.slot].to_bits() == term.weight.to_bits();
+        self.made_in_plot.is_none_or(|plot| plot == weights.plot) && self.made_with.iter().all(is_unchanged)
+    }
+}
+
+impl Weights {
+    pub fn new(
+        declarations: Arc<Declarations>,
+        program: Arc<dyn Services>,
+        plot: Option<usize>,
+        values: Vec<f64>,
+        search: SearchSetup,
+    ) -> Self {
+        let mut weights = Self {
+            declarations,
+            plot,
+            values,
+            opinion: new_opinion(),
+            search,
+            line_table: None,
+            terms: Default::default(),
+            game_terms: Default::default(),
+            function_terms: Default::default(),
+            program,
+        };
+        weights.list_terms();
+        weights
+    }
+
+    /// A copy for one decision. A table that no longer applies is dropped, not rebuilt.
+    pub fn with(&self, changes: &[Term]) -> Self {
+        let mut weights = self.clone();
+        for change in changes {
+            weights.values[change.slot] = change.weight;
+        }
+        if !changes.is_empty() {
+            weights.opinion = new_opinion();
+        }
+        weights.list_terms();
+        weights.line_table = self.line_table.clone().filter(|table| table.applies_to(&weights));
+        weights
+    }
+
+    pub fn plot_name(&self) -> &str {
+        self.plot.map_or("", |plot| &self.declarations.plots[plot].name)
+    }
+
+    /// In the order in which they are summed.
+    #[inline]
+    pub fn terms(&self, kind: PrimitiveKind) -> &[Term] {
+        &self.terms[kind as usize]
+    }
+
+    #[inline]
+    pub fn game_terms(&self, kind: PrimitiveKind) -> Option<&[Weighted]> {
+        self.game_terms[kind as usize].as_deref()
+    }
+
+    /// They are added after `terms`.
+    #[inline]
+    pub fn function_terms(&self, kind: PrimitiveKind) -> &[Term] {
+        &self.function_terms[kind as usize]
+    }
+
+    /// If the sum of the boards' `terms` is just the total of their lines, and is sure to be finite.
+    pub fn sole_line_table(&self) -> Option<&[f64; LINE_TABLE_LEN]> {
+        let Input::Primitive(slot, _) = self.sum(PrimitiveKind::Board) else { return None };
+        let table = self.line_table.as_ref()?;
+        let is_lines = self.declarations.primitives.source(slot) == PrimitiveSource::Lines;
+        (is_lines && !table.may_overflow).then_some(&table.scores)
+    }
+
+    /// The column that holds the weighted sum of `terms`. One term of weight 1 is its own sum.
+    #[inline]
+    pub fn sum(&self, kind: PrimitiveKind) -> Input {
+        match *self.terms(kind) {
+            [Term { slot, weight: 1.0 }] => Input::Primitive(slot, Moment::After),
+            _ => Input::Weighted(kind, Moment::After),
+        }
+    }
+
+    /// Computes a primitive's columns. The total of lines depends on these weights, and spends `machine`'s budget.
+    pub fn measure(self: &Arc<Self>, primitive: usize, request: Request<'_>, machine: &mut Machine) -> Result<()> {
+        match self.declarations.primitives.source(primitive) {
+            PrimitiveSource::Game(index) => request.batch.fill(index, request.moment, request.out),
+            PrimitiveSource::Picture(index) => {
+                request.batch.count_picture(self.declarations.primitives.picture(index), request.moment, request.out);
+            }
+            PrimitiveSource::Undefined | PrimitiveSource::Function { .. } => request.out.fill(0.0),
+            PrimitiveSource::Lines => self.program.sum_lines(request, self, machine)?,
+            PrimitiveSource::Learned => self.program.run_model(request, self)?,
+        }
+        Ok(())
+    }
+
+    pub fn rank_moves(
+        self: &Arc<Self>,
+        turn: Turn<'_>,
+        query: Query<'_>,
+        keys: &SearchKeys,
+    ) -> Result<Vec<RankedMove>> {
+        self.program.rank_moves(turn, query, keys, self)
+    }
+
+    fn list_terms(&mut self) {
+        self.terms = Default::default();
+        self.function_terms = Default::default();
+        let primitives = &self.declarations.primitives;
+        for (slot, (primitive, &weight)) in primitives.iter().zip(&self.values).enumerate() {
+            let source = primitives.source(slot);
+            if weight != 0.0 && source != PrimitiveSource::Undefined {
+                let terms = if source.is_function() { &mut self.function_terms } else { &mut self.terms };
+                terms[primitive.kind as usize].push(Term { slot, weight });
+            }
+        }
+        let in_game = |&Term { slot, weight }: &Term| {
+            let primitive = primitives.source(slot).in_game()?;
+            (weight.abs() < SAFE_WEIGHT).then_some(Weighted { primitive, weight })
+        };
+        self.game_terms = self.terms.each_ref().map(|terms| terms.iter().map(in_game).collect());
+    }
+}
+
+fn new_opinion() -> Opinion {
+    static MADE: AtomicU64 = AtomicU64::new(0);
+    Opinion(mix(0, MADE.fetch_add(1, Ordering::Relaxed)))
+}
+
+/// Lets compiled code measure primitives under these weights.
+pub struct Measurer<'a>(pub &'a Arc<Weights>);
+
+impl Columned for Measurer<'_> {
+    fn columns_of(&self, primitive: usize) -> usize {
+        self.0.declarations.primitives[primitive].value_type.columns()
+    }
+
+    fn fill(&self, primitive: usize, batch: &dyn MoveBatch, moment: Moment, out: &mut [f64]) -> Result<()> {
+        match self.0.declarations.primitives.source(primitive).in_game() {
+            Some(index) => batch.fill(index, moment, out),
+            None => self.0.measure(primitive, Request { batch, moment, out }, &mut Machine::default())?,
+        }
+        Ok(())
+    }
+
+    fn terms(&self, kind: PrimitiveKind) -> &[Term] {
+        self.0.terms(kind)
+    }
+}

@@ -1,0 +1,286 @@
+//! The way down the tree, in a pass of a fixed depth.
+
+use plotwright_core::{Actor, Result, Rng, Stream, mix};
+
+use super::ordering::Ordering;
+use super::table::{Entry, Table};
+use super::value::{Bound, Value, Window};
+use crate::Walker;
+use crate::budget::{Budget, Stop};
+use crate::cutoff::{Cutoff, rarity};
+
+/// Chance may act again and again, however likely the line stays.
+const MOST_CHANCES_IN_A_LINE: u32 = 1_000;
+const NODES_BETWEEN_CLOCK_READS: u64 = 256;
+
+/// Working memory.
+#[derive(Default)]
+pub struct Memory<V> {
+    table: Table<V>,
+    ordering: Ordering,
+    /// A stack of the rewards of moves, and the odds of chance's.
+    numbers: Vec<f64>,
+}
+
+pub struct Descent<'a, 'w, V> {
+    pub walker: &'a mut Walker<'w>,
+    /// Of the pass in hand, in moves of any seat.
+    pub depth: u32,
+    /// How many lines the depth has ended. While it stays the same, a deeper pass would see no more.
+    pub horizons_met: u64,
+    /// How many lines were too unlikely to follow in full.
+    pub lines_cut: u64,
+    /// For a pass that must reach every end of the game. It gives up at a line that the depth ends, and at one whose
+    /// seats' counts of moves multiply to more than this, which is Knuth's estimate of the size of a tree.
+    pub widest_tree: Option<f64>,
+    /// Where chance acts after a line's last move, that is followed too.
+    pub follows_last_chance: bool,
+    budget: Budget,
+    cutoff: Cutoff,
+    memory: &'a mut Memory<V>,
+    next_check: u64,
+}
+
+/// Where a position stands in its line.
+#[derive(Clone, Copy)]
+pub struct Place {
+    /// Moves of seats.
+    pub depth: u32,
+    chances: u32,
+    probability: f64,
+    /// Those of the line so far, where they count as part of the evaluation. See `Walker::worth`.
+    rewards: f64,
+    /// The product of the counts of moves of the positions before it.
+    width: f64,
+}
+
+struct Best<V> {
+    index: usize,
+    value: V,
+}
+
+impl Place {
+    pub const START: Self = Self { depth: 0, chances: 0, probability: 1.0, rewards: 0.0, width: 1.0 };
+}
+
+impl<'a, 'w, V: Value> Descent<'a, 'w, V> {
+    pub fn new(walker: &'a mut Walker<'w>, memory: &'a mut Memory<V>, cutoff: Cutoff) -> Self {
+        memory.table.clear();
+        memory.ordering.clear();
+        Self {
+            walker,
+            depth: 0,
+            horizons_met: 0,
+            lines_cut: 0,
+            widest_tree: None,
+            follows_last_chance: false,
+            budget: Budget::ENDLESS,
+            cutoff,
+            memory,
+            next_check: 0,
+        }
+    }
+
+    pub fn begin_pass(&mut self, depth: u32, budget: Budget) {
+        self.depth = depth;
+        self.budget = budget;
+        self.horizons_met = 0;
+        self.lines_cut = 0;
+        self.next_check = 0;
+        self.memory.numbers.clear();
+    }
+
+    /// Forgets the values that were found under the old cutoff, which it returns.
+    pub fn change_cutoff(&mut self, cutoff: Cutoff) -> Cutoff {
+        self.memory.table.clear();
+        std::mem::replace(&mut self.cutoff, cutoff)
+    }
+
+    /// Whether no deeper pass can change it.
+    pub fn is_decisive(&self, value: f64) -> bool {
+        V::PRUNES && self.walker.scale.is_decisive(value, self.depth)
+    }
+
+    /// Where a move with this reward leads.
+    #[inline]
+    pub fn after_move(&self, place: Place, reward: f64) -> Place {
+        let rewards = if self.walker.scale.win.is_some() { place.rewards + reward } else { 0.0 };
+        Place { depth: place.depth + 1, rewards, ..place }
+    }
+
+    /// Of a legal move that is made at `place`, with its reward.
+    #[inline]
+    pub fn value_of_move(&mut self, index: usize, reward: f64, place: Place, window: Window) -> Result<V, Stop> {
+        let next = self.after_move(place, reward);
+        let added = if self.walker.scale.win.is_some() { 0.0 } else { reward };
+        self.walker.play(index)?;
+        let value = self.value(next, window.less(added));
+        self.walker.line.take_back();
+        Ok(value?.after_reward(added, window, self.walker))
+    }
+
+    /// The move that the seat to move is expected to make, and where it leads.
+    pub fn expected_move(&mut self, mover: usize, place: Place) -> Result<(usize, Place), Stop> {
+        self.value(place, Window::WHOLE)?;
+        let key = self.key(place)?;
+        let index = self.memory.table.get(key).map_or(0, |entry| entry.best_move as usize);
+        let mut rewards = Vec::new();
+        self.walker.add_rewards(mover, place.depth + 1, &mut rewards)?;
+        Ok((index, self.after_move(place, rewards[index])))
+    }
+
+    #[inline]
+    fn value(&mut self, place: Place, window: Window) -> Result<V, Stop> {
+        let actor = self.walker.line.actor();
+        let is_at_horizon = place.depth == self.depth && !(self.follows_last_chance && actor == Actor::Chance);
+        match actor {
+            Actor::Nobody => {}
+            _ if is_at_horizon && self.widest_tree.is_some() => return Err(Stop::Spent),
+            _ if is_at_horizon => self.horizons_met += 1,
+            _ if self.cutoff.stops(place.probability) || place.chances == MOST_CHANCES_IN_A_LINE => self.lines_cut += 1,
+            actor => return self.value_by_search(actor, place, window),
+        }
+        Ok(V::of_position(self.walker, place.depth, place.rewards)?)
+    }
+
+    fn value_by_search(&mut self, actor: Actor, mut place: Place, window: Window) -> Result<V, Stop> {
+        self.check_budget()?;
+        // Chance's outcomes often lead to the same few positions, so their number says little of the work.
+        if let Some(widest) = self.widest_tree.filter(|_| actor != Actor::Chance) {
+            place.width *= self.walker.line.move_count() as f64;
+            if place.width > widest {
+                return Err(Stop::Spent);
+            }
+        }
+        // Where nothing can be cut off, an exact value is of more use in the table.
+        let can_cut_off = V::PRUNES && actor != Actor::Chance && self.walker.line.seats() > 1;
+        let window = if can_cut_off { window } else { Window::WHOLE };
+        let key = self.key(place)?;
+        let known = self.memory.table.get(key);
+        if let Some(entry) = &known
+            && self.settles(entry, place, window)
+        {
+            self.horizons_met += u64::from(!entry.is_final);
+            self.lines_cut += u64::from(entry.rarity > 0);
+            return Ok(entry.value);
+        }
+
+        let horizons_before = self.horizons_met;
+        let cut_before = self.lines_cut;
+        let best = match actor {
+            Actor::Seat(mover) => self.best_move(mover, place, window, known.map(|entry| entry.best_move as usize))?,
+            _ => Best { index: 0, value: self.mean(place, key)? },
+        };
+        self.memory.table.put(Entry {
+            key,
+            value: best.value,
+            best_move: best.index as u32,
+            pass: self.depth as u8,
+            rarity: if self.lines_cut == cut_before { 0 } else { rarity(place.probability) },
+            bound: window.bound_of(best.value.own()),
+            is_final: self.horizons_met == horizons_before,
+        });
+        Ok(best.value)
+    }
+
+    fn mean(&mut self, place: Place, key: u64) -> Result<V, Stop> {
+        let first = self.memory.numbers.len();
+        self.walker.line.odds(&mut self.memory.numbers)?;
+        if self.cutoff.samples(place.probability) {
+            self.keep_one_outcome(first, mix(key, place.chances.into()));
+        }
+        let mut total = V::default();
+        for index in 0..self.walker.line.move_count() {
+            let share = self.memory.numbers[first + index];
+            if share == 0.0 {
+                continue;
+            }
+            let next = Place { chances: place.chances + 1, probability: place.probability * share, ..place };
+            self.walker.play(index)?;
+            let value = self.value(next, Window::WHOLE);
+            self.walker.line.take_back();
+            total.add_share(share, &value?);
+        }
+        self.memory.numbers.truncate(first);
+        Ok(total)
+    }
+
+    /// Draws one of the outcomes whose odds lie from `first` on, and lets it stand for them all.
+    fn keep_one_outcome(&mut self, first: usize, seed: u64) {
+        let odds = &mut self.memory.numbers[first..];
+        let drawn = Rng::new(seed, Stream::SEARCH, 0).weighted(odds.iter().copied());
+        self.lines_cut += u64::from(odds[drawn] < 1.0);
+        odds.fill(0.0);
+        odds[drawn] = 1.0;
+    }
+
+    fn best_move(
+        &mut self,
+        mover: usize,
+        place: Place,
+        mut window: Window,
+        earlier_best: Option<usize>,
+    ) -> Result<Best<V>, Stop> {
+        let is_ally = self.walker.stake_of(mover) > 0.0;
+        let first_reward = self.memory.numbers.len();
+        self.walker.add_rewards(mover, place.depth + 1, &mut self.memory.numbers)?;
+        // In max^n the order gains nothing, and would decide ties that matter to the other seats.
+        let earlier_best = if V::PRUNES { earlier_best } else { None };
+        let places = self.memory.ordering.push(self.walker.line, is_ally, earlier_best);
+        let mut best = Best { index: 0, value: V::default() };
+        let mut best_gain = f64::NEG_INFINITY;
+        for order in places.clone() {
+            let index = self.memory.ordering.move_at(order);
+            let value = self.value_of_move(index, self.memory.numbers[first_reward + index], place, window)?;
+            let gain = value.to_mover(mover, is_ally);
+            if gain <= best_gain {
+                continue;
+            }
+            best = Best { index, value };
+            best_gain = gain;
+            if V::PRUNES && is_ally {
+                window.alpha = window.alpha.max(value.own());
+            } else if V::PRUNES {
+                window.beta = window.beta.min(value.own());
+            }
+            if window.alpha >= window.beta {
+                self.memory.ordering.note_cut_off(self.walker.line, is_ally, index, self.depth - place.depth);
+                break;
+            }
+        }
+        self.memory.ordering.pop(&places);
+        self.memory.numbers.truncate(first_reward);
+        Ok(best)
+    }
+
+    /// A position counts as another at another depth, or after other rewards. So the table changes no value: only how
+    /// soon it is found.
+    #[inline]
+    fn key(&mut self, place: Place) -> Result<u64> {
+        let key = mix(self.walker.line.key()?, place.depth.into());
+        Ok(if place.rewards == 0.0 { key } else { mix(key, place.rewards.to_bits()) })
+    }
+
+    #[inline]
+    fn settles(&self, entry: &Entry<V>, place: Place, window: Window) -> bool {
+        let pass = u32::from(entry.pass);
+        let is_deep_enough = pass == self.depth || (entry.is_final && pass < self.depth);
+        let is_thorough_enough = entry.rarity == 0 || entry.rarity <= rarity(place.probability);
+        is_deep_enough
+            && is_thorough_enough
+            && (entry.bound == Bound::Exact || entry.bound == window.bound_of(entry.value.own()))
+    }
+
+    #[inline]
+    fn check_budget(&mut self) -> Result<(), Stop> {
+        let nodes = self.walker.nodes;
+        if nodes < self.next_check {
+            return Ok(());
+        }
+        if nodes >= self.budget.nodes || self.budget.is_late() {
+            return Err(Stop::Spent);
+        }
+        self.next_check = self.budget.nodes.min(nodes + NODES_BETWEEN_CLOCK_READS);
+        Ok(())
+    }
+}

@@ -1,0 +1,92 @@
+//! Every first move with its value, and for people the line that is expected to follow it.
+
+use plotwright_core::Actor;
+
+use super::descent::{Descent, Place};
+use super::roots::Roots;
+use super::value::{Value, Window};
+use crate::budget::{Budget, Stop};
+use crate::{RankedMove, UNBOUNDED_WIN};
+
+/// A script that asks gets no lines, and values as the search has them.
+pub fn of<V: Value>(
+    descent: &mut Descent<'_, '_, V>,
+    roots: &mut Roots,
+    is_for_script: bool,
+) -> Result<Vec<RankedMove>, Stop> {
+    descent.begin_pass(roots.depth, Budget::ENDLESS);
+    if !roots.has_every_value {
+        for root in &mut roots.moves[1..] {
+            root.value = descent.value_of_move(root.index, root.reward, Place::START, Window::WHOLE)?.own();
+        }
+    }
+    // Adding zero makes -0 and 0 a tie.
+    roots.moves[1..].sort_by(|a, b| (b.value + 0.0).total_cmp(&(a.value + 0.0)).then(a.index.cmp(&b.index)));
+    let mut ranking = Vec::new();
+    for root in &roots.moves {
+        let line = vec![descent.walker.line.move_at(root.index)];
+        let mut ranked = RankedMove { value: root.value, depth: roots.depth, line, is_lost: false, rest: None };
+        if !is_for_script {
+            follow(descent, root.index, descent.after_move(Place::START, root.reward), &mut ranked)?;
+        }
+        ranking.push(ranked);
+    }
+    if roots.is_solved {
+        let longest = ranking.iter().map(|ranked| ranked.line.len() as u32).max().unwrap_or(1);
+        for ranked in &mut ranking {
+            ranked.depth = longest;
+            ranked.rest.get_or_insert_with(|| "mean over every ending".to_owned());
+        }
+    }
+    if !is_for_script && descent.walker.scale.win == Some(UNBOUNDED_WIN) {
+        shrink_endings(&mut ranking);
+    }
+    Ok(ranking)
+}
+
+/// Adds the moves that are expected after this one, which leads to `place`, until chance acts. Says how they end.
+fn follow<V: Value>(
+    descent: &mut Descent<'_, '_, V>,
+    index: usize,
+    place: Place,
+    ranked: &mut RankedMove,
+) -> Result<(), Stop> {
+    descent.walker.play(index)?;
+    let walker = &mut *descent.walker;
+    let rest = match walker.line.actor() {
+        Actor::Nobody if walker.scale.win.is_none() => Some("payoff"),
+        Actor::Nobody => Some(match walker.result(walker.seat)? {
+            1.0 => "wins the game",
+            -1.0 => "loses the game",
+            _ => "draws the game",
+        }),
+        Actor::Seat(mover) if place.depth < descent.depth => {
+            let (next, next_place) = descent.expected_move(mover, place)?;
+            ranked.line.push(descent.walker.line.move_at(next));
+            follow(descent, next, next_place, ranked)?;
+            None
+        }
+        _ if place.depth < descent.depth => None,
+        _ if walker.reads_running_payoffs && !walker.has_opinion() => Some("payoff so far"),
+        _ => walker.scale.squeezes(ranked.value).then_some("all but decided"),
+    };
+    if let Some(rest) = rest {
+        ranked.rest = Some(rest.to_owned());
+    }
+    descent.walker.line.take_back();
+    Ok(())
+}
+
+/// `UNBOUNDED_WIN` would mean nothing to a person. A win is shown as the power of ten above every evaluation.
+fn shrink_endings(ranking: &mut [RankedMove]) {
+    let is_ending = |value: f64| value.abs() > UNBOUNDED_WIN / 100.0;
+    let evaluations = ranking.iter().map(|ranked| ranked.value).filter(|&value| !is_ending(value));
+    let largest = evaluations.fold(0.0, |largest, value| value.abs().max(largest));
+    let mut win = 1.0;
+    while win <= largest {
+        win *= 10.0;
+    }
+    for ranked in ranking.iter_mut().filter(|ranked| is_ending(ranked.value)) {
+        ranked.value *= win / UNBOUNDED_WIN;
+    }
+}

@@ -1,0 +1,136 @@
+//! What a pass carries up the tree: one number for alpha-beta, or one for each seat for max^n.
+
+use plotwright_core::{Result, limits};
+
+use crate::Walker;
+
+/// A value at or beyond an end only bounds the true one.
+#[derive(Clone, Copy)]
+pub struct Window {
+    pub alpha: f64,
+    pub beta: f64,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Bound {
+    #[default]
+    Exact,
+    AtLeast,
+    AtMost,
+}
+
+pub trait Value: Copy + Default {
+    /// Whether every seat either raises or lowers one number, so that alpha-beta can cut lines off.
+    const PRUNES: bool;
+
+    /// As `Walker::worth` gives it.
+    fn of_position(walker: &mut Walker<'_>, depth: u32, rewards: f64) -> Result<Self>;
+
+    /// To the deciding seat.
+    fn own(&self) -> f64;
+
+    /// What the seat to move makes as large as it can. `is_ally` says whether that seat is on the decider's side.
+    fn to_mover(&self, mover: usize, is_ally: bool) -> f64;
+
+    fn add_share(&mut self, share: f64, of: &Self);
+
+    /// With the reward of the move that led to it. It was searched in `window`, less that reward.
+    fn after_reward(self, reward: f64, window: Window, walker: &Walker<'_>) -> Self;
+}
+
+/// What a position is worth to each seat, when each seeks its own ends (Luckhardt and Irani, 1986).
+#[derive(Clone, Copy, Default)]
+pub struct EachSeat {
+    own: f64,
+    by_seat: [f64; limits::SEATS],
+}
+
+impl Window {
+    pub const WHOLE: Self = Self { alpha: f64::NEG_INFINITY, beta: f64::INFINITY };
+
+    #[inline]
+    pub fn less(self, reward: f64) -> Self {
+        Self { alpha: self.alpha - reward, beta: self.beta - reward }
+    }
+
+    #[inline]
+    pub fn bound_of(self, value: f64) -> Bound {
+        if value <= self.alpha {
+            Bound::AtMost
+        } else if value >= self.beta {
+            Bound::AtLeast
+        } else {
+            Bound::Exact
+        }
+    }
+}
+
+impl Value for f64 {
+    const PRUNES: bool = true;
+
+    #[inline]
+    fn of_position(walker: &mut Walker<'_>, depth: u32, rewards: f64) -> Result<Self> {
+        walker.worth(depth, rewards)
+    }
+
+    #[inline]
+    fn own(&self) -> f64 {
+        *self
+    }
+
+    #[inline]
+    fn to_mover(&self, _mover: usize, is_ally: bool) -> f64 {
+        if is_ally { *self } else { -*self }
+    }
+
+    #[inline]
+    fn add_share(&mut self, share: f64, of: &Self) {
+        *self += share * of;
+    }
+
+    #[inline]
+    fn after_reward(self, reward: f64, window: Window, _walker: &Walker<'_>) -> Self {
+        // Rounding must not carry a mere bound into the window.
+        match window.less(reward).bound_of(self) {
+            Bound::Exact => reward + self,
+            Bound::AtMost => (reward + self).min(window.alpha),
+            Bound::AtLeast => (reward + self).max(window.beta),
+        }
+    }
+}
+
+impl Value for EachSeat {
+    const PRUNES: bool = false;
+
+    fn of_position(walker: &mut Walker<'_>, depth: u32, rewards: f64) -> Result<Self> {
+        let mut by_seat = [0.0; limits::SEATS];
+        let seats = walker.line.seats();
+        walker.worths(depth, rewards, &mut by_seat[..seats])?;
+        Ok(Self { own: by_seat[walker.seat], by_seat })
+    }
+
+    fn own(&self) -> f64 {
+        self.own
+    }
+
+    fn to_mover(&self, mover: usize, _is_ally: bool) -> f64 {
+        self.by_seat[mover]
+    }
+
+    fn add_share(&mut self, share: f64, of: &Self) {
+        self.own += share * of.own;
+        for (sum, worth) in self.by_seat.iter_mut().zip(of.by_seat) {
+            *sum += share * worth;
+        }
+    }
+
+    fn after_reward(mut self, reward: f64, _window: Window, walker: &Walker<'_>) -> Self {
+        if reward != 0.0 {
+            self.own += reward;
+            for (seat, worth) in self.by_seat.iter_mut().enumerate().take(walker.line.seats()) {
+                *worth += walker.stake_of(seat) * reward;
+            }
+        }
+        self
+    }
+}

@@ -1,0 +1,141 @@
+//! Beam search: at each level, the best few distinct positions are expanded. It looks as far as is certain, and may
+//! then take the mean over what is not yet known.
+
+mod endings;
+mod hand;
+mod leads;
+mod level;
+mod line;
+mod stage;
+mod state;
+
+use plotwright_core::{ROOT, Result, limits};
+
+use self::stage::{Plan, Stage};
+pub use self::state::Beam;
+use crate::budget::Budget;
+use crate::settings::Depths;
+use crate::{Found, Query, Settings, Worker};
+
+/// A mean costs a batch for each thing that may be dealt, so that stage gets the budget of several levels.
+const SHARES_FOR_UNKNOWN: u32 = 3;
+
+impl Beam {
+    #[inline]
+    pub fn search(&mut self, workers: &mut [Worker<'_>], settings: &Settings, query: Query<'_>) -> Result<Found> {
+        let horizon = workers[0].tree.horizon();
+        let depths = settings.depths(horizon.certain, horizon);
+        if depths.last == 1
+            && !query.wants_ranking
+            && query.among.is_empty()
+            && let Some(found) = best_single_move(&mut workers[0])?
+        {
+            return Ok(found);
+        }
+        self.search_levels(workers, settings, query, depths)
+    }
+
+    fn search_levels(
+        &mut self,
+        workers: &mut [Worker<'_>],
+        settings: &Settings,
+        query: Query<'_>,
+        depths: Depths,
+    ) -> Result<Found> {
+        let budget = Budget::new(settings, if settings.has_budget() { limits::SEARCH_NODES } else { u64::MAX });
+        self.reset(depths.known as usize, workers.len(), query.most_nodes());
+        let grown = self.grow(workers, settings, query, depths, budget);
+        for worker in &mut *workers {
+            worker.tree.truncate(ROOT + 1);
+        }
+        if let Err(error) = grown {
+            // Unless it was only halted, it may have grown too large to keep.
+            if query.halt.is_none() {
+                *self = Self::default();
+            }
+            return Err(error);
+        }
+        let best = self.best_ending(settings);
+        if best.is_some_and(|best| best.is_lost) && workers.len() > 1 && settings.time.is_none() {
+            // Of losses that are equally bad, the one picked depends on how a single thread leaves them sorted.
+            return self.search_levels(&mut workers[..1], settings, query, depths);
+        }
+        let ranking = if query.wants_ranking { self.ranking(best) } else { Vec::new() };
+        let value = best.map_or(settings.loss, |ending| ending.value);
+        let lines = self.best_lines(query.lines_wanted);
+        let best = best.map(|ending| self.first_move(&ending));
+        Ok(Found { best, value, nodes: self.nodes, was_cut: self.was_cut, ranking, lines })
+    }
+
+    fn grow(
+        &mut self,
+        workers: &mut [Worker<'_>],
+        settings: &Settings,
+        query: Query<'_>,
+        depths: Depths,
+        budget: Budget,
+    ) -> Result<()> {
+        let root = &mut self.levels[0].shards[0];
+        self.nodes = hand::expand(&mut workers[0], ROOT, &self.lines, 0, settings, root)?.unwrap_or(0);
+        root.candidates.retain(|candidate| query.allows(candidate.mv));
+        let shares_after = if depths.last > depths.known { SHARES_FOR_UNKNOWN } else { 0 };
+        for depth in 1..depths.known {
+            let share = budget.share(self.nodes, depths.known - depth + shares_after);
+            Stage::new(self, settings, Plan { depth, mean_to: None, width: settings.width(), budget: share })
+                .led_by(query.leads, workers)?
+                .run(workers)?;
+            if self.was_cut {
+                let has_led_on = self.levels[depth as usize].candidates().next().is_some();
+                self.depth = depth as usize + usize::from(has_led_on);
+                return Ok(());
+            }
+        }
+        if depths.last > depths.known {
+            self.look_past_known(workers, settings, depths, budget)?;
+        }
+        Ok(())
+    }
+
+    /// With a budget it goes a deal further at a time. A pass that is cut short counts only if it is the first.
+    fn look_past_known(
+        &mut self,
+        workers: &mut [Worker<'_>],
+        settings: &Settings,
+        depths: Depths,
+        budget: Budget,
+    ) -> Result<()> {
+        let first_line = self.lines.len();
+        let first_depth = if settings.has_budget() { depths.known + 1 } else { depths.last };
+        let mut width = settings.width();
+        // Means keep no candidates, so they may go on past the limit for those.
+        let budget = Budget { nodes: settings.nodes.unwrap_or(limits::DECISION_NODES), ..budget };
+        for last_depth in first_depth..=depths.last {
+            let shallower = std::mem::take(&mut self.means);
+            self.levels[self.depth - 1].rewind();
+            self.drop_lines_from(first_line);
+            let plan = Plan { depth: depths.known, mean_to: Some(last_depth), width, budget: budget.less(self.nodes) };
+            let is_whole = Stage::new(self, settings, plan).run(workers)?;
+            if !is_whole {
+                if last_depth > first_depth {
+                    self.means = shallower;
+                }
+                break;
+            }
+            width = settings.width_past_known();
+        }
+        Ok(())
+    }
+}
+
+/// What a beam one move deep would choose, without keeping its candidates. `None` where a move may lose.
+#[inline]
+fn best_single_move(worker: &mut Worker<'_>) -> Result<Option<Found>> {
+    let batch = worker.tree.expand(ROOT);
+    let moves = batch.moves();
+    if moves.is_empty() || !batch.lost().is_empty() {
+        return Ok(None);
+    }
+    let scores = worker.scorer.score(batch, 1, true)?;
+    let best = scores.best();
+    Ok(Some(Found { best: Some(moves[best.lane]), value: best.worth, nodes: scores.nodes, ..Found::default() }))
+}

@@ -1,0 +1,245 @@
+//! One stage of a beam: the best candidates of a level are followed, until the width or the budget is used.
+//!
+//! Threads follow many lines at once, and the results are then taken in order. What one thread would not have come to
+//! is dropped, so their number changes nothing.
+
+use std::time::Instant;
+
+use plotwright_core::{Move, Result, Tree, limits};
+
+use super::hand;
+use super::hand::{Followed, Hand, Outcome};
+use super::line::{Ending, Line};
+use super::state::Beam;
+use crate::budget::{Budget, Stop};
+use crate::found::too_large;
+use crate::unknown::Sight;
+use crate::{Settings, Worker, share_out};
+
+/// Fewer nodes are scored sooner than a thread starts.
+const WORTH_SHARING: u64 = 4096;
+/// The first few lines may be far cheaper than the rest, so they speak for only so many.
+const LINES_FORESEEN_FOR_EACH: usize = 8;
+
+#[derive(Clone, Copy)]
+pub struct Plan {
+    /// Of the lines that it follows.
+    pub depth: u32,
+    /// If it takes means over what is unknown, the depth at which they end.
+    pub mean_to: Option<u32>,
+    pub width: usize,
+    pub budget: Budget,
+}
+
+pub struct Stage<'a> {
+    beam: &'a mut Beam,
+    settings: &'a Settings,
+    plan: Plan,
+    /// Only under a clock.
+    started: Option<Instant>,
+    first_line: usize,
+    nodes: u64,
+    /// Until a line has led somewhere, expanding goes on whatever the budget.
+    has_led_on: bool,
+}
+
+impl<'a> Stage<'a> {
+    pub fn new(beam: &'a mut Beam, settings: &'a Settings, plan: Plan) -> Self {
+        let started = plan.budget.deadline.map(|_| Instant::now());
+        let first_line = beam.lines.len();
+        Self { beam, settings, plan, started, first_line, nodes: 0, has_led_on: false }
+    }
+
+    /// Follows the leads first, and on top of its width and its budget.
+    pub fn led_by(mut self, leads: &[Vec<Move>], workers: &mut [Worker<'_>]) -> Result<Self> {
+        if leads.is_empty() {
+            return Ok(self);
+        }
+        self.beam.take_up_leads(leads, self.plan.depth, workers[0].tree);
+        let Beam { lines, levels, nodes, .. } = &mut *self.beam;
+        let shard = &mut levels[self.plan.depth as usize].shards[0];
+        for index in self.first_line..lines.len() {
+            let scored = hand::expand(&mut workers[0], lines[index].node, lines, index, self.settings, shard)?;
+            lines[index].is_stuck = scored.is_none();
+            *nodes += scored.unwrap_or(0);
+        }
+        self.first_line = lines.len();
+        Ok(self)
+    }
+
+    /// False if the budget cut it short.
+    pub fn run(mut self, workers: &mut [Worker<'_>]) -> Result<bool> {
+        let is_whole = self.follow_the_best(workers)?;
+        self.beam.nodes += self.nodes;
+        Ok(is_whole)
+    }
+
+    fn follow_the_best(&mut self, workers: &mut [Worker<'_>]) -> Result<bool> {
+        let likely = self.likely_candidates();
+        self.beam.levels[self.plan.depth as usize - 1].prepare(likely);
+        self.beam.seen.clear();
+        while self.followed() < self.plan.width {
+            if self.is_spent() {
+                return Ok(false);
+            }
+            let first = self.beam.lines.len();
+            for _ in 0..self.lines_at_once(workers.len()) {
+                let Some(line) = self.next_line(workers[0].tree, likely) else { break };
+                self.beam.lines.push(line);
+            }
+            if self.beam.lines.len() == first {
+                break;
+            }
+            if !self.follow_from(first, workers)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    fn followed(&self) -> usize {
+        self.beam.lines.len() - self.first_line
+    }
+
+    fn nodes_to_cap(&self) -> u64 {
+        self.beam.cap.saturating_sub(self.beam.nodes + self.nodes)
+    }
+
+    fn is_out_of_nodes(&self) -> bool {
+        self.has_led_on && self.settings.has_budget() && self.nodes >= self.plan.budget.nodes
+    }
+
+    fn is_spent(&self) -> bool {
+        self.is_out_of_nodes() || (self.has_led_on && self.plan.budget.is_late())
+    }
+
+    /// With room for those that are lost, or that repeat a position.
+    fn likely_candidates(&self) -> usize {
+        let Beam { nodes, lines, .. } = &*self.beam;
+        let branching = nodes / lines.len() as u64 + 1;
+        let mut likely = self.plan.width.min((self.plan.budget.nodes / branching) as usize);
+        if self.plan.budget.deadline.is_some() {
+            // Each stage has about as much time as the last, but the first few run out of lines.
+            let in_last_stage = lines.iter().rev().take_while(|line| line.depth + 1 == self.plan.depth).count();
+            likely = likely.min(2 * in_last_stage + 512);
+        }
+        likely + likely / 2 + 2
+    }
+
+    /// One, unless the lines so far show that enough work is left to share.
+    fn lines_at_once(&self, workers: usize) -> usize {
+        if workers == 1 || !self.has_led_on {
+            return 1;
+        }
+        let followed = self.followed();
+        let nodes_each = self.nodes / followed as u64 + 1;
+        let mut nodes_left = self.plan.budget.nodes - self.nodes;
+        if self.plan.mean_to.is_none() {
+            nodes_left = nodes_left.min(limits::SEARCH_NODES.saturating_sub(self.beam.nodes + self.nodes));
+        }
+        let mut lines = (self.plan.width - followed).min((nodes_left / nodes_each) as usize);
+        lines = lines.min(LINES_FORESEEN_FOR_EACH * followed);
+        if let (Some(started), Some(deadline)) = (self.started, self.plan.budget.deadline) {
+            let parts_left = deadline.saturating_duration_since(Instant::now()).div_duration_f64(started.elapsed());
+            lines = lines.min((parts_left * (followed * workers) as f64) as usize);
+        }
+        if lines as u64 * nodes_each < WORTH_SHARING { 1 } else { lines.max(1) }
+    }
+
+    /// The best candidate that is left, is not lost, and leads to a position of its own.
+    fn next_line(&mut self, tree: &mut dyn Tree, likely: usize) -> Option<Line> {
+        let Beam { levels, lines, seen, .. } = &mut *self.beam;
+        loop {
+            let candidate = levels[self.plan.depth as usize - 1].take_best(likely)?;
+            if candidate.is_lost {
+                continue;
+            }
+            let node = tree.child(lines[candidate.parent as usize].node, candidate.mv);
+            if seen.insert(tree.key(node)) {
+                let rewards = candidate.rewards;
+                let parent = candidate.parent;
+                return Some(Line { node, rewards, parent, mv: candidate.mv, depth: self.plan.depth, is_stuck: false });
+            }
+            tree.truncate(node);
+        }
+    }
+
+    /// Follows the newest lines. False if the budget ends the stage.
+    fn follow_from(&mut self, first: usize, workers: &mut [Worker<'_>]) -> Result<bool> {
+        let Self { settings, has_led_on, .. } = *self;
+        let Plan { mean_to, budget, .. } = self.plan;
+        let allowance = budget.less(self.nodes).within(self.nodes_to_cap());
+        let width = settings.width_past_known();
+        let sight = mean_to.map(|last_depth| Sight { settings, last_depth, width, budget: allowance });
+        let Beam { lines, levels, kits, .. } = &mut *self.beam;
+        let jobs = lines.len() - first;
+        let follow = |hand: &mut Hand<'_, '_>, job: usize| match &sight {
+            Some(sight) => hand.average(lines, first + job, sight),
+            None if has_led_on && jobs > 1 && budget.is_late() => Followed { nodes: 0, outcome: Err(Stop::Spent) },
+            None => hand.expand(lines, first + job, settings),
+        };
+        let tools = workers.iter_mut().zip(kits).zip(&mut levels[self.plan.depth as usize].shards).enumerate();
+        let mut hands =
+            tools.map(|(number, ((worker, kit), shard))| Hand { worker, kit, shard, is_first: number == 0 });
+        if jobs == 1
+            && let Some(mut hand) = hands.next()
+        {
+            let result = follow(&mut hand, 0);
+            return self.take(first, result);
+        }
+        for (job, result) in
+            share_out(hands, jobs, follow, |followed| followed.outcome.is_err()).into_iter().enumerate()
+        {
+            if !self.take(first + job, result)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Counts one line's result. False if it comes too late, and it is then dropped with all that follow it.
+    fn take(&mut self, index: usize, followed: Followed) -> Result<bool> {
+        let has_budget = self.settings.has_budget();
+        let takes_means = self.plan.mean_to.is_some();
+        if self.is_out_of_nodes() {
+            return Ok(self.drop_from(index));
+        }
+        let has_run_over = followed.outcome.as_ref().is_err_and(Stop::is_over_budget);
+        if has_run_over || followed.nodes > self.nodes_to_cap() {
+            self.beam.was_cut = true;
+            return Ok(self.drop_from(index));
+        }
+        if !has_budget && !takes_means && self.beam.nodes + self.nodes > limits::SEARCH_NODES {
+            return Err(too_large(limits::SEARCH_NODES, "`depth` or `width`"));
+        }
+        self.nodes += followed.nodes;
+        if takes_means && self.nodes > self.plan.budget.nodes {
+            if !has_budget {
+                return Err(too_large(limits::DECISION_NODES, "`unknown` or `width`"));
+            }
+            // However far past it another thread has gone.
+            self.nodes = self.plan.budget.nodes;
+            return Ok(self.drop_from(index));
+        }
+        let outcome = match followed.outcome {
+            Ok(outcome) => outcome,
+            Err(Stop::Spent) => return Ok(self.drop_from(index)),
+            Err(Stop::Failed(error)) => return Err(error),
+        };
+        let line = &mut self.beam.lines[index];
+        line.is_stuck = matches!(outcome, Outcome::Stuck);
+        self.has_led_on |= !line.is_stuck;
+        if let (Outcome::Mean(mean), Some(depth)) = (outcome, self.plan.mean_to) {
+            let Line { rewards, parent, mv, .. } = *line;
+            self.beam.means.push(Ending { value: rewards + mean, depth, parent, mv, is_lost: false });
+        }
+        Ok(true)
+    }
+
+    /// Always false.
+    fn drop_from(&mut self, line: usize) -> bool {
+        self.beam.drop_lines_from(line);
+        self.beam.levels[self.plan.depth as usize].drop_from(line);
+        false
+    }
+}

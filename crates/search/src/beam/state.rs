@@ -1,0 +1,77 @@
+//! The working memory of a beam.
+
+use std::collections::HashSet;
+use std::hash::{BuildHasherDefault, Hasher};
+
+use plotwright_core::{Move, ROOT};
+
+use super::hand::Kit;
+use super::level::Level;
+use super::line::{Ending, Line};
+
+#[derive(Default)]
+pub struct Beam {
+    /// The lines that were followed; the first is the empty one.
+    pub(super) lines: Vec<Line>,
+    /// The candidates that end at each level.
+    pub(super) levels: Vec<Level>,
+    /// How many of the levels are in use.
+    pub(super) depth: usize,
+    /// The lines that were followed past what is known.
+    pub(super) means: Vec<Ending>,
+    /// For each lead that is still followed, its line in the latest stage.
+    pub(super) lead_lines: Vec<Option<u32>>,
+    pub(super) seen: HashSet<u64, BuildHasherDefault<KeyHasher>>,
+    /// One for each worker.
+    pub(super) kits: Vec<Kit>,
+    pub(super) nodes: u64,
+    /// The query's.
+    pub(super) cap: u64,
+    pub(super) was_cut: bool,
+}
+
+impl Beam {
+    pub(super) fn reset(&mut self, depth: usize, workers: usize, cap: u64) {
+        self.nodes = 0;
+        self.cap = cap;
+        self.was_cut = false;
+        self.depth = depth;
+        // The last is where a stage of means would put candidates, and stays empty.
+        self.levels.resize_with(self.levels.len().max(depth + 1), Level::default);
+        for level in &mut self.levels {
+            level.reset(workers);
+        }
+        self.kits.resize_with(workers, Kit::default);
+        for kit in &mut self.kits {
+            kit.forget_from(0);
+        }
+        self.means.clear();
+        self.lines.clear();
+        self.lines.push(Line { node: ROOT, rewards: 0.0, parent: 0, mv: Move(0), depth: 0, is_stuck: false });
+    }
+
+    pub(super) fn drop_lines_from(&mut self, line: usize) {
+        self.lines.truncate(line);
+        for kit in &mut self.kits {
+            kit.forget_from(line);
+        }
+    }
+}
+
+/// Position keys are well mixed already.
+#[derive(Default)]
+pub struct KeyHasher(u64);
+
+impl Hasher for KeyHasher {
+    fn finish(&self) -> u64 {
+        self.0
+    }
+
+    fn write(&mut self, bytes: &[u8]) {
+        self.0 = bytes.iter().fold(self.0, |key, &byte| key << 8 | u64::from(byte));
+    }
+
+    fn write_u64(&mut self, key: u64) {
+        self.0 = key;
+    }
+}

@@ -1,0 +1,201 @@
+//! Expectimax: the best reply to each thing that chance may do, averaged by probability.
+
+mod descent;
+mod table;
+
+use plotwright_core::{Move, ROOT, Result, limits};
+
+use self::descent::{Descent, Pass, Reply};
+use crate::budget::{Budget, Stop};
+use crate::cutoff::{Cutoff, NODES_TO_BE_EXACT};
+use crate::found::too_large;
+use crate::{Found, Query, RankedMove, Settings, Worker, share_out};
+
+/// A shallower pass is over sooner than a thread starts.
+const SHALLOWEST_SHARED: u32 = 4;
+
+#[derive(Default)]
+pub struct Expectimax {
+    /// With their values from the deepest finished pass.
+    roots: Vec<RootMove>,
+    /// Of that pass.
+    depth: u32,
+    /// Whether the `cutoff` has ended a line in this search.
+    has_cut_lines: bool,
+    /// To the root, in the pass in hand.
+    replies: Vec<Reply>,
+    /// One for each worker.
+    descents: Vec<Descent>,
+    nodes: u64,
+}
+
+#[derive(Clone, Copy)]
+struct RootMove {
+    mv: Move,
+    value: f64,
+    is_lost: bool,
+}
+
+/// What one move from the root came to, when it was searched by itself.
+struct Branch {
+    value: Result<f64, Stop>,
+    nodes: u64,
+    reached_depth: bool,
+    has_cut_lines: bool,
+}
+
+impl Expectimax {
+    /// With a budget, it deepens a pass at a time.
+    pub fn search(&mut self, workers: &mut [Worker<'_>], settings: &Settings, query: Query<'_>) -> Result<Found> {
+        self.nodes = 0;
+        self.roots.clear();
+        self.has_cut_lines = false;
+        self.descents.resize_with(self.descents.len().max(workers.len()), Descent::default);
+        let horizon = workers[0].tree.horizon();
+        let depths = settings.depths(horizon.furthest, horizon);
+        let first_depth = if settings.has_budget() { 1 } else { depths.last };
+        let budget = Budget::new(settings, limits::DECISION_NODES).within(query.most_nodes());
+        let mut was_cut = false;
+        for depth in first_depth..=depths.last {
+            let pass =
+                Pass { settings, depth, known_depth: depths.known, budget, cutoff: settings.cutoff.probability() };
+            let could_see_more = self.value_roots(workers, pass, query);
+            workers[0].tree.truncate(ROOT + 1);
+            let has_run_over = could_see_more.as_ref().is_err_and(Stop::is_over_budget);
+            if depth > 1 && (has_run_over || self.nodes > query.most_nodes()) {
+                was_cut = true;
+                self.nodes = self.nodes.min(query.most_nodes());
+                break;
+            }
+            match could_see_more {
+                Ok(true) => {}
+                Ok(false) => break,
+                Err(Stop::Spent) if settings.has_budget() => break,
+                Err(Stop::Spent) if depths.last > depths.known => {
+                    return Err(too_large(limits::DECISION_NODES, "`unknown` or `width`"));
+                }
+                Err(Stop::Spent) => return Err(too_large(limits::DECISION_NODES, "`depth` or the reach of `cutoff`")),
+                Err(Stop::Failed(error)) => return Err(error),
+            }
+        }
+        if settings.cutoff == Cutoff::USUAL && self.has_cut_lines && !was_cut {
+            let budget = Budget { nodes: budget.nodes.min(self.nodes + NODES_TO_BE_EXACT), ..budget };
+            let cutoff = Cutoff::EXACT.probability();
+            self.refine(
+                workers,
+                Pass { settings, depth: self.depth, known_depth: depths.known, budget, cutoff },
+                query,
+            )?;
+        }
+        self.roots.retain(|root| query.allows(root.mv));
+        let best = self.roots.iter().reduce(|best, root| if root.value > best.value { root } else { best });
+        let ranking = if query.wants_ranking { self.ranking() } else { Vec::new() };
+        let value = best.map_or(settings.loss, |root| root.value);
+        Ok(Found { best: best.map(|root| root.mv), value, nodes: self.nodes, was_cut, ranking, lines: Vec::new() })
+    }
+
+    /// Makes the last pass again with every line followed, and keeps the values that it has unless that is finished.
+    fn refine(&mut self, workers: &mut [Worker<'_>], pass: Pass<'_>, query: Query<'_>) -> Result<()> {
+        // On one thread, since shares of a budget are only for a search that states one.
+        let settings = &pass.settings.on_one_thread();
+        let outcome = self.value_roots(workers, Pass { settings, ..pass }, query);
+        workers[0].tree.truncate(ROOT + 1);
+        self.nodes = self.nodes.min(query.most_nodes());
+        match outcome {
+            Err(Stop::Failed(error)) if !error.is_over_budget() => Err(error),
+            _ => Ok(()),
+        }
+    }
+
+    fn ranking(&self) -> Vec<RankedMove> {
+        let mut roots = self.roots.clone();
+        // Adding zero makes -0 and 0 a tie, as they are when the best is picked.
+        roots.sort_by(|a, b| (b.value + 0.0).total_cmp(&(a.value + 0.0)));
+        let ranked = |RootMove { mv, value, is_lost }| RankedMove {
+            value,
+            depth: self.depth,
+            line: vec![mv],
+            is_lost,
+            rest: None,
+        };
+        roots.into_iter().map(ranked).collect()
+    }
+
+    /// True if the depth ended any line, so that a deeper pass would see more.
+    fn value_roots(&mut self, workers: &mut [Worker<'_>], pass: Pass<'_>, query: Query<'_>) -> Result<bool, Stop> {
+        let own = &mut workers[0];
+        let batch = own.tree.expand(ROOT);
+        if self.roots.is_empty() {
+            self.roots.extend(batch.moves().iter().map(|&mv| RootMove { mv, value: 0.0, is_lost: false }));
+        }
+        self.replies.clear();
+        self.nodes += Reply::push_all(&mut self.replies, batch, own.scorer, pass.settings, 1, pass.depth == 1)?;
+        let pass = Pass { budget: pass.budget.less(self.nodes), ..pass };
+        let mut reached_depth = true;
+        if pass.depth >= SHALLOWEST_SHARED && pass.settings.threads > 1 {
+            reached_depth = self.value_apart(workers, pass, query)?;
+        } else if pass.depth > 1 {
+            reached_depth = self.value_together(own, pass, query)?;
+        }
+        if pass.depth > 1 && self.nodes > query.most_nodes() {
+            return Err(Stop::Spent);
+        }
+        for (root, reply) in self.roots.iter_mut().zip(&self.replies) {
+            root.value = reply.worth();
+            root.is_lost = reply.is_lost;
+        }
+        self.depth = pass.depth;
+        Ok(reached_depth)
+    }
+
+    /// With one table for all.
+    fn value_together(&mut self, worker: &mut Worker<'_>, pass: Pass<'_>, query: Query<'_>) -> Result<bool, Stop> {
+        let descent = &mut self.descents[0];
+        descent.begin(&pass);
+        let first_node = worker.tree.keep_batch();
+        let mut finished = Ok(());
+        for (lane, (reply, root)) in self.replies.iter_mut().zip(&self.roots).enumerate() {
+            if finished.is_ok() && !reply.is_lost && query.allows(root.mv) {
+                finished = descent.average(worker, &pass, first_node + lane, 2, 1.0).map(|value| reply.value = value);
+            }
+        }
+        self.nodes += descent.nodes;
+        self.has_cut_lines |= descent.lines_cut > 0;
+        finished.map(|()| descent.reached_depth)
+    }
+
+    /// Each with an empty table and an equal share of `nodes`, so that it does not matter which thread takes it.
+    fn value_apart(&mut self, workers: &mut [Worker<'_>], pass: Pass<'_>, query: Query<'_>) -> Result<bool, Stop> {
+        let is_open = |&lane: &usize| !self.replies[lane].is_lost && query.allows(self.roots[lane].mv);
+        let lanes: Vec<usize> = (0..self.roots.len()).filter(is_open).collect();
+        let mut pass = pass;
+        if pass.settings.nodes.is_some() {
+            pass.budget.nodes /= lanes.len().max(1) as u64;
+        }
+        let search = |(worker, descent): &mut (&mut Worker<'_>, &mut Descent), job: usize| {
+            descent.begin(&pass);
+            let node = worker.tree.child(ROOT, self.roots[lanes[job]].mv);
+            let value = descent.average(worker, &pass, node, 2, 1.0);
+            worker.tree.truncate(ROOT + 1);
+            Branch {
+                value,
+                nodes: descent.nodes,
+                reached_depth: descent.reached_depth,
+                has_cut_lines: descent.lines_cut > 0,
+            }
+        };
+        let hands = workers.iter_mut().zip(&mut self.descents);
+        let branches = share_out(hands, lanes.len(), search, |branch| branch.value.is_err());
+        let mut reached_depth = false;
+        for (branch, lane) in branches.into_iter().zip(lanes) {
+            self.nodes += branch.nodes;
+            self.replies[lane].value = branch.value?;
+            if self.nodes > limits::DECISION_NODES {
+                return Err(Stop::Spent);
+            }
+            reached_depth |= branch.reached_depth;
+            self.has_cut_lines |= branch.has_cut_lines;
+        }
+        Ok(reached_depth)
+    }
+}

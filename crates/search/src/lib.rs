@@ -1,0 +1,30 @@
+//! Looking ahead. Each method is a folder here, and is picked by `Settings::method`. The beam and expectimax work on
+//! any game's `Tree`; alpha-beta and Monte Carlo tree search on its `Line`.
+
+mod alphabeta;
+mod beam;
+mod budget;
+mod calibration;
+mod cutoff;
+mod expectimax;
+mod found;
+mod halt;
+mod mcts;
+mod method;
+mod scorer;
+mod searcher;
+mod settings;
+mod unknown;
+mod walker;
+mod workers;
+mod worth;
+
+pub use calibration::worth_of_a_win;
+pub use found::{Found, Query, RankedMove};
+pub use method::Method;
+pub use scorer::{Scorer, Scores};
+pub use searcher::Searcher;
+pub use settings::{DEFAULT_LOSS, SettingValue, Settings};
+pub use walker::Walker;
+pub use workers::{Worker, share_out};
+pub use worth::{Scale, UNBOUNDED_WIN};

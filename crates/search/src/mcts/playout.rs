@@ -1,0 +1,314 @@
+//! One playout: down the tree, on at random, and back up with what it was worth.
+//!
+//! Where something is hidden, a playout starts from a guess of the deciding seat's, in which that seat always has its
+//! true cards. A rival that learned from such playouts would learn those cards. So each playout has an *owner*: the
+//! seat that made the guess. Only the owner's nodes learn from it, and at the others a move is drawn from what they
+//! have learned so far. To give a rival playouts of its own, some are taken over at its node: it guesses afresh from
+//! its own view, and the moves above are forgotten. This follows Goodman's re-determinising search (arXiv 1902.06075).
+
+use plotwright_core::{Actor, Error, Interests, Result, Rng, Secrets, Stream, mix};
+
+use super::tree::{Proof, Tree};
+use crate::{Settings, Walker};
+
+pub const ROOT: usize = 0;
+/// Past this many moves of chance in a row, a playout leaves the tree.
+const MOST_CHANCES_IN_A_ROW: usize = 1_000;
+/// Without a `rollout`, random play is given so many moves to end the game.
+const LONGEST_USUAL_ROLLOUT: u64 = 10_000;
+/// Once that has not been enough, the game may have no end. Rollouts then get so many times the longest that did end.
+const ROLLOUT_MARGIN: u64 = 4;
+const SHORTEST_USUAL_ROLLOUT: u64 = 200;
+
+/// Working memory.
+#[derive(Default)]
+pub struct Memory {
+    pub tree: Tree,
+    path: Vec<Step>,
+    rewards: Vec<f64>,
+    /// For each seat.
+    worths: Vec<f64>,
+    ranges: Vec<Range>,
+}
+
+#[derive(Clone, Copy)]
+struct Step {
+    node: usize,
+    edge: usize,
+    reward: f64,
+    /// The node learns from this playout.
+    learns: bool,
+    /// Chance did not act between it and the next.
+    is_direct: bool,
+}
+
+/// The least and the most that any playout was worth to a seat. Its exploration is in proportion to the gap.
+#[derive(Clone, Copy)]
+struct Range {
+    lowest: f64,
+    highest: f64,
+}
+
+/// A playout that the deciding seat has learned from.
+pub struct Played {
+    /// Its first move.
+    pub edge: usize,
+    pub moves: u64,
+}
+
+pub struct Playouts<'a, 'w> {
+    pub walker: &'a mut Walker<'w>,
+    pub memory: &'a mut Memory,
+    /// The most moves that any has made in the tree.
+    pub deepest: u32,
+    rng: Rng,
+    /// Of a line, in moves of any seat.
+    depth: u64,
+    /// `None` to the end of the game, within reason.
+    rollout: Option<u64>,
+    longest_rollout_to_end: u64,
+    has_met_no_end: bool,
+    exploration: f64,
+    has_secrets: bool,
+    /// Every other playout may be taken over, so at least half are the deciding seat's.
+    may_be_taken_over: bool,
+}
+
+impl<'a, 'w> Playouts<'a, 'w> {
+    /// `moves` are those that may be chosen.
+    pub fn new(
+        walker: &'a mut Walker<'w>,
+        memory: &'a mut Memory,
+        settings: &Settings,
+        moves: impl Iterator<Item = usize>,
+        seed: u64,
+    ) -> Result<Self> {
+        let seats = walker.line.seats();
+        memory.tree.clear();
+        memory.worths.resize(seats, 0.0);
+        memory.ranges.clear();
+        memory.ranges.resize(seats, Range { lowest: f64::INFINITY, highest: f64::NEG_INFINITY });
+        let mut playouts = Self {
+            memory,
+            deepest: 0,
+            rng: Rng::new(seed, Stream::SEARCH, 0),
+            depth: settings.stated_depth().map_or(u64::MAX, u64::from),
+            rollout: settings.rollout.or(walker.has_opinion().then_some(0)),
+            longest_rollout_to_end: 0,
+            has_met_no_end: false,
+            exploration: settings.exploration,
+            has_secrets: settings.game.secrets != Secrets::None,
+            may_be_taken_over: false,
+            walker,
+        };
+        playouts.add_node(0, playouts.walker.seat, moves, 0)?;
+        Ok(playouts)
+    }
+
+    /// `None` if another seat took it over. One that takes the nodes past `cap` is dropped, with an error that says so.
+    pub fn play_one(&mut self, cap: u64) -> Result<Option<Played>> {
+        self.walker.line.restart(&mut self.rng)?;
+        self.descend()?;
+        let depth = self.memory.path.len() as u32;
+        self.deepest = self.deepest.max(depth);
+        let has_ended_in_tree = self.walker.line.actor() == Actor::Nobody;
+        let rolled = if has_ended_in_tree { 0 } else { self.roll_out(self.depth - u64::from(depth))? };
+        let Memory { path, worths, .. } = &mut *self.memory;
+        let is_bounded = self.walker.scale.win.is_some();
+        let rewards = if is_bounded { path.iter().map(|step| step.reward).sum() } else { 0.0 };
+        self.walker.worths(depth, rewards, worths)?;
+        if self.walker.nodes > cap {
+            return Err(Error::over_budget());
+        }
+        self.back_up();
+        if has_ended_in_tree && is_bounded && !self.has_secrets {
+            self.prove()?;
+        }
+        let first = self.memory.path[0];
+        self.may_be_taken_over = first.learns;
+        Ok(first.learns.then_some(Played { edge: first.edge, moves: u64::from(depth) + rolled }))
+    }
+
+    /// Follows the tree until it has made a move that no playout made before.
+    fn descend(&mut self) -> Result<()> {
+        self.memory.path.clear();
+        let mut owner = self.walker.seat;
+        let mut node = ROOT;
+        // A first move that looks bad only because the rival has yet to learn its answer would never be tried again.
+        let roots = self.memory.tree.edges_of(ROOT);
+        let may_teach =
+            self.has_secrets && self.may_be_taken_over && self.memory.tree.nodes[ROOT].visits as usize >= roots.len();
+        let is_for_a_rival = may_teach && self.rng.below(2) == 0;
+        loop {
+            let seat = self.memory.tree.nodes[node].seat;
+            if self.has_secrets
+                && seat != owner
+                && self.takes_over(node, is_for_a_rival && owner == self.walker.seat)?
+            {
+                owner = seat;
+            }
+            let learns = !self.has_secrets || seat == owner;
+            let place = if node == ROOT && is_for_a_rival {
+                roots.start + self.rng.below(roots.len() as u64) as usize
+            } else if learns {
+                self.memory.tree.select(node, self.exploration * self.memory.ranges[seat].gap())
+            } else {
+                self.memory.tree.nodes[node].consulted += 1;
+                self.memory.tree.sample(node, &mut self.rng)
+            };
+            let edge = self.memory.tree.edges[place];
+            let reward = if self.has_secrets { self.reward_on_this_guess(seat, edge.index)? } else { edge.reward };
+            self.walker.play(edge.index as usize)?;
+            let is_direct = self.walker.line.actor() != Actor::Chance;
+            self.memory.path.push(Step { node, edge: place, reward, learns, is_direct });
+            if edge.visits == 0 || self.memory.path.len() as u64 == self.depth {
+                return Ok(());
+            }
+            self.let_chance_act()?;
+            match self.node_in_hand()? {
+                Some(next) => node = next,
+                None => return Ok(()),
+            }
+        }
+    }
+
+    /// A node that has been asked for its move more often than it has learned takes over half the playouts that it may.
+    fn takes_over(&mut self, node: usize, is_meant_for_it: bool) -> Result<bool> {
+        let node = &self.memory.tree.nodes[node];
+        let may = self.may_be_taken_over && node.consulted > node.visits;
+        if !(is_meant_for_it || (may && self.rng.below(2) == 0)) {
+            return Ok(false);
+        }
+        self.walker.line.guess_again(&mut self.rng)?;
+        for step in &mut self.memory.path {
+            step.learns = false;
+        }
+        Ok(true)
+    }
+
+    fn reward_on_this_guess(&mut self, mover: usize, index: u32) -> Result<f64> {
+        if !self.walker.has_rewards || mover != self.walker.seat {
+            return Ok(0.0);
+        }
+        let Memory { path, rewards, .. } = &mut *self.memory;
+        rewards.clear();
+        self.walker.add_rewards(mover, path.len() as u32 + 1, rewards)?;
+        Ok(rewards[index as usize])
+    }
+
+    fn let_chance_act(&mut self) -> Result<()> {
+        for _ in 0..MOST_CHANCES_IN_A_ROW {
+            if self.walker.line.actor() != Actor::Chance {
+                break;
+            }
+            self.walker.count(1)?;
+            self.walker.line.sample(&mut self.rng)?;
+        }
+        Ok(())
+    }
+
+    /// It is added if it is new. `None` if no seat is to move, or there is no room.
+    fn node_in_hand(&mut self) -> Result<Option<usize>> {
+        let Actor::Seat(seat) = self.walker.line.actor() else { return Ok(None) };
+        let depth = self.memory.path.len();
+        let moves = self.walker.line.move_count();
+        // With the depth in it, no line comes back to a node.
+        let situation = (depth as u64) << 32 | (moves as u64) << 8 | seat as u64;
+        let key = mix(self.walker.line.key()?, situation);
+        if let Some(known) = self.memory.tree.find(key) {
+            return Ok(Some(known));
+        }
+        if self.memory.tree.is_full() {
+            return Ok(None);
+        }
+        self.add_node(key, seat, 0..moves, depth as u32).map(Some)
+    }
+
+    fn add_node(&mut self, key: u64, seat: usize, moves: impl Iterator<Item = usize>, depth: u32) -> Result<usize> {
+        let Memory { tree, rewards, .. } = &mut *self.memory;
+        rewards.clear();
+        if self.has_secrets {
+            rewards.resize(self.walker.line.move_count(), 0.0);
+        } else {
+            self.walker.add_rewards(seat, depth + 1, rewards)?;
+        }
+        Ok(tree.add(key, seat, moves, rewards))
+    }
+
+    /// Plays on at random, for at most `moves_left` moves. Returns how many it made.
+    fn roll_out(&mut self, moves_left: u64) -> Result<u64> {
+        let usual = if self.has_met_no_end {
+            (ROLLOUT_MARGIN * self.longest_rollout_to_end).clamp(SHORTEST_USUAL_ROLLOUT, LONGEST_USUAL_ROLLOUT)
+        } else {
+            LONGEST_USUAL_ROLLOUT
+        };
+        let most = self.rollout.unwrap_or(usual).min(moves_left);
+        if most == 0 {
+            return Ok(0);
+        }
+        let made = self.walker.line.play_out(&mut self.rng, most)?;
+        self.walker.count(made)?;
+        if self.walker.line.actor() == Actor::Nobody {
+            self.longest_rollout_to_end = self.longest_rollout_to_end.max(made);
+        } else {
+            self.has_met_no_end |= most == LONGEST_USUAL_ROLLOUT;
+        }
+        Ok(made)
+    }
+
+    fn back_up(&mut self) {
+        let Memory { tree, path, worths, ranges, .. } = &mut *self.memory;
+        // On a bounded scale, the worths have taken the rewards in already.
+        let adds_rewards = self.walker.has_rewards && self.walker.scale.win.is_none();
+        let mut rewards = 0.0;
+        for step in path.iter().rev() {
+            if adds_rewards {
+                rewards += step.reward;
+            }
+            if !step.learns {
+                continue;
+            }
+            let node = &mut tree.nodes[step.node];
+            let edge = &mut tree.edges[step.edge];
+            let gain = if adds_rewards { self.walker.stake_of(node.seat) * rewards } else { 0.0 };
+            let worth = worths[node.seat] + gain;
+            edge.total += worth;
+            node.squares += worth * worth;
+            edge.visits += 1;
+            node.visits += 1;
+        }
+        for (seat, range) in ranges.iter_mut().enumerate() {
+            let worth = worths[seat] + if adds_rewards { self.walker.stake_of(seat) * rewards } else { 0.0 };
+            *range = Range { lowest: range.lowest.min(worth), highest: range.highest.max(worth) };
+        }
+    }
+
+    /// Carries the winner of a finished game up the path, for as far as its win is forced.
+    fn prove(&mut self) -> Result<()> {
+        let mut winner = None;
+        for seat in 0..self.memory.worths.len() {
+            if self.memory.worths[seat] > 0.0 && self.walker.result(seat)? == 1.0 {
+                winner = Some(seat);
+            }
+        }
+        let Some(winner) = winner else { return Ok(()) };
+        let objective = self.walker.scale.objective;
+        let Memory { tree, path, .. } = &mut *self.memory;
+        for step in path.iter().rev().take_while(|step| step.is_direct) {
+            let wins = objective.teams.are_partners(tree.nodes[step.node].seat, winner);
+            let proof = if wins { Proof::Wins } else { Proof::Loses };
+            tree.edges[step.edge].proof = proof;
+            // With a third team, a seat that is sure to lose may still choose who wins.
+            if tree.proof_of(step.node) != proof || (!wins && objective.interests != Interests::Opposed) {
+                break;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Range {
+    fn gap(self) -> f64 {
+        if self.highest > self.lowest { self.highest - self.lowest } else { 1.0 }
+    }
+}

@@ -1,0 +1,114 @@
+//! The methods of search, and the games that each fits.
+
+use plotwright_core::{Contest, Error, Interests, Result, RuleSet, Secrets, limits};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Method {
+    Beam,
+    Expectimax,
+    AlphaBeta,
+    Mcts,
+}
+
+/// What decides which methods fit a game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct GameKind {
+    is_script: bool,
+    /// The most that take turns in one position.
+    seats: usize,
+    pub(super) secrets: Secrets,
+    interests: Interests,
+    plays_to_win: bool,
+    has_luck: bool,
+    has_foresight: bool,
+}
+
+impl GameKind {
+    pub fn of(rules: &dyn RuleSet) -> Self {
+        Self {
+            is_script: rules.script().is_some(),
+            seats: if rules.contest() == Contest::Survival { 1 } else { *rules.seats().end() },
+            secrets: rules.secrets(),
+            interests: rules.objective().interests,
+            plays_to_win: rules.objective().plays_to_win(),
+            has_luck: rules.has_luck(),
+            has_foresight: rules.foresight().is_some(),
+        }
+    }
+
+    /// `is_given_a_depth` says that the script asks for a `depth`, and for no `playouts`.
+    #[inline]
+    pub fn usual_method(self, is_given_a_depth: bool) -> Method {
+        match (self.is_script, self.secrets, self.seats) {
+            (false, ..) if self.has_foresight => Method::Beam,
+            (false, ..) | (true, Secrets::None, 1) => Method::Expectimax,
+            (true, Secrets::None, 2) if self.interests == Interests::Opposed => Method::AlphaBeta,
+            (true, Secrets::None, 2) if is_given_a_depth => Method::Expectimax,
+            (true, ..) => Method::Mcts,
+        }
+    }
+
+    /// Whether the method walks a `Line` here, and not a `Tree`.
+    #[inline]
+    pub fn walks_line(self, method: Method) -> bool {
+        let has_open_rivals = self.seats > 1 && self.secrets == Secrets::None;
+        self.is_script || has_open_rivals || matches!(method, Method::AlphaBeta | Method::Mcts)
+    }
+
+    /// Whether a search by this method takes means of wins and evaluations, so that they need a common scale.
+    pub fn averages_wins(self, method: Method) -> bool {
+        let averages = self.has_luck || method == Method::Mcts || self.secrets == Secrets::Guessed;
+        self.plays_to_win && self.secrets != Secrets::Kept && averages
+    }
+
+    /// Whether its searches may go as deep as whole games are long.
+    pub(super) fn counts_every_seat(self) -> bool {
+        self.is_script || self.seats > 1
+    }
+
+    /// For a method that walks a line: the reason, if it cannot see past the seat's own move.
+    pub fn why_one_move(self, method: Method) -> Option<&'static str> {
+        match method {
+            _ if self.secrets == Secrets::Kept => {
+                Some("the game hides something, and has no `guess` to look past that")
+            }
+            Method::AlphaBeta | Method::Mcts => None,
+            _ if self.secrets == Secrets::Guessed => Some("only \"mcts\" looks past what is hidden"),
+            Method::Beam if self.seats > 1 => Some("a beam stops where a rival may move; the other methods go on"),
+            Method::Beam => Some("in a game that is a script, a beam looks one move ahead; \"expectimax\" goes on"),
+            Method::Expectimax if self.seats > limits::SEATS => Some("with so many seats, only \"mcts\" goes on"),
+            Method::Expectimax => None,
+        }
+    }
+
+    fn why_unfit(self, method: Method) -> Option<&'static str> {
+        match method {
+            Method::AlphaBeta if self.seats == 1 => Some("it needs rivals that take turns"),
+            Method::AlphaBeta if self.secrets != Secrets::None => Some("it needs a game that hides nothing"),
+            Method::Mcts if self.seats == 1 && self.has_foresight => Some("it needs a game that payoffs decide"),
+            _ => None,
+        }
+    }
+}
+
+impl Method {
+    pub const NAMED: [(&str, Self); 4] =
+        [("beam", Self::Beam), ("expectimax", Self::Expectimax), ("alphabeta", Self::AlphaBeta), ("mcts", Self::Mcts)];
+
+    pub fn follows_chance(self) -> bool {
+        self != Self::Beam
+    }
+
+    pub(super) fn named(word: &str, game: GameKind) -> Result<Self> {
+        let bare = word.replace(['-', '_'], "");
+        let Some(&(name, method)) = Self::NAMED.iter().find(|(name, _)| name.eq_ignore_ascii_case(&bare)) else {
+            let names = Self::NAMED.map(|(name, _)| name);
+            return Err(Error::input(format!("there is no search method `{word}`")).suggest(word, names));
+        };
+        let Some(reason) = game.why_unfit(method) else { return Ok(method) };
+        let fitting = Self::NAMED.iter().filter(|&&(_, other)| game.why_unfit(other).is_none());
+        let names: Vec<&str> = fitting.map(|&(name, _)| name).collect();
+        Err(Error::input(format!("`{name}` does not fit this game: {reason}"))
+            .help(format!("choose from: {}", names.join(", "))))
+    }
+}

@@ -1,0 +1,79 @@
+//! Runs the method that the settings ask for.
+
+use plotwright_core::{Result, Secrets, limits};
+
+use crate::alphabeta::AlphaBeta;
+use crate::beam::Beam;
+use crate::budget::Budget;
+use crate::expectimax::Expectimax;
+use crate::mcts::Mcts;
+use crate::{Found, Method, Query, Settings, Walker, Worker, halt};
+
+/// What Monte Carlo tree search may spend on solving the rest of a game outright, unless its budget says otherwise.
+const USUAL_NODES_TO_SOLVE: u64 = 20_000;
+const NODES_TO_SOLVE_FOR_A_PLAYOUT: u64 = 10;
+
+/// Working memory, kept between decisions so that search allocates nothing per node.
+#[derive(Default)]
+pub struct Searcher {
+    beam: Beam,
+    expectimax: Expectimax,
+    alphabeta: AlphaBeta,
+    mcts: Mcts,
+}
+
+impl Searcher {
+    /// The first worker is this thread's. How many others there are changes only the time that it takes.
+    #[inline]
+    pub fn search(&mut self, workers: &mut [Worker<'_>], settings: &Settings, query: Query<'_>) -> Result<Found> {
+        match query.halt {
+            Some(flag) => halt::until(flag, workers, |workers| self.by_method(workers, settings, query)),
+            None => self.by_method(workers, settings, query),
+        }
+    }
+
+    #[inline]
+    fn by_method(&mut self, workers: &mut [Worker<'_>], settings: &Settings, query: Query<'_>) -> Result<Found> {
+        if settings.method() == Method::Beam {
+            return self.beam.search(workers, settings, query);
+        }
+        self.expectimax.search(workers, settings, query)
+    }
+
+    /// For settings that walk a line.
+    pub fn search_line(&mut self, mut walker: Walker<'_>, settings: &Settings, query: Query<'_>) -> Result<Found> {
+        let is_forced = walker.allowed_moves(query).count() == 1 && !query.pays_for_ranking;
+        if !is_forced {
+            return self.search_with_choice(&mut walker, settings, query);
+        }
+        // A forced move costs the game next to nothing. It is searched only for someone who asks what it is worth.
+        let cost = Found { nodes: 1, ..Found::default() };
+        if !query.wants_ranking && !query.wants_value {
+            let best = walker.allowed_moves(query).next().map(|index| walker.line.move_at(index));
+            return Ok(Found { best, ..cost });
+        }
+        Ok(Found { nodes: cost.nodes, ..self.search_with_choice(&mut walker, settings, query)? })
+    }
+
+    fn search_with_choice(&mut self, walker: &mut Walker<'_>, settings: &Settings, query: Query<'_>) -> Result<Found> {
+        let settings = &settings.as_the_game_allows();
+        let is_mcts = settings.method() == Method::Mcts;
+        // Short of a win, alpha-beta tells only what is forced. A view with blanks has no payoffs to go by.
+        walker.reads_running_payoffs =
+            (is_mcts || walker.scale.win.is_none()) && settings.game.secrets != Secrets::Kept;
+        if !is_mcts {
+            return self.alphabeta.search(walker, settings, query);
+        }
+        let budget = Budget::new(settings, u64::MAX);
+        if settings.game.secrets == Secrets::None {
+            // Playouts would miss a rare outcome, and take long to tell two near values apart.
+            let wanted = settings.playouts.map_or(USUAL_NODES_TO_SOLVE, |count| count * NODES_TO_SOLVE_FOR_A_PLAYOUT);
+            let half = Budget { nodes: budget.nodes.min(query.most_nodes()), ..budget }.share(0, 2);
+            let depth = settings.stated_depth().unwrap_or(limits::LINE_DEPTH);
+            if let Some(found) = self.alphabeta.solve(walker, depth, half.within(wanted), query)? {
+                return Ok(found);
+            }
+        }
+        self.mcts.search(walker, settings, budget, query)
+    }
+}

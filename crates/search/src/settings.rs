@@ -1,0 +1,286 @@
+//! The keys of `SEARCH`.
+
+use std::fmt;
+use std::time::Duration;
+
+use plotwright_core::text::grouped;
+use plotwright_core::{Error, Horizon, Result, RuleSet, Secrets, limits};
+use serde::{Deserialize, Serialize};
+
+use crate::cutoff::Cutoff;
+use crate::method::GameKind;
+use crate::{Method, UNBOUNDED_WIN};
+
+/// Far below any honest value, yet near enough that adding rewards to it still orders them.
+pub const DEFAULT_LOSS: f64 = -UNBOUNDED_WIN;
+const DEFAULT_WIDTH: u32 = 8;
+/// Some tenths of a second, and 64 MB.
+const DEFAULT_PONDER: u64 = 2_000_000;
+/// With payoffs from -1 to 1, this is the usual √2 of UCT.
+const DEFAULT_EXPLORATION: f64 = 0.7;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Settings {
+    pub game: GameKind,
+    method: Option<Method>,
+    depth: Option<u32>,
+    width: Option<u32>,
+    pub unknown: u32,
+    pub nodes: Option<u64>,
+    pub time: Option<Duration>,
+    /// The nodes of the largest search in the background.
+    pub ponder: u64,
+    pub threads: usize,
+    pub(super) cutoff: Cutoff,
+    pub loss: f64,
+    /// What a win is worth beside the strategy's evaluations, once that has been measured.
+    pub measured_win: Option<f64>,
+    pub floor: f64,
+    pub playouts: Option<u64>,
+    pub rollout: Option<u64>,
+    pub exploration: f64,
+    /// An organiser has ruled these keys out. Their values are still checked.
+    pub ignores_threads: bool,
+    pub ignores_clock: bool,
+}
+
+/// How many moves deep a search goes.
+#[derive(Clone, Copy)]
+pub struct Depths {
+    /// Without anything being dealt.
+    pub known: u32,
+    pub last: u32,
+}
+
+/// The value of one key, as a script, an option or a file gives it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum SettingValue {
+    Number(f64),
+    Word(String),
+}
+
+impl Settings {
+    pub const KEYS: [&str; 14] = [
+        "method",
+        "depth",
+        "width",
+        "unknown",
+        "nodes",
+        "milliseconds",
+        "ponder",
+        "threads",
+        "cutoff",
+        "loss",
+        "floor",
+        "playouts",
+        "rollout",
+        "exploration",
+    ];
+
+    pub fn new(rules: &dyn RuleSet) -> Self {
+        Self {
+            game: GameKind::of(rules),
+            method: None,
+            depth: None,
+            width: None,
+            unknown: 0,
+            nodes: None,
+            time: None,
+            ponder: DEFAULT_PONDER,
+            threads: 1,
+            cutoff: rules.usual_cutoff().map_or(Cutoff::USUAL, Cutoff::StopBelow),
+            loss: DEFAULT_LOSS,
+            measured_win: None,
+            floor: f64::NEG_INFINITY,
+            playouts: None,
+            rollout: None,
+            exploration: DEFAULT_EXPLORATION,
+            ignores_threads: false,
+            ignores_clock: false,
+        }
+    }
+
+    pub fn set(&mut self, key: &str, value: &SettingValue) -> Result<()> {
+        match key {
+            "method" => self.method = Some(Method::named(&value.to_string(), self.game)?),
+            "depth" => self.depth = Some(value.whole(key, 1, self.deepest().into())? as u32),
+            "width" => self.width = Some(value.whole(key, 1, limits::SEARCH_WIDTH.into())? as u32),
+            "nodes" => self.nodes = Some(value.whole(key, 0, limits::SEARCH_NODES)?).filter(|&nodes| nodes > 0),
+            "unknown" => self.unknown = value.whole(key, 0, limits::SEARCH_UNKNOWN.into())? as u32,
+            "milliseconds" => {
+                let milliseconds = value.whole(key, 0, limits::SEARCH_MILLISECONDS)?;
+                self.time = (milliseconds > 0 && !self.ignores_clock).then(|| Duration::from_millis(milliseconds));
+            }
+            "ponder" => self.ponder = value.whole(key, 1, limits::SEARCH_NODES)?,
+            "threads" => {
+                let threads = value.whole(key, 1, limits::SEARCH_THREADS)? as usize;
+                self.threads = if self.ignores_threads { 1 } else { threads };
+            }
+            "cutoff" => self.cutoff = Cutoff::StopBelow(value.probability(key)?),
+            "loss" => self.loss = value.finite(key)?,
+            "floor" => self.floor = value.finite(key)?,
+            "playouts" => self.playouts = Some(value.whole(key, 0, limits::SEARCH_NODES)?).filter(|&count| count > 0),
+            "rollout" => self.rollout = Some(value.whole(key, 0, limits::ROLLOUT_MOVES)?),
+            "exploration" => self.exploration = value.not_negative(key)?,
+            _ => return Err(Error::input(format!("unknown search key `{key}`")).suggest(key, Self::KEYS)),
+        }
+        Ok(())
+    }
+
+    /// Of a search that only scores the first moves.
+    pub fn one_move(&self) -> Self {
+        Self {
+            method: Some(Method::Beam),
+            depth: Some(1),
+            unknown: 0,
+            threads: 1,
+            nodes: None,
+            time: None,
+            playouts: None,
+            ..self.clone()
+        }
+    }
+
+    pub(super) fn on_one_thread(&self) -> Self {
+        Self { threads: 1, ..self.clone() }
+    }
+
+    #[inline]
+    pub fn method(&self) -> Method {
+        self.method.unwrap_or_else(|| self.game.usual_method(self.depth.is_some() && self.playouts.is_none()))
+    }
+
+    /// For a search along a line: what it comes to, in a game that lets it see only the seat's own move.
+    pub(super) fn as_the_game_allows(&self) -> Self {
+        if self.game.why_one_move(self.method()).is_none() {
+            return self.clone();
+        }
+        // One guess would play hidden cards as if they were face up, so each move is tried on many.
+        let method = if self.game.secrets == Secrets::Guessed { Method::Mcts } else { Method::Beam };
+        Self { method: Some(method), depth: Some(1), ..self.clone() }
+    }
+
+    /// What a win is worth to a search along a line. `None` if the strategy's evaluations must be measured first.
+    pub fn win(&self) -> Option<f64> {
+        if self.loss < 0.0 && self.loss != DEFAULT_LOSS {
+            return Some(-self.loss);
+        }
+        if self.game.averages_wins(self.method()) { self.measured_win } else { Some(UNBOUNDED_WIN) }
+    }
+
+    /// The same search, with `nodes` to share out. `None` if it made the best of so many already.
+    pub fn cut_to(&self, nodes: u64) -> Option<Self> {
+        if let Some(own) = self.nodes {
+            let must_plan_anew = own > nodes && self.method() == Method::Beam;
+            return must_plan_anew.then(|| Self { nodes: Some(nodes), ..self.clone() });
+        }
+        // A budget would change what these mean when they are not given.
+        let depth = if self.unknown == 0 { Some(self.depth()) } else { self.depth };
+        Some(Self {
+            method: Some(self.method()),
+            nodes: Some(nodes),
+            depth,
+            width: Some(self.width() as u32),
+            ..self.clone()
+        })
+    }
+
+    #[inline]
+    pub fn walks_line(&self) -> bool {
+        self.game.walks_line(self.method())
+    }
+
+    /// It does not depend on `method`, since keys come in any order.
+    fn deepest(&self) -> u32 {
+        if self.game.counts_every_seat() { limits::LINE_DEPTH } else { limits::SEARCH_DEPTH }
+    }
+
+    /// The depth, if one was given.
+    pub fn stated_depth(&self) -> Option<u32> {
+        self.depth
+    }
+
+    #[inline]
+    pub fn has_budget(&self) -> bool {
+        self.nodes.is_some() || self.time.is_some()
+    }
+
+    #[inline]
+    pub fn depth(&self) -> u32 {
+        self.depth.unwrap_or(if self.has_budget() { self.deepest() } else { 1 })
+    }
+
+    /// Whether it goes on past the `known` moves. A `depth` that stops short of them holds.
+    #[inline]
+    pub fn looks_past(&self, known: u32) -> bool {
+        self.unknown > 0 && self.depth.is_none_or(|depth| depth >= known)
+    }
+
+    /// For a method that can see `reach` moves ahead without anything being dealt.
+    #[inline]
+    pub(super) fn depths(&self, reach: u32, horizon: Horizon) -> Depths {
+        if let Some(known) = horizon.before_dealing
+            && self.looks_past(reach)
+        {
+            return Depths { known, last: reach + self.unknown };
+        }
+        let depth = self.depth().min(reach).max(1);
+        Depths { known: depth, last: depth }
+    }
+
+    pub fn width(&self) -> usize {
+        self.width.unwrap_or(if self.has_budget() { u32::MAX } else { DEFAULT_WIDTH }) as usize
+    }
+
+    /// How many replies to one deal are followed to the next.
+    pub(super) fn width_past_known(&self) -> usize {
+        self.width.unwrap_or(DEFAULT_WIDTH) as usize
+    }
+}
+
+impl SettingValue {
+    /// Whether this key takes a word. The others take numbers.
+    pub fn is_word_for(key: &str) -> bool {
+        key == "method"
+    }
+
+    pub fn whole(&self, key: &str, low: u64, high: u64) -> Result<u64> {
+        match *self {
+            Self::Number(number) if number.fract() == 0.0 && (low as f64..=high as f64).contains(&number) => {
+                Ok(number as u64)
+            }
+            _ => Err(Error::input(format!("search `{key}` must be a whole number from {low} to {}", grouped(high)))),
+        }
+    }
+
+    fn probability(&self, key: &str) -> Result<f64> {
+        match *self {
+            Self::Number(number) if (0.0..=1.0).contains(&number) => Ok(number),
+            _ => Err(Error::input(format!("search `{key}` is a probability, from 0 to 1"))),
+        }
+    }
+
+    fn not_negative(&self, key: &str) -> Result<f64> {
+        match *self {
+            Self::Number(number) if number.is_finite() && number >= 0.0 => Ok(number),
+            _ => Err(Error::input(format!("search `{key}` must be a number from 0 up"))),
+        }
+    }
+
+    fn finite(&self, key: &str) -> Result<f64> {
+        match *self {
+            Self::Number(number) if number.is_finite() => Ok(number),
+            _ => Err(Error::input(format!("search `{key}` must be a finite number"))),
+        }
+    }
+}
+
+impl fmt::Display for SettingValue {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Number(number) => number.fmt(f),
+            Self::Word(word) => word.fmt(f),
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! Looking past what is known: the mean, over all that may be dealt, of the best reply.
+
+use plotwright_core::{Move, NodeId, larger};
+
+use crate::budget::{Budget, Stop};
+use crate::{Settings, Worker};
+
+#[derive(Default)]
+pub struct Unknown {
+    /// A stack: each level of the recursion keeps its own on top.
+    replies: Vec<Reply>,
+    /// Made by the last `mean`.
+    pub nodes: u64,
+}
+
+/// How far one mean looks.
+#[derive(Clone, Copy)]
+pub struct Sight<'a> {
+    pub settings: &'a Settings,
+    pub last_depth: u32,
+    /// How many replies to each deal are followed further.
+    pub width: usize,
+    pub budget: Budget,
+}
+
+#[derive(Clone, Copy)]
+struct Reply {
+    /// If the line ends here.
+    worth: f64,
+    reward: f64,
+    mv: Move,
+}
+
+impl Unknown {
+    /// The value of `node`, when the next move stands at `depth` in its line.
+    pub fn mean(&mut self, worker: &mut Worker<'_>, node: NodeId, depth: u32, sight: &Sight<'_>) -> Result<f64, Stop> {
+        self.replies.clear();
+        self.nodes = 0;
+        self.mean_of_deals(worker, node, depth, sight)
+    }
+
+    fn mean_of_deals(
+        &mut self,
+        worker: &mut Worker<'_>,
+        node: NodeId,
+        depth: u32,
+        sight: &Sight<'_>,
+    ) -> Result<f64, Stop> {
+        if sight.budget.is_late() {
+            return Err(Stop::Spent);
+        }
+        let deals = worker.tree.deal(node);
+        let mut total = 0.0;
+        for dealt in deals.clone() {
+            let best = self.best_reply(worker, dealt, depth, sight)?;
+            // Dividing each keeps a sum of huge losses finite.
+            total += larger(best, sight.settings.floor) / deals.len() as f64;
+        }
+        if deals.start > node {
+            worker.tree.truncate(deals.start);
+        }
+        Ok(total)
+    }
+
+    fn best_reply(
+        &mut self,
+        worker: &mut Worker<'_>,
+        node: NodeId,
+        depth: u32,
+        sight: &Sight<'_>,
+    ) -> Result<f64, Stop> {
+        let Settings { loss, floor, .. } = *sight.settings;
+        let batch = worker.tree.expand(node);
+        if batch.moves().is_empty() {
+            return Ok(loss);
+        }
+        let scores = worker.scorer.score(batch, depth, true)?;
+        self.nodes += scores.nodes;
+        if self.nodes > sight.budget.nodes {
+            return Err(Stop::Spent);
+        }
+        let is_last = depth == sight.last_depth;
+        if is_last && batch.lost().is_empty() {
+            return Ok(scores.best().worth);
+        }
+
+        let first = self.replies.len();
+        let mut best = f64::NEG_INFINITY;
+        let mut lost = batch.lost().iter().peekable();
+        for (lane, (&mv, value)) in batch.moves().iter().zip(scores.values).enumerate() {
+            let reward = scores.reward(lane);
+            if lost.next_if_eq(&&lane).is_some() {
+                best = larger(best, reward + larger(loss, floor));
+            } else if is_last {
+                best = larger(best, reward + value);
+            } else {
+                self.replies.push(Reply { worth: reward + value, reward, mv });
+            }
+        }
+        self.replies[first..].sort_by(|a, b| b.worth.total_cmp(&a.worth));
+        self.replies.truncate(first.saturating_add(sight.width));
+        for index in first..self.replies.len() {
+            let Reply { reward, mv, .. } = self.replies[index];
+            let child = worker.tree.child(node, mv);
+            best = larger(best, reward + self.mean_of_deals(worker, child, depth + 1, sight)?);
+            worker.tree.truncate(child);
+        }
+        self.replies.truncate(first);
+        Ok(best)
+    }
+}

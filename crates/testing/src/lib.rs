@@ -1,0 +1,17 @@
+//! What the tests of the other crates share.
+
+// Lets this crate include the games in `examples/`, which name the library.
+extern crate plotwright_core as plotwright;
+
+mod games;
+#[path = "../../../src/bundled.rs"]
+mod library;
+mod properties;
+mod scripted;
+
+pub use games::{
+    Bids, Deciding, Pile, at_random, bundled, finish, greedy, load_rules, nobody, outside, pig, read, rules, setup,
+    weighted,
+};
+pub use properties::{levels, seeded};
+pub use scripted::{DICE, NOUGHTS, REVERSI, WHIST, examples, game, try_to_load};

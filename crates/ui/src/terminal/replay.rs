@@ -1,0 +1,145 @@
+//! A stored game, played forwards and backwards from its seed and moves.
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use plotwright_arena::{MatchConfig, MatchRunner, Record};
+use plotwright_core::Panel;
+use plotwright_core::text::{grouped, printable};
+use ratatui::crossterm::event::KeyCode;
+
+use super::screen::{KeyHint, Scene, SeatView};
+use super::session::{Show, change_speed};
+use crate::format::{result_word, step_name};
+use crate::live::{LogEntry, Paced, Speed, Tone};
+
+/// A game only runs forwards, so going back further than this many steps plays it again from the start.
+const STEPS_REMEMBERED: usize = 500;
+const LEAP: u64 = 100;
+
+pub struct Replay {
+    config: MatchConfig,
+    record: Record,
+    runner: MatchRunner,
+    /// The ticks or turns that `runner` has played, and the boards after the last few of them.
+    played: u64,
+    recent: VecDeque<Vec<Panel>>,
+    position: u64,
+    length: u64,
+    speed: Speed,
+}
+
+impl Replay {
+    pub fn new(config: MatchConfig, record: Record) -> Self {
+        let length = MatchRunner::replay(&config, record.seed, &record.sides).count_steps();
+        let runner = MatchRunner::replay(&config, record.seed, &record.sides);
+        let recent = [runner.panels()].into();
+        Self { config, record, runner, played: 0, recent, position: 0, length, speed: Speed::default() }
+    }
+
+    /// Goes to just after this many ticks or turns, or to the end.
+    pub fn seek(&mut self, position: u64) {
+        self.position = position.min(self.length);
+        if self.position + self.recent.len() as u64 <= self.played {
+            self.runner = MatchRunner::replay(&self.config, self.record.seed, &self.record.sides);
+            self.played = 0;
+            self.recent = [self.runner.panels()].into();
+        }
+        while self.played < self.position {
+            self.runner.advance();
+            self.played += 1;
+            if self.position - self.played < STEPS_REMEMBERED as u64 {
+                self.recent.push_back(self.runner.panels());
+            }
+        }
+        self.recent.drain(..self.recent.len().saturating_sub(STEPS_REMEMBERED));
+    }
+
+    /// Stands still at a position.
+    pub fn pause_at(&mut self, position: u64) {
+        self.speed.is_paused = true;
+        self.seek(position);
+    }
+
+    pub fn plain_text(&mut self) -> String {
+        let scene = self.scene();
+        scene.log.iter().fold(scene.plain_text(), |text, entry| text + entry.text.as_str() + "\n")
+    }
+
+    fn panels(&self) -> Vec<Panel> {
+        self.recent.iter().nth_back((self.played - self.position) as usize).cloned().unwrap_or_default()
+    }
+
+    fn results(&self) -> Vec<LogEntry> {
+        let sides = &self.record.sides;
+        let score_name = self.config.rules.set.score_name();
+        let entry = |seat: usize| {
+            let side = &sides[seat];
+            let result = result_word(sides, seat);
+            let score = grouped(side.score);
+            let moves = grouped(side.moves);
+            let fault = side.fault.as_ref().map(|fault| format!(": {fault}")).unwrap_or_default();
+            let text = printable(&format!("{}: {result}, {score_name} {score}, moves {moves}{fault}", side.name));
+            LogEntry { tone: if side.fault.is_some() { Tone::Bad } else { Tone::Plain }, text }
+        };
+        (0..sides.len()).map(entry).collect()
+    }
+}
+
+impl Show for Replay {
+    fn scene(&mut self) -> Scene {
+        let Record { game, sides, .. } = &self.record;
+        let is_over = self.position == self.length;
+        let seat = |(index, panel): (usize, Panel)| {
+            if index >= sides.len() {
+                return SeatView::stand_in(&sides[self.config.side_at(sides.len(), index)].name, panel);
+            }
+            let result = is_over.then(|| result_word(sides, index));
+            SeatView { name: sides[index].name.clone(), panel, result, is_broken: false }
+        };
+        let unit = step_name(&self.config);
+        let position = self.position;
+        let length = self.length;
+        Scene {
+            is_typing: false,
+            title: format!("{}, game {game}, {unit} {position} of {length}", self.config.rules),
+            status: if is_over { "finished".to_owned() } else { self.speed.describe() },
+            seats: self.panels().into_iter().enumerate().map(seat).collect(),
+            log: self.results(),
+            reasons: None,
+            keys: vec![
+                KeyHint::new("q", "quit"),
+                KeyHint::new("space", "pause"),
+                KeyHint::new("← →", "step"),
+                KeyHint::new("↑ ↓", "by 100"),
+                KeyHint::new("home end", "jump"),
+                KeyHint::new("+ -", "speed"),
+            ],
+        }
+    }
+
+    fn press(&mut self, key: KeyCode) {
+        match key {
+            KeyCode::Right | KeyCode::Char('.' | 's') => self.pause_at(self.position + 1),
+            KeyCode::Left | KeyCode::Char(',') => self.pause_at(self.position.saturating_sub(1)),
+            KeyCode::Down | KeyCode::PageDown => self.pause_at(self.position + LEAP),
+            KeyCode::Up | KeyCode::PageUp => self.pause_at(self.position.saturating_sub(LEAP)),
+            KeyCode::Home | KeyCode::Char('g') => self.pause_at(0),
+            KeyCode::End | KeyCode::Char('G') => self.pause_at(self.length),
+            _ => change_speed(&mut self.speed, key),
+        }
+    }
+}
+
+impl Paced for Replay {
+    fn pace(&self) -> Option<Duration> {
+        if self.position == self.length {
+            return None;
+        }
+        self.speed.pace(self.config.rules.set.clock().map(|clock| clock.step))
+    }
+
+    fn step(&mut self) {
+        self.seek(self.position + 1);
+    }
+}

@@ -1,0 +1,44 @@
+//! Saves the position in view to a file that `--board` reads.
+
+use std::fs::File;
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use plotwright_arena::controller::{MatchController, SeatPosition};
+use plotwright_core::text::quoted_for_a_shell;
+use plotwright_core::{Error, Result};
+
+#[derive(Clone, Default)]
+pub struct PositionSaver {
+    /// Where the files go.
+    pub folder: PathBuf,
+    /// The options that give a command the rules in play.
+    pub rule_options: String,
+}
+
+impl PositionSaver {
+    /// Returns what to tell the user.
+    pub fn save(&self, controller: &MatchController) -> Result<String> {
+        let SeatPosition { side, position } = controller.written_position()?;
+        let path = write_new(&self.folder, &controller.rules().saved_position(&position))?;
+        let file = quoted_for_a_shell(&path.to_string_lossy());
+        let contestants = &controller.programme().contestants;
+        let script = contestants[side..].iter().chain(contestants).find_map(|contestant| contestant.live());
+        let strategy =
+            script.map_or_else(|| "STRATEGY".to_owned(), |script| quoted_for_a_shell(&script.spec().source.as_typed()));
+        Ok(format!("saved {file}: plotwright explain {strategy} --board {file}{}", self.rule_options))
+    }
+}
+
+/// To the first of `position-1.txt`, `position-2.txt`, ... that does not exist.
+fn write_new(folder: &Path, text: &str) -> Result<PathBuf> {
+    let mut number = 1;
+    loop {
+        let path = folder.join(format!("position-{number}.txt"));
+        match File::create_new(&path).and_then(|mut file| file.write_all(text.as_bytes())) {
+            Err(cause) if cause.kind() == ErrorKind::AlreadyExists => number += 1,
+            Err(cause) => return Err(Error::io("write", &path)(cause)),
+            Ok(()) => return Ok(path),
+        }
+    }
+}

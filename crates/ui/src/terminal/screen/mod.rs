@@ -1,0 +1,131 @@
+//! Draws a `Scene` in whatever room the terminal has.
+
+mod board;
+mod card;
+mod panes;
+mod scene;
+
+use plotwright_core::text::printable;
+use ratatui::buffer::Buffer;
+use ratatui::layout::Constraint::{Fill, Length};
+use ratatui::layout::{Layout, Rect, Size};
+use ratatui::style::{Color, Stylize};
+use ratatui::text::Line;
+use ratatui::widgets::{Paragraph, Widget};
+
+use self::board::{FAINT, Scale};
+use self::card::{Card, Design};
+pub use self::scene::{KeyHint, Reasons, Scene, SeatView};
+
+const GAP: u16 = 1;
+/// The least room in which the panes are worth having beside the boards.
+const PANE_WIDTH: u16 = 38;
+/// Most wanted first.
+const DESIGNS: [Design; 4] = [
+    Design { scale: Scale::Large, readouts_beside: true },
+    Design { scale: Scale::Large, readouts_beside: false },
+    Design { scale: Scale::Small, readouts_beside: true },
+    Design { scale: Scale::Small, readouts_beside: false },
+];
+
+pub fn draw(scene: &Scene, has_colour: bool, buffer: &mut Buffer) {
+    let [header, body, footer] = Layout::vertical([Length(1), Fill(1), Length(1)]).areas(buffer.area);
+    let [title, status] = Layout::horizontal([Fill(1), Length(scene.status.len() as u16 + 1)]).areas(header);
+    Line::from(printable(&scene.title).bold()).render(title, buffer);
+    Line::from(scene.status.as_str()).right_aligned().render(status, buffer);
+    key_line(&scene.keys, footer.width).render(footer, buffer);
+
+    let rest = draw_seats(scene, has_colour, body, buffer);
+    match &scene.reasons {
+        Some(reasons) => {
+            let halves = if rest.width >= 2 * PANE_WIDTH && rest.height < 24 {
+                Layout::horizontal([Fill(1), Fill(1)]).spacing(2)
+            } else {
+                Layout::vertical([Fill(3), Fill(2)])
+            };
+            let [first, second] = halves.areas(rest);
+            panes::draw_reasons(reasons, first, buffer);
+            panes::draw_log(&scene.log, second, buffer);
+        }
+        None => panes::draw_log(&scene.log, rest, buffer),
+    }
+    if !has_colour {
+        for cell in &mut buffer.content {
+            cell.set_fg(Color::Reset).set_bg(Color::Reset);
+        }
+    }
+}
+
+/// Draws the largest boards that leave room for the panes, and returns that room.
+fn draw_seats(scene: &Scene, has_colour: bool, body: Rect, buffer: &mut Buffer) -> Rect {
+    let pane_height = if scene.reasons.is_some() { 9 } else { 6 };
+    for (least_height, design) in [pane_height, 1].into_iter().flat_map(|height| DESIGNS.map(|design| (height, design)))
+    {
+        let cards: Vec<Card> = scene.seats.iter().map(|seat| Card::new(seat, design, has_colour)).collect();
+        let largest = |side: fn(Size) -> u16| cards.iter().map(|card| side(card.size())).max().unwrap_or(0);
+        let size = Size::new(largest(|size| size.width) + GAP, largest(|size| size.height));
+        // Seats that share a board belong in one row with it.
+        let row = Size::new(cards.iter().map(|card| card.size().width + GAP).sum(), size.height);
+        if scene.seats.iter().any(|seat| seat.panel.grid.0.is_empty())
+            && let Some(Arrangement { rest, .. }) = arrange(1, row, body, least_height)
+        {
+            let widths: Vec<_> = cards.iter().map(|card| Length(card.size().width)).collect();
+            let places = Layout::horizontal(widths).spacing(GAP).split(Rect { height: row.height, ..body });
+            for (card, &place) in cards.into_iter().zip(places.iter()) {
+                card.render(place, buffer);
+            }
+            return rest;
+        }
+        let Some(Arrangement { columns, rest }) = arrange(cards.len() as u16, size, body, least_height) else {
+            continue;
+        };
+        for (card, index) in cards.into_iter().zip(0..) {
+            let x = body.x + index % columns * size.width;
+            let y = body.y + index / columns * size.height;
+            card.render(Rect::new(x, y, size.width - GAP, size.height), buffer);
+        }
+        return rest;
+    }
+    let mut lines: Vec<Line> = scene.seats.iter().map(card::summary).collect();
+    lines.push(Line::from("Enlarge the terminal to see the boards.".fg(FAINT)));
+    let [seats, rest] = Layout::vertical([Length(lines.len() as u16), Fill(1)]).areas(body);
+    Paragraph::new(lines).render(seats, buffer);
+    rest
+}
+
+struct Arrangement {
+    /// Cards in a row.
+    columns: u16,
+    /// The larger space that this leaves, below or beside them.
+    rest: Rect,
+}
+
+fn arrange(count: u16, card: Size, body: Rect, least_height: u16) -> Option<Arrangement> {
+    (1..=count).rev().find_map(|columns| {
+        let spare_width = body.width.checked_sub(card.width.checked_mul(columns)? - GAP)?.saturating_sub(GAP);
+        let spare_height = body.height.checked_sub(card.height.checked_mul(count.div_ceil(columns))?)?;
+        let below = Rect { y: body.bottom() - spare_height, height: spare_height, ..body };
+        let beside = Rect { x: body.right() - spare_width, width: spare_width, ..body };
+        let mut usable = Vec::new();
+        if spare_height >= least_height {
+            usable.push(below);
+        }
+        if spare_width >= PANE_WIDTH {
+            usable.push(beside);
+        }
+        let rest = usable.into_iter().max_by_key(|space| space.area())?;
+        Some(Arrangement { columns, rest })
+    })
+}
+
+/// As many whole keys as fit.
+fn key_line(hints: &[KeyHint], width: u16) -> Line<'static> {
+    let mut line = Line::default();
+    for &KeyHint { keys, action } in hints {
+        if line.width() + keys.chars().count() + 1 + action.len() > width.into() {
+            break;
+        }
+        line.extend([keys.bold(), format!(" {action}  ").fg(FAINT)]);
+    }
+    line
+}

@@ -1,0 +1,95 @@
+//! All that is on the screen at one moment, as plain data.
+
+use plotwright_core::Panel;
+use plotwright_core::text::printable;
+use plotwright_script::{Candidate, Explanation};
+
+use crate::format::{CHOSEN_BY_HOOK, side_by_side};
+use crate::live::LogEntry;
+
+const CANDIDATES_SHOWN: usize = 4;
+
+#[derive(Clone, Debug, Default)]
+pub struct Scene {
+    /// The rules, the game's number and its seed.
+    pub title: String,
+    /// Paused, or the speed.
+    pub status: String,
+    pub seats: Vec<SeatView>,
+    /// Oldest first.
+    pub log: Vec<LogEntry>,
+    /// Why the last move was chosen; `None` while that panel is closed.
+    pub reasons: Option<Reasons>,
+    /// Most needed first.
+    pub keys: Vec<KeyHint>,
+    /// A name is being typed, so no letter quits.
+    pub is_typing: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct KeyHint {
+    pub keys: &'static str,
+    pub action: &'static str,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct SeatView {
+    pub name: String,
+    pub panel: Panel,
+    /// How the game ended for this seat, once it has.
+    pub result: Option<&'static str>,
+    /// Its script was last saved with a mistake.
+    pub is_broken: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Reasons {
+    pub title: String,
+    /// Shown when there are no candidates.
+    pub remark: String,
+    /// Best first.
+    pub candidates: Vec<Candidate>,
+}
+
+impl KeyHint {
+    pub fn new(keys: &'static str, action: &'static str) -> Self {
+        Self { keys, action }
+    }
+}
+
+impl SeatView {
+    /// A seat that a side fills besides its own. It has no result.
+    pub fn stand_in(name: &str, panel: Panel) -> Self {
+        Self { name: format!("({name})"), panel, result: None, is_broken: false }
+    }
+}
+
+impl Reasons {
+    pub fn of(title: String, explanation: &Explanation) -> Self {
+        let played = explanation.moves.iter().skip(1).find(|candidate| Some(candidate.mv) == explanation.played);
+        let remark = match played {
+            Some(played) => format!("In the game it played {}.", printable(&played.label)),
+            None if explanation.was_chosen => CHOSEN_BY_HOOK.to_owned(),
+            None => String::new(),
+        };
+        let candidates = explanation.moves.iter().take(CANDIDATES_SHOWN).cloned().collect();
+        Self { title, remark, candidates }
+    }
+}
+
+impl Scene {
+    /// The boards and their readouts without colour or cursor movement, for a pipe or the scrollback.
+    pub fn plain_text(&self) -> String {
+        let block = |seat: &SeatView| {
+            let result = seat.result.map(|result| format!(" ({result})")).unwrap_or_default();
+            let mut lines = vec![printable(&seat.name) + result.as_str()];
+            lines.extend(seat.panel.grid.lines());
+            for readout in &seat.panel.readouts {
+                lines.push(format!("{} {}", readout.label, printable(&readout.value)));
+            }
+            lines
+        };
+        let boards = side_by_side(&self.seats.iter().map(block).collect::<Vec<_>>());
+        format!("{}\n{}\n", printable(&self.title), boards.join("\n"))
+    }
+}

@@ -1,0 +1,150 @@
+//! The screens of `watch` and `replay`, as text.
+
+use std::sync::Arc;
+
+use plotwright_arena::controller::{Inbox, Programme};
+use plotwright_arena::{Contestant, Human, MatchConfig, MatchRunner, Record};
+use plotwright_script::{Event, Strategy};
+use plotwright_testing::load_rules;
+use ratatui::buffer::Buffer;
+use ratatui::crossterm::event::KeyCode;
+use ratatui::layout::Rect;
+use ratatui::style::Color;
+
+use super::session::Show;
+use super::{Replay, Watch, screen};
+use crate::live::Paced;
+
+fn programme(rules: &str, names: &[&str]) -> Programme {
+    let rules = load_rules(rules).unwrap();
+    let inbox = Inbox::default();
+    let contestant = |name: &&str| match *name {
+        "human" => Arc::new(Human) as Arc<dyn Contestant>,
+        name => plotwright_arena::fixed(Strategy::load(name, &rules).unwrap(), inbox.log()),
+    };
+    let contestants = names.iter().map(contestant).collect();
+    Programme {
+        config: MatchConfig::new(rules, Some(60)).recorded(),
+        contestants,
+        seed: 1,
+        games: None,
+        inbox,
+        recast: None,
+    }
+}
+
+fn after(steps: usize, programme: Programme) -> Watch {
+    let mut watch = Watch::new(programme);
+    for _ in 0..steps {
+        watch.step();
+    }
+    watch
+}
+
+fn drawn(show: &mut impl Show, width: u16, height: u16, has_colour: bool) -> Buffer {
+    let mut buffer = Buffer::empty(Rect::new(0, 0, width, height));
+    screen::draw(&show.scene(), has_colour, &mut buffer);
+    buffer
+}
+
+fn text(show: &mut impl Show, width: u16, height: u16) -> String {
+    let buffer = drawn(show, width, height, false);
+    buffer
+        .content
+        .chunks(width.into())
+        .map(|row| row.iter().map(|cell| cell.symbol()).collect::<String>().trim_end().to_owned() + "\n")
+        .collect()
+}
+
+#[test]
+fn a_battle_with_a_broken_save() {
+    let programme = programme("battle", &["brawler", "tactician"]);
+    let error = Strategy::from_text(
+        "brawler",
+        "const GAME = \"tetris\";\nconst WEIGHTS = #{ holse: 1 };",
+        &programme.config.rules,
+    )
+    .unwrap_err();
+    programme.inbox.log()(Event::Rejected { name: "brawler".to_owned(), error, playing: 1 });
+    insta::assert_snapshot!(text(&mut after(207, programme), 100, 36));
+}
+
+#[test]
+fn a_race_with_its_reasons() {
+    let mut watch = after(30, programme("standard", &["greedy", "corner"]));
+    watch.press(KeyCode::Char('e'));
+    watch.press(KeyCode::Char('.'));
+    insta::assert_snapshot!(text(&mut watch, 100, 28));
+}
+
+#[test]
+fn eight_boards_fit_any_terminal() {
+    let mut watch = after(150, programme("battle", &["brawler"; 8]));
+    insta::assert_snapshot!([text(&mut watch, 140, 26), text(&mut watch, 50, 14)].concat());
+    watch.press(KeyCode::Char('e'));
+    watch.step();
+    for (width, height) in
+        [0, 1, 2, 9, 40, 80, 300].into_iter().flat_map(|width| [0, 1, 2, 3, 11, 24, 90].map(|height| (width, height)))
+    {
+        assert!(
+            drawn(&mut watch, width, height, false)
+                .content
+                .iter()
+                .all(|cell| (cell.fg, cell.bg) == (Color::Reset, Color::Reset))
+        );
+    }
+    assert!(drawn(&mut watch, 140, 26, true).content.iter().any(|cell| cell.fg != Color::Reset));
+}
+
+#[test]
+fn a_person_plays_from_the_keyboard() {
+    let mut watch = after(5, programme("classic", &["human"]));
+    let floor = |watch: &mut Watch| watch.scene().seats[0].panel.grid.lines()[19].clone();
+    assert_eq!(floor(&mut watch), "..........");
+    for key in [[KeyCode::Left; 6].as_slice(), &[KeyCode::Char(' ')]].concat() {
+        watch.press(key);
+    }
+    let floor = floor(&mut watch);
+    assert!(floor.ends_with("......") && !floor.starts_with("...."), "{floor}");
+}
+
+#[test]
+fn a_replay_goes_back_to_the_same_screens() {
+    let Programme { config, contestants, .. } = programme("battle", &["brawler", "tactician"]);
+    let mut runner = MatchRunner::new(&config, 5, &[&*contestants[0], &*contestants[1]]);
+    runner.finish(|_| true);
+    let mut replay = Replay::new(config, Record::new(1, 0, 5, runner.sides()));
+    replay.pause_at(40);
+    let early = text(&mut replay, 90, 30);
+    replay.press(KeyCode::End);
+    assert_eq!(
+        replay.scene().seats.iter().map(|seat| seat.panel.grid.lines()).collect::<Vec<_>>(),
+        runner.panels().iter().map(|panel| panel.grid.lines()).collect::<Vec<_>>()
+    );
+    replay.pause_at(41);
+    replay.press(KeyCode::Left);
+    assert_eq!(text(&mut replay, 90, 30), early);
+    insta::assert_snapshot!(early);
+}
+
+#[test]
+fn watch_goes_back_to_the_same_screen_and_saves_its_position() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut watch = after(10, programme("classic", &["dellacherie"]));
+    watch.saver.folder = folder.path().to_owned();
+    let panel = |watch: &mut Watch| watch.scene().seats[0].panel.clone();
+    let tenth = panel(&mut watch);
+    for key in "...,,,ww".chars() {
+        watch.press(KeyCode::Char(key));
+    }
+    assert_eq!(panel(&mut watch), tenth);
+    assert_eq!(watch.scene().status, "move 10: space plays on from here");
+
+    let saved = std::fs::read_to_string(folder.path().join("position-2.txt")).unwrap();
+    assert_eq!(saved, std::fs::read_to_string(folder.path().join("position-1.txt")).unwrap());
+    assert!(saved.ends_with(&(tenth.grid.lines()[18..].join("\n") + "\n")), "{saved}");
+    watch.press(KeyCode::Char(' '));
+    watch.step();
+    watch.step();
+    assert_eq!(watch.scene().seats[0].panel.readouts[2].value, "10");
+}

@@ -1,0 +1,223 @@
+//! Live games on the terminal: their keys, and their screen.
+
+use std::time::Duration;
+
+use plotwright_arena::controller::{Command, Programme, SeatFrame};
+use plotwright_core::text::{grouped, printable};
+use plotwright_core::{Key, Readout, START_TYPING};
+use ratatui::crossterm::event::KeyCode;
+
+use super::saved_positions::PositionSaver;
+use super::screen::{KeyHint, Reasons, Scene, SeatView};
+use super::session::{Show, change_speed};
+use crate::format::step_name;
+use crate::live::{LiveGames, Paced, Reasoning, Tone};
+
+pub struct Watch {
+    games: LiveGames,
+    /// The start of a move's name, while the person types it.
+    typed: Option<String>,
+    pub saver: PositionSaver,
+}
+
+/// A game that was played unseen.
+pub struct PlayedOut {
+    pub last_position: String,
+    /// Why a script failed, if one did: a strategy, or the game.
+    pub forfeit: Option<String>,
+}
+
+impl Watch {
+    pub fn new(programme: Programme) -> Self {
+        Self { games: LiveGames::new(programme), typed: None, saver: PositionSaver::default() }
+    }
+
+    pub fn notice(&mut self, text: String) {
+        self.games.logbook.write(Tone::Plain, text);
+    }
+
+    /// Plays the game to its end, unless it is interrupted.
+    pub fn play_out(&mut self) -> PlayedOut {
+        self.games.send(Command::Finish);
+        let last_position = self.scene().plain_text();
+        PlayedOut { last_position, forfeit: self.games.first_failure.take() }
+    }
+
+    /// False if that was the last.
+    pub fn next_game(&mut self) -> bool {
+        let has_next = !self.games.game.is_last;
+        self.games.send(Command::NextGame);
+        has_next
+    }
+
+    /// `None` unless a person plays with this key.
+    fn game_key(&self, code: KeyCode) -> Option<Key> {
+        let key = match code {
+            KeyCode::Left => Key::Left,
+            KeyCode::Right => Key::Right,
+            KeyCode::Up => Key::Up,
+            KeyCode::Down => Key::Down,
+            KeyCode::Char(letter) => Key::Char(letter),
+            _ => return None,
+        };
+        let is_bound = self.games.game.key_bindings.iter().any(|binding| binding.keys.contains(&key));
+        (is_bound && self.games.has_human()).then_some(key)
+    }
+
+    /// Space and enter play the move that is marked, and any key that is no letter ends the typing.
+    fn type_on(&mut self, mut typed: String, code: KeyCode) {
+        match code {
+            KeyCode::Enter | KeyCode::Char(' ') => return self.games.send(Command::Press { key: Key::Char(' ') }),
+            KeyCode::Char(letter) => typed.push(letter),
+            KeyCode::Backspace => drop(typed.pop()),
+            _ => return,
+        }
+        for letter in [START_TYPING].into_iter().chain(typed.chars()) {
+            self.games.send(Command::Press { key: Key::Char(letter) });
+        }
+        self.typed = Some(typed);
+    }
+
+    fn step_forward(&mut self) {
+        if self.games.controller.is_in_past() {
+            return self.games.travel(Command::Forward);
+        }
+        self.games.speed.is_paused = true;
+        self.games.step();
+    }
+
+    fn save_position(&mut self) {
+        match self.saver.save(&self.games.controller) {
+            Ok(message) => self.games.logbook.write(Tone::Good, message),
+            Err(error) => self.games.logbook.write(Tone::Warning, format!("not saved: {error}")),
+        }
+    }
+
+    fn seat_view(&self, index: usize, frame: &SeatFrame) -> SeatView {
+        let seat = &self.games.game.seats[index];
+        let mut panel = frame.panel.clone();
+        if !frame.plot.is_empty() {
+            panel.readouts.push(Readout::new("plot", &frame.plot));
+        }
+        if let Some(version) = frame.version {
+            panel.readouts.push(Readout::new("version", version));
+        }
+        if seat.is_stand_in {
+            return SeatView::stand_in(&seat.name, panel);
+        }
+        panel.readouts.push(self.games.running_score(index));
+        let is_broken = self.games.logbook.has_mistake(&seat.name);
+        SeatView { name: seat.name.clone(), panel, result: self.games.result_of(index), is_broken }
+    }
+
+    fn reasons(&self, explained_seat: usize) -> Reasons {
+        let title = |seat: usize| format!("why: {}", self.games.game.seats[seat].name);
+        let remark =
+            |seat: usize, remark: &str| Reasons { title: title(seat), remark: remark.into(), ..Reasons::default() };
+        match self.games.reasoning.as_deref() {
+            Some(Reasoning { seat, explained: Ok((explanation, _)) }) => Reasons::of(title(*seat), explanation),
+            Some(Reasoning { seat, explained: Err(reason) }) => remark(*seat, reason),
+            None => remark(explained_seat, "Its next move will be explained here."),
+        }
+    }
+
+    fn status(&self) -> String {
+        let games = &self.games;
+        let has_ended = games.controller.has_ended();
+        if let Some(typed) = &self.typed {
+            format!("{START_TYPING}{}", printable(typed))
+        } else if games.has_failed {
+            "stopped until the game is mended".to_owned()
+        } else if games.frame.place.is_past {
+            let unit = step_name(&games.controller.programme().config);
+            let key = if games.has_human() { "p" } else { "space" };
+            format!("{unit} {}: {key} plays on from here", grouped(games.frame.place.step + 1))
+        } else if has_ended && games.game.is_last {
+            "finished".to_owned()
+        } else if has_ended && games.has_human() {
+            "n plays again".to_owned()
+        } else if games.speed.is_paused && games.has_human() {
+            "paused: an arrow key starts".to_owned()
+        } else {
+            games.speed.describe()
+        }
+    }
+
+    fn key_hints(&self) -> Vec<KeyHint> {
+        let mut hints = vec![KeyHint::new("q", "quit")];
+        if self.games.has_human() {
+            let shown = self.games.game.key_bindings.iter().filter(|binding| !binding.label.is_empty());
+            hints.extend(shown.map(|binding| KeyHint::new(binding.label, binding.action)));
+        } else {
+            hints.extend([KeyHint::new("space", "pause"), KeyHint::new(", .", "step")]);
+        }
+        if self.game_key(KeyCode::Char(' ')).is_some() {
+            hints.push(KeyHint::new("p", "pause"));
+        }
+        hints.extend([KeyHint::new("n", "next game"), KeyHint::new("+ -", "speed"), KeyHint::new("e", "why")]);
+        if self.games.explained_seat().is_some() && self.games.game.seats.len() > 1 {
+            hints.push(KeyHint::new("tab", "other side"));
+        }
+        if self.games.has_human() {
+            hints.push(KeyHint::new(",", "back"));
+        }
+        hints.push(KeyHint::new("w", "save position"));
+        hints
+    }
+}
+
+impl Show for Watch {
+    fn scene(&mut self) -> Scene {
+        if self.games.has_stale_reasons() {
+            self.games.renew_reasons();
+        }
+        self.games.show();
+        let LiveGames { game, frame, logbook, .. } = &self.games;
+        Scene {
+            title: format!("{}, seed {}, game {}", game.rules, game.seed, frame.game),
+            status: self.status(),
+            seats: frame.seats.iter().enumerate().map(|(index, seat)| self.seat_view(index, seat)).collect(),
+            log: logbook.entries(),
+            reasons: self.games.explained_seat().map(|seat| self.reasons(seat)),
+            keys: self.key_hints(),
+            is_typing: self.typed.is_some(),
+        }
+    }
+
+    fn press(&mut self, code: KeyCode) {
+        if let Some(typed) = self.typed.take() {
+            return self.type_on(typed, code);
+        }
+        if let Some(key) = self.game_key(code) {
+            if self.games.speed.is_paused {
+                self.games.speed.is_paused = false;
+            } else {
+                self.typed = (key == Key::Char(START_TYPING)).then(String::new);
+                self.games.send(Command::Press { key });
+            }
+            return;
+        }
+        let explained = self.games.explained_seat();
+        match code {
+            KeyCode::Char('.' | 's') | KeyCode::Right => self.step_forward(),
+            KeyCode::Char(',') | KeyCode::Left => self.games.travel(Command::Back),
+            KeyCode::End => self.games.send(Command::Seek { moment: None }),
+            KeyCode::Char('w') => self.save_position(),
+            KeyCode::Char('n') => self.games.send(Command::NextGame),
+            KeyCode::Char('e') if explained.is_some() => self.games.explain(None),
+            KeyCode::Char('e') => self.games.explain(self.games.program_seat(0)),
+            KeyCode::Tab => self.games.explain(self.games.program_seat(explained.map_or(0, |seat| seat + 1))),
+            _ => change_speed(&mut self.games.speed, code),
+        }
+    }
+}
+
+impl Paced for Watch {
+    fn pace(&self) -> Option<Duration> {
+        self.games.pace()
+    }
+
+    fn step(&mut self) {
+        self.games.step();
+    }
+}

@@ -1,0 +1,72 @@
+//! Results as CSV: a row a game, with a group of columns for each seat.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use plotwright_arena::{Format, Record, Results, Side};
+use plotwright_core::text::printable;
+use plotwright_core::{Error, Result, limits};
+
+const SEAT_COLUMNS: [&str; 7] = ["name", "place", "score", "moves", "end", "milliseconds", "fault"];
+
+pub fn write(results: &Results, path: &Path) -> Result<()> {
+    let seats = if results.manifest.schedule.format == Format::Melee { results.manifest.entrants.len() } else { 2 };
+    let stats = names_of_stats(results)?;
+    let mut titles = ["game", "seed", "winner"].map(str::to_owned).to_vec();
+    titles.extend((1..=seats).flat_map(|seat| SEAT_COLUMNS.map(|column| format!("{column}_{seat}"))));
+    for seat in 1..=seats {
+        titles.extend(stats.iter().map(|name| format!("stats.{}_{seat}", printable(name))));
+    }
+    let mut file = csv::Writer::from_path(path).map_err(Error::io("write", path))?;
+    file.write_record(titles).map_err(Error::io("write", path))?;
+    results.try_scan(|record| {
+        let cells = row(record, seats).chain(stat_cells(record, seats, &stats));
+        file.write_record(cells).map_err(Error::io("write", path))
+    })?;
+    file.flush().map_err(Error::io("write", path))
+}
+
+fn names_of_stats(results: &Results) -> Result<BTreeSet<String>> {
+    let mut names = BTreeSet::new();
+    results.try_scan(|record| {
+        names.extend(record.sides.iter().flat_map(|side| side.stats.keys().cloned()));
+        while names.len() > limits::STATS_OF_A_RUN {
+            names.pop_last();
+        }
+        Ok(())
+    })?;
+    Ok(names)
+}
+
+fn stat_cells(record: &Record, seats: usize, names: &BTreeSet<String>) -> Vec<String> {
+    let mut cells = Vec::new();
+    for seat in 0..seats {
+        let stat = |name: &String| Some(record.sides.get(seat)?.stats.get(name)?.to_string());
+        cells.extend(names.iter().map(|name| stat(name).unwrap_or_default()));
+    }
+    cells
+}
+
+fn row(record: &Record, seats: usize) -> impl Iterator<Item = String> {
+    let winners = record.sides.iter().filter(|side| side.half_points_in(&record.sides) == 2);
+    let winner = as_text(&winners.map(|side| side.name.as_str()).collect::<Vec<_>>().join(" and "));
+    let cells = |side: &Side| {
+        [
+            as_text(&side.name),
+            side.place.to_string(),
+            side.score.to_string(),
+            side.moves.to_string(),
+            side.end.name().to_owned(),
+            (side.microseconds as f64 / 1e3).to_string(),
+            side.fault.as_deref().map(as_text).unwrap_or_default(),
+        ]
+    };
+    let sides = (0..seats).flat_map(move |seat| record.sides.get(seat).map(cells).unwrap_or_default());
+    [record.game.to_string(), record.seed.to_string(), winner].into_iter().chain(sides)
+}
+
+/// A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
+pub fn as_text(text: &str) -> String {
+    let text = printable(text);
+    if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
+}

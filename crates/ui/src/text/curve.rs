@@ -1,0 +1,27 @@
+//! A learning curve, drawn in text.
+
+use plotwright_core::text::grouped;
+use plotwright_model::{CurvePoint, History};
+
+use crate::format::{figure, table, with_error};
+
+const MOST_ROWS: usize = 12;
+const LONGEST_BAR: f64 = 40.0;
+
+/// A bar for each of a few points, up to the last.
+pub fn text(history: &History) -> String {
+    let History { curve, unit, .. } = history;
+    if curve.len() < 2 {
+        return String::new();
+    }
+    let mut shown: Vec<&CurvePoint> = curve.iter().rev().step_by(curve.len().div_ceil(MOST_ROWS)).collect();
+    shown.reverse();
+    let lowest = shown.iter().fold(0.0, |lowest, point| point.mean.min(lowest));
+    let highest = shown.iter().fold(f64::MIN_POSITIVE, |highest, point| point.mean.max(highest));
+    let row = |point: &&CurvePoint| {
+        let bar = "█".repeat((LONGEST_BAR * (point.mean - lowest) / (highest - lowest)).round() as usize);
+        vec![grouped(point.games), figure(point.moves as f64), with_error(point.mean, point.stderr), bar]
+    };
+    let player = if history.curve_has_search { "as the script plays" } else { "of the model alone, one move ahead" };
+    format!("The learning curve, {player}:\n{}", table(&["games", "moves", unit, ""], shown.iter().map(row), &[3]))
+}

@@ -1,0 +1,125 @@
+//! Why a strategy ranks the moves of one position as it does.
+
+use std::fmt::Write;
+
+use plotwright_core::text::{counted, printable};
+use plotwright_core::{Cell, Grid};
+use plotwright_script::{Candidate, Explanation, Share};
+use serde_json::{Map, Value, json};
+
+use crate::format::{CHOSEN_BY_HOOK, number, side_by_side, worth};
+
+const TEXT_WIDTH: usize = 100;
+
+/// The `top` best moves, each with its board beside the sum that ranked it.
+pub fn text(explanation: &Explanation, top: usize) -> String {
+    let is_played = |candidate: &Candidate| Some(candidate.mv) == explanation.played;
+    let ranked = explanation.moves.iter().zip(1..);
+    let shown: Vec<(&Candidate, usize)> =
+        ranked.filter(|&(candidate, rank)| rank <= top || is_played(candidate)).collect();
+    let mut text = String::new();
+    if !explanation.plot.is_empty() {
+        let _ = writeln!(text, "Plot: {}", printable(&explanation.plot));
+    }
+    if explanation.was_chosen {
+        let _ = writeln!(text, "{CHOSEN_BY_HOOK}");
+    }
+    let deepest = explanation.moves.iter().map(|candidate| candidate.depth).max().unwrap_or(0);
+    if deepest > 1 {
+        let _ = writeln!(text, "The search looked {deepest} moves deep.");
+    }
+    let rows =
+        shown.iter().map(|(candidate, _)| candidate.grid.0.len() - candidate.grid.headroom() + 1).max().unwrap_or(0);
+    for &(candidate, rank) in &shown {
+        let mut mark = if is_played(candidate) { "  (played)" } else { "" }.to_owned();
+        if candidate.depth < deepest {
+            mark += &format!("  (followed {} of {deepest} moves deep, so its value does not compare)", candidate.depth);
+        }
+        let _ = writeln!(text, "\n#{rank}  {}  value {}{mark}", printable(&candidate.label), worth(candidate.value));
+        let mut board = candidate.grid.lines();
+        board.drain(..board.len().saturating_sub(rows));
+        for line in side_by_side(&[board, share_table(&candidate.shares)]) {
+            let _ = writeln!(text, "    {line}");
+        }
+        if !candidate.line.is_empty() {
+            let _ = writeln!(text, "    expects next: {}", printable(&candidate.line.join(" -> ")));
+            let _ = writeln!(text, "    (the sum is over all these moves, and the board that they end in)");
+        }
+        text += &primitive_list(candidate);
+    }
+    match explanation.moves.len() - shown.len() {
+        0 => text,
+        rest => format!("{text}\nAnd {}; `--top N` shows more.\n", counted(rest as u64, "other move")),
+    }
+}
+
+fn share_table(shares: &[Share]) -> Vec<String> {
+    let width = shares.iter().map(|share| share.name.chars().count()).max().unwrap_or(0);
+    let row = |share: &Share| {
+        let product =
+            share.factors.map(|factors| format!("{:>8} x {:>8} =", number(factors.reading), number(factors.weight)));
+        format!("{:width$} {:21} {:>9}", printable(&share.name), product.unwrap_or_default(), worth(share.amount))
+    };
+    shares.iter().map(row).collect()
+}
+
+/// The numeric primitives, wrapped. Most are 0 on most boards, and those are left out.
+fn primitive_list(candidate: &Candidate) -> String {
+    let mut lines = vec!["    primitives other than 0:".to_owned()];
+    for reading in &candidate.readings {
+        let value = reading.value.as_f64().or(reading.value.as_bool().map(f64::from)).unwrap_or(0.0);
+        if value == 0.0 {
+            continue;
+        }
+        let item = format!(" {}={}", reading.name, number(value));
+        match lines.last_mut().filter(|line| line.len() + item.len() <= TEXT_WIDTH) {
+            Some(line) => *line += &item,
+            None => lines.push(format!("     {item}")),
+        }
+    }
+    lines.join("\n") + "\n"
+}
+
+pub fn json(explanation: &Explanation, top: usize) -> Value {
+    let mut moves: Vec<Value> = Vec::new();
+    for candidate in explanation.moves.iter().take(top) {
+        let mut entry = move_json(candidate);
+        entry["played"] = (Some(candidate.mv) == explanation.played).into();
+        moves.push(entry);
+    }
+    let played = explanation.moves.iter().find(|candidate| Some(candidate.mv) == explanation.played);
+    let played = played.map(|candidate| &candidate.label);
+    json!({ "plot": explanation.plot, "chosen_by_hook": explanation.was_chosen, "played": played, "moves": moves })
+}
+
+fn move_json(candidate: &Candidate) -> Value {
+    let share = |share: &Share| {
+        let reading = share.factors.map(|factors| factors.reading);
+        let weight = share.factors.map(|factors| factors.weight);
+        json!({ "name": share.name, "reading": reading, "weight": weight, "amount": share.amount })
+    };
+    let mut entry = json!({ "label": candidate.label, "value": candidate.value, "depth": candidate.depth });
+    let mut numeric = Map::new();
+    for reading in &candidate.readings {
+        if reading.takes_weight {
+            numeric.insert(reading.name.clone(), reading.value.clone());
+        } else if entry.get(&reading.name).is_none() {
+            // Such as a word or a list, which says what the move is.
+            entry[&reading.name] = reading.value.clone();
+        }
+    }
+    entry["board"] = board_json(&candidate.grid);
+    entry["primitives"] = numeric.into();
+    entry["shares"] = candidate.shares.iter().map(share).collect();
+    entry["line"] = json!(candidate.line);
+    entry
+}
+
+fn board_json(grid: &Grid) -> Value {
+    let tile = |cell: &Cell| if let Cell::Tile(value) = cell { *value } else { 0 };
+    if grid.has_tiles() {
+        grid.0.iter().map(|row| row.iter().map(tile).collect::<Value>()).collect()
+    } else {
+        grid.lines().into()
+    }
+}

@@ -1,0 +1,206 @@
+//! What `play` says of its games.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use plotwright_arena::stats::Moments;
+use plotwright_arena::{Figures, Side};
+use plotwright_core::text::{counted, grouped, printable};
+use plotwright_core::{GameInfo, Statistic};
+use serde_json::{Map, Value, json};
+
+use crate::format::{add_figures, amount, figure, percent, plot_shares, stats_text, with_error};
+
+#[derive(Default)]
+pub struct Summary {
+    game: Arc<GameInfo>,
+    score: Moments,
+    moves: Moments,
+    /// Each score with how often it came up, which is enough for a median.
+    scores: BTreeMap<i64, u64>,
+    ends: BTreeMap<&'static str, u64>,
+    statistics: Vec<Totals>,
+    figures: Figures,
+    plots: BTreeMap<String, u64>,
+    total_moves: u64,
+    pub nodes: u64,
+}
+
+/// One of the game's own statistics that has a count for each kind.
+struct Totals {
+    detail: &'static str,
+    kinds: &'static [&'static str],
+    counts: Vec<u64>,
+}
+
+struct Spread {
+    lowest: i64,
+    median: f64,
+    highest: i64,
+}
+
+struct Row<'a> {
+    label: &'a str,
+    text: String,
+}
+
+impl Summary {
+    pub fn new(game: &Arc<GameInfo>) -> Self {
+        Self {
+            game: game.clone(),
+            statistics: game.statistics.iter().filter_map(Totals::of).collect(),
+            ..Self::default()
+        }
+    }
+
+    pub fn add(&mut self, side: &Side) {
+        self.score.add(side.score);
+        self.moves.add(side.moves as i64);
+        self.total_moves += side.moves;
+        self.nodes += side.nodes;
+        self.figures.add(&self.game, side);
+        *self.scores.entry(side.score).or_default() += 1;
+        *self.ends.entry(side.end.name()).or_default() += 1;
+        for (plot, count) in &side.plots {
+            *self.plots.entry(plot.clone()).or_default() += count;
+        }
+        for totals in &mut self.statistics {
+            totals.add(&side.details);
+        }
+    }
+
+    pub fn games(&self) -> u64 {
+        self.score.count
+    }
+
+    pub fn text(&self, score_name: &str, seconds: f64) -> String {
+        let mut rows = if self.games() == 1 { self.of_one_game(score_name) } else { self.of_many_games(score_name) };
+        rows.extend(self.statistics.iter().filter_map(Totals::row));
+        let reached = self.figures.reached();
+        if self.games() > 1 && !reached.is_empty() {
+            let shares: Vec<String> =
+                reached.iter().map(|(level, &share)| format!("{level} in {}", percent(share))).collect();
+            rows.push(Row { label: "reached", text: shares.join(", ") });
+        }
+        rows.extend(self.figure_rows());
+        if !self.plots.is_empty() {
+            rows.push(Row { label: "plots", text: printable(&plot_shares(&self.plots)) });
+        }
+        rows.push(Row { label: "speed", text: self.speed(seconds) });
+        let width = rows.iter().map(|row| row.label.len()).max().unwrap_or(0);
+        rows.iter().map(|row| format!("{:width$}  {}\n", row.label, row.text)).collect()
+    }
+
+    pub fn json(&self) -> Value {
+        let Spread { lowest, median, highest } = self.spread();
+        let mut summary = json!({
+            "score": {
+                "mean": self.score.mean(),
+                "stderr": self.score.stderr(),
+                "median": median,
+                "min": lowest,
+                "max": highest,
+            },
+            "moves": { "mean": self.moves.mean(), "stderr": self.moves.stderr() },
+        });
+        add_figures(&mut summary, &self.figures, &self.game);
+        summary
+    }
+
+    fn figure_rows(&self) -> Vec<Row<'static>> {
+        let is_mean = self.games() > 1;
+        let mut rows = Vec::new();
+        for figure in self.figures.of_game(&self.game) {
+            let unit = if is_mean && figure.is_per_game { " a game" } else { "" };
+            rows.push(Row { label: figure.label, text: amount(figure.value) + unit });
+        }
+        let stats = printable(&stats_text(self.figures.stats()));
+        if !stats.is_empty() {
+            rows.push(Row { label: if is_mean { "mean stats" } else { "stats" }, text: stats });
+        }
+        rows
+    }
+
+    fn of_one_game<'a>(&self, score_name: &'a str) -> Vec<Row<'a>> {
+        vec![
+            Row { label: score_name, text: grouped(self.nth_score(0)) },
+            Row { label: "moves", text: grouped(self.total_moves) },
+            Row { label: "ended", text: self.ends.keys().copied().collect() },
+        ]
+    }
+
+    fn of_many_games<'a>(&self, score_name: &'a str) -> Vec<Row<'a>> {
+        let Spread { lowest, median, highest } = self.spread();
+        let mean = |moments: &Moments| with_error(moments.mean(), moments.stderr());
+        let range = format!("range {} to {}", grouped(lowest), grouped(highest));
+        let legend = if self.score.stderr() == 0.0 { "" } else { " (standard error)" };
+        let scores = format!("mean {}{legend}, median {}, {range}", mean(&self.score), figure(median));
+        let ends: Vec<String> = self.ends.iter().map(|(end, count)| format!("{end} {}", grouped(count))).collect();
+        vec![
+            Row { label: score_name, text: scores },
+            Row { label: "moves", text: format!("mean {}", mean(&self.moves)) },
+            Row { label: "ended", text: ends.join(", ") },
+        ]
+    }
+
+    fn speed(&self, seconds: f64) -> String {
+        let rate = |count: u64| figure(count as f64 / seconds.max(1e-9));
+        let work = format!("{} in {} s", counted(self.games(), "game"), figure(seconds));
+        format!("{work}: {} moves and {} nodes a second", rate(self.total_moves), rate(self.nodes))
+    }
+
+    /// From 0, lowest first.
+    fn nth_score(&self, index: u64) -> i64 {
+        let mut seen = 0;
+        for (&score, count) in &self.scores {
+            seen += count;
+            if seen > index {
+                return score;
+            }
+        }
+        0
+    }
+
+    fn spread(&self) -> Spread {
+        let last = self.games().saturating_sub(1);
+        let median = (self.nth_score(last / 2) as f64).midpoint(self.nth_score(last.div_ceil(2)) as f64);
+        Spread { lowest: self.nth_score(0), median, highest: self.nth_score(last) }
+    }
+}
+
+impl Totals {
+    fn of(statistic: &Statistic) -> Option<Self> {
+        let &Statistic::Shares { detail, kinds } = statistic else { return None };
+        Some(Self { detail, kinds, counts: vec![0; kinds.len()] })
+    }
+
+    fn add(&mut self, details: &Map<String, Value>) {
+        let counts = details.get(self.detail).and_then(Value::as_array).into_iter().flatten();
+        for (total, count) in self.counts.iter_mut().zip(counts.filter_map(Value::as_u64)) {
+            *total += count;
+        }
+    }
+
+    /// `None` if there is nothing to tell.
+    fn row(&self) -> Option<Row<'_>> {
+        let total: u64 = self.counts.iter().sum();
+        let share = |(kind, &count): (&&str, &u64)| format!("{kind} {}", percent(count as f64 / total as f64));
+        let shares: Vec<String> = self.kinds.iter().zip(&self.counts).map(share).collect();
+        (total > 0).then(|| Row { label: self.detail, text: shares.join(", ") })
+    }
+}
+
+/// One game, as `play --json` lists it.
+pub fn game_json(side: &Side) -> Value {
+    let mut game = json!({ "moves": side.moves, "score": side.score, "end": side.end });
+    for (name, value) in &side.details {
+        game[name] = value.clone();
+    }
+    if !side.plots.is_empty() {
+        game["plots"] = json!(side.plots);
+    }
+    if !side.stats.is_empty() {
+        game["stats"] = json!(side.stats);
+    }
+    game
+}

@@ -1,0 +1,73 @@
+//! A board as `parts/board.js` reads it: one text, with a line for each row.
+
+use plotwright_core::{Cell, Colour, GameInfo, Grid};
+use serde::Serialize;
+use serde_json::{Value, json};
+
+/// How a row is read.
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum BoardKind {
+    /// A letter a cell: that of its colour, in capitals for an outline. Empty cells at the end are left off.
+    Blocks,
+    /// Numbers with spaces between.
+    Tiles,
+    /// As it stands.
+    Text,
+}
+
+impl BoardKind {
+    pub fn of(grid: &Grid) -> Self {
+        if grid.has_tiles() {
+            Self::Tiles
+        } else if grid.has_text() || grid.0.is_empty() {
+            Self::Text
+        } else {
+            Self::Blocks
+        }
+    }
+
+    pub fn text(self, grid: &Grid) -> String {
+        let mut text = String::new();
+        for (index, row) in grid.0.iter().enumerate() {
+            if index > 0 {
+                text.push('\n');
+            }
+            for &cell in row {
+                self.push(cell, &mut text);
+            }
+            let filler = if self == Self::Blocks { '.' } else { ' ' };
+            text.truncate(text.trim_end_matches(filler).len());
+        }
+        text
+    }
+
+    fn push(self, cell: Cell, text: &mut String) {
+        match cell {
+            Cell::Empty => text.push('.'),
+            Cell::Block(_, colour) => text.push(letter(colour)),
+            Cell::Outline(colour) => text.push(letter(colour).to_ascii_uppercase()),
+            Cell::Trail => text.push(':'),
+            Cell::Tile(number) => *text += &format!("{number} "),
+            Cell::Text(character) => text.push(character),
+        }
+    }
+}
+
+/// Pairs of a letter and its blocks.
+pub fn shapes(game: &GameInfo) -> Value {
+    game.shapes.iter().map(|shape| json!([shape.letter, BoardKind::Blocks.text(&shape.grid)])).collect()
+}
+
+pub fn letter(colour: Colour) -> char {
+    match colour {
+        Colour::Grey => 'x',
+        Colour::Cyan => 'c',
+        Colour::Yellow => 'y',
+        Colour::Purple => 'p',
+        Colour::Orange => 'o',
+        Colour::Blue => 'b',
+        Colour::Green => 'g',
+        Colour::Red => 'r',
+    }
+}

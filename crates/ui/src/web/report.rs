@@ -1,0 +1,158 @@
+//! The report: one HTML file that needs no network. `report/data.js` describes what it holds.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::Path;
+
+use minijinja::value::Serde;
+use plotwright_arena::{MatchConfig, Meeting, Record, Results, Standings};
+use plotwright_core::text::{printable, quoted_for_a_shell};
+use plotwright_core::{Contest, Error, Ranking, Result};
+use plotwright_files::stored;
+use serde_json::{Value, json};
+
+use super::packing::packed;
+use super::playbacks::Playbacks;
+use super::selection::{ListedSide, Selection};
+use super::{board, entrants, modules};
+use crate::text::standings;
+use crate::text::standings::ranking_table;
+use crate::text::verdict::Verdict;
+
+const USUAL_TITLE: &str = "Plotwright tournament";
+
+pub struct Report<'a> {
+    title: String,
+    subtitle: String,
+    config: &'a MatchConfig,
+    standings: &'a Standings,
+    /// `None` for games played alone.
+    tournament: Option<Value>,
+    /// For a reader whose browser runs no scripts.
+    plain_text: String,
+    listed: BTreeMap<u64, Vec<ListedSide>>,
+    playbacks: Playbacks,
+}
+
+impl<'a> Report<'a> {
+    pub fn of_tournament(results: &'a Results, standings: &'a Standings) -> Result<Self> {
+        let Selection { mut listed, examples, extras } = Selection::of(results, standings)?;
+        let records = results.games(&[&examples[..], &extras].concat())?;
+        listed.extend(records.iter().map(|record| (record.game, ListedSide::all_of(record))));
+        let by_game: HashMap<u64, &Record> = records.iter().map(|record| (record.game, record)).collect();
+        let found = |games: &[u64]| games.iter().filter_map(|game| by_game.get(game).copied()).collect::<Vec<_>>();
+        Ok(Self {
+            title: printable(results.manifest.admission.title.as_deref().unwrap_or(USUAL_TITLE)),
+            subtitle: printable(&standings::subtitle(results, standings)),
+            config: &results.config,
+            standings,
+            tournament: Some(tournament(results, standings)?),
+            plain_text: [standings::text(results, standings), standings.notices.join("\n")].concat(),
+            listed,
+            playbacks: Playbacks::new(&results.config, &found(&examples), &found(&extras)),
+        })
+    }
+
+    pub fn of_solo_games(
+        title: &str,
+        subtitle: &str,
+        config: &'a MatchConfig,
+        standings: &'a Standings,
+        recorded: &[Record],
+    ) -> Self {
+        Self {
+            title: printable(title),
+            subtitle: printable(subtitle),
+            config,
+            standings,
+            tournament: None,
+            plain_text: ranking_table(standings),
+            listed: recorded.iter().map(|record| (record.game, ListedSide::all_of(record))).collect(),
+            playbacks: Playbacks::new(config, &Vec::from_iter(recorded), &[]),
+        }
+    }
+
+    pub fn write(&self, path: &Path) -> Result<()> {
+        let context = json!({
+            "title": self.title,
+            "subtitle": self.subtitle,
+            "plain_text": self.plain_text,
+            "data": packed(&self.data().to_string()),
+            "clips": self.playbacks.clips.join("\n"),
+            "style": ([modules::PARTS_STYLE, modules::REPORT_STYLE].concat()),
+            "import_map": modules::inline_import_map(modules::PARTS.iter().chain(modules::REPORT)),
+        });
+        // The name's extension turns escaping on.
+        let template = include_str!("report/report.html");
+        let page = minijinja::Environment::new().render_named_str("report.html", template, Serde(&context));
+        stored::replace(path, page.map_err(Error::io("write", path))?.as_bytes())
+    }
+
+    fn data(&self) -> Value {
+        let rules = &self.config.rules;
+        let ranks = self.standings.ranks();
+        let listed = |(&game, sides): (&u64, &Vec<ListedSide>)| {
+            let mut numbers = vec![Value::from(game)];
+            for &ListedSide { entrant, place, score, moves, is_forfeit, has_won } in sides {
+                numbers.extend([
+                    json!(ranks[entrant]),
+                    json!(place),
+                    json!(score),
+                    json!(moves),
+                    json!(if is_forfeit { 1 } else { 2 * u8::from(has_won) }),
+                ]);
+            }
+            Value::from(numbers)
+        };
+        json!({
+            "title": self.title,
+            "tournament": self.tournament,
+            "notices": self.standings.notices.iter().map(|notice| printable(notice)).collect::<Value>(),
+            "rules": rules.to_ron(),
+            "scoreName": rules.set.score_name(),
+            "isByScore": self.standings.ranking() == Ranking::Score,
+            "hasCrowds": self.standings.has_crowds(),
+            "isRace": rules.set.contest() == Contest::Race,
+            "shapes": board::shapes(rules.info()),
+            "entrants": entrants::all(self.standings),
+            "gamesPlayed": self.standings.games(),
+            "listed": self.listed.iter().map(listed).collect::<Value>(),
+            "playbacks": self.playbacks.games,
+        })
+    }
+}
+
+fn tournament(results: &Results, standings: &Standings) -> Result<Value> {
+    let admission = &results.manifest.admission;
+    let ranks = standings.ranks();
+    let meeting = |meeting: &Meeting| {
+        let sides = meeting
+            .sides
+            .iter()
+            .map(|side| json!({ "rank": ranks[side.entrant], "halves": side.half_points, "score": side.score }));
+        json!({ "sides": sides.collect::<Value>(), "winner": meeting.winner.map(|winner| ranks[winner]) })
+    };
+    let rounds: Value = results.rounds()?.iter().map(|round| round.iter().map(meeting).collect::<Value>()).collect();
+    let mut skipped = Vec::new();
+    for entry in &admission.skipped {
+        let [name, reason] = [&entry.name, &entry.reason].map(|text| printable(text));
+        skipped.push(json!({ "name": name, "reason": reason, "help": entry.help.as_deref().map(printable) }));
+    }
+    let mut copies = Vec::new();
+    for copy in &admission.copies {
+        copies.push(json!([printable(&copy.name), copy.sentence()]));
+        if !copy.is_of_bundled {
+            copies.push(json!([printable(&copy.of), copy.sentence()]));
+        }
+    }
+    Ok(json!({
+        "format": results.manifest.schedule.format,
+        "isPairedByScore": results.manifest.schedule.rank == Ranking::Score,
+        "games": results.manifest.schedule.games,
+        "verdict": Verdict::of(standings),
+        "conditions": admission.conditions(),
+        "skipped": skipped,
+        "copies": copies,
+        "rounds": rounds,
+        "folders": results.folders.iter().map(|path| quoted_for_a_shell(&path.to_string_lossy())).collect::<Value>(),
+    }))
+}

@@ -1,0 +1,93 @@
+//! The thread of the position that is pasted or drawn: it sets that up, and has a script rank its moves.
+
+use std::cell::RefCell;
+use std::sync::mpsc::Receiver;
+
+use plotwright_arena::controller::Cast;
+use plotwright_core::text::Source;
+use plotwright_core::{Actor, Error, GivenPosition, Position, Result, Rules, Turn, view_of};
+use plotwright_script::ScriptAgent;
+use serde_json::{Value, json};
+
+use super::feed::Feed;
+use super::reasons::Reasons;
+use super::requests::PositionForm;
+use super::scenes;
+use super::wires::SharedCast;
+
+/// For whatever the form leaves out, and the script's random numbers, as in `explain`.
+const SEED: u64 = 0;
+
+pub struct Analyst {
+    pub cast: SharedCast,
+    pub feed: Feed,
+}
+
+impl Analyst {
+    /// It looks again whenever the form or a script changes.
+    pub fn run(self, inbox: &Receiver<Option<PositionForm>>) {
+        let mut form = None;
+        self.feed.publish("position", &Value::Null);
+        while let Ok(first) = inbox.recv() {
+            form = [first].into_iter().chain(inbox.try_iter()).flatten().last().or(form);
+            if let Some(form) = &form {
+                let mut state = json!({ "form": form });
+                if let Err(error) = self.analyse(form, &mut state) {
+                    state["error"] = error.to_string().into();
+                }
+                state["prints"] = plotwright_language::take_prints().into();
+                state["is_thinking"] = false.into();
+                self.feed.publish("position", &state);
+            }
+        }
+    }
+
+    fn analyse(&self, form: &PositionForm, state: &mut Value) -> Result<()> {
+        let Cast { config, contestants } = self.cast.get();
+        let rules = &config.rules;
+        let position = set_up(form, rules, state)?;
+        let seat = if let Actor::Seat(seat) = position.actor() { seat } else { 0 };
+        let view = view_of(&*position, seat);
+        let turn = Turn { position: &*view, seat };
+        state["seat"] = shown(turn);
+        state["written"] = json!(position.written(seat));
+        state["moves"] = view.moves().into_iter().map(|mv| view.move_name(mv)).collect();
+        state["is_thinking"] = true.into();
+        self.feed.publish("position", state);
+
+        let strategy = contestants.get(form.script).and_then(|contestant| contestant.strategy());
+        let strategy = strategy.ok_or_else(|| Error::input("no entrant is a script, so none can rank the moves"))?;
+        let explanation = ScriptAgent::new(strategy, SEED, seat).explain(turn);
+        rules.check_no_fault()?;
+        state["reasons"] = Reasons { explanation: &explanation?, turn, rules, is_glance: false }.json();
+        Ok(())
+    }
+}
+
+/// The board is always taken as text, and never as the name of a file.
+fn set_up(form: &PositionForm, rules: &Rules, state: &mut Value) -> Result<Box<dyn Position>> {
+    let notices = RefCell::new(Vec::new());
+    let board = form.position.board.as_deref().filter(|text| !text.trim().is_empty());
+    let position = rules.set_up(GivenPosition {
+        board: board.map(|text| Source::new("board", text)),
+        options: form.position.options.clone(),
+        seed: Some(SEED),
+        starts_games: false,
+        on_notice: Some(&|notice| notices.borrow_mut().push(notice.to_owned())),
+    });
+    state["notices"] = notices.into_inner().into();
+    position
+}
+
+fn shown(turn: Turn<'_>) -> Value {
+    let mut panel = turn.position.draw(turn.seat);
+    if panel.grid.0.is_empty() {
+        panel.grid = turn.position.draw(0).grid;
+    }
+    let name = match turn.position.actor() {
+        Actor::Nobody => "The game is over".to_owned(),
+        _ if turn.position.seats() > 1 => format!("Seat {} to move", turn.seat),
+        _ => "To move".to_owned(),
+    };
+    scenes::seat(&name, &panel)
+}

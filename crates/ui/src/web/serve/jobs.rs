@@ -1,0 +1,189 @@
+//! Long work that the page starts and stops: the live ladder, and training.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread::JoinHandle;
+
+use plotwright_arena::ladder::{Rung, Snapshot};
+use plotwright_core::{Error, Result, Rules, limits, threads};
+use plotwright_model::History;
+use plotwright_script::{Event, Log, StrategySpec};
+use serde_json::{Value, json};
+
+use super::feed::Feed;
+use super::requests::JobRequest;
+use super::wires::SharedCast;
+
+/// How the work is done. Each returns once `Job::goes_on` says not to, or sooner.
+pub trait Chores: Send + Sync {
+    fn run_ladder(&self, job: &Job) -> Result<()>;
+    fn train(&self, script: &StrategySpec, minutes: f64, job: &Job) -> Result<()>;
+}
+
+/// One run, as the work sees it.
+#[derive(Clone)]
+pub struct Job {
+    /// Those that it began under.
+    pub rules: Rules,
+    topic: &'static str,
+    state: Arc<Mutex<Value>>,
+    is_stopped: Arc<AtomicBool>,
+    cast: SharedCast,
+    feed: Feed,
+}
+
+pub struct Jobs {
+    chores: Arc<dyn Chores>,
+    ladder: Slot,
+    training: Slot,
+}
+
+/// Runs one job at a time.
+struct Slot {
+    topic: &'static str,
+    cast: SharedCast,
+    feed: Feed,
+    last: Mutex<Option<(Job, JoinHandle<()>)>>,
+}
+
+impl Job {
+    pub fn goes_on(&self) -> bool {
+        !self.is_stopped.load(Ordering::Relaxed) && !self.has_new_rules()
+    }
+
+    pub fn show_ladder(&self, snapshot: &Snapshot) {
+        let rungs: Value = snapshot.rungs.iter().map(rung_json).collect();
+        self.change(|state| {
+            state["ladder"] = json!({
+                "rank": snapshot.ranking,
+                "rungs": rungs,
+                "games": snapshot.games,
+                "is_resting": snapshot.is_resting,
+            })
+        });
+    }
+
+    /// `share` is that of its time which is spent.
+    pub fn show_training(&self, share: f64, history: &History) {
+        self.change(|state| {
+            state["share"] = share.into();
+            state["history"] = json!(history);
+        });
+    }
+
+    /// It shows why a script is left out, until that is mended.
+    pub fn log(&self) -> Log {
+        let job = self.clone();
+        Arc::new(move |event| match &event {
+            Event::Rejected { name, .. } => job.change(|state| state["mistakes"][name] = event.to_string().into()),
+            Event::Reloaded { name, .. } => job.change(|state| state["mistakes"][name] = Value::Null),
+            _ => {}
+        })
+    }
+
+    fn has_new_rules(&self) -> bool {
+        !Arc::ptr_eq(&self.rules.set, &self.cast.get().config.rules.set)
+    }
+
+    fn change(&self, change: impl FnOnce(&mut Value)) {
+        let mut state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
+        change(&mut state);
+        self.feed.publish(self.topic, &state);
+    }
+
+    fn end(&self, mut outcome: Result<()>) {
+        if outcome.is_ok() && self.has_new_rules() {
+            outcome = Err(Error::input("the game has new rules, so this has stopped"));
+        }
+        self.change(|state| {
+            state["is_running"] = false.into();
+            state["error"] = outcome.err().map(|error| error.to_string()).into();
+        });
+    }
+}
+
+impl Jobs {
+    pub fn new(chores: Arc<dyn Chores>, cast: &SharedCast, feed: &Feed) -> Self {
+        let slot = |topic: &'static str| {
+            feed.publish(topic, &json!({ "is_running": false }));
+            Slot { topic, cast: cast.clone(), feed: feed.clone(), last: Mutex::new(None) }
+        };
+        Self { chores, ladder: slot("ladder"), training: slot("training") }
+    }
+
+    pub fn handle(&self, request: JobRequest) {
+        let chores = self.chores.clone();
+        match request {
+            JobRequest::StartLadder => self.ladder.start(move |job| chores.run_ladder(job)),
+            JobRequest::StopLadder => self.ladder.stop(),
+            JobRequest::StartTraining { script, minutes } => self.training.start(move |job| {
+                job.change(|state| state["entrant"] = script.into());
+                if !(0.001..=limits::TRAINING_MINUTES).contains(&minutes) {
+                    return Err(Error::input("give a number of minutes from 0.001 to a million"));
+                }
+                let live = job.cast.get().contestants.get(script).and_then(|contestant| contestant.live().cloned());
+                chores.train(live.ok_or_else(|| Error::input("that entrant is no script"))?.spec(), minutes, job)
+            }),
+            JobRequest::StopTraining => self.training.stop(),
+        }
+    }
+
+    /// Training saves what it has learned first.
+    pub fn stop_and_wait(&self) {
+        for slot in [&self.ladder, &self.training] {
+            slot.stop();
+            if let Some((_, thread)) = slot.last().take() {
+                let _ = thread.join();
+            }
+        }
+    }
+}
+
+impl Slot {
+    fn start(&self, work: impl FnOnce(&Job) -> Result<()> + Send + 'static) {
+        let mut last = self.last();
+        if last.as_ref().is_some_and(|(_, thread)| !thread.is_finished()) {
+            return;
+        }
+        let job = Job {
+            rules: self.cast.get().config.rules,
+            topic: self.topic,
+            state: Arc::default(),
+            is_stopped: Arc::default(),
+            cast: self.cast.clone(),
+            feed: self.feed.clone(),
+        };
+        job.change(|state| *state = json!({ "is_running": true }));
+        let own = job.clone();
+        match threads::spawn(move || own.end(work(&own))) {
+            Ok(thread) => *last = Some((job, thread)),
+            Err(error) => job.end(Err(error)),
+        }
+    }
+
+    fn stop(&self) {
+        if let Some((job, _)) = &*self.last() {
+            job.is_stopped.store(true, Ordering::Relaxed);
+        }
+    }
+
+    fn last(&self) -> MutexGuard<'_, Option<(Job, JoinHandle<()>)>> {
+        self.last.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+fn rung_json(rung: &Rung) -> Value {
+    let trend = rung.trend.as_ref();
+    let trend = trend.map(|own| json!({ "lead": own.lead.value, "error": own.lead.error, "is_better": own.is_better }));
+    json!({
+        "name": rung.name,
+        "is_current": rung.is_current,
+        "merit": rung.merit.value,
+        "merit_error": rung.merit.error,
+        "games": rung.games,
+        "points": rung.points,
+        "mean_score": rung.mean_score,
+        "forfeits": rung.forfeits,
+        "trend": trend,
+    })
+}

@@ -1,0 +1,118 @@
+//! The games as `workbench/games.js` reads them.
+
+use plotwright_arena::controller::Offer;
+use plotwright_core::{Cell, Contest, Grid, Key, Move, Panel, Readout, Rules};
+use serde_json::{Value, json};
+
+use crate::format::step_name;
+use crate::live::LiveGames;
+use crate::web::board;
+use crate::web::board::BoardKind;
+
+/// What stays the same for as long as the rules do.
+pub fn setup(rules: &Rules) -> Value {
+    let info = rules.info();
+    let options: Vec<_> = info.position_options.iter().filter(|option| rules.set.has_use_for(option.name)).collect();
+    let mut keys = Vec::new();
+    for binding in &info.key_bindings {
+        for (index, &key) in binding.keys.iter().enumerate().filter(|&(_, &key)| rules.set.heeds(key)) {
+            // A letter that follows an arrow does the same.
+            let has_button = index == 0 || !matches!(key, Key::Char(_));
+            keys.push(json!({ "key": key, "action": binding.action, "has_button": has_button }));
+        }
+    }
+    json!({
+        "rules": rules.to_string(),
+        "game": info.name,
+        "score_name": rules.set.score_name(),
+        "shapes": board::shapes(info),
+        "keys": keys,
+        "position_options": options,
+    })
+}
+
+pub fn scene(games: &LiveGames) -> Value {
+    let LiveGames { controller, game, frame, speed, .. } = games;
+    let rules = controller.rules();
+    let contest = rules.set.contest();
+    let mut strategies = controller.programme().contestants.iter().filter_map(|contestant| contestant.strategy());
+    let has_blows = contest == Contest::Survival && frame.seats.len() > 1;
+    json!({
+        // JavaScript's numbers hold only 53 bits.
+        "seed": game.seed.to_string(),
+        "game": frame.game,
+        "unit": step_name(&controller.programme().config),
+        "players": game.seats,
+        "seats": (0..frame.seats.len()).map(|seat| live_seat(games, seat)).collect::<Value>(),
+        "blows": has_blows.then_some(&frame.blows),
+        "has_plots": strategies.any(|strategy| !strategy.declarations().plots.is_empty()),
+        "is_shared": contest != Contest::Race,
+        "place": frame.place,
+        "is_paused": speed.is_paused,
+        "doublings": speed.doublings(),
+        "has_ended": frame.sides.is_some(),
+        "is_last": game.is_last,
+        "has_failed": games.has_failed,
+        "offer": controller.offer().map(|offer| offered(&offer, rules)),
+    })
+}
+
+/// As `parts/seats.js` has one.
+pub fn seat(name: &str, panel: &Panel) -> Value {
+    let kind = BoardKind::of(&panel.grid);
+    json!({
+        "name": name,
+        "kind": kind,
+        "columns": panel.grid.0.first().map_or(0, Vec::len),
+        "board": kind.text(&panel.grid),
+        "readouts": panel.readouts,
+        "plot": "",
+        "result": "",
+    })
+}
+
+fn live_seat(games: &LiveGames, index: usize) -> Value {
+    let info = &games.game.seats[index];
+    let frame = &games.frame.seats[index];
+    let mut panel = frame.panel.clone();
+    if let Some(version) = frame.version {
+        panel.readouts.push(Readout::new("version", version));
+    }
+    if !info.is_stand_in {
+        panel.readouts.push(games.running_score(index));
+    }
+    let name = if info.is_human { "you" } else { &info.name };
+    let mut shown = seat(&if info.is_stand_in { format!("({name})") } else { name.to_owned() }, &panel);
+    shown["plot"] = frame.plot.as_str().into();
+    if !info.is_stand_in {
+        shown["result"] = games.result_of(index).unwrap_or_default().into();
+    }
+    shown
+}
+
+fn offered(offer: &Offer, rules: &Rules) -> Value {
+    let position = &offer.view.position;
+    let has_shapes = !rules.info().shapes.is_empty();
+    let described = |&mv: &Move| {
+        let outline = has_shapes.then(|| outline_in(&position.draw_plan(offer.view.seat, mv).grid));
+        json!({ "mv": mv, "name": position.move_name(mv), "outline": outline.unwrap_or_default() })
+    };
+    json!({
+        "seat": offer.seat,
+        "moves_made": position.moves_made(offer.view.seat),
+        "moves": offer.moves.iter().map(described).collect::<Value>(),
+    })
+}
+
+/// The column, row and letter of each cell that is an outline.
+fn outline_in(grid: &Grid) -> Vec<Value> {
+    let mut cells = Vec::new();
+    for (y, row) in grid.0.iter().enumerate() {
+        for (x, cell) in row.iter().enumerate() {
+            if let Cell::Outline(colour) = cell {
+                cells.push(json!([x, y, board::letter(*colour).to_ascii_uppercase()]));
+            }
+        }
+    }
+    cells
+}

@@ -1,0 +1,172 @@
+//! HTTP, on this machine alone: the page, its feed, and its requests.
+
+use std::convert::Infallible;
+use std::io;
+use std::io::ErrorKind;
+use std::net::{Ipv4Addr, TcpListener};
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::extract::{DefaultBodyLimit, Request as HttpRequest, State};
+use axum::http::{HeaderName, HeaderValue, StatusCode, header};
+use axum::middleware::Next;
+use axum::response::sse::{Event, Sse};
+use axum::response::{Html, IntoResponse, Response};
+use axum::routing::{get, post};
+use axum::{Json, Router, middleware};
+use futures_util::stream;
+use hyper::server::conn::http1;
+use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::service::TowerToHyperService;
+use plotwright_core::{Error, Result, interrupt, limits};
+use tokio::io::AsyncWriteExt;
+use tokio::net::TcpStream;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+use tokio::time::timeout;
+
+use super::feed::Subscription;
+use super::guard::Guard;
+use super::page;
+use super::requests::{GamesRequest, Request};
+use super::workbench::Workbench;
+
+const BETWEEN_LOOKS: Duration = Duration::from_millis(50);
+const TIME_FOR_A_REQUEST: Duration = Duration::from_secs(limits::REQUEST_SECONDS);
+const TOO_MANY_CONNECTIONS: &[u8] =
+    b"HTTP/1.1 503 Service Unavailable\r\nconnection: close\r\ncontent-length: 21\r\n\r\nToo many connections.";
+const HEADERS: [(HeaderName, &str); 4] = [
+    (header::CONTENT_SECURITY_POLICY, page::POLICY),
+    (header::REFERRER_POLICY, "same-origin"),
+    (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+    (header::CACHE_CONTROL, "no-store"),
+];
+
+pub struct Server {
+    listener: TcpListener,
+    guard: Guard,
+}
+
+struct Site {
+    guard: Guard,
+    page: String,
+    workbench: Arc<Workbench>,
+    room_for_pages: Arc<Semaphore>,
+}
+
+/// A page that reads the feed.
+struct Viewer {
+    subscription: Subscription,
+    workbench: Arc<Workbench>,
+    _place: OwnedSemaphorePermit,
+}
+
+impl Server {
+    /// Port 0 is any that is free.
+    pub fn bind(port: u16) -> Result<Self> {
+        let refusal = |cause: io::Error| {
+            let error = match cause.kind() {
+                ErrorKind::AddrInUse => Error::input(format!("port {port} is in use by another program")),
+                _ => Error::input(format!("cannot listen on port {port}: {cause}")),
+            };
+            error.help("choose another `--port`, or leave it out for one that is free")
+        };
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(refusal)?;
+        let guard = Guard::new(listener.local_addr().map_err(refusal)?.port());
+        Ok(Self { listener, guard })
+    }
+
+    /// With the token.
+    pub fn address(&self) -> String {
+        self.guard.address()
+    }
+
+    /// Returns when the process is interrupted.
+    pub fn run(self, workbench: Arc<Workbench>) -> Result<()> {
+        let room_for_pages = Arc::new(Semaphore::new(limits::PAGES));
+        let site = Arc::new(Site { guard: self.guard, page: page::html()?, workbench, room_for_pages });
+        let router = Router::new()
+            .route("/", get(show_page))
+            .route("/feed", get(send_feed))
+            .route("/request", post(take_request))
+            .layer(DefaultBodyLimit::max(limits::REQUEST_BYTES))
+            .layer(middleware::from_fn_with_state(site.clone(), admit))
+            .with_state(site);
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+        let served = runtime.and_then(|runtime| runtime.block_on(accept(self.listener, router)));
+        served.map_err(|cause| Error::new(plotwright_core::ErrorKind::Io, format!("cannot serve the page: {cause}")))
+    }
+}
+
+async fn accept(listener: TcpListener, router: Router) -> io::Result<()> {
+    listener.set_nonblocking(true)?;
+    let listener = tokio::net::TcpListener::from_std(listener)?;
+    let room = Arc::new(Semaphore::new(limits::CONNECTIONS));
+    while !interrupt::is_requested() {
+        match timeout(BETWEEN_LOOKS, listener.accept()).await {
+            Ok(Ok((stream, _))) => {
+                tokio::spawn(serve(stream, router.clone(), room.clone().try_acquire_owned().ok()));
+            }
+            // Such as too many open files, which passes.
+            Ok(Err(_)) => tokio::time::sleep(BETWEEN_LOOKS).await,
+            Err(_) => {}
+        }
+    }
+    Ok(())
+}
+
+/// A connection that breaks is its own client's concern.
+async fn serve(mut stream: TcpStream, router: Router, place: Option<OwnedSemaphorePermit>) {
+    if place.is_none() {
+        let _ = stream.write_all(TOO_MANY_CONNECTIONS).await;
+        return;
+    }
+    let _ = stream.set_nodelay(true);
+    let mut http = http1::Builder::new();
+    http.timer(TokioTimer::new()).header_read_timeout(TIME_FOR_A_REQUEST).max_buf_size(limits::HEADER_BYTES);
+    let _ = http.serve_connection(TokioIo::new(stream), TowerToHyperService::new(router)).await;
+}
+
+async fn admit(State(site): State<Arc<Site>>, request: HttpRequest, next: Next) -> Response {
+    let mut response = match site.guard.check(request.uri(), request.headers()) {
+        Ok(()) => timeout(TIME_FOR_A_REQUEST, next.run(request)).await.unwrap_or_else(|_| too_slow()),
+        // Whoever is refused does not keep a connection that the page may need.
+        Err(reason) => (StatusCode::FORBIDDEN, [(header::CONNECTION, "close")], reason).into_response(),
+    };
+    for (name, value) in HEADERS {
+        response.headers_mut().insert(name, HeaderValue::from_static(value));
+    }
+    response
+}
+
+fn too_slow() -> Response {
+    (StatusCode::REQUEST_TIMEOUT, "The request took too long to arrive.").into_response()
+}
+
+async fn show_page(State(site): State<Arc<Site>>) -> Html<String> {
+    Html(site.page.clone())
+}
+
+async fn send_feed(State(site): State<Arc<Site>>) -> Response {
+    let Ok(place) = site.room_for_pages.clone().try_acquire_owned() else {
+        return (StatusCode::SERVICE_UNAVAILABLE, "Too many pages are open.").into_response();
+    };
+    let viewer = Viewer { subscription: site.workbench.subscribe(), workbench: site.workbench.clone(), _place: place };
+    let events = stream::unfold(viewer, |mut viewer| async {
+        let event = Event::default().data(viewer.subscription.next().await);
+        Some((Ok::<Event, Infallible>(event), viewer))
+    });
+    Sse::new(events).into_response()
+}
+
+async fn take_request(State(site): State<Arc<Site>>, Json(request): Json<Request>) -> Response {
+    if site.workbench.take(request) {
+        return StatusCode::NO_CONTENT.into_response();
+    }
+    (StatusCode::TOO_MANY_REQUESTS, "Too many requests are waiting. A script may still be thinking.").into_response()
+}
+
+impl Drop for Viewer {
+    fn drop(&mut self) {
+        self.workbench.take(Request::Games(GamesRequest::Leave));
+    }
+}

@@ -1,8 +1,0 @@
-//! Hot reload: following edits, with earlier versions to fall back on.
-
-pub mod adjustments;
-pub mod agent;
-pub mod event;
-pub mod file_watcher;
-pub mod follow;
-pub mod live;
