@@ -1,8 +1,8 @@
 //! The one file that names the bundled games, their rule sets and their strategies.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 
-use plotwright_core::{BuiltInModel, NamedText, RegisteredGame, Registry};
+use plotwright_core::{BuiltInModel, NamedText, Registry};
 use plotwright_games::g2048::rule_set::G2048;
 use plotwright_games::tetris::rule_set::Tetris;
 use plotwright_script::scripted_games;
@@ -24,11 +24,7 @@ macro_rules! embed_model {
 
 static BUNDLED: LazyLock<Registry> = LazyLock::new(|| {
     let tetris = Tetris::game(embed!("rules", ".ron": classic, battle, guideline, ppt, tetrio, jstris));
-    let g2048 = RegisteredGame {
-        blank: Arc::new(G2048::default()),
-        rule_sets: embed!("rules", ".ron": standard, classroom),
-        rules_for_people: None,
-    };
+    let g2048 = G2048::game(embed!("rules", ".ron": standard, classroom));
     let strategies = [
         embed!("strategies/tetris", ".rhai":
             dellacherie, el_tetris, bcts, dt10, dt20, random_drop, survivor, brawler, tactician, warlord, champion,

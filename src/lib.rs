@@ -1,10 +1,14 @@
 //! Scripted game-playing strategies that compile to machine code, reload as they are edited, and
 //! fight in tournaments. Most people use the `plotwright` command; this is the same engine as a library.
 //!
-//! - [`Rules`] is a game with its rules.
-//! - [`Strategy`] is a loaded script, and [`LiveStrategy`] one that follows edits.
-//! - [`Playthrough`] plays one game, and [`Tournament`] many, ending in [`Standings`].
-//! - [`TurnGame`] is a game of your own. Put it in a [`Registry`], and [`run_command_line`] gives it every command.
+//! - [`Rules`] is a game with its rules, and [`Strategy`] a loaded script. A [`LiveStrategy`] follows edits.
+//! - A [`State`] is a position to step by hand, by [`Action`]s. It gives a seat's view as an [`Observation`].
+//! - A [`Match`] is a whole game that waits for your decisions. A [`Playthrough`] is one that a script plays alone.
+//! - An [`Agent`] is a player written in Rust. It enters any workflow as an [`Entrant`], beside scripts.
+//! - Each command is a workflow here: [`Play`], [`Tournament`], [`Compare`], [`Explain`], [`Tune`] and [`Train`].
+//!   They tell their [`Progress`], and stop at a [`CancelToken`]. [`Results`] opens a results folder.
+//! - An [`Executor`] plays a workflow's games elsewhere, as [`Job`]s that can be serialised.
+//! - [`TurnGame`] is a game of your own. Put it in a [`Registry`], and `run_command_line` gives it every command.
 //!
 //! ```
 //! use plotwright::{Playthrough, Rules, Strategy};
@@ -23,24 +27,39 @@
 #![warn(missing_docs)]
 
 mod bundled;
+#[cfg(feature = "cli")]
 mod cli;
+mod entrant;
+mod matches;
 mod playthrough;
 mod registry;
+mod results;
 mod rules;
 mod standings;
 mod strategy;
-mod tournament;
+mod workflows;
 
+#[cfg(feature = "cli")]
 pub use cli::run_command_line;
+pub use entrant::Entrant;
+pub use matches::Match;
 pub use playthrough::Playthrough;
-pub use plotwright_arena::Standing;
+pub use plotwright_arena::{Executor, Format, Job, JobResult, Lineup, PackedLineup, Record, Side, Standing, Verdict};
 pub use plotwright_core::{
-    Error, ErrorKind, Goal, PrimitiveTable, Ranking, Reading, Result, Rng, RuleFields, TurnGame,
+    Action, Actor, Agent, CancelToken, Candidate, End, Error, ErrorKind, Goal, Observation, ObservationPart,
+    PrimitiveTable, Ranking, Reading, Result, Rng, RuleFields, Share, State, TurnGame,
 };
 pub use plotwright_language::MeteredAllocator;
 pub use plotwright_script::Event;
 pub use registry::Registry;
+pub use results::Results;
 pub use rules::Rules;
 pub use standings::Standings;
 pub use strategy::{LiveStrategy, Strategy};
-pub use tournament::Tournament;
+pub use workflows::compare::{Compare, Comparison};
+pub use workflows::explain::{Explain, RankedMoves};
+pub use workflows::play::{Play, PlaySummary};
+pub use workflows::progress::{Progress, Stage};
+pub use workflows::tournament::Tournament;
+pub use workflows::train::{Train, Trained};
+pub use workflows::tune::{Tune, Tuned};

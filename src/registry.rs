@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use plotwright_arena::{Lineup, PackedLineup};
 use plotwright_files::find_rules;
 
 use crate::{Result, Rules, TurnGame, bundled};
@@ -21,6 +22,47 @@ impl Registry {
     /// Adds a game of your own. Its one rule set has the game's name, and its fields as they are in `game`.
     ///
     /// Whenever its rules are made, a few random games test that it keeps to what [`TurnGame`] asks.
+    ///
+    /// ```
+    /// use plotwright::{Playthrough, PrimitiveTable, Registry, Rng, Strategy, TurnGame};
+    ///
+    /// /// Take one to three matches in turn. Whoever takes the last one wins.
+    /// struct Nim;
+    ///
+    /// #[derive(Clone, Hash)]
+    /// struct Heap { matches: i64, seat: usize }
+    ///
+    /// impl std::fmt::Display for Heap {
+    ///     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+    ///         write!(f, "{} matches", self.matches)
+    ///     }
+    /// }
+    ///
+    /// impl TurnGame for Nim {
+    ///     type State = Heap;
+    ///     type Move = i64;
+    ///
+    ///     fn name(&self) -> &str { "nim" }
+    ///     fn seats(&self) -> std::ops::RangeInclusive<usize> { 2..=2 }
+    ///     fn start(&self, _seats: usize, _rng: &mut Rng) -> Heap { Heap { matches: 21, seat: 0 } }
+    ///     fn seat_to_move(&self, heap: &Heap) -> usize { heap.seat }
+    ///     fn moves(&self, heap: &Heap) -> Vec<i64> { (1..=heap.matches.min(3)).collect() }
+    ///     fn play(&self, heap: &Heap, taken: &i64) -> Heap {
+    ///         Heap { matches: heap.matches - taken, seat: 1 - heap.seat }
+    ///     }
+    ///     fn payoff(&self, heap: &Heap, seat: usize) -> i64 { i64::from(heap.matches == 0 && heap.seat != seat) }
+    ///     fn primitives(&self) -> PrimitiveTable<Heap, i64> {
+    ///         PrimitiveTable::new().board("spare", "Matches above a multiple of four", |heap: &Heap, _| heap.matches % 4)
+    ///     }
+    /// }
+    ///
+    /// let rules = Registry::bundled().with_game(Nim).rules("nim")?;
+    /// let perfect = Strategy::from_text("perfect", r#"const GAME = "nim"; const WEIGHTS = #{ spare: -1 };"#, &rules)?;
+    /// let mut game = Playthrough::new(&perfect, 1);
+    /// game.advance(u64::MAX)?;
+    /// assert_eq!(game.score(), 1, "against itself, the first to move wins");
+    /// # Ok::<(), plotwright::Error>(())
+    /// ```
     #[must_use]
     pub fn with_game(self, game: impl TurnGame) -> Self {
         Self(self.0.with_game(game))
@@ -39,5 +81,13 @@ impl Registry {
     /// If there are no such rules, or their file or their game has a mistake.
     pub fn rules(&self, name_or_path: impl AsRef<Path>) -> Result<Rules> {
         find_rules(&self.0, name_or_path).map(Rules)
+    }
+
+    /// Loads a lineup that another process has packed, so that its jobs can be played here.
+    ///
+    /// # Errors
+    /// If another version of Plotwright packed it, or its game is not in this registry.
+    pub fn unpack(&self, packed: &PackedLineup) -> Result<Lineup> {
+        packed.unpack(&self.0)
     }
 }

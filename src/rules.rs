@@ -2,8 +2,12 @@
 
 use std::collections::BTreeSet;
 use std::fmt;
+use std::ops::RangeInclusive;
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
+
+use plotwright_core::threads::with_large_stack;
+use plotwright_core::{GivenPosition, State};
 
 use crate::{Registry, Result};
 
@@ -43,6 +47,34 @@ impl Rules {
         let name = names.get(self.0.game()).copied().unwrap_or_else(|| self.0.game().to_owned().leak());
         names.insert(name);
         name
+    }
+
+    /// How many seats a game may have.
+    pub fn seats(&self) -> RangeInclusive<usize> {
+        self.0.properties().seats.clone()
+    }
+
+    /// Every seat's [`Action`](crate::Action) is a number below this, so it is the length of an action mask.
+    ///
+    /// # Errors
+    /// If the game is a script whose moves are negative or too large. The error says what to change.
+    pub fn action_count(&self) -> Result<usize> {
+        with_large_stack(|| self.0.set.action_count())
+    }
+
+    /// The first position of a game with the fewest seats. Chance has not acted yet, as to deal or to lay tiles.
+    ///
+    /// ```
+    /// let mut state = plotwright::Rules::load("connect4")?.start()?;
+    /// state.apply(state.action_named("4")?)?;
+    /// assert_eq!(state.actor(), plotwright::Actor::Seat(1));
+    /// # Ok::<(), plotwright::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the game's own rules fail.
+    pub fn start(&self) -> Result<State> {
+        Ok(State::whole(with_large_stack(|| self.0.set.set_up(&GivenPosition::default()))?, &self.0))
     }
 
     /// These rules as a file that [`Rules::load`] reads, with every field explained.

@@ -26,6 +26,11 @@ impl Standings {
         self.0.ranking()
     }
 
+    /// False if any scheduled game is missing, as after a cancellation or in one shard of several.
+    pub fn is_finished(&self) -> bool {
+        self.0.is_finished
+    }
+
     /// What a reader must know to trust the table, such as that games are missing or hit the move cap.
     pub fn notices(&self) -> &[String] {
         &self.0.notices

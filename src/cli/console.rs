@@ -9,8 +9,11 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use indicatif::{MultiProgress, ProgressBar, ProgressFinish, ProgressStyle};
 use plotwright_core::text::terminal_safe;
-use plotwright_core::{interrupt, threads};
+use plotwright_core::threads;
 use plotwright_script::Log;
+use serde::Serialize;
+
+use crate::{CancelToken, Progress, Stage};
 
 const TIME_TO_STOP: Duration = Duration::from_millis(1500);
 const TIME_FOR_LAST_WORDS: Duration = Duration::from_millis(50);
@@ -18,26 +21,28 @@ const TIME_FOR_LAST_WORDS: Duration = Duration::from_millis(50);
 /// Whatever bars are showing, so that a notice can go above them.
 static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
 
+/// The bar of the workflow that is running, and the stage that it shows.
+static PROGRESS: Mutex<Option<(Stage, ProgressBar)>> = Mutex::new(None);
+
+/// Every command runs under this token, and Ctrl-C cancels it.
+pub static INTERRUPT: LazyLock<CancelToken> = LazyLock::new(CancelToken::new);
+
 static NEEDS_TIME_TO_STOP: Mutex<()> = Mutex::new(());
 
-/// A mistake in the use of a command that the parser cannot see. It exits with status 2, as the parser's do.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct Usage(pub &'static str);
-
 pub fn print(text: impl Display) -> Result<()> {
-    write_out(terminal_safe(&text.to_string()))
+    write_out(|out| out.write_all(terminal_safe(&text.to_string()).as_bytes()))
 }
 
 /// JSON has escapes of its own. It is written as it is made, so it may be large.
-pub fn print_json(json: &impl Display) -> Result<()> {
-    write_out(format_args!("{json}\n"))
+pub fn print_json(json: &impl Serialize) -> Result<()> {
+    write_out(|out| serde_json::to_writer(&mut *out, json).map_err(io::Error::from).and_then(|()| writeln!(out)))
 }
 
 /// A reader that has gone, such as `head`, is no error.
-fn write_out(text: impl Display) -> Result<()> {
+fn write_out(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    clear_progress();
     let mut out = io::BufWriter::new(io::stdout().lock());
-    match write!(out, "{text}").and_then(|()| out.flush()) {
+    match write(&mut out).and_then(|()| out.flush()) {
         Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         written => written.context("cannot write to standard output"),
     }
@@ -62,14 +67,30 @@ pub fn bar(length: u64, template: &str) -> ProgressBar {
     BARS.add(ProgressBar::new(length).with_style(style).with_finish(ProgressFinish::AndClear))
 }
 
-pub fn games_bar(games: u64) -> ProgressBar {
-    bar(games, "{bar:30} {human_pos}/{human_len} games  {elapsed}  {wide_msg}")
+pub fn show_progress(progress: &Progress) {
+    let mut shown = PROGRESS.lock().unwrap_or_else(PoisonError::into_inner);
+    shown.take_if(|(stage, _)| *stage != progress.stage);
+    let template = match progress.stage {
+        Stage::Playing => "{bar:30} {human_pos}/{human_len} games  {elapsed}  {wide_msg}",
+        Stage::Tuning => "{bar:30} {msg}  {elapsed}",
+        Stage::Training => "{bar:30} {percent}%  {elapsed}",
+        Stage::Testing => "measuring on unseen seeds: {human_pos} games  {elapsed}",
+    };
+    let (_, bar) = shown.get_or_insert_with(|| (progress.stage, bar(progress.total.unwrap_or(0), template)));
+    bar.set_position(progress.done);
+    bar.set_message(progress.detail.clone());
+}
+
+pub fn clear_progress() {
+    PROGRESS.lock().unwrap_or_else(PoisonError::into_inner).take();
 }
 
 /// From now on Ctrl-C, or a termination signal, asks work to stop in good order. A second one ends the process.
 pub fn listen_for_interrupt() -> Result<()> {
     let on_signal = || {
-        if interrupt::request() || threads::spawn_plain(exit_if_still_running).is_err() {
+        let is_second = INTERRUPT.is_cancelled();
+        INTERRUPT.cancel();
+        if is_second || threads::spawn_plain(exit_if_still_running).is_err() {
             exit_now();
         }
     };

@@ -2,26 +2,27 @@
 //! in play lacks.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
 use clap::{Arg, ArgAction, ArgMatches, Command};
-use plotwright_core::text::Source;
-use plotwright_core::{Error, GameInfo, GameOption, MOVES_OPTION, Registry, Result, Rules};
-use plotwright_files::read_source;
+use plotwright_core::{GameInfo, GameOption, MOVES_OPTION, Registry};
 
 /// The part of a game's declarations that one command takes.
 #[derive(Clone, Copy)]
-pub struct GameOptions(pub fn(&GameInfo) -> &[GameOption]);
+pub struct GameOptions(fn(&GameInfo) -> &[GameOption]);
 
-/// Those that the user gave.
-#[derive(Clone)]
-pub struct GivenOptions {
-    declared: GameOptions,
-    /// By name. A flag's value is empty.
-    pub values: BTreeMap<String, String>,
-}
+/// The game's own options that the user gave, by name. A flag's value is empty.
+pub type GivenOptions = BTreeMap<String, String>;
 
 impl GameOptions {
+    pub fn of_command(name: &str) -> Self {
+        Self(match name {
+            "play" | "watch" | "serve" | "explain" => |game| &game.position_options,
+            "perft" => |game| &game.perft_options,
+            "replay" => |game| &game.exports,
+            _ => |_game| &[],
+        })
+    }
+
     pub fn add_to(self, mut command: Command, registry: &Registry) -> Command {
         for game in registry.game_infos() {
             for option in self.0(game) {
@@ -49,35 +50,6 @@ impl GameOptions {
                 values.insert(option.name.to_owned(), value.clone());
             }
         }
-        GivenOptions { declared: self, values }
+        values
     }
-}
-
-impl GivenOptions {
-    /// Whether the game has them all.
-    pub fn suit(&self, game: &GameInfo) -> bool {
-        self.first_unknown_to(game).is_none()
-    }
-
-    pub fn check(&self, game: &GameInfo) -> Result<()> {
-        match self.first_unknown_to(game) {
-            Some(name) => Err(Error::input(format!("{} has no `--{name}`", game.name))),
-            None => Ok(()),
-        }
-    }
-
-    fn first_unknown_to(&self, game: &GameInfo) -> Option<&String> {
-        self.values.keys().find(|name| self.declared.0(game).iter().all(|option| option.name != *name))
-    }
-}
-
-/// A board file, or a board pasted in its place.
-pub fn board_source(board: &Path, rules: &Rules) -> Result<Source> {
-    if let Some(text) = board.to_str()
-        && (rules.set.is_pasted_board(text) || text.starts_with('[') || text.contains('\n'))
-        && !board.is_file()
-    {
-        return Ok(Source::new("--board", text));
-    }
-    read_source(board)
 }

@@ -5,15 +5,15 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 use clap::Args;
 use plotwright_arena::controller::{Inbox, Programme};
-use plotwright_arena::{MatchConfig, Member, Roster, RosterOptions};
+use plotwright_arena::{EntrantSpec, MatchConfig, Member, Roster, RosterOptions};
 use plotwright_core::{Registry, limits};
 use plotwright_language::{ModelChoice, ScriptSource};
 use plotwright_script::Log;
 
-use super::casting::Casting;
 use super::game_options::GivenOptions;
-use super::options::{Dealing, Loading, Thinking, count};
-use super::start::Start;
+use super::options::{Loading, Playing, Start, Thinking, count};
+use crate::workflows::options::Options;
+use crate::workflows::play::reloader;
 
 const MOST_BOARDS: usize = 8;
 
@@ -25,7 +25,7 @@ pub struct LiveOptions {
     #[command(flatten)]
     thinking: Thinking,
     #[command(flatten)]
-    pub dealing: Dealing,
+    playing: Playing,
     #[command(flatten)]
     start: Start,
     #[command(flatten)]
@@ -33,9 +33,11 @@ pub struct LiveOptions {
 }
 
 /// Entrants that have loaded, and fit their game.
-pub struct Company {
+pub struct LiveField {
     pub roster: Roster,
-    pub casting: Casting,
+    pub entries: Vec<EntrantSpec>,
+    pub options: Options,
+    loading: RosterOptions,
     config: MatchConfig,
 }
 
@@ -46,26 +48,31 @@ impl LiveOptions {
         registry: &Registry,
         own: GivenOptions,
         model: ModelChoice,
-    ) -> Result<Company> {
-        let options = RosterOptions { think_ms: self.thinking.think, model, ..self.loading.options(registry)? };
-        let roster = Roster::of(&entrants, &options)?;
-        let max_moves = Some(self.dealing.move_cap());
-        let casting =
-            Casting { entrants, options, start: self.start.clone(), own, max_moves, opening: self.dealing.opening };
-        let company = Company { config: casting.config(&roster.rules)?, roster, casting };
+    ) -> Result<LiveField> {
+        let mut options = Options {
+            think_ms: self.thinking.think,
+            board: self.start.board.clone(),
+            position: own,
+            ..self.playing.options(&self.loading, registry)?
+        };
+        options.max_moves.get_or_insert(limits::DEFAULT_MOVES);
+        let loading = RosterOptions { model, ..options.loading() };
+        let entries: Vec<EntrantSpec> = entrants.iter().map(|path| EntrantSpec::new(path)).collect();
+        let roster = Roster::of(&entries, &loading)?;
+        let field = LiveField { config: options.config(&roster.rules)?, roster, entries, options, loading };
 
-        let seats = company.config.most_sides().unwrap_or(MOST_BOARDS);
-        if !(1..=seats).contains(&company.roster.members.len()) {
-            bail!("there is room for 1 to {seats} entrants, not {}", company.roster.members.len());
+        let seats = field.config.most_sides().unwrap_or(MOST_BOARDS);
+        if !(1..=seats).contains(&field.roster.members.len()) {
+            bail!("there is room for 1 to {seats} entrants, not {}", field.roster.members.len());
         }
-        if company.people() > 1 {
+        if field.people() > 1 {
             bail!("there is one keyboard, so only one `human` can play");
         }
-        Ok(company)
+        Ok(field)
     }
 }
 
-impl Company {
+impl LiveField {
     pub fn people(&self) -> usize {
         self.roster.members.iter().filter(|member| matches!(member, Member::Human)).count()
     }
@@ -91,6 +98,7 @@ impl Company {
         log: Log,
     ) -> plotwright_core::Result<Programme> {
         let contestants = self.roster.live_contestants(&log)?;
-        Ok(Programme { config: self.config, contestants, seed, games, inbox, recast: Some(self.casting.recast(log)) })
+        let recast = Some(reloader(self.entries, self.options, self.loading, log));
+        Ok(Programme { config: self.config, contestants, seed, games, inbox, recast })
     }
 }

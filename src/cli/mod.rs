@@ -1,48 +1,24 @@
-//! The command line: one file a command.
+//! The command line. It parses options into the library's workflows, and prints what they return.
 
-mod bench;
-mod bot;
-mod casting;
-mod check;
-mod check_game;
-mod compare;
+mod commands;
 mod console;
-mod cup;
-mod explain;
 mod game_options;
-mod list;
+mod ladder_display;
 mod live_games;
-mod live_ladder;
-mod lsp;
-mod new;
-mod new_game;
 mod options;
-mod perft;
-mod play;
-mod primitives;
-mod replay;
-mod report;
-mod rules;
-mod serve;
-mod serve_chores;
-mod start;
-mod tournament;
-mod train;
-mod tune;
-mod tuned_script;
-mod watch;
+mod workbench_jobs;
 
 use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
-use plotwright_core::{Registry, threads};
+use plotwright_core::{Error, ErrorKind, Registry, cancel, threads};
 
-use self::console::Usage;
-use self::explain::Explain;
-use self::perft::Perft;
-use self::replay::Replay;
-use self::start::Start;
+use self::commands::{
+    bench, bot, check, compare, explain, list, lsp, new, perft, play, primitives, replay, report, rules, serve,
+    tournament, train, tune, watch,
+};
+use self::game_options::GameOptions;
 
 const EXAMPLES: &str = "\
 A STRATEGY is a path to a .rhai script, or a bundled name (see `plotwright list`).
@@ -69,18 +45,18 @@ enum Command {
     Tournament(tournament::Tournament),
     Compare(compare::Compare),
     Report(report::Report),
-    Replay(Replay),
+    Replay(replay::Replay),
     Tune(tune::Tune),
     Train(train::Train),
     New(new::New),
     Check(check::Check),
-    Explain(Explain),
+    Explain(explain::Explain),
     List(list::List),
     Primitives(primitives::Primitives),
     Rules(rules::ShowRules),
     Bot(bot::Bot),
     Lsp(lsp::Lsp),
-    Perft(Perft),
+    Perft(perft::Perft),
     Bench(bench::Bench),
     /// Print a shell's completions
     #[command(
@@ -99,43 +75,40 @@ enum Command {
 pub fn run_command_line(crate::Registry(registry): &crate::Registry) -> ExitCode {
     let matches = parser(registry).get_matches();
     plotwright_language::silence_caught_panics();
-    let outcome = threads::with_large_stack(|| Ok(run(&matches, registry)));
+    let outcome = cancel::under(&console::INTERRUPT, || threads::with_large_stack(|| Ok(run(&matches, registry))));
     let Err(error) = outcome.unwrap_or_else(|error| Err(error.into())) else { return ExitCode::SUCCESS };
+    console::clear_progress();
     console::notice(format_args!("error: {error:#}"));
-    ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })
+    let is_usage = error.downcast_ref().is_some_and(|error: &Error| error.kind() == ErrorKind::Usage);
+    ExitCode::from(if is_usage { 2 } else { 1 })
 }
 
 fn parser(registry: &Registry) -> clap::Command {
-    Cli::command().mut_subcommands(|command| match command.get_name() {
-        "play" | "watch" | "serve" => Start::GAME_OPTIONS.add_to(command, registry),
-        "explain" => Explain::GAME_OPTIONS.add_to(command, registry),
-        "perft" => Perft::GAME_OPTIONS.add_to(command, registry),
-        "replay" => Replay::GAME_OPTIONS.add_to(command, registry),
-        _ => command,
-    })
+    Cli::command().mut_subcommands(|command| GameOptions::of_command(command.get_name()).add_to(command, registry))
 }
 
 fn run(matches: &ArgMatches, registry: &Registry) -> Result<()> {
-    let arguments = matches.subcommand().map_or(matches, |(_, arguments)| arguments);
+    let (name, arguments) = matches.subcommand().unwrap_or(("", matches));
+    let own = GameOptions::of_command(name).given(arguments, registry);
     match Cli::from_arg_matches(matches)?.command {
-        Command::Play(command) => command.run(registry, Start::GAME_OPTIONS.given(arguments, registry)),
-        Command::Watch(command) => command.run(registry, Start::GAME_OPTIONS.given(arguments, registry)),
-        Command::Serve(command) => command.run(registry, Start::GAME_OPTIONS.given(arguments, registry)),
+        Command::Play(command) => command.run(registry, own),
+        Command::Watch(command) => command.run(registry, own),
+        Command::Serve(command) => command.run(registry, own),
         Command::Tournament(command) => command.run(registry),
         Command::Compare(command) => command.run(registry),
         Command::Report(command) => command.run(registry),
-        Command::Replay(command) => command.run(registry, Replay::GAME_OPTIONS.given(arguments, registry)),
+        Command::Replay(command) => command.run(registry, own),
         Command::Tune(command) => command.run(registry),
         Command::Train(command) => command.run(registry),
         Command::New(command) => command.run(registry),
         Command::Check(command) => command.run(registry),
-        Command::Explain(command) => command.run(registry, Explain::GAME_OPTIONS.given(arguments, registry)),
+        Command::Explain(command) => command.run(registry, own),
         Command::List(command) => command.run(registry),
         Command::Primitives(command) => command.run(registry),
         Command::Rules(command) => command.run(registry),
         Command::Bot(command) => command.run(registry),
         Command::Lsp(command) => command.run(registry),
-        Command::Perft(command) => command.run(registry, Perft::GAME_OPTIONS.given(arguments, registry)),
+        Command::Perft(command) => command.run(registry, own),
         Command::Bench(command) => command.run(),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -1,21 +1,20 @@
 //! The options that several commands share.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::Result;
 use clap::builder::RangedU64ValueParser;
 use clap::{Args, value_parser};
-use plotwright_arena::{MatchConfig, Pool, RosterOptions, RuleChange};
-use plotwright_core::text::{counted, quoted_for_a_shell};
-use plotwright_core::{Contest, Ranking, Registry, Rules, limits};
+use plotwright_arena::RuleChange;
+use plotwright_core::text::quoted_for_a_shell;
+use plotwright_core::{Ranking, Registry, Rules, limits};
 use plotwright_files::find_rules;
-use plotwright_language::ModelChoice;
 use plotwright_script::{Caps, Overrides};
 use plotwright_search::SettingValue;
 
 use super::console;
-
-const USUAL_OPENING: u32 = 4;
+use crate::workflows::options::Options;
 
 #[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Rules and scripts")]
@@ -48,19 +47,26 @@ pub struct Loading {
 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Games")]
-pub struct Dealing {
+pub struct Playing {
     /// The same seed gives the same games [default: drawn, and printed]
     #[arg(long, value_name = "N")]
-    pub seed: Option<u64>,
+    seed: Option<u64>,
     /// End a game after this many moves [default: 100,000; none in `play`]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
-    pub max_moves: Option<u64>,
+    max_moves: Option<u64>,
     /// In a game that payoffs decide, start each pair of games with this many random moves
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(0..=limits::OPENING_MOVES as i64))]
-    pub opening: Option<u32>,
+    opening: Option<u32>,
     /// Games played at once; it changes no result but that of `train` [default: all cores]
     #[arg(long, value_name = "N", value_parser = count(limits::THREADS as u64))]
     threads: Option<u64>,
+}
+
+#[derive(Args, Clone)]
+pub struct Start {
+    /// Start every game from this board: a file, top row first, or a board in the game's notation
+    #[arg(long, value_name = "FILE|TEXT", help_heading = "Games")]
+    pub board: Option<PathBuf>,
 }
 
 #[derive(Args, Clone, Copy, Default)]
@@ -78,10 +84,10 @@ pub struct Ranked {
 }
 
 impl Loading {
-    pub fn options(&self, registry: &Registry) -> plotwright_core::Result<RosterOptions> {
-        Ok(RosterOptions {
-            registry: registry.clone(),
-            protocols: plotwright_protocols::FOR_ENTRANTS,
+    /// With messages and progress going to the console.
+    pub fn options(&self, registry: &Registry) -> plotwright_core::Result<Options> {
+        Ok(Options {
+            registry: Some(registry.clone()),
             rules: self.rules.as_ref().map(|name| find_rules(registry, name)).transpose()?,
             rule_changes: self.rule.clone(),
             overrides: Overrides {
@@ -90,11 +96,11 @@ impl Loading {
                 plot: self.plot.clone(),
                 caps: Caps { budget: self.budget, max_ms: None },
             },
-            allow_bundled: true,
             interpret: self.interpret,
             script_root: self.script_root.clone(),
-            model: ModelChoice::Declared,
-            think_ms: None,
+            on_message: Some(Arc::new(|text: &str| console::notice(text))),
+            on_progress: Some(Arc::new(console::show_progress)),
+            ..Options::default()
         })
     }
 
@@ -109,46 +115,14 @@ impl Loading {
     }
 }
 
-impl Dealing {
-    pub fn seed_or(&self, known: Option<u64>) -> u64 {
-        self.seed.or(known).unwrap_or_else(|| {
-            let seed = plotwright_arena::draw_seed();
-            console::notice(format_args!("seed {seed} (deal these games again with `--seed {seed}`)"));
-            seed
-        })
-    }
-
-    pub fn move_cap(&self) -> u64 {
-        self.max_moves.unwrap_or(limits::DEFAULT_MOVES)
-    }
-
-    pub fn config(&self, rules: Rules) -> plotwright_core::Result<MatchConfig> {
-        MatchConfig::new(rules, Some(self.move_cap())).with_opening(self.opening.unwrap_or(0))
-    }
-
-    /// The same, for a command that would learn nothing from one game played again and again.
-    pub fn varied_config(&self, rules: Rules) -> plotwright_core::Result<MatchConfig> {
-        let config = self.config(rules)?;
-        let set = &config.rules.set;
-        if self.opening.is_some() || set.has_luck() || set.contest() != Contest::Payoff {
-            return Ok(config);
-        }
-        let varied = (1..=USUAL_OPENING).rev().find_map(|opening| config.clone().with_opening(opening).ok());
-        config.rules.check_no_fault()?;
-        let Some(varied) = varied else { return Ok(config) };
-        let moves = counted(varied.opening.into(), "random move");
-        console::note(&format!("{} has no luck, so games start with {moves}; `--opening` changes that", config.rules));
-        Ok(varied)
-    }
-
-    /// Ctrl-C interrupts it.
-    pub fn pool(&self) -> Result<Pool> {
+impl Playing {
+    /// The options of a command that plays games. From here on, Ctrl-C stops it in good order.
+    pub fn options(&self, loading: &Loading, registry: &Registry) -> Result<Options> {
+        let Self { seed, max_moves, opening, threads } = *self;
+        let threads = threads.map(|threads| threads as usize);
+        let options = Options { seed, draws_seed: true, max_moves, opening, threads, ..loading.options(registry)? };
         console::listen_for_interrupt()?;
-        Ok(Pool::new(self.threads()))
-    }
-
-    pub fn threads(&self) -> Option<usize> {
-        self.threads.map(|threads| threads as usize)
+        Ok(options)
     }
 }
 
@@ -193,31 +167,4 @@ pub fn finite(text: &str) -> Result<f64, String> {
         .ok()
         .filter(|number: &f64| number.is_finite())
         .ok_or_else(|| "the value must be a number, such as -2.5".to_owned())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    proptest::proptest! {
-        #![proptest_config(plotwright_testing::seeded(500))]
-
-        #[test]
-        fn an_override_reads_back(key in "[a-z_.]{1,12}", value in -1e9..1e9f64, gap in " {0,2}") {
-            assert_eq!(numeric_pair(&format!("{gap}{key}{gap}={gap}{value}")), Ok((key, value)));
-        }
-
-        #[test]
-        fn any_rule_is_applied_or_refused(
-            name in "classic|battle|guideline|standard",
-            field in "height|previews|size|spawns|mode|line_attack|\\PC{0,5}",
-            value in "[-0-9\\[\\](){}\":,. a-zé]{0,12}",
-        ) {
-            let registry = &crate::bundled::registry();
-            if let Ok(rules) = find_rules(registry, name).unwrap().with(&field, &value).map_err(|error| error.to_string()) {
-                let text = rules.to_ron();
-                assert_eq!(registry.rules_from_stored(&plotwright_core::text::Source::new("stored", &text), None).unwrap().to_ron(), text);
-            }
-        }
-    }
 }

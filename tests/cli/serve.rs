@@ -24,6 +24,8 @@ impl Served {
     /// `HOST` and `TOKEN` stand for the server's own.
     fn send(&self, head: &str, body: &str) -> BufReader<TcpStream> {
         let mut stream = TcpStream::connect(&self.host).unwrap();
+        // So that a test fails, and does not hang, if the answer never comes.
+        stream.set_read_timeout(Some(std::time::Duration::from_secs(120))).unwrap();
         let head = head.replace("HOST", &self.host).replace("TOKEN", &self.token).replace('\n', "\r\n");
         // A refusal may come before all of it is sent.
         let _ = stream.write_all(format!("{head}\r\nContent-Length: {}\r\n\r\n{body}", body.len()).as_bytes());

@@ -16,12 +16,12 @@ use crate::ir::{Binary, CELL_BYTES, Comparison, Function, Op, Reg, Source, Type,
 use crate::remembered;
 
 type Failure = Box<dyn std::error::Error>;
-type Entry = unsafe extern "C" fn(&mut Context<'_>, usize, usize) -> usize;
+type NativeFunction = unsafe extern "C" fn(&mut Context<'_>, usize, usize) -> usize;
 
 /// Machine code, which is freed with its last user.
 pub struct Code {
     /// Given the first lane and the number of lanes, returns the lane that it reached.
-    pub entry: Entry,
+    pub entry: NativeFunction,
     functions: Vec<Function>,
     /// Locked only because a module cannot otherwise be shared between threads.
     module: Mutex<Option<JITModule>>,
@@ -86,7 +86,7 @@ fn generate(functions: Vec<Function>) -> Result<Code, Failure> {
     }
     module.finalize_definitions()?;
     // SAFETY: the function was built with this signature, in the platform's C calling convention.
-    let entry = unsafe { std::mem::transmute::<*const u8, Entry>(module.get_finalized_function(ids[0])) };
+    let entry = unsafe { std::mem::transmute::<*const u8, NativeFunction>(module.get_finalized_function(ids[0])) };
     Ok(Code { entry, functions, module: Mutex::new(Some(module)) })
 }
 

@@ -96,7 +96,9 @@ impl Machine {
             let start = (number * call.stride + lanes.start) * grid.cells();
             let out = &mut self.cells[start..][..lanes.len() * grid.cells()];
             if let Some(batch) = call.batch {
-                batch.fill_cells(grid.primitive, grid.moment, lanes.start, out);
+                if let Some(squares) = batch.squares() {
+                    squares.fill_cells(grid.primitive, grid.moment, lanes.start, out);
+                }
             }
         }
     }

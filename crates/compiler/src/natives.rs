@@ -21,7 +21,8 @@ pub extern "C" fn cell(context: &Context<'_>, primitive: usize, is_after: i64, l
 
 /// The address of `board.state`, if it has the layout that the code was made for. It lasts as long as its batch.
 pub extern "C" fn state(context: &Context<'_>, board: Handle, is_held: i64, layout_id: u64) -> i64 {
-    let state = batch_of(context, board, is_held).and_then(|batch| batch.state(board.moment(), board.lane()));
+    let state =
+        batch_of(context, board, is_held).and_then(|batch| Some(batch.states()?.state(board.moment(), board.lane())));
     match state {
         Some(state) if state.layout_id == layout_id => state.cells.as_ptr().expose_provenance() as i64,
         _ => NO_ANSWER,
@@ -31,12 +32,12 @@ pub extern "C" fn state(context: &Context<'_>, board: Handle, is_held: i64, layo
 /// One column of a primitive that the game knows as `in_game`, where its float has rounded it.
 pub extern "C" fn exact(context: &Context<'_>, handle: Handle, is_held: i64, in_game: usize, column: usize) -> i64 {
     let batch = batch_of(context, handle, is_held);
-    batch.and_then(|batch| batch.exact(in_game, handle.moment(), handle.lane(), column)).unwrap_or(NO_ANSWER)
+    batch.and_then(|batch| batch.exact(in_game, handle.moment(), handle.lane(), column).ok()?).unwrap_or(NO_ANSWER)
 }
 
 /// The word of `step.name`.
 pub extern "C" fn move_name(context: &Context<'_>, step: Handle, is_held: i64) -> i64 {
-    let name = batch_of(context, step, is_held).map(|batch| batch.label(step.lane()));
+    let name = batch_of(context, step, is_held).and_then(|batch| batch.label(step.lane()).ok());
     name.and_then(|name| context.words.number_of(&name)).unwrap_or(NO_ANSWER)
 }
 

@@ -20,7 +20,7 @@ pub struct Error(Box<Detail>);
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ErrorKind {
-    /// A strategy failed to load, or failed in play.
+    /// A strategy or a game failed to load, or a player failed in play.
     Script,
     /// An option, or a rule, board or tournament file, is wrong.
     Input,
@@ -28,6 +28,12 @@ pub enum ErrorKind {
     Stored,
     /// A file could not be read or written.
     Io,
+    /// The game's own rules failed in play. No player is to blame, so the whole run stops.
+    Game,
+    /// Options were given that cannot go together.
+    Usage,
+    /// The work was cancelled.
+    Cancelled,
 }
 
 #[derive(Clone, Debug)]
@@ -61,6 +67,7 @@ impl Error {
         &self.0.message
     }
 
+    /// An error with this cause and no place. Control characters in `message` are escaped.
     pub fn new(kind: ErrorKind, message: impl AsRef<str>) -> Self {
         let message = printable(message.as_ref());
         Self(Box::new(Detail {
@@ -81,6 +88,15 @@ impl Error {
 
     pub fn input(message: impl AsRef<str>) -> Self {
         Self::new(ErrorKind::Input, message)
+    }
+
+    pub fn usage(message: impl AsRef<str>) -> Self {
+        Self::new(ErrorKind::Usage, message)
+    }
+
+    /// Whether it ends the whole run. No script may catch such an error, and no player forfeits a game for it.
+    pub fn is_fatal(&self) -> bool {
+        matches!(self.kind(), ErrorKind::Game | ErrorKind::Cancelled)
     }
 
     pub fn stored(message: impl AsRef<str>) -> Self {
@@ -125,9 +141,16 @@ impl Error {
         self
     }
 
-    /// The same, as a script's mistake.
-    pub fn in_script(mut self) -> Self {
-        self.0.kind = ErrorKind::Script;
+    /// Blames a script for it, unless it is fatal.
+    pub fn in_script(self) -> Self {
+        self.blaming(ErrorKind::Script)
+    }
+
+    /// Changes its kind, unless it is fatal.
+    pub fn blaming(mut self, kind: ErrorKind) -> Self {
+        if !self.is_fatal() {
+            self.0.kind = kind;
+        }
         self
     }
 

@@ -1,8 +1,9 @@
 //! The model that every game implements. Search, scripts and tournaments see games only through it.
 
+mod agent;
+pub mod cancel;
 mod error;
 mod game;
-pub mod interrupt;
 pub mod limits;
 mod lookahead;
 mod matches;
@@ -15,27 +16,35 @@ pub mod text;
 pub mod threads;
 mod turn_game;
 
+pub use agent::decision::{
+    Candidate, Cost, Decision, Explanation, Factors, PrimitiveValue, Share, Stats, Trace, Wanted,
+};
+pub use agent::observation::{Observation, ObservationPart};
+pub use agent::player::{Listener, Memory, Player, Thought};
+pub use agent::simple::{Agent, AgentPlayer};
+pub use agent::state::State;
+pub use cancel::CancelToken;
 pub use error::{Error, ErrorKind, Result};
 pub use game::clock::Clock;
+pub use game::given_position::{GivenPosition, MOVES_OPTION};
 pub use game::info::{GameHook, GameInfo, GameOption, HookKind, MoveOption, Statistic, Synonym};
 pub use game::learning::{LearningGoal, SideBySide};
-pub use game::moves::{Actor, Choice, Move, MoveOptions};
+pub use game::moves::{Action, Actor, Choice, Move, MoveOptions};
 pub use game::picture::{Picture, PictureArea, PictureCell};
-pub use game::position::{Observation, Observations, Position, Turn, WrittenPosition, perft, view_of};
+pub use game::position::{Position, Turn, TurnFields, TurnValue, WrittenPosition, perft, view_of};
 pub use game::primitive::{Primitive, PrimitiveKind, ValueType};
-pub use game::rule_set::{
-    Contest, Exporter, Foresight, GameScript, GivenPosition, MOVES_OPTION, RuleSet, Secrets, Square,
-};
-pub use game::state_layout::{State, StateField, StateLayout};
+pub use game::properties::{Contest, Foresight, Properties, Secrets, Square};
+pub use game::rule_set::{Exporter, GameScript, Notation, RuleSet, Variant};
+pub use game::state_layout::{ScriptState, StateField, StateLayout};
 pub use lookahead::batch::{
-    INEXACT_FROM, LANE_BLOCK, LINE_TABLE_LEN, LineScoreTable, LineScores, Moment, MoveBatch, Onward, Weighted,
-    chance_is_due, no_moves_of, reuse_batch,
+    INEXACT_FROM, LANE_BLOCK, LINE_TABLE_LEN, LineScoreTable, LineScores, Moment, MoveBatch, Onward, PictureBoards,
+    ScriptBoards, SquareBoards, Weighted, chance_is_due, no_moves_of, reuse_batch,
 };
 pub use lookahead::forked_line::with_line;
 pub use lookahead::line::Line;
 pub use lookahead::memo::{Memo, Opinion};
 pub use lookahead::tree::{Chance, Horizon, Judge, Mean, NodeId, ROOT, Shortcuts, Tree, larger, reuse};
-pub use matches::interface::{Agents, Blow, End, Forfeit, Match, Outcome, SeatControl, Setup};
+pub use matches::interface::{Blow, End, Match, Outcome, Reply, SeatControl, Setup, Status};
 pub use matches::keys::{Key, KeyBinding};
 pub use matches::menu::{Menu, START_TYPING};
 pub use matches::question::{Answer, Question, check_answer_keys};

@@ -64,6 +64,8 @@ pub const STATE_NUMBERS: usize = 10_000;
 pub const LIST_ITEMS: usize = 256;
 pub const STATE_DEPTH: usize = 8;
 pub const LEGAL_MOVES: usize = 10_000;
+/// The length of an action mask.
+pub const ACTIONS: i64 = 1 << 20;
 pub const GAME_OPTIONS: usize = 100;
 pub const MOVE_NAME_CHARS: usize = 100;
 pub const UNIT_CHARS: usize = 40;

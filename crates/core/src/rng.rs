@@ -34,17 +34,25 @@ pub fn mix(a: u64, b: u64) -> u64 {
 }
 
 impl Rng {
+    /// The numbers that follow from a seed.
+    pub fn seeded(seed: u64) -> Self {
+        Self::new(seed, Stream::CHANCE, 0)
+    }
+
+    #[doc(hidden)]
     pub fn new(seed: u64, stream: Stream, index: usize) -> Self {
         let high = mix(mix(seed, stream.0), index as u64);
         Self(Pcg64Mcg::new(u128::from(high) << 64 | u128::from(mix(high, seed))))
     }
 
     /// A number from 0 up to, and not including, `bound`.
+    #[inline]
     pub fn below(&mut self, bound: u64) -> u64 {
         ((u128::from(self.0.next_u64()) * u128::from(bound)) >> 64) as u64
     }
 
     /// A number from 0 up to, and not including, 1.
+    #[inline]
     pub fn unit(&mut self) -> f64 {
         (self.0.next_u64() >> 11) as f64 / (1u64 << 53) as f64
     }

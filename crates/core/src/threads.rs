@@ -1,33 +1,73 @@
-//! Threads for running scripts. Rhai recurses on the native stack, so they all get a large one.
+//! Threads and stacks for running scripts. Rhai recurses on the native stack, so a script needs a large one.
 
-use std::thread;
-use std::thread::{Builder, JoinHandle};
+use std::cell::Cell;
+use std::thread::{Builder, JoinHandle, Scope, ScopedJoinHandle};
 
-use crate::interrupt::Cancellation;
-use crate::{Error, ErrorKind, Result, interrupt, limits};
+use crate::{Error, ErrorKind, Result, cancel, limits};
 
-pub fn builder() -> Builder {
-    Builder::new().stack_size(limits::STACK_BYTES)
+thread_local! {
+    static IS_ON_LARGE_STACK: Cell<bool> = const { Cell::new(false) };
 }
 
-pub fn cannot_start(cause: std::io::Error) -> Error {
+/// Starts a thread that can run scripts. It inherits this thread's cancel token.
+pub fn spawn(work: impl FnOnce() + Send + 'static) -> Result<JoinHandle<()>> {
+    Builder::new().stack_size(limits::STACK_BYTES).spawn(for_script_thread(work)).map_err(cannot_start)
+}
+
+/// Like [`spawn`], for a thread that borrows from its caller.
+pub fn spawn_scoped<'scope, T: Send + 'scope>(
+    scope: &'scope Scope<'scope, '_>,
+    work: impl FnOnce() -> T + Send + 'scope,
+) -> Result<ScopedJoinHandle<'scope, T>> {
+    Builder::new().stack_size(limits::STACK_BYTES).spawn_scoped(scope, for_script_thread(work)).map_err(cannot_start)
+}
+
+/// Starts a thread that runs no script, and so needs only the usual stack. It inherits this thread's cancel token.
+pub fn spawn_plain(work: impl FnOnce() + Send + 'static) -> Result<()> {
+    let token = cancel::current();
+    Builder::new().spawn(move || cancel::under(&token, work)).map(drop).map_err(cannot_start)
+}
+
+fn for_script_thread<T>(work: impl FnOnce() -> T) -> impl FnOnce() -> T {
+    let token = cancel::current();
+    move || {
+        IS_ON_LARGE_STACK.set(true);
+        cancel::under(&token, work)
+    }
+}
+
+fn cannot_start(cause: std::io::Error) -> Error {
     Error::new(ErrorKind::Io, format!("cannot start a thread: {cause}")).help("try fewer `--threads`")
 }
 
-pub fn spawn(work: impl FnOnce() + Send + 'static) -> Result<JoinHandle<()>> {
-    builder().spawn(work).map_err(cannot_start)
-}
-
-/// For a thread that runs no script.
-pub fn spawn_plain(work: impl FnOnce() + Send + 'static) -> Result<()> {
-    Builder::new().spawn(work).map(drop).map_err(cannot_start)
-}
-
+/// Runs work that may run a script. On a thread that is not ours, it switches to a stack that is kept for the purpose,
+/// which takes nanoseconds.
 pub fn with_large_stack<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
-    let cancellation = Cancellation::current().unwrap_or_default();
-    let work = move || interrupt::until_cancelled(&cancellation, work);
-    thread::scope(|scope| {
-        let thread = builder().spawn_scoped(scope, work).map_err(cannot_start)?;
-        thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    if IS_ON_LARGE_STACK.get() { work() } else { on_another_stack(work) }
+}
+
+#[cfg(not(all(windows, target_arch = "aarch64")))]
+fn on_another_stack<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+
+    use corosensei::stack::DefaultStack;
+
+    thread_local! {
+        static SPARE_STACK: Cell<Option<DefaultStack>> = const { Cell::new(None) };
+    }
+    let mut stack =
+        SPARE_STACK.take().map_or_else(|| DefaultStack::new(limits::STACK_BYTES), Ok).map_err(cannot_start)?;
+    IS_ON_LARGE_STACK.set(true);
+    let outcome = corosensei::on_stack(&mut stack, || catch_unwind(AssertUnwindSafe(work)));
+    IS_ON_LARGE_STACK.set(false);
+    SPARE_STACK.set(Some(stack));
+    outcome.unwrap_or_else(|panic| resume_unwind(panic))
+}
+
+/// `corosensei` cannot switch stacks on this system, so the work gets a thread.
+#[cfg(all(windows, target_arch = "aarch64"))]
+fn on_another_stack<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+    std::thread::scope(|scope| {
+        spawn_scoped(scope, work)?.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })
 }

@@ -41,4 +41,4 @@ pub use syntax::internals::{gist, is_plain_name};
 pub use syntax::lexemes::LexemeKind;
 pub use syntax::names::{SUFFIX, plain, unresolved};
 pub use syntax::outline::{Item, ItemKind, Outline};
-pub use syntax::tree::{At, Entry, Expr, For, Function, Kind, Loop, Pattern, Switch, Syntax};
+pub use syntax::tree::{At, Expr, For, Function, Kind, Loop, MapEntry, Pattern, Switch, Syntax};

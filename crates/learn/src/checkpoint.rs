@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use plotwright_arena::{Entrant, MatchConfig};
+use plotwright_arena::{MatchConfig, StoredEntrant};
 use plotwright_core::text::Source;
 use plotwright_core::{Error, Ranking, Registry, Result, StoredGame};
 use plotwright_files::stored;
@@ -25,7 +25,7 @@ pub struct Checkpoint {
     #[serde(default)]
     opening: u32,
     /// The strategy, then its rivals.
-    entrants: Vec<Entrant>,
+    entrants: Vec<StoredEntrant>,
     weights: Vec<String>,
     population: usize,
     #[serde(default)]
@@ -55,7 +55,7 @@ impl Checkpoint {
     pub(super) fn new(
         config: &MatchConfig,
         seed: u64,
-        entrants: Vec<Entrant>,
+        entrants: Vec<StoredEntrant>,
         weights: Vec<String>,
         population: usize,
         margin: Option<f64>,

@@ -5,8 +5,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 use plotwright_arena::stats::Moments;
-use plotwright_arena::{Contestant, Entrant, Halt, MatchConfig, Order, Pairing, Pool, Side, Update};
-use plotwright_core::{End, Error, Ranking, Result, Rng, Stream, mix};
+use plotwright_arena::{
+    Contestant, Job, JobGame, Lineup, MatchConfig, Order, Pairing, Pool, Side, StoredEntrant, Update, silent,
+};
+use plotwright_core::cancel::CancelToken;
+use plotwright_core::{End, Error, Ranking, Result, Rng, Stream, cancel, mix};
 use plotwright_script::Strategy;
 
 use crate::cma::Sample;
@@ -43,7 +46,7 @@ pub struct Tuning<'a> {
 }
 
 /// How a generation went.
-pub struct Progress {
+pub struct GenerationReport {
     pub generation: u64,
     pub games: u64,
     /// Of its candidates: a mean score, or a share of the points.
@@ -95,12 +98,6 @@ struct Generation {
     first_fault: Option<String>,
 }
 
-/// Some of one candidate's games.
-struct Job {
-    candidate: usize,
-    games: Range<u64>,
-}
-
 impl Tuning<'_> {
     /// Whether a game counts as the candidate's score, and not as the points that it takes from a rival.
     pub fn is_for_score(&self) -> bool {
@@ -109,16 +106,16 @@ impl Tuning<'_> {
 
     /// Resumes from the checkpoint, if there is one.
     pub fn start(&self, space: &Space, checkpoint: &Path) -> Result<Checkpoint> {
-        let mut entrants = vec![Entrant::of(&*plotwright_arena::silent(self.strategy.clone()))];
-        entrants.extend(self.rivals.iter().map(|rival| Entrant::of(&**rival)));
+        let mut entrants = vec![StoredEntrant::of(&*plotwright_arena::silent(self.strategy.clone()))];
+        entrants.extend(self.rivals.iter().map(|rival| StoredEntrant::of(&**rival)));
         let weights = space.keys();
         let population = self.population.unwrap_or((4 * weights.len()).clamp(16, 64));
         let fresh = Checkpoint::new(self.config, self.seed, entrants, weights, population, self.margin, self.ranking);
         fresh.resume(checkpoint, &self.config.rules.registry)
     }
 
-    /// Plays one generation. `None`, with the state unchanged, if the pool is interrupted.
-    pub fn advance(&self, space: &Space, state: &mut Checkpoint, tick: impl FnMut(f64)) -> Result<Option<Progress>> {
+    /// Plays one generation. If it is cancelled, the state is unchanged.
+    pub fn advance(&self, space: &Space, state: &mut Checkpoint, tick: impl FnMut(f64)) -> Result<GenerationReport> {
         let seed = self.seed_of(state.generation);
         let samples = state.cma.sample(state.population(), &mut Rng::new(seed, Stream::TUNING, 0));
         // Weights that a hook cannot handle at load make a candidate that loses, like any other failure.
@@ -127,9 +124,7 @@ impl Tuning<'_> {
         let games = self.games.unwrap_or(state.games.max(FEWEST_GAMES)).next_multiple_of(games_per_round);
 
         let mut played = Generation { candidates: vec![Totals::default(); samples.len()], ..Generation::default() };
-        if !self.play(&strategies, seed, games, tick, |candidate, outcome| played.add(candidate, outcome))? {
-            return Ok(None);
-        }
+        self.play(&strategies, seed, games, tick, |candidate, outcome| played.add(candidate, outcome))?;
         played.check_some_game_was_played(games)?;
 
         let order = played.best_first(self.margin.unwrap_or(USUAL_MARGIN));
@@ -141,18 +136,18 @@ impl Tuning<'_> {
         let all_games = games * samples.len() as u64;
         let values_per_point = if self.is_for_score() { 1.0 } else { 2.0 };
         let figure = |rank: usize| played.candidates[order[rank]].value / games as f64 / values_per_point;
-        Ok(Some(Progress {
+        Ok(GenerationReport {
             generation: state.generation,
             games,
             median: figure(order.len() / 2),
             best: figure(0),
             lead: played.candidates.iter().map(|totals| totals.margin).sum::<f64>() / all_games as f64,
             notice: plotwright_arena::capped_notice(&self.config.rules, played.capped, all_games),
-        }))
+        })
     }
 
-    /// Plays both strategies on seeds that no generation used. `None` if the pool is interrupted.
-    pub fn test(&self, tuned: &Strategy, state: &Checkpoint, tick: impl FnMut(f64)) -> Result<Option<Gain>> {
+    /// Plays both strategies on seeds that no generation used.
+    pub fn test(&self, tuned: &Strategy, state: &Checkpoint, tick: impl FnMut(f64)) -> Result<Gain> {
         let games = (self.games.unwrap_or(state.games) * state.population() as u64 / 2).max(FEWEST_TEST_GAMES);
         let strategies = [Ok(self.strategy.clone()), Ok(tuned.clone())];
         let mut outcomes = [Vec::new(), Vec::new()];
@@ -161,23 +156,21 @@ impl Tuning<'_> {
             gain.forfeits += u64::from(candidate == 1 && outcome.fault.is_some());
             outcomes[candidate].push(outcome);
         };
-        if !self.play(&strategies, self.seed_of(u64::MAX), games, tick, count)? {
-            return Ok(None);
-        }
+        self.play(&strategies, self.seed_of(u64::MAX), games, tick, count)?;
         for (before, after) in outcomes[0].iter().zip(&outcomes[1]) {
             gain.before.add(before.value);
             gain.after.add(after.value);
             gain.difference.add(after.value.saturating_sub(before.value));
             gain.lead.add((PARTS_OF_A_LEAD * (after.margin - before.margin)) as i64);
         }
-        Ok(Some(gain))
+        Ok(gain)
     }
 
     fn seed_of(&self, generation: u64) -> u64 {
         mix(mix(self.seed, Stream::TUNING.0), generation)
     }
 
-    /// Hands `count` every game of every strategy, in a fixed order. Returns whether all were played.
+    /// Hands `count` every game of every strategy, in a fixed order. One that did not load fails all its games.
     fn play(
         &self,
         strategies: &[Result<Strategy>],
@@ -185,45 +178,51 @@ impl Tuning<'_> {
         games: u64,
         mut tick: impl FnMut(f64),
         mut count: impl FnMut(usize, Outcome),
-    ) -> Result<bool> {
-        let contestants: Vec<Result<Arc<dyn Contestant>>> =
-            strategies.iter().map(|strategy| strategy.clone().map(plotwright_arena::silent)).collect();
-        let work = |job: Job, halt: &Halt| {
-            let game = |number: u64| match &contestants[job.candidate] {
-                Ok(contestant) => self.game(&**contestant, seed, number, halt),
-                Err(error) => Some(Outcome { fault: Some(error.brief()), ..Outcome::default() }),
+    ) -> Result<()> {
+        // The rivals come first, so a candidate's place in the lineup is after them.
+        let candidates = strategies.iter().map(|strategy| silent(strategy.as_ref().unwrap_or(self.strategy).clone()));
+        let lineup = Lineup {
+            config: self.config.clone(),
+            contestants: self.rivals.iter().cloned().chain(candidates).collect(),
+        };
+        let per_job = (games / 16).clamp(1, MOST_GAMES_PER_JOB);
+        let firsts = |candidate: usize| (0..games).step_by(per_job as usize).map(move |first| (candidate, first));
+        let work = |(candidate, first): (usize, u64), _: &CancelToken| {
+            let numbers = first..games.min(first + per_job);
+            let outcomes: Vec<Outcome> = match &strategies[candidate] {
+                Ok(_) => self.play_job(&lineup, self.rivals.len() + candidate, seed, numbers)?,
+                Err(error) => numbers.map(|_| Outcome { fault: Some(error.brief()), ..Outcome::default() }).collect(),
             };
-            (job.candidate, job.games.map_while(game).collect::<Vec<Outcome>>())
+            Ok((candidate, outcomes))
         };
         let total = games * strategies.len() as u64;
         let mut played = 0;
-        self.pool.run(Order::Given, jobs(strategies.len(), games), work, |update| {
-            self.config.rules.check_no_fault()?;
+        self.pool.run(Order::Given, (0..strategies.len()).flat_map(firsts), work, |update| {
             match update {
                 Update::Done((candidate, outcomes)) => {
                     played += outcomes.len() as u64;
-                    for outcome in outcomes {
-                        count(candidate, outcome);
-                    }
+                    outcomes.into_iter().for_each(|outcome| count(candidate, outcome));
                 }
                 Update::Tick => tick(played as f64 / total as f64),
             }
             Ok(true)
         })?;
-        Ok(played == total)
+        cancel::check()
     }
 
-    fn game(&self, candidate: &dyn Contestant, run_seed: u64, number: u64, halt: &Halt) -> Option<Outcome> {
-        let mut entrants = vec![candidate];
-        if !self.rivals.is_empty() {
-            entrants.push(&*self.rivals[(number / 2) as usize % self.rivals.len()]);
-        }
-        let pairing = Pairing::of((0..entrants.len()).collect::<Vec<usize>>());
-        let seating = pairing.seating(self.config.rules.set.contest(), run_seed, number);
-        let seated: Vec<&dyn Contestant> = seating.entrants.iter().map(|&entrant| entrants[entrant]).collect();
-        let mut sides = plotwright_arena::play_game(self.config, seating.seed, &seated, halt)?;
-        sides.rotate_left(seating.entrants[0]);
-        Some(Outcome::of_first(&sides, self.is_for_score()))
+    fn play_job(&self, lineup: &Lineup, candidate: usize, seed: u64, numbers: Range<u64>) -> Result<Vec<Outcome>> {
+        let game = |number: u64| {
+            let rival = ((number / 2) as usize).checked_rem(self.rivals.len());
+            let pairing = Pairing::of(Vec::from_iter([candidate].into_iter().chain(rival)));
+            let seating = pairing.seating(self.config.rules.properties().contest, seed, number);
+            JobGame { seed: seating.seed, entrants: seating.entrants }
+        };
+        let job = Job(numbers.map(game).collect());
+        let outcome = |(mut sides, game): (Vec<Side>, &JobGame)| {
+            sides.rotate_left(usize::from(game.entrants[0] != candidate));
+            Outcome::of_first(&sides, self.is_for_score())
+        };
+        Ok(self.pool.play(lineup, &job)?.into_iter().zip(&job.0).map(outcome).collect())
     }
 }
 
@@ -287,12 +286,4 @@ impl Generation {
 fn next_games(games: u64, nodes_spent: u64) -> u64 {
     let affordable = games.saturating_mul(NODES_PER_GENERATION) / nodes_spent.max(1);
     affordable.min(4 * games).clamp(FEWEST_GAMES, MOST_GAMES)
-}
-
-fn jobs(candidates: usize, games: u64) -> impl Iterator<Item = Job> {
-    let per_job = (games / 16).clamp(1, MOST_GAMES_PER_JOB);
-    (0..candidates).flat_map(move |candidate| {
-        let job = move |first: u64| Job { candidate, games: first..games.min(first + per_job) };
-        (0..games).step_by(per_job as usize).map(job)
-    })
 }

@@ -106,6 +106,11 @@ fn other_kind(start: &[u8], name: &str) -> Option<Error> {
 
 /// Whole or not at all.
 pub fn write_file(model: &Model, path: &Path) -> Result<()> {
+    stored::replace(path, &file_bytes(model)?)
+}
+
+pub fn file_bytes(model: &Model) -> Result<Vec<u8>> {
+    let path = Path::new("a model");
     let wholes: Vec<i16>;
     let (dtype, bytes): (Dtype, &[u8]) = match model.precision {
         Precision::Floats => (Dtype::F32, bytemuck::cast_slice(&model.numbers)),
@@ -121,6 +126,5 @@ pub fn write_file(model: &Model, path: &Path) -> Result<()> {
         views.push((tensor.name, TensorView::new(dtype, tensor.lengths, data).map_err(Error::io("write", path))?));
     }
     let metadata = Header::metadata_of(model).map_err(Error::io("write", path))?;
-    let file = safetensors::serialize(views, Some(metadata)).map_err(Error::io("write", path))?;
-    stored::replace(path, &file)
+    safetensors::serialize(views, Some(metadata)).map_err(Error::io("write", path))
 }

@@ -77,7 +77,9 @@ impl Lookups {
             places.blocks.resize(needed, Lanes::default());
         }
         for (index, block) in places.blocks[..needed].chunks_exact_mut(self.count()).enumerate() {
-            batch.fill_ranks(moment, index * LANE_BLOCK, &mut places.ranks);
+            if let Some(squares) = batch.squares() {
+                squares.fill_ranks(moment, index * LANE_BLOCK, &mut places.ranks);
+            }
             dispatch!(self.level, _ => self.locate_block(&mut places.ranks, &mut places.digits, block));
         }
     }

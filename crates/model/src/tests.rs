@@ -169,8 +169,9 @@ fn tile_batch(side: usize) -> Arc<dyn MoveBatch> {
             Actor::Chance => position.sample(&mut luck),
             _ => position.play(position.moves()[0]),
         }
+        .unwrap()
     }
-    position.tree(0, None).expand_chances(ROOT, &mut Vec::new()).share()
+    position.tree(0, None).unwrap().expand_chances(ROOT, &mut Vec::new()).unwrap().share()
 }
 
 #[test]
@@ -189,7 +190,7 @@ fn tables_add_each_tuple_in_eight_symmetries_with_the_same_bits_on_every_kernel(
         let values = values_on(Level::fallback());
         assert!(values.len() > 4 && levels().into_iter().all(|level| values_on(level) == values));
 
-        let rank = load_rules("standard").unwrap().set.square().unwrap().byte_primitive;
+        let rank = load_rules("standard").unwrap().properties().square.unwrap().byte_primitive;
         for (lane, value) in values.iter().enumerate() {
             let cell = |at: usize| batch.cell(rank, Moment::After, lane, (at / side) as i64, (at % side) as i64);
             let mut board: Vec<usize> =

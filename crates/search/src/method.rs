@@ -1,6 +1,6 @@
 //! The methods of search, and the games that each fits.
 
-use plotwright_core::{Contest, Error, Interests, Result, RuleSet, Secrets, limits};
+use plotwright_core::{Contest, Error, Interests, Properties, Result, Secrets, limits};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Method {
@@ -10,10 +10,11 @@ pub enum Method {
     Mcts,
 }
 
-/// What decides which methods fit a game.
+/// What a game is like, as far as that decides which methods fit it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct GameKind {
-    is_script: bool,
+    ends_in_loss: bool,
+    has_fixed_seats: bool,
     /// The most that take turns in one position.
     seats: usize,
     pub(super) secrets: Secrets,
@@ -24,35 +25,38 @@ pub struct GameKind {
 }
 
 impl GameKind {
-    pub fn of(rules: &dyn RuleSet) -> Self {
+    pub fn of(game: &Properties) -> Self {
         Self {
-            is_script: rules.script().is_some(),
-            seats: if rules.contest() == Contest::Survival { 1 } else { *rules.seats().end() },
-            secrets: rules.secrets(),
-            interests: rules.objective().interests,
-            plays_to_win: rules.objective().plays_to_win(),
-            has_luck: rules.has_luck(),
-            has_foresight: rules.foresight().is_some(),
+            ends_in_loss: game.ends_in_loss,
+            has_fixed_seats: game.seats.start() == game.seats.end(),
+            seats: if game.contest == Contest::Survival { 1 } else { *game.seats.end() },
+            secrets: game.secrets,
+            interests: game.objective.interests,
+            plays_to_win: game.objective.plays_to_win(),
+            has_luck: game.has_luck,
+            has_foresight: game.foresight.is_some(),
         }
     }
 
     /// `is_given_a_depth` says that the script asks for a `depth`, and for no `playouts`.
     #[inline]
     pub fn usual_method(self, is_given_a_depth: bool) -> Method {
-        match (self.is_script, self.secrets, self.seats) {
-            (false, ..) if self.has_foresight => Method::Beam,
-            (false, ..) | (true, Secrets::None, 1) => Method::Expectimax,
-            (true, Secrets::None, 2) if self.interests == Interests::Opposed => Method::AlphaBeta,
-            (true, Secrets::None, 2) if is_given_a_depth => Method::Expectimax,
-            (true, ..) => Method::Mcts,
+        match (self.secrets, self.seats) {
+            _ if self.has_foresight => Method::Beam,
+            // Expectimax assumes nothing of the other seats, so it suits a table of any size.
+            _ if self.ends_in_loss || !self.has_fixed_seats => Method::Expectimax,
+            (Secrets::None, 1) => Method::Expectimax,
+            (Secrets::None, 2) if self.interests == Interests::Opposed => Method::AlphaBeta,
+            (Secrets::None, 2) if is_given_a_depth => Method::Expectimax,
+            _ => Method::Mcts,
         }
     }
 
-    /// Whether the method walks a `Line` here, and not a `Tree`.
+    /// Whether the search makes one move at a time along a `Line`, rather than a batch at a time in a `Tree`. A batch
+    /// is quicker, but shows only one seat's moves and whether each loses, not what an ending pays.
     #[inline]
     pub fn walks_line(self, method: Method) -> bool {
-        let has_open_rivals = self.seats > 1 && self.secrets == Secrets::None;
-        self.is_script || has_open_rivals || matches!(method, Method::AlphaBeta | Method::Mcts)
+        !self.ends_in_loss || matches!(method, Method::AlphaBeta | Method::Mcts)
     }
 
     /// Whether a search by this method takes means of wins and evaluations, so that they need a common scale.
@@ -63,7 +67,7 @@ impl GameKind {
 
     /// Whether its searches may go as deep as whole games are long.
     pub(super) fn counts_every_seat(self) -> bool {
-        self.is_script || self.seats > 1
+        !self.ends_in_loss
     }
 
     /// For a method that walks a line: the reason, if it cannot see past the seat's own move.
@@ -75,7 +79,9 @@ impl GameKind {
             Method::AlphaBeta | Method::Mcts => None,
             _ if self.secrets == Secrets::Guessed => Some("only \"mcts\" looks past what is hidden"),
             Method::Beam if self.seats > 1 => Some("a beam stops where a rival may move; the other methods go on"),
-            Method::Beam => Some("in a game that is a script, a beam looks one move ahead; \"expectimax\" goes on"),
+            Method::Beam => {
+                Some("in a game that ends with a payoff, a beam looks one move ahead; \"expectimax\" goes on")
+            }
             Method::Expectimax if self.seats > limits::SEATS => Some("with so many seats, only \"mcts\" goes on"),
             Method::Expectimax => None,
         }

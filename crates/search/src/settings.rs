@@ -4,7 +4,7 @@ use std::fmt;
 use std::time::Duration;
 
 use plotwright_core::text::grouped;
-use plotwright_core::{Error, Horizon, Result, RuleSet, Secrets, limits};
+use plotwright_core::{Error, Horizon, Properties, Result, Secrets, limits};
 use serde::{Deserialize, Serialize};
 
 use crate::cutoff::Cutoff;
@@ -78,9 +78,9 @@ impl Settings {
         "exploration",
     ];
 
-    pub fn new(rules: &dyn RuleSet) -> Self {
+    pub fn new(game: &Properties) -> Self {
         Self {
-            game: GameKind::of(rules),
+            game: GameKind::of(game),
             method: None,
             depth: None,
             width: None,
@@ -89,7 +89,7 @@ impl Settings {
             time: None,
             ponder: DEFAULT_PONDER,
             threads: 1,
-            cutoff: rules.usual_cutoff().map_or(Cutoff::USUAL, Cutoff::StopBelow),
+            cutoff: game.usual_cutoff.map_or(Cutoff::USUAL, Cutoff::StopBelow),
             loss: DEFAULT_LOSS,
             measured_win: None,
             floor: f64::NEG_INFINITY,

@@ -70,7 +70,7 @@ impl Unknown {
         sight: &Sight<'_>,
     ) -> Result<f64, Stop> {
         let Settings { loss, floor, .. } = *sight.settings;
-        let batch = worker.tree.expand(node);
+        let batch = worker.tree.expand(node)?;
         if batch.moves().is_empty() {
             return Ok(loss);
         }
@@ -101,7 +101,7 @@ impl Unknown {
         self.replies.truncate(first.saturating_add(sight.width));
         for index in first..self.replies.len() {
             let Reply { reward, mv, .. } = self.replies[index];
-            let child = worker.tree.child(node, mv);
+            let child = worker.tree.child(node, mv)?;
             best = larger(best, reward + self.mean_of_deals(worker, child, depth + 1, sight)?);
             worker.tree.truncate(child);
         }

@@ -49,7 +49,7 @@ pub fn share_out<H: Send, T: Send>(
     let own = hands.next();
     let mut results = thread::scope(|scope| {
         // A thread that cannot start leaves its jobs to the others.
-        let start = |hand: H| threads::builder().spawn_scoped(scope, || run(hand)).ok();
+        let start = |hand: H| threads::spawn_scoped(scope, || run(hand)).ok();
         let helpers: Vec<_> = hands.take(jobs.saturating_sub(1)).filter_map(start).collect();
         let mut results = own.map(run).unwrap_or_default();
         for helper in helpers {

@@ -8,8 +8,8 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 
 use plotwright_core::{
-    Agents, Choice, Forfeit, Match, Moment, Move, MoveBatch, Outcome, PrimitiveKind, PrimitiveTable, ROOT, Registry,
-    Result, Rng, Rules, SeatControl, Setup, Stream, Turn, TurnGame,
+    Match, Moment, Move, MoveBatch, Outcome, PrimitiveKind, PrimitiveTable, Question, ROOT, Registry, Reply, Result,
+    Rng, Rules, SeatControl, Setup, Status, Stream, Turn, TurnGame,
 };
 use plotwright_files::find_rules;
 
@@ -42,9 +42,22 @@ pub fn finish(game: &mut dyn Match, agents: &mut dyn Agents) -> Vec<Outcome> {
         if game.is_over() {
             return game.outcomes();
         }
-        game.advance(agents);
+        step(game, agents);
     }
     panic!("the game does not end");
+}
+
+/// Plays one turn or tick.
+pub fn step(game: &mut dyn Match, agents: &mut dyn Agents) {
+    loop {
+        let reply = match game.advance().unwrap() {
+            Status::Decide(turn) => agents.decide(turn),
+            Status::Ask(turn, question) => agents.answer(turn, &question),
+            Status::Replayed(..) | Status::Forecast(_) => continue,
+            Status::StepEnded => return,
+        };
+        game.reply(reply);
+    }
 }
 
 /// A primitive's values: for each lane, a number for each of its columns.
@@ -52,7 +65,7 @@ pub fn read(rules: &Rules, batch: &dyn MoveBatch, name: &str, moment: Moment) ->
     let info = rules.set.info();
     let index = info.primitives.iter().position(|primitive| primitive.name == name).expect(name);
     let mut columns = vec![f64::NAN; batch.stride() * info.primitives[index].value_type.columns()];
-    batch.fill(index, moment, &mut columns);
+    batch.fill(index, moment, &mut columns).unwrap();
     for (lane, &filled) in columns.iter().enumerate().take(batch.moves().len()) {
         assert_eq!(batch.read_lane(index, moment, lane).unwrap_or(filled), filled, "{name} of lane {lane} alone");
     }
@@ -74,12 +87,21 @@ pub fn weighted(rules: &Rules, batch: &dyn MoveBatch, weights: &[(&str, f64)], k
     sums
 }
 
+/// The players at every seat of a test's game.
+pub trait Agents {
+    fn decide(&mut self, turn: Turn<'_>) -> Reply;
+
+    fn answer(&mut self, _turn: Turn<'_>, _question: &Question) -> Reply {
+        Reply::Answer(None)
+    }
+}
+
 /// Agents made of one function, which leave questions to the game.
 pub struct Deciding<F>(pub F);
 
 impl<F: FnMut(Turn<'_>) -> Option<Move>> Agents for Deciding<F> {
-    fn decide(&mut self, turn: Turn<'_>) -> Result<Choice, Forfeit> {
-        (self.0)(turn).map(Choice::from).ok_or(Forfeit)
+    fn decide(&mut self, turn: Turn<'_>) -> Reply {
+        (self.0)(turn).map_or(Reply::Forfeit, |mv| Reply::Move(mv.into()))
     }
 }
 
@@ -98,7 +120,7 @@ pub fn at_random(seed: u64) -> impl Agents {
 
 /// Plays the move with the best weighted sum.
 pub fn greedy(rules: &Rules, weights: &[(&str, f64)], turn: Turn<'_>) -> Move {
-    let batch = &*turn.position.tree(turn.seat, None).expand(ROOT).share();
+    let batch = &*turn.position.tree(turn.seat, None).unwrap().expand(ROOT).unwrap().share();
     let [boards, rewards] =
         [PrimitiveKind::Board, PrimitiveKind::Step].map(|kind| weighted(rules, batch, weights, kind));
     let worth = |lane: usize| boards[lane] + rewards[lane];

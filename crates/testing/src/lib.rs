@@ -10,8 +10,8 @@ mod properties;
 mod scripted;
 
 pub use games::{
-    Bids, Deciding, Pile, at_random, bundled, finish, greedy, load_rules, nobody, outside, pig, read, rules, setup,
-    weighted,
+    Agents, Bids, Deciding, Pile, at_random, bundled, finish, greedy, load_rules, nobody, outside, pig, read, rules,
+    setup, step, weighted,
 };
 pub use properties::{levels, seeded};
 pub use scripted::{DICE, NOUGHTS, REVERSI, WHIST, examples, game, try_to_load};

@@ -7,7 +7,8 @@ use plotwright_arena::stats::Estimate;
 use plotwright_arena::{Figures, GameFigure, MatchConfig, Side, Standings};
 use plotwright_core::text::{grouped, printable};
 use plotwright_core::{End, GameInfo};
-use plotwright_script::{LOST_GAME, Strategy};
+use plotwright_script::Strategy;
+use plotwright_search::DEFAULT_LOSS;
 use serde_json::Value;
 
 pub const CHOSEN_BY_HOOK: &str = "The `choose` hook picked the first move itself, so the values did not decide.";
@@ -122,7 +123,7 @@ pub fn result_word(sides: &[Side], seat: usize) -> &'static str {
 
 /// What one step of a game is called.
 pub fn step_name(config: &MatchConfig) -> &'static str {
-    config.rules.set.clock().map_or("move", |clock| clock.step_name)
+    config.rules.properties().clock.map_or("move", |clock| clock.step_name)
 }
 
 /// How each hook is run, by name.
@@ -146,7 +147,7 @@ pub fn number(value: f64) -> String {
 /// What a search makes of a move. Where one seat plays to survive, a lost game outweighs any evaluation, so a value
 /// that is vastly below zero is, to a person, the chance of losing.
 pub fn worth(value: f64) -> String {
-    match value / LOST_GAME {
+    match value / DEFAULT_LOSS {
         0.999..=1.001 => "lost".to_owned(),
         risk @ 1e-6..0.999 => format!("{}% lost", number(100.0 * risk)),
         _ => number(value),

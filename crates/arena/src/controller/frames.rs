@@ -1,6 +1,6 @@
 //! What a front end is to show: of the game in play, or of a moment of the timeline.
 
-use plotwright_core::{Blow, Panel};
+use plotwright_core::{Blow, Panel, Result};
 
 use super::games::Games;
 use super::messages::{Frame, SeatFrame, TimelinePlace};
@@ -20,19 +20,19 @@ pub fn moment_shown_live(games: &Games) -> Option<u64> {
 }
 
 /// `cursor` is the moment that the viewer has gone back to.
-pub fn frame(games: &Games, cursor: Option<u64>) -> Frame {
+pub fn frame(games: &Games, cursor: Option<u64>) -> Result<Frame> {
     let number = cursor.or_else(|| moment_shown_live(games));
     let moment = number.and_then(|number| games.timeline.get(number));
     let game = moment.map_or(games.game, |moment| moment.game);
     let own = games.timeline.numbers_in(game);
-    let mut seats = moment.map_or_else(|| seats_in_play(games), |moment| seats_at(games, moment));
+    let mut seats = moment.map_or_else(|| seats_in_play(games), |moment| seats_at(games, moment))?;
     if games.guards_secrets() {
         for seat in &mut seats {
             seat.plot.clear();
         }
     }
     let last = own.end.saturating_sub(1).max(own.start);
-    Frame {
+    Ok(Frame {
         game: game + 1,
         seats,
         sides: moment.and_then(|moment| moment.sides.clone()),
@@ -47,43 +47,43 @@ pub fn frame(games: &Games, cursor: Option<u64>) -> Frame {
             has_earlier_game: own.start > games.timeline.numbers().start,
             has_later_game: own.end < games.timeline.numbers().end,
         },
-    }
+    })
 }
 
-fn seats_in_play(games: &Games) -> Vec<SeatFrame> {
+fn seats_in_play(games: &Games) -> Result<Vec<SeatFrame>> {
     let runner = &games.runner;
     let mut seats = Vec::new();
-    for ((seat, panel), outcome) in runner.seats().iter().zip(runner.panels()).zip(runner.outcomes()) {
+    for ((seat, panel), outcome) in runner.seats().iter().zip(runner.panels()?).zip(runner.outcomes()) {
         let player = seat.player.as_deref();
         let plot = player.map_or("", |player| player.plot()).to_owned();
         seats.push(SeatFrame { panel, plot, version: player.and_then(|player| player.version()), end: outcome.end });
     }
-    seats
+    Ok(seats)
 }
 
-fn seats_at(games: &Games, moment: &Moment) -> Vec<SeatFrame> {
+fn seats_at(games: &Games, moment: &Moment) -> Result<Vec<SeatFrame>> {
     let outcomes = moment.saved.bookmark.outcomes();
     let mut seats = Vec::new();
-    for ((act, panel), outcome) in moment.seats.iter().zip(plans(games, moment)).zip(outcomes) {
+    for ((act, panel), outcome) in moment.seats.iter().zip(plans(games, moment)?).zip(outcomes) {
         seats.push(SeatFrame { panel, plot: act.plot.clone(), version: act.version, end: outcome.end });
     }
-    seats
+    Ok(seats)
 }
 
 /// With the moves that were made drawn in, unless the view of a seat that made one is a secret.
-fn plans(games: &Games, moment: &Moment) -> Vec<Panel> {
+fn plans(games: &Games, moment: &Moment) -> Result<Vec<Panel>> {
     let bookmark = &moment.saved.bookmark;
-    let mut panels = bookmark.panels();
+    let mut panels = bookmark.panels()?;
     if games.guards_secrets() {
-        return panels;
+        return Ok(panels);
     }
     for (seat, act) in moment.seats.iter().enumerate() {
         if let Some(mv) = act.played {
-            let view = bookmark.view(seat);
-            panels[seat] = view.position.draw_plan(view.seat, mv);
+            let view = bookmark.view(seat)?;
+            panels[seat] = view.position.draw_plan(view.seat, mv)?;
         }
     }
-    panels
+    Ok(panels)
 }
 
 fn blows_before(games: &Games, end: u64, first_of_game: u64) -> Vec<Blow> {

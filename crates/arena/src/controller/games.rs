@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use plotwright_core::{Secrets, interrupt};
+use plotwright_core::{Result, Secrets, cancel};
 
 use super::messages::{GameStart, MatchEvent, Score, SeatInfo};
 use super::programme::Programme;
-use super::renewal::Cast;
 use super::timeline::{Moment, SavedGame, SeatAct, Timeline};
-use crate::{Contestant, MatchRunner, Side, game_seed};
+use crate::{Contestant, Lineup, MatchRunner, Side, game_seed};
 
 pub struct Games {
     pub programme: Programme,
@@ -22,6 +21,8 @@ pub struct Games {
     pub sides: Option<Vec<Side>>,
     pub timeline: Timeline,
     pub explained_seat: Option<usize>,
+    /// The game's own rules have failed, so no game goes on until they are mended.
+    pub has_failed: bool,
     /// Not handed out yet.
     pub events: Vec<MatchEvent>,
     /// The game as the last step left it, before any key was pressed.
@@ -31,8 +32,8 @@ pub struct Games {
 }
 
 impl Games {
-    pub fn new(programme: Programme) -> Self {
-        let runner = programme.runner(0);
+    pub fn new(programme: Programme) -> Result<Self> {
+        let runner = programme.runner(0)?;
         let mut games = Self {
             next_moment: SavedGame::of(&runner),
             score: Arc::new(Score::new(programme.contestants.len(), &programme.config.rules)),
@@ -43,22 +44,24 @@ impl Games {
             sides: None,
             timeline: Timeline::default(),
             explained_seat: None,
+            has_failed: false,
             events: Vec::new(),
             person_has_moved: false,
         };
         games.begin();
-        games
+        Ok(games)
     }
 
-    pub fn start(&mut self, game: u64) {
+    pub fn start(&mut self, game: u64) -> Result<()> {
         self.game = game;
         self.steps = 0;
-        self.runner = self.programme.runner(game);
+        self.runner = self.programme.runner(game)?;
         self.begin();
+        Ok(())
     }
 
     /// Results under other rules do not go with those so far.
-    pub fn recast(&mut self, cast: Cast) {
+    pub fn recast(&mut self, cast: Lineup) {
         self.programme.config = cast.config;
         self.programme.contestants = cast.contestants;
         self.score = Arc::new(Score::new(self.programme.contestants.len(), &self.programme.config.rules));
@@ -66,41 +69,44 @@ impl Games {
     }
 
     /// All that came after the moment is forgotten.
-    pub fn go_back_to(&mut self, number: u64) {
-        let Some(moment) = self.timeline.cut_at(number) else { return };
+    pub fn go_back_to(&mut self, number: u64) -> Result<()> {
+        let Some(moment) = self.timeline.cut_at(number) else { return Ok(()) };
         self.game = moment.game;
         self.steps = moment.step;
         self.score = moment.score.clone();
-        self.runner = self.programme.runner(moment.game);
+        self.runner = self.programme.runner(moment.game)?;
         self.runner.go_on_from(&moment.saved.bookmark);
         self.begin();
         if moment.sides.is_some() {
             self.sides.clone_from(&moment.sides);
             self.timeline.push(moment);
         }
+        Ok(())
     }
 
-    pub fn step(&mut self) {
+    pub fn step(&mut self) -> Result<()> {
         if self.is_stopped() {
-            return;
+            return Ok(());
         }
         let had_fault = self.faults();
         let moves_before = self.moves_of_people();
-        self.runner.advance();
+        self.runner.advance()?;
         let person_has_moved = self.moves_of_people() != moves_before;
         self.keep_moment(person_has_moved);
-        self.report(&had_fault);
+        self.report(&had_fault)?;
+        Ok(())
     }
 
     /// Its decisions leave no moments.
-    pub fn finish(&mut self) {
+    pub fn finish(&mut self) -> Result<()> {
         if self.is_stopped() {
-            return;
+            return Ok(());
         }
         let had_fault = self.faults();
-        if self.runner.finish(|_| !interrupt::is_requested()) {
-            self.report(&had_fault);
+        if self.runner.finish(|_| !cancel::is_cancelled())? {
+            self.report(&had_fault)?;
         }
+        Ok(())
     }
 
     pub fn explain(&mut self, explained: Option<usize>) {
@@ -121,7 +127,7 @@ impl Games {
 
     /// Whether a person plays who must not learn what the scripts see. Their reasons, plots and prints would tell.
     pub fn guards_secrets(&self) -> bool {
-        self.has_human() && self.programme.config.rules.set.secrets() != Secrets::None
+        self.has_human() && self.programme.config.rules.properties().secrets != Secrets::None
     }
 
     pub fn has_human(&self) -> bool {
@@ -134,7 +140,7 @@ impl Games {
     }
 
     pub fn has_clock(&self) -> bool {
-        self.programme.config.rules.set.clock().is_some()
+        self.programme.config.rules.properties().clock.is_some()
     }
 
     pub fn is_last_game(&self) -> bool {
@@ -142,7 +148,7 @@ impl Games {
     }
 
     pub fn is_stopped(&self) -> bool {
-        self.sides.is_some() || self.programme.config.rules.has_failed()
+        self.sides.is_some() || self.has_failed
     }
 
     pub fn contestant_at(&self, seat: usize) -> &dyn Contestant {
@@ -187,7 +193,7 @@ impl Games {
             is_last: self.is_last_game(),
             rules: rules.to_string(),
             seed: self.programme.seed,
-            tick: rules.set.clock().map(|clock| clock.step),
+            tick: rules.properties().clock.map(|clock| clock.step),
             key_bindings: rules.info().key_bindings.clone(),
             seats,
         }));
@@ -223,16 +229,13 @@ impl Games {
         Moment { saved, game: self.game, step: self.steps, score, seats, blows: Vec::new(), sides: self.sides.clone() }
     }
 
-    fn report(&mut self, had_fault: &[bool]) {
+    fn report(&mut self, had_fault: &[bool]) -> Result<()> {
         self.pass_on_inbox();
-        if self.programme.config.rules.has_failed() {
-            return;
-        }
         if self.runner.is_over() {
             self.programme.inbox.guard_secrets(false);
         }
         for (seat, &had_fault) in had_fault.iter().enumerate() {
-            self.report_explanation(seat);
+            self.report_explanation(seat)?;
             if !had_fault && let Some(fault) = &self.runner.seats()[seat].fault {
                 let reason = self.programme.inbox.screen_error(fault).to_string();
                 self.events.push(MatchEvent::Forfeited { seat, reason });
@@ -241,15 +244,17 @@ impl Games {
         if self.runner.is_over() {
             self.close_game();
         }
+        Ok(())
     }
 
-    fn report_explanation(&mut self, seat: usize) {
+    fn report_explanation(&mut self, seat: usize) -> Result<()> {
         let observer = self.runner.seats_mut()[seat].observer.get_or_insert_default();
-        let Some(explanation) = observer.explanation.take() else { return };
+        let Some(explanation) = observer.explanation.take() else { return Ok(()) };
         let latest = self.timeline.numbers().last().and_then(|number| self.timeline.get(number));
         if let Some(moment) = latest {
-            self.events.push(MatchEvent::of_explanation(seat, *explanation, moment.saved.bookmark.view(seat)));
+            self.events.push(MatchEvent::of_explanation(seat, *explanation, moment.saved.bookmark.view(seat)?));
         }
+        Ok(())
     }
 
     fn close_game(&mut self) {

@@ -1,6 +1,6 @@
 //! Finds one's way in the timeline, and has a decision of it made again.
 
-use plotwright_script::{Explanation, Wanted};
+use plotwright_core::{Explanation, Result, Wanted};
 
 use super::games::Games;
 use super::messages::MatchEvent;
@@ -41,9 +41,9 @@ pub fn decider(games: &Games, moment: &Moment) -> Option<usize> {
 }
 
 /// By the script as it is now, with the plot, notes and random numbers that it had then. No game is changed.
-pub fn decide_again(games: &Games, moment: &Moment) -> MatchEvent {
+pub fn decide_again(games: &Games, moment: &Moment) -> Result<MatchEvent> {
     let seat = decider(games, moment).or(games.explained_seat).unwrap_or(0);
-    let refusal = |reason: &str| MatchEvent::NotExplained { seat, reason: reason.to_owned() };
+    let refusal = |reason: &str| Ok(MatchEvent::NotExplained { seat, reason: reason.to_owned() });
     if games.guards_secrets() {
         return refusal(WOULD_TELL_SECRETS);
     }
@@ -51,13 +51,16 @@ pub fn decide_again(games: &Games, moment: &Moment) -> MatchEvent {
         return refusal("The game is over. Step back to see a decision.");
     }
     let bookmark = &moment.saved.bookmark;
-    let view = bookmark.view(seat);
+    let view = bookmark.view(seat)?;
     let player = || games.contestant_at(seat).player(games.seed_of(moment.game), view.seat);
     let Some((memory, mut player)) = bookmark.memory(seat).and_then(|memory| Some((memory, player()?))) else {
         return refusal("No script decides here.");
     };
-    player.recall(memory.clone());
+    player.recall(memory);
     let explanation = player.decide(view.turn(), Wanted::MoveAndExplanation).and_then(|made| made.into_explanation());
+    if let Some(fatal) = explanation.as_ref().err().filter(|error| error.is_fatal()) {
+        return Err(fatal.clone());
+    }
     let played = moment.seats[seat].played;
-    MatchEvent::of_explanation(seat, explanation.map(|explanation| Explanation { played, ..explanation }), view)
+    Ok(MatchEvent::of_explanation(seat, explanation.map(|explanation| Explanation { played, ..explanation }), view))
 }

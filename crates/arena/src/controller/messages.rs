@@ -1,7 +1,6 @@
 //! What a front end says to the match controller, and what it hears back.
 
-use plotwright_core::{Blow, End, Key, KeyBinding, Move, Panel, Ranking, Result, Rules};
-use plotwright_script::Explanation;
+use plotwright_core::{Blow, End, Explanation, Key, KeyBinding, Move, Panel, Ranking, Result, Rules};
 use serde::{Deserialize, Serialize};
 
 use crate::{SeatView, Side};
@@ -161,7 +160,7 @@ impl MatchEvent {
 
 impl Score {
     pub(super) fn new(sides: usize, rules: &Rules) -> Self {
-        let counts_wins = sides > 1 && rules.set.objective().ranking == Ranking::Wins;
+        let counts_wins = sides > 1 && rules.properties().objective.ranking == Ranking::Wins;
         Self { games: 0, totals: vec![0; sides], counts_wins }
     }
 

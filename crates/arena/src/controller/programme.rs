@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use plotwright_core::Result;
+
 use super::inbox::Inbox;
 use super::renewal::Recast;
 use crate::{Contestant, MatchConfig, MatchRunner, game_seed};
@@ -21,7 +23,7 @@ pub struct Programme {
 
 impl Programme {
     /// `game` counts from 0.
-    pub(super) fn runner(&self, game: u64) -> MatchRunner {
+    pub(super) fn runner(&self, game: u64) -> Result<MatchRunner> {
         let contestants: Vec<&dyn Contestant> = self.contestants.iter().map(|contestant| &**contestant).collect();
         MatchRunner::new(&self.config, game_seed(self.seed, game), &contestants)
     }

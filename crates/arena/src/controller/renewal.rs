@@ -5,16 +5,10 @@ use std::sync::Arc;
 use plotwright_core::{Result, Rules};
 
 use super::messages::MatchEvent;
-use crate::{Contestant, LiveRules, MatchConfig};
+use crate::{Lineup, LiveRules};
 
 /// Loads every contestant again, for other rules.
-pub type Recast = Arc<dyn Fn(&Rules) -> Result<Cast> + Send + Sync>;
-
-#[derive(Clone)]
-pub struct Cast {
-    pub config: MatchConfig,
-    pub contestants: Vec<Arc<dyn Contestant>>,
-}
+pub type Recast = Arc<dyn Fn(&Rules) -> Result<Lineup> + Send + Sync>;
 
 pub struct Renewal {
     live: LiveRules,
@@ -37,7 +31,7 @@ impl Renewal {
     }
 
     /// A strategy may need an edit to fit the new rules, so they go on waiting until all load.
-    pub fn take(&mut self, events: &mut Vec<MatchEvent>) -> Option<Cast> {
+    pub fn take(&mut self, events: &mut Vec<MatchEvent>) -> Option<Lineup> {
         let saved = self.live.look_now();
         self.hear(saved, events);
         let file = self.live.name();

@@ -31,7 +31,7 @@ fn programme(rules: Rules, sides: &[&str]) -> Programme {
 }
 
 fn start(rules: &str, sides: &[&str]) -> MatchController {
-    MatchController::new(programme(load_rules(rules).unwrap(), sides))
+    MatchController::new(programme(load_rules(rules).unwrap(), sides)).unwrap()
 }
 
 fn send(controller: &mut MatchController, command: Value) -> Vec<Value> {
@@ -88,15 +88,15 @@ fn prints_and_a_forfeit_come_in_order() {
 
 #[test]
 fn a_person_picks_from_a_menu_and_sees_only_their_own_card() {
-    let mut controller = MatchController::new(programme(outside(Bids), &["human", "const GAME = \"bids\";"]));
+    let mut controller = MatchController::new(programme(outside(Bids), &["human", "const GAME = \"bids\";"])).unwrap();
     let events = tell(&mut controller, "show");
     assert_eq!(events[0]["seats"][2], json!({ "name": "human", "is_human": true, "is_stand_in": true }));
-    for panel in controller.games.runner.panels() {
+    for panel in controller.games.runner.panels().unwrap() {
         assert!(panel.grid.lines()[0].ends_with(", 0, 0]") && !panel.grid.lines()[0].contains("[0"));
     }
     send(&mut controller, json!({ "command": "press", "key": "left" }));
     send(&mut controller, json!({ "command": "press", "key": { "char": " " } }));
-    assert!(controller.games.runner.panels()[0].grid.lines()[1].starts_with("bids [2, 0, 0]"));
+    assert!(controller.games.runner.panels().unwrap()[0].grid.lines()[1].starts_with("bids [2, 0, 0]"));
 }
 
 #[test]
@@ -105,13 +105,13 @@ fn a_side_answers_for_its_stand_in_and_the_game_replays() {
     let fails_standing_in = "const GAME = \"bids\"; fn plot(turn, w) { if turn.seat == 2 { throw \"no\"; } }";
     for (first, end) in [(random, "finished"), (fails_standing_in, "forfeit")] {
         let programme = programme(outside(Bids), &[first, random]);
-        let mut controller = MatchController::new(programme.clone());
+        let mut controller = MatchController::new(programme.clone()).unwrap();
         assert_eq!(tell(&mut controller, "finish").pop().unwrap()["sides"][0]["end"], end);
 
         let sides = controller.games.runner.sides();
-        let mut replay = MatchRunner::replay(&programme.config, crate::game_seed(1, 0), &sides);
-        replay.finish(|_| true);
-        assert_eq!(replay.panels(), controller.games.runner.panels());
+        let mut replay = MatchRunner::replay(&programme.config, crate::game_seed(1, 0), &sides).unwrap();
+        replay.finish(|_| true).unwrap();
+        assert_eq!(replay.panels().unwrap(), controller.games.runner.panels().unwrap());
         assert_eq!(replay.sides()[0].end, sides[0].end);
     }
 }
@@ -216,7 +216,7 @@ fn the_oldest_moments_make_way() {
     let mut endless = programme(load_rules("classic").unwrap(), &["dt10"]);
     endless.config = MatchConfig::new(endless.config.rules, None);
     endless.games = None;
-    let mut controller = MatchController::new(endless);
+    let mut controller = MatchController::new(endless).unwrap();
     for _ in 0..limits::TIMELINE_MOMENTS + 5 {
         controller.handle(Command::Step);
     }
@@ -240,14 +240,18 @@ fn a_person_picks_a_move_under_any_rules_and_takes_it_back() {
         let offer = controller.offer().unwrap();
         let mv = offer.moves[1];
         let mut expected = offer.view.position.fork();
-        expected.play(mv);
+        expected.play(mv).unwrap();
         controller.handle(Command::Pick { mv: Move(u32::MAX) });
         controller.handle(Command::Pick { mv });
         while controller.games.runner.moves_made(0) == 0 {
             controller.handle(Command::Step);
         }
         if rules != "standard" {
-            assert_eq!(controller.games.runner.view(0).draw(0).grid, expected.draw(0).grid, "{rules}");
+            assert_eq!(
+                controller.games.runner.view(0).unwrap().draw(0).unwrap().grid,
+                expected.draw(0).unwrap().grid,
+                "{rules}"
+            );
         }
         controller.handle(Command::Back);
         controller.handle(Command::Step);
@@ -279,18 +283,22 @@ fn a_saved_position_is_set_up_as_it_was() {
     let strategies = ["dt10", "duelist", "dt10", "corner", "centrist", "caller", "dt10"];
     let mut options_seen = std::collections::BTreeSet::new();
     for (rules, strategy) in named.into_iter().map(Result::unwrap).chain([late]).zip(strategies) {
-        let mut controller = MatchController::new(programme(rules.clone(), &[strategy, strategy]));
+        let mut controller = MatchController::new(programme(rules.clone(), &[strategy, strategy])).unwrap();
         play_out(&mut controller);
         for moment in 0..controller.games.timeline.numbers().end - 1 {
             controller.handle(Command::Seek { moment: Some(moment) });
-            let (_, view) = controller.decision_in_view();
+            let (_, view) = controller.decision_in_view().unwrap();
             let written = controller.written_position().unwrap().position;
             let board = Some(Source::new("saved", &rules.saved_position(&written)));
             let again = rules.set_up(GivenPosition { board, seed: Some(0), ..GivenPosition::default() }).unwrap();
             let seat = if again.seats() > 1 { view.seat } else { 0 };
-            assert_eq!(view_of(&*again, seat).draw(seat).grid, view.position.draw(view.seat).grid, "{rules}");
+            assert_eq!(
+                view_of(&*again, seat).unwrap().draw(seat).unwrap().grid,
+                view.position.draw(view.seat).unwrap().grid,
+                "{rules}"
+            );
             assert_eq!(again.moves(), view.position.moves());
-            assert_eq!(again.written(seat).as_ref(), Some(&written));
+            assert_eq!(again.written(seat).unwrap().as_ref(), Some(&written));
             options_seen.extend(written.options.into_keys());
         }
     }

@@ -8,8 +8,8 @@ use plotwright_files::{folder_of, game_file_in, read_game};
 use plotwright_language::{LoadOptions, ModelChoice, ScriptSource};
 use plotwright_script::{Strategy, StrategySpec};
 
-use super::entry::Entry;
 use super::options::{RosterOptions, RuleChange};
+use super::spec::{EntrantSpec, Ready};
 
 /// The rules to play under, and the script that was loaded to find them.
 pub struct FoundRules {
@@ -18,13 +18,20 @@ pub struct FoundRules {
 }
 
 /// Those of the first script that loads, or of an outside bot's protocol, or those meant for a person alone.
-pub fn default_rules(entries: &[Entry], options: &RosterOptions, load_options: &LoadOptions) -> Result<FoundRules> {
+pub fn default_rules(
+    entries: &[EntrantSpec],
+    options: &RosterOptions,
+    load_options: &LoadOptions,
+) -> Result<FoundRules> {
     let named = |name: &str| Ok(FoundRules { rules: options.registry.named_rules(name)?, strategy: None });
     if entries.iter().any(|entry| entry.home.is_some()) {
         return Ok(FoundRules { rules: rules_of_a_class(entries, options, load_options)?, strategy: None });
     }
     let mut first_error = None;
     for entry in entries.iter().filter(|entry| !entry.is_human()) {
+        if let Some(Ready::Strategy(strategy)) = &entry.ready {
+            return Ok(FoundRules { rules: strategy.rules().clone(), strategy: None });
+        }
         if let Some(outside) = options.outside_command(entry) {
             return named(outside.protocol.usual_rules());
         }
@@ -43,7 +50,7 @@ pub fn default_rules(entries: &[Entry], options: &RosterOptions, load_options: &
 }
 
 /// Those that most ask for, so that no one entrant chooses for all.
-fn rules_of_a_class(entries: &[Entry], options: &RosterOptions, load_options: &LoadOptions) -> Result<Rules> {
+fn rules_of_a_class(entries: &[EntrantSpec], options: &RosterOptions, load_options: &LoadOptions) -> Result<Rules> {
     let mut votes: Vec<(Rules, usize)> = Vec::new();
     let mut first_error = None;
     for entry in entries.iter().filter(|entry| entry.home.is_some()) {
@@ -95,7 +102,7 @@ fn rules_of(source: ScriptSource, options: &RosterOptions, load_options: &LoadOp
 }
 
 /// All sides play one file. A user's own wins over a bundled game, unless a rival elsewhere means the bundled one.
-fn with_one_game_file(found: FoundRules, entries: &[Entry], options: &RosterOptions) -> Result<FoundRules> {
+fn with_one_game_file(found: FoundRules, entries: &[EntrantSpec], options: &RosterOptions) -> Result<FoundRules> {
     let name = &found.rules.info().name;
     let scripts: Vec<ScriptSource> = entries.iter().filter_map(|entry| options.script_of(entry).ok()).collect();
     let mut folders: Vec<&Path> = scripts.iter().filter_map(|script| script.path()?.parent()).collect();

@@ -9,9 +9,9 @@ use plotwright_files::folder_of;
 use plotwright_language::{LoadOptions, ModelChoice, scripts_in};
 use plotwright_script::Overrides;
 
-use super::entry::Entry;
 use super::listing::{contents, is_misnamed_script, name_of, subfolders_of};
 use super::options::RosterOptions;
+use super::spec::EntrantSpec;
 use super::submission::entry_script;
 
 const ARCHIVES: [&str; 5] = ["zip", "7z", "rar", "tar", "gz"];
@@ -19,7 +19,7 @@ const ARCHIVES: [&str; 5] = ["zip", "7z", "rar", "tar", "gz"];
 /// Entries, with what each folder holds in its place.
 #[derive(Default)]
 pub struct Opened {
-    pub entries: Vec<Entry>,
+    pub entries: Vec<EntrantSpec>,
     pub unusable: Vec<UnusableFolder>,
     pub folders: Vec<PathBuf>,
     /// Whether any entrant is a subfolder.
@@ -34,12 +34,16 @@ pub struct UnusableFolder {
 }
 
 impl Opened {
-    pub fn of(entries: &[Entry], options: &RosterOptions) -> Result<Self> {
+    pub fn of(entries: &[EntrantSpec], options: &RosterOptions) -> Result<Self> {
         let mut opened = Self::default();
-        let entries: Vec<Entry> = entries.iter().map(|entry| with_forward_slashes(entry, options)).collect();
-        let is_folder = |entry: &&Entry| path_of(entry).is_dir() && options.script_of(entry).is_err();
+        let entries: Vec<EntrantSpec> = entries.iter().map(|entry| with_forward_slashes(entry, options)).collect();
+        let is_folder = |entry: &&EntrantSpec| {
+            entry.ready.is_none() && path_of(entry).is_dir() && options.script_of(entry).is_err()
+        };
         // A folder that is given a name or weights of its own is not one of a class.
-        let is_plain = |entry: &&Entry| entry.name.is_none() && entry.overrides == Overrides::default();
+        let is_plain = |entry: &&EntrantSpec| {
+            entry.ready.is_none() && entry.name.is_none() && entry.overrides == Overrides::default()
+        };
         let named: Vec<PathBuf> = entries.iter().filter(is_folder).filter(is_plain).map(path_of).collect();
         let class = Class::spelt_out(&named, options)?;
         let mut unopened = class.as_ref();
@@ -58,12 +62,12 @@ impl Opened {
         Ok(opened)
     }
 
-    fn open(&mut self, folder: &Path, entry: &Entry, options: &RosterOptions) -> Result<()> {
+    fn open(&mut self, folder: &Path, entry: &EntrantSpec, options: &RosterOptions) -> Result<()> {
         let scripts = scripts_in(folder)?;
         let subfolders = subfolders_of(folder)?;
         let Some(first) = scripts.first() else { return self.open_class(folder, &subfolders, entry, options) };
         self.note_passed_over(first, &subfolders);
-        let entry_for = |script| Entry { script, folder: PathBuf::new(), name: None, ..entry.clone() };
+        let entry_for = |script| EntrantSpec { script, folder: PathBuf::new(), name: None, ..entry.clone() };
         self.entries.extend(scripts.into_iter().map(entry_for));
         self.note_folder(folder)
     }
@@ -73,7 +77,7 @@ impl Opened {
         &mut self,
         folder: &Path,
         subfolders: &[PathBuf],
-        entry: &Entry,
+        entry: &EntrantSpec,
         options: &RosterOptions,
     ) -> Result<()> {
         self.check_room_for(subfolders.len())?;
@@ -82,9 +86,13 @@ impl Opened {
             let name = name_of(subfolder);
             let home = Some(subfolder.clone());
             match refuse_link_to_classmate(subfolder, subfolders).and_then(|()| entry_in(subfolder, options)) {
-                Ok(script) => {
-                    self.entries.push(Entry { script, folder: PathBuf::new(), name: Some(name), home, ..entry.clone() })
-                }
+                Ok(script) => self.entries.push(EntrantSpec {
+                    script,
+                    folder: PathBuf::new(),
+                    name: Some(name),
+                    home,
+                    ..entry.clone()
+                }),
                 Err(error) => self.unusable.push(UnusableFolder { name, error }),
             }
         }
@@ -164,7 +172,7 @@ impl Class {
 }
 
 /// A file written on Windows must work elsewhere, and a command keeps its own quoting.
-fn with_forward_slashes(entry: &Entry, options: &RosterOptions) -> Entry {
+fn with_forward_slashes(entry: &EntrantSpec, options: &RosterOptions) -> EntrantSpec {
     let mut entry = entry.clone();
     if entry.place.is_some() && options.outside_command(&entry).is_none() {
         entry.script = entry.script.to_string_lossy().replace('\\', "/").into();
@@ -172,7 +180,7 @@ fn with_forward_slashes(entry: &Entry, options: &RosterOptions) -> Entry {
     entry
 }
 
-fn path_of(entry: &Entry) -> PathBuf {
+fn path_of(entry: &EntrantSpec) -> PathBuf {
     entry.folder.join(&entry.script)
 }
 

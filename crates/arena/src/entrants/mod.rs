@@ -3,7 +3,6 @@
 pub mod contestant;
 pub mod copies;
 mod default_rules;
-pub mod entry;
 mod folders;
 mod listing;
 pub mod live_rules;
@@ -11,5 +10,6 @@ pub mod options;
 pub mod protocol;
 pub mod roster;
 pub mod scripted;
+pub mod spec;
 mod submission;
 mod time_cap;

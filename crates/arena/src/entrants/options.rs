@@ -1,13 +1,13 @@
 //! What the user has said of how every entrant is to be loaded.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use plotwright_core::{Error, Registry, Result, Rules};
 use plotwright_language::{LoadOptions, ModelChoice, ScriptSource};
 use plotwright_script::{Overrides, Strategy};
 
-use super::entry::Entry;
 use super::protocol::Protocol;
+use super::spec::{EntrantSpec, Ready};
 
 #[derive(Clone)]
 pub struct RosterOptions {
@@ -73,7 +73,7 @@ impl RosterOptions {
 
     /// The same, under rules that are settled already.
     pub fn under(&self, rules: &Rules) -> Self {
-        Self { rules: Some(rules.clone()), rule_changes: Vec::new(), ..self.clone() }
+        Self { registry: rules.registry.clone(), rules: Some(rules.clone()), rule_changes: Vec::new(), ..self.clone() }
     }
 
     /// These rules as they are to be played.
@@ -94,22 +94,25 @@ impl RosterOptions {
     }
 
     /// Refuses a person and an outside program.
-    pub fn script_named(&self, name_or_path: &Path) -> Result<ScriptSource> {
-        let entry = Entry::new(name_or_path);
-        if !entry.is_human() && self.outside_command(&entry).is_none() {
-            return self.script_of(&entry);
+    pub fn script_named(&self, entry: &EntrantSpec) -> Result<ScriptSource> {
+        if !entry.is_human() && self.outside_command(entry).is_none() {
+            return self.script_of(entry);
         }
         let prefixes: Vec<&str> = self.protocols.iter().map(|protocol| protocol.prefix()).collect();
-        Err(Error::input(format!("this command needs a script, not `{}`", name_or_path.display()))
+        Err(Error::input(format!("this command needs a script, not `{}`", entry.script.display()))
             .help(format!("`watch` and `serve` take `human` and `{}` entrants", prefixes.join("` or `"))))
     }
 
-    pub(super) fn script_of(&self, entry: &Entry) -> Result<ScriptSource> {
-        ScriptSource::find(&entry.script, &entry.folder, &self.registry)
+    pub(super) fn script_of(&self, entry: &EntrantSpec) -> Result<ScriptSource> {
+        match &entry.ready {
+            Some(Ready::Strategy(strategy)) => Ok(strategy.spec().source),
+            Some(Ready::Program(_)) => Err(Error::input(format!("`{}` is not a script", entry.script.display()))),
+            None => ScriptSource::find(&entry.script, &entry.folder, &self.registry),
+        }
     }
 
-    pub(super) fn outside_command<'a>(&self, entry: &'a Entry) -> Option<OutsideCommand<'a>> {
-        let text = entry.script.to_str()?;
+    pub(super) fn outside_command<'a>(&self, entry: &'a EntrantSpec) -> Option<OutsideCommand<'a>> {
+        let text = entry.script.to_str().filter(|_| entry.ready.is_none())?;
         let protocol = *self.protocols.iter().find(|protocol| text.starts_with(protocol.prefix()))?;
         Some(OutsideCommand { protocol, command: &text[protocol.prefix().len()..] })
     }

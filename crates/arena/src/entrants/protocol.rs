@@ -3,9 +3,9 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use plotwright_core::{Result, Rules};
+use plotwright_core::{Player, Result, Rules};
 
-use super::contestant::{Contestant, Player};
+use super::contestant::Contestant;
 
 /// A way to talk to an outside program, which the user names as `PREFIX` and then its command.
 pub trait Protocol: Sync {

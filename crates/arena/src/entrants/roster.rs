@@ -4,17 +4,17 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use plotwright_core::{Error, Result, Rules, limits};
+use plotwright_core::{Error, GameInfo, Result, Rules, cancel, limits};
 use plotwright_language::{LoadOptions, ScriptSource};
 use plotwright_script::{LiveStrategy, Log, Overrides, Strategy, StrategySpec};
 
 use super::contestant::{Contestant, Human, unused_name};
 use super::default_rules::{FoundRules, default_rules, note_of_own_game};
-use super::entry::Entry;
 use super::folders::{Opened, UnusableFolder};
 use super::options::RosterOptions;
 use super::protocol::OutsideBot;
 use super::scripted::{fixed, following, with_print_cap};
+use super::spec::{EntrantSpec, Ready};
 
 pub struct Roster {
     pub rules: Rules,
@@ -60,18 +60,17 @@ struct Loader<'a> {
 
 impl Roster {
     /// The one script that a command is about.
-    pub fn one(script: &Path, options: &RosterOptions) -> Result<ScriptMember> {
+    pub fn one(script: &EntrantSpec, options: &RosterOptions) -> Result<ScriptMember> {
         options.script_named(script)?;
-        match Self::of(&[script.to_owned()], options)?.members.pop() {
+        match Self::of(std::slice::from_ref(script), options)?.members.pop() {
             Some(Member::Script(member)) => Ok(*member),
-            _ => Err(Error::input(format!("`{}` is not a script", script.display()))),
+            _ => Err(Error::input(format!("`{}` is not a script", script.script.display()))),
         }
     }
 
     /// Every entrant must load.
-    pub fn of(scripts: &[PathBuf], options: &RosterOptions) -> Result<Self> {
-        let entries: Vec<Entry> = scripts.iter().map(|script| Entry::new(script)).collect();
-        let roster = Self::gather(&entries, options)?;
+    pub fn of(entries: &[EntrantSpec], options: &RosterOptions) -> Result<Self> {
+        let roster = Self::gather(entries, options)?;
         match roster.broken.first() {
             Some(broken) => Err(broken.error.clone()),
             None => Ok(roster),
@@ -79,7 +78,7 @@ impl Roster {
     }
 
     /// Entrants that do not load are listed as broken.
-    pub fn gather(entries: &[Entry], options: &RosterOptions) -> Result<Self> {
+    pub fn gather(entries: &[EntrantSpec], options: &RosterOptions) -> Result<Self> {
         let mut load_options = options.load_options()?;
         let Opened { entries, unusable, folders, has_subfolders, mut notes } = Opened::of(entries, options)?;
         let found = match &options.rules {
@@ -107,8 +106,10 @@ impl Roster {
         for entry in &entries {
             roster.add(entry, &loader);
         }
+        // An entrant whose loading was cancelled is not broken.
+        cancel::check()?;
         for UnusableFolder { name, error } in unusable {
-            let name = roster.name_for(&Entry::default(), &name);
+            let name = roster.name_for(&EntrantSpec::default(), &name);
             roster.broken.push(BrokenEntry { name, error, spec: None });
         }
         roster.leave_out_helpers();
@@ -126,7 +127,7 @@ impl Roster {
         self.members.iter().map(|member| member.live_contestant(log)).collect()
     }
 
-    fn add(&mut self, entry: &Entry, loader: &Loader<'_>) {
+    fn add(&mut self, entry: &EntrantSpec, loader: &Loader<'_>) {
         if entry.is_human() {
             self.members.push(Member::Human);
         } else if let Err(error) = self.add_program(entry, loader) {
@@ -136,7 +137,16 @@ impl Roster {
     }
 
     /// It fails if the script is not found or the bot does not start.
-    fn add_program(&mut self, entry: &Entry, loader: &Loader<'_>) -> Result<()> {
+    fn add_program(&mut self, entry: &EntrantSpec, loader: &Loader<'_>) -> Result<()> {
+        match &entry.ready {
+            Some(Ready::Strategy(strategy)) => return self.add_loaded(entry, strategy, loader),
+            Some(Ready::Program(make)) => {
+                let program = make(&self.rules);
+                self.members.push(Member::Bot(OutsideBot { name: self.name_for(entry, program.name()), program }));
+                return Ok(());
+            }
+            None => {}
+        }
         if let Some(outside) = loader.options.outside_command(entry) {
             let think_ms = loader.options.think_ms;
             let program = outside.protocol.contestant(outside.command, &entry.folder, think_ms, &self.rules)?;
@@ -154,7 +164,26 @@ impl Roster {
         Ok(())
     }
 
-    fn name_for(&self, entry: &Entry, usual: &str) -> String {
+    /// The strategy may have been loaded for other rules, as long as it reads the same primitives from them.
+    fn add_loaded(&mut self, entry: &EntrantSpec, strategy: &Strategy, loader: &Loader<'_>) -> Result<()> {
+        let [own, wanted] = [strategy.rules(), &self.rules].map(|rules| {
+            let GameInfo { name, primitives, state, .. } = &**rules.info();
+            (name, primitives, state, rules.properties().square)
+        });
+        if own != wanted {
+            return Err(Error::input(format!(
+                "`{}` was loaded for other rules than `{}`",
+                strategy.name(),
+                self.rules
+            )));
+        }
+        let strategy = strategy.named(&self.name_for(entry, strategy.name()));
+        let spec = StrategySpec { options: loader.load_options.clone(), ..strategy.spec() };
+        self.members.push(Member::Script(Box::new(ScriptMember { spec, strategy })));
+        Ok(())
+    }
+
+    fn name_for(&self, entry: &EntrantSpec, usual: &str) -> String {
         let mut taken: HashSet<&str> = self.members.iter().map(Member::name).collect();
         taken.extend(self.broken.iter().map(|broken| broken.name.as_str()));
         unused_name(entry.name.as_deref().unwrap_or(usual), |name| taken.contains(name))

@@ -3,10 +3,7 @@
 use std::time::Duration;
 
 use plotwright_core::stopwatch::charged_time;
-use plotwright_core::{Error, Move, Question, Result, Turn};
-use plotwright_script::{Decision, Stats, Wanted};
-
-use super::contestant::Player;
+use plotwright_core::{Decision, Error, Move, Player, Question, Result, Stats, Turn, Wanted};
 
 /// The mean is taken over at least so many moves, so that one slow move at the start forfeits nothing.
 const FEWEST_MOVES: u32 = 20;
@@ -33,7 +30,7 @@ impl TimeCapped {
         let deadline = allowed.saturating_sub(self.spent).saturating_add(GRACE);
         let answer = plotwright_language::within_time(deadline, || think(&mut *self.player));
         self.spent += charged_time().saturating_sub(started);
-        if self.spent > allowed {
+        if self.spent > allowed && !answer.as_ref().is_err_and(Error::is_fatal) {
             let cap = self.max_ms;
             return Err(Error::script(format!(
                 "its moves took more CPU time than `max_ms` allows, {cap} ms on average"
@@ -49,7 +46,7 @@ impl Player for TimeCapped {
         self.charge(|player| player.decide(turn, wanted))
     }
 
-    fn answer(&mut self, turn: Turn<'_>, question: &Question<'_>) -> Result<Option<Vec<Move>>> {
+    fn answer(&mut self, turn: Turn<'_>, question: &Question) -> Result<Option<Vec<Move>>> {
         self.charge(|player| player.answer(turn, question))
     }
 

@@ -14,8 +14,9 @@ use std::sync::mpsc::Receiver;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 use std::time::{Duration, Instant};
 
+use plotwright_core::cancel::CancelToken;
 use plotwright_core::text::grouped;
-use plotwright_core::{Error, Result, interrupt, limits, threads};
+use plotwright_core::{Error, Result, cancel, limits, threads};
 use plotwright_script::{Event, Log, Strategy};
 
 pub use self::names::{Applicant, Names};
@@ -24,7 +25,7 @@ pub use self::snapshot::{Rung, Snapshot, Trend};
 use self::state::{Fixture, LadderState};
 use self::watcher::Arrival;
 pub use self::watcher::Sources;
-use crate::{Contestant, Entrant, Folder, GameSet, Halt, MatchConfig, Order, Pairing, Pool, Record, Update, play_game};
+use crate::{Contestant, Folder, GameSet, MatchConfig, Order, Pairing, Pool, Record, StoredEntrant, Update, play_game};
 
 const REFRESH: Duration = Duration::from_millis(250);
 /// Rating a large ladder is slow, so it is done seldom enough to take one part in this many of the time.
@@ -71,17 +72,16 @@ impl Ladder<'_> {
         threads::spawn(move || watcher::run(sources, &watched, &sender, &wanted))?;
 
         let fixtures = std::iter::repeat_with(|| state.lock().next_fixture(games));
-        let work = |fixture: Option<Fixture>, halt: &Halt| match fixture {
+        let work = |fixture: Option<Fixture>, halt: &CancelToken| match fixture {
             Some(fixture) => play(&fixture, config, seed, halt),
             None => {
                 std::thread::sleep(IDLE);
-                Vec::new()
+                Ok(Vec::new())
             }
         };
         let mut next_showing = Instant::now();
         let mut has_news = true;
         pool.run(Order::Finished, fixtures, work, |update| {
-            config.rules.check_no_fault()?;
             if let Update::Done(records) = update {
                 has_news |= !records.is_empty();
                 self.store(&state, records)?;
@@ -89,7 +89,7 @@ impl Ladder<'_> {
             }
             self.folder.flush()?;
             has_news |= self.receive_all(&state, &arrivals)?;
-            if has_news && Instant::now() >= next_showing && !interrupt::is_requested() {
+            if has_news && Instant::now() >= next_showing && !cancel::is_cancelled() {
                 let started = Instant::now();
                 let snapshot = state.lock().snapshot(games);
                 show(&snapshot);
@@ -124,7 +124,7 @@ impl Ladder<'_> {
     /// The recent versions of an earlier run on this folder, with their games.
     fn resume(&mut self) -> Result<LadderState> {
         let results = self.folder.results()?;
-        let mut state = LadderState::new(self.config.rules.set.contest(), results.manifest.schedule.rank);
+        let mut state = LadderState::new(self.config.rules.properties().contest, results.manifest.schedule.rank);
         for (index, entrant) in results.manifest.entrants.iter().enumerate() {
             state.add(index, &entrant.name, None);
         }
@@ -188,7 +188,7 @@ impl Ladder<'_> {
         if let Some(latest) = &latest {
             let stored = &self.folder.manifest.entrants[latest.entrant];
             let same = contestant(latest.number);
-            if stored.fingerprint == fingerprint && stored.overrides == Entrant::of(&*same).overrides {
+            if stored.fingerprint == fingerprint && stored.overrides == StoredEntrant::of(&*same).overrides {
                 state.restore(latest.entrant, same);
                 return Ok(latest.number);
             }
@@ -212,15 +212,15 @@ fn contestant(strategy: Strategy, log: &Log) -> Arc<dyn Contestant> {
 }
 
 /// A fixture's games, or as many as finish.
-fn play(fixture: &Fixture, config: &MatchConfig, run_seed: u64, halt: &Halt) -> Vec<Record> {
+fn play(fixture: &Fixture, config: &MatchConfig, run_seed: u64, halt: &CancelToken) -> Result<Vec<Record>> {
     let game = |number: u64| {
-        let seating = Pairing::of([0, 1]).seating(config.rules.set.contest(), run_seed, number);
+        let seating = Pairing::of([0, 1]).seating(config.rules.properties().contest, run_seed, number);
         let seated = [0, 1].map(|seat| &fixture.sides[seating.entrants[seat]]);
         let mut sides = play_game(config, seating.seed, &seated.map(|side| &*side.contestant), halt)?;
         for (side, seated) in sides.iter_mut().zip(seated) {
             side.entrant = seated.entrant;
         }
-        Some(Record::new(0, number, seating.seed, sides))
+        Ok(Record::new(0, number, seating.seed, sides))
     };
-    fixture.numbers.clone().map_while(game).collect()
+    fixture.numbers.clone().map_while(|number| cancel::unless_cancelled(game(number)).transpose()).collect()
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Weak;
 use std::sync::mpsc::Sender;
 
-use plotwright_core::{Error, Result, interrupt, limits};
+use plotwright_core::{Error, Result, cancel, limits};
 use plotwright_language::{ScriptSource, scripts_in};
 use plotwright_script::{FileWatcher, Follower, Strategy, StrategySpec};
 
@@ -60,7 +60,7 @@ pub fn run(mut sources: Sources, config: &MatchConfig, arrivals: &Sender<Arrival
                 Err(_) if followers.iter().any(|follower| follower.depends_on(&spec.source)) => continue,
                 Err(error) => Arrival::Broken { name: spec.name.clone(), error },
             };
-            if interrupt::is_requested() || arrivals.send(arrival).is_err() {
+            if cancel::is_cancelled() || arrivals.send(arrival).is_err() {
                 return;
             }
         }

@@ -1,7 +1,6 @@
 //! A game at one moment, to look at again or to play on from.
 
-use plotwright_core::{Agents, Choice, Error, Forfeit, Match, Move, Outcome, Panel, Position, Turn};
-use plotwright_script::Memory;
+use plotwright_core::{Error, Match, Memory, Move, Outcome, Panel, Position, Reply, Result, Status, Turn};
 
 pub struct Bookmark {
     pub(super) matches: Vec<Box<dyn Match>>,
@@ -20,16 +19,10 @@ pub struct SeatView {
     pub seat: usize,
 }
 
-/// Keeps what one seat is shown, and makes no move.
-struct Probe {
-    seat: usize,
-    shown: Option<Box<dyn Position>>,
-}
-
 impl Bookmark {
     /// One for each seat.
-    pub fn panels(&self) -> Vec<Panel> {
-        self.matches.iter().flat_map(|game| game.panels()).collect()
+    pub fn panels(&self) -> Result<Vec<Panel>> {
+        Ok(self.matches.iter().map(|game| game.panels()).collect::<Result<Vec<_>>>()?.concat())
     }
 
     /// One for each seat.
@@ -43,13 +36,21 @@ impl Bookmark {
 
     /// What the seat is shown if it decides in the next step, and else what it knows now. Under a clock the two differ,
     /// since much may happen in a step before a seat is asked.
-    pub fn view(&self, seat: usize) -> SeatView {
+    pub fn view(&self, seat: usize) -> Result<SeatView> {
         let (game, seat) = self.match_of(seat);
-        let mut probe = Probe { seat, shown: None };
-        if !game.is_over() {
-            game.fork().advance(&mut probe);
+        let mut copy = game.fork();
+        while !copy.is_over() {
+            match copy.advance()? {
+                Status::Decide(turn) if turn.seat == seat => {
+                    return Ok(SeatView { position: turn.position.fork(), seat });
+                }
+                // A forfeit takes effect only after the step, so it changes nothing that a later seat is shown.
+                Status::Decide(_) => copy.reply(Reply::Forfeit),
+                Status::Replayed(..) | Status::Forecast(_) => {}
+                Status::Ask(..) | Status::StepEnded => break,
+            }
         }
-        SeatView { position: probe.shown.unwrap_or_else(|| game.view(seat)), seat }
+        Ok(SeatView { position: game.view(seat)?, seat })
     }
 
     /// The moves that the person at this seat may make.
@@ -74,14 +75,5 @@ impl SeatView {
 impl std::fmt::Debug for SeatView {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_tuple("SeatView").field(&self.position.draw(self.seat)).finish()
-    }
-}
-
-impl Agents for Probe {
-    fn decide(&mut self, turn: Turn<'_>) -> Result<Choice, Forfeit> {
-        if turn.seat == self.seat {
-            self.shown = Some(turn.position.fork());
-        }
-        Err(Forfeit)
     }
 }

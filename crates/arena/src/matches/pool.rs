@@ -1,13 +1,17 @@
 //! Runs jobs on several threads and hands the results to one, holding only a few at a time.
 
 use std::collections::BTreeMap;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
-use std::sync::{Mutex, PoisonError, mpsc};
+use std::sync::{Arc, Mutex, PoisonError, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use plotwright_core::{Result, interrupt, threads};
+use plotwright_core::cancel::CancelToken;
+use plotwright_core::{Error, Result, cancel, threads};
+
+use super::record::Side;
+use crate::{Executor, Job, JobGame, JobResult, Lineup};
 
 const TICK: Duration = Duration::from_millis(50);
 /// How many jobs each thread may run ahead of a slow one whose result is due first.
@@ -16,6 +20,8 @@ const LEAD: u64 = 1024;
 #[derive(Clone)]
 pub struct Pool {
     pub threads: usize,
+    /// Where games are played, if not on these threads themselves.
+    pub executor: Option<Arc<dyn Executor>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -32,25 +38,17 @@ pub enum Update<R> {
     Tick,
 }
 
-/// Tells a job whether its result is still wanted.
-#[derive(Default)]
-pub struct Halt(AtomicBool);
-
-impl Halt {
-    pub fn is_set(&self) -> bool {
-        self.0.load(Ordering::Relaxed) || interrupt::is_requested()
-    }
-}
-
-/// Halts the other threads however this one ends, so that a panic cannot leave them waiting.
-struct HaltOnDrop<'a> {
-    halt: &'a Halt,
+/// Cancels the other threads however this one ends, so that a panic cannot leave them waiting.
+struct CancelOnDrop<'a> {
+    token: &'a CancelToken,
     only_on_panic: bool,
 }
 
-impl Drop for HaltOnDrop<'_> {
+impl Drop for CancelOnDrop<'_> {
     fn drop(&mut self) {
-        self.halt.0.fetch_or(!self.only_on_panic || thread::panicking(), Ordering::Relaxed);
+        if !self.only_on_panic || thread::panicking() {
+            self.token.cancel();
+        }
     }
 }
 
@@ -58,34 +56,46 @@ impl Pool {
     /// All cores, unless a number is given.
     pub fn new(threads: Option<usize>) -> Self {
         let cores = || thread::available_parallelism().map_or(1, usize::from);
-        Self { threads: threads.unwrap_or_else(cores) }
+        Self { threads: threads.unwrap_or_else(cores), executor: None }
     }
 
-    /// Returns when the jobs run out, or `consume` fails or answers `false`, or after an interrupt.
+    /// Plays a job's games, here or through the executor. It is for the `work` of `run` to call.
+    pub fn play(&self, lineup: &Lineup, job: &Job) -> Result<Vec<Vec<Side>>> {
+        let JobResult(games) =
+            self.executor.as_ref().map_or_else(|| lineup.run(job), |executor| executor.run(lineup, job))?;
+        let fits = |(sides, game): (&Vec<Side>, &JobGame)| sides.len() == game.entrants.len();
+        if games.len() != job.0.len() || !games.iter().zip(&job.0).all(fits) {
+            return Err(Error::input("the executor has returned the result of another job"));
+        }
+        Ok(games)
+    }
+
+    /// Returns when the jobs run out, or one fails, or `consume` fails or answers `false`, or the work is
+    /// cancelled. Jobs that were cancelled are left out.
     pub fn run<J, R: Send>(
         &self,
         order: Order,
         jobs: impl Iterator<Item = J> + Send,
-        work: impl Fn(J, &Halt) -> R + Sync,
+        work: impl Fn(J, &CancelToken) -> Result<R> + Sync,
         consume: impl FnMut(Update<R>) -> Result<bool>,
     ) -> Result<()> {
         let threads = self.threads.min(jobs.size_hint().1.unwrap_or(usize::MAX)).max(1);
-        let halt = Halt::default();
+        let halt = cancel::current().child();
         let consumed = AtomicU64::new(0);
         let jobs = Mutex::new((0..).zip(jobs.fuse()));
         let next_job = || {
             let mut jobs = jobs.lock().unwrap_or_else(PoisonError::into_inner);
-            if halt.is_set() {
+            if halt.is_cancelled() {
                 return None;
             }
             let (index, job) = jobs.next()?;
-            while index >= consumed.load(Ordering::Relaxed) + LEAD * threads as u64 && !halt.is_set() {
+            while index >= consumed.load(Ordering::Relaxed) + LEAD * threads as u64 && !halt.is_cancelled() {
                 thread::sleep(Duration::from_millis(1));
             }
             Some((index, job))
         };
         thread::scope(|scope| {
-            let _guard = HaltOnDrop { halt: &halt, only_on_panic: false };
+            let _guard = CancelOnDrop { token: &halt, only_on_panic: false };
             let (sender, results) = mpsc::sync_channel(64 * threads);
             for _ in 0..threads {
                 let sender = sender.clone();
@@ -93,12 +103,12 @@ impl Pool {
                 let work = &work;
                 let halt = &halt;
                 let worker = move || {
-                    let _guard = HaltOnDrop { halt, only_on_panic: true };
+                    let _guard = CancelOnDrop { token: halt, only_on_panic: true };
                     while let Some((index, job)) = next_job()
-                        && sender.send((index, work(job, halt))).is_ok()
+                        && sender.send((index, cancel::under(halt, || work(job, halt)))).is_ok()
                     {}
                 };
-                threads::builder().spawn_scoped(scope, worker).map_err(threads::cannot_start)?;
+                threads::spawn_scoped(scope, worker)?;
             }
             drop(sender);
             deliver(results, order, &consumed, consume)
@@ -107,7 +117,7 @@ impl Pool {
 }
 
 fn deliver<R>(
-    results: Receiver<(u64, R)>,
+    results: Receiver<(u64, Result<R>)>,
     order: Order,
     consumed: &AtomicU64,
     mut consume: impl FnMut(Update<R>) -> Result<bool>,
@@ -126,7 +136,9 @@ fn deliver<R>(
         }
         while let Some(result) = early.remove(&due()) {
             consumed.fetch_add(1, Ordering::Relaxed);
-            if !consume(Update::Done(result))? {
+            if let Some(result) = cancel::unless_cancelled(result)?
+                && !consume(Update::Done(result))?
+            {
                 return Ok(());
             }
         }
@@ -145,9 +157,9 @@ mod tests {
 
     #[test]
     fn results_keep_their_order_and_an_endless_run_can_be_stopped() {
-        let work = |job: u64, _: &Halt| {
+        let work = |job: u64, _: &CancelToken| {
             thread::sleep(Duration::from_millis(if job == 0 { 30 } else { 0 }));
-            job
+            Ok(job)
         };
         let mut seen = Vec::new();
         let consume = |update| {

@@ -2,8 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use plotwright_core::{Contest, End, Outcome, mix};
-use plotwright_script::Stats;
+use plotwright_core::{Contest, End, Outcome, Stats, mix};
 use serde::{Deserialize, Serialize};
 
 use crate::stats::{Earned, Finish};

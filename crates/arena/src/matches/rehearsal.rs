@@ -20,24 +20,23 @@ pub fn rehearse(contestant: &dyn Contestant, rules: &Rules, games: u64) -> Resul
     let sides = config.most_sides().map_or(1, |most| most.min(2));
     let mut decisions = 0;
     for game in 0..games {
-        let mut runner = MatchRunner::new(&config, game_seed(0, game), &vec![contestant; sides]);
+        let mut runner = MatchRunner::new(&config, game_seed(0, game), &vec![contestant; sides])?;
         let mut stopwatch = Stopwatch::UNSTARTED;
         runner.finish(|made| {
             decisions += made;
             stopwatch.elapsed() < TIME
-        });
-        runner.conclude();
+        })?;
+        runner.conclude()?;
         check_no_fault(&runner, 0, game)?;
     }
     Ok(decisions)
 }
 
-/// The error is the game's own mistake, or else a seat's fault, with the seed and the position in which it happened.
+/// The error is a seat's fault, with the seed and the position in which it happened.
 pub fn check_no_fault(runner: &MatchRunner, run_seed: u64, game: u64) -> Result<()> {
-    runner.rules().check_no_fault()?;
     for (index, seat) in runner.seats().iter().enumerate() {
         let Some(fault) = seat.fault.clone().or(seat.stats_fault.clone()) else { continue };
-        let panels = runner.panels();
+        let panels = runner.panels()?;
         let panel = &panels[index];
         // Seats may share the first one's board.
         let grid = if panel.grid.0.is_empty() { &panels[0].grid } else { &panel.grid };

@@ -5,18 +5,18 @@
 use std::sync::Arc;
 use std::time::Instant;
 
+use plotwright_core::cancel::CancelToken;
 use plotwright_core::text::counted;
 use plotwright_core::{
-    Blow, Contest, End, Error, Key, Match, Move, Outcome, Panel, Position, Result, Rules, SeatControl, Setup, Teams,
-    Turn,
+    Blow, Contest, End, Error, Key, Match, Move, Outcome, Panel, Player, Position, Result, Rules, SeatControl, Setup,
+    Teams, Turn, cancel,
 };
 
 use super::bookmark::{Bookmark, SeatMark};
-use super::pool::Halt;
 use super::record::{Record, Side};
-use super::seat::{Seat, SeatAgents};
+use super::seat::{Seat, play_step};
 use super::seating::{Chair, Seating};
-use crate::{Contestant, Player};
+use crate::Contestant;
 
 /// Parts a side's own tape from those of its stand-ins. No tape holds it.
 const TAPE_SEPARATOR: char = '.';
@@ -43,7 +43,6 @@ pub struct MatchRunner {
     seats: Vec<Seat>,
     seating: Seating,
     teams: Teams,
-    rules: Rules,
     contest: Contest,
     is_concluded: bool,
 }
@@ -56,7 +55,7 @@ struct SeatPlan {
 
 impl MatchConfig {
     pub fn new(rules: Rules, max_moves: Option<u64>) -> Self {
-        let teams = rules.set.objective().teams.clone();
+        let teams = rules.properties().objective.teams.clone();
         Self { rules, max_moves, record: false, start: None, opening: 0, teams }
     }
 
@@ -67,16 +66,14 @@ impl MatchConfig {
         if opening == 0 {
             return Ok(config);
         }
-        if rules.set.contest() != Contest::Payoff && rules.set.script().is_none() {
+        if rules.properties().ends_in_loss {
             return Err(Error::input(format!(
                 "`{rules}` has no place for an opening, since its games differ by their luck"
             )));
         }
-        let seats = vec![SeatControl::Agent; *rules.set.seats().start()];
+        let seats = vec![SeatControl::Agent; *rules.properties().seats.start()];
         let setup = Setup { seed: 0, seats, max_moves: None, record: false, start: config.start.clone(), opening };
-        let is_too_long = rules.set.start(&setup).is_over();
-        rules.check_no_fault()?;
-        if is_too_long {
+        if rules.set.start(&setup)?.is_over() {
             let moves = counted(opening.into(), "random move");
             return Err(Error::input(format!("a game of {rules} is over after {moves}")).help("give a shorter opening"));
         }
@@ -85,7 +82,7 @@ impl MatchConfig {
 
     /// Whether the seed makes any difference to what the game deals.
     pub fn has_luck(&self) -> bool {
-        self.rules.set.has_luck() || self.opening > 0
+        self.rules.properties().has_luck || self.opening > 0
     }
 
     pub fn recorded(self) -> Self {
@@ -93,7 +90,7 @@ impl MatchConfig {
     }
 
     fn is_race(&self) -> bool {
-        self.rules.set.contest() == Contest::Race
+        self.rules.properties().contest == Contest::Race
     }
 
     /// The number that a seat of a game between so many sides has in its own match.
@@ -108,7 +105,7 @@ impl MatchConfig {
 
     /// The most sides that can share a game; `None` in a race, where each has a match of its own.
     pub fn most_sides(&self) -> Option<usize> {
-        if self.is_race() { None } else { Some(*self.rules.set.seats().end()) }
+        if self.is_race() { None } else { Some(*self.rules.properties().seats.end()) }
     }
 
     fn seating(&self, sides: usize) -> Seating {
@@ -116,21 +113,26 @@ impl MatchConfig {
     }
 }
 
-/// Plays one game to its end. `None` after a halt, or a mistake of the game's own: see `Rules::check_no_fault`.
-pub fn play_game(config: &MatchConfig, seed: u64, contestants: &[&dyn Contestant], halt: &Halt) -> Option<Vec<Side>> {
-    let mut runner = MatchRunner::new(config, seed, contestants);
-    runner.finish(|_| !halt.is_set()).then(|| runner.sides())
+/// Plays one game to its end, unless `cancel` stops it.
+pub fn play_game(
+    config: &MatchConfig,
+    seed: u64,
+    contestants: &[&dyn Contestant],
+    cancel: &CancelToken,
+) -> Result<Vec<Side>> {
+    let mut runner = MatchRunner::new(config, seed, contestants)?;
+    if runner.finish(|_| !cancel.is_cancelled())? { Ok(runner.sides()) } else { Err(cancel::error()) }
 }
 
 impl MatchRunner {
     /// The caller has checked that the game has room for this many sides.
-    pub fn new(config: &MatchConfig, seed: u64, contestants: &[&dyn Contestant]) -> Self {
+    pub fn new(config: &MatchConfig, seed: u64, contestants: &[&dyn Contestant]) -> Result<Self> {
         let seating = config.seating(contestants.len());
         let mut plans = Vec::new();
         for chair in &seating.chairs {
             let contestant = contestants[chair.side];
             let player = contestant.player(seed, chair.seat);
-            let control = if player.is_some() { SeatControl::Agent } else { SeatControl::Keys };
+            let control = if player.is_some() { SeatControl::of_agent(player.as_deref()) } else { SeatControl::Keys };
             let plot_changes = config.record.then(Vec::new);
             let seat = Seat { name: contestant.name().to_owned(), player, plot_changes, ..Seat::default() };
             plans.push(SeatPlan { seat, control });
@@ -139,7 +141,7 @@ impl MatchRunner {
     }
 
     /// Plays a stored game again, without running a script.
-    pub fn replay(config: &MatchConfig, seed: u64, sides: &[Side]) -> Self {
+    pub fn replay(config: &MatchConfig, seed: u64, sides: &[Side]) -> Result<Self> {
         let config = MatchConfig { record: false, ..config.clone() };
         let seating = config.seating(sides.len());
         Self::start(&config, |side| sides[side].seed.unwrap_or(seed), from_tapes(&seating, sides), seating)
@@ -152,7 +154,7 @@ impl MatchRunner {
         seat: usize,
         player: Box<dyn Player>,
         takes_over: bool,
-    ) -> Self {
+    ) -> Result<Self> {
         let config = MatchConfig { record: false, ..config.clone() };
         let seating = config.seating(record.sides.len());
         let mut plans = from_tapes(&seating, &record.sides);
@@ -178,91 +180,97 @@ impl MatchRunner {
         for (seat, mark) in self.seats.iter_mut().zip(&bookmark.seats) {
             seat.fault.clone_from(&mark.fault);
             if let (Some(player), Some(memory)) = (&mut seat.player, &mark.memory) {
-                player.recall(memory.clone());
+                player.recall(memory);
             }
         }
     }
 
     /// `seed_of` gives the seed of each match.
-    fn start(config: &MatchConfig, seed_of: impl Fn(usize) -> u64, plans: Vec<SeatPlan>, seating: Seating) -> Self {
+    fn start(
+        config: &MatchConfig,
+        seed_of: impl Fn(usize) -> u64,
+        plans: Vec<SeatPlan>,
+        seating: Seating,
+    ) -> Result<Self> {
         let mut matches = Vec::new();
         for (index, places) in seating.by_match.iter().enumerate() {
             let seats = places.iter().map(|&place| plans[place].control.clone()).collect();
             let MatchConfig { max_moves, record, opening, .. } = *config;
             let setup = Setup { seed: seed_of(index), seats, max_moves, record, start: config.start.clone(), opening };
-            matches.push(config.rules.set.start(&setup));
+            matches.push(config.rules.set.start(&setup)?);
         }
         let seats = plans.into_iter().map(|plan| plan.seat).collect();
-        let rules = config.rules.clone();
         let teams = config.teams.clone();
-        Self { matches, seats, seating, teams, contest: rules.set.contest(), rules, is_concluded: false }
+        Ok(Self { matches, seats, seating, teams, contest: config.rules.properties().contest, is_concluded: false })
     }
 
     /// Plays one tick or turn of every match.
-    pub fn advance(&mut self) {
+    pub fn advance(&mut self) -> Result<()> {
         for (game, places) in self.matches.iter_mut().zip(&self.seating.by_match) {
             if !game.is_over() {
-                game.advance(&mut SeatAgents { seats: &mut self.seats, places, is_timed: true, decisions: 0 });
+                play_step(&mut **game, &mut self.seats, places, true)?;
             }
         }
         if self.is_over() {
-            self.conclude();
+            self.conclude()?;
         }
+        Ok(())
     }
 
     /// Plays to the end, unless `go_on`, which is told of the decisions made since it was last
     /// asked, says to stop. Returns whether the end was reached.
-    pub fn finish(&mut self, mut go_on: impl FnMut(u64) -> bool) -> bool {
+    pub fn finish(&mut self, mut go_on: impl FnMut(u64) -> bool) -> Result<bool> {
         for (game, places) in self.matches.iter_mut().zip(&self.seating.by_match) {
             // A fast strategy decides in little more time than it takes to read the clock twice.
             let is_timed = places.len() > 1;
             let started = Instant::now();
-            let mut agents = SeatAgents { seats: &mut self.seats, places, is_timed, decisions: 0 };
-            while !game.is_over() && go_on(std::mem::take(&mut agents.decisions)) {
-                game.advance(&mut agents);
+            let mut decisions = 0;
+            while !game.is_over() && go_on(decisions) {
+                decisions = play_step(&mut **game, &mut self.seats, places, is_timed)?;
             }
             if let &[alone] = &places[..] {
                 self.seats[alone].thinking += started.elapsed();
             }
         }
         if self.is_over() {
-            self.conclude();
+            self.conclude()?;
         }
-        self.is_over() && !self.was_cut_short()
+        Ok(self.is_over())
     }
 
     /// Asks each side that has not failed for its stats, once.
-    pub fn conclude(&mut self) {
-        if self.is_concluded || self.was_cut_short() {
-            return;
+    pub fn conclude(&mut self) -> Result<()> {
+        if self.is_concluded {
+            return Ok(());
         }
         self.is_concluded = true;
         for side in 0..self.seating.sides {
             if self.seats[side].player.is_some() && self.seats[side].fault.is_none() {
-                let position = self.view(side);
+                let position = self.view(side)?;
                 let seat = self.seat_in_match(side);
-                self.seats[side].ask_for_stats(Turn { position: &*position, seat });
+                self.seats[side].ask_for_stats(Turn { position: &*position, seat })?;
             }
         }
+        Ok(())
     }
 
     /// Plays to the end, and says how many ticks or turns that took.
-    pub fn count_steps(mut self) -> u64 {
+    pub fn count_steps(mut self) -> Result<u64> {
         let mut steps = 0;
         while !self.is_over() {
-            self.advance();
+            self.advance()?;
             steps += 1;
         }
-        steps
+        Ok(steps)
     }
 
     /// Hands a key to every seat that a person plays. True if a move now waits for `advance`.
-    pub fn press(&mut self, key: Key) -> bool {
+    pub fn press(&mut self, key: Key) -> Result<bool> {
         let mut has_move = false;
         for chair in &self.seating.chairs {
-            has_move |= self.matches[chair.match_index].press(chair.seat, key);
+            has_move |= self.matches[chair.match_index].press(chair.seat, key)?;
         }
-        has_move
+        Ok(has_move)
     }
 
     /// The moves that the person at this seat may make now.
@@ -281,13 +289,8 @@ impl MatchRunner {
         self.matches.iter().all(|game| game.is_over())
     }
 
-    pub fn rules(&self) -> &Rules {
-        &self.rules
-    }
-
-    /// The error is the game's own mistake, or else the first seat's fault.
+    /// The error is the reason for the first seat's forfeit.
     pub fn check_no_fault(&self) -> Result<()> {
-        self.rules.check_no_fault()?;
         self.seats.iter().find_map(|seat| seat.fault.clone()).map_or(Ok(()), Err)
     }
 
@@ -309,19 +312,14 @@ impl MatchRunner {
     }
 
     /// One for each seat.
-    pub fn panels(&self) -> Vec<Panel> {
-        self.seating.in_order(self.matches.iter().map(|game| game.panels()))
+    pub fn panels(&self) -> Result<Vec<Panel>> {
+        let panels: Vec<Vec<Panel>> = self.matches.iter().map(|game| game.panels()).collect::<Result<_>>()?;
+        Ok(self.seating.in_order(panels.into_iter()))
     }
 
     /// One for each seat.
     pub fn outcomes(&self) -> Vec<Outcome> {
-        let mut outcomes = self.seating.in_order(self.matches.iter().map(|game| game.outcomes()));
-        if self.was_cut_short() {
-            for outcome in &mut outcomes {
-                outcome.end = End::Unfinished;
-            }
-        }
-        outcomes
+        self.seating.in_order(self.matches.iter().map(|game| game.outcomes()))
     }
 
     /// Those of the last tick or turn.
@@ -334,7 +332,7 @@ impl MatchRunner {
     }
 
     /// What a seat knows of its match now. There it has the number that `seat_in_match` gives.
-    pub fn view(&self, seat: usize) -> Box<dyn Position> {
+    pub fn view(&self, seat: usize) -> Result<Box<dyn Position>> {
         let Chair { match_index, seat, .. } = self.seating.chairs[seat];
         self.matches[match_index].view(seat)
     }
@@ -377,10 +375,6 @@ impl MatchRunner {
         }
         Side::rank(&mut sides, self.contest);
         sides
-    }
-
-    fn was_cut_short(&self) -> bool {
-        self.seats.iter().any(|seat| seat.was_cut_short) || self.rules.has_failed()
     }
 }
 

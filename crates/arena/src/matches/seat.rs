@@ -2,11 +2,11 @@
 
 use std::time::{Duration, Instant};
 
-use plotwright_core::{Agents, Choice, Error, Forfeit, Move, Question, Result, Turn, interrupt};
-use plotwright_script::{Explanation, Stats, Trace, Wanted};
+use plotwright_core::{
+    Error, Explanation, Match, Move, Player, Reply, Result, Stats, Status, Trace, Turn, Wanted, cancel,
+};
 
 use super::record::PlotChange;
-use crate::Player;
 
 #[derive(Default)]
 pub struct Seat {
@@ -26,8 +26,6 @@ pub struct Seat {
     pub plots: Vec<PlotCount>,
     /// With places in `plots`. `None` unless the game is recorded.
     pub plot_changes: Option<Vec<PlotChange>>,
-    /// Its decision was interrupted, which the game took for a forfeit.
-    pub was_cut_short: bool,
     pub stats: Stats,
     /// Why it has no stats. The game's result stands.
     pub stats_fault: Option<Error>,
@@ -56,23 +54,14 @@ pub struct TracedDecision {
     pub trace: Trace,
 }
 
-/// The seats of one match, as the game sees them.
-pub struct SeatAgents<'a> {
-    pub seats: &'a mut [Seat],
-    /// Where in `seats` each of the match's own lies.
-    pub places: &'a [usize],
-    pub is_timed: bool,
-    pub decisions: u64,
-}
-
 impl Seat {
-    pub(super) fn ask_for_stats(&mut self, turn: Turn<'_>) {
-        let Some(player) = &mut self.player else { return };
+    pub(super) fn ask_for_stats(&mut self, turn: Turn<'_>) -> Result<()> {
+        let Some(player) = &mut self.player else { return Ok(()) };
         match player.finish(turn) {
             Ok(stats) => self.stats = stats,
-            Err(_) if interrupt::is_requested() => self.was_cut_short = true,
-            Err(error) => self.stats_fault = Some(error),
+            Err(error) => self.stats_fault = Some(blame_player(error)?),
         }
+        Ok(())
     }
 
     #[inline]
@@ -86,30 +75,55 @@ impl Seat {
         }
     }
 
-    fn add_trace(&mut self, turn: Turn<'_>, mv: Move, trace: Trace) {
+    fn add_trace(&mut self, turn: Turn<'_>, mv: Move, trace: Trace) -> Result<()> {
         let decision = TracedDecision {
             move_number: turn.move_number(),
             plot: self.player.as_ref().map_or("", |player| player.plot()).to_owned(),
-            move_name: turn.position.move_name(mv),
-            score_before: turn.score(),
+            move_name: turn.position.move_name(mv)?,
+            score_before: turn.score()?,
             trace,
         };
         self.traced.get_or_insert_default().push(decision);
+        Ok(())
     }
 
     #[inline]
-    fn ask<T>(&mut self, is_timed: bool, question: impl FnOnce(&mut dyn Player) -> Result<T>) -> Result<T, Forfeit> {
+    fn decide(&mut self, turn: Turn<'_>, is_timed: bool) -> Result<Reply> {
+        let wanted = self.wanted();
+        if let Some(observer) = &mut self.observer {
+            observer.was_asked = true;
+        }
+        let Some(decision) = self.ask(is_timed, |player| player.decide(turn, wanted))? else {
+            return Ok(Reply::Forfeit);
+        };
+        self.nodes += decision.cost.nodes;
+        self.decisions += 1;
+        self.overruns += u64::from(decision.cost.has_overrun);
+        self.count_plot(turn);
+        if let Some(trace) = decision.trace {
+            self.add_trace(turn, decision.choice.mv, *trace)?;
+        }
+        if let Some(observer) = &mut self.observer {
+            observer.played = Some(decision.choice.mv);
+            observer.explanation = decision.explanation;
+        }
+        Ok(Reply::Move(decision.choice))
+    }
+
+    /// `None` if the player fails, and so forfeits.
+    #[inline]
+    fn ask<T>(&mut self, is_timed: bool, question: impl FnOnce(&mut dyn Player) -> Result<T>) -> Result<Option<T>> {
+        let Some(player) = self.player.as_deref_mut() else { return Ok(None) };
         let started = is_timed.then(Instant::now);
-        let answer = question(self.player.as_deref_mut().ok_or(Forfeit)?);
+        let answer = question(player);
         if let Some(started) = started {
             self.thinking += started.elapsed();
         }
         match answer {
-            Ok(answer) => return Ok(answer),
-            Err(_) if interrupt::is_requested() => self.was_cut_short = true,
-            Err(error) => self.fault = Some(error),
+            Ok(answer) => return Ok(Some(answer)),
+            Err(error) => self.fault = Some(blame_player(error)?),
         }
-        Err(Forfeit)
+        Ok(None)
     }
 
     #[inline]
@@ -144,46 +158,35 @@ impl Seat {
     }
 }
 
-impl Agents for SeatAgents<'_> {
-    fn decide(&mut self, turn: Turn<'_>) -> Result<Choice, Forfeit> {
-        let seat = &mut self.seats[self.places[turn.seat]];
-        let wanted = seat.wanted();
-        if let Some(observer) = &mut seat.observer {
-            observer.was_asked = true;
+/// Plays one turn or tick of a match, and returns the number of decisions made in it. `places` says where in `seats`
+/// each of the match's own seats lies.
+#[inline]
+pub fn play_step(game: &mut dyn Match, seats: &mut [Seat], places: &[usize], is_timed: bool) -> Result<u64> {
+    let mut decisions = 0;
+    loop {
+        match game.advance()? {
+            Status::StepEnded => return Ok(decisions),
+            Status::Decide(turn) => {
+                let reply = seats[places[turn.seat]].decide(turn, is_timed)?;
+                game.reply(reply);
+                decisions += 1;
+            }
+            Status::Ask(turn, question) => {
+                let answer = seats[places[turn.seat]].ask(is_timed, |player| player.answer(turn, &question))?;
+                game.reply(answer.map_or(Reply::Forfeit, Reply::Answer));
+            }
+            Status::Replayed(turn, played) => {
+                seats[places[turn.seat]].player.iter_mut().for_each(|player| player.witness(turn, played));
+            }
+            Status::Forecast(turn) => {
+                seats[places[turn.seat]].player.iter_mut().for_each(|player| player.foretell(turn))
+            }
         }
-        let decision = seat.ask(self.is_timed, |player| player.decide(turn, wanted))?;
-        self.decisions += 1;
-        seat.nodes += decision.cost.nodes;
-        seat.decisions += 1;
-        seat.overruns += u64::from(decision.cost.has_overrun);
-        seat.count_plot(turn);
-        if let Some(trace) = decision.trace {
-            seat.add_trace(turn, decision.choice.mv, *trace);
-        }
-        if let Some(observer) = &mut seat.observer {
-            observer.played = Some(decision.choice.mv);
-            observer.explanation = decision.explanation;
-        }
-        Ok(decision.choice)
     }
+}
 
-    fn answer(&mut self, turn: Turn<'_>, question: &Question<'_>) -> Result<Option<Vec<Move>>, Forfeit> {
-        self.seats[self.places[turn.seat]].ask(self.is_timed, |player| player.answer(turn, question))
-    }
-
-    fn witness(&mut self, turn: Turn<'_>, played: Option<Move>) {
-        if let Some(player) = &mut self.seats[self.places[turn.seat]].player {
-            player.witness(turn, played);
-        }
-    }
-
-    fn thinks_ahead(&self, seat: usize) -> bool {
-        self.seats[self.places[seat]].player.as_ref().is_some_and(|player| player.thinks_ahead())
-    }
-
-    fn foretell(&mut self, turn: Turn<'_>) {
-        if let Some(player) = &mut self.seats[self.places[turn.seat]].player {
-            player.foretell(turn);
-        }
-    }
+/// Passes on an error for which the player must not forfeit: a fatal one, or any that comes of being cancelled.
+#[cold]
+fn blame_player(error: Error) -> Result<Error> {
+    if error.is_fatal() { Err(error) } else { cancel::check().map(|()| error) }
 }

@@ -25,8 +25,8 @@ pub struct Seating {
 
 impl Seating {
     pub fn new(rules: &Rules, teams: &Teams, sides: usize) -> Self {
-        let fewest = *rules.set.seats().start();
-        let is_race = rules.set.contest() == Contest::Race;
+        let fewest = *rules.properties().seats.start();
+        let is_race = rules.properties().contest == Contest::Race;
         let (matches, seats) = if is_race { (sides, fewest) } else { (1, sides.max(fewest)) };
         let takes_teams = sides <= teams.count(seats);
         let mut chairs = Vec::new();

@@ -6,7 +6,7 @@ use plotwright_core::{Error, GAME_ENDING, Registry, Result};
 use plotwright_files::{Lock, stored};
 use plotwright_script::Strategy;
 
-use super::manifest::{Entrant, Manifest};
+use super::manifest::{Manifest, StoredEntrant};
 use super::reader::Results;
 use super::replaced::{Changes, ReplacedGames};
 use super::{journal, replaced};
@@ -128,7 +128,7 @@ impl Folder {
     /// Adds a version to a live ladder, and returns its index. `write_manifest` must follow before it plays.
     pub fn enter(&mut self, contestant: &dyn Contestant) -> Result<usize> {
         let index = self.manifest.entrants.len();
-        let mut entrant = Entrant::of(contestant);
+        let mut entrant = StoredEntrant::of(contestant);
         if let Some(strategy) = contestant.strategy() {
             entrant.model = self.copy_model(&strategy)?;
             entrant.script = Some(self.copy_script(index, &strategy)?);

@@ -28,7 +28,7 @@ pub struct Manifest {
     pub game: Option<StoredGame>,
     #[serde(flatten)]
     pub schedule: Schedule,
-    /// Nobody chose the seed, so nobody can need a resubmission to be dealt by it. See `Entrant::salt`.
+    /// Nobody chose the seed, so nobody can need a resubmission to be dealt by it. See `StoredEntrant::salt`.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub seed_was_drawn: bool,
     /// As its games were seated.
@@ -39,11 +39,11 @@ pub struct Manifest {
     opening: Option<u32>,
     #[serde(flatten)]
     pub admission: Admission,
-    pub entrants: Vec<Entrant>,
+    pub entrants: Vec<StoredEntrant>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Entrant {
+pub struct StoredEntrant {
     pub name: String,
     pub fingerprint: String,
     /// The copy of its script, relative to the folder; none for an outside bot.
@@ -67,7 +67,7 @@ fn first_revision() -> u32 {
     revision::FIRST
 }
 
-impl Entrant {
+impl StoredEntrant {
     pub fn of(contestant: &dyn Contestant) -> Self {
         let overrides = contestant.strategy().map(|strategy| strategy.overrides().clone()).unwrap_or_default();
         Self {
@@ -88,7 +88,7 @@ impl Entrant {
 }
 
 impl Manifest {
-    pub fn new(config: &MatchConfig, schedule: Schedule, admission: Admission, entrants: Vec<Entrant>) -> Self {
+    pub fn new(config: &MatchConfig, schedule: Schedule, admission: Admission, entrants: Vec<StoredEntrant>) -> Self {
         Self {
             version: VERSION,
             revision: revision::CURRENT,
@@ -141,7 +141,7 @@ impl Manifest {
 
     pub fn config(&self, registry: &Registry) -> Result<MatchConfig> {
         let rules = registry.rules_from_stored(&Source::new(FILE, &self.rules), self.game.as_ref())?;
-        let seats = *rules.set.seats().end();
+        let seats = *rules.properties().seats.end();
         if !self.teams.is_empty() && Teams::new(self.teams.seats().to_vec(), seats).is_err() {
             return Err(Error::stored(format!("{FILE} is damaged: its teams do not fit the game's seats")));
         }

@@ -1,8 +1,8 @@
 //! Reads one or more results folders as one run. Every report derives from here.
 
-use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use plotwright_core::text::{counted, grouped};
 use plotwright_core::{Contest, Error, Ranking, Registry, Result, limits};
@@ -12,8 +12,7 @@ use plotwright_script::{Strategy, StrategySpec};
 
 use super::manifest::Manifest;
 use super::{journal, manifest, revision};
-use crate::tournaments::rounds;
-use crate::{Format, GameSet, Ledger, MatchConfig, MatchRunner, Meeting, Record, Side, Standings};
+use crate::{Format, GameSet, Ledger, MatchConfig, MatchRunner, Meeting, Record, Side, Standings, rounds};
 
 const RANGES_NAMED: usize = 12;
 
@@ -22,7 +21,7 @@ pub struct Results {
     pub manifest: Manifest,
     pub config: MatchConfig,
     /// For each record without a checksum that has been replayed, whether it was sound.
-    replayed: RefCell<HashMap<RecordKey, bool>>,
+    replayed: Mutex<HashMap<RecordKey, bool>>,
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -61,7 +60,7 @@ impl Results {
             }
         }
         let config = manifest.config(registry)?;
-        Ok(Self { folders: folders.to_vec(), config, manifest, replayed: RefCell::default() })
+        Ok(Self { folders: folders.to_vec(), config, manifest, replayed: Mutex::default() })
     }
 
     /// The entrants that would not decide today as they did in these games.
@@ -165,17 +164,22 @@ impl Results {
             return matches;
         }
         let key = RecordKey { game: record.game, checksum: record.checksum() };
-        *self.replayed.borrow_mut().entry(key).or_insert_with(|| self.replays_as_stored(record))
+        *self
+            .replayed
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .entry(key)
+            .or_insert_with(|| self.replays_as_stored(record))
     }
 
     /// Whether each tape that the record holds leads to the result that it gives.
     fn replays_as_stored(&self, record: &Record) -> bool {
         let replays = |stored: &[Side]| {
-            let mut runner = MatchRunner::replay(&self.config, record.seed, stored);
-            runner.finish(|_| true);
-            runner.sides().iter().zip(stored).all(|(replayed, stored)| has_same_result(replayed, stored))
+            let Ok(mut runner) = MatchRunner::replay(&self.config, record.seed, stored) else { return false };
+            runner.finish(|_| true).is_ok()
+                && runner.sides().iter().zip(stored).all(|(replayed, stored)| has_same_result(replayed, stored))
         };
-        if self.config.rules.set.contest() == Contest::Race {
+        if self.config.rules.properties().contest == Contest::Race {
             return record.sides.iter().filter(|side| side.tape_in.is_none()).map(std::slice::from_ref).all(replays);
         }
         replays(&record.sides)
@@ -197,12 +201,7 @@ impl Results {
         let format = self.manifest.schedule.format;
         standings.is_finished = missing.is_none() && format != Format::Live;
         if format == Format::Knockout && standings.is_finished {
-            let mut wins = vec![0; standings.rows.len()];
-            for winner in self.rounds()?.iter().flatten().filter_map(|meeting| meeting.winner) {
-                wins[winner] += 1;
-            }
-            standings.rows.sort_by_key(|row| std::cmp::Reverse(wins[row.entrant]));
-            standings.champion = standings.rows.first().map(|row| row.name.clone());
+            standings.order_by_rounds_won(&self.rounds()?);
         }
         standings.notices.extend(self.manifest.admission.notices());
         standings.notices.extend(self.notice_of_fresh_luck());
@@ -221,7 +220,9 @@ impl Results {
     /// The meetings of each round of a Swiss or a knockout, as far as it has been played.
     pub fn rounds(&self) -> Result<Vec<Vec<Meeting>>> {
         let Manifest { schedule, entrants, .. } = &self.manifest;
-        rounds::played(schedule, entrants.len(), self.config.rules.set.contest(), |visit| self.scan(visit).map(drop))
+        rounds::played(schedule, entrants.len(), self.config.rules.properties().contest, |visit| {
+            self.scan(visit).map(drop)
+        })
     }
 
     /// A sentence that names the scheduled games that no folder has.

@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use plotwright_core::{Contest, Error, Registry, Result};
 
-use super::manifest::{Entrant, Manifest};
+use super::manifest::{Manifest, StoredEntrant};
 use super::reader::Results;
 use super::{journal, manifest};
 use crate::matches::seeds::draw_salt;
@@ -100,7 +100,7 @@ fn numbers_in(folder: &Path) -> Vec<u64> {
 
 impl Changes {
     /// `outdated` are the places in `before` of those that would now decide differently.
-    fn between(before: &[Entrant], outdated: &[usize], after: &[Entrant]) -> Self {
+    fn between(before: &[StoredEntrant], outdated: &[usize], after: &[StoredEntrant]) -> Self {
         let mut changes = Self::default();
         for entrant in after {
             match before.iter().position(|old| old.name == entrant.name) {
@@ -133,12 +133,12 @@ impl ReplacedGames {
     }
 
     fn add(&mut self, path: PathBuf, results: &Results, manifest: &Manifest) -> Result<()> {
-        let entered_as = |old: &Entrant| manifest.entrants.iter().position(|entrant| entrant.plays_as(old));
+        let entered_as = |old: &StoredEntrant| manifest.entrants.iter().position(|entrant| entrant.plays_as(old));
         let mut new_numbers: Vec<Option<usize>> = results.manifest.entrants.iter().map(entered_as).collect();
         for outdated in results.outdated() {
             new_numbers[outdated] = None;
         }
-        let is_race = results.config.rules.set.contest() == Contest::Race;
+        let is_race = results.config.rules.properties().contest == Contest::Race;
         journal::lines(&path, |line, text| {
             let Some(Record { seed, sides, .. }) = results.parse(text) else { return Ok(()) };
             for (side, game) in sides.chunks(if is_race { 1 } else { sides.len() }).enumerate() {

@@ -4,11 +4,11 @@
 use std::sync::mpsc;
 use std::sync::mpsc::Sender;
 
-use plotwright_core::{Error, Move, Question, Result, Turn};
-use plotwright_script::{Decision, Explanation, ScriptAgent, Strategy, Wanted};
+use plotwright_core::{Decision, Error, Explanation, Move, Player, Question, Result, Turn, Wanted};
+use plotwright_script::{ScriptAgent, Strategy};
 
 use super::reader::Results;
-use crate::{MatchRunner, Player, Record};
+use crate::{MatchRunner, Record};
 
 pub struct StoredDecision<'a> {
     pub results: &'a Results,
@@ -27,7 +27,7 @@ impl StoredDecision<'_> {
         let seat_in_match = config.seat_in_match(self.record.sides.len(), self.seat);
         let seed = self.record.seed_of(self.seat);
         let agent = ScriptAgent::new(strategy.clone(), self.seed.unwrap_or(seed), seat_in_match);
-        if !config.rules.set.clock().is_some_and(|clock| clock.tapes_keys) {
+        if !config.rules.properties().clock.is_some_and(|clock| clock.tapes_keys) {
             return self.beside_the_game(agent, None);
         }
         // The tape holds keys and not decisions, so the script that pressed them plays again.
@@ -41,7 +41,7 @@ impl StoredDecision<'_> {
         let takes_over = leader.is_some();
         let (sender, findings) = mpsc::channel();
         let shadow = Box::new(Shadow { agent, leader, move_number: self.move_number, findings: sender });
-        let mut runner = MatchRunner::replay_with(&self.results.config, self.record, self.seat, shadow, takes_over);
+        let mut runner = MatchRunner::replay_with(&self.results.config, self.record, self.seat, shadow, takes_over)?;
         let mut nothing = Error::input("there is no decision to explain");
         if runner.moves_made(self.seat) >= self.move_number {
             let first = runner.moves_made(self.seat) + 1;
@@ -50,7 +50,7 @@ impl StoredDecision<'_> {
         }
         let mut answer = Err(nothing);
         while runner.moves_made(self.seat) < self.move_number && !runner.is_over() {
-            runner.advance();
+            runner.advance()?;
             // Under a clock a move may be decided on again, and the last decision is the one played.
             for finding in findings.try_iter() {
                 answer = Ok(finding?);
@@ -61,16 +61,16 @@ impl StoredDecision<'_> {
 
     /// The script sees each position as it stood just after the move before.
     fn without_history(&self, mut agent: ScriptAgent) -> Result<Explanation> {
-        let mut runner = MatchRunner::replay(&self.results.config, self.record.seed, &self.record.sides);
+        let mut runner = MatchRunner::replay(&self.results.config, self.record.seed, &self.record.sides)?;
         let seat = runner.seat_in_match(self.seat);
         for earlier in 1..self.move_number {
-            let view = runner.view(self.seat);
+            let view = runner.view(self.seat)?;
             plotwright_language::without_prints(|| agent.think_along(Turn { position: &*view, seat }))?;
             while runner.moves_made(self.seat) < earlier && !runner.is_over() {
-                runner.advance();
+                runner.advance()?;
             }
         }
-        agent.explain(Turn { position: &*runner.view(self.seat), seat })
+        agent.explain(Turn { position: &*runner.view(self.seat)?, seat })
     }
 }
 
@@ -110,7 +110,7 @@ impl Player for Shadow {
         }
     }
 
-    fn answer(&mut self, turn: Turn<'_>, question: &Question<'_>) -> Result<Option<Vec<Move>>> {
+    fn answer(&mut self, turn: Turn<'_>, question: &Question) -> Result<Option<Vec<Move>>> {
         let own = plotwright_language::without_prints(|| self.agent.answer(turn, question));
         if turn.move_number() <= self.move_number {
             self.report_failure(own, turn);

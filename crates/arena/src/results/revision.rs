@@ -16,7 +16,7 @@ pub fn decides_as_in(revision: u32, rules: &Rules, strategy: Option<&Strategy>) 
     match revision {
         CURRENT => true,
         // Since then, games of turns have had goals, teams and new searches.
-        FIRST if rules.set.script().is_some() || rules.set.contest() == Contest::Payoff => false,
+        FIRST if rules.set.script().is_some() || rules.properties().contest == Contest::Payoff => false,
         FIRST => strategy.is_none_or(|strategy| !strategy.was_changed_by_revision_2()),
         _ => false,
     }

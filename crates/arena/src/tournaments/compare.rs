@@ -1,21 +1,22 @@
 //! Plays two strategies in pairs of games until a sequential test decides between them.
 
+use plotwright_core::cancel::CancelToken;
 use plotwright_core::{Contest, End, Ranking, Result};
 
 use super::ledger::capped_notice;
 use super::repeats;
-use super::schedule::Pairing;
+use super::schedule::{Pairing, Seating};
 use crate::stats::{Differences, Extremes, LLR_BOUND, Lead, Moments, Pentanomial};
-use crate::{Contestant, Halt, MatchConfig, Order, Pool, Side, Update, play_game};
+use crate::{Job, JobGame, Lineup, MatchConfig, Order, Pool, Side, Update};
 
 /// This many pairs in a row from the start, move for move the same, mean that the two play alike.
 const PAIRS_TO_BE_IDENTICAL: u64 = 100;
 /// So many that are all one pair mean that there will be no other.
 const PAIRS_TO_BE_REPEATED: u64 = 20;
 
-pub struct SequentialTest<'a> {
-    pub config: &'a MatchConfig,
-    pub contestants: [&'a dyn Contestant; 2],
+pub struct SequentialTest {
+    /// Of two contestants, whose games are recorded.
+    pub lineup: Lineup,
     pub seed: u64,
     pub max_pairs: u64,
     pub ranking: Ranking,
@@ -24,12 +25,17 @@ pub struct SequentialTest<'a> {
     pub elo1: f64,
 }
 
+/// How a sequential test has ended.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Verdict {
+    /// The games ran out first.
     #[default]
     Undecided,
+    /// The first entrant is no better: its lead is nearer `elo0`.
     H0,
+    /// The first entrant is better: its lead is nearer `elo1`.
     H1,
+    /// The two make the same moves.
     Identical,
     /// Every pair was the same two games.
     Repeated,
@@ -96,37 +102,35 @@ impl Verdict {
     }
 }
 
-impl SequentialTest<'_> {
+impl SequentialTest {
     /// Two sides of a cooperative game would always score alike, so there each takes every seat, as in a race.
     pub fn contest(&self) -> Contest {
-        let rules = &self.config.rules.set;
-        if rules.is_cooperative() { Contest::Race } else { rules.contest() }
+        let rules = self.lineup.config.rules.properties();
+        if rules.is_cooperative() { Contest::Race } else { rules.contest }
     }
 
     /// Pairs are counted in their own order, so the verdict does not depend on the threads.
     pub fn run(&self, pool: &Pool, mut progress: impl FnMut(&Comparison)) -> Result<Comparison> {
-        let config = MatchConfig { record: true, ..self.config.clone() };
         let mut comparison = Comparison::default();
         let contest = self.contest();
-        let game = |number: u64, halt: &Halt| {
-            let seating = Pairing::of([0, 1]).seating(contest, self.seed, number);
-            let seated = [0, 1].map(|seat| self.contestants[seating.entrants[seat]]);
-            let mut sides = if contest == Contest::Race {
-                let alone = seated.iter().map(|&side| play_game(&config, seating.seed, &[side], halt)?.pop());
-                alone.collect::<Option<Vec<Side>>>()?
-            } else {
-                play_game(&config, seating.seed, &seated, halt)?
-            };
-            Side::rank(&mut sides, contest);
-            sides.rotate_left(seating.entrants[0]);
-            <[Side; 2]>::try_from(sides).ok()
+        let game = |number: u64| -> Result<[Side; 2]> {
+            let Seating { seed, entrants } = Pairing::of([0, 1]).seating(contest, self.seed, number);
+            let sides_in_a_match = if contest == Contest::Race { 1 } else { 2 };
+            let job = Job(entrants
+                .chunks(sides_in_a_match)
+                .map(|seated| JobGame { seed, entrants: seated.to_vec() })
+                .collect());
+            let mut sides = pool.play(&self.lineup, &job)?.concat();
+            if contest == Contest::Race {
+                Side::rank(&mut sides, contest);
+            }
+            sides.rotate_left(entrants[0]);
+            Ok([sides.swap_remove(0), sides.swap_remove(0)])
         };
-        let work = |pair: u64, halt: &Halt| Some([game(2 * pair, halt)?, game(2 * pair + 1, halt)?]);
+        let work = |pair: u64, _: &CancelToken| Ok([game(2 * pair)?, game(2 * pair + 1)?]);
         pool.run(Order::Given, 0..self.max_pairs, work, |update| {
-            config.rules.check_no_fault()?;
             match update {
-                Update::Done(Some(games)) => comparison.add(&games, self),
-                Update::Done(None) => return Ok(false),
+                Update::Done(games) => comparison.add(&games, self),
                 Update::Tick => progress(&comparison),
             }
             comparison.judge(self);
@@ -137,11 +141,11 @@ impl SequentialTest<'_> {
 }
 
 impl Comparison {
-    fn add(&mut self, games: &[[Side; 2]; 2], test: &SequentialTest<'_>) {
-        let rules = &test.config.rules;
+    fn add(&mut self, games: &[[Side; 2]; 2], test: &SequentialTest) {
+        let rules = &test.lineup.config.rules;
         let contest = test.contest();
         let pair = games.each_ref().map(|sides| repeats::identity(sides, contest));
-        let is_sole = !rules.set.has_luck() && (self.games() == 0 || self.sole_pair == Some(pair));
+        let is_sole = !rules.properties().has_luck && (self.games() == 0 || self.sole_pair == Some(pair));
         self.sole_pair = is_sole.then_some(pair);
         let [[a, b], [next_a, next_b]] = games;
         self.pairs.0[usize::from(a.half_points_by_place(b) + next_a.half_points_by_place(next_b))] += 1;
@@ -165,7 +169,7 @@ impl Comparison {
         self.score_lead.add(lead);
     }
 
-    fn judge(&mut self, test: &SequentialTest<'_>) {
+    fn judge(&mut self, test: &SequentialTest) {
         self.llr = match test.ranking {
             Ranking::Wins => self.pairs.llr(test.elo0, test.elo1),
             Ranking::Score => self.score_lead.llr(test.elo0, test.elo1),

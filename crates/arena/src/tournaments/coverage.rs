@@ -33,7 +33,7 @@ struct Simulation<'a> {
 impl Simulation<'_> {
     /// In a race an entrant's luck depends on the seed alone, so it is the same against every rival.
     fn game(&self, game: u64, number: u64, entrants: &[usize]) -> Record {
-        let contest = self.rules.set.contest();
+        let contest = self.rules.properties().contest;
         let unit = |occasion: u64, whose: u64| {
             Rng::new(mix(mix(self.schedule.seed, occasion), whose), Stream::SCHEDULE, 0).unit()
         };
@@ -59,7 +59,7 @@ impl Simulation<'_> {
 
     /// Each row, with the mean score that it could expect against the rivals that it met.
     fn run(&self) -> Vec<(Standing, f64)> {
-        let mut pairer = Pairer::new(&self.schedule, STRENGTHS.len(), self.rules.set.contest());
+        let mut pairer = Pairer::new(&self.schedule, STRENGTHS.len(), self.rules.properties().contest);
         let mut ledger = Ledger::new(self.rules, self.schedule.rank, STRENGTHS.map(|_| String::new()));
         let mut expected = STRENGTHS.map(|_| Vec::new());
         while let Some(round) = pairer.next_round() {
@@ -92,7 +92,7 @@ fn coverage(rules: &Rules, schedule: &Schedule, scoring: Scoring, holds: impl Fn
 }
 
 fn formats_of(rules: &Rules) -> impl Iterator<Item = Format> {
-    let is_race = rules.set.contest() == Contest::Race;
+    let is_race = rules.properties().contest == Contest::Race;
     Format::CHOICES.into_iter().map(|(_, format)| format).filter(move |&format| !(is_race && format == Format::Melee))
 }
 

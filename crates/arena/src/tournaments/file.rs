@@ -11,7 +11,7 @@ use plotwright_script::Caps;
 use plotwright_search::SettingValue;
 
 use super::schedule::Format;
-use crate::Entry;
+use crate::EntrantSpec;
 
 const VERSION: u32 = 1;
 const FIELDS: [&str; 17] = [
@@ -36,7 +36,7 @@ const FIELDS: [&str; 17] = [
 const ENTRANT_FIELDS: [&str; 5] = ["script", "name", "weights", "search", "plot"];
 
 /// What a file says; the command line's options take precedence.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct TournamentFile {
     pub title: Option<String>,
     pub rules: Option<Rules>,
@@ -52,7 +52,7 @@ pub struct TournamentFile {
     pub allow_bundled: Option<bool>,
     pub skip_broken: bool,
     pub update: bool,
-    pub entries: Vec<Entry>,
+    pub entries: Vec<EntrantSpec>,
 }
 
 impl TournamentFile {
@@ -106,8 +106,8 @@ pub fn checked_max_ms(milliseconds: f64) -> Result<f64, String> {
     Err(format!("`max_ms` must be above 0, and at most {}", grouped(most)))
 }
 
-fn entry(node: Node<'_>, folder: &Path) -> Result<Entry> {
-    let mut entry = Entry { folder: folder.to_owned(), place: Some(node.span()), ..Entry::default() };
+fn entry(node: Node<'_>, folder: &Path) -> Result<EntrantSpec> {
+    let mut entry = EntrantSpec { folder: folder.to_owned(), place: Some(node.span()), ..EntrantSpec::default() };
     let fields =
         if node.is_compound() { node.fields()? } else { vec![Field { name: "script".to_owned(), value: node }] };
     for field in fields.iter().filter(|field| !field.value.is_none()) {

@@ -53,11 +53,11 @@ impl Ledger {
 
     pub fn add(&mut self, record: &Record) {
         let sides = &record.sides;
-        let contest = self.rules.set.contest();
+        let contest = self.rules.properties().contest;
         let block = schedule::deal(contest, sides.len(), record.number);
         self.games += 1;
         self.capped += u64::from(sides.iter().any(|side| side.end == End::Capped));
-        if !self.rules.set.has_luck() {
+        if !self.rules.properties().has_luck {
             self.repeats.add(sides, contest, block);
         }
         for side in sides {
@@ -113,7 +113,7 @@ impl Ledger {
         if scores.is_some() && rows.iter().any(|row| row.forfeits > 0) {
             notices.push(FORFEITS_BY_SCORE.to_owned());
         }
-        if scores.is_none() && self.rules.set.contest() == Contest::Race {
+        if scores.is_none() && self.rules.properties().contest == Contest::Race {
             notices.extend(higher_scorer_notice(&rows));
         }
         notices.extend(rows.iter().flat_map(|row| [row.stats_notice(), row.overrun_notice()]).flatten());
@@ -162,9 +162,9 @@ pub fn capped_notice(rules: &Rules, capped: u64, games: u64) -> Option<String> {
     if capped == 0 || capped * 10 < games {
         return None;
     }
-    let is_survival = rules.set.contest() == Contest::Survival;
+    let is_survival = rules.properties().contest == Contest::Survival;
     let effect = if is_survival { "count as draws" } else { "count with their scores so far" };
-    let advice = rules.set.shorter_games().map_or(String::new(), |advice| format!("{advice}, or "));
+    let advice = rules.properties().shorter_games.map_or(String::new(), |advice| format!("{advice}, or "));
     let share = format!("{} of {}", grouped(capped), counted(games, "game"));
     Some(format!("{share} reached the move cap, and {effect}. Try {advice}a higher `--max-moves`."))
 }

@@ -1,23 +1,22 @@
 //! Plays the games of a schedule.
 
 use std::collections::{BTreeSet, HashMap};
-use std::sync::Arc;
 
-use plotwright_core::{Contest, Result, interrupt};
+use plotwright_core::cancel::CancelToken;
+use plotwright_core::{Contest, Result, cancel};
 
 use super::game_set::GameSet;
 use super::pairer::Pairer;
 use super::schedule::{Round, Schedule, Shard};
-use crate::{Contestant, Halt, MatchConfig, Order, Pool, Record, Side, Update, game_seed, play_game};
+use crate::{Job, Lineup, Order, Pool, Record, Side, Update, game_seed};
 
 pub struct ScheduleRun<'a> {
-    pub config: &'a MatchConfig,
-    pub contestants: &'a [Arc<dyn Contestant>],
+    pub lineup: &'a Lineup,
     pub schedule: &'a Schedule,
     pub shard: Shard,
     pub pool: &'a Pool,
     pub played_before: PlayedBefore<'a>,
-    /// For each entrant, what is mixed into the seeds of its games, or none at all. See `Entrant::salt`.
+    /// For each entrant, what is mixed into the seeds of its games, or none at all. See `StoredEntrant::salt`.
     pub salts: &'a [Option<u64>],
 }
 
@@ -59,9 +58,9 @@ impl ScheduleRun<'_> {
         mut recall: impl FnMut(&mut dyn FnMut(&Record)) -> Result<()>,
         mut consume: impl FnMut(Update<Record>) -> Result<()>,
     ) -> Result<()> {
-        let mut pairer = Pairer::new(self.schedule, self.contestants.len(), self.contest());
+        let mut pairer = Pairer::new(self.schedule, self.lineup.contestants.len(), self.contest());
         while let Some(round) = pairer.next_round()
-            && !interrupt::is_requested()
+            && !cancel::is_cancelled()
         {
             let games = round.games(self.schedule);
             if !self.schedule.format.is_fixed() && games.clone().any(|game| done.contains(game)) {
@@ -84,15 +83,15 @@ impl ScheduleRun<'_> {
     /// How many games `play` would play.
     pub fn games_left(&self, done: &GameSet) -> u64 {
         if self.schedule.format.is_fixed()
-            && let Some(round) = Pairer::new(self.schedule, self.contestants.len(), self.contest()).next_round()
+            && let Some(round) = Pairer::new(self.schedule, self.lineup.contestants.len(), self.contest()).next_round()
         {
             return RoundRun::new(self, &round, done).fixtures().count() as u64;
         }
-        self.schedule.total_games(self.contestants.len()).saturating_sub(done.len())
+        self.schedule.total_games(self.lineup.contestants.len()).saturating_sub(done.len())
     }
 
     fn contest(&self) -> Contest {
-        self.config.rules.set.contest()
+        self.lineup.config.rules.properties().contest
     }
 
     /// The run's seed, as it is for games between these entrants.
@@ -101,11 +100,12 @@ impl ScheduleRun<'_> {
         salts.fold(self.schedule.seed, |seed, salt| seed ^ salt)
     }
 
-    fn play_seated(&self, seed: u64, entrants: &[usize], halt: &Halt) -> Option<Vec<Side>> {
-        let contestants: Vec<&dyn Contestant> = entrants.iter().map(|&entrant| &*self.contestants[entrant]).collect();
-        let sides =
-            (self.played_before)(seed, entrants).or_else(|| play_game(self.config, seed, &contestants, halt))?;
-        Some(sides.into_iter().zip(entrants).map(|(side, &entrant)| Side { entrant, ..side }).collect())
+    fn play_seated(&self, seed: u64, entrants: &[usize]) -> Result<Vec<Side>> {
+        let sides = match (self.played_before)(seed, entrants) {
+            Some(sides) => sides,
+            None => self.pool.play(self.lineup, &Job::of_one_game(seed, entrants))?.swap_remove(0),
+        };
+        Ok(sides.into_iter().zip(entrants).map(|(side, &entrant)| Side { entrant, ..side }).collect())
     }
 }
 
@@ -148,38 +148,28 @@ impl<'a> RoundRun<'a> {
 
     /// The sides of a pairing share each match.
     fn play_shared(&self, consume: Consumer<'_>) -> Result<()> {
-        let work = |fixture: Fixture, halt: &Halt| {
+        let work = |fixture: Fixture, _: &CancelToken| {
             let pairing = &self.round.pairings[fixture.pairing];
             let seating =
                 pairing.seating(self.run.contest(), self.run.seed_for(&pairing.entrants), self.number_of(fixture));
-            let sides = self.run.play_seated(seating.seed, &seating.entrants, halt)?;
-            Some(self.record(fixture, seating.seed, sides))
+            let sides = self.run.play_seated(seating.seed, &seating.entrants)?;
+            Ok(self.record(fixture, seating.seed, sides))
         };
-        self.run.pool.run(Order::Given, self.fixtures(), work, |update| {
-            self.run.config.rules.check_no_fault()?;
-            match update {
-                Update::Done(Some(record)) => consume(Update::Done(record))?,
-                Update::Done(None) => {}
-                Update::Tick => consume(Update::Tick)?,
-            }
-            Ok(true)
-        })
+        self.run.pool.run(Order::Given, self.fixtures(), work, |update| consume(update).map(|()| true))
     }
 
     /// An entrant plays each seed once, and that solo game meets every rival's.
     fn play_race(&self, consume: Consumer<'_>) -> Result<()> {
         let jobs = (0..self.run.schedule.games).flat_map(|index| self.solo_games_at(index));
-        let work = |solo: SoloGame, halt: &Halt| (solo, self.play_solo(solo, halt));
+        // A cancelled game is still delivered, so that the meetings of the games before it are stored.
+        let work = |solo: SoloGame, _: &CancelToken| Ok((solo, cancel::unless_cancelled(self.play_solo(solo))?));
         let mut played: HashMap<usize, Side> = HashMap::new();
         self.run.pool.run(Order::Given, jobs, work, |update| {
-            self.run.config.rules.check_no_fault()?;
             let Update::Done((solo, side)) = update else {
                 consume(Update::Tick)?;
                 return Ok(true);
             };
-            if let Some(side) = side {
-                played.insert(solo.entrant, side);
-            }
+            played.extend(side.map(|side| (solo.entrant, side)));
             if solo.is_last_on_its_seed {
                 for record in self.fixtures_at(solo.index).map_while(|fixture| self.meeting(fixture, &played)) {
                     consume(Update::Done(record))?;
@@ -204,11 +194,11 @@ impl<'a> RoundRun<'a> {
         game_seed(self.run.schedule.seed, self.number_of(fixture))
     }
 
-    fn play_solo(&self, solo: SoloGame, halt: &Halt) -> Option<Side> {
+    fn play_solo(&self, solo: SoloGame) -> Result<Side> {
         let fixture = Fixture { pairing: self.first_pairings[&solo.entrant], index: solo.index };
         let seed = game_seed(self.run.seed_for(&[solo.entrant]), self.number_of(fixture));
-        let side = self.run.play_seated(seed, &[solo.entrant], halt)?.pop()?;
-        Some(Side { seed: (seed != self.race_seed(fixture)).then_some(seed), ..side })
+        let side = self.run.play_seated(seed, &[solo.entrant])?.swap_remove(0);
+        Ok(Side { seed: (seed != self.race_seed(fixture)).then_some(seed), ..side })
     }
 
     /// Sets solo games side by side; `None` if one was interrupted. Only an entrant's first meeting holds its tape.

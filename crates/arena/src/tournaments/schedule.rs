@@ -152,7 +152,14 @@ impl Shard {
 impl Schedule {
     /// With seed 0, and the ranking that the rules call for.
     pub fn new(format: Format, games: u64, rules: &Rules) -> Self {
-        Self { format, games, rounds: None, seed: 0, rank: rules.set.objective().ranking, double_forfeits_draw: false }
+        Self {
+            format,
+            games,
+            rounds: None,
+            seed: 0,
+            rank: rules.properties().objective.ranking,
+            double_forfeits_draw: false,
+        }
     }
 
     pub fn check(&self, entrants: usize, rules: &Rules) -> Result<()> {
@@ -162,10 +169,13 @@ impl Schedule {
         if entrants > limits::ENTRANTS {
             return Err(Error::input(format!("a tournament takes at most {} entrants", grouped(limits::ENTRANTS))));
         }
+        if self.format == Format::Live {
+            return Err(Error::usage("a live ladder has no schedule; `plotwright tournament --live` runs one"));
+        }
         if self.format == Format::Melee {
             check_melee(entrants, rules)?;
         }
-        if self.format == Format::Knockout && rules.set.is_cooperative() {
+        if self.format == Format::Knockout && rules.properties().is_cooperative() {
             return Err(Error::input(format!(
                 "all seats of {rules} are paid alike, so every match of a knockout is level"
             ))
@@ -202,8 +212,8 @@ impl Schedule {
 }
 
 fn check_melee(entrants: usize, rules: &Rules) -> Result<()> {
-    let seats = *rules.set.seats().end();
-    if rules.set.contest() == Contest::Race {
+    let seats = *rules.properties().seats.end();
+    if rules.properties().contest == Contest::Race {
         return Err(Error::input(format!(
             "a melee needs rules in which the sides fight, and under `{rules}` each plays alone"
         )));

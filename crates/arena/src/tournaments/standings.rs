@@ -7,6 +7,7 @@ use plotwright_core::{End, GameInfo, Ranking, Rules, mix};
 
 use super::figures::Figures;
 use super::game_set::GameSet;
+use super::rounds::Meeting;
 use crate::Side;
 use crate::stats::{Estimate, MeanScores, Moments, Ratings};
 
@@ -138,6 +139,13 @@ impl Standings {
     /// The mean score of one entrant in its games with another, where the ranking is by score and games have two sides.
     pub fn score_against(&self, own: &Standing, rival: &Standing) -> Option<f64> {
         self.scores.as_ref()?.against(own.entrant, rival.entrant)
+    }
+
+    /// For a finished knockout: orders the rows by the round reached, and names the champion.
+    pub fn order_by_rounds_won(&mut self, rounds: &[Vec<Meeting>]) {
+        let wins = |entrant: usize| rounds.iter().flatten().filter(|meeting| meeting.winner == Some(entrant)).count();
+        self.rows.sort_by_cached_key(|row| std::cmp::Reverse(wins(row.entrant)));
+        self.champion = self.rows.first().map(|row| row.name.clone());
     }
 
     /// Whether any game had more than two sides.

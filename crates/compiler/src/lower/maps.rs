@@ -1,6 +1,6 @@
 //! Maps, `turn` and its rivals, and `w` by a computed name.
 
-use plotwright_language::{Entry, Expr};
+use plotwright_language::{Expr, MapEntry};
 
 use super::state::{Flow, Lowerer, Pointer, Want, unsupported};
 use super::value::Value;
@@ -9,7 +9,7 @@ use crate::ir::{Binary, CELL_BYTES, Comparison, Op, Reg, Source, Type};
 use crate::{Field, Shape, natives};
 
 impl<'a> Lowerer<'a, '_> {
-    pub(super) fn map(&mut self, entries: &'a [Entry]) -> Flow {
+    pub(super) fn map(&mut self, entries: &'a [MapEntry]) -> Flow {
         let values = self.operands(entries.iter().map(|entry| &entry.value))?;
         let mut fields = Vec::new();
         for (entry, value) in entries.iter().zip(&values) {

@@ -8,6 +8,6 @@ pub struct Clock {
     pub step_name: &'static str,
     /// How long a step lasts for someone who watches.
     pub step: Duration,
-    /// Tapes hold keys rather than moves, so `Agents::witness` is never called.
+    /// Tapes hold keys rather than moves, so a replay gives no `Status::Replayed`.
     pub tapes_keys: bool,
 }

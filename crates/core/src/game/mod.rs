@@ -1,11 +1,13 @@
 //! What every game implements and declares: its rule set, its positions and its primitives.
 
 pub mod clock;
+pub mod given_position;
 pub mod info;
 pub mod learning;
 pub mod moves;
 pub mod picture;
 pub mod position;
 pub mod primitive;
+pub mod properties;
 pub mod rule_set;
 pub mod state_layout;

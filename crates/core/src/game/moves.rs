@@ -5,13 +5,16 @@ use serde::{Deserialize, Serialize};
 /// Who moves next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Actor {
+    /// A player, by its seat, from 0.
     Seat(usize),
+    /// Dice, a shuffle or a new tile.
     Chance,
     /// The game is over.
     Nobody,
 }
 
-/// A move of a seat or of chance, in its game's own encoding.
+/// A move of a seat or of chance, in the form that is quickest for its game. It may be only an index among the legal
+/// moves, so it means nothing in another position. `Action` does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Move(pub u32);
 
@@ -30,3 +33,14 @@ impl From<Move> for Choice {
         Self { mv, options: MoveOptions::default() }
     }
 }
+
+/// A move, by a number that means the same in every position of its game.
+///
+/// | game | number |
+/// | --- | --- |
+/// | a script | the integer that its `moves` gives |
+/// | a [`TurnGame`](crate::TurnGame) | the move's place in its `move_names` |
+/// | 2048 | 0 to 3 for up, down, left and right |
+/// | Tetris | `column + 10 × (rotation + 4 × (held + 2 × (spin + 3 × row)))`, where a straight drop has row 0 |
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Action(pub i64);

@@ -26,7 +26,7 @@ pub struct StateField {
 
 /// A state as a strategy is shown it.
 #[derive(Clone, Copy)]
-pub struct State<'a> {
+pub struct ScriptState<'a> {
     pub layout: &'a StateLayout,
     pub layout_id: u64,
     pub cells: &'a [u64],

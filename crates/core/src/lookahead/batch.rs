@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use crate::{Error, Grid, Move, Picture, Result, Rng, State};
+use crate::{Error, Grid, Move, Picture, Result, Rng, ScriptState};
 
 /// Columns of values are padded to a multiple of this, so that kernels store whole vectors.
 pub const LANE_BLOCK: usize = 16;
@@ -49,7 +49,7 @@ pub trait MoveBatch: Any + Send + Sync {
     fn is_still(&self) -> bool;
 
     /// Computes one primitive for every lane: its columns lie end to end in `out`, `stride` apart.
-    fn fill(&self, primitive: usize, moment: Moment, out: &mut [f64]);
+    fn fill(&self, primitive: usize, moment: Moment, out: &mut [f64]) -> Result<()>;
 
     /// Adds up these primitives of the moves or their boards, in order from 0, without a column for each. False if the
     /// game has no such way. If it has, they are all below 2^32.
@@ -58,46 +58,20 @@ pub trait MoveBatch: Any + Send + Sync {
     }
 
     /// What `fill` gives for one lane of a primitive with one column, where that is quicker than filling them all.
+    /// `None` leaves it to `fill`, which also reports any mistake of the game's.
     fn read_lane(&self, _primitive: usize, _moment: Moment, _lane: usize) -> Option<f64> {
         None
     }
 
     /// One column of an integer primitive, with every digit. A float column rounds those above 2^53.
     /// `None` in a game whose integers are never so large.
-    fn exact(&self, _primitive: usize, _moment: Moment, _lane: usize, _column: usize) -> Option<i64> {
-        None
+    fn exact(&self, _primitive: usize, _moment: Moment, _lane: usize, _column: usize) -> Result<Option<i64>> {
+        Ok(None)
     }
 
     /// Answers a `ValueType::Cell` primitive; `None` outside the board. `b` is 0 if it takes one argument.
     fn cell(&self, _primitive: usize, _moment: Moment, _lane: usize, _a: i64, _b: i64) -> Option<i64> {
         None
-    }
-
-    /// For a game with a `RuleSet::square`: what `cell` gives, row by row, for as many lanes from `first` on as fit.
-    fn fill_cells(&self, _primitive: usize, _moment: Moment, _first: usize, _out: &mut [i64]) {}
-
-    /// For a game with a `RuleSet::square`: its `byte_primitive` for each cell, in a block of lanes from `first` on.
-    fn fill_ranks(&self, _moment: Moment, _first: usize, _out: &mut [[u32; LANE_BLOCK]]) {}
-
-    /// For a game with a `HookKind::Lines` hook: sums the scores of each board's lines.
-    fn sum_lines(&self, _moment: Moment, _scores: &mut dyn LineScores, _out: &mut [f64]) {}
-
-    /// For a game with a `GameInfo::picture_area`: counts the places on each board where the picture matches.
-    fn count_picture(&self, _picture: &Picture, _moment: Moment, _out: &mut [f64]) {}
-
-    /// For a game with a `GameInfo::state`: what the seat knows of a board.
-    fn state(&self, _moment: Moment, _lane: usize) -> Option<State<'_>> {
-        None
-    }
-
-    /// Each seat's payoff, if a lane's move ends a game that payoffs decide.
-    fn ending(&self, _lane: usize) -> Option<Vec<i64>> {
-        None
-    }
-
-    /// Whether they are the moves of another seat than the one that they are measured for.
-    fn is_of_rival(&self) -> bool {
-        false
     }
 
     /// Puts what follows a lane's board in `into`, whose memory it may reuse. It knows only what the seat does.
@@ -113,14 +87,60 @@ pub trait MoveBatch: Any + Send + Sync {
     fn share(&self) -> Arc<dyn MoveBatch>;
 
     /// A few words on a lane's move, for people.
-    fn label(&self, lane: usize) -> String;
+    fn label(&self, lane: usize) -> Result<String>;
 
     /// The board after a lane's move.
-    fn grid(&self, lane: usize) -> Grid;
+    fn grid(&self, lane: usize) -> Result<Grid>;
 
+    /// `Some` in a game with a `Properties::square`.
+    fn squares(&self) -> Option<&dyn SquareBoards> {
+        None
+    }
+
+    /// `Some` in a game with a `GameInfo::picture_area`.
+    fn pictures(&self) -> Option<&dyn PictureBoards> {
+        None
+    }
+
+    /// `Some` in a game with a `GameInfo::state`, which is to say a script.
+    fn states(&self) -> Option<&dyn ScriptBoards> {
+        None
+    }
+
+    #[inline]
     fn stride(&self) -> usize {
         self.moves().len().next_multiple_of(LANE_BLOCK)
     }
+}
+
+/// A batch whose boards are squares of small numbers, as in 2048.
+pub trait SquareBoards {
+    /// Writes what `MoveBatch::cell` gives, row by row, for as many lanes from `first` on as fit in `out`.
+    fn fill_cells(&self, primitive: usize, moment: Moment, first: usize, out: &mut [i64]);
+
+    /// Writes `Square::byte_primitive` for each cell, for one block of lanes from `first` on.
+    fn fill_ranks(&self, moment: Moment, first: usize, out: &mut [[u32; LANE_BLOCK]]);
+
+    /// Writes the sum of the scores of each board's rows and columns.
+    fn sum_lines(&self, moment: Moment, scores: &mut dyn LineScores, out: &mut [f64]);
+}
+
+/// A batch whose boards can be searched for a script's pictures, as in Tetris.
+pub trait PictureBoards {
+    /// Writes the number of places on each board where the picture matches.
+    fn count_picture(&self, picture: &Picture, moment: Moment, out: &mut [f64]);
+}
+
+/// A batch whose boards are the states of a game that is a script.
+pub trait ScriptBoards {
+    /// What the seat knows of a board.
+    fn state(&self, moment: Moment, lane: usize) -> ScriptState<'_>;
+
+    /// Each seat's payoff, if a lane's move ends the game.
+    fn ending(&self, lane: usize) -> Result<Option<Vec<i64>>>;
+
+    /// Whether the moves are those of another seat than the one that they are measured for.
+    fn is_of_rival(&self) -> bool;
 }
 
 /// A script's opinion of lines of cells. A failed call scores NaN, and the script host reports why.

@@ -5,10 +5,12 @@ use std::sync::Arc;
 use super::batch::MoveBatch;
 use super::line::Line;
 use super::tree::{ROOT, Tree};
-use crate::{Actor, Move, Position, Result, Rng, Turn, limits};
+use crate::{Actor, Move, Position, Result, Rng, Secrets, Turn, limits};
 
 struct ForkedLine {
     seat: usize,
+    /// The game hides something and cannot guess it, so moves are played on a view with blanks.
+    is_blind: bool,
     /// The positions before `top`, from the start.
     earlier: Vec<Stop>,
     top: Stop,
@@ -29,19 +31,21 @@ impl Stop {
 }
 
 impl ForkedLine {
-    fn new(turn: Turn<'_>) -> Self {
-        Self { seat: turn.seat, earlier: Vec::new(), top: Stop::at(turn.position.fork()), tree: None, board: None }
-    }
-
-    fn go_on(&mut self, change: impl FnOnce(&mut dyn Position)) {
+    fn go_on(&mut self, change: impl FnOnce(&mut dyn Position) -> Result<()>) -> Result<()> {
         let mut next = self.top.position.fork();
-        change(&mut *next);
-        self.earlier.push(std::mem::replace(&mut self.top, Stop::at(next)));
+        change(&mut *next)?;
+        let mut stop = Stop::at(next);
+        if self.is_blind {
+            // A view with blanks cannot tell who is next, nor who has won, so the line ends there undecided.
+            stop.actor = Actor::Chance;
+        }
+        self.earlier.push(std::mem::replace(&mut self.top, stop));
+        Ok(())
     }
 
-    fn tree(&mut self) -> &mut dyn Tree {
-        let tree = self.top.position.tree(self.seat, self.tree.take());
-        &mut **self.tree.insert(tree)
+    fn tree(&mut self) -> Result<&mut dyn Tree> {
+        let tree = self.top.position.tree(self.seat, self.tree.take())?;
+        Ok(&mut **self.tree.insert(tree))
     }
 }
 
@@ -73,14 +77,13 @@ impl Line for ForkedLine {
     }
 
     fn odds(&mut self, out: &mut Vec<f64>) -> Result<()> {
-        out.extend(self.top.position.odds());
+        out.extend(self.top.position.odds()?);
         Ok(())
     }
 
     fn play(&mut self, index: usize) -> Result<()> {
         let mv = self.move_at(index);
-        self.go_on(|position| position.play(mv));
-        Ok(())
+        self.go_on(|position| position.play(mv))
     }
 
     fn take_back(&mut self) {
@@ -90,8 +93,7 @@ impl Line for ForkedLine {
     }
 
     fn sample(&mut self, rng: &mut Rng) -> Result<()> {
-        self.go_on(|position| position.sample(rng));
-        Ok(())
+        self.go_on(|position| position.sample(rng))
     }
 
     fn play_out(&mut self, rng: &mut Rng, most: u64) -> Result<u64> {
@@ -101,21 +103,22 @@ impl Line for ForkedLine {
             while made_by_seats < most && made < limits::MOVES_OF_A_SEAT {
                 match position.actor() {
                     Actor::Nobody => break,
-                    Actor::Chance => position.sample(rng),
+                    Actor::Chance => position.sample(rng)?,
                     Actor::Seat(_) => {
                         let moves = position.moves();
-                        position.play(moves[rng.below(moves.len() as u64) as usize]);
+                        position.play(moves[rng.below(moves.len() as u64) as usize])?;
                         made_by_seats += 1;
                     }
                 }
                 made += 1;
             }
-        });
+            Ok(())
+        })?;
         Ok(made)
     }
 
     fn key(&mut self) -> Result<u64> {
-        Ok(self.tree().key(ROOT))
+        Ok(self.tree()?.key(ROOT))
     }
 
     fn payoff(&mut self, seat: usize) -> Result<i64> {
@@ -128,14 +131,21 @@ impl Line for ForkedLine {
     }
 
     fn steps(&mut self) -> Result<&dyn MoveBatch> {
-        Ok(self.tree().expand(ROOT))
+        self.tree()?.expand(ROOT)
     }
 }
 
 /// Hands `walk` the tree's own line, or else one made of copies. The tree is rooted at `turn`.
-pub fn with_line<T>(turn: Turn<'_>, tree: &mut dyn Tree, walk: impl FnOnce(&mut dyn Line) -> T) -> T {
-    match tree.line() {
-        Some(line) => walk(line),
-        None => walk(&mut ForkedLine::new(turn)),
+pub fn with_line<T>(
+    turn: Turn<'_>,
+    secrets: Secrets,
+    tree: &mut dyn Tree,
+    walk: impl FnOnce(&mut dyn Line) -> Result<T>,
+) -> Result<T> {
+    if let Some(line) = tree.line()? {
+        return walk(line);
     }
+    let top = Stop::at(turn.position.fork());
+    let is_blind = secrets == Secrets::Kept;
+    walk(&mut ForkedLine { seat: turn.seat, is_blind, earlier: Vec::new(), top, tree: None, board: None })
 }

@@ -7,14 +7,14 @@ pub struct Opinion(pub u64);
 /// A newer entry replaces an older. It starts small and grows with use, so that a short game pays little.
 #[derive(Default)]
 pub struct Memo {
-    entries: Vec<Entry>,
+    entries: Vec<CachedValue>,
     shift: u32,
     /// Since it last grew.
     stored: usize,
 }
 
 #[derive(Clone, Copy, Default)]
-struct Entry {
+struct CachedValue {
     tag: u64,
     value: f64,
 }
@@ -45,7 +45,7 @@ impl Memo {
         }
         self.stored += 1;
         let index = self.index(key);
-        self.entries[index] = Entry { tag: key ^ opinion.0, value };
+        self.entries[index] = CachedValue { tag: key ^ opinion.0, value };
     }
 
     #[inline(always)]
@@ -56,6 +56,6 @@ impl Memo {
     #[cold]
     fn grow(&mut self) {
         let length = FEWEST_ENTRIES.max(4 * self.entries.len());
-        *self = Self { entries: vec![Entry::default(); length], shift: 64 - length.ilog2(), stored: 0 };
+        *self = Self { entries: vec![CachedValue::default(); length], shift: 64 - length.ilog2(), stored: 0 };
     }
 }

@@ -73,18 +73,18 @@ pub struct Mean {
 
 /// The positions of one search. It agrees with playing on copies of its root, and allocates nothing for a node.
 /// Each search has a tree of its own, from `Position::tree`.
-pub trait Tree: Any + Send {
+pub trait Tree: Any + Send + Sync {
     fn horizon(&self) -> Horizon;
 
     /// The legal moves from `node`, in the order of `Position::moves`.
-    fn expand(&mut self, node: NodeId) -> &dyn MoveBatch;
+    fn expand(&mut self, node: NodeId) -> Result<&dyn MoveBatch>;
 
     /// Every legal reply to everything that chance may do at `node`, as one batch. A tree that does not follow
     /// chance gives one certain outcome, with the replies that do not depend on it.
-    fn expand_chances(&mut self, node: NodeId, chances: &mut Vec<Chance>) -> &dyn MoveBatch {
-        let batch = self.expand(node);
+    fn expand_chances(&mut self, node: NodeId, chances: &mut Vec<Chance>) -> Result<&dyn MoveBatch> {
+        let batch = self.expand(node)?;
         chances.push(Chance { probability: 1.0, end: batch.moves().len() });
-        batch
+        Ok(batch)
     }
 
     /// The mean of the best reply to each outcome of `expand_chances`, to the bit, if the game has a quicker way to it.
@@ -99,7 +99,7 @@ pub trait Tree: Any + Send {
     }
 
     /// Adds the position that `mv` leads to, before chance acts.
-    fn child(&mut self, node: NodeId, mv: Move) -> NodeId;
+    fn child(&mut self, node: NodeId, mv: Move) -> Result<NodeId>;
 
     /// Adds the position of every lane of the last batch, in order, and returns the first.
     fn keep_batch(&mut self) -> NodeId;
@@ -111,8 +111,8 @@ pub trait Tree: Any + Send {
     fn truncate(&mut self, node: NodeId);
 
     /// A line from the root, if the game has a quicker one than a `ForkedLine`.
-    fn line(&mut self) -> Option<&mut dyn Line> {
-        None
+    fn line(&mut self) -> Result<Option<&mut dyn Line>> {
+        Ok(None)
     }
 }
 

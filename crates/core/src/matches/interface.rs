@@ -6,19 +6,25 @@ use serde::{Deserialize, Serialize};
 
 use super::keys::Key;
 use super::question::Question;
-use crate::{Choice, Move, Panel, Position, Turn};
+use crate::{Choice, Move, Panel, Player, Position, Result, Turn};
 
-/// The referee of one game. `Referee` is one for any game in which the seats simply take turns.
-pub trait Match: Send {
-    /// Plays one turn or tick. Does nothing while a turn waits for a person's keys.
-    fn advance(&mut self, agents: &mut dyn Agents);
+/// The referee of one game. It never calls a player: it says what it waits for, and its caller brings the reply.
+/// `Referee` is one for any game in which the seats simply take turns.
+pub trait Match: Send + Sync {
+    /// Plays on until it needs a reply, has something to tell, or ends a step. A step is a turn, or a tick of a clock.
+    /// Until it gets the reply that it has asked for, it asks again.
+    fn advance(&mut self) -> Result<Status<'_>>;
+
+    /// Takes the reply to the `Decide` or `Ask` that `advance` last gave.
+    fn reply(&mut self, reply: Reply);
+
     fn is_over(&self) -> bool;
     /// Each seat's result so far.
     fn outcomes(&self) -> Vec<Outcome>;
     /// One for each seat.
-    fn panels(&self) -> Vec<Panel>;
+    fn panels(&self) -> Result<Vec<Panel>>;
     /// A key from the person at `seat`. True if a move now waits for `advance`, with no clock to bring it.
-    fn press(&mut self, seat: usize, key: Key) -> bool;
+    fn press(&mut self, seat: usize, key: Key) -> Result<bool>;
     /// The moves that the person at `seat` may make now; none if it is not for them to move.
     fn choices(&self, seat: usize) -> Vec<Move>;
     /// One of `choices`, in place of the keys that would make it. It returns what `press` does.
@@ -26,7 +32,7 @@ pub trait Match: Send {
     /// A copy, with the same luck to come.
     fn fork(&self) -> Box<dyn Match>;
     /// What `seat` knows of the game now.
-    fn view(&self, seat: usize) -> Box<dyn Position>;
+    fn view(&self, seat: usize) -> Result<Box<dyn Position>>;
     /// Those of the last tick or turn.
     fn blows(&self) -> &[Blow] {
         &[]
@@ -56,31 +62,51 @@ pub struct Setup {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum SeatControl {
+    /// Its decisions are brought to `Match::reply`.
     Agent,
+    /// An agent that also thinks between its decisions, and so wants each `Status::Forecast`.
+    PonderingAgent,
+    /// A person, through `Match::press` and `Match::pick`.
     Keys,
     /// Replays what an earlier game recorded.
     Tape(String),
 }
 
-/// The seat gives up the game.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Forfeit;
+impl SeatControl {
+    /// For a seat whose decisions are brought to the match, by this player if there is one.
+    pub fn of_agent(player: Option<&dyn Player>) -> Self {
+        if player.is_some_and(Player::thinks_ahead) { Self::PonderingAgent } else { Self::Agent }
+    }
+}
 
-/// The programs at the seats.
-pub trait Agents {
-    fn decide(&mut self, turn: Turn<'_>) -> Result<Choice, Forfeit>;
-    /// `None` leaves the answer to the game's default.
-    fn answer(&mut self, _turn: Turn<'_>, _question: &Question<'_>) -> Result<Option<Vec<Move>>, Forfeit> {
-        Ok(None)
+/// Where `Match::advance` has stopped. Each `Turn` holds only its seat's view.
+pub enum Status<'a> {
+    /// It waits for this seat's move.
+    Decide(Turn<'a>),
+    /// It waits for this seat's answer to a question other than its move.
+    Ask(Turn<'a>, Question),
+    /// A seat that is played from a tape makes this move, or with `None` forfeits. A game that tapes keys does not tell.
+    Replayed(Turn<'a>, Option<Move>),
+    /// For a `SeatControl::PonderingAgent`: the position that it will face next, as far as that is known yet.
+    Forecast(Turn<'a>),
+    /// A step has ended. It is also the status of a game that is over, or that waits for a person's keys.
+    StepEnded,
+}
+
+#[derive(Clone, Debug)]
+pub enum Reply {
+    Move(Choice),
+    /// To a question. `None` leaves it to the game's default.
+    Answer(Option<Vec<Move>>),
+    Forfeit,
+}
+
+impl Reply {
+    /// `None` unless it is a move.
+    #[inline]
+    pub fn choice(&self) -> Option<Choice> {
+        if let Self::Move(choice) = self { Some(*choice) } else { None }
     }
-    /// A seat that a tape plays is about to make this move, or to forfeit. A game that tapes keys does not tell.
-    fn witness(&mut self, _turn: Turn<'_>, _played: Option<Move>) {}
-    /// Whether the seat's program thinks between its decisions, in real time.
-    fn thinks_ahead(&self, _seat: usize) -> bool {
-        false
-    }
-    /// Under a clock, such a program is told of its next position as soon as that is known, and again if it changes.
-    fn foretell(&mut self, _turn: Turn<'_>) {}
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -1,12 +1,13 @@
 //! What a match may ask a seat besides its move, through a hook that the game declares.
 
-use crate::{Error, Move, Result};
+use crate::{Error, Move, Result, Turn};
 
-pub struct Question<'a> {
+#[derive(Clone, Copy)]
+pub struct Question {
     /// The name of a `HookKind::Question` hook.
-    pub hook: &'a str,
-    /// Turns what the hook returned into moves, or says what is wrong with it.
-    pub read: &'a dyn Fn(&dyn Answer) -> Result<Vec<Move>>,
+    pub hook: &'static str,
+    /// Turns what the hook returned at a turn into moves, or says what is wrong with it.
+    pub read: fn(Turn<'_>, &dyn Answer) -> Result<Vec<Move>>,
 }
 
 /// A value that a script returned, as far as a game needs to look into it.

@@ -1,10 +1,10 @@
 //! The match of any game in which seats and chance take turns. It needs nothing but the position.
 
-use super::interface::{Agents, End, Forfeit, Match, Outcome, SeatControl, Setup};
+use super::interface::{End, Match, Outcome, Reply, SeatControl, Setup, Status};
 use super::keys::Key;
 use super::menu::Menu;
 use super::tape::{Tape, TapeReader};
-use crate::{Actor, Move, Panel, Position, Readout, Rng, Stream, Turn, view_of};
+use crate::{Actor, Choice, Move, Panel, Position, Readout, Result, Rng, Stream, Turn, view_of};
 
 /// An opening that ends the game is drawn again, so many times.
 const OPENINGS_TRIED: usize = 100;
@@ -24,6 +24,12 @@ pub struct Referee {
     seats: Vec<Seat>,
     /// `None` once the game is over.
     to_move: Option<usize>,
+    /// That seat's view, where the game hides something.
+    view: Option<Box<dyn Position>>,
+    /// That seat's decision, which the next `advance` carries out.
+    reply: Option<Reply>,
+    /// How the seats end when there is no legal move left.
+    natural_end: End,
     max_moves: u64,
     steering: Steering,
     menu: Menu,
@@ -39,17 +45,22 @@ struct Seat {
 #[derive(Clone)]
 enum Driver {
     Agent,
-    /// With the move that the person has picked.
-    Keys(Option<Move>),
+    Keys,
     Tape(TapeReader),
 }
 
 impl Referee {
-    pub fn new(position: Box<dyn Position>, luck: Rng, setup: &Setup, steering: Steering) -> Self {
+    pub fn new(
+        position: Box<dyn Position>,
+        luck: Rng,
+        setup: &Setup,
+        steering: Steering,
+        natural_end: End,
+    ) -> Result<Self> {
         let seat = |control: &SeatControl| Seat {
             driver: match control {
-                SeatControl::Agent => Driver::Agent,
-                SeatControl::Keys => Driver::Keys(None),
+                SeatControl::Agent | SeatControl::PonderingAgent => Driver::Agent,
+                SeatControl::Keys => Driver::Keys,
                 SeatControl::Tape(text) => Driver::Tape(TapeReader::new(text)),
             },
             tape: Tape::new(setup.record),
@@ -60,15 +71,18 @@ impl Referee {
             luck,
             seats: setup.seats.iter().map(seat).collect(),
             to_move: None,
+            view: None,
+            reply: None,
+            natural_end,
             max_moves: setup.max_moves.unwrap_or(u64::MAX),
             steering,
             menu: Menu::default(),
         };
         if setup.opening > 0 {
-            referee.play_opening(setup);
+            referee.play_opening(setup)?;
         }
-        referee.find_next_seat();
-        referee
+        referee.find_next_seat()?;
+        Ok(referee)
     }
 
     /// Ends the game as a capped one once a seat has made this many moves, unless its own cap comes sooner.
@@ -77,51 +91,52 @@ impl Referee {
     }
 
     /// It follows from the seed, so no tape has it.
-    fn play_opening(&mut self, setup: &Setup) {
+    fn play_opening(&mut self, setup: &Setup) -> Result<()> {
         let mut rng = Rng::new(setup.seed, Stream::OPENING, 0);
         let start = self.position.fork();
         let first_luck = self.luck.clone();
         for _ in 0..OPENINGS_TRIED {
             self.position = start.fork();
             self.luck = first_luck.clone();
-            self.move_at_random(setup.opening, &mut rng);
+            self.move_at_random(setup.opening, &mut rng)?;
             if self.position.actor() != Actor::Nobody {
-                return;
+                break;
             }
         }
+        Ok(())
     }
 
-    fn move_at_random(&mut self, count: u32, rng: &mut Rng) {
+    fn move_at_random(&mut self, count: u32, rng: &mut Rng) -> Result<()> {
         let mut made = 0;
         while made < count {
             match self.position.actor() {
-                Actor::Nobody => return,
-                Actor::Chance => self.position.sample(&mut self.luck),
+                Actor::Nobody => break,
+                Actor::Chance => self.position.sample(&mut self.luck)?,
                 Actor::Seat(_) => {
                     let moves = self.position.moves();
-                    self.position.play(moves[rng.below(moves.len() as u64) as usize]);
+                    self.position.play(moves[rng.below(moves.len() as u64) as usize])?;
                     made += 1;
                 }
             }
         }
+        Ok(())
     }
 
     /// Lets chance act, until a seat is to move or the game ends.
-    fn find_next_seat(&mut self) {
-        loop {
+    fn find_next_seat(&mut self) -> Result<()> {
+        let end = loop {
             match self.position.actor() {
-                Actor::Chance => self.position.sample(&mut self.luck),
-                Actor::Nobody if self.seats.len() == 1 && self.position.ends_in_loss() => {
-                    return self.end_game(End::Lost);
-                }
-                Actor::Nobody => return self.end_game(End::Finished),
-                Actor::Seat(seat) if self.has_used_its_moves(seat) => return self.end_game(End::Capped),
+                Actor::Chance => self.position.sample(&mut self.luck)?,
+                Actor::Nobody => break self.natural_end,
+                Actor::Seat(seat) if self.has_used_its_moves(seat) => break End::Capped,
                 Actor::Seat(seat) => {
                     self.to_move = Some(seat);
-                    return;
+                    return Ok(());
                 }
             }
-        }
+        };
+        self.end_game(end);
+        Ok(())
     }
 
     /// Every seat has at least its first move.
@@ -136,23 +151,8 @@ impl Referee {
         }
     }
 
-    /// `None` while a person has yet to pick.
-    fn choose(&mut self, seat: usize, agents: &mut dyn Agents) -> Result<Option<Move>, Forfeit> {
-        let view = self.position.view(seat);
-        let turn = Turn { position: view.as_deref().unwrap_or(&*self.position), seat };
-        match &mut self.seats[seat].driver {
-            Driver::Keys(picked) => Ok(picked.take()),
-            Driver::Agent => Ok(Some(agents.decide(turn)?.mv)),
-            Driver::Tape(tape) => {
-                let played = tape.next().map(Move).filter(|mv| self.position.moves().contains(mv));
-                agents.witness(turn, played);
-                played.ok_or(Forfeit).map(Some)
-            }
-        }
-    }
-
     fn is_person(&self, seat: usize) -> bool {
-        matches!(self.seats[seat].driver, Driver::Keys(_))
+        matches!(self.seats[seat].driver, Driver::Keys)
     }
 
     fn waits_for(&self, seat: usize) -> bool {
@@ -165,39 +165,57 @@ impl Referee {
         (to_move..self.seats.len()).chain(0..to_move).find(|&seat| self.is_person(seat))
     }
 
-    fn move_names(&self, seat: usize) -> Vec<String> {
-        let view = view_of(&*self.position, seat);
+    fn carry_out(&mut self, seat: usize, reply: &Reply) -> Result<()> {
+        let Some(Choice { mv, .. }) = reply.choice() else {
+            self.end_game(End::Finished);
+            self.seats[seat].end = End::Forfeit;
+            return Ok(());
+        };
+        self.seats[seat].tape.write(mv.0);
+        self.position.play(mv)?;
+        self.find_next_seat()
+    }
+
+    fn move_names(&self, seat: usize) -> Result<Vec<String>> {
+        let view = view_of(&*self.position, seat)?;
         self.position.moves().into_iter().map(|mv| view.move_name(mv)).collect()
     }
 
-    fn menu_text(&self, seat: usize) -> String {
-        if self.to_move == Some(seat) { self.menu.text(&self.move_names(seat)) } else { "-".to_owned() }
+    fn menu_text(&self, seat: usize) -> Result<String> {
+        Ok(if self.to_move == Some(seat) { self.menu.text(&self.move_names(seat)?) } else { "-".to_owned() })
     }
 
-    fn steer(&mut self, seat: usize, key: Key) -> Option<Move> {
+    fn steer(&mut self, seat: usize, key: Key) -> Result<Option<Move>> {
         let moves = self.position.moves();
-        match self.steering {
+        Ok(match self.steering {
             Steering::Direct(move_for) => move_for(key).filter(|mv| moves.contains(mv)),
-            Steering::Menu => self.menu.press(key, &self.move_names(seat)).map(|place| moves[place]),
-        }
+            Steering::Menu => self.menu.press(key, &self.move_names(seat)?).map(|place| moves[place]),
+        })
     }
 }
 
 impl Match for Referee {
-    fn advance(&mut self, agents: &mut dyn Agents) {
-        let Some(seat) = self.to_move else { return };
-        match self.choose(seat, agents) {
-            Ok(None) => {}
-            Ok(Some(mv)) => {
-                self.seats[seat].tape.write(mv.0);
-                self.position.play(mv);
-                self.find_next_seat();
-            }
-            Err(Forfeit) => {
-                self.end_game(End::Finished);
-                self.seats[seat].end = End::Forfeit;
-            }
+    fn advance(&mut self) -> Result<Status<'_>> {
+        let Some(seat) = self.to_move else { return Ok(Status::StepEnded) };
+        if let Some(reply) = self.reply.take() {
+            self.carry_out(seat, &reply)?;
+            return Ok(Status::StepEnded);
         }
+        self.view = self.position.view(seat)?;
+        let turn = Turn { position: self.view.as_deref().unwrap_or(&*self.position), seat };
+        Ok(match &mut self.seats[seat].driver {
+            Driver::Keys => Status::StepEnded,
+            Driver::Agent => Status::Decide(turn),
+            Driver::Tape(tape) => {
+                let played = tape.next().map(Move).filter(|mv| self.position.moves().contains(mv));
+                self.reply = Some(played.map_or(Reply::Forfeit, |mv| Reply::Move(mv.into())));
+                Status::Replayed(turn, played)
+            }
+        })
+    }
+
+    fn reply(&mut self, reply: Reply) {
+        self.reply = Some(reply);
     }
 
     fn is_over(&self) -> bool {
@@ -216,35 +234,35 @@ impl Match for Referee {
         self.seats.iter().enumerate().map(outcome).collect()
     }
 
-    fn panels(&self) -> Vec<Panel> {
-        let view = self.person_watching().and_then(|person| self.position.view(person));
+    fn panels(&self) -> Result<Vec<Panel>> {
+        let view = self.person_watching().map(|person| self.position.view(person)).transpose()?.flatten();
         let shown = view.as_deref().unwrap_or(&*self.position);
         let mut panels = Vec::new();
         for seat in 0..self.seats.len() {
-            let mut panel = shown.draw(seat);
+            let mut panel = shown.draw(seat)?;
             if self.is_person(seat) && matches!(self.steering, Steering::Menu) {
-                panel.readouts.push(Readout::new("move", self.menu_text(seat)));
+                panel.readouts.push(Readout::new("move", self.menu_text(seat)?));
             }
             panels.push(panel);
         }
-        panels
+        Ok(panels)
     }
 
-    fn press(&mut self, seat: usize, key: Key) -> bool {
+    fn press(&mut self, seat: usize, key: Key) -> Result<bool> {
         if !self.waits_for(seat) {
-            return false;
+            return Ok(false);
         }
-        let picked = self.steer(seat, key);
-        self.seats[seat].driver = Driver::Keys(picked);
-        picked.is_some()
+        let picked = self.steer(seat, key)?;
+        self.reply = picked.map(|mv| Reply::Move(mv.into()));
+        Ok(picked.is_some())
     }
 
     fn choices(&self, seat: usize) -> Vec<Move> {
         if self.waits_for(seat) { self.position.moves() } else { Vec::new() }
     }
 
-    fn pick(&mut self, seat: usize, mv: Move) -> bool {
-        self.seats[seat].driver = Driver::Keys(Some(mv));
+    fn pick(&mut self, _seat: usize, mv: Move) -> bool {
+        self.reply(Reply::Move(mv.into()));
         true
     }
 
@@ -254,11 +272,13 @@ impl Match for Referee {
             luck: self.luck.clone(),
             seats: self.seats.clone(),
             menu: self.menu.clone(),
+            view: None,
+            reply: self.reply.clone(),
             ..*self
         })
     }
 
-    fn view(&self, seat: usize) -> Box<dyn Position> {
+    fn view(&self, seat: usize) -> Result<Box<dyn Position>> {
         view_of(&*self.position, seat)
     }
 }

@@ -7,7 +7,7 @@
 use std::collections::{HashSet, VecDeque};
 
 use super::endings::Endings;
-use crate::{Rng, Stream};
+use crate::Rng;
 
 const USUAL_MOVES: u64 = 10_000;
 /// A game so long that few lines end within `USUAL_MOVES` is explored for longer.
@@ -53,7 +53,7 @@ struct Survey<'a, G: Surveyed> {
 pub fn find_endings<G: Surveyed>(game: &G, start: G::State, is_enough: impl Fn(&Endings) -> bool) -> Endings {
     let mut survey = Survey {
         game,
-        rng: Rng::new(0, Stream::CHANCE, 0),
+        rng: Rng::seeded(0),
         seen: HashSet::new(),
         waiting: VecDeque::new(),
         numbers_waiting: 0,

@@ -7,7 +7,7 @@ use super::contents::{NamedText, RegisteredGame, Registry};
 use super::game_text::{GameText, StoredGame};
 use crate::text::ron::{Field, Node};
 use crate::text::{Source, closest};
-use crate::{Error, GameInfo, Result, RuleSet, interrupt};
+use crate::{Error, GameInfo, Properties, Result, RuleSet, cancel};
 
 const FORMAT_VERSION: u32 = 1;
 
@@ -45,6 +45,11 @@ impl Rules {
         file.map_or_else(|| self.base.to_string(), |path| path.to_string_lossy().into_owned())
     }
 
+    #[inline]
+    pub fn properties(&self) -> &Properties {
+        self.set.properties()
+    }
+
     pub fn info(&self) -> &Arc<GameInfo> {
         self.set.info()
     }
@@ -71,19 +76,6 @@ impl Rules {
         self.game_text().map(GameText::stored)
     }
 
-    /// Whether the game's own script has made a mistake in play, or was interrupted.
-    pub fn has_failed(&self) -> bool {
-        self.set.script().is_some_and(|script| script.fault().is_some())
-    }
-
-    /// Whoever plays games asks this before counting each.
-    pub fn check_no_fault(&self) -> Result<()> {
-        match self.set.script().and_then(|script| script.fault()) {
-            Some(fault) if !interrupt::is_requested() => Err(fault.clone()),
-            _ => Ok(()),
-        }
-    }
-
     /// The same game, with nothing of it compiled.
     pub fn interpreted(self) -> Result<Self> {
         let Some(script) = self.set.script() else { return Ok(self) };
@@ -101,7 +93,7 @@ impl Rules {
 
     /// Why results under `other` cannot be pooled with those under these, if they cannot. It completes "it has ...".
     pub fn difference(&self, other: &Self) -> Option<String> {
-        let [own, theirs] = [self, other].map(|rules| rules.set.objective());
+        let [own, theirs] = [self, other].map(|rules| &rules.properties().objective);
         let has_other_aims = own.goal != theirs.goal || own.teams != theirs.teams;
         let of_aims = has_other_aims.then(|| format!("other rules: another goal or other teams for {}", self.base));
         self.difference_in_moves(other).or(of_aims)
@@ -147,7 +139,7 @@ impl Registry {
             Some(game) => self.rules_of_script(GameText::of_stored(game)),
             None => self.named_rules(parent),
         };
-        interrupt::regardless(|| extended_rules(Node::root(source), rules_named))
+        cancel::regardless(|| extended_rules(Node::root(source), rules_named))
     }
 }
 

@@ -8,14 +8,14 @@ use crate::{Result, written_field};
 /// What `--rule` and rule files can change in a [`TurnGame`](crate::TurnGame). Each field has a name, one line
 /// of help, and a function that points at its value, such as `|game| &mut game.goal`.
 pub struct RuleFields<G> {
-    entries: Vec<Entry<G>>,
+    entries: Vec<FieldAccess<G>>,
 }
 
 type Getter<G> = Box<dyn Fn(&G) -> String>;
 /// Gives a changed copy.
 type Setter<G> = Box<dyn Fn(&G, &str, Node<'_>) -> Result<G>>;
 
-struct Entry<G> {
+struct FieldAccess<G> {
     name: String,
     help: String,
     get: Getter<G>,
@@ -91,7 +91,7 @@ impl<G: Clone + 'static> RuleFields<G> {
             *value(&mut changed) = read(name, node)?;
             Ok(changed)
         });
-        self.entries.push(Entry { name: name.to_owned(), help: help.to_owned(), get, set });
+        self.entries.push(FieldAccess { name: name.to_owned(), help: help.to_owned(), get, set });
         self
     }
 }

@@ -9,52 +9,11 @@ use super::primitives::PrimitiveTable;
 use crate::{Goal, Rng};
 
 /// A game in which any number of seats, and chance, take turns. Add it with
-/// [`Registry::with_game`](crate::Registry::with_game), and every command can play it.
+/// `Registry::with_game`, and every command can play it.
 ///
 /// The value holds the rules; a [`TurnGame::State`] holds everything that changes in play. In each state,
 /// chance acts if it has [`chances`](TurnGame::chances); if not, the [seat to move](TurnGame::seat_to_move)
 /// plays one of the [`moves`](TurnGame::moves); and if there are none, the game is over.
-///
-/// ```
-/// use plotwright::{Playthrough, PrimitiveTable, Registry, Rng, Strategy, TurnGame};
-///
-/// /// Take one to three matches in turn. Whoever takes the last one wins.
-/// struct Nim;
-///
-/// #[derive(Clone, Hash)]
-/// struct Heap { matches: i64, seat: usize }
-///
-/// impl std::fmt::Display for Heap {
-///     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-///         write!(f, "{} matches", self.matches)
-///     }
-/// }
-///
-/// impl TurnGame for Nim {
-///     type State = Heap;
-///     type Move = i64;
-///
-///     fn name(&self) -> &str { "nim" }
-///     fn seats(&self) -> std::ops::RangeInclusive<usize> { 2..=2 }
-///     fn start(&self, _seats: usize, _rng: &mut Rng) -> Heap { Heap { matches: 21, seat: 0 } }
-///     fn seat_to_move(&self, heap: &Heap) -> usize { heap.seat }
-///     fn moves(&self, heap: &Heap) -> Vec<i64> { (1..=heap.matches.min(3)).collect() }
-///     fn play(&self, heap: &Heap, taken: &i64) -> Heap {
-///         Heap { matches: heap.matches - taken, seat: 1 - heap.seat }
-///     }
-///     fn payoff(&self, heap: &Heap, seat: usize) -> i64 { i64::from(heap.matches == 0 && heap.seat != seat) }
-///     fn primitives(&self) -> PrimitiveTable<Heap, i64> {
-///         PrimitiveTable::new().board("spare", "Matches above a multiple of four", |heap: &Heap, _| heap.matches % 4)
-///     }
-/// }
-///
-/// let rules = Registry::bundled().with_game(Nim).rules("nim")?;
-/// let perfect = Strategy::from_text("perfect", r#"const GAME = "nim"; const WEIGHTS = #{ spare: -1 };"#, &rules)?;
-/// let mut game = Playthrough::new(&perfect, 1);
-/// game.advance(u64::MAX)?;
-/// assert_eq!(game.score(), 1, "against itself, the first to move wins");
-/// # Ok::<(), plotwright::Error>(())
-/// ```
 pub trait TurnGame: Send + Sync + Sized + 'static {
     /// A position, shown to people as it displays. Search takes two with the same hash for the same one.
     type State: Clone + Hash + Display + Send + Sync + 'static;
@@ -103,6 +62,12 @@ pub trait TurnGame: Send + Sync + Sized + 'static {
 
     /// The legal moves, always in the same order: ties go to the first.
     fn moves(&self, state: &Self::State) -> Vec<Self::Move>;
+
+    /// The name of every move that a seat can ever make, as it displays. A move's place here is its
+    /// [`Action`](crate::Action). By default, the moves that a few random games come across, in order of name.
+    fn move_names(&self) -> Vec<String> {
+        Vec::new()
+    }
 
     /// The state after a move.
     fn play(&self, state: &Self::State, mv: &Self::Move) -> Self::State;

@@ -3,7 +3,7 @@
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use super::interface::TurnGame;
-use crate::{Declared, Error, Goal, Interests, Objective, Result, Rng, Stream, Surveyed, Teams, find_endings};
+use crate::{Declared, Error, Goal, Interests, Objective, Result, Rng, Surveyed, Teams, find_endings};
 
 /// A move is its index among the legal ones, or among chance's.
 struct Table<'a, G> {
@@ -21,7 +21,7 @@ pub fn objective_of<G: TurnGame>(game: &G) -> Result<Objective> {
     };
     let declared = Declared { goal: game.goal(), teams };
     let surveyed_with = |seats: usize| {
-        let start = game.start(seats, &mut Rng::new(0, Stream::CHANCE, 0));
+        let start = game.start(seats, &mut Rng::seeded(0));
         let endings = find_endings(&Table { game, seats }, start, |endings| declared.is_settled_by(endings, seats));
         declared.objective(&endings, seats)
     };

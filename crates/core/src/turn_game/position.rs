@@ -3,35 +3,54 @@
 use std::sync::Arc;
 
 use super::interface::TurnGame;
+use super::primitives::Measure;
+use super::soundness::Findings;
 use super::tree::{Prepared, StateBatch, StateTree};
-use crate::{Actor, Grid, Move, Observation, Observations, Panel, Position, Readout, Rng, Tree};
+use crate::{
+    Action, Actor, Error, ErrorKind, Grid, Move, Observation, Panel, Position, Readout, Result, Rng, Tree, TurnFields,
+    TurnValue, mix,
+};
 
 pub struct StatePosition<G: TurnGame> {
     prepared: Arc<Prepared<G>>,
+    move_names: Arc<[String]>,
     state: G::State,
     /// For each seat.
     moves_made: Vec<u64>,
 }
 
 impl<G: TurnGame> StatePosition<G> {
-    pub fn start(prepared: &Arc<Prepared<G>>, seats: usize, rng: &mut Rng) -> Self {
+    pub fn start(prepared: &Arc<Prepared<G>>, findings: &Findings, seats: usize, rng: &mut Rng) -> Self {
         let state = prepared.game.start(seats, rng);
-        Self { prepared: prepared.clone(), state, moves_made: vec![0; seats] }
+        Self { prepared: prepared.clone(), move_names: findings.move_names.clone(), state, moves_made: vec![0; seats] }
     }
 
     fn with_state(&self, state: G::State) -> Box<dyn Position> {
-        Box::new(Self { prepared: self.prepared.clone(), state, moves_made: self.moves_made.clone() })
+        Box::new(Self {
+            prepared: self.prepared.clone(),
+            move_names: self.move_names.clone(),
+            state,
+            moves_made: self.moves_made.clone(),
+        })
     }
 
     fn game(&self) -> &G {
         &self.prepared.game
     }
 
-    fn seat_to_move(&self) -> usize {
-        let seat = self.game().seat_to_move(&self.state);
-        let seats = self.moves_made.len();
-        assert!(seat < seats, "`seat_to_move` of {} gave seat {seat} in a game of {seats}", self.game().name());
-        seat
+    /// Fails if the game names a seat that it does not have.
+    fn check_seat(&self) -> Result<()> {
+        match self.actor() {
+            Actor::Seat(seat) if seat >= self.seats() => {
+                Err(self.mistake(&format!("`seat_to_move` gave seat {seat} in a game of {}", self.seats())))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn mistake(&self, cause: &str) -> Error {
+        Error::new(ErrorKind::Game, format!("{}: {cause}", self.game().name()))
+            .note(format!("in this state:\n{}", self.state))
     }
 }
 
@@ -43,7 +62,7 @@ impl<G: TurnGame> Position for StatePosition<G> {
         if self.game().moves(&self.state).is_empty() {
             return Actor::Nobody;
         }
-        Actor::Seat(self.seat_to_move())
+        Actor::Seat(self.game().seat_to_move(&self.state))
     }
 
     fn moves(&self) -> Vec<Move> {
@@ -54,46 +73,69 @@ impl<G: TurnGame> Position for StatePosition<G> {
         (0..count as u32).map(Move).collect()
     }
 
-    fn odds(&self) -> Vec<f64> {
-        self.game().chances(&self.state).into_iter().map(|(probability, _)| probability).collect()
+    fn odds(&self) -> Result<Vec<f64>> {
+        Ok(self.game().chances(&self.state).into_iter().map(|(probability, _)| probability).collect())
     }
 
-    fn play(&mut self, mv: Move) {
+    fn play(&mut self, mv: Move) -> Result<()> {
         let index = mv.0 as usize;
         let mut outcomes = self.game().chances(&self.state);
-        if !outcomes.is_empty() {
+        if outcomes.is_empty() {
+            let moves = self.game().moves(&self.state);
+            let mv = moves.get(index).ok_or_else(|| self.mistake("a `view` has more moves than its state"))?;
+            let seat = self.game().seat_to_move(&self.state);
+            self.state = self.game().play(&self.state, mv);
+            self.moves_made[seat] += 1;
+        } else {
             self.state = outcomes.swap_remove(index).1;
-            return;
         }
-        let seat = self.seat_to_move();
-        self.moves_made[seat] += 1;
-        let moves = self.game().moves(&self.state);
-        assert!(index < moves.len(), "a `view` of {} has more moves than its state", self.game().name());
-        self.state = self.game().play(&self.state, &moves[index]);
+        self.check_seat()
+    }
+
+    /// A move that is not among the game's `move_names` gets a number from its name, far above the others.
+    fn action(&self, mv: Move) -> Action {
+        let Actor::Seat(_) = self.actor() else { return Action(mv.0.into()) };
+        let name = self.move_name(mv).unwrap_or_default();
+        let listed = self.move_names.iter().position(|listed| *listed == name);
+        let unlisted = || (name.bytes().fold(0, |hash, byte| mix(hash, byte.into())) >> 2 | 1 << 61) as i64;
+        Action(listed.map_or_else(unlisted, |number| number as i64))
+    }
+
+    /// The game's board primitives, measured on the seat's view.
+    fn observe(&self, seat: usize) -> Result<Observation> {
+        let view = self.game().view(&self.state, seat);
+        let mut observation = Observation::default();
+        for entry in &self.prepared.primitives.entries {
+            if let Measure::Board(read) = &entry.measure {
+                observation.add(&entry.primitive.name, &[], [read(&view, seat).to_float() as f32]);
+            }
+        }
+        Ok(observation)
     }
 
     /// The same draw as the default's, asking the game once and not three times.
-    fn sample(&mut self, rng: &mut Rng) {
+    fn sample(&mut self, rng: &mut Rng) -> Result<()> {
         let mut outcomes = self.game().chances(&self.state);
         let drawn = rng.weighted(outcomes.iter().map(|&(probability, _)| probability));
         self.state = outcomes.swap_remove(drawn).1;
+        self.check_seat()
     }
 
     fn payoff(&self, seat: usize) -> i64 {
         self.game().payoff(&self.state, seat)
     }
 
-    fn view(&self, seat: usize) -> Option<Box<dyn Position>> {
-        Some(self.with_state(self.game().view(&self.state, seat)))
+    fn view(&self, seat: usize) -> Result<Option<Box<dyn Position>>> {
+        Ok(Some(self.with_state(self.game().view(&self.state, seat))))
     }
 
     fn fork(&self) -> Box<dyn Position> {
         self.with_state(self.state.clone())
     }
 
-    fn tree(&self, seat: usize, _spare: Option<Box<dyn Tree>>) -> Box<dyn Tree> {
+    fn tree(&self, seat: usize, _spare: Option<Box<dyn Tree>>) -> Result<Box<dyn Tree>> {
         let has_rivals = self.moves_made.len() > 1;
-        Box::new(StateTree::new(self.prepared.clone(), self.state.clone(), seat, has_rivals))
+        Ok(Box::new(StateTree::new(self.prepared.clone(), self.state.clone(), seat, has_rivals)))
     }
 
     fn moves_made(&self, seat: usize) -> u64 {
@@ -104,24 +146,24 @@ impl<G: TurnGame> Position for StatePosition<G> {
         self.moves_made.len()
     }
 
-    fn observations(&self, seat: usize) -> Observations {
+    fn turn_fields(&self, seat: usize) -> Result<TurnFields> {
         let board = StateBatch::still(self.prepared.clone(), &self.state, seat);
-        let mut observations = vec![
-            ("board".into(), Observation::Board(Arc::new(board))),
-            ("score".into(), Observation::Int(self.payoff(seat))),
+        let mut turn_fields = vec![
+            ("board".into(), TurnValue::Board(Arc::new(board))),
+            ("score".into(), TurnValue::Int(self.payoff(seat))),
         ];
         if *self.game().seats().end() > 1 {
-            observations.push(("seat".into(), Observation::Int(seat as i64)));
+            turn_fields.push(("seat".into(), TurnValue::Int(seat as i64)));
         }
-        observations
+        Ok(turn_fields)
     }
 
-    fn move_name(&self, mv: Move) -> String {
-        self.game().moves(&self.state).get(mv.0 as usize).map(ToString::to_string).unwrap_or_default()
+    fn move_name(&self, mv: Move) -> Result<String> {
+        Ok(self.game().moves(&self.state).get(mv.0 as usize).map(ToString::to_string).unwrap_or_default())
     }
 
-    fn draw(&self, seat: usize) -> Panel {
+    fn draw(&self, seat: usize) -> Result<Panel> {
         let readouts = vec![Readout::new("score", self.payoff(seat)), Readout::new("moves", self.moves_made[seat])];
-        Panel { grid: Grid::of_text(&self.state.to_string()), readouts }
+        Ok(Panel { grid: Grid::of_text(&self.state.to_string()), readouts })
     }
 }

@@ -6,10 +6,10 @@ use crate::{Primitive, PrimitiveKind, ValueType};
 /// A [`TurnGame`](crate::TurnGame)'s primitives, each with its name, one line of help, and its code.
 /// `S` is the game's state, and `M` its move.
 pub struct PrimitiveTable<S, M> {
-    pub(crate) entries: Vec<Entry<S, M>>,
+    pub(crate) entries: Vec<MeasuredPrimitive<S, M>>,
 }
 
-pub(crate) struct Entry<S, M> {
+pub(crate) struct MeasuredPrimitive<S, M> {
     pub primitive: Primitive,
     pub measure: Measure<S, M>,
 }
@@ -36,6 +36,15 @@ mod sealed {
     pub enum Number {
         Whole(i64),
         Float(f64),
+    }
+
+    impl Number {
+        pub fn to_float(self) -> f64 {
+            match self {
+                Self::Whole(whole) => whole as f64,
+                Self::Float(float) => float,
+            }
+        }
     }
 
     pub trait Sealed {
@@ -110,7 +119,7 @@ impl<S, M> PrimitiveTable<S, M> {
             Measure::Step(_) => PrimitiveKind::Step,
         };
         let primitive = Primitive { name: name.to_owned().into(), kind, value_type, help: help.to_owned().into() };
-        self.entries.push(Entry { primitive, measure });
+        self.entries.push(MeasuredPrimitive { primitive, measure });
         self
     }
 }

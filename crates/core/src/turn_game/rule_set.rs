@@ -1,6 +1,5 @@
 //! An outside game as a rule set, and its way into a registry.
 
-use std::ops::RangeInclusive;
 use std::sync::{Arc, OnceLock};
 
 use super::interface::TurnGame;
@@ -10,16 +9,12 @@ use super::soundness::Findings;
 use super::tree::Prepared;
 use crate::text::ron::Field;
 use crate::{
-    Contest, Error, Foresight, GameInfo, GivenPosition, Match, Menu, NamedText, Objective, Position, Referee,
-    RegisteredGame, Registry, Result, Rng, RuleSet, Secrets, Setup, Steering, Stream,
+    End, Error, GameInfo, GivenPosition, Match, Menu, NamedText, Position, Properties, Referee, RegisteredGame,
+    Registry, Result, Rng, RuleSet, Setup, Steering,
 };
 
 impl Registry {
-    /// Adds a game of your own. Its one rule set has the game's name, and its fields as they are in `game`.
-    ///
-    /// Whenever its rules are made, a few random games test that it keeps to what [`TurnGame`] asks. A mistake that
-    /// they find is an error then; one that they miss may be a panic later.
-    #[must_use]
+    /// Adds a game in Rust. Its one rule set has the game's name.
     pub fn with_game(self, game: impl TurnGame) -> Self {
         let rules = OutsideRules::new(game);
         let usual_rules = NamedText::new(&rules.info.name, "// As the program that adds this game sets it up.\n()");
@@ -60,18 +55,21 @@ impl<G: TurnGame> RuleSet for OutsideRules<G> {
         &self.info
     }
 
-    fn contest(&self) -> Contest {
-        Contest::of(self.objective(), *self.seats().end())
+    /// Rules that fail their check can start no game, so what they are like does not matter.
+    fn properties(&self) -> &Properties {
+        static OF_AN_UNSOUND_GAME: Properties = Properties::SOLO_SURVIVAL;
+        self.check().map_or(&OF_AN_UNSOUND_GAME, |findings| &findings.properties)
     }
 
-    fn seats(&self) -> RangeInclusive<usize> {
-        self.prepared.game.seats()
+    fn action_count(&self) -> Result<usize> {
+        Ok(self.check()?.move_names.len())
     }
 
-    fn start(&self, setup: &Setup) -> Box<dyn Match> {
-        let mut luck = Rng::new(setup.seed, Stream::CHANCE, 0);
-        let position = StatePosition::start(&self.prepared, setup.seats.len(), &mut luck);
-        Box::new(Referee::new(Box::new(position), luck, setup, Steering::Menu))
+    fn start(&self, setup: &Setup) -> Result<Box<dyn Match>> {
+        let mut luck = Rng::seeded(setup.seed);
+        let position = StatePosition::start(&self.prepared, self.check()?, setup.seats.len(), &mut luck);
+        let end = if setup.seats.len() == 1 { End::Lost } else { End::Finished };
+        Ok(Box::new(Referee::new(Box::new(position), luck, setup, Steering::Menu, end)?))
     }
 
     fn set_up(&self, given: &GivenPosition) -> Result<Box<dyn Position>> {
@@ -79,8 +77,9 @@ impl<G: TurnGame> RuleSet for OutsideRules<G> {
             return Err(Error::input(format!("positions of {} cannot be given as text", self.info.name)));
         }
         let mut luck = given.luck();
-        let mut position = StatePosition::start(&self.prepared, *self.seats().start(), &mut luck);
-        given.deal(&mut position, &mut luck);
+        let mut position =
+            StatePosition::start(&self.prepared, self.check()?, *self.properties().seats.start(), &mut luck);
+        given.deal(&mut position, &mut luck)?;
         Ok(Box::new(position))
     }
 
@@ -99,25 +98,5 @@ impl<G: TurnGame> RuleSet for OutsideRules<G> {
     fn fields(&self) -> String {
         let game = &self.prepared.game;
         game.fields().written(game)
-    }
-
-    fn secrets(&self) -> Secrets {
-        self.check().map_or(Secrets::Kept, |findings| findings.secrets)
-    }
-
-    fn objective(&self) -> &Objective {
-        static OF_AN_UNSOUND_GAME: Objective = Objective::ALONE;
-        self.check().map_or(&OF_AN_UNSOUND_GAME, |findings| &findings.objective)
-    }
-
-    fn score_name(&self) -> &str {
-        self.prepared.game.unit()
-    }
-
-    fn foresight(&self) -> Option<Foresight> {
-        if *self.seats().end() == 1 {
-            return None;
-        }
-        Some(Foresight { moves: 1, reason: "the game hides something, so no search can look past that" })
     }
 }

@@ -1,13 +1,14 @@
 //! Finds the mistakes in an outside game's own code when its rules are made, before they can spoil a result.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::sync::Arc;
 
 use super::interface::TurnGame;
 use super::objective::objective_of;
 use crate::text::Source;
 use crate::text::ron::Node;
-use crate::{Error, Objective, Result, Rng, Secrets, Stream};
+use crate::{Error, Properties, Result, Rng, Secrets};
 
 /// Random games are played until this many states have been looked at, with the fewest seats and with the most.
 const STATES_TRIED: usize = 500;
@@ -21,13 +22,13 @@ const TAKEN_PRIMITIVES: [&str; 4] = ["weighted", "board", "before", "depth"];
 /// What playing a sound game has shown of it.
 #[derive(Clone)]
 pub struct Findings {
-    pub secrets: Secrets,
-    pub objective: Objective,
+    pub properties: Properties,
+    /// The name of each action, by its number.
+    pub move_names: Arc<[String]>,
 }
 
 pub fn check<G: TurnGame>(game: &G) -> Result<Findings> {
-    let secrets = check_declarations(game).and_then(|()| check_play(game));
-    let checked = secrets.and_then(|secrets| Ok(Findings { secrets, objective: objective_of(game)? }));
+    let checked = check_declarations(game).and_then(|()| check_play(game));
     checked.map_err(|error| error.note(format!("the mistake is in the Rust code of the game `{}`", game.name())))
 }
 
@@ -68,10 +69,11 @@ fn check_names<'a>(what: &str, names: impl Iterator<Item = &'a str>, taken: &[&s
     Ok(())
 }
 
-fn check_play<G: TurnGame>(game: &G) -> Result<Secrets> {
+fn check_play<G: TurnGame>(game: &G) -> Result<Findings> {
     let hash = |state: &G::State| BuildHasherDefault::<DefaultHasher>::default().hash_one(state);
     let mut secrets = Secrets::None;
-    let mut rng = Rng::new(0, Stream::CHANCE, 0);
+    let mut names_seen = BTreeSet::new();
+    let mut rng = Rng::seeded(0);
     for seats in [*game.seats().start(), *game.seats().end()] {
         let mut state = game.start(seats, &mut rng);
         for _ in 0..STATES_TRIED {
@@ -81,6 +83,7 @@ fn check_play<G: TurnGame>(game: &G) -> Result<Secrets> {
                 state = game.start(seats, &mut rng);
                 continue;
             }
+            names_seen.extend(moves.iter().map(ToString::to_string));
             check_turn(game, &state, seats).map_err(|error| in_state(error, &state))?;
             if (0..seats).any(|seat| hash(&game.view(&state, seat)) != hash(&state)) {
                 secrets = Secrets::Kept;
@@ -88,7 +91,13 @@ fn check_play<G: TurnGame>(game: &G) -> Result<Secrets> {
             state = game.play(&state, &moves[rng.below(moves.len() as u64) as usize]);
         }
     }
-    Ok(secrets)
+    let properties = Properties {
+        ends_in_loss: *game.seats().end() == 1,
+        ..Properties::of_turns(game.seats(), objective_of(game)?, secrets, game.unit())
+    };
+    let declared = game.move_names();
+    let move_names = if declared.is_empty() { names_seen.into_iter().collect() } else { declared.into() };
+    Ok(Findings { properties, move_names })
 }
 
 fn after_chance<G: TurnGame>(game: &G, mut state: G::State, rng: &mut Rng) -> Result<G::State> {

@@ -112,24 +112,24 @@ impl<G: TurnGame> Tree for StateTree<G> {
         Horizon { certain: 1, furthest: if self.has_rivals { 1 } else { u32::MAX }, before_dealing: None }
     }
 
-    fn expand(&mut self, node: NodeId) -> &dyn MoveBatch {
+    fn expand(&mut self, node: NodeId) -> Result<&dyn MoveBatch> {
         self.batch.clear();
         self.batch.add_moves(&self.nodes[node]);
-        &self.batch
+        Ok(&self.batch)
     }
 
-    fn expand_chances(&mut self, node: NodeId, chances: &mut Vec<Chance>) -> &dyn MoveBatch {
+    fn expand_chances(&mut self, node: NodeId, chances: &mut Vec<Chance>) -> Result<&dyn MoveBatch> {
         self.batch.clear();
         self.batch.add_replies(&self.nodes[node], 1.0, chances);
-        &self.batch
+        Ok(&self.batch)
     }
 
-    fn child(&mut self, node: NodeId, mv: Move) -> NodeId {
+    fn child(&mut self, node: NodeId, mv: Move) -> Result<NodeId> {
         let game = &self.batch.prepared.game;
         let state = &self.nodes[node];
         let after = game.play(state, &game.moves(state)[mv.0 as usize]);
         self.nodes.push(after);
-        self.nodes.len() - 1
+        Ok(self.nodes.len() - 1)
     }
 
     fn keep_batch(&mut self) -> NodeId {
@@ -162,19 +162,17 @@ impl<G: TurnGame> MoveBatch for StateBatch<G> {
         self.lanes.first().is_some_and(|lane| lane.mv.is_none())
     }
 
-    fn fill(&self, primitive: usize, moment: Moment, out: &mut [f64]) {
+    fn fill(&self, primitive: usize, moment: Moment, out: &mut [f64]) -> Result<()> {
         for (lane, value) in out[..self.lanes.len()].iter_mut().enumerate() {
-            *value = match self.measure(primitive, moment, lane) {
-                Number::Whole(whole) => whole as f64,
-                Number::Float(float) => float,
-            };
+            *value = self.measure(primitive, moment, lane).to_float();
         }
+        Ok(())
     }
 
-    fn exact(&self, primitive: usize, moment: Moment, lane: usize, _column: usize) -> Option<i64> {
+    fn exact(&self, primitive: usize, moment: Moment, lane: usize, _column: usize) -> Result<Option<i64>> {
         match self.measure(primitive, moment, lane) {
-            Number::Whole(whole) => Some(whole),
-            Number::Float(_) => None,
+            Number::Whole(whole) => Ok(Some(whole)),
+            Number::Float(_) => Ok(None),
         }
     }
 
@@ -216,11 +214,11 @@ impl<G: TurnGame> MoveBatch for StateBatch<G> {
         })
     }
 
-    fn label(&self, lane: usize) -> String {
-        self.lanes[lane].mv.as_ref().map(ToString::to_string).unwrap_or_default()
+    fn label(&self, lane: usize) -> Result<String> {
+        Ok(self.lanes[lane].mv.as_ref().map(ToString::to_string).unwrap_or_default())
     }
 
-    fn grid(&self, lane: usize) -> Grid {
-        Grid::of_text(&self.lanes[lane].after.to_string())
+    fn grid(&self, lane: usize) -> Result<Grid> {
+        Ok(Grid::of_text(&self.lanes[lane].after.to_string()))
     }
 }

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use plotwright_core::{
-    Actor, Move, MoveBatch, Observation, Observations, Panel, Position, Readout, Rng, Tree, WrittenPosition,
+    Actor, Move, MoveBatch, Observation, Panel, Position, Readout, Result, Rng, Tree, TurnFields, TurnValue,
+    WrittenPosition,
 };
 
 use super::batch::Batch;
@@ -137,23 +138,37 @@ impl Position for TilePosition {
         moves
     }
 
-    fn odds(&self) -> Vec<f64> {
+    /// The rank of each cell, top row first: 0 if it is empty, 1 for a 2, 2 for a 4, and so on.
+    fn observe(&self, _seat: usize) -> Result<Observation> {
+        let size = self.board.size();
+        let mut observation = Observation::default();
+        observation.add(
+            "ranks",
+            &[size, size],
+            (0..size * size).map(|cell| self.board.rank(cell / size, cell % size).into()),
+        );
+        Ok(observation)
+    }
+
+    fn odds(&self) -> Result<Vec<f64>> {
         let cells = self.empty_cells().count_ones();
         let share = 1.0 / f64::from(cells);
         let for_one_cell: Vec<f64> = self.mechanics.spawns.iter().map(|spawn| spawn.share * share).collect();
-        for_one_cell.repeat(cells as usize)
+        Ok(for_one_cell.repeat(cells as usize))
     }
 
-    fn play(&mut self, mv: Move) {
+    fn play(&mut self, mv: Move) -> Result<()> {
         if self.tiles_due > 0 {
             self.spawn(mv.into());
         } else {
             self.slide(mv.0 as usize);
         }
+        Ok(())
     }
 
-    fn sample(&mut self, rng: &mut Rng) {
+    fn sample(&mut self, rng: &mut Rng) -> Result<()> {
         self.set_board(self.board.with_random_tile(&self.mechanics, rng), self.tiles_due - 1);
+        Ok(())
     }
 
     fn payoff(&self, _seat: usize) -> i64 {
@@ -161,49 +176,49 @@ impl Position for TilePosition {
         score as i64
     }
 
-    fn view(&self, _seat: usize) -> Option<Box<dyn Position>> {
-        None
+    fn view(&self, _seat: usize) -> Result<Option<Box<dyn Position>>> {
+        Ok(None)
     }
 
     fn fork(&self) -> Box<dyn Position> {
         Box::new(self.clone())
     }
 
-    fn tree(&self, _seat: usize, spare: Option<Box<dyn Tree>>) -> Box<dyn Tree> {
+    fn tree(&self, _seat: usize, spare: Option<Box<dyn Tree>>) -> Result<Box<dyn Tree>> {
         let spawns_next = self.tiles_due > 0;
-        match self.packed {
+        Ok(match self.packed {
             Some(packed) => SlideTree::rooted_at(packed, spawns_next, &self.mechanics, spare),
             None => SlideTree::rooted_at(self.board, spawns_next, &self.mechanics, spare),
-        }
+        })
     }
 
     fn moves_made(&self, _seat: usize) -> u64 {
         self.moves
     }
 
-    fn observations(&self, seat: usize) -> Observations {
+    fn turn_fields(&self, seat: usize) -> Result<TurnFields> {
         let board = match self.packed {
             Some(packed) => self.still(packed),
             None => self.still(self.board),
         };
-        vec![("board".into(), Observation::Board(board)), ("score".into(), Observation::Int(self.payoff(seat)))]
+        Ok(vec![("board".into(), TurnValue::Board(board)), ("score".into(), TurnValue::Int(self.payoff(seat)))])
     }
 
     fn details(&self, _seat: usize) -> serde_json::Map<String, serde_json::Value> {
         serde_json::Map::from_iter([("max_tile".to_owned(), self.max_tile().into())])
     }
 
-    fn move_name(&self, mv: Move) -> String {
-        DIRECTIONS[mv.0 as usize].to_owned()
+    fn move_name(&self, mv: Move) -> Result<String> {
+        Ok(DIRECTIONS[mv.0 as usize].to_owned())
     }
 
-    fn draw(&self, seat: usize) -> Panel {
+    fn draw(&self, seat: usize) -> Result<Panel> {
         let readouts = vec![Readout::new("score", self.payoff(seat)), Readout::new("moves", self.moves)];
-        Panel { grid: self.board.grid(), readouts }
+        Ok(Panel { grid: self.board.grid(), readouts })
     }
 
-    fn written(&self, _seat: usize) -> Option<WrittenPosition> {
+    fn written(&self, _seat: usize) -> Result<Option<WrittenPosition>> {
         let board = self.board.grid().lines().join("\n") + "\n";
-        Some(WrittenPosition { board: Some(board), ..WrittenPosition::default() })
+        Ok(Some(WrittenPosition { board: Some(board), ..WrittenPosition::default() }))
     }
 }

@@ -10,7 +10,7 @@ use super::mechanics::DIRECTIONS;
 use super::rules::tile_of;
 use super::tiles::Tiles;
 
-pub struct Entry<T> {
+pub struct TilePrimitive<T> {
     pub primitive: Primitive,
     /// Fills the values of the lanes from the given one on, as far as there is room.
     pub fill: fn(&Batch<T>, Moment, usize, &mut [f64]),
@@ -32,10 +32,10 @@ macro_rules! each_board {
 }
 
 impl<T: Tiles> Table<T> {
-    pub const ENTRIES: &[Entry<T>] = &[
-        Entry { primitive: Primitive::board("empty", Int, "Empty cells"), fill: each_board!(empty) },
-        Entry { primitive: Primitive::board("max_tile", Int, "The largest tile"), fill: each_board!(max_tile) },
-        Entry {
+    pub const ENTRIES: &[TilePrimitive<T>] = &[
+        TilePrimitive { primitive: Primitive::board("empty", Int, "Empty cells"), fill: each_board!(empty) },
+        TilePrimitive { primitive: Primitive::board("max_tile", Int, "The largest tile"), fill: each_board!(max_tile) },
+        TilePrimitive {
             primitive: Primitive::board(
                 "merges",
                 Int,
@@ -43,7 +43,7 @@ impl<T: Tiles> Table<T> {
             ),
             fill: each_board!(|board| over_lines(board, merges)),
         },
-        Entry {
+        TilePrimitive {
             primitive: Primitive::board(
                 "monotonicity",
                 Int,
@@ -52,7 +52,7 @@ impl<T: Tiles> Table<T> {
             ),
             fill: each_board!(|board| -over_lines(board, disorder)),
         },
-        Entry {
+        TilePrimitive {
             primitive: Primitive::board(
                 "smoothness",
                 Int,
@@ -61,15 +61,15 @@ impl<T: Tiles> Table<T> {
             ),
             fill: each_board!(|board| -over_lines(board, roughness)),
         },
-        Entry {
+        TilePrimitive {
             primitive: Primitive::board("max_in_corner", Bool, "Whether a corner holds the largest tile"),
             fill: each_board!(|board| max_in_corner(board).into()),
         },
-        Entry {
+        TilePrimitive {
             primitive: Primitive::board("size", Int, "Cells along each side"),
             fill: each_board!(|board| board.size() as i64),
         },
-        Entry {
+        TilePrimitive {
             primitive: Primitive::board(
                 "tile",
                 PLACE,
@@ -77,15 +77,15 @@ impl<T: Tiles> Table<T> {
             ),
             fill: no_columns,
         },
-        Entry {
+        TilePrimitive {
             primitive: Primitive::board("rank", PLACE, "The base-2 logarithm of that tile, or 0"),
             fill: no_columns,
         },
-        Entry {
+        TilePrimitive {
             primitive: Primitive::step("gained", Int, "The sum of the tiles that the move makes by merging"),
             fill: gained,
         },
-        Entry {
+        TilePrimitive {
             primitive: Primitive::step("direction", Word(&DIRECTIONS), r#""up", "down", "left" or "right""#),
             fill: direction,
         },

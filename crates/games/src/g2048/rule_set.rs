@@ -1,13 +1,12 @@
 //! What 2048 declares, and how its games begin.
 
-use std::ops::RangeInclusive;
 use std::sync::{Arc, LazyLock};
 
 use plotwright_core::text::ron::Field;
 use plotwright_core::{
-    Contest, GameHook, GameInfo, GivenPosition, HookKind, Key, KeyBinding, LearningGoal, Match, Move, Position,
-    Primitive, Referee, Result, Rng, RuleSet, RuleTable, Setup, SideBySide, Square, Statistic, Steering, Stream,
-    ValueType,
+    End, GameHook, GameInfo, GivenPosition, HookKind, Key, KeyBinding, Match, Move, NamedText, Position, Primitive,
+    Properties, Referee, RegisteredGame, Result, Rng, RuleSet, RuleTable, Setup, SideBySide, Square, Statistic,
+    Steering, ValueType,
 };
 
 use super::general::General;
@@ -19,8 +18,28 @@ use super::{diagram, side_by_side};
 /// In the order of `DIRECTIONS`.
 const ARROWS: [Key; 4] = [Key::Up, Key::Down, Key::Left, Key::Right];
 
-#[derive(Default)]
-pub struct G2048(pub Arc<Mechanics>);
+pub struct G2048 {
+    pub mechanics: Arc<Mechanics>,
+    properties: Properties,
+}
+
+impl G2048 {
+    /// With these named rule sets, of which the first is the default.
+    pub fn game(rule_sets: Vec<NamedText>) -> RegisteredGame {
+        RegisteredGame { blank: Arc::new(Self::new(Mechanics::default())), rule_sets, rules_for_people: None }
+    }
+
+    fn new(mechanics: Mechanics) -> Self {
+        let properties = Properties {
+            square: Some(Square { side: mechanics.rules.size, side_primitive: SIZE, byte_primitive: RANK }),
+            usual_cutoff: Some(0.0001),
+            score_name: if mechanics.rules.scores_max_tile { "largest tile" } else { "score" }.into(),
+            shorter_games: Some("a smaller board, such as `--rule size=3`"),
+            ..Properties::SOLO_SURVIVAL
+        };
+        Self { mechanics: Arc::new(mechanics), properties }
+    }
+}
 
 static INFO: LazyLock<Arc<GameInfo>> = LazyLock::new(|| {
     let help = "The `line` hook summed over rows and columns; its weight is 1 unless given";
@@ -46,63 +65,43 @@ impl RuleSet for G2048 {
         &INFO
     }
 
-    fn contest(&self) -> Contest {
-        Contest::Race
+    fn properties(&self) -> &Properties {
+        &self.properties
     }
 
-    fn seats(&self) -> RangeInclusive<usize> {
-        1..=1
+    fn action_count(&self) -> Result<usize> {
+        Ok(ARROWS.len())
     }
 
-    fn start(&self, setup: &Setup) -> Box<dyn Match> {
+    fn start(&self, setup: &Setup) -> Result<Box<dyn Match>> {
         let position = match &setup.start {
             Some(given) => given.fork(),
-            None => Box::new(TilePosition::start(self.0.clone())),
+            None => Box::new(TilePosition::start(self.mechanics.clone())),
         };
-        let luck = Rng::new(setup.seed, Stream::CHANCE, 0);
-        Box::new(Referee::new(position, luck, setup, Steering::Direct(slide_for)))
+        let luck = Rng::seeded(setup.seed);
+        Ok(Box::new(Referee::new(position, luck, setup, Steering::Direct(slide_for), End::Lost)?))
     }
 
     fn set_up(&self, given: &GivenPosition) -> Result<Box<dyn Position>> {
         if let Some(source) = &given.board {
-            let board = diagram::read(source, self.0.rules.size, |notice| given.tell(notice))?;
-            return Ok(Box::new(TilePosition::at(self.0.clone(), board)));
+            let board = diagram::read(source, self.mechanics.rules.size, |notice| given.tell(notice))?;
+            return Ok(Box::new(TilePosition::at(self.mechanics.clone(), board)));
         }
-        let mut position = TilePosition::start(self.0.clone());
-        given.deal(&mut position, &mut given.luck());
+        let mut position = TilePosition::start(self.mechanics.clone());
+        given.deal(&mut position, &mut given.luck())?;
         Ok(Box::new(position))
     }
 
     fn with(&self, fields: &[Field<'_>]) -> Result<Arc<dyn RuleSet>> {
-        let rules = self.0.rules.changed(fields)?;
-        Ok(Arc::new(Self(Arc::new(Mechanics::new(rules)))))
+        let rules = self.mechanics.rules.changed(fields)?;
+        Ok(Arc::new(Self::new(Mechanics::new(rules))))
     }
 
     fn fields(&self) -> String {
-        self.0.rules.written()
-    }
-
-    fn score_name(&self) -> &str {
-        if self.0.rules.scores_max_tile { "largest tile" } else { "score" }
-    }
-
-    fn usual_cutoff(&self) -> Option<f64> {
-        Some(0.0001)
-    }
-
-    fn square(&self) -> Option<Square> {
-        Some(Square { side: self.0.rules.size, side_primitive: SIZE, byte_primitive: RANK })
+        self.mechanics.rules.written()
     }
 
     fn side_by_side(&self, ranks: usize) -> Option<Box<dyn SideBySide>> {
-        Some(side_by_side::games(&self.0, ranks))
-    }
-
-    fn usual_learning_goal(&self, has_rewards: bool) -> LearningGoal {
-        if has_rewards { LearningGoal::Reward } else { LearningGoal::Survival }
-    }
-
-    fn shorter_games(&self) -> Option<&str> {
-        Some("a smaller board, such as `--rule size=3`")
+        Some(side_by_side::games(&self.mechanics, ranks))
     }
 }

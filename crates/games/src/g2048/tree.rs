@@ -4,8 +4,8 @@ use std::any::Any;
 use std::sync::Arc;
 
 use plotwright_core::{
-    Chance, Grid, Horizon, Judge, LANE_BLOCK, LineScores, Mean, Moment, Move, MoveBatch, NodeId, Onward, Result, Tree,
-    reuse,
+    Chance, Grid, Horizon, Judge, LANE_BLOCK, LineScores, Mean, Moment, Move, MoveBatch, NodeId, Onward, Result,
+    SquareBoards, Tree, reuse,
 };
 
 use super::batch::Batch;
@@ -67,12 +67,12 @@ impl<T: Tiles> Tree for SlideTree<T> {
         Horizon { certain: 1, furthest: u32::MAX, before_dealing: None }
     }
 
-    fn expand(&mut self, node: NodeId) -> &dyn MoveBatch {
+    fn expand(&mut self, node: NodeId) -> Result<&dyn MoveBatch> {
         self.batch.generate(self.nodes[node].board, None);
-        &self.batch
+        Ok(&self.batch)
     }
 
-    fn expand_chances(&mut self, node: NodeId, chances: &mut Vec<Chance>) -> &dyn MoveBatch {
+    fn expand_chances(&mut self, node: NodeId, chances: &mut Vec<Chance>) -> Result<&dyn MoveBatch> {
         let Node { board, spawns_next } = self.nodes[node];
         let chances_before = chances.len();
         if spawns_next {
@@ -82,7 +82,7 @@ impl<T: Tiles> Tree for SlideTree<T> {
             self.batch.generate(board, None);
             chances.push(Chance { probability: 1.0, end: self.batch.slides().len() });
         }
-        &self.batch
+        Ok(&self.batch)
     }
 
     fn mean_of_best_boards(&mut self, node: NodeId, judge: &mut Judge<'_>) -> Result<Option<Mean>> {
@@ -102,11 +102,11 @@ impl<T: Tiles> Tree for SlideTree<T> {
         self.leaves.mean(board, &mut self.batch, judge).map(Some)
     }
 
-    fn child(&mut self, node: NodeId, mv: Move) -> NodeId {
+    fn child(&mut self, node: NodeId, mv: Move) -> Result<NodeId> {
         let mechanics = &self.batch.mechanics;
         let before = self.nodes[node].board;
         self.nodes.push(Node::after_slide(mechanics, before, before.slid(mechanics, mv.0 as usize)));
-        self.nodes.len() - 1
+        Ok(self.nodes.len() - 1)
     }
 
     fn keep_batch(&mut self) -> NodeId {
@@ -139,8 +139,9 @@ impl<T: Tiles> MoveBatch for Batch<T> {
         self.is_still
     }
 
-    fn fill(&self, primitive: usize, moment: Moment, out: &mut [f64]) {
+    fn fill(&self, primitive: usize, moment: Moment, out: &mut [f64]) -> Result<()> {
         (Table::<T>::ENTRIES[primitive].fill)(self, moment, 0, out);
+        Ok(())
     }
 
     fn read_lane(&self, primitive: usize, moment: Moment, lane: usize) -> Option<f64> {
@@ -159,6 +160,52 @@ impl<T: Tiles> MoveBatch for Batch<T> {
         Some(if primitive == RANK { rank.into() } else { tile_of(rank) as i64 })
     }
 
+    fn squares(&self) -> Option<&dyn SquareBoards> {
+        Some(self)
+    }
+
+    fn go_on(&self, moment: Moment, lane: usize, how: Onward<'_>, into: &mut Option<Box<dyn MoveBatch>>) -> Result<()> {
+        self.go_on_from(moment, lane, how, into)
+    }
+
+    fn share(&self) -> Arc<dyn MoveBatch> {
+        Arc::new(self.trimmed())
+    }
+
+    fn label(&self, lane: usize) -> Result<String> {
+        Ok(DIRECTIONS[self.slides()[lane].0 as usize].to_owned())
+    }
+
+    fn grid(&self, lane: usize) -> Result<Grid> {
+        Ok(self.boards(Moment::After)[lane].grid())
+    }
+}
+
+#[inline(always)]
+fn fill_cells<T: Tiles>(boards: &[T], out: &mut [i64], value: impl Fn(u8) -> i64) {
+    let Some(size) = boards.first().map(T::size) else { return };
+    for (cells, board) in out.chunks_exact_mut(size * size).zip(boards) {
+        for (row, cells) in cells.chunks_exact_mut(size).enumerate() {
+            for (column, cell) in cells.iter_mut().enumerate() {
+                *cell = value(board.rank(row, column));
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn fill_ranks<T: Tiles>(boards: &[T], out: &mut [[u32; LANE_BLOCK]]) {
+    let block: [T; LANE_BLOCK] = std::array::from_fn(|lane| boards[lane.min(boards.len() - 1)]);
+    let size = block[0].size();
+    for (row, out) in out.chunks_exact_mut(size).enumerate() {
+        let lines = block.map(|board| board.row(row));
+        for (column, ranks) in out.iter_mut().enumerate() {
+            *ranks = lines.map(|line| (line >> (column * T::CELL_BITS)) as u32 & ((1 << T::CELL_BITS) - 1));
+        }
+    }
+}
+
+impl<T: Tiles> SquareBoards for Batch<T> {
     fn fill_cells(&self, primitive: usize, moment: Moment, first: usize, out: &mut [i64]) {
         let boards = &self.boards(moment)[first..];
         if primitive == RANK {
@@ -186,45 +233,5 @@ impl<T: Tiles> MoveBatch for Batch<T> {
                 *total = rows + scores.sum(&board.transposed().rows_as_bytes()[..board.size()]);
             }
         });
-    }
-
-    fn go_on(&self, moment: Moment, lane: usize, how: Onward<'_>, into: &mut Option<Box<dyn MoveBatch>>) -> Result<()> {
-        self.go_on_from(moment, lane, how, into)
-    }
-
-    fn share(&self) -> Arc<dyn MoveBatch> {
-        Arc::new(self.trimmed())
-    }
-
-    fn label(&self, lane: usize) -> String {
-        DIRECTIONS[self.slides()[lane].0 as usize].to_owned()
-    }
-
-    fn grid(&self, lane: usize) -> Grid {
-        self.boards(Moment::After)[lane].grid()
-    }
-}
-
-#[inline(always)]
-fn fill_cells<T: Tiles>(boards: &[T], out: &mut [i64], value: impl Fn(u8) -> i64) {
-    let Some(size) = boards.first().map(T::size) else { return };
-    for (cells, board) in out.chunks_exact_mut(size * size).zip(boards) {
-        for (row, cells) in cells.chunks_exact_mut(size).enumerate() {
-            for (column, cell) in cells.iter_mut().enumerate() {
-                *cell = value(board.rank(row, column));
-            }
-        }
-    }
-}
-
-#[inline(always)]
-fn fill_ranks<T: Tiles>(boards: &[T], out: &mut [[u32; LANE_BLOCK]]) {
-    let block: [T; LANE_BLOCK] = std::array::from_fn(|lane| boards[lane.min(boards.len() - 1)]);
-    let size = block[0].size();
-    for (row, out) in out.chunks_exact_mut(size).enumerate() {
-        let lines = block.map(|board| board.row(row));
-        for (column, ranks) in out.iter_mut().enumerate() {
-            *ranks = lines.map(|line| (line >> (column * T::CELL_BITS)) as u32 & ((1 << T::CELL_BITS) - 1));
-        }
     }
 }

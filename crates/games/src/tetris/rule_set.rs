@@ -1,14 +1,13 @@
 //! Tetris as a rule set.
 
 use std::any::Any;
-use std::ops::RangeInclusive;
 use std::sync::Arc;
 use std::time::Duration;
 
 use plotwright_core::text::ron::Field;
 use plotwright_core::{
-    Clock, Contest, Exporter, Foresight, GameInfo, GivenPosition, Key, LearningGoal, Match, NamedText, Position,
-    RegisteredGame, Result, RuleSet, RuleTable, Setup,
+    Clock, Contest, Exporter, Foresight, GameInfo, GivenPosition, Key, LearningGoal, Match, NamedText, Notation,
+    Position, Properties, RegisteredGame, Result, RuleSet, RuleTable, Setup, Variant,
 };
 
 use super::info::INFO;
@@ -16,6 +15,7 @@ use super::modes::attack;
 use super::modes::battle::Battle;
 use super::modes::input::Input;
 use super::modes::lockstep::Lockstep;
+use super::modes::placement_tape::tape_number_count;
 use super::modes::position::Wells;
 use super::modes::timed::Timed;
 use super::notation::fumen;
@@ -26,6 +26,7 @@ const MOST_SEATS: usize = 8;
 
 pub struct Tetris {
     pub rules: Arc<TetrisRules>,
+    properties: Properties,
     /// They give the defaults of a mode, for rules that change to it.
     named_sets: Arc<[NamedText]>,
 }
@@ -33,8 +34,33 @@ pub struct Tetris {
 impl Tetris {
     /// With these named rule sets, of which the first is the default.
     pub fn game(rule_sets: Vec<NamedText>) -> RegisteredGame {
-        let blank = Arc::new(Self { rules: Arc::default(), named_sets: rule_sets.clone().into() });
+        let blank = Arc::new(Self::new(TetrisRules::default(), rule_sets.clone().into()));
         RegisteredGame { blank, rule_sets, rules_for_people: Some("battle") }
+    }
+
+    fn new(rules: TetrisRules, named_sets: Arc<[NamedText]>) -> Self {
+        let is_solo = rules.mode == Mode::Drops;
+        let reason = "a search stops at the last piece known; `previews` adds more, and the search key `unknown` looks past them";
+        let properties = Properties {
+            seats: if is_solo { 1..=1 } else { 1..=MOST_SEATS },
+            contest: if is_solo { Contest::Race } else { Contest::Survival },
+            clock: match rules.mode {
+                Mode::Drops | Mode::Turns => None,
+                Mode::Ticks => Some(Clock { step_name: "tick", step: Duration::from_millis(33), tapes_keys: true }),
+                Mode::Timed => Some(Clock {
+                    step_name: "frame",
+                    step: Duration::from_secs(1) / FRAMES_A_SECOND,
+                    tapes_keys: false,
+                }),
+            },
+            foresight: Some(Foresight { moves: rules.previews + 1, reason }),
+            // Played alone, lines come from staying alive, so that is the thing to learn.
+            goal_with_rewards: if is_solo { LearningGoal::Survival } else { LearningGoal::Reward },
+            score_name: rules.score_name().into(),
+            shorter_games: Some("a lower board, such as `--rule height=10`"),
+            ..Properties::SOLO_SURVIVAL
+        };
+        Self { rules: Arc::new(rules), properties, named_sets }
     }
 }
 
@@ -43,22 +69,22 @@ impl RuleSet for Tetris {
         &INFO
     }
 
-    fn contest(&self) -> Contest {
-        if self.rules.mode == Mode::Drops { Contest::Race } else { Contest::Survival }
+    fn properties(&self) -> &Properties {
+        &self.properties
     }
 
-    fn seats(&self) -> RangeInclusive<usize> {
-        if self.rules.mode == Mode::Drops { 1..=1 } else { 1..=MOST_SEATS }
+    fn action_count(&self) -> Result<usize> {
+        Ok(tape_number_count(&self.rules))
     }
 
-    fn start(&self, setup: &Setup) -> Box<dyn Match> {
+    fn start(&self, setup: &Setup) -> Result<Box<dyn Match>> {
         // A copy for each match, so that threads do not fight over one reference count.
         let rules = Arc::new(TetrisRules::clone(&self.rules));
-        match self.rules.mode {
+        Ok(match self.rules.mode {
             Mode::Ticks => Box::new(Battle::new(rules, setup)),
             Mode::Timed => Box::new(Timed::new(rules, setup)),
             Mode::Drops | Mode::Turns => Box::new(Lockstep::new(rules, setup)),
-        }
+        })
     }
 
     fn set_up(&self, given: &GivenPosition) -> Result<Box<dyn Position>> {
@@ -66,33 +92,23 @@ impl RuleSet for Tetris {
     }
 
     fn with(&self, fields: &[Field<'_>]) -> Result<Arc<dyn RuleSet>> {
-        let rules = Arc::new(self.rules.with(fields, &self.named_sets)?);
-        Ok(Arc::new(Self { rules, named_sets: self.named_sets.clone() }))
+        Ok(Arc::new(Self::new(self.rules.with(fields, &self.named_sets)?, self.named_sets.clone())))
+    }
+
+    fn notation(&self) -> &dyn Notation {
+        self
+    }
+
+    fn variant(&self) -> &dyn Variant {
+        self
     }
 
     fn fields(&self) -> String {
         self.rules.written()
     }
+}
 
-    fn score_name(&self) -> &str {
-        self.rules.score_name()
-    }
-
-    fn clock(&self) -> Option<Clock> {
-        match self.rules.mode {
-            Mode::Drops | Mode::Turns => None,
-            Mode::Ticks => Some(Clock { step_name: "tick", step: Duration::from_millis(33), tapes_keys: true }),
-            Mode::Timed => {
-                Some(Clock { step_name: "frame", step: Duration::from_secs(1) / FRAMES_A_SECOND, tapes_keys: false })
-            }
-        }
-    }
-
-    fn foresight(&self) -> Option<Foresight> {
-        let reason = "a search stops at the last piece known; `previews` adds more, and the search key `unknown` looks past them";
-        Some(Foresight { moves: self.rules.previews + 1, reason })
-    }
-
+impl Variant for Tetris {
     fn why_never_called(&self, hook: &str) -> Option<&str> {
         let is_idle = hook == attack::HOOK && self.rules.mode != Mode::Ticks;
         is_idle.then_some("only rules that bank their attack, such as `battle`, ask where to send it")
@@ -107,15 +123,6 @@ impl RuleSet for Tetris {
             ("frame", _) if !self.rules.is_timed() => "only timed rules, such as `tetrio`, count frames",
             _ => return None,
         })
-    }
-
-    /// A board does not show its rival's, so it says little of who will win. Alone, lines come from staying alive.
-    fn usual_learning_goal(&self, has_rewards: bool) -> LearningGoal {
-        if has_rewards && self.rules.mode != Mode::Drops { LearningGoal::Reward } else { LearningGoal::Survival }
-    }
-
-    fn shorter_games(&self) -> Option<&str> {
-        Some("a lower board, such as `--rule height=10`")
     }
 
     fn has_use_for(&self, option: &str) -> bool {
@@ -135,7 +142,9 @@ impl RuleSet for Tetris {
             input => input.is_some(),
         }
     }
+}
 
+impl Notation for Tetris {
     fn is_pasted_board(&self, text: &str) -> bool {
         fumen::starts_in(text)
     }

@@ -1,13 +1,13 @@
 //! What every game must do under every rule set. Named sets join this suite through the registry.
 
 use plotwright_core::{
-    Actor, Agents, Choice, Contest, End, Forfeit, GivenPosition, Key, Match, Moment, Move, MoveBatch, MoveOptions,
-    Observation, Onward, Outcome, Position, PrimitiveKind, Question, ROOT, Rng, Rules, SeatControl, Setup, Stream,
-    Turn, ValueType, view_of,
+    Actor, Choice, Contest, End, GivenPosition, Key, Match, Moment, Move, MoveBatch, MoveOptions, Onward, Outcome,
+    Position, PrimitiveKind, Question, ROOT, Reply, Rng, Rules, SeatControl, Setup, Stream, Turn, TurnValue, ValueType,
+    view_of,
 };
 use plotwright_testing::pig::Pig;
 use plotwright_testing::{
-    Bids, Deciding, Pile, at_random, bundled, finish, greedy, nobody, outside, read, rules, setup,
+    Agents, Bids, Deciding, Pile, at_random, bundled, finish, greedy, nobody, outside, read, rules, setup, step,
 };
 
 const VARIANTS: &[&str] = &[
@@ -51,7 +51,7 @@ fn cases() -> impl Iterator<Item = Case> {
     all.extend(plotwright_testing::examples());
     all.into_iter().flat_map(|rules| {
         println!("{rules}");
-        let allowed = rules.set.seats();
+        let allowed = &rules.properties().seats;
         let seats = [1, 1, 2, 2, 3, usize::MAX].map(|seats| seats.clamp(*allowed.start(), *allowed.end()));
         seats.into_iter().zip(0..).map(move |(seats, seed)| Case { rules: rules.clone(), seed, seats })
     })
@@ -59,11 +59,11 @@ fn cases() -> impl Iterator<Item = Case> {
 
 impl Case {
     fn start(&self, control: SeatControl, max_moves: Option<u64>) -> Box<dyn Match> {
-        self.rules.set.start(&Setup { max_moves, ..setup(self.seed, vec![control; self.seats]) })
+        self.rules.set.start(&Setup { max_moves, ..setup(self.seed, vec![control; self.seats]) }).unwrap()
     }
 
     fn replay(&self, tapes: Vec<String>) -> Box<dyn Match> {
-        self.rules.set.start(&setup(self.seed, tapes.into_iter().map(SeatControl::Tape).collect()))
+        self.rules.set.start(&setup(self.seed, tapes.into_iter().map(SeatControl::Tape).collect())).unwrap()
     }
 
     fn play_at_random(&self) -> Vec<Outcome> {
@@ -75,7 +75,7 @@ impl Case {
         let mut random = at_random(self.seed);
         let decide = |turn: Turn<'_>| {
             check(turn);
-            random.decide(turn).ok().map(|choice| choice.mv)
+            random.decide(turn).choice().map(|choice| choice.mv)
         };
         let max_moves = if self.seats > 2 { 6 } else { 25 };
         finish(&mut *self.start(SeatControl::Agent, Some(max_moves)), &mut Deciding(decide));
@@ -93,21 +93,21 @@ struct Erratic<'a> {
 }
 
 impl Agents for Erratic<'_> {
-    fn decide(&mut self, turn: Turn<'_>) -> Result<Choice, Forfeit> {
+    fn decide(&mut self, turn: Turn<'_>) -> Reply {
         let weights = [("holes", -4.0), ("landing_height", -1.0), ("row_transitions", -1.0)];
         let mv = match self.rng.below(300) {
-            0 => return Err(Forfeit),
-            roll @ 1..40 => at_random(roll).decide(turn)?.mv,
+            0 => return Reply::Forfeit,
+            roll @ 1..40 => at_random(roll).decide(turn).choice().unwrap().mv,
             _ => greedy(self.rules, &weights, turn),
         };
-        Ok(Choice { mv, options: MoveOptions([self.rng.below(3) as u32, 0, 0, 0]) })
+        Reply::Move(Choice { mv, options: MoveOptions([self.rng.below(3) as u32, 0, 0, 0]) })
     }
 
-    fn answer(&mut self, _turn: Turn<'_>, _question: &Question<'_>) -> Result<Option<Vec<Move>>, Forfeit> {
+    fn answer(&mut self, _turn: Turn<'_>, _question: &Question) -> Reply {
         match self.rng.below(12) {
-            0 => Err(Forfeit),
-            1..8 => Ok(None),
-            _ => Ok(Some(Vec::new())),
+            0 => Reply::Forfeit,
+            1..8 => Reply::Answer(None),
+            _ => Reply::Answer(Some(Vec::new())),
         }
     }
 }
@@ -118,7 +118,7 @@ fn random_play_ends_and_a_seed_repeats() {
         let outcomes = case.play_at_random();
         assert_eq!(case.play_at_random(), outcomes);
         let count = |end| outcomes.iter().filter(|outcome| outcome.end == end).count();
-        if case.rules.set.contest() == Contest::Payoff || case.rules.set.script().is_some() {
+        if case.rules.properties().contest == Contest::Payoff || case.rules.set.script().is_some() {
             assert_eq!(count(End::Finished), case.seats, "{outcomes:?}");
         } else {
             assert_eq!(count(End::Lost) + count(End::Survived), case.seats, "{outcomes:?}");
@@ -134,7 +134,7 @@ fn tapes_replay_to_the_same_outcomes_and_screens() {
         let outcomes = finish(&mut *live, &mut Erratic { rules: &case.rules, rng: case.rng() });
         let mut replay = case.replay(outcomes.iter().map(|outcome| outcome.tape.clone()).collect());
         assert_eq!(finish(&mut *replay, &mut nobody()), outcomes);
-        assert_eq!(replay.panels(), live.panels());
+        assert_eq!(replay.panels().unwrap(), live.panels().unwrap());
     }
 }
 
@@ -150,10 +150,10 @@ fn damaged_tapes_and_mashed_keys_still_end_the_game() {
         let mut game = case.start(SeatControl::Keys, None);
         for _ in 0..400 {
             for seat in 0..case.seats {
-                game.press(seat, keys[rng.below(keys.len() as u64) as usize]);
+                game.press(seat, keys[rng.below(keys.len() as u64) as usize]).unwrap();
             }
-            game.advance(&mut nobody());
-            assert_eq!(game.panels().len(), case.seats);
+            step(&mut *game, &mut nobody());
+            assert_eq!(game.panels().unwrap().len(), case.seats);
         }
         // Many people seldom all have a move ready at once.
         assert!(game.is_over() || game.outcomes()[0].moves > 0 || case.seats > 3);
@@ -166,14 +166,20 @@ fn a_finished_game_stays_as_it_is() {
         let mut game = case.start(SeatControl::Agent, Some(3));
         let outcomes = finish(&mut *game, &mut at_random(case.seed));
         assert!(outcomes.iter().all(|outcome| outcome.moves <= 3));
-        game.advance(&mut nobody());
+        step(&mut *game, &mut nobody());
         assert_eq!(game.outcomes(), outcomes);
     }
 }
 
 /// All that can be told of a position without playing on.
 fn appearance(position: &dyn Position, seat: usize) -> String {
-    format!("{:?} {:?} {} {:?}", position.actor(), position.moves(), position.payoff(seat), position.draw(seat))
+    format!(
+        "{:?} {:?} {} {:?}",
+        position.actor(),
+        position.moves(),
+        position.payoff(seat),
+        position.draw(seat).unwrap()
+    )
 }
 
 /// Checks who acts and with what, and plays one of those moves at random. False once the game is over.
@@ -184,24 +190,24 @@ fn check_and_play(position: &mut dyn Position, rng: &mut Rng) -> bool {
     match position.actor() {
         Actor::Nobody => return false,
         Actor::Chance => {
-            let odds = position.odds();
+            let odds = position.odds().unwrap();
             assert_eq!(odds.len(), moves.len());
             assert!((odds.iter().sum::<f64>() - 1.0).abs() < 1e-12);
             let before = position.fork();
-            position.sample(rng);
+            position.sample(rng).unwrap();
             let leads_there = |&mv: &Move| {
                 let mut played = before.fork();
-                played.play(mv);
-                played.draw(0) == position.draw(0)
+                played.play(mv).unwrap();
+                played.draw(0).unwrap() == position.draw(0).unwrap()
             };
             assert!(moves.iter().any(leads_there), "chance drew a move that it did not list");
         }
         Actor::Seat(seat) => {
-            assert_eq!(view_of(position, seat).moves(), moves);
+            assert_eq!(view_of(position, seat).unwrap().moves(), moves);
             let made = position.moves_made(seat);
             let mv = moves[rng.below(moves.len() as u64) as usize];
-            assert!(!position.move_name(mv).is_empty());
-            position.play(mv);
+            assert!(!position.move_name(mv).unwrap().is_empty());
+            position.play(mv).unwrap();
             assert_eq!(position.moves_made(seat), made + 1);
         }
     }
@@ -226,7 +232,7 @@ fn a_fork_is_the_same_and_playing_on_it_changes_nothing_else() {
             let before = appearance(position, seat);
             let mut fork = position.fork();
             assert_eq!(appearance(&*fork, seat), before);
-            assert_eq!(appearance(&*view_of(position, seat), seat), before, "a view of a view hides no more");
+            assert_eq!(appearance(&*view_of(position, seat).unwrap(), seat), before, "a view of a view hides no more");
             for _ in 0..3 {
                 check_and_play(&mut *fork, &mut rng);
             }
@@ -240,11 +246,11 @@ fn a_fork_is_the_same_and_playing_on_it_changes_nothing_else() {
 fn a_seat_is_not_shown_what_its_rivals_keep_hidden() {
     let case = Case { rules: outside(Bids), seed: 1, seats: 3 };
     let game = case.start(SeatControl::Agent, None);
-    let as_rival_sees = game.view(0).draw(1);
-    assert_ne!(as_rival_sees, game.view(1).draw(1));
+    let as_rival_sees = game.view(0).unwrap().draw(1).unwrap();
+    assert_ne!(as_rival_sees, game.view(1).unwrap().draw(1).unwrap());
     let mut first = None;
     case.for_each_turn(|turn| {
-        first.get_or_insert_with(|| turn.position.draw(1));
+        first.get_or_insert_with(|| turn.position.draw(1).unwrap());
     });
     assert_eq!(first, Some(as_rival_sees));
 }
@@ -253,15 +259,14 @@ fn a_seat_is_not_shown_what_its_rivals_keep_hidden() {
 fn every_turn_shows_what_the_game_declares() {
     for case in cases() {
         let info = case.rules.info();
-        let names = |observations: &plotwright_core::Observations| {
-            sorted(observations.iter().map(|(name, _)| name.to_string()))
-        };
+        let names =
+            |turn_fields: &plotwright_core::TurnFields| sorted(turn_fields.iter().map(|(name, _)| name.to_string()));
         case.for_each_turn(|turn| {
-            let observations = turn.position.observations(turn.seat);
+            let turn_fields = turn.position.turn_fields(turn.seat).unwrap();
             let declared = info.turn_fields.iter().cloned().chain(["board".to_owned(), "score".to_owned()]);
-            assert_eq!(names(&observations), sorted(declared));
-            for (_, observation) in &observations {
-                if let Observation::Rivals(rivals) = observation {
+            assert_eq!(names(&turn_fields), sorted(declared));
+            for (_, observation) in &turn_fields {
+                if let TurnValue::Rivals(rivals) = observation {
                     assert!(rivals.iter().all(|rival| names(rival) == sorted(info.rival_fields.iter().cloned())));
                 }
             }
@@ -276,8 +281,8 @@ fn sorted(names: impl Iterator<Item = String>) -> Vec<String> {
 }
 
 fn board_of(position: &dyn Position, seat: usize) -> std::sync::Arc<dyn MoveBatch> {
-    let board = position.observations(seat).into_iter().find(|(name, _)| name == "board");
-    let Some((_, Observation::Board(board))) = board else { panic!("no board") };
+    let board = position.turn_fields(seat).unwrap().into_iter().find(|(name, _)| name == "board");
+    let Some((_, TurnValue::Board(board))) = board else { panic!("no board") };
     board
 }
 
@@ -285,7 +290,7 @@ fn board_of(position: &dyn Position, seat: usize) -> std::sync::Arc<dyn MoveBatc
 fn primitives_fit_their_types() {
     for case in cases() {
         case.for_each_turn(|turn| {
-            let batch = turn.position.tree(turn.seat, None).expand(ROOT).share();
+            let batch = turn.position.tree(turn.seat, None).unwrap().expand(ROOT).unwrap().share();
             for primitive in &case.rules.info().primitives {
                 let fits = |&value: &f64| match primitive.value_type {
                     ValueType::Float => value.is_finite(),
@@ -306,23 +311,23 @@ fn the_tree_agrees_with_playing_on_copies() {
         let mut rng = case.rng();
         let mut spare = None;
         case.for_each_turn(|turn| {
-            let mut tree = turn.position.tree(turn.seat, spare.take());
-            let batch = tree.expand(ROOT).share();
+            let mut tree = turn.position.tree(turn.seat, spare.take()).unwrap();
+            let batch = tree.expand(ROOT).unwrap().share();
             assert_eq!(batch.moves(), turn.position.moves());
             let first = tree.keep_batch();
             for (lane, &mv) in batch.moves().iter().enumerate() {
                 let child = tree.child(ROOT, mv);
-                assert_eq!(tree.key(child), tree.key(first + lane), "{}", batch.label(lane));
+                assert_eq!(tree.key(child.unwrap()), tree.key(first + lane), "{}", batch.label(lane).unwrap());
             }
 
             let lane = rng.below(batch.moves().len() as u64) as usize;
             let mut played = turn.position.fork();
-            played.play(batch.moves()[lane]);
+            played.play(batch.moves()[lane]).unwrap();
             check_boards(&case.rules, &*batch, Moment::Before, lane, &*board_of(turn.position, turn.seat));
             check_boards(&case.rules, &*batch, Moment::After, lane, &*board_of(&*played, turn.seat));
             if tree.horizon().furthest > 1 && !batch.lost().contains(&lane) {
                 let mut chances = Vec::new();
-                let replies = tree.expand_chances(first + lane, &mut chances).moves().to_vec();
+                let replies = tree.expand_chances(first + lane, &mut chances).unwrap().moves().to_vec();
                 assert!((chances.iter().map(|chance| chance.probability).sum::<f64>() - 1.0).abs() < 1e-12);
                 assert_eq!(chances.last().map(|chance| chance.end), Some(replies.len()));
                 let possible = replies_after_chance(&*played);
@@ -352,7 +357,7 @@ fn going_on_from_a_board_agrees_with_playing_on_copies() {
     for case in cases() {
         let mut rng = case.rng();
         case.for_each_turn(|turn| {
-            let batch = turn.position.tree(turn.seat, None).expand(ROOT).share();
+            let batch = turn.position.tree(turn.seat, None).unwrap().expand(ROOT).unwrap().share();
             let board = board_of(turn.position, turn.seat);
             assert_eq!(go_on(&*board, Moment::After, 0, Onward::Moves).unwrap().moves(), batch.moves());
             assert_eq!(go_on(&*batch, Moment::Before, 0, Onward::Moves).unwrap().moves(), batch.moves());
@@ -362,7 +367,7 @@ fn going_on_from_a_board_agrees_with_playing_on_copies() {
 
             let lane = rng.below(batch.moves().len() as u64) as usize;
             let mut played = turn.position.fork();
-            played.play(batch.moves()[lane]);
+            played.play(batch.moves()[lane]).unwrap();
             let mut same_rng = rng.clone();
             let sampled = go_on(&*batch, Moment::After, lane, Onward::Sample(&mut rng)).unwrap();
             let replies = go_on(&*sampled, Moment::After, 0, Onward::Moves).unwrap();
@@ -396,7 +401,7 @@ fn replies_after_chance(position: &dyn Position) -> Vec<Move> {
     }
     let replies_to = |mv: Move| {
         let mut next = position.fork();
-        next.play(mv);
+        next.play(mv).unwrap();
         replies_after_chance(&*next)
     };
     position.moves().into_iter().flat_map(replies_to).collect()

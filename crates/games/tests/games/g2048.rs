@@ -15,12 +15,12 @@ use plotwright_games::g2048::rule_set::G2048;
 use plotwright_games::g2048::rules::rank_of;
 use plotwright_games::g2048::tiles::Tiles;
 use plotwright_games::g2048::tree::SlideTree;
-use plotwright_testing::{Deciding, at_random, finish, read, rules, setup};
+use plotwright_testing::{Agents, Deciding, at_random, finish, read, rules, setup};
 use proptest::prelude::*;
 use serde_json::{Value, from_value};
 
 fn mechanics(rules: &plotwright_core::Rules) -> Arc<Mechanics> {
-    (&*rules.set as &dyn Any).downcast_ref::<G2048>().unwrap().0.clone()
+    (&*rules.set as &dyn Any).downcast_ref::<G2048>().unwrap().mechanics.clone()
 }
 
 /// Rows between slashes.
@@ -76,8 +76,8 @@ fn a_live_game_merges_past_what_the_packed_board_holds() {
     let start = board("16384 16384 32768 0/0 0 0 0/0 0 0 0/0 0 0 0");
     let mut position = TilePosition::at(mechanics(&rules("standard")), start);
     for _ in 0..2 {
-        position.play(Move(2));
-        position.sample(&mut Rng::new(1, Stream::CHANCE, 0));
+        position.play(Move(2)).unwrap();
+        position.sample(&mut Rng::seeded(1)).unwrap();
     }
     assert_eq!(position.details(0)["max_tile"], 65_536);
     assert!(position.payoff(0) >= 32_768 + 65_536);
@@ -87,7 +87,7 @@ fn a_live_game_merges_past_what_the_packed_board_holds() {
 fn primitives_of_a_worked_example() {
     let rules = rules("standard size=3");
     let mut tree = tree_at(&rules, board("16 2 4/2 0 2/0 0 4"));
-    let batch = tree.expand(ROOT);
+    let batch = tree.expand(ROOT).unwrap();
     let names = ["empty", "max_tile", "merges", "monotonicity", "smoothness", "max_in_corner", "size"];
     assert_eq!(
         names.map(|name| read(&rules, batch, name, Moment::Before)[0][0]),
@@ -110,10 +110,10 @@ fn random_play_reaches_the_reference_means() {
         // About four standard errors.
         assert!((mean / expected - 1.0).abs() < 0.025, "{mean} moves against {expected}");
     };
-    let lengths = |name, agents: &mut dyn plotwright_core::Agents| {
+    let lengths = |name, agents: &mut dyn Agents| {
         let rules = rules(name);
         (0..3000)
-            .map(|seed| finish(&mut *rules.set.start(&setup(seed, vec![SeatControl::Agent])), agents)[0].moves)
+            .map(|seed| finish(&mut *rules.set.start(&setup(seed, vec![SeatControl::Agent])).unwrap(), agents)[0].moves)
             .collect()
     };
     check(lengths("standard", &mut at_random(1)), 118.3);
@@ -146,21 +146,21 @@ fn summary(rules: &plotwright_core::Rules, batch: &dyn MoveBatch) -> String {
         let plain = rules.info().primitives.iter();
         values.extend(plain.map(|primitive| read(rules, batch, &primitive.name, moment).concat()));
         let mut totals = vec![0.0; batch.stride()];
-        batch.sum_lines(moment, &mut Lines(TABLE[..].try_into().ok()), &mut totals);
+        batch.squares().unwrap().sum_lines(moment, &mut Lines(TABLE[..].try_into().ok()), &mut totals);
         values.push(totals[..batch.moves().len()].to_vec());
     }
-    let grids = Vec::from_iter((0..batch.moves().len()).map(|lane| batch.grid(lane).lines()));
+    let grids = Vec::from_iter((0..batch.moves().len()).map(|lane| batch.grid(lane).unwrap().lines()));
     format!("{:?} {:?} {grids:?} {values:?}", batch.moves(), batch.lost())
 }
 
 fn two_levels(rules: &plotwright_core::Rules, tree: &mut dyn Tree) -> Vec<String> {
-    let batch = tree.expand(ROOT);
+    let batch = tree.expand(ROOT).unwrap();
     let lanes = batch.moves().len();
     let mut seen = vec![summary(rules, batch)];
     let first = tree.keep_batch();
     for node in first..first + lanes {
         let mut chances = Vec::new();
-        seen.push(summary(rules, &*tree.expand_chances(node, &mut chances).share()));
+        seen.push(summary(rules, &*tree.expand_chances(node, &mut chances).unwrap().share()));
         seen.push(format!("{chances:?}"));
     }
     seen
@@ -181,7 +181,7 @@ proptest! {
         let rules = &VARIANTS[variant];
         let general = from_ranks(&ranks, 4);
         let expected = two_levels(rules, &mut tree_at(rules, general));
-        assert_eq!(two_levels(rules, &mut *TilePosition::at(mechanics(rules), general).tree(0, None)), expected);
+        assert_eq!(two_levels(rules, &mut *TilePosition::at(mechanics(rules), general).tree(0, None).unwrap()), expected);
     }
 
     #[test]

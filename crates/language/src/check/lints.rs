@@ -96,7 +96,7 @@ fn misspelt_hook(name: &str, all: &[Hook]) -> Option<Error> {
 pub fn check_idle_hooks(script: &LoadedScript, rules: &Rules, diagnostics: &mut Diagnostics) {
     for hook in &rules.info().hooks {
         if let Some(function) = script.syntax.function(hook.name, 2)
-            && let Some(reason) = rules.set.why_never_called(hook.name)
+            && let Some(reason) = rules.set.variant().why_never_called(hook.name)
         {
             let warning = Error::script(format!("`{}` is never called under the rules `{rules}`", hook.name));
             diagnostics.warning(script.linked.place(warning.note(reason), function.at));

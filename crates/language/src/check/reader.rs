@@ -29,7 +29,7 @@ pub fn read(script: &LoadedScript, rules: &Rules, is_partial: bool, diagnostics:
         arrays: BTreeMap::new(),
         values: (0..primitives.len()).map(|index| primitives.default_weight(index)).collect(),
         primitives,
-        square: rules.set.square(),
+        square: rules.properties().square,
         search: SearchKeys::new(),
         plots: Vec::new(),
         default_plot: None,

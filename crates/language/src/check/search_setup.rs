@@ -34,7 +34,7 @@ pub fn search_keys(keys: &Dynamic) -> Result<SearchKeys> {
 
 impl SearchSetup {
     pub fn usual_for(rules: &Rules) -> Self {
-        Self { settings: Settings::new(&*rules.set), move_options: MoveOptions::default() }
+        Self { settings: Settings::new(rules.properties()), move_options: MoveOptions::default() }
     }
 
     pub fn set_all<'a>(

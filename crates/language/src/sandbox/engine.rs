@@ -6,14 +6,14 @@ use std::ops::RangeInclusive;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, LazyLock};
 
-use plotwright_core::{Error, limits};
+use plotwright_core::{Error, Result, limits, threads};
 use rhai::packages::{
     BasicArrayPackage, BasicMapPackage, BasicMathPackage, BitFieldPackage, CorePackage, LogicPackage,
     MoreStringPackage, Package,
 };
 use rhai::{Dynamic, Engine, EvalAltResult, EvalContext, Module, OptimizationLevel, Position};
 
-use super::prints::note_print;
+use super::prints::{note_print, without_prints};
 use super::values::{Native, fail};
 use super::{bounded, faults, floats, guards, maths, meter, random};
 use crate::internals;
@@ -136,6 +136,12 @@ pub fn apart<T>(work: impl FnOnce() -> T) -> T {
     let result = meter::apart(|| random::without_random(work));
     CAPTURED.set(captured);
     result
+}
+
+/// Runs work that has nothing to do with any decision under way, such as loading a script: on a large stack, with
+/// budgets of its own, and with what it prints kept from the decision's prints.
+pub fn isolated<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+    threads::with_large_stack(|| without_prints(|| apart(|| meter::with_own_budgets(work))))
 }
 
 fn empty_captured_variables() {

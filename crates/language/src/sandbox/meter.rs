@@ -1,11 +1,11 @@
 //! Counts what scripts spend on this thread (operations, moves, time and memory) and stops a runaway.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::time::Duration;
 
 use plotwright_core::stopwatch::Stopwatch;
 use plotwright_core::text::grouped;
-use plotwright_core::{Error, Result, interrupt, limits};
+use plotwright_core::{Error, Result, cancel, limits};
 
 use super::allocator;
 use super::allocator::Held;
@@ -13,34 +13,55 @@ use super::faults::ENDLESS_LOOP;
 
 const OPERATIONS_BETWEEN_CLOCK_READS: u64 = 32;
 
-thread_local! {
-    static HELD_BEFORE_CALL: Cell<Held> = const { Cell::new(Held::NOTHING) };
-    static OPERATIONS: Cell<u64> = const { Cell::new(0) };
-    static MOVES_MADE: Cell<u64> = const { Cell::new(0) };
-    /// What an organiser's budget leaves the script in this decision.
-    static MOVES_ALLOWED: Cell<Option<u64>> = const { Cell::new(None) };
-    static HAS_OVERRUN: Cell<bool> = const { Cell::new(false) };
-    static TIME_ALLOWED: Cell<Duration> = const { Cell::new(Duration::from_secs(limits::DECISION_SECONDS)) };
-    /// This call has looked ahead, so only the decision's limits hold for it.
-    static LOOKS_AHEAD: Cell<bool> = const { Cell::new(false) };
-    static DECISION_TIME: Cell<Stopwatch> = const { Cell::new(Stopwatch::UNSTARTED) };
-    /// The limit that this call has passed. Rhai's `sort` swallows errors, so it is kept here too.
-    static BREACH: RefCell<Option<Error>> = const { RefCell::new(None) };
-    /// `None` between calls.
-    static CALL_TIME: Cell<Option<Stopwatch>> = const { Cell::new(None) };
+/// What one decision has spent, and may spend.
+#[derive(Clone, Copy)]
+struct DecisionMeter {
+    operations: u64,
+    moves_made: u64,
+    /// What an organiser's budget leaves the script.
+    moves_allowed: Option<u64>,
+    has_overrun: bool,
+    time: Stopwatch,
+    time_allowed: Duration,
 }
 
+/// What one call into the interpreter has spent.
+#[derive(Clone, Copy)]
+struct CallMeter {
+    time: Stopwatch,
+    /// The memory that the thread held when the call began.
+    held_before: Held,
+    /// The call has looked ahead, so only the decision's limits hold for it.
+    looks_ahead: bool,
+}
+
+const FRESH_DECISION: DecisionMeter = DecisionMeter {
+    operations: 0,
+    moves_made: 0,
+    moves_allowed: None,
+    has_overrun: false,
+    time: Stopwatch::UNSTARTED,
+    time_allowed: Duration::from_secs(limits::DECISION_SECONDS),
+};
+
+// Rhai calls back at each operation with no argument that could carry a meter, so the meters belong to the thread.
+// Whatever runs other code in the middle of a call sets them aside with `apart` or `isolated`.
+thread_local! {
+    static DECISION: RefCell<DecisionMeter> = const { RefCell::new(FRESH_DECISION) };
+    /// `None` between calls.
+    static CALL: RefCell<Option<CallMeter>> = const { RefCell::new(None) };
+    /// Why this call must end. It is kept here as well as returned, because `catch` and Rhai's `sort` swallow errors.
+    static BREACH: RefCell<Option<Error>> = const { RefCell::new(None) };
+}
+
+#[inline]
 pub fn start_decision() {
-    renew_operations();
-    MOVES_MADE.set(0);
-    MOVES_ALLOWED.set(None);
-    HAS_OVERRUN.set(false);
-    DECISION_TIME.set(Stopwatch::UNSTARTED);
+    DECISION.with_borrow_mut(|meter| *meter = DecisionMeter { time_allowed: meter.time_allowed, ..FRESH_DECISION });
 }
 
 /// A fresh budget of operations, on the same clock.
 pub fn renew_operations() {
-    OPERATIONS.set(0);
+    DECISION.with_borrow_mut(|meter| meter.operations = 0);
 }
 
 /// Runs one call into the interpreter, telling it whether it is the outermost: a call made from
@@ -49,66 +70,49 @@ pub fn metered<T>(call: impl FnOnce(bool) -> T) -> T {
     if is_in_call() {
         return call(false);
     }
-    CALL_TIME.set(Some(Stopwatch::started()));
-    HELD_BEFORE_CALL.set(allocator::held());
-    LOOKS_AHEAD.set(false);
+    CALL.set(Some(CallMeter { time: Stopwatch::started(), held_before: allocator::held(), looks_ahead: false }));
     BREACH.take();
     let result = call(true);
-    CALL_TIME.set(None);
+    CALL.set(None);
     result
 }
 
-/// Runs the host's own work from inside a call, whose time and memory it is not counted in. Its calls are their own.
+/// Runs the host's own work from inside a call. Its time and memory are not the call's, but still the decision's.
 pub fn apart<T>(work: impl FnOnce() -> T) -> T {
-    let call_time = CALL_TIME.take();
-    let held_before_call = HELD_BEFORE_CALL.get();
+    let mut call = CALL.take();
     let before = allocator::held();
     let result = work();
-    let after = allocator::held();
-    let bytes = held_before_call.bytes + after.bytes - before.bytes;
-    HELD_BEFORE_CALL.set(Held { bytes, blocks: held_before_call.blocks + after.blocks - before.blocks });
-    CALL_TIME.set(call_time);
+    if let Some(CallMeter { held_before, .. }) = &mut call {
+        let after = allocator::held();
+        held_before.bytes += after.bytes - before.bytes;
+        held_before.blocks += after.blocks - before.blocks;
+    }
+    CALL.set(call);
     result
 }
 
-/// Runs code that is not the script's whose decision is under way. It has budgets of its own.
+/// Runs code that is no part of the decision under way, such as a game's rules, with fresh budgets of its own.
 pub fn with_own_budgets<T>(work: impl FnOnce() -> T) -> T {
-    let operations = OPERATIONS.replace(0);
-    let decision_time = DECISION_TIME.replace(Stopwatch::UNSTARTED);
-    let time_allowed = TIME_ALLOWED.replace(Duration::from_secs(limits::DECISION_SECONDS));
-    let looks_ahead = LOOKS_AHEAD.get();
+    let decision = DECISION.replace(FRESH_DECISION);
     let breach = BREACH.take();
     let result = work();
-    OPERATIONS.set(operations);
-    DECISION_TIME.set(decision_time);
-    TIME_ALLOWED.set(time_allowed);
-    LOOKS_AHEAD.set(looks_ahead);
+    DECISION.set(decision);
     BREACH.set(breach);
     result
 }
 
-/// The moves that a script makes within `work` count in no decision, and no organiser's budget holds for them.
-pub fn with_moves_uncounted<T>(work: impl FnOnce() -> T) -> T {
-    let made = MOVES_MADE.replace(0);
-    let allowed = MOVES_ALLOWED.take();
-    let result = work();
-    MOVES_MADE.set(made);
-    MOVES_ALLOWED.set(allowed);
-    result
-}
-
 pub fn note_look_ahead() {
-    LOOKS_AHEAD.set(true);
+    CALL.with_borrow_mut(|call| call.iter_mut().for_each(|call| call.looks_ahead = true));
 }
 
 /// From here to the end of the decision, a call that takes the script's moves past `most` is broken off.
 pub fn allow_moves(most: u64) {
-    MOVES_ALLOWED.set(Some(most));
+    DECISION.with_borrow_mut(|meter| meter.moves_allowed = Some(most));
 }
 
 #[inline]
 pub fn moves_allowed() -> Option<u64> {
-    MOVES_ALLOWED.get()
+    DECISION.with_borrow(|meter| meter.moves_allowed)
 }
 
 /// The most that the script's moves may come to in this decision.
@@ -119,24 +123,24 @@ pub fn most_moves() -> u64 {
 
 /// The budget has left this decision to the weights alone.
 pub fn note_overrun() {
-    HAS_OVERRUN.set(true);
+    DECISION.with_borrow_mut(|meter| meter.has_overrun = true);
 }
 
 #[inline]
 pub fn has_overrun() -> bool {
-    HAS_OVERRUN.get()
+    DECISION.with_borrow(|meter| meter.has_overrun)
 }
 
 /// Goes on after a call that was broken off, with this count of moves.
 pub fn recount_moves(moves: u64) {
-    MOVES_MADE.set(moves);
+    DECISION.with_borrow_mut(|meter| meter.moves_made = moves);
     BREACH.with_borrow_mut(|breach| breach.take_if(|error| error.is_over_budget()));
 }
 
 /// Counts the moves that a script makes by itself.
 #[inline]
 pub fn count_moves(moves: u64) -> Result<()> {
-    MOVES_MADE.set(moves_made() + moves);
+    DECISION.with_borrow_mut(|meter| meter.moves_made += moves);
     if moves_made() > most_moves() {
         return Err(too_many_moves());
     }
@@ -157,16 +161,16 @@ fn too_many_moves() -> Error {
 /// In this decision.
 #[inline]
 pub fn moves_made() -> u64 {
-    MOVES_MADE.get()
+    DECISION.with_borrow(|meter| meter.moves_made)
 }
 
 /// Interpreted in this decision.
 pub fn operations() -> u64 {
-    OPERATIONS.get()
+    DECISION.with_borrow(|meter| meter.operations)
 }
 
 pub fn is_in_call() -> bool {
-    CALL_TIME.get().is_some()
+    CALL.with_borrow(Option::is_some)
 }
 
 /// Counts one interpreted operation. The error says why the script must stop.
@@ -183,11 +187,18 @@ pub fn count_operation_of_call(steps: u64) -> Result<()> {
     if steps.is_multiple_of(3) {
         return breach().map_or(Ok(()), Err);
     }
-    if steps - steps / 3 > limits::CALL_OPERATIONS && !LOOKS_AHEAD.get() {
+    if steps - steps / 3 > limits::CALL_OPERATIONS
+        && !CALL.with_borrow(|call| call.is_some_and(|call| call.looks_ahead))
+    {
         let message = format!("one call used up its budget of {} operations", grouped(limits::CALL_OPERATIONS));
         BREACH.set(Some(Error::script(message).help(ENDLESS_LOOP)));
     }
     count_operation()
+}
+
+/// Ends the call under way with this error, whatever the script does to catch it.
+pub fn abort_call(error: Error) {
+    BREACH.set(Some(error));
 }
 
 pub fn breach() -> Option<Error> {
@@ -196,8 +207,8 @@ pub fn breach() -> Option<Error> {
 
 fn check_operation() -> Result<()> {
     check_memory()?;
-    let operations = OPERATIONS.get() + 1;
-    OPERATIONS.set(operations);
+    let operations = DECISION.with_borrow(|meter| meter.operations) + 1;
+    DECISION.with_borrow_mut(|meter| meter.operations = operations);
     if !operations.is_multiple_of(OPERATIONS_BETWEEN_CLOCK_READS) {
         return Ok(());
     }
@@ -209,7 +220,7 @@ fn check_operation() -> Result<()> {
 
 fn check_memory() -> Result<()> {
     let now = allocator::held();
-    let before = HELD_BEFORE_CALL.get();
+    let before = CALL.with_borrow(|call| call.as_ref().map_or(now, |call| call.held_before));
     if now.bytes - before.bytes <= limits::SCRIPT_BYTES_HELD && now.blocks - before.blocks <= limits::SCRIPT_BLOCKS_HELD
     {
         return Ok(());
@@ -222,14 +233,11 @@ fn check_memory() -> Result<()> {
 /// Every long piece of work in a decision comes here often, so that it can be stopped.
 #[cold]
 pub fn check_time() -> Result<()> {
-    interrupt::check()?;
-    if let Some(mut stopwatch) = CALL_TIME.get() {
-        let seconds = stopwatch.elapsed().as_secs();
-        CALL_TIME.set(Some(stopwatch));
-        if seconds >= limits::CALL_SECONDS && !LOOKS_AHEAD.get() {
-            let error = Error::script(format!("one call ran for more than {} seconds", limits::CALL_SECONDS));
-            return Err(error.help(ENDLESS_LOOP));
-        }
+    cancel::check()?;
+    let is_too_long = |call: &mut CallMeter| call.time.elapsed().as_secs() >= limits::CALL_SECONDS && !call.looks_ahead;
+    if CALL.with_borrow_mut(|call| call.as_mut().is_some_and(is_too_long)) {
+        let error = Error::script(format!("one call ran for more than {} seconds", limits::CALL_SECONDS));
+        return Err(error.help(ENDLESS_LOOP));
     }
     if is_out_of_time() {
         let note = format!("a decision may take {} seconds of CPU time", limits::DECISION_SECONDS);
@@ -239,18 +247,15 @@ pub fn check_time() -> Result<()> {
 }
 
 pub fn is_out_of_time() -> bool {
-    let mut stopwatch = DECISION_TIME.get();
-    let elapsed = stopwatch.elapsed();
-    DECISION_TIME.set(stopwatch);
-    elapsed >= TIME_ALLOWED.get()
+    DECISION.with_borrow_mut(|meter| meter.time.elapsed() >= meter.time_allowed)
 }
 
 /// Runs a decision that fails after `most` of CPU time, if that is sooner than usual.
 pub fn within_time<T>(most: Duration, decide: impl FnOnce() -> T) -> T {
-    let usual = TIME_ALLOWED.get();
-    TIME_ALLOWED.set(most.min(usual));
+    let usual = DECISION.with_borrow(|meter| meter.time_allowed);
+    DECISION.with_borrow_mut(|meter| meter.time_allowed = most.min(usual));
     let decision = decide();
-    TIME_ALLOWED.set(usual);
+    DECISION.with_borrow_mut(|meter| meter.time_allowed = usual);
     decision
 }
 

@@ -6,11 +6,18 @@ use std::fmt::Write;
 use plotwright_core::{Error, Result, limits};
 use rhai::{Dynamic, EvalAltResult, FnPtr, Position};
 
+use super::meter;
+
 /// What a function that scripts call returns.
 pub type Native<T> = Result<T, Box<EvalAltResult>>;
 
 /// One of our errors, on its way through the interpreter.
 pub fn fail(error: Error) -> Box<EvalAltResult> {
+    if error.is_fatal() {
+        // A script that caught the game's own mistake could read secrets in it, and would play on in a broken game.
+        meter::abort_call(error.clone());
+        return EvalAltResult::ErrorTerminated(Dynamic::from(error), Position::NONE).into();
+    }
     EvalAltResult::ErrorRuntime(Dynamic::from(error), Position::NONE).into()
 }
 

@@ -10,7 +10,7 @@ use rhai::{
 
 use super::names::SUFFIX;
 use super::tokens::{Offsets, RunLength, Token, function_head};
-use super::tree::{At, CALL_IN_CALLERS_SCOPE, Entry, Expr, For, Function, Kind, Loop, Pattern, Switch, Syntax};
+use super::tree::{At, CALL_IN_CALLERS_SCOPE, Expr, For, Function, Kind, Loop, MapEntry, Pattern, Switch, Syntax};
 
 pub struct Parsed {
     pub ast: AST,
@@ -286,7 +286,7 @@ impl Converter<'_> {
             E::Map(map, _) => Kind::Map(
                 map.0
                     .iter()
-                    .map(|(key, value)| Entry {
+                    .map(|(key, value)| MapEntry {
                         key: key.name.to_string(),
                         at: self.at(key.pos),
                         value: self.expr(value),

@@ -33,7 +33,7 @@ pub struct Item {
 }
 
 /// One of a map, or one item of an array.
-pub struct Entry {
+pub struct OutlineItem {
     /// For an item, its index.
     pub key: String,
     /// Its first word.
@@ -136,7 +136,7 @@ impl Outline {
     }
 
     /// Those of a value that starts as a map or an array does; else none.
-    pub fn entries(&self, value: Range<usize>) -> Vec<Entry> {
+    pub fn entries(&self, value: Range<usize>) -> Vec<OutlineItem> {
         let is_map = self.text(value.start) == "#{";
         let mut entries = Vec::new();
         if !is_map && self.text(value.start) != "[" {
@@ -146,9 +146,9 @@ impl Outline {
         while start < value.end && nesting_change(self.text(start)) >= 0 {
             let end = self.end_of_part(start..value.end, ",");
             if !is_map {
-                entries.push(Entry { key: entries.len().to_string(), start, value: start..end });
+                entries.push(OutlineItem { key: entries.len().to_string(), start, value: start..end });
             } else if start + 1 < end && self.text(start + 1) == ":" {
-                entries.push(Entry { key: self.content(start).to_owned(), start, value: start + 2..end });
+                entries.push(OutlineItem { key: self.content(start).to_owned(), start, value: start + 2..end });
             }
             start = end + usize::from(self.text(end) == ",");
         }
@@ -156,7 +156,7 @@ impl Outline {
     }
 
     /// Those under a constant and then these keys: `["PLOTS", "dig"]`.
-    pub fn entries_at(&self, path: &[&str]) -> Vec<Entry> {
+    pub fn entries_at(&self, path: &[&str]) -> Vec<OutlineItem> {
         self.value_at(path).map(|value| self.entries(value)).unwrap_or_default()
     }
 

@@ -44,7 +44,7 @@ pub enum Kind {
     /// `this` is the variable of that name.
     Variable(String),
     Array(Vec<Expr>),
-    Map(Vec<Entry>),
+    Map(Vec<MapEntry>),
     /// Operators are calls too, and `a in b` is `contains(b, a)`.
     Call(String, Vec<Expr>),
     /// The first argument is the receiver.
@@ -74,7 +74,7 @@ pub enum Kind {
 }
 
 #[derive(Debug)]
-pub struct Entry {
+pub struct MapEntry {
     pub key: String,
     pub at: At,
     pub value: Expr,

@@ -4,7 +4,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use plotwright_arena::stats::Moments;
-use plotwright_arena::{Contestant, Halt, MatchConfig, MatchRunner, Order, Pool, Side, Update};
+use plotwright_arena::{Contestant, MatchConfig, MatchRunner, Order, Pool, Side, Update};
+use plotwright_core::cancel::CancelToken;
 use plotwright_core::text::printable;
 use plotwright_core::{Contest, End, LearningGoal, Result};
 use plotwright_script::Strategy;
@@ -55,14 +56,14 @@ pub struct ExamResult {
 
 impl Measure {
     pub fn of(plan: &Plan<'_>) -> Self {
-        let rules = &plan.strategy.rules().set;
-        let takes_turns = rules.contest() == Contest::Payoff;
+        let rules = plan.strategy.rules().properties();
+        let takes_turns = rules.contest == Contest::Payoff;
         let mut rivals = plan.rivals.to_vec();
         // Against a copy of itself, what one gains the other would lose.
         if rivals.is_empty() && takes_turns && !rules.is_cooperative() {
             rivals.push(plotwright_arena::silent(plan.strategy.named("itself untrained")));
         }
-        let figure = match rules.contest() {
+        let figure = match rules.contest {
             _ if !rivals.is_empty() && !plan.counts_score() => Figure::Points,
             Contest::Survival if rivals.is_empty() && plan.goal == LearningGoal::Survival => Figure::Moves,
             _ => Figure::Score,
@@ -73,7 +74,7 @@ impl Measure {
     /// What its figures count.
     pub fn unit(&self, plan: &Plan<'_>) -> String {
         let counted = match self.figure {
-            Figure::Score => plan.strategy.rules().set.score_name(),
+            Figure::Score => &*plan.strategy.rules().properties().score_name,
             Figure::Moves => "moves a game",
             Figure::Points => "percent of the points",
         };
@@ -133,10 +134,11 @@ impl Exam<'_> {
         let is_wanted = |&number: &u64| has_time(if number < FEWEST_GAMES { OVERTIME } else { 1 });
         let numbers = (0..self.games.unwrap_or(MOST_GAMES)).take_while(is_wanted);
 
-        let play = |number: u64, halt: &Halt| {
+        let play = |number: u64, halt: &CancelToken| {
             let Seated { contestants, side, deal } = measure.seated(self.plan, &*own, number);
-            let mut runner = MatchRunner::new(&config, plotwright_arena::game_seed(self.plan.seed, deal), &contestants);
-            runner.finish(|_| !halt.is_set() && has_time(OVERTIME));
+            let mut runner =
+                MatchRunner::new(&config, plotwright_arena::game_seed(self.plan.seed, deal), &contestants)?;
+            runner.finish(|_| !halt.is_cancelled() && has_time(OVERTIME))?;
             runner.check_no_fault()?;
             let sides = runner.sides();
             Ok((measure.figure(&sides, side), sides[side].end))
@@ -144,8 +146,7 @@ impl Exam<'_> {
         let mut result = ExamResult::default();
         pool.run(Order::Finished, numbers, play, |update| {
             match update {
-                Update::Done(game) => {
-                    let (figure, end) = game?;
+                Update::Done((figure, end)) => {
                     result.figures.add(figure);
                     result.unfinished += u64::from(matches!(end, End::Unfinished | End::Capped));
                 }
@@ -158,7 +159,7 @@ impl Exam<'_> {
 }
 
 pub(super) fn seats_in_a_game(plan: &Plan<'_>) -> usize {
-    let rules = &plan.strategy.rules().set;
+    let rules = plan.strategy.rules().properties();
     let wanted = if plan.has_rivals() { 2 } else { 1 };
-    wanted.clamp(*rules.seats().start(), *rules.seats().end())
+    wanted.clamp(*rules.seats.start(), *rules.seats.end())
 }

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use plotwright_arena::{Contestant, Halt};
+use plotwright_arena::Contestant;
+use plotwright_core::cancel::CancelToken;
 use plotwright_core::{Contest, LearningGoal, Ranking, Result, Rng, Stream, mix};
 use plotwright_model::Floats;
 use plotwright_script::{Strategy, StrategySpec};
@@ -27,7 +28,7 @@ pub struct Plan<'a> {
 /// A model's numbers, while threads improve them.
 pub trait Learner: Sync {
     /// Plays and learns until the budget is spent.
-    fn work(&self, rng: Rng, progress: &Progress, halt: &Halt) -> Result<()>;
+    fn work(&self, rng: Rng, progress: &Progress, halt: &CancelToken) -> Result<()>;
 
     /// Those of the shape's tensors, end to end.
     fn snapshot(&self) -> Result<Floats>;
@@ -36,12 +37,12 @@ pub trait Learner: Sync {
 impl Plan<'_> {
     /// Whether other sides share its games.
     pub(super) fn has_rivals(&self) -> bool {
-        self.strategy.rules().set.contest() != Contest::Race
+        self.strategy.rules().properties().contest != Contest::Race
     }
 
     /// Whether a finished game is worth its score, and not its result.
     pub(super) fn counts_score(&self) -> bool {
-        !self.has_rivals() || self.strategy.rules().set.is_cooperative() || self.ranking == Ranking::Score
+        !self.has_rivals() || self.strategy.rules().properties().is_cooperative() || self.ranking == Ranking::Score
     }
 
     /// A run that goes on from another meets other games, even with the same seed.

@@ -19,7 +19,8 @@ pub fn goal_of(strategy: &Strategy) -> Result<LearningGoal> {
                 .help("give a step primitive a weight, or write a `reward` hook"))
         }
         Some(goal) => Ok(goal),
-        None => Ok(strategy.rules().set.usual_learning_goal(has_rewards)),
+        None if has_rewards => Ok(strategy.rules().properties().goal_with_rewards),
+        None => Ok(strategy.rules().properties().goal_without_rewards),
     }
 }
 
@@ -27,7 +28,7 @@ pub fn goal_of(strategy: &Strategy) -> Result<LearningGoal> {
 /// as the game is played for.
 pub fn ranking_of(strategy: &Strategy, asked: Option<Ranking>, output: &ModelOutput) -> Ranking {
     let learned = output.earlier_history().filter(|earlier| earlier.goal == LearningGoal::Result);
-    asked.or(learned.map(|earlier| earlier.rank)).unwrap_or(strategy.rules().set.objective().ranking)
+    asked.or(learned.map(|earlier| earlier.rank)).unwrap_or(strategy.rules().properties().objective.ranking)
 }
 
 /// Values that were learned for one thing are ruined by a little training for another, so that is refused.

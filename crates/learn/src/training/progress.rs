@@ -35,7 +35,7 @@ struct Scores {
     since_last_status: Moments,
 }
 
-pub struct Status {
+pub struct SaveStatus {
     pub elapsed: Duration,
     /// Over all runs.
     pub games: u64,
@@ -123,10 +123,10 @@ impl Progress {
         history
     }
 
-    pub fn take_status(&self, saved: &History) -> Status {
+    pub fn take_status(&self, saved: &History) -> SaveStatus {
         let History { games, moves, .. } = *saved;
         let scores = std::mem::take(&mut self.scores().since_last_status);
-        Status { elapsed: self.elapsed(), games, moves, scores, unit: saved.unit.clone() }
+        SaveStatus { elapsed: self.elapsed(), games, moves, scores, unit: saved.unit.clone() }
     }
 
     fn scores(&self) -> MutexGuard<'_, Scores> {

@@ -2,15 +2,16 @@
 
 use std::time::{Duration, Instant};
 
-use plotwright_arena::{Halt, Order, Pool, Update};
+use plotwright_arena::{Order, Pool, Update};
 use plotwright_core::Result;
+use plotwright_core::cancel::CancelToken;
 use plotwright_model::{Form, History};
 
 use super::learner::{Learner, Plan};
 use super::lineage::history_to_go_on_with;
 use super::network::NetworkLearner;
 use super::output::ModelOutput;
-use super::progress::{Budget, Progress, Status};
+use super::progress::{Budget, Progress, SaveStatus};
 use super::tables::TableTraining;
 
 /// Saves are frequent while the model changes quickly, and never take much of the time.
@@ -21,7 +22,7 @@ const WAIT_FOR_EACH_SECOND_OF_SAVING: u32 = 30;
 
 pub enum TrainingNews<'a> {
     Tick(&'a Progress),
-    Saved(Status),
+    Saved(SaveStatus),
 }
 
 /// `tell` says whether to go on. What has been learned is saved however it is stopped.
@@ -55,7 +56,7 @@ fn run(
     mut tell: impl FnMut(TrainingNews<'_>) -> bool,
 ) -> Result<History> {
     let moves_before = progress.history().moves;
-    let work = |thread: usize, halt: &Halt| learner.work(plan.rng(moves_before, thread), &progress, halt);
+    let work = |thread: usize, halt: &CancelToken| Ok(learner.work(plan.rng(moves_before, thread), &progress, halt));
     let mut next_save = SHORTEST_WAIT;
     let mut failure = None;
     pool.run(Order::Finished, 0..pool.threads, work, |update| {
@@ -84,7 +85,7 @@ fn run(
         tell(TrainingNews::Saved(progress.take_status(&history)));
     }
     match failure {
-        Some(error) if !plotwright_core::interrupt::is_requested() => Err(error),
+        Some(error) if !plotwright_core::cancel::is_cancelled() => Err(error),
         _ => Ok(history),
     }
 }

@@ -35,7 +35,7 @@ fn figures(script: &str, rules: Rules, against: Option<&str>, runs: &[u64]) -> V
     let plan = Plan {
         strategy: &strategy,
         spec: &spec_with(ModelChoice::Unread),
-        ranking: rules.set.objective().ranking,
+        ranking: rules.properties().objective.ranking,
         goal: goal_of(&strategy).unwrap(),
         rivals: &rivals,
         seed: 1,

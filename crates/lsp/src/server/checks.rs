@@ -6,9 +6,9 @@ use std::time::Duration;
 
 use lsp_types::DiagnosticSeverity;
 use plotwright_arena::{rehearsal, silent};
-use plotwright_core::interrupt::Cancellation;
+use plotwright_core::cancel::CancelToken;
 use plotwright_core::text::Source;
-use plotwright_core::{Error, GameScript, GameText, Result, Rules, interrupt, limits, name_of_game};
+use plotwright_core::{Error, GameScript, GameText, Result, Rules, cancel, limits, name_of_game};
 use plotwright_language::{LoadOptions, ScriptSource, Severity};
 use plotwright_model::Model;
 use plotwright_script::{ScriptedRules, StrategySpec};
@@ -22,7 +22,7 @@ pub struct Check {
     pub origin: ScriptSource,
     pub text: Source,
     pub options: LoadOptions,
-    pub cancellation: Cancellation,
+    pub cancellation: CancelToken,
 }
 
 #[derive(Clone, Default)]
@@ -48,7 +48,7 @@ impl Check {
             let error = Error::input(format!("the text is larger than the limit of {} MiB", limits::FILE_BYTES >> 20));
             return report(Findings { marks: vec![Mark::of_mistake(error)], ..Findings::default() });
         }
-        interrupt::until_cancelled(&self.cancellation, || {
+        cancel::under(&self.cancellation, || {
             let Review { diagnostics, files, rules, model, sound_strategy, is_sound_game } =
                 review(&self.origin, &self.text, &self.options);
             let mut findings = Findings { marks: diagnostics.into_iter().map(Mark::of).collect(), files, rules, model };
@@ -58,7 +58,7 @@ impl Check {
             }
 
             std::thread::sleep(PAUSE_BEFORE_PLAY);
-            if self.cancellation.is_set() {
+            if self.cancellation.is_cancelled() {
                 return;
             }
             let played = sound_strategy.map_or_else(|| self.try_game(), try_strategy);

@@ -10,7 +10,7 @@ use lsp_types::{
     DidOpenTextDocumentParams, DocumentSymbolParams, InitializeParams, Position, PublishDiagnosticsParams,
     TextDocumentPositionParams, TextDocumentSyncKind, Url,
 };
-use plotwright_core::interrupt::Cancellation;
+use plotwright_core::cancel::CancelToken;
 use plotwright_core::{Error, Result, threads};
 use plotwright_language::LoadOptions;
 use serde::Serialize;
@@ -28,7 +28,7 @@ enum Input {
     Message(Result<Message, Garbled>),
     /// Nothing more can be read.
     End(Result<()>),
-    Found(Url, Cancellation, Findings),
+    Found(Url, CancelToken, Findings),
 }
 
 #[derive(PartialEq)]
@@ -59,7 +59,7 @@ pub fn serve(options: LoadOptions) -> Result<()> {
                 Input::Message(Ok(Message::Response(_))) => {}
                 Input::Message(Err(garbled)) => refuse(garbled)?,
                 Input::End(outcome) => return outcome,
-                Input::Found(_, cancellation, _) if cancellation.is_set() => {}
+                Input::Found(_, cancellation, _) if cancellation.is_cancelled() => {}
                 Input::Found(address, _, findings) => {
                     if let Some(diagnostics) = server.workspace.take_findings(address, findings) {
                         publish(diagnostics)?;

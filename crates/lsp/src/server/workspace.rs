@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use lsp_types::{CodeAction, Location, Position, PublishDiagnosticsParams, Range, Url};
-use plotwright_core::interrupt::Cancellation;
+use plotwright_core::cancel::CancelToken;
 use plotwright_core::text::Source;
 use plotwright_core::{GAME_ENDING, limits};
 use plotwright_files::is_text_of;
@@ -29,7 +29,7 @@ struct Document {
     text: Source,
     version: i32,
     /// That of its latest check; `None` while one is due.
-    check: Option<Cancellation>,
+    check: Option<CancelToken>,
     findings: Findings,
     /// Empty from a change to the end of its check.
     published: Vec<Published>,
@@ -91,7 +91,7 @@ impl Workspace {
                 origin: document.origin.clone(),
                 text: document.text.clone(),
                 options: LoadOptions { loaded_game: document.findings.rules.clone(), ..options },
-                cancellation: document.check.insert(Cancellation::default()).clone(),
+                cancellation: document.check.insert(CancelToken::default()).clone(),
             };
             checks.push((address, check));
         }
@@ -167,7 +167,7 @@ impl Workspace {
 impl Document {
     fn call_off_check(&mut self) {
         if let Some(cancellation) = self.check.take() {
-            cancellation.set();
+            cancellation.cancel();
         }
     }
 }

@@ -4,12 +4,12 @@ use std::io;
 use std::io::{BufRead, Write};
 use std::sync::Arc;
 
-use plotwright_arena::{Contestant, Player};
-use plotwright_core::{Actor, Error, ErrorKind, Position, Result, Rules, Turn};
+use plotwright_arena::Contestant;
+use plotwright_core::{Actor, Error, ErrorKind, Player, Position, Result, Rules, Thought, Turn, Wanted};
 use plotwright_games::tetris::modes::position::Wells;
 use plotwright_games::tetris::rules::fields::TetrisRules;
 use plotwright_games::tetris::rules::piece::Placement;
-use plotwright_script::{Strategy, Thought, Wanted};
+use plotwright_script::Strategy;
 use serde_json::{Value, json};
 
 use super::game::FollowedGame;

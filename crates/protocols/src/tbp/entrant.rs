@@ -5,12 +5,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use plotwright_arena::{Contestant, Player, Protocol};
-use plotwright_core::{Error, Result, Rules, Turn, interrupt, limits};
+use plotwright_arena::{Contestant, Protocol};
+use plotwright_core::{Decision, Error, Player, Result, Rules, Turn, Wanted, cancel, limits};
 use plotwright_games::tetris::modes::position::Wells;
 use plotwright_games::tetris::rules::piece::Placement;
 use plotwright_games::tetris::rules::well::Well;
-use plotwright_script::{Decision, Wanted};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -253,7 +252,7 @@ fn accept(suggestion: &Value, legal: &[Placement]) -> Option<Accepted> {
 /// Sleeps in slices, so that it can be interrupted, and so that time spent suspended does not count.
 fn wait(mut left: Duration) -> Result<()> {
     while !left.is_zero() {
-        interrupt::check()?;
+        cancel::check()?;
         let started = Instant::now();
         std::thread::sleep(left.min(SLICE));
         left = left.saturating_sub(started.elapsed().min(2 * SLICE));

@@ -7,7 +7,7 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, SyncSender};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak, mpsc};
 use std::time::{Duration, Instant};
 
-use plotwright_core::{Error, Result, interrupt, limits, threads};
+use plotwright_core::{Error, Result, cancel, limits, threads};
 
 use super::message;
 use super::message::{FromBot, Start, ToBot};
@@ -85,7 +85,7 @@ impl Process {
     pub fn expect<T>(&self, what: &str, read: impl Fn(FromBot) -> Option<T>) -> Result<T> {
         let mut patience = self.patience();
         while patience.spent().as_secs() < limits::TBP_PATIENCE_SECONDS {
-            interrupt::check()?;
+            cancel::check()?;
             let problem = match self.answers.recv_timeout(SLICE) {
                 Ok(Ok(FromBot::Error { reason })) => format!("the bot reported an error: {reason}"),
                 Ok(Ok(message)) => match read(message) {

@@ -6,10 +6,8 @@ use std::sync::mpsc::{Receiver, Sender};
 use std::sync::{Arc, mpsc};
 use std::thread::JoinHandle;
 
-use plotwright_arena::Player;
-use plotwright_core::{Error, Move, Result, Turn, threads};
+use plotwright_core::{Error, Listener, Move, Player, Result, Thought, Turn, threads};
 use plotwright_games::tetris::modes::position::Wells;
-use plotwright_script::{Listener, Thought};
 
 pub struct Thinker {
     orders: Sender<Order>,

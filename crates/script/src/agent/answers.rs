@@ -2,12 +2,11 @@
 
 use std::sync::Arc;
 
-use plotwright_core::{Answer, Error, Move, Result, check_answer_keys, limits};
+use plotwright_core::{Answer, Error, Move, Result, Stats, check_answer_keys, limits};
 use plotwright_language::{Declarations, SearchKeys, Term, describe, number, search_keys};
 use rhai::Dynamic;
 use serde_json::Number;
 
-use super::decision::Stats;
 use crate::bindings::subjects::{Board, SharedBatch, Step};
 
 pub struct PlotAnswer {
@@ -124,28 +123,31 @@ fn legal_move(moves: &Arc<SharedBatch>, value: &Dynamic, source: &str) -> Option
             Error::script(format!("{source} a move that is not from its own `turn.moves`"))
                 .help("to follow a plan, find the move there that does the same, such as by its `.cells`")
         };
-        return Some(lane_of(&step, moves).map(|lane| legal[lane]).ok_or_else(stranger));
+        return Some(lane_of(&step, moves).and_then(|lane| Ok(legal[lane.ok_or_else(stranger)?])));
     }
     let name = value.as_immutable_string_ref().ok()?;
-    let labels = || (0..legal.len()).map(|lane| moves.batch.label(lane));
-    Some(match labels().position(|label| label.eq_ignore_ascii_case(name.trim())) {
-        Some(lane) => Ok(legal[lane]),
-        None => {
-            let error = Error::script(format!("{source} \"{}\", which is not a legal move here", *name));
-            Err(error.suggest(&name, labels()))
+    let mut labels = Vec::new();
+    for (lane, &mv) in legal.iter().enumerate() {
+        match moves.batch.label(lane) {
+            Ok(label) if label.eq_ignore_ascii_case(name.trim()) => return Some(Ok(mv)),
+            Ok(label) => labels.push(label),
+            Err(error) => return Some(Err(error)),
         }
-    })
+    }
+    Some(Err(Error::script(format!("{source} \"{}\", which is not a legal move here", *name)).suggest(&name, labels)))
 }
 
 /// The same move from `turn.board.moves()` will do too.
-fn lane_of(step: &Step, moves: &Arc<SharedBatch>) -> Option<usize> {
+fn lane_of(step: &Step, moves: &Arc<SharedBatch>) -> Result<Option<usize>> {
     let Board { shared, lane, .. } = &step.board;
     if Arc::ptr_eq(shared, moves) {
-        return Some(*lane);
+        return Ok(Some(*lane));
     }
-    let own_lane = moves.batch.moves().iter().position(|&mv| mv == shared.batch.moves()[*lane])?;
-    let is_same = shared.depth == moves.depth && shared.batch.grid(*lane) == moves.batch.grid(own_lane);
-    is_same.then_some(own_lane)
+    let Some(own_lane) = moves.batch.moves().iter().position(|&mv| mv == shared.batch.moves()[*lane]) else {
+        return Ok(None);
+    };
+    let is_same = shared.depth == moves.depth && shared.batch.grid(*lane)? == moves.batch.grid(own_lane)?;
+    Ok(is_same.then_some(own_lane))
 }
 
 /// What `finish` returns. A key whose value is `()` is left out, and a boolean is 0 or 1.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use plotwright_core::{Actor, GivenPosition, Turn, view_of, with_line};
-use plotwright_language::{meter, prints};
+use plotwright_language::engine;
 use plotwright_search::{Scale, Scorer, UNBOUNDED_WIN, Walker};
 
 use crate::Workspace;
@@ -18,16 +18,17 @@ pub fn worth_of_a_win(program: &Program, weights: &Arc<Weights>) -> f64 {
     if !scorer.has_evaluation() && !scorer.has_rewards() {
         return 1.0;
     }
-    let rules = &program.rules.set;
+    let rules = &program.rules;
     let measure = || {
-        let start = rules.set_up(&GivenPosition { seed: Some(0), ..GivenPosition::default() }).ok()?;
-        let Actor::Seat(seat) = start.actor() else { return None };
-        let view = view_of(&*start, seat);
-        let scale = Scale::new(rules.objective(), UNBOUNDED_WIN);
-        let mut tree = view.tree(seat, None);
-        Some(with_line(Turn { position: &*view, seat }, &mut *tree, |line| {
-            plotwright_search::worth_of_a_win(Walker::new(line, &mut scorer, seat, scale))
-        }))
+        let start = rules.set.set_up(&GivenPosition { seed: Some(0), ..GivenPosition::default() })?;
+        let Actor::Seat(seat) = start.actor() else { return Ok(1.0) };
+        let view = view_of(&*start, seat)?;
+        let scale = Scale::new(&rules.properties().objective, UNBOUNDED_WIN);
+        let mut tree = view.tree(seat, None)?;
+        with_line(Turn { position: &*view, seat }, rules.properties().secrets, &mut *tree, |line| {
+            Ok(plotwright_search::worth_of_a_win(Walker::new(line, &mut scorer, seat, scale)))
+        })
     };
-    prints::without_prints(|| meter::with_own_budgets(|| meter::with_moves_uncounted(measure))).unwrap_or(1.0)
+    // A game that fails here fails in play too, where that is reported.
+    engine::isolated(measure).unwrap_or(1.0)
 }

@@ -5,7 +5,7 @@ use rhai::Dynamic;
 
 /// It holds no strategy, so keeping many keeps no old version, and no old model, alive.
 #[derive(Clone)]
-pub struct Memory {
+pub struct ScriptMemory {
     /// Empty if no plot is in force.
     pub(crate) plot: String,
     pub(crate) notes: Dynamic,

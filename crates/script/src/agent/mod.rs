@@ -2,7 +2,6 @@
 
 pub mod answers;
 pub mod calibration;
-pub mod decision;
 pub mod memory;
 pub mod notes;
 pub mod ponder;

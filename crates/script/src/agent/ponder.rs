@@ -1,9 +1,8 @@
 //! Thinking ahead of a question: ever larger searches, each led by the best lines of the last.
 
-use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use plotwright_core::{Error, Move, Result, Tree, Turn};
+use plotwright_core::{Error, Listener, Move, Result, Thought, Tree, Turn};
 use plotwright_language::meter;
 use plotwright_search::Query;
 
@@ -14,22 +13,6 @@ use super::state::AgentState;
 /// Done in well under a frame.
 const FIRST_NODES: u64 = 2_000;
 const LINES_KEPT: usize = 24;
-
-/// Who waits for the thinking.
-pub struct Listener<'a> {
-    /// Set once the position is of no more use.
-    pub halt: &'a AtomicBool,
-    pub hear: &'a mut dyn FnMut(Thought),
-}
-
-/// The best move so far.
-#[derive(Clone, Debug)]
-pub struct Thought {
-    pub mv: Move,
-    /// Of all searches in this position.
-    pub nodes: u64,
-    pub plot: String,
-}
 
 #[derive(Default)]
 pub struct Ponderer {

@@ -1,15 +1,17 @@
 //! A strategy in one game, and the decisions that it makes.
 
-use plotwright_core::{Choice, Error, Move, Question, Result, Rng, Stream, Tree, Turn};
+use plotwright_core::{
+    Choice, Cost, Decision, Error, Explanation, Listener, Move, Question, Result, Rng, Stats, Stream, Trace, Tree,
+    Turn, Wanted,
+};
 use plotwright_language::{EntryPoint, Hook, meter, weighed};
 use plotwright_search::{Query, RankedMove, Searcher};
 use rhai::Dynamic;
 
 use super::answers;
 use super::answers::{Chosen, Returned};
-use super::decision::{Cost, Decision, Explanation, Stats, Trace, Wanted};
-use super::memory::Memory;
-use super::ponder::{Listener, Ponderer};
+use super::memory::ScriptMemory;
+use super::ponder::Ponderer;
 use super::search_workers::{Crew, Errand};
 use super::state::AgentState;
 use crate::Strategy;
@@ -44,7 +46,7 @@ impl ScriptAgent {
     }
 
     pub fn decide(&mut self, turn: Turn<'_>, wanted: Wanted) -> Result<Decision> {
-        let mut tree = turn.position.tree(turn.seat, self.spare_tree.take());
+        let mut tree = turn.position.tree(turn.seat, self.spare_tree.take())?;
         let (decision, bytes) = weighed(|| self.decide_in(turn, &mut *tree, wanted));
         if Crew::was_large(decision.as_ref().map_or(0, |decision| decision.cost.nodes), bytes) {
             self.crew = Crew::new(self.state.strategy.program(), Searcher::default());
@@ -56,7 +58,7 @@ impl ScriptAgent {
 
     /// Thinks until it is halted. The agent is changed only by `note_played`.
     pub fn ponder(&mut self, turn: Turn<'_>, listener: &mut Listener<'_>) -> Result<()> {
-        let mut tree = turn.position.tree(turn.seat, self.spare_tree.take());
+        let mut tree = turn.position.tree(turn.seat, self.spare_tree.take())?;
         let outcome = self.ponderer.ponder(self.state.clone(), &mut self.crew, turn, &mut *tree, listener);
         self.spare_tree = Some(tree);
         outcome
@@ -84,21 +86,21 @@ impl ScriptAgent {
 
     /// Changes the agent as deciding would, without searching.
     pub fn think_along(&mut self, turn: Turn<'_>) -> Result<()> {
-        let mut tree = turn.position.tree(turn.seat, self.spare_tree.take());
+        let mut tree = turn.position.tree(turn.seat, self.spare_tree.take())?;
         let intent = self.state.intend(turn, &mut *tree);
         self.spare_tree = Some(tree);
         intent.map(drop)
     }
 
     /// `None` if the script leaves the answer to the game.
-    pub fn answer(&mut self, turn: Turn<'_>, question: &Question<'_>) -> Result<Option<Vec<Move>>> {
+    pub fn answer(&mut self, turn: Turn<'_>, question: &Question) -> Result<Option<Vec<Move>>> {
         let routines = &self.state.strategy.program().routines;
         let Some(&EntryPoint::Hook(hook)) =
             routines.iter().map(|routine| &routine.entry).find(|entry| is_asked(entry, question))
         else {
             return Ok(None);
         };
-        self.ask(hook, turn, |answer| (question.read)(&Returned(answer)))
+        self.ask(hook, turn, |answer| (question.read)(turn, &Returned(answer)))
     }
 
     /// What the script says of a game that has ended.
@@ -127,7 +129,7 @@ impl ScriptAgent {
         &self.state
     }
 
-    pub fn recall(&mut self, memory: Memory) {
+    pub fn recall(&mut self, memory: &ScriptMemory) {
         self.state.recall(memory);
     }
 
@@ -139,7 +141,7 @@ impl ScriptAgent {
     }
 
     fn ask<T>(&mut self, hook: Hook, turn: Turn<'_>, read: impl FnOnce(Dynamic) -> Result<T>) -> Result<Option<T>> {
-        let mut tree = turn.position.tree(turn.seat, self.spare_tree.take());
+        let mut tree = turn.position.tree(turn.seat, self.spare_tree.take())?;
         let answer = self.state.ask(hook, turn, &mut *tree, read);
         self.spare_tree = Some(tree);
         answer
@@ -189,15 +191,17 @@ impl ScriptAgent {
             decision.explanation = Some(Box::new(explained));
         } else if wanted == Wanted::MoveAndTrace {
             meter::start_decision();
-            let step = &candidates::steps_along(&[mv], tree, weights)[0];
-            let readings = strategy.primitives_read().filter_map(|index| program.reading(index, step).ok()).collect();
+            let step = &candidates::steps_along(&[mv], tree, weights)?[0];
+            let readings = strategy.primitives_read().map(|index| program.reading(index, step));
+            let readings =
+                readings.filter(|reading| reading.as_ref().err().is_none_or(Error::is_fatal)).collect::<Result<_>>()?;
             decision.trace = Some(Box::new(Trace { value, readings }));
         }
         Ok(decision)
     }
 }
 
-fn is_asked(entry: &EntryPoint, question: &Question<'_>) -> bool {
+fn is_asked(entry: &EntryPoint, question: &Question) -> bool {
     matches!(entry, EntryPoint::Hook(Hook::Question(name)) if *name == question.hook)
 }
 

@@ -85,7 +85,7 @@ impl Crew {
         program.overrun.note();
         meter::note_overrun();
         tree.truncate(ROOT + 1);
-        let first_move = tree.expand(ROOT).moves().iter().copied().find(|&mv| query.allows(mv));
+        let first_move = tree.expand(ROOT)?.moves().iter().copied().find(|&mv| query.allows(mv));
         let moves_before = meter::moves_made();
         let mut scorer = self.workspace.scorer(program, weights).without_functions();
         let worker = Worker { tree, shortcuts: None, scorer: &mut scorer };
@@ -120,10 +120,10 @@ impl Crew {
         let Errand { turn, program, weights, settings } = errand;
         // Only a search whose method was changed in play has not had this measured at load.
         let win = settings.win().unwrap_or_else(|| worth_of_a_win(program, weights));
-        let scale = Scale::new(program.rules.set.objective(), win);
+        let scale = Scale::new(&program.rules.properties().objective, win);
         let mut scorer = self.workspace.scorer(program, weights);
         let query = Query { seed: mix(query.seed, turn.move_number()), ..query };
-        with_line(turn, tree, |line| {
+        with_line(turn, program.rules.properties().secrets, tree, |line| {
             self.searcher.search_line(Walker::new(line, &mut scorer, turn.seat, scale), settings, query)
         })
     }
@@ -135,7 +135,7 @@ impl Crew {
         let mut trees = vec![tree];
         let mut scorers = vec![self.workspace.scorer(program, weights)];
         for Helper { workspace, spare_tree } in &mut self.helpers {
-            let tree = turn.position.tree(turn.seat, spare_tree.take());
+            let tree = turn.position.tree(turn.seat, spare_tree.take())?;
             trees.push(&mut **spare_tree.insert(tree));
             scorers.push(workspace.scorer(program, weights));
         }

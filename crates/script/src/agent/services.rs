@@ -35,7 +35,7 @@ impl Services for Program {
     ) -> Result<Vec<RankedMove>> {
         let mut setup = weights.search.clone();
         setup.set_all(keys, &self.rules)?;
-        let mut tree = turn.position.tree(turn.seat, None);
+        let mut tree = turn.position.tree(turn.seat, None)?;
         let mut crew = Crew::new(self, SPARE_SEARCHER.take().unwrap_or_default());
         let moves_before = meter::moves_made();
         let errand = Errand { turn, program: self, weights, settings: &setup.settings };

@@ -8,7 +8,7 @@ use rhai::{Dynamic, Map};
 
 use super::answers;
 use super::answers::{Chosen, PlotAnswer, PlotChange};
-use super::memory::Memory;
+use super::memory::ScriptMemory;
 use crate::Strategy;
 use crate::bindings::subjects;
 use crate::bindings::subjects::{Root, SharedBatch};
@@ -49,15 +49,15 @@ impl AgentState {
         Self { strategy, plot, ..self }
     }
 
-    pub fn memory(&self) -> Memory {
+    pub fn memory(&self) -> ScriptMemory {
         let plot = self.plot_weights().plot_name().to_owned();
-        Memory { plot, notes: self.notes.clone(), rng: self.rng.clone(), moves_owed: self.moves_owed }
+        ScriptMemory { plot, notes: self.notes.clone(), rng: self.rng.clone(), moves_owed: self.moves_owed }
     }
 
-    pub(crate) fn recall(&mut self, memory: Memory) {
+    pub(crate) fn recall(&mut self, memory: &ScriptMemory) {
         self.plot = plot_to_keep(&self.strategy, &memory.plot);
-        self.notes = memory.notes;
-        self.rng = memory.rng;
+        self.notes = memory.notes.clone();
+        self.rng = memory.rng.clone();
         self.moves_owed = memory.moves_owed;
     }
 
@@ -69,7 +69,7 @@ impl AgentState {
     /// Starts a decision, and runs the hooks that come before the search.
     #[inline]
     pub(crate) fn intend(&mut self, turn: Turn<'_>, tree: &mut dyn Tree) -> Result<Intent> {
-        self.start_metering(tree);
+        self.start_metering(tree)?;
         self.moves_owed = 0;
         if !self.strategy.program().habits.acts_before_search {
             return Ok(Intent::default());
@@ -84,15 +84,16 @@ impl AgentState {
     }
 
     #[inline]
-    fn start_metering(&self, tree: &mut dyn Tree) {
+    fn start_metering(&self, tree: &mut dyn Tree) -> Result<()> {
         meter::start_decision();
         if self.moves_owed > 0 {
             meter::recount_moves(self.moves_owed);
         }
         if let Some(budget) = self.strategy.budget() {
             // Enough is kept back to score the legal moves, whatever the script does first.
-            meter::allow_moves(budget.saturating_sub(tree.expand(ROOT).moves().len() as u64));
+            meter::allow_moves(budget.saturating_sub(tree.expand(ROOT)?.moves().len() as u64));
         }
+        Ok(())
     }
 
     /// Calls a hook that is no part of a decision. `None` if the script lacks it, or a budget broke it off.
@@ -106,13 +107,13 @@ impl AgentState {
         if hook == Hook::Finish {
             meter::start_decision();
         } else {
-            self.start_metering(tree);
+            self.start_metering(tree)?;
         }
         let Self { strategy, plot, notes, rng, search_seed, moves_owed } = self;
         let Some(routine) = strategy.program().hook(hook) else { return Ok(None) };
         let mut caller = Caller { strategy, notes, rng, search_seed: *search_seed, turn };
         let weights = strategy.weights(*plot);
-        let moves = caller.moves_if_needed(tree, weights);
+        let moves = caller.moves_if_needed(tree, weights)?;
         let answer = caller.call(routine, moves.as_ref(), weights, read);
         *moves_owed = meter::moves_made();
         answer
@@ -127,7 +128,7 @@ impl AgentState {
             && strategy.pinned_plot().is_none()
         {
             let weights = strategy.weights(*plot);
-            let moves = caller.moves_if_needed(tree, weights);
+            let moves = caller.moves_if_needed(tree, weights)?;
             let read = |answer: Dynamic| {
                 let answer = answers::plot(&program.declarations, &answer)?;
                 let next = if let PlotChange::To(next) = answer.change { next } else { *plot };
@@ -140,7 +141,7 @@ impl AgentState {
         }
         if let Some(hook) = program.hook(Hook::Choose) {
             let weights = intent.adjusted.as_ref().unwrap_or(strategy.weights(*plot));
-            let moves = legal_moves(tree, weights);
+            let moves = legal_moves(tree, weights)?;
             let chosen = caller.call(hook, Some(&moves), weights, |answer| answers::choice(&moves, &answer))?;
             intent.chosen = chosen.unwrap_or_default();
         }
@@ -183,9 +184,9 @@ struct Caller<'a> {
 }
 
 impl Caller<'_> {
-    fn moves_if_needed(&self, tree: &mut dyn Tree, weights: &Arc<Weights>) -> Option<Arc<SharedBatch>> {
+    fn moves_if_needed(&self, tree: &mut dyn Tree, weights: &Arc<Weights>) -> Result<Option<Arc<SharedBatch>>> {
         let habits = &self.strategy.program().habits;
-        (habits.reads_moves || habits.searches).then(|| legal_moves(tree, weights))
+        (habits.reads_moves || habits.searches).then(|| legal_moves(tree, weights)).transpose()
     }
 
     /// `None` if it looks ahead past a budget. It is then as if the call had not been made, but for its cost.
@@ -220,7 +221,7 @@ impl Caller<'_> {
         read: impl FnOnce(Dynamic) -> Result<T>,
     ) -> Result<T> {
         let program = self.strategy.program();
-        let mut subject = subjects::Turn::new(self.turn, moves, weights);
+        let mut subject = subjects::Turn::new(self.turn, moves, weights)?;
         if program.habits.searches
             && let Some(moves) = moves
         {
@@ -233,6 +234,6 @@ impl Caller<'_> {
     }
 }
 
-fn legal_moves(tree: &mut dyn Tree, weights: &Arc<Weights>) -> Arc<SharedBatch> {
-    SharedBatch::new(tree.expand(ROOT).share(), 1, weights)
+fn legal_moves(tree: &mut dyn Tree, weights: &Arc<Weights>) -> Result<Arc<SharedBatch>> {
+    Ok(SharedBatch::new(tree.expand(ROOT)?.share(), 1, weights))
 }

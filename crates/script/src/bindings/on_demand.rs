@@ -254,8 +254,12 @@ impl OnDemand {
     fn compile(&self, index: usize, shapes: &[Shape], room: Room) -> Result<Compiled> {
         let function = &self.script.syntax.functions[index];
         let code = stopwatch::uncharged(|| {
-            let lowered =
-                plotwright_compiler::lower_function(Target::Call(shapes, room), function, &self.script, &self.declarations)?;
+            let lowered = plotwright_compiler::lower_function(
+                Target::Call(shapes, room),
+                function,
+                &self.script,
+                &self.declarations,
+            )?;
             Compiled::new(&function.name, lowered)
         });
         code.map_err(|notice| self.script.linked.place(notice, function.at))

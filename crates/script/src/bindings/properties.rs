@@ -18,9 +18,9 @@ use crate::strategy::weights::Weights;
 pub fn register(engine: &mut Engine, declarations: &Arc<Declarations>) {
     register_board_and_step(engine);
     if declarations.game.state.is_some() {
-        engine.register_get(NAME, |step: &mut Step| step.board.shared.batch.label(step.board.lane));
+        engine.register_get(NAME, |step: &mut Step| step.board.shared.batch.label(step.board.lane).map_err(fail));
         engine.register_get(STATE, |board: &mut Board| {
-            let state = board.shared.batch.state(board.moment, board.lane);
+            let state = board.shared.batch.states().map(|boards| boards.state(board.moment, board.lane));
             state.map(|state| value_of_state(state.layout, state.cells)).unwrap_or_default()
         });
     }
@@ -51,7 +51,7 @@ fn register_board_and_step(engine: &mut Engine) {
         read_by_name(&call, &step.board, PrimitiveKind::Step, name)
     });
     for name in ["to_string", "to_debug", "print", "debug"] {
-        engine.register_fn(name, |step: Step| step.board.shared.batch.label(step.board.lane));
+        engine.register_fn(name, |step: Step| step.board.shared.batch.label(step.board.lane).map_err(fail));
         engine.register_fn(name, board_as_text);
     }
 }
@@ -107,12 +107,12 @@ fn index_for(board: &Board, kind: PrimitiveKind, name: &str, likely: usize) -> N
     primitives.index_of(kind, name).ok_or_else(|| fail(unknown_primitive(declarations, kind, name)))
 }
 
-fn board_as_text(board: Board) -> String {
+fn board_as_text(board: Board) -> Native<String> {
     if board.moment == Moment::Before {
-        return "board".to_owned();
+        return Ok("board".to_owned());
     }
-    let grid = board.shared.batch.grid(board.lane);
-    grid.lines()[grid.headroom()..].join("/")
+    let grid = board.shared.batch.grid(board.lane).map_err(fail)?;
+    Ok(grid.lines()[grid.headroom()..].join("/"))
 }
 
 fn register_primitive(engine: &mut Engine, declarations: &Declarations, index: usize) {

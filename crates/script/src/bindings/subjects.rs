@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use plotwright_compiler::Machine;
 use plotwright_core::{
-    INEXACT_FROM, Moment, MoveBatch, Observation, Observations, Position, PrimitiveKind, Result, ValueType,
+    INEXACT_FROM, Moment, MoveBatch, Position, PrimitiveKind, Result, TurnFields, TurnValue, ValueType,
 };
 use plotwright_language::PrimitiveSource;
 use rhai::{Array, Dynamic};
@@ -122,7 +122,7 @@ impl Board {
         let number = self.number(primitive, column)?;
         if number.abs() >= INEXACT_FROM
             && let Some(in_game) = self.shared.weights.declarations.primitives.source(primitive).in_game()
-            && let Some(exact) = self.shared.batch.exact(in_game, self.moment, self.lane, column)
+            && let Some(exact) = self.shared.batch.exact(in_game, self.moment, self.lane, column)?
         {
             return Ok(exact);
         }
@@ -166,13 +166,17 @@ impl Board {
 
 impl Turn {
     /// `moves` is left out for a script that never mentions it.
-    pub fn new(turn: plotwright_core::Turn<'_>, moves: Option<&Arc<SharedBatch>>, weights: &Arc<Weights>) -> Self {
-        let mut fields = values(turn.position.observations(turn.seat), weights);
+    pub fn new(
+        turn: plotwright_core::Turn<'_>,
+        moves: Option<&Arc<SharedBatch>>,
+        weights: &Arc<Weights>,
+    ) -> Result<Self> {
+        let mut fields = values(turn.position.turn_fields(turn.seat)?, weights);
         fields.push(("move_number".into(), (turn.move_number() as i64).into()));
         if let Some(moves) = moves {
             fields.push(("moves".into(), moves.steps().into()));
         }
-        Self { owner: "turn", root: None, fields: fields.into() }
+        Ok(Self { owner: "turn", root: None, fields: fields.into() })
     }
 
     pub fn field(&self, name: &str) -> Option<&Dynamic> {
@@ -185,21 +189,21 @@ impl Turn {
 }
 
 /// With room for what `Turn::new` adds.
-fn values(observations: Observations, weights: &Arc<Weights>) -> Vec<(Cow<'static, str>, Dynamic)> {
-    let mut values = Vec::with_capacity(observations.len() + 2);
-    values.extend(observations.into_iter().map(|(name, observation)| (name, value(observation, weights))));
+fn values(turn_fields: TurnFields, weights: &Arc<Weights>) -> Vec<(Cow<'static, str>, Dynamic)> {
+    let mut values = Vec::with_capacity(turn_fields.len() + 2);
+    values.extend(turn_fields.into_iter().map(|(name, observation)| (name, value(observation, weights))));
     values
 }
 
-fn value(observation: Observation, weights: &Arc<Weights>) -> Dynamic {
+fn value(observation: TurnValue, weights: &Arc<Weights>) -> Dynamic {
     let rival =
-        |rival: Observations| Dynamic::from(Turn { owner: "rival", root: None, fields: values(rival, weights).into() });
+        |rival: TurnFields| Dynamic::from(Turn { owner: "rival", root: None, fields: values(rival, weights).into() });
     match observation {
-        Observation::Nothing => Dynamic::UNIT,
-        Observation::Int(number) => number.into(),
-        Observation::Word(word) => (*word).into(),
-        Observation::Words(words) => words.iter().map(|word| (**word).into()).collect::<Array>().into(),
-        Observation::Board(batch) => Dynamic::from(SharedBatch::new(batch, 0, weights).step(0).board),
-        Observation::Rivals(rivals) => rivals.into_iter().map(rival).collect::<Array>().into(),
+        TurnValue::Nothing => Dynamic::UNIT,
+        TurnValue::Int(number) => number.into(),
+        TurnValue::Word(word) => (*word).into(),
+        TurnValue::Words(words) => words.iter().map(|word| (**word).into()).collect::<Array>().into(),
+        TurnValue::Board(batch) => Dynamic::from(SharedBatch::new(batch, 0, weights).step(0).board),
+        TurnValue::Rivals(rivals) => rivals.into_iter().map(rival).collect::<Array>().into(),
     }
 }

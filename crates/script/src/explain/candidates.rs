@@ -2,48 +2,48 @@
 
 use std::sync::Arc;
 
-use plotwright_core::{Move, PrimitiveKind, ROOT, Result, Secrets, Tree};
+use plotwright_core::{
+    Candidate, Move, PrimitiveKind, PrimitiveValue, ROOT, Result, ScriptBoards, Secrets, Share, Tree,
+};
 use plotwright_search::RankedMove;
 
 use super::shares;
 use super::shares::Splitter;
-use crate::agent::decision::Reading;
 use crate::bindings::subjects::{SharedBatch, Step};
 use crate::strategy::program::Program;
 use crate::strategy::weights::Weights;
-use crate::{Candidate, Share};
 
 pub fn candidate(ranked: &RankedMove, tree: &mut dyn Tree, splitter: &mut Splitter<'_>) -> Result<Candidate> {
-    let line = steps_along(&ranked.line, tree, splitter.weights);
+    let line = steps_along(&ranked.line, tree, splitter.weights)?;
     let label = |step: &Step| step.board.shared.batch.label(step.board.lane);
     let first = &line[0];
     Ok(Candidate {
         mv: ranked.line[0],
-        label: label(first),
+        label: label(first)?,
         value: ranked.value,
         depth: ranked.depth,
-        grid: first.board.shared.batch.grid(first.board.lane),
+        grid: first.board.shared.batch.grid(first.board.lane)?,
         readings: readings(first, splitter.program)?,
         shares: shares_of(ranked, &line, splitter)?,
-        line: line[1..].iter().map(label).collect(),
+        line: line[1..].iter().map(label).collect::<Result<_>>()?,
         line_moves: ranked.line[1..].to_vec(),
     })
 }
 
-pub fn steps_along(line: &[Move], tree: &mut dyn Tree, weights: &Arc<Weights>) -> Vec<Step> {
+pub fn steps_along(line: &[Move], tree: &mut dyn Tree, weights: &Arc<Weights>) -> Result<Vec<Step>> {
     let mut steps = Vec::new();
     let mut node = ROOT;
     for (&mv, depth) in line.iter().zip(1..) {
-        let shared = SharedBatch::new(tree.expand(node).share(), depth, weights);
+        let shared = SharedBatch::new(tree.expand(node)?.share(), depth, weights);
         let lane = shared.batch.moves().iter().position(|&legal| legal == mv).unwrap_or(0);
         steps.push(shared.step(lane));
-        node = tree.child(node, mv);
+        node = tree.child(node, mv)?;
     }
     tree.truncate(ROOT + 1);
-    steps
+    Ok(steps)
 }
 
-fn readings(step: &Step, program: &Program) -> Result<Vec<Reading>> {
+fn readings(step: &Step, program: &Program) -> Result<Vec<PrimitiveValue>> {
     let primitives = &program.declarations.primitives;
     let plain = (0..primitives.len()).filter(|&index| primitives[index].value_type.arity().is_none());
     plain.map(|index| program.reading(index, step)).collect()
@@ -51,11 +51,11 @@ fn readings(step: &Step, program: &Program) -> Result<Vec<Reading>> {
 
 fn shares_of(ranked: &RankedMove, line: &[Step], splitter: &mut Splitter<'_>) -> Result<Vec<Share>> {
     // The value is a mean over many guesses, and these steps were made on one.
-    if splitter.program.rules.set.secrets() == Secrets::Guessed {
+    if splitter.program.rules.properties().secrets == Secrets::Guessed {
         return Ok(vec![Share { name: ranked.rest.clone().unwrap_or_default(), factors: None, amount: ranked.value }]);
     }
     let mut shares = Vec::new();
-    for step in line.iter().filter(|step| !step.board.shared.batch.is_of_rival()) {
+    for step in line.iter().filter(|step| !step.board.shared.batch.states().is_some_and(ScriptBoards::is_of_rival)) {
         shares::merge(&mut shares, splitter.split(PrimitiveKind::Step, step)?);
     }
     let last = &line[line.len() - 1];

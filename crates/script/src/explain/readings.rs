@@ -1,19 +1,18 @@
 //! The values of a move's primitives, for people to read.
 
-use plotwright_core::Result;
+use plotwright_core::{PrimitiveValue, Result};
 use plotwright_language::{score, without_prints};
 use rhai::Dynamic;
 use serde_json::Value;
 
-use crate::agent::decision::Reading;
 use crate::bindings::subjects::Step;
 use crate::strategy::program::Program;
 
 impl Program {
     /// Of a primitive that needs no arguments.
-    pub(crate) fn reading(&self, primitive: usize, step: &Step) -> Result<Reading> {
+    pub(crate) fn reading(&self, primitive: usize, step: &Step) -> Result<PrimitiveValue> {
         let described = &self.declarations.primitives[primitive];
-        Ok(Reading {
+        Ok(PrimitiveValue {
             name: described.name.to_string(),
             takes_weight: described.value_type.takes_weight(),
             value: json(self.read(primitive, step)?),

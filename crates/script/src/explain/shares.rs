@@ -5,15 +5,14 @@
 
 use std::sync::Arc;
 
-use plotwright_core::{PrimitiveKind, Result};
+use plotwright_core::{Factors, PrimitiveKind, Result, Share};
 use plotwright_language::{Slot, Term, item_name, meter, without_prints};
 
-use crate::agent::decision::Factors;
+use crate::Workspace;
 use crate::bindings::subjects::Step;
 use crate::scoring::scorer::hook_for;
 use crate::strategy::program::Program;
 use crate::strategy::weights::Weights;
-use crate::{Share, Workspace};
 
 /// Each costs a few calls of the hook for every move.
 const MOST_PARAMETERS: usize = 64;

@@ -1,9 +1,9 @@
 //! Hot reload: following edits, with earlier versions to fall back on.
 
 pub mod adjustments;
-pub mod agent;
 pub mod event;
 pub mod file_watcher;
 pub mod follow;
 pub mod live;
+pub mod player;
 pub mod write_numbers;

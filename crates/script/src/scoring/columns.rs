@@ -136,7 +136,7 @@ impl Columns {
         let Some(index) = state.in_game else {
             return weights.measure(primitive, Request { batch, moment, out }, &mut self.machine);
         };
-        batch.fill(index, moment, out);
+        batch.fill(index, moment, out)?;
         Ok(())
     }
 

@@ -87,7 +87,9 @@ impl Program {
         machine: &mut Machine,
     ) -> Result<()> {
         let mut scores = HookScores { program: self, weights, machine, error: None };
-        request.batch.sum_lines(request.moment, &mut scores, request.out);
+        if let Some(squares) = request.batch.squares() {
+            squares.sum_lines(request.moment, &mut scores, request.out);
+        }
         scores.error.map_or(Ok(()), Err)
     }
 }

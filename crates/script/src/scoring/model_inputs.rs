@@ -52,7 +52,9 @@ impl InputReader {
                 InputKind::Function => out[..lanes].copy_from_slice(scorer.own_primitive(input.primitive, batch)?),
                 InputKind::Cells(in_game) => {
                     self.cells.resize(lanes * input.columns, 0);
-                    batch.fill_cells(in_game, moment, 0, &mut self.cells);
+                    if let Some(squares) = batch.squares() {
+                        squares.fill_cells(in_game, moment, 0, &mut self.cells);
+                    }
                     for (lane, cells) in self.cells.chunks_exact(input.columns).enumerate() {
                         for (column, &cell) in cells.iter().enumerate() {
                             out[column * stride + lane] = cell as f64;

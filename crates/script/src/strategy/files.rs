@@ -10,10 +10,10 @@ use plotwright_model::Model;
 
 use super::loaded::Strategy;
 
-struct Copy<'a> {
+pub struct FileCopy<'a> {
     /// Relative to the folder of copies.
-    name: String,
-    source: &'a Source,
+    pub name: String,
+    pub source: &'a Source,
 }
 
 struct LoadedFile<'a> {
@@ -95,15 +95,16 @@ impl Strategy {
                 return false;
             }
         }
-        let is_free = |copy: &Copy<'_>| stored::is_free(&folder.join(&copy.name), &[copy.source.text()]);
+        let is_free = |copy: &FileCopy<'_>| stored::is_free(&folder.join(&copy.name), &[copy.source.text()]);
         !folder.is_file() && self.copies().iter().all(is_free)
     }
 
-    fn copies(&self) -> Vec<Copy<'_>> {
+    /// Every text that the script loads; its own is last.
+    pub fn copies(&self) -> Vec<FileCopy<'_>> {
         let mut copies = Vec::new();
         for file in self.files() {
             let name = self.name_of_copy(file.path).unwrap_or_else(|| format!("bundled/{}", file.source.file_name()));
-            copies.push(Copy { name, source: file.source });
+            copies.push(FileCopy { name, source: file.source });
         }
         copies
     }

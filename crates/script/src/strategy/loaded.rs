@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use plotwright_core::{Error, Result, Rules, limits, mix, threads};
-use plotwright_language::{Declarations, PrimitiveSource, SearchKeys, SearchSetup, meter, plain};
+use plotwright_core::{Error, Result, Rules, limits, mix};
+use plotwright_language::{Declarations, PrimitiveSource, SearchKeys, SearchSetup, engine, meter, plain};
 use plotwright_model::{Model, ModelSource};
 use plotwright_search::{SettingValue, Settings};
 use serde::{Deserialize, Serialize};
@@ -85,7 +85,7 @@ impl Strategy {
 
     /// A copy with these in place of its own.
     pub fn with_overrides(&self, overrides: Overrides) -> Result<Self> {
-        threads::with_large_stack(|| Self::settle(self.0.name.clone(), self.0.program.clone(), overrides))
+        engine::isolated(|| Self::settle(self.0.name.clone(), self.0.program.clone(), overrides))
     }
 
     /// May run the script, so it belongs on a thread with a large stack.

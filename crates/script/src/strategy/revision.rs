@@ -12,7 +12,7 @@ impl Strategy {
     pub fn was_changed_by_revision_2(&self) -> bool {
         let habits = &self.program().habits;
         let counts_pieces = self.names_of_primitives_read().iter().any(|name| name == "pieces_to_t");
-        let sees_chance = self.rules().set.foresight().is_none();
+        let sees_chance = self.rules().properties().foresight.is_none();
         let searches_anew = |settings: &Settings| {
             let is_deep = settings.method() == Method::Expectimax && settings.depth() >= SHALLOWEST_WITH_CUT_VALUES;
             settings.walks_line() || (is_deep && sees_chance)

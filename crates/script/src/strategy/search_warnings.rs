@@ -38,7 +38,7 @@ impl Searches<'_> {
         if settings.walks_line() {
             return settings.game.why_one_move(settings.method()).map(|reason| Foresight { moves: 1, reason });
         }
-        match self.rules.set.foresight() {
+        match self.rules.properties().foresight {
             Some(foresight) => Some(Foresight { moves: foresight.moves + settings.unknown, ..foresight }),
             None if settings.method().follows_chance() => None,
             None => Some(Foresight { moves: 1, reason: "a beam stops where chance acts, and expectimax goes on" }),
@@ -48,7 +48,7 @@ impl Searches<'_> {
     fn unknown_warning(&self) -> Option<Error> {
         let Self { name, rules, .. } = self;
         let mut asking = self.settings.iter().filter(|settings| settings.unknown > 0);
-        let Some(foresight) = rules.set.foresight() else {
+        let Some(foresight) = rules.properties().foresight else {
             asking.next()?;
             let message = format!("`unknown` has no effect under `{rules}`, where nothing is dealt ahead");
             return Some(Error::script(message).help("expectimax follows chance for as far as `depth` says"));

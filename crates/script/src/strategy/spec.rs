@@ -4,8 +4,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use plotwright_core::text::Source;
-use plotwright_core::{Result, Rules, threads};
-use plotwright_language::{LoadOptions, ScriptSource};
+use plotwright_core::{Result, Rules};
+use plotwright_language::{LoadOptions, ScriptSource, engine};
 
 use super::loaded::{Overrides, Strategy};
 use super::program::Program;
@@ -36,11 +36,11 @@ impl StrategySpec {
 
     /// It fails only if no thread can be started. The script's own mistakes are in the analysis.
     pub fn analyse(&self) -> Result<Analysis> {
-        threads::with_large_stack(|| Ok(analysis::analyse(&self.source, &self.options)))
+        engine::isolated(|| Ok(analysis::analyse(&self.source, &self.options)))
     }
 
     pub fn build(&self, checked: CheckedScript) -> Result<Strategy> {
-        threads::with_large_stack(|| {
+        engine::isolated(|| {
             Strategy::settle(self.name.clone(), Arc::new(Program::new(checked)), self.overrides.clone())
         })
     }
@@ -50,6 +50,14 @@ impl Strategy {
     /// Loads a bundled strategy by name, or a `.rhai` file by path, to play under `rules`.
     pub fn load(name_or_path: impl AsRef<Path>, rules: &Rules) -> Result<Self> {
         StrategySpec::find(name_or_path.as_ref(), LoadOptions::under(rules))?.load()
+    }
+
+    /// How to load it again, as it is set now.
+    pub fn spec(&self) -> StrategySpec {
+        let own = self.program().script.units.last().map(|unit| unit.origin.clone());
+        let source = own.unwrap_or_else(|| ScriptSource::Text(Source::new(self.name(), "")));
+        let options = LoadOptions::under(self.rules());
+        StrategySpec { name: self.name().to_owned(), source, options, overrides: self.overrides().clone() }
     }
 
     /// Loads a script from its text. It can extend a bundled strategy, but load no file.

@@ -148,9 +148,11 @@ impl Weights {
     /// Computes a primitive's columns. The total of lines depends on these weights, and spends `machine`'s budget.
     pub fn measure(self: &Arc<Self>, primitive: usize, request: Request<'_>, machine: &mut Machine) -> Result<()> {
         match self.declarations.primitives.source(primitive) {
-            PrimitiveSource::Game(index) => request.batch.fill(index, request.moment, request.out),
+            PrimitiveSource::Game(index) => request.batch.fill(index, request.moment, request.out)?,
             PrimitiveSource::Picture(index) => {
-                request.batch.count_picture(self.declarations.primitives.picture(index), request.moment, request.out);
+                if let Some(boards) = request.batch.pictures() {
+                    boards.count_picture(self.declarations.primitives.picture(index), request.moment, request.out);
+                }
             }
             PrimitiveSource::Undefined | PrimitiveSource::Function { .. } => request.out.fill(0.0),
             PrimitiveSource::Lines => self.program.sum_lines(request, self, machine)?,
@@ -202,7 +204,7 @@ impl Columned for Measurer<'_> {
 
     fn fill(&self, primitive: usize, batch: &dyn MoveBatch, moment: Moment, out: &mut [f64]) -> Result<()> {
         match self.0.declarations.primitives.source(primitive).in_game() {
-            Some(index) => batch.fill(index, moment, out),
+            Some(index) => batch.fill(index, moment, out)?,
             None => self.0.measure(primitive, Request { batch, moment, out }, &mut Machine::default())?,
         }
         Ok(())

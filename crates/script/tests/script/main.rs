@@ -20,16 +20,18 @@ impl Solo {
     }
 
     fn start(rules: &Rules, seed: u64, contestant: &dyn Contestant) -> Self {
-        Self(MatchRunner::new(&MatchConfig::new(rules.clone(), None), game_seed(seed, 0), &[contestant]))
+        Self(MatchRunner::new(&MatchConfig::new(rules.clone(), None), game_seed(seed, 0), &[contestant]).unwrap())
     }
 
     fn advance(&mut self, decisions: u64) -> Result<()> {
         let mut made = 0;
         threads::with_large_stack(|| {
-            self.0.finish(|more| {
-                made += more;
-                made < decisions
-            });
+            self.0
+                .finish(|more| {
+                    made += more;
+                    made < decisions
+                })
+                .unwrap();
             self.0.check_no_fault()
         })
     }
@@ -39,6 +41,6 @@ impl Solo {
     }
 
     fn board(&self) -> String {
-        self.0.panels()[0].grid.lines().join("\n")
+        self.0.panels().unwrap()[0].grid.lines().join("\n")
     }
 }

@@ -3,7 +3,7 @@
 use plotwright_core::{Actor, Result, Rng, Stream, mix};
 
 use super::ordering::Ordering;
-use super::table::{Entry, Table};
+use super::table::{Table, Transposition};
 use super::value::{Bound, Value, Window};
 use crate::Walker;
 use crate::budget::{Budget, Stop};
@@ -171,7 +171,7 @@ impl<'a, 'w, V: Value> Descent<'a, 'w, V> {
             Actor::Seat(mover) => self.best_move(mover, place, window, known.map(|entry| entry.best_move as usize))?,
             _ => Best { index: 0, value: self.mean(place, key)? },
         };
-        self.memory.table.put(Entry {
+        self.memory.table.put(Transposition {
             key,
             value: best.value,
             best_move: best.index as u32,
@@ -262,7 +262,7 @@ impl<'a, 'w, V: Value> Descent<'a, 'w, V> {
     }
 
     #[inline]
-    fn settles(&self, entry: &Entry<V>, place: Place, window: Window) -> bool {
+    fn settles(&self, entry: &Transposition<V>, place: Place, window: Window) -> bool {
         let pass = u32::from(entry.pass);
         let is_deep_enough = pass == self.depth || (entry.is_final && pass < self.depth);
         let is_thorough_enough = entry.rarity == 0 || entry.rarity <= rarity(place.probability);

@@ -9,13 +9,13 @@ const MOST_BYTES: usize = 24 << 20;
 /// and none depends on those before it.
 #[derive(Default)]
 pub struct Table<V> {
-    entries: Vec<Entry<V>>,
+    entries: Vec<Transposition<V>>,
     /// Since it last grew.
     stored: usize,
 }
 
 #[derive(Clone, Copy, Default)]
-pub struct Entry<V> {
+pub struct Transposition<V> {
     pub key: u64,
     pub value: V,
     pub best_move: u32,
@@ -32,18 +32,18 @@ pub struct Entry<V> {
 impl<V: Copy + Default> Table<V> {
     pub fn clear(&mut self) {
         self.entries.clear();
-        self.entries.resize(FEWEST_ENTRIES, Entry::default());
+        self.entries.resize(FEWEST_ENTRIES, Transposition::default());
         self.stored = 0;
     }
 
     #[inline]
-    pub fn get(&self, key: u64) -> Option<Entry<V>> {
+    pub fn get(&self, key: u64) -> Option<Transposition<V>> {
         let entry = self.entries[self.index(key)];
         (entry.key == key && entry.pass > 0).then_some(entry)
     }
 
     #[inline]
-    pub fn put(&mut self, entry: Entry<V>) {
+    pub fn put(&mut self, entry: Transposition<V>) {
         self.stored += 1;
         if self.stored > self.entries.len() / 4 && 2 * size_of_val(&self.entries[..]) <= MOST_BYTES {
             // Each entry belongs in one of its two copies' places, and is never looked for in the other.

@@ -47,8 +47,8 @@ impl Kit {
 
 impl Hand<'_, '_> {
     pub fn expand(&mut self, lines: &[Line], index: usize, settings: &Settings) -> Followed {
-        let node = self.node_of(lines, index);
-        match expand(self.worker, node, lines, index, settings, self.shard) {
+        match self.node_of(lines, index).and_then(|node| expand(self.worker, node, lines, index, settings, self.shard))
+        {
             Ok(Some(nodes)) => Followed { nodes, outcome: Ok(Outcome::Expanded) },
             Ok(None) => Followed { nodes: 0, outcome: Ok(Outcome::Stuck) },
             Err(error) => Followed { nodes: 0, outcome: Err(Stop::Failed(error)) },
@@ -56,23 +56,23 @@ impl Hand<'_, '_> {
     }
 
     pub fn average(&mut self, lines: &[Line], index: usize, sight: &Sight<'_>) -> Followed {
-        let node = self.node_of(lines, index);
-        let mean = self.kit.unknown.mean(self.worker, node, lines[index].depth + 1, sight);
+        let node = self.node_of(lines, index).map_err(Stop::Failed);
+        let mean = node.and_then(|node| self.kit.unknown.mean(self.worker, node, lines[index].depth + 1, sight));
         Followed { nodes: self.kit.unknown.nodes, outcome: mean.map(Outcome::Mean) }
     }
 
     /// Any hand but the first plays the line's moves in its own tree.
-    fn node_of(&mut self, lines: &[Line], index: usize) -> NodeId {
+    fn node_of(&mut self, lines: &[Line], index: usize) -> Result<NodeId> {
         let line = &lines[index];
         if self.is_first || line.node == ROOT {
-            return line.node;
+            return Ok(line.node);
         }
         self.kit.nodes.resize(lines.len().max(self.kit.nodes.len()), None);
         if let Some(node) = self.kit.nodes[index] {
-            return node;
+            return Ok(node);
         }
-        let parent = self.node_of(lines, line.parent as usize);
-        *self.kit.nodes[index].insert(self.worker.tree.child(parent, line.mv))
+        let parent = self.node_of(lines, line.parent as usize)?;
+        Ok(*self.kit.nodes[index].insert(self.worker.tree.child(parent, line.mv)?))
     }
 }
 
@@ -87,7 +87,7 @@ pub fn expand(
     shard: &mut Shard,
 ) -> Result<Option<u64>> {
     let line = lines[index];
-    let batch = worker.tree.expand(node);
+    let batch = worker.tree.expand(node)?;
     let moves = batch.moves();
     if moves.is_empty() {
         return Ok(None);

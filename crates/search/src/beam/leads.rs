@@ -1,6 +1,6 @@
 //! Lines that an earlier search found. A beam follows them whatever their rank, so a plan outlives a narrower search.
 
-use plotwright_core::{Move, Tree};
+use plotwright_core::{Move, Result, Tree};
 
 use super::line::{Ending, Line};
 use super::state::Beam;
@@ -8,7 +8,7 @@ use super::state::Beam;
 impl Beam {
     /// Adds a line for each lead that can go on to this depth. They must be the first of their stage, since their
     /// candidates are then looked for at the front of an unsorted level.
-    pub(super) fn take_up_leads(&mut self, leads: &[Vec<Move>], depth: u32, tree: &mut dyn Tree) {
+    pub(super) fn take_up_leads(&mut self, leads: &[Vec<Move>], depth: u32, tree: &mut dyn Tree) -> Result<()> {
         if depth == 1 {
             self.lead_lines = vec![Some(0); leads.len()];
         }
@@ -23,10 +23,11 @@ impl Beam {
             let mut siblings = candidates.iter().take_while(|candidate| candidate.parent <= parent);
             let found = siblings.find(|candidate| candidate.parent == parent && candidate.mv == mv);
             let Some(candidate) = found.filter(|candidate| !candidate.is_lost) else { continue };
-            let node = tree.child(self.lines[parent as usize].node, mv);
+            let node = tree.child(self.lines[parent as usize].node, mv)?;
             *place = Some(self.lines.len() as u32);
             self.lines.push(Line { node, rewards: candidate.rewards, parent, mv, depth, is_stuck: false });
         }
+        Ok(())
     }
 
     /// At most this many that have not lost, best first.

@@ -130,7 +130,7 @@ impl Beam {
 /// What a beam one move deep would choose, without keeping its candidates. `None` where a move may lose.
 #[inline]
 fn best_single_move(worker: &mut Worker<'_>) -> Result<Option<Found>> {
-    let batch = worker.tree.expand(ROOT);
+    let batch = worker.tree.expand(ROOT)?;
     let moves = batch.moves();
     if moves.is_empty() || !batch.lost().is_empty() {
         return Ok(None);

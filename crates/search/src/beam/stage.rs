@@ -55,7 +55,7 @@ impl<'a> Stage<'a> {
         if leads.is_empty() {
             return Ok(self);
         }
-        self.beam.take_up_leads(leads, self.plan.depth, workers[0].tree);
+        self.beam.take_up_leads(leads, self.plan.depth, workers[0].tree)?;
         let Beam { lines, levels, nodes, .. } = &mut *self.beam;
         let shard = &mut levels[self.plan.depth as usize].shards[0];
         for index in self.first_line..lines.len() {
@@ -84,7 +84,7 @@ impl<'a> Stage<'a> {
             }
             let first = self.beam.lines.len();
             for _ in 0..self.lines_at_once(workers.len()) {
-                let Some(line) = self.next_line(workers[0].tree, likely) else { break };
+                let Some(line) = self.next_line(workers[0].tree, likely)? else { break };
                 self.beam.lines.push(line);
             }
             if self.beam.lines.len() == first {
@@ -147,18 +147,25 @@ impl<'a> Stage<'a> {
     }
 
     /// The best candidate that is left, is not lost, and leads to a position of its own.
-    fn next_line(&mut self, tree: &mut dyn Tree, likely: usize) -> Option<Line> {
+    fn next_line(&mut self, tree: &mut dyn Tree, likely: usize) -> Result<Option<Line>> {
         let Beam { levels, lines, seen, .. } = &mut *self.beam;
         loop {
-            let candidate = levels[self.plan.depth as usize - 1].take_best(likely)?;
+            let Some(candidate) = levels[self.plan.depth as usize - 1].take_best(likely) else { return Ok(None) };
             if candidate.is_lost {
                 continue;
             }
-            let node = tree.child(lines[candidate.parent as usize].node, candidate.mv);
+            let node = tree.child(lines[candidate.parent as usize].node, candidate.mv)?;
             if seen.insert(tree.key(node)) {
                 let rewards = candidate.rewards;
                 let parent = candidate.parent;
-                return Some(Line { node, rewards, parent, mv: candidate.mv, depth: self.plan.depth, is_stuck: false });
+                return Ok(Some(Line {
+                    node,
+                    rewards,
+                    parent,
+                    mv: candidate.mv,
+                    depth: self.plan.depth,
+                    is_stuck: false,
+                }));
             }
             tree.truncate(node);
         }

@@ -142,7 +142,7 @@ impl Descent {
     ) -> Result<f64> {
         let first_chance = self.chances.len();
         let first_reply = self.replies.len();
-        let batch = worker.tree.expand_chances(node, &mut self.chances);
+        let batch = worker.tree.expand_chances(node, &mut self.chances)?;
         let chances = &self.chances[first_chance..];
         let total = if batch.lost().is_empty() && !batch.moves().is_empty() {
             // With no loss to put in, the scores are read where they lie.
@@ -174,7 +174,7 @@ impl Descent {
         let cutoff = pass.cutoff;
         let first_chance = self.chances.len();
         let first_reply = self.replies.len();
-        let batch = worker.tree.expand_chances(node, &mut self.chances);
+        let batch = worker.tree.expand_chances(node, &mut self.chances)?;
         let last_chance = self.chances.len();
         let some_end_here = self.chances[first_chance..].iter().any(|chance| probability * chance.probability < cutoff);
         self.lines_cut += u64::from(some_end_here);

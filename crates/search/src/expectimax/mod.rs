@@ -124,7 +124,7 @@ impl Expectimax {
     /// True if the depth ended any line, so that a deeper pass would see more.
     fn value_roots(&mut self, workers: &mut [Worker<'_>], pass: Pass<'_>, query: Query<'_>) -> Result<bool, Stop> {
         let own = &mut workers[0];
-        let batch = own.tree.expand(ROOT);
+        let batch = own.tree.expand(ROOT)?;
         if self.roots.is_empty() {
             self.roots.extend(batch.moves().iter().map(|&mv| RootMove { mv, value: 0.0, is_lost: false }));
         }
@@ -174,8 +174,8 @@ impl Expectimax {
         }
         let search = |(worker, descent): &mut (&mut Worker<'_>, &mut Descent), job: usize| {
             descent.begin(&pass);
-            let node = worker.tree.child(ROOT, self.roots[lanes[job]].mv);
-            let value = descent.average(worker, &pass, node, 2, 1.0);
+            let node = worker.tree.child(ROOT, self.roots[lanes[job]].mv).map_err(Stop::Failed);
+            let value = node.and_then(|node| descent.average(worker, &pass, node, 2, 1.0));
             worker.tree.truncate(ROOT + 1);
             Branch {
                 value,

@@ -8,13 +8,13 @@ use crate::cutoff::rarity;
 /// decision depends on those before it.
 #[derive(Default)]
 pub struct TranspositionTable {
-    entries: Vec<Entry>,
+    entries: Vec<StoredValue>,
     shift: u32,
     pass: u32,
 }
 
 #[derive(Clone, Copy, Default)]
-struct Entry {
+struct StoredValue {
     key: u64,
     value: f64,
     pass: u32,
@@ -40,7 +40,7 @@ impl TranspositionTable {
         self.shift = 64 - bits;
         self.pass = self.pass.wrapping_add(1);
         if self.entries.len() < 1 << bits || self.pass == 0 {
-            self.entries = vec![Entry::default(); 1 << bits];
+            self.entries = vec![StoredValue::default(); 1 << bits];
             self.pass = 1;
         }
     }
@@ -57,7 +57,7 @@ impl TranspositionTable {
     #[inline]
     pub fn put(&mut self, key: u64, depth: u32, probability: f64, known: Known) {
         let rarity = if known.has_cut_lines { rarity(probability) } else { 0 };
-        let entry = Entry { key, value: known.value, pass: self.pass, depth: depth as u8, rarity };
+        let entry = StoredValue { key, value: known.value, pass: self.pass, depth: depth as u8, rarity };
         self.entries[(key >> self.shift) as usize] = entry;
     }
 }

@@ -32,7 +32,7 @@ fn a_search_with_no_time_left_still_gives_a_legal_move() {
         settings.time = Some(Duration::ZERO);
         for_each_position(&rules(name), 5, |tree, scorer| {
             let found = Searcher::default().search(&mut alone(tree, scorer), &settings, RANKED).unwrap();
-            assert!(tree.expand(ROOT).moves().contains(&found.best.unwrap()));
+            assert!(tree.expand(ROOT).unwrap().moves().contains(&found.best.unwrap()));
             assert!(found.nodes < 700, "{} nodes", found.nodes);
         });
     }
@@ -77,7 +77,7 @@ fn a_cap_is_never_passed_and_changes_no_search_that_fits_in_it() {
     ] {
         let settings = settings(method, keys);
         for_each_position(&rules(name), 7, |tree, scorer| {
-            let legal = tree.expand(ROOT).moves().to_vec();
+            let legal = tree.expand(ROOT).unwrap().moves().to_vec();
             let mut search =
                 |cap| Searcher::default().search(&mut alone(tree, scorer), &settings, Query { cap, ..RANKED }).unwrap();
             let free = search(None);

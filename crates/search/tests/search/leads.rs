@@ -33,7 +33,7 @@ fn a_lead_that_is_no_longer_legal_changes_nothing() {
     let mut stale: Vec<Vec<Move>> = Vec::new();
     let mut times_checked = 0;
     for_each_position(&rules("ppt"), 5, |tree, scorer| {
-        let legal = tree.expand(ROOT).moves().to_vec();
+        let legal = tree.expand(ROOT).unwrap().moves().to_vec();
         stale.retain(|lead| !legal.contains(&lead[0]));
         let query = Query { lines_wanted: 5, ..Query::default() };
         let plain = Searcher::default().search(&mut alone(tree, scorer), &settings, query).unwrap();

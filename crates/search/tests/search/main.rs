@@ -5,9 +5,9 @@ mod leads;
 mod threads;
 mod unknown;
 
-use plotwright_core::{Agents, Move, MoveBatch, PrimitiveKind, ROOT, Result, Rules, SeatControl, Setup, Tree, Turn};
+use plotwright_core::{Move, MoveBatch, PrimitiveKind, ROOT, Result, Rules, SeatControl, Setup, Tree, Turn};
 use plotwright_search::{Found, Method, Query, Scorer, Scores, Searcher, SettingValue, Settings, Worker};
-use plotwright_testing::{Deciding, Pile, at_random, finish, outside, rules, setup, weighted};
+use plotwright_testing::{Agents, Deciding, Pile, at_random, finish, outside, rules, setup, weighted};
 
 /// Each game reads its own. Whole numbers keep sums of rewards exact.
 const WEIGHTS: &[(&str, f64)] = &[
@@ -66,7 +66,7 @@ fn alone<'a>(tree: &'a mut dyn Tree, scorer: &'a mut dyn Scorer) -> [Worker<'a>;
 }
 
 fn settings(method: Method, keys: &[(&str, f64)]) -> Settings {
-    let mut settings = Settings::new(&*rules("standard").set);
+    let mut settings = Settings::new(rules("standard").properties());
     settings.set("method", &SettingValue::Word(format!("{method:?}").to_lowercase())).unwrap();
     for &(key, value) in keys {
         settings.set(key, &SettingValue::Number(value)).unwrap();
@@ -83,16 +83,17 @@ fn for_each_turn(rules: &Rules, every: usize, mut check: impl FnMut(Turn<'_>)) {
             if positions.next()? % every == 0 {
                 check(turn);
             }
-            random.decide(turn).ok().map(|choice| choice.mv)
+            random.decide(turn).choice().map(|choice| choice.mv)
         };
-        let mut game = rules.set.start(&Setup { max_moves: Some(200), ..setup(seed, vec![SeatControl::Agent]) });
+        let mut game =
+            rules.set.start(&Setup { max_moves: Some(200), ..setup(seed, vec![SeatControl::Agent]) }).unwrap();
         finish(&mut *game, &mut Deciding(decide));
     }
 }
 
 fn for_each_position(rules: &Rules, every: usize, mut check: impl FnMut(&mut dyn Tree, &mut Linear)) {
     let mut scorer = Linear::new(rules);
-    for_each_turn(rules, every, |turn| check(&mut *turn.position.tree(turn.seat, None), &mut scorer));
+    for_each_turn(rules, every, |turn| check(&mut *turn.position.tree(turn.seat, None).unwrap(), &mut scorer));
 }
 
 /// The worth of each move of the batch that the tree made last, by trying everything after it.
@@ -116,7 +117,7 @@ fn worths(
         let mut chances = Vec::new();
         let mut start = 0;
         let mut total = 0.0;
-        let replies = tree.expand_chances(first + lane, &mut chances).share();
+        let replies = tree.expand_chances(first + lane, &mut chances).unwrap().share();
         let replies = worths(tree, &*replies, scorer, settings, depth + 1);
         for chance in chances {
             let best = replies[start..chance.end].iter().copied().reduce(f64::max).unwrap_or(settings.loss);
@@ -131,7 +132,7 @@ fn worths(
 }
 
 fn brute_force(tree: &mut dyn Tree, scorer: &mut Linear, settings: &Settings) -> Vec<(Move, f64)> {
-    let batch = tree.expand(ROOT).share();
+    let batch = tree.expand(ROOT).unwrap().share();
     batch.moves().iter().copied().zip(worths(tree, &*batch, scorer, settings, 1)).collect()
 }
 

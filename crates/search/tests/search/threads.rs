@@ -6,7 +6,7 @@ use plotwright_search::{Found, Scorer, Scores, Searcher, Settings, Worker, share
 use super::*;
 
 fn search_with<S: Scorer>(turn: Turn<'_>, scorers: &mut [S], settings: &Settings) -> Result<Found> {
-    let mut trees = Vec::from_iter(scorers.iter().map(|_| turn.position.tree(turn.seat, None)));
+    let mut trees = Vec::from_iter(scorers.iter().map(|_| turn.position.tree(turn.seat, None).unwrap()));
     let worker =
         trees.iter_mut().zip(scorers).map(|(tree, scorer)| Worker { tree: &mut **tree, scorer, shortcuts: None });
     Searcher::default().search(&mut Vec::from_iter(worker), settings, RANKED)

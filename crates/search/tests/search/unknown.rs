@@ -18,7 +18,7 @@ fn scored(batch: &dyn MoveBatch, scorer: &mut Linear, depth: u32) -> Vec<[f64; 2
 
 fn played(position: &dyn Position, mv: Move) -> Box<dyn Position> {
     let mut next = position.fork();
-    next.play(mv);
+    next.play(mv).unwrap();
     next
 }
 
@@ -26,13 +26,13 @@ fn played(position: &dyn Position, mv: Move) -> Box<dyn Position> {
 fn by_playing(position: &dyn Position, scorer: &mut Linear, depth: u32, last: u32) -> f64 {
     let after = |mv: Move| played(position, mv);
     if position.actor() == Actor::Chance {
-        let deals = position.moves().into_iter().zip(position.odds());
+        let deals = position.moves().into_iter().zip(position.odds().unwrap());
         return deals.map(|(mv, odds)| odds * by_playing(&*after(mv), scorer, depth, last)).sum();
     }
     if position.actor() == Actor::Nobody {
         return LOSS;
     }
-    let batch = position.tree(0, None).expand(ROOT).share();
+    let batch = position.tree(0, None).unwrap().expand(ROOT).unwrap().share();
     let worths = scored(&*batch, scorer, depth).into_iter().enumerate().map(|(lane, [reward, value])| {
         if batch.lost().contains(&lane) {
             return reward + LOSS;
@@ -68,7 +68,7 @@ fn by_looking_ahead(batch: &dyn MoveBatch, scorer: &mut Linear, depth: u32, last
 fn assert_worth(turn: Turn<'_>, scorer: &mut Linear, unknown: u32, expected: f64) {
     for method in [Method::Beam, Method::Expectimax] {
         let settings = settings(method, &[("unknown", unknown.into()), ("width", 100_000.0), ("loss", LOSS)]);
-        let mut tree = turn.position.tree(turn.seat, None);
+        let mut tree = turn.position.tree(turn.seat, None).unwrap();
         let found = ranked(&mut Searcher::default(), &mut *tree, scorer, &settings)[0].1;
         assert!((found - expected).abs() < 1e-9, "{method:?} gives {found}, not {expected}, under {}", scorer.rules);
     }
@@ -96,7 +96,8 @@ fn it_begins_where_the_previews_end() {
         let rules = rules(&format!("classic height=5 previews=1 randomizer={randomizer}"));
         let mut scorer = Linear::new(&rules);
         for_each_turn(&rules, 2, |turn| {
-            let expected = by_looking_ahead(turn.position.tree(0, None).expand(ROOT), &mut scorer, 1, 3);
+            let expected =
+                by_looking_ahead(turn.position.tree(0, None).unwrap().expand(ROOT).unwrap(), &mut scorer, 1, 3);
             assert_worth(turn, &mut scorer, 1, expected);
         });
     }
@@ -108,7 +109,7 @@ fn a_dealt_piece_may_be_swapped_with_the_hold() {
     let mut scorer = Linear::new(&rules);
     let mut checked = 0;
     for_each_turn(&rules, 2, |turn| {
-        let batch = turn.position.tree(0, None).expand(ROOT).share();
+        let batch = turn.position.tree(0, None).unwrap().expand(ROOT).unwrap().share();
         let has_held = read(&rules, &*batch, "hold", Moment::Before)[0][0] < 7.0;
         if !has_held || batch.moves().len() > 12 {
             return;

@@ -6,8 +6,7 @@ use std::time::Duration;
 use plotwright_arena::controller::{Command, Frame, GameStart, MatchController, MatchEvent, Programme};
 use plotwright_arena::{SeatView, Side};
 use plotwright_core::text::printable;
-use plotwright_core::{End, Readout};
-use plotwright_script::Explanation;
+use plotwright_core::{End, Explanation, Readout, Result};
 
 use super::logbook::{Logbook, Tone};
 use super::metronome::Paced;
@@ -44,9 +43,9 @@ pub struct Reasoning {
 }
 
 impl LiveGames {
-    pub fn new(programme: Programme) -> Self {
+    pub fn new(programme: Programme) -> Result<Self> {
         let mut games = Self {
-            controller: MatchController::new(programme),
+            controller: MatchController::new(programme)?,
             game: GameStart::default(),
             frame: Frame::default(),
             speed: Speed::default(),
@@ -60,7 +59,7 @@ impl LiveGames {
         games.show();
         // A person needs a moment to find the keys before the clock starts.
         games.speed.is_paused = games.is_against_the_clock();
-        games
+        Ok(games)
     }
 
     pub fn send(&mut self, command: Command) {

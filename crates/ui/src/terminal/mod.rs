@@ -10,5 +10,5 @@ mod watch;
 
 pub use replay::Replay;
 pub use saved_positions::PositionSaver;
-pub use session::{is_available, run};
+pub use session::{height, is_available, run};
 pub use watch::Watch;

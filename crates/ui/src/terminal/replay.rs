@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use plotwright_arena::{MatchConfig, MatchRunner, Record};
-use plotwright_core::Panel;
 use plotwright_core::text::{grouped, printable};
+use plotwright_core::{Error, Panel, Result};
 use ratatui::crossterm::event::KeyCode;
 
 use super::screen::{KeyHint, Scene, SeatView};
@@ -27,38 +27,59 @@ pub struct Replay {
     position: u64,
     length: u64,
     speed: Speed,
+    /// Why the game could not be drawn further.
+    failure: Option<Error>,
 }
 
 impl Replay {
-    pub fn new(config: MatchConfig, record: Record) -> Self {
-        let length = MatchRunner::replay(&config, record.seed, &record.sides).count_steps();
-        let runner = MatchRunner::replay(&config, record.seed, &record.sides);
-        let recent = [runner.panels()].into();
-        Self { config, record, runner, played: 0, recent, position: 0, length, speed: Speed::default() }
+    pub fn new(config: MatchConfig, record: Record) -> Result<Self> {
+        let length = MatchRunner::replay(&config, record.seed, &record.sides)?.count_steps()?;
+        let runner = MatchRunner::replay(&config, record.seed, &record.sides)?;
+        let recent = [runner.panels()?].into();
+        Ok(Self {
+            config,
+            record,
+            runner,
+            played: 0,
+            recent,
+            position: 0,
+            length,
+            speed: Speed::default(),
+            failure: None,
+        })
     }
 
     /// Goes to just after this many ticks or turns, or to the end.
-    pub fn seek(&mut self, position: u64) {
+    pub fn seek(&mut self, position: u64) -> Result<()> {
         self.position = position.min(self.length);
         if self.position + self.recent.len() as u64 <= self.played {
-            self.runner = MatchRunner::replay(&self.config, self.record.seed, &self.record.sides);
+            self.runner = MatchRunner::replay(&self.config, self.record.seed, &self.record.sides)?;
             self.played = 0;
-            self.recent = [self.runner.panels()].into();
+            self.recent = [self.runner.panels()?].into();
         }
         while self.played < self.position {
-            self.runner.advance();
+            self.runner.advance()?;
             self.played += 1;
             if self.position - self.played < STEPS_REMEMBERED as u64 {
-                self.recent.push_back(self.runner.panels());
+                self.recent.push_back(self.runner.panels()?);
             }
         }
         self.recent.drain(..self.recent.len().saturating_sub(STEPS_REMEMBERED));
+        Ok(())
     }
 
     /// Stands still at a position.
     pub fn pause_at(&mut self, position: u64) {
         self.speed.is_paused = true;
-        self.seek(position);
+        self.show(position);
+    }
+
+    /// Seeks on a screen, where a failure goes to the log and ends the replay.
+    fn show(&mut self, position: u64) {
+        if let Err(error) = self.seek(position) {
+            (self.position, self.length) = (self.played, self.played);
+            self.failure = Some(error);
+        }
     }
 
     pub fn plain_text(&mut self) -> String {
@@ -72,7 +93,7 @@ impl Replay {
 
     fn results(&self) -> Vec<LogEntry> {
         let sides = &self.record.sides;
-        let score_name = self.config.rules.set.score_name();
+        let score_name = &self.config.rules.properties().score_name;
         let entry = |seat: usize| {
             let side = &sides[seat];
             let result = result_word(sides, seat);
@@ -82,7 +103,8 @@ impl Replay {
             let text = printable(&format!("{}: {result}, {score_name} {score}, moves {moves}{fault}", side.name));
             LogEntry { tone: if side.fault.is_some() { Tone::Bad } else { Tone::Plain }, text }
         };
-        (0..sides.len()).map(entry).collect()
+        let failure = self.failure.iter().map(|error| LogEntry { tone: Tone::Bad, text: error.brief() });
+        (0..sides.len()).map(entry).chain(failure).collect()
     }
 }
 
@@ -136,10 +158,10 @@ impl Paced for Replay {
         if self.position == self.length {
             return None;
         }
-        self.speed.pace(self.config.rules.set.clock().map(|clock| clock.step))
+        self.speed.pace(self.config.rules.properties().clock.map(|clock| clock.step))
     }
 
     fn step(&mut self) {
-        self.seek(self.position + 1);
+        self.show(self.position + 1);
     }
 }

@@ -7,7 +7,7 @@ use std::io::IsTerminal;
 use std::sync::mpsc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, TryRecvError};
 
-use plotwright_core::{Error, ErrorKind, Result, interrupt, threads};
+use plotwright_core::{Error, ErrorKind, Result, cancel, threads};
 use ratatui::crossterm::event;
 use ratatui::crossterm::event::{Event, KeyCode, KeyEventKind, KeyModifiers};
 
@@ -36,8 +36,13 @@ pub fn is_available() -> bool {
     io::stdout().is_terminal() && std::env::var_os("TERM").is_none_or(|name| name != "dumb")
 }
 
+/// How many lines the screen has.
+pub fn height() -> usize {
+    ratatui::crossterm::terminal::size().map_or(24, |(_, rows)| usize::from(rows))
+}
+
 /// Returns when the viewer quits, or the process is interrupted.
-pub fn run<S: Show>(start: impl FnOnce() -> S + Send + 'static) -> Result<()> {
+pub fn run(show: impl Show + Send + 'static) -> Result<()> {
     let failed = |cause: io::Error| Error::new(ErrorKind::Io, format!("cannot use the terminal: {cause}"));
     let has_colour = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
     let _restorer = Restorer;
@@ -45,11 +50,11 @@ pub fn run<S: Show>(start: impl FnOnce() -> S + Send + 'static) -> Result<()> {
     plotwright_language::silence_caught_panics();
     let (keys, key_inbox) = mpsc::channel();
     let (scene_outbox, scenes) = mpsc::sync_channel(2);
-    threads::spawn(move || perform(start(), &key_inbox, &scene_outbox))?;
+    threads::spawn(move || perform(show, &key_inbox, &scene_outbox))?;
 
     let mut scene = Scene::default();
     let mut is_stale = true;
-    while !interrupt::is_requested() {
+    while !cancel::is_cancelled() {
         match scenes.try_recv() {
             Ok(next) => {
                 scene = scenes.try_iter().last().unwrap_or(next);

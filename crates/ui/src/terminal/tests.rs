@@ -34,7 +34,7 @@ fn programme(rules: &str, names: &[&str]) -> Programme {
 }
 
 fn after(steps: usize, programme: Programme) -> Watch {
-    let mut watch = Watch::new(programme);
+    let mut watch = Watch::new(programme).unwrap();
     for _ in 0..steps {
         watch.step();
     }
@@ -111,15 +111,15 @@ fn a_person_plays_from_the_keyboard() {
 #[test]
 fn a_replay_goes_back_to_the_same_screens() {
     let Programme { config, contestants, .. } = programme("battle", &["brawler", "tactician"]);
-    let mut runner = MatchRunner::new(&config, 5, &[&*contestants[0], &*contestants[1]]);
-    runner.finish(|_| true);
-    let mut replay = Replay::new(config, Record::new(1, 0, 5, runner.sides()));
+    let mut runner = MatchRunner::new(&config, 5, &[&*contestants[0], &*contestants[1]]).unwrap();
+    runner.finish(|_| true).unwrap();
+    let mut replay = Replay::new(config, Record::new(1, 0, 5, runner.sides())).unwrap();
     replay.pause_at(40);
     let early = text(&mut replay, 90, 30);
     replay.press(KeyCode::End);
     assert_eq!(
         replay.scene().seats.iter().map(|seat| seat.panel.grid.lines()).collect::<Vec<_>>(),
-        runner.panels().iter().map(|panel| panel.grid.lines()).collect::<Vec<_>>()
+        runner.panels().unwrap().iter().map(|panel| panel.grid.lines()).collect::<Vec<_>>()
     );
     replay.pause_at(41);
     replay.press(KeyCode::Left);

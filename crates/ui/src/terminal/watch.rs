@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use plotwright_arena::controller::{Command, Programme, SeatFrame};
 use plotwright_core::text::{grouped, printable};
-use plotwright_core::{Key, Readout, START_TYPING};
+use plotwright_core::{Key, Readout, Result, START_TYPING};
 use ratatui::crossterm::event::KeyCode;
 
 use super::saved_positions::PositionSaver;
@@ -28,8 +28,8 @@ pub struct PlayedOut {
 }
 
 impl Watch {
-    pub fn new(programme: Programme) -> Self {
-        Self { games: LiveGames::new(programme), typed: None, saver: PositionSaver::default() }
+    pub fn new(programme: Programme) -> Result<Self> {
+        Ok(Self { games: LiveGames::new(programme)?, typed: None, saver: PositionSaver::default() })
     }
 
     pub fn notice(&mut self, text: String) {

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use crate::format;
 use crate::format::{estimate, figure, percent, table};
 
-pub fn progress(comparison: &Comparison, test: &SequentialTest<'_>) -> String {
+pub fn progress(comparison: &Comparison, test: &SequentialTest) -> String {
     let lead = match test.ranking {
         Ranking::Wins => format!("Elo {}", lead_text(comparison.lead())),
         Ranking::Score => format!("lead {}", estimate(comparison.score_lead.mean())),
@@ -25,9 +25,9 @@ fn lead_text(lead: Lead) -> String {
     }
 }
 
-pub fn text(comparison: &Comparison, test: &SequentialTest<'_>) -> String {
-    let names = test.contestants.map(|contestant| printable(contestant.name()));
-    let score = test.config.rules.set.score_name();
+pub fn text(comparison: &Comparison, test: &SequentialTest) -> String {
+    let names = [0, 1].map(|side| printable(test.lineup.contestants[side].name()));
+    let score = &test.lineup.config.rules.properties().score_name;
     let row = |side: usize| {
         vec![
             names[side].clone(),
@@ -58,18 +58,19 @@ pub fn text(comparison: &Comparison, test: &SequentialTest<'_>) -> String {
 }
 
 /// Who is better, by how much, and why the test stopped.
-fn sentence(comparison: &Comparison, test: &SequentialTest<'_>) -> String {
+fn sentence(comparison: &Comparison, test: &SequentialTest) -> String {
     if comparison.games() == 0 {
         return "No pair of games was finished.".to_owned();
     }
-    let [a, b] = test.contestants.map(|contestant| printable(contestant.name()));
+    let [a, b] = [0, 1].map(|side| printable(test.lineup.contestants[side].name()));
     let games = counted(comparison.games(), "game");
     let SequentialTest { elo0, elo1, .. } = test;
     let (finding, unit) = match test.ranking {
         Ranking::Wins => (finding_by_wins(comparison, [&a, &b]), "Elo"),
-        Ranking::Score => {
-            (finding_by_score(comparison, [&a, &b], test.config.rules.set.score_name()), "normalised Elo")
-        }
+        Ranking::Score => (
+            finding_by_score(comparison, [&a, &b], &test.lineup.config.rules.properties().score_name),
+            "normalised Elo",
+        ),
     };
     match comparison.verdict {
         Verdict::Identical => format!("{a} and {b} are identical: they made the same moves in all {games}."),
@@ -125,12 +126,12 @@ fn finding_by_score(comparison: &Comparison, [a, b]: [&str; 2], unit: &str) -> S
     format!("{leader} is better than {other}, by {gap} in mean {unit}")
 }
 
-pub fn json(comparison: &Comparison, test: &SequentialTest<'_>) -> Value {
+pub fn json(comparison: &Comparison, test: &SequentialTest) -> Value {
     let lead = comparison.lead();
     let side = |side: usize| {
         let totals = &comparison.sides[side];
         json!({
-            "name": test.contestants[side].name(),
+            "name": test.lineup.contestants[side].name(),
             "mean_score": totals.score.mean(),
             "ms_per_move": totals.ms_per_move(),
             "forfeits": totals.forfeits,

@@ -3,8 +3,7 @@
 use std::fmt::Write;
 
 use plotwright_core::text::{counted, printable};
-use plotwright_core::{Cell, Grid};
-use plotwright_script::{Candidate, Explanation, Share};
+use plotwright_core::{Candidate, Cell, Explanation, Grid, Share};
 use serde_json::{Map, Value, json};
 
 use crate::format::{CHOSEN_BY_HOOK, number, side_by_side, worth};

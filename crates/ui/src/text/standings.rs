@@ -1,10 +1,10 @@
 //! Standings, for the terminal and as JSON.
 
-use std::fmt;
-
 use plotwright_arena::{GameCounts, Manifest, Results, Standing, Standings};
 use plotwright_core::Ranking;
 use plotwright_core::text::{counted, grouped, printable};
+use serde::ser::SerializeMap;
+use serde::{Serialize, Serializer};
 use serde_json::{Map, Value, json};
 
 use super::verdict::Verdict;
@@ -17,7 +17,7 @@ const WIDEST_CROSSTABLE: usize = 12;
 
 /// A row for each entrant, best first.
 pub fn ranking_table(standings: &Standings) -> String {
-    let score = format!("mean {}", standings.rules.set.score_name());
+    let score = format!("mean {}", standings.rules.properties().score_name);
     let score_with_interval = format!("{score} (95%)");
     let is_by_score = standings.ranking() == Ranking::Score;
     let row = |(row, rank): (&Standing, usize)| {
@@ -99,8 +99,8 @@ fn crosstable(standings: &Standings) -> String {
     let rows = &standings.rows;
     let has_scores = rows.iter().any(|rival| standings.score_against(&rows[0], rival).is_some());
     let title = if has_scores {
-        let are_partners = standings.rules.set.is_cooperative();
-        format!("mean {} {}", standings.rules.set.score_name(), if are_partners { "with" } else { "against" })
+        let are_partners = standings.rules.properties().is_cooperative();
+        format!("mean {} {}", standings.rules.properties().score_name, if are_partners { "with" } else { "against" })
     } else if standings.has_crowds() {
         "finished ahead of".to_owned()
     } else {
@@ -135,12 +135,14 @@ fn places(rows: &[Standing]) -> String {
     table(&header, rows.iter().map(line), &[0])
 }
 
-/// Displays as a JSON object, a row at a time: as one value, a large crosstable would take a gigabyte.
+/// It is serialised a row at a time, since as one JSON value a large crosstable would take a gigabyte.
 pub struct Json<'a> {
     standings: &'a Standings,
     /// Further fields.
     extra: Map<String, Value>,
 }
+
+struct Rows<'a>(&'a Standings);
 
 impl<'a> Json<'a> {
     pub fn of_results(results: &Results, standings: &'a Standings, more: Map<String, Value>) -> Self {
@@ -163,20 +165,21 @@ impl<'a> Json<'a> {
     }
 }
 
-impl fmt::Display for Json<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Standings { games, rows, notices, .. } = self.standings;
-        let ranks = self.standings.ranks();
-        write!(f, "{{\"games\":{games},\"standings\":[")?;
-        for (rank, row) in rows.iter().enumerate() {
-            let separator = if rank == 0 { "" } else { "," };
-            write!(f, "{separator}{}", row_json(row, self.standings, &ranks))?;
-        }
-        write!(f, "],\"notices\":{}", json!(notices))?;
-        for (name, value) in &self.extra {
-            write!(f, ",{}:{value}", json!(name))?;
-        }
-        f.write_str("}")
+impl Serialize for Json<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut object = serializer.serialize_map(None)?;
+        object.serialize_entry("games", &self.standings.games)?;
+        object.serialize_entry("standings", &Rows(self.standings))?;
+        object.serialize_entry("notices", &self.standings.notices)?;
+        self.extra.iter().try_for_each(|(name, value)| object.serialize_entry(name, value))?;
+        object.end()
+    }
+}
+
+impl Serialize for Rows<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let ranks = self.0.ranks();
+        serializer.collect_seq(self.0.rows.iter().map(|row| row_json(row, self.0, &ranks)))
     }
 }
 

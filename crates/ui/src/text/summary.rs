@@ -73,6 +73,10 @@ impl Summary {
         self.score.count
     }
 
+    pub fn mean_score(&self) -> f64 {
+        self.score.mean()
+    }
+
     pub fn text(&self, score_name: &str, seconds: f64) -> String {
         let mut rows = if self.games() == 1 { self.of_one_game(score_name) } else { self.of_many_games(score_name) };
         rows.extend(self.statistics.iter().filter_map(Totals::row));

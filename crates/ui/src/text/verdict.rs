@@ -94,7 +94,7 @@ fn comparison(standings: &Standings, first: &Standing, second: &Standing, is_cle
         Ranking::Wins => (format!("{:.0} ± {:.0} Elo", lead.value.abs(), lead.error), "is rated higher"),
         Ranking::Score => {
             let gap = estimate(Estimate { value: lead.value.abs(), ..lead });
-            (format!("{gap} in mean {}", standings.rules.set.score_name()), "scored more")
+            (format!("{gap} in mean {}", standings.rules.properties().score_name), "scored more")
         }
     };
     if lead.value.abs() < LEVEL {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use plotwright_arena::{MatchConfig, MatchRunner, Side};
 use plotwright_core::text::printable;
-use plotwright_core::{End, Outcome, Panel};
+use plotwright_core::{End, Outcome, Panel, Result};
 use serde_json::{Value, json};
 
 use super::board::BoardKind;
@@ -39,28 +39,28 @@ struct Frame {
 
 impl<'a> Clip<'a> {
     /// As much of the match's end as fits in about `room` bytes, packed.
-    pub fn packed(config: &'a MatchConfig, seed: u64, sides: &'a [Side], room: usize) -> String {
-        let runner = MatchRunner::replay(config, seed, sides);
-        let first_panels: Vec<Panel> = runner.panels().into_iter().take(sides.len()).collect();
+    pub fn packed(config: &'a MatchConfig, seed: u64, sides: &'a [Side], room: usize) -> Result<String> {
+        let runner = MatchRunner::replay(config, seed, sides)?;
+        let first_panels: Vec<Panel> = runner.panels()?.into_iter().take(sides.len()).collect();
         let kinds = first_panels.iter().map(|panel| BoardKind::of(&panel.grid)).collect();
         let mut clip = Self { config, sides, kinds, first_panels, frames: Vec::new() };
-        clip.film(runner, room);
+        clip.film(runner, room)?;
         loop {
             let text = packed(&clip.json());
             if text.len() <= room || clip.frames.len() <= 2 {
-                return text;
+                return Ok(text);
             }
             let fitting = clip.frames.len() * room / text.len() * 19 / 20;
             clip.frames.drain(..clip.frames.len() - fitting.max(2));
         }
     }
 
-    fn film(&mut self, mut runner: MatchRunner, room: usize) {
+    fn film(&mut self, mut runner: MatchRunner, room: usize) -> Result<()> {
         let total: u64 = self.sides.iter().map(|side| side.moves).sum();
         let kept = total.min(MOST_MOVES).min((room / FEWEST_BYTES_A_MOVE) as u64);
         let is_smooth = kept as usize * BYTES_FOR_A_SMOOTH_MOVE <= room;
-        let mut step = self.skip(&mut runner, total - kept);
-        let clock = self.config.rules.set.clock();
+        let mut step = self.skip(&mut runner, total - kept)?;
+        let clock = self.config.rules.properties().clock;
         let stride = clock.map_or(1, |clock| TIME_PER_FRAME.div_duration_f64(clock.step) as u64).max(1);
         let mut blows = Vec::new();
         let mut moves_shown = None;
@@ -68,18 +68,18 @@ impl<'a> Clip<'a> {
             let outcomes = runner.outcomes();
             let moves = self.moves_in(&outcomes);
             if is_smooth || moves_shown != Some(moves) || runner.is_over() {
-                let panels = runner.panels();
+                let panels = runner.panels()?;
                 let seats =
                     (0..self.sides.len()).map(|seat| self.seat_json(seat, &panels[seat], &outcomes[seat])).collect();
                 self.frames.push(Frame { step, blows: Value::from(std::mem::take(&mut blows)).to_string(), seats });
                 moves_shown = Some(moves);
             }
             if runner.is_over() {
-                return;
+                return Ok(());
             }
             for _ in 0..stride {
                 if !runner.is_over() {
-                    runner.advance();
+                    runner.advance()?;
                     step += 1;
                     blows.extend(runner.blows().iter().map(|blow| json!([blow.from, blow.to, blow.size])));
                 }
@@ -88,19 +88,19 @@ impl<'a> Clip<'a> {
     }
 
     /// Plays about so many moves unseen. Returns the steps that they took.
-    fn skip(&self, runner: &mut MatchRunner, moves: u64) -> u64 {
+    fn skip(&self, runner: &mut MatchRunner, moves: u64) -> Result<u64> {
         let mut steps = 0;
         loop {
             // Counting the moves is slow, and a step has at most one for each side.
             let sure_steps = moves.saturating_sub(self.moves_in(&runner.outcomes())) / self.sides.len() as u64;
             if sure_steps == 0 {
-                return steps;
+                return Ok(steps);
             }
             for _ in 0..sure_steps {
                 if runner.is_over() {
-                    return steps;
+                    return Ok(steps);
                 }
-                runner.advance();
+                runner.advance()?;
                 steps += 1;
             }
         }

@@ -12,4 +12,4 @@ mod selection;
 mod serve;
 
 pub use report::Report;
-pub use serve::{Chores, Job, Server, Workbench};
+pub use serve::{BackgroundJobs, JobHandle, Server, Workbench};

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use plotwright_arena::{MatchConfig, Record, Side};
 use plotwright_core::text::printable;
-use plotwright_core::{Contest, interrupt};
+use plotwright_core::{Contest, Result, cancel};
 use serde_json::{Value, json};
 
 use super::clip::Clip;
@@ -31,40 +31,41 @@ pub struct Playbacks {
 }
 
 impl Playbacks {
-    pub fn new(config: &MatchConfig, examples: &[&Record], extras: &[&Record]) -> Self {
+    pub fn new(config: &MatchConfig, examples: &[&Record], extras: &[&Record]) -> Result<Self> {
         let mut playbacks = Self::default();
         let started = Instant::now();
-        let is_out_of_time = || interrupt::is_requested() && started.elapsed() > TIME_WHEN_INTERRUPTED;
+        let is_out_of_time = || cancel::is_cancelled() && started.elapsed() > TIME_WHEN_INTERRUPTED;
         let mut clips_left = count_clips(config, examples);
         for record in examples {
             if is_out_of_time() {
-                return playbacks;
+                return Ok(playbacks);
             }
             let room = ROOM.saturating_sub(playbacks.bytes) / clips_left.max(1);
             let clips_before = playbacks.clips.len();
-            playbacks.add(config, record, room.min(ROOM_OF_ONE_CLIP));
+            playbacks.add(config, record, room.min(ROOM_OF_ONE_CLIP))?;
             clips_left -= playbacks.clips.len() - clips_before;
         }
         for record in extras {
             if is_out_of_time() || playbacks.bytes > ROOM_WITH_EXTRAS {
                 break;
             }
-            playbacks.add(config, record, ROOM_OF_ONE_CLIP);
+            playbacks.add(config, record, ROOM_OF_ONE_CLIP)?;
         }
-        playbacks
+        Ok(playbacks)
     }
 
-    fn add(&mut self, config: &MatchConfig, record: &Record, room: usize) {
+    fn add(&mut self, config: &MatchConfig, record: &Record, room: usize) -> Result<()> {
         let mut clips = Vec::new();
         if is_race(config) {
             for side in &record.sides {
                 let known = self.solo_clips.get(&(side.entrant, record.seed)).copied();
-                let clip = known.unwrap_or_else(|| self.film(config, record.seed, std::slice::from_ref(side), room));
+                let clip =
+                    known.map_or_else(|| self.film(config, record.seed, std::slice::from_ref(side), room), Ok)?;
                 self.solo_clips.insert((side.entrant, record.seed), clip);
                 clips.push(clip);
             }
         } else {
-            clips.push(self.film(config, record.seed, &record.sides, room));
+            clips.push(self.film(config, record.seed, &record.sides, room)?);
         }
         let mut endings = Vec::new();
         for (seat, side) in record.sides.iter().enumerate() {
@@ -72,18 +73,19 @@ impl Playbacks {
             endings.push(json!({ "result": result_word(&record.sides, seat), "fault": fault }));
         }
         self.games.push(json!({ "game": record.game, "clips": clips, "endings": endings }));
+        Ok(())
     }
 
-    fn film(&mut self, config: &MatchConfig, seed: u64, sides: &[Side], room: usize) -> usize {
-        let clip = Clip::packed(config, seed, sides, room);
+    fn film(&mut self, config: &MatchConfig, seed: u64, sides: &[Side], room: usize) -> Result<usize> {
+        let clip = cancel::regardless(|| Clip::packed(config, seed, sides, room))?;
         self.bytes += clip.len();
         self.clips.push(clip);
-        self.clips.len() - 1
+        Ok(self.clips.len() - 1)
     }
 }
 
 fn is_race(config: &MatchConfig) -> bool {
-    config.rules.set.contest() == Contest::Race
+    config.rules.properties().contest == Contest::Race
 }
 
 fn count_clips(config: &MatchConfig, records: &[&Record]) -> usize {

@@ -48,7 +48,7 @@ impl<'a> Report<'a> {
             tournament: Some(tournament(results, standings)?),
             plain_text: [standings::text(results, standings), standings.notices.join("\n")].concat(),
             listed,
-            playbacks: Playbacks::new(&results.config, &found(&examples), &found(&extras)),
+            playbacks: Playbacks::new(&results.config, &found(&examples), &found(&extras))?,
         })
     }
 
@@ -58,8 +58,8 @@ impl<'a> Report<'a> {
         config: &'a MatchConfig,
         standings: &'a Standings,
         recorded: &[Record],
-    ) -> Self {
-        Self {
+    ) -> Result<Self> {
+        Ok(Self {
             title: printable(title),
             subtitle: printable(subtitle),
             config,
@@ -67,8 +67,8 @@ impl<'a> Report<'a> {
             tournament: None,
             plain_text: ranking_table(standings),
             listed: recorded.iter().map(|record| (record.game, ListedSide::all_of(record))).collect(),
-            playbacks: Playbacks::new(config, &Vec::from_iter(recorded), &[]),
-        }
+            playbacks: Playbacks::new(config, &Vec::from_iter(recorded), &[])?,
+        })
     }
 
     pub fn write(&self, path: &Path) -> Result<()> {
@@ -108,10 +108,10 @@ impl<'a> Report<'a> {
             "tournament": self.tournament,
             "notices": self.standings.notices.iter().map(|notice| printable(notice)).collect::<Value>(),
             "rules": rules.to_ron(),
-            "scoreName": rules.set.score_name(),
+            "scoreName": rules.properties().score_name,
             "isByScore": self.standings.ranking() == Ranking::Score,
             "hasCrowds": self.standings.has_crowds(),
-            "isRace": rules.set.contest() == Contest::Race,
+            "isRace": rules.properties().contest == Contest::Race,
             "shapes": board::shapes(rules.info()),
             "entrants": entrants::all(self.standings),
             "gamesPlayed": self.standings.games(),

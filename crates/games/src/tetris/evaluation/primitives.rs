@@ -23,27 +23,27 @@ pub enum Fill {
     Weighable(Weighable),
 }
 
-pub struct Entry {
+pub struct TetrisPrimitive {
     pub primitive: Primitive,
     pub fill: Fill,
 }
 
-const fn board(name: &'static str, value_type: ValueType, help: &'static str, fill: Plain) -> Entry {
-    Entry { primitive: Primitive::board(name, value_type, help), fill: Fill::Plain(fill) }
+const fn board(name: &'static str, value_type: ValueType, help: &'static str, fill: Plain) -> TetrisPrimitive {
+    TetrisPrimitive { primitive: Primitive::board(name, value_type, help), fill: Fill::Plain(fill) }
 }
 
-const fn step(name: &'static str, value_type: ValueType, help: &'static str, fill: Plain) -> Entry {
-    Entry { primitive: Primitive::step(name, value_type, help), fill: Fill::Plain(fill) }
+const fn step(name: &'static str, value_type: ValueType, help: &'static str, fill: Plain) -> TetrisPrimitive {
+    TetrisPrimitive { primitive: Primitive::step(name, value_type, help), fill: Fill::Plain(fill) }
 }
 
 /// Of a board, by a kernel.
-const fn measured(name: &'static str, value_type: ValueType, help: &'static str, fill: Weighable) -> Entry {
-    Entry { primitive: Primitive::board(name, value_type, help), fill: Fill::Weighable(fill) }
+const fn measured(name: &'static str, value_type: ValueType, help: &'static str, fill: Weighable) -> TetrisPrimitive {
+    TetrisPrimitive { primitive: Primitive::board(name, value_type, help), fill: Fill::Weighable(fill) }
 }
 
 /// Of a step, from what locking its piece has worked out.
-const fn locked(name: &'static str, value_type: ValueType, help: &'static str, fill: Weighable) -> Entry {
-    Entry { primitive: Primitive::step(name, value_type, help), fill: Fill::Weighable(fill) }
+const fn locked(name: &'static str, value_type: ValueType, help: &'static str, fill: Weighable) -> TetrisPrimitive {
+    TetrisPrimitive { primitive: Primitive::step(name, value_type, help), fill: Fill::Weighable(fill) }
 }
 
 /// Runs a vector kernel over a batch.
@@ -63,7 +63,7 @@ macro_rules! kernel {
 }
 
 /// Weighted sums are added up in this order, so a new primitive goes after those that there are.
-pub static TABLE: &[Entry] = &[
+pub static TABLE: &[TetrisPrimitive] = &[
     measured("holes", Int, "Empty cells with a filled cell anywhere above them", kernel!(|boards| boards.holes())),
     measured(
         "row_transitions",

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use fearless_simd::Level;
 use plotwright_core::{
-    Grid, Horizon, Moment, Move, MoveBatch, NodeId, Onward, Picture, ROOT, Result, Tree, ValueType, Weighted, mix,
+    Grid, Horizon, Moment, Move, MoveBatch, NodeId, Onward, Picture, PictureBoards, ROOT, Result, Tree, ValueType,
+    Weighted, mix,
 };
 
 use super::batch::{Batch, PieceState};
@@ -96,13 +97,13 @@ impl Tree for PlacementTree {
         Horizon { certain: known, furthest: known, before_dealing: Some(known.saturating_sub(spare).max(1)) }
     }
 
-    fn expand(&mut self, node: NodeId) -> &dyn MoveBatch {
+    fn expand(&mut self, node: NodeId) -> Result<&dyn MoveBatch> {
         self.expanded = node;
         self.use_pieces_of(node);
         self.batch.begin(self.nodes[node].state);
         self.batch.piece = if node == ROOT { self.piece } else { PieceState::FRESH };
         self.batch.place(&mut self.reach);
-        &self.batch
+        Ok(&self.batch)
     }
 
     fn deal(&mut self, node: NodeId) -> Range<NodeId> {
@@ -119,10 +120,10 @@ impl Tree for PlacementTree {
         first..self.nodes.len()
     }
 
-    fn child(&mut self, node: NodeId, mv: Move) -> NodeId {
+    fn child(&mut self, node: NodeId, mv: Move) -> Result<NodeId> {
         self.use_pieces_of(node);
         self.nodes.push(self.nodes[node].after(&self.batch, mv));
-        self.nodes.len() - 1
+        Ok(self.nodes.len() - 1)
     }
 
     fn keep_batch(&mut self) -> NodeId {
@@ -169,11 +170,11 @@ impl MoveBatch for Batch {
         self.is_still
     }
 
-    fn fill(&self, primitive: usize, moment: Moment, out: &mut [f64]) {
+    fn fill(&self, primitive: usize, moment: Moment, out: &mut [f64]) -> Result<()> {
         let moment = if self.is_still { Moment::Before } else { moment };
         match TABLE[primitive].fill {
-            Fill::Plain(fill) => fill(self, moment, out),
-            Fill::Weighable(fill) => fill(self, moment, None, out),
+            Fill::Plain(fill) => Ok(fill(self, moment, out)),
+            Fill::Weighable(fill) => Ok(fill(self, moment, None, out)),
         }
     }
 
@@ -199,8 +200,8 @@ impl MoveBatch for Batch {
         (a >= 0).then(|| (0..WIDTH).map(|x| bit(x, a) << x).sum())
     }
 
-    fn count_picture(&self, picture: &Picture, moment: Moment, out: &mut [f64]) {
-        by_kernel(self, moment, picture, None, out);
+    fn pictures(&self) -> Option<&dyn PictureBoards> {
+        Some(self)
     }
 
     fn go_on(&self, moment: Moment, lane: usize, how: Onward<'_>, into: &mut Option<Box<dyn MoveBatch>>) -> Result<()> {
@@ -211,11 +212,17 @@ impl MoveBatch for Batch {
         Arc::new(self.trimmed())
     }
 
-    fn label(&self, lane: usize) -> String {
-        text::describe(self.moves[lane].into())
+    fn label(&self, lane: usize) -> Result<String> {
+        Ok(text::describe(self.moves[lane].into()))
     }
 
-    fn grid(&self, lane: usize) -> Grid {
-        drawing::grid(&self.board_after(lane), self.rules.height)
+    fn grid(&self, lane: usize) -> Result<Grid> {
+        Ok(drawing::grid(&self.board_after(lane), self.rules.height))
+    }
+}
+
+impl PictureBoards for Batch {
+    fn count_picture(&self, picture: &Picture, moment: Moment, out: &mut [f64]) {
+        by_kernel(self, moment, picture, None, out);
     }
 }

@@ -1,8 +1,13 @@
 //! The `attack` hook: where a seat sends the lines that it has banked.
 
-use plotwright_core::{Answer, Error, Move, Result, check_answer_keys};
+use std::any::Any;
+
+use plotwright_core::{Answer, Error, Move, Question, Result, Turn, check_answer_keys};
+
+use super::position::Wells;
 
 pub const HOOK: &str = "attack";
+pub const QUESTION: Question = Question { hook: HOOK, read };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Attack {
@@ -22,8 +27,11 @@ impl From<Move> for Attack {
     }
 }
 
-/// Reads what the hook returned, for a seat with this `bank` and these living `rivals`.
-pub fn read(answer: &dyn Answer, bank: u16, rivals: &[usize]) -> Result<Vec<Move>> {
+/// Reads what the hook returned. The seat may send no more than its bank, and only to living rivals.
+fn read(turn: Turn<'_>, answer: &dyn Answer) -> Result<Vec<Move>> {
+    let Some(position) = (turn.position as &dyn Any).downcast_ref::<Wells>() else { return Ok(Vec::new()) };
+    let bank = position.wells[turn.seat].state.tally.bank;
+    let rivals = &Vec::from_iter(position.rivals(turn.seat));
     let items = answer.items();
     let orders: Vec<&dyn Answer> = match &items {
         Some(items) => items.iter().map(Box::as_ref).collect(),

@@ -4,13 +4,13 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use plotwright_core::{
-    Agents, Answer, Blow, End, Forfeit, Key, Match, Move, MoveOption, Outcome, Panel, Position, Question, Readout,
-    SeatControl, Setup,
+    Blow, Choice, End, Key, Match, Move, MoveOption, MoveOptions, Outcome, Panel, Position, Readout, Reply, Result,
+    SeatControl, Setup, Status,
 };
 
 use super::attack;
 use super::attack::Attack;
-use super::battle_tape::{EventReader, EventWriter, TapeEvent};
+use super::battle_tape::{EventReader, EventWriter, Forfeit, TapeEvent};
 use super::input::Input;
 use super::pilot::{LONGEST_PAUSE, Pilot};
 use super::table::Table;
@@ -29,6 +29,14 @@ const LONGEST_FALL: u64 = 100;
 pub struct Battle {
     pub table: Table,
     fighters: Vec<Fighter>,
+    /// A tick has two halves: the seats choose their inputs, and then, if a piece has locked, their attacks.
+    is_attacking: bool,
+    /// The seats before it have chosen in this half of the tick.
+    next_seat: usize,
+    /// What that seat's agent has replied.
+    reply: Option<Reply>,
+    /// The attacks and forfeits of this half so far, each with its seat.
+    orders: Vec<(usize, Result<Vec<Attack>, Forfeit>)>,
 }
 
 #[derive(Clone)]
@@ -71,7 +79,7 @@ impl Battle {
         let table = Table::new(rules, setup);
         let fighter = |(seat, control): (usize, &SeatControl)| Fighter {
             driver: match control {
-                SeatControl::Agent => Driver::Agent(Pilot::default()),
+                SeatControl::Agent | SeatControl::PonderingAgent => Driver::Agent(Pilot::default()),
                 SeatControl::Keys => Driver::Keys(VecDeque::new(), Pilot::default()),
                 SeatControl::Tape(text) => Driver::Tape(EventReader::new(text)),
             },
@@ -82,55 +90,65 @@ impl Battle {
             input: None,
             log: EventWriter::default(),
         };
-        Self { fighters: setup.seats.iter().enumerate().map(fighter).collect(), table }
+        let fighters = setup.seats.iter().enumerate().map(fighter).collect();
+        Self { fighters, table, is_attacking: false, next_seat: 0, reply: None, orders: Vec::new() }
     }
 
     fn is_playing(&self, seat: usize) -> bool {
         self.table.well(seat).is_playing()
     }
 
-    /// Everyone chooses on the same view of the table; only then does anyone forfeit.
-    fn choose_inputs(&mut self, agents: &mut dyn Agents) {
-        let mut forfeits = Vec::new();
-        for seat in 0..self.fighters.len() {
-            if !self.is_playing(seat) {
-                continue;
+    /// Settles the seat's input for this tick. False if its agent must first decide where the piece goes.
+    fn choose_input(&mut self, seat: usize) -> bool {
+        let fighter = &mut self.fighters[seat];
+        let (well, piece) = (self.table.well(seat), fighter.piece);
+        let choice = match &mut fighter.driver {
+            Driver::Tape(tape) => tape.input(self.table.time),
+            Driver::Keys(pressed, pilot) => {
+                Ok(if pilot.needs_decision(well, piece) { pressed.pop_front() } else { pilot.next_input(piece, 0) })
             }
-            let choice = self.choose_input(seat, agents);
-            self.fighters[seat].input = choice.unwrap_or_default();
-            match choice {
-                Ok(Some(input)) => self.record(seat, TapeEvent::Input(input)),
-                Ok(None) => {}
-                Err(Forfeit) => forfeits.push(seat),
-            }
+            Driver::Agent(pilot) => match self.reply.take().map(|reply| reply.choice()) {
+                Some(Some(Choice { mv, options: MoveOptions([pause, ..]) })) => {
+                    pilot.set_course(well, piece, mv.into(), pause);
+                    Ok(pilot.next_input(piece, self.table.level()))
+                }
+                Some(None) => Err(Forfeit),
+                None if pilot.idles() => Ok(None),
+                None if pilot.needs_decision(well, piece) => return false,
+                None => Ok(pilot.next_input(piece, self.table.level())),
+            },
+        };
+        fighter.input = choice.unwrap_or_default();
+        match choice {
+            Ok(Some(input)) => self.record(seat, TapeEvent::Input(input)),
+            Ok(None) => {}
+            Err(Forfeit) => self.orders.push((seat, Err(Forfeit))),
         }
-        for seat in forfeits {
-            self.record(seat, TapeEvent::Forfeit);
-            self.table.go_out(seat, End::Forfeit);
+        true
+    }
+
+    /// Carries out the seats' orders. A seat that has forfeited goes out, with this event on its tape.
+    fn carry_out_orders(&mut self, forfeit: TapeEvent) {
+        for (seat, attacks) in std::mem::take(&mut self.orders) {
+            let Ok(attacks) = attacks else {
+                self.record(seat, forfeit);
+                self.table.go_out(seat, End::Forfeit);
+                continue;
+            };
+            for attack in attacks {
+                self.send(seat, attack);
+            }
         }
     }
 
-    fn choose_input(&mut self, seat: usize, agents: &mut dyn Agents) -> Result<Option<Input>, Forfeit> {
-        let fighter = &mut self.fighters[seat];
-        let piece = fighter.piece;
-        let piece_state = fighter.piece_state();
-        let pilot = match &mut fighter.driver {
-            Driver::Keys(pressed, pilot) => {
-                let has_no_route = pilot.needs_decision(self.table.well(seat), piece);
-                return Ok(if has_no_route { pressed.pop_front() } else { pilot.next_input(piece, 0) });
-            }
-            Driver::Tape(tape) => return tape.input(self.table.time),
-            Driver::Agent(pilot) => pilot,
-        };
-        if pilot.idles() {
-            return Ok(None);
+    /// True if any piece locked.
+    fn move_pieces(&mut self) -> bool {
+        let ticks_per_row = self.ticks_per_row();
+        let mut any_locked = false;
+        for seat in 0..self.fighters.len() {
+            any_locked |= self.is_playing(seat) && self.move_piece(seat, ticks_per_row);
         }
-        if pilot.needs_decision(self.table.well(seat), piece) {
-            let choice = agents.decide(self.table.turn(seat, piece_state))?;
-            let [pause, ..] = choice.options.0;
-            pilot.set_course(self.table.well(seat), piece, choice.mv.into(), pause);
-        }
-        Ok(pilot.next_input(piece, self.table.level()))
+        any_locked
     }
 
     /// Applies the seat's input, then gravity. True if the piece locked.
@@ -199,50 +217,19 @@ impl Battle {
         }
     }
 
-    /// Everyone decides on the same view of the table; only then does any garbage rise.
-    fn exchange_attacks(&mut self, agents: &mut dyn Agents) {
-        let mut orders = Vec::new();
-        for seat in 0..self.fighters.len() {
-            if self.is_playing(seat)
-                && self.table.well(seat).state.tally.bank > 0
-                && let Some(usual_target) = self.table.default_target(seat)
-            {
-                orders.push((seat, self.choose_attacks(seat, usual_target, agents)));
-            }
-        }
-        for (seat, attacks) in orders {
-            let Ok(attacks) = attacks else {
-                self.record(seat, TapeEvent::ForfeitInAttack);
-                self.table.go_out(seat, End::Forfeit);
-                continue;
-            };
-            for attack in attacks {
-                self.send(seat, attack);
-            }
-        }
-    }
-
-    fn choose_attacks(
-        &mut self,
-        seat: usize,
-        usual_target: usize,
-        agents: &mut dyn Agents,
-    ) -> Result<Vec<Attack>, Forfeit> {
+    /// Settles where the seat sends its bank, if it has one. False if its agent must first be asked.
+    fn choose_attacks(&mut self, seat: usize) -> bool {
         let bank = self.table.well(seat).state.tally.bank;
-        let piece_state = self.fighters[seat].piece_state();
-        let chosen = match &mut self.fighters[seat].driver {
-            Driver::Tape(tape) => return tape.attacks(self.table.time),
-            Driver::Keys(..) => None,
-            Driver::Agent(_) => {
-                let rivals: Vec<usize> = self.table.position.rivals(seat).collect();
-                let read = |answer: &dyn Answer| attack::read(answer, bank, &rivals);
-                agents.answer(self.table.turn(seat, piece_state), &Question { hook: attack::HOOK, read: &read })?
-            }
+        let Some(target) = (bank > 0).then(|| self.table.default_target(seat)).flatten() else { return true };
+        let attacks = match (&mut self.fighters[seat].driver, self.reply.take()) {
+            (Driver::Tape(tape), _) => tape.attacks(self.table.time),
+            (Driver::Agent(_), None) => return false,
+            (_, Some(Reply::Forfeit)) => Err(Forfeit),
+            (_, Some(Reply::Answer(Some(moves)))) => Ok(moves.into_iter().map(Attack::from).collect()),
+            _ => Ok(vec![Attack { target, lines: bank.into() }]),
         };
-        Ok(match chosen {
-            Some(moves) => moves.into_iter().map(Attack::from).collect(),
-            None => vec![Attack { target: usual_target, lines: bank.into() }],
-        })
+        self.orders.push((seat, attacks));
+        true
     }
 
     fn send(&mut self, seat: usize, attack: Attack) {
@@ -306,22 +293,41 @@ impl Battle {
 }
 
 impl Match for Battle {
-    fn advance(&mut self, agents: &mut dyn Agents) {
-        self.choose_inputs(agents);
-        let ticks_per_row = self.ticks_per_row();
-        let mut any_locked = false;
-        for seat in 0..self.fighters.len() {
-            any_locked |= self.is_playing(seat) && self.move_piece(seat, ticks_per_row);
+    /// All seats choose on the same view of the table. Only then does anyone forfeit, or any garbage rise.
+    fn advance(&mut self) -> Result<Status<'_>> {
+        let seats = self.fighters.len();
+        if !self.is_attacking {
+            if let Some(seat) = (self.next_seat..seats).find(|&seat| self.is_playing(seat) && !self.choose_input(seat))
+            {
+                self.next_seat = seat;
+                return Ok(Status::Decide(self.table.turn(seat, self.fighters[seat].piece_state())));
+            }
+            self.carry_out_orders(TapeEvent::Forfeit);
+            self.next_seat = 0;
+            self.is_attacking = self.move_pieces();
         }
-        if any_locked {
-            self.exchange_attacks(agents);
+        if self.is_attacking {
+            if let Some(seat) =
+                (self.next_seat..seats).find(|&seat| self.is_playing(seat) && !self.choose_attacks(seat))
+            {
+                self.next_seat = seat;
+                return Ok(Status::Ask(self.table.turn(seat, self.fighters[seat].piece_state()), attack::QUESTION));
+            }
+            self.carry_out_orders(TapeEvent::ForfeitInAttack);
+            self.next_seat = 0;
+            self.is_attacking = false;
         }
         if self.table.late_rise_is_due() {
-            for seat in 0..self.fighters.len() {
+            for seat in 0..seats {
                 self.raise(seat, |table| table.raise_late(seat));
             }
         }
         self.table.pass_time();
+        Ok(Status::StepEnded)
+    }
+
+    fn reply(&mut self, reply: Reply) {
+        self.reply = Some(reply);
     }
 
     fn is_over(&self) -> bool {
@@ -336,16 +342,16 @@ impl Match for Battle {
         self.table.outcomes()
     }
 
-    fn panels(&self) -> Vec<Panel> {
-        (0..self.fighters.len()).map(|seat| self.panel(seat)).collect()
+    fn panels(&self) -> Result<Vec<Panel>> {
+        Ok((0..self.fighters.len()).map(|seat| self.panel(seat)).collect())
     }
 
-    fn press(&mut self, seat: usize, key: Key) -> bool {
+    fn press(&mut self, seat: usize, key: Key) -> Result<bool> {
         if let Driver::Keys(pressed, pilot) = &mut self.fighters[seat].driver {
             pilot.route = None;
             pressed.extend(Input::from_key(key));
         }
-        false
+        Ok(false)
     }
 
     fn choices(&self, seat: usize) -> Vec<Move> {
@@ -367,8 +373,8 @@ impl Match for Battle {
         Box::new(self.clone())
     }
 
-    fn view(&self, seat: usize) -> Box<dyn Position> {
+    fn view(&self, seat: usize) -> Result<Box<dyn Position>> {
         let piece = if self.is_playing(seat) { self.fighters[seat].piece_state() } else { PieceState::FRESH };
-        Box::new(self.table.view_of(seat, piece))
+        Ok(Box::new(self.table.view_of(seat, piece)))
     }
 }

@@ -1,6 +1,6 @@
 //! A battle's tape: each input and attack, with the ticks since the one before.
 
-use plotwright_core::{Forfeit, Tape, TapeReader};
+use plotwright_core::{Tape, TapeReader};
 
 use super::attack::Attack;
 use super::input::Input;
@@ -94,3 +94,7 @@ impl EventReader {
         })
     }
 }
+
+/// The seat gives up the game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Forfeit;

@@ -14,7 +14,7 @@ pub enum Driver {
 impl Driver {
     pub fn new(control: &SeatControl) -> Self {
         match control {
-            SeatControl::Agent => Self::Agent,
+            SeatControl::Agent | SeatControl::PonderingAgent => Self::Agent,
             SeatControl::Keys => Self::Keys(Cursor::default()),
             SeatControl::Tape(text) => Self::Tape(TapeReader::new(text)),
         }

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use plotwright_core::{Agents, Blow, End, Key, Match, Move, Outcome, Panel, Position, ROOT, SeatControl, Setup, Tree};
+use plotwright_core::{
+    Blow, End, Key, Match, Move, Outcome, Panel, Position, ROOT, Reply, Result, SeatControl, Setup, Status, Tree,
+};
 
 use super::driver::Driver;
 use super::garbage_queue::GarbageQueue;
@@ -17,6 +19,8 @@ use crate::tetris::rules::state::locks_out;
 pub struct Lockstep {
     pub table: Table,
     seats: Vec<Seat>,
+    /// The seats before it have chosen their moves for this turn.
+    next_to_choose: usize,
     /// For finding the moves that tapes name.
     spare_tree: Option<Box<dyn Tree>>,
 }
@@ -40,7 +44,7 @@ impl Lockstep {
             choice: None,
             outgoing: 0,
         };
-        Self { seats: setup.seats.iter().map(seat).collect(), table, spare_tree: None }
+        Self { seats: setup.seats.iter().map(seat).collect(), table, next_to_choose: 0, spare_tree: None }
     }
 
     fn waits_for_keys(&self, seat: usize) -> bool {
@@ -48,26 +52,20 @@ impl Lockstep {
         is_undecided && self.table.well(seat).is_playing()
     }
 
-    /// `None` if the seat forfeits, or is out.
-    fn choose(&mut self, seat: usize, agents: &mut dyn Agents) -> Option<Placement> {
-        if !self.table.well(seat).is_playing() {
-            return None;
-        }
+    /// The move on a seat's tape. `None` if it names no legal one, which is a forfeit.
+    fn taped_move(&mut self, seat: usize, number: Option<u32>) -> Result<Option<Move>> {
         let mode = self.table.rules.mode;
-        let turn = self.table.turn(seat, PieceState::FRESH);
-        match &mut self.seats[seat].driver {
-            Driver::Agent => agents.decide(turn).ok().map(|choice| choice.mv.into()),
-            Driver::Keys(cursor) => std::mem::take(cursor).choice,
-            Driver::Tape(tape) => {
-                let number = tape.next();
-                let is_named = |&mv: &Move| Some(tape_number(mode, mv.into())) == number;
-                let mut tree = turn.position.tree(seat, self.spare_tree.take());
-                let played = tree.expand(ROOT).moves().iter().copied().find(is_named);
-                self.spare_tree = Some(tree);
-                agents.witness(turn, played);
-                played.map(Placement::from)
-            }
-        }
+        let mut tree = self.table.turn(seat, PieceState::FRESH).position.tree(seat, self.spare_tree.take())?;
+        let played =
+            tree.expand(ROOT)?.moves().iter().copied().find(|&mv| Some(tape_number(mode, mv.into())) == number);
+        self.spare_tree = Some(tree);
+        Ok(played)
+    }
+
+    #[inline]
+    fn note_choice(&mut self, choice: Option<Placement>) {
+        self.seats[self.next_to_choose].choice = choice;
+        self.next_to_choose += 1;
     }
 
     fn place(&mut self, seat: usize, placement: Placement) {
@@ -110,14 +108,32 @@ impl Lockstep {
 }
 
 impl Match for Lockstep {
-    fn advance(&mut self, agents: &mut dyn Agents) {
+    fn reply(&mut self, reply: Reply) {
+        self.note_choice(reply.choice().map(|choice| choice.mv.into()));
+    }
+
+    /// Every seat chooses on the same view of the table; only then is any piece placed.
+    fn advance(&mut self) -> Result<Status<'_>> {
         let seats = self.seats.len();
-        if (0..seats).any(|seat| self.waits_for_keys(seat)) {
-            return;
+        if self.next_to_choose == 0 && (0..seats).any(|seat| self.waits_for_keys(seat)) {
+            return Ok(Status::StepEnded);
         }
-        for seat in 0..seats {
-            self.seats[seat].choice = self.choose(seat, agents);
+        while self.next_to_choose < seats {
+            let seat = self.next_to_choose;
+            let choice = match &mut self.seats[seat].driver {
+                _ if !self.table.well(seat).is_playing() => None,
+                Driver::Agent => return Ok(Status::Decide(self.table.turn(seat, PieceState::FRESH))),
+                Driver::Keys(cursor) => std::mem::take(cursor).choice,
+                Driver::Tape(tape) => {
+                    let number = tape.next();
+                    let played = self.taped_move(seat, number)?;
+                    self.note_choice(played.map(Placement::from));
+                    return Ok(Status::Replayed(self.table.turn(seat, PieceState::FRESH), played));
+                }
+            };
+            self.note_choice(choice);
         }
+        self.next_to_choose = 0;
         for seat in 0..seats {
             match self.seats[seat].choice {
                 Some(placement) => self.place(seat, placement),
@@ -128,6 +144,7 @@ impl Match for Lockstep {
             self.send_attack(seat);
         }
         self.end_turn();
+        Ok(Status::StepEnded)
     }
 
     fn is_over(&self) -> bool {
@@ -142,20 +159,20 @@ impl Match for Lockstep {
         self.table.outcomes()
     }
 
-    fn panels(&self) -> Vec<Panel> {
+    fn panels(&self) -> Result<Vec<Panel>> {
         let panel = |(index, seat): (usize, &Seat)| match &seat.driver {
-            Driver::Keys(cursor) => cursor.panel(self.table.well(index)),
+            Driver::Keys(cursor) => Ok(cursor.panel(self.table.well(index))),
             _ => self.table.position.draw(index),
         };
         self.seats.iter().enumerate().map(panel).collect()
     }
 
-    fn press(&mut self, seat: usize, key: Key) -> bool {
-        let Driver::Keys(cursor) = &mut self.seats[seat].driver else { return false };
-        let Some(input) = Input::from_key(key) else { return false };
+    fn press(&mut self, seat: usize, key: Key) -> Result<bool> {
+        let Driver::Keys(cursor) = &mut self.seats[seat].driver else { return Ok(false) };
+        let Some(input) = Input::from_key(key) else { return Ok(false) };
         let legal = self.table.view_of(seat, PieceState::FRESH).placements();
         cursor.press(input, self.table.well(seat), &legal);
-        cursor.choice.is_some()
+        Ok(cursor.choice.is_some())
     }
 
     fn choices(&self, seat: usize) -> Vec<Move> {
@@ -168,10 +185,10 @@ impl Match for Lockstep {
     }
 
     fn fork(&self) -> Box<dyn Match> {
-        Box::new(Self { table: self.table.clone(), seats: self.seats.clone(), spare_tree: None })
+        Box::new(Self { table: self.table.clone(), seats: self.seats.clone(), spare_tree: None, ..*self })
     }
 
-    fn view(&self, seat: usize) -> Box<dyn Position> {
-        Box::new(self.table.view_of(seat, PieceState::FRESH))
+    fn view(&self, seat: usize) -> Result<Box<dyn Position>> {
+        Ok(Box::new(self.table.view_of(seat, PieceState::FRESH)))
     }
 }

@@ -2,14 +2,15 @@
 
 pub mod attack;
 pub mod battle;
-mod battle_tape;
+pub mod battle_tape;
 mod cursor;
 mod driver;
 mod garbage_queue;
 pub mod input;
 pub mod lockstep;
+mod observation;
 mod pilot;
-mod placement_tape;
+pub mod placement_tape;
 pub mod position;
 pub mod route;
 pub mod table;

@@ -8,9 +8,12 @@ use std::sync::Arc;
 
 use fearless_simd::Level;
 use plotwright_core::{
-    Actor, End, Move, Observation, Observations, Panel, Position, ROOT, Tree, WrittenPosition, reuse,
+    Action, Actor, End, Move, Observation, Panel, Position, ROOT, Result, Tree, TurnFields, TurnValue, WrittenPosition,
+    reuse,
 };
 
+use super::observation::observe;
+use super::placement_tape::tape_number;
 use crate::tetris::evaluation::batch::{Batch, PieceState};
 use crate::tetris::evaluation::tree::PlacementTree;
 use crate::tetris::notation::drawing::PieceInPlay;
@@ -46,7 +49,21 @@ impl Wells {
 
     /// The legal moves of the seat whose decision it is.
     pub fn placements(&self) -> Vec<Placement> {
-        self.tree(self.seat, None).expand(ROOT).moves().iter().map(|&mv| mv.into()).collect()
+        self.placement_tree(self.seat, None)
+            .expand(ROOT)
+            .iter()
+            .flat_map(|batch| batch.moves())
+            .map(|&mv| mv.into())
+            .collect()
+    }
+
+    #[inline]
+    pub fn placement_tree(&self, seat: usize, spare: Option<Box<dyn Tree>>) -> Box<PlacementTree> {
+        let well = &self.wells[seat];
+        let reusable = reuse::<PlacementTree>(spare).filter(|tree| tree.has_rules(&well.rules));
+        let mut tree = reusable.unwrap_or_else(|| Box::new(PlacementTree::new(well.rules.clone(), Level::new())));
+        tree.reset(well.state, &well.queue, well.bag, self.piece_of(seat));
+        tree
     }
 
     fn place(&mut self, placement: Placement) {
@@ -67,7 +84,7 @@ impl Wells {
     }
 
     /// All that a well's screen shows.
-    fn screen(&self, seat: usize) -> Observations {
+    fn screen(&self, seat: usize) -> TurnFields {
         let well = &self.wells[seat];
         let mut board = Batch::still(well.rules.clone(), Level::new(), well.state, &well.queue);
         board.bag = well.bag;
@@ -76,24 +93,24 @@ impl Wells {
             board.lost.push(0);
         }
         let word =
-            |piece: Option<&Piece>| piece.map_or(Observation::Nothing, |piece| Observation::Word(piece.name().into()));
-        let mut observations = Observations::with_capacity(RIVAL_FIELDS.len() + TURN_FIELDS.len());
-        observations.extend([
-            ("seat".into(), Observation::Int(seat as i64)),
-            ("board".into(), Observation::Board(Arc::new(board))),
-            ("bank".into(), Observation::Int(well.state.tally.bank.into())),
-            ("incoming".into(), Observation::Int(well.state.tally.incoming.into())),
-            ("score".into(), Observation::Int(well.score as i64)),
+            |piece: Option<&Piece>| piece.map_or(TurnValue::Nothing, |piece| TurnValue::Word(piece.name().into()));
+        let mut turn_fields = TurnFields::with_capacity(RIVAL_FIELDS.len() + TURN_FIELDS.len());
+        turn_fields.extend([
+            ("seat".into(), TurnValue::Int(seat as i64)),
+            ("board".into(), TurnValue::Board(Arc::new(board))),
+            ("bank".into(), TurnValue::Int(well.state.tally.bank.into())),
+            ("incoming".into(), TurnValue::Int(well.state.tally.incoming.into())),
+            ("score".into(), TurnValue::Int(well.score as i64)),
             ("piece".into(), word(well.queue.first())),
             ("queue".into(), names(well.queue.iter().skip(1).copied())),
             ("hold".into(), word(well.state.hold.as_ref())),
         ]);
-        observations
+        turn_fields
     }
 }
 
-fn names(pieces: impl Iterator<Item = Piece>) -> Observation {
-    Observation::Words(pieces.map(|piece| Cow::from(piece.name())).collect())
+fn names(pieces: impl Iterator<Item = Piece>) -> TurnValue {
+    TurnValue::Words(pieces.map(|piece| Cow::from(piece.name())).collect())
 }
 
 impl Position for Wells {
@@ -117,18 +134,19 @@ impl Position for Wells {
         }
     }
 
-    fn odds(&self) -> Vec<f64> {
+    fn odds(&self) -> Result<Vec<f64>> {
         let pieces = self.wells[self.seat].bag.count();
-        vec![1.0 / pieces as f64; pieces]
+        Ok(vec![1.0 / pieces as f64; pieces])
     }
 
-    fn play(&mut self, mv: Move) {
+    fn play(&mut self, mv: Move) -> Result<()> {
         let well = &mut self.wells[self.seat];
         if well.queue.is_empty() {
             well.receive(Piece::ALL[mv.0 as usize]);
         } else {
             self.place(mv.into());
         }
+        Ok(())
     }
 
     /// Alone, the score. Among rivals, -1 for a seat that is out and 1 for the last one standing.
@@ -144,40 +162,51 @@ impl Position for Wells {
         i64::from(standing == 1)
     }
 
-    /// No position holds what is yet to be dealt, and `observations` is the only way to a rival.
-    fn view(&self, _seat: usize) -> Option<Box<dyn Position>> {
-        None
+    /// No position holds what is yet to be dealt, and `turn_fields` is the only way to a rival.
+    fn view(&self, _seat: usize) -> Result<Option<Box<dyn Position>>> {
+        Ok(None)
     }
 
     fn fork(&self) -> Box<dyn Position> {
         Box::new(self.clone())
     }
 
-    fn tree(&self, seat: usize, spare: Option<Box<dyn Tree>>) -> Box<dyn Tree> {
-        let well = &self.wells[seat];
-        let reusable = reuse::<PlacementTree>(spare).filter(|tree| tree.has_rules(&well.rules));
-        let mut tree = reusable.unwrap_or_else(|| Box::new(PlacementTree::new(well.rules.clone(), Level::new())));
-        tree.reset(well.state, &well.queue, well.bag, self.piece_of(seat));
-        tree
+    fn tree(&self, seat: usize, spare: Option<Box<dyn Tree>>) -> Result<Box<dyn Tree>> {
+        Ok(self.placement_tree(seat, spare))
+    }
+
+    fn seats(&self) -> usize {
+        self.wells.len()
+    }
+
+    fn action(&self, mv: Move) -> Action {
+        let well = &self.wells[self.seat];
+        Action(if well.queue.is_empty() { mv.0 } else { tape_number(well.rules.mode, mv.into()) }.into())
+    }
+
+    fn observe(&self, seat: usize) -> Result<Observation> {
+        let shown = if self.wells[seat].rules.hides_incoming() { 1 } else { self.wells.len() };
+        let screens: Vec<&Well> = self.wells.iter().cycle().skip(seat).take(shown).collect();
+        Ok(observe(&screens))
     }
 
     fn moves_made(&self, seat: usize) -> u64 {
         self.wells[seat].moves
     }
 
-    fn observations(&self, seat: usize) -> Observations {
+    fn turn_fields(&self, seat: usize) -> Result<TurnFields> {
         let mut rivals = Vec::new();
         if !self.wells[seat].rules.hides_incoming() {
             rivals.extend(self.rivals(seat).map(|rival| self.screen(rival)));
         }
-        let mut observations = self.screen(seat);
-        observations.extend([
+        let mut turn_fields = self.screen(seat);
+        turn_fields.extend([
             ("bag".into(), names(self.wells[seat].bag.pieces())),
-            ("level".into(), Observation::Int(self.level as i64)),
-            ("frame".into(), Observation::Int(self.frame as i64)),
-            ("rivals".into(), Observation::Rivals(rivals)),
+            ("level".into(), TurnValue::Int(self.level as i64)),
+            ("frame".into(), TurnValue::Int(self.frame as i64)),
+            ("rivals".into(), TurnValue::Rivals(rivals)),
         ]);
-        observations
+        Ok(turn_fields)
     }
 
     fn details(&self, seat: usize) -> serde_json::Map<String, serde_json::Value> {
@@ -193,20 +222,21 @@ impl Position for Wells {
         details
     }
 
-    fn move_name(&self, mv: Move) -> String {
-        text::describe(mv.into())
+    fn move_name(&self, mv: Move) -> Result<String> {
+        let is_deal = self.wells[self.seat].queue.is_empty();
+        Ok(if is_deal { Piece::ALL[mv.0 as usize].name().to_owned() } else { text::describe(mv.into()) })
     }
 
-    fn draw(&self, seat: usize) -> Panel {
-        drawing::panel(&self.wells[seat], &PieceInPlay::default())
+    fn draw(&self, seat: usize) -> Result<Panel> {
+        Ok(drawing::panel(&self.wells[seat], &PieceInPlay::default()))
     }
 
-    fn draw_plan(&self, seat: usize, mv: Move) -> Panel {
+    fn draw_plan(&self, seat: usize, mv: Move) -> Result<Panel> {
         let landing = Some(Placement::from(mv).location);
-        drawing::panel(&self.wells[seat], &PieceInPlay { landing, ..PieceInPlay::default() })
+        Ok(drawing::panel(&self.wells[seat], &PieceInPlay { landing, ..PieceInPlay::default() }))
     }
 
-    fn written(&self, seat: usize) -> Option<WrittenPosition> {
-        Some(written::position(&self.wells[seat]))
+    fn written(&self, seat: usize) -> Result<Option<WrittenPosition>> {
+        Ok(Some(written::position(&self.wells[seat])))
     }
 }

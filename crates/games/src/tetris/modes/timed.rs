@@ -1,9 +1,10 @@
 //! The referee of timed play: a clock of frames, on which each seat goes at the pace of its own moves.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use plotwright_core::{
-    Agents, Blow, End, Key, Match, Move, Outcome, Panel, Position, Readout, SeatControl, Setup, Turn,
+    Blow, End, Key, Match, Move, Outcome, Panel, Position, Readout, Reply, Result, SeatControl, Setup, Status, Turn,
 };
 
 use super::cursor::Cursor;
@@ -11,6 +12,7 @@ use super::driver::Driver;
 use super::garbage_queue::GarbageQueue;
 use super::input::Input;
 use super::placement_tape::tape_number;
+use super::position::Wells;
 use super::route::Route;
 use super::table::Table;
 use crate::tetris::evaluation::batch::PieceState;
@@ -33,11 +35,19 @@ const LONGEST_IDLE: u32 = 3600 * FRAMES_A_SECOND;
 pub struct Timed {
     pub table: Table,
     seats: Vec<Seat>,
+    /// The seats before it have had their chance to decide in this frame. `None` between frames.
+    next_seat: Option<usize>,
+    /// The seats that go out when this frame ends.
+    ends: Vec<(usize, End)>,
+    /// Positions that pondering agents have yet to be told of, and the one that was told last.
+    forecasts: VecDeque<Wells>,
+    forecast_shown: Option<Box<Wells>>,
 }
 
 #[derive(Clone)]
 struct Seat {
     driver: Driver,
+    ponders: bool,
     phase: Phase,
     /// The frame at which the current piece came into play, or will.
     piece_since: u64,
@@ -69,6 +79,7 @@ impl Timed {
         let table = Table::new(rules, setup);
         let seat = |control: &SeatControl| Seat {
             driver: Driver::new(control),
+            ponders: *control == SeatControl::PonderingAgent,
             phase: Phase::Entering,
             piece_since: table.rules.start_delay.into(),
             last_lock: 0,
@@ -76,7 +87,14 @@ impl Timed {
             outgoing: Attacks::default(),
             late_rows: 0,
         };
-        let mut timed = Self { seats: setup.seats.iter().map(seat).collect(), table };
+        let mut timed = Self {
+            seats: setup.seats.iter().map(seat).collect(),
+            table,
+            next_seat: None,
+            ends: Vec::new(),
+            forecasts: VecDeque::new(),
+            forecast_shown: None,
+        };
         for seat in 0..timed.seats.len() {
             timed.update_tally(seat);
         }
@@ -147,7 +165,7 @@ impl Timed {
         }
     }
 
-    fn finish_piece(&mut self, seat: usize, timing: Timing, lets_garbage_rise: bool, agents: &mut dyn Agents) {
+    fn finish_piece(&mut self, seat: usize, timing: Timing, lets_garbage_rise: bool) {
         let board_before = self.table.well(seat).state.board;
         let most_rows = if lets_garbage_rise { self.table.rules.garbage_cap } else { 0 };
         let mut is_contained = self.table.raise_arrived(seat, &mut self.seats[seat].incoming, most_rows);
@@ -159,44 +177,45 @@ impl Timed {
         self.seats[seat].phase = Phase::Entering;
         if !is_contained {
             self.table.go_out(seat, End::Lost);
-        } else if agents.thinks_ahead(seat) && self.table.well(seat).state.board != board_before {
-            agents.foretell(self.table.turn(seat, PieceState::FRESH));
+        } else if self.seats[seat].ponders && self.table.well(seat).state.board != board_before {
+            self.forecasts.push_back(self.table.view_of(seat, PieceState::FRESH));
         }
     }
 
-    /// Returns how the seat goes out, if it does.
-    fn enter_piece(&mut self, seat: usize, agents: &mut dyn Agents) -> Result<(), End> {
+    /// Brings the seat's next piece into play, if it is due.
+    fn enter_piece(&mut self, seat: usize) {
+        if !matches!(self.phase(seat), Some(Phase::Entering)) || !self.is_due(seat, 0) {
+            return;
+        }
         if !self.table.well(seat).has_move() {
-            return Err(End::Lost);
+            return self.ends.push((seat, End::Lost));
         }
         self.update_tally(seat);
         self.seats[seat].phase = Phase::Undecided;
-        let mode = self.table.rules.mode;
-        let turn = self.table.turn(seat, PieceState::FRESH);
-        let mut idle_frames = 0;
-        let chosen = match &mut self.seats[seat].driver {
-            Driver::Keys(_) => return Ok(()),
-            Driver::Agent => agents.decide(turn).ok().map(|choice| choice.mv),
-            Driver::Tape(tape) => {
-                let Some(first) = tape.next() else { return Ok(()) };
-                idle_frames = first.saturating_sub(1);
-                let number = if first == FORFEIT { None } else { tape.next() };
-                let played = turn.position.moves().into_iter().find(|&mv| Some(tape_number(mode, mv.into())) == number);
-                agents.witness(turn, played);
-                played
-            }
-        };
-        let chosen = chosen.map(Placement::from);
+    }
+
+    /// The seat's next move on its tape, with the frames that it idled first. `None` if the tape has ended, and a move
+    /// of `None` for a forfeit.
+    fn taped_move(&mut self, seat: usize) -> Option<(Option<Move>, u32)> {
+        let Driver::Tape(tape) = &mut self.seats[seat].driver else { return None };
+        let first = tape.next()?;
+        let number = if first == FORFEIT { None } else { tape.next() };
+        let is_named = |&mv: &Move| Some(tape_number(self.table.rules.mode, mv.into())) == number;
+        Some((self.table.moves_of(seat, PieceState::FRESH).into_iter().find(is_named), first.saturating_sub(1)))
+    }
+
+    /// Sends the piece on its way. With no move, or one that has no route, the seat forfeits.
+    fn take_move(&mut self, seat: usize, mv: Option<Move>, idle_frames: u32) {
+        let chosen = mv.map(Placement::from);
         let timing = chosen.and_then(|placement| self.table.well(seat).timing(placement));
         let (Some(placement), Some(timing)) = (chosen, timing) else {
             self.table.tape(seat).write(FORFEIT);
-            return Err(End::Forfeit);
+            return self.ends.push((seat, End::Forfeit));
         };
         self.set_off(seat, placement, timing, idle_frames);
-        if agents.thinks_ahead(seat) {
-            agents.foretell(Turn { position: &self.table.view_after(seat, placement), seat });
+        if self.seats[seat].ponders {
+            self.forecasts.push_back(self.table.view_after(seat, placement));
         }
-        Ok(())
     }
 
     fn set_off(&mut self, seat: usize, placement: Placement, quickest: Timing, idle_frames: u32) {
@@ -220,23 +239,41 @@ impl Timed {
         }
     }
 
-    /// Everyone decides on the same view of the table; only then does anyone go out.
-    fn enter_pieces(&mut self, agents: &mut dyn Agents) {
-        let mut ends = Vec::new();
-        for seat in 0..self.seats.len() {
-            if matches!(self.phase(seat), Some(Phase::Entering))
-                && self.is_due(seat, 0)
-                && let Err(end) = self.enter_piece(seat, agents)
-            {
-                ends.push((seat, end));
+    /// Locks the pieces that have arrived, and ends the clears that are over.
+    fn begin_frame(&mut self) {
+        let seats = 0..self.seats.len();
+        let mut any_locked = false;
+        for seat in seats.clone() {
+            if self.table.time == 0 && self.seats[seat].ponders {
+                self.forecasts.push_back(self.table.view_of(seat, PieceState::FRESH));
             }
-            if matches!(self.phase(seat), Some(Phase::Undecided)) {
-                self.take_dropped_piece(seat);
+            if let Some(Phase::Moving { placement, timing }) = self.phase(seat)
+                && self.is_due(seat, timing.lock)
+            {
+                self.lock(seat, placement, timing);
+                any_locked = true;
             }
         }
-        for (seat, end) in ends {
+        if any_locked {
+            self.exchange_attacks();
+        }
+        let late_rows = u32::from(self.table.late_rise_is_due());
+        for seat in seats {
+            self.seats[seat].late_rows = (self.seats[seat].late_rows + late_rows).min(CEILING + 1);
+            if let Some(Phase::Clearing { timing, lets_garbage_rise }) = self.phase(seat)
+                && self.is_due(seat, timing.cleared)
+            {
+                self.finish_piece(seat, timing, lets_garbage_rise);
+            }
+        }
+    }
+
+    fn end_frame(&mut self) {
+        for (seat, end) in self.ends.drain(..) {
             self.table.go_out(seat, end);
         }
+        self.end_if_tapes_are_spent();
+        self.table.pass_time();
     }
 
     /// Tapes that have all run out would otherwise play for ever.
@@ -293,35 +330,42 @@ fn panel_on_the_way(well: &Well, placement: Placement, progress: f64) -> Panel {
 }
 
 impl Match for Timed {
-    fn advance(&mut self, agents: &mut dyn Agents) {
-        let seats = 0..self.seats.len();
-        let mut any_locked = false;
-        for seat in seats.clone() {
-            if self.table.time == 0 && agents.thinks_ahead(seat) {
-                agents.foretell(self.table.turn(seat, PieceState::FRESH));
-            }
-            if let Some(Phase::Moving { placement, timing }) = self.phase(seat)
-                && self.is_due(seat, timing.lock)
-            {
-                self.lock(seat, placement, timing);
-                any_locked = true;
-            }
+    /// All seats decide on the same view of the table; only then does anyone go out.
+    fn advance(&mut self) -> Result<Status<'_>> {
+        if self.next_seat.is_none() {
+            self.begin_frame();
         }
-        if any_locked {
-            self.exchange_attacks();
+        let first = *self.next_seat.get_or_insert(0);
+        if let Some(view) = self.forecasts.pop_front() {
+            let seat = view.seat;
+            return Ok(Status::Forecast(Turn { position: &**self.forecast_shown.insert(Box::new(view)), seat }));
         }
-        let late_rows = u32::from(self.table.late_rise_is_due());
-        for seat in seats {
-            self.seats[seat].late_rows = (self.seats[seat].late_rows + late_rows).min(CEILING + 1);
-            if let Some(Phase::Clearing { timing, lets_garbage_rise }) = self.phase(seat)
-                && self.is_due(seat, timing.cleared)
-            {
-                self.finish_piece(seat, timing, lets_garbage_rise, agents);
+        for seat in first..self.seats.len() {
+            self.enter_piece(seat);
+            if !matches!(self.phase(seat), Some(Phase::Undecided)) {
+                continue;
             }
+            if matches!(self.seats[seat].driver, Driver::Agent) {
+                self.next_seat = Some(seat);
+                return Ok(Status::Decide(self.table.turn(seat, PieceState::FRESH)));
+            }
+            if let Some((played, idle_frames)) = self.taped_move(seat) {
+                self.take_move(seat, played, idle_frames);
+                self.next_seat = Some(seat + 1);
+                return Ok(Status::Replayed(self.table.turn(seat, PieceState::FRESH), played));
+            }
+            self.take_dropped_piece(seat);
         }
-        self.enter_pieces(agents);
-        self.end_if_tapes_are_spent();
-        self.table.pass_time();
+        self.next_seat = None;
+        self.end_frame();
+        Ok(Status::StepEnded)
+    }
+
+    fn reply(&mut self, reply: Reply) {
+        if let Some(seat) = self.next_seat {
+            self.take_move(seat, reply.choice().map(|choice| choice.mv), 0);
+            self.next_seat = Some(seat + 1);
+        }
     }
 
     fn is_over(&self) -> bool {
@@ -341,13 +385,13 @@ impl Match for Timed {
         outcomes
     }
 
-    fn panels(&self) -> Vec<Panel> {
-        (0..self.seats.len()).map(|seat| self.panel(seat)).collect()
+    fn panels(&self) -> Result<Vec<Panel>> {
+        Ok((0..self.seats.len()).map(|seat| self.panel(seat)).collect())
     }
 
-    fn press(&mut self, seat: usize, key: Key) -> bool {
+    fn press(&mut self, seat: usize, key: Key) -> Result<bool> {
         let Seat { driver: Driver::Keys(cursor), phase: Phase::Undecided, .. } = &mut self.seats[seat] else {
-            return false;
+            return Ok(false);
         };
         if let Some(input) = Input::from_key(key)
             && cursor.choice.is_none()
@@ -355,7 +399,7 @@ impl Match for Timed {
             let legal = self.table.view_of(seat, PieceState::FRESH).placements();
             cursor.press(input, self.table.well(seat), &legal);
         }
-        false
+        Ok(false)
     }
 
     fn choices(&self, seat: usize) -> Vec<Move> {
@@ -376,7 +420,7 @@ impl Match for Timed {
         Box::new(self.clone())
     }
 
-    fn view(&self, seat: usize) -> Box<dyn Position> {
-        Box::new(self.table.view_of(seat, PieceState::FRESH))
+    fn view(&self, seat: usize) -> Result<Box<dyn Position>> {
+        Ok(Box::new(self.table.view_of(seat, PieceState::FRESH)))
     }
 }

@@ -27,7 +27,7 @@ pub struct Routes {
     settled: [Places; 3],
     /// In each rotation and column, the quickest entry so far, which spares queueing slower ones below it.
     leaders: [[Leader; WIDTH]; 4],
-    entries: BinaryHeap<Reverse<Entry>>,
+    entries: BinaryHeap<Reverse<RouteStep>>,
     /// By spin, in the lowest rotation of each shape.
     pub resting: [Places; 3],
     /// For those places only, by row.
@@ -36,7 +36,7 @@ pub struct Routes {
 
 /// The piece just after an input, or after that and a row's fall. Ordered as routes are compared.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Entry(u64);
+struct RouteStep(u64);
 
 #[derive(Clone, Copy)]
 struct Arrival {
@@ -265,16 +265,16 @@ impl Search<'_> {
     }
 }
 
-impl From<Arrival> for Entry {
+impl From<Arrival> for RouteStep {
     #[inline]
     fn from(Arrival { frames, input_row, row, spin, rotation, x }: Arrival) -> Self {
         Self(u64::from(frames) << 32 | u64::from(u32::from_be_bytes([input_row, row, x, rotation << 2 | spin as u8])))
     }
 }
 
-impl From<Entry> for Arrival {
+impl From<RouteStep> for Arrival {
     #[inline]
-    fn from(entry: Entry) -> Self {
+    fn from(entry: RouteStep) -> Self {
         let [input_row, row, x, kind] = (entry.0 as u32).to_be_bytes();
         let spin = Spin::ALL[usize::from(kind & 3).min(2)];
         Self { frames: (entry.0 >> 32) as u32, input_row, row, spin, rotation: kind >> 2 & 3, x }

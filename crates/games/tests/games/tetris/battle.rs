@@ -1,7 +1,7 @@
-use plotwright_core::{Agents, Choice, End, Forfeit, Key, Match, Move, MoveOptions, Question, SeatControl, Turn};
+use plotwright_core::{Choice, End, Key, Match, MoveOptions, Question, Reply, SeatControl, Turn};
 use plotwright_games::tetris::modes::attack::Attack;
 use plotwright_games::tetris::modes::battle::Battle;
-use plotwright_testing::{Deciding, finish, greedy, nobody, rules, setup};
+use plotwright_testing::{Agents, Deciding, finish, greedy, nobody, rules, setup, step};
 
 use super::*;
 
@@ -30,15 +30,15 @@ fn plan(wanted: fn(Placement) -> bool) -> Plan {
 }
 
 impl Agents for Plan {
-    fn decide(&mut self, turn: Turn<'_>) -> Result<Choice, Forfeit> {
+    fn decide(&mut self, turn: Turn<'_>) -> Reply {
         let moves = turn.position.moves();
         let mv = *moves.iter().find(|&&mv| (self.wanted)(mv.into())).unwrap_or(&moves[0]);
         self.decided.push(mv.into());
-        Ok(Choice { mv, options: MoveOptions([self.pause, 0, 0, 0]) })
+        Reply::Move(Choice { mv, options: MoveOptions([self.pause, 0, 0, 0]) })
     }
 
-    fn answer(&mut self, _turn: Turn<'_>, _question: &Question<'_>) -> Result<Option<Vec<Move>>, Forfeit> {
-        Ok(self.attacks.as_ref().map(|attacks| attacks.iter().map(|&attack| attack.into()).collect()))
+    fn answer(&mut self, _turn: Turn<'_>, _question: &Question) -> Reply {
+        Reply::Answer(self.attacks.as_ref().map(|attacks| attacks.iter().map(|&attack| attack.into()).collect()))
     }
 }
 
@@ -46,7 +46,7 @@ impl Agents for Plan {
 fn play_one_piece(battle: &mut Battle, agents: &mut dyn Agents) -> usize {
     let moves = battle.table.position.wells[0].moves;
     let ticks = (1..1000).find(|_| {
-        battle.advance(agents);
+        step(&mut *battle, agents);
         battle.table.position.wells[0].moves > moves
     });
     ticks.unwrap()
@@ -69,7 +69,7 @@ fn a_piece_slides_under_an_overhang() {
 fn a_route_rises_with_garbage_that_does_not_block_it() {
     let mut battle = battle("", vec![SeatControl::Agent], "####...... .......... ..........", "OI");
     let mut plan = plan(|placement| placement.location.cells()[0] == (0, 0));
-    battle.advance(&mut plan);
+    step(&mut battle, &mut plan);
     battle.raise(0, |table| table.well_mut(0).raise(Some(9)));
     play_one_piece(&mut battle, &mut plan);
     assert_eq!(stack(&battle, 0), board("####...... ##........ ##........ #########."));
@@ -80,7 +80,7 @@ fn a_route_rises_with_garbage_that_does_not_block_it() {
 fn a_route_that_garbage_blocks_is_planned_again() {
     let mut battle = battle("", vec![SeatControl::Agent], &"..#....... ".repeat(18), "OI");
     let mut plan = plan(|placement| placement.location.x == 0);
-    battle.advance(&mut plan);
+    step(&mut battle, &mut plan);
     // The tower now stands between the piece and the left edge.
     for _ in 0..2 {
         battle.raise(0, |table| table.well_mut(0).raise(Some(9)));
@@ -95,14 +95,14 @@ fn a_route_that_garbage_blocks_is_planned_again() {
 fn garbage_lifts_the_piece_that_it_meets() {
     let mut battle = battle("", vec![SeatControl::Keys], "", "OI");
     for _ in 0..19 {
-        battle.press(0, Key::Down);
-        battle.advance(&mut nobody());
+        battle.press(0, Key::Down).unwrap();
+        step(&mut battle, &mut nobody());
     }
     for _ in 0..2 {
         battle.raise(0, |table| table.well_mut(0).raise(Some(0)));
     }
-    battle.press(0, Key::Char(' '));
-    battle.advance(&mut nobody());
+    battle.press(0, Key::Char(' ')).unwrap();
+    step(&mut battle, &mut nobody());
     assert_eq!(stack(&battle, 0), board("....##.... ....##.... .######### .#########"));
     assert!(!battle.is_over());
 }
@@ -165,7 +165,7 @@ fn a_split_attack_replays() {
     replay.table.well_mut(1).set_colours(colours(""));
     replay.table.well_mut(2).set_colours(colours(""));
     for _ in 0..ticks {
-        replay.advance(&mut nobody());
+        step(&mut replay, &mut nobody());
     }
     assert_eq!([1, 2].map(|seat| stack(&replay, seat).max_height()), [6, 5]);
     assert_eq!([0, 1, 2].map(|seat| stack(&replay, seat)), [0, 1, 2].map(|seat| stack(&live, seat)));
@@ -183,7 +183,7 @@ fn the_late_rise_ends_a_match_of_players_who_never_attack() {
     for name in ["battle rise_start=300 rise_interval=20", "guideline rise_start=30 spin_attack=[0] mini_attack=[0]"] {
         let rules = rules(&format!("{name} line_attack=[0]"));
         let weights = [("holes", -4.0), ("landing_height", -1.0), ("row_transitions", -1.0), ("wells", -1.0)];
-        let mut game = rules.set.start(&setup(3, vec![SeatControl::Agent; 2]));
+        let mut game = rules.set.start(&setup(3, vec![SeatControl::Agent; 2])).unwrap();
         let outcomes = finish(&mut *game, &mut Deciding(|turn: Turn<'_>| Some(greedy(&rules, &weights, turn))));
         assert!(outcomes.iter().all(|outcome| (30..400).contains(&outcome.moves)), "{outcomes:?}");
     }

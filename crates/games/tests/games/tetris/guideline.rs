@@ -1,7 +1,7 @@
 use plotwright_core::{End, Key, Match, SeatControl, Turn};
 use plotwright_games::tetris::modes::lockstep::Lockstep;
 use plotwright_games::tetris::rules::luck::Luck;
-use plotwright_testing::{Deciding, nobody, rules, setup};
+use plotwright_testing::{Deciding, nobody, rules, setup, step};
 
 use super::*;
 
@@ -64,10 +64,13 @@ fn drop_bars(game: &mut Lockstep, columns: [i8; 2]) {
     for well in game.table.position.wells.iter_mut() {
         well.queue[0] = Piece::I;
     }
-    game.advance(&mut Deciding(|turn: Turn<'_>| {
-        let is_wanted = |p: Placement| !p.held && p.location.rotation == 1 && p.location.x == columns[turn.seat];
-        turn.position.moves().into_iter().find(|&mv| is_wanted(mv.into()))
-    }));
+    step(
+        game,
+        &mut Deciding(|turn: Turn<'_>| {
+            let is_wanted = |p: Placement| !p.held && p.location.rotation == 1 && p.location.x == columns[turn.seat];
+            turn.position.moves().into_iter().find(|&mv| is_wanted(mv.into()))
+        }),
+    );
 }
 
 fn incoming(game: &Lockstep) -> [u16; 2] {
@@ -111,11 +114,14 @@ fn a_piece_locked_wholly_above_the_well_loses() {
     for well in game.table.position.wells.iter_mut() {
         well.queue[0] = Piece::I;
     }
-    game.advance(&mut Deciding(|turn: Turn<'_>| {
-        let is_on_the_tower =
-            |p: Placement| !p.held && p.location.rotation == 0 && p.location.x == 1 && p.location.y > 0;
-        turn.position.moves().into_iter().find(|&mv| is_on_the_tower(mv.into()))
-    }));
+    step(
+        &mut game,
+        &mut Deciding(|turn: Turn<'_>| {
+            let is_on_the_tower =
+                |p: Placement| !p.held && p.location.rotation == 0 && p.location.x == 1 && p.location.y > 0;
+            turn.position.moves().into_iter().find(|&mv| is_on_the_tower(mv.into()))
+        }),
+    );
     assert_eq!(game.outcomes().iter().map(|outcome| outcome.end).collect::<Vec<_>>(), [End::Lost, End::Survived]);
 }
 
@@ -158,8 +164,8 @@ fn a_person_can_play_a_t_spin_double() {
     game.table.position.wells[0].set_colours(colours("##........ #...###### ##.#######"));
     game.table.position.wells[0].queue[0] = Piece::T;
     for key in [&[Key::Up, Key::Left, Key::Left][..], &[Key::Down; 20], &[Key::Up, Key::Char(' ')]].concat() {
-        game.press(0, key);
-        game.advance(&mut nobody());
+        game.press(0, key).unwrap();
+        step(&mut game, &mut nobody());
     }
     assert_eq!((game.outcomes()[0].score, game.table.position.wells[0].state.board), (4, board("##........")));
 }

@@ -21,11 +21,11 @@ fn primitives_match_mdptetris() {
         let rules = rules(&format!("classic height={}", case["height"]));
         let position = WellState { board: rows(&case["before"]), ..WellState::default() };
         let mut tree = tree(&rules, level, position, &queue(case["piece"].as_str().unwrap()));
-        let batch = tree.expand(ROOT);
+        let batch = tree.expand(ROOT).unwrap();
         let mut cells: [(i8, i8); 4] = from_value(case["cells"].clone()).unwrap();
         cells.sort();
         let lane = batch.moves().iter().position(|&mv| Placement::from(mv).location.cells() == cells).unwrap();
-        assert_eq!(Value::from(batch.grid(lane).lines()), case["after"]);
+        assert_eq!(Value::from(batch.grid(lane).unwrap().lines()), case["after"]);
         for (name, expected) in case["primitives"].as_object().unwrap() {
             assert_eq!(
                 read(&rules, batch, name, Moment::After)[lane],

@@ -6,7 +6,7 @@ use plotwright_core::{End, Match, Moment, Position, ROOT, SeatControl, Tree, Tur
 use plotwright_games::tetris::modes::position::Wells;
 use plotwright_games::tetris::modes::timed::Timed;
 use plotwright_games::tetris::rules::colours::GARBAGE;
-use plotwright_testing::{Deciding, read, rules, setup};
+use plotwright_testing::{Deciding, read, rules, setup, step};
 use serde::Deserialize;
 
 use super::*;
@@ -68,7 +68,7 @@ fn ppt_has_the_placements_and_routes_of_battletris() {
         let state = WellState { board: board(&case.board), ..WellState::default() };
         let piece = queue(&case.piece)[0];
         let mut tree = tree(&rules, Level::new(), state, &[piece]);
-        let batch = tree.expand(ROOT);
+        let batch = tree.expand(ROOT).unwrap();
         let frames = read(&rules, batch, "frames", Moment::After).concat();
         let route = |(&mv, frames): (&plotwright_core::Move, f64)| {
             let Placement { location, spin, .. } = mv.into();
@@ -127,7 +127,7 @@ fn ppt_gives_recorded_games_the_frames_attacks_and_garbage_of_battletris() {
                 copy_luck(well, &moves[seat], (from_garbage - cells[seat]) as usize / 9);
                 cells[seat] = from_garbage;
             }
-            game.advance(&mut follow);
+            step(&mut game, &mut follow);
         }
         let outcomes = game.outcomes();
         assert_eq!(outcomes[recorded.winner].end, End::Survived);

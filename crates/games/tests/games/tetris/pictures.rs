@@ -64,11 +64,11 @@ proptest! {
         let position = WellState { board, ..WellState::default() };
         for level in levels() {
             let mut tree = tree(&rules, level, position, &[piece]);
-            let batch = tree.expand(ROOT);
+            let batch = tree.expand(ROOT).unwrap();
             prop_assume!(!batch.moves().is_empty());
             let [before, after] = [Moment::Before, Moment::After].map(|moment| {
                 let mut counts = vec![f64::NAN; batch.stride()];
-                batch.count_picture(&picture(&rows, is_mirrored, has_walls), moment, &mut counts);
+                batch.pictures().unwrap().count_picture(&picture(&rows, is_mirrored, has_walls), moment, &mut counts);
                 counts
             });
             for (lane, &mv) in batch.moves().iter().enumerate() {

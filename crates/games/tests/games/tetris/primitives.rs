@@ -79,15 +79,15 @@ fn of_step(
 fn check_batch(rules: &plotwright_core::Rules, position: WellState, queue: &[Piece]) {
     let fields = fields(rules);
     let mut trees = Vec::from_iter(levels().iter().map(|&l| tree(rules, l, position, queue)));
-    let placements: Vec<Placement> = trees[0].expand(ROOT).moves().iter().map(|&mv| mv.into()).collect();
+    let placements: Vec<Placement> = trees[0].expand(ROOT).unwrap().moves().iter().map(|&mv| mv.into()).collect();
     let foreseen: Vec<_> = placements.iter().map(|&placement| position.foresee(&fields, queue, placement)).collect();
     let after: Vec<WellState> = foreseen.iter().map(|foreseen| foreseen.state).collect();
     let lost: Vec<usize> = (0..foreseen.len()).filter(|&lane| foreseen[lane].is_lost).collect();
-    let batches: Vec<_> = trees.iter_mut().map(|tree| tree.expand(ROOT)).collect();
+    let batches: Vec<_> = trees.iter_mut().map(|tree| tree.expand(ROOT).unwrap()).collect();
     for batch in &batches {
         assert_eq!((batch.moves(), batch.lost()), (batches[0].moves(), &lost[..]));
         for (lane, after) in after.iter().enumerate() {
-            assert_eq!(batch.grid(lane), drawing::grid(&after.board, fields.height));
+            assert_eq!(batch.grid(lane).unwrap(), drawing::grid(&after.board, fields.height));
             let cell = |name: &str, a, b| {
                 batch.cell(TABLE.iter().position(|entry| entry.primitive.name == name)?, Moment::After, lane, a, b)
             };
@@ -191,7 +191,7 @@ fn spin_slots_promise_what_a_t_then_clears() {
         let position = WellState { board: board(rows), ..WellState::default() };
         check_batch(&rules, position, &[Piece::T]);
         let mut tree = tree(&rules, Level::new(), position, &[Piece::T]);
-        let batch = tree.expand(ROOT);
+        let batch = tree.expand(ROOT).unwrap();
         let [cleared, spins] = ["lines", "spin"].map(|name| read(&rules, batch, name, Moment::After).concat());
         assert_eq!(read(&rules, batch, name, Moment::Before)[0], [lines]);
         assert!(cleared.into_iter().zip(spins).any(|pair| pair == (lines, 2.0)), "{rows}");

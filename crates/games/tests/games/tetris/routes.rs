@@ -75,7 +75,12 @@ proptest! {
 fn count(name: &str, rows: &str, pieces: &str) -> u64 {
     let options = [("queue".to_owned(), pieces.to_owned())].into();
     let board = Some(Source::new("board", &rows.replace(' ', "\n")));
-    rules(name).set.own_perft(&GivenPosition { board, options, ..GivenPosition::default() }).unwrap().unwrap()
+    rules(name)
+        .set
+        .notation()
+        .own_perft(&GivenPosition { board, options, ..GivenPosition::default() })
+        .unwrap()
+        .unwrap()
 }
 
 #[test]

@@ -1,6 +1,6 @@
-use plotwright_core::{Agents, End, Key, Match, Observation, SeatControl, Turn};
+use plotwright_core::{End, Key, Match, SeatControl, Turn, TurnValue};
 use plotwright_games::tetris::modes::timed::Timed;
-use plotwright_testing::{Deciding, nobody, rules, setup};
+use plotwright_testing::{Agents, Deciding, nobody, rules, setup, step};
 
 use super::*;
 
@@ -29,24 +29,27 @@ fn bars() -> impl Agents {
 
 fn play_until(game: &mut Timed, frame: u64) {
     while game.table.time <= frame {
-        game.advance(&mut bars());
+        step(&mut *game, &mut bars());
     }
 }
 
 fn frames_of_decisions(mut game: Timed, count: usize) -> Vec<i64> {
     let mut frames = Vec::new();
     while frames.len() < count {
-        game.advance(&mut Deciding(|turn: Turn<'_>| {
-            let Observation::Int(frame) = observed(turn, "frame") else { panic!() };
-            frames.push(frame);
-            bars().decide(turn).ok().map(|choice| choice.mv)
-        }));
+        step(
+            &mut game,
+            &mut Deciding(|turn: Turn<'_>| {
+                let TurnValue::Int(frame) = observed(turn, "frame") else { panic!() };
+                frames.push(frame);
+                bars().decide(turn).choice().map(|choice| choice.mv)
+            }),
+        );
     }
     frames
 }
 
-fn observed(turn: Turn<'_>, name: &str) -> Observation {
-    turn.position.observations(turn.seat).into_iter().find(|(field, _)| field == name).unwrap().1
+fn observed(turn: Turn<'_>, name: &str) -> TurnValue {
+    turn.position.turn_fields(turn.seat).unwrap().into_iter().find(|(field, _)| field == name).unwrap().1
 }
 
 #[test]
@@ -94,10 +97,10 @@ fn a_script_sees_rivals_and_incoming_lines_only_where_the_rules_show_them() {
     for (is_shown, lines, rivals) in [(false, 0, 0), (true, 5, 1)] {
         let mut game = start(&format!("ppt show_incoming={is_shown}"), vec![SeatControl::Agent; 2], &[]);
         game.receive(0, 5);
-        let view = game.view(0);
+        let view = game.view(0).unwrap();
         let turn = Turn { position: &*view, seat: 0 };
-        assert!(matches!(observed(turn, "incoming"), Observation::Int(seen) if seen == lines));
-        assert!(matches!(observed(turn, "rivals"), Observation::Rivals(seen) if seen.len() == rivals));
+        assert!(matches!(observed(turn, "incoming"), TurnValue::Int(seen) if seen == lines));
+        assert!(matches!(observed(turn, "rivals"), TurnValue::Rivals(seen) if seen.len() == rivals));
     }
 }
 
@@ -143,15 +146,17 @@ fn a_blocked_spawn_is_a_loss_unless_the_rules_find_a_way() {
 #[test]
 fn a_person_takes_real_frames_and_the_game_replays() {
     let name = "ppt start_delay=0";
-    let mut game =
-        rules(name).set.start(&plotwright_core::Setup { max_moves: Some(2), ..setup(1, vec![SeatControl::Keys]) });
+    let mut game = rules(name)
+        .set
+        .start(&plotwright_core::Setup { max_moves: Some(2), ..setup(1, vec![SeatControl::Keys]) })
+        .unwrap();
     let mut locks = Vec::new();
     for frame in 0..=200 {
         if [50, 100].contains(&frame) {
-            game.press(0, Key::Left);
-            game.press(0, Key::Char(' '));
+            game.press(0, Key::Left).unwrap();
+            game.press(0, Key::Char(' ')).unwrap();
         }
-        game.advance(&mut nobody());
+        step(&mut *game, &mut nobody());
         if game.outcomes()[0].moves > locks.len() as u64 {
             locks.push(frame);
         }
@@ -163,6 +168,7 @@ fn a_person_takes_real_frames_and_the_game_replays() {
     let played = game.outcomes();
     assert_eq!(played[0].end, End::Capped);
     let tape = SeatControl::Tape(played[0].tape.clone());
-    let mut replay = rules(name).set.start(&plotwright_core::Setup { max_moves: Some(2), ..setup(1, vec![tape]) });
+    let mut replay =
+        rules(name).set.start(&plotwright_core::Setup { max_moves: Some(2), ..setup(1, vec![tape]) }).unwrap();
     assert_eq!(plotwright_testing::finish(&mut *replay, &mut nobody()), played);
 }

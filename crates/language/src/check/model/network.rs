@@ -58,7 +58,7 @@ fn read_input(item: &Item<'_>, rules: &Rules, primitives: &PrimitiveSet) -> Resu
     let kind = match (primitives.source(primitive), value_type) {
         (PrimitiveSource::Function { .. }, _) => InputKind::Function,
         (PrimitiveSource::Game(in_game), ValueType::Cell { .. }) => {
-            let Some(square) = rules.set.square() else {
+            let Some(square) = rules.properties().square else {
                 return Err(Error::script(format!("`{name}` has no fixed number of values, so it cannot be an input"))
                     .help("read it in a primitive of your own, and give that as the input"));
             };

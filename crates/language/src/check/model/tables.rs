@@ -6,7 +6,7 @@ use plotwright_model::TableShape;
 use super::keys::{Item, Keys};
 
 pub fn read(keys: &Keys<'_>, rules: &Rules) -> Result<TableShape> {
-    let (Some(square), Some(given)) = (rules.set.square(), keys.get("tuples")) else {
+    let (Some(square), Some(given)) = (rules.properties().square, keys.get("tuples")) else {
         let error = Error::script(format!("{} has no square of cells to take `tuples` from", rules.info().name));
         return Err(keys.place(error.help("a network works in any game: give primitives as `inputs`"), &["tuples"]));
     };

@@ -168,7 +168,7 @@ impl Checker<'_> {
     /// A parent or a bundled strategy may well be meant for other rules too, so only the user's own file is told.
     pub(super) fn check_use_under_rules(&mut self, name: &str, at: At) {
         if let Some(rules) = self.rules
-            && let Some(reason) = rules.set.why_always_empty(name)
+            && let Some(reason) = rules.set.variant().why_always_empty(name)
             && self.script.is_users_own(at)
         {
             let value = if name == "rivals" { "empty" } else { "0" };

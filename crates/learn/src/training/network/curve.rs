@@ -9,9 +9,8 @@ use plotwright_model::{Model, Precision};
 
 use super::episode::{Episode, FIRST_SEED, Purpose};
 use super::student::Student;
-use crate::Plan;
 use crate::training::exam::{Measure, Seated};
-use crate::training::progress::Progress;
+use crate::{Plan, Progress};
 
 /// For each round, a game of the model alone goes on by so many steps.
 const STEPS_IN_A_ROUND: usize = 24;
@@ -57,8 +56,16 @@ impl<'a> Curve<'a> {
     }
 
     fn step_alone(&mut self, student: &mut Student, progress: &Progress) -> Result<()> {
-        let start = || Episode::start(self.plan, Purpose::Exam, &self.measure.rivals, self.games, &mut student.rng);
-        let episode = self.episode.get_or_insert_with(start);
+        let episode = match &mut self.episode {
+            Some(episode) => episode,
+            none => none.insert(Episode::start(
+                self.plan,
+                Purpose::Exam,
+                &self.measure.rivals,
+                self.games,
+                &mut student.rng,
+            )?),
+        };
         episode.advance(student)?;
         if episode.is_over() {
             progress.note_score(episode.figure(&self.measure));
@@ -75,7 +82,7 @@ impl<'a> Curve<'a> {
         };
         let nodes = |runner: &MatchRunner| runner.seats().iter().map(|seat| seat.nodes).sum::<u64>();
         let before = nodes(&runner);
-        runner.advance();
+        runner.advance()?;
         runner.check_no_fault()?;
         self.nodes_spent += 1 + nodes(&runner) - before;
         if runner.is_over() {
@@ -95,7 +102,7 @@ impl<'a> Curve<'a> {
         };
         let Seated { contestants, side, .. } = self.measure.seated(self.plan, &*script.0, self.games);
         let runner =
-            MatchRunner::new(&self.plan.exam_config(), FIRST_SEED + student.rng.below(FIRST_SEED), &contestants);
+            MatchRunner::new(&self.plan.exam_config(), FIRST_SEED + student.rng.below(FIRST_SEED), &contestants)?;
         self.script = Some(script);
         Ok((runner, side))
     }

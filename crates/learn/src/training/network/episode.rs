@@ -2,11 +2,8 @@
 
 use std::sync::Arc;
 
-use plotwright_arena::{Contestant, Player, Side};
-use plotwright_core::{
-    Agents, Choice, Error, Forfeit, Match, Move, Question, Result, Rng, Rules, SeatControl, Setup, Turn,
-};
-use plotwright_script::Wanted;
+use plotwright_arena::{Contestant, Side};
+use plotwright_core::{Match, Player, Reply, Result, Rng, Rules, SeatControl, Setup, Status, Wanted};
 
 use super::pupil::Pupil;
 use super::student::Student;
@@ -43,13 +40,6 @@ enum Seat {
     Rival(Box<dyn Player>),
 }
 
-struct Seats<'a> {
-    seats: &'a mut [Seat],
-    student: &'a mut Student,
-    decisions: u64,
-    failure: Option<Error>,
-}
-
 impl Episode {
     /// It takes each seat and each rival in turn, by its `number`. Without rivals, it takes every seat.
     pub fn start(
@@ -58,7 +48,7 @@ impl Episode {
         rivals: &[Arc<dyn Contestant>],
         number: u64,
         rng: &mut Rng,
-    ) -> Self {
+    ) -> Result<Self> {
         let count = seats_in_a_game(plan);
         let own_seat = number as usize % count;
         let rival = rivals.iter().cycle().nth(number as usize / count % rivals.len().max(1));
@@ -67,7 +57,7 @@ impl Episode {
         let rules = plan.strategy.rules().clone();
         let mut seats = Vec::new();
         for seat in 0..count {
-            let player = if rules.set.objective().teams.are_partners(seat, own_seat) {
+            let player = if rules.properties().objective.teams.are_partners(seat, own_seat) {
                 None
             } else {
                 rival.and_then(|rival| rival.player(seed, seat))
@@ -89,21 +79,34 @@ impl Episode {
             if purpose == Purpose::Learning && plan.opening > 0 && rng.below(2) == 0 { 0 } else { plan.opening };
         let controls = vec![SeatControl::Agent; count];
         let setup = Setup { seed, seats: controls, max_moves, record: false, start: None, opening };
-        Self { game: rules.set.start(&setup), rules, seats, own_seat }
+        Ok(Self { game: rules.set.start(&setup)?, rules, seats, own_seat })
     }
 
     pub fn is_over(&self) -> bool {
         self.game.is_over()
     }
 
-    /// Until a seat has made a decision.
+    /// Plays to the end of the next step in which a seat decides.
     pub fn advance(&mut self, student: &mut Student) -> Result<()> {
-        let mut seats = Seats { seats: &mut self.seats, student, decisions: 0, failure: None };
-        while seats.decisions == 0 && !self.game.is_over() {
-            self.game.advance(&mut seats);
+        let mut has_decided = false;
+        while !self.game.is_over() {
+            let reply = match self.game.advance()? {
+                Status::Decide(turn) => Reply::Move(match &mut self.seats[turn.seat] {
+                    Seat::Learning(pupil) => student.decide(turn, Some(pupil))?.into(),
+                    Seat::Examined => student.decide(turn, None)?.into(),
+                    Seat::Rival(player) => player.decide(turn, Wanted::Move)?.choice,
+                }),
+                Status::Ask(turn, question) => Reply::Answer(match &mut self.seats[turn.seat] {
+                    Seat::Rival(player) => player.answer(turn, &question)?,
+                    _ => None,
+                }),
+                Status::StepEnded if has_decided => return Ok(()),
+                _ => continue,
+            };
+            has_decided |= matches!(reply, Reply::Move(_));
+            self.game.reply(reply);
         }
-        self.rules.check_no_fault()?;
-        seats.failure.map_or(Ok(()), Err)
+        Ok(())
     }
 
     /// Learns from how the game ended.
@@ -111,8 +114,12 @@ impl Episode {
         let sides = self.sides();
         for (index, seat) in self.seats.into_iter().enumerate() {
             if let Seat::Learning(mut pupil) = seat {
-                let last_worth =
-                    student.objective.last_worth(self.rules.set.objective(), &sides, index, student.network.scale());
+                let last_worth = student.objective.last_worth(
+                    &self.rules.properties().objective,
+                    &sides,
+                    index,
+                    student.network.scale(),
+                );
                 pupil.conclude(last_worth, student.objective, &mut student.lessons);
             }
         }
@@ -124,34 +131,7 @@ impl Episode {
 
     fn sides(&self) -> Vec<Side> {
         let mut sides: Vec<Side> = self.game.outcomes().into_iter().map(Side::from).collect();
-        Side::rank(&mut sides, self.rules.set.contest());
+        Side::rank(&mut sides, self.rules.properties().contest);
         sides
-    }
-}
-
-impl Seats<'_> {
-    fn or_forfeit<T>(&mut self, outcome: Result<T>) -> Result<T, Forfeit> {
-        outcome.map_err(|error| {
-            self.failure = Some(error);
-            Forfeit
-        })
-    }
-}
-
-impl Agents for Seats<'_> {
-    fn decide(&mut self, turn: Turn<'_>) -> Result<Choice, Forfeit> {
-        self.decisions += 1;
-        let choice = match &mut self.seats[turn.seat] {
-            Seat::Learning(pupil) => self.student.decide(turn, Some(pupil)).map(Choice::from),
-            Seat::Examined => self.student.decide(turn, None).map(Choice::from),
-            Seat::Rival(player) => player.decide(turn, Wanted::Move).map(|decision| decision.choice),
-        };
-        self.or_forfeit(choice)
-    }
-
-    fn answer(&mut self, turn: Turn<'_>, question: &Question<'_>) -> Result<Option<Vec<Move>>, Forfeit> {
-        let Seat::Rival(player) = &mut self.seats[turn.seat] else { return Ok(None) };
-        let answer = player.answer(turn, question);
-        self.or_forfeit(answer)
     }
 }

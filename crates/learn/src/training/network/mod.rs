@@ -14,7 +14,7 @@ mod teacher;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use fearless_simd::Level;
-use plotwright_arena::Halt;
+use plotwright_core::cancel::CancelToken;
 use plotwright_core::{Result, Rng};
 use plotwright_model::{Floats, Network, NetworkShape};
 
@@ -55,7 +55,7 @@ fn untrained(plan: &Plan<'_>, shape: &NetworkShape) -> Result<Network> {
     let mut network = Network::untrained(shape, &mut rng)?;
     let mut student = Student::new(plan, network.duplicate()?, rng);
     for number in 0..GAMES_TO_SIZE_UP_INPUTS {
-        let mut episode = Episode::start(plan, Purpose::SizingUp, &[], number, &mut student.rng);
+        let mut episode = Episode::start(plan, Purpose::SizingUp, &[], number, &mut student.rng)?;
         while !episode.is_over() && student.lessons.len() < BOARDS_TO_SIZE_UP_INPUTS {
             episode.advance(&mut student)?;
         }
@@ -72,7 +72,7 @@ fn untrained(plan: &Plan<'_>, shape: &NetworkShape) -> Result<Network> {
 }
 
 impl Learner for NetworkLearner<'_> {
-    fn work(&self, rng: Rng, progress: &Progress, halt: &Halt) -> Result<()> {
+    fn work(&self, rng: Rng, progress: &Progress, halt: &CancelToken) -> Result<()> {
         let plan = self.plan;
         let mut student = Student::new(plan, self.teacher().network.duplicate()?, rng);
         let mut episodes: Vec<Episode> = Vec::new();
@@ -81,13 +81,13 @@ impl Learner for NetworkLearner<'_> {
             while episodes.len() < GAMES_AT_ONCE
                 && let Some(number) = progress.begin_game()
             {
-                episodes.push(Episode::start(plan, Purpose::Learning, plan.rivals, number, &mut student.rng));
+                episodes.push(Episode::start(plan, Purpose::Learning, plan.rivals, number, &mut student.rng)?);
             }
             if episodes.is_empty() {
                 return Ok(());
             }
             for episode in &mut episodes {
-                if progress.is_time_up() || halt.is_set() {
+                if progress.is_time_up() || halt.is_cancelled() {
                     return Ok(());
                 }
                 episode.advance(&mut student)?;
@@ -104,7 +104,7 @@ impl Learner for NetworkLearner<'_> {
             student.network.copy_from(&teacher.network);
             drop(teacher);
 
-            curve.advance(&mut student, games_learning, progress, || !progress.is_time_up() && !halt.is_set())?;
+            curve.advance(&mut student, games_learning, progress, || !progress.is_time_up() && !halt.is_cancelled())?;
         }
     }
 

@@ -40,8 +40,8 @@ pub struct Student {
 
 impl Student {
     pub fn new(plan: &Plan<'_>, network: Network, rng: Rng) -> Self {
-        let contest = plan.strategy.rules().set.contest();
-        let seats = *plan.strategy.rules().set.seats().end();
+        let contest = plan.strategy.rules().properties().contest;
+        let seats = *plan.strategy.rules().properties().seats.end();
         Self {
             network,
             objective: Objective { goal: plan.goal, contest, counts_score: plan.counts_score() },
@@ -64,7 +64,7 @@ impl Student {
     /// Without a `pupil`, it plays its best and learns nothing.
     pub fn decide(&mut self, turn: Turn<'_>, mut pupil: Option<&mut Pupil>) -> Result<Move> {
         self.seat = turn.seat;
-        let mut tree = turn.position.tree(turn.seat, self.spare_tree.take());
+        let mut tree = turn.position.tree(turn.seat, self.spare_tree.take())?;
         if self.learns_turns
             && let Some(pupil) = &mut pupil
         {
@@ -86,7 +86,7 @@ impl Student {
     }
 
     fn decide_in(&mut self, tree: &mut dyn Tree, pupil: Option<&mut Pupil>) -> Result<Move> {
-        let batch = tree.expand(ROOT);
+        let batch = tree.expand(ROOT)?;
         let best =
             self.best_over_guesses(batch, pupil.is_some())?.ok_or_else(|| Error::input("there is no legal move"))?;
         let Some(pupil) = pupil else { return Ok(batch.moves()[best]) };
@@ -101,7 +101,7 @@ impl Student {
         let mut replies = Vec::new();
         if self.objective.contest == Contest::Race && !batch.lost().contains(&lane) {
             let after = tree.child(ROOT, mv);
-            replies = self.replies_to_each_deal(tree, after)?;
+            replies = self.replies_to_each_deal(tree, after?)?;
         }
         if replies.is_empty() {
             pupil.wait_with(board);
@@ -121,7 +121,7 @@ impl Student {
             return Ok(replies);
         }
         for dealt in deals {
-            let best = self.best_lane(tree.expand(dealt), false)?;
+            let best = self.best_lane(tree.expand(dealt)?, false)?;
             replies.push(best.map_or(loss, |lane| self.worths[lane]));
         }
         Ok(replies)
@@ -130,7 +130,7 @@ impl Student {
     /// On one guess at what is hidden, it would play the cards as if they were face up. So it takes the mean of
     /// several.
     fn best_over_guesses(&mut self, batch: &dyn MoveBatch, keeps_inputs: bool) -> Result<Option<usize>> {
-        if self.rules.set.secrets() != Secrets::Guessed {
+        if self.rules.properties().secrets != Secrets::Guessed {
             return self.best_lane(batch, keeps_inputs);
         }
         let mut totals = vec![0.0; batch.moves().len()];
@@ -165,8 +165,8 @@ impl Student {
             }
         }
         for lane in 0..batch.moves().len() {
-            if let Some(payoffs) = batch.ending(lane) {
-                self.worths[lane] = self.objective.ending(self.rules.set.objective(), &payoffs, self.seat);
+            if let Some(payoffs) = batch.states().map(|boards| boards.ending(lane)).transpose()?.flatten() {
+                self.worths[lane] = self.objective.ending(&self.rules.properties().objective, &payoffs, self.seat);
             }
         }
         if self.objective.goal == LearningGoal::Reward {

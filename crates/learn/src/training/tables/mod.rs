@@ -8,7 +8,7 @@ mod trail;
 mod worker;
 
 use fearless_simd::Level;
-use plotwright_arena::Halt;
+use plotwright_core::cancel::CancelToken;
 use plotwright_core::{Result, Rng};
 use plotwright_model::{EntryOrder, Floats, History, Lookups, TableShape};
 
@@ -64,7 +64,7 @@ impl<'a> TableTraining<'a> {
 }
 
 impl Learner for TableLearner<'_> {
-    fn work(&self, rng: Rng, progress: &Progress, halt: &Halt) -> Result<()> {
+    fn work(&self, rng: Rng, progress: &Progress, halt: &CancelToken) -> Result<()> {
         Worker::new(self.plan, self.shape.ranks, self.lookups, rng)?.learn(self.entries, progress, halt)
     }
 

@@ -1,14 +1,13 @@
 //! One thread's games, each played by the move that the tables like best.
 
-use plotwright_arena::Halt;
+use plotwright_core::cancel::CancelToken;
 use plotwright_core::{Error, LearningGoal, Moment, MoveBatch, Result, Rng, SideBySide};
 use plotwright_model::{Lookups, Places};
 use plotwright_script::ModelFeed;
 
 use super::entries::Entries;
 use super::trail::Trail;
-use crate::Plan;
-use crate::training::progress::Progress;
+use crate::{Plan, Progress};
 
 /// More would push each other's entries out of the cache.
 const GAMES_AT_ONCE: usize = 4;
@@ -100,7 +99,7 @@ impl<'a> Worker<'a> {
         Ok(total / f64::from(MOVES_TO_SIZE_UP_REWARDS))
     }
 
-    pub fn learn(mut self, entries: Entries<'_>, progress: &Progress, halt: &Halt) -> Result<()> {
+    pub fn learn(mut self, entries: Entries<'_>, progress: &Progress, halt: &CancelToken) -> Result<()> {
         loop {
             let mut moves = 0;
             for _ in 0..ROUNDS_BETWEEN_REPORTS {
@@ -112,7 +111,7 @@ impl<'a> Worker<'a> {
                 moves += self.play_moves(progress);
             }
             progress.count_moves(moves);
-            if progress.is_time_up() || halt.is_set() || (self.games.is_empty() && moves == 0) {
+            if progress.is_time_up() || halt.is_cancelled() || (self.games.is_empty() && moves == 0) {
                 return Ok(());
             }
         }

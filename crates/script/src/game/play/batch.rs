@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use plotwright_core::{
-    Actor, Error, Grid, Moment, Move, MoveBatch, Onward, Result, Rng, State, ValueType, chance_is_due, limits,
-    no_moves_of, reuse_batch,
+    Actor, Error, Grid, Moment, Move, MoveBatch, Onward, Result, Rng, ScriptBoards, ScriptState, ValueType,
+    chance_is_due, limits, no_moves_of, reuse_batch,
 };
 
 use super::game::Game;
@@ -45,12 +45,12 @@ impl Batch {
     }
 
     /// The board of a turn.
-    pub fn of_root(root: Arc<Root>) -> Self {
+    pub fn of_root(root: Arc<Root>) -> Result<Self> {
         let mut batch = Self::new(root);
-        batch.route.start_with_fixed_luck();
+        batch.route.start_with_fixed_luck()?;
         batch.states.clone_from(&batch.route.first);
-        let _ = batch.stand_still();
-        batch
+        batch.stand_still()?;
+        Ok(batch)
     }
 
     /// Makes it the state alone that its route leads to, measured for `seat`.
@@ -61,7 +61,7 @@ impl Batch {
         self.stand_still()
     }
 
-    /// Makes it the moves from that state. It has a lane for each, even if the game fails.
+    /// Makes it the moves from that state.
     pub fn expand(&mut self, state: &[u64]) -> Result<()> {
         self.set_state(state);
         self.seat = self.route.root.seat;
@@ -120,20 +120,15 @@ impl Batch {
 
     fn expand_own(&mut self) -> Result<()> {
         self.is_still = false;
-        let actor = self.list_moves();
-        if !matches!(actor, Ok(Actor::Seat(_))) {
-            self.legal.clear();
-        }
         self.lanes.clear();
-        self.lanes.extend((0..self.legal.len() as u32).map(Move));
-        let played = self.play_each();
-        let seen = self.take_views();
-        match actor? {
+        match self.list_moves()? {
             Actor::Chance => return Err(chance_is_due("chance acts first")),
             Actor::Seat(seat) => self.is_of_rival = seat != self.seat,
             Actor::Nobody => {}
         }
-        played.and(seen)
+        self.lanes.extend((0..self.legal.len() as u32).map(Move));
+        self.play_each()?;
+        self.take_views()
     }
 
     fn list_moves(&mut self) -> Result<Actor> {
@@ -151,27 +146,19 @@ impl Batch {
         root.game.program.turn(states, legal).map_err(|error| route.fail(error))
     }
 
-    /// A move that cannot be played leaves the state as it was.
     fn play_each(&mut self) -> Result<()> {
         let Self { route, states, legal, .. } = self;
         let game = &*route.root.game;
         states.resize((1 + legal.len()) * game.cells, 0);
         let (before, afters) = states.split_at_mut(game.cells);
-        let mut outcome = Ok(());
         for (&mv, after) in legal.iter().zip(afters.chunks_exact_mut(game.cells)) {
             if route.root.is_blind() {
                 route.root.play_on_view(mv, after);
-                continue;
+            } else {
+                game.program.play(before, mv, after).map_err(|error| route.fail_after(Some(mv), error))?;
             }
-            if outcome.is_ok() {
-                match game.program.play(before, mv, after) {
-                    Ok(()) => continue,
-                    Err(error) => outcome = Err(route.fail_after(Some(mv), error)),
-                }
-            }
-            after.copy_from_slice(before);
         }
-        outcome
+        Ok(())
     }
 
     #[inline]
@@ -183,21 +170,20 @@ impl Batch {
         let Self { route, seat, states, views, legal, .. } = self;
         let Root { game, view: root_view, .. } = &*route.root;
         views.resize(states.len(), 0);
-        let mut outcome = Ok(());
         for (place, (state, view)) in
             states.chunks_exact(game.cells).zip(views.chunks_exact_mut(game.cells)).enumerate()
         {
             let is_root = place == 0 && route.moves.is_empty();
-            if !is_root && outcome.is_ok() {
+            if !is_root {
                 match game.program.view(state, *seat, view) {
                     Ok(()) => continue,
                     Err(_) if route.root.is_blind() => {}
-                    Err(error) => outcome = Err(route.fail_after(place.checked_sub(1).map(|lane| legal[lane]), error)),
+                    Err(error) => return Err(route.fail_after(place.checked_sub(1).map(|lane| legal[lane]), error)),
                 }
             }
             view.copy_from_slice(root_view);
         }
-        outcome
+        Ok(())
     }
 
     /// Near the root it also guesses afresh, so that rollouts meet all that may be hidden.
@@ -236,17 +222,22 @@ impl Batch {
 
     /// `out` has a cell for each of the primitive's columns.
     #[inline]
-    fn measure(&self, primitive: usize, place: usize, out: &mut [u64]) {
-        let game = self.game();
-        // Once the game has failed no result counts, and a runaway must not run again for every lane.
-        if game.fault().is_none() {
-            let measured = game.program.measure(primitive, self.seen(place), self.seat, out);
-            match measured.and_then(|()| self.check_type(primitive, out[0])) {
-                Ok(()) => return,
-                Err(error) => drop(self.route.fail_after(self.move_to(place), error)),
-            }
+    fn measure(&self, primitive: usize, place: usize, out: &mut [u64]) -> Result<()> {
+        let measured = self.game().program.measure(primitive, self.seen(place), self.seat, out);
+        let checked = measured.and_then(|()| self.check_type(primitive, out[0]));
+        checked.map_err(|error| self.route.fail_after(self.move_to(place), error))
+    }
+
+    /// Of a primitive with one column.
+    #[inline]
+    fn read(&self, primitive: usize, moment: Moment, lane: usize) -> Result<f64> {
+        if self.is_move(primitive) {
+            return Ok(self.legal.get(lane).copied().unwrap_or(0) as f64);
         }
-        out.fill(0);
+        let mut value = [0];
+        self.measure(primitive, self.place_of(moment, lane), &mut value)?;
+        let is_whole = matches!(self.game().info.primitives[primitive].value_type, ValueType::Int | ValueType::List(_));
+        Ok(if is_whole { value[0] as i64 as f64 } else { f64::from_bits(value[0]) })
     }
 
     #[inline]
@@ -268,16 +259,17 @@ impl Batch {
     }
 
     #[inline(never)]
-    fn fill_list(&self, primitive: usize, moment: Moment, out: &mut [f64]) {
+    fn fill_list(&self, primitive: usize, moment: Moment, out: &mut [f64]) -> Result<()> {
         let mut items = [0; limits::NETWORK_COLUMNS];
         let items = &mut items[..self.game().info.primitives[primitive].value_type.columns()];
         let stride = self.stride();
         for lane in 0..self.lanes.len() {
-            self.measure(primitive, self.place_of(moment, lane), items);
+            self.measure(primitive, self.place_of(moment, lane), items)?;
             for (column, &item) in out.chunks_mut(stride).zip(&*items) {
                 column[lane] = item as i64 as f64;
             }
         }
+        Ok(())
     }
 }
 
@@ -294,55 +286,36 @@ impl MoveBatch for Batch {
         self.is_still
     }
 
-    fn fill(&self, primitive: usize, moment: Moment, out: &mut [f64]) {
+    fn fill(&self, primitive: usize, moment: Moment, out: &mut [f64]) -> Result<()> {
         if matches!(self.game().info.primitives[primitive].value_type, ValueType::List(_)) {
             return self.fill_list(primitive, moment, out);
         }
         for (lane, value) in out[..self.lanes.len()].iter_mut().enumerate() {
-            *value = self.read_lane(primitive, moment, lane).unwrap_or_default();
+            *value = self.read(primitive, moment, lane)?;
         }
+        Ok(())
     }
 
     #[inline]
     fn read_lane(&self, primitive: usize, moment: Moment, lane: usize) -> Option<f64> {
-        if self.is_move(primitive) {
-            return Some(self.legal.get(lane).copied().unwrap_or(0) as f64);
-        }
-        let value_type = self.game().info.primitives[primitive].value_type;
-        if value_type.columns() > 1 {
+        if self.game().info.primitives[primitive].value_type.columns() > 1 {
             return None;
         }
-        let mut value = [0];
-        self.measure(primitive, self.place_of(moment, lane), &mut value);
-        let is_whole = matches!(value_type, ValueType::Int | ValueType::List(_));
-        Some(if is_whole { value[0] as i64 as f64 } else { f64::from_bits(value[0]) })
+        self.read(primitive, moment, lane).ok()
     }
 
-    fn exact(&self, primitive: usize, moment: Moment, lane: usize, column: usize) -> Option<i64> {
+    fn exact(&self, primitive: usize, moment: Moment, lane: usize, column: usize) -> Result<Option<i64>> {
         if self.is_move(primitive) {
-            return self.legal.get(lane).copied();
+            return Ok(self.legal.get(lane).copied());
         }
         let mut cells = [0; limits::NETWORK_COLUMNS];
         let cells = &mut cells[..self.game().info.primitives[primitive].value_type.columns()];
-        self.measure(primitive, self.place_of(moment, lane), cells);
-        cells.get(column).map(|&cell| cell as i64)
+        self.measure(primitive, self.place_of(moment, lane), cells)?;
+        Ok(cells.get(column).map(|&cell| cell as i64))
     }
 
-    fn state(&self, moment: Moment, lane: usize) -> Option<State<'_>> {
-        Some(self.game().state(self.seen(self.place_of(moment, lane))))
-    }
-
-    fn ending(&self, lane: usize) -> Option<Vec<i64>> {
-        let program = &self.game().program;
-        let state = self.whole(self.place_of(Moment::After, lane));
-        if self.route.root.is_blind() || program.turn(state, &mut Vec::new()).ok()? != Actor::Nobody {
-            return None;
-        }
-        program.payoffs(state).ok()
-    }
-
-    fn is_of_rival(&self) -> bool {
-        self.is_of_rival
+    fn states(&self) -> Option<&dyn ScriptBoards> {
+        Some(self)
     }
 
     fn go_on(&self, moment: Moment, lane: usize, how: Onward<'_>, into: &mut Option<Box<dyn MoveBatch>>) -> Result<()> {
@@ -381,20 +354,38 @@ impl MoveBatch for Batch {
     }
 
     /// A move is named on the guess, since a blank may pass for something else, such as a card that is yet to be dealt.
-    fn label(&self, lane: usize) -> String {
-        let Some(&mv) = self.legal.get(lane) else { return String::new() };
+    fn label(&self, lane: usize) -> Result<String> {
+        let Some(&mv) = self.legal.get(lane) else { return Ok(String::new()) };
         if let Some(names) = &self.route.root.names {
-            return names[lane].clone();
+            return Ok(names[lane].clone());
         }
-        self.game().program.move_name(self.whole(0), mv).unwrap_or_else(|error| {
-            self.route.fail(error);
-            mv.to_string()
-        })
+        self.game().program.move_name(self.whole(0), mv).map_err(|error| self.route.fail(error))
     }
 
-    fn grid(&self, lane: usize) -> Grid {
+    fn grid(&self, lane: usize) -> Result<Grid> {
         let place = self.place_of(Moment::After, lane);
         let drawing = self.game().program.draw(self.seen(place));
-        Grid::of_text(&drawing.map_err(|error| self.route.fail_after(self.move_to(place), error)).unwrap_or_default())
+        Ok(Grid::of_text(&drawing.map_err(|error| self.route.fail_after(self.move_to(place), error))?))
+    }
+}
+
+impl ScriptBoards for Batch {
+    fn state(&self, moment: Moment, lane: usize) -> ScriptState<'_> {
+        self.game().state(self.seen(self.place_of(moment, lane)))
+    }
+
+    fn ending(&self, lane: usize) -> Result<Option<Vec<i64>>> {
+        if self.route.root.is_blind() {
+            return Ok(None);
+        }
+        let program = &self.game().program;
+        let place = self.place_of(Moment::After, lane);
+        let payoffs = |actor: Actor| (actor == Actor::Nobody).then(|| program.payoffs(self.whole(place))).transpose();
+        let ending = program.turn(self.whole(place), &mut Vec::new()).and_then(payoffs);
+        ending.map_err(|error| self.route.fail_after(self.move_to(place), error))
+    }
+
+    fn is_of_rival(&self) -> bool {
+        self.is_of_rival
     }
 }

@@ -1,12 +1,13 @@
-//! A game's program, with what is built on its functions, and its first mistake.
+//! A game's program, with what is built on its functions.
 
 use std::sync::{Arc, OnceLock};
 
 use plotwright_core::text::{counted, grouped, printable};
-use plotwright_core::{Actor, Error, GameInfo, Result, Rng, Secrets, State, limits};
+use plotwright_core::{Actor, Error, ErrorKind, GameInfo, Result, Rng, ScriptState, Secrets, limits};
 use plotwright_language::without_prints;
 use twox_hash::XxHash3_64;
 
+use super::encoding::Encoding;
 use crate::game::program::{GameProgram, Rule};
 
 /// Of a longer game, a message names only the last so many moves.
@@ -21,7 +22,7 @@ pub struct Game {
     pub cells: usize,
     layout_id: u64,
     keeps_score: OnceLock<bool>,
-    fault: OnceLock<Error>,
+    encoding: OnceLock<Encoding>,
 }
 
 /// Moves, and the state that they are played from.
@@ -51,17 +52,18 @@ impl Game {
             cells: program.layout.cells(),
             layout_id: program.layout.id(),
             keeps_score: OnceLock::new(),
-            fault: OnceLock::new(),
+            encoding: OnceLock::new(),
             program,
         }
     }
 
-    pub fn fault(&self) -> Option<&Error> {
-        self.fault.get()
+    /// It is worked out when it is first needed, since that takes a survey of the game.
+    pub fn encoding(&self) -> &Encoding {
+        self.encoding.get_or_init(|| without_prints(|| Encoding::of(&self.program)))
     }
 
-    pub fn state<'a>(&'a self, cells: &'a [u64]) -> State<'a> {
-        State { layout: &self.program.layout, layout_id: self.layout_id, cells }
+    pub fn state<'a>(&'a self, cells: &'a [u64]) -> ScriptState<'a> {
+        ScriptState { layout: &self.program.layout, layout_id: self.layout_id, cells }
     }
 
     #[inline]
@@ -118,12 +120,13 @@ impl Game {
         if moves >= limits::CHANCES_IN_A_ROW { Err(self.has_no_end(moves)) } else { Ok(()) }
     }
 
-    /// Keeps the game's first mistake, with the moves that led to it. What it returns is for a strategy, and tells
-    /// nothing of them.
+    /// Makes an error from one of the game's functions fatal, and adds the moves that led to it.
     #[cold]
     pub fn fail(&self, error: Error, real: &[i64], imagined: Option<Imagined<'_>>) -> Error {
-        self.fault.get_or_init(|| without_prints(|| self.with_moves(error, real, imagined)));
-        Error::script(format!("the game {} has a mistake", self.info.name))
+        if error.is_fatal() {
+            return error;
+        }
+        without_prints(|| self.with_moves(error.blaming(ErrorKind::Game), real, imagined))
     }
 
     fn with_moves(&self, mut error: Error, real: &[i64], imagined: Option<Imagined<'_>>) -> Error {

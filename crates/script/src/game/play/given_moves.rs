@@ -10,12 +10,13 @@ pub fn play(position: &mut ScriptedPosition, text: &str) -> Result<()> {
     let mut rest = source.text().trim_start_matches(is_gap);
     let mut number = 1;
     while !rest.is_empty() {
-        let names: Vec<String> = position.moves().into_iter().map(|mv| position.move_name(mv)).collect();
+        let names: Vec<String> =
+            position.moves().into_iter().map(|mv| position.move_name(mv)).collect::<Result<_>>()?;
         let Some(index) = first_move(rest, &names) else {
             let word = rest.split(is_gap).next().unwrap_or(rest);
             return Err(illegal(word, number, position.actor(), &names).at(&source, source.span_of(word)));
         };
-        position.play(Move(index as u32));
+        position.play(Move(index as u32))?;
         rest = rest[names[index].len()..].trim_start_matches(is_gap);
         number += 1;
     }

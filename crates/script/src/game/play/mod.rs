@@ -1,6 +1,7 @@
 //! Games that are scripts, as the game model has them. `script::rules` compiles their functions.
 
 mod batch;
+mod encoding;
 mod game;
 mod given_moves;
 mod guesser;

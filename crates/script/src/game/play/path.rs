@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use plotwright_core::{Actor, Line, Move, MoveBatch, Result, Rng, interrupt};
+use plotwright_core::{Actor, Line, Move, MoveBatch, Result, Rng, cancel};
 
 use super::batch::Batch;
 use super::game::Game;
@@ -78,7 +78,7 @@ impl Path {
         if depth == 1 {
             return Ok(self.move_count() as u64);
         }
-        interrupt::check()?;
+        cancel::check()?;
         let mut lines = 0;
         for index in 0..self.move_count() {
             self.play_whole(index)?;

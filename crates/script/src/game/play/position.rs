@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use plotwright_core::{
-    Actor, Error, Grid, MOVES_OPTION, Move, Observation, Observations, Panel, Position, Readout, Result, Rng, Secrets,
-    Tree, WrittenPosition, limits,
+    Action, Actor, Error, Grid, MOVES_OPTION, Move, Observation, Panel, Position, Readout, Result, Rng, Secrets, Tree,
+    TurnFields, TurnValue, WrittenPosition, limits,
 };
 
 use super::batch::Batch;
@@ -15,7 +15,6 @@ use super::route::{Root, Route};
 use super::trail::Trail;
 use super::tree::ScriptedTree;
 
-/// If the game makes a mistake, it keeps that, and the position is over.
 #[derive(Clone)]
 pub struct ScriptedPosition {
     game: Arc<Game>,
@@ -42,7 +41,7 @@ struct LastMove {
 }
 
 impl ScriptedPosition {
-    pub fn start(game: &Arc<Game>) -> Self {
+    pub fn start(game: &Arc<Game>) -> Result<Self> {
         let mut position = Self {
             game: game.clone(),
             state: game.program.start.clone(),
@@ -56,10 +55,8 @@ impl ScriptedPosition {
             last_moves: Default::default(),
             trail: Trail::default(),
         };
-        if let Err(error) = position.find_turn() {
-            position.end_by(error);
-        }
-        position
+        position.find_turn().map_err(|error| position.fail(error))?;
+        Ok(position)
     }
 
     pub fn state(&self) -> &[u64] {
@@ -73,23 +70,20 @@ impl ScriptedPosition {
 
     /// With no `guess`, moves are named and played on the view. If its blanks make it another's turn, or give it other
     /// moves, the moves keep their numbers and get their names from `names_on_view`.
-    pub fn seen_by(&self, seat: usize) -> Self {
+    pub fn seen_by(&self, seat: usize) -> Result<Self> {
         let mut view = self.clone();
         if !self.game.has_secrets() || self.viewer == Some(seat) {
-            return view;
+            return Ok(view);
         }
         view.viewer = Some(seat);
         if self.actor != Actor::Seat(seat) {
             view.legal.clear();
         }
-        if let Err(error) = self.game.program.view(&self.state, seat, &mut view.state) {
-            self.fail(error);
-            view.state.clone_from(&self.game.program.start);
-        }
+        self.game.program.view(&self.state, seat, &mut view.state).map_err(|error| self.fail(error))?;
         if self.game.secrets == Secrets::Kept && self.actor == Actor::Seat(seat) && !view.has_turn_of_its_state() {
             view.names = Some(names_on_view(&self.game, &view.state, seat, &self.legal));
         }
-        view
+        Ok(view)
     }
 
     pub fn has_turn_of_its_state(&self) -> bool {
@@ -98,28 +92,20 @@ impl ScriptedPosition {
     }
 
     /// The state, or for a view the guess that its tree makes.
-    pub fn whole_state(&self) -> Vec<u64> {
-        let Some(seat) = self.viewer else { return self.state.clone() };
-        let mut route = Route::new(self.root(seat));
-        route.start_with_fixed_luck();
-        route.first
+    pub fn whole_state(&self) -> Result<Vec<u64>> {
+        let Some(seat) = self.viewer else { return Ok(self.state.clone()) };
+        let mut route = Route::new(self.root(seat)?);
+        route.start_with_fixed_luck()?;
+        Ok(route.first)
     }
 
-    /// Makes it the game's mistake that play has come this far.
-    pub fn fail_for_having_no_end(&self) -> Error {
-        let error = self.game.fail(self.game.has_no_end(self.trail.length()), &self.trail.moves(), None);
-        self.game.fault().cloned().unwrap_or(error)
+    /// The game's mistake, if play has come this far without an end.
+    pub fn has_no_end(&self) -> Error {
+        self.fail(self.game.has_no_end(self.trail.length()))
     }
 
-    fn fail(&self, error: Error) {
-        self.game.fail(error, &self.trail.moves(), None);
-    }
-
-    fn end_by(&mut self, error: Error) {
-        self.fail(error);
-        self.actor = Actor::Nobody;
-        self.legal.clear();
-        self.payoffs = vec![0; self.seats()];
+    fn fail(&self, error: Error) -> Error {
+        self.game.fail(error, &self.trail.moves(), None)
     }
 
     fn find_turn(&mut self) -> Result<()> {
@@ -146,20 +132,11 @@ impl ScriptedPosition {
         self.find_turn()
     }
 
-    /// A view cannot be played on, so its tree's guess takes its place.
-    fn make_whole(&mut self) {
-        if self.viewer.is_some() {
-            self.state = self.whole_state();
-            self.viewer = None;
-            self.names = None;
-        }
-    }
-
-    fn root(&self, seat: usize) -> Arc<Root> {
+    fn root(&self, seat: usize) -> Result<Arc<Root>> {
         if self.game.has_secrets() && self.viewer != Some(seat) {
-            return self.seen_by(seat).root(seat);
+            return self.seen_by(seat)?.root(seat);
         }
-        self.root_as_it_is(seat)
+        Ok(self.root_as_it_is(seat))
     }
 
     fn root_as_it_is(&self, seat: usize) -> Arc<Root> {
@@ -180,37 +157,37 @@ impl ScriptedPosition {
         self.payoffs.get(seat).copied().or_else(so_far)
     }
 
-    fn name_of(&self, state: &[u64], mv: i64) -> String {
-        self.game.program.move_name(state, mv).unwrap_or_else(|error| {
-            self.fail(error);
-            mv.to_string()
-        })
+    fn name_of(&self, state: &[u64], mv: i64) -> Result<String> {
+        self.game.program.move_name(state, mv).map_err(|error| self.fail(error))
     }
 
-    /// Of the moves that led here. `None` if one of them shares its name with a move that would be taken for it.
-    fn names_so_far(&self) -> Option<Vec<String>> {
-        let mut position = Self::start(&self.game);
+    /// The names of the moves that led here. `None` if one of them shares its name with an earlier legal move, which
+    /// `--moves` would take it for.
+    fn names_so_far(&self) -> Result<Option<Vec<String>>> {
+        let mut position = Self::start(&self.game)?;
         let mut played = Vec::new();
         for mv in self.trail.moves() {
-            let index = position.legal.iter().position(|&legal| legal == mv)?;
-            let name = position.name_of(&position.state, mv);
-            if position.legal[..index].iter().any(|&earlier| position.name_of(&position.state, earlier) == name) {
-                return None;
+            let Some(index) = position.legal.iter().position(|&legal| legal == mv) else { return Ok(None) };
+            let name = position.name_of(&position.state, mv)?;
+            for &earlier in &position.legal[..index] {
+                if position.name_of(&position.state, earlier)? == name {
+                    return Ok(None);
+                }
             }
             played.push(name);
-            position.play(Move(index as u32));
+            position.play(Move(index as u32))?;
         }
-        Some(played)
+        Ok(Some(played))
     }
 
     /// Where all see the same, one board serves them all. So it does on the screen of a person who plays.
-    fn grid(&self, seat: usize) -> Grid {
+    fn grid(&self, seat: usize) -> Result<Grid> {
         let drawing = match self.viewer {
-            None if self.game.has_secrets() => self.game.program.draw(&self.seen_by(seat).state),
+            None if self.game.has_secrets() => self.game.program.draw(&self.seen_by(seat)?.state),
             viewer if viewer.unwrap_or(0) == seat => self.game.program.draw(&self.state),
-            _ => return Grid::default(),
+            _ => return Ok(Grid::default()),
         };
-        Grid::of_text(&drawing.map_err(|error| self.fail(error)).unwrap_or_default())
+        Ok(Grid::of_text(&drawing.map_err(|error| self.fail(error))?))
     }
 }
 
@@ -223,43 +200,49 @@ impl Position for ScriptedPosition {
         (0..self.legal.len() as u32).map(Move).collect()
     }
 
-    fn odds(&self) -> Vec<f64> {
+    fn action(&self, mv: Move) -> Action {
+        Action(self.legal[mv.0 as usize])
+    }
+
+    fn observe(&self, seat: usize) -> Result<Observation> {
+        Ok(self.game.encoding().observe(&self.game.program.layout, &self.seen_by(seat)?.state))
+    }
+
+    fn odds(&self) -> Result<Vec<f64>> {
         let mut odds = Vec::new();
-        if let Err(error) = self.game.program.odds(&self.state, &self.legal, &mut odds) {
-            self.fail(error);
-            odds.resize(self.legal.len(), 0.0);
-        }
-        odds
+        self.game.program.odds(&self.state, &self.legal, &mut odds).map_err(|error| self.fail(error))?;
+        Ok(odds)
     }
 
-    fn play(&mut self, mv: Move) {
-        self.make_whole();
-        if let Err(error) = self.try_to_play(self.legal[mv.0 as usize]) {
-            self.end_by(error);
+    fn play(&mut self, mv: Move) -> Result<()> {
+        // A view has blanks, so it cannot be played on. Its tree's guess takes its place.
+        if self.viewer.is_some() {
+            self.state = self.whole_state()?;
+            self.viewer = None;
+            self.names = None;
         }
+        self.try_to_play(self.legal[mv.0 as usize]).map_err(|error| self.fail(error))
     }
 
-    fn sample(&mut self, rng: &mut Rng) {
-        match self.game.draw_move(&self.state, &self.legal, rng, &mut Vec::new()) {
-            Ok(index) => self.play(Move(index as u32)),
-            Err(error) => self.end_by(error),
-        }
+    fn sample(&mut self, rng: &mut Rng) -> Result<()> {
+        let drawn = self.game.draw_move(&self.state, &self.legal, rng, &mut Vec::new());
+        self.play(Move(drawn.map_err(|error| self.fail(error))? as u32))
     }
 
     fn payoff(&self, seat: usize) -> i64 {
         self.payoffs.get(seat).copied().unwrap_or_else(|| self.game.payoff_so_far(&self.state, seat))
     }
 
-    fn view(&self, seat: usize) -> Option<Box<dyn Position>> {
-        self.game.has_secrets().then(|| Box::new(self.seen_by(seat)) as Box<dyn Position>)
+    fn view(&self, seat: usize) -> Result<Option<Box<dyn Position>>> {
+        Ok(if self.game.has_secrets() { Some(Box::new(self.seen_by(seat)?)) } else { None })
     }
 
     fn fork(&self) -> Box<dyn Position> {
         Box::new(self.clone())
     }
 
-    fn tree(&self, seat: usize, spare: Option<Box<dyn Tree>>) -> Box<dyn Tree> {
-        ScriptedTree::new(&self.root(seat), spare)
+    fn tree(&self, seat: usize, spare: Option<Box<dyn Tree>>) -> Result<Box<dyn Tree>> {
+        Ok(ScriptedTree::new(&self.root(seat)?, spare)?)
     }
 
     fn moves_made(&self, seat: usize) -> u64 {
@@ -270,10 +253,6 @@ impl Position for ScriptedPosition {
         self.game.program.seats()
     }
 
-    fn ends_in_loss(&self) -> bool {
-        false
-    }
-
     fn count_lines(&self, depth: u32) -> Option<Result<u64>> {
         let root = self.root_as_it_is(0);
         let mut path = Path::new(&root);
@@ -281,39 +260,39 @@ impl Position for ScriptedPosition {
         Some(path.count_lines(depth))
     }
 
-    fn observations(&self, seat: usize) -> Observations {
-        let root = self.root(seat);
+    fn turn_fields(&self, seat: usize) -> Result<TurnFields> {
+        let root = self.root(seat)?;
         let score = self.score(&root.view, seat).unwrap_or(0);
-        vec![
-            ("board".into(), Observation::Board(Arc::new(Batch::of_root(root)))),
-            ("score".into(), Observation::Int(score)),
-            ("seat".into(), Observation::Int(seat as i64)),
-        ]
+        Ok(vec![
+            ("board".into(), TurnValue::Board(Arc::new(Batch::of_root(root)?))),
+            ("score".into(), TurnValue::Int(score)),
+            ("seat".into(), TurnValue::Int(seat as i64)),
+        ])
     }
 
-    fn move_name(&self, mv: Move) -> String {
+    fn move_name(&self, mv: Move) -> Result<String> {
         let index = mv.0 as usize;
-        match &self.names {
-            Some(names) => names.get(index).cloned(),
-            None => self.legal.get(index).map(|&mv| self.name_of(&self.whole_state(), mv)),
+        match (&self.names, self.legal.get(index)) {
+            (Some(names), _) => Ok(names.get(index).cloned().unwrap_or_default()),
+            (None, Some(&mv)) => self.name_of(&self.whole_state()?, mv),
+            (None, None) => Ok(String::new()),
         }
-        .unwrap_or_default()
     }
 
-    fn draw(&self, seat: usize) -> Panel {
+    fn draw(&self, seat: usize) -> Result<Panel> {
         let score = self.score(&self.state, seat).map_or("-".to_owned(), |score| score.to_string());
         let mut readouts = vec![Readout::new("score", score), Readout::new("moves", self.moves_made[seat])];
         if self.game.has_secrets() {
             readouts.insert(0, Readout::new("seat", seat));
         } else {
             let name = self.last_moves[seat].as_ref().map(|last| self.name_of(&last.state_before, last.mv));
-            readouts.push(Readout::new("played", name.unwrap_or_default()));
+            readouts.push(Readout::new("played", name.transpose()?.unwrap_or_default()));
         }
-        Panel { grid: self.grid(seat), readouts }
+        Ok(Panel { grid: self.grid(seat)?, readouts })
     }
 
-    fn written(&self, _seat: usize) -> Option<WrittenPosition> {
-        let options = [(MOVES_OPTION.to_owned(), self.names_so_far()?.join(" "))].into();
-        Some(WrittenPosition { board: None, options })
+    fn written(&self, _seat: usize) -> Result<Option<WrittenPosition>> {
+        let options = |names: Vec<String>| [(MOVES_OPTION.to_owned(), names.join(" "))].into();
+        Ok(self.names_so_far()?.map(|names| WrittenPosition { board: None, options: options(names) }))
     }
 }

@@ -90,10 +90,8 @@ impl Route {
             return Ok(());
         }
         let Root { game, seat, view, moves, trail, .. } = &*self.root;
-        self.guesser.guess(game, Known { seat: *seat, view, moves }, rng, &mut self.first).map_err(|error| {
-            self.first.clone_from(view);
-            game.fail(error, &trail.moves(), None)
-        })
+        let known = Known { seat: *seat, view, moves };
+        self.guesser.guess(game, known, rng, &mut self.first).map_err(|error| game.fail(error, &trail.moves(), None))
     }
 
     /// Writes a guess that another seat makes where the route has come to, and goes on from that.
@@ -104,10 +102,9 @@ impl Route {
         Ok(())
     }
 
-    /// The same, with the guess that is the same every time.
-    pub fn start_with_fixed_luck(&mut self) {
-        // A failure is kept by the game, and the view then stands in for the guess.
-        let _ = self.start(&mut self.root.fixed_luck());
+    /// Goes back to the root, with a guess that is the same every time.
+    pub fn start_with_fixed_luck(&mut self) -> Result<()> {
+        self.start(&mut self.root.fixed_luck())
     }
 
     /// See `Game::fail`.

@@ -1,17 +1,16 @@
 //! A game's script as a rule set, and the way of such games into a registry.
 
 use std::any::Any;
-use std::ops::RangeInclusive;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use plotwright_core::text::Source;
 use plotwright_core::text::ron::Field;
 use plotwright_core::{
-    Contest, Error, GameInfo, GameOption, GameScript, GameText, GivenPosition, MOVES_OPTION, Match, Menu, NamedText,
-    Objective, Position, Referee, Result, Rng, RuleSet, Rules, ScriptedGames, Secrets, Setup, Steering, Stream, limits,
-    threads, written_field,
+    End, Error, GameInfo, GameOption, GameScript, GameText, GivenPosition, MOVES_OPTION, Match, Menu, NamedText,
+    Objective, Position, Properties, Referee, Result, Rng, RuleSet, Rules, ScriptedGames, Setup, Steering, cancel,
+    limits, threads, written_field,
 };
-use plotwright_language::without_prints;
+use plotwright_language::{engine, without_prints};
 
 use super::game::Game;
 use super::objective::objective_of;
@@ -28,7 +27,7 @@ const MOVES: GameOption = GameOption {
 
 pub struct ScriptedRules {
     game: Arc<Game>,
-    objective: Objective,
+    properties: Properties,
     text: GameText,
     /// As the script has them.
     usual_options: Vec<DeclaredOption>,
@@ -63,9 +62,10 @@ impl ScriptedRules {
         analysed(text, None, compiles)
     }
 
-    /// The error is the first mistake that random games come to, and these rules can then play no more.
+    /// The error is the first mistake that random games come to.
     pub fn try_out(&self) -> Result<Trial> {
-        trial::play_at_random(&self.game, threads::with_large_stack(|| Ok(objective::can_end(&self.game.program)))?)
+        let can_end = engine::isolated(|| Ok(objective::can_end(&self.game.program)))?;
+        threads::with_large_stack(|| trial::play_at_random(&self.game, can_end))
     }
 
     /// The functions that a search may call often, and whether each is compiled.
@@ -89,16 +89,22 @@ impl ScriptedRules {
         let analysis = analysed(&text, options, compiles)?;
         let CheckedGame { program, primitives, .. } = analysis.checked?;
         let info = GameInfo { primitives, state: Some(program.layout.clone()), ..common_info(&text.name) };
-        let objective = known.map_or_else(|| threads::with_large_stack(|| Ok(objective_of(&program))), Ok)?;
+        let objective = known.map_or_else(|| engine::isolated(|| Ok(objective_of(&program))), Ok)?;
+        // A survey that was cancelled has seen too little.
+        cancel::check()?;
         let mut warnings: Vec<Error> = analysis.diagnostics.into_iter().map(|warning| warning.error).collect();
         warnings.extend(objective::notices(&program, &objective));
         let game = Arc::new(Game::new(program, info));
-        Ok(Self { game, objective, text, usual_options: Vec::new(), compiles, warnings: Mutex::new(warnings) })
+        let seats = game.program.seats();
+        let of_turns =
+            Properties::of_turns(seats..=seats, objective, game.secrets, game.program.unit().unwrap_or("score"));
+        let properties = Properties { has_luck: game.program.has_luck(), ..of_turns };
+        Ok(Self { game, properties, text, usual_options: Vec::new(), compiles, warnings: Mutex::new(warnings) })
     }
 
     /// The script is run again, since its other constants may be built from its options.
     fn changed(&self, options: &[DeclaredOption], compiles: bool) -> Result<Self> {
-        let known = (options == self.options()).then(|| self.objective.clone());
+        let known = (options == self.options()).then(|| self.properties.objective.clone());
         let changes = (options != self.usual_options).then_some(options);
         let changed = Self::with_options(self.text.clone(), changes, compiles, known);
         Ok(Self { usual_options: self.usual_options.clone(), ..changed? })
@@ -108,15 +114,11 @@ impl ScriptedRules {
         let in_force = self.usual_options.iter().zip(self.game.program.options());
         in_force.map(|(usual, own)| DeclaredOption { value: own.value.clone(), ..usual.clone() }).collect()
     }
-
-    fn check_no_fault(&self) -> Result<()> {
-        self.game.fault().cloned().map_or(Ok(()), Err)
-    }
 }
 
 fn analysed(text: &GameText, options: Option<&[DeclaredOption]>, compiles: bool) -> Result<GameAnalysis> {
     let compiling = if compiles { Compiling::Full } else { Compiling::None };
-    threads::with_large_stack(|| Ok(analyse_game(text, options, compiling)))
+    engine::isolated(|| Ok(analyse_game(text, options, compiling)))
 }
 
 fn written(options: &[DeclaredOption]) -> String {
@@ -128,21 +130,21 @@ impl RuleSet for ScriptedRules {
         &self.game.info
     }
 
-    fn contest(&self) -> Contest {
-        Contest::of(&self.objective, self.game.program.seats())
+    fn properties(&self) -> &Properties {
+        &self.properties
     }
 
-    fn seats(&self) -> RangeInclusive<usize> {
-        self.game.program.seats()..=self.game.program.seats()
+    fn action_count(&self) -> Result<usize> {
+        self.game.encoding().action_count(&self.game.program)
     }
 
-    fn start(&self, setup: &Setup) -> Box<dyn Match> {
+    fn start(&self, setup: &Setup) -> Result<Box<dyn Match>> {
         let position = match &setup.start {
             Some(start) => start.fork(),
-            None => Box::new(ScriptedPosition::start(&self.game)),
+            None => Box::new(ScriptedPosition::start(&self.game)?),
         };
-        let referee = Referee::new(position, Rng::new(setup.seed, Stream::CHANCE, 0), setup, Steering::Menu);
-        Box::new(referee.capped_at(limits::MOVES_OF_A_SEAT))
+        let referee = Referee::new(position, Rng::seeded(setup.seed), setup, Steering::Menu, End::Finished)?;
+        Ok(Box::new(referee.capped_at(limits::MOVES_OF_A_SEAT)))
     }
 
     fn set_up(&self, given: &GivenPosition) -> Result<Box<dyn Position>> {
@@ -150,10 +152,9 @@ impl RuleSet for ScriptedRules {
             return Err(Error::input(format!("positions of {} cannot be given as a board", self.text.name))
                 .help("give the moves that lead there, as in `--moves \"4 4 5\"`"));
         }
-        let mut position = ScriptedPosition::start(&self.game);
-        let played = given_moves::play(&mut position, given.option(MOVES_OPTION).unwrap_or_default());
-        given.deal(&mut position, &mut given.luck());
-        self.check_no_fault().and(played)?;
+        let mut position = ScriptedPosition::start(&self.game)?;
+        given_moves::play(&mut position, given.option(MOVES_OPTION).unwrap_or_default())?;
+        given.deal(&mut position, &mut given.luck())?;
         Ok(Box::new(position))
     }
 
@@ -178,22 +179,6 @@ impl RuleSet for ScriptedRules {
     fn script(&self) -> Option<&dyn GameScript> {
         Some(self)
     }
-
-    fn objective(&self) -> &Objective {
-        &self.objective
-    }
-
-    fn score_name(&self) -> &str {
-        self.game.program.unit().unwrap_or("score")
-    }
-
-    fn secrets(&self) -> Secrets {
-        self.game.secrets
-    }
-
-    fn has_luck(&self) -> bool {
-        self.game.program.has_luck()
-    }
 }
 
 impl GameScript for ScriptedRules {
@@ -207,10 +192,6 @@ impl GameScript for ScriptedRules {
 
     fn fingerprint_of(&self, primitive: &str) -> String {
         self.game.program.fingerprint_of(primitive)
-    }
-
-    fn fault(&self) -> Option<&Error> {
-        self.game.fault()
     }
 
     fn take_warnings(&self) -> Vec<Error> {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use plotwright_core::{Horizon, Line, Move, MoveBatch, NodeId, ROOT, Tree, reuse};
+use plotwright_core::{Horizon, Line, Move, MoveBatch, NodeId, ROOT, Result, Tree, reuse};
 
 use super::batch::Batch;
 use super::game::Game;
@@ -27,17 +27,17 @@ struct Link {
 }
 
 impl ScriptedTree {
-    pub fn new(root: &Arc<Root>, spare: Option<Box<dyn Tree>>) -> Box<Self> {
+    pub fn new(root: &Arc<Root>, spare: Option<Box<dyn Tree>>) -> Result<Box<Self>> {
         let mut tree: Box<Self> = reuse(spare).unwrap_or_else(|| {
             let batch = Batch::new(root.clone());
             Box::new(Self { states: Vec::new(), links: Vec::new(), batch, expanded: ROOT, path: Path::new(root) })
         });
         tree.path.move_to(root);
         tree.batch.route.move_to(root);
-        tree.batch.route.start_with_fixed_luck();
+        tree.batch.route.start_with_fixed_luck()?;
         tree.states.clone_from(&tree.batch.route.first);
         tree.links.clear();
-        tree
+        Ok(tree)
     }
 
     fn cells(&self) -> usize {
@@ -56,7 +56,7 @@ impl Tree for ScriptedTree {
         Horizon { certain: 1, furthest: 1, before_dealing: None }
     }
 
-    fn expand(&mut self, node: NodeId) -> &dyn MoveBatch {
+    fn expand(&mut self, node: NodeId) -> Result<&dyn MoveBatch> {
         let link_to = |node: NodeId| node.checked_sub(1).map(|index| self.links[index]);
         let moves = &mut self.batch.route.moves;
         moves.clear();
@@ -64,15 +64,17 @@ impl Tree for ScriptedTree {
         moves.reverse();
         self.expanded = node;
         let cells = self.cells();
-        // A mistake is kept by the game. Where chance is due, there are no lanes.
-        let _ = self.batch.expand(&self.states[node * cells..][..cells]);
-        &self.batch
+        match self.batch.expand(&self.states[node * cells..][..cells]) {
+            Err(error) if error.is_fatal() => Err(error),
+            // Where chance is due, or a secret is in the way, the batch has no lanes.
+            _ => Ok(&self.batch),
+        }
     }
 
-    fn child(&mut self, node: NodeId, mv: Move) -> NodeId {
-        self.expand(node);
+    fn child(&mut self, node: NodeId, mv: Move) -> Result<NodeId> {
+        self.expand(node)?;
         self.keep_lane(mv.0 as usize);
-        self.links.len()
+        Ok(self.links.len())
     }
 
     fn keep_batch(&mut self) -> NodeId {
@@ -92,8 +94,8 @@ impl Tree for ScriptedTree {
         self.links.truncate(node.saturating_sub(1));
     }
 
-    fn line(&mut self) -> Option<&mut dyn Line> {
-        let _ = self.path.restart(&mut self.batch.route.root.fixed_luck());
-        Some(&mut self.path)
+    fn line(&mut self) -> Result<Option<&mut dyn Line>> {
+        self.path.restart(&mut self.batch.route.root.fixed_luck())?;
+        Ok(Some(&mut self.path))
     }
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use plotwright_core::stopwatch::Stopwatch;
 use plotwright_core::text::grouped;
 use plotwright_core::{
-    Actor, Error, LANE_BLOCK, Moment, Move, MoveBatch, Position, ROOT, Result, Rng, Secrets, Stream, interrupt, limits,
+    Actor, Error, LANE_BLOCK, Moment, Move, MoveBatch, Position, ROOT, Result, Rng, Secrets, cancel, limits,
 };
 
 use super::game::Game;
@@ -44,7 +44,7 @@ struct Trier<'a> {
 
 /// `can_end` says whether the game is known to have an ending, which random games may still fail to reach.
 pub(super) fn play_at_random(game: &Arc<Game>, can_end: bool) -> Result<Trial> {
-    let rng = Rng::new(0, Stream::CHANCE, 0);
+    let rng = Rng::seeded(0);
     let mut trier = Trier {
         game,
         trial: Trial::default(),
@@ -67,23 +67,20 @@ impl Trier<'_> {
     }
 
     fn play_one(&mut self, can_end: bool) -> Result<()> {
-        let mut position = ScriptedPosition::start(self.game);
+        let mut position = ScriptedPosition::start(self.game)?;
         loop {
-            interrupt::check()?;
+            cancel::check()?;
             let moves = self.trial.moves;
             let is_due = moves < MOVES_TRIED_FULLY || moves.is_multiple_of(MOVES_BETWEEN_FULL_TRIES);
             if position.actor() == Actor::Nobody || (is_due && self.has_time()) {
-                self.try_fully(&position);
-            }
-            if let Some(fault) = self.game.fault() {
-                return Err(fault.clone());
+                self.try_fully(&position)?;
             }
             match position.actor() {
                 Actor::Nobody => break,
-                Actor::Chance => position.sample(&mut self.rng),
+                Actor::Chance => position.sample(&mut self.rng)?,
                 Actor::Seat(seat) if position.moves_made(seat) == limits::MOVES_OF_A_SEAT => {
                     if !can_end {
-                        return Err(position.fail_for_having_no_end());
+                        return Err(position.has_no_end());
                     }
                     let moves = grouped(limits::MOVES_OF_A_SEAT);
                     let warning = Error::script(format!("a random game had not ended after {moves} moves of a seat"));
@@ -95,7 +92,7 @@ impl Trier<'_> {
                 }
                 Actor::Seat(seat) => {
                     self.has_moved[seat] = true;
-                    position.play(Move(self.rng.below(position.legal().len() as u64) as u32));
+                    position.play(Move(self.rng.below(position.legal().len() as u64) as u32))?;
                 }
             }
             self.trial.moves += 1;
@@ -104,51 +101,53 @@ impl Trier<'_> {
         Ok(())
     }
 
-    /// The game keeps any mistake.
-    fn try_fully(&mut self, position: &ScriptedPosition) {
+    /// Asks for all that a strategy or a screen might ask of this position.
+    fn try_fully(&mut self, position: &ScriptedPosition) -> Result<()> {
         let seat = match position.actor() {
             Actor::Chance => return self.check_names(position),
             Actor::Seat(seat) => Some(seat),
             Actor::Nobody => None,
         };
         for watcher in 0..position.seats() {
-            position.draw(watcher);
+            position.draw(watcher)?;
         }
-        let Some(seat) = seat else { return };
+        let Some(seat) = seat else { return Ok(()) };
         // A mistake is plainer in a real move than in one that a seat imagines.
         for mv in position.moves() {
-            position.clone().play(mv);
+            position.clone().play(mv)?;
         }
-        let view = position.seen_by(seat);
-        self.check_names(&view);
+        let view = position.seen_by(seat)?;
+        self.check_names(&view)?;
         self.has_hidden |= view.state() != position.state();
-        self.has_guessed |= view.state() != view.whole_state();
-        let mut tree = view.tree(seat, None);
-        self.measure(tree.expand(ROOT));
-        if let Some(line) = tree.line() {
+        self.has_guessed |= view.state() != view.whole_state()?;
+        let mut tree = view.tree(seat, None)?;
+        self.measure(tree.expand(ROOT)?)?;
+        if let Some(line) = tree.line()? {
             for _ in 0..GUESSES_AT_A_TURN {
-                let _ = line.restart(&mut self.rng);
+                line.restart(&mut self.rng)?;
             }
         }
         if self.game.secrets == Secrets::Kept {
             self.check_play_on_view(&view);
         }
+        Ok(())
     }
 
-    fn measure(&self, batch: &dyn MoveBatch) {
+    fn measure(&self, batch: &dyn MoveBatch) -> Result<()> {
         for (index, primitive) in self.game.info.primitives.iter().enumerate() {
             let mut values = vec![0.0; primitive.value_type.columns() * batch.stride().max(LANE_BLOCK)];
             for moment in [Moment::Before, Moment::After] {
-                batch.fill(index, moment, &mut values);
+                batch.fill(index, moment, &mut values)?;
             }
         }
+        Ok(())
     }
 
-    fn check_names(&mut self, position: &ScriptedPosition) {
+    fn check_names(&mut self, position: &ScriptedPosition) -> Result<()> {
         let mut moves = HashSet::new();
         let mut names = HashSet::new();
         for (index, mv) in position.legal().iter().enumerate().take(limits::LIST_ITEMS) {
-            let name = position.move_name(Move(index as u32));
+            let name = position.move_name(Move(index as u32))?;
             if !moves.insert(mv) {
                 // For chance, that is a way to give odds.
                 if position.actor() != Actor::Chance {
@@ -159,6 +158,7 @@ impl Trier<'_> {
                 self.warn(Rule::MoveName, warning.help("`--moves` and a strategy's `choose` can name only the first"));
             }
         }
+        Ok(())
     }
 
     fn check_play_on_view(&mut self, view: &ScriptedPosition) {

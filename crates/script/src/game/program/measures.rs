@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::{Mutex, PoisonError};
 
 use plotwright_compiler::{Returns, Room, Shape};
-use plotwright_core::{Actor, Error, Primitive, PrimitiveKind, Result, Rng, Stream, ValueType, limits};
+use plotwright_core::{Actor, Error, Primitive, PrimitiveKind, Result, Rng, ValueType, limits};
 use plotwright_language::without_prints;
 use rhai::Dynamic;
 
@@ -91,7 +91,7 @@ fn list_of(length: usize) -> Result<ValueType> {
 /// As many as come before the game ends or fails.
 fn first_turns(program: &GameProgram) -> Vec<Sample> {
     let mut samples = Vec::new();
-    let mut rng = Rng::new(0, Stream::CHANCE, 0);
+    let mut rng = Rng::seeded(0);
     let mut state = program.start.clone();
     for _ in 0..MOST_MOVES_TO_REACH_THEM {
         let mut moves = Vec::new();

@@ -7,7 +7,7 @@ mod declarations;
 pub mod functions;
 mod measures;
 mod options;
-mod program;
+pub mod program;
 mod routine;
 mod states;
 

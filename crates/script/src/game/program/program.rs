@@ -48,6 +48,11 @@ impl GameProgram {
         self.interpreter.script.constants.contains_key(name)
     }
 
+    /// `ACTIONS`, if it is an integer.
+    pub fn declared_actions(&self) -> Option<i64> {
+        self.interpreter.script.constants.get("ACTIONS")?.as_int().ok()
+    }
+
     pub fn fingerprint_of(&self, function: &str) -> String {
         fingerprint(&self.interpreter.script.syntax, function, |_| None)
     }

@@ -1,6 +1,6 @@
 //! Compiled games against the interpreter, which defines what a game means.
 
-use plotwright_core::{Actor, Moment, Move, Position, ROOT, Rng, Rules, Stream, view_of};
+use plotwright_core::{Actor, Moment, Move, Position, ROOT, Rng, Rules, view_of};
 use plotwright_script::ScriptedRules;
 use plotwright_testing::{read, rules};
 
@@ -12,14 +12,14 @@ fn games() -> Vec<Rules> {
 
 /// It takes in every function of the game.
 fn all_about(rules: &Rules, position: &dyn Position) -> String {
-    let names: Vec<String> = position.moves().into_iter().map(|mv| position.move_name(mv)).collect();
-    let mut text = format!("{:?} {names:?} {:?}", position.actor(), position.draw(0));
+    let names: Vec<String> = position.moves().into_iter().map(|mv| position.move_name(mv).unwrap()).collect();
+    let mut text = format!("{:?} {names:?} {:?}", position.actor(), position.draw(0).unwrap());
     match position.actor() {
-        Actor::Chance => text += &format!("{:?}", position.odds()),
+        Actor::Chance => text += &format!("{:?}", position.odds().unwrap()),
         Actor::Nobody => text += &format!("{}", position.payoff(0)),
         Actor::Seat(seat) => {
-            let mut tree = view_of(position, seat).tree(seat, None);
-            let batch = tree.expand(ROOT).share();
+            let mut tree = view_of(position, seat).unwrap().tree(seat, None).unwrap();
+            let batch = tree.expand(ROOT).unwrap().share();
             // The interpreter is slow at a poker hand's strength, so that is measured on few boards.
             let is_quick = |name: &str| name != "strength" || position.moves_made(seat) == 1;
             for primitive in rules.info().primitives.iter().filter(|primitive| is_quick(&primitive.name)) {
@@ -34,7 +34,7 @@ fn all_about(rules: &Rules, position: &dyn Position) -> String {
 pub fn assert_both_engines_agree(compiled: &Rules) {
     let both = [compiled.clone(), compiled.clone().interpreted().unwrap()];
     for seed in 0..3 {
-        let mut rng = Rng::new(seed, Stream::CHANCE, 0);
+        let mut rng = Rng::seeded(seed);
         let mut positions = both.each_ref().map(|rules| after(rules, ""));
         loop {
             assert_eq!(all_about(&both[0], &*positions[0]), all_about(&both[1], &*positions[1]));
@@ -44,12 +44,9 @@ pub fn assert_both_engines_agree(compiled: &Rules) {
             }
             let mv = Move(rng.below(count) as u32);
             for position in &mut positions {
-                position.play(mv);
+                position.play(mv).unwrap();
             }
         }
-    }
-    for rules in both {
-        rules.check_no_fault().unwrap_or_else(|error| panic!("{error}"));
     }
 }
 

@@ -8,8 +8,8 @@ mod mistakes;
 mod searches;
 mod secrets;
 
-use plotwright_core::{Actor, GivenPosition, MOVES_OPTION, Position, Rules, Turn, threads, view_of};
-use plotwright_script::{Explanation, ScriptAgent, Strategy};
+use plotwright_core::{Actor, Explanation, GivenPosition, MOVES_OPTION, Position, Rules, Turn, threads, view_of};
+use plotwright_script::{ScriptAgent, Strategy};
 use plotwright_testing::{DICE, NOUGHTS, REVERSI, WHIST, examples, game, try_to_load};
 
 #[track_caller]
@@ -28,6 +28,7 @@ fn strategy(rules: &Rules, text: &str) -> Strategy {
 fn explain(strategy: &Strategy, position: &dyn Position) -> Explanation {
     let Actor::Seat(seat) = position.actor() else { panic!("no seat is to move") };
     let mut agent = ScriptAgent::new(strategy.clone(), 1, seat);
-    let explained = threads::with_large_stack(|| agent.explain(Turn { position: &*view_of(position, seat), seat }));
+    let explained =
+        threads::with_large_stack(|| agent.explain(Turn { position: &*view_of(position, seat).unwrap(), seat }));
     explained.unwrap_or_else(|error| panic!("{error}"))
 }

@@ -1,5 +1,5 @@
-use plotwright_arena::{Halt, MatchConfig, game_seed, play_game, silent};
-use plotwright_core::{Actor, Moment, Move, Position, Rng, Rules, Stream, Turn};
+use plotwright_arena::{MatchConfig, game_seed, play_game, silent};
+use plotwright_core::{Actor, CancelToken, Moment, Move, Position, Rng, Rules, Turn};
 use plotwright_script::Strategy;
 use plotwright_testing::pig::Pig;
 use plotwright_testing::{outside, read, rules};
@@ -19,7 +19,7 @@ struct BruteForce<'a> {
 impl BruteForce<'_> {
     fn after(&self, position: &dyn Position, mv: Move, depth: u32) -> f64 {
         let mut next = position.fork();
-        next.play(mv);
+        next.play(mv).unwrap();
         self.value(&*next, depth)
     }
 
@@ -35,7 +35,7 @@ impl BruteForce<'_> {
                 let board = Turn { position, seat: self.seat }.board().unwrap();
                 read(self.rules, &*board, self.primitive, Moment::After)[0][0]
             }
-            Actor::Chance => each(depth).zip(position.odds()).map(|(value, share)| value * share).sum(),
+            Actor::Chance => each(depth).zip(position.odds().unwrap()).map(|(value, share)| value * share).sum(),
             Actor::Seat(seat) if seat == self.seat => each(depth + 1).fold(f64::MIN, f64::max),
             Actor::Seat(_) => each(depth + 1).fold(f64::MAX, f64::min),
         }
@@ -55,7 +55,7 @@ fn alpha_beta_and_expectimax_give_the_values_of_brute_force() {
             format!("const WEIGHTS = #{{ {primitive}: 1 }}; const SEARCH = #{{ depth: {depth}, loss: -1000 }};");
         let searcher = strategy(&rules, &script);
         for seed in 0..4 {
-            let mut rng = Rng::new(seed, Stream::CHANCE, 0);
+            let mut rng = Rng::seeded(seed);
             let mut position = after(&rules, "");
             while position.actor() != Actor::Nobody {
                 if let Actor::Seat(seat) = position.actor() {
@@ -67,7 +67,7 @@ fn alpha_beta_and_expectimax_give_the_values_of_brute_force() {
                     }
                     assert!(ranked[0].value >= brute_force.value(&*position, 0) - 1e-9);
                 }
-                position.play(Move(rng.below(position.moves().len() as u64) as u32));
+                position.play(Move(rng.below(position.moves().len() as u64) as u32)).unwrap();
             }
         }
     }
@@ -82,7 +82,7 @@ fn worst_payoff(player: &Strategy, position: &dyn Position, seat: usize) -> i64 
     };
     let payoff_after = |mv: Move| {
         let mut next = position.fork();
-        next.play(mv);
+        next.play(mv).unwrap();
         worst_payoff(player, &*next, seat)
     };
     moves.into_iter().map(payoff_after).min().unwrap()
@@ -125,7 +125,7 @@ fn searches_beat_random_play_alike_on_any_threads() {
             let mut seated = [&*mine, &*random];
             seated.rotate_left(game % 2);
             let config = MatchConfig::new(rules.clone(), None);
-            let sides = play_game(&config, game_seed(0, game as u64 / 2), &seated, &Halt::default()).unwrap();
+            let sides = play_game(&config, game_seed(0, game as u64 / 2), &seated, &CancelToken::default()).unwrap();
             games_by_half_points[usize::from(sides[game % 2].half_points_in(&sides))] += 1;
         }
         let [losses, _, wins] = games_by_half_points;

@@ -69,7 +69,7 @@ impl Case {
     fn controller(&self, deal: &str, contestants: Vec<Arc<dyn Contestant>>, inbox: Inbox) -> MatchController {
         let start = Some(after(&self.rules, deal).into());
         let config = MatchConfig { start, ..MatchConfig::new(self.rules.clone(), None) };
-        MatchController::new(Programme { config, contestants, seed: 1, games: None, inbox, recast: None })
+        MatchController::new(Programme { config, contestants, seed: 1, games: None, inbox, recast: None }).unwrap()
     }
 
     /// Its prints, and its explanation with every primitive of every move.
@@ -94,7 +94,7 @@ impl Case {
     fn seen_by_person(&self, deal: &str) -> String {
         let inbox = Inbox::default();
         let chatty = strategy(&self.rules, "fn plot(turn, w) { print(turn.board.state); }");
-        let mut contestants = vec![plotwright_arena::fixed(chatty, inbox.log()); *self.rules.set.seats().end()];
+        let mut contestants = vec![plotwright_arena::fixed(chatty, inbox.log()); *self.rules.properties().seats.end()];
         contestants[0] = Arc::new(Human);
         let mut controller = self.controller(deal, contestants, inbox);
         let mut events = controller.handle(Command::Explain { seat: Some(1) });
@@ -154,7 +154,7 @@ fn a_blank_is_never_taken_for_a_card() {
     {
         let rules = game("high_card", &text);
         let position = after(&rules, "K J");
-        assert_eq!(view_of(&*position, 0).move_name(Move(1)), "bet");
+        assert_eq!(view_of(&*position, 0).unwrap().move_name(Move(1)).unwrap(), "bet");
         let ranked = explain(&strategy(&rules, ""), &*position).moves;
         assert!(values.contains(&ranked.iter().find(|candidate| candidate.label == "bet").unwrap().value), "{text}");
     }

@@ -1,8 +1,8 @@
 //! Inheritance, imports, plots, notes and random numbers.
 
-use plotwright_core::{GivenPosition, Rules, Turn};
+use plotwright_core::{Explanation, GivenPosition, Rules, Turn, Wanted};
 use plotwright_language::take_prints;
-use plotwright_script::{Explanation, ScriptAgent, Strategy, Wanted};
+use plotwright_script::{ScriptAgent, Strategy};
 use plotwright_testing::{bundled, load_rules};
 
 use super::{folder, load};

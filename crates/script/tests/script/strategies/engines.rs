@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use plotwright_compiler::Compiled;
 use plotwright_core::text::Source;
-use plotwright_core::{GivenPosition, MoveBatch, Position, ROOT, Rng, Rules, Stream, Turn, threads};
+use plotwright_core::{GivenPosition, MoveBatch, Position, ROOT, Rng, Rules, Turn, Wanted, threads};
 use plotwright_language::{Hook, LoadOptions, ScriptSource, meter, take_prints};
-use plotwright_script::{ScriptAgent, Strategy, StrategySpec, Wanted, Workspace};
+use plotwright_script::{ScriptAgent, Strategy, StrategySpec, Workspace};
 use plotwright_search::Scorer;
 use plotwright_testing::load_rules;
 
@@ -83,7 +83,7 @@ fn rules() -> Rules {
 
 /// A ragged board, on which some placements clear lines.
 fn position(seed: u64) -> Box<dyn Position> {
-    let mut rng = Rng::new(seed, Stream::CHANCE, 0);
+    let mut rng = Rng::seeded(seed);
     let rows = rng.below(6);
     let gap = rng.below(10);
     let mut row =
@@ -145,7 +145,7 @@ fn compare_rewards(body: &str, text: &str, seed: u64) -> Agreed {
     if compiled_hook(&compiled, Hook::Reward).is_none() {
         return Agreed::Interpreted(compiled.program().warnings.last().unwrap().message().to_owned());
     }
-    let steps: Arc<dyn MoveBatch> = position(seed).tree(0, None).expand(ROOT).share();
+    let steps: Arc<dyn MoveBatch> = position(seed).tree(0, None).unwrap().expand(ROOT).unwrap().share();
     let (ours, bails) = rewards(&compiled, &*steps);
     let (truth, _) = rewards(&interpreted, &*steps);
     assert_eq!(ours, truth, "\n{body}\n");

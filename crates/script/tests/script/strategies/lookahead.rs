@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use plotwright_core::{GivenPosition, Result, Turn, threads};
+use plotwright_core::{Decision, GivenPosition, Result, Turn, Wanted, threads};
 use plotwright_language::take_prints;
-use plotwright_script::{Decision, ScriptAgent, Strategy, Wanted};
+use plotwright_script::{ScriptAgent, Strategy};
 use plotwright_testing::rules;
 
 use crate::Solo;
@@ -100,7 +100,7 @@ fn the_bag_holds_each_piece_that_is_dealt_next_and_a_rival_shows_its_screen() {
     let rules = rules("guideline");
     let strategy = Strategy::from_text("mine", &format!("const GAME = \"tetris\"; {rival}"), &rules).unwrap();
     let seats = vec![plotwright_core::SeatControl::Agent; 2];
-    let view = rules.set.start(&plotwright_testing::setup(1, seats)).view(0);
+    let view = rules.set.start(&plotwright_testing::setup(1, seats)).unwrap().view(0).unwrap();
     ScriptAgent::new(strategy, 0, 0).decide(Turn { position: &*view, seat: 0 }, Wanted::Move).unwrap();
     assert_eq!(take_prints(), ["true", ""]);
 }

@@ -1,7 +1,7 @@
 //! The quick ways through a 2048 search against the plain one, and the search keys as a script gives them.
 
-use plotwright_core::{SeatControl, Setup, Turn, threads};
-use plotwright_script::{ScriptAgent, Strategy, Wanted};
+use plotwright_core::{SeatControl, Setup, Turn, Wanted, threads};
+use plotwright_script::{ScriptAgent, Strategy};
 use plotwright_testing::{Deciding, finish, rules, setup};
 
 use super::engines::load;
@@ -48,7 +48,7 @@ fn game(strategy: &Strategy, max_moves: u64) -> Vec<(u64, Vec<u64>)> {
             Some(decision.choice.mv)
         };
         let setup = Setup { max_moves: Some(max_moves), ..setup(3, vec![SeatControl::Agent]) };
-        finish(&mut *strategy.rules().set.start(&setup), &mut Deciding(decide));
+        finish(&mut *strategy.rules().set.start(&setup).unwrap(), &mut Deciding(decide));
         Ok(seen)
     };
     threads::with_large_stack(play).unwrap()

@@ -1,8 +1,7 @@
 //! All that is on the screen at one moment, as plain data.
 
-use plotwright_core::Panel;
 use plotwright_core::text::printable;
-use plotwright_script::{Candidate, Explanation};
+use plotwright_core::{Candidate, Explanation, Panel};
 
 use crate::format::{CHOSEN_BY_HOOK, side_by_side};
 use crate::live::LogEntry;

@@ -3,9 +3,9 @@
 use std::cell::RefCell;
 use std::sync::mpsc::Receiver;
 
-use plotwright_arena::controller::Cast;
+use plotwright_arena::Lineup;
 use plotwright_core::text::Source;
-use plotwright_core::{Actor, Error, GivenPosition, Position, Result, Rules, Turn, view_of};
+use plotwright_core::{Actor, Error, GivenPosition, Panel, Position, Result, Rules, Turn, view_of};
 use plotwright_script::ScriptAgent;
 use serde_json::{Value, json};
 
@@ -13,13 +13,13 @@ use super::feed::Feed;
 use super::reasons::Reasons;
 use super::requests::PositionForm;
 use super::scenes;
-use super::wires::SharedCast;
+use super::wires::SharedLineup;
 
 /// For whatever the form leaves out, and the script's random numbers, as in `explain`.
 const SEED: u64 = 0;
 
 pub struct Analyst {
-    pub cast: SharedCast,
+    pub cast: SharedLineup,
     pub feed: Feed,
 }
 
@@ -43,23 +43,22 @@ impl Analyst {
     }
 
     fn analyse(&self, form: &PositionForm, state: &mut Value) -> Result<()> {
-        let Cast { config, contestants } = self.cast.get();
+        let Lineup { config, contestants } = self.cast.get();
         let rules = &config.rules;
         let position = set_up(form, rules, state)?;
         let seat = if let Actor::Seat(seat) = position.actor() { seat } else { 0 };
-        let view = view_of(&*position, seat);
+        let view = view_of(&*position, seat)?;
         let turn = Turn { position: &*view, seat };
-        state["seat"] = shown(turn);
-        state["written"] = json!(position.written(seat));
-        state["moves"] = view.moves().into_iter().map(|mv| view.move_name(mv)).collect();
+        state["seat"] = shown(turn)?;
+        state["written"] = json!(position.written(seat)?);
+        state["moves"] = view.moves().into_iter().map(|mv| view.move_name(mv)).collect::<Result<_>>()?;
         state["is_thinking"] = true.into();
         self.feed.publish("position", state);
 
         let strategy = contestants.get(form.script).and_then(|contestant| contestant.strategy());
         let strategy = strategy.ok_or_else(|| Error::input("no entrant is a script, so none can rank the moves"))?;
         let explanation = ScriptAgent::new(strategy, SEED, seat).explain(turn);
-        rules.check_no_fault()?;
-        state["reasons"] = Reasons { explanation: &explanation?, turn, rules, is_glance: false }.json();
+        state["reasons"] = Reasons { explanation: &explanation?, turn, rules, is_glance: false }.json()?;
         Ok(())
     }
 }
@@ -79,15 +78,12 @@ fn set_up(form: &PositionForm, rules: &Rules, state: &mut Value) -> Result<Box<d
     position
 }
 
-fn shown(turn: Turn<'_>) -> Value {
-    let mut panel = turn.position.draw(turn.seat);
-    if panel.grid.0.is_empty() {
-        panel.grid = turn.position.draw(0).grid;
-    }
+fn shown(turn: Turn<'_>) -> Result<Value> {
+    let panel = Panel { grid: turn.position.board_seen_by(turn.seat)?, ..turn.position.draw(turn.seat)? };
     let name = match turn.position.actor() {
         Actor::Nobody => "The game is over".to_owned(),
         _ if turn.position.seats() > 1 => format!("Seat {} to move", turn.seat),
         _ => "To move".to_owned(),
     };
-    scenes::seat(&name, &panel)
+    Ok(scenes::seat(&name, &panel))
 }

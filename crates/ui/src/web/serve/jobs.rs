@@ -5,35 +5,35 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
 
 use plotwright_arena::ladder::{Rung, Snapshot};
-use plotwright_core::{Error, Result, Rules, limits, threads};
+use plotwright_core::{Error, Result, Rules, threads};
 use plotwright_model::History;
 use plotwright_script::{Event, Log, StrategySpec};
 use serde_json::{Value, json};
 
 use super::feed::Feed;
 use super::requests::JobRequest;
-use super::wires::SharedCast;
+use super::wires::SharedLineup;
 
-/// How the work is done. Each returns once `Job::goes_on` says not to, or sooner.
-pub trait Chores: Send + Sync {
-    fn run_ladder(&self, job: &Job) -> Result<()>;
-    fn train(&self, script: &StrategySpec, minutes: f64, job: &Job) -> Result<()>;
+/// How the work is done. Each returns once `JobHandle::goes_on` says not to, or sooner.
+pub trait BackgroundJobs: Send + Sync {
+    fn run_ladder(&self, job: &JobHandle) -> Result<()>;
+    fn train(&self, script: &StrategySpec, minutes: f64, job: &JobHandle) -> Result<()>;
 }
 
 /// One run, as the work sees it.
 #[derive(Clone)]
-pub struct Job {
+pub struct JobHandle {
     /// Those that it began under.
     pub rules: Rules,
     topic: &'static str,
     state: Arc<Mutex<Value>>,
     is_stopped: Arc<AtomicBool>,
-    cast: SharedCast,
+    cast: SharedLineup,
     feed: Feed,
 }
 
 pub struct Jobs {
-    chores: Arc<dyn Chores>,
+    background: Arc<dyn BackgroundJobs>,
     ladder: Slot,
     training: Slot,
 }
@@ -41,12 +41,12 @@ pub struct Jobs {
 /// Runs one job at a time.
 struct Slot {
     topic: &'static str,
-    cast: SharedCast,
+    cast: SharedLineup,
     feed: Feed,
-    last: Mutex<Option<(Job, JoinHandle<()>)>>,
+    last: Mutex<Option<(JobHandle, JoinHandle<()>)>>,
 }
 
-impl Job {
+impl JobHandle {
     pub fn goes_on(&self) -> bool {
         !self.is_stopped.load(Ordering::Relaxed) && !self.has_new_rules()
     }
@@ -103,26 +103,23 @@ impl Job {
 }
 
 impl Jobs {
-    pub fn new(chores: Arc<dyn Chores>, cast: &SharedCast, feed: &Feed) -> Self {
+    pub fn new(background: Arc<dyn BackgroundJobs>, cast: &SharedLineup, feed: &Feed) -> Self {
         let slot = |topic: &'static str| {
             feed.publish(topic, &json!({ "is_running": false }));
             Slot { topic, cast: cast.clone(), feed: feed.clone(), last: Mutex::new(None) }
         };
-        Self { chores, ladder: slot("ladder"), training: slot("training") }
+        Self { background, ladder: slot("ladder"), training: slot("training") }
     }
 
     pub fn handle(&self, request: JobRequest) {
-        let chores = self.chores.clone();
+        let background = self.background.clone();
         match request {
-            JobRequest::StartLadder => self.ladder.start(move |job| chores.run_ladder(job)),
+            JobRequest::StartLadder => self.ladder.start(move |job| background.run_ladder(job)),
             JobRequest::StopLadder => self.ladder.stop(),
             JobRequest::StartTraining { script, minutes } => self.training.start(move |job| {
                 job.change(|state| state["entrant"] = script.into());
-                if !(0.001..=limits::TRAINING_MINUTES).contains(&minutes) {
-                    return Err(Error::input("give a number of minutes from 0.001 to a million"));
-                }
                 let live = job.cast.get().contestants.get(script).and_then(|contestant| contestant.live().cloned());
-                chores.train(live.ok_or_else(|| Error::input("that entrant is no script"))?.spec(), minutes, job)
+                background.train(live.ok_or_else(|| Error::input("that entrant is no script"))?.spec(), minutes, job)
             }),
             JobRequest::StopTraining => self.training.stop(),
         }
@@ -140,12 +137,12 @@ impl Jobs {
 }
 
 impl Slot {
-    fn start(&self, work: impl FnOnce(&Job) -> Result<()> + Send + 'static) {
+    fn start(&self, work: impl FnOnce(&JobHandle) -> Result<()> + Send + 'static) {
         let mut last = self.last();
         if last.as_ref().is_some_and(|(_, thread)| !thread.is_finished()) {
             return;
         }
-        let job = Job {
+        let job = JobHandle {
             rules: self.cast.get().config.rules,
             topic: self.topic,
             state: Arc::default(),
@@ -167,7 +164,7 @@ impl Slot {
         }
     }
 
-    fn last(&self) -> MutexGuard<'_, Option<(Job, JoinHandle<()>)>> {
+    fn last(&self) -> MutexGuard<'_, Option<(JobHandle, JoinHandle<()>)>> {
         self.last.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

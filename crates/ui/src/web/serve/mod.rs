@@ -19,6 +19,6 @@ mod tuner;
 mod wires;
 mod workbench;
 
-pub use jobs::{Chores, Job};
+pub use jobs::{BackgroundJobs, JobHandle};
 pub use server::Server;
 pub use workbench::Workbench;

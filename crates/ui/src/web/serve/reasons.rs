@@ -1,7 +1,6 @@
 //! An explanation as `workbench/why.js` reads it, with a board for each move and each step of its line.
 
-use plotwright_core::{Actor, Grid, Position, Rules, Secrets, Turn};
-use plotwright_script::{Candidate, Explanation};
+use plotwright_core::{Actor, Candidate, Explanation, Grid, Result, Rules, Secrets, Turn};
 use serde_json::{Value, json};
 
 use crate::web::board::BoardKind;
@@ -18,31 +17,31 @@ pub struct Reasons<'a> {
 }
 
 impl Reasons<'_> {
-    pub fn json(&self) -> Value {
+    pub fn json(&self) -> Result<Value> {
         let Explanation { plot, moves, was_chosen, played } = self.explanation;
         let most = if self.is_glance { MOVES_OF_A_GLANCE } else { MOST_MOVES };
         let shown = moves.iter().zip(1..).filter(|&(candidate, rank)| rank <= most || Some(candidate.mv) == *played);
-        let before = self.board_of(self.turn.position);
-        json!({
+        let before = self.turn.position.board_seen_by(self.turn.seat)?;
+        Ok(json!({
             "move_number": self.turn.move_number(),
             "plot": plot,
             "was_chosen": was_chosen,
-            "has_secrets": self.rules.set.secrets() != Secrets::None,
+            "has_secrets": self.rules.properties().secrets != Secrets::None,
             "count": moves.len(),
             "kind": BoardKind::of(&before),
             "columns": before.0.first().map_or(0, Vec::len),
             "before": text(&before),
-            "moves": shown.map(|(candidate, rank)| self.candidate(candidate, rank)).collect::<Value>(),
-        })
+            "moves": shown.map(|(candidate, rank)| self.candidate(candidate, rank)).collect::<Result<Value>>()?,
+        }))
     }
 
-    fn candidate(&self, candidate: &Candidate, rank: usize) -> Value {
+    fn candidate(&self, candidate: &Candidate, rank: usize) -> Result<Value> {
         let Turn { position, seat } = self.turn;
         let board =
-            if self.draws_plans() { position.draw_plan(seat, candidate.mv).grid } else { candidate.grid.clone() };
-        let boards = if self.is_glance { Vec::new() } else { self.boards_along(candidate) };
+            if self.draws_plans() { position.draw_plan(seat, candidate.mv)?.grid } else { candidate.grid.clone() };
+        let boards = if self.is_glance { Vec::new() } else { self.boards_along(candidate)? };
         let step = |(index, label): (usize, &String)| json!({ "label": label, "board": boards.get(index).map(text) });
-        json!({
+        Ok(json!({
             "rank": rank,
             "label": candidate.label,
             "value": candidate.value,
@@ -51,37 +50,31 @@ impl Reasons<'_> {
             "board": text(&board),
             "shares": candidate.shares,
             "line": candidate.line.iter().enumerate().map(step).collect::<Value>(),
-        })
+        }))
     }
 
     /// As far as the line can be played on what the seat knows.
-    fn boards_along(&self, candidate: &Candidate) -> Vec<Grid> {
+    fn boards_along(&self, candidate: &Candidate) -> Result<Vec<Grid>> {
         let mut boards = Vec::new();
-        if self.rules.set.secrets() != Secrets::None || candidate.line_moves.is_empty() {
-            return boards;
+        if self.rules.properties().secrets != Secrets::None || candidate.line_moves.is_empty() {
+            return Ok(boards);
         }
         let mut position = self.turn.position.fork();
-        position.play(candidate.mv);
+        position.play(candidate.mv)?;
         for &mv in &candidate.line_moves {
             if !matches!(position.actor(), Actor::Seat(_)) || !position.moves().contains(&mv) {
                 break;
             }
-            let plan = self.draws_plans().then(|| position.draw_plan(self.turn.seat, mv).grid);
-            position.play(mv);
-            boards.push(plan.unwrap_or_else(|| self.board_of(&*position)));
+            let plan = self.draws_plans().then(|| position.draw_plan(self.turn.seat, mv)).transpose()?;
+            position.play(mv)?;
+            boards.push(plan.map_or_else(|| position.board_seen_by(self.turn.seat), |plan| Ok(plan.grid))?);
         }
-        boards
+        Ok(boards)
     }
 
     /// Whether a move is shown as an outline on the board before it, rather than by the board after it.
     fn draws_plans(&self) -> bool {
         !self.rules.info().shapes.is_empty()
-    }
-
-    /// Seats may share the first one's.
-    fn board_of(&self, position: &dyn Position) -> Grid {
-        let own = position.draw(self.turn.seat).grid;
-        if own.0.is_empty() { position.draw(0).grid } else { own }
     }
 }
 

@@ -1,7 +1,7 @@
 //! The games as `workbench/games.js` reads them.
 
 use plotwright_arena::controller::Offer;
-use plotwright_core::{Cell, Contest, Grid, Key, Move, Panel, Readout, Rules};
+use plotwright_core::{Cell, Contest, Grid, Key, Move, Panel, Readout, Result, Rules};
 use serde_json::{Value, json};
 
 use crate::format::step_name;
@@ -12,10 +12,11 @@ use crate::web::board::BoardKind;
 /// What stays the same for as long as the rules do.
 pub fn setup(rules: &Rules) -> Value {
     let info = rules.info();
-    let options: Vec<_> = info.position_options.iter().filter(|option| rules.set.has_use_for(option.name)).collect();
+    let options: Vec<_> =
+        info.position_options.iter().filter(|option| rules.set.variant().has_use_for(option.name)).collect();
     let mut keys = Vec::new();
     for binding in &info.key_bindings {
-        for (index, &key) in binding.keys.iter().enumerate().filter(|&(_, &key)| rules.set.heeds(key)) {
+        for (index, &key) in binding.keys.iter().enumerate().filter(|&(_, &key)| rules.set.variant().heeds(key)) {
             // A letter that follows an arrow does the same.
             let has_button = index == 0 || !matches!(key, Key::Char(_));
             keys.push(json!({ "key": key, "action": binding.action, "has_button": has_button }));
@@ -24,7 +25,7 @@ pub fn setup(rules: &Rules) -> Value {
     json!({
         "rules": rules.to_string(),
         "game": info.name,
-        "score_name": rules.set.score_name(),
+        "score_name": rules.properties().score_name,
         "shapes": board::shapes(info),
         "keys": keys,
         "position_options": options,
@@ -34,7 +35,7 @@ pub fn setup(rules: &Rules) -> Value {
 pub fn scene(games: &LiveGames) -> Value {
     let LiveGames { controller, game, frame, speed, .. } = games;
     let rules = controller.rules();
-    let contest = rules.set.contest();
+    let contest = rules.properties().contest;
     let mut strategies = controller.programme().contestants.iter().filter_map(|contestant| contestant.strategy());
     let has_blows = contest == Contest::Survival && frame.seats.len() > 1;
     json!({
@@ -53,7 +54,7 @@ pub fn scene(games: &LiveGames) -> Value {
         "has_ended": frame.sides.is_some(),
         "is_last": game.is_last,
         "has_failed": games.has_failed,
-        "offer": controller.offer().map(|offer| offered(&offer, rules)),
+        "offer": controller.offer().and_then(|offer| offered(&offer, rules).ok()),
     })
 }
 
@@ -90,18 +91,18 @@ fn live_seat(games: &LiveGames, index: usize) -> Value {
     shown
 }
 
-fn offered(offer: &Offer, rules: &Rules) -> Value {
+fn offered(offer: &Offer, rules: &Rules) -> Result<Value> {
     let position = &offer.view.position;
     let has_shapes = !rules.info().shapes.is_empty();
     let described = |&mv: &Move| {
-        let outline = has_shapes.then(|| outline_in(&position.draw_plan(offer.view.seat, mv).grid));
-        json!({ "mv": mv, "name": position.move_name(mv), "outline": outline.unwrap_or_default() })
+        let outline = if has_shapes { outline_in(&position.draw_plan(offer.view.seat, mv)?.grid) } else { Vec::new() };
+        Ok(json!({ "mv": mv, "name": position.move_name(mv)?, "outline": outline }))
     };
-    json!({
+    Ok(json!({
         "seat": offer.seat,
         "moves_made": position.moves_made(offer.view.seat),
-        "moves": offer.moves.iter().map(described).collect::<Value>(),
-    })
+        "moves": offer.moves.iter().map(described).collect::<Result<Value>>()?,
+    }))
 }
 
 /// The column, row and letter of each cell that is an outline.

@@ -18,7 +18,7 @@ use futures_util::stream;
 use hyper::server::conn::http1;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
-use plotwright_core::{Error, Result, interrupt, limits};
+use plotwright_core::{Error, Result, cancel, limits};
 use tokio::io::AsyncWriteExt;
 use tokio::net::TcpStream;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
@@ -101,7 +101,7 @@ async fn accept(listener: TcpListener, router: Router) -> io::Result<()> {
     listener.set_nonblocking(true)?;
     let listener = tokio::net::TcpListener::from_std(listener)?;
     let room = Arc::new(Semaphore::new(limits::CONNECTIONS));
-    while !interrupt::is_requested() {
+    while !cancel::is_cancelled() {
         match timeout(BETWEEN_LOOKS, listener.accept()).await {
             Ok(Ok((stream, _))) => {
                 tokio::spawn(serve(stream, router.clone(), room.clone().try_acquire_owned().ok()));

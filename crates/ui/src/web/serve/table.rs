@@ -4,15 +4,16 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use plotwright_arena::controller::{Cast, Command, Programme, Recast, SeatPosition};
-use plotwright_core::{Rules, Secrets, interrupt};
+use plotwright_arena::Lineup;
+use plotwright_arena::controller::{Command, Programme, Recast, SeatPosition};
+use plotwright_core::{Result, Rules, Secrets, cancel};
 use serde_json::{Value, json};
 
-use super::lineups::Lineup;
+use super::lineups::Matchup;
 use super::reasons::Reasons;
 use super::requests::{GamesRequest, PositionForm};
 use super::scenes;
-use super::wires::{SharedCast, TunerMessage, Wires};
+use super::wires::{SharedLineup, TunerMessage, Wires};
 use crate::live::{LiveGames, Metronome, Reasoning, Tone};
 
 /// No screen shows more than a frame in this time.
@@ -24,21 +25,21 @@ pub struct Table {
     games: LiveGames,
     /// With every entrant, and a `recast` that loads them all.
     given: Programme,
-    lineups: Vec<Lineup>,
+    lineups: Vec<Matchup>,
     lineup: usize,
     /// The seat that is explained whenever the games go slowly enough.
     followed: Option<usize>,
     /// What the feed has, and whether that was for a glance.
     published: Option<(Arc<Reasoning>, bool)>,
-    cast: SharedCast,
+    cast: SharedLineup,
     wires: Wires,
 }
 
 impl Table {
-    pub fn new(given: Programme, cast: SharedCast, wires: Wires) -> Self {
-        let lineups = Lineup::all_of(&cast.get());
-        let games = LiveGames::new(programme(&given, &lineups[0], &cast, &wires));
-        Self { followed: seat_to_follow(&games), games, given, lineups, lineup: 0, published: None, cast, wires }
+    pub fn new(given: Programme, cast: SharedLineup, wires: Wires) -> Result<Self> {
+        let lineups = Matchup::all_of(&cast.get());
+        let games = LiveGames::new(programme(&given, &lineups[0], &cast, &wires))?;
+        Ok(Self { followed: seat_to_follow(&games), games, given, lineups, lineup: 0, published: None, cast, wires })
     }
 
     pub fn notice(&mut self, text: String) {
@@ -50,7 +51,7 @@ impl Table {
         self.explain_if_wanted();
         self.publish();
         let mut last_scene = Instant::now();
-        while !interrupt::is_requested() {
+        while !cancel::is_cancelled() {
             let wait =
                 if self.games.has_stale_reasons() { Duration::ZERO } else { metronome.time_to_wait(&self.games) };
             match inbox.recv_timeout(wait) {
@@ -128,11 +129,14 @@ impl Table {
 
     fn change_lineup(&mut self, index: usize) {
         let Some(lineup) = self.lineups.get(index) else { return };
-        if self.games.controller.rules().set.secrets() != Secrets::None {
+        if self.games.controller.rules().properties().secrets != Secrets::None {
             // On the same seed, the person would be dealt cards that they have seen. The page shows this one.
             self.given.seed = rand::random::<u32>().into();
         }
-        let mut games = LiveGames::new(programme(&self.given, lineup, &self.cast, &self.wires));
+        let mut games = match LiveGames::new(programme(&self.given, lineup, &self.cast, &self.wires)) {
+            Ok(games) => games,
+            Err(error) => return self.notice(error.brief()),
+        };
         games.logbook = std::mem::take(&mut self.games.logbook);
         self.followed = seat_to_follow(&games);
         self.games = games;
@@ -187,7 +191,10 @@ impl Table {
         match &reasoning.explained {
             Ok((explanation, view)) => {
                 let rules = self.games.controller.rules();
-                why["reasons"] = Reasons { explanation, turn: view.turn(), rules, is_glance }.json();
+                match (Reasons { explanation, turn: view.turn(), rules, is_glance }).json() {
+                    Ok(reasons) => why["reasons"] = reasons,
+                    Err(error) => why["remark"] = error.brief().into(),
+                }
             }
             Err(remark) => why["remark"] = remark.as_str().into(),
         }
@@ -205,8 +212,8 @@ fn seat_to_follow(games: &LiveGames) -> Option<usize> {
     scripts.position(|script| script.is_some_and(|script| script.spec().source.path().is_some())).or(Some(0))
 }
 
-fn programme(given: &Programme, lineup: &Lineup, cast: &SharedCast, wires: &Wires) -> Programme {
-    let Cast { config, contestants } = lineup.seat(cast.get());
+fn programme(given: &Programme, lineup: &Matchup, cast: &SharedLineup, wires: &Wires) -> Programme {
+    let Lineup { config, contestants } = lineup.seat(cast.get());
     let recast = given.recast.clone().map(|load_all| {
         let lineup = lineup.clone();
         let cast = cast.clone();

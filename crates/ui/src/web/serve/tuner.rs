@@ -8,11 +8,11 @@ use plotwright_script::{Adjustments, Event, LiveStrategy, Number, NumberKey, Str
 use serde_json::{Value, json};
 
 use super::requests::{SlidersAction, SlidersRequest};
-use super::wires::{SharedCast, TunerMessage, Wires};
+use super::wires::{SharedLineup, TunerMessage, Wires};
 
 pub struct Tuner {
     scripts: Vec<Script>,
-    cast: SharedCast,
+    cast: SharedLineup,
     wires: Wires,
 }
 
@@ -31,7 +31,7 @@ struct Script {
 }
 
 impl Tuner {
-    pub fn new(cast: SharedCast, wires: Wires) -> Self {
+    pub fn new(cast: SharedLineup, wires: Wires) -> Self {
         Self { scripts: scripts_of(&cast), cast, wires }
     }
 
@@ -158,7 +158,7 @@ impl Script {
             Err(error) => json!({ "is_good": false, "text": format!("Not done: {error}") }),
         });
         // The log has the reason, as soon as a person may know it.
-        let has_secrets = version.saved.rules().set.secrets() != Secrets::None;
+        let has_secrets = version.saved.rules().properties().secrets != Secrets::None;
         let told =
             |fault: plotwright_core::Error| if has_secrets { fault.without_values().brief() } else { fault.brief() };
         json!({
@@ -177,7 +177,7 @@ impl Script {
     }
 }
 
-fn scripts_of(cast: &SharedCast) -> Vec<Script> {
+fn scripts_of(cast: &SharedLineup) -> Vec<Script> {
     let mut scripts = Vec::new();
     for (entrant, contestant) in cast.get().contestants.iter().enumerate() {
         if let Some(live) = contestant.live().cloned() {

@@ -3,7 +3,7 @@
 use std::sync::mpsc::{Receiver, SyncSender};
 use std::sync::{Arc, Mutex, PoisonError, mpsc};
 
-use plotwright_arena::controller::Cast;
+use plotwright_arena::Lineup;
 use plotwright_core::limits;
 use plotwright_script::Event;
 
@@ -34,7 +34,7 @@ pub enum TunerMessage {
 
 /// Every entrant that was given, under the rules in force. They are loaded again when the game's own file is edited.
 #[derive(Clone)]
-pub struct SharedCast(Arc<Mutex<Cast>>);
+pub struct SharedLineup(Arc<Mutex<Lineup>>);
 
 impl Wires {
     pub fn lay() -> (Self, Inboxes) {
@@ -52,16 +52,16 @@ impl Wires {
     }
 }
 
-impl SharedCast {
-    pub fn new(cast: Cast) -> Self {
+impl SharedLineup {
+    pub fn new(cast: Lineup) -> Self {
         Self(Arc::new(Mutex::new(cast)))
     }
 
-    pub fn get(&self) -> Cast {
+    pub fn get(&self) -> Lineup {
         self.0.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
-    pub fn set(&self, cast: Cast) {
+    pub fn set(&self, cast: Lineup) {
         *self.0.lock().unwrap_or_else(PoisonError::into_inner) = cast;
     }
 }

@@ -2,18 +2,19 @@
 
 use std::sync::Arc;
 
-use plotwright_arena::controller::{Cast, Inbox, Programme};
+use plotwright_arena::Lineup;
+use plotwright_arena::controller::{Inbox, Programme};
 use plotwright_core::{Result, threads};
 use plotwright_script::{Event, Log};
 
 use super::analyst::Analyst;
 use super::feed::Subscription;
-use super::jobs::{Chores, Jobs};
+use super::jobs::{BackgroundJobs, Jobs};
 use super::requests::Request;
 use super::scenes;
 use super::table::Table;
 use super::tuner::Tuner;
-use super::wires::{Inboxes, SharedCast, TunerMessage, Wires};
+use super::wires::{Inboxes, SharedLineup, TunerMessage, Wires};
 
 pub struct Workbench {
     wires: Wires,
@@ -24,17 +25,17 @@ impl Workbench {
     /// `load` gives the contestants the log. The `hint` is the first line that the page's log shows.
     pub fn start(
         load: impl FnOnce(Inbox, Log) -> Result<Programme>,
-        chores: Arc<dyn Chores>,
+        background: Arc<dyn BackgroundJobs>,
         hint: Option<String>,
     ) -> Result<Self> {
         let (wires, Inboxes { table: for_table, analyst: for_analyst, tuner: for_tuner }) = Wires::lay();
         let inbox = Inbox::default();
         let programme = load(inbox.clone(), log(&inbox, &wires))?;
         let cast =
-            SharedCast::new(Cast { config: programme.config.clone(), contestants: programme.contestants.clone() });
+            SharedLineup::new(Lineup { config: programme.config.clone(), contestants: programme.contestants.clone() });
         wires.feed.publish("setup", &scenes::setup(&programme.config.rules));
 
-        let mut table = Table::new(programme, cast.clone(), wires.clone());
+        let mut table = Table::new(programme, cast.clone(), wires.clone())?;
         if let Some(hint) = hint {
             table.notice(hint);
         }
@@ -43,7 +44,7 @@ impl Workbench {
         threads::spawn(move || table.run(&for_table))?;
         threads::spawn(move || tuner.run(&for_tuner))?;
         threads::spawn(move || analyst.run(&for_analyst))?;
-        Ok(Self { jobs: Jobs::new(chores, &cast, &wires.feed), wires })
+        Ok(Self { jobs: Jobs::new(background, &cast, &wires.feed), wires })
     }
 
     /// Ends the ladder and any training in good order.

@@ -112,7 +112,7 @@ fn what_a_game_is_for_is_inferred_from_how_it_ends() {
         let mut dice = Dice::new(seed);
         let kind = Kind { luck: Luck::Plain, ..Kind::draw(&mut dice) };
         let rules = game("drawn", &Graph::draw(kind, &mut dice).script(false));
-        let objective = rules.set.objective();
+        let objective = &rules.properties().objective;
         assert_eq!(objective.goal == Goal::Win, kind.is_to_win(), "seed {seed}, {kind:?}");
         assert_eq!(objective.interests == Interests::Shared, kind.teams() == 1, "seed {seed}, {kind:?}");
         if kind.teams() > 1 {

@@ -1,0 +1,119 @@
+//! A lineup by its content, for a process that shares no files with this one.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use plotwright_core::text::Source;
+use plotwright_core::{Error, Registry, Result, StoredGame};
+use plotwright_files::stored;
+use plotwright_language::{LoadOptions, ModelChoice, ScriptSource};
+use plotwright_script::{Overrides, StrategySpec};
+use serde::{Deserialize, Serialize};
+
+use super::job::Lineup;
+use crate::{MatchConfig, silent};
+
+/// A [`Lineup`] as plain data: its rules, scripts and models. Only the same version of Plotwright can unpack it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct PackedLineup {
+    version: String,
+    /// As a rule file.
+    rules: String,
+    game: Option<StoredGame>,
+    max_moves: Option<u64>,
+    opening: u32,
+    record: bool,
+    scripts: Vec<PackedScript>,
+    /// Each model's file, by a hash of its content. The candidates of a tuning all share one.
+    models: BTreeMap<String, Vec<u8>>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct PackedScript {
+    name: String,
+    /// The relative path and the text of each file that the script loads. Its own is last.
+    files: Vec<(String, String)>,
+    model: Option<String>,
+    overrides: Overrides,
+}
+
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+impl Lineup {
+    /// All that another process needs to play its jobs.
+    ///
+    /// # Errors
+    /// If a contestant is not a script.
+    pub fn pack(&self) -> Result<PackedLineup> {
+        let MatchConfig { ref rules, max_moves, opening, record, .. } = self.config;
+        let mut models = BTreeMap::new();
+        let mut scripts = Vec::new();
+        for contestant in &self.contestants {
+            let name = contestant.name().to_owned();
+            let strategy = contestant.strategy();
+            let strategy = strategy.ok_or_else(|| {
+                Error::input(format!("`{name}` is not a script, so it cannot be sent to another process"))
+            })?;
+            if let Some(model) = strategy.model().filter(|model| !models.contains_key(&model.name_by_content())) {
+                models.insert(model.name_by_content(), plotwright_model::file_bytes(model)?);
+            }
+            let files = strategy.copies().into_iter().map(|copy| (copy.name, copy.source.text().to_owned())).collect();
+            let model = strategy.model().map(|model| model.name_by_content());
+            scripts.push(PackedScript { name, files, model, overrides: strategy.overrides().clone() });
+        }
+        let version = VERSION.to_owned();
+        Ok(PackedLineup {
+            version,
+            rules: rules.to_ron(),
+            game: rules.stored_game(),
+            max_moves,
+            opening,
+            record,
+            scripts,
+            models,
+        })
+    }
+}
+
+impl PackedLineup {
+    /// Scripts find their imports by path, so they are loaded from a temporary folder.
+    #[doc(hidden)]
+    pub fn unpack(&self, registry: &Registry) -> Result<Lineup> {
+        if self.version != VERSION {
+            return Err(Error::input(format!(
+                "the lineup was packed by Plotwright {}, and this is {VERSION}",
+                self.version
+            )));
+        }
+        let rules = registry.rules_from_stored(&Source::new("the lineup's rules", &self.rules), self.game.as_ref())?;
+        let temporary = tempfile::tempdir().map_err(Error::io("write in", &std::env::temp_dir()))?;
+        let models = temporary.path().join("models");
+        for (name, bytes) in &self.models {
+            stored::replace(&inside(&models, name)?, bytes)?;
+        }
+        let mut contestants = Vec::new();
+        for (index, script) in self.scripts.iter().enumerate() {
+            let folder = temporary.path().join(index.to_string());
+            let mut own_path = folder.clone();
+            for (name, text) in &script.files {
+                own_path = inside(&folder, name)?;
+                stored::replace(&own_path, text.as_bytes())?;
+            }
+            let model = script.model.as_ref().map(|name| inside(&models, name)).transpose()?;
+            let model = model.map_or(ModelChoice::Declared, ModelChoice::Instead);
+            let options = LoadOptions { script_root: Some(folder), model, ..LoadOptions::under(&rules) };
+            let PackedScript { name, overrides, .. } = script.clone();
+            contestants
+                .push(silent(StrategySpec { name, source: ScriptSource::File(own_path), options, overrides }.load()?));
+        }
+        let config =
+            MatchConfig { opening: self.opening, record: self.record, ..MatchConfig::new(rules, self.max_moves) };
+        Ok(Lineup { config, contestants })
+    }
+}
+
+/// Refuses a name that would lead out of the folder.
+fn inside(folder: &Path, name: &str) -> Result<PathBuf> {
+    let is_inside = Path::new(name).components().all(|part| matches!(part, std::path::Component::Normal(_)));
+    is_inside.then(|| folder.join(name)).ok_or_else(|| Error::input(format!("the lineup has a file named `{name}`")))
+}

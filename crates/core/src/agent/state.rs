@@ -1,0 +1,175 @@
+//! A position that users of the library can step by hand.
+
+use std::fmt;
+
+use super::observation::Observation;
+use crate::threads::with_large_stack;
+use crate::{Action, Actor, Error, Move, Position, Result, Rng, Rules, Secrets, Turn, view_of};
+
+/// A position of a game, which can be cloned and played on. It holds no luck: where chance is to act, the caller
+/// picks an outcome with [`apply`](Self::apply), or draws one with [`sample`](Self::sample). It displays as its board.
+///
+/// An agent is given a *view*: a state without what its seat may not know. A view can be played on too. If the game
+/// has a `guess`, that fills in the blanks first.
+///
+/// A state of Tetris follows one seat while its rivals stand still, and chance deals a piece only once the known ones
+/// are used up. The whole game, with its previews, garbage and clock, is played by a `Match`.
+///
+/// # Errors
+/// The rules of a game may be a script, so each method that runs them can fail with [`ErrorKind::Game`](crate::ErrorKind).
+pub struct State {
+    position: Box<dyn Position>,
+    rules: Rules,
+    /// The seat whose view it is; `None` if it is the whole position.
+    viewer: Option<usize>,
+}
+
+impl State {
+    #[doc(hidden)]
+    pub fn whole(position: Box<dyn Position>, rules: &Rules) -> Self {
+        Self { position, rules: rules.clone(), viewer: None }
+    }
+
+    #[doc(hidden)]
+    pub fn seen_at(turn: Turn<'_>, rules: &Rules) -> Self {
+        Self { position: turn.position.fork(), rules: rules.clone(), viewer: Some(turn.seat) }
+    }
+
+    #[doc(hidden)]
+    pub fn legal_move(&self, action: Action) -> Result<Move> {
+        self.position.legal_move(action)
+    }
+
+    /// Who moves next.
+    pub fn actor(&self) -> Actor {
+        self.position.actor()
+    }
+
+    /// Whether the game has ended.
+    pub fn is_over(&self) -> bool {
+        self.actor() == Actor::Nobody
+    }
+
+    /// How many seats the game has.
+    pub fn seats(&self) -> usize {
+        self.position.seats()
+    }
+
+    /// What the seat to move, or chance, may do. Empty once the game is over.
+    pub fn legal_actions(&self) -> Vec<Action> {
+        self.position.moves().into_iter().map(|mv| self.position.action(mv)).collect()
+    }
+
+    /// For each number below the rules' `action_count`, whether the seat to move may play that action. All are false if
+    /// no seat is to move. It fails if the game cannot number its moves, and says what to declare.
+    pub fn action_mask(&self) -> Result<Vec<bool>> {
+        let mut mask = vec![false; with_large_stack(|| self.rules.set.action_count())?];
+        if let Actor::Seat(_) = self.actor() {
+            for Action(number) in self.legal_actions() {
+                let count = mask.len();
+                let place = usize::try_from(number).ok().and_then(|number| mask.get_mut(number));
+                *place.ok_or_else(|| unnumbered(&self.rules, number, count))? = true;
+            }
+        }
+        Ok(mask)
+    }
+
+    /// Where chance acts, each thing that it may do, with its probability. Otherwise empty.
+    pub fn chance_outcomes(&self) -> Result<Vec<(Action, f64)>> {
+        if self.actor() != Actor::Chance {
+            return Ok(Vec::new());
+        }
+        Ok(self.legal_actions().into_iter().zip(with_large_stack(|| self.position.odds())?).collect())
+    }
+
+    /// Plays a move of the seat to move, or of chance. If the action is not legal, it fails and changes nothing.
+    pub fn apply(&mut self, action: Action) -> Result<()> {
+        let mv = self.position.legal_move(action)?;
+        let is_blind = self.viewer.is_some() && self.rules.properties().secrets == Secrets::Kept;
+        // Rules need not work on a view's blanks, and their error would give away the moves that were hidden.
+        let blind = || Error::input("the game hides something and cannot guess it, so this view cannot be played on");
+        with_large_stack(|| self.position.play(mv)).map_err(|error| if is_blind { blind() } else { error })
+    }
+
+    /// Lets chance act at random, until a seat is to move or the game is over.
+    pub fn sample(&mut self, rng: &mut Rng) -> Result<()> {
+        while self.actor() == Actor::Chance {
+            with_large_stack(|| self.position.sample(rng))?;
+        }
+        Ok(())
+    }
+
+    /// What the game is worth to each seat if it ends here. Higher is better.
+    pub fn payoffs(&self) -> Result<Vec<i64>> {
+        with_large_stack(|| Ok((0..self.seats()).map(|seat| self.position.payoff(seat)).collect()))
+    }
+
+    /// The name of a legal action, as the command line shows it.
+    pub fn action_name(&self, action: Action) -> Result<String> {
+        with_large_stack(|| self.position.move_name(self.position.legal_move(action)?))
+    }
+
+    /// The legal action of this name. It fails if there is none.
+    pub fn action_named(&self, name: &str) -> Result<Action> {
+        let moves = self.position.moves();
+        let names: Vec<String> = with_large_stack(|| moves.iter().map(|&mv| self.position.move_name(mv)).collect())?;
+        match names.iter().position(|legal| legal == name) {
+            Some(index) => Ok(self.position.action(moves[index])),
+            None => Err(Error::input(format!("`{name}` is not a legal move here")).suggest(name, names)),
+        }
+    }
+
+    /// The state without what `seat` may not know. Of a view, only its own seat can be asked for.
+    pub fn view(&self, seat: usize) -> Result<Self> {
+        self.check_may_show(seat)?;
+        let position = with_large_stack(|| view_of(&*self.position, seat))?;
+        Ok(Self { position, rules: self.rules.clone(), viewer: Some(seat) })
+    }
+
+    /// What `seat` knows, as numbers. Of a view, only its own seat can be asked for.
+    pub fn observe(&self, seat: usize) -> Result<Observation> {
+        self.check_may_show(seat)?;
+        with_large_stack(|| self.position.observe(seat))
+    }
+
+    fn check_may_show(&self, seat: usize) -> Result<()> {
+        match self.viewer {
+            _ if seat >= self.seats() => {
+                Err(Error::input(format!("the seats go from 0 to {}, so there is no seat {seat}", self.seats() - 1)))
+            }
+            Some(viewer) if viewer != seat => Err(Error::input(format!(
+                "this is the view of seat {viewer}, so it cannot show what seat {seat} knows"
+            ))),
+            _ => Ok(()),
+        }
+    }
+}
+
+fn unnumbered(rules: &Rules, number: i64, count: usize) -> Error {
+    let help = if rules.game_text().is_some() {
+        "number the moves from 0, and say how many there are, as in `const ACTIONS = 64;`"
+    } else {
+        "list every move in `TurnGame::move_names`"
+    };
+    Error::input(format!("{} has the action {number}, which is not among its {count} known actions", rules.game()))
+        .help(help)
+}
+
+impl Clone for State {
+    fn clone(&self) -> Self {
+        Self { position: self.position.fork(), rules: self.rules.clone(), viewer: self.viewer }
+    }
+}
+
+impl fmt::Display for State {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let drawing = with_large_stack(|| self.position.board_seen_by(self.viewer.unwrap_or(0)));
+        f.write_str(&drawing.map_or_else(|error| format!("error: {error}"), |grid| grid.lines().join("\n")))
+    }
+}
+
+impl fmt::Debug for State {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} with {:?} to move:\n{self}", self.rules, self.actor())
+    }
+}

@@ -1,0 +1,97 @@
+//! Cancelling work from another thread, as on Ctrl-C.
+//!
+//! Work runs under a token, and the threads that it starts inherit that token. So a loop deep in a search or a script
+//! can ask [`check`] without every function above it passing the token along.
+
+use std::cell::RefCell;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use crate::{Error, ErrorKind, Result};
+
+thread_local! {
+    static CURRENT: RefCell<Option<CancelToken>> = const { RefCell::new(None) };
+}
+
+/// Asks work to stop soon, in good order. Its clones share one flag, so keep one and hand another to the work.
+#[derive(Clone, Debug, Default)]
+pub struct CancelToken(Arc<Flag>);
+
+#[derive(Debug, Default)]
+struct Flag {
+    is_set: AtomicBool,
+    parent: Option<CancelToken>,
+}
+
+/// Puts a thread's earlier token back, also after a panic.
+struct Restore(Option<CancelToken>);
+
+impl Drop for Restore {
+    fn drop(&mut self) {
+        CURRENT.set(self.0.take());
+    }
+}
+
+impl CancelToken {
+    /// A token that has not been cancelled.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Cancels it for good. It may be called from any thread.
+    pub fn cancel(&self) {
+        self.0.is_set.store(true, Ordering::Relaxed);
+    }
+
+    /// Whether it has been cancelled, itself or through the token that it is a child of.
+    #[inline]
+    pub fn is_cancelled(&self) -> bool {
+        std::iter::successors(Some(self), |token| token.0.parent.as_ref())
+            .any(|token| token.0.is_set.load(Ordering::Relaxed))
+    }
+
+    /// A token that is cancelled with this one, and can also be cancelled alone.
+    #[must_use]
+    pub fn child(&self) -> Self {
+        Self(Arc::new(Flag { is_set: AtomicBool::new(false), parent: Some(self.clone()) }))
+    }
+}
+
+/// Runs `work` on this thread, under `token` in place of the current one.
+pub fn under<T>(token: &CancelToken, work: impl FnOnce() -> T) -> T {
+    let _outer = Restore(CURRENT.replace(Some(token.clone())));
+    work()
+}
+
+/// Runs work that must finish even after a cancellation, such as showing the results so far.
+pub fn regardless<T>(work: impl FnOnce() -> T) -> T {
+    under(&CancelToken::new(), work)
+}
+
+/// The token that this thread's work runs under; a fresh one if there is none.
+pub fn current() -> CancelToken {
+    CURRENT.with_borrow(Clone::clone).unwrap_or_default()
+}
+
+/// Whether this thread's work has been cancelled.
+pub fn is_cancelled() -> bool {
+    CURRENT.with_borrow(|token| token.as_ref().is_some_and(CancelToken::is_cancelled))
+}
+
+/// Fails if this thread's work has been cancelled.
+pub fn check() -> Result<()> {
+    if is_cancelled() { Err(error()) } else { Ok(()) }
+}
+
+/// The error with which cancelled work ends.
+pub fn error() -> Error {
+    Error::new(ErrorKind::Cancelled, "interrupted")
+}
+
+/// Turns the error of cancelled work into `None`, for a caller that keeps what was done before.
+pub fn unless_cancelled<T>(outcome: Result<T>) -> Result<Option<T>> {
+    match outcome {
+        Err(error) if error.kind() == ErrorKind::Cancelled => Ok(None),
+        outcome => outcome.map(Some),
+    }
+}

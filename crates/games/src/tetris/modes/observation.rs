@@ -1,0 +1,40 @@
+//! What a seat knows of a Tetris position, as numbers.
+
+use plotwright_core::Observation;
+
+use crate::tetris::rules::board::{CEILING, WIDTH};
+use crate::tetris::rules::fields::Mode;
+use crate::tetris::rules::piece::Piece;
+use crate::tetris::rules::well::Well;
+
+/// `screens` are the seat's own well, and then its rivals' if the rules show them. Each part has a row for each.
+pub fn observe(screens: &[&Well]) -> Observation {
+    let rules = &screens[0].rules;
+    // A straight drop must fit below `height`. In the other modes a stack may rise above it.
+    let rows = if rules.mode == Mode::Drops { rules.height } else { CEILING };
+    let places = 1 + rules.previews as usize;
+    let mut observation = Observation::default();
+    let mut add = |name: &str, shape: &[usize], of_well: &dyn Fn(&Well) -> Vec<f32>| {
+        let shape = [&[screens.len()], shape].concat();
+        observation.add(name, &shape, screens.iter().flat_map(|well| of_well(well)));
+    };
+    add("cells", &[rows as usize, WIDTH], &|well| {
+        let top_row_first = (0..rows).rev().flat_map(|y| (0..WIDTH).map(move |x| (x, y)));
+        top_row_first.map(|(x, y)| well.state.board.filled(x, y).into()).collect()
+    });
+    add("queue", &[places, Piece::ALL.len()], &|well| {
+        (0..places).flat_map(|place| one_hot(well.queue.get(place).copied())).collect()
+    });
+    add("hold", &[Piece::ALL.len()], &|well| one_hot(well.state.hold).into());
+    add("combo", &[], &|well| vec![well.state.tally.combo.into()]);
+    add("back_to_back", &[], &|well| vec![well.state.tally.chain.into()]);
+    add("bank", &[], &|well| vec![well.state.tally.bank.into()]);
+    add("incoming", &[], &|well| vec![well.state.tally.incoming.into()]);
+    let may_come = |piece: Piece| screens[0].bag.pieces().any(|left| left == piece).into();
+    observation.add("bag", &[Piece::ALL.len()], Piece::ALL.map(may_come));
+    observation
+}
+
+fn one_hot(piece: Option<Piece>) -> [f32; Piece::ALL.len()] {
+    Piece::ALL.map(|other| (piece == Some(other)).into())
+}

@@ -1,0 +1,140 @@
+//! A scripted game as numbers, for learning algorithms: how many actions it has, and its views as observations.
+
+use std::cell::RefCell;
+use std::ops::RangeInclusive;
+
+use plotwright_compiler::is_true;
+use plotwright_core::text::grouped;
+use plotwright_core::{Actor, Error, Observation, Result, StateLayout, Surveyed, cancel, find_endings, limits};
+
+use crate::Rule;
+use crate::game::program::program::GameProgram;
+
+/// An `f32` holds every integer up to this exactly.
+const LARGEST_EXACT: u64 = 1 << 24;
+
+pub struct Encoding {
+    /// The least and the greatest move that the survey saw a seat have.
+    moves_seen: Option<RangeInclusive<i64>>,
+    /// For each cell of a state, whether it ever held a larger number than `LARGEST_EXACT`. Such a number is most
+    /// likely a set of bits, such as a bitboard.
+    is_wide: Vec<bool>,
+}
+
+/// A game that notes what a survey comes across.
+struct Observed<'a> {
+    program: &'a GameProgram,
+    encoding: RefCell<Encoding>,
+}
+
+impl Encoding {
+    pub fn of(program: &GameProgram) -> Self {
+        let encoding = RefCell::new(Self { moves_seen: None, is_wide: vec![false; program.start.len()] });
+        let observed = Observed { program, encoding };
+        cancel::regardless(|| find_endings(&observed, program.start.clone(), |_| false));
+        observed.encoding.into_inner()
+    }
+
+    /// The game's `ACTIONS`, or else one more than the greatest move seen.
+    pub fn action_count(&self, program: &GameProgram) -> Result<usize> {
+        let (least, greatest) = self.moves_seen.clone().map_or((0, -1), RangeInclusive::into_inner);
+        let count = program.declared_actions().unwrap_or(greatest.saturating_add(1));
+        if least >= 0 && greatest < count && count <= limits::ACTIONS {
+            return Ok(count as usize);
+        }
+        let error = Error::input(format!(
+            "the game's moves go from {least} to {greatest}, so they cannot be numbered as actions"
+        ))
+        .help(format!(
+            "number them from 0, and keep them below `ACTIONS`, which is at most {}",
+            grouped(limits::ACTIONS)
+        ));
+        Err(program.blame(Rule::Moves, error))
+    }
+
+    /// A part for each key of the state. A wide integer becomes its 64 bits, lowest first.
+    pub fn observe(&self, layout: &StateLayout, view: &[u64]) -> Observation {
+        let mut observation = Observation::default();
+        self.add_part(&mut observation, "", layout, vec![], vec![0], view);
+        observation
+    }
+
+    /// `starts` are the first cells of every value of this layout. There are several if it lies inside arrays, whose
+    /// lengths are the `shape` so far.
+    fn add_part(
+        &self,
+        out: &mut Observation,
+        name: &str,
+        layout: &StateLayout,
+        mut shape: Vec<usize>,
+        starts: Vec<usize>,
+        view: &[u64],
+    ) {
+        let items = |length: usize, cells: usize| -> Vec<usize> {
+            starts.iter().flat_map(|start| (0..length).map(move |index| start + 1 + index * cells)).collect()
+        };
+        match layout {
+            StateLayout::Bool => out.add(name, &shape, starts.iter().map(|&cell| is_true(view[cell]).into())),
+            StateLayout::Int if starts.iter().any(|&cell| self.is_wide[cell]) => {
+                shape.push(64);
+                out.add(
+                    name,
+                    &shape,
+                    starts.iter().flat_map(|&cell| (0..64).map(move |bit| (view[cell] >> bit & 1) as f32)),
+                );
+            }
+            StateLayout::Int => out.add(name, &shape, starts.iter().map(|&cell| view[cell] as i64 as f32)),
+            StateLayout::Array(item, length) => {
+                shape.push(*length);
+                self.add_part(out, name, item, shape, items(*length, item.cells()), view);
+            }
+            StateLayout::List => {
+                out.add(&format!("{name}.len"), &shape, starts.iter().map(|&cell| view[cell] as f32));
+                shape.push(limits::LIST_ITEMS);
+                self.add_part(out, name, &StateLayout::Int, shape, items(limits::LIST_ITEMS, 1), view);
+            }
+            StateLayout::Map(fields) => {
+                let mut offset = 0;
+                for field in fields {
+                    let path = if name.is_empty() { field.name.clone() } else { format!("{name}.{}", field.name) };
+                    let starts = starts.iter().map(|start| start + offset).collect();
+                    self.add_part(out, &path, &field.layout, shape.clone(), starts, view);
+                    offset += field.layout.cells();
+                }
+            }
+        }
+    }
+}
+
+impl Surveyed for Observed<'_> {
+    type State = Vec<u64>;
+
+    fn state_size(&self) -> usize {
+        self.program.state_size()
+    }
+
+    fn key(&self, state: &Vec<u64>) -> u64 {
+        self.program.key(state)
+    }
+
+    fn moves(&self, state: &Vec<u64>) -> Option<Vec<i64>> {
+        let Encoding { moves_seen, is_wide } = &mut *self.encoding.borrow_mut();
+        for (is_wide, &cell) in is_wide.iter_mut().zip(state) {
+            *is_wide |= (cell as i64).unsigned_abs() > LARGEST_EXACT;
+        }
+        let mut moves = Vec::new();
+        let Actor::Seat(_) = self.program.turn(state, &mut moves).ok()? else { return self.program.moves(state) };
+        for &mv in &moves {
+            *moves_seen = Some(moves_seen.as_ref().map_or(mv..=mv, |seen| mv.min(*seen.start())..=mv.max(*seen.end())));
+        }
+        Some(moves)
+    }
+
+    fn play(&self, state: &Vec<u64>, mv: i64) -> Option<Vec<u64>> {
+        Surveyed::play(self.program, state, mv)
+    }
+
+    fn payoffs(&self, state: &Vec<u64>) -> Option<Vec<i64>> {
+        Surveyed::payoffs(self.program, state)
+    }
+}

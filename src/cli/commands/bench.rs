@@ -1,0 +1,168 @@
+use std::path::Path;
+use std::time::Instant;
+
+use anyhow::Result;
+use clap::Args;
+use plotwright_arena::{MatchConfig, MatchRunner, rehearsal};
+use plotwright_core::mix;
+use plotwright_core::text::{Source, grouped};
+use plotwright_language::{LoadOptions, ScriptSource};
+use plotwright_script::{Strategy, StrategySpec};
+use plotwright_ui::format::{figure, table};
+use serde_json::{Value, json};
+
+use crate::cli::console;
+
+/// Dellacherie's evaluation, written out as hooks.
+const AS_HOOKS: &str = r#"
+const EXTENDS = "dellacherie";
+fn reward(step, w) { w.landing_height * step.landing_height + w.eroded_cells * step.eroded_cells }
+fn evaluate(board, w) {
+    w.holes * board.holes + w.row_transitions * board.row_transitions
+        + w.column_transitions * board.column_transitions + w.wells * board.wells
+}"#;
+
+struct Workload {
+    name: &'static str,
+    /// A bundled name, or a script's text.
+    script: &'static str,
+    rules: &'static str,
+    rule: Option<(&'static str, &'static str)>,
+    sides: usize,
+    /// Games are played until this many decisions are made.
+    decisions: u64,
+}
+
+const WORKLOADS: [Workload; 5] = [
+    Workload {
+        name: "dellacherie, 10x10",
+        script: "dellacherie",
+        rules: "classic",
+        rule: Some(("height", "10")),
+        sides: 1,
+        decisions: 2_000_000,
+    },
+    Workload {
+        name: "the same as hooks",
+        script: AS_HOOKS,
+        rules: "classic",
+        rule: Some(("height", "10")),
+        sides: 1,
+        decisions: 2_000_000,
+    },
+    Workload { name: "brawler, battles", script: "brawler", rules: "battle", rule: None, sides: 2, decisions: 100_000 },
+    Workload {
+        name: "expectimax, depth 3",
+        script: "expectimax",
+        rules: "standard",
+        rule: None,
+        sides: 1,
+        decisions: 40_000,
+    },
+    Workload { name: "champion, duels", script: "champion", rules: "guideline", rule: None, sides: 2, decisions: 200 },
+];
+
+/// Time fixed workloads on one core, and print a signature of their play
+#[derive(Args)]
+#[command(after_help = "The signature changes only if a game is played differently.
+
+Example:
+  plotwright bench")]
+pub struct Bench {
+    /// A hundredth of the work: enough for the signature, too little for rates
+    #[arg(long)]
+    quick: bool,
+    /// Compile nothing; the signature stays the same
+    #[arg(long)]
+    interpret: bool,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+struct Measurement {
+    name: &'static str,
+    decisions: u64,
+    nodes: u64,
+    seconds: f64,
+}
+
+impl Bench {
+    pub fn run(self) -> Result<()> {
+        let mut signature = 0;
+        let mut measurements = Vec::new();
+        for workload in &WORKLOADS {
+            measurements.push(self.measure(workload, &mut signature)?);
+        }
+        if self.json {
+            let workloads: Vec<Value> = measurements.iter().map(Measurement::json).collect();
+            return console::print_json(&json!({ "workloads": workloads, "signature": format!("{signature:016x}") }));
+        }
+        let header = ["workload", "decisions", "a second", "nodes a second"];
+        let table = table(&header, measurements.iter().map(Measurement::row), &[0]);
+        console::print(format!("{table}\nsignature {signature:016x}\n"))
+    }
+
+    fn load(&self, workload: &Workload) -> Result<Strategy> {
+        let mut rules = crate::Rules::load(workload.rules)?.0;
+        if let Some((field, value)) = workload.rule {
+            rules = rules.with(field, value)?;
+        }
+        let options = LoadOptions { interpret: self.interpret, ..LoadOptions::under(&rules) };
+        let spec = if workload.script.contains('\n') {
+            StrategySpec::new(ScriptSource::Text(Source::new("hooks", workload.script)), options)
+        } else {
+            StrategySpec::find(Path::new(workload.script), options)?
+        };
+        Ok(spec.load()?)
+    }
+
+    fn measure(&self, workload: &Workload, signature: &mut u64) -> Result<Measurement> {
+        let strategy = self.load(workload)?;
+        let config = MatchConfig::new(strategy.rules().clone(), None).recorded();
+        let contestant = plotwright_arena::silent(strategy);
+        let wanted = workload.decisions / if self.quick { 100 } else { 1 };
+        let mut decisions = 0;
+        let mut nodes = 0;
+        let started = Instant::now();
+        for game in 0.. {
+            let mut runner =
+                MatchRunner::new(&config, plotwright_arena::game_seed(1, game), &vec![&*contestant; workload.sides])?;
+            let is_over = runner.finish(|made| {
+                decisions += made;
+                decisions < wanted
+            })?;
+            rehearsal::check_no_fault(&runner, 1, game)?;
+            for side in runner.sides() {
+                nodes += side.nodes;
+                *signature = side.tape.bytes().fold(mix(*signature, side.nodes), |hash, byte| mix(hash, byte.into()));
+            }
+            if !is_over {
+                break;
+            }
+        }
+        Ok(Measurement { name: workload.name, decisions, nodes, seconds: started.elapsed().as_secs_f64() })
+    }
+}
+
+impl Measurement {
+    fn rate(&self, count: u64) -> f64 {
+        count as f64 / self.seconds
+    }
+
+    fn row(&self) -> Vec<String> {
+        let decision_rate = figure(self.rate(self.decisions));
+        vec![self.name.to_owned(), grouped(self.decisions), decision_rate, figure(self.rate(self.nodes))]
+    }
+
+    fn json(&self) -> Value {
+        json!({
+            "name": self.name,
+            "decisions": self.decisions,
+            "nodes": self.nodes,
+            "seconds": self.seconds,
+            "decisions_per_second": self.rate(self.decisions),
+            "nodes_per_second": self.rate(self.nodes),
+        })
+    }
+}

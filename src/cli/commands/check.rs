@@ -1,0 +1,184 @@
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+use clap::Args;
+use plotwright_arena::{EntrantSpec, RosterOptions, rehearsal};
+use plotwright_core::text::{counted, grouped, printable};
+use plotwright_core::{Error, Registry, limits};
+use plotwright_language::{Diagnostic, ScriptSource, Severity, scripts_in};
+use plotwright_script::{Analysis, Strategy, StrategySpec, Symbol};
+use plotwright_ui::format::hooks_json;
+use plotwright_ui::text::analysis;
+use serde_json::{Value, json};
+
+use super::check_game;
+use crate::cli::console;
+use crate::cli::options::Loading;
+
+const GAMES: u64 = 3;
+const NARROWEST_NAMES: usize = 8;
+/// With several scripts to check, the prints of one must not bury the verdicts of the rest.
+const PRINTS_AMONG_OTHERS: usize = 10;
+
+/// Find every mistake in scripts, try them, and say which hooks are compiled
+#[derive(Args)]
+#[command(after_help = "Examples:
+  plotwright check mine.rhai
+  plotwright check mine.game.rhai
+  plotwright check students/ --rules battle")]
+pub struct Check {
+    /// Strategies and games: files, bundled names, or folders of files
+    #[arg(required = true, value_name = "STRATEGY")]
+    strategies: Vec<PathBuf>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    loading: Loading,
+}
+
+/// What is known of a script before it plays.
+struct Examined {
+    path: PathBuf,
+    diagnostics: Vec<Diagnostic>,
+    symbols: Vec<Symbol>,
+    strategy: plotwright_core::Result<Strategy>,
+}
+
+/// A script that has played.
+struct Tried {
+    strategy: Strategy,
+    decisions: u64,
+}
+
+impl Check {
+    pub fn run(self, registry: &Registry) -> Result<()> {
+        let options = self.loading.options(registry)?.loading();
+        let mut reports = Vec::new();
+        for named in &self.strategies {
+            let games = check_game::games_named(named, registry)?;
+            for text in &games {
+                reports.push(check_game::try_and_tell(text, &options, self.json)?);
+            }
+            if !games.is_empty() && !named.is_dir() {
+                continue;
+            }
+            for examined in examine_all(named, &options)? {
+                reports.push(self.try_and_tell(examined)?);
+            }
+        }
+        let failed = reports.iter().filter(|report| report["ok"] == false).count();
+        if self.json {
+            console::print_json(&json!({ "scripts": reports }))?;
+        }
+        if failed > 0 {
+            bail!("{failed} of {} failed", counted(reports.len() as u64, "script"));
+        }
+        Ok(())
+    }
+
+    /// Returns the script's part of the JSON.
+    fn try_and_tell(&self, examined: Examined) -> Result<Value> {
+        let Examined { path, mut diagnostics, symbols, strategy } = examined;
+        // One that loads announces its own warnings.
+        let mut untold = if strategy.is_ok() { Vec::new() } else { diagnostics.clone() };
+        let tried = strategy.and_then(|strategy| self.try_out(strategy, &path));
+        // Play may add to the warnings.
+        if let Ok(Tried { strategy, .. }) = &tried {
+            diagnostics = strategy.warnings().into_iter().map(Diagnostic::warning).collect();
+        }
+        if let Err(error) = &tried
+            && !diagnostics.iter().any(|known| known.severity == Severity::Error)
+        {
+            let failure = Diagnostic::error(error.clone());
+            untold.push(failure.clone());
+            diagnostics.push(failure);
+        }
+        if !untold.is_empty() {
+            console::notice(analysis::texts(untold));
+        }
+
+        let name = printable(&path.to_string_lossy());
+        if !self.json {
+            console::print(verdict(&name, &tried))?;
+        }
+        Ok(analysis::with_findings(verdict_json(&name, &tried), diagnostics, &symbols))
+    }
+
+    fn try_out(&self, strategy: Strategy, path: &Path) -> plotwright_core::Result<Tried> {
+        let is_alone = self.strategies == [path];
+        let cap = if is_alone { limits::PRINTS_PER_ENTRANT } else { PRINTS_AMONG_OTHERS };
+        let log = plotwright_arena::with_print_cap(console::log(), cap);
+        strategy.announce(&log);
+        let decisions = rehearsal::rehearse(&*plotwright_arena::fixed(strategy.clone(), log), strategy.rules(), GAMES)?;
+        Ok(Tried { strategy, decisions })
+    }
+}
+
+/// A script, or those in a folder. A file there that is no strategy itself, but that another imports, is left out.
+fn examine_all(named: &Path, options: &RosterOptions) -> Result<Vec<Examined>> {
+    let is_folder = named.is_dir() && ScriptSource::find(named, Path::new(""), &options.registry).is_err();
+    let paths = if is_folder { scripts_in(named)? } else { vec![named.to_owned()] };
+    let mut all: Vec<Examined> = paths.into_iter().map(|path| examine(path, options)).collect();
+    let loaded: Vec<Strategy> = all.iter().filter_map(|examined| examined.strategy.clone().ok()).collect();
+    all.retain(|examined| examined.strategy.is_ok() || !loaded.iter().any(|other| other.builds_on(&examined.path)));
+    Ok(all)
+}
+
+fn examine(path: PathBuf, options: &RosterOptions) -> Examined {
+    let (spec, analysis) = match analyse(&path, options) {
+        Ok(analysed) => analysed,
+        Err(error) => return Examined { path, diagnostics: Vec::new(), symbols: Vec::new(), strategy: Err(error) },
+    };
+    let strategy = analysis.checked.and_then(|checked| spec.build(checked));
+    let diagnostics = match &strategy {
+        Ok(strategy) => strategy.warnings().into_iter().map(Diagnostic::warning).collect(),
+        Err(_) => analysis.diagnostics,
+    };
+    Examined { path, diagnostics, symbols: analysis.symbols, strategy }
+}
+
+fn analyse(path: &Path, options: &RosterOptions) -> plotwright_core::Result<(StrategySpec, Analysis)> {
+    let mut spec = StrategySpec::new(options.script_named(&EntrantSpec::new(path))?, options.load_options()?);
+    spec.overrides = options.overrides.clone();
+    let mut rules = options.rules.clone();
+    if rules.is_none() && !options.rule_changes.is_empty() {
+        rules = spec.analyse()?.rules;
+    }
+    spec.options.rules = rules.map(|rules| options.settle(rules)).transpose()?;
+    let analysis = spec.analyse()?;
+    Ok((spec, analysis))
+}
+
+fn verdict(name: &str, tried: &plotwright_core::Result<Tried>) -> String {
+    let Ok(Tried { strategy, decisions }) = tried else { return format!("{name}: failed\n") };
+    let decisions = grouped(decisions);
+    let mut text = format!("{name}: ok, {decisions} decisions in {GAMES} short games under {}\n", strategy.rules());
+    let hooks = strategy.hooks();
+    let width = hooks.iter().map(|hook| hook.name.chars().count()).fold(NARROWEST_NAMES, usize::max);
+    for hook in &hooks {
+        text += &format!("  {:width$} {}\n", printable(&hook.name), hook.engine);
+    }
+    let helpers = Vec::from_iter(strategy.compiled_helpers());
+    if !helpers.is_empty() {
+        text += &format!("  compiled helpers: {}\n", printable(&helpers.join(", ")));
+    }
+    for reason in strategy.reasons_to_interpret() {
+        text += &format!("  {}\n", printable(&reason.brief()));
+    }
+    if hooks.is_empty() {
+        text += "  no hooks: weights and search decide, at full speed\n";
+    }
+    text
+}
+
+fn verdict_json(name: &str, tried: &plotwright_core::Result<Tried>) -> Value {
+    match tried {
+        Ok(Tried { strategy, .. }) => {
+            let warnings: Vec<String> = strategy.warnings().iter().map(Error::brief).collect();
+            let helpers = strategy.compiled_helpers();
+            json!({ "script": name, "ok": true, "hooks": hooks_json(strategy), "compiled_helpers": helpers, "warnings": warnings })
+        }
+        Err(error) => json!({ "script": name, "ok": false, "error": error.brief() }),
+    }
+}

@@ -1,0 +1,23 @@
+//! One file for each command.
+
+pub mod bench;
+pub mod bot;
+pub mod check;
+mod check_game;
+pub mod compare;
+pub mod explain;
+pub mod list;
+pub mod lsp;
+pub mod new;
+mod new_game;
+pub mod perft;
+pub mod play;
+pub mod primitives;
+pub mod replay;
+pub mod report;
+pub mod rules;
+pub mod serve;
+pub mod tournament;
+pub mod train;
+pub mod tune;
+pub mod watch;

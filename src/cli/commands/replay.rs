@@ -1,0 +1,71 @@
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use clap::Args;
+use plotwright_arena::{MatchConfig, MatchRunner, Record, Results};
+use plotwright_core::Registry;
+use plotwright_ui::terminal;
+
+use crate::cli::console;
+use crate::cli::game_options::GivenOptions;
+use crate::workflows::options::check_game_options;
+
+/// Step through a stored game
+#[derive(Args)]
+#[command(after_help = "Keys: space pauses, left and right step, up and down leap, home and end jump, q quits.
+
+Examples:
+  plotwright replay cup 17
+  plotwright replay cup 17 --fumen")]
+pub struct Replay {
+    /// A results folder
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    /// The game's number, from 1
+    game: u64,
+    /// Start paused after this many moves, or ticks in a battle, or frames under timed rules
+    #[arg(long, value_name = "N")]
+    at: Option<u64>,
+}
+
+impl Replay {
+    pub fn run(self, registry: &Registry, exports: GivenOptions) -> Result<()> {
+        let results = Results::open(&[self.folder], registry)?;
+        let record = results.game(self.game)?;
+        let config = results.config;
+        check_game_options(&exports, &config.rules.info().exports, config.rules.info())?;
+        if let Some(notation) = exports.keys().next() {
+            return console::print(export(&config, &record, notation)?);
+        }
+        let mut show = terminal::Replay::new(config, record)?;
+        if !terminal::is_available() {
+            show.seek(self.at.unwrap_or(u64::MAX))?;
+            return console::print(show.plain_text());
+        }
+        if let Some(position) = self.at {
+            show.pause_at(position);
+        }
+        console::listen_for_interrupt()?;
+        Ok(terminal::run(show)?)
+    }
+}
+
+/// A line for each side.
+fn export(config: &MatchConfig, record: &Record, notation: &str) -> Result<String> {
+    let mut exporters = Vec::new();
+    for _ in &record.sides {
+        exporters.push(
+            config.rules.set.notation().exporter(notation).with_context(|| format!("cannot write `{notation}`"))?,
+        );
+    }
+    let mut runner = MatchRunner::replay(config, record.seed, &record.sides)?;
+    loop {
+        for (seat, exporter) in exporters.iter_mut().enumerate() {
+            exporter.add(&*runner.view(seat)?, runner.seat_in_match(seat));
+        }
+        if runner.is_over() {
+            return Ok(exporters.into_iter().map(|exporter| exporter.finish() + "\n").collect());
+        }
+        runner.advance()?;
+    }
+}

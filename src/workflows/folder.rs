@@ -1,0 +1,168 @@
+//! Plays a tournament into a results folder, which it resumes, extends or updates if that holds games already.
+
+use std::path::{Path, PathBuf};
+
+use plotwright_arena::{
+    Admission, Changes, Contestant, Folder, Lineup, Manifest, MatchConfig, OtherEntrants, ReplacedGames, Schedule,
+    ScheduleRun, Shard, StoredEntrant, Update, draw_seed,
+};
+use plotwright_core::text::{counted, grouped, printable};
+use plotwright_core::{Contest, Error, Result};
+
+use super::options::Options;
+use super::tournament::{Field, play};
+use crate::{Results, Tournament};
+
+/// Where a tournament's games go.
+#[derive(Clone)]
+pub enum Destination {
+    Folder(PathBuf),
+    /// The first of `results/NAME-1`, `results/NAME-2` and so on that does not exist.
+    Fresh(String),
+}
+
+impl Destination {
+    pub fn path(&self) -> Result<PathBuf> {
+        match self {
+            Self::Folder(path) => Ok(path.clone()),
+            Self::Fresh(name) => Folder::fresh(name),
+        }
+    }
+}
+
+impl Tournament {
+    /// Plays every game that the results folder lacks, and then writes its `report.html`. So running it again resumes
+    /// it, and more games extend it. If it is cancelled, the finished games are kept, and it gives their results.
+    ///
+    /// # Errors
+    /// As for [`Tournament::run`], and if the folder holds another tournament or cannot be written.
+    pub fn run_in(&self, folder: impl Into<PathBuf>) -> Result<Results> {
+        let (results, _update) = self.play_into(&Destination::Folder(folder.into()))?;
+        #[cfg(feature = "pages")]
+        results.write_report(results.folder().join(Folder::REPORT))?;
+        Ok(results)
+    }
+
+    /// It also returns what an update changed, as JSON.
+    pub(crate) fn play_into(&self, destination: &Destination) -> Result<(Results, Option<serde_json::Value>)> {
+        if self.terms.update && matches!(destination, Destination::Fresh(_)) {
+            return Err(Error::usage("`--update` needs the results folder to update, as `--out DIR`"));
+        }
+        self.merged_options().run(|| {
+            let Field { roster, options, loading } = self.field(false, None)?;
+            let wanted = self.schedule(&roster.rules, &options);
+            let lineup = &self.lineup(&roster, &options, &wanted)?;
+            let admission = Admission::of(self.heading(), &loading, &roster);
+            let (mut folder, mut schedule) = self.open(&destination.path()?, lineup, wanted, admission, &options)?;
+            if folder.changes.is_some() {
+                // An update brings back every game that the folder had, even if this run asks for fewer.
+                schedule = folder.manifest.schedule.clone();
+            }
+            schedule.double_forfeits_draw = folder.manifest.schedule.double_forfeits_draw;
+            let replaced = folder.replaced_games()?;
+            let run = ScheduleRun {
+                lineup,
+                schedule: &schedule,
+                shard: self.shard.unwrap_or(Shard::WHOLE),
+                pool: &options.pool(),
+                played_before: &|seed, entrants| replaced.find(seed, entrants),
+                salts: &Vec::from_iter(folder.manifest.entrants.iter().map(|entrant| entrant.salt)),
+            };
+            let earlier = folder.results()?;
+            let done = earlier.scan(|_| {})?.games;
+            if done.len() > 0 {
+                options.tell(format_args!("resuming after {}", counted(done.len(), "game")));
+            }
+            play(
+                &run,
+                &done,
+                |visit| earlier.scan(visit).map(drop),
+                &options,
+                |update| match update {
+                    Update::Done(record) => folder.append(&record),
+                    Update::Tick => folder.flush(),
+                },
+            )?;
+            let update = self.terms.update.then(|| tell_of_update(&folder, &replaced, &lineup.config, &options));
+            Ok((Results::ranked(folder.results()?, None)?, update))
+        })
+    }
+
+    /// Opens the folder, and returns the schedule with its seed. A folder that is resumed gives its seed and its
+    /// ranking, unless others are asked for.
+    pub(super) fn open(
+        &self,
+        path: &Path,
+        lineup: &Lineup,
+        mut schedule: Schedule,
+        admission: Admission,
+        options: &Options,
+    ) -> Result<(Folder, Schedule)> {
+        let stored = Manifest::read(path)?.map(|stored| stored.schedule);
+        let mut known_seed = stored.as_ref().map(|stored| stored.seed);
+        let is_seed_drawn = options.draws_seed && options.seed.or(known_seed).is_none();
+        if is_seed_drawn && admission.is_cup {
+            options.tell("the seed is drawn and kept in manifest.json, since whoever knows it knows the luck");
+            known_seed = Some(draw_seed());
+        }
+        schedule.seed = options.seed_or(known_seed);
+        if let Some(stored) = stored.filter(|stored| options.rank.is_none() && stored.rank != schedule.rank) {
+            options.note(format_args!(
+                "{} keeps its ranking by {}; `--rank` changes that",
+                path.display(),
+                stored.rank.name()
+            ));
+            schedule.rank = stored.rank;
+        }
+
+        let seated: Vec<&dyn Contestant> = lineup.contestants.iter().map(|contestant| &**contestant).collect();
+        let entrants = seated.iter().map(|&contestant| StoredEntrant::of(contestant)).collect();
+        let mut manifest = Manifest::new(&lineup.config, schedule.clone(), admission, entrants);
+        manifest.seed_was_drawn = is_seed_drawn;
+        let others = if self.terms.update { OtherEntrants::Replace } else { OtherEntrants::Refuse };
+        let folder = Folder::open(path, manifest, &seated, others, &lineup.config.rules.registry)?;
+        options.tell(format_args!("results go to {}", path.display()));
+        folder.lock.warning.iter().for_each(|warning| options.tell(warning));
+        if let Some(changes) = &folder.changes {
+            tell_of_changes(changes, lineup.config.has_luck() && !folder.manifest.seed_was_drawn, options);
+        }
+        Ok((folder, schedule))
+    }
+}
+
+/// Says how much an update had to play, and returns the same as JSON.
+fn tell_of_update(
+    folder: &Folder,
+    replaced: &ReplacedGames,
+    config: &MatchConfig,
+    options: &Options,
+) -> serde_json::Value {
+    let noun = if config.rules.properties().contest == Contest::Race { "solo game" } else { "game" };
+    let played = counted(replaced.lacking(), noun);
+    if folder.changes.is_some() {
+        options.tell(format_args!("played {played}, and took over {}", grouped(replaced.reused())));
+    } else if replaced.lacking() + replaced.reused() == 0 {
+        options.tell("no entrant has changed, so there was nothing to play");
+    }
+    let mut update = serde_json::json!(folder.changes.as_ref().unwrap_or(&Changes::default()));
+    update["played"] = replaced.lacking().into();
+    update["reused"] = replaced.reused().into();
+    update
+}
+
+/// `is_luck_known` says that newcomers are dealt what the earlier results have shown.
+fn tell_of_changes(changes: &Changes, is_luck_known: bool, options: &Options) {
+    for (kind, names) in [("new", &changes.added), ("changed", &changes.changed), ("removed", &changes.removed)] {
+        if !names.is_empty() {
+            let names: Vec<String> = names.iter().map(|name| printable(name)).collect();
+            options.tell(format_args!("{kind}: {}", names.join(", ")));
+        }
+    }
+    options.tell(format_args!("the results until now are kept in {}", changes.kept_in.display()));
+    if is_luck_known && changes.added.len() + changes.changed.len() > 0 {
+        options.note(
+            "the seed was given, so newcomers meet luck that the earlier results have shown; \
+             a cup with no seed deals them afresh",
+        );
+    }
+}

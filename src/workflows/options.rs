@@ -1,0 +1,298 @@
+//! The options that the workflows share, and the builder methods that set them.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use plotwright_arena::{Executor, MatchConfig, Pool, RosterOptions, RuleChange, draw_seed};
+use plotwright_core::text::{Source, counted, grouped};
+use plotwright_core::{
+    CancelToken, Contest, Error, GameInfo, GameOption, GivenPosition, Position, Ranking, Registry, Result, Rules,
+    cancel, limits, threads,
+};
+use plotwright_files::read_source;
+use plotwright_language::ModelChoice;
+use plotwright_script::{Log, Overrides};
+use plotwright_search::SettingValue;
+
+use super::progress::{Progress, Stage};
+
+/// Random moves that start each game of a game with no luck, where a workflow needs its games to differ.
+const USUAL_OPENING: u32 = 4;
+
+pub type Callback<T> = Option<Arc<dyn Fn(&T) + Send + Sync>>;
+
+#[derive(Clone, Default)]
+pub struct Options {
+    pub registry: Option<Registry>,
+    pub rules: Option<Rules>,
+    pub rule_changes: Vec<RuleChange>,
+    pub overrides: Overrides,
+    pub interpret: bool,
+    pub script_root: Option<PathBuf>,
+    pub think_ms: Option<u64>,
+
+    pub seed: Option<u64>,
+    pub draws_seed: bool,
+    /// For a run that is given no seed, resumes none and draws none.
+    pub default_seed: u64,
+    pub max_moves: Option<u64>,
+    pub opening: Option<u32>,
+    pub threads: Option<usize>,
+    pub rank: Option<Ranking>,
+    /// A file, or a board's text.
+    pub board: Option<PathBuf>,
+    /// The values of the game's `GameInfo::position_options`, by name.
+    pub position: BTreeMap<String, String>,
+
+    pub cancel: Option<CancelToken>,
+    pub on_message: Callback<str>,
+    pub on_progress: Callback<Progress>,
+    pub executor: Option<Arc<dyn Executor>>,
+}
+
+/// Writes a builder method for each `name(parameters) => |builder| change;`.
+macro_rules! setters {
+    ($($(#[$doc:meta])* $name:ident($($parameter:ident: $type:ty),*) => |$builder:ident| $change:expr;)*) => {$(
+        $(#[$doc])*
+        pub fn $name(self, $($parameter: $type),*) -> Self {
+            let mut $builder = self;
+            $change;
+            $builder
+        }
+    )*};
+}
+
+/// The methods of every workflow.
+macro_rules! common_setters {
+    () => {
+        setters! {
+            /// Where names of games and strategies are looked up. By default, where the rules came from.
+            registry(registry: &crate::Registry) => |it| it.options.registry = Some(registry.0.clone());
+            /// By default, the rules that the first strategy names, or was loaded for.
+            rules(rules: &crate::Rules) => |it| it.options.rules = Some(rules.0.clone());
+            /// Changes one field of the rules, as `--rule` does. `value` is RON.
+            rule(field: &str, value: &str) => |it| it.options.change_rule(field, value);
+            /// Changes a weight of every script that has it, as `--set` does.
+            set(weight: &str, value: f64) => |it| it.options.overrides.weights.insert(weight.to_owned(), value);
+            /// Changes a key of every script's `SEARCH` to a number or a method's name, as `--search` does.
+            search(key: &str, value: impl ToString) => |it| it.options.change_search(key, value.to_string());
+            /// Cuts every script's search, and its own looking ahead, to this many nodes a move.
+            budget(nodes: u64) => |it| it.options.overrides.caps.budget = Some(nodes);
+            /// Keeps every script that has this plot in it.
+            plot(name: &str) => |it| it.options.overrides.plot = Some(name.to_owned());
+            /// With `true`, compiles nothing. The games are the same, but slower.
+            interpret(interpret: bool) => |it| it.options.interpret = interpret;
+            /// Lets scripts import and extend files anywhere under this folder.
+            script_root(folder: impl Into<std::path::PathBuf>) => |it| it.options.script_root = Some(folder.into());
+            /// With the scripts and the rules, the seed decides every game. By default it is 0, or that of the run
+            /// that is resumed.
+            seed(seed: u64) => |it| it.options.seed = Some(seed);
+            /// Stops the work soon after the token is cancelled. `run` says what is kept.
+            cancel_with(token: &crate::CancelToken) => |it| it.options.cancel = Some(token.clone());
+            /// Is given what the command would write to standard error: notes, warnings and the scripts' prints.
+            /// By default they are dropped.
+            on_message(tell: impl Fn(&str) + Send + Sync + 'static) =>
+                |it| it.options.on_message = Some(std::sync::Arc::new(tell));
+            /// Is told how far the work has come.
+            on_progress(tell: impl Fn(&crate::Progress) + Send + Sync + 'static) =>
+                |it| it.options.on_progress = Some(std::sync::Arc::new(tell));
+        }
+    };
+}
+
+/// The methods of every workflow that plays whole games.
+macro_rules! game_setters {
+    () => {
+        common_setters!();
+        setters! {
+            /// With `true`, a run that has no seed draws one and tells it, as the commands do.
+            draw_seed(draws: bool) => |it| it.options.draws_seed = draws;
+            /// Ends a game after this many moves. A capped race goes to the higher score, and a capped fight is a draw.
+            max_moves(max_moves: u64) => |it| it.options.max_moves = Some(max_moves);
+            /// Starts each pair of games with this many random moves, in a game that payoffs decide.
+            opening(moves: u32) => |it| it.options.opening = Some(moves);
+            /// How many games are played at once; by default, one for each core. It changes no result but training's.
+            threads(threads: usize) => |it| it.options.threads = Some(threads);
+        }
+    };
+}
+
+/// The methods of every workflow that sets entrants against each other.
+macro_rules! contest_setters {
+    () => {
+        game_setters!();
+        setters! {
+            /// Whether wins or the mean score count. By default that follows the game's [`Goal`](crate::Goal).
+            rank(ranking: crate::Ranking) => |it| it.options.rank = Some(ranking);
+            /// The milliseconds that a `tbp:` entrant has for a move, or under timed rules for a frame.
+            think(milliseconds: u64) => |it| it.options.think_ms = Some(milliseconds);
+            /// Has the games played elsewhere, as jobs. The results are the same.
+            executor(executor: impl crate::Executor + 'static) =>
+                |it| it.options.executor = Some(std::sync::Arc::new(executor));
+        }
+    };
+}
+
+/// The methods of every workflow that can start from a given position.
+macro_rules! position_setters {
+    () => {
+        setters! {
+            /// The board to start from: a file, or a board's text, as `--board` takes it.
+            board(board: impl Into<std::path::PathBuf>) => |it| it.options.board = Some(board.into());
+            /// Sets one of the game's own options for a position, such as `moves` or Tetris's `queue`.
+            position(option: &str, value: &str) => |it| it.options.position.insert(option.to_owned(), value.to_owned());
+        }
+    };
+}
+
+impl Options {
+    pub fn change_rule(&mut self, field: &str, value: &str) {
+        self.rule_changes.push(RuleChange { field: field.to_owned(), value: value.to_owned() });
+    }
+
+    pub fn change_search(&mut self, key: &str, value: String) {
+        let value = value.parse().map_or(SettingValue::Word(value), SettingValue::Number);
+        self.overrides.search.insert(key.to_owned(), value);
+    }
+
+    /// Checks the options, and runs a workflow under its cancel token.
+    pub fn run<T: Send>(&self, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+        check_range("budget", self.overrides.caps.budget, 1..=limits::SEARCH_NODES)?;
+        check_range("max_moves", self.max_moves, 1..=u64::MAX)?;
+        check_range("think", self.think_ms, 1..=limits::THINK_MILLISECONDS)?;
+        check_range("opening", self.opening.map(u64::from), 0..=limits::OPENING_MOVES)?;
+        cancel::under(&self.cancel.clone().unwrap_or_else(cancel::current), || threads::with_large_stack(work))
+    }
+
+    pub fn tell(&self, message: impl fmt::Display) {
+        if let Some(on_message) = &self.on_message {
+            on_message(&message.to_string());
+        }
+    }
+
+    pub fn note(&self, text: impl fmt::Display) {
+        self.tell(format_args!("note: {text}"));
+    }
+
+    /// Where scripts' prints and warnings go.
+    pub fn log(&self) -> Log {
+        let only_messages = Self { on_message: self.on_message.clone(), ..Self::default() };
+        Arc::new(move |event| only_messages.tell(event))
+    }
+
+    pub fn report(&self, stage: Stage, done: u64, total: Option<u64>, detail: String) {
+        if let Some(on_progress) = &self.on_progress {
+            on_progress(&Progress { stage, done, total, detail });
+        }
+    }
+
+    pub fn report_share(&self, stage: Stage, share: f64, detail: String) {
+        self.report(stage, (100.0 * share) as u64, Some(100), detail);
+    }
+
+    pub fn loading(&self) -> RosterOptions {
+        let of_rules = || self.rules.as_ref().map(|rules| rules.registry.clone());
+        RosterOptions {
+            registry: self.registry.clone().or_else(of_rules).unwrap_or_else(crate::bundled::registry),
+            protocols: plotwright_protocols::FOR_ENTRANTS,
+            rules: self.rules.clone(),
+            rule_changes: self.rule_changes.clone(),
+            overrides: self.overrides.clone(),
+            allow_bundled: true,
+            interpret: self.interpret,
+            script_root: self.script_root.clone(),
+            model: ModelChoice::Declared,
+            think_ms: self.think_ms,
+        }
+    }
+
+    /// `stored` is the seed of a run that is resumed.
+    pub fn seed_or(&self, stored: Option<u64>) -> u64 {
+        let draw = || {
+            let seed = draw_seed();
+            self.tell(format_args!("seed {seed} (deal these games again with `--seed {seed}`)"));
+            seed
+        };
+        self.seed.or(stored).or_else(|| self.draws_seed.then(draw)).unwrap_or(self.default_seed)
+    }
+
+    pub fn pool(&self) -> Pool {
+        let threads = self.threads.map(|threads| threads.clamp(1, limits::THREADS));
+        Pool { executor: self.executor.clone(), ..Pool::new(threads) }
+    }
+
+    /// With the usual cap on moves, unless another is given.
+    pub fn config(&self, rules: &Rules) -> Result<MatchConfig> {
+        self.config_capped_at(rules, Some(self.max_moves.unwrap_or(limits::DEFAULT_MOVES)))
+    }
+
+    pub fn config_capped_at(&self, rules: &Rules, max_moves: Option<u64>) -> Result<MatchConfig> {
+        let has_start = self.board.is_some() || !self.position.is_empty();
+        let start = has_start.then(|| self.set_up(rules, None)).transpose()?.map(Arc::from);
+        MatchConfig { start, ..MatchConfig::new(rules.clone(), max_moves) }.with_opening(self.opening.unwrap_or(0))
+    }
+
+    /// Like `config`, but a game with no luck gets a random opening, since one game played again and again would
+    /// teach nothing.
+    pub fn varied_config(&self, rules: &Rules) -> Result<MatchConfig> {
+        let config = self.config(rules)?;
+        if self.opening.is_some() || rules.properties().has_luck || rules.properties().contest != Contest::Payoff {
+            return Ok(config);
+        }
+        for opening in (1..=USUAL_OPENING).rev() {
+            match config.clone().with_opening(opening) {
+                Ok(varied) => {
+                    let moves = counted(opening.into(), "random move");
+                    self.note(format_args!(
+                        "{rules} has no luck, so games start with {moves}; `--opening` changes that"
+                    ));
+                    return Ok(varied);
+                }
+                Err(error) if error.is_fatal() => return Err(error),
+                Err(_too_long) => {}
+            }
+        }
+        Ok(config)
+    }
+
+    /// The position that is given. A `seed` deals what is left out; without one, that is left to each game's luck.
+    pub fn set_up(&self, rules: &Rules, seed: Option<u64>) -> Result<Box<dyn Position>> {
+        check_game_options(&self.position, &rules.info().position_options, rules.info())?;
+        rules.set_up(GivenPosition {
+            board: self.board.as_deref().map(|board| board_source(board, rules)).transpose()?,
+            options: self.position.clone(),
+            seed,
+            starts_games: seed.is_none(),
+            on_notice: Some(&|notice| self.note(notice)),
+        })
+    }
+}
+
+pub fn check_range(option: &str, value: Option<u64>, range: RangeInclusive<u64>) -> Result<()> {
+    if value.is_none_or(|value| range.contains(&value)) {
+        return Ok(());
+    }
+    Err(Error::usage(format!("`{option}` must be from {} to {}", grouped(range.start()), grouped(range.end()))))
+}
+
+/// Refuses an option that the game has not `declared`.
+pub fn check_game_options(given: &BTreeMap<String, String>, declared: &[GameOption], game: &GameInfo) -> Result<()> {
+    match given.keys().find(|name| declared.iter().all(|option| option.name != *name)) {
+        Some(name) => Err(Error::input(format!("{} has no `--{name}`", game.name))),
+        None => Ok(()),
+    }
+}
+
+/// A board file, or a board pasted in its place.
+pub fn board_source(board: &Path, rules: &Rules) -> Result<Source> {
+    if let Some(text) = board.to_str()
+        && (rules.set.notation().is_pasted_board(text) || text.starts_with('[') || text.contains('\n'))
+        && !board.is_file()
+    {
+        return Ok(Source::new("--board", text));
+    }
+    read_source(board)
+}

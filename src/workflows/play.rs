@@ -1,0 +1,327 @@
+//! Plays one entrant's games alone, and sums them up.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::time::Instant;
+
+use plotwright_arena::controller::{MatchEvent, Recast, Renewal};
+use plotwright_arena::{
+    EntrantSpec, Ledger, Lineup, MatchConfig, MatchRunner, Order, Record, Roster, RosterOptions, Update, rehearsal,
+};
+use plotwright_core::text::{counted, grouped, printable};
+use plotwright_core::threads::with_large_stack;
+use plotwright_core::{CancelToken, End, Error, Grid, Ranking, Result, cancel, limits};
+use plotwright_files::protect_input;
+use plotwright_script::Log;
+use plotwright_ui::format::hooks_json;
+use plotwright_ui::text::summary::Summary;
+use plotwright_ui::text::trace::{GameTrace, TraceFile};
+
+use super::options::{Callback, Options, check_range};
+use super::progress::Stage;
+use crate::Entrant;
+
+/// How many moves a game plays between reports of its progress.
+const MOVES_PER_REPORT: u64 = 64;
+/// The games that a report can play back.
+const PLAYBACKS: u64 = 8;
+
+/// Games of one entrant alone: `plotwright play`. If the game needs several seats, the entrant takes them all, and the
+/// figures are those of the first.
+///
+/// ```
+/// let played = plotwright::Play::new("dellacherie").rule("height", "6").games(20).seed(1).run()?;
+/// assert!(played.mean_score() > 10.0);
+/// # Ok::<(), plotwright::Error>(())
+/// ```
+#[derive(Clone)]
+#[must_use]
+pub struct Play {
+    entrant: Entrant,
+    games: u64,
+    reloads: bool,
+    keeps_playbacks: bool,
+    pub(crate) trace: Option<PathBuf>,
+    on_game: Callback<Record>,
+    pub(crate) options: Options,
+}
+
+/// What a [`Play`] came to. It displays as the command prints it.
+pub struct PlaySummary {
+    lineup: Lineup,
+    seed: u64,
+    summary: Summary,
+    /// Only for a report.
+    ledger: Ledger,
+    playbacks: Vec<Record>,
+    /// Only if it is the one game.
+    last_board: Option<Grid>,
+    seconds: f64,
+}
+
+/// What every game under one set of rules is played with.
+struct SoloRun<'a> {
+    lineup: &'a Lineup,
+    seed: u64,
+    /// The games before it were played under other rules.
+    first_game: u64,
+    /// Of all games so far, for reports of progress.
+    moves: AtomicU64,
+    trace: Option<TraceFile>,
+}
+
+struct PlayedGame<'a> {
+    record: Record,
+    /// If the script failed, its trace is still written.
+    verdict: plotwright_core::Result<()>,
+    trace: Option<GameTrace<'a>>,
+    /// Only if it is the one game.
+    last_board: Option<Grid>,
+}
+
+impl Play {
+    /// One game, with no cap on its moves.
+    pub fn new(entrant: impl Into<Entrant>) -> Self {
+        let (entrant, options) = (entrant.into(), Options::default());
+        Self { entrant, games: 1, reloads: false, keeps_playbacks: false, trace: None, on_game: None, options }
+    }
+
+    setters! {
+        /// How many games to play.
+        games(games: u64) => |it| it.games = games;
+        /// With `true`, follows edits to the script in the games under way, and to its game's file from the next game.
+        reload(reloads: bool) => |it| it.reloads = reloads;
+        /// With `true`, keeps what the summary's report needs.
+        for_report(keeps: bool) => |it| it.keeps_playbacks = keeps;
+        /// Writes a CSV file with a row for each decision.
+        trace(file: impl Into<PathBuf>) => |it| it.trace = Some(file.into());
+        /// Is given each game, in order.
+        on_game(tell: impl Fn(&Record) + Send + Sync + 'static) => |it| it.on_game = Some(Arc::new(tell));
+    }
+    position_setters!();
+    game_setters!();
+
+    /// Plays the games. If it is cancelled, those under way count as they stand.
+    ///
+    /// # Errors
+    /// If an option is wrong, the entrant does not load or fails in play, or the game's own rules fail.
+    pub fn run(&self) -> Result<PlaySummary> {
+        let options = &self.options;
+        check_range("games", Some(self.games), 1..=limits::GAMES)?;
+        self.trace.as_deref().map_or(Ok(()), protect_input)?;
+        options.run(|| {
+            let (mut lineup, mut renewal) = self.load()?;
+            let seed = options.seed_or(None);
+            let mut first_game = 0;
+            loop {
+                let (played, next) = self.play_all(&lineup, seed, first_game, &mut renewal)?;
+                first_game += played.games();
+                if cancel::is_cancelled() {
+                    options.tell("interrupted: the summary counts unfinished games as they stand");
+                }
+                let Some(next) = next.filter(|_| first_game < self.games && !cancel::is_cancelled()) else {
+                    return Ok(played);
+                };
+                options.tell(format_args!("under the rules until now:\n{played}"));
+                lineup = next;
+            }
+        })
+    }
+
+    fn load(&self) -> Result<(Lineup, Option<Renewal>)> {
+        let (options, entry) = (&self.options, &self.entrant.0);
+        if entry.ready.is_none() {
+            options.loading().script_named(entry)?;
+        }
+        let roster = Roster::of(std::slice::from_ref(entry), &options.loading())?;
+        let contestants =
+            if self.reloads { Roster::live_contestants } else { Roster::contestants }(&roster, &options.log())?;
+        let lineup = Lineup { config: options.config_capped_at(&roster.rules, options.max_moves)?, contestants };
+        let reload = || reloader(vec![entry.clone()], options.clone(), options.loading(), options.log());
+        Ok((lineup, self.reloads.then(|| Renewal::new(&roster.rules, reload())).flatten()))
+    }
+
+    /// It starts no more games once the game's file has new rules, and then also returns the lineup for those.
+    fn play_all(
+        &self,
+        lineup: &Lineup,
+        seed: u64,
+        first_game: u64,
+        renewal: &mut Option<Renewal>,
+    ) -> Result<(PlaySummary, Option<Lineup>)> {
+        let (rules, contestant) = (&lineup.config.rules, &lineup.contestants[0]);
+        let columns = contestant.strategy().map(|strategy| strategy.names_of_primitives_read()).unwrap_or_default();
+        let trace = self.trace.as_deref().map(|path| TraceFile::create(path, columns)).transpose()?;
+        let run = SoloRun { lineup, seed, first_game, moves: AtomicU64::new(0), trace };
+        let mut played = PlaySummary {
+            lineup: lineup.clone(),
+            seed,
+            summary: Summary::new(rules.info()),
+            ledger: Ledger::new(rules, Ranking::Wins, [contestant.name().to_owned()]),
+            playbacks: Vec::new(),
+            last_board: None,
+            seconds: 0.0,
+        };
+        let mut next = None;
+        let started = Instant::now();
+        let has_new_rules = AtomicBool::new(false);
+        let numbers = (first_game..self.games).take_while(|_number| !has_new_rules.load(Ordering::Relaxed));
+        let work = |number: u64, halt: &CancelToken| self.play_one(&run, number, halt);
+        self.options.pool().run(Order::Given, numbers, work, |update| {
+            if let Update::Done(game) = update {
+                return self.count(game, &mut played).map(|()| true);
+            }
+            let moves = format!("{} moves", grouped(run.moves.load(Ordering::Relaxed)));
+            self.options.report(Stage::Playing, first_game + played.games(), Some(self.games), moves);
+            if let Some(lineup) = renewal.as_mut().and_then(|renewal| self.new_lineup(renewal)) {
+                has_new_rules.store(true, Ordering::Relaxed);
+                next = Some(lineup);
+            }
+            Ok(true)
+        })?;
+        played.seconds = started.elapsed().as_secs_f64();
+        Ok((played, next))
+    }
+
+    fn play_one<'a>(
+        &self,
+        run: &'a SoloRun<'_>,
+        number: u64,
+        halt: &CancelToken,
+    ) -> plotwright_core::Result<PlayedGame<'a>> {
+        // A tape grows with its game, so only the games that a report shows have one.
+        let record = self.keeps_playbacks && number - run.first_game < PLAYBACKS;
+        let config = MatchConfig { record, ..run.lineup.config.clone() };
+        let seed = plotwright_arena::game_seed(run.seed, number);
+        let mut runner = MatchRunner::new(&config, seed, &[&*run.lineup.contestants[0]])?;
+        let mut trace = run.trace.as_ref().map(|file| file.game(number + 1));
+        runner.seats_mut()[0].traced = trace.is_some().then(Vec::new);
+        loop {
+            let mut made = 0;
+            cancel::unless_cancelled(runner.finish(|more| {
+                made += more;
+                made < MOVES_PER_REPORT && !halt.is_cancelled()
+            }))?;
+            run.moves.fetch_add(made, Ordering::Relaxed);
+            if let (Some(trace), Some(decisions)) = (&mut trace, &mut runner.seats_mut()[0].traced) {
+                decisions.drain(..).try_for_each(|decision| trace.add(decision))?;
+            }
+            if runner.is_over() || halt.is_cancelled() {
+                break;
+            }
+        }
+        Ok(PlayedGame {
+            record: Record::new(number + 1, number, seed, runner.sides()),
+            verdict: rehearsal::check_no_fault(&runner, run.seed, number),
+            trace,
+            last_board: if self.games == 1 {
+                Some(cancel::regardless(|| runner.panels())?.remove(0).grid)
+            } else {
+                None
+            },
+        })
+    }
+
+    fn count(&self, game: PlayedGame<'_>, played: &mut PlaySummary) -> plotwright_core::Result<()> {
+        let side = &game.record.sides[0];
+        if let Some(trace) = game.trace {
+            trace.end(side.score)?;
+        }
+        game.verdict?;
+        played.summary.add(side);
+        played.last_board = game.last_board;
+        self.on_game.iter().for_each(|tell| tell(&game.record));
+        if self.keeps_playbacks {
+            played.ledger.add(&game.record);
+        }
+        if !side.tape.is_empty() && side.end != End::Unfinished {
+            played.playbacks.push(game.record);
+        }
+        Ok(())
+    }
+
+    fn new_lineup(&self, renewal: &mut Renewal) -> Option<Lineup> {
+        let mut events = Vec::new();
+        let lineup = renewal.take(&mut events);
+        for event in events {
+            if let MatchEvent::Reloaded { message, .. } | MatchEvent::Rejected { message, .. } = event {
+                self.options.tell(message);
+            }
+        }
+        lineup
+    }
+}
+
+/// Loads the entrants again, to follow edits, whenever their game's file has new rules.
+pub fn reloader(entries: Vec<EntrantSpec>, options: Options, loading: RosterOptions, log: Log) -> Recast {
+    Arc::new(move |rules: &plotwright_core::Rules| {
+        let contestants = Roster::of(&entries, &loading.under(rules))?.live_contestants(&log)?;
+        Ok(Lineup { config: options.config_capped_at(rules, options.max_moves)?, contestants })
+    })
+}
+
+impl PlaySummary {
+    /// How many games were played.
+    pub fn games(&self) -> u64 {
+        self.summary.games()
+    }
+
+    /// Their mean score, as the rules count it.
+    pub fn mean_score(&self) -> f64 {
+        self.summary.mean_score()
+    }
+
+    /// Every figure, as `--json` prints them before the list of games.
+    pub fn json(&self) -> serde_json::Value {
+        let contestant = &self.lineup.contestants[0];
+        serde_json::json!({
+            "strategy": contestant.name(),
+            "rules": self.lineup.config.rules.to_string(),
+            "seed": self.seed,
+            "seconds": self.seconds,
+            "nodes": self.summary.nodes,
+            "hooks": contestant.strategy().map(|strategy| hooks_json(&strategy)),
+            "summary": self.summary.json(),
+        })
+    }
+
+    /// Writes a report with charts and a few games to play back.
+    ///
+    /// # Errors
+    /// Unless the games were played [`for_report`](Play::for_report), or if the file cannot be written.
+    #[cfg(feature = "pages")]
+    pub fn write_report(self, path: impl AsRef<Path>) -> Result<()> {
+        let (path, Lineup { config, contestants }) = (path.as_ref(), &self.lineup);
+        let subtitle = format!("{} under {}, seed {}", counted(self.games(), "game"), config.rules, self.seed);
+        let mut standings = self.ledger.standings();
+        if standings.games != self.summary.games() {
+            return Err(Error::usage("a report needs games that were played `for_report`"));
+        }
+        standings.notices.clear();
+        protect_input(path)?;
+        let write = || {
+            plotwright_ui::web::Report::of_solo_games(
+                contestants[0].name(),
+                &subtitle,
+                config,
+                &standings,
+                &self.playbacks,
+            )?
+            .write(path)
+        };
+        cancel::regardless(|| with_large_stack(write))
+    }
+}
+
+impl fmt::Display for PlaySummary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let rules = &self.lineup.config.rules;
+        self.last_board.iter().flat_map(Grid::lines).try_for_each(|line| writeln!(f, "{line}"))?;
+        let is_shared = *rules.properties().seats.start() > 1;
+        let whose = if is_shared { "; it takes every seat, and these are the figures of seat 0" } else { "" };
+        writeln!(f, "{} under {rules}, seed {}{whose}", printable(self.lineup.contestants[0].name()), self.seed)?;
+        f.write_str(&self.summary.text(&rules.properties().score_name, self.seconds))
+    }
+}

@@ -1,0 +1,251 @@
+//! A tournament's options, and its games in memory. `folder.rs` plays them into a results folder.
+
+use std::fmt;
+use std::path::Path;
+
+use plotwright_arena::{
+    Format, GameSet, Ledger, Lineup, Record, Roster, RosterOptions, Schedule, ScheduleRun, Shard, TournamentFile,
+    Update, checked_max_ms, rounds,
+};
+use plotwright_core::text::{counted, printable};
+use plotwright_core::{Error, Result, limits};
+use plotwright_script::Overrides;
+
+use super::options::{Options, check_range};
+use super::progress::Stage;
+use crate::{Entrant, Registry, Rules, Standings};
+
+const USUAL_GAMES: u64 = 100;
+
+/// A tournament between entrants of any kind: `plotwright tournament`.
+///
+/// ```
+/// use plotwright::{Rules, Strategy, Tournament};
+///
+/// let rules = Rules::load("standard")?;
+/// let standings = Tournament::new(&rules)
+///     .entrant(Strategy::load("random_slide", &rules)?)
+///     .entrant(Strategy::load("greedy", &rules)?)
+///     .games(20)
+///     .run()?;
+/// assert_eq!(standings.rows()[0].name, "greedy");
+/// # Ok::<(), plotwright::Error>(())
+/// ```
+#[derive(Clone, Default)]
+#[must_use]
+pub struct Tournament {
+    /// What a tournament file can say. Where `options` say it too, they win.
+    pub(crate) terms: TournamentFile,
+    pub(crate) shard: Option<Shard>,
+    pub(crate) options: Options,
+}
+
+/// A tournament whose entrants have loaded.
+pub(crate) struct Field {
+    pub roster: Roster,
+    pub options: Options,
+    pub loading: RosterOptions,
+}
+
+impl Tournament {
+    /// A round-robin with no entrants yet, 100 games for each pairing, seed 0, all cores, and games capped at 100,000
+    /// moves. [`Tournament::default`] is the same, under the rules of its first entrant.
+    pub fn new(rules: &Rules) -> Self {
+        Self::default().rules(rules)
+    }
+
+    /// As a tournament file describes it. The methods here then override the file.
+    ///
+    /// # Errors
+    /// If the file cannot be read, or has a mistake.
+    pub fn from_file(path: impl AsRef<Path>, registry: &Registry) -> Result<Self> {
+        Ok(Self { terms: TournamentFile::read(path.as_ref(), &registry.0)?, ..Self::default() }.registry(registry))
+    }
+
+    setters! {
+        /// Adds an entrant, or a folder of them. A [`Strategy`](crate::Strategy) must have been loaded for this game.
+        entrant(entrant: impl Into<Entrant>) => |it| it.terms.entries.push(entrant.into().0);
+        /// Who meets whom.
+        format(format: Format) => |it| it.terms.format = Some(format);
+        /// Games for each pairing.
+        games(games: u64) => |it| it.terms.games = Some(games);
+        /// The rounds of a Swiss. By default, enough to rank the entrants.
+        rounds(rounds: u64) => |it| it.terms.rounds = Some(rounds);
+        /// Plays only one of `count` parts, from 1. [`Results::open_all`](crate::Results::open_all) merges them.
+        shard(index: u64, count: u64) => |it| it.shard = Some(Shard { index, count });
+        /// The heading of the results.
+        title(title: &str) => |it| it.terms.title = Some(title.to_owned());
+        /// A script forfeits a game in which its mean CPU time a move passes this.
+        max_ms(milliseconds: f64) => |it| it.terms.caps.max_ms = Some(milliseconds);
+        /// With `false`, a script that extends a bundled strategy does not load.
+        allow_bundled(allows: bool) => |it| it.terms.allow_bundled = Some(allows);
+        /// With `true`, goes on without the entrants that do not load.
+        skip_broken(skips: bool) => |it| it.terms.skip_broken = skips;
+        /// With `true`, a folder takes in new, changed and removed entrants, and only the games that this needs are played.
+        update(updates: bool) => |it| it.terms.update = updates;
+    }
+    contest_setters!();
+
+    /// Plays every game, and stores nothing. An entrant that fails in play forfeits that game. If it is cancelled, it
+    /// gives the standings so far.
+    ///
+    /// # Errors
+    /// If an option is wrong, an entrant does not load, or the game's own rules fail.
+    pub fn run(&self) -> Result<Standings> {
+        self.merged_options().run(|| {
+            let Field { roster, options, .. } = self.field(false, None)?;
+            let schedule = Schedule { seed: options.seed_or(None), ..self.schedule(&roster.rules, &options) };
+            let mut lineup = self.lineup(&roster, &options, &schedule)?;
+            // The moves show whether a game with no luck is only played again and again.
+            lineup.config.record = !roster.rules.properties().has_luck;
+            let mut ledger =
+                Ledger::new(&roster.rules, schedule.rank, roster.members.iter().map(|member| member.name().to_owned()));
+            let mut knockout_games = Vec::new();
+            let shard = self.shard.unwrap_or(Shard::WHOLE);
+            let run = ScheduleRun {
+                lineup: &lineup,
+                schedule: &schedule,
+                shard,
+                pool: &options.pool(),
+                played_before: &|_, _| None,
+                salts: &[],
+            };
+            play(
+                &run,
+                &GameSet::default(),
+                |_| Ok(()),
+                &options,
+                |update| {
+                    if let Update::Done(record) = update {
+                        ledger.add(&record);
+                        knockout_games.extend((schedule.format == Format::Knockout).then_some(record));
+                    }
+                    Ok(())
+                },
+            )?;
+            let mut standings = ledger.standings();
+            standings.is_finished = standings.games == schedule.total_games(roster.members.len());
+            if schedule.format == Format::Knockout && standings.is_finished {
+                let scan = |visit: &mut dyn FnMut(&Record)| {
+                    knockout_games.iter().for_each(visit);
+                    Ok(())
+                };
+                standings.order_by_rounds_won(&rounds::played(
+                    &schedule,
+                    roster.members.len(),
+                    roster.rules.properties().contest,
+                    scan,
+                )?);
+            }
+            Ok(Standings(standings))
+        })
+    }
+
+    /// The options, with what they leave open taken from the terms.
+    pub(super) fn merged_options(&self) -> Options {
+        let Self { terms, options, .. } = self;
+        Options {
+            rules: options.rules.clone().or_else(|| terms.rules.clone()),
+            overrides: Overrides { caps: options.overrides.caps.or(terms.caps), ..options.overrides.clone() },
+            think_ms: options.think_ms.or(terms.think),
+            seed: options.seed.or(terms.seed),
+            max_moves: options.max_moves.or(terms.max_moves),
+            opening: options.opening.or(terms.opening),
+            rank: options.rank.or(terms.rank),
+            ..options.clone()
+        }
+    }
+
+    /// Loads the entrants, under `new_rules` if there are any. It tells of each that does not load, and fails unless
+    /// those are to be skipped.
+    pub(crate) fn field(&self, is_live: bool, new_rules: Option<&plotwright_core::Rules>) -> Result<Field> {
+        let options = self.merged_options();
+        self.check(&options)?;
+        let mut loading =
+            RosterOptions { allow_bundled: self.terms.allow_bundled.unwrap_or(true), ..options.loading() };
+        if let Some(rules) = new_rules {
+            loading = loading.under(rules);
+        }
+        let roster = Roster::gather(&self.terms.entries, &loading)?;
+        roster.notes.iter().for_each(|note| options.note(printable(note)));
+        // A live ladder waits for a broken file to be mended.
+        let broken: Vec<_> = roster.broken.iter().filter(|broken| !is_live || broken.spec.is_none()).collect();
+        broken.iter().for_each(|broken| options.tell(format_args!("error: {}\n", broken.error)));
+        let names = Vec::from_iter(broken.iter().map(|broken| printable(&broken.name))).join(", ");
+        match broken[..] {
+            [] => {}
+            _ if self.terms.skip_broken => options.tell(format_args!("going on without {names}")),
+            // With nobody listening to messages, the reason would be lost.
+            [first, ..] if options.on_message.is_none() => return Err(first.error.clone()),
+            _ => {
+                let message = format!("{} did not load: {names}", counted(broken.len() as u64, "entrant"));
+                return Err(Error::script(message).help("add `--skip-broken` to go on without"));
+            }
+        }
+        Ok(Field { roster, options, loading })
+    }
+
+    fn check(&self, options: &Options) -> Result<()> {
+        check_range("rounds", self.terms.rounds, 1..=limits::ENTRANTS as u64)?;
+        self.terms.caps.max_ms.map(checked_max_ms).transpose().map_err(Error::usage)?;
+        let Some(Shard { index, count }) = self.shard else { return Ok(()) };
+        if options.draws_seed && options.seed.is_none() {
+            return Err(Error::usage(
+                "`--shard` needs a `--seed`, or a seed in the file, so that the shards are parts of one run",
+            ));
+        }
+        if !self.terms.format.unwrap_or_default().is_fixed() {
+            return Err(Error::usage(
+                "`--shard` splits a round-robin, gauntlet or melee; in other formats each round depends on the last",
+            ));
+        }
+        check_range("shard", Some(index), 1..=count)
+    }
+
+    /// Without its seed, which a folder that is resumed may give.
+    pub(super) fn schedule(&self, rules: &plotwright_core::Rules, options: &Options) -> Schedule {
+        let usual =
+            Schedule::new(self.terms.format.unwrap_or_default(), self.terms.games.unwrap_or(USUAL_GAMES), rules);
+        Schedule { rounds: self.terms.rounds, rank: options.rank.unwrap_or(usual.rank), ..usual }
+    }
+
+    pub(super) fn lineup(&self, roster: &Roster, options: &Options, schedule: &Schedule) -> Result<Lineup> {
+        let lineup = Lineup {
+            config: options.config(&roster.rules)?.recorded(),
+            contestants: roster.contestants(&options.log())?,
+        };
+        schedule.check(lineup.contestants.len(), &roster.rules)?;
+        Ok(lineup)
+    }
+
+    pub(super) fn heading(&self) -> Option<String> {
+        self.terms.title.clone().filter(|title| !title.trim().is_empty())
+    }
+}
+
+/// `ScheduleRun::play`, with reports of progress.
+pub(super) fn play(
+    run: &ScheduleRun<'_>,
+    done: &GameSet,
+    recall: impl FnMut(&mut dyn FnMut(&Record)) -> Result<()>,
+    options: &Options,
+    mut consume: impl FnMut(Update<Record>) -> Result<()>,
+) -> Result<()> {
+    let total = run.games_left(done);
+    let mut played = 0;
+    run.play(done, recall, |update| {
+        played += u64::from(matches!(update, Update::Done(_)));
+        if played == total || matches!(update, Update::Tick) {
+            options.report(Stage::Playing, played, Some(total), String::new());
+        }
+        consume(update)
+    })
+}
+
+impl fmt::Debug for Tournament {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Tournament")
+            .field(&Vec::from_iter(self.terms.entries.iter().map(|entry| &entry.script)))
+            .finish()
+    }
+}

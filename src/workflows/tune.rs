@@ -1,0 +1,301 @@
+//! Finds better weights by playing, and writes them as a script.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use plotwright_arena::stats::{Moments, Z95};
+use plotwright_arena::{Contestant, EntrantSpec, Roster, ScriptMember};
+use plotwright_core::text::{counted, printable};
+use plotwright_core::{Contest, Error, ErrorKind, Ranking, Result, cancel, limits};
+use plotwright_language::ScriptSource;
+use plotwright_learn::{Checkpoint, Gain, PARTS_OF_A_LEAD, Space, Tuning, quoted};
+use plotwright_script::Strategy;
+use plotwright_ui::format::{figure, percent, with_error};
+use serde_json::{Value, json};
+
+use super::options::{Options, check_range};
+use super::progress::Stage;
+use super::tuned_script::Output;
+use crate::Entrant;
+
+/// Tunes a script's weights by CMA-ES: `plotwright tune`. The original is never changed. A checkpoint is kept beside the
+/// new script, so running it again resumes it, and more generations extend it.
+///
+/// ```no_run
+/// let tuned = plotwright::Tune::new("mine.rhai").against("brawler").generations(20).run()?;
+/// println!("{:?} are in {}", tuned.weights, tuned.script.display());
+/// # Ok::<(), plotwright::Error>(())
+/// ```
+#[derive(Clone)]
+#[must_use]
+pub struct Tune {
+    entry: EntrantSpec,
+    generations: u64,
+    rivals: Vec<EntrantSpec>,
+    pub(crate) out: Option<PathBuf>,
+    pub(crate) population: Option<u64>,
+    pub(crate) games: Option<u64>,
+    pub(crate) margin: Option<f64>,
+    pub(crate) options: Options,
+}
+
+/// What a [`Tune`] found. It displays as the command prints it.
+#[derive(Clone, Debug)]
+pub struct Tuned {
+    /// The script that was written.
+    pub script: PathBuf,
+    /// The weights that it sets.
+    pub weights: BTreeMap<String, f64>,
+    /// Whether it beat the original on unseen seeds, by more than luck would.
+    pub has_gained: bool,
+    findings: Vec<String>,
+    json: Value,
+}
+
+impl Tune {
+    /// For 40 generations.
+    pub fn new(script: impl Into<Entrant>) -> Self {
+        let (entry, options) = (script.into().0, Options::default());
+        Self {
+            entry,
+            generations: 40,
+            rivals: Vec::new(),
+            out: None,
+            population: None,
+            games: None,
+            margin: None,
+            options,
+        }
+    }
+
+    setters! {
+        /// How many generations to play in all.
+        generations(generations: u64) => |it| it.generations = generations;
+        /// Adds a rival to play against.
+        against(rival: impl Into<Entrant>) => |it| it.rivals.push(rival.into().0);
+        /// The script to write. By default `NAME_tuned.rhai`, beside the original.
+        out(script: impl Into<PathBuf>) => |it| it.out = Some(script.into());
+        /// Candidates in a generation. By default four for each weight, from 16 to 64.
+        population(candidates: u64) => |it| it.population = Some(candidates);
+        /// Games for each candidate. By default, as many as take a few seconds a generation.
+        games(games: u64) => |it| it.games = Some(games);
+        /// Against rivals, a game is worth its points, plus this times the lead in score as a share of both scores.
+        margin(points: f64) => |it| it.margin = Some(points);
+    }
+    contest_setters!();
+
+    /// Plays the generations, tests the result on unseen seeds, and writes the script.
+    ///
+    /// # Errors
+    /// If an option is wrong, a script does not load, the files cannot be written, or it is cancelled. Every finished
+    /// generation is kept.
+    pub fn run(&self) -> Result<Tuned> {
+        check_range("population", self.population, 4..=1_000)?;
+        check_range("games", self.games, 1..=limits::TUNING_GAMES)?;
+        if self.margin.is_some_and(|points| !(0.0..=1000.0).contains(&points) || self.rivals.is_empty()) {
+            return Err(Error::usage("`--margin` must be a number from 0 to 1000, and needs `--against`"));
+        }
+        let tuned = cancel::unless_cancelled(self.options.run(|| self.tune()))?;
+        tuned.ok_or_else(|| Error::new(ErrorKind::Cancelled, "interrupted; run the same command to go on"))
+    }
+
+    fn tune(&self) -> Result<Tuned> {
+        let options = &self.options;
+        let ScriptMember { spec, strategy } = Roster::one(&self.entry, &options.loading())?;
+        if matches!(spec.source, ScriptSource::Text(_)) {
+            return Err(Error::input(
+                "the tuned script extends the original, so that must be a file or a bundled strategy",
+            ));
+        }
+        strategy.announce(&options.log());
+        let space = Space::new(&strategy)?;
+        let rivals = self.rivals(&strategy)?;
+        let output = Output::claim(self.out.clone().unwrap_or_else(|| beside_the_original(&strategy)), options)?;
+        let tuning = Tuning {
+            strategy: &strategy,
+            rivals: &rivals,
+            config: &options.varied_config(strategy.rules())?,
+            seed: options.seed_or(output.earlier.as_ref().map(|earlier| earlier.seed)),
+            population: self.population.map(|count| count as usize),
+            games: self.games,
+            margin: self.margin,
+            ranking: self.ranking(&strategy, output.earlier.as_ref())?,
+            pool: &options.pool(),
+        };
+        let mut state = self.play_generations(&tuning, &space, &output.checkpoint)?;
+        let tuned = space.strategy(&state.cma.best_guess)?;
+        let tick =
+            |share: f64| options.report_share(Stage::Tuning, share, "before and after, on fresh seeds".to_owned());
+        let gain = tuning.test(&tuned, &state, tick)?;
+        let findings = findings(&gain, &tuning);
+        let mut text = String::new();
+        for line in header(&tuning, &state).iter().chain(&findings) {
+            text += &format!("//! {}\n", printable(line));
+        }
+        text += &format!("const EXTENDS = {};\n", quoted(&output.parent(&spec.source, &strategy, options)?));
+        text += &space.constants(&tuned)?;
+        let script = output.write(&text, &mut state, options)?;
+        let json = outcome_json(&script, &state, &tuned, &gain, &tuning);
+        let has_gained = is_surely_positive(gain.difference);
+        Ok(Tuned { script, weights: tuned.overrides().weights.clone(), has_gained, findings, json })
+    }
+
+    /// A run that goes on keeps its aim, and `--margin` is a part of the points.
+    fn ranking(&self, strategy: &Strategy, earlier: Option<&Checkpoint>) -> Result<Ranking> {
+        if self.margin.is_some() && self.options.rank == Some(Ranking::Score) {
+            return Err(Error::usage(
+                "`--margin` adds to the points for a win, so it has no place beside `--rank score`",
+            ));
+        }
+        let usual = if self.margin.is_some() { Ranking::Wins } else { strategy.rules().properties().objective.ranking };
+        let ranking = self.options.rank.or(earlier.map(|earlier| earlier.rank)).unwrap_or(usual);
+        if self.options.rank.is_none() && ranking != usual {
+            self.options.note(format!(
+                "this run was begun for {}, and goes on so; another `--out` starts afresh",
+                ranking.name()
+            ));
+        }
+        Ok(ranking)
+    }
+
+    fn rivals(&self, strategy: &Strategy) -> Result<Vec<Arc<dyn Contestant>>> {
+        // Against a copy with the same weights, whatever one seat gains the other loses.
+        let rules = strategy.rules();
+        if self.rivals.is_empty() && rules.set.script().is_some() && rules.properties().contest == Contest::Payoff {
+            self.options.note("with no `--against`, the rival is the script as it is");
+            return Ok(vec![plotwright_arena::silent(strategy.clone())]);
+        }
+        let options = self.options.loading().for_rivals_of(strategy);
+        Ok(Roster::of(&self.rivals, &options)?.contestants(&self.options.log())?)
+    }
+
+    fn play_generations(&self, tuning: &Tuning<'_>, space: &Space, checkpoint: &Path) -> Result<Checkpoint> {
+        let mut state = tuning.start(space, checkpoint)?;
+        self.options.tell(format_args!(
+            "tuning {} with {} candidates, from generation {}; the checkpoint is {}",
+            counted(space.keys().len() as u64, "weight"),
+            state.population(),
+            state.generation + 1,
+            checkpoint.display()
+        ));
+        let shown = |value: f64| if tuning.is_for_score() { figure(value) } else { percent(value) };
+        // With a margin, a game that is capped still counts.
+        let mut has_warned = self.margin.is_some();
+        while state.generation < self.generations {
+            let detail = format!("generation {} of {}", state.generation + 1, self.generations);
+            let tick = |share: f64| self.options.report_share(Stage::Tuning, share, detail.clone());
+            let progress = tuning.advance(space, &mut state, tick)?;
+            state.write(checkpoint)?;
+            if !has_warned && let Some(notice) = &progress.notice {
+                self.options.note(notice);
+                has_warned = true;
+            }
+            let lead = self.margin.map_or(String::new(), |_| format!(", mean lead {}", percent(progress.lead)));
+            self.options.tell(format_args!(
+                "generation {}: median {}, best {}{lead} ({} each)",
+                progress.generation,
+                shown(progress.median),
+                shown(progress.best),
+                counted(progress.games, "game")
+            ));
+        }
+        Ok(state)
+    }
+}
+
+impl Tuned {
+    /// Every figure, as `--json` prints them.
+    pub fn json(&self) -> Value {
+        self.json.clone()
+    }
+}
+
+impl fmt::Display for Tuned {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{}\nWrote {}", self.findings.join("\n"), self.script.display())
+    }
+}
+
+fn beside_the_original(strategy: &Strategy) -> PathBuf {
+    let folder = strategy.path().and_then(Path::parent).unwrap_or(Path::new(""));
+    folder.join(format!("{}_tuned.rhai", strategy.name()))
+}
+
+fn header(tuning: &Tuning<'_>, state: &Checkpoint) -> [String; 2] {
+    let names: Vec<&str> = tuning.rivals.iter().map(|rival| rival.name()).collect();
+    let for_score = tuning.is_for_score().then(|| format!("for mean {}", tuning.config.rules.properties().score_name));
+    let against = (!names.is_empty()).then(|| format!("against {}", names.join(", ")));
+    let aim = for_score.into_iter().chain(against).collect::<Vec<_>>().join(" ");
+    let overrides = tuning.strategy.overrides();
+    let mut settings: String = overrides.search.iter().map(|(key, value)| format!(", search {key}={value}")).collect();
+    if let Some(budget) = overrides.caps.budget {
+        settings += &format!(", budget {budget}");
+    }
+    if let Some(plot) = &overrides.plot {
+        settings += &format!(", in plot {plot}");
+    }
+    if let Some(margin) = tuning.margin {
+        settings += &format!(", margin {margin}");
+    }
+    let generations = counted(state.generation, "generation");
+    [
+        format!("`{}`, tuned {aim} under {}{settings}.", tuning.strategy.name(), tuning.config.rules),
+        format!("CMA-ES, {generations} of {} candidates, seed {}.", state.population(), state.seed),
+    ]
+}
+
+fn is_surely_positive(values: Moments) -> bool {
+    values.mean() > Z95 * values.stderr()
+}
+
+fn findings(gain: &Gain, tuning: &Tuning<'_>) -> Vec<String> {
+    let unit = if tuning.is_for_score() { &*tuning.config.rules.properties().score_name } else { "% of the points" };
+    let scale = if tuning.is_for_score() { 1.0 } else { 50.0 };
+    let shown = |moments: Moments| with_error(scale * moments.mean(), scale * Z95 * moments.stderr());
+    let mut findings = vec![format!(
+        "In {} on unseen seeds: before {}, after {} {unit} (95% intervals).",
+        counted(gain.after.count, "game"),
+        shown(gain.before),
+        shown(gain.after)
+    )];
+    let difference = shown(gain.difference);
+    if tuning.margin.is_some() {
+        let scale = 100.0 / PARTS_OF_A_LEAD;
+        let change = with_error(scale * gain.lead.mean(), scale * Z95 * gain.lead.stderr());
+        findings.push(format!(
+            "Its lead in {} changed by {change} % of both scores.",
+            tuning.config.rules.properties().score_name
+        ));
+    }
+    findings.push(if is_surely_positive(gain.difference) {
+        format!("Tuning gained {difference} {unit}.")
+    } else if tuning.margin.is_some() && is_surely_positive(gain.lead) {
+        format!("Its points show no gain (the difference is {difference}): `compare` the two in whole games.")
+    } else {
+        format!("Nothing was gained that these games can show (the difference is {difference}): keep the original.")
+    });
+    if gain.forfeits > 0 {
+        let games = counted(gain.forfeits, "game");
+        findings.push(format!("The tuned script failed in {games}; `plotwright check` may say why."));
+    }
+    findings
+}
+
+fn outcome_json(out: &Path, state: &Checkpoint, tuned: &Strategy, gain: &Gain, tuning: &Tuning<'_>) -> Value {
+    let scale = if tuning.is_for_score() { 1.0 } else { 0.5 };
+    let figures = |moments: Moments| json!({ "mean": scale * moments.mean(), "stderr": scale * moments.stderr() });
+    json!({
+        "out": out.to_string_lossy(),
+        "seed": state.seed,
+        "rank": if tuning.is_for_score() { Ranking::Score } else { Ranking::Wins },
+        "generations": state.generation,
+        "weights": tuned.overrides().weights,
+        "games": gain.after.count,
+        "before": figures(gain.before),
+        "after": figures(gain.after),
+        "difference": figures(gain.difference),
+        "gained": is_surely_positive(gain.difference),
+    })
+}
