@@ -1,4 +1,4 @@
-//! Files on disk: reading what people write, finding rules by path, and writing safely.
+//! Files on disk: reading what people write, finding rules by path, writing safely, and watching for saves.
 
 mod draft;
 mod games;
@@ -6,6 +6,7 @@ mod lock;
 mod read;
 mod rules;
 pub mod stored;
+mod watcher;
 
 pub use draft::Draft;
 pub use games::{find_game, game_file_in, game_files_in, read_game};
@@ -13,3 +14,4 @@ pub use lock::Lock;
 pub use read::{is_text_of, read_source};
 pub use rules::{find_rules, rules_from_node};
 pub use stored::{folder_of, is_free, is_same_file, portable, protect_input, replace};
+pub use watcher::FileWatcher;

@@ -18,7 +18,6 @@ pub use game::program::analysis::{Compiling, GameAnalysis, analyse_game};
 pub use game::program::functions::Rule;
 pub use reload::adjustments::Adjustments;
 pub use reload::event::{Event, Log};
-pub use reload::file_watcher::FileWatcher;
 pub use reload::follow::Follower;
 pub use reload::live::LiveStrategy;
 pub use reload::player::ScriptPlayer;

@@ -6,8 +6,9 @@ use std::sync::Weak;
 use std::sync::mpsc::Sender;
 
 use plotwright_core::{Error, Result, cancel, limits};
+use plotwright_files::FileWatcher;
 use plotwright_language::{ScriptSource, scripts_in};
-use plotwright_script::{FileWatcher, Follower, Strategy, StrategySpec};
+use plotwright_script::{Follower, Strategy, StrategySpec};
 
 use super::names::{Applicant, Names};
 use crate::entrants::roster::ScriptFolder;

@@ -9,9 +9,9 @@ use plotwright_language::LoadOptions;
 
 use super::adjustments::Adjustments;
 use super::event::{Event, Log};
-use super::file_watcher::FileWatcher;
 use super::follow::Follower;
 use crate::{Strategy, StrategySpec};
+use plotwright_files::FileWatcher;
 
 /// How many earlier versions are kept.
 const FALLBACKS: usize = 4;

@@ -2,7 +2,6 @@
 
 pub mod adjustments;
 pub mod event;
-pub mod file_watcher;
 pub mod follow;
 pub mod live;
 pub mod player;

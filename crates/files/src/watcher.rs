@@ -7,9 +7,9 @@ use std::sync::mpsc::RecvTimeoutError;
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
+use crate::folder_of;
 use notify::event::ModifyKind;
 use notify::{EventKind, RecursiveMode, Watcher};
-use plotwright_files::folder_of;
 
 /// Docker, WSL and network mounts send no events.
 const POLL: Duration = Duration::from_secs(1);
