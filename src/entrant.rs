@@ -15,7 +15,7 @@ use crate::{Agent, Strategy};
 #[derive(Clone)]
 pub struct Entrant(pub(crate) EntrantSpec);
 
-/// Makes an agent for each game.
+/// A contestant that makes a fresh agent for each seat of each game.
 struct AgentContestant<F> {
     name: String,
     version: String,
@@ -48,7 +48,7 @@ impl Entrant {
         Self(EntrantSpec { name: Some(name.to_owned()), ..self.0 })
     }
 
-    /// Loads it. It must be one player, and not a folder of them.
+    /// Loads the entrant, which must be one player and not a folder of them.
     pub(crate) fn contestant(&self, options: &Options) -> Result<Arc<dyn Contestant>> {
         match &Roster::of(std::slice::from_ref(&self.0), &options.loading())?.members[..] {
             [member] => member.contestant(&options.log()),

@@ -63,3 +63,7 @@ pub use workflows::progress::{Progress, Stage};
 pub use workflows::tournament::Tournament;
 pub use workflows::train::{Train, Trained};
 pub use workflows::tune::{Tune, Tuned};
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct ExamplesInTheManual;

@@ -28,7 +28,7 @@ use crate::{Entrant, Rules};
 pub struct Match {
     game: Box<dyn plotwright_core::Match>,
     rules: plotwright_core::Rules,
-    /// `None` at the caller's seats.
+    /// The player at each seat; `None` where the caller decides.
     players: Vec<Option<Box<dyn Player>>>,
     turn: Option<(usize, State)>,
 }

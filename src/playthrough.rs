@@ -20,7 +20,7 @@ use crate::{LiveStrategy, Strategy};
 /// # Ok::<(), plotwright::Error>(())
 /// ```
 pub struct Playthrough {
-    /// The error of a game whose rules failed at its start, which `advance` then gives.
+    /// An error if the game's own rules have failed. `advance` then returns it.
     runner: Result<MatchRunner>,
 }
 

@@ -47,7 +47,7 @@ impl Results {
         &self.standings
     }
 
-    /// Shows `visit` each game in turn, so that a folder of any size can be read in little memory.
+    /// Calls `visit` with each game in turn, so that a folder of any size can be read in little memory.
     pub fn for_each_game(&self, visit: impl FnMut(&Record) + Send) -> Result<()> {
         with_large_stack(|| self.stored.scan(visit).map(drop))
     }
@@ -75,7 +75,8 @@ impl Results {
         })
     }
 
-    /// As `plotwright report --json` prints it. Hand it to `serde_json::to_writer`, or to `to_value`.
+    /// The standings as `plotwright report --json` prints them. Hand the value to `serde_json::to_writer` or
+    /// `to_value`.
     pub fn json(&self) -> impl serde::Serialize {
         self.json_with(serde_json::Map::new())
     }

@@ -18,7 +18,7 @@ use crate::{CancelToken, Progress, Stage};
 const TIME_TO_STOP: Duration = Duration::from_millis(1500);
 const TIME_FOR_LAST_WORDS: Duration = Duration::from_millis(50);
 
-/// Whatever bars are showing, so that a notice can go above them.
+/// All the progress bars on screen. Notices go through it, so that they print above the bars.
 static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
 
 /// The bar of the workflow that is running, and the stage that it shows.
@@ -33,12 +33,12 @@ pub fn print(text: impl Display) -> Result<()> {
     write_out(|out| out.write_all(terminal_safe(&text.to_string()).as_bytes()))
 }
 
-/// JSON has escapes of its own. It is written as it is made, so it may be large.
+/// Streams the JSON, which may be large. It needs no `terminal_safe`, since JSON escapes control characters itself.
 pub fn print_json(json: &impl Serialize) -> Result<()> {
     write_out(|out| serde_json::to_writer(&mut *out, json).map_err(io::Error::from).and_then(|()| writeln!(out)))
 }
 
-/// A reader that has gone, such as `head`, is no error.
+/// A closed pipe, as after `plotwright ... | head`, is not an error.
 fn write_out(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     clear_progress();
     let mut out = io::BufWriter::new(io::stdout().lock());
@@ -61,7 +61,7 @@ pub fn log() -> Log {
     Arc::new(notice)
 }
 
-/// Shown only on a terminal, and cleared when it is dropped.
+/// A progress bar. It is shown only on a terminal, and is cleared when it is dropped.
 pub fn bar(length: u64, template: &str) -> ProgressBar {
     let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
     BARS.add(ProgressBar::new(length).with_style(style).with_finish(ProgressFinish::AndClear))
@@ -85,7 +85,8 @@ pub fn clear_progress() {
     PROGRESS.lock().unwrap_or_else(PoisonError::into_inner).take();
 }
 
-/// From now on Ctrl-C, or a termination signal, asks work to stop in good order. A second one ends the process.
+/// Makes Ctrl-C, or a termination signal, cancel `INTERRUPT`, so that the work stops cleanly. A second signal ends the
+/// process at once.
 pub fn listen_for_interrupt() -> Result<()> {
     let on_signal = || {
         let is_second = INTERRUPT.is_cancelled();
@@ -97,18 +98,19 @@ pub fn listen_for_interrupt() -> Result<()> {
     ctrlc::set_handler(on_signal).context("cannot listen for Ctrl-C")
 }
 
-/// While the guard lives, only a second Ctrl-C cuts the work short.
+/// Turns off the timeout after Ctrl-C for as long as the guard lives, so that a large model can be saved.
 pub fn allow_time_to_stop() -> MutexGuard<'static, ()> {
     NEEDS_TIME_TO_STOP.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Finished games are on disk by then. What is cut short is a long report, or a call that cannot be stopped.
+/// Ends the process if it is still running 1.5 seconds after Ctrl-C. Finished games are on disk by then, so this cuts
+/// short only a long report, or a call that cannot be cancelled.
 fn exit_if_still_running() {
     std::thread::sleep(TIME_TO_STOP);
     if NEEDS_TIME_TO_STOP.try_lock().is_err() {
         return;
     }
-    // Standard error may be blocked.
+    // Another thread prints the notice, in case standard error is a full pipe.
     let _ = threads::spawn_plain(|| notice("interrupted; `plotwright report DIR` shows the games that were stored"));
     std::thread::sleep(TIME_FOR_LAST_WORDS);
     exit_now();

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use plotwright_core::{GameInfo, GameOption, MOVES_OPTION, Registry};
 
-/// The part of a game's declarations that one command takes.
+/// Picks, from a game's declarations, the list of options that one command takes.
 #[derive(Clone, Copy)]
 pub struct GameOptions(fn(&GameInfo) -> &[GameOption]);
 

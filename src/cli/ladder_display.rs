@@ -16,14 +16,14 @@ const PRINT_EVERY: Duration = Duration::from_secs(5);
 const ROOM_FOR_NOTICES: usize = 10;
 
 pub struct LadderDisplay {
-    /// Standard output is then kept for the JSON.
+    /// With `--json`, tables go to standard error, so that standard output holds only the JSON.
     is_json: bool,
     screen: ProgressBar,
-    /// The versions whose verdicts have been told.
+    /// The names of the versions whose verdict (better or worse) has been printed.
     judged: HashSet<String>,
     last_printed: Instant,
     was_resting: bool,
-    /// Those of the ladder on show. New rules start a new ladder, whose versions are judged afresh.
+    /// The rules of the ladder on screen. New rules start a new ladder, whose verdicts are printed afresh.
     rules: Option<Rules>,
 }
 
@@ -55,7 +55,7 @@ impl LadderDisplay {
         }
     }
 
-    /// Returns whether there were any.
+    /// Prints the verdicts that are new, and returns whether there were any.
     fn tell_verdicts(&mut self, snapshot: &Snapshot, score_name: &str) -> bool {
         let judged_before = self.judged.len();
         for rung in snapshot.rungs.iter().filter(|rung| rung.is_current) {

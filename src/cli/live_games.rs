@@ -1,4 +1,4 @@
-//! The options that `watch` and `serve` share, and the games that they come to.
+//! The options that `watch` and `serve` share, and the loading of their entrants.
 
 use std::path::PathBuf;
 
@@ -77,7 +77,7 @@ impl LiveField {
         self.roster.members.iter().filter(|member| matches!(member, Member::Human)).count()
     }
 
-    /// For someone who has no script of their own in the games.
+    /// A hint on how to copy a bundled strategy, if none of the entrants is a file that the user could edit.
     pub fn hint_to_copy(&self) -> Option<String> {
         if self.roster.members.iter().filter_map(Member::strategy).any(|strategy| strategy.path().is_some()) {
             return None;

@@ -83,8 +83,28 @@ pub struct Ranked {
     pub rank: Option<Ranking>,
 }
 
+/// The options of every command that sets entrants against each other.
+#[derive(Args)]
+pub struct Contesting {
+    #[command(flatten)]
+    ranked: Ranked,
+    #[command(flatten)]
+    thinking: Thinking,
+    #[command(flatten)]
+    playing: Playing,
+    #[command(flatten)]
+    loading: Loading,
+}
+
+impl Contesting {
+    pub fn options(&self, registry: &Registry) -> Result<Options> {
+        let Self { ranked, thinking, playing, loading } = self;
+        Ok(Options { rank: ranked.rank, think_ms: thinking.think, ..playing.options(loading, registry)? })
+    }
+}
+
 impl Loading {
-    /// With messages and progress going to the console.
+    /// The options for a workflow, whose messages and progress then go to the console.
     pub fn options(&self, registry: &Registry) -> plotwright_core::Result<Options> {
         Ok(Options {
             registry: Some(registry.clone()),
@@ -104,7 +124,7 @@ impl Loading {
         })
     }
 
-    /// What gives another command the rules that these options came to, each with a space before it.
+    /// The options that give another command the same rules, as in ` --rules classic --rule height=10`.
     pub fn rule_options(&self, rules: &Rules) -> String {
         let named = self.rules.as_ref().map_or_else(|| rules.as_typed(), |path| path.to_string_lossy().into_owned());
         let mut options = format!(" --rules {}", quoted_for_a_shell(&named));
@@ -116,7 +136,7 @@ impl Loading {
 }
 
 impl Playing {
-    /// The options of a command that plays games. From here on, Ctrl-C stops it in good order.
+    /// The options of a command that plays games. This also starts to listen for Ctrl-C.
     pub fn options(&self, loading: &Loading, registry: &Registry) -> Result<Options> {
         let Self { seed, max_moves, opening, threads } = *self;
         let threads = threads.map(|threads| threads as usize);

@@ -14,15 +14,15 @@ use crate::workflows::options::Options;
 use crate::{Tournament, Train};
 
 pub struct WorkbenchJobs {
-    /// Of every entrant but the person. Its options are those of training too.
+    /// The ladder, among every entrant but the human player. Training uses its options too.
     tournament: Tournament,
     out: Option<PathBuf>,
-    /// Holds the ladder if there is no `out`, with the rules of its games.
+    /// The ladder's temporary folder if there is no `--out`, and the rules that its games were played under.
     scratch: Mutex<Option<(TempDir, Rules)>>,
 }
 
 impl WorkbenchJobs {
-    /// The page shows the jobs, so the console is told nothing of them. They start from a game's usual position.
+    /// The page shows the jobs' progress, so they print nothing. Their games ignore `--board` and its like.
     pub fn new(entries: &[EntrantSpec], options: &Options, seed: u64, out: Option<PathBuf>) -> Self {
         let entries = entries.iter().filter(|entry| !entry.is_human()).cloned().collect();
         // One core is left for the games on the page.
@@ -45,7 +45,7 @@ impl WorkbenchJobs {
         self.scratch().take();
     }
 
-    /// A ladder that is started again goes on, unless the rules have changed.
+    /// The ladder's results folder. A restarted ladder continues in the same one, unless the rules have changed.
     fn ladder_folder(&self, rules: &Rules) -> Result<PathBuf> {
         if let Some(out) = &self.out {
             return Ok(out.clone());

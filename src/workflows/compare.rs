@@ -43,8 +43,8 @@ impl Compare {
     }
 
     setters! {
-        /// The lead of `a` in Elo if it is no better, and if it is better: 0 and 10 by default. Under a ranking by
-        /// score they are in normalised Elo. A smaller gap takes more games.
+        /// The two hypotheses: how far `a` leads in Elo if it is no better, and if it is better. They are 0 and 10 by
+        /// default, and are in normalised Elo under a ranking by score. A smaller gap takes more games.
         elo(elo0: f64, elo1: f64) => |it| it.elo = [elo0, elo1];
         /// Stops undecided after this many games: 50,000 by default.
         games(games: u64) => |it| it.games = games;
@@ -86,7 +86,7 @@ impl Comparison {
         self.found.verdict
     }
 
-    /// How many games that took.
+    /// How many games were played.
     pub fn games(&self) -> u64 {
         self.found.games()
     }

@@ -42,13 +42,13 @@ struct StoredMove {
 #[derive(Clone, Debug)]
 pub struct RankedMoves {
     explanation: Explanation,
-    /// For each seat, if a game that is a script is over there.
+    /// Each seat's payoff, if the game is over at this position and has payoffs.
     payoffs: Option<Vec<i64>>,
     top: Option<usize>,
 }
 
 impl Explain {
-    /// Of the start of a game, unless another position is given.
+    /// By default it explains the first move of a game.
     pub fn new(script: impl Into<crate::Entrant>) -> Self {
         Self { entry: script.into().0, stored: None, seat: None, top: None, options: Options::default() }
     }
@@ -57,7 +57,7 @@ impl Explain {
         /// Takes the position from a results folder. The game and the move both count from 1.
         stored(folder: impl Into<PathBuf>, game: u64, move_number: u64) =>
             |it| it.stored = Some(StoredMove { folder: folder.into(), game, move_number });
-        /// Whose move of a stored game is meant. By default, that of the side with the script's name.
+        /// Which seat's move in the stored game to explain. By default, the seat of the entrant with the script's name.
         seat(seat: usize) => |it| it.seat = Some(seat);
         /// How many moves are shown: by default 5 as text, and all as JSON.
         top(moves: usize) => |it| it.top = Some(moves);
@@ -165,7 +165,7 @@ impl fmt::Display for RankedMoves {
 enum Kinship {
     SameName,
     SameText,
-    /// As `mine` is to a ladder's `mine@3`.
+    /// Another version of the script on a ladder, as `mine@3` is of `mine`.
     OtherVersion,
     Stranger,
 }

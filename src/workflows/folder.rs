@@ -43,7 +43,7 @@ impl Tournament {
         Ok(results)
     }
 
-    /// It also returns what an update changed, as JSON.
+    /// Plays into the folder without writing a report. After `--update`, it also returns what changed, as JSON.
     pub(crate) fn play_into(&self, destination: &Destination) -> Result<(Results, Option<serde_json::Value>)> {
         if self.terms.update && matches!(destination, Destination::Fresh(_)) {
             return Err(Error::usage("`--update` needs the results folder to update, as `--out DIR`"));
@@ -130,7 +130,7 @@ impl Tournament {
     }
 }
 
-/// Says how much an update had to play, and returns the same as JSON.
+/// Tells how many games an update played and how many it reused, and returns the same as JSON.
 fn tell_of_update(
     folder: &Folder,
     replaced: &ReplacedGames,
@@ -150,7 +150,8 @@ fn tell_of_update(
     update
 }
 
-/// `is_luck_known` says that newcomers are dealt what the earlier results have shown.
+/// Lists the entrants that an update adds, changes and removes. `is_luck_known` means that new entrants will be dealt
+/// the same luck that the earlier results show, and so could have been tuned to it.
 fn tell_of_changes(changes: &Changes, is_luck_known: bool, options: &Options) {
     for (kind, names) in [("new", &changes.added), ("changed", &changes.changed), ("removed", &changes.removed)] {
         if !names.is_empty() {

@@ -13,12 +13,12 @@ use super::options::Options;
 use super::tournament::Field;
 use crate::{Results, Tournament};
 
-/// For each pairing.
+/// The default number of games for each pairing.
 const USUAL_GAMES: u64 = 2_000;
 
 impl Tournament {
     /// Runs a ladder until it is cancelled. Results under different rules are never mixed, so each edit of the game's
-    /// file starts a ladder in a folder of its own. It returns the last.
+    /// file starts a new ladder in a folder of its own. Returns the results of the last ladder.
     pub(crate) fn run_ladders(
         &self,
         destination: &Destination,
@@ -62,7 +62,7 @@ impl Tournament {
         })
     }
 
-    /// One ladder, under one set of rules, for as long as `goes_on`, which is asked often, says so.
+    /// Runs one ladder, under one set of rules, until it is cancelled or `goes_on` returns false.
     pub(crate) fn run_ladder(
         &self,
         Field { roster, options, loading }: Field,
@@ -89,7 +89,7 @@ impl Tournament {
     }
 }
 
-/// The scripts to follow, and the entrants that have only one version.
+/// Splits the roster into the script files to watch, and the entrants that never change.
 fn entrants(
     mut roster: Roster,
     folder: &Folder,
@@ -119,7 +119,8 @@ fn changed_rules(live: &mut LiveRules, rules: &Rules, options: &Options) -> Opti
     }
 }
 
-/// The roster numbers entrants of one name in the order given, which may differ from the ladder's last run.
+/// Gives each entrant the name that it had in this ladder's earlier runs. The roster tells namesakes apart by their
+/// order on the command line, which may have changed.
 fn rename(roster: &mut Roster, names: &mut Names) {
     let mut applicants = Vec::new();
     for member in &roster.members {

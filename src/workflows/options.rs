@@ -19,7 +19,7 @@ use plotwright_search::SettingValue;
 
 use super::progress::{Progress, Stage};
 
-/// Random moves that start each game of a game with no luck, where a workflow needs its games to differ.
+/// How many random moves open each game, if the rules have no luck and the workflow needs its games to differ.
 const USUAL_OPENING: u32 = 4;
 
 pub type Callback<T> = Option<Arc<dyn Fn(&T) + Send + Sync>>;
@@ -36,15 +36,15 @@ pub struct Options {
 
     pub seed: Option<u64>,
     pub draws_seed: bool,
-    /// For a run that is given no seed, resumes none and draws none.
+    /// The seed that is used if none is given, resumed or drawn.
     pub default_seed: u64,
     pub max_moves: Option<u64>,
     pub opening: Option<u32>,
     pub threads: Option<usize>,
     pub rank: Option<Ranking>,
-    /// A file, or a board's text.
+    /// The board to start from: a file's path, or the board's own text.
     pub board: Option<PathBuf>,
-    /// The values of the game's `GameInfo::position_options`, by name.
+    /// The game's own options for the starting position, such as `queue`, by name.
     pub position: BTreeMap<String, String>,
 
     pub cancel: Option<CancelToken>,
@@ -69,9 +69,10 @@ macro_rules! setters {
 macro_rules! common_setters {
     () => {
         setters! {
-            /// Where names of games and strategies are looked up. By default, where the rules came from.
+            /// The registry in which names of games and strategies are looked up. By default, the one that the rules
+            /// came from.
             registry(registry: &crate::Registry) => |it| it.options.registry = Some(registry.0.clone());
-            /// By default, the rules that the first strategy names, or was loaded for.
+            /// The rules to play under. By default, those that the first strategy names or was loaded for.
             rules(rules: &crate::Rules) => |it| it.options.rules = Some(rules.0.clone());
             /// Changes one field of the rules, as `--rule` does. `value` is RON.
             rule(field: &str, value: &str) => |it| it.options.change_rule(field, value);
@@ -79,24 +80,24 @@ macro_rules! common_setters {
             set(weight: &str, value: f64) => |it| it.options.overrides.weights.insert(weight.to_owned(), value);
             /// Changes a key of every script's `SEARCH` to a number or a method's name, as `--search` does.
             search(key: &str, value: impl ToString) => |it| it.options.change_search(key, value.to_string());
-            /// Cuts every script's search, and its own looking ahead, to this many nodes a move.
+            /// Limits every script to this many nodes a move, counting both the search and the script's own lookahead.
             budget(nodes: u64) => |it| it.options.overrides.caps.budget = Some(nodes);
-            /// Keeps every script that has this plot in it.
+            /// Forces this plot on every script that has a plot of this name.
             plot(name: &str) => |it| it.options.overrides.plot = Some(name.to_owned());
             /// With `true`, compiles nothing. The games are the same, but slower.
             interpret(interpret: bool) => |it| it.options.interpret = interpret;
             /// Lets scripts import and extend files anywhere under this folder.
             script_root(folder: impl Into<std::path::PathBuf>) => |it| it.options.script_root = Some(folder.into());
-            /// With the scripts and the rules, the seed decides every game. By default it is 0, or that of the run
-            /// that is resumed.
+            /// The seed of all luck: the same scripts, rules and seed give the same games. By default it is 0, or the
+            /// seed of the run that is resumed.
             seed(seed: u64) => |it| it.options.seed = Some(seed);
-            /// Stops the work soon after the token is cancelled. `run` says what is kept.
+            /// Stops the work soon after the token is cancelled. The documentation of `run` says what is kept.
             cancel_with(token: &crate::CancelToken) => |it| it.options.cancel = Some(token.clone());
-            /// Is given what the command would write to standard error: notes, warnings and the scripts' prints.
-            /// By default they are dropped.
+            /// Sets a callback for what the command would write to standard error: notes, warnings and the scripts'
+            /// prints. By default they are dropped.
             on_message(tell: impl Fn(&str) + Send + Sync + 'static) =>
                 |it| it.options.on_message = Some(std::sync::Arc::new(tell));
-            /// Is told how far the work has come.
+            /// Sets a callback for reports of progress.
             on_progress(tell: impl Fn(&crate::Progress) + Send + Sync + 'static) =>
                 |it| it.options.on_progress = Some(std::sync::Arc::new(tell));
         }
@@ -108,13 +109,14 @@ macro_rules! game_setters {
     () => {
         common_setters!();
         setters! {
-            /// With `true`, a run that has no seed draws one and tells it, as the commands do.
+            /// With `true`, a run that is given no seed draws a random one and reports it in a message, as the commands
+            /// do.
             draw_seed(draws: bool) => |it| it.options.draws_seed = draws;
-            /// Ends a game after this many moves. A capped race goes to the higher score, and a capped fight is a draw.
+            /// Ends a game after this many moves. Solo games are then compared by score, and a battle is a draw.
             max_moves(max_moves: u64) => |it| it.options.max_moves = Some(max_moves);
             /// Starts each pair of games with this many random moves, in a game that payoffs decide.
             opening(moves: u32) => |it| it.options.opening = Some(moves);
-            /// How many games are played at once; by default, one for each core. It changes no result but training's.
+            /// How many games are played at once; by default, one for each core. Only training's result depends on it.
             threads(threads: usize) => |it| it.options.threads = Some(threads);
         }
     };
@@ -129,7 +131,7 @@ macro_rules! contest_setters {
             rank(ranking: crate::Ranking) => |it| it.options.rank = Some(ranking);
             /// The milliseconds that a `tbp:` entrant has for a move, or under timed rules for a frame.
             think(milliseconds: u64) => |it| it.options.think_ms = Some(milliseconds);
-            /// Has the games played elsewhere, as jobs. The results are the same.
+            /// Hands the games to an executor, as jobs. The results are the same as without one.
             executor(executor: impl crate::Executor + 'static) =>
                 |it| it.options.executor = Some(std::sync::Arc::new(executor));
         }
@@ -209,7 +211,7 @@ impl Options {
         }
     }
 
-    /// `stored` is the seed of a run that is resumed.
+    /// The run's seed: the given one, or else `stored` (that of a run being resumed), or else a drawn or default one.
     pub fn seed_or(&self, stored: Option<u64>) -> u64 {
         let draw = || {
             let seed = draw_seed();
@@ -224,7 +226,7 @@ impl Options {
         Pool { executor: self.executor.clone(), ..Pool::new(threads) }
     }
 
-    /// With the usual cap on moves, unless another is given.
+    /// The settings of each match, with the default cap on moves unless another is given.
     pub fn config(&self, rules: &Rules) -> Result<MatchConfig> {
         self.config_capped_at(rules, Some(self.max_moves.unwrap_or(limits::DEFAULT_MOVES)))
     }
@@ -258,7 +260,8 @@ impl Options {
         Ok(config)
     }
 
-    /// The position that is given. A `seed` deals what is left out; without one, that is left to each game's luck.
+    /// Builds the position that the options describe. What they leave open, such as the next pieces, is dealt from
+    /// `seed`. Without a seed, each game deals that for itself.
     pub fn set_up(&self, rules: &Rules, seed: Option<u64>) -> Result<Box<dyn Position>> {
         check_game_options(&self.position, &rules.info().position_options, rules.info())?;
         rules.set_up(GivenPosition {
@@ -286,7 +289,7 @@ pub fn check_game_options(given: &BTreeMap<String, String>, declared: &[GameOpti
     }
 }
 
-/// A board file, or a board pasted in its place.
+/// Reads `--board`, which is either a file's path or the board's own text.
 pub fn board_source(board: &Path, rules: &Rules) -> Result<Source> {
     if let Some(text) = board.to_str()
         && (rules.set.notation().is_pasted_board(text) || text.starts_with('[') || text.contains('\n'))

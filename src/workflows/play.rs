@@ -25,7 +25,7 @@ use crate::Entrant;
 
 /// How many moves a game plays between reports of its progress.
 const MOVES_PER_REPORT: u64 = 64;
-/// The games that a report can play back.
+/// How many games a report can play back.
 const PLAYBACKS: u64 = 8;
 
 /// Games of one entrant alone: `plotwright play`. If the game needs several seats, the entrant takes them all, and the
@@ -48,41 +48,41 @@ pub struct Play {
     pub(crate) options: Options,
 }
 
-/// What a [`Play`] came to. It displays as the command prints it.
+/// The statistics of the games of a [`Play`]. It displays as the command prints it.
 pub struct PlaySummary {
     lineup: Lineup,
     seed: u64,
     summary: Summary,
-    /// Only for a report.
+    /// Filled only if a report is wanted, as are the `playbacks`.
     ledger: Ledger,
     playbacks: Vec<Record>,
-    /// Only if it is the one game.
+    /// The final board, which is shown if only one game is played.
     last_board: Option<Grid>,
     seconds: f64,
 }
 
-/// What every game under one set of rules is played with.
+/// The state shared by all games under one set of rules.
 struct SoloRun<'a> {
     lineup: &'a Lineup,
     seed: u64,
-    /// The games before it were played under other rules.
+    /// The number of the first game. Earlier ones were played before the game's file was edited.
     first_game: u64,
-    /// Of all games so far, for reports of progress.
+    /// The moves made in all games so far, for reports of progress.
     moves: AtomicU64,
     trace: Option<TraceFile>,
 }
 
 struct PlayedGame<'a> {
     record: Record,
-    /// If the script failed, its trace is still written.
+    /// The script's error, if it failed. It is raised only after the game's trace has been written.
     verdict: plotwright_core::Result<()>,
     trace: Option<GameTrace<'a>>,
-    /// Only if it is the one game.
+    /// The final board, which is shown if only one game is played.
     last_board: Option<Grid>,
 }
 
 impl Play {
-    /// One game, with no cap on its moves.
+    /// By default it plays one game, with no cap on its moves.
     pub fn new(entrant: impl Into<Entrant>) -> Self {
         let (entrant, options) = (entrant.into(), Options::default());
         Self { entrant, games: 1, reloads: false, keeps_playbacks: false, trace: None, on_game: None, options }
@@ -93,11 +93,11 @@ impl Play {
         games(games: u64) => |it| it.games = games;
         /// With `true`, follows edits to the script in the games under way, and to its game's file from the next game.
         reload(reloads: bool) => |it| it.reloads = reloads;
-        /// With `true`, keeps what the summary's report needs.
+        /// With `true`, keeps the games that `PlaySummary::write_report` needs.
         for_report(keeps: bool) => |it| it.keeps_playbacks = keeps;
         /// Writes a CSV file with a row for each decision.
         trace(file: impl Into<PathBuf>) => |it| it.trace = Some(file.into());
-        /// Is given each game, in order.
+        /// Sets a callback that is given each finished game, in order.
         on_game(tell: impl Fn(&Record) + Send + Sync + 'static) => |it| it.on_game = Some(Arc::new(tell));
     }
     position_setters!();
@@ -143,7 +143,8 @@ impl Play {
         Ok((lineup, self.reloads.then(|| Renewal::new(&roster.rules, reload())).flatten()))
     }
 
-    /// It starts no more games once the game's file has new rules, and then also returns the lineup for those.
+    /// Plays the games from `first_game` on. If the game's file is edited, it starts no more of them, and also returns
+    /// the lineup for the new rules.
     fn play_all(
         &self,
         lineup: &Lineup,
@@ -191,7 +192,7 @@ impl Play {
         number: u64,
         halt: &CancelToken,
     ) -> plotwright_core::Result<PlayedGame<'a>> {
-        // A tape grows with its game, so only the games that a report shows have one.
+        // A game's recorded moves take memory, so only the games that a report shows are recorded.
         let record = self.keeps_playbacks && number - run.first_game < PLAYBACKS;
         let config = MatchConfig { record, ..run.lineup.config.clone() };
         let seed = plotwright_arena::game_seed(run.seed, number);
@@ -254,7 +255,7 @@ impl Play {
     }
 }
 
-/// Loads the entrants again, to follow edits, whenever their game's file has new rules.
+/// Makes the callback that loads the entrants again whenever their game's file has new rules.
 pub fn reloader(entries: Vec<EntrantSpec>, options: Options, loading: RosterOptions, log: Log) -> Recast {
     Arc::new(move |rules: &plotwright_core::Rules| {
         let contestants = Roster::of(&entries, &loading.under(rules))?.live_contestants(&log)?;

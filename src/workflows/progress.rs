@@ -6,7 +6,7 @@
 pub struct Progress {
     /// What is under way.
     pub stage: Stage,
-    /// How much of that is done: in games while playing, and otherwise as [`Stage`] says.
+    /// How much of the stage is done: a number of games, unless [`Stage`] says that it counts in percent.
     pub done: u64,
     /// How much there is to do in this stage, if that is known.
     pub total: Option<u64>,
@@ -20,9 +20,9 @@ pub struct Progress {
 pub enum Stage {
     /// The games of a play, a tournament or a comparison.
     Playing,
-    /// One generation of tuning, or its closing test, in hundredths.
+    /// One generation of tuning, or the final test. It is counted in percent.
     Tuning,
-    /// Training, in hundredths.
+    /// Training, counted in percent.
     Training,
     /// The games that test a trained model.
     Testing,

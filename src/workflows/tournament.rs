@@ -34,7 +34,7 @@ const USUAL_GAMES: u64 = 100;
 #[derive(Clone, Default)]
 #[must_use]
 pub struct Tournament {
-    /// What a tournament file can say. Where `options` say it too, they win.
+    /// The settings that a tournament file can hold. Where `options` has the same setting, `options` wins.
     pub(crate) terms: TournamentFile,
     pub(crate) shard: Option<Shard>,
     pub(crate) options: Options,
@@ -54,7 +54,7 @@ impl Tournament {
         Self::default().rules(rules)
     }
 
-    /// As a tournament file describes it. The methods here then override the file.
+    /// Reads a tournament file. The other builder methods then override what it says.
     ///
     /// # Errors
     /// If the file cannot be read, or has a mistake.
@@ -71,7 +71,8 @@ impl Tournament {
         games(games: u64) => |it| it.terms.games = Some(games);
         /// The rounds of a Swiss. By default, enough to rank the entrants.
         rounds(rounds: u64) => |it| it.terms.rounds = Some(rounds);
-        /// Plays only one of `count` parts, from 1. [`Results::open_all`](crate::Results::open_all) merges them.
+        /// Plays only part number `index` (from 1) of `count` parts. [`Results::open_all`](crate::Results::open_all)
+        /// merges them.
         shard(index: u64, count: u64) => |it| it.shard = Some(Shard { index, count });
         /// The heading of the results.
         title(title: &str) => |it| it.terms.title = Some(title.to_owned());
@@ -96,7 +97,7 @@ impl Tournament {
             let Field { roster, options, .. } = self.field(false, None)?;
             let schedule = Schedule { seed: options.seed_or(None), ..self.schedule(&roster.rules, &options) };
             let mut lineup = self.lineup(&roster, &options, &schedule)?;
-            // The moves show whether a game with no luck is only played again and again.
+            // Moves are recorded so that the standings can warn if a game with no luck is the same every time.
             lineup.config.record = !roster.rules.properties().has_luck;
             let mut ledger =
                 Ledger::new(&roster.rules, schedule.rank, roster.members.iter().map(|member| member.name().to_owned()));
@@ -141,7 +142,7 @@ impl Tournament {
         })
     }
 
-    /// The options, with what they leave open taken from the terms.
+    /// The options, with the gaps filled from the tournament file.
     pub(super) fn merged_options(&self) -> Options {
         let Self { terms, options, .. } = self;
         Options {
@@ -156,8 +157,8 @@ impl Tournament {
         }
     }
 
-    /// Loads the entrants, under `new_rules` if there are any. It tells of each that does not load, and fails unless
-    /// those are to be skipped.
+    /// Loads the entrants, under `new_rules` if those are given. It reports each entrant that does not load, and then
+    /// fails, unless `skip_broken` is set.
     pub(crate) fn field(&self, is_live: bool, new_rules: Option<&plotwright_core::Rules>) -> Result<Field> {
         let options = self.merged_options();
         self.check(&options)?;
@@ -175,7 +176,7 @@ impl Tournament {
         match broken[..] {
             [] => {}
             _ if self.terms.skip_broken => options.tell(format_args!("going on without {names}")),
-            // With nobody listening to messages, the reason would be lost.
+            // There is no `on_message` callback to show the reason, so it must be in the error.
             [first, ..] if options.on_message.is_none() => return Err(first.error.clone()),
             _ => {
                 let message = format!("{} did not load: {names}", counted(broken.len() as u64, "entrant"));
@@ -202,7 +203,7 @@ impl Tournament {
         check_range("shard", Some(index), 1..=count)
     }
 
-    /// Without its seed, which a folder that is resumed may give.
+    /// The schedule, still without its seed, since a resumed folder may supply that.
     pub(super) fn schedule(&self, rules: &plotwright_core::Rules, options: &Options) -> Schedule {
         let usual =
             Schedule::new(self.terms.format.unwrap_or_default(), self.terms.games.unwrap_or(USUAL_GAMES), rules);

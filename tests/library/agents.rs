@@ -5,7 +5,9 @@ use plotwright::{Action, Agent, End, Entrant, Error, Format, Play, Result, Resul
 use crate::{AtRandom, at_random, every_kind_of_game, games_of};
 
 /// Plays whatever its function says.
-struct Stubborn(fn() -> Result<Action>);
+struct Stubborn(Choose);
+
+type Choose = fn() -> Result<Action>;
 
 impl Agent for Stubborn {
     fn choose(&mut self, _view: &State, _seat: usize, _rng: &mut Rng) -> Result<Action> {
@@ -53,8 +55,7 @@ fn a_folder_with_an_agent_resumes_but_not_with_another_version_of_it() {
 
 #[test]
 fn an_error_or_an_illegal_action_forfeits_that_game_alone() {
-    let mistakes: [(fn() -> Result<Action>, &str); 2] =
-        [(|| Ok(Action(99)), "99"), (|| Err(Error::input("no idea")), "no idea")];
+    let mistakes: [(Choose, &str); 2] = [(|| Ok(Action(99)), "99"), (|| Err(Error::input("no idea")), "no idea")];
     for (choose, reason) in mistakes {
         let folder = tempfile::tempdir().unwrap();
         let results = swiss(Entrant::agent("stubborn", "1", move || Stubborn(choose))).run_in(folder.path()).unwrap();

@@ -2,6 +2,7 @@
 
 mod agents;
 mod jobs;
+mod layers;
 mod states;
 mod workflows;
 

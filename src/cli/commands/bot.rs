@@ -36,7 +36,7 @@ impl Bot {
     pub fn run(self, registry: &Registry) -> Result<()> {
         let mut options = self.loading.options(registry)?.loading();
         let entry = EntrantSpec::new(&self.strategy);
-        // A budget that the user names holds for thinking ahead too.
+        // `--search nodes=N` also limits the search between moves, unless `ponder` is given too.
         if let Some(nodes) = options.overrides.search.get("nodes").cloned()
             && nodes != SettingValue::Number(0.0)
         {

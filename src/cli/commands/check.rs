@@ -77,10 +77,10 @@ impl Check {
         Ok(())
     }
 
-    /// Returns the script's part of the JSON.
+    /// Plays a few games with the script, prints the verdict, and returns the script's entry in the JSON.
     fn try_and_tell(&self, examined: Examined) -> Result<Value> {
         let Examined { path, mut diagnostics, symbols, strategy } = examined;
-        // One that loads announces its own warnings.
+        // A script that loads prints its own warnings, when it is tried.
         let mut untold = if strategy.is_ok() { Vec::new() } else { diagnostics.clone() };
         let tried = strategy.and_then(|strategy| self.try_out(strategy, &path));
         // Play may add to the warnings.
@@ -115,7 +115,8 @@ impl Check {
     }
 }
 
-/// A script, or those in a folder. A file there that is no strategy itself, but that another imports, is left out.
+/// Analyses one script, or all those in a folder. A file that is only a module for another script to import is left
+/// out.
 fn examine_all(named: &Path, options: &RosterOptions) -> Result<Vec<Examined>> {
     let is_folder = named.is_dir() && ScriptSource::find(named, Path::new(""), &options.registry).is_err();
     let paths = if is_folder { scripts_in(named)? } else { vec![named.to_owned()] };

@@ -14,13 +14,13 @@ use serde_json::{Map, Value, json};
 
 use crate::cli::console;
 
-/// A game that has come through random play.
+/// A game that has passed its trial of random play.
 struct Tried {
     rules: Rules,
     trial: Trial,
 }
 
-/// The game that is named, or those in the folder that is. A name means a strategy first.
+/// The named game, or all games in the named folder. If a strategy has the name too, the strategy is meant.
 pub fn games_named(named: &Path, registry: &Registry) -> plotwright_core::Result<Vec<GameText>> {
     if name_of_game(named).is_none() && ScriptSource::find(named, Path::new(""), registry).is_ok() {
         return Ok(Vec::new());
@@ -31,7 +31,7 @@ pub fn games_named(named: &Path, registry: &Registry) -> plotwright_core::Result
     Ok(find_game(registry, named)?.into_iter().collect())
 }
 
-/// Returns the game's part of the JSON.
+/// Checks a game, prints the verdict, and returns the game's entry in the JSON.
 pub fn try_and_tell(text: &GameText, options: &RosterOptions, is_json: bool) -> Result<Value> {
     let GameAnalysis { mut diagnostics, symbols, checked } = ScriptedRules::analyse(text, !options.interpret)?;
     let mut prints = Vec::new();
@@ -62,7 +62,8 @@ pub fn try_and_tell(text: &GameText, options: &RosterOptions, is_json: bool) -> 
     Ok(analysis::with_findings(report, diagnostics, &symbols))
 }
 
-/// `diagnostics` become those under the rules as given, with what play adds.
+/// Plays random games under the rules as the options change them. It replaces `diagnostics` with the warnings and
+/// errors found under those rules.
 fn try_out(
     text: &GameText,
     options: &RosterOptions,

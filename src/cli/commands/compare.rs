@@ -5,8 +5,7 @@ use clap::{Args, value_parser};
 use plotwright_core::{Registry, limits};
 
 use crate::cli::console;
-use crate::cli::options::{Loading, Playing, Ranked, Thinking, finite};
-use crate::workflows::options::Options;
+use crate::cli::options::{Contesting, finite};
 
 /// Play two strategies until a sequential test says which is better
 #[derive(Args)]
@@ -32,23 +31,13 @@ pub struct Compare {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    ranked: Ranked,
-    #[command(flatten)]
-    thinking: Thinking,
-    #[command(flatten)]
-    playing: Playing,
-    #[command(flatten)]
-    loading: Loading,
+    contest: Contesting,
 }
 
 impl Compare {
     pub fn run(self, registry: &Registry) -> Result<()> {
         let mut compare = crate::Compare::new(self.a, self.b).elo(self.elo0, self.elo1).games(self.games);
-        compare.options = Options {
-            rank: self.ranked.rank,
-            think_ms: self.thinking.think,
-            ..self.playing.options(&self.loading, registry)?
-        };
+        compare.options = self.contest.options(registry)?;
         let found = compare.run()?;
         if self.json { console::print_json(&found.json()) } else { console::print(found) }
     }

@@ -8,7 +8,7 @@ use plotwright_core::{Error, Registry};
 use plotwright_files::find_game;
 use plotwright_learn::quoted;
 
-/// The text of the game `name`, which is to lie at `path`.
+/// The text of a new game called `name`, which will be saved at `path`.
 pub fn text(name: &str, path: &Path, from: Option<&Path>, registry: &Registry) -> Result<String> {
     let from = from.unwrap_or(Path::new("connect4"));
     let Some(original) = find_game(registry, from)? else {

@@ -50,7 +50,7 @@ impl Replay {
     }
 }
 
-/// A line for each side.
+/// The game in the given notation, as one line of text for each side.
 fn export(config: &MatchConfig, record: &Record, notation: &str) -> Result<String> {
     let mut exporters = Vec::new();
     for _ in &record.sides {

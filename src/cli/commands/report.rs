@@ -41,7 +41,7 @@ impl Report {
     }
 }
 
-/// As JSON if `more` is given, which holds further fields.
+/// Prints the standings: as JSON with the further fields `more` if those are given, and otherwise as a table.
 pub fn print(results: &Results, more: Option<Map<String, Value>>) -> Result<()> {
     match more {
         Some(more) => console::print_json(&results.json_with(more))?,

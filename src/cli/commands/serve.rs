@@ -47,7 +47,7 @@ pub struct Serve {
 
 impl Serve {
     pub fn run(self, registry: &Registry, own: GivenOptions) -> Result<()> {
-        // A model that is yet to be made can be trained from the page.
+        // A missing model file is allowed, since the model can be trained from the page.
         let field = self.live.load(self.entrants(), registry, own, ModelChoice::IfTrained)?;
         let server = Server::bind(self.port.unwrap_or(0))?;
         let address = server.address();
@@ -84,7 +84,7 @@ fn open_browser(address: &str) -> io::Result<NamedTempFile> {
     let redirect = format!("<meta http-equiv=\"refresh\" content=\"0; url={address}\">");
     writeln!(signpost, "<!doctype html>{redirect}<title>Plotwright</title><a href=\"{address}\">The workbench</a>")?;
     let path = signpost.path().to_string_lossy().into_owned();
-    // A browser that runs in a terminal does not return.
+    // On its own thread, because opening a text-mode browser blocks until that quits.
     threads::spawn_plain(move || drop(webbrowser::open(&path).inspect_err(no_browser))).map_err(io::Error::other)?;
     Ok(signpost)
 }

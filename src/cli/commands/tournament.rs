@@ -10,9 +10,8 @@ use serde_json::Map;
 use super::report;
 use crate::cli::console;
 use crate::cli::ladder_display::LadderDisplay;
-use crate::cli::options::{Loading, Playing, Ranked, Thinking, count, finite};
+use crate::cli::options::{Contesting, count, finite};
 use crate::workflows::folder::Destination;
-use crate::workflows::options::Options;
 
 /// Hold a tournament, or a live ladder that rates each save
 #[derive(Args)]
@@ -50,15 +49,9 @@ pub struct Tournament {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    ranked: Ranked,
-    #[command(flatten)]
-    thinking: Thinking,
+    contest: Contesting,
     #[command(flatten)]
     cup: Cup,
-    #[command(flatten)]
-    playing: Playing,
-    #[command(flatten)]
-    loading: Loading,
 }
 
 #[derive(Args)]
@@ -84,11 +77,7 @@ struct Cup {
 impl Tournament {
     pub fn run(self, registry: &Registry) -> Result<()> {
         let terms = self.terms(self.file(registry)?);
-        let options = Options {
-            rank: self.ranked.rank,
-            think_ms: self.thinking.think,
-            ..self.playing.options(&self.loading, registry)?
-        };
+        let options = self.contest.options(registry)?;
         let tournament = crate::Tournament { terms, shard: self.shard, options };
         let destination = self.out.clone().map_or_else(|| Destination::Fresh(self.folder_name()), Destination::Folder);
         let (results, update) = if self.live {

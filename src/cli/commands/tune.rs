@@ -5,8 +5,7 @@ use clap::Args;
 use plotwright_core::{Registry, limits};
 
 use crate::cli::console;
-use crate::cli::options::{Loading, Playing, Ranked, Thinking, count};
-use crate::workflows::options::Options;
+use crate::cli::options::{Contesting, count};
 
 /// Find better weights by playing, and write them as a script
 #[derive(Args)]
@@ -40,13 +39,7 @@ pub struct Tune {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    ranked: Ranked,
-    #[command(flatten)]
-    thinking: Thinking,
-    #[command(flatten)]
-    playing: Playing,
-    #[command(flatten)]
-    loading: Loading,
+    contest: Contesting,
 }
 
 fn margin(text: &str) -> Result<f64, &'static str> {
@@ -61,11 +54,7 @@ impl Tune {
         let mut tune = crate::Tune::new(self.strategy).generations(self.generations);
         tune = self.against.into_iter().fold(tune, crate::Tune::against);
         (tune.out, tune.population, tune.games, tune.margin) = (self.out, self.population, self.games, self.margin);
-        tune.options = Options {
-            rank: self.ranked.rank,
-            think_ms: self.thinking.think,
-            ..self.playing.options(&self.loading, registry)?
-        };
+        tune.options = self.contest.options(registry)?;
         let tuned = tune.run()?;
         if self.json { console::print_json(&tuned.json()) } else { console::print(tuned) }
     }
