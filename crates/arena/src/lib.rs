@@ -1,10 +1,11 @@
-//! Games between strategies. Each folder uses only those before it.
+//! Games between strategies. Each folder builds on those listed before it.
 //!
 //! | folder | job |
 //! | --- | --- |
 //! | `stats` | ratings, intervals and the sequential test |
-//! | `entrants` | who can take a seat, and loading those that a user names |
+//! | `entrants` | contestants, and loading the entrants that a user names |
 //! | `matches` | one game, played or replayed, and many at once on threads |
+//! | `jobs` | games as serialisable values, to be played in other processes |
 //! | `controller` | live games for a front end: commands in, events out |
 //! | `tournaments` | schedules, standings and comparisons |
 //! | `results` | results folders |
@@ -28,18 +29,18 @@ pub use entrants::scripted::{fixed, following, silent, with_print_cap};
 pub use entrants::spec::{EntrantSpec, Ready};
 pub use jobs::job::{Executor, Job, JobGame, JobResult, Lineup};
 pub use jobs::packed::PackedLineup;
-pub use matches::bookmark::SeatView;
 pub use matches::pool::{Order, Pool, Update};
 pub use matches::record::{Record, Side};
 pub use matches::rehearsal;
 pub use matches::runner::{MatchConfig, MatchRunner, play_game};
+pub use matches::saved_game::SeatView;
 pub use matches::seat::TracedDecision;
 pub use matches::seeds::{draw_seed, game_seed};
 pub use results::folder::{Folder, OtherEntrants};
 pub use results::manifest::{Manifest, StoredEntrant};
 pub use results::reader::Results;
 pub use results::replaced::{Changes, ReplacedGames};
-pub use results::retrospect::StoredDecision;
+pub use results::stored_decision::StoredDecision;
 pub use tournaments::admission::Admission;
 pub use tournaments::compare::{Comparison, SequentialTest, Verdict};
 pub use tournaments::figures::{Figures, GameFigure};

@@ -1,4 +1,4 @@
-//! What a front end is to show: of the game in play, or of a moment of the timeline.
+//! Builds the `Frame` that a front end draws, from the live game or from a moment of the timeline.
 
 use plotwright_core::{Blow, Panel, Result};
 
@@ -6,11 +6,11 @@ use super::games::Games;
 use super::messages::{Frame, SeatFrame, TimelinePlace};
 use super::timeline::Moment;
 
-/// An attack stays in view for so many moments.
-const MOMENTS_A_BLOW: u64 = 4;
+/// How many moments an attack stays on screen.
+const MOMENTS_PER_ATTACK: u64 = 4;
 
-/// The moment that stands for the game in play, if one does. Between scripts that take turns it is the last decision,
-/// so that a move can be seen as a plan, beside its reasons.
+/// The moment to display in place of the live game, if any. A turn-based game between scripts shows its last decision,
+/// so that the chosen move appears beside its explanation. A finished game shows its final moment.
 pub fn moment_shown_live(games: &Games) -> Option<u64> {
     let shows_plans = !games.has_human() && !games.has_clock();
     if !shows_plans && games.sides.is_none() {
@@ -19,7 +19,7 @@ pub fn moment_shown_live(games: &Games) -> Option<u64> {
     games.timeline.numbers_in(games.game).last()
 }
 
-/// `cursor` is the moment that the viewer has gone back to.
+/// Builds the frame for the moment that the viewer has rewound to, or for the live game if `cursor` is `None`.
 pub fn frame(games: &Games, cursor: Option<u64>) -> Result<Frame> {
     let number = cursor.or_else(|| moment_shown_live(games));
     let moment = number.and_then(|number| games.timeline.get(number));
@@ -62,24 +62,24 @@ fn seats_in_play(games: &Games) -> Result<Vec<SeatFrame>> {
 }
 
 fn seats_at(games: &Games, moment: &Moment) -> Result<Vec<SeatFrame>> {
-    let outcomes = moment.saved.bookmark.outcomes();
+    let outcomes = moment.saved.saved.outcomes();
     let mut seats = Vec::new();
-    for ((act, panel), outcome) in moment.seats.iter().zip(plans(games, moment)?).zip(outcomes) {
-        seats.push(SeatFrame { panel, plot: act.plot.clone(), version: act.version, end: outcome.end });
+    for ((activity, panel), outcome) in moment.seats.iter().zip(plans(games, moment)?).zip(outcomes) {
+        seats.push(SeatFrame { panel, plot: activity.plot.clone(), version: activity.version, end: outcome.end });
     }
     Ok(seats)
 }
 
-/// With the moves that were made drawn in, unless the view of a seat that made one is a secret.
+/// Each seat's panel with its chosen move drawn in. The moves are left out if they could reveal hidden information.
 fn plans(games: &Games, moment: &Moment) -> Result<Vec<Panel>> {
-    let bookmark = &moment.saved.bookmark;
-    let mut panels = bookmark.panels()?;
+    let saved = &moment.saved.saved;
+    let mut panels = saved.panels()?;
     if games.guards_secrets() {
         return Ok(panels);
     }
-    for (seat, act) in moment.seats.iter().enumerate() {
-        if let Some(mv) = act.played {
-            let view = bookmark.view(seat)?;
+    for (seat, activity) in moment.seats.iter().enumerate() {
+        if let Some(mv) = activity.played {
+            let view = saved.view(seat)?;
             panels[seat] = view.position.draw_plan(view.seat, mv)?;
         }
     }
@@ -87,7 +87,7 @@ fn plans(games: &Games, moment: &Moment) -> Result<Vec<Panel>> {
 }
 
 fn blows_before(games: &Games, end: u64, first_of_game: u64) -> Vec<Blow> {
-    let start = end.saturating_sub(MOMENTS_A_BLOW).max(first_of_game);
+    let start = end.saturating_sub(MOMENTS_PER_ATTACK).max(first_of_game);
     let moments = (start..end).filter_map(|number| games.timeline.get(number));
     moments.flat_map(|moment| moment.blows.iter().copied()).collect()
 }

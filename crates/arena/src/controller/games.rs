@@ -1,4 +1,4 @@
-//! The game in play, the score of those before it, and the timeline that they leave.
+//! The controller's state: the current game, the running score, and the timeline of past decisions.
 
 use std::sync::Arc;
 
@@ -6,12 +6,12 @@ use plotwright_core::{Result, Secrets, cancel};
 
 use super::messages::{GameStart, MatchEvent, Score, SeatInfo};
 use super::programme::Programme;
-use super::timeline::{Moment, SavedGame, SeatAct, Timeline};
+use super::timeline::{Moment, SeatActivity, SizedGame, Timeline};
 use crate::{Contestant, Lineup, MatchRunner, Side, game_seed};
 
 pub struct Games {
     pub programme: Programme,
-    /// Counts from 0.
+    /// The number of the current game, from 0.
     pub game: u64,
     pub runner: MatchRunner,
     /// The turns or ticks of this game so far.
@@ -21,13 +21,13 @@ pub struct Games {
     pub sides: Option<Vec<Side>>,
     pub timeline: Timeline,
     pub explained_seat: Option<usize>,
-    /// The game's own rules have failed, so no game goes on until they are mended.
+    /// Whether the game's own script has failed. Nothing more is played until it is fixed.
     pub has_failed: bool,
-    /// Not handed out yet.
+    /// Events that have not yet been returned to the front end.
     pub events: Vec<MatchEvent>,
-    /// The game as the last step left it, before any key was pressed.
-    next_moment: SavedGame,
-    /// Under a clock, a person's decision begins when their last piece has landed.
+    /// The game after the last step, before any key press. It becomes a moment if the next step has a decision.
+    next_moment: SizedGame,
+    /// Whether the human completed a move in the last step. In a real-time game, their next decision starts then.
     person_has_moved: bool,
 }
 
@@ -35,7 +35,7 @@ impl Games {
     pub fn new(programme: Programme) -> Result<Self> {
         let runner = programme.runner(0)?;
         let mut games = Self {
-            next_moment: SavedGame::of(&runner),
+            next_moment: SizedGame::of(&runner),
             score: Arc::new(Score::new(programme.contestants.len(), &programme.config.rules)),
             programme,
             game: 0,
@@ -60,22 +60,22 @@ impl Games {
         Ok(())
     }
 
-    /// Results under other rules do not go with those so far.
-    pub fn recast(&mut self, cast: Lineup) {
-        self.programme.config = cast.config;
-        self.programme.contestants = cast.contestants;
+    /// Switches to new rules and contestants. The score and the timeline are reset, since the old ones no longer apply.
+    pub fn set_lineup(&mut self, lineup: Lineup) {
+        self.programme.config = lineup.config;
+        self.programme.contestants = lineup.contestants;
         self.score = Arc::new(Score::new(self.programme.contestants.len(), &self.programme.config.rules));
         self.timeline = Timeline::default();
     }
 
-    /// All that came after the moment is forgotten.
+    /// Rewinds the game to a moment, and discards the timeline after it.
     pub fn go_back_to(&mut self, number: u64) -> Result<()> {
         let Some(moment) = self.timeline.cut_at(number) else { return Ok(()) };
         self.game = moment.game;
         self.steps = moment.step;
         self.score = moment.score.clone();
         self.runner = self.programme.runner(moment.game)?;
-        self.runner.go_on_from(&moment.saved.bookmark);
+        self.runner.restore(&moment.saved.saved);
         self.begin();
         if moment.sides.is_some() {
             self.sides.clone_from(&moment.sides);
@@ -97,7 +97,7 @@ impl Games {
         Ok(())
     }
 
-    /// Its decisions leave no moments.
+    /// Plays the game to its end, without adding its remaining decisions to the timeline.
     pub fn finish(&mut self) -> Result<()> {
         if self.is_stopped() {
             return Ok(());
@@ -125,7 +125,7 @@ impl Games {
         self.events.extend(heard);
     }
 
-    /// Whether a person plays who must not learn what the scripts see. Their reasons, plots and prints would tell.
+    /// Whether a human is playing a game with hidden information, which explanations, plots and prints could reveal.
     pub fn guards_secrets(&self) -> bool {
         self.has_human() && self.programme.config.rules.properties().secrets != Secrets::None
     }
@@ -159,26 +159,26 @@ impl Games {
         game_seed(self.programme.seed, game)
     }
 
-    /// Each seat as it stands. What it was last asked is taken from it.
-    fn take_acts(&mut self, person_decided: bool) -> Vec<SeatAct> {
-        let mut acts = Vec::new();
+    /// Collects what each seat did in the last step, and clears that from its observer.
+    fn take_activity(&mut self, person_decided: bool) -> Vec<SeatActivity> {
+        let mut activities = Vec::new();
         for seat in self.runner.seats_mut() {
             let observer = seat.observer.get_or_insert_default();
             let player = seat.player.as_deref();
-            acts.push(SeatAct {
+            activities.push(SeatActivity {
                 decides: std::mem::take(&mut observer.was_asked) || player.is_none() && person_decided,
                 played: observer.played.take(),
                 plot: player.map_or("", |player| player.plot()).to_owned(),
                 version: player.and_then(|player| player.version()),
             });
         }
-        acts
+        activities
     }
 
     fn begin(&mut self) {
         self.sides = None;
         self.programme.inbox.guard_secrets(self.guards_secrets());
-        self.next_moment = SavedGame::of(&self.runner);
+        self.next_moment = SizedGame::of(&self.runner);
         self.person_has_moved = self.has_human();
         self.explain(self.explained_seat);
 
@@ -207,24 +207,24 @@ impl Games {
         self.people().map(|seat| self.runner.moves_made(seat)).sum()
     }
 
-    /// Keeps the game as it was before the step that has just been played, if anyone decided in that.
+    /// Adds the state from before the last step to the timeline, if any seat made a decision in that step.
     fn keep_moment(&mut self, person_has_moved: bool) {
-        let before = std::mem::replace(&mut self.next_moment, SavedGame::of(&self.runner));
+        let before = std::mem::replace(&mut self.next_moment, SizedGame::of(&self.runner));
         let had_moved = std::mem::replace(&mut self.person_has_moved, person_has_moved);
         let person_decided = if self.has_clock() { had_moved } else { person_has_moved };
-        let acts = self.take_acts(person_decided);
-        let is_decision = acts.iter().any(|act| act.decides);
+        let activities = self.take_activity(person_decided);
+        let is_decision = activities.iter().any(|activity| activity.decides);
         if is_decision {
-            self.timeline.push(self.moment(before, acts));
+            self.timeline.push(self.moment(before, activities));
         }
-        // A turn that waits for a person is no step.
+        // A turn that only waited for a human's input does not count as a step.
         if is_decision || self.has_clock() {
             self.timeline.add_blows(self.runner.blows());
             self.steps += 1;
         }
     }
 
-    fn moment(&self, saved: SavedGame, seats: Vec<SeatAct>) -> Moment {
+    fn moment(&self, saved: SizedGame, seats: Vec<SeatActivity>) -> Moment {
         let score = self.score.clone();
         Moment { saved, game: self.game, step: self.steps, score, seats, blows: Vec::new(), sides: self.sides.clone() }
     }
@@ -252,7 +252,7 @@ impl Games {
         let Some(explanation) = observer.explanation.take() else { return Ok(()) };
         let latest = self.timeline.numbers().last().and_then(|number| self.timeline.get(number));
         if let Some(moment) = latest {
-            self.events.push(MatchEvent::of_explanation(seat, *explanation, moment.saved.bookmark.view(seat)?));
+            self.events.push(MatchEvent::of_explanation(seat, *explanation, moment.saved.saved.view(seat)?));
         }
         Ok(())
     }
@@ -264,12 +264,12 @@ impl Games {
         let sides = self.runner.sides();
         Arc::make_mut(&mut self.score).add(&sides);
         self.sides = Some(sides.clone());
-        let mut acts = self.take_acts(false);
-        for act in &mut acts {
-            act.decides = false;
-            act.played = None;
+        let mut activities = self.take_activity(false);
+        for activity in &mut activities {
+            activity.decides = false;
+            activity.played = None;
         }
-        self.timeline.push(self.moment(SavedGame::of(&self.runner), acts));
+        self.timeline.push(self.moment(SizedGame::of(&self.runner), activities));
         self.events.push(MatchEvent::GameEnded { sides });
     }
 }

@@ -1,4 +1,4 @@
-//! Holds what scripts and the file watcher say, from their own threads, until the controller passes it on.
+//! Queues events from the threads of scripts and of the file watcher, until the controller passes them on.
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -8,7 +8,7 @@ use plotwright_script::{Event, Log};
 
 use super::messages::MatchEvent;
 
-/// Past this many events, the oldest print makes way.
+/// Once this many events are queued, each new one evicts the oldest print.
 const EVENTS_KEPT: usize = 1_000;
 
 #[derive(Clone, Default)]
@@ -17,12 +17,12 @@ pub struct Inbox(Arc<Mutex<Contents>>);
 #[derive(Default)]
 struct Contents {
     events: VecDeque<MatchEvent>,
-    /// `Some` while a person plays from whom secrets are kept: the errors that are to be told in full afterwards.
+    /// Full error messages that are held back until the game ends. `Some` only while secrets are kept from a human.
     withheld: Option<Vec<String>>,
 }
 
 impl Inbox {
-    /// A log that writes here.
+    /// A log that adds its events to this inbox.
     pub fn log(&self) -> Log {
         let inbox = self.clone();
         Arc::new(move |event| inbox.add(event))
@@ -32,14 +32,14 @@ impl Inbox {
         std::mem::take(&mut self.contents().events)
     }
 
-    /// Starts or stops withholding the reasons for errors. Either way, those withheld so far become events.
+    /// Starts or stops withholding the details of errors. Either way, the messages withheld so far are released.
     pub(super) fn guard_secrets(&self, is_on: bool) {
         let mut contents = self.contents();
         let withheld = std::mem::replace(&mut contents.withheld, is_on.then(Vec::new));
         contents.events.extend(withheld.into_iter().flatten().map(|message| MatchEvent::Warning { message }));
     }
 
-    /// As much of an error in play as may be told now.
+    /// While secrets are guarded, strips the values from a runtime error and saves the full message for later.
     pub(super) fn screen_error(&self, error: &Error) -> Error {
         let Some(withheld) = &mut self.contents().withheld else { return error.clone() };
         if withheld.len() < EVENTS_KEPT {
@@ -48,7 +48,7 @@ impl Inbox {
         error.without_values()
     }
 
-    /// The same for the error in an event. An event that has been screened already passes unchanged.
+    /// Applies `screen_error` to the error in an event. An event that was already screened passes unchanged.
     pub fn screen(&self, mut event: Event) -> Event {
         if let Event::Rejected { error, .. } | Event::Warning { warning: error } = &mut event
             && error.is_from_play()

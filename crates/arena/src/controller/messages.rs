@@ -1,4 +1,4 @@
-//! What a front end says to the match controller, and what it hears back.
+//! The commands that a front end sends to the match controller, and the events that it gets back.
 
 use plotwright_core::{Blow, End, Explanation, Key, KeyBinding, Move, Panel, Ranking, Result, Rules};
 use serde::{Deserialize, Serialize};
@@ -8,25 +8,25 @@ use crate::{SeatView, Side};
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "command", rename_all = "snake_case")]
 pub enum Command {
-    /// Plays one turn or tick. After going back, it plays on from there, and what came later is forgotten.
+    /// Plays one turn or tick. After a rewind, play resumes from that moment and the later ones are discarded.
     Step,
     /// Plays the game to its end.
     Finish,
     /// Starts the next game, whether or not this one has ended.
     NextGame,
-    /// From the person who plays.
+    /// A key press by the human player.
     Press { key: Key },
-    /// From that person too: one of the moves on offer.
+    /// The human player's choice among the moves of `MatchController::offer`.
     Pick { mv: Move },
-    /// From now on, explains each decision of this seat, or of none.
+    /// Explains each decision of this seat from now on. `None` turns explanations off.
     Explain { seat: Option<usize> },
     /// Shows the decision before the one in view.
     Back,
-    /// Shows the decision after it.
+    /// Shows the decision after the one in view.
     Forward,
-    /// Shows a moment of the timeline, or the game in play.
+    /// Shows a moment of the timeline, or the live game if `None`.
     Seek { moment: Option<u64> },
-    /// Explains the decision in view as its script would make it now. Playing on starts with that decision.
+    /// Reruns and explains the decision in view with the current script. Play then resumes from that decision.
     DecideAgain,
     /// Asks for a frame.
     Show,
@@ -35,17 +35,17 @@ pub enum Command {
 #[derive(Debug, Serialize)]
 #[serde(tag = "event", rename_all = "snake_case")]
 pub enum MatchEvent {
-    /// Also when a game goes on from an earlier moment.
+    /// A game has started, or has resumed from an earlier moment.
     GameStarted(GameStart),
     Frame(Frame),
     Explained {
         seat: usize,
         explanation: Explanation,
-        /// What the seat was shown.
+        /// The position that the seat was shown.
         #[serde(skip)]
         view: SeatView,
     },
-    /// The move stands, but its explanation failed.
+    /// A decision could not be explained. The move itself is unaffected.
     NotExplained {
         seat: usize,
         reason: String,
@@ -54,16 +54,16 @@ pub enum MatchEvent {
         seat: usize,
         reason: String,
     },
-    /// The game's own script made a mistake. No game counts or starts until its file is mended.
+    /// The game's own script has failed. No game counts or starts until its file is fixed.
     GameFailed {
         file: String,
         reason: String,
     },
-    /// A side for each seat that is no stand-in.
+    /// The game is over, with one result for each side.
     GameEnded {
         sides: Vec<Side>,
     },
-    /// Here and below, `message` is ready to be shown.
+    /// A script has printed. In this event and those below, `message` is ready to display.
     Printed {
         strategy: String,
         message: String,
@@ -75,7 +75,7 @@ pub enum MatchEvent {
         strategy: String,
         message: String,
     },
-    /// A save failed, and an earlier one plays on.
+    /// An edited file failed to load, so the previous version keeps playing.
     Rejected {
         strategy: String,
         message: String,
@@ -84,13 +84,13 @@ pub enum MatchEvent {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct GameStart {
-    /// From 1.
+    /// The game's number, from 1.
     pub game: u64,
     pub is_last: bool,
     pub rules: String,
-    /// Of the whole run.
+    /// The seed of the whole run, not of this game.
     pub seed: u64,
-    /// How long a step lasts, if it is one of a clock rather than a turn.
+    /// The duration of one step in a real-time game, or `None` in a turn-based one.
     pub tick: Option<std::time::Duration>,
     pub key_bindings: Vec<KeyBinding>,
     pub seats: Vec<SeatInfo>,
@@ -105,18 +105,18 @@ pub struct SeatInfo {
 
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Frame {
-    /// From 1.
+    /// The game's number, from 1.
     pub game: u64,
     pub seats: Vec<SeatFrame>,
-    /// The result, if this is the end.
+    /// The result, if this frame shows the end of the game.
     pub sides: Option<Vec<Side>>,
     pub score: Score,
-    /// Of the last few moves.
+    /// The attacks made in the last few moves.
     pub blows: Vec<Blow>,
     pub place: TimelinePlace,
 }
 
-/// Of the games that have ended under the rules in force.
+/// The running score over the games that have finished under the current rules.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Score {
     pub games: u64,
@@ -127,12 +127,12 @@ pub struct Score {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub struct TimelinePlace {
-    /// The viewer has gone back to it.
+    /// Whether the viewer has rewound to this moment.
     pub is_past: bool,
     pub moment: u64,
-    /// The turns or ticks before it.
+    /// The number of turns or ticks played before this moment.
     pub step: u64,
-    /// The moments that are kept of its game.
+    /// The first and last moments of this game that are still in the timeline.
     pub first: u64,
     pub last: u64,
     pub has_earlier_game: bool,
@@ -142,9 +142,9 @@ pub struct TimelinePlace {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct SeatFrame {
     pub panel: Panel,
-    /// Empty if no plot is in force.
+    /// The name of the active plot, or empty if there is none.
     pub plot: String,
-    /// Which save of the script is playing.
+    /// The version of a hot-reloading script that is playing.
     pub version: Option<u32>,
     pub end: End,
 }

@@ -1,11 +1,11 @@
-//! Live games, one after another, for any front end: commands go in, and events come out. Both are plain data
-//! that can be sent as JSON. The front end keeps the time, by when it sends `Step`.
+//! Runs a series of live games for any front end: commands go in, and events come out. Both are plain data that can be
+//! sent as JSON. The controller has no timer: the front end sets the pace by sending `Step`.
 
 mod frames;
 mod games;
-mod hindsight;
 mod inbox;
 mod messages;
+mod navigation;
 mod programme;
 mod renewal;
 #[cfg(test)]
@@ -21,7 +21,7 @@ pub use self::programme::Programme;
 pub use self::renewal::{Recast, Renewal};
 use crate::{MatchRunner, SeatView};
 
-/// A step forward looks no further than this for a decision. A seat that is out makes none.
+/// The most steps that `Forward` plays to reach a decision. A seat that has been eliminated never makes one.
 const MOST_STEPS_TO_A_DECISION: u32 = 600;
 
 pub struct MatchController {
@@ -31,7 +31,7 @@ pub struct MatchController {
     renewal: Option<Renewal>,
 }
 
-/// What a person may do now.
+/// The moves that a human may choose from, and the position that they see.
 pub struct Offer {
     pub seat: usize,
     pub view: SeatView,
@@ -39,13 +39,13 @@ pub struct Offer {
 }
 
 pub struct SeatPosition {
-    /// Among the programme's contestants.
+    /// An index into the programme's contestants.
     pub side: usize,
     pub position: WrittenPosition,
 }
 
 impl MatchController {
-    /// The first game's start is among the events of the first command.
+    /// Starts the first game. Its `GameStarted` event is returned by the first call to `handle`.
     pub fn new(programme: Programme) -> Result<Self> {
         let renewal = programme.recast.clone().and_then(|recast| Renewal::new(&programme.config.rules, recast));
         Ok(Self { games: Games::new(programme)?, cursor: None, renewal })
@@ -84,7 +84,7 @@ impl MatchController {
             Command::Back => self.back(),
             Command::Forward => self.forward()?,
             Command::Seek { moment: None } => self.cursor = None,
-            Command::Seek { moment: Some(moment) } => self.cursor = hindsight::stop_near(&self.games, moment),
+            Command::Seek { moment: Some(moment) } => self.cursor = navigation::stop_near(&self.games, moment),
             Command::DecideAgain => self.decide_again()?,
             Command::Show => {
                 let frame = frames::frame(&self.games, self.cursor)?;
@@ -94,7 +94,7 @@ impl MatchController {
         Ok(())
     }
 
-    /// With the rules and contestants that are in force.
+    /// The programme, with the current rules and contestants.
     pub fn programme(&self) -> &Programme {
         &self.games.programme
     }
@@ -107,7 +107,7 @@ impl MatchController {
         self.cursor.is_some()
     }
 
-    /// Whether a person plays from whom the scripts' reasons and the whole position must be kept.
+    /// Whether explanations and the full position must be hidden, because a human plays with hidden information.
     pub fn guards_secrets(&self) -> bool {
         self.games.guards_secrets()
     }
@@ -116,22 +116,22 @@ impl MatchController {
         self.games.sides.is_some()
     }
 
-    /// `None` unless it is for a person to move in the game that is in view.
+    /// The human's legal moves in the position in view, or `None` if it is not a human's turn.
     pub fn offer(&self) -> Option<Offer> {
         let past = self.cursor.and_then(|number| self.games.timeline.get(number));
         if self.games.has_failed || past.is_none() && self.has_ended() {
             return None;
         }
         self.games.people().find_map(|seat| {
-            let bookmark = past.map(|moment| &moment.saved.bookmark);
-            let moves = bookmark.map_or_else(|| self.games.runner.choices(seat), |bookmark| bookmark.choices(seat));
-            let view = || bookmark.map_or_else(|| self.view_in_play(seat), |bookmark| bookmark.view(seat));
-            // A view that fails is reported by the step that needs it.
+            let saved = past.map(|moment| &moment.saved.saved);
+            let moves = saved.map_or_else(|| self.games.runner.choices(seat), |saved| saved.choices(seat));
+            let view = || saved.map_or_else(|| self.view_in_play(seat), |saved| saved.view(seat));
+            // An error in making the view is ignored here, since the next step will report it.
             Some(Offer { seat, view: (!moves.is_empty()).then(view)?.ok()?, moves })
         })
     }
 
-    /// That of the decision in view, or else of the last one before it.
+    /// The position of the decision in view, or else of the last decision before it, in a form that can be saved.
     pub fn written_position(&self) -> Result<SeatPosition> {
         if self.games.guards_secrets() {
             return Err(Error::input("the position would show what you may not know"));
@@ -152,23 +152,23 @@ impl MatchController {
         let usual_seat = person.or(games.explained_seat).unwrap_or(0);
         let mut number = self.cursor.or_else(|| self.latest_stop());
         if let Some(end) = number.filter(|&end| games.timeline.get(end).is_some_and(|end| end.sides.is_some())) {
-            number = hindsight::stop_before(games, end);
+            number = navigation::stop_before(games, end);
         }
         let Some(moment) = number.and_then(|number| games.timeline.get(number)) else {
             return Ok((usual_seat, self.view_in_play(usual_seat)?));
         };
-        let seat = hindsight::decider(games, moment).unwrap_or(usual_seat);
-        Ok((seat, moment.saved.bookmark.view(seat)?))
+        let seat = navigation::decider(games, moment).unwrap_or(usual_seat);
+        Ok((seat, moment.saved.saved.view(seat)?))
     }
 
     fn view_in_play(&self, seat: usize) -> Result<SeatView> {
         Ok(SeatView { position: self.games.runner.view(seat)?, seat: self.games.runner.seat_in_match(seat) })
     }
 
-    /// Of the game in play.
+    /// The latest moment of the current game at which stepping stops.
     fn latest_stop(&self) -> Option<u64> {
         let latest = self.games.timeline.numbers_in(self.games.game).last()?;
-        hindsight::stop_near(&self.games, latest)
+        navigation::stop_near(&self.games, latest)
     }
 
     fn play_on_from_cursor(&mut self) -> Result<()> {
@@ -179,7 +179,7 @@ impl MatchController {
         Ok(())
     }
 
-    /// `give` says whether a whole move now waits. That is played at once, so that quick keys are not lost.
+    /// Passes on a human's input. If `give` completes a move, it is played at once, so that no key press is lost.
     fn take_input(&mut self, give: impl FnOnce(&mut MatchRunner) -> Result<bool>) -> Result<()> {
         self.play_on_from_cursor()?;
         if !self.games.is_stopped() && give(&mut self.games.runner)? {
@@ -194,19 +194,19 @@ impl MatchController {
         if let Some(seat) = seat
             && self.games.guards_secrets()
         {
-            let reason = hindsight::WOULD_TELL_SECRETS.to_owned();
+            let reason = navigation::WOULD_TELL_SECRETS.to_owned();
             self.games.events.push(MatchEvent::NotExplained { seat, reason });
         }
     }
 
     fn back(&mut self) {
         let shown = self.cursor.or_else(|| frames::moment_shown_live(&self.games));
-        self.cursor = hindsight::stop_before(&self.games, shown.unwrap_or(u64::MAX)).or(self.cursor);
+        self.cursor = navigation::stop_before(&self.games, shown.unwrap_or(u64::MAX)).or(self.cursor);
     }
 
-    /// Along the timeline; and from its end, the game is played on to the next decision.
+    /// Moves to the next stop on the timeline. At the end of the timeline, it plays on to the next decision.
     fn forward(&mut self) -> Result<()> {
-        let later = self.cursor.and_then(|cursor| hindsight::stop_from(&self.games, cursor + 1));
+        let later = self.cursor.and_then(|cursor| navigation::stop_from(&self.games, cursor + 1));
         self.cursor = later;
         if later.is_some() || self.games.has_human() {
             return Ok(());
@@ -217,7 +217,7 @@ impl MatchController {
         let known = self.games.timeline.numbers().end;
         for _ in 0..MOST_STEPS_TO_A_DECISION {
             self.games.step()?;
-            self.cursor = hindsight::stop_from(&self.games, known);
+            self.cursor = navigation::stop_from(&self.games, known);
             if self.cursor.is_some() || self.games.is_stopped() {
                 return Ok(());
             }
@@ -226,7 +226,7 @@ impl MatchController {
     }
 
     fn decide_again(&mut self) -> Result<()> {
-        // A person's game stays as they left it.
+        // With a human playing, the cursor is left alone, or their next input would undo their last move.
         if self.cursor.is_none() && !self.games.has_human() {
             self.cursor = self.latest_stop();
         }
@@ -234,13 +234,13 @@ impl MatchController {
         if let Some(moment) = number.and_then(|number| self.games.timeline.get(number))
             && !self.games.has_failed
         {
-            let event = hindsight::decide_again(&self.games, moment)?;
+            let event = navigation::decide_again(&self.games, moment)?;
             self.games.events.push(event);
         }
         Ok(())
     }
 
-    /// Only the game's own rules can fail a command. That is told once.
+    /// Reports the first failure only. A command can fail only through an error in the game's own rules.
     fn report_failure(&mut self, error: &Error) {
         if !std::mem::replace(&mut self.games.has_failed, true) {
             let file = self.rules().game_text().map_or_else(|| self.rules().game().to_owned(), GameText::file_name);
@@ -253,7 +253,7 @@ impl MatchController {
             return Ok(());
         }
         match self.renewal.as_mut().and_then(|renewal| renewal.take(&mut self.games.events)) {
-            Some(cast) => self.games.recast(cast),
+            Some(lineup) => self.games.set_lineup(lineup),
             None if self.games.has_failed => return Ok(()),
             None => {}
         }

@@ -1,4 +1,4 @@
-//! What a match controller is to play.
+//! The games that a match controller is to play.
 
 use std::sync::Arc;
 
@@ -13,16 +13,16 @@ pub struct Programme {
     pub config: MatchConfig,
     pub contestants: Vec<Arc<dyn Contestant>>,
     pub seed: u64,
-    /// `None` goes on for ever.
+    /// The number of games to play, or `None` for no limit.
     pub games: Option<u64>,
-    /// The one whose log the contestants were given.
+    /// The inbox whose `log` the contestants write to.
     pub inbox: Inbox,
-    /// Without it, edits to the game's own file are not followed.
+    /// Reloads the contestants after an edit to the game's file. If `None`, such edits are ignored.
     pub recast: Option<Recast>,
 }
 
 impl Programme {
-    /// `game` counts from 0.
+    /// Starts a game by its number, from 0.
     pub(super) fn runner(&self, game: u64) -> Result<MatchRunner> {
         let contestants: Vec<&dyn Contestant> = self.contestants.iter().map(|contestant| &**contestant).collect();
         MatchRunner::new(&self.config, game_seed(self.seed, game), &contestants)

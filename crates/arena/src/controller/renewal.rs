@@ -1,4 +1,4 @@
-//! Takes up an edit to the game's file, between one game and the next.
+//! Applies edits to the game's file between one game and the next.
 
 use std::sync::Arc;
 
@@ -7,7 +7,7 @@ use plotwright_core::{Result, Rules};
 use super::messages::MatchEvent;
 use crate::{Lineup, LiveRules};
 
-/// Loads every contestant again, for other rules.
+/// A callback that reloads every contestant under new rules.
 pub type Recast = Arc<dyn Fn(&Rules) -> Result<Lineup> + Send + Sync>;
 
 pub struct Renewal {
@@ -15,32 +15,33 @@ pub struct Renewal {
     recast: Recast,
     /// Rules that have loaded, and wait for the next game.
     waiting: Option<Rules>,
-    /// Why they last could not be taken up. It is told once.
+    /// The last message about why the waiting rules could not be applied, kept so that it is not repeated.
     last_refusal: String,
 }
 
 impl Renewal {
-    /// `None` unless the game is a file.
+    /// Starts to watch the game's file. Returns `None` if the game is not defined by a file.
     pub fn new(rules: &Rules, recast: Recast) -> Option<Self> {
         Some(Self { live: LiveRules::following(rules)?, recast, waiting: None, last_refusal: String::new() })
     }
 
     pub fn look(&mut self, events: &mut Vec<MatchEvent>) {
         let saved = self.live.look();
-        self.hear(saved, events);
+        self.report_edit(saved, events);
     }
 
-    /// A strategy may need an edit to fit the new rules, so they go on waiting until all load.
+    /// Returns a lineup for the edited rules, if there are any. The rules stay pending until every strategy loads under
+    /// them, since a strategy may need an edit too.
     pub fn take(&mut self, events: &mut Vec<MatchEvent>) -> Option<Lineup> {
         let saved = self.live.look_now();
-        self.hear(saved, events);
+        self.report_edit(saved, events);
         let file = self.live.name();
         match (self.recast)(self.waiting.as_ref()?) {
-            Ok(cast) => {
+            Ok(lineup) => {
                 self.waiting = None;
                 let message = format!("{file} has new rules, so the score starts again");
                 events.push(MatchEvent::Reloaded { strategy: file, message });
-                Some(cast)
+                Some(lineup)
             }
             Err(error) => {
                 let message = format!("error: {error}\nthe new {file} waits until every strategy fits it");
@@ -52,7 +53,7 @@ impl Renewal {
         }
     }
 
-    fn hear(&mut self, saved: Option<Result<Rules>>, events: &mut Vec<MatchEvent>) {
+    fn report_edit(&mut self, saved: Option<Result<Rules>>, events: &mut Vec<MatchEvent>) {
         let Some(saved) = saved else { return };
         let file = self.live.name();
         events.push(match saved {

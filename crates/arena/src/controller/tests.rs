@@ -1,4 +1,4 @@
-//! The controller, as a front end that speaks JSON meets it.
+//! Tests the controller through JSON, as a front end uses it.
 
 use std::sync::Arc;
 
@@ -128,7 +128,7 @@ fn play_out(controller: &mut MatchController) -> Value {
     }
 }
 
-/// Its play depends on its notes, its plot and its random numbers.
+/// A script whose play depends on its notes, its plot and its random numbers.
 const MOODY: &str = r#"const PLOTS = #{ calm: #{}, wild: #{} };
     fn plot(turn, w) {
         this.seen = (this.seen ?? 0) + 1;

@@ -1,4 +1,4 @@
-//! The latest decisions of the live games, each with all that is needed to look at it again or play on from it.
+//! The history of recent decisions in live games. Each is saved so that it can be viewed again or resumed from.
 
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -7,10 +7,10 @@ use std::sync::Arc;
 use plotwright_core::{Blow, Move, limits};
 
 use super::messages::Score;
-use crate::matches::bookmark::Bookmark;
+use crate::matches::saved_game::SavedGame;
 use crate::{MatchRunner, Side};
 
-/// Moments are numbered through all the games. The oldest make way.
+/// A bounded queue of moments, numbered consecutively across games. The oldest are evicted first.
 #[derive(Default)]
 pub struct Timeline {
     moments: VecDeque<Moment>,
@@ -20,38 +20,38 @@ pub struct Timeline {
 
 /// A game just before a decision, or at its end.
 pub struct Moment {
-    pub saved: SavedGame,
-    /// From 0.
+    pub saved: SizedGame,
+    /// The game's number, from 0.
     pub game: u64,
-    /// The turns or ticks before it.
+    /// The number of turns or ticks played before this moment.
     pub step: u64,
     pub score: Arc<Score>,
-    pub seats: Vec<SeatAct>,
-    /// From here to the next moment.
+    pub seats: Vec<SeatActivity>,
+    /// The attacks made between this moment and the next.
     pub blows: Vec<Blow>,
-    /// The result, if this is the end.
+    /// The result, if this moment is the end of the game.
     pub sides: Option<Vec<Side>>,
 }
 
-pub struct SavedGame {
-    pub bookmark: Bookmark,
+pub struct SizedGame {
+    pub saved: SavedGame,
     bytes: usize,
 }
 
 /// What a seat did at a moment.
-pub struct SeatAct {
-    /// A program was asked for its move, or a person made theirs.
+pub struct SeatActivity {
+    /// Whether a program was asked for its move, or a human made one.
     pub decides: bool,
-    /// `None` too if it forfeited.
+    /// The move that a program chose. `None` if it was not asked, or if it forfeited.
     pub played: Option<Move>,
     pub plot: String,
     pub version: Option<u32>,
 }
 
-impl SavedGame {
+impl SizedGame {
     pub fn of(runner: &MatchRunner) -> Self {
-        let (bookmark, bytes) = plotwright_language::weighed(|| runner.bookmark());
-        Self { bookmark, bytes }
+        let (saved, bytes) = plotwright_language::weighed(|| runner.save());
+        Self { saved, bytes }
     }
 }
 
@@ -95,7 +95,7 @@ impl Timeline {
 
     fn is_too_large(&self) -> bool {
         let (Some(oldest), Some(newest)) = (self.moments.front(), self.moments.back()) else { return false };
-        // A blunder often ends its game, so the one before the game in play is kept as that is.
+        // A blunder often ends its game, so the previous game gets the same large limit as the current one.
         let has_old_game = oldest.game + 1 < newest.game;
         let most = if has_old_game { limits::MOMENTS_WITH_OLD_GAMES } else { limits::TIMELINE_MOMENTS };
         self.moments.len() > most || self.bytes > limits::TIMELINE_BYTES

@@ -1,20 +1,20 @@
-//! Who can take a seat. A `Contestant` lasts for a whole run, and makes a `Player` for each game.
+//! The `Contestant` trait, for anything that can play. A contestant lasts a whole run and makes a `Player` per game.
 
 use plotwright_core::Player;
 use plotwright_script::{LiveStrategy, Strategy};
 
 pub trait Contestant: Send + Sync {
     fn name(&self) -> &str;
-    /// A player for one game, or `None` for a person, who plays through `MatchRunner::press`.
-    /// A player that cannot start says so at its first decision, and so forfeits.
+    /// Makes a player for one game. A human has none, and plays through `MatchRunner::press`. A player that cannot
+    /// start returns the error from its first decision, and so forfeits.
     fn player(&self, seed: u64, seat: usize) -> Option<Box<dyn Player>>;
-    /// Differs whenever the play may differ, so that a results folder never mixes two players.
+    /// Identifies how the contestant plays, so that a results folder never mixes the games of two versions.
     fn fingerprint(&self) -> String;
-    /// The script in force, if a script plays.
+    /// The current version of the contestant's script, if it is a script.
     fn strategy(&self) -> Option<Strategy> {
         None
     }
-    /// If it is a script that follows edits.
+    /// The hot-reloading script, if the contestant is one.
     fn live(&self) -> Option<&LiveStrategy> {
         None
     }

@@ -15,7 +15,7 @@ pub struct PlainCopy {
     /// A bundled strategy, or an entrant that is listed earlier.
     pub of: String,
     pub is_of_bundled: bool,
-    /// Which of its files is the copy, if that is not its script but one that it loads.
+    /// The name of the copied file, if the copy is a file that the entrant loads and not its main script.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub file: Option<String>,
 }
@@ -52,7 +52,7 @@ impl PlainCopy {
         })
     }
 
-    /// A script that the organiser enters twice is no copy.
+    /// Finds an earlier entrant with the same code. One file that the organiser enters twice is not a copy.
     fn of_entrant(strategy: &Strategy, alike: &[&Strategy]) -> Option<Self> {
         let is_original =
             |other: &&&Strategy| other.overrides() == strategy.overrides() && other.path() != strategy.path();

@@ -1,4 +1,4 @@
-//! The rules that entrants play under when none are given.
+//! Chooses the rules when the user gives no `--rules`.
 
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
@@ -17,7 +17,8 @@ pub struct FoundRules {
     pub strategy: Option<Strategy>,
 }
 
-/// Those of the first script that loads, or of an outside bot's protocol, or those meant for a person alone.
+/// Takes the rules from the first script that loads or the first outside bot. Class submissions vote instead, and a
+/// human who plays alone gets the first game that has rules for humans.
 pub fn default_rules(
     entries: &[EntrantSpec],
     options: &RosterOptions,
@@ -49,7 +50,7 @@ pub fn default_rules(
     }
 }
 
-/// Those that most ask for, so that no one entrant chooses for all.
+/// Picks the rules that most submissions ask for, so that no single entrant chooses for the whole class.
 fn rules_of_a_class(entries: &[EntrantSpec], options: &RosterOptions, load_options: &LoadOptions) -> Result<Rules> {
     let mut votes: Vec<(Rules, usize)> = Vec::new();
     let mut first_error = None;
@@ -76,7 +77,7 @@ fn rules_of_a_class(entries: &[EntrantSpec], options: &RosterOptions, load_optio
     }
 }
 
-/// In a folder of other people's files, one that takes the place of a bundled game must not do so unseen.
+/// Warns if a game file in the entrants' folder replaces the bundled game of the same name.
 pub fn note_of_own_game(rules: &Rules) -> Option<String> {
     let file = rules.game_text()?.path.as_ref()?.file_name()?.to_string_lossy();
     is_bundled(rules, &rules.info().name)
@@ -90,7 +91,7 @@ fn is_bundled(rules: &Rules, game: &str) -> bool {
 fn rules_of(source: ScriptSource, options: &RosterOptions, load_options: &LoadOptions) -> Result<FoundRules> {
     let mut spec = StrategySpec::new(source, load_options.clone());
     let analysis = spec.analyse()?;
-    // A model may fit only the changed rules.
+    // The script's model may only load once the user's rule changes are applied, so try again with them.
     if let (Err(_), Some(rules)) = (&analysis.checked, analysis.rules)
         && !options.rule_changes.is_empty()
     {
@@ -101,7 +102,8 @@ fn rules_of(source: ScriptSource, options: &RosterOptions, load_options: &LoadOp
     Ok(FoundRules { rules: strategy.rules().clone(), strategy: Some(strategy) })
 }
 
-/// All sides play one file. A user's own wins over a bundled game, unless a rival elsewhere means the bundled one.
+/// Makes all sides play the same game file. A file beside the scripts overrides the bundled game of that name. It is an
+/// error if two such files differ, or if a script in another folder expects the bundled game.
 fn with_one_game_file(found: FoundRules, entries: &[EntrantSpec], options: &RosterOptions) -> Result<FoundRules> {
     let name = &found.rules.info().name;
     let scripts: Vec<ScriptSource> = entries.iter().filter_map(|entry| options.script_of(entry).ok()).collect();

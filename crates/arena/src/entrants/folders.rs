@@ -1,4 +1,6 @@
-//! The entrants in a folder: its scripts, or if it has none, its subfolders.
+//! Expands a folder into entrants: one for each script in it or, if it has no scripts, one for each subfolder.
+//!
+//! The second layout is called a *class*: each subfolder is one student's submission.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -16,9 +18,9 @@ use super::submission::entry_script;
 
 const ARCHIVES: [&str; 5] = ["zip", "7z", "rar", "tar", "gz"];
 
-/// Entries, with what each folder holds in its place.
+/// The user's list of entrants, with each folder replaced by the entrants in it.
 #[derive(Default)]
-pub struct Opened {
+pub struct ExpandedEntries {
     pub entries: Vec<EntrantSpec>,
     pub unusable: Vec<UnusableFolder>,
     pub folders: Vec<PathBuf>,
@@ -27,52 +29,52 @@ pub struct Opened {
     pub notes: Vec<String>,
 }
 
-/// An entrant's folder in which no one script is the entry.
+/// A submission folder whose main script could not be determined.
 pub struct UnusableFolder {
     pub name: String,
     pub error: Error,
 }
 
-impl Opened {
+impl ExpandedEntries {
     pub fn of(entries: &[EntrantSpec], options: &RosterOptions) -> Result<Self> {
-        let mut opened = Self::default();
+        let mut expanded = Self::default();
         let entries: Vec<EntrantSpec> = entries.iter().map(|entry| with_forward_slashes(entry, options)).collect();
         let is_folder = |entry: &&EntrantSpec| {
             entry.ready.is_none() && path_of(entry).is_dir() && options.script_of(entry).is_err()
         };
-        // A folder that is given a name or weights of its own is not one of a class.
+        // A folder that has its own name or overrides is never treated as a submission of a class.
         let is_plain = |entry: &&EntrantSpec| {
             entry.ready.is_none() && entry.name.is_none() && entry.overrides == Overrides::default()
         };
         let named: Vec<PathBuf> = entries.iter().filter(is_folder).filter(is_plain).map(path_of).collect();
-        let class = Class::spelt_out(&named, options)?;
+        let class = Class::recognise(&named, options)?;
         let mut unopened = class.as_ref();
         for entry in &entries {
             if is_plain(&entry) && class.as_ref().is_some_and(|class| class.accounts_for(&path_of(entry))) {
                 if let Some(class) = unopened.take() {
-                    opened.open_class(&class.folder, &class.subfolders, entry, options)?;
+                    expanded.open_class(&class.folder, &class.subfolders, entry, options)?;
                 }
             } else if is_folder(&entry) {
-                opened.open(&path_of(entry), entry, options)?;
+                expanded.open(&path_of(entry), entry, options)?;
             } else {
-                opened.entries.push(entry.clone());
+                expanded.entries.push(entry.clone());
             }
         }
-        opened.check_room_for(0)?;
-        Ok(opened)
+        expanded.check_room_for(0)?;
+        Ok(expanded)
     }
 
     fn open(&mut self, folder: &Path, entry: &EntrantSpec, options: &RosterOptions) -> Result<()> {
         let scripts = scripts_in(folder)?;
         let subfolders = subfolders_of(folder)?;
         let Some(first) = scripts.first() else { return self.open_class(folder, &subfolders, entry, options) };
-        self.note_passed_over(first, &subfolders);
+        self.note_ignored_subfolders(first, &subfolders);
         let entry_for = |script| EntrantSpec { script, folder: PathBuf::new(), name: None, ..entry.clone() };
         self.entries.extend(scripts.into_iter().map(entry_for));
         self.note_folder(folder)
     }
 
-    /// Each of `subfolders` is one entrant.
+    /// Enters each of `subfolders` as one entrant.
     fn open_class(
         &mut self,
         folder: &Path,
@@ -111,8 +113,9 @@ impl Opened {
         Ok(())
     }
 
-    /// One stray script would otherwise hide a whole class without a word. A single subfolder is likely for helpers.
-    fn note_passed_over(&mut self, script: &Path, subfolders: &[PathBuf]) {
+    /// Warns when a stray script causes a class's subfolders to be ignored. A single subfolder with scripts gets no
+    /// warning, since it probably holds helper modules.
+    fn note_ignored_subfolders(&mut self, script: &Path, subfolders: &[PathBuf]) {
         let has_scripts = |subfolder: &&PathBuf| scripts_in(subfolder).is_ok_and(|scripts| !scripts.is_empty());
         if subfolders.iter().filter(has_scripts).count() > 1 {
             let passed_over = counted(subfolders.len() as u64, "subfolder");
@@ -131,17 +134,17 @@ impl Opened {
     }
 }
 
-/// A class's subfolders, named one by one, as a shell makes of `class/*`.
+/// A class whose subfolders were listed one by one, as when a shell expands `class/*`.
 struct Class {
     folder: PathBuf,
     subfolders: Vec<PathBuf>,
-    /// Those that lie beside the subfolders.
+    /// Scripts that are directly in `folder`, beside the subfolders.
     loose_scripts: Vec<PathBuf>,
 }
 
 impl Class {
-    /// `None` for folders that are collections of strategies, such as `mine/ theirs/`.
-    fn spelt_out(named: &[PathBuf], options: &RosterOptions) -> Result<Option<Self>> {
+    /// Recognises a class among the named folders. Returns `None` for collections of scripts, such as `mine/ theirs/`.
+    fn recognise(named: &[PathBuf], options: &RosterOptions) -> Result<Option<Self>> {
         let [first, _, ..] = named else { return Ok(None) };
         let folder = folder_of(first).to_owned();
         if named.len() > limits::ENTRANTS || named.iter().any(|other| folder_of(other) != folder) {
@@ -164,14 +167,14 @@ impl Class {
         Ok((has_namesakes || is_whole).then_some(Self { folder, subfolders, loose_scripts }))
     }
 
-    /// Whether the path is in the class's folder, and so needs no entry of its own. A script there is still an entrant.
+    /// Whether opening the class already covers this path. A loose script is not covered: it is a separate entrant.
     fn accounts_for(&self, path: &Path) -> bool {
         let is_script = self.loose_scripts.iter().any(|script| script.file_name() == path.file_name());
         folder_of(path) == self.folder && path.exists() && !is_script
     }
 }
 
-/// A file written on Windows must work elsewhere, and a command keeps its own quoting.
+/// Converts backslashes, so that a tournament file written on Windows works elsewhere. Bot commands are left alone.
 fn with_forward_slashes(entry: &EntrantSpec, options: &RosterOptions) -> EntrantSpec {
     let mut entry = entry.clone();
     if entry.place.is_some() && options.outside_command(&entry).is_none() {

@@ -1,10 +1,10 @@
-//! What a folder of entrants holds, as a person would see it.
+//! Lists a folder of entrants, skipping hidden files and results folders.
 
 use std::path::{Path, PathBuf};
 
 use plotwright_core::{Error, Result};
 
-/// As when an editor has added `.txt`. A copy that an editor or `tune` keeps is none.
+/// Whether a file is named like `bot.rhai.txt`. A backup that lies beside the real `bot.rhai` does not count.
 pub fn is_misnamed_script(path: &Path) -> bool {
     let name = name_of(path).to_lowercase();
     name.contains(".rhai.") && !path.with_extension("").exists()
@@ -16,14 +16,14 @@ pub fn subfolders_of(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
-/// A tournament that is run inside the folder of entrants leaves its results there.
+/// Whether a folder holds results, which a tournament that is run inside the entrants' folder leaves there.
 fn holds_results(folder: &Path) -> bool {
     let is_results = |path: &Path| path.join("manifest.json").is_file() && path.join(".lock").is_file();
     let is_usual_parent = || contents(folder).is_ok_and(|held| held.iter().all(|path| is_results(path)));
     is_results(folder) || (name_of(folder) == "results" && is_usual_parent())
 }
 
-/// In order of name, without what systems and editors hide there.
+/// Lists a folder in order of name, without dotfiles and `__MACOSX`.
 pub fn contents(folder: &Path) -> Result<Vec<PathBuf>> {
     let entries = folder.read_dir().map_err(Error::io("read", folder))?;
     let mut paths: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).collect();

@@ -1,4 +1,4 @@
-//! Follows edits to a game's file. A game under way keeps its rules, so whoever starts games asks between them.
+//! Hot-reloads a game's script file. A running game keeps its rules, so the caller polls between games.
 
 use std::time::{Duration, Instant};
 
@@ -6,45 +6,45 @@ use plotwright_core::text::Source;
 use plotwright_core::{Error, Result, Rules};
 use plotwright_files::read_source;
 
-const BETWEEN_LOOKS: Duration = Duration::from_millis(100);
-/// Editors write in several steps, so the file must look the same twice, this far apart.
+const POLL_INTERVAL: Duration = Duration::from_millis(100);
+/// Editors save in several steps, so a change counts only if two reads this far apart give the same text.
 const SETTLE: Duration = Duration::from_millis(10);
 
 pub struct LiveRules {
     rules: Rules,
-    /// `None` if the file could not be read.
+    /// The file's text at the last poll, or `None` if it could not be read.
     seen: Option<Source>,
-    last_look: Instant,
+    last_poll: Instant,
 }
 
 impl LiveRules {
-    /// `None` unless the game is a file.
+    /// Starts to watch the game's file. Returns `None` if the game is not defined by a file.
     pub fn following(rules: &Rules) -> Option<Self> {
         let text = rules.game_text().filter(|text| text.path.is_some())?;
-        Some(Self { rules: rules.clone(), seen: Some(text.source.clone()), last_look: Instant::now() })
+        Some(Self { rules: rules.clone(), seen: Some(text.source.clone()), last_poll: Instant::now() })
     }
 
-    /// The game's file, as messages call it.
+    /// The name of the game's file, for messages.
     pub fn name(&self) -> String {
         self.rules.game_text().map(|text| text.file_name()).unwrap_or_default()
     }
 
-    /// What to tell of a save that does not load.
+    /// The message to show when a saved version fails to load.
     pub fn refusal(&self, error: &Error) -> String {
         format!("error: {error}\nthe last good {} plays on", self.name())
     }
 
-    /// `look_now`, unless it has only just looked.
+    /// Like `look_now`, but returns `None` at once if the last poll was less than `POLL_INTERVAL` ago.
     pub fn look(&mut self) -> Option<Result<Rules>> {
-        if self.last_look.elapsed() < BETWEEN_LOOKS {
+        if self.last_poll.elapsed() < POLL_INTERVAL {
             return None;
         }
         self.look_now()
     }
 
-    /// The outcome of loading the file and trying it out, if it has changed since the last look.
+    /// Polls the file. If it has changed since the last poll, loads and checks it, and returns the result.
     pub fn look_now(&mut self) -> Option<Result<Rules>> {
-        self.last_look = Instant::now();
+        self.last_poll = Instant::now();
         let path = self.rules.game_text()?.path.as_deref()?;
         let first = read_source(path).ok();
         if first == self.seen {

@@ -1,4 +1,4 @@
-//! Who can take a seat, and loading those that a user names.
+//! Contestants, and how the entrants that a user names are found and loaded.
 
 pub mod contestant;
 pub mod copies;

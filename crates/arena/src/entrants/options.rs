@@ -1,4 +1,4 @@
-//! What the user has said of how every entrant is to be loaded.
+//! The user's options for loading entrants.
 
 use std::path::PathBuf;
 
@@ -13,23 +13,23 @@ use super::spec::{EntrantSpec, Ready};
 pub struct RosterOptions {
     pub registry: Registry,
     pub protocols: &'static [&'static dyn Protocol],
-    /// Without them, the first entrant's apply.
+    /// The rules to play under. If `None`, they are taken from the entrants.
     pub rules: Option<Rules>,
     pub rule_changes: Vec<RuleChange>,
-    /// Each holds for every script that has such a weight or plot.
+    /// A weight or plot override applies to every script that declares that weight or plot.
     pub overrides: Overrides,
     pub allow_bundled: bool,
     pub interpret: bool,
     pub script_root: Option<PathBuf>,
     pub model: ModelChoice,
-    /// The time of an outside program for each move.
+    /// An outside program's time limit for each move.
     pub think_ms: Option<u64>,
 }
 
 #[derive(Clone, Debug)]
 pub struct RuleChange {
     pub field: String,
-    /// As RON.
+    /// The new value, in RON syntax.
     pub value: String,
 }
 
@@ -41,7 +41,7 @@ pub struct OutsideCommand<'a> {
 
 impl RuleChange {
     pub fn apply_all(changes: &[Self], mut rules: Rules) -> Result<Rules> {
-        // A script is run for each change, and may refuse options that are only half changed.
+        // A scripted game validates its options after each change and may reject a partial set, so apply all at once.
         if rules.set.script().is_some() && !changes.is_empty() {
             let changes: Vec<[&str; 2]> = changes.iter().map(|change| [&*change.field, &*change.value]).collect();
             return rules.with_all(&changes);
@@ -54,7 +54,7 @@ impl RuleChange {
 }
 
 impl RosterOptions {
-    /// For loading a script under its own rules.
+    /// The options for loading a script under the rules that it declares itself.
     pub fn load_options(&self) -> Result<LoadOptions> {
         if let Some(root) = &self.script_root
             && !root.is_dir()
@@ -71,29 +71,29 @@ impl RosterOptions {
         })
     }
 
-    /// The same, under rules that are settled already.
+    /// A copy of these options that uses exactly `rules`, with no further rule changes.
     pub fn under(&self, rules: &Rules) -> Self {
         Self { registry: rules.registry.clone(), rules: Some(rules.clone()), rule_changes: Vec::new(), ..self.clone() }
     }
 
-    /// These rules as they are to be played.
+    /// Applies the user's rule changes to `rules`, and switches them to the interpreter if that was asked for.
     pub fn settle(&self, rules: Rules) -> Result<Rules> {
         let changed = RuleChange::apply_all(&self.rule_changes, rules)?;
         if self.interpret { changed.interpreted() } else { Ok(changed) }
     }
 
-    /// `--set` and `--plot` are about the strategy being improved; `--search` and `--budget` hold for its rivals too.
+    /// The options for rivals of `strategy`. `--search` and `--budget` apply to them; `--set` and `--plot` do not.
     pub fn for_rivals_of(self, strategy: &Strategy) -> Self {
         let overrides = self.overrides_for_all();
         Self { overrides, ..self.under(strategy.rules()) }
     }
 
-    /// Those that fit any script.
+    /// The overrides that are valid for any script: search settings and caps, but not weights or a plot.
     pub(super) fn overrides_for_all(&self) -> Overrides {
         Overrides { search: self.overrides.search.clone(), caps: self.overrides.caps, ..Overrides::default() }
     }
 
-    /// Refuses a person and an outside program.
+    /// Finds the entry's script. It is an error if the entry is a human or an outside program.
     pub fn script_named(&self, entry: &EntrantSpec) -> Result<ScriptSource> {
         if !entry.is_human() && self.outside_command(entry).is_none() {
             return self.script_of(entry);

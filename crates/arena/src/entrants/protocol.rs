@@ -7,13 +7,13 @@ use plotwright_core::{Player, Result, Rules};
 
 use super::contestant::Contestant;
 
-/// A way to talk to an outside program, which the user names as `PREFIX` and then its command.
+/// A protocol for talking to an outside program. The user enters such a program as a prefix followed by its command.
 pub trait Protocol: Sync {
-    /// With its colon.
+    /// The prefix, including its colon, such as `tbp:`.
     fn prefix(&self) -> &'static str;
     /// The rule set to play under when nothing else names one.
     fn usual_rules(&self) -> &'static str;
-    /// The command runs in `folder`.
+    /// Makes a contestant that runs `command` with `folder` as its working directory.
     fn contestant(
         &self,
         command: &str,

@@ -1,4 +1,4 @@
-//! From the entrants that a user names to loaded contestants, and the rules that they play under.
+//! Loads the entrants that a user names, and determines the rules that they play under.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -10,7 +10,7 @@ use plotwright_script::{LiveStrategy, Log, Overrides, Strategy, StrategySpec};
 
 use super::contestant::{Contestant, Human, unused_name};
 use super::default_rules::{FoundRules, default_rules, note_of_own_game};
-use super::folders::{Opened, UnusableFolder};
+use super::folders::{ExpandedEntries, UnusableFolder};
 use super::options::RosterOptions;
 use super::protocol::OutsideBot;
 use super::scripted::{fixed, following, with_print_cap};
@@ -21,7 +21,7 @@ pub struct Roster {
     pub members: Vec<Member>,
     pub broken: Vec<BrokenEntry>,
     pub folders: Vec<ScriptFolder>,
-    /// What the user may have meant otherwise.
+    /// Warnings about input that the user may not have intended, such as files that were ignored.
     pub notes: Vec<String>,
 }
 
@@ -40,18 +40,18 @@ pub struct ScriptMember {
 pub struct BrokenEntry {
     pub name: String,
     pub error: Error,
-    /// If it is a script that was found.
+    /// How to load the script, or `None` if no script was found.
     pub spec: Option<StrategySpec>,
 }
 
 /// A folder whose scripts were entered.
 pub struct ScriptFolder {
     pub path: PathBuf,
-    /// How to load one more.
+    /// The spec to copy for a script that is added to the folder later.
     pub template: StrategySpec,
 }
 
-/// What loading any one entry needs.
+/// The context for loading each entry. `loaded` is the script that was already loaded to find the rules.
 struct Loader<'a> {
     options: &'a RosterOptions,
     load_options: LoadOptions,
@@ -59,7 +59,7 @@ struct Loader<'a> {
 }
 
 impl Roster {
-    /// The one script that a command is about.
+    /// Loads the single script that a command works on.
     pub fn one(script: &EntrantSpec, options: &RosterOptions) -> Result<ScriptMember> {
         options.script_named(script)?;
         match Self::of(std::slice::from_ref(script), options)?.members.pop() {
@@ -68,7 +68,7 @@ impl Roster {
         }
     }
 
-    /// Every entrant must load.
+    /// Loads all the entrants, and fails if any of them does not load.
     pub fn of(entries: &[EntrantSpec], options: &RosterOptions) -> Result<Self> {
         let roster = Self::gather(entries, options)?;
         match roster.broken.first() {
@@ -77,10 +77,11 @@ impl Roster {
         }
     }
 
-    /// Entrants that do not load are listed as broken.
+    /// Loads all the entrants. Any that fail to load are listed in `broken`.
     pub fn gather(entries: &[EntrantSpec], options: &RosterOptions) -> Result<Self> {
         let mut load_options = options.load_options()?;
-        let Opened { entries, unusable, folders, has_subfolders, mut notes } = Opened::of(entries, options)?;
+        let ExpandedEntries { entries, unusable, folders, has_subfolders, mut notes } =
+            ExpandedEntries::of(entries, options)?;
         let found = match &options.rules {
             Some(rules) => FoundRules { rules: rules.clone(), strategy: None },
             None => default_rules(&entries, options, &load_options)?,
@@ -117,12 +118,12 @@ impl Roster {
         Ok(roster)
     }
 
-    /// Each stays as it is, and no person can play.
+    /// Makes contestants that ignore later edits to their scripts. A human entrant is an error.
     pub fn contestants(&self, log: &Log) -> Result<Vec<Arc<dyn Contestant>>> {
         self.members.iter().map(|member| member.contestant(log)).collect()
     }
 
-    /// Each script follows edits.
+    /// Makes contestants whose scripts hot-reload. Humans are allowed.
     pub fn live_contestants(&self, log: &Log) -> Result<Vec<Arc<dyn Contestant>>> {
         self.members.iter().map(|member| member.live_contestant(log)).collect()
     }
@@ -136,7 +137,7 @@ impl Roster {
         }
     }
 
-    /// It fails if the script is not found or the bot does not start.
+    /// Adds a script or a bot. Fails if the script is not found or the bot does not start.
     fn add_program(&mut self, entry: &EntrantSpec, loader: &Loader<'_>) -> Result<()> {
         match &entry.ready {
             Some(Ready::Strategy(strategy)) => return self.add_loaded(entry, strategy, loader),
@@ -164,7 +165,7 @@ impl Roster {
         Ok(())
     }
 
-    /// The strategy may have been loaded for other rules, as long as it reads the same primitives from them.
+    /// Adds a strategy that is already loaded. It may have been loaded for other rules that have the same primitives.
     fn add_loaded(&mut self, entry: &EntrantSpec, strategy: &Strategy, loader: &Loader<'_>) -> Result<()> {
         let [own, wanted] = [strategy.rules(), &self.rules].map(|rules| {
             let GameInfo { name, primitives, state, .. } = &**rules.info();
@@ -189,7 +190,7 @@ impl Roster {
         unused_name(entry.name.as_deref().unwrap_or(usual), |name| taken.contains(name))
     }
 
-    /// A file in a folder that is no strategy itself, but that another imports, is no entrant.
+    /// Removes helper modules from `broken`: files in an entered folder that another script imports.
     fn leave_out_helpers(&mut self) {
         let is_helper = |path: &Path| {
             let is_imported = self.members.iter().filter_map(Member::strategy).any(|strategy| strategy.builds_on(path));
@@ -198,7 +199,7 @@ impl Roster {
         self.broken.retain(|broken| !broken.spec.as_ref().and_then(|spec| spec.source.path()).is_some_and(is_helper));
     }
 
-    /// An option holds for every script that has such a weight or plot. One that none has is an error.
+    /// Applies each weight or plot override to the scripts that declare it. If no script does, that is an error.
     fn apply(&mut self, given: &Overrides) -> Result<()> {
         if *given == Overrides::default() {
             return Ok(());
@@ -222,7 +223,7 @@ impl Roster {
             spec.overrides.caps = given.caps;
             *strategy = strategy.with_overrides(spec.overrides.clone())?;
         }
-        // A ladder lets these in once they are mended.
+        // Broken scripts get the overrides too, since a ladder enters them once they are fixed.
         for spec in self.broken.iter_mut().filter_map(|broken| broken.spec.as_mut()) {
             spec.overrides.search.extend(given.search.clone());
             spec.overrides.caps = given.caps;
@@ -276,7 +277,7 @@ impl Member {
 }
 
 impl ScriptMember {
-    /// A contestant that follows edits.
+    /// Makes a contestant that hot-reloads this script.
     pub fn following(&self, log: &Log) -> Result<Arc<dyn Contestant>> {
         self.strategy.announce(log);
         Ok(following(LiveStrategy::from_spec(self.spec.clone(), log.clone())?))

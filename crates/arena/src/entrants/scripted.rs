@@ -10,22 +10,22 @@ use plotwright_script::{Event, LiveStrategy, Log, ScriptPlayer, Strategy};
 use super::contestant::Contestant;
 use super::time_cap::TimeCapped;
 
-/// A script that stays as it was loaded.
+/// A contestant that ignores later edits to its script.
 pub fn fixed(strategy: Strategy, log: Log) -> Arc<dyn Contestant> {
     Arc::new(Scripted { strategy, live: None, log })
 }
 
-/// The same, with its prints dropped.
+/// Like `fixed`, but the script's prints are discarded.
 pub fn silent(strategy: Strategy) -> Arc<dyn Contestant> {
     fixed(strategy, Arc::new(drop))
 }
 
-/// A script that follows edits, and falls back on its last good version when a new one fails.
+/// A contestant that hot-reloads its script, and falls back on the last good version when a new one fails.
 pub fn following(live: LiveStrategy) -> Arc<dyn Contestant> {
     Arc::new(Scripted { strategy: live.current(), log: live.log(), live: Some(live) })
 }
 
-/// A log for one entrant, which drops its prints once they would drown everything else.
+/// Wraps one entrant's log so that prints after the first `cap` are dropped. Other events always pass.
 pub fn with_print_cap(log: Log, cap: usize) -> Log {
     let count = AtomicUsize::new(0);
     Arc::new(move |event| {

@@ -13,22 +13,22 @@ use super::contestant::{Contestant, Human};
 pub struct EntrantSpec {
     /// A bundled name, a path, a folder of scripts, `human`, or a protocol's prefix and a command.
     pub script: PathBuf,
-    /// What paths are relative to.
+    /// The folder that `script` is relative to.
     pub folder: PathBuf,
     pub name: Option<String>,
-    /// In a class, the subfolder that it was handed in as.
+    /// The entrant's own submission folder, if it is part of a class.
     pub home: Option<PathBuf>,
     pub overrides: Overrides,
-    /// Where a file lists it.
+    /// The entry's location in a tournament file, for error messages.
     pub place: Option<Place>,
-    /// `Some` if a user of the library has made it already, and `script` is then only its name.
+    /// An entrant that a library user has already built. `script` is then only its name.
     pub ready: Option<Ready>,
 }
 
 #[derive(Clone)]
 pub enum Ready {
     Strategy(Strategy),
-    /// It makes a contestant for the rules that the run turns out to have.
+    /// A factory that makes the contestant once the run's rules are known.
     Program(Arc<dyn Fn(&Rules) -> Arc<dyn Contestant> + Send + Sync>),
 }
 
@@ -41,7 +41,7 @@ impl EntrantSpec {
         self.ready.is_none() && self.script.as_os_str().eq_ignore_ascii_case(Human::NAME)
     }
 
-    /// Points an error at the entry, unless it has a place of its own.
+    /// Attaches the entry's location in its file to an error, unless the error already has a location.
     pub fn place(&self, error: Error) -> Error {
         match &self.place {
             Some(place) => error.at(&place.source, place.span.clone()),

@@ -1,4 +1,4 @@
-//! Which script is the entry, in a folder that one entrant has handed in.
+//! Finds the main script in a folder that one entrant has submitted.
 
 use std::path::{Path, PathBuf};
 
@@ -10,11 +10,11 @@ use plotwright_script::StrategySpec;
 
 use super::listing::{contents, is_misnamed_script, name_of, subfolders_of};
 
-/// How far into an entrant's folder its script is looked for. An unpacked archive adds a level or two.
+/// How many folder levels are searched for the script. An unpacked archive adds a level or two.
 const DEEPEST: usize = 5;
 const FILES_NAMED: usize = 5;
 
-/// The one strategy in the folder that no other there loads.
+/// Finds the only strategy in the folder that no other script there imports or extends.
 pub fn entry_script(folder: &Path, options: &LoadOptions) -> Result<PathBuf> {
     let levels = scripts_by_level(folder)?;
     let mut scripts = levels.concat();
@@ -36,7 +36,7 @@ pub fn entry_script(folder: &Path, options: &LoadOptions) -> Result<PathBuf> {
     }
 }
 
-/// Those directly in the folder, then those a level down, and so on.
+/// Lists the scripts by depth: first those directly in the folder, then those one level down, and so on.
 fn scripts_by_level(folder: &Path) -> Result<Vec<Vec<PathBuf>>> {
     let mut folders = vec![folder.to_owned()];
     let mut levels = Vec::new();
@@ -51,7 +51,8 @@ fn scripts_by_level(folder: &Path) -> Result<Vec<Vec<PathBuf>>> {
     Ok(levels)
 }
 
-/// The shallowest strategies that no other script loads. If there is none, each test is dropped in turn.
+/// Returns the shallowest scripts that are strategies and that no other script loads. If there are none, it drops the
+/// first condition, and then the second.
 fn without_helpers(levels: &[Vec<PathBuf>], options: &LoadOptions) -> Result<Vec<PathBuf>> {
     let mut loaded = Vec::new();
     let mut no_strategies = Vec::new();

@@ -1,13 +1,13 @@
-//! Holds a script to a mean CPU time a move.
+//! Limits a script's mean CPU time per move.
 
 use std::time::Duration;
 
 use plotwright_core::stopwatch::charged_time;
 use plotwright_core::{Decision, Error, Move, Player, Question, Result, Stats, Turn, Wanted};
 
-/// The mean is taken over at least so many moves, so that one slow move at the start forfeits nothing.
+/// The mean is taken over at least this many moves, so that one slow move at the start is not a forfeit.
 const FEWEST_MOVES: u32 = 20;
-/// A move is broken off this long after it is too late. Compiling, which is not charged, takes far less.
+/// A move is aborted this long after the time runs out. That leaves room for compiling, which is not charged.
 const GRACE: Duration = Duration::from_millis(500);
 
 /// A player that forfeits once its game's moves have taken too long on average.

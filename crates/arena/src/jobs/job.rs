@@ -1,4 +1,4 @@
-//! A job, what it is played with, and who may play it.
+//! Jobs, lineups and executors.
 
 use std::sync::Arc;
 
@@ -16,7 +16,7 @@ pub struct Lineup {
     pub contestants: Vec<Arc<dyn Contestant>>,
 }
 
-/// Some games of a [`Lineup`]. Their results depend on nothing else, wherever they are played.
+/// A batch of games to play with a [`Lineup`]. The results are the same wherever it is played.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Job(#[doc(hidden)] pub Vec<JobGame>);
 
@@ -27,13 +27,13 @@ pub struct JobGame {
     pub entrants: Vec<usize>,
 }
 
-/// How each side did in each game of a [`Job`].
+/// Each side's result in each game of a [`Job`].
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct JobResult(pub(crate) Vec<Vec<Side>>);
 
 /// Plays jobs somewhere else, such as in other processes.
 pub trait Executor: Send + Sync {
-    /// Gives what [`Lineup::run`] would. Each of a workflow's threads calls it for one job at a time.
+    /// Plays `job` and returns what [`Lineup::run`] would. A workflow's threads call it concurrently, one job each.
     ///
     /// # Errors
     /// An error ends the workflow.

@@ -1,4 +1,4 @@
-//! A lineup by its content, for a process that shares no files with this one.
+//! Serialises a lineup with the contents of its files, for a process that shares no file system with this one.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -17,21 +17,21 @@ use crate::{MatchConfig, silent};
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct PackedLineup {
     version: String,
-    /// As a rule file.
+    /// The rules, as the text of a rule file.
     rules: String,
     game: Option<StoredGame>,
     max_moves: Option<u64>,
     opening: u32,
     record: bool,
     scripts: Vec<PackedScript>,
-    /// Each model's file, by a hash of its content. The candidates of a tuning all share one.
+    /// Each model's file, keyed by a hash of its content, so that a model that scripts share is sent once.
     models: BTreeMap<String, Vec<u8>>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct PackedScript {
     name: String,
-    /// The relative path and the text of each file that the script loads. Its own is last.
+    /// The relative path and the text of each file that the script loads. The main script comes last.
     files: Vec<(String, String)>,
     model: Option<String>,
     overrides: Overrides,
@@ -40,7 +40,7 @@ struct PackedScript {
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 impl Lineup {
-    /// All that another process needs to play its jobs.
+    /// Packs everything that another process needs to play this lineup's jobs.
     ///
     /// # Errors
     /// If a contestant is not a script.
@@ -76,7 +76,7 @@ impl Lineup {
 }
 
 impl PackedLineup {
-    /// Scripts find their imports by path, so they are loaded from a temporary folder.
+    /// Rebuilds the lineup. Scripts find their imports by path, so the files are written to a temporary folder first.
     #[doc(hidden)]
     pub fn unpack(&self, registry: &Registry) -> Result<Lineup> {
         if self.version != VERSION {
@@ -112,7 +112,7 @@ impl PackedLineup {
     }
 }
 
-/// Refuses a name that would lead out of the folder.
+/// Joins `name` to `folder`, and rejects a name that would escape from the folder.
 fn inside(folder: &Path, name: &str) -> Result<PathBuf> {
     let is_inside = Path::new(name).components().all(|part| matches!(part, std::path::Component::Normal(_)));
     is_inside.then(|| folder.join(name)).ok_or_else(|| Error::input(format!("the lineup has a file named `{name}`")))

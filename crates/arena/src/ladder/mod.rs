@@ -23,12 +23,12 @@ pub use self::names::{Applicant, Names};
 use self::pairings::Pairings;
 pub use self::snapshot::{Rung, Snapshot, Trend};
 use self::state::{Fixture, LadderState};
-use self::watcher::Arrival;
 pub use self::watcher::Sources;
+use self::watcher::WatchEvent;
 use crate::{Contestant, Folder, GameSet, MatchConfig, Order, Pairing, Pool, Record, StoredEntrant, Update, play_game};
 
 const REFRESH: Duration = Duration::from_millis(250);
-/// Rating a large ladder is slow, so it is done seldom enough to take one part in this many of the time.
+/// Rating a large ladder is slow, so the pause after each refresh is at least this many times its duration.
 const TIME_PER_RATING: u32 = 20;
 const IDLE: Duration = Duration::from_millis(20);
 
@@ -37,12 +37,12 @@ pub struct Ladder<'a> {
     pub folder: &'a mut Folder,
     /// Bundled strategies and outside bots, which have one version.
     pub fixed: Vec<Arc<dyn Contestant>>,
-    /// A pairing rests once it has played this many.
+    /// The number of games after which a pairing stops playing.
     pub games: u64,
     pub log: Log,
 }
 
-/// The state, which the threads that play share with the one that keeps the books.
+/// The ladder's state, shared between the worker threads and the thread that records results.
 struct SharedState(Mutex<LadderState>);
 
 impl SharedState {
@@ -52,7 +52,7 @@ impl SharedState {
 }
 
 impl Ladder<'_> {
-    /// Runs until the pool is interrupted, or `goes_on`, which is asked often, says not to.
+    /// Runs the ladder until it is cancelled or `goes_on` returns false. `goes_on` is polled at every tick.
     pub fn run(
         mut self,
         sources: Sources,
@@ -65,15 +65,15 @@ impl Ladder<'_> {
         let games = self.games;
         let seed = self.folder.manifest.schedule.seed;
 
-        let (sender, arrivals) = mpsc::channel();
+        let (sender, events) = mpsc::channel();
         let running = Arc::new(());
         let wanted = Arc::downgrade(&running);
         let watched = config.clone();
         threads::spawn(move || watcher::run(sources, &watched, &sender, &wanted))?;
 
         let fixtures = std::iter::repeat_with(|| state.lock().next_fixture(games));
-        let work = |fixture: Option<Fixture>, halt: &CancelToken| match fixture {
-            Some(fixture) => play(&fixture, config, seed, halt),
+        let work = |fixture: Option<Fixture>, token: &CancelToken| match fixture {
+            Some(fixture) => play(&fixture, config, seed, token),
             None => {
                 std::thread::sleep(IDLE);
                 Ok(Vec::new())
@@ -88,7 +88,7 @@ impl Ladder<'_> {
                 return Ok(true);
             }
             self.folder.flush()?;
-            has_news |= self.receive_all(&state, &arrivals)?;
+            has_news |= self.receive_all(&state, &events)?;
             if has_news && Instant::now() >= next_showing && !cancel::is_cancelled() {
                 let started = Instant::now();
                 let snapshot = state.lock().snapshot(games);
@@ -121,7 +121,7 @@ impl Ladder<'_> {
         Ok(())
     }
 
-    /// The recent versions of an earlier run on this folder, with their games.
+    /// Rebuilds the state from the versions and games that earlier runs left in the folder.
     fn resume(&mut self) -> Result<LadderState> {
         let results = self.folder.results()?;
         let mut state = LadderState::new(self.config.rules.properties().contest, results.manifest.schedule.rank);
@@ -141,24 +141,24 @@ impl Ladder<'_> {
         Ok(state)
     }
 
-    /// Returns whether anything has arrived.
-    fn receive_all(&mut self, state: &SharedState, arrivals: &Receiver<Arrival>) -> Result<bool> {
-        let arrived: Vec<Arrival> = arrivals.try_iter().collect();
+    /// Handles the watcher's pending events, and returns whether there were any.
+    fn receive_all(&mut self, state: &SharedState, events: &Receiver<WatchEvent>) -> Result<bool> {
+        let arrived: Vec<WatchEvent> = events.try_iter().collect();
         if arrived.is_empty() {
             return Ok(false);
         }
-        // It stays locked until the manifest names the newcomers, so that none plays before.
+        // Hold the lock until the manifest is written, so that no new version plays before it is listed there.
         let mut state = state.lock();
-        let received = arrived.into_iter().try_for_each(|arrival| self.receive(&mut state, arrival));
+        let received = arrived.into_iter().try_for_each(|event| self.receive(&mut state, event));
         self.folder.write_manifest()?;
         received?;
         Ok(true)
     }
 
-    fn receive(&mut self, state: &mut LadderState, arrival: Arrival) -> Result<()> {
+    fn receive(&mut self, state: &mut LadderState, event: WatchEvent) -> Result<()> {
         let log = self.log.clone();
-        match arrival {
-            Arrival::Saved(strategy) => {
+        match event {
+            WatchEvent::Saved(strategy) => {
                 let name = strategy.name().to_owned();
                 let numbered = |version: u32| contestant(strategy.named(&format!("{name}@{version}")), &log);
                 let version = self.admit(state, &name, &strategy.fingerprint(), numbered)?;
@@ -170,8 +170,8 @@ impl Ladder<'_> {
                 log(Event::Reloaded { name, version });
                 strategy.announce(&log);
             }
-            Arrival::RollCalled => state.has_everyone = true,
-            Arrival::Broken { name, error } => log(Event::Rejected { playing: state.playing(&name), name, error }),
+            WatchEvent::InitialScanDone => state.has_everyone = true,
+            WatchEvent::Broken { name, error } => log(Event::Rejected { playing: state.playing(&name), name, error }),
         }
         Ok(())
     }
@@ -211,12 +211,12 @@ fn contestant(strategy: Strategy, log: &Log) -> Arc<dyn Contestant> {
     )
 }
 
-/// A fixture's games, or as many as finish.
-fn play(fixture: &Fixture, config: &MatchConfig, run_seed: u64, halt: &CancelToken) -> Result<Vec<Record>> {
+/// Plays a fixture's games. After a cancellation it returns those that finished.
+fn play(fixture: &Fixture, config: &MatchConfig, run_seed: u64, token: &CancelToken) -> Result<Vec<Record>> {
     let game = |number: u64| {
         let seating = Pairing::of([0, 1]).seating(config.rules.properties().contest, run_seed, number);
         let seated = [0, 1].map(|seat| &fixture.sides[seating.entrants[seat]]);
-        let mut sides = play_game(config, seating.seed, &seated.map(|side| &*side.contestant), halt)?;
+        let mut sides = play_game(config, seating.seed, &seated.map(|side| &*side.contestant), token)?;
         for (side, seated) in sides.iter_mut().zip(seated) {
             side.entrant = seated.entrant;
         }

@@ -1,4 +1,4 @@
-//! Names a ladder's entrants, so that each file keeps its own line of versions from run to run.
+//! Names a ladder's entrants, so that each file continues its own lineage of versions from run to run.
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Component, Path, PathBuf};
@@ -11,12 +11,12 @@ use crate::tournaments::versions::VersionName;
 
 pub struct Names {
     folder: PathBuf,
-    /// The latest version of each line that the folder holds, by the line's name.
-    lines: BTreeMap<String, Line>,
+    /// The latest version in each lineage that the results folder holds, by the lineage's name.
+    lineages: BTreeMap<String, Lineage>,
     taken: HashSet<String>,
 }
 
-struct Line {
+struct Lineage {
     source: Option<String>,
     fingerprint: String,
 }
@@ -29,41 +29,42 @@ pub struct Applicant<'a> {
 
 impl Names {
     pub fn of(folder: &Folder) -> Self {
-        let mut lines = BTreeMap::new();
+        let mut lineages = BTreeMap::new();
         for entrant in &folder.manifest.entrants {
-            let line = Line { source: entrant.source.clone(), fingerprint: entrant.fingerprint.clone() };
-            lines.insert(VersionName::of(&entrant.name).script.to_owned(), line);
+            let lineage = Lineage { source: entrant.source.clone(), fingerprint: entrant.fingerprint.clone() };
+            lineages.insert(VersionName::of(&entrant.name).script.to_owned(), lineage);
         }
-        Self { folder: folder.path.clone(), lines, taken: HashSet::new() }
+        Self { folder: folder.path.clone(), lineages, taken: HashSet::new() }
     }
 
-    /// Of entrants with the same name, each gets the line that its file had, or else one that ends in its very text.
+    /// Gives each applicant a unique name. It continues a lineage of the same name that has its file or, failing that,
+    /// its fingerprint. Otherwise it gets a fresh name.
     pub fn assign(&mut self, applicants: &[Applicant<'_>]) -> Vec<String> {
         let mut names: Vec<Option<String>> = Vec::new();
         for applicant in applicants {
             let source = applicant.file.and_then(|file| source(&self.folder, file));
-            names.push(self.claim(applicant.name, |line| source.is_some() && line.source == source));
+            names.push(self.claim(applicant.name, |lineage| source.is_some() && lineage.source == source));
         }
         for (name, applicant) in names.iter_mut().zip(applicants).filter(|(name, _)| name.is_none()) {
-            *name = self.claim(applicant.name, |line| Some(&line.fingerprint) == applicant.fingerprint.as_ref());
+            *name = self.claim(applicant.name, |lineage| Some(&lineage.fingerprint) == applicant.fingerprint.as_ref());
         }
         let named = names.into_iter().zip(applicants);
         named.map(|(name, applicant)| name.unwrap_or_else(|| self.fresh(applicant.name))).collect()
     }
 
-    fn claim(&mut self, wanted: &str, is_own: impl Fn(&Line) -> bool) -> Option<String> {
+    fn claim(&mut self, wanted: &str, is_own: impl Fn(&Lineage) -> bool) -> Option<String> {
         let stem = stem(wanted);
-        let alike = self.lines.range(stem.to_owned()..).take_while(|(name, _)| name.starts_with(stem));
+        let alike = self.lineages.range(stem.to_owned()..).take_while(|(name, _)| name.starts_with(stem));
         let mut free = alike.filter(|(name, _)| self::stem(name) == stem && !self.taken.contains(*name));
-        let name = free.find(|(_, line)| is_own(line))?.0.clone();
+        let name = free.find(|(_, lineage)| is_own(lineage))?.0.clone();
         self.taken.insert(name.clone());
         Some(name)
     }
 
-    /// It goes on from an old line only if that line's file is gone, as when it has been moved.
+    /// Picks an unclaimed name. An old lineage is reused only if its file no longer exists, as when it has been moved.
     fn fresh(&mut self, wanted: &str) -> String {
         let has_owner = |name: &str| {
-            let source = self.lines.get(name).and_then(|line| line.source.as_ref());
+            let source = self.lineages.get(name).and_then(|lineage| lineage.source.as_ref());
             self.taken.contains(name) || source.is_some_and(|source| self.folder.join(source).exists())
         };
         let name = unused_name(if has_owner(wanted) { stem(wanted) } else { wanted }, has_owner);
@@ -72,7 +73,7 @@ impl Names {
     }
 }
 
-/// `mine` for `mine#2`.
+/// Strips a numeric suffix: `mine#2` becomes `mine`.
 fn stem(name: &str) -> &str {
     match name.rsplit_once('#') {
         Some((stem, number)) if number.parse::<u32>().is_ok() => stem,
@@ -80,7 +81,7 @@ fn stem(name: &str) -> &str {
     }
 }
 
-/// The way from a results folder to a script, which holds if both are moved, and from any working directory.
+/// The path of a script relative to a results folder, which stays valid if both are moved together.
 pub fn source(folder: &Path, file: &Path) -> Option<String> {
     let folder = folder.canonicalize().ok()?;
     let file = folder_of(file).canonicalize().ok()?.join(file.file_name()?);

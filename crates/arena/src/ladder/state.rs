@@ -1,4 +1,4 @@
-//! The versions on a live ladder, and how each stands.
+//! The versions on a live ladder, and their results so far.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -8,28 +8,28 @@ use plotwright_core::{Contest, End, Ranking};
 
 use super::pairings::{InPlay, Pairings};
 use super::snapshot::{Rung, Snapshot, Trend};
-use super::trend::Meetings;
+use super::trend::HeadToHead;
 use crate::stats::{Comparisons, Differences, MeanScores, Moments, Ratings, Scores};
 use crate::tournaments::schedule;
 use crate::tournaments::versions::{VersionName, weight_of_pairing};
 use crate::{Contestant, GameSet, Record};
 
-/// Older versions of a script leave the screen, and memory; the journal keeps their games.
+/// How many versions of a script are shown and kept in memory. The journal still has the games of older ones.
 const VERSIONS_SHOWN: usize = 5;
-/// A new version has first call on the cores until it has played this many.
-const GAMES_TO_SETTLE: u64 = 400;
+/// A new version's games are scheduled first until it has played this many.
+const PRIORITY_GAMES: u64 = 400;
 
 pub struct LadderState {
     contest: Contest,
     ranking: Ranking,
-    /// Oldest first.
+    /// The versions, oldest first.
     versions: Vec<Version>,
-    /// Between places in `versions`.
+    /// Pairwise results, by index into `versions`.
     comparisons: Comparisons,
-    /// Between entrants. Only where the ranking is by score.
+    /// Scores, by manifest index. Filled only when ranking by score.
     scores: Scores,
     pub pairings: Pairings,
-    /// The current versions, as `pairings` needs them; `None` after they have changed.
+    /// A cached list of the current versions for `pairings`, or `None` if it must be rebuilt.
     in_play: Option<Vec<InPlay>>,
     pub last_game: u64,
     pub games_under_way: u64,
@@ -43,16 +43,16 @@ struct Version {
     script: String,
     number: u32,
     contestant: Option<Arc<dyn Contestant>>,
-    /// The latest of a script that is in the ladder now.
+    /// Whether this is the latest version of a script that is still entered.
     is_current: bool,
     games: u64,
     half_points: u64,
     forfeits: u64,
     score: Moments,
-    /// In a race one solo game stands in many games, and its score counts once.
+    /// The solo runs of a race that have been counted, since each appears in a game against every rival.
     solo_games: GameSet,
-    /// With the version before it.
-    meetings: Meetings,
+    /// The results against the previous version of the same script.
+    head_to_head: HeadToHead,
 }
 
 /// Games to play between two versions.
@@ -112,7 +112,7 @@ impl LadderState {
             forfeits: 0,
             score: Moments::default(),
             solo_games: GameSet::default(),
-            meetings: Meetings::default(),
+            head_to_head: HeadToHead::default(),
         });
     }
 
@@ -165,7 +165,7 @@ impl LadderState {
         let [a, b] = &record.sides[..] else { return };
         let Some(place_a) = self.place(a.entrant) else { return };
         let Some(place_b) = self.place(b.entrant) else { return };
-        let block = schedule::deal(self.contest, 2, record.number);
+        let block = schedule::block_of(self.contest, 2, record.number);
         if !(a.has_forfeited() && b.has_forfeited()) {
             self.comparisons.add(block, place_a, place_b, a.half_points(b));
         }
@@ -173,7 +173,7 @@ impl LadderState {
             let is_against_previous = self.previous(place) == Some(rival_place);
             let version = &mut self.versions[place];
             if is_against_previous {
-                version.meetings.add(record.number, side.half_points_by_place(rival));
+                version.head_to_head.add(record.number, side.half_points_by_place(rival));
             }
             version.half_points += u64::from(side.half_points(rival));
             version.forfeits += u64::from(side.end == End::Forfeit);
@@ -189,7 +189,7 @@ impl LadderState {
                 && let Ok(index) = in_play.binary_search_by_key(&side.entrant, |playing| playing.entrant)
             {
                 in_play[index].games = version.games;
-                in_play[index].is_settling = version.is_settling();
+                in_play[index].has_priority = version.has_priority();
             }
         }
     }
@@ -203,7 +203,7 @@ impl LadderState {
             let previous = self.previous(place).map(|previous| &self.versions[previous]);
             let previous = previous.filter(|previous| previous.contestant.is_some()).map(|previous| previous.entrant);
             let Version { entrant, games, .. } = *version;
-            in_play.push(InPlay { entrant, previous, is_settling: version.is_settling(), games });
+            in_play.push(InPlay { entrant, previous, has_priority: version.has_priority(), games });
         }
         self.pairings.make_room(in_play.last().map_or(0, |last| last.entrant));
         self.in_play = Some(in_play);
@@ -261,13 +261,13 @@ impl LadderState {
         }
     }
 
-    /// It rests only on games that the two versions played on the same luck, where identical scripts come out exactly
-    /// level. Their ratings would not do: those differ by whom each has met.
+    /// Compares a version with its predecessor, using only games on the same seeds, where identical scripts tie
+    /// exactly. Their ratings would not do, since those also depend on which rivals each has met.
     fn trend(&self, place: usize) -> Option<Trend> {
         let version = &self.versions[place];
         let previous = &self.versions[self.previous(place)?];
         let (lead, is_clear) = match self.ranking {
-            Ranking::Wins => (version.meetings.lead(), version.meetings.is_clear()),
+            Ranking::Wins => (version.head_to_head.lead(), version.head_to_head.is_clear()),
             Ranking::Score => {
                 let games_in_block = if self.contest == Contest::Race { 1 } else { 2 };
                 let differences =
@@ -280,7 +280,7 @@ impl LadderState {
 }
 
 impl Version {
-    fn is_settling(&self) -> bool {
-        self.number > 1 && self.games < GAMES_TO_SETTLE
+    fn has_priority(&self) -> bool {
+        self.number > 1 && self.games < PRIORITY_GAMES
     }
 }

@@ -5,16 +5,16 @@ use std::collections::HashMap;
 use crate::stats::{Differences, Estimate, Pentanomial};
 
 #[derive(Default)]
-pub struct Meetings {
+pub struct HeadToHead {
     /// The half points from each game whose pair is not yet complete, by the number of the pair.
     waiting: HashMap<u64, u8>,
     pairs: Pentanomial,
-    /// Half points above an even split, for each pair.
+    /// Each pair's half points minus 2, so that an even split is 0.
     surplus: Differences,
 }
 
-impl Meetings {
-    /// `number` is the game's within its pairing.
+impl HeadToHead {
+    /// Counts a game. `number` is its number within the pairing, so games `2n` and `2n + 1` form a pair.
     pub fn add(&mut self, number: u64, half_points: u8) {
         let Some(of_other_game) = self.waiting.remove(&(number / 2)) else {
             self.waiting.insert(number / 2, half_points);
@@ -25,7 +25,7 @@ impl Meetings {
         self.surplus.add(f64::from(of_pair) - 2.0);
     }
 
-    /// In Elo.
+    /// The lead over the previous version, in Elo.
     pub fn lead(&self) -> Estimate {
         if self.pairs.pairs() == 0 {
             return Estimate { value: 0.0, error: f64::INFINITY };

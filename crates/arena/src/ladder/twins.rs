@@ -1,4 +1,4 @@
-//! How often a simulated ladder calls an unchanged script better or worse.
+//! Tests how often a simulated ladder wrongly calls an unchanged script better or worse.
 
 use std::sync::Arc;
 
@@ -14,8 +14,8 @@ const GAMES_BETWEEN_LOOKS: u64 = 40;
 const SAVES: [(&str, f64, u64); 5] =
     [("rival@1", 0.4, 0), ("mine@1", 0.0, 200), ("mine@2", 0.0, 600), ("rival@2", -1.5, 400), ("mine@3", 0.8, 800)];
 
-/// The versions that were ever called better or worse. Each has luck of its own, even on a shared seed, which is the
-/// hardest case: a script that searches by the clock.
+/// The versions that were ever called better or worse. Each version has independent luck even on a shared seed. That is
+/// the hardest case, and arises when a script's search is limited by time.
 fn versions_called(contest: Contest, ranking: Ranking, run: u64) -> Vec<String> {
     let mut ladder = LadderState::new(contest, ranking);
     let mut called = Vec::new();

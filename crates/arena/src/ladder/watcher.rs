@@ -1,4 +1,4 @@
-//! Watches a ladder's scripts and folders, and tries each save before it may enter.
+//! Watches a ladder's scripts and folders, and smoke-tests each saved version before it enters.
 
 use std::collections::HashSet;
 use std::path::PathBuf;
@@ -16,28 +16,28 @@ use crate::{MatchConfig, rehearsal, silent};
 
 pub struct Sources {
     pub scripts: Vec<StrategySpec>,
-    /// Each script that appears in one of these enters.
+    /// Folders to watch: any script that appears in one of them enters the ladder.
     pub folders: Vec<ScriptFolder>,
     pub names: Names,
 }
 
-pub enum Arrival {
+pub enum WatchEvent {
     Saved(Strategy),
     Broken {
         name: String,
         error: Error,
     },
-    /// Every script that was there at the start has arrived.
-    RollCalled,
+    /// Every script that existed at the start has been reported.
+    InitialScanDone,
 }
 
-/// Runs for as long as `wanted` lives.
-pub fn run(mut sources: Sources, config: &MatchConfig, arrivals: &Sender<Arrival>, wanted: &Weak<()>) {
+/// Sends an event for each saved script, until the `Arc` behind `wanted` is dropped.
+pub fn run(mut sources: Sources, config: &MatchConfig, events: &Sender<WatchEvent>, wanted: &Weak<()>) {
     let mut files = FileWatcher::new();
     let mut followers: Vec<Follower> = Vec::new();
     let mut known: HashSet<PathBuf> =
         sources.scripts.iter().filter_map(|spec| spec.source.path()).map(Into::into).collect();
-    let mut roll_call = Some(Arrival::RollCalled);
+    let mut initial_scan = Some(WatchEvent::InitialScanDone);
     while wanted.strong_count() > 0 {
         for folder in &sources.folders {
             files.watch([folder.path.join("any").as_path()].into_iter());
@@ -50,23 +50,23 @@ pub fn run(mut sources: Sources, config: &MatchConfig, arrivals: &Sender<Arrival
             followers.push(follower);
         }
         files.watch(followers.iter().flat_map(Follower::paths));
-        if loads.iter().all(Option::is_none) && roll_call.is_none() {
+        if loads.iter().all(Option::is_none) && initial_scan.is_none() {
             files.wait();
         }
         for (Follower { spec, .. }, loaded) in followers.iter().zip(loads) {
             let Some(loaded) = loaded else { continue };
-            let arrival = match loaded.and_then(|strategy| try_out(strategy, config)) {
-                Ok(strategy) => Arrival::Saved(strategy),
-                // A file of helpers is no strategy, and whatever imports it reports its mistakes.
+            let event = match loaded.and_then(|strategy| try_out(strategy, config)) {
+                Ok(strategy) => WatchEvent::Saved(strategy),
+                // A helper module is not a strategy, and the script that imports it reports its errors.
                 Err(_) if followers.iter().any(|follower| follower.depends_on(&spec.source)) => continue,
-                Err(error) => Arrival::Broken { name: spec.name.clone(), error },
+                Err(error) => WatchEvent::Broken { name: spec.name.clone(), error },
             };
-            if cancel::is_cancelled() || arrivals.send(arrival).is_err() {
+            if cancel::is_cancelled() || events.send(event).is_err() {
                 return;
             }
         }
-        if let Some(roll_call) = roll_call.take() {
-            let _ = arrivals.send(roll_call);
+        if let Some(initial_scan) = initial_scan.take() {
+            let _ = events.send(initial_scan);
         }
     }
 }

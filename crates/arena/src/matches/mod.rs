@@ -1,10 +1,10 @@
-//! One game, played or replayed, and many at once on threads.
+//! Plays or replays one game, and runs many games in parallel.
 
-pub mod bookmark;
 pub mod pool;
 pub mod record;
 pub mod rehearsal;
 pub mod runner;
+pub mod saved_game;
 pub mod seat;
 mod seating;
 pub mod seeds;

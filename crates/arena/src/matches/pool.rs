@@ -1,4 +1,4 @@
-//! Runs jobs on several threads and hands the results to one, holding only a few at a time.
+//! A thread pool that streams results to the calling thread, and buffers only a bounded number of them.
 
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -15,12 +15,12 @@ use crate::{Executor, Job, JobGame, JobResult, Lineup};
 
 const TICK: Duration = Duration::from_millis(50);
 /// How many jobs each thread may run ahead of a slow one whose result is due first.
-const LEAD: u64 = 1024;
+const MAX_JOBS_AHEAD: u64 = 1024;
 
 #[derive(Clone)]
 pub struct Pool {
     pub threads: usize,
-    /// Where games are played, if not on these threads themselves.
+    /// Plays the games elsewhere. If `None`, the pool's own threads play them.
     pub executor: Option<Arc<dyn Executor>>,
 }
 
@@ -31,14 +31,14 @@ pub enum Order {
     Finished,
 }
 
-/// What the calling thread is handed.
+/// An update that the pool passes to the calling thread.
 pub enum Update<R> {
     Done(R),
-    /// Twenty times a second, for showing progress and flushing files.
+    /// Sent twenty times a second, so that the caller can show progress and flush files.
     Tick,
 }
 
-/// Cancels the other threads however this one ends, so that a panic cannot leave them waiting.
+/// Cancels the pool's token when a thread exits, so that a panic cannot leave the other threads waiting.
 struct CancelOnDrop<'a> {
     token: &'a CancelToken,
     only_on_panic: bool,
@@ -53,13 +53,13 @@ impl Drop for CancelOnDrop<'_> {
 }
 
 impl Pool {
-    /// All cores, unless a number is given.
+    /// A pool with the given number of threads, or by default one for each core.
     pub fn new(threads: Option<usize>) -> Self {
         let cores = || thread::available_parallelism().map_or(1, usize::from);
         Self { threads: threads.unwrap_or_else(cores), executor: None }
     }
 
-    /// Plays a job's games, here or through the executor. It is for the `work` of `run` to call.
+    /// Plays a job's games on this thread or through the executor. Call it from the `work` closure of `run`.
     pub fn play(&self, lineup: &Lineup, job: &Job) -> Result<Vec<Vec<Side>>> {
         let JobResult(games) =
             self.executor.as_ref().map_or_else(|| lineup.run(job), |executor| executor.run(lineup, job))?;
@@ -70,8 +70,8 @@ impl Pool {
         Ok(games)
     }
 
-    /// Returns when the jobs run out, or one fails, or `consume` fails or answers `false`, or the work is
-    /// cancelled. Jobs that were cancelled are left out.
+    /// Runs `work` on each job in parallel, and passes the results to `consume` on this thread. It stops when the jobs
+    /// run out, on an error, on cancellation, or when `consume` returns `false`. Cancelled jobs give no result.
     pub fn run<J, R: Send>(
         &self,
         order: Order,
@@ -80,32 +80,32 @@ impl Pool {
         consume: impl FnMut(Update<R>) -> Result<bool>,
     ) -> Result<()> {
         let threads = self.threads.min(jobs.size_hint().1.unwrap_or(usize::MAX)).max(1);
-        let halt = cancel::current().child();
+        let token = cancel::current().child();
         let consumed = AtomicU64::new(0);
         let jobs = Mutex::new((0..).zip(jobs.fuse()));
         let next_job = || {
             let mut jobs = jobs.lock().unwrap_or_else(PoisonError::into_inner);
-            if halt.is_cancelled() {
+            if token.is_cancelled() {
                 return None;
             }
             let (index, job) = jobs.next()?;
-            while index >= consumed.load(Ordering::Relaxed) + LEAD * threads as u64 && !halt.is_cancelled() {
+            while index >= consumed.load(Ordering::Relaxed) + MAX_JOBS_AHEAD * threads as u64 && !token.is_cancelled() {
                 thread::sleep(Duration::from_millis(1));
             }
             Some((index, job))
         };
         thread::scope(|scope| {
-            let _guard = CancelOnDrop { token: &halt, only_on_panic: false };
+            let _guard = CancelOnDrop { token: &token, only_on_panic: false };
             let (sender, results) = mpsc::sync_channel(64 * threads);
             for _ in 0..threads {
                 let sender = sender.clone();
                 let next_job = &next_job;
                 let work = &work;
-                let halt = &halt;
+                let token = &token;
                 let worker = move || {
-                    let _guard = CancelOnDrop { token: halt, only_on_panic: true };
+                    let _guard = CancelOnDrop { token, only_on_panic: true };
                     while let Some((index, job)) = next_job()
-                        && sender.send((index, cancel::under(halt, || work(job, halt)))).is_ok()
+                        && sender.send((index, cancel::under(token, || work(job, token)))).is_ok()
                     {}
                 };
                 threads::spawn_scoped(scope, worker)?;

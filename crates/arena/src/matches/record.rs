@@ -1,90 +1,101 @@
-//! A finished game, as one line of the journal stores it.
+//! The record of a finished game, which is stored as one line of the journal.
 
 use std::collections::BTreeMap;
 
 use plotwright_core::{Contest, End, Outcome, Stats, mix};
 use serde::{Deserialize, Serialize};
 
-use crate::stats::{Earned, Finish};
+use crate::stats::{Finish, GameScore};
 
+/// A finished game, as a results folder stores it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Record {
-    /// The game's place in the schedule, from 1. It is the same in every shard and every resumed run.
+    /// The game's position in the schedule, from 1. It is the same in every shard and every resumed run.
     pub game: u64,
     /// The game's number within its pairing, from 0.
     pub number: u64,
+    /// The seed of the game's random events.
     pub seed: u64,
-    /// In seat order.
+    /// Each side's result, in seat order.
     pub sides: Vec<Side>,
-    /// The checksum that it was read with. Older journals have none.
+    /// The checksum that was stored with the record. Older journals have none.
     #[serde(default, skip_serializing)]
     check: Option<u32>,
 }
 
+/// One entrant's result in one game.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Side {
-    /// An index into the manifest's entrants.
+    /// The entrant's index in the tournament's list of entrants, from 0.
     pub entrant: usize,
+    /// The entrant's name.
     pub name: String,
-    /// One more than the number of sides that did better.
+    /// The finishing place: 1 plus the number of sides that did better.
     pub place: usize,
-    /// Only where partners are sides of their own.
+    /// The side's team. It is set only when teammates are played by different entrants.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub team: Option<usize>,
-    /// In a race, if it was dealt other luck than the game's seed gives, as a resubmission is.
+    /// The side's own seed in a race, if it differs from the game's, as it can for a resubmitted entrant.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub seed: Option<u64>,
+    /// The number of moves that the side made.
     pub moves: u64,
-    /// Its team's payoff.
+    /// The final score. In a team game it is the team's payoff.
     pub score: i64,
+    /// How the game ended for this side.
     pub end: End,
-    /// The turn or tick at which the side went out.
+    /// The turn or tick at which the side was eliminated. It is not stored, so it is 0 in a record read from disk.
     #[serde(skip)]
     pub lasted: u64,
-    /// The game's own figures, such as `clears` or `max_tile`.
+    /// Game-specific statistics, such as `clears` or `max_tile`.
     #[serde(default, skip_serializing_if = "serde_json::Map::is_empty")]
     pub details: serde_json::Map<String, serde_json::Value>,
-    /// Time spent deciding: the only field that differs between two runs of one game.
+    /// The time spent deciding. It is the only field that differs between two runs of the same game.
     pub microseconds: u64,
+    /// The number of nodes that the side's searches visited.
     pub nodes: u64,
-    /// If more than its moves: under a clock a move may be decided on again, or the game may end before it lands.
+    /// The number of decisions, if it exceeds `moves`. In a real-time game a move can be decided more than once, or the
+    /// game can end before the move is completed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub decisions: Option<u64>,
-    /// Those in which its own looking ahead passed the budget.
+    /// The number of decisions in which the script's own lookahead exceeded its node budget, if there were any.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub overruns: Option<u64>,
-    /// Decisions made in each plot.
+    /// The number of decisions made in each plot (a named mode of a script), by the plot's name.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub plots: BTreeMap<String, u64>,
-    /// Beside a tape, unless one plot held throughout: each move at which one took over, and its place among `plots`.
+    /// Each switch of plot, for replays. It is empty if there is no tape, or if one plot was active throughout.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[doc(hidden)]
     pub plot_changes: Vec<PlotChange>,
     /// Why the side forfeited.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fault: Option<String>,
-    /// What its script's `finish` hook returned.
+    /// The statistics that the script's `finish` hook returned.
     #[serde(default, skip_serializing_if = "Stats::is_empty")]
     pub stats: Stats,
-    /// Why that hook failed.
+    /// The error message, if the `finish` hook failed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub stats_fault: Option<String>,
+    /// The side's moves, encoded for replay. It is empty if they were not recorded, or if `tape_in` is set.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub tape: String,
-    /// In a race one solo game meets every rival, and only the first of those games holds its tape.
+    /// The number of the game that holds this side's tape, if it is not this one. In a race one solo run is compared
+    /// with every rival's, and only the first of those games stores its tape.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tape_in: Option<u64>,
 }
 
-/// Stored as a pair of numbers.
+/// A script's switch to another plot. It is serialised as a pair of numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(from = "(u64, Option<usize>)", into = "(u64, Option<usize>)")]
 pub struct PlotChange {
     pub move_number: u64,
-    /// `None` for no plot.
+    /// An index into the side's `plots`, or `None` if no plot is active.
     pub plot: Option<usize>,
 }
 
-/// Worst first.
+/// The sort key that ranks the sides of a game, from worst to best.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Merit {
     Forfeited,
@@ -94,16 +105,18 @@ enum Merit {
 }
 
 impl Record {
+    #[doc(hidden)]
     pub fn new(game: u64, number: u64, seed: u64, sides: Vec<Side>) -> Self {
         Self { game, number, seed, sides, check: None }
     }
 
-    /// The seed of the match that a side played in.
+    /// The seed that `sides[side]` played on: its own if it has one, and otherwise the game's.
     pub fn seed_of(&self, side: usize) -> u64 {
         self.sides[side].seed.unwrap_or(self.seed)
     }
 
-    /// Covers all that a replay or a rating depends on. Journals store it, so it must never change.
+    /// Hashes everything that a replay or a rating depends on. Journals store it, so the formula must never change.
+    #[doc(hidden)]
     pub fn checksum(&self) -> u32 {
         let mut sum = [self.game, self.number, self.seed].into_iter().fold(0, mix);
         for side in &self.sides {
@@ -117,14 +130,16 @@ impl Record {
         sum as u32
     }
 
-    /// `None` if it has no checksum, so that only a replay can tell.
+    /// Whether the stored checksum is correct, or `None` if the record has none.
+    #[doc(hidden)]
     pub fn matches_checksum(&self) -> Option<bool> {
         self.check.map(|check| check == self.checksum())
     }
 }
 
 impl Side {
-    /// Fills in the places. A forfeit ranks below every game played out.
+    /// Sets each side's `place`. A forfeit ranks below every other result.
+    #[doc(hidden)]
     pub fn rank(sides: &mut [Self], contest: Contest) {
         let merit = |side: &Self| side.merit(contest);
         for index in 0..sides.len() {
@@ -141,7 +156,8 @@ impl Side {
         }
     }
 
-    /// A copy that leaves its tape to another game.
+    /// A copy without the tape, which refers to `game` for it.
+    #[doc(hidden)]
     pub fn with_tape_in(&self, game: u64) -> Self {
         let Self { name, details, plots, fault, stats, stats_fault, .. } = self;
         Self {
@@ -158,7 +174,7 @@ impl Side {
         }
     }
 
-    /// Empty if no plot was in force, and `None` if the journal is too old to tell.
+    /// The name of the plot that was active at a move: empty if none was, and `None` if the record does not say.
     pub fn plot_at(&self, move_number: u64) -> Option<&str> {
         if self.plot_changes.is_empty() {
             return (self.plots.len() <= 1).then(|| self.plots.keys().next().map_or("", String::as_str));
@@ -168,17 +184,19 @@ impl Side {
         Some(plot.and_then(|plot| self.plots.keys().nth(plot)).map_or("", String::as_str))
     }
 
-    /// 2 for finishing ahead of `rival`, 1 for level, 0 for behind. A forfeit takes none, even from another forfeit.
+    /// The result against `rival`: 2 for a win, 1 for a draw and 0 for a loss. A forfeit always scores 0.
     pub fn half_points(&self, rival: &Self) -> u8 {
         if self.has_forfeited() { 0 } else { self.half_points_by_place(rival) }
     }
 
-    /// The same, but that two forfeits are level. It is for a test that shares a point out between the two.
+    /// Like `half_points`, but two forfeits draw. Sequential tests need the two results to add up to 2.
+    #[doc(hidden)]
     pub fn half_points_by_place(&self, rival: &Self) -> u8 {
         (rival.place.cmp(&self.place) as i8 + 1) as u8
     }
 
-    /// Its half points against all the `sides` of its game at once: 2 if it, or its team, alone came first.
+    /// The side's worst `half_points` against any rival, so 2 means that it or its team won outright. `sides` must be
+    /// the slice that holds this side.
     pub fn half_points_in(&self, sides: &[Self]) -> u8 {
         self.rivals_in(sides).map(|rival| self.half_points(rival)).min().unwrap_or(if self.has_forfeited() {
             0
@@ -187,19 +205,21 @@ impl Side {
         })
     }
 
-    /// The other `sides` of its game, but for its partners. It must be one of them.
+    /// The side's opponents, which excludes its teammates. `sides` must be the slice that holds this side.
     pub fn rivals_in<'a>(&'a self, sides: &'a [Self]) -> impl Iterator<Item = &'a Self> {
         sides
             .iter()
             .filter(move |&other| !std::ptr::eq(other, self) && (self.team.is_none() || other.team != self.team))
     }
 
+    /// Whether the side lost through an error, whose message is in `fault`.
     pub fn has_forfeited(&self) -> bool {
         self.end == End::Forfeit
     }
 
-    /// What its game adds to its mean score. `rivals` are the sides that shared its match.
-    pub fn earned<'a>(&self, rivals: impl IntoIterator<Item = &'a Self>) -> Earned {
+    /// The side's score, and whether a forfeit affected it. `rivals` are the sides that shared its match.
+    #[doc(hidden)]
+    pub fn earned<'a>(&self, rivals: impl IntoIterator<Item = &'a Self>) -> GameScore {
         let finish = if self.has_forfeited() {
             Finish::Forfeited
         } else if rivals.into_iter().any(Self::has_forfeited) {
@@ -207,7 +227,7 @@ impl Side {
         } else {
             Finish::Played
         };
-        Earned { score: self.score, finish }
+        GameScore { score: self.score, finish }
     }
 }
 

@@ -1,4 +1,4 @@
-//! A few short games, to find what a script does wrong in play before it costs anything.
+//! Smoke-tests a script in a few short games, to find runtime errors before a long run starts.
 
 use std::time::Duration;
 
@@ -11,10 +11,10 @@ use super::seeds::game_seed;
 use crate::Contestant;
 
 const MOVES: u64 = 200;
-/// A slow search is tried for fewer moves.
+/// The time limit for each game, so a slow search plays fewer than `MOVES` moves.
 const TIME: Duration = Duration::from_millis(500);
 
-/// Plays against itself where the rules have rivals. Returns the decisions made.
+/// Plays the games, as self-play if the rules have opponents. Returns the number of decisions made.
 pub fn rehearse(contestant: &dyn Contestant, rules: &Rules, games: u64) -> Result<u64> {
     let config = MatchConfig::new(rules.clone(), Some(MOVES));
     let sides = config.most_sides().map_or(1, |most| most.min(2));
@@ -32,7 +32,7 @@ pub fn rehearse(contestant: &dyn Contestant, rules: &Rules, games: u64) -> Resul
     Ok(decisions)
 }
 
-/// The error is a seat's fault, with the seed and the position in which it happened.
+/// Fails if any seat's player failed. The error includes the seed and the position in which that happened.
 pub fn check_no_fault(runner: &MatchRunner, run_seed: u64, game: u64) -> Result<()> {
     for (index, seat) in runner.seats().iter().enumerate() {
         let Some(fault) = seat.fault.clone().or(seat.stats_fault.clone()) else { continue };

@@ -1,6 +1,7 @@
 //! One game between any number of sides, played a step at a time or straight through.
 //!
-//! Its seats are numbered as `Seating` orders them, so that side N has seat N, whatever the game calls that seat.
+//! A *side* is one contestant, which may control several seats. Seats are numbered in `Seating` order, so that side N's
+//! first seat is seat N, whatever number the game itself gives it.
 
 use std::sync::Arc;
 use std::time::Instant;
@@ -12,34 +13,34 @@ use plotwright_core::{
     Teams, Turn, cancel,
 };
 
-use super::bookmark::{Bookmark, SeatMark};
 use super::record::{Record, Side};
+use super::saved_game::{SavedGame, SavedSeat};
 use super::seat::{Seat, play_step};
-use super::seating::{Chair, Seating};
+use super::seating::{SeatAssignment, Seating};
 use crate::Contestant;
 
-/// Parts a side's own tape from those of its stand-ins. No tape holds it.
+/// Separates the tapes (recorded moves) of the seats that one side plays. It never occurs within a tape.
 const TAPE_SEPARATOR: char = '.';
 
-/// What every game of a run has in common.
+/// The settings that all games of a run share.
 #[derive(Clone)]
 pub struct MatchConfig {
     pub rules: Rules,
     pub max_moves: Option<u64>,
     /// Whether to keep the moves, for replay.
     pub record: bool,
-    /// Where every game begins, if not at the usual start. Results folders do not store it.
+    /// A custom starting position for every game. Results folders do not store it.
     pub start: Option<Arc<dyn Position>>,
-    /// How many moves at the start of each game are made at random, by its seed.
+    /// How many moves at the start of each game are chosen at random from the game's seed.
     pub opening: u32,
-    /// The game's, unless these are results from before it had any.
+    /// The game's teams. For stored results, these are the teams that the games were played with.
     pub teams: Teams,
 }
 
 pub struct MatchRunner {
-    /// A race is one match a side, all on the same seed. Any other contest is one match.
+    /// A race has one match for each side, normally all on the same seed. Any other contest has a single match.
     matches: Vec<Box<dyn Match>>,
-    /// One for each of the seating's chairs.
+    /// The state of each seat, in the order of `seating.assignments`.
     seats: Vec<Seat>,
     seating: Seating,
     teams: Teams,
@@ -47,7 +48,7 @@ pub struct MatchRunner {
     is_concluded: bool,
 }
 
-/// A seat, and what will drive it.
+/// A seat, and where its moves come from: a player, the keyboard or a tape.
 struct SeatPlan {
     seat: Seat,
     control: SeatControl,
@@ -59,7 +60,7 @@ impl MatchConfig {
         Self { rules, max_moves, record: false, start: None, opening: 0, teams }
     }
 
-    /// Refuses an opening that the game cannot have.
+    /// Sets the number of random opening moves. Fails if the game allows no opening, or is over by the end of it.
     pub fn with_opening(self, opening: u32) -> Result<Self> {
         let config = Self { opening, ..self };
         let rules = &config.rules;
@@ -80,7 +81,7 @@ impl MatchConfig {
         Ok(config)
     }
 
-    /// Whether the seed makes any difference to what the game deals.
+    /// Whether the seed affects the game, through chance events or a random opening.
     pub fn has_luck(&self) -> bool {
         self.rules.properties().has_luck || self.opening > 0
     }
@@ -93,14 +94,14 @@ impl MatchConfig {
         self.rules.properties().contest == Contest::Race
     }
 
-    /// The number that a seat of a game between so many sides has in its own match.
+    /// The number that `seat` has within its own match, in a game between `sides` sides.
     pub fn seat_in_match(&self, sides: usize, seat: usize) -> usize {
-        self.seating(sides).chairs[seat].seat
+        self.seating(sides).assignments[seat].seat
     }
 
-    /// The side that plays a seat of such a game.
+    /// The side that plays `seat`, in a game between `sides` sides.
     pub fn side_at(&self, sides: usize, seat: usize) -> usize {
-        self.seating(sides).chairs[seat].side
+        self.seating(sides).assignments[seat].side
     }
 
     /// The most sides that can share a game; `None` in a race, where each has a match of its own.
@@ -129,9 +130,9 @@ impl MatchRunner {
     pub fn new(config: &MatchConfig, seed: u64, contestants: &[&dyn Contestant]) -> Result<Self> {
         let seating = config.seating(contestants.len());
         let mut plans = Vec::new();
-        for chair in &seating.chairs {
-            let contestant = contestants[chair.side];
-            let player = contestant.player(seed, chair.seat);
+        for assigned in &seating.assignments {
+            let contestant = contestants[assigned.side];
+            let player = contestant.player(seed, assigned.seat);
             let control = if player.is_some() { SeatControl::of_agent(player.as_deref()) } else { SeatControl::Keys };
             let plot_changes = config.record.then(Vec::new);
             let seat = Seat { name: contestant.name().to_owned(), player, plot_changes, ..Seat::default() };
@@ -147,7 +148,8 @@ impl MatchRunner {
         Self::start(&config, |side| sides[side].seed.unwrap_or(seed), from_tapes(&seating, sides), seating)
     }
 
-    /// The same, with a player in one seat: it watches that seat's tape, or, if `takes_over`, plays in its place.
+    /// Replays a stored game with `player` in one seat. The player observes that seat's recorded moves or, if
+    /// `takes_over`, makes the moves itself.
     pub fn replay_with(
         config: &MatchConfig,
         record: &Record,
@@ -165,27 +167,27 @@ impl MatchRunner {
         Self::start(&config, |side| record.seed_of(side), plans, seating)
     }
 
-    pub fn bookmark(&self) -> Bookmark {
-        let mark = |seat: &Seat| SeatMark {
+    pub fn save(&self) -> SavedGame {
+        let saved_seat = |seat: &Seat| SavedSeat {
             memory: seat.player.as_ref().and_then(|player| player.memory()),
             fault: seat.fault.clone(),
         };
         let matches = self.matches.iter().map(|game| game.fork()).collect();
-        Bookmark { matches, seats: self.seats.iter().map(mark).collect() }
+        SavedGame { matches, seats: self.seats.iter().map(saved_seat).collect() }
     }
 
-    /// For a runner that has yet to start the same game. What the seats spent before the bookmark is not counted.
-    pub fn go_on_from(&mut self, bookmark: &Bookmark) {
-        self.matches = bookmark.matches.iter().map(|game| game.fork()).collect();
-        for (seat, mark) in self.seats.iter_mut().zip(&bookmark.seats) {
-            seat.fault.clone_from(&mark.fault);
-            if let (Some(player), Some(memory)) = (&mut seat.player, &mark.memory) {
+    /// Restores a saved game into a new runner for the same game. The seats' time and node counts are not restored.
+    pub fn restore(&mut self, saved: &SavedGame) {
+        self.matches = saved.matches.iter().map(|game| game.fork()).collect();
+        for (seat, saved_seat) in self.seats.iter_mut().zip(&saved.seats) {
+            seat.fault.clone_from(&saved_seat.fault);
+            if let (Some(player), Some(memory)) = (&mut seat.player, &saved_seat.memory) {
                 player.recall(memory);
             }
         }
     }
 
-    /// `seed_of` gives the seed of each match.
+    /// Starts the matches. `seed_of` maps the index of a match to its seed.
     fn start(
         config: &MatchConfig,
         seed_of: impl Fn(usize) -> u64,
@@ -217,11 +219,11 @@ impl MatchRunner {
         Ok(())
     }
 
-    /// Plays to the end, unless `go_on`, which is told of the decisions made since it was last
-    /// asked, says to stop. Returns whether the end was reached.
+    /// Plays until the game ends or `go_on` returns false, and returns whether it ended. Before each step, `go_on` is
+    /// passed the number of decisions made in the previous one.
     pub fn finish(&mut self, mut go_on: impl FnMut(u64) -> bool) -> Result<bool> {
         for (game, places) in self.matches.iter_mut().zip(&self.seating.by_match) {
-            // A fast strategy decides in little more time than it takes to read the clock twice.
+            // A solo match is timed as a whole, since timing each decision would slow a fast strategy noticeably.
             let is_timed = places.len() > 1;
             let started = Instant::now();
             let mut decisions = 0;
@@ -238,7 +240,7 @@ impl MatchRunner {
         Ok(self.is_over())
     }
 
-    /// Asks each side that has not failed for its stats, once.
+    /// Calls the `finish` hook of each side that has not forfeited. Later calls do nothing.
     pub fn conclude(&mut self) -> Result<()> {
         if self.is_concluded {
             return Ok(());
@@ -264,24 +266,24 @@ impl MatchRunner {
         Ok(steps)
     }
 
-    /// Hands a key to every seat that a person plays. True if a move now waits for `advance`.
+    /// Passes a key press to every human seat. Returns true if it completed a move, which `advance` will play.
     pub fn press(&mut self, key: Key) -> Result<bool> {
         let mut has_move = false;
-        for chair in &self.seating.chairs {
-            has_move |= self.matches[chair.match_index].press(chair.seat, key)?;
+        for assigned in &self.seating.assignments {
+            has_move |= self.matches[assigned.match_index].press(assigned.seat, key)?;
         }
         Ok(has_move)
     }
 
     /// The moves that the person at this seat may make now.
     pub fn choices(&self, seat: usize) -> Vec<Move> {
-        let Chair { match_index, seat, .. } = self.seating.chairs[seat];
+        let SeatAssignment { match_index, seat, .. } = self.seating.assignments[seat];
         self.matches[match_index].choices(seat)
     }
 
-    /// One of `choices`. True if it now waits for `advance`.
+    /// Submits one of `choices` for a human seat. Returns true if a move is now ready for `advance` to play.
     pub fn pick(&mut self, seat: usize, mv: Move) -> bool {
-        let Chair { match_index, seat, .. } = self.seating.chairs[seat];
+        let SeatAssignment { match_index, seat, .. } = self.seating.assignments[seat];
         self.matches[match_index].pick(seat, mv)
     }
 
@@ -289,7 +291,7 @@ impl MatchRunner {
         self.matches.iter().all(|game| game.is_over())
     }
 
-    /// The error is the reason for the first seat's forfeit.
+    /// Fails with the error of the first seat that has forfeited, if any has.
     pub fn check_no_fault(&self) -> Result<()> {
         self.seats.iter().find_map(|seat| seat.fault.clone()).map_or(Ok(()), Err)
     }
@@ -302,27 +304,27 @@ impl MatchRunner {
         &mut self.seats
     }
 
-    /// Whether it is a further seat of one of the sides, as a partner or a stand-in.
+    /// Whether this is an extra seat of some side, played as a teammate or to fill the table.
     pub fn is_stand_in(&self, seat: usize) -> bool {
         seat >= self.seating.sides
     }
 
     pub fn seat_in_match(&self, seat: usize) -> usize {
-        self.seating.chairs[seat].seat
+        self.seating.assignments[seat].seat
     }
 
-    /// One for each seat.
+    /// The display panel of each seat.
     pub fn panels(&self) -> Result<Vec<Panel>> {
         let panels: Vec<Vec<Panel>> = self.matches.iter().map(|game| game.panels()).collect::<Result<_>>()?;
         Ok(self.seating.in_order(panels.into_iter()))
     }
 
-    /// One for each seat.
+    /// The outcome so far of each seat.
     pub fn outcomes(&self) -> Vec<Outcome> {
         self.seating.in_order(self.matches.iter().map(|game| game.outcomes()))
     }
 
-    /// Those of the last tick or turn.
+    /// The attacks made in the last tick or turn.
     pub fn blows(&self) -> &[Blow] {
         self.matches.first().map_or(&[], |game| game.blows())
     }
@@ -331,13 +333,13 @@ impl MatchRunner {
         self.outcomes()[seat].moves
     }
 
-    /// What a seat knows of its match now. There it has the number that `seat_in_match` gives.
+    /// The position as a seat sees it. In that position, the seat's number is `seat_in_match(seat)`.
     pub fn view(&self, seat: usize) -> Result<Box<dyn Position>> {
-        let Chair { match_index, seat, .. } = self.seating.chairs[seat];
+        let SeatAssignment { match_index, seat, .. } = self.seating.assignments[seat];
         self.matches[match_index].view(seat)
     }
 
-    /// Each side's result so far, with its place. `entrant` is the seat's number.
+    /// Each side's result so far, ranked. `Side::entrant` is set to the side's seat number.
     pub fn sides(&self) -> Vec<Side> {
         let mut sides: Vec<Side> = Vec::new();
         let outcomes = self.outcomes();
@@ -345,14 +347,14 @@ impl MatchRunner {
         let has_partners_as_sides =
             self.contest != Contest::Race && self.seating.sides > self.teams.count(scores.len());
         for (index, (seat, outcome)) in self.seats.iter().zip(outcomes).enumerate() {
-            let chair = self.seating.chairs[index];
+            let assigned = self.seating.assignments[index];
             if self.is_stand_in(index) {
-                add_stand_in(&mut sides[chair.side], seat, &outcome);
+                add_stand_in(&mut sides[assigned.side], seat, &outcome);
                 continue;
             }
-            let team = self.teams.team_of(chair.seat);
+            let team = self.teams.team_of(assigned.seat);
             let payoffs: Vec<i64> =
-                self.seating.by_match[chair.match_index].iter().map(|&place| scores[place]).collect();
+                self.seating.by_match[assigned.match_index].iter().map(|&place| scores[place]).collect();
             sides.push(Side {
                 score: self.teams.payoff(team, &payoffs),
                 team: has_partners_as_sides.then_some(team),
@@ -378,7 +380,7 @@ impl MatchRunner {
     }
 }
 
-/// A side keeps the tape of each further seat that it plays, and answers for its forfeit.
+/// Merges an extra seat into its side's result: its tape is appended, and its forfeit is the side's forfeit.
 fn add_stand_in(side: &mut Side, seat: &Seat, outcome: &Outcome) {
     side.tape.push(TAPE_SEPARATOR);
     side.tape += &outcome.tape;
@@ -391,9 +393,9 @@ fn add_stand_in(side: &mut Side, seat: &Seat, outcome: &Outcome) {
 fn from_tapes(seating: &Seating, sides: &[Side]) -> Vec<SeatPlan> {
     let mut tapes: Vec<_> = sides.iter().map(|side| side.tape.split(TAPE_SEPARATOR)).collect();
     let mut plans = Vec::new();
-    for chair in &seating.chairs {
-        let tape = tapes[chair.side].next().unwrap_or_default();
-        let seat = Seat { name: sides[chair.side].name.clone(), ..Seat::default() };
+    for assigned in &seating.assignments {
+        let tape = tapes[assigned.side].next().unwrap_or_default();
+        let seat = Seat { name: sides[assigned.side].name.clone(), ..Seat::default() };
         plans.push(SeatPlan { seat, control: SeatControl::Tape(tape.to_owned()) });
     }
     plans

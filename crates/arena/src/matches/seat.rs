@@ -1,4 +1,4 @@
-//! The seats of a match, and how the game asks their players.
+//! The state of each seat, and the loop that asks the seats' players for their moves.
 
 use std::time::{Duration, Instant};
 
@@ -11,23 +11,23 @@ use super::record::PlotChange;
 #[derive(Default)]
 pub struct Seat {
     pub name: String,
-    /// `None` for a person or a tape.
+    /// The program that plays this seat, or `None` for a human or a replayed tape.
     pub player: Option<Box<dyn Player>>,
-    /// Why it forfeited.
+    /// The error that made the player forfeit.
     pub fault: Option<Error>,
-    /// `None` unless someone is watching.
+    /// Set only while a front end is watching the game.
     pub observer: Option<Box<Observer>>,
-    /// The decisions since it was last emptied; `None` unless they are wanted.
+    /// Collects a trace of each decision until the caller drains it. `None` turns tracing off.
     pub traced: Option<Vec<TracedDecision>>,
     pub thinking: Duration,
     pub nodes: u64,
     pub decisions: u64,
     pub overruns: u64,
     pub plots: Vec<PlotCount>,
-    /// With places in `plots`. `None` unless the game is recorded.
+    /// Each switch of plot, with indexes into `plots`. `None` if the game is not being recorded.
     pub plot_changes: Option<Vec<PlotChange>>,
     pub stats: Stats,
-    /// Why it has no stats. The game's result stands.
+    /// The error from the player's `finish` hook, which does not affect the game's result.
     pub stats_fault: Option<Error>,
 }
 
@@ -36,11 +36,11 @@ pub struct PlotCount {
     pub decisions: u64,
 }
 
-/// Looks over a player's shoulder. It never changes what is played.
+/// Captures a seat's latest decision for a front end. It never changes what is played.
 #[derive(Default)]
 pub struct Observer {
     pub wants_explanation: bool,
-    /// Since the observer last looked.
+    /// Whether the player has been asked for a move since this flag was last cleared.
     pub was_asked: bool,
     pub played: Option<Move>,
     pub explanation: Option<Box<Result<Explanation>>>,
@@ -110,7 +110,7 @@ impl Seat {
         Ok(Reply::Move(decision.choice))
     }
 
-    /// `None` if the player fails, and so forfeits.
+    /// Calls the player, and times the call if `is_timed`. Returns `None` if the player fails, which is a forfeit.
     #[inline]
     fn ask<T>(&mut self, is_timed: bool, question: impl FnOnce(&mut dyn Player) -> Result<T>) -> Result<Option<T>> {
         let Some(player) = self.player.as_deref_mut() else { return Ok(None) };
@@ -147,7 +147,7 @@ impl Seat {
         }
     }
 
-    /// As a `Side` holds them, where plots are in order of name.
+    /// The plot changes as `Side` stores them, with the plots renumbered in order of name.
     pub(super) fn stored_plot_changes(&self) -> Vec<PlotChange> {
         let changes = self.plot_changes.as_deref().unwrap_or_default();
         if let [PlotChange { move_number: 1, .. }] = changes {
@@ -158,8 +158,8 @@ impl Seat {
     }
 }
 
-/// Plays one turn or tick of a match, and returns the number of decisions made in it. `places` says where in `seats`
-/// each of the match's own seats lies.
+/// Plays one turn or tick of a match, and returns the number of decisions made. `places` maps each of the match's own
+/// seat numbers to an index into `seats`.
 #[inline]
 pub fn play_step(game: &mut dyn Match, seats: &mut [Seat], places: &[usize], is_timed: bool) -> Result<u64> {
     let mut decisions = 0;
@@ -185,7 +185,7 @@ pub fn play_step(game: &mut dyn Match, seats: &mut [Seat], places: &[usize], is_
     }
 }
 
-/// Passes on an error for which the player must not forfeit: a fatal one, or any that comes of being cancelled.
+/// Returns `Ok(error)` if the player should forfeit for the error, and `Err` if it is fatal or the run was cancelled.
 #[cold]
 fn blame_player(error: Error) -> Result<Error> {
     if error.is_fatal() { Err(error) } else { cancel::check().map(|()| error) }

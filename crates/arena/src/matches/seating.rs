@@ -6,19 +6,19 @@
 
 use plotwright_core::{Contest, Rules, Teams};
 
-/// A seat of one of a game's matches.
+/// One seat of one match, and the side that plays it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Chair {
+pub struct SeatAssignment {
     pub side: usize,
     pub match_index: usize,
-    /// As its match numbers it.
+    /// The seat's number within its match.
     pub seat: usize,
 }
 
 pub struct Seating {
-    /// Each side's first seat, in the order of the sides, and then all the others.
-    pub chairs: Vec<Chair>,
-    /// For each match, the place in `chairs` of each of its seats.
+    /// All the seats: each side's first seat, in the order of the sides, and then the remaining ones.
+    pub assignments: Vec<SeatAssignment>,
+    /// For each match, the index in `assignments` of each of its seats.
     pub by_match: Vec<Vec<usize>>,
     pub sides: usize,
 }
@@ -29,26 +29,30 @@ impl Seating {
         let is_race = rules.properties().contest == Contest::Race;
         let (matches, seats) = if is_race { (sides, fewest) } else { (1, sides.max(fewest)) };
         let takes_teams = sides <= teams.count(seats);
-        let mut chairs = Vec::new();
+        let mut assignments = Vec::new();
         for match_index in 0..matches {
             for seat in 0..seats {
                 let party = if takes_teams { teams.team_of(seat) } else { seat };
-                chairs.push(Chair { side: if is_race { match_index } else { party % sides }, match_index, seat });
+                assignments.push(SeatAssignment {
+                    side: if is_race { match_index } else { party % sides },
+                    match_index,
+                    seat,
+                });
             }
         }
-        let firsts: Vec<Chair> =
-            (0..sides).filter_map(|side| chairs.iter().find(|chair| chair.side == side)).copied().collect();
-        chairs.retain(|chair| !firsts.contains(chair));
-        chairs.splice(..0, firsts);
+        let firsts: Vec<SeatAssignment> =
+            (0..sides).filter_map(|side| assignments.iter().find(|assigned| assigned.side == side)).copied().collect();
+        assignments.retain(|assigned| !firsts.contains(assigned));
+        assignments.splice(..0, firsts);
 
         let mut by_match = vec![vec![0; seats]; matches];
-        for (place, chair) in chairs.iter().enumerate() {
-            by_match[chair.match_index][chair.seat] = place;
+        for (place, assigned) in assignments.iter().enumerate() {
+            by_match[assigned.match_index][assigned.seat] = place;
         }
-        Self { chairs, by_match, sides }
+        Self { assignments, by_match, sides }
     }
 
-    /// Puts what each match gives for its seats in the order of `chairs`.
+    /// Flattens the per-seat values of each match into the order of `assignments`.
     pub fn in_order<T>(&self, of_matches: impl Iterator<Item = Vec<T>>) -> Vec<T> {
         let mut placed: Vec<(usize, T)> = self.by_match.iter().flatten().copied().zip(of_matches.flatten()).collect();
         placed.sort_by_key(|&(place, _)| place);

@@ -14,7 +14,7 @@ use crate::{Contestant, Format, Record};
 
 const SCRIPTS: &str = "scripts";
 const MODELS: &str = "models";
-/// All that belongs to one set of entrants, besides the manifest.
+/// The files and subfolders that are archived with the manifest when an update changes the entrants.
 const CONTENTS: [&str; 4] = [journal::FILE, Folder::REPORT, SCRIPTS, MODELS];
 
 pub struct Folder {
@@ -22,7 +22,7 @@ pub struct Folder {
     pub manifest: Manifest,
     journal: journal::Writer,
     pub lock: Lock,
-    /// If opening it replaced its entrants.
+    /// How the entrants changed, if opening the folder replaced them.
     pub changes: Option<Changes>,
     registry: Registry,
 }
@@ -97,10 +97,10 @@ impl Folder {
                     .clone()
                     .help(format!("{update}choose another `--out`; nothing there was changed")));
             }
-            wanted.go_on_from(&stored);
+            wanted.resume_from(&stored);
             if difference.is_some() || replaced::is_half_done(path) {
-                replaced::deal_luck(path, &results, &mut wanted);
-                changes = Some(replaced::set_aside(path, &CONTENTS, &results, &wanted)?);
+                replaced::assign_salts(path, &results, &mut wanted);
+                changes = Some(replaced::archive(path, &CONTENTS, &results, &wanted)?);
             } else {
                 wanted.entrants = stored.entrants;
             }
@@ -160,7 +160,7 @@ impl Folder {
         self.journal.append(record)
     }
 
-    /// To be called often: it is what bounds the games that a power cut can lose.
+    /// Flushes the journal. Call it often, since a power cut can lose the games since the last flush.
     pub fn flush(&mut self) -> Result<()> {
         self.journal.flush()
     }

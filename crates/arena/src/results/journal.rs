@@ -1,4 +1,4 @@
-//! `games.jsonl`: one finished game a line, only ever appended to.
+//! Reads and writes `games.jsonl`, an append-only journal with one finished game per line.
 
 use std::fs::File;
 use std::io;
@@ -15,7 +15,7 @@ use crate::Record;
 pub const FILE: &str = "games.jsonl";
 const SYNC_AFTER: Duration = Duration::from_millis(500);
 
-/// A record as it is written.
+/// A journal line: a record and its checksum.
 #[derive(Serialize)]
 struct Line<'a> {
     #[serde(flatten)]
@@ -25,12 +25,12 @@ struct Line<'a> {
 
 #[derive(Clone, Copy, Default)]
 pub struct LinePlace {
-    /// From 1.
+    /// The line number, from 1.
     pub number: u64,
     pub offset: u64,
 }
 
-/// Shows `visit` each line that is not blank. A missing journal has none.
+/// Calls `visit` with each non-blank line. A missing journal counts as empty.
 pub fn lines(folder: &Path, mut visit: impl FnMut(LinePlace, &[u8]) -> Result<()>) -> Result<()> {
     let path = folder.join(FILE);
     let mut reader = match File::open(&path) {
@@ -52,7 +52,7 @@ pub fn lines(folder: &Path, mut visit: impl FnMut(LinePlace, &[u8]) -> Result<()
     Ok(())
 }
 
-/// The game whose line `lines` found there. `None` if it can no longer be read.
+/// Reads the record at a byte offset that `lines` reported. Returns `None` if it can no longer be read.
 pub fn record_at(folder: &Path, offset: u64) -> Option<Record> {
     let mut file = File::open(folder.join(FILE)).ok()?;
     file.seek(SeekFrom::Start(offset)).ok()?;
@@ -67,7 +67,7 @@ pub struct Writer {
 }
 
 impl Writer {
-    /// The caller holds the folder's lock.
+    /// Opens the journal for appending. The caller must hold the folder's lock.
     pub fn open(folder: &Path) -> Result<Self> {
         let path = folder.join(FILE);
         let open = || {
@@ -86,7 +86,7 @@ impl Writer {
         written.map_err(|cause| self.failed(cause))
     }
 
-    /// Hands the games to the system, which keeps them if the process dies, and now and then to the disk.
+    /// Flushes to the operating system, so that games survive a crash. Also syncs to disk once `SYNC_AFTER` has passed.
     pub fn flush(&mut self) -> Result<()> {
         if self.unsynced_since.is_some_and(|since| since.elapsed() >= SYNC_AFTER) {
             return self.sync();
@@ -98,7 +98,7 @@ impl Writer {
         self.file.flush().map_err(|cause| self.failed(cause))?;
         if self.unsynced_since.take().is_some() {
             self.file.get_ref().sync_data().map_err(|cause| self.failed(cause))?;
-            // The folder holds the names of the journal and the manifest. Not every system can sync one.
+            // Sync the folder too, so that its entries for new files are durable. Not every system supports that.
             let _ = File::open(folder_of(&self.path)).and_then(|folder| folder.sync_all());
         }
         Ok(())
@@ -110,7 +110,7 @@ impl Writer {
     }
 }
 
-/// Drops a last line that a crash tore, or ends one that is whole. Leaves the file at its end.
+/// Truncates a last line that a crash left incomplete, or adds the newline to a complete one. Seeks to the end.
 fn mend_last_line(file: &mut File) -> io::Result<()> {
     const CHUNK: u64 = 1 << 16;
     let mut start = file.seek(SeekFrom::End(0))?;

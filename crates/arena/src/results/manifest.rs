@@ -1,4 +1,4 @@
-//! `manifest.json`: what a results folder is the results of.
+//! `manifest.json`, which records the rules, schedule and entrants of a results folder.
 
 use std::path::Path;
 
@@ -16,22 +16,22 @@ const VERSION: u32 = 2;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Manifest {
-    /// Of the whole folder, journal included.
+    /// The version of the folder's file format, which covers the journal too.
     version: u32,
-    /// Of the play that made its games. See `revision.rs`.
+    /// The revision of play that its games were played under. See `revision.rs`.
     #[serde(default = "first_revision")]
     pub revision: u32,
-    /// Every field, as RON.
+    /// The rules with every field written out, in RON syntax.
     pub rules: String,
-    /// If it is a script.
+    /// A copy of the game's script, if the game is scripted.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub game: Option<StoredGame>,
     #[serde(flatten)]
     pub schedule: Schedule,
-    /// Nobody chose the seed, so nobody can need a resubmission to be dealt by it. See `StoredEntrant::salt`.
+    /// Whether the seed was drawn at random. Only then do resubmitted entrants get a `StoredEntrant::salt`.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub seed_was_drawn: bool,
-    /// As its games were seated.
+    /// The teams that the games were played with.
     #[serde(default, skip_serializing_if = "Teams::is_empty")]
     teams: Teams,
     pub max_moves: u64,
@@ -46,17 +46,17 @@ pub struct Manifest {
 pub struct StoredEntrant {
     pub name: String,
     pub fingerprint: String,
-    /// The copy of its script, relative to the folder; none for an outside bot.
+    /// The path of the copy of the entrant's script, relative to the folder. An outside bot has none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub script: Option<String>,
-    /// The same for its model.
+    /// The path of the copy of the entrant's model, relative to the folder.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub model: Option<String>,
-    /// In a ladder, the file that it was saved in, relative to the folder.
+    /// In a ladder, the path of the original script file, relative to the folder.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub source: Option<String>,
-    /// For an entrant that came in by an update: a random number that is mixed into the seeds of its games. The results
-    /// until then have shown what the run's own seeds deal, and the entrant may have been written to know that.
+    /// A random number that is mixed into the seeds of an entrant that was added or changed by an update. Earlier
+    /// results reveal what the run's own seeds deal, and the entrant could have been written to exploit that.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub salt: Option<u64>,
     #[serde(flatten)]
@@ -81,7 +81,7 @@ impl StoredEntrant {
         }
     }
 
-    /// Whether the games of one stand for the other's.
+    /// Whether the two are the same entrant, so that the games of one can be reused for the other.
     pub fn plays_as(&self, other: &Self) -> bool {
         self.name == other.name && self.fingerprint == other.fingerprint && self.overrides == other.overrides
     }
@@ -104,7 +104,7 @@ impl Manifest {
         }
     }
 
-    /// `None` if the folder has none.
+    /// Reads a folder's manifest, or returns `None` if it has none.
     pub fn read(folder: &Path) -> Result<Option<Self>> {
         let path = folder.join(FILE);
         let Some(mut manifest) = stored::read::<Self>(&path, VERSION)? else { return Ok(None) };
@@ -118,8 +118,8 @@ impl Manifest {
         Ok(Some(manifest))
     }
 
-    /// A run that goes on never has fewer games than it had, and keeps its title unless it is given one.
-    pub fn go_on_from(&mut self, stored: &Self) {
+    /// Merges in the manifest of the run being resumed. The schedule never shrinks, and the old title is the default.
+    pub fn resume_from(&mut self, stored: &Self) {
         self.schedule.games = self.schedule.games.max(stored.schedule.games);
         if stored.total_games() > self.schedule.total_games(stored.entrants.len()) {
             self.schedule.rounds = stored.schedule.rounds;
@@ -152,17 +152,17 @@ impl Manifest {
         })
     }
 
-    /// Why this run's games cannot be pooled with `other`'s, if they cannot. It completes "it has ...".
+    /// Why this run's games cannot be pooled with those of `other`, if they cannot, as a phrase to follow "it has".
     pub fn difference(&self, other: &Self, registry: &Registry) -> Result<Option<String>> {
         let is_same_deal = self.entrants.iter().zip(&other.entrants).all(|(own, theirs)| own.salt == theirs.salt);
         let of_luck = (!is_same_deal).then(|| "other luck for an entrant that came in by an update".to_owned());
         Ok(self.difference_in_terms(other, registry)?.or_else(|| self.difference_in_entrants(other)).or(of_luck))
     }
 
-    /// The same, whoever has entered.
+    /// Like `difference`, but it ignores the entrants.
     pub fn difference_in_terms(&self, other: &Self, registry: &Registry) -> Result<Option<String>> {
         let [own, theirs] = [self.config(registry)?.rules, other.config(registry)?.rules];
-        // In the first revision of play no game had a goal, and none of those games is pooled with a later one.
+        // Games had no goals in revision 1, so goals are not compared. Outdated games are excluded separately.
         let is_from_before_goals = self.revision.min(other.revision) == revision::FIRST;
         let of_rules = if is_from_before_goals { own.difference_in_moves(&theirs) } else { own.difference(&theirs) };
         Ok(of_rules

@@ -5,5 +5,5 @@ mod journal;
 pub mod manifest;
 pub mod reader;
 pub mod replaced;
-pub mod retrospect;
 mod revision;
+pub mod stored_decision;

@@ -1,4 +1,4 @@
-//! Reads one or more results folders as one run. Every report derives from here.
+//! Reads one or more results folders as a single run. Every report is built from this.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -20,7 +20,7 @@ pub struct Results {
     pub folders: Vec<PathBuf>,
     pub manifest: Manifest,
     pub config: MatchConfig,
-    /// For each record without a checksum that has been replayed, whether it was sound.
+    /// Caches whether each record that has no checksum replays correctly, by its game number and computed checksum.
     replayed: Mutex<HashMap<RecordKey, bool>>,
 }
 
@@ -30,7 +30,7 @@ struct RecordKey {
     checksum: u32,
 }
 
-/// What a pass over the journals found.
+/// The game numbers that a pass over the journals found, and its warnings about damaged lines.
 #[derive(Default)]
 pub struct Scan {
     pub games: GameSet,
@@ -63,7 +63,7 @@ impl Results {
         Ok(Self { folders: folders.to_vec(), config, manifest, replayed: Mutex::default() })
     }
 
-    /// The entrants that would not decide today as they did in these games.
+    /// The entrants that may decide differently in this release than in the one that played the stored games.
     pub fn outdated(&self) -> Vec<usize> {
         let Manifest { revision, entrants, .. } = &self.manifest;
         let is_outdated = |&entrant: &usize| {
@@ -77,7 +77,7 @@ impl Results {
         (0..entrants.len()).filter(is_outdated).collect()
     }
 
-    /// Fails if its games cannot be pooled with games that are played today.
+    /// Fails if the stored games cannot be pooled with games played by this release.
     pub(super) fn check_not_outdated(&self) -> Result<()> {
         let outdated = self.outdated();
         let Some(&first) = outdated.first() else { return Ok(()) };
@@ -106,7 +106,7 @@ impl Results {
         Ok(())
     }
 
-    /// Shows `visit` each game once, however many of the folders hold it.
+    /// Calls `visit` once for each game, even if several of the folders hold it.
     pub fn scan(&self, mut visit: impl FnMut(&Record)) -> Result<Scan> {
         self.try_scan(|record| {
             visit(record);
@@ -122,7 +122,7 @@ impl Results {
             journal::lines(folder, |place, line| {
                 match self.parse(line) {
                     Some(record) if scan.games.insert(record.game) => visit(&record)?,
-                    // A last line with no end is one that a run was writing when it was read or killed.
+                    // A last line without a newline is not damage: a run was still writing it, or was killed.
                     None if line.ends_with(b"\n") => {
                         damaged += 1;
                         first_damaged.get_or_insert(place.number);
@@ -140,13 +140,13 @@ impl Results {
         Ok(scan)
     }
 
-    /// `None` if the line is damaged.
+    /// Parses and validates a journal line. Returns `None` if it is damaged.
     pub(super) fn parse(&self, line: &[u8]) -> Option<Record> {
         let record: Record = serde_json::from_str(std::str::from_utf8(line).ok()?).ok()?;
         (self.is_possible(&record) && self.is_sound(&record)).then_some(record)
     }
 
-    /// Whether the schedule has such a game, between such sides.
+    /// Whether the record's game number and entrants are within what the manifest allows.
     fn is_possible(&self, record: &Record) -> bool {
         let sides = &record.sides;
         let is_seated_once = |seat: usize| {
@@ -172,7 +172,7 @@ impl Results {
             .or_insert_with(|| self.replays_as_stored(record))
     }
 
-    /// Whether each tape that the record holds leads to the result that it gives.
+    /// Whether replaying each of the record's tapes gives the stored result.
     fn replays_as_stored(&self, record: &Record) -> bool {
         let replays = |stored: &[Side]| {
             let Ok(mut runner) = MatchRunner::replay(&self.config, record.seed, stored) else { return false };
@@ -244,7 +244,7 @@ impl Results {
         Some(format!("{} of {} missing: {}", grouped(count), counted(total, "game"), ranges.join(", ")))
     }
 
-    /// Those of these games that are stored, each with every tape in place.
+    /// Reads the `wanted` games that are stored, and fills in the tapes that other records hold for them.
     pub fn games(&self, wanted: &[u64]) -> Result<Vec<Record>> {
         let mut records: Vec<Record> = self.find(&wanted.iter().copied().collect())?.into_values().collect();
         let sides = records.iter().flat_map(|record| &record.sides);
@@ -282,7 +282,7 @@ impl Results {
         }
         for folder in &self.folders {
             journal::lines(folder, |_, line| {
-                // Most lines can be passed over by their start alone.
+                // Skip most lines by the game number at their start, without parsing the JSON.
                 if game_at_start(line).is_none_or(|game| wanted.contains(&game))
                     && let Some(record) = self.parse(line)
                     && wanted.contains(&record.game)
@@ -314,7 +314,7 @@ fn manifest_of(folder: &Path) -> Result<Manifest> {
     Manifest::read(folder)?.ok_or_else(missing)
 }
 
-/// An older journal may hold fewer of the game's details.
+/// Compares a replay with a stored result. Only the stored details are compared, since older journals have fewer.
 fn has_same_result(replayed: &Side, stored: &Side) -> bool {
     let has_same_details = stored.details.iter().all(|(name, value)| replayed.details.get(name) == Some(value));
     replayed.moves == stored.moves && replayed.score == stored.score && replayed.end == stored.end && has_same_details

@@ -1,4 +1,4 @@
-//! Results that an update has replaced. Each set is kept whole, and its games need not be played again.
+//! Archives results in `replaced/N` when an update changes the entrants, and reuses the games that are still valid.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -14,7 +14,7 @@ use crate::matches::seeds::draw_salt;
 use crate::{Record, Side};
 
 const FOLDER: &str = "replaced";
-/// Where a set is gathered, before it gets its number.
+/// The subfolder in which an archive is assembled, before it is renamed to its number.
 const MOVING: &str = "moving";
 
 /// How the entrants differ from those that a folder held, by name.
@@ -23,12 +23,12 @@ pub struct Changes {
     pub added: Vec<String>,
     pub changed: Vec<String>,
     pub removed: Vec<String>,
-    /// Where the results until now lie.
+    /// The folder in which the previous results were archived.
     #[serde(skip)]
     pub kept_in: PathBuf,
 }
 
-/// The replaced games that today's entrants played.
+/// An index of the archived games whose entrants are all unchanged, and which need not be played again.
 #[derive(Default)]
 pub struct ReplacedGames {
     folders: Vec<PathBuf>,
@@ -37,11 +37,11 @@ pub struct ReplacedGames {
     lacking: AtomicU64,
 }
 
-/// A match: in a race, one entrant's solo game.
+/// Identifies a match. In a race, that is one entrant's solo run.
 #[derive(PartialEq, Eq, Hash)]
 struct Game {
     seed: u64,
-    /// In seat order.
+    /// The entrants in seat order.
     entrants: Box<[usize]>,
 }
 
@@ -49,18 +49,17 @@ struct Game {
 struct Place {
     folder: usize,
     offset: u64,
-    /// The first of the record's sides that belongs to the game.
+    /// The index of the match's first side within the record.
     side: usize,
 }
 
-/// Whether a run was killed while it set results aside.
+/// Whether a run was killed while it was archiving results.
 pub fn is_half_done(folder: &Path) -> bool {
     folder.join(FOLDER).join(MOVING).exists()
 }
 
-/// Moves `contents` away, and leaves the folder with the `wanted` manifest. After a crash at any point, doing it again
-/// ends the same.
-pub fn set_aside(folder: &Path, contents: &[&str], results: &Results, wanted: &Manifest) -> Result<Changes> {
+/// Moves `contents` into a new archive, and writes the `wanted` manifest. It is safe to run again after a crash.
+pub fn archive(folder: &Path, contents: &[&str], results: &Results, wanted: &Manifest) -> Result<Changes> {
     let stored = &results.manifest;
     let outdated = results.outdated();
     let moving = folder.join(FOLDER).join(MOVING);
@@ -77,8 +76,8 @@ pub fn set_aside(folder: &Path, contents: &[&str], results: &Results, wanted: &M
     Ok(Changes { kept_in, ..Changes::between(&stored.entrants, &outdated, &wanted.entrants) })
 }
 
-/// Gives each of the `wanted` entrants the salt that it has had in this folder, and a fresh one if it is new there.
-pub fn deal_luck(folder: &Path, results: &Results, wanted: &mut Manifest) {
+/// Gives each `wanted` entrant the salt that it had before in this folder, or a fresh one if it is new or changed.
+pub fn assign_salts(folder: &Path, results: &Results, wanted: &mut Manifest) {
     if !results.manifest.seed_was_drawn || !results.config.has_luck() {
         return;
     }
@@ -90,7 +89,7 @@ pub fn deal_luck(folder: &Path, results: &Results, wanted: &mut Manifest) {
     }
 }
 
-/// Oldest first.
+/// The numbers of the folder's archives, oldest first.
 fn numbers_in(folder: &Path) -> Vec<u64> {
     let entries = folder.join(FOLDER).read_dir().into_iter().flatten().flatten();
     let mut numbers: Vec<u64> = entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect();
@@ -99,7 +98,7 @@ fn numbers_in(folder: &Path) -> Vec<u64> {
 }
 
 impl Changes {
-    /// `outdated` are the places in `before` of those that would now decide differently.
+    /// Compares two lists of entrants. `outdated` holds the indexes in `before` of any that now decide differently.
     fn between(before: &[StoredEntrant], outdated: &[usize], after: &[StoredEntrant]) -> Self {
         let mut changes = Self::default();
         for entrant in after {
@@ -118,7 +117,7 @@ impl Changes {
 }
 
 impl ReplacedGames {
-    /// A set that cannot be read, or that was played on other terms, is passed over: its games are played again.
+    /// Indexes the archives. One that is unreadable or has other settings is skipped, so its games are played again.
     pub fn of(folder: &Path, manifest: &Manifest, registry: &Registry) -> Result<Self> {
         let mut games = Self::default();
         for number in numbers_in(folder).into_iter().rev() {
@@ -170,7 +169,7 @@ impl ReplacedGames {
         self.reused.load(Relaxed)
     }
 
-    /// How many it has not.
+    /// How many games `find` has failed to find.
     pub fn lacking(&self) -> u64 {
         self.lacking.load(Relaxed)
     }

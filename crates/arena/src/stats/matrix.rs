@@ -2,20 +2,20 @@
 
 use nalgebra::{DMatrix, DVector};
 
-/// Up to this size, a plain Cholesky inverse is the quicker.
+/// Up to this matrix size, a plain Cholesky inverse is faster than block inversion.
 const BLOCK: usize = 48;
 
-/// Adds `weight` times the outer product of the contrast between `a` and `b`.
+/// Adds `weight` times `v vᵀ`, where the vector `v` is 1 at `a`, -1 at `b` and 0 elsewhere.
 #[inline]
-pub fn link(matrix: &mut DMatrix<f64>, a: usize, b: usize, weight: f64) {
+pub fn add_contrast(matrix: &mut DMatrix<f64>, a: usize, b: usize, weight: f64) {
     matrix[(a, a)] += weight;
     matrix[(b, b)] += weight;
     matrix[(a, b)] -= weight;
     matrix[(b, a)] -= weight;
 }
 
-/// `None` unless the matrix is positive definite. It works by halves, through the Schur complement, so
-/// that nearly all the work is in matrix products, which are twenty times as quick as the rest.
+/// Inverts a positive definite matrix, or returns `None` for any other. It recurses on halves through the Schur
+/// complement, so that nearly all the work is in matrix products, which are twenty times as fast as the rest.
 pub fn inverse(matrix: DMatrix<f64>) -> Option<DMatrix<f64>> {
     let size = matrix.nrows();
     if size <= BLOCK {
@@ -34,7 +34,7 @@ pub fn inverse(matrix: DMatrix<f64>) -> Option<DMatrix<f64>> {
     Some(whole)
 }
 
-/// Nearly the vector that a positive definite matrix maps to `target`, by conjugate gradients.
+/// Approximately solves `matrix * x = target` by conjugate gradients. `matrix` must be positive definite.
 pub fn solve_roughly(matrix: &DMatrix<f64>, target: DVector<f64>) -> DVector<f64> {
     let diagonal = matrix.diagonal();
     let close_enough = 1e-3 * target.norm();

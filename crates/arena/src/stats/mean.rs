@@ -7,19 +7,19 @@ const EXPONENT_BITS: u64 = 0x7ff << 52;
 #[derive(Clone, Debug, Default)]
 pub struct Mean {
     count: u64,
-    /// Values between the same two powers of two are whole multiples of one unit. By the bits of the lower power.
+    /// An exact sum for each binary exponent, in units of its last place. The key is the bits of that power of two.
     units: BTreeMap<u64, i128>,
 }
 
 impl Mean {
-    /// The value must be finite.
+    /// Adds a value, which must be finite.
     pub fn add(&mut self, value: f64) {
         let power = f64::from_bits(value.to_bits() & EXPONENT_BITS).max(f64::MIN_POSITIVE);
         *self.units.entry(power.to_bits()).or_default() += (value / power / f64::EPSILON) as i128;
         self.count += 1;
     }
 
-    /// 0 when there are no values.
+    /// The mean, or 0 if there are no values.
     pub fn value(&self) -> f64 {
         let parts = self.units.iter().map(|(&power, &units)| units as f64 * f64::EPSILON * f64::from_bits(power));
         parts.fold(0.0, |sum, part| sum + part) / self.count.max(1) as f64

@@ -5,19 +5,18 @@ use statrs::distribution::{Binomial, ContinuousCDF, DiscreteCDF, StudentsT};
 /// The normal quantile of a 95% interval.
 pub const Z95: f64 = 1.959963984540054;
 
-/// Student's quantile of a 95% interval, with so many degrees of freedom. Infinite if there are none.
+/// Student's t quantile for a 95% interval, with `freedom` degrees of freedom. It is infinite if there are none.
 pub fn t95(freedom: f64) -> f64 {
     StudentsT::new(0.0, 1.0, freedom.min(1e4)).map_or(f64::INFINITY, |t| t.inverse_cdf(0.975))
 }
 
-/// The sign test: whether so small a share of the points from so many games would come up less than once in 40 between
-/// equals. That is one end of a 95% interval.
+/// A one-sided sign test: whether an equal player would win a share this small with a probability below 2.5%.
 pub fn is_below_half(share: f64, games: u64) -> bool {
     let points = (share * games as f64).ceil() as u64;
     Binomial::new(0.5, games).is_ok_and(|tosses| tosses.cdf(points) < 0.025)
 }
 
-/// A rating, a mean score or a lead.
+/// An estimated rating, mean score or lead, with its uncertainty.
 #[derive(Clone, Copy, Debug)]
 pub struct Estimate {
     pub value: f64,
@@ -26,7 +25,7 @@ pub struct Estimate {
 }
 
 impl Estimate {
-    /// Of a mean of so many independent values.
+    /// The estimate for a mean of `count` independent values, with a Student's t interval.
     pub fn of_mean(value: f64, stderr: f64, count: f64) -> Self {
         Self { value, error: if count < 2.0 { f64::INFINITY } else { stderr * t95(count - 1.0) } }
     }
@@ -46,12 +45,12 @@ impl Moments {
         self.squares = self.squares.saturating_add(u128::from(value.unsigned_abs()).pow(2));
     }
 
-    /// 0 when there are no values.
+    /// The mean, or 0 if there are no values.
     pub fn mean(&self) -> f64 {
         self.sum as f64 / self.count.max(1) as f64
     }
 
-    /// The mean, for values that are independent.
+    /// The mean with its interval, assuming that the values are independent.
     pub fn estimate(&self) -> Estimate {
         Estimate::of_mean(self.mean(), self.stderr(), self.count as f64)
     }

@@ -8,20 +8,20 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use nalgebra::{DMatrix, DVector};
 
-use super::matrix::{inverse, link, solve_roughly};
+use super::matrix::{add_contrast, inverse, solve_roughly};
 use super::moments::{Estimate, t95};
 
 const ELO_PER_LOGIT: f64 = 400.0 / std::f64::consts::LN_10;
 /// Each entrant is credited with this many drawn games, spread over all its rivals. That keeps an
 /// unbeaten, winless or unplayed entrant finite.
 const PRIOR_DRAWS: f64 = 1.0;
-/// A few blocks say little about their own spread, so the variance leans on that of independent
-/// performances by this many blocks' worth.
+/// A variance estimated from few blocks is unreliable, so it is shrunk towards the variance that independent
+/// performances would have. That prior has the weight of this many blocks.
 const PRIOR_BLOCKS: f64 = 2.0;
-/// Between the results of one performance against two equal rivals.
+/// The correlation between the results of one performance when it is compared with two equally strong rivals.
 const CORRELATION_OF_RESULTS: f64 = 1.0 / 3.0;
 
-/// Results between two entrants, eight bytes each: block, first, second, the first's half points.
+/// Pairwise results, each packed into a `u64`: the block, the two entrants and the first entrant's half points.
 #[derive(Clone, Default)]
 pub struct Comparisons(Vec<u64>);
 
@@ -30,13 +30,12 @@ impl Comparisons {
         self.0.push(block << 34 | (first as u64) << 18 | (second as u64) << 2 | u64::from(half_points));
     }
 
-    /// They must be sorted.
+    /// Groups the results by block. They must already be sorted.
     fn blocks(&self) -> impl Iterator<Item = &[u64]> {
         self.0.chunk_by(|&a, &b| unpack(a).block == unpack(b).block)
     }
 
-    /// For each of these pairs, the lower entrant first, forgets all results but those of their first block, and
-    /// of the blocks that are `spared`.
+    /// Drops repeated games: each of `pairs` (lower entrant first) keeps only its first block and the `spared` blocks.
     pub fn keep_one_block_of(&mut self, pairs: &BTreeSet<[usize; 2]>, spared: &BTreeSet<u64>) {
         if pairs.is_empty() {
             return;
@@ -50,7 +49,7 @@ impl Comparisons {
         });
     }
 
-    /// Forgets every result of one entrant, and moves those after it down a place.
+    /// Removes every result of one entrant, and renumbers the entrants after it.
     pub fn remove_entrant(&mut self, gone: usize) {
         let renumbered = |entrant: usize| entrant - usize::from(entrant > gone);
         for result in std::mem::take(&mut self.0).into_iter().map(unpack) {
@@ -69,7 +68,7 @@ struct Comparison {
 }
 
 impl Comparison {
-    /// Those of the first.
+    /// The first entrant's points: 0, 0.5 or 1.
     fn points(&self) -> f64 {
         f64::from(self.half_points) / 2.0
     }
@@ -86,7 +85,7 @@ fn unpack(packed: u64) -> Comparison {
 
 #[derive(Clone, Debug)]
 pub struct Ratings {
-    /// In logits, with mean 0.
+    /// Each entrant's strength in logits, with mean 0.
     strengths: DVector<f64>,
     /// The covariance of the strengths is `inverse_information` times `spread`.
     inverse_information: DMatrix<f64>,
@@ -95,10 +94,11 @@ pub struct Ratings {
 }
 
 impl Ratings {
-    /// `performances` counts the games that each entrant played. In a race or a melee, one meets several rivals.
+    /// Fits the ratings. `performances` counts each entrant's games, where a solo run of a race or a game of a melee
+    /// counts once, although it gives a result against several rivals.
     pub fn fit(performances: &[u64], comparisons: &mut Comparisons) -> Self {
         let entrants = performances.len();
-        // Sorted, the sums do not depend on the order in which games finished.
+        // Sort, so that the floating-point sums do not depend on the order in which games finished.
         comparisons.0.sort_unstable();
         let prior = PRIOR_DRAWS / (entrants.max(2) - 1) as f64;
         let mut table = PointsTable::drawn(entrants, prior);
@@ -120,15 +120,15 @@ impl Ratings {
         for (a, b) in pairs(entrants) {
             let overlap = 1.0 + (rivals_at_once[a].min(rivals_at_once[b]) - 1.0) * CORRELATION_OF_RESULTS;
             let assumed = (table.games[(b, a)] - prior) * variance(&odds, a, b) * overlap;
-            link(&mut noise, a, b, assumed * PRIOR_BLOCKS / freedom + prior / 4.0);
+            add_contrast(&mut noise, a, b, assumed * PRIOR_BLOCKS / freedom + prior / 4.0);
         }
         Self::new(&table, strengths, &noise, t95(freedom))
     }
 
-    /// `noise` is the variance of the likelihood's gradient.
+    /// Builds the sandwich estimate. `noise` is the covariance of the log-likelihood's gradient.
     fn new(table: &PointsTable, strengths: DVector<f64>, noise: &DMatrix<f64>, quantile: f64) -> Self {
         let size = strengths.len();
-        // The prior makes the information positive definite. Were rounding to undo that, no interval is known.
+        // The prior makes the information positive definite. If rounding breaks that, the intervals become NaN.
         let inverse_information = inverse(table.information(&strengths.map(f64::exp)))
             .unwrap_or_else(|| DMatrix::from_element(size, size, f64::NAN));
         Self { spread: noise * &inverse_information, inverse_information, strengths, quantile }
@@ -167,21 +167,21 @@ fn expected(odds: &DVector<f64>, a: usize, b: usize) -> f64 {
     odds[a] / (odds[a] + odds[b])
 }
 
-/// That of one game's result.
+/// The variance of the result of one game between `a` and `b`.
 #[inline]
 fn variance(odds: &DVector<f64>, a: usize, b: usize) -> f64 {
     odds[a] * odds[b] / (odds[a] + odds[b]).powi(2)
 }
 
-/// All that the likelihood depends on.
+/// The sufficient statistics of the Bradley-Terry likelihood.
 struct PointsTable {
-    /// Between each two entrants.
+    /// The number of games between each two entrants.
     games: DMatrix<f64>,
     points: DVector<f64>,
 }
 
 impl PointsTable {
-    /// Each two entrants have drawn this many games.
+    /// A table in which each two entrants have drawn `draws` games.
     fn drawn(entrants: usize, draws: f64) -> Self {
         let mut games = DMatrix::from_element(entrants, entrants, draws);
         games.fill_diagonal(0.0);
@@ -195,7 +195,7 @@ impl PointsTable {
         self.points[second] += games - taken;
     }
 
-    /// Newton's method, with steps short enough not to overshoot on the flat of the logistic curve.
+    /// The maximum-likelihood strengths, by Newton's method. Steps are capped at one logit to avoid overshooting.
     fn most_likely(&self) -> DVector<f64> {
         let size = self.points.len();
         let mut strengths = DVector::zeros(size);
@@ -213,7 +213,7 @@ impl PointsTable {
         strengths.add_scalar(-strengths.mean())
     }
 
-    /// The Fisher information, plus a constant that pins the mean, which results cannot tell.
+    /// The Fisher information, plus a constant that fixes the mean strength, which results alone do not determine.
     fn information(&self, odds: &DVector<f64>) -> DMatrix<f64> {
         let size = odds.len();
         let mut information = DMatrix::from_fn(size, size, |b, a| -self.games[(b, a)] * variance(odds, a, b));
@@ -225,7 +225,7 @@ impl PointsTable {
     }
 }
 
-/// The sum over blocks of the outer product of each one's residuals.
+/// Sums, over the blocks, the outer product of each block's residuals (points won minus points expected).
 fn block_noise(comparisons: &Comparisons, odds: &DVector<f64>) -> DMatrix<f64> {
     let mut noise = DMatrix::zeros(odds.len(), odds.len());
     let mut residuals = DVector::zeros(odds.len());
@@ -270,7 +270,7 @@ mod tests {
             let strengths = results.most_likely();
             let mut noise = DMatrix::zeros(size, size);
             for (a, b) in pairs(size) {
-                link(&mut noise, a, b, results.games[(a, b)] * variance(&strengths.map(f64::exp), a, b));
+                add_contrast(&mut noise, a, b, results.games[(a, b)] * variance(&strengths.map(f64::exp), a, b));
             }
             let ratings = Ratings::new(&results, strengths, &noise, 1.0);
             for entrant in 0..size {
@@ -293,8 +293,8 @@ mod tests {
         assert!([best, worst, idle].iter().all(|elo| elo.error.is_finite() && elo.error > 100.0));
     }
 
-    /// How often the intervals hold the truth when each side's luck is drawn once a block, as in a
-    /// race, or once a game. Strength plus Gumbel noise wins with exactly the logistic chance.
+    /// How often the intervals contain the true ratings when each side's luck is drawn once per block, as in a race, or
+    /// once per game. Adding Gumbel noise to the strengths gives exactly logistic win probabilities.
     fn coverage(blocks: u64, shares_luck: bool) -> f64 {
         const TRUTH: [f64; 6] = [-0.9, -0.4, -0.1, 0.2, 0.4, 0.8];
         let mut rng = Rng::new(1, Stream::SCHEDULE, 0);

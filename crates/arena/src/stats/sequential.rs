@@ -1,12 +1,12 @@
-//! Tests of a mean difference that stay honest however often they are looked at.
+//! Sequential tests of a mean difference, which stay valid however often they are checked.
 
 use super::moments::Estimate;
 
-/// The chance that a run ever calls a lead clear where there is none.
+/// The false-positive rate: the chance that a run ever reports a lead where there is none.
 const RISK: f64 = 0.05;
-/// The test is sharpest for a lead of about one standard deviation over the root of this.
+/// The test is most sensitive to a lead of about `1 / sqrt(PRIOR_PRECISION)` standard deviations.
 const PRIOR_PRECISION: f64 = 10.0;
-/// Normalised Elo measures a lead in standard deviations of one game: this many to one (Van den Bergh).
+/// The normalised Elo (Van den Bergh) of a lead of one standard deviation per game.
 const ELO_PER_DEVIATION: f64 = 800.0 / std::f64::consts::LN_10;
 
 /// Independent differences between two players, such as one for each pair of games.
@@ -42,13 +42,13 @@ impl Differences {
         ((self.squares - self.sum * self.sum / self.count).max(0.0) / (self.count - 1.0) / self.count).sqrt()
     }
 
-    /// With the interval of a single look.
+    /// The mean with an ordinary 95% interval, which does not allow for repeated checking.
     pub fn mean(&self) -> Estimate {
         Estimate::of_mean(self.sum / self.count.max(1.0), self.stderr(), self.count)
     }
 
-    /// Whether the mean is surely not 0, by the sequential t-test of Lai (1976), as Wang and Ramdas (2023) give it. Its
-    /// evidence is a martingale, so the chance that it ever passes 1 / `RISK` by luck is at most `RISK`.
+    /// Whether the mean differs significantly from 0, by the sequential t-test of Lai (1976) as given by Wang and
+    /// Ramdas (2023). Its statistic is a martingale, so it passes 1 / `RISK` by chance with probability at most `RISK`.
     pub fn is_clear(&self) -> bool {
         let Self { count, sum, squares } = *self;
         if squares == 0.0 {
@@ -62,7 +62,7 @@ impl Differences {
 
     /// The log-likelihood ratio of a lead of `elo1` to one of `elo0`, in normalised Elo. Each value is a pair of games.
     pub fn llr(&self, elo0: f64, elo1: f64) -> f64 {
-        // A lead is set against the root mean square, and not the deviation, which is 0 if every pair goes alike.
+        // Normalise by the root mean square, since the standard deviation is 0 if every pair has the same result.
         let expected = |elo: f64| {
             let deviations = std::f64::consts::SQRT_2 * elo / ELO_PER_DEVIATION;
             deviations / deviations.hypot(1.0)
@@ -80,7 +80,7 @@ mod tests {
     use super::*;
     use crate::stats::LLR_BOUND;
 
-    /// The share of runs in which `decides` first says true. It is asked after every value, which has a deviation of 1.
+    /// The share of runs in which the first verdict of `decides` is true. The values have a standard deviation of 1.
     fn share_deciding(mean: f64, values: u32, decides: impl Fn(&Differences) -> Option<bool>) -> f64 {
         let runs = 400;
         let run = |&seed: &u64| {

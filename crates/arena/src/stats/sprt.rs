@@ -4,9 +4,9 @@ use super::moments::Z95;
 
 /// The log-likelihood ratio at which the test stops, ln 19: each kind of mistake has a 5% chance.
 pub const LLR_BOUND: f64 = 2.944_438_979_166_440_3;
-/// ln 20. With this cut-off, the bound for a side that won every pair is the exact one.
+/// ln 20, the cut-off for likelihood bounds. It makes the bound exact for a side that won every pair.
 const ONE_IN_TWENTY: f64 = 2.995_732_273_553_991;
-/// Elo is not told beyond this share of the points, which is about 1,200.
+/// Shares of the points are clamped this far from 0 and 1, which limits a lead to about 1,200 Elo.
 const EXTREME_SCORE: f64 = 0.001;
 const SCORES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
 
@@ -56,7 +56,7 @@ impl Pentanomial {
         Z95 * (self.average(|score| (score - mean).powi(2)) / self.total()).sqrt()
     }
 
-    /// The same in Elo.
+    /// Half the width of the 95% interval in Elo, by the normal approximation.
     fn normal_error(&self) -> f64 {
         let mean = self.average(|score| score);
         (elo_of(mean + self.margin()) - elo_of(mean - self.margin())) / 2.0
@@ -80,10 +80,10 @@ impl Pentanomial {
         self.total() * (self.divergence(elo0) - self.divergence(elo1))
     }
 
-    /// How far the results lie from the most likely distribution whose mean is a lead of `elo`.
+    /// The Kullback-Leibler divergence of the results from the most likely distribution whose mean is a lead of `elo`.
     fn divergence(&self, elo: f64) -> f64 {
         let mean = 1.0 / (1.0 + 10f64.powf(-elo / 400.0));
-        // That distribution is the observed one over 1 + tilt (score - mean), for the one tilt that gives it the mean.
+        // That distribution is `observed / (1 + tilt * (score - mean))`. Bisect for the tilt that gives it this mean.
         let mut low = -1.0 / (1.0 - mean);
         let mut high = 1.0 / mean;
         for _ in 0..60 {
@@ -97,7 +97,7 @@ impl Pentanomial {
         self.average(|score| (low.midpoint(high) * (score - mean)).ln_1p())
     }
 
-    /// No outcome is taken to be impossible.
+    /// The counts, with zeros raised slightly so that no outcome has probability 0.
     fn counts(&self) -> [f64; 5] {
         self.0.map(|count| (count as f64).max(0.001))
     }

@@ -1,4 +1,4 @@
-//! What an organiser has laid down for a tournament's entrants, and what that showed of them.
+//! The conditions that an organiser sets for entrants, and what checking the entrants found.
 
 use plotwright_core::text::{counted, printable};
 use plotwright_script::Caps;
@@ -12,7 +12,7 @@ use crate::{Member, Roster, RosterOptions};
 pub struct Admission {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub title: Option<String>,
-    /// The entrants are other people's, so the results keep the seed to themselves.
+    /// Whether the entrants came from a folder. They may be other people's, so reports do not reveal the seed.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub is_cup: bool,
     #[serde(flatten)]
@@ -23,12 +23,12 @@ pub struct Admission {
     pub skipped: Vec<Skipped>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub copies: Vec<PlainCopy>,
-    /// Such as of files that were passed over.
+    /// Warnings from loading the entrants, such as about files that were ignored.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     notes: Vec<String>,
 }
 
-/// An entrant that was left out.
+/// An entrant that was left out because it failed to load.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Skipped {
     pub name: String,
@@ -52,7 +52,7 @@ impl Default for Admission {
 }
 
 impl Admission {
-    /// Of a ladder, whose entrants come and go.
+    /// The conditions for a ladder, which has no fixed list of entrants to check.
     pub fn open_to_all(title: Option<String>, options: &RosterOptions) -> Self {
         Self { title, caps: options.overrides.caps, allow_bundled: options.allow_bundled, ..Self::default() }
     }
@@ -73,7 +73,7 @@ impl Admission {
         admission
     }
 
-    /// Why games under these terms cannot be pooled with those under `other`. It completes "it has ...".
+    /// Why games under these conditions cannot be pooled with those under `other`, as a phrase to follow "it has".
     pub fn difference(&self, other: &Self) -> Option<String> {
         let shown = |cap: Option<f64>| cap.map_or("none".to_owned(), |cap| cap.to_string());
         if self.caps.budget != other.caps.budget {
@@ -86,7 +86,7 @@ impl Admission {
         (!self.allow_bundled && other.allow_bundled).then(|| "`allow_bundled: false`".to_owned())
     }
 
-    /// Each as a sentence.
+    /// Describes each condition in a sentence.
     pub fn conditions(&self) -> Vec<String> {
         let mut sentences = Vec::new();
         if let Some(budget) = self.caps.budget {
@@ -101,7 +101,7 @@ impl Admission {
         sentences
     }
 
-    /// What a reader must know to trust the results.
+    /// Caveats to show with the results, such as copied entrants.
     pub fn notices(&self) -> Vec<String> {
         let mut notices: Vec<String> = self.copies.iter().map(PlainCopy::sentence).collect();
         if self.caps.max_ms.is_some() {

@@ -6,52 +6,52 @@ use plotwright_core::{Contest, End, Ranking, Result};
 use super::ledger::capped_notice;
 use super::repeats;
 use super::schedule::{Pairing, Seating};
-use crate::stats::{Differences, Extremes, LLR_BOUND, Lead, Moments, Pentanomial};
+use crate::stats::{Differences, LLR_BOUND, Lead, Moments, Pentanomial, ScoreRange};
 use crate::{Job, JobGame, Lineup, MatchConfig, Order, Pool, Side, Update};
 
-/// This many pairs in a row from the start, move for move the same, mean that the two play alike.
+/// If the first this many pairs show no difference in any move, the two strategies are declared identical.
 const PAIRS_TO_BE_IDENTICAL: u64 = 100;
-/// So many that are all one pair mean that there will be no other.
+/// If the first this many pairs all repeat the same two games, the test stops, since more would add nothing.
 const PAIRS_TO_BE_REPEATED: u64 = 20;
 
 pub struct SequentialTest {
-    /// Of two contestants, whose games are recorded.
+    /// A lineup of exactly two contestants, with recording turned on.
     pub lineup: Lineup,
     pub seed: u64,
     pub max_pairs: u64,
     pub ranking: Ranking,
-    /// The first's lead if it is no better, and if it is better: in Elo, or by score in normalised Elo.
+    /// The first contestant's lead under H0 and under H1: in Elo, or in normalised Elo when ranking by score.
     pub elo0: f64,
     pub elo1: f64,
 }
 
-/// How a sequential test has ended.
+/// The result of a sequential probability ratio test between two entrants.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Verdict {
-    /// The games ran out first.
+    /// The test reached its limit of games, or was cancelled, before it could decide.
     #[default]
     Undecided,
-    /// The first entrant is no better: its lead is nearer `elo0`.
+    /// The null hypothesis is accepted: the first entrant is no better, with a lead nearer to `elo0` than to `elo1`.
     H0,
-    /// The first entrant is better: its lead is nearer `elo1`.
+    /// The alternative is accepted: the first entrant is better, with a lead nearer to `elo1` than to `elo0`.
     H1,
-    /// The two make the same moves.
+    /// The two entrants made the same moves in every game.
     Identical,
-    /// Every pair was the same two games.
+    /// Every pair of games was the same, since neither the game nor the entrants use chance.
     Repeated,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Comparison {
-    /// From the first strategy's side.
+    /// The results of the pairs, from the first strategy's point of view.
     pub pairs: Pentanomial,
     pub llr: f64,
     pub verdict: Verdict,
     pub sides: [SideTotals; 2],
-    /// The first's score less the second's, in the mean of each pair of games.
+    /// The first strategy's score minus the second's, averaged over each pair of games.
     pub score_lead: Differences,
-    extremes: Extremes,
-    /// In a game with no luck, for as long as every pair has been this one.
+    score_range: ScoreRange,
+    /// The hashes of the first pair's games, as long as every pair has repeated them. Only for games without chance.
     sole_pair: Option<[u64; 2]>,
     capped: u64,
     has_differed: bool,
@@ -80,17 +80,18 @@ impl SideTotals {
     }
 
     pub fn ms_per_move(&self) -> f64 {
-        // The move on which a side failed took time too.
+        // A forfeit counts as a move here, since the failed decision took time too.
         if self.moves == 0 { 0.0 } else { self.microseconds as f64 / 1e3 / (self.moves + self.forfeits) as f64 }
     }
 
-    /// Its share of the points.
+    /// The side's share of the available points, from 0 to 1.
     pub fn points(&self) -> f64 {
         self.half_points as f64 / (2 * self.score.count).max(1) as f64
     }
 }
 
 impl Verdict {
+    /// The verdict in lower case, as JSON output gives it, such as `"h1"`.
     pub fn name(self) -> &'static str {
         match self {
             Self::Undecided => "undecided",
@@ -103,13 +104,13 @@ impl Verdict {
 }
 
 impl SequentialTest {
-    /// Two sides of a cooperative game would always score alike, so there each takes every seat, as in a race.
+    /// How the two are compared. In a cooperative game they would always tie, so each plays alone, as in a race.
     pub fn contest(&self) -> Contest {
         let rules = self.lineup.config.rules.properties();
         if rules.is_cooperative() { Contest::Race } else { rules.contest }
     }
 
-    /// Pairs are counted in their own order, so the verdict does not depend on the threads.
+    /// Runs the test. Pairs are counted in schedule order, so the verdict does not depend on thread timing.
     pub fn run(&self, pool: &Pool, mut progress: impl FnMut(&Comparison)) -> Result<Comparison> {
         let mut comparison = Comparison::default();
         let contest = self.contest();
@@ -144,23 +145,23 @@ impl Comparison {
     fn add(&mut self, games: &[[Side; 2]; 2], test: &SequentialTest) {
         let rules = &test.lineup.config.rules;
         let contest = test.contest();
-        let pair = games.each_ref().map(|sides| repeats::identity(sides, contest));
+        let pair = games.each_ref().map(|sides| repeats::game_hash(sides, contest));
         let is_sole = !rules.properties().has_luck && (self.games() == 0 || self.sole_pair == Some(pair));
         self.sole_pair = is_sole.then_some(pair);
         let [[a, b], [next_a, next_b]] = games;
         self.pairs.0[usize::from(a.half_points_by_place(b) + next_a.half_points_by_place(next_b))] += 1;
-        // Each is set beside the other on the same luck: the same seed in a race, the same seat in a fight.
-        let twins = if contest == Contest::Race { [(a, b), (next_a, next_b)] } else { [(a, next_b), (next_a, b)] };
-        self.has_differed |= twins.iter().any(|(a, b)| a.tape != b.tape || a.end != b.end || a.end == End::Forfeit);
+        // Match up the games in which the two had the same luck: the same seed in a race, and otherwise the same seat.
+        let same_luck = if contest == Contest::Race { [(a, b), (next_a, next_b)] } else { [(a, next_b), (next_a, b)] };
+        self.has_differed |= same_luck.iter().any(|(a, b)| a.tape != b.tape || a.end != b.end || a.end == End::Forfeit);
         for side in games.as_flattened() {
-            self.extremes.note(side.score);
+            self.score_range.note(side.score);
         }
         let mut lead = 0.0;
         for sides @ [first, second] in games {
             self.capped += u64::from(sides.iter().any(|side| side.end == End::Capped));
             let [own, other] = [(first, second), (second, first)].map(|(side, rival)| match test.ranking {
                 Ranking::Wins => side.score,
-                Ranking::Score => self.extremes.score_of(side.earned((contest != Contest::Race).then_some(rival))),
+                Ranking::Score => self.score_range.score_of(side.earned((contest != Contest::Race).then_some(rival))),
             });
             self.sides[0].add(first, second, own);
             self.sides[1].add(second, first, other);

@@ -1,4 +1,4 @@
-//! How often each format's 95% intervals hold the truth, in simulated tournaments of known strengths.
+//! Tests how often each format's 95% intervals contain the true value, in simulated tournaments.
 
 use plotwright_core::{Contest, End, Ranking, Rng, Rules, Stream, mix};
 use plotwright_testing::load_rules;
@@ -10,7 +10,7 @@ use super::standings::Standing;
 use crate::stats::Z95;
 use crate::{Record, Side};
 
-/// In logits, with mean 0. Strength plus Gumbel noise wins with exactly the logistic chance.
+/// The true strengths in logits, with mean 0. Adding Gumbel noise to them gives exactly logistic win probabilities.
 const STRENGTHS: [f64; 8] = [0.2, -0.9, 0.8, -0.1, 0.5, -0.6, 0.4, -0.3];
 const MEAN_OF_GUMBEL: f64 = 0.577_215_664_901_532_9;
 const POINTS_PER_LOGIT: f64 = 1e6;
@@ -57,7 +57,7 @@ impl Simulation<'_> {
         Record::new(game, number, 0, sides)
     }
 
-    /// Each row, with the mean score that it could expect against the rivals that it met.
+    /// Simulates a tournament. Returns each row with its true expected score against the rivals that it met.
     fn run(&self) -> Vec<(Standing, f64)> {
         let mut pairer = Pairer::new(&self.schedule, STRENGTHS.len(), self.rules.properties().contest);
         let mut ledger = Ledger::new(self.rules, self.schedule.rank, STRENGTHS.map(|_| String::new()));
@@ -84,7 +84,7 @@ fn mean(values: &[f64]) -> f64 {
     values.iter().sum::<f64>() / values.len() as f64
 }
 
-/// The share of rows, over many tournaments, of which `holds` is true. It is also given the true mean score.
+/// The share of rows, over many tournaments, for which `holds(row, true_mean_score)` is true.
 fn coverage(rules: &Rules, schedule: &Schedule, scoring: Scoring, holds: impl Fn(&Standing, f64) -> bool) -> f64 {
     let run = |seed| Simulation { rules, schedule: Schedule { seed, ..schedule.clone() }, scoring }.run();
     let covered = (0..RUNS).flat_map(run).filter(|(row, truth)| holds(row, *truth)).count();
@@ -96,7 +96,7 @@ fn formats_of(rules: &Rules) -> impl Iterator<Item = Format> {
     Format::CHOICES.into_iter().map(|(_, format)| format).filter(move |&format| !(is_race && format == Format::Melee))
 }
 
-/// A ladder at rest has played the games of a round-robin, and its report adds them up in the same way.
+/// This covers the ladder too: a finished ladder has played a round-robin, and is rated in the same way.
 #[test]
 fn by_wins_every_format_covers_the_truth_about_95_times_in_100() {
     let rating_holds =

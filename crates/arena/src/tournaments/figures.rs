@@ -1,4 +1,4 @@
-//! What is counted in an entrant's games besides its score: the game's own figures, and those of its `finish` hook.
+//! Aggregates an entrant's statistics other than score: the game's own, and those from the script's `finish` hook.
 
 use std::collections::BTreeMap;
 
@@ -9,14 +9,14 @@ use crate::stats::Mean;
 
 #[derive(Clone, Debug, Default)]
 pub struct Figures {
-    /// By the name of a detail.
+    /// The totals for each key of `Side::details`.
     counts: BTreeMap<&'static str, Count>,
     /// How many games ended at each level, in a game that has levels to reach.
     levels: BTreeMap<u64, u64>,
     stats: BTreeMap<String, Mean>,
 }
 
-/// Over the games that have the detail.
+/// The totals of one statistic, over the games that report it.
 #[derive(Clone, Copy, Debug, Default)]
 struct Count {
     games: u64,
@@ -26,7 +26,7 @@ struct Count {
 }
 
 pub struct GameFigure {
-    /// For JSON.
+    /// The figure's key in JSON output.
     pub key: String,
     pub label: &'static str,
     pub value: f64,
@@ -61,7 +61,7 @@ impl Figures {
         }
     }
 
-    /// In the order in which the game declares them.
+    /// The game's own statistics, in the order in which the game declares them.
     pub fn of_game(&self, game: &GameInfo) -> Vec<GameFigure> {
         let mut figures = Vec::new();
         for statistic in &game.statistics {

@@ -1,4 +1,4 @@
-//! Tournament files.
+//! Parses tournament files.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -35,7 +35,7 @@ const FIELDS: [&str; 17] = [
 ];
 const ENTRANT_FIELDS: [&str; 5] = ["script", "name", "weights", "search", "plot"];
 
-/// What a file says; the command line's options take precedence.
+/// The settings in a tournament file. Command-line options override them.
 #[derive(Clone, Default)]
 pub struct TournamentFile {
     pub title: Option<String>,
@@ -61,7 +61,7 @@ impl TournamentFile {
         let folder = path.parent().unwrap_or(path);
         let mut file = Self::default();
         let mut fields = Node::root(source).fields()?;
-        // A newer file is told by its version, not by the first field that is new.
+        // Check `version` first, so that a newer file gets a version error and not an unknown-field error.
         fields.sort_by_key(|field| field.name != "version");
         for field @ Field { name, value } in fields.iter().filter(|field| !field.value.is_none()) {
             match name.as_str() {

@@ -1,14 +1,14 @@
-//! Games by their numbers, at about a bit each.
+//! A sparse bit set of game numbers.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-/// Each word of 64 bits that has any set, so that one huge number costs no more than a small one.
+/// Stores only the non-zero 64-bit words, by index, so that a huge number costs no more than a small one.
 #[derive(Clone, Debug, Default)]
 pub struct GameSet(BTreeMap<u64, u64>);
 
 impl GameSet {
-    /// False if it was there already.
+    /// Adds a game, and returns false if it was already in the set.
     pub fn insert(&mut self, game: u64) -> bool {
         let word = self.0.entry(game / 64).or_default();
         let bit = 1 << (game % 64);
@@ -25,7 +25,7 @@ impl GameSet {
         self.0.values().map(|word| u64::from(word.count_ones())).sum()
     }
 
-    /// In order.
+    /// The games in ascending order.
     pub fn iter(&self) -> impl Iterator<Item = u64> {
         let games_in = |(&index, &word): (&u64, &u64)| {
             (0..64).filter(move |bit| word >> bit & 1 != 0).map(move |bit| 64 * index + bit)
@@ -33,7 +33,7 @@ impl GameSet {
         self.0.iter().flat_map(games_in)
     }
 
-    /// The runs of numbers in `within` that it lacks, in order.
+    /// The ranges of numbers in `within` that are missing from the set, in ascending order.
     pub fn gaps(&self, within: Range<u64>) -> impl Iterator<Item = Range<u64>> {
         let mut next = within.start;
         let end = within.end;

@@ -1,4 +1,4 @@
-//! Adds games up into standings. Their order does not matter.
+//! Accumulates game records into standings. The order of the games does not matter.
 
 use std::collections::BTreeSet;
 
@@ -18,12 +18,12 @@ const FORFEITS_BY_SCORE: &str = "A forfeit counts as the lowest score of any gam
 pub struct Ledger {
     rules: Rules,
     ranking: Ranking,
-    /// The entrants are versions on a live ladder.
+    /// Whether the entrants are versions on a live ladder, which changes how mean scores are weighted.
     is_ladder: bool,
     names: Vec<String>,
     tallies: Vec<Tally>,
     comparisons: Comparisons,
-    /// Only where the ranking is by score.
+    /// Filled only when ranking by score.
     scores: Scores,
     repeats: Repeats,
     games: u64,
@@ -54,7 +54,7 @@ impl Ledger {
     pub fn add(&mut self, record: &Record) {
         let sides = &record.sides;
         let contest = self.rules.properties().contest;
-        let block = schedule::deal(contest, sides.len(), record.number);
+        let block = schedule::block_of(contest, sides.len(), record.number);
         self.games += 1;
         self.capped += u64::from(sides.iter().any(|side| side.end == End::Capped));
         if !self.rules.properties().has_luck {
@@ -63,7 +63,7 @@ impl Ledger {
         for side in sides {
             let tally = &mut self.tallies[side.entrant];
             tally.add_result(record.game, side, sides);
-            // In a race one solo game stands in many games, and its figures count once.
+            // In a race one solo run appears in a game against every rival, but its statistics count once.
             if contest != Contest::Race {
                 tally.add_figures(self.rules.info(), record.game, side);
                 self.add_score(block, side, sides);
@@ -80,7 +80,7 @@ impl Ledger {
         }
     }
 
-    /// `sides` are all that shared its match.
+    /// Counts a side's score, if ranking by score. `sides` are all the sides that shared its match.
     fn add_score(&mut self, block: u64, side: &Side, sides: &[Side]) {
         if self.ranking == Ranking::Score {
             let rival = if sides.len() == 2 { side.rivals_in(sides).next() } else { None };
@@ -105,7 +105,7 @@ impl Ledger {
                 (a.games() == 0).cmp(&(b.games() == 0)).then(by_score).then(a.forfeits.cmp(&b.forfeits))
             });
         } else {
-            // Rounded, so that entrants who did alike keep their order.
+            // Ratings are rounded, so that floating-point noise cannot reorder entrants with equal results.
             rows.sort_by_key(|row| (-row.elo * 1e6).round() as i64);
         }
         let capped = capped_notice(&self.rules, self.capped, self.games);
@@ -147,7 +147,8 @@ impl Ledger {
     }
 }
 
-/// A race is won by scoring more on more seeds, which a steady player may do against one that gambles and gains.
+/// Points out when a race's winner does not have the highest mean score. A steady player can win on most seeds against
+/// a risky one that scores more on average.
 fn higher_scorer_notice(rows: &[Standing]) -> Option<String> {
     let first = rows.first()?;
     let best = rows.iter().max_by(|a, b| a.mean_score.total_cmp(&b.mean_score))?;
@@ -157,7 +158,7 @@ fn higher_scorer_notice(rows: &[Standing]) -> Option<String> {
     })
 }
 
-/// Says so if many games reached the move cap.
+/// A warning if at least a tenth of the games reached the move cap.
 pub fn capped_notice(rules: &Rules, capped: u64, games: u64) -> Option<String> {
     if capped == 0 || capped * 10 < games {
         return None;

@@ -1,4 +1,4 @@
-//! Who plays whom, playing it, and adding it up.
+//! Schedules tournaments, plays their games and computes the standings.
 
 pub mod admission;
 pub mod compare;

@@ -1,4 +1,4 @@
-//! Makes the rounds of a schedule, each from the results of those before it.
+//! Generates the pairings of each round from the results of the earlier rounds.
 
 use std::cmp::Reverse;
 
@@ -6,13 +6,13 @@ use plotwright_core::{Contest, Ranking};
 
 use super::schedule::{Format, Pairing, Round, Schedule};
 use crate::Record;
-use crate::stats::{Earned, Extremes, Finish};
+use crate::stats::{Finish, GameScore, ScoreRange};
 
 pub struct Pairer {
     schedule: Schedule,
-    /// Of all rounds so far.
+    /// Each entrant's totals over all rounds so far.
     points: Vec<Points>,
-    /// Of this round.
+    /// Each entrant's totals in the current round.
     round_points: Vec<Points>,
     rounds: Vec<Round>,
     /// A knockout's bracket, with `None` for a bye.
@@ -20,24 +20,24 @@ pub struct Pairer {
     byes: Vec<u64>,
     /// In a race one side's forfeit does not cut the other's game short.
     is_race: bool,
-    extremes: Extremes,
+    score_range: ScoreRange,
 }
 
-/// What an entrant has taken from its games.
+/// An entrant's totals over some games.
 #[derive(Clone, Copy, Default)]
 struct Points {
     half_points: u64,
-    /// As the games ended.
+    /// The sum of the raw final scores.
     score: i128,
-    /// The same, over the games that nobody forfeited.
+    /// The sum of the scores in games that nobody forfeited.
     played_score: i128,
     games: u64,
     forfeits: u64,
     walkovers: u64,
 }
 
-/// How often each two entrants have been paired.
-struct Meetings(Vec<Vec<u64>>);
+/// How many times each two entrants have been paired.
+struct MeetingCounts(Vec<Vec<u64>>);
 
 impl Pairer {
     pub fn new(schedule: &Schedule, entrants: usize, contest: Contest) -> Self {
@@ -51,7 +51,7 @@ impl Pairer {
             points: vec![Points::default(); entrants],
             round_points: vec![Points::default(); entrants],
             is_race: contest == Contest::Race,
-            extremes: Extremes::default(),
+            score_range: ScoreRange::default(),
             rounds: Vec::new(),
             bracket: seeds.into_iter().map(|seed| (seed < entrants).then_some(seed)).collect(),
             byes: vec![0; entrants],
@@ -65,7 +65,7 @@ impl Pairer {
             let is_level = self.schedule.double_forfeits_draw;
             let half_points = if is_level { side.half_points_by_place(rival) } else { side.half_points(rival) };
             let earned = side.earned((!self.is_race).then_some(rival));
-            self.extremes.note(earned.score);
+            self.score_range.note(earned.score);
             self.points[side.entrant].add(half_points, earned);
             self.round_points[side.entrant].add(half_points, earned);
         }
@@ -76,23 +76,23 @@ impl Pairer {
         self.round_points[entrant].half_points
     }
 
-    /// Its total score there.
+    /// An entrant's total score in the current round.
     pub fn score(&self, entrant: usize) -> i128 {
         self.total_score(self.round_points[entrant])
     }
 
-    /// See `Extremes` for what a forfeit counts as, where the ranking is by score.
+    /// The total score. When ranking by score, forfeits and walkovers are valued as `ScoreRange` describes.
     fn total_score(&self, points: Points) -> i128 {
         if self.schedule.rank == Ranking::Wins {
             return points.score;
         }
-        let worth = |finish: Finish| i128::from(self.extremes.score_of(Earned { score: 0, finish }));
+        let worth = |finish: Finish| i128::from(self.score_range.score_of(GameScore { score: 0, finish }));
         points.played_score
             + i128::from(points.forfeits) * worth(Finish::Forfeited)
             + i128::from(points.walkovers) * worth(Finish::Walkover)
     }
 
-    /// Where an entrant stands in a Swiss. One that has only had a bye stands at the top, as after a won match.
+    /// An entrant's sort key for Swiss pairing. By score, one with only byes or walkovers so far goes to the top.
     fn standing(&self, entrant: usize) -> f64 {
         let points = self.points[entrant];
         match self.schedule.rank {
@@ -125,7 +125,7 @@ impl Pairer {
         Some(round)
     }
 
-    /// Whoever is still in a knockout, from the top of the bracket down. `None` is the other half of a bye.
+    /// The entrants still in a knockout, in bracket order. An entrant that is paired with `None` has a bye.
     pub fn bracket(&self) -> &[Option<usize>] {
         &self.bracket
     }
@@ -143,7 +143,8 @@ impl Pairer {
         pairings
     }
 
-    /// A match goes by points and then total score, or the other way round, and then to the entrant listed first.
+    /// Decides a knockout match by points or by total score, as `rank` says. The other of the two breaks a tie, and
+    /// after that the entrant listed first wins.
     fn winner_of(&self, pair: &[Option<usize>]) -> Option<usize> {
         let merit = |entrant: usize| match self.schedule.rank {
             Ranking::Wins => [self.half_points(entrant).into(), self.score(entrant)],
@@ -152,9 +153,9 @@ impl Pairer {
         pair.iter().flatten().copied().max_by_key(|&entrant| (merit(entrant), Reverse(entrant)))
     }
 
-    /// From the top down, each meets the nearest in standing of those it has met least.
+    /// Pairs a Swiss round from the top down: each entrant gets the nearest-ranked of the rivals that it has met least.
     fn swiss(&mut self) -> Vec<Pairing> {
-        let meetings = Meetings::of(&self.rounds, self.points.len());
+        let meetings = MeetingCounts::of(&self.rounds, self.points.len());
         let mut waiting: Vec<usize> = (0..self.points.len()).collect();
         waiting.sort_by(|&a, &b| self.standing(b).total_cmp(&self.standing(a)));
         if waiting.len() % 2 == 1 {
@@ -173,7 +174,7 @@ impl Pairer {
         pairs.into_iter().map(pairing).collect()
     }
 
-    /// It goes to the lowest of those who have had fewest.
+    /// Gives the bye to the lowest-ranked of the entrants that have had the fewest byes.
     fn give_bye(&mut self, waiting: &mut Vec<usize>) {
         let Some(place) = (0..waiting.len()).rev().min_by_key(|&place| self.byes[waiting[place]]) else { return };
         let resting = waiting.remove(place);
@@ -182,8 +183,8 @@ impl Pairer {
     }
 }
 
-/// Those left at the bottom may have met already; then they swap partners with the nearest pair that helps.
-fn add_pair(pairs: &mut Vec<[usize; 2]>, [a, b]: [usize; 2], meetings: &Meetings) {
+/// Adds a Swiss pair. If swapping partners with an earlier pair reduces rematches, it swaps with the nearest such pair.
+fn add_pair(pairs: &mut Vec<[usize; 2]>, [a, b]: [usize; 2], meetings: &MeetingCounts) {
     for index in (0..pairs.len()).rev() {
         for side in 0..2 {
             let staying = pairs[index][side];
@@ -200,7 +201,7 @@ fn add_pair(pairs: &mut Vec<[usize; 2]>, [a, b]: [usize; 2], meetings: &Meetings
 }
 
 impl Points {
-    fn add(&mut self, half_points: u8, earned: Earned) {
+    fn add(&mut self, half_points: u8, earned: GameScore) {
         self.half_points += u64::from(half_points);
         self.score += i128::from(earned.score);
         self.games += 1;
@@ -212,7 +213,7 @@ impl Points {
     }
 }
 
-impl Meetings {
+impl MeetingCounts {
     fn of(rounds: &[Round], entrants: usize) -> Self {
         let mut counts = vec![vec![0; entrants]; entrants];
         for pairing in rounds.iter().flat_map(|round| &round.pairings) {

@@ -1,4 +1,4 @@
-//! Notices entrants that play the same game again and again, as they do where neither they nor the game have any luck.
+//! Detects pairings that repeat the same game, as happens when neither the game nor the players use chance.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -8,7 +8,7 @@ use crate::Side;
 
 #[derive(Default)]
 pub struct Repeats {
-    /// By the entrants, in the order of their seats.
+    /// Keyed by the entrants in seat order.
     seatings: BTreeMap<Vec<usize>, Seating>,
 }
 
@@ -19,8 +19,8 @@ struct Seating {
     is_varied: bool,
 }
 
-/// Equal for games that went alike. In a race, only one of the games that share a side has its tape.
-pub fn identity(sides: &[Side], contest: Contest) -> u64 {
+/// Hashes a game, to detect repeats. Tapes are left out in a race, since most of its records do not hold them.
+pub fn game_hash(sides: &[Side], contest: Contest) -> u64 {
     let mut hash = 0;
     for side in sides {
         hash = mix(mix(hash, side.moves), side.score as u64);
@@ -33,7 +33,7 @@ pub fn identity(sides: &[Side], contest: Contest) -> u64 {
 
 impl Repeats {
     pub fn add(&mut self, sides: &[Side], contest: Contest, block: u64) {
-        let game = identity(sides, contest);
+        let game = game_hash(sides, contest);
         let entrants = sides.iter().map(|side| side.entrant).collect();
         let new = Seating { first_game: game, first_block: block, games: 0, is_varied: false };
         let seating = self.seatings.entry(entrants).or_insert(new);
@@ -42,7 +42,7 @@ impl Repeats {
         seating.is_varied |= game != seating.first_game;
     }
 
-    /// Two sides sit both ways in one block, but a melee takes several to sit in every order.
+    /// The blocks in which a melee first used each seat order. Two sides need only one block to play both orders.
     pub fn blocks_with_new_seatings(&self) -> BTreeSet<u64> {
         self.seatings
             .iter()
@@ -51,7 +51,7 @@ impl Repeats {
             .collect()
     }
 
-    /// Each two entrants, the lower first, who met more than once in the same seats and never played another game.
+    /// The pairs of entrants, lower index first, that met repeatedly in the same seats and always played the same game.
     pub fn pairs(&self) -> BTreeSet<[usize; 2]> {
         let mut repeating = BTreeSet::new();
         let mut varied = BTreeSet::new();

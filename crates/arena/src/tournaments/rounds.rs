@@ -1,4 +1,4 @@
-//! Who met whom in each round of a Swiss or a knockout, worked out again from its games.
+//! Reconstructs the rounds of a Swiss or a knockout from its stored games.
 
 use plotwright_core::{Contest, Result};
 
@@ -8,9 +8,9 @@ use crate::Record;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Meeting {
-    /// One alone has a bye.
+    /// The two sides, or just one for a bye.
     pub sides: Vec<MeetingSide>,
-    /// In a knockout, who went on.
+    /// The entrant that advanced, in a knockout.
     pub winner: Option<usize>,
 }
 
@@ -18,11 +18,11 @@ pub struct Meeting {
 pub struct MeetingSide {
     pub entrant: usize,
     pub half_points: u64,
-    /// Over the meeting's games.
+    /// The total score over the meeting's games.
     pub score: f64,
 }
 
-/// `scan` shows every stored game. The first round that lacks one is the last that is known.
+/// Returns the meetings of each round, up to the first incomplete one. `scan` must visit every stored game.
 pub fn played(
     schedule: &Schedule,
     entrants: usize,

@@ -16,11 +16,11 @@ pub struct ScheduleRun<'a> {
     pub shard: Shard,
     pub pool: &'a Pool,
     pub played_before: PlayedBefore<'a>,
-    /// For each entrant, what is mixed into the seeds of its games, or none at all. See `StoredEntrant::salt`.
+    /// Each entrant's salt, which is mixed into its games' seeds. The slice may be empty. See `StoredEntrant::salt`.
     pub salts: &'a [Option<u64>],
 }
 
-/// Given a seed and the entrants in their seats, the sides of that very game, if it need not be played again.
+/// Looks up the result of an earlier game by its seed and its entrants in seat order, so that it is not played again.
 pub type PlayedBefore<'a> = &'a (dyn Fn(u64, &[usize]) -> Option<Vec<Side>> + Sync);
 
 type Consumer<'a> = &'a mut dyn FnMut(Update<Record>) -> Result<()>;
@@ -30,7 +30,7 @@ struct RoundRun<'a> {
     run: &'a ScheduleRun<'a>,
     round: &'a Round,
     done: &'a GameSet,
-    /// For each entrant, the first of the round's pairings that it is in.
+    /// For each entrant, the index of its first pairing in the round.
     first_pairings: HashMap<usize, usize>,
 }
 
@@ -50,8 +50,8 @@ struct SoloGame {
 }
 
 impl ScheduleRun<'_> {
-    /// Plays the games that are not `done`, in order, until they run out or the pool is interrupted.
-    /// Where results decide the next round, `recall` must show it those that were done before.
+    /// Plays the games that are not in `done`, in order, until they run out or the run is cancelled. `recall` must
+    /// visit the records of the games in `done`: a Swiss or a knockout needs them to pair its next round.
     pub fn play(
         &self,
         done: &GameSet,
@@ -94,7 +94,7 @@ impl ScheduleRun<'_> {
         self.lineup.config.rules.properties().contest
     }
 
-    /// The run's seed, as it is for games between these entrants.
+    /// The run's seed, mixed with the salts of these entrants.
     fn seed_for(&self, entrants: &[usize]) -> u64 {
         let salts = entrants.iter().filter_map(|&entrant| *self.salts.get(entrant)?);
         salts.fold(self.schedule.seed, |seed, salt| seed ^ salt)
@@ -124,7 +124,7 @@ impl<'a> RoundRun<'a> {
         if self.run.contest() == Contest::Race { self.play_race(consume) } else { self.play_shared(consume) }
     }
 
-    /// Those still to be played here.
+    /// The games of the round that this shard has yet to play.
     fn fixtures(&self) -> impl Iterator<Item = Fixture> {
         (0..self.run.schedule.games).flat_map(|index| self.fixtures_at(index))
     }
@@ -146,7 +146,7 @@ impl<'a> RoundRun<'a> {
         Record::new(self.round.game(fixture.pairing, fixture.index), self.number_of(fixture), seed, sides)
     }
 
-    /// The sides of a pairing share each match.
+    /// Plays a round in which the sides of each pairing share one match.
     fn play_shared(&self, consume: Consumer<'_>) -> Result<()> {
         let work = |fixture: Fixture, _: &CancelToken| {
             let pairing = &self.round.pairings[fixture.pairing];
@@ -158,10 +158,10 @@ impl<'a> RoundRun<'a> {
         self.run.pool.run(Order::Given, self.fixtures(), work, |update| consume(update).map(|()| true))
     }
 
-    /// An entrant plays each seed once, and that solo game meets every rival's.
+    /// Plays a round of a race. Each entrant plays each seed once, and that solo run is compared with every rival's.
     fn play_race(&self, consume: Consumer<'_>) -> Result<()> {
         let jobs = (0..self.run.schedule.games).flat_map(|index| self.solo_games_at(index));
-        // A cancelled game is still delivered, so that the meetings of the games before it are stored.
+        // A cancelled run is delivered as `None`, so that the finished runs on the same seed still get recorded.
         let work = |solo: SoloGame, _: &CancelToken| Ok((solo, cancel::unless_cancelled(self.play_solo(solo))?));
         let mut played: HashMap<usize, Side> = HashMap::new();
         self.run.pool.run(Order::Given, jobs, work, |update| {
@@ -201,7 +201,7 @@ impl<'a> RoundRun<'a> {
         Ok(Side { seed: (seed != self.race_seed(fixture)).then_some(seed), ..side })
     }
 
-    /// Sets solo games side by side; `None` if one was interrupted. Only an entrant's first meeting holds its tape.
+    /// Combines solo runs into a record, or returns `None` if one was cancelled. Each tape is stored only once.
     fn meeting(&self, fixture: Fixture, played: &HashMap<usize, Side>) -> Option<Record> {
         let mut sides = Vec::new();
         for entrant in &self.round.pairings[fixture.pairing].entrants {

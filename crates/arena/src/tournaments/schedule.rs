@@ -8,34 +8,38 @@ use serde::{Deserialize, Serialize};
 
 use crate::game_seed;
 
+/// A tournament's format, which decides who plays whom.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Format {
+    /// Every entrant plays every other.
     #[default]
     RoundRobin,
     /// The first entrant meets each of the others.
     Gauntlet,
+    /// In each round, entrants play rivals with similar results so far. Nobody is eliminated.
     Swiss,
+    /// Single elimination: the winner of each pairing advances to the next round.
     Knockout,
-    /// Everyone on one field.
+    /// All entrants play in the same game at once. The rules must allow three or more seats.
     Melee,
-    /// A live ladder, which makes its own pairings.
+    /// The format of a live ladder's results. A ladder makes its own pairings, so this cannot be scheduled.
     Live,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Schedule {
     pub format: Format,
-    /// For each pairing.
+    /// The number of games for each pairing.
     pub games: u64,
-    /// Of a Swiss tournament.
+    /// The number of rounds in a Swiss tournament, if the user chose it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rounds: Option<u64>,
     pub seed: u64,
-    /// It decides who meets in a Swiss or a knockout, and the order of the standings.
+    /// Whether wins or scores order the standings and decide the pairings of a Swiss or a knockout.
     #[serde(default)]
     pub rank: Ranking,
-    /// Version 1 of results folders paired two sides that had both forfeited as if they had drawn.
+    /// Whether a double forfeit counts as a draw when pairing rounds, as it does in version 1 results folders.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub double_forfeits_draw: bool,
 }
@@ -51,14 +55,14 @@ pub struct Shard {
 #[derive(Clone, Debug)]
 pub struct Round {
     pub pairings: Vec<Pairing>,
-    /// The games of earlier rounds.
+    /// The number of games in earlier rounds.
     pub games_before: u64,
 }
 
 #[derive(Clone, Debug)]
 pub struct Pairing {
     pub entrants: Vec<usize>,
-    /// Past the games of any earlier meeting, which would only be repeated.
+    /// The number of the pairing's first game. A rematch starts after the earlier games, so that it gets new seeds.
     pub first_number: u64,
 }
 
@@ -69,6 +73,7 @@ pub struct Seating {
 }
 
 impl Format {
+    #[doc(hidden)]
     pub const CHOICES: [(&str, Self); 5] = [
         ("round_robin", Self::RoundRobin),
         ("gauntlet", Self::Gauntlet),
@@ -77,6 +82,7 @@ impl Format {
         ("melee", Self::Melee),
     ];
 
+    /// The format's name as reports print it, such as `"round-robin"`.
     pub fn name(self) -> &'static str {
         match self {
             Self::RoundRobin => "round-robin",
@@ -99,8 +105,9 @@ impl Format {
     }
 }
 
-/// Games that share a seed: one of a race, and in a fight one for each rotation of the seats.
-pub fn deal(contest: Contest, sides: usize, number: u64) -> u64 {
+/// The block of a pairing's `number`th game. A block is the games that share a seed: one game in a race, and otherwise
+/// one for each rotation of the seats.
+pub fn block_of(contest: Contest, sides: usize, number: u64) -> u64 {
     if contest == Contest::Race { number } else { number / sides as u64 }
 }
 
@@ -109,11 +116,11 @@ impl Pairing {
         Self { entrants: entrants.into(), first_number: 0 }
     }
 
-    /// Of the pairing's `number`th game.
+    /// The seed and the seat order of the pairing's `number`th game.
     pub fn seating(&self, contest: Contest, run_seed: u64, number: u64) -> Seating {
         let mut entrants = self.entrants.clone();
         let sides = entrants.len();
-        let seed = game_seed(run_seed, deal(contest, sides, number));
+        let seed = game_seed(run_seed, block_of(contest, sides, number));
         if sides > 2 {
             // Rotation alone would always leave a fighter the same neighbours.
             let mut rng = Rng::new(seed, Stream::SCHEDULE, 0);
@@ -129,7 +136,7 @@ impl Pairing {
 }
 
 impl Round {
-    /// Every pairing plays its first game before any plays its second, so more games only add to the end.
+    /// The schedule-wide number of a pairing's `index`th game. Pairings are interleaved, so extra games go at the end.
     pub fn game(&self, pairing: usize, index: u64) -> u64 {
         self.games_before + index * self.pairings.len() as u64 + pairing as u64 + 1
     }
@@ -142,7 +149,7 @@ impl Round {
 impl Shard {
     pub const WHOLE: Self = Self { index: 1, count: 1 };
 
-    /// A race is split by seed, so that each solo game is played by one shard only.
+    /// Whether this shard plays the game. A race is split by seed, so that each solo run is played by one shard only.
     pub fn has(self, contest: Contest, game: u64, number: u64) -> bool {
         let position = if contest == Contest::Race { number } else { game - 1 };
         position % self.count == self.index - 1
@@ -150,7 +157,7 @@ impl Shard {
 }
 
 impl Schedule {
-    /// With seed 0, and the ranking that the rules call for.
+    /// A schedule with seed 0 and the rules' default ranking.
     pub fn new(format: Format, games: u64, rules: &Rules) -> Self {
         Self {
             format,

@@ -11,11 +11,11 @@ use super::rounds::Meeting;
 use crate::Side;
 use crate::stats::{Estimate, MeanScores, Moments, Ratings};
 
-/// Games of each entrant that the scatter shows.
+/// How many of each entrant's games are sampled for the scatter plot.
 const SAMPLE: usize = 500;
 const FAULTS_KEPT: usize = 5;
 
-/// The results of a tournament. It displays as a table.
+/// The results of a tournament, with a row for each entrant, best first.
 #[derive(Clone, Debug)]
 pub struct Standings {
     pub rules: Rules,
@@ -24,42 +24,45 @@ pub struct Standings {
     pub champion: Option<String>,
     pub notices: Vec<String>,
     pub ratings: Ratings,
-    /// Only where the ranking is by score.
+    /// Set only when ranking by score.
     pub scores: Option<MeanScores>,
-    /// Some pairing only played the same games again and again.
+    /// Whether some pairing only repeated the same games.
     pub has_repeats: bool,
-    /// No scheduled game is missing.
+    /// Whether every scheduled game has been played.
     pub is_finished: bool,
 }
 
-/// One entrant's results.
+/// One entrant's row in the standings.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Standing {
-    /// The entrant.
+    /// The entrant's name.
     pub name: String,
-    /// Games in which it, or its team, alone came first.
+    /// The number of games that the entrant, or its team, won outright.
     pub wins: u64,
-    /// Games in which it shared first place.
+    /// The number of games in which the entrant shared first place.
     pub draws: u64,
-    /// The other games, forfeits included.
+    /// The number of games that the entrant lost, including forfeits.
     pub losses: u64,
-    /// Games that it lost by an error.
+    /// The number of games that the entrant lost through an error.
     pub forfeits: u64,
-    /// Its Bradley-Terry rating, above the mean of all entrants.
+    /// The Bradley-Terry rating in Elo, relative to the mean of all entrants.
     pub elo: f64,
     /// Half the width of the rating's 95% interval.
     pub elo_error: f64,
-    /// Its mean score, as the rules count it.
+    /// The entrant's mean score per game.
     pub mean_score: f64,
     /// Half the width of the mean score's 95% interval. Infinite if the games are too few to give one.
     pub score_error: f64,
+    /// The standard error of the mean score.
     pub score_stderr: f64,
-    /// The mean time of a move, in milliseconds; 0 if it made none.
+    /// The mean time per move in milliseconds, or 0 if the entrant made no moves.
     pub ms_per_move: f64,
-    /// The mean count of nodes searched for a move.
+    /// The mean number of nodes searched per decision.
     pub nodes_per_move: f64,
+    /// The entrant's index in the tournament's list of entrants, as in [`Side::entrant`].
     pub entrant: usize,
+    #[doc(hidden)]
     pub tally: Tally,
 }
 
@@ -67,9 +70,9 @@ pub struct Standing {
 pub struct Tally {
     results: GameCounts,
     forfeits: u64,
-    /// By rival.
+    /// The results against each rival, keyed by the rival's entrant index.
     pub against: BTreeMap<usize, GameCounts>,
-    /// Games that it ended in each place, from the first.
+    /// How many games the entrant finished in each place, starting with first place.
     pub places: Vec<u64>,
     pub score: Moments,
     pub moves: Moments,
@@ -80,15 +83,15 @@ pub struct Tally {
     overruns: u128,
     pub plots: BTreeMap<String, u64>,
     pub figures: Figures,
-    /// The first game in which its `finish` hook failed.
+    /// The first game in which the entrant's `finish` hook failed, and the error.
     stats_fault: Option<GameFault>,
-    /// The first few reasons, each with the first game that it cost.
+    /// The first few distinct reasons for forfeits, each with the first game in which it occurred.
     pub faults: BTreeMap<String, u64>,
-    /// How often each score, cut to three digits, came up.
+    /// A histogram of the scores, truncated to three significant digits.
     pub scores: BTreeMap<i64, u64>,
-    /// The games whose numbers hash lowest.
+    /// A sample that does not depend on the order of play: the games whose numbers have the lowest hashes.
     pub sample: BTreeSet<SampledGame>,
-    /// In a race one solo game stands in many games, and its figures count once.
+    /// The solo runs of a race that have been counted, since each appears in a game against every rival.
     pub(super) solo_games: GameSet,
 }
 
@@ -123,12 +126,12 @@ impl Standings {
         self.games
     }
 
-    /// What the rows are in order of. A knockout's go by the round reached first.
+    /// Whether the rows are ordered by wins or by score. A knockout's are ordered by the round reached before that.
     pub fn ranking(&self) -> Ranking {
         if self.scores.is_some() { Ranking::Score } else { Ranking::Wins }
     }
 
-    /// How far one entrant is ahead of another, in Elo or in mean score, as the ranking goes.
+    /// The lead of `a` over `b`: in mean score when ranking by score, and otherwise in Elo.
     pub fn lead(&self, a: &Standing, b: &Standing) -> Estimate {
         match &self.scores {
             Some(scores) => scores.lead(a.entrant, b.entrant),
@@ -136,7 +139,7 @@ impl Standings {
         }
     }
 
-    /// The mean score of one entrant in its games with another, where the ranking is by score and games have two sides.
+    /// The mean score of `own` against `rival`. It is known only when ranking two-sided games by score.
     pub fn score_against(&self, own: &Standing, rival: &Standing) -> Option<f64> {
         self.scores.as_ref()?.against(own.entrant, rival.entrant)
     }
@@ -153,7 +156,7 @@ impl Standings {
         self.rows.iter().any(|row| row.tally.places.len() > 2)
     }
 
-    /// Each entrant's row.
+    /// The index of each entrant's row, by entrant.
     pub fn ranks(&self) -> Vec<usize> {
         let mut ranks = vec![0; self.rows.len()];
         for (rank, row) in self.rows.iter().enumerate() {
@@ -164,14 +167,17 @@ impl Standings {
 }
 
 impl Standing {
+    /// The number of games that the entrant played.
     pub fn games(&self) -> u64 {
         self.wins + self.draws + self.losses
     }
 
+    #[doc(hidden)]
     pub fn rating(&self) -> Estimate {
         Estimate { value: self.elo, error: self.elo_error }
     }
 
+    #[doc(hidden)]
     pub fn score(&self) -> Estimate {
         Estimate { value: self.mean_score, error: self.score_error }
     }
@@ -188,7 +194,8 @@ impl Standing {
             .then(|| format!("{} looked ahead past the budget in {}, which its weights then chose", self.name, share()))
     }
 
-    /// The share of the points that it took from its rivals, or from one of them.
+    /// The share of points, from 0 to 1, won against `rival`, or against all rivals if `None`. A draw is half a point.
+    /// Returns `None` if there were no such games.
     pub fn points(&self, rival: Option<&Self>) -> Option<f64> {
         let mut halves = 0;
         let mut games = 0;
@@ -226,7 +233,7 @@ impl Tally {
     ) -> Standing {
         let GameCounts { wins, draws, losses } = self.results;
         let moves = self.moves.mean() * self.moves.count as f64;
-        // The move on which a side failed took time too.
+        // A forfeit counts as a move here, since the failed decision took time too.
         let ms_per_move =
             if moves > 0.0 { self.microseconds as f64 / 1e3 / (moves + self.failed_moves as f64) } else { 0.0 };
         let score = scores.map_or_else(|| self.score.estimate(), |scores| scores.mean(entrant));
@@ -248,7 +255,7 @@ impl Tally {
         }
     }
 
-    /// `sides` are all those of its game.
+    /// Counts the win, draw or loss of `side`. `sides` are all the sides of its game.
     pub(super) fn add_result(&mut self, game: u64, side: &Side, sides: &[Side]) {
         self.results.add(side.half_points_in(sides));
         for rival in side.rivals_in(sides) {
@@ -275,7 +282,7 @@ impl Tally {
         }
     }
 
-    /// `sample_key` tells the entrant's games apart, whatever the order in which they come.
+    /// Counts a side's statistics. `sample_key` must identify the game, whatever the order in which games arrive.
     pub(super) fn add_figures(&mut self, info: &GameInfo, sample_key: u64, side: &Side) {
         self.score.add(side.score);
         self.moves.add(side.moves as i64);

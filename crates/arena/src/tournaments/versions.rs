@@ -1,12 +1,12 @@
 //! Entrants that are versions of one script, as on a live ladder.
 
-/// So little that a pairing counts only for an entrant that has no other.
+/// A weight so small that the pairing matters only to an entrant that has no other pairing.
 const WEIGHT_OF_A_LAST_RESORT: f64 = 1e-9;
 
-/// An entrant's name, as `mine@3`.
+/// An entrant's name split into script and version, such as `mine` and 3 for `mine@3`.
 pub struct VersionName<'a> {
     pub script: &'a str,
-    /// 1 for an entrant that has no versions.
+    /// The version number, or 1 if the name has none.
     pub number: u32,
 }
 
@@ -21,8 +21,8 @@ impl<'a> VersionName<'a> {
     }
 }
 
-/// How much a pairing counts in a version's mean score. A ladder gives pairings very different numbers of games, and
-/// the most to versions of one script. So each rival counts once, and a script's own versions not at all.
+/// A pairing's weight in a version's mean score. A ladder plays very uneven numbers of games, most of them between
+/// versions of one script. So each rival gets equal weight, and the script's own versions get almost none.
 pub fn weight_of_pairing(own: &str, rival: Option<&str>) -> f64 {
     let is_own_version = rival.is_some_and(|rival| VersionName::of(rival).script == VersionName::of(own).script);
     if is_own_version { WEIGHT_OF_A_LAST_RESORT } else { 1.0 }

@@ -1,5 +1,5 @@
-//! Explains a decision of a stored game as it was faced: the script is taken through every earlier one
-//! first, so that it comes with the same plot, notes and random numbers.
+//! Explains a decision in a stored game. The script is first run through all its earlier decisions, so that it has the
+//! same plot, notes and random state as it had in the game.
 
 use std::sync::mpsc;
 use std::sync::mpsc::Sender;
@@ -14,34 +14,35 @@ pub struct StoredDecision<'a> {
     pub results: &'a Results,
     pub record: &'a Record,
     pub seat: usize,
-    /// From 1.
+    /// The move to explain, from 1.
     pub move_number: u64,
-    /// For the script's random numbers; by default the game's.
+    /// The seed for the script's random numbers. The default is the game's seed.
     pub seed: Option<u64>,
 }
 
 impl StoredDecision<'_> {
-    /// `strategy` need not be the one that played. What it prints in this decision is left for `take_prints`.
+    /// Explains the decision with `strategy`, which need not be the one that played. Its prints in this decision are
+    /// left for `take_prints`.
     pub fn explain(&self, strategy: &Strategy) -> Result<Explanation> {
         let config = &self.results.config;
         let seat_in_match = config.seat_in_match(self.record.sides.len(), self.seat);
         let seed = self.record.seed_of(self.seat);
         let agent = ScriptAgent::new(strategy.clone(), self.seed.unwrap_or(seed), seat_in_match);
         if !config.rules.properties().clock.is_some_and(|clock| clock.tapes_keys) {
-            return self.beside_the_game(agent, None);
+            return self.explain_in_replay(agent, None);
         }
-        // The tape holds keys and not decisions, so the script that pressed them plays again.
+        // The tape holds key presses and not decisions, so the original script must play the game again.
         match self.results.strategy(self.record.sides[self.seat].entrant) {
-            Some(original) => self.beside_the_game(agent, Some(ScriptAgent::new(original, seed, seat_in_match))),
+            Some(original) => self.explain_in_replay(agent, Some(ScriptAgent::new(original, seed, seat_in_match))),
             None => self.without_history(agent),
         }
     }
 
-    fn beside_the_game(&self, agent: ScriptAgent, leader: Option<ScriptAgent>) -> Result<Explanation> {
-        let takes_over = leader.is_some();
+    fn explain_in_replay(&self, agent: ScriptAgent, original: Option<ScriptAgent>) -> Result<Explanation> {
+        let takes_over = original.is_some();
         let (sender, findings) = mpsc::channel();
-        let shadow = Box::new(Shadow { agent, leader, move_number: self.move_number, findings: sender });
-        let mut runner = MatchRunner::replay_with(&self.results.config, self.record, self.seat, shadow, takes_over)?;
+        let explainer = Box::new(Explainer { agent, original, move_number: self.move_number, findings: sender });
+        let mut runner = MatchRunner::replay_with(&self.results.config, self.record, self.seat, explainer, takes_over)?;
         let mut nothing = Error::input("there is no decision to explain");
         if runner.moves_made(self.seat) >= self.move_number {
             let first = runner.moves_made(self.seat) + 1;
@@ -51,7 +52,7 @@ impl StoredDecision<'_> {
         let mut answer = Err(nothing);
         while runner.moves_made(self.seat) < self.move_number && !runner.is_over() {
             runner.advance()?;
-            // Under a clock a move may be decided on again, and the last decision is the one played.
+            // In a real-time game a move can be decided more than once, and the last decision is the one played.
             for finding in findings.try_iter() {
                 answer = Ok(finding?);
             }
@@ -59,7 +60,7 @@ impl StoredDecision<'_> {
         answer
     }
 
-    /// The script sees each position as it stood just after the move before.
+    /// The fallback when the original script is unavailable. Each position is taken from just after the previous move.
     fn without_history(&self, mut agent: ScriptAgent) -> Result<Explanation> {
         let mut runner = MatchRunner::replay(&self.results.config, self.record.seed, &self.record.sides)?;
         let seat = runner.seat_in_match(self.seat);
@@ -74,17 +75,17 @@ impl StoredDecision<'_> {
     }
 }
 
-/// Thinks along with one seat, and changes nothing in the game.
-struct Shadow {
+/// A player that runs `agent` on each decision of one seat of a replay, without affecting the game.
+struct Explainer {
     agent: ScriptAgent,
-    /// Makes the moves, where no tape does.
-    leader: Option<ScriptAgent>,
+    /// The original script, which makes the moves when the tape cannot supply them.
+    original: Option<ScriptAgent>,
     move_number: u64,
-    /// The explanations of the move in question, and any failure on the way there.
+    /// Receives the explanations of the requested move, and any error before it.
     findings: Sender<Result<Explanation>>,
 }
 
-impl Shadow {
+impl Explainer {
     fn report_failure<T>(&self, outcome: Result<T>, turn: Turn<'_>) {
         if let Err(error) = outcome {
             let _ = self.findings.send(Err(error.note(format!("at move {} of the stored game", turn.move_number()))));
@@ -92,10 +93,10 @@ impl Shadow {
     }
 }
 
-impl Player for Shadow {
+impl Player for Explainer {
     fn decide(&mut self, turn: Turn<'_>, _wanted: Wanted) -> Result<Decision> {
-        let leader = self.leader.as_mut().ok_or_else(|| Error::input("no script plays this seat"))?;
-        let decision = plotwright_language::without_prints(|| leader.decide(turn, Wanted::Move));
+        let original = self.original.as_mut().ok_or_else(|| Error::input("no script plays this seat"))?;
+        let decision = plotwright_language::without_prints(|| original.decide(turn, Wanted::Move));
         self.witness(turn, decision.as_ref().ok().map(|decision| decision.choice.mv));
         decision
     }
@@ -115,8 +116,8 @@ impl Player for Shadow {
         if turn.move_number() <= self.move_number {
             self.report_failure(own, turn);
         }
-        match &mut self.leader {
-            Some(leader) => plotwright_language::without_prints(|| leader.answer(turn, question)),
+        match &mut self.original {
+            Some(original) => plotwright_language::without_prints(|| original.answer(turn, question)),
             None => Ok(None),
         }
     }

@@ -1,31 +1,31 @@
-//! A game at one moment, to look at again or to play on from.
+//! A saved copy of a game in progress, which can be inspected or resumed.
 
 use plotwright_core::{Error, Match, Memory, Move, Outcome, Panel, Position, Reply, Result, Status, Turn};
 
-pub struct Bookmark {
+pub struct SavedGame {
     pub(super) matches: Vec<Box<dyn Match>>,
-    pub(super) seats: Vec<SeatMark>,
+    pub(super) seats: Vec<SavedSeat>,
 }
 
-pub(super) struct SeatMark {
-    /// `None` unless a script plays.
+pub(super) struct SavedSeat {
+    /// The script's private state, or `None` if the player is not a script.
     pub memory: Option<Memory>,
     pub fault: Option<Error>,
 }
 
-/// A seat's view, and the number that it has there.
+/// A position as one seat sees it, with that seat's number in the position.
 pub struct SeatView {
     pub position: Box<dyn Position>,
     pub seat: usize,
 }
 
-impl Bookmark {
-    /// One for each seat.
+impl SavedGame {
+    /// The display panel of each seat.
     pub fn panels(&self) -> Result<Vec<Panel>> {
         Ok(self.matches.iter().map(|game| game.panels()).collect::<Result<Vec<_>>>()?.concat())
     }
 
-    /// One for each seat.
+    /// The outcome so far of each seat.
     pub fn outcomes(&self) -> Vec<Outcome> {
         self.matches.iter().flat_map(|game| game.outcomes()).collect()
     }
@@ -34,8 +34,8 @@ impl Bookmark {
         self.seats[seat].memory.as_ref()
     }
 
-    /// What the seat is shown if it decides in the next step, and else what it knows now. Under a clock the two differ,
-    /// since much may happen in a step before a seat is asked.
+    /// The position that the seat will be shown if it decides in the next step, or else its current view. In a
+    /// real-time game the two differ, since much can happen within a step before the seat is asked.
     pub fn view(&self, seat: usize) -> Result<SeatView> {
         let (game, seat) = self.match_of(seat);
         let mut copy = game.fork();
@@ -59,7 +59,7 @@ impl Bookmark {
         game.choices(seat)
     }
 
-    /// With the number that the seat has there.
+    /// The match that a seat plays in, and the seat's number within that match.
     fn match_of(&self, seat: usize) -> (&dyn Match, usize) {
         let seats_in_each = self.seats.len() / self.matches.len();
         (&*self.matches[seat / seats_in_each], seat % seats_in_each)

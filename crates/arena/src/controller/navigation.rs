@@ -1,4 +1,4 @@
-//! Finds one's way in the timeline, and has a decision of it made again.
+//! Moves the viewer's cursor along the timeline, and reruns past decisions to explain them.
 
 use plotwright_core::{Explanation, Result, Wanted};
 
@@ -8,8 +8,8 @@ use super::timeline::Moment;
 
 pub const WOULD_TELL_SECRETS: &str = "Its reasons would show what you may not know.";
 
-/// Whether a step back or forward stops here: at an end, and at the decisions of a person and of the seat that is
-/// explained. With neither, it stops at every decision.
+/// Whether stepping back or forward stops at this moment. It stops at the end of a game and at each decision of a human
+/// or of the explained seat. If there is no such seat, it stops at every decision.
 pub fn is_stop(games: &Games, number: u64) -> bool {
     let Some(moment) = games.timeline.get(number) else { return false };
     let mut followed = games.people().chain(games.explained_seat).peekable();
@@ -26,7 +26,7 @@ pub fn stop_from(games: &Games, start: u64) -> Option<u64> {
     (start.max(kept.start)..kept.end).find(|&number| is_stop(games, number))
 }
 
-/// The nearest in the same game, an earlier one first.
+/// The stop nearest to `wanted` in the same game. It searches backwards first, then forwards.
 pub fn stop_near(games: &Games, wanted: u64) -> Option<u64> {
     let kept = games.timeline.numbers();
     let number = wanted.min(kept.end.checked_sub(1)?).max(kept.start);
@@ -35,12 +35,13 @@ pub fn stop_near(games: &Games, wanted: u64) -> Option<u64> {
     nearest_first.find(|&near| is_stop(games, near)).or(Some(number))
 }
 
-/// The seat that is explained if it decides at this moment, and else the first that does.
+/// The seat that decides at this moment. If several do, the explained seat is preferred, then the lowest.
 pub fn decider(games: &Games, moment: &Moment) -> Option<usize> {
     games.explained_seat.into_iter().chain(0..moment.seats.len()).find(|&seat| moment.seats[seat].decides)
 }
 
-/// By the script as it is now, with the plot, notes and random numbers that it had then. No game is changed.
+/// Reruns a decision with the current version of the script, restoring the plot, notes and random state that it had at
+/// that moment. The game is not changed.
 pub fn decide_again(games: &Games, moment: &Moment) -> Result<MatchEvent> {
     let seat = decider(games, moment).or(games.explained_seat).unwrap_or(0);
     let refusal = |reason: &str| Ok(MatchEvent::NotExplained { seat, reason: reason.to_owned() });
@@ -50,10 +51,10 @@ pub fn decide_again(games: &Games, moment: &Moment) -> Result<MatchEvent> {
     if moment.sides.is_some() {
         return refusal("The game is over. Step back to see a decision.");
     }
-    let bookmark = &moment.saved.bookmark;
-    let view = bookmark.view(seat)?;
+    let saved = &moment.saved.saved;
+    let view = saved.view(seat)?;
     let player = || games.contestant_at(seat).player(games.seed_of(moment.game), view.seat);
-    let Some((memory, mut player)) = bookmark.memory(seat).and_then(|memory| Some((memory, player()?))) else {
+    let Some((memory, mut player)) = saved.memory(seat).and_then(|memory| Some((memory, player()?))) else {
         return refusal("No script decides here.");
     };
     player.recall(memory);
