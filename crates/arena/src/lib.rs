@@ -20,15 +20,14 @@ mod results;
 pub mod stats;
 mod tournaments;
 
-pub use entrants::contestant::{Contestant, Human};
+pub use entrants::contestant::{Contestant, Human, Protocol};
 pub use entrants::live_rules::LiveRules;
 pub use entrants::options::{RosterOptions, RuleChange};
-pub use entrants::protocol::Protocol;
 pub use entrants::roster::{Member, Roster, ScriptMember};
 pub use entrants::scripted::{fixed, following, silent, with_print_cap};
 pub use entrants::spec::{EntrantSpec, Ready};
-pub use jobs::job::{Executor, Job, JobGame, JobResult, Lineup};
 pub use jobs::packed::PackedLineup;
+pub use jobs::{Executor, Job, JobGame, JobResult, Lineup};
 pub use matches::pool::{Order, Pool, Update};
 pub use matches::record::{Record, Side};
 pub use matches::rehearsal;

@@ -62,7 +62,7 @@ fn seats_in_play(games: &Games) -> Result<Vec<SeatFrame>> {
 }
 
 fn seats_at(games: &Games, moment: &Moment) -> Result<Vec<SeatFrame>> {
-    let outcomes = moment.saved.saved.outcomes();
+    let outcomes = moment.saved.outcomes();
     let mut seats = Vec::new();
     for ((activity, panel), outcome) in moment.seats.iter().zip(plans(games, moment)?).zip(outcomes) {
         seats.push(SeatFrame { panel, plot: activity.plot.clone(), version: activity.version, end: outcome.end });
@@ -72,14 +72,13 @@ fn seats_at(games: &Games, moment: &Moment) -> Result<Vec<SeatFrame>> {
 
 /// Each seat's panel with its chosen move drawn in. The moves are left out if they could reveal hidden information.
 fn plans(games: &Games, moment: &Moment) -> Result<Vec<Panel>> {
-    let saved = &moment.saved.saved;
-    let mut panels = saved.panels()?;
+    let mut panels = moment.saved.panels()?;
     if games.guards_secrets() {
         return Ok(panels);
     }
     for (seat, activity) in moment.seats.iter().enumerate() {
         if let Some(mv) = activity.played {
-            let view = saved.view(seat)?;
+            let view = moment.saved.view(seat)?;
             panels[seat] = view.position.draw_plan(view.seat, mv)?;
         }
     }

@@ -4,10 +4,34 @@ use std::sync::Arc;
 
 use plotwright_core::{Result, Secrets, cancel};
 
+use super::inbox::Inbox;
 use super::messages::{GameStart, MatchEvent, Score, SeatInfo};
-use super::programme::Programme;
-use super::timeline::{Moment, SeatActivity, SizedGame, Timeline};
-use crate::{Contestant, Lineup, MatchRunner, Side, game_seed};
+use super::renewal::Recast;
+use super::timeline::{Moment, SeatActivity, Timeline};
+use crate::matches::saved_game::SavedGame;
+use crate::{Contestant, Lineup, MatchConfig, MatchRunner, Side, game_seed};
+
+/// The games that a match controller is to play.
+#[derive(Clone)]
+pub struct Programme {
+    pub config: MatchConfig,
+    pub contestants: Vec<Arc<dyn Contestant>>,
+    pub seed: u64,
+    /// The number of games to play, or `None` for no limit.
+    pub games: Option<u64>,
+    /// The inbox whose `log` the contestants write to.
+    pub inbox: Inbox,
+    /// Reloads the contestants after an edit to the game's file. If `None`, such edits are ignored.
+    pub recast: Option<Recast>,
+}
+
+impl Programme {
+    /// Starts a game by its number, from 0.
+    fn runner(&self, game: u64) -> Result<MatchRunner> {
+        let contestants: Vec<&dyn Contestant> = self.contestants.iter().map(|contestant| &**contestant).collect();
+        MatchRunner::new(&self.config, game_seed(self.seed, game), &contestants)
+    }
+}
 
 pub struct Games {
     pub programme: Programme,
@@ -26,7 +50,7 @@ pub struct Games {
     /// Events that have not yet been returned to the front end.
     pub events: Vec<MatchEvent>,
     /// The game after the last step, before any key press. It becomes a moment if the next step has a decision.
-    next_moment: SizedGame,
+    next_moment: SavedGame,
     /// Whether the human completed a move in the last step. In a real-time game, their next decision starts then.
     person_has_moved: bool,
 }
@@ -35,7 +59,7 @@ impl Games {
     pub fn new(programme: Programme) -> Result<Self> {
         let runner = programme.runner(0)?;
         let mut games = Self {
-            next_moment: SizedGame::of(&runner),
+            next_moment: runner.save(),
             score: Arc::new(Score::new(programme.contestants.len(), &programme.config.rules)),
             programme,
             game: 0,
@@ -75,7 +99,7 @@ impl Games {
         self.steps = moment.step;
         self.score = moment.score.clone();
         self.runner = self.programme.runner(moment.game)?;
-        self.runner.restore(&moment.saved.saved);
+        self.runner.restore(&moment.saved);
         self.begin();
         if moment.sides.is_some() {
             self.sides.clone_from(&moment.sides);
@@ -93,8 +117,7 @@ impl Games {
         self.runner.advance()?;
         let person_has_moved = self.moves_of_people() != moves_before;
         self.keep_moment(person_has_moved);
-        self.report(&had_fault)?;
-        Ok(())
+        self.report(&had_fault)
     }
 
     /// Plays the game to its end, without adding its remaining decisions to the timeline.
@@ -155,10 +178,6 @@ impl Games {
         &*self.programme.contestants[seat % self.programme.contestants.len()]
     }
 
-    pub fn seed_of(&self, game: u64) -> u64 {
-        game_seed(self.programme.seed, game)
-    }
-
     /// Collects what each seat did in the last step, and clears that from its observer.
     fn take_activity(&mut self, person_decided: bool) -> Vec<SeatActivity> {
         let mut activities = Vec::new();
@@ -178,7 +197,7 @@ impl Games {
     fn begin(&mut self) {
         self.sides = None;
         self.programme.inbox.guard_secrets(self.guards_secrets());
-        self.next_moment = SizedGame::of(&self.runner);
+        self.next_moment = self.runner.save();
         self.person_has_moved = self.has_human();
         self.explain(self.explained_seat);
 
@@ -209,7 +228,7 @@ impl Games {
 
     /// Adds the state from before the last step to the timeline, if any seat made a decision in that step.
     fn keep_moment(&mut self, person_has_moved: bool) {
-        let before = std::mem::replace(&mut self.next_moment, SizedGame::of(&self.runner));
+        let before = std::mem::replace(&mut self.next_moment, self.runner.save());
         let had_moved = std::mem::replace(&mut self.person_has_moved, person_has_moved);
         let person_decided = if self.has_clock() { had_moved } else { person_has_moved };
         let activities = self.take_activity(person_decided);
@@ -224,7 +243,7 @@ impl Games {
         }
     }
 
-    fn moment(&self, saved: SizedGame, seats: Vec<SeatActivity>) -> Moment {
+    fn moment(&self, saved: SavedGame, seats: Vec<SeatActivity>) -> Moment {
         let score = self.score.clone();
         Moment { saved, game: self.game, step: self.steps, score, seats, blows: Vec::new(), sides: self.sides.clone() }
     }
@@ -252,7 +271,7 @@ impl Games {
         let Some(explanation) = observer.explanation.take() else { return Ok(()) };
         let latest = self.timeline.numbers().last().and_then(|number| self.timeline.get(number));
         if let Some(moment) = latest {
-            self.events.push(MatchEvent::of_explanation(seat, *explanation, moment.saved.saved.view(seat)?));
+            self.events.push(MatchEvent::of_explanation(seat, *explanation, moment.saved.view(seat)?));
         }
         Ok(())
     }
@@ -269,7 +288,7 @@ impl Games {
             activity.decides = false;
             activity.played = None;
         }
-        self.timeline.push(self.moment(SizedGame::of(&self.runner), activities));
+        self.timeline.push(self.moment(self.runner.save(), activities));
         self.events.push(MatchEvent::GameEnded { sides });
     }
 }

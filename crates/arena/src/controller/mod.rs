@@ -6,7 +6,6 @@ mod games;
 mod inbox;
 mod messages;
 mod navigation;
-mod programme;
 mod renewal;
 #[cfg(test)]
 mod tests;
@@ -15,9 +14,9 @@ mod timeline;
 use plotwright_core::{Error, GameText, Move, Result, Rules, WrittenPosition, cancel};
 
 use self::games::Games;
+pub use self::games::Programme;
 pub use self::inbox::Inbox;
 pub use self::messages::{Command, Frame, GameStart, MatchEvent, SeatFrame};
-pub use self::programme::Programme;
 pub use self::renewal::{Recast, Renewal};
 use crate::{MatchRunner, SeatView};
 
@@ -123,9 +122,8 @@ impl MatchController {
             return None;
         }
         self.games.people().find_map(|seat| {
-            let saved = past.map(|moment| &moment.saved.saved);
-            let moves = saved.map_or_else(|| self.games.runner.choices(seat), |saved| saved.choices(seat));
-            let view = || saved.map_or_else(|| self.view_in_play(seat), |saved| saved.view(seat));
+            let moves = past.map_or_else(|| self.games.runner.choices(seat), |past| past.saved.choices(seat));
+            let view = || past.map_or_else(|| self.view_in_play(seat), |past| past.saved.view(seat));
             // An error in making the view is ignored here, since the next step will report it.
             Some(Offer { seat, view: (!moves.is_empty()).then(view)?.ok()?, moves })
         })
@@ -158,7 +156,7 @@ impl MatchController {
             return Ok((usual_seat, self.view_in_play(usual_seat)?));
         };
         let seat = navigation::decider(games, moment).unwrap_or(usual_seat);
-        Ok((seat, moment.saved.saved.view(seat)?))
+        Ok((seat, moment.saved.view(seat)?))
     }
 
     fn view_in_play(&self, seat: usize) -> Result<SeatView> {
@@ -172,11 +170,10 @@ impl MatchController {
     }
 
     fn play_on_from_cursor(&mut self) -> Result<()> {
-        let Some(number) = self.cursor.take() else { return Ok(()) };
-        if !self.games.has_failed {
-            self.games.go_back_to(number)?;
+        match self.cursor.take() {
+            Some(number) if !self.games.has_failed => self.games.go_back_to(number),
+            _ => Ok(()),
         }
-        Ok(())
     }
 
     /// Passes on a human's input. If `give` completes a move, it is played at once, so that no key press is lost.

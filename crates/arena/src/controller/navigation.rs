@@ -5,6 +5,7 @@ use plotwright_core::{Explanation, Result, Wanted};
 use super::games::Games;
 use super::messages::MatchEvent;
 use super::timeline::Moment;
+use crate::game_seed;
 
 pub const WOULD_TELL_SECRETS: &str = "Its reasons would show what you may not know.";
 
@@ -51,10 +52,9 @@ pub fn decide_again(games: &Games, moment: &Moment) -> Result<MatchEvent> {
     if moment.sides.is_some() {
         return refusal("The game is over. Step back to see a decision.");
     }
-    let saved = &moment.saved.saved;
-    let view = saved.view(seat)?;
-    let player = || games.contestant_at(seat).player(games.seed_of(moment.game), view.seat);
-    let Some((memory, mut player)) = saved.memory(seat).and_then(|memory| Some((memory, player()?))) else {
+    let view = moment.saved.view(seat)?;
+    let player = || games.contestant_at(seat).player(game_seed(games.programme.seed, moment.game), view.seat);
+    let Some((memory, mut player)) = moment.saved.memory(seat).and_then(|memory| Some((memory, player()?))) else {
         return refusal("No script decides here.");
     };
     player.recall(memory);

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use plotwright_core::{Blow, Move, limits};
 
 use super::messages::Score;
+use crate::Side;
 use crate::matches::saved_game::SavedGame;
-use crate::{MatchRunner, Side};
 
 /// A bounded queue of moments, numbered consecutively across games. The oldest are evicted first.
 #[derive(Default)]
@@ -20,7 +20,7 @@ pub struct Timeline {
 
 /// A game just before a decision, or at its end.
 pub struct Moment {
-    pub saved: SizedGame,
+    pub saved: SavedGame,
     /// The game's number, from 0.
     pub game: u64,
     /// The number of turns or ticks played before this moment.
@@ -33,11 +33,6 @@ pub struct Moment {
     pub sides: Option<Vec<Side>>,
 }
 
-pub struct SizedGame {
-    pub saved: SavedGame,
-    bytes: usize,
-}
-
 /// What a seat did at a moment.
 pub struct SeatActivity {
     /// Whether a program was asked for its move, or a human made one.
@@ -46,13 +41,6 @@ pub struct SeatActivity {
     pub played: Option<Move>,
     pub plot: String,
     pub version: Option<u32>,
-}
-
-impl SizedGame {
-    pub fn of(runner: &MatchRunner) -> Self {
-        let (saved, bytes) = plotwright_language::weighed(|| runner.save());
-        Self { saved, bytes }
-    }
 }
 
 impl Timeline {

@@ -1,6 +1,9 @@
 //! The `Contestant` trait, for anything that can play. A contestant lasts a whole run and makes a `Player` per game.
 
-use plotwright_core::Player;
+use std::path::Path;
+use std::sync::Arc;
+
+use plotwright_core::{Player, Result, Rules};
 use plotwright_script::{LiveStrategy, Strategy};
 
 pub trait Contestant: Send + Sync {
@@ -45,4 +48,41 @@ impl Contestant for Human {
 pub fn unused_name(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
     let numbered = (2..).map(|number| format!("{name}#{number}"));
     std::iter::once(name.to_owned()).chain(numbered).find(|name| !is_taken(name)).unwrap_or_default()
+}
+
+/// A protocol for talking to an outside program. The user enters such a program as a prefix followed by its command.
+pub trait Protocol: Sync {
+    /// The prefix, including its colon, such as `tbp:`.
+    fn prefix(&self) -> &'static str;
+    /// The rule set to play under when nothing else names one.
+    fn usual_rules(&self) -> &'static str;
+    /// Makes a contestant that runs `command` with `folder` as its working directory.
+    fn contestant(
+        &self,
+        command: &str,
+        folder: &Path,
+        think_ms: Option<u64>,
+        rules: &Rules,
+    ) -> Result<Arc<dyn Contestant>>;
+}
+
+/// An outside program, under the name that the roster gave it.
+#[derive(Clone)]
+pub struct OutsideBot {
+    pub name: String,
+    pub program: Arc<dyn Contestant>,
+}
+
+impl Contestant for OutsideBot {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn player(&self, seed: u64, seat: usize) -> Option<Box<dyn Player>> {
+        self.program.player(seed, seat)
+    }
+
+    fn fingerprint(&self) -> String {
+        self.program.fingerprint()
+    }
 }

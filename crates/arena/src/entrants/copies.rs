@@ -20,12 +20,6 @@ pub struct PlainCopy {
     pub file: Option<String>,
 }
 
-#[derive(PartialEq, Eq, Hash)]
-struct Likeness {
-    gists: Vec<u64>,
-    model: Option<String>,
-}
-
 impl PlainCopy {
     pub fn all_in(roster: &Roster) -> Vec<Self> {
         let registry = &roster.rules.registry;
@@ -33,10 +27,11 @@ impl PlainCopy {
         for strategy in registry.strategy_names().filter_map(|name| registry.strategy(name)) {
             bundled.extend(gist(&strategy.text).map(|gist| (gist, strategy.name.to_string())));
         }
-        let mut earlier: HashMap<Likeness, Vec<&Strategy>> = HashMap::new();
+        let mut earlier: HashMap<_, Vec<&Strategy>> = HashMap::new();
         let mut copies = Vec::new();
         for strategy in roster.members.iter().filter_map(Member::strategy) {
-            let alike = earlier.entry(Likeness::of(strategy)).or_default();
+            let code: Vec<u64> = strategy.texts().filter_map(gist).collect();
+            let alike = earlier.entry((code, strategy.model().map(|model| &model.fingerprint))).or_default();
             copies.extend(Self::of_bundled(strategy, &bundled).or_else(|| Self::of_entrant(strategy, alike)));
             alike.push(strategy);
         }
@@ -56,13 +51,8 @@ impl PlainCopy {
     fn of_entrant(strategy: &Strategy, alike: &[&Strategy]) -> Option<Self> {
         let is_original =
             |other: &&&Strategy| other.overrides() == strategy.overrides() && other.path() != strategy.path();
-        let original = alike.iter().find(is_original)?;
-        Some(Self {
-            name: strategy.name().to_owned(),
-            of: original.name().to_owned(),
-            is_of_bundled: false,
-            file: None,
-        })
+        let of = alike.iter().find(is_original)?.name().to_owned();
+        Some(Self { name: strategy.name().to_owned(), of, is_of_bundled: false, file: None })
     }
 
     pub fn sentence(&self) -> String {
@@ -73,12 +63,5 @@ impl PlainCopy {
             // Nothing tells which of them came first.
             None => format!("{name} and {of} have the same script: one is a copy of the other"),
         }
-    }
-}
-
-impl Likeness {
-    fn of(strategy: &Strategy) -> Self {
-        let model = strategy.model().map(|model| model.fingerprint.clone());
-        Self { gists: strategy.texts().filter_map(gist).collect(), model }
     }
 }

@@ -33,8 +33,8 @@ pub fn default_rules(
         if let Some(Ready::Strategy(strategy)) = &entry.ready {
             return Ok(FoundRules { rules: strategy.rules().clone(), strategy: None });
         }
-        if let Some(outside) = options.outside_command(entry) {
-            return named(outside.protocol.usual_rules());
+        if let Some((protocol, _)) = options.outside_command(entry) {
+            return named(protocol.usual_rules());
         }
         match options.script_of(entry).and_then(|source| rules_of(source, options, load_options)) {
             Ok(found) => return with_one_game_file(found, entries, options),
@@ -116,11 +116,8 @@ fn with_one_game_file(found: FoundRules, entries: &[EntrantSpec], options: &Rost
     let refusal = |message: String| Err(Error::input(message).help("say which, with `--rules FILE` or `--rules NAME`"));
     for path in &beside {
         if read_game(path)?.source.text() != game.source.text() {
-            return refusal(format!(
-                "{} and {} differ, and all sides must play one game",
-                first.display(),
-                path.display()
-            ));
+            let [first, path] = [first, path].map(|path| path.display());
+            return refusal(format!("{first} and {path} differ, and all sides must play one game"));
         }
     }
     let real = |folder: &Path| folder.join(".").canonicalize().unwrap_or_default();
@@ -128,11 +125,8 @@ fn with_one_game_file(found: FoundRules, entries: &[EntrantSpec], options: &Rost
         |folder: &Path| beside.iter().chain([first]).any(|path| real(folder).starts_with(real(folder_of(path))));
     if let Some(folder) = folders.iter().find(|folder| is_bundled(&found.rules, name) && !has_the_file(folder)) {
         let folder = folder.join(".").components().collect::<PathBuf>();
-        return refusal(format!(
-            "{} would replace the bundled {name} for the scripts in {} too",
-            first.display(),
-            folder.display()
-        ));
+        let [first, folder] = [first, &folder].map(|path| path.display());
+        return refusal(format!("{first} would replace the bundled {name} for the scripts in {folder} too"));
     }
     if inherited.is_some() {
         return Ok(found);

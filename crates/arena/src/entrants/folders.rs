@@ -11,8 +11,8 @@ use plotwright_files::folder_of;
 use plotwright_language::{LoadOptions, ModelChoice, scripts_in};
 use plotwright_script::Overrides;
 
-use super::listing::{contents, is_misnamed_script, name_of, subfolders_of};
 use super::options::RosterOptions;
+use super::roster::BrokenEntry;
 use super::spec::EntrantSpec;
 use super::submission::entry_script;
 
@@ -22,17 +22,12 @@ const ARCHIVES: [&str; 5] = ["zip", "7z", "rar", "tar", "gz"];
 #[derive(Default)]
 pub struct ExpandedEntries {
     pub entries: Vec<EntrantSpec>,
-    pub unusable: Vec<UnusableFolder>,
+    /// The submission folders whose main script could not be determined.
+    pub unusable: Vec<BrokenEntry>,
     pub folders: Vec<PathBuf>,
     /// Whether any entrant is a subfolder.
     pub has_subfolders: bool,
     pub notes: Vec<String>,
-}
-
-/// A submission folder whose main script could not be determined.
-pub struct UnusableFolder {
-    pub name: String,
-    pub error: Error,
 }
 
 impl ExpandedEntries {
@@ -85,17 +80,13 @@ impl ExpandedEntries {
         self.check_room_for(subfolders.len())?;
         for subfolder in subfolders {
             self.has_subfolders = true;
-            let name = name_of(subfolder);
-            let home = Some(subfolder.clone());
+            let (name, home) = (name_of(subfolder), Some(subfolder.clone()));
             match refuse_link_to_classmate(subfolder, subfolders).and_then(|()| entry_in(subfolder, options)) {
-                Ok(script) => self.entries.push(EntrantSpec {
-                    script,
-                    folder: PathBuf::new(),
-                    name: Some(name),
-                    home,
-                    ..entry.clone()
-                }),
-                Err(error) => self.unusable.push(UnusableFolder { name, error }),
+                Ok(script) => {
+                    let folder = PathBuf::new();
+                    self.entries.push(EntrantSpec { script, folder, name: Some(name), home, ..entry.clone() });
+                }
+                Err(error) => self.unusable.push(BrokenEntry { name, error, spec: None }),
             }
         }
         self.note_folder(folder)
@@ -189,10 +180,8 @@ fn path_of(entry: &EntrantSpec) -> PathBuf {
 
 fn entry_in(subfolder: &Path, options: &RosterOptions) -> Result<PathBuf> {
     let home = Some(subfolder.to_owned());
-    entry_script(
-        subfolder,
-        &LoadOptions { home, model: ModelChoice::Unread, interpret: true, ..options.load_options()? },
-    )
+    let options = LoadOptions { home, model: ModelChoice::Unread, interpret: true, ..options.load_options()? };
+    entry_script(subfolder, &options)
 }
 
 fn refuse_link_to_classmate(subfolder: &Path, all: &[PathBuf]) -> Result<()> {
@@ -207,4 +196,36 @@ fn refuse_link_to_classmate(subfolder: &Path, all: &[PathBuf]) -> Result<()> {
         return Err(Error::input(message).help("hand in the folder itself"));
     }
     Ok(())
+}
+
+/// Whether a file is named like `bot.rhai.txt`. A backup that lies beside the real `bot.rhai` does not count.
+pub fn is_misnamed_script(path: &Path) -> bool {
+    let name = name_of(path).to_lowercase();
+    name.contains(".rhai.") && !path.with_extension("").exists()
+}
+
+pub fn subfolders_of(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut paths = contents(folder)?;
+    paths.retain(|path| path.is_dir() && !holds_results(path));
+    Ok(paths)
+}
+
+/// Whether a folder holds results, which a tournament that is run inside the entrants' folder leaves there.
+fn holds_results(folder: &Path) -> bool {
+    let is_results = |path: &Path| path.join("manifest.json").is_file() && path.join(".lock").is_file();
+    let is_usual_parent = || contents(folder).is_ok_and(|held| held.iter().all(|path| is_results(path)));
+    is_results(folder) || (name_of(folder) == "results" && is_usual_parent())
+}
+
+/// Lists a folder in order of name, without dotfiles and `__MACOSX`.
+pub fn contents(folder: &Path) -> Result<Vec<PathBuf>> {
+    let entries = folder.read_dir().map_err(Error::io("read", folder))?;
+    let mut paths: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).collect();
+    paths.retain(|path| !name_of(path).starts_with('.') && name_of(path) != "__MACOSX");
+    paths.sort();
+    Ok(paths)
+}
+
+pub fn name_of(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }

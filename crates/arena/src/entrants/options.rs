@@ -6,7 +6,7 @@ use plotwright_core::{Error, Registry, Result, Rules};
 use plotwright_language::{LoadOptions, ModelChoice, ScriptSource};
 use plotwright_script::{Overrides, Strategy};
 
-use super::protocol::Protocol;
+use super::contestant::Protocol;
 use super::spec::{EntrantSpec, Ready};
 
 #[derive(Clone)]
@@ -33,23 +33,14 @@ pub struct RuleChange {
     pub value: String,
 }
 
-/// An entry that names an outside program.
-pub struct OutsideCommand<'a> {
-    pub protocol: &'static dyn Protocol,
-    pub command: &'a str,
-}
-
 impl RuleChange {
-    pub fn apply_all(changes: &[Self], mut rules: Rules) -> Result<Rules> {
+    pub fn apply_all(changes: &[Self], rules: Rules) -> Result<Rules> {
         // A scripted game validates its options after each change and may reject a partial set, so apply all at once.
         if rules.set.script().is_some() && !changes.is_empty() {
             let changes: Vec<[&str; 2]> = changes.iter().map(|change| [&*change.field, &*change.value]).collect();
             return rules.with_all(&changes);
         }
-        for change in changes {
-            rules = rules.with(&change.field, &change.value)?;
-        }
-        Ok(rules)
+        changes.iter().try_fold(rules, |rules, change| rules.with(&change.field, &change.value))
     }
 }
 
@@ -61,9 +52,8 @@ impl RosterOptions {
         {
             return Err(Error::input(format!("`--script-root` names {}, which is not a folder", root.display())));
         }
-        let script_root = self.script_root.clone();
         Ok(LoadOptions {
-            script_root,
+            script_root: self.script_root.clone(),
             allow_bundled: self.allow_bundled,
             interpret: self.interpret,
             model: self.model.clone(),
@@ -84,8 +74,7 @@ impl RosterOptions {
 
     /// The options for rivals of `strategy`. `--search` and `--budget` apply to them; `--set` and `--plot` do not.
     pub fn for_rivals_of(self, strategy: &Strategy) -> Self {
-        let overrides = self.overrides_for_all();
-        Self { overrides, ..self.under(strategy.rules()) }
+        Self { overrides: self.overrides_for_all(), ..self.under(strategy.rules()) }
     }
 
     /// The overrides that are valid for any script: search settings and caps, but not weights or a plot.
@@ -111,9 +100,9 @@ impl RosterOptions {
         }
     }
 
-    pub(super) fn outside_command<'a>(&self, entry: &'a EntrantSpec) -> Option<OutsideCommand<'a>> {
+    /// The protocol and the command, if the entry names an outside program.
+    pub(super) fn outside_command<'a>(&self, entry: &'a EntrantSpec) -> Option<(&'static dyn Protocol, &'a str)> {
         let text = entry.script.to_str().filter(|_| entry.ready.is_none())?;
-        let protocol = *self.protocols.iter().find(|protocol| text.starts_with(protocol.prefix()))?;
-        Some(OutsideCommand { protocol, command: &text[protocol.prefix().len()..] })
+        self.protocols.iter().find_map(|&protocol| Some((protocol, text.strip_prefix(protocol.prefix())?)))
     }
 }

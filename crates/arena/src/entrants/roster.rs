@@ -4,16 +4,15 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use plotwright_core::{Error, GameInfo, Result, Rules, cancel, limits};
+use plotwright_core::{Error, GameInfo, Result, Rules, cancel};
 use plotwright_language::{LoadOptions, ScriptSource};
 use plotwright_script::{LiveStrategy, Log, Overrides, Strategy, StrategySpec};
 
-use super::contestant::{Contestant, Human, unused_name};
+use super::contestant::{Contestant, Human, OutsideBot, unused_name};
 use super::default_rules::{FoundRules, default_rules, note_of_own_game};
-use super::folders::{ExpandedEntries, UnusableFolder};
+use super::folders::ExpandedEntries;
 use super::options::RosterOptions;
-use super::protocol::OutsideBot;
-use super::scripted::{fixed, following, with_print_cap};
+use super::scripted::{following, print_capped};
 use super::spec::{EntrantSpec, Ready};
 
 pub struct Roster {
@@ -71,10 +70,7 @@ impl Roster {
     /// Loads all the entrants, and fails if any of them does not load.
     pub fn of(entries: &[EntrantSpec], options: &RosterOptions) -> Result<Self> {
         let roster = Self::gather(entries, options)?;
-        match roster.broken.first() {
-            Some(broken) => Err(broken.error.clone()),
-            None => Ok(roster),
-        }
+        roster.broken.first().map(|broken| broken.error.clone()).map_or(Ok(roster), Err)
     }
 
     /// Loads all the entrants. Any that fail to load are listed in `broken`.
@@ -105,13 +101,16 @@ impl Roster {
         }
         let loader = Loader { options, load_options, loaded };
         for entry in &entries {
-            roster.add(entry, &loader);
+            if let Err(error) = roster.add(entry, &loader) {
+                let name = roster.name_for(entry, &entry.script.to_string_lossy());
+                roster.broken.push(BrokenEntry { name, error: entry.place(error), spec: None });
+            }
         }
         // An entrant whose loading was cancelled is not broken.
         cancel::check()?;
-        for UnusableFolder { name, error } in unusable {
-            let name = roster.name_for(&EntrantSpec::default(), &name);
-            roster.broken.push(BrokenEntry { name, error, spec: None });
+        for broken in unusable {
+            let name = roster.name_for(&EntrantSpec::default(), &broken.name);
+            roster.broken.push(BrokenEntry { name, ..broken });
         }
         roster.leave_out_helpers();
         roster.apply(&options.overrides)?;
@@ -125,40 +124,39 @@ impl Roster {
 
     /// Makes contestants whose scripts hot-reload. Humans are allowed.
     pub fn live_contestants(&self, log: &Log) -> Result<Vec<Arc<dyn Contestant>>> {
-        self.members.iter().map(|member| member.live_contestant(log)).collect()
+        let contestant = |member: &Member| match member {
+            Member::Script(member) => member.following(log),
+            Member::Bot(_) => member.contestant(log),
+            Member::Human => Ok(Arc::new(Human) as Arc<dyn Contestant>),
+        };
+        self.members.iter().map(contestant).collect()
     }
 
-    fn add(&mut self, entry: &EntrantSpec, loader: &Loader<'_>) {
+    /// Adds one entrant. Fails if its script is not found or its bot does not start.
+    fn add(&mut self, entry: &EntrantSpec, loader: &Loader<'_>) -> Result<()> {
         if entry.is_human() {
             self.members.push(Member::Human);
-        } else if let Err(error) = self.add_program(entry, loader) {
-            let name = self.name_for(entry, &entry.script.to_string_lossy());
-            self.broken.push(BrokenEntry { name, error: entry.place(error), spec: None });
-        }
-    }
-
-    /// Adds a script or a bot. Fails if the script is not found or the bot does not start.
-    fn add_program(&mut self, entry: &EntrantSpec, loader: &Loader<'_>) -> Result<()> {
-        match &entry.ready {
-            Some(Ready::Strategy(strategy)) => return self.add_loaded(entry, strategy, loader),
-            Some(Ready::Program(make)) => {
-                let program = make(&self.rules);
-                self.members.push(Member::Bot(OutsideBot { name: self.name_for(entry, program.name()), program }));
-                return Ok(());
-            }
-            None => {}
-        }
-        if let Some(outside) = loader.options.outside_command(entry) {
-            let think_ms = loader.options.think_ms;
-            let program = outside.protocol.contestant(outside.command, &entry.folder, think_ms, &self.rules)?;
-            self.members.push(Member::Bot(OutsideBot { name: self.name_for(entry, program.name()), program }));
             return Ok(());
         }
+        let program = match (&entry.ready, loader.options.outside_command(entry)) {
+            (Some(Ready::Strategy(strategy)), _) => return self.add_loaded(entry, strategy, loader),
+            (Some(Ready::Program(make)), _) => make(&self.rules),
+            (None, Some((protocol, command))) => {
+                protocol.contestant(command, &entry.folder, loader.options.think_ms, &self.rules)?
+            }
+            (None, None) => return self.add_script(entry, loader),
+        };
+        self.members.push(Member::Bot(OutsideBot { name: self.name_for(entry, program.name()), program }));
+        Ok(())
+    }
+
+    fn add_script(&mut self, entry: &EntrantSpec, loader: &Loader<'_>) -> Result<()> {
         let source = loader.options.script_of(entry)?;
         let name = self.name_for(entry, &source.name());
         let options = LoadOptions { home: entry.home.clone(), ..loader.load_options.clone() };
         let spec = StrategySpec { name: name.clone(), source, options, overrides: entry.overrides.clone() };
-        match loader.load(&spec) {
+        let loaded = loader.loaded.as_ref().filter(|loaded| loaded.was_loaded_from(&spec.source));
+        match loaded.map_or_else(|| spec.load(), |loaded| loaded.named(&name).with_overrides(spec.overrides.clone())) {
             Ok(strategy) => self.members.push(Member::Script(Box::new(ScriptMember { spec, strategy }))),
             Err(error) => self.broken.push(BrokenEntry { name, error: entry.place(error), spec: Some(spec) }),
         }
@@ -172,11 +170,8 @@ impl Roster {
             (name, primitives, state, rules.properties().square)
         });
         if own != wanted {
-            return Err(Error::input(format!(
-                "`{}` was loaded for other rules than `{}`",
-                strategy.name(),
-                self.rules
-            )));
+            let message = format!("`{}` was loaded for other rules than `{}`", strategy.name(), self.rules);
+            return Err(Error::input(message));
         }
         let strategy = strategy.named(&self.name_for(entry, strategy.name()));
         let spec = StrategySpec { options: loader.load_options.clone(), ..strategy.spec() };
@@ -232,17 +227,6 @@ impl Roster {
     }
 }
 
-impl Loader<'_> {
-    fn load(&self, spec: &StrategySpec) -> Result<Strategy> {
-        match &self.loaded {
-            Some(loaded) if loaded.was_loaded_from(&spec.source) => {
-                loaded.named(&spec.name).with_overrides(spec.overrides.clone())
-            }
-            _ => spec.load(),
-        }
-    }
-}
-
 impl Member {
     pub fn name(&self) -> &str {
         match self {
@@ -260,18 +244,10 @@ impl Member {
         match self {
             Self::Script(member) => {
                 member.strategy.announce(log);
-                Ok(fixed(member.strategy.clone(), with_print_cap(log.clone(), limits::PRINTS_PER_ENTRANT)))
+                Ok(print_capped(member.strategy.clone(), log))
             }
             Self::Bot(bot) => Ok(Arc::new(bot.clone())),
             Self::Human => Err(Error::input("`human` can play only in `watch` and `serve`")),
-        }
-    }
-
-    fn live_contestant(&self, log: &Log) -> Result<Arc<dyn Contestant>> {
-        match self {
-            Self::Script(member) => member.following(log),
-            Self::Bot(bot) => Ok(Arc::new(bot.clone())),
-            Self::Human => Ok(Arc::new(Human)),
         }
     }
 }

@@ -1,18 +1,24 @@
-//! A script as a contestant.
+//! A script as a contestant, with the caps on its prints and its CPU time.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
 
-use plotwright_core::Player;
+use plotwright_core::stopwatch::charged_time;
 use plotwright_core::text::grouped;
+use plotwright_core::{Decision, Error, Move, Player, Question, Result, Stats, Turn, Wanted, limits};
 use plotwright_script::{Event, LiveStrategy, Log, ScriptPlayer, Strategy};
 
 use super::contestant::Contestant;
-use super::time_cap::TimeCapped;
 
 /// A contestant that ignores later edits to its script.
 pub fn fixed(strategy: Strategy, log: Log) -> Arc<dyn Contestant> {
     Arc::new(Scripted { strategy, live: None, log })
+}
+
+/// Like `fixed`, but with the usual cap on an entrant's prints.
+pub fn print_capped(strategy: Strategy, log: &Log) -> Arc<dyn Contestant> {
+    fixed(strategy, with_print_cap(log.clone(), limits::PRINTS_PER_ENTRANT))
 }
 
 /// Like `fixed`, but the script's prints are discarded.
@@ -57,7 +63,7 @@ impl Contestant for Scripted {
         }
         let player = Box::new(ScriptPlayer::fixed(self.strategy.clone(), self.log.clone(), seed, seat));
         match self.strategy.overrides().caps.max_ms {
-            Some(max_ms) => Some(Box::new(TimeCapped::new(player, max_ms))),
+            Some(max_ms) => Some(Box::new(TimeCapped { player, max_ms, moves: 0, spent: Duration::ZERO })),
             None => Some(player),
         }
     }
@@ -72,5 +78,53 @@ impl Contestant for Scripted {
 
     fn live(&self) -> Option<&LiveStrategy> {
         self.live.as_ref()
+    }
+}
+
+/// The mean is taken over at least this many moves, so that one slow move at the start is not a forfeit.
+const FEWEST_MOVES: u32 = 20;
+/// A move is aborted this long after the time runs out. That leaves room for compiling, which is not charged.
+const GRACE: Duration = Duration::from_millis(500);
+
+/// A player that forfeits once its game's moves have taken too long on average.
+struct TimeCapped {
+    player: Box<dyn Player>,
+    max_ms: f64,
+    moves: u32,
+    spent: Duration,
+}
+
+impl TimeCapped {
+    fn charge<T>(&mut self, think: impl FnOnce(&mut dyn Player) -> Result<T>) -> Result<T> {
+        let seconds = self.max_ms / 1e3 * f64::from(self.moves.max(FEWEST_MOVES));
+        let allowed = Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX);
+        let started = charged_time();
+        let deadline = allowed.saturating_sub(self.spent).saturating_add(GRACE);
+        let answer = plotwright_language::within_time(deadline, || think(&mut *self.player));
+        self.spent += charged_time().saturating_sub(started);
+        if self.spent > allowed && !answer.as_ref().is_err_and(Error::is_fatal) {
+            let message = format!("its moves took more CPU time than `max_ms` allows, {} ms on average", self.max_ms);
+            return Err(Error::script(message));
+        }
+        answer
+    }
+}
+
+impl Player for TimeCapped {
+    fn decide(&mut self, turn: Turn<'_>, wanted: Wanted) -> Result<Decision> {
+        self.moves = self.moves.saturating_add(1);
+        self.charge(|player| player.decide(turn, wanted))
+    }
+
+    fn answer(&mut self, turn: Turn<'_>, question: &Question) -> Result<Option<Vec<Move>>> {
+        self.charge(|player| player.answer(turn, question))
+    }
+
+    fn finish(&mut self, turn: Turn<'_>) -> Result<Stats> {
+        self.charge(|player| player.finish(turn))
+    }
+
+    fn plot(&self) -> &str {
+        self.player.plot()
     }
 }

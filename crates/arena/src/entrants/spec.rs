@@ -29,8 +29,10 @@ pub struct EntrantSpec {
 pub enum Ready {
     Strategy(Strategy),
     /// A factory that makes the contestant once the run's rules are known.
-    Program(Arc<dyn Fn(&Rules) -> Arc<dyn Contestant> + Send + Sync>),
+    Program(Arc<MakeContestant>),
 }
+
+type MakeContestant = dyn Fn(&Rules) -> Arc<dyn Contestant> + Send + Sync;
 
 impl EntrantSpec {
     pub fn new(script: &Path) -> Self {

@@ -8,7 +8,7 @@ use plotwright_files::{is_same_file, portable};
 use plotwright_language::{LoadOptions, ScriptSource, names_no_game, scripts_in};
 use plotwright_script::StrategySpec;
 
-use super::listing::{contents, is_misnamed_script, name_of, subfolders_of};
+use super::folders::{contents, is_misnamed_script, name_of, subfolders_of};
 
 /// How many folder levels are searched for the script. An unpacked archive adds a level or two.
 const DEEPEST: usize = 5;

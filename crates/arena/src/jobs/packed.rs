@@ -10,8 +10,7 @@ use plotwright_language::{LoadOptions, ModelChoice, ScriptSource};
 use plotwright_script::{Overrides, StrategySpec};
 use serde::{Deserialize, Serialize};
 
-use super::job::Lineup;
-use crate::{MatchConfig, silent};
+use crate::{Lineup, MatchConfig, silent};
 
 /// A [`Lineup`] as plain data: its rules, scripts and models. Only the same version of Plotwright can unpack it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -50,10 +49,8 @@ impl Lineup {
         let mut scripts = Vec::new();
         for contestant in &self.contestants {
             let name = contestant.name().to_owned();
-            let strategy = contestant.strategy();
-            let strategy = strategy.ok_or_else(|| {
-                Error::input(format!("`{name}` is not a script, so it cannot be sent to another process"))
-            })?;
+            let refusal = || Error::input(format!("`{name}` is not a script, so it cannot be sent to another process"));
+            let strategy = contestant.strategy().ok_or_else(refusal)?;
             if let Some(model) = strategy.model().filter(|model| !models.contains_key(&model.name_by_content())) {
                 models.insert(model.name_by_content(), plotwright_model::file_bytes(model)?);
             }
@@ -61,17 +58,8 @@ impl Lineup {
             let model = strategy.model().map(|model| model.name_by_content());
             scripts.push(PackedScript { name, files, model, overrides: strategy.overrides().clone() });
         }
-        let version = VERSION.to_owned();
-        Ok(PackedLineup {
-            version,
-            rules: rules.to_ron(),
-            game: rules.stored_game(),
-            max_moves,
-            opening,
-            record,
-            scripts,
-            models,
-        })
+        let (version, game) = (VERSION.to_owned(), rules.stored_game());
+        Ok(PackedLineup { version, rules: rules.to_ron(), game, max_moves, opening, record, scripts, models })
     }
 }
 
@@ -80,10 +68,8 @@ impl PackedLineup {
     #[doc(hidden)]
     pub fn unpack(&self, registry: &Registry) -> Result<Lineup> {
         if self.version != VERSION {
-            return Err(Error::input(format!(
-                "the lineup was packed by Plotwright {}, and this is {VERSION}",
-                self.version
-            )));
+            let message = format!("the lineup was packed by Plotwright {}, and this is {VERSION}", self.version);
+            return Err(Error::input(message));
         }
         let rules = registry.rules_from_stored(&Source::new("the lineup's rules", &self.rules), self.game.as_ref())?;
         let temporary = tempfile::tempdir().map_err(Error::io("write in", &std::env::temp_dir()))?;

@@ -4,7 +4,6 @@ mod names;
 mod pairings;
 mod snapshot;
 mod state;
-mod trend;
 #[cfg(test)]
 mod twins;
 mod watcher;
@@ -17,14 +16,15 @@ use std::time::{Duration, Instant};
 use plotwright_core::cancel::CancelToken;
 use plotwright_core::text::grouped;
 use plotwright_core::{Error, Result, cancel, limits, threads};
-use plotwright_script::{Event, Log, Strategy};
+use plotwright_script::{Event, Log};
 
 pub use self::names::{Applicant, Names};
 use self::pairings::Pairings;
 pub use self::snapshot::{Rung, Snapshot, Trend};
-use self::state::{Fixture, LadderState};
+use self::state::{Fixture, LadderState, Version};
 pub use self::watcher::Sources;
 use self::watcher::WatchEvent;
+use crate::entrants::scripted::print_capped;
 use crate::{Contestant, Folder, GameSet, MatchConfig, Order, Pairing, Pool, Record, StoredEntrant, Update, play_game};
 
 const REFRESH: Duration = Duration::from_millis(250);
@@ -61,8 +61,7 @@ impl Ladder<'_> {
         mut goes_on: impl FnMut() -> bool,
     ) -> Result<()> {
         let state = SharedState(Mutex::new(self.start()?));
-        let config = self.config;
-        let games = self.games;
+        let Self { config, games, .. } = self;
         let seed = self.folder.manifest.schedule.seed;
 
         let (sender, events) = mpsc::channel();
@@ -128,8 +127,7 @@ impl Ladder<'_> {
         for (index, entrant) in results.manifest.entrants.iter().enumerate() {
             state.add(index, &entrant.name, None);
         }
-        state.retire_all();
-        state.provide(|index| results.strategy(index).map(|strategy| contestant(strategy, &self.log)));
+        state.retire_all(|index| results.strategy(index).map(|strategy| print_capped(strategy, &self.log)));
         let mut played: HashMap<[usize; 2], GameSet> = HashMap::new();
         results.scan(|record| {
             state.count(record);
@@ -160,7 +158,7 @@ impl Ladder<'_> {
         match event {
             WatchEvent::Saved(strategy) => {
                 let name = strategy.name().to_owned();
-                let numbered = |version: u32| contestant(strategy.named(&format!("{name}@{version}")), &log);
+                let numbered = |version: u32| print_capped(strategy.named(&format!("{name}@{version}")), &log);
                 let version = self.admit(state, &name, &strategy.fingerprint(), numbered)?;
                 if let Some(latest) = state.latest(&name)
                     && let Some(file) = strategy.path()
@@ -184,31 +182,24 @@ impl Ladder<'_> {
         fingerprint: &str,
         contestant: impl Fn(u32) -> Arc<dyn Contestant>,
     ) -> Result<u32> {
-        let latest = state.latest(script);
-        if let Some(latest) = &latest {
-            let stored = &self.folder.manifest.entrants[latest.entrant];
-            let same = contestant(latest.number);
+        let mut version = 1;
+        if let Some(&Version { entrant, number, .. }) = state.latest(script) {
+            let stored = &self.folder.manifest.entrants[entrant];
+            let same = contestant(number);
             if stored.fingerprint == fingerprint && stored.overrides == StoredEntrant::of(&*same).overrides {
-                state.restore(latest.entrant, same);
-                return Ok(latest.number);
+                state.restore(entrant, same);
+                return Ok(number);
             }
+            version = number + 1;
         }
         if self.folder.manifest.entrants.len() == limits::LADDER_VERSIONS {
             return Err(Error::stored(format!("a ladder holds at most {} versions", grouped(limits::LADDER_VERSIONS)))
                 .help("start another, with a new `--out`"));
         }
-        let version = latest.map_or(1, |latest| latest.number + 1);
         let contestant = contestant(version);
         state.add(self.folder.enter(&*contestant)?, contestant.name(), Some(contestant.clone()));
         Ok(version)
     }
-}
-
-fn contestant(strategy: Strategy, log: &Log) -> Arc<dyn Contestant> {
-    crate::entrants::scripted::fixed(
-        strategy,
-        crate::entrants::scripted::with_print_cap(log.clone(), limits::PRINTS_PER_ENTRANT),
-    )
 }
 
 /// Plays a fixture's games. After a cancellation it returns those that finished.

@@ -7,9 +7,8 @@ use std::sync::Arc;
 use plotwright_core::{Contest, End, Ranking};
 
 use super::pairings::{InPlay, Pairings};
-use super::snapshot::{Rung, Snapshot, Trend};
-use super::trend::HeadToHead;
-use crate::stats::{Comparisons, Differences, MeanScores, Moments, Ratings, Scores};
+use super::snapshot::{HeadToHead, Rung, Snapshot, Trend};
+use crate::stats::{Comparisons, MeanScores, Moments, Ratings, Scores};
 use crate::tournaments::schedule;
 use crate::tournaments::versions::{VersionName, weight_of_pairing};
 use crate::{Contestant, GameSet, Record};
@@ -37,11 +36,12 @@ pub struct LadderState {
     pub has_everyone: bool,
 }
 
-struct Version {
-    entrant: usize,
+#[derive(Default)]
+pub struct Version {
+    pub entrant: usize,
     name: String,
     script: String,
-    number: u32,
+    pub number: u32,
     contestant: Option<Arc<dyn Contestant>>,
     /// Whether this is the latest version of a script that is still entered.
     is_current: bool,
@@ -64,11 +64,6 @@ pub struct Fixture {
 pub struct FixtureSide {
     pub entrant: usize,
     pub contestant: Arc<dyn Contestant>,
-}
-
-pub struct LatestVersion {
-    pub entrant: usize,
-    pub number: u32,
 }
 
 impl LadderState {
@@ -100,31 +95,16 @@ impl LadderState {
             self.scores.retain_entrants(|entrant| entrant != gone);
             self.comparisons.remove_entrant(earlier[0]);
         }
-        self.versions.push(Version {
-            entrant,
-            name: name.to_owned(),
-            script: script.to_owned(),
-            number,
-            contestant,
-            is_current: true,
-            games: 0,
-            half_points: 0,
-            forfeits: 0,
-            score: Moments::default(),
-            solo_games: GameSet::default(),
-            head_to_head: HeadToHead::default(),
-        });
+        let (name, script) = (name.to_owned(), script.to_owned());
+        let version = Version { entrant, name, script, number, contestant, is_current: true, ..Version::default() };
+        self.versions.push(version);
     }
 
-    pub fn retire_all(&mut self) {
+    /// Marks every version as retired, and gives each the contestant that `load` makes from its entrant index.
+    pub fn retire_all(&mut self, load: impl Fn(usize) -> Option<Arc<dyn Contestant>>) {
         for version in &mut self.versions {
             version.is_current = false;
-        }
-    }
-
-    pub fn provide(&mut self, contestant: impl Fn(usize) -> Option<Arc<dyn Contestant>>) {
-        for version in &mut self.versions {
-            version.contestant = contestant(version.entrant);
+            version.contestant = load(version.entrant);
         }
     }
 
@@ -136,17 +116,14 @@ impl LadderState {
         }
     }
 
-    pub fn latest(&self, script: &str) -> Option<LatestVersion> {
-        let version = self.versions.iter().rfind(|version| version.script == script)?;
-        Some(LatestVersion { entrant: version.entrant, number: version.number })
+    pub fn latest(&self, script: &str) -> Option<&Version> {
+        self.versions.iter().rfind(|version| version.script == script)
     }
 
     /// The number of the script's version in play, or 0.
     pub fn playing(&self, script: &str) -> u32 {
-        self.versions
-            .iter()
-            .find(|version| version.script == script && version.is_current)
-            .map_or(0, |version| version.number)
+        let current = self.versions.iter().find(|version| version.script == script && version.is_current);
+        current.map_or(0, |version| version.number)
     }
 
     fn place(&self, entrant: usize) -> Option<usize> {
@@ -230,13 +207,9 @@ impl LadderState {
             (0..self.versions.len()).map(|place| self.rung(place, &ratings, scores.as_ref())).collect();
         rungs.sort_by(|a, b| b.merit.value.total_cmp(&a.merit.value));
         self.list_in_play();
-        let is_resting = self.pairings.is_resting(self.in_play.as_deref().unwrap_or_default(), max_games);
-        Snapshot {
-            ranking: self.ranking,
-            rungs,
-            games: self.last_game,
-            is_resting: is_resting && self.has_everyone && self.games_under_way == 0,
-        }
+        let is_complete = self.pairings.is_resting(self.in_play.as_deref().unwrap_or_default(), max_games);
+        let is_resting = is_complete && self.has_everyone && self.games_under_way == 0;
+        Snapshot { ranking: self.ranking, rungs, games: self.last_game, is_resting }
     }
 
     fn mean_scores(&mut self) -> MeanScores {
@@ -270,8 +243,7 @@ impl LadderState {
             Ranking::Wins => (version.head_to_head.lead(), version.head_to_head.is_clear()),
             Ranking::Score => {
                 let games_in_block = if self.contest == Contest::Race { 1 } else { 2 };
-                let differences =
-                    Differences::from_iter(self.scores.differences(version.entrant, previous.entrant, games_in_block));
+                let differences = self.scores.differences(version.entrant, previous.entrant, games_in_block);
                 (differences.mean(), differences.is_clear())
             }
         };

@@ -55,7 +55,8 @@ pub fn run(mut sources: Sources, config: &MatchConfig, events: &Sender<WatchEven
         }
         for (Follower { spec, .. }, loaded) in followers.iter().zip(loads) {
             let Some(loaded) = loaded else { continue };
-            let event = match loaded.and_then(|strategy| try_out(strategy, config)) {
+            let rehearse = |strategy: &Strategy| rehearsal::rehearse(&*silent(strategy.clone()), &config.rules, 1);
+            let event = match loaded.and_then(|strategy| rehearse(&strategy).map(|_| strategy)) {
                 Ok(strategy) => WatchEvent::Saved(strategy),
                 // A helper module is not a strategy, and the script that imports it reports its errors.
                 Err(_) if followers.iter().any(|follower| follower.depends_on(&spec.source)) => continue,
@@ -85,9 +86,4 @@ impl Sources {
             }
         }
     }
-}
-
-fn try_out(strategy: Strategy, config: &MatchConfig) -> Result<Strategy> {
-    rehearsal::rehearse(&*silent(strategy.clone()), &config.rules, 1)?;
-    Ok(strategy)
 }

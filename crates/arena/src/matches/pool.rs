@@ -99,9 +99,7 @@ impl Pool {
             let (sender, results) = mpsc::sync_channel(64 * threads);
             for _ in 0..threads {
                 let sender = sender.clone();
-                let next_job = &next_job;
-                let work = &work;
-                let token = &token;
+                let (next_job, work, token) = (&next_job, &work, &token);
                 let worker = move || {
                     let _guard = CancelOnDrop { token, only_on_panic: true };
                     while let Some((index, job)) = next_job()

@@ -198,18 +198,14 @@ impl Side {
     /// The side's worst `half_points` against any rival, so 2 means that it or its team won outright. `sides` must be
     /// the slice that holds this side.
     pub fn half_points_in(&self, sides: &[Self]) -> u8 {
-        self.rivals_in(sides).map(|rival| self.half_points(rival)).min().unwrap_or(if self.has_forfeited() {
-            0
-        } else {
-            2
-        })
+        let unopposed = if self.has_forfeited() { 0 } else { 2 };
+        self.rivals_in(sides).map(|rival| self.half_points(rival)).min().unwrap_or(unopposed)
     }
 
     /// The side's opponents, which excludes its teammates. `sides` must be the slice that holds this side.
     pub fn rivals_in<'a>(&'a self, sides: &'a [Self]) -> impl Iterator<Item = &'a Self> {
-        sides
-            .iter()
-            .filter(move |&other| !std::ptr::eq(other, self) && (self.team.is_none() || other.team != self.team))
+        let is_partner = |other: &Self| self.team.is_some() && other.team == self.team;
+        sides.iter().filter(move |&other| !std::ptr::eq(other, self) && !is_partner(other))
     }
 
     /// Whether the side lost through an error, whose message is in `fault`.

@@ -68,9 +68,8 @@ impl MatchConfig {
             return Ok(config);
         }
         if rules.properties().ends_in_loss {
-            return Err(Error::input(format!(
-                "`{rules}` has no place for an opening, since its games differ by their luck"
-            )));
+            let message = format!("`{rules}` has no place for an opening, since its games differ by their luck");
+            return Err(Error::input(message));
         }
         let seats = vec![SeatControl::Agent; *rules.properties().seats.start()];
         let setup = Setup { seed: 0, seats, max_moves: None, record: false, start: config.start.clone(), opening };
@@ -90,10 +89,6 @@ impl MatchConfig {
         Self { record: true, ..self }
     }
 
-    fn is_race(&self) -> bool {
-        self.rules.properties().contest == Contest::Race
-    }
-
     /// The number that `seat` has within its own match, in a game between `sides` sides.
     pub fn seat_in_match(&self, sides: usize, seat: usize) -> usize {
         self.seating(sides).assignments[seat].seat
@@ -106,7 +101,8 @@ impl MatchConfig {
 
     /// The most sides that can share a game; `None` in a race, where each has a match of its own.
     pub fn most_sides(&self) -> Option<usize> {
-        if self.is_race() { None } else { Some(*self.rules.properties().seats.end()) }
+        let properties = self.rules.properties();
+        (properties.contest != Contest::Race).then(|| *properties.seats.end())
     }
 
     fn seating(&self, sides: usize) -> Seating {
@@ -172,8 +168,10 @@ impl MatchRunner {
             memory: seat.player.as_ref().and_then(|player| player.memory()),
             fault: seat.fault.clone(),
         };
-        let matches = self.matches.iter().map(|game| game.fork()).collect();
-        SavedGame { matches, seats: self.seats.iter().map(saved_seat).collect() }
+        let fork =
+            || (self.matches.iter().map(|game| game.fork()).collect(), self.seats.iter().map(saved_seat).collect());
+        let ((matches, seats), bytes) = plotwright_language::weighed(fork);
+        SavedGame { matches, seats, bytes }
     }
 
     /// Restores a saved game into a new runner for the same game. The seats' time and node counts are not restored.
@@ -242,10 +240,9 @@ impl MatchRunner {
 
     /// Calls the `finish` hook of each side that has not forfeited. Later calls do nothing.
     pub fn conclude(&mut self) -> Result<()> {
-        if self.is_concluded {
+        if std::mem::replace(&mut self.is_concluded, true) {
             return Ok(());
         }
-        self.is_concluded = true;
         for side in 0..self.seating.sides {
             if self.seats[side].player.is_some() && self.seats[side].fault.is_none() {
                 let position = self.view(side)?;

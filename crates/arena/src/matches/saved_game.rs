@@ -5,6 +5,8 @@ use plotwright_core::{Error, Match, Memory, Move, Outcome, Panel, Position, Repl
 pub struct SavedGame {
     pub(super) matches: Vec<Box<dyn Match>>,
     pub(super) seats: Vec<SavedSeat>,
+    /// The memory that this copy takes up.
+    pub bytes: usize,
 }
 
 pub(super) struct SavedSeat {

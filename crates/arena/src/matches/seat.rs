@@ -75,18 +75,6 @@ impl Seat {
         }
     }
 
-    fn add_trace(&mut self, turn: Turn<'_>, mv: Move, trace: Trace) -> Result<()> {
-        let decision = TracedDecision {
-            move_number: turn.move_number(),
-            plot: self.player.as_ref().map_or("", |player| player.plot()).to_owned(),
-            move_name: turn.position.move_name(mv)?,
-            score_before: turn.score()?,
-            trace,
-        };
-        self.traced.get_or_insert_default().push(decision);
-        Ok(())
-    }
-
     #[inline]
     fn decide(&mut self, turn: Turn<'_>, is_timed: bool) -> Result<Reply> {
         let wanted = self.wanted();
@@ -101,7 +89,13 @@ impl Seat {
         self.overruns += u64::from(decision.cost.has_overrun);
         self.count_plot(turn);
         if let Some(trace) = decision.trace {
-            self.add_trace(turn, decision.choice.mv, *trace)?;
+            self.traced.get_or_insert_default().push(TracedDecision {
+                move_number: turn.move_number(),
+                plot: self.player.as_ref().map_or("", |player| player.plot()).to_owned(),
+                move_name: turn.position.move_name(decision.choice.mv)?,
+                score_before: turn.score()?,
+                trace: *trace,
+            });
         }
         if let Some(observer) = &mut self.observer {
             observer.played = Some(decision.choice.mv);

@@ -88,14 +88,10 @@ impl Folder {
             let mut difference = results.check_not_outdated().err();
             difference = difference.or_else(|| stored.difference_in_entrants(&wanted).map(another));
             if let (Some(difference), OtherEntrants::Refuse) = (&difference, others) {
-                let update = if stored.schedule.format == Format::Live {
-                    ""
-                } else {
-                    "add `--update` to play what has changed, or "
-                };
-                return Err(difference
-                    .clone()
-                    .help(format!("{update}choose another `--out`; nothing there was changed")));
+                let is_live = stored.schedule.format == Format::Live;
+                let update = if is_live { "" } else { "add `--update` to play what has changed, or " };
+                let help = format!("{update}choose another `--out`; nothing there was changed");
+                return Err(difference.clone().help(help));
             }
             wanted.resume_from(&stored);
             if difference.is_some() || replaced::is_half_done(path) {

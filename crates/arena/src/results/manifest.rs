@@ -70,15 +70,8 @@ fn first_revision() -> u32 {
 impl StoredEntrant {
     pub fn of(contestant: &dyn Contestant) -> Self {
         let overrides = contestant.strategy().map(|strategy| strategy.overrides().clone()).unwrap_or_default();
-        Self {
-            name: contestant.name().to_owned(),
-            fingerprint: contestant.fingerprint(),
-            script: None,
-            model: None,
-            source: None,
-            salt: None,
-            overrides,
-        }
+        let (name, fingerprint) = (contestant.name().to_owned(), contestant.fingerprint());
+        Self { name, fingerprint, script: None, model: None, source: None, salt: None, overrides }
     }
 
     /// Whether the two are the same entrant, so that the games of one can be reused for the other.

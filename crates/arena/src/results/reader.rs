@@ -21,13 +21,7 @@ pub struct Results {
     pub manifest: Manifest,
     pub config: MatchConfig,
     /// Caches whether each record that has no checksum replays correctly, by its game number and computed checksum.
-    replayed: Mutex<HashMap<RecordKey, bool>>,
-}
-
-#[derive(PartialEq, Eq, Hash)]
-struct RecordKey {
-    game: u64,
-    checksum: u32,
+    replayed: Mutex<HashMap<(u64, u32), bool>>,
 }
 
 /// The game numbers that a pass over the journals found, and its warnings about damaged lines.
@@ -81,10 +75,9 @@ impl Results {
     pub(super) fn check_not_outdated(&self) -> Result<()> {
         let outdated = self.outdated();
         let Some(&first) = outdated.first() else { return Ok(()) };
-        let others = if outdated.len() > 1 {
-            format!(" and {}", counted(outdated.len() as u64 - 1, "other"))
-        } else {
-            String::new()
+        let others = match outdated.len() as u64 - 1 {
+            0 => String::new(),
+            count => format!(" and {}", counted(count, "other")),
         };
         Err(Error::stored(format!(
             "{} holds games from revision {} of play, and `{}`{others} may decide differently in this one, revision {}",
@@ -163,13 +156,8 @@ impl Results {
         if let Some(matches) = record.matches_checksum() {
             return matches;
         }
-        let key = RecordKey { game: record.game, checksum: record.checksum() };
-        *self
-            .replayed
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .entry(key)
-            .or_insert_with(|| self.replays_as_stored(record))
+        let mut replayed = self.replayed.lock().unwrap_or_else(PoisonError::into_inner);
+        *replayed.entry((record.game, record.checksum())).or_insert_with(|| self.replays_as_stored(record))
     }
 
     /// Whether replaying each of the record's tapes gives the stored result.
@@ -185,20 +173,13 @@ impl Results {
         replays(&record.sides)
     }
 
-    /// By the ranking that the folder was made with.
-    pub fn standings(&self) -> Result<Standings> {
-        self.standings_by(self.manifest.schedule.rank)
-    }
-
     pub fn standings_by(&self, ranking: Ranking) -> Result<Standings> {
         let mut ledger = Ledger::new(&self.config.rules, ranking, self.manifest.names());
-        if self.manifest.schedule.format == Format::Live {
-            ledger = ledger.of_a_ladder();
-        }
+        let format = self.manifest.schedule.format;
+        ledger.is_ladder = format == Format::Live;
         let scan = self.scan(|record| ledger.add(record))?;
         let missing = self.missing(&scan.games);
         let mut standings = ledger.standings();
-        let format = self.manifest.schedule.format;
         standings.is_finished = missing.is_none() && format != Format::Live;
         if format == Format::Knockout && standings.is_finished {
             standings.order_by_rounds_won(&self.rounds()?);

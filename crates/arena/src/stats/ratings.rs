@@ -136,10 +136,8 @@ impl Ratings {
 
     /// The entrant's Elo above the mean.
     pub fn elo(&self, entrant: usize) -> Estimate {
-        Estimate {
-            value: self.strengths[entrant] * ELO_PER_LOGIT,
-            error: self.error(self.covariance(entrant, entrant)),
-        }
+        let error = self.error(self.covariance(entrant, entrant));
+        Estimate { value: self.strengths[entrant] * ELO_PER_LOGIT, error }
     }
 
     /// The Elo of `a` above `b`.

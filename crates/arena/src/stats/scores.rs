@@ -7,6 +7,7 @@
 use std::collections::BTreeMap;
 
 use super::moments::Estimate;
+use super::sequential::Differences;
 
 /// Whether a side's game was played out or cut short by a forfeit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -115,7 +116,7 @@ impl Scores {
     /// The paired differences, `a`'s score minus `b`'s, for each block in which they met each other or the same rivals.
     /// A pairing counts only in the blocks where it has all `games_in_block` games. The games must be sorted, so call
     /// `weighted_means` after the last `add`.
-    pub fn differences(&self, a: usize, b: usize, games_in_block: usize) -> Vec<f64> {
+    pub fn differences(&self, a: usize, b: usize, games_in_block: usize) -> Differences {
         let of = |entrant: usize, other: usize| {
             let first = self.games.partition_point(|game| usize::from(game.entrant) < entrant);
             let end = self.games.partition_point(|game| usize::from(game.entrant) <= entrant);
@@ -134,7 +135,11 @@ impl Scores {
                 by_block.entry(block).or_default().push(mean - other);
             }
         }
-        by_block.values().map(|leads| leads.iter().sum::<f64>() / leads.len() as f64).collect()
+        let mut differences = Differences::default();
+        for leads in by_block.values() {
+            differences.add(leads.iter().sum::<f64>() / leads.len() as f64);
+        }
+        differences
     }
 }
 

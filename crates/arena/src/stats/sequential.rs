@@ -17,16 +17,6 @@ pub struct Differences {
     squares: f64,
 }
 
-impl FromIterator<f64> for Differences {
-    fn from_iter<I: IntoIterator<Item = f64>>(values: I) -> Self {
-        let mut differences = Self::default();
-        for value in values {
-            differences.add(value);
-        }
-        differences
-    }
-}
-
 impl Differences {
     pub fn add(&mut self, value: f64) {
         self.count += 1.0;

@@ -88,11 +88,8 @@ impl Pentanomial {
         let mut high = 1.0 / mean;
         for _ in 0..60 {
             let tilt = low.midpoint(high);
-            if self.average(|score| (score - mean) / (1.0 + tilt * (score - mean))) > 0.0 {
-                low = tilt
-            } else {
-                high = tilt
-            }
+            let is_too_low = self.average(|score| (score - mean) / (1.0 + tilt * (score - mean))) > 0.0;
+            if is_too_low { low = tilt } else { high = tilt }
         }
         self.average(|score| (low.midpoint(high) * (score - mean)).ln_1p())
     }

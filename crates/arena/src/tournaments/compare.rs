@@ -117,11 +117,8 @@ impl SequentialTest {
         let game = |number: u64| -> Result<[Side; 2]> {
             let Seating { seed, entrants } = Pairing::of([0, 1]).seating(contest, self.seed, number);
             let sides_in_a_match = if contest == Contest::Race { 1 } else { 2 };
-            let job = Job(entrants
-                .chunks(sides_in_a_match)
-                .map(|seated| JobGame { seed, entrants: seated.to_vec() })
-                .collect());
-            let mut sides = pool.play(&self.lineup, &job)?.concat();
+            let games = entrants.chunks(sides_in_a_match).map(|seated| JobGame { seed, entrants: seated.to_vec() });
+            let mut sides = pool.play(&self.lineup, &Job(games.collect()))?.concat();
             if contest == Contest::Race {
                 Side::rank(&mut sides, contest);
             }
@@ -191,13 +188,11 @@ impl Comparison {
     }
 
     pub fn lead(&self) -> Lead {
-        if self.verdict == Verdict::Identical {
-            return Lead { elo: 0.0, error: 0.0, low: Some(0.0), high: Some(0.0) };
+        match self.verdict {
+            Verdict::Identical => Lead { elo: 0.0, error: 0.0, low: Some(0.0), high: Some(0.0) },
+            Verdict::Repeated => Pentanomial(self.pairs.0.map(|count| count.min(1))).lead(),
+            _ => self.pairs.lead(),
         }
-        if self.verdict == Verdict::Repeated {
-            return Pentanomial(self.pairs.0.map(|count| count.min(1))).lead();
-        }
-        self.pairs.lead()
     }
 
     pub fn games(&self) -> u64 {

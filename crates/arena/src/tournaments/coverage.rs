@@ -76,7 +76,7 @@ impl Simulation<'_> {
                 }
             }
         }
-        ledger.standings().rows().iter().map(|row| (row.clone(), mean(&expected[row.entrant]))).collect()
+        ledger.standings().rows.iter().map(|row| (row.clone(), mean(&expected[row.entrant]))).collect()
     }
 }
 

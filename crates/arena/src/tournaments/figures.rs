@@ -66,25 +66,20 @@ impl Figures {
         let mut figures = Vec::new();
         for statistic in &game.statistics {
             let Some(count) = self.counts.get(statistic.detail()) else { continue };
-            figures.push(match *statistic {
-                Statistic::Mean { detail, label } => {
-                    let value = count.sum as f64 / count.games as f64;
-                    GameFigure { key: detail.to_owned(), label, value, is_per_game: true }
-                }
-                Statistic::Most { detail, label } => {
-                    GameFigure { key: detail.to_owned(), label, value: count.most as f64, is_per_game: false }
-                }
+            let sum = count.sum as f64;
+            let (key, label, value) = match *statistic {
+                Statistic::Mean { detail, label } => (detail.to_owned(), label, sum / count.games as f64),
+                Statistic::Most { detail, label } => (detail.to_owned(), label, count.most as f64),
                 Statistic::PerMove { detail, label } => {
-                    let value = count.sum as f64 / count.moves.max(1) as f64;
-                    GameFigure { key: format!("{detail}_per_move"), label, value, is_per_game: false }
+                    (format!("{detail}_per_move"), label, sum / count.moves.max(1) as f64)
                 }
                 Statistic::PerMinute { in_a_minute, of, label, .. } => {
                     let total = self.counts.get(of).map_or(0, |counted| counted.sum);
-                    let value = total as f64 * f64::from(in_a_minute) / count.sum.max(1) as f64;
-                    GameFigure { key: format!("{of}_per_minute"), label, value, is_per_game: false }
+                    (format!("{of}_per_minute"), label, total as f64 * f64::from(in_a_minute) / sum.max(1.0))
                 }
                 Statistic::Shares { .. } | Statistic::Reached { .. } => continue,
-            });
+            };
+            figures.push(GameFigure { key, label, value, is_per_game: matches!(statistic, Statistic::Mean { .. }) });
         }
         figures
     }

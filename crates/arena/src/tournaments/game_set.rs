@@ -21,6 +21,10 @@ impl GameSet {
         self.0.get(&(game / 64)).is_some_and(|word| word >> (game % 64) & 1 != 0)
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub fn len(&self) -> u64 {
         self.0.values().map(|word| u64::from(word.count_ones())).sum()
     }

@@ -19,7 +19,7 @@ pub struct Ledger {
     rules: Rules,
     ranking: Ranking,
     /// Whether the entrants are versions on a live ladder, which changes how mean scores are weighted.
-    is_ladder: bool,
+    pub(crate) is_ladder: bool,
     names: Vec<String>,
     tallies: Vec<Tally>,
     comparisons: Comparisons,
@@ -45,10 +45,6 @@ impl Ledger {
             games: 0,
             capped: 0,
         }
-    }
-
-    pub fn of_a_ladder(self) -> Self {
-        Self { is_ladder: true, ..self }
     }
 
     pub fn add(&mut self, record: &Record) {

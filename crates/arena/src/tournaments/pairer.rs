@@ -134,13 +134,8 @@ impl Pairer {
         if !self.rounds.is_empty() {
             self.bracket = self.bracket.chunks(2).map(|pair| self.winner_of(pair)).collect();
         }
-        let mut pairings = Vec::new();
-        for pair in self.bracket.chunks(2) {
-            if let &[Some(a), Some(b)] = pair {
-                pairings.push(Pairing::of([a.min(b), a.max(b)]));
-            }
-        }
-        pairings
+        let pairs = self.bracket.chunks_exact(2).filter_map(|pair| pair[0].zip(pair[1]));
+        pairs.map(|(a, b)| Pairing::of([a.min(b), a.max(b)])).collect()
     }
 
     /// Decides a knockout match by points or by total score, as `rank` says. The other of the two breaks a tie, and

@@ -44,11 +44,8 @@ impl Repeats {
 
     /// The blocks in which a melee first used each seat order. Two sides need only one block to play both orders.
     pub fn blocks_with_new_seatings(&self) -> BTreeSet<u64> {
-        self.seatings
-            .iter()
-            .filter(|(entrants, _)| entrants.len() > 2)
-            .map(|(_, seating)| seating.first_block)
-            .collect()
+        let melees = self.seatings.iter().filter(|(entrants, _)| entrants.len() > 2);
+        melees.map(|(_, seating)| seating.first_block).collect()
     }
 
     /// The pairs of entrants, lower index first, that met repeatedly in the same seats and always played the same game.

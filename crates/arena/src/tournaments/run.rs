@@ -8,7 +8,7 @@ use plotwright_core::{Contest, Result, cancel};
 use super::game_set::GameSet;
 use super::pairer::Pairer;
 use super::schedule::{Round, Schedule, Shard};
-use crate::{Job, Lineup, Order, Pool, Record, Side, Update, game_seed};
+use crate::{Job, JobGame, Lineup, Order, Pool, Record, Side, Update, game_seed};
 
 pub struct ScheduleRun<'a> {
     pub lineup: &'a Lineup,
@@ -103,7 +103,7 @@ impl ScheduleRun<'_> {
     fn play_seated(&self, seed: u64, entrants: &[usize]) -> Result<Vec<Side>> {
         let sides = match (self.played_before)(seed, entrants) {
             Some(sides) => sides,
-            None => self.pool.play(self.lineup, &Job::of_one_game(seed, entrants))?.swap_remove(0),
+            None => self.pool.play(self.lineup, &Job(vec![JobGame { seed, entrants: entrants.to_vec() }]))?.remove(0),
         };
         Ok(sides.into_iter().zip(entrants).map(|(side, &entrant)| Side { entrant, ..side }).collect())
     }
@@ -207,11 +207,8 @@ impl<'a> RoundRun<'a> {
         for entrant in &self.round.pairings[fixture.pairing].entrants {
             let side = played.get(entrant)?;
             let first = self.first_pairings[entrant];
-            if first == fixture.pairing {
-                sides.push(side.clone());
-            } else {
-                sides.push(side.with_tape_in(self.round.game(first, fixture.index)));
-            }
+            let holder = self.round.game(first, fixture.index);
+            sides.push(if first == fixture.pairing { side.clone() } else { side.with_tape_in(holder) });
         }
         Side::rank(&mut sides, Contest::Race);
         Some(self.record(fixture, self.race_seed(fixture), sides))

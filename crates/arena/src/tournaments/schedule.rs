@@ -159,14 +159,8 @@ impl Shard {
 impl Schedule {
     /// A schedule with seed 0 and the rules' default ranking.
     pub fn new(format: Format, games: u64, rules: &Rules) -> Self {
-        Self {
-            format,
-            games,
-            rounds: None,
-            seed: 0,
-            rank: rules.properties().objective.ranking,
-            double_forfeits_draw: false,
-        }
+        let rank = rules.properties().objective.ranking;
+        Self { format, games, rounds: None, seed: 0, rank, double_forfeits_draw: false }
     }
 
     pub fn check(&self, entrants: usize, rules: &Rules) -> Result<()> {
@@ -183,10 +177,9 @@ impl Schedule {
             check_melee(entrants, rules)?;
         }
         if self.format == Format::Knockout && rules.properties().is_cooperative() {
-            return Err(Error::input(format!(
-                "all seats of {rules} are paid alike, so every match of a knockout is level"
-            ))
-            .help("choose another `--format`; or make them one of `TEAMS`, so that each entrant plays alone"));
+            let message = format!("all seats of {rules} are paid alike, so every match of a knockout is level");
+            let help = "choose another `--format`; or make them one of `TEAMS`, so that each entrant plays alone";
+            return Err(Error::input(message).help(help));
         }
         if self.format != Format::Swiss && self.rounds.is_some() {
             return Err(Error::input("only a Swiss tournament takes `rounds`"));
@@ -221,9 +214,8 @@ impl Schedule {
 fn check_melee(entrants: usize, rules: &Rules) -> Result<()> {
     let seats = *rules.properties().seats.end();
     if rules.properties().contest == Contest::Race {
-        return Err(Error::input(format!(
-            "a melee needs rules in which the sides fight, and under `{rules}` each plays alone"
-        )));
+        let message = format!("a melee needs rules in which the sides fight, and under `{rules}` each plays alone");
+        return Err(Error::input(message));
     }
     if seats < 3 {
         return Err(Error::input(format!("a melee needs three seats or more, and `{rules}` has {seats}")));

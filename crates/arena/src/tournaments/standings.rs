@@ -84,7 +84,7 @@ pub struct Tally {
     pub plots: BTreeMap<String, u64>,
     pub figures: Figures,
     /// The first game in which the entrant's `finish` hook failed, and the error.
-    stats_fault: Option<GameFault>,
+    stats_fault: Option<(u64, String)>,
     /// The first few distinct reasons for forfeits, each with the first game in which it occurred.
     pub faults: BTreeMap<String, u64>,
     /// A histogram of the scores, truncated to three significant digits.
@@ -93,12 +93,6 @@ pub struct Tally {
     pub sample: BTreeSet<SampledGame>,
     /// The solo runs of a race that have been counted, since each appears in a game against every rival.
     pub(super) solo_games: GameSet,
-}
-
-#[derive(Clone, Debug)]
-struct GameFault {
-    game: u64,
-    reason: String,
 }
 
 #[derive(Clone, Copy, Debug, Default, serde::Serialize)]
@@ -116,11 +110,6 @@ pub struct SampledGame {
 }
 
 impl Standings {
-    /// Best first.
-    pub fn rows(&self) -> &[Standing] {
-        &self.rows
-    }
-
     /// How many games were played.
     pub fn games(&self) -> u64 {
         self.games
@@ -183,7 +172,7 @@ impl Standing {
     }
 
     pub(super) fn stats_notice(&self) -> Option<String> {
-        let GameFault { game, reason } = self.tally.stats_fault.as_ref()?;
+        let (game, reason) = self.tally.stats_fault.as_ref()?;
         Some(format!("{} has no stats where its `finish` failed, first in game {game}: {reason}", self.name))
     }
 
@@ -263,15 +252,11 @@ impl Tally {
         }
         self.places.resize(self.places.len().max(sides.len()), 0);
         self.places[side.place.clamp(1, sides.len()) - 1] += 1;
-        self.add_fault(game, side);
-    }
-
-    fn add_fault(&mut self, game: u64, side: &Side) {
         self.forfeits += u64::from(side.end == End::Forfeit);
         if let Some(reason) = &side.stats_fault
-            && self.stats_fault.as_ref().is_none_or(|first| game < first.game)
+            && self.stats_fault.as_ref().is_none_or(|&(first, _)| game < first)
         {
-            self.stats_fault = Some(GameFault { game, reason: reason.clone() });
+            self.stats_fault = Some((game, reason.clone()));
         }
         if let Some(fault) = &side.fault {
             self.faults.entry(fault.clone()).and_modify(|first| *first = game.min(*first)).or_insert(game);
