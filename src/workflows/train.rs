@@ -1,4 +1,4 @@
-//! Teaches a script's `MODEL` by playing, and writes its file.
+//! Trains a script's `MODEL` by playing, and writes its file.
 
 use std::fmt;
 use std::path::PathBuf;
@@ -9,7 +9,9 @@ use plotwright_arena::{Contestant, EntrantSpec, Ready, Roster, RosterOptions, si
 use plotwright_core::text::{counted, grouped, printable};
 use plotwright_core::{Contest, Error, ErrorKind, LearningGoal, Ranking, Result, cancel, limits};
 use plotwright_language::ModelChoice;
-use plotwright_learn::{Budget, Exam, ExamResult, ModelOutput, Plan, SaveStatus, TrainingNews, goal_of, ranking_of};
+use plotwright_learn::{
+    Budget, EvaluationResult, Exam, ModelOutput, Plan, SaveStatus, TrainingEvent, goal_of, ranking_of,
+};
 use plotwright_script::{Strategy, StrategySpec};
 use plotwright_ui::format::with_error;
 use plotwright_ui::text::curve;
@@ -19,12 +21,12 @@ use super::options::{Options, check_range};
 use super::progress::Stage;
 use crate::Entrant;
 
-const USUAL_MINUTES: f64 = 1.0;
-/// The final measurement takes this share of the training's time, within bounds.
-const SHARE_FOR_THE_EXAM: f64 = 0.1;
-const EXAM_SECONDS: [f64; 2] = [2.0, 60.0];
+const DEFAULT_MINUTES: f64 = 1.0;
+/// The final evaluation takes this fraction of the training time, within the limits below.
+const EVALUATION_TIME_FRACTION: f64 = 0.1;
+const EVALUATION_SECONDS: [f64; 2] = [2.0, 60.0];
 
-/// Trains a script's `MODEL`: `plotwright train`. The model's file is saved as it goes, and running it again goes on
+/// Trains a script's `MODEL`: `plotwright train`. The model's file is saved periodically, and running it again resumes
 /// from that file.
 ///
 /// ```no_run
@@ -39,14 +41,14 @@ pub struct Train {
     budget: Result<Budget>,
     rivals: Vec<Entrant>,
     pub(crate) test_games: Option<u64>,
-    /// Is shown the learning curve as it grows, and says whether to go on.
+    /// Called periodically with the training's progress. Training stops if it returns false.
     pub(crate) on_tick: Option<OnTick>,
     pub(crate) options: Options,
 }
 
 type OnTick = Arc<dyn Fn(&plotwright_learn::Progress) -> bool + Send + Sync>;
 
-/// What a [`Train`] came to. It displays as the command prints it.
+/// The result of a [`Train`]. It displays as the command prints it.
 #[derive(Clone, Debug)]
 pub struct Trained {
     /// The model's file.
@@ -60,22 +62,29 @@ pub struct Trained {
 }
 
 impl Train {
-    /// For one minute.
+    /// Prepares to train `script`, by default for one minute.
     pub fn new(script: impl Into<Entrant>) -> Self {
         let (entry, options) = (script.into().0, Options::default());
-        Self { entry, budget: time_budget(USUAL_MINUTES), rivals: Vec::new(), test_games: None, on_tick: None, options }
+        Self {
+            entry,
+            budget: time_budget(DEFAULT_MINUTES),
+            rivals: Vec::new(),
+            test_games: None,
+            on_tick: None,
+            options,
+        }
     }
 
     setters! {
-        /// Trains for this much longer.
+        /// Trains for this many minutes, on top of any earlier training.
         minutes(minutes: f64) => |it| it.budget = time_budget(minutes);
-        /// Trains on this many more games, in place of a time. On one thread, a seed then repeats the model.
+        /// Trains on this many more games instead of for a time. On one thread, the same seed gives the same model.
         games(games: u64) => |it| it.budget = check_range("games", Some(games), 1..=limits::GAMES).map(|()| Budget::Games(games));
         /// Adds a rival to play against, in place of the script itself.
         against(rival: impl Into<Entrant>) => |it| it.rivals.push(rival.into());
-        /// Games for the closing test. By default, as many as take a tenth of the training's time, and at least 10.
+        /// Sets the number of games in the final evaluation. By default it lasts a tenth of the training time.
         test_games(games: u64) => |it| it.test_games = Some(games);
-        /// Whether it learns to win or to score. By default that follows the game's [`Goal`](crate::Goal).
+        /// Sets whether the model learns to win or to score. By default that follows the game's [`Goal`](crate::Goal).
         rank(ranking: Ranking) => |it| it.options.rank = Some(ranking);
     }
     game_setters!();
@@ -116,12 +125,12 @@ impl Train {
         announce(&plan, &output, options);
 
         let started = Instant::now();
-        let history = plotwright_learn::train(&plan, budget, &options.pool(), &mut output, |news| match news {
-            TrainingNews::Tick(progress) => {
+        let history = plotwright_learn::train(&plan, budget, &options.pool(), &mut output, |event| match event {
+            TrainingEvent::Tick(progress) => {
                 options.report_share(Stage::Training, progress.share_spent(), String::new());
                 self.on_tick.as_ref().is_none_or(|on_tick| on_tick(progress))
             }
-            TrainingNews::Saved(status) => {
+            TrainingEvent::Saved(status) => {
                 options.tell(status_line(&status));
                 true
             }
@@ -134,7 +143,7 @@ impl Train {
                 "interrupted; what was learned is in {file}, and the same command goes on from there"
             ));
         }
-        let Some(exam) = cancel::unless_cancelled(self.examine(&plan, seconds))? else {
+        let Some(evaluation) = cancel::unless_cancelled(self.evaluate(&plan, seconds))? else {
             return cancelled(format!("the final measurement was interrupted; the model is in {file}"));
         };
         let unit = &history.unit;
@@ -150,14 +159,20 @@ impl Train {
             "curve_has_search": history.curve_has_search,
             "test": {
                 "unit": unit,
-                "games": exam.figures.count,
-                "unfinished": exam.unfinished,
-                "mean": exam.figures.mean(),
-                "stderr": exam.figures.stderr(),
+                "games": evaluation.metrics.count,
+                "unfinished": evaluation.unfinished,
+                "mean": evaluation.metrics.mean(),
+                "stderr": evaluation.metrics.stderr(),
             },
         });
-        let text = format!("{}{}Wrote {}\n", curve::text(&history), verdict(&exam, unit), printable(&file));
-        Ok(Trained { file: output.path.clone(), games: history.games, test_mean: exam.figures.mean(), text, json })
+        let text = format!("{}{}Wrote {}\n", curve::text(&history), verdict(&evaluation, unit), printable(&file));
+        Ok(Trained {
+            file: output.path.clone(),
+            games: history.games,
+            test_mean: evaluation.metrics.mean(),
+            text,
+            json,
+        })
     }
 
     fn rivals(&self, strategy: &Strategy) -> Result<Vec<Arc<dyn Contestant>>> {
@@ -172,19 +187,21 @@ impl Train {
         self.rivals.iter().map(rival).collect()
     }
 
-    fn examine(&self, plan: &Plan<'_>, seconds: f64) -> Result<ExamResult> {
+    fn evaluate(&self, plan: &Plan<'_>, seconds: f64) -> Result<EvaluationResult> {
         let mut spec = plan.spec.clone();
         spec.options.model = ModelChoice::Declared;
-        let time = Duration::from_secs_f64((SHARE_FOR_THE_EXAM * seconds).clamp(EXAM_SECONDS[0], EXAM_SECONDS[1]));
-        let exam = Exam { plan, trained: &spec.load()?, games: self.test_games, time };
+        let time = Duration::from_secs_f64(
+            (EVALUATION_TIME_FRACTION * seconds).clamp(EVALUATION_SECONDS[0], EVALUATION_SECONDS[1]),
+        );
+        let evaluation = Exam { plan, trained: &spec.load()?, games: self.test_games, time };
         let tick = |games: u64| self.options.report(Stage::Testing, games, self.test_games, String::new());
-        let result = exam.run(&self.options.pool(), tick)?;
+        let result = evaluation.run(&self.options.pool(), tick)?;
         cancel::check().map(|()| result)
     }
 }
 
 impl Trained {
-    /// Every figure, with the learning curve, as `--json` prints them.
+    /// All statistics, including the learning curve, as `--json` prints them.
     pub fn json(&self) -> Value {
         self.json.clone()
     }
@@ -246,16 +263,16 @@ fn status_line(status: &SaveStatus) -> String {
     line
 }
 
-fn verdict(exam: &ExamResult, unit: &str) -> String {
-    if exam.figures.count == 0 {
+fn verdict(evaluation: &EvaluationResult, unit: &str) -> String {
+    if evaluation.metrics.count == 0 {
         return String::new();
     }
-    let games = counted(exam.figures.count, "game");
-    let mean = with_error(exam.figures.mean(), exam.figures.stderr());
+    let games = counted(evaluation.metrics.count, "game");
+    let mean = with_error(evaluation.metrics.mean(), evaluation.metrics.stderr());
     let mut text =
         format!("In {games} on unseen seeds, as the script plays: {mean} {unit} (mean and standard error).\n");
-    if exam.unfinished > 0 {
-        text += &format!("{} of them did not end in time, and count as they stood.\n", grouped(exam.unfinished));
+    if evaluation.unfinished > 0 {
+        text += &format!("{} of them did not end in time, and count as they stood.\n", grouped(evaluation.unfinished));
     }
     text
 }

@@ -10,7 +10,7 @@ use plotwright_arena::{Contestant, EntrantSpec, Roster, ScriptMember};
 use plotwright_core::text::{counted, printable};
 use plotwright_core::{Contest, Error, ErrorKind, Ranking, Result, cancel, limits};
 use plotwright_language::ScriptSource;
-use plotwright_learn::{Checkpoint, Gain, PARTS_OF_A_LEAD, Space, Tuning, quoted};
+use plotwright_learn::{Checkpoint, Gain, LEAD_SCALE, Space, Tuning, quoted};
 use plotwright_script::Strategy;
 use plotwright_ui::format::{figure, percent, with_error};
 use serde_json::{Value, json};
@@ -20,8 +20,8 @@ use super::progress::Stage;
 use super::tuned_script::Output;
 use crate::Entrant;
 
-/// Tunes a script's weights by CMA-ES: `plotwright tune`. The original is never changed. A checkpoint is kept beside the
-/// new script, so running it again resumes it, and more generations extend it.
+/// Tunes a script's weights by CMA-ES: `plotwright tune`. The original is never changed. A checkpoint is kept beside
+/// the new script, so a second run resumes the first, and can add more generations.
 ///
 /// ```no_run
 /// let tuned = plotwright::Tune::new("mine.rhai").against("brawler").generations(20).run()?;
@@ -41,21 +41,21 @@ pub struct Tune {
     pub(crate) options: Options,
 }
 
-/// What a [`Tune`] found. It displays as the command prints it.
+/// The result of a [`Tune`]. It displays as the command prints it.
 #[derive(Clone, Debug)]
 pub struct Tuned {
     /// The script that was written.
     pub script: PathBuf,
-    /// The weights that it sets.
+    /// The tuned weights, by name.
     pub weights: BTreeMap<String, f64>,
-    /// Whether it beat the original on unseen seeds, by more than luck would.
+    /// Whether the tuned script beat the original on unseen seeds, with 95% confidence.
     pub has_gained: bool,
     findings: Vec<String>,
     json: Value,
 }
 
 impl Tune {
-    /// For 40 generations.
+    /// Prepares to tune `script`, by default for 40 generations.
     pub fn new(script: impl Into<Entrant>) -> Self {
         let (entry, options) = (script.into().0, Options::default());
         Self {
@@ -77,11 +77,11 @@ impl Tune {
         against(rival: impl Into<Entrant>) => |it| it.rivals.push(rival.into().0);
         /// The script to write. By default `NAME_tuned.rhai`, beside the original.
         out(script: impl Into<PathBuf>) => |it| it.out = Some(script.into());
-        /// Candidates in a generation. By default four for each weight, from 16 to 64.
+        /// Sets the number of candidates per generation. By default it is four per weight, from 16 to 64.
         population(candidates: u64) => |it| it.population = Some(candidates);
-        /// Games for each candidate. By default, as many as take a few seconds a generation.
+        /// Sets the games per candidate. By default it is chosen so that a generation takes a few seconds.
         games(games: u64) => |it| it.games = Some(games);
-        /// Against rivals, a game is worth its points, plus this times the lead in score as a share of both scores.
+        /// Adds `points` × (own score − rival's score) / (sum of both) to the points for each game against a rival.
         margin(points: f64) => |it| it.margin = Some(points);
     }
     contest_setters!();
@@ -138,11 +138,11 @@ impl Tune {
         text += &space.constants(&tuned)?;
         let script = output.write(&text, &mut state, options)?;
         let json = outcome_json(&script, &state, &tuned, &gain, &tuning);
-        let has_gained = is_surely_positive(gain.difference);
+        let has_gained = is_significant_gain(gain.difference);
         Ok(Tuned { script, weights: tuned.overrides().weights.clone(), has_gained, findings, json })
     }
 
-    /// A run that goes on keeps its aim, and `--margin` is a part of the points.
+    /// Chooses between tuning for wins and for score. A resumed run keeps its choice, and `--margin` implies wins.
     fn ranking(&self, strategy: &Strategy, earlier: Option<&Checkpoint>) -> Result<Ranking> {
         if self.margin.is_some() && self.options.rank == Some(Ranking::Score) {
             return Err(Error::usage(
@@ -161,7 +161,7 @@ impl Tune {
     }
 
     fn rivals(&self, strategy: &Strategy) -> Result<Vec<Arc<dyn Contestant>>> {
-        // Against a copy with the same weights, whatever one seat gains the other loses.
+        // Self-play with identical weights cannot rank candidates, so the default rival is the untuned script.
         let rules = strategy.rules();
         if self.rivals.is_empty() && rules.set.script().is_some() && rules.properties().contest == Contest::Payoff {
             self.options.note("with no `--against`, the rival is the script as it is");
@@ -181,7 +181,7 @@ impl Tune {
             checkpoint.display()
         ));
         let shown = |value: f64| if tuning.is_for_score() { figure(value) } else { percent(value) };
-        // With a margin, a game that is capped still counts.
+        // With a margin, capped games still rank the candidates, so the warning about them is skipped.
         let mut has_warned = self.margin.is_some();
         while state.generation < self.generations {
             let detail = format!("generation {} of {}", state.generation + 1, self.generations);
@@ -206,7 +206,7 @@ impl Tune {
 }
 
 impl Tuned {
-    /// Every figure, as `--json` prints them.
+    /// All statistics, as `--json` prints them.
     pub fn json(&self) -> Value {
         self.json.clone()
     }
@@ -246,7 +246,7 @@ fn header(tuning: &Tuning<'_>, state: &Checkpoint) -> [String; 2] {
     ]
 }
 
-fn is_surely_positive(values: Moments) -> bool {
+fn is_significant_gain(values: Moments) -> bool {
     values.mean() > Z95 * values.stderr()
 }
 
@@ -262,16 +262,16 @@ fn findings(gain: &Gain, tuning: &Tuning<'_>) -> Vec<String> {
     )];
     let difference = shown(gain.difference);
     if tuning.margin.is_some() {
-        let scale = 100.0 / PARTS_OF_A_LEAD;
+        let scale = 100.0 / LEAD_SCALE;
         let change = with_error(scale * gain.lead.mean(), scale * Z95 * gain.lead.stderr());
         findings.push(format!(
             "Its lead in {} changed by {change} % of both scores.",
             tuning.config.rules.properties().score_name
         ));
     }
-    findings.push(if is_surely_positive(gain.difference) {
+    findings.push(if is_significant_gain(gain.difference) {
         format!("Tuning gained {difference} {unit}.")
-    } else if tuning.margin.is_some() && is_surely_positive(gain.lead) {
+    } else if tuning.margin.is_some() && is_significant_gain(gain.lead) {
         format!("Its points show no gain (the difference is {difference}): `compare` the two in whole games.")
     } else {
         format!("Nothing was gained that these games can show (the difference is {difference}): keep the original.")
@@ -296,6 +296,6 @@ fn outcome_json(out: &Path, state: &Checkpoint, tuned: &Strategy, gain: &Gain, t
         "before": figures(gain.before),
         "after": figures(gain.after),
         "difference": figures(gain.difference),
-        "gained": is_surely_positive(gain.difference),
+        "gained": is_significant_gain(gain.difference),
     })
 }

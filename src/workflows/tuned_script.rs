@@ -1,4 +1,4 @@
-//! Writes the script that `tune` has found, and never over anything of the user's.
+//! Writes the tuned script, without ever overwriting a file that the user wrote or edited.
 
 use std::path::{Path, PathBuf};
 
@@ -37,10 +37,10 @@ impl Output {
         Ok(Self { script, checkpoint, earlier, _lock: lock })
     }
 
-    /// Returns where the text went: beside the script, if that has been edited in the meantime.
+    /// Writes the script and returns its path. If the user has edited the output file, a new file is used instead.
     pub fn write(&self, text: &str, state: &mut Checkpoint, options: &Options) -> Result<PathBuf> {
         let old = read_source(&self.script).ok().map(|old| old.text().to_owned());
-        // Both texts count as ours until the new one is in place, whenever the run is killed.
+        // Record both the old and the new text first, so that the file is recognised even if the run is killed here.
         state.written.retain(|written| Some(written) == old.as_ref());
         state.written.push(text.to_owned());
         state.write(&self.checkpoint)?;
@@ -55,8 +55,8 @@ impl Output {
         Ok(path)
     }
 
-    /// What the new script extends. A script loads nothing outside its folder, so an original that lies elsewhere is
-    /// copied there.
+    /// The value for the new script's `EXTENDS`. A script cannot load files outside its folder, so an original that
+    /// lies elsewhere is copied into it.
     pub fn parent(&self, source: &ScriptSource, strategy: &Strategy, options: &Options) -> Result<String> {
         let ScriptSource::File(original) = source else { return Ok(source.name()) };
         let absolute = |path: &Path| folder_of(path).canonicalize().map_err(Error::io("find", path));

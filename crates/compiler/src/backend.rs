@@ -13,14 +13,14 @@ use cranelift_module::{FuncId, Module};
 
 use crate::context::Context;
 use crate::ir::{Binary, CELL_BYTES, Comparison, Function, Op, Reg, Source, Type, Unary};
-use crate::remembered;
+use crate::maths_cache;
 
 type Failure = Box<dyn std::error::Error>;
 type NativeFunction = unsafe extern "C" fn(&mut Context<'_>, usize, usize) -> usize;
 
 /// Machine code, which is freed with its last user.
 pub struct Code {
-    /// Given the first lane and the number of lanes, returns the lane that it reached.
+    /// Takes the first lane and the end of the lanes. Returns the lane at which it bailed, or the end.
     pub entry: NativeFunction,
     functions: Vec<Function>,
     /// Locked only because a module cannot otherwise be shared between threads.
@@ -39,7 +39,7 @@ impl Drop for Code {
 static ISA: LazyLock<Result<OwnedTargetIsa, String>> = LazyLock::new(|| isa().map_err(|cause| cause.to_string()));
 static IN_USE: Mutex<Vec<Weak<Code>>> = Mutex::new(Vec::new());
 
-/// Code in use is shared, so a save that changes only weights compiles nothing.
+/// Generates machine code, or reuses live code with identical IR, so that editing only weights compiles nothing.
 pub fn code(functions: Vec<Function>) -> Result<Arc<Code>, Failure> {
     let in_use = || IN_USE.lock().unwrap_or_else(PoisonError::into_inner);
     if let Some(same) = in_use().iter().filter_map(Weak::upgrade).find(|code| code.functions == functions) {
@@ -110,7 +110,7 @@ struct Emitter<'a> {
     vars: Vec<Variable>,
     blocks: Vec<Block>,
     frame: clif::StackSlot,
-    /// The context, the lane, and the number of lanes or a helper's arguments.
+    /// The context, the current lane, and either the end of the lanes (in a hook) or a helper's argument block.
     parameters: [Value; 3],
     bail: Block,
     finish: Block,
@@ -184,7 +184,7 @@ impl<'a> Emitter<'a> {
         if is_open {
             self.op(&Op::Bail);
         }
-        // Lowering leaves a construct as soon as it cannot go on, which may leave its labels unplaced.
+        // Lowering abandons a construct once the rest is unreachable, so some labels may never have been placed.
         for index in (0..is_placed.len()).filter(|&index| !is_placed[index]) {
             self.builder.switch_to_block(self.blocks[index]);
             self.op(&Op::Bail);
@@ -277,10 +277,10 @@ impl<'a> Emitter<'a> {
             Source::Native(address, arguments) => {
                 call_native(builder, *address, &arguments.iter().map(value).collect::<Vec<_>>(), result)
             }
-            Source::Remembered(address, arguments) => {
+            Source::CachedMaths(address, arguments) => {
                 let function = builder.ins().iconst(types::I64, *address as i64);
                 let through =
-                    if arguments.len() == 1 { remembered::unary as *const () } else { remembered::binary as _ };
+                    if arguments.len() == 1 { maths_cache::unary as *const () } else { maths_cache::binary as _ };
                 let arguments: Vec<Value> = [function].into_iter().chain(arguments.iter().map(value)).collect();
                 call_native(builder, through.addr(), &arguments, result)
             }

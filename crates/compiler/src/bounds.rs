@@ -1,39 +1,39 @@
-//! Drops the checks that cannot fail, by following how small and how large each integer can be.
+//! Interval analysis: tracks the range of each integer, and removes overflow and index checks that cannot fail.
 
 use std::collections::BTreeMap;
 
 use crate::ir::{Binary, Comparison, Function, Label, Op, Reg, Source, Type, Unary};
 
-/// Every jump copies what is known of the variables, so only so many are followed.
-const MOST_VARS_FOLLOWED: usize = 32;
+/// At most this many variables are tracked, because every jump copies their ranges.
+const MAX_TRACKED_VARS: usize = 32;
 
-/// Both ends count. Wide enough for the exact result of any one operation.
+/// An inclusive range. `i128` holds the exact result of any one operation on two `i64`s.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Bounds {
     low: i128,
     high: i128,
 }
 
-/// By the variable's number. One that is left out may be anything.
+/// The range of each variable, by its number. A variable that is missing may have any value.
 type VarBounds = BTreeMap<usize, Bounds>;
 
-struct Follower<'a> {
+struct IntervalAnalysis<'a> {
     types: &'a [Type],
     regs: Vec<Bounds>,
-    /// `None` where no path leads.
+    /// The variables' ranges at the current operation, or `None` if it is unreachable.
     vars: Option<VarBounds>,
-    /// What the jumps so far have brought to each label.
+    /// For each label, the union of the variables' ranges over the jumps to it seen so far.
     at_labels: Vec<Option<VarBounds>>,
 }
 
-pub fn drop_idle_checks(function: &mut Function) {
+pub fn remove_redundant_checks(function: &mut Function) {
     let at_labels = loop_heads(function);
     let regs = vec![Bounds::ANY; function.regs.len()];
-    let mut follower = Follower { types: &function.regs, regs, vars: Some(VarBounds::new()), at_labels };
-    function.ops.retain_mut(|op| follower.follow(op));
+    let mut analysis = IntervalAnalysis { types: &function.regs, regs, vars: Some(VarBounds::new()), at_labels };
+    function.ops.retain_mut(|op| analysis.visit(op));
 }
 
-/// Nothing is known at a label that is jumped back to.
+/// Returns the initial ranges at each label. At the target of a backward jump, variables may have any value.
 fn loop_heads(function: &Function) -> Vec<Option<VarBounds>> {
     let mut is_passed = vec![false; function.labels];
     let mut at_labels = vec![None; function.labels];
@@ -54,9 +54,9 @@ fn loop_heads(function: &Function) -> Vec<Option<VarBounds>> {
     at_labels
 }
 
-impl Follower<'_> {
-    /// False if the operation does nothing.
-    fn follow(&mut self, op: &mut Op) -> bool {
+impl IntervalAnalysis<'_> {
+    /// Updates the ranges for one operation. Returns false if the operation is a check that can be removed.
+    fn visit(&mut self, op: &mut Op) -> bool {
         match *op {
             Op::Let(reg, ref mut source) => {
                 if self.is_never_true(source) {
@@ -73,8 +73,8 @@ impl Follower<'_> {
                     if bounds != Bounds::ANY {
                         vars.insert(var.0, bounds);
                     }
-                    if vars.len() > MOST_VARS_FOLLOWED {
-                        // The newest belong to blocks that have most likely ended.
+                    if vars.len() > MAX_TRACKED_VARS {
+                        // Forget the newest variable, whose block has most likely ended.
                         vars.pop_last();
                     }
                 }
@@ -93,7 +93,7 @@ impl Follower<'_> {
                 self.vars = None;
             }
             Op::Bail | Op::Finish => self.vars = None,
-            Op::BailIf(condition) => return self.regs[condition.0] != Bounds::only(0),
+            Op::BailIf(condition) => return self.regs[condition.0] != Bounds::exactly(0),
             Op::Store(..) | Op::Call(..) => {}
         }
         true
@@ -105,7 +105,7 @@ impl Follower<'_> {
             None => self.at_labels[label.0] = Some(vars.clone()),
             Some(known) => known.retain(|var, bounds| {
                 let Some(&other) = vars.get(var) else { return false };
-                *bounds = bounds.with(other);
+                *bounds = bounds.union(other);
                 true
             }),
         }
@@ -126,13 +126,13 @@ impl Follower<'_> {
         }
     }
 
-    /// Of the exact result, which may not fit.
+    /// The range of an operation's exact result, which may exceed an `i64`. Returns `None` if it is unknown.
     fn of_source(&self, source: &Source) -> Option<Bounds> {
         match *source {
-            Source::Constant(bits) => Some(Bounds::only(bits.cast_signed().into())),
+            Source::Constant(bits) => Some(Bounds::exactly(bits.cast_signed().into())),
             Source::Get(var) => self.vars.as_ref()?.get(&var.0).copied(),
             Source::Binary(op, a, b) => self.of_binary(op, a, b),
-            Source::Select(_, yes, no) => Some(self.regs[yes.0].with(self.regs[no.0])),
+            Source::Select(_, yes, no) => Some(self.regs[yes.0].union(self.regs[no.0])),
             Source::Unary(op, a) => {
                 let Bounds { low, high } = self.regs[a.0];
                 match op {
@@ -153,7 +153,7 @@ impl Follower<'_> {
             Binary::Subtract => Some(Bounds { low: a.low - b.high, high: a.high - b.low }),
             Binary::Multiply => {
                 let corners = [a.low * b.low, a.low * b.high, a.high * b.low, a.high * b.high];
-                corners.into_iter().map(Bounds::only).reduce(Bounds::with)
+                corners.into_iter().map(Bounds::exactly).reduce(Bounds::union)
             }
             Binary::And if b.low >= 0 => Some(Bounds { low: 0, high: b.high }),
             _ => None,
@@ -164,15 +164,15 @@ impl Follower<'_> {
 impl Bounds {
     const ANY: Self = Self { low: i64::MIN as i128, high: i64::MAX as i128 };
 
-    fn only(value: i128) -> Self {
+    fn exactly(value: i128) -> Self {
         Self { low: value, high: value }
     }
 
-    fn with(self, other: Self) -> Self {
+    fn union(self, other: Self) -> Self {
         Self { low: self.low.min(other.low), high: self.high.max(other.high) }
     }
 
     fn fits(self) -> bool {
-        self.with(Self::ANY) == Self::ANY
+        self.union(Self::ANY) == Self::ANY
     }
 }

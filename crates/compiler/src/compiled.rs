@@ -1,4 +1,4 @@
-//! A function as machine code, and the two steps that make it.
+//! A compiled function, and the two steps that produce it: lowering to IR, and code generation.
 
 use std::sync::Arc;
 
@@ -23,7 +23,7 @@ pub struct Compiled {
     pub result: Shape,
     pub grows_arrays: bool,
     /// It holds boards by their handles.
-    pub(super) explores: bool,
+    pub(super) uses_explorer: bool,
     /// Constant arrays and maps.
     data: Vec<u64>,
     /// What one call is charged, loops and recursion aside.
@@ -35,7 +35,7 @@ pub struct Compiled {
     pub(super) result_cells: usize,
 }
 
-/// The error is a notice for the user: the function still runs, interpreted.
+/// Lowers a function to IR. An error is only a notice for the user, since the function still runs interpreted.
 pub fn lower_function(
     target: Target<'_>,
     function: &Function,
@@ -49,7 +49,7 @@ pub fn lower_function(
 }
 
 impl Compiled {
-    /// The error is such a notice too, with no place yet.
+    /// Generates machine code. An error is a notice, as in `lower_function`, but has no source location yet.
     pub fn new(name: &str, lowered: Lowered) -> Result<Self> {
         let code = backend::code(lowered.functions);
         let code = code.map_err(|cause| interpreted(name, &format!("no machine code can be made here ({cause})")))?;
@@ -62,7 +62,7 @@ impl Compiled {
             words: lowered.words,
             result: lowered.result,
             grows_arrays: lowered.grows_arrays,
-            explores: lowered.explores,
+            uses_explorer: lowered.uses_explorer,
             data: lowered.data,
             cost: lowered.cost,
             columns: lowered.columns,
@@ -71,7 +71,7 @@ impl Compiled {
         })
     }
 
-    /// With no input and no output yet.
+    /// Builds a context for a call. The caller must still set its input and output pointers.
     #[inline(always)]
     pub(super) fn context<'a>(&'a self, weights: &'a [f64], plot: Option<usize>) -> Context<'a> {
         Context {
@@ -93,7 +93,7 @@ impl Compiled {
             batch: None,
             words: Vocabulary { own: &self.words, given: None },
             explorer: None,
-            luck: None,
+            rng: None,
         }
     }
 }

@@ -1,4 +1,4 @@
-//! What compiled code is given.
+//! The `Context` struct, through which compiled code gets its inputs and returns its results.
 
 use std::mem::offset_of;
 
@@ -7,7 +7,7 @@ use plotwright_core::{MoveBatch, Rng};
 use crate::ir::CELL_BYTES;
 use crate::{Explorer, Vocabulary};
 
-/// What a hook for lines reads: the number of ranks, then up to eight of them.
+/// The columns of a hook that scores one board row or column: its length, then up to eight tile ranks.
 pub const LINE_COLUMNS: usize = 9;
 /// After this many operations compiled code pauses between lanes, so that budgets can be checked.
 pub const OPERATIONS_BETWEEN_CHECKS: i64 = 1 << 18;
@@ -24,33 +24,33 @@ pub struct Context<'a> {
     /// A score for each lane, or a call's result.
     pub out: *mut u64,
     pub depth: i64,
-    /// The move or the seat that a function of a game is given.
+    /// The integer argument of a game's function: a move or a seat.
     pub argument: i64,
-    /// 0 for none, then each plot in order.
+    /// The active plot's index plus 1, or 0 if there is none.
     pub plot: i64,
-    /// Falls from 0 as loops run.
+    /// Minus the number of operations spent. It starts at 0, and loops subtract from it.
     pub fuel: i64,
-    /// The level at which this call has had its share.
+    /// The call bails when `fuel` falls below this.
     pub fuel_floor: i64,
     pub fuel_at_check: i64,
     /// Whether the code stopped only to let the budgets be checked.
     pub is_paused: Flag,
-    /// How many interpreted calls enclose it.
+    /// The interpreter's call depth at this call.
     pub call_level: i64,
     pub batches_held: i64,
     pub batch: Option<&'a dyn MoveBatch>,
     pub words: Vocabulary<'a>,
-    /// `None` for a game's code, and for a strategy's that holds no handles and draws no random numbers.
+    /// Present only for strategy code that may hold handles or draw random numbers.
     pub explorer: Option<Explorer<'a>>,
-    /// What a game's `guess` draws from.
-    pub luck: Option<&'a mut Rng>,
+    /// The random number generator for a game's `guess` function.
+    pub rng: Option<&'a mut Rng>,
 }
 
-/// A boolean that fills a cell.
+/// A boolean padded to a whole 8-byte cell.
 #[repr(C, align(8))]
 pub struct Flag(pub bool);
 
-/// The cell of each field of the context.
+/// The offsets, in cells, of the fields that compiled code accesses.
 pub mod field {
     use super::{CELL_BYTES, Context, offset_of};
 

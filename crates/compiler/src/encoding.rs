@@ -1,4 +1,4 @@
-//! The interpreter's values as cells of memory, and back: constants, and the arguments and result of a call.
+//! Converts Rhai values to and from the 8-byte cells in which compiled code keeps constants, arguments and results.
 
 use std::ops::{Range, RangeInclusive};
 
@@ -6,26 +6,26 @@ use rhai::{Array, Dynamic, Map};
 
 use crate::{Field, Handle, Shape};
 
-/// A map with more keys than this is looked up in a table, which needs its values to have one shape.
-pub const MOST_KEYS_TRIED_IN_TURN: usize = 16;
+/// A map with more keys than this is looked up by binary search, which needs all its values to have one shape.
+pub const MAX_LINEAR_SEARCH_KEYS: usize = 16;
 
-/// Writes what is not plain data.
+/// Encodes the values that `encode` cannot handle alone: strings, which must be interned, and host objects.
 pub trait Encoder {
     fn word(&mut self, text: &str) -> i64;
 
-    /// A board, a step, `w` or a record. `None` if the value is not of this shape.
+    /// Encodes a board, a step, `w`, `turn` or a rival. Returns `None` if the value does not have this shape.
     fn host_value(&mut self, _value: &Dynamic, _shape: &Shape, _cells: &mut [u64]) -> Option<()> {
         None
     }
 }
 
-/// Reads the same.
+/// Decodes the strings and host objects that an [`Encoder`] wrote.
 pub trait Decoder {
     fn text(&self, word: i64) -> Dynamic;
     fn host_value(&mut self, shape: &Shape, cells: &[u64]) -> Option<Dynamic>;
 }
 
-/// `None` if its items differ in type, or it holds something that `of_host_value` does not know.
+/// Infers a value's shape. Returns `None` if an array's items differ in type, or `of_host_value` rejects some part.
 pub fn shape_of(value: &Dynamic, of_host_value: &dyn Fn(&Dynamic) -> Option<Shape>) -> Option<Shape> {
     if let Ok(items) = value.as_array_ref() {
         let item = items.iter().try_fold(Shape::Never, |item, value| item.join(&shape_of(value, of_host_value)?))?;
@@ -51,7 +51,7 @@ fn shape_of_map(map: &Map, of_host_value: &dyn Fn(&Dynamic) -> Option<Shape>) ->
     for (key, value) in map {
         fields.push(Field { name: key.to_string(), shape: shape_of(value, of_host_value)? });
     }
-    if fields.len() > MOST_KEYS_TRIED_IN_TURN
+    if fields.len() > MAX_LINEAR_SEARCH_KEYS
         && let Some(common) = fields.iter().try_fold(Shape::Never, |common, field| common.join(&field.shape))
     {
         for field in &mut fields {
@@ -109,7 +109,7 @@ pub fn encode(value: &Dynamic, shape: &Shape, cells: &mut [u64], encoder: &mut d
     Some(())
 }
 
-/// Reads the value at the start of `cells`. `None` if the interpreter's value cannot be told from them.
+/// Reads the value at the start of `cells`. Returns `None` if the cells are not enough to rebuild the Rhai value.
 pub fn decode(shape: &Shape, cells: &[u64], decoder: &mut dyn Decoder) -> Option<Dynamic> {
     Some(match shape {
         Shape::Unit => Dynamic::UNIT,
@@ -140,7 +140,7 @@ pub fn decode(shape: &Shape, cells: &[u64], decoder: &mut dyn Decoder) -> Option
             }
             map.into()
         }
-        // Whether a range included its end is lost.
+        // A range cannot be rebuilt, because its cells do not say whether it was written with `..` or `..=`.
         Shape::Never | Shape::Range | Shape::Chars => return None,
         _ => decoder.host_value(shape, cells)?,
     })

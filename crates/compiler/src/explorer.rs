@@ -1,15 +1,17 @@
-//! The batches that compiled code holds as it looks ahead. Their memory is used again, so a move allocates nothing.
+//! The pool of move batches that compiled code creates when a script looks ahead with `moves()` or `sample()`. Batches
+//! are recycled, so that making a move does not allocate.
 
 use plotwright_core::{Moment, MoveBatch, Onward, PrimitiveKind, Result, Rng, limits};
 use plotwright_language::Term;
 
-/// A call that holds more at once is interpreted, and the interpreter holds it to the limit on memory.
+/// A call that holds more batches than this bails to the interpreter, which enforces the script's memory limit.
 const MOST_BATCHES_HELD: usize = 4096;
 const MOST_BYTES_HELD: usize = limits::SCRIPT_BYTES_HELD as usize;
-/// Of batches that nothing holds, kept only to be used again.
+/// The most memory that free batches may keep for reuse.
 const MOST_SPARE_BYTES: usize = 16 << 20;
 
-/// A board or a step: its batch's number in the high half, then its lane, then a bit for the board after.
+/// Identifies a board or a step in one integer. The high 32 bits are the number of its batch, bits 1 to 31 are its lane
+/// (its move's index in the batch), and bit 0 is set for the board after the move.
 #[derive(Clone, Copy)]
 #[repr(transparent)]
 pub struct Handle(pub i64);
@@ -37,7 +39,7 @@ impl Handle {
     }
 }
 
-/// A batch, and the place of its moves in their line. A board alone has that of the move that led to it.
+/// A batch and the search depth of its moves. A batch that is a lone board has the depth of the move that led to it.
 #[derive(Clone, Copy)]
 pub struct PlacedBatch<'a> {
     pub batch: &'a dyn MoveBatch,
@@ -49,81 +51,82 @@ pub fn depth_of_board(depth_of_batch: u32, moment: Moment) -> u32 {
     if moment == Moment::After { depth_of_batch } else { depth_of_batch.saturating_sub(1) }
 }
 
-/// The primitives that have columns, with the weights in force.
+/// Computes primitives (the features that scripts read) as columns over a batch, and lists their current weights.
 pub trait Columned {
     fn columns_of(&self, primitive: usize) -> usize;
     fn fill(&self, primitive: usize, batch: &dyn MoveBatch, moment: Moment, out: &mut [f64]) -> Result<()>;
     fn terms(&self, kind: PrimitiveKind) -> &[Term];
 }
 
-/// Working memory, kept between calls.
+/// The explorer's memory, which is kept between calls so that it can be reused.
 #[derive(Default)]
-pub struct Shelf {
-    /// One for each batch that a call is given.
-    given: Vec<Measured>,
-    places: Vec<Place>,
-    /// Indexes into `places`, oldest first.
+pub struct BatchPool {
+    /// One cache for each batch that the caller passed in.
+    given: Vec<PrimitiveCache>,
+    slots: Vec<PoolSlot>,
+    /// The slots in use, oldest first, as indexes into `slots`.
     held: Vec<usize>,
     free: Vec<usize>,
-    /// The sums of the `bytes` of the places that are held, and of every place's `most_bytes`.
+    /// The total `bytes` of the slots in use.
     bytes_held: usize,
-    bytes_taken: usize,
+    /// The total `peak_bytes` of all slots, free ones included.
+    bytes_allocated: usize,
 }
 
 #[derive(Default)]
-struct Place {
+struct PoolSlot {
     batch: Option<Box<dyn MoveBatch>>,
     depth: u32,
-    /// The next sweep is to spare it.
-    is_kept: bool,
-    measured: Measured,
-    /// Of its batch and what has been measured of it.
+    /// The mark bit: the next sweep must not free this slot.
+    is_marked: bool,
+    cache: PrimitiveCache,
+    /// The size of the batch and of its cached primitives.
     bytes: usize,
-    /// Memory that is used again does not shrink.
-    most_bytes: usize,
+    /// The largest that `bytes` has been, which is the real size because reused buffers never shrink.
+    peak_bytes: usize,
 }
 
-/// The primitives of one batch that have been read so far.
+/// The columns of the primitives that have been computed so far for one batch.
 #[derive(Default)]
-struct Measured {
-    inputs: Vec<MeasuredInput>,
+struct PrimitiveCache {
+    inputs: Vec<CachedColumns>,
     values: Vec<f64>,
     values_in_use: usize,
 }
 
 #[derive(Clone, Copy)]
-struct MeasuredInput {
+struct CachedColumns {
     primitive: usize,
     moment: Moment,
     start: usize,
     stride: usize,
 }
 
-/// The batches that were given have the first numbers.
+/// Resolves handles and creates batches during one call. The caller's batches are numbered first, then the pool's.
 pub struct Explorer<'a> {
-    shelf: &'a mut Shelf,
+    pool: &'a mut BatchPool,
     given: &'a [PlacedBatch<'a>],
     primitives: &'a dyn Columned,
     pub rng: Option<Rng>,
     pub moves_made: u64,
 }
 
-pub enum Way<'a> {
+/// How to derive a new batch from a board: by listing its moves, by sampling chance, or both.
+pub enum Expansion<'a> {
     Moves,
     MovesOf(&'a str),
     Sample,
     MovesAfterSample,
 }
 
-/// A batch that has just been made.
-pub struct Made {
+pub struct NewBatch {
     pub first: Handle,
     pub lanes: usize,
 }
 
-impl Measured {
+impl PrimitiveCache {
     #[inline]
-    fn forget(&mut self) {
+    fn clear(&mut self) {
         self.inputs.clear();
         self.values_in_use = 0;
     }
@@ -135,11 +138,11 @@ impl Measured {
         moment: Moment,
         batch: &dyn MoveBatch,
         primitives: &dyn Columned,
-    ) -> Option<MeasuredInput> {
+    ) -> Option<CachedColumns> {
         if let Some(&known) = self.inputs.iter().find(|known| known.primitive == primitive && known.moment == moment) {
             return Some(known);
         }
-        let input = MeasuredInput { primitive, moment, start: self.values_in_use, stride: batch.stride() };
+        let input = CachedColumns { primitive, moment, start: self.values_in_use, stride: batch.stride() };
         self.values_in_use += primitives.columns_of(primitive) * input.stride;
         if self.values.len() < self.values_in_use {
             self.values.resize(self.values_in_use, 0.0);
@@ -150,43 +153,43 @@ impl Measured {
     }
 }
 
-impl Shelf {
-    /// For after a call, so that a seat that waits for its turn holds little.
+impl BatchPool {
+    /// Frees the pool if it has grown large. Called after each call, so that a waiting player holds little memory.
     #[inline]
     pub fn trim(&mut self) {
-        if self.bytes_taken > MOST_SPARE_BYTES {
+        if self.bytes_allocated > MOST_SPARE_BYTES {
             *self = Self::default();
         }
     }
 
-    /// Notes that a place holds so much more. `None` if that is too much in all.
+    /// Adds `bytes` to a slot's size. Returns `None` if the slots in use then exceed the memory limit.
     #[inline]
     fn charge(&mut self, index: usize, bytes: usize) -> Option<()> {
-        let place = &mut self.places[index];
-        place.bytes += bytes;
+        let slot = &mut self.slots[index];
+        slot.bytes += bytes;
         self.bytes_held += bytes;
-        self.bytes_taken += place.bytes.saturating_sub(place.most_bytes);
-        place.most_bytes = place.most_bytes.max(place.bytes);
+        self.bytes_allocated += slot.bytes.saturating_sub(slot.peak_bytes);
+        slot.peak_bytes = slot.peak_bytes.max(slot.bytes);
         (self.bytes_held <= MOST_BYTES_HELD).then_some(())
     }
 
     #[cold]
     fn drop_spares(&mut self) {
         for &index in &self.free {
-            self.bytes_taken -= std::mem::take(&mut self.places[index]).most_bytes;
+            self.bytes_allocated -= std::mem::take(&mut self.slots[index]).peak_bytes;
         }
     }
 }
 
 impl<'a> Explorer<'a> {
-    pub fn new(shelf: &'a mut Shelf, given: &'a [PlacedBatch<'a>], primitives: &'a dyn Columned) -> Self {
-        if shelf.given.len() < given.len() {
-            shelf.given.resize_with(given.len(), Measured::default);
+    pub fn new(pool: &'a mut BatchPool, given: &'a [PlacedBatch<'a>], primitives: &'a dyn Columned) -> Self {
+        if pool.given.len() < given.len() {
+            pool.given.resize_with(given.len(), PrimitiveCache::default);
         }
-        for measured in &mut shelf.given[..given.len()] {
-            measured.forget();
+        for cache in &mut pool.given[..given.len()] {
+            cache.clear();
         }
-        let mut explorer = Self { shelf, given, primitives, rng: None, moves_made: 0 };
+        let mut explorer = Self { pool, given, primitives, rng: None, moves_made: 0 };
         explorer.sweep(0);
         explorer
     }
@@ -194,32 +197,32 @@ impl<'a> Explorer<'a> {
     #[inline]
     pub fn batch(&self, number: usize) -> Option<PlacedBatch<'_>> {
         let Some(index) = number.checked_sub(self.given.len()) else { return Some(self.given[number]) };
-        let place = self.shelf.places.get(index)?;
-        Some(PlacedBatch { batch: place.batch.as_deref()?, depth: place.depth })
+        let slot = self.pool.slots.get(index)?;
+        Some(PlacedBatch { batch: slot.batch.as_deref()?, depth: slot.depth })
     }
 
     #[inline]
     pub fn batches_held(&self) -> usize {
-        self.shelf.held.len()
+        self.pool.held.len()
     }
 
-    /// One column of a primitive.
+    /// Reads one column of a primitive for this board or step, computing it for the whole batch on first use.
     #[inline]
     pub fn read(&mut self, handle: Handle, primitive: usize, column: usize) -> Option<f64> {
         let number = handle.batch();
         let index = number.checked_sub(self.given.len());
-        let (batch, measured) = match index {
-            None => (self.given[number].batch, &mut self.shelf.given[number]),
+        let (batch, cache) = match index {
+            None => (self.given[number].batch, &mut self.pool.given[number]),
             Some(index) => {
-                let place = self.shelf.places.get_mut(index)?;
-                (place.batch.as_deref()?, &mut place.measured)
+                let slot = self.pool.slots.get_mut(index)?;
+                (slot.batch.as_deref()?, &mut slot.cache)
             }
         };
-        let known = measured.values_in_use;
-        let input = measured.find_or_fill(primitive, handle.moment(), batch, self.primitives)?;
-        let value = measured.values.get(input.start + column * input.stride + handle.lane()).copied();
-        if let (Some(index), more @ 1..) = (index, measured.values_in_use - known) {
-            self.shelf.charge(index, more * size_of::<f64>())?;
+        let known = cache.values_in_use;
+        let input = cache.find_or_fill(primitive, handle.moment(), batch, self.primitives)?;
+        let value = cache.values.get(input.start + column * input.stride + handle.lane()).copied();
+        if let (Some(index), more @ 1..) = (index, cache.values_in_use - known) {
+            self.pool.charge(index, more * size_of::<f64>())?;
         }
         value
     }
@@ -233,80 +236,80 @@ impl<'a> Explorer<'a> {
     }
 
     #[inline(always)]
-    pub fn go_on(&mut self, from: Handle, way: Way<'_>) -> Option<Made> {
-        let index = self.take_place()?;
-        let mut spare = self.shelf.places[index].batch.take();
+    pub fn expand(&mut self, from: Handle, expansion: Expansion<'_>) -> Option<NewBatch> {
+        let index = self.take_slot()?;
+        let mut spare = self.pool.slots[index].batch.take();
         let source = match from.batch().checked_sub(self.given.len()) {
             None => self.given[from.batch()],
             Some(source) => {
-                let place = self.shelf.places.get(source)?;
-                PlacedBatch { batch: place.batch.as_deref()?, depth: place.depth }
+                let slot = self.pool.slots.get(source)?;
+                PlacedBatch { batch: slot.batch.as_deref()?, depth: slot.depth }
             }
         };
-        let is_move = !matches!(way, Way::Sample);
-        let how = match way {
-            Way::Moves => Onward::Moves,
-            Way::MovesOf(name) => Onward::MovesOf(name),
-            Way::Sample => Onward::Sample(self.rng.as_mut()?),
-            Way::MovesAfterSample => Onward::MovesAfterSample(self.rng.as_mut()?),
+        let is_move = !matches!(expansion, Expansion::Sample);
+        let how = match expansion {
+            Expansion::Moves => Onward::Moves,
+            Expansion::MovesOf(name) => Onward::MovesOf(name),
+            Expansion::Sample => Onward::Sample(self.rng.as_mut()?),
+            Expansion::MovesAfterSample => Onward::MovesAfterSample(self.rng.as_mut()?),
         };
         source.batch.go_on(from.moment(), from.lane(), how, &mut spare).ok()?;
         let depth = depth_of_board(source.depth, from.moment()).saturating_add(is_move.into());
         let lanes = if is_move { spare.as_ref()?.moves().len() } else { 0 };
         self.moves_made += lanes as u64;
 
-        self.shelf.charge(index, spare.as_ref()?.bytes())?;
-        let place = &mut self.shelf.places[index];
-        place.batch = spare;
-        place.depth = depth;
-        place.measured.forget();
-        Some(Made { first: Handle::new(self.given.len() + index, 0, Moment::After), lanes })
+        self.pool.charge(index, spare.as_ref()?.bytes())?;
+        let slot = &mut self.pool.slots[index];
+        slot.batch = spare;
+        slot.depth = depth;
+        slot.cache.clear();
+        Some(NewBatch { first: Handle::new(self.given.len() + index, 0, Moment::After), lanes })
     }
 
     #[inline]
     pub fn keep(&mut self, handle: Handle) {
         if let Some(index) = handle.batch().checked_sub(self.given.len())
-            && let Some(place) = self.shelf.places.get_mut(index)
+            && let Some(slot) = self.pool.slots.get_mut(index)
         {
-            place.is_kept = true;
+            slot.is_marked = true;
         }
     }
 
-    /// Lets go of the batches that came after the `first` few, but for those that `keep` has named.
+    /// Frees every batch in use, except the oldest `first` of them and those that `keep` has marked.
     pub fn sweep(&mut self, first: usize) {
-        let Shelf { places, held, free, bytes_held, .. } = &mut *self.shelf;
+        let BatchPool { slots, held, free, bytes_held, .. } = &mut *self.pool;
         let mut kept = first;
         for position in first..held.len() {
             let index = held[position];
-            if std::mem::take(&mut places[index].is_kept) {
+            if std::mem::take(&mut slots[index].is_marked) {
                 held[kept] = index;
                 kept += 1;
             } else {
-                *bytes_held -= std::mem::take(&mut places[index].bytes);
+                *bytes_held -= std::mem::take(&mut slots[index].bytes);
                 free.push(index);
             }
         }
         held.truncate(kept);
         for &index in &held[..first.min(kept)] {
-            places[index].is_kept = false;
+            slots[index].is_marked = false;
         }
-        if self.shelf.bytes_taken > self.shelf.bytes_held + MOST_SPARE_BYTES {
-            self.shelf.drop_spares();
+        if self.pool.bytes_allocated > self.pool.bytes_held + MOST_SPARE_BYTES {
+            self.pool.drop_spares();
         }
     }
 
     #[inline(always)]
-    fn take_place(&mut self) -> Option<usize> {
-        let shelf = &mut *self.shelf;
-        let index = match shelf.free.pop() {
+    fn take_slot(&mut self) -> Option<usize> {
+        let pool = &mut *self.pool;
+        let index = match pool.free.pop() {
             Some(index) => index,
-            None if shelf.places.len() == MOST_BATCHES_HELD => return None,
+            None if pool.slots.len() == MOST_BATCHES_HELD => return None,
             None => {
-                shelf.places.push(Place::default());
-                shelf.places.len() - 1
+                pool.slots.push(PoolSlot::default());
+                pool.slots.len() - 1
             }
         };
-        shelf.held.push(index);
+        pool.held.push(index);
         Some(index)
     }
 }

@@ -1,4 +1,4 @@
-//! Works out ahead of play whatever depends on constants alone: arithmetic, checks, constant arrays and maths.
+//! Constant folding: evaluates arithmetic, checks, reads of constant arrays and maths calls at compile time.
 
 use plotwright_language::maths;
 
@@ -13,8 +13,8 @@ enum Known {
     Context,
     /// An address this many bytes into the function's data.
     Data(i64),
-    /// A float that was an integer, and so is likely to take few values.
-    Whole,
+    /// A float converted from an integer. It probably takes few values, so maths calls on it are worth caching.
+    FromInt,
 }
 
 struct Folder<'a> {
@@ -53,9 +53,9 @@ impl Folder<'_> {
         self.known[reg.0] = known;
         if let Source::Native(address, arguments) = source
             && maths::is_at(*address)
-            && arguments.iter().any(|argument| matches!(self.known[argument.0], Known::Whole))
+            && arguments.iter().any(|argument| matches!(self.known[argument.0], Known::FromInt))
         {
-            *source = Source::Remembered(*address, std::mem::take(arguments));
+            *source = Source::CachedMaths(*address, std::mem::take(arguments));
         }
     }
 
@@ -67,7 +67,7 @@ impl Folder<'_> {
                 [Known::Data(offset), Known::Bits(bytes)] => Known::Data(offset.wrapping_add(bytes as i64)),
                 _ => Known::Nothing,
             },
-            Source::Unary(Unary::ToFloat, _) => Known::Whole,
+            Source::Unary(Unary::ToFloat, _) => Known::FromInt,
             _ => Known::Nothing,
         }
     }
@@ -113,7 +113,7 @@ impl Folder<'_> {
     }
 }
 
-/// `None` where the result does not fit.
+/// Evaluates an integer operation. Returns `None` on overflow, division by zero or a shift out of range.
 pub fn of_ints(op: Binary, a: i64, b: i64) -> Option<i64> {
     match op {
         Binary::Add => a.checked_add(b),

@@ -3,15 +3,15 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Type {
     Bool,
-    /// Also addresses.
+    /// A 64-bit integer or an address.
     Int,
     Float,
 }
 
-/// A value that is defined once.
+/// An SSA register, which is assigned exactly once.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Reg(pub usize);
-/// A value that can be set again.
+/// A mutable variable.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Var(pub usize);
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,7 +19,7 @@ pub struct Label(pub usize);
 
 pub const CELL_BYTES: i64 = 8;
 
-/// The first function runs for each lane in turn, and a call has one lane; any others are recursive helpers.
+/// One IR function. A program's first is its entry point, which runs once per lane; the rest are recursive helpers.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Function {
     pub ops: Vec<Op>,
@@ -33,7 +33,7 @@ pub struct Function {
 pub enum Op {
     Let(Reg, Source),
     Set(Var, Reg),
-    /// An address, an offset in cells, and the value.
+    /// Writes to memory. The operands are an address, an offset in cells, and the value.
     Store(Reg, usize, Reg),
     Label(Label),
     Jump(Label),
@@ -49,7 +49,7 @@ pub enum Op {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Source {
-    /// The value's bits.
+    /// A constant, as its bit pattern.
     Constant(u64),
     Get(Var),
     /// The address of the `Context`.
@@ -60,7 +60,7 @@ pub enum Source {
     /// The address of a cell of this function's frame.
     Frame(usize),
     Load(Reg, usize),
-    /// A load that is always safe, of memory that nothing changes while the hook runs.
+    /// A load from memory that is always valid and never changes during the call, so the optimizer may move it.
     Read(Reg, usize),
     Unary(Unary, Reg),
     Binary(Binary, Reg, Reg),
@@ -70,8 +70,8 @@ pub enum Source {
     Select(Reg, Reg, Reg),
     /// Calls the `extern "C"` function at this address.
     Native(usize, Vec<Reg>),
-    /// The same for a function of maths, whose recent answers are kept.
-    Remembered(usize, Vec<Reg>),
+    /// Like `Native`, for a pure maths function whose results go through `maths_cache`.
+    CachedMaths(usize, Vec<Reg>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -84,11 +84,11 @@ pub enum Unary {
     LeadingZeros,
     TrailingZeros,
     ToFloat,
-    /// Towards zero, saturating.
+    /// Converts a float to an integer, rounding towards zero and saturating.
     ToInt,
 }
 
-/// Integers wrap. A divisor must be neither 0 nor, for the lowest integer, -1.
+/// Integer arithmetic wraps. Dividing by 0, or `i64::MIN` by -1, traps, so the code must check for those first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Binary {
     Add,
@@ -189,7 +189,7 @@ impl Function {
         self.ops.push(op);
     }
 
-    /// Goes on here if the condition holds, and otherwise at `otherwise`.
+    /// Falls through if the condition holds, and jumps to `otherwise` if it does not.
     pub fn only_if(&mut self, condition: Reg, otherwise: Label) {
         let then = self.label();
         self.ops.extend([Op::Branch(condition, then, otherwise), Op::Label(then)]);

@@ -1,11 +1,11 @@
-//! Where each value of a batch lies among its columns. Compiled code relies on it.
+//! Assigns the columns of a batch to primitives and weighted sums. Compiled code has these positions built in.
 
 use plotwright_core::{Moment, Primitive, PrimitiveKind};
 
-/// The two weighted sums, before and after.
+/// The first columns hold the weighted sums of board and of step primitives, each before and after the move.
 const SUMS: usize = 4;
 
-/// Something that takes one or more columns.
+/// A value that a hook can read, which takes one or more columns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Input {
     Primitive(usize, Moment),
@@ -13,7 +13,7 @@ pub enum Input {
 }
 
 impl Input {
-    /// In the order of `index`.
+    /// Every input, in the order of `index`.
     pub fn all(primitives: usize) -> impl Iterator<Item = Self> {
         let moments = [Moment::Before, Moment::After];
         let kinds = [PrimitiveKind::Board, PrimitiveKind::Step];
@@ -30,7 +30,7 @@ impl Input {
     }
 }
 
-/// Every cell of a square board, as one of the game's primitives reads it.
+/// A request for all cells of a square board, as given by one cell primitive, such as `tile(row, column)`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct CellGrid {
     pub primitive: usize,

@@ -1,4 +1,4 @@
-//! The calls into compiled code, and their budget.
+//! Calls compiled code, and enforces the limits on its operations and time.
 
 use std::ops::Range;
 
@@ -6,11 +6,11 @@ use plotwright_core::{Error, Memo, MoveBatch, Result, limits};
 use plotwright_language::{meter, random};
 
 use crate::context::{Context, OPERATIONS_BETWEEN_CHECKS};
-use crate::explorer::Shelf;
+use crate::explorer::BatchPool;
 use crate::lower::MAX_RECURSION;
 use crate::{Columned, Compiled, Explorer, PlacedBatch, Words};
 
-/// One batch to score.
+/// The arguments for scoring one batch of moves with a compiled hook.
 pub struct HookCall<'a> {
     /// Every column of the game's layout, `stride` apart.
     pub columns: &'a [f64],
@@ -22,31 +22,31 @@ pub struct HookCall<'a> {
     pub batch: Option<&'a dyn MoveBatch>,
 }
 
-/// One call that the interpreter was about to make.
+/// The arguments for running a compiled function in place of a call by the interpreter.
 pub struct FunctionCall<'a> {
-    /// End to end, in the shapes that the function was compiled for.
+    /// The encoded arguments, concatenated, in the shapes that the function was compiled for.
     pub arguments: &'a [u64],
-    /// What their handles and words stand for.
+    /// The batches that the arguments' handles refer to.
     pub batches: &'a [PlacedBatch<'a>],
     pub words: &'a Words,
     pub weights: &'a [f64],
     pub primitives: &'a dyn Columned,
     pub plot: Option<usize>,
-    /// How many interpreted calls enclose it.
+    /// The interpreter's call depth at this call.
     pub level: usize,
 }
 
-/// Runs compiled code, and keeps its budget.
+/// Runs compiled code, and counts the operations that it spends on the current decision.
 #[derive(Default)]
 pub struct Machine {
     spent: i64,
     spent_at_check: i64,
-    shelf: Shelf,
+    pool: BatchPool,
     /// The grids that the running hook reads.
     cells: Vec<i64>,
-    /// The scores of lines that no table holds.
+    /// A cache of the scores of board rows and columns that no precomputed table covers.
     pub lines: Memo,
-    /// Calls handed to the interpreter.
+    /// How many hook calls have bailed to the interpreter.
     pub bails: u64,
 }
 
@@ -72,14 +72,17 @@ impl Machine {
         }
         let mut lane = first;
         loop {
-            let stretch =
-                if hook.explores { self.explore(hook, call, lane, out)? } else { self.score(hook, call, lane, out) };
-            self.spent += hook.cost * (stretch.reached - lane) as i64 + stretch.fuel_spent;
+            let run = if hook.uses_explorer {
+                self.explore(hook, call, lane, out)?
+            } else {
+                self.score(hook, call, lane, out)
+            };
+            self.spent += hook.cost * (run.reached - lane) as i64 + run.fuel_spent;
             if self.spent - self.spent_at_check > OPERATIONS_BETWEEN_CHECKS {
                 self.check_budgets()?;
             }
-            lane = stretch.reached;
-            if !stretch.is_paused {
+            lane = run.reached;
+            if !run.is_paused {
                 break;
             }
         }
@@ -104,18 +107,19 @@ impl Machine {
     }
 
     #[inline(always)]
-    fn score(&self, hook: &Compiled, call: &HookCall<'_>, first: usize, out: &mut [f64]) -> Stretch {
+    fn score(&self, hook: &Compiled, call: &HookCall<'_>, first: usize, out: &mut [f64]) -> Run {
         let mut context = context_for(hook, call, &self.cells, out);
         // SAFETY: the code touches only the lanes, columns, grids and weights whose sizes `run` has checked or set.
         let reached = unsafe { (hook.code.entry)(&mut context, first, out.len()) };
-        Stretch { reached, fuel_spent: -context.fuel, is_paused: context.is_paused.0 }
+        Run { reached, fuel_spent: -context.fuel, is_paused: context.is_paused.0 }
     }
 
-    /// Scores a lane at a time, so that the moves of one that bails are not counted twice.
-    fn explore(&mut self, hook: &Compiled, call: &HookCall<'_>, first: usize, out: &mut [f64]) -> Result<Stretch> {
+    /// Runs a hook that looks ahead. It goes lane by lane, so that the moves of a lane that bails are not counted
+    /// twice.
+    fn explore(&mut self, hook: &Compiled, call: &HookCall<'_>, first: usize, out: &mut [f64]) -> Result<Run> {
         let given = call.batch.map(|batch| PlacedBatch { batch, depth: call.depth });
         let mut context = context_for(hook, call, &self.cells, out);
-        context.explorer = Some(Explorer::new(&mut self.shelf, given.as_slice(), call.primitives));
+        context.explorer = Some(Explorer::new(&mut self.pool, given.as_slice(), call.primitives));
         let mut lane = first;
         while lane < out.len() {
             // SAFETY: as in `score`.
@@ -129,13 +133,13 @@ impl Machine {
             context.batches_held = 0;
             lane += 1;
         }
-        let stretch = Stretch { reached: lane, fuel_spent: -context.fuel, is_paused: context.is_paused.0 };
-        self.shelf.trim();
-        Ok(stretch)
+        let run = Run { reached: lane, fuel_spent: -context.fuel, is_paused: context.is_paused.0 };
+        self.pool.trim();
+        Ok(run)
     }
 
-    /// Gives `read` the cells of the result. `None` if either gives up; no move has then been counted, and no random
-    /// number drawn.
+    /// Runs a function and passes the cells of its result to `read`. Returns `None` if the code bails or `read` fails.
+    /// In that case no random number has been consumed, so the interpreter can repeat the call.
     pub fn call<T>(
         &mut self,
         function: &Compiled,
@@ -143,7 +147,7 @@ impl Machine {
         read: impl FnOnce(&[u64], &Explorer<'_>) -> Option<T>,
     ) -> Option<T> {
         let value = self.call_and_read(function, call, read);
-        self.shelf.trim();
+        self.pool.trim();
         value
     }
 
@@ -158,7 +162,7 @@ impl Machine {
             return None;
         }
         let mut result = vec![0; function.result.cells()];
-        let mut explorer = Explorer::new(&mut self.shelf, call.batches, call.primitives);
+        let mut explorer = Explorer::new(&mut self.pool, call.batches, call.primitives);
         explorer.rng = Some(random::lent()?);
         let mut context = function.context(call.weights, call.plot);
         context.input = call.arguments.as_ptr();
@@ -193,8 +197,8 @@ impl Machine {
     }
 }
 
-/// What the code did before it stopped.
-struct Stretch {
+/// How far one entry into a hook's code got before it finished, bailed or paused.
+struct Run {
     reached: usize,
     fuel_spent: i64,
     is_paused: bool,

@@ -1,5 +1,6 @@
-//! The functions of the host's that compiled code may call. One that cannot answer gives `NO_ANSWER` or NaN, and the
-//! code then bails.
+//! The Rust functions that compiled code calls. They report failure as `NO_ANSWER` or NaN, and the code then bails.
+//!
+//! A *held* board or step is one that the `Explorer` resolves by its handle. Any other is in the batch being scored.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -7,11 +8,11 @@ use plotwright_core::{Moment, MoveBatch, PrimitiveKind, Rng, limits};
 use plotwright_language::{is_in_library, meter, random};
 
 use crate::context::{Context, OPERATIONS_BETWEEN_CHECKS};
-use crate::explorer::{Made, Way};
+use crate::explorer::{Expansion, NewBatch};
 use crate::{Explorer, Handle};
 
 pub const NO_ANSWER: i64 = i64::MIN;
-/// What making one move, or one sample, is charged.
+/// The fuel charged for generating one move or one sample.
 const OPERATIONS_PER_MOVE: i64 = 8;
 
 pub extern "C" fn cell(context: &Context<'_>, primitive: usize, is_after: i64, lane: usize, a: i64, b: i64) -> i64 {
@@ -19,7 +20,7 @@ pub extern "C" fn cell(context: &Context<'_>, primitive: usize, is_after: i64, l
     context.batch.and_then(|batch| batch.cell(primitive, moment, lane, a, b)).unwrap_or(NO_ANSWER)
 }
 
-/// The address of `board.state`, if it has the layout that the code was made for. It lasts as long as its batch.
+/// The address of `board.state`, valid while its batch lives. Fails if the code was compiled for another layout.
 pub extern "C" fn state(context: &Context<'_>, board: Handle, is_held: i64, layout_id: u64) -> i64 {
     let state =
         batch_of(context, board, is_held).and_then(|batch| Some(batch.states()?.state(board.moment(), board.lane())));
@@ -29,19 +30,18 @@ pub extern "C" fn state(context: &Context<'_>, board: Handle, is_held: i64, layo
     }
 }
 
-/// One column of a primitive that the game knows as `in_game`, where its float has rounded it.
+/// The exact integer in a primitive's column, for when its `f64` is rounded. `in_game` is the game's index for it.
 pub extern "C" fn exact(context: &Context<'_>, handle: Handle, is_held: i64, in_game: usize, column: usize) -> i64 {
     let batch = batch_of(context, handle, is_held);
     batch.and_then(|batch| batch.exact(in_game, handle.moment(), handle.lane(), column).ok()?).unwrap_or(NO_ANSWER)
 }
 
-/// The word of `step.name`.
+/// The interned string of `step.name`.
 pub extern "C" fn move_name(context: &Context<'_>, step: Handle, is_held: i64) -> i64 {
     let name = batch_of(context, step, is_held).and_then(|batch| batch.label(step.lane()).ok());
     name.and_then(|name| context.words.number_of(&name)).unwrap_or(NO_ANSWER)
 }
 
-/// A handle that is not held means the batch that is being scored.
 fn batch_of<'c>(context: &'c Context<'_>, handle: Handle, is_held: i64) -> Option<&'c dyn MoveBatch> {
     if is_held == 0 {
         return context.batch;
@@ -51,7 +51,7 @@ fn batch_of<'c>(context: &'c Context<'_>, handle: Handle, is_held: i64) -> Optio
 
 /// # Safety
 ///
-/// Both must point at so many cells.
+/// `to` and `from` must each be valid for `cells` cells.
 pub unsafe extern "C" fn copy_cells(to: *mut u64, from: *const u64, cells: usize) -> i64 {
     // SAFETY: the caller promises it.
     unsafe { std::ptr::copy(from, to, cells) };
@@ -60,7 +60,7 @@ pub unsafe extern "C" fn copy_cells(to: *mut u64, from: *const u64, cells: usize
 
 /// # Safety
 ///
-/// `to` must point at so many cells.
+/// `to` must be valid for `cells` cells.
 pub unsafe extern "C" fn clear_cells(to: *mut u64, cells: usize) -> i64 {
     // SAFETY: the caller promises it.
     unsafe { std::ptr::write_bytes(to, 0, cells) };
@@ -80,11 +80,11 @@ pub unsafe extern "C" fn sort(array: *mut i64) -> i64 {
     0
 }
 
-/// The index of the field that a word names, or -1.
+/// The index of the map field whose key is the interned string `word`, or -1.
 ///
 /// # Safety
 ///
-/// `table` must point at `count` pairs of a word and an index, in order of word.
+/// `table` must point at `count` pairs of an interned key and an index, sorted by key.
 pub unsafe extern "C" fn find_key(table: *const [i64; 2], count: usize, word: i64) -> i64 {
     // SAFETY: the caller promises it.
     let pairs = unsafe { std::slice::from_raw_parts(table, count) };
@@ -99,11 +99,11 @@ pub extern "C" fn char_at(context: &Context<'_>, word: i64, index: i64) -> i64 {
     context.words.char_at(word, index).unwrap_or(NO_ANSWER)
 }
 
-pub extern "C" fn spell_out(context: &Context<'_>, int: i64) -> i64 {
-    context.words.spelling_out(int).unwrap_or(NO_ANSWER)
+pub extern "C" fn int_to_string(context: &Context<'_>, int: i64) -> i64 {
+    context.words.id_of_int(int).unwrap_or(NO_ANSWER)
 }
 
-/// In characters, or -1.
+/// The position of `sought` in the string, counted in characters, or -1.
 pub extern "C" fn find_text(context: &mut Context<'_>, word: i64, sought: i64) -> i64 {
     let text = context.words.text(word);
     context.fuel -= text.len() as i64 / 16;
@@ -126,7 +126,7 @@ pub extern "C" fn held_column(context: &mut Context<'_>, handle: Handle, primiti
     explore(context, |explorer| explorer.read(handle, primitive, column)).unwrap_or(f64::NAN)
 }
 
-/// The only column of a primitive that the game computes, and knows as `in_game`.
+/// Reads a built-in primitive that has one column, for one lane if the game can. `in_game` is the game's index for it.
 pub extern "C" fn held_value(context: &mut Context<'_>, handle: Handle, primitive: usize, in_game: usize) -> f64 {
     let read = |explorer: &mut Explorer<'_>| {
         let value = explorer.batch(handle.batch())?.batch.read_lane(in_game, handle.moment(), handle.lane());
@@ -151,24 +151,24 @@ pub extern "C" fn held_depth(context: &mut Context<'_>, handle: Handle) -> i64 {
     explore(context, |explorer| Some(explorer.batch(handle.batch())?.depth.into())).unwrap_or(NO_ANSWER)
 }
 
-/// The number of the new batch in the high half, and of its moves in the low.
+/// Generates a board's moves. Returns the new batch's number in the high 32 bits, and the move count in the low 32.
 pub extern "C" fn moves(context: &mut Context<'_>, board: Handle) -> i64 {
-    go_on(context, board, Way::Moves).map_or(NO_ANSWER, counted)
+    expand(context, board, Expansion::Moves).map_or(NO_ANSWER, pack_moves)
 }
 
-/// The same.
+/// Like `moves`, for `board.moves(name)`.
 pub extern "C" fn moves_of(context: &mut Context<'_>, board: Handle, word: i64) -> i64 {
     let name = context.words.text(word);
-    go_on(context, board, Way::MovesOf(&name)).map_or(NO_ANSWER, counted)
+    expand(context, board, Expansion::MovesOf(&name)).map_or(NO_ANSWER, pack_moves)
 }
 
-/// The same.
+/// Like `moves`, for `board.sample().moves()`.
 pub extern "C" fn moves_after_sample(context: &mut Context<'_>, board: Handle) -> i64 {
-    go_on(context, board, Way::MovesAfterSample).map_or(NO_ANSWER, counted)
+    expand(context, board, Expansion::MovesAfterSample).map_or(NO_ANSWER, pack_moves)
 }
 
 pub extern "C" fn sample(context: &mut Context<'_>, board: Handle) -> i64 {
-    go_on(context, board, Way::Sample).map_or(NO_ANSWER, |made| made.first.0)
+    expand(context, board, Expansion::Sample).map_or(NO_ANSWER, |made| made.first.0)
 }
 
 pub extern "C" fn keep(context: &mut Context<'_>, handle: Handle) -> i64 {
@@ -186,7 +186,7 @@ pub extern "C" fn sweep(context: &mut Context<'_>, first: usize) -> i64 {
     context.batches_held
 }
 
-fn counted(made: Made) -> i64 {
+fn pack_moves(made: NewBatch) -> i64 {
     made.first.0 - Handle::AFTER + made.lanes as i64
 }
 
@@ -194,21 +194,21 @@ fn counted(made: Made) -> i64 {
 fn rng<'c>(context: &'c mut Context<'_>) -> Option<&'c mut Rng> {
     match &mut context.explorer {
         Some(explorer) => explorer.rng.as_mut(),
-        None => context.luck.as_deref_mut(),
+        None => context.rng.as_deref_mut(),
     }
 }
 
-/// An outside game's code may panic, which must not unwind through machine code.
+/// Runs `work` and catches any panic of a third-party game, because a panic must not unwind through compiled code.
 #[inline(always)]
 fn explore<T>(context: &mut Context<'_>, work: impl FnOnce(&mut Explorer<'_>) -> Option<T>) -> Option<T> {
     let explorer = context.explorer.as_mut()?;
     catch_unwind(AssertUnwindSafe(|| work(explorer))).ok().flatten()
 }
 
-/// Each look ahead renews the call's share of operations, so only the decision's budgets end a long one.
+/// Creates a batch from a board. This renews the call's fuel, so only the decision's budgets limit a long search.
 #[inline(always)]
-fn go_on(context: &mut Context<'_>, board: Handle, way: Way<'_>) -> Option<Made> {
-    let made = explore(context, |explorer| explorer.go_on(board, way))?;
+fn expand(context: &mut Context<'_>, board: Handle, expansion: Expansion<'_>) -> Option<NewBatch> {
+    let made = explore(context, |explorer| explorer.expand(board, expansion))?;
     context.batches_held += 1;
     context.fuel -= OPERATIONS_PER_MOVE * (made.lanes as i64 + 1);
     context.fuel_floor = context.fuel_floor.min(context.fuel - limits::CALL_OPERATIONS as i64);
@@ -225,7 +225,7 @@ fn check_budgets(context: &mut Context<'_>) -> Option<()> {
     meter::check_time().ok()?;
     let moves_made = context.explorer.as_ref()?.moves_made;
     if meter::moves_made() + moves_made > meter::most_moves() {
-        // Counted although the call is undone, so that the interpreter stops at once.
+        // The moves are counted even though this call bails, so that the interpreter hits the limit at once.
         return meter::count_moves(moves_made).ok();
     }
     (-context.fuel <= limits::COMPILED_DECISION_OPERATIONS).then_some(())

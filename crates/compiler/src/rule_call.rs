@@ -5,10 +5,10 @@ use plotwright_core::{Rng, limits};
 use crate::{Compiled, Vocabulary};
 
 impl Compiled {
-    /// For code made for a `Target::Rule`. `state` must have been written for the same layout, by such code or by
-    /// `write_state`. False if it bails, and `out` and `luck` may then hold anything.
+    /// Runs a game's function that was compiled for `Target::Rule`. `state` must have been written for the same layout,
+    /// by such code or by `write_state`. Returns false if it bails, which leaves `out` and `rng` unspecified.
     #[inline]
-    pub fn run_rule(&self, state: &[u64], argument: i64, luck: Option<&mut Rng>, out: &mut [u64]) -> bool {
+    pub fn run_rule(&self, state: &[u64], argument: i64, rng: Option<&mut Rng>, out: &mut [u64]) -> bool {
         if state.len() != self.columns || out.len() < self.result_cells {
             return false;
         }
@@ -17,13 +17,13 @@ impl Compiled {
         context.argument = argument;
         context.out = out.as_mut_ptr();
         context.fuel_floor = -(limits::CALL_OPERATIONS as i64);
-        context.luck = luck;
+        context.rng = rng;
         // SAFETY: the code reads one state and writes one result, whose sizes are checked above. The lengths in a state
         // were checked when it was written.
         unsafe { (self.code.entry)(&mut context, 0, 1) == 1 }
     }
 
-    /// What a `Returns::Word` stands for.
+    /// The string that a `Returns::Word` result stands for.
     pub fn text_of(&self, word: u64) -> String {
         Vocabulary { own: &self.words, given: None }.text(word as i64).into_owned()
     }

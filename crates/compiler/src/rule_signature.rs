@@ -1,10 +1,9 @@
-//! What a game's own functions are given and return, as cells.
+//! The signatures of a scripted game's functions, and how their results are encoded in cells.
 
 use plotwright_core::{StateLayout, limits};
 
 use crate::{Field, Shape};
 
-/// What a function of a game is compiled for.
 #[derive(Clone, Copy)]
 pub struct RuleSignature<'a> {
     pub layout: &'a StateLayout,
@@ -16,14 +15,14 @@ pub struct RuleSignature<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Returns {
     State,
-    /// Their number, and then that many integers.
+    /// The number of moves, followed by each move as an integer.
     Moves,
     Integer,
-    /// The same, as the value of a primitive.
+    /// An integer that is the value of one of the game's primitives.
     Measure,
     /// A float's bits. A boolean is 0 or 1.
     Number,
-    /// So many integers. A boolean is 0 or 1.
+    /// This many integers. A boolean is 0 or 1.
     Numbers(usize),
     Word,
 }
@@ -39,7 +38,7 @@ impl RuleSignature<'_> {
     }
 }
 
-/// The two lie alike in memory.
+/// The shape whose memory layout is identical to that of a game state.
 pub fn shape_of_state(layout: &StateLayout) -> Shape {
     match layout {
         StateLayout::Int => Shape::Int,

@@ -1,4 +1,4 @@
-//! What the compiler knows of a script's value, and how it lies in registers and memory.
+//! Shapes are the compiler's static types for script values. A shape also fixes a layout in registers and memory.
 
 use std::sync::Arc;
 
@@ -7,44 +7,43 @@ use plotwright_language::SUFFIX;
 
 use crate::ir::Type;
 
-/// The room of an array that is made from a board's moves. A call that needs more is interpreted.
+/// The capacity of an array that is made from a board's moves. A call that needs more is interpreted.
 pub const MOST_MOVES: usize = 256;
-/// A map that begins with this field is `turn` or a rival. The field says which of those that the call was given.
+/// A map whose first field has this name is a *record*: `turn` or a rival. The field's value says which one it is.
 pub const RECORD_FIELD: &str = SUFFIX;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum Shape {
-    /// No value gets here.
+    /// The bottom type: no value ever reaches this place.
     #[default]
     Never,
     Unit,
     Bool,
     Int,
     Float,
-    /// An integer or a float, as only the run can tell: whether it is a float, the integer, and
-    /// the value as a float in either case.
+    /// An integer or a float, decided at run time. Its parts are an is-float flag, the integer, and the float value.
     Number,
     Char,
-    /// A string, as its number in `Words`.
+    /// A string, as its interned ID in `Words`.
     Word,
-    /// What `chars()` gives of such a string.
+    /// The result of `chars()` on a string, represented by that string's ID.
     Chars,
-    /// Its start, and the integer after its last.
+    /// An integer range, as its start and its exclusive end.
     Range,
-    /// Of the lane that is being scored, so it takes no room.
+    /// The board of the lane that is being scored. Like `Step`, it is implicit and needs no storage.
     Board(Moment),
     Step,
-    /// Of any batch, by its `Handle`.
+    /// A board in any batch, represented by its `Handle`. `HeldStep` is the same for a step.
     HeldBoard,
     HeldStep,
-    /// What `moves()` gives: the handle of the first step, and their number.
+    /// The result of `moves()`: the handle of the first step, and the number of steps.
     Moves,
     Weights,
-    /// `()` or the shape inside: whether it is there, and then that.
+    /// Either `()` or a value of the inner shape, stored as a presence flag followed by that value.
     Optional(Arc<Shape>),
-    /// The address of a length, and then of room for this many items.
+    /// An item shape and a capacity. The value is the address of a length that is followed by the items.
     Array(Arc<Shape>, usize),
-    /// The address of the fields. Those of a script's map are in order of name.
+    /// The value is the address of the fields. A script's own maps have their fields sorted by name.
     Map(Arc<[Field]>),
 }
 
@@ -108,7 +107,7 @@ impl Shape {
         matches!(self, Self::Step | Self::HeldStep)
     }
 
-    /// Whether its value is an address.
+    /// Whether values of this shape live in memory, and are passed around by address.
     pub fn is_collection(&self) -> bool {
         match self {
             Self::Optional(inner) => inner.is_collection(),
@@ -128,7 +127,7 @@ impl Shape {
         }
     }
 
-    /// Its size in memory.
+    /// The size of a value in memory, in 8-byte cells.
     pub fn cells(&self) -> usize {
         match self {
             Self::Never | Self::Unit | Self::Board(_) | Self::Step | Self::Weights => 0,
@@ -164,7 +163,7 @@ impl Shape {
         }
     }
 
-    /// What Rhai's typed methods call it; `None` where that is not known before the run.
+    /// The type's name in Rhai, as typed methods use it. Returns `None` if it is not known at compile time.
     pub fn type_name(&self) -> Option<&'static str> {
         match self {
             Self::Bool => Some("bool"),

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::cma::Cma;
 
-/// Version 1 has no `rank`, and was always tuned for wins against rivals.
+/// The file format's version. Version 1 has no `rank`: against rivals, it always tuned for wins.
 const VERSION: u32 = 2;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -18,7 +18,7 @@ pub struct Checkpoint {
     version: u32,
     pub seed: u64,
     rules: String,
-    /// If it is a script.
+    /// The game's definition, if the game is a script.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     game: Option<StoredGame>,
     max_moves: Option<u64>,
@@ -32,12 +32,12 @@ pub struct Checkpoint {
     margin: Option<f64>,
     #[serde(default)]
     pub rank: Ranking,
-    /// Generations finished.
+    /// The number of generations finished.
     pub generation: u64,
-    /// Games for each candidate in the next one, unless the user gives a number.
+    /// The games per candidate in the next generation, unless the user sets a number.
     pub games: u64,
     pub cma: Cma,
-    /// The script as this run has written it, to tell it from one that the user has edited since.
+    /// The script texts that this run has written, used to detect whether the user has edited the output since.
     #[serde(default)]
     pub written: Vec<String>,
 }
@@ -51,7 +51,7 @@ impl Checkpoint {
         stored::write(path, self)
     }
 
-    /// Before the first generation.
+    /// The state of a run before its first generation.
     pub(super) fn new(
         config: &MatchConfig,
         seed: u64,
@@ -84,7 +84,7 @@ impl Checkpoint {
         self.population
     }
 
-    /// The stored state, if it belongs to the run that `self` starts.
+    /// Loads the checkpoint at `path`, or returns `self` if there is none. Fails if their settings differ.
     pub(super) fn resume(self, path: &Path, registry: &Registry) -> Result<Self> {
         let Some(stored) = Self::read(path)? else { return Ok(self) };
         let rules_of =

@@ -1,19 +1,20 @@
 //! CMA-ES, with the constants of Hansen's tutorial, sampling through a Cholesky factor.
 //!
-//! It works in units of each weight's own scale, starts at 0, and sees only the order of candidates.
+//! Each coordinate is a weight's offset from its initial value, divided by that weight's scale. Updates use only the
+//! ranking of the candidates, not their scores.
 
 use nalgebra::{DMatrix, DVector};
 use plotwright_core::Rng;
 use serde::{Deserialize, Serialize};
 
-/// The best guess remembers one generation more for each this many that have been played.
-const GENERATIONS_PER_MEMORY: u64 = 8;
+/// The averaging window of `best_guess` grows by one generation for every this many generations played.
+const GENERATIONS_PER_WINDOW_STEP: u64 = 8;
 const GENERATIONS_TO_HALVE_THE_STEP: f64 = 20.0;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Cma {
     mean: Vec<f64>,
-    /// The mean, averaged over the last few generations, which steadies it against their luck.
+    /// A moving average of the mean over recent generations, which smooths out the noise of their games.
     pub best_guess: Vec<f64>,
     step: f64,
     covariance: Vec<Vec<f64>>,
@@ -23,7 +24,7 @@ pub struct Cma {
 
 pub struct Sample {
     pub point: Vec<f64>,
-    /// The standard normal draw, and the same shaped by the covariance.
+    /// The standard normal draw (Hansen's z), and below it the draw times the Cholesky factor (his y).
     normal: Vec<f64>,
     shaped: Vec<f64>,
 }
@@ -41,7 +42,7 @@ impl Cma {
         }
     }
 
-    /// Whether a stored state is whole.
+    /// Whether every vector and the covariance have this dimension. It validates a state read from a checkpoint.
     pub fn has_size(&self, size: usize) -> bool {
         self.covariance.len() == size
             && self
@@ -54,7 +55,7 @@ impl Cma {
     pub fn sample(&self, count: usize, rng: &mut Rng) -> Vec<Sample> {
         let factor = self.factor();
         let sample = |_| {
-            // Twelve uniform draws are near enough to normal, and need no maths library, which differs by platform.
+            // A sum of twelve uniform draws is nearly normal, and avoids maths functions that differ by platform.
             let normal: Vec<f64> = self.mean.iter().map(|_| (0..12).map(|_| rng.unit()).sum::<f64>() - 6.0).collect();
             let shaped: Vec<f64> = (&factor * DVector::from_column_slice(&normal)).iter().copied().collect();
             Sample {
@@ -66,7 +67,7 @@ impl Cma {
         (0..count).map(sample).collect()
     }
 
-    /// The covariance's Cholesky factor. Should rounding have left it none, the weights vary independently.
+    /// The covariance's Cholesky factor. If rounding errors make the decomposition fail, only the diagonal is used.
     fn factor(&self) -> DMatrix<f64> {
         let size = self.mean.len();
         let covariance = DMatrix::from_fn(size, size, |row, column| self.covariance[row][column]);
@@ -80,50 +81,51 @@ impl Cma {
         (variances.sum::<f64>() / self.mean.len() as f64).sqrt()
     }
 
-    /// Moves towards the better half of `ranked`, which is best first.
+    /// Updates the distribution towards the better half of `ranked`, which is sorted best first.
     pub fn update(&mut self, ranked: &[&Sample], generation: u64) {
         let parents = Parents::new(&ranked[..ranked.len() / 2]);
         let shaped = parents.average(|sample| &sample.shaped);
         self.move_mean(&shaped, generation);
 
         let n = self.mean.len() as f64;
-        let mass = parents.mass;
-        let step_rate = (mass + 2.0) / (n + mass + 5.0);
-        let shape_rate = (4.0 + mass / n) / (n + 4.0 + 2.0 * mass / n);
-        extend_path(&mut self.step_path, &parents.average(|sample| &sample.normal), step_rate, mass);
-        extend_path(&mut self.shape_path, &shaped, shape_rate, mass);
+        let mu_eff = parents.mu_eff;
+        let step_rate = (mu_eff + 2.0) / (n + mu_eff + 5.0);
+        let shape_rate = (4.0 + mu_eff / n) / (n + 4.0 + 2.0 * mu_eff / n);
+        extend_path(&mut self.step_path, &parents.average(|sample| &sample.normal), step_rate, mu_eff);
+        extend_path(&mut self.shape_path, &shaped, shape_rate, mu_eff);
         self.adapt_covariance(&parents);
-        self.adapt_step(step_rate, mass, generation);
+        self.adapt_step(step_rate, mu_eff, generation);
     }
 
     fn move_mean(&mut self, direction: &[f64], generation: u64) {
-        let memory = (generation / GENERATIONS_PER_MEMORY + 1) as f64;
+        let window = (generation / GENERATIONS_PER_WINDOW_STEP + 1) as f64;
         for ((mean, guess), offset) in self.mean.iter_mut().zip(&mut self.best_guess).zip(direction) {
             *mean += self.step * offset;
-            *guess += (*mean - *guess) / memory;
+            *guess += (*mean - *guess) / window;
         }
     }
 
     fn adapt_covariance(&mut self, parents: &Parents<'_>) {
         let n = self.mean.len() as f64;
-        let mass = parents.mass;
-        let path_rate = 2.0 / ((n + 1.3) * (n + 1.3) + mass);
-        let parent_rate = (2.0 * (mass - 1.75 + 1.0 / mass) / ((n + 2.0) * (n + 2.0) + mass)).min(1.0 - path_rate);
+        let mu_eff = parents.mu_eff;
+        let rank_one_rate = 2.0 / ((n + 1.3) * (n + 1.3) + mu_eff);
+        let rank_mu_rate =
+            (2.0 * (mu_eff - 1.75 + 1.0 / mu_eff) / ((n + 2.0) * (n + 2.0) + mu_eff)).min(1.0 - rank_one_rate);
         for (i, row) in self.covariance.iter_mut().enumerate() {
             for (j, value) in row.iter_mut().enumerate() {
-                *value = (1.0 - path_rate - parent_rate) * *value
-                    + path_rate * self.shape_path[i] * self.shape_path[j]
-                    + parent_rate * parents.spread(i, j);
+                *value = (1.0 - rank_one_rate - rank_mu_rate) * *value
+                    + rank_one_rate * self.shape_path[i] * self.shape_path[j]
+                    + rank_mu_rate * parents.covariance(i, j);
             }
         }
     }
 
-    fn adapt_step(&mut self, rate: f64, mass: f64, generation: u64) {
+    fn adapt_step(&mut self, rate: f64, mu_eff: f64, generation: u64) {
         let n = self.mean.len() as f64;
-        let damping = 1.0 + rate + 2.0 * (((mass - 1.0) / (n + 1.0)).sqrt() - 1.0).max(0.0);
-        let usual_length = n.sqrt() * (1.0 - 1.0 / (4.0 * n) + 1.0 / (21.0 * n * n));
+        let damping = 1.0 + rate + 2.0 * (((mu_eff - 1.0) / (n + 1.0)).sqrt() - 1.0).max(0.0);
+        let expected_length = n.sqrt() * (1.0 - 1.0 / (4.0 * n) + 1.0 / (21.0 * n * n));
         let length = self.step_path.iter().map(|part| part * part).sum::<f64>().sqrt();
-        let free_step = self.step * libm::exp(rate / damping * (length / usual_length - 1.0));
+        let free_step = self.step * libm::exp(rate / damping * (length / expected_length - 1.0));
         self.step = free_step.max(1e-9).min(largest_step(generation) / self.stretch().max(1.0));
     }
 }
@@ -131,10 +133,10 @@ impl Cma {
 /// The samples that the next generation learns from, best first.
 struct Parents<'a> {
     samples: &'a [&'a Sample],
-    /// They add up to 1.
+    /// The recombination weights, which add up to 1.
     weights: Vec<f64>,
-    /// How many samples of equal weight they are worth.
-    mass: f64,
+    /// The effective number of parents, Hansen's μ_eff.
+    mu_eff: f64,
 }
 
 impl<'a> Parents<'a> {
@@ -142,8 +144,8 @@ impl<'a> Parents<'a> {
         let raw_weight = |rank: usize| libm::log(samples.len() as f64 + 0.5) - libm::log(rank as f64);
         let total: f64 = (1..=samples.len()).map(raw_weight).sum();
         let weights: Vec<f64> = (1..=samples.len()).map(|rank| raw_weight(rank) / total).collect();
-        let mass = 1.0 / weights.iter().map(|weight| weight * weight).sum::<f64>();
-        Self { samples, weights, mass }
+        let mu_eff = 1.0 / weights.iter().map(|weight| weight * weight).sum::<f64>();
+        Self { samples, weights, mu_eff }
     }
 
     fn average(&self, part: fn(&Sample) -> &[f64]) -> Vec<f64> {
@@ -151,8 +153,8 @@ impl<'a> Parents<'a> {
         (0..self.samples[0].point.len()).map(along).collect()
     }
 
-    /// Their covariance along two axes.
-    fn spread(&self, i: usize, j: usize) -> f64 {
+    /// The parents' weighted covariance between two axes, for the rank-μ update.
+    fn covariance(&self, i: usize, j: usize) -> f64 {
         self.weighted().map(|(sample, weight)| weight * sample.shaped[i] * sample.shaped[j]).sum()
     }
 
@@ -161,15 +163,15 @@ impl<'a> Parents<'a> {
     }
 }
 
-/// A path is a fading sum of the moves so far.
-fn extend_path(path: &mut [f64], latest: &[f64], rate: f64, mass: f64) {
+/// Updates an evolution path, which is an exponentially decaying sum of the mean's steps.
+fn extend_path(path: &mut [f64], latest: &[f64], rate: f64, mu_eff: f64) {
     for (part, latest) in path.iter_mut().zip(latest) {
-        *part = (1.0 - rate) * *part + (rate * (2.0 - rate) * mass).sqrt() * latest;
+        *part = (1.0 - rate) * *part + (rate * (2.0 - rate) * mu_eff).sqrt() * latest;
     }
 }
 
-/// Doubling every weight seldom changes a strategy's play, but it does drown out the sampling. So
-/// candidates are always favoured for being larger, and a free step would grow for ever to keep up.
+/// A ceiling on the step size that shrinks over time. Scaling up all weights seldom changes a strategy's play, but it
+/// makes the sampling noise matter less, so selection favours larger weights and an uncapped step would grow for ever.
 fn largest_step(generation: u64) -> f64 {
     1.0 / (1.0 + generation as f64 / GENERATIONS_TO_HALVE_THE_STEP * 3.0).sqrt()
 }

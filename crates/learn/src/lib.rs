@@ -1,4 +1,4 @@
-//! Improving a strategy by playing.
+//! Improves a strategy by playing games: tunes its weights with CMA-ES, or trains its model by reinforcement learning.
 
 mod checkpoint;
 mod cma;
@@ -8,10 +8,10 @@ mod tuning;
 
 pub use checkpoint::Checkpoint;
 pub use space::{Space, quoted};
-pub use training::exam::{Exam, ExamResult};
+pub use training::evaluation::{EvaluationResult, Exam};
 pub use training::learner::Plan;
-pub use training::lineage::{goal_of, ranking_of};
 pub use training::output::ModelOutput;
 pub use training::progress::{Budget, Progress, SaveStatus};
-pub use training::run::{TrainingNews, train};
-pub use tuning::{Gain, PARTS_OF_A_LEAD, Tuning};
+pub use training::resume::{goal_of, ranking_of};
+pub use training::run::{TrainingEvent, train};
+pub use tuning::{Gain, LEAD_SCALE, Tuning};

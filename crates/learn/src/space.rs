@@ -1,4 +1,4 @@
-//! The weights that tuning may vary, and the script that records where they ended.
+//! The search space of tuning: which weights may vary, at what scale, and how to write the result as a script.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -6,7 +6,7 @@ use plotwright_core::{Error, Result, limits};
 use plotwright_language::{Bounds, is_plain_name};
 use plotwright_script::Strategy;
 
-/// The first step, as a share of a weight's size or of its range.
+/// The initial standard deviation, as a fraction of a weight's magnitude, or of its range if it has bounds.
 const STEP_OF_SIZE: f64 = 0.4;
 const STEP_OF_RANGE: f64 = 0.15;
 
@@ -16,7 +16,7 @@ pub struct Space {
 }
 
 struct Axis {
-    /// `WEIGHT` or `PLOT.WEIGHT`.
+    /// The weight's name: `WEIGHT`, or `PLOT.WEIGHT` for one plot's value of it.
     key: String,
     start: f64,
     scale: f64,
@@ -47,7 +47,7 @@ impl Space {
         self.axes.iter().map(|axis| axis.key.clone()).collect()
     }
 
-    /// The strategy at a point of the optimiser's, its weights cut to the digits that a script will show.
+    /// The strategy for a point in the search space. Weights are rounded to the digits that the script will show.
     pub fn strategy(&self, point: &[f64]) -> Result<Strategy> {
         let mut overrides = self.original.overrides().clone();
         for (axis, &x) in self.axes.iter().zip(point) {
@@ -62,7 +62,7 @@ impl Space {
         let mut weights = String::new();
         let mut parameters = String::new();
         for name in tuned.overrides().weights.keys() {
-            // The others belong to one plot.
+            // A key without a slot is `PLOT.WEIGHT`, which `plot_entries` writes.
             let Ok(slot) = declarations.slot(name) else { continue };
             if declarations.is_item(slot) {
                 continue;
@@ -88,7 +88,7 @@ fn tuned_keys(strategy: &Strategy) -> BTreeMap<String, Option<Bounds>> {
         Some(tune) => tune.iter().map(|(key, &bounds)| (key.clone(), Some(bounds))).collect(),
         None => declarations.declared.keys().map(|name| (name.clone(), None)).collect(),
     };
-    // A plot's own value of a weight is tuned apart, within the same bounds unless it has its own.
+    // A plot's override of a weight is tuned separately. It inherits the weight's bounds unless it has its own.
     for plot in &declarations.plots {
         for name in plot.weights.keys() {
             if let Some(&inherited) = keys.get(name) {
@@ -102,7 +102,7 @@ fn tuned_keys(strategy: &Strategy) -> BTreeMap<String, Option<Bounds>> {
 fn set_scales(axes: &mut [Axis]) {
     let mut sizes: Vec<f64> = axes.iter().map(|axis| axis.start.abs()).filter(|&size| size > 0.0).collect();
     sizes.sort_by(f64::total_cmp);
-    // A weight of 0 says nothing of its own size, so it borrows that of a typical one.
+    // A weight of 0 has no magnitude to scale by, so it uses the median magnitude of the others.
     let typical_step = sizes.get(sizes.len().saturating_sub(1) / 2).map_or(1.0, |size| STEP_OF_SIZE * size);
     for axis in axes {
         axis.scale = match axis.bounds {
@@ -120,7 +120,7 @@ fn plot_entries(tuned: &Strategy) -> Result<String> {
         let prefix = format!("{}.", plot.name);
         let mut names: BTreeSet<&str> = changed.keys().filter_map(|key| key.strip_prefix(&prefix)).collect();
         names.extend(plot.weights.keys().filter(|name| changed.contains_key(*name)).map(String::as_str));
-        // What is left of another plot's key, if that plot's name begins with this one's and a dot.
+        // With plots `a` and `a.b`, stripping `a.` from the key `a.b.x` leaves `b.x`, which is not a weight of `a`.
         names.retain(|name| !name.contains('.'));
         if names.is_empty() {
             continue;
@@ -139,7 +139,7 @@ fn constant(name: &str, entries: &str) -> String {
 }
 
 impl Axis {
-    /// Bounds are mirrors, so that the optimiser meets no flat ground beyond them.
+    /// The weight at coordinate `x`. It is reflected at its bounds, since clamping would create a plateau.
     fn value(&self, x: f64) -> f64 {
         let rounded = |value: f64| format!("{value:.4e}").parse().unwrap_or(value);
         let free = self.start + self.scale * x;
@@ -153,12 +153,12 @@ impl Axis {
     }
 }
 
-/// A map's key as a script writes it.
+/// Formats a map key for a script, with quotes if it needs them.
 fn key_text(name: &str) -> String {
     if is_plain_name(name) { name.to_owned() } else { quoted(name) }
 }
 
-/// A string as a script writes it. Rhai reads JSON's escapes.
+/// Formats a string literal for a script. JSON's escapes are valid in Rhai.
 pub fn quoted(text: &str) -> String {
     serde_json::Value::from(text).to_string()
 }

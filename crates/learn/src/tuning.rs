@@ -1,4 +1,4 @@
-//! Finds weights by playing: candidates are drawn around the best guess so far, and all play the same seeds.
+//! Tunes weights by CMA-ES. All candidates of a generation play the same seeds, which reduces the noise between them.
 
 use std::ops::Range;
 use std::path::Path;
@@ -18,53 +18,52 @@ use crate::{Checkpoint, Space};
 /// Without `--games`, a generation plays as many as fit in about this many search nodes, which is
 /// a few seconds' work. Counting nodes, not time, keeps a run repeatable.
 const NODES_PER_GENERATION: u64 = 120_000_000;
-/// What a move costs besides its search.
+/// The cost of making a move, in search nodes, on top of the nodes searched.
 const NODES_PER_MOVE: u64 = 10;
 const FEWEST_GAMES: u64 = 4;
 const MOST_GAMES: u64 = 2_000;
-/// The games of a job; short games would otherwise be outweighed by the handing over.
+/// Games are grouped into jobs of up to this many, so that scheduling overhead does not dominate short games.
 const MOST_GAMES_PER_JOB: u64 = 32;
 const FEWEST_TEST_GAMES: u64 = 100;
-/// Enough to order candidates that win or lose alike.
-const USUAL_MARGIN: f64 = 0.125;
-/// `Moments` sums whole numbers.
-pub const PARTS_OF_A_LEAD: f64 = 1e6;
+/// The default weight of the score margin. It is small, so it mainly breaks ties between equal win rates.
+const DEFAULT_MARGIN: f64 = 0.125;
+/// Leads are multiplied by this and stored in fixed point, because `Moments` accumulates integers.
+pub const LEAD_SCALE: f64 = 1e6;
 
 pub struct Tuning<'a> {
     pub strategy: &'a Strategy,
-    /// Without any, the aim is the mean score alone.
+    /// The opponents. If there are none, the objective is the mean score of solo games.
     pub rivals: &'a [Arc<dyn Contestant>],
     pub config: &'a MatchConfig,
     pub seed: u64,
     pub population: Option<usize>,
     pub games: Option<u64>,
-    /// The points that outscoring a rival by everything to nothing is worth, if the user has said.
+    /// The weight of the score margin, from `--margin`: the bonus points for the largest possible lead.
     pub margin: Option<f64>,
-    /// Against rivals: whether the aim is to beat them, or to score the most.
+    /// Whether the objective against rivals is to win or to maximise the score.
     pub ranking: Ranking,
     pub pool: &'a Pool,
 }
 
-/// How a generation went.
 pub struct GenerationReport {
     pub generation: u64,
     pub games: u64,
-    /// Of its candidates: a mean score, or a share of the points.
+    /// The median candidate's mean score, or its share of the points when tuning for wins.
     pub median: f64,
     pub best: f64,
-    /// Their mean lead in score, as a share of both scores.
+    /// The candidates' mean lead in score, as a fraction of the sum of both sides' scores.
     pub lead: f64,
-    /// Says so if many games reached the move cap, which hides who would have lasted longer.
+    /// A warning if many games reached the move cap, which hides which candidate would have lasted longer.
     pub notice: Option<String>,
 }
 
-/// The original and the tuned strategy, on the same unseen seeds. The values are scores, or half points.
+/// Compares the original and the tuned strategy on the same unseen seeds, in scores or half points (2 for a win).
 #[derive(Default)]
 pub struct Gain {
     pub before: Moments,
     pub after: Moments,
     pub difference: Moments,
-    /// What the lead in score grew by, in `PARTS_OF_A_LEAD`.
+    /// The increase in the score lead, multiplied by `LEAD_SCALE`.
     pub lead: Moments,
     pub forfeits: u64,
 }
@@ -72,9 +71,9 @@ pub struct Gain {
 /// One game of one candidate.
 #[derive(Default)]
 struct Outcome {
-    /// The score, or the half points.
+    /// The score, or when tuning for wins the half points: 2 for a win, 1 for a draw.
     value: i64,
-    /// From -1 to 1: by how much it outscored its rival.
+    /// The score lead over the rival, normalised to between -1 and 1.
     margin: f64,
     nodes: u64,
     is_capped: bool,
@@ -127,7 +126,7 @@ impl Tuning<'_> {
         self.play(&strategies, seed, games, tick, |candidate, outcome| played.add(candidate, outcome))?;
         played.check_some_game_was_played(games)?;
 
-        let order = played.best_first(self.margin.unwrap_or(USUAL_MARGIN));
+        let order = played.best_first(self.margin.unwrap_or(DEFAULT_MARGIN));
         let ranked: Vec<&Sample> = order.iter().map(|&candidate| &samples[candidate]).collect();
         state.cma.update(&ranked, state.generation);
         state.generation += 1;
@@ -161,7 +160,7 @@ impl Tuning<'_> {
             gain.before.add(before.value);
             gain.after.add(after.value);
             gain.difference.add(after.value.saturating_sub(before.value));
-            gain.lead.add((PARTS_OF_A_LEAD * (after.margin - before.margin)) as i64);
+            gain.lead.add((LEAD_SCALE * (after.margin - before.margin)) as i64);
         }
         Ok(gain)
     }
@@ -170,7 +169,8 @@ impl Tuning<'_> {
         mix(mix(self.seed, Stream::TUNING.0), generation)
     }
 
-    /// Hands `count` every game of every strategy, in a fixed order. One that did not load fails all its games.
+    /// Plays each strategy's games and passes the outcomes to `count`, in a fixed order. A strategy that failed to load
+    /// fails all its games.
     fn play(
         &self,
         strategies: &[Result<Strategy>],
@@ -271,18 +271,18 @@ impl Generation {
         Ok(())
     }
 
-    /// Fewest failures first, and then by merit.
+    /// Ranks the candidates: fewest failed games first, and then highest fitness.
     fn best_first(&self, margin: f64) -> Vec<usize> {
         let faults = |candidate: usize| self.candidates[candidate].faults;
-        let merit =
+        let fitness =
             |candidate: usize| self.candidates[candidate].value / 2.0 + margin * self.candidates[candidate].margin;
         let mut order: Vec<usize> = (0..self.candidates.len()).collect();
-        order.sort_by(|&a, &b| faults(a).cmp(&faults(b)).then(merit(b).total_cmp(&merit(a))));
+        order.sort_by(|&a, &b| faults(a).cmp(&faults(b)).then(fitness(b).total_cmp(&fitness(a))));
         order
     }
 }
 
-/// Better candidates last longer, so the number of games rises with care.
+/// Sizes the next generation to the node budget. The count at most quadruples, as better candidates play longer games.
 fn next_games(games: u64, nodes_spent: u64) -> u64 {
     let affordable = games.saturating_mul(NODES_PER_GENERATION) / nodes_spent.max(1);
     affordable.min(4 * games).clamp(FEWEST_GAMES, MOST_GAMES)

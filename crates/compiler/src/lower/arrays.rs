@@ -1,4 +1,4 @@
-//! Arrays, and a board's moves, which are read as one.
+//! Lowers arrays, and the result of `moves()`, which scripts read like an array.
 
 use plotwright_language::Expr;
 
@@ -12,7 +12,7 @@ impl<'a> Lowerer<'a, '_> {
         let values = self.operands(items)?;
         let array = self.array_of(&values)?;
         if values.iter().all(|value| value.shape.is_number() && value.shape == values[0].shape) {
-            self.body.written_arrays.insert(array.parts[0], values);
+            self.body.array_literals.insert(array.parts[0], values);
         }
         Ok(array)
     }
@@ -33,29 +33,29 @@ impl<'a> Lowerer<'a, '_> {
         Ok(Value::new(shape, [array]))
     }
 
-    /// Of an array, or of a board's moves.
+    /// The length of an array or of a list of moves.
     pub(super) fn length(&mut self, list: &Value) -> Reg {
         if list.shape == Shape::Moves {
             return list.parts[1];
         }
-        if let Some(items) = self.body.written_arrays.get(&list.parts[0]) {
+        if let Some(items) = self.body.array_literals.get(&list.parts[0]) {
             return self.literal(Shape::Int, items.len() as i64).parts[0];
         }
         self.code.define(Type::Int, Source::Load(list.parts[0], 0))
     }
 
-    /// The same. The index is known to be inside.
+    /// An item of an array or of a list of moves. The caller must have checked the index.
     pub(super) fn item(&mut self, list: &Value, index: Reg) -> Flow {
         let Shape::Array(item, _) = &list.shape else {
             return Ok(Value::new(Shape::HeldStep, [self.step_handle(list.parts[0], index)]));
         };
-        if let Some(items) = self.body.written_arrays.get(&list.parts[0])
+        if let Some(items) = self.body.array_literals.get(&list.parts[0])
             && let Some(item) = self.body.literals.get(&index).and_then(|&index| items.get(index as usize))
         {
             return Ok(item.clone());
         }
         let address = self.item_address(list.parts[0], item, index);
-        Ok(list.holding(self.load(address, item)?))
+        Ok(list.borrow_part(self.load(address, item)?))
     }
 
     pub(super) fn item_address(&mut self, array: Reg, item: &Shape, index: Reg) -> Reg {
@@ -63,7 +63,7 @@ impl<'a> Lowerer<'a, '_> {
         self.code.offset(first, index, item.cells())
     }
 
-    /// A negative index counts from the end. One that is still outside bails.
+    /// Resolves an index, counting a negative one from the end. The code bails if it is out of bounds.
     pub(super) fn checked_index(&mut self, index: &Value, length: Reg) -> Flow<Reg> {
         let index = self.as_int(index)?;
         if let [Some(&known), Some(&length)] = [index, length].map(|reg| self.body.literals.get(&reg))
@@ -97,16 +97,16 @@ impl<'a> Lowerer<'a, '_> {
         let next = self.code.label();
         let length = self.length(array);
         self.code.push(Op::Set(found, none));
-        let counter = self.count_to(length);
+        let counter = self.begin_loop(length);
         let candidate = self.item(array, counter.index)?;
         let is_equal = self.operator("==", &candidate, sought)?.parts[0];
         self.code.only_if(is_equal, next);
         self.code.ops.extend([Op::Set(found, counter.index), Op::Jump(counter.end), Op::Label(next)]);
-        self.next_count(&counter);
+        self.end_loop(&counter);
         Ok(self.code.get(found))
     }
 
-    /// A negative `start` counts from the end. With no `count`, it takes the rest.
+    /// Copies a slice of a list. A negative `start` counts from the end, and without `count` it takes the rest.
     pub(super) fn extract(&mut self, list: &Value, start: Reg, count: Option<Reg>) -> Flow {
         let shape = if list.shape == Shape::Moves { Shape::moves_as_array() } else { list.shape.clone() };
         let Shape::Array(item, capacity) = &shape else { return self.bail() };
@@ -122,17 +122,17 @@ impl<'a> Lowerer<'a, '_> {
         let part = self.allocate(shape.cells())?;
         self.code.push(Op::Store(part, 0, count));
         if **item != Shape::Never {
-            let counter = self.count_to(count);
+            let counter = self.begin_loop(count);
             let from = self.code.binary(Binary::Add, start, counter.index);
             let copied = self.item(list, from)?;
             let to = self.item_address(part, item, counter.index);
             self.copy(to, item, &copied)?;
-            self.next_count(&counter);
+            self.end_loop(&counter);
         }
         Ok(Value::new(shape, [part]))
     }
 
-    /// Rhai has rules of its own for a range that is empty or starts below 0, so those are left to it.
+    /// Lowers `extract(range)`. It bails if the range is empty or starts below 0, which Rhai treats specially.
     pub(super) fn extract_range(&mut self, list: &Value, range: &Value) -> Flow {
         let count = self.int_arithmetic(Binary::Subtract, range.parts[1], range.parts[0], None);
         let is_negative = self.code.compare_with(Comparison::Less, range.parts[0], 0);
@@ -141,7 +141,7 @@ impl<'a> Lowerer<'a, '_> {
         self.extract(list, range.parts[0], Some(count))
     }
 
-    /// `a + b`.
+    /// Concatenates two arrays into a new one.
     pub(super) fn joined(&mut self, a: &Value, b: &Value) -> Flow {
         let Some(Shape::Array(item, capacity)) = a.shape.join(&b.shape) else {
             return unsupported("an array whose items differ in type (a map's may)");
@@ -167,12 +167,12 @@ impl<'a> Lowerer<'a, '_> {
             return Ok(());
         }
         let length = self.length(array);
-        let counter = self.count_to(length);
+        let counter = self.begin_loop(length);
         let copied = self.item(array, counter.index)?;
         let index = self.code.binary(Binary::Add, first, counter.index);
         let address = self.item_address(to, item, index);
         self.copy(address, item, &copied)?;
-        self.next_count(&counter);
+        self.end_loop(&counter);
         Ok(())
     }
 
@@ -188,13 +188,13 @@ impl<'a> Lowerer<'a, '_> {
         let done = self.code.label();
         self.code.push(Op::Set(are_equal, are_as_long));
         self.code.only_if(are_as_long, done);
-        let counter = self.count_to(length);
+        let counter = self.begin_loop(length);
         let item = self.item(a, counter.index)?;
         let other_item = self.item(b, counter.index)?;
         let is_same = self.operator("==", &item, &other_item)?.parts[0];
         self.code.push(Op::Set(are_equal, is_same));
         self.code.only_if(is_same, done);
-        self.next_count(&counter);
+        self.end_loop(&counter);
         self.code.push(Op::Label(done));
         Ok(self.code.get(are_equal))
     }

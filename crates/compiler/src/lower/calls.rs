@@ -3,17 +3,17 @@
 use plotwright_core::{limits, mix};
 use plotwright_language::{Expr, Function, Kind};
 
-use super::changes::{ChangingMethod, MUTATORS, OrderShows, chain_whose_order_shows, changed_in, changing_method};
+use super::effects::{ChangingMethod, MUTATORS, OrderShows, changed_in, changing_method, check_evaluation_order};
 use super::state::{Body, Flow, Frame, Lowerer, Merge, Pointer, SlotKey, Stop, Want, unsupported};
 use super::value::Value;
 use crate::context::field;
 use crate::ir::{CELL_BYTES, Comparison, Op, Reg, Source, Type};
 
 const MAX_INLINE_DEPTH: usize = 24;
-/// With the calls that are inlined below it, this stays within the interpreter's limit.
+/// The deepest that compiled code may recurse. Adding the inlined calls still stays within Rhai's depth limit.
 pub const MAX_RECURSION: usize = limits::CALL_DEPTH - MAX_INLINE_DEPTH - 2;
 
-/// A recursive helper's slots: its result, then its parameters.
+/// The slot of a recursive helper's result (index 0) or of one of its parameters (from index 1).
 fn signature_key(function: &Function, index: usize) -> SlotKey {
     SlotKey { chain: u64::MAX, syntax: std::ptr::from_ref(function).addr(), which: index }
 }
@@ -34,7 +34,7 @@ pub struct Closure<'a> {
 
 pub struct Returned {
     pub value: Value,
-    /// `None` unless it may have changed.
+    /// The final value of `this`, if the callee may have mutated it.
     pub changed_this: Option<Value>,
 }
 
@@ -92,9 +92,9 @@ impl<'a> Lowerer<'a, '_> {
         self.call_function(function, self.key(site, 3), this, values, want)
     }
 
-    /// The function works on a copy of the variable, which then takes its place.
+    /// Inlines a method that mutates `this`. It runs on a copy of the variable, which is then written back.
     fn call_to_change(&mut self, site: &Expr, call: ChangingMethod<'a, 'a>, arguments: &'a [Expr], want: Want) -> Flow {
-        if self.is_under_way(call.function) {
+        if self.is_being_inlined(call.function) {
             return unsupported("a recursive method");
         }
         let variable = self.changing(call.variable)?;
@@ -107,11 +107,11 @@ impl<'a> Lowerer<'a, '_> {
         Ok(returned.value)
     }
 
-    fn is_under_way(&self, function: &Function) -> bool {
+    fn is_being_inlined(&self, function: &Function) -> bool {
         self.body.frames.iter().any(|frame| std::ptr::eq(frame.function, function))
     }
 
-    /// `key` is the slot of its result.
+    /// Inlines a call, or emits a real one if it is recursive. `key` is the slot for the result.
     pub(super) fn call_function(
         &mut self,
         function: &'a Function,
@@ -120,15 +120,15 @@ impl<'a> Lowerer<'a, '_> {
         arguments: Vec<Value>,
         want: Want,
     ) -> Flow {
-        let is_under_way = self.is_under_way(function);
+        let is_being_inlined = self.is_being_inlined(function);
         match this {
-            None if is_under_way => self.recurse(function, &arguments),
-            _ if is_under_way => unsupported("a recursive method"),
+            None if is_being_inlined => self.recurse(function, &arguments),
+            _ if is_being_inlined => unsupported("a recursive method"),
             this => self.inline(function, key, this, arguments, want),
         }
     }
 
-    /// For a call that one of the interpreter's built-in functions would make.
+    /// Lowers a call that Rhai would make from inside a built-in function, which adds one level of call depth.
     pub(super) fn through_library<T>(&mut self, call: impl FnOnce(&mut Self) -> T) -> T {
         self.body.library_calls += 1;
         let outcome = call(self);
@@ -156,7 +156,7 @@ impl<'a> Lowerer<'a, '_> {
         arguments: Vec<Value>,
         want: Want,
     ) -> Flow<Returned> {
-        if let Some(OrderShows { what, at }) = chain_whose_order_shows(&function.body, self.drawing) {
+        if let Some(OrderShows { what, at }) = check_evaluation_order(&function.body, self.random_functions) {
             return Err(Stop::Unsupported(what.to_owned(), Some(at)));
         }
         let frame = Frame { may_change_this, ..self.new_frame(function, &function.body, key, want)? };
@@ -164,7 +164,7 @@ impl<'a> Lowerer<'a, '_> {
         self.run_frame(frame, called, arguments)
     }
 
-    /// It sees, and may change, the variables around it.
+    /// Inlines a closure, which can read and mutate the variables of the enclosing scope.
     pub(super) fn inline_closure(
         &mut self,
         closure: Closure<'a>,
@@ -206,8 +206,8 @@ impl<'a> Lowerer<'a, '_> {
         }
         let outcome = bound.and_then(|()| self.expr(body, on_return.want));
         self.body.frames.pop();
-        self.arrive(on_return, outcome)?;
-        let value = self.merged(on_return)?;
+        self.jump_to_merge(on_return, outcome)?;
+        let value = self.finish_merge(on_return)?;
         let changed_this = if may_change_this { Some(self.get(this_key)?) } else { None };
         Ok(Returned { value, changed_this })
     }
@@ -216,7 +216,7 @@ impl<'a> Lowerer<'a, '_> {
         self.body.frames.len() + self.body.library_calls
     }
 
-    /// The caller's frame holds the depth, the result and the arguments, in that order.
+    /// Pointers to a recursive call's result and arguments. They follow the call depth, which is `block`'s first cell.
     fn signature(&mut self, function: &Function, block: Reg) -> Vec<Pointer> {
         let mut cell = 1;
         let mut slot = |index: usize| {

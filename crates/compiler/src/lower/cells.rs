@@ -10,7 +10,7 @@ use crate::layout::CellGrid;
 use crate::natives;
 
 impl Lowerer<'_, '_> {
-    /// `moment` is `None` for a board that is held by a handle.
+    /// Reads one cell of the primitive `index`. `moment` is `None` for a board that is held by a handle.
     pub(super) fn cell(&mut self, subject: &Value, moment: Option<Moment>, index: usize, place: &[Value]) -> Flow<Reg> {
         let Some(in_game) = self.declarations.primitives.source(index).in_game() else {
             return self.bail();
@@ -22,23 +22,23 @@ impl Lowerer<'_, '_> {
             None => self.code.int(0),
         };
         let Some(moment) = moment else {
-            return Ok(self.answer_of(natives::held_cell as *const (), &[subject.parts[0], primitive, a, b]));
+            return Ok(self.native_int(natives::held_cell as *const (), &[subject.parts[0], primitive, a, b]));
         };
         if let Some(square) = self.declarations.square {
             let cell = self.cell_of_grid(CellGrid { primitive: in_game, moment, side: square.side }, a, b);
             if in_game != square.byte_primitive {
                 return Ok(cell);
             }
-            // The mask changes nothing, but shows that sums of such cells cannot overflow.
+            // The mask does not change the value. It tells the interval analysis that sums of cells cannot overflow.
             let mask = self.code.int(u8::MAX.into());
             return Ok(self.code.binary(Binary::And, cell, mask));
         }
         let is_after = self.code.int((moment == Moment::After).into());
         let lane = self.code.define(Type::Int, Source::Lane);
-        Ok(self.answer_of(natives::cell as *const (), &[primitive, is_after, lane, a, b]))
+        Ok(self.native_int(natives::cell as *const (), &[primitive, is_after, lane, a, b]))
     }
 
-    /// The grids lie end to end, each with room for `stride` boards.
+    /// Loads a cell from a precomputed grid. The grids are concatenated, each with space for `stride` boards.
     fn cell_of_grid(&mut self, grid: CellGrid, row: Reg, column: Reg) -> Reg {
         let grids = &mut self.state.lowered.grids;
         if !grids.contains(&grid) {

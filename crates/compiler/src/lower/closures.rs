@@ -1,17 +1,17 @@
-//! The array methods that are given a closure or a function. Each becomes a loop, with that inlined.
+//! Lowers array methods that take a callback, such as `map`. Each becomes a loop with the callback inlined.
 
 use plotwright_language::{Expr, Function, Kind};
 
 use super::calls::Closure;
-use super::changes::changed_variable;
+use super::effects::changed_variable;
 use super::state::{Flow, Lowerer, Merge, SlotKey, Want, unsupported};
 use super::value::Value;
 use crate::ir::{Comparison, Label, Op, Reg, Unary};
 use crate::{MOST_MOVES, Shape};
 
-/// The slots of one such call: where it returns, what it builds up, and where its callback returns.
+/// The slots of one such call: its result, its accumulator, and its callback's result.
 const RESULT: usize = 1;
-const GATHERED: usize = 2;
+const ACCUMULATOR: usize = 2;
 const CALLBACK: usize = 3;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -32,21 +32,20 @@ enum Callback<'a> {
     Function(&'a Function),
 }
 
-/// One call that is being lowered.
-struct Walk<'a> {
+/// One call of such a method, while its loop is being lowered.
+struct CallbackLoop<'a> {
     site: &'a Expr,
     method: Method,
     receiver: &'a Expr,
     callback: Callback<'a>,
     list: Value,
-    /// Where a method that stops early goes.
+    /// The merge point to which a method such as `find` jumps when it stops early.
     result: Merge,
-    /// The array or the value that it builds up.
-    gathered: SlotKey,
+    /// The slot of the array that `map` or `filter` builds, or of the running value of `reduce`.
+    accumulator: SlotKey,
 }
 
-/// One pass of its loop.
-struct Pass {
+struct Iteration {
     item: Value,
     index: Reg,
     next: Label,
@@ -69,19 +68,19 @@ impl Method {
 }
 
 impl<'a> Lowerer<'a, '_> {
-    /// `None` if it is no such call.
+    /// Lowers an array method with a callback. Returns `None` if this call is not one.
     pub(super) fn with_callback(&mut self, site: &'a Expr, name: &str, arguments: &'a [Expr]) -> Option<Flow> {
         let method = Method::named(name, arguments.len())?;
         let callback = self.callback(&arguments[1])?;
-        Some(self.walk(site, method, arguments, callback))
+        Some(self.callback_loop(site, method, arguments, callback))
     }
 
-    /// Where its result, the items that it takes out, is not wanted.
+    /// Lowers `retain` as a `filter` in place. This is valid only if its result, the removed items, is unused.
     pub(super) fn retain(&mut self, site: &'a Expr, arguments: &'a [Expr]) -> Flow {
         let Some(callback) = arguments.get(1).and_then(|callback| self.callback(callback)) else {
             return unsupported("this use of `retain`");
         };
-        let kept = self.walk(site, Method::Filter, arguments, callback)?;
+        let kept = self.callback_loop(site, Method::Filter, arguments, callback)?;
         let place = self.collection_place(&arguments[0])?;
         if self.fits(&place, &kept.shape)? {
             self.store(place.address, &place.shape, &kept)?;
@@ -101,7 +100,7 @@ impl<'a> Lowerer<'a, '_> {
         }
     }
 
-    fn walk(&mut self, site: &'a Expr, method: Method, arguments: &'a [Expr], callback: Callback<'a>) -> Flow {
+    fn callback_loop(&mut self, site: &'a Expr, method: Method, arguments: &'a [Expr], callback: Callback<'a>) -> Flow {
         let receiver = &arguments[0];
         if let Some(root) = receiver.root_variable() {
             let changes_items = changed_variable(site, &self.script.syntax).is_some();
@@ -118,70 +117,71 @@ impl<'a> Lowerer<'a, '_> {
             return unsupported(format!("a closure given to a method of {}", list.shape.name()));
         }
         let result = Merge { key: self.key(site, RESULT), label: self.code.label(), want: Want::Value };
-        let walk = Walk { site, method, receiver, callback, list, result, gathered: self.key(site, GATHERED) };
-        self.begin_gathering(&walk, arguments.get(2))?;
+        let call =
+            CallbackLoop { site, method, receiver, callback, list, result, accumulator: self.key(site, ACCUMULATOR) };
+        self.init_accumulator(&call, arguments.get(2))?;
 
         let mut sweeper = self.sweeper();
-        sweeper.survivors.push(walk.gathered);
+        sweeper.roots.push(call.accumulator);
         let cost_before = self.state.lowered.cost;
-        let length = self.length(&walk.list);
-        let counter = self.count_to(length);
+        let length = self.length(&call.list);
+        let counter = self.begin_loop(length);
         let next = self.code.label();
-        let item = self.item(&walk.list, counter.index);
-        let outcome = item.and_then(|item| self.visit(&walk, Pass { item, index: counter.index, next }));
+        let item = self.item(&call.list, counter.index);
+        let outcome = item.and_then(|item| self.visit(&call, Iteration { item, index: counter.index, next }));
         self.catch(outcome)?;
         self.code.push(Op::Label(next));
         self.charge(self.state.lowered.cost - cost_before);
         self.sweep(&sweeper)?;
-        self.next_count(&counter);
+        self.end_loop(&counter);
 
         let at_the_end = match method {
-            Method::Map | Method::Filter | Method::Reduce => return self.get(walk.gathered),
+            Method::Map | Method::Filter | Method::Reduce => return self.get(call.accumulator),
             Method::All | Method::Some => Value::boolean(self.code.bool(method == Method::All)),
             Method::IndexOf => Value::int(self.code.int(-1)),
             Method::ForEach | Method::Find => Value::unit(),
         };
-        self.arrive(result, Ok(at_the_end))?;
-        self.merged(result)
+        self.jump_to_merge(result, Ok(at_the_end))?;
+        self.finish_merge(result)
     }
 
-    fn begin_gathering(&mut self, walk: &Walk<'a>, initial: Option<&'a Expr>) -> Flow<()> {
-        let start = match (walk.method, initial) {
+    fn init_accumulator(&mut self, call: &CallbackLoop<'a>, initial: Option<&'a Expr>) -> Flow<()> {
+        let start = match (call.method, initial) {
             (Method::Map | Method::Filter, _) => self.array_of(&[])?,
             (Method::Reduce, Some(initial)) => self.operand(initial)?,
             _ => Value::unit(),
         };
-        self.set(walk.gathered, &start)
+        self.set(call.accumulator, &start)
     }
 
-    fn visit(&mut self, walk: &Walk<'a>, pass: Pass) -> Flow<()> {
-        let so_far = match walk.method {
-            Method::Reduce => Some(self.get(walk.gathered)?),
+    fn visit(&mut self, call: &CallbackLoop<'a>, iteration: Iteration) -> Flow<()> {
+        let so_far = match call.method {
+            Method::Reduce => Some(self.get(call.accumulator)?),
             _ => None,
         };
-        let answer = self.call_back(walk, &pass, so_far)?;
-        match walk.method {
+        let answer = self.call_back(call, &iteration, so_far)?;
+        match call.method {
             Method::ForEach => return Ok(()),
-            Method::Map => return self.gather(walk, &answer),
-            Method::Reduce => return self.set(walk.gathered, &answer),
+            Method::Map => return self.push_result(call, &answer),
+            Method::Reduce => return self.set(call.accumulator, &answer),
             _ => {}
         }
         let passes = self.is_true(&answer);
-        let stops = match walk.method {
+        let stops = match call.method {
             Method::All => self.code.unary(Unary::Not, passes),
             _ => passes,
         };
-        self.code.only_if(stops, pass.next);
-        let found = match walk.method {
-            Method::Filter => return self.gather(walk, &pass.item),
-            Method::Find => pass.item,
-            Method::IndexOf => Value::int(pass.index),
+        self.code.only_if(stops, iteration.next);
+        let found = match call.method {
+            Method::Filter => return self.push_result(call, &iteration.item),
+            Method::Find => iteration.item,
+            Method::IndexOf => Value::int(iteration.index),
             _ => Value::boolean(passes),
         };
-        self.arrive(walk.result, Ok(found))
+        self.jump_to_merge(call.result, Ok(found))
     }
 
-    /// Rhai takes anything but `true` for false here.
+    /// Tests a predicate's result. As in Rhai, any value other than `true` counts as false.
     fn is_true(&mut self, answer: &Value) -> Reg {
         match self.maybe(answer).inner {
             Some(Value { shape: Shape::Bool, parts, .. }) => parts[0],
@@ -189,19 +189,19 @@ impl<'a> Lowerer<'a, '_> {
         }
     }
 
-    fn gather(&mut self, walk: &Walk<'a>, item: &Value) -> Flow<()> {
-        let capacity = match walk.list.shape {
+    fn push_result(&mut self, call: &CallbackLoop<'a>, item: &Value) -> Flow<()> {
+        let capacity = match call.list.shape {
             Shape::Array(_, capacity) => capacity,
             _ => MOST_MOVES,
         };
-        let shape = self.widen(walk.gathered, &Shape::array(item.shape.clone(), capacity))?;
-        let Shape::Array(room, capacity) = &shape else { return self.bail() };
-        let array = self.get(walk.gathered)?;
+        let shape = self.widen(call.accumulator, &Shape::array(item.shape.clone(), capacity))?;
+        let Shape::Array(item_shape, capacity) = &shape else { return self.bail() };
+        let array = self.get(call.accumulator)?;
         let length = self.length(&array);
         let has_room = self.code.compare_with(Comparison::Less, length, *capacity as i64);
         self.code.bail_unless(has_room);
-        let address = self.item_address(array.parts[0], room, length);
-        self.store(address, room, item)?;
+        let address = self.item_address(array.parts[0], item_shape, length);
+        self.store(address, item_shape, item)?;
         let longer = self.code.plus(length, 1);
         self.code.push(Op::Store(array.parts[0], 0, longer));
         Ok(())
@@ -209,35 +209,35 @@ impl<'a> Lowerer<'a, '_> {
 
     /// As in Rhai, the number of parameters says whether the item is one of them or is `this`, and whether the index
     /// follows. `for_each` never makes the item a parameter.
-    fn call_back(&mut self, walk: &Walk<'a>, pass: &Pass, so_far: Option<Value>) -> Flow {
-        let parameters = match walk.callback {
+    fn call_back(&mut self, call: &CallbackLoop<'a>, iteration: &Iteration, so_far: Option<Value>) -> Flow {
+        let parameters = match call.callback {
             Callback::Closure(parameters, _) => parameters.len(),
             Callback::Function(function) => function.parameters.len(),
         };
         let mut arguments: Vec<Value> = so_far.into_iter().collect();
-        let mut this = Some(pass.item.clone());
-        if arguments.len() < parameters && walk.method != Method::ForEach {
+        let mut this = Some(iteration.item.clone());
+        if arguments.len() < parameters && call.method != Method::ForEach {
             arguments.extend(this.take());
         }
         if arguments.len() < parameters {
-            arguments.push(Value::int(pass.index));
+            arguments.push(Value::int(iteration.index));
         }
         if arguments.len() != parameters {
             return unsupported("a closure with this many parameters here");
         }
-        let key = self.key(walk.site, CALLBACK);
-        let want = if walk.method == Method::ForEach { Want::Effect } else { Want::Value };
-        match walk.callback {
+        let key = self.key(call.site, CALLBACK);
+        let want = if call.method == Method::ForEach { Want::Effect } else { Want::Value };
+        match call.callback {
             Callback::Function(function) => {
                 self.through_library(|lowerer| lowerer.call_function(function, key, this, arguments, want))
             }
             Callback::Closure(parameters, body) => {
                 let changes_item =
-                    walk.method == Method::ForEach && changed_variable(walk.site, &self.script.syntax).is_some();
+                    call.method == Method::ForEach && changed_variable(call.site, &self.script.syntax).is_some();
                 let closure = Closure { parameters, body, this, may_change_this: changes_item };
                 let returned = self.through_library(|lowerer| lowerer.inline_closure(closure, key, arguments, want))?;
                 if let Some(changed) = returned.changed_this {
-                    self.change_item(walk.receiver, pass.index, &changed)?;
+                    self.change_item(call.receiver, iteration.index, &changed)?;
                 }
                 Ok(returned.value)
             }

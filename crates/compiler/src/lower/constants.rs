@@ -1,4 +1,4 @@
-//! The script's constants and strings. Collections lie in the function's data, outside its code.
+//! Lowers constants and string literals. Constant arrays and maps go in the function's data section.
 
 use plotwright_language::{Expr, Kind, plain};
 use rhai::Dynamic;
@@ -31,7 +31,7 @@ impl<'a> Lowerer<'a, '_> {
         Some(Vocabulary { own: &self.state.lowered.words, given: None }.text(word).into_owned())
     }
 
-    /// The word at `index` in a list of the host's.
+    /// Emits a lookup of the string at `index` in a fixed list. The code bails if the index is out of range.
     pub(super) fn word_among<'w>(&mut self, words: impl Iterator<Item = &'w str>, index: Reg) -> Value {
         let table: Vec<u64> = words.map(|word| self.state.lowered.words.number(word) as u64).collect();
         let is_outside = self.code.compare_with(Comparison::Outside, index, table.len() as i64);
@@ -41,7 +41,7 @@ impl<'a> Lowerer<'a, '_> {
         Value::new(Shape::Word, [self.code.define(Type::Int, Source::Load(address, 0))])
     }
 
-    /// Returns their address.
+    /// Appends cells to the data section, and returns their address.
     pub(super) fn add_data(&mut self, cells: impl IntoIterator<Item = u64>) -> Reg {
         let address = self.data_address(self.state.lowered.data.len());
         self.state.lowered.data.extend(cells);
@@ -53,7 +53,8 @@ impl<'a> Lowerer<'a, '_> {
         self.code.plus(data, cell as i64 * CELL_BYTES)
     }
 
-    /// Of `NAME`, `NAME.key` or `NAME["key"].key`, if it is there. Only that part need then be of a kind that compiles.
+    /// The path of `NAME`, `NAME.key` or `NAME["key"].key`, if that exists in a constant. Only the part that is named
+    /// has to be compilable, not the whole constant.
     pub(super) fn path_in_constant(&self, expr: &'a Expr) -> Option<ConstantPath<'a>> {
         let path = written_path(expr)?;
         if self.binding(path[0]).is_some() {
@@ -119,7 +120,7 @@ fn with_part<T>(whole: &Dynamic, keys: &[&str], read: impl FnOnce(&Dynamic) -> T
     with_part(whole.as_map_ref().ok()?.get(key)?, rest, read)
 }
 
-/// The keys, each after a dot, that lead to the part of a value that has no shape.
+/// The path, such as `.a.b`, to the part of a constant that has no shape. It is used in the error message.
 fn path_to_irregular(value: &Dynamic) -> String {
     let Ok(map) = value.as_map_ref() else { return String::new() };
     let irregular = map.iter().find(|(_, part)| shape_of(part, &|_| None).is_none());

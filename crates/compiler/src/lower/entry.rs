@@ -1,4 +1,4 @@
-//! The code around a function's body: its arguments, its result, and the pauses for its budget.
+//! A function's prologue and epilogue: loading arguments, storing the result, and pausing for budget checks.
 
 use plotwright_core::{Moment, PrimitiveKind, limits};
 use plotwright_language::{EntryPoint, Function, Hook};
@@ -47,7 +47,7 @@ impl<'a> Lowerer<'a, '_> {
         self.code.ops.extend([Op::Jump(refuel), Op::Label(body)]);
         let outcome = self.score_lane(entry, function);
         self.catch(outcome)?;
-        // Written last, when it is known whether anything spends fuel.
+        // The budget check runs first but is emitted last, when it is known whether the body spends any fuel.
         self.code.ops.extend([Op::Bail, Op::Label(refuel)]);
         if self.state.has_loops {
             let context = self.code.define(Type::Int, Source::Context);
@@ -98,7 +98,7 @@ impl<'a> Lowerer<'a, '_> {
         Ok(ranks)
     }
 
-    /// A finite number, or a boolean as 0 or 1. Anything else bails.
+    /// Converts a finite number, or a boolean as 0 or 1, to a float score. Anything else bails.
     pub(super) fn as_score(&mut self, value: &Value) -> Flow<Reg> {
         if value.shape == Shape::Bool {
             let [zero, one] = [0.0, 1.0].map(|score| self.code.float(score));

@@ -1,4 +1,4 @@
-//! Hands each kind of expression to the file that lowers it.
+//! Dispatches on the kind of an expression, and lowers property access and indexing.
 
 use plotwright_language::{Expr, Kind};
 
@@ -6,7 +6,7 @@ use super::state::{Flow, Lowerer, Stop, Want, unsupported};
 use super::value::Value;
 use crate::Shape;
 
-/// Syntax nodes and IR operations, helpers counted wherever they are called. This bounds compile time.
+/// The limit on AST nodes plus IR operations, counting a helper each time it is inlined. It bounds compile time.
 const MAX_SIZE: usize = 60_000;
 
 impl<'a> Lowerer<'a, '_> {

@@ -7,7 +7,6 @@ use super::value::Value;
 use crate::Shape;
 use crate::ir::{Binary, Comparison, Label, Op, Reg, Source, Type, Unary};
 
-/// What a `for` goes over.
 struct Sequence {
     over: Value,
     /// The step of a `range(from, to, step)`.
@@ -19,8 +18,8 @@ impl<'a> Lowerer<'a, '_> {
         Merge { key: self.key(syntax, 1), label: self.code.label(), want }
     }
 
-    /// Ends a branch.
-    pub(super) fn arrive(&mut self, merge: Merge, outcome: Flow) -> Flow<()> {
+    /// Ends a branch by storing its value and jumping to the merge point, unless the branch diverged.
+    pub(super) fn jump_to_merge(&mut self, merge: Merge, outcome: Flow) -> Flow<()> {
         let Some(value) = self.catch(outcome)? else { return Ok(()) };
         let value = if merge.want == Want::Value { value } else { Value::unit() };
         self.set(merge.key, &value)?;
@@ -28,7 +27,7 @@ impl<'a> Lowerer<'a, '_> {
         Ok(())
     }
 
-    pub(super) fn merged(&mut self, merge: Merge) -> Flow {
+    pub(super) fn finish_merge(&mut self, merge: Merge) -> Flow {
         self.code.push(Op::Label(merge.label));
         self.get(merge.key)
     }
@@ -48,7 +47,7 @@ impl<'a> Lowerer<'a, '_> {
         outcome
     }
 
-    /// Goes on here if the condition holds, and otherwise at `otherwise`.
+    /// Falls through if the condition equals `holds`, and jumps to `otherwise` if it does not.
     fn test(&mut self, condition: &'a Expr, holds: bool, otherwise: Label) -> Flow<()> {
         let value = self.value(condition)?;
         match self.present(&value)? {
@@ -67,11 +66,11 @@ impl<'a> Lowerer<'a, '_> {
         let stopped = self.code.label();
         let tested = parts.iter().try_for_each(|part| self.test(part, !stops_at, stopped));
         let outcome = tested.map(|()| Value::boolean(self.code.bool(!stops_at)));
-        self.arrive(merge, outcome)?;
+        self.jump_to_merge(merge, outcome)?;
         self.code.push(Op::Label(stopped));
         let outcome = Value::boolean(self.code.bool(stops_at));
-        self.arrive(merge, Ok(outcome))?;
-        self.merged(merge)
+        self.jump_to_merge(merge, Ok(outcome))?;
+        self.finish_merge(merge)
     }
 
     pub(super) fn conditional(&mut self, syntax: &Expr, [condition, yes, no]: &'a [Expr; 3], want: Want) -> Flow {
@@ -79,11 +78,11 @@ impl<'a> Lowerer<'a, '_> {
         let otherwise = self.code.label();
         self.test(condition, true, otherwise)?;
         let outcome = self.expr(yes, want);
-        self.arrive(merge, outcome)?;
+        self.jump_to_merge(merge, outcome)?;
         self.code.push(Op::Label(otherwise));
         let outcome = self.expr(no, want);
-        self.arrive(merge, outcome)?;
-        self.merged(merge)
+        self.jump_to_merge(merge, outcome)?;
+        self.finish_merge(merge)
     }
 
     pub(super) fn switch(&mut self, syntax: &Expr, switch: &'a Switch, want: Want) -> Flow {
@@ -109,18 +108,19 @@ impl<'a> Lowerer<'a, '_> {
         if switch.cases.iter().any(|(pattern, _)| matches!(pattern, Pattern::Anything)) {
             self.code.push(Op::Bail);
         } else {
-            self.arrive(merge, Ok(Value::unit()))?;
+            self.jump_to_merge(merge, Ok(Value::unit()))?;
         }
         for (label, [_, body]) in arms.into_iter().zip(&switch.arms) {
             let Some(label) = label else { continue };
             self.code.push(Op::Label(label));
             let outcome = self.expr(body, want);
-            self.arrive(merge, outcome)?;
+            self.jump_to_merge(merge, outcome)?;
         }
-        self.merged(merge)
+        self.finish_merge(merge)
     }
 
-    /// `None` if it never does. A literal matches only its own type, but a range matches floats too.
+    /// Tests a pattern, or returns `None` if it can never match. Literals match only their own type; ranges, any
+    /// number.
     fn matches(&mut self, subject: &Value, pattern: &Pattern) -> Flow<Option<Reg>> {
         let parts = &subject.parts;
         Ok(match (pattern, &subject.shape) {
@@ -191,9 +191,9 @@ impl<'a> Lowerer<'a, '_> {
         if repeat.after_body.is_none() && matches!(repeat.condition.kind, Kind::Bool(true)) {
             self.code.push(Op::Bail);
         } else {
-            self.arrive(exits.on_break, Ok(Value::unit()))?;
+            self.jump_to_merge(exits.on_break, Ok(Value::unit()))?;
         }
-        self.merged(exits.on_break)
+        self.finish_merge(exits.on_break)
     }
 
     pub(super) fn for_each(&mut self, syntax: &'a Expr, each: &'a For, want: Want) -> Flow {
@@ -204,7 +204,7 @@ impl<'a> Lowerer<'a, '_> {
         {
             return self.unroll(syntax, each, &over, range.clone());
         }
-        let extent_before = self.extent();
+        let size_before = self.code_size();
         let exits = self.exits(syntax, want);
         let cost_before = self.state.lowered.cost;
         let count = match (&over.shape, step) {
@@ -214,7 +214,7 @@ impl<'a> Lowerer<'a, '_> {
             (other, _) => return unsupported(format!("a loop over {}", other.name())),
         };
         let sweeper = self.sweeper();
-        let counter = self.count_to(count);
+        let counter = self.begin_loop(count);
         let outcome = self.scoped(|this| {
             let item = match over.shape {
                 Shape::Range => {
@@ -225,21 +225,21 @@ impl<'a> Lowerer<'a, '_> {
                 Shape::Word | Shape::Chars => this.char_at(over.parts[0], counter.index),
                 _ => this.item(&over, counter.index)?,
             };
-            this.one_pass(syntax, each, exits, Value::int(counter.index), item)
+            this.iteration(syntax, each, exits, Value::int(counter.index), item)
         });
         self.catch(outcome)?;
         if let Some(range) = known_range {
-            self.consider_unrolling(syntax, each, range, extent_before);
+            self.consider_unrolling(syntax, each, range, size_before);
         }
         self.code.push(Op::Label(exits.on_continue));
         self.charge(self.state.lowered.cost - cost_before);
         self.sweep(&sweeper)?;
-        self.next_count(&counter);
-        self.arrive(exits.on_break, Ok(Value::unit()))?;
-        self.merged(exits.on_break)
+        self.end_loop(&counter);
+        self.jump_to_merge(exits.on_break, Ok(Value::unit()))?;
+        self.finish_merge(exits.on_break)
     }
 
-    pub(super) fn one_pass(&mut self, syntax: &Expr, each: &'a For, exits: Exits, index: Value, item: Value) -> Flow {
+    pub(super) fn iteration(&mut self, syntax: &Expr, each: &'a For, exits: Exits, index: Value, item: Value) -> Flow {
         if let Some(name) = &each.counter {
             self.bind(self.key(syntax, 2), name, index)?;
         }
@@ -264,7 +264,7 @@ impl<'a> Lowerer<'a, '_> {
         }
     }
 
-    /// Zero or less for an empty range.
+    /// The number of iterations over a range, which is zero or negative if the range is empty.
     fn count_of(&mut self, start: Reg, end: Reg, step: Option<Reg>) -> Flow<Reg> {
         let span = self.int_arithmetic(Binary::Subtract, end, start, None);
         let Some(step) = step else { return Ok(span) };
@@ -312,7 +312,7 @@ impl<'a> Lowerer<'a, '_> {
 
     fn jump_out(&mut self, merge: Merge, value: Option<&'a Expr>) -> Flow {
         let outcome = value.map_or(Ok(Value::unit()), |value| self.expr(value, merge.want));
-        self.arrive(merge, outcome)?;
+        self.jump_to_merge(merge, outcome)?;
         Err(Stop::Diverges)
     }
 }

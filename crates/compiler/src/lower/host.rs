@@ -1,4 +1,4 @@
-//! Reading `board` and `step`: from the batch's columns for the lane that is being scored, or else by a handle.
+//! Lowers reads of `board` and `step`. The lane being scored is read from columns, and any other through its handle.
 
 use plotwright_core::{INEXACT_FROM, Moment, PrimitiveKind, StateLayout, ValueType};
 use plotwright_language::{Expr, NAME, STATE};
@@ -10,12 +10,12 @@ use crate::ir::{Binary, Comparison, Op, Reg, Source, Type, Unary};
 use crate::rule_signature::shape_of_state;
 use crate::{Handle, Input, Shape, natives};
 
-/// Each column that is read gets code of its own to fetch an integer that its float has rounded. In a longer list that
-/// would be too much code, and such an integer is left to the interpreter.
+/// An integer too large for its `f64` column is fetched again exactly, by a slow path that is emitted per column. For a
+/// primitive with more columns than this that would be too much code, so it bails instead.
 const MOST_COLUMNS_WITH_A_SLOW_PATH: usize = 16;
 
-/// A primitive, and the board or step that it is read of.
-pub struct Reading {
+/// A primitive, and the board or step to read it from.
+pub struct PrimitiveRead {
     subject: Value,
     index: usize,
     value_type: ValueType,
@@ -25,7 +25,7 @@ fn kind_of(subject: &Value) -> PrimitiveKind {
     if subject.shape.is_board() { PrimitiveKind::Board } else { PrimitiveKind::Step }
 }
 
-/// `None` if it is held by a handle.
+/// Whether the subject is before or after the move being scored. Returns `None` if it is held by a handle.
 fn moment_in_lane(subject: &Value) -> Option<Moment> {
     match subject.shape {
         Shape::Board(moment) => Some(moment),
@@ -41,8 +41,8 @@ impl Lowerer<'_, '_> {
             match name {
                 STATE if subject.shape.is_board() => return self.state_of(subject, layout),
                 NAME if subject.shape.is_step() => {
-                    let arguments = self.whereabouts(subject);
-                    return Ok(Value::new(Shape::Word, [self.answer_of(natives::move_name as *const (), &arguments)]));
+                    let arguments = self.handle_and_is_held(subject);
+                    return Ok(Value::new(Shape::Word, [self.native_int(natives::move_name as *const (), &arguments)]));
                 }
                 _ => {}
             }
@@ -56,7 +56,7 @@ impl Lowerer<'_, '_> {
                 Ok(Value::new(Shape::HeldBoard, [self.code.plus(subject.parts[0], -Handle::AFTER)]))
             }
             (Shape::HeldStep, "depth") => {
-                Ok(Value::int(self.answer_of(natives::held_depth as *const (), &subject.parts)))
+                Ok(Value::int(self.native_int(natives::held_depth as *const (), &subject.parts)))
             }
             _ => match self.reading(subject, name) {
                 Some(reading) if self.declarations.primitives.source(reading.index).is_function() => {
@@ -96,23 +96,23 @@ impl Lowerer<'_, '_> {
     }
 
     fn state_of(&mut self, board: &Value, layout: &StateLayout) -> Flow {
-        let [handle, is_held] = self.whereabouts(board);
+        let [handle, is_held] = self.handle_and_is_held(board);
         let layout_id = self.code.int(layout.id() as i64);
-        let address = self.answer_of(natives::state as *const (), &[handle, is_held, layout_id]);
-        // A batch that is held may be let go of before the value is.
+        let address = self.native_int(natives::state as *const (), &[handle, is_held, layout_id]);
+        // A held batch may be freed while the state is still in use, so its state must be copied.
         let is_borrowed = moment_in_lane(board).is_none();
         self.owned(Value { is_borrowed, ..Value::new(shape_of_state(layout), [address]) })
     }
 
-    /// A handle, and whether its batch is held rather than the one that is being scored.
-    fn whereabouts(&mut self, subject: &Value) -> [Reg; 2] {
+    /// The subject's handle, and a flag that is 1 if it is held and 0 if it is in the batch being scored.
+    fn handle_and_is_held(&mut self, subject: &Value) -> [Reg; 2] {
         let Some(moment) = moment_in_lane(subject) else { return [subject.parts[0], self.code.int(1)] };
         let first = self.code.int(Handle::new(0, 0, moment).0);
         let lane = self.code.define(Type::Int, Source::Lane);
         [self.step_handle(first, lane), self.code.int(0)]
     }
 
-    /// Calls the script's function. What it returns is checked, and is otherwise as it is.
+    /// Calls a primitive that the script defines. The result must be a valid score, but keeps its own type.
     fn own_primitive(&mut self, site: &Expr, subject: &Value, index: usize) -> Flow {
         let Some(function) = self.declarations.primitives.function_in(index, &self.script.syntax) else {
             return self.bail();
@@ -126,7 +126,7 @@ impl Lowerer<'_, '_> {
         Ok(result)
     }
 
-    /// The sum of the columns, and then of each function that has a weight.
+    /// Lowers `weighted(w)`: the precomputed weighted sum, plus each script-defined primitive times its weight.
     fn weighted(&mut self, site: &Expr, subject: &Value) -> Flow {
         let kind = kind_of(subject);
         let of_columns = match moment_in_lane(subject) {
@@ -136,7 +136,7 @@ impl Lowerer<'_, '_> {
             }
             None => {
                 let is_step = self.code.int((kind == PrimitiveKind::Step).into());
-                self.number_of(natives::held_weighted as *const (), &[subject.parts[0], is_step])
+                self.native_float(natives::held_weighted as *const (), &[subject.parts[0], is_step])
             }
         };
         let sum = self.code.var(Type::Float);
@@ -158,7 +158,7 @@ impl Lowerer<'_, '_> {
         Ok(Value::float(self.code.get(sum)))
     }
 
-    /// An item of a list such as `board.heights`, read without building it. `None` if it is no such list.
+    /// Reads an item of a list like `board.heights` without building the list. Returns `None` for other properties.
     pub(super) fn list_item(&mut self, subject: &Value, name: &str, index: &Value) -> Option<Flow> {
         let reading = self.reading(subject, name)?;
         let ValueType::List(&[length]) = reading.value_type else { return None };
@@ -166,10 +166,10 @@ impl Lowerer<'_, '_> {
         Some(self.checked_index(index, length).map(|index| self.int_of(&reading, 0, Some(index))))
     }
 
-    fn reading(&self, subject: &Value, name: &str) -> Option<Reading> {
+    fn reading(&self, subject: &Value, name: &str) -> Option<PrimitiveRead> {
         let primitives = &self.declarations.primitives;
         let index = primitives.index_of(kind_of(subject), name)?;
-        Some(Reading { subject: subject.clone(), index, value_type: primitives[index].value_type })
+        Some(PrimitiveRead { subject: subject.clone(), index, value_type: primitives[index].value_type })
     }
 
     /// Asks for an input to be computed, and returns its first column.
@@ -180,7 +180,7 @@ impl Lowerer<'_, '_> {
         self.layout.first_column(input)
     }
 
-    fn read(&mut self, reading: &Reading) -> Flow {
+    fn read(&mut self, reading: &PrimitiveRead) -> Flow {
         if let Some(square) = self.declarations.square
             && self.declarations.primitives.source(reading.index).in_game() == Some(square.side_primitive)
         {
@@ -199,7 +199,7 @@ impl Lowerer<'_, '_> {
         })
     }
 
-    fn list(&mut self, reading: &Reading, first: usize, lengths: &[usize]) -> Flow {
+    fn list(&mut self, reading: &PrimitiveRead, first: usize, lengths: &[usize]) -> Flow {
         let Some((&length, inner)) = lengths.split_first() else { return Ok(self.int_of(reading, first, None)) };
         let items: Vec<Value> = (0..length)
             .map(|item| self.list(reading, first + item * inner.iter().product::<usize>(), inner))
@@ -207,27 +207,27 @@ impl Lowerer<'_, '_> {
         self.array_of(&items)
     }
 
-    fn words_of(&mut self, reading: &Reading, words: &[&str], most: usize) -> Flow {
+    fn words_of(&mut self, reading: &PrimitiveRead, words: &[&str], most: usize) -> Flow {
         let shape = Shape::array(Shape::Word, most);
         let array = self.allocate(shape.cells())?;
         let length = self.int_of(reading, 0, None).parts[0];
         let is_too_long = self.code.compare_with(Comparison::Outside, length, most as i64 + 1);
         self.code.ops.extend([Op::BailIf(is_too_long), Op::Store(array, 0, length)]);
-        let counter = self.count_to(length);
+        let counter = self.begin_loop(length);
         let word = self.word_of(reading, words, 1, Some(counter.index));
         let address = self.item_address(array, &Shape::Word, counter.index);
         self.code.push(Op::Store(address, 0, word.parts[0]));
-        self.next_count(&counter);
+        self.end_loop(&counter);
         Ok(Value::new(shape, [array]))
     }
 
-    fn word_of(&mut self, reading: &Reading, words: &[&str], column: usize, further: Option<Reg>) -> Value {
-        let index = self.int_of(reading, column, further);
+    fn word_of(&mut self, reading: &PrimitiveRead, words: &[&str], column: usize, offset: Option<Reg>) -> Value {
+        let index = self.int_of(reading, column, offset);
         self.word_among(words.iter().copied(), index.parts[0])
     }
 
-    fn int_of(&mut self, reading: &Reading, column: usize, further: Option<Reg>) -> Value {
-        let number = self.float_of(reading, column, further);
+    fn int_of(&mut self, reading: &PrimitiveRead, column: usize, offset: Option<Reg>) -> Value {
+        let number = self.float_of(reading, column, offset);
         let in_game = self.declarations.primitives.source(reading.index).in_game();
         let (Some(in_game), true) = (in_game, self.declarations.game.has_wide_integers) else {
             return self.whole_number(number);
@@ -244,35 +244,36 @@ impl Lowerer<'_, '_> {
         self.code.push(Op::Set(int, converted));
         let done = self.code.label();
         self.code.only_if(is_rounded, done);
-        let [handle, is_held] = self.whereabouts(&reading.subject);
-        let arguments = [handle, is_held, self.code.int(in_game as i64), self.column_number(column, further)];
-        let exact = self.answer_of(natives::exact as *const (), &arguments);
+        let [handle, is_held] = self.handle_and_is_held(&reading.subject);
+        let arguments = [handle, is_held, self.code.int(in_game as i64), self.column_number(column, offset)];
+        let exact = self.native_int(natives::exact as *const (), &arguments);
         self.code.ops.extend([Op::Set(int, exact), Op::Label(done)]);
         let int = self.code.get(int);
         self.body.floats.insert(int, number);
         Value::int(int)
     }
 
-    /// The value in one of a primitive's columns, or in one `further` along.
-    fn float_of(&mut self, reading: &Reading, column: usize, further: Option<Reg>) -> Reg {
+    /// Reads a primitive's column number `column`, plus the run-time `offset` if there is one.
+    fn float_of(&mut self, reading: &PrimitiveRead, column: usize, offset: Option<Reg>) -> Reg {
         if let Some(moment) = moment_in_lane(&reading.subject) {
             let first = self.need(Input::Primitive(reading.index, moment));
-            return self.column(first + column, further);
+            return self.column(first + column, offset);
         }
         let primitive = self.code.int(reading.index as i64);
         if reading.value_type.columns() == 1
             && let Some(in_game) = self.declarations.primitives.source(reading.index).in_game()
         {
             let in_game = self.code.int(in_game as i64);
-            return self.number_of(natives::held_value as *const (), &[reading.subject.parts[0], primitive, in_game]);
+            return self
+                .native_float(natives::held_value as *const (), &[reading.subject.parts[0], primitive, in_game]);
         }
-        let column = self.column_number(column, further);
-        self.number_of(natives::held_column as *const (), &[reading.subject.parts[0], primitive, column])
+        let column = self.column_number(column, offset);
+        self.native_float(natives::held_column as *const (), &[reading.subject.parts[0], primitive, column])
     }
 
     /// This lane's value in a column of the layout.
-    pub(super) fn column(&mut self, column: usize, further: Option<Reg>) -> Reg {
-        let column = self.column_number(column, further);
+    pub(super) fn column(&mut self, column: usize, offset: Option<Reg>) -> Reg {
+        let column = self.column_number(column, offset);
         let columns = self.context(field::INPUT);
         let stride = self.context(field::STRIDE);
         let start = self.code.binary(Binary::Multiply, column, stride);
@@ -282,9 +283,9 @@ impl Lowerer<'_, '_> {
         self.code.define(Type::Float, Source::Load(address, 0))
     }
 
-    fn column_number(&mut self, column: usize, further: Option<Reg>) -> Reg {
+    fn column_number(&mut self, column: usize, offset: Option<Reg>) -> Reg {
         let column = self.code.int(column as i64);
-        further.map_or(column, |further| self.code.binary(Binary::Add, column, further))
+        offset.map_or(column, |offset| self.code.binary(Binary::Add, column, offset))
     }
 
     pub(super) fn whole_number(&mut self, float: Reg) -> Value {

@@ -1,4 +1,4 @@
-//! The built-in functions that compile, in call and method form alike.
+//! Lowers the built-in functions, whether they are written as `f(x)` or as `x.f()`.
 
 use plotwright_language::{Expr, maths, plain};
 
@@ -39,11 +39,11 @@ impl Lowerer<'_, '_> {
             ("E", []) => Ok(Value::float(self.code.float(std::f64::consts::E))),
             ("!", [a]) if a.shape == Shape::Bool => Ok(Value::boolean(self.code.unary(Unary::Not, a.parts[0]))),
             ("+", [a]) if are_numbers => Ok(a.clone()),
-            ("-", [a]) => self.flip(Unary::Negate, a),
-            ("abs", [a]) => self.flip(Unary::Abs, a),
+            ("-", [a]) => self.negate_or_abs(Unary::Negate, a),
+            ("abs", [a]) => self.negate_or_abs(Unary::Abs, a),
             ("sign", [a]) => self.sign(a),
             ("to_int", [a]) if are_numbers => self.numeric(&[a], |_, x, _| x[0], |this, x| this.truncated(x[0])),
-            ("min" | "max", [a, b]) if are_numbers => self.extreme(name == "max", a, b),
+            ("min" | "max", [a, b]) if are_numbers => self.min_or_max(name == "max", a, b),
             ("is_odd" | "is_even", [a]) => {
                 let int = self.as_int(a)?;
                 let one = self.code.int(1);
@@ -75,7 +75,7 @@ impl Lowerer<'_, '_> {
             }
             ("to_string", [a]) if matches!(a.shape, Shape::Int | Shape::Number) => {
                 let int = self.as_int(a)?;
-                Ok(self.spelt_out(int))
+                Ok(self.int_to_string(int))
             }
             ("get_bit", [a, bit]) => self.bit(a, bit),
             ("count_ones", [a]) => self.count_bits(Unary::CountOnes, a),
@@ -98,7 +98,7 @@ impl Lowerer<'_, '_> {
         }
     }
 
-    /// `contains` or `index_of`.
+    /// Lowers `contains` or `index_of` on an array.
     fn search_array(&mut self, name: &str, array: &Value, sought: &Value) -> Flow {
         if name == "index_of"
             && let Some(Value { shape: Shape::Word, parts, .. }) = self.maybe(sought).inner
@@ -130,7 +130,7 @@ impl Lowerer<'_, '_> {
         Ok(Value::int(self.code.unary(op, int)))
     }
 
-    /// One that is counted from the top is left to the interpreter.
+    /// Tests one bit of an integer. A negative index, which Rhai counts from the top bit, bails.
     pub(super) fn bit(&mut self, int: &Value, bit: &Value) -> Flow {
         let shifted = self.bitwise(Binary::ShiftRight, int, bit)?;
         let one = self.code.int(1);
@@ -138,8 +138,8 @@ impl Lowerer<'_, '_> {
         Ok(Value::boolean(self.code.compare_with(Comparison::Equal, lowest, 1)))
     }
 
-    /// Negation and `abs`, neither of which the lowest integer survives.
-    fn flip(&mut self, op: Unary, a: &Value) -> Flow {
+    /// Lowers negation or `abs`. Both overflow on `i64::MIN`, which bails.
+    fn negate_or_abs(&mut self, op: Unary, a: &Value) -> Flow {
         let on_ints = |this: &mut Self, x: &[Reg], is_unused: Option<Reg>| {
             let overflows = this.code.compare_with(Comparison::Equal, x[0], i64::MIN);
             this.bail_if_used(overflows, is_unused);
@@ -165,8 +165,8 @@ impl Lowerer<'_, '_> {
         self.code.unary(Unary::ToInt, float)
     }
 
-    fn extreme(&mut self, is_max: bool, a: &Value, b: &Value) -> Flow {
-        // Equals give the first, as in Rhai. Written so, it is one instruction.
+    fn min_or_max(&mut self, is_max: bool, a: &Value, b: &Value) -> Flow {
+        // On a tie the first operand wins, as in Rhai. This form compiles to a single min or max instruction.
         let pick = move |this: &mut Self, x: &[Reg]| {
             let second_wins = if is_max {
                 this.code.compare(Comparison::Less, x[0], x[1])

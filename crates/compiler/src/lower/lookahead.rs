@@ -1,4 +1,4 @@
-//! Boards that are held by their handles: making them, and letting go of them. Random numbers too.
+//! Lowers look-ahead (`moves`, `sample`), random numbers, and the mark-and-sweep collection of batches in loops.
 
 use plotwright_core::Moment;
 use plotwright_language::{Expr, Kind};
@@ -9,23 +9,23 @@ use crate::context::field;
 use crate::ir::{Binary, Comparison, Op, Reg, Source, Type, Var};
 use crate::{Handle, Shape, natives};
 
-/// A loop lets go of batches when it has made this many, which keeps those that it goes round in the cache.
+/// A loop frees unused batches each time it has created this many, so that the recycled ones stay in the CPU cache.
 const BATCHES_BETWEEN_SWEEPS: i64 = 24;
 
-/// What a loop needs in order to let go of the batches that its passes make.
+/// The state with which a loop frees the batches that its iterations create.
 pub struct Sweeper {
-    /// How many were held as it began. It leaves those alone.
+    /// The number of batches in use when the loop began. The loop never frees those.
     held_before: Reg,
     sweep_above: Var,
-    makers_before: usize,
-    /// Where a handle can outlive a pass.
-    pub survivors: Vec<SlotKey>,
+    sites_before: usize,
+    /// The roots for marking: the slots in which a handle can outlive an iteration.
+    pub roots: Vec<SlotKey>,
 }
 
 impl<'a> Lowerer<'a, '_> {
-    /// Of a board or a step. The batch that is being scored is the first.
+    /// The handle of a board or a step. The batch that is being scored has the number 0.
     pub(super) fn handle(&mut self, subject: &Value) -> Reg {
-        self.state.lowered.explores = true;
+        self.state.lowered.uses_explorer = true;
         let moment = match subject.shape {
             Shape::Board(moment) => moment,
             Shape::Step => Moment::After,
@@ -45,16 +45,16 @@ impl<'a> Lowerer<'a, '_> {
     pub(super) fn moves(&mut self, board: &Value, name: Option<&Value>) -> Flow {
         let handle = self.handle(board);
         let made = match name {
-            None => self.answer_of(natives::moves as *const (), &[handle]),
+            None => self.native_int(natives::moves as *const (), &[handle]),
             Some(name) if name.shape.is_text() => {
-                self.answer_of(natives::moves_of as *const (), &[handle, name.parts[0]])
+                self.native_int(natives::moves_of as *const (), &[handle, name.parts[0]])
             }
             Some(other) => return unsupported(format!("`moves` of {}", other.shape.name())),
         };
         Ok(self.new_moves(made))
     }
 
-    /// Writes `board.sample().moves()` as one call, since rollouts do little else. `None` for any other call.
+    /// Fuses `board.sample().moves()` into one call, since rollouts do little else. Returns `None` for other calls.
     pub(super) fn moves_after_sample(&mut self, name: &str, arguments: &'a [Expr]) -> Option<Flow> {
         let [Expr { kind: Kind::Method(inner, board), .. }] = arguments else { return None };
         if name != "moves" || inner != "sample" || board.len() != 1 {
@@ -74,7 +74,7 @@ impl<'a> Lowerer<'a, '_> {
         }
         self.need_random()?;
         let handle = self.handle(&board);
-        let made = self.answer_of(natives::moves_after_sample as *const (), &[handle]);
+        let made = self.native_int(natives::moves_after_sample as *const (), &[handle]);
         Ok(self.new_moves(made))
     }
 
@@ -90,7 +90,7 @@ impl<'a> Lowerer<'a, '_> {
         self.need_random()?;
         let handle = self.handle(board);
         self.note_new_batch();
-        Ok(Value::new(Shape::HeldBoard, [self.answer_of(natives::sample as *const (), &[handle])]))
+        Ok(Value::new(Shape::HeldBoard, [self.native_int(natives::sample as *const (), &[handle])]))
     }
 
     pub(super) fn rand_float(&mut self) -> Flow {
@@ -121,30 +121,30 @@ impl<'a> Lowerer<'a, '_> {
         }
     }
 
-    /// The code that was just written may make batches.
+    /// Records that the code just emitted may create batches, so that enclosing loops must sweep.
     pub(super) fn note_new_batch(&mut self) {
-        self.state.batch_makers += 1;
+        self.state.batch_sites += 1;
         self.state.has_loops = true;
     }
 
-    /// Goes before a loop's first pass.
+    /// Emits the setup for sweeping. Call it just before a loop.
     pub(super) fn sweeper(&mut self) -> Sweeper {
         let held_before = self.batches_held();
         let sweep_above = self.code.var(Type::Int);
         let limit = self.code.plus(held_before, BATCHES_BETWEEN_SWEEPS);
         self.code.push(Op::Set(sweep_above, limit));
-        let mut survivors = Vec::new();
+        let mut roots = Vec::new();
         for variable in &self.frame().scope {
             if let Binding::Changing(key) = variable.binding {
-                survivors.push(key);
+                roots.push(key);
             }
         }
-        Sweeper { held_before, sweep_above, makers_before: self.state.batch_makers, survivors }
+        Sweeper { held_before, sweep_above, sites_before: self.state.batch_sites, roots }
     }
 
-    /// Goes at the end of each pass.
+    /// Emits the mark and sweep at the end of an iteration, if the loop's body may create batches.
     pub(super) fn sweep(&mut self, sweeper: &Sweeper) -> Flow<()> {
-        if self.state.batch_makers == sweeper.makers_before {
+        if self.state.batch_sites == sweeper.sites_before {
             return Ok(());
         }
         let done = self.code.label();
@@ -152,10 +152,10 @@ impl<'a> Lowerer<'a, '_> {
         let limit = self.code.get(sweeper.sweep_above);
         let is_due = self.code.compare(Comparison::Less, limit, held);
         self.code.only_if(is_due, done);
-        for &key in &sweeper.survivors {
+        for &key in &sweeper.roots {
             if self.shape_of(key).has_handles() {
-                let survivor = self.get(key)?;
-                self.keep(&survivor)?;
+                let root = self.get(key)?;
+                self.keep(&root)?;
             }
         }
         let held = self.native(Type::Int, natives::sweep as *const (), &[sweeper.held_before]);
@@ -170,16 +170,16 @@ impl<'a> Lowerer<'a, '_> {
             Shape::Optional(_) => {
                 let maybe = self.maybe(value);
                 let done = self.code.label();
-                self.code.only_if(maybe.is_there, done);
+                self.code.only_if(maybe.is_present, done);
                 self.keep(&maybe.inner.unwrap_or_else(Value::unit))?;
                 self.code.push(Op::Label(done));
             }
             Shape::Array(..) => {
                 let length = self.length(value);
-                let counter = self.count_to(length);
+                let counter = self.begin_loop(length);
                 let item = self.item(value, counter.index)?;
                 self.keep(&item)?;
-                self.next_count(&counter);
+                self.end_loop(&counter);
             }
             Shape::Map(fields) => {
                 for field in fields.iter().filter(|field| field.shape.has_handles()) {

@@ -1,10 +1,10 @@
-//! Maps, `turn` and its rivals, and `w` by a computed name.
+//! Lowers maps, the records `turn` and its rivals, and `w[key]` with a computed key.
 
 use plotwright_language::{Expr, MapEntry};
 
 use super::state::{Flow, Lowerer, Pointer, Want, unsupported};
 use super::value::Value;
-use crate::encoding::MOST_KEYS_TRIED_IN_TURN;
+use crate::encoding::MAX_LINEAR_SEARCH_KEYS;
 use crate::ir::{Binary, CELL_BYTES, Comparison, Op, Reg, Source, Type};
 use crate::{Field, Shape, natives};
 
@@ -30,7 +30,7 @@ impl<'a> Lowerer<'a, '_> {
             return self.missing_key(map);
         }
         let field = self.field_pointer(map.parts[0], &map.shape, name)?;
-        Ok(map.holding(self.load(field.address, &field.shape)?))
+        Ok(map.borrow_part(self.load(field.address, &field.shape)?))
     }
 
     pub(super) fn field_pointer(&mut self, map: Reg, shape: &Shape, name: &str) -> Flow<Pointer> {
@@ -43,7 +43,7 @@ impl<'a> Lowerer<'a, '_> {
         Ok(Pointer { address, shape: fields[index].shape.clone() })
     }
 
-    /// `map[key]` or `w[key]`.
+    /// Lowers `map[key]` or `w[key]`.
     pub(super) fn look_up(&mut self, site: &Expr, map: &Value, key: &Value) -> Flow {
         if let Some(name) = self.known_word(key).filter(|name| map.shape != Shape::Weights || name != "plot") {
             return self.property(site, map, &name);
@@ -56,7 +56,7 @@ impl<'a> Lowerer<'a, '_> {
             self.code.only_if(is_found, missing);
             let address = self.code.offset(map.parts[0], index, item.cells());
             let found = self.load(address, item);
-            self.arrive(merge, found)?;
+            self.jump_to_merge(merge, found)?;
             self.code.push(Op::Label(missing));
         } else {
             for name in self.keys_of(&map.shape) {
@@ -64,13 +64,13 @@ impl<'a> Lowerer<'a, '_> {
                 let is_named = self.is_word(key, &name);
                 self.code.only_if(is_named, next);
                 let found = self.property(site, map, &name);
-                self.arrive(merge, found)?;
+                self.jump_to_merge(merge, found)?;
                 self.code.push(Op::Label(next));
             }
         }
         let otherwise = self.missing_key(map);
-        self.arrive(merge, otherwise)?;
-        self.merged(merge)
+        self.jump_to_merge(merge, otherwise)?;
+        self.finish_merge(merge)
     }
 
     pub(super) fn has_key(&mut self, map: &Value, key: &Value) -> Reg {
@@ -85,7 +85,7 @@ impl<'a> Lowerer<'a, '_> {
         found
     }
 
-    /// A map gives `()`, and `turn` and `w` an error.
+    /// A missing key is `()` in a map. In a record or in `w` it is an error, so the code bails.
     fn missing_key(&mut self, map: &Value) -> Flow {
         if map.shape == Shape::Weights || map.shape.is_record() { self.bail() } else { Ok(Value::unit()) }
     }
@@ -106,10 +106,10 @@ impl<'a> Lowerer<'a, '_> {
         self.code.compare(Comparison::Equal, key.parts[0], word.parts[0])
     }
 
-    /// The index of a key's field, or -1. `None` unless the map is large, with values of one shape.
+    /// Emits a binary search for a key's field index, or -1. Returns `None` if the map is small or has mixed shapes.
     fn index_in_table(&mut self, map: &Value, key: &Value) -> Option<Reg> {
         let fields = fields_of(&map.shape);
-        if fields.len() <= MOST_KEYS_TRIED_IN_TURN || fields.iter().any(|field| field.shape != fields[0].shape) {
+        if fields.len() <= MAX_LINEAR_SEARCH_KEYS || fields.iter().any(|field| field.shape != fields[0].shape) {
             return None;
         }
         let words = &mut self.state.lowered.words;

@@ -7,13 +7,13 @@ use crate::ir::{Binary, CELL_BYTES, Comparison, Label, Op, Reg, Source, Type, Un
 use crate::{Shape, natives};
 
 const MAX_FRAME_CELLS: usize = 1 << 15;
-/// With ample room, for the one function that is never on the stack twice.
+/// The larger frame limit for the entry function under `Room::Ample`. That function is never on the stack twice.
 const MAX_FIRST_FRAME_CELLS: usize = 1 << 20;
-/// Copying a map takes code for each of its fields.
+/// The most fields in a map that may be copied, since each field needs its own code.
 const MOST_FIELDS_COPIED: usize = 200;
-const FEWEST_CELLS_COPIED_AT_ONCE: usize = 16;
+const MIN_BULK_COPY_CELLS: usize = 16;
 
-/// A counting loop that is being written.
+/// A counting loop whose body is being emitted.
 pub struct Counter {
     pub index: Reg,
     pub end: Label,
@@ -115,12 +115,12 @@ impl Lowerer<'_, '_> {
             (Shape::Float, Shape::Number) => vec![self.code.bool(true), self.code.int(0), value.parts[0]],
             (Shape::Board(_) | Shape::Step, Shape::HeldBoard | Shape::HeldStep) => vec![self.handle(value)],
             (_, Shape::Optional(room)) if value.shape != *shape => {
-                let Maybe { is_there, inner } = self.maybe(value);
+                let Maybe { is_present, inner } = self.maybe(value);
                 let parts = match inner {
                     Some(inner) => self.widened(&inner, room),
                     None => room.parts().into_iter().map(|ty| self.code.define(ty, Source::Constant(0))).collect(),
                 };
-                [vec![is_there], parts].concat()
+                [vec![is_present], parts].concat()
             }
             _ => value.parts.clone(),
         }
@@ -134,7 +134,7 @@ impl Lowerer<'_, '_> {
         }
     }
 
-    /// A collection is not copied: its value is its address.
+    /// Loads a value from memory. A collection is not copied: its value is its address.
     pub(super) fn load(&mut self, address: Reg, shape: &Shape) -> Flow {
         let parts = match shape {
             Shape::Never => return self.bail(),
@@ -155,22 +155,22 @@ impl Lowerer<'_, '_> {
         self.copy(address, shape, value)
     }
 
-    /// As `store`, for a caller that has paid already.
+    /// Like `store`, but charges no fuel, for callers that have charged for the whole operation.
     pub(super) fn copy(&mut self, address: Reg, shape: &Shape, value: &Value) -> Flow<()> {
         match (shape, &value.shape) {
             (Shape::Optional(room), _) if room.is_collection() => {
-                let Maybe { is_there, inner } = self.maybe(value);
-                self.code.push(Op::Store(address, 0, is_there));
+                let Maybe { is_present, inner } = self.maybe(value);
+                self.code.push(Op::Store(address, 0, is_present));
                 if let Some(inner) = inner {
                     let done = self.code.label();
-                    self.code.only_if(is_there, done);
+                    self.code.only_if(is_present, done);
                     let address = self.code.plus(address, CELL_BYTES);
                     self.copy(address, room, &inner)?;
                     self.code.push(Op::Label(done));
                 }
             }
             (Shape::Array(item, capacity), own) => {
-                if matches!(self.target, Target::Rule(..)) && self.copy_at_once(address, item, value) {
+                if matches!(self.target, Target::Rule(..)) && self.bulk_copy(address, item, value) {
                     return Ok(());
                 }
                 let length = self.length(value);
@@ -180,11 +180,11 @@ impl Lowerer<'_, '_> {
                 }
                 self.code.push(Op::Store(address, 0, length));
                 if !matches!(own, Shape::Array(own, _) if **own == Shape::Never) {
-                    let counter = self.count_to(length);
+                    let counter = self.begin_loop(length);
                     let to = self.item_address(address, item, counter.index);
                     let copied = self.item(value, counter.index)?;
                     self.copy(to, item, &copied)?;
-                    self.next_count(&counter);
+                    self.end_loop(&counter);
                 }
             }
             (Shape::Map(fields), _) if fields.len() > MOST_FIELDS_COPIED => {
@@ -205,10 +205,11 @@ impl Lowerer<'_, '_> {
         Ok(())
     }
 
-    /// Copies a long array in one call, if its items have this shape already. There is room for it.
-    pub(super) fn copy_at_once(&mut self, address: Reg, item: &Shape, array: &Value) -> bool {
+    /// Copies a long array with one `memmove` if its items already have this shape, and returns whether it did. The
+    /// destination must be large enough.
+    pub(super) fn bulk_copy(&mut self, address: Reg, item: &Shape, array: &Value) -> bool {
         let is_alike = matches!(&array.shape, Shape::Array(own, _) if **own == *item);
-        if !is_alike || array.shape.cells() < FEWEST_CELLS_COPIED_AT_ONCE {
+        if !is_alike || array.shape.cells() < MIN_BULK_COPY_CELLS {
             return false;
         }
         let length = self.length(array);
@@ -219,7 +220,7 @@ impl Lowerer<'_, '_> {
         true
     }
 
-    /// The value, copied if a variable could change it.
+    /// Returns the value, after copying it if it is borrowed from a mutable variable.
     pub(super) fn owned(&mut self, value: Value) -> Flow {
         if !value.is_borrowed || !value.shape.is_collection() {
             return Ok(value);
@@ -229,8 +230,8 @@ impl Lowerer<'_, '_> {
         Ok(Value::new(value.shape, [address]))
     }
 
-    /// Starts a loop from 0 up to `count`, which `next_count` closes.
-    pub(super) fn count_to(&mut self, count: Reg) -> Counter {
+    /// Starts a loop from 0 up to `count`, which `end_loop` closes.
+    pub(super) fn begin_loop(&mut self, count: Reg) -> Counter {
         let var = self.code.var(Type::Int);
         let zero = self.code.int(0);
         let head = self.code.label();
@@ -242,7 +243,7 @@ impl Lowerer<'_, '_> {
         Counter { index, end, var, head }
     }
 
-    pub(super) fn next_count(&mut self, counter: &Counter) {
+    pub(super) fn end_loop(&mut self, counter: &Counter) {
         let next = self.code.plus(counter.index, 1);
         self.code.ops.extend([Op::Set(counter.var, next), Op::Jump(counter.head), Op::Label(counter.end)]);
     }

@@ -1,16 +1,16 @@
-//! From a function's syntax to the IR, with its helpers inlined.
+//! Lowers a function's AST to the IR, inlining the helpers that it calls.
 //!
 //! Each variable, and each place where branches meet, is a *slot* with one shape for the whole
 //! function. Storing a wider value, such as a float where there was an integer, widens the slot, and
 //! all is lowered again until no slot changes.
 
-mod array_changes;
+mod array_mutation;
 mod arrays;
 mod calls;
 mod cells;
-mod changes;
 mod closures;
 mod constants;
+mod effects;
 mod entry;
 mod expressions;
 mod flow;
@@ -40,7 +40,7 @@ use crate::{LINE_COLUMNS, Layout, Shape, folding, ir};
 
 const MAX_PASSES: usize = 32;
 
-/// What cannot be compiled, and where it is.
+/// A construct that cannot be compiled, and its source location.
 pub struct Refusal {
     pub what: String,
     pub at: At,
@@ -57,7 +57,7 @@ pub fn lower(
     let mut lowered = job.lower_unrolled(preferred).or_else(|_| job.lower_unrolled(least))?;
     for function in &mut lowered.functions {
         folding::fold(function, &lowered.data);
-        crate::bounds::drop_idle_checks(function);
+        crate::bounds::remove_redundant_checks(function);
     }
     let columns = match target {
         Target::Lanes(EntryPoint::Hook(Hook::Lines(_))) => LINE_COLUMNS,
@@ -80,18 +80,18 @@ struct Job<'a> {
 
 impl<'a> Job<'a> {
     fn lower_unrolled(&self, growing_capacity: usize) -> Result<Lowered, Refusal> {
-        let rolled = self.settle(growing_capacity, &HashSet::new())?;
+        let rolled = self.lower_to_fixpoint(growing_capacity, &HashSet::new())?;
         if rolled.worth_unrolling.is_empty() {
             return Ok(rolled.lowered);
         }
-        Ok(self.settle(growing_capacity, &rolled.worth_unrolling).unwrap_or(rolled).lowered)
+        Ok(self.lower_to_fixpoint(growing_capacity, &rolled.worth_unrolling).unwrap_or(rolled).lowered)
     }
 
-    /// The first pass in which no slot widens.
-    fn settle(&self, growing_capacity: usize, unrolled: &HashSet<SlotKey>) -> Result<Pass<'a>, Refusal> {
+    /// Lowers the function repeatedly, and returns the first pass in which no slot's shape widens.
+    fn lower_to_fixpoint(&self, growing_capacity: usize, unrolled: &HashSet<SlotKey>) -> Result<Pass<'a>, Refusal> {
         let Self { target, function, script, declarations } = *self;
         let layout = Layout::new(&declarations.primitives);
-        let drawing = changes::drawing_functions(&script.syntax);
+        let random_functions = effects::random_functions(&script.syntax);
         let mut shapes = HashMap::new();
         for _ in 0..MAX_PASSES {
             let mut lowerer = Lowerer {
@@ -100,7 +100,7 @@ impl<'a> Job<'a> {
                 target,
                 growing_capacity,
                 layout: &layout,
-                drawing: &drawing,
+                random_functions: &random_functions,
                 unrolled,
                 shapes: &mut shapes,
                 state: Pass::default(),

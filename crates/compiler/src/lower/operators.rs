@@ -31,8 +31,8 @@ impl Lowerer<'_, '_> {
         }
     }
 
-    /// Applies `on_ints` if every operand is an integer, and otherwise `on_floats`. Where only the
-    /// run can tell, both are computed, and `on_ints` is told when its result goes unused.
+    /// Applies `on_ints` if every operand is an integer, and otherwise `on_floats`. If that is known only at run time,
+    /// both are computed, and `on_ints` gets a flag that is true when its result is unused and so must not bail.
     pub(super) fn numeric(
         &mut self,
         operands: &[&Value],
@@ -143,12 +143,12 @@ impl Lowerer<'_, '_> {
         }
     }
 
-    /// The value of `==` or `!=`.
+    /// Turns the result of an equality test into that of `operator`, which is `==` or `!=`.
     pub(super) fn equality(&mut self, operator: &str, are_equal: Reg) -> Value {
         Value::boolean(if operator == "==" { are_equal } else { self.code.unary(Unary::Not, are_equal) })
     }
 
-    /// The operator of `+=` and its like.
+    /// Computes the new value for a compound assignment such as `+=`.
     pub(super) fn assigning_operator(&mut self, operator: &str, a: &Value, b: &Value) -> Flow {
         let operator = operator.trim_end_matches('=');
         if operator == "+" && matches!([&a.shape, &b.shape], [Shape::Array(..), Shape::Int]) {
@@ -228,7 +228,7 @@ impl Lowerer<'_, '_> {
         let product = code.binary(Binary::Multiply, a, b);
         let is_unscaled = code.compare_with(Comparison::Equal, product, 0);
         let tolerant = code.select(is_unscaled, unscaled, scaled);
-        // An infinity has no tolerance around it.
+        // Infinities are compared exactly.
         let infinity = code.float(f64::INFINITY);
         let is_finite = code.compare(Comparison::Less, larger, infinity);
         let exact = code.compare(op, a, b);

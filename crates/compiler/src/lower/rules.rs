@@ -1,4 +1,4 @@
-//! The code around one of a game's own functions. A wrong result bails, and the interpreter says why.
+//! Lowers a scripted game's functions. A result of the wrong type bails, so that the interpreter reports the error.
 
 use plotwright_core::{StateField, StateLayout, limits};
 use plotwright_language::{Expr, Function, Kind};
@@ -86,18 +86,18 @@ impl<'a> Lowerer<'a, '_> {
         Ok(())
     }
 
-    /// There is room for `length` items.
+    /// Writes an array's length and items to `out`, which must have space for `length` items.
     fn write_items(&mut self, out: Reg, item: &StateLayout, array: &Value, length: Reg) -> Flow<()> {
-        if *item == StateLayout::Int && self.copy_at_once(out, &Shape::Int, array) {
+        if *item == StateLayout::Int && self.bulk_copy(out, &Shape::Int, array) {
             return Ok(());
         }
         self.code.push(Op::Store(out, 0, length));
-        let counter = self.count_to(length);
+        let counter = self.begin_loop(length);
         let to = self.item_address(out, &shape_of_state(item), counter.index);
-        // An array with no items needs none to fit.
+        // An always-empty array has no item type, so its loop body diverges. That is harmless, as it never runs.
         let written = self.item(array, counter.index).and_then(|value| self.write_part(to, item, &value));
         self.catch(written)?;
-        self.next_count(&counter);
+        self.end_loop(&counter);
         Ok(())
     }
 
@@ -115,16 +115,16 @@ impl<'a> Lowerer<'a, '_> {
         }
     }
 
-    /// As an array of at most `most` items.
+    /// Writes a range's integers as an array. The code bails if there are more than `most`.
     fn write_range(&mut self, out: Reg, range: &Value, most: usize) {
         let length = self.int_arithmetic(Binary::Subtract, range.parts[1], range.parts[0], None);
         let is_unfit = self.code.compare_with(Comparison::Outside, length, most as i64 + 1);
         self.code.ops.extend([Op::BailIf(is_unfit), Op::Store(out, 0, length)]);
-        let counter = self.count_to(length);
+        let counter = self.begin_loop(length);
         let mv = self.code.binary(Binary::Add, range.parts[0], counter.index);
         let to = self.item_address(out, &Shape::Int, counter.index);
         self.code.push(Op::Store(to, 0, mv));
-        self.next_count(&counter);
+        self.end_loop(&counter);
     }
 
     pub(super) fn is_range_to_list(&self, expr: &Expr) -> bool {
@@ -147,7 +147,7 @@ impl<'a> Lowerer<'a, '_> {
             return self.bail();
         }
         let length = self.exact_length(array, count);
-        let counter = self.count_to(length);
+        let counter = self.begin_loop(length);
         let item = self.item(array, counter.index)?;
         let number = if item.shape == Shape::Bool {
             let [one, zero] = [1, 0].map(|number| self.code.int(number));
@@ -157,7 +157,7 @@ impl<'a> Lowerer<'a, '_> {
         };
         let to = self.code.offset(out, counter.index, 1);
         self.code.push(Op::Store(to, 0, number));
-        self.next_count(&counter);
+        self.end_loop(&counter);
         Ok(())
     }
 
@@ -176,7 +176,7 @@ impl<'a> Lowerer<'a, '_> {
     }
 }
 
-/// As in `if is_over { [] } else { 1..=3 }`, whose branches must get one shape.
+/// Finds the returned ranges that must become arrays to match other branches, as in `if is_over { [] } else { 1..=3 }`.
 fn ranges_beside_arrays(function: &Function) -> Vec<&Expr> {
     let mut results = Vec::new();
     add_results(&function.body, &mut results);
@@ -189,7 +189,7 @@ fn ranges_beside_arrays(function: &Function) -> Vec<&Expr> {
     if results.iter().all(is_range) { Vec::new() } else { results.into_iter().filter(is_range).collect() }
 }
 
-/// The expressions whose value may be that of `expr`.
+/// Collects the tail expressions of `expr`: those whose value can become its value.
 fn add_results<'a>(expr: &'a Expr, results: &mut Vec<&'a Expr>) {
     match &expr.kind {
         Kind::Block(statements) => statements.last().into_iter().for_each(|last| add_results(last, results)),

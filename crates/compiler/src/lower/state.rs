@@ -1,4 +1,4 @@
-//! What the compiler keeps while it lowers a function. The other files add its methods.
+//! The state of the `Lowerer` and the types that it works with. The other files of this module add its methods.
 
 use std::collections::{HashMap, HashSet};
 
@@ -17,19 +17,19 @@ const CELLS_PER_OPERATION: usize = 8;
 /// What a function is compiled for.
 #[derive(Clone, Copy)]
 pub enum Target<'t> {
-    /// To score each lane of a batch.
+    /// A hook or a primitive that scores each lane of a batch.
     Lanes(EntryPoint),
-    /// To be called from the interpreter, where random numbers may be drawn, with arguments of these shapes.
+    /// A function that the interpreter calls with arguments of these shapes. It may draw random numbers.
     Call(&'t [Shape], Room),
-    /// To be one of a game's own functions.
+    /// One of the functions that define a scripted game.
     Rule(RuleSignature<'t>, Room),
 }
 
-/// How far arrays may grow. A call that needs more is interpreted.
+/// The capacity reserved for arrays that grow. A call that needs more is interpreted.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Room {
     Usual,
-    /// For a function that has needed more. It makes each call, and each copy, dearer.
+    /// A larger capacity, for a function that has outgrown the usual one. It makes calls and copies slower.
     Ample,
 }
 
@@ -40,7 +40,7 @@ impl Target<'_> {
 }
 
 impl Room {
-    /// The second is for where the first does not fit, as with arrays that grow within one that grows.
+    /// The preferred capacity, and a smaller one to try if the stack frame gets too large, as with nested arrays.
     pub fn capacities(self) -> [usize; 2] {
         match self {
             Self::Usual => [256, 128],
@@ -49,30 +49,35 @@ impl Room {
     }
 }
 
+/// A function's IR, and what the runtime must know in order to call it.
 #[derive(Default)]
 pub struct Lowered {
     pub functions: Vec<ir::Function>,
+    /// The columns that must be computed before the function runs.
     pub inputs: Vec<Input>,
     pub grids: Vec<CellGrid>,
     pub weights_read: Vec<Slot>,
     pub reads_plot: bool,
     pub words: Words,
+    /// The shape of the result, for a `Target::Call` or a `Target::Rule`.
     pub result: Shape,
-    pub explores: bool,
+    /// Whether the code refers to boards by handle, and so needs an `Explorer`.
+    pub uses_explorer: bool,
     pub grows_arrays: bool,
+    /// The function's constant arrays and maps.
     pub data: Vec<u64>,
-    /// Syntax nodes lowered, which stand in for the interpreter's operations.
+    /// The operations charged per call, apart from loops and recursion. It is the number of AST nodes lowered.
     pub cost: i64,
-    /// How many columns a batch must have for it, or cells a call's arguments; and how many weights.
+    /// The number of columns that a batch must have, or of cells in a call's arguments.
     pub columns: usize,
     pub weights: usize,
-    /// Of a `Target::Rule`.
+    /// The size of a `Target::Rule`'s result.
     pub result_cells: usize,
 }
 
-/// Why there is no value.
+/// The reason that lowering an expression produced no value.
 pub enum Stop {
-    /// Control has gone elsewhere.
+    /// The expression never completes: it returns, breaks, continues or bails.
     Diverges,
     Unsupported(String, Option<At>),
 }
@@ -83,7 +88,7 @@ pub fn unsupported<T>(what: impl Into<String>) -> Flow<T> {
     Err(Stop::Unsupported(what.into(), None))
 }
 
-/// Whether anything reads an expression's value. Branches whose values are dropped need not agree.
+/// Whether an expression's value is used. If it is not, its branches may have different types.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Want {
     Value,
@@ -94,17 +99,16 @@ pub struct Lowerer<'a, 'p> {
     pub script: &'a LoadedScript,
     pub declarations: &'a Declarations,
     pub target: Target<'p>,
-    /// Of an array that `push` or `pad` grows.
+    /// The capacity of an array that `push` or `pad` grows.
     pub growing_capacity: usize,
     pub layout: &'p Layout,
     /// The functions that may draw random numbers.
-    pub drawing: &'p HashSet<&'a str>,
-    /// The loops to write out.
+    pub random_functions: &'p HashSet<&'a str>,
     pub unrolled: &'p HashSet<SlotKey>,
-    /// What the passes so far have learnt of each slot.
+    /// The shape inferred for each slot by the passes so far.
     pub shapes: &'p mut HashMap<SlotKey, Shape>,
     pub state: Pass<'a>,
-    /// The IR function being written, and what goes with it.
+    /// The IR function being written.
     pub code: ir::Function,
     pub body: Body<'a>,
 }
@@ -116,10 +120,10 @@ pub struct Pass<'a> {
     pub has_loops: bool,
     pub worth_unrolling: HashSet<SlotKey>,
     pub added_by_unrolling: usize,
-    /// The places so far whose code may make a batch.
-    pub batch_makers: usize,
+    /// How many operations that may create a batch have been lowered so far.
+    pub batch_sites: usize,
     pub constants: HashMap<ConstantPath<'a>, StoredConstant>,
-    /// The helpers that have IR functions of their own, from the second on.
+    /// The recursive helpers. The one at index `i` becomes IR function `i + 1`.
     pub recursive: Vec<&'a Function>,
 }
 
@@ -129,7 +133,6 @@ pub type ConstantPath<'a> = Vec<&'a str>;
 #[derive(Clone)]
 pub struct StoredConstant {
     pub shape: Shape,
-    /// Where it lies in the data.
     pub first_cell: usize,
 }
 
@@ -138,28 +141,28 @@ pub struct Body<'a> {
     pub storage: HashMap<SlotKey, Storage>,
     /// The calls being inlined, outermost first.
     pub frames: Vec<Frame<'a>>,
-    /// The calls of Rhai's library among them, which count towards its limit too.
+    /// How many built-in functions, such as `map`, enclose the current code. They count towards Rhai's depth limit.
     pub library_calls: usize,
-    /// How many calls enclose this function; `None` in the first one.
+    /// The run-time call depth in a recursive helper, or `None` in the entry function.
     pub depth: Option<Reg>,
-    /// Integers and words that are known now.
+    /// The registers whose integer or string ID is known at compile time.
     pub literals: HashMap<Reg, i64>,
-    /// The items of arrays such as `[a, b, c]`, by their addresses. Only a variable's own copy is ever changed.
-    pub written_arrays: HashMap<Reg, Vec<Value>>,
-    /// Integers that are at hand as floats too.
+    /// The items of array literals such as `[a, b, c]`, by address. They stay valid because only copies are mutated.
+    pub array_literals: HashMap<Reg, Vec<Value>>,
+    /// Maps an integer register to one that already holds the same value as a float.
     pub floats: HashMap<Reg, Reg>,
-    /// The ranges that a game's `moves` ends in, if it may also end in an array.
+    /// The ranges that a game's `moves` may return, if they must become arrays to match its other return values.
     pub ranges_to_list: Vec<&'a Expr>,
 }
 
-/// Names a slot, the same in every pass.
+/// Identifies a slot (a variable or a merge point) in a way that is stable across passes.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct SlotKey {
-    /// Stands for the calls that lead to it.
+    /// A hash of the chain of inlined calls that leads to the slot.
     pub chain: u64,
-    /// The address of its syntax.
+    /// The address of the slot's AST node.
     pub syntax: usize,
-    /// Which of that syntax's slots it is.
+    /// Tells apart the slots of one AST node.
     pub which: usize,
 }
 
@@ -169,7 +172,7 @@ pub enum Storage {
     Frame(usize),
 }
 
-/// Memory that holds a value of a shape.
+/// An address, and the shape of the value stored there.
 #[derive(Clone)]
 pub struct Pointer {
     pub address: Reg,
@@ -179,12 +182,12 @@ pub struct Pointer {
 /// One call that is being inlined.
 pub struct Frame<'a> {
     pub function: &'a Function,
-    /// Stands for the calls that lead here.
+    /// A hash of the chain of inlined calls that leads here.
     pub chain: u64,
     pub scope: Vec<Variable<'a>>,
     /// The names that the function assigns to anywhere.
     pub changed: HashSet<&'a str>,
-    /// Only a method that is called on a variable may, and a closure that `for_each` calls.
+    /// True only in a method that is called on a variable, and in a closure that `for_each` calls.
     pub may_change_this: bool,
     pub exits: Option<Exits>,
     pub on_return: Merge,
@@ -198,7 +201,7 @@ pub struct Variable<'a> {
 
 #[derive(Clone)]
 pub enum Binding {
-    /// Nothing assigns to it, so it needs no storage.
+    /// A variable that is never assigned to, and so needs no storage.
     Fixed(Value),
     Changing(SlotKey),
 }
@@ -223,7 +226,7 @@ impl Lowerer<'_, '_> {
         Err(Stop::Diverges)
     }
 
-    /// `None` if control went elsewhere.
+    /// Turns `Stop::Diverges` into `Ok(None)`, so that lowering can continue with the next branch.
     pub(super) fn catch<T>(&self, outcome: Flow<T>) -> Flow<Option<T>> {
         match outcome {
             Err(Stop::Diverges) => Ok(None),
@@ -248,16 +251,16 @@ impl Lowerer<'_, '_> {
         self.code.define(result, Source::Native(function.addr(), [&[context], arguments].concat()))
     }
 
-    /// The same, for one that gives an integer or no answer.
-    pub(super) fn answer_of(&mut self, function: *const (), arguments: &[Reg]) -> Reg {
+    /// Calls a native that returns an integer, and bails if that is `NO_ANSWER`.
+    pub(super) fn native_int(&mut self, function: *const (), arguments: &[Reg]) -> Reg {
         let answer = self.native(Type::Int, function, arguments);
         let has_failed = self.code.compare_with(Comparison::Equal, answer, NO_ANSWER);
         self.code.push(Op::BailIf(has_failed));
         answer
     }
 
-    /// The same, for a float.
-    pub(super) fn number_of(&mut self, function: *const (), arguments: &[Reg]) -> Reg {
+    /// Calls a native that returns a float, and bails if that is NaN.
+    pub(super) fn native_float(&mut self, function: *const (), arguments: &[Reg]) -> Reg {
         let number = self.native(Type::Float, function, arguments);
         self.bail_on_nan(number, number);
         number
@@ -268,14 +271,14 @@ impl Lowerer<'_, '_> {
         self.code.push(Op::BailIf(is_nan));
     }
 
-    /// Pays for copying or scanning a collection. A small one costs no more than the syntax that asks for it.
+    /// Charges fuel for copying or scanning a collection. Small ones are covered by the cost of their AST nodes.
     pub(super) fn charge_for_cells(&mut self, cells: usize) {
         if cells > FREE_CELLS {
             self.charge((cells / CELLS_PER_OPERATION) as i64);
         }
     }
 
-    /// Spends fuel, and bails once this call has had its share.
+    /// Emits code that spends fuel, and bails if the call has run out.
     pub(super) fn charge(&mut self, cost: i64) {
         self.state.has_loops = true;
         let context = self.code.define(Type::Int, Source::Context);

@@ -6,7 +6,7 @@ use crate::ir::{Comparison, Op, Reg, Type};
 use crate::{Shape, natives};
 
 impl Lowerer<'_, '_> {
-    /// `None` if it is no such function.
+    /// Lowers a built-in function on a string or a character. Returns `None` if `name` is not one.
     pub(super) fn text_function(&mut self, name: &str, arguments: &[Value]) -> Option<Flow> {
         let (text, rest) = arguments.split_first()?;
         let part = text.parts[0];
@@ -41,22 +41,22 @@ impl Lowerer<'_, '_> {
     }
 
     pub(super) fn char_at(&mut self, word: Reg, index: Reg) -> Value {
-        Value::new(Shape::Char, [self.answer_of(natives::char_at as *const (), &[word, index])])
+        Value::new(Shape::Char, [self.native_int(natives::char_at as *const (), &[word, index])])
     }
 
-    /// An integer's `to_string()`.
-    pub(super) fn spelt_out(&mut self, int: Reg) -> Value {
-        Value::new(Shape::Word, [self.answer_of(natives::spell_out as *const (), &[int])])
+    /// Lowers `to_string()` on an integer.
+    pub(super) fn int_to_string(&mut self, int: Reg) -> Value {
+        Value::new(Shape::Word, [self.native_int(natives::int_to_string as *const (), &[int])])
     }
 
-    /// Given the name of a function, an array's `index_of` calls it.
+    /// Bails if the string names a function, because Rhai's `index_of` would call it as a predicate.
     pub(super) fn bail_if_function_name(&mut self, word: Reg) {
         for function in &self.script.syntax.functions {
             let name = self.word(&function.name);
             let is_named = self.code.compare(Comparison::Equal, word, name.parts[0]);
             self.code.push(Op::BailIf(is_named));
         }
-        self.answer_of(natives::unless_library_name as *const (), &[word]);
+        self.native_int(natives::unless_library_name as *const (), &[word]);
     }
 
     fn find_text(&mut self, word: Reg, sought: Reg) -> Reg {

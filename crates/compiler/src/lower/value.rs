@@ -1,5 +1,3 @@
-//! A script's value, in registers.
-
 use crate::Shape;
 use crate::ir::Reg;
 
@@ -7,7 +5,7 @@ use crate::ir::Reg;
 pub struct Value {
     pub shape: Shape,
     pub parts: Vec<Reg>,
-    /// It points into a variable that may change, so whatever keeps it must copy it.
+    /// Whether this points into a mutable variable, in which case it must be copied before it is kept.
     pub is_borrowed: bool,
 }
 
@@ -32,8 +30,8 @@ impl Value {
         Self::new(Shape::Float, [reg])
     }
 
-    /// A value that lies inside this one.
-    pub fn holding(&self, part: Self) -> Self {
+    /// Marks `part`, an item or field of this value, as borrowed if this value is.
+    pub fn borrow_part(&self, part: Self) -> Self {
         Self { is_borrowed: self.is_borrowed, ..part }
     }
 }

@@ -3,23 +3,23 @@
 use plotwright_core::limits;
 use plotwright_language::{Expr, Kind, plain};
 
-use super::changes::changed_variable;
+use super::effects::changed_variable;
 use super::state::{Binding, Flow, Lowerer, Pointer, SlotKey, Variable, unsupported};
 use super::value::Value;
 use crate::ir::Reg;
 use crate::{Field, Shape};
 
-/// Memory inside a variable.
+/// An assignable location: a variable, or a field or item within one.
 pub struct Place<'a> {
     pub address: Reg,
     pub shape: Shape,
     variable: SlotKey,
-    /// From the variable inwards: a field's name, or `None` for an array's item.
+    /// The path from the variable to this place. Each step is a field's name, or `None` for an array's item.
     path: Vec<Option<&'a str>>,
 }
 
 impl<'a> Place<'a> {
-    /// The array or map that lies there.
+    /// The array or map stored at this place.
     pub fn collection(&self) -> Value {
         Value::new(self.shape.clone(), [self.address])
     }
@@ -30,7 +30,7 @@ impl<'a> Place<'a> {
     }
 }
 
-/// `whole`, with `part` in place of what lies at the end of `path`.
+/// Returns `whole` with the shape at the end of `path` replaced by `part`.
 fn with_part(whole: &Shape, path: &[Option<&str>], part: &Shape) -> Shape {
     match (whole, path) {
         (Shape::Optional(inner), _) if !path.is_empty() => Shape::optional(with_part(inner, path, part)),
@@ -67,7 +67,7 @@ impl<'a> Lowerer<'a, '_> {
     }
 
     pub(super) fn bind(&mut self, key: SlotKey, name: &'a str, value: Value) -> Flow<()> {
-        // Rhai's limit counts the variables of every call under way.
+        // Rhai's limit on variables covers the whole call stack, so one frame may use only a part of it.
         if self.frame().scope.len() >= limits::VARIABLES / 2
             || self.body.depth.is_some() && self.frame().scope.len() >= limits::VARIABLES / limits::CALL_DEPTH
         {
@@ -128,7 +128,7 @@ impl<'a> Lowerer<'a, '_> {
         }
     }
 
-    /// The array or map that is there.
+    /// Resolves `target` to a place that holds an array or a map. The code bails if it holds `()`.
     pub(super) fn collection_place(&mut self, target: &'a Expr) -> Flow<Place<'a>> {
         let place = self.place(target)?;
         if matches!(&place.shape, Shape::Moves) || place.shape == Shape::optional(Shape::Moves) {
@@ -145,7 +145,7 @@ impl<'a> Lowerer<'a, '_> {
         Ok(Place { address: inner.parts[0], shape: inner.shape, ..place })
     }
 
-    /// Its address means nothing unless it holds a collection.
+    /// The place of a whole variable. Its address is meaningful only if the variable holds a collection.
     fn variable_place(&mut self, name: &str) -> Flow<Place<'a>> {
         let variable = self.changing(name)?;
         let value = self.get(variable)?;
@@ -166,7 +166,7 @@ impl<'a> Lowerer<'a, '_> {
         Ok(array.part(item, None))
     }
 
-    /// `array[index] = value`.
+    /// Lowers `array[index] = value`.
     pub(super) fn change_item(&mut self, array: &'a Expr, index: Reg, value: &Value) -> Flow<()> {
         if !matches!(array.kind, Kind::Variable(_)) {
             return unsupported("a change to `this` here");
@@ -186,8 +186,8 @@ impl<'a> Lowerer<'a, '_> {
         Ok(self.widen(place.variable, &with_part(&before, &place.path, shape))? == before)
     }
 
-    /// Rhai reads a variable that is an operand early or late, depending on its position, so
-    /// operands may not change the variables around them.
+    /// Lowers an operand, and refuses one that assigns to an outer variable: Rhai reads a variable operand early or
+    /// late depending on its position, so the assignment would expose the order of evaluation.
     pub(super) fn operand(&mut self, expr: &'a Expr) -> Flow {
         if expr.any(&mut |part| {
             changed_variable(part, &self.script.syntax).is_some_and(|name| self.binding(name).is_some())

@@ -1,4 +1,4 @@
-//! Reading `w`.
+//! Lowers reads of `w`, the script's weights and parameters.
 
 use std::ops::Range;
 
@@ -32,7 +32,7 @@ impl Lowerer<'_, '_> {
         self.code.define(Type::Float, Source::Read(weights, slot))
     }
 
-    /// `w.name[index]`, read without building the array. `None` if it is no array.
+    /// Reads `w.name[index]` without building the array. Returns `None` if `w.name` is not an array.
     pub(super) fn weight_item(&mut self, name: &str, index: &Value) -> Option<Flow> {
         let slots = self.declarations.arrays.get(name)?;
         let length = self.code.int(slots.len() as i64);
@@ -45,11 +45,11 @@ impl Lowerer<'_, '_> {
         let length = self.code.int(slots.len() as i64);
         self.charge_for_cells(slots.len());
         self.code.push(Op::Store(array, 0, length));
-        let counter = self.count_to(length);
+        let counter = self.begin_loop(length);
         let item = self.item_among(slots, counter.index);
         let address = self.item_address(array, &Shape::Float, counter.index);
         self.code.push(Op::Store(address, 0, item));
-        self.next_count(&counter);
+        self.end_loop(&counter);
         Ok(Value::new(shape, [array]))
     }
 

@@ -11,41 +11,41 @@ use plotwright_script::{Strategy, StrategySpec};
 use super::progress::Progress;
 
 pub struct Plan<'a> {
-    /// With its model unread.
+    /// The strategy to train, loaded without its model's file.
     pub strategy: &'a Strategy,
-    /// To load it again, with the model as it stands.
+    /// Used to reload the strategy with the model's current parameters.
     pub spec: &'a StrategySpec,
     pub goal: LearningGoal,
-    /// Among rivals: whether it plays to win, or for its score.
+    /// Whether the objective against rivals is to win or to maximise the score.
     pub ranking: Ranking,
-    /// Without any, it plays itself where the game has rivals.
+    /// The opponents. If there are none, a multiplayer game is trained by self-play.
     pub rivals: &'a [Arc<dyn Contestant>],
     pub seed: u64,
     pub max_moves: Option<u64>,
     pub opening: u32,
 }
 
-/// A model's numbers, while threads improve them.
+/// A model's parameters, shared by the threads that train them.
 pub trait Learner: Sync {
     /// Plays and learns until the budget is spent.
     fn work(&self, rng: Rng, progress: &Progress, halt: &CancelToken) -> Result<()>;
 
-    /// Those of the shape's tensors, end to end.
+    /// Copies the current parameters, as the model's tensors concatenated.
     fn snapshot(&self) -> Result<Floats>;
 }
 
 impl Plan<'_> {
-    /// Whether other sides share its games.
+    /// Whether the game has other players, as opposed to being played solo.
     pub(super) fn has_rivals(&self) -> bool {
         self.strategy.rules().properties().contest != Contest::Race
     }
 
-    /// Whether a finished game is worth its score, and not its result.
+    /// Whether a finished game is valued by its score, rather than as a win or a loss.
     pub(super) fn counts_score(&self) -> bool {
         !self.has_rivals() || self.strategy.rules().properties().is_cooperative() || self.ranking == Ranking::Score
     }
 
-    /// A run that goes on from another meets other games, even with the same seed.
+    /// A worker's random stream. It depends on `moves_before`, so that a resumed run does not replay the same games.
     pub(super) fn rng(&self, moves_before: u64, index: usize) -> Rng {
         Rng::new(mix(self.seed, moves_before), Stream::TRAINING, index)
     }

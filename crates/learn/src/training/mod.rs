@@ -1,11 +1,11 @@
-//! Training a script's model by playing.
+//! Trains a script's model, either n-tuple tables or a neural network, by reinforcement learning.
 
-pub mod exam;
+pub mod evaluation;
 pub mod learner;
-pub mod lineage;
 mod network;
 pub mod output;
 pub mod progress;
+pub mod resume;
 pub mod run;
 mod tables;
 #[cfg(test)]

@@ -1,4 +1,4 @@
-//! The file that training writes, and never over anything of the user's.
+//! The model file that training writes. It never overwrites a file that something else wrote or changed.
 
 use std::path::{Path, PathBuf};
 
@@ -12,9 +12,9 @@ pub struct ModelOutput {
     pub path: PathBuf,
     pub shape: Shape,
     is_rounded: bool,
-    /// What an earlier run left, until training takes it.
+    /// The model saved by an earlier run. Training takes it as its starting point.
     pub(super) earlier: Option<Model>,
-    /// Of the file as this run found it, or last left it.
+    /// The file's stamp when this run last read or wrote it, used to detect changes by other programs.
     stamp: Option<Stamp>,
     pub lock: Lock,
 }

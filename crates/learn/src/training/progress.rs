@@ -7,9 +7,9 @@ use std::time::{Duration, Instant};
 use plotwright_arena::stats::Moments;
 use plotwright_model::{CurvePoint, History};
 
-/// Each point of the curve has learned from at least this many times the moves of the one before.
-const GROWTH_OF_A_POINT: f64 = 1.15;
-const FEWEST_GAMES_OF_A_POINT: u64 = 10;
+/// A new point is added to the learning curve once the moves trained on have grown by this factor.
+const CURVE_POINT_GROWTH: f64 = 1.15;
+const MIN_GAMES_PER_POINT: u64 = 10;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Budget {
@@ -21,7 +21,7 @@ pub struct Progress {
     budget: Budget,
     started: Instant,
     moves_before: u64,
-    // Of this run.
+    // These three counters cover this run only.
     games_begun: AtomicU64,
     games: AtomicU64,
     moves: AtomicU64,
@@ -29,7 +29,7 @@ pub struct Progress {
 }
 
 struct Scores {
-    /// With the games and moves of earlier runs.
+    /// The learning curve so far. Its game and move counts cover earlier runs only.
     history: History,
     since_last_point: Moments,
     since_last_status: Moments,
@@ -37,10 +37,10 @@ struct Scores {
 
 pub struct SaveStatus {
     pub elapsed: Duration,
-    /// Over all runs.
+    /// The games trained on in all runs; `moves` is counted the same way.
     pub games: u64,
     pub moves: u64,
-    /// Of the games that have ended since the last status.
+    /// The scores of the games that have ended since the last status.
     pub scores: Moments,
     pub unit: String,
 }
@@ -62,7 +62,7 @@ impl Progress {
         }
     }
 
-    /// The number of one more game, if the budget has room for it.
+    /// Reserves the next game and returns its number, or `None` if the budget of games is used up.
     pub fn begin_game(&self) -> Option<u64> {
         let most = if let Budget::Games(most) = self.budget { most } else { u64::MAX };
         let one_more = |begun: u64| (begun < most).then_some(begun + 1);
@@ -85,7 +85,7 @@ impl Progress {
         matches!(self.budget, Budget::Time(time) if self.elapsed() >= time)
     }
 
-    /// From 0 to 1.
+    /// The fraction of this run's budget that is spent, from 0 to 1.
     pub fn share_spent(&self) -> f64 {
         match self.budget {
             Budget::Time(time) => self.elapsed().div_duration_f64(time).min(1.0),
@@ -93,14 +93,14 @@ impl Progress {
         }
     }
 
-    /// The share of all the model's training that is yet to come, as if earlier runs were the start of this one.
-    pub fn share_to_come(&self) -> f64 {
+    /// The fraction of training that remains, counting earlier runs as part of it. It drives the learning-rate decay.
+    pub fn share_remaining(&self) -> f64 {
         let spent = self.share_spent();
         let moves_of_this_run = (self.moves.load(Ordering::Relaxed) + 1) as f64 / spent.max(0.01);
         (1.0 - spent) * moves_of_this_run / (moves_of_this_run + self.moves_before as f64)
     }
 
-    /// Of a game that shows how well the model plays.
+    /// Records the result of an evaluation game, and extends the learning curve when a point is due.
     pub fn note_score(&self, score: i64) {
         let mut scores = self.scores();
         scores.since_last_point.add(score);
@@ -108,8 +108,7 @@ impl Progress {
         let games = scores.history.games + self.games.load(Ordering::Relaxed);
         let moves = self.moves_before + self.moves.load(Ordering::Relaxed);
         let last_moves = scores.history.curve.last().map_or(0, |point| point.moves);
-        if scores.since_last_point.count >= FEWEST_GAMES_OF_A_POINT
-            && moves as f64 > GROWTH_OF_A_POINT * last_moves as f64
+        if scores.since_last_point.count >= MIN_GAMES_PER_POINT && moves as f64 > CURVE_POINT_GROWTH * last_moves as f64
         {
             let since = std::mem::take(&mut scores.since_last_point);
             scores.history.curve.push(CurvePoint { games, moves, mean: since.mean(), stderr: since.stderr() });

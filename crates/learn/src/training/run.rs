@@ -1,4 +1,4 @@
-//! One run of training: threads that learn, and saves as they go.
+//! One training run: starts the worker threads, and saves the model periodically.
 
 use std::time::{Duration, Instant};
 
@@ -8,32 +8,32 @@ use plotwright_core::cancel::CancelToken;
 use plotwright_model::{Form, History};
 
 use super::learner::{Learner, Plan};
-use super::lineage::history_to_go_on_with;
 use super::network::NetworkLearner;
 use super::output::ModelOutput;
 use super::progress::{Budget, Progress, SaveStatus};
+use super::resume::resumed_history;
 use super::tables::TableTraining;
 
-/// Saves are frequent while the model changes quickly, and never take much of the time.
+/// The interval between saves grows with the run's age, within these limits, and with the time that a save takes.
 const SHORTEST_WAIT: Duration = Duration::from_secs(2);
 const LONGEST_WAIT: Duration = Duration::from_secs(60);
 const SHARE_OF_THE_RUN_TO_WAIT: f64 = 0.25;
 const WAIT_FOR_EACH_SECOND_OF_SAVING: u32 = 30;
 
-pub enum TrainingNews<'a> {
+pub enum TrainingEvent<'a> {
     Tick(&'a Progress),
     Saved(SaveStatus),
 }
 
-/// `tell` says whether to go on. What has been learned is saved however it is stopped.
+/// Trains until the budget is spent or `tell` returns false. The model is saved however the run stops.
 pub fn train(
     plan: &Plan<'_>,
     budget: Budget,
     pool: &Pool,
     output: &mut ModelOutput,
-    tell: impl FnMut(TrainingNews<'_>) -> bool,
+    tell: impl FnMut(TrainingEvent<'_>) -> bool,
 ) -> Result<History> {
-    let mut history = history_to_go_on_with(plan, output)?;
+    let mut history = resumed_history(plan, output)?;
     let earlier = output.earlier.take().map(|model| model.numbers);
     match output.shape.form.clone() {
         Form::Tables(shape) => {
@@ -53,7 +53,7 @@ fn run(
     progress: Progress,
     pool: &Pool,
     output: &mut ModelOutput,
-    mut tell: impl FnMut(TrainingNews<'_>) -> bool,
+    mut tell: impl FnMut(TrainingEvent<'_>) -> bool,
 ) -> Result<History> {
     let moves_before = progress.history().moves;
     let work = |thread: usize, halt: &CancelToken| Ok(learner.work(plan.rng(moves_before, thread), &progress, halt));
@@ -65,7 +65,7 @@ fn run(
                 failure = outcome.err();
                 failure.is_none()
             }
-            Update::Tick if progress.elapsed() < next_save => tell(TrainingNews::Tick(&progress)),
+            Update::Tick if progress.elapsed() < next_save => tell(TrainingEvent::Tick(&progress)),
             Update::Tick => {
                 let started = Instant::now();
                 let history = progress.history();
@@ -73,16 +73,16 @@ fn run(
                 output.save(learner.snapshot()?, history)?;
                 let usual = progress.elapsed().mul_f64(SHARE_OF_THE_RUN_TO_WAIT).clamp(SHORTEST_WAIT, LONGEST_WAIT);
                 next_save = progress.elapsed() + usual.max(WAIT_FOR_EACH_SECOND_OF_SAVING * started.elapsed());
-                tell(TrainingNews::Saved(status))
+                tell(TrainingEvent::Saved(status))
             }
         })
     })?;
 
-    // What was learned before a script failed is sound.
+    // Save even after a script error, because the updates made before it are valid.
     let history = progress.history();
     if history.moves > moves_before {
         output.save(learner.snapshot()?, history.clone())?;
-        tell(TrainingNews::Saved(progress.take_status(&history)));
+        tell(TrainingEvent::Saved(progress.take_status(&history)));
     }
     match failure {
         Some(error) if !plotwright_core::cancel::is_cancelled() => Err(error),

@@ -6,11 +6,11 @@ use plotwright_language::{LoadOptions, ModelChoice, ScriptSource};
 use plotwright_script::StrategySpec;
 use plotwright_testing::load_rules;
 
-use super::exam::Exam;
+use super::evaluation::Exam;
 use super::learner::Plan;
-use super::lineage::goal_of;
 use super::output::ModelOutput;
 use super::progress::Budget;
+use super::resume::goal_of;
 use super::run::train;
 
 const TABLES: &str = r#"const GAME = "2048"; const MODEL = #{ file: "m", tuples: [[0, 1, 2], [0, 1, 3, 4]] };"#;
@@ -18,8 +18,8 @@ const NETWORK: &str = r#"const GAME = "tetris";
     const MODEL = #{ file: "m", inputs: ["heights", "holes", "row_transitions"], hidden: [16] };"#;
 const GAINED: &str = "const WEIGHTS = #{ gained: 1 };";
 
-/// Its mean figure before training, and after each run of so many games.
-fn figures(script: &str, rules: Rules, against: Option<&str>, runs: &[u64]) -> Vec<f64> {
+/// Returns the model's mean evaluation result before training, and after each run. `runs` gives their games.
+fn metrics(script: &str, rules: Rules, against: Option<&str>, runs: &[u64]) -> Vec<f64> {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("mine.rhai");
     std::fs::write(&path, script).unwrap();
@@ -43,16 +43,16 @@ fn figures(script: &str, rules: Rules, against: Option<&str>, runs: &[u64]) -> V
         opening: 0,
     };
     let pool = Pool::new(Some(1));
-    let examine = |trained| {
-        let exam = Exam { plan: &plan, trained: &trained, games: Some(100), time: Default::default() };
-        exam.run(&pool, drop).unwrap().figures.mean()
+    let evaluate = |trained| {
+        let evaluation = Exam { plan: &plan, trained: &trained, games: Some(100), time: Default::default() };
+        evaluation.run(&pool, drop).unwrap().metrics.mean()
     };
-    let mut figures = vec![examine(strategy.clone())];
+    let mut metrics = vec![evaluate(strategy.clone())];
     for &games in runs {
         train(&plan, Budget::Games(games), &pool, &mut ModelOutput::claim(&strategy).unwrap(), |_| true).unwrap();
-        figures.push(examine(load(ModelChoice::Declared)));
+        metrics.push(evaluate(load(ModelChoice::Declared)));
     }
-    figures
+    metrics
 }
 
 fn rules(name: &str, field: &str, value: &str) -> Rules {
@@ -62,8 +62,8 @@ fn rules(name: &str, field: &str, value: &str) -> Rules {
 #[test]
 fn tables_learn_rewards_or_survival_and_a_short_run_more_unlearns_little() {
     for script in [format!("{TABLES}{GAINED}"), TABLES.to_owned()] {
-        let figures = figures(&script, rules("standard", "size", "3"), None, &[5000, 20]);
-        assert!(figures[1] > 4.0 * figures[0] && figures[2] > 0.85 * figures[1], "{figures:?}");
+        let metrics = metrics(&script, rules("standard", "size", "3"), None, &[5000, 20]);
+        assert!(metrics[1] > 4.0 * metrics[0] && metrics[2] > 0.85 * metrics[1], "{metrics:?}");
     }
 }
 
@@ -71,21 +71,21 @@ fn tables_learn_rewards_or_survival_and_a_short_run_more_unlearns_little() {
 fn a_network_learns_to_survive_whether_or_not_the_next_piece_is_known() {
     for previews in ["0", "1"] {
         let rules = rules("classic", "height", "6").with("previews", previews).unwrap();
-        let figures = figures(NETWORK, rules, None, &[5000]);
-        assert!(figures[0] < 1.0 && figures[1] > 10.0, "{figures:?}");
+        let metrics = metrics(NETWORK, rules, None, &[5000]);
+        assert!(metrics[0] < 1.0 && metrics[1] > 10.0, "{metrics:?}");
     }
 }
 
 #[test]
 fn a_network_learns_rewards_from_cells() {
     let script = format!(r#"const GAME = "2048"; const MODEL = #{{ file: "m", inputs: ["rank", "empty"] }};{GAINED}"#);
-    let figures = figures(&script, rules("standard", "size", "3"), None, &[4000]);
-    assert!(figures[1] > 1.5 * figures[0], "{figures:?}");
+    let metrics = metrics(&script, rules("standard", "size", "3"), None, &[4000]);
+    assert!(metrics[1] > 1.5 * metrics[0], "{metrics:?}");
 }
 
 #[test]
 fn a_network_learns_to_beat_a_rival() {
     let rival = r#"const GAME = "tetris"; const WEIGHTS = #{ landing_height: -1 };"#;
-    let figures = figures(NETWORK, load_rules("guideline").unwrap(), Some(rival), &[4000]);
-    assert!(figures[0] < 20.0 && figures[1] > 80.0, "{figures:?}");
+    let metrics = metrics(NETWORK, load_rules("guideline").unwrap(), Some(rival), &[4000]);
+    assert!(metrics[0] < 20.0 && metrics[1] > 80.0, "{metrics:?}");
 }

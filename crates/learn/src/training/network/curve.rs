@@ -1,4 +1,4 @@
-//! The games behind a network's learning curve. They go on a little after each round of learning.
+//! Plays the evaluation games for a network's learning curve, a few moves after each round of training.
 
 use std::sync::Arc;
 
@@ -7,28 +7,28 @@ use plotwright_core::Result;
 use plotwright_language::ModelChoice;
 use plotwright_model::{Model, Precision};
 
+use super::actor::Actor;
 use super::episode::{Episode, FIRST_SEED, Purpose};
-use super::student::Student;
-use crate::training::exam::{Measure, Seated};
+use crate::training::evaluation::{Measure, Seated};
 use crate::{Plan, Progress};
 
-/// For each round, a game of the model alone goes on by so many steps.
+/// The most steps per training round that an evaluation game without search advances.
 const STEPS_IN_A_ROUND: usize = 24;
-/// Games with search may look at this share of the boards that learning has, and at first so many more.
+/// Evaluation with search may use this fraction of the nodes that the actor has evaluated, plus `FIRST_NODES`.
 const SHARE_OF_THE_WORK: f64 = 0.25;
 const FIRST_NODES: f64 = 100_000.0;
-/// Loading the script takes some milliseconds, so that waits until the model has learned this much more.
+/// Loading the script takes milliseconds, so it is reloaded only when the actor's work has grown by this factor.
 const GROWTH_BETWEEN_LOADS: f64 = 1.05;
 
 pub struct Curve<'a> {
     plan: &'a Plan<'a>,
     measure: Measure,
     games: u64,
-    /// Of the model alone, one move ahead.
+    /// The current game without search, in which the model looks one move ahead.
     episode: Option<Episode>,
-    /// Of the whole script, with the model's side.
+    /// The current game with the script's search, and the side that the model plays in it.
     game: Option<(MatchRunner, usize)>,
-    /// The script with the model as it was, and the boards that this thread had judged by then.
+    /// The script loaded with a snapshot of the model, and the actor's `boards_evaluated` at that time.
     script: Option<(Arc<dyn Contestant>, u64)>,
     nodes_spent: u64,
 }
@@ -38,47 +38,48 @@ impl<'a> Curve<'a> {
         Self { plan, measure: Measure::of(plan), games: 0, episode: None, game: None, script: None, nodes_spent: 0 }
     }
 
-    /// `games_learning` are those that have each just made a step. `goes_on` may stop it early.
+    /// Plays this round's evaluation moves. `games_learning` is the number of training games that just advanced. Search
+    /// stops early if `goes_on` returns false.
     pub fn advance(
         &mut self,
-        student: &mut Student,
+        actor: &mut Actor,
         games_learning: usize,
         progress: &Progress,
         goes_on: impl Fn() -> bool,
     ) -> Result<()> {
         if !self.measure.curve_has_search {
-            return (0..STEPS_IN_A_ROUND.min(games_learning)).try_for_each(|_| self.step_alone(student, progress));
+            return (0..STEPS_IN_A_ROUND.min(games_learning)).try_for_each(|_| self.step_alone(actor, progress));
         }
-        while (self.nodes_spent as f64) < FIRST_NODES + SHARE_OF_THE_WORK * student.boards_judged as f64 && goes_on() {
-            self.step_with_search(student, progress)?;
+        while (self.nodes_spent as f64) < FIRST_NODES + SHARE_OF_THE_WORK * actor.boards_evaluated as f64 && goes_on() {
+            self.step_with_search(actor, progress)?;
         }
         Ok(())
     }
 
-    fn step_alone(&mut self, student: &mut Student, progress: &Progress) -> Result<()> {
+    fn step_alone(&mut self, actor: &mut Actor, progress: &Progress) -> Result<()> {
         let episode = match &mut self.episode {
             Some(episode) => episode,
             none => none.insert(Episode::start(
                 self.plan,
-                Purpose::Exam,
+                Purpose::Evaluation,
                 &self.measure.rivals,
                 self.games,
-                &mut student.rng,
+                &mut actor.rng,
             )?),
         };
-        episode.advance(student)?;
+        episode.advance(actor)?;
         if episode.is_over() {
-            progress.note_score(episode.figure(&self.measure));
+            progress.note_score(episode.metric(&self.measure));
             self.games += 1;
             self.episode = None;
         }
         Ok(())
     }
 
-    fn step_with_search(&mut self, student: &mut Student, progress: &Progress) -> Result<()> {
+    fn step_with_search(&mut self, actor: &mut Actor, progress: &Progress) -> Result<()> {
         let (mut runner, side) = match self.game.take() {
             Some(game) => game,
-            None => self.start_with_search(student)?,
+            None => self.start_with_search(actor)?,
         };
         let nodes = |runner: &MatchRunner| runner.seats().iter().map(|seat| seat.nodes).sum::<u64>();
         let before = nodes(&runner);
@@ -86,7 +87,7 @@ impl<'a> Curve<'a> {
         runner.check_no_fault()?;
         self.nodes_spent += 1 + nodes(&runner) - before;
         if runner.is_over() {
-            progress.note_score(self.measure.figure(&runner.sides(), side));
+            progress.note_score(self.measure.metric(&runner.sides(), side));
             self.games += 1;
         } else {
             self.game = Some((runner, side));
@@ -94,26 +95,26 @@ impl<'a> Curve<'a> {
         Ok(())
     }
 
-    fn start_with_search(&mut self, student: &mut Student) -> Result<(MatchRunner, usize)> {
-        let is_recent = |&(_, boards): &(_, u64)| student.boards_judged as f64 <= GROWTH_BETWEEN_LOADS * boards as f64;
+    fn start_with_search(&mut self, actor: &mut Actor) -> Result<(MatchRunner, usize)> {
+        let is_recent = |&(_, boards): &(_, u64)| actor.boards_evaluated as f64 <= GROWTH_BETWEEN_LOADS * boards as f64;
         let script = match self.script.take().filter(is_recent) {
             Some(script) => script,
-            None => (self.script_with_model_of(student)?, student.boards_judged),
+            None => (self.script_with_model_of(actor)?, actor.boards_evaluated),
         };
         let Seated { contestants, side, .. } = self.measure.seated(self.plan, &*script.0, self.games);
         let runner =
-            MatchRunner::new(&self.plan.exam_config(), FIRST_SEED + student.rng.below(FIRST_SEED), &contestants)?;
+            MatchRunner::new(&self.plan.evaluation_config(), FIRST_SEED + actor.rng.below(FIRST_SEED), &contestants)?;
         self.script = Some(script);
         Ok((runner, side))
     }
 
-    fn script_with_model_of(&self, student: &Student) -> Result<Arc<dyn Contestant>> {
+    fn script_with_model_of(&self, actor: &Actor) -> Result<Arc<dyn Contestant>> {
         let mut spec = self.plan.spec.clone();
         if let Some(declared) = &self.plan.strategy.declarations().model {
-            let model = Model::new(declared.shape.clone(), student.network.exported()?, Precision::Floats, None)?;
+            let model = Model::new(declared.shape.clone(), actor.network.exported()?, Precision::Floats, None)?;
             spec.options.model = ModelChoice::InMemory(Arc::new(model));
         }
-        // The script may have been edited since training began.
+        // Use the source text from when training began, in case the file has been edited since.
         spec.options.unsaved = self.plan.strategy.texts_on_disk().cloned().collect();
         Ok(plotwright_arena::silent(spec.load()?))
     }

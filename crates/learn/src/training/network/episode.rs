@@ -1,47 +1,47 @@
-//! One game of training, under the game's own referee.
+//! One training game, played through the game's ordinary `Match`.
 
 use std::sync::Arc;
 
 use plotwright_arena::{Contestant, Side};
 use plotwright_core::{Match, Player, Reply, Result, Rng, Rules, SeatControl, Setup, Status, Wanted};
 
-use super::pupil::Pupil;
-use super::student::Student;
+use super::actor::Actor;
+use super::trajectory::Trajectory;
 use crate::Plan;
-use crate::training::exam::{LONGEST_GAME, Measure, seats_in_a_game};
+use crate::training::evaluation::{MAX_EVALUATION_MOVES, Measure, seats_in_a_game};
 
-/// Each game draws its share of random moves from between these, evenly by their logarithms.
-const RANDOMNESS: [f64; 2] = [0.02, 0.1];
-const LONGEST_GAME_TO_LEARN_FROM: u64 = 10_000;
-const LONGEST_GAME_TO_SIZE_UP: u64 = 200;
-/// Every seed that a command deals lies below this.
+/// The range of ε, the probability of a random move. Each game draws its own ε log-uniformly from it.
+const EPSILON_RANGE: [f64; 2] = [0.02, 0.1];
+const MAX_TRAINING_MOVES: u64 = 10_000;
+const MAX_CALIBRATION_MOVES: u64 = 200;
+/// Training seeds start here, above every seed that other commands use, so evaluation games are always unseen.
 pub const FIRST_SEED: u64 = 1 << 53;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
-    /// Random play, to see what values the inputs take.
-    SizingUp,
+    /// Random play, to measure the mean and standard deviation of the inputs.
+    Calibration,
     Learning,
-    /// Its best play, for the learning curve.
-    Exam,
+    /// Greedy play without learning, for the learning curve.
+    Evaluation,
 }
 
 pub struct Episode {
     game: Box<dyn Match>,
     rules: Rules,
     seats: Vec<Seat>,
-    /// It and its partners are never a rival's.
+    /// The seat that the model is scored in. The model also plays this seat's partners.
     own_seat: usize,
 }
 
 enum Seat {
-    Learning(Pupil),
-    Examined,
+    Learning(Trajectory),
+    Greedy,
     Rival(Box<dyn Player>),
 }
 
 impl Episode {
-    /// It takes each seat and each rival in turn, by its `number`. Without rivals, it takes every seat.
+    /// Starts a game. `number` rotates the model through the seats and rivals. Without rivals, it plays every seat.
     pub fn start(
         plan: &Plan<'_>,
         purpose: Purpose,
@@ -53,7 +53,7 @@ impl Episode {
         let own_seat = number as usize % count;
         let rival = rivals.iter().cycle().nth(number as usize / count % rivals.len().max(1));
         let seed = FIRST_SEED + rng.below(FIRST_SEED);
-        let randomness = RANDOMNESS[0] * libm::pow(RANDOMNESS[1] / RANDOMNESS[0], rng.unit());
+        let epsilon = EPSILON_RANGE[0] * libm::pow(EPSILON_RANGE[1] / EPSILON_RANGE[0], rng.unit());
         let rules = plan.strategy.rules().clone();
         let mut seats = Vec::new();
         for seat in 0..count {
@@ -64,17 +64,17 @@ impl Episode {
             };
             seats.push(match (player, purpose) {
                 (Some(player), _) => Seat::Rival(player),
-                (None, Purpose::Exam) => Seat::Examined,
-                (None, Purpose::Learning) => Seat::Learning(Pupil::new(randomness)),
-                (None, Purpose::SizingUp) => Seat::Learning(Pupil::new(1.0)),
+                (None, Purpose::Evaluation) => Seat::Greedy,
+                (None, Purpose::Learning) => Seat::Learning(Trajectory::new(epsilon)),
+                (None, Purpose::Calibration) => Seat::Learning(Trajectory::new(1.0)),
             });
         }
         let max_moves = Some(match purpose {
-            Purpose::SizingUp => LONGEST_GAME_TO_SIZE_UP,
-            Purpose::Learning => plan.max_moves.unwrap_or(LONGEST_GAME_TO_LEARN_FROM),
-            Purpose::Exam => plan.max_moves.unwrap_or(LONGEST_GAME),
+            Purpose::Calibration => MAX_CALIBRATION_MOVES,
+            Purpose::Learning => plan.max_moves.unwrap_or(MAX_TRAINING_MOVES),
+            Purpose::Evaluation => plan.max_moves.unwrap_or(MAX_EVALUATION_MOVES),
         });
-        // Every other game that it learns from has no opening, so that it learns the first moves too.
+        // Half of the training games skip the random opening, so that the model learns the first moves too.
         let opening =
             if purpose == Purpose::Learning && plan.opening > 0 && rng.below(2) == 0 { 0 } else { plan.opening };
         let controls = vec![SeatControl::Agent; count];
@@ -86,14 +86,14 @@ impl Episode {
         self.game.is_over()
     }
 
-    /// Plays to the end of the next step in which a seat decides.
-    pub fn advance(&mut self, student: &mut Student) -> Result<()> {
+    /// Plays until the end of the next game step in which some seat chooses a move.
+    pub fn advance(&mut self, actor: &mut Actor) -> Result<()> {
         let mut has_decided = false;
         while !self.game.is_over() {
             let reply = match self.game.advance()? {
                 Status::Decide(turn) => Reply::Move(match &mut self.seats[turn.seat] {
-                    Seat::Learning(pupil) => student.decide(turn, Some(pupil))?.into(),
-                    Seat::Examined => student.decide(turn, None)?.into(),
+                    Seat::Learning(trajectory) => actor.decide(turn, Some(trajectory))?.into(),
+                    Seat::Greedy => actor.decide(turn, None)?.into(),
                     Seat::Rival(player) => player.decide(turn, Wanted::Move)?.choice,
                 }),
                 Status::Ask(turn, question) => Reply::Answer(match &mut self.seats[turn.seat] {
@@ -109,24 +109,24 @@ impl Episode {
         Ok(())
     }
 
-    /// Learns from how the game ended.
-    pub fn finish(self, student: &mut Student) {
+    /// Turns each seat's pending boards into training samples, using the game's outcome.
+    pub fn finish(self, actor: &mut Actor) {
         let sides = self.sides();
         for (index, seat) in self.seats.into_iter().enumerate() {
-            if let Seat::Learning(mut pupil) = seat {
-                let last_worth = student.objective.last_worth(
+            if let Seat::Learning(mut trajectory) = seat {
+                let final_return = actor.objective.final_return(
                     &self.rules.properties().objective,
                     &sides,
                     index,
-                    student.network.scale(),
+                    actor.network.scale(),
                 );
-                pupil.conclude(last_worth, student.objective, &mut student.lessons);
+                trajectory.flush(final_return, actor.objective, &mut actor.samples);
             }
         }
     }
 
-    pub fn figure(&self, measure: &Measure) -> i64 {
-        measure.figure(&self.sides(), self.own_seat)
+    pub fn metric(&self, measure: &Measure) -> i64 {
+        measure.metric(&self.sides(), self.own_seat)
     }
 
     fn sides(&self) -> Vec<Side> {

@@ -1,21 +1,22 @@
-//! Temporal coherence: an entry learns quickly while its errors have one sign, and slowly once they cancel out.
+//! Temporal coherence learning: each table entry has its own learning rate, |sum of errors| / sum of |errors|. The rate
+//! is high while the entry's errors have the same sign, and falls once they cancel out.
 
 use plotwright_model::SharedFloats;
 
-/// How much more error an entry is taken to have seen than the least that could have moved it so far.
+/// On resuming, an entry's sum of |errors| is taken as this multiple of the minimum that explains its value.
 const ERROR_SEEN_PER_DISTANCE: f32 = 10.0;
 
 #[derive(Clone, Copy)]
 pub struct Entries<'a> {
     pub values: SharedFloats<'a>,
-    /// For each entry, the sum of its errors, and then of their sizes.
+    /// Two numbers per entry: the sum of its errors, and the sum of their absolute values.
     pub errors: SharedFloats<'a>,
 }
 
 impl Entries<'_> {
-    /// A board with these entries is soon to be learned from.
+    /// Prefetches these entries into the CPU cache, ahead of a call to `learn`.
     #[inline]
-    pub fn expect(self, places: &[u32]) {
+    pub fn prefetch(self, places: &[u32]) {
         for &place in places {
             self.values.prefetch(place as usize);
             self.errors.prefetch(2 * place as usize);
@@ -37,7 +38,7 @@ impl Entries<'_> {
             let place = place as usize;
             let signed = self.errors.get(2 * place);
             let size = self.errors.get(2 * place + 1);
-            // The smallest number makes it 1 for a new entry. Another thread's half-made change could make it more.
+            // `MIN_POSITIVE` gives a new entry the rate 1. Racing updates by other threads can push the ratio above 1.
             let coherence = (signed.abs() + f32::MIN_POSITIVE) / (size + f32::MIN_POSITIVE);
             let rate = if coherence < 1.0 { coherence } else { 1.0 };
             self.values.set(place, self.values.get(place) + rate * share);
@@ -47,9 +48,10 @@ impl Entries<'_> {
     }
 }
 
-/// A file keeps no errors, which would triple its size. Without any, every entry would leap at its first one, and
-/// much would be unlearned. So an entry is taken to be as settled as it is far from where it began.
-pub fn recall_errors(values: &[f32], first_entry: f32, lookups: usize, errors: &mut [f32]) {
+/// Estimates the error sums when training resumes, since storing them would triple the file's size. With sums of zero,
+/// every entry would restart at the full learning rate and forget much. So the further an entry is from its initial
+/// value, the more converged it is assumed to be.
+pub fn estimate_errors(values: &[f32], first_entry: f32, lookups: usize, errors: &mut [f32]) {
     for (value, [_, size]) in values.iter().zip(errors.as_chunks_mut().0) {
         *size = ERROR_SEEN_PER_DISTANCE * lookups as f32 * (value - first_entry).abs();
     }

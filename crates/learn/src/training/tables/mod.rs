@@ -1,10 +1,10 @@
-//! Training tables: temporal-difference learning on the boards after moves.
+//! Trains n-tuple tables by temporal-difference learning on afterstates, the boards right after a move.
 //!
 //! The methods are those of Szubert and Jaśkowski (2014), with Jaśkowski's delayed temporal coherence (2016),
 //! Matsuzaki's restarts (2017), and the optimistic start of Guei, Chen and Wu (2021).
 
 mod entries;
-mod trail;
+mod trajectory;
 mod worker;
 
 use fearless_simd::Level;
@@ -17,8 +17,8 @@ use self::worker::Worker;
 use super::learner::{Learner, Plan};
 use super::progress::Progress;
 
-/// A board that has never been seen is taken to be worth so many more moves, which draws play towards it.
-const MOVES_HOPED_FOR: f64 = 1000.0;
+/// Optimistic initialisation: an unseen board is valued at this many moves' mean reward, which drives exploration.
+const OPTIMISTIC_MOVES: f64 = 1000.0;
 
 pub struct TableTraining<'a> {
     plan: &'a Plan<'a>,
@@ -48,10 +48,10 @@ impl<'a> TableTraining<'a> {
         let mut errors = Floats::zeros(2 * shape.entries())?;
         if let Some(earlier) = earlier {
             order.for_each_entry(shape, |plain, own| values[own] = earlier[plain]);
-            entries::recall_errors(&values, history.first_entry, lookups.count(), &mut errors);
+            entries::estimate_errors(&values, history.first_entry, lookups.count(), &mut errors);
         } else {
             let reward = Worker::new(plan, shape.ranks, &lookups, plan.rng(0, usize::MAX))?.mean_reward_at_random()?;
-            history.first_entry = (MOVES_HOPED_FOR * reward.max(0.0) / lookups.count() as f64) as f32;
+            history.first_entry = (OPTIMISTIC_MOVES * reward.max(0.0) / lookups.count() as f64) as f32;
             values.fill(history.first_entry);
         }
         Ok(Self { plan, shape, lookups, values, errors })

@@ -1,4 +1,4 @@
-//! One thread's games, each played by the move that the tables like best.
+//! One training thread, which plays several games at once, greedily by the tables' values.
 
 use plotwright_core::cancel::CancelToken;
 use plotwright_core::{Error, LearningGoal, Moment, MoveBatch, Result, Rng, SideBySide};
@@ -6,16 +6,16 @@ use plotwright_model::{Lookups, Places};
 use plotwright_script::ModelFeed;
 
 use super::entries::Entries;
-use super::trail::Trail;
+use super::trajectory::Trajectory;
 use crate::{Plan, Progress};
 
-/// More would push each other's entries out of the cache.
+/// With more games than this, their table entries would evict each other from the CPU cache.
 const GAMES_AT_ONCE: usize = 4;
-/// The end of a game is the hardest part and the least often seen. So the last quarter of a lost game is played again,
-/// and then the last quarter of that, until a try is shorter than this.
-const SHORTEST_TO_TRY_AGAIN: u64 = 100;
+/// The endgame is the hardest part and the least often seen. So a lost game is restarted from three quarters of the way
+/// through its latest attempt, until an attempt lasts fewer moves than this.
+const MIN_MOVES_TO_RESTART: u64 = 100;
 const ROUNDS_BETWEEN_REPORTS: u32 = 64;
-const MOVES_TO_SIZE_UP_REWARDS: u32 = 2000;
+const CALIBRATION_MOVES: u32 = 2000;
 
 pub struct Worker<'a> {
     lookups: &'a Lookups,
@@ -23,9 +23,9 @@ pub struct Worker<'a> {
     games: Vec<Game>,
     max_moves: u64,
     rng: Rng,
-    /// `None` if each move is worth 1.
+    /// Computes the rewards. If it is `None`, every move has a reward of 1.
     feed: Option<ModelFeed>,
-    // Of the batch in hand.
+    // Buffers for the current batch of moves. `ends` holds the end of each game's lanes.
     ends: Vec<usize>,
     places: Places,
     rewards: Vec<f64>,
@@ -34,11 +34,11 @@ pub struct Worker<'a> {
 
 #[derive(Default)]
 struct Game {
-    trail: Trail,
+    trajectory: Trajectory,
     moves: u64,
-    /// How many of those stand from before it was last lost.
+    /// The move at which the game was last restarted, or 0 on its first attempt.
     first_move: u64,
-    /// The lane to play, and whether that loses.
+    /// The lane of the chosen move, or `None` if there is no legal move.
     choice: Option<usize>,
     is_lost: bool,
 }
@@ -51,17 +51,17 @@ fn read_rewards(feed: &mut Option<ModelFeed>, batch: &dyn MoveBatch, rewards: &m
     Ok(())
 }
 
-/// Asks memory for the entries of each game's moves, and learns from earlier boards while they come.
+/// Prefetches the entries for each game's moves, and hides the memory latency by updating earlier boards meanwhile.
 fn learn_while_fetching(games: &mut [Game], ends: &[usize], places: &Places, entries: Entries<'_>) {
     let mut start = 0;
     for (game, &end) in ends.iter().enumerate() {
-        games[(game + 1) % games.len()].trail.prepare(entries);
+        games[(game + 1) % games.len()].trajectory.prefetch(entries);
         for lane in start..end {
             for place in places.of_lane(lane) {
                 entries.values.prefetch(place as usize);
             }
         }
-        games[game].trail.learn(entries);
+        games[game].trajectory.learn(entries);
         start = end;
     }
 }
@@ -86,7 +86,7 @@ impl<'a> Worker<'a> {
     pub fn mean_reward_at_random(mut self) -> Result<f64> {
         let mut total = 0.0;
         self.boards.add(&mut self.rng);
-        for _ in 0..MOVES_TO_SIZE_UP_REWARDS {
+        for _ in 0..CALIBRATION_MOVES {
             let batch = self.boards.expand(&mut self.ends);
             read_rewards(&mut self.feed, batch, &mut self.rewards)?;
             let lane = self.rng.below(self.rewards.len() as u64) as usize;
@@ -96,7 +96,7 @@ impl<'a> Worker<'a> {
                 self.boards.add(&mut self.rng);
             }
         }
-        Ok(total / f64::from(MOVES_TO_SIZE_UP_REWARDS))
+        Ok(total / f64::from(CALIBRATION_MOVES))
     }
 
     pub fn learn(mut self, entries: Entries<'_>, progress: &Progress, halt: &CancelToken) -> Result<()> {
@@ -128,27 +128,28 @@ impl<'a> Worker<'a> {
             self.values[lane] = 0.0;
         }
 
-        let worth = |lane: usize| self.rewards[lane] + self.values[lane];
+        let action_value = |lane: usize| self.rewards[lane] + self.values[lane];
         let mut start = 0;
         for (game, &end) in self.games.iter_mut().zip(&self.ends) {
-            game.choice = (start..end).reduce(|best, lane| if worth(lane) > worth(best) { lane } else { best });
+            game.choice =
+                (start..end).reduce(|best, lane| if action_value(lane) > action_value(best) { lane } else { best });
             game.is_lost = game.choice.is_none_or(|lane| batch.lost().contains(&lane));
             let reward = game.choice.map_or(0.0, |lane| self.rewards[lane] as f32);
             match game.choice {
                 Some(lane) if !game.is_lost => {
-                    game.trail.add(reward, self.values[lane] as f32, self.places.of_lane(lane));
+                    game.trajectory.add(reward, self.values[lane] as f32, self.places.of_lane(lane));
                 }
-                _ => game.trail.end(reward, entries),
+                _ => game.trajectory.end(reward, entries),
             }
             start = end;
         }
         Ok(())
     }
 
-    /// Returns how many were made.
+    /// Plays each game's chosen move, restarts or removes games that end, and returns the number of moves made.
     fn play_moves(&mut self, progress: &Progress) -> u64 {
         let mut made = 0;
-        // From the last, since that takes the place of a game that ends.
+        // Iterate backwards, because `swap_remove` moves the last game into the place of one that ends.
         for index in (0..self.games.len()).rev() {
             let game = &mut self.games[index];
             let mut goes_on = false;
@@ -163,7 +164,7 @@ impl<'a> Worker<'a> {
             if game.first_move == 0 {
                 progress.note_score(self.boards.score(index));
             }
-            if game.is_lost && game.moves - game.first_move >= SHORTEST_TO_TRY_AGAIN {
+            if game.is_lost && game.moves - game.first_move >= MIN_MOVES_TO_RESTART {
                 game.moves -= (game.moves - game.first_move) / 4;
                 game.first_move = game.moves;
                 self.boards.rewind(index, game.moves as usize);

@@ -1,14 +1,14 @@
-//! What an expression may change or draw, which decides whether the order of its parts can show.
+//! Side-effect analysis: which variables an expression may mutate, and whether it may draw random numbers.
 
 use std::collections::HashSet;
 
 use plotwright_language::{At, Expr, Function, Kind, RANDOM_FUNCTIONS, Syntax};
 
-/// The library functions that change their first argument, of those that compile.
+/// The built-in functions that the compiler supports and that mutate their first argument.
 pub const MUTATORS: [&str; 12] =
     ["push", "pop", "shift", "pad", "clear", "sort", "reverse", "remove", "insert", "truncate", "append", "retain"];
 
-/// The variable that this expression itself changes.
+/// The variable that this AST node mutates, not counting its subexpressions.
 pub fn changed_variable<'a>(expr: &'a Expr, syntax: &Syntax) -> Option<&'a str> {
     match changing_method(expr, syntax) {
         Some(call) => Some(call.variable),
@@ -16,7 +16,7 @@ pub fn changed_variable<'a>(expr: &'a Expr, syntax: &Syntax) -> Option<&'a str> 
     }
 }
 
-/// A call such as `state.place(cell)`, of a function of the script that may change its `this`.
+/// For a call like `state.place(cell)` of a script method that may mutate `this`, returns the variable and the method.
 pub struct ChangingMethod<'a, 's> {
     pub variable: &'a str,
     pub function: &'s Function,
@@ -36,7 +36,7 @@ fn own_method_on_variable<'a, 's>(expr: &'a Expr, syntax: &'s Syntax) -> Option<
     }
 }
 
-/// `seen` holds the functions that have been looked into.
+/// Whether `expr` may mutate `this`. `seen` lists the functions already visited, which stops infinite recursion.
 fn changes_this<'s>(expr: &Expr, syntax: &'s Syntax, seen: &mut Vec<&'s Function>) -> bool {
     if matches!(expr.kind, Kind::Closure(..)) {
         return false;
@@ -56,7 +56,7 @@ fn changes_this<'s>(expr: &Expr, syntax: &'s Syntax, seen: &mut Vec<&'s Function
     expr.children().into_iter().any(|part| changes_this(part, syntax, seen))
 }
 
-/// By an assignment, or by one of the library's functions.
+/// The variable that this node mutates by an assignment or through a built-in function.
 fn changed_by_host<'a>(expr: &'a Expr, syntax: &Syntax) -> Option<&'a str> {
     match &expr.kind {
         Kind::Assign(_, target, _) => target.root_variable(),
@@ -77,7 +77,7 @@ fn changed_by_host<'a>(expr: &'a Expr, syntax: &Syntax) -> Option<&'a str> {
 pub fn changed_in<'a>(body: &'a Expr, syntax: &Syntax) -> HashSet<&'a str> {
     let mut changed = HashSet::new();
     body.walk(&mut |expr| match &expr.kind {
-        // Spares going through nested closures again and again.
+        // Assume that `for_each` mutates its receiver, which avoids walking nested closures repeatedly.
         Kind::Method(name, arguments) | Kind::Call(name, arguments) if name == "for_each" => {
             changed.extend(arguments.first().and_then(Expr::root_variable).filter(|&root| root != "this"));
         }
@@ -87,22 +87,22 @@ pub fn changed_in<'a>(body: &'a Expr, syntax: &Syntax) -> HashSet<&'a str> {
 }
 
 /// The names of the functions that may draw random numbers.
-pub fn drawing_functions(syntax: &Syntax) -> HashSet<&str> {
-    let mut drawing: HashSet<&str> = RANDOM_FUNCTIONS.into_iter().chain(["sample"]).collect();
+pub fn random_functions(syntax: &Syntax) -> HashSet<&str> {
+    let mut random_functions: HashSet<&str> = RANDOM_FUNCTIONS.into_iter().chain(["sample"]).collect();
     loop {
-        let is_new = |name: &str, body: &Expr| !drawing.contains(name) && draws(body, &drawing);
+        let is_new = |name: &str, body: &Expr| !random_functions.contains(name) && draws(body, &random_functions);
         let found = syntax.functions.iter().filter(|function| is_new(&function.name, &function.body));
         let found: Vec<&str> = found.map(|function| function.name.as_str()).collect();
         if found.is_empty() {
-            return drawing;
+            return random_functions;
         }
-        drawing.extend(found);
+        random_functions.extend(found);
     }
 }
 
-fn draws(expr: &Expr, drawing: &HashSet<&str>) -> bool {
+fn draws(expr: &Expr, random_functions: &HashSet<&str>) -> bool {
     expr.any(&mut |part| match &part.kind {
-        Kind::Call(name, _) | Kind::Method(name, _) | Kind::Variable(name) => drawing.contains(name.as_str()),
+        Kind::Call(name, _) | Kind::Method(name, _) | Kind::Variable(name) => random_functions.contains(name.as_str()),
         _ => false,
     })
 }
@@ -112,9 +112,9 @@ pub struct OrderShows {
     pub at: At,
 }
 
-/// Rhai works out the indexes and arguments of `a[i].f(x)[j]` in an order of its own, before `a`. That shows only
-/// when one of them leaves early, or two of them draw.
-pub fn chain_whose_order_shows(body: &Expr, drawing: &HashSet<&str>) -> Option<OrderShows> {
+/// Refuses a chain like `a[i].f(x)[j]` whose evaluation order is observable. Rhai evaluates the indexes and arguments
+/// before `a`, in its own order, which matters only if one of them exits early or two of them draw random numbers.
+pub fn check_evaluation_order(body: &Expr, random_functions: &HashSet<&str>) -> Option<OrderShows> {
     let mut found = None;
     body.any(&mut |expr| {
         let parts = expr.children();
@@ -123,11 +123,11 @@ pub fn chain_whose_order_shows(body: &Expr, drawing: &HashSet<&str>) -> Option<O
             return false;
         }
         let is_drawn =
-            |part: &&Expr| !matches!(part.kind, Kind::Closure(..) | Kind::Variable(_)) && draws(part, drawing);
+            |part: &&Expr| !matches!(part.kind, Kind::Closure(..) | Kind::Variable(_)) && draws(part, random_functions);
         if leaves_early(expr) {
             let what = "`return`, `break` or `continue` in the middle of a chain of indexes and methods";
             found = Some(OrderShows { what, at: expr.at });
-        } else if parts[1..].iter().any(is_drawn) && draws(parts[0], drawing) {
+        } else if parts[1..].iter().any(is_drawn) && draws(parts[0], random_functions) {
             let what = "two random draws in one chain of indexes and methods";
             found = Some(OrderShows { what, at: expr.at });
         }

@@ -1,4 +1,4 @@
-//! What a run of training sets out to learn, and whether it can go on from an earlier one.
+//! Chooses a run's learning goal, and checks that the run can resume from an earlier model.
 
 use std::collections::BTreeMap;
 
@@ -6,11 +6,11 @@ use plotwright_core::{Error, LearningGoal, Ranking, Result};
 use plotwright_model::History;
 use plotwright_script::{ModelFeed, Strategy};
 
-use super::exam::Measure;
+use super::evaluation::Measure;
 use super::learner::Plan;
 use super::output::ModelOutput;
 
-/// The script's own, or the game's usual one.
+/// The goal that the script's `MODEL` declares, or else the game's default.
 pub fn goal_of(strategy: &Strategy) -> Result<LearningGoal> {
     let has_rewards = ModelFeed::new(strategy).has_rewards();
     match strategy.declarations().model.as_ref().and_then(|model| model.goal) {
@@ -24,15 +24,16 @@ pub fn goal_of(strategy: &Strategy) -> Result<LearningGoal> {
     }
 }
 
-/// Whether the goal "result" among rivals is a win or the score: as the user asks, as the model has learned so far, or
-/// as the game is played for.
+/// Whether the goal "result" means winning or scoring. The user's choice comes first, then the earlier model's, and
+/// then the game's default.
 pub fn ranking_of(strategy: &Strategy, asked: Option<Ranking>, output: &ModelOutput) -> Ranking {
     let learned = output.earlier_history().filter(|earlier| earlier.goal == LearningGoal::Result);
     asked.or(learned.map(|earlier| earlier.rank)).unwrap_or(strategy.rules().properties().objective.ranking)
 }
 
-/// Values that were learned for one thing are ruined by a little training for another, so that is refused.
-pub fn history_to_go_on_with(plan: &Plan<'_>, output: &ModelOutput) -> Result<History> {
+/// The history that this run continues. Fails if the earlier model was trained for another objective, since even a
+/// little training would then ruin its values.
+pub fn resumed_history(plan: &Plan<'_>, output: &ModelOutput) -> Result<History> {
     let Plan { goal, seed, ranking: rank, .. } = *plan;
     let rules = plan.strategy.rules().to_string();
     let measure = Measure::of(plan);

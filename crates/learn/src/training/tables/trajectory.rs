@@ -1,15 +1,15 @@
-//! A game's last few boards. Each is learned from once, when the moves after it are known.
+//! Delayed TD(λ): keeps a game's last few afterstates, and updates each once, when the next few moves are known.
 
 use std::collections::VecDeque;
 
 use super::entries::Entries;
 
-/// How much each further move counts in a target: the λ of TD(λ).
+/// The λ of TD(λ): the factor by which each later move's weight in the target decays.
 const LAMBDA: f32 = 0.5;
-const MOVES_WAITED: usize = 4;
+const DELAY_MOVES: usize = 4;
 
 #[derive(Default)]
-pub struct Trail {
+pub struct Trajectory {
     /// Oldest first.
     boards: VecDeque<Board>,
     spare_memory: Vec<u32>,
@@ -17,13 +17,13 @@ pub struct Trail {
 
 #[derive(Default)]
 struct Board {
-    /// Of the move that made it.
+    /// The reward of the move that produced this board.
     reward: f32,
     value: f32,
     places: Vec<u32>,
 }
 
-impl Trail {
+impl Trajectory {
     #[inline]
     pub fn add(&mut self, reward: f32, value: f32, places: impl Iterator<Item = u32>) {
         let mut memory = std::mem::take(&mut self.spare_memory);
@@ -33,37 +33,37 @@ impl Trail {
     }
 
     fn is_full(&self) -> bool {
-        self.boards.len() > MOVES_WAITED
+        self.boards.len() > DELAY_MOVES
     }
 
-    /// Asks memory for what `learn` will need.
+    /// Prefetches the entries that the next `learn` will update.
     #[inline]
-    pub fn prepare(&self, entries: Entries<'_>) {
+    pub fn prefetch(&self, entries: Entries<'_>) {
         if self.is_full() {
-            entries.expect(&self.boards[0].places);
+            entries.prefetch(&self.boards[0].places);
         }
     }
 
-    /// From the board that has waited long enough, if there is one.
+    /// Updates the oldest board, if `DELAY_MOVES` moves have followed it.
     #[inline]
     pub fn learn(&mut self, entries: Entries<'_>) {
         if self.is_full() {
-            self.learn_oldest(self.boards[MOVES_WAITED].value, entries);
+            self.learn_oldest(self.boards[DELAY_MOVES].value, entries);
         }
     }
 
-    /// `last_reward` is that of a move that loses, or 0 if there was none to make.
+    /// Updates all remaining boards when the game is lost. `last_reward` is the losing move's reward, or 0 if none.
     pub fn end(&mut self, last_reward: f32, entries: Entries<'_>) {
         while !self.boards.is_empty() {
             self.learn_oldest(last_reward, entries);
         }
     }
 
-    /// `to_come` is what the newest board has turned out to be worth.
+    /// Updates the oldest board towards its λ-return. `tail_return` is the return that follows the newest board.
     #[inline]
-    fn learn_oldest(&mut self, to_come: f32, entries: Entries<'_>) {
+    fn learn_oldest(&mut self, tail_return: f32, entries: Entries<'_>) {
         let oldest = self.boards.pop_front().unwrap_or_default();
-        let mut target = to_come;
+        let mut target = tail_return;
         for board in self.boards.iter().rev() {
             target = board.reward + (1.0 - LAMBDA) * board.value + LAMBDA * target;
         }

@@ -1,4 +1,4 @@
-//! The methods that change an array, which `MUTATORS` lists.
+//! Lowers the methods that mutate an array, which are listed in `MUTATORS`.
 
 use plotwright_language::{Expr, Kind};
 
@@ -12,7 +12,7 @@ const LEAST_COST_OF_SORTING: usize = 128;
 
 impl<'a> Lowerer<'a, '_> {
     pub(super) fn mutate(&mut self, name: &str, arguments: &'a [Expr], is_method: bool) -> Flow {
-        // Called as a function on a part of a variable, they would change only a copy.
+        // In function-call form, as in `push(a.b, x)`, Rhai would mutate only a temporary copy.
         if !is_method && !matches!(arguments[0].kind, Kind::Variable(_)) {
             return unsupported(format!("`{name}` of a copy"));
         }
@@ -80,16 +80,16 @@ impl<'a> Lowerer<'a, '_> {
         let shorter = self.code.plus(length, -1);
         let after = self.code.binary(Binary::Subtract, shorter, index);
         self.charge_for_cells(array.shape.cells());
-        let counter = self.count_to(after);
+        let counter = self.begin_loop(after);
         let to = self.code.binary(Binary::Add, index, counter.index);
         let from = self.code.plus(to, 1);
         self.move_item(array, item, from, to)?;
-        self.next_count(&counter);
+        self.end_loop(&counter);
         self.code.push(Op::Store(array.parts[0], 0, shorter));
         Ok(removed)
     }
 
-    /// An index that is counted from the end, or lies past it, is left to the interpreter.
+    /// Lowers `insert`. It bails if the index is negative or past the end.
     fn insert(&mut self, place: &Place<'_>, length: Reg, index: &Value, value: &Value) -> Flow<()> {
         let index = self.as_int(index)?;
         let longer = self.code.plus(length, 1);
@@ -97,17 +97,17 @@ impl<'a> Lowerer<'a, '_> {
         self.code.push(Op::BailIf(is_outside));
         self.grow(place, length, longer, value)?;
         let Shape::Array(item, _) = &place.shape else { return Ok(()) };
-        // If it does not fit yet, all is lowered again.
+        // The array's shape has just been widened, so this pass will be discarded and repeated.
         if item.join(&value.shape).as_ref() != Some(item) {
             return Ok(());
         }
         self.charge_for_cells(place.shape.cells());
         let after = self.code.binary(Binary::Subtract, length, index);
-        let counter = self.count_to(after);
+        let counter = self.begin_loop(after);
         let to = self.code.binary(Binary::Subtract, length, counter.index);
         let from = self.code.plus(to, -1);
         self.move_item(&place.collection(), item, from, to)?;
-        self.next_count(&counter);
+        self.end_loop(&counter);
         let address = self.item_address(place.address, item, index);
         self.copy(address, item, value)
     }
@@ -121,14 +121,14 @@ impl<'a> Lowerer<'a, '_> {
         let half = self.code.binary(Binary::ShiftRight, length, one);
         let last = self.code.plus(length, -1);
         self.charge_for_cells(array.shape.cells());
-        let counter = self.count_to(half);
+        let counter = self.begin_loop(half);
         let mirrored = self.code.binary(Binary::Subtract, last, counter.index);
         let early = Value { is_borrowed: true, ..self.item(array, counter.index)? };
         let early = self.owned(early)?;
         self.move_item(array, item, mirrored, counter.index)?;
         let address = self.item_address(array.parts[0], item, mirrored);
         self.copy(address, item, &early)?;
-        self.next_count(&counter);
+        self.end_loop(&counter);
         Ok(())
     }
 
@@ -153,11 +153,11 @@ impl<'a> Lowerer<'a, '_> {
         let wanted = self.code.select(is_shorter, wanted, length);
         self.code.push(Op::Store(place.address, 0, wanted));
         let missing = self.code.binary(Binary::Subtract, wanted, length);
-        let counter = self.count_to(missing);
+        let counter = self.begin_loop(missing);
         let index = self.code.binary(Binary::Add, length, counter.index);
         let address = self.item_address(place.address, item, index);
         self.copy(address, item, value)?;
-        self.next_count(&counter);
+        self.end_loop(&counter);
         Ok(())
     }
 }

@@ -1,4 +1,4 @@
-//! Measuring a model on games that it has not learned from.
+//! Evaluates a model on games that it was not trained on.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -12,29 +12,29 @@ use plotwright_script::Strategy;
 
 use super::learner::Plan;
 
-/// So that a game that is never lost still ends.
-pub(super) const LONGEST_GAME: u64 = 10_000_000;
+/// The default move cap, so that a game that the model never loses still ends.
+pub(super) const MAX_EVALUATION_MOVES: u64 = 10_000_000;
 const FEWEST_GAMES: u64 = 10;
 const MOST_GAMES: u64 = 10_000;
-/// Games that are under way after so many times the exam's time are stopped.
+/// Games still running after this multiple of the evaluation's time limit are stopped.
 const OVERTIME: u32 = 4;
 
-/// What shows how well a model plays.
+/// How a model's strength is measured: which statistic, and against which opponents.
 pub struct Measure {
-    figure: Figure,
-    /// It meets these in turn. Without any, it plays alone or against itself.
+    metric: Metric,
+    /// The opponents, played in rotation. If there are none, the model plays alone or against itself.
     pub(super) rivals: Vec<Arc<dyn Contestant>>,
-    /// A rival that takes turns may search, so the learning curve must let the model search too. It then shows the same
-    /// as the closing exam.
+    /// Whether the learning curve's games use the script's search, as the final evaluation does. They do in turn-based
+    /// games, where the opponent may search too.
     pub(super) curve_has_search: bool,
 }
 
 #[derive(Clone, Copy)]
-enum Figure {
+enum Metric {
     Score,
-    /// How long it lasts against itself, where the score is not what it is after.
+    /// The number of moves survived in self-play, when the goal is survival.
     Moves,
-    /// The percentage of the points that it takes.
+    /// The percentage of points won, where a draw counts as half a win.
     Points,
 }
 
@@ -48,9 +48,9 @@ pub struct Exam<'a> {
 }
 
 #[derive(Default)]
-pub struct ExamResult {
-    pub figures: Moments,
-    /// Games that were counted as they stood.
+pub struct EvaluationResult {
+    pub metrics: Moments,
+    /// How many games were stopped early, and scored at that point.
     pub unfinished: u64,
 }
 
@@ -59,24 +59,24 @@ impl Measure {
         let rules = plan.strategy.rules().properties();
         let takes_turns = rules.contest == Contest::Payoff;
         let mut rivals = plan.rivals.to_vec();
-        // Against a copy of itself, what one gains the other would lose.
+        // Self-play in a zero-sum game shows no progress, so the opponent is the script with an untrained model.
         if rivals.is_empty() && takes_turns && !rules.is_cooperative() {
             rivals.push(plotwright_arena::silent(plan.strategy.named("itself untrained")));
         }
-        let figure = match rules.contest {
-            _ if !rivals.is_empty() && !plan.counts_score() => Figure::Points,
-            Contest::Survival if rivals.is_empty() && plan.goal == LearningGoal::Survival => Figure::Moves,
-            _ => Figure::Score,
+        let metric = match rules.contest {
+            _ if !rivals.is_empty() && !plan.counts_score() => Metric::Points,
+            Contest::Survival if rivals.is_empty() && plan.goal == LearningGoal::Survival => Metric::Moves,
+            _ => Metric::Score,
         };
-        Self { figure, rivals, curve_has_search: takes_turns }
+        Self { metric, rivals, curve_has_search: takes_turns }
     }
 
-    /// What its figures count.
+    /// The metric's unit, for display.
     pub fn unit(&self, plan: &Plan<'_>) -> String {
-        let counted = match self.figure {
-            Figure::Score => &*plan.strategy.rules().properties().score_name,
-            Figure::Moves => "moves a game",
-            Figure::Points => "percent of the points",
+        let counted = match self.metric {
+            Metric::Score => &*plan.strategy.rules().properties().score_name,
+            Metric::Moves => "moves a game",
+            Metric::Points => "percent of the points",
         };
         let names: Vec<&str> = self.rivals.iter().map(|rival| rival.name()).collect();
         if names.is_empty() {
@@ -86,16 +86,17 @@ impl Measure {
         }
     }
 
-    /// `sides` have their places.
-    pub(super) fn figure(&self, sides: &[Side], side: usize) -> i64 {
-        match self.figure {
-            Figure::Score => sides[side].score,
-            Figure::Moves => sides[side].moves as i64,
-            Figure::Points => 50 * i64::from(sides[side].half_points_in(sides)),
+    /// The metric's value for `side` in one game. `sides` must have been ranked already.
+    pub(super) fn metric(&self, sides: &[Side], side: usize) -> i64 {
+        match self.metric {
+            Metric::Score => sides[side].score,
+            Metric::Moves => sides[side].moves as i64,
+            Metric::Points => 50 * i64::from(sides[side].half_points_in(sides)),
         }
     }
 
-    /// The model's own contestant, and its rival, in their seats for the `number`th game.
+    /// Seats the model and its opponent for game `number`. Returns the contestants and the model's side. Consecutive
+    /// games swap the sides.
     pub(super) fn seated<'a>(&'a self, plan: &Plan<'_>, own: &'a dyn Contestant, number: u64) -> Seated<'a> {
         let mut contestants = vec![own; if plan.has_rivals() { 2 } else { 1 }];
         let side = number as usize % contestants.len();
@@ -116,18 +117,19 @@ pub(super) struct Seated<'a> {
 }
 
 impl Plan<'_> {
-    /// For games that measure a model.
-    pub(super) fn exam_config(&self) -> MatchConfig {
-        let config = MatchConfig::new(self.strategy.rules().clone(), self.max_moves.or(Some(LONGEST_GAME)));
+    /// The match settings for evaluation games.
+    pub(super) fn evaluation_config(&self) -> MatchConfig {
+        let config = MatchConfig::new(self.strategy.rules().clone(), self.max_moves.or(Some(MAX_EVALUATION_MOVES)));
         MatchConfig { opening: self.opening, ..config }
     }
 }
 
 impl Exam<'_> {
-    /// Its games are those of `play --seed`, which training never deals.
-    pub fn run(&self, pool: &Pool, mut tick: impl FnMut(u64)) -> Result<ExamResult> {
+    /// Evaluates `trained` on the seeds of `play --seed`, which training never uses. If `games` is `None`, it plays as
+    /// many games as can be started within `time`.
+    pub fn run(&self, pool: &Pool, mut tick: impl FnMut(u64)) -> Result<EvaluationResult> {
         let measure = Measure::of(self.plan);
-        let config = self.plan.exam_config();
+        let config = self.plan.evaluation_config();
         let own = plotwright_arena::silent(self.trained.clone());
         let started = Instant::now();
         let has_time = |times: u32| self.games.is_some() || started.elapsed() < times * self.time;
@@ -141,16 +143,16 @@ impl Exam<'_> {
             runner.finish(|_| !halt.is_cancelled() && has_time(OVERTIME))?;
             runner.check_no_fault()?;
             let sides = runner.sides();
-            Ok((measure.figure(&sides, side), sides[side].end))
+            Ok((measure.metric(&sides, side), sides[side].end))
         };
-        let mut result = ExamResult::default();
+        let mut result = EvaluationResult::default();
         pool.run(Order::Finished, numbers, play, |update| {
             match update {
-                Update::Done((figure, end)) => {
-                    result.figures.add(figure);
+                Update::Done((metric, end)) => {
+                    result.metrics.add(metric);
                     result.unfinished += u64::from(matches!(end, End::Unfinished | End::Capped));
                 }
-                Update::Tick => tick(result.figures.count),
+                Update::Tick => tick(result.metrics.count),
             }
             Ok(true)
         })?;
