@@ -30,7 +30,7 @@ pub struct Code {
 impl Drop for Code {
     fn drop(&mut self) {
         if let Some(module) = self.module.get_mut().ok().and_then(Option::take) {
-            // SAFETY: `entry` is the only pointer into the code, and it goes with `self`.
+            // SAFETY: `entry` is the only pointer into the code, and it is dropped with `self`.
             unsafe { module.free_memory() }
         }
     }
@@ -248,12 +248,10 @@ impl<'a> Emitter<'a> {
             Source::Load(address, cell) => {
                 builder.ins().load(result, MemFlagsData::trusted(), value(address), bytes(*cell))
             }
-            Source::Read(address, cell) => builder.ins().load(
-                result,
-                MemFlagsData::trusted().with_readonly().with_can_move(),
-                value(address),
-                bytes(*cell),
-            ),
+            Source::Read(address, cell) => {
+                let flags = MemFlagsData::trusted().with_readonly().with_can_move();
+                builder.ins().load(result, flags, value(address), bytes(*cell))
+            }
             Source::Unary(op, a) => unary(builder, *op, is_float(a), value(a)),
             Source::Binary(op, a, b) => binary(builder, *op, is_float(a), value(a), value(b)),
             Source::Overflows(Binary::Add, a, b) => builder.ins().sadd_overflow(value(a), value(b)).1,

@@ -1,38 +1,30 @@
 //! A compiled function, and the two steps that produce it: lowering to IR, and code generation.
 
+use std::ops::Deref;
 use std::sync::Arc;
 
-use plotwright_core::{Error, Result};
-use plotwright_language::{Declarations, Function, LoadedScript, Slot, plain};
+use plotwright_core::{Error, Result, Rng, limits};
+use plotwright_language::{Declarations, Function, LoadedScript, plain};
 
 use crate::backend::Code;
 use crate::context::{Context, Flag};
-use crate::layout::CellGrid;
 use crate::lower::{Lowered, Target};
-use crate::{Input, Shape, Vocabulary, Words, backend, lower};
+use crate::{Vocabulary, backend, lower};
 
+/// A function's machine code. It dereferences to the [`Lowered`] that describes its inputs and result.
 pub struct Compiled {
-    /// The columns that must be computed before it runs.
-    pub inputs: Vec<Input>,
-    pub(super) grids: Vec<CellGrid>,
-    pub weights_read: Vec<Slot>,
-    pub reads_plot: bool,
     pub code: Arc<Code>,
-    pub words: Words,
-    /// Of a `Target::Call`.
-    pub result: Shape,
-    pub grows_arrays: bool,
-    /// It holds boards by their handles.
-    pub(super) uses_explorer: bool,
-    /// Constant arrays and maps.
-    data: Vec<u64>,
-    /// What one call is charged, loops and recursion aside.
-    pub(super) cost: i64,
-    /// How many columns a batch must have for it, and how many weights.
-    pub columns: usize,
-    pub(super) weights: usize,
-    /// Of a `Target::Rule`.
-    pub(super) result_cells: usize,
+    /// Its `functions` are empty, because `code` has taken them.
+    lowered: Lowered,
+}
+
+impl Deref for Compiled {
+    type Target = Lowered;
+
+    #[inline]
+    fn deref(&self) -> &Lowered {
+        &self.lowered
+    }
 }
 
 /// Lowers a function to IR. An error is only a notice for the user, since the function still runs interpreted.
@@ -50,25 +42,33 @@ pub fn lower_function(
 
 impl Compiled {
     /// Generates machine code. An error is a notice, as in `lower_function`, but has no source location yet.
-    pub fn new(name: &str, lowered: Lowered) -> Result<Self> {
-        let code = backend::code(lowered.functions);
+    pub fn new(name: &str, mut lowered: Lowered) -> Result<Self> {
+        let code = backend::code(std::mem::take(&mut lowered.functions));
         let code = code.map_err(|cause| interpreted(name, &format!("no machine code can be made here ({cause})")))?;
-        Ok(Self {
-            inputs: lowered.inputs,
-            grids: lowered.grids,
-            weights_read: lowered.weights_read,
-            reads_plot: lowered.reads_plot,
-            code,
-            words: lowered.words,
-            result: lowered.result,
-            grows_arrays: lowered.grows_arrays,
-            uses_explorer: lowered.uses_explorer,
-            data: lowered.data,
-            cost: lowered.cost,
-            columns: lowered.columns,
-            weights: lowered.weights,
-            result_cells: lowered.result_cells,
-        })
+        Ok(Self { code, lowered })
+    }
+
+    /// Runs a game's function that was compiled for `Target::Rule`. `state` must have been written for the same layout,
+    /// by such code or by `write_state`. Returns false if it bails, which leaves `out` and `rng` unspecified.
+    #[inline]
+    pub fn run_rule(&self, state: &[u64], argument: i64, rng: Option<&mut Rng>, out: &mut [u64]) -> bool {
+        if state.len() != self.columns || out.len() < self.result_cells {
+            return false;
+        }
+        let mut context = self.context(&[], None);
+        context.input = state.as_ptr();
+        context.argument = argument;
+        context.out = out.as_mut_ptr();
+        context.fuel_floor = -(limits::CALL_OPERATIONS as i64);
+        context.rng = rng;
+        // SAFETY: the code reads one state and writes one result, whose sizes are checked above. The lengths in a state
+        // were checked when it was written.
+        unsafe { (self.code.entry)(&mut context, 0, 1) == 1 }
+    }
+
+    /// The string that a `Returns::Word` result stands for.
+    pub fn text_of(&self, word: u64) -> String {
+        Vocabulary { own: &self.words, given: None }.text(word as i64).into_owned()
     }
 
     /// Builds a context for a call. The caller must still set its input and output pointers.

@@ -195,6 +195,31 @@ impl Function {
         self.ops.extend([Op::Branch(condition, then, otherwise), Op::Label(then)]);
     }
 
+    pub fn bail_if(&mut self, op: Comparison, a: Reg, b: Reg) {
+        let holds = self.compare(op, a, b);
+        self.push(Op::BailIf(holds));
+    }
+
+    pub fn bail_if_with(&mut self, op: Comparison, a: Reg, constant: i64) {
+        let holds = self.compare_with(op, a, constant);
+        self.push(Op::BailIf(holds));
+    }
+
+    pub fn bail_on_nan(&mut self, a: Reg, b: Reg) {
+        self.bail_if(Comparison::Outside, a, b);
+    }
+
+    /// Bails if `length` exceeds `capacity`.
+    pub fn check_capacity(&mut self, length: Reg, capacity: usize) {
+        let fits = self.compare_with(Comparison::AtMost, length, capacity as i64);
+        self.bail_unless(fits);
+    }
+
+    /// Calls one of the `natives` that take no context and return an integer.
+    pub fn call(&mut self, function: *const (), arguments: &[Reg]) -> Reg {
+        self.define(Type::Int, Source::Native(function.addr(), arguments.to_vec()))
+    }
+
     pub fn bail_unless(&mut self, condition: Reg) {
         let failed = self.unary(Unary::Not, condition);
         self.push(Op::BailIf(failed));

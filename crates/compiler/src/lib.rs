@@ -17,7 +17,6 @@ mod lower;
 mod machine;
 mod maths_cache;
 mod natives;
-mod rule_call;
 mod rule_signature;
 mod shape;
 mod words;

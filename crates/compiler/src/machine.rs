@@ -59,7 +59,7 @@ impl Machine {
     /// Scores the lanes from `first` on. Returns the lane at which it bailed, or the number of lanes.
     #[inline]
     pub fn run(&mut self, hook: &Compiled, call: &HookCall<'_>, first: usize, out: &mut [f64]) -> Result<usize> {
-        // The code checks every index that it computes, and trusts these sizes.
+        // Compiled code checks every index that it computes, but trusts these buffer sizes, so verify them here.
         let is_in_bounds = first <= out.len()
             && out.len() <= call.stride
             && hook.columns.saturating_mul(call.stride) <= call.columns.len()
@@ -98,10 +98,8 @@ impl Machine {
             }
             let start = (number * call.stride + lanes.start) * grid.cells();
             let out = &mut self.cells[start..][..lanes.len() * grid.cells()];
-            if let Some(batch) = call.batch {
-                if let Some(squares) = batch.squares() {
-                    squares.fill_cells(grid.primitive, grid.moment, lanes.start, out);
-                }
+            if let Some(squares) = call.batch.and_then(|batch| batch.squares()) {
+                squares.fill_cells(grid.primitive, grid.moment, lanes.start, out);
             }
         }
     }

@@ -12,7 +12,8 @@ struct CacheEntry {
 }
 
 thread_local! {
-    static CACHE: [Cell<CacheEntry>; 1 << BITS] = const { [const { Cell::new(CacheEntry { key: [0; 3], value: 0.0 }) }; _] };
+    static CACHE: [Cell<CacheEntry>; 1 << BITS] =
+        const { [const { Cell::new(CacheEntry { key: [0; 3], value: 0.0 }) }; _] };
 }
 
 pub extern "C" fn unary(function: extern "C" fn(f64) -> f64, x: f64) -> f64 {

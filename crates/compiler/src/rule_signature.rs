@@ -1,6 +1,6 @@
 //! The signatures of a scripted game's functions, and how their results are encoded in cells.
 
-use plotwright_core::{StateLayout, limits};
+use plotwright_core::{StateField, StateLayout, limits};
 
 use crate::{Field, Shape};
 
@@ -11,7 +11,7 @@ pub struct RuleSignature<'a> {
     pub may_draw: bool,
 }
 
-/// What the cells of a result hold.
+/// The type that a game's function must return, which decides how its result is encoded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Returns {
     State,
@@ -20,7 +20,7 @@ pub enum Returns {
     Integer,
     /// An integer that is the value of one of the game's primitives.
     Measure,
-    /// A float's bits. A boolean is 0 or 1.
+    /// A number, stored as a float's bits. A boolean is 0 or 1.
     Number,
     /// This many integers. A boolean is 0 or 1.
     Numbers(usize),
@@ -45,11 +45,9 @@ pub fn shape_of_state(layout: &StateLayout) -> Shape {
         StateLayout::Bool => Shape::Bool,
         StateLayout::Array(item, length) => Shape::array(shape_of_state(item), *length),
         StateLayout::List => Shape::array(Shape::Int, limits::LIST_ITEMS),
-        StateLayout::Map(fields) => Shape::Map(
-            fields
-                .iter()
-                .map(|field| Field { name: field.name.clone(), shape: shape_of_state(&field.layout) })
-                .collect(),
-        ),
+        StateLayout::Map(fields) => {
+            let field = |field: &StateField| Field { name: field.name.clone(), shape: shape_of_state(&field.layout) };
+            Shape::Map(fields.iter().map(field).collect())
+        }
     }
 }

@@ -141,7 +141,7 @@ impl Shape {
         }
     }
 
-    /// The narrowest shape that holds both, if there is one.
+    /// The narrowest shape that can hold values of both shapes (their least upper bound), if there is one.
     pub fn join(&self, other: &Self) -> Option<Self> {
         match (self, other) {
             (Self::Never, only) | (only, Self::Never) => Some(only.clone()),

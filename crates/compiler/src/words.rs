@@ -114,7 +114,7 @@ impl<'a> Vocabulary<'a> {
         self.interned(word).map_or(1, |interned| interned.chars.len() as i64)
     }
 
-    /// A negative index counts from the end.
+    /// The code point of a string's character at `index`. A negative index counts from the end.
     #[inline]
     pub fn char_at(self, word: i64, index: i64) -> Option<i64> {
         let index = if index < 0 { index + self.length(word) } else { index };

@@ -2,8 +2,7 @@
 
 use plotwright_language::{Expr, Kind};
 
-use super::state::{Flow, Lowerer, unsupported};
-use super::value::Value;
+use super::state::{Flow, Lowerer, Value, unsupported};
 use super::variables::Place;
 use crate::ir::{Binary, Comparison, Op, Reg, Source, Type};
 use crate::{Shape, natives};
@@ -54,9 +53,7 @@ impl<'a> Lowerer<'a, '_> {
             }
             ("append", [other @ Value { shape: Shape::Array(..), .. }]) => {
                 let joined = self.joined(&place.collection(), other)?;
-                if self.fits(&place, &joined.shape)? {
-                    self.store(place.address, &place.shape, &joined)?;
-                }
+                self.store_in(&place, &joined)?;
             }
             ("reverse", []) => self.reverse(&place.collection(), item)?,
             ("clear", []) => {
@@ -64,7 +61,7 @@ impl<'a> Lowerer<'a, '_> {
                 self.code.push(Op::Store(place.address, 0, zero));
             }
             ("sort", []) if matches!(**item, Shape::Int | Shape::Never) => {
-                self.code.define(Type::Int, Source::Native(natives::sort as *const () as usize, vec![place.address]));
+                self.code.call(natives::sort as *const (), &[place.address]);
                 self.charge(place.shape.cells().max(LEAST_COST_OF_SORTING) as i64);
             }
             _ => return unsupported(format!("this use of `{name}`")),
@@ -93,8 +90,7 @@ impl<'a> Lowerer<'a, '_> {
     fn insert(&mut self, place: &Place<'_>, length: Reg, index: &Value, value: &Value) -> Flow<()> {
         let index = self.as_int(index)?;
         let longer = self.code.plus(length, 1);
-        let is_outside = self.code.compare(Comparison::Outside, index, longer);
-        self.code.push(Op::BailIf(is_outside));
+        self.code.bail_if(Comparison::Outside, index, longer);
         self.grow(place, length, longer, value)?;
         let Shape::Array(item, _) = &place.shape else { return Ok(()) };
         // The array's shape has just been widened, so this pass will be discarded and repeated.
@@ -108,8 +104,7 @@ impl<'a> Lowerer<'a, '_> {
         let from = self.code.plus(to, -1);
         self.move_item(&place.collection(), item, from, to)?;
         self.end_loop(&counter);
-        let address = self.item_address(place.address, item, index);
-        self.copy(address, item, value)
+        self.set_item(place.address, item, index, value)
     }
 
     fn reverse(&mut self, array: &Value, item: &Shape) -> Flow<()> {
@@ -126,16 +121,14 @@ impl<'a> Lowerer<'a, '_> {
         let early = Value { is_borrowed: true, ..self.item(array, counter.index)? };
         let early = self.owned(early)?;
         self.move_item(array, item, mirrored, counter.index)?;
-        let address = self.item_address(array.parts[0], item, mirrored);
-        self.copy(address, item, &early)?;
+        self.set_item(array.parts[0], item, mirrored, &early)?;
         self.end_loop(&counter);
         Ok(())
     }
 
     fn move_item(&mut self, array: &Value, item: &Shape, from: Reg, to: Reg) -> Flow<()> {
         let moved = self.item(array, from)?;
-        let address = self.item_address(array.parts[0], item, to);
-        self.copy(address, item, &moved)
+        self.set_item(array.parts[0], item, to, &moved)
     }
 
     /// Fills an array with copies of `value` up to the length wanted, if it is shorter.
@@ -147,16 +140,14 @@ impl<'a> Lowerer<'a, '_> {
             return Ok(());
         }
         let Shape::Array(item, capacity) = &place.shape else { return Ok(()) };
-        let has_room = self.code.compare_with(Comparison::AtMost, wanted, *capacity as i64);
-        self.code.bail_unless(has_room);
+        self.code.check_capacity(wanted, *capacity);
         let is_shorter = self.code.compare(Comparison::Less, length, wanted);
         let wanted = self.code.select(is_shorter, wanted, length);
         self.code.push(Op::Store(place.address, 0, wanted));
         let missing = self.code.binary(Binary::Subtract, wanted, length);
         let counter = self.begin_loop(missing);
         let index = self.code.binary(Binary::Add, length, counter.index);
-        let address = self.item_address(place.address, item, index);
-        self.copy(address, item, value)?;
+        self.set_item(place.address, item, index, value)?;
         self.end_loop(&counter);
         Ok(())
     }

@@ -2,8 +2,7 @@
 
 use plotwright_language::Expr;
 
-use super::state::{Flow, Lowerer, Pointer, unsupported};
-use super::value::Value;
+use super::state::{Flow, Lowerer, Pointer, Value, unsupported};
 use crate::Shape;
 use crate::ir::{Binary, CELL_BYTES, Comparison, Op, Reg, Source, Type};
 
@@ -58,6 +57,12 @@ impl<'a> Lowerer<'a, '_> {
         Ok(list.borrow_part(self.load(address, item)?))
     }
 
+    /// Copies `value` into an array whose items have the shape `item`. It neither checks the index nor charges fuel.
+    pub(super) fn set_item(&mut self, array: Reg, item: &Shape, index: Reg, value: &Value) -> Flow<()> {
+        let address = self.item_address(array, item, index);
+        self.copy(address, item, value)
+    }
+
     pub(super) fn item_address(&mut self, array: Reg, item: &Shape, index: Reg) -> Reg {
         let first = self.code.plus(array, CELL_BYTES);
         self.code.offset(first, index, item.cells())
@@ -72,8 +77,7 @@ impl<'a> Lowerer<'a, '_> {
             return Ok(index);
         }
         let index = self.counted_from_start(index, length);
-        let is_outside = self.code.compare(Comparison::Outside, index, length);
-        self.code.push(Op::BailIf(is_outside));
+        self.code.bail_if(Comparison::Outside, index, length);
         Ok(index)
     }
 
@@ -115,8 +119,7 @@ impl<'a> Lowerer<'a, '_> {
         let start = self.between_zero_and(length, start);
         let rest = self.code.binary(Binary::Subtract, length, start);
         let count = count.map_or(rest, |count| self.between_zero_and(rest, count));
-        let has_room = self.code.compare_with(Comparison::AtMost, count, *capacity as i64);
-        self.code.bail_unless(has_room);
+        self.code.check_capacity(count, *capacity);
 
         self.charge_for_cells(shape.cells());
         let part = self.allocate(shape.cells())?;
@@ -125,8 +128,7 @@ impl<'a> Lowerer<'a, '_> {
             let counter = self.begin_loop(count);
             let from = self.code.binary(Binary::Add, start, counter.index);
             let copied = self.item(list, from)?;
-            let to = self.item_address(part, item, counter.index);
-            self.copy(to, item, &copied)?;
+            self.set_item(part, item, counter.index, &copied)?;
             self.end_loop(&counter);
         }
         Ok(Value::new(shape, [part]))
@@ -152,8 +154,7 @@ impl<'a> Lowerer<'a, '_> {
         let whole = self.allocate(shape.cells())?;
         let [first_length, second_length] = [a, b].map(|part| self.length(part));
         let length = self.code.binary(Binary::Add, first_length, second_length);
-        let has_room = self.code.compare_with(Comparison::AtMost, length, capacity as i64);
-        self.code.bail_unless(has_room);
+        self.code.check_capacity(length, capacity);
         self.charge_for_cells(shape.cells());
         self.code.push(Op::Store(whole, 0, length));
         let start = self.code.int(0);
@@ -170,8 +171,7 @@ impl<'a> Lowerer<'a, '_> {
         let counter = self.begin_loop(length);
         let copied = self.item(array, counter.index)?;
         let index = self.code.binary(Binary::Add, first, counter.index);
-        let address = self.item_address(to, item, index);
-        self.copy(address, item, &copied)?;
+        self.set_item(to, item, index, &copied)?;
         self.end_loop(&counter);
         Ok(())
     }

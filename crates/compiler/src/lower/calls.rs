@@ -3,9 +3,8 @@
 use plotwright_core::{limits, mix};
 use plotwright_language::{Expr, Function, Kind};
 
-use super::effects::{ChangingMethod, MUTATORS, OrderShows, changed_in, changing_method, check_evaluation_order};
-use super::state::{Body, Flow, Frame, Lowerer, Merge, Pointer, SlotKey, Stop, Want, unsupported};
-use super::value::Value;
+use super::effects::{MUTATORS, changed_in, changing_method, check_evaluation_order};
+use super::state::{Body, Flow, Frame, Lowerer, Merge, Pointer, SlotKey, Value, Want, unsupported};
 use crate::context::field;
 use crate::ir::{CELL_BYTES, Comparison, Op, Reg, Source, Type};
 
@@ -93,14 +92,15 @@ impl<'a> Lowerer<'a, '_> {
     }
 
     /// Inlines a method that mutates `this`. It runs on a copy of the variable, which is then written back.
-    fn call_to_change(&mut self, site: &Expr, call: ChangingMethod<'a, 'a>, arguments: &'a [Expr], want: Want) -> Flow {
-        if self.is_being_inlined(call.function) {
+    fn call_to_change(&mut self, site: &Expr, call: (&str, &'a Function), arguments: &'a [Expr], want: Want) -> Flow {
+        let (name, function) = call;
+        if self.is_being_inlined(function) {
             return unsupported("a recursive method");
         }
-        let variable = self.changing(call.variable)?;
+        let variable = self.changing(name)?;
         let mut values = self.operands(arguments)?;
         let this = values.remove(0);
-        let returned = self.inline_with(call.function, self.key(site, 3), Some(this), true, values, want)?;
+        let returned = self.inline_with(function, self.key(site, 3), Some(this), true, values, want)?;
         if let Some(changed) = returned.changed_this {
             self.set(variable, &changed)?;
         }
@@ -156,9 +156,7 @@ impl<'a> Lowerer<'a, '_> {
         arguments: Vec<Value>,
         want: Want,
     ) -> Flow<Returned> {
-        if let Some(OrderShows { what, at }) = check_evaluation_order(&function.body, self.random_functions) {
-            return Err(Stop::Unsupported(what.to_owned(), Some(at)));
-        }
+        check_evaluation_order(&function.body, self.random_functions)?;
         let frame = Frame { may_change_this, ..self.new_frame(function, &function.body, key, want)? };
         let called = Closure { parameters: &function.parameters, body: &function.body, this, may_change_this };
         self.run_frame(frame, called, arguments)

@@ -2,10 +2,9 @@
 
 use plotwright_core::Moment;
 
-use super::state::{Flow, Lowerer};
-use super::value::Value;
+use super::state::{Flow, Lowerer, Value};
 use crate::context::field;
-use crate::ir::{Binary, Comparison, Op, Reg, Source, Type};
+use crate::ir::{Binary, Comparison, Reg, Source, Type};
 use crate::layout::CellGrid;
 use crate::natives;
 
@@ -46,8 +45,7 @@ impl Lowerer<'_, '_> {
         }
         let number = grids.iter().take_while(|&&other| other != grid).count();
         for index in [row, column] {
-            let is_outside = self.code.compare_with(Comparison::Outside, index, grid.side as i64);
-            self.code.push(Op::BailIf(is_outside));
+            self.code.bail_if_with(Comparison::Outside, index, grid.side as i64);
         }
         let cells = self.context(field::CELLS);
         let stride = self.context(field::STRIDE);

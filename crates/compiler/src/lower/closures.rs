@@ -4,8 +4,7 @@ use plotwright_language::{Expr, Function, Kind};
 
 use super::calls::Closure;
 use super::effects::changed_variable;
-use super::state::{Flow, Lowerer, Merge, SlotKey, Want, unsupported};
-use super::value::Value;
+use super::state::{Flow, Lowerer, Merge, SlotKey, Value, Want, unsupported};
 use crate::ir::{Comparison, Label, Op, Reg, Unary};
 use crate::{MOST_MOVES, Shape};
 
@@ -82,9 +81,7 @@ impl<'a> Lowerer<'a, '_> {
         };
         let kept = self.callback_loop(site, Method::Filter, arguments, callback)?;
         let place = self.collection_place(&arguments[0])?;
-        if self.fits(&place, &kept.shape)? {
-            self.store(place.address, &place.shape, &kept)?;
-        }
+        self.store_in(&place, &kept)?;
         Ok(Value::unit())
     }
 

@@ -3,10 +3,9 @@
 use plotwright_language::{Expr, Kind, plain};
 use rhai::Dynamic;
 
-use super::state::{ConstantPath, Flow, Lowerer, StoredConstant, unsupported};
-use super::value::Value;
+use super::state::{ConstantPath, Flow, Lowerer, Value, unsupported};
 use crate::context::field;
-use crate::ir::{CELL_BYTES, Comparison, Op, Reg, Source, Type};
+use crate::ir::{CELL_BYTES, Comparison, Reg, Source, Type};
 use crate::{Encoder, Shape, Vocabulary, Words, encode, shape_of};
 
 const MAX_DATA_CELLS: usize = 1 << 21;
@@ -34,8 +33,7 @@ impl<'a> Lowerer<'a, '_> {
     /// Emits a lookup of the string at `index` in a fixed list. The code bails if the index is out of range.
     pub(super) fn word_among<'w>(&mut self, words: impl Iterator<Item = &'w str>, index: Reg) -> Value {
         let table: Vec<u64> = words.map(|word| self.state.lowered.words.number(word) as u64).collect();
-        let is_outside = self.code.compare_with(Comparison::Outside, index, table.len() as i64);
-        self.code.push(Op::BailIf(is_outside));
+        self.code.bail_if_with(Comparison::Outside, index, table.len() as i64);
         let first = self.add_data(table);
         let address = self.code.offset(first, index, 1);
         Value::new(Shape::Word, [self.code.define(Type::Int, Source::Load(address, 0))])
@@ -92,11 +90,11 @@ impl<'a> Lowerer<'a, '_> {
             if encode(value, &shape, &mut lowered.data[first..], &mut lowered.words).is_none() {
                 return unsupported(format!("the constant `{name}`"));
             }
-            self.state.constants.insert(path.clone(), StoredConstant { shape, first_cell: first });
+            self.state.constants.insert(path.clone(), (shape, first));
         }
-        let stored = self.state.constants[path].clone();
-        let address = self.data_address(stored.first_cell);
-        self.load(address, &stored.shape)
+        let (shape, first) = self.state.constants[path].clone();
+        let address = self.data_address(first);
+        self.load(address, &shape)
     }
 }
 

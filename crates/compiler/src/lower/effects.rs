@@ -2,7 +2,9 @@
 
 use std::collections::HashSet;
 
-use plotwright_language::{At, Expr, Function, Kind, RANDOM_FUNCTIONS, Syntax};
+use plotwright_language::{Expr, Function, Kind, RANDOM_FUNCTIONS, Syntax};
+
+use super::state::{Flow, Stop};
 
 /// The built-in functions that the compiler supports and that mutate their first argument.
 pub const MUTATORS: [&str; 12] =
@@ -10,28 +12,19 @@ pub const MUTATORS: [&str; 12] =
 
 /// The variable that this AST node mutates, not counting its subexpressions.
 pub fn changed_variable<'a>(expr: &'a Expr, syntax: &Syntax) -> Option<&'a str> {
-    match changing_method(expr, syntax) {
-        Some(call) => Some(call.variable),
-        None => changed_by_host(expr, syntax),
-    }
+    changing_method(expr, syntax).map(|(variable, _)| variable).or_else(|| changed_by_host(expr, syntax))
 }
 
 /// For a call like `state.place(cell)` of a script method that may mutate `this`, returns the variable and the method.
-pub struct ChangingMethod<'a, 's> {
-    pub variable: &'a str,
-    pub function: &'s Function,
+pub fn changing_method<'a, 's>(expr: &'a Expr, syntax: &'s Syntax) -> Option<(&'a str, &'s Function)> {
+    own_method_on_variable(expr, syntax).filter(|&(_, method)| changes_this(&method.body, syntax, &mut vec![method]))
 }
 
-pub fn changing_method<'a, 's>(expr: &'a Expr, syntax: &'s Syntax) -> Option<ChangingMethod<'a, 's>> {
-    let call = own_method_on_variable(expr, syntax)?;
-    changes_this(&call.function.body, syntax, &mut vec![call.function]).then_some(call)
-}
-
-fn own_method_on_variable<'a, 's>(expr: &'a Expr, syntax: &'s Syntax) -> Option<ChangingMethod<'a, 's>> {
+fn own_method_on_variable<'a, 's>(expr: &'a Expr, syntax: &'s Syntax) -> Option<(&'a str, &'s Function)> {
     let Kind::Method(name, arguments) = &expr.kind else { return None };
     let Kind::Variable(variable) = &arguments[0].kind else { return None };
     match syntax.overloads(name, arguments.len() - 1) {
-        [function] if function.receiver.is_none() => Some(ChangingMethod { variable, function }),
+        [function] if function.receiver.is_none() => Some((variable, function)),
         _ => None,
     }
 }
@@ -41,7 +34,7 @@ fn changes_this<'s>(expr: &Expr, syntax: &'s Syntax, seen: &mut Vec<&'s Function
     if matches!(expr.kind, Kind::Closure(..)) {
         return false;
     }
-    if let Some(ChangingMethod { variable: "this", function }) = own_method_on_variable(expr, syntax)
+    if let Some(("this", function)) = own_method_on_variable(expr, syntax)
         && !seen.iter().any(|&known| std::ptr::eq(known, function))
     {
         seen.push(function);
@@ -107,15 +100,10 @@ fn draws(expr: &Expr, random_functions: &HashSet<&str>) -> bool {
     })
 }
 
-pub struct OrderShows {
-    pub what: &'static str,
-    pub at: At,
-}
-
 /// Refuses a chain like `a[i].f(x)[j]` whose evaluation order is observable. Rhai evaluates the indexes and arguments
 /// before `a`, in its own order, which matters only if one of them exits early or two of them draw random numbers.
-pub fn check_evaluation_order(body: &Expr, random_functions: &HashSet<&str>) -> Option<OrderShows> {
-    let mut found = None;
+pub fn check_evaluation_order(body: &Expr, random_functions: &HashSet<&str>) -> Flow<()> {
+    let mut outcome = Ok(());
     body.any(&mut |expr| {
         let parts = expr.children();
         let is_link = matches!(expr.kind, Kind::Index(..) | Kind::Method(..)) && parts.len() > 1;
@@ -126,14 +114,14 @@ pub fn check_evaluation_order(body: &Expr, random_functions: &HashSet<&str>) -> 
             |part: &&Expr| !matches!(part.kind, Kind::Closure(..) | Kind::Variable(_)) && draws(part, random_functions);
         if leaves_early(expr) {
             let what = "`return`, `break` or `continue` in the middle of a chain of indexes and methods";
-            found = Some(OrderShows { what, at: expr.at });
+            outcome = Err(Stop::Unsupported(what.to_owned(), Some(expr.at)));
         } else if parts[1..].iter().any(is_drawn) && draws(parts[0], random_functions) {
             let what = "two random draws in one chain of indexes and methods";
-            found = Some(OrderShows { what, at: expr.at });
+            outcome = Err(Stop::Unsupported(what.to_owned(), Some(expr.at)));
         }
-        found.is_some()
+        outcome.is_err()
     });
-    found
+    outcome
 }
 
 fn leaves_early(expr: &Expr) -> bool {

@@ -3,25 +3,19 @@
 use plotwright_core::{Moment, PrimitiveKind, limits};
 use plotwright_language::{EntryPoint, Function, Hook};
 
-use super::state::{Flow, Lowerer, Target, Want};
-use super::value::Value;
+use super::state::{Flow, Lowerer, Target, Value, Want};
 use crate::context::{OPERATIONS_BETWEEN_CHECKS, field};
 use crate::ir::{CELL_BYTES, Comparison, Op, Reg, Source, Type, Unary};
 use crate::{LINE_COLUMNS, Shape};
 
 impl<'a> Lowerer<'a, '_> {
     pub(super) fn entry(&mut self, function: &'a Function) -> Flow<()> {
-        match self.target {
-            Target::Lanes(entry) => self.for_each_lane(entry, function)?,
-            Target::Call(shapes, _) => {
-                let outcome = self.for_one_call(shapes, function);
-                self.catch(outcome)?;
-            }
-            Target::Rule(signature, _) => {
-                let outcome = self.for_one_rule(signature, function);
-                self.catch(outcome)?;
-            }
-        }
+        let outcome = match self.target {
+            Target::Lanes(entry) => self.for_each_lane(entry, function),
+            Target::Call(shapes, _) => self.for_one_call(shapes, function),
+            Target::Rule(signature, _) => self.for_one_rule(signature, function),
+        };
+        self.catch(outcome)?;
         self.state.lowered.functions.push(std::mem::take(&mut self.code));
         self.recursive_helpers()
     }

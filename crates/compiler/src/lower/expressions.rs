@@ -2,8 +2,7 @@
 
 use plotwright_language::{Expr, Kind};
 
-use super::state::{Flow, Lowerer, Stop, Want, unsupported};
-use super::value::Value;
+use super::state::{Flow, Lowerer, Stop, Value, Want, unsupported};
 use crate::Shape;
 
 /// The limit on AST nodes plus IR operations, counting a helper each time it is inlined. It bounds compile time.

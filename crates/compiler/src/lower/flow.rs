@@ -2,16 +2,9 @@
 
 use plotwright_language::{Expr, For, Kind, Loop, Pattern, Switch};
 
-use super::state::{Exits, Flow, Lowerer, Merge, Stop, Want, unsupported};
-use super::value::Value;
+use super::state::{Exits, Flow, Lowerer, Merge, Stop, Value, Want, unsupported};
 use crate::Shape;
 use crate::ir::{Binary, Comparison, Label, Op, Reg, Source, Type, Unary};
-
-struct Sequence {
-    over: Value,
-    /// The step of a `range(from, to, step)`.
-    step: Option<Reg>,
-}
 
 impl<'a> Lowerer<'a, '_> {
     pub(super) fn merge(&mut self, syntax: &Expr, want: Want) -> Merge {
@@ -146,11 +139,8 @@ impl<'a> Lowerer<'a, '_> {
             }
             (&Pattern::Range { start, end, inclusive }, shape) if shape.is_number() => {
                 let mut within = |part: Reg| {
-                    let below = self.code.compare_with(
-                        if inclusive { Comparison::AtMost } else { Comparison::Less },
-                        part,
-                        end,
-                    );
+                    let upper = if inclusive { Comparison::AtMost } else { Comparison::Less };
+                    let below = self.code.compare_with(upper, part, end);
                     let before = self.code.compare_with(Comparison::Less, part, start);
                     let after_start = self.code.unary(Unary::Not, before);
                     self.code.binary(Binary::And, below, after_start)
@@ -197,7 +187,7 @@ impl<'a> Lowerer<'a, '_> {
     }
 
     pub(super) fn for_each(&mut self, syntax: &'a Expr, each: &'a For, want: Want) -> Flow {
-        let Sequence { over, step } = self.sequence(&each.over)?;
+        let (over, step) = self.sequence(&each.over)?;
         let known_range = if step.is_none() { self.known_range(&over) } else { None };
         if let Some(range) = &known_range
             && self.unrolled.contains(&self.key(syntax, 0))
@@ -247,19 +237,20 @@ impl<'a> Lowerer<'a, '_> {
         self.loop_body(exits, &each.body)
     }
 
-    fn sequence(&mut self, over: &'a Expr) -> Flow<Sequence> {
+    /// Lowers what a `for` iterates over. The register is the step, if that is a `range(from, to, step)`.
+    fn sequence(&mut self, over: &'a Expr) -> Flow<(Value, Option<Reg>)> {
         match &over.kind {
             Kind::Call(name, arguments)
                 if name == "range" && arguments.len() == 3 && self.script.syntax.function(name, 3).is_none() =>
             {
                 let ints: Vec<Reg> =
                     self.operands(arguments)?.iter().map(|value| self.as_int(value)).collect::<Flow<_>>()?;
-                Ok(Sequence { over: Value::new(Shape::Range, &ints[..2]), step: Some(ints[2]) })
+                Ok((Value::new(Shape::Range, &ints[..2]), Some(ints[2])))
             }
             _ => {
                 let over = self.value(over)?;
                 let over = self.present(&over)?;
-                Ok(Sequence { over: self.owned(over)?, step: None })
+                Ok((self.owned(over)?, None))
             }
         }
     }

@@ -3,8 +3,7 @@
 use plotwright_core::{INEXACT_FROM, Moment, PrimitiveKind, StateLayout, ValueType};
 use plotwright_language::{Expr, NAME, STATE};
 
-use super::state::{Flow, Lowerer, Want, unsupported};
-use super::value::Value;
+use super::state::{Flow, Lowerer, Value, Want, unsupported};
 use crate::context::field;
 use crate::ir::{Binary, Comparison, Op, Reg, Source, Type, Unary};
 use crate::rule_signature::shape_of_state;
@@ -26,7 +25,7 @@ fn kind_of(subject: &Value) -> PrimitiveKind {
 }
 
 /// Whether the subject is before or after the move being scored. Returns `None` if it is held by a handle.
-fn moment_in_lane(subject: &Value) -> Option<Moment> {
+pub fn moment_in_lane(subject: &Value) -> Option<Moment> {
     match subject.shape {
         Shape::Board(moment) => Some(moment),
         Shape::Step => Some(Moment::After),
@@ -80,8 +79,7 @@ impl Lowerer<'_, '_> {
         match (reading.value_type, rest) {
             (ValueType::Indexed { bound, .. }, [index]) => {
                 let index = self.as_int(index)?;
-                let is_outside = self.code.compare_with(Comparison::Outside, index, bound as i64);
-                self.code.push(Op::BailIf(is_outside));
+                self.code.bail_if_with(Comparison::Outside, index, bound as i64);
                 Ok(self.int_of(&reading, 0, Some(index)))
             }
             (ValueType::Cell { is_bool, parameters }, _) if parameters.len() == rest.len() => {
@@ -107,9 +105,7 @@ impl Lowerer<'_, '_> {
     /// The subject's handle, and a flag that is 1 if it is held and 0 if it is in the batch being scored.
     fn handle_and_is_held(&mut self, subject: &Value) -> [Reg; 2] {
         let Some(moment) = moment_in_lane(subject) else { return [subject.parts[0], self.code.int(1)] };
-        let first = self.code.int(Handle::new(0, 0, moment).0);
-        let lane = self.code.define(Type::Int, Source::Lane);
-        [self.step_handle(first, lane), self.code.int(0)]
+        [self.lane_handle(moment), self.code.int(0)]
     }
 
     /// Calls a primitive that the script defines. The result must be a valid score, but keeps its own type.

@@ -2,8 +2,7 @@
 
 use plotwright_language::{Expr, maths, plain};
 
-use super::state::{Flow, Lowerer, unsupported};
-use super::value::Value;
+use super::state::{Flow, Lowerer, Value, unsupported};
 use crate::Shape;
 use crate::ir::{Binary, Comparison, Reg, Unary};
 
@@ -150,7 +149,7 @@ impl Lowerer<'_, '_> {
 
     fn sign(&mut self, a: &Value) -> Flow {
         let float = self.as_float(a)?;
-        self.bail_on_nan(float, float);
+        self.code.bail_on_nan(float, float);
         let [is_negative, is_zero] =
             [Comparison::Less, Comparison::Equal].map(|op| self.code.compare_with(op, float, 0));
         let [minus_one, zero, one] = [-1, 0, 1].map(|sign| self.code.int(sign));
@@ -176,7 +175,7 @@ impl Lowerer<'_, '_> {
             this.code.select(second_wins, x[1], x[0])
         };
         let on_floats = |this: &mut Self, x: &[Reg]| {
-            this.bail_on_nan(x[0], x[1]);
+            this.code.bail_on_nan(x[0], x[1]);
             pick(this, x)
         };
         self.numeric(&[a, b], |this, x, _| pick(this, x), on_floats)

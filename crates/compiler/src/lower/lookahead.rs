@@ -3,8 +3,8 @@
 use plotwright_core::Moment;
 use plotwright_language::{Expr, Kind};
 
-use super::state::{Binding, Flow, Lowerer, SlotKey, Target, unsupported};
-use super::value::Value;
+use super::host::moment_in_lane;
+use super::state::{Binding, Flow, Lowerer, SlotKey, Target, Value, unsupported};
 use crate::context::field;
 use crate::ir::{Binary, Comparison, Op, Reg, Source, Type, Var};
 use crate::{Handle, Shape, natives};
@@ -26,11 +26,11 @@ impl<'a> Lowerer<'a, '_> {
     /// The handle of a board or a step. The batch that is being scored has the number 0.
     pub(super) fn handle(&mut self, subject: &Value) -> Reg {
         self.state.lowered.uses_explorer = true;
-        let moment = match subject.shape {
-            Shape::Board(moment) => moment,
-            Shape::Step => Moment::After,
-            _ => return subject.parts[0],
-        };
+        moment_in_lane(subject).map_or_else(|| subject.parts[0], |moment| self.lane_handle(moment))
+    }
+
+    /// The handle of the lane that is being scored.
+    pub(super) fn lane_handle(&mut self, moment: Moment) -> Reg {
         let first = self.code.int(Handle::new(0, 0, moment).0);
         let lane = self.code.define(Type::Int, Source::Lane);
         self.step_handle(first, lane)
@@ -57,13 +57,8 @@ impl<'a> Lowerer<'a, '_> {
     /// Fuses `board.sample().moves()` into one call, since rollouts do little else. Returns `None` for other calls.
     pub(super) fn moves_after_sample(&mut self, name: &str, arguments: &'a [Expr]) -> Option<Flow> {
         let [Expr { kind: Kind::Method(inner, board), .. }] = arguments else { return None };
-        if name != "moves" || inner != "sample" || board.len() != 1 {
-            return None;
-        }
-        if !self.script.syntax.overloads(inner, 0).is_empty() {
-            return None;
-        }
-        Some(self.sample_and_move(board))
+        let is_built_in = self.script.syntax.overloads(inner, 0).is_empty();
+        (name == "moves" && inner == "sample" && board.len() == 1 && is_built_in).then(|| self.sample_and_move(board))
     }
 
     fn sample_and_move(&mut self, board: &'a [Expr]) -> Flow {
@@ -100,8 +95,7 @@ impl<'a> Lowerer<'a, '_> {
 
     pub(super) fn rand_int(&mut self, low: Reg, high: Reg) -> Flow<Reg> {
         self.need_random()?;
-        let is_empty = self.code.compare(Comparison::Less, high, low);
-        self.code.push(Op::BailIf(is_empty));
+        self.code.bail_if(Comparison::Less, high, low);
         Ok(self.native(Type::Int, natives::rand_int as *const (), &[low, high]))
     }
 

@@ -2,19 +2,16 @@
 
 use plotwright_language::{Expr, MapEntry};
 
-use super::state::{Flow, Lowerer, Pointer, Want, unsupported};
-use super::value::Value;
+use super::state::{Flow, Lowerer, Pointer, Value, Want, unsupported};
 use crate::encoding::MAX_LINEAR_SEARCH_KEYS;
-use crate::ir::{Binary, CELL_BYTES, Comparison, Op, Reg, Source, Type};
+use crate::ir::{Binary, CELL_BYTES, Comparison, Op, Reg};
 use crate::{Field, Shape, natives};
 
 impl<'a> Lowerer<'a, '_> {
     pub(super) fn map(&mut self, entries: &'a [MapEntry]) -> Flow {
         let values = self.operands(entries.iter().map(|entry| &entry.value))?;
-        let mut fields = Vec::new();
-        for (entry, value) in entries.iter().zip(&values) {
-            fields.push(Field { name: entry.key.clone(), shape: value.shape.clone() });
-        }
+        let field = |(entry, value): (&MapEntry, &Value)| Field { name: entry.key.clone(), shape: value.shape.clone() };
+        let mut fields: Vec<Field> = entries.iter().zip(&values).map(field).collect();
         fields.sort_by(|a, b| a.name.cmp(&b.name));
         let shape = Shape::Map(fields.into());
         let map = self.allocate(shape.cells())?;
@@ -118,8 +115,7 @@ impl<'a> Lowerer<'a, '_> {
         pairs.sort_unstable();
         let table = self.add_data(pairs.as_flattened().iter().map(|&cell| cell as u64));
         let count = self.code.int(pairs.len() as i64);
-        let find = Source::Native(natives::find_key as *const () as usize, vec![table, count, key.parts[0]]);
-        Some(self.code.define(Type::Int, find))
+        Some(self.code.call(natives::find_key as *const (), &[table, count, key.parts[0]]))
     }
 }
 

@@ -1,8 +1,7 @@
 //! Slots, and the loads, stores and copies of values.
 
 use super::optional::Maybe;
-use super::state::{Flow, Lowerer, Room, SlotKey, Storage, Target, unsupported};
-use super::value::Value;
+use super::state::{Flow, Lowerer, Room, SlotKey, Storage, Target, Value, unsupported};
 use crate::ir::{Binary, CELL_BYTES, Comparison, Label, Op, Reg, Source, Type, Unary, Var};
 use crate::{Shape, natives};
 
@@ -106,7 +105,7 @@ impl Lowerer<'_, '_> {
         }
     }
 
-    /// The parts of a value that is not a collection, in a shape at least as wide as its own.
+    /// Converts a value that is not a collection to the registers of `shape`, which is at least as wide as its own.
     pub(super) fn widened(&mut self, value: &Value, shape: &Shape) -> Vec<Reg> {
         match (&value.shape, shape) {
             (Shape::Int, Shape::Number) => {
@@ -175,8 +174,7 @@ impl Lowerer<'_, '_> {
                 }
                 let length = self.length(value);
                 if *own == Shape::Moves {
-                    let has_room = self.code.compare_with(Comparison::AtMost, length, *capacity as i64);
-                    self.code.bail_unless(has_room);
+                    self.code.check_capacity(length, *capacity);
                 }
                 self.code.push(Op::Store(address, 0, length));
                 if !matches!(own, Shape::Array(own, _) if **own == Shape::Never) {
@@ -215,8 +213,8 @@ impl Lowerer<'_, '_> {
         let length = self.length(array);
         let size = self.code.int(item.cells() as i64);
         let of_items = self.code.binary(Binary::Multiply, length, size);
-        let arguments = vec![address, array.parts[0], self.code.plus(of_items, 1)];
-        self.code.define(Type::Int, Source::Native(natives::copy_cells as *const () as usize, arguments));
+        let cells = self.code.plus(of_items, 1);
+        self.code.call(natives::copy_cells as *const (), &[address, array.parts[0], cells]);
         true
     }
 

@@ -25,7 +25,6 @@ mod rules;
 pub mod state;
 mod text;
 mod unrolling;
-mod value;
 mod variables;
 mod weights;
 

@@ -2,8 +2,7 @@
 
 use plotwright_language::maths;
 
-use super::state::{Flow, Lowerer, unsupported};
-use super::value::Value;
+use super::state::{Flow, Lowerer, Value, unsupported};
 use crate::ir::{Binary, Comparison, Op, Reg, Source, Type, Unary};
 use crate::natives::NO_ANSWER;
 use crate::{Shape, folding, natives};
@@ -162,8 +161,7 @@ impl Lowerer<'_, '_> {
         let a = self.as_int(a)?;
         let b = self.as_int(b)?;
         if matches!(op, Binary::ShiftLeft | Binary::ShiftRight) {
-            let is_odd_count = self.code.compare_with(Comparison::Outside, b, 64);
-            self.code.push(Op::BailIf(is_odd_count));
+            self.code.bail_if_with(Comparison::Outside, b, 64);
         }
         Ok(Value::int(self.code.binary(op, a, b)))
     }
@@ -172,7 +170,7 @@ impl Lowerer<'_, '_> {
         if let Some(&exponent @ 1..=4) = self.body.literals.get(&x[1]) {
             return (1..exponent).fold(x[0], |power, _| self.int_arithmetic(Binary::Multiply, power, x[0], is_unused));
         }
-        let power = self.code.define(Type::Int, Source::Native(natives::power as *const () as usize, x.to_vec()));
+        let power = self.code.call(natives::power as *const (), x);
         let fault = self.code.compare_with(Comparison::Equal, power, NO_ANSWER);
         self.bail_if_used(fault, is_unused);
         power
@@ -207,9 +205,8 @@ impl Lowerer<'_, '_> {
         let code = &mut self.code;
         let gap = code.binary(Binary::Subtract, b, a);
         let inverse_epsilon = code.float(1.0 / f64::EPSILON);
-        // To Rhai, NaN equals 0 and nothing else.
-        let is_nan = code.compare(Comparison::Outside, a, b);
-        code.push(Op::BailIf(is_nan));
+        // Rhai's formula makes NaN equal to 0 and to nothing else, so NaN is left to the interpreter.
+        code.bail_on_nan(a, b);
         let gap = code.binary(Binary::Multiply, gap, inverse_epsilon);
         let gap = match op {
             Comparison::Less => gap,

@@ -2,8 +2,7 @@
 
 use plotwright_language::Expr;
 
-use super::state::{Flow, Lowerer, Want, unsupported};
-use super::value::Value;
+use super::state::{Flow, Lowerer, Value, Want, unsupported};
 use crate::Shape;
 use crate::ir::{Binary, CELL_BYTES, Op, Reg, Source, Type, Unary};
 

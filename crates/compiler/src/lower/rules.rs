@@ -3,10 +3,9 @@
 use plotwright_core::{StateField, StateLayout, limits};
 use plotwright_language::{Expr, Function, Kind};
 
-use super::state::{Flow, Lowerer, Want};
-use super::value::Value;
+use super::state::{Flow, Lowerer, Value, Want};
 use crate::context::field;
-use crate::ir::{Binary, CELL_BYTES, Comparison, Op, Reg, Source, Type};
+use crate::ir::{Binary, CELL_BYTES, Comparison, Op, Reg};
 use crate::rule_signature::shape_of_state;
 use crate::{Returns, RuleSignature, Shape, boolean_cell, natives};
 
@@ -81,8 +80,7 @@ impl<'a> Lowerer<'a, '_> {
         let room = self.code.int(limits::LIST_ITEMS as i64);
         let unused = self.code.binary(Binary::Subtract, room, length);
         let first_unused = self.item_address(out, &Shape::Int, length);
-        self.code
-            .define(Type::Int, Source::Native(natives::clear_cells as *const () as usize, vec![first_unused, unused]));
+        self.code.call(natives::clear_cells as *const (), &[first_unused, unused]);
         Ok(())
     }
 
@@ -163,15 +161,13 @@ impl<'a> Lowerer<'a, '_> {
 
     fn exact_length(&mut self, array: &Value, wanted: usize) -> Reg {
         let length = self.length(array);
-        let differs = self.code.compare_with(Comparison::NotEqual, length, wanted as i64);
-        self.code.push(Op::BailIf(differs));
+        self.code.bail_if_with(Comparison::NotEqual, length, wanted as i64);
         self.code.int(wanted as i64)
     }
 
     fn length_within(&mut self, array: &Value, most: usize) -> Reg {
         let length = self.length(array);
-        let has_room = self.code.compare_with(Comparison::AtMost, length, most as i64);
-        self.code.bail_unless(has_room);
+        self.code.check_capacity(length, most);
         length
     }
 }

@@ -4,7 +4,6 @@ use std::collections::{HashMap, HashSet};
 
 use plotwright_language::{At, Declarations, EntryPoint, Expr, Function, LoadedScript, Slot};
 
-use super::value::Value;
 use crate::context::field;
 use crate::ir::{Comparison, Label, Op, Reg, Source, Type, Var};
 use crate::layout::CellGrid;
@@ -14,7 +13,7 @@ use crate::{Input, Layout, RuleSignature, Shape, Words, ir};
 const FREE_CELLS: usize = 160;
 const CELLS_PER_OPERATION: usize = 8;
 
-/// What a function is compiled for.
+/// The way that a compiled function will be called, which decides its arguments and its result.
 #[derive(Clone, Copy)]
 pub enum Target<'t> {
     /// A hook or a primitive that scores each lane of a batch.
@@ -75,6 +74,42 @@ pub struct Lowered {
     pub result_cells: usize,
 }
 
+/// A script's value, as a shape and the registers that hold its parts.
+#[derive(Clone, Debug)]
+pub struct Value {
+    pub shape: Shape,
+    pub parts: Vec<Reg>,
+    /// Whether this points into a mutable variable, in which case it must be copied before it is kept.
+    pub is_borrowed: bool,
+}
+
+impl Value {
+    pub fn new(shape: Shape, parts: impl Into<Vec<Reg>>) -> Self {
+        Self { shape, parts: parts.into(), is_borrowed: false }
+    }
+
+    pub fn unit() -> Self {
+        Self::new(Shape::Unit, [])
+    }
+
+    pub fn boolean(reg: Reg) -> Self {
+        Self::new(Shape::Bool, [reg])
+    }
+
+    pub fn int(reg: Reg) -> Self {
+        Self::new(Shape::Int, [reg])
+    }
+
+    pub fn float(reg: Reg) -> Self {
+        Self::new(Shape::Float, [reg])
+    }
+
+    /// Marks `part`, an item or field of this value, as borrowed if this value is.
+    pub fn borrow_part(&self, part: Self) -> Self {
+        Self { is_borrowed: self.is_borrowed, ..part }
+    }
+}
+
 /// The reason that lowering an expression produced no value.
 pub enum Stop {
     /// The expression never completes: it returns, breaks, continues or bails.
@@ -122,19 +157,14 @@ pub struct Pass<'a> {
     pub added_by_unrolling: usize,
     /// How many operations that may create a batch have been lowered so far.
     pub batch_sites: usize,
-    pub constants: HashMap<ConstantPath<'a>, StoredConstant>,
+    /// The shape of each constant in the data section, and its first cell.
+    pub constants: HashMap<ConstantPath<'a>, (Shape, usize)>,
     /// The recursive helpers. The one at index `i` becomes IR function `i + 1`.
     pub recursive: Vec<&'a Function>,
 }
 
 /// A constant's name, and then keys within it.
 pub type ConstantPath<'a> = Vec<&'a str>;
-
-#[derive(Clone)]
-pub struct StoredConstant {
-    pub shape: Shape,
-    pub first_cell: usize,
-}
 
 #[derive(Default)]
 pub struct Body<'a> {
@@ -254,21 +284,15 @@ impl Lowerer<'_, '_> {
     /// Calls a native that returns an integer, and bails if that is `NO_ANSWER`.
     pub(super) fn native_int(&mut self, function: *const (), arguments: &[Reg]) -> Reg {
         let answer = self.native(Type::Int, function, arguments);
-        let has_failed = self.code.compare_with(Comparison::Equal, answer, NO_ANSWER);
-        self.code.push(Op::BailIf(has_failed));
+        self.code.bail_if_with(Comparison::Equal, answer, NO_ANSWER);
         answer
     }
 
     /// Calls a native that returns a float, and bails if that is NaN.
     pub(super) fn native_float(&mut self, function: *const (), arguments: &[Reg]) -> Reg {
         let number = self.native(Type::Float, function, arguments);
-        self.bail_on_nan(number, number);
+        self.code.bail_on_nan(number, number);
         number
-    }
-
-    pub(super) fn bail_on_nan(&mut self, a: Reg, b: Reg) {
-        let is_nan = self.code.compare(Comparison::Outside, a, b);
-        self.code.push(Op::BailIf(is_nan));
     }
 
     /// Charges fuel for copying or scanning a collection. Small ones are covered by the cost of their AST nodes.

@@ -1,8 +1,7 @@
 //! Reading strings and characters.
 
-use super::state::{Flow, Lowerer};
-use super::value::Value;
-use crate::ir::{Comparison, Op, Reg, Type};
+use super::state::{Flow, Lowerer, Value};
+use crate::ir::{Comparison, Reg, Type};
 use crate::{Shape, natives};
 
 impl Lowerer<'_, '_> {
@@ -25,7 +24,7 @@ impl Lowerer<'_, '_> {
                 Value::boolean(self.code.compare(Comparison::AtMost, zero, index))
             }
             ("index_of", Shape::Word, [sought]) if sought.shape.is_text() => {
-                // Rhai finds nothing in an empty string, not even another.
+                // In Rhai, `index_of` on an empty string is always -1, even when looking for the empty string.
                 let length = self.text_length(part);
                 let is_empty = self.code.compare_with(Comparison::Equal, length, 0);
                 let index = self.find_text(part, sought.parts[0]);
@@ -53,8 +52,7 @@ impl Lowerer<'_, '_> {
     pub(super) fn bail_if_function_name(&mut self, word: Reg) {
         for function in &self.script.syntax.functions {
             let name = self.word(&function.name);
-            let is_named = self.code.compare(Comparison::Equal, word, name.parts[0]);
-            self.code.push(Op::BailIf(is_named));
+            self.code.bail_if(Comparison::Equal, word, name.parts[0]);
         }
         self.native_int(natives::unless_library_name as *const (), &[word]);
     }

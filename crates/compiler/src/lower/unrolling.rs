@@ -6,8 +6,7 @@ use std::ops::Range;
 
 use plotwright_language::{Expr, For, Kind};
 
-use super::state::{Flow, Lowerer, Target, Want};
-use super::value::Value;
+use super::state::{Flow, Lowerer, Target, Value, Want};
 use crate::Shape;
 use crate::ir::Op;
 

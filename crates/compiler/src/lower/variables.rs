@@ -1,11 +1,10 @@
-//! Variables: declaring them, reading them, and changing them or their parts.
+//! Lowers the declaration of variables, reads of them, and assignments to them or to their fields and items.
 
 use plotwright_core::limits;
 use plotwright_language::{Expr, Kind, plain};
 
 use super::effects::changed_variable;
-use super::state::{Binding, Flow, Lowerer, Pointer, SlotKey, Variable, unsupported};
-use super::value::Value;
+use super::state::{Binding, Flow, Lowerer, Pointer, SlotKey, Value, Variable, unsupported};
 use crate::ir::Reg;
 use crate::{Field, Shape};
 
@@ -99,9 +98,7 @@ impl<'a> Lowerer<'a, '_> {
                 let old = self.load(place.address, &place.shape)?;
                 value = self.assigning_operator(operator, &old, &value)?;
             }
-            if self.fits(&place, &value.shape)? {
-                self.store(place.address, &place.shape, &value)?;
-            }
+            self.store_in(&place, &value)?;
         }
         Ok(Value::unit())
     }
@@ -173,11 +170,12 @@ impl<'a> Lowerer<'a, '_> {
         }
         let array = self.collection_place(array)?;
         let item = self.checked_item(&array.collection(), &Value::int(index))?;
-        let place = array.part(item, None);
-        if self.fits(&place, &value.shape)? {
-            self.store(place.address, &place.shape, value)?;
-        }
-        Ok(())
+        self.store_in(&array.part(item, None), value)
+    }
+
+    /// Stores a value in a place. If the variable must widen first, the store is left to the next pass.
+    pub(super) fn store_in(&mut self, place: &Place<'_>, value: &Value) -> Flow<()> {
+        if self.fits(place, &value.shape)? { self.store(place.address, &place.shape, value) } else { Ok(()) }
     }
 
     /// Whether `shape` fits the place as it is. If not, its variable is widened for the next pass.

@@ -4,8 +4,7 @@ use std::ops::Range;
 
 use plotwright_language::Slot;
 
-use super::state::{Flow, Lowerer};
-use super::value::Value;
+use super::state::{Flow, Lowerer, Value};
 use crate::Shape;
 use crate::context::field;
 use crate::ir::{CELL_BYTES, Op, Reg, Source, Type};
