@@ -9,9 +9,7 @@ use plotwright_arena::{Contestant, EntrantSpec, Ready, Roster, RosterOptions, si
 use plotwright_core::text::{counted, grouped, printable};
 use plotwright_core::{Contest, Error, ErrorKind, LearningGoal, Ranking, Result, cancel, limits};
 use plotwright_language::ModelChoice;
-use plotwright_learn::{
-    Budget, EvaluationResult, Exam, ModelOutput, Plan, SaveStatus, TrainingEvent, goal_of, ranking_of,
-};
+use plotwright_learn::{Budget, EvaluationResult, ModelOutput, Plan, SaveStatus, TrainingEvent, goal_of, ranking_of};
 use plotwright_script::{Strategy, StrategySpec};
 use plotwright_ui::format::with_error;
 use plotwright_ui::text::curve;
@@ -79,7 +77,8 @@ impl Train {
         /// Trains for this many minutes, on top of any earlier training.
         minutes(minutes: f64) => |it| it.budget = time_budget(minutes);
         /// Trains on this many more games instead of for a time. On one thread, the same seed gives the same model.
-        games(games: u64) => |it| it.budget = check_range("games", Some(games), 1..=limits::GAMES).map(|()| Budget::Games(games));
+        games(games: u64) => |it|
+            it.budget = check_range("games", Some(games), 1..=limits::GAMES).map(|()| Budget::Games(games));
         /// Adds a rival to play against, in place of the script itself.
         against(rival: impl Into<Entrant>) => |it| it.rivals.push(rival.into());
         /// Sets the number of games in the final evaluation. By default it lasts a tenth of the training time.
@@ -193,9 +192,8 @@ impl Train {
         let time = Duration::from_secs_f64(
             (EVALUATION_TIME_FRACTION * seconds).clamp(EVALUATION_SECONDS[0], EVALUATION_SECONDS[1]),
         );
-        let evaluation = Exam { plan, trained: &spec.load()?, games: self.test_games, time };
         let tick = |games: u64| self.options.report(Stage::Testing, games, self.test_games, String::new());
-        let result = evaluation.run(&self.options.pool(), tick)?;
+        let result = plan.evaluate(&spec.load()?, self.test_games, time, &self.options.pool(), tick)?;
         cancel::check().map(|()| result)
     }
 }

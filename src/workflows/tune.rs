@@ -176,7 +176,7 @@ impl Tune {
         self.options.tell(format_args!(
             "tuning {} with {} candidates, from generation {}; the checkpoint is {}",
             counted(space.keys().len() as u64, "weight"),
-            state.population(),
+            state.population,
             state.generation + 1,
             checkpoint.display()
         ));
@@ -242,7 +242,7 @@ fn header(tuning: &Tuning<'_>, state: &Checkpoint) -> [String; 2] {
     let generations = counted(state.generation, "generation");
     [
         format!("`{}`, tuned {aim} under {}{settings}.", tuning.strategy.name(), tuning.config.rules),
-        format!("CMA-ES, {generations} of {} candidates, seed {}.", state.population(), state.seed),
+        format!("CMA-ES, {generations} of {} candidates, seed {}.", state.population, state.seed),
     ]
 }
 

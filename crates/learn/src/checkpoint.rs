@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
-use plotwright_arena::{MatchConfig, StoredEntrant};
+use plotwright_arena::{StoredEntrant, silent};
 use plotwright_core::text::Source;
 use plotwright_core::{Error, Ranking, Registry, Result, StoredGame};
 use plotwright_files::stored;
 use serde::{Deserialize, Serialize};
 
+use crate::Tuning;
 use crate::cma::Cma;
 
 /// The file format's version. Version 1 has no `rank`: against rivals, it always tuned for wins.
@@ -27,7 +28,7 @@ pub struct Checkpoint {
     /// The strategy, then its rivals.
     entrants: Vec<StoredEntrant>,
     weights: Vec<String>,
-    population: usize,
+    pub population: usize,
     #[serde(default)]
     margin: Option<f64>,
     #[serde(default)]
@@ -52,15 +53,11 @@ impl Checkpoint {
     }
 
     /// The state of a run before its first generation.
-    pub(super) fn new(
-        config: &MatchConfig,
-        seed: u64,
-        entrants: Vec<StoredEntrant>,
-        weights: Vec<String>,
-        population: usize,
-        margin: Option<f64>,
-        rank: Ranking,
-    ) -> Self {
+    pub(super) fn new(tuning: &Tuning<'_>, weights: Vec<String>) -> Self {
+        let Tuning { config, seed, margin, ranking: rank, .. } = *tuning;
+        let mut entrants = vec![StoredEntrant::of(&*silent(tuning.strategy.clone()))];
+        entrants.extend(tuning.rivals.iter().map(|rival| StoredEntrant::of(&**rival)));
+        let population = tuning.population.unwrap_or((4 * weights.len()).clamp(16, 64));
         Self {
             version: VERSION,
             seed,
@@ -78,10 +75,6 @@ impl Checkpoint {
             games: 0,
             written: Vec::new(),
         }
-    }
-
-    pub fn population(&self) -> usize {
-        self.population
     }
 
     /// Loads the checkpoint at `path`, or returns `self` if there is none. Fails if their settings differ.

@@ -8,8 +8,8 @@ mod tuning;
 
 pub use checkpoint::Checkpoint;
 pub use space::{Space, quoted};
-pub use training::evaluation::{EvaluationResult, Exam};
-pub use training::learner::Plan;
+pub use training::Plan;
+pub use training::evaluation::EvaluationResult;
 pub use training::output::ModelOutput;
 pub use training::progress::{Budget, Progress, SaveStatus};
 pub use training::resume::{goal_of, ranking_of};

@@ -5,9 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use plotwright_arena::stats::Moments;
-use plotwright_arena::{
-    Contestant, Job, JobGame, Lineup, MatchConfig, Order, Pairing, Pool, Side, StoredEntrant, Update, silent,
-};
+use plotwright_arena::{Contestant, Job, JobGame, Lineup, MatchConfig, Order, Pairing, Pool, Side, Update, silent};
 use plotwright_core::cancel::CancelToken;
 use plotwright_core::{End, Error, Ranking, Result, Rng, Stream, cancel, mix};
 use plotwright_script::Strategy;
@@ -105,26 +103,26 @@ impl Tuning<'_> {
 
     /// Resumes from the checkpoint, if there is one.
     pub fn start(&self, space: &Space, checkpoint: &Path) -> Result<Checkpoint> {
-        let mut entrants = vec![StoredEntrant::of(&*plotwright_arena::silent(self.strategy.clone()))];
-        entrants.extend(self.rivals.iter().map(|rival| StoredEntrant::of(&**rival)));
-        let weights = space.keys();
-        let population = self.population.unwrap_or((4 * weights.len()).clamp(16, 64));
-        let fresh = Checkpoint::new(self.config, self.seed, entrants, weights, population, self.margin, self.ranking);
-        fresh.resume(checkpoint, &self.config.rules.registry)
+        Checkpoint::new(self, space.keys()).resume(checkpoint, &self.config.rules.registry)
     }
 
     /// Plays one generation. If it is cancelled, the state is unchanged.
     pub fn advance(&self, space: &Space, state: &mut Checkpoint, tick: impl FnMut(f64)) -> Result<GenerationReport> {
         let seed = self.seed_of(state.generation);
-        let samples = state.cma.sample(state.population(), &mut Rng::new(seed, Stream::TUNING, 0));
-        // Weights that a hook cannot handle at load make a candidate that loses, like any other failure.
+        let samples = state.cma.sample(state.population, &mut Rng::new(seed, Stream::TUNING, 0));
+        // A candidate whose weights make the script fail to load is ranked last, instead of stopping the run.
         let strategies: Vec<Result<Strategy>> = samples.iter().map(|sample| space.strategy(&sample.point)).collect();
         let games_per_round = 2 * self.rivals.len().max(1) as u64;
         let games = self.games.unwrap_or(state.games.max(FEWEST_GAMES)).next_multiple_of(games_per_round);
 
         let mut played = Generation { candidates: vec![Totals::default(); samples.len()], ..Generation::default() };
         self.play(&strategies, seed, games, tick, |candidate, outcome| played.add(candidate, outcome))?;
-        played.check_some_game_was_played(games)?;
+        if let Some(fault) = &played.first_fault
+            && played.candidates.iter().all(|totals| totals.faults == games)
+        {
+            return Err(Error::script(format!("every candidate failed in every game: {fault}"))
+                .help("`TUNE` can keep weights where the script works"));
+        }
 
         let order = played.best_first(self.margin.unwrap_or(DEFAULT_MARGIN));
         let ranked: Vec<&Sample> = order.iter().map(|&candidate| &samples[candidate]).collect();
@@ -147,7 +145,7 @@ impl Tuning<'_> {
 
     /// Plays both strategies on seeds that no generation used.
     pub fn test(&self, tuned: &Strategy, state: &Checkpoint, tick: impl FnMut(f64)) -> Result<Gain> {
-        let games = (self.games.unwrap_or(state.games) * state.population() as u64 / 2).max(FEWEST_TEST_GAMES);
+        let games = (self.games.unwrap_or(state.games) * state.population as u64 / 2).max(FEWEST_TEST_GAMES);
         let strategies = [Ok(self.strategy.clone()), Ok(tuned.clone())];
         let mut outcomes = [Vec::new(), Vec::new()];
         let mut gain = Gain::default();
@@ -259,16 +257,6 @@ impl Generation {
         if self.first_fault.is_none() {
             self.first_fault = outcome.fault;
         }
-    }
-
-    fn check_some_game_was_played(&self, games_each: u64) -> Result<()> {
-        if let Some(fault) = &self.first_fault
-            && self.candidates.iter().all(|totals| totals.faults == games_each)
-        {
-            return Err(Error::script(format!("every candidate failed in every game: {fault}"))
-                .help("`TUNE` can keep weights where the script works"));
-        }
-        Ok(())
     }
 
     /// Ranks the candidates: fewest failed games first, and then highest fitness.

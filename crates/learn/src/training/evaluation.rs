@@ -10,7 +10,7 @@ use plotwright_core::text::printable;
 use plotwright_core::{Contest, End, LearningGoal, Result};
 use plotwright_script::Strategy;
 
-use super::learner::Plan;
+use super::Plan;
 
 /// The default move cap, so that a game that the model never loses still ends.
 pub(super) const MAX_EVALUATION_MOVES: u64 = 10_000_000;
@@ -38,21 +38,15 @@ enum Metric {
     Points,
 }
 
-pub struct Exam<'a> {
-    pub plan: &'a Plan<'a>,
-    /// With its model.
-    pub trained: &'a Strategy,
-    /// `None` for as many as can be begun in `time`.
-    pub games: Option<u64>,
-    pub time: Duration,
-}
-
 #[derive(Default)]
 pub struct EvaluationResult {
     pub metrics: Moments,
     /// How many games were stopped early, and scored at that point.
     pub unfinished: u64,
 }
+
+/// The contestants of one game, and the index of the model among them.
+type Seating<'a> = (Vec<&'a dyn Contestant>, usize);
 
 impl Measure {
     pub fn of(plan: &Plan<'_>) -> Self {
@@ -95,25 +89,16 @@ impl Measure {
         }
     }
 
-    /// Seats the model and its opponent for game `number`. Returns the contestants and the model's side. Consecutive
-    /// games swap the sides.
-    pub(super) fn seated<'a>(&'a self, plan: &Plan<'_>, own: &'a dyn Contestant, number: u64) -> Seated<'a> {
-        let mut contestants = vec![own; if plan.has_rivals() { 2 } else { 1 }];
-        let side = number as usize % contestants.len();
-        let deal = number / contestants.len() as u64;
+    /// Seats the model and its opponent for game `number`. Consecutive games swap the sides.
+    pub(super) fn seated<'a>(&'a self, plan: &Plan<'_>, own: &'a dyn Contestant, number: u64) -> Seating<'a> {
+        let sides = plan.sides();
+        let side = number as usize % sides;
+        let mut contestants = vec![own; sides];
         if !self.rivals.is_empty() {
-            contestants[1 - side] = &*self.rivals[deal as usize % self.rivals.len()];
+            contestants[1 - side] = &*self.rivals[(number / sides as u64) as usize % self.rivals.len()];
         }
-        Seated { contestants, side, deal }
+        (contestants, side)
     }
-}
-
-pub(super) struct Seated<'a> {
-    pub contestants: Vec<&'a dyn Contestant>,
-    /// The model's.
-    pub side: usize,
-    /// Both games of a pair have the same.
-    pub deal: u64,
 }
 
 impl Plan<'_> {
@@ -122,24 +107,30 @@ impl Plan<'_> {
         let config = MatchConfig::new(self.strategy.rules().clone(), self.max_moves.or(Some(MAX_EVALUATION_MOVES)));
         MatchConfig { opening: self.opening, ..config }
     }
-}
 
-impl Exam<'_> {
     /// Evaluates `trained` on the seeds of `play --seed`, which training never uses. If `games` is `None`, it plays as
     /// many games as can be started within `time`.
-    pub fn run(&self, pool: &Pool, mut tick: impl FnMut(u64)) -> Result<EvaluationResult> {
-        let measure = Measure::of(self.plan);
-        let config = self.plan.evaluation_config();
-        let own = plotwright_arena::silent(self.trained.clone());
+    pub fn evaluate(
+        &self,
+        trained: &Strategy,
+        games: Option<u64>,
+        time: Duration,
+        pool: &Pool,
+        mut tick: impl FnMut(u64),
+    ) -> Result<EvaluationResult> {
+        let measure = Measure::of(self);
+        let config = self.evaluation_config();
+        let own = plotwright_arena::silent(trained.clone());
         let started = Instant::now();
-        let has_time = |times: u32| self.games.is_some() || started.elapsed() < times * self.time;
+        let has_time = |times: u32| games.is_some() || started.elapsed() < times * time;
         let is_wanted = |&number: &u64| has_time(if number < FEWEST_GAMES { OVERTIME } else { 1 });
-        let numbers = (0..self.games.unwrap_or(MOST_GAMES)).take_while(is_wanted);
+        let numbers = (0..games.unwrap_or(MOST_GAMES)).take_while(is_wanted);
 
         let play = |number: u64, halt: &CancelToken| {
-            let Seated { contestants, side, deal } = measure.seated(self.plan, &*own, number);
-            let mut runner =
-                MatchRunner::new(&config, plotwright_arena::game_seed(self.plan.seed, deal), &contestants)?;
+            let (contestants, side) = measure.seated(self, &*own, number);
+            // Both games of a pair, with the sides swapped, share a seed.
+            let seed = plotwright_arena::game_seed(self.seed, number / self.sides() as u64);
+            let mut runner = MatchRunner::new(&config, seed, &contestants)?;
             runner.finish(|_| !halt.is_cancelled() && has_time(OVERTIME))?;
             runner.check_no_fault()?;
             let sides = runner.sides();
@@ -158,10 +149,4 @@ impl Exam<'_> {
         })?;
         Ok(result)
     }
-}
-
-pub(super) fn seats_in_a_game(plan: &Plan<'_>) -> usize {
-    let rules = plan.strategy.rules().properties();
-    let wanted = if plan.has_rivals() { 2 } else { 1 };
-    wanted.clamp(*rules.seats.start(), *rules.seats.end())
 }

@@ -22,14 +22,15 @@ pub struct ModelOutput {
 impl ModelOutput {
     pub fn claim(strategy: &Strategy) -> Result<Self> {
         let (Some(declared), Some(source)) = (&strategy.declarations().model, strategy.model_source()) else {
-            return Err(has_no_model(strategy));
+            return Err(Error::input(format!("`{}` has no `MODEL` to train", strategy.name()))
+                .help("docs/learning.md shows how to declare one; `plotwright tune` finds better weights"));
         };
         if let Some(owner) = strategy.other_owner_of_model() {
-            return Err(is_a_parents(strategy, &owner));
+            return Err(shared_model_error(strategy, &owner));
         }
         let path = match source {
             ModelSource::File(path) => path.clone(),
-            ModelSource::BuiltIn(built_in) => return Err(is_built_in(built_in.file)),
+            ModelSource::BuiltIn(built_in) => return Err(built_in_model_error(built_in.file)),
         };
         let Some(lock) = Lock::take_for_file(&path)? else {
             let message = format!("{} is in use by another run of `train`", path.display());
@@ -39,7 +40,7 @@ impl ModelOutput {
         let stamp = Stamp::of(&path);
         let earlier = stamp.map(|_| plotwright_model::read_file(&path, &declared.shape)).transpose()?;
         if earlier.as_ref().is_some_and(|earlier| earlier.history.is_none()) {
-            return Err(not_ours(&path, "was not written by `train`"));
+            return Err(foreign_file_error(&path, "was not written by `train`"));
         }
         Ok(Self { path, shape: declared.shape.clone(), is_rounded: declared.is_rounded, earlier, stamp, lock })
     }
@@ -56,7 +57,7 @@ impl ModelOutput {
         })?;
         let now = Stamp::of(&self.path);
         if now.is_some() && now != self.stamp {
-            return Err(not_ours(&self.path, "was changed by something else during the training"));
+            return Err(foreign_file_error(&self.path, "was changed by something else during the training"));
         }
         plotwright_model::write_file(&model, &self.path)?;
         self.stamp = Stamp::of(&self.path);
@@ -64,12 +65,7 @@ impl ModelOutput {
     }
 }
 
-fn has_no_model(strategy: &Strategy) -> Error {
-    Error::input(format!("`{}` has no `MODEL` to train", strategy.name()))
-        .help("docs/learning.md shows how to declare one; `plotwright tune` finds better weights")
-}
-
-fn is_a_parents(strategy: &Strategy, owner: &str) -> Error {
+fn shared_model_error(strategy: &Strategy, owner: &str) -> Error {
     let name = strategy.name();
     Error::input(format!("`{name}` shares the model of `{owner}`, and training it would change that too")).help(
         format!(
@@ -78,13 +74,13 @@ fn is_a_parents(strategy: &Strategy, owner: &str) -> Error {
     )
 }
 
-fn is_built_in(file: &str) -> Error {
+fn built_in_model_error(file: &str) -> Error {
     let strategy = Path::new(file).file_stem().unwrap_or_default().to_string_lossy();
     Error::input(format!("the model of `{strategy}` is built in, and is never changed"))
         .help(format!("train a copy: `plotwright new mine.rhai --from {}`", quoted_for_a_shell(&strategy)))
 }
 
-fn not_ours(path: &Path, what: &str) -> Error {
+fn foreign_file_error(path: &Path, what: &str) -> Error {
     Error::stored(format!("{} {what}, so it is left as it is", path.display()))
         .help("move it away, or give `file` another name")
 }

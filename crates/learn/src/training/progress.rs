@@ -47,18 +47,15 @@ pub struct SaveStatus {
 
 impl Progress {
     pub fn start(budget: Budget, history: History) -> Self {
+        let scores = Scores { history, since_last_point: Moments::default(), since_last_status: Moments::default() };
         Self {
             budget,
             started: Instant::now(),
-            moves_before: history.moves,
+            moves_before: scores.history.moves,
             games_begun: AtomicU64::new(0),
             games: AtomicU64::new(0),
             moves: AtomicU64::new(0),
-            scores: Mutex::new(Scores {
-                history,
-                since_last_point: Moments::default(),
-                since_last_status: Moments::default(),
-            }),
+            scores: Mutex::new(scores),
         }
     }
 

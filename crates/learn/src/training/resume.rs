@@ -6,8 +6,8 @@ use plotwright_core::{Error, LearningGoal, Ranking, Result};
 use plotwright_model::History;
 use plotwright_script::{ModelFeed, Strategy};
 
+use super::Plan;
 use super::evaluation::Measure;
-use super::learner::Plan;
 use super::output::ModelOutput;
 
 /// The goal that the script's `MODEL` declares, or else the game's default.

@@ -7,12 +7,11 @@ use plotwright_core::Result;
 use plotwright_core::cancel::CancelToken;
 use plotwright_model::{Form, History};
 
-use super::learner::{Learner, Plan};
 use super::network::NetworkLearner;
 use super::output::ModelOutput;
 use super::progress::{Budget, Progress, SaveStatus};
 use super::resume::resumed_history;
-use super::tables::TableTraining;
+use super::{Learner, Plan, tables};
 
 /// The interval between saves grows with the run's age, within these limits, and with the time that a save takes.
 const SHORTEST_WAIT: Duration = Duration::from_secs(2);
@@ -33,17 +32,13 @@ pub fn train(
     output: &mut ModelOutput,
     tell: impl FnMut(TrainingEvent<'_>) -> bool,
 ) -> Result<History> {
-    let mut history = resumed_history(plan, output)?;
+    let history = resumed_history(plan, output)?;
     let earlier = output.earlier.take().map(|model| model.numbers);
-    match output.shape.form.clone() {
-        Form::Tables(shape) => {
-            let mut training = TableTraining::new(plan, &shape, earlier, &mut history)?;
-            run(&training.learner(), plan, Progress::start(budget, history), pool, output, tell)
-        }
-        Form::Network(shape) => {
-            let learner = NetworkLearner::new(plan, &shape, earlier.as_deref())?;
-            run(&learner, plan, Progress::start(budget, history), pool, output, tell)
-        }
+    let form = output.shape.form.clone();
+    let run = |learner: &dyn Learner, history| run(learner, plan, Progress::start(budget, history), pool, output, tell);
+    match form {
+        Form::Tables(shape) => tables::train(plan, &shape, earlier, history, run),
+        Form::Network(shape) => run(&NetworkLearner::new(plan, &shape, earlier.as_deref())?, history),
     }
 }
 

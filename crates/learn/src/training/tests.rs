@@ -6,8 +6,7 @@ use plotwright_language::{LoadOptions, ModelChoice, ScriptSource};
 use plotwright_script::StrategySpec;
 use plotwright_testing::load_rules;
 
-use super::evaluation::Exam;
-use super::learner::Plan;
+use super::Plan;
 use super::output::ModelOutput;
 use super::progress::Budget;
 use super::resume::goal_of;
@@ -43,10 +42,8 @@ fn metrics(script: &str, rules: Rules, against: Option<&str>, runs: &[u64]) -> V
         opening: 0,
     };
     let pool = Pool::new(Some(1));
-    let evaluate = |trained| {
-        let evaluation = Exam { plan: &plan, trained: &trained, games: Some(100), time: Default::default() };
-        evaluation.run(&pool, drop).unwrap().metrics.mean()
-    };
+    let evaluate =
+        |trained| plan.evaluate(&trained, Some(100), Default::default(), &pool, drop).unwrap().metrics.mean();
     let mut metrics = vec![evaluate(strategy.clone())];
     for &games in runs {
         train(&plan, Budget::Games(games), &pool, &mut ModelOutput::claim(&strategy).unwrap(), |_| true).unwrap();

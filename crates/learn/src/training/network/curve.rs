@@ -9,7 +9,7 @@ use plotwright_model::{Model, Precision};
 
 use super::actor::Actor;
 use super::episode::{Episode, FIRST_SEED, Purpose};
-use crate::training::evaluation::{Measure, Seated};
+use crate::training::evaluation::Measure;
 use crate::{Plan, Progress};
 
 /// The most steps per training round that an evaluation game without search advances.
@@ -57,21 +57,16 @@ impl<'a> Curve<'a> {
     }
 
     fn step_alone(&mut self, actor: &mut Actor, progress: &Progress) -> Result<()> {
-        let episode = match &mut self.episode {
+        let mut episode = match self.episode.take() {
             Some(episode) => episode,
-            none => none.insert(Episode::start(
-                self.plan,
-                Purpose::Evaluation,
-                &self.measure.rivals,
-                self.games,
-                &mut actor.rng,
-            )?),
+            None => Episode::start(self.plan, Purpose::Evaluation, &self.measure.rivals, self.games, &mut actor.rng)?,
         };
         episode.advance(actor)?;
         if episode.is_over() {
             progress.note_score(episode.metric(&self.measure));
             self.games += 1;
-            self.episode = None;
+        } else {
+            self.episode = Some(episode);
         }
         Ok(())
     }
@@ -101,7 +96,7 @@ impl<'a> Curve<'a> {
             Some(script) => script,
             None => (self.script_with_model_of(actor)?, actor.boards_evaluated),
         };
-        let Seated { contestants, side, .. } = self.measure.seated(self.plan, &*script.0, self.games);
+        let (contestants, side) = self.measure.seated(self.plan, &*script.0, self.games);
         let runner =
             MatchRunner::new(&self.plan.evaluation_config(), FIRST_SEED + actor.rng.below(FIRST_SEED), &contestants)?;
         self.script = Some(script);

@@ -8,7 +8,7 @@ use plotwright_core::{Match, Player, Reply, Result, Rng, Rules, SeatControl, Set
 use super::actor::Actor;
 use super::trajectory::Trajectory;
 use crate::Plan;
-use crate::training::evaluation::{MAX_EVALUATION_MOVES, Measure, seats_in_a_game};
+use crate::training::evaluation::{MAX_EVALUATION_MOVES, Measure};
 
 /// The range of ε, the probability of a random move. Each game draws its own ε log-uniformly from it.
 const EPSILON_RANGE: [f64; 2] = [0.02, 0.1];
@@ -49,19 +49,17 @@ impl Episode {
         number: u64,
         rng: &mut Rng,
     ) -> Result<Self> {
-        let count = seats_in_a_game(plan);
+        let rules = plan.strategy.rules().clone();
+        let count = plan.sides().clamp(*rules.properties().seats.start(), *rules.properties().seats.end());
         let own_seat = number as usize % count;
         let rival = rivals.iter().cycle().nth(number as usize / count % rivals.len().max(1));
         let seed = FIRST_SEED + rng.below(FIRST_SEED);
         let epsilon = EPSILON_RANGE[0] * libm::pow(EPSILON_RANGE[1] / EPSILON_RANGE[0], rng.unit());
-        let rules = plan.strategy.rules().clone();
+
         let mut seats = Vec::new();
         for seat in 0..count {
-            let player = if rules.properties().objective.teams.are_partners(seat, own_seat) {
-                None
-            } else {
-                rival.and_then(|rival| rival.player(seed, seat))
-            };
+            let is_own_team = rules.properties().objective.teams.are_partners(seat, own_seat);
+            let player = rival.filter(|_| !is_own_team).and_then(|rival| rival.player(seed, seat));
             seats.push(match (player, purpose) {
                 (Some(player), _) => Seat::Rival(player),
                 (None, Purpose::Evaluation) => Seat::Greedy,
@@ -112,14 +110,10 @@ impl Episode {
     /// Turns each seat's pending boards into training samples, using the game's outcome.
     pub fn finish(self, actor: &mut Actor) {
         let sides = self.sides();
+        let game = &self.rules.properties().objective;
         for (index, seat) in self.seats.into_iter().enumerate() {
             if let Seat::Learning(mut trajectory) = seat {
-                let final_return = actor.objective.final_return(
-                    &self.rules.properties().objective,
-                    &sides,
-                    index,
-                    actor.network.scale(),
-                );
+                let final_return = actor.objective.final_return(game, &sides, index, actor.network.scale());
                 trajectory.flush(final_return, actor.objective, &mut actor.samples);
             }
         }

@@ -22,8 +22,8 @@ use self::actor::Actor;
 use self::curve::Curve;
 use self::episode::{Episode, Purpose};
 use self::trainer::Trainer;
-use super::learner::{Learner, Plan};
 use super::progress::Progress;
+use super::{Learner, Plan};
 
 /// Each thread interleaves this many games, because consecutive samples from one game are strongly correlated.
 const GAMES_AT_ONCE: usize = 128;

@@ -14,19 +14,11 @@ use plotwright_model::{EntryOrder, Floats, History, Lookups, TableShape};
 
 use self::entries::Entries;
 use self::worker::Worker;
-use super::learner::{Learner, Plan};
 use super::progress::Progress;
+use super::{Learner, Plan};
 
 /// Optimistic initialisation: an unseen board is valued at this many moves' mean reward, which drives exploration.
 const OPTIMISTIC_MOVES: f64 = 1000.0;
-
-pub struct TableTraining<'a> {
-    plan: &'a Plan<'a>,
-    shape: &'a TableShape,
-    lookups: Lookups,
-    values: Floats,
-    errors: Floats,
-}
 
 struct TableLearner<'a> {
     plan: &'a Plan<'a>,
@@ -35,32 +27,28 @@ struct TableLearner<'a> {
     entries: Entries<'a>,
 }
 
-impl<'a> TableTraining<'a> {
-    pub fn new(
-        plan: &'a Plan<'a>,
-        shape: &'a TableShape,
-        earlier: Option<Floats>,
-        history: &mut History,
-    ) -> Result<Self> {
-        let order = EntryOrder::for_training(shape);
-        let lookups = Lookups::new(shape, order, Level::new());
-        let mut values = Floats::zeros(shape.entries())?;
-        let mut errors = Floats::zeros(2 * shape.entries())?;
-        if let Some(earlier) = earlier {
-            order.for_each_entry(shape, |plain, own| values[own] = earlier[plain]);
-            entries::estimate_errors(&values, history.first_entry, lookups.count(), &mut errors);
-        } else {
-            let reward = Worker::new(plan, shape.ranks, &lookups, plan.rng(0, usize::MAX))?.mean_reward_at_random()?;
-            history.first_entry = (OPTIMISTIC_MOVES * reward.max(0.0) / lookups.count() as f64) as f32;
-            values.fill(history.first_entry);
-        }
-        Ok(Self { plan, shape, lookups, values, errors })
+/// Sets up the tables, from `earlier` or afresh, and lends a learner for them to `run`.
+pub fn train(
+    plan: &Plan<'_>,
+    shape: &TableShape,
+    earlier: Option<Floats>,
+    mut history: History,
+    run: impl FnOnce(&dyn Learner, History) -> Result<History>,
+) -> Result<History> {
+    let order = EntryOrder::for_training(shape);
+    let lookups = Lookups::new(shape, order, Level::new());
+    let mut values = Floats::zeros(shape.entries())?;
+    let mut errors = Floats::zeros(2 * shape.entries())?;
+    if let Some(earlier) = earlier {
+        order.for_each_entry(shape, |plain, own| values[own] = earlier[plain]);
+        entries::estimate_errors(&values, history.first_entry, lookups.count(), &mut errors);
+    } else {
+        let reward = Worker::new(plan, shape.ranks, &lookups, plan.rng(0, usize::MAX))?.mean_reward_at_random()?;
+        history.first_entry = (OPTIMISTIC_MOVES * reward.max(0.0) / lookups.count() as f64) as f32;
+        values.fill(history.first_entry);
     }
-
-    pub fn learner(&mut self) -> impl Learner {
-        let entries = Entries { values: self.values.share(), errors: self.errors.share() };
-        TableLearner { plan: self.plan, shape: self.shape, lookups: &self.lookups, entries }
-    }
+    let entries = Entries { values: values.share(), errors: errors.share() };
+    run(&TableLearner { plan, shape, lookups: &lookups, entries }, history)
 }
 
 impl Learner for TableLearner<'_> {

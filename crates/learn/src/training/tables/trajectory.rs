@@ -10,7 +10,7 @@ const DELAY_MOVES: usize = 4;
 
 #[derive(Default)]
 pub struct Trajectory {
-    /// Oldest first.
+    /// The boards that have not been updated yet, oldest first.
     boards: VecDeque<Board>,
     spare_memory: Vec<u32>,
 }
