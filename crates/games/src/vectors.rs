@@ -1,7 +1,7 @@
-//! Choosing an instruction set for code that gains little from having one of each.
+//! SIMD dispatch for code that gains little from being compiled for every instruction set.
 
-/// As `dispatch!`, but on x86-64 it makes only two copies of the code: for AVX2, and for any processor. Each copy
-/// lengthens a user's first build.
+/// Like `fearless_simd::dispatch!`, but on x86-64 it compiles only two copies of the code, for AVX2 and for SSE2. Every
+/// further copy would lengthen the build.
 #[cfg(target_arch = "x86_64")]
 macro_rules! dispatch_coarsely {
     ($level:expr, $simd:pat => $work:expr) => {

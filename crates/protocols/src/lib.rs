@@ -1,10 +1,10 @@
-//! Talking to other programs.
+//! Protocols through which outside programs play with or against Plotwright's strategies.
 
 pub mod tbp;
 
 use plotwright_arena::Protocol;
 
-/// Those by which an outside program can be an entrant.
+/// The protocols through which an outside program can enter a game or a tournament.
 pub const FOR_ENTRANTS: &[&dyn Protocol] = &[&tbp::Tbp];
 
 /// Ends every outside program, for a run that must stop at once, without unwinding.

@@ -1,4 +1,4 @@
-//! The slides of a board, or of each board that a new tile makes of it, a lane each.
+//! A batch of 2048 moves, one in each lane: the slides of a board, or of every board that a new tile can make of it.
 
 use std::sync::Arc;
 
@@ -7,22 +7,23 @@ use plotwright_core::{Chance, Moment, Move};
 
 use super::mechanics::Mechanics;
 use super::rules::TileRules;
-use super::tiles::Tiles;
+use super::tiles::TileBoard;
 
 pub struct Batch<T> {
     pub mechanics: Arc<Mechanics>,
     pub level: Level,
-    /// Room for the largest batch; the first `len` lanes are in use.
+    /// The board before each lane's move. The three vectors only grow, and their first `len` lanes are in use.
     before: Vec<T>,
     after: Vec<T>,
     moves: Vec<Move>,
     len: usize,
+    /// The lanes whose move loses the game.
     pub lost: Vec<usize>,
-    /// One lane, in which nothing is played.
+    /// Whether the batch holds one board and no move, so that a script can read that board's primitives.
     pub is_still: bool,
 }
 
-/// The lanes of a batch while they are written.
+/// A view of a batch's vectors through which its lanes are written.
 struct Lanes<'a, T> {
     rules: &'a TileRules,
     before: &'a mut [T],
@@ -31,15 +32,15 @@ struct Lanes<'a, T> {
     len: usize,
 }
 
-impl<T: Tiles> Lanes<'_, T> {
-    /// Adds a board's legal slides, and returns the lane after them.
+impl<T: TileBoard> Lanes<'_, T> {
+    /// Appends the legal slides of `board`, and returns the number of lanes written so far.
     #[inline(always)]
     fn push(&mut self, board: T, slides: [T; 4]) -> usize {
         let may_idle = self.rules.idle_moves && (self.rules.full_board_loses || slides != [board; 4]);
         let after = &mut self.after[self.len..self.len + 4];
         let moves = &mut self.moves[self.len..self.len + 4];
         self.before[self.len..self.len + 4].fill(board);
-        // Writing every slide and keeping the legal ones spares a branch that cannot be predicted.
+        // Writing every slide and counting only the legal ones avoids an unpredictable branch.
         let mut kept = 0;
         for (direction, slid) in slides.into_iter().enumerate() {
             after[kept & 3] = slid;
@@ -51,8 +52,8 @@ impl<T: Tiles> Lanes<'_, T> {
     }
 }
 
-impl<T: Tiles> Batch<T> {
-    /// A board alone, for reading its primitives.
+impl<T: TileBoard> Batch<T> {
+    /// A batch of one board and no move, for reading that board's primitives.
     pub fn still(mechanics: Arc<Mechanics>, board: T) -> Self {
         Self {
             mechanics,
@@ -66,7 +67,7 @@ impl<T: Tiles> Batch<T> {
         }
     }
 
-    /// Becomes a board alone. It has room for that, unless it is a trimmed copy.
+    /// Resets the batch to one board and no move. A `trimmed` copy of an empty batch has no room for that.
     #[inline]
     pub fn stand_still(&mut self, board: T, is_lost: bool) {
         self.clear();
@@ -85,7 +86,7 @@ impl<T: Tiles> Batch<T> {
         self.lost.clear();
     }
 
-    /// Whether a tile follows a lane's move, if there is room for one.
+    /// Whether a new tile spawns after this lane's move, provided that a cell is empty.
     #[inline]
     pub fn spawns_after(&self, lane: usize) -> bool {
         !self.is_still && self.mechanics.spawns_after(self.before[lane], self.after[lane])
@@ -104,7 +105,7 @@ impl<T: Tiles> Batch<T> {
         &self.moves[..self.len]
     }
 
-    /// A copy without the spare room.
+    /// A copy that holds only the lanes in use.
     pub fn trimmed(&self) -> Self {
         Self {
             mechanics: self.mechanics.clone(),
@@ -118,7 +119,7 @@ impl<T: Tiles> Batch<T> {
         }
     }
 
-    /// The rules, and room for every slide after every spawn on this board.
+    /// The mechanics, and a buffer large enough for every slide after every possible spawn on this board.
     #[inline(always)]
     pub fn room_for_spawns(&mut self, board: T) -> (&Mechanics, &mut [T]) {
         let room = self.make_room(self.most_spawns(board));
@@ -130,9 +131,9 @@ impl<T: Tiles> Batch<T> {
         &mut self.after[..count]
     }
 
-    /// Becomes the first boards that were written there, for a reader that asks nothing of their moves.
+    /// Keeps the first `count` boards written to that buffer. Their moves are stale, so only the boards may be read.
     #[inline(always)]
-    pub fn alone(&mut self, count: usize) -> &Self {
+    pub fn keep_boards(&mut self, count: usize) -> &Self {
         self.clear();
         self.len = count;
         self
@@ -143,7 +144,7 @@ impl<T: Tiles> Batch<T> {
         board.size() * board.size() * self.mechanics.spawns.len()
     }
 
-    /// For the slides of this many boards.
+    /// Grows the vectors to hold the slides of this many boards, and returns that number of lanes.
     #[inline(always)]
     fn make_room(&mut self, boards: usize) -> usize {
         let room = 4 * boards;
@@ -155,7 +156,8 @@ impl<T: Tiles> Batch<T> {
         room
     }
 
-    /// Fills the batch with the legal slides of `board`; or, given `chances`, of each board that a spawn makes of it.
+    /// Fills the batch with the legal slides of `board`. If `chances` is given, it uses the slides after every possible
+    /// spawn instead, and appends each spawn's probability and end lane to `chances`.
     #[inline(always)]
     pub fn generate(&mut self, board: T, chances: Option<&mut Vec<Chance>>) {
         let boards = if chances.is_some() { self.most_spawns(board) } else { 1 };
@@ -177,7 +179,7 @@ impl<T: Tiles> Batch<T> {
         );
     }
 
-    /// The same for several boards. `ends` gets the lane after each one's last slide.
+    /// Fills the batch with the legal slides of several boards. `ends` receives the lane after each board's last slide.
     #[inline(always)]
     pub fn generate_for_each(&mut self, boards: &[T], ends: &mut Vec<usize>) {
         ends.clear();

@@ -3,16 +3,16 @@
 use plotwright_core::text::Source;
 use plotwright_core::{Error, Result};
 
-use super::general::General;
+use super::byte_board::ByteBoard;
 use super::rules::{MAX_RANK, rank_of};
-use super::tiles::Tiles;
+use super::tiles::TileBoard;
 
 const BARS: [char; 3] = ['|', '│', '║'];
 const EMPTY_CELLS: [&str; 6] = ["", ".", "-", "_", "None", "null"];
 const AS_EXPONENTS: &str = "the board is read as exponents: 1 for a tile of 2, 2 for 4, and so on";
 
-/// `tell` hears of a board that could not be tiles, and was read as exponents.
-pub fn read(source: &Source, size: usize, tell: impl Fn(&str)) -> Result<General> {
+/// Parses a board. If its numbers make sense only as exponents, it is read that way and `tell` gets a notice.
+pub fn read(source: &Source, size: usize, tell: impl Fn(&str)) -> Result<ByteBoard> {
     let reader = Reader { source, size };
     let rows = rows(source.text());
     let ranks = match digit_ranks(&rows, size) {
@@ -22,7 +22,7 @@ pub fn read(source: &Source, size: usize, tell: impl Fn(&str)) -> Result<General
         }
         None => reader.ranks(&reader.cells(&rows)?, tell)?,
     };
-    let mut board = General::empty(size);
+    let mut board = ByteBoard::empty(size);
     for (index, rank) in ranks.into_iter().enumerate().filter(|&(_, rank)| rank != 0) {
         board = board.with(index / size, index % size, rank);
     }
@@ -35,7 +35,7 @@ struct Row<'a> {
 }
 
 fn rows(text: &str) -> Vec<Row<'_>> {
-    // What stands around the outermost brackets is a program's own, as in `array([..], dtype=int32)`.
+    // Text outside the outermost brackets is ignored, so that output such as `array([..], dtype=int32)` can be pasted.
     let texts: Vec<&str> = match (text.find('['), text.rfind(']')) {
         (Some(first), Some(last)) if first < last => text[first..last].split(']').collect(),
         _ => text.lines().filter(|line| !is_rule_or_comment(line.trim())).collect(),
@@ -57,7 +57,7 @@ fn cells(row: &str) -> Vec<&str> {
     inside.split(|c: char| c.is_whitespace() || ",;/[(){}".contains(c)).filter(|cell| !cell.is_empty()).collect()
 }
 
-/// One hexadecimal digit a cell, in one word or in a word a row.
+/// Reads a board written as one hexadecimal exponent per cell, either all in one word or in one word per row.
 fn digit_ranks(rows: &[Row<'_>], size: usize) -> Option<Vec<u8>> {
     let words: Vec<&str> = rows.iter().flat_map(|row| row.cells.iter().copied()).collect();
     let is_one_word = words.len() == 1 && words[0].len() == size * size;
@@ -74,51 +74,49 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn complaint(&self, part: &str, message: String) -> Error {
+    fn error_at(&self, part: &str, message: String) -> Error {
         Error::input(message).at(self.source, self.source.span_of(part))
     }
 
-    /// Every cell, from the top left.
+    /// Checks that the rows have the right shape, and returns every cell, row by row from the top left.
     fn cells<'t>(&self, rows: &[Row<'t>]) -> Result<Vec<&'t str>> {
         let size = self.size;
         match rows {
             [only] if only.cells.len() == size * size => return Ok(only.cells.clone()),
             [only] if only.text.starts_with("0x") => {
                 let message = "this looks like a bitboard, whose order of cells differs between programs".to_owned();
-                return Err(self
-                    .complaint(only.text, message)
-                    .help("write its digits from the top left, with no `0x`"));
+                return Err(self.error_at(only.text, message).help("write its digits from the top left, with no `0x`"));
             }
             [only] if only.cells.len() != size => {
                 let message = format!("the board has {} cells, and these rules have {}", only.cells.len(), size * size);
-                return Err(self.complaint(only.text, message).help("`--rule size=N` changes the size"));
+                return Err(self.error_at(only.text, message).help("`--rule size=N` changes the size"));
             }
             _ => {}
         }
         if rows.len() != size {
             let message = format!("the board has {} rows, and these rules have {size}", rows.len());
             let place = rows.last().map_or(self.source.text(), |row| row.text);
-            return Err(self.complaint(place, message).help("`--rule size=N` changes the size"));
+            return Err(self.error_at(place, message).help("`--rule size=N` changes the size"));
         }
         if let Some(row) = rows.iter().find(|row| row.cells.len() != size) {
             let message = format!("a row has {size} cells, and this one has {}", row.cells.len());
-            return Err(self.complaint(row.text, message).help("write 0 or `.` for an empty cell"));
+            return Err(self.error_at(row.text, message).help("write 0 or `.` for an empty cell"));
         }
         Ok(rows.iter().flat_map(|row| row.cells.iter().copied()).collect())
     }
 
     fn ranks(&self, cells: &[&str], tell: impl Fn(&str)) -> Result<Vec<u8>> {
         let as_tile = |cell: &str| number(cell).and_then(|tile| if tile == 0 { Some(0) } else { rank_of(tile) });
-        let strangers: Vec<&str> = cells.iter().copied().filter(|cell| as_tile(cell).is_none()).collect();
-        let Some(stranger) = strangers.first() else {
+        let non_tiles: Vec<&str> = cells.iter().copied().filter(|cell| as_tile(cell).is_none()).collect();
+        let Some(non_tile) = non_tiles.first() else {
             return Ok(cells.iter().filter_map(|cell| as_tile(cell)).collect());
         };
         let highest = u64::from(MAX_RANK).min((self.size * self.size) as u64 + 1);
         let as_exponent = |cell: &&str| number(cell).filter(|&rank| rank <= highest).map(|rank| rank as u8);
-        let not_a_tile = self.complaint(stranger, format!("`{stranger}` is not a tile: 2, 4, 8, ..."));
+        let not_a_tile = self.error_at(non_tile, format!("`{non_tile}` is not a tile: 2, 4, 8, ..."));
         match cells.iter().map(as_exponent).collect::<Option<Vec<u8>>>() {
-            // One alone is as likely a slip of the finger.
-            Some(ranks) if strangers.len() > 1 => {
+            // A single number that is not a tile is as likely to be a typo, so it takes two to switch to exponents.
+            Some(ranks) if non_tiles.len() > 1 => {
                 tell(AS_EXPONENTS);
                 Ok(ranks)
             }
@@ -128,7 +126,7 @@ impl Reader<'_> {
     }
 }
 
-/// A whole number, which a program may have printed as a float.
+/// Parses a cell as a whole number. Floats such as `2.0` are accepted, and a mark for an empty cell gives 0.
 fn number(cell: &str) -> Option<u64> {
     if EMPTY_CELLS.contains(&cell) {
         return Some(0);

@@ -1,64 +1,65 @@
-//! The last level of expectimax, for a strategy that judges boards alone.
+//! The last chance node of expectimax, for a strategy whose evaluation depends on the board and not on the move.
 //!
-//! Wherever a tile appears within one gap of a row, a slide along that row ends in the same board. So each gap is
-//! slid once, and a board that has been judged before is not judged again.
+//! A gap is a run of empty cells in a row. Wherever a tile spawns within one gap, a slide along that row gives the same
+//! board, so each gap is slid only once. Evaluations are cached by the board's hash.
 
 use plotwright_core::{Judge, Mean, Memo, Result, larger};
 
 use super::batch::Batch;
 use super::mechanics::Mechanics;
 use super::rules::MAX_SIZE;
-use super::tiles::Tiles;
+use super::tiles::TileBoard;
 use crate::vectors::dispatch_coarsely;
 
-/// Enough for the boards of a few decisions at depth 3, and small enough to stay in the processor's cache.
-const MOST_REMEMBERED: usize = 1 << 14;
-/// The place in `values` of a slide that moves nothing.
+/// The cache's size: enough for a few decisions at depth 3, and small enough to stay in the CPU cache.
+const CACHE_ENTRIES: usize = 1 << 14;
+/// The index in `values` that stands for a slide that moves nothing. Its value is minus infinity.
 const ILLEGAL: u16 = 0;
 
-/// For each direction and cell, the place in `values` of the board that follows a tile there. The cells of a vertical
-/// slide go column by column. There is room to write a whole row from any cell on.
+/// For each direction and spawn cell, the index in `values` of the board after that slide. Vertical slides number the
+/// cells column by column. The array is padded so that a whole row can be written starting at any cell.
 type Replies = [[u16; MAX_SIZE * (MAX_SIZE + 1)]; 4];
 
 #[derive(Default)]
-pub struct Leaves {
-    /// For each tile that may spawn.
+pub struct LeafEvaluator {
+    /// One table for each kind of tile that may spawn.
     replies: Vec<Replies>,
-    /// `ILLEGAL`, then one for each board.
+    /// The evaluation of each listed board, starting at index 1. Index 0 is `ILLEGAL`.
     values: Vec<f64>,
-    memo: Memo,
-    /// The boards that the memo does not hold, and then their values.
-    fresh: Vec<Fresh>,
-    fresh_values: Vec<f64>,
+    cache: Memo,
+    /// The boards that were not in the cache. `miss_values` receives their evaluations.
+    misses: Vec<CacheMiss>,
+    miss_values: Vec<f64>,
 }
 
 #[derive(Clone, Copy, Default)]
-struct Fresh {
+struct CacheMiss {
     key: u64,
     place: usize,
 }
 
-/// The boards listed so far, and the slides found illegal.
+/// How many boards have been listed so far, and how many slides were illegal.
 #[derive(Clone, Copy, Default)]
 struct Counts {
     boards: usize,
     illegal: u64,
 }
 
-impl Leaves {
-    /// The board must have an empty cell, and the rules must count only slides that move something.
-    pub fn mean<T: Tiles>(&mut self, board: T, batch: &mut Batch<T>, judge: &mut Judge<'_>) -> Result<Mean> {
+impl LeafEvaluator {
+    /// The expected value of the best slide after a random spawn on `board`. The board must have an empty cell, and the
+    /// rules must forbid slides that move nothing.
+    pub fn mean<T: TileBoard>(&mut self, board: T, batch: &mut Batch<T>, judge: &mut Judge<'_>) -> Result<Mean> {
         let level = batch.level;
         let counts = dispatch_coarsely!(level, _ => self.list_boards(board, batch));
         if self.values.len() <= counts.boards {
             self.values.resize(counts.boards + 1, f64::NEG_INFINITY);
         }
-        self.judge_fresh(counts.boards, batch, judge)?;
+        self.evaluate_boards(counts.boards, batch, judge)?;
         Ok(dispatch_coarsely!(level, _ => self.average(board, &batch.mechanics, judge, counts.illegal)))
     }
 
     #[inline(always)]
-    fn list_boards<T: Tiles>(&mut self, board: T, batch: &mut Batch<T>) -> Counts {
+    fn list_boards<T: TileBoard>(&mut self, board: T, batch: &mut Batch<T>) -> Counts {
         let spawns = batch.mechanics.spawns.len();
         if self.replies.len() < spawns {
             self.replies.resize(spawns, [[ILLEGAL; _]; 4]);
@@ -72,9 +73,10 @@ impl Leaves {
         all
     }
 
-    /// Lists the boards that slides along the rows make. `direction` is the one that goes towards their starts.
+    /// Lists the boards made by a spawn and then a slide along the rows. `direction` is the index of the slide towards
+    /// the rows' starts, and `direction + 1` is the opposite one.
     #[inline(always)]
-    fn slide_gaps<T: Tiles>(
+    fn slide_gaps<T: TileBoard>(
         &mut self,
         board: T,
         direction: usize,
@@ -83,11 +85,11 @@ impl Leaves {
         mut counts: Counts,
     ) -> Counts {
         let slid = board.rows_slid(mechanics);
-        let empty = board.empty_marks();
-        let mut firsts = empty & !(empty << T::MARK_BITS & !T::FIRST_COLUMN);
-        let mut lasts = empty & !((empty & !T::FIRST_COLUMN) >> T::MARK_BITS);
+        let empty = board.empty_mask();
+        let mut firsts = empty & !(empty << T::MASK_STRIDE & !T::FIRST_COLUMN);
+        let mut lasts = empty & !((empty & !T::FIRST_COLUMN) >> T::MASK_STRIDE);
         while firsts != 0 {
-            let ends = [T::first_marked(firsts), T::first_marked(lasts)];
+            let ends = [T::first_cell(firsts), T::first_cell(lasts)];
             firsts &= firsts - 1;
             lasts &= lasts.wrapping_sub(1);
             let row = ends[0] / T::ROW_CELLS;
@@ -99,7 +101,7 @@ impl Leaves {
                 for side in 0..2 {
                     boards[counts.boards] = slid[side];
                     boards[counts.boards].set_row(row, lines[side]);
-                    // Only a tile at the end of its gap can stay where it is.
+                    // The slide can be illegal only if the new tile is at the end of its gap, where it does not move.
                     let is_legal = others_move[side] | (lines[side] != with_tile(ends[side]));
                     let place = counts.boards as u16 + 1;
                     let places = &mut replies[direction + side];
@@ -113,42 +115,48 @@ impl Leaves {
         counts
     }
 
-    fn judge_fresh<T: Tiles>(&mut self, count: usize, batch: &mut Batch<T>, judge: &mut Judge<'_>) -> Result<()> {
+    fn evaluate_boards<T: TileBoard>(
+        &mut self,
+        count: usize,
+        batch: &mut Batch<T>,
+        judge: &mut Judge<'_>,
+    ) -> Result<()> {
         let opinion = judge.shortcuts.opinion;
-        if self.fresh.len() < count {
-            self.fresh.resize(count, Fresh::default());
-            self.fresh_values.resize(count, 0.0);
+        if self.misses.len() < count {
+            self.misses.resize(count, CacheMiss::default());
+            self.miss_values.resize(count, 0.0);
         }
         let boards = batch.boards_mut(count);
-        let mut fresh = 0;
+        let mut misses = 0;
         for index in 0..count {
             let key = boards[index].key();
-            let recalled = self.memo.get(opinion, key);
-            self.values[index + 1] = recalled.value;
-            boards[fresh] = boards[index];
-            self.fresh[fresh] = Fresh { key, place: index + 1 };
-            fresh += usize::from(!recalled.is_known);
+            let cached = self.cache.get(opinion, key);
+            self.values[index + 1] = cached.value;
+            boards[misses] = boards[index];
+            self.misses[misses] = CacheMiss { key, place: index + 1 };
+            misses += usize::from(!cached.is_known);
         }
-        if fresh == 0 {
+        if misses == 0 {
             return Ok(());
         }
-        (judge.values)(batch.alone(fresh), &mut self.fresh_values[..fresh])?;
-        for (&Fresh { key, place }, &value) in self.fresh[..fresh].iter().zip(&self.fresh_values) {
+        (judge.values)(batch.keep_boards(misses), &mut self.miss_values[..misses])?;
+        for (&CacheMiss { key, place }, &value) in self.misses[..misses].iter().zip(&self.miss_values) {
             self.values[place] = value;
-            self.memo.put(opinion, key, value, MOST_REMEMBERED);
+            self.cache.put(opinion, key, value, CACHE_ENTRIES);
         }
         Ok(())
     }
 
-    /// In the order of `Tiles::for_each_spawn`, for the same bits.
+    /// Averages the best slides over all spawns. It adds in the order of `TileBoard::for_each_spawn`, so that the
+    /// result is bit-identical to that of the general search.
     #[inline(always)]
-    fn average<T: Tiles>(&self, board: T, mechanics: &Mechanics, judge: &Judge<'_>, illegal: u64) -> Mean {
-        let mut empty = board.empty_marks();
+    fn average<T: TileBoard>(&self, board: T, mechanics: &Mechanics, judge: &Judge<'_>, illegal: u64) -> Mean {
+        let mut empty = board.empty_mask();
         let cells = empty.count_ones();
         let share = 1.0 / f64::from(cells);
         let mut total = 0.0;
         while empty != 0 {
-            let in_row = T::first_marked(empty);
+            let in_row = T::first_cell(empty);
             let in_column = in_row % T::ROW_CELLS * T::ROW_CELLS + in_row / T::ROW_CELLS;
             empty &= empty - 1;
             for (spawn, replies) in mechanics.spawns.iter().zip(&self.replies) {

@@ -1,4 +1,4 @@
-//! How one line of tiles slides, and what is worked out from the rules once.
+//! How one line (a row or a column) slides and merges, and the look-up tables that are built from the rules.
 
 use std::hint::select_unpredictable;
 use std::sync::OnceLock;
@@ -7,27 +7,27 @@ use plotwright_core::LINE_TABLE_LEN;
 
 use super::rules::{MAX_RANK, Spawn, TileRules, tile_of};
 
-/// In the order that breaks ties. Moves and tapes hold the index.
+/// The directions, in the order that breaks ties. Moves and replays store an index into this array.
 pub const DIRECTIONS: [&str; 4] = ["up", "down", "left", "right"];
 
 #[derive(Default)]
 pub struct Mechanics {
     pub rules: TileRules,
-    /// Their shares add up to 1.
+    /// The tiles that may spawn, with their shares normalised to probabilities.
     pub spawns: Vec<Spawn>,
     rows: OnceLock<RowTable>,
 }
 
-/// For every line of four cells, four bits each.
+/// Precomputed slides, indexed by a line of four cells with four bits each.
 pub struct RowTable {
     /// The line slid towards its start, and towards its end.
     pub slid: Box<[[u16; 2]; LINE_TABLE_LEN]>,
-    /// The same either way: a run of equal tiles holds as many pairs from both ends.
+    /// The score of the merges. It is the same in both directions, since a run of equal tiles has as many pairs.
     pub gained: Vec<u32>,
 }
 
 pub struct LineSlides {
-    /// Towards its start, and towards its end.
+    /// The line slid towards its start, and towards its end.
     pub slid: [u64; 2],
     /// The sum of the merged tiles.
     pub gained: u64,
@@ -36,7 +36,7 @@ pub struct LineSlides {
 /// A line's tiles, merged and moved to its start.
 struct Merged {
     line: u64,
-    /// That they take up.
+    /// The number of bits of `line` that the tiles occupy.
     bits: u32,
     gained: u64,
 }
@@ -58,7 +58,7 @@ impl Mechanics {
         self.rules.spawns_before_move || after != before
     }
 
-    /// A line has a byte for each of its `length` cells.
+    /// Slides a line both ways. `line` has one byte for each of its `length` cells.
     #[inline(always)]
     pub fn slide_line(&self, line: u64, length: usize) -> LineSlides {
         let bits = 8 * length as u32;
@@ -79,7 +79,7 @@ impl Mechanics {
     fn merge(&self, mut rest: u64) -> Merged {
         let mergeable = self.rules.max_merge.unwrap_or(MAX_RANK).min(MAX_RANK - 1);
         let mut merged = Merged { line: 0, bits: 0, gained: 0 };
-        // The last tile, while the next may merge with it.
+        // The rank of the last tile written if the next tile may still merge with it, and otherwise 0.
         let mut open = 0;
         while rest != 0 {
             rest >>= rest.trailing_zeros() & !7;
@@ -107,7 +107,7 @@ impl Mechanics {
     }
 }
 
-/// A line of four cells, from four bits each to eight.
+/// Widens a line of four cells from four bits per cell to eight.
 #[inline(always)]
 pub fn bytes_of(line: u16) -> u64 {
     let halves = (u64::from(line) | u64::from(line) << 8) & 0x00ff_00ff;

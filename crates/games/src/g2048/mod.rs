@@ -1,12 +1,12 @@
 //! 2048, on boards from 2x2 to 8x8.
 
 pub mod batch;
+pub mod bitboard;
+pub mod byte_board;
 pub mod diagram;
-pub mod general;
 pub mod leaves;
+pub mod lookahead;
 pub mod mechanics;
-pub mod onward;
-pub mod packed;
 pub mod position;
 pub mod primitives;
 pub mod rule_set;

@@ -1,4 +1,4 @@
-//! A game of 2048 at one moment. A seat's move is a direction; chance's is a new tile on a cell.
+//! A position of 2048. The player's move is a direction, and chance's move is a new tile on a cell.
 
 use std::sync::Arc;
 
@@ -8,30 +8,30 @@ use plotwright_core::{
 };
 
 use super::batch::Batch;
-use super::general::{General, Slide};
+use super::bitboard::Bitboard;
+use super::byte_board::{ByteBoard, Slide};
 use super::mechanics::{DIRECTIONS, Mechanics};
-use super::packed::Packed;
 use super::rules::tile_of;
-use super::tiles::Tiles;
+use super::tiles::TileBoard;
 use super::tree::SlideTree;
 
 #[derive(Clone)]
 pub struct TilePosition {
     mechanics: Arc<Mechanics>,
-    board: General,
-    /// The same board, where it fits the fast form.
-    packed: Option<Packed>,
+    board: ByteBoard,
+    /// The same board as a bitboard, if it fits in one.
+    bitboard: Option<Bitboard>,
     /// How many tiles appear before the next move.
     tiles_due: u32,
     merged: u64,
     moves: u64,
-    /// The board was full after a move, under rules for which that loses.
-    is_jammed: bool,
+    /// Whether a move left the board full, under rules in which that loses the game.
+    lost_by_full_board: bool,
 }
 
 #[derive(Clone, Copy)]
 struct NewTile {
-    /// Row by row.
+    /// The index of the cell, counted row by row.
     cell: u8,
     rank: u8,
 }
@@ -50,52 +50,52 @@ impl From<Move> for NewTile {
 }
 
 impl TilePosition {
-    /// The empty board, with chance to lay the first tiles.
+    /// The empty board, on which chance is about to spawn the starting tiles.
     pub fn start(mechanics: Arc<Mechanics>) -> Self {
         let rules = &mechanics.rules;
         let tiles_due = rules.start_tiles + u32::from(rules.spawns_before_move);
-        let board = General::empty(rules.size);
+        let board = ByteBoard::empty(rules.size);
         Self { tiles_due, ..Self::at(mechanics, board) }
     }
 
-    /// With the seat to move.
-    pub fn at(mechanics: Arc<Mechanics>, board: General) -> Self {
-        let packed = Packed::new(&board, &mechanics);
-        Self { mechanics, board, packed, tiles_due: 0, merged: 0, moves: 0, is_jammed: false }
+    /// A position with this board and the player to move.
+    pub fn at(mechanics: Arc<Mechanics>, board: ByteBoard) -> Self {
+        let bitboard = Bitboard::new(&board, &mechanics);
+        Self { mechanics, board, bitboard, tiles_due: 0, merged: 0, moves: 0, lost_by_full_board: false }
     }
 
-    fn set_board(&mut self, board: General, tiles_due: u32) {
+    fn set_board(&mut self, board: ByteBoard, tiles_due: u32) {
         self.board = board;
-        self.packed = Packed::new(&board, &self.mechanics);
+        self.bitboard = Bitboard::new(&board, &self.mechanics);
         self.tiles_due = if tiles_due > 0 && self.empty_cells() == 0 { 0 } else { tiles_due };
     }
 
     fn empty_cells(&self) -> u64 {
-        self.packed.map_or_else(|| self.board.empty_cells(), |packed| packed.empty_cells())
+        self.bitboard.map_or_else(|| self.board.empty_cells(), |bitboard| bitboard.empty_cells())
     }
 
     /// Whether each direction is a legal move.
     fn legal_slides(&self) -> [bool; 4] {
-        let changes = match self.packed {
-            Some(packed) => packed.slides(&self.mechanics).map(|slid| slid != packed),
+        let changes = match self.bitboard {
+            Some(bitboard) => bitboard.slides(&self.mechanics).map(|slid| slid != bitboard),
             None => self.board.slides(&self.mechanics).map(|slid| slid != self.board),
         };
         let rules = &self.mechanics.rules;
         let may_idle = rules.idle_moves && (rules.full_board_loses || changes.contains(&true));
-        changes.map(|changes| !self.is_jammed && (changes || may_idle))
+        changes.map(|changes| !self.lost_by_full_board && (changes || may_idle))
     }
 
     fn slide(&mut self, direction: usize) {
-        let Slide { after, gained } = match self.packed {
-            Some(packed) => Slide {
-                after: General::of(packed.slid(&self.mechanics, direction)),
-                gained: packed.gained(&self.mechanics, direction),
+        let Slide { after, gained } = match self.bitboard {
+            Some(bitboard) => Slide {
+                after: ByteBoard::of(bitboard.slid(&self.mechanics, direction)),
+                gained: bitboard.gained(&self.mechanics, direction),
             },
             None => self.board.slide(&self.mechanics, direction),
         };
         let spawns = self.mechanics.spawns_after(self.board, after);
         self.set_board(after, spawns.into());
-        self.is_jammed = self.mechanics.rules.full_board_loses && self.empty_cells() == 0;
+        self.lost_by_full_board = self.mechanics.rules.full_board_loses && self.empty_cells() == 0;
         self.merged += gained;
         self.moves += 1;
     }
@@ -106,9 +106,9 @@ impl TilePosition {
         self.set_board(self.board.with(cell / size, cell % size, tile.rank), self.tiles_due - 1);
     }
 
-    fn still<T: Tiles>(&self, board: T) -> Arc<dyn MoveBatch> {
+    fn still<T: TileBoard>(&self, board: T) -> Arc<dyn MoveBatch> {
         let mut batch = Batch::still(self.mechanics.clone(), board);
-        batch.stand_still(board, self.is_jammed);
+        batch.stand_still(board, self.lost_by_full_board);
         Arc::new(batch)
     }
 
@@ -186,8 +186,8 @@ impl Position for TilePosition {
 
     fn tree(&self, _seat: usize, spare: Option<Box<dyn Tree>>) -> Result<Box<dyn Tree>> {
         let spawns_next = self.tiles_due > 0;
-        Ok(match self.packed {
-            Some(packed) => SlideTree::rooted_at(packed, spawns_next, &self.mechanics, spare),
+        Ok(match self.bitboard {
+            Some(bitboard) => SlideTree::rooted_at(bitboard, spawns_next, &self.mechanics, spare),
             None => SlideTree::rooted_at(self.board, spawns_next, &self.mechanics, spare),
         })
     }
@@ -197,8 +197,8 @@ impl Position for TilePosition {
     }
 
     fn turn_fields(&self, seat: usize) -> Result<TurnFields> {
-        let board = match self.packed {
-            Some(packed) => self.still(packed),
+        let board = match self.bitboard {
+            Some(bitboard) => self.still(bitboard),
             None => self.still(self.board),
         };
         Ok(vec![("board".into(), TurnValue::Board(board)), ("score".into(), TurnValue::Int(self.payoff(seat)))])

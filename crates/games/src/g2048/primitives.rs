@@ -8,30 +8,30 @@ use plotwright_core::{Moment, Primitive, Synonym, ValueType};
 use super::batch::Batch;
 use super::mechanics::DIRECTIONS;
 use super::rules::tile_of;
-use super::tiles::Tiles;
+use super::tiles::TileBoard;
 
 pub struct TilePrimitive<T> {
     pub primitive: Primitive,
-    /// Fills the values of the lanes from the given one on, as far as there is room.
+    /// Writes the primitive's value for each lane, starting at the given lane, until the output is full.
     pub fill: fn(&Batch<T>, Moment, usize, &mut [f64]),
 }
 
-/// One table for each representation of the board.
-pub struct Table<T>(PhantomData<T>);
+/// Holds the table as an associated constant, so that it is compiled once for each board representation.
+pub struct Primitives<T>(PhantomData<T>);
 
 const PLACE: ValueType = Cell { parameters: &["row", "column"], is_bool: false };
-/// The places of `size` and `rank` in the table.
+/// The indices of `size` and `rank` in the table.
 pub const SIZE: usize = 6;
 pub const RANK: usize = 8;
 
-/// A board primitive that is worked out a board at a time.
+/// Makes the `fill` function of a board primitive from a function that measures one board.
 macro_rules! each_board {
     ($measure:expr) => {
         |batch, moment, first, out| each_board(&batch.boards(moment)[first..], out, $measure)
     };
 }
 
-impl<T: Tiles> Table<T> {
+impl<T: TileBoard> Primitives<T> {
     pub const ENTRIES: &[TilePrimitive<T>] = &[
         TilePrimitive { primitive: Primitive::board("empty", Int, "Empty cells"), fill: each_board!(empty) },
         TilePrimitive { primitive: Primitive::board("max_tile", Int, "The largest tile"), fill: each_board!(max_tile) },
@@ -103,7 +103,7 @@ pub static SYNONYMS: &[Synonym] = &[
 ];
 
 #[inline(always)]
-fn each_board<T: Tiles>(boards: &[T], out: &mut [f64], measure: impl Fn(&T) -> i64) {
+fn each_board<T: TileBoard>(boards: &[T], out: &mut [f64], measure: impl Fn(&T) -> i64) {
     for (value, board) in out.iter_mut().zip(boards) {
         *value = measure(board) as f64;
     }
@@ -111,30 +111,30 @@ fn each_board<T: Tiles>(boards: &[T], out: &mut [f64], measure: impl Fn(&T) -> i
 
 fn no_columns<T>(_: &Batch<T>, _: Moment, _: usize, _: &mut [f64]) {}
 
-fn gained<T: Tiles>(batch: &Batch<T>, _: Moment, first: usize, out: &mut [f64]) {
+fn gained<T: TileBoard>(batch: &Batch<T>, _: Moment, first: usize, out: &mut [f64]) {
     let boards = &batch.boards(Moment::Before)[first..];
     for ((value, board), mv) in out.iter_mut().zip(boards).zip(&batch.slides()[first..]) {
         *value = board.gained(&batch.mechanics, mv.0 as usize) as f64;
     }
 }
 
-fn direction<T: Tiles>(batch: &Batch<T>, _: Moment, first: usize, out: &mut [f64]) {
+fn direction<T: TileBoard>(batch: &Batch<T>, _: Moment, first: usize, out: &mut [f64]) {
     for (value, mv) in out.iter_mut().zip(&batch.slides()[first..]) {
         *value = mv.0.into();
     }
 }
 
 #[inline(always)]
-fn empty<T: Tiles>(board: &T) -> i64 {
+fn empty<T: TileBoard>(board: &T) -> i64 {
     board.empty_cells().count_ones().into()
 }
 
 #[inline(always)]
-fn max_tile<T: Tiles>(board: &T) -> i64 {
+fn max_tile<T: TileBoard>(board: &T) -> i64 {
     tile_of(board.max_rank()) as i64
 }
 
-fn max_in_corner<T: Tiles>(board: &T) -> bool {
+fn max_in_corner<T: TileBoard>(board: &T) -> bool {
     let last = board.size() - 1;
     let largest = board.max_rank();
     let corners = [(0, 0), (0, last), (last, 0), (last, last)];
@@ -142,18 +142,18 @@ fn max_in_corner<T: Tiles>(board: &T) -> bool {
 }
 
 #[inline(always)]
-fn over_lines<T: Tiles>(board: &T, measure: impl Fn(&[u8]) -> i64) -> i64 {
+fn over_lines<T: TileBoard>(board: &T, measure: impl Fn(&[u8]) -> i64) -> i64 {
     let of = |index: usize, is_column: bool| measure(&board.line(index, is_column)[..board.size()]);
     (0..board.size()).map(|index| of(index, false) + of(index, true)).sum()
 }
 
-/// Sums `measure` over each tile and the next, empty cells skipped.
+/// Sums `measure` over each pair of consecutive tiles in a line, skipping empty cells.
 #[inline(always)]
 fn over_neighbours(line: &[u8], measure: impl Fn(u8, u8) -> i64) -> i64 {
     let mut sum = 0;
     let mut last = 0;
     for &rank in line {
-        // Multiplying spares a branch that cannot be predicted.
+        // Multiplying by 0 or 1 avoids an unpredictable branch.
         sum += i64::from(last != 0 && rank != 0) * measure(last, rank);
         last = if rank == 0 { last } else { rank };
     }

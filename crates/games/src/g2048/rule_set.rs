@@ -1,4 +1,4 @@
-//! What 2048 declares, and how its games begin.
+//! 2048 as a `RuleSet`: its description for scripts and commands, and how its games are started.
 
 use std::sync::{Arc, LazyLock};
 
@@ -9,13 +9,13 @@ use plotwright_core::{
     Steering, ValueType,
 };
 
-use super::general::General;
+use super::byte_board::ByteBoard;
 use super::mechanics::Mechanics;
 use super::position::TilePosition;
-use super::primitives::{RANK, SIZE, SYNONYMS, Table};
+use super::primitives::{Primitives, RANK, SIZE, SYNONYMS};
 use super::{diagram, side_by_side};
 
-/// In the order of `DIRECTIONS`.
+/// The key for each direction, in the order of `DIRECTIONS`.
 const ARROWS: [Key; 4] = [Key::Up, Key::Down, Key::Left, Key::Right];
 
 pub struct G2048 {
@@ -24,7 +24,7 @@ pub struct G2048 {
 }
 
 impl G2048 {
-    /// With these named rule sets, of which the first is the default.
+    /// Describes the game to the registry. The first of `rule_sets` is the default.
     pub fn game(rule_sets: Vec<NamedText>) -> RegisteredGame {
         RegisteredGame { blank: Arc::new(Self::new(Mechanics::default())), rule_sets, rules_for_people: None }
     }
@@ -46,7 +46,7 @@ static INFO: LazyLock<Arc<GameInfo>> = LazyLock::new(|| {
     let lines = HookKind::Lines { total: Primitive::board("line_total", ValueType::Float, help), place: 6 };
     Arc::new(GameInfo {
         name: "2048".to_owned(),
-        primitives: Table::<General>::ENTRIES.iter().map(|entry| entry.primitive.clone()).collect(),
+        primitives: Primitives::<ByteBoard>::ENTRIES.iter().map(|entry| entry.primitive.clone()).collect(),
         synonyms: SYNONYMS.to_vec(),
         hooks: vec![GameHook { name: "line", kind: lines }],
         glossary: vec![("line", "The worth of one row or column. Their sum is `board.line_total`.")],

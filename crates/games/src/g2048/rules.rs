@@ -4,16 +4,16 @@ use plotwright_core::text::ron::Node;
 use plotwright_core::{Result, RuleField, RuleTable};
 
 pub const MAX_SIZE: usize = 8;
-/// Tiles stop merging here, well inside the integers that a float holds exactly.
+/// The highest rank (base-2 logarithm) of a tile. Merging stops here, so that scores stay exact as floats.
 pub const MAX_RANK: u8 = 44;
 
-/// Plain data; the named rule sets in `rules/` give the values.
+/// The rules of a 2048 variant. `FIELDS` explains each field, and the files in `rules/` give the values.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct TileRules {
     pub size: usize,
     pub start_tiles: u32,
     pub spawns_before_move: bool,
-    /// With their shares as written.
+    /// The tiles that may spawn, with their shares as the rule file gives them (not normalised).
     pub spawns: Vec<Spawn>,
     pub merges_from_far_end: bool,
     pub idle_moves: bool,
@@ -22,7 +22,7 @@ pub struct TileRules {
     pub max_merge: Option<u8>,
 }
 
-/// A tile that may appear.
+/// A tile that may spawn, and its relative frequency.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Spawn {
     pub rank: u8,
@@ -68,7 +68,7 @@ fn max_merge(name: &str, node: Node<'_>) -> Result<Option<u8>> {
     rank.map(Some).ok_or_else(|| node.error("`max_merge` must be a tile (2, 4, 8, ...) or None"))
 }
 
-/// A field that is one of two words, kept as a flag.
+/// Declares a field that a rule file gives as one of two words, and that is stored as a `bool`.
 macro_rules! either {
     ($name:literal, $flag:ident, $off:literal, $on:literal, $help:literal) => {
         RuleField {

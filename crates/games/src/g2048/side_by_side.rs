@@ -5,11 +5,11 @@ use std::sync::Arc;
 use plotwright_core::{Moment, MoveBatch, Rng, SideBySide};
 
 use super::batch::Batch;
-use super::general::General;
+use super::bitboard::Bitboard;
+use super::byte_board::ByteBoard;
 use super::mechanics::Mechanics;
-use super::packed::Packed;
 use super::rules::tile_of;
-use super::tiles::Tiles;
+use super::tiles::TileBoard;
 use crate::vectors::dispatch_coarsely;
 
 struct Games<T> {
@@ -21,32 +21,32 @@ struct Games<T> {
 
 #[derive(Default)]
 struct Record<T> {
-    /// The board before each move.
+    /// The board before each move so far, which `rewind` returns to.
     earlier: Vec<T>,
     merged: u64,
 }
 
-/// `ranks` is how many the learner tells apart.
+/// `ranks` is the number of tile ranks that the model being trained distinguishes. Up to 16 fit a bitboard.
 pub fn games(mechanics: &Arc<Mechanics>, ranks: usize) -> Box<dyn SideBySide> {
-    let empty = General::empty(mechanics.rules.size);
-    match Packed::new(&empty, mechanics) {
-        Some(packed) if ranks <= 1 << Packed::CELL_BITS => Box::new(Games::new(mechanics, packed)),
+    let empty = ByteBoard::empty(mechanics.rules.size);
+    match Bitboard::new(&empty, mechanics) {
+        Some(bitboard) if ranks <= 1 << Bitboard::CELL_BITS => Box::new(Games::new(mechanics, bitboard)),
         _ => Box::new(Games::new(mechanics, empty)),
     }
 }
 
-impl<T: Tiles> Games<T> {
+impl<T: TileBoard> Games<T> {
     fn new(mechanics: &Arc<Mechanics>, empty: T) -> Self {
         Self { empty, boards: Vec::new(), records: Vec::new(), batch: Batch::still(mechanics.clone(), empty) }
     }
 
     #[inline(always)]
     fn with_new_tile(&self, board: T, rng: &mut Rng) -> T {
-        if board.empty_marks() == 0 { board } else { board.with_random_tile(&self.batch.mechanics, rng) }
+        if board.empty_mask() == 0 { board } else { board.with_random_tile(&self.batch.mechanics, rng) }
     }
 }
 
-impl<T: Tiles> SideBySide for Games<T> {
+impl<T: TileBoard> SideBySide for Games<T> {
     fn add(&mut self, rng: &mut Rng) {
         let rules = &self.batch.mechanics.rules;
         let mut board = self.empty;
@@ -84,7 +84,7 @@ impl<T: Tiles> SideBySide for Games<T> {
             self.records[game].merged += self.boards[game].gained(&self.batch.mechanics, direction);
             let after = self.batch.boards(Moment::After)[lane];
             self.boards[game] = if self.batch.spawns_after(lane) { self.with_new_tile(after, rng) } else { after };
-            !self.boards[game].is_outgrown()
+            !self.boards[game].may_overflow()
         })
     }
 }

@@ -1,4 +1,4 @@
-//! What the two board representations share.
+//! The operations that both board representations, `Bitboard` and `ByteBoard`, provide.
 
 use plotwright_core::{Cell, Grid, LineScoreTable, Rng};
 
@@ -6,30 +6,30 @@ use super::mechanics::Mechanics;
 use super::rules::{MAX_SIZE, Spawn, tile_of};
 
 /// A square of ranks: 0 for an empty cell, else the base-2 logarithm of its tile.
-pub trait Tiles: Copy + Eq + Default + Send + Sync + 'static {
-    /// Of a rank within a row's word.
+pub trait TileBoard: Copy + Eq + Default + Send + Sync + 'static {
+    /// The number of bits that one cell takes in a row's word.
     const CELL_BITS: usize;
-    /// The room in a row, whatever the size. Cells are numbered as if it were all used.
+    /// The number of cells that a row has room for. Cell numbers use this stride, whatever the board's size.
     const ROW_CELLS: usize;
-    /// From one cell to the next in `empty_marks`.
-    const MARK_BITS: usize = 64 / (Self::ROW_CELLS * Self::ROW_CELLS);
-    /// The marks of the leftmost cells.
+    /// The distance between the bits of neighbouring cells in `empty_mask`.
+    const MASK_STRIDE: usize = 64 / (Self::ROW_CELLS * Self::ROW_CELLS);
+    /// The bits of `empty_mask` that belong to the leftmost column.
     const FIRST_COLUMN: u64 = u64::MAX / ((1 << (64 / Self::ROW_CELLS)) - 1);
 
     fn size(&self) -> usize;
-    /// The leftmost cell is in the lowest bits.
+    /// The cells of one row, with the leftmost in the lowest bits.
     fn row(&self, row: usize) -> u64;
     fn set_row(&mut self, row: usize, line: u64);
-    /// Towards its start, and towards its end.
+    /// Returns `line` slid to the left, and slid to the right.
     fn slide_row(&self, mechanics: &Mechanics, line: u64) -> [u64; 2];
-    /// Whether any other row differs.
+    /// Whether the two boards differ in any row other than `row`.
     fn differs_outside(&self, other: &Self, row: usize) -> bool;
     fn transposed(self) -> Self;
-    /// A bit for each empty cell, `MARK_BITS` apart.
-    fn empty_marks(&self) -> u64;
-    /// A bit for each empty cell, row by row, with none unused between.
+    /// A bit for each empty cell, `MASK_STRIDE` apart.
+    fn empty_mask(&self) -> u64;
+    /// A bit for each empty cell, packed row by row with no padding.
     fn empty_cells(&self) -> u64;
-    /// With a byte for each cell.
+    /// The rows, with one byte for each cell.
     fn rows_as_bytes(&self) -> [u64; MAX_SIZE];
     fn slid(self, mechanics: &Mechanics, direction: usize) -> Self;
     fn gained(self, mechanics: &Mechanics, direction: usize) -> u64;
@@ -40,26 +40,26 @@ pub trait Tiles: Copy + Eq + Default + Send + Sync + 'static {
         (self.row(row) >> (column * Self::CELL_BITS) & ((1 << Self::CELL_BITS) - 1)) as u8
     }
 
-    /// With a tile on a cell that was empty.
+    /// The board with a tile added on an empty cell.
     #[inline(always)]
     fn with(mut self, row: usize, column: usize, rank: u8) -> Self {
         self.set_row(row, self.row(row) | u64::from(rank) << (column * Self::CELL_BITS));
         self
     }
 
-    /// The number of the first cell that is marked.
+    /// The number of the first cell whose bit is set in a mask laid out like `empty_mask`.
     #[inline(always)]
-    fn first_marked(marks: u64) -> usize {
-        marks.trailing_zeros() as usize % 64 / Self::MARK_BITS
+    fn first_cell(mask: u64) -> usize {
+        mask.trailing_zeros() as usize % 64 / Self::MASK_STRIDE
     }
 
     /// Whether one more slide might not fit this representation.
     #[inline(always)]
-    fn is_outgrown(self) -> bool {
+    fn may_overflow(self) -> bool {
         false
     }
 
-    /// It must have an empty cell. The cell is drawn first, and then the tile: stored games depend on that.
+    /// Spawns a random tile, which needs an empty cell. Stored games rely on the cell being drawn before the tile.
     #[inline(always)]
     fn with_random_tile(self, mechanics: &Mechanics, rng: &mut Rng) -> Self {
         let mut empty = self.empty_cells();
@@ -71,17 +71,17 @@ pub trait Tiles: Copy + Eq + Default + Send + Sync + 'static {
         self.with(cell / self.size(), cell % self.size(), spawn.rank)
     }
 
-    /// Visits each tile that may spawn, on each empty cell, with the board and its four slides.
+    /// Calls `visit` for every possible spawn, with its probability, the new board, and that board's four slides.
     #[inline(always)]
     fn for_each_spawn(self, mechanics: &Mechanics, mut visit: impl FnMut(f64, Self, [Self; 4])) {
         let columns = self.transposed();
         let vertical = columns.rows_slid(mechanics);
         let horizontal = self.rows_slid(mechanics);
-        let mut empty = self.empty_marks();
+        let mut empty = self.empty_mask();
         let share = 1.0 / f64::from(empty.count_ones());
         while empty != 0 {
-            let row = Self::first_marked(empty) / Self::ROW_CELLS;
-            let column = Self::first_marked(empty) % Self::ROW_CELLS;
+            let row = Self::first_cell(empty) / Self::ROW_CELLS;
+            let column = Self::first_cell(empty) % Self::ROW_CELLS;
             empty &= empty - 1;
             for &Spawn { rank, share: probability } in &mechanics.spawns {
                 // A new tile changes one row and one column, so the rest of each slide is reused.
@@ -93,7 +93,7 @@ pub trait Tiles: Copy + Eq + Default + Send + Sync + 'static {
         }
     }
 
-    /// Sums `table` over each board's rows and columns, if this representation has a quick way.
+    /// Sums `table` over each board's rows and columns. Returns false if this representation has no fast way to do so.
     fn line_totals(_boards: &[Self], _table: &LineScoreTable, _out: &mut [f64]) -> bool {
         false
     }
@@ -105,13 +105,13 @@ pub trait Tiles: Copy + Eq + Default + Send + Sync + 'static {
         [up.transposed(), down.transposed(), left, right]
     }
 
-    /// To the left, and to the right.
+    /// The board slid to the left, and slid to the right.
     #[inline(always)]
     fn rows_slid(self, mechanics: &Mechanics) -> [Self; 2] {
         (0..self.size()).fold([self; 2], |slid, row| self.one_row_slid(mechanics, row, slid))
     }
 
-    /// The same, with the other rows taken from `others`.
+    /// Slides one row to the left and to the right, and writes the results into the two boards of `others`.
     #[inline(always)]
     fn one_row_slid(&self, mechanics: &Mechanics, row: usize, mut others: [Self; 2]) -> [Self; 2] {
         let [left, right] = self.slide_row(mechanics, self.row(row));
@@ -126,7 +126,7 @@ pub trait Tiles: Copy + Eq + Default + Send + Sync + 'static {
         (0..size * size).map(move |cell| self.rank(cell / size, cell % size))
     }
 
-    /// The rows from the top, or the columns from the left.
+    /// The ranks of row `index`, or of that column if `is_column`, padded with zeros.
     #[inline(always)]
     fn line(&self, index: usize, is_column: bool) -> [u8; MAX_SIZE] {
         std::array::from_fn(|at| {

@@ -1,4 +1,4 @@
-//! The slides and spawns ahead of a board, in either representation.
+//! The search tree of 2048, and the `MoveBatch` interface through which searches and scripts read its boards.
 
 use std::any::Any;
 use std::sync::Arc;
@@ -9,30 +9,30 @@ use plotwright_core::{
 };
 
 use super::batch::Batch;
-use super::leaves::Leaves;
+use super::bitboard::Bitboard;
+use super::leaves::LeafEvaluator;
 use super::mechanics::{DIRECTIONS, Mechanics};
-use super::packed::Packed;
-use super::primitives::{RANK, Table};
+use super::primitives::{Primitives, RANK};
 use super::rules::tile_of;
-use super::table_leaves::TableLeaves;
-use super::tiles::Tiles;
+use super::table_leaves::TableLeafEvaluator;
+use super::tiles::TileBoard;
 use crate::vectors::dispatch_coarsely;
 
 pub struct SlideTree<T> {
     nodes: Vec<Node<T>>,
     batch: Batch<T>,
-    leaves: Leaves,
-    table_leaves: TableLeaves,
+    leaves: LeafEvaluator,
+    table_leaves: TableLeafEvaluator,
 }
 
-/// A board after a move.
+/// An afterstate: the board after a slide, before the new tile has spawned.
 #[derive(Clone, Copy)]
 struct Node<T> {
     board: T,
     spawns_next: bool,
 }
 
-impl<T: Tiles> SlideTree<T> {
+impl<T: TileBoard> SlideTree<T> {
     pub fn rooted_at(
         board: T,
         spawns_next: bool,
@@ -43,8 +43,8 @@ impl<T: Tiles> SlideTree<T> {
             Box::new(Self {
                 nodes: Vec::new(),
                 batch: Batch::still(mechanics.clone(), board),
-                leaves: Leaves::default(),
-                table_leaves: TableLeaves::default(),
+                leaves: LeafEvaluator::default(),
+                table_leaves: TableLeafEvaluator::default(),
             })
         };
         let reusable = reuse::<Self>(spare).filter(|tree| Arc::ptr_eq(&tree.batch.mechanics, mechanics));
@@ -55,14 +55,14 @@ impl<T: Tiles> SlideTree<T> {
     }
 }
 
-impl<T: Tiles> Node<T> {
+impl<T: TileBoard> Node<T> {
     #[inline]
     fn after_slide(mechanics: &Mechanics, before: T, after: T) -> Self {
         Self { board: after, spawns_next: mechanics.spawns_after(before, after) }
     }
 }
 
-impl<T: Tiles> Tree for SlideTree<T> {
+impl<T: TileBoard> Tree for SlideTree<T> {
     fn horizon(&self) -> Horizon {
         Horizon { certain: 1, furthest: u32::MAX, before_dealing: None }
     }
@@ -88,16 +88,16 @@ impl<T: Tiles> Tree for SlideTree<T> {
     fn mean_of_best_boards(&mut self, node: NodeId, judge: &mut Judge<'_>) -> Result<Option<Mean>> {
         let Node { board, spawns_next } = self.nodes[node];
         let rules = &self.batch.mechanics.rules;
-        if !spawns_next || board.empty_marks() == 0 || rules.idle_moves || rules.full_board_loses {
+        if !spawns_next || board.empty_mask() == 0 || rules.idle_moves || rules.full_board_loses {
             return Ok(None);
         }
         if let Some(table) = judge.shortcuts.line_table
-            && let Some(&packed) = (&board as &dyn Any).downcast_ref::<Packed>()
+            && let Some(&bitboard) = (&board as &dyn Any).downcast_ref::<Bitboard>()
         {
             let Self { batch, table_leaves, .. } = self;
-            return Ok(Some(
-                dispatch_coarsely!(batch.level, simd => table_leaves.mean(simd, packed, &batch.mechanics, table, judge)),
-            ));
+            let Batch { mechanics, level, .. } = &*batch;
+            let mean = dispatch_coarsely!(*level, simd => table_leaves.mean(simd, bitboard, mechanics, table, judge));
+            return Ok(Some(mean));
         }
         self.leaves.mean(board, &mut self.batch, judge).map(Some)
     }
@@ -126,7 +126,7 @@ impl<T: Tiles> Tree for SlideTree<T> {
     }
 }
 
-impl<T: Tiles> MoveBatch for Batch<T> {
+impl<T: TileBoard> MoveBatch for Batch<T> {
     fn moves(&self) -> &[Move] {
         self.slides()
     }
@@ -140,13 +140,13 @@ impl<T: Tiles> MoveBatch for Batch<T> {
     }
 
     fn fill(&self, primitive: usize, moment: Moment, out: &mut [f64]) -> Result<()> {
-        (Table::<T>::ENTRIES[primitive].fill)(self, moment, 0, out);
+        (Primitives::<T>::ENTRIES[primitive].fill)(self, moment, 0, out);
         Ok(())
     }
 
     fn read_lane(&self, primitive: usize, moment: Moment, lane: usize) -> Option<f64> {
         let mut value = [0.0];
-        (Table::<T>::ENTRIES[primitive].fill)(self, moment, lane, &mut value);
+        (Primitives::<T>::ENTRIES[primitive].fill)(self, moment, lane, &mut value);
         Some(value[0])
     }
 
@@ -182,7 +182,7 @@ impl<T: Tiles> MoveBatch for Batch<T> {
 }
 
 #[inline(always)]
-fn fill_cells<T: Tiles>(boards: &[T], out: &mut [i64], value: impl Fn(u8) -> i64) {
+fn fill_cells<T: TileBoard>(boards: &[T], out: &mut [i64], value: impl Fn(u8) -> i64) {
     let Some(size) = boards.first().map(T::size) else { return };
     for (cells, board) in out.chunks_exact_mut(size * size).zip(boards) {
         for (row, cells) in cells.chunks_exact_mut(size).enumerate() {
@@ -194,7 +194,7 @@ fn fill_cells<T: Tiles>(boards: &[T], out: &mut [i64], value: impl Fn(u8) -> i64
 }
 
 #[inline(always)]
-fn fill_ranks<T: Tiles>(boards: &[T], out: &mut [[u32; LANE_BLOCK]]) {
+fn fill_ranks<T: TileBoard>(boards: &[T], out: &mut [[u32; LANE_BLOCK]]) {
     let block: [T; LANE_BLOCK] = std::array::from_fn(|lane| boards[lane.min(boards.len() - 1)]);
     let size = block[0].size();
     for (row, out) in out.chunks_exact_mut(size).enumerate() {
@@ -205,7 +205,7 @@ fn fill_ranks<T: Tiles>(boards: &[T], out: &mut [[u32; LANE_BLOCK]]) {
     }
 }
 
-impl<T: Tiles> SquareBoards for Batch<T> {
+impl<T: TileBoard> SquareBoards for Batch<T> {
     fn fill_cells(&self, primitive: usize, moment: Moment, first: usize, out: &mut [i64]) {
         let boards = &self.boards(moment)[first..];
         if primitive == RANK {
@@ -228,7 +228,7 @@ impl<T: Tiles> SquareBoards for Batch<T> {
         }
         dispatch_coarsely!(self.level, _ => {
             for (total, board) in out.iter_mut().zip(boards) {
-                // The same order of additions as the table's, for the same bits.
+                // Add in the same order as `line_totals` does, so that the results are bit-identical.
                 let rows = scores.sum(&board.rows_as_bytes()[..board.size()]);
                 *total = rows + scores.sum(&board.transposed().rows_as_bytes()[..board.size()]);
             }

@@ -1,4 +1,4 @@
-//! All that Tetris declares to scripts, commands and screens.
+//! The `GameInfo` of Tetris: the primitives, hooks, options and statistics that scripts, commands and screens can use.
 
 use std::sync::{Arc, LazyLock};
 

@@ -1,6 +1,6 @@
-//! Tetris on column bitboards: alone, in turns, and against a clock.
+//! Tetris on column bitboards: solo, turn-based versus, and versus in real time.
 //!
-//! Each folder builds on those before it: `rules`, `notation`, `evaluation`, `modes`.
+//! A well is one player's playfield. Each folder builds on those before it: `rules`, `notation`, `evaluation`, `modes`.
 
 pub mod evaluation;
 pub mod info;
@@ -10,7 +10,7 @@ pub mod rule_set;
 pub mod rules;
 pub mod set_up;
 
-pub use modes::position::Wells;
+pub use modes::position::TetrisPosition;
 pub use rule_set::Tetris;
 pub use rules::bag::Bag;
 pub use rules::board::{CEILING, WIDTH};

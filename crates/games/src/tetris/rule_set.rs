@@ -1,4 +1,4 @@
-//! Tetris as a rule set.
+//! Tetris as a `RuleSet`: its properties, how its matches are started, and its notations.
 
 use std::any::Any;
 use std::sync::Arc;
@@ -15,8 +15,8 @@ use super::modes::attack;
 use super::modes::battle::Battle;
 use super::modes::input::Input;
 use super::modes::lockstep::Lockstep;
-use super::modes::placement_tape::tape_number_count;
-use super::modes::position::Wells;
+use super::modes::placement_tape::placement_code_count;
+use super::modes::position::TetrisPosition;
 use super::modes::timed::Timed;
 use super::notation::fumen;
 use super::rules::fields::{FRAMES_A_SECOND, Mode, TetrisRules};
@@ -27,12 +27,12 @@ const MOST_SEATS: usize = 8;
 pub struct Tetris {
     pub rules: Arc<TetrisRules>,
     properties: Properties,
-    /// They give the defaults of a mode, for rules that change to it.
+    /// The named rule sets. When a user changes `mode`, they supply the defaults for that mode's fields.
     named_sets: Arc<[NamedText]>,
 }
 
 impl Tetris {
-    /// With these named rule sets, of which the first is the default.
+    /// Describes the game to the registry. The first of `rule_sets` is the default.
     pub fn game(rule_sets: Vec<NamedText>) -> RegisteredGame {
         let blank = Arc::new(Self::new(TetrisRules::default(), rule_sets.clone().into()));
         RegisteredGame { blank, rule_sets, rules_for_people: Some("battle") }
@@ -54,7 +54,7 @@ impl Tetris {
                 }),
             },
             foresight: Some(Foresight { moves: rules.previews + 1, reason }),
-            // Played alone, lines come from staying alive, so that is the thing to learn.
+            // In solo play, lines come from staying alive, so training aims at survival.
             goal_with_rewards: if is_solo { LearningGoal::Survival } else { LearningGoal::Reward },
             score_name: rules.score_name().into(),
             shorter_games: Some("a lower board, such as `--rule height=10`"),
@@ -74,11 +74,11 @@ impl RuleSet for Tetris {
     }
 
     fn action_count(&self) -> Result<usize> {
-        Ok(tape_number_count(&self.rules))
+        Ok(placement_code_count(&self.rules))
     }
 
     fn start(&self, setup: &Setup) -> Result<Box<dyn Match>> {
-        // A copy for each match, so that threads do not fight over one reference count.
+        // Each match gets its own copy, so that threads do not contend for one reference count.
         let rules = Arc::new(TetrisRules::clone(&self.rules));
         Ok(match self.rules.mode {
             Mode::Ticks => Box::new(Battle::new(rules, setup)),
@@ -88,7 +88,7 @@ impl RuleSet for Tetris {
     }
 
     fn set_up(&self, given: &GivenPosition) -> Result<Box<dyn Position>> {
-        Ok(Box::new(Wells::new(vec![set_up::well(&self.rules, given)?])))
+        Ok(Box::new(TetrisPosition::new(vec![set_up::well(&self.rules, given)?])))
     }
 
     fn with(&self, fields: &[Field<'_>]) -> Result<Arc<dyn RuleSet>> {
@@ -158,7 +158,7 @@ impl Notation for Tetris {
     }
 }
 
-/// A page for each piece.
+/// Exports a game as a fumen with one page for each piece.
 #[derive(Default)]
 struct FumenExporter {
     writer: fumen::Writer,
@@ -167,7 +167,7 @@ struct FumenExporter {
 
 impl Exporter for FumenExporter {
     fn add(&mut self, view: &dyn Position, seat: usize) {
-        let Some(position) = (view as &dyn Any).downcast_ref::<Wells>() else { return };
+        let Some(position) = (view as &dyn Any).downcast_ref::<TetrisPosition>() else { return };
         let well = &position.wells[seat];
         if well.moves >= self.pages {
             self.writer.add_page(&well.colours);

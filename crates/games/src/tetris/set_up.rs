@@ -1,4 +1,4 @@
-//! From a position as a user describes it, to a well.
+//! Builds a well from the board and options that a user has given.
 
 use std::sync::Arc;
 
@@ -10,26 +10,26 @@ use super::notation::text::parse_queue;
 use super::rules::board::CEILING;
 use super::rules::colours::board_of;
 use super::rules::fields::{LONGEST_QUEUE, Mode, TetrisRules};
-use super::rules::luck::Luck;
 use super::rules::perft;
 use super::rules::perft::perft;
 use super::rules::piece::Piece;
+use super::rules::seat_rng::SeatRng;
 use super::rules::well::Well;
 
-/// A game deals its given queue a few pieces at a time, so it may be long.
+/// The limit on a queue that starts a game. It can be long, because the game reveals it a few pieces at a time.
 const LONGEST_DEALT_QUEUE: usize = 10_000;
 const HIGHEST_COUNTER: u16 = 1_000;
-/// Each piece multiplies the work by about twenty, and eight take minutes.
+/// The limit on a perft queue. Each piece multiplies the work by about twenty, and eight take minutes.
 const MOST_PIECES_COUNTED: usize = 10;
 
 pub fn well(rules: &Arc<TetrisRules>, given: &GivenPosition) -> Result<Well> {
     let mut well = Well::new(rules.clone());
     if let Some(seed) = given.seed {
-        Luck::new(seed, 0).deal(&mut well);
+        SeatRng::new(seed, 0).deal(&mut well);
     }
     if let Some(board) = &given.board {
         let rows = if rules.mode == Mode::Drops { rules.height } else { CEILING };
-        lay_out(&mut well, Diagram::read(board, rows)?, given);
+        apply_diagram(&mut well, Diagram::read(board, rows)?, given);
     }
     if let Some(queue) = given.option("queue") {
         let pieces = parse_queue(queue)?;
@@ -59,13 +59,13 @@ fn set_counters(well: &mut Well, given: &GivenPosition) -> Result<()> {
         let error = Error::input(format!("these rules have no use for `--{name}`"));
         return Err(error.help("add `--rules guideline`"));
     }
-    well.state.tally.incoming = counter(given, "incoming")?;
-    if well.state.tally.incoming > 0 && well.rules.hides_incoming() && !given.starts_games {
+    well.state.counters.incoming = counter(given, "incoming")?;
+    if well.state.counters.incoming > 0 && well.rules.hides_incoming() && !given.starts_games {
         let error = Error::input("these rules do not show a script its incoming lines");
         return Err(error.help("add `--rule show_incoming=true`"));
     }
     well.set_combo(counter(given, "combo")?);
-    well.state.tally.chain = given.option("back-to-back").is_some().into();
+    well.state.counters.b2b_chain = given.option("back-to-back").is_some().into();
     Ok(())
 }
 
@@ -91,7 +91,7 @@ fn counter(given: &GivenPosition, name: &str) -> Result<u16> {
     }
 }
 
-fn lay_out(well: &mut Well, mut diagram: Diagram, given: &GivenPosition) {
+fn apply_diagram(well: &mut Well, mut diagram: Diagram, given: &GivenPosition) {
     well.set_colours(diagram.colours);
     if !diagram.queue.is_empty() {
         diagram.queue.truncate(longest_queue(given));
@@ -118,7 +118,7 @@ fn held_piece(text: &str, rules: &TetrisRules) -> Result<Piece> {
     }
 }
 
-/// The count that Tetris programs compare: the ways to place a queue, with no hold.
+/// Runs perft, the count that Tetris programs compare: the number of ways to place a queue without hold.
 pub fn count_placements(rules: &TetrisRules, queue: &str, given: &GivenPosition) -> Result<u64> {
     let queue = parse_queue(queue)?;
     if !(1..=MOST_PIECES_COUNTED).contains(&queue.len()) {
@@ -131,7 +131,8 @@ pub fn count_placements(rules: &TetrisRules, queue: &str, given: &GivenPosition)
     for notice in &diagram.notices {
         given.tell(notice);
     }
-    if !perft::follows(rules) && (rules.half_turns || rules.all_spins.is_some() || rules.height != perft::HEIGHT) {
+    if !perft::follows_rules(rules) && (rules.half_turns || rules.all_spins.is_some() || rules.height != perft::HEIGHT)
+    {
         given.tell("this is the usual count, with 20 rows and no half turns; `--rule mode=timed` counts by the rules");
     }
     Ok(perft(rules, &board_of(&diagram.colours), &queue, given.option("spins").is_some()))

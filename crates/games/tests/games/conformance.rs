@@ -70,7 +70,7 @@ impl Case {
         finish(&mut *self.start(SeatControl::Agent, None), &mut at_random(self.seed))
     }
 
-    /// Of a short random game.
+    /// Calls `check` on each turn of a short random game.
     fn for_each_turn(&self, mut check: impl FnMut(Turn<'_>)) {
         let mut random = at_random(self.seed);
         let decide = |turn: Turn<'_>| {
@@ -86,7 +86,7 @@ impl Case {
     }
 }
 
-/// Plays well where it can, dawdles, answers questions in several ways, and now and then forfeits.
+/// Plays well where it can, idles, answers questions in several ways, and now and then forfeits.
 struct Erratic<'a> {
     rules: &'a Rules,
     rng: Rng,
@@ -155,7 +155,7 @@ fn damaged_tapes_and_mashed_keys_still_end_the_game() {
             step(&mut *game, &mut nobody());
             assert_eq!(game.panels().unwrap().len(), case.seats);
         }
-        // Many people seldom all have a move ready at once.
+        // With many human seats, it is rare that all of them have a move ready at once.
         assert!(game.is_over() || game.outcomes()[0].moves > 0 || case.seats > 3);
     }
 }
@@ -171,7 +171,7 @@ fn a_finished_game_stays_as_it_is() {
     }
 }
 
-/// All that can be told of a position without playing on.
+/// Everything that can be read from a position without making a move.
 fn appearance(position: &dyn Position, seat: usize) -> String {
     format!(
         "{:?} {:?} {} {:?}",

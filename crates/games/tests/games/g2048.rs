@@ -1,4 +1,4 @@
-//! 2048 against the original game's answers, and the packed board against the general one.
+//! 2048 against the original game's answers, and the bitboard against the byte board.
 
 use std::any::Any;
 use std::sync::{Arc, LazyLock};
@@ -7,13 +7,13 @@ use plotwright_core::text::Source;
 use plotwright_core::{
     LINE_TABLE_LEN, LineScores, Moment, Move, MoveBatch, Position, ROOT, Rng, SeatControl, Stream, Tree, Turn,
 };
-use plotwright_games::g2048::general::{General, Slide};
+use plotwright_games::g2048::bitboard::Bitboard;
+use plotwright_games::g2048::byte_board::{ByteBoard, Slide};
 use plotwright_games::g2048::mechanics::{DIRECTIONS, Mechanics};
-use plotwright_games::g2048::packed::Packed;
 use plotwright_games::g2048::position::TilePosition;
 use plotwright_games::g2048::rule_set::G2048;
 use plotwright_games::g2048::rules::rank_of;
-use plotwright_games::g2048::tiles::Tiles;
+use plotwright_games::g2048::tiles::TileBoard;
 use plotwright_games::g2048::tree::SlideTree;
 use plotwright_testing::{Agents, Deciding, at_random, finish, read, rules, setup};
 use proptest::prelude::*;
@@ -23,16 +23,16 @@ fn mechanics(rules: &plotwright_core::Rules) -> Arc<Mechanics> {
     (&*rules.set as &dyn Any).downcast_ref::<G2048>().unwrap().mechanics.clone()
 }
 
-/// Rows between slashes.
-fn board(text: &str) -> General {
+/// Parses a board whose rows are separated by slashes.
+fn board(text: &str) -> ByteBoard {
     parse_board(&Source::new("board", &text.replace('/', "\n")), text.split('/').count()).unwrap()
 }
 
-fn from_ranks(ranks: &[u8], size: usize) -> General {
-    (0..size * size).fold(General::empty(size), |board, cell| board.with(cell / size, cell % size, ranks[cell]))
+fn from_ranks(ranks: &[u8], size: usize) -> ByteBoard {
+    (0..size * size).fold(ByteBoard::empty(size), |board, cell| board.with(cell / size, cell % size, ranks[cell]))
 }
 
-fn tree_at<T: Tiles>(rules: &plotwright_core::Rules, board: T) -> SlideTree<T> {
+fn tree_at<T: TileBoard>(rules: &plotwright_core::Rules, board: T) -> SlideTree<T> {
     *SlideTree::rooted_at(board, false, &mechanics(rules), None)
 }
 
@@ -50,9 +50,9 @@ fn moves_match_the_original_game() {
         let expected = Slide { after, gained: case["gained"].as_u64().unwrap() };
         assert_eq!(before.slide(&mechanics, direction), expected, "{case}");
         assert_eq!(case["moved"], before != after);
-        if let Some(packed) = Packed::new(&before, &mechanics) {
-            let slid = General::of(packed.slid(&mechanics, direction));
-            assert_eq!(Slide { after: slid, gained: packed.gained(&mechanics, direction) }, expected, "{case}");
+        if let Some(bitboard) = Bitboard::new(&before, &mechanics) {
+            let slid = ByteBoard::of(bitboard.slid(&mechanics, direction));
+            assert_eq!(Slide { after: slid, gained: bitboard.gained(&mechanics, direction) }, expected, "{case}");
             packed_cases += 1;
         }
     }
@@ -179,16 +179,16 @@ proptest! {
         ranks in prop::collection::vec(prop_oneof![12 => 0..4u8, 6 => 1..12u8, 1 => 13..17u8], 16),
     ) {
         let rules = &VARIANTS[variant];
-        let general = from_ranks(&ranks, 4);
-        let expected = two_levels(rules, &mut tree_at(rules, general));
-        assert_eq!(two_levels(rules, &mut *TilePosition::at(mechanics(rules), general).tree(0, None).unwrap()), expected);
+        let byte_board = from_ranks(&ranks, 4);
+        let expected = two_levels(rules, &mut tree_at(rules, byte_board));
+        assert_eq!(two_levels(rules, &mut *TilePosition::at(mechanics(rules), byte_board).tree(0, None).unwrap()), expected);
     }
 
     #[test]
     fn a_board_is_packed_only_if_no_search_can_reach_65536(total in 65_300..65_600u64) {
         let ranks: Vec<u8> = (1..=16).map(|rank| rank * (total >> rank & 1) as u8).collect();
         let fits = (total & !1) + 4 * u64::from(plotwright_core::limits::SEARCH_DEPTH) < 65_536;
-        assert_eq!(Packed::new(&from_ranks(&ranks, 4), &mechanics(&VARIANTS[0])).is_some(), fits);
+        assert_eq!(Bitboard::new(&from_ranks(&ranks, 4), &mechanics(&VARIANTS[0])).is_some(), fits);
     }
 
     #[test]
@@ -205,7 +205,7 @@ proptest! {
     }
 }
 
-fn parse_board(source: &Source, size: usize) -> plotwright_core::Result<General> {
+fn parse_board(source: &Source, size: usize) -> plotwright_core::Result<ByteBoard> {
     plotwright_games::g2048::diagram::read(source, size, |_| {})
 }
 

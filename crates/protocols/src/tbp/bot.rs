@@ -1,4 +1,4 @@
-//! A script as a bot. Under timed rules it thinks all the time; under turns, only when it is asked for a move.
+//! Serves a script as a TBP bot. Under timed rules it ponders all the time, and otherwise it searches only when asked.
 
 use std::io;
 use std::io::{BufRead, Write};
@@ -6,35 +6,35 @@ use std::sync::Arc;
 
 use plotwright_arena::Contestant;
 use plotwright_core::{Actor, Error, ErrorKind, Player, Position, Result, Rules, Thought, Turn, Wanted};
-use plotwright_games::tetris::modes::position::Wells;
+use plotwright_games::tetris::modes::position::TetrisPosition;
 use plotwright_games::tetris::rules::fields::TetrisRules;
 use plotwright_games::tetris::rules::piece::Placement;
 use plotwright_script::Strategy;
 use serde_json::{Value, json};
 
-use super::game::FollowedGame;
+use super::game::TrackedGame;
 use super::message;
 use super::message::{Move, Start, ToBot};
+use super::ponderer::Ponderer;
 use super::rules::versus_rules;
-use super::thinker::Thinker;
 
 struct Bot<'a> {
     contestant: &'a dyn Contestant,
     rules: Arc<TetrisRules>,
     seed: u64,
-    /// It outlasts a `stop`, since a frontend may stop the bot to tell it of garbage.
-    game: Option<(FollowedGame, Decider)>,
+    /// The game is kept after `stop`, because a frontend may stop and restart the bot just to report garbage.
+    game: Option<(TrackedGame, Decider)>,
     is_started: bool,
-    /// The save of the script that was last set thinking.
+    /// The version of the script that pondering last started with, to detect that it has been reloaded since.
     thinking_script: Option<Strategy>,
 }
 
 enum Decider {
     Asked(Box<dyn Player>),
-    Pondering(Thinker),
+    Pondering(Ponderer),
 }
 
-/// Answers messages until `quit` or the end of the input. `complain` hears of each one that is bad.
+/// Answers messages until `quit` or the end of the input. `complain` is called with the error for each bad message.
 pub fn serve(
     contestant: &dyn Contestant,
     rules: &Rules,
@@ -46,7 +46,7 @@ pub fn serve(
     let mut bot =
         Bot { contestant, rules: versus_rules(rules)?, seed, game: None, is_started: false, thinking_script: None };
     bot.expect_randomizer(&Value::Null);
-    match bot.converse(input, output, complain) {
+    match bot.run(input, output, complain) {
         Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
             Err(Error::new(ErrorKind::Io, format!("cannot talk to the frontend: {cause}")))
         }
@@ -55,12 +55,7 @@ pub fn serve(
 }
 
 impl Bot<'_> {
-    fn converse(
-        &mut self,
-        mut input: impl BufRead,
-        mut output: impl Write,
-        complain: impl Fn(String),
-    ) -> io::Result<()> {
+    fn run(&mut self, mut input: impl BufRead, mut output: impl Write, complain: impl Fn(String)) -> io::Result<()> {
         let mut send = |message: Value| writeln!(output, "{message}").and_then(|()| output.flush());
         send(json!({
             "type": "info",
@@ -79,7 +74,7 @@ impl Bot<'_> {
                 break;
             }
             let expects_moves = matches!(message, Ok(ToBot::Suggest));
-            match message.and_then(|message| self.hear(message)) {
+            match message.and_then(|message| self.handle(message)) {
                 Ok(Some(answer)) => send(answer)?,
                 Ok(None) => {}
                 Err(cause) => {
@@ -94,7 +89,7 @@ impl Bot<'_> {
         Ok(())
     }
 
-    fn hear(&mut self, message: ToBot) -> Result<Option<Value>, String> {
+    fn handle(&mut self, message: ToBot) -> Result<Option<Value>, String> {
         match message {
             ToBot::Rules { randomizer } => {
                 self.expect_randomizer(&randomizer);
@@ -115,7 +110,7 @@ impl Bot<'_> {
         Ok(None)
     }
 
-    /// The frontend deals the pieces, so its word holds, whatever the bot's own rules say.
+    /// Adopts the frontend's randomizer. The frontend deals the pieces, so it overrides the bot's own rules.
     fn expect_randomizer(&mut self, name: &Value) {
         Arc::make_mut(&mut self.rules).randomizer = message::randomizer_named(name);
     }
@@ -127,8 +122,8 @@ impl Bot<'_> {
         self.is_started = false;
         self.think_ahead();
         match &mut self.game {
-            Some((game, _)) if !start.is_new_game() => *game = FollowedGame::start(&self.rules, start, Some(game))?,
-            _ => self.game = Some((FollowedGame::start(&self.rules, start, None)?, self.new_decider()?)),
+            Some((game, _)) if !start.is_new_game() => *game = TrackedGame::start(&self.rules, start, Some(game))?,
+            _ => self.game = Some((TrackedGame::start(&self.rules, start, None)?, self.new_decider()?)),
         }
         self.is_started = true;
         Ok(())
@@ -137,7 +132,7 @@ impl Bot<'_> {
     fn new_decider(&self) -> Result<Decider, String> {
         let player = self.contestant.player(self.seed, 0).ok_or("a person cannot be a bot")?;
         if self.rules.is_timed() {
-            return Thinker::start(player).map(Decider::Pondering).map_err(|error| error.to_string());
+            return Ponderer::start(player).map(Decider::Pondering).map_err(|error| error.to_string());
         }
         Ok(Decider::Asked(player))
     }
@@ -148,14 +143,14 @@ impl Bot<'_> {
 
     fn think_ahead(&mut self) {
         self.thinking_script = self.contestant.strategy();
-        let Some((game, Decider::Pondering(thinker))) = &mut self.game else { return };
+        let Some((game, Decider::Pondering(ponderer))) = &mut self.game else { return };
         match game.positions().next() {
-            Some(position) if self.is_started && position.actor() == Actor::Seat(0) => thinker.think_about(position),
-            _ => thinker.rest(),
+            Some(position) if self.is_started && position.actor() == Actor::Seat(0) => ponderer.think_about(position),
+            _ => ponderer.rest(),
         }
     }
 
-    fn started_game(&mut self, message: &str) -> Result<&mut (FollowedGame, Decider), String> {
+    fn started_game(&mut self, message: &str) -> Result<&mut (TrackedGame, Decider), String> {
         match &mut self.game {
             Some(game) if self.is_started => Ok(game),
             _ => Err(format!("`{message}` came before `start`")),
@@ -176,7 +171,7 @@ impl Bot<'_> {
                 let best = thought.insert(decider.choose(&position).map_err(|error| error.to_string())?);
                 chosen = Some(Placement::from(best.mv));
             }
-            // The others follow, lowest first, for a frontend whose rules forbid the choice.
+            // List the other placements after the chosen one, lowest first, in case the frontend's rules forbid it.
             placements.sort_by_key(|&placement| (Some(placement) != chosen, placement.location.bottom()));
             suggested.extend(placements.into_iter().map(Move::of));
         }
@@ -190,17 +185,17 @@ impl Bot<'_> {
     fn play(&mut self, mv: &Move) -> Result<(), String> {
         let (game, decider) = self.started_game("play")?;
         let placement = game.play(mv)?;
-        if let Decider::Pondering(thinker) = decider {
-            thinker.play(placement.into());
+        if let Decider::Pondering(ponderer) = decider {
+            ponderer.play(placement.into());
         }
         Ok(())
     }
 }
 
 impl Decider {
-    fn choose(&mut self, position: &Wells) -> Result<Thought> {
+    fn choose(&mut self, position: &TetrisPosition) -> Result<Thought> {
         match self {
-            Self::Pondering(thinker) => thinker.best_so_far(),
+            Self::Pondering(ponderer) => ponderer.best_so_far(),
             Self::Asked(player) => {
                 let decision = player.decide(Turn { position, seat: 0 }, Wanted::Move)?;
                 Ok(Thought { mv: decision.choice.mv, nodes: decision.cost.nodes, plot: player.plot().to_owned() })

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use plotwright_arena::{Contestant, Protocol};
 use plotwright_core::{Decision, Error, Player, Result, Rules, Turn, Wanted, cancel, limits};
-use plotwright_games::tetris::modes::position::Wells;
+use plotwright_games::tetris::modes::position::TetrisPosition;
 use plotwright_games::tetris::rules::piece::Placement;
 use plotwright_games::tetris::rules::well::Well;
 use serde::Deserialize;
@@ -15,17 +15,17 @@ use serde_json::Value;
 
 use super::message;
 use super::message::{FromBot, Move, Start, ToBot};
-use super::patience::SLICE;
-use super::process::{Order, Process};
+use super::process::{Process, Request};
 use super::rules::{USUAL_RULES, is_timed, versus_rules};
+use super::wait_timer::SLICE;
 
 const PREFIX: &str = "tbp:";
-/// How long a bot that has no move yet is asked again, beyond its time to think.
+/// How long, beyond its thinking time, a bot that suggests no move keeps being asked again.
 const GRACE: Duration = Duration::from_secs(1);
-const USUAL_MS_A_MOVE: u64 = 100;
-/// As in the real game.
-const USUAL_MS_A_FRAME: u64 = 16;
-/// In frames, under any usual rules, besides what `max_pps` adds.
+const DEFAULT_MS_PER_MOVE: u64 = 100;
+/// About one frame of real time at 60 frames a second.
+const DEFAULT_MS_PER_FRAME: u64 = 16;
+/// An upper bound on the frames that one piece takes under the usual rules, not counting the `max_pps` limit.
 const LONGEST_PIECE: u32 = 120;
 
 pub struct Tbp;
@@ -46,30 +46,30 @@ impl Protocol for Tbp {
         think_ms: Option<u64>,
         rules: &Rules,
     ) -> Result<Arc<dyn Contestant>> {
-        Ok(Arc::new(Program::new(command, folder, think_ms, rules)?))
+        Ok(Arc::new(OutsideBot::new(command, folder, think_ms, rules)?))
     }
 }
 
 #[derive(Clone)]
-struct Program {
+struct OutsideBot {
     name: String,
     command: String,
     program: PathBuf,
     arguments: Vec<String>,
     folder: PathBuf,
-    /// For a move, or under timed rules for a frame.
+    /// The bot's thinking time for each move, or for each frame under timed rules.
     think: Duration,
     is_timed: bool,
 }
 
-impl Program {
-    /// `command` is split as a shell would split it, but no shell runs. It runs in `folder`.
+impl OutsideBot {
+    /// Splits `command` into words as a shell would, without running a shell. The bot will run in `folder`.
     fn new(command: &str, folder: &Path, think_ms: Option<u64>, rules: &Rules) -> Result<Self> {
         if !versus_rules(rules)?.hold {
             let message = format!("an outside bot cannot play under `{rules}`: the protocol assumes a hold");
             return Err(Error::input(message).help("add `--rule hold=true`"));
         }
-        // Where a backslash separates folders, it must not escape.
+        // On Windows a backslash separates folders, so it must not be read as an escape.
         let words = shlex::split(&if cfg!(windows) { command.replace('\\', "/") } else { command.to_owned() });
         let Some([program, arguments @ ..]) = words.as_deref() else {
             return Err(Error::input(format!("`{PREFIX}{command}` is not a command"))
@@ -79,21 +79,27 @@ impl Program {
         let program = if program.contains('/') { folder.join(program) } else { program.into() };
         let name = program.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let is_timed = is_timed(rules);
-        let think_ms = think_ms.unwrap_or(if is_timed { USUAL_MS_A_FRAME } else { USUAL_MS_A_MOVE });
+        let think_ms = think_ms.unwrap_or(if is_timed { DEFAULT_MS_PER_FRAME } else { DEFAULT_MS_PER_MOVE });
         let think = Duration::from_millis(think_ms.min(limits::THINK_MILLISECONDS));
-        // A program that cannot start is a slip of the user's, not a forfeit.
+        // Start the program once now, so that a bad command is reported as the user's error and not as a forfeit.
         Process::start(&program, arguments, &folder)?;
         Ok(Self { name, command: command.to_owned(), program, arguments: arguments.to_vec(), folder, think, is_timed })
     }
 }
 
-impl Contestant for Program {
+impl Contestant for OutsideBot {
     fn name(&self) -> &str {
         &self.name
     }
 
     fn player(&self, _seed: u64, _seat: usize) -> Option<Box<dyn Player>> {
-        Some(Box::new(Seated { bot: self.clone(), process: None, foreseen: None, last_news: None, fault: None }))
+        Some(Box::new(BotPlayer {
+            bot: self.clone(),
+            process: None,
+            predicted: None,
+            last_update: None,
+            pending_error: None,
+        }))
     }
 
     fn fingerprint(&self) -> String {
@@ -101,61 +107,63 @@ impl Contestant for Program {
     }
 }
 
-struct Seated {
-    bot: Program,
+struct BotPlayer {
+    bot: OutsideBot,
     process: Option<Process>,
     /// The well as the bot believes it to be.
-    foreseen: Option<Well>,
-    last_news: Option<News>,
-    /// From being told ahead.
-    fault: Option<Error>,
+    predicted: Option<Well>,
+    last_update: Option<LastUpdate>,
+    /// An error from `foretell`, which cannot return one. The next `decide` reports it.
+    pending_error: Option<Error>,
 }
 
-/// When the bot last heard of the game.
+/// When the bot was last told about the game.
 #[derive(Clone, Copy)]
-struct News {
+struct LastUpdate {
     frame: u64,
     time: Instant,
 }
 
-impl Seated {
+impl BotPlayer {
     fn connect(&self, well: &Well) -> Result<Process> {
         let process = Process::start(&self.bot.program, &self.bot.arguments, &self.bot.folder)?;
         process.expect("info", |message| matches!(message, FromBot::Info).then_some(()))?;
-        process.order(Order::Send(ToBot::Rules { randomizer: message::randomizer_name(well.rules.randomizer).into() }));
+        process.request(Request::Send(ToBot::Rules {
+            randomizer: message::randomizer_name(well.rules.randomizer).into(),
+        }));
         process.expect("ready", |message| matches!(message, FromBot::Ready).then_some(()))?;
         Ok(process)
     }
 
-    /// The pieces that the bot has yet to hear of, if it is still following the game. The protocol has no word for
-    /// garbage, so a board that has risen is sent afresh.
+    /// The `new_piece` messages that bring the bot up to date, or `None` if it must be restarted with the whole
+    /// position. The protocol has no message for garbage, so any unexpected change to the board needs a restart.
     fn catch_up(&mut self, well: &Well) -> Option<Vec<ToBot>> {
-        let foreseen = self.foreseen.take()?;
-        if foreseen.colours != well.colours {
+        let predicted = self.predicted.take()?;
+        if predicted.colours != well.colours {
             return None;
         }
-        let dealt = well.queue.strip_prefix(&foreseen.queue[..])?;
+        let dealt = well.queue.strip_prefix(&predicted.queue[..])?;
         Some(dealt.iter().map(|piece| ToBot::NewPiece { piece: piece.letter() }).collect())
     }
 
     /// Sets the bot thinking about the position.
     fn show(&mut self, well: &Well) -> Result<Process> {
         let process = self.process.take().map_or_else(|| self.connect(well), Ok)?;
-        // The game's next word is due by then, even if someone watches it.
+        // The next message is due within this time, even if the game is slowed to real time for a spectator.
         let longest_piece = LONGEST_PIECE.saturating_add(well.rules.fewest_frames_a_piece());
         let frames = if self.bot.is_timed { longest_piece.saturating_add(well.rules.start_delay) } else { 0 };
-        let patience = self.bot.think.max(Duration::from_millis(USUAL_MS_A_FRAME)).saturating_mul(frames);
-        process.order(Order::Think { start: Start::of(well), catch_up: self.catch_up(well), patience });
+        let max_silence = self.bot.think.max(Duration::from_millis(DEFAULT_MS_PER_FRAME)).saturating_mul(frames);
+        process.request(Request::Think { start: Start::of(well), catch_up: self.catch_up(well), max_silence });
         Ok(process)
     }
 
-    /// Lets as much real time pass as the frames since the last news are worth.
+    /// Sleeps until the bot has had its thinking time for every frame since the last update.
     fn keep_pace(&mut self, frame: u64) -> Result<()> {
-        if let Some(last) = self.last_news {
+        if let Some(last) = self.last_update {
             let due = self.bot.think.saturating_mul(u32::try_from(frame - last.frame).unwrap_or(u32::MAX));
             wait(due.saturating_sub(last.time.elapsed()))?;
         }
-        self.last_news = Some(News { frame, time: Instant::now() });
+        self.last_update = Some(LastUpdate { frame, time: Instant::now() });
         Ok(())
     }
 
@@ -167,29 +175,29 @@ impl Seated {
         }
         self.keep_pace(position.frame)?;
         self.process = Some(self.show(well)?);
-        self.foreseen = Some(well.clone());
+        self.predicted = Some(well.clone());
         Ok(())
     }
 }
 
-fn wells(turn: Turn<'_>) -> Result<&Wells> {
+fn wells(turn: Turn<'_>) -> Result<&TetrisPosition> {
     (turn.position as &dyn Any).downcast_ref().ok_or_else(|| Error::input("an outside bot plays only Tetris"))
 }
 
-impl Player for Seated {
+impl Player for BotPlayer {
     fn thinks_ahead(&self) -> bool {
         self.bot.is_timed
     }
 
     fn foretell(&mut self, turn: Turn<'_>) {
-        if self.fault.is_none() {
-            self.fault = self.tell_ahead(turn).err();
+        if self.pending_error.is_none() {
+            self.pending_error = self.tell_ahead(turn).err();
         }
     }
 
     fn decide(&mut self, turn: Turn<'_>, _wanted: Wanted) -> Result<Decision> {
-        if let Some(fault) = self.fault.take() {
-            return Err(fault);
+        if let Some(pending_error) = self.pending_error.take() {
+            return Err(pending_error);
         }
         let position = wells(turn)?;
         let mut well = position.wells[turn.seat].clone();
@@ -201,11 +209,11 @@ impl Player for Seated {
         }
 
         let accepted = first_legal(&suggestions(&process)?, &position.placements())?;
-        process.order(Order::Send(ToBot::Play { mv: accepted.suggestion }));
+        process.request(Request::Send(ToBot::Play { mv: accepted.suggestion }));
         self.process = Some(process);
         if accepted.has_named_spin {
             well.lock(accepted.placement);
-            self.foreseen = Some(well);
+            self.predicted = Some(well);
         }
         Ok(plotwright_core::Move::from(accepted.placement).into())
     }
@@ -213,11 +221,11 @@ impl Player for Seated {
 
 fn suggestions(process: &Process) -> Result<Vec<Value>> {
     let read = |message: FromBot| if let FromBot::Suggestion { moves } = message { Some(moves) } else { None };
-    let mut patience = process.patience();
+    let mut wait_timer = process.wait_timer();
     loop {
-        process.order(Order::Send(ToBot::Suggest));
+        process.request(Request::Send(ToBot::Suggest));
         let moves = process.expect("suggestion", read)?;
-        if !moves.is_empty() || patience.spent() >= GRACE {
+        if !moves.is_empty() || wait_timer.spent() >= GRACE {
             return Ok(moves);
         }
         wait(Duration::from_millis(1))?;
@@ -240,7 +248,8 @@ fn first_legal(suggestions: &[Value], legal: &[Placement]) -> Result<Accepted> {
     })
 }
 
-/// A bot may know other spins than these rules do; it gets the one that it names only if that is possible.
+/// Matches a suggestion to a legal placement. The bot's spin rules may differ from ours, so if the spin that it names
+/// is impossible there, it gets the weakest one that is possible.
 fn accept(suggestion: &Value, legal: &[Placement]) -> Option<Accepted> {
     let suggestion = Move::deserialize(suggestion).ok()?;
     let named = suggestion.read().ok()?;

@@ -37,7 +37,7 @@ pub enum ToBot {
     Unknown,
 }
 
-/// What a frontend needs of a bot's messages.
+/// A message from a bot, with only the fields that our frontend uses.
 #[derive(Debug, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum FromBot {
@@ -47,7 +47,7 @@ pub enum FromBot {
         #[serde(default)]
         reason: String,
     },
-    /// The moves are read one by one, so that a bad one does not spoil the rest.
+    /// The moves are left as JSON and parsed one by one, so that a malformed one does not spoil the rest.
     Suggestion {
         moves: Vec<serde_json::Value>,
     },
@@ -61,7 +61,7 @@ pub struct Start {
     pub queue: Vec<char>,
     pub combo: u32,
     pub back_to_back: bool,
-    /// Bottom row first.
+    /// The rows of the board, starting from the bottom.
     pub board: Vec<[Option<char>; WIDTH]>,
     #[serde(default)]
     pub randomizer: serde_json::Value,
@@ -90,12 +90,12 @@ pub fn randomizer_name(randomizer: Randomizer) -> &'static str {
     if randomizer == Randomizer::Bag { "seven_bag" } else { "uniform" }
 }
 
-/// The protocol has a bot take one that is missing or unknown for uniform.
+/// Parses a randomizer's name. The protocol says to treat a missing or unknown one as uniform.
 pub fn randomizer_named(name: &serde_json::Value) -> Randomizer {
     if name == randomizer_name(Randomizer::Bag) { Randomizer::Bag } else { Randomizer::Uniform }
 }
 
-/// The specification has the first name for what is left in the bag, and its Rust library the second.
+/// The keys for the pieces left in the bag. The specification uses `bag`, and its Rust library uses `bag_state`.
 const BAG_KEYS: [&str; 2] = ["bag", "bag_state"];
 
 impl Start {
@@ -111,30 +111,30 @@ impl Start {
             }
         }
         let hold = well.state.hold.map(Piece::letter);
-        let tally = well.state.tally;
+        let counters = well.state.counters;
         Self {
             hold,
             queue: letters(&well.queue),
-            combo: tally.combo.into(),
-            back_to_back: tally.back_to_back(),
+            combo: counters.combo.into(),
+            back_to_back: counters.back_to_back(),
             board,
             randomizer,
         }
     }
 
-    /// Garbage is told by starting again, so only a bare board with an empty hold is a new game.
+    /// Whether this begins a new game. Frontends also send `start` to report garbage, so board and hold must be empty.
     pub fn is_new_game(&self) -> bool {
         self.hold.is_none() && self.board.iter().flatten().all(Option::is_none)
     }
 
-    /// What may follow the queue, if the frontend says.
+    /// The pieces that may be dealt after the queue, if the frontend has sent them.
     pub fn bag(&self) -> Option<Bag> {
         let letters = Vec::<char>::deserialize(BAG_KEYS.iter().find_map(|key| self.randomizer.get(key))?).ok()?;
         let pieces: Option<Vec<Piece>> = letters.into_iter().map(Piece::from_letter).collect();
         pieces.map(|pieces| Bag::holding(&pieces))
     }
 
-    /// Rows above our ceiling are left out: no piece that can still spawn gets there.
+    /// Converts the board. Rows above our ceiling are dropped, since no piece that can still spawn reaches them.
     pub fn colours(&self) -> Result<Colours, String> {
         if self.board.len() != ROWS {
             return Err(format!("the board has {} rows, not {ROWS}", self.board.len()));
@@ -156,8 +156,7 @@ impl Move {
         }
     }
 
-    /// Where the piece lies, in the rotation that the move generator would give it, and its spin. The
-    /// message does not say whether the hold was used.
+    /// Converts the move to a placement in its canonical rotation. `held` is false, because the message does not say.
     pub fn read(&self) -> Result<Placement, String> {
         let Place { piece: letter, orientation, x, y } = &self.location;
         let rotation = ORIENTATIONS
@@ -177,7 +176,7 @@ impl Move {
     }
 }
 
-/// The next line that is not blank, or why it was refused. `None` at the end of the input.
+/// Reads the next line that is not blank. The inner error is for a line that is too long, and `None` ends the input.
 pub fn read_line(input: &mut impl BufRead) -> io::Result<Option<Result<String, String>>> {
     loop {
         let mut line = Vec::new();

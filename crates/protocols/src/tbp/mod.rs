@@ -4,10 +4,10 @@ mod bot;
 mod entrant;
 mod game;
 mod message;
-mod patience;
+mod ponderer;
 mod process;
 mod rules;
-mod thinker;
+mod wait_timer;
 
 pub use bot::serve;
 pub use entrant::Tbp;

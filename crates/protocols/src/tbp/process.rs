@@ -11,28 +11,28 @@ use plotwright_core::{Error, Result, cancel, limits, threads};
 
 use super::message;
 use super::message::{FromBot, Start, ToBot};
-use super::patience::{Patience, SLICE};
+use super::wait_timer::{SLICE, WaitTimer};
 
-/// A bot thinks, and may grow, without limit until it is stopped, so it is stopped if its game stands still.
+/// A bot uses CPU and memory until it is stopped, so it is sent `stop` if its game makes no progress for this long.
 const LONGEST_WAIT: Duration = Duration::from_millis(500);
 const TIME_TO_QUIT: Duration = Duration::from_millis(100);
 
 static RUNNING: Mutex<Vec<Weak<Mutex<Child>>>> = Mutex::new(Vec::new());
 
-pub enum Order {
+pub enum Request {
     Send(ToBot),
-    /// Think about this position: by `catch_up` if the bot is still following the game, and otherwise afresh.
+    /// Sets the bot thinking. It is sent `catch_up` if that is given and it is still running, and otherwise `start`.
     Think {
         start: Start,
         catch_up: Option<Vec<ToBot>>,
-        /// Under timed rules, for how long the game may rightly be silent.
-        patience: Duration,
+        /// Under timed rules, the longest time that can normally pass before the game's next message.
+        max_silence: Duration,
     },
 }
 
 pub struct Process {
     child: Arc<Mutex<Child>>,
-    orders: Sender<Order>,
+    requests: Sender<Request>,
     answers: Receiver<Result<FromBot, String>>,
 }
 
@@ -40,14 +40,14 @@ fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// For a run that must end at once, without unwinding.
+/// Kills every outside bot, for a run that must exit at once without running destructors.
 pub fn kill_all() {
     for child in locked(&RUNNING).iter().filter_map(Weak::upgrade) {
         kill(&mut locked(&child));
     }
 }
 
-/// Kills whatever the bot started, too.
+/// Kills the bot and, on Unix, every process that it started.
 fn kill(child: &mut Child) {
     #[cfg(unix)]
     let _ = rustix::process::kill_process_group(rustix::process::Pid::from_child(child), rustix::process::Signal::KILL);
@@ -66,9 +66,9 @@ impl Process {
         let child = Arc::new(Mutex::new(child));
         locked(&RUNNING).retain(|child| child.strong_count() > 0);
         locked(&RUNNING).push(Arc::downgrade(&child));
-        let (orders, inbox) = mpsc::channel();
+        let (requests, inbox) = mpsc::channel();
         let (outbox, answers) = mpsc::sync_channel(4);
-        let process = Self { child, orders, answers };
+        let process = Self { child, requests, answers };
         if let Some((input, output)) = pipes {
             threads::spawn_plain(move || drop(write(input, &inbox)))?;
             threads::spawn_plain(move || read(output, &outbox))?;
@@ -76,15 +76,15 @@ impl Process {
         Ok(process)
     }
 
-    /// If the bot has gone, the next `expect` says so.
-    pub fn order(&self, order: Order) {
-        let _ = self.orders.send(order);
+    /// Passes a request to the writer thread. If the bot has exited, the next `expect` reports that.
+    pub fn request(&self, request: Request) {
+        let _ = self.requests.send(request);
     }
 
-    /// The first message that `read` accepts. Others are ignored, as the protocol asks.
+    /// Waits for the first message that `read` accepts. Others are ignored, as the protocol requires.
     pub fn expect<T>(&self, what: &str, read: impl Fn(FromBot) -> Option<T>) -> Result<T> {
-        let mut patience = self.patience();
-        while patience.spent().as_secs() < limits::TBP_PATIENCE_SECONDS {
+        let mut wait_timer = self.wait_timer();
+        while wait_timer.spent().as_secs() < limits::TBP_PATIENCE_SECONDS {
             cancel::check()?;
             let problem = match self.answers.recv_timeout(SLICE) {
                 Ok(Ok(FromBot::Error { reason })) => format!("the bot reported an error: {reason}"),
@@ -101,14 +101,14 @@ impl Process {
         Err(Error::script(format!("the bot hung: no `{what}` within {} seconds", limits::TBP_PATIENCE_SECONDS)))
     }
 
-    pub fn patience(&self) -> Patience {
-        Patience::new(locked(&self.child).id())
+    pub fn wait_timer(&self) -> WaitTimer {
+        WaitTimer::new(locked(&self.child).id())
     }
 }
 
 impl Drop for Process {
     fn drop(&mut self) {
-        self.order(Order::Send(ToBot::Quit));
+        self.request(Request::Send(ToBot::Quit));
         let deadline = Instant::now() + TIME_TO_QUIT;
         while let Some(left) = deadline.checked_duration_since(Instant::now()) {
             if self.answers.recv_timeout(left).is_err() {
@@ -130,17 +130,17 @@ fn read(output: ChildStdout, answers: &SyncSender<Result<FromBot, String>>) {
     }
 }
 
-fn write(mut input: impl Write, orders: &Receiver<Order>) -> std::io::Result<()> {
+fn write(mut input: impl Write, requests: &Receiver<Request>) -> std::io::Result<()> {
     let mut send = |message: &ToBot| input.write_all((serde_json::to_string(message)? + "\n").as_bytes());
     let mut is_thinking = false;
-    // What it was last set thinking about.
+    // The position that the bot was last told to think about.
     let mut position: Option<Start> = None;
-    // `None` while the game waits for the bot.
+    // How long to wait for a request before stopping the bot, or `None` while the game is waiting for the bot.
     let mut longest_silence: Option<Duration> = None;
     loop {
-        match orders.recv_timeout(longest_silence.unwrap_or(LONGEST_WAIT)) {
-            Ok(Order::Send(message)) => {
-                // A bot that was stopped for a silence has no position to suggest a move in.
+        match requests.recv_timeout(longest_silence.unwrap_or(LONGEST_WAIT)) {
+            Ok(Request::Send(message)) => {
+                // A bot that was stopped by the timeout has no position, so restart it before asking for a move.
                 if let (ToBot::Suggest, false, Some(start)) = (&message, is_thinking, &position) {
                     send(&ToBot::Start(start.clone()))?;
                     is_thinking = true;
@@ -148,7 +148,7 @@ fn write(mut input: impl Write, orders: &Receiver<Order>) -> std::io::Result<()>
                 longest_silence = matches!(message, ToBot::Play { .. }).then_some(LONGEST_WAIT);
                 send(&message)?;
             }
-            Ok(Order::Think { start, catch_up, patience }) => {
+            Ok(Request::Think { start, catch_up, max_silence }) => {
                 position = Some(start.clone());
                 let messages = match catch_up {
                     Some(pieces) if is_thinking => pieces,
@@ -157,7 +157,7 @@ fn write(mut input: impl Write, orders: &Receiver<Order>) -> std::io::Result<()>
                 };
                 messages.iter().try_for_each(&mut send)?;
                 is_thinking = true;
-                longest_silence = (!patience.is_zero()).then_some(patience + LONGEST_WAIT);
+                longest_silence = (!max_silence.is_zero()).then_some(max_silence + LONGEST_WAIT);
             }
             Err(RecvTimeoutError::Timeout) if is_thinking && longest_silence.is_some() => {
                 send(&ToBot::Stop)?;
@@ -181,16 +181,16 @@ mod tests {
     fn a_bot_that_was_stopped_for_a_silence_is_started_again_before_it_is_asked() {
         let well = Well::new(versus_rules(&load_rules("tetrio").unwrap()).unwrap());
         let (reader, writer) = std::io::pipe().unwrap();
-        let (orders, inbox) = mpsc::channel();
+        let (requests, inbox) = mpsc::channel();
         std::thread::spawn(move || write(writer, &inbox));
         let mut heard = std::io::BufRead::lines(BufReader::new(reader))
             .map(|line| serde_json::from_str::<serde_json::Value>(&line.unwrap()).unwrap()["type"].clone());
-        orders
-            .send(Order::Think { start: Start::of(&well), catch_up: None, patience: Duration::from_millis(1) })
+        requests
+            .send(Request::Think { start: Start::of(&well), catch_up: None, max_silence: Duration::from_millis(1) })
             .unwrap();
         assert_eq!(heard.by_ref().take(2).collect::<Vec<_>>(), ["start", "stop"]);
-        orders.send(Order::Send(ToBot::Suggest)).unwrap();
-        drop(orders);
+        requests.send(Request::Send(ToBot::Suggest)).unwrap();
+        drop(requests);
         assert_eq!(heard.collect::<Vec<_>>(), ["start", "suggest"]);
     }
 }

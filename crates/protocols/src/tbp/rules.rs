@@ -9,7 +9,7 @@ use plotwright_games::tetris::rules::fields::TetrisRules;
 
 pub const USUAL_RULES: &str = "guideline";
 
-/// The protocol knows of placements, a hold and spins, but not of gravity or of straight drops.
+/// The Tetris rules, if the protocol can express them. It has hold and spins, but no gravity or drop-only mode.
 pub fn versus_rules(rules: &Rules) -> Result<Arc<TetrisRules>> {
     match (&*rules.set as &dyn Any).downcast_ref::<Tetris>() {
         Some(tetris) if tetris.rules.has_spins() => Ok(tetris.rules.clone()),

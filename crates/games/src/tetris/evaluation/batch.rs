@@ -1,4 +1,4 @@
-//! The boards that all placements from one position lead to, a lane each.
+//! A batch of Tetris moves: every placement from one position and the board that it leads to, one in each lane.
 
 use std::sync::Arc;
 
@@ -6,37 +6,38 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 use plotwright_core::{Moment, Move};
 
-use super::blocks::{BLOCK_LANES, Blocks, Plays, in_use};
+use super::blocks::{BLOCK_LANES, Blocks, Plays, with_blocks};
 use super::word::align_stack;
 use crate::tetris::rules::bag::Bag;
 use crate::tetris::rules::board::Board;
+use crate::tetris::rules::counters::{Clear, Effect};
 use crate::tetris::rules::drops::straight_drops;
 use crate::tetris::rules::fields::{Mode, TetrisRules};
-use crate::tetris::rules::movegen::Reach;
+use crate::tetris::rules::movegen::MoveGenerator;
 use crate::tetris::rules::piece::{Location, Piece, Placement};
 use crate::tetris::rules::state::WellState;
-use crate::tetris::rules::tally::{Clear, Effect};
 
 pub struct Batch {
     pub rules: Arc<TetrisRules>,
     pub level: Level,
     pub queue: Vec<Piece>,
-    /// What may follow the queue.
+    /// The pieces that may be dealt after the queue.
     pub bag: Bag,
     pub parent: WellState,
-    /// Of the parent.
+    /// The state of the parent position's current piece.
     pub piece: PieceState,
     pub moves: Vec<Move>,
     pub(super) blocks: Blocks,
+    /// The lanes whose move tops out.
     pub lost: Vec<usize>,
-    /// One lane, in which nothing is played: the parent itself.
+    /// Whether the batch holds only the parent and no move, so that a script can read that board's primitives.
     pub is_still: bool,
 }
 
-/// How far the current piece has come. Only a clock lets a decision be made after it has moved.
+/// Where the current piece is. Only in `battle` can a decision be asked for after the piece has left its spawn.
 #[derive(Clone, Copy)]
 pub struct PieceState {
-    /// `None` while it is at its spawn.
+    /// The piece's location, or `None` if it has only just spawned.
     pub falling: Option<Location>,
     pub may_hold: bool,
 }
@@ -61,7 +62,7 @@ impl Batch {
         }
     }
 
-    /// A well alone, for reading its board primitives.
+    /// A batch of one well and no move, for reading that well's board primitives.
     pub fn still(rules: Arc<TetrisRules>, level: Level, state: WellState, queue: &[Piece]) -> Self {
         let mut batch = Self { queue: queue.to_vec(), parent: state, ..Self::new(rules, level) };
         batch.stand_still();
@@ -83,21 +84,21 @@ impl Batch {
         self.level = other.level;
     }
 
-    /// Fills a batch that has just begun with its parent alone.
+    /// Fills the batch with the parent board and no move. Call `begin` first.
     pub fn stand_still(&mut self) {
         self.moves.push(Move::default());
-        self.blocks.hold(&self.parent.board);
+        self.blocks.set_single(&self.parent.board);
         self.is_still = true;
     }
 
-    /// Fills a batch that has just begun with every placement.
+    /// Fills the batch with every legal placement. Call `begin` first.
     #[inline]
-    pub fn place(&mut self, reach: &mut Reach) {
-        dispatch!(self.level, simd => self.place_with(simd, reach));
+    pub fn place(&mut self, movegen: &mut MoveGenerator) {
+        dispatch!(self.level, simd => self.place_with(simd, movegen));
     }
 
     #[inline(always)]
-    fn place_with<S: Simd>(&mut self, simd: S, reach: &mut Reach) {
+    fn place_with<S: Simd>(&mut self, simd: S, movegen: &mut MoveGenerator) {
         align_stack();
         let Self { rules, level, queue, parent, moves, .. } = self;
         let PieceState { falling, may_hold } = self.piece;
@@ -116,8 +117,8 @@ impl Batch {
                 }
                 break;
             };
-            reach.find_under(rules, *level, &parent.board, start);
-            reach.for_each(piece, |location, spin| moves.push(Placement { location, spin, held }.into()));
+            movegen.find_by_rules(rules, *level, &parent.board, start);
+            movegen.for_each(piece, |location, spin| moves.push(Placement { location, spin, held }.into()));
         }
         self.play(simd, [current, alternative].map(|piece| piece.unwrap_or(Piece::I)));
     }
@@ -126,7 +127,7 @@ impl Batch {
     #[inline(always)]
     fn play<S: Simd>(&mut self, simd: S, pieces: [Piece; 2]) {
         let Some(&first) = self.moves.first() else { return };
-        let garbage = self.quiet_effect().garbage;
+        let garbage = self.effect_without_clear().garbage;
         let ceiling = self.parent.board.max_height() + 4 + garbage;
         let lanes = self.moves.len();
         self.moves.extend([first; BLOCK_LANES]);
@@ -138,12 +139,13 @@ impl Batch {
         let near_the_top = ceiling >= self.rules.height;
         if near_the_top && self.rules.mode != Mode::Drops {
             let is_lost =
-                |&lane: &usize| self.parent.foresee(&self.rules, &self.queue, self.moves[lane].into()).is_lost;
+                |&lane: &usize| self.parent.predict(&self.rules, &self.queue, self.moves[lane].into()).is_lost;
             self.lost.extend((0..self.moves.len()).filter(is_lost));
         }
     }
 
-    /// How much rises there depends on what each cancels.
+    /// Recomputes the lanes that clear lines, for rules without garbage blocking. How much garbage rises in such a lane
+    /// depends on how much its attack cancels.
     #[cold]
     fn raise_after_clears(&mut self) {
         for lane in 0..self.moves.len() {
@@ -166,18 +168,19 @@ impl Batch {
         Board(std::array::from_fn(|x| self.column(Moment::After, lane, x)))
     }
 
-    /// What a move that clears nothing does, which is most moves.
+    /// The effect of any move that clears no lines, as most moves do.
     #[inline]
-    pub fn quiet_effect(&self) -> Effect {
-        self.parent.tally.after(&self.rules, Clear::NONE)
+    pub fn effect_without_clear(&self) -> Effect {
+        self.parent.counters.after(&self.rules, Clear::NONE)
     }
 
-    /// Visits each lane that clears lines, with their number and its effect.
+    /// Calls `visit` for each lane that clears lines, with the lane, the number of lines and the move's effect.
     #[inline(always)]
     pub fn for_each_clear(&self, mut visit: impl FnMut(usize, u32, Effect)) {
-        // The boards of the batch show neither which rows went, nor a perfect clear that garbage has covered.
+        // The batch's boards do not show whether a garbage row was cleared, or whether garbage rose after a perfect
+        // clear. If either can matter, the move is played again on a copy of the parent.
         let must_replay =
-            self.rules.garbage_clear_attack > 0 || (self.rules.is_timed() && self.parent.tally.incoming > 0);
+            self.rules.garbage_clear_attack > 0 || (self.rules.is_timed() && self.parent.counters.incoming > 0);
         for (index, moves) in self.moves.chunks(BLOCK_LANES).enumerate() {
             let visit = |lane: usize, lines: u32, empties_board: bool| {
                 let placement = Placement::from(moves[lane]);
@@ -185,15 +188,15 @@ impl Batch {
                     self.parent.clone().lock(&self.rules, &self.queue, placement)
                 } else {
                     let clear = Clear { lines, spin: placement.spin, empties_board, takes_garbage: false };
-                    self.parent.tally.after(&self.rules, clear)
+                    self.parent.counters.after(&self.rules, clear)
                 };
                 visit(index * BLOCK_LANES + lane, lines, effect);
             };
-            in_use!(self.blocks, blocks => blocks[index].for_each_clear(moves.len(), visit));
+            with_blocks!(self.blocks, blocks => blocks[index].for_each_clear(moves.len(), visit));
         }
     }
 
-    /// A copy without the spare room.
+    /// A copy that holds only the lanes in use.
     pub fn trimmed(&self) -> Self {
         Self {
             rules: self.rules.clone(),

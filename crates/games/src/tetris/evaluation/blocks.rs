@@ -1,4 +1,4 @@
-//! Boards laid out for vectors, a lane each, and the locking of a piece into every one of them at once.
+//! Boards stored as a structure of arrays, one in each SIMD lane, and the code that locks a piece in all lanes at once.
 
 use fearless_simd::prelude::*;
 use fearless_simd::u64x2;
@@ -9,7 +9,7 @@ use crate::tetris::rules::board::{Board, CEILING, WIDTH, rows_below};
 use crate::tetris::rules::piece::{FORMS, Piece};
 use crate::tetris::rules::state::WellState;
 
-/// As many as the widest vector holds.
+/// The number of boards in a block: as many 16-bit lanes as the widest SIMD vector has.
 pub const BLOCK_LANES: usize = 32;
 
 pub type Lanes<W> = [W; BLOCK_LANES];
@@ -19,7 +19,7 @@ pub type Lanes<W> = [W; BLOCK_LANES];
 pub struct Block<W> {
     pub columns: [Lanes<W>; WIDTH],
     pub heights: [Lanes<W>; WIDTH],
-    /// How many are filled.
+    /// The number of filled cells.
     pub cells: Lanes<W>,
     pub lines: Lanes<W>,
     pub eroded_cells: Lanes<W>,
@@ -27,7 +27,7 @@ pub struct Block<W> {
     pub doubled_landing: Lanes<W>,
 }
 
-/// The boards of a batch, in the narrower words if they all fit.
+/// The boards of a batch. They use 16-bit columns (`narrow`) if every stack is low enough, and otherwise 32-bit ones.
 #[derive(Clone, Default)]
 pub struct Blocks {
     pub narrow: Vec<Block<u16>>,
@@ -35,8 +35,8 @@ pub struct Blocks {
     pub is_narrow: bool,
 }
 
-/// Works out `$work` with `$blocks` as those of the width in use.
-macro_rules! in_use {
+/// Evaluates `$work` with `$blocks` bound to the narrow or the wide blocks, whichever are in use.
+macro_rules! with_blocks {
     ($both:expr, $blocks:ident => $work:expr) => {
         if $both.is_narrow {
             let $blocks = &$both.narrow[..];
@@ -47,15 +47,15 @@ macro_rules! in_use {
         }
     };
 }
-pub(super) use in_use;
+pub(super) use with_blocks;
 
-/// What turns the moves of one piece into the cells that they fill: 16 bits for each rotation.
+/// Look-up tables that give the cells filled by a placement of one piece. Each has 16 bits for each rotation.
 #[derive(Clone, Copy)]
 struct Footprints {
-    /// Each `Form::nibbles`.
+    /// The `Form::nibbles` of each rotation.
     shapes: u64,
-    /// Added to a move's centre, it gives the left column in bits 0 to 3, the height less one in bits 4 and 5, and
-    /// the lowest row from bit 8 on.
+    /// An offset for each rotation. Adding it to the low 16 bits of a move (the piece's centre) gives the piece's left
+    /// column in bits 0 to 3, its height minus one in bits 4 and 5, and its lowest row from bit 8 up.
     places: u64,
 }
 
@@ -75,23 +75,23 @@ static FOOTPRINTS: [Footprints; 7] = {
 /// Moves to be played from one position.
 pub struct Plays<'a> {
     pub parent: &'a WellState,
-    /// They are followed by `BLOCK_LANES` spare ones, which must be legal too.
+    /// The moves, padded with `BLOCK_LANES` extra legal moves so that a whole vector can always be loaded.
     pub moves: &'a [Move],
-    /// Without the hold, and with it.
+    /// The piece that is placed by a move without hold, and the one placed by a move with hold.
     pub pieces: [Piece; 2],
-    /// The rows that rise where no line clears.
+    /// The number of garbage rows that rise after a move that clears no lines.
     pub garbage: u32,
 }
 
-/// The piece of each lane, as its `Footprints` give it.
+/// The shape and place of each lane's piece, as looked up in `Footprints`.
 struct Placed<S: Simd, W: Word> {
     shape: W::Lanes<S>,
     place: W::Lanes<S>,
 }
 
 impl Blocks {
-    /// Becomes one board.
-    pub fn hold(&mut self, board: &Board) {
+    /// Replaces the contents with a single board.
+    pub fn set_single(&mut self, board: &Board) {
         self.is_narrow = board.max_height() <= NARROW_HEIGHT;
         if self.is_narrow {
             self.narrow.clear();
@@ -102,7 +102,7 @@ impl Blocks {
         }
     }
 
-    /// Locks each move in its lane, clears lines and raises garbage. No cell gets to `ceiling`.
+    /// Locks each move in its lane, clears lines and raises garbage. Every stack must stay within `ceiling` rows.
     #[inline(always)]
     pub fn play<S: Simd>(&mut self, simd: S, plays: &Plays<'_>, ceiling: u32) {
         self.is_narrow = ceiling <= NARROW_HEIGHT;
@@ -115,14 +115,14 @@ impl Blocks {
 
     #[inline]
     pub fn column(&self, lane: usize, x: usize) -> u32 {
-        in_use!(self, blocks => blocks[lane / BLOCK_LANES].column(lane % BLOCK_LANES, x))
+        with_blocks!(self, blocks => blocks[lane / BLOCK_LANES].column(lane % BLOCK_LANES, x))
     }
 
     pub fn lines(&self, lane: usize) -> u32 {
-        in_use!(self, blocks => blocks[lane / BLOCK_LANES].lines(lane % BLOCK_LANES))
+        with_blocks!(self, blocks => blocks[lane / BLOCK_LANES].lines(lane % BLOCK_LANES))
     }
 
-    /// It must be as low as `play` was told.
+    /// Overwrites one lane's board, which must stay within the `ceiling` that was given to `play`.
     pub fn set_board(&mut self, lane: usize, board: &Board) {
         if self.is_narrow {
             self.narrow[lane / BLOCK_LANES].set_board(lane % BLOCK_LANES, board);
@@ -131,7 +131,7 @@ impl Blocks {
         }
     }
 
-    /// A copy of only those that hold these lanes.
+    /// A copy of only the blocks that hold the first `lanes` lanes.
     pub fn trimmed(&self, lanes: usize) -> Self {
         let needed = lanes.div_ceil(BLOCK_LANES);
         if self.is_narrow {
@@ -155,7 +155,7 @@ fn play<S: Simd, W: Word>(simd: S, blocks: &mut Vec<Block<W>>, plays: &Plays<'_>
     let mut first = 0;
     while first < lanes {
         let [centre, rest] = W::halves(simd, &plays.moves[first..first + W::Lanes::<S>::LEN]);
-        // The bytes that belong to a move's rotation and hold.
+        // The byte offset of each move's entry in the two tables, from its rotation and its hold flag.
         let entry = ((rest >> 2u32) & W::splat(simd, 6)) | ((rest >> 7u32) & W::splat(simd, 8));
         let bytes = entry * W::splat(simd, 0x0101) + W::splat(simd, 0x0100);
         let place = (centre + W::look_up(simd, places, bytes)) & W::splat(simd, 0xffff);
@@ -166,11 +166,11 @@ fn play<S: Simd, W: Word>(simd: S, blocks: &mut Vec<Block<W>>, plays: &Plays<'_>
 }
 
 impl<W: Word> Block<W> {
-    /// The same board in every lane.
+    /// A block with the same board in every lane.
     pub fn of(board: &Board) -> Self {
-        let columns = board.0.map(|column| [W::cut(column); BLOCK_LANES]);
-        let heights = std::array::from_fn(|x| [W::cut(board.height(x)); BLOCK_LANES]);
-        Self { columns, heights, cells: [W::cut(board.cells()); BLOCK_LANES], ..Self::default() }
+        let columns = board.0.map(|column| [W::truncated(column); BLOCK_LANES]);
+        let heights = std::array::from_fn(|x| [W::truncated(board.height(x)); BLOCK_LANES]);
+        Self { columns, heights, cells: [W::truncated(board.cells()); BLOCK_LANES], ..Self::default() }
     }
 
     #[inline]
@@ -184,13 +184,13 @@ impl<W: Word> Block<W> {
 
     fn set_board(&mut self, lane: usize, board: &Board) {
         for x in 0..WIDTH {
-            self.columns[x][lane] = W::cut(board.0[x]);
-            self.heights[x][lane] = W::cut(board.height(x));
+            self.columns[x][lane] = W::truncated(board.0[x]);
+            self.heights[x][lane] = W::truncated(board.height(x));
         }
-        self.cells[lane] = W::cut(board.cells());
+        self.cells[lane] = W::truncated(board.cells());
     }
 
-    /// Visits each of the first lanes that clears lines: with their number, and whether it leaves the board empty.
+    /// Calls `visit` for each lane below `lanes` that clears lines, with their count and a perfect-clear flag.
     #[inline(always)]
     pub fn for_each_clear(&self, lanes: usize, mut visit: impl FnMut(usize, u32, bool)) {
         let none = W::default();
@@ -205,7 +205,7 @@ impl<W: Word> Block<W> {
         }
     }
 
-    /// `cells` counts the parent's and the piece's.
+    /// Plays one vector of moves, from lane `first` on. `cells` is the parent's filled cells plus the piece's four.
     #[inline(always)]
     fn lock<S: Simd>(&mut self, simd: S, first: usize, placed: Placed<S, W>, cells: u32, plays: &Plays<'_>) {
         let Plays { parent, garbage, .. } = *plays;
@@ -221,10 +221,10 @@ impl<W: Word> Block<W> {
 
         let mut columns = [zero; WIDTH];
         let mut full = W::splat(simd, !rows_below(parent.solid.into()));
-        // The part of the piece from this column on.
+        // The piece's nibbles for this column and those to its right.
         let mut rest = zero;
         for (x, column) in columns.iter_mut().enumerate() {
-            rest = (rest >> 4u32) | left.simd_eq(W::cut(x as u32)).select(shape, zero);
+            rest = (rest >> 4u32) | left.simd_eq(W::truncated(x as u32)).select(shape, zero);
             *column = ((rest & nibble) * bottom_row) | W::splat(simd, parent.board.0[x]);
             full &= *column;
         }
@@ -240,7 +240,7 @@ impl<W: Word> Block<W> {
             }
             eroded_cells = lines * (shape & cleared_part).count_ones();
             while !full.simd_eq(zero).all_true() {
-                // In a lane with no full row left, every row counts as below it, and nothing moves.
+                // In a lane with no full row left, `below` has every bit set, so nothing moves.
                 let below = !full & (full - one);
                 for column in &mut columns {
                     *column = (*column & below) | ((*column >> 1u32) & !below);
@@ -260,7 +260,7 @@ impl<W: Word> Block<W> {
         }
         for (x, &column) in columns.iter().enumerate() {
             column.store_slice(&mut self.columns[x][lanes.clone()]);
-            W::top::<S>(column).store_slice(&mut self.heights[x][lanes.clone()]);
+            W::bit_length::<S>(column).store_slice(&mut self.heights[x][lanes.clone()]);
         }
         cells.store_slice(&mut self.cells[lanes.clone()]);
         lines.store_slice(&mut self.lines[lanes.clone()]);

@@ -1,5 +1,5 @@
-//! Board primitives, each written once for a vector of boards. They use only integer lanes, so
-//! every instruction set gives the same bits.
+//! SIMD kernels for the board primitives, each of which measures a vector of boards. They use only integer arithmetic,
+//! so every instruction set gives the same results. `primitives.rs` defines what each one measures.
 
 use fearless_simd::prelude::*;
 
@@ -7,7 +7,7 @@ use super::blocks::Block;
 use super::word::Word;
 use crate::tetris::rules::board::{WIDTH, rows_below};
 
-/// A board in each lane.
+/// A vector of boards, one in each SIMD lane.
 pub struct Boards<S: Simd, W: Word> {
     pub(super) simd: S,
     pub(super) columns: [W::Lanes<S>; WIDTH],
@@ -16,7 +16,7 @@ pub struct Boards<S: Simd, W: Word> {
     pub(super) rows: u32,
 }
 
-/// Adds up `$term` for each `$x`. A macro, because a closure would lose the vector target features.
+/// Sums `$term` over `$x`. This is a macro because a closure would not inherit the SIMD target features.
 macro_rules! sum {
     ($boards:expr, $x:ident in $range:expr => $term:expr) => {{
         let mut total = $boards.splat(0);
@@ -51,13 +51,13 @@ impl<S: Simd, W: Word> Boards<S, W> {
     pub fn row_transitions(&self) -> W::Lanes<S> {
         let c = &self.columns;
         let rows = self.splat(rows_below(self.rows));
-        // Going along a row from wall to wall, filled turns to empty as often as empty to filled.
+        // Count the openings (a filled cell or wall with an empty cell to its right). Each makes two transitions.
         let openings = sum!(self, x in 0..WIDTH / 2 => {
             let before = if x == 0 { self.splat(!0) } else { c[2 * x - 1] };
-            // Two openings are never side by side, so one word holds those of two columns.
+            // Two openings are never adjacent, so one population count covers two columns.
             (((before & !c[2 * x]) | (c[2 * x] & !c[2 * x + 1])) & rows).count_ones()
         });
-        // The rows above a word are empty, and have one opening each.
+        // Rows too high for the word are empty, and have one opening each.
         (openings + self.splat(self.rows.saturating_sub(W::ROWS))) << 1u32
     }
 
@@ -65,7 +65,7 @@ impl<S: Simd, W: Word> Boards<S, W> {
     pub fn column_transitions(&self) -> W::Lanes<S> {
         let c = &self.columns;
         let floor = self.splat(1);
-        // From the floor to the sky, filled turns to empty once more than empty to filled.
+        // Going up a column from the floor, filled turns to empty once more often than empty turns to filled.
         let openings = sum!(self, x in 0..WIDTH => ((c[x] << 1u32 | floor) & !c[x]).count_ones());
         openings + openings - self.splat(WIDTH as u32)
     }
@@ -73,7 +73,7 @@ impl<S: Simd, W: Word> Boards<S, W> {
     #[inline(always)]
     pub fn wells(&self) -> W::Lanes<S> {
         let mut cells = self.well_cells();
-        // Well cells are never side by side, so one word holds those of two columns.
+        // Well cells are never adjacent in a row, so one population count covers two columns.
         let mut total = sum!(self, x in 0..WIDTH / 2 => (cells[2 * x] | cells[2 * x + 1]).count_ones());
         loop {
             let mut any_fell = self.splat(0);
@@ -116,7 +116,7 @@ impl<S: Simd, W: Word> Boards<S, W> {
     pub fn covered_cells(&self) -> W::Lanes<S> {
         sum!(self, x in 0..WIDTH => {
             let holes = self.hole_cells(x);
-            holes.simd_eq(W::cut(0)).select(holes, self.heights[x] - W::top::<S>(holes))
+            holes.simd_eq(W::truncated(0)).select(holes, self.heights[x] - W::bit_length::<S>(holes))
         })
     }
 
@@ -182,7 +182,7 @@ impl<S: Simd, W: Word> Boards<S, W> {
         self.splat(self.rows).saturating_sub(self.max_height())
     }
 
-    /// Signed: a stack may be highest at its edges.
+    /// The result is signed, because the edge columns may be higher than all the inner ones.
     #[inline(always)]
     pub fn edge_drop(&self) -> W::Lanes<S> {
         let mut inner = self.splat(0);
@@ -209,14 +209,14 @@ impl<S: Simd, W: Word> Boards<S, W> {
         (seen & self.splat(31)).count_ones()
     }
 
-    /// Neighbouring pairs in which the right column is `rise` higher.
+    /// The number of adjacent pairs of columns in which the right one is `rise` rows higher.
     #[inline(always)]
     pub fn rises(&self, rise: i32) -> W::Lanes<S> {
         let heights = self.heights;
-        sum!(self, x in 1..WIDTH => self.one_if((heights[x] - heights[x - 1]).simd_eq(W::cut(rise as u32))))
+        sum!(self, x in 1..WIDTH => self.one_if((heights[x] - heights[x - 1]).simd_eq(W::truncated(rise as u32))))
     }
 
-    /// Neighbouring pairs whose heights differ by `low` to `high`, either way.
+    /// The number of adjacent pairs of columns whose heights differ by `low` to `high` rows, in either direction.
     #[inline(always)]
     pub fn gaps(&self, low: u32, high: u32) -> W::Lanes<S> {
         let heights = self.heights;
@@ -231,7 +231,7 @@ impl<S: Simd, W: Word> Boards<S, W> {
         a.max(b) - a.min(b)
     }
 
-    /// The lowest `count` rows.
+    /// A mask of the lowest `count` rows.
     #[inline(always)]
     pub(super) fn rows_below(&self, count: W::Lanes<S>) -> W::Lanes<S> {
         W::bit(self.simd, count) - self.splat(1)
@@ -249,7 +249,7 @@ impl<S: Simd, W: Word> Boards<S, W> {
 
     #[inline(always)]
     pub(super) fn any(&self, words: W::Lanes<S>) -> bool {
-        !words.simd_eq(W::cut(0)).all_true()
+        !words.simd_eq(W::truncated(0)).all_true()
     }
 
     #[inline(always)]
@@ -267,7 +267,7 @@ impl<S: Simd, W: Word> Boards<S, W> {
         cells
     }
 
-    /// The cells of ten columns in which neighbours seldom share a row, at the usual cost of counting five.
+    /// Counts the bits of ten columns. Adjacent columns seldom share a row, so five population counts usually suffice.
     #[inline(always)]
     fn count_sparse(&self, cells: &[W::Lanes<S>; WIDTH]) -> W::Lanes<S> {
         let mut shared = self.splat(0);
@@ -281,7 +281,7 @@ impl<S: Simd, W: Word> Boards<S, W> {
         either + sum!(self, x in 0..WIDTH / 2 => (cells[2 * x] & cells[2 * x + 1]).count_ones())
     }
 
-    /// `cells`, and all that is connected below them through `open`.
+    /// Extends each of `cells` downwards for as long as the cells below it are in `open`.
     #[inline(always)]
     fn flood_down(&self, mut cells: W::Lanes<S>, mut open: W::Lanes<S>) -> W::Lanes<S> {
         for step in 0..W::ROWS.ilog2() {

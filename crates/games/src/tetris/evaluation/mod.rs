@@ -1,9 +1,9 @@
-//! Looking ahead in batches, and the primitives that measure them.
+//! The search tree of Tetris, its batches of moves, and the primitives (board features) that scripts evaluate.
 
 pub mod batch;
 mod blocks;
 mod kernels;
-mod onward;
+mod lookahead;
 mod patterns;
 mod pictures;
 pub mod primitives;

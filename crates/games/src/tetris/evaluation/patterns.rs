@@ -1,4 +1,4 @@
-//! Vector kernels that look for shapes in the stack: the main well, T-slots and flush fits.
+//! SIMD kernels that look for shapes in the stack: the main well, T-spin slots, and places where a piece fits flush.
 
 use fearless_simd::prelude::*;
 
@@ -7,7 +7,7 @@ use super::word::Word;
 use crate::tetris::rules::board::WIDTH;
 
 impl<S: Simd, W: Word> Boards<S, W> {
-    /// The lowest column; the leftmost of equals.
+    /// The index of the lowest column. Ties go to the leftmost.
     #[inline(always)]
     pub fn well_column(&self) -> W::Lanes<S> {
         let mut lowest = self.splat(!0);
@@ -31,7 +31,7 @@ impl<S: Simd, W: Word> Boards<S, W> {
         let well = self.well_column();
         let mut stack = heights;
         for x in 0..WIDTH - 1 {
-            stack[x] = well.simd_gt(W::cut(x as u32)).select(heights[x], heights[x + 1]);
+            stack[x] = well.simd_gt(W::truncated(x as u32)).select(heights[x], heights[x + 1]);
         }
         sum!(self, x in 1..WIDTH - 1 => {
             let gap = self.distance(stack[x - 1], stack[x]);
@@ -42,7 +42,7 @@ impl<S: Simd, W: Word> Boards<S, W> {
     #[inline(always)]
     pub fn t_slots(&self) -> W::Lanes<S> {
         let sky = self.sky();
-        sum!(self, x in 1..WIDTH - 1 => self.one_if(self.t_slot_rows(&sky, x).simd_ne(W::cut(0))))
+        sum!(self, x in 1..WIDTH - 1 => self.one_if(self.t_slot_rows(&sky, x).simd_ne(W::truncated(0))))
     }
 
     #[inline(always)]
@@ -55,10 +55,10 @@ impl<S: Simd, W: Word> Boards<S, W> {
         let [one, _, three] = self.rows_lacking();
         let upper = slots & three;
         let lower = slots & (one << 1u32);
-        self.one_if((upper | lower).simd_ne(W::cut(0))) + self.one_if((upper & lower).simd_ne(W::cut(0)))
+        self.one_if((upper | lower).simd_ne(W::truncated(0))) + self.one_if((upper & lower).simd_ne(W::truncated(0)))
     }
 
-    /// Slots with the floor of a T-slot and room for its arms, but no overhang yet.
+    /// Counts the places that have the floor of a T-slot and room for the T's arms, but no overhang yet.
     #[inline(always)]
     pub fn t_notches(&self) -> W::Lanes<S> {
         let h = self.heights;
@@ -75,7 +75,7 @@ impl<S: Simd, W: Word> Boards<S, W> {
         })
     }
 
-    /// The most lines that an upright T would clear, twisted in from under a roof.
+    /// The most lines that a vertical T would clear when kicked in under an overhang, as in a T-spin triple.
     #[inline(always)]
     pub fn t_twist_lines(&self) -> W::Lanes<S> {
         let c = &self.columns;
@@ -98,9 +98,9 @@ impl<S: Simd, W: Word> Boards<S, W> {
         let middle = slots & two >> 1u32;
         let high = slots & one >> 2u32;
         let at_least_two = (low & middle) | (low & high) | (middle & high);
-        self.one_if((low | middle | high).simd_ne(W::cut(0)))
-            + self.one_if(at_least_two.simd_ne(W::cut(0)))
-            + self.one_if((low & middle & high).simd_ne(W::cut(0)))
+        self.one_if((low | middle | high).simd_ne(W::truncated(0)))
+            + self.one_if(at_least_two.simd_ne(W::truncated(0)))
+            + self.one_if((low & middle & high).simd_ne(W::truncated(0)))
     }
 
     /// How many of the seven pieces can be dropped somewhere without leaving a hole.
@@ -112,19 +112,19 @@ impl<S: Simd, W: Word> Boards<S, W> {
         for x in 0..WIDTH - 1 {
             let rise = heights[x + 1] - heights[x] + self.splat(2);
             for (index, columns) in by_rise.iter_mut().enumerate() {
-                *columns |= rise.simd_eq(W::cut(index as u32)).select(self.splat(1 << x), self.splat(0));
+                *columns |= rise.simd_eq(W::truncated(index as u32)).select(self.splat(1 << x), self.splat(0));
             }
         }
         let [down_two, down, flat, up, up_two] = by_rise;
-        // An upright I always fits; each shape that is left out here contains one of these.
+        // A vertical I always fits. Any other surface that a piece fits contains one of the patterns tested here.
         let s = down | (flat & up >> 1u32);
         let z = up | (down & flat >> 1u32);
         let t = up | down | (flat & flat >> 1u32);
         let others = [flat, s, z, t, flat | down_two, flat | up_two];
-        sum!(self, piece in others => self.one_if(piece.simd_ne(W::cut(0)))) + self.splat(1)
+        sum!(self, piece in others => self.one_if(piece.simd_ne(W::truncated(0)))) + self.splat(1)
     }
 
-    /// For each piece, the row of its lowest drop that leaves no hole, or one above the stack; summed.
+    /// Sums, over the seven pieces, the row of the lowest drop that leaves no hole (`max_height` + 1 if there is none).
     #[inline(always)]
     pub fn flush_heights(&self) -> W::Lanes<S> {
         let h = self.heights;
@@ -132,29 +132,29 @@ impl<S: Simd, W: Word> Boards<S, W> {
         let never = self.splat(!0);
         for x in 0..WIDTH - 1 {
             let rise = h[x + 1] - h[x];
-            let flat = rise.simd_eq(W::cut(0)).select(h[x], never);
-            let up = rise.simd_eq(W::cut(1)).select(h[x], never);
-            let down = rise.simd_eq(W::cut(!0)).select(h[x + 1], never);
+            let flat = rise.simd_eq(W::truncated(0)).select(h[x], never);
+            let up = rise.simd_eq(W::truncated(1)).select(h[x], never);
+            let down = rise.simd_eq(W::truncated(!0)).select(h[x + 1], never);
             o = o.min(flat);
             s = s.min(down);
             z = z.min(up);
             t = t.min(up).min(down);
-            l = l.min(flat).min(rise.simd_eq(W::cut(!1)).select(h[x + 1], never));
-            j = j.min(flat).min(rise.simd_eq(W::cut(2)).select(h[x], never));
-            // The shapes three columns wide; T pointing down lies no lower than T upright.
+            l = l.min(flat).min(rise.simd_eq(W::truncated(!1)).select(h[x + 1], never));
+            j = j.min(flat).min(rise.simd_eq(W::truncated(2)).select(h[x], never));
+            // Orientations three columns wide. A T pointing down is skipped: it never lies lower than a vertical T.
             if x + 2 < WIDTH {
                 let next = h[x + 2] - h[x + 1];
-                s = s.min(next.simd_eq(W::cut(1)).select(flat, never));
-                t = t.min(next.simd_eq(W::cut(0)).select(flat, never));
-                z = z.min(next.simd_eq(W::cut(0)).select(down, never));
-                l = l.min(next.simd_eq(W::cut(0)).select(up, never));
-                j = j.min((rise.simd_eq(W::cut(0)) & next.simd_eq(W::cut(!0))).select(h[x + 2], never));
+                s = s.min(next.simd_eq(W::truncated(1)).select(flat, never));
+                t = t.min(next.simd_eq(W::truncated(0)).select(flat, never));
+                z = z.min(next.simd_eq(W::truncated(0)).select(down, never));
+                l = l.min(next.simd_eq(W::truncated(0)).select(up, never));
+                j = j.min((rise.simd_eq(W::truncated(0)) & next.simd_eq(W::truncated(!0))).select(h[x + 2], never));
             }
         }
         o + s + z + t + l + j + self.min_height()
     }
 
-    /// The rows of a column's centre at which a T, pointing down, would be spun under an overhang.
+    /// The rows of column `x` that are the centre of a T-slot: a place under an overhang for a T that points down.
     #[inline(always)]
     fn t_slot_rows(&self, sky: &[W::Lanes<S>; WIDTH], x: usize) -> W::Lanes<S> {
         let left = self.columns[x - 1];
@@ -164,7 +164,7 @@ impl<S: Simd, W: Word> Boards<S, W> {
         floor & roofed
     }
 
-    /// Each column's cells above its stack.
+    /// For each column, a mask of the cells above its highest filled cell.
     #[inline(always)]
     fn sky(&self) -> [W::Lanes<S>; WIDTH] {
         let mut sky = self.heights;
@@ -174,7 +174,7 @@ impl<S: Simd, W: Word> Boards<S, W> {
         sky
     }
 
-    /// The rows that lack exactly one, two and three cells.
+    /// Masks of the rows that have exactly one, two and three empty cells.
     #[inline(always)]
     fn rows_lacking(&self) -> [W::Lanes<S>; 3] {
         let mut at_least = [self.splat(0); 4];

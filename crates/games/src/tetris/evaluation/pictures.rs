@@ -1,4 +1,4 @@
-//! Counts the places where a script's picture matches, in a vector of boards.
+//! Counts the matches of a script's picture (a pattern of filled and empty cells) in a vector of boards.
 
 use fearless_simd::prelude::*;
 use plotwright_core::Picture;
@@ -8,13 +8,13 @@ use super::readers::Kernel;
 use super::word::Word;
 use crate::tetris::rules::board::{WIDTH, rows_below};
 
-/// The well with a wall on each side.
+/// The width of the board with a wall added on each side.
 const WALLED_WIDTH: usize = WIDTH + 2;
 
 impl Kernel for Picture {
     #[inline(always)]
     fn run<S: Simd, W: Word>(&self, boards: &Boards<S, W>) -> W::Lanes<S> {
-        // Bit 0 is the floor.
+        // Shift the columns up by one row, so that bit 0 can stand for the floor.
         let mut filled = [boards.splat(!0); WALLED_WIDTH];
         for x in 0..WIDTH {
             filled[x + 1] = boards.columns[x] << 1u32 | boards.splat(1);

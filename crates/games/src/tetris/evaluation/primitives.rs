@@ -6,14 +6,14 @@ use plotwright_core::{Moment, Primitive, ValueType};
 
 use super::batch::Batch;
 use super::kernels::Boards;
-use super::readers::{Field, Kernel, by_kernel, from_block, from_effect, from_placement, from_tally};
+use super::readers::{Field, Kernel, by_kernel, from_block, from_counters, from_effect, from_placement};
 use super::{readers, word};
 use crate::tetris::rules::board::WIDTH;
 use crate::tetris::rules::fields::LONGEST_QUEUE;
 use crate::tetris::rules::piece::{Piece, Spin};
 
 type Plain = fn(&Batch, Moment, &mut [f64]);
-/// Given a weight, it adds its weighted values to those that are there.
+/// Writes a primitive's values. If it is given a weight, it adds the weighted values to the output instead.
 type Weighable = fn(&Batch, Moment, Option<f64>, &mut [f64]);
 
 /// Computes a primitive for every lane.
@@ -36,12 +36,12 @@ const fn step(name: &'static str, value_type: ValueType, help: &'static str, fil
     TetrisPrimitive { primitive: Primitive::step(name, value_type, help), fill: Fill::Plain(fill) }
 }
 
-/// Of a board, by a kernel.
+/// A board primitive that a SIMD kernel computes.
 const fn measured(name: &'static str, value_type: ValueType, help: &'static str, fill: Weighable) -> TetrisPrimitive {
     TetrisPrimitive { primitive: Primitive::board(name, value_type, help), fill: Fill::Weighable(fill) }
 }
 
-/// Of a step, from what locking its piece has worked out.
+/// A step primitive that was already computed when the piece was locked.
 const fn locked(name: &'static str, value_type: ValueType, help: &'static str, fill: Weighable) -> TetrisPrimitive {
     TetrisPrimitive { primitive: Primitive::step(name, value_type, help), fill: Fill::Weighable(fill) }
 }
@@ -62,7 +62,7 @@ macro_rules! kernel {
     };
 }
 
-/// Weighted sums are added up in this order, so a new primitive goes after those that there are.
+/// Add new primitives at the end: weighted sums are added in this order, so reordering would change their rounding.
 pub static TABLE: &[TetrisPrimitive] = &[
     measured("holes", Int, "Empty cells with a filled cell anywhere above them", kernel!(|boards| boards.holes())),
     measured(
@@ -203,16 +203,16 @@ pub static TABLE: &[TetrisPrimitive] = &[
         kernel!(|boards| boards.t_twist_lines()),
     ),
     board("bank", Int, "Attack lines banked", |batch, moment, out| {
-        from_tally(batch, moment, out, |tally| tally.bank.into())
+        from_counters(batch, moment, out, |counters| counters.bank.into())
     }),
     board("incoming", Int, "Garbage lines sent at this board that have not yet risen", |batch, moment, out| {
-        from_tally(batch, moment, out, |tally| tally.incoming.into())
+        from_counters(batch, moment, out, |counters| counters.incoming.into())
     }),
     board("combo", Int, "Pieces in a row that have cleared lines", |batch, moment, out| {
-        from_tally(batch, moment, out, |tally| tally.combo.into())
+        from_counters(batch, moment, out, |counters| counters.combo.into())
     }),
     board("back_to_back", Bool, "Whether the last clear was a tetris or a spin", |batch, moment, out| {
-        from_tally(batch, moment, out, |tally| tally.back_to_back().into())
+        from_counters(batch, moment, out, |counters| counters.back_to_back().into())
     }),
     board("hold", Word(&Piece::NAMES), r#"The piece in the hold, or """#, readers::hold),
     board("pieces_to_t", Int, "Pieces to place before a T can be played; 7 if none is in sight", readers::pieces_to_t),
@@ -296,6 +296,6 @@ pub static TABLE: &[TetrisPrimitive] = &[
         "back_to_back_chain",
         Int,
         "Tetrises and spins since the last clear that was neither",
-        |batch, moment, out| from_tally(batch, moment, out, |tally| tally.chain.into()),
+        |batch, moment, out| from_counters(batch, moment, out, |counters| counters.b2b_chain.into()),
     ),
 ];

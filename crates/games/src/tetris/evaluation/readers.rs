@@ -1,38 +1,38 @@
-//! The ways in which a primitive is read from a batch, each filling a column with a value for every lane.
+//! The functions that compute primitives for a batch. Each fills an output column, which has one value for each lane.
 
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 use plotwright_core::{LANE_BLOCK, Moment};
 
 use super::batch::Batch;
-use super::blocks::{BLOCK_LANES, Block, Lanes, in_use};
+use super::blocks::{BLOCK_LANES, Block, Lanes, with_blocks};
 use super::kernels::Boards;
 use super::word::{NARROW_HEIGHT, Word, align_stack};
+use crate::tetris::rules::counters::{Counters, Effect};
 use crate::tetris::rules::piece::{Piece, Placement, Spin};
 use crate::tetris::rules::routes::with_routes;
 use crate::tetris::rules::state::WellState;
-use crate::tetris::rules::tally::{Effect, Tally};
 use crate::tetris::rules::timing::Timing;
 
-/// What `pieces_to_t` gives when no T is in sight.
-const OUT_OF_SIGHT: usize = 7;
+/// The value of `pieces_to_t` when no T is among the known pieces.
+const NO_T_KNOWN: usize = 7;
 
-/// A measure of a vector of boards. A trait, because a closure would lose the vector target features.
+/// A function of a vector of boards. This is a trait because a closure would not inherit the SIMD target features.
 pub trait Kernel {
     fn run<S: Simd, W: Word>(&self, boards: &Boards<S, W>) -> W::Lanes<S>;
 }
 
-/// With a weight, it adds to `out`. That is only for the boards after the moves.
+/// Runs a kernel on every lane. A `weight` adds the weighted values to `out`, and is only valid for `Moment::After`.
 #[inline(always)]
 pub fn by_kernel(batch: &Batch, moment: Moment, kernel: &impl Kernel, weight: Option<f64>, out: &mut [f64]) {
     if moment == Moment::Before {
         return on_parent(batch, kernel, out);
     }
     let column = Column { lanes: batch.moves.len(), weight, out };
-    in_use!(batch.blocks, blocks => run_kernel(batch, blocks, kernel, column));
+    with_blocks!(batch.blocks, blocks => run_kernel(batch, blocks, kernel, column));
 }
 
-/// Where a kernel's counts go.
+/// The output of a kernel, and the weight to apply to it, if any.
 struct Column<'a> {
     lanes: usize,
     weight: Option<f64>,
@@ -65,7 +65,7 @@ fn run_on_vectors<S: Simd, W: Word>(simd: S, blocks: &[Block<W>], rows: u32, ker
     while first < lanes {
         let boards = Boards::load(simd, &blocks[first / BLOCK_LANES], first % BLOCK_LANES, rows);
         let counts = kernel.run(&boards);
-        // The widest vectors hold more lanes than a column is padded to.
+        // `out` is padded only to a multiple of `LANE_BLOCK`, and the widest vectors have more lanes than that.
         for part in counts.as_slice().chunks_exact(LANE_BLOCK.min(W::Lanes::<S>::LEN)) {
             if first < lanes {
                 write_floats(
@@ -87,7 +87,7 @@ fn write_floats(values: impl Iterator<Item = f64>, weight: Option<f64>, out: &mu
     }
 }
 
-/// What locking the pieces has worked out already.
+/// A field of `Block`: a value that was already computed when the pieces were locked.
 #[derive(Clone, Copy)]
 pub enum Field {
     Column(usize),
@@ -112,7 +112,7 @@ impl Field {
 
 #[inline(always)]
 pub fn from_block(batch: &Batch, weight: Option<f64>, out: &mut [f64], scale: f64, field: Field) {
-    in_use!(batch.blocks, blocks => dispatch!(batch.level, _ => copy_field(blocks, weight, out, scale, field)));
+    with_blocks!(batch.blocks, blocks => dispatch!(batch.level, _ => copy_field(blocks, weight, out, scale, field)));
 }
 
 #[inline(always)]
@@ -120,7 +120,7 @@ fn copy_field<W: Word>(blocks: &[Block<W>], weight: Option<f64>, out: &mut [f64]
     for (index, part) in out.as_chunks_mut::<LANE_BLOCK>().0.iter_mut().enumerate() {
         let first = index * LANE_BLOCK;
         let counts = &field.of(&blocks[first / BLOCK_LANES])[first % BLOCK_LANES..][..LANE_BLOCK];
-        // All are read before any is written, which lets the compiler use vectors.
+        // Reading all the values before writing any lets the compiler vectorise the loop.
         let counts: [i32; LANE_BLOCK] = std::array::from_fn(|lane| counts[lane].signed());
         write_floats(counts.into_iter().map(|count| f64::from(count) * scale), weight, part);
     }
@@ -128,15 +128,15 @@ fn copy_field<W: Word>(blocks: &[Block<W>], weight: Option<f64>, out: &mut [f64]
 
 #[inline(always)]
 pub fn from_effect(batch: &Batch, out: &mut [f64], read: impl Fn(Effect) -> u32) {
-    out.fill(read(batch.quiet_effect()).into());
+    out.fill(read(batch.effect_without_clear()).into());
     batch.for_each_clear(|lane, _, effect| out[lane] = read(effect).into());
 }
 
 #[inline(always)]
-pub fn from_tally(batch: &Batch, moment: Moment, out: &mut [f64], read: impl Fn(Tally) -> u32) {
+pub fn from_counters(batch: &Batch, moment: Moment, out: &mut [f64], read: impl Fn(Counters) -> u32) {
     match moment {
-        Moment::Before => out.fill(read(batch.parent.tally).into()),
-        Moment::After => from_effect(batch, out, |effect| read(effect.tally)),
+        Moment::Before => out.fill(read(batch.parent.counters).into()),
+        Moment::After => from_effect(batch, out, |effect| read(effect.counters)),
     }
 }
 
@@ -147,7 +147,7 @@ pub fn from_placement(batch: &Batch, out: &mut [f64], read: impl Fn(Placement) -
     }
 }
 
-/// Reads something of the hold and of the pieces still to come.
+/// Fills `out` with a function of each lane's held piece and remaining queue.
 fn from_pieces(batch: &Batch, moment: Moment, out: &mut [f64], read: impl Fn(Option<Piece>, &[Piece]) -> usize) {
     let value = |state: &WellState| read(state.hold, batch.queue.get(state.next.into()..).unwrap_or_default()) as i8;
     if moment == Moment::Before {
@@ -170,18 +170,18 @@ pub fn pieces_to_t(batch: &Batch, moment: Moment, out: &mut [f64]) {
         if hold == Some(Piece::T) {
             return 0;
         }
-        queue.iter().position(|&piece| piece == Piece::T).map_or(OUT_OF_SIGHT, |place| place.min(OUT_OF_SIGHT))
+        queue.iter().position(|&piece| piece == Piece::T).map_or(NO_T_KNOWN, |place| place.min(NO_T_KNOWN))
     });
 }
 
-/// The length, then a column for each piece.
+/// Writes the queue as a list: one column for its length, then one column for each piece.
 pub fn queue(batch: &Batch, moment: Moment, out: &mut [f64]) {
     for (index, column) in out.chunks_exact_mut(stride(batch)).enumerate() {
         from_pieces(batch, moment, column, |_, queue| entry_of_list(queue.iter().copied(), index));
     }
 }
 
-/// The same.
+/// Writes the pieces left in the bag as a list, in the same layout as `queue`.
 pub fn bag(batch: &Batch, _: Moment, out: &mut [f64]) {
     for (index, column) in out.chunks_exact_mut(stride(batch)).enumerate() {
         column.fill(entry_of_list(batch.bag.pieces(), index) as f64);
@@ -237,7 +237,7 @@ pub fn frames(batch: &Batch, _: Moment, out: &mut [f64]) {
     if !rules.is_timed() {
         return out.fill(0.0);
     }
-    // First the frames of each route. The moves of the current piece come before those of the held one.
+    // First write the frames that each route takes. Moves without hold come before those with hold.
     let first_held = batch.moves.partition_point(|&mv| !Placement::from(mv).held);
     for lanes in [0..first_held, first_held..batch.moves.len()] {
         let moves = &batch.moves[lanes.clone()];
@@ -266,7 +266,7 @@ pub fn frames(batch: &Batch, _: Moment, out: &mut [f64]) {
     finish_quiet(out, next_quiet..batch.moves.len());
 }
 
-/// Eight columns: the x and the y of each cell.
+/// Writes eight columns: the x and the y of each of the piece's four cells.
 pub fn cells(batch: &Batch, _: Moment, out: &mut [f64]) {
     let stride = stride(batch);
     for (lane, &mv) in batch.moves.iter().enumerate() {

@@ -1,4 +1,4 @@
-//! The placements ahead of a well, with the pieces that are known and those that may be dealt.
+//! The search tree of Tetris, and the `MoveBatch` interface through which searches and scripts read its boards.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -16,36 +16,36 @@ use crate::tetris::notation::{drawing, text};
 use crate::tetris::rules::bag::Bag;
 use crate::tetris::rules::board::{CEILING, WIDTH};
 use crate::tetris::rules::fields::TetrisRules;
-use crate::tetris::rules::movegen::Reach;
+use crate::tetris::rules::movegen::MoveGenerator;
 use crate::tetris::rules::piece::Piece;
 use crate::tetris::rules::state::WellState;
 
 pub struct PlacementTree {
     nodes: Vec<Node>,
-    /// How many pieces of the batch's queue are known. One more may follow, dealt for the node in hand.
+    /// How many pieces of the batch's queue are known. The expanded node's `dealt` piece may follow them.
     known: usize,
-    /// The parent of the batch.
+    /// The node whose moves the batch holds.
     expanded: NodeId,
-    /// Of the root.
+    /// The state of the current piece at the root.
     piece: PieceState,
-    reach: Reach,
+    movegen: MoveGenerator,
     batch: Batch,
 }
 
 #[derive(Clone, Copy)]
 struct Node {
     state: WellState,
-    /// The current piece, once the known ones have run out.
+    /// The piece that chance dealt to this node, if the known pieces have run out.
     dealt: Option<Piece>,
     bag: Bag,
 }
 
 impl Node {
-    /// `batch` has the queue of this node.
+    /// The child that `mv` leads to. `batch` must hold this node's queue.
     #[inline]
     fn after(self, batch: &Batch, mv: Move) -> Self {
         let mut state = self.state.after(&batch.rules, &batch.queue, mv.into());
-        // The next piece to be dealt takes the same place in the queue.
+        // A dealt piece is dropped from the queue once played, so the next one dealt will have the same index.
         state.next -= u8::from(self.dealt.is_some());
         Self { state, dealt: None, bag: self.bag }
     }
@@ -58,7 +58,7 @@ impl PlacementTree {
             known: 0,
             expanded: ROOT,
             piece: PieceState::FRESH,
-            reach: Reach::default(),
+            movegen: MoveGenerator::default(),
             batch: Batch::new(rules, level),
         }
     }
@@ -77,7 +77,7 @@ impl PlacementTree {
         self.piece = piece;
     }
 
-    /// Gives the batch the pieces as they are known at this node.
+    /// Sets the batch's queue and bag to those of `node`.
     #[inline(always)]
     fn use_pieces_of(&mut self, node: NodeId) {
         let Node { dealt, bag, .. } = self.nodes[node];
@@ -92,7 +92,7 @@ impl PlacementTree {
 impl Tree for PlacementTree {
     fn horizon(&self) -> Horizon {
         let known = self.known as u32;
-        // The first use of the hold takes two pieces.
+        // Holding with an empty hold uses up an extra piece of the queue.
         let spare = u32::from(self.batch.rules.hold && self.nodes[ROOT].state.hold.is_none());
         Horizon { certain: known, furthest: known, before_dealing: Some(known.saturating_sub(spare).max(1)) }
     }
@@ -102,7 +102,7 @@ impl Tree for PlacementTree {
         self.use_pieces_of(node);
         self.batch.begin(self.nodes[node].state);
         self.batch.piece = if node == ROOT { self.piece } else { PieceState::FRESH };
-        self.batch.place(&mut self.reach);
+        self.batch.place(&mut self.movegen);
         Ok(&self.batch)
     }
 
@@ -134,22 +134,26 @@ impl Tree for PlacementTree {
         first
     }
 
-    /// Searches compare only positions in which nothing has been dealt.
+    /// The key leaves out the dealt piece and the bag, because searches look up only nodes in which nothing was dealt.
     fn key(&self, node: NodeId) -> u64 {
-        let WellState { board, solid, garbage_rows, next, hold, tally } = self.nodes[node].state;
-        let counters =
-            [tally.combo, tally.bank, tally.incoming, u16::from(solid) << 1 | u16::from(tally.back_to_back())];
-        let counters = counters.iter().fold(0, |word, &counter| word << 16 | u64::from(counter));
+        let WellState { board, solid, garbage_rows, next, hold, counters } = self.nodes[node].state;
+        let packed = [
+            counters.combo,
+            counters.bank,
+            counters.incoming,
+            u16::from(solid) << 1 | u16::from(counters.back_to_back()),
+        ];
+        let packed = packed.iter().fold(0, |word, &counter| word << 16 | u64::from(counter));
         let mut pieces = u64::from(next) << 3 | hold.map_or(7, |piece| piece as u64);
         if self.batch.rules.surge_from > 0 {
-            pieces |= u64::from(tally.chain) << 16;
+            pieces |= u64::from(counters.b2b_chain) << 16;
         }
         if self.batch.rules.garbage_clear_attack > 0 {
             pieces |= u64::from(garbage_rows) << 32;
         }
-        pieces |= u64::from(tally.opener_sent) << 40;
+        pieces |= u64::from(counters.opener_sent) << 40;
         let pairs = board.0.chunks_exact(2).map(|pair| u64::from(pair[0]) << 32 | u64::from(pair[1]));
-        pairs.fold(mix(counters, pieces), mix)
+        pairs.fold(mix(packed, pieces), mix)
     }
 
     fn truncate(&mut self, node: NodeId) {
@@ -191,7 +195,7 @@ impl MoveBatch for Batch {
         true
     }
 
-    /// `filled(x, y)` is the boolean, and `row(y)` the other. Above the well all is empty.
+    /// Reads `filled(a, b)` if the primitive is boolean, and otherwise `row(a)`. Cells above the ceiling are empty.
     fn cell(&self, primitive: usize, moment: Moment, lane: usize, a: i64, b: i64) -> Option<i64> {
         let bit = |x: usize, y: i64| i64::from(self.column(moment, lane, x) >> y.min(CEILING.into()) & 1);
         if matches!(TABLE[primitive].primitive.value_type, ValueType::Cell { is_bool: true, .. }) {

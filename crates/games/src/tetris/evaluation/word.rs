@@ -1,4 +1,4 @@
-//! The two widths of a column in a vector. A low stack fits in 16 bits, and so twice as many boards in a vector.
+//! The integer types that hold a column in a SIMD lane. A low stack fits `u16`, which doubles the boards per vector.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{SimdIntElement, u8x16};
@@ -8,33 +8,33 @@ pub trait Word: SimdIntElement + Into<u32> + 'static {
     type Lanes<S: Simd>: SimdInt<S, Element = Self>;
     const ROWS: u32;
 
-    /// Keeps the bits that fit.
-    fn cut(value: u32) -> Self;
+    /// Converts a value by dropping the bits that do not fit.
+    fn truncated(value: u32) -> Self;
 
     fn signed(self) -> i32;
 
-    /// One more than the index of the highest set bit, or 0.
-    fn top<S: Simd>(words: Self::Lanes<S>) -> Self::Lanes<S>;
+    /// One more than the index of each lane's highest set bit, or 0 if none is set. For a column, this is its height.
+    fn bit_length<S: Simd>(words: Self::Lanes<S>) -> Self::Lanes<S>;
 
-    /// Each index is below `ROWS`.
+    /// Computes `1 << index` in each lane. Every index must be below `ROWS`.
     fn bit<S: Simd>(simd: S, indices: Self::Lanes<S>) -> Self::Lanes<S>;
 
-    /// The low and the high 16 bits of a move for each lane.
+    /// Loads one move for each lane, and returns their low and their high 16 bits.
     fn halves<S: Simd>(simd: S, moves: &[Move]) -> [Self::Lanes<S>; 2];
 
-    /// The two bytes of `table` that the low two bytes of each lane name.
+    /// A byte shuffle: the low two bytes of each lane are replaced by the bytes of `table` that they index.
     fn look_up<S: Simd>(simd: S, table: u8x16<S>, bytes: Self::Lanes<S>) -> Self::Lanes<S>;
 
     #[inline(always)]
     fn splat<S: Simd>(simd: S, value: u32) -> Self::Lanes<S> {
-        Self::Lanes::splat(simd, Self::cut(value))
+        Self::Lanes::splat(simd, Self::truncated(value))
     }
 }
 
-/// The highest stack for 16 bits. Kernels count on an empty row above it.
+/// The highest stack that may use 16-bit columns. The kernels rely on an empty row above the stack.
 pub const NARROW_HEIGHT: u32 = 15;
 
-/// The exponent of a float that holds 1, less one.
+/// Subtracting this from the biased exponent of an `f32` gives the bit length of the integer that it holds.
 const EXPONENT_BIAS: u16 = 126;
 
 impl Word for u16 {
@@ -42,7 +42,7 @@ impl Word for u16 {
     const ROWS: u32 = 16;
 
     #[inline(always)]
-    fn cut(value: u32) -> Self {
+    fn truncated(value: u32) -> Self {
         value as Self
     }
 
@@ -52,14 +52,14 @@ impl Word for u16 {
     }
 
     #[inline(always)]
-    fn top<S: Simd>(words: S::u16s) -> S::u16s {
+    fn bit_length<S: Simd>(words: S::u16s) -> S::u16s {
         let pairs: S::u32s = words.bitcast();
         let low = as_float::<S>(pairs & 0xffff) >> 16u32;
         let high = as_float::<S>(pairs >> 16u32) & 0xffff_0000;
         ((low | high).bitcast::<S::u16s>() >> 7u32).saturating_sub(EXPONENT_BIAS)
     }
 
-    /// Looked up a byte at a time, because AVX2 cannot shift each of these lanes by its own amount.
+    /// Uses a table look-up for each byte, because AVX2 has no per-lane shift for 16-bit lanes.
     #[inline(always)]
     fn bit<S: Simd>(simd: S, indices: S::u16s) -> S::u16s {
         let powers = u8x16::simd_from(simd, [1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0]);
@@ -86,7 +86,7 @@ impl Word for u32 {
     const ROWS: u32 = 32;
 
     #[inline(always)]
-    fn cut(value: u32) -> Self {
+    fn truncated(value: u32) -> Self {
         value
     }
 
@@ -96,7 +96,7 @@ impl Word for u32 {
     }
 
     #[inline(always)]
-    fn top<S: Simd>(words: S::u32s) -> S::u32s {
+    fn bit_length<S: Simd>(words: S::u32s) -> S::u32s {
         // With the bit below the highest cleared, rounding cannot carry into the exponent.
         let sparse = words & !(words >> 1u32);
         (as_float::<S>(sparse) >> 23u32).saturating_sub(u32::from(EXPONENT_BIAS))
@@ -119,14 +119,14 @@ impl Word for u32 {
     }
 }
 
-/// The bits of each number as a float, whose exponent tells its highest bit.
+/// Converts each number to `f32` and returns the float's bits. The exponent gives the number's highest set bit.
 #[inline(always)]
 fn as_float<S: Simd>(numbers: S::u32s) -> S::u32s {
     let floats: S::f32s = numbers.bitcast::<S::i32s>().to_float();
     floats.bitcast()
 }
 
-/// Makes the caller's frame start on a cache line. Otherwise half of the vectors that it spills would straddle two.
+/// Aligns the caller's stack frame to a cache line. Otherwise half of the vectors that it spills would straddle two.
 #[inline(always)]
 pub fn align_stack() {
     #[repr(align(64))]
@@ -134,5 +134,5 @@ pub fn align_stack() {
     std::hint::black_box(&mut Line(0));
 }
 
-// Lanes are split into narrower ones, the lowest first.
+// The bit casts above split a lane into narrower ones, and assume that the low half comes first.
 const _: () = assert!(cfg!(target_endian = "little"));

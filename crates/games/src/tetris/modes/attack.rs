@@ -1,10 +1,10 @@
-//! The `attack` hook: where a seat sends the lines that it has banked.
+//! The `attack` hook, with which a script chooses where to send the garbage lines that it has banked.
 
 use std::any::Any;
 
 use plotwright_core::{Answer, Error, Move, Question, Result, Turn, check_answer_keys};
 
-use super::position::Wells;
+use super::position::TetrisPosition;
 
 pub const HOOK: &str = "attack";
 pub const QUESTION: Question = Question { hook: HOOK, read };
@@ -29,8 +29,8 @@ impl From<Move> for Attack {
 
 /// Reads what the hook returned. The seat may send no more than its bank, and only to living rivals.
 fn read(turn: Turn<'_>, answer: &dyn Answer) -> Result<Vec<Move>> {
-    let Some(position) = (turn.position as &dyn Any).downcast_ref::<Wells>() else { return Ok(Vec::new()) };
-    let bank = position.wells[turn.seat].state.tally.bank;
+    let Some(position) = (turn.position as &dyn Any).downcast_ref::<TetrisPosition>() else { return Ok(Vec::new()) };
+    let bank = position.wells[turn.seat].state.counters.bank;
     let rivals = &Vec::from_iter(position.rivals(turn.seat));
     let items = answer.items();
     let orders: Vec<&dyn Answer> = match &items {

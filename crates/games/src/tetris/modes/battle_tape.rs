@@ -1,11 +1,11 @@
-//! A battle's tape: each input and attack, with the ticks since the one before.
+//! The tape (replay record) of a battle: each input and attack, with the number of ticks since the previous one.
 
 use plotwright_core::{Tape, TapeReader};
 
 use super::attack::Attack;
 use super::input::Input;
 
-/// An event is written as `code + CODES * ticks waited`; an attack adds its target and its lines.
+/// An event is stored as `code + CODES * ticks waited`. An attack is followed by its target and its number of lines.
 const CODES: u32 = 12;
 const ATTACK: u32 = 8;
 const FORFEIT: u32 = 9;
@@ -45,7 +45,7 @@ impl EventWriter {
 #[derive(Clone)]
 pub struct EventReader {
     numbers: TapeReader,
-    /// `None` once the tape has ended.
+    /// The next event, which happens at `next_tick`, or `None` once the tape has ended.
     next: Option<TapeEvent>,
     next_tick: u64,
 }

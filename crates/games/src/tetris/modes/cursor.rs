@@ -1,4 +1,4 @@
-//! The piece that a person steers where no gravity pulls it.
+//! The piece that a person steers with the keyboard, in the modes that have no gravity.
 
 use plotwright_core::Panel;
 
@@ -11,7 +11,7 @@ use crate::tetris::rules::well::Well;
 
 #[derive(Clone, Default)]
 pub struct Cursor {
-    /// `None` while the piece is at its spawn.
+    /// Where the person has moved the piece, or `None` while it is at its spawn.
     moved_to: Option<Location>,
     held: bool,
     just_turned: bool,
@@ -43,7 +43,7 @@ impl Cursor {
         drawing::panel(well, &PieceInPlay { falling, route: &[], landing })
     }
 
-    /// A spin counts only if the piece locks where a turn left it.
+    /// The legal placement for a hard drop from `at`. It is a spin only if the piece locks where a rotation left it.
     fn placement_for(&self, at: Location, landing: Location, legal: &[Placement]) -> Option<Placement> {
         let here = legal.iter().copied().filter(|placement| placement.location == landing.canonical());
         if self.just_turned && landing == at {
@@ -56,7 +56,7 @@ impl Cursor {
     fn location(&self, well: &Well) -> Option<Location> {
         let piece = if self.held { well.state.alternative(&well.rules, &well.queue)? } else { *well.queue.first()? };
         self.moved_to.or(match well.rules.mode {
-            // Above the well, where nothing is in its way.
+            // The piece hovers above the well, where nothing can block it.
             Mode::Drops => Some(Location::spawn(piece, well.rules.height + 2)),
             _ => well.state.spawn(&well.rules, piece),
         })

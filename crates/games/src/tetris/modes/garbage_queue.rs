@@ -1,11 +1,11 @@
-//! The attacks on their way to one seat, oldest first.
+//! The garbage queue: the attacks that are on their way to one seat, oldest first.
 
 use std::collections::VecDeque;
 
 #[derive(Clone, Default)]
 pub struct GarbageQueue {
     attacks: VecDeque<Incoming>,
-    /// The oldest has begun to rise, so its hole is drawn already.
+    /// Whether part of the oldest attack has already risen, in which case its hole column has been chosen.
     is_rising: bool,
 }
 
@@ -16,7 +16,7 @@ struct Incoming {
 }
 
 impl GarbageQueue {
-    /// With one attack that may rise at once.
+    /// A queue that holds one attack, which is ready to rise.
     pub fn arrived(lines: u16) -> Self {
         let mut queue = Self::default();
         queue.add(lines, 0);
@@ -27,21 +27,21 @@ impl GarbageQueue {
         self.attacks.iter().map(|attack| attack.lines).sum()
     }
 
-    /// An attack that the counter has no room for is dropped.
+    /// Queues an attack that can rise from time `arrives`. It is dropped if the total would overflow a `u16`.
     pub fn add(&mut self, lines: u16, arrives: u64) {
         if lines > 0 && self.lines().checked_add(lines).is_some() {
             self.attacks.push_back(Incoming { lines, arrives });
         }
     }
 
-    /// Whether they have arrived or not.
+    /// Removes this many lines, oldest first, including lines that have not arrived yet.
     pub fn cancel(&mut self, lines: u32) {
         for _ in 0..lines {
             self.remove_row();
         }
     }
 
-    /// Takes a row that has arrived by `now`, and says whether it is the first of its attack to rise.
+    /// Removes one line that has arrived by `now`, if any. Returns whether it is the first of its attack to rise.
     pub fn take_row(&mut self, now: u64) -> Option<bool> {
         self.attacks.front().filter(|oldest| oldest.arrives <= now)?;
         let starts_attack = !std::mem::replace(&mut self.is_rising, true);

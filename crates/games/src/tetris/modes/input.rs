@@ -15,7 +15,7 @@ pub const KEY_BINDINGS: [KeyBinding; 6] = [
     KeyBinding { keys: &[Key::Char('c')], label: "c", action: "hold" },
 ];
 
-/// Stored games hold these by number.
+/// One action on a falling piece. The numbers are stored in replays, so they must not change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Input {
     Left = 0,
@@ -58,7 +58,7 @@ impl Input {
         matches!(self, Self::Clockwise | Self::Anticlockwise | Self::HalfTurn)
     }
 
-    /// Where the piece goes, if it can.
+    /// The piece's location after this input, or `None` if the input is blocked or does not move the piece.
     pub fn applied(self, rules: &TetrisRules, board: &Board, at: Location) -> Option<Location> {
         let shifted = |dx, dy| Some(at.shifted(dx, dy)).filter(|&moved| board.fits(moved));
         match self {

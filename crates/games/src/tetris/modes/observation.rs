@@ -1,4 +1,4 @@
-//! What a seat knows of a Tetris position, as numbers.
+//! Encodes what a seat can see of a Tetris position as numeric arrays, for machine learning.
 
 use plotwright_core::Observation;
 
@@ -7,7 +7,8 @@ use crate::tetris::rules::fields::Mode;
 use crate::tetris::rules::piece::Piece;
 use crate::tetris::rules::well::Well;
 
-/// `screens` are the seat's own well, and then its rivals' if the rules show them. Each part has a row for each.
+/// `screens` is the seat's own well, then its rivals' if the rules show them. Every array but `bag` has an entry for
+/// each of them along its first axis.
 pub fn observe(screens: &[&Well]) -> Observation {
     let rules = &screens[0].rules;
     // A straight drop must fit below `height`. In the other modes a stack may rise above it.
@@ -26,10 +27,10 @@ pub fn observe(screens: &[&Well]) -> Observation {
         (0..places).flat_map(|place| one_hot(well.queue.get(place).copied())).collect()
     });
     add("hold", &[Piece::ALL.len()], &|well| one_hot(well.state.hold).into());
-    add("combo", &[], &|well| vec![well.state.tally.combo.into()]);
-    add("back_to_back", &[], &|well| vec![well.state.tally.chain.into()]);
-    add("bank", &[], &|well| vec![well.state.tally.bank.into()]);
-    add("incoming", &[], &|well| vec![well.state.tally.incoming.into()]);
+    add("combo", &[], &|well| vec![well.state.counters.combo.into()]);
+    add("back_to_back", &[], &|well| vec![well.state.counters.b2b_chain.into()]);
+    add("bank", &[], &|well| vec![well.state.counters.bank.into()]);
+    add("incoming", &[], &|well| vec![well.state.counters.incoming.into()]);
     let may_come = |piece: Piece| screens[0].bag.pieces().any(|left| left == piece).into();
     observation.add("bag", &[Piece::ALL.len()], Piece::ALL.map(may_come));
     observation

@@ -1,41 +1,41 @@
-//! Turns an agent's placement into inputs, one a tick.
+//! Turns the placement that an agent has chosen into inputs, one per tick.
 
 use super::input::Input;
 use super::route::Route;
 use crate::tetris::rules::piece::{Location, Placement};
 use crate::tetris::rules::well::Well;
 
-/// At level 0; each level allows one tick fewer.
+/// The longest pause between inputs, in ticks, at level 0. Each level lowers the limit by one tick.
 pub const LONGEST_PAUSE: u32 = 10;
 
 #[derive(Clone, Default)]
-pub struct Pilot {
+pub struct Autopilot {
     pub route: Option<Route>,
     holds_first: bool,
-    /// Gravity or garbage has acted since the route was last checked.
+    /// Whether gravity or garbage has moved anything since the route was last checked.
     is_disturbed: bool,
     /// Idle ticks between inputs.
     pause: u32,
     idle_left: u32,
 }
 
-impl Pilot {
-    /// Spends this tick idle, if a pause is under way.
+impl Autopilot {
+    /// Counts down the pause between inputs. Returns true if this tick is part of it.
     pub fn idles(&mut self) -> bool {
         let is_idle = self.idle_left > 0;
         self.idle_left = self.idle_left.saturating_sub(1);
         is_idle
     }
 
-    /// Whether it has no route that still leads to its target.
+    /// Whether a new placement must be chosen, because there is no route or it no longer reaches its target.
     pub fn needs_decision(&mut self, well: &Well, piece: Location) -> bool {
         if std::mem::take(&mut self.is_disturbed) {
-            self.route.take_if(|route| !route.leads_home(&well.rules, &well.state.board, piece, |_| {}));
+            self.route.take_if(|route| !route.reaches_target(&well.rules, &well.state.board, piece, |_| {}));
         }
         self.route.is_none()
     }
 
-    pub fn set_course(&mut self, well: &Well, piece: Location, placement: Placement, pause: u32) {
+    pub fn plan_route(&mut self, well: &Well, piece: Location, placement: Placement, pause: u32) {
         let Placement { location, held, .. } = placement;
         let start = if held { well.state.spawn(&well.rules, location.piece) } else { Some(piece) };
         self.route = start.and_then(|start| Route::plan(&well.rules, &well.state.board, start, location));

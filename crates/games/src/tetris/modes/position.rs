@@ -1,7 +1,7 @@
 //! The position of a Tetris game: every well, and whose decision it is.
 //!
-//! Wells meet only through garbage, so playing on follows one seat while its rivals stand still. Garbage
-//! rises as solid rows, because its holes are not known. Chance deals once the known pieces have run out.
+//! Wells interact only through garbage, so lookahead plays one seat's moves and leaves its rivals as they are. In
+//! lookahead, garbage rises as solid rows because its holes are unknown, and chance deals once the queue has run out.
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -13,7 +13,7 @@ use plotwright_core::{
 };
 
 use super::observation::observe;
-use super::placement_tape::tape_number;
+use super::placement_tape::placement_code;
 use crate::tetris::evaluation::batch::{Batch, PieceState};
 use crate::tetris::evaluation::tree::PlacementTree;
 use crate::tetris::notation::drawing::PieceInPlay;
@@ -27,22 +27,22 @@ pub const TURN_FIELDS: [&str; 10] =
 pub const RIVAL_FIELDS: [&str; 8] = ["seat", "board", "bank", "incoming", "score", "piece", "queue", "hold"];
 
 #[derive(Clone)]
-pub struct Wells {
+pub struct TetrisPosition {
     pub wells: Vec<Well>,
-    /// Whose decision it is.
+    /// The seat whose decision it is.
     pub seat: usize,
     pub piece: PieceState,
     pub level: u64,
-    /// Of timed play. Looking ahead does not move it on.
+    /// The current frame, in timed play. Lookahead does not advance it.
     pub frame: u64,
 }
 
-impl Wells {
+impl TetrisPosition {
     pub fn new(wells: Vec<Well>) -> Self {
         Self { wells, seat: 0, piece: PieceState::FRESH, level: 0, frame: 0 }
     }
 
-    /// The living rivals, starting from the next seat, so that no seat is everyone's first.
+    /// The rivals still playing, in order from the next seat, so that no seat comes first in everyone's list.
     pub fn rivals(&self, seat: usize) -> impl Iterator<Item = usize> {
         (seat + 1..self.wells.len()).chain(0..seat).filter(|&rival| self.wells[rival].is_playing())
     }
@@ -68,12 +68,12 @@ impl Wells {
 
     fn place(&mut self, placement: Placement) {
         let well = &mut self.wells[self.seat];
-        let foreseen = well.state.foresee(&well.rules, &well.queue, placement);
+        let predicted = well.state.predict(&well.rules, &well.queue, placement);
         for _ in 0..well.lock(placement).garbage {
             well.raise(None);
         }
-        well.state.solid = foreseen.state.solid;
-        if foreseen.is_lost {
+        well.state.solid = predicted.state.solid;
+        if predicted.is_lost {
             well.end = End::Lost;
         }
         self.piece = PieceState::FRESH;
@@ -83,7 +83,7 @@ impl Wells {
         if seat == self.seat { self.piece } else { PieceState::FRESH }
     }
 
-    /// All that a well's screen shows.
+    /// The fields of `turn` that describe one well. Rivals can see these too.
     fn screen(&self, seat: usize) -> TurnFields {
         let well = &self.wells[seat];
         let mut board = Batch::still(well.rules.clone(), Level::new(), well.state, &well.queue);
@@ -98,8 +98,8 @@ impl Wells {
         turn_fields.extend([
             ("seat".into(), TurnValue::Int(seat as i64)),
             ("board".into(), TurnValue::Board(Arc::new(board))),
-            ("bank".into(), TurnValue::Int(well.state.tally.bank.into())),
-            ("incoming".into(), TurnValue::Int(well.state.tally.incoming.into())),
+            ("bank".into(), TurnValue::Int(well.state.counters.bank.into())),
+            ("incoming".into(), TurnValue::Int(well.state.counters.incoming.into())),
             ("score".into(), TurnValue::Int(well.score as i64)),
             ("piece".into(), word(well.queue.first())),
             ("queue".into(), names(well.queue.iter().skip(1).copied())),
@@ -113,7 +113,7 @@ fn names(pieces: impl Iterator<Item = Piece>) -> TurnValue {
     TurnValue::Words(pieces.map(|piece| Cow::from(piece.name())).collect())
 }
 
-impl Position for Wells {
+impl Position for TetrisPosition {
     fn actor(&self) -> Actor {
         let well = &self.wells[self.seat];
         if !well.is_playing() {
@@ -125,7 +125,7 @@ impl Position for Wells {
         if self.piece.falling.is_some() || well.has_move() { Actor::Seat(self.seat) } else { Actor::Nobody }
     }
 
-    /// Chance's move is a piece's place in `Piece::ALL`.
+    /// A move of chance is the index in `Piece::ALL` of the piece dealt.
     fn moves(&self) -> Vec<Move> {
         match self.actor() {
             Actor::Seat(_) => self.placements().into_iter().map(Move::from).collect(),
@@ -149,7 +149,7 @@ impl Position for Wells {
         Ok(())
     }
 
-    /// Alone, the score. Among rivals, -1 for a seat that is out and 1 for the last one standing.
+    /// In solo play, the score. In versus, -1 for a seat that is out, 1 for the last one standing, and otherwise 0.
     fn payoff(&self, seat: usize) -> i64 {
         let is_out = |well: &Well| matches!(well.end, End::Lost | End::Forfeit);
         if let [alone] = &self.wells[..] {
@@ -162,7 +162,7 @@ impl Position for Wells {
         i64::from(standing == 1)
     }
 
-    /// No position holds what is yet to be dealt, and `turn_fields` is the only way to a rival.
+    /// Nothing needs hiding: a position holds no future pieces, and scripts see rivals only through `turn_fields`.
     fn view(&self, _seat: usize) -> Result<Option<Box<dyn Position>>> {
         Ok(None)
     }
@@ -181,7 +181,7 @@ impl Position for Wells {
 
     fn action(&self, mv: Move) -> Action {
         let well = &self.wells[self.seat];
-        Action(if well.queue.is_empty() { mv.0 } else { tape_number(well.rules.mode, mv.into()) }.into())
+        Action(if well.queue.is_empty() { mv.0 } else { placement_code(well.rules.mode, mv.into()) }.into())
     }
 
     fn observe(&self, seat: usize) -> Result<Observation> {
@@ -210,14 +210,14 @@ impl Position for Wells {
     }
 
     fn details(&self, seat: usize) -> serde_json::Map<String, serde_json::Value> {
-        let Well { rules, clears, feats, .. } = &self.wells[seat];
+        let Well { rules, clears, stats, .. } = &self.wells[seat];
         let mut details = serde_json::Map::new();
         details.insert("clears".to_owned(), clears.to_vec().into());
         if rules.mode != Mode::Drops {
-            details.insert("attack".to_owned(), feats.attack.into());
-            details.insert("spins".to_owned(), feats.spins.into());
-            details.insert("perfect_clears".to_owned(), feats.perfect_clears.into());
-            details.insert("longest_combo".to_owned(), feats.longest_combo.into());
+            details.insert("attack".to_owned(), stats.attack.into());
+            details.insert("spins".to_owned(), stats.spins.into());
+            details.insert("perfect_clears".to_owned(), stats.perfect_clears.into());
+            details.insert("longest_combo".to_owned(), stats.longest_combo.into());
         }
         details
     }

@@ -1,4 +1,4 @@
-//! Routes of waypoints that steer a falling piece to its place.
+//! Routes that steer a falling piece to its placement, as waypoints that stay valid while gravity pulls the piece down.
 
 use std::collections::{HashMap, VecDeque};
 
@@ -10,13 +10,13 @@ use crate::tetris::rules::piece::Location;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Waypoint {
     Turn(Input),
-    /// Sideways to this column: a shift in the air, or a slide under an overhang.
+    /// Shift sideways to this column, in the air or as a tuck under an overhang.
     Column(i8),
-    /// Gently down to this row, because a slide or a turn is still to come.
+    /// Soft-drop to this row, because a tuck or a rotation is still to come.
     Lower(i8),
 }
 
-/// The way to a placement. After its last waypoint, the piece drops.
+/// The way to a placement. After the last waypoint, the piece is hard-dropped.
 #[derive(Clone, Debug)]
 pub struct Route {
     waypoints: VecDeque<Waypoint>,
@@ -24,7 +24,7 @@ pub struct Route {
 }
 
 impl Route {
-    /// A route from `start` to `target`: turn, shift and drop if that will do, else the fewest inputs.
+    /// Plans a route to `target`: rotate, shift and hard-drop if that works, and otherwise use the fewest inputs.
     pub fn plan(rules: &TetrisRules, board: &Board, start: Location, target: Location) -> Option<Self> {
         Self::direct(rules, board, start, target).or_else(|| Self::shortest(rules, board, start, target))
     }
@@ -45,8 +45,8 @@ impl Route {
         Input::Drop
     }
 
-    /// Whether the route still leads to its target. `visit` sees each place on the way.
-    pub fn leads_home(
+    /// Whether following the route from `start` still ends at its target. `visit` gets each location on the way.
+    pub fn reaches_target(
         &self,
         rules: &TetrisRules,
         board: &Board,
@@ -61,7 +61,7 @@ impl Route {
         landing.canonical() == self.target
     }
 
-    /// Where the piece drops from, or `None` if an input is blocked. `visit` sees the place after each input.
+    /// Follows the route up to the hard drop, calling `visit` after each input. Returns `None` if an input is blocked.
     pub fn walk_to_drop(
         &self,
         rules: &TetrisRules,
@@ -80,7 +80,7 @@ impl Route {
         }
     }
 
-    /// Follows the stack as garbage pushes it up a row.
+    /// Moves the route up by one row, after garbage has pushed the stack up.
     pub fn raise(&mut self) {
         self.target.y = self.target.y.saturating_add(1);
         for waypoint in &mut self.waypoints {
@@ -98,11 +98,11 @@ impl Route {
             let column = Waypoint::Column(turned.x + target.x - same_shape.x);
             let route =
                 Self { waypoints: turns.iter().map(|&turn| Waypoint::Turn(turn)).chain([column]).collect(), target };
-            route.leads_home(rules, board, start, |_| {}).then_some(route)
+            route.reaches_target(rules, board, start, |_| {}).then_some(route)
         })
     }
 
-    /// Breadth first. Lowering is tried last, so that turns and shifts happen while there is room.
+    /// A breadth-first search. Soft drops are tried last, so that rotations and shifts happen while there is room.
     fn shortest(rules: &TetrisRules, board: &Board, start: Location, target: Location) -> Option<Self> {
         let inputs = [Input::Clockwise, Input::Anticlockwise, Input::HalfTurn, Input::Left, Input::Right, Input::Down];
         let mut came_from: HashMap<Location, (Location, Input)> = HashMap::from([(start, (start, Input::Drop))]);

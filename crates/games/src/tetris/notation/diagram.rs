@@ -15,7 +15,7 @@ pub struct Diagram {
     /// The pieces of a fumen's quiz, the current one first.
     pub queue: Vec<Piece>,
     pub hold: Option<Piece>,
-    /// What the user should know of how it was read.
+    /// Messages for the user about how the input was interpreted.
     pub notices: Vec<String>,
 }
 
@@ -26,7 +26,7 @@ struct Parsed<'a> {
 }
 
 impl Diagram {
-    /// The stack may have up to `rows` rows.
+    /// Parses a board. It is an error if the stack is more than `rows` rows high.
     pub fn read(source: &Source, rows: u32) -> Result<Self> {
         let lines: Vec<&str> = source.text().lines().map(str::trim).filter(|line| !line.is_empty()).collect();
         let uncommented: Vec<&str> = lines.iter().copied().filter(|line| !line.starts_with(['#', '/'])).collect();
@@ -48,7 +48,7 @@ impl Diagram {
     }
 
     fn from_fumen(source: &Source, lines: &[&str]) -> Result<Self> {
-        let page = fumen::first_page(lines).map_err(|cause| complaint(source, lines[0], cause))?;
+        let page = fumen::first_page(lines).map_err(|cause| error_at(source, lines[0], cause))?;
         let mut diagram = Self { colours: page.colours, ..Self::default() };
         if let Some(quiz) = page.comment.strip_prefix("#Q=")
             && diagram.read_quiz(quiz).is_none()
@@ -94,12 +94,12 @@ impl Diagram {
     }
 }
 
-fn complaint(source: &Source, part: &str, message: impl AsRef<str>) -> Error {
+fn error_at(source: &Source, part: &str, message: impl AsRef<str>) -> Error {
     Error::input(message).at(source, source.span_of(part))
 }
 
 fn too_high(source: &Source, line: &str, height: usize, room: usize) -> Error {
-    complaint(source, line, format!("the stack reaches row {height}, and there is room for {room}"))
+    error_at(source, line, format!("the stack reaches row {height}, and there is room for {room}"))
 }
 
 fn parse_row(source: &Source, line: &str) -> Result<[u8; WIDTH]> {
@@ -107,13 +107,13 @@ fn parse_row(source: &Source, line: &str) -> Result<[u8; WIDTH]> {
     let mut cells: Vec<u8> = Vec::new();
     for (at, c) in line.char_indices().filter(|(_, c)| !c.is_whitespace()) {
         let Some(cell) = parse_cell(c) else {
-            return Err(complaint(source, &line[at..at + c.len_utf8()], format!("`{c}` is not a cell"))
+            return Err(error_at(source, &line[at..at + c.len_utf8()], format!("`{c}` is not a cell"))
                 .help("write `#` or a piece's letter for a filled cell, and `.` for an empty one"));
         };
         cells.push(cell);
     }
     let count = cells.len();
-    cells.try_into().map_err(|_| complaint(source, line, format!("a row has {WIDTH} cells, and this one has {count}")))
+    cells.try_into().map_err(|_| error_at(source, line, format!("a row has {WIDTH} cells, and this one has {count}")))
 }
 
 fn parse_cell(c: char) -> Option<u8> {
@@ -124,16 +124,17 @@ fn parse_cell(c: char) -> Option<u8> {
     }
 }
 
-/// `#` is a cell too, so a comment must read as words. Anything else is a row with a slip in it.
+/// Whether a line is a comment. `#` also marks a filled cell, so a line that starts with it must look like words.
+/// Anything else is parsed as a row, so that a typo in it is reported.
 fn is_comment(line: &str) -> bool {
     let Some(rest) = line.strip_prefix('#') else { return line.starts_with("//") };
     let words = rest.trim_start_matches('#');
-    let strangers = words.chars().filter(|&c| c.is_alphabetic() && parse_cell(c).is_none()).count();
+    let other_letters = words.chars().filter(|&c| c.is_alphabetic() && parse_cell(c).is_none()).count();
     let has_cell_marks = words.contains(['#', '.', '_']);
     if words.starts_with(char::is_whitespace) {
-        return strangers > 0 || !has_cell_marks;
+        return other_letters > 0 || !has_cell_marks;
     }
-    rest.is_empty() || (words.starts_with(char::is_alphabetic) && strangers > 1 && !words.contains('#'))
+    rest.is_empty() || (words.starts_with(char::is_alphabetic) && other_letters > 1 && !words.contains('#'))
 }
 
 fn before_comment(line: &str) -> &str {
@@ -141,7 +142,7 @@ fn before_comment(line: &str) -> &str {
     starts.find(|&at| is_comment(line[at..].trim_start())).map_or(line, |at| &line[..at])
 }
 
-/// The top or bottom of a box drawn around the board.
+/// Whether a line is the top or bottom edge of a box drawn around the board.
 fn is_frame(line: &str) -> bool {
     line.starts_with('+') && line.chars().all(|c| matches!(c, '+' | '-' | '='))
 }

@@ -1,4 +1,4 @@
-//! A well on the screen.
+//! Draws a well as a grid of cells with read-outs, for the terminal and the web pages.
 
 use std::collections::BTreeSet;
 
@@ -10,16 +10,16 @@ use crate::tetris::rules::fields::Mode;
 use crate::tetris::rules::piece::{Location, Piece};
 use crate::tetris::rules::well::Well;
 
-/// The piece in play, as far as it is to be shown.
+/// The parts of the current piece to draw: the piece itself, its route and its ghost (`landing`).
 #[derive(Default)]
 pub struct PieceInPlay<'a> {
     pub falling: Option<Location>,
-    /// The way down.
+    /// The locations that the piece will pass through.
     pub route: &'a [Location],
     pub landing: Option<Location>,
 }
 
-/// At least `rows` rows, and more if the stack is higher.
+/// Draws a board without colours. The grid has `rows` rows, or more if the stack is higher.
 pub fn grid(board: &Board, rows: u32) -> Grid {
     let row = |y| (0..WIDTH).map(|x| if board.filled(x, y) { cell(GARBAGE) } else { Cell::Empty }).collect();
     Grid((0..rows.max(board.max_height())).rev().map(row).collect())
@@ -36,7 +36,7 @@ pub fn panel(well: &Well, piece: &PieceInPlay<'_>) -> Panel {
     Panel { grid: Grid(rows), readouts: readouts(well) }
 }
 
-/// A piece as it enters the well.
+/// Draws a piece in its spawn orientation, for the previews and the hold.
 pub fn shape(piece: Piece) -> Shape {
     let cells = Location::spawn(piece, 0).cells();
     let columns: BTreeSet<i8> = cells.iter().map(|&(x, _)| x).collect();
@@ -46,7 +46,7 @@ pub fn shape(piece: Piece) -> Shape {
     Shape { letter: piece.letter(), grid: Grid(rows.iter().rev().map(row).collect()) }
 }
 
-/// `rows` are bottom row first.
+/// Draws the route, the ghost and the piece onto `rows`, which start with the bottom row.
 fn paint_piece(rows: &mut [Vec<Cell>], piece: &PieceInPlay<'_>) {
     let mut paint = |x: i8, y: i8, cell: Cell| {
         if let Some(row) = rows.get_mut(y as usize) {
@@ -89,8 +89,8 @@ fn colour(piece: Piece) -> Colour {
 }
 
 fn readouts(well: &Well) -> Vec<Readout> {
-    let tally = well.state.tally;
-    // With a clock, the current piece is on the board.
+    let counters = well.state.counters;
+    // In `battle` the current piece is drawn on the board, so it is left out of the previews.
     let on_board = usize::from(well.rules.mode == Mode::Ticks);
     let next: String = well.queue.iter().skip(on_board).map(|piece| piece.letter()).collect();
     let mut readouts = vec![Readout::of_position("next", next).drawn_as(Look::Shapes)];
@@ -101,15 +101,15 @@ fn readouts(well: &Well) -> Vec<Readout> {
     readouts.push(Readout::new("pieces", well.moves));
     match well.rules.mode {
         Mode::Drops => {}
-        Mode::Ticks => readouts.push(Readout::new("bank", tally.bank)),
+        Mode::Ticks => readouts.push(Readout::new("bank", counters.bank)),
         Mode::Turns | Mode::Timed => {
-            let streak = match tally.chain {
+            let streak = match counters.b2b_chain {
                 0 => String::new(),
-                2.. if well.rules.surge_from > 0 => format!(" B2B x{}", tally.chain - 1),
+                2.. if well.rules.surge_from > 0 => format!(" B2B x{}", counters.b2b_chain - 1),
                 _ => " B2B".to_owned(),
             };
-            readouts.push(Readout::new("incoming", tally.incoming).drawn_as(Look::Gauge));
-            readouts.push(Readout::new("combo", format!("{}{streak}", tally.combo)));
+            readouts.push(Readout::new("incoming", counters.incoming).drawn_as(Look::Gauge));
+            readouts.push(Readout::new("combo", format!("{}{streak}", counters.combo)));
         }
     }
     readouts

@@ -1,7 +1,7 @@
-//! Fumen, the text in which Tetris players share boards: reading a first page, and writing many.
+//! Fumen, the text format in which Tetris players share boards. We read only the first page, and write any number.
 //!
-//! A page is its cells from the top left, as runs of equal changes from the page before; then a piece
-//! with some flags; then perhaps a comment. Numbers are in base 64, lowest digit first.
+//! A page lists its cells from the top left, as run-length-encoded differences from the previous page. A piece with
+//! flags follows, and then an optional comment. Numbers are in base 64, lowest digit first.
 
 use percent_encoding::percent_decode_str;
 
@@ -10,12 +10,12 @@ use crate::tetris::rules::colours::{Colours, GARBAGE};
 
 const DIGITS: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 const COLOURS: [u8; 9] = [0, b'I', b'L', b'O', b'Z', b'T', b'J', b'S', GARBAGE];
-/// A change of colour is stored with this much added.
+/// This is added to each difference between colours, so that the stored number is never negative.
 const NO_CHANGE: usize = 8;
-/// Each version's mark, and its rows above the floor. One more row lies below it.
+/// Each version's prefix, and the number of rows above its floor. One more row, for garbage, lies below the floor.
 const VERSIONS: [(&str, usize); 2] = [("115@", 23), ("110@", 21)];
 const CELLS: usize = (VERSIONS[0].1 + 1) * WIDTH;
-/// A piece is one of 8 kinds in one of 4 rotations, at a cell. The flags come above that.
+/// A page's piece is one of 8 kinds in one of 4 rotations, at a cell. The flags are the higher digits of that number.
 const PIECES_PER_CELL: usize = 32;
 const GUIDELINE_COLOURS_FLAG: usize = 4;
 const COMMENT_FLAG: usize = 8;
@@ -32,7 +32,7 @@ pub fn starts_in(line: &str) -> bool {
     decoded.as_bytes().windows(4).any(is_mark)
 }
 
-/// The first page of the fumen that starts in the first of these lines, and may be wrapped over the next.
+/// Decodes the first page of the fumen that starts in `lines[0]`. The fumen may wrap onto the following lines.
 pub fn first_page(lines: &[&str]) -> Result<Page, &'static str> {
     let wrapped = lines.iter().skip(1).take_while(|line| !starts_in(line));
     let joined: String = lines.iter().take(1).chain(wrapped).copied().collect();
@@ -59,7 +59,7 @@ impl Reader<'_> {
     fn number(&mut self, digits: u32) -> Option<usize> {
         let mut number = 0;
         for place in 0..digits {
-            // Question marks only let a long fumen wrap.
+            // Question marks are only there to let a long fumen wrap, so they are skipped.
             let byte = self.text.find(|&byte| byte != b'?')?;
             number += DIGITS.iter().position(|&digit| digit == byte)? * DIGITS.len().pow(place);
         }
@@ -88,7 +88,7 @@ impl Reader<'_> {
     fn comment(&mut self, is_blank: bool) -> Option<String> {
         const CHARACTERS: usize = 96;
         if is_blank {
-            // How many more pages are the same.
+            // Skip the count of following pages that have the same field.
             self.number(1)?;
         }
         let flags = self.number(3)? / (PIECES_PER_CELL * self.cells);
@@ -105,7 +105,7 @@ impl Reader<'_> {
     }
 }
 
-/// Writes a page at a time, and keeps only the text.
+/// Encodes a fumen one page at a time.
 pub struct Writer {
     text: String,
     last_page: Option<[usize; CELLS]>,
@@ -118,7 +118,7 @@ impl Default for Writer {
 }
 
 impl Writer {
-    /// A fumen shows the lowest 23 rows.
+    /// Appends a page with the lowest 23 rows of a board, which is all that a fumen can show.
     pub fn add_page(&mut self, colours: &Colours) {
         let mut page = [0; CELLS];
         for (cell, letter) in page.iter_mut().zip(colours[..VERSIONS[0].1].iter().rev().flatten()) {

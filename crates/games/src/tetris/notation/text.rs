@@ -13,7 +13,7 @@ pub fn parse_queue(text: &str) -> Result<Vec<Piece>> {
     letters.map(|letter| Piece::from_letter(letter).ok_or_else(|| unknown(letter))).collect()
 }
 
-/// Such as `T down x3-5 y0, full spin`: the way it points, its columns and its lowest row.
+/// Describes a placement by its orientation, columns and lowest row, as in `T down x3-5 y0, full spin`.
 pub fn describe(Placement { location, spin, held }: Placement) -> String {
     let hold = if held { "hold, " } else { "" };
     let facing = match location.piece.shapes() {

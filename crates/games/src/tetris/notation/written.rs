@@ -6,6 +6,7 @@ use crate::tetris::rules::board::WIDTH;
 use crate::tetris::rules::colours::GARBAGE;
 use crate::tetris::rules::well::Well;
 
+/// Writes a well as the board text and command-line options that would set it up again.
 pub fn position(well: &Well) -> WrittenPosition {
     let mut written = WrittenPosition { board: Some(board(well)), ..WrittenPosition::default() };
     let mut give = |name: &str, value: String| written.options.insert(name.to_owned(), value);
@@ -16,19 +17,21 @@ pub fn position(well: &Well) -> WrittenPosition {
     if !well.rules.has_spins() {
         return written;
     }
-    let tally = well.state.tally;
-    for (name, count) in [("incoming", tally.incoming), ("combo", tally.combo), ("solid", well.state.solid.into())] {
+    let counters = well.state.counters;
+    for (name, count) in
+        [("incoming", counters.incoming), ("combo", counters.combo), ("solid", well.state.solid.into())]
+    {
         if count > 0 {
             give(name, count.to_string());
         }
     }
-    if tally.chain > 0 {
+    if counters.b2b_chain > 0 {
         give("back-to-back", String::new());
     }
     written
 }
 
-/// The stack above the solid rows, under one empty row.
+/// The stack as text, with one empty row on top and without the solid rows.
 fn board(well: &Well) -> String {
     let stack = &well.colours[usize::from(well.state.solid)..];
     let height = stack.iter().rposition(|row| *row != [0; WIDTH]).map_or(0, |top| top + 1);

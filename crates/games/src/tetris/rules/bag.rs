@@ -3,20 +3,20 @@
 use super::fields::Randomizer;
 use super::piece::Piece;
 
-/// A bit for each piece that has left the bag, in the order of `Piece::ALL`.
+/// The state of the 7-bag: a bit for each piece that has been dealt from it, in the order of `Piece::ALL`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Bag(u8);
 
 const ALL_DEALT: u8 = (1 << Piece::ALL.len()) - 1;
 
 impl Bag {
-    /// With none left, the next bag is whole.
+    /// A bag with only these pieces left. An empty list gives a fresh, full bag.
     pub fn holding(pieces: &[Piece]) -> Self {
         let left = pieces.iter().fold(0, |left, &piece| left | 1 << piece as u8);
         Self(if left == 0 { 0 } else { ALL_DEALT ^ left })
     }
 
-    /// All equally likely, and never none.
+    /// The pieces that may be dealt next. There is always at least one, and all are equally likely.
     #[inline]
     pub fn pieces(self) -> impl Iterator<Item = Piece> {
         Piece::ALL.into_iter().filter(move |&piece| self.holds(piece))
@@ -27,13 +27,13 @@ impl Bag {
         Piece::ALL.len() - self.0.count_ones() as usize
     }
 
-    /// `index` is below `count`.
+    /// The piece at `index` in `pieces`. The index must be below `count`.
     #[inline]
     pub fn piece(self, index: usize) -> Piece {
         if self.0 == 0 { Piece::ALL[index] } else { self.pieces().nth(index).unwrap_or(Piece::T) }
     }
 
-    /// A piece that it does not hold, as a given queue may have, opens the next bag.
+    /// Removes a dealt piece. If it is not in the bag, as can happen with a user's queue, a new bag is opened first.
     #[inline]
     pub fn deal(&mut self, piece: Piece, randomizer: Randomizer) {
         if randomizer == Randomizer::Uniform {

@@ -3,7 +3,7 @@
 use super::piece::Location;
 
 pub const WIDTH: usize = 10;
-/// No cell ever lies at or above this row; the spare bits keep the kernels free of overflow.
+/// No cell is ever filled at or above this row. The two spare bits of each column keep the kernels from overflowing.
 pub const CEILING: u32 = 30;
 /// The highest row for a piece's centre, whose cells lie at most two above it.
 pub const TOP_CENTRE: i8 = CEILING as i8 - 3;
@@ -12,7 +12,7 @@ pub const TOP_CENTRE: i8 = CEILING as i8 - 3;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Board(pub [u32; WIDTH]);
 
-/// The lowest `rows` bits.
+/// A mask of the lowest `rows` rows of a column.
 #[inline]
 pub const fn rows_below(rows: u32) -> u32 {
     (1 << rows) - 1
@@ -34,13 +34,13 @@ impl Board {
         32 - self.0.iter().fold(0, |any, column| any | column).leading_zeros()
     }
 
-    /// How many are filled.
+    /// The number of filled cells.
     #[inline]
     pub fn cells(&self) -> u32 {
         self.0.chunks_exact(2).map(|pair| (u64::from(pair[0]) | u64::from(pair[1]) << 32).count_ones()).sum()
     }
 
-    /// Walls and floor count as filled.
+    /// Whether a cell is filled. The walls and the floor count as filled.
     #[inline]
     pub fn blocked(&self, x: i8, y: i8) -> bool {
         y < 0 || self.0.get(x as usize).is_none_or(|column| column >> y & 1 != 0)
@@ -57,7 +57,7 @@ impl Board {
         location.shifted(0, -location.cells().map(gap).into_iter().min().unwrap_or(0))
     }
 
-    /// Locks a piece and removes the full rows above the lowest `solid`. Returns those rows as bits.
+    /// Locks a piece and clears the full rows, except the lowest `solid` ones. Returns a mask of the cleared rows.
     #[inline]
     pub fn lock(&mut self, location: Location, solid: u32) -> u32 {
         for (x, y) in location.cells() {
@@ -73,7 +73,7 @@ impl Board {
         cleared
     }
 
-    /// Pushes the stack up by full rows. False if cells passed the ceiling.
+    /// Pushes the stack up by inserting full rows. Returns false if cells were pushed through the ceiling.
     pub fn raise(&mut self, rows: u32) -> bool {
         let fits = self.max_height() + rows <= CEILING;
         self.0 = self.0.map(|column| (column << rows | rows_below(rows)) & rows_below(CEILING));

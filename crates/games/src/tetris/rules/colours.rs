@@ -2,7 +2,8 @@
 
 use super::board::{Board, CEILING, WIDTH};
 
-/// Bottom row first; 0 where a cell is empty.
+/// The stack with the letter of the piece that filled each cell, bottom row first, and 0 for an empty cell. Only
+/// displays and protocols need this, and searches use `Board`.
 pub type Colours = [[u8; WIDTH]; CEILING as usize];
 pub const GARBAGE: u8 = b'#';
 
@@ -11,7 +12,7 @@ pub fn board_of(colours: &Colours) -> Board {
     Board(std::array::from_fn(column))
 }
 
-/// Returns how many there were.
+/// Removes the full rows, and returns how many there were.
 pub fn clear_full_rows(colours: &mut Colours) -> usize {
     let kept: Vec<[u8; WIDTH]> = colours.iter().copied().filter(|row| row.contains(&0)).collect();
     *colours = Colours::default();

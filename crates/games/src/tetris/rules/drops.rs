@@ -9,20 +9,20 @@ use plotwright_core::Move;
 use super::board::{Board, WIDTH};
 use super::piece::{Location, Piece, Placement, Spin};
 
-/// Room for the 34 drops of a piece with four shapes, in whole vectors.
+/// Room for the 34 drops of a piece with four distinct rotations, rounded up to whole SIMD vectors.
 const MOST_DROPS: usize = 40;
 /// Added to rows, so that no offset within a piece is negative.
 const BIAS: u8 = 2;
 
-/// Every drop of one piece, a lane each, in order of rotation and x.
+/// Every straight drop of one piece, one in each SIMD lane, in order of rotation and x.
 struct Drops {
     count: usize,
-    /// With the centre in row 0.
+    /// Each drop as a move with its centre in row 0. The real row is filled in later.
     moves: [Move; MOST_DROPS],
-    /// For each of the four cells, its column, and how far the centre lies above it, plus `BIAS`.
+    /// The column of each of the four cells. `lifts` has how far the centre lies above that cell, plus `BIAS`.
     columns: [[u8; 64]; 4],
     lifts: [[u8; 64]; 4],
-    /// From the centre up to the highest cell.
+    /// How far the piece's highest cell lies above its centre.
     rises: [u8; 64],
 }
 
@@ -45,7 +45,7 @@ impl Drops {
     }
 }
 
-/// With the centre in row 0.
+/// Every distinct rotation and column of a piece, with its centre in row 0.
 fn places(piece: Piece) -> impl Iterator<Item = Location> {
     (0..piece.shapes()).flat_map(move |rotation| {
         let form = piece.form(rotation);
@@ -77,7 +77,7 @@ pub fn straight_drops<S: Simd>(simd: S, board: &Board, piece: Piece, held: bool,
         *mv = Placement::dropped(*mv, row, held);
     }
     if fitting == all {
-        // Copying a fixed number is much the quicker.
+        // Copying the whole fixed-size array and then truncating is much faster than a copy of variable length.
         let before = moves.len();
         moves.extend_from_slice(&landed);
         moves.truncate(before + drops.count);

@@ -19,12 +19,12 @@ const FULL_SPIN_KICKS: [(&str, FullSpinKick); 3] =
     [("fifth", FullSpinKick::Fifth), ("falling_fifth", FullSpinKick::FallingFifth), ("none", FullSpinKick::None)];
 const PERFECT_CLEARS: [(&str, PerfectClear); 3] =
     [("replaces", PerfectClear::Replaces), ("adds", PerfectClear::Adds), ("keeps_combo", PerfectClear::KeepsCombo)];
-/// Ten seconds.
+/// The longest delay that a rule may set, in frames: ten seconds.
 const LONGEST_DELAY: u32 = 600;
 const SLOWEST_PPS: f64 = 0.1;
 
 impl TetrisRules {
-    /// A copy with these fields changed, if they make sense together.
+    /// A copy with these fields changed. It is an error if they contradict each other.
     pub fn with(&self, fields: &[Field<'_>], named_sets: &[NamedText]) -> Result<Self> {
         let mut rules = self.changed(fields)?;
         let is_blank = *self == Self::default();
@@ -40,7 +40,7 @@ impl TetrisRules {
         Ok(rules)
     }
 
-    /// These rules in another mode, whose own fields start as in the first named set that has that mode.
+    /// Converts these rules to another mode. Fields new to that mode come from the first named set that has the mode.
     fn in_mode(&self, mode: Mode, named_sets: &[NamedText]) -> Result<Self> {
         let mut rules = Self::default();
         for set in named_sets {
@@ -49,7 +49,7 @@ impl TetrisRules {
                 break;
             }
         }
-        // A number of frames means nothing as one of turns.
+        // The `rise_` fields count frames in timed play and turns or ticks otherwise, so they cannot carry over.
         let changes_unit = self.is_timed() || rules.is_timed();
         for field in Self::FIELDS {
             let is_left_behind = field.name == "mode" || (changes_unit && field.name.starts_with("rise_"));
@@ -74,7 +74,7 @@ fn delay(name: &str, node: Node<'_>) -> Result<u32> {
     node.whole(name, 0..=LONGEST_DELAY)
 }
 
-/// By the lines cleared. One number stands for all.
+/// Reads a list of delays, one for each number of lines cleared. A single number applies to every clear.
 fn delay_table(name: &str, node: Node<'_>) -> Result<Vec<u32>> {
     if !node.is_compound() {
         let frames =

@@ -1,24 +1,24 @@
-//! The fields of a Tetris rule set.
+//! The types of the Tetris rule fields, and the properties that follow from them. `field_table.rs` lists the fields.
 
 use super::kicks::KickTable;
 use super::piece::Spin;
 
 pub const MAX_HEIGHT: u32 = 24;
 pub const MAX_PREVIEWS: u32 = 14;
-/// The current piece, and the previews.
+/// The most pieces that can be known at once: the current piece and the previews.
 pub const LONGEST_QUEUE: usize = MAX_PREVIEWS as usize + 1;
 pub const FRAMES_A_SECOND: u32 = 60;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Mode {
-    /// Straight drops, alone.
+    /// Solo play, in which pieces only drop straight down.
     #[default]
     Drops,
-    /// A clock, gravity and banked attacks.
+    /// Versus in real time, with gravity and banked attacks.
     Ticks,
-    /// A piece each at once, with spins and cancelling.
+    /// Versus in which all seats place one piece each turn, with spins and garbage cancelling.
     Turns,
-    /// The same, but each at its own pace, by a clock of frames.
+    /// Versus with spins and cancelling, in which each seat plays at its own pace and every move costs frames.
     Timed,
 }
 
@@ -38,7 +38,7 @@ pub enum FullSpinKick {
     None,
 }
 
-/// What a perfect clear's attack does to that of the clear itself.
+/// How the attack for a perfect clear combines with the attack for the line clear itself.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum PerfectClear {
     #[default]
@@ -47,12 +47,12 @@ pub enum PerfectClear {
     KeepsCombo,
 }
 
-/// What the rules allow and reward.
+/// The rules that move generation depends on: which rotations are allowed, and which spins are recognised.
 #[derive(Clone, Copy, Debug)]
 pub struct Moveset {
     pub half_turns: bool,
     pub t_spins: bool,
-    /// What another piece earns by resting where it cannot move left, right or up.
+    /// The spin that a piece other than T earns by locking where it cannot move left, right or up (an all-spin).
     pub other_spins: Spin,
 }
 
@@ -128,20 +128,20 @@ impl TetrisRules {
         Moveset { half_turns: self.half_turns, t_spins: self.has_spins(), other_spins }
     }
 
-    /// Whether pieces turn and spin as the vector move generator has it.
+    /// Whether the kicks and spin rules are plain SRS, which is all that the SIMD move generator supports.
     #[inline]
     pub fn turns_by_srs(&self) -> bool {
         self.kicks.is_srs() && !self.stuck_t_spins && self.full_spin_kick == FullSpinKick::Fifth
     }
 
-    /// Of a new piece's centre.
+    /// The row of a new piece's centre.
     #[inline]
     pub fn spawn_row(&self) -> u32 {
         self.height - 1 + self.spawn_above
     }
 
-    /// For how long attack has been growing at this frame.
-    pub fn late_frames(&self, frame: u64) -> u32 {
+    /// How many frames the attack multiplier has been growing for, at this frame.
+    pub fn growth_frames(&self, frame: u64) -> u32 {
         u32::try_from(frame.saturating_sub(self.attack_growth_start.into())).unwrap_or(u32::MAX)
     }
 
@@ -162,7 +162,7 @@ impl TetrisRules {
         self.mode == Mode::Ticks
     }
 
-    /// And with them combos, back-to-back and cancelling.
+    /// Whether the mode has spins, and with them combos, back-to-back and garbage cancelling.
     #[inline]
     pub fn has_spins(&self) -> bool {
         matches!(self.mode, Mode::Turns | Mode::Timed)
@@ -174,7 +174,7 @@ impl TetrisRules {
     }
 }
 
-/// A table's last entry stands for all beyond it.
+/// Reads `table[index]`. An index past the end gives the last entry, and an empty table gives 0.
 #[inline]
 pub fn entry(table: &[u32], index: u32) -> u32 {
     table.get(index as usize).or(table.last()).copied().unwrap_or(0)

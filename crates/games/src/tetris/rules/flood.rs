@@ -1,4 +1,4 @@
-//! The locations that a piece can get to, spread over all columns and rows at once.
+//! A SIMD flood fill that finds the locations that a piece can reach, in all columns and rows at once.
 
 use fearless_simd::prelude::*;
 use fearless_simd::u32x16;
@@ -7,12 +7,12 @@ use super::board::{Board, WIDTH};
 use super::piece::{Location, Piece};
 use super::places::{Rows, beside, lifted, row_bit, rows_from, to_left, to_right};
 
-/// How far a cell or a kick may lie from a centre.
+/// The furthest that a cell or an SRS kick can be from the piece's centre.
 const SPAN: i8 = 2;
-/// Places that are first lifted this far need only ever be shifted one way.
+/// Sets are stored this many rows too high, so that any vertical offset within `SPAN` is a shift in one direction.
 const LIFT: u32 = SPAN as u32;
 
-/// Which kicks count. The fifth of a quarter turn makes any T-spin a full one.
+/// Selects kick tests. The fifth test of a quarter turn is special, because it makes any T-spin a full one.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kicks {
     All,
@@ -20,21 +20,22 @@ pub enum Kicks {
     Others,
 }
 
-pub struct Flood<S: Simd, R: Rows> {
+pub struct FloodFill<S: Simd, R: Rows> {
     simd: S,
     piece: Piece,
-    /// The empty cells, lifted.
+    /// The empty cells, raised by `LIFT` rows, at each of the five horizontal offsets.
     free: [R::Places<S>; 5],
+    /// For each rotation, the centres at which the piece fits. `reached` has those that it can get to.
     pub fits: [R::Places<S>; 4],
     pub reached: [R::Places<S>; 4],
 }
 
-impl<S: Simd, R: Rows> Flood<S, R> {
+impl<S: Simd, R: Rows> FloodFill<S, R> {
     #[inline(always)]
     pub fn new(simd: S, board: &Board, piece: Piece) -> Self {
         let mut columns = [!0; 16];
         columns[..WIDTH].copy_from_slice(&board.0);
-        let free = !R::turned_over(u32x16::simd_from(simd, columns)) >> LIFT;
+        let free = !R::from_columns(u32x16::simd_from(simd, columns)) >> LIFT;
         let nowhere = [R::Places::splat(simd, R::lowest(0)); 4];
         Self { simd, piece, free: sideways(free), fits: nowhere, reached: nowhere }
     }
@@ -44,7 +45,7 @@ impl<S: Simd, R: Rows> Flood<S, R> {
         R::Places::splat(self.simd, R::lowest(rows))
     }
 
-    /// Nowhere, if it lies above these rows.
+    /// The set that holds only this location. It is empty if the location is too high for `R`.
     #[inline(always)]
     pub fn only(&self, location: Location) -> R::Places<S> {
         let mut columns = [R::lowest(0); 16];
@@ -73,7 +74,8 @@ impl<S: Simd, R: Rows> Flood<S, R> {
         self.reached[rotation] = fits & !(fits + self.in_every_column(row_bit(R::TOP)));
     }
 
-    /// For a rotation that covers the same cells as a lower one, which under open sky has got to the same.
+    /// Fills in a rotation of I, S or Z from its twin, the lower rotation with the same shape. This is valid only when
+    /// the piece starts above the stack, where both reach the same cells.
     #[inline(always)]
     pub fn copy_twin(&mut self, rotation: usize) {
         let twin = self.twin_of(rotation);
@@ -84,11 +86,11 @@ impl<S: Simd, R: Rows> Flood<S, R> {
         }
     }
 
-    /// The resting places that such a rotation has reached, as the lower one's.
+    /// The resting places reached in this rotation, converted to the coordinates of its lower twin.
     #[inline(always)]
     pub fn resting_as_twin(&self, rotation: usize) -> R::Places<S> {
         let twin = self.twin_of(rotation);
-        let resting = lifted(self.reached[rotation] & self.ledges(rotation), twin.y);
+        let resting = lifted(self.reached[rotation] & self.resting_places(rotation), twin.y);
         if twin.x == 0 { resting } else { to_left::<1, S, _>(resting) }
     }
 
@@ -97,14 +99,14 @@ impl<S: Simd, R: Rows> Flood<S, R> {
         Location { piece: self.piece, rotation: rotation as u8, x: 0, y: 0 }.canonical()
     }
 
-    /// Adds places in which the piece fits, and all that lies a fall below them.
+    /// Marks `places` as reached, along with everywhere that the piece can fall to from them.
     #[inline(always)]
     pub fn enter(&mut self, rotation: usize, places: R::Places<S>) {
         let fits = self.fits[rotation];
         self.reached[rotation] |= (fits & !(fits + places)) | places;
     }
 
-    /// Shifts and falls for as long as that leads anywhere new.
+    /// Repeats sideways shifts and falls until they reach nothing new.
     #[inline(always)]
     pub fn shift(&mut self, rotation: usize) {
         loop {
@@ -116,10 +118,10 @@ impl<S: Simd, R: Rows> Flood<S, R> {
         }
     }
 
-    /// Turns once from all that is reached into each of the other rotations. False if that leads nowhere new.
+    /// Tries every rotation from every place reached so far. Returns false if that reaches nothing new.
     #[inline(always)]
     pub fn turn(&mut self, half_turns: bool) -> bool {
-        // Written out, so that each has its own kicks.
+        // Unrolled, so that each call is compiled with its kicks as constants.
         self.turn_into(0, half_turns)
             | self.turn_into(1, half_turns)
             | self.turn_into(2, half_turns)
@@ -140,11 +142,11 @@ impl<S: Simd, R: Rows> Flood<S, R> {
         true
     }
 
-    /// Where turns from reached places end in this rotation, each by the first kick that fits.
+    /// The places in rotation `to` at which rotations from reached places end, each using the first kick that fits.
     #[inline(always)]
     pub fn arrivals(&self, to: usize, half_turns: bool, counted: Kicks) -> R::Places<S> {
         let fits = sideways(self.fits[to] >> LIFT);
-        // Kept by how far they have yet to move sideways, and lifted.
+        // Indexed by the kick's horizontal offset, which is applied at the end, and raised by `LIFT` rows.
         let mut arrivals = [self.in_every_column(0); 5];
         self.kick((to + 1) & 3, to, &fits, counted, &mut arrivals);
         self.kick((to + 3) & 3, to, &fits, counted, &mut arrivals);
@@ -169,18 +171,18 @@ impl<S: Simd, R: Rows> Flood<S, R> {
         }
     }
 
-    /// Where the piece could rest, whether it gets there or not.
+    /// The places where the piece fits and cannot fall further, whether or not it can reach them.
     #[inline(always)]
-    pub fn ledges(&self, rotation: usize) -> R::Places<S> {
+    pub fn resting_places(&self, rotation: usize) -> R::Places<S> {
         self.fits[rotation] & !lifted(self.fits[rotation], 1)
     }
 
-    /// The ledges of the first rotations that are not reached.
+    /// Whether any of the first `rotations` rotations has a resting place that has not been reached.
     #[inline(always)]
-    pub fn misses_a_ledge(&self, rotations: usize) -> bool {
+    pub fn has_unreached_place(&self, rotations: usize) -> bool {
         let mut missed = self.in_every_column(0);
         for rotation in 0..rotations.min(4) {
-            missed |= self.ledges(rotation) & !self.reached[rotation];
+            missed |= self.resting_places(rotation) & !self.reached[rotation];
         }
         !R::is_empty::<S>(missed)
     }
@@ -191,7 +193,7 @@ impl<S: Simd, R: Rows> Flood<S, R> {
     }
 }
 
-/// The same places, seen from each column within `SPAN`.
+/// Five copies of a set, shifted so that entry `biased(dx)` has at column x what the set has at column x + dx.
 #[inline(always)]
 fn sideways<S: Simd, P: SimdInt<S, Element: Rows>>(places: P) -> [P; 5] {
     [

@@ -1,4 +1,4 @@
-//! A kick table as a rule file has it: a name, or lists by piece and turn.
+//! Reads and writes the `kicks` field of a rule file: a table's name, or lists of kicks by piece and rotation.
 
 use plotwright_core::Result;
 use plotwright_core::text::ron::{Field, Node};
@@ -10,7 +10,7 @@ type MakeTable = fn() -> KickTable;
 
 const NAMED: [(&str, MakeTable); 3] =
     [("srs", KickTable::srs), ("srs_plus", KickTable::srs_plus), ("none", KickTable::empty)];
-/// Each rotation's usual name, then the others that tables go by.
+/// The names of each rotation, one character each: the usual one first, then those that other published tables use.
 const ROTATION_NAMES: [&str; 4] = ["0NO", "R1E", "2S", "L3W"];
 const MOST_KICKS: usize = 32;
 const EXAMPLE: &str = r#"as in `kicks: (extends: srs, JLSTZ: {"0->R": [(-1, 0), (-1, 1)]})`"#;
@@ -72,7 +72,7 @@ fn rotation_of(turn: &Field<'_>) -> Result<Rotation> {
     }
 }
 
-/// Published tables often begin with the first try, (0, 0), which is always made.
+/// Reads one rotation's kicks. A leading (0, 0), which published tables often have, is dropped: it is always tested.
 fn kicks_of(node: Node<'_>) -> Result<Vec<Offset>> {
     let mut kicks = node.items()?.into_iter().map(offset_of).collect::<Result<Vec<Offset>>>()?;
     if kicks.first() == Some(&(0, 0)) {
@@ -99,7 +99,7 @@ fn offset_of(node: Node<'_>) -> Result<Offset> {
     }
 }
 
-/// On one line: the nearest named table, and what differs from it.
+/// Writes a table on one line, as the nearest named table and the differences from it.
 pub fn written(table: &KickTable) -> String {
     let texts = NAMED.map(|(name, make)| match differences(table, &make()) {
         differences if differences.is_empty() => name.to_owned(),
@@ -111,7 +111,7 @@ pub fn written(table: &KickTable) -> String {
 fn differences(table: &KickTable, base: &KickTable) -> String {
     let mut groups: Vec<Group> = Vec::new();
     for piece in TURNING_PIECES {
-        let changed = Rotation::all().filter(|&rotation| table.tries(piece, rotation) != base.tries(piece, rotation));
+        let changed = Rotation::all().filter(|&rotation| table.tests(piece, rotation) != base.tests(piece, rotation));
         let turns: Vec<String> =
             changed.map(|rotation| written_turn(rotation, &table.kicks(piece, rotation))).collect();
         match groups.iter_mut().find(|group| group.turns == turns) {

@@ -1,38 +1,38 @@
-//! Kick tables: the shifts that a turning piece tries until one fits.
+//! Kick tables: the offsets that a rotating piece tests, in order, until one fits.
 
 use std::sync::{Arc, LazyLock};
 
 use super::board::Board;
 use super::piece::{Location, Offset, Piece};
 
-/// The O covers the same cells however it is turned.
+/// Every piece but the O, which covers the same cells in all rotations.
 pub const TURNING_PIECES: [Piece; 6] = [Piece::J, Piece::L, Piece::S, Piece::T, Piece::Z, Piece::I];
 /// How far a kick may reach, in columns or rows.
 pub const LONGEST_KICK: i8 = 4;
 
-/// From one rotation to another, each counted in clockwise quarters from the spawn.
+/// A turn from one orientation to another. Each is counted in clockwise quarter turns from the spawn orientation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Rotation {
     pub from: u8,
     pub to: u8,
 }
 
-/// By piece, and by the rotations before and after: the shifts of the centre, the first try included.
-type Tries = [[[Vec<Offset>; 4]; 4]; 7];
+/// The offsets of the centre to test, including the unkicked first one, indexed by piece, `from` and `to`.
+type KickTests = [[[Vec<Offset>; 4]; 4]; 7];
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct KickTable {
-    tries: Arc<Tries>,
+    tests: Arc<KickTests>,
     is_srs: bool,
 }
 
 static SRS: LazyLock<KickTable> = LazyLock::new(|| {
     let of_piece = |piece: Piece| [0, 1, 2, 3].map(|from| [0, 1, 2, 3].map(|to| piece.kicks(from, to).to_vec()));
-    KickTable { tries: Arc::new(Piece::ALL.map(of_piece)), is_srs: true }
+    KickTable { tests: Arc::new(Piece::ALL.map(of_piece)), is_srs: true }
 });
 
 impl Rotation {
-    /// Quarter turns, and then half turns.
+    /// All twelve rotations: the quarter turns, and then the half turns.
     pub fn all() -> impl Iterator<Item = Self> {
         [1, 3, 2].into_iter().flat_map(|quarters| (0..4).map(move |from| Self { from, to: (from + quarters) & 3 }))
     }
@@ -49,7 +49,7 @@ impl KickTable {
         SRS.clone()
     }
 
-    /// TETR.IO's: the I kicks alike to both sides, and half turns have kicks of their own.
+    /// SRS+, as in TETR.IO: the I's kicks are symmetric, and half turns have their own kicks.
     pub fn srs_plus() -> Self {
         let mut table = Self::srs();
         let of_i: [(u8, u8, [Offset; 4]); 5] = [
@@ -75,7 +75,7 @@ impl KickTable {
         table
     }
 
-    /// Pieces turn only where they stand.
+    /// A table with no kicks, so that a piece can only rotate in place.
     pub fn empty() -> Self {
         let mut table = Self::srs();
         for piece in TURNING_PIECES {
@@ -91,30 +91,30 @@ impl KickTable {
         self.is_srs
     }
 
-    /// The shifts of the centre that a turn tries, in order.
+    /// The offsets of the centre that a rotation tests, in order.
     #[inline]
-    pub fn tries(&self, piece: Piece, Rotation { from, to }: Rotation) -> &[Offset] {
-        &self.tries[piece as usize][usize::from(from & 3)][usize::from(to & 3)]
+    pub fn tests(&self, piece: Piece, Rotation { from, to }: Rotation) -> &[Offset] {
+        &self.tests[piece as usize][usize::from(from & 3)][usize::from(to & 3)]
     }
 
-    /// As tables are published: counted from the first try, which is left out.
+    /// The kicks in the form that tables are published in: relative to the first test, which is left out.
     pub fn kicks(&self, piece: Piece, rotation: Rotation) -> Vec<Offset> {
-        let tries = self.tries(piece, rotation);
-        tries[1..].iter().map(|&(x, y)| (x - tries[0].0, y - tries[0].1)).collect()
+        let tests = self.tests(piece, rotation);
+        tests[1..].iter().map(|&(x, y)| (x - tests[0].0, y - tests[0].1)).collect()
     }
 
     pub fn set(&mut self, piece: Piece, Rotation { from, to }: Rotation, kicks: &[Offset]) {
-        let tries = &mut Arc::make_mut(&mut self.tries)[piece as usize][usize::from(from)][usize::from(to)];
-        let first = tries[0];
-        tries.truncate(1);
-        tries.extend(kicks.iter().map(|&(x, y)| (first.0 + x, first.1 + y)));
-        self.is_srs = self.tries == SRS.tries;
+        let tests = &mut Arc::make_mut(&mut self.tests)[piece as usize][usize::from(from)][usize::from(to)];
+        let first = tests[0];
+        tests.truncate(1);
+        tests.extend(kicks.iter().map(|&(x, y)| (first.0 + x, first.1 + y)));
+        self.is_srs = self.tests == SRS.tests;
     }
 
-    /// The piece after `quarters` clockwise quarter turns, if any try fits.
+    /// The piece after `quarters` clockwise quarter turns, or `None` if no kick test fits.
     pub fn turned(&self, board: &Board, at: Location, quarters: u8) -> Option<Location> {
         let turned = Location { rotation: (at.rotation + quarters) & 3, ..at };
-        let tries = self.tries(at.piece, Rotation { from: at.rotation, to: turned.rotation });
-        tries.iter().map(|&(dx, dy)| turned.shifted(dx, dy)).find(|&kicked| board.fits(kicked))
+        let tests = self.tests(at.piece, Rotation { from: at.rotation, to: turned.rotation });
+        tests.iter().map(|&(dx, dy)| turned.shifted(dx, dy)).find(|&kicked| board.fits(kicked))
     }
 }

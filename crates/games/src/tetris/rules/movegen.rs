@@ -1,26 +1,26 @@
-//! Every placement that a piece can reach, with its spin.
+//! Move generation: finds every placement that a piece can reach, with its spin.
 //!
-//! Whatever lies under open sky is reachable at once. Shifts lead into most hollows, so kicks are tried only if a
-//! place to rest is left over.
+//! If the piece starts above the stack, every straight drop is reachable. Sideways shifts then reach most places under
+//! overhangs, so rotations and kicks are tried only if some resting place is still unreached.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, u32x16};
 
 use super::board::{Board, TOP_CENTRE, WIDTH};
 use super::fields::{Moveset, TetrisRules};
-use super::flood::{Flood, Kicks};
+use super::flood::{FloodFill, Kicks};
 use super::piece::{Location, Piece, Spin};
 use super::places::{NARROW_STACK, Rows, beside, lifted, row_bit, rows_from};
 use super::routes::with_routes;
 use crate::vectors::dispatch_coarsely;
 
-/// Higher up, the ceiling would pass for a roof.
+/// The rows in which an all-spin can count. Any higher, the ceiling itself would make a piece look immobile.
 const SPIN_ROWS: u32 = rows_from(TOP_CENTRE - 3);
 
-/// The resting places of one piece, by spin, distinct rotation and column. Reused between calls.
+/// Finds and stores the placements of one piece, as row masks by spin, distinct rotation and column. It can be reused.
 #[derive(Clone, Default)]
 #[repr(align(64))]
-pub struct Reach {
+pub struct MoveGenerator {
     resting: [[[u32; 16]; 4]; 3],
     shapes: u8,
     has_spins: bool,
@@ -30,14 +30,14 @@ pub struct Reach {
 struct Task {
     start: Location,
     moveset: Moveset,
-    /// The piece can get to the top of any column, in any rotation.
+    /// Whether the piece starts far enough above the stack to reach the top of any column, in any rotation.
     under_open_sky: bool,
 }
 
-impl Reach {
+impl MoveGenerator {
     /// Finds the placements of a piece that stands at `start`, where it must fit.
     #[inline(always)]
-    pub fn find_under(&mut self, rules: &TetrisRules, level: Level, board: &Board, start: Location) {
+    pub fn find_by_rules(&mut self, rules: &TetrisRules, level: Level, board: &Board, start: Location) {
         if rules.turns_by_srs() {
             self.find(level, board, start, rules.moveset());
         } else {
@@ -55,13 +55,13 @@ impl Reach {
         self.has_spins = true;
     }
 
-    /// The same by SRS, whose kicks are written into its code.
+    /// Finds the placements under plain SRS, with the SIMD flood fill. The piece must fit at `start`.
     #[inline(always)]
     pub fn find(&mut self, level: Level, board: &Board, start: Location, moveset: Moveset) {
         let stack = board.max_height();
         let task = Task { start, moveset, under_open_sky: stack as i32 + 4 <= start.y.into() };
         if task.under_open_sky && stack <= NARROW_STACK {
-            // The common case has code for each piece.
+            // The common case is compiled separately for each piece.
             let find = match start.piece {
                 Piece::I => Self::find_low::<0>,
                 Piece::O => Self::find_low::<1>,
@@ -76,7 +76,7 @@ impl Reach {
             self.find_anywhere(level, board, &task);
         }
         if self.has_spins && !board.fits(start.shifted(0, -1)) {
-            // A piece that rests where it starts may lock without a turn.
+            // A piece that is already resting at `start` can lock there without rotating, so without a spin.
             let Location { rotation, x, y, .. } = start.canonical();
             self.resting[0][usize::from(rotation)][x as usize] |= row_bit(y);
         }
@@ -115,23 +115,24 @@ impl Reach {
         if self.has_spins { 3 } else { 1 }
     }
 
-    /// `PIECE` is a place in `Piece::ALL`.
+    /// The fast path for a low stack, with 16-bit columns. `PIECE` is an index into `Piece::ALL`.
     #[inline(never)]
     fn find_low<const PIECE: usize>(&mut self, level: Level, board: &Board, task: &Task) {
         dispatch_coarsely!(level, simd => {
             let start = Location { piece: Piece::ALL[PIECE], ..task.start };
             let task = Task { start, under_open_sky: true, ..*task };
-            self.fill(&mut Flood::<_, u16>::new(simd, board, start.piece), task);
+            self.fill(&mut FloodFill::<_, u16>::new(simd, board, start.piece), task);
         });
     }
 
     #[inline(never)]
     fn find_anywhere(&mut self, level: Level, board: &Board, task: &Task) {
-        dispatch_coarsely!(level, simd => self.fill(&mut Flood::<_, u32>::new(simd, board, task.start.piece), *task));
+        let piece = task.start.piece;
+        dispatch_coarsely!(level, simd => self.fill(&mut FloodFill::<_, u32>::new(simd, board, piece), *task));
     }
 
     #[inline(always)]
-    fn fill<S: Simd, R: Rows>(&mut self, flood: &mut Flood<S, R>, task: Task) {
+    fn fill<S: Simd, R: Rows>(&mut self, flood: &mut FloodFill<S, R>, task: Task) {
         let Task { start, moveset, .. } = task;
         let labels_t_spins = start.piece == Piece::T && moveset.t_spins;
         let labels_others = !matches!(start.piece, Piece::T | Piece::O) && moveset.other_spins != Spin::None;
@@ -139,31 +140,31 @@ impl Reach {
         self.has_spins = false;
         let has_turned = spread(flood, task, labels_t_spins);
         for rotation in 0..usize::from(self.shapes).min(4) {
-            let mut resting = flood.reached[rotation] & flood.ledges(rotation);
+            let mut resting = flood.reached[rotation] & flood.resting_places(rotation);
             if has_turned && self.shapes == 2 {
                 resting |= flood.resting_as_twin(rotation % 2 + 2);
             }
             if labels_t_spins {
                 resting = self.label_t_spins(flood, rotation, resting, moveset.half_turns);
             } else if labels_others {
-                let stuck = resting & stuck_places(flood, rotation, start.canonical());
-                self.label::<S, R>(moveset.other_spins, rotation, stuck);
-                resting ^= stuck;
+                let immobile = resting & immobile_places(flood, rotation, start.canonical());
+                self.label::<S, R>(moveset.other_spins, rotation, immobile);
+                resting ^= immobile;
             }
             R::widened::<S>(resting).store_slice(&mut self.resting[0][rotation]);
         }
     }
 
-    /// Returns those of the resting places that can be had without a spin.
+    /// Records the T-spins among `resting`, by the three-corner rule. Returns the places reachable without a spin.
     #[inline(always)]
     fn label_t_spins<S: Simd, R: Rows>(
         &mut self,
-        flood: &Flood<S, R>,
+        flood: &FloodFill<S, R>,
         rotation: usize,
         resting: R::Places<S>,
         half_turns: bool,
     ) -> R::Places<S> {
-        // Clockwise from the upper left, so that a rotation points between its own corner and the next.
+        // The corners go clockwise from the upper left, so a T in rotation r points between corners r and r + 1.
         let corners = [!flood.free_at(-1, 1), !flood.free_at(1, 1), !flood.free_at(1, -1), !flood.free_at(-1, -1)];
         let [a, b, c, d] = corners;
         let cornered = resting & ((a & b & (c | d)) | (c & d & (a | b)));
@@ -190,9 +191,10 @@ impl Reach {
     }
 }
 
-/// Unless `is_thorough`, it stops once every resting place is reached, by whatever way. True if it has tried turns.
+/// Runs the flood fill, and returns true if it tried rotations. It stops once every resting place is reached, unless
+/// `is_thorough` is set, which is needed to find every T-spin.
 #[inline(always)]
-fn spread<S: Simd, R: Rows>(flood: &mut Flood<S, R>, task: Task, is_thorough: bool) -> bool {
+fn spread<S: Simd, R: Rows>(flood: &mut FloodFill<S, R>, task: Task, is_thorough: bool) -> bool {
     let Task { start, moveset, under_open_sky } = task;
     let shapes = usize::from(start.piece.shapes()).min(4);
     // Turning an O changes nothing.
@@ -203,7 +205,7 @@ fn spread<S: Simd, R: Rows>(flood: &mut Flood<S, R>, task: Task, is_thorough: bo
             flood.fall_from_sky(rotation);
             flood.shift(rotation);
         }
-        if !can_turn || !(is_thorough || flood.misses_a_ledge(shapes)) {
+        if !can_turn || !(is_thorough || flood.has_unreached_place(shapes)) {
             return false;
         }
         for twin in shapes..4 {
@@ -218,13 +220,13 @@ fn spread<S: Simd, R: Rows>(flood: &mut Flood<S, R>, task: Task, is_thorough: bo
         flood.enter(rotation, flood.only(start));
         flood.shift(rotation);
     }
-    while can_turn && flood.turn(moveset.half_turns) && (is_thorough || flood.misses_a_ledge(4)) {}
+    while can_turn && flood.turn(moveset.half_turns) && (is_thorough || flood.has_unreached_place(4)) {}
     can_turn
 }
 
-/// Those with no way out to the left, right or top. Only a turn can lead there.
+/// The places from which the piece cannot move left, right or up. Only a rotation can lead into them.
 #[inline(always)]
-fn stuck_places<S: Simd, R: Rows>(flood: &Flood<S, R>, rotation: usize, start: Location) -> R::Places<S> {
+fn immobile_places<S: Simd, R: Rows>(flood: &FloodFill<S, R>, rotation: usize, start: Location) -> R::Places<S> {
     let mut ways_in = one_step_from(flood.fits[rotation]);
     if rotation == usize::from(start.rotation) {
         ways_in |= flood.only(start);
@@ -232,7 +234,7 @@ fn stuck_places<S: Simd, R: Rows>(flood: &Flood<S, R>, rotation: usize, start: L
     !ways_in & flood.in_every_column(SPIN_ROWS)
 }
 
-/// By a shift or a fall.
+/// The places that are one sideways shift, or one row's fall, away from `places`.
 #[inline(always)]
 fn one_step_from<S: Simd, P: SimdInt<S, Element: Rows>>(places: P) -> P {
     beside(places) | lifted(places, -1)

@@ -1,50 +1,50 @@
-//! Counts sequences of placements: the standard check of a move generator.
+//! Perft: counts the sequences of placements for a queue, which is the standard check of a move generator.
 
 use fearless_simd::{Level, Simd};
 
 use super::board::Board;
 use super::fields::{Mode, TetrisRules};
-use super::movegen::Reach;
+use super::movegen::MoveGenerator;
 use super::piece::{Location, Piece};
 use crate::vectors::dispatch_coarsely;
 
-/// The convention's: pieces spawn in its top row.
+/// The board height in the conventional perft that Tetris programs compare. Pieces spawn in its top row.
 pub const HEIGHT: u32 = 20;
 
-/// Whether pieces move as these rules have it, rather than by the convention.
-pub fn follows(rules: &TetrisRules) -> bool {
+/// Whether perft moves pieces by these rules, rather than by the convention (SRS, 20 rows, no half turns).
+pub fn follows_rules(rules: &TetrisRules) -> bool {
     rules.is_timed() || !rules.turns_by_srs()
 }
 
-/// With `spins`, a placement counts once for each kind of spin that can end in it.
+/// Counts the ways to place `queue`. If `spins` is set, a placement counts once for each kind of spin that reaches it.
 pub fn perft(rules: &TetrisRules, board: &Board, queue: &[Piece], spins: bool) -> u64 {
     let mut counted = TetrisRules { height: HEIGHT, ..TetrisRules::default() };
-    if follows(rules) {
+    if follows_rules(rules) {
         counted = rules.clone();
     }
     counted.mode = if spins { Mode::Turns } else { Mode::Ticks };
     if !spins {
         counted.all_spins = None;
     }
-    let mut scratch = vec![Reach::default(); queue.len()];
+    let mut scratch = vec![MoveGenerator::default(); queue.len()];
     dispatch_coarsely!(Level::new(), simd => count(simd, board, queue, &counted, &mut scratch))
 }
 
-fn count<S: Simd>(simd: S, board: &Board, queue: &[Piece], rules: &TetrisRules, scratch: &mut [Reach]) -> u64 {
+fn count<S: Simd>(simd: S, board: &Board, queue: &[Piece], rules: &TetrisRules, scratch: &mut [MoveGenerator]) -> u64 {
     let Some((&piece, later)) = queue.split_first() else { return 1 };
-    let Some((reach, deeper)) = scratch.split_first_mut() else { return 1 };
+    let Some((movegen, deeper)) = scratch.split_first_mut() else { return 1 };
     simd.vectorize(
         #[inline(always)]
         || {
-            if !find(simd, board, piece, rules, reach) {
+            if !find(simd, board, piece, rules, movegen) {
                 return 0;
             }
             if later.is_empty() {
-                return reach.count(simd);
+                return movegen.count(simd);
             }
-            // All are made first: a board that was only just written cannot be read as a vector at once.
+            // Build all the boards first, because a vector load of a board that was only just written stalls the CPU.
             let mut boards = Vec::with_capacity(64);
-            reach.for_each(piece, |location, _| {
+            movegen.for_each(piece, |location, _| {
                 boards.push(*board);
                 if let Some(next) = boards.last_mut() {
                     next.lock(location, 0);
@@ -63,13 +63,13 @@ fn count<S: Simd>(simd: S, board: &Board, queue: &[Piece], rules: &TetrisRules, 
     )
 }
 
-/// False if the piece cannot spawn.
+/// Generates the piece's placements into `movegen`. Returns false if the piece cannot spawn.
 #[inline(always)]
-fn find<S: Simd>(simd: S, board: &Board, piece: Piece, rules: &TetrisRules, reach: &mut Reach) -> bool {
+fn find<S: Simd>(simd: S, board: &Board, piece: Piece, rules: &TetrisRules, movegen: &mut MoveGenerator) -> bool {
     let start = Location::spawn(piece, rules.spawn_row());
     let can_spawn = board.max_height() <= rules.spawn_row() || board.fits(start);
     if can_spawn {
-        reach.find_under(rules, simd.level(), board, start);
+        movegen.find_by_rules(rules, simd.level(), board, start);
     }
     can_spawn
 }

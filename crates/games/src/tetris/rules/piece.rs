@@ -35,7 +35,7 @@ pub enum Spin {
 pub struct Placement {
     pub location: Location,
     pub spin: Spin,
-    /// Whether the piece came by way of the hold.
+    /// Whether the move uses hold.
     pub held: bool,
 }
 
@@ -44,9 +44,9 @@ pub type Offset = (i8, i8);
 /// One rotation of one piece.
 #[derive(Clone, Copy, Debug)]
 pub struct Form {
-    /// From the centre, in order of x and then y.
+    /// The cells' offsets from the centre, sorted by x and then y.
     pub cells: [Offset; 4],
-    /// From the centre to the lower left corner of the bounding box.
+    /// The offset from the centre to the lower left corner of the bounding box.
     pub corner: Offset,
     pub width: u8,
     pub height: u8,
@@ -56,7 +56,7 @@ pub struct Form {
 
 impl Piece {
     pub const ALL: [Self; 7] = [Self::I, Self::O, Self::T, Self::L, Self::J, Self::S, Self::Z];
-    /// In the order of `ALL`, then the name of no piece.
+    /// The pieces' names in the order of `ALL`, followed by the empty name that stands for no piece.
     pub const NAMES: [&str; 8] = ["I", "O", "T", "L", "J", "S", "Z", ""];
 
     pub fn name(self) -> &'static str {
@@ -71,7 +71,7 @@ impl Piece {
         Self::ALL.into_iter().find(|piece| piece.letter() == letter.to_ascii_uppercase())
     }
 
-    /// How many rotations differ in shape.
+    /// The number of distinct rotations, counting those with the same shape as one.
     #[inline]
     pub const fn shapes(self) -> u8 {
         match self {
@@ -86,7 +86,7 @@ impl Piece {
         &FORMS[self as usize][usize::from(rotation & 3)]
     }
 
-    /// The shifts that a turn tries, in order.
+    /// The SRS offsets that a rotation tests, in order.
     #[inline(always)]
     pub fn kicks(self, from: u8, to: u8) -> &'static [Offset; 5] {
         let family = match self {
@@ -99,7 +99,7 @@ impl Piece {
 }
 
 impl Location {
-    /// Flat side down, in the middle.
+    /// The piece in its spawn orientation and column, with its centre in row `y`.
     pub fn spawn(piece: Piece, y: u32) -> Self {
         Self { piece, rotation: 0, x: 4, y: y as i8 }
     }
@@ -123,7 +123,7 @@ impl Location {
         Self { x: self.x + dx, y: self.y + dy, ..self }
     }
 
-    /// The same cells, in the lowest rotation that has their shape.
+    /// The location that covers the same cells in the lowest-numbered rotation with this shape.
     #[inline(always)]
     pub fn canonical(self) -> Self {
         let rotation = self.rotation & (self.piece.shapes() - 1);
@@ -139,7 +139,7 @@ impl Spin {
 }
 
 impl Placement {
-    /// A move that was made for row 0 and without the hold, with these in their place.
+    /// Sets the row and the hold flag of an encoded move, in which both must be 0.
     #[inline(always)]
     pub fn dropped(mv: Move, row: u8, held: bool) -> Move {
         Move(mv.0 | u32::from_le_bytes([0, row, 0, u8::from(held) << 2]))
@@ -174,7 +174,7 @@ const NORTH: [[Offset; 4]; 7] = [
     [(-1, 1), (0, 1), (0, 0), (1, 0)],
 ];
 
-/// The SRS offsets of each rotation, for most pieces, I and O. A kick is the difference of two.
+/// The SRS offset tables by rotation: for J, L, S, T and Z, for I, and for O. A kick is the difference of two entries.
 const OFFSETS: [[[Offset; 5]; 4]; 3] = [
     [[(0, 0); 5], [(0, 0), (1, 0), (1, -1), (0, 2), (1, 2)], [(0, 0); 5], [(0, 0), (-1, 0), (-1, -1), (0, 2), (-1, 2)]],
     [
@@ -186,10 +186,10 @@ const OFFSETS: [[[Offset; 5]; 4]; 3] = [
     [[(0, 0); 5], [(0, -1); 5], [(-1, -1); 5], [(-1, 0); 5]],
 ];
 
-/// SRS has no half turn. Ours tries in place, then up, right, left and down.
+/// SRS has no 180-degree rotation. Ours tests in place, and then one cell up, right, left and down.
 const HALF_TURN_KICKS: [Offset; 5] = [(0, 0), (0, 1), (1, 0), (-1, 0), (0, -1)];
 
-/// Constants, so that code for one piece has its numbers written in.
+/// Every rotation of every piece. This is a `const`, so that code compiled for one piece can fold in its offsets.
 pub const FORMS: [[Form; 4]; 7] = {
     let mut forms = [[form(NORTH[0], 0); 4]; 7];
     let mut index = 0;
@@ -218,7 +218,7 @@ const KICKS: [[[[Offset; 5]; 4]; 4]; 3] = {
 };
 
 const fn form(north: [Offset; 4], rotation: usize) -> Form {
-    // A 5x5 picture, a column to every five bits, yields the cells already in order.
+    // Put the cells in a 5x5 bitmap with five bits per column, so that reading the bits back sorts the cells.
     let mut picture = 0u32;
     let mut index = 0;
     while index < 4 {

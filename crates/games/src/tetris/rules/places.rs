@@ -1,14 +1,15 @@
-//! A set of a piece's locations in one rotation: a vector with a word for each column.
+//! Sets of a piece's locations in one rotation, as SIMD vectors with one word for each column.
 //!
-//! Rows run from the highest bit up, so that the carry of an addition is a fall. Over a low stack 16 bits will do, and
-//! the vector is half as long.
+//! Row 0 is the highest bit of a word, so that the carry of an addition moves a piece down. A low stack needs only 16
+//! bits for each column, which halves the vector.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{SimdIntElement, u16x16, u32x16};
 
 use super::board::TOP_CENTRE;
 
-/// Near its ceiling a turn may take the wrong kick, which matters only if it can lead under a roof.
+/// The highest stack that may use 16-bit words. Near the top of a word a rotation may pick the wrong kick, so the stack
+/// must stay low enough that no such rotation can lead under an overhang.
 pub const NARROW_STACK: u32 = <u16 as Rows>::TOP as u32 - 4;
 
 pub trait Rows: SimdIntElement + 'static {
@@ -16,11 +17,11 @@ pub trait Rows: SimdIntElement + 'static {
     /// The highest row for a centre. The four bits beyond it leave room for cells and kicks.
     const TOP: i8;
 
-    /// The highest bits, which are the lowest rows.
+    /// Narrows a 32-bit mask of rows to this type by keeping its highest bits, which are the lowest rows.
     fn lowest(rows: u32) -> Self;
 
-    /// From words in which row 0 is the lowest bit.
-    fn turned_over<S: Simd>(columns: u32x16<S>) -> Self::Places<S>;
+    /// Converts a board's columns, in which row 0 is the lowest bit, by reversing their bits.
+    fn from_columns<S: Simd>(columns: u32x16<S>) -> Self::Places<S>;
 
     fn widened<S: Simd>(places: Self::Places<S>) -> u32x16<S>;
 
@@ -37,7 +38,7 @@ impl Rows for u32 {
     }
 
     #[inline(always)]
-    fn turned_over<S: Simd>(columns: u32x16<S>) -> u32x16<S> {
+    fn from_columns<S: Simd>(columns: u32x16<S>) -> u32x16<S> {
         columns.reverse_bits()
     }
 
@@ -63,7 +64,7 @@ impl Rows for u16 {
     }
 
     #[inline(always)]
-    fn turned_over<S: Simd>(columns: u32x16<S>) -> u16x16<S> {
+    fn from_columns<S: Simd>(columns: u32x16<S>) -> u16x16<S> {
         let (left, right) = columns.split();
         left.bitcast::<u16x16<S>>().unzip_low(right.bitcast::<u16x16<S>>()).reverse_bits()
     }
@@ -85,13 +86,13 @@ pub const fn row_bit(y: i8) -> u32 {
     1 << (31 - y)
 }
 
-/// This row and all below it.
+/// A mask of row `y` and all the rows below it.
 #[inline(always)]
 pub const fn rows_from(y: i8) -> u32 {
     !0 << (31 - y)
 }
 
-/// One shift away, either way.
+/// The places that are one column to the left or right of `places`.
 #[inline(always)]
 pub fn beside<S: Simd, P: SimdInt<S, Element: Rows>>(places: P) -> P {
     to_left::<1, S, P>(places) | to_right::<1, S, P>(places)

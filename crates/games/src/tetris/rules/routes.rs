@@ -1,8 +1,8 @@
-//! The quickest route to every placement of a piece, under any kick table.
+//! Finds the fastest route, in frames, to every placement of a piece, under any kick table.
 //!
-//! This is Dijkstra's search, with a column's worth of falling as one step. A fall costs nothing until another input
-//! follows it, since the last one is a hard drop. So routes to a place are compared by their frames up to their last
-//! input, and then by the rows fallen since.
+//! This is Dijkstra's algorithm, and one step covers a whole fall down a column. A fall costs nothing until another
+//! input follows it, since the last fall is a hard drop. So routes to a place are compared by their frames up to their
+//! last input, and then by the rows fallen since.
 
 use std::cell::RefCell;
 use std::cmp::Reverse;
@@ -13,35 +13,36 @@ use super::fields::{FullSpinKick, TetrisRules};
 use super::kicks::Rotation;
 use super::piece::{Location, Piece, Spin};
 
-/// Higher up, the ceiling would pass for a roof.
-const HIGHEST_STUCK_SPIN: i8 = TOP_CENTRE - 3;
-/// The try of a quarter turn that may make a T-spin full.
+/// The highest row in which an immobile spin counts. Any higher, the ceiling itself would make a piece look immobile.
+const HIGHEST_IMMOBILE_SPIN: i8 = TOP_CENTRE - 3;
+/// The index of the kick test that can upgrade a mini T-spin to a full one.
 const FIFTH: usize = 4;
 
-/// Rows of centres as bits, by rotation and column.
+/// A set of locations: a mask of the centre's rows for each rotation and column.
 type Places = [[u32; WIDTH]; 4];
 
 pub struct Routes {
     fits: Places,
-    /// By spin: the places whose quickest route is known.
+    /// For each spin, the places whose fastest route is already known.
     settled: [Places; 3],
-    /// In each rotation and column, the quickest entry so far, which spares queueing slower ones below it.
-    leaders: [[Leader; WIDTH]; 4],
-    entries: BinaryHeap<Reverse<RouteStep>>,
-    /// By spin, in the lowest rotation of each shape.
+    /// The fastest arrival so far in each rotation and column. Slower arrivals in the rows below it are not queued.
+    best_arrivals: [[BestArrival; WIDTH]; 4],
+    entries: BinaryHeap<Reverse<PackedArrival>>,
+    /// For each spin, the placements found, in their canonical rotations.
     pub resting: [Places; 3],
-    /// For those places only, by row.
+    /// The frames to each placement, by spin, rotation, column and row. Only the entries set in `resting` are valid.
     frames: Box<[[[[u32; 32]; WIDTH]; 4]; 3]>,
 }
 
-/// The piece just after an input, or after that and a row's fall. Ordered as routes are compared.
+/// An `Arrival` packed into one integer, so that the priority queue orders faster routes first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct RouteStep(u64);
+struct PackedArrival(u64);
 
+/// A node of the search: the piece just after an input, or after that and a fall of one row.
 #[derive(Clone, Copy)]
 struct Arrival {
     frames: u32,
-    /// Where the last input left the piece.
+    /// The row in which the last input left the piece.
     input_row: u8,
     row: u8,
     spin: Spin,
@@ -50,10 +51,10 @@ struct Arrival {
 }
 
 #[derive(Clone, Copy)]
-struct Leader {
+struct BestArrival {
     frames: u32,
     row: u8,
-    /// Those that it falls through.
+    /// A mask of the rows that the piece falls through from there.
     rows: u32,
 }
 
@@ -68,7 +69,7 @@ thread_local! {
     static SPARE: RefCell<Routes> = RefCell::default();
 }
 
-/// Reads the routes of a piece that stands at `start`, where it must fit.
+/// Finds the routes from `start`, where the piece must fit, and passes them to `read`.
 pub fn with_routes<T>(rules: &TetrisRules, board: &Board, start: Location, read: impl FnOnce(&Routes) -> T) -> T {
     SPARE.with_borrow_mut(|routes| {
         routes.find(rules, board, start);
@@ -81,7 +82,7 @@ impl Default for Routes {
         Self {
             fits: Places::default(),
             settled: Default::default(),
-            leaders: [[Leader::NONE; WIDTH]; 4],
+            best_arrivals: [[BestArrival::NONE; WIDTH]; 4],
             entries: BinaryHeap::new(),
             resting: Default::default(),
             frames: Box::default(),
@@ -94,7 +95,7 @@ impl Routes {
         self.fits = [0, 1, 2, 3].map(|rotation| fitting_rows(board, start.piece, rotation));
         self.settled = Default::default();
         self.resting = Default::default();
-        self.leaders = [[Leader::NONE; WIDTH]; 4];
+        self.best_arrivals = [[BestArrival::NONE; WIDTH]; 4];
         let row = start.y as u8;
         self.queue(Arrival {
             frames: 0,
@@ -110,7 +111,7 @@ impl Routes {
         }
     }
 
-    /// Of the inputs and soft drops before the hard drop. `None` if no route ends there with that spin.
+    /// The frames of the inputs and soft drops before the hard drop, or `None` if no route ends at `at` with that spin.
     #[inline]
     pub fn frames_to(&self, at: Location, spin: Spin) -> Option<u32> {
         let rotation = usize::from(at.rotation & 3);
@@ -122,20 +123,19 @@ impl Routes {
     fn queue(&mut self, arrival: Arrival) {
         if arrival.spin == Spin::None {
             let fits = self.fits[usize::from(arrival.rotation)][usize::from(arrival.x)];
-            let leader = &mut self.leaders[usize::from(arrival.rotation)][usize::from(arrival.x)];
-            if leader.rows >> arrival.row & 1 == 1 && (leader.frames, leader.row) <= (arrival.frames, arrival.input_row)
-            {
+            let best = &mut self.best_arrivals[usize::from(arrival.rotation)][usize::from(arrival.x)];
+            if best.rows >> arrival.row & 1 == 1 && (best.frames, best.row) <= (arrival.frames, arrival.input_row) {
                 return;
             }
-            if arrival.frames < leader.frames {
-                *leader = Leader { frames: arrival.frames, row: arrival.input_row, rows: fall(fits, arrival.row) };
+            if arrival.frames < best.frames {
+                *best = BestArrival { frames: arrival.frames, row: arrival.input_row, rows: fall(fits, arrival.row) };
             }
         }
         self.entries.push(Reverse(arrival.into()));
     }
 }
 
-impl Leader {
+impl BestArrival {
     const NONE: Self = Self { frames: u32::MAX, row: 0, rows: 0 };
 }
 
@@ -147,7 +147,7 @@ impl Search<'_> {
         if *settled >> row & 1 == 1 {
             return;
         }
-        // A piece that falls has spun no more.
+        // A spin is lost if the piece falls, so an arrival with a spin covers only its own row.
         let rows = if spin == Spin::None { fall(fits & !*settled, row) } else { 1 << row };
         *settled |= rows;
         let lowest = rows.trailing_zeros();
@@ -174,8 +174,8 @@ impl Search<'_> {
     fn rest(&mut self, arrival: Arrival, y: i8) {
         let piece = self.start.piece;
         let at = Location { piece, rotation: arrival.rotation, x: arrival.x as i8, y }.canonical();
-        let is_no_feat = piece != Piece::T && (at == self.start.canonical() || at.y > HIGHEST_STUCK_SPIN);
-        let spin = if is_no_feat { Spin::None } else { arrival.spin };
+        let cannot_be_spin = piece != Piece::T && (at == self.start.canonical() || at.y > HIGHEST_IMMOBILE_SPIN);
+        let spin = if cannot_be_spin { Spin::None } else { arrival.spin };
         if self.routes.frames_to(at, spin).is_none() {
             let rotation = usize::from(at.rotation);
             self.routes.resting[spin as usize][rotation][at.x as usize] |= 1 << at.y;
@@ -183,12 +183,12 @@ impl Search<'_> {
         }
     }
 
-    /// Turns from each of these rows, by the first try that fits.
+    /// Rotates the piece from each of `rows`, using the first kick test that fits.
     #[inline(always)]
     fn turn(&mut self, from: Arrival, rows: u32, quarters: u8) {
         let rotation = Rotation { from: from.rotation, to: (from.rotation + quarters) & 3 };
         let mut unturned = rows;
-        for (number, &(dx, dy)) in self.rules.kicks.tries(self.start.piece, rotation).iter().enumerate() {
+        for (number, &(dx, dy)) in self.rules.kicks.tests(self.start.piece, rotation).iter().enumerate() {
             let x = from.x.wrapping_add_signed(dx);
             let Some(&fits) = self.routes.fits[usize::from(rotation.to)].get(usize::from(x)) else { continue };
             let turned = lifted(unturned, dy) & fits;
@@ -215,13 +215,13 @@ impl Search<'_> {
         }
     }
 
-    /// Queues an input that has led to these rows, `dy` above where it was made. `arrival` still has the frames before it.
+    /// Queues the arrivals at `rows` after an input that moved the piece up by `dy`. The input's cost is added here.
     #[inline(always)]
     fn enter(&mut self, arrival: Arrival, rows: u32, dy: i8) {
         let Arrival { spin, rotation, x, .. } = arrival;
         let mut rows = rows & !self.routes.settled[spin as usize][usize::from(rotation)][usize::from(x)];
         if spin == Spin::None {
-            // The highest of a run gets to the others as soon, by falling.
+            // Queue only the highest of consecutive rows, since falling from it reaches the others just as fast.
             rows &= !(rows >> 1);
         }
         while rows != 0 {
@@ -233,48 +233,48 @@ impl Search<'_> {
         }
     }
 
-    /// The rows in which a turn that ends here is a mini spin, and those in which it is a full one.
+    /// Masks of the rows in which a rotation that ends in this column is a mini spin, and a full spin.
     #[inline]
     fn spins(&self, rotation: u8, x: u8, kick_makes_full: bool) -> [u32; 2] {
         let moveset = self.rules.moveset();
         if self.start.piece != Piece::T {
             return match moveset.other_spins {
                 Spin::None => [0, 0],
-                Spin::Mini => [self.stuck_rows(rotation, x), 0],
-                Spin::Full => [0, self.stuck_rows(rotation, x)],
+                Spin::Mini => [self.immobile_rows(rotation, x), 0],
+                Spin::Full => [0, self.immobile_rows(rotation, x)],
             };
         }
         if !moveset.t_spins {
             return [0, 0];
         }
         let [left, right] = [x.wrapping_sub(1), x + 1].map(|x| self.board.0.get(usize::from(x)).copied().unwrap_or(!0));
-        // Clockwise from the upper left, so that a rotation points between its own corner and the next.
+        // The corners go clockwise from the upper left, so a T in rotation r points between corners r and r + 1.
         let corners = [left >> 1, right >> 1, right << 1 | 1, left << 1 | 1];
         let [a, b, c, d] = corners;
         let cornered = (a & b & (c | d)) | (c & d & (a | b));
         let faced = corners[usize::from(rotation)] & corners[usize::from(rotation + 1) & 3];
         let full = if kick_makes_full { cornered } else { cornered & faced };
-        let stuck = if self.rules.stuck_t_spins { self.stuck_rows(rotation, x) } else { 0 };
-        [(cornered | stuck & rows_below(HIGHEST_STUCK_SPIN as u32 + 1)) & !full, full]
+        let immobile = if self.rules.stuck_t_spins { self.immobile_rows(rotation, x) } else { 0 };
+        [(cornered | immobile & rows_below(HIGHEST_IMMOBILE_SPIN as u32 + 1)) & !full, full]
     }
 
-    /// Where the piece can move neither sideways, up nor down.
-    fn stuck_rows(&self, rotation: u8, x: u8) -> u32 {
+    /// A mask of the rows in which the piece can move neither sideways, up nor down.
+    fn immobile_rows(&self, rotation: u8, x: u8) -> u32 {
         let fits = |x: u8| self.routes.fits[usize::from(rotation)].get(usize::from(x)).copied().unwrap_or(0);
         !(fits(x.wrapping_sub(1)) | fits(x + 1) | fits(x) >> 1 | fits(x) << 1)
     }
 }
 
-impl From<Arrival> for RouteStep {
+impl From<Arrival> for PackedArrival {
     #[inline]
     fn from(Arrival { frames, input_row, row, spin, rotation, x }: Arrival) -> Self {
         Self(u64::from(frames) << 32 | u64::from(u32::from_be_bytes([input_row, row, x, rotation << 2 | spin as u8])))
     }
 }
 
-impl From<RouteStep> for Arrival {
+impl From<PackedArrival> for Arrival {
     #[inline]
-    fn from(entry: RouteStep) -> Self {
+    fn from(entry: PackedArrival) -> Self {
         let [input_row, row, x, kind] = (entry.0 as u32).to_be_bytes();
         let spin = Spin::ALL[usize::from(kind & 3).min(2)];
         Self { frames: (entry.0 >> 32) as u32, input_row, row, spin, rotation: kind >> 2 & 3, x }
@@ -297,7 +297,7 @@ fn fitting_rows(board: &Board, piece: Piece, rotation: u8) -> [u32; WIDTH] {
     fits
 }
 
-/// This row, and the open ones straight below it.
+/// A mask of `row` and the unbroken run of `open` rows below it.
 #[inline]
 fn fall(open: u32, row: u8) -> u32 {
     let from_here = rows_below(u32::from(row) + 1);

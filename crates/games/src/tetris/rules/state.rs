@@ -1,26 +1,26 @@
-//! What search needs of one well, and what a placement does to it. Live play shares this.
+//! The compact state of one well that searches copy, and how a placement changes it. Real matches use the same code.
 
 use super::board::{Board, CEILING, rows_below};
+use super::counters::{Clear, Counters, Effect};
 use super::fields::{Mode, TetrisRules};
 use super::piece::{Location, Piece, Placement};
-use super::tally::{Clear, Effect, Tally};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct WellState {
     pub board: Board,
-    /// Rows at the bottom that never clear. Those that rise while looking ahead are such, since their holes are unknown.
+    /// The number of bottom rows that never clear. Garbage that rises in lookahead is solid, as its holes are unknown.
     pub solid: u8,
-    /// Rows at the bottom that rose as garbage, the solid ones included.
+    /// The number of bottom rows that rose as garbage, including the solid ones.
     pub garbage_rows: u8,
-    /// The current piece's place in the queue.
+    /// The index of the current piece in the queue.
     pub next: u8,
     pub hold: Option<Piece>,
-    pub tally: Tally,
+    pub counters: Counters,
 }
 
-/// The well after a placement, as far as can be foreseen.
+/// The well after a placement, as lookahead sees it: any garbage has risen as solid rows.
 #[derive(Clone, Copy, Debug)]
-pub struct Foreseen {
+pub struct Prediction {
     pub state: WellState,
     pub is_lost: bool,
 }
@@ -39,12 +39,12 @@ impl WellState {
             empties_board: cleared_rows != 0 && self.board == Board::default(),
             takes_garbage: garbage_cleared > 0,
         };
-        let effect = self.tally.after(rules, clear);
-        self.tally = effect.tally;
+        let effect = self.counters.after(rules, clear);
+        self.counters = effect.counters;
         Effect { cleared_rows, ..effect }
     }
 
-    /// The state that `foresee` gives, without asking whether it is lost.
+    /// The state that `predict` gives, without the cost of checking for a top-out.
     #[inline]
     pub fn after(mut self, rules: &TetrisRules, queue: &[Piece], placement: Placement) -> Self {
         self.lock_and_raise(rules, queue, placement);
@@ -52,13 +52,13 @@ impl WellState {
     }
 
     #[inline]
-    pub fn foresee(mut self, rules: &TetrisRules, queue: &[Piece], placement: Placement) -> Foreseen {
-        let is_contained = self.lock_and_raise(rules, queue, placement);
-        let is_lost = !is_contained || locks_out(rules, placement.location) || self.is_blocked(rules, queue);
-        Foreseen { state: self, is_lost }
+    pub fn predict(mut self, rules: &TetrisRules, queue: &[Piece], placement: Placement) -> Prediction {
+        let stack_fits = self.lock_and_raise(rules, queue, placement);
+        let is_lost = !stack_fits || locks_out(rules, placement.location) || self.is_blocked(rules, queue);
+        Prediction { state: self, is_lost }
     }
 
-    /// False if the garbage pushes the stack through the ceiling.
+    /// Locks a piece and raises garbage as solid rows. Returns false if that pushes the stack through the ceiling.
     #[inline]
     fn lock_and_raise(&mut self, rules: &TetrisRules, queue: &[Piece], placement: Placement) -> bool {
         let garbage = self.lock(rules, queue, placement).garbage;
@@ -70,7 +70,7 @@ impl WellState {
         self.board.raise(garbage)
     }
 
-    /// Moves on in the queue and swaps the hold, as a move does.
+    /// Advances the queue past the piece that a move places, and swaps with the hold if `held`.
     #[inline]
     pub fn take_piece(&mut self, queue: &[Piece], held: bool) {
         if held {
@@ -100,13 +100,13 @@ impl WellState {
         let lift = match rules.mode {
             Mode::Drops | Mode::Ticks => 0,
             Mode::Turns => 1,
-            Mode::Timed if rules.clutch && self.tally.combo > 0 => CEILING,
+            Mode::Timed if rules.clutch && self.counters.combo > 0 => CEILING,
             Mode::Timed => rules.spawn_lift,
         };
         (1..=lift as i8).map(|rows| low.shifted(0, rows)).find(|&higher| self.board.fits(higher))
     }
 
-    /// Whether no piece can come into play; if the next is unknown, whatever it is.
+    /// Whether the next piece cannot spawn (a block out). If that piece is unknown, all seven must be blocked.
     #[inline]
     pub fn is_blocked(&self, rules: &TetrisRules, queue: &[Piece]) -> bool {
         if rules.mode == Mode::Drops {
@@ -118,7 +118,7 @@ impl WellState {
     }
 }
 
-/// Whether a piece that rests here, wholly above the well, ends the game.
+/// Whether locking a piece here is a lock out: it lies wholly above the well, and the rules make that a loss.
 pub fn locks_out(rules: &TetrisRules, location: Location) -> bool {
     (rules.mode == Mode::Turns || rules.lock_out) && location.bottom() as u32 >= rules.height
 }

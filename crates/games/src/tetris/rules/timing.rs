@@ -4,14 +4,14 @@ use super::fields::{FRAMES_A_SECOND, TetrisRules, entry};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Timing {
-    /// Each from the frame at which the piece came into play.
+    /// The frames from the piece's spawn until it locks. The other two fields also count from the spawn.
     pub lock: u32,
     pub cleared: u32,
     pub next_piece: u32,
 }
 
 impl Timing {
-    /// Of a placement that clears nothing. `route` is the frames of its inputs and soft drops.
+    /// The timing of a placement that clears no lines. `route` is the frames that its inputs and soft drops take.
     #[inline]
     pub fn of(rules: &TetrisRules, route: u32, held: bool) -> Self {
         let hold = if held { rules.hold_delay } else { 0 };
@@ -28,7 +28,7 @@ impl Timing {
         Self::with_lock(rules, self.lock, entry(delays, lines - 1))
     }
 
-    /// For a player who idles on the way.
+    /// The timing if the player idles for this many frames before the piece locks.
     pub fn later_by(self, rules: &TetrisRules, frames: u32) -> Self {
         Self::with_lock(rules, self.lock + frames, self.cleared - self.lock)
     }
@@ -43,7 +43,7 @@ impl Timing {
 }
 
 impl TetrisRules {
-    /// As `max_pps` has it.
+    /// The fewest frames that one piece may take under `max_pps`, or 0 if there is no limit.
     pub fn fewest_frames_a_piece(&self) -> u32 {
         if self.max_pps > 0.0 { (f64::from(FRAMES_A_SECOND) / self.max_pps).ceil() as u32 } else { 0 }
     }

@@ -1,4 +1,4 @@
-//! One seat's game, as far as that seat can know it.
+//! One seat's playfield, queue, hold and score. It holds nothing that the seat cannot know, such as future pieces.
 
 use std::sync::Arc;
 
@@ -7,12 +7,12 @@ use plotwright_core::End;
 use super::bag::Bag;
 use super::board::{CEILING, WIDTH};
 use super::colours::{Colours, GARBAGE, board_of};
+use super::counters::Effect;
 use super::drops::can_drop;
 use super::fields::{Mode, TetrisRules};
 use super::piece::{Piece, Placement, Spin};
 use super::routes::with_routes;
 use super::state::WellState;
-use super::tally::Effect;
 use super::timing::Timing;
 
 #[derive(Clone)]
@@ -22,21 +22,21 @@ pub struct Well {
     pub colours: Colours,
     /// The current piece, then the previews.
     pub queue: Vec<Piece>,
-    /// What may follow the queue.
+    /// The pieces that may be dealt after the queue.
     pub bag: Bag,
     pub moves: u64,
     pub score: u64,
     /// How often one, two, three and four lines were cleared.
     pub clears: [u64; 4],
-    pub feats: Feats,
+    pub stats: VersusStats,
     pub end: End,
 }
 
-/// What versus players count.
+/// The statistics of versus play that are reported with a game's result.
 #[derive(Clone, Copy, Default)]
-pub struct Feats {
+pub struct VersusStats {
     pub attack: u64,
-    /// Those that cleared lines, minis included.
+    /// The number of spins that cleared lines, including minis.
     pub spins: u64,
     pub perfect_clears: u64,
     /// The most pieces in a row that cleared lines.
@@ -44,7 +44,7 @@ pub struct Feats {
     combo: u64,
 }
 
-impl Feats {
+impl VersusStats {
     fn count_clear(&mut self, placement: Placement, effect: &Effect) {
         self.attack += u64::from(effect.attack);
         self.spins += u64::from(placement.spin != Spin::None);
@@ -55,7 +55,7 @@ impl Feats {
 }
 
 impl Well {
-    /// Empty, and with no piece dealt.
+    /// An empty well, with no piece dealt yet.
     pub fn new(rules: Arc<TetrisRules>) -> Self {
         Self {
             rules,
@@ -66,7 +66,7 @@ impl Well {
             moves: 0,
             score: 0,
             clears: [0; 4],
-            feats: Feats::default(),
+            stats: VersusStats::default(),
             end: End::Unfinished,
         }
     }
@@ -103,7 +103,7 @@ impl Well {
         self.queue.push(piece);
     }
 
-    /// Puts these in place of the queue, as the first pieces of a game.
+    /// Replaces the queue, and resets the bag as if these were the first pieces of a game.
     pub fn set_queue(&mut self, pieces: &[Piece]) {
         self.queue.clear();
         self.bag = Bag::default();
@@ -113,11 +113,11 @@ impl Well {
     }
 
     pub fn set_combo(&mut self, combo: u16) {
-        self.state.tally.combo = combo;
-        self.feats.combo = combo.into();
+        self.state.counters.combo = combo;
+        self.stats.combo = combo.into();
     }
 
-    /// Of the quickest route there. `None` if there is none.
+    /// The timing of the fastest route to a placement, or `None` if it cannot be reached.
     pub fn timing(&self, placement: Placement) -> Option<Timing> {
         let Placement { location, spin, held } = placement;
         let start = self.state.spawn(&self.rules, location.piece)?;
@@ -142,19 +142,19 @@ impl Well {
             let lines = effect.cleared_rows.count_ones();
             self.clears[lines.min(4) as usize - 1] += 1;
             self.score += u64::from(if self.rules.has_spins() { effect.attack } else { lines });
-            self.feats.count_clear(placement, &effect);
+            self.stats.count_clear(placement, &effect);
         } else {
-            self.feats.combo = 0;
+            self.stats.combo = 0;
         }
         effect
     }
 
-    /// Pushes the stack up by a row of garbage, which lies above any solid ones. False if cells passed the ceiling.
+    /// Inserts a garbage row above any solid rows. Returns false if cells were pushed through the ceiling.
     pub fn raise(&mut self, hole: Option<usize>) -> bool {
         self.colours.rotate_right(1);
         self.colours[0] = [GARBAGE; WIDTH];
         self.state.garbage_rows = (self.state.garbage_rows + 1).min(CEILING as u8);
-        let is_contained = self.state.board.raise(1);
+        let stack_fits = self.state.board.raise(1);
         let y = usize::from(self.state.solid);
         if let Some(x) = hole
             && let Some(row) = self.colours.get_mut(y)
@@ -162,7 +162,7 @@ impl Well {
             row[x] = 0;
             self.state.board.0[x] &= !(1 << y);
         }
-        is_contained
+        stack_fits
     }
 
     fn remove_coloured_rows(&mut self, mut rows: u32) {

@@ -10,8 +10,8 @@ fn battle(changes: &str, seats: Vec<SeatControl>, rows: &str, pieces: &str) -> B
     let count = seats.len();
     let mut battle = Battle::new(fields(&rules(&format!("battle {changes}"))), &setup(1, seats));
     for seat in 0..count {
-        battle.table.position.wells[seat].set_colours(colours(rows));
-        battle.table.position.wells[seat].queue = queue(pieces);
+        battle.core.position.wells[seat].set_colours(colours(rows));
+        battle.core.position.wells[seat].queue = queue(pieces);
         battle.spawn(seat, true);
     }
     battle
@@ -44,16 +44,16 @@ impl Agents for Plan {
 
 /// Returns the ticks that it took.
 fn play_one_piece(battle: &mut Battle, agents: &mut dyn Agents) -> usize {
-    let moves = battle.table.position.wells[0].moves;
+    let moves = battle.core.position.wells[0].moves;
     let ticks = (1..1000).find(|_| {
         step(&mut *battle, agents);
-        battle.table.position.wells[0].moves > moves
+        battle.core.position.wells[0].moves > moves
     });
     ticks.unwrap()
 }
 
 fn stack(battle: &Battle, seat: usize) -> Board {
-    battle.table.position.wells[seat].state.board
+    battle.core.position.wells[seat].state.board
 }
 
 #[test]
@@ -70,7 +70,7 @@ fn a_route_rises_with_garbage_that_does_not_block_it() {
     let mut battle = battle("", vec![SeatControl::Agent], "####...... .......... ..........", "OI");
     let mut plan = plan(|placement| placement.location.cells()[0] == (0, 0));
     step(&mut battle, &mut plan);
-    battle.raise(0, |table| table.well_mut(0).raise(Some(9)));
+    battle.raise(0, |core| core.well_mut(0).raise(Some(9)));
     play_one_piece(&mut battle, &mut plan);
     assert_eq!(stack(&battle, 0), board("####...... ##........ ##........ #########."));
     assert_eq!(plan.decided.len(), 1);
@@ -83,7 +83,7 @@ fn a_route_that_garbage_blocks_is_planned_again() {
     step(&mut battle, &mut plan);
     // The tower now stands between the piece and the left edge.
     for _ in 0..2 {
-        battle.raise(0, |table| table.well_mut(0).raise(Some(9)));
+        battle.raise(0, |core| core.well_mut(0).raise(Some(9)));
     }
     play_one_piece(&mut battle, &mut plan);
     let [first, second] = plan.decided[..] else { panic!("decided {:?}", plan.decided) };
@@ -99,7 +99,7 @@ fn garbage_lifts_the_piece_that_it_meets() {
         step(&mut battle, &mut nobody());
     }
     for _ in 0..2 {
-        battle.raise(0, |table| table.well_mut(0).raise(Some(0)));
+        battle.raise(0, |core| core.well_mut(0).raise(Some(0)));
     }
     battle.press(0, Key::Char(' ')).unwrap();
     step(&mut battle, &mut nobody());
@@ -110,9 +110,9 @@ fn garbage_lifts_the_piece_that_it_meets() {
 #[test]
 fn garbage_that_pushes_the_stack_over_the_top_loses() {
     let mut battle = battle("", vec![SeatControl::Keys], &"#......... ".repeat(19), "OI");
-    battle.raise(0, |table| table.raise_late(0));
+    battle.raise(0, |core| core.raise_sudden_death(0));
     assert!(!battle.is_over());
-    battle.raise(0, |table| table.raise_late(0));
+    battle.raise(0, |core| core.raise_sudden_death(0));
     assert_eq!(battle.outcomes()[0].end, End::Lost);
 }
 
@@ -120,7 +120,7 @@ fn garbage_that_pushes_the_stack_over_the_top_loses() {
 fn gravity_quickens_with_the_level() {
     let ticks_to_fall = |time| {
         let mut battle = battle("", vec![SeatControl::Keys], "", "OI");
-        battle.table.time = time;
+        battle.core.time = time;
         play_one_piece(&mut battle, &mut nobody())
     };
     assert_eq!([0, 500, 4500, 9000].map(ticks_to_fall), [400, 360, 40, 40]);
@@ -130,7 +130,7 @@ fn gravity_quickens_with_the_level() {
 fn a_pause_idles_between_inputs_for_at_most_ten_ticks_less_the_level() {
     let ticks = |(pause, time)| {
         let mut battle = battle("", vec![SeatControl::Agent], "", "OI");
-        battle.table.time = time;
+        battle.core.time = time;
         play_one_piece(&mut battle, &mut Plan { pause, ..plan(|placement| placement.location.x == 0) })
     };
     assert_eq!([(0, 0), (3, 0), (3, 4500)].map(ticks), [5, 17, 9]);
@@ -141,9 +141,9 @@ fn cleared_lines_are_banked_and_spent_as_told() {
     let after = |attacks: Option<Vec<Attack>>| {
         let mut battle =
             battle("", vec![SeatControl::Agent, SeatControl::Keys, SeatControl::Keys], &"#########. ".repeat(4), "IO");
-        battle.table.raise_late(2);
+        battle.core.raise_sudden_death(2);
         play_one_piece(&mut battle, &mut Plan { attacks, ..plan(|placement| placement.location.x == 9) });
-        (battle.table.position.wells[0].state.tally.bank, [1, 2].map(|seat| stack(&battle, seat).max_height()))
+        (battle.core.position.wells[0].state.counters.bank, [1, 2].map(|seat| stack(&battle, seat).max_height()))
     };
     assert_eq!(after(Some(Vec::new())), (3, [4, 5]));
     assert_eq!(after(Some(vec![Attack { target: 1, lines: 2 }])), (1, [6, 5]));
@@ -156,14 +156,14 @@ fn a_split_attack_replays() {
     let rows = "#########. ".repeat(4);
     let attacks = Some(vec![Attack { target: 2, lines: 1 }, Attack { target: 1, lines: 2 }]);
     let mut live = battle("", seats, &rows, "IO");
-    live.table.well_mut(1).set_colours(colours(""));
-    live.table.well_mut(2).set_colours(colours(""));
+    live.core.well_mut(1).set_colours(colours(""));
+    live.core.well_mut(2).set_colours(colours(""));
     let ticks = play_one_piece(&mut live, &mut Plan { attacks, ..plan(|placement| placement.location.x == 9) });
 
     let tapes = live.outcomes().into_iter().map(|outcome| SeatControl::Tape(outcome.tape)).collect();
     let mut replay = battle("", tapes, &rows, "IO");
-    replay.table.well_mut(1).set_colours(colours(""));
-    replay.table.well_mut(2).set_colours(colours(""));
+    replay.core.well_mut(1).set_colours(colours(""));
+    replay.core.well_mut(2).set_colours(colours(""));
     for _ in 0..ticks {
         step(&mut replay, &mut nobody());
     }
@@ -175,7 +175,7 @@ fn a_split_attack_replays() {
 fn a_held_piece_is_the_one_played() {
     let mut battle = battle("hold=true", vec![SeatControl::Agent], "", "OI");
     play_one_piece(&mut battle, &mut plan(|placement| placement.held));
-    assert_eq!((stack(&battle, 0), battle.table.position.wells[0].state.hold), (board("####......"), Some(Piece::O)));
+    assert_eq!((stack(&battle, 0), battle.core.position.wells[0].state.hold), (board("####......"), Some(Piece::O)));
 }
 
 #[test]

@@ -1,6 +1,6 @@
 use plotwright_core::{End, Key, Match, SeatControl, Turn};
 use plotwright_games::tetris::modes::lockstep::Lockstep;
-use plotwright_games::tetris::rules::luck::Luck;
+use plotwright_games::tetris::rules::seat_rng::SeatRng;
 use plotwright_testing::{Deciding, nobody, rules, setup, step};
 
 use super::*;
@@ -8,10 +8,10 @@ use super::*;
 /// The attack of each of a run of pieces, given its lines and spin.
 fn attacks(pieces: &[(u32, Spin)]) -> Vec<u32> {
     let rules = fields(&rules("guideline"));
-    let mut tally = Tally::default();
+    let mut counters = Counters::default();
     let attack = |&(lines, spin): &(u32, Spin)| {
-        let effect = tally.after(&rules, Clear { lines, spin, ..Clear::NONE });
-        tally = effect.tally;
+        let effect = counters.after(&rules, Clear { lines, spin, ..Clear::NONE });
+        counters = effect.counters;
         effect.attack
     };
     pieces.iter().map(attack).collect()
@@ -43,9 +43,9 @@ fn back_to_back_survives_quiet_pieces_but_not_plain_clears() {
 
 #[test]
 fn a_perfect_clear_replaces_all_else() {
-    let tally = Tally { combo: 9, chain: 1, ..Tally::default() };
+    let counters = Counters { combo: 9, b2b_chain: 1, ..Counters::default() };
     assert_eq!(
-        tally.after(&fields(&rules("guideline")), Clear { lines: 4, empties_board: true, ..Clear::NONE }).attack,
+        counters.after(&fields(&rules("guideline")), Clear { lines: 4, empties_board: true, ..Clear::NONE }).attack,
         10
     );
 }
@@ -53,7 +53,7 @@ fn a_perfect_clear_replaces_all_else() {
 fn duel(changes: &str, rows: [&str; 2]) -> Lockstep {
     let mut game =
         Lockstep::new(fields(&rules(&format!("guideline {changes}"))), &setup(1, vec![SeatControl::Agent; 2]));
-    for (well, rows) in game.table.position.wells.iter_mut().zip(rows) {
+    for (well, rows) in game.core.position.wells.iter_mut().zip(rows) {
         well.set_colours(colours(rows));
     }
     game
@@ -61,7 +61,7 @@ fn duel(changes: &str, rows: [&str; 2]) -> Lockstep {
 
 /// Each seat drops an upright I in its column.
 fn drop_bars(game: &mut Lockstep, columns: [i8; 2]) {
-    for well in game.table.position.wells.iter_mut() {
+    for well in game.core.position.wells.iter_mut() {
         well.queue[0] = Piece::I;
     }
     step(
@@ -74,7 +74,7 @@ fn drop_bars(game: &mut Lockstep, columns: [i8; 2]) {
 }
 
 fn incoming(game: &Lockstep) -> [u16; 2] {
-    [0, 1].map(|seat| game.table.position.wells[seat].state.tally.incoming)
+    [0, 1].map(|seat| game.core.position.wells[seat].state.counters.incoming)
 }
 
 #[test]
@@ -87,9 +87,9 @@ fn attack_cancels_incoming_lines_and_the_rest_rise_after_a_quiet_piece() {
     // A second tetris sends 5, while a triple cancels 2.
     drop_bars(&mut game, [9, 9]);
     assert_eq!(incoming(&game), [0, 7]);
-    assert_eq!(game.table.position.wells[1].state.board.max_height(), 4);
+    assert_eq!(game.core.position.wells[1].state.board.max_height(), 4);
     drop_bars(&mut game, [0, 5]);
-    assert_eq!((incoming(&game), game.table.position.wells[1].state.board.max_height()), ([0, 0], 11));
+    assert_eq!((incoming(&game), game.core.position.wells[1].state.board.max_height()), ([0, 0], 11));
     assert_eq!(game.outcomes().iter().map(|outcome| outcome.score).collect::<Vec<_>>(), [9, 2]);
 
     let mut game = duel("cancelling=false garbage_cap=3", [&deep, &shallow]);
@@ -111,7 +111,7 @@ fn attacks_of_one_turn_cross_without_cancelling() {
 #[test]
 fn a_piece_locked_wholly_above_the_well_loses() {
     let mut game = duel("", [&"...#...... ".repeat(20), &"...#...... ".repeat(19)]);
-    for well in game.table.position.wells.iter_mut() {
+    for well in game.core.position.wells.iter_mut() {
         well.queue[0] = Piece::I;
     }
     step(
@@ -138,9 +138,9 @@ fn a_blocked_spawn_is_tried_one_row_higher() {
 #[test]
 fn every_seven_pieces_from_the_bag_differ() {
     let mut well = Well::new(fields(&rules("guideline previews=6")));
-    let mut luck = Luck::new(5, 0);
+    let mut seat_rng = SeatRng::new(5, 0);
     for _ in 0..20 {
-        luck.deal(&mut well);
+        seat_rng.deal(&mut well);
         assert!(Piece::ALL.iter().all(|piece| well.queue.contains(piece)));
         well.queue.clear();
     }
@@ -149,9 +149,9 @@ fn every_seven_pieces_from_the_bag_differ() {
 #[test]
 fn the_hole_moves_within_a_batch_as_often_as_the_rules_say() {
     let mut well = Well::new(fields(&rules("guideline")));
-    let mut luck = Luck::new(5, 0);
+    let mut seat_rng = SeatRng::new(5, 0);
     let moved = std::iter::repeat_with(|| {
-        luck.raise_garbage(&mut well, false);
+        seat_rng.raise_garbage(&mut well, false);
         usize::from(well.colours[0] != well.colours[1])
     });
     // Drawn again 30% of the time, and then the same once in ten.
@@ -161,11 +161,11 @@ fn the_hole_moves_within_a_batch_as_often_as_the_rules_say() {
 #[test]
 fn a_person_can_play_a_t_spin_double() {
     let mut game = Lockstep::new(fields(&rules("guideline")), &setup(1, vec![SeatControl::Keys]));
-    game.table.position.wells[0].set_colours(colours("##........ #...###### ##.#######"));
-    game.table.position.wells[0].queue[0] = Piece::T;
+    game.core.position.wells[0].set_colours(colours("##........ #...###### ##.#######"));
+    game.core.position.wells[0].queue[0] = Piece::T;
     for key in [&[Key::Up, Key::Left, Key::Left][..], &[Key::Down; 20], &[Key::Up, Key::Char(' ')]].concat() {
         game.press(0, key).unwrap();
         step(&mut game, &mut nobody());
     }
-    assert_eq!((game.outcomes()[0].score, game.table.position.wells[0].state.board), (4, board("##........")));
+    assert_eq!((game.outcomes()[0].score, game.core.position.wells[0].state.board), (4, board("##........")));
 }

@@ -26,10 +26,10 @@ use plotwright_games::tetris::rule_set::Tetris;
 use plotwright_games::tetris::rules::bag::Bag;
 use plotwright_games::tetris::rules::board::{Board, CEILING, WIDTH, rows_below};
 use plotwright_games::tetris::rules::colours::{Colours, board_of};
+use plotwright_games::tetris::rules::counters::{Clear, Counters};
 use plotwright_games::tetris::rules::fields::TetrisRules;
 use plotwright_games::tetris::rules::piece::{Location, Piece, Placement, Spin};
 use plotwright_games::tetris::rules::state::WellState;
-use plotwright_games::tetris::rules::tally::{Clear, Tally};
 use plotwright_games::tetris::rules::well::Well;
 use plotwright_testing::levels;
 use proptest::prelude::*;
@@ -38,7 +38,7 @@ fn fields(rules: &plotwright_core::Rules) -> Arc<TetrisRules> {
     (&*rules.set as &dyn Any).downcast_ref::<Tetris>().unwrap().rules.clone()
 }
 
-/// Rows between spaces, top row first.
+/// Parses a board whose rows are separated by spaces, top row first.
 fn colours(rows: &str) -> Colours {
     Diagram::read(&Source::new("board", &rows.replace(' ', "\n")), CEILING).unwrap().colours
 }
@@ -61,7 +61,7 @@ fn any_piece() -> impl Strategy<Value = Piece> {
     prop::sample::select(&Piece::ALL[..])
 }
 
-/// Stacks up to `rows` high with no full row: solid, riddled with holes, or mere scaffolding.
+/// Stacks up to `rows` high with no full row: solid, riddled with holes, or nearly empty.
 fn any_board(rows: u32) -> impl Strategy<Value = Board> {
     let column = (0..=5u32, any::<[u32; 3]>());
     (0..=rows, 0..5usize, prop::array::uniform10(column), 0..WIDTH).prop_map(|(top, density, columns, gap)| {

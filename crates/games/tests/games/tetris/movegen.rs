@@ -2,7 +2,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use plotwright_games::tetris::modes::route::Route;
 use plotwright_games::tetris::rules::fields::Moveset;
-use plotwright_games::tetris::rules::movegen::Reach;
+use plotwright_games::tetris::rules::movegen::MoveGenerator;
 
 use super::*;
 
@@ -48,15 +48,15 @@ pub fn spin_of(board: &Board, at: Location, by_last_kick: bool, moveset: Moveset
 }
 
 fn generated(
-    reach: &mut Reach,
+    movegen: &mut MoveGenerator,
     level: Level,
     board: &Board,
     start: Location,
     moveset: Moveset,
 ) -> Vec<(Location, Spin)> {
-    reach.find(level, board, start, moveset);
+    movegen.find(level, board, start, moveset);
     let mut found = Vec::new();
-    reach.for_each(start.piece, |location, spin| found.push((location, spin)));
+    movegen.for_each(start.piece, |location, spin| found.push((location, spin)));
     found
 }
 
@@ -70,12 +70,12 @@ proptest! {
         (rotation, x, y) in (0..4u8, 0..10i8, 0..28i8),
     ) {
         let moveset = Moveset { half_turns, t_spins, other_spins };
-        let mut reach = Reach::default();
+        let mut movegen = MoveGenerator::default();
         let starts = Piece::ALL.map(|piece| [Location::spawn(piece, 19), Location { piece, rotation, x, y }]);
         for start in starts.concat().into_iter().filter(|&start| board.fits(start)) {
             let expected = Vec::from_iter(plain_search(&board, start, moveset));
             for level in levels() {
-                let found = generated(&mut reach, level, &board, start, moveset);
+                let found = generated(&mut movegen, level, &board, start, moveset);
                 let mut found: Vec<Resting> = found.iter().map(|&(at, spin)| (at.cells(), spin)).collect();
                 found.sort();
                 assert_eq!(found, expected, "from {start:?}");
@@ -89,9 +89,9 @@ proptest! {
         let rules = TetrisRules { half_turns, ..TetrisRules::default() };
         let moveset = rules.moveset();
         if board.fits(start) {
-            for (target, _) in generated(&mut Reach::default(), Level::new(), &board, start, moveset) {
+            for (target, _) in generated(&mut MoveGenerator::default(), Level::new(), &board, start, moveset) {
                 let route = Route::plan(&rules, &board, start, target).unwrap();
-                assert!(route.leads_home(&rules, &board, start, |at| assert!(board.fits(at))), "to {target:?}");
+                assert!(route.reaches_target(&rules, &board, start, |at| assert!(board.fits(at))), "to {target:?}");
             }
         }
     }

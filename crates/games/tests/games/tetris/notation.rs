@@ -4,7 +4,7 @@ use plotwright_testing::rules;
 
 use super::*;
 
-fn complaint(board: Option<&str>, queue: Option<&str>, hold: Option<&str>) -> String {
+fn error_at(board: Option<&str>, queue: Option<&str>, hold: Option<&str>) -> String {
     let mut given = GivenPosition { board: board.map(|text| Source::new("b.txt", text)), ..GivenPosition::default() };
     for (name, value) in [("queue", queue), ("hold", hold)] {
         given.options.extend(value.map(|value| (name.to_owned(), value.to_owned())));
@@ -14,7 +14,7 @@ fn complaint(board: Option<&str>, queue: Option<&str>, hold: Option<&str>) -> St
 
 #[test]
 fn mistakes_in_a_position_name_their_place() {
-    let of_board = |text: &str| complaint(Some(text), None, None);
+    let of_board = |text: &str| error_at(Some(text), None, None);
     assert_eq!(of_board("..........\n...é......"), "b.txt:2:4: `é` is not a cell");
     assert_eq!(of_board("\n  #.#\n"), "b.txt:2:3: a row has 10 cells, and this one has 3");
     assert_eq!(of_board("##ee##ee##"), "b.txt:1:3: `e` is not a cell");
@@ -23,9 +23,9 @@ fn mistakes_in_a_position_name_their_place() {
     assert_eq!(of_board("v115@RhC8Ee\nv115@RhC8EeG8AeD8JeAgH"), "b.txt:1:1: this is not a valid fumen");
     assert_eq!(of_board(&"#.........\n".repeat(5)), "b.txt:1:1: the stack reaches row 5, and there is room for 4");
     assert_eq!(of_board("v115@!"), "b.txt:1:1: this is not a valid fumen");
-    assert_eq!(complaint(None, Some("TIP"), None), "`P` in `TIP` is not a piece");
-    assert_eq!(complaint(None, Some(""), None), "a queue has 1 to 15 pieces");
-    assert_eq!(complaint(None, None, Some("T")), "these rules have no hold");
+    assert_eq!(error_at(None, Some("TIP"), None), "`P` in `TIP` is not a piece");
+    assert_eq!(error_at(None, Some(""), None), "a queue has 1 to 15 pieces");
+    assert_eq!(error_at(None, None, Some("T")), "these rules have no hold");
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use plotwright_core::{End, Match, Moment, Position, ROOT, SeatControl, Tree, Turn};
-use plotwright_games::tetris::modes::position::Wells;
+use plotwright_games::tetris::modes::position::TetrisPosition;
 use plotwright_games::tetris::modes::timed::Timed;
 use plotwright_games::tetris::rules::colours::GARBAGE;
 use plotwright_testing::{Deciding, read, rules, setup, step};
@@ -83,7 +83,7 @@ fn ppt_has_the_placements_and_routes_of_battletris() {
     }
 }
 
-/// Gives the well the luck that the recorded seat had.
+/// Gives the well the random draws that the recorded seat had.
 fn copy_luck(well: &mut Well, moves: &[RecordedMove], rows_risen: usize) {
     let made = well.moves as usize;
     if let Some(next) = moves.get(made) {
@@ -107,7 +107,7 @@ fn ppt_gives_recorded_games_the_frames_attacks_and_garbage_of_battletris() {
         let moves = recorded.seats.map(|lines| Vec::from_iter(lines.iter().map(|line| recorded_move(line))));
         let mut game = Timed::new(fields(&rules("ppt")), &setup(0, vec![SeatControl::Agent; 2]));
         let mut follow = Deciding(|turn: Turn<'_>| {
-            let position = (turn.position as &dyn Any).downcast_ref::<Wells>().unwrap();
+            let position = (turn.position as &dyn Any).downcast_ref::<TetrisPosition>().unwrap();
             let well = &position.wells[turn.seat];
             let (past, to_come) = moves[turn.seat].split_at(well.moves as usize);
             assert_eq!(well.score, past.iter().map(|mv| mv.attack).sum::<u64>(), "after move {}", well.moves);
@@ -121,7 +121,7 @@ fn ppt_gives_recorded_games_the_frames_attacks_and_garbage_of_battletris() {
         let mut cells = [0, 0];
         while !game.is_over() {
             for seat in 0..2 {
-                let well = game.table.well_mut(seat);
+                let well = game.core.well_mut(seat);
                 let lines: u64 = well.clears.iter().zip(1..).map(|(count, lines)| count * lines).sum();
                 let from_garbage = u64::from(well.state.board.cells()) + 10 * lines - 4 * well.moves;
                 copy_luck(well, &moves[seat], (from_garbage - cells[seat]) as usize / 9);
@@ -141,7 +141,7 @@ struct TriangleCase {
     board: String,
     piece: String,
     combo: u16,
-    chain: u16,
+    b2b_chain: u16,
     pieces: u8,
     sent: u8,
     frame: u64,
@@ -177,13 +177,14 @@ fn tetrio_has_the_kicks_spins_attack_and_cancelling_of_triangle() {
     let file: File = serde_json::from_str(include_str!("../../../../../tests/data/tetrio_triangle.json")).unwrap();
     let rules = fields(&rules("tetrio"));
     for case in file.cases {
-        let TriangleCase { combo, chain, incoming, pieces: opener_pieces, sent: opener_sent, .. } = case;
+        let TriangleCase { combo, b2b_chain, incoming, pieces: opener_pieces, sent: opener_sent, .. } = case;
         let mut well = Well::new(rules.clone());
         well.set_colours(colours(&case.board));
         well.set_queue(&queue(&case.piece));
-        let late_frames = rules.late_frames(case.frame);
-        well.state.tally = Tally { combo, chain, bank: 0, incoming, opener_pieces, opener_sent, late_frames };
-        let placements = Wells::new(vec![well.clone()]).placements();
+        let growth_frames = rules.growth_frames(case.frame);
+        well.state.counters =
+            Counters { combo, b2b_chain, bank: 0, incoming, opener_pieces, opener_sent, growth_frames };
+        let placements = TetrisPosition::new(vec![well.clone()]).placements();
         let ours: BTreeSet<String> = placements.iter().copied().map(cells_and_spin).collect();
         assert_eq!(ours, case.placements.split_whitespace().map(str::to_owned).collect(), "{case:?}");
 
@@ -195,10 +196,10 @@ fn tetrio_has_the_kicks_spins_attack_and_cancelling_of_triangle() {
             attack: effect.attack,
             attacks_sent: effect.sent.into_iter().filter(|&lines| lines > 0).collect(),
             risen: effect.garbage,
-            left: effect.tally.incoming,
-            chain_after: effect.tally.chain,
+            left: effect.counters.incoming,
+            chain_after: effect.counters.b2b_chain,
             // We stop counting when the opener ends.
-            sent_after: if opener_pieces < 14 { effect.tally.opener_sent } else { theirs.sent_after },
+            sent_after: if opener_pieces < 14 { effect.counters.opener_sent } else { theirs.sent_after },
         };
         assert_eq!(&ours, theirs, "{case:?}");
     }

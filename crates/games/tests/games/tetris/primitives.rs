@@ -12,7 +12,7 @@ const VERSUS: &[&str] =
 
 /// A board primitive of one position, by the reference.
 fn of_position(name: &str, rules: &TetrisRules, position: &WellState, cells: &Cells, queue: &[Piece]) -> Vec<i32> {
-    let WellState { board, hold, tally, next, .. } = *position;
+    let WellState { board, hold, counters, next, .. } = *position;
     let to_t = queue.iter().skip(next.into()).position(|&piece| piece == Piece::T).unwrap_or(7);
     vec![match name {
         "heights" | "height" => return (0..WIDTH).map(|x| board.height(x) as i32).collect(),
@@ -20,18 +20,18 @@ fn of_position(name: &str, rules: &TetrisRules, position: &WellState, cells: &Ce
         "filled" | "row" => return Vec::new(),
         "queue" => return counted(queue.get(next.into()..).unwrap_or_default(), LONGEST_QUEUE),
         "bag" => return counted(&Piece::ALL, Piece::ALL.len()),
-        "bank" => tally.bank.into(),
-        "incoming" => tally.incoming.into(),
-        "combo" => tally.combo.into(),
-        "back_to_back" => (tally.chain > 0).into(),
-        "back_to_back_chain" => tally.chain.into(),
+        "bank" => counters.bank.into(),
+        "incoming" => counters.incoming.into(),
+        "combo" => counters.combo.into(),
+        "back_to_back" => (counters.b2b_chain > 0).into(),
+        "back_to_back_chain" => counters.b2b_chain.into(),
         "hold" => hold.map_or(7, |piece| piece as i32),
         "pieces_to_t" => i32::from(hold != Some(Piece::T)) * to_t as i32,
         _ => cells.primitive(name, rules.height as i32).expect(name),
     }]
 }
 
-/// Their number, and then the pieces, padded with zeros.
+/// A list of pieces as a primitive gives it: its length, and then the pieces, padded with zeros.
 fn counted(pieces: &[Piece], room: usize) -> Vec<i32> {
     let mut columns = vec![pieces.len() as i32];
     columns.extend(pieces.iter().map(|&piece| piece as i32));
@@ -80,9 +80,9 @@ fn check_batch(rules: &plotwright_core::Rules, position: WellState, queue: &[Pie
     let fields = fields(rules);
     let mut trees = Vec::from_iter(levels().iter().map(|&l| tree(rules, l, position, queue)));
     let placements: Vec<Placement> = trees[0].expand(ROOT).unwrap().moves().iter().map(|&mv| mv.into()).collect();
-    let foreseen: Vec<_> = placements.iter().map(|&placement| position.foresee(&fields, queue, placement)).collect();
-    let after: Vec<WellState> = foreseen.iter().map(|foreseen| foreseen.state).collect();
-    let lost: Vec<usize> = (0..foreseen.len()).filter(|&lane| foreseen[lane].is_lost).collect();
+    let predicted: Vec<_> = placements.iter().map(|&placement| position.predict(&fields, queue, placement)).collect();
+    let after: Vec<WellState> = predicted.iter().map(|predicted| predicted.state).collect();
+    let lost: Vec<usize> = (0..predicted.len()).filter(|&lane| predicted[lane].is_lost).collect();
     let batches: Vec<_> = trees.iter_mut().map(|tree| tree.expand(ROOT).unwrap()).collect();
     for batch in &batches {
         assert_eq!((batch.moves(), batch.lost()), (batches[0].moves(), &lost[..]));
@@ -123,7 +123,7 @@ fn check_batch(rules: &plotwright_core::Rules, position: WellState, queue: &[Pie
     }
 }
 
-/// With weights that round differently in any other order.
+/// The weights are chosen so that any other order of addition would round differently.
 fn check_weighing(rules: &plotwright_core::Rules, batch: &dyn plotwright_core::MoveBatch) {
     let mut expected = vec![0.0; batch.moves().len()];
     let mut out = vec![f64::NAN; batch.stride()];
@@ -156,10 +156,10 @@ proptest! {
         board in any_board(23),
         queue in prop::collection::vec(any_piece(), 1..5),
         hold in prop::option::of(any_piece()),
-        (combo, chain, bank, incoming) in (0..4u16, 0..7u16, 0..3u16, -12..12i16),
+        (combo, b2b_chain, bank, incoming) in (0..4u16, 0..7u16, 0..3u16, -12..12i16),
     ) {
-        let tally = Tally { combo, chain, bank, incoming: incoming.max(0) as u16, ..Tally::default() };
-        check_batch(&rules(name), WellState { board, hold, tally, garbage_rows: board.max_height() as u8 / 2, ..WellState::default() }, &queue);
+        let counters = Counters { combo, b2b_chain, bank, incoming: incoming.max(0) as u16, ..Counters::default() };
+        check_batch(&rules(name), WellState { board, hold, counters, garbage_rows: board.max_height() as u8 / 2, ..WellState::default() }, &queue);
     }
 
     #[test]
@@ -178,7 +178,7 @@ proptest! {
     }
 }
 
-/// Random stacks seldom hold these.
+/// These shapes get their own test, because random stacks seldom contain them.
 #[test]
 fn spin_slots_promise_what_a_t_then_clears() {
     let rules = rules("guideline");
@@ -203,10 +203,10 @@ fn separated_rows_clear_together_and_solid_rows_never_do() {
     let rules = rules("guideline");
     let split = board("#########. ####.####. #########. #########.");
     check_batch(&rules, WellState { board: split, ..WellState::default() }, &[Piece::I]);
-    let under_fire = Tally { incoming: 13, ..Tally::default() };
+    let under_fire = Counters { incoming: 13, ..Counters::default() };
     for name in ["ppt show_incoming=true", "tetrio"] {
         for board in [split, board("#########. #########. #########. #########.")] {
-            let position = WellState { board, garbage_rows: 2, tally: under_fire, ..WellState::default() };
+            let position = WellState { board, garbage_rows: 2, counters: under_fire, ..WellState::default() };
             check_batch(&plotwright_testing::rules(name), position, &[Piece::I]);
         }
     }

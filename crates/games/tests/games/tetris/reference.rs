@@ -111,7 +111,7 @@ impl Cells {
         count((0..10).filter(|&x| !self.solid(x, y)))
     }
 
-    /// The rows, from `y` up, that so many more cells in each would fill.
+    /// Counts the rows, from `y` up, that the given numbers of extra cells would complete.
     fn completed(&self, y: i32, cells: &[i32]) -> i32 {
         count((y..).zip(cells).filter(|&(y, &cells)| self.lacking(y) == cells))
     }

@@ -31,8 +31,8 @@ fn plain_routes(rules: &TetrisRules, board: &Board, start: Location) -> Found {
         frontier.extend([x - 1, x + 1].map(|x| (later, 0, rotation, x, y, Spin::None)));
         for quarters in [1, 2, 3].into_iter().filter(|&quarters| quarters != 2 || rules.half_turns) {
             let to = (rotation + quarters) % 4;
-            let tries = rules.kicks.tries(at.piece, Rotation { from: rotation, to });
-            let kicked = tries.iter().map(|&(dx, dy)| Location { rotation: to, ..at }.shifted(dx, dy));
+            let tests = rules.kicks.tests(at.piece, Rotation { from: rotation, to });
+            let kicked = tests.iter().map(|&(dx, dy)| Location { rotation: to, ..at }.shifted(dx, dy));
             if let Some((test, at)) = kicked.enumerate().find(|&(_, place)| board.fits(place)) {
                 let spin = super::movegen::spin_of(board, at, test == 4 && quarters != 2, rules.moveset());
                 frontier.insert((later, 0, to, at.x, at.y, spin));
@@ -43,11 +43,11 @@ fn plain_routes(rules: &TetrisRules, board: &Board, start: Location) -> Found {
 }
 
 fn found_routes(rules: &TetrisRules, board: &Board, start: Location) -> Found {
-    let mut reach = plotwright_games::tetris::rules::movegen::Reach::default();
-    reach.find_under(rules, Level::new(), board, start);
+    let mut movegen = plotwright_games::tetris::rules::movegen::MoveGenerator::default();
+    movegen.find_by_rules(rules, Level::new(), board, start);
     let mut found = Found::new();
     with_routes(rules, board, start, |routes| {
-        reach.for_each(start.piece, |at, spin| {
+        movegen.for_each(start.piece, |at, spin| {
             found.insert((at.cells(), spin), routes.frames_to(at, spin).unwrap());
         });
     });

@@ -8,7 +8,7 @@ const TETRIS_READY: &str = "#......... #########. #########. #########. ########
 
 fn start(name: &str, seats: Vec<SeatControl>, rows: &[&str]) -> Timed {
     let mut game = Timed::new(fields(&rules(&format!("{name} start_delay=0"))), &setup(1, seats));
-    for (well, rows) in game.table.position.wells.iter_mut().zip(rows) {
+    for (well, rows) in game.core.position.wells.iter_mut().zip(rows) {
         well.set_colours(colours(rows));
         well.queue = queue("IIIIIIIIIIII");
     }
@@ -28,7 +28,7 @@ fn bars() -> impl Agents {
 }
 
 fn play_until(game: &mut Timed, frame: u64) {
-    while game.table.time <= frame {
+    while game.core.time <= frame {
         step(&mut *game, &mut bars());
     }
 }
@@ -67,7 +67,7 @@ fn garbage_rises_only_once_it_has_arrived_and_no_more_than_the_cap() {
     game.receive(0, 3);
     let risen = [11, 29, 47].map(|frame| {
         play_until(&mut game, frame);
-        game.table.well(0).state.garbage_rows
+        game.core.well(0).state.garbage_rows
     });
     assert_eq!(risen, [0, 2, 3]);
 }
@@ -78,7 +78,7 @@ fn a_clear_cancels_and_may_block() {
         let mut game = alone(&format!("ppt {changes}"), &TETRIS_READY.replace('#', "L"));
         game.receive(0, 6);
         play_until(&mut game, 60);
-        assert_eq!(game.table.well(0).state.garbage_rows, rows, "{changes}");
+        assert_eq!(game.core.well(0).state.garbage_rows, rows, "{changes}");
     }
 }
 
@@ -88,7 +88,7 @@ fn attacks_that_cross_cancel_whichever_seat_sends_more() {
     for (rows, incoming) in [([perfect, TETRIS_READY], [0, 6]), ([TETRIS_READY, perfect], [6, 0])] {
         let mut game = start("ppt show_incoming=true", vec![SeatControl::Agent; 2], &rows);
         play_until(&mut game, 11);
-        assert_eq!([0, 1].map(|seat| game.table.well(seat).state.tally.incoming), incoming);
+        assert_eq!([0, 1].map(|seat| game.core.well(seat).state.counters.incoming), incoming);
     }
 }
 
@@ -109,9 +109,9 @@ fn a_hole_that_is_drawn_again_always_moves() {
     let mut game = alone("ppt hole_change=1", "");
     let mut holes = Vec::new();
     for _ in 0..300 {
-        game.table.well_mut(0).set_colours(Colours::default());
-        game.table.raise_garbage(0, false);
-        holes.extend(game.table.well(0).colours[0].iter().position(|&cell| cell == 0));
+        game.core.well_mut(0).set_colours(Colours::default());
+        game.core.raise_garbage(0, false);
+        holes.extend(game.core.well(0).colours[0].iter().position(|&cell| cell == 0));
     }
     assert!(holes.windows(2).all(|pair| pair[0] != pair[1]) && (0..WIDTH).all(|x| holes.contains(&x)));
 }
@@ -119,14 +119,14 @@ fn a_hole_that_is_drawn_again_always_moves() {
 #[test]
 fn solid_rows_stay_under_the_garbage_and_never_clear() {
     let mut game = alone("jstris", "");
-    game.table.raise_late(0);
-    game.table.raise_garbage(0, true);
-    game.table.raise_late(0);
+    game.core.raise_sudden_death(0);
+    game.core.raise_garbage(0, true);
+    game.core.raise_sudden_death(0);
     play_until(&mut game, 0);
-    let gaps = |y: usize| game.table.well(0).colours[y].iter().filter(|&&cell| cell == 0).count();
+    let gaps = |y: usize| game.core.well(0).colours[y].iter().filter(|&&cell| cell == 0).count();
     assert_eq!([0, 1, 2, 3].map(gaps), [0, 0, 1, 10]);
     play_until(&mut game, 15);
-    assert_eq!(game.table.well(0).colours[..2], [[plotwright_games::tetris::rules::colours::GARBAGE; WIDTH]; 2]);
+    assert_eq!(game.core.well(0).colours[..2], [[plotwright_games::tetris::rules::colours::GARBAGE; WIDTH]; 2]);
 }
 
 #[test]
@@ -134,9 +134,9 @@ fn a_blocked_spawn_is_a_loss_unless_the_rules_find_a_way() {
     let tower = |rows: usize| vec!["......#..."; rows].join(" ");
     let can_play = |name: &str, rows: usize, combo: u16| {
         let mut game = alone(name, &tower(rows));
-        game.table.well_mut(0).queue = queue("IO");
-        game.table.well_mut(0).set_combo(combo);
-        game.table.well(0).has_move()
+        game.core.well_mut(0).queue = queue("IO");
+        game.core.well_mut(0).set_combo(combo);
+        game.core.well(0).has_move()
     };
     assert!(can_play("ppt hold_saves=false", 20, 0) && !can_play("ppt hold_saves=false", 21, 0));
     assert!(can_play("ppt", 21, 0));

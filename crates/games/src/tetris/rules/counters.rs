@@ -1,24 +1,25 @@
-//! The counters of versus play, and what a placement earns and suffers by them.
+//! The counters of versus play (combo, back-to-back, garbage), and the attack that a placement earns.
 
 use super::fields::{FRAMES_A_SECOND, Mode, PerfectClear, TetrisRules, entry};
 use super::piece::Spin;
 
-/// No well could take more.
+/// A cap on the lines of one attack, far above what any well could survive.
 const LARGEST_ATTACK: f64 = 1000.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Tally {
-    /// Clears in a row so far.
+pub struct Counters {
+    /// The number of consecutive pieces that have cleared lines.
     pub combo: u16,
-    /// Difficult clears since the last that was not.
-    pub chain: u16,
+    /// The number of consecutive difficult clears (tetrises and spins). Any other clear resets it.
+    pub b2b_chain: u16,
+    /// The attack lines that are saved up to be sent later, in `battle`.
     pub bank: u16,
     pub incoming: u16,
-    /// The pieces placed, and the lines sent, while the rules' opener lasts.
+    /// The pieces placed during the opener phase (see the rule `opener_pieces`). `opener_sent` is the lines sent in it.
     pub opener_pieces: u8,
     pub opener_sent: u8,
-    /// How long attack has been growing. A search does not move it on.
-    pub late_frames: u32,
+    /// How many frames the attack multiplier has been growing for. A search does not advance it.
+    pub growth_frames: u32,
 }
 
 /// What a placement did to the stack.
@@ -30,23 +31,23 @@ pub struct Clear {
     pub takes_garbage: bool,
 }
 
-/// What one placement earned and suffered.
+/// The result of one placement: the new counters, the attack made and the garbage received.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Effect {
-    pub tally: Tally,
+    pub counters: Counters,
     pub attack: u32,
-    /// Incoming lines.
+    /// The number of incoming garbage lines that the attack cancelled.
     pub cancelled: u32,
-    /// In timed play, what is left after cancelling.
+    /// In timed play, the attacks that are left to send after cancelling.
     pub sent: Attacks,
-    /// Rows of garbage that rise after it.
+    /// The number of garbage rows that rise after the placement.
     pub garbage: u32,
     pub perfect_clear: bool,
-    /// As bits. Only `WellState::lock` knows them.
+    /// A mask of the rows cleared. Only `WellState::lock` fills it in.
     pub cleared_rows: u32,
 }
 
-/// Each has a hole of its own: three of a surge, the clear's, and a perfect clear's.
+/// The separate attacks of one placement, each with its own hole: three for a surge, the clear, and a perfect clear.
 pub type Attacks = [u16; 5];
 
 impl Clear {
@@ -61,31 +62,31 @@ impl Clear {
     }
 }
 
-impl Tally {
+impl Counters {
     #[inline]
     pub fn back_to_back(self) -> bool {
-        self.chain > 0
+        self.b2b_chain > 0
     }
 
     #[inline]
     pub fn after(self, rules: &TetrisRules, clear: Clear) -> Effect {
-        let mut effect = Effect { tally: self, perfect_clear: clear.empties_board, ..Effect::default() };
+        let mut effect = Effect { counters: self, perfect_clear: clear.empties_board, ..Effect::default() };
         match rules.mode {
             Mode::Turns if clear.lines == 0 => {
-                effect.tally.combo = 0;
+                effect.counters.combo = 0;
                 effect.let_garbage_rise(rules);
             }
             Mode::Turns => {
                 let is_replaced = clear.empties_board && rules.perfect_clear_attack > 0;
-                effect.attack = if is_replaced { rules.perfect_clear_attack } else { self.tabled_attack(rules, clear) };
+                effect.attack = if is_replaced { rules.perfect_clear_attack } else { self.base_attack(rules, clear) };
                 effect.cancelled = if rules.cancelling { effect.attack.min(self.incoming.into()) } else { 0 };
-                effect.tally.incoming -= effect.cancelled as u16;
-                effect.tally.count_clear(rules, clear);
+                effect.counters.incoming -= effect.cancelled as u16;
+                effect.counters.count_clear(rules, clear);
             }
             Mode::Timed => effect.play_timed(rules, clear),
             Mode::Ticks if clear.lines > 0 => {
                 effect.attack = entry(&rules.line_attack, clear.lines - 1);
-                effect.tally.bank = self.bank.saturating_add(effect.attack as u16);
+                effect.counters.bank = self.bank.saturating_add(effect.attack as u16);
             }
             Mode::Ticks | Mode::Drops => {}
         }
@@ -94,10 +95,10 @@ impl Tally {
 
     fn count_clear(&mut self, rules: &TetrisRules, clear: Clear) {
         self.combo = self.combo.saturating_add(1);
-        self.chain = if clear.is_difficult(rules) { self.chain.saturating_add(1) } else { 0 };
+        self.b2b_chain = if clear.is_difficult(rules) { self.b2b_chain.saturating_add(1) } else { 0 };
     }
 
-    fn tabled_attack(self, rules: &TetrisRules, clear: Clear) -> u32 {
+    fn base_attack(self, rules: &TetrisRules, clear: Clear) -> u32 {
         let table = match clear.spin {
             Spin::None => &rules.line_attack,
             Spin::Mini => &rules.mini_attack,
@@ -108,11 +109,11 @@ impl Tally {
     }
 
     fn timed_attacks(self, rules: &TetrisRules, clear: Clear) -> Attacks {
-        let growth = 1.0 + rules.attack_growth * f64::from(self.late_frames) / f64::from(FRAMES_A_SECOND);
+        let growth = 1.0 + rules.attack_growth * f64::from(self.growth_frames) / f64::from(FRAMES_A_SECOND);
         let grown = |lines: f64| (lines * growth).min(LARGEST_ATTACK) as u16;
 
         let combo = f64::from(self.combo);
-        let mut lines = f64::from(self.tabled_attack(rules, clear)) * (1.0 + rules.combo_multiplier * combo);
+        let mut lines = f64::from(self.base_attack(rules, clear)) * (1.0 + rules.combo_multiplier * combo);
         if self.combo >= 2 && rules.combo_floor > 0.0 {
             lines = lines.max(libm::log1p(rules.combo_floor * combo));
         }
@@ -131,8 +132,8 @@ impl Tally {
             }
         }
 
-        // The first clear of a chain is not yet back to back.
-        let charge = u32::from(self.chain.saturating_sub(1));
+        // The first clear of a chain is not back-to-back, so it does not charge the surge.
+        let charge = u32::from(self.b2b_chain.saturating_sub(1));
         let surges = rules.surge_from > 0 && charge >= rules.surge_from && !clear.is_difficult(rules);
         let surge = if surges { grown(charge.into()) } else { 0 };
         let third = (surge + 1) / 3;
@@ -142,35 +143,35 @@ impl Tally {
 
 impl Effect {
     fn play_timed(&mut self, rules: &TetrisRules, clear: Clear) {
-        let is_opener = u32::from(self.tally.opener_pieces) < rules.opener_pieces;
+        let is_opener = u32::from(self.counters.opener_pieces) < rules.opener_pieces;
         if clear.lines > 0 {
-            self.sent = self.tally.timed_attacks(rules, clear);
+            self.sent = self.counters.timed_attacks(rules, clear);
             self.attack = self.sent.iter().copied().map(u32::from).sum();
-            self.tally.count_clear(rules, clear);
+            self.counters.count_clear(rules, clear);
             if rules.cancelling {
                 self.cancel(is_opener);
             }
         } else {
-            self.tally.combo = 0;
+            self.counters.combo = 0;
         }
         if clear.lines == 0 || !rules.garbage_blocking {
             self.let_garbage_rise(rules);
         }
-        self.tally.opener_pieces += u8::from(is_opener);
+        self.counters.opener_pieces += u8::from(is_opener);
     }
 
-    /// Attack by attack, until one has lines left. Only that one counts as sent in the opener.
+    /// Cancels incoming garbage with each attack in turn, until one has lines left. Those count in `opener_sent`.
     fn cancel(&mut self, is_opener: bool) {
-        let tally = &mut self.tally;
+        let counters = &mut self.counters;
         for lines in &mut self.sent {
-            let doubles = is_opener && tally.incoming >= tally.opener_sent.into();
-            let cancelled = tally.incoming.min(if doubles { 2 * *lines } else { *lines });
-            tally.incoming -= cancelled;
+            let doubles = is_opener && counters.incoming >= counters.opener_sent.into();
+            let cancelled = counters.incoming.min(if doubles { 2 * *lines } else { *lines });
+            counters.incoming -= cancelled;
             self.cancelled += u32::from(cancelled);
             *lines = lines.saturating_sub(cancelled);
             if *lines > 0 {
                 if is_opener {
-                    tally.opener_sent = tally.opener_sent.saturating_add(u8::try_from(*lines).unwrap_or(u8::MAX));
+                    counters.opener_sent = counters.opener_sent.saturating_add(u8::try_from(*lines).unwrap_or(u8::MAX));
                 }
                 return;
             }
@@ -179,7 +180,7 @@ impl Effect {
 
     #[inline]
     fn let_garbage_rise(&mut self, rules: &TetrisRules) {
-        self.garbage = rules.garbage_cap.min(self.tally.incoming.into());
-        self.tally.incoming -= self.garbage as u16;
+        self.garbage = rules.garbage_cap.min(self.counters.incoming.into());
+        self.counters.incoming -= self.garbage as u16;
     }
 }

@@ -1,21 +1,21 @@
-//! The board for any size and any tile: a word for each row, and a byte for each cell.
+//! The board representation for any size and any tile: a `u64` for each row, and a byte for each cell.
 
 use plotwright_core::mix;
 
 use super::mechanics::Mechanics;
 use super::rules::MAX_SIZE;
-use super::tiles::Tiles;
+use super::tiles::TileBoard;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct General {
-    /// From the top. The leftmost cell is the lowest byte.
+pub struct ByteBoard {
+    /// The rows from the top down. The leftmost cell of a row is its lowest byte.
     rows: [u64; MAX_SIZE],
     size: usize,
 }
 
 #[derive(Debug, PartialEq)]
 pub struct Slide {
-    pub after: General,
+    pub after: ByteBoard,
     /// The sum of the merged tiles.
     pub gained: u64,
 }
@@ -23,12 +23,12 @@ pub struct Slide {
 /// The lowest bit of each cell.
 const CELLS: u64 = 0x0101_0101_0101_0101;
 
-impl General {
+impl ByteBoard {
     pub fn empty(size: usize) -> Self {
         Self { size, ..Self::default() }
     }
 
-    pub fn of(board: impl Tiles) -> Self {
+    pub fn of(board: impl TileBoard) -> Self {
         Self { rows: board.rows_as_bytes(), size: board.size() }
     }
 
@@ -50,7 +50,7 @@ impl General {
     }
 }
 
-impl Tiles for General {
+impl TileBoard for ByteBoard {
     const CELL_BITS: usize = 8;
     const ROW_CELLS: usize = MAX_SIZE;
 
@@ -80,7 +80,7 @@ impl Tiles for General {
         differing > usize::from(self.row(row) != other.row(row))
     }
 
-    /// Swaps the off-diagonal blocks of each size in turn.
+    /// Transposes the 8x8 matrix of bytes by swapping its off-diagonal 1x1, 2x2 and then 4x4 blocks.
     #[inline(always)]
     fn transposed(mut self) -> Self {
         for (span, mask) in [(1, 0x00ff_00ff_00ff_00ff), (2, 0x0000_ffff_0000_ffff), (4, 0x0000_0000_ffff_ffff)] {
@@ -95,20 +95,20 @@ impl Tiles for General {
     }
 
     #[inline(always)]
-    fn empty_marks(&self) -> u64 {
+    fn empty_mask(&self) -> u64 {
         let inside = u64::MAX >> (64 - self.size);
-        let mut marks = 0;
+        let mut mask = 0;
         for (index, row) in self.rows().iter().enumerate() {
-            // No rank has its highest bit set, so only an empty cell fails to carry into it.
+            // Ranks are below 128, so adding 127 sets the top bit of every cell that is not empty.
             let empty = !(row + 127 * CELLS) >> 7 & CELLS;
-            marks |= (empty.wrapping_mul(0x0102_0408_1020_4080) >> 56 & inside) << (MAX_SIZE * index);
+            mask |= (empty.wrapping_mul(0x0102_0408_1020_4080) >> 56 & inside) << (MAX_SIZE * index);
         }
-        marks
+        mask
     }
 
     fn empty_cells(&self) -> u64 {
-        let marks = self.empty_marks().to_le_bytes();
-        marks[..self.size].iter().rev().fold(0, |cells, &row| cells << self.size | u64::from(row))
+        let mask = self.empty_mask().to_le_bytes();
+        mask[..self.size].iter().rev().fold(0, |cells, &row| cells << self.size | u64::from(row))
     }
 
     #[inline(always)]

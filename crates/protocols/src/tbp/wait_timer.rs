@@ -1,37 +1,37 @@
-//! Counts the time that an outside bot keeps us waiting, less what a suspended or loaded machine adds.
+//! Measures how long an outside bot has kept us waiting, leaving out time lost to a suspended or overloaded machine.
 
 use std::time::{Duration, Instant};
 
-/// Waiting is done in slices. One that takes much longer was suspended, and counts only as long as this.
+/// Waits are split into slices of this length. A slice never counts for more, so a suspension does not cause a timeout.
 pub const SLICE: Duration = Duration::from_millis(10);
-/// The system is asked about the bot only this often, so a prompt answer costs nothing.
-const BETWEEN_LOOKS: Duration = Duration::from_millis(100);
+/// How often the bot's CPU use is read from the system. A bot that answers sooner causes no such reads.
+const POLL_INTERVAL: Duration = Duration::from_millis(100);
 
-pub struct Patience {
+pub struct WaitTimer {
     /// The bot's process group.
     group: u32,
     spent: Duration,
     last_slice: Instant,
-    since_look: Duration,
-    cpu_time_at_look: Option<Duration>,
+    since_poll: Duration,
+    cpu_time_at_poll: Option<Duration>,
 }
 
-impl Patience {
+impl WaitTimer {
     pub fn new(group: u32) -> Self {
         let zero = Duration::ZERO;
-        Self { group, spent: zero, last_slice: Instant::now(), since_look: zero, cpu_time_at_look: None }
+        Self { group, spent: zero, last_slice: Instant::now(), since_poll: zero, cpu_time_at_poll: None }
     }
 
-    /// To be called after each slice. While the bot is ready to run, only the CPU time that it gets counts.
+    /// The time counted so far. Call this after each slice. While the bot is runnable, only its CPU time counts.
     pub fn spent(&mut self) -> Duration {
         let now = Instant::now();
-        self.since_look += (now - self.last_slice).min(SLICE);
+        self.since_poll += (now - self.last_slice).min(SLICE);
         self.last_slice = now;
-        if self.since_look >= BETWEEN_LOOKS {
-            let waited = std::mem::take(&mut self.since_look);
+        if self.since_poll >= POLL_INTERVAL {
+            let waited = std::mem::take(&mut self.since_poll);
             let activity = activity(self.group);
-            self.spent += match self.cpu_time_at_look.replace(activity.cpu_time) {
-                Some(before) if activity.is_ready_to_run => activity.cpu_time.saturating_sub(before).min(waited),
+            self.spent += match self.cpu_time_at_poll.replace(activity.cpu_time) {
+                Some(before) if activity.is_runnable => activity.cpu_time.saturating_sub(before).min(waited),
                 _ => waited,
             };
         }
@@ -41,11 +41,11 @@ impl Patience {
 
 #[derive(Default)]
 struct Activity {
-    is_ready_to_run: bool,
+    is_runnable: bool,
     cpu_time: Duration,
 }
 
-/// From Linux's /proc, as proc_pid_stat(5) lays it out. Elsewhere a bot is never seen to be ready to run.
+/// Reads a process group's activity from Linux's /proc (see proc_pid_stat(5)). Elsewhere it is never seen as runnable.
 fn activity(group: u32) -> Activity {
     const STATE: usize = 0;
     const GROUP: usize = 2;
@@ -67,7 +67,7 @@ fn activity(group: u32) -> Activity {
         activity.cpu_time += ticks.map(|ticks| TICK * ticks).sum::<Duration>();
         let threads = process.path().join("task").read_dir().into_iter().flatten().flatten();
         let mut states = threads.filter_map(|thread| fields_in(thread.path())?.get(STATE).cloned());
-        activity.is_ready_to_run |= states.any(|state| state == "R");
+        activity.is_runnable |= states.any(|state| state == "R");
     }
     activity
 }
@@ -78,18 +78,18 @@ mod tests {
 
     #[test]
     fn a_suspension_counts_as_one_slice() {
-        let mut patience = Patience::new(u32::MAX);
+        let mut wait_timer = WaitTimer::new(u32::MAX);
         for _ in 0..20 {
-            patience.last_slice -= Duration::from_secs(1);
-            patience.spent();
+            wait_timer.last_slice -= Duration::from_secs(1);
+            wait_timer.spent();
         }
-        assert_eq!(patience.spent, 20 * SLICE);
+        assert_eq!(wait_timer.spent, 20 * SLICE);
     }
 
     #[cfg(target_os = "linux")]
     #[test]
     fn a_running_process_is_seen_to_be_ready() {
         let own_group = rustix::process::getpgrp().as_raw_nonzero().get() as u32;
-        assert!(activity(own_group).is_ready_to_run && !activity(u32::MAX).is_ready_to_run);
+        assert!(activity(own_group).is_runnable && !activity(u32::MAX).is_runnable);
     }
 }

@@ -1,17 +1,17 @@
-//! Who places a seat's pieces, where a whole placement is chosen at a time.
+//! Who chooses a seat's moves, in the modes where a move is a whole placement.
 
 use plotwright_core::{Move, SeatControl, TapeReader};
 
 use super::cursor::Cursor;
 
 #[derive(Clone)]
-pub enum Driver {
+pub enum Controller {
     Agent,
     Keys(Cursor),
     Tape(TapeReader),
 }
 
-impl Driver {
+impl Controller {
     pub fn new(control: &SeatControl) -> Self {
         match control {
             SeatControl::Agent | SeatControl::PonderingAgent => Self::Agent,
@@ -20,7 +20,7 @@ impl Driver {
         }
     }
 
-    /// For the person who steers.
+    /// Records the placement that a person has picked. It does nothing for an agent or a tape.
     pub fn pick(&mut self, mv: Move) {
         if let Self::Keys(cursor) = self {
             cursor.choice = Some(mv.into());

@@ -1,9 +1,9 @@
-//! Going on from a board of a batch, as a script does when it looks ahead.
+//! Lookahead from a script: builds the batch that follows one board of another batch.
 
 use plotwright_core::{Error, Moment, MoveBatch, Onward, Result, Rng, chance_is_due, reuse_batch};
 
 use super::batch::{Batch, PieceState};
-use crate::tetris::rules::movegen::Reach;
+use crate::tetris::rules::movegen::MoveGenerator;
 use crate::tetris::rules::piece::Piece;
 
 impl Batch {
@@ -43,7 +43,7 @@ impl Batch {
         Ok(())
     }
 
-    /// Takes a board of `other` as the parent, with only the pieces that are still to come.
+    /// Makes one board of `other` the parent of this batch, and drops the pieces already played from the queue.
     fn start_at(&mut self, other: &Self, moment: Moment, lane: usize) {
         let mut state = other.parent;
         self.piece = other.piece;
@@ -66,7 +66,7 @@ impl Batch {
         }
     }
 
-    /// In place of the next piece, or as the one dealt if that is unknown.
+    /// Makes `piece` the current piece and forbids hold. It replaces the next piece, or is dealt if that is unknown.
     fn put_in_play(&mut self, piece: Piece) {
         match self.queue.first_mut() {
             Some(next) if *next == piece => {}
@@ -84,7 +84,7 @@ impl Batch {
 
     fn place_unless(&mut self, is_lost: bool) {
         if !is_lost {
-            self.place(&mut Reach::default());
+            self.place(&mut MoveGenerator::default());
         }
     }
 }

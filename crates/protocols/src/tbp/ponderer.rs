@@ -1,4 +1,4 @@
-//! A player on a thread of its own, which thinks while the bot waits for the frontend.
+//! Runs a player on its own thread, so that it can ponder (search ahead) while the bot waits for the frontend.
 
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
@@ -7,39 +7,39 @@ use std::sync::{Arc, mpsc};
 use std::thread::JoinHandle;
 
 use plotwright_core::{Error, Listener, Move, Player, Result, Thought, Turn, threads};
-use plotwright_games::tetris::modes::position::Wells;
+use plotwright_games::tetris::modes::position::TetrisPosition;
 
-pub struct Thinker {
-    orders: Sender<Order>,
+pub struct Ponderer {
+    requests: Sender<Request>,
     task: Option<Task>,
     thread: Option<JoinHandle<()>>,
 }
 
-enum Order {
-    Think { position: Wells, halt: Arc<AtomicBool>, thoughts: Sender<Result<Thought>> },
+enum Request {
+    Think { position: TetrisPosition, halt: Arc<AtomicBool>, thoughts: Sender<Result<Thought>> },
     Play(Move),
     End,
 }
 
-/// The thinking about one position. Dropping it halts that.
+/// The search of one position. Dropping it cancels the search.
 struct Task {
     halt: Arc<AtomicBool>,
     thoughts: Receiver<Result<Thought>>,
     latest: Option<Result<Thought>>,
 }
 
-impl Thinker {
+impl Ponderer {
     pub fn start(player: Box<dyn Player>) -> Result<Self> {
-        let (orders, inbox) = mpsc::channel();
-        let thread = threads::spawn(move || obey(player, &inbox))?;
-        Ok(Self { orders, task: None, thread: Some(thread) })
+        let (requests, inbox) = mpsc::channel();
+        let thread = threads::spawn(move || serve_requests(player, &inbox))?;
+        Ok(Self { requests, task: None, thread: Some(thread) })
     }
 
-    pub fn think_about(&mut self, position: Wells) {
+    pub fn think_about(&mut self, position: TetrisPosition) {
         let halt = Arc::new(AtomicBool::new(false));
         let (sender, thoughts) = mpsc::channel();
         self.task = Some(Task { halt: halt.clone(), thoughts, latest: None });
-        let _ = self.orders.send(Order::Think { position, halt, thoughts: sender });
+        let _ = self.requests.send(Request::Think { position, halt, thoughts: sender });
     }
 
     pub fn rest(&mut self) {
@@ -48,10 +48,10 @@ impl Thinker {
 
     pub fn play(&mut self, mv: Move) {
         self.rest();
-        let _ = self.orders.send(Order::Play(mv));
+        let _ = self.requests.send(Request::Play(mv));
     }
 
-    /// Waits only if not even the first, small search has ended.
+    /// The best move found so far. It blocks only until the first, small search has finished.
     pub fn best_so_far(&mut self) -> Result<Thought> {
         let has_stopped = || Error::input("the script has stopped thinking");
         let task = self.task.as_mut().ok_or_else(has_stopped)?;
@@ -63,11 +63,11 @@ impl Thinker {
     }
 }
 
-/// Waits for the player, so that what its script last printed is not lost.
-impl Drop for Thinker {
+/// Joins the thread, so that the script's last output is not lost.
+impl Drop for Ponderer {
     fn drop(&mut self) {
         self.rest();
-        let _ = self.orders.send(Order::End);
+        let _ = self.requests.send(Request::End);
         if let Some(thread) = self.thread.take() {
             let _ = thread.join();
         }
@@ -80,13 +80,13 @@ impl Drop for Task {
     }
 }
 
-fn obey(mut player: Box<dyn Player>, orders: &Receiver<Order>) {
-    for order in orders {
-        match order {
-            Order::End => return,
-            Order::Play(mv) => player.note_played(mv),
-            Order::Think { halt, .. } if halt.load(Relaxed) => {}
-            Order::Think { position, halt, thoughts } => {
+fn serve_requests(mut player: Box<dyn Player>, requests: &Receiver<Request>) {
+    for request in requests {
+        match request {
+            Request::End => return,
+            Request::Play(mv) => player.note_played(mv),
+            Request::Think { halt, .. } if halt.load(Relaxed) => {}
+            Request::Think { position, halt, thoughts } => {
                 let mut hear = |thought: Thought| drop(thoughts.send(Ok(thought)));
                 let turn = Turn { position: &position, seat: 0 };
                 if let Err(error) = player.ponder(turn, &mut Listener { halt: &halt, hear: &mut hear }) {

@@ -1,4 +1,4 @@
-//! What one seat is dealt: its pieces, and the holes in its garbage. Stored games depend on every draw here.
+//! One seat's random streams, for its pieces and its garbage holes. Changing any draw here would break stored games.
 
 use plotwright_core::{Rng, Stream};
 
@@ -7,31 +7,31 @@ use super::piece::Piece;
 use super::well::Well;
 
 const GARBAGE_STREAM: Stream = Stream(2);
-const LATE_RISE_STREAM: Stream = Stream(4);
+const SUDDEN_DEATH_STREAM: Stream = Stream(4);
 
 #[derive(Clone)]
-pub struct Luck {
-    /// Dealt before any is drawn, last first.
+pub struct SeatRng {
+    /// Pieces that the user gave, in reverse order. They are dealt before any random ones.
     given: Vec<Piece>,
     pieces: Rng,
     garbage_holes: Rng,
-    late_rise_holes: Rng,
-    /// Of the last row of garbage.
+    sudden_death_holes: Rng,
+    /// The hole column of the last garbage row.
     hole: Option<usize>,
 }
 
-impl Luck {
+impl SeatRng {
     pub fn new(seed: u64, seat: usize) -> Self {
         Self {
             given: Vec::new(),
             pieces: Rng::new(seed, Stream::CHANCE, seat),
             garbage_holes: Rng::new(seed, GARBAGE_STREAM, seat),
-            late_rise_holes: Rng::new(seed, LATE_RISE_STREAM, seat),
+            sudden_death_holes: Rng::new(seed, SUDDEN_DEATH_STREAM, seat),
             hole: None,
         }
     }
 
-    /// Takes over a given queue, so that the seat sees no more of it at a time than its rules show.
+    /// Takes the well's queue to deal it again later, so that the seat sees only as many previews as the rules allow.
     pub fn deal_first(&mut self, well: &mut Well) {
         self.given = well.queue.iter().rev().copied().collect();
         well.set_queue(&[]);
@@ -47,9 +47,9 @@ impl Luck {
         }
     }
 
-    /// Raises one row of a rival's attack. False if the stack is pushed through the ceiling.
+    /// Raises one row of a rival's attack. Returns false if that pushes the stack through the ceiling.
     pub fn raise_garbage(&mut self, well: &mut Well, starts_attack: bool) -> bool {
-        // Both are always drawn, so that the luck of later rows does not depend on how attacks are split.
+        // Both numbers are always drawn, so that later rows do not depend on how the garbage was split into attacks.
         let roll = self.garbage_holes.unit();
         let hole = match self.hole {
             Some(last) if well.rules.hole_always_moves => {
@@ -63,12 +63,12 @@ impl Luck {
         well.raise(self.hole)
     }
 
-    /// The same for a row of the garbage that ends long matches.
-    pub fn raise_late(&mut self, well: &mut Well) -> bool {
+    /// Raises one row of the sudden-death garbage that ends long matches. Returns false as `raise_garbage` does.
+    pub fn raise_sudden_death(&mut self, well: &mut Well) -> bool {
         if well.rules.solid_rise {
             well.state.solid = (well.state.solid + 1).min(CEILING as u8);
             return well.raise(None);
         }
-        well.raise(Some(self.late_rise_holes.below(WIDTH as u64) as usize))
+        well.raise(Some(self.sudden_death_holes.below(WIDTH as u64) as usize))
     }
 }

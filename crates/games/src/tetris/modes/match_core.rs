@@ -1,4 +1,4 @@
-//! What every referee keeps of a match: the wells, each seat's luck and record, and the time.
+//! The state that all three referees share: the wells, each seat's random streams and tape, and the clock.
 
 use std::any::Any;
 use std::cmp::Reverse;
@@ -7,48 +7,51 @@ use std::sync::Arc;
 use plotwright_core::{Blow, End, Move, Outcome, Position, Setup, Tape, Turn};
 
 use super::garbage_queue::GarbageQueue;
-use super::position::Wells;
+use super::position::TetrisPosition;
 use crate::tetris::evaluation::batch::PieceState;
 use crate::tetris::rules::fields::TetrisRules;
-use crate::tetris::rules::luck::Luck;
 use crate::tetris::rules::piece::Placement;
+use crate::tetris::rules::seat_rng::SeatRng;
 use crate::tetris::rules::well::Well;
 
 #[derive(Clone)]
-pub struct Table {
+pub struct MatchCore {
     pub rules: Arc<TetrisRules>,
-    pub position: Wells,
+    pub position: TetrisPosition,
     /// Ticks, turns or frames so far.
     pub time: u64,
     seats: Vec<SeatRecord>,
     max_moves: u64,
     next_rise: u64,
     rows_risen: u64,
-    /// Those of the last tick or turn that had any.
+    /// The attacks sent at `blows_time`, which is the latest tick, turn or frame that had any.
     blows: Vec<Blow>,
     blows_time: u64,
 }
 
 #[derive(Clone)]
 struct SeatRecord {
-    luck: Luck,
+    seat_rng: SeatRng,
     tape: Tape,
-    /// When it went out; later is better.
+    /// A rank by the time at which the seat's game ended. Higher is better.
     lasted: u64,
 }
 
-impl Table {
+impl MatchCore {
     pub fn new(rules: Arc<TetrisRules>, setup: &Setup) -> Self {
         let seats = setup.seats.len();
-        let record =
-            |seat| SeatRecord { luck: Luck::new(setup.seed, seat), tape: Tape::new(setup.record), lasted: u64::MAX };
-        let given = setup.start.as_deref().and_then(|start| (start as &dyn Any).downcast_ref::<Wells>());
+        let record = |seat| SeatRecord {
+            seat_rng: SeatRng::new(setup.seed, seat),
+            tape: Tape::new(setup.record),
+            lasted: u64::MAX,
+        };
+        let given = setup.start.as_deref().and_then(|start| (start as &dyn Any).downcast_ref::<TetrisPosition>());
         let first_well = match given {
             Some(given) => Well { rules: rules.clone(), ..given.wells[0].clone() },
             None => Well::new(rules.clone()),
         };
-        let mut table = Self {
-            position: Wells::new(vec![first_well; seats]),
+        let mut core = Self {
+            position: TetrisPosition::new(vec![first_well; seats]),
             time: 0,
             seats: (0..seats).map(record).collect(),
             max_moves: setup.max_moves.unwrap_or(u64::MAX),
@@ -59,13 +62,13 @@ impl Table {
             rules,
         };
         for seat in 0..seats {
-            table.seats[seat].luck.deal_first(&mut table.position.wells[seat]);
-            table.deal(seat);
-            if !table.well(seat).has_move() {
-                table.go_out(seat, End::Lost);
+            core.seats[seat].seat_rng.deal_first(&mut core.position.wells[seat]);
+            core.deal(seat);
+            if !core.well(seat).has_move() {
+                core.end_seat(seat, End::Lost);
             }
         }
-        table
+        core
     }
 
     #[inline]
@@ -104,19 +107,19 @@ impl Table {
         Turn { position: &self.position, seat }
     }
 
-    pub fn view_of(&self, seat: usize, piece: PieceState) -> Wells {
-        Wells { seat, piece, level: self.level(), frame: self.frame(), wells: self.position.wells.clone() }
+    pub fn view_of(&self, seat: usize, piece: PieceState) -> TetrisPosition {
+        TetrisPosition { seat, piece, level: self.level(), frame: self.frame(), wells: self.position.wells.clone() }
     }
 
     pub fn moves_of(&self, seat: usize, piece: PieceState) -> Vec<Move> {
         self.view_of(seat, piece).moves()
     }
 
-    /// With the seat's piece locked there, and its queue refilled.
-    pub fn view_after(&self, seat: usize, placement: Placement) -> Wells {
+    /// The position after the seat's piece has locked at `placement` and its queue has been refilled.
+    pub fn view_after(&self, seat: usize, placement: Placement) -> TetrisPosition {
         let mut view = self.view_of(seat, PieceState::FRESH);
         view.wells[seat].lock(placement);
-        self.seats[seat].luck.clone().deal(&mut view.wells[seat]);
+        self.seats[seat].seat_rng.clone().deal(&mut view.wells[seat]);
         view
     }
 
@@ -127,61 +130,61 @@ impl Table {
 
     #[inline]
     pub fn deal(&mut self, seat: usize) {
-        self.seats[seat].luck.deal(&mut self.position.wells[seat]);
+        self.seats[seat].seat_rng.deal(&mut self.position.wells[seat]);
     }
 
-    /// Raises one row of a rival's attack. False if the stack is pushed through the ceiling.
+    /// Raises one row of a rival's attack. Returns false if that pushes the stack through the ceiling.
     pub fn raise_garbage(&mut self, seat: usize, starts_attack: bool) -> bool {
-        self.seats[seat].luck.raise_garbage(&mut self.position.wells[seat], starts_attack)
+        self.seats[seat].seat_rng.raise_garbage(&mut self.position.wells[seat], starts_attack)
     }
 
-    /// Raises up to `most_rows` of those that have arrived. False if the stack is pushed through the ceiling.
+    /// Raises up to `most_rows` garbage rows that have arrived. Returns false if the stack passes the ceiling.
     #[inline]
     pub(super) fn raise_arrived(&mut self, seat: usize, incoming: &mut GarbageQueue, most_rows: u32) -> bool {
-        let mut is_contained = true;
+        let mut stack_fits = true;
         for _ in 0..most_rows {
             let Some(starts_attack) = incoming.take_row(self.time) else { break };
-            is_contained &= self.raise_garbage(seat, starts_attack);
+            stack_fits &= self.raise_garbage(seat, starts_attack);
         }
-        is_contained
+        stack_fits
     }
 
-    pub fn raise_late(&mut self, seat: usize) -> bool {
-        self.seats[seat].luck.raise_late(&mut self.position.wells[seat])
+    pub fn raise_sudden_death(&mut self, seat: usize) -> bool {
+        self.seats[seat].seat_rng.raise_sudden_death(&mut self.position.wells[seat])
     }
 
-    pub fn go_out(&mut self, seat: usize, end: End) {
+    pub fn end_seat(&mut self, seat: usize, end: End) {
         if self.well(seat).is_playing() {
             self.well_mut(seat).end = end;
-            // Whoever forfeits ranks below one who is topped out at the same time.
+            // A seat that forfeits ranks below one that tops out at the same time.
             self.seats[seat].lasted = 2 * self.time + u64::from(end != End::Forfeit);
         }
     }
 
-    pub fn note_blow(&mut self, from: usize, to: usize, lines: u32) {
+    pub fn record_attack(&mut self, from: usize, to: usize, lines: u32) {
         if self.blows_time != self.time {
             self.blows.clear();
             self.blows_time = self.time;
         }
-        // A damaged tape may name any seat.
+        // The target may be out of range if it comes from a corrupt tape.
         if lines > 0 && to < self.seats.len() {
             self.blows.push(Blow { from, to, size: lines });
         }
     }
 
-    /// Of the tick or turn that has just passed.
+    /// The attacks sent in the tick, turn or frame that has just ended.
     pub fn blows(&self) -> &[Blow] {
         if self.blows_time + 1 == self.time { &self.blows } else { &[] }
     }
 
-    /// The living rival with the highest stack.
+    /// The rival that is attacked by default: the one with the highest stack among those still playing.
     pub fn default_target(&self, seat: usize) -> Option<usize> {
         self.position.rivals(seat).min_by_key(|&rival| Reverse(self.well(rival).state.board.max_height()))
     }
 
-    /// Whether a row of late garbage rises under everyone now. Each comes sooner than the last.
+    /// Whether a row of sudden-death garbage rises under every seat now. The interval shrinks with each row.
     #[inline]
-    pub fn late_rise_is_due(&mut self) -> bool {
+    pub fn sudden_death_is_due(&mut self) -> bool {
         let is_due = self.seats.len() > 1 && self.rules.rise_interval > 0 && self.time >= self.next_rise;
         if is_due {
             let interval = u64::from(self.rules.rise_interval) * 16 / (16 + self.rows_risen);
@@ -191,7 +194,7 @@ impl Table {
         is_due
     }
 
-    /// Ends a tick or turn, and the match too if it is decided or capped.
+    /// Advances the clock, and ends the match if only one seat is left or the move limit is reached.
     #[inline]
     pub fn pass_time(&mut self) {
         self.time += 1;
@@ -205,7 +208,7 @@ impl Table {
 
     fn end_match(&mut self, end: End) {
         for seat in 0..self.seats.len() {
-            self.go_out(seat, end);
+            self.end_seat(seat, end);
         }
     }
 

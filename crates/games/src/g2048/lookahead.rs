@@ -1,15 +1,15 @@
-//! Going on from a board of a batch, as a script does when it looks ahead.
+//! Lookahead from a script: builds the batch that follows one board of another batch.
 
 use std::sync::Arc;
 
 use plotwright_core::{Moment, MoveBatch, Onward, Result, chance_is_due, no_moves_of, reuse_batch};
 
 use super::batch::Batch;
-use super::general::General;
+use super::byte_board::ByteBoard;
 use super::mechanics::Mechanics;
-use super::tiles::Tiles;
+use super::tiles::TileBoard;
 
-impl<T: Tiles> Batch<T> {
+impl<T: TileBoard> Batch<T> {
     #[inline]
     pub(super) fn go_on_from(
         &self,
@@ -32,21 +32,21 @@ impl<T: Tiles> Batch<T> {
         }
 
         if stops_at_board {
-            spare_for(into, &self.mechanics, board).stand_still(board, is_lost);
+            reused_batch(into, &self.mechanics, board).stand_still(board, is_lost);
         } else if is_lost {
-            spare_for(into, &self.mechanics, board).clear();
-        } else if board.is_outgrown() {
-            let general = General::of(board);
-            spare_for(into, &self.mechanics, general).generate(general, None);
+            reused_batch(into, &self.mechanics, board).clear();
+        } else if board.may_overflow() {
+            let byte_board = ByteBoard::of(board);
+            reused_batch(into, &self.mechanics, byte_board).generate(byte_board, None);
         } else {
-            spare_for(into, &self.mechanics, board).generate(board, None);
+            reused_batch(into, &self.mechanics, board).generate(board, None);
         }
         Ok(())
     }
 }
 
 #[inline(always)]
-fn spare_for<'a, T: Tiles>(
+fn reused_batch<'a, T: TileBoard>(
     spare: &'a mut Option<Box<dyn MoveBatch>>,
     mechanics: &Arc<Mechanics>,
     board: T,

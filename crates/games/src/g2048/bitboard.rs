@@ -1,22 +1,23 @@
-//! The fast path: a 4x4 board in one word, four bits a cell, moved by table look-ups.
+//! The fast board representation: a 4x4 board in one `u64`, four bits per cell, slid by table look-ups.
 
 use plotwright_core::{LineScoreTable, limits};
 
-use super::general::General;
+use super::byte_board::ByteBoard;
 use super::mechanics::{Mechanics, bytes_of};
 use super::rules::{MAX_SIZE, tile_of};
-use super::tiles::Tiles;
+use super::tiles::TileBoard;
 
-/// Row by row from the top left, lowest bits first.
+/// The cells are stored row by row from the top left, starting at the lowest bits.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Packed(pub(super) u64);
+pub struct Bitboard(pub(super) u64);
 
 pub const ROW: u64 = 0xffff;
 pub const COLUMN: u64 = 0x000f_000f_000f_000f;
 /// The lowest bit of each cell.
 const CELLS: u64 = 0x1111_1111_1111_1111;
 
-/// Of a word or a vector of them: swaps the off-diagonal cells of each 2x2 block, then the off-diagonal blocks.
+/// Transposes a bitboard, or a SIMD vector of them. It swaps the off-diagonal cells of each 2x2 block, and then the
+/// off-diagonal blocks.
 macro_rules! transposed {
     ($word:ident) => {{
         let cells = ($word ^ $word >> 12u32) & 0x0000_f0f0_0000_f0f0;
@@ -27,9 +28,9 @@ macro_rules! transposed {
 }
 pub(super) use transposed;
 
-impl Packed {
-    /// `None` unless the deepest search is sure to stay below 65,536, which four bits cannot hold.
-    pub fn new(board: &General, mechanics: &Mechanics) -> Option<Self> {
+impl Bitboard {
+    /// Returns `None` unless the board is 4x4 and no search from it can make a 65,536 tile, which needs a fifth bit.
+    pub fn new(board: &ByteBoard, mechanics: &Mechanics) -> Option<Self> {
         if board.size() != 4 {
             return None;
         }
@@ -46,7 +47,7 @@ impl Packed {
     }
 }
 
-impl Tiles for Packed {
+impl TileBoard for Bitboard {
     const CELL_BITS: usize = 4;
     const ROW_CELLS: usize = 4;
 
@@ -99,7 +100,7 @@ impl Tiles for Packed {
     }
 
     #[inline(always)]
-    fn empty_marks(&self) -> u64 {
+    fn empty_mask(&self) -> u64 {
         let pairs = self.0 | self.0 >> 2;
         !(pairs | pairs >> 1) & CELLS
     }
@@ -119,7 +120,7 @@ impl Tiles for Packed {
         [0, 16, 32, 48].iter().map(|shift| u64::from(mechanics.rows().gained[(lines >> shift & ROW) as usize])).sum()
     }
 
-    /// One to one, so that the table of searched positions is never wrong.
+    /// This hash is a bijection, so the transposition table has no false hits.
     #[inline(always)]
     fn key(&self) -> u64 {
         (self.0 ^ self.0 >> 29).wrapping_mul(0x9e37_79b9_7f4a_7c15)
@@ -127,16 +128,16 @@ impl Tiles for Packed {
 
     #[inline(always)]
     fn empty_cells(&self) -> u64 {
-        let mut bits = self.empty_marks();
+        let mut bits = self.empty_mask();
         bits = (bits | bits >> 3) & 0x0303_0303_0303_0303;
         bits = (bits | bits >> 6) & COLUMN;
         bits = (bits | bits >> 12) & 0x0000_00ff_0000_00ff;
         (bits | bits >> 24) & ROW
     }
 
-    /// Two tiles of the highest rank would merge into one that has no room.
+    /// True if there are two 32,768 tiles, since merging them would overflow four bits.
     #[inline(always)]
-    fn is_outgrown(self) -> bool {
+    fn may_overflow(self) -> bool {
         let pairs = self.0 & self.0 >> 2;
         let highest = pairs & pairs >> 1 & CELLS;
         highest & highest.wrapping_sub(1) != 0
@@ -144,7 +145,7 @@ impl Tiles for Packed {
 
     #[inline(always)]
     fn line_totals(boards: &[Self], table: &LineScoreTable, out: &mut [f64]) -> bool {
-        // Transposing first, in a loop of its own, lets that part run on vectors.
+        // Transposing in a separate loop lets the compiler vectorise it. `out` holds the transposes meanwhile.
         for (total, board) in out.iter_mut().zip(boards) {
             *total = f64::from_bits(board.transposed().0);
         }
