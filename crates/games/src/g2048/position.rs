@@ -29,26 +29,6 @@ pub struct TilePosition {
     lost_by_full_board: bool,
 }
 
-#[derive(Clone, Copy)]
-struct NewTile {
-    /// The index of the cell, counted row by row.
-    cell: u8,
-    rank: u8,
-}
-
-impl From<NewTile> for Move {
-    fn from(tile: NewTile) -> Self {
-        Self(u32::from_le_bytes([tile.rank, tile.cell, 0, 0]))
-    }
-}
-
-impl From<Move> for NewTile {
-    fn from(mv: Move) -> Self {
-        let [rank, cell, ..] = mv.0.to_le_bytes();
-        Self { cell, rank }
-    }
-}
-
 impl TilePosition {
     /// The empty board, on which chance is about to spawn the starting tiles.
     pub fn start(mechanics: Arc<Mechanics>) -> Self {
@@ -100,10 +80,12 @@ impl TilePosition {
         self.moves += 1;
     }
 
-    fn spawn(&mut self, tile: NewTile) {
+    /// A move of chance holds the tile's rank in its lowest byte, and the cell (counted row by row) in the next.
+    fn spawn(&mut self, mv: Move) {
         let size = self.board.size();
-        let cell = usize::from(tile.cell);
-        self.set_board(self.board.with(cell / size, cell % size, tile.rank), self.tiles_due - 1);
+        let [rank, cell, ..] = mv.0.to_le_bytes();
+        let cell = usize::from(cell);
+        self.set_board(self.board.with(cell / size, cell % size, rank), self.tiles_due - 1);
     }
 
     fn still<T: TileBoard>(&self, board: T) -> Arc<dyn MoveBatch> {
@@ -133,7 +115,7 @@ impl Position for TilePosition {
         let empty = self.empty_cells();
         let mut moves = Vec::new();
         for cell in (0..64).filter(|cell| empty >> cell & 1 != 0) {
-            moves.extend(self.mechanics.spawns.iter().map(|spawn| Move::from(NewTile { cell, rank: spawn.rank })));
+            moves.extend(self.mechanics.spawns.iter().map(|spawn| Move(cell << 8 | u32::from(spawn.rank))));
         }
         moves
     }
@@ -141,12 +123,9 @@ impl Position for TilePosition {
     /// The rank of each cell, top row first: 0 if it is empty, 1 for a 2, 2 for a 4, and so on.
     fn observe(&self, _seat: usize) -> Result<Observation> {
         let size = self.board.size();
+        let ranks = self.board.ranks().map(f32::from);
         let mut observation = Observation::default();
-        observation.add(
-            "ranks",
-            &[size, size],
-            (0..size * size).map(|cell| self.board.rank(cell / size, cell % size).into()),
-        );
+        observation.add("ranks", &[size, size], ranks);
         Ok(observation)
     }
 
@@ -159,7 +138,7 @@ impl Position for TilePosition {
 
     fn play(&mut self, mv: Move) -> Result<()> {
         if self.tiles_due > 0 {
-            self.spawn(mv.into());
+            self.spawn(mv);
         } else {
             self.slide(mv.0 as usize);
         }

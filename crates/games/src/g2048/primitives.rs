@@ -10,10 +10,12 @@ use super::mechanics::DIRECTIONS;
 use super::rules::tile_of;
 use super::tiles::TileBoard;
 
+/// Writes a primitive's value for each lane, starting at the given lane, until the output is full.
+type Fill<T> = fn(&Batch<T>, Moment, usize, &mut [f64]);
+
 pub struct TilePrimitive<T> {
     pub primitive: Primitive,
-    /// Writes the primitive's value for each lane, starting at the given lane, until the output is full.
-    pub fill: fn(&Batch<T>, Moment, usize, &mut [f64]),
+    pub fill: Fill<T>,
 }
 
 /// Holds the table as an associated constant, so that it is compiled once for each board representation.
@@ -31,64 +33,34 @@ macro_rules! each_board {
     };
 }
 
+const fn board<T>(name: &'static str, value_type: ValueType, help: &'static str, fill: Fill<T>) -> TilePrimitive<T> {
+    TilePrimitive { primitive: Primitive::board(name, value_type, help), fill }
+}
+
+const fn step<T>(name: &'static str, value_type: ValueType, help: &'static str, fill: Fill<T>) -> TilePrimitive<T> {
+    TilePrimitive { primitive: Primitive::step(name, value_type, help), fill }
+}
+
+#[rustfmt::skip]
 impl<T: TileBoard> Primitives<T> {
     pub const ENTRIES: &[TilePrimitive<T>] = &[
-        TilePrimitive { primitive: Primitive::board("empty", Int, "Empty cells"), fill: each_board!(empty) },
-        TilePrimitive { primitive: Primitive::board("max_tile", Int, "The largest tile"), fill: each_board!(max_tile) },
-        TilePrimitive {
-            primitive: Primitive::board(
-                "merges",
-                Int,
-                "Pairs of equal tiles with nothing between them, along rows and columns",
-            ),
-            fill: each_board!(|board| over_lines(board, merges)),
-        },
-        TilePrimitive {
-            primitive: Primitive::board(
-                "monotonicity",
-                Int,
-                "0 if each row and column is in order, else lower: \
-                 minus the lesser of each one's rises and falls in rank",
-            ),
-            fill: each_board!(|board| -over_lines(board, disorder)),
-        },
-        TilePrimitive {
-            primitive: Primitive::board(
-                "smoothness",
-                Int,
-                "0 if neighbouring tiles are all equal, else lower: \
-                 minus their differences in rank, skipping empty cells",
-            ),
-            fill: each_board!(|board| -over_lines(board, roughness)),
-        },
-        TilePrimitive {
-            primitive: Primitive::board("max_in_corner", Bool, "Whether a corner holds the largest tile"),
-            fill: each_board!(|board| max_in_corner(board).into()),
-        },
-        TilePrimitive {
-            primitive: Primitive::board("size", Int, "Cells along each side"),
-            fill: each_board!(|board| board.size() as i64),
-        },
-        TilePrimitive {
-            primitive: Primitive::board(
-                "tile",
-                PLACE,
-                "The tile in a cell, or 0; rows count from the top, and both from 0",
-            ),
-            fill: no_columns,
-        },
-        TilePrimitive {
-            primitive: Primitive::board("rank", PLACE, "The base-2 logarithm of that tile, or 0"),
-            fill: no_columns,
-        },
-        TilePrimitive {
-            primitive: Primitive::step("gained", Int, "The sum of the tiles that the move makes by merging"),
-            fill: gained,
-        },
-        TilePrimitive {
-            primitive: Primitive::step("direction", Word(&DIRECTIONS), r#""up", "down", "left" or "right""#),
-            fill: direction,
-        },
+        board("empty", Int, "Empty cells", each_board!(empty)),
+        board("max_tile", Int, "The largest tile", each_board!(max_tile)),
+        board("merges", Int, "Pairs of equal tiles with nothing between them, along rows and columns",
+            each_board!(|board| over_lines(board, merges))),
+        board("monotonicity", Int,
+            "0 if each row and column is in order, else lower: minus the lesser of each one's rises and falls in rank",
+            each_board!(|board| -over_lines(board, disorder))),
+        board("smoothness", Int,
+            "0 if neighbouring tiles are all equal, else lower: minus their differences in rank, skipping empty cells",
+            each_board!(|board| -over_lines(board, roughness))),
+        board("max_in_corner", Bool, "Whether a corner holds the largest tile",
+            each_board!(|board| max_in_corner(board).into())),
+        board("size", Int, "Cells along each side", each_board!(|board| board.size() as i64)),
+        board("tile", PLACE, "The tile in a cell, or 0; rows count from the top, and both from 0", no_columns),
+        board("rank", PLACE, "The base-2 logarithm of that tile, or 0", no_columns),
+        step("gained", Int, "The sum of the tiles that the move makes by merging", gained),
+        step("direction", Word(&DIRECTIONS), r#""up", "down", "left" or "right""#, direction),
     ];
 }
 

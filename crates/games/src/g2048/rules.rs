@@ -68,81 +68,43 @@ fn max_merge(name: &str, node: Node<'_>) -> Result<Option<u8>> {
     rank.map(Some).ok_or_else(|| node.error("`max_merge` must be a tile (2, 4, 8, ...) or None"))
 }
 
-/// Declares a field that a rule file gives as one of two words, and that is stored as a `bool`.
-macro_rules! either {
-    ($name:literal, $flag:ident, $off:literal, $on:literal, $help:literal) => {
-        RuleField {
-            name: $name,
-            help: $help,
-            applies: |_| true,
-            get: |rules| if rules.$flag { $on } else { $off }.to_owned(),
-            set: |rules, name, node| node.choice(name, &[($off, false), ($on, true)]).map(|value| rules.$flag = value),
-        }
+fn written_spawns(rules: &TileRules) -> String {
+    let entries = rules.spawns.iter().map(|spawn| format!("{}: {:?}", tile_of(spawn.rank), spawn.share));
+    format!("{{{}}}", entries.collect::<Vec<String>>().join(", "))
+}
+
+macro_rules! field {
+    // A field that a rule file gives as one of two words, and that is stored as a `bool`.
+    ($name:literal, $flag:ident: $off:literal or $on:literal, $help:literal) => {
+        field!($name, $help, |rules| if rules.$flag { $on } else { $off }.to_owned(), |rules, name, node| {
+            node.choice(name, &[($off, false), ($on, true)]).map(|value| rules.$flag = value)
+        })
+    };
+    ($name:literal, $help:literal, $get:expr, $set:expr) => {
+        RuleField { name: $name, help: $help, applies: |_| true, get: $get, set: $set }
     };
 }
 
+#[rustfmt::skip]
 impl RuleTable for TileRules {
     const FIELDS: &'static [RuleField<Self>] = &[
-        RuleField {
-            name: "size",
-            help: "Cells along each side, 2 to 8",
-            applies: |_| true,
-            get: |rules| rules.size.to_string(),
-            set: |rules, name, node| node.whole(name, 2..=MAX_SIZE).map(|size| rules.size = size),
-        },
-        RuleField {
-            name: "start_tiles",
-            help: "Tiles on the board at the start",
-            applies: |_| true,
-            get: |rules| rules.start_tiles.to_string(),
-            set: |rules, name, node| node.whole(name, 0..=64).map(|tiles| rules.start_tiles = tiles),
-        },
-        either!(
-            "spawn",
-            spawns_before_move,
-            "after_change",
-            "before_move",
-            "When a tile appears: after_change (after a move that changed the board) or before_move (every time)"
-        ),
-        RuleField {
-            name: "spawns",
-            help: "The tiles that appear, each with its share",
-            applies: |_| true,
-            get: |rules| {
-                let entries: Vec<String> =
-                    rules.spawns.iter().map(|spawn| format!("{}: {:?}", tile_of(spawn.rank), spawn.share)).collect();
-                format!("{{{}}}", entries.join(", "))
-            },
-            set: |rules, name, node| spawns(name, node).map(|table| rules.spawns = table),
-        },
-        either!(
-            "merge_from",
-            merges_from_far_end,
-            "near_end",
-            "far_end",
-            "Where pairs are taken from: 2,2,2,0 moved left is 4,2,0,0 by near_end, and 2,4,0,0 by far_end"
-        ),
-        either!("idle_moves", idle_moves, "false", "true", "Whether a move that changes nothing is legal"),
-        either!(
-            "loss",
-            full_board_loses,
-            "no_move",
-            "full_board",
-            "no_move (nothing can slide) or full_board (the board is full after a move)"
-        ),
-        either!(
-            "score",
-            scores_max_tile,
-            "merged",
-            "max_tile",
-            "merged (the sum of merged tiles) or max_tile (the largest tile)"
-        ),
-        RuleField {
-            name: "max_merge",
-            help: "The largest tile that can still merge, or None",
-            applies: |_| true,
-            get: |rules| rules.max_merge.map_or("None".to_owned(), |rank| tile_of(rank).to_string()),
-            set: |rules, name, node| max_merge(name, node).map(|rank| rules.max_merge = rank),
-        },
+        field!("size", "Cells along each side, 2 to 8", |rules| rules.size.to_string(),
+            |rules, name, node| node.whole(name, 2..=MAX_SIZE).map(|size| rules.size = size)),
+        field!("start_tiles", "Tiles on the board at the start", |rules| rules.start_tiles.to_string(),
+            |rules, name, node| node.whole(name, 0..=64).map(|tiles| rules.start_tiles = tiles)),
+        field!("spawn", spawns_before_move: "after_change" or "before_move",
+            "When a tile appears: after_change (after a move that changed the board) or before_move (every time)"),
+        field!("spawns", "The tiles that appear, each with its share", written_spawns,
+            |rules, name, node| spawns(name, node).map(|table| rules.spawns = table)),
+        field!("merge_from", merges_from_far_end: "near_end" or "far_end",
+            "Where pairs are taken from: 2,2,2,0 moved left is 4,2,0,0 by near_end, and 2,4,0,0 by far_end"),
+        field!("idle_moves", idle_moves: "false" or "true", "Whether a move that changes nothing is legal"),
+        field!("loss", full_board_loses: "no_move" or "full_board",
+            "no_move (nothing can slide) or full_board (the board is full after a move)"),
+        field!("score", scores_max_tile: "merged" or "max_tile",
+            "merged (the sum of merged tiles) or max_tile (the largest tile)"),
+        field!("max_merge", "The largest tile that can still merge, or None",
+            |rules| rules.max_merge.map_or("None".to_owned(), |rank| tile_of(rank).to_string()),
+            |rules, name, node| max_merge(name, node).map(|rank| rules.max_merge = rank)),
     ];
 }

@@ -4,8 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use plotwright_core::{GameHook, GameInfo, GameOption, HookKind, PictureArea, Statistic};
 
-use super::evaluation::primitives::TABLE;
-use super::evaluation::synonyms::SYNONYMS;
+use super::evaluation::primitives::{SYNONYMS, TABLE};
 use super::modes::position::{RIVAL_FIELDS, TURN_FIELDS};
 use super::modes::{attack, battle, input};
 use super::notation::drawing;
@@ -27,6 +26,10 @@ const GLOSSARY: [(&str, &str); 11] = [
     (battle::PAUSE.name, "Idle ticks between inputs in `battle`, as a handicap."),
 ];
 
+fn option(name: &'static str, value_name: Option<&'static str>, help: &'static str) -> GameOption {
+    GameOption { name, value_name, help }
+}
+
 pub static INFO: LazyLock<Arc<GameInfo>> = LazyLock::new(|| {
     Arc::new(GameInfo {
         name: "tetris".to_owned(),
@@ -42,34 +45,18 @@ pub static INFO: LazyLock<Arc<GameInfo>> = LazyLock::new(|| {
         hooks: vec![GameHook { name: attack::HOOK, kind: HookKind::Question }],
         move_options: vec![battle::PAUSE],
         position_options: vec![
-            GameOption {
-                name: "queue",
-                value_name: Some("TIO"),
-                help: "The current piece, then those known to follow",
-            },
-            GameOption { name: "hold", value_name: Some("T"), help: "The piece in the hold" },
-            GameOption { name: "incoming", value_name: Some("N"), help: "Garbage lines on their way, as one attack" },
-            GameOption { name: "combo", value_name: Some("N"), help: "Pieces in a row that have just cleared lines" },
-            GameOption { name: "back-to-back", value_name: None, help: "The last clear was a tetris or a spin" },
-            GameOption { name: "solid", value_name: Some("N"), help: "Rows under the board that never clear" },
+            option("queue", Some("TIO"), "The current piece, then those known to follow"),
+            option("hold", Some("T"), "The piece in the hold"),
+            option("incoming", Some("N"), "Garbage lines on their way, as one attack"),
+            option("combo", Some("N"), "Pieces in a row that have just cleared lines"),
+            option("back-to-back", None, "The last clear was a tetris or a spin"),
+            option("solid", Some("N"), "Rows under the board that never clear"),
         ],
         perft_options: vec![
-            GameOption {
-                name: "queue",
-                value_name: Some("TIO"),
-                help: "Count the ways to place these pieces, in order",
-            },
-            GameOption {
-                name: "spins",
-                value_name: None,
-                help: "Count a T placement once for each kind of spin that can end in it",
-            },
+            option("queue", Some("TIO"), "Count the ways to place these pieces, in order"),
+            option("spins", None, "Count a T placement once for each kind of spin that can end in it"),
         ],
-        exports: vec![GameOption {
-            name: "fumen",
-            value_name: None,
-            help: "Print each side's game as a fumen, a page a piece",
-        }],
+        exports: vec![option("fumen", None, "Print each side's game as a fumen, a page a piece")],
         glossary: GLOSSARY.to_vec(),
         key_bindings: input::KEY_BINDINGS.to_vec(),
         statistics: vec![

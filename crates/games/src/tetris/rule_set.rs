@@ -15,11 +15,12 @@ use super::modes::attack;
 use super::modes::battle::Battle;
 use super::modes::input::Input;
 use super::modes::lockstep::Lockstep;
-use super::modes::placement_tape::placement_code_count;
 use super::modes::position::TetrisPosition;
+use super::modes::tape::placement_code_count;
 use super::modes::timed::Timed;
 use super::notation::fumen;
-use super::rules::fields::{FRAMES_A_SECOND, Mode, TetrisRules};
+use super::rules::field_table::TetrisRules;
+use super::rules::fields::{FRAMES_A_SECOND, Mode};
 use super::set_up;
 
 const MOST_SEATS: usize = 8;
@@ -40,7 +41,8 @@ impl Tetris {
 
     fn new(rules: TetrisRules, named_sets: Arc<[NamedText]>) -> Self {
         let is_solo = rules.mode == Mode::Drops;
-        let reason = "a search stops at the last piece known; `previews` adds more, and the search key `unknown` looks past them";
+        let reason = "a search stops at the last piece known; `previews` adds more, and the search key `unknown` \
+                      looks past them";
         let properties = Properties {
             seats: if is_solo { 1..=1 } else { 1..=MOST_SEATS },
             contest: if is_solo { Contest::Race } else { Contest::Survival },

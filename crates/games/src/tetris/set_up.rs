@@ -7,9 +7,9 @@ use plotwright_core::{Error, GivenPosition, Result};
 
 use super::notation::diagram::Diagram;
 use super::notation::text::parse_queue;
-use super::rules::board::CEILING;
-use super::rules::colours::board_of;
-use super::rules::fields::{LONGEST_QUEUE, Mode, TetrisRules};
+use super::rules::board::{CEILING, board_of};
+use super::rules::field_table::TetrisRules;
+use super::rules::fields::{LONGEST_QUEUE, Mode};
 use super::rules::perft;
 use super::rules::perft::perft;
 use super::rules::piece::Piece;

@@ -112,16 +112,10 @@ struct BotPlayer {
     process: Option<Process>,
     /// The well as the bot believes it to be.
     predicted: Option<Well>,
-    last_update: Option<LastUpdate>,
+    /// The frame, and the real time, at which the bot was last told about the game.
+    last_update: Option<(u64, Instant)>,
     /// An error from `foretell`, which cannot return one. The next `decide` reports it.
     pending_error: Option<Error>,
-}
-
-/// When the bot was last told about the game.
-#[derive(Clone, Copy)]
-struct LastUpdate {
-    frame: u64,
-    time: Instant,
 }
 
 impl BotPlayer {
@@ -159,11 +153,11 @@ impl BotPlayer {
 
     /// Sleeps until the bot has had its thinking time for every frame since the last update.
     fn keep_pace(&mut self, frame: u64) -> Result<()> {
-        if let Some(last) = self.last_update {
-            let due = self.bot.think.saturating_mul(u32::try_from(frame - last.frame).unwrap_or(u32::MAX));
-            wait(due.saturating_sub(last.time.elapsed()))?;
+        if let Some((last_frame, last_time)) = self.last_update {
+            let due = self.bot.think.saturating_mul(u32::try_from(frame - last_frame).unwrap_or(u32::MAX));
+            wait(due.saturating_sub(last_time.elapsed()))?;
         }
-        self.last_update = Some(LastUpdate { frame, time: Instant::now() });
+        self.last_update = Some((frame, Instant::now()));
         Ok(())
     }
 

@@ -5,8 +5,7 @@ use std::io::{BufRead, Read};
 
 use plotwright_core::limits;
 use plotwright_games::tetris::rules::bag::Bag;
-use plotwright_games::tetris::rules::board::{CEILING, WIDTH};
-use plotwright_games::tetris::rules::colours::{Colours, GARBAGE};
+use plotwright_games::tetris::rules::board::{CEILING, Colours, GARBAGE, WIDTH};
 use plotwright_games::tetris::rules::fields::Randomizer;
 use plotwright_games::tetris::rules::piece::{Location, Piece, Placement, Spin};
 use plotwright_games::tetris::rules::well::Well;
@@ -100,26 +99,19 @@ const BAG_KEYS: [&str; 2] = ["bag", "bag_state"];
 
 impl Start {
     pub fn of(well: &Well) -> Self {
-        let letters = |pieces: &[Piece]| pieces.iter().map(|piece| piece.letter()).collect::<Vec<char>>();
         let cell = |letter: u8| (letter != 0).then_some(if letter == GARBAGE { 'G' } else { letter.into() });
         let mut board: Vec<_> = well.colours.iter().map(|row| row.map(cell)).collect();
         board.resize(ROWS, [None; WIDTH]);
         let mut randomizer = serde_json::json!({ "type": randomizer_name(well.rules.randomizer) });
         if well.rules.randomizer == Randomizer::Bag {
             for key in BAG_KEYS {
-                randomizer[key] = serde_json::json!(letters(&well.bag.pieces().collect::<Vec<_>>()));
+                randomizer[key] = well.bag.pieces().map(Piece::name).collect();
             }
         }
         let hold = well.state.hold.map(Piece::letter);
+        let queue = well.queue.iter().map(|piece| piece.letter()).collect();
         let counters = well.state.counters;
-        Self {
-            hold,
-            queue: letters(&well.queue),
-            combo: counters.combo.into(),
-            back_to_back: counters.back_to_back(),
-            board,
-            randomizer,
-        }
+        Self { hold, queue, combo: counters.combo.into(), back_to_back: counters.back_to_back(), board, randomizer }
     }
 
     /// Whether this begins a new game. Frontends also send `start` to report garbage, so board and hold must be empty.
@@ -159,14 +151,10 @@ impl Move {
     /// Converts the move to a placement in its canonical rotation. `held` is false, because the message does not say.
     pub fn read(&self) -> Result<Placement, String> {
         let Place { piece: letter, orientation, x, y } = &self.location;
-        let rotation = ORIENTATIONS
-            .iter()
-            .position(|known| known == orientation)
-            .ok_or_else(|| format!("`{orientation}` is not an orientation"))?;
-        let spin = Spin::NAMES
-            .iter()
-            .position(|known| *known == self.spin)
-            .ok_or_else(|| format!("`{}` is not a spin", self.spin))?;
+        let rotation = ORIENTATIONS.iter().position(|known| known == orientation);
+        let rotation = rotation.ok_or_else(|| format!("`{orientation}` is not an orientation"))?;
+        let spin = Spin::NAMES.iter().position(|known| *known == self.spin);
+        let spin = spin.ok_or_else(|| format!("`{}` is not a spin", self.spin))?;
         let is_inside = |x: i32, y: i32| (0..WIDTH as i32).contains(&x) && (0..CEILING as i32).contains(&y);
         let location = Location { piece: piece(*letter)?, rotation: rotation as u8, x: *x as i8, y: *y as i8 };
         if !is_inside(*x, *y) || !location.cells().iter().all(|&(x, y)| is_inside(x.into(), y.into())) {

@@ -8,6 +8,5 @@ mod patterns;
 mod pictures;
 pub mod primitives;
 mod readers;
-pub mod synonyms;
 pub mod tree;
 mod word;

@@ -15,7 +15,7 @@ use super::readers::by_kernel;
 use crate::tetris::notation::{drawing, text};
 use crate::tetris::rules::bag::Bag;
 use crate::tetris::rules::board::{CEILING, WIDTH};
-use crate::tetris::rules::fields::TetrisRules;
+use crate::tetris::rules::field_table::TetrisRules;
 use crate::tetris::rules::movegen::MoveGenerator;
 use crate::tetris::rules::piece::Piece;
 use crate::tetris::rules::state::WellState;
@@ -177,9 +177,10 @@ impl MoveBatch for Batch {
     fn fill(&self, primitive: usize, moment: Moment, out: &mut [f64]) -> Result<()> {
         let moment = if self.is_still { Moment::Before } else { moment };
         match TABLE[primitive].fill {
-            Fill::Plain(fill) => Ok(fill(self, moment, out)),
-            Fill::Weighable(fill) => Ok(fill(self, moment, None, out)),
+            Fill::Plain(fill) => fill(self, moment, out),
+            Fill::Weighable(fill) => fill(self, moment, None, out),
         }
+        Ok(())
     }
 
     fn weigh(&self, terms: &[Weighted], out: &mut [f64]) -> bool {

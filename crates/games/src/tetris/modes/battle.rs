@@ -10,14 +10,14 @@ use plotwright_core::{
 
 use super::attack;
 use super::attack::Attack;
-use super::battle_tape::{EventReader, EventWriter, Forfeit, TapeEvent};
 use super::input::Input;
 use super::match_core::MatchCore;
 use super::pilot::{Autopilot, LONGEST_PAUSE};
+use super::tape::{EventReader, Forfeit, TapeEvent};
 use crate::tetris::evaluation::batch::PieceState;
 use crate::tetris::notation::drawing;
 use crate::tetris::notation::drawing::PieceInPlay;
-use crate::tetris::rules::fields::TetrisRules;
+use crate::tetris::rules::field_table::TetrisRules;
 use crate::tetris::rules::piece::{Location, Placement, Spin};
 
 /// The move option that adds idle ticks between inputs. It must be the first of the game's move options.
@@ -50,7 +50,8 @@ struct Player {
     gravity_rows: u64,
     /// The input chosen for the current tick.
     input: Option<Input>,
-    log: EventWriter,
+    /// The tick of the last event written to the seat's tape.
+    last_event: u64,
 }
 
 #[derive(Clone)]
@@ -88,7 +89,7 @@ impl Battle {
             ticks_since_fall: 0,
             gravity_rows: 0,
             input: None,
-            log: EventWriter::default(),
+            last_event: 0,
         };
         let players = setup.seats.iter().enumerate().map(player).collect();
         Self { players, core, is_attacking: false, next_seat: 0, reply: None, orders: Vec::new() }
@@ -264,8 +265,8 @@ impl Battle {
     }
 
     fn record(&mut self, seat: usize, event: TapeEvent) {
-        let time = self.core.time;
-        self.players[seat].log.write(self.core.tape(seat), time, event);
+        let waited = self.core.time - std::mem::replace(&mut self.players[seat].last_event, self.core.time);
+        event.write(self.core.tape(seat), waited);
     }
 
     fn ticks_per_row(&self) -> u64 {

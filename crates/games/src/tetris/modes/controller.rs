@@ -1,9 +1,69 @@
-//! Who chooses a seat's moves, in the modes where a move is a whole placement.
+//! Who controls a seat in the modes that have no gravity, and the piece that a person steers there with the keyboard.
 
-use plotwright_core::{Move, SeatControl, TapeReader};
+use plotwright_core::{Move, Panel, SeatControl, TapeReader};
 
-use super::cursor::Cursor;
+use super::input::Input;
+use crate::tetris::notation::drawing;
+use crate::tetris::notation::drawing::PieceInPlay;
+use crate::tetris::rules::fields::Mode;
+use crate::tetris::rules::piece::{Location, Placement};
+use crate::tetris::rules::well::Well;
 
+#[derive(Clone, Default)]
+pub struct Cursor {
+    /// Where the person has moved the piece, or `None` while it is at its spawn.
+    moved_to: Option<Location>,
+    held: bool,
+    just_turned: bool,
+    pub choice: Option<Placement>,
+}
+
+impl Cursor {
+    pub fn press(&mut self, input: Input, well: &Well, legal: &[Placement]) {
+        if input == Input::Hold && legal.iter().any(|placement| placement.held) {
+            *self = Self { held: !self.held, ..Self::default() };
+        }
+        let Some(at) = self.location(well) else { return };
+        let board = &well.state.board;
+        match input {
+            Input::Down if well.rules.mode == Mode::Drops => {}
+            Input::Drop => self.choice = self.placement_for(at, board.landing(at), legal),
+            _ => {
+                if let Some(moved) = input.applied(&well.rules, board, at) {
+                    self.moved_to = Some(moved);
+                    self.just_turned = input.is_turn();
+                }
+            }
+        }
+    }
+
+    pub fn panel(&self, well: &Well) -> Panel {
+        let falling = self.location(well);
+        let landing = falling.map(|at| well.state.board.landing(at));
+        drawing::panel(well, &PieceInPlay { falling, route: &[], landing })
+    }
+
+    /// The legal placement for a hard drop from `at`. It is a spin only if the piece locks where a rotation left it.
+    fn placement_for(&self, at: Location, landing: Location, legal: &[Placement]) -> Option<Placement> {
+        let here = legal.iter().copied().filter(|placement| placement.location == landing.canonical());
+        if self.just_turned && landing == at {
+            here.max_by_key(|placement| placement.spin)
+        } else {
+            here.min_by_key(|placement| placement.spin)
+        }
+    }
+
+    fn location(&self, well: &Well) -> Option<Location> {
+        let piece = if self.held { well.state.alternative(&well.rules, &well.queue)? } else { *well.queue.first()? };
+        self.moved_to.or(match well.rules.mode {
+            // The piece hovers above the well, where nothing can block it.
+            Mode::Drops => Some(Location::spawn(piece, well.rules.height + 2)),
+            _ => well.state.spawn(&well.rules, piece),
+        })
+    }
+}
+
+/// Who chooses a seat's moves.
 #[derive(Clone)]
 pub enum Controller {
     Agent,

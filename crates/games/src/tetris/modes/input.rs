@@ -3,7 +3,7 @@
 use plotwright_core::{Key, KeyBinding};
 
 use crate::tetris::rules::board::Board;
-use crate::tetris::rules::fields::TetrisRules;
+use crate::tetris::rules::field_table::TetrisRules;
 use crate::tetris::rules::piece::Location;
 
 pub const KEY_BINDINGS: [KeyBinding; 6] = [

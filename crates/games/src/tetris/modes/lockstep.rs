@@ -10,9 +10,9 @@ use super::controller::Controller;
 use super::garbage_queue::GarbageQueue;
 use super::input::Input;
 use super::match_core::MatchCore;
-use super::placement_tape::placement_code;
+use super::tape::placement_code;
 use crate::tetris::evaluation::batch::PieceState;
-use crate::tetris::rules::fields::TetrisRules;
+use crate::tetris::rules::field_table::TetrisRules;
 use crate::tetris::rules::piece::Placement;
 use crate::tetris::rules::state::locks_out;
 

@@ -9,7 +9,7 @@ use plotwright_core::{Blow, End, Move, Outcome, Position, Setup, Tape, Turn};
 use super::garbage_queue::GarbageQueue;
 use super::position::TetrisPosition;
 use crate::tetris::evaluation::batch::PieceState;
-use crate::tetris::rules::fields::TetrisRules;
+use crate::tetris::rules::field_table::TetrisRules;
 use crate::tetris::rules::piece::Placement;
 use crate::tetris::rules::seat_rng::SeatRng;
 use crate::tetris::rules::well::Well;
@@ -206,7 +206,7 @@ impl MatchCore {
         }
     }
 
-    fn end_match(&mut self, end: End) {
+    pub fn end_match(&mut self, end: End) {
         for seat in 0..self.seats.len() {
             self.end_seat(seat, end);
         }

@@ -2,16 +2,14 @@
 
 pub mod attack;
 pub mod battle;
-pub mod battle_tape;
 mod controller;
-mod cursor;
 mod garbage_queue;
 pub mod input;
 pub mod lockstep;
 pub mod match_core;
 mod observation;
 mod pilot;
-pub mod placement_tape;
 pub mod position;
 pub mod route;
+pub mod tape;
 pub mod timed;

@@ -13,11 +13,11 @@ use plotwright_core::{
 };
 
 use super::observation::observe;
-use super::placement_tape::placement_code;
+use super::tape::placement_code;
 use crate::tetris::evaluation::batch::{Batch, PieceState};
 use crate::tetris::evaluation::tree::PlacementTree;
 use crate::tetris::notation::drawing::PieceInPlay;
-use crate::tetris::notation::{drawing, text, written};
+use crate::tetris::notation::{drawing, text};
 use crate::tetris::rules::fields::Mode;
 use crate::tetris::rules::piece::{Piece, Placement};
 use crate::tetris::rules::well::Well;
@@ -237,6 +237,6 @@ impl Position for TetrisPosition {
     }
 
     fn written(&self, seat: usize) -> Result<Option<WrittenPosition>> {
-        Ok(Some(written::position(&self.wells[seat])))
+        Ok(Some(text::written_position(&self.wells[seat])))
     }
 }

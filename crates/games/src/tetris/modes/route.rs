@@ -4,7 +4,7 @@ use std::collections::{HashMap, VecDeque};
 
 use super::input::Input;
 use crate::tetris::rules::board::Board;
-use crate::tetris::rules::fields::TetrisRules;
+use crate::tetris::rules::field_table::TetrisRules;
 use crate::tetris::rules::piece::Location;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

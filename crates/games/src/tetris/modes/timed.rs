@@ -7,20 +7,20 @@ use plotwright_core::{
     Blow, End, Key, Match, Move, Outcome, Panel, Position, Readout, Reply, Result, SeatControl, Setup, Status, Turn,
 };
 
-use super::controller::Controller;
-use super::cursor::Cursor;
+use super::controller::{Controller, Cursor};
 use super::garbage_queue::GarbageQueue;
 use super::input::Input;
 use super::match_core::MatchCore;
-use super::placement_tape::placement_code;
 use super::position::TetrisPosition;
 use super::route::Route;
+use super::tape::placement_code;
 use crate::tetris::evaluation::batch::PieceState;
 use crate::tetris::notation::drawing;
 use crate::tetris::notation::drawing::PieceInPlay;
 use crate::tetris::rules::board::CEILING;
 use crate::tetris::rules::counters::Attacks;
-use crate::tetris::rules::fields::{FRAMES_A_SECOND, TetrisRules};
+use crate::tetris::rules::field_table::TetrisRules;
+use crate::tetris::rules::fields::FRAMES_A_SECOND;
 use crate::tetris::rules::piece::{Location, Placement};
 use crate::tetris::rules::state::locks_out;
 use crate::tetris::rules::timing::Timing;
@@ -148,10 +148,7 @@ impl Timed {
 
     /// Sends this frame's attacks. Attacks that two seats send each other at once cancel out first.
     fn exchange_attacks(&mut self) {
-        let mut targets: Vec<Option<usize>> = Vec::new();
-        for seat in 0..self.seats.len() {
-            targets.push(self.core.default_target(seat));
-        }
+        let targets: Vec<Option<usize>> = (0..self.seats.len()).map(|seat| self.core.default_target(seat)).collect();
         for (seat, target) in targets.iter().enumerate() {
             let mut attacks = std::mem::take(&mut self.seats[seat].outgoing);
             let Some(target) = *target else { continue };
@@ -272,21 +269,15 @@ impl Timed {
         for (seat, end) in self.ends.drain(..) {
             self.core.end_seat(seat, end);
         }
-        self.end_if_tapes_are_spent();
-        self.core.pass_time();
-    }
-
-    /// Ends a replay in which every remaining seat's tape has run out, since it would otherwise never end.
-    fn end_if_tapes_are_spent(&mut self) {
-        let is_spent = |seat: usize| match self.phase(seat) {
-            Some(phase) => matches!((&self.seats[seat].controller, phase), (Controller::Tape(_), Phase::Undecided)),
-            None => true,
+        // A replay in which every remaining seat's tape has run out would otherwise never end.
+        let has_run_out = |seat: usize| {
+            let controller = &self.seats[seat].controller;
+            matches!((controller, self.phase(seat)), (_, None) | (Controller::Tape(_), Some(Phase::Undecided)))
         };
-        if (0..self.seats.len()).all(is_spent) {
-            for seat in 0..self.seats.len() {
-                self.core.end_seat(seat, End::Forfeit);
-            }
+        if (0..self.seats.len()).all(has_run_out) {
+            self.core.end_match(End::Forfeit);
         }
+        self.core.pass_time();
     }
 
     fn panel(&self, seat: usize) -> Panel {

@@ -5,8 +5,7 @@ use plotwright_core::{Error, Result};
 
 use super::fumen;
 use super::text::parse_queue;
-use crate::tetris::rules::board::WIDTH;
-use crate::tetris::rules::colours::{Colours, GARBAGE, clear_full_rows};
+use crate::tetris::rules::board::{Colours, GARBAGE, WIDTH, clear_full_rows};
 use crate::tetris::rules::piece::Piece;
 
 #[derive(Default)]
@@ -19,21 +18,15 @@ pub struct Diagram {
     pub notices: Vec<String>,
 }
 
-struct Parsed<'a> {
-    diagram: Diagram,
-    /// The line that holds the highest row that is not empty.
-    top_line: &'a str,
-}
-
 impl Diagram {
     /// Parses a board. It is an error if the stack is more than `rows` rows high.
     pub fn read(source: &Source, rows: u32) -> Result<Self> {
         let lines: Vec<&str> = source.text().lines().map(str::trim).filter(|line| !line.is_empty()).collect();
         let uncommented: Vec<&str> = lines.iter().copied().filter(|line| !line.starts_with(['#', '/'])).collect();
-        let Parsed { mut diagram, top_line } = match uncommented.iter().position(|line| fumen::starts_in(line)) {
+        let (mut diagram, top_line) = match uncommented.iter().position(|line| fumen::starts_in(line)) {
             Some(index) => {
                 let first = lines.iter().position(|line| std::ptr::eq(*line, uncommented[index])).unwrap_or(0);
-                Parsed { diagram: Self::from_fumen(source, &lines[first..])?, top_line: lines[first] }
+                (Self::from_fumen(source, &lines[first..])?, lines[first])
             }
             None => Self::from_rows(source, &lines)?,
         };
@@ -70,7 +63,8 @@ impl Diagram {
         Some(())
     }
 
-    fn from_rows<'a>(source: &Source, lines: &[&'a str]) -> Result<Parsed<'a>> {
+    /// Also returns the line of text that holds the top of the stack, for error messages.
+    fn from_rows<'a>(source: &Source, lines: &[&'a str]) -> Result<(Self, &'a str)> {
         let mut rows: Vec<(&str, [u8; WIDTH])> = Vec::new();
         for &line in lines {
             // solution-finder's files begin with the height to clear.
@@ -90,7 +84,7 @@ impl Diagram {
         for (row, (_, cells)) in diagram.colours.iter_mut().zip(stack.iter().rev()) {
             *row = *cells;
         }
-        Ok(Parsed { diagram, top_line })
+        Ok((diagram, top_line))
     }
 }
 

@@ -4,8 +4,7 @@ use std::collections::BTreeSet;
 
 use plotwright_core::{Cell, Colour, Grid, Look, Panel, Readout, Shape};
 
-use crate::tetris::rules::board::{Board, WIDTH};
-use crate::tetris::rules::colours::GARBAGE;
+use crate::tetris::rules::board::{Board, GARBAGE, WIDTH};
 use crate::tetris::rules::fields::Mode;
 use crate::tetris::rules::piece::{Location, Piece};
 use crate::tetris::rules::well::Well;

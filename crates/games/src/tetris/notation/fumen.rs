@@ -5,8 +5,7 @@
 
 use percent_encoding::percent_decode_str;
 
-use crate::tetris::rules::board::WIDTH;
-use crate::tetris::rules::colours::{Colours, GARBAGE};
+use crate::tetris::rules::board::{Colours, GARBAGE, WIDTH};
 
 const DIGITS: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 const COLOURS: [u8; 9] = [0, b'I', b'L', b'O', b'Z', b'T', b'J', b'S', GARBAGE];
@@ -40,14 +39,8 @@ pub fn first_page(lines: &[&str]) -> Result<Page, &'static str> {
     let marks = VERSIONS.iter().filter_map(|&(mark, rows)| Some((text.find(mark)? + mark.len(), rows)));
     let (start, rows) = marks.min().ok_or("only fumens of versions 115 and 110 can be read")?;
     let mut reader = Reader { text: text[start..].bytes(), cells: (rows + 1) * WIDTH };
-    let Field { colours, is_blank } = reader.field().ok_or("this is not a valid fumen")?;
+    let (colours, is_blank) = reader.field().ok_or("this is not a valid fumen")?;
     Ok(Page { colours, comment: reader.comment(is_blank).unwrap_or_default() })
-}
-
-struct Field {
-    colours: Colours,
-    /// It was written as one empty run.
-    is_blank: bool,
 }
 
 struct Reader<'a> {
@@ -66,7 +59,8 @@ impl Reader<'_> {
         Some(number)
     }
 
-    fn field(&mut self) -> Option<Field> {
+    /// Reads a page's board, and whether it was written as a single run of empty cells.
+    fn field(&mut self) -> Option<(Colours, bool)> {
         let mut cells: Vec<u8> = Vec::new();
         let mut runs = 0;
         while cells.len() < self.cells {
@@ -82,7 +76,7 @@ impl Reader<'_> {
         for (row, stored) in colours.iter_mut().zip(cells.as_chunks().0.iter().rev().skip(1)) {
             *row = *stored;
         }
-        Some(Field { colours, is_blank: runs == 1 && cells[0] == 0 })
+        Some((colours, runs == 1 && cells[0] == 0))
     }
 
     fn comment(&mut self, is_blank: bool) -> Option<String> {
@@ -106,15 +100,10 @@ impl Reader<'_> {
 }
 
 /// Encodes a fumen one page at a time.
+#[derive(Default)]
 pub struct Writer {
     text: String,
     last_page: Option<[usize; CELLS]>,
-}
-
-impl Default for Writer {
-    fn default() -> Self {
-        Self { text: format!("v{}", VERSIONS[0].0), last_page: None }
-    }
 }
 
 impl Writer {
@@ -138,7 +127,7 @@ impl Writer {
     }
 
     pub fn finish(self) -> String {
-        self.text
+        format!("v{}{}", VERSIONS[0].0, self.text)
     }
 
     fn number(&mut self, number: usize, digits: u32) {

@@ -4,4 +4,3 @@ pub mod diagram;
 pub mod drawing;
 pub mod fumen;
 pub mod text;
-pub mod written;

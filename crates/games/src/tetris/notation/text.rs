@@ -1,8 +1,10 @@
-//! Queues and placements as text.
+//! Queues, placements and positions as text.
 
-use plotwright_core::{Error, Result};
+use plotwright_core::{Error, Result, WrittenPosition};
 
+use crate::tetris::rules::board::{GARBAGE, WIDTH};
 use crate::tetris::rules::piece::{Piece, Placement, Spin};
+use crate::tetris::rules::well::Well;
 
 /// Reads pieces such as `TIO`; spaces and commas may separate them.
 pub fn parse_queue(text: &str) -> Result<Vec<Piece>> {
@@ -26,4 +28,49 @@ pub fn describe(Placement { location, spin, held }: Placement) -> String {
     let columns = if form.width == 1 { format!("{left}") } else { format!("{left}-{}", left + form.width as i8 - 1) };
     let spin = if spin == Spin::None { String::new() } else { format!(", {} spin", Spin::NAMES[spin as usize]) };
     format!("{hold}{}{facing} x{columns} y{}{spin}", location.piece.name(), location.bottom())
+}
+
+/// Writes a well as the board text and command-line options that would set it up again.
+pub fn written_position(well: &Well) -> WrittenPosition {
+    let mut written = WrittenPosition { board: Some(board(well)), ..WrittenPosition::default() };
+    let mut give = |name: &str, value: String| written.options.insert(name.to_owned(), value);
+    give("queue", well.queue.iter().map(|piece| piece.letter()).collect());
+    if let Some(piece) = well.state.hold {
+        give("hold", piece.name().to_owned());
+    }
+    if !well.rules.has_spins() {
+        return written;
+    }
+    let counters = well.state.counters;
+    for (name, count) in
+        [("incoming", counters.incoming), ("combo", counters.combo), ("solid", well.state.solid.into())]
+    {
+        if count > 0 {
+            give(name, count.to_string());
+        }
+    }
+    if counters.b2b_chain > 0 {
+        give("back-to-back", String::new());
+    }
+    written
+}
+
+/// The stack as text, with one empty row on top and without the solid rows.
+fn board(well: &Well) -> String {
+    let stack = &well.colours[usize::from(well.state.solid)..];
+    let height = stack.iter().rposition(|row| *row != [0; WIDTH]).map_or(0, |top| top + 1);
+    let mut text = ".".repeat(WIDTH) + "\n";
+    for row in stack[..height].iter().rev() {
+        text.extend(row.iter().map(|&cell| mark(cell)));
+        text.push('\n');
+    }
+    text
+}
+
+fn mark(cell: u8) -> char {
+    match cell {
+        0 => '.',
+        GARBAGE => 'X',
+        letter => letter.into(),
+    }
 }

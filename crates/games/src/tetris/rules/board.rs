@@ -1,4 +1,4 @@
-//! The stack, as one word of bits for each column.
+//! The stack: as a bitboard with one word for each column, and as a grid of colours.
 
 use super::piece::Location;
 
@@ -79,4 +79,22 @@ impl Board {
         self.0 = self.0.map(|column| (column << rows | rows_below(rows)) & rows_below(CEILING));
         fits
     }
+}
+
+/// The stack with the letter of the piece that filled each cell, bottom row first, and 0 for an empty cell. Only
+/// displays and protocols need this, and searches use `Board`.
+pub type Colours = [[u8; WIDTH]; CEILING as usize];
+pub const GARBAGE: u8 = b'#';
+
+pub fn board_of(colours: &Colours) -> Board {
+    let column = |x: usize| colours.iter().rev().fold(0, |column, row| column << 1 | u32::from(row[x] != 0));
+    Board(std::array::from_fn(column))
+}
+
+/// Removes the full rows, and returns how many there were.
+pub fn clear_full_rows(colours: &mut Colours) -> usize {
+    let kept: Vec<[u8; WIDTH]> = colours.iter().copied().filter(|row| row.contains(&0)).collect();
+    *colours = Colours::default();
+    colours[..kept.len()].copy_from_slice(&kept);
+    colours.len() - kept.len()
 }

@@ -1,6 +1,7 @@
 //! The counters of versus play (combo, back-to-back, garbage), and the attack that a placement earns.
 
-use super::fields::{FRAMES_A_SECOND, Mode, PerfectClear, TetrisRules, entry};
+use super::field_table::TetrisRules;
+use super::fields::{FRAMES_A_SECOND, Mode, PerfectClear, entry};
 use super::piece::Spin;
 
 /// A cap on the lines of one attack, far above what any well could survive.

@@ -1,4 +1,4 @@
-//! How each field of a Tetris rule set is read, written and explained.
+//! `TetrisRules`: the fields of a Tetris rule set, and how each is parsed, printed and explained.
 
 use std::ops::RangeInclusive;
 
@@ -7,8 +7,9 @@ use plotwright_core::text::ron::{Field, Node};
 use plotwright_core::{NamedText, Result, RuleField, RuleTable};
 
 use super::board::CEILING;
-use super::fields::{FullSpinKick, MAX_HEIGHT, MAX_PREVIEWS, Mode, PerfectClear, Randomizer, TetrisRules};
+use super::fields::{FullSpinKick, MAX_HEIGHT, MAX_PREVIEWS, Mode, PerfectClear, Randomizer};
 use super::kick_text;
+use super::kicks::KickTable;
 use super::piece::Spin;
 
 const MODES: [(&str, Mode); 4] =
@@ -62,8 +63,8 @@ impl TetrisRules {
     }
 }
 
-fn word_for<T: PartialEq>(choices: &[(&str, T)], value: T) -> String {
-    choices.iter().find(|(_, choice)| *choice == value).map_or("", |(word, _)| word).to_owned()
+fn word_for<T: PartialEq>(choices: &[(&str, T)], value: &T) -> String {
+    choices.iter().find(|(_, choice)| choice == value).map_or("", |(word, _)| word).to_owned()
 }
 
 fn attack_table(name: &str, node: Node<'_>) -> Result<Vec<u32>> {
@@ -115,115 +116,120 @@ fn pieces_a_second(name: &str, node: Node<'_>) -> Result<f64> {
     number_in(name, node, SLOWEST_PPS..=60.0).map_err(|error| error.help("0 stands for no limit"))
 }
 
+/// Builds the `RuleField` of one field. `$read` parses its value from a rule file, and `$write` prints it.
 macro_rules! field {
-    ($name:ident, $applies:expr, choice $choices:expr, $help:literal) => {
+    ($name:ident, $applies:expr, $help:literal, choice $choices:expr) => {
+        field!($name, $applies, $help, |name, node: Node<'_>| node.choice(name, &$choices), |v| word_for(&$choices, v))
+    };
+    ($name:ident, $applies:expr, $help:literal, whole $range:expr) => {
+        field!($name, $applies, $help, |name, node: Node<'_>| node.whole(name, $range))
+    };
+    ($name:ident, $applies:expr, $help:literal, flag) => {
+        field!($name, $applies, $help, |name, node: Node<'_>| node.flag(name))
+    };
+    ($name:ident, $applies:expr, $help:literal, $read:expr) => {
+        field!($name, $applies, $help, $read, |value| format!("{value:?}"))
+    };
+    ($name:ident, $applies:expr, $help:literal, $read:expr, $write:expr) => {
         RuleField {
             name: stringify!($name),
             help: $help,
             applies: $applies,
-            get: |rules| word_for(&$choices, rules.$name),
-            set: |rules, name, node| node.choice(name, &$choices).map(|value| rules.$name = value),
-        }
-    };
-    ($name:ident, $applies:expr, whole $range:expr, $help:literal) => {
-        field!($name, $applies, |name, node: Node<'_>| node.whole(name, $range), $help)
-    };
-    ($name:ident, $applies:expr, flag, $help:literal) => {
-        field!($name, $applies, |name, node: Node<'_>| node.flag(name), $help)
-    };
-    ($name:ident, $applies:expr, $read:expr, $help:literal) => {
-        RuleField {
-            name: stringify!($name),
-            help: $help,
-            applies: $applies,
-            get: |rules| format!("{:?}", rules.$name),
+            get: |rules| $write(&rules.$name),
             set: |rules, name, node| $read(name, node).map(|value| rules.$name = value),
         }
     };
 }
 
-#[rustfmt::skip]
-impl RuleTable for TetrisRules {
-    const FIELDS: &'static [RuleField<Self>] = &[
-        field!(mode, |_| true, choice MODES,
-            "drops (straight down, alone), ticks (a clock and gravity), turns (a piece each at once)\n\
-             or timed (each at its own pace, in frames of 1/60 s)"),
-        field!(height, |_| true, whole 4..=MAX_HEIGHT, "Rows in the well, 4 to 24"),
-        field!(randomizer, |_| true, choice RANDOMIZERS, "uniform, or bag (all seven in each seven)"),
-        field!(previews, |_| true, whole 0..=MAX_PREVIEWS, "Pieces known beyond the current one, up to 14"),
-        field!(hold, |_| true, flag, "Whether a piece may be kept for later; needs a preview"),
+/// Declares `TetrisRules` and its `RuleTable` from one list. Each entry has the form
+/// `name: type = (how it is parsed), the rules that it applies under, help;`.
+macro_rules! tetris_rules {
+    ($($name:ident: $type:ty = ($($syntax:tt)*), $applies:expr, $help:literal;)*) => {
+        /// The rules of a Tetris variant, as the files in `rules/` give them. Unused fields keep their defaults.
+        #[derive(Clone, Debug, Default, PartialEq)]
+        pub struct TetrisRules {
+            $(#[doc = $help] pub $name: $type,)*
+        }
 
-        field!(half_turns, Self::is_versus, flag, "Whether a piece may turn 180 degrees at once"),
-        RuleField {
-            name: "kicks",
-            help: "srs, srs_plus, none, or a table with y up: (extends: srs, JLSTZ: {\"0->R\": [(-1, 0), (-1, 1)]})",
-            applies: Self::has_spins,
-            get: |rules| kick_text::written(&rules.kicks),
-            set: |rules, name, node| kick_text::read(name, node).map(|kicks| rules.kicks = kicks),
-        },
-        field!(all_spins, Self::has_spins, choice ALL_SPINS,
-            "off, mini or full: what I, L, J, S and Z earn by turning into a place that they cannot slide out of"),
-        field!(stuck_t_spins, Self::has_spins, flag,
-            "Whether a T that turns into such a place is a mini, even without three corners"),
-        field!(full_spin_kick, Self::has_spins, choice FULL_SPIN_KICKS,
-            "fifth, falling_fifth or none: the try of a quarter turn that makes a mini T-spin a full one"),
+        impl RuleTable for TetrisRules {
+            const FIELDS: &'static [RuleField<Self>] = &[$(field!($name, $applies, $help, $($syntax)*)),*];
+        }
+    };
+}
 
-        field!(line_attack, Self::is_versus, attack_table, "Attack for clearing 1, 2, 3 and 4 lines"),
-        field!(spin_attack, Self::has_spins, attack_table, "Attack for a full spin that clears 1, 2 and 3 lines"),
-        field!(mini_attack, Self::has_spins, attack_table, "Attack for a mini spin that clears 1 and 2 lines"),
-        field!(combo_attack, Self::has_spins, attack_table,
-            "Extra attack for the 1st, 2nd, ... clear in a row; the last entry repeats"),
-        field!(combo_multiplier, Self::is_timed, factor, "After c clears in a row, attack is multiplied by 1 + this * c"),
-        field!(combo_floor, Self::is_timed, factor, "From c = 2, attack is at least ln(1 + this * c)"),
-        field!(back_to_back_attack, Self::has_spins, whole 0..=100,
-            "Extra attack for a tetris or spin clear when the clear before was one too"),
-        field!(surge_from, Self::is_timed, whole 0..=100,
-            "Breaking a chain of at least this many back-to-backs sends a line for each; 0 for no such rule"),
-        field!(perfect_clear_attack, Self::has_spins, whole 0..=100,
-            "Attack for emptying the board; 0 for no such rule"),
-        field!(perfect_clear, Self::is_timed, choice PERFECT_CLEARS,
-            "replaces, adds or keeps_combo: what that attack does to the clear's own"),
-        field!(perfect_clear_chains, Self::is_timed, flag, "Whether any perfect clear counts for back-to-back"),
-        field!(garbage_clear_attack, Self::is_timed, whole 0..=100,
-            "Extra attack for a tetris or spin that clears a row of garbage"),
-        field!(attack_growth, Self::is_timed, factor, "How much a multiplier of all attack grows a second, from 1"),
-        field!(attack_growth_start, Self::is_timed, whole 0..=1_000_000_000, "The frame from which it grows"),
+tetris_rules! {
+    mode: Mode = (choice MODES), |_| true,
+        "drops (straight down, alone), ticks (a clock and gravity), turns (a piece each at once)\n\
+         or timed (each at its own pace, in frames of 1/60 s)";
+    height: u32 = (whole 4..=MAX_HEIGHT), |_| true, "Rows in the well, 4 to 24";
+    randomizer: Randomizer = (choice RANDOMIZERS), |_| true, "uniform, or bag (all seven in each seven)";
+    previews: u32 = (whole 0..=MAX_PREVIEWS), |_| true, "Pieces known beyond the current one, up to 14";
+    hold: bool = (flag), |_| true, "Whether a piece may be kept for later; needs a preview";
 
-        field!(cancelling, Self::has_spins, flag, "Whether attack first cancels incoming garbage"),
-        field!(opener_pieces, Self::is_timed, whole 0..=100,
-            "For this many pieces, attack cancels double while at least as much is incoming as was sent"),
-        field!(garbage_blocking, Self::is_timed, flag, "Whether a piece that clears lines holds garbage back"),
-        field!(garbage_cap, Self::has_spins, whole 1..=CEILING, "The most garbage rows that rise after one piece"),
-        field!(hole_change, Self::is_versus, probability, "The chance that a garbage row draws its hole again"),
-        field!(hole_always_moves, Self::is_timed, flag, "Whether a hole that is drawn again is never where it was"),
-        field!(show_incoming, Self::is_timed, flag, "Whether scripts see their rivals, and the garbage on its way"),
+    half_turns: bool = (flag), Self::is_versus, "Whether a piece may turn 180 degrees at once";
+    kicks: KickTable = (kick_text::read, kick_text::written), Self::has_spins,
+        "srs, srs_plus, none, or a table with y up: (extends: srs, JLSTZ: {\"0->R\": [(-1, 0), (-1, 1)]})";
+    all_spins: Option<Spin> = (choice ALL_SPINS), Self::has_spins,
+        "off, mini or full: what I, L, J, S and Z earn by turning into a place that they cannot slide out of";
+    stuck_t_spins: bool = (flag), Self::has_spins,
+        "Whether a T that turns into such a place is a mini, even without three corners";
+    full_spin_kick: FullSpinKick = (choice FULL_SPIN_KICKS), Self::has_spins,
+        "fifth, falling_fifth or none: the try of a quarter turn that makes a mini T-spin a full one";
 
-        field!(start_delay, Self::is_timed, delay, "Frames before the first piece"),
-        field!(entry_delay, Self::is_timed, delay, "Frames before each later piece"),
-        field!(input_delay, Self::is_timed, delay, "Frames for each shift or turn"),
-        field!(soft_drop_delay, Self::is_timed, delay, "Frames for each row that a piece is lowered before an input"),
-        field!(hold_delay, Self::is_timed, delay, "Frames for using the hold"),
-        field!(drop_delay, Self::is_timed, whole 1..=LONGEST_DELAY, "Frames for the hard drop; at least 1"),
-        field!(clear_delay, Self::is_timed, delay_table, "Frames for clearing 1, 2, 3 and 4 lines"),
-        field!(perfect_clear_delay, Self::is_timed, delay_table, "The same for a perfect clear; [] for no such rule"),
-        field!(garbage_delay, Self::is_timed, delay, "Frames for which an attack travels before it can rise"),
-        field!(max_pps, Self::is_timed, pieces_a_second, "The most pieces a second; 0 for no limit"),
+    line_attack: Vec<u32> = (attack_table), Self::is_versus, "Attack for clearing 1, 2, 3 and 4 lines";
+    spin_attack: Vec<u32> = (attack_table), Self::has_spins, "Attack for a full spin that clears 1, 2 and 3 lines";
+    mini_attack: Vec<u32> = (attack_table), Self::has_spins, "Attack for a mini spin that clears 1 and 2 lines";
+    combo_attack: Vec<u32> = (attack_table), Self::has_spins,
+        "Extra attack for the 1st, 2nd, ... clear in a row; the last entry repeats";
+    combo_multiplier: f64 = (factor), Self::is_timed, "After c clears in a row, attack is multiplied by 1 + this * c";
+    combo_floor: f64 = (factor), Self::is_timed, "From c = 2, attack is at least ln(1 + this * c)";
+    back_to_back_attack: u32 = (whole 0..=100), Self::has_spins,
+        "Extra attack for a tetris or spin clear when the clear before was one too";
+    surge_from: u32 = (whole 0..=100), Self::is_timed,
+        "Breaking a chain of at least this many back-to-backs sends a line for each; 0 for no such rule";
+    perfect_clear_attack: u32 = (whole 0..=100), Self::has_spins, "Attack for emptying the board; 0 for no such rule";
+    perfect_clear: PerfectClear = (choice PERFECT_CLEARS), Self::is_timed,
+        "replaces, adds or keeps_combo: what that attack does to the clear's own";
+    perfect_clear_chains: bool = (flag), Self::is_timed, "Whether any perfect clear counts for back-to-back";
+    garbage_clear_attack: u32 = (whole 0..=100), Self::is_timed,
+        "Extra attack for a tetris or spin that clears a row of garbage";
+    attack_growth: f64 = (factor), Self::is_timed, "How much a multiplier of all attack grows a second, from 1";
+    attack_growth_start: u32 = (whole 0..=1_000_000_000), Self::is_timed, "The frame from which it grows";
 
-        field!(spawn_above, Self::is_timed, whole 0..=3, "Rows above the well's top one at which a piece spawns"),
-        field!(spawn_lift, Self::is_timed, whole 0..=3, "Rows that a blocked piece may move up to spawn"),
-        field!(clutch, Self::is_timed, flag, "Whether, after a clear, a blocked piece moves up until it fits"),
-        field!(hold_saves, Self::is_timed, flag, "Whether a blocked piece may still be swapped with the hold"),
-        field!(lock_out, Self::is_timed, flag, "Whether a piece that locks wholly above the well loses"),
+    cancelling: bool = (flag), Self::has_spins, "Whether attack first cancels incoming garbage";
+    opener_pieces: u32 = (whole 0..=100), Self::is_timed,
+        "For this many pieces, attack cancels double while at least as much is incoming as was sent";
+    garbage_blocking: bool = (flag), Self::is_timed, "Whether a piece that clears lines holds garbage back";
+    garbage_cap: u32 = (whole 1..=CEILING), Self::has_spins, "The most garbage rows that rise after one piece";
+    hole_change: f64 = (probability), Self::is_versus, "The chance that a garbage row draws its hole again";
+    hole_always_moves: bool = (flag), Self::is_timed, "Whether a hole that is drawn again is never where it was";
+    show_incoming: bool = (flag), Self::is_timed, "Whether scripts see their rivals, and the garbage on its way";
 
-        field!(level_ticks, Self::has_ticks, whole 1..=1_000_000_000, "Ticks to each level"),
-        field!(max_level, Self::has_ticks, whole 0..=100, "The last level"),
-        field!(gravity_ticks, Self::has_ticks, whole 1..=1_000, "Ticks for a piece to fall a row at level 0"),
-        field!(gravity_step, Self::has_ticks, whole 0..=1_000, "Ticks fewer at each level"),
+    start_delay: u32 = (delay), Self::is_timed, "Frames before the first piece";
+    entry_delay: u32 = (delay), Self::is_timed, "Frames before each later piece";
+    input_delay: u32 = (delay), Self::is_timed, "Frames for each shift or turn";
+    soft_drop_delay: u32 = (delay), Self::is_timed, "Frames for each row that a piece is lowered before an input";
+    hold_delay: u32 = (delay), Self::is_timed, "Frames for using the hold";
+    drop_delay: u32 = (whole 1..=LONGEST_DELAY), Self::is_timed, "Frames for the hard drop; at least 1";
+    clear_delay: Vec<u32> = (delay_table), Self::is_timed, "Frames for clearing 1, 2, 3 and 4 lines";
+    perfect_clear_delay: Vec<u32> = (delay_table), Self::is_timed, "The same for a perfect clear; [] for no such rule";
+    garbage_delay: u32 = (delay), Self::is_timed, "Frames for which an attack travels before it can rise";
+    max_pps: f64 = (pieces_a_second), Self::is_timed, "The most pieces a second; 0 for no limit";
 
-        field!(rise_start, Self::is_versus, whole 0..=1_000_000_000,
-            "The tick, turn or frame from which garbage rises under everyone"),
-        field!(rise_interval, Self::is_versus, whole 0..=1_000_000,
-            "Ticks, turns or frames between the first such rows, shrinking from there; 0 for none"),
-        field!(solid_rise, Self::is_timed, flag, "Whether those rows are solid, and never clear"),
-    ];
+    spawn_above: u32 = (whole 0..=3), Self::is_timed, "Rows above the well's top one at which a piece spawns";
+    spawn_lift: u32 = (whole 0..=3), Self::is_timed, "Rows that a blocked piece may move up to spawn";
+    clutch: bool = (flag), Self::is_timed, "Whether, after a clear, a blocked piece moves up until it fits";
+    hold_saves: bool = (flag), Self::is_timed, "Whether a blocked piece may still be swapped with the hold";
+    lock_out: bool = (flag), Self::is_timed, "Whether a piece that locks wholly above the well loses";
+
+    level_ticks: u32 = (whole 1..=1_000_000_000), Self::has_ticks, "Ticks to each level";
+    max_level: u32 = (whole 0..=100), Self::has_ticks, "The last level";
+    gravity_ticks: u32 = (whole 1..=1_000), Self::has_ticks, "Ticks for a piece to fall a row at level 0";
+    gravity_step: u32 = (whole 0..=1_000), Self::has_ticks, "Ticks fewer at each level";
+
+    rise_start: u32 = (whole 0..=1_000_000_000), Self::is_versus,
+        "The tick, turn or frame from which garbage rises under everyone";
+    rise_interval: u32 = (whole 0..=1_000_000), Self::is_versus,
+        "Ticks, turns or frames between the first such rows, shrinking from there; 0 for none";
+    solid_rise: bool = (flag), Self::is_timed, "Whether those rows are solid, and never clear";
 }

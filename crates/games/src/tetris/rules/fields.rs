@@ -1,6 +1,6 @@
 //! The types of the Tetris rule fields, and the properties that follow from them. `field_table.rs` lists the fields.
 
-use super::kicks::KickTable;
+use super::field_table::TetrisRules;
 use super::piece::Spin;
 
 pub const MAX_HEIGHT: u32 = 24;
@@ -54,71 +54,6 @@ pub struct Moveset {
     pub t_spins: bool,
     /// The spin that a piece other than T earns by locking where it cannot move left, right or up (an all-spin).
     pub other_spins: Spin,
-}
-
-/// Plain data; the named rule sets in `rules/` give the values. A field that the mode lacks has its default.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct TetrisRules {
-    pub mode: Mode,
-    pub height: u32,
-    pub randomizer: Randomizer,
-    pub previews: u32,
-    pub hold: bool,
-
-    pub half_turns: bool,
-    pub kicks: KickTable,
-    pub all_spins: Option<Spin>,
-    pub stuck_t_spins: bool,
-    pub full_spin_kick: FullSpinKick,
-
-    pub line_attack: Vec<u32>,
-    pub spin_attack: Vec<u32>,
-    pub mini_attack: Vec<u32>,
-    pub combo_attack: Vec<u32>,
-    pub combo_multiplier: f64,
-    pub combo_floor: f64,
-    pub back_to_back_attack: u32,
-    pub surge_from: u32,
-    pub perfect_clear_attack: u32,
-    pub perfect_clear: PerfectClear,
-    pub perfect_clear_chains: bool,
-    pub garbage_clear_attack: u32,
-    pub attack_growth: f64,
-    pub attack_growth_start: u32,
-
-    pub cancelling: bool,
-    pub opener_pieces: u32,
-    pub garbage_blocking: bool,
-    pub garbage_cap: u32,
-    pub hole_change: f64,
-    pub hole_always_moves: bool,
-    pub show_incoming: bool,
-
-    pub start_delay: u32,
-    pub entry_delay: u32,
-    pub input_delay: u32,
-    pub soft_drop_delay: u32,
-    pub hold_delay: u32,
-    pub drop_delay: u32,
-    pub clear_delay: Vec<u32>,
-    pub perfect_clear_delay: Vec<u32>,
-    pub garbage_delay: u32,
-    pub max_pps: f64,
-
-    pub spawn_above: u32,
-    pub spawn_lift: u32,
-    pub clutch: bool,
-    pub hold_saves: bool,
-    pub lock_out: bool,
-
-    pub level_ticks: u32,
-    pub max_level: u32,
-    pub gravity_ticks: u32,
-    pub gravity_step: u32,
-
-    pub rise_start: u32,
-    pub rise_interval: u32,
-    pub solid_rise: bool,
 }
 
 impl TetrisRules {

@@ -109,24 +109,19 @@ pub fn written(table: &KickTable) -> String {
 }
 
 fn differences(table: &KickTable, base: &KickTable) -> String {
-    let mut groups: Vec<Group> = Vec::new();
+    // Pieces with the same differences are grouped, as their letters and their rotations' kicks.
+    let mut groups: Vec<(String, Vec<String>)> = Vec::new();
     for piece in TURNING_PIECES {
         let changed = Rotation::all().filter(|&rotation| table.tests(piece, rotation) != base.tests(piece, rotation));
         let turns: Vec<String> =
             changed.map(|rotation| written_turn(rotation, &table.kicks(piece, rotation))).collect();
-        match groups.iter_mut().find(|group| group.turns == turns) {
-            Some(group) => group.letters.push(piece.letter()),
+        match groups.iter_mut().find(|(_, known)| *known == turns) {
+            Some((letters, _)) => letters.push(piece.letter()),
             None if turns.is_empty() => {}
-            None => groups.push(Group { letters: piece.name().to_owned(), turns }),
+            None => groups.push((piece.name().to_owned(), turns)),
         }
     }
-    groups.iter().map(|group| format!(", {}: {{{}}}", group.letters, group.turns.join(", "))).collect()
-}
-
-/// Pieces that kick alike.
-struct Group {
-    letters: String,
-    turns: Vec<String>,
+    groups.iter().map(|(letters, turns)| format!(", {letters}: {{{}}}", turns.join(", "))).collect()
 }
 
 fn written_turn(rotation: Rotation, kicks: &[Offset]) -> String {

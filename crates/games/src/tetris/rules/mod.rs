@@ -2,7 +2,6 @@
 
 pub mod bag;
 pub mod board;
-pub mod colours;
 pub mod counters;
 pub mod drops;
 mod field_table;

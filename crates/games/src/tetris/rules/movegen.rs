@@ -7,7 +7,8 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, u32x16};
 
 use super::board::{Board, TOP_CENTRE, WIDTH};
-use super::fields::{Moveset, TetrisRules};
+use super::field_table::TetrisRules;
+use super::fields::Moveset;
 use super::flood::{FloodFill, Kicks};
 use super::piece::{Location, Piece, Spin};
 use super::places::{NARROW_STACK, Rows, beside, lifted, row_bit, rows_from};

@@ -3,7 +3,8 @@
 use fearless_simd::{Level, Simd};
 
 use super::board::Board;
-use super::fields::{Mode, TetrisRules};
+use super::field_table::TetrisRules;
+use super::fields::Mode;
 use super::movegen::MoveGenerator;
 use super::piece::{Location, Piece};
 use crate::vectors::dispatch_coarsely;

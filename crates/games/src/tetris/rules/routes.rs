@@ -9,7 +9,8 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::board::{Board, TOP_CENTRE, WIDTH, rows_below};
-use super::fields::{FullSpinKick, TetrisRules};
+use super::field_table::TetrisRules;
+use super::fields::FullSpinKick;
 use super::kicks::Rotation;
 use super::piece::{Location, Piece, Spin};
 
@@ -21,6 +22,7 @@ const FIFTH: usize = 4;
 /// A set of locations: a mask of the centre's rows for each rotation and column.
 type Places = [[u32; WIDTH]; 4];
 
+#[derive(Default)]
 pub struct Routes {
     fits: Places,
     /// For each spin, the places whose fastest route is already known.
@@ -50,7 +52,7 @@ struct Arrival {
     x: u8,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct BestArrival {
     frames: u32,
     row: u8,
@@ -77,34 +79,15 @@ pub fn with_routes<T>(rules: &TetrisRules, board: &Board, start: Location, read:
     })
 }
 
-impl Default for Routes {
-    fn default() -> Self {
-        Self {
-            fits: Places::default(),
-            settled: Default::default(),
-            best_arrivals: [[BestArrival::NONE; WIDTH]; 4],
-            entries: BinaryHeap::new(),
-            resting: Default::default(),
-            frames: Box::default(),
-        }
-    }
-}
-
 impl Routes {
     fn find(&mut self, rules: &TetrisRules, board: &Board, start: Location) {
         self.fits = [0, 1, 2, 3].map(|rotation| fitting_rows(board, start.piece, rotation));
         self.settled = Default::default();
         self.resting = Default::default();
-        self.best_arrivals = [[BestArrival::NONE; WIDTH]; 4];
+        self.best_arrivals = [[BestArrival { frames: u32::MAX, row: 0, rows: 0 }; WIDTH]; 4];
         let row = start.y as u8;
-        self.queue(Arrival {
-            frames: 0,
-            input_row: row,
-            row,
-            spin: Spin::None,
-            rotation: start.rotation,
-            x: start.x as u8,
-        });
+        let Location { rotation, x, .. } = start;
+        self.queue(Arrival { frames: 0, input_row: row, row, spin: Spin::None, rotation, x: x as u8 });
         let mut search = Search { routes: self, rules, board, start };
         while let Some(Reverse(entry)) = search.routes.entries.pop() {
             search.follow(entry.into());
@@ -133,10 +116,6 @@ impl Routes {
         }
         self.entries.push(Reverse(arrival.into()));
     }
-}
-
-impl BestArrival {
-    const NONE: Self = Self { frames: u32::MAX, row: 0, rows: 0 };
 }
 
 impl Search<'_> {

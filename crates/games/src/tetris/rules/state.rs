@@ -2,7 +2,8 @@
 
 use super::board::{Board, CEILING, rows_below};
 use super::counters::{Clear, Counters, Effect};
-use super::fields::{Mode, TetrisRules};
+use super::field_table::TetrisRules;
+use super::fields::Mode;
 use super::piece::{Location, Piece, Placement};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -1,6 +1,7 @@
 //! The frames that a placement takes in timed play.
 
-use super::fields::{FRAMES_A_SECOND, TetrisRules, entry};
+use super::field_table::TetrisRules;
+use super::fields::{FRAMES_A_SECOND, entry};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Timing {
@@ -36,9 +37,7 @@ impl Timing {
     #[inline]
     fn with_lock(rules: &TetrisRules, lock: u32, clear_delay: u32) -> Self {
         let cleared = lock + clear_delay;
-        let mut next_piece = cleared + rules.entry_delay;
-        next_piece = next_piece.max(rules.fewest_frames_a_piece());
-        Self { lock, cleared, next_piece }
+        Self { lock, cleared, next_piece: (cleared + rules.entry_delay).max(rules.fewest_frames_a_piece()) }
     }
 }
 

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use plotwright_core::End;
 
 use super::bag::Bag;
-use super::board::{CEILING, WIDTH};
-use super::colours::{Colours, GARBAGE, board_of};
+use super::board::{CEILING, Colours, GARBAGE, WIDTH, board_of};
 use super::counters::Effect;
 use super::drops::can_drop;
-use super::fields::{Mode, TetrisRules};
+use super::field_table::TetrisRules;
+use super::fields::Mode;
 use super::piece::{Piece, Placement, Spin};
 use super::routes::with_routes;
 use super::state::WellState;

@@ -1,9 +1,13 @@
-//! The tape (replay record) of a battle: each input and attack, with the number of ticks since the previous one.
+//! Moves as stored on tapes (replay records): as timed inputs and attacks in `battle`, and otherwise as placements.
 
 use plotwright_core::{Tape, TapeReader};
 
 use super::attack::Attack;
 use super::input::Input;
+use crate::tetris::rules::board::{CEILING, WIDTH};
+use crate::tetris::rules::field_table::TetrisRules;
+use crate::tetris::rules::fields::Mode;
+use crate::tetris::rules::piece::Placement;
 
 /// An event is stored as `code + CODES * ticks waited`. An attack is followed by its target and its number of lines.
 const CODES: u32 = 12;
@@ -19,23 +23,17 @@ pub enum TapeEvent {
     ForfeitInAttack,
 }
 
-#[derive(Clone, Default)]
-pub struct EventWriter {
-    last_tick: u64,
-}
-
-impl EventWriter {
-    pub fn write(&mut self, tape: &mut Tape, tick: u64, event: TapeEvent) {
-        let code = match event {
-            TapeEvent::Input(input) => input as u32,
-            TapeEvent::Attack(_) => ATTACK,
-            TapeEvent::Forfeit => FORFEIT,
-            TapeEvent::ForfeitInAttack => FORFEIT_IN_ATTACK,
+impl TapeEvent {
+    /// Appends the event to a tape. `waited` is the number of ticks since the previous event.
+    pub fn write(self, tape: &mut Tape, waited: u64) {
+        let code = match self {
+            Self::Input(input) => input as u32,
+            Self::Attack(_) => ATTACK,
+            Self::Forfeit => FORFEIT,
+            Self::ForfeitInAttack => FORFEIT_IN_ATTACK,
         };
-        let waited = tick - self.last_tick;
-        self.last_tick = tick;
         tape.write((waited as u32).saturating_mul(CODES).saturating_add(code));
-        if let TapeEvent::Attack(Attack { target, lines }) = event {
+        if let Self::Attack(Attack { target, lines }) = self {
             tape.write(target as u32);
             tape.write(lines);
         }
@@ -98,3 +96,19 @@ impl EventReader {
 /// The seat gives up the game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Forfeit;
+
+/// Encodes a placement as a number, for tapes and actions. A straight drop's row is implied, so it is left out.
+#[inline]
+pub fn placement_code(mode: Mode, Placement { location, spin, held }: Placement) -> u32 {
+    let mut number = if mode == Mode::Drops { 0 } else { location.y as u32 };
+    number = 3 * number + spin as u32;
+    number = 2 * number + u32::from(held);
+    number = 4 * number + u32::from(location.rotation);
+    WIDTH as u32 * number + location.x as u32
+}
+
+/// An exclusive upper bound on `placement_code` under these rules.
+pub fn placement_code_count(rules: &TetrisRules) -> usize {
+    let straight_drops = WIDTH * 4 * if rules.hold { 2 } else { 1 };
+    if rules.mode == Mode::Drops { straight_drops } else { WIDTH * 4 * 2 * 3 * CEILING as usize }
+}
