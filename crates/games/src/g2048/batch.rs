@@ -5,9 +5,8 @@ use std::sync::Arc;
 use fearless_simd::Level;
 use plotwright_core::{Chance, Moment, Move};
 
-use super::mechanics::Mechanics;
 use super::rules::TileRules;
-use super::tiles::TileBoard;
+use super::{Mechanics, TileBoard};
 
 pub struct Batch<T> {
     pub mechanics: Arc<Mechanics>,

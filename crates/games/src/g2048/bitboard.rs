@@ -2,10 +2,8 @@
 
 use plotwright_core::{LineScoreTable, limits};
 
-use super::byte_board::ByteBoard;
-use super::mechanics::{Mechanics, bytes_of};
-use super::rules::{MAX_SIZE, tile_of};
-use super::tiles::TileBoard;
+use super::mechanics::bytes_of;
+use super::{ByteBoard, MAX_SIZE, Mechanics, TileBoard, tile_of};
 
 /// The cells are stored row by row from the top left, starting at the lowest bits.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -2,9 +2,7 @@
 
 use plotwright_core::mix;
 
-use super::mechanics::Mechanics;
-use super::rules::MAX_SIZE;
-use super::tiles::TileBoard;
+use super::{MAX_SIZE, Mechanics, TileBoard};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct ByteBoard {

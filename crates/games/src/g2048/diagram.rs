@@ -3,9 +3,8 @@
 use plotwright_core::text::Source;
 use plotwright_core::{Error, Result};
 
-use super::byte_board::ByteBoard;
-use super::rules::{MAX_RANK, rank_of};
-use super::tiles::TileBoard;
+use super::rules::MAX_RANK;
+use super::{ByteBoard, TileBoard, rank_of};
 
 const BARS: [char; 3] = ['|', '│', '║'];
 const EMPTY_CELLS: [&str; 6] = ["", ".", "-", "_", "None", "null"];

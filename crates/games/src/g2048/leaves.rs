@@ -5,10 +5,7 @@
 
 use plotwright_core::{Judge, Mean, Memo, Result, larger};
 
-use super::batch::Batch;
-use super::mechanics::Mechanics;
-use super::rules::MAX_SIZE;
-use super::tiles::TileBoard;
+use super::{Batch, MAX_SIZE, Mechanics, TileBoard};
 use crate::vectors::dispatch_coarsely;
 
 /// The cache's size: enough for a few decisions at depth 3, and small enough to stay in the CPU cache.

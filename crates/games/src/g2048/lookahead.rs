@@ -4,10 +4,7 @@ use std::sync::Arc;
 
 use plotwright_core::{Moment, MoveBatch, Onward, Result, chance_is_due, no_moves_of, reuse_batch};
 
-use super::batch::Batch;
-use super::byte_board::ByteBoard;
-use super::mechanics::Mechanics;
-use super::tiles::TileBoard;
+use super::{Batch, ByteBoard, Mechanics, TileBoard};
 
 impl<T: TileBoard> Batch<T> {
     #[inline]

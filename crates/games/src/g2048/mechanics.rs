@@ -5,7 +5,8 @@ use std::sync::OnceLock;
 
 use plotwright_core::LINE_TABLE_LEN;
 
-use super::rules::{MAX_RANK, Spawn, TileRules, tile_of};
+use super::rules::{MAX_RANK, Spawn, TileRules};
+use super::tile_of;
 
 /// The directions, in the order that breaks ties. Moves and replays store an index into this array.
 pub const DIRECTIONS: [&str; 4] = ["up", "down", "left", "right"];

@@ -1,19 +1,27 @@
 //! 2048, on boards from 2x2 to 8x8.
 
-pub mod batch;
-pub mod bitboard;
-pub mod byte_board;
+mod batch;
+mod bitboard;
+mod byte_board;
 pub mod diagram;
-pub mod leaves;
-pub mod lookahead;
-pub mod mechanics;
-pub mod position;
-pub mod primitives;
+mod leaves;
+mod lookahead;
+mod mechanics;
+mod position;
+mod primitives;
 pub mod rule_set;
-pub mod rules;
-pub mod side_by_side;
-pub mod table_leaves;
-pub mod tiles;
-pub mod tree;
+mod rules;
+mod side_by_side;
+mod table_leaves;
+mod tiles;
+mod tree;
 
+pub use batch::Batch;
+pub use bitboard::Bitboard;
+pub use byte_board::{ByteBoard, Slide};
+pub use mechanics::{DIRECTIONS, Mechanics};
+pub use position::TilePosition;
 pub use rule_set::G2048;
+pub use rules::{MAX_SIZE, rank_of, tile_of};
+pub use tiles::TileBoard;
+pub use tree::SlideTree;

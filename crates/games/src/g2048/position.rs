@@ -7,13 +7,7 @@ use plotwright_core::{
     WrittenPosition,
 };
 
-use super::batch::Batch;
-use super::bitboard::Bitboard;
-use super::byte_board::{ByteBoard, Slide};
-use super::mechanics::{DIRECTIONS, Mechanics};
-use super::rules::tile_of;
-use super::tiles::TileBoard;
-use super::tree::SlideTree;
+use super::{Batch, Bitboard, ByteBoard, DIRECTIONS, Mechanics, Slide, SlideTree, TileBoard, tile_of};
 
 #[derive(Clone)]
 pub struct TilePosition {

@@ -5,10 +5,7 @@ use std::marker::PhantomData;
 use plotwright_core::ValueType::{Bool, Cell, Int, Word};
 use plotwright_core::{Moment, Primitive, Synonym, ValueType};
 
-use super::batch::Batch;
-use super::mechanics::DIRECTIONS;
-use super::rules::tile_of;
-use super::tiles::TileBoard;
+use super::{Batch, DIRECTIONS, TileBoard, tile_of};
 
 /// Writes a primitive's value for each lane, starting at the given lane, until the output is full.
 type Fill<T> = fn(&Batch<T>, Moment, usize, &mut [f64]);

@@ -9,11 +9,8 @@ use plotwright_core::{
     Steering, ValueType,
 };
 
-use super::byte_board::ByteBoard;
-use super::mechanics::Mechanics;
-use super::position::TilePosition;
 use super::primitives::{Primitives, RANK, SIZE, SYNONYMS};
-use super::{diagram, side_by_side};
+use super::{ByteBoard, Mechanics, TilePosition, diagram, side_by_side};
 
 /// The key for each direction, in the order of `DIRECTIONS`.
 const ARROWS: [Key; 4] = [Key::Up, Key::Down, Key::Left, Key::Right];

@@ -4,12 +4,7 @@ use std::sync::Arc;
 
 use plotwright_core::{Moment, MoveBatch, Rng, SideBySide};
 
-use super::batch::Batch;
-use super::bitboard::Bitboard;
-use super::byte_board::ByteBoard;
-use super::mechanics::Mechanics;
-use super::rules::tile_of;
-use super::tiles::TileBoard;
+use super::{Batch, Bitboard, ByteBoard, Mechanics, TileBoard, tile_of};
 use crate::vectors::dispatch_coarsely;
 
 struct Games<T> {

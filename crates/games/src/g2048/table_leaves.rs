@@ -7,9 +7,8 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f64x4, u8x16, u8x32, u16x16, u64x4};
 use plotwright_core::{Judge, LineScoreTable, Mean, larger};
 
-use super::bitboard::{Bitboard, COLUMN, ROW, transposed};
-use super::mechanics::Mechanics;
-use super::tiles::TileBoard;
+use super::bitboard::{COLUMN, ROW, transposed};
+use super::{Bitboard, Mechanics, TileBoard};
 
 #[derive(Default)]
 pub struct TableLeafEvaluator {

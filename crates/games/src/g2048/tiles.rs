@@ -2,8 +2,8 @@
 
 use plotwright_core::{Cell, Grid, LineScoreTable, Rng};
 
-use super::mechanics::Mechanics;
-use super::rules::{MAX_SIZE, Spawn, tile_of};
+use super::rules::Spawn;
+use super::{MAX_SIZE, Mechanics, tile_of};
 
 /// A square of ranks: 0 for an empty cell, else the base-2 logarithm of its tile.
 pub trait TileBoard: Copy + Eq + Default + Send + Sync + 'static {

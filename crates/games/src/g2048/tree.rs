@@ -8,14 +8,10 @@ use plotwright_core::{
     SquareBoards, Tree, reuse,
 };
 
-use super::batch::Batch;
-use super::bitboard::Bitboard;
 use super::leaves::LeafEvaluator;
-use super::mechanics::{DIRECTIONS, Mechanics};
 use super::primitives::{Primitives, RANK};
-use super::rules::tile_of;
 use super::table_leaves::TableLeafEvaluator;
-use super::tiles::TileBoard;
+use super::{Batch, Bitboard, DIRECTIONS, Mechanics, TileBoard, tile_of};
 use crate::vectors::dispatch_coarsely;
 
 pub struct SlideTree<T> {

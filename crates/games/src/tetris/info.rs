@@ -5,12 +5,9 @@ use std::sync::{Arc, LazyLock};
 use plotwright_core::{GameHook, GameInfo, GameOption, HookKind, PictureArea, Statistic};
 
 use super::evaluation::primitives::{SYNONYMS, TABLE};
-use super::modes::position::{RIVAL_FIELDS, TURN_FIELDS};
-use super::modes::{attack, battle, input};
+use super::modes::{RIVAL_FIELDS, TURN_FIELDS, attack, battle, input};
 use super::notation::drawing;
-use super::rules::board::WIDTH;
-use super::rules::fields::{FRAMES_A_SECOND, MAX_HEIGHT};
-use super::rules::piece::Piece;
+use super::rules::{FRAMES_A_SECOND, MAX_HEIGHT, Piece, WIDTH};
 
 const GLOSSARY: [(&str, &str); 11] = [
     ("piece", "The piece to place, as a letter."),

@@ -11,16 +11,9 @@ use plotwright_core::{
 };
 
 use super::info::INFO;
-use super::modes::attack;
-use super::modes::battle::Battle;
-use super::modes::input::Input;
-use super::modes::lockstep::Lockstep;
-use super::modes::position::TetrisPosition;
-use super::modes::tape::placement_code_count;
-use super::modes::timed::Timed;
+use super::modes::{Battle, Input, Lockstep, TetrisPosition, Timed, attack, placement_code_count};
 use super::notation::fumen;
-use super::rules::field_table::TetrisRules;
-use super::rules::fields::{FRAMES_A_SECOND, Mode};
+use super::rules::{FRAMES_A_SECOND, Mode, TetrisRules};
 use super::set_up;
 
 const MOST_SEATS: usize = 8;

@@ -7,14 +7,8 @@ use plotwright_core::{Error, GivenPosition, Result};
 
 use super::notation::diagram::Diagram;
 use super::notation::text::parse_queue;
-use super::rules::board::{CEILING, board_of};
-use super::rules::field_table::TetrisRules;
-use super::rules::fields::{LONGEST_QUEUE, Mode};
-use super::rules::perft;
 use super::rules::perft::perft;
-use super::rules::piece::Piece;
-use super::rules::seat_rng::SeatRng;
-use super::rules::well::Well;
+use super::rules::{CEILING, LONGEST_QUEUE, Mode, Piece, SeatRng, TetrisRules, Well, board_of, perft};
 
 /// The limit on a queue that starts a game. It can be long, because the game reveals it a few pieces at a time.
 const LONGEST_DEALT_QUEUE: usize = 10_000;

@@ -7,14 +7,9 @@ use plotwright_core::text::Source;
 use plotwright_core::{
     LINE_TABLE_LEN, LineScores, Moment, Move, MoveBatch, Position, ROOT, Rng, SeatControl, Stream, Tree, Turn,
 };
-use plotwright_games::g2048::bitboard::Bitboard;
-use plotwright_games::g2048::byte_board::{ByteBoard, Slide};
-use plotwright_games::g2048::mechanics::{DIRECTIONS, Mechanics};
-use plotwright_games::g2048::position::TilePosition;
-use plotwright_games::g2048::rule_set::G2048;
-use plotwright_games::g2048::rules::rank_of;
-use plotwright_games::g2048::tiles::TileBoard;
-use plotwright_games::g2048::tree::SlideTree;
+use plotwright_games::g2048::{
+    Bitboard, ByteBoard, DIRECTIONS, G2048, Mechanics, Slide, SlideTree, TileBoard, TilePosition, rank_of,
+};
 use plotwright_testing::{Agents, Deciding, at_random, finish, read, rules, setup};
 use proptest::prelude::*;
 use serde_json::{Value, from_value};

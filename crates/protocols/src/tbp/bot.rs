@@ -6,9 +6,8 @@ use std::sync::Arc;
 
 use plotwright_arena::Contestant;
 use plotwright_core::{Actor, Error, ErrorKind, Player, Position, Result, Rules, Thought, Turn, Wanted};
-use plotwright_games::tetris::modes::position::TetrisPosition;
-use plotwright_games::tetris::rules::field_table::TetrisRules;
-use plotwright_games::tetris::rules::piece::Placement;
+use plotwright_games::tetris::modes::TetrisPosition;
+use plotwright_games::tetris::rules::{Placement, TetrisRules};
 use plotwright_script::Strategy;
 use serde_json::{Value, json};
 

@@ -7,9 +7,8 @@ use std::time::{Duration, Instant};
 
 use plotwright_arena::{Contestant, Protocol};
 use plotwright_core::{Decision, Error, Player, Result, Rules, Turn, Wanted, cancel, limits};
-use plotwright_games::tetris::modes::position::TetrisPosition;
-use plotwright_games::tetris::rules::piece::Placement;
-use plotwright_games::tetris::rules::well::Well;
+use plotwright_games::tetris::modes::TetrisPosition;
+use plotwright_games::tetris::rules::{Placement, Well};
 use serde::Deserialize;
 use serde_json::Value;
 

@@ -2,13 +2,10 @@
 
 use std::sync::Arc;
 
-use plotwright_games::tetris::modes::position::TetrisPosition;
-use plotwright_games::tetris::rules::bag::Bag;
-use plotwright_games::tetris::rules::board::clear_full_rows;
-use plotwright_games::tetris::rules::field_table::TetrisRules;
-use plotwright_games::tetris::rules::fields::{MAX_PREVIEWS, Randomizer};
-use plotwright_games::tetris::rules::piece::{Piece, Placement};
-use plotwright_games::tetris::rules::well::Well;
+use plotwright_games::tetris::modes::TetrisPosition;
+use plotwright_games::tetris::rules::{
+    Bag, MAX_PREVIEWS, Piece, Placement, Randomizer, TetrisRules, Well, clear_full_rows,
+};
 
 use super::message;
 use super::message::{Move, Start};

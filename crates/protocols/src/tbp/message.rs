@@ -4,11 +4,9 @@ use std::io;
 use std::io::{BufRead, Read};
 
 use plotwright_core::limits;
-use plotwright_games::tetris::rules::bag::Bag;
-use plotwright_games::tetris::rules::board::{CEILING, Colours, GARBAGE, WIDTH};
-use plotwright_games::tetris::rules::fields::Randomizer;
-use plotwright_games::tetris::rules::piece::{Location, Piece, Placement, Spin};
-use plotwright_games::tetris::rules::well::Well;
+use plotwright_games::tetris::rules::{
+    Bag, CEILING, Colours, GARBAGE, Location, Piece, Placement, Randomizer, Spin, WIDTH, Well,
+};
 use serde::{Deserialize, Serialize};
 
 pub const ROWS: usize = 40;

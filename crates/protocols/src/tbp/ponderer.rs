@@ -7,7 +7,7 @@ use std::sync::{Arc, mpsc};
 use std::thread::JoinHandle;
 
 use plotwright_core::{Error, Listener, Move, Player, Result, Thought, Turn, threads};
-use plotwright_games::tetris::modes::position::TetrisPosition;
+use plotwright_games::tetris::modes::TetrisPosition;
 
 pub struct Ponderer {
     requests: Sender<Request>,

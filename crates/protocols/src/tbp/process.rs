@@ -171,7 +171,7 @@ fn write(mut input: impl Write, requests: &Receiver<Request>) -> std::io::Result
 
 #[cfg(test)]
 mod tests {
-    use plotwright_games::tetris::rules::well::Well;
+    use plotwright_games::tetris::rules::Well;
     use plotwright_testing::load_rules;
 
     use super::*;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use plotwright_core::{Error, Result, Rules};
 use plotwright_games::tetris::rule_set::Tetris;
-use plotwright_games::tetris::rules::field_table::TetrisRules;
+use plotwright_games::tetris::rules::TetrisRules;
 
 pub const USUAL_RULES: &str = "guideline";
 

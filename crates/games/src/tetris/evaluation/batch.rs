@@ -8,15 +8,9 @@ use plotwright_core::{Moment, Move};
 
 use super::blocks::{BLOCK_LANES, Blocks, Plays, with_blocks};
 use super::word::align_stack;
-use crate::tetris::rules::bag::Bag;
-use crate::tetris::rules::board::Board;
-use crate::tetris::rules::counters::{Clear, Effect};
-use crate::tetris::rules::drops::straight_drops;
-use crate::tetris::rules::field_table::TetrisRules;
-use crate::tetris::rules::fields::Mode;
-use crate::tetris::rules::movegen::MoveGenerator;
-use crate::tetris::rules::piece::{Location, Piece, Placement};
-use crate::tetris::rules::state::WellState;
+use crate::tetris::rules::{
+    Bag, Board, Clear, Effect, Location, Mode, MoveGenerator, Piece, Placement, TetrisRules, WellState, straight_drops,
+};
 
 pub struct Batch {
     pub rules: Arc<TetrisRules>,

@@ -5,9 +5,7 @@ use fearless_simd::u64x2;
 use plotwright_core::Move;
 
 use super::word::{NARROW_HEIGHT, Word};
-use crate::tetris::rules::board::{Board, CEILING, WIDTH, rows_below};
-use crate::tetris::rules::piece::{FORMS, Piece};
-use crate::tetris::rules::state::WellState;
+use crate::tetris::rules::{Board, CEILING, FORMS, Piece, WIDTH, WellState, rows_below};
 
 /// The number of boards in a block: as many 16-bit lanes as the widest SIMD vector has.
 pub const BLOCK_LANES: usize = 32;

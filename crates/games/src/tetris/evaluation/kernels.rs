@@ -5,7 +5,7 @@ use fearless_simd::prelude::*;
 
 use super::blocks::Block;
 use super::word::Word;
-use crate::tetris::rules::board::{WIDTH, rows_below};
+use crate::tetris::rules::{WIDTH, rows_below};
 
 /// A vector of boards, one in each SIMD lane.
 pub struct Boards<S: Simd, W: Word> {

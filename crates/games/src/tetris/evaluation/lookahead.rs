@@ -3,8 +3,7 @@
 use plotwright_core::{Error, Moment, MoveBatch, Onward, Result, Rng, chance_is_due, reuse_batch};
 
 use super::batch::{Batch, PieceState};
-use crate::tetris::rules::movegen::MoveGenerator;
-use crate::tetris::rules::piece::Piece;
+use crate::tetris::rules::{MoveGenerator, Piece};
 
 impl Batch {
     pub(super) fn go_on_from(

@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 
 use super::kernels::{Boards, sum};
 use super::word::Word;
-use crate::tetris::rules::board::WIDTH;
+use crate::tetris::rules::WIDTH;
 
 impl<S: Simd, W: Word> Boards<S, W> {
     /// The index of the lowest column. Ties go to the leftmost.

@@ -6,7 +6,7 @@ use plotwright_core::Picture;
 use super::kernels::Boards;
 use super::readers::Kernel;
 use super::word::Word;
-use crate::tetris::rules::board::{WIDTH, rows_below};
+use crate::tetris::rules::{WIDTH, rows_below};
 
 /// The width of the board with a wall added on each side.
 const WALLED_WIDTH: usize = WIDTH + 2;

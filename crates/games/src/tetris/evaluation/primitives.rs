@@ -8,9 +8,7 @@ use super::batch::Batch;
 use super::kernels::Boards;
 use super::readers::{Field, Kernel, by_kernel, from_block, from_counters, from_effect, from_placement};
 use super::{readers, word};
-use crate::tetris::rules::board::WIDTH;
-use crate::tetris::rules::fields::LONGEST_QUEUE;
-use crate::tetris::rules::piece::{Piece, Spin};
+use crate::tetris::rules::{LONGEST_QUEUE, Piece, Spin, WIDTH};
 
 type Plain = fn(&Batch, Moment, &mut [f64]);
 /// Writes a primitive's values. If it is given a weight, it adds the weighted values to the output instead.

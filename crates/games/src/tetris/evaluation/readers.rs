@@ -8,11 +8,7 @@ use super::batch::Batch;
 use super::blocks::{BLOCK_LANES, Block, Lanes, with_blocks};
 use super::kernels::Boards;
 use super::word::{NARROW_HEIGHT, Word, align_stack};
-use crate::tetris::rules::counters::{Counters, Effect};
-use crate::tetris::rules::piece::{Piece, Placement, Spin};
-use crate::tetris::rules::routes::with_routes;
-use crate::tetris::rules::state::WellState;
-use crate::tetris::rules::timing::Timing;
+use crate::tetris::rules::{Counters, Effect, Piece, Placement, Spin, Timing, WellState, with_routes};
 
 /// The value of `pieces_to_t` when no T is among the known pieces.
 const NO_T_KNOWN: usize = 7;

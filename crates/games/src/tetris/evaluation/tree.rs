@@ -13,12 +13,7 @@ use super::batch::{Batch, PieceState};
 use super::primitives::{Fill, TABLE};
 use super::readers::by_kernel;
 use crate::tetris::notation::{drawing, text};
-use crate::tetris::rules::bag::Bag;
-use crate::tetris::rules::board::{CEILING, WIDTH};
-use crate::tetris::rules::field_table::TetrisRules;
-use crate::tetris::rules::movegen::MoveGenerator;
-use crate::tetris::rules::piece::Piece;
-use crate::tetris::rules::state::WellState;
+use crate::tetris::rules::{Bag, CEILING, MoveGenerator, Piece, TetrisRules, WIDTH, WellState};
 
 pub struct PlacementTree {
     nodes: Vec<Node>,

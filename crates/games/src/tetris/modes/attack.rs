@@ -4,7 +4,7 @@ use std::any::Any;
 
 use plotwright_core::{Answer, Error, Move, Question, Result, Turn, check_answer_keys};
 
-use super::position::TetrisPosition;
+use super::TetrisPosition;
 
 pub const HOOK: &str = "attack";
 pub const QUESTION: Question = Question { hook: HOOK, read };

@@ -8,17 +8,14 @@ use plotwright_core::{
     SeatControl, Setup, Status,
 };
 
-use super::attack;
-use super::attack::Attack;
-use super::input::Input;
 use super::match_core::MatchCore;
 use super::pilot::{Autopilot, LONGEST_PAUSE};
 use super::tape::{EventReader, Forfeit, TapeEvent};
+use super::{Attack, Input, attack};
 use crate::tetris::evaluation::batch::PieceState;
 use crate::tetris::notation::drawing;
 use crate::tetris::notation::drawing::PieceInPlay;
-use crate::tetris::rules::field_table::TetrisRules;
-use crate::tetris::rules::piece::{Location, Placement, Spin};
+use crate::tetris::rules::{Location, Placement, Spin, TetrisRules};
 
 /// The move option that adds idle ticks between inputs. It must be the first of the game's move options.
 pub const PAUSE: MoveOption = MoveOption { name: "pause", most: LONGEST_PAUSE };

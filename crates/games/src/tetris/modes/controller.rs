@@ -2,12 +2,10 @@
 
 use plotwright_core::{Move, Panel, SeatControl, TapeReader};
 
-use super::input::Input;
+use super::Input;
 use crate::tetris::notation::drawing;
 use crate::tetris::notation::drawing::PieceInPlay;
-use crate::tetris::rules::fields::Mode;
-use crate::tetris::rules::piece::{Location, Placement};
-use crate::tetris::rules::well::Well;
+use crate::tetris::rules::{Location, Mode, Placement, Well};
 
 #[derive(Clone, Default)]
 pub struct Cursor {

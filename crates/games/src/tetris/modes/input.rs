@@ -2,9 +2,7 @@
 
 use plotwright_core::{Key, KeyBinding};
 
-use crate::tetris::rules::board::Board;
-use crate::tetris::rules::field_table::TetrisRules;
-use crate::tetris::rules::piece::Location;
+use crate::tetris::rules::{Board, Location, TetrisRules};
 
 pub const KEY_BINDINGS: [KeyBinding; 6] = [
     KeyBinding { keys: &[Key::Left, Key::Down, Key::Right], label: "←↓→", action: "move" },

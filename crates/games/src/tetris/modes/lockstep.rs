@@ -6,15 +6,13 @@ use plotwright_core::{
     Blow, End, Key, Match, Move, Outcome, Panel, Position, ROOT, Reply, Result, SeatControl, Setup, Status, Tree,
 };
 
+use super::Input;
 use super::controller::Controller;
 use super::garbage_queue::GarbageQueue;
-use super::input::Input;
 use super::match_core::MatchCore;
 use super::tape::placement_code;
 use crate::tetris::evaluation::batch::PieceState;
-use crate::tetris::rules::field_table::TetrisRules;
-use crate::tetris::rules::piece::Placement;
-use crate::tetris::rules::state::locks_out;
+use crate::tetris::rules::{Placement, TetrisRules, locks_out};
 
 pub struct Lockstep {
     pub core: MatchCore,

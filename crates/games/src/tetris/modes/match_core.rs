@@ -6,13 +6,10 @@ use std::sync::Arc;
 
 use plotwright_core::{Blow, End, Move, Outcome, Position, Setup, Tape, Turn};
 
+use super::TetrisPosition;
 use super::garbage_queue::GarbageQueue;
-use super::position::TetrisPosition;
 use crate::tetris::evaluation::batch::PieceState;
-use crate::tetris::rules::field_table::TetrisRules;
-use crate::tetris::rules::piece::Placement;
-use crate::tetris::rules::seat_rng::SeatRng;
-use crate::tetris::rules::well::Well;
+use crate::tetris::rules::{Placement, SeatRng, TetrisRules, Well};
 
 #[derive(Clone)]
 pub struct MatchCore {

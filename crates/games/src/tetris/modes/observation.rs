@@ -2,10 +2,7 @@
 
 use plotwright_core::Observation;
 
-use crate::tetris::rules::board::{CEILING, WIDTH};
-use crate::tetris::rules::fields::Mode;
-use crate::tetris::rules::piece::Piece;
-use crate::tetris::rules::well::Well;
+use crate::tetris::rules::{CEILING, Mode, Piece, WIDTH, Well};
 
 /// `screens` is the seat's own well, then its rivals' if the rules show them. Every array but `bag` has an entry for
 /// each of them along its first axis.

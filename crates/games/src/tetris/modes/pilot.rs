@@ -1,9 +1,7 @@
 //! Turns the placement that an agent has chosen into inputs, one per tick.
 
-use super::input::Input;
-use super::route::Route;
-use crate::tetris::rules::piece::{Location, Placement};
-use crate::tetris::rules::well::Well;
+use super::{Input, Route};
+use crate::tetris::rules::{Location, Placement, Well};
 
 /// The longest pause between inputs, in ticks, at level 0. Each level lowers the limit by one tick.
 pub const LONGEST_PAUSE: u32 = 10;

@@ -18,9 +18,7 @@ use crate::tetris::evaluation::batch::{Batch, PieceState};
 use crate::tetris::evaluation::tree::PlacementTree;
 use crate::tetris::notation::drawing::PieceInPlay;
 use crate::tetris::notation::{drawing, text};
-use crate::tetris::rules::fields::Mode;
-use crate::tetris::rules::piece::{Piece, Placement};
-use crate::tetris::rules::well::Well;
+use crate::tetris::rules::{Mode, Piece, Placement, Well};
 
 pub const TURN_FIELDS: [&str; 10] =
     ["piece", "queue", "hold", "bag", "level", "frame", "seat", "bank", "incoming", "rivals"];

@@ -2,10 +2,8 @@
 
 use std::collections::{HashMap, VecDeque};
 
-use super::input::Input;
-use crate::tetris::rules::board::Board;
-use crate::tetris::rules::field_table::TetrisRules;
-use crate::tetris::rules::piece::Location;
+use super::Input;
+use crate::tetris::rules::{Board, Location, TetrisRules};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Waypoint {

@@ -2,12 +2,8 @@
 
 use plotwright_core::{Tape, TapeReader};
 
-use super::attack::Attack;
-use super::input::Input;
-use crate::tetris::rules::board::{CEILING, WIDTH};
-use crate::tetris::rules::field_table::TetrisRules;
-use crate::tetris::rules::fields::Mode;
-use crate::tetris::rules::piece::Placement;
+use super::{Attack, Input};
+use crate::tetris::rules::{CEILING, Mode, Placement, TetrisRules, WIDTH};
 
 /// An event is stored as `code + CODES * ticks waited`. An attack is followed by its target and its number of lines.
 const CODES: u32 = 12;

@@ -9,22 +9,15 @@ use plotwright_core::{
 
 use super::controller::{Controller, Cursor};
 use super::garbage_queue::GarbageQueue;
-use super::input::Input;
 use super::match_core::MatchCore;
-use super::position::TetrisPosition;
-use super::route::Route;
 use super::tape::placement_code;
+use super::{Input, Route, TetrisPosition};
 use crate::tetris::evaluation::batch::PieceState;
 use crate::tetris::notation::drawing;
 use crate::tetris::notation::drawing::PieceInPlay;
-use crate::tetris::rules::board::CEILING;
-use crate::tetris::rules::counters::Attacks;
-use crate::tetris::rules::field_table::TetrisRules;
-use crate::tetris::rules::fields::FRAMES_A_SECOND;
-use crate::tetris::rules::piece::{Location, Placement};
-use crate::tetris::rules::state::locks_out;
-use crate::tetris::rules::timing::Timing;
-use crate::tetris::rules::well::Well;
+use crate::tetris::rules::{
+    Attacks, CEILING, FRAMES_A_SECOND, Location, Placement, TetrisRules, Timing, Well, locks_out,
+};
 
 /// A move on a tape is two numbers: 1 + the frames that a person idled, then the placement. A lone 0 is a forfeit.
 const FORFEIT: u32 = 0;

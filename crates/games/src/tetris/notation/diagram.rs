@@ -5,8 +5,7 @@ use plotwright_core::{Error, Result};
 
 use super::fumen;
 use super::text::parse_queue;
-use crate::tetris::rules::board::{Colours, GARBAGE, WIDTH, clear_full_rows};
-use crate::tetris::rules::piece::Piece;
+use crate::tetris::rules::{Colours, GARBAGE, Piece, WIDTH, clear_full_rows};
 
 #[derive(Default)]
 pub struct Diagram {

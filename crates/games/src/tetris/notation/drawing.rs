@@ -4,10 +4,7 @@ use std::collections::BTreeSet;
 
 use plotwright_core::{Cell, Colour, Grid, Look, Panel, Readout, Shape};
 
-use crate::tetris::rules::board::{Board, GARBAGE, WIDTH};
-use crate::tetris::rules::fields::Mode;
-use crate::tetris::rules::piece::{Location, Piece};
-use crate::tetris::rules::well::Well;
+use crate::tetris::rules::{Board, GARBAGE, Location, Mode, Piece, WIDTH, Well};
 
 /// The parts of the current piece to draw: the piece itself, its route and its ghost (`landing`).
 #[derive(Default)]

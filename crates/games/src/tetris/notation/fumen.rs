@@ -5,7 +5,7 @@
 
 use percent_encoding::percent_decode_str;
 
-use crate::tetris::rules::board::{Colours, GARBAGE, WIDTH};
+use crate::tetris::rules::{Colours, GARBAGE, WIDTH};
 
 const DIGITS: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 const COLOURS: [u8; 9] = [0, b'I', b'L', b'O', b'Z', b'T', b'J', b'S', GARBAGE];

@@ -2,9 +2,7 @@
 
 use plotwright_core::{Error, Result, WrittenPosition};
 
-use crate::tetris::rules::board::{GARBAGE, WIDTH};
-use crate::tetris::rules::piece::{Piece, Placement, Spin};
-use crate::tetris::rules::well::Well;
+use crate::tetris::rules::{GARBAGE, Piece, Placement, Spin, WIDTH, Well};
 
 /// Reads pieces such as `TIO`; spaces and commas may separate them.
 pub fn parse_queue(text: &str) -> Result<Vec<Piece>> {

@@ -1,7 +1,6 @@
 //! The pieces that the randomiser may deal next.
 
-use super::fields::Randomizer;
-use super::piece::Piece;
+use super::{Piece, Randomizer};
 
 /// The state of the 7-bag: a bit for each piece that has been dealt from it, in the order of `Piece::ALL`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -1,6 +1,6 @@
 //! The stack: as a bitboard with one word for each column, and as a grid of colours.
 
-use super::piece::Location;
+use super::Location;
 
 pub const WIDTH: usize = 10;
 /// No cell is ever filled at or above this row. The two spare bits of each column keep the kernels from overflowing.

@@ -1,8 +1,7 @@
 //! The counters of versus play (combo, back-to-back, garbage), and the attack that a placement earns.
 
-use super::field_table::TetrisRules;
-use super::fields::{FRAMES_A_SECOND, Mode, PerfectClear, entry};
-use super::piece::Spin;
+use super::fields::{PerfectClear, entry};
+use super::{FRAMES_A_SECOND, Mode, Spin, TetrisRules};
 
 /// A cap on the lines of one attack, far above what any well could survive.
 const LARGEST_ATTACK: f64 = 1000.0;

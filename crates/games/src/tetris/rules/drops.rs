@@ -6,8 +6,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{u8x16, u8x64};
 use plotwright_core::Move;
 
-use super::board::{Board, WIDTH};
-use super::piece::{Location, Piece, Placement, Spin};
+use super::{Board, Location, Piece, Placement, Spin, WIDTH};
 
 /// Room for the 34 drops of a piece with four distinct rotations, rounded up to whole SIMD vectors.
 const MOST_DROPS: usize = 40;

@@ -6,11 +6,9 @@ use plotwright_core::text::Source;
 use plotwright_core::text::ron::{Field, Node};
 use plotwright_core::{NamedText, Result, RuleField, RuleTable};
 
-use super::board::CEILING;
-use super::fields::{FullSpinKick, MAX_HEIGHT, MAX_PREVIEWS, Mode, PerfectClear, Randomizer};
-use super::kick_text;
+use super::fields::{FullSpinKick, PerfectClear};
 use super::kicks::KickTable;
-use super::piece::Spin;
+use super::{CEILING, MAX_HEIGHT, MAX_PREVIEWS, Mode, Randomizer, Spin, kick_text};
 
 const MODES: [(&str, Mode); 4] =
     [("drops", Mode::Drops), ("ticks", Mode::Ticks), ("turns", Mode::Turns), ("timed", Mode::Timed)];

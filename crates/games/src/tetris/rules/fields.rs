@@ -1,7 +1,6 @@
 //! The types of the Tetris rule fields, and the properties that follow from them. `field_table.rs` lists the fields.
 
-use super::field_table::TetrisRules;
-use super::piece::Spin;
+use super::{Spin, TetrisRules};
 
 pub const MAX_HEIGHT: u32 = 24;
 pub const MAX_PREVIEWS: u32 = 14;

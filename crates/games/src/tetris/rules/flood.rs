@@ -3,9 +3,8 @@
 use fearless_simd::prelude::*;
 use fearless_simd::u32x16;
 
-use super::board::{Board, WIDTH};
-use super::piece::{Location, Piece};
 use super::places::{Rows, beside, lifted, row_bit, rows_from, to_left, to_right};
+use super::{Board, Location, Piece, WIDTH};
 
 /// The furthest that a cell or an SRS kick can be from the piece's centre.
 const SPAN: i8 = 2;

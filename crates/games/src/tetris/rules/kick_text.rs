@@ -3,8 +3,9 @@
 use plotwright_core::Result;
 use plotwright_core::text::ron::{Field, Node};
 
-use super::kicks::{KickTable, LONGEST_KICK, Rotation, TURNING_PIECES};
-use super::piece::{Offset, Piece};
+use super::kicks::{KickTable, LONGEST_KICK, TURNING_PIECES};
+use super::piece::Offset;
+use super::{Piece, Rotation};
 
 type MakeTable = fn() -> KickTable;
 

@@ -2,8 +2,8 @@
 
 use std::sync::{Arc, LazyLock};
 
-use super::board::Board;
-use super::piece::{Location, Offset, Piece};
+use super::piece::Offset;
+use super::{Board, Location, Piece};
 
 /// Every piece but the O, which covers the same cells in all rotations.
 pub const TURNING_PIECES: [Piece; 6] = [Piece::J, Piece::L, Piece::S, Piece::T, Piece::Z, Piece::I];

@@ -6,13 +6,10 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, u32x16};
 
-use super::board::{Board, TOP_CENTRE, WIDTH};
-use super::field_table::TetrisRules;
-use super::fields::Moveset;
+use super::board::TOP_CENTRE;
 use super::flood::{FloodFill, Kicks};
-use super::piece::{Location, Piece, Spin};
 use super::places::{NARROW_STACK, Rows, beside, lifted, row_bit, rows_from};
-use super::routes::with_routes;
+use super::{Board, Location, Moveset, Piece, Spin, TetrisRules, WIDTH, with_routes};
 use crate::vectors::dispatch_coarsely;
 
 /// The rows in which an all-spin can count. Any higher, the ceiling itself would make a piece look immobile.

@@ -2,11 +2,7 @@
 
 use fearless_simd::{Level, Simd};
 
-use super::board::Board;
-use super::field_table::TetrisRules;
-use super::fields::Mode;
-use super::movegen::MoveGenerator;
-use super::piece::{Location, Piece};
+use super::{Board, Location, Mode, MoveGenerator, Piece, TetrisRules};
 use crate::vectors::dispatch_coarsely;
 
 /// The board height in the conventional perft that Tetris programs compare. Pieces spawn in its top row.

@@ -8,11 +8,9 @@ use std::cell::RefCell;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::board::{Board, TOP_CENTRE, WIDTH, rows_below};
-use super::field_table::TetrisRules;
+use super::board::TOP_CENTRE;
 use super::fields::FullSpinKick;
-use super::kicks::Rotation;
-use super::piece::{Location, Piece, Spin};
+use super::{Board, Location, Piece, Rotation, Spin, TetrisRules, WIDTH, rows_below};
 
 /// The highest row in which an immobile spin counts. Any higher, the ceiling itself would make a piece look immobile.
 const HIGHEST_IMMOBILE_SPIN: i8 = TOP_CENTRE - 3;

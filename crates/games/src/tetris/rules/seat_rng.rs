@@ -2,9 +2,7 @@
 
 use plotwright_core::{Rng, Stream};
 
-use super::board::{CEILING, WIDTH};
-use super::piece::Piece;
-use super::well::Well;
+use super::{CEILING, Piece, WIDTH, Well};
 
 const GARBAGE_STREAM: Stream = Stream(2);
 const SUDDEN_DEATH_STREAM: Stream = Stream(4);

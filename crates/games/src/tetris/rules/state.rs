@@ -1,10 +1,6 @@
 //! The compact state of one well that searches copy, and how a placement changes it. Real matches use the same code.
 
-use super::board::{Board, CEILING, rows_below};
-use super::counters::{Clear, Counters, Effect};
-use super::field_table::TetrisRules;
-use super::fields::Mode;
-use super::piece::{Location, Piece, Placement};
+use super::{Board, CEILING, Clear, Counters, Effect, Location, Mode, Piece, Placement, TetrisRules, rows_below};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct WellState {

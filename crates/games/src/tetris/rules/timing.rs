@@ -1,7 +1,7 @@
 //! The frames that a placement takes in timed play.
 
-use super::field_table::TetrisRules;
-use super::fields::{FRAMES_A_SECOND, entry};
+use super::fields::entry;
+use super::{FRAMES_A_SECOND, TetrisRules};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Timing {

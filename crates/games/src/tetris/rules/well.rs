@@ -4,16 +4,11 @@ use std::sync::Arc;
 
 use plotwright_core::End;
 
-use super::bag::Bag;
-use super::board::{CEILING, Colours, GARBAGE, WIDTH, board_of};
-use super::counters::Effect;
 use super::drops::can_drop;
-use super::field_table::TetrisRules;
-use super::fields::Mode;
-use super::piece::{Piece, Placement, Spin};
-use super::routes::with_routes;
-use super::state::WellState;
-use super::timing::Timing;
+use super::{
+    Bag, CEILING, Colours, Effect, GARBAGE, Mode, Piece, Placement, Spin, TetrisRules, Timing, WIDTH, WellState,
+    board_of, with_routes,
+};
 
 #[derive(Clone)]
 pub struct Well {

@@ -1,6 +1,5 @@
 use plotwright_core::{Choice, End, Key, Match, MoveOptions, Question, Reply, SeatControl, Turn};
-use plotwright_games::tetris::modes::attack::Attack;
-use plotwright_games::tetris::modes::battle::Battle;
+use plotwright_games::tetris::modes::{Attack, Battle};
 use plotwright_testing::{Agents, Deciding, finish, greedy, nobody, rules, setup, step};
 
 use super::*;

@@ -1,6 +1,6 @@
 use plotwright_core::{End, Key, Match, SeatControl, Turn};
-use plotwright_games::tetris::modes::lockstep::Lockstep;
-use plotwright_games::tetris::rules::seat_rng::SeatRng;
+use plotwright_games::tetris::modes::Lockstep;
+use plotwright_games::tetris::rules::SeatRng;
 use plotwright_testing::{Deciding, nobody, rules, setup, step};
 
 use super::*;

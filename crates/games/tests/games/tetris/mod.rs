@@ -23,13 +23,10 @@ use plotwright_games::tetris::notation::diagram::Diagram;
 use plotwright_games::tetris::notation::drawing;
 use plotwright_games::tetris::notation::text::parse_queue;
 use plotwright_games::tetris::rule_set::Tetris;
-use plotwright_games::tetris::rules::bag::Bag;
-use plotwright_games::tetris::rules::board::{Board, CEILING, Colours, WIDTH, board_of, rows_below};
-use plotwright_games::tetris::rules::counters::{Clear, Counters};
-use plotwright_games::tetris::rules::field_table::TetrisRules;
-use plotwright_games::tetris::rules::piece::{Location, Piece, Placement, Spin};
-use plotwright_games::tetris::rules::state::WellState;
-use plotwright_games::tetris::rules::well::Well;
+use plotwright_games::tetris::rules::{
+    Bag, Board, CEILING, Clear, Colours, Counters, Location, Piece, Placement, Spin, TetrisRules, WIDTH, Well,
+    WellState, board_of, rows_below,
+};
 use plotwright_testing::levels;
 use proptest::prelude::*;
 

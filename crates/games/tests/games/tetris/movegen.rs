@@ -1,8 +1,7 @@
 use std::collections::{BTreeSet, HashSet};
 
-use plotwright_games::tetris::modes::route::Route;
-use plotwright_games::tetris::rules::fields::Moveset;
-use plotwright_games::tetris::rules::movegen::MoveGenerator;
+use plotwright_games::tetris::modes::Route;
+use plotwright_games::tetris::rules::{MoveGenerator, Moveset};
 
 use super::*;
 

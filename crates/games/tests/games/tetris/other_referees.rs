@@ -3,9 +3,8 @@
 use std::collections::BTreeSet;
 
 use plotwright_core::{End, Match, Moment, Position, ROOT, SeatControl, Tree, Turn};
-use plotwright_games::tetris::modes::position::TetrisPosition;
-use plotwright_games::tetris::modes::timed::Timed;
-use plotwright_games::tetris::rules::board::GARBAGE;
+use plotwright_games::tetris::modes::{TetrisPosition, Timed};
+use plotwright_games::tetris::rules::GARBAGE;
 use plotwright_testing::{Deciding, read, rules, setup, step};
 use serde::Deserialize;
 

@@ -1,7 +1,7 @@
 use plotwright_core::{Moment, PrimitiveKind, ROOT, Tree};
 use plotwright_games::tetris::evaluation::batch::Batch;
 use plotwright_games::tetris::evaluation::primitives::TABLE;
-use plotwright_games::tetris::rules::fields::LONGEST_QUEUE;
+use plotwright_games::tetris::rules::LONGEST_QUEUE;
 use plotwright_testing::{read, rules};
 
 use super::reference::Cells;

@@ -3,8 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use plotwright_core::GivenPosition;
-use plotwright_games::tetris::rules::kicks::Rotation;
-use plotwright_games::tetris::rules::routes::with_routes;
+use plotwright_games::tetris::rules::{Rotation, with_routes};
 use plotwright_testing::rules;
 
 use super::*;
@@ -43,7 +42,7 @@ fn plain_routes(rules: &TetrisRules, board: &Board, start: Location) -> Found {
 }
 
 fn found_routes(rules: &TetrisRules, board: &Board, start: Location) -> Found {
-    let mut movegen = plotwright_games::tetris::rules::movegen::MoveGenerator::default();
+    let mut movegen = plotwright_games::tetris::rules::MoveGenerator::default();
     movegen.find_by_rules(rules, Level::new(), board, start);
     let mut found = Found::new();
     with_routes(rules, board, start, |routes| {

@@ -1,5 +1,5 @@
 use plotwright_core::{End, Key, Match, SeatControl, Turn, TurnValue};
-use plotwright_games::tetris::modes::timed::Timed;
+use plotwright_games::tetris::modes::Timed;
 use plotwright_testing::{Agents, Deciding, nobody, rules, setup, step};
 
 use super::*;
@@ -126,7 +126,7 @@ fn solid_rows_stay_under_the_garbage_and_never_clear() {
     let gaps = |y: usize| game.core.well(0).colours[y].iter().filter(|&&cell| cell == 0).count();
     assert_eq!([0, 1, 2, 3].map(gaps), [0, 0, 1, 10]);
     play_until(&mut game, 15);
-    assert_eq!(game.core.well(0).colours[..2], [[plotwright_games::tetris::rules::board::GARBAGE; WIDTH]; 2]);
+    assert_eq!(game.core.well(0).colours[..2], [[plotwright_games::tetris::rules::GARBAGE; WIDTH]; 2]);
 }
 
 #[test]
