@@ -176,7 +176,8 @@ proptest! {
         let rules = &VARIANTS[variant];
         let byte_board = from_ranks(&ranks, 4);
         let expected = two_levels(rules, &mut tree_at(rules, byte_board));
-        assert_eq!(two_levels(rules, &mut *TilePosition::at(mechanics(rules), byte_board).tree(0, None).unwrap()), expected);
+        let mut tree = TilePosition::at(mechanics(rules), byte_board).tree(0, None).unwrap();
+        assert_eq!(two_levels(rules, &mut *tree), expected);
     }
 
     #[test]

@@ -159,7 +159,8 @@ proptest! {
         (combo, b2b_chain, bank, incoming) in (0..4u16, 0..7u16, 0..3u16, -12..12i16),
     ) {
         let counters = Counters { combo, b2b_chain, bank, incoming: incoming.max(0) as u16, ..Counters::default() };
-        check_batch(&rules(name), WellState { board, hold, counters, garbage_rows: board.max_height() as u8 / 2, ..WellState::default() }, &queue);
+        let garbage_rows = board.max_height() as u8 / 2;
+        check_batch(&rules(name), WellState { board, hold, counters, garbage_rows, ..WellState::default() }, &queue);
     }
 
     #[test]
