@@ -13,7 +13,7 @@ thread_local! {
     static CURRENT: RefCell<Option<CancelToken>> = const { RefCell::new(None) };
 }
 
-/// Asks work to stop soon, in good order. Its clones share one flag, so keep one and hand another to the work.
+/// Asks running work to stop soon and cleanly. Clones share one flag, so keep one and hand another to the work.
 #[derive(Clone, Debug, Default)]
 pub struct CancelToken(Arc<Flag>);
 
@@ -38,26 +38,26 @@ impl CancelToken {
         Self::default()
     }
 
-    /// Cancels it for good. It may be called from any thread.
+    /// Cancels the token permanently. This may be called from any thread.
     pub fn cancel(&self) {
         self.0.is_set.store(true, Ordering::Relaxed);
     }
 
-    /// Whether it has been cancelled, itself or through the token that it is a child of.
+    /// Whether this token, or any of its ancestors, has been cancelled.
     #[inline]
     pub fn is_cancelled(&self) -> bool {
         std::iter::successors(Some(self), |token| token.0.parent.as_ref())
             .any(|token| token.0.is_set.load(Ordering::Relaxed))
     }
 
-    /// A token that is cancelled with this one, and can also be cancelled alone.
+    /// Makes a token that is cancelled whenever this one is, and that can also be cancelled on its own.
     #[must_use]
     pub fn child(&self) -> Self {
         Self(Arc::new(Flag { is_set: AtomicBool::new(false), parent: Some(self.clone()) }))
     }
 }
 
-/// Runs `work` on this thread, under `token` in place of the current one.
+/// Runs `work` with `token` as this thread's current token.
 pub fn under<T>(token: &CancelToken, work: impl FnOnce() -> T) -> T {
     let _outer = Restore(CURRENT.replace(Some(token.clone())));
     work()
@@ -88,7 +88,7 @@ pub fn error() -> Error {
     Error::new(ErrorKind::Cancelled, "interrupted")
 }
 
-/// Turns the error of cancelled work into `None`, for a caller that keeps what was done before.
+/// Turns a cancellation error into `None`, for a caller that keeps its partial results.
 pub fn unless_cancelled<T>(outcome: Result<T>) -> Result<Option<T>> {
     match outcome {
         Err(error) if error.kind() == ErrorKind::Cancelled => Ok(None),

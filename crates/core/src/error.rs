@@ -45,11 +45,11 @@ struct Detail {
     slip: Option<Slip>,
     notes: Vec<String>,
     is_over_budget: bool,
-    /// It arose in a game, so it may show what a script saw there.
+    /// True if the error arose during a game, in which case its message may reveal hidden information.
     is_from_play: bool,
 }
 
-/// A name as it was written, and what to write in its place.
+/// A misspelled name and its correction, which an editor can offer as a quick fix.
 #[derive(Clone, Debug)]
 pub struct Slip {
     pub written: String,
@@ -62,12 +62,12 @@ impl Error {
         self.0.kind
     }
 
-    /// The cause alone, without its place.
+    /// The error's message, without its file, line or help.
     pub fn message(&self) -> &str {
         &self.0.message
     }
 
-    /// An error with this cause and no place. Control characters in `message` are escaped.
+    /// Makes an error that has no source location. Control characters in `message` are escaped.
     pub fn new(kind: ErrorKind, message: impl AsRef<str>) -> Self {
         let message = printable(message.as_ref());
         Self(Box::new(Detail {
@@ -94,7 +94,7 @@ impl Error {
         Self::new(ErrorKind::Usage, message)
     }
 
-    /// Whether it ends the whole run. No script may catch such an error, and no player forfeits a game for it.
+    /// Whether the error ends the whole run. No script can catch a fatal error, and no player forfeits for one.
     pub fn is_fatal(&self) -> bool {
         matches!(self.kind(), ErrorKind::Game | ErrorKind::Cancelled)
     }
@@ -103,7 +103,7 @@ impl Error {
         Self::new(ErrorKind::Stored, message)
     }
 
-    /// Breaks off a script that looks ahead past an organiser's budget. Whoever called it goes on without it.
+    /// The error that aborts a script's lookahead at a tournament's node budget. The caller catches it and plays on.
     pub fn over_budget() -> Self {
         let mut error = Self::script("the move's budget of nodes is used up");
         error.0.is_over_budget = true;
@@ -123,30 +123,30 @@ impl Error {
         self.0.is_from_play
     }
 
-    /// Its place alone, for someone who must not learn what the script saw.
+    /// A copy that keeps only the source location, for a person who must not learn what the script saw.
     pub fn without_values(&self) -> Self {
         let mut error = Self::new(self.kind(), "the script failed");
         error.0.place.clone_from(&self.0.place);
         error.note("the reason might show what you may not know, so it is told when the game is over")
     }
 
-    /// For `map_err`: "cannot `verb` `path`: the system's reason".
+    /// Makes a closure for `map_err` that gives the message "cannot `verb` `path`: the system's reason".
     pub fn io<E: fmt::Display>(verb: &str, path: &Path) -> impl FnOnce(E) -> Self {
         move |cause| Self::new(ErrorKind::Io, format!("cannot {verb} {}: {cause}", path.display()))
     }
 
-    /// Places the error, unless it has a more exact place already.
+    /// Sets the error's source location, unless it already has one.
     pub fn at(mut self, source: &Source, span: Range<usize>) -> Self {
         self.0.place.get_or_insert_with(|| Place { source: source.clone(), span });
         self
     }
 
-    /// Blames a script for it, unless it is fatal.
+    /// Changes the error's kind to `Script`, unless the error is fatal.
     pub fn in_script(self) -> Self {
         self.blaming(ErrorKind::Script)
     }
 
-    /// Changes its kind, unless it is fatal.
+    /// Changes the error's kind, unless the error is fatal.
     pub fn blaming(mut self, kind: ErrorKind) -> Self {
         if !self.is_fatal() {
             self.0.kind = kind;
@@ -154,7 +154,7 @@ impl Error {
         self
     }
 
-    /// With `start` put before its message.
+    /// Puts `start` in front of the error's message.
     pub fn after(mut self, start: &str) -> Self {
         self.0.message.insert_str(0, &printable(start));
         self
@@ -168,7 +168,7 @@ impl Error {
         self.0.help.as_deref()
     }
 
-    /// Whether both say the same of the same place.
+    /// Whether both errors have the same message and the same source location.
     pub fn repeats(&self, other: &Self) -> bool {
         let is_same_place = match (self.place(), other.place()) {
             (Some(own), Some(theirs)) => own.span == theirs.span && own.source.name() == theirs.source.name(),
@@ -188,7 +188,7 @@ impl Error {
         self.help(format!("did you mean `{meant}`?")).mended_by(written, meant)
     }
 
-    /// For an editor, after a `help` that shows more than the name.
+    /// Records a quick fix for editors. Call this after `help`, which clears the fix.
     pub fn mended_by(mut self, written: &str, meant: &str) -> Self {
         self.0.slip = Some(Slip { written: written.to_owned(), meant: meant.to_owned() });
         self
@@ -198,14 +198,14 @@ impl Error {
         self.0.slip.as_ref()
     }
 
-    /// Adds context, which keeps its line breaks so that it can hold a board.
+    /// Adds a note under the message. A note keeps its line breaks, so it can show a board.
     pub fn note(mut self, note: impl AsRef<str>) -> Self {
         let lines: Vec<String> = note.as_ref().lines().map(printable).collect();
         self.0.notes.push(lines.join("\n"));
         self
     }
 
-    /// Suggests the known name nearest to `name`, or lists them if none is near.
+    /// Suggests the known name that is spelled most like `name`. If none is close, a short list is shown in full.
     pub fn suggest<S: AsRef<str>>(self, name: &str, known: impl IntoIterator<Item = S>) -> Self {
         let known: Vec<S> = known.into_iter().collect();
         let known: Vec<&str> = known.iter().map(AsRef::as_ref).collect();
@@ -216,7 +216,7 @@ impl Error {
         }
     }
 
-    /// One line, for a table or a journal: `file:line:column: cause`.
+    /// The error as one line, `file:line:column: message`, for a table or a journal.
     pub fn brief(&self) -> String {
         match &self.0.place {
             Some(Place { source, span }) => {

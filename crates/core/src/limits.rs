@@ -1,7 +1,7 @@
 //! Every limit on input, in one place. `docs/limits.md` states them for users.
 
 pub const FILE_BYTES: u64 = 1 << 20;
-/// Of a .json file: room for `COLLECTION_ITEMS` floats, one to a line.
+/// The size of a .json file. It leaves room for `COLLECTION_ITEMS` floats, one to a line.
 pub const DATA_BYTES: u64 = 8 << 20;
 pub const SCRIPT_FILES: usize = 64;
 /// Rhai counts lines and columns in 16 bits.
@@ -10,7 +10,7 @@ pub const LINE_CHARS: usize = 65_000;
 pub const EXPRESSION_DEPTH: usize = 500;
 pub const EXPRESSION_TOKENS: usize = 10_000;
 pub const CALL_DEPTH: usize = 100;
-/// Rhai's parser looks through them all for each name that it meets.
+/// Rhai's parser scans every known name for each name that it meets, so large counts would make parsing slow.
 pub const FUNCTIONS: usize = 5_000;
 pub const VARIABLES: usize = 4_000;
 pub const STRING_BYTES: usize = 1 << 20;
@@ -18,49 +18,49 @@ pub const COLLECTION_ITEMS: usize = 100_000;
 pub const KEPT_VALUE_DEPTH: usize = 100;
 pub const KEPT_VALUE_BYTES: usize = 16 << 20;
 pub const WEIGHTS: usize = 2_000;
-/// In `PRIMITIVES`, and as many in `PATTERNS`.
+/// The entries of a script's `PRIMITIVES`. Its `PATTERNS` may have as many again.
 pub const OWN_PRIMITIVES: usize = 200;
-/// Numbers that `finish` may return.
+/// The number of statistics that one call of `finish` may return.
 pub const STATS: usize = 100;
-/// Names that `finish` may use over all games. Those later in the alphabet get no mean and no column.
+/// The distinct names that `finish` may return over a whole run. Any surplus is dropped from the alphabet's end.
 pub const STATS_OF_A_RUN: usize = 1_000;
 pub const STAT_NAME_CHARS: usize = 100;
 pub const PLOTS: usize = 100;
-/// Errors reported for one script, and as many warnings.
+/// The number of errors reported for one script. The same limit applies to warnings.
 pub const DIAGNOSTICS: usize = 100;
 
-/// A call that looks ahead has only the decision's limits on operations and time.
+/// The operations in one call of a hook. A call that looks ahead is limited only by the `DECISION_` limits.
 pub const CALL_OPERATIONS: u64 = 10_000_000;
 pub const DECISION_OPERATIONS: u64 = 100_000_000;
-/// Of a compiled helper, or hook that is given `turn`.
+/// The operations in one compiled call of a helper function, or of a hook that takes `turn`.
 pub const COMPILED_CALL_OPERATIONS: i64 = 100_000_000;
 pub const COMPILED_DECISION_OPERATIONS: i64 = 4_000_000_000;
 pub const CALL_SECONDS: u64 = 3;
 pub const DECISION_SECONDS: u64 = 30;
 pub const SCRIPT_BYTES_HELD: i64 = 64 << 20;
-/// Also bounds how deeply values nest, so that dropping one fits in `STACK_BYTES`.
+/// The heap allocations that a script may hold. This also bounds nesting, so that dropping a value fits the stack.
 pub const SCRIPT_BLOCKS_HELD: i64 = 300_000;
 pub const PRINTS_PER_DECISION: usize = 1_000;
 pub const PRINTS_PER_ENTRANT: usize = 2_000;
 pub const MESSAGE_CHARS: usize = 1_000;
 pub const STACK_BYTES: usize = 128 << 20;
 
-/// Room for one table over seven cells.
+/// The parameters of a model. This leaves room for one n-tuple table over seven cells.
 pub const MODEL_NUMBERS: usize = 300_000_000;
-/// As in the `safetensors` library.
+/// The size of a model file's header. The `safetensors` library has the same limit.
 pub const MODEL_HEADER_BYTES: u64 = 100_000_000;
 pub const TUPLES: usize = 64;
 pub const RANKS: usize = 64;
-/// The numbers in all of a network's inputs.
+/// The total count of numbers in a network's inputs.
 pub const NETWORK_COLUMNS: usize = 500;
 pub const NETWORK_LAYERS: usize = 4;
 pub const LAYER_UNITS: usize = 512;
 pub const TRAINING_MINUTES: f64 = 1_000_000.0;
 
-/// Of a game that is a script.
+/// The seats of a scripted game.
 pub const SEATS: usize = 8;
 pub const STATE_NUMBERS: usize = 10_000;
-/// In an array of a state that starts empty. It counts as this many numbers.
+/// The capacity of a state's array that starts empty. Such an array counts as this many of `STATE_NUMBERS`.
 pub const LIST_ITEMS: usize = 256;
 pub const STATE_DEPTH: usize = 8;
 pub const LEGAL_MOVES: usize = 10_000;
@@ -69,24 +69,24 @@ pub const ACTIONS: i64 = 1 << 20;
 pub const GAME_OPTIONS: usize = 100;
 pub const MOVE_NAME_CHARS: usize = 100;
 pub const UNIT_CHARS: usize = 40;
-/// Rows, and characters in each.
+/// The rows in a scripted game's drawing, and the characters in each row.
 pub const DRAWING_SIDE: usize = 200;
-/// A game is capped when a seat has made this many.
+/// A game ends as capped when one seat has made this many moves.
 pub const MOVES_OF_A_SEAT: u64 = 100_000;
-/// Chance that acts so many times in a row is taken never to stop.
+/// If chance acts this many times in a row, the game is assumed to be in an endless loop.
 pub const CHANCES_IN_A_ROW: u64 = 1_000_000;
 pub const ROLLOUT_MOVES: u64 = 1_000_000;
 pub const OPENING_MOVES: u64 = 1_000;
 
 pub const SEARCH_DEPTH: u32 = 32;
-/// For the searches that count every seat's moves.
+/// The depth of the searches that count every seat's moves, such as alpha-beta.
 pub const LINE_DEPTH: u32 = 200;
 pub const SEARCH_WIDTH: u32 = 100_000;
 pub const SEARCH_UNKNOWN: u32 = 8;
 pub const SEARCH_THREADS: u64 = 64;
-/// Well within `DECISION_SECONDS`.
+/// A search's time budget, which must stay well within `DECISION_SECONDS`.
 pub const SEARCH_MILLISECONDS: u64 = 20_000;
-/// Also the most that a beam scores without a budget, because it keeps them all.
+/// A search's node budget. This also limits a beam that has no budget, because a beam stores every node it scores.
 pub const SEARCH_NODES: u64 = 10_000_000;
 pub const DECISION_NODES: u64 = 500_000_000;
 
@@ -101,19 +101,19 @@ pub const THINK_MILLISECONDS: u64 = 60_000;
 pub const TBP_PATIENCE_SECONDS: u64 = 5;
 pub const TBP_MESSAGE_BYTES: usize = 1 << 20;
 
-/// The decisions that `watch` and `serve` can go back to, and the memory that those may take.
+/// The number of past decisions that `watch` and `serve` can rewind to, and the memory that they may take.
 pub const TIMELINE_MOMENTS: usize = 20_000;
 pub const TIMELINE_BYTES: usize = 64 << 20;
-/// Games before the last two are kept only while there are no more than this.
+/// Games older than the last two are kept only while the timeline has no more than this many decisions.
 pub const MOMENTS_WITH_OLD_GAMES: usize = 1_000;
 
-/// Of the server of `serve`.
+/// The connections that the web server of `serve` keeps open at once.
 pub const CONNECTIONS: usize = 64;
 pub const PAGES: usize = 16;
 pub const HEADER_BYTES: usize = 64 << 10;
 pub const REQUEST_BYTES: usize = 1 << 20;
-/// For its headers to arrive, and as long for its body.
+/// The timeout for a request's headers. Its body then gets the same time again.
 pub const REQUEST_SECONDS: u64 = 10;
 pub const WAITING_REQUESTS: usize = 256;
-/// Room for a file of `FILE_BYTES`, however much of it JSON escapes.
+/// The size of a language server message. It leaves room for a file of `FILE_BYTES` with every character escaped.
 pub const LSP_MESSAGE_BYTES: u64 = 16 << 20;

@@ -7,20 +7,20 @@ use rand_pcg::Pcg64Mcg;
 #[derive(Clone, Debug)]
 pub struct Rng(Pcg64Mcg);
 
-/// Each use of luck has its own stream, so that one side's choices never shift another's luck.
-/// A game may number further streams of its own: 2, 4, or from 16 up.
+/// Each use of randomness has its own stream, so that one side's choices never change another's random numbers. A game
+/// may define further streams with the numbers 2, 4, or 16 and up.
 #[derive(Clone, Copy, Debug)]
 pub struct Stream(pub u64);
 
 impl Stream {
-    /// What the game deals.
+    /// The game's chance events, such as dice and new pieces.
     pub const CHANCE: Self = Self(1);
     pub const SCRIPT: Self = Self(3);
     pub const SCHEDULE: Self = Self(5);
     pub const TUNING: Self = Self(6);
     pub const TRAINING: Self = Self(7);
     pub const OPENING: Self = Self(8);
-    /// A search's playouts and guesses.
+    /// A search's playouts and determinizations.
     pub const SEARCH: Self = Self(9);
 }
 
@@ -34,7 +34,7 @@ pub fn mix(a: u64, b: u64) -> u64 {
 }
 
 impl Rng {
-    /// The numbers that follow from a seed.
+    /// Makes a generator from a seed. The same seed always gives the same numbers.
     pub fn seeded(seed: u64) -> Self {
         Self::new(seed, Stream::CHANCE, 0)
     }
@@ -57,7 +57,7 @@ impl Rng {
         (self.0.next_u64() >> 11) as f64 / (1u64 << 53) as f64
     }
 
-    /// An index, drawn in proportion to its weight.
+    /// Draws a random index, with probability proportional to its weight.
     pub fn weighted(&mut self, weights: impl Iterator<Item = f64> + Clone) -> usize {
         let mut rest = self.unit() * weights.clone().sum::<f64>();
         let mut last = 0;

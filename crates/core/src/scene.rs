@@ -1,4 +1,4 @@
-//! What a game shows of itself. The terminal and the report draw these, and know no game.
+//! A game-independent description of what to draw. The terminal and the report render it without knowing the game.
 
 use std::borrow::Cow;
 
@@ -16,7 +16,7 @@ pub struct Panel {
 pub struct Readout {
     pub label: Cow<'static, str>,
     pub value: String,
-    /// Someone who sets the position up again needs it as well as the board.
+    /// True if the value is needed, along with the board, to set the position up again.
     pub is_part_of_position: bool,
     pub look: Look,
 }
@@ -26,13 +26,13 @@ pub struct Readout {
 #[serde(rename_all = "snake_case")]
 pub enum Look {
     Text,
-    /// Each letter is one of `GameInfo::shapes`.
+    /// Each letter of the value is drawn as its entry in `GameInfo::shapes`.
     Shapes,
-    /// A number of rows that threaten the board.
+    /// The value is drawn as a gauge, such as for rows of incoming garbage.
     Gauge,
 }
 
-/// What a letter stands for, such as a piece.
+/// The drawing that a letter stands for, such as a Tetris piece.
 #[derive(Clone, Debug)]
 pub struct Shape {
     pub letter: char,
@@ -49,9 +49,9 @@ pub enum Cell {
     Empty,
     /// A filled cell, with the letter that stands for it in plain text.
     Block(char, Colour),
-    /// Where a block is meant to go.
+    /// The outline of where a block is planned to land.
     Outline(Colour),
-    /// On the way there.
+    /// A cell on the path that a block takes to its planned place.
     Trail,
     /// A numbered tile; 0 is an empty place among tiles.
     Tile(u64),
@@ -103,7 +103,7 @@ impl Grid {
         self.0.iter().flatten().copied()
     }
 
-    /// As a board file writes it.
+    /// The grid as plain text, one string for each row, in the format of a board file.
     pub fn lines(&self) -> Vec<String> {
         let widest = self.cells().map(|cell| cell.text().chars().count()).max().unwrap_or(1);
         let gap = if self.has_tiles() { " " } else { "" };

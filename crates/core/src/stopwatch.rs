@@ -8,7 +8,7 @@ use cpu_time::ThreadTime;
 /// The CPU clock takes a system call, so it is read only this often. Shorter work never reads it.
 const RESOLUTION: Duration = Duration::from_millis(10);
 
-/// Belongs to one thread. It never reads high, and reads low by the time up to its first reading.
+/// Measures one thread's CPU time. It never overestimates, but it misses the time before its first clock reading.
 #[derive(Clone, Copy)]
 pub struct Stopwatch {
     last_read: Option<Instant>,
@@ -17,7 +17,7 @@ pub struct Stopwatch {
 }
 
 impl Stopwatch {
-    /// It costs nothing until it is first asked the time.
+    /// A stopwatch that starts on the first call of `elapsed`, and costs nothing until then.
     pub const UNSTARTED: Self = Self { last_read: None, first_reading: None, elapsed: Duration::ZERO };
 
     pub fn started() -> Self {
@@ -42,12 +42,12 @@ thread_local! {
     static UNCHARGED: Cell<Duration> = const { Cell::new(Duration::ZERO) };
 }
 
-/// This thread's CPU time so far, to the system's own precision, less what went to `uncharged` work.
+/// This thread's CPU time so far, at the system's full precision, minus the time spent in `uncharged` work.
 pub fn charged_time() -> Duration {
     ThreadTime::try_now().map_or(Duration::ZERO, |time| time.as_duration().saturating_sub(UNCHARGED.get()))
 }
 
-/// Runs work that no player is to be charged for.
+/// Runs work whose CPU time should not count against any player.
 pub fn uncharged<T>(work: impl FnOnce() -> T) -> T {
     let started = charged_time();
     let result = work();

@@ -40,8 +40,8 @@ fn cannot_start(cause: std::io::Error) -> Error {
     Error::new(ErrorKind::Io, format!("cannot start a thread: {cause}")).help("try fewer `--threads`")
 }
 
-/// Runs work that may run a script. On a thread that is not ours, it switches to a stack that is kept for the purpose,
-/// which takes nanoseconds.
+/// Runs work that may run a script. If this thread was not started with a large stack, the work switches to a cached
+/// one, which takes nanoseconds.
 pub fn with_large_stack<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
     if IS_ON_LARGE_STACK.get() { work() } else { on_another_stack(work) }
 }

@@ -1,4 +1,4 @@
-//! A file's text under change, with every byte that is not replaced kept as it was saved.
+//! Edits a text file in memory, keeping its encoding, its line endings and every byte that is not replaced.
 
 use std::ops::Range;
 use std::path::Path;
@@ -28,7 +28,8 @@ impl Draft {
         &self.bytes
     }
 
-    /// Each end of the span lies before an ASCII character, or at the end of the text.
+    /// Replaces a span of the decoded text. Each end of it must be just before an ASCII character, or at the text's
+    /// end.
     pub fn replace(&mut self, span: Range<usize>, text: &str) {
         let units = self.units();
         let line_end = match units.iter().position(|&unit| unit == u16::from(b'\r')) {
@@ -42,7 +43,7 @@ impl Draft {
         self.source = decoded(self.source.name(), &self.bytes);
     }
 
-    /// If the file is UTF-16.
+    /// The file's encoding, if that is UTF-16.
     fn wide_encoding(&self) -> Option<&'static Encoding> {
         let (encoding, _) = Encoding::for_bom(&self.bytes)?;
         [UTF_16LE, UTF_16BE].contains(&encoding).then_some(encoding)
@@ -60,7 +61,7 @@ impl Draft {
         text.encode_utf16().flat_map(bytes).collect()
     }
 
-    /// Decoding keeps every ASCII character and makes none, so those are what the text and the bytes share.
+    /// Maps an offset in the decoded text to one in the file by counting ASCII characters, which decoding preserves.
     fn byte_offset(&self, offset: usize, units: &[u16]) -> usize {
         let before = self.source.text()[..offset].bytes().filter(u8::is_ascii).count();
         let ends_a_line_again = |at: usize| at > 0 && units[at - 1..=at] == [b'\r', b'\n'].map(u16::from);

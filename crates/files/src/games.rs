@@ -14,7 +14,7 @@ pub fn read_game(path: &Path) -> Result<GameText> {
     Ok(GameText { name, source: read_source(path)?, path: Some(path.to_owned()), is_stored: false })
 }
 
-/// The game that a user means by a path or a name. `None` if it is neither a game's file nor a scripted game's name.
+/// Finds the scripted game that a user means by a path or a name. Returns `None` if it is neither.
 pub fn find_game(registry: &Registry, name_or_path: &Path) -> Result<Option<GameText>> {
     if name_of_game(name_or_path).is_some() {
         return read_game(name_or_path).map(Some);
@@ -22,7 +22,7 @@ pub fn find_game(registry: &Registry, name_or_path: &Path) -> Result<Option<Game
     game_named(registry, &name_or_path.to_string_lossy(), Path::new(""))
 }
 
-/// The scripted game of this name: a file in `folder`, or else a bundled one.
+/// Finds the scripted game of this name: a file in `folder` if there is one, or else a bundled game.
 pub fn game_named(registry: &Registry, name: &str, folder: &Path) -> Result<Option<GameText>> {
     match game_file_in(folder, name) {
         Some(path) => read_game(&path).map(Some),
@@ -30,14 +30,14 @@ pub fn game_named(registry: &Registry, name: &str, folder: &Path) -> Result<Opti
     }
 }
 
-/// The file of the game of this name, directly in `folder`. One in the same letter case comes first.
+/// Finds the named game's file directly in `folder`, ignoring letter case but preferring an exact match.
 pub fn game_file_in(folder: &Path, name: &str) -> Option<PathBuf> {
     let mut named = game_files_in(folder);
     named.retain(|path| name_of_game(path).is_some_and(|found| found.eq_ignore_ascii_case(name)));
     named.into_iter().min_by_key(|path| name_of_game(path).as_deref() != Some(name))
 }
 
-/// In order of name. Editors' hidden files are left out.
+/// Lists the game files in `folder`, sorted by name. Hidden files, such as editors' backups, are left out.
 pub fn game_files_in(folder: &Path) -> Vec<PathBuf> {
     let mut paths = Vec::new();
     for entry in folder_of(&folder.join("any")).read_dir().into_iter().flatten().flatten() {

@@ -8,15 +8,15 @@ use plotwright_core::{Error, Result};
 use crate::folder_of;
 use crate::stored::link_target;
 
-/// The system releases it however the process ends.
+/// An exclusive file lock. The operating system releases it however the process ends.
 pub struct Lock {
     _file: File,
-    /// For the user, if the file system cannot lock and the work goes on unguarded.
+    /// A warning for the user, if the file system does not support locks and the work goes on without one.
     pub warning: Option<String>,
 }
 
 impl Lock {
-    /// `None` if another process has it.
+    /// Locks the file at `path`, creating it if need be. Returns `None` if another process holds the lock.
     pub fn take(path: &Path) -> Result<Option<Self>> {
         let folder = folder_of(path);
         std::fs::create_dir_all(folder).map_err(Error::io("create", folder))?;
@@ -25,7 +25,7 @@ impl Lock {
         Ok(Self::after(attempt, file, path))
     }
 
-    /// For a file that is replaced whole, and so cannot be locked itself. Every link to it leads to the same lock.
+    /// Locks a hidden companion of a file that gets replaced, and so cannot be locked itself. Symbolic links share it.
     pub fn take_for_file(path: &Path) -> Result<Option<Self>> {
         let target = link_target(path).map_err(Error::io("write", path))?;
         Self::take(&target.with_file_name(format!(".{}.lock", target.file_name().unwrap_or_default().display())))

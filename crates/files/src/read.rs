@@ -13,7 +13,7 @@ pub fn read_source(path: &Path) -> Result<Source> {
     Ok(decoded(&path.display().to_string(), &read_bytes(path)?))
 }
 
-/// Whether `source` is a text of the file at this path, which need not exist.
+/// Whether `source` is a version of the file at this path. The file need not exist.
 pub fn is_text_of(source: &Source, path: &Path) -> bool {
     let own = Path::new(source.name());
     own == path || is_same_file(own, path)

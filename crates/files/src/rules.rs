@@ -15,7 +15,7 @@ pub fn find_rules(registry: &Registry, name_or_path: impl AsRef<Path>) -> Result
     find(registry, name_or_path.as_ref(), Path::new(""), 0)
 }
 
-/// Reads a name, a path relative to `folder`, or fields written in place.
+/// Reads the rules that a RON value gives: a name, a path relative to `folder`, or inline fields.
 pub fn rules_from_node(registry: &Registry, node: Node<'_>, folder: &Path) -> Result<Rules> {
     if node.is_compound() {
         return extended_rules(node, |parent| find(registry, parent.as_ref(), folder, 0));
@@ -23,7 +23,7 @@ pub fn rules_from_node(registry: &Registry, node: Node<'_>, folder: &Path) -> Re
     find(registry, node.word()?.as_ref(), folder, 0).map_err(|error| node.place(error))
 }
 
-/// `depth` counts the files that have led here, each extending the next.
+/// `depth` is the length of the chain of `extends` so far, which is limited in order to catch cycles.
 fn find(registry: &Registry, name_or_path: &Path, folder: &Path, depth: usize) -> Result<Rules> {
     let is_name = name_or_path.extension().is_none() && name_or_path.components().count() <= 1;
     if is_name {

@@ -1,4 +1,4 @@
-//! Files that later runs and later releases must be able to read: written whole, and with a version.
+//! Files that later runs and later releases must be able to read. They are written atomically, and have a version.
 
 use std::fs::File;
 use std::io::Write;
@@ -13,12 +13,12 @@ use crate::read_source;
 
 const LINKS_FOLLOWED: usize = 40;
 
-/// The folder that holds `path`; never empty.
+/// The folder that holds `path`. For a bare file name this is `.`, and not an empty path.
 pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-/// False if either does not exist.
+/// Whether both paths lead to the same existing file.
 pub fn is_same_file(a: &Path, b: &Path) -> bool {
     a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
 }
@@ -28,12 +28,12 @@ pub fn portable(path: &Path) -> String {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
-/// Whether the file is missing, or holds one of these texts.
+/// Whether the file is safe to overwrite, because it is missing or holds one of the texts in `ours`.
 pub fn is_free(path: &Path, ours: &[impl AsRef<str>]) -> bool {
     !path.exists() || read_source(path).is_ok_and(|source| ours.iter().any(|text| text.as_ref() == source.text()))
 }
 
-/// A slip must not put a page or a table in the place of a script, its data or its rules.
+/// Refuses an output path that is an existing script, data file or rule file, so that a typo cannot overwrite one.
 pub fn protect_input(path: &Path) -> Result<()> {
     if let Some(extension) = ["rhai", "ron", "json"].into_iter().find(|kept| has_extension(path, kept))
         && path.exists()
@@ -44,11 +44,11 @@ pub fn protect_input(path: &Path) -> Result<()> {
     Ok(())
 }
 
-/// A crash or a full disk leaves either the old file or the new one. A link stays, and its target is written.
+/// Writes a file atomically: a crash leaves the old file or the new. A symbolic link is kept, and its target written.
 pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
     let write = || {
         let old = path.metadata().ok();
-        // Such as /dev/stdout, which must not be swapped for a file.
+        // A special file, such as /dev/stdout, must be written to and not replaced.
         if old.as_ref().is_some_and(|old| !old.is_file()) {
             return std::fs::write(path, bytes);
         }
@@ -63,8 +63,7 @@ pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
             let _ = file.as_file().set_permissions(old.permissions());
         }
         file.as_file().sync_data()?;
-        // On Windows, `tempfile`'s own `persist` cannot replace a file that a reader has open, and the standard one
-        // can.
+        // On Windows, `tempfile`'s `persist` cannot replace a file that a reader has open, but `fs::rename` can.
         let mut temporary = file.into_temp_path();
         std::fs::rename(&temporary, target)?;
         temporary.disable_cleanup(true);
@@ -73,7 +72,7 @@ pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
     write().map_err(Error::io("write", path))
 }
 
-/// Removes what a process left that was killed in `replace`. No other may be writing the file.
+/// Removes the temporary files of a process that was killed during `replace`. Nobody else may be writing the file.
 pub fn remove_leftovers(path: &Path) {
     let Ok(target) = link_target(path) else { return };
     let prefix = temporary_prefix(&target);
@@ -84,13 +83,13 @@ pub fn remove_leftovers(path: &Path) {
     }
 }
 
-/// A hash, since the name itself may be as long as a name can be.
+/// The prefix holds a hash of the target's name, because the name itself may already have the maximum length.
 fn temporary_prefix(target: &Path) -> String {
     let name = target.file_name().unwrap_or_default();
     format!(".tmp-{:016x}-", twox_hash::XxHash3_64::oneshot(name.as_encoded_bytes()))
 }
 
-/// Unlike `canonicalize`, it follows a link to a file that does not exist yet.
+/// Follows symbolic links. Unlike `canonicalize`, this works when the final target does not exist yet.
 pub fn link_target(path: &Path) -> std::io::Result<PathBuf> {
     let mut target = path.to_owned();
     for _ in 0..LINKS_FOLLOWED {

@@ -1,4 +1,4 @@
-//! Hears from the system that files may have changed.
+//! Waits for the operating system's notifications that files may have changed.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -11,16 +11,16 @@ use crate::folder_of;
 use notify::event::ModifyKind;
 use notify::{EventKind, RecursiveMode, Watcher};
 
-/// Docker, WSL and network mounts send no events.
+/// The polling interval. Polling is needed because Docker, WSL and network mounts send no events.
 const POLL: Duration = Duration::from_secs(1);
 const BETWEEN_WAKES: Duration = Duration::from_millis(20);
 
-/// Wakes a thread when files may have changed. Events are only hints: contents decide.
+/// Wakes a thread when files may have changed. A wake-up is only a hint, so the caller must compare contents.
 pub struct FileWatcher {
-    /// `None` where the system has no watches to give; polling still works.
+    /// This is `None` if the system could not provide a watcher. Polling still works then.
     watcher: Option<notify::RecommendedWatcher>,
     folders: BTreeSet<PathBuf>,
-    /// Something was removed or renamed. If that was a watched folder, its watch went with it.
+    /// Set when something is removed or renamed. If that was a watched folder, its watch must be set up again.
     may_have_lost_folder: Arc<AtomicBool>,
     events: mpsc::Receiver<()>,
     last_wake: Instant,
@@ -33,7 +33,7 @@ impl FileWatcher {
         let flag = may_have_lost_folder.clone();
         let watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
             match event.map_or(EventKind::Any, |event| event.kind) {
-                // Our own reads are events too.
+                // Ignore reads, or our own reading of the files would wake us again.
                 EventKind::Access(_) => return,
                 EventKind::Remove(_) | EventKind::Modify(ModifyKind::Name(_)) => flag.store(true, Ordering::Relaxed),
                 _ => {}
@@ -66,7 +66,7 @@ impl FileWatcher {
     }
 
     pub fn wait(&mut self) {
-        // A busy neighbour, such as a journal, must not keep this thread reading files.
+        // Limit the rate of wake-ups, since a file in the same folder, such as a journal, may change constantly.
         std::thread::sleep(BETWEEN_WAKES.saturating_sub(self.last_wake.elapsed()));
         if self.events.recv_timeout(POLL) == Err(RecvTimeoutError::Disconnected) {
             std::thread::sleep(POLL);

@@ -14,12 +14,13 @@ use crate::stored_tensors::Stored;
 use crate::{Floats, Model, Precision, Shape, stored_tensors};
 
 pub const EXTENSION: &str = "safetensors";
-/// The file begins with the length of its table of contents.
+/// A safetensors file begins with the length of its JSON header, in this many bytes.
 const LENGTH_BYTES: u64 = 8;
 
-// Numbers go between files and memory as they are.
+// Numbers are copied between files and memory without swapping bytes.
 const _: () = assert!(cfg!(target_endian = "little"));
 
+/// Reads a model of the given shape from a file.
 pub fn read_file(path: &Path, shape: &Shape) -> Result<Model> {
     // Opening a pipe would wait for ever.
     if !path.is_file() {
@@ -28,7 +29,7 @@ pub fn read_file(path: &Path, shape: &Shape) -> Result<Model> {
     read(File::open(path).map_err(Error::io("read", path))?, shape, &path.to_string_lossy())
 }
 
-/// A file that is not for this shape is refused before its numbers are read.
+/// Reads a model. A file that was made for another shape is refused before its tensors are read.
 pub fn read(mut file: impl Read + Seek, shape: &Shape, name: &str) -> Result<Model> {
     let contents = read_contents(&mut file, name)?;
     let header = Header::read(contents.metadata().as_ref(), shape, name)?;
@@ -58,7 +59,7 @@ pub fn read(mut file: impl Read + Seek, shape: &Shape, name: &str) -> Result<Mod
     Ok(model)
 }
 
-/// Leaves the file at the start of its numbers.
+/// Reads the safetensors header, and leaves the file positioned at the start of the tensor data.
 fn read_contents(file: &mut (impl Read + Seek), name: &str) -> Result<Metadata> {
     let failure = || Error::io("read", Path::new(name));
     let size = file.seek(SeekFrom::End(0)).map_err(failure())?;
@@ -89,7 +90,7 @@ fn read_contents(file: &mut (impl Read + Seek), name: &str) -> Result<Metadata> 
     Ok(contents)
 }
 
-/// What a file is, by its first bytes, if people are likely to mistake it for a model.
+/// Recognises, by their first bytes, the kinds of file that people often mistake for a model, and says what to do.
 fn other_kind(start: &[u8], name: &str) -> Option<Error> {
     let (kind, help) = if start.starts_with(b"version ") {
         (
@@ -104,7 +105,7 @@ fn other_kind(start: &[u8], name: &str) -> Option<Error> {
     Some(Error::stored(format!("{name} is {kind}")).help(help))
 }
 
-/// Whole or not at all.
+/// Writes the model atomically.
 pub fn write_file(model: &Model, path: &Path) -> Result<()> {
     stored::replace(path, &file_bytes(model)?)
 }

@@ -1,4 +1,4 @@
-//! What a model's file says of itself: one JSON object in its metadata.
+//! Plotwright's description of a model, which is stored as one JSON object in the safetensors metadata.
 
 use std::collections::HashMap;
 
@@ -16,7 +16,7 @@ pub struct Header {
     version: u64,
     game: String,
     model: Map<String, Value>,
-    /// What an integer in a tensor is multiplied by.
+    /// The quantization scale: each stored integer is multiplied by this.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub unit: Option<f32>,
     #[serde(default)]
@@ -49,7 +49,7 @@ impl Header {
         Ok(HashMap::from([(KEY.to_owned(), serde_json::to_string(&header)?)]))
     }
 
-    /// It fails unless the file is for this shape.
+    /// Parses the header, and fails unless the model was made for this shape.
     pub fn read(metadata: Option<&HashMap<String, String>>, shape: &Shape, name: &str) -> Result<Self> {
         let Some(text) = metadata.and_then(|metadata| metadata.get(KEY)) else {
             return Err(Error::stored(format!("{name} is not a Plotwright model: its metadata has no `{KEY}`"))
@@ -70,7 +70,7 @@ impl Header {
         }
     }
 
-    /// It completes "was made for ...".
+    /// If the header does not match `shape`, says how, to complete the sentence "the model was made for ...".
     fn difference(&self, shape: &Shape) -> Option<String> {
         if !self.game.eq_ignore_ascii_case(&shape.game) {
             return Some(format!("{}, not {}", self.game, shape.game));

@@ -1,4 +1,4 @@
-//! What `train` notes in a model's file, so that another run can go on from it.
+//! The training history that `train` stores in a model's file, so that another run can resume from it.
 
 use std::collections::BTreeMap;
 
@@ -8,34 +8,34 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct History {
     pub goal: LearningGoal,
-    /// The weights of the step primitives, if they are what it learns.
+    /// The weights of the step primitives, if the goal is to predict rewards.
     pub rewards: BTreeMap<String, f64>,
-    /// Whether the goal "result" among rivals is a win or the score.
+    /// Whether the goal "result" means winning or the score, in a multiplayer game.
     #[serde(default)]
     pub rank: Ranking,
-    /// A fingerprint of the code behind each of its inputs and rewards that is a script's, by name.
+    /// For each input or reward that a script defines, a hash of its code, by name.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub code: BTreeMap<String, String>,
-    /// Of the last run.
+    /// The rules and the seed of the latest run.
     pub rules: String,
     pub seed: u64,
-    /// Over all runs.
+    /// The total games and moves of all runs.
     pub games: u64,
     pub moves: u64,
-    /// What each entry of the tables began as.
+    /// The initial value of every table entry.
     pub first_entry: f32,
-    /// What the curve's means count.
+    /// The unit of the learning curve's means, such as "lines".
     pub unit: String,
-    /// The curve shows the whole script, with its search. Otherwise it shows the model alone, one move ahead.
+    /// True if the curve measures the whole script with its search, and false if it measures the model at depth 1.
     #[serde(default)]
     pub curve_has_search: bool,
     pub curve: Vec<CurvePoint>,
 }
 
-/// How well the model played since the point before.
+/// One point of the learning curve: how well the model played since the previous point.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CurvePoint {
-    /// Learned from by then.
+    /// The total games and moves trained on up to this point.
     pub games: u64,
     pub moves: u64,
     pub mean: f64,

@@ -1,4 +1,5 @@
-//! Learned evaluators: their shapes, their arithmetic and their files. `learn/training` finds their numbers.
+//! Learned evaluation functions (n-tuple tables and small networks): their shapes, their arithmetic and their files.
+//! The `learn` crate trains them.
 
 mod file;
 mod header;

@@ -8,21 +8,21 @@ use crate::{EntryOrder, Floats, Form, History, Lookups, Network, Shape};
 
 pub struct Model {
     pub shape: Shape,
-    /// Those of the shape's tensors, end to end. All are finite.
+    /// The parameters: all of the shape's tensors, concatenated. Every one is finite.
     pub numbers: Floats,
     pub precision: Precision,
-    /// `None` unless `train` made it.
+    /// The training history, or `None` if the model was not made by `train`.
     pub history: Option<History>,
-    /// Changes when any of its numbers does.
+    /// A hash of the parameters.
     pub fingerprint: String,
     pub evaluator: Evaluator,
 }
 
-/// How its numbers are stored.
+/// How a model's parameters are stored in its file.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Precision {
     Floats,
-    /// Each is a 16-bit integer times this.
+    /// Each parameter is a 16-bit integer multiplied by this scale.
     Units(f32),
 }
 
@@ -32,12 +32,12 @@ pub enum Evaluator {
 }
 
 impl Precision {
-    /// Rounds the numbers to what 16 bits can hold.
+    /// Quantizes the numbers in place, to multiples of a scale that lets them fit in 16-bit integers.
     pub fn round_to_units(numbers: &mut [f32]) -> Self {
         let largest = numbers.iter().fold(f32::MIN_POSITIVE, |largest, number| number.abs().max(largest));
         let unit = largest / f32::from(i16::MAX);
         for number in numbers {
-            // Adding zero makes -0 into 0, as an integer will.
+            // Adding zero turns -0 into 0, as storing it as an integer would.
             *number = (*number / unit).round_ties_even() * unit + 0.0;
         }
         Self::Units(unit)
@@ -59,7 +59,7 @@ impl Model {
         Ok(Self { shape, numbers, precision, history, fingerprint, evaluator })
     }
 
-    /// Unlike the fingerprint, it tells apart the same numbers under two shapes.
+    /// A hash of the parameters and the shape. Unlike the fingerprint, it differs when only the shape does.
     pub fn name_by_content(&self) -> String {
         let whole = serde_json::json!([self.fingerprint, self.shape.game, self.shape.keys()]);
         format!("{:016x}", XxHash3_64::oneshot(whole.to_string().as_bytes()))

@@ -1,4 +1,4 @@
-//! Memory for a model's numbers. Tables are read at random, so they want huge pages.
+//! Memory for a model's parameters. N-tuple tables are accessed at random, so huge pages make them faster.
 
 use std::ops::{Deref, DerefMut};
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -12,20 +12,20 @@ const HEADROOM_BYTES: usize = 1536 << 20;
 
 pub struct Floats(MmapMut);
 
-/// Numbers that several threads change at once, without locks. One may now and then undo another's change.
+/// Parameters that several threads update without locks (Hogwild). An update may occasionally overwrite another.
 #[derive(Clone, Copy)]
 pub struct SharedFloats<'a>(&'a [AtomicU32]);
 
 impl Floats {
     pub fn zeros(count: usize) -> Result<Self> {
         let bytes = count * size_of::<f32>();
-        // Where memory is capped, one model must not take all that the games need. What is never touched costs nothing.
+        // Check that a large model leaves memory for the games too. The trial mapping is never touched, so it is free.
         let headroom = MmapMut::map_anon(if bytes > LARGE_MODEL_BYTES { HEADROOM_BYTES } else { 1 });
         let memory = headroom.and_then(|_headroom| MmapMut::map_anon(bytes)).map_err(|cause| {
             let megabytes = grouped(bytes.div_ceil(1_000_000));
             Error::new(ErrorKind::Io, format!("cannot get {megabytes} MB of memory for the model: {cause}"))
         })?;
-        // Only a hint: small pages are slower, and no more.
+        // This is only a hint. If it fails, lookups are slower but still correct.
         #[cfg(target_os = "linux")]
         let _ = memory.advise(memmap2::Advice::HugePage);
         Ok(Self(memory))
@@ -65,7 +65,7 @@ impl SharedFloats<'_> {
         self.0[index].store(value.to_bits(), Ordering::Relaxed);
     }
 
-    /// Asks for a number to be brought into the cache, and does not wait for it.
+    /// Starts loading a parameter into the CPU's cache, without waiting for it.
     #[inline(always)]
     pub fn prefetch(self, index: usize) {
         let address = self.0.as_ptr().wrapping_add(index);

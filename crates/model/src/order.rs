@@ -3,15 +3,15 @@
 use crate::TableShape;
 
 const BITS_OF_A_RANK: usize = 4;
-/// Reordering works out the places of so many entries once, and uses them for each run of that many.
+/// Reordering precomputes the interleaved indexes for this many cells, and reuses them for each run of entries.
 const CELLS_OF_A_RUN: usize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum EntryOrder {
-    /// As in a file: the ranks of a tuple's cells are the digits of an entry's place.
+    /// The order in files: the ranks of a tuple's cells are the digits of the entry's index.
     Plain,
-    /// The lowest bits of all the ranks come last, the next lowest before them, and so on. Small tiles are the
-    /// commonest, so the entries in use fill far fewer cache lines and pages.
+    /// Morton order: the bits of the ranks are interleaved, lowest bits last. Small tiles are the most common, so the
+    /// entries in use fill far fewer cache lines and pages.
     Woven,
 }
 
@@ -20,7 +20,7 @@ impl EntryOrder {
         if shape.ranks == 1 << BITS_OF_A_RANK { Self::Woven } else { Self::Plain }
     }
 
-    /// Visits each entry, with its plain place and its place in this order.
+    /// Calls `visit` for each entry, with its index in plain order and its index in this order.
     pub fn for_each_entry(self, shape: &TableShape, mut visit: impl FnMut(usize, usize)) {
         for (tuple, tensor) in shape.tuples.iter().zip(shape.tensors()) {
             if self == Self::Plain {
@@ -39,7 +39,7 @@ impl EntryOrder {
     }
 }
 
-/// With room between its bits for those of a tuple's other cells.
+/// Spreads a rank's bits `cells` apart, to leave room for interleaving the ranks of a tuple's other cells.
 #[inline(always)]
 pub fn spread_out(rank: u32, cells: usize) -> u32 {
     let mut spread = 0;

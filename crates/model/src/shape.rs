@@ -1,12 +1,12 @@
-//! What a model looks at and how large it is: all that `MODEL` and the rules settle.
+//! A model's architecture: its inputs and its size, as a script's `MODEL` and the rules determine them.
 
 use serde_json::{Map, Value, json};
 
-/// A whole number has a row of weights for each value from 0 to one less than this.
+/// An input's one-hot code has a row of weights for each integer from 0 to `LEVELS - 1`.
 pub const LEVELS: usize = 32;
-/// The difference between two neighbours in a list has a row for each value from minus this to this.
+/// The difference between two neighbouring inputs is one-hot encoded from `-LARGEST_STEP` to `LARGEST_STEP`.
 pub const LARGEST_STEP: usize = 8;
-/// The same, where two differences in a row are taken together.
+/// The limit on each difference when two consecutive differences are one-hot encoded as a pair.
 pub const LARGEST_STEP_OF_A_SHAPE: usize = 4;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,10 +23,10 @@ pub enum Form {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct TableShape {
-    /// Of the square board.
+    /// The length of a side of the square board.
     pub side: usize,
     pub tuples: Vec<Vec<usize>>,
-    /// How many ranks a cell may have. A higher one counts as the highest of them.
+    /// The number of distinct ranks in a cell. Higher ranks are clamped to the highest of these.
     pub ranks: usize,
 }
 
@@ -40,7 +40,8 @@ pub struct NetworkShape {
 pub struct InputShape {
     pub name: String,
     pub columns: usize,
-    /// Its numbers lie side by side, so that their differences mean something.
+    /// True if the input's numbers are adjacent on the board, like column heights, so their differences are encoded
+    /// too.
     pub has_neighbours: bool,
 }
 
@@ -48,9 +49,9 @@ pub struct InputShape {
 pub struct Tensor {
     pub name: String,
     pub lengths: Vec<usize>,
-    /// Where it starts among all of the model's numbers.
+    /// The tensor's offset among all of the model's parameters.
     pub start: usize,
-    /// What it is filled with, if a file may leave it out.
+    /// The value that fills the tensor when a file omits it, or `None` if the tensor is required.
     pub default: Option<f32>,
 }
 
@@ -65,7 +66,7 @@ impl TensorList {
 }
 
 impl Tensor {
-    /// It stops at `usize::MAX`, so that a shape can be sized up before it is refused.
+    /// The offset just past the tensor. It saturates, so that an absurdly large shape can be measured and refused.
     pub fn end(&self) -> usize {
         let size = self.lengths.iter().fold(1_usize, |size, &length| size.saturating_mul(length));
         self.start.saturating_add(size)
@@ -77,7 +78,7 @@ impl Tensor {
 }
 
 impl Shape {
-    /// In the order in which their numbers lie in memory.
+    /// The model's tensors, in the order in which they lie in memory.
     pub fn tensors(&self) -> Vec<Tensor> {
         match &self.form {
             Form::Tables(tables) => tables.tensors(),
@@ -89,7 +90,7 @@ impl Shape {
         self.tensors().last().map_or(0, Tensor::end)
     }
 
-    /// As a file's metadata gives it.
+    /// The shape as it is written in a file's metadata.
     pub fn keys(&self) -> Map<String, Value> {
         let keys = match &self.form {
             Form::Tables(TableShape { side, tuples, ranks }) => {
@@ -103,7 +104,7 @@ impl Shape {
         keys.into_iter().map(|(key, value)| (key.to_owned(), value)).collect()
     }
 
-    /// Of a key that metadata may leave out.
+    /// The default value of a key that the metadata may omit.
     pub fn usual_value(key: &str) -> Option<Value> {
         match key {
             "ranks" => Some(json!(TableShape::USUAL_RANKS)),

@@ -1,4 +1,4 @@
-//! Where models come from, and the one copy of each in memory.
+//! Loads models from files or from the program itself, and keeps only one copy of each in memory.
 
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
@@ -15,7 +15,7 @@ pub enum ModelSource {
     File(PathBuf),
 }
 
-/// Differs after a file has been written again, and takes no reading of it.
+/// A file's size and timestamps, which show that it has been rewritten without the cost of reading it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Stamp {
     bytes: u64,
@@ -37,7 +37,7 @@ struct InMemory {
 static IN_MEMORY: Mutex<Vec<InMemory>> = Mutex::new(Vec::new());
 
 impl Stamp {
-    /// `None` if there is no such file.
+    /// Returns `None` if the file does not exist.
     pub fn of(path: &Path) -> Option<Self> {
         let file = path.metadata().ok()?;
         Some(Self { bytes: file.len(), modified: file.modified().ok(), created: file.created().ok() })

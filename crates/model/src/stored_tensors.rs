@@ -10,19 +10,19 @@ use safetensors::tensor::{Metadata, TensorInfo};
 use crate::header::made_for_another;
 use crate::shape::Tensor;
 
-/// The types that stand for themselves. With a `unit`, there is only `I16`.
+/// The types that a file without quantization may use. A quantized file, which has a `unit`, must use `I16`.
 const PLAIN_TYPES: [Dtype; 6] = [Dtype::F32, Dtype::F64, Dtype::F16, Dtype::BF16, Dtype::I32, Dtype::I64];
 
 /// How the weights of a network's layers lie in a file.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Layout {
-    /// A row for each input, as the manual has them.
+    /// One row for each input, which is the layout that the manual documents.
     InOut,
-    /// A row for each unit, as PyTorch's `Linear` has them.
+    /// One row for each unit, which is the layout of PyTorch's `Linear`.
     OutIn,
 }
 
-/// Fails unless the file has the tensors that are needed, and no others.
+/// Checks that the file has the required tensors and no others, and detects the layout of its weights.
 pub fn check(contents: &Metadata, tensors: &[Tensor], has_unit: bool, name: &str) -> Result<Layout> {
     let misfit = |problem: String| Error::stored(format!("the model {name} {problem}"));
     for stored in contents.offset_keys() {
@@ -65,7 +65,7 @@ fn is_layer(tensor: &Tensor) -> bool {
     tensor.name.starts_with("layer") && tensor.lengths.len() == 2
 }
 
-/// Axes of length 1 change nothing in the order of the numbers, so they may come and go.
+/// Whether a stored shape matches the tensor. Axes of length 1 do not affect the data's order, so they are ignored.
 fn fits(tensor: &Tensor, shape: &[usize], layout: Layout) -> bool {
     let mut wanted: Vec<usize> = tensor.lengths.iter().copied().filter(|&length| length != 1).collect();
     if layout == Layout::OutIn && is_layer(tensor) {
@@ -74,7 +74,7 @@ fn fits(tensor: &Tensor, shape: &[usize], layout: Layout) -> bool {
     shape.iter().filter(|&&length| length != 1).eq(&wanted)
 }
 
-/// A layer with as many inputs as units fits either way, so the other layers must tell. The error says why they do not.
+/// Detects the layout from the non-square layers, since a square one fits either way. Fails if it is mixed or unclear.
 fn layout_of(contents: &Metadata, tensors: &[Tensor]) -> Result<Layout, String> {
     let shape_of = |tensor: &Tensor| contents.info(&tensor.name).map(|info| &info.shape[..]);
     let (square, oblong): (Vec<&Tensor>, Vec<&Tensor>) =
@@ -96,7 +96,7 @@ fn layout_of(contents: &Metadata, tensors: &[Tensor]) -> Result<Layout, String> 
     }
 }
 
-/// `file` is at the start of the tensor's numbers.
+/// Reads one tensor as `f32`, transposing it if need be. `file` must be positioned at the tensor's data.
 pub fn read(file: &mut impl Read, tensor: &Tensor, stored: Stored, numbers: &mut [f32]) -> std::io::Result<()> {
     match stored.dtype {
         Dtype::F64 => convert(file, numbers, |bytes| f64::from_le_bytes(bytes) as f32),
@@ -116,7 +116,6 @@ pub fn read(file: &mut impl Read, tensor: &Tensor, stored: Stored, numbers: &mut
     Ok(())
 }
 
-/// How one tensor is kept.
 #[derive(Clone, Copy)]
 pub struct Stored {
     pub dtype: Dtype,

@@ -1,4 +1,4 @@
-//! Tables over tuples of cells. A board is worth the sum of one entry for each tuple in each of its symmetries.
+//! N-tuple networks. A board's value is the sum of one table entry for each tuple of cells in each of 8 symmetries.
 
 use fearless_simd::{Level, dispatch};
 use plotwright_core::{LANE_BLOCK, Moment, MoveBatch};
@@ -9,9 +9,10 @@ use crate::{EntryOrder, TableShape, order};
 type Lanes = [u32; LANE_BLOCK];
 
 const SYMMETRIES: usize = 8;
-/// So many sums at once keep the processor's adders busy.
+/// This many independent sums are computed at once, to hide the latency of addition.
 const LANES_TOGETHER: usize = 4;
 
+/// Computes which table entries each board of a batch uses.
 pub struct Lookups {
     level: Level,
     cells: usize,
@@ -21,25 +22,25 @@ pub struct Lookups {
 }
 
 struct Table {
-    /// Among the model's numbers.
+    /// The table's offset among the model's parameters.
     start: u32,
-    /// Its tuple in each symmetry, in the order in which they are added.
+    /// The table's tuple under each symmetry, in the order in which their entries are added.
     tuples: [Vec<usize>; SYMMETRIES],
 }
 
-/// Where the entries of a batch's boards lie among a model's numbers.
+/// The indexes, among a model's parameters, of the entries that a batch's boards use.
 #[derive(Default)]
 pub struct Places {
-    /// Each lookup of the first block, then each of the second, and so on.
+    /// All the lookups of the first block of lanes, then those of the second, and so on.
     blocks: Vec<Lanes>,
     lookups: usize,
     lanes: usize,
-    /// Of the block in hand, by cell.
+    /// Scratch space for the current block: each cell's rank, and that rank with its bits spread for interleaving.
     ranks: Vec<Lanes>,
     digits: Vec<Lanes>,
 }
 
-/// Each bit of `symmetry` is one reflection.
+/// Maps a cell through a symmetry. The three bits of `symmetry` select a mirror, a flip and a transposition.
 fn reflected(cell: usize, symmetry: usize, side: usize) -> usize {
     let mut row = cell / side;
     let mut column = cell % side;
@@ -108,7 +109,7 @@ impl Lookups {
     }
 }
 
-/// Whose digits are those of these cells.
+/// For each lane, the number in `base` whose digits are the values of these cells.
 #[inline(always)]
 fn number_of(cells: &[usize], digits: &[Lanes], base: u32) -> Lanes {
     let mut numbers = Lanes::default();

@@ -34,7 +34,7 @@ fn random_numbers(shape: &Shape, seed: u64) -> Vec<f32> {
     (0..shape.numbers()).map(|_| rng.unit() as f32 - 0.5).collect()
 }
 
-/// Whole and not, and past both ends of every code.
+/// Random inputs, both integer and fractional, that go past both ends of every one-hot code's range.
 fn random_boards(count: usize) -> Vec<[f64; COLUMNS]> {
     let mut rng = rng(2);
     let mut number = || if rng.below(4) == 0 { 50.0 * rng.unit() - 10.0 } else { rng.below(7) as f64 };
@@ -54,7 +54,7 @@ fn evaluate(network: &Network, boards: &[[f64; COLUMNS]], memory: &mut Activatio
     out[..boards.len()].to_vec()
 }
 
-/// The manual's formula, written plainly.
+/// A direct implementation of the formula in the manual.
 fn plain_network(shape: &NetworkShape, numbers: &[f32], board: &[f64]) -> f64 {
     let tensors = shape.tensors();
     let tensor = |name: &str| -> Vec<f64> {
@@ -159,7 +159,7 @@ fn doubling_the_scale_changes_no_value() {
     );
 }
 
-/// Every reply to every new tile, well into a game.
+/// A batch of every reply to every new tile, from a position well into a game of 2048.
 fn tile_batch(side: usize) -> Arc<dyn MoveBatch> {
     let rules = load_rules("standard").unwrap().with("size", &side.to_string()).unwrap();
     let mut position = rules.set.set_up(&GivenPosition { seed: Some(1), ..Default::default() }).unwrap();

@@ -1,4 +1,4 @@
-//! Where a search, or a part of one, must stop.
+//! Budgets of nodes and time, for a whole search or a part of one.
 
 use std::time::Instant;
 
@@ -12,14 +12,14 @@ pub struct Budget {
     pub deadline: Option<Instant>,
 }
 
-/// Why a part of a search has no value.
+/// The reason that a part of a search ended without a value.
 pub enum Stop {
     Spent,
     Failed(Error),
 }
 
 impl Stop {
-    /// Whether the script's own looking ahead has passed an organiser's budget.
+    /// Whether the script's own lookahead has passed a tournament's node budget.
     pub fn is_over_budget(&self) -> bool {
         matches!(self, Self::Failed(error) if error.is_over_budget())
     }
@@ -34,13 +34,13 @@ impl From<Error> for Stop {
 impl Budget {
     pub const ENDLESS: Self = Self { nodes: u64::MAX, deadline: None };
 
-    /// Its clock starts now. `most_nodes` holds where the settings give no number.
+    /// Makes the budget that the settings ask for, starting now. `most_nodes` applies if they set no `nodes`.
     #[inline]
     pub fn new(settings: &Settings, most_nodes: u64) -> Self {
         Self { nodes: settings.nodes.unwrap_or(most_nodes), deadline: settings.time.map(|time| Instant::now() + time) }
     }
 
-    /// One of equal parts of what is left after `spent` nodes. Its nodes count from 0.
+    /// One of `parts` equal shares of the budget that is left after `spent` nodes. The share counts its nodes from 0.
     pub fn share(self, spent: u64, parts: u32) -> Self {
         let share_of_time = |deadline: Instant| {
             let now = Instant::now();
@@ -49,13 +49,13 @@ impl Budget {
         Self { nodes: self.nodes.saturating_sub(spent) / u64::from(parts), deadline: self.deadline.map(share_of_time) }
     }
 
-    /// It is spent, too, once the nodes have passed `cap`.
+    /// Tightens the budget, so that it also runs out once the node count exceeds `cap`.
     #[inline]
     pub fn within(self, cap: u64) -> Self {
         Self { nodes: self.nodes.min(cap.saturating_add(1)), ..self }
     }
 
-    /// What is left after `spent` nodes.
+    /// The budget that is left after `spent` nodes.
     pub fn less(self, spent: u64) -> Self {
         Self { nodes: self.nodes.saturating_sub(spent), ..self }
     }

@@ -1,22 +1,22 @@
-//! Finds how large a strategy's evaluations get, which tells a search what a win is worth beside them.
+//! Measures how large a strategy's evaluations get, so that a search can put wins on the same scale.
 
 use plotwright_core::{Actor, Result, Rng, Stream};
 
 use crate::Walker;
 
 const POSITIONS: u32 = 400;
-/// Random moves lie between two positions, up to this many, so that the sample reaches the ends of long games.
+/// Samples are up to this many random moves apart, so that they reach the ends of long games.
 const LONGEST_STRIDE: u64 = 8;
-/// For an evaluation that looks far ahead itself.
+/// A node limit, for an evaluation function that does a deep lookahead of its own.
 const MOST_NODES: u64 = 200_000;
-/// Rewards add up along a line. This is about how many a search sees.
+/// Rewards add up along a line, and this is about how many of them a search sums.
 const REWARDS_IN_A_LINE: f64 = 4.0;
 
-/// The largest evaluation in some random games from the walker's start, and at least 1. The most lopsided positions of
-/// random play are as good as won, and an evaluation that never leaves -1 to 1 is an expected result already.
+/// Estimates the value of a win as the largest evaluation seen in random play, since the most lopsided random positions
+/// are as good as won. The result is at least 1, because an evaluation within -1 to 1 is already an expected result.
 pub fn worth_of_a_win(mut walker: Walker<'_>) -> f64 {
     let mut largest = Largest::default();
-    // A script that fails here fails in play too, where that is reported with its position.
+    // Ignore errors. A script that fails here also fails in play, where the error is reported with its position.
     let _ = largest.sample(&mut walker);
     (largest.evaluation + REWARDS_IN_A_LINE * largest.reward).clamp(1.0, f64::MAX)
 }
@@ -42,7 +42,7 @@ impl Largest {
             let moves = 1 + rng.below(stride);
             walker.line.play_out(&mut rng, moves)?;
             if walker.line.actor() == Actor::Nobody {
-                // A game that is over in one stride needs shorter ones.
+                // If a whole game fits in one stride, shorten the stride.
                 stride = if has_stopped_in_game { stride } else { stride.div_ceil(2) };
                 has_stopped_in_game = false;
                 walker.line.restart(&mut rng)?;

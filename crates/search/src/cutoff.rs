@@ -1,18 +1,18 @@
-//! What a search does with a line that chance has made very unlikely.
+//! The probability cutoff: how a search treats a line that chance has made very unlikely.
 
-/// Without a `cutoff`, lines that are less likely than this are first searched roughly.
+/// If the script sets no `cutoff`, lines that are less likely than this are sampled in the first attempt.
 const USUAL: f64 = 1e-4;
-/// Less than any payoff can make up for. It ends the lines in which chance throws again and again.
+/// A probability too small for any payoff to matter. It ends lines in which chance keeps acting forever.
 const NEGLIGIBLE: f64 = 1e-30;
-/// What a search may then spend on following every line after all.
+/// The nodes that a search may spend on repeating its last pass exactly, after the default cutoff affected it.
 pub const NODES_TO_BE_EXACT: u64 = 500_000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Cutoff {
-    /// A position that is less likely is evaluated, and not searched.
+    /// A position that is less likely than this is evaluated as a leaf.
     StopBelow(f64),
-    /// From a position that is less likely, one outcome of chance is drawn to stand for them all. The line still goes
-    /// to its full depth, so a long deal hides nothing that follows it.
+    /// At a chance node that is less likely than this, one outcome is sampled. The line still goes to its full depth,
+    /// so the search can see past a long deal.
     SampleBelow(f64),
 }
 
@@ -36,7 +36,7 @@ impl Cutoff {
     }
 }
 
-/// How unlikely a position is, in a byte for a table: 1 if it is certain, and one more for each halving.
+/// Packs a probability into a byte for a transposition table: 1 for certainty, and one more for each halving.
 #[inline]
 pub fn rarity(probability: f64) -> u8 {
     const EXPONENT_OF_ONE: u64 = 1023;

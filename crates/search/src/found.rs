@@ -1,4 +1,4 @@
-//! What a search is asked, and what it gives back.
+//! The input of a search, `Query`, and its result, `Found`.
 
 use std::sync::atomic::AtomicBool;
 
@@ -7,23 +7,23 @@ use plotwright_core::{Error, Move};
 
 #[derive(Clone, Copy, Default)]
 pub struct Query<'a> {
-    /// The first moves to choose from; empty for all.
+    /// The root moves to choose from. If this is empty, all legal moves are allowed.
     pub among: &'a [Move],
-    /// It changes neither the best move nor the count of nodes.
+    /// Asks for `Found::ranking`. This changes neither the best move nor the node count.
     pub wants_ranking: bool,
-    /// `Found::value` is wanted even of a move that is forced. It changes neither the move nor the count of nodes.
+    /// Asks for `Found::value` even if the move is forced. This changes neither the move nor the node count.
     pub wants_value: bool,
-    /// The ranking is what is wanted, so whatever it takes counts as nodes.
+    /// True if the ranking is the purpose of the search, so that the work of making it counts as nodes.
     pub pays_for_ranking: bool,
-    /// For a search that draws random numbers.
+    /// The seed for a search that draws random numbers.
     pub seed: u64,
-    /// Lines that a beam follows whatever their rank, for as far as they are legal.
+    /// Lines from an earlier search, which a beam follows whatever their rank, for as long as they are legal.
     pub leads: &'a [Vec<Move>],
-    /// How many of its best lines a beam gives back.
+    /// How many of its best lines a beam returns in `Found::lines`.
     pub lines_wanted: usize,
-    /// The search stops short of passing so many nodes, and is otherwise the same. The first moves are always scored.
+    /// A hard limit on nodes, which does not affect a search that stays within it. Root moves are always scored.
     pub cap: Option<u64>,
-    /// Once it is set, the search fails.
+    /// Another thread can set this flag to make the search stop with an error.
     pub halt: Option<&'a AtomicBool>,
 }
 
@@ -40,34 +40,36 @@ impl Query<'_> {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Found {
-    /// `None` if there is no legal move.
+    /// The best move, or `None` if there is no legal move.
     pub best: Option<Move>,
-    /// What the best move is worth.
+    /// The value of the best move.
     pub value: f64,
-    /// How many moves were made.
+    /// The number of moves that the search made.
     pub nodes: u64,
-    /// A beam or an expectimax was stopped by the query's `cap`.
+    /// True if the query's `cap` stopped a beam or an expectimax search.
     pub was_cut: bool,
     /// Every move searched, best first; empty unless it was asked for.
     pub ranking: Vec<RankedMove>,
-    /// Best first, to lead a later search.
+    /// A beam's best lines, best first, which a later search can take as its `Query::leads`.
     pub lines: Vec<Vec<Move>>,
 }
 
-/// What a search made of one move from the root.
+/// The result of the search for one root move.
 #[derive(Clone, Debug, PartialEq)]
 pub struct RankedMove {
     pub value: f64,
-    /// How many moves deep the value looks. A beam drops weak moves early.
+    /// How many moves deep this move was searched. A beam drops weak moves early.
     pub depth: u32,
-    /// The move, and those expected to follow it.
+    /// The principal variation: the move itself, and those expected to follow it.
     pub line: Vec<Move>,
-    /// The line ends in a lost game, so its last board was not evaluated.
+    /// True if the line ends in a lost game, in which case its last board was not evaluated.
     pub is_lost: bool,
-    /// What the value has besides the line's rewards, unless that is its last board or a loss.
+    /// A label for the rest of the value after the rewards, such as "wins the game". `None` for an evaluation or a
+    /// loss.
     pub rest: Option<String>,
 }
 
+/// The error for a search that exceeds a node limit, with advice on which settings to lower.
 pub fn too_large(limit: u64, what_to_lower: &str) -> Error {
     Error::script(format!("one decision searched more than {} moves", grouped(limit)))
         .help(format!("lower {what_to_lower}, or give `nodes` a budget"))

@@ -1,4 +1,4 @@
-//! Breaking a search off from another thread.
+//! Stopping a search from another thread.
 
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
@@ -21,7 +21,7 @@ impl Scorer for Haltable<'_> {
     }
 }
 
-/// Searches with workers that fail at their next batch once `halt` is set.
+/// Runs `search` with workers whose scorers fail at their next batch once `halt` is set.
 pub fn until<T>(halt: &AtomicBool, workers: &mut [Worker<'_>], search: impl FnOnce(&mut [Worker<'_>]) -> T) -> T {
     let mut trees = Vec::new();
     let mut scorers = Vec::new();

@@ -1,5 +1,5 @@
-//! Looking ahead. Each method is a folder here, and is picked by `Settings::method`. The beam and expectimax work on
-//! any game's `Tree`; alpha-beta and Monte Carlo tree search on its `Line`.
+//! Game-tree search. Each method has a folder here, and `Settings::method` picks one. Beam search and expectimax work
+//! on a game's `Tree`, and alpha-beta and Monte Carlo tree search on its `Line`.
 
 mod alphabeta;
 mod beam;

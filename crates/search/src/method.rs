@@ -10,12 +10,12 @@ pub enum Method {
     Mcts,
 }
 
-/// What a game is like, as far as that decides which methods fit it.
+/// The properties of a game that decide which search methods fit it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct GameKind {
     ends_in_loss: bool,
     has_fixed_seats: bool,
-    /// The most that take turns in one position.
+    /// The greatest number of seats that take turns in one position.
     seats: usize,
     pub(super) secrets: Secrets,
     interests: Interests,
@@ -38,12 +38,12 @@ impl GameKind {
         }
     }
 
-    /// `is_given_a_depth` says that the script asks for a `depth`, and for no `playouts`.
+    /// The default method. `is_given_a_depth` is true if the script sets `depth` and does not set `playouts`.
     #[inline]
     pub fn usual_method(self, is_given_a_depth: bool) -> Method {
         match (self.secrets, self.seats) {
             _ if self.has_foresight => Method::Beam,
-            // Expectimax assumes nothing of the other seats, so it suits a table of any size.
+            // Expectimax does not assume that the other seats are opponents, so it suits any number of them.
             _ if self.ends_in_loss || !self.has_fixed_seats => Method::Expectimax,
             (Secrets::None, 1) => Method::Expectimax,
             (Secrets::None, 2) if self.interests == Interests::Opposed => Method::AlphaBeta,
@@ -59,7 +59,7 @@ impl GameKind {
         !self.ends_in_loss || matches!(method, Method::AlphaBeta | Method::Mcts)
     }
 
-    /// Whether a search by this method takes means of wins and evaluations, so that they need a common scale.
+    /// Whether this method averages wins with evaluations, in which case the two need a common scale.
     pub fn averages_wins(self, method: Method) -> bool {
         let averages = self.has_luck || method == Method::Mcts || self.secrets == Secrets::Guessed;
         self.plays_to_win && self.secrets != Secrets::Kept && averages
@@ -70,7 +70,7 @@ impl GameKind {
         !self.ends_in_loss
     }
 
-    /// For a method that walks a line: the reason, if it cannot see past the seat's own move.
+    /// If this method cannot search past the seat's own move in this game, explains why. It applies to `Line` searches.
     pub fn why_one_move(self, method: Method) -> Option<&'static str> {
         match method {
             _ if self.secrets == Secrets::Kept => {

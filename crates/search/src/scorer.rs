@@ -1,16 +1,15 @@
-//! What a search asks of a strategy.
+//! The interface through which a search calls a strategy's reward and evaluation functions.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f64x4};
 use plotwright_core::{MoveBatch, Result};
 
-/// A strategy's opinion of moves and positions.
+/// Computes a strategy's rewards for moves, and its evaluations of positions.
 pub trait Scorer: Send {
-    /// Scores a batch of moves that stand at `depth` in their lines. Without `evaluate`, the
-    /// values may be left out.
+    /// Scores a batch of moves that are `depth` moves from the root. If `evaluate` is false, only rewards are needed.
     fn score(&mut self, batch: &dyn MoveBatch, depth: u32, evaluate: bool) -> Result<Scores<'_>>;
 
-    /// Scores a board alone, to which no move leads.
+    /// Evaluates a batch that holds just a board, with no move leading to it.
     fn score_board(&mut self, board: &dyn MoveBatch, depth: u32) -> Result<Scores<'_>> {
         self.score(board, depth, true)
     }
@@ -20,32 +19,32 @@ pub trait Scorer: Send {
         true
     }
 
-    /// False if every board is worth 0.
+    /// False if every board evaluates to 0.
     fn has_evaluation(&self) -> bool {
         true
     }
 
-    /// Fails if the decision must stop. It is for a search that may go long without scoring.
+    /// Fails if the decision must stop. A search calls this when it may run for long without scoring anything.
     fn check_time(&mut self) -> Result<()> {
         Ok(())
     }
 }
 
-/// A finite number for each lane.
+/// The scores of a batch, with one finite number for each lane.
 #[derive(Clone, Copy)]
 pub struct Scores<'a> {
-    /// Of the moves; `None` where all are zero.
+    /// The reward of each move, or `None` if all are zero.
     pub rewards: Option<&'a [f64]>,
-    /// Of the boards after them.
+    /// The evaluation of the board after each move.
     pub values: &'a [f64],
-    /// The moves that were made to score them, theirs included.
+    /// The nodes that scoring cost: the batch's own moves, plus any lookahead by the script.
     pub nodes: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Best {
     pub lane: usize,
-    /// Its reward and its value.
+    /// The lane's reward plus its evaluation.
     pub worth: f64,
 }
 
@@ -55,7 +54,7 @@ impl Scores<'_> {
         self.rewards.map_or(0.0, |rewards| rewards[lane])
     }
 
-    /// The first of equals. There must be a lane.
+    /// Finds the lane with the highest reward plus evaluation, or the first of several. The batch must not be empty.
     #[inline]
     pub fn best(&self) -> Best {
         let lane = if self.values.len() < 4 {
@@ -67,12 +66,12 @@ impl Scores<'_> {
         Best { lane, worth: self.reward(lane) + self.values[lane] }
     }
 
-    /// The last four are read apart, so that no padding is needed. A lane that is read twice does no harm.
+    /// A SIMD argmax. The last four lanes are loaded separately, which may repeat some but needs no padding.
     #[inline(always)]
     fn best_of_many<S: Simd>(&self, simd: S) -> usize {
         let values = self.values;
         let last_four = values.len() - 4;
-        // Without rewards, the values count for nothing in their place.
+        // If there are no rewards, load the values in their place and multiply them by 0, to avoid a branch.
         let rewards = &self.rewards.unwrap_or(values)[..values.len()];
         let rewards_count = f64::from(u8::from(self.rewards.is_some()));
         let mut lanes = f64x4::simd_from(simd, [0.0, 1.0, 2.0, 3.0]);

@@ -9,7 +9,7 @@ use crate::expectimax::Expectimax;
 use crate::mcts::Mcts;
 use crate::{Found, Method, Query, Settings, Walker, Worker, halt};
 
-/// What Monte Carlo tree search may spend on solving the rest of a game outright, unless its budget says otherwise.
+/// Before MCTS, alpha-beta tries to solve the rest of the game within this many nodes, unless `playouts` is set.
 const USUAL_NODES_TO_SOLVE: u64 = 20_000;
 const NODES_TO_SOLVE_FOR_A_PLAYOUT: u64 = 10;
 
@@ -23,7 +23,7 @@ pub struct Searcher {
 }
 
 impl Searcher {
-    /// The first worker is this thread's. How many others there are changes only the time that it takes.
+    /// Searches a `Tree`. The first worker runs on this thread, and the number of others affects only the speed.
     #[inline]
     pub fn search(&mut self, workers: &mut [Worker<'_>], settings: &Settings, query: Query<'_>) -> Result<Found> {
         match query.halt {
@@ -40,13 +40,13 @@ impl Searcher {
         self.expectimax.search(workers, settings, query)
     }
 
-    /// For settings that walk a line.
+    /// Searches a `Line`. Use this in place of `search` when `Settings::walks_line` is true.
     pub fn search_line(&mut self, mut walker: Walker<'_>, settings: &Settings, query: Query<'_>) -> Result<Found> {
         let is_forced = walker.allowed_moves(query).count() == 1 && !query.pays_for_ranking;
         if !is_forced {
             return self.search_with_choice(&mut walker, settings, query);
         }
-        // A forced move costs the game next to nothing. It is searched only for someone who asks what it is worth.
+        // A forced move counts as one node. It is searched only if the caller asks for its value or a ranking.
         let cost = Found { nodes: 1, ..Found::default() };
         if !query.wants_ranking && !query.wants_value {
             let best = walker.allowed_moves(query).next().map(|index| walker.line.move_at(index));
@@ -58,7 +58,7 @@ impl Searcher {
     fn search_with_choice(&mut self, walker: &mut Walker<'_>, settings: &Settings, query: Query<'_>) -> Result<Found> {
         let settings = &settings.as_the_game_allows();
         let is_mcts = settings.method() == Method::Mcts;
-        // Short of a win, alpha-beta tells only what is forced. A view with blanks has no payoffs to go by.
+        // When playing to win, alpha-beta ignores a mere lead. An incomplete view has no reliable payoffs at all.
         walker.reads_running_payoffs =
             (is_mcts || walker.scale.win.is_none()) && settings.game.secrets != Secrets::Kept;
         if !is_mcts {
@@ -66,7 +66,7 @@ impl Searcher {
         }
         let budget = Budget::new(settings, u64::MAX);
         if settings.game.secrets == Secrets::None {
-            // Playouts would miss a rare outcome, and take long to tell two near values apart.
+            // Try to solve the game first, since playouts miss rare outcomes and are slow to separate close values.
             let wanted = settings.playouts.map_or(USUAL_NODES_TO_SOLVE, |count| count * NODES_TO_SOLVE_FOR_A_PLAYOUT);
             let half = Budget { nodes: budget.nodes.min(query.most_nodes()), ..budget }.share(0, 2);
             let depth = settings.stated_depth().unwrap_or(limits::LINE_DEPTH);

@@ -1,4 +1,4 @@
-//! The keys of `SEARCH`.
+//! Search settings: the keys of a script's `SEARCH` map.
 
 use std::fmt;
 use std::time::Duration;
@@ -11,10 +11,10 @@ use crate::cutoff::Cutoff;
 use crate::method::GameKind;
 use crate::{Method, UNBOUNDED_WIN};
 
-/// Far below any honest value, yet near enough that adding rewards to it still orders them.
+/// The default value of a loss: far below any real evaluation, yet small enough that adding rewards still changes it.
 pub const DEFAULT_LOSS: f64 = -UNBOUNDED_WIN;
 const DEFAULT_WIDTH: u32 = 8;
-/// Some tenths of a second, and 64 MB.
+/// The default node limit for pondering, which takes a few tenths of a second and about 64 MB.
 const DEFAULT_PONDER: u64 = 2_000_000;
 /// With payoffs from -1 to 1, this is the usual √2 of UCT.
 const DEFAULT_EXPLORATION: f64 = 0.7;
@@ -28,18 +28,18 @@ pub struct Settings {
     pub unknown: u32,
     pub nodes: Option<u64>,
     pub time: Option<Duration>,
-    /// The nodes of the largest search in the background.
+    /// The node limit of the largest search made while pondering.
     pub ponder: u64,
     pub threads: usize,
     pub(super) cutoff: Cutoff,
     pub loss: f64,
-    /// What a win is worth beside the strategy's evaluations, once that has been measured.
+    /// The value of a win on the scale of the strategy's evaluations, once `worth_of_a_win` has measured it.
     pub measured_win: Option<f64>,
     pub floor: f64,
     pub playouts: Option<u64>,
     pub rollout: Option<u64>,
     pub exploration: f64,
-    /// An organiser has ruled these keys out. Their values are still checked.
+    /// True if a tournament has disabled `threads` or `milliseconds`. The values given for them are still validated.
     pub ignores_threads: bool,
     pub ignores_clock: bool,
 }
@@ -47,7 +47,7 @@ pub struct Settings {
 /// How many moves deep a search goes.
 #[derive(Clone, Copy)]
 pub struct Depths {
-    /// Without anything being dealt.
+    /// The depth that can be searched without dealing anything unknown.
     pub known: u32,
     pub last: u32,
 }
@@ -128,7 +128,7 @@ impl Settings {
         Ok(())
     }
 
-    /// Of a search that only scores the first moves.
+    /// These settings, reduced to a search that only scores the root moves.
     pub fn one_move(&self) -> Self {
         Self {
             method: Some(Method::Beam),
@@ -151,17 +151,17 @@ impl Settings {
         self.method.unwrap_or_else(|| self.game.usual_method(self.depth.is_some() && self.playouts.is_none()))
     }
 
-    /// For a search along a line: what it comes to, in a game that lets it see only the seat's own move.
+    /// The settings that a `Line` search really uses: depth 1 if the game does not let this method see further.
     pub(super) fn as_the_game_allows(&self) -> Self {
         if self.game.why_one_move(self.method()).is_none() {
             return self.clone();
         }
-        // One guess would play hidden cards as if they were face up, so each move is tried on many.
+        // A single determinization would treat hidden cards as known, so use MCTS to try each move on many.
         let method = if self.game.secrets == Secrets::Guessed { Method::Mcts } else { Method::Beam };
         Self { method: Some(method), depth: Some(1), ..self.clone() }
     }
 
-    /// What a win is worth to a search along a line. `None` if the strategy's evaluations must be measured first.
+    /// The value of a win in a `Line` search, or `None` if the strategy's evaluations must be measured first.
     pub fn win(&self) -> Option<f64> {
         if self.loss < 0.0 && self.loss != DEFAULT_LOSS {
             return Some(-self.loss);
@@ -169,13 +169,13 @@ impl Settings {
         if self.game.averages_wins(self.method()) { self.measured_win } else { Some(UNBOUNDED_WIN) }
     }
 
-    /// The same search, with `nodes` to share out. `None` if it made the best of so many already.
+    /// The same search, planned for a budget of `nodes`. Returns `None` if planning again would not improve it.
     pub fn cut_to(&self, nodes: u64) -> Option<Self> {
         if let Some(own) = self.nodes {
             let must_plan_anew = own > nodes && self.method() == Method::Beam;
             return must_plan_anew.then(|| Self { nodes: Some(nodes), ..self.clone() });
         }
-        // A budget would change what these mean when they are not given.
+        // Setting a budget changes the defaults of depth and width, so fix them at their current values.
         let depth = if self.unknown == 0 { Some(self.depth()) } else { self.depth };
         Some(Self {
             method: Some(self.method()),
@@ -191,7 +191,7 @@ impl Settings {
         self.game.walks_line(self.method())
     }
 
-    /// It does not depend on `method`, since keys come in any order.
+    /// The largest allowed `depth`. This must not depend on `method`, because keys may be set in any order.
     fn deepest(&self) -> u32 {
         if self.game.counts_every_seat() { limits::LINE_DEPTH } else { limits::SEARCH_DEPTH }
     }
@@ -211,13 +211,13 @@ impl Settings {
         self.depth.unwrap_or(if self.has_budget() { self.deepest() } else { 1 })
     }
 
-    /// Whether it goes on past the `known` moves. A `depth` that stops short of them holds.
+    /// Whether the search averages over unknown deals after the `known` moves. A `depth` below `known` prevents that.
     #[inline]
     pub fn looks_past(&self, known: u32) -> bool {
         self.unknown > 0 && self.depth.is_none_or(|depth| depth >= known)
     }
 
-    /// For a method that can see `reach` moves ahead without anything being dealt.
+    /// The depths to search, for a method that can see `reach` moves ahead without dealing anything unknown.
     #[inline]
     pub(super) fn depths(&self, reach: u32, horizon: Horizon) -> Depths {
         if let Some(known) = horizon.before_dealing
@@ -233,7 +233,7 @@ impl Settings {
         self.width.unwrap_or(if self.has_budget() { u32::MAX } else { DEFAULT_WIDTH }) as usize
     }
 
-    /// How many replies to one deal are followed to the next.
+    /// The number of replies to each unknown deal that are searched deeper.
     pub(super) fn width_past_known(&self) -> usize {
         self.width.unwrap_or(DEFAULT_WIDTH) as usize
     }

@@ -1,4 +1,4 @@
-//! Looking past what is known: the mean, over all that may be dealt, of the best reply.
+//! The `unknown` setting: searching past the previews, by averaging the best reply to every possible deal.
 
 use plotwright_core::{Move, NodeId, larger};
 
@@ -7,32 +7,32 @@ use crate::{Settings, Worker};
 
 #[derive(Default)]
 pub struct Unknown {
-    /// A stack: each level of the recursion keeps its own on top.
+    /// A stack of sorted replies, with a range for each node on the current path.
     replies: Vec<Reply>,
-    /// Made by the last `mean`.
+    /// The number of nodes that the last call of `mean` cost.
     pub nodes: u64,
 }
 
-/// How far one mean looks.
+/// The limits on one search over unknown deals.
 #[derive(Clone, Copy)]
 pub struct Sight<'a> {
     pub settings: &'a Settings,
     pub last_depth: u32,
-    /// How many replies to each deal are followed further.
+    /// The number of replies to each deal that are searched deeper.
     pub width: usize,
     pub budget: Budget,
 }
 
 #[derive(Clone, Copy)]
 struct Reply {
-    /// If the line ends here.
+    /// The move's reward plus its board's evaluation.
     worth: f64,
     reward: f64,
     mv: Move,
 }
 
 impl Unknown {
-    /// The value of `node`, when the next move stands at `depth` in its line.
+    /// The expected value of `node` over the possible deals, whose replies are the moves at `depth`.
     pub fn mean(&mut self, worker: &mut Worker<'_>, node: NodeId, depth: u32, sight: &Sight<'_>) -> Result<f64, Stop> {
         self.replies.clear();
         self.nodes = 0;
@@ -53,7 +53,7 @@ impl Unknown {
         let mut total = 0.0;
         for dealt in deals.clone() {
             let best = self.best_reply(worker, dealt, depth, sight)?;
-            // Dividing each keeps a sum of huge losses finite.
+            // Divide each term, and not the total, so that a sum of huge losses cannot overflow.
             total += larger(best, sight.settings.floor) / deals.len() as f64;
         }
         if deals.start > node {

@@ -1,4 +1,4 @@
-//! What the searches along a line share: making moves, counting them, and finding what a position is worth.
+//! The code that alpha-beta and MCTS share: making moves on a `Line`, counting nodes and evaluating leaves.
 
 use plotwright_core::{Actor, Line, Result, limits};
 
@@ -9,7 +9,7 @@ const NODES_BETWEEN_CHECKS: u64 = 1024;
 
 pub struct Walker<'a> {
     pub(super) line: &'a mut dyn Line,
-    /// The one that is deciding.
+    /// The seat that is deciding at the root.
     pub(super) seat: usize,
     pub(super) nodes: u64,
     pub(super) has_rewards: bool,
@@ -18,7 +18,7 @@ pub struct Walker<'a> {
     /// Whether a strategy with no evaluation and no rewards judges an unfinished game by its payoffs so far.
     pub(super) reads_running_payoffs: bool,
     scorer: &'a mut dyn Scorer,
-    /// Of the position that was last judged by them.
+    /// The payoffs of the last position that was valued by its payoffs.
     payoffs: Vec<i64>,
     next_check: u64,
 }
@@ -39,7 +39,7 @@ impl<'a> Walker<'a> {
         }
     }
 
-    /// The indexes of the moves at the start that may be chosen.
+    /// The indexes of the root moves that the query allows.
     pub(super) fn allowed_moves(&self, query: Query<'_>) -> impl Iterator<Item = usize> {
         (0..self.line.move_count()).filter(move |&index| query.allows(self.line.move_at(index)))
     }
@@ -56,24 +56,24 @@ impl<'a> Walker<'a> {
         if self.nodes >= self.next_check { self.check() } else { Ok(()) }
     }
 
-    /// Whether the strategy scores anything.
+    /// Whether the strategy has an evaluation or any rewards.
     #[inline]
     pub(super) fn has_opinion(&self) -> bool {
         self.has_evaluation || self.has_rewards
     }
 
-    /// What the position, `depth` moves into the line, is worth to the deciding seat if the line ends here.
+    /// The value of the current position to the deciding seat, as a leaf that is `depth` moves from the root.
     ///
-    /// `rewards` are those of the line so far, where the scale is bounded. They count as part of the evaluation, so
-    /// that they cannot outweigh a win either.
+    /// In a game played to win, `rewards` is the sum of the rewards along the line. It is treated as part of the
+    /// evaluation, so that rewards cannot outweigh a win either.
     #[inline]
     pub(super) fn worth(&mut self, depth: u32, rewards: f64) -> Result<f64> {
         self.read_payoffs_if_they_count()?;
         self.worth_to(self.seat, depth, rewards)
     }
 
-    /// The same for every seat. Where one seat's worth does not follow from the decider's, that seat is taken to judge
-    /// by the same evaluation, from its own side.
+    /// Like `value`, for every seat. In a general-sum game, the other seats are assumed to use the same evaluation
+    /// function, each from its own side.
     pub(super) fn worths(&mut self, depth: u32, rewards: f64, out: &mut [f64]) -> Result<()> {
         let own = self.worth(depth, rewards)?;
         for (seat, worth) in out.iter_mut().enumerate() {
@@ -85,13 +85,13 @@ impl<'a> Walker<'a> {
         Ok(())
     }
 
-    /// What a seat gains by one of the decider's rewards, for each unit of it.
+    /// How much a seat gains for each unit of the deciding seat's reward: 1, -1, or 0 if the two are unrelated.
     #[inline]
     pub(super) fn stake_of(&self, seat: usize) -> f64 {
         self.scale.objective.stake_in(self.seat, seat).unwrap_or(0.0)
     }
 
-    /// How a finished game has gone for a seat, as `Objective::result` gives it.
+    /// The result of a finished game for a seat, as defined by `Objective::result`.
     pub(super) fn result(&mut self, seat: usize) -> Result<f64> {
         self.read_payoffs_if_they_count()?;
         Ok(self.scale.objective.result(&self.payoffs, seat))
@@ -125,19 +125,19 @@ impl<'a> Walker<'a> {
         Ok(self.scale.of_evaluation(rewards + evaluation))
     }
 
-    /// What the strategy makes of the position, as `seat` sees it.
+    /// The strategy's evaluation of the current position, from the side of `seat`.
     #[inline]
     pub(super) fn evaluate(&mut self, seat: usize, depth: u32) -> Result<f64> {
         if !self.has_evaluation {
             return Ok(0.0);
         }
         let scores = self.scorer.score_board(self.line.board(seat)?, depth)?;
-        // The move that made the board has been counted.
+        // Subtract the move that led to this board, which `play` has already counted.
         self.nodes += scores.nodes - 1;
         Ok(scores.values[0])
     }
 
-    /// Adds the reward of each legal move to `out`. Only the deciding seat's moves have any.
+    /// Appends the reward of each legal move to `out`. The rewards are 0 unless `mover` is the deciding seat.
     pub(super) fn add_rewards(&mut self, mover: usize, depth: u32, out: &mut Vec<f64>) -> Result<()> {
         let length = out.len() + self.line.move_count();
         if self.has_rewards && mover == self.seat {

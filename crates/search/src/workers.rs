@@ -1,4 +1,4 @@
-//! The threads of one decision.
+//! The worker threads of one search.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
@@ -7,19 +7,19 @@ use plotwright_core::{Shortcuts, Tree, threads};
 
 use crate::Scorer;
 
-/// What one thread searches with. All the trees of a search have the same root.
+/// The tree and the scorer that one thread searches with. All the trees of a search have the same root.
 pub struct Worker<'a> {
     pub tree: &'a mut dyn Tree,
     pub scorer: &'a mut dyn Scorer,
-    /// If the scorer judges boards alone, and scoring has no effects.
+    /// Enables the fast path for leaves. It is set if the scorer evaluates only boards, and has no side effects.
     pub shortcuts: Option<Shortcuts<'a>>,
 }
 
-/// A thread takes several jobs at a time, but never so many that the others are left waiting at the end.
+/// Jobs are claimed in chunks, about this many for each thread, so that all threads finish at about the same time.
 const TURNS_FOR_EACH: usize = 32;
 
-/// Does the jobs from 0 on, each with one of the `hands`, which have a thread each. Once a result `is_last`, no later
-/// job is begun. Returns the results in order, up to the first of that kind.
+/// Runs the jobs `0..jobs`, with one thread for each of the `workers`. Once a result satisfies `is_last`, no later job
+/// is started. Returns the results in job order, up to and including the first such result.
 pub fn share_out<H: Send, T: Send>(
     hands: impl IntoIterator<Item = H, IntoIter: ExactSizeIterator>,
     jobs: usize,

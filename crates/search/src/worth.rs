@@ -1,26 +1,25 @@
-//! The one scale on which a search sets finished games beside the strategy's evaluations.
+//! Puts the results of finished games and the strategy's evaluations on one scale.
 //!
-//! In a game that is played for score, both are payoffs. In one that is played to win, a win is worth `win`, a loss
-//! minus that, and every evaluation is kept between the two. So no evaluation outweighs a sure win, and a mean over
-//! chance weighs a small chance of winning as the small thing that it is.
+//! In a game played for score, both are payoffs. In a game played to win, a win is worth `win`, a loss is worth `-win`,
+//! and evaluations are kept between the two. So no evaluation outweighs a sure win, and a tiny chance of winning adds
+//! only a tiny amount to an expected value.
 
 use plotwright_core::Objective;
 
-/// What a win is worth where nothing is averaged. Only the order of values counts there, so no evaluation need come
-/// near.
+/// The value of a win in a search that takes no averages. Only the order of values matters there, so it can be huge.
 pub const UNBOUNDED_WIN: f64 = 1e15;
-/// A win is worth this share less for each move that it takes, and a loss as much more.
+/// A win or a loss shrinks by this fraction for each move before it, so search prefers quick wins and slow losses.
 const COST_OF_A_MOVE: f64 = 1e-9;
-/// As shares of a win: evaluations up to the first are taken as they are, and larger ones squeezed under the second.
+/// Evaluations up to `PLAIN_UP_TO` times a win are unchanged. Larger ones are compressed to stay below `CEILING`.
 const PLAIN_UP_TO: f64 = 0.999;
 const CEILING: f64 = 0.9999;
-/// As a share of a win: what it is worth to be ahead in a game that is not over.
+/// Being ahead in an unfinished game is worth this fraction of a win.
 const WORTH_OF_A_LEAD: f64 = 0.5;
 
 #[derive(Clone, Copy)]
 pub struct Scale<'a> {
     pub objective: &'a Objective,
-    /// What a win is worth, in the units of the evaluation. `None` where a finished game is worth its payoff.
+    /// The value of a win, in the units of the evaluation. It is `None` if the game is played for score.
     pub win: Option<f64>,
 }
 
@@ -29,14 +28,14 @@ impl<'a> Scale<'a> {
         Self { objective, win: objective.plays_to_win().then_some(win) }
     }
 
-    /// Of a game that has ended, `moves` into the line.
+    /// The value of a game that ended `moves` moves from the root.
     #[inline]
     pub fn of_ending(self, payoffs: &[i64], seat: usize, moves: u32) -> f64 {
         let worth = self.objective.worth(payoffs, seat);
         self.win.map_or(worth, |win| worth * win * (1.0 - COST_OF_A_MOVE * f64::from(moves)))
     }
 
-    /// Of an unfinished game, by its payoffs so far. It serves a strategy that has no evaluation.
+    /// The value of an unfinished game, from its payoffs so far. This is used when the strategy has no evaluation.
     #[inline]
     pub fn of_unfinished(self, payoffs: &[i64], seat: usize) -> f64 {
         let worth = self.objective.worth(payoffs, seat);
@@ -48,7 +47,7 @@ impl<'a> Scale<'a> {
         }
     }
 
-    /// A higher evaluation is always worth more, however large both are.
+    /// Maps an evaluation onto the scale. Very large ones are compressed below a win, and keep their order.
     #[inline]
     pub fn of_evaluation(self, evaluation: f64) -> f64 {
         match self.win {
@@ -65,7 +64,7 @@ impl<'a> Scale<'a> {
         self.win.is_some_and(|win| evaluation.abs() > PLAIN_UP_TO * win)
     }
 
-    /// Whether it is the value of a game that is sure to be won, or lost, within so many moves.
+    /// Whether `value` means a forced win or loss within `moves` moves.
     pub fn is_decisive(self, value: f64, moves: u32) -> bool {
         self.win.is_some_and(|win| value.abs() >= win * (1.0 - COST_OF_A_MOVE * f64::from(moves + 1)))
     }

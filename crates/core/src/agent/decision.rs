@@ -1,4 +1,4 @@
-//! What deciding gives back: the move, its cost and, on request, its explanation.
+//! The result of a player's decision: the move, its cost and, on request, its explanation.
 
 use std::collections::BTreeMap;
 
@@ -6,39 +6,39 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Choice, Error, Grid, Move, Result};
 
+/// How much a player should report along with its move. Asking for more never changes the move or its cost.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Wanted {
     Move,
-    /// Neither of these changes the move or its cost.
     MoveAndExplanation,
     MoveAndTrace,
 }
 
-/// What a script's `finish` says of a game.
+/// The named statistics that a script's `finish` hook returns at the end of a game.
 pub type Stats = BTreeMap<String, serde_json::Number>;
 
 pub struct Decision {
     pub choice: Choice,
     pub cost: Cost,
-    /// From the very search that chose the move. If explaining fails, the move stands.
+    /// The explanation comes from the same search that chose the move. If explaining fails, the move is still played.
     pub explanation: Option<Box<Result<Explanation>>>,
     pub trace: Option<Box<Trace>>,
 }
 
-/// What a script saw in the move that it made.
+/// The value and the primitive readings of the move that a script played.
 #[derive(Clone, Debug)]
 pub struct Trace {
-    /// `None` if `choose` picked the move.
+    /// The search's value for the move, or `None` if the script's `choose` hook picked it.
     pub value: Option<f64>,
-    /// Of the primitives that the script reads, but for any that fails here.
+    /// The value of each primitive that the script reads. A primitive that fails in this position is left out.
     pub readings: Vec<PrimitiveValue>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Cost {
-    /// Moves made by the search, and by the script as it looked ahead.
+    /// The number of moves made by the search, and by the script's own lookahead.
     pub nodes: u64,
-    /// The script looked ahead past its budget, and was broken off.
+    /// True if the script's own lookahead passed the node budget and was aborted.
     pub has_overrun: bool,
 }
 
@@ -48,7 +48,7 @@ impl Decision {
     }
 }
 
-/// Of a player that tells nothing of its thinking.
+/// A bare move is a decision with no cost and no explanation.
 impl From<Move> for Decision {
     fn from(mv: Move) -> Self {
         Self { choice: mv.into(), cost: Cost::default(), explanation: None, trace: None }
@@ -59,29 +59,34 @@ impl From<Move> for Decision {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Explanation {
     pub plot: String,
-    /// The move decided on, then the rest, best first.
+    /// The chosen move first, followed by the other moves from best to worst.
     pub moves: Vec<Candidate>,
-    /// `choose` picked the first move, whatever the search thinks of it.
+    /// True if the script's `choose` hook picked the first move, whatever value the search gave it.
     pub was_chosen: bool,
-    /// In a game that has gone on, the move that was made here.
+    /// When a recorded game is explained, this is the move that was really played in the position.
     pub played: Option<Move>,
 }
 
+/// One legal move in an explanation, with its value and the reasons for that value.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Candidate {
+    /// The move, in its game's internal form. It is valid only in the position that was explained.
     pub mv: Move,
+    /// The move's name, as shown to people.
     pub label: String,
+    /// The value that the search gave the move. Higher is better.
     pub value: f64,
-    /// How many moves deep the value looks.
+    /// How many moves deep the search looked to find the value.
     pub depth: u32,
+    /// The board after the move.
     pub grid: Grid,
-    /// Of every primitive that needs no arguments.
+    /// The value, for this move, of every primitive that takes no arguments.
     pub readings: Vec<PrimitiveValue>,
-    /// The parts of the value, from every move of its line and the board that it ends in. They add up to it.
+    /// The terms that add up to `value`: the rewards along the expected line, and the evaluation of its last board.
     pub shares: Vec<Share>,
-    /// The moves expected to follow.
+    /// The names of the moves that are expected to follow (the principal variation).
     pub line: Vec<String>,
-    /// The same, as their game has them.
+    /// The expected moves in their game's internal form.
     pub line_moves: Vec<Move>,
 }
 
@@ -92,11 +97,14 @@ pub struct PrimitiveValue {
     pub value: serde_json::Value,
 }
 
+/// One term of a [`Candidate`]'s value.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Share {
+    /// Where the term comes from, such as the name of a primitive.
     pub name: String,
-    /// If the amount is their product.
+    /// The primitive's reading and its weight, if `amount` is their product.
     pub factors: Option<Factors>,
+    /// How much the term adds to the value.
     pub amount: f64,
 }
 

@@ -1,5 +1,5 @@
-//! Whoever decides: the simple `Agent` that users implement, with the `State` that it is shown, and the fuller `Player`
-//! that matches are run with.
+//! Players: the simple `Agent` trait that library users implement, the `State` that an agent is shown, and the fuller
+//! `Player` trait that the engine runs matches with.
 
 pub mod decision;
 pub mod observation;

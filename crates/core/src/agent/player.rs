@@ -1,4 +1,4 @@
-//! All that a match's runner may ask of whoever plays a seat: a script, an outside program or an `Agent`.
+//! The interface between the runner of a match and whatever plays a seat: a script, an outside program or an `Agent`.
 
 use std::any::Any;
 use std::sync::Arc;
@@ -7,64 +7,64 @@ use std::sync::atomic::AtomicBool;
 use super::decision::{Decision, Stats, Wanted};
 use crate::{Move, Question, Result, Turn};
 
-/// What a player carries from one decision to the next. Only a player of the same kind can read it.
+/// The state that a player keeps between decisions. Only a player of the same type can downcast and read it.
 pub type Memory = Arc<dyn Any + Send + Sync>;
 
-/// One seat of one game. An error forfeits the game, unless it is fatal.
+/// Plays one seat of one game. A player that returns an error forfeits, but a fatal error stops the whole run.
 pub trait Player: Send {
     fn decide(&mut self, turn: Turn<'_>, wanted: Wanted) -> Result<Decision>;
-    /// `None` leaves the answer to the game's default.
+    /// Answers a question other than "which move?". Returning `None` accepts the game's default answer.
     fn answer(&mut self, _turn: Turn<'_>, _question: &Question) -> Result<Option<Vec<Move>>> {
         Ok(None)
     }
-    /// The game has ended. An error here forfeits nothing.
+    /// Called when the game has ended. An error here does not forfeit the game.
     fn finish(&mut self, _turn: Turn<'_>) -> Result<Stats> {
         Ok(Stats::new())
     }
-    /// A stored game is about to make this move in the player's seat, or to forfeit.
+    /// Called during a replay, just before the recorded move is made in this seat. `None` is a recorded forfeit.
     fn witness(&mut self, _turn: Turn<'_>, _played: Option<Move>) {}
-    /// Whether it thinks between its decisions, in real time.
+    /// Whether the player ponders, that is, searches in real time between its decisions.
     fn thinks_ahead(&self) -> bool {
         false
     }
-    /// The position that it will face, as far as that is known. A failure is kept for its next decision.
+    /// Shows a pondering player its next position, as far as that is known. Any error surfaces at its next decision.
     fn foretell(&mut self, _turn: Turn<'_>) {}
-    /// In place of `decide`, for a caller that waits on another thread: it tells of ever better moves until it is halted.
+    /// Replaces `decide` when the caller waits on another thread: reports ever better moves to `listener` until halted.
     fn ponder(&mut self, turn: Turn<'_>, listener: &mut Listener<'_>) -> Result<()> {
         let Decision { choice, cost, .. } = self.decide(turn, Wanted::Move)?;
         (listener.hear)(Thought { mv: choice.mv, nodes: cost.nodes, plot: self.plot().to_owned() });
         Ok(())
     }
-    /// This move was made in the position that was last pondered.
+    /// Tells the player which move was made in the position that it last pondered.
     fn note_played(&mut self, _mv: Move) {}
-    /// The plot in force; empty if there is none.
+    /// The name of the plot that the script is following, or an empty string if there is none.
     fn plot(&self) -> &str {
         ""
     }
-    /// All that it carries from one decision to the next, if a script plays.
+    /// A snapshot of the state that a script keeps between decisions. Other players have none.
     fn memory(&self) -> Option<Memory> {
         None
     }
-    /// Goes on from what another player of its contestant had in mind.
+    /// Restores a snapshot that `memory` took from another player of the same contestant.
     fn recall(&mut self, _memory: &Memory) {}
-    /// Which save of the script is playing, if it follows edits.
+    /// The version of the script that is playing, if the script is reloaded whenever it is saved.
     fn version(&self) -> Option<u32> {
         None
     }
 }
 
-/// Who waits for the thinking.
+/// The caller's side of `Player::ponder`: a flag that stops the search, and a callback for its results.
 pub struct Listener<'a> {
-    /// Set once the position is of no more use.
+    /// The caller sets this flag when it no longer needs a move for the position.
     pub halt: &'a AtomicBool,
     pub hear: &'a mut dyn FnMut(Thought),
 }
 
-/// The best move so far.
+/// The best move that pondering has found so far.
 #[derive(Clone, Debug)]
 pub struct Thought {
     pub mv: Move,
-    /// Of all searches in this position.
+    /// The total nodes of all searches in this position.
     pub nodes: u64,
     pub plot: String,
 }

@@ -14,11 +14,11 @@ pub trait Agent: Send {
     /// An error, or an action that is not legal, forfeits this game.
     fn choose(&mut self, view: &State, seat: usize, rng: &mut Rng) -> Result<Action>;
 
-    /// Is shown how the game has ended, unless the agent forfeited it.
+    /// Called with the final position when the game ends, unless the agent forfeited.
     fn finish(&mut self, _view: &State, _seat: usize) {}
 }
 
-/// An `Agent` as a `Player`.
+/// Adapts an `Agent` to the `Player` trait.
 pub struct AgentPlayer<A> {
     pub agent: A,
     pub rules: Rules,

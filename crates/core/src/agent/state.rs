@@ -6,11 +6,11 @@ use super::observation::Observation;
 use crate::threads::with_large_stack;
 use crate::{Action, Actor, Error, Move, Position, Result, Rng, Rules, Secrets, Turn, view_of};
 
-/// A position of a game, which can be cloned and played on. It holds no luck: where chance is to act, the caller
+/// A position of a game, which can be cloned and played on. It holds no random generator: at a chance node the caller
 /// picks an outcome with [`apply`](Self::apply), or draws one with [`sample`](Self::sample). It displays as its board.
 ///
-/// An agent is given a *view*: a state without what its seat may not know. A view can be played on too. If the game
-/// has a `guess`, that fills in the blanks first.
+/// An agent is given a *view*: a state with everything hidden from its seat removed. A view can be played on too. If
+/// the game has a `guess` function, that first fills in the hidden information (determinization).
 ///
 /// A state of Tetris follows one seat while its rivals stand still, and chance deals a piece only once the known ones
 /// are used up. The whole game, with its previews, garbage and clock, is played by a `Match`.
@@ -20,7 +20,7 @@ use crate::{Action, Actor, Error, Move, Position, Result, Rng, Rules, Secrets, T
 pub struct State {
     position: Box<dyn Position>,
     rules: Rules,
-    /// The seat whose view it is; `None` if it is the whole position.
+    /// The seat whose view this is, or `None` if nothing is hidden.
     viewer: Option<usize>,
 }
 
@@ -55,13 +55,13 @@ impl State {
         self.position.seats()
     }
 
-    /// What the seat to move, or chance, may do. Empty once the game is over.
+    /// The legal actions of the seat to move, or the possible outcomes at a chance node. Empty once the game is over.
     pub fn legal_actions(&self) -> Vec<Action> {
         self.position.moves().into_iter().map(|mv| self.position.action(mv)).collect()
     }
 
-    /// For each number below the rules' `action_count`, whether the seat to move may play that action. All are false if
-    /// no seat is to move. It fails if the game cannot number its moves, and says what to declare.
+    /// One flag for each action number below the rules' `action_count`: true if the seat to move may play it. All are
+    /// false if no seat is to move. If the game cannot number its moves, the error says what the game must declare.
     pub fn action_mask(&self) -> Result<Vec<bool>> {
         let mut mask = vec![false; with_large_stack(|| self.rules.set.action_count())?];
         if let Actor::Seat(_) = self.actor() {
@@ -74,7 +74,7 @@ impl State {
         Ok(mask)
     }
 
-    /// Where chance acts, each thing that it may do, with its probability. Otherwise empty.
+    /// The possible outcomes at a chance node, each with its probability. Empty at any other node.
     pub fn chance_outcomes(&self) -> Result<Vec<(Action, f64)>> {
         if self.actor() != Actor::Chance {
             return Ok(Vec::new());
@@ -86,7 +86,7 @@ impl State {
     pub fn apply(&mut self, action: Action) -> Result<()> {
         let mv = self.position.legal_move(action)?;
         let is_blind = self.viewer.is_some() && self.rules.properties().secrets == Secrets::Kept;
-        // Rules need not work on a view's blanks, and their error would give away the moves that were hidden.
+        // The rules may fail on a view with hidden parts blanked out, and their error message could leak those parts.
         let blind = || Error::input("the game hides something and cannot guess it, so this view cannot be played on");
         with_large_stack(|| self.position.play(mv)).map_err(|error| if is_blind { blind() } else { error })
     }
@@ -99,7 +99,7 @@ impl State {
         Ok(())
     }
 
-    /// What the game is worth to each seat if it ends here. Higher is better.
+    /// Each seat's payoff if the game ended in this state. Higher is better.
     pub fn payoffs(&self) -> Result<Vec<i64>> {
         with_large_stack(|| Ok((0..self.seats()).map(|seat| self.position.payoff(seat)).collect()))
     }
@@ -109,7 +109,7 @@ impl State {
         with_large_stack(|| self.position.move_name(self.position.legal_move(action)?))
     }
 
-    /// The legal action of this name. It fails if there is none.
+    /// Finds the legal action that has this name, and fails if there is none.
     pub fn action_named(&self, name: &str) -> Result<Action> {
         let moves = self.position.moves();
         let names: Vec<String> = with_large_stack(|| moves.iter().map(|&mv| self.position.move_name(mv)).collect())?;
@@ -119,14 +119,14 @@ impl State {
         }
     }
 
-    /// The state without what `seat` may not know. Of a view, only its own seat can be asked for.
+    /// A copy of the state without the information hidden from `seat`. A view fails for any seat but its own.
     pub fn view(&self, seat: usize) -> Result<Self> {
         self.check_may_show(seat)?;
         let position = with_large_stack(|| view_of(&*self.position, seat))?;
         Ok(Self { position, rules: self.rules.clone(), viewer: Some(seat) })
     }
 
-    /// What `seat` knows, as numbers. Of a view, only its own seat can be asked for.
+    /// Encodes what `seat` knows as numbers. A view fails for any seat but its own.
     pub fn observe(&self, seat: usize) -> Result<Observation> {
         self.check_may_show(seat)?;
         with_large_stack(|| self.position.observe(seat))

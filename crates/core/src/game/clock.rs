@@ -2,12 +2,13 @@
 
 use std::time::Duration;
 
+/// Describes the clock of a real-time game, whose steps are ticks and not turns.
 #[derive(Clone, Copy, Debug)]
 pub struct Clock {
-    /// What one step is called.
+    /// The name of one step, as shown to people.
     pub step_name: &'static str,
-    /// How long a step lasts for someone who watches.
+    /// How long one step lasts when the game is shown in real time.
     pub step: Duration,
-    /// Tapes hold keys rather than moves, so a replay gives no `Status::Replayed`.
+    /// True if the replay record holds key presses and not moves, so that a replay never gives `Status::Replayed`.
     pub tapes_keys: bool,
 }

@@ -7,19 +7,19 @@ use super::position::Position;
 use crate::text::Source;
 use crate::{Result, Rng};
 
-/// The option of a `GivenPosition` that names the moves that lead to it.
+/// The name of the position option that lists the moves leading to the position.
 pub const MOVES_OPTION: &str = "moves";
 
 #[derive(Default)]
 pub struct GivenPosition<'a> {
     pub board: Option<Source>,
-    /// The game's own options that were given, by name. A flag's value is empty.
+    /// The game-specific options that the user gave, by name. A flag has an empty value.
     pub options: BTreeMap<String, String>,
-    /// For whatever is left out. `None` leaves that for chance to deal.
+    /// The seed for dealing whatever the description leaves out. With `None`, the position stays at a chance node.
     pub seed: Option<u64>,
-    /// Games are to start from it, so it may say more of their luck than a seat can see.
+    /// True if games will start from this position, so it may fix future chance events that no seat can see yet.
     pub starts_games: bool,
-    /// Hears what the user should know of how the board was read.
+    /// Receives notices for the user about how the board was interpreted.
     pub on_notice: Option<&'a dyn Fn(&str)>,
 }
 

@@ -1,4 +1,4 @@
-//! All that a game declares, whatever its rules. The layers above read this, and know no game by name.
+//! Everything that a game declares, whatever its rules. Higher layers read this, so they need not name any game.
 
 use super::picture::PictureArea;
 use super::primitive::Primitive;
@@ -9,41 +9,42 @@ use crate::{Error, KeyBinding, Shape};
 #[derive(Debug, Default)]
 pub struct GameInfo {
     /// What scripts write as their `GAME`.
+    /// The name that scripts give as their `GAME`.
     pub name: String,
     pub primitives: Vec<Primitive>,
     pub synonyms: Vec<Synonym>,
-    /// Of a game that is a script. Its boards then have a `state`, and its steps a `name`.
+    /// The layout of the state, if the game is a script. Scripts can then read `board.state` and `step.name`.
     pub state: Option<StateLayout>,
-    /// Its primitives may be integers too large for a float to hold, which `MoveBatch::exact` then gives.
+    /// True if an integer primitive may be too large for an `f64`. `MoveBatch::exact` then gives its exact value.
     pub has_wide_integers: bool,
-    /// `None` if its boards have no pictures.
+    /// The largest board that pictures (cell patterns) are matched on, or `None` if the game has no pictures.
     pub picture_area: Option<PictureArea>,
-    /// What `board.moves(..)` may be given to name one thing's moves, such as `piece`.
+    /// The name of the optional argument of `board.moves(..)`, such as `piece` in Tetris.
     pub moves_parameter: Option<&'static str>,
-    /// What `turn` holds besides `board`, `moves`, `move_number` and `score`.
+    /// The fields of a script's `turn`, other than `board`, `moves`, `move_number` and `score`.
     pub turn_fields: Vec<String>,
-    /// What each of `turn.rivals` holds.
+    /// The fields of each item of `turn.rivals`.
     pub rival_fields: Vec<String>,
-    /// Besides `plot`, `choose`, `reward` and `evaluate`.
+    /// The hooks that only this game has. Every game also has `plot`, `choose`, `reward` and `evaluate`.
     pub hooks: Vec<GameHook>,
-    /// Its own keys of `SEARCH`, at most as many as `MoveOptions` holds.
+    /// The keys of `SEARCH` that only this game has. There can be no more than `MoveOptions` has room for.
     pub move_options: Vec<MoveOption>,
     /// The command-line options that describe a position, besides `--board`.
     pub position_options: Vec<GameOption>,
     /// The command-line options of `RuleSet::own_perft`.
     pub perft_options: Vec<GameOption>,
-    /// The notations that `replay` can print a game in, each as a flag.
+    /// The notations that `replay` can export a game in. Each is a command-line flag.
     pub exports: Vec<GameOption>,
-    /// A line of help for each of its own fields, hooks and keys of `SEARCH`, by name.
+    /// A name and a line of help for each of the game's own fields, hooks and `SEARCH` keys.
     pub glossary: Vec<(&'static str, &'static str)>,
-    /// How a person plays.
+    /// The keys that a person plays with.
     pub key_bindings: Vec<KeyBinding>,
     pub statistics: Vec<Statistic>,
-    /// For the readouts that are drawn as shapes.
+    /// The shapes, such as Tetris pieces, that readouts with `Look::Shapes` are drawn with.
     pub shapes: Vec<Shape>,
 }
 
-/// What the literature and other programs call a primitive.
+/// Maps the name that papers or other programs use for a feature to the name of our primitive.
 #[derive(Clone, Copy, Debug)]
 pub struct Synonym {
     pub theirs: &'static str,
@@ -59,17 +60,17 @@ pub struct GameHook {
 
 #[derive(Clone, Debug)]
 pub enum HookKind {
-    /// Called with `turn`, whenever the match puts a `Question` of this name.
+    /// The hook is called with `turn` whenever the match asks the `Question` that has the hook's name.
     Question,
-    /// Called with the `ranks` of each line of a board. Their sum is one more primitive, of weight 1 unless given.
+    /// The hook scores each row and column from its `ranks`. The sum is an extra primitive, whose default weight is 1.
     Lines {
         total: Primitive,
-        /// Its place among the game's primitives, which fixes the order of a weighted sum.
+        /// The index of `total` among the game's primitives, which fixes the order of the terms in a weighted sum.
         place: usize,
     },
 }
 
-/// A whole number, 0 unless given, that says how a move is carried out.
+/// A `SEARCH` key that sets how a move is carried out. Its value is a whole number up to `most`, and 0 by default.
 #[derive(Clone, Copy, Debug)]
 pub struct MoveOption {
     pub name: &'static str,
@@ -80,25 +81,25 @@ pub struct MoveOption {
 #[derive(Clone, Copy, Debug, serde::Serialize)]
 pub struct GameOption {
     pub name: &'static str,
-    /// `None` for a flag.
+    /// The placeholder for the option's value in help text, or `None` if the option is a flag.
     pub value_name: Option<&'static str>,
     pub help: &'static str,
 }
 
-/// How one of `Position::details` is summed up over many games.
+/// How one entry of `Position::details` is aggregated over many games.
 #[derive(Clone, Copy, Debug)]
 pub enum Statistic {
-    /// The detail is a count for each of `kinds`, and their shares are shown.
+    /// The detail holds a count for each of `kinds`. Reports show each kind's share of the total.
     Shares { detail: &'static str, kinds: &'static [&'static str] },
-    /// The detail is a level, and the share of games that reached each is shown.
+    /// The detail is a level. Reports show the share of games that reached each level.
     Reached { detail: &'static str },
     /// The detail is a count, and its mean over the games is shown.
     Mean { detail: &'static str, label: &'static str },
-    /// The detail is a record of the game, and the best is shown.
+    /// The detail is a game's highest value of something. Reports show the maximum over all games.
     Most { detail: &'static str, label: &'static str },
-    /// The detail is a count, and is shown over the number of moves.
+    /// The detail is a count. Reports divide it by the number of moves.
     PerMove { detail: &'static str, label: &'static str },
-    /// The detail is the length of the game, in which another statistic's detail, `of`, is shown for a minute.
+    /// The detail is the game's length, in units of which `in_a_minute` make a minute. Reports show `of` per minute.
     PerMinute { detail: &'static str, in_a_minute: u32, of: &'static str, label: &'static str },
 }
 
@@ -116,7 +117,7 @@ impl Statistic {
 }
 
 impl GameInfo {
-    /// `Error::suggest`, by meaning as well as by spelling.
+    /// Like `Error::suggest`, but also tries the game's synonyms.
     pub fn suggest(&self, error: Error, name: &str, known: &[&str]) -> Error {
         match self.meant_by(name, known) {
             Some(meant) => error.did_you_mean(name, meant),
@@ -124,7 +125,7 @@ impl GameInfo {
         }
     }
 
-    /// The one of the `known` names that `name` is most likely meant for.
+    /// Finds the `known` name that the user most likely meant by `name`, by spelling or through a synonym.
     pub fn meant_by<'a>(&self, name: &str, known: &[&'a str]) -> Option<&'a str> {
         let by_spelling = closest(name, known.iter().copied());
         let nearest = closest(name, self.synonyms.iter().map(|synonym| synonym.theirs));

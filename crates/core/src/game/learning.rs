@@ -1,18 +1,18 @@
-//! What a game offers to training.
+//! The parts of a game's interface that only training uses.
 
 use serde::{Deserialize, Serialize};
 
 use crate::{MoveBatch, Rng};
 
-/// What a model learns to foretell of a board.
+/// The target that a model learns to predict for a board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum LearningGoal {
-    /// The script's rewards that are still to come.
+    /// The sum of the script's future rewards.
     Reward,
-    /// How far off losing is.
+    /// How long the player will survive before losing.
     Survival,
-    /// What the game will be worth when it ends: its score, or a win or a loss, as the game is played for.
+    /// The game's final result: its score, or a win or a loss, depending on what the game is played for.
     Result,
 }
 
@@ -28,22 +28,22 @@ impl LearningGoal {
     }
 }
 
-/// Solo games whose moves make one batch, so that the waits for memory of one overlap those of the others.
+/// Many one-player games whose moves are evaluated in one batch, so that their cache misses overlap.
 pub trait SideBySide {
-    /// Starts a game, after the others.
+    /// Starts a new game, and appends it to the list.
     fn add(&mut self, rng: &mut Rng);
 
     fn score(&self, game: usize) -> i64;
 
-    /// Puts the last game in its place.
+    /// Removes a game and moves the last one to its index, like `Vec::swap_remove`.
     fn remove(&mut self, game: usize);
 
-    /// Takes back all but a game's first `moves`. Its score then means nothing.
+    /// Undoes all but the first `moves` moves of a game. The game's score is meaningless afterwards.
     fn rewind(&mut self, game: usize, moves: usize);
 
-    /// The moves of every game. `ends` gets the lane after each one's last.
+    /// Lists the moves of all the games as one batch. `ends` receives the end of each game's range of lanes.
     fn expand(&mut self, ends: &mut Vec<usize>) -> &dyn MoveBatch;
 
-    /// Plays a lane of the last batch, and lets chance act. False if the game can be followed no further.
+    /// Plays the move in a lane of the last batch, then lets chance act. Returns false if the game cannot continue.
     fn play(&mut self, game: usize, lane: usize, rng: &mut Rng) -> bool;
 }

@@ -13,8 +13,8 @@ pub enum Actor {
     Nobody,
 }
 
-/// A move of a seat or of chance, in the form that is quickest for its game. It may be only an index among the legal
-/// moves, so it means nothing in another position. `Action` does.
+/// A move of a seat or of chance, in whatever encoding is fastest for its game. It may be just an index into the legal
+/// moves, so it is valid only in its own position. An `Action` means the same in every position.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Move(pub u32);
 

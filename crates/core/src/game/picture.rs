@@ -1,4 +1,4 @@
-//! A picture of cells, whose places on a board a game can count.
+//! Pictures: small patterns of filled and empty cells, whose matches on a board a game can count.
 
 /// The largest board that a game counts pictures on.
 #[derive(Clone, Copy, Debug)]
@@ -11,13 +11,13 @@ pub struct PictureArea {
 pub struct Picture {
     pub width: usize,
     pub height: usize,
-    /// The cells that matter: as drawn, and then of the mirror image if that counts too.
+    /// The cells that must match: one list for the picture as drawn, and a second if its mirror image counts too.
     pub images: Vec<Vec<PictureCell>>,
-    /// Whether it may overlap the walls and the floor by one cell. They count as filled.
+    /// Whether a match may overlap the walls and the floor by one cell. Those cells count as filled.
     pub has_walls: bool,
 }
 
-/// From the bottom left of its picture.
+/// One cell of a picture. Its coordinates count from the picture's bottom left corner.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct PictureCell {
     pub x: usize,
@@ -26,7 +26,7 @@ pub struct PictureCell {
 }
 
 impl Picture {
-    /// Counts the mirror image too, unless it is the same.
+    /// Makes the mirror image count as a match too, unless the picture is symmetric.
     pub fn add_mirror_image(&mut self) {
         let mut drawn = self.images[0].clone();
         let mut mirrored: Vec<PictureCell> =

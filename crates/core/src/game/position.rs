@@ -1,4 +1,4 @@
-//! A position: the one model of a game, whether it is played alone or not, with chance or secrets or neither.
+//! The `Position` trait, which models every game: solo or multiplayer, with or without chance and hidden information.
 
 use std::any::Any;
 use std::borrow::Cow;
@@ -10,13 +10,13 @@ use serde::{Deserialize, Serialize};
 use super::moves::{Action, Actor, Move};
 use crate::{Error, Grid, MoveBatch, Observation, Panel, Readout, Result, Rng, Tree, cancel};
 
-/// A value that can be copied and played on. It holds no luck, so no copy can tell what will be dealt.
+/// A game state that can be copied and played on. It holds no random generator, so a copy cannot foresee chance.
 ///
 /// The rules of a game may be a user's script, so whatever runs them can fail, with an error of the kind `Game`.
 pub trait Position: Any + Send + Sync {
     fn actor(&self) -> Actor;
 
-    /// What the actor may do, in the game's documented order, which breaks ties.
+    /// The actor's legal moves, in the game's documented order. Searches break ties by this order.
     fn moves(&self) -> Vec<Move>;
 
     /// The number that stands for one of `moves` in every position of the game.
@@ -24,65 +24,65 @@ pub trait Position: Any + Send + Sync {
         Action(mv.0.into())
     }
 
-    /// What `seat` knows, as numbers.
+    /// Encodes what `seat` knows as numbers.
     fn observe(&self, seat: usize) -> Result<Observation>;
 
-    /// Where chance acts, the probability of each of its moves.
+    /// The probability of each of `moves`, at a chance node.
     fn odds(&self) -> Result<Vec<f64>>;
 
     /// Plays one of `moves`.
     fn play(&mut self, mv: Move) -> Result<()>;
 
-    /// Where chance acts, plays one of its moves at random.
+    /// Plays a random outcome at a chance node.
     fn sample(&mut self, rng: &mut Rng) -> Result<()> {
         let drawn = rng.weighted(self.odds()?.into_iter());
         self.play(self.moves()[drawn])
     }
 
-    /// What the game is worth to a seat if it ends here. Higher is better.
+    /// The seat's payoff if the game ended in this position. Higher is better.
     fn payoff(&self, seat: usize) -> i64;
 
-    /// The position without what `seat` may not know; `None` if it may know everything.
+    /// A copy without the information hidden from `seat`, or `None` if nothing is hidden from it.
     fn view(&self, seat: usize) -> Result<Option<Box<dyn Position>>>;
 
     fn fork(&self) -> Box<dyn Position>;
 
-    /// The fast way to look ahead, with primitives measured for `seat`. It may reuse the memory of `spare`.
+    /// Makes a search tree rooted here, with primitives measured for `seat`. It may reuse the memory of `spare`.
     fn tree(&self, seat: usize, spare: Option<Box<dyn Tree>>) -> Result<Box<dyn Tree>>;
 
     fn moves_made(&self, seat: usize) -> u64;
 
-    /// How many seats take turns in it.
+    /// The number of seats that take turns in this position.
     fn seats(&self) -> usize {
         1
     }
 
-    /// `perft`, if the game has a quicker way to it than copies.
+    /// Computes `perft`, if the game has a faster way than copying positions.
     fn count_lines(&self, _depth: u32) -> Option<Result<u64>> {
         None
     }
 
-    /// What a script reads from `turn`: `board`, `score`, and the game's `GameInfo::turn_fields`.
+    /// The values that a script reads from `turn`: `board`, `score`, and the game's `GameInfo::turn_fields`.
     fn turn_fields(&self, seat: usize) -> Result<TurnFields>;
 
-    /// The game's own figures for a seat, as results store them. `GameInfo::statistics` says how they add up.
+    /// Game-specific statistics for a seat, as stored in results. `GameInfo::statistics` says how to aggregate them.
     fn details(&self, _seat: usize) -> serde_json::Map<String, serde_json::Value> {
         serde_json::Map::new()
     }
 
-    /// A few words on a move of the seat that acts.
+    /// A short name for a move of the seat to move.
     fn move_name(&self, mv: Move) -> Result<String>;
 
     fn draw(&self, seat: usize) -> Result<Panel>;
 
-    /// The same, showing a move that `seat` is about to play.
+    /// Like `draw`, but also shows a move that `seat` is about to play.
     fn draw_plan(&self, seat: usize, mv: Move) -> Result<Panel> {
         let mut panel = self.draw(seat)?;
         panel.readouts.push(Readout::new("move", self.move_name(mv)?));
         Ok(panel)
     }
 
-    /// What `RuleSet::set_up` needs to make it again, as `seat` faces it. `None` if the game has no words for it.
+    /// Describes `seat`'s view so that `RuleSet::set_up` can rebuild it. `None` if the game has no such text format.
     fn written(&self, _seat: usize) -> Result<Option<WrittenPosition>> {
         Ok(None)
     }
@@ -91,7 +91,7 @@ pub trait Position: Any + Send + Sync {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct WrittenPosition {
     pub board: Option<String>,
-    /// Of `GameInfo::position_options`, by name. A flag's value is empty.
+    /// The values of `GameInfo::position_options`, by name. A flag has an empty value.
     pub options: BTreeMap<String, String>,
 }
 
@@ -103,12 +103,12 @@ pub struct Turn<'a> {
 }
 
 impl Turn<'_> {
-    /// Counts the seat's own moves, from 1.
+    /// The number of the move that the seat is about to make, counting only its own moves, from 1.
     pub fn move_number(&self) -> u64 {
         self.position.moves_made(self.seat) + 1
     }
 
-    /// The seat's score so far, which against rivals is not its payoff.
+    /// The seat's score so far. In a multiplayer game this may differ from its payoff.
     pub fn score(&self) -> Result<i64> {
         match self.position.turn_fields(self.seat)?.into_iter().find(|(name, _)| name == "score") {
             Some((_, TurnValue::Int(score))) => Ok(score),
@@ -116,7 +116,7 @@ impl Turn<'_> {
         }
     }
 
-    /// A batch of one lane.
+    /// The current board, as a batch of one lane.
     pub fn board(&self) -> Result<Arc<dyn MoveBatch>> {
         match self.position.turn_fields(self.seat)?.into_iter().find(|(name, _)| name == "board") {
             Some((_, TurnValue::Board(board))) => Ok(board),
@@ -134,9 +134,9 @@ pub enum TurnValue {
     Int(i64),
     Word(Cow<'static, str>),
     Words(Vec<Cow<'static, str>>),
-    /// A batch of one lane, whose board after is the one meant.
+    /// A board, held as the `Moment::After` board of a batch of one lane.
     Board(Arc<dyn MoveBatch>),
-    /// Each has the game's `GameInfo::rival_fields`.
+    /// For each rival, the fields that `GameInfo::rival_fields` names.
     Rivals(Vec<TurnFields>),
 }
 
@@ -145,7 +145,7 @@ pub fn view_of(position: &dyn Position, seat: usize) -> Result<Box<dyn Position>
     Ok(position.view(seat)?.unwrap_or_else(|| position.fork()))
 }
 
-/// Counts the lines of exactly `depth` moves, chance's included: the standard check of a game's rules.
+/// Counts the sequences of exactly `depth` moves, including chance's. This is the standard test of move generation.
 pub fn perft(position: &dyn Position, depth: u32) -> Result<u64> {
     if depth == 0 {
         return Ok(1);
@@ -168,7 +168,7 @@ pub fn perft(position: &dyn Position, depth: u32) -> Result<u64> {
 }
 
 impl dyn Position + '_ {
-    /// The board as a seat sees it. Seats that see the same board share one drawing, which is the first seat's.
+    /// Draws the board as a seat sees it. When all seats share a board, only seat 0 draws it, so that drawing is used.
     pub fn board_seen_by(&self, seat: usize) -> Result<Grid> {
         let own = self.draw(seat)?.grid;
         Ok(if own.0.is_empty() { self.draw(0)?.grid } else { own })

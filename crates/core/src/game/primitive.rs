@@ -1,4 +1,4 @@
-//! The description of a value that scripts can read. Each game lists its primitives in one table.
+//! Primitives are the built-in features of a board or a move that scripts can read, such as `board.holes`.
 
 use std::borrow::Cow;
 
@@ -16,23 +16,23 @@ pub enum PrimitiveKind {
     Step,
 }
 
-/// How a primitive looks to a script. In a batch every type is columns of `f64`.
+/// The type that a primitive has in a script. A batch stores every type as one or more columns of `f64`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ValueType {
     Int,
     Float,
-    /// 0 or 1 in its column.
+    /// Stored as 0 or 1.
     Bool,
-    /// One of these words; its column holds the index.
+    /// One of these strings, stored as its index.
     Word(&'static [&'static str]),
-    /// Nested arrays of integers with these lengths; a column for each integer.
+    /// Nested arrays of integers with these lengths, stored as one column for each integer.
     List(&'static [usize]),
-    /// An array of at most `most` of these words: a column for its length, then one for each index.
+    /// An array of at most `most` of these strings, stored as a column for the length and one for each item's index.
     Words {
         words: &'static [&'static str],
         most: usize,
     },
-    /// A method of one argument below `bound`; a column for each argument.
+    /// A method that takes one integer below `bound`, stored as one column for each possible argument.
     Indexed {
         parameter: &'static str,
         bound: usize,
@@ -53,7 +53,7 @@ impl Primitive {
         Self { name: Cow::Borrowed(name), kind: PrimitiveKind::Step, value_type, help: Cow::Borrowed(help) }
     }
 
-    /// As a script writes it: `board.empty`, `board.tile(row, column)`.
+    /// The primitive as a script writes it, such as `board.empty` or `board.tile(row, column)`.
     pub fn usage(&self) -> String {
         let property = format!("{}.{}", self.kind.name(), self.name);
         match self.value_type {

@@ -14,31 +14,31 @@ pub struct Properties {
     pub contest: Contest,
     pub objective: Objective,
     pub secrets: Secrets,
-    /// False if the same moves are sure to make the same game, whatever its seed.
+    /// False if the same moves always lead to the same game, whatever the seed.
     pub has_luck: bool,
-    /// True if a seat plays on until it has no move and has then lost, as in Tetris and 2048. False if the game comes
-    /// to an end that is worth its payoffs, as in chess or poker.
+    /// True if a seat plays until it has no legal move, which is a loss, as in Tetris and 2048. False if the game ends
+    /// with a payoff for each seat, as in chess or poker.
     pub ends_in_loss: bool,
-    /// `Some` if a step of a match is a tick of a clock, and not a turn.
+    /// The game's clock, if a match advances in real-time ticks and not in turns.
     pub clock: Option<Clock>,
-    /// `Some` if no search can go past some depth.
+    /// The limit on search depth, if the game has one, as Tetris does where its previews end.
     pub foresight: Option<Foresight>,
-    /// `Some` if every board is a square of cells.
+    /// The board's geometry, if every board is a square grid of cells.
     pub square: Option<Square>,
-    /// The `cutoff` of a search that gives none, in a game whose unlikely lines are known to matter little.
+    /// The default probability `cutoff` of a search, for a game in which unlikely lines are known to matter little.
     pub usual_cutoff: Option<f64>,
-    /// What a model learns by default for a script that has no rewards.
+    /// The default training target for a script that has no rewards.
     pub goal_without_rewards: LearningGoal,
-    /// What a model learns by default for a script that has rewards.
+    /// The default training target for a script that has rewards.
     pub goal_with_rewards: LearningGoal,
-    /// What screens call the score, such as "lines" or "chips".
+    /// The name of the score on screen, such as "lines" or "chips".
     pub score_name: Cow<'static, str>,
     /// Advice on how to make games shorter, for when many reach the move cap.
     pub shorter_games: Option<&'static str>,
 }
 
 impl Properties {
-    /// Of a game for one seat, with luck and no secrets, that goes on until it is lost.
+    /// The properties of a one-player game with chance and no hidden information, which goes on until it is lost.
     pub const SOLO_SURVIVAL: Self = Self {
         seats: 1..=1,
         contest: Contest::Race,
@@ -56,7 +56,7 @@ impl Properties {
         shorter_games: None,
     };
 
-    /// Of a game with luck, in which seats take turns until it ends with a payoff for each.
+    /// The properties of a turn-based game with chance, which ends with a payoff for each seat.
     pub fn of_turns(seats: RangeInclusive<usize>, objective: Objective, secrets: Secrets, score_name: &str) -> Self {
         let is_one_team = objective.teams.count(*seats.end()) == 1;
         Self {
@@ -78,27 +78,27 @@ impl Properties {
     }
 }
 
-/// What a seat's view hides from it that a rival, or the referee, knows already.
+/// Whether the game has hidden information: facts that a rival or the referee knows, and a seat's view leaves out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Secrets {
     None,
-    /// The game can make up a whole position that fits a view.
+    /// Information is hidden, and the game can determinize: sample a full position that is consistent with a view.
     Guessed,
-    /// It cannot, so nothing can look past a seat's own move.
+    /// Information is hidden and the game cannot determinize, so no search can look past the seat's own move.
     Kept,
 }
 
-/// Its rows and columns are what a `HookKind::Lines` hook is given, and its cells what `MoveBatch::fill_cells` writes.
+/// A square board. `HookKind::Lines` hooks score its rows and columns, and `SquareBoards` reads its cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Square {
     pub side: usize,
-    /// The primitive that gives the side.
+    /// The index of the primitive that gives the length of a side.
     pub side_primitive: usize,
-    /// The primitive whose cells each fit in a byte.
+    /// The index of the cell primitive whose values each fit in a byte, such as a tile's rank in 2048.
     pub byte_primitive: usize,
 }
 
-/// How sides are compared.
+/// How a game decides which of two entrants did better.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Contest {
     /// Each side plays the same seed alone, in every seat, and the higher score wins.

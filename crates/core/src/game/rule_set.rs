@@ -12,27 +12,28 @@ use crate::text::Source;
 use crate::text::ron::Field;
 use crate::{Error, GameText, Key, Match, Result, Setup};
 
+/// A game under one set of rules. It starts matches and sets up positions.
 pub trait RuleSet: Any + Send + Sync {
-    /// What the game declares whatever its rules, such as its primitives.
+    /// The declarations that all of the game's rule sets share, such as its primitives.
     fn info(&self) -> &Arc<GameInfo>;
 
     fn properties(&self) -> &Properties;
 
-    /// Every seat's `Action` is below this number. The error says what to declare, if the game cannot tell.
+    /// An upper bound on every seat's `Action` numbers. If the game cannot tell, the error says what it must declare.
     fn action_count(&self) -> Result<usize>;
 
     fn start(&self, setup: &Setup) -> Result<Box<dyn Match>>;
 
-    /// The position described, with the fewest seats.
+    /// Builds the position that the user described, with the smallest allowed number of seats.
     fn set_up(&self, given: &GivenPosition) -> Result<Box<dyn Position>>;
 
     /// A copy with these fields changed.
     fn with(&self, fields: &[Field<'_>]) -> Result<Arc<dyn RuleSet>>;
 
-    /// Every field, as commented lines of RON.
+    /// Writes every field of the rules as commented lines of RON.
     fn fields(&self) -> String;
 
-    /// `Some` if the game is a script.
+    /// The script behind the rules, if the game is a script.
     fn script(&self) -> Option<&dyn GameScript> {
         None
     }
@@ -45,13 +46,13 @@ pub trait RuleSet: Any + Send + Sync {
         &Plain
     }
 
-    /// For a game with a `square`: many solo games in one batch, to train tables that tell so many `ranks` apart.
+    /// Makes a batched runner of solo games, to train n-tuple tables with `ranks` values a cell. It needs a `square`.
     fn side_by_side(&self, _ranks: usize) -> Option<Box<dyn SideBySide>> {
         None
     }
 }
 
-/// A game with no notation of its own, and whose rules all use everything that it declares.
+/// The default `Notation` and `Variant`: the game has no notation, and its rules use everything that it declares.
 struct Plain;
 
 impl Notation for Plain {}
@@ -60,12 +61,12 @@ impl Variant for Plain {}
 
 /// The conventions of a game's own community, such as fumen in Tetris.
 pub trait Notation {
-    /// Whether what a user gave in place of a board's file is itself a board in this notation.
+    /// Whether text that the user gave in place of a board's file name is itself a board in this notation.
     fn is_pasted_board(&self, _text: &str) -> bool {
         false
     }
 
-    /// A count of move sequences by the game's own convention, given its `GameInfo::perft_options`.
+    /// Counts move sequences by the community's own perft convention, using `GameInfo::perft_options`.
     fn own_perft(&self, _given: &GivenPosition) -> Option<Result<u64>> {
         None
     }
@@ -76,14 +77,14 @@ pub trait Notation {
     }
 }
 
-/// Which parts of the `GameInfo` these rules leave unused, in a game with variants as different as Tetris's.
+/// Tells which parts of the `GameInfo` one rule set leaves unused. Tetris needs this, since its variants differ widely.
 pub trait Variant {
-    /// The reason, if these rules never call one of the game's hooks.
+    /// If these rules never call the named hook, explains why.
     fn why_never_called(&self, _hook: &str) -> Option<&str> {
         None
     }
 
-    /// The reason, if a primitive, or a field of `turn` or of a rival, is always empty under these rules.
+    /// If the named primitive, or field of `turn` or of a rival, is always empty under these rules, explains why.
     fn why_always_empty(&self, _name: &str) -> Option<&str> {
         None
     }
@@ -99,29 +100,29 @@ pub trait Variant {
     }
 }
 
-/// What only a game that is a script has.
+/// The extra operations of a game that is written as a script.
 pub trait GameScript {
     fn text(&self) -> &GameText;
 
-    /// `RuleSet::fields`, with none changed.
+    /// What `RuleSet::fields` would give if every field had its default value.
     fn usual_fields(&self) -> String;
 
-    /// Changes when the code behind one of its primitives does.
+    /// A hash of the code behind one of the game's primitives.
     fn fingerprint_of(&self, primitive: &str) -> String;
 
-    /// What loading found, for the first who asks.
+    /// Returns the warnings from loading the script. Only the first call gets them.
     fn take_warnings(&self) -> Vec<Error>;
 
-    /// A copy that compiles nothing; `None` if it is one.
+    /// A copy of the rules that runs in the interpreter, or `None` if these rules already do.
     fn interpreted(&self) -> Result<Option<Arc<dyn RuleSet>>>;
 
-    /// Another text of the game, with the same fields changed. It has come through some random games.
+    /// Loads a new version of the script with the same rule changes, and tests it on some random games.
     fn rewritten(&self, source: Source) -> Result<Arc<dyn RuleSet>>;
 }
 
 /// Writes one seat's game in a notation.
 pub trait Exporter {
-    /// Is shown the seat's view at the start, and after each turn or tick.
+    /// Called with the seat's view at the start, and after each turn or tick.
     fn add(&mut self, view: &dyn Position, seat: usize);
     fn finish(self: Box<Self>) -> String;
 }

@@ -1,20 +1,20 @@
-//! How the states of a game that is a script lie in memory: flat, in cells of 8 bytes.
+//! The memory layout of a scripted game's state: a flat array of 8-byte cells.
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use crate::limits;
 
-/// Equal states have equal cells.
+/// The type of a state, or of a part of one. The encoding is canonical: equal states have equal cells.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum StateLayout {
     Int,
-    /// In the first byte of its cell.
+    /// A boolean, stored in the first byte of its cell.
     Bool,
-    /// Its length, which never changes, and then its items.
+    /// An array of fixed length, stored as its length followed by its items.
     Array(Box<StateLayout>, usize),
-    /// Integers that come and go: their number, and then `LIST_ITEMS` cells, of which the unused are 0.
+    /// A list of integers that can grow and shrink, stored as its length and `LIST_ITEMS` cells. Unused cells are 0.
     List,
-    /// In order of name.
+    /// A map, whose fields are stored in order of name.
     Map(Vec<StateField>),
 }
 
@@ -24,7 +24,7 @@ pub struct StateField {
     pub layout: StateLayout,
 }
 
-/// A state as a strategy is shown it.
+/// A borrowed state of a scripted game, which a strategy reads as `board.state`.
 #[derive(Clone, Copy)]
 pub struct ScriptState<'a> {
     pub layout: &'a StateLayout,
@@ -42,7 +42,7 @@ impl StateLayout {
         }
     }
 
-    /// How many integers and booleans it has room for.
+    /// The most integers and booleans that a state of this layout can hold.
     pub fn numbers(&self) -> usize {
         match self {
             Self::Int | Self::Bool => 1,
@@ -57,7 +57,7 @@ impl StateLayout {
         fields.iter().map(|field| field.name.as_str()).collect()
     }
 
-    /// Lets compiled code make sure that a state is of the layout that it was made for.
+    /// A hash of the layout. Compiled code checks it, to be sure that a state has the layout that it was compiled for.
     pub fn id(&self) -> u64 {
         BuildHasherDefault::<DefaultHasher>::default().hash_one(self)
     }

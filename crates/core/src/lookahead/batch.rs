@@ -1,34 +1,36 @@
-//! Candidate moves with their boards, a lane each, so that one virtual call measures dozens of positions.
+//! Batches of candidate moves with their boards, so that one virtual call measures dozens of positions.
+//!
+//! Each move has one *lane*, as in SIMD. A *column* holds one primitive's value for every lane.
 
 use std::any::Any;
 use std::sync::Arc;
 
 use crate::{Error, Grid, Move, Picture, Result, Rng, ScriptState};
 
-/// Columns of values are padded to a multiple of this, so that kernels store whole vectors.
+/// Columns are padded to a multiple of this many lanes, so that SIMD kernels can store whole vectors.
 pub const LANE_BLOCK: usize = 16;
 /// From this size up, a float cannot hold every integer.
 pub const INEXACT_FROM: f64 = (1u64 << 53) as f64;
-/// A line table has an entry for every four ranks below 16, the first cell in the lowest bits.
+/// A row-score table has an entry for every row of four 4-bit ranks. The first cell is in the index's lowest bits.
 pub const LINE_TABLE_LEN: usize = 1 << 16;
 pub type LineScoreTable = [f64; LINE_TABLE_LEN];
 
-/// Which board of a move is meant.
+/// Selects the board before a move, or the board after it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Moment {
     Before,
     After,
 }
 
-/// How to go on from a board.
+/// Selects what `MoveBatch::go_on` produces from a board.
 pub enum Onward<'a> {
-    /// To its legal moves; none if the game is lost.
+    /// The board's legal moves. There are none if the game is lost.
     Moves,
-    /// To the moves of one thing, such as a piece, that the game knows by this name.
+    /// The moves of one named thing, such as a Tetris piece.
     MovesOf(&'a str),
-    /// To the board after chance acts, as a batch of one lane. If chance is not due, it is the same board.
+    /// The board after a random chance event, as a batch of one lane. If chance is not due, the board is unchanged.
     Sample(&'a mut Rng),
-    /// `Sample` and then `Moves`, without the batch between them: one step of a rollout.
+    /// `Sample` followed by `Moves`, without building the batch between them. This is one step of a rollout.
     MovesAfterSample(&'a mut Rng),
 }
 
@@ -38,33 +40,33 @@ pub struct Weighted {
     pub weight: f64,
 }
 
-/// A `primitive` here is an index into the game's `GameInfo::primitives`.
+/// A batch of moves, each with its boards before and after. A `primitive` is an index into `GameInfo::primitives`.
 pub trait MoveBatch: Any + Send + Sync {
     fn moves(&self) -> &[Move];
 
     /// The lanes whose move loses the game, in order.
     fn lost(&self) -> &[usize];
 
-    /// Whether it is a board alone, to which no move leads.
+    /// Whether the batch holds just a board, with no move leading to it.
     fn is_still(&self) -> bool;
 
-    /// Computes one primitive for every lane: its columns lie end to end in `out`, `stride` apart.
+    /// Computes one primitive for every lane. Its columns are written one after another in `out`, `stride` apart.
     fn fill(&self, primitive: usize, moment: Moment, out: &mut [f64]) -> Result<()>;
 
-    /// Adds up these primitives of the moves or their boards, in order from 0, without a column for each. False if the
-    /// game has no such way. If it has, they are all below 2^32.
+    /// Writes each lane's weighted sum of `terms`, added in order starting from 0, without filling a column for each.
+    /// Returns false if the game has no such fast path. A game that has one must keep these primitives below 2^32.
     fn weigh(&self, _terms: &[Weighted], _out: &mut [f64]) -> bool {
         false
     }
 
-    /// What `fill` gives for one lane of a primitive with one column, where that is quicker than filling them all.
-    /// `None` leaves it to `fill`, which also reports any mistake of the game's.
+    /// Reads one lane of a one-column primitive, if that is faster than filling every lane. On `None` the caller uses
+    /// `fill`, which also reports any error in the game's code.
     fn read_lane(&self, _primitive: usize, _moment: Moment, _lane: usize) -> Option<f64> {
         None
     }
 
-    /// One column of an integer primitive, with every digit. A float column rounds those above 2^53.
-    /// `None` in a game whose integers are never so large.
+    /// Reads one value of an integer primitive exactly, where an `f64` column would round it above 2^53. Returns `None`
+    /// in a game whose integers are never so large.
     fn exact(&self, _primitive: usize, _moment: Moment, _lane: usize, _column: usize) -> Result<Option<i64>> {
         Ok(None)
     }
@@ -74,10 +76,10 @@ pub trait MoveBatch: Any + Send + Sync {
         None
     }
 
-    /// Puts what follows a lane's board in `into`, whose memory it may reuse. It knows only what the seat does.
+    /// Continues from a lane's board, using only what the seat knows. The new batch goes in `into`, reusing its memory.
     fn go_on(&self, moment: Moment, lane: usize, how: Onward<'_>, into: &mut Option<Box<dyn MoveBatch>>) -> Result<()>;
 
-    /// About how much memory it holds. It depends only on what is in it, so that a limit is passed alike in every run.
+    /// Estimates the batch's memory from its contents, not its capacity, so that memory limits are deterministic.
     fn bytes(&self) -> usize {
         // Enough for a game whose boards are a few machine words.
         512 + 64 * self.stride()
@@ -86,23 +88,23 @@ pub trait MoveBatch: Any + Send + Sync {
     /// A copy that a script may keep.
     fn share(&self) -> Arc<dyn MoveBatch>;
 
-    /// A few words on a lane's move, for people.
+    /// A short name for a lane's move, to show to people.
     fn label(&self, lane: usize) -> Result<String>;
 
     /// The board after a lane's move.
     fn grid(&self, lane: usize) -> Result<Grid>;
 
-    /// `Some` in a game with a `Properties::square`.
+    /// Gives access to the cells, in a game that has a `Properties::square`.
     fn squares(&self) -> Option<&dyn SquareBoards> {
         None
     }
 
-    /// `Some` in a game with a `GameInfo::picture_area`.
+    /// Gives access to picture matching, in a game that has a `GameInfo::picture_area`.
     fn pictures(&self) -> Option<&dyn PictureBoards> {
         None
     }
 
-    /// `Some` in a game with a `GameInfo::state`, which is to say a script.
+    /// Gives access to the raw states, in a scripted game.
     fn states(&self) -> Option<&dyn ScriptBoards> {
         None
     }
@@ -134,23 +136,24 @@ pub trait PictureBoards {
 /// A batch whose boards are the states of a game that is a script.
 pub trait ScriptBoards {
     /// What the seat knows of a board.
+    /// The state behind a lane's board, as far as the seat knows it.
     fn state(&self, moment: Moment, lane: usize) -> ScriptState<'_>;
 
     /// Each seat's payoff, if a lane's move ends the game.
     fn ending(&self, lane: usize) -> Result<Option<Vec<i64>>>;
 
-    /// Whether the moves are those of another seat than the one that they are measured for.
+    /// Whether these are a rival's moves, and not those of the seat that the primitives are measured for.
     fn is_of_rival(&self) -> bool;
 }
 
-/// A script's opinion of lines of cells. A failed call scores NaN, and the script host reports why.
+/// A script's scores for rows and columns of cells. A failed call scores NaN, and the script host reports why.
 pub trait LineScores {
     fn table(&self) -> Option<&LineScoreTable>;
-    /// The scores of a square's rows, added in order. Each has a byte for each rank, the first lowest.
+    /// Adds up the scores of `lines`, in order. Each is packed as one byte for each rank, with the first cell lowest.
     fn sum(&mut self, lines: &[u64]) -> f64;
 }
 
-/// The batch in `spare`, which is replaced by a `fresh` one unless it is of this type.
+/// Returns the batch in `spare` for reuse. If it is missing or not a `T`, it is first replaced by a `fresh` one.
 #[inline]
 pub fn reuse_batch<T: MoveBatch>(spare: &mut Option<Box<dyn MoveBatch>>, fresh: impl FnOnce() -> T) -> &mut T {
     spare.take_if(|batch| !(&**batch as &dyn Any).is::<T>());

@@ -1,4 +1,4 @@
-//! A line for a game that has none of its own, made of copies of its position.
+//! A fallback `Line` for games that do not implement one. It copies the position at every move.
 
 use std::sync::Arc;
 
@@ -9,9 +9,9 @@ use crate::{Actor, Move, Position, Result, Rng, Secrets, Turn, limits};
 
 struct ForkedLine {
     seat: usize,
-    /// The game hides something and cannot guess it, so moves are played on a view with blanks.
+    /// True if the game has hidden information and cannot determinize, so moves are played on an incomplete view.
     is_blind: bool,
-    /// The positions before `top`, from the start.
+    /// The positions before `top`, oldest first.
     earlier: Vec<Stop>,
     top: Stop,
     tree: Option<Box<dyn Tree>>,
@@ -36,7 +36,7 @@ impl ForkedLine {
         change(&mut *next)?;
         let mut stop = Stop::at(next);
         if self.is_blind {
-            // A view with blanks cannot tell who is next, nor who has won, so the line ends there undecided.
+            // An incomplete view cannot tell who moves next or who has won, so the line ends here undecided.
             stop.actor = Actor::Chance;
         }
         self.earlier.push(std::mem::replace(&mut self.top, stop));
@@ -135,7 +135,7 @@ impl Line for ForkedLine {
     }
 }
 
-/// Hands `walk` the tree's own line, or else one made of copies. The tree is rooted at `turn`.
+/// Calls `walk` with the tree's own `Line`, or with a `ForkedLine` if it has none. The tree's root must be `turn`.
 pub fn with_line<T>(
     turn: Turn<'_>,
     secrets: Secrets,

@@ -1,16 +1,17 @@
-//! One line of play, which a search walks down and back up, making the moves of every seat and of chance.
+//! The make/unmake interface, through which a search plays and takes back the moves of every seat and of chance.
 
 use super::batch::MoveBatch;
 use crate::{Actor, Move, Result, Rng};
 
-/// It starts at one seat's turn, and knows only what that seat does. A move is its index among the legal ones.
+/// A line of play that starts at one seat's turn, and knows only what that seat knows. A move is given by its index
+/// among the legal moves.
 pub trait Line: Send {
     fn seats(&self) -> usize;
 
-    /// Goes back to the start, with a fresh guess at whatever the seat may not know.
+    /// Returns to the start, with a fresh determinization: a new random guess at the information hidden from the seat.
     fn restart(&mut self, rng: &mut Rng) -> Result<()>;
 
-    /// Replaces the position in hand with a fresh guess at it by the seat to move, which forgets what only others know.
+    /// Determinizes the current position again from the view of the seat to move, discarding what only others know.
     fn guess_again(&mut self, _rng: &mut Rng) -> Result<()> {
         Ok(())
     }
@@ -19,35 +20,35 @@ pub trait Line: Send {
 
     fn move_count(&self) -> usize;
 
-    /// As `Position::moves` gives it.
+    /// The `Move` that `Position::moves` has at this index.
     fn move_at(&self, index: usize) -> Move;
 
-    /// Likely to be equal for the same move in another position.
+    /// A code that usually identifies the same move in other positions too. The history heuristic is keyed by it.
     fn move_code(&self, index: usize) -> u64;
 
-    /// Where chance acts, adds the probability of each of its moves to `out`.
+    /// Appends the probability of each outcome to `out`, at a chance node.
     fn odds(&mut self, out: &mut Vec<f64>) -> Result<()>;
 
     fn play(&mut self, index: usize) -> Result<()>;
 
     fn take_back(&mut self);
 
-    /// Where chance acts, plays one of its moves at random.
+    /// Plays a random outcome at a chance node.
     fn sample(&mut self, rng: &mut Rng) -> Result<()>;
 
-    /// Plays at random until the game ends, or the seats have made `most` moves. Returns the moves made, with those of
-    /// chance. They cannot be taken back.
+    /// Plays a random rollout until the game ends or the seats have made `most` moves. Returns the number of moves
+    /// made, including chance's. They cannot be taken back.
     fn play_out(&mut self, rng: &mut Rng, most: u64) -> Result<u64>;
 
-    /// Equal for positions that the seat to move cannot tell apart.
+    /// A hash of the information set: it is equal for positions that the seat to move cannot tell apart.
     fn key(&mut self) -> Result<u64>;
 
-    /// What the game is worth to a seat if it ends here.
+    /// The seat's payoff if the game ended in this position.
     fn payoff(&mut self, seat: usize) -> Result<i64>;
 
     /// The position as a batch of one lane, measured for `seat`.
     fn board(&mut self, seat: usize) -> Result<&dyn MoveBatch>;
 
-    /// Its legal moves, measured for the seat whose line it is.
+    /// The current position's legal moves as a batch, measured for the seat that the line started with.
     fn steps(&mut self) -> Result<&dyn MoveBatch>;
 }

@@ -1,15 +1,15 @@
-//! Numbers that a script has worked out, kept so that it need not do so again.
+//! A cache of values that a script has computed, keyed by a hash of the position.
 
-/// Stands for one way of judging: a script with its weights. What was found under one is unknown under another.
+/// Identifies one evaluation function: a script with its weights. A cached value is found only under the same id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Opinion(pub u64);
 
-/// A newer entry replaces an older. It starts small and grows with use, so that a short game pays little.
+/// A direct-mapped cache in which new entries replace old. It starts small and grows, so a short game pays little.
 #[derive(Default)]
 pub struct Memo {
     entries: Vec<CachedValue>,
     shift: u32,
-    /// Since it last grew.
+    /// The number of entries stored since the table last grew.
     stored: usize,
 }
 
@@ -19,7 +19,7 @@ struct CachedValue {
     value: f64,
 }
 
-/// Not an `Option`, so that a caller can do without a branch.
+/// The result of a cache lookup. It is not an `Option`, so that callers can use it without branching.
 #[derive(Clone, Copy)]
 pub struct Recalled {
     pub is_known: bool,
@@ -37,7 +37,7 @@ impl Memo {
         }
     }
 
-    /// `most_entries` is a power of four.
+    /// Stores a value. The table may grow up to `most_entries`, which must be a power of four.
     #[inline(always)]
     pub fn put(&mut self, opinion: Opinion, key: u64, value: f64, most_entries: usize) {
         if self.stored >= self.entries.len() / 4 && self.entries.len() < most_entries {

@@ -1,4 +1,4 @@
-//! The two fast interfaces through which a search explores a game: a `Tree` of batches, and a `Line`.
+//! The two fast interfaces that searches use: `Tree` expands a batch at a time, and `Line` makes and unmakes moves.
 
 pub mod batch;
 pub mod forked_line;

@@ -15,85 +15,85 @@ pub const ROOT: NodeId = 0;
 /// How many of its own moves a seat can look ahead.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Horizon {
-    /// Before chance or a rival has a say.
+    /// The number of moves before chance or a rival acts.
     pub certain: u32,
-    /// By way of `Tree::expand_chances`.
+    /// The number of moves when chance is followed through `Tree::expand_chances`.
     pub furthest: u32,
-    /// In a game that deals ahead of play: how many need no `Tree::deal`, whichever moves they are. At least 1.
+    /// In a game with previews, the number of moves that need no `Tree::deal`, whichever are played. At least 1.
     pub before_dealing: Option<u32>,
 }
 
-/// One thing that chance may do. Its replies are the lanes from the last outcome's `end` to this one's.
+/// One outcome of a chance node. Its replies are the batch's lanes from the previous outcome's `end` to its own.
 #[derive(Clone, Copy, Debug)]
 pub struct Chance {
     pub probability: f64,
     pub end: usize,
 }
 
-/// Writes the value of each lane's board. It reads nothing of the moves, nor of the boards before them.
+/// A callback that writes the value of each lane's board. It must not read the moves, or the boards before them.
 type BoardValues<'a> = dyn FnMut(&dyn MoveBatch, &mut [f64]) -> Result<()> + 'a;
 
-/// A strategy to which a move is worth only what its board is.
+/// The leaf evaluator of a strategy that has no rewards, so that a move's value is just the value of its board.
 pub struct Judge<'a> {
     pub values: &'a mut BoardValues<'a>,
     pub shortcuts: Shortcuts<'a>,
-    /// What an outcome with no reply is worth, and the least that any is.
+    /// `loss` is the value of an outcome with no legal reply, and `floor` is a lower bound on every outcome's value.
     pub loss: f64,
     pub floor: f64,
 }
 
-/// What spares asking a `Judge`.
+/// Lets a game avoid calling a `Judge`'s evaluation function, by caching its values or reading them from a table.
 #[derive(Clone, Copy)]
 pub struct Shortcuts<'a> {
-    /// Under which its values may be remembered.
+    /// The id under which the judge's values may be cached in a `Memo`.
     pub opinion: Opinion,
-    /// If a board is worth just the total of its lines in this table, which is always finite.
+    /// A table of finite scores for rows and columns, if a board's value is simply the sum of those scores.
     pub line_table: Option<&'a LineScoreTable>,
 }
 
 impl Judge<'_> {
-    /// Of an outcome, given its best reply, or minus infinity if it has none.
+    /// The value of a chance outcome, given the value of its best reply, which is minus infinity if there is no reply.
     #[inline(always)]
     pub fn worth(&self, best: f64) -> f64 {
         larger(if best == f64::NEG_INFINITY { self.loss } else { best }, self.floor)
     }
 }
 
-/// One instruction, where `f64::max` takes several to pass over NaN.
+/// The larger of two numbers in one instruction. `f64::max` takes several, because it must handle NaN.
 #[inline(always)]
 pub fn larger(a: f64, b: f64) -> f64 {
     if a > b { a } else { b }
 }
 
+/// The expected value of a chance node.
 pub struct Mean {
     pub value: f64,
-    /// The replies that it stands for.
+    /// The number of replies that the value covers, which the search counts as nodes.
     pub moves: u64,
 }
 
-/// The positions of one search. It agrees with playing on copies of its root, and allocates nothing for a node.
-/// Each search has a tree of its own, from `Position::tree`.
+/// Stores the positions of one search, without allocating for each node. `Position::tree` makes one, and it must give
+/// the same results as playing on copies of that position.
 pub trait Tree: Any + Send + Sync {
     fn horizon(&self) -> Horizon;
 
     /// The legal moves from `node`, in the order of `Position::moves`.
     fn expand(&mut self, node: NodeId) -> Result<&dyn MoveBatch>;
 
-    /// Every legal reply to everything that chance may do at `node`, as one batch. A tree that does not follow
-    /// chance gives one certain outcome, with the replies that do not depend on it.
+    /// Lists every legal reply to every chance outcome at `node`, as one batch. A tree that does not model chance gives
+    /// one certain outcome, with the replies that do not depend on chance.
     fn expand_chances(&mut self, node: NodeId, chances: &mut Vec<Chance>) -> Result<&dyn MoveBatch> {
         let batch = self.expand(node)?;
         chances.push(Chance { probability: 1.0, end: batch.moves().len() });
         Ok(batch)
     }
 
-    /// The mean of the best reply to each outcome of `expand_chances`, to the bit, if the game has a quicker way to it.
+    /// An optional fast path for the expected value of the best reply. It must match `expand_chances` bit for bit.
     fn mean_of_best_boards(&mut self, _node: NodeId, _judge: &mut Judge<'_>) -> Result<Option<Mean>> {
         Ok(None)
     }
 
-    /// Adds a position for each thing that may be dealt at `node`, all equally likely. If what comes next is known, it
-    /// gives `node` itself.
+    /// Adds a node for each equally likely deal at `node`, such as each next piece. If that is known, returns `node`.
     fn deal(&mut self, node: NodeId) -> Range<NodeId> {
         node..node + 1
     }
@@ -101,16 +101,16 @@ pub trait Tree: Any + Send + Sync {
     /// Adds the position that `mv` leads to, before chance acts.
     fn child(&mut self, node: NodeId, mv: Move) -> Result<NodeId>;
 
-    /// Adds the position of every lane of the last batch, in order, and returns the first.
+    /// Adds a node for every lane of the last batch, in order, and returns the id of the first.
     fn keep_batch(&mut self) -> NodeId;
 
-    /// Equal for positions that play alike from here on.
+    /// A hash of the position, which is equal for transpositions: positions that play alike from here on.
     fn key(&self, node: NodeId) -> u64;
 
-    /// Forgets the positions from `node` on.
+    /// Removes `node` and every node that was added after it.
     fn truncate(&mut self, node: NodeId);
 
-    /// A line from the root, if the game has a quicker one than a `ForkedLine`.
+    /// A `Line` that starts at the root, if the game has a faster one than `ForkedLine`.
     fn line(&mut self) -> Result<Option<&mut dyn Line>> {
         Ok(None)
     }

@@ -1,4 +1,4 @@
-//! A game in progress, and the programs at its seats.
+//! The `Match` trait for a game in progress, and the types that it exchanges with its caller.
 
 use std::sync::Arc;
 
@@ -8,11 +8,11 @@ use super::keys::Key;
 use super::question::Question;
 use crate::{Choice, Move, Panel, Player, Position, Result, Turn};
 
-/// The referee of one game. It never calls a player: it says what it waits for, and its caller brings the reply.
-/// `Referee` is one for any game in which the seats simply take turns.
+/// Runs one game. A match never calls a player: it reports what it is waiting for, and its caller brings the reply.
+/// `Referee` implements this trait for any game in which the seats simply take turns.
 pub trait Match: Send + Sync {
-    /// Plays on until it needs a reply, has something to tell, or ends a step. A step is a turn, or a tick of a clock.
-    /// Until it gets the reply that it has asked for, it asks again.
+    /// Runs until the match needs a reply, has an event to report, or ends a step (a turn, or a tick of the clock). It
+    /// repeats a request until that has been answered.
     fn advance(&mut self) -> Result<Status<'_>>;
 
     /// Takes the reply to the `Decide` or `Ask` that `advance` last gave.
@@ -21,30 +21,30 @@ pub trait Match: Send + Sync {
     fn is_over(&self) -> bool;
     /// Each seat's result so far.
     fn outcomes(&self) -> Vec<Outcome>;
-    /// One for each seat.
+    /// Draws one panel for each seat.
     fn panels(&self) -> Result<Vec<Panel>>;
-    /// A key from the person at `seat`. True if a move now waits for `advance`, with no clock to bring it.
+    /// Handles a key press by the person at `seat`. Returns true if the caller must now call `advance` to play a move.
     fn press(&mut self, seat: usize, key: Key) -> Result<bool>;
-    /// The moves that the person at `seat` may make now; none if it is not for them to move.
+    /// The moves that the person at `seat` may make now. Empty if it is not their turn.
     fn choices(&self, seat: usize) -> Vec<Move>;
-    /// One of `choices`, in place of the keys that would make it. It returns what `press` does.
+    /// Plays one of `choices` directly, without key presses. The result means the same as that of `press`.
     fn pick(&mut self, seat: usize, mv: Move) -> bool;
-    /// A copy, with the same luck to come.
+    /// Copies the match with its random generators, so the copy gets the same future chance events.
     fn fork(&self) -> Box<dyn Match>;
-    /// What `seat` knows of the game now.
+    /// The current position, as far as `seat` knows it.
     fn view(&self, seat: usize) -> Result<Box<dyn Position>>;
-    /// Those of the last tick or turn.
+    /// The attacks that were made in the last tick or turn.
     fn blows(&self) -> &[Blow] {
         &[]
     }
 }
 
-/// One seat has attacked another.
+/// An attack by one seat on another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct Blow {
     pub from: usize,
     pub to: usize,
-    /// As the game counts it, such as in lines of garbage.
+    /// The attack's strength in the game's own unit, such as rows of garbage.
     pub size: u32,
 }
 
@@ -52,19 +52,19 @@ pub struct Setup {
     pub seed: u64,
     pub seats: Vec<SeatControl>,
     pub max_moves: Option<u64>,
-    /// Whether outcomes carry tapes.
+    /// Whether to record each seat's moves in `Outcome::tape`, for replays.
     pub record: bool,
-    /// Where every seat begins, from `RuleSet::set_up` with no seed. `None` for the usual start.
+    /// The starting position, made by `RuleSet::set_up` with no seed. `None` gives the game's normal start.
     pub start: Option<Arc<dyn Position>>,
-    /// How many of the seats' first moves are made at random. Only a `Referee` makes any.
+    /// The number of opening moves that are played at random. Only `Referee` supports this.
     pub opening: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum SeatControl {
-    /// Its decisions are brought to `Match::reply`.
+    /// A program, whose decisions the caller passes to `Match::reply`.
     Agent,
-    /// An agent that also thinks between its decisions, and so wants each `Status::Forecast`.
+    /// A program that also searches between its decisions, and so needs each `Status::Forecast`.
     PonderingAgent,
     /// A person, through `Match::press` and `Match::pick`.
     Keys,
@@ -73,7 +73,7 @@ pub enum SeatControl {
 }
 
 impl SeatControl {
-    /// For a seat whose decisions are brought to the match, by this player if there is one.
+    /// The control for a seat that a program plays: `PonderingAgent` if `player` ponders, and otherwise `Agent`.
     pub fn of_agent(player: Option<&dyn Player>) -> Self {
         if player.is_some_and(Player::thinks_ahead) { Self::PonderingAgent } else { Self::Agent }
     }
@@ -81,13 +81,13 @@ impl SeatControl {
 
 /// Where `Match::advance` has stopped. Each `Turn` holds only its seat's view.
 pub enum Status<'a> {
-    /// It waits for this seat's move.
+    /// The match is waiting for this seat's move.
     Decide(Turn<'a>),
-    /// It waits for this seat's answer to a question other than its move.
+    /// The match is waiting for this seat's answer to a question other than its move.
     Ask(Turn<'a>, Question),
-    /// A seat that is played from a tape makes this move, or with `None` forfeits. A game that tapes keys does not tell.
+    /// A replayed seat is making this move, or forfeiting if it is `None`. Games that record key presses omit this.
     Replayed(Turn<'a>, Option<Move>),
-    /// For a `SeatControl::PonderingAgent`: the position that it will face next, as far as that is known yet.
+    /// Shows a `SeatControl::PonderingAgent` the position that it will face next, as far as that is known yet.
     Forecast(Turn<'a>),
     /// A step has ended. It is also the status of a game that is over, or that waits for a person's keys.
     StepEnded,
@@ -96,13 +96,13 @@ pub enum Status<'a> {
 #[derive(Clone, Debug)]
 pub enum Reply {
     Move(Choice),
-    /// To a question. `None` leaves it to the game's default.
+    /// The answer to a `Status::Ask`. `None` accepts the game's default.
     Answer(Option<Vec<Move>>),
     Forfeit,
 }
 
 impl Reply {
-    /// `None` unless it is a move.
+    /// The chosen move, if the reply is a move.
     #[inline]
     pub fn choice(&self) -> Option<Choice> {
         if let Self::Move(choice) = self { Some(*choice) } else { None }
@@ -114,25 +114,29 @@ pub struct Outcome {
     pub moves: u64,
     pub score: i64,
     pub end: End,
-    /// The turn or tick at which the seat went out; later is better.
+    /// The turn or tick at which the seat was eliminated. Later is better.
     pub lasted: u64,
-    /// The game's own figures.
+    /// Game-specific statistics, from `Position::details`.
     pub details: serde_json::Map<String, serde_json::Value>,
     pub tape: String,
 }
 
+/// How a game ended for one seat.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum End {
-    /// Still playing, or stopped by the user.
+    /// The game is still going on, or the user stopped it.
     #[default]
     Unfinished,
+    /// The seat lost, as by topping out in Tetris or running out of moves in 2048.
     Lost,
-    /// The last one standing.
+    /// The seat was the last one standing.
     Survived,
-    /// A game that payoffs decide has come to its end.
+    /// The game reached its normal end, and payoffs decide the result.
     Finished,
+    /// The game was stopped at the limit on moves.
     Capped,
+    /// The seat's player failed, or made an illegal move.
     Forfeit,
 }
 

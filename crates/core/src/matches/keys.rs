@@ -15,7 +15,7 @@ pub enum Key {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct KeyBinding {
     pub keys: &'static [Key],
-    /// The keys as a line of hints shows them; empty to leave them out of it.
+    /// How the on-screen hints name these keys. An empty label leaves them out of the hints.
     pub label: &'static str,
     pub action: &'static str,
 }

@@ -2,7 +2,7 @@
 
 use super::keys::{Key, KeyBinding};
 
-/// After it, the keys are the start of a move's name.
+/// After this key, further keys spell the start of a move's name.
 pub const START_TYPING: char = '/';
 const DIGITS: [Key; 10] = {
     let mut keys = [Key::Char('0'); 10];
@@ -16,9 +16,9 @@ const DIGITS: [Key; 10] = {
 
 #[derive(Clone, Default)]
 pub struct Menu {
-    /// The name of the move that is marked. It stays from one turn to the next, if it is still legal.
+    /// The name of the highlighted move. It stays highlighted on the next turn if it is still legal.
     marked: String,
-    /// Its place, since two moves may have one name.
+    /// The index of the highlighted move, which is needed because two moves may have the same name.
     place: usize,
     typed: Option<String>,
 }
@@ -31,13 +31,13 @@ impl Menu {
         KeyBinding { keys: &DIGITS, label: "", action: "play the move of that name" },
     ];
 
-    /// `names` are those of the legal moves, of which there is at least one.
+    /// Shows the highlighted move, as in `call (2/3)`. `names` lists the legal moves, and must not be empty.
     pub fn text(&self, names: &[String]) -> String {
         let place = self.place_among(names);
         format!("{} ({}/{})", names[place], place + 1, names.len())
     }
 
-    /// The place of the move to play, if the key plays one.
+    /// Handles a key press. If the key plays a move, returns that move's index.
     pub fn press(&mut self, key: Key, names: &[String]) -> Option<usize> {
         self.place = self.place_among(names);
         let typed = self.typed.take();
@@ -60,7 +60,8 @@ impl Menu {
         names.iter().position(|name| *name == self.marked).unwrap_or(0)
     }
 
-    /// Marks the shortest name that begins so. True if the letter alone is a name, and no other begins with it.
+    /// Adds a typed letter and highlights the shortest name with that prefix. Returns true if the move should be played
+    /// at once, because the letter alone is a whole name and no other name begins with it.
     fn type_on(&mut self, so_far: Option<String>, letter: char, names: &[String]) -> bool {
         let start = format!("{}{letter}", so_far.as_deref().unwrap_or_default()).to_lowercase();
         let fitting: Vec<usize> = (0..names.len()).filter(|&i| names[i].to_lowercase().starts_with(&start)).collect();

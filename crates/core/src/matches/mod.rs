@@ -1,4 +1,4 @@
-//! A game in progress: the referee that holds the luck, waits for decisions and records them.
+//! A game in progress: the referee that owns the random generator, waits for decisions and records them.
 
 pub mod interface;
 pub mod keys;

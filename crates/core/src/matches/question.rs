@@ -1,4 +1,4 @@
-//! What a match may ask a seat besides its move, through a hook that the game declares.
+//! Questions that a match may ask a seat besides its move. A script answers through a hook that the game declares.
 
 use crate::{Error, Move, Result, Turn};
 
@@ -6,7 +6,7 @@ use crate::{Error, Move, Result, Turn};
 pub struct Question {
     /// The name of a `HookKind::Question` hook.
     pub hook: &'static str,
-    /// Turns what the hook returned at a turn into moves, or says what is wrong with it.
+    /// Converts the hook's return value into moves, or says what is wrong with it.
     pub read: fn(Turn<'_>, &dyn Answer) -> Result<Vec<Move>>,
 }
 
@@ -19,9 +19,9 @@ pub trait Answer {
     fn items(&self) -> Option<Vec<Box<dyn Answer>>>;
     /// The keys of a map.
     fn keys(&self) -> Option<Vec<String>>;
-    /// A map's value, or nothing.
+    /// A map's value for `key`. If there is none, the result `is_nothing`.
     fn field(&self, key: &str) -> Box<dyn Answer>;
-    /// For messages: `"abc"`, `NaN`, `nothing`, `an array`.
+    /// Describes the value for an error message, as in `"abc"`, `NaN`, `nothing` or `an array`.
     fn describe(&self) -> String;
 }
 

@@ -1,4 +1,4 @@
-//! The match of any game in which seats and chance take turns. It needs nothing but the position.
+//! A generic `Match` for any game in which seats and chance take turns. It uses only the `Position` trait.
 
 use super::interface::{End, Match, Outcome, Reply, SeatControl, Setup, Status};
 use super::keys::Key;
@@ -6,15 +6,15 @@ use super::menu::Menu;
 use super::tape::{Tape, TapeReader};
 use crate::{Actor, Choice, Move, Panel, Position, Readout, Result, Rng, Stream, Turn, view_of};
 
-/// An opening that ends the game is drawn again, so many times.
+/// A random opening that ends the game is drawn again, up to this many times.
 const OPENINGS_TRIED: usize = 100;
 
 /// How a person picks a move.
 #[derive(Clone, Copy)]
 pub enum Steering {
-    /// Each key is a move.
+    /// Each key stands for one move, as the arrows do in 2048.
     Direct(fn(Key) -> Option<Move>),
-    /// From the list of legal moves, with `Menu::KEYS`.
+    /// The person picks from the list of legal moves, with `Menu::KEYS`.
     Menu,
 }
 
@@ -22,13 +22,13 @@ pub struct Referee {
     position: Box<dyn Position>,
     luck: Rng,
     seats: Vec<Seat>,
-    /// `None` once the game is over.
+    /// The seat to move, or `None` once the game is over.
     to_move: Option<usize>,
-    /// That seat's view, where the game hides something.
+    /// The view of the seat to move, if the game has hidden information.
     view: Option<Box<dyn Position>>,
-    /// That seat's decision, which the next `advance` carries out.
+    /// The decision of the seat to move, which the next `advance` carries out.
     reply: Option<Reply>,
-    /// How the seats end when there is no legal move left.
+    /// The `End` that every seat gets when there is no legal move left.
     natural_end: End,
     max_moves: u64,
     steering: Steering,
@@ -85,12 +85,12 @@ impl Referee {
         Ok(referee)
     }
 
-    /// Ends the game as a capped one once a seat has made this many moves, unless its own cap comes sooner.
+    /// Lowers the move cap to `moves`, unless it is lower already.
     pub fn capped_at(self, moves: u64) -> Self {
         Self { max_moves: self.max_moves.min(moves), ..self }
     }
 
-    /// It follows from the seed, so no tape has it.
+    /// Plays the random opening. The seed determines its moves, so they are not recorded for replay.
     fn play_opening(&mut self, setup: &Setup) -> Result<()> {
         let mut rng = Rng::new(setup.seed, Stream::OPENING, 0);
         let start = self.position.fork();
@@ -139,7 +139,7 @@ impl Referee {
         Ok(())
     }
 
-    /// Every seat has at least its first move.
+    /// Whether the seat has reached the move cap. A cap of 0 still allows each seat one move.
     fn has_used_its_moves(&self, seat: usize) -> bool {
         self.position.moves_made(seat) >= self.max_moves.max(1)
     }
@@ -159,7 +159,7 @@ impl Referee {
         self.to_move == Some(seat) && self.is_person(seat)
     }
 
-    /// The seat whose view the screen must keep to, also once the game is over.
+    /// The human seat, if any, whose view the screen shows. Hidden information stays hidden even after the game.
     fn person_watching(&self) -> Option<usize> {
         let to_move = self.to_move.unwrap_or(0);
         (to_move..self.seats.len()).chain(0..to_move).find(|&seat| self.is_person(seat))

@@ -1,4 +1,4 @@
-//! What one seat did, as numbers packed into text that needs no escaping in JSON, CSV or HTML.
+//! A tape is the replay record of one seat: numbers packed into text that needs no escaping in JSON, CSV or HTML.
 
 const DIGITS: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
 /// Digits below this end a number; the other sixteen each carry four low bits and continue it.
@@ -27,7 +27,7 @@ impl Tape {
     }
 }
 
-/// Yields a tape's numbers, and ends at the first damage.
+/// Iterates over a tape's numbers, and stops at the first invalid character or number.
 #[derive(Clone, Debug)]
 pub struct TapeReader(std::vec::IntoIter<u8>);
 

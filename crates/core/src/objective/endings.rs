@@ -1,10 +1,10 @@
-//! Works out what a game leaves unsaid of its objective, from the payoffs with which it can end.
+//! Infers the parts of a game's objective that it does not declare, from the final payoffs that it can produce.
 
 use std::collections::BTreeSet;
 
 use super::goal::{Goal, Interests, Objective, Ranking, Teams};
 
-/// What a game says of itself. The rest is inferred.
+/// The parts of its objective that a game declares. Any part that is `None` is inferred.
 #[derive(Clone, Debug, Default)]
 pub struct Declared {
     pub goal: Option<Goal>,
@@ -14,16 +14,16 @@ pub struct Declared {
 /// The different ways in which a game has been seen to end.
 #[derive(Default)]
 pub struct Endings {
-    /// Each has a payoff for every seat.
+    /// The distinct final payoffs. Each entry has one payoff for every seat.
     pub payoffs: BTreeSet<Vec<i64>>,
-    /// The same for lines that were cut short.
+    /// The payoffs so far of games that the survey abandoned as too long.
     pub unfinished: BTreeSet<Vec<i64>>,
-    /// The game can end in no other way.
+    /// True if the survey explored the whole game, so there are no other endings.
     pub is_complete: bool,
 }
 
 impl Declared {
-    /// Whether further endings could change nothing that is inferred.
+    /// Whether the survey can stop, because further endings could not change the inferred objective.
     pub fn is_settled_by(&self, endings: &Endings, seats: usize) -> bool {
         let has_a_winner = || endings.payoffs.iter().any(|payoffs| payoffs[0] != payoffs[1]);
         seats == 1 || (seats == 2 && self.goal == Some(Goal::Win) && self.teams.is_none() && has_a_winner())
@@ -48,7 +48,7 @@ impl Declared {
         } else {
             Interests::Mixed
         };
-        // Entrants that are always paid alike would draw every game.
+        // Entrants that always get equal payoffs would draw every game, so they are ranked by score.
         let is_by_score =
             (goal == Goal::Score && (seats > 1 || self.goal.is_some())) || (team_count > 1 && is_cooperative);
         Objective { goal, teams, interests, ranking: if is_by_score { Ranking::Score } else { Ranking::Wins } }
@@ -56,7 +56,7 @@ impl Declared {
 }
 
 impl Endings {
-    /// A game that only `--max-moves` ends is judged by its payoffs so far.
+    /// The payoffs to infer from. If the game was never seen to end, these are the payoffs of unfinished games.
     fn evidence(&self) -> &BTreeSet<Vec<i64>> {
         if self.payoffs.is_empty() { &self.unfinished } else { &self.payoffs }
     }
@@ -65,7 +65,7 @@ impl Endings {
         self.evidence().iter().all(|payoffs| payoffs[a] == payoffs[b])
     }
 
-    /// Seats that are always paid alike are partners, unless all of them are.
+    /// Groups seats that always get equal payoffs into teams. If all seats do, no teams are formed.
     fn teams(&self, seats: usize) -> Teams {
         let mut teams: Vec<Vec<usize>> = Vec::new();
         for seat in 0..seats {
@@ -77,7 +77,8 @@ impl Endings {
         if teams.len() == 1 { Teams::NONE } else { Teams::new(teams, seats).unwrap_or_default() }
     }
 
-    /// Two rivals are paid alike, too, for as long as neither has been seen to win.
+    /// Whether a seat's payoffs vary enough to show who its partners are. Two rivals also get equal payoffs for as long
+    /// as neither has been seen to win.
     fn is_no_accident(&self, seat: usize) -> bool {
         let own: BTreeSet<i64> = self.evidence().iter().map(|payoffs| payoffs[seat]).collect();
         let has_led = self.evidence().iter().any(|payoffs| payoffs.iter().any(|&other| other < payoffs[seat]));
@@ -89,8 +90,7 @@ fn is_level(result: &[i64]) -> bool {
     result.iter().all(|&payoff| payoff == result[0])
 }
 
-/// Whether every winner gets one payoff, all who tie for first place a lower one, and every loser one that is no
-/// higher.
+/// Whether the payoffs encode only win, draw and loss: each has a single value, and win > draw >= loss.
 fn only_say_who_won(results: &BTreeSet<Vec<i64>>) -> bool {
     let mut won = BTreeSet::new();
     let mut drawn = BTreeSet::new();
@@ -107,7 +107,7 @@ fn only_say_who_won(results: &BTreeSet<Vec<i64>>) -> bool {
     drawn.first().is_none_or(|drawn| won.iter().all(|won| won > drawn) && lost.iter().all(|lost| lost <= drawn))
 }
 
-/// For two teams: whether their payoffs lie on one falling line, as they do if they always add up to the same.
+/// Whether two teams' payoffs lie on one straight line of negative slope, as they do in a constant-sum game.
 fn is_zero_sum(results: &BTreeSet<Vec<i64>>) -> bool {
     let (Some(first), Some(last)) = (results.first(), results.last()) else { return true };
     let from_first = |result: &[i64]| [0, 1].map(|team| i128::from(result[team]) - i128::from(first[team]));

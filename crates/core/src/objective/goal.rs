@@ -4,16 +4,16 @@
 
 use serde::{Deserialize, Serialize};
 
-/// What each seat of a game is after.
+/// What each seat of a game tries to maximise.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Goal {
     /// Only the order of the payoffs counts. Search seeks the best chance of winning, and entrants are rated by wins.
     Win,
-    /// The highest mean payoff. Search seeks that, and entrants are ranked by their mean score.
+    /// The size of the payoff counts. Search maximises the expected payoff, and entrants are ranked by mean score.
     Score,
 }
 
-/// How entrants are put in order.
+/// How entrants are ranked.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Ranking {
@@ -24,14 +24,14 @@ pub enum Ranking {
     Score,
 }
 
-/// How the teams' payoffs bear on each other. A seat with no partner is a team of one.
+/// How the teams' payoffs are related. A seat with no partner is a team of one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Interests {
     /// There are two teams, and what one gains the other loses: a zero-sum game.
     Opposed,
     /// Every seat gets the same payoff, as in a game that is cooperative or played alone.
     Shared,
-    /// Anything else, such as the prisoner's dilemma or a race for three.
+    /// Any other general-sum game, such as the prisoner's dilemma or a three-player race.
     Mixed,
 }
 
@@ -40,7 +40,7 @@ pub enum Interests {
 pub struct Teams {
     /// The seats of each team, in order of their first seats. Empty if each seat plays for itself.
     seats: Vec<Vec<usize>>,
-    /// The game pays each partner its own share, so a team's payoff is their sum. Otherwise partners are paid alike.
+    /// If true, a team's payoff is the sum of its members' payoffs. If false, all members get the same payoff.
     adds_payoffs: bool,
 }
 
@@ -49,7 +49,7 @@ pub struct Objective {
     pub goal: Goal,
     pub teams: Teams,
     pub interests: Interests,
-    /// Unless the user asks for the other.
+    /// The default ranking, which the user may override.
     pub ranking: Ranking,
 }
 
@@ -101,7 +101,7 @@ impl Teams {
         self.seats.is_empty()
     }
 
-    /// Empty if each seat plays for itself.
+    /// The seats of each team. Empty if each seat plays for itself.
     pub fn seats(&self) -> &[Vec<usize>] {
         &self.seats
     }
@@ -116,13 +116,13 @@ impl Teams {
         self.seats.iter().position(|team| team.contains(&seat)).unwrap_or(seat)
     }
 
-    /// True, too, of a seat and itself.
+    /// Whether two seats are in the same team. A seat counts as its own partner.
     #[inline]
     pub fn are_partners(&self, a: usize, b: usize) -> bool {
         self.team_of(a) == self.team_of(b)
     }
 
-    /// What a team is paid, given the payoff of each seat.
+    /// A team's payoff, given the payoff of each seat.
     #[inline]
     pub fn payoff(&self, team: usize, payoffs: &[i64]) -> i64 {
         let Some(seats) = self.seats.get(team) else { return payoffs[team] };
@@ -133,16 +133,16 @@ impl Teams {
 }
 
 impl Objective {
-    /// Of a game in which a seat's search sees no other seat move, such as Tetris or 2048.
+    /// The objective of a game in which a search sees no other seat move, such as Tetris or 2048.
     pub const ALONE: Self =
         Self { goal: Goal::Score, teams: Teams::NONE, interests: Interests::Shared, ranking: Ranking::Wins };
 
-    /// Whether a finished game is worth its result rather than its payoff. That takes a rival to beat.
+    /// Whether only winning counts, and not the size of the payoff. This needs a rival to beat.
     pub fn plays_to_win(&self) -> bool {
         self.goal == Goal::Win && self.interests != Interests::Shared
     }
 
-    /// What a finished game is worth to a seat: its `result` when playing to win, and otherwise its `score`.
+    /// The utility of a finished game for a seat: its `result` when playing to win, and otherwise its `score`.
     #[inline]
     pub fn worth(&self, payoffs: &[i64], seat: usize) -> f64 {
         if self.plays_to_win() { self.result(payoffs, seat) } else { self.score(payoffs, seat) as f64 }
@@ -170,7 +170,7 @@ impl Objective {
         2.0 / f64::from(level) - 1.0
     }
 
-    /// What `other` gains when `seat` gains 1: 1 for a partner, -1 for an opponent, and `None` if that does not follow.
+    /// How much `other` gains when `seat` gains 1: 1 for a partner, -1 for a zero-sum opponent, and otherwise `None`.
     #[inline]
     pub fn stake_in(&self, seat: usize, other: usize) -> Option<f64> {
         match self.interests {

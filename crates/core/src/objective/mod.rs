@@ -1,4 +1,4 @@
-//! What a game is played for, as it declares that or as a survey of its endings shows.
+//! What a game is played for: either declared by the game, or inferred from a survey of its endings.
 
 pub mod endings;
 pub mod goal;

@@ -1,8 +1,8 @@
 //! Explores a game when it is loaded, to find the ways in which it can end.
 //!
-//! Random games alone would miss an ending that lies behind a rare throw or a narrow line of play. So chance's moves
-//! count as equally likely, and each line starts with a move that no earlier line has tried. A small game is thereby
-//! explored completely. The work is seeded and counted in moves, so it finds the same on every machine.
+//! Random games alone would miss an ending that needs a rare dice roll or one exact line of play. So chance outcomes
+//! count as equally likely, and each line starts with a move that no earlier line has tried, which explores a small
+//! game completely. The survey is seeded and its budget is in moves, so it gives the same result on every machine.
 
 use std::collections::{HashSet, VecDeque};
 
@@ -10,21 +10,21 @@ use super::endings::Endings;
 use crate::Rng;
 
 const USUAL_MOVES: u64 = 10_000;
-/// A game so long that few lines end within `USUAL_MOVES` is explored for longer.
+/// If fewer than this many lines have ended, the budget is raised from `USUAL_MOVES` to `MOST_MOVES`.
 const FEWEST_ENDINGS: u64 = 8;
 const MOST_MOVES: u64 = 200_000;
 const LONGEST_LINE: u64 = 25_000;
-/// The states that wait with untried moves may hold this many numbers in all, which is 16 MB.
+/// The queue of states with untried moves may hold this many numbers in all, which is 16 MB.
 const MOST_NUMBERS_WAITING: usize = 2 << 20;
 
-/// A game, as the survey plays it. `None` is a mistake in the game: it ends the survey, and play reports it later.
+/// A game as the survey sees it. `None` means that the game's code failed: the survey stops, and play reports it later.
 pub trait Surveyed {
     type State;
 
     /// About how many numbers a state holds.
     fn state_size(&self) -> usize;
     fn key(&self, state: &Self::State) -> u64;
-    /// What a seat or chance may do. Empty once the game is over.
+    /// The legal moves of the seat to move, or of chance. Empty once the game is over.
     fn moves(&self, state: &Self::State) -> Option<Vec<i64>>;
     fn play(&self, state: &Self::State, mv: i64) -> Option<Self::State>;
     fn payoffs(&self, state: &Self::State) -> Option<Vec<i64>>;
@@ -40,7 +40,7 @@ struct Survey<'a, G: Surveyed> {
     game: &'a G,
     rng: Rng,
     seen: HashSet<u64>,
-    /// Oldest first.
+    /// The states that still have untried moves, oldest first.
     waiting: VecDeque<Branch<G::State>>,
     numbers_waiting: usize,
     has_dropped_moves: bool,
@@ -49,7 +49,7 @@ struct Survey<'a, G: Surveyed> {
     endings: Endings,
 }
 
-/// It stops early once `is_enough` says so.
+/// Surveys the game from `start`, until the budget runs out, nothing is left to try or `is_enough` returns true.
 pub fn find_endings<G: Surveyed>(game: &G, start: G::State, is_enough: impl Fn(&Endings) -> bool) -> Endings {
     let mut survey = Survey {
         game,
@@ -74,7 +74,7 @@ pub fn find_endings<G: Surveyed>(game: &G, start: G::State, is_enough: impl Fn(&
             survey.endings.is_complete = !survey.has_dropped_moves;
             break;
         }
-        // The oldest branches give whole games that differ, and the others many endings for few moves.
+        // Alternate between the oldest branch, which gives varied games, and a random one, which ends sooner.
         let place = if line % 2 == 0 { 0 } else { survey.rng.below(survey.waiting.len() as u64) as usize };
         next = survey.try_a_move_of(place);
     }
@@ -131,7 +131,7 @@ impl<G: Surveyed> Survey<'_, G> {
             self.has_dropped_moves = true;
             return;
         }
-        // The size must not depend on how the list happened to grow, which differs between engines.
+        // Spare capacity differs between the interpreter and compiled code, and must not affect the survey.
         branch.untried.shrink_to_fit();
         self.numbers_waiting += self.size_of(&branch);
         self.waiting.push_back(branch);

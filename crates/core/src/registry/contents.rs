@@ -1,4 +1,4 @@
-//! The games, rule sets and strategies that go by name.
+//! The registry of games, rule sets and strategies that can be referred to by name.
 
 use std::fmt;
 use std::sync::Arc;
@@ -8,8 +8,8 @@ use crate::{Error, GameInfo, Result, RuleSet};
 
 /// The games, rule sets and strategies that commands, scripts and results folders can name. Cheap to clone.
 ///
-/// Start from [`Registry::bundled`], add your own, and hand it to [`run_command_line`](crate::run_command_line).
-/// Of two with the same name, the later one is meant.
+/// Users of the library reach this through `plotwright::Registry`. If two entries have the same name, the one that was
+/// added later wins.
 #[derive(Clone)]
 pub struct Registry(Arc<Contents>);
 
@@ -21,10 +21,10 @@ struct Contents {
     scripted: Option<ScriptedGames>,
 }
 
-/// Games that are scripts are loaded only when they are named.
+/// The bundled scripted games, each of which is loaded only when it is asked for.
 #[derive(Clone)]
 pub struct ScriptedGames {
-    /// What they all declare.
+    /// The declarations that all scripted games share.
     pub common: Arc<GameInfo>,
     pub bundled: Vec<NamedText>,
     pub load: fn(GameText) -> Result<Arc<dyn RuleSet>>,
@@ -39,11 +39,11 @@ pub struct BuiltInModel {
 
 #[derive(Clone)]
 pub struct RegisteredGame {
-    /// The rules that the named sets fill in.
+    /// The base rules. Each named rule set is a list of changes to these.
     pub blank: Arc<dyn RuleSet>,
-    /// As RON; the first is the default.
+    /// The named rule sets, as RON text. The first is the default.
     pub rule_sets: Vec<NamedText>,
-    /// The set for a person who names no rules and no rival.
+    /// The rule set to use when a person plays without naming rules or a rival.
     pub rules_for_people: Option<&'static str>,
 }
 
@@ -103,7 +103,7 @@ impl Registry {
         &self.0.games
     }
 
-    /// Those of the games in Rust, and what the scripts have in common.
+    /// The `GameInfo` of each game written in Rust, followed by the one that all scripted games share.
     pub fn game_infos(&self) -> impl Iterator<Item = &GameInfo> {
         self.games().iter().map(RegisteredGame::info).chain(self.0.scripted.iter().map(|scripted| &*scripted.common))
     }
@@ -112,7 +112,7 @@ impl Registry {
         self.0.scripted.iter().flat_map(|scripted| scripted.common.turn_fields.clone()).collect()
     }
 
-    /// One in Rust.
+    /// Finds a game that is written in Rust.
     pub fn game(&self, name: &str) -> Result<&RegisteredGame> {
         let found = self.games().iter().find(|game| game.info().name.eq_ignore_ascii_case(name));
         found.ok_or_else(|| Error::input(format!("unknown game `{name}`")).suggest(name, self.game_names()))
@@ -128,7 +128,7 @@ impl Registry {
         self
     }
 
-    /// The bundled ones, but for any whose name a game in Rust has.
+    /// The bundled scripted games, except any that a Rust game of the same name overrides.
     pub fn game_scripts(&self) -> impl Iterator<Item = &NamedText> {
         let is_taken = |script: &NamedText| self.games().iter().any(|game| script.is_named(&game.info().name));
         self.0.scripted.iter().flat_map(|scripted| &scripted.bundled).filter(move |script| !is_taken(script))

@@ -1,4 +1,4 @@
-//! The text of a game that is a script, and the names of such files.
+//! The source code of a scripted game, and the naming of its file.
 
 use std::path::{Path, PathBuf};
 
@@ -12,13 +12,13 @@ pub const GAME_ENDING: &str = ".game.rhai";
 pub struct GameText {
     pub name: String,
     pub source: Source,
-    /// `None` for a bundled game, and for one that was stored with results.
+    /// The script's file. It is `None` for a bundled game, and for one that was stored with results.
     pub path: Option<PathBuf>,
-    /// It comes from a results folder or a checkpoint, where nobody can mend it.
+    /// True if the script comes from a results folder or a checkpoint, where the user cannot edit it.
     pub is_stored: bool,
 }
 
-/// A game as results and checkpoints keep it.
+/// A scripted game in the form that results and checkpoints store.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct StoredGame {
     pub name: String,
@@ -26,7 +26,7 @@ pub struct StoredGame {
 }
 
 impl StoredGame {
-    /// Without the lines that only say what it is played for, so that adding one makes it no other game.
+    /// Strips the `GOAL`, `TEAMS` and `UNIT` constants, so that scripts that differ only in those compare as equal.
     pub fn without_aims(self) -> Self {
         let declares = |line: &str, name: &str| {
             line.starts_with(&format!("const {name} ="))
@@ -39,13 +39,13 @@ impl StoredGame {
 }
 
 impl GameText {
-    /// `place` stands for its folder in messages.
+    /// Wraps a script that has no file. Messages show `<place>` instead of a folder.
     pub fn without_file(place: &str, name: &str, text: &str) -> Self {
         let source = Source::new(&format!("<{place}>/{name}{GAME_ENDING}"), text);
         Self { name: name.to_owned(), source, path: None, is_stored: false }
     }
 
-    /// As an editor holds it.
+    /// Wraps the unsaved text of an editor's buffer.
     pub fn unsaved(name: &str, source: &Source) -> Self {
         Self { name: name.to_owned(), source: source.clone(), path: None, is_stored: false }
     }
@@ -63,7 +63,7 @@ impl GameText {
     }
 }
 
-/// `None` unless the file is called `NAME.game.rhai`, in any letter case.
+/// Extracts `NAME` from a file called `NAME.game.rhai`, whose ending may be in any letter case.
 pub fn name_of_game(path: &Path) -> Option<String> {
     let file = path.file_name()?.to_string_lossy();
     let (name, ending) = file.split_at_checked(file.len().checked_sub(GAME_ENDING.len())?)?;

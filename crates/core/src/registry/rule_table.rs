@@ -7,7 +7,7 @@ use crate::{Error, Result};
 pub struct RuleField<R> {
     pub name: &'static str,
     pub help: &'static str,
-    /// Whether the field means anything, given the others.
+    /// Whether the field has any effect, given the values of the other fields.
     pub applies: fn(&R) -> bool,
     pub get: fn(&R) -> String,
     pub set: fn(&mut R, &str, Node<'_>) -> Result<()>,
@@ -27,7 +27,7 @@ pub trait RuleTable: Clone + 'static {
             (known.set)(&mut rules, known.name, field.value)?;
             used.push(known);
         }
-        // Only now is it settled which fields apply.
+        // A field can apply or not depending on the others, so check only after all have been set.
         for (field, known) in fields.iter().zip(used) {
             if !(known.applies)(&rules) {
                 return Err(without_effect(field, known.help));
@@ -42,7 +42,7 @@ pub trait RuleTable: Clone + 'static {
     }
 }
 
-/// One field of `RuleSet::fields`.
+/// Formats one field for `RuleSet::fields`: its help as a comment, then `name: value,`.
 pub fn written_field(name: &str, help: &str, value: &str) -> String {
     let comment: String = help.lines().map(|line| format!("    // {line}\n")).collect();
     format!("{comment}    {name}: {value},\n")

@@ -14,10 +14,10 @@ const FORMAT_VERSION: u32 = 1;
 /// A game and the rules that it is played under. Cheap to clone.
 #[derive(Clone)]
 pub struct Rules {
-    /// The named set that these began as.
+    /// The name of the rule set that these rules were derived from.
     base: Arc<str>,
     pub set: Arc<dyn RuleSet>,
-    /// Where they came from, which is where a script that plays under them looks names up.
+    /// The registry that the rules came from. Scripts that play under the rules look up names in it.
     pub registry: Registry,
 }
 
@@ -32,14 +32,14 @@ impl Rules {
         &self.info().name
     }
 
-    /// These rules as a file that [`Rules::load`] reads, with every field explained.
+    /// Writes the rules as a RON rule file, with a comment that explains each field.
     pub fn to_ron(&self) -> String {
         let own_file = self.game_text().filter(|text| text.path.is_some());
         let parent = own_file.map_or_else(|| self.base.to_string(), GameText::file_name);
         format!("(\n    version: {FORMAT_VERSION},\n    extends: {parent:?},\n{})\n", self.set.fields())
     }
 
-    /// What `--rules` takes for the set that these began as.
+    /// The name or path that `--rules` would take to select the base rule set.
     pub fn as_typed(&self) -> String {
         let file = self.game_text().and_then(|text| text.path.as_deref());
         file.map_or_else(|| self.base.to_string(), |path| path.to_string_lossy().into_owned())
@@ -54,7 +54,7 @@ impl Rules {
         self.set.info()
     }
 
-    /// Each change is a field and its value. They are made at once, so only the outcome need make sense.
+    /// Applies several `[field, value]` changes at once, so that only the final combination must be valid.
     pub fn with_all(&self, changes: &[[&str; 2]]) -> Result<Self> {
         let written = |[field, value]: &[&str; 2]| Source::new("--rule", &format!("{}={}", field.trim(), value.trim()));
         let sources: Vec<Source> = changes.iter().map(written).collect();
@@ -67,7 +67,7 @@ impl Rules {
         self.changed(&fields)
     }
 
-    /// If the game is a script.
+    /// The game's source code, if the game is a script.
     pub fn game_text(&self) -> Option<&GameText> {
         Some(self.set.script()?.text())
     }
@@ -76,7 +76,7 @@ impl Rules {
         self.game_text().map(GameText::stored)
     }
 
-    /// The same game, with nothing of it compiled.
+    /// The same rules, run by the interpreter instead of compiled code.
     pub fn interpreted(self) -> Result<Self> {
         let Some(script) = self.set.script() else { return Ok(self) };
         match script.interpreted()? {
@@ -85,13 +85,13 @@ impl Rules {
         }
     }
 
-    /// With another text for a game that is a script.
+    /// The same rules with a new version of the game's script. A game written in Rust is returned unchanged.
     pub fn rewritten(&self, source: Source) -> Result<Self> {
         let Some(script) = self.set.script() else { return Ok(self.clone()) };
         Ok(Self { set: script.rewritten(source)?, ..self.clone() })
     }
 
-    /// Why results under `other` cannot be pooled with those under these, if they cannot. It completes "it has ...".
+    /// If results under `other` cannot be pooled with results under these rules, says why, to complete "it has ...".
     pub fn difference(&self, other: &Self) -> Option<String> {
         let [own, theirs] = [self, other].map(|rules| &rules.properties().objective);
         let has_other_aims = own.goal != theirs.goal || own.teams != theirs.teams;
@@ -99,7 +99,7 @@ impl Rules {
         self.difference_in_moves(other).or(of_aims)
     }
 
-    /// The same, whatever the game is played for.
+    /// Like `difference`, but ignores the goal and the teams.
     pub fn difference_in_moves(&self, other: &Self) -> Option<String> {
         if self.base != other.base || self.set.fields() != other.set.fields() {
             return Some(format!("other rules: {self}, not {other}"));
@@ -143,7 +143,7 @@ impl Registry {
     }
 }
 
-/// The rules that `node` extends, which `find` gives, with its fields changed.
+/// Reads a rule file's fields: loads the rules named in `extends` with `find`, and applies the other fields to them.
 pub fn extended_rules(node: Node<'_>, find: impl FnOnce(&str) -> Result<Rules>) -> Result<Rules> {
     let mut fields = node.fields()?;
     if let Some(version) = take_field(&mut fields, "version") {
@@ -169,7 +169,7 @@ fn missing_parent(node: Node<'_>, fields: &[Field<'_>]) -> Error {
     }
 }
 
-/// The named set, and the fields that differ from it: `classic (height: 10)`.
+/// Shows the base rule set and the fields that differ from it, as in `classic (height: 10)`.
 impl fmt::Display for Rules {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let usual = match self.set.script() {

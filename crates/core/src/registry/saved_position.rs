@@ -5,12 +5,12 @@ use crate::text::Source;
 use crate::{Error, GivenPosition, MOVES_OPTION, Position, Result, WrittenPosition};
 
 const FORMAT_VERSION: u32 = 1;
-/// The version follows it.
+/// The start of the line that marks a saved position. The format version follows it.
 const HEADING: &str = "Plotwright position, version";
 const RULES: &str = "rules";
 
 impl Rules {
-    /// The text of a file that `set_up` takes as a board.
+    /// Writes a position as the text of a file, which `set_up` accepts as a board.
     pub fn saved_position(&self, position: &WrittenPosition) -> String {
         let mut text = format!("# {HEADING} {FORMAT_VERSION}\n# {RULES}: {self}\n");
         for (name, value) in &position.options {
@@ -20,7 +20,7 @@ impl Rules {
         text + position.board.as_deref().unwrap_or_default()
     }
 
-    /// `RuleSet::set_up`, where the board may be a saved position. An option that is given wins over the file's.
+    /// Like `RuleSet::set_up`, but the board may be a saved position. The user's options override the file's.
     pub fn set_up(&self, mut given: GivenPosition<'_>) -> Result<Box<dyn Position>> {
         let is_saved = |source: &mut Source| source.text().lines().any(|line| version_in(line).is_some());
         if let Some(source) = given.board.take_if(is_saved) {
@@ -31,7 +31,7 @@ impl Rules {
 
     fn unpack(&self, source: &Source, given: &mut GivenPosition<'_>) -> Result<()> {
         let known: Vec<&str> = self.info().position_options.iter().map(|option| option.name).collect();
-        // The heading's lines are left empty, so that a mistake in the board is told with its true line.
+        // Heading lines become blank lines, so that errors in the board keep their line numbers.
         let mut board = String::new();
         for line in source.text().lines().map(str::trim) {
             let placed = |error: Error| error.at(source, source.span_of(line));
@@ -46,7 +46,7 @@ impl Rules {
                 }
                 given.options.entry(name.to_owned()).or_insert_with(|| value.to_owned());
             } else if !(known.contains(&MOVES_OPTION) && line.starts_with('#')) {
-                // A game that has boards tells its own comments from its rows.
+                // Keep `#` lines unless the game is set up by moves, since `#` can also be a cell of a board.
                 board += line;
             }
             board.push('\n');
@@ -64,7 +64,7 @@ impl Rules {
     }
 }
 
-/// What follows the heading, if this line is that.
+/// If this line is the heading, returns the version text that follows it.
 fn version_in(line: &str) -> Option<String> {
     let words: Vec<&str> = line.trim().strip_prefix('#')?.split_whitespace().collect();
     Some(words.join(" ").strip_prefix(HEADING)?.trim().to_owned())

@@ -9,7 +9,7 @@ pub use source::{LineAndColumn, Place, Source};
 
 use crate::limits;
 
-/// The known name that `name` is most likely a slip for.
+/// Finds the known name that `name` is most likely a misspelling of.
 pub fn closest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let name = name.to_lowercase();
     let tolerance = (name.len() / 3).clamp(1, 4);
@@ -22,7 +22,7 @@ pub fn closest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
         .map(|(_, candidate)| candidate)
 }
 
-/// One line of bounded length that cannot steer a terminal or reorder the text around it.
+/// Escapes control and bidirectional characters and truncates the text, so that it is safe to print as one line.
 pub fn printable(text: &str) -> String {
     let mut line = String::new();
     for (count, c) in text.chars().enumerate() {
@@ -35,7 +35,7 @@ pub fn printable(text: &str) -> String {
     line
 }
 
-/// Text of any length that keeps its lines and tabs, and otherwise cannot steer a terminal.
+/// Like `printable`, but keeps line breaks and tabs, and does not truncate.
 pub fn terminal_safe(text: &str) -> String {
     let mut safe = String::with_capacity(text.len());
     for c in text.chars() {
@@ -52,7 +52,7 @@ fn steers_terminal(c: char) -> bool {
     c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
-/// `1234567` as `1,234,567`.
+/// Formats `1234567` as `1,234,567`.
 pub fn grouped(number: impl ToString) -> String {
     let digits = number.to_string();
     let mut text = String::new();
@@ -66,18 +66,18 @@ pub fn grouped(number: impl ToString) -> String {
     text
 }
 
-/// `1 game`, `2,000 games`.
+/// Formats a count with its noun, as in `1 game` or `2,000 games`.
 pub fn counted(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
 }
 
-/// As one word of a command that a user is to type.
+/// Quotes text as one shell argument, for a command that the user is told to type.
 pub fn quoted_for_a_shell(text: &str) -> String {
     let shown = printable(text);
     shlex::try_quote(&shown).map_or_else(|_| shown.clone(), Into::into)
 }
 
-/// In any letter case.
+/// Whether the path has this extension, in any letter case.
 pub fn has_extension(path: &Path, wanted: &str) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
 }

@@ -1,4 +1,4 @@
-//! RON values that remember where they were written, so that every complaint names its line.
+//! RON values that keep their source location, so that every error can point at its line.
 
 use std::fmt;
 use std::ops::RangeInclusive;
@@ -11,7 +11,7 @@ use super::grouped;
 use super::source::{Place, Source};
 use crate::{Error, Result};
 
-/// One value, not yet interpreted.
+/// The text of one RON value, which has not been parsed yet.
 #[derive(Clone, Copy, Debug)]
 pub struct Node<'a> {
     source: &'a Source,
@@ -76,7 +76,7 @@ impl<'a> Node<'a> {
         self.text.eq_ignore_ascii_case("none")
     }
 
-    /// A string; its quotes may be left out if it is one word.
+    /// Reads a string, whose quotes may be left out if it is one word.
     pub fn word(self) -> Result<String> {
         if self.text.chars().all(|c| c.is_alphanumeric() || "_-.".contains(c)) {
             return Ok(self.text.to_owned());
@@ -84,7 +84,7 @@ impl<'a> Node<'a> {
         self.parse().map_err(|_| self.error("expected text in double quotes"))
     }
 
-    /// The value paired with this word, in any letter case.
+    /// Reads a word and looks it up in `choices`, ignoring letter case, `_` and `-`. Errors call the field `what`.
     pub fn choice<T: Copy>(self, what: &str, choices: &[(&str, T)]) -> Result<T> {
         let word = self.word()?;
         let same = |name: &str| name.replace('_', "").eq_ignore_ascii_case(&word.replace(['_', '-'], ""));
@@ -206,7 +206,7 @@ impl<'de> Visitor<'de> for PartsVisitor {
     }
 }
 
-/// A field's name, or a map's key: text or a whole number.
+/// Deserializes a field's name or a map's key, which may be text or a whole number.
 struct Name;
 
 impl<'de> DeserializeSeed<'de> for Name {

@@ -16,7 +16,7 @@ pub struct Place {
     pub span: Range<usize>,
 }
 
-/// Both count from 1, and a column is a character.
+/// A location in a text. Lines and columns count from 1, and columns count characters, not bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
 pub struct LineAndColumn {
     pub line: usize,

@@ -1,18 +1,18 @@
-//! The fields of an outside game's rules.
+//! The configurable fields of a `TurnGame`'s rules.
 
 use std::ops::RangeInclusive;
 
 use crate::text::ron::{Field, Node};
 use crate::{Result, written_field};
 
-/// What `--rule` and rule files can change in a [`TurnGame`](crate::TurnGame). Each field has a name, one line
-/// of help, and a function that points at its value, such as `|game| &mut game.goal`.
+/// The fields of a [`TurnGame`](crate::TurnGame) that `--rule` and rule files can change. Each field has a name, one
+/// line of help, and a function that points at its value, such as `|game| &mut game.goal`.
 pub struct RuleFields<G> {
     entries: Vec<FieldAccess<G>>,
 }
 
 type Getter<G> = Box<dyn Fn(&G) -> String>;
-/// Gives a changed copy.
+/// Returns a copy of the game with the field changed.
 type Setter<G> = Box<dyn Fn(&G, &str, Node<'_>) -> Result<G>>;
 
 struct FieldAccess<G> {
@@ -29,7 +29,7 @@ impl<G> Default for RuleFields<G> {
 }
 
 impl<G> RuleFields<G> {
-    /// No fields yet.
+    /// Makes an empty list of fields.
     pub fn new() -> Self {
         Self { entries: Vec::new() }
     }
@@ -72,7 +72,7 @@ impl<G: Clone + 'static> RuleFields<G> {
         })
     }
 
-    /// Adds `true` or `false`.
+    /// Adds a field that is `true` or `false`.
     #[must_use]
     pub fn flag(self, name: &str, help: &str, value: fn(&mut G) -> &mut bool) -> Self {
         self.with(name, help, value, |name, node| node.flag(name))

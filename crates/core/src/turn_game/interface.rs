@@ -15,33 +15,33 @@ use crate::{Goal, Rng};
 /// chance acts if it has [`chances`](TurnGame::chances); if not, the [seat to move](TurnGame::seat_to_move)
 /// plays one of the [`moves`](TurnGame::moves); and if there are none, the game is over.
 pub trait TurnGame: Send + Sync + Sized + 'static {
-    /// A position, shown to people as it displays. Search takes two with the same hash for the same one.
+    /// A position. People see its `Display` text, and search treats states with equal hashes as the same position.
     type State: Clone + Hash + Display + Send + Sync + 'static;
-    /// A move. A script's `choose` may name one as it displays.
+    /// A move. Its `Display` text is its name, which a script's `choose` hook may return to play it.
     type Move: Clone + Display + Send + Sync + 'static;
 
-    /// What scripts write as their `GAME`, and the name of the game's rule set.
+    /// The game's name, which scripts give as their `GAME`. It is also the name of the game's rule set.
     fn name(&self) -> &str;
 
-    /// How many may play. With one seat, the default, sides race each other on the same luck. With more they
-    /// share a game.
+    /// The allowed numbers of players. With one seat, the default, entrants play separately on the same seeds and
+    /// compare scores. With more, they play each other.
     fn seats(&self) -> RangeInclusive<usize> {
         1..=1
     }
 
-    /// What the seats play for. By default that is inferred from the payoffs with which the game can end: [`Goal::Win`]
-    /// if they only ever say won, drawn or lost, and otherwise [`Goal::Score`].
+    /// What the seats play for. By default this is inferred from the game's final payoffs: [`Goal::Win`] if they encode
+    /// only win, draw and loss, and otherwise [`Goal::Score`].
     fn goal(&self) -> Option<Goal> {
         None
     }
 
-    /// Seats that win together, as in `[[0, 2], [1, 3]]`, in a game with a fixed number of seats. By default, seats
-    /// that are always paid alike are a team.
+    /// The seats of each team, as in `[[0, 2], [1, 3]]`, for a game with a fixed number of seats. By default, seats
+    /// that always get equal payoffs are a team.
     fn teams(&self) -> Option<Vec<Vec<usize>>> {
         None
     }
 
-    /// What screens call the score, such as `"chips"`.
+    /// The name of the score on screen, such as `"chips"`.
     fn unit(&self) -> &str {
         "score"
     }
@@ -49,8 +49,8 @@ pub trait TurnGame: Send + Sync + Sized + 'static {
     /// The first state.
     fn start(&self, seats: usize, rng: &mut Rng) -> Self::State;
 
-    /// What chance may make of a state, each with its probability; they add up to 1. Empty, the default, where it
-    /// does not act.
+    /// At a chance node, the possible next states with their probabilities, which must add up to 1. At any other state
+    /// this must be empty, which is the default.
     fn chances(&self, _state: &Self::State) -> Vec<(f64, Self::State)> {
         Vec::new()
     }
@@ -63,8 +63,8 @@ pub trait TurnGame: Send + Sync + Sized + 'static {
     /// The legal moves, always in the same order: ties go to the first.
     fn moves(&self, state: &Self::State) -> Vec<Self::Move>;
 
-    /// The name of every move that a seat can ever make, as it displays. A move's place here is its
-    /// [`Action`](crate::Action). By default, the moves that a few random games come across, in order of name.
+    /// The name of every move that a seat can ever make. A move's index in this list is its [`Action`](crate::Action).
+    /// By default, the list is the moves seen in a few random games, sorted by name.
     fn move_names(&self) -> Vec<String> {
         Vec::new()
     }
@@ -72,19 +72,19 @@ pub trait TurnGame: Send + Sync + Sized + 'static {
     /// The state after a move.
     fn play(&self, state: &Self::State, mv: &Self::Move) -> Self::State;
 
-    /// What the game is worth to a seat if it ends here. Higher is better.
+    /// The seat's payoff if the game ended in this state. Higher is better.
     fn payoff(&self, state: &Self::State, seat: usize) -> i64;
 
-    /// The state with all that `seat` may not know blanked out; by default, nothing is. Scripts and people get
-    /// only this, so the seat to move must have the same moves in its view, and be able to play them there.
+    /// The state with everything hidden from `seat` blanked out. By default nothing is hidden. Scripts and people see
+    /// only views, so the seat to move must have the same moves in its view, and be able to play them there.
     fn view(&self, state: &Self::State, _seat: usize) -> Self::State {
         state.clone()
     }
 
-    /// What scripts can read and weigh.
+    /// The features of boards and moves that scripts can read and give weights to.
     fn primitives(&self) -> PrimitiveTable<Self::State, Self::Move>;
 
-    /// What `--rule` and rule files can change; by default, nothing.
+    /// The fields that `--rule` and rule files can change. By default there are none.
     fn fields(&self) -> RuleFields<Self> {
         RuleFields::new()
     }

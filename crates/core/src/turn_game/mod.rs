@@ -1,5 +1,5 @@
-//! Games written in Rust by users of the library. They deal in single states, which this folder adapts to the
-//! engine's traits.
+//! Games that users of the library write in Rust. They implement `TurnGame` one state at a time, and this module adapts
+//! that to the engine's traits.
 
 pub mod fields;
 pub mod interface;

@@ -1,11 +1,11 @@
-//! What an outside game is played for: what it declares, and what a survey of it adds.
+//! Finds a `TurnGame`'s objective, from what it declares and from a survey of its endings.
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use super::interface::TurnGame;
 use crate::{Declared, Error, Goal, Interests, Objective, Result, Rng, Surveyed, Teams, find_endings};
 
-/// A move is its index among the legal ones, or among chance's.
+/// Adapts a `TurnGame` for the survey. A move is its index among the legal moves, or among chance's outcomes.
 struct Table<'a, G> {
     game: &'a G,
     seats: usize,
@@ -29,7 +29,7 @@ pub fn objective_of<G: TurnGame>(game: &G) -> Result<Objective> {
     if fewest == most {
         return Ok(largest);
     }
-    // One objective must serve every size of game, so it assumes only what holds for the smallest and the largest.
+    // One objective must serve every number of seats, so assume only what holds for both the fewest and the most.
     let smallest = surveyed_with(fewest.max(2));
     let interests = if smallest.interests == largest.interests { largest.interests } else { Interests::Mixed };
     Ok(Objective { interests, ..if smallest.goal == Goal::Score { smallest } else { largest } })

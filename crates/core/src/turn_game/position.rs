@@ -1,4 +1,4 @@
-//! An outside game's state as a position. A move is its index among the legal ones, or among chance's.
+//! Adapts a `TurnGame`'s state to `Position`. A move is its index among the legal moves, or among chance's outcomes.
 
 use std::sync::Arc;
 
@@ -15,7 +15,7 @@ pub struct StatePosition<G: TurnGame> {
     prepared: Arc<Prepared<G>>,
     move_names: Arc<[String]>,
     state: G::State,
-    /// For each seat.
+    /// The number of moves that each seat has made.
     moves_made: Vec<u64>,
 }
 
@@ -92,7 +92,7 @@ impl<G: TurnGame> Position for StatePosition<G> {
         self.check_seat()
     }
 
-    /// A move that is not among the game's `move_names` gets a number from its name, far above the others.
+    /// A move that is missing from the game's `move_names` is numbered by a hash of its name, far above the others.
     fn action(&self, mv: Move) -> Action {
         let Actor::Seat(_) = self.actor() else { return Action(mv.0.into()) };
         let name = self.move_name(mv).unwrap_or_default();
@@ -113,7 +113,7 @@ impl<G: TurnGame> Position for StatePosition<G> {
         Ok(observation)
     }
 
-    /// The same draw as the default's, asking the game once and not three times.
+    /// Draws the same outcome as the default method, but calls `chances` once instead of three times.
     fn sample(&mut self, rng: &mut Rng) -> Result<()> {
         let mut outcomes = self.game().chances(&self.state);
         let drawn = rng.weighted(outcomes.iter().map(|&(probability, _)| probability));

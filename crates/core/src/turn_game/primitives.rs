@@ -1,4 +1,4 @@
-//! An outside game's table of primitives.
+//! The table in which a `TurnGame` declares its primitives.
 
 pub(crate) use super::primitives::sealed::Number;
 use crate::{Primitive, PrimitiveKind, ValueType};
@@ -84,7 +84,7 @@ impl<S, M> Default for PrimitiveTable<S, M> {
 }
 
 impl<S, M> PrimitiveTable<S, M> {
-    /// No primitives yet.
+    /// Makes an empty table.
     pub fn new() -> Self {
         Self { entries: Vec::new() }
     }

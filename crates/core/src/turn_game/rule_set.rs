@@ -1,4 +1,4 @@
-//! An outside game as a rule set, and its way into a registry.
+//! Adapts a `TurnGame` to `RuleSet`, and adds it to a registry.
 
 use std::sync::{Arc, OnceLock};
 
@@ -55,7 +55,7 @@ impl<G: TurnGame> RuleSet for OutsideRules<G> {
         &self.info
     }
 
-    /// Rules that fail their check can start no game, so what they are like does not matter.
+    /// Rules that fail validation cannot start a game, so any placeholder properties will do for them.
     fn properties(&self) -> &Properties {
         static OF_AN_UNSOUND_GAME: Properties = Properties::SOLO_SURVIVAL;
         self.check().map_or(&OF_AN_UNSOUND_GAME, |findings| &findings.properties)

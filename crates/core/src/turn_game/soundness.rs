@@ -1,4 +1,4 @@
-//! Finds the mistakes in an outside game's own code when its rules are made, before they can spoil a result.
+//! Validates a `TurnGame`'s code when its rules are made, so that its mistakes cannot spoil a result.
 
 use std::collections::{BTreeSet, HashSet};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
@@ -10,16 +10,16 @@ use crate::text::Source;
 use crate::text::ron::Node;
 use crate::{Error, Properties, Result, Rng, Secrets};
 
-/// Random games are played until this many states have been looked at, with the fewest seats and with the most.
+/// Validation plays random games for this many states, once with the fewest seats and once with the most.
 const STATES_TRIED: usize = 500;
 const MOST_CHANCES_IN_A_ROW: usize = 10_000;
 const MOST_SEATS: usize = 64;
-/// Every rule file has these.
+/// These names are reserved, because every rule file has fields with them.
 const TAKEN_FIELDS: [&str; 2] = ["version", "extends"];
-/// Every board or step has these.
+/// These names are reserved, because every board or step has members with them.
 const TAKEN_PRIMITIVES: [&str; 4] = ["weighted", "board", "before", "depth"];
 
-/// What playing a sound game has shown of it.
+/// The facts about a game that validation finds by playing it.
 #[derive(Clone)]
 pub struct Findings {
     pub properties: Properties,

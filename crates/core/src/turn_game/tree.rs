@@ -1,4 +1,4 @@
-//! Looking ahead in an outside game: its states in batches, measured one at a time.
+//! Implements `Tree` and `MoveBatch` for a `TurnGame`, measuring one state at a time.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
@@ -9,12 +9,12 @@ use crate::{
     Chance, Grid, Horizon, Moment, Move, MoveBatch, NodeId, Onward, Result, Rng, Tree, chance_is_due, no_moves_of,
 };
 
-/// Chance may act again and again, as when a six is thrown afresh. Runs less likely than this are left out.
+/// Chance may act many times in a row, as when a six is rolled again. Less likely sequences than this are ignored.
 const LEAST_LIKELY_RUN: f64 = 1e-6;
-/// One sample follows such a run this far.
+/// Sampling gives up after this many chance events in a row.
 const LONGEST_SAMPLED_RUN: usize = 10_000;
 
-/// A game, with what is asked of it only once.
+/// A game with its table of primitives, which is built only once.
 pub struct Prepared<G: TurnGame> {
     pub game: G,
     pub primitives: PrimitiveTable<G::State, G::Move>,
@@ -26,10 +26,10 @@ pub struct StateTree<G: TurnGame> {
     has_rivals: bool,
 }
 
-/// A move is its index among the legal ones.
+/// A batch of a `TurnGame`'s moves. Each `Move` is an index among the legal moves.
 pub struct StateBatch<G: TurnGame> {
     prepared: Arc<Prepared<G>>,
-    /// For whom boards are measured.
+    /// The seat that board primitives are measured for.
     seat: usize,
     moves: Vec<Move>,
     lanes: Vec<Lane<G::State, G::Move>>,
@@ -38,7 +38,7 @@ pub struct StateBatch<G: TurnGame> {
 #[derive(Clone)]
 struct Lane<S, M> {
     before: S,
-    /// `None` for a state alone.
+    /// The move, or `None` if the lane holds just a state.
     mv: Option<M>,
     after: S,
 }
@@ -51,7 +51,7 @@ impl<G: TurnGame> StateTree<G> {
 }
 
 impl<G: TurnGame> StateBatch<G> {
-    /// A state alone, for reading its board primitives.
+    /// Makes a batch that holds just one state, for reading its board primitives.
     pub fn still(prepared: Arc<Prepared<G>>, state: &G::State, seat: usize) -> Self {
         let lane = Lane { before: state.clone(), mv: None, after: state.clone() };
         Self { prepared, seat, moves: vec![Move::default()], lanes: vec![lane] }
@@ -93,7 +93,7 @@ impl<G: TurnGame> StateBatch<G> {
         state
     }
 
-    /// Adds the replies to all that chance may make of `state`, which comes about with `probability`.
+    /// Adds the replies to every chance outcome of `state`, which is itself reached with `probability`.
     fn add_replies(&mut self, state: &G::State, probability: f64, chances: &mut Vec<Chance>) {
         let outcomes = self.prepared.game.chances(state);
         if outcomes.is_empty() {
@@ -200,7 +200,7 @@ impl<G: TurnGame> MoveBatch for StateBatch<G> {
         Ok(())
     }
 
-    /// What a state holds on the heap cannot be seen from here.
+    /// This leaves out any heap memory that the states own, which generic code cannot measure.
     fn bytes(&self) -> usize {
         512 + size_of_val(&self.lanes[..])
     }

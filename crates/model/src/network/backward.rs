@@ -1,4 +1,4 @@
-//! The gradient of a network's value of one board.
+//! Backpropagation: the gradient of a network's output for one board.
 
 use super::forward::Activations;
 use super::weights::{Layer, Network, UNITS};
@@ -16,8 +16,8 @@ impl Layer {
 }
 
 impl Network {
-    /// Adds `factor` times the gradient of the value, before its scale, of the one board that `memory` has just seen.
-    /// `slopes` lie as the network's numbers do.
+    /// Adds `factor` times the gradient of the unscaled output to `gradients`, which is laid out like the parameters.
+    /// `memory` must hold the activations from evaluating that one board.
     pub fn add_gradient(&self, memory: &mut Activations, factor: f32, slopes: &mut [f32]) {
         let layout = &self.layout;
         let numbers: &[f32] = &self.numbers;
@@ -66,7 +66,7 @@ fn add_scaled(slopes: &mut [f32], changes: &[f32], factor: f32) {
     }
 }
 
-/// A sum for each place in a vector lets the compiler use vectors.
+/// A dot product. It keeps a separate sum for each SIMD lane, so that the compiler can vectorise it.
 fn dot(weights: &[f32], changes: &[f32]) -> f32 {
     let mut sums = [0.0; UNITS];
     for (weights, changes) in weights.as_chunks::<UNITS>().0.iter().zip(changes.as_chunks::<UNITS>().0) {

@@ -1,4 +1,4 @@
-//! The one-hot codes of a network's inputs. Each picks one row of weights, which costs an addition and no product.
+//! One-hot encodings of a network's inputs. Each selects one row of weights, so it costs additions and no products.
 
 use plotwright_core::LANE_BLOCK;
 
@@ -10,15 +10,18 @@ pub type Wholes = [i32; LANE_BLOCK];
 #[derive(Clone, Copy)]
 pub struct Code {
     kind: Kind,
-    /// The first that it reads.
+    /// The first input column that the code reads.
     column: usize,
     first_row: i32,
 }
 
 #[derive(Clone, Copy)]
 enum Kind {
+    /// Encodes one input's value.
     Level,
+    /// Encodes the difference between two neighbouring inputs.
     Step,
+    /// Encodes the two differences between three neighbouring inputs.
     Shape,
 }
 
@@ -32,7 +35,7 @@ impl Kind {
     }
 }
 
-/// In the order of the shape's tensors.
+/// Lists the network's one-hot codes, in the order of the shape's tensors.
 pub fn codes_of(shape: &NetworkShape) -> Vec<Code> {
     let mut codes = Vec::new();
     let mut first_column = 0;
@@ -52,7 +55,7 @@ pub fn codes_of(shape: &NetworkShape) -> Vec<Code> {
 }
 
 impl Code {
-    /// The row that each lane picks.
+    /// The row of weights that each lane selects.
     #[inline(always)]
     pub fn rows(self, columns: &[Wholes]) -> Wholes {
         let mut rows = match self.kind {
@@ -71,7 +74,7 @@ impl Code {
     }
 }
 
-/// From a column to the next, counted from the largest fall.
+/// The difference from a column to the next, clamped to ±`largest` and shifted to start at 0.
 #[inline(always)]
 fn steps(columns: &[Wholes], column: usize, largest: usize) -> Wholes {
     let largest = largest as i32;

@@ -1,5 +1,5 @@
-//! A network's values for a batch. Vectors run across units, and no product is fused with a sum, so every instruction
-//! set adds the same numbers in the same order.
+//! The forward pass for a batch. SIMD vectors run across units, and there is no fused multiply-add, so that every
+//! instruction set gives bit-identical results.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, f32x16, i32x16};
@@ -8,9 +8,9 @@ use plotwright_core::LANE_BLOCK;
 use super::codes::Wholes;
 use super::weights::{Layer, Network, UNITS};
 
-/// So many boards share each load of a weight.
+/// This many boards are evaluated together, so that they share each load of a weight.
 const TOGETHER: usize = 4;
-/// Codes see nothing larger, so that making a number whole is exact everywhere.
+/// Inputs are clamped to this before they become integers, so that the conversion is the same on every CPU.
 const LARGEST_CODED: f32 = 1e9;
 
 type Vector = [f32; UNITS];
@@ -19,28 +19,28 @@ type Vector = [f32; UNITS];
 #[derive(Clone, Copy)]
 pub struct Inputs<'a> {
     pub values: &'a [f64],
-    /// From one column to the next: `lanes`, padded as in a batch.
+    /// The distance from one column to the next, which is `lanes` padded to a multiple of `LANE_BLOCK`.
     pub stride: usize,
     pub lanes: usize,
 }
 
-/// Working memory. After one board has been evaluated alone, it holds what learning from that board needs.
+/// Working memory for the forward pass. After a single board is evaluated, it holds what backpropagation needs.
 #[derive(Default)]
 pub struct Activations {
-    /// Of the block in hand, by column.
+    /// The standardised inputs of the current block of lanes, by column.
     pub(super) numbers: Vec<[f32; LANE_BLOCK]>,
     wholes: Vec<Wholes>,
-    /// By code: where its row starts, in vectors.
+    /// For each one-hot code, the offset of the selected row of weights, counted in SIMD vectors.
     pub(super) rows: Vec<Wholes>,
-    /// Of the boards in hand, by vector of units: before ReLU, and after.
+    /// The current boards' activations for each vector of units, before ReLU (`sums`) and after it (`outputs`).
     pub(super) sums: Vec<[Vector; TOGETHER]>,
     pub(super) outputs: Vec<[Vector; TOGETHER]>,
-    /// For each unit, how far its sum should move.
+    /// Scratch space for backpropagation: the gradient with respect to each unit's sum.
     pub(super) changes: Vec<f32>,
 }
 
 impl Network {
-    /// `out` is padded as the inputs are.
+    /// Writes the value of each board. `out` must be padded like a column of the inputs.
     pub fn evaluate(&self, inputs: Inputs<'_>, memory: &mut Activations, out: &mut [f64]) {
         let vectors = self.layout.last_layer().vectors.end;
         memory.numbers.resize(self.columns(), Default::default());
@@ -151,7 +151,7 @@ impl Activations {
         let zero = f32x16::splat(simd, 0.0);
         for (board, sum) in sums.into_iter().enumerate() {
             self.sums[vector][board] = sum.to_array();
-            // Instruction sets differ on the larger of two zeros.
+            // ReLU avoids `max`, because instruction sets disagree on whether max(0, -0) is 0 or -0.
             self.outputs[vector][board] = sum.simd_gt(zero).select(sum, zero).to_array();
         }
     }

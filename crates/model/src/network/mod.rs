@@ -1,4 +1,4 @@
-//! A small network: a first layer over numbers and their codes, ReLU layers, and one output.
+//! A small network: a first layer over the inputs and their one-hot codes, further ReLU layers, and one output.
 
 mod backward;
 mod codes;

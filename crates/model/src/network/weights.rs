@@ -1,4 +1,4 @@
-//! A network's numbers, with each layer widened to whole vectors. The units that this adds have no effect.
+//! A network's parameters, with each layer padded to whole SIMD vectors. The padding units have no effect.
 
 use std::ops::Range;
 
@@ -9,21 +9,21 @@ use super::codes::{Code, codes_of};
 use crate::shape::Tensor;
 use crate::{Floats, NetworkShape};
 
-/// The units in one vector.
+/// The number of units in one SIMD vector.
 pub const UNITS: usize = 16;
-/// A new network values all boards nearly alike. Strong opinions would drown the little that it first learns.
+/// Output weights start small, so that random initial preferences do not drown out the first training signal.
 const FIRST_OUTPUTS: f64 = 0.05;
 const FIRST_SCALE: f32 = 0.125;
 
 pub struct Network {
     pub(super) level: Level,
     shape: NetworkShape,
-    /// The rows of the codes come first.
+    /// All the parameters, starting with the weight rows of the one-hot codes.
     pub(super) numbers: Floats,
     pub(super) layout: Layout,
 }
 
-/// Where each tensor lies among the numbers.
+/// The position of each tensor among the parameters.
 pub(super) struct Layout {
     pub codes: Vec<Code>,
     pub layers: Vec<Layer>,
@@ -36,10 +36,10 @@ pub(super) struct Layout {
 }
 
 pub(super) struct Layer {
-    /// A row for each input.
+    /// The weight matrix, with one row for each input.
     pub weights: Range<usize>,
     pub biases: Range<usize>,
-    /// Its place among the vectors of all layers' units.
+    /// The layer's range among the SIMD vectors that hold all layers' activations.
     pub vectors: Range<usize>,
 }
 
@@ -48,7 +48,7 @@ fn widened(shape: &NetworkShape) -> NetworkShape {
     NetworkShape { inputs: shape.inputs.clone(), hidden }
 }
 
-/// Copies as much of each tensor as its counterpart has room for.
+/// Copies tensors between the padded and unpadded layouts, taking as much of each as fits.
 fn transfer(from: &[Tensor], source: &[f32], to: &[Tensor], target: &mut [f32]) {
     for (from, to) in from.iter().zip(to) {
         let source_width = from.lengths[from.lengths.len() - 1];
@@ -92,7 +92,7 @@ impl Layout {
 }
 
 impl Network {
-    /// From the numbers of its shape's tensors, end to end.
+    /// Builds a network from the shape's tensors, concatenated and without padding.
     pub fn new(shape: &NetworkShape, numbers: &[f32], level: Level) -> Result<Self> {
         let wide = widened(shape);
         let tensors = wide.tensors();
@@ -101,7 +101,7 @@ impl Network {
         Ok(Self { level, shape: shape.clone(), numbers: own, layout: Layout::new(&wide) })
     }
 
-    /// With the small random weights that training starts from.
+    /// Builds a network with the small random weights that training starts from.
     pub fn untrained(shape: &NetworkShape, rng: &mut Rng) -> Result<Self> {
         let mut numbers = Vec::new();
         for tensor in shape.tensors() {
@@ -116,7 +116,7 @@ impl Network {
         Self::new(shape, &numbers, Level::new())
     }
 
-    /// As `new` takes them.
+    /// The parameters without padding, in the layout that `new` takes.
     pub fn exported(&self) -> Result<Floats> {
         let tensors = self.shape.tensors();
         let mut numbers = Floats::zeros(tensors.last().map_or(0, Tensor::end))?;
@@ -128,12 +128,12 @@ impl Network {
         Self::new(&self.shape, &self.exported()?, self.level)
     }
 
-    /// Takes the numbers of another of the same shape.
+    /// Copies the parameters of another network of the same shape.
     pub fn copy_from(&mut self, other: &Self) {
         self.numbers.copy_from_slice(&other.numbers);
     }
 
-    /// With those of the added units, whose gradients are always 0.
+    /// The parameters, including those of the padding units, whose gradients are always 0.
     pub fn numbers_mut(&mut self) -> &mut [f32] {
         &mut self.numbers
     }
@@ -142,18 +142,18 @@ impl Network {
         self.layout.input_shifts.len()
     }
 
-    /// From now on the first layer sees a column less `mean`, over `spread`.
+    /// Makes the first layer see an input column as `(value - mean) / spread`.
     pub fn standardise(&mut self, column: usize, mean: f64, spread: f64) {
         self.numbers[self.layout.input_shifts.start + column] = mean as f32;
         self.numbers[self.layout.input_scales.start + column] = spread.recip() as f32;
     }
 
-    /// What its last layer's sum is multiplied by.
+    /// The factor that the network's output is multiplied by.
     pub fn scale(&self) -> f64 {
         self.numbers[self.layout.output_scale].into()
     }
 
-    /// It leaves every value as it was.
+    /// Doubles the output scale and halves the output weights, which leaves every value unchanged.
     pub fn double_scale(&mut self) {
         for number in &mut self.numbers[self.layout.output_weights.start..=self.layout.output_bias] {
             *number /= 2.0;

@@ -1,4 +1,4 @@
-//! The way down the tree, in a pass of a fixed depth.
+//! The recursive part of alpha-beta: one pass of iterative deepening, to a fixed depth.
 
 use plotwright_core::{Actor, Result, Rng, Stream, mix};
 
@@ -9,31 +9,31 @@ use crate::Walker;
 use crate::budget::{Budget, Stop};
 use crate::cutoff::{Cutoff, rarity};
 
-/// Chance may act again and again, however likely the line stays.
+/// A limit on chance events in one line. Chance can act forever without the line becoming unlikely.
 const MOST_CHANCES_IN_A_LINE: u32 = 1_000;
 const NODES_BETWEEN_CLOCK_READS: u64 = 256;
 
-/// Working memory.
+/// The tables and stacks that are reused from one search to the next.
 #[derive(Default)]
 pub struct Memory<V> {
     table: Table<V>,
     ordering: Ordering,
-    /// A stack of the rewards of moves, and the odds of chance's.
+    /// A stack that holds, for each node on the current path, its moves' rewards or its outcomes' probabilities.
     numbers: Vec<f64>,
 }
 
 pub struct Descent<'a, 'w, V> {
     pub walker: &'a mut Walker<'w>,
-    /// Of the pass in hand, in moves of any seat.
+    /// The depth of the current pass, counting the moves of every seat.
     pub depth: u32,
-    /// How many lines the depth has ended. While it stays the same, a deeper pass would see no more.
+    /// The number of lines that reached the depth limit. If a subtree adds none, a deeper pass would not change it.
     pub horizons_met: u64,
-    /// How many lines were too unlikely to follow in full.
+    /// The number of lines that the probability cutoff stopped or sampled.
     pub lines_cut: u64,
-    /// For a pass that must reach every end of the game. It gives up at a line that the depth ends, and at one whose
-    /// seats' counts of moves multiply to more than this, which is Knuth's estimate of the size of a tree.
+    /// Set when the pass must solve the game. It then gives up if any line reaches the depth limit, or if the product
+    /// of the branching factors along a line (Knuth's estimate of the tree's size) exceeds this number.
     pub widest_tree: Option<f64>,
-    /// Where chance acts after a line's last move, that is followed too.
+    /// Whether to expand chance nodes at the depth limit, instead of evaluating them.
     pub follows_last_chance: bool,
     budget: Budget,
     cutoff: Cutoff,
@@ -41,16 +41,16 @@ pub struct Descent<'a, 'w, V> {
     next_check: u64,
 }
 
-/// Where a position stands in its line.
+/// Facts about the path from the root to the current position.
 #[derive(Clone, Copy)]
 pub struct Place {
-    /// Moves of seats.
+    /// The number of moves that seats have made. Chance events are counted in `chances`.
     pub depth: u32,
     chances: u32,
     probability: f64,
-    /// Those of the line so far, where they count as part of the evaluation. See `Walker::worth`.
+    /// The sum of the rewards so far, if the game is played to win, and otherwise 0. See `Walker::value`.
     rewards: f64,
-    /// The product of the counts of moves of the positions before it.
+    /// The product of the branching factors along the path.
     width: f64,
 }
 
@@ -90,25 +90,25 @@ impl<'a, 'w, V: Value> Descent<'a, 'w, V> {
         self.memory.numbers.clear();
     }
 
-    /// Forgets the values that were found under the old cutoff, which it returns.
+    /// Sets a new cutoff and returns the old one. The transposition table is cleared, since its values depend on it.
     pub fn change_cutoff(&mut self, cutoff: Cutoff) -> Cutoff {
         self.memory.table.clear();
         std::mem::replace(&mut self.cutoff, cutoff)
     }
 
-    /// Whether no deeper pass can change it.
+    /// Whether the value is a forced win or loss, which no deeper pass can change.
     pub fn is_decisive(&self, value: f64) -> bool {
         V::PRUNES && self.walker.scale.is_decisive(value, self.depth)
     }
 
-    /// Where a move with this reward leads.
+    /// The path after one more move, which earns `reward`.
     #[inline]
     pub fn after_move(&self, place: Place, reward: f64) -> Place {
         let rewards = if self.walker.scale.win.is_some() { place.rewards + reward } else { 0.0 };
         Place { depth: place.depth + 1, rewards, ..place }
     }
 
-    /// Of a legal move that is made at `place`, with its reward.
+    /// Searches the legal move `index` from the current position, and returns its value including its reward.
     #[inline]
     pub fn value_of_move(&mut self, index: usize, reward: f64, place: Place, window: Window) -> Result<V, Stop> {
         let next = self.after_move(place, reward);
@@ -119,7 +119,7 @@ impl<'a, 'w, V: Value> Descent<'a, 'w, V> {
         Ok(value?.after_reward(added, window, self.walker))
     }
 
-    /// The move that the seat to move is expected to make, and where it leads.
+    /// The next move of the principal variation, and the path after that move.
     pub fn expected_move(&mut self, mover: usize, place: Place) -> Result<(usize, Place), Stop> {
         self.value(place, Window::WHOLE)?;
         let key = self.key(place)?;
@@ -145,14 +145,15 @@ impl<'a, 'w, V: Value> Descent<'a, 'w, V> {
 
     fn value_by_search(&mut self, actor: Actor, mut place: Place, window: Window) -> Result<V, Stop> {
         self.check_budget()?;
-        // Chance's outcomes often lead to the same few positions, so their number says little of the work.
+        // Chance outcomes often transpose into a few positions, so they are left out of the estimate of the tree's
+        // size.
         if let Some(widest) = self.widest_tree.filter(|_| actor != Actor::Chance) {
             place.width *= self.walker.line.move_count() as f64;
             if place.width > widest {
                 return Err(Stop::Spent);
             }
         }
-        // Where nothing can be cut off, an exact value is of more use in the table.
+        // Where no pruning is possible, use the full window, so that the table gets an exact value.
         let can_cut_off = V::PRUNES && actor != Actor::Chance && self.walker.line.seats() > 1;
         let window = if can_cut_off { window } else { Window::WHOLE };
         let key = self.key(place)?;
@@ -205,7 +206,7 @@ impl<'a, 'w, V: Value> Descent<'a, 'w, V> {
         Ok(total)
     }
 
-    /// Draws one of the outcomes whose odds lie from `first` on, and lets it stand for them all.
+    /// Samples one of the outcomes whose probabilities start at index `first`, and gives it all the probability.
     fn keep_one_outcome(&mut self, first: usize, seed: u64) {
         let odds = &mut self.memory.numbers[first..];
         let drawn = Rng::new(seed, Stream::SEARCH, 0).weighted(odds.iter().copied());
@@ -224,7 +225,7 @@ impl<'a, 'w, V: Value> Descent<'a, 'w, V> {
         let is_ally = self.walker.stake_of(mover) > 0.0;
         let first_reward = self.memory.numbers.len();
         self.walker.add_rewards(mover, place.depth + 1, &mut self.memory.numbers)?;
-        // In max^n the order gains nothing, and would decide ties that matter to the other seats.
+        // Max^n cannot prune, so move ordering gains nothing, and it would change how ties are broken.
         let earlier_best = if V::PRUNES { earlier_best } else { None };
         let places = self.memory.ordering.push(self.walker.line, is_ally, earlier_best);
         let mut best = Best { index: 0, value: V::default() };
@@ -253,14 +254,15 @@ impl<'a, 'w, V: Value> Descent<'a, 'w, V> {
         Ok(best)
     }
 
-    /// A position counts as another at another depth, or after other rewards. So the table changes no value: only how
-    /// soon it is found.
+    /// The transposition table's key. It includes the depth and the rewards so far, so that the table can only speed
+    /// the search up, and never changes a value.
     #[inline]
     fn key(&mut self, place: Place) -> Result<u64> {
         let key = mix(self.walker.line.key()?, place.depth.into());
         Ok(if place.rewards == 0.0 { key } else { mix(key, place.rewards.to_bits()) })
     }
 
+    /// Whether a table entry can be returned in place of searching the position.
     #[inline]
     fn settles(&self, entry: &Transposition<V>, place: Place, window: Window) -> bool {
         let pass = u32::from(entry.pass);

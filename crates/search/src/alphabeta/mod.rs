@@ -1,7 +1,7 @@
-//! Depth-first search of every seat's moves, with means at chance, deepening a pass at a time.
+//! Iterative-deepening search of every seat's moves, taking expected values at chance nodes.
 //!
-//! It is alpha-beta where the other seats are for or against the one that decides. Where each has ends of its own, it
-//! is max^n: every seat picks what is best for itself, and nothing can be cut off.
+//! It uses alpha-beta when every other seat is a partner or an opponent of the deciding seat. In a general-sum game it
+//! uses max^n, in which each seat maximises its own value and nothing can be pruned.
 
 mod descent;
 mod ordering;
@@ -19,9 +19,9 @@ use crate::budget::{Budget, Stop};
 use crate::cutoff::{Cutoff, NODES_TO_BE_EXACT};
 use crate::{Found, Method, Query, Settings, Walker};
 
-/// What a ranking may spend on the other moves, once the best is certain.
+/// The extra nodes that a ranking may spend on deepening the other moves, once the best move is proven.
 const NODES_TO_RANK_DEEPER: u64 = 20_000_000;
-/// Cut-offs and the table make a tree this much cheaper than its size, at best.
+/// At best, pruning and transpositions make a search this many times smaller than the full tree.
 const SAVING_ON_A_TREE: f64 = 16.0;
 
 #[derive(Default)]
@@ -32,12 +32,12 @@ pub struct AlphaBeta {
 }
 
 impl AlphaBeta {
-    /// The first pass is always finished, and a later one that the budget cuts short is dropped.
+    /// Finds the best move. The first pass always finishes, and a later pass that runs out of budget is discarded.
     pub fn search(&mut self, walker: &mut Walker<'_>, settings: &Settings, query: Query<'_>) -> Result<Found> {
         if !self.roots.list(walker, query)? {
             return Ok(Found { value: settings.loss, ..Found::default() });
         }
-        // With one move to look at, it does not matter what the others want.
+        // At depth 1 no other seat moves, so max^n is not needed.
         if settings.method() != Method::AlphaBeta && settings.depth() > 1 && needs_each_seat(walker) {
             let descent = Descent::new(walker, &mut self.of_each_seat, settings.cutoff);
             return search(descent, &mut self.roots, settings, query);
@@ -45,9 +45,8 @@ impl AlphaBeta {
         search(Descent::new(walker, &mut self.of_one_number, settings.cutoff), &mut self.roots, settings, query)
     }
 
-    /// The exact value of every move, if all the rest of the game lies within `depth` and can be searched within
-    /// `budget`.
-    /// In a large game it gives up after a few nodes.
+    /// Finds the exact value of every move, if the rest of the game fits within `depth` and `budget`. In a large game
+    /// this gives up after a few nodes, and returns `None`.
     pub fn solve(
         &mut self,
         walker: &mut Walker<'_>,
@@ -82,7 +81,7 @@ fn search<V: Value>(
         cap: query.most_nodes(),
         wants_every_value: query.pays_for_ranking,
     };
-    // With no evaluation and no depth, a throw of the dice would otherwise be worth only the payoffs before it.
+    // Without an evaluation, a move that rolls dice would get only the payoff from before the roll, so follow the roll.
     let is_unbounded = settings.stated_depth().is_none() && !settings.has_budget() && query.cap.is_none();
     descent.follows_last_chance = is_unbounded && !descent.walker.has_opinion();
     roots.deepen(&mut descent, passes)?;
@@ -95,8 +94,7 @@ fn search<V: Value>(
         return Ok(found);
     }
 
-    // A move that was only sampled could lose its place in a deeper pass, and the best must stay the one that is
-    // played.
+    // Do not deepen values that came from sampling: the order could change, and the top move must be the one played.
     if !settings.has_budget() && !query.pays_for_ranking && !roots.is_rough {
         let budget = Budget { nodes: found.nodes + NODES_TO_RANK_DEEPER, ..Budget::ENDLESS };
         roots.deepen(&mut descent, Passes { budget, wants_every_value: true, ..passes })?;

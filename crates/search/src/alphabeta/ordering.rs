@@ -1,4 +1,4 @@
-//! The order in which moves are tried. The sooner the best comes, the more of the rest is cut off.
+//! Move ordering by the history heuristic. The sooner the best move is tried, the more alpha-beta can prune.
 
 use std::cmp::Reverse;
 use std::ops::Range;
@@ -9,9 +9,9 @@ const HISTORY_ENTRIES: usize = 1024;
 
 #[derive(Default)]
 pub struct Ordering {
-    /// How much search each move has cut off so far, by its code and its side.
+    /// Each move's history score for causing cutoffs, indexed by a hash of its code and its side.
     history: Vec<u64>,
-    /// A stack: each level of the recursion keeps its own on top.
+    /// A stack of sorted move lists, with one list for each node on the current path.
     candidates: Vec<Candidate>,
 }
 
@@ -28,7 +28,7 @@ impl Ordering {
         self.candidates.clear();
     }
 
-    /// Lists the legal moves, with the best of an earlier pass first. Returns their places.
+    /// Pushes the sorted legal moves, with the previous pass's best move first. Returns their range on the stack.
     #[inline]
     pub fn push(&mut self, line: &dyn Line, is_own: bool, earlier_best: Option<usize>) -> Range<usize> {
         let first = self.candidates.len();

@@ -1,4 +1,4 @@
-//! Every first move with its value, and for people the line that is expected to follow it.
+//! Ranks every root move by value, and extracts its principal variation for explanations.
 
 use plotwright_core::Actor;
 
@@ -8,7 +8,7 @@ use super::value::{Value, Window};
 use crate::budget::{Budget, Stop};
 use crate::{RankedMove, UNBOUNDED_WIN};
 
-/// A script that asks gets no lines, and values as the search has them.
+/// Ranks the root moves. For a script, it leaves out the principal variations and does not rescale wins.
 pub fn of<V: Value>(
     descent: &mut Descent<'_, '_, V>,
     roots: &mut Roots,
@@ -20,7 +20,7 @@ pub fn of<V: Value>(
             root.value = descent.value_of_move(root.index, root.reward, Place::START, Window::WHOLE)?.own();
         }
     }
-    // Adding zero makes -0 and 0 a tie.
+    // Adding zero turns -0 into 0, so that the two compare as equal.
     roots.moves[1..].sort_by(|a, b| (b.value + 0.0).total_cmp(&(a.value + 0.0)).then(a.index.cmp(&b.index)));
     let mut ranking = Vec::new();
     for root in &roots.moves {
@@ -44,7 +44,7 @@ pub fn of<V: Value>(
     Ok(ranking)
 }
 
-/// Adds the moves that are expected after this one, which leads to `place`, until chance acts. Says how they end.
+/// Plays move `index`, appends the principal variation up to the next chance node, and describes how it ends.
 fn follow<V: Value>(
     descent: &mut Descent<'_, '_, V>,
     index: usize,
@@ -77,7 +77,7 @@ fn follow<V: Value>(
     Ok(())
 }
 
-/// `UNBOUNDED_WIN` would mean nothing to a person. A win is shown as the power of ten above every evaluation.
+/// Rescales wins and losses for display, from `UNBOUNDED_WIN` to the first power of ten above every evaluation.
 fn shrink_endings(ranking: &mut [RankedMove]) {
     let is_ending = |value: f64| value.abs() > UNBOUNDED_WIN / 100.0;
     let evaluations = ranking.iter().map(|ranked| ranked.value).filter(|&value| !is_ending(value));

@@ -1,4 +1,4 @@
-//! The moves that may be chosen, and the passes that find their values.
+//! The root moves, and the iterative deepening that finds their values.
 
 use plotwright_core::Result;
 
@@ -10,19 +10,19 @@ use crate::{Found, Query, Walker};
 
 #[derive(Default)]
 pub struct Roots {
-    /// As the last whole pass left them, with the best first.
+    /// The root moves with their values from the last completed pass, with the best move first.
     pub moves: Vec<RootMove>,
-    /// Of that pass.
+    /// The depth of the last completed pass.
     pub depth: u32,
-    /// It had to reach every end of the game, so its depth was only a limit.
+    /// True if that pass solved the game, in which case `depth` was only an upper limit.
     pub is_solved: bool,
-    /// Some of its lines were too unlikely to follow in full.
+    /// True if the probability cutoff stopped or sampled any line in that pass.
     pub is_rough: bool,
-    /// Otherwise, the values of all but the best may be only bounds.
+    /// True if every move has an exact value. Otherwise, all but the best may have only upper bounds.
     pub has_every_value: bool,
-    /// The last pass that was begun ran past the cap.
+    /// True if the most recent pass, completed or not, exceeded the query's node cap.
     was_capped: bool,
-    // Working memory.
+    // Scratch space, kept to avoid allocation.
     valued: Vec<RootMove>,
     rewards: Vec<f64>,
 }
@@ -34,7 +34,7 @@ pub struct RootMove {
     pub value: f64,
 }
 
-/// How far to search.
+/// The limits on iterative deepening.
 #[derive(Clone, Copy)]
 pub struct Passes {
     pub deepest: u32,
@@ -44,7 +44,7 @@ pub struct Passes {
 }
 
 impl Roots {
-    /// Starts a search. False if there is no move to choose.
+    /// Starts a search by listing the allowed root moves. Returns false if there are none.
     pub fn list(&mut self, walker: &mut Walker<'_>, query: Query<'_>) -> Result<bool> {
         self.rewards.clear();
         walker.add_rewards(walker.seat, 1, &mut self.rewards)?;
@@ -56,14 +56,14 @@ impl Roots {
         Ok(!self.moves.is_empty())
     }
 
-    /// Without a ranking.
+    /// The result of the search, without a ranking.
     pub fn found(&self, walker: &Walker<'_>, cap: u64) -> Found {
         let best = self.moves[0];
         let nodes = if self.was_capped { cap } else { walker.nodes };
         Found { best: Some(walker.line.move_at(best.index)), value: best.value, nodes, ..Found::default() }
     }
 
-    /// It stops early once no deeper pass can change the values that are wanted.
+    /// Runs deeper and deeper passes, and stops early once no deeper pass could change the wanted values.
     pub fn deepen<V: Value>(&mut self, descent: &mut Descent<'_, '_, V>, passes: Passes) -> Result<()> {
         while self.depth < passes.deepest && self.pass(descent, self.depth + 1, passes)? {
             let wanted = if passes.wants_every_value { &self.moves[..] } else { &self.moves[..1] };
@@ -74,17 +74,17 @@ impl Roots {
         Ok(())
     }
 
-    /// Makes the last pass again with every line followed in full, if the budget covers that.
+    /// Repeats the last pass without sampling chance. If the budget runs out, the earlier values are kept.
     pub fn refine<V: Value>(&mut self, descent: &mut Descent<'_, '_, V>, passes: Passes) -> Result<()> {
         let rough = descent.change_cutoff(Cutoff::EXACT);
-        // An explanation needs every value, and must not pay an unbounded price for them later.
+        // Get every value now, within the budget, since an explanation would otherwise compute them with no limit.
         if !self.pass(descent, self.depth, Passes { wants_every_value: true, ..passes })? {
             descent.change_cutoff(rough);
         }
         Ok(())
     }
 
-    /// False, with the values as they were, if the budget cut it short. The pass of depth 1 is always finished.
+    /// Runs one pass. If the budget runs out, keeps the old values and returns false. The first pass has no budget.
     pub fn pass<V: Value>(&mut self, descent: &mut Descent<'_, '_, V>, depth: u32, passes: Passes) -> Result<bool> {
         let is_first = self.depth == 0 && descent.widest_tree.is_none();
         descent.begin_pass(depth, if is_first { Budget::ENDLESS } else { passes.budget.within(passes.cap) });
@@ -105,7 +105,7 @@ impl Roots {
     }
 }
 
-/// Puts the best first. Of equals, that is the first legal one.
+/// Searches every root move and moves the best to the front. Ties go to the earliest move in the game's order.
 fn value_roots<V: Value>(
     descent: &mut Descent<'_, '_, V>,
     roots: &mut [RootMove],
@@ -113,7 +113,7 @@ fn value_roots<V: Value>(
 ) -> Result<(), Stop> {
     let earlier_value = roots[0].value;
     roots[0].value = descent.value_of_move(roots[0].index, roots[0].reward, Place::START, Window::WHOLE)?.own();
-    // A payoff is worth no less for coming later, so a longer way to the same one could be taken for ever.
+    // Payoffs are not discounted, so keep the earlier best move on a tie, or the player could stall forever.
     let keeps_ties = descent.walker.scale.win.is_none() && roots[0].value == earlier_value;
     let mut best = 0;
     for place in 1..roots.len() {

@@ -1,16 +1,16 @@
-//! What alpha-beta has found of the positions that it has met.
+//! The transposition table of alpha-beta.
 
 use super::value::Bound;
 
 const FEWEST_ENTRIES: usize = 256;
 const MOST_BYTES: usize = 24 << 20;
 
-/// A newer entry replaces an older. Each search starts it small and lets it grow, so that a small search pays little,
-/// and none depends on those before it.
+/// A direct-mapped table in which new entries replace old. Each search starts it empty and small and lets it grow, so
+/// that a small search pays little, and no search depends on earlier ones.
 #[derive(Default)]
 pub struct Table<V> {
     entries: Vec<Transposition<V>>,
-    /// Since it last grew.
+    /// The number of entries stored since the table last grew.
     stored: usize,
 }
 
@@ -19,13 +19,13 @@ pub struct Transposition<V> {
     pub key: u64,
     pub value: V,
     pub best_move: u32,
-    /// The depth of the pass that found it; 0 for an empty place.
+    /// The depth of the pass that stored the entry, or 0 if the slot is empty.
     pub pass: u8,
-    /// 0 unless the value rests on lines that were too unlikely to follow in full. Then it is how unlikely the position
-    /// was itself, and the value serves only where the position is no likelier.
+    /// This is 0 unless the probability cutoff affected the value. Then it is the `rarity` of the position, and the
+    /// value may be reused only where the position is at least as rare.
     pub rarity: u8,
     pub bound: Bound,
-    /// No line that the value rests on was ended by the depth, so it is good for any deeper pass.
+    /// True if no line below the position reached the depth limit, so that the value holds for any deeper pass.
     pub is_final: bool,
 }
 
@@ -46,7 +46,8 @@ impl<V: Copy + Default> Table<V> {
     pub fn put(&mut self, entry: Transposition<V>) {
         self.stored += 1;
         if self.stored > self.entries.len() / 4 && 2 * size_of_val(&self.entries[..]) <= MOST_BYTES {
-            // Each entry belongs in one of its two copies' places, and is never looked for in the other.
+            // Doubling by copying needs no rehash: one copy of each entry is in the right slot, and the other is
+            // unused.
             self.entries.extend_from_within(..);
             self.stored = 0;
         }

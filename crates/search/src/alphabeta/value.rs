@@ -1,10 +1,10 @@
-//! What a pass carries up the tree: one number for alpha-beta, or one for each seat for max^n.
+//! The values that the search backs up: one number for alpha-beta, or one for each seat for max^n.
 
 use plotwright_core::{Result, limits};
 
 use crate::Walker;
 
-/// A value at or beyond an end only bounds the true one.
+/// The alpha-beta window. A value at or beyond either end is only a bound on the true value.
 #[derive(Clone, Copy)]
 pub struct Window {
     pub alpha: f64,
@@ -20,25 +20,25 @@ pub enum Bound {
 }
 
 pub trait Value: Copy + Default {
-    /// Whether every seat either raises or lowers one number, so that alpha-beta can cut lines off.
+    /// Whether every seat either maximises or minimises one number, so that alpha-beta pruning applies.
     const PRUNES: bool;
 
-    /// As `Walker::worth` gives it.
+    /// Evaluates the current position as a leaf. See `Walker::value`.
     fn of_position(walker: &mut Walker<'_>, depth: u32, rewards: f64) -> Result<Self>;
 
-    /// To the deciding seat.
+    /// The value to the deciding seat.
     fn own(&self) -> f64;
 
-    /// What the seat to move makes as large as it can. `is_ally` says whether that seat is on the decider's side.
+    /// The number that the seat to move maximises. `is_ally` says whether that seat is on the deciding seat's team.
     fn to_mover(&self, mover: usize, is_ally: bool) -> f64;
 
     fn add_share(&mut self, share: f64, of: &Self);
 
-    /// With the reward of the move that led to it. It was searched in `window`, less that reward.
+    /// Adds the reward of the move that led to this value, which was searched in `window` shifted by that reward.
     fn after_reward(self, reward: f64, window: Window, walker: &Walker<'_>) -> Self;
 }
 
-/// What a position is worth to each seat, when each seeks its own ends (Luckhardt and Irani, 1986).
+/// A max^n value: the value of a position to each seat (Luckhardt and Irani, 1986).
 #[derive(Clone, Copy, Default)]
 pub struct EachSeat {
     own: f64,
@@ -90,7 +90,7 @@ impl Value for f64 {
 
     #[inline]
     fn after_reward(self, reward: f64, window: Window, _walker: &Walker<'_>) -> Self {
-        // Rounding must not carry a mere bound into the window.
+        // Rounding in the addition must not move a bound inside the window, where it would pass for an exact value.
         match window.less(reward).bound_of(self) {
             Bound::Exact => reward + self,
             Bound::AtMost => (reward + self).min(window.alpha),

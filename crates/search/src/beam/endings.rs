@@ -1,4 +1,4 @@
-//! The finished lines of a beam: the best of them, and the ranking of first moves.
+//! Picks the best of a beam's finished lines, and ranks the root moves.
 
 use std::collections::HashSet;
 
@@ -17,8 +17,7 @@ impl Ending {
 }
 
 impl Beam {
-    /// The best line that reached the full depth, unless one that ends in a loss is worth more.
-    /// Of equals, the one that lasts longer wins.
+    /// The best line that reached the full depth, unless a losing line has a higher value. Ties go to the longer line.
     pub(super) fn best_ending(&self, settings: &Settings) -> Option<Ending> {
         let mut best: Option<Ending> = None;
         let mut consider = |ending: Ending| {
@@ -51,7 +50,7 @@ impl Beam {
         top.map(|top| Ending::of(top, self.depth))
     }
 
-    /// Each first move with its deepest, best line; `best` comes first.
+    /// Ranks each root move by its deepest and best line. The root move of `best` comes first.
     pub(super) fn ranking(&self, best: Option<Ending>) -> Vec<RankedMove> {
         let mut means = self.means.clone();
         means.sort_by(|a, b| b.value.total_cmp(&a.value));

@@ -1,4 +1,4 @@
-//! One thread's part in a beam: following a line one stage further.
+//! One thread's work in a beam search: expanding a line, or averaging over the deals that may follow it.
 
 use plotwright_core::{NodeId, ROOT, Result};
 
@@ -8,11 +8,11 @@ use crate::budget::Stop;
 use crate::unknown::{Sight, Unknown};
 use crate::{Settings, Worker};
 
-/// What a worker keeps from one stage to the next.
+/// The memory that a worker keeps from one stage to the next.
 #[derive(Default)]
 #[repr(align(128))]
 pub struct Kit {
-    /// Of the lines that it has come across, in its own tree.
+    /// For each line that this worker has replayed, its node in the worker's own tree.
     nodes: Vec<Option<NodeId>>,
     unknown: Unknown,
 }
@@ -21,25 +21,27 @@ pub struct Hand<'a, 'w> {
     pub worker: &'a mut Worker<'w>,
     pub kit: &'a mut Kit,
     pub shard: &'a mut Shard,
-    /// Its tree is the one that the lines name.
+    /// True for the first worker, whose tree is the one that `Line::node` refers to.
     pub is_first: bool,
 }
 
-/// What following a line gave.
+/// The result of following one line, and the nodes that it cost.
 pub struct Followed {
     pub nodes: u64,
     pub outcome: Result<Outcome, Stop>,
 }
 
 pub enum Outcome {
-    /// Its candidates are in the hand's shard.
+    /// The line's candidates were added to the worker's shard.
     Expanded,
+    /// The line has no legal move.
     Stuck,
+    /// The line's expected value over the unknown deals.
     Mean(f64),
 }
 
 impl Kit {
-    /// The lines from this one on were dropped, and others will take their places.
+    /// Forgets the lines from this index on, because they were dropped and their indexes will be reused.
     pub fn forget_from(&mut self, line: usize) {
         self.nodes.truncate(line);
     }
@@ -61,7 +63,7 @@ impl Hand<'_, '_> {
         Followed { nodes: self.kit.unknown.nodes, outcome: mean.map(Outcome::Mean) }
     }
 
-    /// Any hand but the first plays the line's moves in its own tree.
+    /// Finds a line's node in this worker's tree. Every worker but the first must replay the line's moves to get it.
     fn node_of(&mut self, lines: &[Line], index: usize) -> Result<NodeId> {
         let line = &lines[index];
         if self.is_first || line.node == ROOT {
@@ -76,7 +78,8 @@ impl Hand<'_, '_> {
     }
 }
 
-/// Scores every move that can follow a line, and counts the nodes. `None` if there is no move.
+/// Scores every move that can follow a line, and adds them to `shard`. Returns the nodes, or `None` if there is no
+/// move.
 #[inline]
 pub fn expand(
     worker: &mut Worker<'_>,

@@ -1,4 +1,4 @@
-//! Lines that an earlier search found. A beam follows them whatever their rank, so a plan outlives a narrower search.
+//! Leads are lines from an earlier search. A beam always follows them, so a good plan survives a narrower search.
 
 use plotwright_core::{Move, Result, Tree};
 
@@ -6,8 +6,8 @@ use super::line::{Ending, Line};
 use super::state::Beam;
 
 impl Beam {
-    /// Adds a line for each lead that can go on to this depth. They must be the first of their stage, since their
-    /// candidates are then looked for at the front of an unsorted level.
+    /// Adds a line for each lead that is still legal at this depth. These must be the first lines of their stage,
+    /// because the next call looks for their candidates at the front of the unsorted level.
     pub(super) fn take_up_leads(&mut self, leads: &[Vec<Move>], depth: u32, tree: &mut dyn Tree) -> Result<()> {
         if depth == 1 {
             self.lead_lines = vec![Some(0); leads.len()];
@@ -30,7 +30,7 @@ impl Beam {
         Ok(())
     }
 
-    /// At most this many that have not lost, best first.
+    /// Returns up to `count` of the best lines that do not lose, best first.
     pub(super) fn best_lines(&mut self, count: usize) -> Vec<Vec<Move>> {
         let mut endings = self.means.clone();
         endings.sort_by(|a, b| b.value.total_cmp(&a.value));

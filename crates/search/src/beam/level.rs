@@ -1,4 +1,4 @@
-//! The candidates that end at one level, handed out best first. Each thread fills and sorts a shard of its own.
+//! The candidates at one depth of a beam, taken best first. Each thread fills and sorts its own shard of them.
 
 use std::cmp::Ordering;
 
@@ -6,15 +6,15 @@ use plotwright_core::Move;
 
 use crate::share_out;
 
-/// Fewer candidates are sorted sooner than a thread starts.
+/// With fewer candidates than this, starting threads would take longer than sorting.
 const WORTH_SORTING_APART: usize = 16_384;
 
-/// A line and one more move.
+/// A line extended by one more move.
 #[derive(Clone, Copy)]
 pub struct Candidate {
     pub value: f64,
     pub rewards: f64,
-    /// With `lane`, the order in which one thread makes them, which breaks ties.
+    /// The index of the line that is extended. Ties are broken by `parent` and then `lane`, whatever the thread count.
     pub parent: u32,
     pub lane: u32,
     pub mv: Move,
@@ -26,12 +26,12 @@ pub struct Level {
     pub shards: Vec<Shard>,
 }
 
-/// A cache line to itself, since its thread writes to it all the time.
+/// One thread's candidates. The alignment prevents false sharing, since the thread writes here constantly.
 #[derive(Default)]
 #[repr(align(128))]
 pub struct Shard {
     pub candidates: Vec<Candidate>,
-    /// How many at the front are the best, in order; and how many of those have been handed out.
+    /// The first `sorted` candidates are the best, in order, and the first `taken` of those have been handed out.
     sorted: usize,
     taken: usize,
 }
@@ -57,7 +57,7 @@ impl Level {
         }
     }
 
-    /// Hands them out again from the best.
+    /// Makes `take_best` start again from the best candidate.
     pub fn rewind(&mut self) {
         for shard in &mut self.shards {
             shard.taken = 0;
@@ -68,14 +68,14 @@ impl Level {
         self.shards.iter().flat_map(|shard| &shard.candidates)
     }
 
-    /// Drops those that follow the lines from this one on.
+    /// Drops the candidates that extend the line at this index, or any later line.
     pub fn drop_from(&mut self, line: usize) {
         for Shard { candidates, .. } in &mut self.shards {
             candidates.truncate(candidates.partition_point(|candidate| (candidate.parent as usize) < line));
         }
     }
 
-    /// Sorts about as many as are `likely` to be taken, on a thread for each shard if that is quicker.
+    /// Sorts about the best `likely` candidates ahead of time, with a thread for each shard, if the level is large.
     pub fn prepare(&mut self, likely: usize) {
         let count = self.shards.len();
         let total: usize = self.shards.iter().map(|shard| shard.candidates.len()).sum();
@@ -91,7 +91,7 @@ impl Level {
         share_out(vec![(); count], count, sort, |()| false);
     }
 
-    /// The best that is left. Only as many are sorted as are `likely` to be taken.
+    /// Takes the best remaining candidate. Sorting is lazy, and handles `likely` candidates at a time.
     #[inline]
     pub fn take_best(&mut self, likely: usize) -> Option<Candidate> {
         for shard in &mut self.shards {

@@ -1,5 +1,5 @@
-//! Beam search: at each level, the best few distinct positions are expanded. It looks as far as is certain, and may
-//! then take the mean over what is not yet known.
+//! Beam search: at each depth, only the best few distinct positions are expanded. It searches as far as the future is
+//! known, and may then average over the unknown deals, such as the pieces after the previews.
 
 mod endings;
 mod hand;
@@ -17,7 +17,7 @@ use crate::budget::Budget;
 use crate::settings::Depths;
 use crate::{Found, Query, Settings, Worker};
 
-/// A mean costs a batch for each thing that may be dealt, so that stage gets the budget of several levels.
+/// Averaging costs a batch for each possible deal, so that stage gets the budget of this many levels.
 const SHARES_FOR_UNKNOWN: u32 = 3;
 
 impl Beam {
@@ -49,7 +49,7 @@ impl Beam {
             worker.tree.truncate(ROOT + 1);
         }
         if let Err(error) = grown {
-            // Unless it was only halted, it may have grown too large to keep.
+            // A search that failed may have grown very large, so free its memory. One that can be halted keeps it.
             if query.halt.is_none() {
                 *self = Self::default();
             }
@@ -57,7 +57,7 @@ impl Beam {
         }
         let best = self.best_ending(settings);
         if best.is_some_and(|best| best.is_lost) && workers.len() > 1 && settings.time.is_none() {
-            // Of losses that are equally bad, the one picked depends on how a single thread leaves them sorted.
+            // The choice among equal losses depends on how candidates were sorted, so redo it on one thread.
             return self.search_levels(&mut workers[..1], settings, query, depths);
         }
         let ranking = if query.wants_ranking { self.ranking(best) } else { Vec::new() };
@@ -96,7 +96,8 @@ impl Beam {
         Ok(())
     }
 
-    /// With a budget it goes a deal further at a time. A pass that is cut short counts only if it is the first.
+    /// Averages over unknown deals. With a budget it deepens one deal at a time, and an unfinished pass is discarded
+    /// unless it is the first.
     fn look_past_known(
         &mut self,
         workers: &mut [Worker<'_>],
@@ -107,7 +108,7 @@ impl Beam {
         let first_line = self.lines.len();
         let first_depth = if settings.has_budget() { depths.known + 1 } else { depths.last };
         let mut width = settings.width();
-        // Means keep no candidates, so they may go on past the limit for those.
+        // Averaging stores no candidates, so the `SEARCH_NODES` limit on memory does not apply.
         let budget = Budget { nodes: settings.nodes.unwrap_or(limits::DECISION_NODES), ..budget };
         for last_depth in first_depth..=depths.last {
             let shallower = std::mem::take(&mut self.means);
@@ -127,7 +128,7 @@ impl Beam {
     }
 }
 
-/// What a beam one move deep would choose, without keeping its candidates. `None` where a move may lose.
+/// A fast path for depth 1 that stores no candidates. Returns `None` if there is no move, or if any move loses.
 #[inline]
 fn best_single_move(worker: &mut Worker<'_>) -> Result<Option<Found>> {
     let batch = worker.tree.expand(ROOT)?;

@@ -1,7 +1,7 @@
 //! One stage of a beam: the best candidates of a level are followed, until the width or the budget is used.
 //!
-//! Threads follow many lines at once, and the results are then taken in order. What one thread would not have come to
-//! is dropped, so their number changes nothing.
+//! Threads follow many lines at once, and the results are then accepted in order. Any result that a single thread would
+//! not have reached is dropped, so the number of threads does not affect the outcome.
 
 use std::time::Instant;
 
@@ -16,16 +16,16 @@ use crate::found::too_large;
 use crate::unknown::Sight;
 use crate::{Settings, Worker, share_out};
 
-/// Fewer nodes are scored sooner than a thread starts.
+/// With fewer nodes than this, starting threads would take longer than scoring them.
 const WORTH_SHARING: u64 = 4096;
-/// The first few lines may be far cheaper than the rest, so they speak for only so many.
+/// Early lines may be far cheaper than later ones, so a round takes at most this many times the lines done so far.
 const LINES_FORESEEN_FOR_EACH: usize = 8;
 
 #[derive(Clone, Copy)]
 pub struct Plan {
-    /// Of the lines that it follows.
+    /// The depth of the lines that the stage follows.
     pub depth: u32,
-    /// If it takes means over what is unknown, the depth at which they end.
+    /// If the stage averages over unknown deals, the depth to which it does so.
     pub mean_to: Option<u32>,
     pub width: usize,
     pub budget: Budget,
@@ -35,11 +35,11 @@ pub struct Stage<'a> {
     beam: &'a mut Beam,
     settings: &'a Settings,
     plan: Plan,
-    /// Only under a clock.
+    /// When the stage began. The clock is read only if there is a deadline.
     started: Option<Instant>,
     first_line: usize,
     nodes: u64,
-    /// Until a line has led somewhere, expanding goes on whatever the budget.
+    /// True once some line has had a legal move. Until then, the stage continues whatever its budget.
     has_led_on: bool,
 }
 
@@ -50,7 +50,7 @@ impl<'a> Stage<'a> {
         Self { beam, settings, plan, started, first_line, nodes: 0, has_led_on: false }
     }
 
-    /// Follows the leads first, and on top of its width and its budget.
+    /// Expands the leads before any other line. They do not count against the stage's width or budget.
     pub fn led_by(mut self, leads: &[Vec<Move>], workers: &mut [Worker<'_>]) -> Result<Self> {
         if leads.is_empty() {
             return Ok(self);
@@ -67,7 +67,7 @@ impl<'a> Stage<'a> {
         Ok(self)
     }
 
-    /// False if the budget cut it short.
+    /// Runs the stage. Returns false if the budget cut it short.
     pub fn run(mut self, workers: &mut [Worker<'_>]) -> Result<bool> {
         let is_whole = self.follow_the_best(workers)?;
         self.beam.nodes += self.nodes;
@@ -113,20 +113,20 @@ impl<'a> Stage<'a> {
         self.is_out_of_nodes() || (self.has_led_on && self.plan.budget.is_late())
     }
 
-    /// With room for those that are lost, or that repeat a position.
+    /// Estimates how many candidates the stage will take, with a margin for losing moves and transpositions.
     fn likely_candidates(&self) -> usize {
         let Beam { nodes, lines, .. } = &*self.beam;
         let branching = nodes / lines.len() as u64 + 1;
         let mut likely = self.plan.width.min((self.plan.budget.nodes / branching) as usize);
         if self.plan.budget.deadline.is_some() {
-            // Each stage has about as much time as the last, but the first few run out of lines.
+            // Each stage gets about as much time as the last, so expect a similar number of lines, with room to grow.
             let in_last_stage = lines.iter().rev().take_while(|line| line.depth + 1 == self.plan.depth).count();
             likely = likely.min(2 * in_last_stage + 512);
         }
         likely + likely / 2 + 2
     }
 
-    /// One, unless the lines so far show that enough work is left to share.
+    /// How many lines to follow in the next round. This is 1 unless enough work seems to be left to use threads.
     fn lines_at_once(&self, workers: usize) -> usize {
         if workers == 1 || !self.has_led_on {
             return 1;
@@ -146,7 +146,7 @@ impl<'a> Stage<'a> {
         if lines as u64 * nodes_each < WORTH_SHARING { 1 } else { lines.max(1) }
     }
 
-    /// The best candidate that is left, is not lost, and leads to a position of its own.
+    /// Takes the best remaining candidate that neither loses nor transposes to a position already taken.
     fn next_line(&mut self, tree: &mut dyn Tree, likely: usize) -> Result<Option<Line>> {
         let Beam { levels, lines, seen, .. } = &mut *self.beam;
         loop {
@@ -171,7 +171,7 @@ impl<'a> Stage<'a> {
         }
     }
 
-    /// Follows the newest lines. False if the budget ends the stage.
+    /// Follows the lines from index `first` on, in parallel if there are several. Returns false if the budget ran out.
     fn follow_from(&mut self, first: usize, workers: &mut [Worker<'_>]) -> Result<bool> {
         let Self { settings, has_led_on, .. } = *self;
         let Plan { mean_to, budget, .. } = self.plan;
@@ -204,7 +204,7 @@ impl<'a> Stage<'a> {
         Ok(true)
     }
 
-    /// Counts one line's result. False if it comes too late, and it is then dropped with all that follow it.
+    /// Accepts one line's result. If it is over budget, drops it and every later line, and returns false.
     fn take(&mut self, index: usize, followed: Followed) -> Result<bool> {
         let has_budget = self.settings.has_budget();
         let takes_means = self.plan.mean_to.is_some();
@@ -224,7 +224,7 @@ impl<'a> Stage<'a> {
             if !has_budget {
                 return Err(too_large(limits::DECISION_NODES, "`unknown` or `width`"));
             }
-            // However far past it another thread has gone.
+            // Report exactly the budget, since how far the threads overshot it is not deterministic.
             self.nodes = self.plan.budget.nodes;
             return Ok(self.drop_from(index));
         }
@@ -243,7 +243,7 @@ impl<'a> Stage<'a> {
         Ok(true)
     }
 
-    /// Always false.
+    /// Drops the lines from this index on, and returns false for the caller to pass on.
     fn drop_from(&mut self, line: usize) -> bool {
         self.beam.drop_lines_from(line);
         self.beam.levels[self.plan.depth as usize].drop_from(line);

@@ -1,4 +1,4 @@
-//! The working memory of a beam.
+//! The lines of play that a beam follows, and the rest of its working memory.
 
 use std::collections::HashSet;
 use std::hash::{BuildHasherDefault, Hasher};
@@ -15,17 +15,16 @@ pub struct Beam {
     pub(super) lines: Vec<Line>,
     /// The candidates that end at each level.
     pub(super) levels: Vec<Level>,
-    /// How many of the levels are in use.
+    /// The number of `levels` in use.
     pub(super) depth: usize,
-    /// The lines that were followed past what is known.
+    /// The lines whose values were averaged over unknown deals.
     pub(super) means: Vec<Ending>,
-    /// For each lead that is still followed, its line in the latest stage.
+    /// For each lead, the index of its line in the latest stage, or `None` once it cannot be followed.
     pub(super) lead_lines: Vec<Option<u32>>,
     pub(super) seen: HashSet<u64, BuildHasherDefault<KeyHasher>>,
-    /// One for each worker.
     pub(super) kits: Vec<Kit>,
     pub(super) nodes: u64,
-    /// The query's.
+    /// The node cap, from `Query::cap`.
     pub(super) cap: u64,
     pub(super) was_cut: bool,
 }
@@ -36,7 +35,7 @@ impl Beam {
         self.cap = cap;
         self.was_cut = false;
         self.depth = depth;
-        // The last is where a stage of means would put candidates, and stays empty.
+        // The extra level is the output of the averaging stage, which makes no candidates, so it stays empty.
         self.levels.resize_with(self.levels.len().max(depth + 1), Level::default);
         for level in &mut self.levels {
             level.reset(workers);

@@ -1,4 +1,4 @@
-//! One thread's way down the tree, in a pass of a fixed depth.
+//! The recursive part of expectimax: one thread's share of a pass to a fixed depth.
 
 use plotwright_core::{Chance, Judge, MoveBatch, NodeId, Result, larger};
 
@@ -12,17 +12,17 @@ const NODES_BETWEEN_CLOCK_READS: u64 = 256;
 #[derive(Default)]
 #[repr(align(128))]
 pub struct Descent {
-    // Stacks: each level of the recursion keeps its own on top.
+    // `chances` and `replies` are stacks, with a range for each node on the current path.
     chances: Vec<Chance>,
     replies: Vec<Reply>,
     table: TranspositionTable,
     unknown: Unknown,
     pub nodes: u64,
-    /// The count of nodes at which the budget is next looked at.
+    /// The node count at which the budget is next checked.
     next_check: u64,
-    /// Whether any line was ended by the depth.
+    /// Whether any line reached the depth limit.
     pub reached_depth: bool,
-    /// How many lines were ended for being unlikely.
+    /// The number of times that the probability cutoff ended a line.
     pub lines_cut: u64,
 }
 
@@ -30,17 +30,17 @@ pub struct Descent {
 pub struct Pass<'a> {
     pub settings: &'a Settings,
     pub depth: u32,
-    /// Deeper moves wait for something to be dealt.
+    /// The last depth at which the pieces are known. Deeper moves need `Tree::deal`.
     pub known_depth: u32,
     pub budget: Budget,
-    /// Lines that are less likely end there.
+    /// Lines that are less likely than this are evaluated as leaves.
     pub cutoff: f64,
 }
 
 #[derive(Clone, Copy)]
 pub struct Reply {
     reward: f64,
-    /// The value if the line ends here.
+    /// The value of the position after the move: first its evaluation, and later its searched value.
     pub value: f64,
     pub is_lost: bool,
 }
@@ -56,7 +56,7 @@ impl Descent {
         self.lines_cut = 0;
     }
 
-    /// The value of `node` before chance acts, when the next move stands at `depth` in its line.
+    /// The expected value of the chance node `node`, whose replies are the moves at `depth`.
     pub fn average(
         &mut self,
         worker: &mut Worker<'_>,
@@ -113,7 +113,7 @@ impl Descent {
         mean
     }
 
-    /// The last level, where nearly all the time goes.
+    /// Evaluates the last level of the tree, where nearly all the time is spent.
     #[inline(always)]
     fn average_of_leaves(&mut self, worker: &mut Worker<'_>, pass: &Pass<'_>, node: NodeId, depth: u32) -> Result<f64> {
         self.reached_depth = true;
@@ -145,7 +145,7 @@ impl Descent {
         let batch = worker.tree.expand_chances(node, &mut self.chances)?;
         let chances = &self.chances[first_chance..];
         let total = if batch.lost().is_empty() && !batch.moves().is_empty() {
-            // With no loss to put in, the scores are read where they lie.
+            // No move loses, so the scores can be used directly, without copying them into `replies`.
             let scores = worker.scorer.score(batch, depth, true)?;
             self.nodes += scores.nodes;
             let values = scores.values;
@@ -204,7 +204,7 @@ impl Descent {
 }
 
 impl Reply {
-    /// One for each lane. Returns the count of nodes.
+    /// Scores a batch and pushes a reply for each lane. Returns the number of nodes that this cost.
     pub fn push_all(
         replies: &mut Vec<Self>,
         batch: &dyn MoveBatch,
@@ -246,7 +246,7 @@ fn expectation(chances: &[Chance], settings: &Settings, worth: impl Fn(usize) ->
     for chance in chances {
         let best = match chance.end - start {
             0 => loss,
-            // Reading the last lane again spares a loop whose length the CPU cannot predict.
+            // Always read four lanes, repeating the last, to avoid a loop whose length the CPU cannot predict.
             1..=4 => (1..4).fold(worth(start), |best, i| larger(best, worth((start + i).min(chance.end - 1)))),
             _ => (start + 1..chance.end).fold(worth(start), |best, lane| larger(best, worth(lane))),
         };

@@ -1,4 +1,4 @@
-//! Expectimax: the best reply to each thing that chance may do, averaged by probability.
+//! Expectimax: the value of a chance node is the probability-weighted mean of the best reply to each outcome.
 
 mod descent;
 mod table;
@@ -11,20 +11,20 @@ use crate::cutoff::{Cutoff, NODES_TO_BE_EXACT};
 use crate::found::too_large;
 use crate::{Found, Query, RankedMove, Settings, Worker, share_out};
 
-/// A shallower pass is over sooner than a thread starts.
+/// A pass shallower than this runs on one thread, because it takes less time than starting others.
 const SHALLOWEST_SHARED: u32 = 4;
 
 #[derive(Default)]
 pub struct Expectimax {
-    /// With their values from the deepest finished pass.
+    /// The root moves, with their values from the deepest completed pass.
     roots: Vec<RootMove>,
-    /// Of that pass.
+    /// The depth of the deepest completed pass.
     depth: u32,
     /// Whether the `cutoff` has ended a line in this search.
     has_cut_lines: bool,
-    /// To the root, in the pass in hand.
+    /// The root moves' scores in the current pass.
     replies: Vec<Reply>,
-    /// One for each worker.
+    /// The working memory of each worker.
     descents: Vec<Descent>,
     nodes: u64,
 }
@@ -36,7 +36,7 @@ struct RootMove {
     is_lost: bool,
 }
 
-/// What one move from the root came to, when it was searched by itself.
+/// The result of searching one root move on its own.
 struct Branch {
     value: Result<f64, Stop>,
     nodes: u64,
@@ -45,7 +45,7 @@ struct Branch {
 }
 
 impl Expectimax {
-    /// With a budget, it deepens a pass at a time.
+    /// Finds the best move. With a budget this uses iterative deepening, and otherwise a single pass.
     pub fn search(&mut self, workers: &mut [Worker<'_>], settings: &Settings, query: Query<'_>) -> Result<Found> {
         self.nodes = 0;
         self.roots.clear();
@@ -94,9 +94,9 @@ impl Expectimax {
         Ok(Found { best: best.map(|root| root.mv), value, nodes: self.nodes, was_cut, ranking, lines: Vec::new() })
     }
 
-    /// Makes the last pass again with every line followed, and keeps the values that it has unless that is finished.
+    /// Repeats the last pass without the probability cutoff. If the budget runs out, the earlier values are kept.
     fn refine(&mut self, workers: &mut [Worker<'_>], pass: Pass<'_>, query: Query<'_>) -> Result<()> {
-        // On one thread, since shares of a budget are only for a search that states one.
+        // Use one thread, because the budget is split between threads only when the settings give `nodes`.
         let settings = &pass.settings.on_one_thread();
         let outcome = self.value_roots(workers, Pass { settings, ..pass }, query);
         workers[0].tree.truncate(ROOT + 1);
@@ -109,7 +109,7 @@ impl Expectimax {
 
     fn ranking(&self) -> Vec<RankedMove> {
         let mut roots = self.roots.clone();
-        // Adding zero makes -0 and 0 a tie, as they are when the best is picked.
+        // Adding zero turns -0 into 0, so that they tie here as they do when the best move is picked.
         roots.sort_by(|a, b| (b.value + 0.0).total_cmp(&(a.value + 0.0)));
         let ranked = |RootMove { mv, value, is_lost }| RankedMove {
             value,
@@ -121,7 +121,7 @@ impl Expectimax {
         roots.into_iter().map(ranked).collect()
     }
 
-    /// True if the depth ended any line, so that a deeper pass would see more.
+    /// Runs one pass. Returns true if any line reached the depth limit, so that a deeper pass would see more.
     fn value_roots(&mut self, workers: &mut [Worker<'_>], pass: Pass<'_>, query: Query<'_>) -> Result<bool, Stop> {
         let own = &mut workers[0];
         let batch = own.tree.expand(ROOT)?;
@@ -148,7 +148,7 @@ impl Expectimax {
         Ok(reached_depth)
     }
 
-    /// With one table for all.
+    /// Searches the root moves on one thread, with a shared transposition table.
     fn value_together(&mut self, worker: &mut Worker<'_>, pass: Pass<'_>, query: Query<'_>) -> Result<bool, Stop> {
         let descent = &mut self.descents[0];
         descent.begin(&pass);
@@ -164,7 +164,7 @@ impl Expectimax {
         finished.map(|()| descent.reached_depth)
     }
 
-    /// Each with an empty table and an equal share of `nodes`, so that it does not matter which thread takes it.
+    /// Searches the root moves in parallel. Each gets an empty table and an equal budget, so results are deterministic.
     fn value_apart(&mut self, workers: &mut [Worker<'_>], pass: Pass<'_>, query: Query<'_>) -> Result<bool, Stop> {
         let is_open = |&lane: &usize| !self.replies[lane].is_lost && query.allows(self.roots[lane].mv);
         let lanes: Vec<usize> = (0..self.roots.len()).filter(is_open).collect();

@@ -1,11 +1,11 @@
-//! The values that one pass of expectimax has found already.
+//! The transposition table of one expectimax pass.
 
 use std::time::Duration;
 
 use crate::cutoff::rarity;
 
-/// A newer entry replaces an older, so the size is bounded. It depends on the settings alone, so that no
-/// decision depends on those before it.
+/// A direct-mapped table in which new entries replace old. Its size depends only on the settings, so that no decision
+/// depends on earlier ones.
 #[derive(Default)]
 pub struct TranspositionTable {
     entries: Vec<StoredValue>,
@@ -19,22 +19,22 @@ struct StoredValue {
     value: f64,
     pass: u32,
     depth: u8,
-    /// As in alpha-beta's table: 0 unless the `cutoff` ended a line below it, and then how unlikely the position was.
+    /// This is 0 unless the `cutoff` ended a line below the position. Then it is the `rarity` of the position.
     rarity: u8,
 }
 
-/// A value that was found before.
+/// The result of a successful table lookup.
 pub struct Known {
     pub value: f64,
     pub has_cut_lines: bool,
 }
 
 impl TranspositionTable {
-    /// Forgets everything, and takes the size for a pass of this depth.
+    /// Empties the table, and sizes it for a pass of this depth.
     pub fn reset(&mut self, depth: u32, time: Option<Duration>) {
         let mut bits = (4 * depth).saturating_sub(2).min(20);
         if let Some(time) = time {
-            // Clearing a larger one would take much of the time, and too little is left to fill it.
+            // Under a short time limit, a large table would take too long to clear and would never fill.
             bits = bits.min(time.as_micros().max(1).ilog2() + 2);
         }
         self.shift = 64 - bits;
@@ -45,7 +45,7 @@ impl TranspositionTable {
         }
     }
 
-    /// A value that lines were cut from serves only where the position is no likelier than it was then.
+    /// Looks up a position. A value that the cutoff affected is reused only if the position is at least as rare now.
     #[inline]
     pub fn get(&self, key: u64, depth: u32, probability: f64) -> Option<Known> {
         let entry = &self.entries[(key >> self.shift) as usize];

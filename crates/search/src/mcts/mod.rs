@@ -1,4 +1,4 @@
-//! Monte Carlo tree search: UCT, over a fresh guess for each playout where something is hidden.
+//! Monte Carlo tree search with UCT. In a game with hidden information, each playout uses a fresh determinization.
 
 mod playout;
 mod tree;
@@ -13,13 +13,13 @@ use self::tree::{Edge, Proof};
 use crate::budget::Budget;
 use crate::{Found, Query, RankedMove, Settings, Walker};
 
-/// The budget of a search that is given none.
+/// The node budget when the settings give no budget and no `playouts`.
 const USUAL_NODES: u64 = 2_000;
 
 #[derive(Default)]
 pub struct Mcts {
     memory: Memory,
-    /// The moves that may be chosen; in the end, best first.
+    /// The allowed root moves. They are sorted best first when the search ends.
     roots: Vec<Root>,
 }
 
@@ -27,12 +27,12 @@ struct Root {
     mv: Move,
     index: usize,
     edge: Edge,
-    /// Of all its playouts together.
+    /// The total length of this move's playouts.
     moves: u64,
 }
 
 impl Mcts {
-    /// Each move gets one playout, whatever the budget, though not past the query's `cap`.
+    /// Finds the best move. Each root move gets at least one playout whatever the budget, unless the `cap` forbids it.
     pub fn search(
         &mut self,
         walker: &mut Walker<'_>,
@@ -64,7 +64,7 @@ impl Mcts {
             match playouts.play_one(query.most_nodes()) {
                 Ok(Some(played)) => {
                     made += 1;
-                    // The root's edges are the tree's first.
+                    // The root's edges come first in the tree, so an edge's index is also an index into `roots`.
                     self.roots[played.edge].moves += played.moves;
                 }
                 Ok(None) => {}
@@ -78,7 +78,7 @@ impl Mcts {
         }
         let win = playouts.walker.scale.win;
         put_best_first(&mut self.roots, win.is_none());
-        // Playouts that were meant for a rival chose their first move at random, so few visits say little.
+        // With hidden information, visit counts are a poor guide to the weaker moves, so rank those by mean value.
         if settings.game.secrets != Secrets::None {
             self.roots[1..].sort_by(|a, b| b.edge.mean().total_cmp(&a.edge.mean()));
         }
@@ -113,8 +113,8 @@ impl Root {
     }
 }
 
-/// A payoff is worth no less for coming later. So in a game for score, of the moves whose playouts all came to the same
-/// as the best one's, the quickest is played: another could put the end off for ever.
+/// Sorts the root moves. In a game played for score, ties in mean value go to the move with the shortest playouts,
+/// because payoffs are not discounted and the player could otherwise stall forever.
 fn put_best_first(roots: &mut [Root], is_for_score: bool) {
     roots.sort_unstable_by(|a, b| best_first(&a.edge, &b.edge));
     if is_for_score {
@@ -125,7 +125,7 @@ fn put_best_first(roots: &mut [Root], is_for_score: bool) {
     }
 }
 
-/// The move that was tried most is surer than the one with the best mean.
+/// Orders moves by proof, then visits, then mean. The most visited move is more reliable than the best mean.
 fn best_first(a: &Edge, b: &Edge) -> Ordering {
     let by_mean = (b.mean() + 0.0).total_cmp(&(a.mean() + 0.0));
     b.proof.cmp(&a.proof).then(b.visits.cmp(&a.visits)).then(by_mean).then(a.index.cmp(&b.index))

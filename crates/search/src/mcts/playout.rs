@@ -1,10 +1,11 @@
-//! One playout: down the tree, on at random, and back up with what it was worth.
+//! One MCTS playout: selection down the tree, a random rollout, and backpropagation.
 //!
-//! Where something is hidden, a playout starts from a guess of the deciding seat's, in which that seat always has its
-//! true cards. A rival that learned from such playouts would learn those cards. So each playout has an *owner*: the
-//! seat that made the guess. Only the owner's nodes learn from it, and at the others a move is drawn from what they
-//! have learned so far. To give a rival playouts of its own, some are taken over at its node: it guesses afresh from
-//! its own view, and the moves above are forgotten. This follows Goodman's re-determinising search (arXiv 1902.06075).
+//! With hidden information, a playout starts from the deciding seat's determinization, in which that seat always holds
+//! its true cards. A rival's nodes that were updated from such playouts would learn those cards. So each playout has an
+//! *owner*, the seat that determinized it. Only the owner's nodes are updated, and other nodes sample a move from their
+//! statistics so far. To give a rival playouts of its own, it *takes over* some at its node: it determinizes again from
+//! its own view, and the nodes above are not updated. This follows Goodman's re-determinising search (arXiv
+//! 1902.06075).
 
 use plotwright_core::{Actor, Error, Interests, Result, Rng, Secrets, Stream, mix};
 
@@ -12,21 +13,21 @@ use super::tree::{Proof, Tree};
 use crate::{Settings, Walker};
 
 pub const ROOT: usize = 0;
-/// Past this many moves of chance in a row, a playout leaves the tree.
+/// After this many chance events in a row, a playout leaves the tree and starts its rollout.
 const MOST_CHANCES_IN_A_ROW: usize = 1_000;
-/// Without a `rollout`, random play is given so many moves to end the game.
+/// If the script sets no `rollout`, a rollout may take this many moves to end the game.
 const LONGEST_USUAL_ROLLOUT: u64 = 10_000;
-/// Once that has not been enough, the game may have no end. Rollouts then get so many times the longest that did end.
+/// If one fails to, the game may be endless, so later rollouts get this many times the longest that did end.
 const ROLLOUT_MARGIN: u64 = 4;
 const SHORTEST_USUAL_ROLLOUT: u64 = 200;
 
-/// Working memory.
+/// The tree and the buffers that are reused from one search to the next.
 #[derive(Default)]
 pub struct Memory {
     pub tree: Tree,
     path: Vec<Step>,
     rewards: Vec<f64>,
-    /// For each seat.
+    /// The value of the current playout to each seat.
     worths: Vec<f64>,
     ranges: Vec<Range>,
 }
@@ -36,22 +37,22 @@ struct Step {
     node: usize,
     edge: usize,
     reward: f64,
-    /// The node learns from this playout.
+    /// True if backpropagation updates this node.
     learns: bool,
-    /// Chance did not act between it and the next.
+    /// True if no chance event came between this move and the next.
     is_direct: bool,
 }
 
-/// The least and the most that any playout was worth to a seat. Its exploration is in proportion to the gap.
+/// The lowest and highest playout values seen for a seat. The exploration term is scaled by their difference.
 #[derive(Clone, Copy)]
 struct Range {
     lowest: f64,
     highest: f64,
 }
 
-/// A playout that the deciding seat has learned from.
+/// A playout that updated the root.
 pub struct Played {
-    /// Its first move.
+    /// The root edge that the playout took.
     pub edge: usize,
     pub moves: u64,
 }
@@ -59,23 +60,23 @@ pub struct Played {
 pub struct Playouts<'a, 'w> {
     pub walker: &'a mut Walker<'w>,
     pub memory: &'a mut Memory,
-    /// The most moves that any has made in the tree.
+    /// The greatest depth that any playout has reached within the tree.
     pub deepest: u32,
     rng: Rng,
-    /// Of a line, in moves of any seat.
+    /// The depth limit of a playout, counting the moves of every seat.
     depth: u64,
-    /// `None` to the end of the game, within reason.
+    /// The limit on a rollout's length. `None` plays to the end of the game, within `LONGEST_USUAL_ROLLOUT`.
     rollout: Option<u64>,
     longest_rollout_to_end: u64,
     has_met_no_end: bool,
     exploration: f64,
     has_secrets: bool,
-    /// Every other playout may be taken over, so at least half are the deciding seat's.
+    /// False right after a playout that a rival took over, so that at least half of them update the root.
     may_be_taken_over: bool,
 }
 
 impl<'a, 'w> Playouts<'a, 'w> {
-    /// `moves` are those that may be chosen.
+    /// Starts a new tree, whose root has an edge for each of `moves`.
     pub fn new(
         walker: &'a mut Walker<'w>,
         memory: &'a mut Memory,
@@ -105,7 +106,7 @@ impl<'a, 'w> Playouts<'a, 'w> {
         Ok(playouts)
     }
 
-    /// `None` if another seat took it over. One that takes the nodes past `cap` is dropped, with an error that says so.
+    /// Runs one playout. Returns `None` if a rival took it over, and an over-budget error if it exceeds `cap` nodes.
     pub fn play_one(&mut self, cap: u64) -> Result<Option<Played>> {
         self.walker.line.restart(&mut self.rng)?;
         self.descend()?;
@@ -129,12 +130,12 @@ impl<'a, 'w> Playouts<'a, 'w> {
         Ok(first.learns.then_some(Played { edge: first.edge, moves: u64::from(depth) + rolled }))
     }
 
-    /// Follows the tree until it has made a move that no playout made before.
+    /// The selection phase: follows the tree until it plays a move that has never been visited.
     fn descend(&mut self) -> Result<()> {
         self.memory.path.clear();
         let mut owner = self.walker.seat;
         let mut node = ROOT;
-        // A first move that looks bad only because the rival has yet to learn its answer would never be tried again.
+        // Give rivals some playouts after a random root move, so that they also learn to answer the rarely tried ones.
         let roots = self.memory.tree.edges_of(ROOT);
         let may_teach =
             self.has_secrets && self.may_be_taken_over && self.memory.tree.nodes[ROOT].visits as usize >= roots.len();
@@ -172,7 +173,8 @@ impl<'a, 'w> Playouts<'a, 'w> {
         }
     }
 
-    /// A node that has been asked for its move more often than it has learned takes over half the playouts that it may.
+    /// Decides whether a rival takes over the playout here. It does so if the playout was meant for it, and otherwise
+    /// half the time if the node has been sampled more often than updated.
     fn takes_over(&mut self, node: usize, is_meant_for_it: bool) -> Result<bool> {
         let node = &self.memory.tree.nodes[node];
         let may = self.may_be_taken_over && node.consulted > node.visits;
@@ -207,12 +209,12 @@ impl<'a, 'w> Playouts<'a, 'w> {
         Ok(())
     }
 
-    /// It is added if it is new. `None` if no seat is to move, or there is no room.
+    /// Finds or adds the node of the current position. Returns `None` if no seat is to move, or if the tree is full.
     fn node_in_hand(&mut self) -> Result<Option<usize>> {
         let Actor::Seat(seat) = self.walker.line.actor() else { return Ok(None) };
         let depth = self.memory.path.len();
         let moves = self.walker.line.move_count();
-        // With the depth in it, no line comes back to a node.
+        // The key includes the depth, so that the graph has no cycles.
         let situation = (depth as u64) << 32 | (moves as u64) << 8 | seat as u64;
         let key = mix(self.walker.line.key()?, situation);
         if let Some(known) = self.memory.tree.find(key) {
@@ -258,7 +260,7 @@ impl<'a, 'w> Playouts<'a, 'w> {
 
     fn back_up(&mut self) {
         let Memory { tree, path, worths, ranges, .. } = &mut *self.memory;
-        // On a bounded scale, the worths have taken the rewards in already.
+        // In a game played to win, the leaf values already include the rewards.
         let adds_rewards = self.walker.has_rewards && self.walker.scale.win.is_none();
         let mut rewards = 0.0;
         for step in path.iter().rev() {
@@ -283,7 +285,7 @@ impl<'a, 'w> Playouts<'a, 'w> {
         }
     }
 
-    /// Carries the winner of a finished game up the path, for as far as its win is forced.
+    /// Backs a proven win up the path, for as far as it is forced, as in MCTS-Solver.
     fn prove(&mut self) -> Result<()> {
         let mut winner = None;
         for seat in 0..self.memory.worths.len() {

@@ -1,7 +1,7 @@
-//! What the playouts so far have shown of each move.
+//! The MCTS tree, with the statistics of each move.
 //!
-//! A node stands for all the positions that its seat cannot tell apart. So no seat's choice in the tree rests on what
-//! it may not know, and chance needs no nodes.
+//! A node is an information set: all the positions that its seat cannot tell apart. So no seat's choice in the tree
+//! depends on hidden information, and chance needs no nodes.
 
 use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, Hasher};
@@ -9,9 +9,9 @@ use std::ops::Range;
 
 use plotwright_core::Rng;
 
-/// At most about 120 MB. Past this the tree grows no more, and playouts go on.
+/// This limits the tree to about 120 MB. Once it is full, playouts continue without adding nodes.
 const MOST_EDGES_AND_NODES: usize = 3_000_000;
-/// In standard errors of the gap between two moves' means.
+/// Two moves count as different once their means are this many standard errors apart.
 const ERRORS_TO_TELL_APART: f64 = 2.5;
 
 #[derive(Default)]
@@ -24,9 +24,9 @@ pub struct Tree {
 pub struct Node {
     pub seat: usize,
     pub visits: u32,
-    /// How often a playout that was another seat's has taken its move from here. See `playout.rs`.
+    /// The number of times that another seat's playout has sampled a move here. See `playout.rs`.
     pub consulted: u32,
-    /// Of what each of its playouts was worth.
+    /// The sum of the squares of the playouts' values, for estimating their variance.
     pub squares: f64,
     edges: Range<u32>,
 }
@@ -34,17 +34,17 @@ pub struct Node {
 /// A move from a node.
 #[derive(Clone, Copy, Default)]
 pub struct Edge {
-    /// Of what the playouts through it were worth to the node's seat.
+    /// The sum of the values, to the node's seat, of the playouts through this edge.
     pub total: f64,
-    /// Unless something is hidden, for then it differs from guess to guess.
+    /// The move's reward. It is unused with hidden information, where it differs between determinizations.
     pub reward: f64,
     pub visits: u32,
-    /// Among the legal moves.
+    /// The move's index among the legal moves.
     pub index: u32,
     pub proof: Proof,
 }
 
-/// What is certain of a move, for the seat that makes it.
+/// Whether a move is a proven win or loss for the seat that makes it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Proof {
     Loses,
@@ -93,7 +93,7 @@ impl Tree {
         self.edges.len() + self.nodes.len() >= MOST_EDGES_AND_NODES
     }
 
-    /// `rewards` has one for each legal move.
+    /// Adds a node with an edge for each of `moves`. `rewards` is indexed by legal move.
     pub fn add(&mut self, key: u64, seat: usize, moves: impl Iterator<Item = usize>, rewards: &[f64]) -> usize {
         let first = self.edges.len() as u32;
         for index in moves {
@@ -137,8 +137,8 @@ impl Tree {
         best
     }
 
-    /// How the seat there plays: any move that its playouts cannot tell from its best. If it kept to the one that luck
-    /// has favoured, the search would count on that.
+    /// Samples the move of a seat that does not own the playout, uniformly among those not significantly worse than its
+    /// best. If it always played the highest mean, the search would exploit what is only noise.
     pub fn sample(&self, node: usize, rng: &mut Rng) -> usize {
         let places = self.edges_of(node);
         let Node { visits, squares, .. } = self.nodes[node];
@@ -156,7 +156,7 @@ impl Tree {
         places.start + rng.weighted(edges.iter().map(may_be_best))
     }
 
-    /// What is certain for the seat that is to move there.
+    /// Whether the node is a proven win or loss for its seat.
     pub fn proof_of(&self, node: usize) -> Proof {
         self.edges[self.edges_of(node)].iter().map(|edge| edge.proof).max().unwrap_or(Proof::Open)
     }

@@ -14,7 +14,7 @@ fn a_node_budget_is_kept_and_no_decision_depends_on_earlier_ones() {
         let mut deepest = 0;
         for_each_position(&rules(name), 5, |tree, scorer| {
             let found = Searcher::default().search(&mut alone(tree, scorer), &settings, RANKED).unwrap();
-            // The batch in hand is always finished.
+            // A search may overshoot its budget, because it always finishes the current batch.
             assert!(found.nodes < 3200, "{} nodes", found.nodes);
             assert_eq!(veteran.search(&mut alone(tree, scorer), &settings, RANKED).unwrap(), found);
             deepest = deepest.max(found.ranking[0].depth);

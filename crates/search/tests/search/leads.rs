@@ -1,4 +1,4 @@
-//! What thinking ahead needs of a search: that it follows earlier lines, and stops when told.
+//! Tests of what pondering needs from a search: that it follows earlier lines, and that it stops when halted.
 
 use std::sync::atomic::AtomicBool;
 

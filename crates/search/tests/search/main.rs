@@ -1,4 +1,4 @@
-//! Both searches against brute force, on positions from real games.
+//! Compares beam search and expectimax with brute force, on positions from real games.
 
 mod budgets;
 mod leads;
@@ -9,7 +9,7 @@ use plotwright_core::{Move, MoveBatch, PrimitiveKind, ROOT, Result, Rules, SeatC
 use plotwright_search::{Found, Method, Query, Scorer, Scores, Searcher, SettingValue, Settings, Worker};
 use plotwright_testing::{Agents, Deciding, Pile, at_random, finish, outside, rules, setup, weighted};
 
-/// Each game reads its own. Whole numbers keep sums of rewards exact.
+/// Each game uses the weights of the primitives that it has. Whole numbers keep sums of rewards exact.
 const WEIGHTS: &[(&str, f64)] = &[
     ("holes", -7.0),
     ("bumpiness", -2.0),
@@ -96,7 +96,7 @@ fn for_each_position(rules: &Rules, every: usize, mut check: impl FnMut(&mut dyn
     for_each_turn(rules, every, |turn| check(&mut *turn.position.tree(turn.seat, None).unwrap(), &mut scorer));
 }
 
-/// The worth of each move of the batch that the tree made last, by trying everything after it.
+/// The brute-force value of each move in the tree's last batch.
 fn worths(
     tree: &mut dyn Tree,
     batch: &dyn MoveBatch,
@@ -237,7 +237,7 @@ fn a_search_among_some_moves_values_them_as_a_search_of_all_does() {
         let settings = settings(method, &[("depth", 2.0), ("width", 1000.0), ("cutoff", 0.0)]);
         for_each_position(&rules(name), 2, |tree, scorer| {
             let all = Searcher::default().search(&mut alone(tree, scorer), &settings, RANKED).unwrap();
-            // A beam gives a line that two first moves share to only one of them.
+            // When two root moves transpose into the same position, a beam continues only one of them.
             for ranked in all.ranking.iter().take(if method == Method::Beam { 1 } else { 4 }) {
                 let among = Query { among: &ranked.line[..1], ..RANKED };
                 let narrowed = Searcher::default().search(&mut alone(tree, scorer), &settings, among).unwrap();

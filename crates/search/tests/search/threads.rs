@@ -1,4 +1,4 @@
-//! Several workers against one.
+//! Checks that searches give the same results on several threads as on one.
 
 use plotwright_core::Error;
 use plotwright_search::{Found, Scorer, Scores, Searcher, Settings, Worker, share_out};
@@ -59,7 +59,7 @@ fn without_a_cutoff_expectimax_gives_the_same_values_on_threads() {
     });
 }
 
-/// Fails on many boards, each time with another message.
+/// A scorer that fails on many boards, each time with a different message.
 struct Fussy(Linear);
 
 impl Scorer for Fussy {

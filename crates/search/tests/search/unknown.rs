@@ -1,4 +1,4 @@
-//! `unknown` against means that are worked out without `Tree::deal`.
+//! Compares the `unknown` setting with expected values that are computed without `Tree::deal`.
 
 use plotwright_core::{Actor, Moment, Onward, Position};
 use plotwright_search::{Query, Searcher};
@@ -22,7 +22,7 @@ fn played(position: &dyn Position, mv: Move) -> Box<dyn Position> {
     next
 }
 
-/// By playing the game itself, in which chance deals each piece.
+/// Computes the expected value by playing the game itself, with chance dealing each piece.
 fn by_playing(position: &dyn Position, scorer: &mut Linear, depth: u32, last: u32) -> f64 {
     let after = |mv: Move| played(position, mv);
     if position.actor() == Actor::Chance {
@@ -42,7 +42,7 @@ fn by_playing(position: &dyn Position, scorer: &mut Linear, depth: u32, last: u3
     worths.reduce(f64::max).unwrap_or(LOSS)
 }
 
-/// As a script would look ahead: `moves()` while pieces are known, and then `moves(piece)` for each in the bag.
+/// Computes it as a script would: with `moves()` while pieces are known, then `moves(piece)` for each in the bag.
 fn by_looking_ahead(batch: &dyn MoveBatch, scorer: &mut Linear, depth: u32, last: u32) -> f64 {
     let mut best: Option<f64> = None;
     for (lane, [reward, mut value]) in scored(batch, scorer, depth).into_iter().enumerate() {
