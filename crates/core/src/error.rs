@@ -110,6 +110,13 @@ impl Error {
         error
     }
 
+    /// The error for a file, named by `what`, whose format is newer than this program can read.
+    #[doc(hidden)]
+    pub fn too_new(kind: ErrorKind, what: impl fmt::Display, version: u64, newest: u64) -> Self {
+        Self::new(kind, format!("{what} has format version {version}, and this Plotwright reads up to {newest}"))
+            .help("install a newer Plotwright")
+    }
+
     pub fn is_over_budget(&self) -> bool {
         self.0.is_over_budget
     }
@@ -170,12 +177,8 @@ impl Error {
 
     /// Whether both errors have the same message and the same source location.
     pub fn repeats(&self, other: &Self) -> bool {
-        let is_same_place = match (self.place(), other.place()) {
-            (Some(own), Some(theirs)) => own.span == theirs.span && own.source.name() == theirs.source.name(),
-            (None, None) => true,
-            _ => false,
-        };
-        is_same_place && self.message() == other.message()
+        let own = self.place().map(|place| (&place.span, place.source.name()));
+        own == other.place().map(|place| (&place.span, place.source.name())) && self.message() == other.message()
     }
 
     pub fn help(mut self, help: impl AsRef<str>) -> Self {

@@ -1,5 +1,7 @@
 //! Portable random streams. Stored games depend on every bit of this file.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
+
 use rand::Rng as _;
 use rand_pcg::Pcg64Mcg;
 
@@ -22,6 +24,11 @@ impl Stream {
     pub const OPENING: Self = Self(8);
     /// A search's playouts and determinizations.
     pub const SEARCH: Self = Self(9);
+}
+
+/// Hashes a value with fixed keys, so that the result is the same in every run.
+pub(crate) fn hash_of(value: &impl Hash) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
 }
 
 /// Combines two numbers into one that looks unrelated to both (the SplitMix64 finaliser).
@@ -55,6 +62,12 @@ impl Rng {
     #[inline]
     pub fn unit(&mut self) -> f64 {
         (self.0.next_u64() >> 11) as f64 / (1u64 << 53) as f64
+    }
+
+    /// Draws one of chance's outcomes, each of which comes with its probability. There must be at least one.
+    pub(crate) fn outcome<T>(&mut self, mut outcomes: Vec<(f64, T)>) -> T {
+        let drawn = self.weighted(outcomes.iter().map(|&(probability, _)| probability));
+        outcomes.swap_remove(drawn).1
     }
 
     /// Draws a random index, with probability proportional to its weight.

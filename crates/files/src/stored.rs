@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use plotwright_core::text::has_extension;
-use plotwright_core::{Error, Result};
+use plotwright_core::{Error, ErrorKind, Result};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -119,10 +119,6 @@ pub fn read<T: DeserializeOwned>(path: &Path, newest: u32) -> Result<Option<T>> 
     let damaged = |cause: serde_json::Error| Error::stored(format!("{} is damaged: {cause}", path.display()));
     match serde_json::from_str::<Versioned>(&text).map_err(damaged)?.version {
         version if version <= newest => serde_json::from_str(&text).map(Some).map_err(damaged),
-        version => Err(Error::stored(format!(
-            "{} has format version {version}, and this Plotwright reads up to {newest}",
-            path.display()
-        ))
-        .help("install a newer Plotwright")),
+        version => Err(Error::too_new(ErrorKind::Stored, path.display(), version.into(), newest.into())),
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use plotwright_core::{Error, Result};
+use plotwright_core::{Error, ErrorKind, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
@@ -60,8 +60,7 @@ impl Header {
         if let Some(version) = fields["version"].as_u64()
             && version > VERSION
         {
-            let message = format!("{name} has format version {version}, and this Plotwright reads up to {VERSION}");
-            return Err(Error::stored(message).help("install a newer Plotwright"));
+            return Err(Error::too_new(ErrorKind::Stored, name, version, VERSION));
         }
         let header: Self = serde_json::from_value(fields).map_err(in_metadata)?;
         match header.difference(shape) {

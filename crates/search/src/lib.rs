@@ -28,3 +28,21 @@ pub use settings::{DEFAULT_LOSS, SettingValue, Settings};
 pub use walker::Walker;
 pub use workers::{Worker, share_out};
 pub use worth::{Scale, UNBOUNDED_WIN};
+
+/// Uses a position's key as its own hash, since keys are hashes already.
+#[derive(Default)]
+struct IdentityHasher(u64);
+
+impl std::hash::Hasher for IdentityHasher {
+    fn finish(&self) -> u64 {
+        self.0
+    }
+
+    fn write(&mut self, bytes: &[u8]) {
+        self.0 = bytes.iter().fold(self.0, |key, &byte| key << 8 | u64::from(byte));
+    }
+
+    fn write_u64(&mut self, key: u64) {
+        self.0 = key;
+    }
+}

@@ -13,7 +13,7 @@ pub enum Method {
 /// The properties of a game that decide which search methods fit it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct GameKind {
-    ends_in_loss: bool,
+    pub(super) ends_in_loss: bool,
     has_fixed_seats: bool,
     /// The greatest number of seats that take turns in one position.
     seats: usize,
@@ -63,11 +63,6 @@ impl GameKind {
     pub fn averages_wins(self, method: Method) -> bool {
         let averages = self.has_luck || method == Method::Mcts || self.secrets == Secrets::Guessed;
         self.plays_to_win && self.secrets != Secrets::Kept && averages
-    }
-
-    /// Whether its searches may go as deep as whole games are long.
-    pub(super) fn counts_every_seat(self) -> bool {
-        !self.ends_in_loss
     }
 
     /// If this method cannot search past the seat's own move in this game, explains why. It applies to `Line` searches.

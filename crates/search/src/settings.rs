@@ -1,6 +1,7 @@
 //! Search settings: the keys of a script's `SEARCH` map.
 
 use std::fmt;
+use std::ops::RangeBounds;
 use std::time::Duration;
 
 use plotwright_core::text::grouped;
@@ -117,12 +118,14 @@ impl Settings {
                 let threads = value.whole(key, 1, limits::SEARCH_THREADS)? as usize;
                 self.threads = if self.ignores_threads { 1 } else { threads };
             }
-            "cutoff" => self.cutoff = Cutoff::StopBelow(value.probability(key)?),
-            "loss" => self.loss = value.finite(key)?,
-            "floor" => self.floor = value.finite(key)?,
+            "cutoff" => {
+                self.cutoff = Cutoff::StopBelow(value.number(key, 0.0..=1.0, "is a probability, from 0 to 1")?)
+            }
+            "loss" => self.loss = value.number(key, .., "must be a finite number")?,
+            "floor" => self.floor = value.number(key, .., "must be a finite number")?,
             "playouts" => self.playouts = Some(value.whole(key, 0, limits::SEARCH_NODES)?).filter(|&count| count > 0),
             "rollout" => self.rollout = Some(value.whole(key, 0, limits::ROLLOUT_MOVES)?),
-            "exploration" => self.exploration = value.not_negative(key)?,
+            "exploration" => self.exploration = value.number(key, 0.0.., "must be a number from 0 up")?,
             _ => return Err(Error::input(format!("unknown search key `{key}`")).suggest(key, Self::KEYS)),
         }
         Ok(())
@@ -177,13 +180,8 @@ impl Settings {
         }
         // Setting a budget changes the defaults of depth and width, so fix them at their current values.
         let depth = if self.unknown == 0 { Some(self.depth()) } else { self.depth };
-        Some(Self {
-            method: Some(self.method()),
-            nodes: Some(nodes),
-            depth,
-            width: Some(self.width() as u32),
-            ..self.clone()
-        })
+        let width = Some(self.width() as u32);
+        Some(Self { method: Some(self.method()), nodes: Some(nodes), depth, width, ..self.clone() })
     }
 
     #[inline]
@@ -193,7 +191,7 @@ impl Settings {
 
     /// The largest allowed `depth`. This must not depend on `method`, because keys may be set in any order.
     fn deepest(&self) -> u32 {
-        if self.game.counts_every_seat() { limits::LINE_DEPTH } else { limits::SEARCH_DEPTH }
+        if self.game.ends_in_loss { limits::SEARCH_DEPTH } else { limits::LINE_DEPTH }
     }
 
     /// The depth, if one was given.
@@ -254,24 +252,11 @@ impl SettingValue {
         }
     }
 
-    fn probability(&self, key: &str) -> Result<f64> {
+    /// Reads a finite number within `range`. The error says that the key breaks `rule`.
+    fn number(&self, key: &str, range: impl RangeBounds<f64>, rule: &str) -> Result<f64> {
         match *self {
-            Self::Number(number) if (0.0..=1.0).contains(&number) => Ok(number),
-            _ => Err(Error::input(format!("search `{key}` is a probability, from 0 to 1"))),
-        }
-    }
-
-    fn not_negative(&self, key: &str) -> Result<f64> {
-        match *self {
-            Self::Number(number) if number.is_finite() && number >= 0.0 => Ok(number),
-            _ => Err(Error::input(format!("search `{key}` must be a number from 0 up"))),
-        }
-    }
-
-    fn finite(&self, key: &str) -> Result<f64> {
-        match *self {
-            Self::Number(number) if number.is_finite() => Ok(number),
-            _ => Err(Error::input(format!("search `{key}` must be a finite number"))),
+            Self::Number(number) if number.is_finite() && range.contains(&number) => Ok(number),
+            _ => Err(Error::input(format!("search `{key}` {rule}"))),
         }
     }
 }

@@ -1,8 +1,7 @@
 //! The memory layout of a scripted game's state: a flat array of 8-byte cells.
 
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
-
 use crate::limits;
+use crate::rng::hash_of;
 
 /// The type of a state, or of a part of one. The encoding is canonical: equal states have equal cells.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -59,6 +58,6 @@ impl StateLayout {
 
     /// A hash of the layout. Compiled code checks it, to be sure that a state has the layout that it was compiled for.
     pub fn id(&self) -> u64 {
-        BuildHasherDefault::<DefaultHasher>::default().hash_one(self)
+        hash_of(self)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::rules::Rules;
 use crate::text::Source;
-use crate::{Error, GivenPosition, MOVES_OPTION, Position, Result, WrittenPosition};
+use crate::{Error, ErrorKind, GivenPosition, MOVES_OPTION, Position, Result, WrittenPosition};
 
 const FORMAT_VERSION: u32 = 1;
 /// The start of the line that marks a saved position. The format version follows it.
@@ -38,7 +38,9 @@ impl Rules {
             if let Some(version) = version_in(line) {
                 check_version(&version).map_err(placed)?;
             } else if let Some((RULES, rules)) = field_in(line) {
-                self.tell_of_other_rules(rules, given);
+                if rules != self.to_string() {
+                    given.tell(&format!("the position was saved under `{rules}`, and is now under `{self}`"));
+                }
             } else if let Some((name, value)) = field_in(line) {
                 if !known.contains(&name) {
                     let error = Error::input(format!("a position of {} has no `{name}`", self.info().name));
@@ -55,12 +57,6 @@ impl Rules {
             given.board = Some(Source::new(source.name(), &board));
         }
         Ok(())
-    }
-
-    fn tell_of_other_rules(&self, saved_under: &str, given: &GivenPosition<'_>) {
-        if saved_under != self.to_string() {
-            given.tell(&format!("the position was saved under `{saved_under}`, and is now under `{self}`"));
-        }
     }
 }
 
@@ -82,7 +78,5 @@ fn check_version(text: &str) -> Result<()> {
     if version <= FORMAT_VERSION {
         return Ok(());
     }
-    let message =
-        format!("the position has format version {version}, and this Plotwright reads up to {FORMAT_VERSION}");
-    Err(Error::input(message).help("install a newer Plotwright"))
+    Err(Error::too_new(ErrorKind::Input, "the position", version.into(), FORMAT_VERSION.into()))
 }

@@ -9,7 +9,7 @@ use serde::de::{DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 
 use super::grouped;
 use super::source::{Place, Source};
-use crate::{Error, Result};
+use crate::{Error, ErrorKind, Result};
 
 /// The text of one RON value, which has not been parsed yet.
 #[derive(Clone, Copy, Debug)]
@@ -114,8 +114,7 @@ impl<'a> Node<'a> {
     {
         let whole = self.parse::<u64>().ok().and_then(|whole| T::try_from(whole).ok());
         whole.filter(|whole| range.contains(whole)).ok_or_else(|| {
-            let low = grouped(*range.start());
-            let high = grouped(*range.end());
+            let [low, high] = [*range.start(), *range.end()].map(grouped);
             self.error(format!("`{what}` must be a whole number from {low} to {high}"))
         })
     }
@@ -124,9 +123,7 @@ impl<'a> Node<'a> {
     pub fn version(self, newest: u32) -> Result<()> {
         match self.whole("version", 1..=u32::MAX)? {
             version if version <= newest => Ok(()),
-            version => Err(self
-                .error(format!("this file has format version {version}, and this Plotwright reads up to {newest}"))
-                .help("install a newer Plotwright")),
+            version => Err(self.place(Error::too_new(ErrorKind::Input, "this file", version.into(), newest.into()))),
         }
     }
 

@@ -1,8 +1,7 @@
 //! Finds a `TurnGame`'s objective, from what it declares and from a survey of its endings.
 
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
-
 use super::interface::TurnGame;
+use crate::rng::hash_of;
 use crate::{Declared, Error, Goal, Interests, Objective, Result, Rng, Surveyed, Teams, find_endings};
 
 /// Adapts a `TurnGame` for the survey. A move is its index among the legal moves, or among chance's outcomes.
@@ -12,8 +11,7 @@ struct Table<'a, G> {
 }
 
 pub fn objective_of<G: TurnGame>(game: &G) -> Result<Objective> {
-    let fewest = *game.seats().start();
-    let most = *game.seats().end();
+    let (fewest, most) = game.seats().into_inner();
     let teams = match game.teams() {
         Some(_) if fewest != most => return Err(Error::input("`teams` needs a fixed number of `seats`")),
         Some(teams) => Some(Teams::new(teams, most).map_err(|problem| Error::input(format!("`teams` {problem}")))?),
@@ -43,7 +41,7 @@ impl<G: TurnGame> Surveyed for Table<'_, G> {
     }
 
     fn key(&self, state: &G::State) -> u64 {
-        BuildHasherDefault::<DefaultHasher>::default().hash_one(state)
+        hash_of(state)
     }
 
     fn moves(&self, state: &G::State) -> Option<Vec<i64>> {

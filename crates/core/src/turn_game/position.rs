@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::interface::TurnGame;
 use super::primitives::Measure;
-use super::soundness::Findings;
+use super::soundness::{Findings, in_state};
 use super::tree::{Prepared, StateBatch, StateTree};
 use crate::{
     Action, Actor, Error, ErrorKind, Grid, Move, Observation, Panel, Position, Readout, Result, Rng, Tree, TurnFields,
@@ -49,8 +49,7 @@ impl<G: TurnGame> StatePosition<G> {
     }
 
     fn mistake(&self, cause: &str) -> Error {
-        Error::new(ErrorKind::Game, format!("{}: {cause}", self.game().name()))
-            .note(format!("in this state:\n{}", self.state))
+        in_state(Error::new(ErrorKind::Game, format!("{}: {cause}", self.game().name())), &self.state)
     }
 }
 
@@ -115,9 +114,7 @@ impl<G: TurnGame> Position for StatePosition<G> {
 
     /// Draws the same outcome as the default method, but calls `chances` once instead of three times.
     fn sample(&mut self, rng: &mut Rng) -> Result<()> {
-        let mut outcomes = self.game().chances(&self.state);
-        let drawn = rng.weighted(outcomes.iter().map(|&(probability, _)| probability));
-        self.state = outcomes.swap_remove(drawn).1;
+        self.state = rng.outcome(self.game().chances(&self.state));
         self.check_seat()
     }
 

@@ -1,11 +1,11 @@
 //! Validates a `TurnGame`'s code when its rules are made, so that its mistakes cannot spoil a result.
 
 use std::collections::{BTreeSet, HashSet};
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::Arc;
 
 use super::interface::TurnGame;
 use super::objective::objective_of;
+use crate::rng::hash_of;
 use crate::text::Source;
 use crate::text::ron::Node;
 use crate::{Error, Properties, Result, Rng, Secrets};
@@ -70,7 +70,6 @@ fn check_names<'a>(what: &str, names: impl Iterator<Item = &'a str>, taken: &[&s
 }
 
 fn check_play<G: TurnGame>(game: &G) -> Result<Findings> {
-    let hash = |state: &G::State| BuildHasherDefault::<DefaultHasher>::default().hash_one(state);
     let mut secrets = Secrets::None;
     let mut names_seen = BTreeSet::new();
     let mut rng = Rng::seeded(0);
@@ -85,7 +84,7 @@ fn check_play<G: TurnGame>(game: &G) -> Result<Findings> {
             }
             names_seen.extend(moves.iter().map(ToString::to_string));
             check_turn(game, &state, seats).map_err(|error| in_state(error, &state))?;
-            if (0..seats).any(|seat| hash(&game.view(&state, seat)) != hash(&state)) {
+            if (0..seats).any(|seat| hash_of(&game.view(&state, seat)) != hash_of(&state)) {
                 secrets = Secrets::Kept;
             }
             state = game.play(&state, &moves[rng.below(moves.len() as u64) as usize]);
@@ -102,7 +101,7 @@ fn check_play<G: TurnGame>(game: &G) -> Result<Findings> {
 
 fn after_chance<G: TurnGame>(game: &G, mut state: G::State, rng: &mut Rng) -> Result<G::State> {
     for _ in 0..MOST_CHANCES_IN_A_ROW {
-        let mut outcomes = game.chances(&state);
+        let outcomes = game.chances(&state);
         if outcomes.is_empty() {
             return Ok(state);
         }
@@ -112,8 +111,7 @@ fn after_chance<G: TurnGame>(game: &G, mut state: G::State, rng: &mut Rng) -> Re
             let message = format!("`chances` must give probabilities that add up to 1, and gave {odds:?}");
             return Err(in_state(Error::input(message), &state));
         }
-        let (_, drawn) = outcomes.swap_remove(rng.weighted(odds.into_iter()));
-        state = drawn;
+        state = rng.outcome(outcomes);
     }
     let error = Error::input("chance acts for ever").help("`chances` must be empty where a seat is to move");
     Err(in_state(error, &state))
@@ -136,7 +134,7 @@ fn check_turn<G: TurnGame>(game: &G, state: &G::State, seats: usize) -> Result<(
     Ok(())
 }
 
-fn in_state(error: Error, state: &impl std::fmt::Display) -> Error {
+pub fn in_state(error: Error, state: &impl std::fmt::Display) -> Error {
     error.note(format!("in this state:\n{state}"))
 }
 

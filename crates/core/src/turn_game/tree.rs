@@ -1,10 +1,10 @@
 //! Implements `Tree` and `MoveBatch` for a `TurnGame`, measuring one state at a time.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
 use super::interface::TurnGame;
 use super::primitives::{Measure, Number, PrimitiveTable};
+use crate::rng::hash_of;
 use crate::{
     Chance, Grid, Horizon, Moment, Move, MoveBatch, NodeId, Onward, Result, Rng, Tree, chance_is_due, no_moves_of,
 };
@@ -83,12 +83,11 @@ impl<G: TurnGame> StateBatch<G> {
 
     fn sampled(&self, mut state: G::State, rng: &mut Rng) -> G::State {
         for _ in 0..LONGEST_SAMPLED_RUN {
-            let mut outcomes = self.prepared.game.chances(&state);
+            let outcomes = self.prepared.game.chances(&state);
             if outcomes.is_empty() {
                 break;
             }
-            let drawn = rng.weighted(outcomes.iter().map(|&(probability, _)| probability));
-            state = outcomes.swap_remove(drawn).1;
+            state = rng.outcome(outcomes);
         }
         state
     }
@@ -139,9 +138,7 @@ impl<G: TurnGame> Tree for StateTree<G> {
     }
 
     fn key(&self, node: NodeId) -> u64 {
-        let mut hasher = DefaultHasher::new();
-        self.nodes[node].hash(&mut hasher);
-        hasher.finish()
+        hash_of(&self.nodes[node])
     }
 
     fn truncate(&mut self, node: NodeId) {
@@ -206,12 +203,8 @@ impl<G: TurnGame> MoveBatch for StateBatch<G> {
     }
 
     fn share(&self) -> Arc<dyn MoveBatch> {
-        Arc::new(Self {
-            prepared: self.prepared.clone(),
-            seat: self.seat,
-            moves: self.moves.clone(),
-            lanes: self.lanes.clone(),
-        })
+        let prepared = self.prepared.clone();
+        Arc::new(Self { prepared, seat: self.seat, moves: self.moves.clone(), lanes: self.lanes.clone() })
     }
 
     fn label(&self, lane: usize) -> Result<String> {

@@ -1,13 +1,14 @@
 //! The lines of play that a beam follows, and the rest of its working memory.
 
 use std::collections::HashSet;
-use std::hash::{BuildHasherDefault, Hasher};
+use std::hash::BuildHasherDefault;
 
 use plotwright_core::{Move, ROOT};
 
 use super::hand::Kit;
 use super::level::Level;
 use super::line::{Ending, Line};
+use crate::IdentityHasher;
 
 #[derive(Default)]
 pub struct Beam {
@@ -21,7 +22,7 @@ pub struct Beam {
     pub(super) means: Vec<Ending>,
     /// For each lead, the index of its line in the latest stage, or `None` once it cannot be followed.
     pub(super) lead_lines: Vec<Option<u32>>,
-    pub(super) seen: HashSet<u64, BuildHasherDefault<KeyHasher>>,
+    pub(super) seen: HashSet<u64, BuildHasherDefault<IdentityHasher>>,
     pub(super) kits: Vec<Kit>,
     pub(super) nodes: u64,
     /// The node cap, from `Query::cap`.
@@ -54,23 +55,5 @@ impl Beam {
         for kit in &mut self.kits {
             kit.forget_from(line);
         }
-    }
-}
-
-/// Position keys are well mixed already.
-#[derive(Default)]
-pub struct KeyHasher(u64);
-
-impl Hasher for KeyHasher {
-    fn finish(&self) -> u64 {
-        self.0
-    }
-
-    fn write(&mut self, bytes: &[u8]) {
-        self.0 = bytes.iter().fold(self.0, |key, &byte| key << 8 | u64::from(byte));
-    }
-
-    fn write_u64(&mut self, key: u64) {
-        self.0 = key;
     }
 }

@@ -4,10 +4,12 @@
 //! depends on hidden information, and chance needs no nodes.
 
 use std::collections::HashMap;
-use std::hash::{BuildHasherDefault, Hasher};
+use std::hash::BuildHasherDefault;
 use std::ops::Range;
 
 use plotwright_core::Rng;
+
+use crate::IdentityHasher;
 
 /// This limits the tree to about 120 MB. Once it is full, playouts continue without adding nodes.
 const MOST_EDGES_AND_NODES: usize = 3_000_000;
@@ -18,7 +20,7 @@ const ERRORS_TO_TELL_APART: f64 = 2.5;
 pub struct Tree {
     pub nodes: Vec<Node>,
     pub edges: Vec<Edge>,
-    by_key: HashMap<u64, u32, BuildHasherDefault<MixedAlready>>,
+    by_key: HashMap<u64, u32, BuildHasherDefault<IdentityHasher>>,
 }
 
 pub struct Node {
@@ -53,24 +55,6 @@ pub enum Proof {
     Wins,
 }
 
-/// Keys are hashes themselves.
-#[derive(Default)]
-struct MixedAlready(u64);
-
-impl Hasher for MixedAlready {
-    fn finish(&self) -> u64 {
-        self.0
-    }
-
-    fn write(&mut self, bytes: &[u8]) {
-        self.0 = bytes.iter().fold(self.0, |hash, &byte| hash.rotate_left(8) ^ u64::from(byte));
-    }
-
-    fn write_u64(&mut self, key: u64) {
-        self.0 = key;
-    }
-}
-
 impl Edge {
     pub fn mean(&self) -> f64 {
         self.total / f64::from(self.visits.max(1))
@@ -97,8 +81,7 @@ impl Tree {
     pub fn add(&mut self, key: u64, seat: usize, moves: impl Iterator<Item = usize>, rewards: &[f64]) -> usize {
         let first = self.edges.len() as u32;
         for index in moves {
-            let reward = rewards[index];
-            self.edges.push(Edge { total: 0.0, reward, visits: 0, index: index as u32, proof: Proof::Open });
+            self.edges.push(Edge { reward: rewards[index], index: index as u32, ..Edge::default() });
         }
         self.by_key.insert(key, self.nodes.len() as u32);
         self.nodes.push(Node { seat, visits: 0, consulted: 0, squares: 0.0, edges: first..self.edges.len() as u32 });
