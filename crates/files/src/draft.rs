@@ -28,8 +28,7 @@ impl Draft {
         &self.bytes
     }
 
-    /// Replaces a span of the decoded text. Each end of it must be just before an ASCII character, or at the text's
-    /// end.
+    /// Replaces a span of the decoded text. Both ends must be before an ASCII character, or at the end of the text.
     pub fn replace(&mut self, span: Range<usize>, text: &str) {
         let units = self.units();
         let line_end = match units.iter().position(|&unit| unit == u16::from(b'\r')) {

@@ -7,9 +7,10 @@ use std::sync::mpsc::RecvTimeoutError;
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
-use crate::folder_of;
 use notify::event::ModifyKind;
 use notify::{EventKind, RecursiveMode, Watcher};
+
+use crate::folder_of;
 
 /// The polling interval. Polling is needed because Docker, WSL and network mounts send no events.
 const POLL: Duration = Duration::from_secs(1);
@@ -27,6 +28,7 @@ pub struct FileWatcher {
 }
 
 impl FileWatcher {
+    #[expect(clippy::new_without_default, reason = "it starts a thread, which a default value should not")]
     pub fn new() -> Self {
         let (sender, events) = mpsc::sync_channel(1);
         let may_have_lost_folder = Arc::new(AtomicBool::new(false));
@@ -40,13 +42,8 @@ impl FileWatcher {
             }
             let _ = sender.try_send(());
         });
-        Self {
-            watcher: watcher.ok(),
-            folders: BTreeSet::new(),
-            may_have_lost_folder,
-            events,
-            last_wake: Instant::now(),
-        }
+        let watcher = watcher.ok();
+        Self { watcher, folders: BTreeSet::new(), may_have_lost_folder, events, last_wake: Instant::now() }
     }
 
     /// Watches the folders of these files, and of what they link to, because editors save by renaming.

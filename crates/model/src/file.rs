@@ -64,11 +64,10 @@ fn read_contents(file: &mut (impl Read + Seek), name: &str) -> Result<Metadata> 
     let failure = || Error::io("read", Path::new(name));
     let size = file.seek(SeekFrom::End(0)).map_err(failure())?;
     file.rewind().map_err(failure())?;
-    let mut length = [0xff; LENGTH_BYTES as usize];
+    let mut start = [0xff; LENGTH_BYTES as usize];
     if size >= LENGTH_BYTES {
-        file.read_exact(&mut length).map_err(failure())?;
+        file.read_exact(&mut start).map_err(failure())?;
     }
-    let start = length;
     let length = u64::from_le_bytes(start);
     if length > size && length > limits::MODEL_HEADER_BYTES {
         return Err(

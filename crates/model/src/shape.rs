@@ -40,8 +40,7 @@ pub struct NetworkShape {
 pub struct InputShape {
     pub name: String,
     pub columns: usize,
-    /// True if the input's numbers are adjacent on the board, like column heights, so their differences are encoded
-    /// too.
+    /// True if the numbers are adjacent on the board, like column heights, so their differences are encoded too.
     pub has_neighbours: bool,
 }
 

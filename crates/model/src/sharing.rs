@@ -29,12 +29,8 @@ enum Identity {
     File(PathBuf, Option<Stamp>),
 }
 
-struct InMemory {
-    identity: Identity,
-    model: Weak<Model>,
-}
-
-static IN_MEMORY: Mutex<Vec<InMemory>> = Mutex::new(Vec::new());
+/// Every model that is still in use, with where it was loaded from.
+static IN_MEMORY: Mutex<Vec<(Identity, Weak<Model>)>> = Mutex::new(Vec::new());
 
 impl Stamp {
     /// Returns `None` if the file does not exist.
@@ -55,9 +51,9 @@ impl ModelSource {
             Self::File(path) => Identity::File(path.canonicalize().unwrap_or_default(), Stamp::of(path)),
         };
         let mut in_memory = IN_MEMORY.lock().unwrap_or_else(PoisonError::into_inner);
-        in_memory.retain(|known| known.model.strong_count() > 0);
-        let mut from_here = in_memory.iter().filter(|known| known.identity == identity);
-        if let Some(model) = from_here.find_map(|known| known.model.upgrade().filter(|model| model.shape == *shape)) {
+        in_memory.retain(|(_, model)| model.strong_count() > 0);
+        let mut from_here = in_memory.iter().filter(|(known, _)| *known == identity);
+        if let Some(model) = from_here.find_map(|(_, model)| model.upgrade().filter(|model| model.shape == *shape)) {
             return Ok(model);
         }
 
@@ -68,9 +64,9 @@ impl ModelSource {
         let is_twin = |model: &Arc<Model>| {
             model.fingerprint == read.fingerprint && model.shape == read.shape && model.history == read.history
         };
-        let twin = in_memory.iter().filter_map(|known| known.model.upgrade()).find(is_twin);
+        let twin = in_memory.iter().filter_map(|(_, model)| model.upgrade()).find(is_twin);
         let model = twin.unwrap_or_else(|| Arc::new(read));
-        in_memory.push(InMemory { identity, model: Arc::downgrade(&model) });
+        in_memory.push((identity, Arc::downgrade(&model)));
         Ok(model)
     }
 }

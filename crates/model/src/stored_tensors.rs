@@ -50,10 +50,8 @@ pub fn check(contents: &Metadata, tensors: &[Tensor], has_unit: bool, name: &str
                     .help("in NumPy, write `.astype(np.float32)`; or `np.int16`, with a `unit` in the metadata"));
             }
             Some(TensorInfo { shape, .. }) if !fits(tensor, shape, layout) => {
-                return Err(made_for_another(
-                    name,
-                    &format!("a `{tensor_name}` of the shape {shape:?}, not {lengths:?}"),
-                ));
+                let difference = format!("a `{tensor_name}` of the shape {shape:?}, not {lengths:?}");
+                return Err(made_for_another(name, &difference));
             }
             _ => {}
         }
@@ -116,6 +114,7 @@ pub fn read(file: &mut impl Read, tensor: &Tensor, stored: Stored, numbers: &mut
     Ok(())
 }
 
+/// How one tensor is encoded in a file.
 #[derive(Clone, Copy)]
 pub struct Stored {
     pub dtype: Dtype,

@@ -15,45 +15,38 @@ const REWARDS_IN_A_LINE: f64 = 4.0;
 /// Estimates the value of a win as the largest evaluation seen in random play, since the most lopsided random positions
 /// are as good as won. The result is at least 1, because an evaluation within -1 to 1 is already an expected result.
 pub fn worth_of_a_win(mut walker: Walker<'_>) -> f64 {
-    let mut largest = Largest::default();
+    let (mut evaluation, mut reward) = (0.0, 0.0);
     // Ignore errors. A script that fails here also fails in play, where the error is reported with its position.
-    let _ = largest.sample(&mut walker);
-    (largest.evaluation + REWARDS_IN_A_LINE * largest.reward).clamp(1.0, f64::MAX)
+    let _ = find_largest(&mut walker, &mut evaluation, &mut reward);
+    (evaluation + REWARDS_IN_A_LINE * reward).clamp(1.0, f64::MAX)
 }
 
-#[derive(Default)]
-struct Largest {
-    evaluation: f64,
-    reward: f64,
-}
-
-impl Largest {
-    fn sample(&mut self, walker: &mut Walker<'_>) -> Result<()> {
-        let mut rng = Rng::new(0, Stream::SEARCH, 0);
-        let mut rewards = Vec::new();
-        let mut stride = LONGEST_STRIDE;
-        let mut has_stopped_in_game = false;
-        for _ in 0..POSITIONS {
-            if let Actor::Seat(mover) = walker.line.actor() {
-                rewards.clear();
-                walker.add_rewards(mover, 1, &mut rewards)?;
-                self.reward = rewards.iter().fold(self.reward, |largest, reward| reward.abs().max(largest));
-            }
-            let moves = 1 + rng.below(stride);
-            walker.line.play_out(&mut rng, moves)?;
-            if walker.line.actor() == Actor::Nobody {
-                // If a whole game fits in one stride, shorten the stride.
-                stride = if has_stopped_in_game { stride } else { stride.div_ceil(2) };
-                has_stopped_in_game = false;
-                walker.line.restart(&mut rng)?;
-            } else {
-                has_stopped_in_game = true;
-                self.evaluation = self.evaluation.max(walker.evaluate(walker.seat, 1)?.abs());
-            }
-            if walker.nodes > MOST_NODES {
-                break;
-            }
+/// Plays at random, and raises `evaluation` and `reward` to the largest magnitudes that it sees.
+fn find_largest(walker: &mut Walker<'_>, evaluation: &mut f64, reward: &mut f64) -> Result<()> {
+    let mut rng = Rng::new(0, Stream::SEARCH, 0);
+    let mut rewards = Vec::new();
+    let mut stride = LONGEST_STRIDE;
+    let mut has_stopped_in_game = false;
+    for _ in 0..POSITIONS {
+        if let Actor::Seat(mover) = walker.line.actor() {
+            rewards.clear();
+            walker.add_rewards(mover, 1, &mut rewards)?;
+            *reward = rewards.iter().fold(*reward, |largest, reward| reward.abs().max(largest));
         }
-        Ok(())
+        let moves = 1 + rng.below(stride);
+        walker.line.play_out(&mut rng, moves)?;
+        if walker.line.actor() == Actor::Nobody {
+            // If a whole game fits in one stride, shorten the stride.
+            stride = if has_stopped_in_game { stride } else { stride.div_ceil(2) };
+            has_stopped_in_game = false;
+            walker.line.restart(&mut rng)?;
+        } else {
+            has_stopped_in_game = true;
+            *evaluation = evaluation.max(walker.evaluate(walker.seat, 1)?.abs());
+        }
+        if walker.nodes > MOST_NODES {
+            break;
+        }
     }
+    Ok(())
 }

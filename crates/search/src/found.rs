@@ -64,8 +64,7 @@ pub struct RankedMove {
     pub line: Vec<Move>,
     /// True if the line ends in a lost game, in which case its last board was not evaluated.
     pub is_lost: bool,
-    /// A label for the rest of the value after the rewards, such as "wins the game". `None` for an evaluation or a
-    /// loss.
+    /// Names what the value holds besides rewards, such as "wins the game". `None` for an evaluation or a loss.
     pub rest: Option<String>,
 }
 

@@ -8,7 +8,6 @@ mod calibration;
 mod cutoff;
 mod expectimax;
 mod found;
-mod halt;
 mod mcts;
 mod method;
 mod scorer;

@@ -1,13 +1,15 @@
 //! Runs the method that the settings ask for.
 
-use plotwright_core::{Result, Secrets, limits};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use plotwright_core::{Error, MoveBatch, Result, Secrets, limits};
 
 use crate::alphabeta::AlphaBeta;
 use crate::beam::Beam;
 use crate::budget::Budget;
 use crate::expectimax::Expectimax;
 use crate::mcts::Mcts;
-use crate::{Found, Method, Query, Settings, Walker, Worker, halt};
+use crate::{Found, Method, Query, Scorer, Scores, Settings, Walker, Worker};
 
 /// Before MCTS, alpha-beta tries to solve the rest of the game within this many nodes, unless `playouts` is set.
 const USUAL_NODES_TO_SOLVE: u64 = 20_000;
@@ -27,7 +29,7 @@ impl Searcher {
     #[inline]
     pub fn search(&mut self, workers: &mut [Worker<'_>], settings: &Settings, query: Query<'_>) -> Result<Found> {
         match query.halt {
-            Some(flag) => halt::until(flag, workers, |workers| self.by_method(workers, settings, query)),
+            Some(flag) => until_halted(flag, workers, |workers| self.by_method(workers, settings, query)),
             None => self.by_method(workers, settings, query),
         }
     }
@@ -47,12 +49,11 @@ impl Searcher {
             return self.search_with_choice(&mut walker, settings, query);
         }
         // A forced move counts as one node. It is searched only if the caller asks for its value or a ranking.
-        let cost = Found { nodes: 1, ..Found::default() };
         if !query.wants_ranking && !query.wants_value {
             let best = walker.allowed_moves(query).next().map(|index| walker.line.move_at(index));
-            return Ok(Found { best, ..cost });
+            return Ok(Found { best, nodes: 1, ..Found::default() });
         }
-        Ok(Found { nodes: cost.nodes, ..self.search_with_choice(&mut walker, settings, query)? })
+        Ok(Found { nodes: 1, ..self.search_with_choice(&mut walker, settings, query)? })
     }
 
     fn search_with_choice(&mut self, walker: &mut Walker<'_>, settings: &Settings, query: Query<'_>) -> Result<Found> {
@@ -76,4 +77,33 @@ impl Searcher {
         }
         self.mcts.search(walker, settings, budget, query)
     }
+}
+
+/// Wraps a scorer so that another thread can stop the search.
+struct Haltable<'a> {
+    scorer: &'a mut dyn Scorer,
+    halt: &'a AtomicBool,
+}
+
+impl Scorer for Haltable<'_> {
+    fn score(&mut self, batch: &dyn MoveBatch, depth: u32, evaluate: bool) -> Result<Scores<'_>> {
+        if self.halt.load(Ordering::Relaxed) {
+            return Err(Error::input("the search was broken off"));
+        }
+        self.scorer.score(batch, depth, evaluate)
+    }
+}
+
+/// Runs `search` with workers whose scorers fail at their next batch once `halt` is set.
+fn until_halted<T>(halt: &AtomicBool, workers: &mut [Worker<'_>], search: impl FnOnce(&mut [Worker<'_>]) -> T) -> T {
+    let mut trees = Vec::new();
+    let mut scorers = Vec::new();
+    for Worker { tree, scorer, shortcuts } in workers {
+        trees.push((&mut **tree, *shortcuts));
+        scorers.push(Haltable { scorer: &mut **scorer, halt });
+    }
+    let pairs = trees.into_iter().zip(&mut scorers);
+    let mut workers: Vec<Worker<'_>> =
+        pairs.map(|((tree, shortcuts), scorer)| Worker { tree, scorer, shortcuts }).collect();
+    search(&mut workers)
 }

@@ -1,6 +1,5 @@
 //! What every game implements and declares: its rule set, its positions and its primitives.
 
-pub mod clock;
 pub mod given_position;
 pub mod info;
 pub mod learning;

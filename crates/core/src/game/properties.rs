@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 use std::ops::RangeInclusive;
+use std::time::Duration;
 
-use super::clock::Clock;
 use super::learning::LearningGoal;
 use crate::{Interests, Objective};
 
@@ -109,9 +109,21 @@ pub enum Contest {
     Payoff,
 }
 
+/// A limit on search depth, with the reason for it to show to users.
 #[derive(Clone, Copy, Debug)]
 pub struct Foresight {
     /// How many of its own moves a seat can look ahead.
     pub moves: u32,
     pub reason: &'static str,
+}
+
+/// Describes the clock of a real-time game, whose steps are ticks and not turns.
+#[derive(Clone, Copy, Debug)]
+pub struct Clock {
+    /// The name of one step, as shown to people.
+    pub step_name: &'static str,
+    /// How long one step lasts when the game is shown in real time.
+    pub step: Duration,
+    /// True if the replay record holds key presses and not moves, so that a replay never gives `Status::Replayed`.
+    pub tapes_keys: bool,
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::keys::Key;
+use super::menu::Key;
 use super::question::Question;
 use crate::{Choice, Move, Panel, Player, Position, Result, Turn};
 

@@ -1,6 +1,6 @@
-//! How a person picks one of the legal moves: with the arrows, or by typing its name.
+//! Keyboard input, and the menu in which a person picks a legal move with the arrows or by typing its name.
 
-use super::keys::{Key, KeyBinding};
+use serde::{Deserialize, Serialize};
 
 /// After this key, further keys spell the start of a move's name.
 pub const START_TYPING: char = '/';
@@ -13,6 +13,25 @@ const DIGITS: [Key; 10] = {
     }
     keys
 };
+
+/// A key that a person plays with. Each game says what its keys do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Key {
+    Left,
+    Right,
+    Up,
+    Down,
+    Char(char),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct KeyBinding {
+    pub keys: &'static [Key],
+    /// How the on-screen hints name these keys. An empty label leaves them out of the hints.
+    pub label: &'static str,
+    pub action: &'static str,
+}
 
 #[derive(Clone, Default)]
 pub struct Menu {

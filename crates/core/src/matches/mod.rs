@@ -1,7 +1,6 @@
 //! A game in progress: the referee that owns the random generator, waits for decisions and records them.
 
 pub mod interface;
-pub mod keys;
 pub mod menu;
 pub mod question;
 pub mod referee;

@@ -1,8 +1,7 @@
 //! A generic `Match` for any game in which seats and chance take turns. It uses only the `Position` trait.
 
 use super::interface::{End, Match, Outcome, Reply, SeatControl, Setup, Status};
-use super::keys::Key;
-use super::menu::Menu;
+use super::menu::{Key, Menu};
 use super::tape::{Tape, TapeReader};
 use crate::{Actor, Choice, Move, Panel, Position, Readout, Result, Rng, Stream, Turn, view_of};
 
@@ -122,13 +121,13 @@ impl Referee {
         Ok(())
     }
 
-    /// Lets chance act, until a seat is to move or the game ends.
+    /// Lets chance act until a seat is to move or the game ends. Even a cap of 0 allows each seat one move.
     fn find_next_seat(&mut self) -> Result<()> {
         let end = loop {
             match self.position.actor() {
                 Actor::Chance => self.position.sample(&mut self.luck)?,
                 Actor::Nobody => break self.natural_end,
-                Actor::Seat(seat) if self.has_used_its_moves(seat) => break End::Capped,
+                Actor::Seat(seat) if self.position.moves_made(seat) >= self.max_moves.max(1) => break End::Capped,
                 Actor::Seat(seat) => {
                     self.to_move = Some(seat);
                     return Ok(());
@@ -137,11 +136,6 @@ impl Referee {
         };
         self.end_game(end);
         Ok(())
-    }
-
-    /// Whether the seat has reached the move cap. A cap of 0 still allows each seat one move.
-    fn has_used_its_moves(&self, seat: usize) -> bool {
-        self.position.moves_made(seat) >= self.max_moves.max(1)
     }
 
     fn end_game(&mut self, end: End) {
@@ -179,18 +173,6 @@ impl Referee {
     fn move_names(&self, seat: usize) -> Result<Vec<String>> {
         let view = view_of(&*self.position, seat)?;
         self.position.moves().into_iter().map(|mv| view.move_name(mv)).collect()
-    }
-
-    fn menu_text(&self, seat: usize) -> Result<String> {
-        Ok(if self.to_move == Some(seat) { self.menu.text(&self.move_names(seat)?) } else { "-".to_owned() })
-    }
-
-    fn steer(&mut self, seat: usize, key: Key) -> Result<Option<Move>> {
-        let moves = self.position.moves();
-        Ok(match self.steering {
-            Steering::Direct(move_for) => move_for(key).filter(|mv| moves.contains(mv)),
-            Steering::Menu => self.menu.press(key, &self.move_names(seat)?).map(|place| moves[place]),
-        })
     }
 }
 
@@ -241,7 +223,9 @@ impl Match for Referee {
         for seat in 0..self.seats.len() {
             let mut panel = shown.draw(seat)?;
             if self.is_person(seat) && matches!(self.steering, Steering::Menu) {
-                panel.readouts.push(Readout::new("move", self.menu_text(seat)?));
+                let text =
+                    if self.to_move == Some(seat) { self.menu.text(&self.move_names(seat)?) } else { "-".into() };
+                panel.readouts.push(Readout::new("move", text));
             }
             panels.push(panel);
         }
@@ -252,7 +236,11 @@ impl Match for Referee {
         if !self.waits_for(seat) {
             return Ok(false);
         }
-        let picked = self.steer(seat, key)?;
+        let moves = self.position.moves();
+        let picked = match self.steering {
+            Steering::Direct(move_for) => move_for(key).filter(|mv| moves.contains(mv)),
+            Steering::Menu => self.menu.press(key, &self.move_names(seat)?).map(|place| moves[place]),
+        };
         self.reply = picked.map(|mv| Reply::Move(mv.into()));
         Ok(picked.is_some())
     }

@@ -59,16 +59,16 @@ mod tests {
     use super::*;
 
     proptest::proptest! {
-            #![proptest_config(plotwright_testing::seeded(256))]
+        #![proptest_config(plotwright_testing::seeded(256))]
 
-            #[test]
-            fn numbers_read_back(numbers: Vec<u32>, shift in 0..32u32) {
-                let numbers: Vec<u32> = numbers.iter().map(|n| n >> shift).collect();
-                let mut tape = Tape::new(true);
-    for &n in numbers.iter() {
-    tape.write(n);
-    }
-                assert_eq!(TapeReader::new(&tape.text()).collect::<Vec<_>>(), numbers);
+        #[test]
+        fn numbers_read_back(numbers: Vec<u32>, shift in 0..32u32) {
+            let numbers: Vec<u32> = numbers.iter().map(|n| n >> shift).collect();
+            let mut tape = Tape::new(true);
+            for &n in &numbers {
+                tape.write(n);
             }
+            assert_eq!(TapeReader::new(&tape.text()).collect::<Vec<_>>(), numbers);
         }
+    }
 }

@@ -64,10 +64,9 @@ pub fn find_endings<G: Surveyed>(game: &G, start: G::State, is_enough: impl Fn(&
     };
     let mut next = Some(start);
     for line in 0.. {
-        if !survey.has_moves_left() || is_enough(&survey.endings) {
-            break;
-        }
-        if next.and_then(|state| survey.follow(state)).is_none() {
+        let budget = if survey.lines_ended < FEWEST_ENDINGS { MOST_MOVES } else { USUAL_MOVES };
+        if survey.moves >= budget || is_enough(&survey.endings) || next.and_then(|state| survey.follow(state)).is_none()
+        {
             break;
         }
         if survey.waiting.is_empty() {
@@ -82,10 +81,6 @@ pub fn find_endings<G: Surveyed>(game: &G, start: G::State, is_enough: impl Fn(&
 }
 
 impl<G: Surveyed> Survey<'_, G> {
-    fn has_moves_left(&self) -> bool {
-        self.moves < if self.lines_ended < FEWEST_ENDINGS { MOST_MOVES } else { USUAL_MOVES }
-    }
-
     /// Plays on at random, until the game ends or comes to a state that has been seen.
     fn follow(&mut self, mut state: G::State) -> Option<()> {
         for _ in 0..LONGEST_LINE {

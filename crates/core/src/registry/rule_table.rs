@@ -30,7 +30,10 @@ pub trait RuleTable: Clone + 'static {
         // A field can apply or not depending on the others, so check only after all have been set.
         for (field, known) in fields.iter().zip(used) {
             if !(known.applies)(&rules) {
-                return Err(without_effect(field, known.help));
+                return Err(field
+                    .error(format!("`{}` has no effect under these rules", field.name))
+                    .help("`plotwright rules NAME` lists the fields that a rule set has")
+                    .note(format!("`{}`: {}", field.name, known.help)));
             }
         }
         Ok(rules)
@@ -46,11 +49,4 @@ pub trait RuleTable: Clone + 'static {
 pub fn written_field(name: &str, help: &str, value: &str) -> String {
     let comment: String = help.lines().map(|line| format!("    // {line}\n")).collect();
     format!("{comment}    {name}: {value},\n")
-}
-
-fn without_effect(field: &Field<'_>, meaning: &str) -> Error {
-    field
-        .error(format!("`{}` has no effect under these rules", field.name))
-        .help("`plotwright rules NAME` lists the fields that a rule set has")
-        .note(format!("`{}`: {meaning}", field.name))
 }

@@ -79,10 +79,8 @@ impl Rules {
     /// The same rules, run by the interpreter instead of compiled code.
     pub fn interpreted(self) -> Result<Self> {
         let Some(script) = self.set.script() else { return Ok(self) };
-        match script.interpreted()? {
-            Some(set) => Ok(Self { set, ..self }),
-            None => Ok(self),
-        }
+        let Some(set) = script.interpreted()? else { return Ok(self) };
+        Ok(Self { set, ..self })
     }
 
     /// The same rules with a new version of the game's script. A game written in Rust is returned unchanged.
@@ -177,13 +175,8 @@ impl fmt::Display for Rules {
             None => self.registry.named_rules(&self.base).map(|base| base.set.fields()).unwrap_or_default(),
         };
         let own = self.set.fields();
-        let mut changes: Vec<&str> = Vec::new();
-        for line in own.lines() {
-            let is_comment = line.trim().starts_with("//");
-            if !is_comment && !usual.lines().any(|known| known == line) {
-                changes.push(line.trim().trim_end_matches(','));
-            }
-        }
+        let is_change = |line: &&str| !line.trim().starts_with("//") && !usual.lines().any(|known| known == *line);
+        let changes: Vec<&str> = own.lines().filter(is_change).map(|line| line.trim().trim_end_matches(',')).collect();
         if changes.is_empty() {
             return f.write_str(&self.base);
         }

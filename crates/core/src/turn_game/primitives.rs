@@ -97,8 +97,7 @@ impl<S, M> PrimitiveTable<S, M> {
         help: &str,
         read: impl Fn(&S, usize) -> T + Send + Sync + 'static,
     ) -> Self {
-        let measure = Measure::Board(Box::new(move |state, seat| read(state, seat).number()));
-        self.with(name, help, T::VALUE_TYPE, measure)
+        self.with(name, help, T::VALUE_TYPE, Measure::Board(Box::new(move |state, seat| read(state, seat).number())))
     }
 
     /// Adds `step.name`, read from the state before, the move, and the state after.

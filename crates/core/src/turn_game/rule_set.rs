@@ -4,8 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::interface::TurnGame;
 use super::position::StatePosition;
-use super::soundness;
-use super::soundness::Findings;
+use super::soundness::{self, Findings};
 use super::tree::Prepared;
 use crate::text::ron::Field;
 use crate::{

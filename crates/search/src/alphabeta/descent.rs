@@ -54,11 +54,6 @@ pub struct Place {
     width: f64,
 }
 
-struct Best<V> {
-    index: usize,
-    value: V,
-}
-
 impl Place {
     pub const START: Self = Self { depth: 0, chances: 0, probability: 1.0, rewards: 0.0, width: 1.0 };
 }
@@ -145,8 +140,7 @@ impl<'a, 'w, V: Value> Descent<'a, 'w, V> {
 
     fn value_by_search(&mut self, actor: Actor, mut place: Place, window: Window) -> Result<V, Stop> {
         self.check_budget()?;
-        // Chance outcomes often transpose into a few positions, so they are left out of the estimate of the tree's
-        // size.
+        // Chance outcomes often transpose into a few positions, so the estimate of the tree's size ignores them.
         if let Some(widest) = self.widest_tree.filter(|_| actor != Actor::Chance) {
             place.width *= self.walker.line.move_count() as f64;
             if place.width > widest {
@@ -168,20 +162,20 @@ impl<'a, 'w, V: Value> Descent<'a, 'w, V> {
 
         let horizons_before = self.horizons_met;
         let cut_before = self.lines_cut;
-        let best = match actor {
+        let (best_move, value) = match actor {
             Actor::Seat(mover) => self.best_move(mover, place, window, known.map(|entry| entry.best_move as usize))?,
-            _ => Best { index: 0, value: self.mean(place, key)? },
+            _ => (0, self.mean(place, key)?),
         };
         self.memory.table.put(Transposition {
             key,
-            value: best.value,
-            best_move: best.index as u32,
+            value,
+            best_move: best_move as u32,
             pass: self.depth as u8,
             rarity: if self.lines_cut == cut_before { 0 } else { rarity(place.probability) },
-            bound: window.bound_of(best.value.own()),
+            bound: window.bound_of(value.own()),
             is_final: self.horizons_met == horizons_before,
         });
-        Ok(best.value)
+        Ok(value)
     }
 
     fn mean(&mut self, place: Place, key: u64) -> Result<V, Stop> {
@@ -215,20 +209,21 @@ impl<'a, 'w, V: Value> Descent<'a, 'w, V> {
         odds[drawn] = 1.0;
     }
 
+    /// Searches the moves of `mover`, and returns the index and the value of the best.
     fn best_move(
         &mut self,
         mover: usize,
         place: Place,
         mut window: Window,
         earlier_best: Option<usize>,
-    ) -> Result<Best<V>, Stop> {
+    ) -> Result<(usize, V), Stop> {
         let is_ally = self.walker.stake_of(mover) > 0.0;
         let first_reward = self.memory.numbers.len();
         self.walker.add_rewards(mover, place.depth + 1, &mut self.memory.numbers)?;
         // Max^n cannot prune, so move ordering gains nothing, and it would change how ties are broken.
         let earlier_best = if V::PRUNES { earlier_best } else { None };
         let places = self.memory.ordering.push(self.walker.line, is_ally, earlier_best);
-        let mut best = Best { index: 0, value: V::default() };
+        let mut best = (0, V::default());
         let mut best_gain = f64::NEG_INFINITY;
         for order in places.clone() {
             let index = self.memory.ordering.move_at(order);
@@ -237,7 +232,7 @@ impl<'a, 'w, V: Value> Descent<'a, 'w, V> {
             if gain <= best_gain {
                 continue;
             }
-            best = Best { index, value };
+            best = (index, value);
             best_gain = gain;
             if V::PRUNES && is_ally {
                 window.alpha = window.alpha.max(value.own());

@@ -46,8 +46,7 @@ impl<V: Copy + Default> Table<V> {
     pub fn put(&mut self, entry: Transposition<V>) {
         self.stored += 1;
         if self.stored > self.entries.len() / 4 && 2 * size_of_val(&self.entries[..]) <= MOST_BYTES {
-            // Doubling by copying needs no rehash: one copy of each entry is in the right slot, and the other is
-            // unused.
+            // Doubling by copying needs no rehash, since one of each entry's two copies is in the right slot.
             self.entries.extend_from_within(..);
             self.stored = 0;
         }

@@ -5,8 +5,7 @@ use std::collections::HashSet;
 use plotwright_core::Move;
 
 use super::level::Candidate;
-use super::line::{Ending, Line};
-use super::state::Beam;
+use super::state::{Beam, Ending, Line};
 use crate::{DEFAULT_LOSS, RankedMove, Settings};
 
 impl Ending {

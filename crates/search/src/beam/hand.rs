@@ -3,7 +3,7 @@
 use plotwright_core::{NodeId, ROOT, Result};
 
 use super::level::{Candidate, Shard};
-use super::line::Line;
+use super::state::Line;
 use crate::budget::Stop;
 use crate::unknown::{Sight, Unknown};
 use crate::{Settings, Worker};
@@ -78,8 +78,7 @@ impl Hand<'_, '_> {
     }
 }
 
-/// Scores every move that can follow a line, and adds them to `shard`. Returns the nodes, or `None` if there is no
-/// move.
+/// Scores every move after a line, and adds them to `shard`. Returns the nodes, or `None` if there is no move.
 #[inline]
 pub fn expand(
     worker: &mut Worker<'_>,

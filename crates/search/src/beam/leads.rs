@@ -2,8 +2,7 @@
 
 use plotwright_core::{Move, Result, Tree};
 
-use super::line::{Ending, Line};
-use super::state::Beam;
+use super::state::{Beam, Ending, Line};
 
 impl Beam {
     /// Adds a line for each lead that is still legal at this depth. These must be the first lines of their stage,

@@ -5,7 +5,6 @@ mod endings;
 mod hand;
 mod leads;
 mod level;
-mod line;
 mod stage;
 mod state;
 

@@ -7,10 +7,9 @@ use std::time::Instant;
 
 use plotwright_core::{Move, Result, Tree, limits};
 
-use super::hand;
-use super::hand::{Followed, Hand, Outcome};
-use super::line::{Ending, Line};
-use super::state::Beam;
+use super::hand::{self, Followed, Hand, Outcome};
+use super::level::Candidate;
+use super::state::{Beam, Ending, Line};
 use crate::budget::{Budget, Stop};
 use crate::found::too_large;
 use crate::unknown::Sight;
@@ -79,7 +78,7 @@ impl<'a> Stage<'a> {
         self.beam.levels[self.plan.depth as usize - 1].prepare(likely);
         self.beam.seen.clear();
         while self.followed() < self.plan.width {
-            if self.is_spent() {
+            if self.is_out_of_nodes() || (self.has_led_on && self.plan.budget.is_late()) {
                 return Ok(false);
             }
             let first = self.beam.lines.len();
@@ -107,10 +106,6 @@ impl<'a> Stage<'a> {
 
     fn is_out_of_nodes(&self) -> bool {
         self.has_led_on && self.settings.has_budget() && self.nodes >= self.plan.budget.nodes
-    }
-
-    fn is_spent(&self) -> bool {
-        self.is_out_of_nodes() || (self.has_led_on && self.plan.budget.is_late())
     }
 
     /// Estimates how many candidates the stage will take, with a margin for losing moves and transpositions.
@@ -156,16 +151,8 @@ impl<'a> Stage<'a> {
             }
             let node = tree.child(lines[candidate.parent as usize].node, candidate.mv)?;
             if seen.insert(tree.key(node)) {
-                let rewards = candidate.rewards;
-                let parent = candidate.parent;
-                return Ok(Some(Line {
-                    node,
-                    rewards,
-                    parent,
-                    mv: candidate.mv,
-                    depth: self.plan.depth,
-                    is_stuck: false,
-                }));
+                let Candidate { rewards, parent, mv, .. } = candidate;
+                return Ok(Some(Line { node, rewards, parent, mv, depth: self.plan.depth, is_stuck: false }));
             }
             tree.truncate(node);
         }

@@ -81,11 +81,8 @@ impl Expectimax {
         if settings.cutoff == Cutoff::USUAL && self.has_cut_lines && !was_cut {
             let budget = Budget { nodes: budget.nodes.min(self.nodes + NODES_TO_BE_EXACT), ..budget };
             let cutoff = Cutoff::EXACT.probability();
-            self.refine(
-                workers,
-                Pass { settings, depth: self.depth, known_depth: depths.known, budget, cutoff },
-                query,
-            )?;
+            let pass = Pass { settings, depth: self.depth, known_depth: depths.known, budget, cutoff };
+            self.refine(workers, pass, query)?;
         }
         self.roots.retain(|root| query.allows(root.mv));
         let best = self.roots.iter().reduce(|best, root| if root.value > best.value { root } else { best });
@@ -111,13 +108,8 @@ impl Expectimax {
         let mut roots = self.roots.clone();
         // Adding zero turns -0 into 0, so that they tie here as they do when the best move is picked.
         roots.sort_by(|a, b| (b.value + 0.0).total_cmp(&(a.value + 0.0)));
-        let ranked = |RootMove { mv, value, is_lost }| RankedMove {
-            value,
-            depth: self.depth,
-            line: vec![mv],
-            is_lost,
-            rest: None,
-        };
+        let depth = self.depth;
+        let ranked = |RootMove { mv, value, is_lost }| RankedMove { value, depth, line: vec![mv], is_lost, rest: None };
         roots.into_iter().map(ranked).collect()
     }
 
@@ -165,10 +157,9 @@ impl Expectimax {
     }
 
     /// Searches the root moves in parallel. Each gets an empty table and an equal budget, so results are deterministic.
-    fn value_apart(&mut self, workers: &mut [Worker<'_>], pass: Pass<'_>, query: Query<'_>) -> Result<bool, Stop> {
+    fn value_apart(&mut self, workers: &mut [Worker<'_>], mut pass: Pass<'_>, query: Query<'_>) -> Result<bool, Stop> {
         let is_open = |&lane: &usize| !self.replies[lane].is_lost && query.allows(self.roots[lane].mv);
         let lanes: Vec<usize> = (0..self.roots.len()).filter(is_open).collect();
-        let mut pass = pass;
         if pass.settings.nodes.is_some() {
             pass.budget.nodes /= lanes.len().max(1) as u64;
         }
@@ -177,12 +168,8 @@ impl Expectimax {
             let node = worker.tree.child(ROOT, self.roots[lanes[job]].mv).map_err(Stop::Failed);
             let value = node.and_then(|node| descent.average(worker, &pass, node, 2, 1.0));
             worker.tree.truncate(ROOT + 1);
-            Branch {
-                value,
-                nodes: descent.nodes,
-                reached_depth: descent.reached_depth,
-                has_cut_lines: descent.lines_cut > 0,
-            }
+            let Descent { nodes, reached_depth, lines_cut, .. } = **descent;
+            Branch { value, nodes, reached_depth, has_cut_lines: lines_cut > 0 }
         };
         let hands = workers.iter_mut().zip(&mut self.descents);
         let branches = share_out(hands, lanes.len(), search, |branch| branch.value.is_err());
