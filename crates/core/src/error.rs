@@ -42,7 +42,7 @@ struct Detail {
     message: String,
     place: Option<Place>,
     help: Option<String>,
-    slip: Option<Slip>,
+    slip: Option<QuickFix>,
     notes: Vec<String>,
     is_over_budget: bool,
     /// True if the error arose during a game, in which case its message may reveal hidden information.
@@ -51,7 +51,7 @@ struct Detail {
 
 /// A misspelled name and its correction, which an editor can offer as a quick fix.
 #[derive(Clone, Debug)]
-pub struct Slip {
+pub struct QuickFix {
     pub written: String,
     pub meant: String,
 }
@@ -193,11 +193,11 @@ impl Error {
 
     /// Records a quick fix for editors. Call this after `help`, which clears the fix.
     pub fn mended_by(mut self, written: &str, meant: &str) -> Self {
-        self.0.slip = Some(Slip { written: written.to_owned(), meant: meant.to_owned() });
+        self.0.slip = Some(QuickFix { written: written.to_owned(), meant: meant.to_owned() });
         self
     }
 
-    pub fn slip(&self) -> Option<&Slip> {
+    pub fn slip(&self) -> Option<&QuickFix> {
         self.0.slip.as_ref()
     }
 

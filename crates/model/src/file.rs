@@ -50,7 +50,7 @@ pub fn read(mut file: impl Read + Seek, shape: &Shape, name: &str) -> Result<Mod
         stored_tensors::read(&mut file, tensor, stored, numbers).map_err(failure())?;
     }
 
-    let precision = header.unit.map_or(Precision::Floats, Precision::Units);
+    let precision = header.unit.map_or(Precision::Floats, Precision::Quantized);
     let model = Model::new(shape.clone(), numbers, precision, header.training);
     let model = model.map_err(|error| damaged(name, error.message()))?;
     if header.fingerprint.is_some_and(|fingerprint| fingerprint != model.fingerprint) {
@@ -111,12 +111,12 @@ pub fn write_file(model: &Model, path: &Path) -> Result<()> {
 
 pub fn file_bytes(model: &Model) -> Result<Vec<u8>> {
     let path = Path::new("a model");
-    let wholes: Vec<i16>;
+    let integers: Vec<i16>;
     let (dtype, bytes): (Dtype, &[u8]) = match model.precision {
         Precision::Floats => (Dtype::F32, bytemuck::cast_slice(&model.numbers)),
-        Precision::Units(unit) => {
-            wholes = model.numbers.iter().map(|number| (number / unit).round_ties_even() as i16).collect();
-            (Dtype::I16, bytemuck::cast_slice(&wholes))
+        Precision::Quantized(unit) => {
+            integers = model.numbers.iter().map(|number| (number / unit).round_ties_even() as i16).collect();
+            (Dtype::I16, bytemuck::cast_slice(&integers))
         }
     };
     let width = dtype.bitsize() / 8;

@@ -42,7 +42,7 @@ impl Header {
             version: VERSION,
             game: model.shape.game.clone(),
             model: model.shape.keys(),
-            unit: if let Precision::Units(unit) = model.precision { Some(unit) } else { None },
+            unit: if let Precision::Quantized(unit) = model.precision { Some(unit) } else { None },
             fingerprint: Some(model.fingerprint.clone()),
             training: model.history.clone(),
         };

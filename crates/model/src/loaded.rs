@@ -23,7 +23,7 @@ pub struct Model {
 pub enum Precision {
     Floats,
     /// Each parameter is a 16-bit integer multiplied by this scale.
-    Units(f32),
+    Quantized(f32),
 }
 
 pub enum Evaluator {
@@ -40,7 +40,7 @@ impl Precision {
             // Adding zero turns -0 into 0, as storing it as an integer would.
             *number = (*number / unit).round_ties_even() * unit + 0.0;
         }
-        Self::Units(unit)
+        Self::Quantized(unit)
     }
 }
 

@@ -12,12 +12,12 @@ pub enum EntryOrder {
     Plain,
     /// Morton order: the bits of the ranks are interleaved, lowest bits last. Small tiles are the most common, so the
     /// entries in use fill far fewer cache lines and pages.
-    Woven,
+    Interleaved,
 }
 
 impl EntryOrder {
     pub fn for_training(shape: &TableShape) -> Self {
-        if shape.ranks == 1 << BITS_OF_A_RANK { Self::Woven } else { Self::Plain }
+        if shape.ranks == 1 << BITS_OF_A_RANK { Self::Interleaved } else { Self::Plain }
     }
 
     /// Calls `visit` for each entry, with its index in plain order and its index in this order.
@@ -28,11 +28,11 @@ impl EntryOrder {
                 continue;
             }
             let run_length = shape.ranks.pow(CELLS_OF_A_RUN.min(tuple.len()) as u32);
-            let run: Vec<usize> = (0..run_length).map(|plain| woven(plain, tuple.len())).collect();
+            let run: Vec<usize> = (0..run_length).map(|plain| interleaved(plain, tuple.len())).collect();
             for first in tensor.span().step_by(run_length) {
-                let first_woven = tensor.start + woven(first - tensor.start, tuple.len());
-                for (plain, woven) in run.iter().enumerate() {
-                    visit(first + plain, first_woven + woven);
+                let first_interleaved = tensor.start + interleaved(first - tensor.start, tuple.len());
+                for (plain, interleaved) in run.iter().enumerate() {
+                    visit(first + plain, first_interleaved + interleaved);
                 }
             }
         }
@@ -41,7 +41,7 @@ impl EntryOrder {
 
 /// Spreads a rank's bits `cells` apart, to leave room for interleaving the ranks of a tuple's other cells.
 #[inline(always)]
-pub fn spread_out(rank: u32, cells: usize) -> u32 {
+pub fn spread_bits(rank: u32, cells: usize) -> u32 {
     let mut spread = 0;
     for bit in 0..BITS_OF_A_RANK {
         spread |= (rank >> bit & 1) << (bit * cells);
@@ -49,7 +49,7 @@ pub fn spread_out(rank: u32, cells: usize) -> u32 {
     spread
 }
 
-fn woven(plain: usize, cells: usize) -> usize {
+fn interleaved(plain: usize, cells: usize) -> usize {
     let rank_of = |cell: usize| (plain >> (cell * BITS_OF_A_RANK)) as u32 % (1 << BITS_OF_A_RANK);
-    (0..cells).map(|cell| (spread_out(rank_of(cell), cells) as usize) << cell).sum()
+    (0..cells).map(|cell| (spread_bits(rank_of(cell), cells) as usize) << cell).sum()
 }

@@ -61,11 +61,11 @@ impl ModelSource {
             Self::BuiltIn(built_in) => file::read(Cursor::new(built_in.bytes), shape, built_in.file)?,
             Self::File(path) => file::read_file(path, shape)?,
         };
-        let is_twin = |model: &Arc<Model>| {
+        let is_duplicate = |model: &Arc<Model>| {
             model.fingerprint == read.fingerprint && model.shape == read.shape && model.history == read.history
         };
-        let twin = in_memory.iter().filter_map(|(_, model)| model.upgrade()).find(is_twin);
-        let model = twin.unwrap_or_else(|| Arc::new(read));
+        let duplicate = in_memory.iter().filter_map(|(_, model)| model.upgrade()).find(is_duplicate);
+        let model = duplicate.unwrap_or_else(|| Arc::new(read));
         in_memory.push((identity, Arc::downgrade(&model)));
         Ok(model)
     }

@@ -77,14 +77,14 @@ fn layout_of(contents: &Metadata, tensors: &[Tensor]) -> Result<Layout, String> 
     let shape_of = |tensor: &Tensor| contents.info(&tensor.name).map(|info| &info.shape[..]);
     let (square, oblong): (Vec<&Tensor>, Vec<&Tensor>) =
         tensors.iter().filter(|tensor| is_layer(tensor)).partition(|tensor| tensor.lengths[0] == tensor.lengths[1]);
-    let turned =
+    let transposed =
         oblong.iter().find(|tensor| shape_of(tensor).is_some_and(|shape| shape.iter().rev().eq(&tensor.lengths)));
     let plain = oblong.iter().find(|tensor| shape_of(tensor) == Some(&tensor.lengths));
     let has_a_torch_output =
         contents.info("output.weight").is_some_and(|info| matches!(info.shape[..], [1, inputs] if inputs > 1));
-    match (turned, plain, square.iter().find(|tensor| tensor.lengths[0] > 1)) {
-        (Some(turned), Some(plain), _) => {
-            Err(format!("has `{}` as (units, inputs), and `{}` as (inputs, units)", turned.name, plain.name))
+    match (transposed, plain, square.iter().find(|tensor| tensor.lengths[0] > 1)) {
+        (Some(transposed), Some(plain), _) => {
+            Err(format!("has `{}` as (units, inputs), and `{}` as (inputs, units)", transposed.name, plain.name))
         }
         (Some(_), None, _) => Ok(Layout::OutIn),
         (None, None, Some(square)) if has_a_torch_output => {

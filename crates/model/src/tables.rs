@@ -92,16 +92,16 @@ impl Lookups {
         }
         let mut length = 0;
         for (table, block) in self.tables.iter().zip(block.chunks_exact_mut(SYMMETRIES)) {
-            if self.order == EntryOrder::Woven && length != table.tuples[0].len() {
+            if self.order == EntryOrder::Interleaved && length != table.tuples[0].len() {
                 length = table.tuples[0].len();
                 for (digit, &rank) in digits.as_flattened_mut().iter_mut().zip(ranks.as_flattened()) {
-                    *digit = order::spread_out(rank, length);
+                    *digit = order::spread_bits(rank, length);
                 }
             }
             for (tuple, places) in table.tuples.iter().zip(block) {
                 let within = match self.order {
                     EntryOrder::Plain => number_of(tuple, ranks, self.ranks),
-                    EntryOrder::Woven => number_of(tuple, digits, 2),
+                    EntryOrder::Interleaved => number_of(tuple, digits, 2),
                 };
                 *places = within.map(|within| table.start + within);
             }

@@ -223,8 +223,8 @@ fn the_order_for_training_finds_the_same_entries() {
         Lookups::new(&form, order, Level::new()).locate(&*batch, Moment::After, &mut places);
         Vec::from_iter((0..batch.moves().len()).flat_map(|lane| places.of_lane(lane)).map(|place| place as usize))
     };
-    let woven = places_in(EntryOrder::for_training(&form));
-    assert_eq!(Vec::from_iter(woven.into_iter().map(|own| plain_places[own])), places_in(EntryOrder::Plain));
+    let interleaved = places_in(EntryOrder::for_training(&form));
+    assert_eq!(Vec::from_iter(interleaved.into_iter().map(|own| plain_places[own])), places_in(EntryOrder::Plain));
 }
 
 fn written(shape: &Shape, is_rounded: bool) -> (Model, Vec<u8>) {

@@ -14,7 +14,7 @@ pub struct Budget {
 
 /// The reason that a part of a search ended without a value.
 pub enum Stop {
-    Spent,
+    OutOfBudget,
     Failed(Error),
 }
 
@@ -32,7 +32,7 @@ impl From<Error> for Stop {
 }
 
 impl Budget {
-    pub const ENDLESS: Self = Self { nodes: u64::MAX, deadline: None };
+    pub const UNLIMITED: Self = Self { nodes: u64::MAX, deadline: None };
 
     /// Makes the budget that the settings ask for, starting now. `most_nodes` applies if they set no `nodes`.
     #[inline]
@@ -61,7 +61,7 @@ impl Budget {
     }
 
     #[inline]
-    pub fn is_late(self) -> bool {
+    pub fn is_past_deadline(self) -> bool {
         self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
     }
 }

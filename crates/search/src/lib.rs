@@ -10,23 +10,23 @@ mod expectimax;
 mod found;
 mod mcts;
 mod method;
+mod scale;
 mod scorer;
 mod searcher;
 mod settings;
 mod unknown;
 mod walker;
 mod workers;
-mod worth;
 
 pub use calibration::worth_of_a_win;
 pub use found::{Found, Query, RankedMove};
 pub use method::Method;
+pub use scale::{Scale, UNBOUNDED_WIN};
 pub use scorer::{Scorer, Scores};
 pub use searcher::Searcher;
 pub use settings::{DEFAULT_LOSS, SettingValue, Settings};
 pub use walker::Walker;
-pub use workers::{Worker, share_out};
-pub use worth::{Scale, UNBOUNDED_WIN};
+pub use workers::{Worker, run_jobs};
 
 /// Uses a position's key as its own hash, since keys are hashes already.
 #[derive(Default)]

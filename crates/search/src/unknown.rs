@@ -6,7 +6,7 @@ use crate::budget::{Budget, Stop};
 use crate::{Settings, Worker};
 
 #[derive(Default)]
-pub struct Unknown {
+pub struct DealAverager {
     /// A stack of sorted replies, with a range for each node on the current path.
     replies: Vec<Reply>,
     /// The number of nodes that the last call of `mean` cost.
@@ -15,7 +15,7 @@ pub struct Unknown {
 
 /// The limits on one search over unknown deals.
 #[derive(Clone, Copy)]
-pub struct Sight<'a> {
+pub struct DealLimits<'a> {
     pub settings: &'a Settings,
     pub last_depth: u32,
     /// The number of replies to each deal that are searched deeper.
@@ -31,12 +31,18 @@ struct Reply {
     mv: Move,
 }
 
-impl Unknown {
+impl DealAverager {
     /// The expected value of `node` over the possible deals, whose replies are the moves at `depth`.
-    pub fn mean(&mut self, worker: &mut Worker<'_>, node: NodeId, depth: u32, sight: &Sight<'_>) -> Result<f64, Stop> {
+    pub fn mean(
+        &mut self,
+        worker: &mut Worker<'_>,
+        node: NodeId,
+        depth: u32,
+        limits: &DealLimits<'_>,
+    ) -> Result<f64, Stop> {
         self.replies.clear();
         self.nodes = 0;
-        self.mean_of_deals(worker, node, depth, sight)
+        self.mean_of_deals(worker, node, depth, limits)
     }
 
     fn mean_of_deals(
@@ -44,17 +50,17 @@ impl Unknown {
         worker: &mut Worker<'_>,
         node: NodeId,
         depth: u32,
-        sight: &Sight<'_>,
+        limits: &DealLimits<'_>,
     ) -> Result<f64, Stop> {
-        if sight.budget.is_late() {
-            return Err(Stop::Spent);
+        if limits.budget.is_past_deadline() {
+            return Err(Stop::OutOfBudget);
         }
         let deals = worker.tree.deal(node);
         let mut total = 0.0;
         for dealt in deals.clone() {
-            let best = self.best_reply(worker, dealt, depth, sight)?;
+            let best = self.best_reply(worker, dealt, depth, limits)?;
             // Divide each term, and not the total, so that a sum of huge losses cannot overflow.
-            total += larger(best, sight.settings.floor) / deals.len() as f64;
+            total += larger(best, limits.settings.floor) / deals.len() as f64;
         }
         if deals.start > node {
             worker.tree.truncate(deals.start);
@@ -67,19 +73,19 @@ impl Unknown {
         worker: &mut Worker<'_>,
         node: NodeId,
         depth: u32,
-        sight: &Sight<'_>,
+        limits: &DealLimits<'_>,
     ) -> Result<f64, Stop> {
-        let Settings { loss, floor, .. } = *sight.settings;
+        let Settings { loss, floor, .. } = *limits.settings;
         let batch = worker.tree.expand(node)?;
         if batch.moves().is_empty() {
             return Ok(loss);
         }
         let scores = worker.scorer.score(batch, depth, true)?;
         self.nodes += scores.nodes;
-        if self.nodes > sight.budget.nodes {
-            return Err(Stop::Spent);
+        if self.nodes > limits.budget.nodes {
+            return Err(Stop::OutOfBudget);
         }
-        let is_last = depth == sight.last_depth;
+        let is_last = depth == limits.last_depth;
         if is_last && batch.lost().is_empty() {
             return Ok(scores.best().worth);
         }
@@ -98,11 +104,11 @@ impl Unknown {
             }
         }
         self.replies[first..].sort_by(|a, b| b.worth.total_cmp(&a.worth));
-        self.replies.truncate(first.saturating_add(sight.width));
+        self.replies.truncate(first.saturating_add(limits.width));
         for index in first..self.replies.len() {
             let Reply { reward, mv, .. } = self.replies[index];
             let child = worker.tree.child(node, mv)?;
-            best = larger(best, reward + self.mean_of_deals(worker, child, depth + 1, sight)?);
+            best = larger(best, reward + self.mean_of_deals(worker, child, depth + 1, limits)?);
             worker.tree.truncate(child);
         }
         self.replies.truncate(first);

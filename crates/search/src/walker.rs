@@ -58,7 +58,7 @@ impl<'a> Walker<'a> {
 
     /// Whether the strategy has an evaluation or any rewards.
     #[inline]
-    pub(super) fn has_opinion(&self) -> bool {
+    pub(super) fn scores_anything(&self) -> bool {
         self.has_evaluation || self.has_rewards
     }
 
@@ -67,19 +67,19 @@ impl<'a> Walker<'a> {
     /// In a game played to win, `rewards` is the sum of the rewards along the line. It is treated as part of the
     /// evaluation, so that rewards cannot outweigh a win either.
     #[inline]
-    pub(super) fn worth(&mut self, depth: u32, rewards: f64) -> Result<f64> {
+    pub(super) fn value(&mut self, depth: u32, rewards: f64) -> Result<f64> {
         self.read_payoffs_if_they_count()?;
-        self.worth_to(self.seat, depth, rewards)
+        self.value_to(self.seat, depth, rewards)
     }
 
     /// Like `value`, for every seat. In a general-sum game, the other seats are assumed to use the same evaluation
     /// function, each from its own side.
-    pub(super) fn worths(&mut self, depth: u32, rewards: f64, out: &mut [f64]) -> Result<()> {
-        let own = self.worth(depth, rewards)?;
-        for (seat, worth) in out.iter_mut().enumerate() {
-            *worth = match self.scale.objective.stake_in(self.seat, seat) {
+    pub(super) fn values(&mut self, depth: u32, rewards: f64, out: &mut [f64]) -> Result<()> {
+        let own = self.value(depth, rewards)?;
+        for (seat, value) in out.iter_mut().enumerate() {
+            *value = match self.scale.objective.stake_in(self.seat, seat) {
                 Some(stake) => stake * own,
-                None => self.worth_to(seat, depth, 0.0)?,
+                None => self.value_to(seat, depth, 0.0)?,
             };
         }
         Ok(())
@@ -99,7 +99,7 @@ impl<'a> Walker<'a> {
 
     #[inline]
     fn goes_by_running_payoffs(&self) -> bool {
-        self.reads_running_payoffs && !self.has_opinion()
+        self.reads_running_payoffs && !self.scores_anything()
     }
 
     #[inline]
@@ -114,7 +114,7 @@ impl<'a> Walker<'a> {
     }
 
     #[inline]
-    fn worth_to(&mut self, seat: usize, depth: u32, rewards: f64) -> Result<f64> {
+    fn value_to(&mut self, seat: usize, depth: u32, rewards: f64) -> Result<f64> {
         if self.line.actor() == Actor::Nobody {
             return Ok(self.scale.of_ending(&self.payoffs, seat, depth));
         }

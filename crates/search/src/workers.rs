@@ -16,29 +16,29 @@ pub struct Worker<'a> {
 }
 
 /// Jobs are claimed in chunks, about this many for each thread, so that all threads finish at about the same time.
-const TURNS_FOR_EACH: usize = 32;
+const CHUNKS_PER_THREAD: usize = 32;
 
 /// Runs the jobs `0..jobs`, with one thread for each of the `workers`. Once a result satisfies `is_last`, no later job
 /// is started. Returns the results in job order, up to and including the first such result.
-pub fn share_out<H: Send, T: Send>(
-    hands: impl IntoIterator<Item = H, IntoIter: ExactSizeIterator>,
+pub fn run_jobs<W: Send, T: Send>(
+    workers: impl IntoIterator<Item = W, IntoIter: ExactSizeIterator>,
     jobs: usize,
-    work: impl Fn(&mut H, usize) -> T + Sync,
+    work: impl Fn(&mut W, usize) -> T + Sync,
     is_last: impl Fn(&T) -> bool + Sync,
 ) -> Vec<T> {
-    let mut hands = hands.into_iter();
-    let at_once = (jobs / (hands.len() * TURNS_FOR_EACH)).max(1);
+    let mut workers = workers.into_iter();
+    let chunk_size = (jobs / (workers.len() * CHUNKS_PER_THREAD)).max(1);
     let next = AtomicUsize::new(0);
     let end = AtomicUsize::new(jobs);
-    let run = |mut hand: H| {
+    let run = |mut worker: W| {
         let mut results = Vec::new();
         loop {
-            let first = next.fetch_add(at_once, Ordering::Relaxed);
-            for job in first..first + at_once {
+            let first = next.fetch_add(chunk_size, Ordering::Relaxed);
+            for job in first..first + chunk_size {
                 if job >= end.load(Ordering::Relaxed) {
                     return results;
                 }
-                let result = work(&mut hand, job);
+                let result = work(&mut worker, job);
                 if is_last(&result) {
                     end.fetch_min(job + 1, Ordering::Relaxed);
                 }
@@ -46,14 +46,14 @@ pub fn share_out<H: Send, T: Send>(
             }
         }
     };
-    let own = hands.next();
+    let own = workers.next();
     let mut results = thread::scope(|scope| {
         // A thread that cannot start leaves its jobs to the others.
-        let start = |hand: H| threads::spawn_scoped(scope, || run(hand)).ok();
-        let helpers: Vec<_> = hands.take(jobs.saturating_sub(1)).filter_map(start).collect();
+        let start = |worker: W| threads::spawn_scoped(scope, || run(worker)).ok();
+        let handles: Vec<_> = workers.take(jobs.saturating_sub(1)).filter_map(start).collect();
         let mut results = own.map(run).unwrap_or_default();
-        for helper in helpers {
-            results.extend(helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        for handle in handles {
+            results.extend(handle.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
         }
         results
     });

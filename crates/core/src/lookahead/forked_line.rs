@@ -12,19 +12,19 @@ struct ForkedLine {
     /// True if the game has hidden information and cannot determinize, so moves are played on an incomplete view.
     is_blind: bool,
     /// The positions before `top`, oldest first.
-    earlier: Vec<Stop>,
-    top: Stop,
+    earlier: Vec<Ply>,
+    top: Ply,
     tree: Option<Box<dyn Tree>>,
     board: Option<Arc<dyn MoveBatch>>,
 }
 
-struct Stop {
+struct Ply {
     position: Box<dyn Position>,
     actor: Actor,
     moves: Vec<Move>,
 }
 
-impl Stop {
+impl Ply {
     fn at(position: Box<dyn Position>) -> Self {
         Self { actor: position.actor(), moves: position.moves(), position }
     }
@@ -34,12 +34,12 @@ impl ForkedLine {
     fn go_on(&mut self, change: impl FnOnce(&mut dyn Position) -> Result<()>) -> Result<()> {
         let mut next = self.top.position.fork();
         change(&mut *next)?;
-        let mut stop = Stop::at(next);
+        let mut ply = Ply::at(next);
         if self.is_blind {
             // An incomplete view cannot tell who moves next or who has won, so the line ends here undecided.
-            stop.actor = Actor::Chance;
+            ply.actor = Actor::Chance;
         }
-        self.earlier.push(std::mem::replace(&mut self.top, stop));
+        self.earlier.push(std::mem::replace(&mut self.top, ply));
         Ok(())
     }
 
@@ -145,7 +145,7 @@ pub fn with_line<T>(
     if let Some(line) = tree.line()? {
         return walk(line);
     }
-    let top = Stop::at(turn.position.fork());
+    let top = Ply::at(turn.position.fork());
     let is_blind = secrets == Secrets::Kept;
     walk(&mut ForkedLine { seat: turn.seat, is_blind, earlier: Vec::new(), top, tree: None, board: None })
 }

@@ -21,7 +21,7 @@ struct CachedValue {
 
 /// The result of a cache lookup. It is not an `Option`, so that callers can use it without branching.
 #[derive(Clone, Copy)]
-pub struct Recalled {
+pub struct CacheLookup {
     pub is_known: bool,
     pub value: f64,
 }
@@ -30,10 +30,10 @@ const FEWEST_ENTRIES: usize = 256;
 
 impl Memo {
     #[inline(always)]
-    pub fn get(&self, opinion: Opinion, key: u64) -> Recalled {
+    pub fn get(&self, opinion: Opinion, key: u64) -> CacheLookup {
         match self.entries.get(self.index(key)) {
-            Some(entry) => Recalled { is_known: entry.tag == key ^ opinion.0, value: entry.value },
-            None => Recalled { is_known: false, value: 0.0 },
+            Some(entry) => CacheLookup { is_known: entry.tag == key ^ opinion.0, value: entry.value },
+            None => CacheLookup { is_known: false, value: 0.0 },
         }
     }
 

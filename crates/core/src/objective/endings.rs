@@ -38,9 +38,9 @@ impl Declared {
         let of_teams = |payoffs: &Vec<i64>| (0..team_count).map(|team| teams.payoff(team, payoffs)).collect();
         let results: BTreeSet<Vec<i64>> = endings.evidence().iter().map(of_teams).collect();
 
-        let usual_goal = if seats > 1 && only_say_who_won(&results) { Goal::Win } else { Goal::Score };
+        let usual_goal = if seats > 1 && encode_only_win_draw_loss(&results) { Goal::Win } else { Goal::Score };
         let goal = self.goal.unwrap_or(usual_goal);
-        let is_cooperative = results.len() > 1 && results.iter().all(|result| is_level(result));
+        let is_cooperative = results.len() > 1 && results.iter().all(|result| is_tie(result));
         let interests = if team_count == 1 || is_cooperative {
             Interests::Shared
         } else if team_count == 2 && (goal == Goal::Win || is_zero_sum(&results)) {
@@ -69,7 +69,7 @@ impl Endings {
     fn teams(&self, seats: usize) -> Teams {
         let mut teams: Vec<Vec<usize>> = Vec::new();
         for seat in 0..seats {
-            match teams.iter_mut().find(|team| self.pays_alike(team[0], seat) && self.is_no_accident(seat)) {
+            match teams.iter_mut().find(|team| self.pays_alike(team[0], seat) && self.is_conclusive(seat)) {
                 Some(team) => team.push(seat),
                 None => teams.push(vec![seat]),
             }
@@ -79,19 +79,19 @@ impl Endings {
 
     /// Whether a seat's payoffs vary enough to show who its partners are. Two rivals also get equal payoffs for as long
     /// as neither has been seen to win.
-    fn is_no_accident(&self, seat: usize) -> bool {
+    fn is_conclusive(&self, seat: usize) -> bool {
         let own: BTreeSet<i64> = self.evidence().iter().map(|payoffs| payoffs[seat]).collect();
         let has_led = self.evidence().iter().any(|payoffs| payoffs.iter().any(|&other| other < payoffs[seat]));
         own.len() > 1 && (self.is_complete || has_led)
     }
 }
 
-fn is_level(result: &[i64]) -> bool {
+fn is_tie(result: &[i64]) -> bool {
     result.iter().all(|&payoff| payoff == result[0])
 }
 
 /// Whether the payoffs encode only win, draw and loss: each has a single value, and win > draw >= loss.
-fn only_say_who_won(results: &BTreeSet<Vec<i64>>) -> bool {
+fn encode_only_win_draw_loss(results: &BTreeSet<Vec<i64>>) -> bool {
     let mut won = BTreeSet::new();
     let mut drawn = BTreeSet::new();
     let mut lost = BTreeSet::new();

@@ -27,7 +27,7 @@ pub struct StoredGame {
 
 impl StoredGame {
     /// Strips the `GOAL`, `TEAMS` and `UNIT` constants, so that scripts that differ only in those compare as equal.
-    pub fn without_aims(self) -> Self {
+    pub fn without_objective(self) -> Self {
         let declares = |line: &str, name: &str| {
             line.starts_with(&format!("const {name} ="))
                 && line.matches(';').count() == 1

@@ -92,9 +92,10 @@ impl Rules {
     /// If results under `other` cannot be pooled with results under these rules, says why, to complete "it has ...".
     pub fn difference(&self, other: &Self) -> Option<String> {
         let [own, theirs] = [self, other].map(|rules| &rules.properties().objective);
-        let has_other_aims = own.goal != theirs.goal || own.teams != theirs.teams;
-        let of_aims = has_other_aims.then(|| format!("other rules: another goal or other teams for {}", self.base));
-        self.difference_in_moves(other).or(of_aims)
+        let has_other_objective = own.goal != theirs.goal || own.teams != theirs.teams;
+        let of_objective =
+            has_other_objective.then(|| format!("other rules: another goal or other teams for {}", self.base));
+        self.difference_in_moves(other).or(of_objective)
     }
 
     /// Like `difference`, but ignores the goal and the teams.
@@ -102,7 +103,7 @@ impl Rules {
         if self.base != other.base || self.set.fields() != other.set.fields() {
             return Some(format!("other rules: {self}, not {other}"));
         }
-        let [own, theirs] = [self, other].map(|rules| rules.stored_game().map(StoredGame::without_aims));
+        let [own, theirs] = [self, other].map(|rules| rules.stored_game().map(StoredGame::without_objective));
         (own != theirs).then(|| format!("other rules: another version of {}", self.base))
     }
 
@@ -160,7 +161,7 @@ fn take_field<'a>(fields: &mut Vec<Field<'a>>, name: &str) -> Option<Node<'a>> {
 
 fn missing_parent(node: Node<'_>, fields: &[Field<'_>]) -> Error {
     match fields.iter().find(|field| closest(&field.name, ["extends"]).is_some()) {
-        Some(slip) => slip.unknown(["extends"]),
+        Some(misspelled) => misspelled.unknown(["extends"]),
         None => {
             node.error("rules must say which set they start from").help("add a field such as `extends: \"classic\"`")
         }

@@ -28,7 +28,7 @@ pub fn printable(text: &str) -> String {
     for (count, c) in text.chars().enumerate() {
         match c {
             _ if count == limits::MESSAGE_CHARS => return line + "…",
-            _ if steers_terminal(c) => line.extend(c.escape_default()),
+            _ if is_unsafe_to_print(c) => line.extend(c.escape_default()),
             _ => line.push(c),
         }
     }
@@ -39,7 +39,7 @@ pub fn printable(text: &str) -> String {
 pub fn terminal_safe(text: &str) -> String {
     let mut safe = String::with_capacity(text.len());
     for c in text.chars() {
-        if steers_terminal(c) && !matches!(c, '\n' | '\t') {
+        if is_unsafe_to_print(c) && !matches!(c, '\n' | '\t') {
             safe.extend(c.escape_default());
         } else {
             safe.push(c);
@@ -48,7 +48,7 @@ pub fn terminal_safe(text: &str) -> String {
     safe
 }
 
-fn steers_terminal(c: char) -> bool {
+fn is_unsafe_to_print(c: char) -> bool {
     c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 

@@ -7,5 +7,5 @@ pub mod objective;
 pub mod position;
 pub mod primitives;
 pub mod rule_set;
-pub mod soundness;
 pub mod tree;
+pub mod validation;

@@ -5,7 +5,7 @@ use crate::rng::hash_of;
 use crate::{Declared, Error, Goal, Interests, Objective, Result, Rng, Surveyed, Teams, find_endings};
 
 /// Adapts a `TurnGame` for the survey. A move is its index among the legal moves, or among chance's outcomes.
-struct Table<'a, G> {
+struct SurveyedGame<'a, G> {
     game: &'a G,
     seats: usize,
 }
@@ -20,7 +20,8 @@ pub fn objective_of<G: TurnGame>(game: &G) -> Result<Objective> {
     let declared = Declared { goal: game.goal(), teams };
     let surveyed_with = |seats: usize| {
         let start = game.start(seats, &mut Rng::seeded(0));
-        let endings = find_endings(&Table { game, seats }, start, |endings| declared.is_settled_by(endings, seats));
+        let endings =
+            find_endings(&SurveyedGame { game, seats }, start, |endings| declared.is_settled_by(endings, seats));
         declared.objective(&endings, seats)
     };
     let largest = surveyed_with(most);
@@ -33,7 +34,7 @@ pub fn objective_of<G: TurnGame>(game: &G) -> Result<Objective> {
     Ok(Objective { interests, ..if smallest.goal == Goal::Score { smallest } else { largest } })
 }
 
-impl<G: TurnGame> Surveyed for Table<'_, G> {
+impl<G: TurnGame> Surveyed for SurveyedGame<'_, G> {
     type State = G::State;
 
     fn state_size(&self) -> usize {

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::interface::TurnGame;
 use super::primitives::Measure;
-use super::soundness::{Findings, in_state};
 use super::tree::{Prepared, StateBatch, StateTree};
+use super::validation::{Findings, in_state};
 use crate::{
     Action, Actor, Error, ErrorKind, Grid, Move, Observation, Panel, Position, Readout, Result, Rng, Tree, TurnFields,
     TurnValue, mix,

@@ -4,8 +4,8 @@ use std::sync::{Arc, OnceLock};
 
 use super::interface::TurnGame;
 use super::position::StatePosition;
-use super::soundness::{self, Findings};
 use super::tree::Prepared;
+use super::validation::{self, Findings};
 use crate::text::ron::Field;
 use crate::{
     End, Error, GameInfo, GivenPosition, Match, Menu, NamedText, Position, Properties, Referee, RegisteredGame,
@@ -15,20 +15,20 @@ use crate::{
 impl Registry {
     /// Adds a game in Rust. Its one rule set has the game's name.
     pub fn with_game(self, game: impl TurnGame) -> Self {
-        let rules = OutsideRules::new(game);
+        let rules = TurnGameRules::new(game);
         let usual_rules = NamedText::new(&rules.info.name, "// As the program that adds this game sets it up.\n()");
         let blank = Arc::new(rules);
         self.with_registered(RegisteredGame { blank, rule_sets: vec![usual_rules], rules_for_people: None })
     }
 }
 
-struct OutsideRules<G: TurnGame> {
+struct TurnGameRules<G: TurnGame> {
     prepared: Arc<Prepared<G>>,
     info: Arc<GameInfo>,
-    soundness: Arc<OnceLock<Result<Findings>>>,
+    validation: Arc<OnceLock<Result<Findings>>>,
 }
 
-impl<G: TurnGame> OutsideRules<G> {
+impl<G: TurnGame> TurnGameRules<G> {
     fn new(game: G) -> Self {
         let primitives = game.primitives();
         let mut info = GameInfo {
@@ -41,23 +41,23 @@ impl<G: TurnGame> OutsideRules<G> {
         if *game.seats().end() > 1 {
             info.turn_fields.push("seat".to_owned());
         }
-        Self { prepared: Arc::new(Prepared { game, primitives }), info: Arc::new(info), soundness: Arc::default() }
+        Self { prepared: Arc::new(Prepared { game, primitives }), info: Arc::new(info), validation: Arc::default() }
     }
 
     fn check(&self) -> Result<&Findings> {
-        self.soundness.get_or_init(|| soundness::check(&self.prepared.game)).as_ref().map_err(Error::clone)
+        self.validation.get_or_init(|| validation::check(&self.prepared.game)).as_ref().map_err(Error::clone)
     }
 }
 
-impl<G: TurnGame> RuleSet for OutsideRules<G> {
+impl<G: TurnGame> RuleSet for TurnGameRules<G> {
     fn info(&self) -> &Arc<GameInfo> {
         &self.info
     }
 
     /// Rules that fail validation cannot start a game, so any placeholder properties will do for them.
     fn properties(&self) -> &Properties {
-        static OF_AN_UNSOUND_GAME: Properties = Properties::SOLO_SURVIVAL;
-        self.check().map_or(&OF_AN_UNSOUND_GAME, |findings| &findings.properties)
+        static PLACEHOLDER: Properties = Properties::SOLO_SURVIVAL;
+        self.check().map_or(&PLACEHOLDER, |findings| &findings.properties)
     }
 
     fn action_count(&self) -> Result<usize> {
@@ -85,7 +85,7 @@ impl<G: TurnGame> RuleSet for OutsideRules<G> {
     fn with(&self, fields: &[Field<'_>]) -> Result<Arc<dyn RuleSet>> {
         self.check()?;
         let mut rules =
-            Self { prepared: self.prepared.clone(), info: self.info.clone(), soundness: self.soundness.clone() };
+            Self { prepared: self.prepared.clone(), info: self.info.clone(), validation: self.validation.clone() };
         for field in fields {
             let game = &rules.prepared.game;
             rules = Self::new(game.fields().changed(game, field, game.name())?);

@@ -5,7 +5,7 @@ use plotwright_core::LANE_BLOCK;
 use crate::NetworkShape;
 use crate::shape::{LARGEST_STEP, LARGEST_STEP_OF_A_SHAPE, LEVELS};
 
-pub type Wholes = [i32; LANE_BLOCK];
+pub type Integers = [i32; LANE_BLOCK];
 
 #[derive(Clone, Copy)]
 pub struct Code {
@@ -57,7 +57,7 @@ pub fn codes_of(shape: &NetworkShape) -> Vec<Code> {
 impl Code {
     /// The row of weights that each lane selects.
     #[inline(always)]
-    pub fn rows(self, columns: &[Wholes]) -> Wholes {
+    pub fn rows(self, columns: &[Integers]) -> Integers {
         let mut rows = match self.kind {
             Kind::Level => columns[self.column].map(|whole| whole.clamp(0, LEVELS as i32 - 1)),
             Kind::Step => steps(columns, self.column, LARGEST_STEP),
@@ -76,7 +76,7 @@ impl Code {
 
 /// The difference from a column to the next, clamped to ±`largest` and shifted to start at 0.
 #[inline(always)]
-fn steps(columns: &[Wholes], column: usize, largest: usize) -> Wholes {
+fn steps(columns: &[Integers], column: usize, largest: usize) -> Integers {
     let largest = largest as i32;
     let left = &columns[column];
     let right = &columns[column + 1];

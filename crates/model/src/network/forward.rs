@@ -5,11 +5,11 @@ use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, f32x16, i32x16};
 use plotwright_core::LANE_BLOCK;
 
-use super::codes::Wholes;
+use super::codes::Integers;
 use super::weights::{Layer, Network, UNITS};
 
 /// This many boards are evaluated together, so that they share each load of a weight.
-const TOGETHER: usize = 4;
+const BOARDS_AT_ONCE: usize = 4;
 /// Inputs are clamped to this before they become integers, so that the conversion is the same on every CPU.
 const LARGEST_CODED: f32 = 1e9;
 
@@ -29,14 +29,14 @@ pub struct Inputs<'a> {
 pub struct Activations {
     /// The standardised inputs of the current block of lanes, by column.
     pub(super) numbers: Vec<[f32; LANE_BLOCK]>,
-    wholes: Vec<Wholes>,
+    integers: Vec<Integers>,
     /// For each one-hot code, the offset of the selected row of weights, counted in SIMD vectors.
-    pub(super) rows: Vec<Wholes>,
+    pub(super) rows: Vec<Integers>,
     /// The current boards' activations for each vector of units, before ReLU (`sums`) and after it (`outputs`).
-    pub(super) sums: Vec<[Vector; TOGETHER]>,
-    pub(super) outputs: Vec<[Vector; TOGETHER]>,
+    pub(super) sums: Vec<[Vector; BOARDS_AT_ONCE]>,
+    pub(super) outputs: Vec<[Vector; BOARDS_AT_ONCE]>,
     /// Scratch space for backpropagation: the gradient with respect to each unit's sum.
-    pub(super) changes: Vec<f32>,
+    pub(super) deltas: Vec<f32>,
 }
 
 impl Network {
@@ -44,7 +44,7 @@ impl Network {
     pub fn evaluate(&self, inputs: Inputs<'_>, memory: &mut Activations, out: &mut [f64]) {
         let vectors = self.layout.last_layer().vectors.end;
         memory.numbers.resize(self.columns(), Default::default());
-        memory.wholes.resize(self.columns(), Default::default());
+        memory.integers.resize(self.columns(), Default::default());
         memory.rows.resize(self.layout.codes.len(), Default::default());
         memory.sums.resize(vectors, Default::default());
         memory.outputs.resize(vectors, Default::default());
@@ -53,15 +53,15 @@ impl Network {
 
     #[inline(always)]
     fn evaluate_with<S: Simd>(&self, simd: S, inputs: Inputs<'_>, memory: &mut Activations, out: &mut [f64]) {
-        for first in (0..inputs.lanes).step_by(TOGETHER) {
+        for first in (0..inputs.lanes).step_by(BOARDS_AT_ONCE) {
             if first % LANE_BLOCK == 0 {
                 self.encode(simd, inputs, first, memory);
             }
-            self.first_layer(simd, first % LANE_BLOCK / TOGETHER, memory);
+            self.first_layer(simd, first % LANE_BLOCK / BOARDS_AT_ONCE, memory);
             for pair in self.layout.layers.windows(2) {
                 self.later_layer(simd, &pair[0], &pair[1], memory);
             }
-            for (board, value) in out[first..first + TOGETHER].iter_mut().enumerate() {
+            for (board, value) in out[first..first + BOARDS_AT_ONCE].iter_mut().enumerate() {
                 *value = self.output(simd, board, memory).into();
             }
         }
@@ -75,11 +75,11 @@ impl Network {
             let values = &inputs.values[column * inputs.stride + first..][..LANE_BLOCK];
             let values = f32x16::load_array(simd, std::array::from_fn(|lane| values[lane] as f32));
             memory.numbers[column] = ((values - shifts[column]) * scales[column]).to_array();
-            memory.wholes[column] = values.max(-LARGEST_CODED).min(LARGEST_CODED).to_int::<i32x16<S>>().to_array();
+            memory.integers[column] = values.max(-LARGEST_CODED).min(LARGEST_CODED).to_int::<i32x16<S>>().to_array();
         }
         let width = self.layout.layers[0].vectors.len() as i32;
         for (code, rows) in self.layout.codes.iter().zip(&mut memory.rows) {
-            *rows = code.rows(&memory.wholes).map(|row| row * width);
+            *rows = code.rows(&memory.integers).map(|row| row * width);
         }
     }
 
@@ -90,16 +90,16 @@ impl Network {
         let code_rows = self.vectors(0..layer.weights.start);
         let weights = self.vectors(layer.weights.clone());
         for (vector, &biases) in self.vectors(layer.biases.clone()).iter().enumerate() {
-            let mut sums = [f32x16::load_array(simd, biases); TOGETHER];
+            let mut sums = [f32x16::load_array(simd, biases); BOARDS_AT_ONCE];
             let code_rows = &code_rows[vector..];
             for rows in &memory.rows {
-                for (sum, &row) in sums.iter_mut().zip(&rows.as_chunks::<TOGETHER>().0[group]) {
+                for (sum, &row) in sums.iter_mut().zip(&rows.as_chunks::<BOARDS_AT_ONCE>().0[group]) {
                     *sum += f32x16::load_array_ref(simd, &code_rows[row as usize]);
                 }
             }
             for (numbers, weights) in memory.numbers.iter().zip(weights.chunks_exact(width)) {
                 let weights = f32x16::load_array_ref(simd, &weights[vector]);
-                for (sum, &number) in sums.iter_mut().zip(&numbers.as_chunks::<TOGETHER>().0[group]) {
+                for (sum, &number) in sums.iter_mut().zip(&numbers.as_chunks::<BOARDS_AT_ONCE>().0[group]) {
                     *sum += weights * number;
                 }
             }
@@ -112,7 +112,7 @@ impl Network {
         let width = layer.vectors.len();
         let weights = self.vectors(layer.weights.clone());
         for (vector, &biases) in self.vectors(layer.biases.clone()).iter().enumerate() {
-            let mut sums = [f32x16::load_array(simd, biases); TOGETHER];
+            let mut sums = [f32x16::load_array(simd, biases); BOARDS_AT_ONCE];
             for (inputs, weights) in memory.outputs[below.vectors.clone()].iter().zip(weights.chunks(UNITS * width)) {
                 for unit in 0..UNITS {
                     let weights = f32x16::load_array_ref(simd, &weights[unit * width + vector]);
@@ -147,7 +147,7 @@ impl Network {
 
 impl Activations {
     #[inline(always)]
-    fn keep<S: Simd>(&mut self, simd: S, vector: usize, sums: [f32x16<S>; TOGETHER]) {
+    fn keep<S: Simd>(&mut self, simd: S, vector: usize, sums: [f32x16<S>; BOARDS_AT_ONCE]) {
         let zero = f32x16::splat(simd, 0.0);
         for (board, sum) in sums.into_iter().enumerate() {
             self.sums[vector][board] = sum.to_array();

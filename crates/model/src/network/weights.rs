@@ -12,8 +12,8 @@ use crate::{Floats, NetworkShape};
 /// The number of units in one SIMD vector.
 pub const UNITS: usize = 16;
 /// Output weights start small, so that random initial preferences do not drown out the first training signal.
-const FIRST_OUTPUTS: f64 = 0.05;
-const FIRST_SCALE: f32 = 0.125;
+const INITIAL_OUTPUT_GAIN: f64 = 0.05;
+const INITIAL_SCALE: f32 = 0.125;
 
 pub struct Network {
     pub(super) level: Level,
@@ -43,7 +43,7 @@ pub(super) struct Layer {
     pub vectors: Range<usize>,
 }
 
-fn widened(shape: &NetworkShape) -> NetworkShape {
+fn padded(shape: &NetworkShape) -> NetworkShape {
     let hidden = shape.hidden.iter().map(|units| units.next_multiple_of(UNITS)).collect();
     NetworkShape { inputs: shape.inputs.clone(), hidden }
 }
@@ -94,7 +94,7 @@ impl Layout {
 impl Network {
     /// Builds a network from the shape's tensors, concatenated and without padding.
     pub fn new(shape: &NetworkShape, numbers: &[f32], level: Level) -> Result<Self> {
-        let wide = widened(shape);
+        let wide = padded(shape);
         let tensors = wide.tensors();
         let mut own = Floats::zeros(tensors.last().map_or(0, Tensor::end))?;
         transfer(&shape.tensors(), numbers, &tensors, &mut own);
@@ -108,9 +108,9 @@ impl Network {
             let is_drawn = tensor.name.ends_with(".weight") || tensor.name == "output.skip";
             let mut spread = if is_drawn { (3.0 / tensor.lengths[0] as f64).sqrt() } else { 0.0 };
             if tensor.name.starts_with("output.") {
-                spread *= FIRST_OUTPUTS;
+                spread *= INITIAL_OUTPUT_GAIN;
             }
-            let middle = if tensor.name == "output.scale" { FIRST_SCALE } else { tensor.default.unwrap_or(0.0) };
+            let middle = if tensor.name == "output.scale" { INITIAL_SCALE } else { tensor.default.unwrap_or(0.0) };
             numbers.extend(tensor.span().map(|_| middle + (spread * (2.0 * rng.unit() - 1.0)) as f32));
         }
         Self::new(shape, &numbers, Level::new())
@@ -120,7 +120,7 @@ impl Network {
     pub fn exported(&self) -> Result<Floats> {
         let tensors = self.shape.tensors();
         let mut numbers = Floats::zeros(tensors.last().map_or(0, Tensor::end))?;
-        transfer(&widened(&self.shape).tensors(), &self.numbers, &tensors, &mut numbers);
+        transfer(&padded(&self.shape).tensors(), &self.numbers, &tensors, &mut numbers);
         Ok(numbers)
     }
 

@@ -2,8 +2,8 @@
 
 use plotwright_core::{Actor, Result, Rng, Stream, mix};
 
-use super::ordering::Ordering;
-use super::table::{Table, Transposition};
+use super::ordering::MoveOrdering;
+use super::table::{TableEntry, TranspositionTable};
 use super::value::{Bound, Value, Window};
 use crate::Walker;
 use crate::budget::{Budget, Stop};
@@ -16,8 +16,8 @@ const NODES_BETWEEN_CLOCK_READS: u64 = 256;
 /// The tables and stacks that are reused from one search to the next.
 #[derive(Default)]
 pub struct Memory<V> {
-    table: Table<V>,
-    ordering: Ordering,
+    table: TranspositionTable<V>,
+    ordering: MoveOrdering,
     /// A stack that holds, for each node on the current path, its moves' rewards or its outcomes' probabilities.
     numbers: Vec<f64>,
 }
@@ -32,7 +32,7 @@ pub struct Descent<'a, 'w, V> {
     pub lines_cut: u64,
     /// Set when the pass must solve the game. It then gives up if any line reaches the depth limit, or if the product
     /// of the branching factors along a line (Knuth's estimate of the tree's size) exceeds this number.
-    pub widest_tree: Option<f64>,
+    pub max_tree_size: Option<f64>,
     /// Whether to expand chance nodes at the depth limit, instead of evaluating them.
     pub follows_last_chance: bool,
     budget: Budget,
@@ -43,7 +43,7 @@ pub struct Descent<'a, 'w, V> {
 
 /// Facts about the path from the root to the current position.
 #[derive(Clone, Copy)]
-pub struct Place {
+pub struct PathState {
     /// The number of moves that seats have made. Chance events are counted in `chances`.
     pub depth: u32,
     chances: u32,
@@ -54,7 +54,7 @@ pub struct Place {
     width: f64,
 }
 
-impl Place {
+impl PathState {
     pub const START: Self = Self { depth: 0, chances: 0, probability: 1.0, rewards: 0.0, width: 1.0 };
 }
 
@@ -67,9 +67,9 @@ impl<'a, 'w, V: Value> Descent<'a, 'w, V> {
             depth: 0,
             horizons_met: 0,
             lines_cut: 0,
-            widest_tree: None,
+            max_tree_size: None,
             follows_last_chance: false,
-            budget: Budget::ENDLESS,
+            budget: Budget::UNLIMITED,
             cutoff,
             memory,
             next_check: 0,
@@ -98,15 +98,15 @@ impl<'a, 'w, V: Value> Descent<'a, 'w, V> {
 
     /// The path after one more move, which earns `reward`.
     #[inline]
-    pub fn after_move(&self, place: Place, reward: f64) -> Place {
-        let rewards = if self.walker.scale.win.is_some() { place.rewards + reward } else { 0.0 };
-        Place { depth: place.depth + 1, rewards, ..place }
+    pub fn after_move(&self, path: PathState, reward: f64) -> PathState {
+        let rewards = if self.walker.scale.win.is_some() { path.rewards + reward } else { 0.0 };
+        PathState { depth: path.depth + 1, rewards, ..path }
     }
 
     /// Searches the legal move `index` from the current position, and returns its value including its reward.
     #[inline]
-    pub fn value_of_move(&mut self, index: usize, reward: f64, place: Place, window: Window) -> Result<V, Stop> {
-        let next = self.after_move(place, reward);
+    pub fn value_of_move(&mut self, index: usize, reward: f64, path: PathState, window: Window) -> Result<V, Stop> {
+        let next = self.after_move(path, reward);
         let added = if self.walker.scale.win.is_some() { 0.0 } else { reward };
         self.walker.play(index)?;
         let value = self.value(next, window.less(added));
@@ -115,45 +115,45 @@ impl<'a, 'w, V: Value> Descent<'a, 'w, V> {
     }
 
     /// The next move of the principal variation, and the path after that move.
-    pub fn expected_move(&mut self, mover: usize, place: Place) -> Result<(usize, Place), Stop> {
-        self.value(place, Window::WHOLE)?;
-        let key = self.key(place)?;
+    pub fn expected_move(&mut self, mover: usize, path: PathState) -> Result<(usize, PathState), Stop> {
+        self.value(path, Window::FULL)?;
+        let key = self.key(path)?;
         let index = self.memory.table.get(key).map_or(0, |entry| entry.best_move as usize);
         let mut rewards = Vec::new();
-        self.walker.add_rewards(mover, place.depth + 1, &mut rewards)?;
-        Ok((index, self.after_move(place, rewards[index])))
+        self.walker.add_rewards(mover, path.depth + 1, &mut rewards)?;
+        Ok((index, self.after_move(path, rewards[index])))
     }
 
     #[inline]
-    fn value(&mut self, place: Place, window: Window) -> Result<V, Stop> {
+    fn value(&mut self, path: PathState, window: Window) -> Result<V, Stop> {
         let actor = self.walker.line.actor();
-        let is_at_horizon = place.depth == self.depth && !(self.follows_last_chance && actor == Actor::Chance);
+        let is_at_horizon = path.depth == self.depth && !(self.follows_last_chance && actor == Actor::Chance);
         match actor {
             Actor::Nobody => {}
-            _ if is_at_horizon && self.widest_tree.is_some() => return Err(Stop::Spent),
+            _ if is_at_horizon && self.max_tree_size.is_some() => return Err(Stop::OutOfBudget),
             _ if is_at_horizon => self.horizons_met += 1,
-            _ if self.cutoff.stops(place.probability) || place.chances == MOST_CHANCES_IN_A_LINE => self.lines_cut += 1,
-            actor => return self.value_by_search(actor, place, window),
+            _ if self.cutoff.stops(path.probability) || path.chances == MOST_CHANCES_IN_A_LINE => self.lines_cut += 1,
+            actor => return self.value_by_search(actor, path, window),
         }
-        Ok(V::of_position(self.walker, place.depth, place.rewards)?)
+        Ok(V::of_position(self.walker, path.depth, path.rewards)?)
     }
 
-    fn value_by_search(&mut self, actor: Actor, mut place: Place, window: Window) -> Result<V, Stop> {
+    fn value_by_search(&mut self, actor: Actor, mut path: PathState, window: Window) -> Result<V, Stop> {
         self.check_budget()?;
         // Chance outcomes often transpose into a few positions, so the estimate of the tree's size ignores them.
-        if let Some(widest) = self.widest_tree.filter(|_| actor != Actor::Chance) {
-            place.width *= self.walker.line.move_count() as f64;
-            if place.width > widest {
-                return Err(Stop::Spent);
+        if let Some(max_size) = self.max_tree_size.filter(|_| actor != Actor::Chance) {
+            path.width *= self.walker.line.move_count() as f64;
+            if path.width > max_size {
+                return Err(Stop::OutOfBudget);
             }
         }
         // Where no pruning is possible, use the full window, so that the table gets an exact value.
         let can_cut_off = V::PRUNES && actor != Actor::Chance && self.walker.line.seats() > 1;
-        let window = if can_cut_off { window } else { Window::WHOLE };
-        let key = self.key(place)?;
+        let window = if can_cut_off { window } else { Window::FULL };
+        let key = self.key(path)?;
         let known = self.memory.table.get(key);
         if let Some(entry) = &known
-            && self.settles(entry, place, window)
+            && self.can_reuse(entry, path, window)
         {
             self.horizons_met += u64::from(!entry.is_final);
             self.lines_cut += u64::from(entry.rarity > 0);
@@ -163,26 +163,26 @@ impl<'a, 'w, V: Value> Descent<'a, 'w, V> {
         let horizons_before = self.horizons_met;
         let cut_before = self.lines_cut;
         let (best_move, value) = match actor {
-            Actor::Seat(mover) => self.best_move(mover, place, window, known.map(|entry| entry.best_move as usize))?,
-            _ => (0, self.mean(place, key)?),
+            Actor::Seat(mover) => self.best_move(mover, path, window, known.map(|entry| entry.best_move as usize))?,
+            _ => (0, self.mean(path, key)?),
         };
-        self.memory.table.put(Transposition {
+        self.memory.table.put(TableEntry {
             key,
             value,
             best_move: best_move as u32,
             pass: self.depth as u8,
-            rarity: if self.lines_cut == cut_before { 0 } else { rarity(place.probability) },
+            rarity: if self.lines_cut == cut_before { 0 } else { rarity(path.probability) },
             bound: window.bound_of(value.own()),
             is_final: self.horizons_met == horizons_before,
         });
         Ok(value)
     }
 
-    fn mean(&mut self, place: Place, key: u64) -> Result<V, Stop> {
+    fn mean(&mut self, path: PathState, key: u64) -> Result<V, Stop> {
         let first = self.memory.numbers.len();
         self.walker.line.odds(&mut self.memory.numbers)?;
-        if self.cutoff.samples(place.probability) {
-            self.keep_one_outcome(first, mix(key, place.chances.into()));
+        if self.cutoff.samples(path.probability) {
+            self.sample_one_outcome(first, mix(key, path.chances.into()));
         }
         let mut total = V::default();
         for index in 0..self.walker.line.move_count() {
@@ -190,18 +190,18 @@ impl<'a, 'w, V: Value> Descent<'a, 'w, V> {
             if share == 0.0 {
                 continue;
             }
-            let next = Place { chances: place.chances + 1, probability: place.probability * share, ..place };
+            let next = PathState { chances: path.chances + 1, probability: path.probability * share, ..path };
             self.walker.play(index)?;
-            let value = self.value(next, Window::WHOLE);
+            let value = self.value(next, Window::FULL);
             self.walker.line.take_back();
-            total.add_share(share, &value?);
+            total.add_weighted(share, &value?);
         }
         self.memory.numbers.truncate(first);
         Ok(total)
     }
 
     /// Samples one of the outcomes whose probabilities start at index `first`, and gives it all the probability.
-    fn keep_one_outcome(&mut self, first: usize, seed: u64) {
+    fn sample_one_outcome(&mut self, first: usize, seed: u64) {
         let odds = &mut self.memory.numbers[first..];
         let drawn = Rng::new(seed, Stream::SEARCH, 0).weighted(odds.iter().copied());
         self.lines_cut += u64::from(odds[drawn] < 1.0);
@@ -213,21 +213,21 @@ impl<'a, 'w, V: Value> Descent<'a, 'w, V> {
     fn best_move(
         &mut self,
         mover: usize,
-        place: Place,
+        path: PathState,
         mut window: Window,
         earlier_best: Option<usize>,
     ) -> Result<(usize, V), Stop> {
         let is_ally = self.walker.stake_of(mover) > 0.0;
         let first_reward = self.memory.numbers.len();
-        self.walker.add_rewards(mover, place.depth + 1, &mut self.memory.numbers)?;
+        self.walker.add_rewards(mover, path.depth + 1, &mut self.memory.numbers)?;
         // Max^n cannot prune, so move ordering gains nothing, and it would change how ties are broken.
         let earlier_best = if V::PRUNES { earlier_best } else { None };
-        let places = self.memory.ordering.push(self.walker.line, is_ally, earlier_best);
+        let sorted = self.memory.ordering.push(self.walker.line, is_ally, earlier_best);
         let mut best = (0, V::default());
         let mut best_gain = f64::NEG_INFINITY;
-        for order in places.clone() {
+        for order in sorted.clone() {
             let index = self.memory.ordering.move_at(order);
-            let value = self.value_of_move(index, self.memory.numbers[first_reward + index], place, window)?;
+            let value = self.value_of_move(index, self.memory.numbers[first_reward + index], path, window)?;
             let gain = value.to_mover(mover, is_ally);
             if gain <= best_gain {
                 continue;
@@ -240,11 +240,11 @@ impl<'a, 'w, V: Value> Descent<'a, 'w, V> {
                 window.beta = window.beta.min(value.own());
             }
             if window.alpha >= window.beta {
-                self.memory.ordering.note_cut_off(self.walker.line, is_ally, index, self.depth - place.depth);
+                self.memory.ordering.note_cut_off(self.walker.line, is_ally, index, self.depth - path.depth);
                 break;
             }
         }
-        self.memory.ordering.pop(&places);
+        self.memory.ordering.pop(&sorted);
         self.memory.numbers.truncate(first_reward);
         Ok(best)
     }
@@ -252,17 +252,17 @@ impl<'a, 'w, V: Value> Descent<'a, 'w, V> {
     /// The transposition table's key. It includes the depth and the rewards so far, so that the table can only speed
     /// the search up, and never changes a value.
     #[inline]
-    fn key(&mut self, place: Place) -> Result<u64> {
-        let key = mix(self.walker.line.key()?, place.depth.into());
-        Ok(if place.rewards == 0.0 { key } else { mix(key, place.rewards.to_bits()) })
+    fn key(&mut self, path: PathState) -> Result<u64> {
+        let key = mix(self.walker.line.key()?, path.depth.into());
+        Ok(if path.rewards == 0.0 { key } else { mix(key, path.rewards.to_bits()) })
     }
 
     /// Whether a table entry can be returned in place of searching the position.
     #[inline]
-    fn settles(&self, entry: &Transposition<V>, place: Place, window: Window) -> bool {
+    fn can_reuse(&self, entry: &TableEntry<V>, path: PathState, window: Window) -> bool {
         let pass = u32::from(entry.pass);
         let is_deep_enough = pass == self.depth || (entry.is_final && pass < self.depth);
-        let is_thorough_enough = entry.rarity == 0 || entry.rarity <= rarity(place.probability);
+        let is_thorough_enough = entry.rarity == 0 || entry.rarity <= rarity(path.probability);
         is_deep_enough
             && is_thorough_enough
             && (entry.bound == Bound::Exact || entry.bound == window.bound_of(entry.value.own()))
@@ -274,8 +274,8 @@ impl<'a, 'w, V: Value> Descent<'a, 'w, V> {
         if nodes < self.next_check {
             return Ok(());
         }
-        if nodes >= self.budget.nodes || self.budget.is_late() {
-            return Err(Stop::Spent);
+        if nodes >= self.budget.nodes || self.budget.is_past_deadline() {
+            return Err(Stop::OutOfBudget);
         }
         self.next_check = self.budget.nodes.min(nodes + NODES_BETWEEN_CLOCK_READS);
         Ok(())

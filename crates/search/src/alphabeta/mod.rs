@@ -13,8 +13,8 @@ mod value;
 use plotwright_core::{Interests, Result, limits};
 
 use self::descent::{Descent, Memory};
-use self::roots::{Passes, Roots};
-use self::value::{EachSeat, Value};
+use self::roots::{PassLimits, Roots};
+use self::value::{MaxN, Value};
 use crate::budget::{Budget, Stop};
 use crate::cutoff::{Cutoff, NODES_TO_BE_EXACT};
 use crate::{Found, Method, Query, Settings, Walker};
@@ -22,12 +22,12 @@ use crate::{Found, Method, Query, Settings, Walker};
 /// The extra nodes that a ranking may spend on deepening the other moves, once the best move is proven.
 const NODES_TO_RANK_DEEPER: u64 = 20_000_000;
 /// At best, pruning and transpositions make a search this many times smaller than the full tree.
-const SAVING_ON_A_TREE: f64 = 16.0;
+const BEST_PRUNING_FACTOR: f64 = 16.0;
 
 #[derive(Default)]
 pub struct AlphaBeta {
-    of_one_number: Memory<f64>,
-    of_each_seat: Memory<EachSeat>,
+    alpha_beta: Memory<f64>,
+    max_n: Memory<MaxN>,
     roots: Roots,
 }
 
@@ -38,11 +38,11 @@ impl AlphaBeta {
             return Ok(Found { value: settings.loss, ..Found::default() });
         }
         // At depth 1 no other seat moves, so max^n is not needed.
-        if settings.method() != Method::AlphaBeta && settings.depth() > 1 && needs_each_seat(walker) {
-            let descent = Descent::new(walker, &mut self.of_each_seat, settings.cutoff);
+        if settings.method() != Method::AlphaBeta && settings.depth() > 1 && needs_max_n(walker) {
+            let descent = Descent::new(walker, &mut self.max_n, settings.cutoff);
             return search(descent, &mut self.roots, settings, query);
         }
-        search(Descent::new(walker, &mut self.of_one_number, settings.cutoff), &mut self.roots, settings, query)
+        search(Descent::new(walker, &mut self.alpha_beta, settings.cutoff), &mut self.roots, settings, query)
     }
 
     /// Finds the exact value of every move, if the rest of the game fits within `depth` and `budget`. In a large game
@@ -57,15 +57,15 @@ impl AlphaBeta {
         if walker.line.seats() > limits::SEATS || !self.roots.list(walker, query)? {
             return Ok(None);
         }
-        if needs_each_seat(walker) {
-            let descent = Descent::new(walker, &mut self.of_each_seat, Cutoff::EXACT);
+        if needs_max_n(walker) {
+            let descent = Descent::new(walker, &mut self.max_n, Cutoff::EXACT);
             return solve(descent, &mut self.roots, depth, budget, query);
         }
-        solve(Descent::new(walker, &mut self.of_one_number, Cutoff::EXACT), &mut self.roots, depth, budget, query)
+        solve(Descent::new(walker, &mut self.alpha_beta, Cutoff::EXACT), &mut self.roots, depth, budget, query)
     }
 }
 
-fn needs_each_seat(walker: &Walker<'_>) -> bool {
+fn needs_max_n(walker: &Walker<'_>) -> bool {
     walker.scale.objective.interests == Interests::Mixed
 }
 
@@ -75,7 +75,7 @@ fn search<V: Value>(
     settings: &Settings,
     query: Query<'_>,
 ) -> Result<Found> {
-    let passes = Passes {
+    let passes = PassLimits {
         deepest: settings.depth(),
         budget: Budget::new(settings, u64::MAX),
         cap: query.most_nodes(),
@@ -83,11 +83,11 @@ fn search<V: Value>(
     };
     // Without an evaluation, a move that rolls dice would get only the payoff from before the roll, so follow the roll.
     let is_unbounded = settings.stated_depth().is_none() && !settings.has_budget() && query.cap.is_none();
-    descent.follows_last_chance = is_unbounded && !descent.walker.has_opinion();
+    descent.follows_last_chance = is_unbounded && !descent.walker.scores_anything();
     roots.deepen(&mut descent, passes)?;
-    if settings.cutoff == Cutoff::USUAL && roots.is_rough {
+    if settings.cutoff == Cutoff::USUAL && roots.is_approximate {
         let nodes = passes.budget.nodes.min(descent.walker.nodes + NODES_TO_BE_EXACT);
-        roots.refine(&mut descent, Passes { budget: Budget { nodes, ..passes.budget }, ..passes })?;
+        roots.refine(&mut descent, PassLimits { budget: Budget { nodes, ..passes.budget }, ..passes })?;
     }
     let found = roots.found(descent.walker, passes.cap);
     if !query.wants_ranking {
@@ -95,9 +95,9 @@ fn search<V: Value>(
     }
 
     // Do not deepen values that came from sampling: the order could change, and the top move must be the one played.
-    if !settings.has_budget() && !query.pays_for_ranking && !roots.is_rough {
-        let budget = Budget { nodes: found.nodes + NODES_TO_RANK_DEEPER, ..Budget::ENDLESS };
-        roots.deepen(&mut descent, Passes { budget, wants_every_value: true, ..passes })?;
+    if !settings.has_budget() && !query.pays_for_ranking && !roots.is_approximate {
+        let budget = Budget { nodes: found.nodes + NODES_TO_RANK_DEEPER, ..Budget::UNLIMITED };
+        roots.deepen(&mut descent, PassLimits { budget, wants_every_value: true, ..passes })?;
     }
     with_ranking(found, &mut descent, roots, query)
 }
@@ -109,12 +109,12 @@ fn solve<V: Value>(
     budget: Budget,
     query: Query<'_>,
 ) -> Result<Option<Found>> {
-    descent.widest_tree = Some(SAVING_ON_A_TREE * budget.nodes as f64 / roots.moves.len() as f64);
-    let passes = Passes { deepest: depth, budget, cap: query.most_nodes(), wants_every_value: true };
+    descent.max_tree_size = Some(BEST_PRUNING_FACTOR * budget.nodes as f64 / roots.moves.len() as f64);
+    let passes = PassLimits { deepest: depth, budget, cap: query.most_nodes(), wants_every_value: true };
     if !roots.pass(&mut descent, depth, passes)? {
         return Ok(None);
     }
-    descent.widest_tree = None;
+    descent.max_tree_size = None;
     let found = roots.found(descent.walker, passes.cap);
     if query.wants_ranking { with_ranking(found, &mut descent, roots, query).map(Some) } else { Ok(Some(found)) }
 }

@@ -8,7 +8,7 @@ use plotwright_core::{Line, mix};
 const HISTORY_ENTRIES: usize = 1024;
 
 #[derive(Default)]
-pub struct Ordering {
+pub struct MoveOrdering {
     /// Each move's history score for causing cutoffs, indexed by a hash of its code and its side.
     history: Vec<u64>,
     /// A stack of sorted move lists, with one list for each node on the current path.
@@ -17,11 +17,11 @@ pub struct Ordering {
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Candidate {
-    promise: Reverse<u64>,
+    priority: Reverse<u64>,
     index: usize,
 }
 
-impl Ordering {
+impl MoveOrdering {
     pub fn clear(&mut self) {
         self.history.clear();
         self.history.resize(HISTORY_ENTRIES, 0);
@@ -33,8 +33,8 @@ impl Ordering {
     pub fn push(&mut self, line: &dyn Line, is_own: bool, earlier_best: Option<usize>) -> Range<usize> {
         let first = self.candidates.len();
         for index in 0..line.move_count() {
-            let promise = if earlier_best == Some(index) { u64::MAX } else { self.history[slot(line, is_own, index)] };
-            self.candidates.push(Candidate { promise: Reverse(promise), index });
+            let priority = if earlier_best == Some(index) { u64::MAX } else { self.history[slot(line, is_own, index)] };
+            self.candidates.push(Candidate { priority: Reverse(priority), index });
         }
         self.candidates[first..].sort_unstable();
         first..self.candidates.len()

@@ -2,7 +2,7 @@
 
 use plotwright_core::Actor;
 
-use super::descent::{Descent, Place};
+use super::descent::{Descent, PathState};
 use super::roots::Roots;
 use super::value::{Value, Window};
 use crate::budget::{Budget, Stop};
@@ -14,10 +14,10 @@ pub fn of<V: Value>(
     roots: &mut Roots,
     is_for_script: bool,
 ) -> Result<Vec<RankedMove>, Stop> {
-    descent.begin_pass(roots.depth, Budget::ENDLESS);
+    descent.begin_pass(roots.depth, Budget::UNLIMITED);
     if !roots.has_every_value {
         for root in &mut roots.moves[1..] {
-            root.value = descent.value_of_move(root.index, root.reward, Place::START, Window::WHOLE)?.own();
+            root.value = descent.value_of_move(root.index, root.reward, PathState::START, Window::FULL)?.own();
         }
     }
     // Adding zero turns -0 into 0, so that the two compare as equal.
@@ -27,7 +27,7 @@ pub fn of<V: Value>(
         let line = vec![descent.walker.line.move_at(root.index)];
         let mut ranked = RankedMove { value: root.value, depth: roots.depth, line, is_lost: false, rest: None };
         if !is_for_script {
-            follow(descent, root.index, descent.after_move(Place::START, root.reward), &mut ranked)?;
+            follow(descent, root.index, descent.after_move(PathState::START, root.reward), &mut ranked)?;
         }
         ranking.push(ranked);
     }
@@ -39,7 +39,7 @@ pub fn of<V: Value>(
         }
     }
     if !is_for_script && descent.walker.scale.win == Some(UNBOUNDED_WIN) {
-        shrink_endings(&mut ranking);
+        rescale_wins(&mut ranking);
     }
     Ok(ranking)
 }
@@ -48,7 +48,7 @@ pub fn of<V: Value>(
 fn follow<V: Value>(
     descent: &mut Descent<'_, '_, V>,
     index: usize,
-    place: Place,
+    path: PathState,
     ranked: &mut RankedMove,
 ) -> Result<(), Stop> {
     descent.walker.play(index)?;
@@ -60,15 +60,15 @@ fn follow<V: Value>(
             -1.0 => "loses the game",
             _ => "draws the game",
         }),
-        Actor::Seat(mover) if place.depth < descent.depth => {
-            let (next, next_place) = descent.expected_move(mover, place)?;
+        Actor::Seat(mover) if path.depth < descent.depth => {
+            let (next, next_path) = descent.expected_move(mover, path)?;
             ranked.line.push(descent.walker.line.move_at(next));
-            follow(descent, next, next_place, ranked)?;
+            follow(descent, next, next_path, ranked)?;
             None
         }
-        _ if place.depth < descent.depth => None,
-        _ if walker.reads_running_payoffs && !walker.has_opinion() => Some("payoff so far"),
-        _ => walker.scale.squeezes(ranked.value).then_some("all but decided"),
+        _ if path.depth < descent.depth => None,
+        _ if walker.reads_running_payoffs && !walker.scores_anything() => Some("payoff so far"),
+        _ => walker.scale.compresses(ranked.value).then_some("all but decided"),
     };
     if let Some(rest) = rest {
         ranked.rest = Some(rest.to_owned());
@@ -78,7 +78,7 @@ fn follow<V: Value>(
 }
 
 /// Rescales wins and losses for display, from `UNBOUNDED_WIN` to the first power of ten above every evaluation.
-fn shrink_endings(ranking: &mut [RankedMove]) {
+fn rescale_wins(ranking: &mut [RankedMove]) {
     let is_ending = |value: f64| value.abs() > UNBOUNDED_WIN / 100.0;
     let evaluations = ranking.iter().map(|ranked| ranked.value).filter(|&value| !is_ending(value));
     let largest = evaluations.fold(0.0, |largest, value| value.abs().max(largest));

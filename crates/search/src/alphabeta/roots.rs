@@ -2,7 +2,7 @@
 
 use plotwright_core::Result;
 
-use super::descent::{Descent, Place};
+use super::descent::{Descent, PathState};
 use super::value::{Value, Window};
 use crate::budget::{Budget, Stop};
 use crate::cutoff::Cutoff;
@@ -17,7 +17,7 @@ pub struct Roots {
     /// True if that pass solved the game, in which case `depth` was only an upper limit.
     pub is_solved: bool,
     /// True if the probability cutoff stopped or sampled any line in that pass.
-    pub is_rough: bool,
+    pub is_approximate: bool,
     /// True if every move has an exact value. Otherwise, all but the best may have only upper bounds.
     pub has_every_value: bool,
     /// True if the most recent pass, completed or not, exceeded the query's node cap.
@@ -36,7 +36,7 @@ pub struct RootMove {
 
 /// The limits on iterative deepening.
 #[derive(Clone, Copy)]
-pub struct Passes {
+pub struct PassLimits {
     pub deepest: u32,
     pub budget: Budget,
     pub cap: u64,
@@ -64,7 +64,7 @@ impl Roots {
     }
 
     /// Runs deeper and deeper passes, and stops early once no deeper pass could change the wanted values.
-    pub fn deepen<V: Value>(&mut self, descent: &mut Descent<'_, '_, V>, passes: Passes) -> Result<()> {
+    pub fn deepen<V: Value>(&mut self, descent: &mut Descent<'_, '_, V>, passes: PassLimits) -> Result<()> {
         while self.depth < passes.deepest && self.pass(descent, self.depth + 1, passes)? {
             let wanted = if passes.wants_every_value { &self.moves[..] } else { &self.moves[..1] };
             if descent.horizons_met == 0 || wanted.iter().all(|root| descent.is_decisive(root.value)) {
@@ -75,19 +75,19 @@ impl Roots {
     }
 
     /// Repeats the last pass without sampling chance. If the budget runs out, the earlier values are kept.
-    pub fn refine<V: Value>(&mut self, descent: &mut Descent<'_, '_, V>, passes: Passes) -> Result<()> {
-        let rough = descent.change_cutoff(Cutoff::EXACT);
+    pub fn refine<V: Value>(&mut self, descent: &mut Descent<'_, '_, V>, passes: PassLimits) -> Result<()> {
+        let approximate = descent.change_cutoff(Cutoff::EXACT);
         // Get every value now, within the budget, since an explanation would otherwise compute them with no limit.
-        if !self.pass(descent, self.depth, Passes { wants_every_value: true, ..passes })? {
-            descent.change_cutoff(rough);
+        if !self.pass(descent, self.depth, PassLimits { wants_every_value: true, ..passes })? {
+            descent.change_cutoff(approximate);
         }
         Ok(())
     }
 
     /// Runs one pass. If the budget runs out, keeps the old values and returns false. The first pass has no budget.
-    pub fn pass<V: Value>(&mut self, descent: &mut Descent<'_, '_, V>, depth: u32, passes: Passes) -> Result<bool> {
-        let is_first = self.depth == 0 && descent.widest_tree.is_none();
-        descent.begin_pass(depth, if is_first { Budget::ENDLESS } else { passes.budget.within(passes.cap) });
+    pub fn pass<V: Value>(&mut self, descent: &mut Descent<'_, '_, V>, depth: u32, passes: PassLimits) -> Result<bool> {
+        let is_first = self.depth == 0 && descent.max_tree_size.is_none();
+        descent.begin_pass(depth, if is_first { Budget::UNLIMITED } else { passes.budget.within(passes.cap) });
         self.valued.clone_from(&self.moves);
         let outcome = value_roots(descent, &mut self.valued, passes.wants_every_value);
         self.was_capped = !is_first && descent.walker.nodes > passes.cap;
@@ -98,8 +98,8 @@ impl Roots {
         }
         std::mem::swap(&mut self.moves, &mut self.valued);
         self.depth = depth;
-        self.is_solved = descent.widest_tree.is_some();
-        self.is_rough = descent.lines_cut > 0;
+        self.is_solved = descent.max_tree_size.is_some();
+        self.is_approximate = descent.lines_cut > 0;
         self.has_every_value = passes.wants_every_value;
         Ok(true)
     }
@@ -112,7 +112,7 @@ fn value_roots<V: Value>(
     wants_every_value: bool,
 ) -> Result<(), Stop> {
     let earlier_value = roots[0].value;
-    roots[0].value = descent.value_of_move(roots[0].index, roots[0].reward, Place::START, Window::WHOLE)?.own();
+    roots[0].value = descent.value_of_move(roots[0].index, roots[0].reward, PathState::START, Window::FULL)?.own();
     // Payoffs are not discounted, so keep the earlier best move on a tie, or the player could stall forever.
     let keeps_ties = descent.walker.scale.win.is_none() && roots[0].value == earlier_value;
     let mut best = 0;
@@ -120,8 +120,8 @@ fn value_roots<V: Value>(
         let RootMove { index, reward, .. } = roots[place];
         let wins_ties = index < roots[best].index && !(keeps_ties && best == 0);
         let to_beat = if wins_ties { roots[best].value.next_down() } else { roots[best].value };
-        let window = if wants_every_value { Window::WHOLE } else { Window { alpha: to_beat, ..Window::WHOLE } };
-        roots[place].value = descent.value_of_move(index, reward, Place::START, window)?.own();
+        let window = if wants_every_value { Window::FULL } else { Window { alpha: to_beat, ..Window::FULL } };
+        roots[place].value = descent.value_of_move(index, reward, PathState::START, window)?.own();
         if roots[place].value > to_beat {
             best = place;
         }

@@ -8,14 +8,14 @@ const MOST_BYTES: usize = 24 << 20;
 /// A direct-mapped table in which new entries replace old. Each search starts it empty and small and lets it grow, so
 /// that a small search pays little, and no search depends on earlier ones.
 #[derive(Default)]
-pub struct Table<V> {
-    entries: Vec<Transposition<V>>,
+pub struct TranspositionTable<V> {
+    entries: Vec<TableEntry<V>>,
     /// The number of entries stored since the table last grew.
     stored: usize,
 }
 
 #[derive(Clone, Copy, Default)]
-pub struct Transposition<V> {
+pub struct TableEntry<V> {
     pub key: u64,
     pub value: V,
     pub best_move: u32,
@@ -29,21 +29,21 @@ pub struct Transposition<V> {
     pub is_final: bool,
 }
 
-impl<V: Copy + Default> Table<V> {
+impl<V: Copy + Default> TranspositionTable<V> {
     pub fn clear(&mut self) {
         self.entries.clear();
-        self.entries.resize(FEWEST_ENTRIES, Transposition::default());
+        self.entries.resize(FEWEST_ENTRIES, TableEntry::default());
         self.stored = 0;
     }
 
     #[inline]
-    pub fn get(&self, key: u64) -> Option<Transposition<V>> {
+    pub fn get(&self, key: u64) -> Option<TableEntry<V>> {
         let entry = self.entries[self.index(key)];
         (entry.key == key && entry.pass > 0).then_some(entry)
     }
 
     #[inline]
-    pub fn put(&mut self, entry: Transposition<V>) {
+    pub fn put(&mut self, entry: TableEntry<V>) {
         self.stored += 1;
         if self.stored > self.entries.len() / 4 && 2 * size_of_val(&self.entries[..]) <= MOST_BYTES {
             // Doubling by copying needs no rehash, since one of each entry's two copies is in the right slot.

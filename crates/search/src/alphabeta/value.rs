@@ -15,8 +15,8 @@ pub struct Window {
 pub enum Bound {
     #[default]
     Exact,
-    AtLeast,
-    AtMost,
+    Lower,
+    Upper,
 }
 
 pub trait Value: Copy + Default {
@@ -32,7 +32,7 @@ pub trait Value: Copy + Default {
     /// The number that the seat to move maximises. `is_ally` says whether that seat is on the deciding seat's team.
     fn to_mover(&self, mover: usize, is_ally: bool) -> f64;
 
-    fn add_share(&mut self, share: f64, of: &Self);
+    fn add_weighted(&mut self, share: f64, of: &Self);
 
     /// Adds the reward of the move that led to this value, which was searched in `window` shifted by that reward.
     fn after_reward(self, reward: f64, window: Window, walker: &Walker<'_>) -> Self;
@@ -40,13 +40,13 @@ pub trait Value: Copy + Default {
 
 /// A max^n value: the value of a position to each seat (Luckhardt and Irani, 1986).
 #[derive(Clone, Copy, Default)]
-pub struct EachSeat {
+pub struct MaxN {
     own: f64,
     by_seat: [f64; limits::SEATS],
 }
 
 impl Window {
-    pub const WHOLE: Self = Self { alpha: f64::NEG_INFINITY, beta: f64::INFINITY };
+    pub const FULL: Self = Self { alpha: f64::NEG_INFINITY, beta: f64::INFINITY };
 
     #[inline]
     pub fn less(self, reward: f64) -> Self {
@@ -56,9 +56,9 @@ impl Window {
     #[inline]
     pub fn bound_of(self, value: f64) -> Bound {
         if value <= self.alpha {
-            Bound::AtMost
+            Bound::Upper
         } else if value >= self.beta {
-            Bound::AtLeast
+            Bound::Lower
         } else {
             Bound::Exact
         }
@@ -70,7 +70,7 @@ impl Value for f64 {
 
     #[inline]
     fn of_position(walker: &mut Walker<'_>, depth: u32, rewards: f64) -> Result<Self> {
-        walker.worth(depth, rewards)
+        walker.value(depth, rewards)
     }
 
     #[inline]
@@ -84,7 +84,7 @@ impl Value for f64 {
     }
 
     #[inline]
-    fn add_share(&mut self, share: f64, of: &Self) {
+    fn add_weighted(&mut self, share: f64, of: &Self) {
         *self += share * of;
     }
 
@@ -93,19 +93,19 @@ impl Value for f64 {
         // Rounding in the addition must not move a bound inside the window, where it would pass for an exact value.
         match window.less(reward).bound_of(self) {
             Bound::Exact => reward + self,
-            Bound::AtMost => (reward + self).min(window.alpha),
-            Bound::AtLeast => (reward + self).max(window.beta),
+            Bound::Upper => (reward + self).min(window.alpha),
+            Bound::Lower => (reward + self).max(window.beta),
         }
     }
 }
 
-impl Value for EachSeat {
+impl Value for MaxN {
     const PRUNES: bool = false;
 
     fn of_position(walker: &mut Walker<'_>, depth: u32, rewards: f64) -> Result<Self> {
         let mut by_seat = [0.0; limits::SEATS];
         let seats = walker.line.seats();
-        walker.worths(depth, rewards, &mut by_seat[..seats])?;
+        walker.values(depth, rewards, &mut by_seat[..seats])?;
         Ok(Self { own: by_seat[walker.seat], by_seat })
     }
 
@@ -117,18 +117,18 @@ impl Value for EachSeat {
         self.by_seat[mover]
     }
 
-    fn add_share(&mut self, share: f64, of: &Self) {
+    fn add_weighted(&mut self, share: f64, of: &Self) {
         self.own += share * of.own;
-        for (sum, worth) in self.by_seat.iter_mut().zip(of.by_seat) {
-            *sum += share * worth;
+        for (sum, value) in self.by_seat.iter_mut().zip(of.by_seat) {
+            *sum += share * value;
         }
     }
 
     fn after_reward(mut self, reward: f64, _window: Window, walker: &Walker<'_>) -> Self {
         if reward != 0.0 {
             self.own += reward;
-            for (seat, worth) in self.by_seat.iter_mut().enumerate().take(walker.line.seats()) {
-                *worth += walker.stake_of(seat) * reward;
+            for (seat, value) in self.by_seat.iter_mut().enumerate().take(walker.line.seats()) {
+                *value += walker.stake_of(seat) * reward;
             }
         }
         self

@@ -2,12 +2,12 @@
 
 use plotwright_core::{Move, Result, Tree};
 
-use super::state::{Beam, Ending, Line};
+use super::state::{Beam, FinishedLine, Line};
 
 impl Beam {
     /// Adds a line for each lead that is still legal at this depth. These must be the first lines of their stage,
     /// because the next call looks for their candidates at the front of the unsorted level.
-    pub(super) fn take_up_leads(&mut self, leads: &[Vec<Move>], depth: u32, tree: &mut dyn Tree) -> Result<()> {
+    pub(super) fn add_leads(&mut self, leads: &[Vec<Move>], depth: u32, tree: &mut dyn Tree) -> Result<()> {
         if depth == 1 {
             self.lead_lines = vec![Some(0); leads.len()];
         }
@@ -38,7 +38,7 @@ impl Beam {
             let level = &mut self.levels[self.depth - 1];
             level.rewind();
             let best = std::iter::from_fn(|| level.take_best(count)).take(count);
-            endings.extend(best.map(|candidate| Ending::of(&candidate, self.depth)));
+            endings.extend(best.map(|candidate| FinishedLine::of(&candidate, self.depth)));
         }
         endings.iter().filter(|ending| !ending.is_lost).map(|ending| self.moves_of(ending)).collect()
     }

@@ -4,10 +4,10 @@ use std::cmp::Ordering;
 
 use plotwright_core::Move;
 
-use crate::share_out;
+use crate::run_jobs;
 
 /// With fewer candidates than this, starting threads would take longer than sorting.
-const WORTH_SORTING_APART: usize = 16_384;
+const MIN_CANDIDATES_FOR_THREADS: usize = 16_384;
 
 /// A line extended by one more move.
 #[derive(Clone, Copy)]
@@ -79,7 +79,7 @@ impl Level {
     pub fn prepare(&mut self, likely: usize) {
         let count = self.shards.len();
         let total: usize = self.shards.iter().map(|shard| shard.candidates.len()).sum();
-        if count == 1 || total < WORTH_SORTING_APART || self.shards.iter().any(|shard| shard.sorted > 0) {
+        if count == 1 || total < MIN_CANDIDATES_FOR_THREADS || self.shards.iter().any(|shard| shard.sorted > 0) {
             return;
         }
         let shards: Vec<_> = self.shards.iter_mut().map(std::sync::Mutex::new).collect();
@@ -88,7 +88,7 @@ impl Level {
                 shard.sort_more(likely / count + likely / 8);
             }
         };
-        share_out(vec![(); count], count, sort, |()| false);
+        run_jobs(vec![(); count], count, sort, |()| false);
     }
 
     /// Takes the best remaining candidate. Sorting is lazy, and handles `likely` candidates at a time.

@@ -2,11 +2,11 @@
 //! known, and may then average over the unknown deals, such as the pieces after the previews.
 
 mod endings;
-mod hand;
 mod leads;
 mod level;
 mod stage;
 mod state;
+mod worker;
 
 use plotwright_core::{ROOT, Result, limits};
 
@@ -75,29 +75,29 @@ impl Beam {
         budget: Budget,
     ) -> Result<()> {
         let root = &mut self.levels[0].shards[0];
-        self.nodes = hand::expand(&mut workers[0], ROOT, &self.lines, 0, settings, root)?.unwrap_or(0);
+        self.nodes = worker::expand(&mut workers[0], ROOT, &self.lines, 0, settings, root)?.unwrap_or(0);
         root.candidates.retain(|candidate| query.allows(candidate.mv));
         let shares_after = if depths.last > depths.known { SHARES_FOR_UNKNOWN } else { 0 };
         for depth in 1..depths.known {
             let share = budget.share(self.nodes, depths.known - depth + shares_after);
             Stage::new(self, settings, Plan { depth, mean_to: None, width: settings.width(), budget: share })
-                .led_by(query.leads, workers)?
+                .with_leads(query.leads, workers)?
                 .run(workers)?;
             if self.was_cut {
-                let has_led_on = self.levels[depth as usize].candidates().next().is_some();
-                self.depth = depth as usize + usize::from(has_led_on);
+                let has_progress = self.levels[depth as usize].candidates().next().is_some();
+                self.depth = depth as usize + usize::from(has_progress);
                 return Ok(());
             }
         }
         if depths.last > depths.known {
-            self.look_past_known(workers, settings, depths, budget)?;
+            self.average_over_deals(workers, settings, depths, budget)?;
         }
         Ok(())
     }
 
     /// Averages over unknown deals. With a budget it deepens one deal at a time, and an unfinished pass is discarded
     /// unless it is the first.
-    fn look_past_known(
+    fn average_over_deals(
         &mut self,
         workers: &mut [Worker<'_>],
         settings: &Settings,
@@ -114,8 +114,8 @@ impl Beam {
             self.levels[self.depth - 1].rewind();
             self.drop_lines_from(first_line);
             let plan = Plan { depth: depths.known, mean_to: Some(last_depth), width, budget: budget.less(self.nodes) };
-            let is_whole = Stage::new(self, settings, plan).run(workers)?;
-            if !is_whole {
+            let is_complete = Stage::new(self, settings, plan).run(workers)?;
+            if !is_complete {
                 if last_depth > first_depth {
                     self.means = shallower;
                 }

@@ -7,18 +7,18 @@ use std::time::Instant;
 
 use plotwright_core::{Move, Result, Tree, limits};
 
-use super::hand::{self, Followed, Hand, Outcome};
 use super::level::Candidate;
-use super::state::{Beam, Ending, Line};
+use super::state::{Beam, FinishedLine, Line};
+use super::worker::{self, BeamWorker, LineResult, Outcome};
 use crate::budget::{Budget, Stop};
 use crate::found::too_large;
-use crate::unknown::Sight;
-use crate::{Settings, Worker, share_out};
+use crate::unknown::DealLimits;
+use crate::{Settings, Worker, run_jobs};
 
 /// With fewer nodes than this, starting threads would take longer than scoring them.
-const WORTH_SHARING: u64 = 4096;
+const MIN_NODES_FOR_THREADS: u64 = 4096;
 /// Early lines may be far cheaper than later ones, so a round takes at most this many times the lines done so far.
-const LINES_FORESEEN_FOR_EACH: usize = 8;
+const MAX_ROUND_GROWTH: usize = 8;
 
 #[derive(Clone, Copy)]
 pub struct Plan {
@@ -39,26 +39,26 @@ pub struct Stage<'a> {
     first_line: usize,
     nodes: u64,
     /// True once some line has had a legal move. Until then, the stage continues whatever its budget.
-    has_led_on: bool,
+    has_progress: bool,
 }
 
 impl<'a> Stage<'a> {
     pub fn new(beam: &'a mut Beam, settings: &'a Settings, plan: Plan) -> Self {
         let started = plan.budget.deadline.map(|_| Instant::now());
         let first_line = beam.lines.len();
-        Self { beam, settings, plan, started, first_line, nodes: 0, has_led_on: false }
+        Self { beam, settings, plan, started, first_line, nodes: 0, has_progress: false }
     }
 
     /// Expands the leads before any other line. They do not count against the stage's width or budget.
-    pub fn led_by(mut self, leads: &[Vec<Move>], workers: &mut [Worker<'_>]) -> Result<Self> {
+    pub fn with_leads(mut self, leads: &[Vec<Move>], workers: &mut [Worker<'_>]) -> Result<Self> {
         if leads.is_empty() {
             return Ok(self);
         }
-        self.beam.take_up_leads(leads, self.plan.depth, workers[0].tree)?;
+        self.beam.add_leads(leads, self.plan.depth, workers[0].tree)?;
         let Beam { lines, levels, nodes, .. } = &mut *self.beam;
         let shard = &mut levels[self.plan.depth as usize].shards[0];
         for index in self.first_line..lines.len() {
-            let scored = hand::expand(&mut workers[0], lines[index].node, lines, index, self.settings, shard)?;
+            let scored = worker::expand(&mut workers[0], lines[index].node, lines, index, self.settings, shard)?;
             lines[index].is_stuck = scored.is_none();
             *nodes += scored.unwrap_or(0);
         }
@@ -68,9 +68,9 @@ impl<'a> Stage<'a> {
 
     /// Runs the stage. Returns false if the budget cut it short.
     pub fn run(mut self, workers: &mut [Worker<'_>]) -> Result<bool> {
-        let is_whole = self.follow_the_best(workers)?;
+        let is_complete = self.follow_the_best(workers)?;
         self.beam.nodes += self.nodes;
-        Ok(is_whole)
+        Ok(is_complete)
     }
 
     fn follow_the_best(&mut self, workers: &mut [Worker<'_>]) -> Result<bool> {
@@ -78,7 +78,7 @@ impl<'a> Stage<'a> {
         self.beam.levels[self.plan.depth as usize - 1].prepare(likely);
         self.beam.seen.clear();
         while self.followed() < self.plan.width {
-            if self.is_out_of_nodes() || (self.has_led_on && self.plan.budget.is_late()) {
+            if self.is_out_of_nodes() || (self.has_progress && self.plan.budget.is_past_deadline()) {
                 return Ok(false);
             }
             let first = self.beam.lines.len();
@@ -105,7 +105,7 @@ impl<'a> Stage<'a> {
     }
 
     fn is_out_of_nodes(&self) -> bool {
-        self.has_led_on && self.settings.has_budget() && self.nodes >= self.plan.budget.nodes
+        self.has_progress && self.settings.has_budget() && self.nodes >= self.plan.budget.nodes
     }
 
     /// Estimates how many candidates the stage will take, with a margin for losing moves and transpositions.
@@ -123,7 +123,7 @@ impl<'a> Stage<'a> {
 
     /// How many lines to follow in the next round. This is 1 unless enough work seems to be left to use threads.
     fn lines_at_once(&self, workers: usize) -> usize {
-        if workers == 1 || !self.has_led_on {
+        if workers == 1 || !self.has_progress {
             return 1;
         }
         let followed = self.followed();
@@ -133,12 +133,12 @@ impl<'a> Stage<'a> {
             nodes_left = nodes_left.min(limits::SEARCH_NODES.saturating_sub(self.beam.nodes + self.nodes));
         }
         let mut lines = (self.plan.width - followed).min((nodes_left / nodes_each) as usize);
-        lines = lines.min(LINES_FORESEEN_FOR_EACH * followed);
+        lines = lines.min(MAX_ROUND_GROWTH * followed);
         if let (Some(started), Some(deadline)) = (self.started, self.plan.budget.deadline) {
             let parts_left = deadline.saturating_duration_since(Instant::now()).div_duration_f64(started.elapsed());
             lines = lines.min((parts_left * (followed * workers) as f64) as usize);
         }
-        if lines as u64 * nodes_each < WORTH_SHARING { 1 } else { lines.max(1) }
+        if lines as u64 * nodes_each < MIN_NODES_FOR_THREADS { 1 } else { lines.max(1) }
     }
 
     /// Takes the best remaining candidate that neither loses nor transposes to a position already taken.
@@ -160,29 +160,35 @@ impl<'a> Stage<'a> {
 
     /// Follows the lines from index `first` on, in parallel if there are several. Returns false if the budget ran out.
     fn follow_from(&mut self, first: usize, workers: &mut [Worker<'_>]) -> Result<bool> {
-        let Self { settings, has_led_on, .. } = *self;
+        let Self { settings, has_progress, .. } = *self;
         let Plan { mean_to, budget, .. } = self.plan;
         let allowance = budget.less(self.nodes).within(self.nodes_to_cap());
         let width = settings.width_past_known();
-        let sight = mean_to.map(|last_depth| Sight { settings, last_depth, width, budget: allowance });
-        let Beam { lines, levels, kits, .. } = &mut *self.beam;
+        let deal_limits = mean_to.map(|last_depth| DealLimits { settings, last_depth, width, budget: allowance });
+        let Beam { lines, levels, memories, .. } = &mut *self.beam;
         let jobs = lines.len() - first;
-        let follow = |hand: &mut Hand<'_, '_>, job: usize| match &sight {
-            Some(sight) => hand.average(lines, first + job, sight),
-            None if has_led_on && jobs > 1 && budget.is_late() => Followed { nodes: 0, outcome: Err(Stop::Spent) },
-            None => hand.expand(lines, first + job, settings),
+        let follow = |beam_worker: &mut BeamWorker<'_, '_>, job: usize| match &deal_limits {
+            Some(deal_limits) => beam_worker.average(lines, first + job, deal_limits),
+            None if has_progress && jobs > 1 && budget.is_past_deadline() => {
+                LineResult { nodes: 0, outcome: Err(Stop::OutOfBudget) }
+            }
+            None => beam_worker.expand(lines, first + job, settings),
         };
-        let tools = workers.iter_mut().zip(kits).zip(&mut levels[self.plan.depth as usize].shards).enumerate();
-        let mut hands =
-            tools.map(|(number, ((worker, kit), shard))| Hand { worker, kit, shard, is_first: number == 0 });
+        let parts = workers.iter_mut().zip(memories).zip(&mut levels[self.plan.depth as usize].shards).enumerate();
+        let mut beam_workers = parts.map(|(number, ((worker, memory), shard))| BeamWorker {
+            worker,
+            memory,
+            shard,
+            is_first: number == 0,
+        });
         if jobs == 1
-            && let Some(mut hand) = hands.next()
+            && let Some(mut beam_worker) = beam_workers.next()
         {
-            let result = follow(&mut hand, 0);
+            let result = follow(&mut beam_worker, 0);
             return self.take(first, result);
         }
         for (job, result) in
-            share_out(hands, jobs, follow, |followed| followed.outcome.is_err()).into_iter().enumerate()
+            run_jobs(beam_workers, jobs, follow, |followed| followed.outcome.is_err()).into_iter().enumerate()
         {
             if !self.take(first + job, result)? {
                 return Ok(false);
@@ -192,7 +198,7 @@ impl<'a> Stage<'a> {
     }
 
     /// Accepts one line's result. If it is over budget, drops it and every later line, and returns false.
-    fn take(&mut self, index: usize, followed: Followed) -> Result<bool> {
+    fn take(&mut self, index: usize, followed: LineResult) -> Result<bool> {
         let has_budget = self.settings.has_budget();
         let takes_means = self.plan.mean_to.is_some();
         if self.is_out_of_nodes() {
@@ -217,15 +223,15 @@ impl<'a> Stage<'a> {
         }
         let outcome = match followed.outcome {
             Ok(outcome) => outcome,
-            Err(Stop::Spent) => return Ok(self.drop_from(index)),
+            Err(Stop::OutOfBudget) => return Ok(self.drop_from(index)),
             Err(Stop::Failed(error)) => return Err(error),
         };
         let line = &mut self.beam.lines[index];
         line.is_stuck = matches!(outcome, Outcome::Stuck);
-        self.has_led_on |= !line.is_stuck;
+        self.has_progress |= !line.is_stuck;
         if let (Outcome::Mean(mean), Some(depth)) = (outcome, self.plan.mean_to) {
             let Line { rewards, parent, mv, .. } = *line;
-            self.beam.means.push(Ending { value: rewards + mean, depth, parent, mv, is_lost: false });
+            self.beam.means.push(FinishedLine { value: rewards + mean, depth, parent, mv, is_lost: false });
         }
         Ok(true)
     }

@@ -5,8 +5,8 @@ use std::hash::BuildHasherDefault;
 
 use plotwright_core::{Move, NodeId, ROOT};
 
-use super::hand::Kit;
 use super::level::Level;
+use super::worker::WorkerMemory;
 use crate::IdentityHasher;
 
 /// A line of play in the beam, stored as its last move and the index of its parent line.
@@ -24,7 +24,7 @@ pub struct Line {
 
 /// A finished line, with its final value.
 #[derive(Clone, Copy)]
-pub struct Ending {
+pub struct FinishedLine {
     pub value: f64,
     pub depth: u32,
     pub parent: u32,
@@ -41,11 +41,11 @@ pub struct Beam {
     /// The number of `levels` in use.
     pub(super) depth: usize,
     /// The lines whose values were averaged over unknown deals.
-    pub(super) means: Vec<Ending>,
+    pub(super) means: Vec<FinishedLine>,
     /// For each lead, the index of its line in the latest stage, or `None` once it cannot be followed.
     pub(super) lead_lines: Vec<Option<u32>>,
     pub(super) seen: HashSet<u64, BuildHasherDefault<IdentityHasher>>,
-    pub(super) kits: Vec<Kit>,
+    pub(super) memories: Vec<WorkerMemory>,
     pub(super) nodes: u64,
     /// The node cap, from `Query::cap`.
     pub(super) cap: u64,
@@ -63,9 +63,9 @@ impl Beam {
         for level in &mut self.levels {
             level.reset(workers);
         }
-        self.kits.resize_with(workers, Kit::default);
-        for kit in &mut self.kits {
-            kit.forget_from(0);
+        self.memories.resize_with(workers, WorkerMemory::default);
+        for memory in &mut self.memories {
+            memory.forget_from(0);
         }
         self.means.clear();
         self.lines.clear();
@@ -74,8 +74,8 @@ impl Beam {
 
     pub(super) fn drop_lines_from(&mut self, line: usize) {
         self.lines.truncate(line);
-        for kit in &mut self.kits {
-            kit.forget_from(line);
+        for memory in &mut self.memories {
+            memory.forget_from(line);
         }
     }
 }

@@ -2,9 +2,9 @@
 
 use plotwright_core::{Chance, Judge, MoveBatch, NodeId, Result, larger};
 
-use super::table::{Known, TranspositionTable};
+use super::table::{TableHit, TranspositionTable};
 use crate::budget::{Budget, Stop};
-use crate::unknown::{Sight, Unknown};
+use crate::unknown::{DealAverager, DealLimits};
 use crate::{Scorer, Settings, Worker};
 
 const NODES_BETWEEN_CLOCK_READS: u64 = 256;
@@ -16,7 +16,7 @@ pub struct Descent {
     chances: Vec<Chance>,
     replies: Vec<Reply>,
     table: TranspositionTable,
-    unknown: Unknown,
+    unknown: DealAverager,
     pub nodes: u64,
     /// The node count at which the budget is next checked.
     next_check: u64,
@@ -81,13 +81,13 @@ impl Descent {
         } else {
             self.average_of_lines(worker, pass, node, depth, probability)?
         };
-        self.table.put(key, depth, probability, Known { value, has_cut_lines: self.lines_cut > cut_before });
+        self.table.put(key, depth, probability, TableHit { value, has_cut_lines: self.lines_cut > cut_before });
         Ok(value)
     }
 
     fn check(&mut self, budget: Budget) -> Result<(), Stop> {
-        if self.nodes >= budget.nodes || budget.is_late() {
-            return Err(Stop::Spent);
+        if self.nodes >= budget.nodes || budget.is_past_deadline() {
+            return Err(Stop::OutOfBudget);
         }
         self.next_check = budget.nodes;
         if budget.deadline.is_some() {
@@ -106,9 +106,13 @@ impl Descent {
     ) -> Result<f64, Stop> {
         self.reached_depth = true;
         let Pass { settings, depth: last_depth, .. } = *pass;
-        let sight =
-            Sight { settings, last_depth, width: settings.width_past_known(), budget: pass.budget.less(self.nodes) };
-        let mean = self.unknown.mean(worker, node, depth, &sight);
+        let deal_limits = DealLimits {
+            settings,
+            last_depth,
+            width: settings.width_past_known(),
+            budget: pass.budget.less(self.nodes),
+        };
+        let mean = self.unknown.mean(worker, node, depth, &deal_limits);
         self.nodes += self.unknown.nodes;
         mean
     }

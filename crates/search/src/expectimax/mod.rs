@@ -9,10 +9,10 @@ use self::descent::{Descent, Pass, Reply};
 use crate::budget::{Budget, Stop};
 use crate::cutoff::{Cutoff, NODES_TO_BE_EXACT};
 use crate::found::too_large;
-use crate::{Found, Query, RankedMove, Settings, Worker, share_out};
+use crate::{Found, Query, RankedMove, Settings, Worker, run_jobs};
 
 /// A pass shallower than this runs on one thread, because it takes less time than starting others.
-const SHALLOWEST_SHARED: u32 = 4;
+const MIN_DEPTH_FOR_THREADS: u32 = 4;
 
 #[derive(Default)]
 pub struct Expectimax {
@@ -70,11 +70,13 @@ impl Expectimax {
             match could_see_more {
                 Ok(true) => {}
                 Ok(false) => break,
-                Err(Stop::Spent) if settings.has_budget() => break,
-                Err(Stop::Spent) if depths.last > depths.known => {
+                Err(Stop::OutOfBudget) if settings.has_budget() => break,
+                Err(Stop::OutOfBudget) if depths.last > depths.known => {
                     return Err(too_large(limits::DECISION_NODES, "`unknown` or `width`"));
                 }
-                Err(Stop::Spent) => return Err(too_large(limits::DECISION_NODES, "`depth` or the reach of `cutoff`")),
+                Err(Stop::OutOfBudget) => {
+                    return Err(too_large(limits::DECISION_NODES, "`depth` or the reach of `cutoff`"));
+                }
                 Err(Stop::Failed(error)) => return Err(error),
             }
         }
@@ -124,13 +126,13 @@ impl Expectimax {
         self.nodes += Reply::push_all(&mut self.replies, batch, own.scorer, pass.settings, 1, pass.depth == 1)?;
         let pass = Pass { budget: pass.budget.less(self.nodes), ..pass };
         let mut reached_depth = true;
-        if pass.depth >= SHALLOWEST_SHARED && pass.settings.threads > 1 {
-            reached_depth = self.value_apart(workers, pass, query)?;
+        if pass.depth >= MIN_DEPTH_FOR_THREADS && pass.settings.threads > 1 {
+            reached_depth = self.search_in_parallel(workers, pass, query)?;
         } else if pass.depth > 1 {
-            reached_depth = self.value_together(own, pass, query)?;
+            reached_depth = self.search_serially(own, pass, query)?;
         }
         if pass.depth > 1 && self.nodes > query.most_nodes() {
-            return Err(Stop::Spent);
+            return Err(Stop::OutOfBudget);
         }
         for (root, reply) in self.roots.iter_mut().zip(&self.replies) {
             root.value = reply.worth();
@@ -141,7 +143,7 @@ impl Expectimax {
     }
 
     /// Searches the root moves on one thread, with a shared transposition table.
-    fn value_together(&mut self, worker: &mut Worker<'_>, pass: Pass<'_>, query: Query<'_>) -> Result<bool, Stop> {
+    fn search_serially(&mut self, worker: &mut Worker<'_>, pass: Pass<'_>, query: Query<'_>) -> Result<bool, Stop> {
         let descent = &mut self.descents[0];
         descent.begin(&pass);
         let first_node = worker.tree.keep_batch();
@@ -157,7 +159,12 @@ impl Expectimax {
     }
 
     /// Searches the root moves in parallel. Each gets an empty table and an equal budget, so results are deterministic.
-    fn value_apart(&mut self, workers: &mut [Worker<'_>], mut pass: Pass<'_>, query: Query<'_>) -> Result<bool, Stop> {
+    fn search_in_parallel(
+        &mut self,
+        workers: &mut [Worker<'_>],
+        mut pass: Pass<'_>,
+        query: Query<'_>,
+    ) -> Result<bool, Stop> {
         let is_open = |&lane: &usize| !self.replies[lane].is_lost && query.allows(self.roots[lane].mv);
         let lanes: Vec<usize> = (0..self.roots.len()).filter(is_open).collect();
         if pass.settings.nodes.is_some() {
@@ -171,14 +178,14 @@ impl Expectimax {
             let Descent { nodes, reached_depth, lines_cut, .. } = **descent;
             Branch { value, nodes, reached_depth, has_cut_lines: lines_cut > 0 }
         };
-        let hands = workers.iter_mut().zip(&mut self.descents);
-        let branches = share_out(hands, lanes.len(), search, |branch| branch.value.is_err());
+        let threads = workers.iter_mut().zip(&mut self.descents);
+        let branches = run_jobs(threads, lanes.len(), search, |branch| branch.value.is_err());
         let mut reached_depth = false;
         for (branch, lane) in branches.into_iter().zip(lanes) {
             self.nodes += branch.nodes;
             self.replies[lane].value = branch.value?;
             if self.nodes > limits::DECISION_NODES {
-                return Err(Stop::Spent);
+                return Err(Stop::OutOfBudget);
             }
             reached_depth |= branch.reached_depth;
             self.has_cut_lines |= branch.has_cut_lines;

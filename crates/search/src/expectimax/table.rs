@@ -24,7 +24,7 @@ struct StoredValue {
 }
 
 /// The result of a successful table lookup.
-pub struct Known {
+pub struct TableHit {
     pub value: f64,
     pub has_cut_lines: bool,
 }
@@ -47,15 +47,15 @@ impl TranspositionTable {
 
     /// Looks up a position. A value that the cutoff affected is reused only if the position is at least as rare now.
     #[inline]
-    pub fn get(&self, key: u64, depth: u32, probability: f64) -> Option<Known> {
+    pub fn get(&self, key: u64, depth: u32, probability: f64) -> Option<TableHit> {
         let entry = &self.entries[(key >> self.shift) as usize];
         let is_same = entry.key == key && entry.pass == self.pass && u32::from(entry.depth) == depth;
         (is_same && entry.rarity <= rarity(probability))
-            .then_some(Known { value: entry.value, has_cut_lines: entry.rarity > 0 })
+            .then_some(TableHit { value: entry.value, has_cut_lines: entry.rarity > 0 })
     }
 
     #[inline]
-    pub fn put(&mut self, key: u64, depth: u32, probability: f64, known: Known) {
+    pub fn put(&mut self, key: u64, depth: u32, probability: f64, known: TableHit) {
         let rarity = if known.has_cut_lines { rarity(probability) } else { 0 };
         let entry = StoredValue { key, value: known.value, pass: self.pass, depth: depth as u8, rarity };
         self.entries[(key >> self.shift) as usize] = entry;

@@ -56,8 +56,8 @@ impl Mcts {
         let most = settings.playouts.unwrap_or(u64::MAX);
         let mut made = 0;
         loop {
-            let is_spent = made >= most || playouts.walker.nodes >= budget.nodes || budget.is_late();
-            let is_settled = playouts.memory.tree.proof_of(ROOT) != Proof::Open;
+            let is_spent = made >= most || playouts.walker.nodes >= budget.nodes || budget.is_past_deadline();
+            let is_settled = playouts.memory.tree.proof_of(ROOT) != Proof::Unproven;
             if made >= self.roots.len() as u64 && (is_spent || is_settled) {
                 break;
             }
@@ -135,6 +135,6 @@ fn described(edge: &Edge) -> String {
     match edge.proof {
         Proof::Wins => "a sure win".to_owned(),
         Proof::Loses => "a sure loss".to_owned(),
-        Proof::Open => format!("mean of {}", counted(edge.visits.into(), "playout")),
+        Proof::Unproven => format!("mean of {}", counted(edge.visits.into(), "playout")),
     }
 }

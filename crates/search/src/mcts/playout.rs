@@ -28,7 +28,7 @@ pub struct Memory {
     path: Vec<Step>,
     rewards: Vec<f64>,
     /// The value of the current playout to each seat.
-    worths: Vec<f64>,
+    values: Vec<f64>,
     ranges: Vec<Range>,
 }
 
@@ -86,7 +86,7 @@ impl<'a, 'w> Playouts<'a, 'w> {
     ) -> Result<Self> {
         let seats = walker.line.seats();
         memory.tree.clear();
-        memory.worths.resize(seats, 0.0);
+        memory.values.resize(seats, 0.0);
         memory.ranges.clear();
         memory.ranges.resize(seats, Range { lowest: f64::INFINITY, highest: f64::NEG_INFINITY });
         let mut playouts = Self {
@@ -94,7 +94,7 @@ impl<'a, 'w> Playouts<'a, 'w> {
             deepest: 0,
             rng: Rng::new(seed, Stream::SEARCH, 0),
             depth: settings.stated_depth().map_or(u64::MAX, u64::from),
-            rollout: settings.rollout.or(walker.has_opinion().then_some(0)),
+            rollout: settings.rollout.or(walker.scores_anything().then_some(0)),
             longest_rollout_to_end: 0,
             has_met_no_end: false,
             exploration: settings.exploration,
@@ -109,19 +109,19 @@ impl<'a, 'w> Playouts<'a, 'w> {
     /// Runs one playout. Returns `None` if a rival took it over, and an over-budget error if it exceeds `cap` nodes.
     pub fn play_one(&mut self, cap: u64) -> Result<Option<Played>> {
         self.walker.line.restart(&mut self.rng)?;
-        self.descend()?;
+        self.select_path()?;
         let depth = self.memory.path.len() as u32;
         self.deepest = self.deepest.max(depth);
         let has_ended_in_tree = self.walker.line.actor() == Actor::Nobody;
         let rolled = if has_ended_in_tree { 0 } else { self.roll_out(self.depth - u64::from(depth))? };
-        let Memory { path, worths, .. } = &mut *self.memory;
+        let Memory { path, values, .. } = &mut *self.memory;
         let is_bounded = self.walker.scale.win.is_some();
         let rewards = if is_bounded { path.iter().map(|step| step.reward).sum() } else { 0.0 };
-        self.walker.worths(depth, rewards, worths)?;
+        self.walker.values(depth, rewards, values)?;
         if self.walker.nodes > cap {
             return Err(Error::over_budget());
         }
-        self.back_up();
+        self.backpropagate();
         if has_ended_in_tree && is_bounded && !self.has_secrets {
             self.prove()?;
         }
@@ -131,15 +131,15 @@ impl<'a, 'w> Playouts<'a, 'w> {
     }
 
     /// The selection phase: follows the tree until it plays a move that has never been visited.
-    fn descend(&mut self) -> Result<()> {
+    fn select_path(&mut self) -> Result<()> {
         self.memory.path.clear();
         let mut owner = self.walker.seat;
         let mut node = ROOT;
         // Give rivals some playouts after a random root move, so that they also learn to answer the rarely tried ones.
         let roots = self.memory.tree.edges_of(ROOT);
-        let may_teach =
+        let may_serve_rival =
             self.has_secrets && self.may_be_taken_over && self.memory.tree.nodes[ROOT].visits as usize >= roots.len();
-        let is_for_a_rival = may_teach && self.rng.below(2) == 0;
+        let is_for_a_rival = may_serve_rival && self.rng.below(2) == 0;
         loop {
             let seat = self.memory.tree.nodes[node].seat;
             if self.has_secrets
@@ -154,11 +154,11 @@ impl<'a, 'w> Playouts<'a, 'w> {
             } else if learns {
                 self.memory.tree.select(node, self.exploration * self.memory.ranges[seat].gap())
             } else {
-                self.memory.tree.nodes[node].consulted += 1;
+                self.memory.tree.nodes[node].times_sampled += 1;
                 self.memory.tree.sample(node, &mut self.rng)
             };
             let edge = self.memory.tree.edges[place];
-            let reward = if self.has_secrets { self.reward_on_this_guess(seat, edge.index)? } else { edge.reward };
+            let reward = if self.has_secrets { self.reward_in_determinization(seat, edge.index)? } else { edge.reward };
             self.walker.play(edge.index as usize)?;
             let is_direct = self.walker.line.actor() != Actor::Chance;
             self.memory.path.push(Step { node, edge: place, reward, learns, is_direct });
@@ -166,7 +166,7 @@ impl<'a, 'w> Playouts<'a, 'w> {
                 return Ok(());
             }
             self.let_chance_act()?;
-            match self.node_in_hand()? {
+            match self.current_node()? {
                 Some(next) => node = next,
                 None => return Ok(()),
             }
@@ -177,7 +177,7 @@ impl<'a, 'w> Playouts<'a, 'w> {
     /// half the time if the node has been sampled more often than updated.
     fn takes_over(&mut self, node: usize, is_meant_for_it: bool) -> Result<bool> {
         let node = &self.memory.tree.nodes[node];
-        let may = self.may_be_taken_over && node.consulted > node.visits;
+        let may = self.may_be_taken_over && node.times_sampled > node.visits;
         if !(is_meant_for_it || (may && self.rng.below(2) == 0)) {
             return Ok(false);
         }
@@ -188,7 +188,7 @@ impl<'a, 'w> Playouts<'a, 'w> {
         Ok(true)
     }
 
-    fn reward_on_this_guess(&mut self, mover: usize, index: u32) -> Result<f64> {
+    fn reward_in_determinization(&mut self, mover: usize, index: u32) -> Result<f64> {
         if !self.walker.has_rewards || mover != self.walker.seat {
             return Ok(0.0);
         }
@@ -210,7 +210,7 @@ impl<'a, 'w> Playouts<'a, 'w> {
     }
 
     /// Finds or adds the node of the current position. Returns `None` if no seat is to move, or if the tree is full.
-    fn node_in_hand(&mut self) -> Result<Option<usize>> {
+    fn current_node(&mut self) -> Result<Option<usize>> {
         let Actor::Seat(seat) = self.walker.line.actor() else { return Ok(None) };
         let depth = self.memory.path.len();
         let moves = self.walker.line.move_count();
@@ -258,8 +258,8 @@ impl<'a, 'w> Playouts<'a, 'w> {
         Ok(made)
     }
 
-    fn back_up(&mut self) {
-        let Memory { tree, path, worths, ranges, .. } = &mut *self.memory;
+    fn backpropagate(&mut self) {
+        let Memory { tree, path, values, ranges, .. } = &mut *self.memory;
         // In a game played to win, the leaf values already include the rewards.
         let adds_rewards = self.walker.has_rewards && self.walker.scale.win.is_none();
         let mut rewards = 0.0;
@@ -273,23 +273,23 @@ impl<'a, 'w> Playouts<'a, 'w> {
             let node = &mut tree.nodes[step.node];
             let edge = &mut tree.edges[step.edge];
             let gain = if adds_rewards { self.walker.stake_of(node.seat) * rewards } else { 0.0 };
-            let worth = worths[node.seat] + gain;
-            edge.total += worth;
-            node.squares += worth * worth;
+            let value = values[node.seat] + gain;
+            edge.total += value;
+            node.sum_of_squares += value * value;
             edge.visits += 1;
             node.visits += 1;
         }
         for (seat, range) in ranges.iter_mut().enumerate() {
-            let worth = worths[seat] + if adds_rewards { self.walker.stake_of(seat) * rewards } else { 0.0 };
-            *range = Range { lowest: range.lowest.min(worth), highest: range.highest.max(worth) };
+            let value = values[seat] + if adds_rewards { self.walker.stake_of(seat) * rewards } else { 0.0 };
+            *range = Range { lowest: range.lowest.min(value), highest: range.highest.max(value) };
         }
     }
 
     /// Backs a proven win up the path, for as far as it is forced, as in MCTS-Solver.
     fn prove(&mut self) -> Result<()> {
         let mut winner = None;
-        for seat in 0..self.memory.worths.len() {
-            if self.memory.worths[seat] > 0.0 && self.walker.result(seat)? == 1.0 {
+        for seat in 0..self.memory.values.len() {
+            if self.memory.values[seat] > 0.0 && self.walker.result(seat)? == 1.0 {
                 winner = Some(seat);
             }
         }

@@ -1,7 +1,7 @@
 //! Checks that searches give the same results on several threads as on one.
 
 use plotwright_core::Error;
-use plotwright_search::{Found, Scorer, Scores, Searcher, Settings, Worker, share_out};
+use plotwright_search::{Found, Scorer, Scores, Searcher, Settings, Worker, run_jobs};
 
 use super::*;
 
@@ -96,6 +96,6 @@ fn errors_met(rules: &Rules, settings: &Settings) -> usize {
 
 #[test]
 fn shared_jobs_come_back_in_order_up_to_the_last() {
-    assert_eq!(share_out([(); 4], 1000, |(), job| job, |_| false), Vec::from_iter(0..1000));
-    assert_eq!(share_out([(); 4], 1000, |(), job| job, |&job| job >= 300), Vec::from_iter(0..=300));
+    assert_eq!(run_jobs([(); 4], 1000, |(), job| job, |_| false), Vec::from_iter(0..1000));
+    assert_eq!(run_jobs([(); 4], 1000, |(), job| job, |&job| job >= 300), Vec::from_iter(0..=300));
 }

@@ -51,7 +51,7 @@ impl<'a> Scale<'a> {
     #[inline]
     pub fn of_evaluation(self, evaluation: f64) -> f64 {
         match self.win {
-            Some(win) if self.squeezes(evaluation) => {
+            Some(win) if self.compresses(evaluation) => {
                 let gap = (CEILING - PLAIN_UP_TO) * PLAIN_UP_TO * win / evaluation.abs();
                 (win * (CEILING - gap)).copysign(evaluation)
             }
@@ -60,7 +60,7 @@ impl<'a> Scale<'a> {
     }
 
     #[inline]
-    pub fn squeezes(self, evaluation: f64) -> bool {
+    pub fn compresses(self, evaluation: f64) -> bool {
         self.win.is_some_and(|win| evaluation.abs() > PLAIN_UP_TO * win)
     }
 

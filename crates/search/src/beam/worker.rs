@@ -5,28 +5,28 @@ use plotwright_core::{NodeId, ROOT, Result};
 use super::level::{Candidate, Shard};
 use super::state::Line;
 use crate::budget::Stop;
-use crate::unknown::{Sight, Unknown};
+use crate::unknown::{DealAverager, DealLimits};
 use crate::{Settings, Worker};
 
 /// The memory that a worker keeps from one stage to the next.
 #[derive(Default)]
 #[repr(align(128))]
-pub struct Kit {
+pub struct WorkerMemory {
     /// For each line that this worker has replayed, its node in the worker's own tree.
     nodes: Vec<Option<NodeId>>,
-    unknown: Unknown,
+    unknown: DealAverager,
 }
 
-pub struct Hand<'a, 'w> {
+pub struct BeamWorker<'a, 'w> {
     pub worker: &'a mut Worker<'w>,
-    pub kit: &'a mut Kit,
+    pub memory: &'a mut WorkerMemory,
     pub shard: &'a mut Shard,
     /// True for the first worker, whose tree is the one that `Line::node` refers to.
     pub is_first: bool,
 }
 
 /// The result of following one line, and the nodes that it cost.
-pub struct Followed {
+pub struct LineResult {
     pub nodes: u64,
     pub outcome: Result<Outcome, Stop>,
 }
@@ -40,27 +40,28 @@ pub enum Outcome {
     Mean(f64),
 }
 
-impl Kit {
+impl WorkerMemory {
     /// Forgets the lines from this index on, because they were dropped and their indexes will be reused.
     pub fn forget_from(&mut self, line: usize) {
         self.nodes.truncate(line);
     }
 }
 
-impl Hand<'_, '_> {
-    pub fn expand(&mut self, lines: &[Line], index: usize, settings: &Settings) -> Followed {
+impl BeamWorker<'_, '_> {
+    pub fn expand(&mut self, lines: &[Line], index: usize, settings: &Settings) -> LineResult {
         match self.node_of(lines, index).and_then(|node| expand(self.worker, node, lines, index, settings, self.shard))
         {
-            Ok(Some(nodes)) => Followed { nodes, outcome: Ok(Outcome::Expanded) },
-            Ok(None) => Followed { nodes: 0, outcome: Ok(Outcome::Stuck) },
-            Err(error) => Followed { nodes: 0, outcome: Err(Stop::Failed(error)) },
+            Ok(Some(nodes)) => LineResult { nodes, outcome: Ok(Outcome::Expanded) },
+            Ok(None) => LineResult { nodes: 0, outcome: Ok(Outcome::Stuck) },
+            Err(error) => LineResult { nodes: 0, outcome: Err(Stop::Failed(error)) },
         }
     }
 
-    pub fn average(&mut self, lines: &[Line], index: usize, sight: &Sight<'_>) -> Followed {
+    pub fn average(&mut self, lines: &[Line], index: usize, deal_limits: &DealLimits<'_>) -> LineResult {
         let node = self.node_of(lines, index).map_err(Stop::Failed);
-        let mean = node.and_then(|node| self.kit.unknown.mean(self.worker, node, lines[index].depth + 1, sight));
-        Followed { nodes: self.kit.unknown.nodes, outcome: mean.map(Outcome::Mean) }
+        let mean =
+            node.and_then(|node| self.memory.unknown.mean(self.worker, node, lines[index].depth + 1, deal_limits));
+        LineResult { nodes: self.memory.unknown.nodes, outcome: mean.map(Outcome::Mean) }
     }
 
     /// Finds a line's node in this worker's tree. Every worker but the first must replay the line's moves to get it.
@@ -69,12 +70,12 @@ impl Hand<'_, '_> {
         if self.is_first || line.node == ROOT {
             return Ok(line.node);
         }
-        self.kit.nodes.resize(lines.len().max(self.kit.nodes.len()), None);
-        if let Some(node) = self.kit.nodes[index] {
+        self.memory.nodes.resize(lines.len().max(self.memory.nodes.len()), None);
+        if let Some(node) = self.memory.nodes[index] {
             return Ok(node);
         }
         let parent = self.node_of(lines, line.parent as usize)?;
-        Ok(*self.kit.nodes[index].insert(self.worker.tree.child(parent, line.mv)?))
+        Ok(*self.memory.nodes[index].insert(self.worker.tree.child(parent, line.mv)?))
     }
 }
 
