@@ -16,7 +16,7 @@ use crate::{Action, Actor, Error, Move, Position, Result, Rng, Rules, Secrets, T
 /// are used up. The whole game, with its previews, garbage and clock, is played by a `Match`.
 ///
 /// # Errors
-/// The rules of a game may be a script, so each method that runs them can fail with [`ErrorKind::Game`](crate::ErrorKind).
+/// The rules may be a script, so any method that runs them can fail with [`ErrorKind::Game`](crate::ErrorKind).
 pub struct State {
     position: Box<dyn Position>,
     rules: Rules,

@@ -1,7 +1,7 @@
 //! Rules that are plain data, and the table of fields through which RON changes them.
 
+use crate::Result;
 use crate::text::ron::{Field, Node};
-use crate::{Error, Result};
 
 /// One field of a game's rules.
 pub struct RuleField<R> {

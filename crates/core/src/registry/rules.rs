@@ -92,9 +92,8 @@ impl Rules {
     /// If results under `other` cannot be pooled with results under these rules, says why, to complete "it has ...".
     pub fn difference(&self, other: &Self) -> Option<String> {
         let [own, theirs] = [self, other].map(|rules| &rules.properties().objective);
-        let has_other_objective = own.goal != theirs.goal || own.teams != theirs.teams;
-        let of_objective =
-            has_other_objective.then(|| format!("other rules: another goal or other teams for {}", self.base));
+        let differs = own.goal != theirs.goal || own.teams != theirs.teams;
+        let of_objective = differs.then(|| format!("other rules: another goal or other teams for {}", self.base));
         self.difference_in_moves(other).or(of_objective)
     }
 

@@ -164,31 +164,31 @@ impl<'a> Stage<'a> {
         let Plan { mean_to, budget, .. } = self.plan;
         let allowance = budget.less(self.nodes).within(self.nodes_to_cap());
         let width = settings.width_past_known();
-        let deal_limits = mean_to.map(|last_depth| DealLimits { settings, last_depth, width, budget: allowance });
+        let deals = mean_to.map(|last_depth| DealLimits { settings, last_depth, width, budget: allowance });
         let Beam { lines, levels, memories, .. } = &mut *self.beam;
         let jobs = lines.len() - first;
-        let follow = |beam_worker: &mut BeamWorker<'_, '_>, job: usize| match &deal_limits {
-            Some(deal_limits) => beam_worker.average(lines, first + job, deal_limits),
+        let follow = |thread: &mut BeamWorker<'_, '_>, job: usize| match &deals {
+            Some(deals) => thread.average(lines, first + job, deals),
             None if has_progress && jobs > 1 && budget.is_past_deadline() => {
                 LineResult { nodes: 0, outcome: Err(Stop::OutOfBudget) }
             }
-            None => beam_worker.expand(lines, first + job, settings),
+            None => thread.expand(lines, first + job, settings),
         };
         let parts = workers.iter_mut().zip(memories).zip(&mut levels[self.plan.depth as usize].shards).enumerate();
-        let mut beam_workers = parts.map(|(number, ((worker, memory), shard))| BeamWorker {
+        let mut threads = parts.map(|(number, ((worker, memory), shard))| BeamWorker {
             worker,
             memory,
             shard,
             is_first: number == 0,
         });
         if jobs == 1
-            && let Some(mut beam_worker) = beam_workers.next()
+            && let Some(mut thread) = threads.next()
         {
-            let result = follow(&mut beam_worker, 0);
+            let result = follow(&mut thread, 0);
             return self.take(first, result);
         }
         for (job, result) in
-            run_jobs(beam_workers, jobs, follow, |followed| followed.outcome.is_err()).into_iter().enumerate()
+            run_jobs(threads, jobs, follow, |followed| followed.outcome.is_err()).into_iter().enumerate()
         {
             if !self.take(first + job, result)? {
                 return Ok(false);

@@ -57,10 +57,9 @@ impl BeamWorker<'_, '_> {
         }
     }
 
-    pub fn average(&mut self, lines: &[Line], index: usize, deal_limits: &DealLimits<'_>) -> LineResult {
+    pub fn average(&mut self, lines: &[Line], index: usize, deals: &DealLimits<'_>) -> LineResult {
         let node = self.node_of(lines, index).map_err(Stop::Failed);
-        let mean =
-            node.and_then(|node| self.memory.unknown.mean(self.worker, node, lines[index].depth + 1, deal_limits));
+        let mean = node.and_then(|node| self.memory.unknown.mean(self.worker, node, lines[index].depth + 1, deals));
         LineResult { nodes: self.memory.unknown.nodes, outcome: mean.map(Outcome::Mean) }
     }
 

@@ -106,13 +106,13 @@ impl Descent {
     ) -> Result<f64, Stop> {
         self.reached_depth = true;
         let Pass { settings, depth: last_depth, .. } = *pass;
-        let deal_limits = DealLimits {
+        let deals = DealLimits {
             settings,
             last_depth,
             width: settings.width_past_known(),
             budget: pass.budget.less(self.nodes),
         };
-        let mean = self.unknown.mean(worker, node, depth, &deal_limits);
+        let mean = self.unknown.mean(worker, node, depth, &deals);
         self.nodes += self.unknown.nodes;
         mean
     }

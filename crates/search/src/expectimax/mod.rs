@@ -127,9 +127,9 @@ impl Expectimax {
         let pass = Pass { budget: pass.budget.less(self.nodes), ..pass };
         let mut reached_depth = true;
         if pass.depth >= MIN_DEPTH_FOR_THREADS && pass.settings.threads > 1 {
-            reached_depth = self.search_in_parallel(workers, pass, query)?;
+            reached_depth = self.run_parallel(workers, pass, query)?;
         } else if pass.depth > 1 {
-            reached_depth = self.search_serially(own, pass, query)?;
+            reached_depth = self.run_serial(own, pass, query)?;
         }
         if pass.depth > 1 && self.nodes > query.most_nodes() {
             return Err(Stop::OutOfBudget);
@@ -143,7 +143,7 @@ impl Expectimax {
     }
 
     /// Searches the root moves on one thread, with a shared transposition table.
-    fn search_serially(&mut self, worker: &mut Worker<'_>, pass: Pass<'_>, query: Query<'_>) -> Result<bool, Stop> {
+    fn run_serial(&mut self, worker: &mut Worker<'_>, pass: Pass<'_>, query: Query<'_>) -> Result<bool, Stop> {
         let descent = &mut self.descents[0];
         descent.begin(&pass);
         let first_node = worker.tree.keep_batch();
@@ -159,12 +159,7 @@ impl Expectimax {
     }
 
     /// Searches the root moves in parallel. Each gets an empty table and an equal budget, so results are deterministic.
-    fn search_in_parallel(
-        &mut self,
-        workers: &mut [Worker<'_>],
-        mut pass: Pass<'_>,
-        query: Query<'_>,
-    ) -> Result<bool, Stop> {
+    fn run_parallel(&mut self, workers: &mut [Worker<'_>], mut pass: Pass<'_>, query: Query<'_>) -> Result<bool, Stop> {
         let is_open = |&lane: &usize| !self.replies[lane].is_lost && query.allows(self.roots[lane].mv);
         let lanes: Vec<usize> = (0..self.roots.len()).filter(is_open).collect();
         if pass.settings.nodes.is_some() {

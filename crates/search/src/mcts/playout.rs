@@ -154,7 +154,7 @@ impl<'a, 'w> Playouts<'a, 'w> {
             } else if learns {
                 self.memory.tree.select(node, self.exploration * self.memory.ranges[seat].gap())
             } else {
-                self.memory.tree.nodes[node].times_sampled += 1;
+                self.memory.tree.nodes[node].samples += 1;
                 self.memory.tree.sample(node, &mut self.rng)
             };
             let edge = self.memory.tree.edges[place];
@@ -177,7 +177,7 @@ impl<'a, 'w> Playouts<'a, 'w> {
     /// half the time if the node has been sampled more often than updated.
     fn takes_over(&mut self, node: usize, is_meant_for_it: bool) -> Result<bool> {
         let node = &self.memory.tree.nodes[node];
-        let may = self.may_be_taken_over && node.times_sampled > node.visits;
+        let may = self.may_be_taken_over && node.samples > node.visits;
         if !(is_meant_for_it || (may && self.rng.below(2) == 0)) {
             return Ok(false);
         }
@@ -275,7 +275,7 @@ impl<'a, 'w> Playouts<'a, 'w> {
             let gain = if adds_rewards { self.walker.stake_of(node.seat) * rewards } else { 0.0 };
             let value = values[node.seat] + gain;
             edge.total += value;
-            node.sum_of_squares += value * value;
+            node.squares += value * value;
             edge.visits += 1;
             node.visits += 1;
         }

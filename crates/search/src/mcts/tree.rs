@@ -27,9 +27,9 @@ pub struct Node {
     pub seat: usize,
     pub visits: u32,
     /// The number of times that another seat's playout has sampled a move here. See `playout.rs`.
-    pub times_sampled: u32,
+    pub samples: u32,
     /// The sum of the squares of the playouts' values, for estimating their variance.
-    pub sum_of_squares: f64,
+    pub squares: f64,
     edges: Range<u32>,
 }
 
@@ -84,13 +84,7 @@ impl Tree {
             self.edges.push(Edge { reward: rewards[index], index: index as u32, ..Edge::default() });
         }
         self.by_key.insert(key, self.nodes.len() as u32);
-        self.nodes.push(Node {
-            seat,
-            visits: 0,
-            times_sampled: 0,
-            sum_of_squares: 0.0,
-            edges: first..self.edges.len() as u32,
-        });
+        self.nodes.push(Node { seat, visits: 0, samples: 0, squares: 0.0, edges: first..self.edges.len() as u32 });
         self.nodes.len() - 1
     }
 
@@ -130,13 +124,13 @@ impl Tree {
     /// best. If it always played the highest mean, the search would exploit what is only noise.
     pub fn sample(&self, node: usize, rng: &mut Rng) -> usize {
         let places = self.edges_of(node);
-        let Node { visits, sum_of_squares, .. } = self.nodes[node];
+        let Node { visits, squares, .. } = self.nodes[node];
         if visits as usize <= places.len() {
             return places.start + rng.below(places.len() as u64) as usize;
         }
         let edges = &self.edges[places.clone()];
         let explained: f64 = edges.iter().map(|edge| edge.total * edge.mean()).sum();
-        let variance = (sum_of_squares - explained).max(0.0) / (visits as usize - edges.len()) as f64;
+        let variance = (squares - explained).max(0.0) / (visits as usize - edges.len()) as f64;
         let best = edges.iter().fold(&edges[0], |best, edge| if edge.mean() > best.mean() { edge } else { best });
         let may_be_best = |edge: &Edge| {
             let error = (variance / f64::from(edge.visits.max(1)) + variance / f64::from(best.visits.max(1))).sqrt();
