@@ -11,14 +11,14 @@ use crate::bindings::subjects::{Board, SharedBatch, Step};
 
 pub struct PlotAnswer {
     pub change: PlotChange,
-    /// Weights for this decision alone, and keys of the search.
+    /// Weights that are changed for this decision only.
     pub set: Vec<Term>,
     pub search: SearchKeys,
 }
 
 pub enum PlotChange {
     Stay,
-    /// `None` for the plain weights.
+    /// `None` means no plot, so the script's base weights apply.
     To(Option<usize>),
 }
 
@@ -69,10 +69,10 @@ fn weights_to_set(declarations: &Declarations, set: &Dynamic) -> Result<Vec<Term
     Ok(terms)
 }
 
-/// What `choose` leaves to the search.
+/// The answer of `choose`: one move to play, or the moves that the search may pick from.
 pub enum Chosen {
     One(Move),
-    /// Empty for all moves.
+    /// An empty list allows every legal move.
     Among(Vec<Move>),
 }
 
@@ -95,7 +95,7 @@ pub fn choice(moves: &Arc<SharedBatch>, answer: &Dynamic) -> Result<Chosen> {
     legal_move(moves, answer, SOURCE).ok_or_else(unexpected)?.map(Chosen::One)
 }
 
-/// `source` begins a message about them.
+/// Converts an array of steps or move names to distinct moves. Error messages start with `source`.
 pub fn moves_among(moves: &Arc<SharedBatch>, items: &[Dynamic], source: &str) -> Result<Vec<Move>> {
     let mut among = Vec::new();
     for item in items {
@@ -115,7 +115,7 @@ fn with_hint(error: Error, value: &Dynamic) -> Error {
     error
 }
 
-/// `None` if the value is neither a step nor a name.
+/// Finds the legal move that a step or a move's name refers to. Returns `None` for a value of any other type.
 fn legal_move(moves: &Arc<SharedBatch>, value: &Dynamic, source: &str) -> Option<Result<Move>> {
     let legal = moves.batch.moves();
     if let Some(step) = value.read_lock::<Step>() {
@@ -137,7 +137,8 @@ fn legal_move(moves: &Arc<SharedBatch>, value: &Dynamic, source: &str) -> Option
     Some(Err(Error::script(format!("{source} \"{}\", which is not a legal move here", *name)).suggest(&name, labels)))
 }
 
-/// The same move from `turn.board.moves()` will do too.
+/// Finds the index of `step` among `moves`. A step from `turn.board.moves()` is in another batch, so it is matched by
+/// its move and the board that results.
 fn lane_of(step: &Step, moves: &Arc<SharedBatch>) -> Result<Option<usize>> {
     let Board { shared, lane, .. } = &step.board;
     if Arc::ptr_eq(shared, moves) {
@@ -150,7 +151,7 @@ fn lane_of(step: &Step, moves: &Arc<SharedBatch>) -> Result<Option<usize>> {
     Ok(is_same.then_some(own_lane))
 }
 
-/// What `finish` returns. A key whose value is `()` is left out, and a boolean is 0 or 1.
+/// Reads the statistics that `finish` returns. A key whose value is `()` is left out, and a boolean is 0 or 1.
 pub fn stats(answer: &Dynamic) -> Result<Stats> {
     if answer.is_unit() {
         return Ok(Stats::new());
@@ -174,7 +175,7 @@ pub fn stats(answer: &Dynamic) -> Result<Stats> {
     Ok(stats)
 }
 
-/// A returned value, for the game to read.
+/// Wraps the value that a hook returned, so that a game can read it without depending on Rhai.
 pub struct Returned(pub Dynamic);
 
 impl Answer for Returned {

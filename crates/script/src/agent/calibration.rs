@@ -1,4 +1,4 @@
-//! Measures a plot's evaluations on random games, so that a search can set wins beside them.
+//! Samples a plot's evaluations in random games, so that a search can put wins and evaluations on one scale.
 
 use std::sync::Arc;
 
@@ -10,8 +10,8 @@ use crate::Workspace;
 use crate::strategy::program::Program;
 use crate::strategy::weights::Weights;
 
-/// What a win is worth in the units of these weights. It depends on them and on the rules alone, and costs no decision
-/// any of its budgets.
+/// Estimates the value of a win in the units of these weights' evaluation. The estimate depends only on the weights and
+/// the rules, and is not charged to any decision's budget.
 pub fn worth_of_a_win(program: &Program, weights: &Arc<Weights>) -> f64 {
     let mut workspace = Workspace::new(program);
     let mut scorer = workspace.scorer(program, weights);
@@ -29,6 +29,6 @@ pub fn worth_of_a_win(program: &Program, weights: &Arc<Weights>) -> f64 {
             Ok(plotwright_search::worth_of_a_win(Walker::new(line, &mut scorer, seat, scale)))
         })
     };
-    // A game that fails here fails in play too, where that is reported.
+    // An error can be ignored here: the game will hit it again in play, where it is reported.
     engine::isolated(measure).unwrap_or(1.0)
 }

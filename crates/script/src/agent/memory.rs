@@ -3,10 +3,11 @@
 use plotwright_core::Rng;
 use rhai::Dynamic;
 
-/// It holds no strategy, so keeping many keeps no old version, and no old model, alive.
+/// A snapshot of what a script remembers between decisions. It does not refer to the strategy, so keeping many
+/// snapshots does not keep old versions and their models in memory.
 #[derive(Clone)]
 pub struct ScriptMemory {
-    /// Empty if no plot is in force.
+    /// The name of the current plot, or empty if there is none.
     pub(crate) plot: String,
     pub(crate) notes: Dynamic,
     pub(crate) rng: Rng,

@@ -1,4 +1,4 @@
-//! Holds the notes in `this` to their limit. A board or a step there keeps its whole batch alive, and that counts.
+//! Enforces the memory limit on a script's notes (`this`). A stored board or step counts as its whole batch of moves.
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -20,7 +20,7 @@ pub fn check_size(notes: &Dynamic) -> Result<()> {
     })
 }
 
-/// Counts what several values share only once.
+/// Adds up the bytes behind the host's values, counting each shared allocation once.
 #[derive(Default)]
 struct Scales {
     seen: HashSet<*const ()>,
@@ -56,7 +56,7 @@ impl Scales {
             return 0;
         }
         let table = weights.line_table.as_ref().filter(|table| self.is_new(table));
-        // Each weight is also in a list of terms or two.
+        // The factor of 5 allows for the lists of terms, which repeat each weight.
         size_of::<Weights>()
             + 5 * size_of_val(&weights.values[..])
             + table.map_or(0, |table| size_of_val(&*table.scores))

@@ -1,4 +1,5 @@
-//! Thinking ahead of a question: ever larger searches, each led by the best lines of the last.
+//! Pondering: searching until told to stop, with a doubling node budget. Each search starts from the best variations of
+//! the one before.
 
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -10,19 +11,19 @@ use super::answers::Chosen;
 use super::search_workers::{Crew, Errand};
 use super::state::AgentState;
 
-/// Done in well under a frame.
+/// The node budget of the first search, small enough to finish well within one frame of a real-time game.
 const FIRST_NODES: u64 = 2_000;
 const LINES_KEPT: usize = 24;
 
 #[derive(Default)]
 pub struct Ponderer {
     leads: Vec<Vec<Move>>,
-    /// What `plot` and `choose` made of the agent. It counts only once a move is played.
+    /// The agent's state after `plot` and `choose` ran. The agent adopts it only when a move is played.
     state: Option<AgentState>,
 }
 
 impl Ponderer {
-    /// Returns when it is halted, or when more time would change nothing.
+    /// Reports a best move after each search. Returns when it is halted, or when more time would change nothing.
     pub fn ponder(
         &mut self,
         mut state: AgentState,
@@ -74,7 +75,7 @@ impl Ponderer {
         }
     }
 
-    /// Keeps the lines that begin with this move, and returns the agent as deciding on it left it.
+    /// Advances the saved variations past `mv` and drops the others. Returns the state that the agent should adopt.
     pub fn play(&mut self, mv: Move) -> Option<AgentState> {
         self.leads.retain(|lead| lead.first() == Some(&mv));
         for lead in &mut self.leads {

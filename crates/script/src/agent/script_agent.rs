@@ -23,7 +23,7 @@ use crate::strategy::search_warnings::unrepeatable;
 pub struct ScriptAgent {
     state: AgentState,
     ponderer: Ponderer,
-    // Working memory, which no decision depends on.
+    // These two are scratch memory, reused between decisions. Their contents never affect a result.
     crew: Crew,
     spare_tree: Option<Box<dyn Tree>>,
 }
@@ -40,7 +40,7 @@ impl ScriptAgent {
         self.state.strategy.name()
     }
 
-    /// Empty if no plot is in force.
+    /// The name of the current plot, or empty if there is none.
     pub fn plot_name(&self) -> &str {
         self.state.plot_weights().plot_name()
     }
@@ -56,7 +56,7 @@ impl ScriptAgent {
         decision
     }
 
-    /// Thinks until it is halted. The agent is changed only by `note_played`.
+    /// Searches until it is halted. The agent's state does not change until `note_played` is called.
     pub fn ponder(&mut self, turn: Turn<'_>, listener: &mut Listener<'_>) -> Result<()> {
         let mut tree = turn.position.tree(turn.seat, self.spare_tree.take())?;
         let outcome = self.ponderer.ponder(self.state.clone(), &mut self.crew, turn, &mut *tree, listener);
@@ -64,14 +64,14 @@ impl ScriptAgent {
         outcome
     }
 
-    /// This move was made in the position that was last pondered.
+    /// Tells the agent that `mv` was played in the position that it last pondered.
     pub fn note_played(&mut self, mv: Move) {
         if let Some(state) = self.ponderer.play(mv) {
             self.state = state;
         }
     }
 
-    /// Decides, and gives only the explanation. Where there is no legal move, it has no candidates.
+    /// Makes a decision and returns its explanation, which lists no candidates if there is no legal move.
     pub fn explain(&mut self, turn: Turn<'_>) -> Result<Explanation> {
         if turn.position.moves().is_empty() {
             return Ok(Explanation {
@@ -84,7 +84,7 @@ impl ScriptAgent {
         self.decide(turn, Wanted::MoveAndExplanation)?.into_explanation()
     }
 
-    /// Changes the agent as deciding would, without searching.
+    /// Runs `plot` and `choose` but no search, which updates the agent's state just as a decision would.
     pub fn think_along(&mut self, turn: Turn<'_>) -> Result<()> {
         let mut tree = turn.position.tree(turn.seat, self.spare_tree.take())?;
         let intent = self.state.intend(turn, &mut *tree);
@@ -92,7 +92,7 @@ impl ScriptAgent {
         intent.map(drop)
     }
 
-    /// `None` if the script leaves the answer to the game.
+    /// Calls the hook for a game-specific question. Returns `None` if the script leaves the answer to the game.
     pub fn answer(&mut self, turn: Turn<'_>, question: &Question) -> Result<Option<Vec<Move>>> {
         let routines = &self.state.strategy.program().routines;
         let Some(&EntryPoint::Hook(hook)) =
@@ -103,12 +103,12 @@ impl ScriptAgent {
         self.ask(hook, turn, |answer| (question.read)(turn, &Returned(answer)))
     }
 
-    /// What the script says of a game that has ended.
+    /// Calls the `finish` hook at the end of a game, and returns the statistics that it reports.
     pub fn finish(&mut self, turn: Turn<'_>) -> Result<Stats> {
         Ok(self.ask(Hook::Finish, turn, |answer| answers::stats(&answer))?.unwrap_or_default())
     }
 
-    /// Warnings of what play has shown, each given to only one of a strategy's agents.
+    /// Returns new warnings that arose in play. Of all the agents that share a strategy, only one receives each.
     #[inline]
     pub fn take_warnings(&self) -> Vec<Error> {
         let strategy = &self.state.strategy;
@@ -133,7 +133,7 @@ impl ScriptAgent {
         self.state.recall(memory);
     }
 
-    /// Goes on from `state` with another version.
+    /// Switches to another version of the strategy after a reload, and continues from `state`.
     pub fn switch_to(&mut self, strategy: Strategy, state: AgentState) {
         self.crew = Crew::new(strategy.program(), std::mem::take(&mut self.crew.searcher));
         self.state = state.switched_to(strategy);
@@ -167,7 +167,7 @@ impl ScriptAgent {
         let mut ranking = Ok(Vec::new());
         let mv = match &intent.chosen {
             Chosen::One(mv) => {
-                // The search then has no say, and is run only to be shown.
+                // `choose` has picked the move, so the search runs only to fill in the explanation.
                 if wants_ranking {
                     ranking = search(tree, &[]).map(|found| found.ranking);
                 }

@@ -1,4 +1,4 @@
-//! The working memory of a strategy's searches, and the threads that share one.
+//! Runs a strategy's searches, on one thread or several, and owns their scratch memory.
 
 use std::num::NonZero;
 use std::sync::{Arc, LazyLock};
@@ -13,13 +13,13 @@ use crate::scoring::scorer::ScriptScorer;
 use crate::strategy::program::Program;
 use crate::strategy::weights::Weights;
 
-/// More threads than this would only wait for each other.
+/// The number of cores, which caps the threads of one search.
 static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, NonZero::get));
 
 const LARGE_SEARCH_NODES: u64 = 2_000_000;
 const LARGE_SEARCH_BYTES: usize = 48 << 20;
 
-/// No decision depends on what it holds.
+/// Scratch memory for each thread of a search. It is reused between searches, and never affects their results.
 pub struct Crew {
     pub searcher: Searcher,
     pub workspace: Workspace,
@@ -31,7 +31,7 @@ struct Helper {
     spare_tree: Option<Box<dyn Tree>>,
 }
 
-/// What is to be searched, and how.
+/// The position to search, and the program, weights and settings to search it with.
 #[derive(Clone, Copy)]
 pub struct Errand<'a> {
     pub turn: Turn<'a>,
@@ -45,14 +45,14 @@ impl Crew {
         Self { searcher, workspace: Workspace::new(program), helpers: Vec::new() }
     }
 
-    /// Whether a search was so large that its memory should be given back, and not kept for the next. Otherwise every
-    /// seat of a game could hold as much at once. `bytes` are those that this thread took.
+    /// Whether a search was so large that its memory should be freed instead of reused. Otherwise every seat of a game
+    /// could hold that much at once. `bytes` counts only this thread's allocations.
     #[inline]
     pub fn was_large(nodes: u64, bytes: usize) -> bool {
         nodes > LARGE_SEARCH_NODES || bytes > LARGE_SEARCH_BYTES
     }
 
-    /// `tree` is rooted at the errand's turn.
+    /// Runs one search. `tree` must be rooted at the request's position.
     #[inline]
     pub fn search(&mut self, errand: Errand<'_>, tree: &mut dyn Tree, query: Query<'_>) -> Result<Found> {
         if let Some(cap) = query.cap {
@@ -61,7 +61,8 @@ impl Crew {
         self.search_as_set(errand, tree, query)
     }
 
-    /// A search that fits in `cap` is unchanged. One that does not is dropped, and planned anew for so many nodes.
+    /// Searches under a node budget. If the configured search hits `cap`, its result is discarded and it is run again
+    /// with settings scaled down to fit.
     #[inline(never)]
     fn search_within(&mut self, cap: u64, errand: Errand<'_>, tree: &mut dyn Tree, query: Query<'_>) -> Result<Found> {
         let moves_before = meter::moves_made();
@@ -79,7 +80,8 @@ impl Crew {
         }
     }
 
-    /// For a script whose scoring looks so far ahead that the budget does not cover even its first moves.
+    /// Picks a move by a one-ply search on the weights alone. This is the fallback when a script's own lookahead uses
+    /// up the budget before even the root moves are scored.
     fn choose_by_weights(&mut self, errand: Errand<'_>, tree: &mut dyn Tree, query: Query<'_>) -> Result<Found> {
         let Errand { program, weights, settings, .. } = errand;
         program.overrun.note();
@@ -90,7 +92,7 @@ impl Crew {
         let mut scorer = self.workspace.scorer(program, weights).without_functions();
         let worker = Worker { tree, shortcuts: None, scorer: &mut scorer };
         let found = match self.searcher.search(&mut [worker], &settings.one_move(), query) {
-            // A model's inputs may look ahead too.
+            // A model's inputs can look ahead too, and so exceed the budget again.
             Err(error) if error.is_over_budget() => Found { best: first_move, ..Found::default() },
             found => found?,
         };
@@ -107,7 +109,7 @@ impl Crew {
         if settings.walks_line() {
             return self.search_line(errand, tree, query);
         }
-        // What a script prints belongs to one thread, and to one order.
+        // A script that prints is searched on one thread, so that its output has a fixed order.
         if settings.threads > 1 && !program.habits.prints {
             return self.search_with_helpers(errand, tree, query);
         }
@@ -118,7 +120,7 @@ impl Crew {
     #[inline(never)]
     fn search_line(&mut self, errand: Errand<'_>, tree: &mut dyn Tree, query: Query<'_>) -> Result<Found> {
         let Errand { turn, program, weights, settings } = errand;
-        // Only a search whose method was changed in play has not had this measured at load.
+        // The value of a win is measured at load, unless the script has changed the search method during play.
         let win = settings.win().unwrap_or_else(|| worth_of_a_win(program, weights));
         let scale = Scale::new(&program.rules.properties().objective, win);
         let mut scorer = self.workspace.scorer(program, weights);

@@ -13,7 +13,7 @@ use crate::strategy::program::Program;
 use crate::strategy::weights::{Request, Services, Weights};
 
 thread_local! {
-    /// Its tables are large, and no result depends on what they last held.
+    /// The searcher is reused because its tables are large. Their old contents never affect a result.
     static SPARE_SEARCHER: Cell<Option<Searcher>> = const { Cell::new(None) };
 }
 
@@ -43,8 +43,8 @@ impl Services for Program {
         let (found, bytes) = weighed(|| crew.search(errand, &mut *tree, Query { cap, ..query }));
         let found = found?;
         SPARE_SEARCHER.set((!Crew::was_large(found.nodes, bytes)).then_some(crew.searcher));
-        // What its hooks looked ahead on this thread is among its nodes, and has been counted already.
-        // The moves that it ranks are never free, even if a budget had no room for them.
+        // Charge the search's nodes to the script, less the lookahead that its hooks were already charged for. Each
+        // ranked move costs at least one node, even if the budget had no room for it.
         let nodes = found.nodes.max(found.ranking.len() as u64);
         meter::count_moves(nodes.saturating_sub(meter::moves_made() - moves_before))?;
         Ok(found.ranking)

@@ -15,24 +15,24 @@ use crate::bindings::subjects::{Root, SharedBatch};
 use crate::strategy::program::Routine;
 use crate::strategy::weights::Weights;
 
-/// All that a decision depends on, besides its position.
+/// Everything that a decision depends on, apart from the position.
 #[derive(Clone)]
 pub struct AgentState {
     pub(crate) strategy: Strategy,
     plot: Option<usize>,
-    /// What the script has as `this`.
+    /// The map that hooks see as `this`.
     notes: Dynamic,
     rng: Rng,
-    /// Its searches draw from this and the move's number, so they leave the script's own numbers alone.
+    /// Searches are seeded from this and the move number, so they do not disturb the script's random stream.
     pub(crate) search_seed: u64,
-    /// Moves made in answering questions, which the next decision's cost takes in.
+    /// Nodes spent on answering a game's questions, which are charged to the next decision.
     moves_owed: u64,
 }
 
-/// What `plot` and `choose` made of a turn.
+/// The result of running `plot` and `choose` before a search.
 #[derive(Default)]
 pub struct Intent {
-    /// `None` for the plot's own.
+    /// The weights for this decision, if `plot` changed any. Otherwise the current plot's weights apply.
     pub adjusted: Option<Arc<Weights>>,
     pub chosen: Chosen,
 }
@@ -43,7 +43,7 @@ impl AgentState {
         Self { plot: strategy.first_plot(), strategy, notes: Map::new().into(), rng, search_seed, moves_owed: 0 }
     }
 
-    /// With another version. The notes are kept, and so is the plot if it still exists.
+    /// Moves this state to another version of the strategy. The notes are kept, and so is the plot if it still exists.
     pub(crate) fn switched_to(self, strategy: Strategy) -> Self {
         let plot = plot_to_keep(&strategy, self.plot_weights().plot_name());
         Self { strategy, plot, ..self }
@@ -77,7 +77,7 @@ impl AgentState {
         self.plot_and_choose(turn, tree)
     }
 
-    /// What a budget leaves for the search, once `intend` has run.
+    /// The nodes left for the search after `begin_decision`, or `None` if there is no budget.
     #[inline]
     pub(crate) fn nodes_left(&self) -> Option<u64> {
         self.strategy.budget().map(|budget| budget.saturating_sub(meter::moves_made()))
@@ -90,13 +90,13 @@ impl AgentState {
             meter::recount_moves(self.moves_owed);
         }
         if let Some(budget) = self.strategy.budget() {
-            // Enough is kept back to score the legal moves, whatever the script does first.
+            // Reserve one node for each legal move, so that they can be scored however much the hooks spend.
             meter::allow_moves(budget.saturating_sub(tree.expand(ROOT)?.moves().len() as u64));
         }
         Ok(())
     }
 
-    /// Calls a hook that is no part of a decision. `None` if the script lacks it, or a budget broke it off.
+    /// Calls a hook outside any decision. Returns `None` if the script lacks the hook, or if it ran out of budget.
     pub(crate) fn ask<T>(
         &mut self,
         hook: Hook,
@@ -164,7 +164,7 @@ struct PlotTaken {
     adjusted: Option<Arc<Weights>>,
 }
 
-/// A search key that the user has set from outside the script holds here too.
+/// Applies the weights and search keys that `plot` returned, if any. The user's search overrides still win.
 fn adjusted(strategy: &Strategy, plot: Option<usize>, answer: &PlotAnswer) -> Result<Option<Arc<Weights>>> {
     if answer.set.is_empty() && answer.search.is_empty() {
         return Ok(None);
@@ -174,7 +174,7 @@ fn adjusted(strategy: &Strategy, plot: Option<usize>, answer: &PlotAnswer) -> Re
     Ok(Some(Arc::new(weights)))
 }
 
-/// Calls the hooks that may keep notes and draw random numbers.
+/// Calls the hooks that receive `turn`, which may change `this` and draw random numbers.
 struct Caller<'a> {
     strategy: &'a Strategy,
     notes: &'a mut Dynamic,
@@ -189,7 +189,8 @@ impl Caller<'_> {
         (habits.reads_moves || habits.searches).then(|| legal_moves(tree, weights)).transpose()
     }
 
-    /// `None` if it looks ahead past a budget. It is then as if the call had not been made, but for its cost.
+    /// Returns `None` if the hook's lookahead exceeds the node budget. Its changes to the notes and the random stream
+    /// are then rolled back, but the nodes stay spent.
     fn call<T>(
         &mut self,
         hook: &Routine,

@@ -25,13 +25,13 @@ pub(super) use self::symbols::of_game as symbols_of_game;
 const TIME_TO_LOOK_FURTHER: Duration = Duration::from_millis(500);
 
 pub struct Analysis {
-    /// In the order found.
+    /// Errors and warnings, in the order in which they were found.
     pub diagnostics: Vec<Diagnostic>,
     pub symbols: Vec<Symbol>,
-    /// Those that it was checked under, if its game is known.
+    /// The rules that the script was checked under, or `None` if its game is unknown.
     pub rules: Option<Rules>,
     pub seen: Vec<SeenFile>,
-    /// The first error, unless the script can play.
+    /// The checked script, or its first error.
     pub checked: Result<CheckedScript>,
 }
 
@@ -43,7 +43,7 @@ pub struct CheckedScript {
     pub model_file: Option<ModelFile>,
     pub mentions: Mentions,
     pub routines: Vec<CheckedRoutine>,
-    /// False if all of it is to be interpreted.
+    /// False if the whole script is to be interpreted.
     pub compiles: bool,
     pub warnings: Vec<Error>,
 }
@@ -54,11 +54,11 @@ pub struct CheckedRoutine {
     pub name: String,
     pub arity: usize,
     pub at: At,
-    /// `None` unless it is to be compiled as the script loads.
+    /// The function's IR, if it is compiled at load time.
     pub lowered: Option<Lowered>,
 }
 
-/// Recurses as deeply as the script nests, so it belongs on a thread with a large stack.
+/// Recurses as deeply as the script nests, so call it on a thread with a large stack.
 pub fn analyse(source: &ScriptSource, options: &LoadOptions) -> Analysis {
     let mut files = Files::new(source, options);
     let gather = |files: &mut Files| gather(source, files);
@@ -78,7 +78,7 @@ pub(super) struct Examined<T> {
     pub diagnostics: Vec<Diagnostic>,
 }
 
-/// Loads what `gather` finds, as far as it is sound, and has it checked.
+/// Loads the files that `gather` returns, skipping broken items, and runs `check` on what is left.
 pub(super) fn examine<T>(
     files: &mut Files,
     gather: impl Fn(&mut Files) -> Result<Vec<units::Unit>>,
@@ -100,8 +100,8 @@ pub(super) fn examine<T>(
     Examined { checked, diagnostics: diagnostics.into_list() }
 }
 
-/// The parser, the linker and the top level each stop at their first error. So the function or constant that holds
-/// it is set aside, and the rest is loaded again.
+/// Loads as much of a script as possible. The parser, the linker and the top level each stop at their first error, so
+/// the function or constant that holds it is blanked out and the rest is loaded again.
 fn load_what_is_sound(
     gather: impl Fn(&mut Files) -> Result<Vec<units::Unit>>,
     files: &mut Files,
@@ -113,7 +113,7 @@ fn load_what_is_sound(
         let mut mistakes = Vec::new();
         let loaded = match gather(files) {
             Ok(units) => run_top_level(units, &mut mistakes),
-            // No syntax error can follow from what was set aside.
+            // Blanking out an item cannot cause a syntax error, so this one is always reported.
             Err(error) if error.place().is_some() => {
                 diagnostics.error(error.clone());
                 Err(error)
@@ -146,7 +146,8 @@ fn gather(source: &ScriptSource, files: &mut Files) -> Result<Vec<units::Unit>> 
     Ok(units)
 }
 
-/// The error says where loading stopped. What the user should hear of goes into `mistakes`.
+/// Links the files and runs their top level. The returned error says where loading stopped, and the errors to report to
+/// the user are added to `mistakes`.
 fn run_top_level(units: Vec<units::Unit>, mistakes: &mut Vec<Error>) -> Result<LoadedScript> {
     let mut script = LoadedScript::link(units, mistakes).inspect_err(|error| mistakes.push(error.clone()))?;
     let Err(fault) = script.run_top_level() else { return Ok(script) };
@@ -159,7 +160,7 @@ fn run_top_level(units: Vec<units::Unit>, mistakes: &mut Vec<Error>) -> Result<L
     Err(error)
 }
 
-/// `None` if the script's game is not known.
+/// Runs every static check, and lowers the pure hooks to IR. Returns `None` if the script's game is unknown.
 fn check(
     script: LoadedScript,
     options: &LoadOptions,
@@ -176,7 +177,7 @@ fn check(
     lints::check_hooks(&script, &rules, &declarations, &mentions, diagnostics);
     names::check(&script, &rules, &declarations, &mentions, diagnostics);
     plots::check(&script, &rules, &declarations, diagnostics);
-    // A parameter is often unread only because of a slip where it was meant to be read.
+    // Skip this lint after an error: a parameter is often unread only because of a typo where it is used.
     if !diagnostics.has_errors() {
         lints::check_unread_parameters(&script, &declarations, &mentions, diagnostics);
     }

@@ -10,7 +10,7 @@ use plotwright_model::{Model, ModelSource};
 
 pub struct ModelFile {
     pub source: ModelSource,
-    /// `None` if it was left unread. Then `learned` is 0.
+    /// `None` if the model was not loaded, in which case the primitive `learned` is 0.
     pub model: Option<Arc<Model>>,
 }
 

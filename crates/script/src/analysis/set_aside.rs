@@ -1,7 +1,7 @@
-//! Blanks out a function or constant that has a mistake, so that the rest of its file can still be checked.
+//! Error recovery: blanks out a broken function or constant, so that the rest of its file can still be checked.
 //!
-//! A file that does not parse has no tree, so its items are told by their first lines. Every line and column keeps its
-//! place.
+//! A file that does not parse has no AST, so items are recognised by their first lines. Blanking keeps every line and
+//! column number.
 
 use std::collections::HashSet;
 use std::ops::Range;
@@ -10,19 +10,20 @@ use plotwright_core::Error;
 use plotwright_core::text::Source;
 use plotwright_language::faults;
 
-/// How a line that begins an item starts, at the left margin.
+/// An unindented line that starts with one of these begins a top-level item.
 const ITEM_STARTS: [&str; 5] = ["fn ", "private ", "const ", "import ", "export "];
 
 #[derive(Default)]
 pub struct SetAside {
-    /// Every word of the items set aside.
+    /// Every identifier in the items that have been blanked out.
     words: HashSet<String>,
-    /// Those of the constants among them, which may declare a weight.
+    /// The identifiers in the blanked-out constants alone, any of which may have declared a weight.
     declared: HashSet<String>,
 }
 
 impl SetAside {
-    /// The error's file without the item that holds it, or with a missing `;` put in. `None` if that would not help.
+    /// Returns the error's file with the broken item blanked out, or with a missing `;` inserted. Returns `None` if
+    /// that would not help.
     pub fn remove_cause_of(&mut self, error: &Error) -> Option<Source> {
         let place = error.place()?;
         let text = place.source.text();
@@ -32,7 +33,7 @@ impl SetAside {
         }
         let item = item_around(text, place.span.start);
         let words: Vec<String> = words_of(&text[item.clone()]).map(str::to_owned).collect();
-        // Without its parent, most of a script would seem wrong.
+        // Never blank out `EXTENDS`: without its parent, most of a script would seem wrong.
         if text[item.clone()].trim().is_empty() || words.iter().any(|word| word == "EXTENDS") {
             return None;
         }
@@ -45,7 +46,7 @@ impl SetAside {
         Some(Source::new(place.source.name(), &rest))
     }
 
-    /// Whether the error may only be there because something is missing: it is about a name that was set aside.
+    /// Whether recovery itself may have caused this error, because the error is about a name that was blanked out.
     pub fn may_have_caused(&self, error: &Error) -> bool {
         let Some(place) = error.place() else { return !self.words.is_empty() };
         let text = place.source.text();
@@ -62,7 +63,8 @@ fn words_of(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
 }
 
-/// An error at the very start of an item belongs to the one before, which was left open.
+/// The byte range of the top-level item around `at`. An error at the very start of an item is assigned to the item
+/// before, which must have been left unclosed.
 fn item_around(text: &str, at: usize) -> Range<usize> {
     let mut item = 0..text.len();
     let mut line_start = 0;

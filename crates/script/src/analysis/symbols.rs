@@ -9,7 +9,7 @@ use serde::Serialize;
 pub struct Symbol {
     pub name: String,
     pub kind: SymbolKind,
-    /// Of the name, in the script or in a file that it loads.
+    /// Where the name is written, in the script or in a file that it loads.
     pub place: Place,
 }
 
@@ -25,14 +25,14 @@ pub enum SymbolKind {
     Function,
 }
 
-/// In the order of the text, with the files that are loaded first.
+/// Lists a strategy's symbols in source order, starting with those of its parents and imports.
 pub fn of(script: &LoadedScript, registry: &Registry) -> Vec<Symbol> {
     let game = script.constants.get("GAME").and_then(|name| registry.game(&name.to_string()).ok());
     let hooks = Hook::all_of(game.map_or(&GameInfo::default(), |game| game.info()));
     list(script, |name, arity| arity == 2 && hooks.iter().any(|hook| hook.name() == name))
 }
 
-/// `is_hook` is given a function's name and its number of parameters.
+/// Lists the symbols in a game's own `file`. `is_hook` receives a function's name and its number of parameters.
 pub fn of_game(script: &LoadedScript, file: &str, is_hook: impl Fn(&str, usize) -> bool) -> Vec<Symbol> {
     let mut symbols = list(script, is_hook);
     symbols.retain(|symbol| symbol.place.source.name() == file);

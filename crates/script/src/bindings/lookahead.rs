@@ -1,4 +1,4 @@
-//! Teaches the interpreter `board.moves()`, `board.sample()`, `turn.search()` and `turn.nodes_left()`.
+//! Registers the lookahead methods: `board.moves()`, `board.sample()`, `turn.search()` and `turn.nodes_left()`.
 
 use std::sync::Arc;
 
@@ -46,7 +46,7 @@ fn go_on(board: &Board, how: Onward<'_>, moves_made: u32) -> Result<Arc<SharedBa
     Ok(SharedBatch::new(next.into(), depth_of_board(*depth, board.moment).saturating_add(moves_made), weights))
 }
 
-/// `None` for all moves.
+/// Implements `turn.search()`. It searches every legal move if `moves` is `None`.
 fn search(turn: &Turn, moves: Option<&[Dynamic]>, keys: Map) -> Result<Array> {
     let Some(root) = &turn.root else { return Err(Error::script("only `turn` has `search()`")) };
     let keys: SearchKeys = search_keys(&keys.into())?;
@@ -64,7 +64,7 @@ fn search(turn: &Turn, moves: Option<&[Dynamic]>, keys: Map) -> Result<Array> {
     let legal = root.moves.batch.moves();
     let mut highest_left = f64::INFINITY;
     let entry = |ranked: RankedMove| {
-        // A move that a beam dropped early is worth no more than those that outlasted it.
+        // Keep the values in descending order: a move that the beam pruned early must not outscore those it kept.
         highest_left = ranked.value.min(highest_left);
         let lane = legal.iter().position(|&mv| mv == ranked.line[0]).unwrap_or(0);
         let fields = [

@@ -12,11 +12,11 @@ use rhai::Dynamic;
 use super::subjects::{Board, SharedBatch, Step, Turn};
 use crate::strategy::weights::Weights;
 
-/// Arrays get room to spare, so that one that grows from call to call is seldom compiled for again.
+/// Array capacities are rounded up generously, so that an array that grows between calls seldom forces a recompile.
 const LEAST_ROOM: usize = 16;
 const ROOM_FACTOR: usize = 4;
 
-/// What a function is compiled for, given this argument. Of `turn` it has the `fields` that the script mentions.
+/// The type to compile a parameter for, given this argument. For `turn`, only the `fields` named are included.
 pub fn shape_of_argument(value: &Dynamic, fields: &HashSet<String>) -> Option<Shape> {
     shape_of(value, &|value| shape_of_host_value(value, fields)).map(|shape| with_room(&shape))
 }
@@ -46,7 +46,7 @@ fn with_room(shape: &Shape) -> Shape {
             while room < *length {
                 room *= ROOM_FACTOR;
             }
-            // The arrays within an array are many and seldom grow, so they get no room.
+            // Nested arrays get no spare capacity, because they are many and seldom grow.
             Shape::array((**item).clone(), room)
         }
         Shape::Map(fields) => {
@@ -57,7 +57,7 @@ fn with_room(shape: &Shape) -> Shape {
     }
 }
 
-/// One call's arguments as cells, and what the numbers in them stand for.
+/// The arguments of one call, encoded as 64-bit cells, with the strings, batches and turns that the cells refer to.
 pub struct Arguments<'a> {
     pub cells: Vec<u64>,
     pub words: Words,
@@ -68,7 +68,7 @@ pub struct Arguments<'a> {
 }
 
 impl<'a> Arguments<'a> {
-    /// `None` if they do not fit these shapes, or one was made under other weights than those in force.
+    /// Returns `None` if a value does not fit its shape, or was created under weights other than `weights`.
     pub fn new(values: &[&Dynamic], shapes: &[Shape], own_words: &'a Words, weights: &'a Arc<Weights>) -> Option<Self> {
         let words = own_words.sequel();
         let mut arguments =
@@ -133,7 +133,7 @@ impl Encoder for Arguments<'_> {
 struct ResultReader<'a> {
     arguments: &'a Arguments<'a>,
     explorer: &'a Explorer<'a>,
-    /// The batches that the call made, by their numbers.
+    /// The batches that the compiled call created and that have been copied out, with their numbers.
     copied: Vec<(usize, Arc<SharedBatch>)>,
 }
 

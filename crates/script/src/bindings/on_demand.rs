@@ -1,8 +1,9 @@
-//! Compiles the hooks that are given `turn`, and the helpers that they call, when they are first called.
+//! Compiles the hooks that receive `turn`, and their helpers, just in time: at the first call, when the types of the
+//! arguments are known.
 //!
-//! Only then are the types of their arguments known. Those hooks run in a copy of the script in which each function
-//! begins `if ran_7 { return result; }`, and reading `ran_7` tries its machine code. So a function that does not
-//! compile still has its helpers compiled.
+//! These hooks are interpreted in a copy of the script where each function begins `if ran_7 { return result; }`.
+//! Reading the variable `ran_7` tries to run the machine code of function 7. So a function that does not compile can
+//! still call helpers that do.
 
 use std::cell::RefCell;
 use std::collections::HashSet;
@@ -25,7 +26,7 @@ const RESULT: &str = "result__pw";
 /// A function is compiled for at most this many kinds of arguments.
 const MOST_VARIANTS: usize = 12;
 const MOST_ARGUMENT_CELLS: usize = 1 << 20;
-/// A hook that interprets more operations than this is told which of its loops did not compile.
+/// If a hook interprets more operations than this, the user is told which of its loops did not compile.
 const OPERATIONS_OF_A_SLOW_CALL: u64 = 5_000;
 
 pub struct OnDemand {
@@ -34,27 +35,27 @@ pub struct OnDemand {
     declarations: Arc<Declarations>,
     /// The properties that the script mentions.
     fields: HashSet<String>,
-    /// In the order of the script's functions.
+    /// One entry for each of the script's functions, in order.
     functions: Vec<Offered>,
     notices: Mutex<Notices>,
     has_news: AtomicBool,
 }
 
 struct Offered {
-    /// Oldest first. Each fits all that those before it do, where one shape can.
+    /// The compiled specialisations, oldest first. Where possible, each also accepts the arguments of the one before.
     variants: [OnceLock<Variant>; MOST_VARIANTS],
-    /// Why no arguments would make it compile.
+    /// Set if the function cannot be compiled for any arguments, with the reason.
     refusal: Option<Error>,
     repeats: bool,
-    /// Why the interpreter first ran it, but for a rare call that bailed.
+    /// Why the function was first left to the interpreter. An occasional bail is not recorded.
     reason: OnceLock<Error>,
 }
 
 struct Variant {
     shapes: Vec<Shape>,
-    /// The error is a notice for the user.
+    /// The machine code, or a notice that tells the user why there is none.
     code: Result<Compiled>,
-    /// Made after the first call that bails, if its arrays may have outgrown their room.
+    /// A recompilation with larger arrays, made after the first bail if an array may have outgrown its capacity.
     roomier: OnceLock<Option<Compiled>>,
 }
 
@@ -70,7 +71,7 @@ struct Running {
     weights: Option<Arc<Weights>>,
     machine: Machine,
     result: Dynamic,
-    /// Its functions with loops that were left to the interpreter.
+    /// The functions with loops that were interpreted during this hook, by index, each with a notice that says why.
     missed: Vec<Missed>,
 }
 
@@ -118,7 +119,7 @@ impl OnDemand {
         })
     }
 
-    /// Runs one hook in the interpreter, on `runnable`.
+    /// Runs `hook`, an interpreted call into `runnable`, with the thread-local state that compiled helpers need.
     pub fn around<T>(&self, weights: &Arc<Weights>, hook: impl FnOnce() -> T) -> T {
         RUNNING.with_borrow_mut(|running| {
             running.weights = Some(weights.clone());
@@ -138,7 +139,7 @@ impl OnDemand {
         result
     }
 
-    /// The value of one of the variables that a function's first line reads.
+    /// Resolves the two variables in a function's inserted prologue. Reading `ran_N` attempts the compiled call.
     pub fn variable(&self, name: &str, context: &EvalContext) -> Option<Dynamic> {
         if name == RESULT {
             return Some(RUNNING.with_borrow_mut(|running| running.result.take()));
@@ -151,7 +152,7 @@ impl OnDemand {
         Some(has_run.into())
     }
 
-    /// The functions that have run as machine code by now, and never been slow without it; by their flat names.
+    /// The linked names of the functions that have been compiled so far, and have no recorded reason to be interpreted.
     pub fn compiled_names(&self) -> impl Iterator<Item = &str> {
         let is_compiled = |offered: &Offered| offered.known().next().is_some() && offered.reason.get().is_none();
         let both = self.script.syntax.functions.iter().zip(&self.functions);
@@ -167,7 +168,7 @@ impl OnDemand {
         self.locked_notices().all.clone()
     }
 
-    /// The notices that no one has taken yet.
+    /// Returns the notices that have been added since the last call.
     #[inline]
     pub fn take_news(&self) -> Vec<Error> {
         if !self.has_news.load(Ordering::Relaxed) {
@@ -203,7 +204,7 @@ impl OnDemand {
         Ok(())
     }
 
-    /// The newest that these values fit, or else a new one.
+    /// Finds the newest variant that accepts these arguments, or compiles a new one.
     fn variant_for<'s: 'a, 'a>(
         &'s self,
         index: usize,
@@ -225,7 +226,7 @@ impl OnDemand {
         Err(Miss::Arguments)
     }
 
-    /// `None` if there is no room for another, or none could take these values.
+    /// Returns `None` if the function has `MAX_VARIANTS` already, or if compiled code cannot take these arguments.
     fn add_variant(&self, index: usize, values: &[&Dynamic], weights: &Arc<Weights>) -> Option<&Variant> {
         let offered = &self.functions[index];
         if offered.known().count() == MOST_VARIANTS {
@@ -241,7 +242,7 @@ impl OnDemand {
         }
         let joined = |last: &Variant| last.shapes.iter().zip(&own).map(|(a, b)| a.join(b)).collect::<Option<Vec<_>>>();
         let shapes = offered.known().next_back().and_then(joined).filter(|shapes| is_small(shapes)).unwrap_or(own);
-        // Another thread may fill the first free place with a variant of its own.
+        // Another thread may fill the first free slot with a different variant, so go on until one fits.
         let new_variant = || Variant {
             shapes: shapes.clone(),
             code: self.compile(index, &shapes, Room::Usual),
@@ -288,7 +289,7 @@ impl OnDemand {
         }
     }
 
-    /// Of those with one cause, the innermost function's is kept.
+    /// Records notices for the user. If several point at the same place, only the innermost function's is kept.
     fn add_notices(&self, missed: Vec<Missed>) {
         let mut notices = self.locked_notices();
         for Missed { function, notice } in missed.into_iter().rev() {
@@ -322,7 +323,7 @@ fn fit(values: &[&Dynamic], shapes: &[Shape], weights: &Arc<Weights>) -> bool {
     Arguments::new(values, shapes, &Words::default(), weights).is_some()
 }
 
-/// `None` if it bails.
+/// Calls compiled code. Returns `None` if it bails to the interpreter.
 fn run(
     code: &Compiled,
     arguments: &Arguments<'_>,
@@ -347,7 +348,7 @@ fn keeps_notes(function: &Function) -> Error {
         .help("move its loops into a helper that is given what it needs")
 }
 
-/// Whether its own code can take long.
+/// Whether the function has a loop, a closure or a call to itself, and so may be slow to interpret.
 fn repeats(function: &Function) -> bool {
     function.body.any(&mut |expr| match &expr.kind {
         Kind::Loop(_) | Kind::For(_) | Kind::Closure(..) => true,

@@ -1,4 +1,4 @@
-//! Teaches the interpreter the properties and methods of `board`, `step`, `turn` and `w`.
+//! Registers the properties and methods of `board`, `step`, `turn` and `w` with the interpreter.
 
 use std::sync::Arc;
 
@@ -14,7 +14,7 @@ use super::subjects::{Board, Step, Turn};
 use crate::game::program::value_of_state;
 use crate::strategy::weights::Weights;
 
-/// Rhai turns to the indexer for a property that has no getter. Each type has one, so a slip is an error and not `()`.
+/// Every type also gets an indexer, which Rhai calls for an unknown property. That makes a typo an error, not `()`.
 pub fn register(engine: &mut Engine, declarations: &Arc<Declarations>) {
     register_board_and_step(engine);
     if declarations.game.state.is_some() {
@@ -64,7 +64,7 @@ fn weighted(call: &NativeCallContext, board: &Board, kind: PrimitiveKind, w: &Ar
     Ok(sum)
 }
 
-/// One of the script's own, as part of the call under way.
+/// Calls a script-defined primitive from within the interpreted call that is running.
 fn call_primitive(call: &NativeCallContext, board: &Board, index: usize, w: &Arc<Weights>) -> Native<Dynamic> {
     let primitives = &w.declarations.primitives;
     let primitive = &primitives[index];
@@ -97,7 +97,7 @@ fn read_by_name(call: &NativeCallContext, board: &Board, kind: PrimitiveKind, na
     read(call, board, index)
 }
 
-/// It is the `likely` one, unless notes in `this` have carried the board across a reload.
+/// Finds a primitive's index. That is `likely`, unless the board was kept in `this` from before a reload.
 fn index_for(board: &Board, kind: PrimitiveKind, name: &str, likely: usize) -> Native<usize> {
     let declarations = &board.shared.weights.declarations;
     let primitives = &declarations.primitives;
@@ -163,7 +163,7 @@ fn register_weights(engine: &mut Engine, declarations: &Declarations) {
     }
 }
 
-/// Looked up by name, because notes in `this` can carry a `w` across a reload.
+/// Looks a weight up by name, not by index, because a script can keep a `w` in `this` across a reload.
 fn weight(w: &Weights, name: &str) -> Native<Dynamic> {
     if let Some(slots) = w.declarations.arrays.get(name) {
         return Ok(w.values[slots.clone()].iter().map(|&item| Dynamic::from(item)).collect::<Array>().into());

@@ -1,4 +1,4 @@
-//! What the interpreter hands to hooks as `board`, `step` and `turn`.
+//! The Rust types behind the `board`, `step` and `turn` that interpreted hooks receive.
 
 use std::borrow::Cow;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -15,7 +15,7 @@ use crate::strategy::weights::{Request, Weights};
 /// A batch that a script may hold on to. Each primitive is computed when it is first read.
 pub struct SharedBatch {
     pub batch: Arc<dyn MoveBatch>,
-    /// The place of its moves in their line, from 1.
+    /// The ply of these moves, where the moves from the root are 1.
     pub depth: u32,
     pub weights: Arc<Weights>,
     computed: Mutex<Vec<Computed>>,
@@ -36,11 +36,11 @@ pub struct Board {
 
 #[derive(Clone)]
 pub struct Step {
-    /// The board after it.
+    /// The board after the move.
     pub board: Board,
 }
 
-/// `turn`, or one of its rivals.
+/// The value of `turn`, or of one item of `turn.rivals`.
 #[derive(Clone)]
 pub struct Turn {
     pub owner: &'static str,
@@ -49,7 +49,7 @@ pub struct Turn {
     pub(crate) fields: Arc<[(Cow<'static, str>, Dynamic)]>,
 }
 
-/// What `turn.search` starts from.
+/// The position that `turn.search()` starts from.
 pub struct Root {
     pub position: Box<dyn Position>,
     pub seat: usize,
@@ -70,7 +70,7 @@ impl SharedBatch {
         (0..self.batch.moves().len()).map(|lane| Dynamic::from(self.step(lane))).collect()
     }
 
-    /// With the primitives that have been read of it.
+    /// The memory that the batch holds, including its cached primitives.
     pub fn bytes(&self) -> usize {
         self.batch.bytes() + self.computed().iter().map(|known| size_of_val(&*known.columns)).sum::<usize>()
     }
@@ -101,7 +101,7 @@ impl SharedBatch {
 }
 
 impl Board {
-    /// Itself, or the step that led to it.
+    /// The first argument for a hook or primitive of this kind: the board itself, or the step that led to it.
     pub fn as_subject(&self, kind: PrimitiveKind) -> Dynamic {
         match kind {
             PrimitiveKind::Board => Dynamic::from(self.clone()),
@@ -129,7 +129,7 @@ impl Board {
         Ok(number as i64)
     }
 
-    /// Of a primitive that has columns.
+    /// Reads a primitive that is not a script function, as a script value.
     pub fn read(&self, primitive: usize) -> Result<Dynamic> {
         let number = || self.number(primitive, 0);
         Ok(match self.shared.weights.declarations.primitives[primitive].value_type {
@@ -145,7 +145,7 @@ impl Board {
         })
     }
 
-    /// The `index`th of the lists that have these `lengths`.
+    /// Builds the `index`th of the nested arrays whose dimensions are `lengths`.
     fn list(&self, primitive: usize, lengths: &[usize], index: usize) -> Result<Dynamic> {
         let Some((&length, inner)) = lengths.split_first() else {
             return Ok(self.integer(primitive, index)?.into());
@@ -154,7 +154,7 @@ impl Board {
         Ok(items.collect::<Result<Array>>()?.into())
     }
 
-    /// Of the primitives that have columns.
+    /// The weighted sum of this kind of primitive, leaving out those that are script functions.
     pub fn weighted(&self, kind: PrimitiveKind, weights: &Arc<Weights>) -> Result<f64> {
         let mut sum = 0.0;
         for term in weights.terms(kind) {
@@ -165,7 +165,7 @@ impl Board {
 }
 
 impl Turn {
-    /// `moves` is left out for a script that never mentions it.
+    /// Builds `turn`. The caller omits `moves` if the script never mentions it.
     pub fn new(
         turn: plotwright_core::Turn<'_>,
         moves: Option<&Arc<SharedBatch>>,
@@ -188,7 +188,7 @@ impl Turn {
     }
 }
 
-/// With room for what `Turn::new` adds.
+/// Converts a game's fields to script values, with spare capacity for the two that `Turn::new` adds.
 fn values(turn_fields: TurnFields, weights: &Arc<Weights>) -> Vec<(Cow<'static, str>, Dynamic)> {
     let mut values = Vec::with_capacity(turn_fields.len() + 2);
     values.extend(turn_fields.into_iter().map(|(name, observation)| (name, value(observation, weights))));

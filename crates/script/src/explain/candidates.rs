@@ -50,7 +50,7 @@ fn readings(step: &Step, program: &Program) -> Result<Vec<PrimitiveValue>> {
 }
 
 fn shares_of(ranked: &RankedMove, line: &[Step], splitter: &mut Splitter<'_>) -> Result<Vec<Share>> {
-    // The value is a mean over many guesses, and these steps were made on one.
+    // With hidden information the value is a mean over many determinizations, so one variation cannot explain it.
     if splitter.program.rules.properties().secrets == Secrets::Guessed {
         return Ok(vec![Share { name: ranked.rest.clone().unwrap_or_default(), factors: None, amount: ranked.value }]);
     }

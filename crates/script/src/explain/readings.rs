@@ -9,7 +9,7 @@ use crate::bindings::subjects::Step;
 use crate::strategy::program::Program;
 
 impl Program {
-    /// Of a primitive that needs no arguments.
+    /// The name and value, after `step`, of a primitive that takes no arguments.
     pub(crate) fn reading(&self, primitive: usize, step: &Step) -> Result<PrimitiveValue> {
         let described = &self.declarations.primitives[primitive];
         Ok(PrimitiveValue {
@@ -19,12 +19,12 @@ impl Program {
         })
     }
 
-    /// Of one that can have a weight.
+    /// The value of a numeric or boolean primitive, as it enters a weighted sum.
     pub(crate) fn number(&self, primitive: usize, step: &Step) -> Result<f64> {
         Ok(score(&self.read(primitive, step)?).unwrap_or(f64::NAN))
     }
 
-    /// What a function prints here was printed in the search already.
+    /// Prints are suppressed here, because the search has already made the same call.
     fn read(&self, primitive: usize, step: &Step) -> Result<Dynamic> {
         let Some(routine) = self.own_primitive(primitive) else { return step.board.read(primitive) };
         let subject = step.board.as_subject(self.declarations.primitives[primitive].kind);

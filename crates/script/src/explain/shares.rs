@@ -14,12 +14,12 @@ use crate::scoring::scorer::hook_for;
 use crate::strategy::program::Program;
 use crate::strategy::weights::Weights;
 
-/// Each costs a few calls of the hook for every move.
+/// At most this many parameters are probed, since each costs several calls of the hook for every move.
 const MOST_PARAMETERS: usize = 64;
-/// Near its own value a threshold may act as a weight does, but not at these multiples.
+/// A parameter is also scaled by these factors. A threshold can look linear near its own value, but not this far off.
 const FAR_FACTORS: [f64; 2] = [-3.0, 16.0];
 
-/// A weighted primitive, as one move has it.
+/// One term of a move's score: a weight, and the value that it multiplies.
 #[derive(Clone, Copy)]
 struct Product {
     slot: Slot,
@@ -36,7 +36,7 @@ pub struct Splitter<'a> {
     workspace: &'a mut Workspace,
     pub program: &'a Program,
     pub weights: &'a Arc<Weights>,
-    /// The single numbers of `PARAMS`, less those that have turned out to be no weights.
+    /// The scalar `PARAMS` that may still act as weights. One is removed when its effect proves to be nonlinear.
     parameters: Vec<(&'a str, Slot)>,
 }
 
@@ -49,7 +49,7 @@ impl<'a> Splitter<'a> {
         Self { workspace, program, weights, parameters: in_use.take(MOST_PARAMETERS).collect() }
     }
 
-    /// The shares add up to the move's reward, or to the value of its board.
+    /// Splits a move's reward (`Step`) or the evaluation of its board (`Board`) into shares that add up to it.
     pub fn split(&mut self, kind: PrimitiveKind, step: &Step) -> Result<Vec<Share>> {
         let products = self.products(kind, step)?;
         let hook = hook_for(kind);
@@ -76,7 +76,7 @@ impl<'a> Splitter<'a> {
         Share { name, factors: Some(product.factors), amount: product.amount() }
     }
 
-    /// What the hook prints here was printed in the search already.
+    /// Calls the hook with these weights. Prints are suppressed, because the search has already shown them.
     fn call(&mut self, kind: PrimitiveKind, step: &Step, weights: &Arc<Weights>) -> Result<f64> {
         let mut scorer = self.workspace.scorer(self.program, weights);
         without_prints(|| scorer.score_lane(kind, &*step.board.shared.batch, step.board.lane, step.board.shared.depth))
@@ -87,7 +87,7 @@ struct Probe<'a, 's> {
     splitter: &'a mut Splitter<'s>,
     kind: PrimitiveKind,
     step: &'a Step,
-    /// What the hook gave with the weights as they are.
+    /// The hook's result with the weights unchanged.
     whole: f64,
 }
 
@@ -115,7 +115,7 @@ impl Probe<'_, '_> {
                 }
             }
         }
-        // Weights that multiply each other have no shares of their own.
+        // If the shares do not add up, the weights interact (say, by multiplying each other) and cannot be separated.
         if !self.add_up(&used, &shares) {
             used.clear();
             shares.clear();
@@ -146,7 +146,8 @@ impl Probe<'_, '_> {
         Ok(shares)
     }
 
-    /// `None` if the parameter adds nothing here, or is no weight. Then it is not tried again.
+    /// Finds a parameter's term. Returns `None` if it has no effect on this move, or if its effect is not linear. In
+    /// the second case it is not probed again.
     fn as_weight(&mut self, slot: Slot) -> Option<Product> {
         meter::renew_operations();
         let bare = self.bare_weight(slot);
@@ -172,12 +173,12 @@ impl Probe<'_, '_> {
         self.effect(used).is_some_and(|effect| self.is_same(effect, total(shares)))
     }
 
-    /// What it is multiplied by is yet to be found.
+    /// A term with only its weight filled in. Probing finds the value that the weight multiplies.
     fn bare_weight(&self, slot: Slot) -> Product {
         Product { slot, factors: Factors { reading: 0.0, weight: self.splitter.weights.values[slot] } }
     }
 
-    /// The items of an array that the result is in proportion to. A move reads few, so it is halved until they are found.
+    /// Finds the items of a weight array that affect the result linearly. A move reads few, so this bisects the array.
     fn those_with_effect(&mut self, items: &[Product]) -> Vec<Product> {
         let effect = self.effect(items);
         if effect.is_some_and(|effect| self.is_same(effect, 0.0)) {
@@ -201,7 +202,7 @@ impl Probe<'_, '_> {
         Some(Share { factors: None, amount: effect, ..share })
     }
 
-    /// How much of the whole is owed to these weights, if it is in proportion to them.
+    /// How much these weights add to the result, found by zeroing and doubling them. `None` if that is not linear.
     fn effect(&mut self, products: &[Product]) -> Option<f64> {
         if products.is_empty() {
             return Some(0.0);
@@ -227,7 +228,7 @@ pub fn total(shares: &[Share]) -> f64 {
     shares.iter().map(|share| share.amount).sum()
 }
 
-/// Adds shares to those of the same name, as along a line of moves.
+/// Adds each of `more` to the share of the same name, to total the moves of a variation.
 pub fn merge(shares: &mut Vec<Share>, more: Vec<Share>) {
     for share in more {
         let Some(known) = shares.iter_mut().find(|known| known.name == share.name) else {

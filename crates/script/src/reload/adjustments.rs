@@ -1,4 +1,4 @@
-//! Numbers that are changed by hand while a script plays. It plays as it would with them written in its file.
+//! Weights and parameters that are changed with sliders during play. They act as if written in the script's file.
 
 use std::collections::BTreeMap;
 
@@ -10,7 +10,7 @@ use crate::{NumberKey, Strategy};
 pub struct Adjustments(pub BTreeMap<NumberKey, f64>);
 
 impl Adjustments {
-    /// Those that still hold after a save. A number that the save has changed or removed is the file's again.
+    /// The adjustments that survive a save. If the save changed or removed a number, the file wins.
     pub(super) fn after_save(&self, before: &Strategy, after: &Strategy) -> Self {
         let mut kept = self.0.clone();
         kept.retain(|key, _| after.written_number(key).is_some_and(|now| Some(now) == before.written_number(key)));
@@ -23,7 +23,8 @@ impl Adjustments {
         }
         let mut overrides = saved.overrides().clone();
         for number in saved.numbers().into_iter().filter(|number| !number.is_overridden) {
-            // An override for every plot would win over a plot's own number, which a change in the file does not.
+            // An override applies to every plot, but a number in the file yields to a plot's own. So pin each plot's
+            // own number with an override too.
             let of_every_plot = NumberKey { plot: None, name: number.key.name.clone() };
             if self.0.contains_key(&number.key) || self.0.contains_key(&of_every_plot) {
                 let value = self.0.get(&number.key).copied().unwrap_or(number.written);

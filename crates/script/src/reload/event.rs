@@ -1,4 +1,4 @@
-//! What the user of a running script should hear of.
+//! Events that are reported to the user of a running script: prints, warnings and reloads.
 
 use std::fmt;
 use std::sync::Arc;
@@ -21,7 +21,7 @@ pub enum Event {
     },
     /// The script loads, but something in it deserves a look, such as a hook that is not compiled.
     Warning {
-        /// What and where.
+        /// The warning, with its place in the script.
         warning: Error,
     },
     /// A save has taken effect.
@@ -35,7 +35,7 @@ pub enum Event {
     Rejected {
         /// The strategy.
         name: String,
-        /// Why.
+        /// The error that caused the rejection.
         error: Error,
         /// The version that plays on; 0 if there is none.
         playing: u32,
@@ -45,7 +45,7 @@ pub enum Event {
 pub type Log = Arc<dyn Fn(Event) + Send + Sync>;
 
 impl Strategy {
-    /// Tells `log` what loading had to say.
+    /// Sends `log` the warnings and prints that loading produced.
     pub fn announce(&self, log: &Log) {
         for warning in self.rules().set.script().map(GameScript::take_warnings).unwrap_or_default() {
             log(Event::Warning { warning });

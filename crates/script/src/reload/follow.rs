@@ -9,19 +9,20 @@ use plotwright_language::{Content, ScriptSource, SeenFile};
 
 use crate::{Strategy, StrategySpec};
 
-/// Editors write in several steps, so files must look the same twice, this far apart.
+/// Editors write a file in several steps, so it is loaded only after two reads, this far apart, agree.
 const SETTLE: Duration = Duration::from_millis(10);
-/// A failed load may only have caught a slow editor halfway, so it waits longer before it is reported.
+/// A failed load may have caught a slow editor halfway, so the files must stay unchanged this long before it is
+/// reported.
 const SETTLE_AFTER_FAILURE: Duration = Duration::from_millis(60);
 
-/// Knows what a script's files held, and loads it again when that changes.
+/// Remembers the contents of a script's files, and loads the script again when they change.
 pub struct Follower {
     pub spec: StrategySpec,
     seen: Vec<SeenFile>,
 }
 
 impl Follower {
-    /// It has yet to load the script.
+    /// Does not load the script: call `load` or `check` for that.
     pub fn new(spec: StrategySpec) -> Self {
         let own = spec.source.path().map(|path| SeenFile { path: path.to_owned(), content: Content::Text(None) });
         Self { seen: own.into_iter().collect(), spec }
@@ -34,7 +35,7 @@ impl Follower {
         self.spec.build(analysis.checked?)
     }
 
-    /// The same, but a file that has only just been written is given time to settle.
+    /// Like `load`, but if a file has only just been written, this goes through `check` to let the editor finish.
     pub fn load_when_settled(&mut self) -> Option<Result<Strategy>> {
         let is_fresh = |path: &Path| {
             let modified = path.metadata().and_then(|metadata| metadata.modified());
@@ -53,7 +54,7 @@ impl Follower {
         self.seen.iter().map(|seen| seen.path.as_path())
     }
 
-    /// The outcome of loading again, if any file's content has changed.
+    /// Loads the script again if any file's content has changed. Returns `None` if none has.
     pub fn check(&mut self) -> Option<Result<Strategy>> {
         let before = self.seen.clone();
         let mut now = read_again(&before);
@@ -66,7 +67,7 @@ impl Follower {
                 return Some(loaded);
             }
             if stays(&mut now, SETTLE_AFTER_FAILURE) {
-                // A load that stopped early did not reach every file that the last good one needs.
+                // A failed load may not have reached every file, so keep watching those that the last good load read.
                 now.retain(|old| self.seen.iter().all(|new| new.path != old.path));
                 self.seen.extend(now);
                 return Some(loaded);

@@ -25,13 +25,13 @@ const FALLBACKS: usize = 4;
 pub struct LiveStrategy(Arc<Shared>);
 
 struct Shared {
-    /// Changes whenever the strategy in force does, so that players can check for that without a lock.
+    /// A counter that goes up whenever the current strategy changes, so that players can poll it without a lock.
     revision: AtomicU32,
-    /// Oldest first; never empty.
+    /// The current version and its fallbacks, oldest first. The list is never empty.
     versions: Mutex<Vec<Version>>,
-    /// Locked before `versions`.
+    /// To avoid deadlock, always lock this before `versions`.
     adjustments: Mutex<Adjustments>,
-    /// How they have made the script fail, since it or they last changed.
+    /// The error that the adjustments caused in play. It is cleared when they or the script change.
     fault_of_adjustments: Mutex<Option<Error>>,
     spec: StrategySpec,
     log: Log,
@@ -40,11 +40,11 @@ struct Shared {
 #[derive(Clone)]
 pub struct Version {
     pub number: u32,
-    /// As it plays.
+    /// The strategy that plays, with the adjustments applied.
     pub strategy: Strategy,
-    /// Without any adjustments.
+    /// The strategy as it is in the file, without adjustments.
     pub saved: Strategy,
-    /// Whether it has made a decision. The newest such is never dropped for untried ones.
+    /// Whether this version has made a decision. The newest proven version is never evicted by untried ones.
     is_proven: bool,
 }
 
@@ -54,7 +54,7 @@ pub struct Failure {
 }
 
 impl LiveStrategy {
-    /// Loads a `.rhai` file and starts to follow it. `log` hears of reloads and failures.
+    /// Loads a `.rhai` file and starts to watch it. Reloads and failures are reported to `log`.
     pub fn follow(path: impl AsRef<Path>, rules: &Rules, log: impl Fn(Event) + Send + Sync + 'static) -> Result<Self> {
         Self::from_spec(StrategySpec::find(path.as_ref(), LoadOptions::under(rules))?, Arc::new(log))
     }
@@ -96,7 +96,7 @@ impl LiveStrategy {
         self.0.adjustments().clone()
     }
 
-    /// Changes the adjustments, given the script as it is saved. They hold from the next decision.
+    /// Lets `change` edit the adjustments, given the strategy as saved. The result applies from the next decision.
     pub fn adjust(&self, change: impl FnOnce(&mut Adjustments, &Strategy)) -> Result<()> {
         let mut in_force = self.0.adjustments();
         let Version { number, saved, .. } = self.version();
@@ -126,7 +126,7 @@ impl LiveStrategy {
         }
     }
 
-    /// `None` if that version has no adjustments.
+    /// Returns version `number` as it was saved, or `None` if it has no adjustments to remove.
     pub(super) fn without_adjustments(&self, number: u32) -> Option<Version> {
         let version = self.0.versions().iter().find(|version| version.number == number)?.clone();
         (!version.strategy.is(&version.saved)).then(|| Version { strategy: version.saved.clone(), ..version })
@@ -148,7 +148,7 @@ impl LiveStrategy {
         self.0.versions().iter().rev().filter(|version| version.number != number).cloned().collect()
     }
 
-    /// Withdraws versions that failed where another did not. The last one left always stays.
+    /// Removes versions that failed in a position where another succeeded. The last version left is never removed.
     pub(super) fn withdraw(&self, failures: Vec<Failure>) {
         let mut versions = self.0.versions();
         let mut withdrawn = Vec::new();
@@ -161,7 +161,7 @@ impl LiveStrategy {
         }
         let playing = versions[versions.len() - 1].number;
         drop(versions);
-        // If the adjustments do not suit the version that is left, it plays as it last did.
+        // If the adjustments cannot be applied to the remaining version, it keeps those that it last played with.
         if self.adjust(|_, _| {}).is_err() {
             self.0.revise();
         }
@@ -200,7 +200,7 @@ impl Shared {
         let strategy = &kept.applied_to(&saved)?;
         *adjustments = kept;
         let mut versions = self.versions();
-        // Training saves again and again, and each model may be large.
+        // Drop versions that differ only in their model: training saves often, and each model may be large.
         versions.retain(|version| !version.strategy.differs_only_in_model_from(strategy));
         versions.push(Version { number, strategy: strategy.clone(), saved, is_proven: false });
         if versions.len() > FALLBACKS + 1 {
@@ -216,7 +216,7 @@ impl Shared {
     }
 }
 
-/// Runs for as long as the strategy lives.
+/// The body of the watcher thread, which reloads the script until its `LiveStrategy` is dropped.
 fn follow(mut follower: Follower, shared: &Weak<Shared>) {
     let mut watcher = FileWatcher::new();
     let mut number = 1;

@@ -1,5 +1,5 @@
-//! A script as the player of one seat. If it follows edits, it takes up each save at its next decision, and falls
-//! back on an earlier version when that fails.
+//! A script as the player of one seat. With hot reload, it switches to each new save at its next decision, and falls
+//! back on an earlier version if that one fails.
 
 use std::sync::Arc;
 
@@ -15,7 +15,7 @@ pub struct ScriptPlayer {
     agent: ScriptAgent,
     /// `None` for a script that stays as it was loaded.
     following: Option<Following>,
-    /// Is told of the script's prints and warnings.
+    /// Receives the script's prints and warnings.
     log: Log,
 }
 
@@ -23,9 +23,9 @@ pub struct ScriptPlayer {
 struct Following {
     live: LiveStrategy,
     version: u32,
-    /// The live strategy's revision, when the agent last took it up.
+    /// The value of `LiveStrategy::revision` when the agent last checked for a new version.
     revision: u32,
-    /// Whether this version has made a decision here.
+    /// Whether this version has made a decision for this player.
     is_proven: bool,
 }
 
@@ -122,8 +122,8 @@ impl Player for ScriptPlayer {
 }
 
 impl Following {
-    /// Asks the newest version, then older ones until one answers. Only then are the newer ones
-    /// withdrawn: a failure that they all share is no fault of the latest save.
+    /// Puts the question to the newest version, and then to older ones until one answers. Failed versions are withdrawn
+    /// only if another succeeds, since a failure that they all share is not the latest save's fault.
     #[inline(never)]
     fn ask<T>(
         &mut self,
@@ -159,7 +159,7 @@ impl Following {
                 Err(error) => failures.push(Failure { version: self.version, error: error.in_play() }),
             }
         }
-        // The newest version stays in force.
+        // Every version failed, so go back to the newest.
         self.take_up(agent, self.live.version(), before);
         Err(first_error)
     }

@@ -13,11 +13,11 @@ use plotwright_language::{Item, ItemKind, LexemeKind, Outline, is_plain_name};
 use super::adjustments::Adjustments;
 use crate::{Number, Strategy, StrategySpec};
 
-/// Beyond it, a whole number is written as a float.
+/// Whole numbers larger than this are written as floats.
 const LARGEST_INTEGER: f64 = 1e15;
 const INDENT: &str = "    ";
 
-/// `seen` is the text that the adjustments were made to. If the file holds another, nothing is written.
+/// `seen` is the script's text when the adjustments were made. If the file has changed since, nothing is written.
 pub fn write_numbers(
     spec: &StrategySpec,
     saved: &Strategy,
@@ -36,7 +36,7 @@ pub fn write_numbers(
         }
     }
     check_it_says(spec, draft.source(), adjustments)?;
-    // The check has taken time.
+    // Loading took time, so check again that nobody has edited the file.
     read_unchanged(path, seen)?;
     stored::replace(path, draft.bytes())
 }
@@ -81,7 +81,7 @@ fn write_number(draft: &mut Draft, number: &Number, value: f64) -> Result<()> {
         return Ok(());
     }
 
-    // As much of the way to it as the file lacks is added.
+    // The file does not set this number, so add an entry for it, inside any enclosing maps that are missing too.
     let mut added = number_text(value, false);
     while let [_, .., key] = path[..] {
         path.pop();
@@ -95,7 +95,7 @@ fn write_number(draft: &mut Draft, number: &Number, value: f64) -> Result<()> {
     Ok(())
 }
 
-/// The span of these words, if they are a number with at most a sign.
+/// The byte range of these tokens, if they are just a number with an optional sign.
 fn literal(outline: &Outline, words: Range<usize>) -> Option<Range<usize>> {
     let digits = words.start + usize::from(matches!(outline.text(words.start), "-" | "+"));
     let is_literal = outline.is(digits, LexemeKind::Number) && digits + 1 == words.end;
@@ -123,7 +123,7 @@ fn key_text(key: &str) -> String {
     if is_plain_name(key) { key.to_owned() } else { serde_json::Value::from(key).to_string() }
 }
 
-/// At its end, laid out as the map is. `None` unless the words are one map.
+/// Appends an entry to a map literal, in the map's own layout. Returns `None` if the tokens are not a map literal.
 fn add_entry(draft: &mut Draft, outline: &Outline, map: Range<usize>, entry: &str) -> Option<()> {
     let closer = outline.end_of_part(map.start + 1..map.end, "}");
     if outline.text(map.start) != "#{" || closer + 1 != map.end {
@@ -147,12 +147,12 @@ fn add_entry(draft: &mut Draft, outline: &Outline, map: Range<usize>, entry: &st
     Some(())
 }
 
-/// `None` if there is more than space before this offset on its line.
+/// The indentation before `offset`, or `None` if other text precedes it on its line.
 fn indent_before(text: &str, offset: usize) -> Option<&str> {
     text[..offset].rsplit('\n').next().filter(|start| start.trim().is_empty())
 }
 
-/// After the constants that the file begins with.
+/// Inserts a constant after the first run of constants in the file, or at the end if there are none.
 fn add_constant(draft: &mut Draft, outline: &Outline, constant: &str) {
     let text = outline.source.text();
     let is_constant = |item: &&Item| item.kind == ItemKind::Constant;

@@ -1,4 +1,5 @@
-//! The primitives of one batch, each computed at most once and only if something reads it.
+//! Caches the primitives of one batch of moves as columns, with one lane for each move. A column is computed only when
+//! something reads it.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -17,32 +18,32 @@ pub struct Columns {
     columns: usize,
     level: Level,
     pub data: Vec<f64>,
-    /// Where the columns begin in `data`: on a cache line.
+    /// The offset of the first column in `data`, chosen to align it with a cache line.
     origin: usize,
     pub stride: usize,
-    /// By `Input::index`.
+    /// Indexed by `Input::index`.
     inputs: Vec<InputState>,
     batch_number: u64,
-    /// Of the sum in hand.
+    /// The terms of the weighted sum that is being computed.
     addends: Vec<Addend>,
-    /// Runs the primitives that the program adds.
+    /// Runs compiled code for primitives that the script adds to the game's, such as its `line` hook.
     pub machine: Machine,
 }
 
-/// All that computing an input needs, in one place, since it is looked up for every batch.
+/// Everything needed to compute one input, kept together because it is looked up for every batch.
 #[derive(Clone, Copy)]
 struct InputState {
     first_column: usize,
     width: usize,
-    /// The number of the batch that it was last computed for.
+    /// The input is up to date if this equals `Columns::batch_number`.
     computed_for: u64,
-    /// Its index among the game's primitives, if it is one of those.
+    /// The input's index among the game's built-in primitives, if it is one.
     in_game: Option<usize>,
 }
 
 #[derive(Clone, Copy)]
 struct Addend {
-    /// Where its column starts in `data`.
+    /// The offset of the term's column in `data`.
     start: usize,
     weight: f64,
 }
@@ -83,7 +84,7 @@ impl Columns {
         }
     }
 
-    /// Every column of the layout, `stride` apart.
+    /// Returns all the columns, each starting `stride` values after the one before.
     #[inline]
     pub fn all(&self) -> &[f64] {
         &self.data[self.origin..]
@@ -103,7 +104,7 @@ impl Columns {
         }
     }
 
-    /// The same, and whether the values are known to be finite without looking again.
+    /// Computes an input, unless it is cached. Returns true if its values are already known to be finite.
     #[inline(always)]
     pub fn compute_finite(&mut self, input: Input, batch: &dyn MoveBatch, weights: &Arc<Weights>) -> Result<bool> {
         match input {
@@ -112,7 +113,7 @@ impl Columns {
         }
     }
 
-    /// `Some` once in each batch.
+    /// Marks an input as computed for this batch. Returns `None` if it already was.
     #[inline(always)]
     fn take_if_due(&mut self, input: Input) -> Option<InputState> {
         let state = &mut self.inputs[input.index()];
@@ -140,7 +141,7 @@ impl Columns {
         Ok(())
     }
 
-    /// True if every lane is sure to be finite.
+    /// Computes the column of weighted sums. Returns true if every lane is known to be finite.
     #[inline(always)]
     fn sum(
         &mut self,
@@ -179,11 +180,11 @@ impl Columns {
     }
 }
 
-/// True if all the sums are finite, those that pad the column too.
+/// Writes the weighted sum of `addends` to `column` with SIMD. Returns true if every lane is finite, padding included.
 #[inline(always)]
 fn add_up<S: Simd>(simd: S, addends: &[Addend], data: &mut [f64], column: Range<usize>) -> bool {
     let zero = f64x8::splat(simd, 0.0);
-    // Zero, unless a sum is infinite or NaN.
+    // This stays zero unless a sum is infinite or NaN, since those give NaN when multiplied by zero.
     let mut poison = zero;
     let mut lane = 0;
     while lane < column.len() {

@@ -11,14 +11,14 @@ use super::model_inputs::{Boards, InputReader};
 use crate::strategy::program::Program;
 use crate::strategy::weights::{Request, Weights};
 
-// `learned` is read from searches, compiled code and the interpreter, which share no working memory but their thread.
+// The scratch memory is thread-local because `learned` is read by searches, compiled code and the interpreter alike.
 thread_local! {
     static PLACES: RefCell<Places> = RefCell::default();
     static NETWORK_MEMORY: RefCell<Option<NetworkMemory>> = const { RefCell::new(None) };
 }
 
 struct NetworkMemory {
-    /// Of the program that `reader` was made for.
+    /// Identifies the program that `reader` was made for.
     declarations: Arc<Declarations>,
     reader: InputReader,
     activations: Activations,
@@ -50,7 +50,7 @@ impl Program {
     }
 }
 
-/// For reading a network's inputs without running it. Meanwhile `learned` is an error, as it is in play.
+/// Runs `read`, which gathers a network's inputs for training. Reading `learned` meanwhile is an error, as in play.
 pub(crate) fn while_reading_inputs<T>(read: impl FnOnce() -> T) -> T {
     NETWORK_MEMORY.with_borrow_mut(|_| read())
 }
@@ -77,7 +77,9 @@ impl NetworkMemory {
             network.evaluate(self.reader.read(inputs, boards)?, &mut self.activations, out);
             return Ok(());
         }
-        // No chance is due on a board that is moved from, so its sample is that board, standing alone.
+        // Script functions read only boards after a move, so each earlier board is copied into a batch of its own.
+        // Sampling does that, and draws no random number, since no chance event is pending on a board that is moved
+        // from.
         let mut unused_luck = Rng::new(0, Stream::SCRIPT, 0);
         let mut alone = None;
         for (lane, value) in out[..boards.batch.moves().len()].iter_mut().enumerate() {

@@ -1,4 +1,5 @@
-//! The hook for lines: tabulated where lines are short, and remembered as they turn up where they are not.
+//! Scores a board's rows and columns with the script's `line` hook. Short ones are looked up in a precomputed table,
+//! and longer ones are cached as they occur.
 
 use std::sync::{Arc, PoisonError};
 
@@ -15,7 +16,8 @@ const LONGEST_TABULATED: usize = 4;
 const MOST_REMEMBERED: usize = 1 << 16;
 
 impl Program {
-    /// The table for these weights, shared with any others that agree on what the hook reads.
+    /// Returns the lookup table for these weights. Plots share a table if they agree on the weights that the hook
+    /// reads.
     pub(crate) fn line_table(&self, weights: &Arc<Weights>) -> Result<Option<Arc<LineTable>>> {
         let Some(hook) = self.lines_hook() else { return Ok(None) };
         let Some(square) = self.declarations.square.filter(|square| square.side <= LONGEST_TABULATED) else {
@@ -98,7 +100,7 @@ struct HookScores<'a> {
     program: &'a Program,
     weights: &'a Arc<Weights>,
     machine: &'a mut Machine,
-    /// The first.
+    /// The first error that the hook raised.
     error: Option<Error>,
 }
 

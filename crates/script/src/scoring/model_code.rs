@@ -1,4 +1,4 @@
-//! Notices that the code behind a model's inputs or rewards has been edited since the model was trained.
+//! Detects that the code behind a model's inputs or rewards has been edited since the model was trained.
 
 use std::collections::BTreeMap;
 
@@ -9,8 +9,8 @@ use plotwright_language::{Hook, PrimitiveSource, fingerprint};
 use crate::Strategy;
 
 impl Strategy {
-    /// A fingerprint for each input of its model that a script computes, and for the goal "reward" for each such
-    /// reward.
+    /// Returns a fingerprint, by name, of each model input that a script computes. If the model learns from rewards,
+    /// the `reward` hook and the script's weighted step primitives are included.
     pub fn code_behind_model(&self, goal: LearningGoal) -> BTreeMap<String, String> {
         let declarations = self.declarations();
         let primitives = &declarations.primitives;
@@ -40,7 +40,7 @@ impl Strategy {
         code
     }
 
-    /// Names what differs from the `code` that a model was trained with, as in "`height` and `reward`".
+    /// Names the functions whose fingerprints differ from those in `code`, as in "`height` and `reward`".
     pub fn edits_since(&self, code: &BTreeMap<String, String>, goal: LearningGoal) -> Option<String> {
         let now = self.code_behind_model(goal);
         let edited = code.iter().filter(|&(name, then)| now.get(name).is_some_and(|now| now != then));

@@ -1,4 +1,4 @@
-//! What training needs of a script: its rewards, and its network's inputs.
+//! Gives training access to a script's rewards and to its network's inputs.
 
 use std::collections::BTreeMap;
 
@@ -12,7 +12,7 @@ use super::model_inputs::{Boards, InputReader};
 use super::scorer::Workspace;
 use crate::Strategy;
 
-/// It reads batches under the strategy's first plot, and drops what the script prints.
+/// Computes rewards and inputs with the weights of the strategy's first plot. Anything the script prints is dropped.
 pub struct ModelFeed {
     strategy: Strategy,
     for_rewards: Workspace,
@@ -30,7 +30,7 @@ impl ModelFeed {
         self.for_rewards.scorer(self.strategy.program(), weights).has_rewards()
     }
 
-    /// Those that are not 0, by name.
+    /// The nonzero weights of the step primitives, by name.
     pub fn step_weights(&self) -> BTreeMap<String, f64> {
         let weights = self.strategy.weights(self.strategy.first_plot());
         let mut named = BTreeMap::new();
@@ -42,7 +42,7 @@ impl ModelFeed {
         named
     }
 
-    /// Puts one for each lane in `out`.
+    /// Replaces the contents of `out` with the reward of each move in `batch`.
     pub fn rewards(&mut self, batch: &dyn MoveBatch, out: &mut Vec<f64>) -> Result<()> {
         out.clear();
         if batch.moves().is_empty() {

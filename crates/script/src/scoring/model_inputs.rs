@@ -10,14 +10,14 @@ use super::scorer::Workspace;
 use crate::strategy::program::Program;
 use crate::strategy::weights::{Request, Weights};
 
-/// Working memory.
+/// Gathers the primitives that a network reads into one buffer of columns, which it reuses.
 pub struct InputReader {
     workspace: Workspace,
     values: Vec<f64>,
     cells: Vec<i64>,
 }
 
-/// The boards to read, and what reads them.
+/// A batch of boards, with the program and weights that compute their primitives.
 #[derive(Clone, Copy)]
 pub struct Boards<'a> {
     pub program: &'a Program,
@@ -31,7 +31,7 @@ impl InputReader {
         Self { workspace: Workspace::new(program), values: Vec::new(), cells: Vec::new() }
     }
 
-    /// The script's functions can read only the boards after moves.
+    /// Inputs that are script functions always read the boards after the moves, whatever `boards.moment` says.
     pub fn read(&mut self, inputs: &[NetworkInput], boards: Boards<'_>) -> Result<Inputs<'_>> {
         let Boards { program, weights, batch, moment } = boards;
         let stride = batch.stride();

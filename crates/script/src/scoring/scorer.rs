@@ -16,13 +16,13 @@ use crate::strategy::weights::{Request, Weights};
 
 const MOVES_BETWEEN_CLOCK_READS: usize = 1 << 13;
 
-/// Working memory, kept between decisions.
+/// Scratch memory for scoring, reused between decisions.
 pub struct Workspace {
     columns: Columns,
     pub machine: Machine,
-    /// The values and the rewards, by the kind of primitive that each weighs, where a script's code has a part in them.
+    /// The evaluations and the rewards, indexed by `PrimitiveKind`. Used only when script code helps to compute them.
     results: [Vec<f64>; 2],
-    /// What one of the script's own primitives gave.
+    /// The output of one script-defined primitive, for each lane.
     readings: Vec<f64>,
 }
 
@@ -43,7 +43,7 @@ impl Workspace {
         Self { columns, machine: Machine::default(), results: Default::default(), readings: Vec::new() }
     }
 
-    /// A scorer with a fresh budget for one decision.
+    /// Creates a scorer, and resets the operation budget of compiled code for a new decision.
     #[inline]
     pub fn scorer<'a>(&'a mut self, program: &'a Program, weights: &'a Arc<Weights>) -> ScriptScorer<'a> {
         self.machine.start_decision();
@@ -93,7 +93,7 @@ impl Scorer for ScriptScorer<'_> {
 }
 
 impl<'a> ScriptScorer<'a> {
-    /// One that calls no hook and none of the script's own primitives.
+    /// Returns a scorer that uses only the weights, and calls no hook or script-defined primitive.
     pub fn without_functions(self) -> Self {
         Self { hooks: [None; 2], weighs_functions: false, ..self }
     }
@@ -117,20 +117,20 @@ impl<'a> ScriptScorer<'a> {
         Ok(Scores { rewards, values, nodes })
     }
 
-    /// What one move of a batch, or its board, is worth.
+    /// Scores one move of a batch: its reward (`Step`), or the evaluation of its board (`Board`).
     pub fn score_lane(&mut self, kind: PrimitiveKind, batch: &dyn MoveBatch, lane: usize, depth: u32) -> Result<f64> {
         self.space.columns.start_batch(batch.moves().len());
         let place = self.compute(kind, &Lanes { batch, range: lane..lane + 1, depth })?;
         Ok(self.space.read(place, lane + 1)[lane])
     }
 
-    /// Of a primitive that has columns.
+    /// Computes the columns of a primitive that is not a script function.
     #[inline]
     pub fn measure(&mut self, primitive: usize, request: Request<'_>) -> Result<()> {
         self.weights.measure(primitive, request, &mut self.space.columns.machine)
     }
 
-    /// What one of the script's functions gives for each lane.
+    /// Runs a script-defined primitive on every lane of `batch`.
     pub fn own_primitive(&mut self, primitive: usize, batch: &dyn MoveBatch) -> Result<&[f64]> {
         let lanes = batch.moves().len();
         let Workspace { columns, machine, readings, .. } = &mut *self.space;
@@ -144,7 +144,8 @@ impl<'a> ScriptScorer<'a> {
         Ok(readings)
     }
 
-    /// `None` unless a move is worth only what its board is, and scoring it has no effects.
+    /// Lets a search cache or tabulate evaluations. Returns `None` unless a move's score depends only on the board
+    /// after it, and scoring has no side effects.
     #[inline]
     pub fn shortcuts(&self) -> Option<Shortcuts<'a>> {
         let habits = &self.program.habits;
@@ -210,7 +211,7 @@ impl<'a> ScriptScorer<'a> {
     }
 }
 
-/// Where scores lie in the workspace.
+/// Where in the workspace a batch's scores were written.
 #[derive(Clone, Copy)]
 enum Place {
     Column(usize),
@@ -262,8 +263,8 @@ impl Caller<'_> {
             if lane == range.end {
                 return Ok(());
             }
-            // Compiled code stops at whatever it cannot finish, and the interpreter settles that one
-            // call: with its value, or with the exact error.
+            // Compiled code bails at any lane that it cannot finish. The interpreter then makes that one call, which
+            // gives either the value or the exact error.
             let step = shared.get_or_insert_with(|| SharedBatch::new(batch.share(), depth, weights)).step(lane);
             out[lane] = program.call_for_number(routine, step.board.as_subject(kind), weights)?;
             lane += 1;
@@ -271,7 +272,8 @@ impl Caller<'_> {
     }
 }
 
-/// Without a branch: infinities and NaN have every exponent bit set, so adding one more carries into the sign.
+/// A branchless test: infinities and NaN have every exponent bit set, so adding 1 to the exponent carries into the
+/// sign.
 #[inline]
 fn all_finite(values: &[f64]) -> bool {
     let carries = values.iter().fold(0, |any, value| any | (value.abs().to_bits() + (1 << 52)));

@@ -11,7 +11,7 @@ use plotwright_model::Model;
 use super::loaded::Strategy;
 
 pub struct FileCopy<'a> {
-    /// Relative to the folder of copies.
+    /// The copy's path, relative to the folder that the copies go in.
     pub name: String,
     pub source: &'a Source,
 }
@@ -23,19 +23,19 @@ struct LoadedFile<'a> {
 }
 
 impl Strategy {
-    /// Its own is last.
+    /// Every file that the script loads, with its path if it is on disk. The script's own file is last.
     fn files(&self) -> impl Iterator<Item = LoadedFile<'_>> {
         let script = &self.program().script;
         let data = script.data_files().map(|data| LoadedFile { path: Some(&data.path), source: &data.source });
         data.chain(script.units.iter().map(|unit| LoadedFile { path: unit.origin.path(), source: &unit.source }))
     }
 
-    /// The script's own file, if it is one.
+    /// The path of the script's own file, if it was loaded from disk.
     pub fn path(&self) -> Option<&Path> {
         self.program().script.units.last()?.origin.path()
     }
 
-    /// Every text on disk that it loads; its own is last.
+    /// The paths of the source and data files that the script loads from disk. The script's own is last.
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
         self.files().filter_map(|file| file.path)
     }
@@ -44,7 +44,7 @@ impl Strategy {
         self.program().script.units.last().is_some_and(|unit| unit.origin == *source)
     }
 
-    /// The script's own text is last. Those of bundled parents are left out.
+    /// The texts of the files in `paths`, in the same order. Bundled parents are left out.
     pub fn texts_on_disk(&self) -> impl Iterator<Item = &Source> {
         self.files().filter(|file| file.path.is_some()).map(|file| file.source)
     }
@@ -54,14 +54,14 @@ impl Strategy {
         self.paths().filter(|&other| Some(other) != self.path()).any(|other| stored::is_same_file(other, path))
     }
 
-    /// The file of its model, if that is found by its place beside a script.
+    /// The path of the model's file, if the script that declares the model is on disk.
     pub fn model_path(&self) -> Option<&Path> {
         let program = self.program();
         let declared_in = &program.script.units[program.declarations.model.as_ref()?.unit];
         declared_in.origin.path().and(self.model_source()?.path())
     }
 
-    /// The parent that names its model's file, unless it does so itself.
+    /// The name of the parent script that declares the model, or `None` if this script declares it or has none.
     pub fn other_owner_of_model(&self) -> Option<String> {
         let units = &self.program().script.units;
         let owner = self.declarations().model.as_ref()?.unit;
@@ -78,7 +78,7 @@ impl Strategy {
         Ok(copies.pop().map(|own| own.name).unwrap_or_default())
     }
 
-    /// The same, and its model too.
+    /// Like `copy_texts`, but also copies the model.
     pub fn copy_files(&self, folder: &Path) -> Result<String> {
         if let (Some(model), Some(name)) = (self.model(), self.name_of_copy(self.model_path())) {
             plotwright_model::write_file(model, &folder.join(name))?;
@@ -86,7 +86,7 @@ impl Strategy {
         self.copy_texts(folder)
     }
 
-    /// Whether `copy_files` would change no file that is there already.
+    /// Whether `copy_files` can run without changing any existing file.
     pub fn can_copy_files(&self, folder: &Path) -> bool {
         if let (Some(model), Some(name)) = (self.model(), self.name_of_copy(self.model_path())) {
             let path = folder.join(name);
@@ -99,7 +99,7 @@ impl Strategy {
         !folder.is_file() && self.copies().iter().all(is_free)
     }
 
-    /// Every text that the script loads; its own is last.
+    /// Every text that the script loads, with the name for its copy. The script's own is last.
     pub fn copies(&self) -> Vec<FileCopy<'_>> {
         let mut copies = Vec::new();
         for file in self.files() {
@@ -109,7 +109,7 @@ impl Strategy {
         copies
     }
 
-    /// Its path from the deepest folder that holds all of the strategy's files.
+    /// Makes `path` relative to the deepest folder that holds all of the strategy's files.
     fn name_of_copy(&self, path: Option<&Path>) -> Option<String> {
         let path = absolute(path?)?;
         let all: Vec<PathBuf> = self.paths().chain(self.model_path()).filter_map(absolute).collect();

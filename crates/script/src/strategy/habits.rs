@@ -1,24 +1,24 @@
-//! What a script does, as far as its text shows. It is noted at load, since most scripts then let their syntax go.
+//! Records which features a script uses. This is done at load time, since most scripts' ASTs are then freed.
 
 use plotwright_language::{Declarations, EntryPoint, Expr, Hook, Kind, Mentions, Syntax, is_taken, maths};
 
-/// What a script may do, as far as its text tells. It pays for nothing else.
+/// The features that a script may use, judging by its text. The host skips the work for all the others.
 pub struct Habits {
     pub reads_moves: bool,
     pub looks_ahead: bool,
     pub searches: bool,
     pub prints: bool,
     pub keeps_notes: bool,
-    /// Its model sees the move that made a board.
+    /// The model has an input that describes the last move, and not only the board.
     pub learns_from_steps: bool,
-    /// It has a `plot` or a `choose`.
+    /// The script has a `plot` or a `choose` hook.
     pub acts_before_search: bool,
-    /// The primitives that it reads by name.
+    /// The indices of the primitives that the script reads by name.
     pub primitives_named: Vec<usize>,
     pub reads_rivals: bool,
-    /// As `plot` may, with `#{ search: .. }`.
+    /// The script has a map with the key `search`, as `plot` returns to change the search settings.
     pub sets_search_keys: bool,
-    /// It computes something that came out otherwise in the first revision of play.
+    /// The script uses an operation whose result changed between revisions 1 and 2 of play.
     pub has_revised_arithmetic: bool,
 }
 
@@ -52,9 +52,9 @@ impl Habits {
 
 fn was_revised(expr: &Expr, syntax: &Syntax) -> bool {
     match &expr.kind {
-        // A square is one multiplication, which every library rounds alike.
+        // Squaring is exempt: it is one multiplication, which every maths library rounds the same way.
         Kind::Call(name, operands) if name == "**" => !matches!(operands[..], [_, Expr { kind: Kind::Int(2), .. }]),
-        // It makes an infinity.
+        // This makes an infinity, and comparisons with infinities changed.
         Kind::Call(name, operands) if name == "/" => matches!(operands[..], [_, Expr { kind: Kind::Float(0.0), .. }]),
         Kind::Call(name, _) | Kind::Method(name, _) => maths::is_rounded(name),
         Kind::Assign(operator, ..) => operator.is_some_and(|operator| operator.starts_with("**")),

@@ -1,4 +1,4 @@
-//! A program with its weights settled for every plot: immutable, and shared between games.
+//! A strategy: a program with the weights of every plot resolved. It is immutable, and shared between games.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -25,15 +25,15 @@ struct Settled {
     name: String,
     program: Arc<Program>,
     overrides: Overrides,
-    /// The plain weights, then each plot's.
+    /// The base weights, followed by the weights of each plot.
     weights: Vec<Arc<Weights>>,
     pinned: Option<usize>,
 }
 
-/// What the user changes from outside the script. It holds in every plot.
+/// Settings that the user changes from outside the script, such as with `--set`. They win over the script's own.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Overrides {
-    /// By `WEIGHT`, or by `PLOT.WEIGHT` for one plot alone.
+    /// Keyed by `WEIGHT` for every plot, or by `PLOT.WEIGHT` for one plot.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub weights: BTreeMap<String, f64>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
@@ -83,12 +83,12 @@ impl Strategy {
         self.with_overrides(Overrides { plot: Some(plot.to_owned()), ..self.overrides().clone() })
     }
 
-    /// A copy with these in place of its own.
+    /// A copy with its overrides replaced by these.
     pub fn with_overrides(&self, overrides: Overrides) -> Result<Self> {
         engine::isolated(|| Self::settle(self.0.name.clone(), self.0.program.clone(), overrides))
     }
 
-    /// May run the script, so it belongs on a thread with a large stack.
+    /// Works out each plot's weights and search settings. This may run the script, so it needs a large stack.
     pub(crate) fn settle(name: String, program: Arc<Program>, overrides: Overrides) -> Result<Self> {
         let in_settings = |error: Error| error.note(format!("in the settings given for `{name}`"));
         let declarations = &program.declarations;
@@ -146,13 +146,14 @@ impl Strategy {
         self.0.overrides.caps.budget
     }
 
-    /// The value in force of `WEIGHT` or `PLOT.WEIGHT`.
+    /// The value of `WEIGHT` or `PLOT.WEIGHT`, with overrides applied.
     pub fn weight(&self, key: &str) -> Result<f64> {
         let key = self.declarations().weight_key(key)?;
         Ok(self.weights(key.plot).values[key.slot])
     }
 
-    /// Its hooks, and its own primitives. One that is given `turn` is compiled only once it has been called.
+    /// Says whether each hook and script-defined primitive is compiled. A hook that receives `turn` counts as
+    /// interpreted until its first call.
     pub fn hooks(&self) -> Vec<HookStatus> {
         let on_demand = self.compiled_on_demand();
         let mut hooks = Vec::new();
@@ -170,7 +171,7 @@ impl Strategy {
         self.compiled_on_demand().into_iter().filter(is_helper).map(plain).collect()
     }
 
-    /// Why the hooks that are given `turn`, and their helpers, have been interpreted so far.
+    /// A notice for each hook that receives `turn`, or helper of one, that has been interpreted so far, saying why.
     pub fn reasons_to_interpret(&self) -> Vec<&Error> {
         self.program().on_demand.iter().flat_map(|on_demand| on_demand.reasons()).collect()
     }
@@ -179,7 +180,7 @@ impl Strategy {
         self.program().on_demand.iter().flat_map(|on_demand| on_demand.compiled_names()).collect()
     }
 
-    /// The primitives that need no arguments, and that it weighs in any plot or reads by name.
+    /// The primitives without arguments that the strategy weights in any plot, or reads by name.
     pub(crate) fn primitives_read(&self) -> impl Iterator<Item = usize> {
         let primitives = &self.declarations().primitives;
         (0..primitives.len()).filter(move |index| {
@@ -195,7 +196,7 @@ impl Strategy {
         self.primitives_read().map(|index| self.declarations().primitives[index].name.to_string()).collect()
     }
 
-    /// What loading found, what these settings add to it, and what has been slow in play.
+    /// All warnings so far: from loading, about the search settings and the model, and about slow code found in play.
     pub fn warnings(&self) -> Vec<Error> {
         let in_play = self.program().on_demand.iter().flat_map(|on_demand| on_demand.notices());
         let clock_warning = self.is_set_to_the_clock().then(|| unrepeatable(self.name()));
@@ -212,7 +213,7 @@ impl Strategy {
         self.program().warnings.iter().cloned().chain(of_search).chain(in_play).collect()
     }
 
-    /// Whether any plot has `milliseconds` from the start. A running script may set it too.
+    /// Whether any plot starts with a time limit (`milliseconds`). A running script may also set one later.
     pub(crate) fn is_set_to_the_clock(&self) -> bool {
         self.searches().any(|settings| settings.time.is_some())
     }
@@ -240,7 +241,7 @@ impl Strategy {
         Some(&self.program().model_file.as_ref()?.source)
     }
 
-    /// Changes when the text of any file that it loads does, or its model.
+    /// A hash of the model and of the text of every file that the script loads.
     pub fn fingerprint(&self) -> String {
         let of_model = self.model().into_iter().flat_map(|model| model.fingerprint.bytes());
         let bytes = self.texts().flat_map(|text| text.bytes().chain([0xff])).chain(of_model);
@@ -258,8 +259,8 @@ impl Strategy {
     }
 }
 
-/// From weakest to strongest: the script's weights, the plot's, what is set for all plots, and what is set for this
-/// one.
+/// Works out a plot's weights. Each of these overrides those before it: the script's weights, the plot's, the user's
+/// overrides for all plots, and the user's overrides for this plot.
 fn values_in(plot: Option<usize>, declarations: &Declarations, overrides: &Overrides) -> Result<Vec<f64>> {
     let mut values = declarations.values.clone();
     if let Some(plot) = plot {
@@ -290,7 +291,7 @@ fn search_in(plot: Option<usize>, program: &Program, overrides: &Overrides) -> R
     let of_plot = plot.into_iter().flat_map(|plot| &declarations.plots[plot].search);
     let mut search = SearchSetup::usual_for(&program.rules);
     search.settings.ignores_clock = overrides.caps.budget.is_some();
-    // The time of other threads would not be counted.
+    // Under caps a search uses one thread, because only that thread's CPU time is measured.
     search.settings.ignores_threads = overrides.caps != Caps::default();
     search.set_all(declarations.search.iter().chain(of_plot).chain(&overrides.search), &program.rules)?;
     Ok(search)

@@ -3,6 +3,7 @@
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
+/// Records that something has happened in play, so that the user is warned of it only once.
 #[derive(Default)]
 pub struct News {
     has_happened: AtomicBool,
@@ -15,7 +16,7 @@ impl News {
         self.has_happened.store(true, Relaxed);
     }
 
-    /// True once, after it has first happened.
+    /// Returns true at the first call after the flag was raised, and never again.
     #[inline]
     pub fn take(&self) -> bool {
         self.has_happened.load(Relaxed) && !self.is_told.swap(true, Relaxed)

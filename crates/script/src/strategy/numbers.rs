@@ -1,4 +1,4 @@
-//! Every weight and parameter of a strategy, as its script has it.
+//! Lists a strategy's weights and parameters, for tuning them by hand.
 
 use std::fmt;
 
@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::loaded::Strategy;
 
-/// A number of `WEIGHTS` or `PARAMS`, or one that a plot gives itself.
+/// Names an entry of `WEIGHTS` or `PARAMS`, or one plot's own value for it.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct NumberKey {
     pub plot: Option<String>,
@@ -18,19 +18,19 @@ pub struct NumberKey {
 pub struct Number {
     pub key: NumberKey,
     pub is_parameter: bool,
-    /// In the script or a parent.
+    /// The value written in the script or in a parent.
     pub written: f64,
     pub in_force: f64,
-    /// By what was set from outside the script.
+    /// Whether the user has set the value from outside the script.
     pub is_overridden: bool,
-    /// Those of `TUNE`.
+    /// The range that `TUNE` gives for it, if any.
     pub bounds: Option<Bounds>,
-    /// Its primitive's; empty for a parameter.
+    /// The description of the weight's primitive. It is empty for a parameter.
     pub help: String,
 }
 
 impl Strategy {
-    /// The weights, the parameters, and then each plot's own.
+    /// Lists the weights, then the parameters, and then the values that each plot sets for itself.
     pub fn numbers(&self) -> Vec<Number> {
         let declarations = self.declarations();
         let mut names: Vec<&str> = declarations.declared.keys().map(String::as_str).collect();
@@ -78,7 +78,7 @@ impl Strategy {
     }
 }
 
-/// As `--set` has it: `WEIGHT`, or `PLOT.WEIGHT`.
+/// Formats the key as `--set` takes it: `WEIGHT` or `PLOT.WEIGHT`.
 impl fmt::Display for NumberKey {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.plot {

@@ -18,7 +18,7 @@ use crate::bindings::properties;
 pub struct Program {
     pub script: Arc<LoadedScript>,
     pub declarations: Arc<Declarations>,
-    /// Those that it was loaded for.
+    /// The rules that the script was loaded for.
     pub rules: Rules,
     pub model_file: Option<ModelFile>,
     /// The hooks that the script defines, then its own primitives.
@@ -26,10 +26,10 @@ pub struct Program {
     pub warnings: Vec<Error>,
     pub habits: Habits,
     pub clock_use: News,
-    /// Its own look ahead has passed a budget.
+    /// Raised when the script's own lookahead exceeds a node budget.
     pub overrun: News,
     pub line_tables: Mutex<Vec<Weak<LineTable>>>,
-    /// `None` if nothing is compiled, or no hook is given `turn`.
+    /// `None` if compilation is off, or if no hook receives `turn`.
     pub on_demand: Option<Arc<OnDemand>>,
     engine: Engine,
 }
@@ -38,7 +38,7 @@ pub struct Program {
 pub struct Routine {
     pub entry: EntryPoint,
     pub name: String,
-    /// `None` if it is interpreted, or compiled on demand.
+    /// `None` if the function is interpreted, or compiled on demand.
     pub compiled: Option<Compiled>,
     arity: usize,
     at: At,
@@ -62,7 +62,7 @@ impl Program {
         script.drop_tokens();
         let entries: Vec<EntryPoint> = routines.iter().map(|routine| routine.entry).collect();
         let habits = Habits::of(&script.syntax, &mentions, &declarations, &entries);
-        // A model is held to the code behind its inputs.
+        // Free the AST, unless it is needed to compile on demand or to fingerprint a model's inputs.
         if !compiles_on_demand && declarations.model.is_none() {
             script.syntax = Default::default();
         }
@@ -71,7 +71,7 @@ impl Program {
         let declarations = Arc::new(declarations);
         let mut on_demand = None;
         if compiles_on_demand {
-            // A script at a limit of size may have no room for more, and is then interpreted.
+            // The inserted prologues may push a script over a size limit, in which case it is interpreted.
             on_demand = OnDemand::new(script.clone(), declarations.clone(), &mentions).ok().map(Arc::new);
         }
         Self {
@@ -111,7 +111,8 @@ impl Program {
         self.routines.iter().find(|routine| routine.entry == entry)
     }
 
-    /// Calls a function in the interpreter. Whatever `read` objects to is placed at the function.
+    /// Calls a function in the interpreter, and converts its result with `read`. Errors from `read` are reported at the
+    /// function's definition.
     pub fn call<T>(
         &self,
         routine: &Routine,
@@ -146,7 +147,7 @@ impl Program {
         Ok(answer)
     }
 
-    /// A finite number; or a boolean, from a primitive.
+    /// Calls a scoring function, and checks that it returns a finite number. A primitive may also return a boolean.
     pub fn call_for_score(&self, routine: &Routine, subject: Dynamic, weights: &Arc<Weights>) -> Result<Dynamic> {
         let is_primitive = matches!(routine.entry, EntryPoint::Primitive(_));
         self.call(routine, subject, weights, None, |value| {

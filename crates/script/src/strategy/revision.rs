@@ -4,11 +4,12 @@ use plotwright_search::{Method, Settings};
 
 use super::loaded::Strategy;
 
-/// Expectimax's table held no value that the cutoff had touched in a shallower search.
+/// From this depth on, the transposition table of expectimax in revision 1 could reuse values of pruned searches.
 const SHALLOWEST_WITH_CUT_VALUES: u32 = 4;
 
 impl Strategy {
-    /// It errs towards true.
+    /// Whether the strategy may play differently in revision 2 of play than in revision 1. When in doubt, it says true.
+    /// `CHANGELOG.md` lists the changes.
     pub fn was_changed_by_revision_2(&self) -> bool {
         let habits = &self.program().habits;
         let counts_pieces = self.names_of_primitives_read().iter().any(|name| name == "pieces_to_t");

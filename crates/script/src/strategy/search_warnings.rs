@@ -1,4 +1,4 @@
-//! Search keys that will not do what they seem to say.
+//! Warnings about search settings that will not do what they seem to say.
 
 use plotwright_core::{Error, Foresight, Rules};
 use plotwright_language::SearchKeys;
@@ -22,7 +22,7 @@ impl Searches<'_> {
             .flatten()
     }
 
-    /// If a plot asks for more depth than its search can have.
+    /// Warns if a plot asks for more depth than its search can reach.
     fn depth_warning(&self) -> Option<Error> {
         let Self { name, rules, .. } = self;
         let too_deep = self.settings.iter().filter_map(|&settings| Some((settings, self.reach_of(settings)?)));
@@ -33,7 +33,7 @@ impl Searches<'_> {
         Some(Error::script(message).help(reason))
     }
 
-    /// `None` if it has no end.
+    /// How deep a search with these settings can go, and why. `None` means that there is no limit.
     fn reach_of(&self, settings: &Settings) -> Option<Foresight> {
         if settings.walks_line() {
             return settings.game.why_one_move(settings.method()).map(|reason| Foresight { moves: 1, reason });
@@ -59,7 +59,7 @@ impl Searches<'_> {
         Some(Error::script(message).help(format!("{known} pieces are known, so give it `depth` {known}, or none")))
     }
 
-    /// If the user gives it time, and the script has a limit of its own.
+    /// Warns if the user sets a time limit, but the script's own limit on nodes or depth may stop the search first.
     fn time_warning(&self) -> Option<Error> {
         self.given.get("milliseconds")?;
         let timed = self.settings.iter().find(|settings| settings.time.is_some())?;

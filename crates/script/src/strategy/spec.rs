@@ -25,7 +25,7 @@ impl StrategySpec {
         Self { name: source.name(), source, options, overrides: Overrides::default() }
     }
 
-    /// For a bundled name or a path.
+    /// Finds a script by the name of a bundled strategy, or by its path.
     pub fn find(name_or_path: &Path, options: LoadOptions) -> Result<Self> {
         Ok(Self::new(ScriptSource::find(name_or_path, Path::new(""), &options.registry)?, options))
     }
@@ -34,7 +34,7 @@ impl StrategySpec {
         self.build(self.analyse()?.checked?)
     }
 
-    /// It fails only if no thread can be started. The script's own mistakes are in the analysis.
+    /// Fails only if no thread can be started. Errors in the script are reported inside the `Analysis`.
     pub fn analyse(&self) -> Result<Analysis> {
         engine::isolated(|| Ok(analysis::analyse(&self.source, &self.options)))
     }
@@ -52,7 +52,7 @@ impl Strategy {
         StrategySpec::find(name_or_path.as_ref(), LoadOptions::under(rules))?.load()
     }
 
-    /// How to load it again, as it is set now.
+    /// A spec that loads this strategy again, with its current name, rules and overrides.
     pub fn spec(&self) -> StrategySpec {
         let own = self.program().script.units.last().map(|unit| unit.origin.clone());
         let source = own.unwrap_or_else(|| ScriptSource::Text(Source::new(self.name(), "")));

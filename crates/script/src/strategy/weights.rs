@@ -1,4 +1,4 @@
-//! The numbers of one plot: what a hook gets as `w`.
+//! The weights, parameters and search settings of one plot. Hooks receive them as `w`.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -15,15 +15,16 @@ pub struct Weights {
     pub declarations: Arc<Declarations>,
     pub plot: Option<usize>,
     pub values: Vec<f64>,
-    /// Shared only with copies that have the same values.
+    /// The cache key for evaluations made with these weights. Only copies with the same values share it.
     pub opinion: Opinion,
     pub search: SearchSetup,
     pub line_table: Option<Arc<LineTable>>,
-    /// The primitives that count and have columns, for boards and for steps.
+    /// The nonzero weights of the primitives that are not script functions, indexed by `PrimitiveKind`.
     terms: [Vec<Term>; 2],
-    /// The same as the game knows them, if they are all its own, and no sum of them can overflow.
+    /// `terms` with the game's own primitive indices, so that the game can compute the sum itself. It is `None` unless
+    /// every primitive is built in and the sum cannot overflow.
     game_terms: [Option<Vec<Weighted>>; 2],
-    /// Those that count and are functions of the script.
+    /// The nonzero weights of the primitives that are script functions.
     function_terms: [Vec<Term>; 2],
     program: Arc<dyn Services>,
 }
@@ -44,21 +45,21 @@ pub trait Services: Send + Sync {
     ) -> Result<Vec<RankedMove>>;
 }
 
-/// The columns of one primitive that are to be computed.
+/// A request to compute one primitive for every move of `batch`, and write its columns to `out`.
 pub struct Request<'a> {
     pub batch: &'a dyn MoveBatch,
     pub moment: Moment,
     pub out: &'a mut [f64],
 }
 
-/// The hook for lines, worked out for every short line.
+/// The results of the `line` hook, precomputed for every possible row of up to four cells.
 pub struct LineTable {
     pub scores: Box<[f64; LINE_TABLE_LEN]>,
-    /// The total of a board's lines might not be finite.
+    /// Whether the sum over a board's rows and columns could be infinite.
     pub may_overflow: bool,
-    /// The weights that the hook reads, as they were then.
+    /// The weights that the hook reads, with the values that they had when the table was built.
     pub made_with: Vec<Term>,
-    /// `None` if the hook does not read `w.plot`.
+    /// The plot that the table was built for, or `None` if the hook does not read `w.plot`.
     pub made_in_plot: Option<Option<usize>>,
 }
 
@@ -93,7 +94,7 @@ impl Weights {
         weights
     }
 
-    /// A copy for one decision. A table that no longer applies is dropped, not rebuilt.
+    /// A copy with some weights changed, for one decision. If that makes the line table stale, the copy has none.
     pub fn with(&self, changes: &[Term]) -> Self {
         let mut weights = self.clone();
         for change in changes {
@@ -111,7 +112,7 @@ impl Weights {
         self.plot.map_or("", |plot| &self.declarations.plots[plot].name)
     }
 
-    /// In the order in which they are summed.
+    /// The weighted primitives that are not script functions, in the order in which they are summed.
     #[inline]
     pub fn terms(&self, kind: PrimitiveKind) -> &[Term] {
         &self.terms[kind as usize]
@@ -122,13 +123,13 @@ impl Weights {
         self.game_terms[kind as usize].as_deref()
     }
 
-    /// They are added after `terms`.
+    /// The weighted primitives that are script functions. They are added to the sum after `terms`.
     #[inline]
     pub fn function_terms(&self, kind: PrimitiveKind) -> &[Term] {
         &self.function_terms[kind as usize]
     }
 
-    /// If the sum of the boards' `terms` is just the total of their lines, and is sure to be finite.
+    /// Returns the line table if a board's weighted sum consists of nothing but its entries, and cannot overflow.
     pub fn sole_line_table(&self) -> Option<&[f64; LINE_TABLE_LEN]> {
         let Input::Primitive(slot, _) = self.sum(PrimitiveKind::Board) else { return None };
         let table = self.line_table.as_ref()?;
@@ -145,7 +146,7 @@ impl Weights {
         }
     }
 
-    /// Computes a primitive's columns. The total of lines depends on these weights, and spends `machine`'s budget.
+    /// Computes a primitive's columns. Any calls of the `line` hook are charged to the budget of `machine`.
     pub fn measure(self: &Arc<Self>, primitive: usize, request: Request<'_>, machine: &mut Machine) -> Result<()> {
         match self.declarations.primitives.source(primitive) {
             PrimitiveSource::Game(index) => request.batch.fill(index, request.moment, request.out)?,

@@ -1,4 +1,5 @@
-//! The moves from one state, or a state alone, measured a lane at a time on the seat's view of each.
+//! A scripted game's `MoveBatch`: the moves from one state, with one lane for each, or a single state with no moves.
+//! Primitives are computed one lane at a time, on the seat's view of each state.
 
 use std::sync::Arc;
 
@@ -10,17 +11,17 @@ use plotwright_core::{
 use super::game::Game;
 use super::route::{Root, Route};
 
-/// A move is its index among the legal ones.
+/// A `Move` in this batch is an index into the legal moves.
 pub struct Batch {
-    /// It leads to the state before the moves.
+    /// The moves that lead from the root to the state before this batch's moves.
     pub route: Route,
-    /// The one that it is measured for. Only a search measures for another seat than the root's.
+    /// The seat that primitives are computed for. Only a search sets this to a seat other than the root's.
     seat: usize,
-    /// That state, and then the one after each move.
+    /// The state before the moves, followed by the state after each move.
     states: Vec<u64>,
-    /// The seat's view of each of those; empty where nothing is hidden.
+    /// The seat's view of each of `states`. It is empty in a game of perfect information.
     views: Vec<u64>,
-    /// As the script has them; none for a state alone.
+    /// The legal moves, as the integers that the script uses. It is empty for a single state.
     legal: Vec<i64>,
     lanes: Vec<Move>,
     is_still: bool,
@@ -29,7 +30,7 @@ pub struct Batch {
 }
 
 impl Batch {
-    /// It has no lanes yet.
+    /// Creates an empty batch, to be filled by `show` or `expand`.
     pub fn new(root: Arc<Root>) -> Self {
         Self {
             seat: root.seat,
@@ -44,7 +45,7 @@ impl Batch {
         }
     }
 
-    /// The board of a turn.
+    /// A batch of just the root's state, which is what a script sees as `turn.board`.
     pub fn of_root(root: Arc<Root>) -> Result<Self> {
         let mut batch = Self::new(root);
         batch.route.start_with_fixed_luck()?;
@@ -53,7 +54,7 @@ impl Batch {
         Ok(batch)
     }
 
-    /// Makes it the state alone that its route leads to, measured for `seat`.
+    /// Fills the batch with just `state`, as `seat` sees it. `state` must be where the variation ends.
     #[inline]
     pub fn show(&mut self, state: &[u64], seat: usize) -> Result<()> {
         self.set_state(state);
@@ -61,14 +62,14 @@ impl Batch {
         self.stand_still()
     }
 
-    /// Makes it the moves from that state.
+    /// Fills the batch with the moves from `state`, which must be where the variation ends.
     pub fn expand(&mut self, state: &[u64]) -> Result<()> {
         self.set_state(state);
         self.seat = self.route.root.seat;
         self.expand_own()
     }
 
-    /// The whole state after a lane's move, and that move as the script has it.
+    /// The full state after a lane's move, and that move as the script's integer.
     pub fn lane(&self, lane: usize) -> (&[u64], i64) {
         (self.whole(self.place_of(Moment::After, lane)), self.legal[lane])
     }
@@ -84,7 +85,7 @@ impl Batch {
         self.states.extend_from_slice(state);
     }
 
-    /// Which of the states is meant.
+    /// The index in `states` of the state before or after a lane's move.
     #[inline]
     fn place_of(&self, moment: Moment, lane: usize) -> usize {
         if moment == Moment::Before || self.is_still { 0 } else { 1 + lane }
@@ -103,7 +104,7 @@ impl Batch {
         &states[place * cells..][..cells]
     }
 
-    /// The move that leads from the route's end to one of the states.
+    /// The move that leads to the state at this index, or `None` for the state before the moves.
     fn move_to(&self, place: usize) -> Option<i64> {
         self.legal.get(place.checked_sub(1)?).copied()
     }
@@ -186,7 +187,8 @@ impl Batch {
         Ok(())
     }
 
-    /// Near the root it also guesses afresh, so that rollouts meet all that may be hidden.
+    /// Plays random chance moves until a seat is to move or the game ends. Within one move of the root it first draws a
+    /// new determinization, so that rollouts cover all the hidden states.
     fn sample(&mut self, rng: &mut Rng) -> Result<()> {
         if self.route.root.is_blind() {
             return Ok(());
@@ -208,7 +210,7 @@ impl Batch {
         Ok(())
     }
 
-    /// Moves its one state on.
+    /// Plays `mv` on the batch's single state, and adds it to the variation.
     fn advance(&mut self, mv: i64) -> Result<()> {
         let Self { route, states, .. } = self;
         route.moves.push(mv);
@@ -220,7 +222,7 @@ impl Batch {
         Ok(())
     }
 
-    /// `out` has a cell for each of the primitive's columns.
+    /// Computes a primitive for one state. `out` must have a cell for each of the primitive's columns.
     #[inline]
     fn measure(&self, primitive: usize, place: usize, out: &mut [u64]) -> Result<()> {
         let measured = self.game().program.measure(primitive, self.seen(place), self.seat, out);
@@ -228,7 +230,7 @@ impl Batch {
         checked.map_err(|error| self.route.fail_after(self.move_to(place), error))
     }
 
-    /// Of a primitive with one column.
+    /// Computes a single-column primitive for one lane.
     #[inline]
     fn read(&self, primitive: usize, moment: Moment, lane: usize) -> Result<f64> {
         if self.is_move(primitive) {
@@ -252,7 +254,7 @@ impl Batch {
         Err(self.game().program.blame_primitive(primitive, error))
     }
 
-    /// The last primitive is `move`.
+    /// Whether this is the step primitive `move`, which is always last.
     #[inline]
     fn is_move(&self, primitive: usize) -> bool {
         primitive + 1 == self.game().info.primitives.len()
@@ -353,7 +355,8 @@ impl MoveBatch for Batch {
         })
     }
 
-    /// A move is named on the guess, since a blank may pass for something else, such as a card that is yet to be dealt.
+    /// Names the move on the determinized state, since a blank in a view may look like something else, such as a card
+    /// that is yet to be dealt.
     fn label(&self, lane: usize) -> Result<String> {
         let Some(&mv) = self.legal.get(lane) else { return Ok(String::new()) };
         if let Some(names) = &self.route.root.names {

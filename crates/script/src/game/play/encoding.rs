@@ -1,4 +1,4 @@
-//! A scripted game as numbers, for learning algorithms: how many actions it has, and its views as observations.
+//! Encodes a scripted game for learning algorithms: the size of its action space, and its views as observations.
 
 use std::cell::RefCell;
 use std::ops::RangeInclusive;
@@ -14,14 +14,14 @@ use crate::game::program::program::GameProgram;
 const LARGEST_EXACT: u64 = 1 << 24;
 
 pub struct Encoding {
-    /// The least and the greatest move that the survey saw a seat have.
+    /// The smallest and largest move that any seat had while the game was explored.
     moves_seen: Option<RangeInclusive<i64>>,
-    /// For each cell of a state, whether it ever held a larger number than `LARGEST_EXACT`. Such a number is most
+    /// For each cell of a state, whether it ever held a number larger than `LARGEST_EXACT`. Such a number is most
     /// likely a set of bits, such as a bitboard.
     is_wide: Vec<bool>,
 }
 
-/// A game that notes what a survey comes across.
+/// Wraps a game while `find_endings` explores it, and records the moves and cell values that occur.
 struct Observed<'a> {
     program: &'a GameProgram,
     encoding: RefCell<Encoding>,
@@ -52,15 +52,15 @@ impl Encoding {
         Err(program.blame(Rule::Moves, error))
     }
 
-    /// A part for each key of the state. A wide integer becomes its 64 bits, lowest first.
+    /// Encodes a view with one part for each key of the state. A wide integer becomes its 64 bits, lowest first.
     pub fn observe(&self, layout: &StateLayout, view: &[u64]) -> Observation {
         let mut observation = Observation::default();
         self.add_part(&mut observation, "", layout, vec![], vec![0], view);
         observation
     }
 
-    /// `starts` are the first cells of every value of this layout. There are several if it lies inside arrays, whose
-    /// lengths are the `shape` so far.
+    /// Adds the values that have this `layout`, whose first cells are at `starts`. There are several if they lie inside
+    /// arrays, and `shape` then holds the lengths of those arrays.
     fn add_part(
         &self,
         out: &mut Observation,

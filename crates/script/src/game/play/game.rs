@@ -1,4 +1,4 @@
-//! A game's program, with what is built on its functions.
+//! A scripted game as all of its positions share it: the program, and helpers for chance, scores and error messages.
 
 use std::sync::{Arc, OnceLock};
 
@@ -10,7 +10,7 @@ use twox_hash::XxHash3_64;
 use super::encoding::Encoding;
 use crate::game::program::{GameProgram, Rule};
 
-/// Of a longer game, a message names only the last so many moves.
+/// An error message lists at most this many of the latest moves.
 const MOVES_NAMED: usize = 150;
 const STATE_LINES_SHOWN: usize = 40;
 
@@ -18,7 +18,7 @@ pub struct Game {
     pub program: GameProgram,
     pub info: Arc<GameInfo>,
     pub secrets: Secrets,
-    /// Of one state.
+    /// The number of cells in one state.
     pub cells: usize,
     layout_id: u64,
     keeps_score: OnceLock<bool>,
@@ -32,7 +32,7 @@ pub struct Sequence<'a> {
     pub moves: &'a [i64],
 }
 
-/// What a seat imagined might follow the real moves.
+/// The moves that a seat was looking ahead through when an error arose, and the state that they start from.
 #[derive(Clone, Copy)]
 pub struct Imagined<'a> {
     pub seat: usize,
@@ -57,7 +57,7 @@ impl Game {
         }
     }
 
-    /// It is worked out when it is first needed, since that takes a survey of the game.
+    /// The encoding is computed on first use, since that means exploring the game.
     pub fn encoding(&self) -> &Encoding {
         self.encoding.get_or_init(|| without_prints(|| Encoding::of(&self.program)))
     }
@@ -76,14 +76,15 @@ impl Game {
         self.secrets != Secrets::None
     }
 
-    /// Plays a move, adds the legal moves that follow to `moves`, and says whose they are.
+    /// Plays `mv`, appends the next position's legal moves to `moves`, and returns who is to move there.
     #[inline]
     pub fn step(&self, state: &[u64], mv: i64, next: &mut [u64], moves: &mut Vec<i64>) -> Result<Actor> {
         self.program.play(state, mv, next)?;
         self.program.turn(next, moves)
     }
 
-    /// The index of one of chance's moves. It takes one number from `rng`, so a pair of games keeps to the same draws.
+    /// Samples a chance move, and returns its index. It always takes one number from `rng`, so that paired games on one
+    /// seed stay in step.
     #[inline]
     pub fn draw_move(&self, state: &[u64], moves: &[i64], rng: &mut Rng, odds: &mut Vec<f64>) -> Result<usize> {
         if !self.program.has(Rule::Odds) {
@@ -94,12 +95,13 @@ impl Game {
         Ok(rng.weighted(odds.iter().copied()))
     }
 
-    /// `payoff` need not work on a game that is unfinished, or on a view. Where it does not, this is 0.
+    /// The payoff in an unfinished game or on a view. The script's `payoff` need not work there, and if it fails this
+    /// is 0.
     pub fn payoff_so_far(&self, state: &[u64], seat: usize) -> i64 {
         self.program.payoff(state, seat).unwrap_or(0)
     }
 
-    /// A `payoff` that gives every seat 0 at the start is taken to mean something before the end.
+    /// Whether `payoff` is a running score. That is assumed if it gives every seat 0 at the start.
     pub fn keeps_score(&self) -> bool {
         let starts_at_zero =
             |seat: usize| self.program.payoff(&self.program.start, seat).is_ok_and(|payoff| payoff == 0);
@@ -114,7 +116,7 @@ impl Game {
         self.program.blame(Rule::Moves, error.help(help))
     }
 
-    /// Seats may stall for ever, and their game is then capped. Chance that never stops is the game's own mistake.
+    /// Fails after too many chance moves in a row, which is a bug in the game. (Seats that stall are capped instead.)
     #[inline]
     pub fn check_run_of_chance(&self, moves: u64) -> Result<()> {
         if moves >= limits::CHANCES_IN_A_ROW { Err(self.has_no_end(moves)) } else { Ok(()) }
@@ -176,6 +178,6 @@ impl Game {
 struct Replayed {
     names: String,
     last_state: Vec<u64>,
-    /// The last move could be played too.
+    /// False if playing the last move failed, in which case `last_state` is the state before it.
     is_whole: bool,
 }

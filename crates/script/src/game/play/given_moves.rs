@@ -1,4 +1,4 @@
-//! `--moves "4 4 5"`: a position by the names of the moves that lead to it.
+//! Sets up a position from the names of the moves that lead to it, as in `--moves "4 4 5"`.
 
 use plotwright_core::text::Source;
 use plotwright_core::{Actor, Error, Move, Position, Result};
@@ -27,7 +27,8 @@ fn is_gap(c: char) -> bool {
     c.is_whitespace() || c == ','
 }
 
-/// A name may have gaps of its own, so the longest that fits is meant; of those, one in the same letter case.
+/// Finds the move that `text` starts with. Names can contain spaces and commas, so the longest match wins, and then one
+/// in the same letter case.
 fn first_move(text: &str, names: &[String]) -> Option<usize> {
     let fits = |&index: &usize| match text.split_at_checked(names[index].len()) {
         Some((start, rest)) => start.eq_ignore_ascii_case(&names[index]) && rest.chars().next().is_none_or(is_gap),

@@ -1,11 +1,11 @@
-//! Calls a game's `guess`, and checks that what it makes up fits what the seat knows.
+//! Determinization: calls a game's `guess` to fill in hidden information, and checks that the result fits the view.
 
 use plotwright_core::{Actor, Error, Result, Rng};
 
 use super::game::Game;
 use crate::game::program::Rule;
 
-/// What the seat to move knows.
+/// Everything that the seat to move knows about the position.
 #[derive(Clone, Copy)]
 pub struct Known<'a> {
     pub seat: usize,
@@ -13,7 +13,7 @@ pub struct Known<'a> {
     pub moves: &'a [i64],
 }
 
-/// Working memory: the view and the legal moves of the last guess.
+/// Holds scratch buffers for the view and the legal moves of the guessed state.
 #[derive(Default)]
 pub struct Guesser {
     view: Vec<u64>,
@@ -21,7 +21,7 @@ pub struct Guesser {
 }
 
 impl Guesser {
-    /// Writes a whole state.
+    /// Writes to `state` a random full state that is consistent with `known`.
     #[inline]
     pub fn guess(&mut self, game: &Game, known: Known<'_>, rng: &mut Rng, state: &mut [u64]) -> Result<()> {
         let guessed = game.program.guess(known.view, known.seat, rng, state);

@@ -1,4 +1,4 @@
-//! Games that are scripts, as the game model has them. `script::rules` compiles their functions.
+//! Implements the core's game traits for a scripted game, on top of the functions that `game::program` compiles.
 
 mod batch;
 mod encoding;

@@ -8,9 +8,11 @@ use super::game::Game;
 
 const DEALS_TRIED: u64 = 8;
 
-/// A blank often looks like a card that is yet to be dealt, and `move_name` would then give a card's name. So chance
-/// deals the blanks, several times over. Names that every deal agrees on tell no secret. Any others are taken from the
-/// view as it is.
+/// Names a seat's moves from its view alone, in a game that has no `guess`.
+///
+/// A blank often looks like a card that is yet to be dealt, and `move_name` would then name the move as a deal. So
+/// chance fills in the blanks, several times over. If every deal gives the same names, they reveal no secret and are
+/// used. Otherwise the moves are named on the view as it is.
 pub fn names_on_view(game: &Game, view: &[u64], seat: usize, moves: &[i64]) -> Arc<[String]> {
     let names_in = |state: &[u64]| -> Vec<String> {
         moves.iter().map(|&mv| game.program.move_name(state, mv).unwrap_or_else(|_| mv.to_string())).collect()
@@ -22,7 +24,7 @@ pub fn names_on_view(game: &Game, view: &[u64], seat: usize, moves: &[i64]) -> A
     }
 }
 
-/// The view once chance has acted on it, if it is then the seat's turn.
+/// Plays random chance moves on a view. Returns the result if `seat` is then to move.
 fn dealt(game: &Game, view: &[u64], seat: usize, seed: u64) -> Option<Vec<u64>> {
     let mut rng = Rng::new(seed, Stream::SEARCH, 0);
     let mut state = view.to_vec();

@@ -1,4 +1,4 @@
-//! What a scripted game is played for: what it declares, what a survey of it adds, and the notices that say so.
+//! Works out a scripted game's objective, from what it declares and from the endings that exploring it finds.
 
 use plotwright_core::{Actor, Endings, Error, Goal, Interests, Objective, Surveyed, find_endings};
 use plotwright_language::without_prints;
@@ -6,7 +6,7 @@ use plotwright_language::without_prints;
 use super::game::Game;
 use crate::game::program::{GameProgram, Rule};
 
-/// It may run the interpreter, so it belongs on a thread with a large stack.
+/// This may run the interpreter, so call it on a thread with a large stack.
 pub fn objective_of(program: &GameProgram) -> Objective {
     let declared = program.declared();
     let is_enough = |endings: &Endings| declared.is_settled_by(endings, program.seats());
@@ -14,13 +14,13 @@ pub fn objective_of(program: &GameProgram) -> Objective {
     declared.objective(&endings, program.seats())
 }
 
-/// Whether a survey finds any way for the game to end. It, too, needs a large stack.
+/// Whether exploring the game finds any ending. Call this on a thread with a large stack.
 pub fn can_end(program: &GameProgram) -> bool {
     let has_any = |endings: &Endings| !endings.payoffs.is_empty();
     has_any(&without_prints(|| find_endings(program, program.start.clone(), has_any)))
 }
 
-/// Says what has been inferred where that may surprise, with the line that would settle it.
+/// Tells the author about an inferred goal or teams that may be a surprise, and how to declare them instead.
 pub fn notices(program: &GameProgram, objective: &Objective) -> Vec<Error> {
     let to_add = |name: &str| {
         if program.has_constant(name) { format!("rename your own `{name}`, and add") } else { "add".to_owned() }

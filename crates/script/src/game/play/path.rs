@@ -1,4 +1,4 @@
-//! A line of play as a stack of flat states. Once it has been as deep, it allocates nothing.
+//! Make and unmake for searches: a stack of flat states, which allocates only when it reaches a new depth.
 
 use std::sync::Arc;
 
@@ -11,16 +11,16 @@ use super::route::Root;
 
 pub struct Path {
     game: Arc<Game>,
-    /// Its route is this line's.
+    /// The batch that `board` and `steps` return. Its variation holds the moves on this stack.
     batch: Batch,
-    /// One for each frame, and room for more.
+    /// The state of each frame, end to end, followed by spare capacity.
     states: Vec<u64>,
     /// The legal moves of each frame, end to end.
     legal: Vec<i64>,
-    /// The positions before `top`, from the start.
+    /// The frames below `top`, starting with the root's.
     earlier: Vec<Frame>,
     top: Frame,
-    // Working memory.
+    // Scratch buffers.
     spare_states: [Vec<u64>; 2],
     odds: Vec<f64>,
 }
@@ -28,7 +28,7 @@ pub struct Path {
 #[derive(Clone, Copy)]
 struct Frame {
     actor: Actor,
-    /// Where its state, and its moves, begin.
+    /// The frame's offsets into `states` and `legal`.
     first_cell: usize,
     first_move: usize,
 }
@@ -40,7 +40,7 @@ impl Frame {
 }
 
 impl Path {
-    /// It has yet to `restart`.
+    /// The stack is empty until `restart` or `start_at_root` is called.
     pub fn new(root: &Arc<Root>) -> Self {
         Self {
             game: root.game.clone(),
@@ -54,7 +54,7 @@ impl Path {
         }
     }
 
-    /// The same, in this one's memory.
+    /// Reuses this stack's memory for another root. Call `restart` afterwards.
     pub fn move_to(&mut self, root: &Arc<Root>) {
         self.game.clone_from(&root.game);
         self.batch.route.move_to(root);
@@ -63,7 +63,7 @@ impl Path {
         }
     }
 
-    /// Starts from a state that need be no seat's view, as `perft` does.
+    /// Resets the stack to the root without determinizing again. Perft uses this to start from a full state.
     pub fn start_at_root(&mut self) {
         let route = &self.batch.route;
         self.earlier.clear();
@@ -73,7 +73,7 @@ impl Path {
         self.states[..self.game.cells].copy_from_slice(&self.batch.route.first);
     }
 
-    /// Counts the lines of exactly `depth` moves, from 1.
+    /// Perft: counts the move sequences of exactly `depth` moves. `depth` must be at least 1.
     pub fn count_lines(&mut self, depth: u32) -> Result<u64> {
         if depth == 1 {
             return Ok(self.move_count() as u64);
@@ -100,7 +100,7 @@ impl Path {
         }
     }
 
-    /// Its state is yet to be written. Returns the move that leads to it.
+    /// Pushes a frame for the legal move at `index`, and returns that move. The caller must write the new state.
     #[inline(always)]
     fn add_frame(&mut self, index: usize) -> i64 {
         let mv = self.legal[self.top.first_move + index];
@@ -122,7 +122,7 @@ impl Path {
         Ok(())
     }
 
-    /// A view cannot tell who is next, nor who has won, so the line ends there undecided.
+    /// Plays a move on the view itself. A view cannot show who moves next or who has won, so the variation ends there.
     #[inline(never)]
     fn play_blind(&mut self, index: usize) {
         let mv = self.add_frame(index);

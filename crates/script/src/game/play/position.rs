@@ -1,4 +1,4 @@
-//! A state as a position. A move is its index among the legal ones.
+//! A scripted game's `Position`. Its `Move`s are indices into the list of legal moves.
 
 use std::sync::Arc;
 
@@ -21,16 +21,16 @@ pub struct ScriptedPosition {
     state: Vec<u64>,
     actor: Actor,
     legal: Vec<i64>,
-    /// For each seat, once the game is over.
+    /// The payoff of each seat. It is empty until the game is over.
     payoffs: Vec<i64>,
     moves_made: [u64; limits::SEATS],
-    /// How often chance has acted since a seat last did.
+    /// The number of chance moves since a seat last moved.
     run_of_chance: u64,
-    /// The seat whose view `state` is; `None` if it is whole.
+    /// If `state` is a view, the seat that it belongs to. `None` if it is the full state.
     viewer: Option<usize>,
-    /// Of the legal moves, where the view does not have them.
+    /// The names of the legal moves, if they cannot be computed from the view. See `seen_by`.
     names: Option<Arc<[String]>>,
-    /// Each seat's, where nothing is hidden: a move may be a secret too.
+    /// Each seat's last move, for display. Not kept in a game with hidden information, where a move may be secret.
     last_moves: [Option<Arc<LastMove>>; limits::SEATS],
     trail: Trail,
 }
@@ -63,13 +63,15 @@ impl ScriptedPosition {
         &self.state
     }
 
-    /// As the script has them.
+    /// The legal moves, as the integers that the script uses.
     pub fn legal(&self) -> &[i64] {
         &self.legal
     }
 
-    /// With no `guess`, moves are named and played on the view. If its blanks make it another's turn, or give it other
-    /// moves, the moves keep their numbers and get their names from `names_on_view`.
+    /// Returns the position as `seat` sees it.
+    ///
+    /// Without a `guess`, moves are named and played on the view itself. If the blanks change whose turn it is or which
+    /// moves are legal, the real moves are kept and `names_on_view` names them.
     pub fn seen_by(&self, seat: usize) -> Result<Self> {
         let mut view = self.clone();
         if !self.game.has_secrets() || self.viewer == Some(seat) {
@@ -91,7 +93,7 @@ impl ScriptedPosition {
         self.game.program.turn(&self.state, &mut moves).is_ok_and(|actor| actor == self.actor) && moves == self.legal
     }
 
-    /// The state, or for a view the guess that its tree makes.
+    /// The full state. For a view, this is the same determinization that its search tree uses.
     pub fn whole_state(&self) -> Result<Vec<u64>> {
         let Some(seat) = self.viewer else { return Ok(self.state.clone()) };
         let mut route = Route::new(self.root(seat)?);
@@ -99,7 +101,7 @@ impl ScriptedPosition {
         Ok(route.first)
     }
 
-    /// The game's mistake, if play has come this far without an end.
+    /// The error to report when a game has gone on too long and has no known ending.
     pub fn has_no_end(&self) -> Error {
         self.fail(self.game.has_no_end(self.trail.length()))
     }
@@ -151,7 +153,7 @@ impl ScriptedPosition {
         })
     }
 
-    /// `None` if there is none until the end.
+    /// A seat's final or running score. `None` if the game is unfinished and keeps no running score.
     fn score(&self, state: &[u64], seat: usize) -> Option<i64> {
         let so_far = || self.game.keeps_score().then(|| self.game.payoff_so_far(state, seat));
         self.payoffs.get(seat).copied().or_else(so_far)
@@ -180,7 +182,7 @@ impl ScriptedPosition {
         Ok(Some(played))
     }
 
-    /// Where all see the same, one board serves them all. So it does on the screen of a person who plays.
+    /// Draws a seat's board. With perfect information only seat 0 gets one, and in a view only the viewer does.
     fn grid(&self, seat: usize) -> Result<Grid> {
         let drawing = match self.viewer {
             None if self.game.has_secrets() => self.game.program.draw(&self.seen_by(seat)?.state),
@@ -215,7 +217,7 @@ impl Position for ScriptedPosition {
     }
 
     fn play(&mut self, mv: Move) -> Result<()> {
-        // A view has blanks, so it cannot be played on. Its tree's guess takes its place.
+        // A view has blanks, so determinize it before playing on it.
         if self.viewer.is_some() {
             self.state = self.whole_state()?;
             self.viewer = None;

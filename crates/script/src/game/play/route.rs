@@ -1,7 +1,7 @@
-//! Where a seat's looking ahead starts, and how far it has come.
+//! The root of a seat's lookahead, and the variation that has been played from it.
 //!
-//! All that a strategy is shown comes from a `Root`, which holds the seat's view and no other state. That is why no
-//! hook, primitive or search can learn a secret.
+//! Everything that a strategy sees is derived from a `Root`, which holds the seat's view and never the full state. That
+//! is why no hook, primitive or search can learn hidden information.
 
 use std::sync::Arc;
 
@@ -17,52 +17,52 @@ pub struct Root {
     pub seat: usize,
     pub view: Vec<u64>,
     pub actor: Actor,
-    /// Where something is hidden, a seat is told only of its own.
+    /// The legal moves. With hidden information, this is empty unless the seat itself is to move.
     pub moves: Vec<i64>,
-    /// Their names, if nothing can be played on the view. See `ScriptedPosition::seen_by`.
+    /// The names of the moves, if the view is too blank to play them on. See `ScriptedPosition::seen_by`.
     pub names: Option<Arc<[String]>>,
-    /// Only for messages about the game's mistakes, which no script can read.
+    /// The real moves so far. They are used only in error messages, which no script can read.
     pub trail: Trail,
 }
 
 pub struct Route {
     pub root: Arc<Root>,
-    /// The state that the moves are played from: the root's view, or a guess that fits it.
+    /// The state that the moves are played from: the root's view, or a determinization of it.
     pub first: Vec<u64>,
     pub moves: Vec<i64>,
-    /// How many of the moves came before `first`, if that is a guess that was made along the way.
+    /// If `first` was determinized partway through the variation, the number of moves that came before it.
     moves_before_guess: usize,
     guesser: Guesser,
 }
 
 impl Root {
-    /// Whether a whole state stands in for the view.
+    /// Whether lookahead runs on a determinization of the view, made by the game's `guess`.
     #[inline]
     pub fn is_guessed(&self) -> bool {
         self.game.secrets == Secrets::Guessed && self.actor == Actor::Seat(self.seat)
     }
 
-    /// Whether moves must be played on the view itself, blanks and all.
+    /// Whether information is hidden and cannot be guessed, so that moves must be played on the view with its blanks.
     #[inline]
     pub fn is_blind(&self) -> bool {
         self.game.has_secrets() && !self.is_guessed()
     }
 
-    /// The game's functions need not work on a view with blanks. Where they do not, the move changes nothing.
+    /// Plays a move on the view. `play` need not work on a view with blanks, and if it fails the view stays the same.
     pub fn play_on_view(&self, mv: i64, next: &mut [u64]) {
         if self.names.is_some() || self.game.program.play(&self.view, mv, next).is_err() {
             next.copy_from_slice(&self.view);
         }
     }
 
-    /// For the guess of a batch, which must be the same every time.
+    /// A generator seeded from the view, so that hooks always see the same determinization of it.
     pub fn fixed_luck(&self) -> Rng {
         Rng::new(mix(Game::key(&self.view), self.seat as u64), Stream::SEARCH, 0)
     }
 }
 
 impl Route {
-    /// It has yet to `start`.
+    /// Call `start` before playing any moves.
     pub fn new(root: Arc<Root>) -> Self {
         Self { first: root.view.clone(), root, moves: Vec::new(), moves_before_guess: 0, guesser: Guesser::default() }
     }
@@ -81,7 +81,7 @@ impl Route {
         self.moves_before_guess = other.moves_before_guess;
     }
 
-    /// Goes back to the root, with a fresh guess if it needs one.
+    /// Goes back to the root, and draws a new determinization if the game needs one.
     #[inline]
     pub fn start(&mut self, rng: &mut Rng) -> Result<()> {
         self.moves.clear();
@@ -94,7 +94,7 @@ impl Route {
         self.guesser.guess(game, known, rng, &mut self.first).map_err(|error| game.fail(error, &trail.moves(), None))
     }
 
-    /// Writes a guess that another seat makes where the route has come to, and goes on from that.
+    /// Determinizes again at the end of the variation, from what the seat to move knows there, and writes `state`.
     pub fn guess_again(&mut self, known: Known<'_>, rng: &mut Rng, state: &mut [u64]) -> Result<()> {
         self.guesser.guess(&self.root.game, known, rng, state).map_err(|error| self.fail(error))?;
         self.first.copy_from_slice(state);
@@ -102,18 +102,18 @@ impl Route {
         Ok(())
     }
 
-    /// Goes back to the root, with a guess that is the same every time.
+    /// Goes back to the root, with a determinization that is the same every time.
     pub fn start_with_fixed_luck(&mut self) -> Result<()> {
         self.start(&mut self.root.fixed_luck())
     }
 
-    /// See `Game::fail`.
+    /// Makes an error fatal, and adds the real moves and this variation to its message.
     #[cold]
     pub fn fail(&self, error: Error) -> Error {
         self.fail_after(None, error)
     }
 
-    /// The same, one move further on.
+    /// Like `fail`, with the move `last` added to the variation.
     #[cold]
     pub fn fail_after(&self, last: Option<i64>, error: Error) -> Error {
         let moves: Vec<i64> = self.moves.iter().copied().skip(self.moves_before_guess).chain(last).collect();

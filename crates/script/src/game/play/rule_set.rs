@@ -1,4 +1,4 @@
-//! A game's script as a rule set, and the way of such games into a registry.
+//! Implements `RuleSet` for a scripted game, and provides the loader that a registry uses for such games.
 
 use std::any::Any;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -29,7 +29,7 @@ pub struct ScriptedRules {
     game: Arc<Game>,
     properties: Properties,
     text: GameText,
-    /// As the script has them.
+    /// The options with their default values, as written in the script.
     usual_options: Vec<DeclaredOption>,
     compiles: bool,
     warnings: Mutex<Vec<Error>>,
@@ -52,17 +52,17 @@ fn common_info(name: &str) -> GameInfo {
 }
 
 impl ScriptedRules {
-    /// `None` unless the game is a script.
+    /// Returns `None` if the game is not a scripted one.
     pub fn of(rules: &Rules) -> Option<&Self> {
         (&*rules.set as &dyn Any).downcast_ref()
     }
 
-    /// Every mistake that can be found without playing.
+    /// Finds every mistake that can be found without playing.
     pub fn analyse(text: &GameText, compiles: bool) -> Result<GameAnalysis> {
         analysed(text, None, compiles)
     }
 
-    /// The error is the first mistake that random games come to.
+    /// Plays random games to test the script. Fails with the first error that they run into.
     pub fn try_out(&self) -> Result<Trial> {
         let can_end = engine::isolated(|| Ok(objective::can_end(&self.game.program)))?;
         threads::with_large_stack(|| trial::play_at_random(&self.game, can_end))
@@ -79,7 +79,7 @@ impl ScriptedRules {
         Ok(rules)
     }
 
-    /// The game is surveyed, unless its objective is `known`.
+    /// Loads the game. Unless its objective is already `known`, the game is explored to infer it.
     fn with_options(
         text: GameText,
         options: Option<&[DeclaredOption]>,
@@ -90,7 +90,7 @@ impl ScriptedRules {
         let CheckedGame { program, primitives, .. } = analysis.checked?;
         let info = GameInfo { primitives, state: Some(program.layout.clone()), ..common_info(&text.name) };
         let objective = known.map_or_else(|| engine::isolated(|| Ok(objective_of(&program))), Ok)?;
-        // A survey that was cancelled has seen too little.
+        // If the exploration was cancelled, the objective may be wrong and must not be used.
         cancel::check()?;
         let mut warnings: Vec<Error> = analysis.diagnostics.into_iter().map(|warning| warning.error).collect();
         warnings.extend(objective::notices(&program, &objective));
@@ -102,7 +102,7 @@ impl ScriptedRules {
         Ok(Self { game, properties, text, usual_options: Vec::new(), compiles, warnings: Mutex::new(warnings) })
     }
 
-    /// The script is run again, since its other constants may be built from its options.
+    /// Loads the game with other options. The script is run again, since its constants may depend on them.
     fn changed(&self, options: &[DeclaredOption], compiles: bool) -> Result<Self> {
         let known = (options == self.options()).then(|| self.properties.objective.clone());
         let changes = (options != self.usual_options).then_some(options);

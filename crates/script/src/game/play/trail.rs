@@ -1,8 +1,8 @@
-//! The moves of a game so far, kept only so that a mistake can be told with the moves that led to it.
+//! The moves of a game so far, kept so that an error can be reported with the moves that led to it.
 
 use std::sync::Arc;
 
-/// Copies share their past.
+/// A persistent linked list, so clones are cheap and share their earlier moves.
 #[derive(Clone, Default)]
 pub struct Trail(Option<Arc<Link>>);
 
@@ -22,7 +22,7 @@ impl Trail {
         self.0.as_ref().map_or(0, |link| link.length)
     }
 
-    /// From the first.
+    /// Returns the moves in the order in which they were played.
     pub fn moves(&self) -> Vec<i64> {
         let links = std::iter::successors(self.0.as_deref(), |link| link.earlier.0.as_deref());
         let mut moves: Vec<i64> = links.map(|link| link.mv).collect();
@@ -31,7 +31,7 @@ impl Trail {
     }
 }
 
-/// Left to itself, a long trail would be dropped by a recursion as deep.
+/// Drops the links in a loop, because the default recursive drop could overflow the stack in a long game.
 impl Drop for Trail {
     fn drop(&mut self) {
         let mut next = self.0.take();

@@ -1,4 +1,4 @@
-//! The positions that a seat may come to, by their moves. Searches take its line; the rest is for hooks and `explain`.
+//! A scripted game's `Tree`, which hooks and `explain` use. Searches use the state stack that `Tree::line` returns.
 
 use std::sync::Arc;
 
@@ -10,9 +10,9 @@ use super::path::Path;
 use super::route::Root;
 
 pub struct ScriptedTree {
-    /// One for each node.
+    /// The state of each node, end to end.
     states: Vec<u64>,
-    /// For each node but the root.
+    /// The parent and the move of each node except the root, so node `n` is at index `n - 1`.
     links: Vec<Link>,
     batch: Batch,
     /// The node that the batch was made from.
@@ -66,7 +66,7 @@ impl Tree for ScriptedTree {
         let cells = self.cells();
         match self.batch.expand(&self.states[node * cells..][..cells]) {
             Err(error) if error.is_fatal() => Err(error),
-            // Where chance is due, or a secret is in the way, the batch has no lanes.
+            // At a chance node, or where hidden information blocks lookahead, the batch is left empty.
             _ => Ok(&self.batch),
         }
     }

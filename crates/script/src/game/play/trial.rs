@@ -1,4 +1,4 @@
-//! Random games, to find what a game does wrong in play before it costs anything.
+//! Playtests a game with random moves, to find its runtime errors before a real match does.
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -15,10 +15,10 @@ use super::position::ScriptedPosition;
 use crate::game::program::Rule;
 
 const MOST_GAMES: u64 = 1_000;
-/// No game is begun after so many moves, or after this time. One is always played to its end.
+/// No new game is started after this many moves in total, or after `TIME`. A game under way is played to its end.
 const MOST_MOVES: u64 = 200_000;
 const TIME: Duration = Duration::from_secs(1);
-/// All that a strategy or a screen may ask for is tried at the first so many moves, and then now and again.
+/// `try_fully` runs at each of the first `MOVES_TRIED_FULLY` moves, and then at every `MOVES_BETWEEN_FULL_TRIES`th.
 const MOVES_TRIED_FULLY: u64 = 300;
 const MOVES_BETWEEN_FULL_TRIES: u64 = 37;
 const GUESSES_AT_A_TURN: usize = 4;
@@ -26,7 +26,7 @@ const GUESSES_AT_A_TURN: usize = 4;
 #[derive(Default)]
 pub struct Trial {
     pub games: u64,
-    /// Those of chance included.
+    /// The number of moves played, including chance moves.
     pub moves: u64,
     pub warnings: Vec<Error>,
 }
@@ -37,7 +37,7 @@ struct Trier<'a> {
     rng: Rng,
     stopwatch: Stopwatch,
     has_moved: [bool; limits::SEATS],
-    /// A view has hidden something from a seat that was to move.
+    /// Whether any view has hidden something from the seat to move.
     has_hidden: bool,
     has_guessed: bool,
 }
@@ -101,7 +101,7 @@ impl Trier<'_> {
         Ok(())
     }
 
-    /// Asks for all that a strategy or a screen might ask of this position.
+    /// Calls every game function that a strategy or the display might call in this position.
     fn try_fully(&mut self, position: &ScriptedPosition) -> Result<()> {
         let seat = match position.actor() {
             Actor::Chance => return self.check_names(position),
@@ -112,7 +112,7 @@ impl Trier<'_> {
             position.draw(watcher)?;
         }
         let Some(seat) = seat else { return Ok(()) };
-        // A mistake is plainer in a real move than in one that a seat imagines.
+        // Try each move on the real state first, since its error is easier to read than one from a lookahead.
         for mv in position.moves() {
             position.clone().play(mv)?;
         }
@@ -149,7 +149,7 @@ impl Trier<'_> {
         for (index, mv) in position.legal().iter().enumerate().take(limits::LIST_ITEMS) {
             let name = position.move_name(Move(index as u32))?;
             if !moves.insert(mv) {
-                // For chance, that is a way to give odds.
+                // A chance node may repeat a move to make it more likely.
                 if position.actor() != Actor::Chance {
                     self.warn(Rule::Moves, Error::script(format!("`moves` lists the move {mv} twice")));
                 }
@@ -194,7 +194,7 @@ impl Trier<'_> {
         }
     }
 
-    /// One for each function is enough.
+    /// Adds a warning, unless the same function already has one.
     fn warn(&mut self, rule: Rule, warning: Error) {
         let warning = self.game.program.blame(rule, warning);
         let start = |error: &Error| error.place().map(|place| place.span.start);

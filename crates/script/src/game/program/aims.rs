@@ -1,4 +1,4 @@
-//! `GOAL`, `TEAMS` and `UNIT`: what a game says that it is played for.
+//! Reads the constants `GOAL`, `TEAMS` and `UNIT`, in which a game declares what it is played for.
 
 use plotwright_core::text::printable;
 use plotwright_core::{Declared, Error, Goal, Result, Teams, limits};
@@ -18,7 +18,7 @@ pub struct AimsReader<'a> {
     pub script: &'a LoadedScript,
     pub mentions: &'a Mentions,
     pub diagnostics: &'a mut Diagnostics,
-    /// Results that were stored with the game must open, whatever it meant by these names.
+    /// Whether the game comes from stored results, which must still open if it used these names for something else.
     pub is_stored: bool,
 }
 
@@ -29,8 +29,8 @@ impl AimsReader<'_> {
         Aims { declared: Declared { goal, teams }, unit: self.constant(UNIT, Dynamic::is_string, unit) }
     }
 
-    /// These are everyday words. So a constant of another type that the game itself reads, as in `score >= GOAL`, is
-    /// the game's own.
+    /// Reads one of the three constants. Their names are common words, so one that has another type and that the game
+    /// itself reads, as in `score >= GOAL`, is taken for the game's own and ignored.
     fn constant<T>(
         &mut self,
         name: &str,

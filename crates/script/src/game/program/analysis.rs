@@ -16,32 +16,32 @@ use crate::analysis;
 use crate::analysis::{Examined, Symbol};
 
 pub struct GameAnalysis {
-    /// In the order found.
+    /// Errors and warnings, in the order in which they were found.
     pub diagnostics: Vec<Diagnostic>,
     pub symbols: Vec<Symbol>,
-    /// The first error, unless the game can be played.
+    /// The checked game, or its first error.
     pub checked: Result<CheckedGame>,
 }
 
-/// How far a game's functions are taken towards machine code.
+/// How much of the compiler is run on a game's functions.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Compiling {
     None,
-    /// Far enough to find what keeps each from compiling, which takes a fraction of the time.
+    /// Lower to IR only. That finds whatever would stop a function compiling, in a fraction of the time.
     OnlyChecked,
     Full,
 }
 
 pub struct CheckedGame {
     pub program: GameProgram,
-    /// Those that it declares, in the order of `GameProgram::measure`, and then a step's.
+    /// The game's declared primitives, indexed as in `GameProgram::measure`, followed by the step primitive `move`.
     pub primitives: Vec<Primitive>,
-    /// What its top level printed.
+    /// The lines that the script printed while it loaded.
     pub prints: Vec<String>,
 }
 
-/// `options` are all of the game's, if any differ from its own. It recurses as deeply as the script nests, so it
-/// belongs on a thread with a large stack.
+/// If any option is changed from its default, `options` must list all of the game's options. This recurses as deeply as
+/// the script nests, so call it on a thread with a large stack.
 pub fn analyse_game(text: &GameText, options: Option<&[DeclaredOption]>, compiling: Compiling) -> GameAnalysis {
     let source = &text.source;
     let given = Source::new("what every game is given", &format!("const {CHANCE} = -1;"));
@@ -92,7 +92,8 @@ fn build(
     for (rule, routine) in Rule::ALL.into_iter().zip(&mut rules) {
         if let Some(routine) = routine.as_mut().filter(|routine| routine.returns.is_some())
             && let Err(notice) = compile(routine, script, &layout, compiling)
-            // Most names are built from parts, and only people read them.
+            // `move_name` gets no warning: it usually builds strings, which do not compile, and its speed is
+            // unimportant.
             && rule != Rule::MoveName
         {
             diagnostics.warning(notice);
@@ -108,7 +109,7 @@ fn build(
     Some(CheckedGame { program, primitives, prints })
 }
 
-/// The error is a notice that the function is left to the interpreter.
+/// An error here is only a notice that the function will be interpreted.
 fn compile(routine: &mut Routine, script: &LoadedScript, layout: &StateLayout, compiling: Compiling) -> Result<()> {
     match compiling {
         Compiling::None => Ok(()),

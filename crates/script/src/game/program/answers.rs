@@ -1,4 +1,5 @@
-//! Reads and checks what a game's functions return to the interpreter. Each message goes on from "`moves` returned".
+//! Checks and converts the values that a game's interpreted functions return. Each error message is the end of a
+//! sentence, to which the caller adds a start such as "`moves` returned ".
 
 use plotwright_compiler::{Returns, range_of};
 use plotwright_core::text::{counted, grouped};
@@ -10,7 +11,7 @@ use super::states::write_state;
 
 const EVERY_BRANCH: &str = "end it with the value, and give each `if` there an `else`";
 
-/// Writes what compiled code would have.
+/// Writes an interpreted function's result to `out`, in the same encoding that compiled code uses.
 pub fn write(value: &Dynamic, returns: Returns, layout: &StateLayout, out: &mut [u64]) -> Result<()> {
     match returns {
         Returns::State => return write_state(value, layout, out),
@@ -26,7 +27,7 @@ pub fn write(value: &Dynamic, returns: Returns, layout: &StateLayout, out: &mut 
     Ok(())
 }
 
-/// A float that is whole will do, and so will a boolean.
+/// Converts to an integer. A whole float or a boolean is accepted too.
 fn integer(value: &Dynamic) -> Result<i64> {
     if let Ok(int) = value.as_int() {
         return Ok(int);
@@ -81,7 +82,7 @@ pub fn name(value: &Dynamic) -> Result<String> {
     text(value).ok_or_else(|| unexpected(value, "a word"))
 }
 
-/// The rows, with line breaks between.
+/// Converts the result of `draw`, which is a string or an array of rows, to one string with line breaks.
 pub fn drawing(value: &Dynamic) -> Result<String> {
     let whole = match value.as_array_ref() {
         Ok(rows) => {

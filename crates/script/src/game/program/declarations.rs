@@ -1,4 +1,4 @@
-//! What a game declares through its constants and its functions, and the slips in that.
+//! Reads and checks the constants and functions that a game declares.
 
 use plotwright_core::{Error, StateLayout, limits};
 use plotwright_language::{
@@ -14,9 +14,9 @@ use super::options::{DeclaredOption, OPTIONS};
 
 const SEATS: &str = "SEATS";
 pub const CHANCE: &str = "CHANCE";
-/// The one step primitive.
+/// The name of a scripted game's only step primitive.
 pub const MOVE: &str = "move";
-/// A strategy has other uses for these.
+/// A game's primitives cannot have these names, which mean something else in a strategy.
 const TAKEN: [&str; 6] = [STATE, NAME, MOVE, "learned", "plot", "search"];
 
 pub struct GameDeclarations {
@@ -24,7 +24,7 @@ pub struct GameDeclarations {
     pub aims: Aims,
     pub options: Vec<DeclaredOption>,
     pub primitives: Vec<DeclaredPrimitive>,
-    /// What `to_move` gives where chance acts.
+    /// The value of `CHANCE`, which `to_move` returns at a chance node.
     pub chance: i64,
     pub has_luck: bool,
 }
@@ -148,7 +148,8 @@ impl Reader<'_> {
         primitives
     }
 
-    /// A `view` that goes unseen for a slip in its name would hide nothing, so such slips are errors.
+    /// Checks for missing and misspelt rule functions. A near miss is an error even for an optional function, because a
+    /// misspelt `view` would silently reveal every secret.
     fn check_functions(&mut self, primitives: &[DeclaredPrimitive]) {
         let Self { script, mentions, .. } = *self;
         let is_unused = |function: &&Function| {
@@ -182,7 +183,7 @@ impl Reader<'_> {
     }
 }
 
-/// A missing key reads as `()`, which may go unnoticed. So this warns of one that no state or option has.
+/// Warns where the script reads a key that the state or `OPTIONS` lacks. Rhai would silently give `()`.
 pub fn check_keys(script: &LoadedScript, layout: &StateLayout, mentions: &Mentions, diagnostics: &mut Diagnostics) {
     let options = script.constants.get(OPTIONS).and_then(|options| options.as_map_ref().ok());
     let option_names: Vec<&str> = options.iter().flat_map(|map| map.keys()).map(|key| key.as_str()).collect();

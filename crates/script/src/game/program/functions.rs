@@ -64,7 +64,7 @@ impl Rule {
         matches!(self, Self::Start | Self::Moves | Self::Play | Self::Payoff)
     }
 
-    /// `None` for one that is called too seldom to be compiled.
+    /// The type of the result, or `None` for a function that is called too seldom to be compiled.
     pub(super) fn returns(self) -> Option<Returns> {
         match self {
             Self::Start | Self::Draw => None,

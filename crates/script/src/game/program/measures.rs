@@ -1,4 +1,5 @@
-//! Finds what type each of a game's primitives has, since a strategy reads an integer, a boolean and a float apart.
+//! Infers the type of each primitive that a game declares, since strategies treat integers, booleans and floats
+//! differently.
 
 use std::collections::BTreeSet;
 use std::sync::{Mutex, PoisonError};
@@ -13,17 +14,17 @@ use super::functions::Rule;
 use super::program::GameProgram;
 use super::routine::{Call, Routine};
 
-/// Where the compiler cannot tell a type, the function is tried at the first turns of a random game.
+/// If the compiler cannot infer a primitive's type, it is called on this many turns of a random game.
 const TURNS_TRIED: usize = 40;
 const MOST_MOVES_TO_REACH_THEM: usize = 1_000;
 
-/// What the seat to move knows.
+/// A position to try a primitive on: the seat to move, and its view.
 struct Sample {
     view: Vec<u64>,
     seat: usize,
 }
 
-/// Adds each primitive's function to the program, uncompiled. Returns all that strategies can read.
+/// Adds each primitive's function to the program, uncompiled. Returns every primitive that strategies can read.
 pub fn add_primitives(program: &mut GameProgram) -> Result<Vec<Primitive>> {
     let mut primitives = Vec::new();
     let mut measures = Vec::new();
@@ -58,7 +59,7 @@ fn type_by_trying(program: &GameProgram, routine: &Routine, samples: &[Sample]) 
     let mut values: Vec<Dynamic> = Vec::new();
     for Sample { view, seat } in samples {
         let call = Call::new(view, *seat as i64);
-        // A failure is told when a game comes to it, with the moves that led there.
+        // An error is ignored here. It is reported when play reaches it, together with the moves that led there.
         let Ok(value) = routine.interpret(&program.interpreter, &program.layout, call, |value| Ok(value.clone()))
         else {
             break;
@@ -76,7 +77,7 @@ fn type_by_trying(program: &GameProgram, routine: &Routine, samples: &[Sample]) 
 }
 
 fn list_of(length: usize) -> Result<ValueType> {
-    // A type holds its lengths for good, and few differ.
+    // `ValueType::List` needs a `'static` slice, so each distinct length is leaked once and then reused.
     static LENGTHS: Mutex<BTreeSet<&'static [usize]>> = Mutex::new(BTreeSet::new());
     if !(1..=limits::NETWORK_COLUMNS).contains(&length) {
         return Err(Error::script(format!("an array of {length} items"))
@@ -88,7 +89,7 @@ fn list_of(length: usize) -> Result<ValueType> {
     Ok(ValueType::List(lengths))
 }
 
-/// As many as come before the game ends or fails.
+/// Samples the first turns of a random game, and stops early if the game ends or fails.
 fn first_turns(program: &GameProgram) -> Vec<Sample> {
     let mut samples = Vec::new();
     let mut rng = Rng::seeded(0);

@@ -9,18 +9,18 @@ use plotwright_language::{Diagnostics, LoadedScript, describe, is_plain_name};
 use rhai::Dynamic;
 
 pub const OPTIONS: &str = "OPTIONS";
-/// Every rule file has these.
+/// No option can have these names, because every rule file uses them.
 const TAKEN: [&str; 2] = ["version", "extends"];
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct DeclaredOption {
     pub name: String,
-    /// The comment beside it, or above it.
+    /// The comment beside the option in the script, or above it.
     pub help: String,
     pub value: OptionValue,
 }
 
-/// It displays as both Rhai and RON write it.
+/// An option's value. Its `Display` form is valid in both Rhai and RON.
 #[derive(Clone, Debug, PartialEq)]
 pub enum OptionValue {
     Integer(i64),
@@ -31,7 +31,7 @@ pub enum OptionValue {
 }
 
 impl DeclaredOption {
-    /// Reads another value of the same type.
+    /// Replaces the value with one from a rule file, which must have the same type.
     pub fn change(&mut self, node: Node<'_>) -> Result<()> {
         let name = &self.name;
         self.value = match self.value {
@@ -61,7 +61,7 @@ impl fmt::Display for OptionValue {
     }
 }
 
-/// A script that puts these in place of the game's own.
+/// Generates a script that overrides the game's `OPTIONS` with these values.
 pub fn as_script(options: &[DeclaredOption], game: &Source) -> Source {
     let entries: Vec<String> = options.iter().map(|option| format!("{}: {}", option.name, option.value)).collect();
     let text = format!("const {OPTIONS} = #{{ {} }};", entries.join(", "));

@@ -14,7 +14,7 @@ use super::routine::{Call, Interpreter, Routine, as_returned_by};
 use super::states::value_of_state;
 
 thread_local! {
-    /// Where `moves` writes.
+    /// The output buffer of `moves`: a count, followed by the moves.
     static MOVES: RefCell<Vec<u64>> = RefCell::new(vec![0; 1 + limits::LEGAL_MOVES]);
 }
 
@@ -34,7 +34,7 @@ impl GameProgram {
         self.declarations.seats
     }
 
-    /// What it says of its goal and its teams.
+    /// The goal and the teams that the game declares.
     pub fn declared(&self) -> &Declared {
         &self.declarations.aims.declared
     }
@@ -43,7 +43,7 @@ impl GameProgram {
         self.declarations.aims.unit.as_deref()
     }
 
-    /// Whether it has a constant of this name, for whatever purpose.
+    /// Whether the script defines a constant of this name.
     pub fn has_constant(&self, name: &str) -> bool {
         self.interpreter.script.constants.contains_key(name)
     }
@@ -61,7 +61,7 @@ impl GameProgram {
         &self.declarations.options
     }
 
-    /// Whether chance may ever act.
+    /// Whether the game can have chance nodes.
     pub fn has_luck(&self) -> bool {
         self.declarations.has_luck
     }
@@ -77,7 +77,7 @@ impl GameProgram {
         often.chain(&self.measures).map(|routine| (routine.name.as_str(), routine.code.is_some()))
     }
 
-    /// Adds the legal moves to `moves`, and says whose they are.
+    /// Appends the legal moves to `moves`, and returns who is to move.
     #[inline]
     pub fn turn(&self, state: &[u64], moves: &mut Vec<i64>) -> Result<Actor> {
         let count = MOVES.with_borrow_mut(|found| {
@@ -110,12 +110,12 @@ impl GameProgram {
         Ok(payoff[0] as i64)
     }
 
-    /// One for each seat.
+    /// The payoff of every seat.
     pub fn payoffs(&self, state: &[u64]) -> Result<Vec<i64>> {
         (0..self.seats()).map(|seat| self.payoff(state, seat)).collect()
     }
 
-    /// Adds the probability of each of chance's `moves` to `out`.
+    /// Appends the probability of each of a chance node's `moves` to `out`.
     pub fn odds(&self, state: &[u64], moves: &[i64], out: &mut Vec<f64>) -> Result<()> {
         let first = out.len();
         for &mv in moves {
@@ -142,13 +142,13 @@ impl GameProgram {
         Ok(())
     }
 
-    /// Only for a game that has a `view`.
+    /// Writes what `seat` can see of `state` to `view`. Does nothing if the game has no `view` function.
     #[inline]
     pub fn view(&self, state: &[u64], seat: usize, view: &mut [u64]) -> Result<()> {
         self.call(Rule::View, state, seat as i64, view)
     }
 
-    /// Only for a game that has a `guess`.
+    /// Determinizes `view`: writes a random full state that fits it. Does nothing if the game has no `guess` function.
     pub fn guess(&self, view: &[u64], seat: usize, rng: &mut Rng, state: &mut [u64]) -> Result<()> {
         let Some(routine) = &self.rules[Rule::Guess as usize] else { return Ok(()) };
         let call = Call { luck: Some(rng), ..Call::new(view, seat as i64) };
@@ -169,7 +169,7 @@ impl GameProgram {
         Ok(name)
     }
 
-    /// Its rows have line breaks between.
+    /// Draws a state as text, with line breaks between the rows.
     pub fn draw(&self, state: &[u64]) -> Result<String> {
         match &self.rules[Rule::Draw as usize] {
             Some(routine) => routine.interpret(&self.interpreter, &self.layout, Call::new(state, 0), answers::drawing),
@@ -177,21 +177,21 @@ impl GameProgram {
         }
     }
 
-    /// A line for each key.
+    /// Formats a state with one `key: value` on each line.
     pub fn printed(&self, state: &[u64]) -> String {
         let map: Map = value_of_state(&self.layout, state).try_cast().unwrap_or_default();
         let lines: Vec<String> = map.iter().map(|(key, value)| format!("{key}: {value}")).collect();
         lines.join("\n")
     }
 
-    /// A cell for each of the primitive's columns: an integer if it is one or a list, and otherwise the bits of a
-    /// float.
+    /// Computes a primitive, and writes one cell for each of its columns. Integers and lists are written as integers,
+    /// and other types as the bits of a float.
     #[inline]
     pub fn measure(&self, primitive: usize, state: &[u64], seat: usize, out: &mut [u64]) -> Result<()> {
         self.run(&self.measures[primitive], state, seat as i64, out)
     }
 
-    /// Places an error at one of the game's functions.
+    /// Points an error at the definition of one of the game's functions.
     pub fn blame(&self, rule: Rule, error: Error) -> Error {
         match &self.rules[rule as usize] {
             Some(routine) => self.interpreter.at(routine, error),
@@ -199,12 +199,12 @@ impl GameProgram {
         }
     }
 
-    /// The same for a primitive's.
+    /// Points an error at the definition of a primitive.
     pub fn blame_primitive(&self, primitive: usize, error: Error) -> Error {
         self.interpreter.at(&self.measures[primitive], error)
     }
 
-    /// A function that the game lacks leaves `out` as it is.
+    /// Calls a rule function. If the game does not define it, `out` keeps its default value.
     #[inline]
     fn call(&self, rule: Rule, state: &[u64], argument: i64, out: &mut [u64]) -> Result<()> {
         match &self.rules[rule as usize] {

@@ -1,4 +1,4 @@
-//! One function of a game: as machine code where that can finish the call, and otherwise in the interpreter.
+//! One function of a game. It runs as machine code, and falls back on the interpreter if that bails or is missing.
 
 use std::sync::OnceLock;
 
@@ -19,16 +19,16 @@ pub struct Interpreter {
 pub struct Routine {
     pub name: String,
     pub returns: Option<Returns>,
-    /// `None` if it is interpreted.
+    /// `None` if the function is interpreted.
     pub code: Option<Compiled>,
-    /// Made after the first call that bails, if its arrays may have outgrown their room.
+    /// A recompilation with larger arrays, made after the first bail if an array may have outgrown its capacity.
     roomier: OnceLock<Option<Compiled>>,
     arity: usize,
     at: At,
     may_draw: bool,
 }
 
-/// What a function is given.
+/// The arguments of a call to one of a game's functions.
 pub struct Call<'a> {
     pub state: &'a [u64],
     /// A move or a seat.
@@ -49,7 +49,8 @@ impl Interpreter {
         Self { engine: engine::interpreter(script.has_closures, move |name, _| constants.get(name).cloned()), script }
     }
 
-    /// Whatever `read` objects to is told as what the function returned, and placed at the function.
+    /// Interprets a function, and converts its result with `read`. An error from `read` is prefixed with "`name`
+    /// returned " and points at the function.
     pub fn call<T>(
         &self,
         routine: &Routine,
@@ -87,7 +88,7 @@ impl Interpreter {
 }
 
 impl Routine {
-    /// It is not compiled yet.
+    /// Creates an interpreted routine. Call `compile` to give it machine code.
     pub fn new(function: &Function, returns: Option<Returns>, may_draw: bool) -> Self {
         Self {
             name: function.name.clone(),
@@ -100,7 +101,7 @@ impl Routine {
         }
     }
 
-    /// The error is a notice for the user: the function still runs, interpreted.
+    /// Lowers the function to IR. An error is only a notice for the user: the function still runs, interpreted.
     pub fn lower(&self, script: &LoadedScript, layout: &StateLayout, room: Room) -> Result<Lowered> {
         let (Some(returns), Some(function)) = (self.returns, script.syntax.function(&self.name, self.arity)) else {
             return Err(plotwright_compiler::interpreted(&self.name, "it is seldom called"));
@@ -109,20 +110,20 @@ impl Routine {
         plotwright_compiler::lower_function(Target::Rule(signature, room), function, script, &Declarations::none())
     }
 
-    /// The error is such a notice too.
+    /// Compiles the function. As with `lower`, an error is only a notice.
     pub fn compile(&mut self, script: &LoadedScript, layout: &StateLayout) -> Result<()> {
         let lowered = self.lower(script, layout, Room::Usual)?;
         self.code = Some(Compiled::new(&self.name, lowered).map_err(|notice| script.linked.place(notice, self.at))?);
         Ok(())
     }
 
-    /// For a function that draws no random numbers. False if the interpreter must make the call.
+    /// The fast path, for a function that draws no random numbers. Returns false if `run_slow_path` must be called.
     #[inline]
     pub fn run(&self, state: &[u64], argument: i64, out: &mut [u64]) -> bool {
         self.code.as_ref().is_some_and(|code| code.run_rule(state, argument, None, out))
     }
 
-    /// Makes the call in whatever way it takes.
+    /// Makes a call that `run` cannot: with a random generator, with larger arrays, or at last in the interpreter.
     #[cold]
     pub fn run_anyhow(
         &self,
@@ -132,7 +133,7 @@ impl Routine {
         out: &mut [u64],
     ) -> Result<()> {
         let mut tries = |code: &Compiled| {
-            // A call that bails must leave the random numbers as they were.
+            // Use a copy of the generator, so that a call that bails does not advance it.
             let mut luck = call.luck.as_deref().cloned();
             let has_run = code.run_rule(call.state, call.argument, luck.as_mut(), out);
             if has_run && let (Some(rng), Some(used)) = (&mut call.luck, luck) {
@@ -170,7 +171,7 @@ impl Routine {
     }
 }
 
-/// For an error whose message goes on from "`play` returned".
+/// Prefixes an error's message with "`function` returned ".
 pub fn as_returned_by(function: &str, error: Error) -> Error {
     error.after(&format!("`{function}` returned "))
 }

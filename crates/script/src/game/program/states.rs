@@ -1,4 +1,4 @@
-//! A state as the interpreter has it, and as cells.
+//! Converts a game's state between a Rhai map and the flat array of 64-bit cells that compiled code uses.
 
 use plotwright_compiler::{boolean_cell, is_true};
 use plotwright_core::text::{counted, grouped};
@@ -8,7 +8,7 @@ use rhai::{Array, Dynamic, Map};
 
 const SAME_SHAPE: &str = "every state has the keys, the types and the lengths of the one from `start`";
 
-/// Of the first state. A message goes on from "`start` returned".
+/// Infers the layout of all states from the initial one. The caller prefixes errors with "`start` returned ".
 pub fn layout_of(state: &Dynamic) -> Result<StateLayout> {
     if !state.is_map() {
         return Err(Error::script(format!("{}, and a state is a map", describe(state)))
@@ -82,11 +82,11 @@ fn fits_a_list(layout: &StateLayout) -> bool {
     }
 }
 
-/// A part of a state that is not as its layout says.
+/// Describes a part of a state that does not match the layout.
 struct Misfit {
-    /// From `state`, such as `.cells[3]`.
+    /// The path to the part from `state`, such as `.cells[3]`.
     path: String,
-    /// It goes on from the path.
+    /// The rest of the sentence after the path, such as "is 1.5, not an integer".
     problem: String,
     help: Option<String>,
 }
@@ -105,7 +105,7 @@ impl Misfit {
     }
 }
 
-/// A message goes on from "`play` returned".
+/// Flattens a state into `cells`. The caller prefixes errors with, for example, "`play` returned ".
 pub fn write_state(state: &Dynamic, layout: &StateLayout, cells: &mut [u64]) -> Result<()> {
     if !state.is_map() {
         let error = Error::script(format!("{}, not a state", describe(state)));
