@@ -29,3 +29,8 @@ pub use strategy::loaded::{Overrides, Strategy};
 pub use strategy::numbers::{Number, NumberKey};
 pub use strategy::spec::StrategySpec;
 pub use strategy::weights::Measurer;
+
+/// Locks a mutex, even if a thread panicked while holding it.
+fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}

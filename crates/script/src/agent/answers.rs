@@ -10,45 +10,34 @@ use serde_json::Number;
 use crate::bindings::subjects::{Board, SharedBatch, Step};
 
 pub struct PlotAnswer {
-    pub change: PlotChange,
+    /// The plot to play from now on. `None` means no plot, so the script's base weights apply.
+    pub plot: Option<usize>,
     /// Weights that are changed for this decision only.
     pub set: Vec<Term>,
     pub search: SearchKeys,
 }
 
-pub enum PlotChange {
-    Stay,
-    /// `None` means no plot, so the script's base weights apply.
-    To(Option<usize>),
-}
-
-pub fn plot(declarations: &Declarations, answer: &Dynamic) -> Result<PlotAnswer> {
+pub fn plot(declarations: &Declarations, current: Option<usize>, answer: &Dynamic) -> Result<PlotAnswer> {
     let Ok(map) = answer.as_map_ref() else {
-        return Ok(PlotAnswer {
-            change: plot_change(declarations, answer)?,
-            set: Vec::new(),
-            search: SearchKeys::new(),
-        });
+        let plot = next_plot(declarations, current, answer)?;
+        return Ok(PlotAnswer { plot, set: Vec::new(), search: SearchKeys::new() });
     };
     check_answer_keys(map.keys().map(|key| key.as_str()), &["plot", "set", "search"])?;
     let set = weights_to_set(declarations, map.get("set").unwrap_or(&Dynamic::UNIT))?;
-    let change = plot_change(declarations, map.get("plot").unwrap_or(&Dynamic::UNIT))?;
+    let plot = next_plot(declarations, current, map.get("plot").unwrap_or(&Dynamic::UNIT))?;
     let search = map.get("search").filter(|keys| !keys.is_unit()).map(search_keys).transpose()?;
-    Ok(PlotAnswer { change, set, search: search.unwrap_or_default() })
+    Ok(PlotAnswer { plot, set, search: search.unwrap_or_default() })
 }
 
-fn plot_change(declarations: &Declarations, name: &Dynamic) -> Result<PlotChange> {
+fn next_plot(declarations: &Declarations, current: Option<usize>, name: &Dynamic) -> Result<Option<usize>> {
     if name.is_unit() {
-        return Ok(PlotChange::Stay);
+        return Ok(current);
     }
     let Ok(name) = name.as_immutable_string_ref() else {
         let expected = "`plot` must return a plot's name, `()` or `#{ plot, set, search }`";
         return Err(Error::script(format!("{expected}, and returned {}", describe(name))));
     };
-    if name.is_empty() {
-        return Ok(PlotChange::To(None));
-    }
-    Ok(PlotChange::To(Some(declarations.plot_index(&name)?)))
+    if name.is_empty() { Ok(None) } else { declarations.plot_index(&name).map(Some) }
 }
 
 fn weights_to_set(declarations: &Declarations, set: &Dynamic) -> Result<Vec<Term>> {

@@ -2,10 +2,8 @@
 
 pub mod answers;
 pub mod calibration;
-pub mod memory;
 pub mod notes;
 pub mod ponder;
 pub mod script_agent;
 pub mod search_workers;
-pub mod services;
 pub mod state;

@@ -6,19 +6,16 @@ use plotwright_core::{
 };
 use plotwright_language::{EntryPoint, Hook, meter, weighed};
 use plotwright_search::{Query, RankedMove, Searcher};
-use rhai::Dynamic;
 
 use super::answers;
 use super::answers::{Chosen, Returned};
-use super::memory::ScriptMemory;
 use super::ponder::Ponderer;
 use super::search_workers::{Crew, Errand};
-use super::state::AgentState;
+use super::state::{AgentState, ScriptMemory};
 use crate::Strategy;
 use crate::explain::candidates;
 use crate::explain::shares::Splitter;
-use crate::strategy::caps;
-use crate::strategy::search_warnings::unrepeatable;
+use crate::strategy::search_warnings::{overrun_warning, unrepeatable};
 
 pub struct ScriptAgent {
     state: AgentState,
@@ -58,10 +55,9 @@ impl ScriptAgent {
 
     /// Searches until it is halted. The agent's state does not change until `note_played` is called.
     pub fn ponder(&mut self, turn: Turn<'_>, listener: &mut Listener<'_>) -> Result<()> {
-        let mut tree = turn.position.tree(turn.seat, self.spare_tree.take())?;
-        let outcome = self.ponderer.ponder(self.state.clone(), &mut self.crew, turn, &mut *tree, listener);
-        self.spare_tree = Some(tree);
-        outcome
+        self.with_tree(turn, |this, tree| {
+            this.ponderer.ponder(this.state.clone(), &mut this.crew, turn, tree, listener)
+        })
     }
 
     /// Tells the agent that `mv` was played in the position that it last pondered.
@@ -74,38 +70,32 @@ impl ScriptAgent {
     /// Makes a decision and returns its explanation, which lists no candidates if there is no legal move.
     pub fn explain(&mut self, turn: Turn<'_>) -> Result<Explanation> {
         if turn.position.moves().is_empty() {
-            return Ok(Explanation {
-                plot: self.plot_name().to_owned(),
-                moves: Vec::new(),
-                was_chosen: false,
-                played: None,
-            });
+            let plot = self.plot_name().to_owned();
+            return Ok(Explanation { plot, moves: Vec::new(), was_chosen: false, played: None });
         }
         self.decide(turn, Wanted::MoveAndExplanation)?.into_explanation()
     }
 
     /// Runs `plot` and `choose` but no search, which updates the agent's state just as a decision would.
     pub fn think_along(&mut self, turn: Turn<'_>) -> Result<()> {
-        let mut tree = turn.position.tree(turn.seat, self.spare_tree.take())?;
-        let intent = self.state.intend(turn, &mut *tree);
-        self.spare_tree = Some(tree);
-        intent.map(drop)
+        self.with_tree(turn, |this, tree| this.state.intend(turn, tree).map(drop))
     }
 
     /// Calls the hook for a game-specific question. Returns `None` if the script leaves the answer to the game.
     pub fn answer(&mut self, turn: Turn<'_>, question: &Question) -> Result<Option<Vec<Move>>> {
-        let routines = &self.state.strategy.program().routines;
-        let Some(&EntryPoint::Hook(hook)) =
-            routines.iter().map(|routine| &routine.entry).find(|entry| is_asked(entry, question))
-        else {
-            return Ok(None);
-        };
-        self.ask(hook, turn, |answer| (question.read)(turn, &Returned(answer)))
+        let asked = self.state.strategy.program().routines.iter().find_map(|routine| match routine.entry {
+            EntryPoint::Hook(hook @ Hook::Question(name)) if name == question.hook => Some(hook),
+            _ => None,
+        });
+        let Some(hook) = asked else { return Ok(None) };
+        let read = |answer| (question.read)(turn, &Returned(answer));
+        self.with_tree(turn, |this, tree| this.state.ask(hook, turn, tree, read))
     }
 
     /// Calls the `finish` hook at the end of a game, and returns the statistics that it reports.
     pub fn finish(&mut self, turn: Turn<'_>) -> Result<Stats> {
-        Ok(self.ask(Hook::Finish, turn, |answer| answers::stats(&answer))?.unwrap_or_default())
+        let read = |answer| answers::stats(&answer);
+        Ok(self.with_tree(turn, |this, tree| this.state.ask(Hook::Finish, turn, tree, read))?.unwrap_or_default())
     }
 
     /// Returns new warnings that arose in play. Of all the agents that share a strategy, only one receives each.
@@ -120,7 +110,7 @@ impl ScriptAgent {
         if let Some(budget) = strategy.budget()
             && program.overrun.take()
         {
-            warnings.push(caps::overrun_warning(strategy.name(), budget));
+            warnings.push(overrun_warning(strategy.name(), budget));
         }
         warnings
     }
@@ -140,11 +130,12 @@ impl ScriptAgent {
         self.ponderer = Ponderer::default();
     }
 
-    fn ask<T>(&mut self, hook: Hook, turn: Turn<'_>, read: impl FnOnce(Dynamic) -> Result<T>) -> Result<Option<T>> {
+    /// Calls `work` with a tree rooted at `turn`, whose memory is reused from call to call.
+    fn with_tree<T>(&mut self, turn: Turn<'_>, work: impl FnOnce(&mut Self, &mut dyn Tree) -> Result<T>) -> Result<T> {
         let mut tree = turn.position.tree(turn.seat, self.spare_tree.take())?;
-        let answer = self.state.ask(hook, turn, &mut *tree, read);
+        let outcome = work(self, &mut *tree);
         self.spare_tree = Some(tree);
-        answer
+        outcome
     }
 
     #[inline]
@@ -189,7 +180,7 @@ impl ScriptAgent {
             let splitter = Splitter::new(&mut self.crew.workspace, program, weights);
             let explained = ranking.and_then(|ranking| explanation_of(mv, &intent.chosen, ranking, tree, splitter));
             decision.explanation = Some(Box::new(explained));
-        } else if wanted == Wanted::MoveAndTrace {
+        } else if wants_value {
             meter::start_decision();
             let step = &candidates::steps_along(&[mv], tree, weights)?[0];
             let readings = strategy.primitives_read().map(|index| program.reading(index, step));
@@ -199,10 +190,6 @@ impl ScriptAgent {
         }
         Ok(decision)
     }
-}
-
-fn is_asked(entry: &EntryPoint, question: &Question) -> bool {
-    matches!(entry, EntryPoint::Hook(Hook::Question(name)) if *name == question.hook)
 }
 
 fn explanation_of(

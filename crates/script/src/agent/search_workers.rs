@@ -1,11 +1,12 @@
 //! Runs a strategy's searches, on one thread or several, and owns their scratch memory.
 
+use std::cell::Cell;
 use std::num::NonZero;
 use std::sync::{Arc, LazyLock};
 
 use plotwright_core::{ROOT, Result, Tree, Turn, mix, with_line};
-use plotwright_language::meter;
-use plotwright_search::{Found, Query, Scale, Searcher, Settings, Walker, Worker};
+use plotwright_language::{SearchKeys, meter, weighed};
+use plotwright_search::{Found, Query, RankedMove, Scale, Searcher, Settings, Walker, Worker};
 
 use super::calibration::worth_of_a_win;
 use crate::Workspace;
@@ -15,6 +16,11 @@ use crate::strategy::weights::Weights;
 
 /// The number of cores, which caps the threads of one search.
 static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, NonZero::get));
+
+thread_local! {
+    /// The searcher is reused because its tables are large. Their old contents never affect a result.
+    static SPARE_SEARCHER: Cell<Option<Searcher>> = const { Cell::new(None) };
+}
 
 const LARGE_SEARCH_NODES: u64 = 2_000_000;
 const LARGE_SEARCH_BYTES: usize = 48 << 20;
@@ -55,10 +61,10 @@ impl Crew {
     /// Runs one search. `tree` must be rooted at the request's position.
     #[inline]
     pub fn search(&mut self, errand: Errand<'_>, tree: &mut dyn Tree, query: Query<'_>) -> Result<Found> {
-        if let Some(cap) = query.cap {
-            return self.search_within(cap, errand, tree, query);
+        match query.cap {
+            Some(cap) => self.search_within(cap, errand, tree, query),
+            None => self.search_as_set(errand, tree, query),
         }
-        self.search_as_set(errand, tree, query)
     }
 
     /// Searches under a node budget. If the configured search hits `cap`, its result is discarded and it is run again
@@ -150,4 +156,29 @@ impl Crew {
 #[inline(always)]
 fn worker<'a>(tree: &'a mut dyn Tree, scorer: &'a mut ScriptScorer<'_>) -> Worker<'a> {
     Worker { tree, shortcuts: scorer.shortcuts(), scorer }
+}
+
+/// Runs the search behind `turn.search()`, with `keys` changed, and charges its nodes to the script.
+pub fn rank_moves(
+    turn: Turn<'_>,
+    query: Query<'_>,
+    keys: &SearchKeys,
+    weights: &Arc<Weights>,
+) -> Result<Vec<RankedMove>> {
+    let program = &*weights.program;
+    let mut setup = weights.search.clone();
+    setup.set_all(keys, &program.rules)?;
+    let mut tree = turn.position.tree(turn.seat, None)?;
+    let mut crew = Crew::new(program, SPARE_SEARCHER.take().unwrap_or_default());
+    let moves_before = meter::moves_made();
+    let errand = Errand { turn, program, weights, settings: &setup.settings };
+    let cap = meter::moves_allowed().map(|allowed| allowed.saturating_sub(moves_before));
+    let (found, bytes) = weighed(|| crew.search(errand, &mut *tree, Query { cap, ..query }));
+    let found = found?;
+    SPARE_SEARCHER.set((!Crew::was_large(found.nodes, bytes)).then_some(crew.searcher));
+    // Charge the search's nodes to the script, less the lookahead that its hooks were already charged for. Each
+    // ranked move costs at least one node, even if the budget had no room for it.
+    let nodes = found.nodes.max(found.ranking.len() as u64);
+    meter::count_moves(nodes.saturating_sub(meter::moves_made() - moves_before))?;
+    Ok(found.ranking)
 }

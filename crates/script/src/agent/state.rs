@@ -7,8 +7,7 @@ use plotwright_language::{Hook, meter, random};
 use rhai::{Dynamic, Map};
 
 use super::answers;
-use super::answers::{Chosen, PlotAnswer, PlotChange};
-use super::memory::ScriptMemory;
+use super::answers::{Chosen, PlotAnswer};
 use crate::Strategy;
 use crate::bindings::subjects;
 use crate::bindings::subjects::{Root, SharedBatch};
@@ -26,6 +25,17 @@ pub struct AgentState {
     /// Searches are seeded from this and the move number, so they do not disturb the script's random stream.
     pub(crate) search_seed: u64,
     /// Nodes spent on answering a game's questions, which are charged to the next decision.
+    moves_owed: u64,
+}
+
+/// A snapshot of what a script remembers between decisions. It does not refer to the strategy, so keeping many
+/// snapshots does not keep old versions and their models in memory.
+#[derive(Clone)]
+pub struct ScriptMemory {
+    /// The name of the current plot, or empty if there is none.
+    plot: String,
+    notes: Dynamic,
+    rng: Rng,
     moves_owed: u64,
 }
 
@@ -130,13 +140,11 @@ impl AgentState {
             let weights = strategy.weights(*plot);
             let moves = caller.moves_if_needed(tree, weights)?;
             let read = |answer: Dynamic| {
-                let answer = answers::plot(&program.declarations, &answer)?;
-                let next = if let PlotChange::To(next) = answer.change { next } else { *plot };
-                Ok(PlotTaken { plot: next, adjusted: adjusted(strategy, next, &answer).map_err(Error::in_script)? })
+                let answer = answers::plot(&program.declarations, *plot, &answer)?;
+                Ok((answer.plot, adjusted(strategy, &answer).map_err(Error::in_script)?))
             };
             if let Some(taken) = caller.call(hook, moves.as_ref(), weights, read)? {
-                *plot = taken.plot;
-                intent.adjusted = taken.adjusted;
+                (*plot, intent.adjusted) = taken;
             }
         }
         if let Some(hook) = program.hook(Hook::Choose) {
@@ -159,17 +167,12 @@ fn plot_to_keep(strategy: &Strategy, name: &str) -> Option<usize> {
     program.declarations.plots.iter().position(|plot| plot.name == name).or(strategy.first_plot())
 }
 
-struct PlotTaken {
-    plot: Option<usize>,
-    adjusted: Option<Arc<Weights>>,
-}
-
 /// Applies the weights and search keys that `plot` returned, if any. The user's search overrides still win.
-fn adjusted(strategy: &Strategy, plot: Option<usize>, answer: &PlotAnswer) -> Result<Option<Arc<Weights>>> {
+fn adjusted(strategy: &Strategy, answer: &PlotAnswer) -> Result<Option<Arc<Weights>>> {
     if answer.set.is_empty() && answer.search.is_empty() {
         return Ok(None);
     }
-    let mut weights = strategy.weights(plot).with(&answer.set);
+    let mut weights = strategy.weights(answer.plot).with(&answer.set);
     weights.search.set_all(answer.search.iter().chain(&strategy.overrides().search), strategy.rules())?;
     Ok(Some(Arc::new(weights)))
 }
@@ -198,40 +201,30 @@ impl Caller<'_> {
         weights: &Arc<Weights>,
         read: impl FnOnce(Dynamic) -> Result<T>,
     ) -> Result<Option<T>> {
-        let Some(allowed) = meter::moves_allowed() else { return self.run(hook, moves, weights, read).map(Some) };
-        let notes = self.notes.clone();
-        let rng = self.rng.clone();
-        match self.run(hook, moves, weights, read) {
-            Err(error) if error.is_over_budget() => {
+        let program = self.strategy.program();
+        let rollback = meter::moves_allowed().map(|allowed| (allowed, self.notes.clone(), self.rng.clone()));
+        let answer = subjects::Turn::new(self.turn, moves, weights).and_then(|mut subject| {
+            if program.habits.searches
+                && let Some(moves) = moves
+            {
+                let Turn { position, seat } = self.turn;
+                let root = Root { position: position.fork(), seat, moves: moves.clone(), seed: self.search_seed };
+                subject.root = Some(Arc::new(root));
+            }
+            let notes = Some(&mut *self.notes);
+            random::with_random(self.rng, || program.call(hook, Dynamic::from(subject), weights, notes, read))
+        });
+        match (answer, rollback) {
+            (Err(error), Some((allowed, notes, rng))) if error.is_over_budget() => {
                 *self.notes = notes;
                 *self.rng = rng;
                 meter::recount_moves(allowed);
-                self.strategy.program().overrun.note();
+                program.overrun.note();
                 meter::note_overrun();
                 Ok(None)
             }
-            answer => answer.map(Some),
+            (answer, _) => answer.map(Some),
         }
-    }
-
-    fn run<T>(
-        &mut self,
-        hook: &Routine,
-        moves: Option<&Arc<SharedBatch>>,
-        weights: &Arc<Weights>,
-        read: impl FnOnce(Dynamic) -> Result<T>,
-    ) -> Result<T> {
-        let program = self.strategy.program();
-        let mut subject = subjects::Turn::new(self.turn, moves, weights)?;
-        if program.habits.searches
-            && let Some(moves) = moves
-        {
-            let Turn { position, seat } = self.turn;
-            let root = Root { position: position.fork(), seat, moves: moves.clone(), seed: self.search_seed };
-            subject.root = Some(Arc::new(root));
-        }
-        let notes = Some(&mut *self.notes);
-        random::with_random(self.rng, || program.call(hook, Dynamic::from(subject), weights, notes, read))
     }
 }
 

@@ -7,7 +7,7 @@ pub mod symbols;
 use std::path::Path;
 use std::time::Duration;
 
-use plotwright_compiler::Lowered;
+use plotwright_compiler::{Lowered, Target, lower_function};
 use plotwright_core::stopwatch::Stopwatch;
 use plotwright_core::text::has_extension;
 use plotwright_core::{Error, Result, Rules};
@@ -19,7 +19,6 @@ use plotwright_language::{
 pub use self::model_file::ModelFile;
 use self::set_aside::SetAside;
 pub use self::symbols::Symbol;
-pub(super) use self::symbols::of_game as symbols_of_game;
 
 /// After this much CPU time, a script that still does not load is not searched for more mistakes.
 const TIME_TO_LOOK_FURTHER: Duration = Duration::from_millis(500);
@@ -61,21 +60,21 @@ pub struct CheckedRoutine {
 /// Recurses as deeply as the script nests, so call it on a thread with a large stack.
 pub fn analyse(source: &ScriptSource, options: &LoadOptions) -> Analysis {
     let mut files = Files::new(source, options);
-    let gather = |files: &mut Files| gather(source, files);
+    let gather = |files: &mut Files| {
+        let mut units = units::gather(source, files)?;
+        data::read_all(&mut units, files)?;
+        Ok(units)
+    };
     let mut symbols = Vec::new();
     let check = |script: LoadedScript, files: &mut Files, found: &mut Diagnostics| {
         symbols = symbols::of(&script, &options.registry);
         check(script, options, files, found)
     };
-    let Examined { checked, diagnostics } = examine(&mut files, gather, check);
+    let (checked, diagnostics) = examine(&mut files, gather, check);
     let rules = checked.as_ref().map(|checked| checked.rules.clone());
-    let checked = verdict(checked, &diagnostics);
+    let warnings = diagnostics.iter().map(|warning| warning.error.clone()).collect();
+    let checked = verdict(checked, &diagnostics, "script").map(|checked| CheckedScript { warnings, ..checked });
     Analysis { diagnostics, symbols, rules, seen: files.seen, checked }
-}
-
-pub(super) struct Examined<T> {
-    pub checked: Option<T>,
-    pub diagnostics: Vec<Diagnostic>,
 }
 
 /// Loads the files that `gather` returns, skipping broken items, and runs `check` on what is left.
@@ -83,7 +82,7 @@ pub(super) fn examine<T>(
     files: &mut Files,
     gather: impl Fn(&mut Files) -> Result<Vec<units::Unit>>,
     check: impl FnOnce(LoadedScript, &mut Files, &mut Diagnostics) -> Option<T>,
-) -> Examined<T> {
+) -> (Option<T>, Vec<Diagnostic>) {
     let mut set_aside = SetAside::default();
     let mut diagnostics = Diagnostics::default();
     let script = load_what_is_sound(gather, files, &mut set_aside, &mut diagnostics);
@@ -97,7 +96,7 @@ pub(super) fn examine<T>(
             diagnostics.add(diagnostic);
         }
     }
-    Examined { checked, diagnostics: diagnostics.into_list() }
+    (checked, diagnostics.into_list())
 }
 
 /// Loads as much of a script as possible. The parser, the linker and the top level each stop at their first error, so
@@ -111,18 +110,12 @@ fn load_what_is_sound(
     let mut stopwatch = Stopwatch::started();
     loop {
         let mut mistakes = Vec::new();
-        let loaded = match gather(files) {
-            Ok(units) => run_top_level(units, &mut mistakes),
+        let gathered = gather(files).inspect_err(|error| match error.place() {
             // Blanking out an item cannot cause a syntax error, so this one is always reported.
-            Err(error) if error.place().is_some() => {
-                diagnostics.error(error.clone());
-                Err(error)
-            }
-            Err(error) => {
-                mistakes.push(error.clone());
-                Err(error)
-            }
-        };
+            Some(_) => diagnostics.error(error.clone()),
+            None => mistakes.push(error.clone()),
+        });
+        let loaded = gathered.and_then(|units| run_top_level(units, &mut mistakes));
         for mistake in mistakes.into_iter().filter(|mistake| !set_aside.may_have_caused(mistake)) {
             diagnostics.error(mistake);
         }
@@ -130,20 +123,12 @@ fn load_what_is_sound(
             Ok(script) => return Some(script),
             Err(error) => error,
         };
-        if diagnostics.is_full() || stopwatch.elapsed() > TIME_TO_LOOK_FURTHER {
-            return None;
-        }
-        if error.place().is_some_and(|place| has_extension(Path::new(place.source.name()), "json")) {
+        let is_in_data = error.place().is_some_and(|place| has_extension(Path::new(place.source.name()), "json"));
+        if is_in_data || diagnostics.is_full() || stopwatch.elapsed() > TIME_TO_LOOK_FURTHER {
             return None;
         }
         files.replace(set_aside.remove_cause_of(&error)?);
     }
-}
-
-fn gather(source: &ScriptSource, files: &mut Files) -> Result<Vec<units::Unit>> {
-    let mut units = units::gather(source, files)?;
-    data::read_all(&mut units, files)?;
-    Ok(units)
 }
 
 /// Links the files and runs their top level. The returned error says where loading stopped, and the errors to report to
@@ -198,12 +183,7 @@ fn check(
         let Some(function) = function else { continue };
         let mut lowered = None;
         if compiles && entry.is_pure() {
-            match plotwright_compiler::lower_function(
-                plotwright_compiler::Target::Lanes(entry),
-                function,
-                &script,
-                &declarations,
-            ) {
+            match lower_function(Target::Lanes(entry), function, &script, &declarations) {
                 Ok(code) => lowered = Some(code),
                 Err(notice) => diagnostics.warning(notice),
             }
@@ -214,17 +194,10 @@ fn check(
     Some(CheckedScript { script, rules, declarations, model_file, mentions, routines, compiles, warnings: Vec::new() })
 }
 
-fn verdict(checked: Option<CheckedScript>, diagnostics: &[Diagnostic]) -> Result<CheckedScript> {
-    check_no_error(diagnostics)?;
-    let mut checked = checked.ok_or_else(|| Error::script("the script could not be checked"))?;
-    checked.warnings = diagnostics.iter().map(|warning| warning.error.clone()).collect();
-    Ok(checked)
-}
-
-/// The error is the first among them.
-pub(super) fn check_no_error(diagnostics: &[Diagnostic]) -> Result<()> {
+/// Returns what was checked, or the first error among `diagnostics`. `kind` is "script" or "game".
+pub(super) fn verdict<T>(checked: Option<T>, diagnostics: &[Diagnostic], kind: &str) -> Result<T> {
     match diagnostics.iter().find(|diagnostic| diagnostic.severity == Severity::Error) {
         Some(first) => Err(first.error.clone()),
-        None => Ok(()),
+        None => checked.ok_or_else(|| Error::script(format!("the {kind} could not be checked"))),
     }
 }

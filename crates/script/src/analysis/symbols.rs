@@ -32,14 +32,8 @@ pub fn of(script: &LoadedScript, registry: &Registry) -> Vec<Symbol> {
     list(script, |name, arity| arity == 2 && hooks.iter().any(|hook| hook.name() == name))
 }
 
-/// Lists the symbols in a game's own `file`. `is_hook` receives a function's name and its number of parameters.
-pub fn of_game(script: &LoadedScript, file: &str, is_hook: impl Fn(&str, usize) -> bool) -> Vec<Symbol> {
-    let mut symbols = list(script, is_hook);
-    symbols.retain(|symbol| symbol.place.source.name() == file);
-    symbols
-}
-
-fn list(script: &LoadedScript, is_hook: impl Fn(&str, usize) -> bool) -> Vec<Symbol> {
+/// Lists symbols in source order. `is_hook` receives a function's name and its number of parameters.
+pub(crate) fn list(script: &LoadedScript, is_hook: impl Fn(&str, usize) -> bool) -> Vec<Symbol> {
     let mut found: Vec<(At, Symbol)> = Vec::new();
     let mut add = |name: &str, kind: SymbolKind, at: At| {
         found.push((at, Symbol { name: plain(name), kind, place: script.linked.word_at(at) }));

@@ -10,6 +10,7 @@ use rhai::{Array, Dynamic, Engine, Map};
 
 use super::subjects::{Board, SharedBatch, Turn};
 use crate::agent::answers;
+use crate::agent::search_workers::rank_moves;
 
 pub fn register(engine: &mut Engine) {
     engine.register_fn("moves", |board: Board| moves(&board, Onward::Moves).map_err(fail));
@@ -58,7 +59,7 @@ fn search(turn: &Turn, moves: Option<&[Dynamic]>, keys: Map) -> Result<Array> {
     let position = plotwright_core::Turn { position: &*root.position, seat: root.seat };
     let query =
         Query { among: &among, wants_ranking: true, pays_for_ranking: true, seed: root.seed, ..Query::default() };
-    let ranking = engine::apart(|| weights.rank_moves(position, query, &keys)).map_err(Error::in_script)?;
+    let ranking = engine::apart(|| rank_moves(position, query, &keys, weights)).map_err(Error::in_script)?;
     meter::note_look_ahead();
 
     let legal = root.moves.batch.moves();

@@ -8,9 +8,9 @@
 use std::cell::RefCell;
 use std::collections::HashSet;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 
-use plotwright_compiler::{Compiled, FunctionCall, Machine, Room, Shape, Target, Words};
+use plotwright_compiler::{Compiled, FunctionCall, Machine, Room, Shape, Target, Words, interpreted, lower_function};
 use plotwright_core::{Error, Result, stopwatch};
 use plotwright_language::{
     Declarations, Function, Insertion, Kind, LoadedScript, Mentions, Runnable, internals, meter, renamed,
@@ -18,8 +18,8 @@ use plotwright_language::{
 use rhai::{Dynamic, EvalContext};
 
 use super::marshal::{Arguments, shape_of_argument};
-use crate::Measurer;
 use crate::strategy::weights::Weights;
+use crate::{Measurer, lock};
 
 const RAN: &str = "ran__pw";
 const RESULT: &str = "result__pw";
@@ -72,12 +72,7 @@ struct Running {
     machine: Machine,
     result: Dynamic,
     /// The functions with loops that were interpreted during this hook, by index, each with a notice that says why.
-    missed: Vec<Missed>,
-}
-
-struct Missed {
-    function: usize,
-    notice: Error,
+    missed: Vec<(usize, Error)>,
 }
 
 /// Why a call was left to the interpreter.
@@ -101,12 +96,8 @@ impl OnDemand {
                 prologues.push(Insertion { at: function.body_start, text });
             }
             let refusal = function.body.own_this().map(|at| script.linked.place(keeps_notes(function), at));
-            functions.push(Offered {
-                variants: Default::default(),
-                refusal,
-                repeats: repeats(function),
-                reason: OnceLock::new(),
-            });
+            let (variants, reason) = Default::default();
+            functions.push(Offered { variants, refusal, repeats: repeats(function), reason });
         }
         Ok(Self {
             runnable: script.runnable_with(prologues)?,
@@ -165,7 +156,7 @@ impl OnDemand {
     }
 
     pub fn notices(&self) -> Vec<Error> {
-        self.locked_notices().all.clone()
+        lock(&self.notices).all.clone()
     }
 
     /// Returns the notices that have been added since the last call.
@@ -174,7 +165,7 @@ impl OnDemand {
         if !self.has_news.load(Ordering::Relaxed) {
             return Vec::new();
         }
-        let mut notices = self.locked_notices();
+        let mut notices = lock(&self.notices);
         self.has_news.store(false, Ordering::Relaxed);
         let news = notices.all[notices.told..].to_vec();
         notices.told = notices.all.len();
@@ -254,14 +245,9 @@ impl OnDemand {
 
     fn compile(&self, index: usize, shapes: &[Shape], room: Room) -> Result<Compiled> {
         let function = &self.script.syntax.functions[index];
+        let target = Target::Call(shapes, room);
         let code = stopwatch::uncharged(|| {
-            let lowered = plotwright_compiler::lower_function(
-                Target::Call(shapes, room),
-                function,
-                &self.script,
-                &self.declarations,
-            )?;
-            Compiled::new(&function.name, lowered)
+            Compiled::new(&function.name, lower_function(target, function, &self.script, &self.declarations)?)
         });
         code.map_err(|notice| self.script.linked.place(notice, function.at))
     }
@@ -271,16 +257,14 @@ impl OnDemand {
         if !matches!(miss, Miss::Bailed) {
             offered.reason.get_or_init(|| self.notice_of(index, miss));
         }
-        if offered.repeats && running.missed.iter().all(|known| known.function != index) {
-            running.missed.push(Missed { function: index, notice: self.notice_of(index, miss) });
+        if offered.repeats && running.missed.iter().all(|known| known.0 != index) {
+            running.missed.push((index, self.notice_of(index, miss)));
         }
     }
 
     fn notice_of(&self, index: usize, miss: &Miss<'_>) -> Error {
         let function = &self.script.syntax.functions[index];
-        let because = |cause: &str| {
-            self.script.linked.place(plotwright_compiler::interpreted(&function.name, cause), function.at)
-        };
+        let because = |cause: &str| self.script.linked.place(interpreted(&function.name, cause), function.at);
         match miss {
             Miss::Refused(notice) => (*notice).clone(),
             Miss::Arguments => because("it is given a function, an array of mixed types, or maps whose keys change"),
@@ -290,9 +274,9 @@ impl OnDemand {
     }
 
     /// Records notices for the user. If several point at the same place, only the innermost function's is kept.
-    fn add_notices(&self, missed: Vec<Missed>) {
-        let mut notices = self.locked_notices();
-        for Missed { function, notice } in missed.into_iter().rev() {
+    fn add_notices(&self, missed: Vec<(usize, Error)>) {
+        let mut notices = lock(&self.notices);
+        for (function, notice) in missed.into_iter().rev() {
             self.functions[function].reason.get_or_init(|| notice.clone());
             let place_of = |error: &Error| error.place().map(|place| (place.source.clone(), place.span.start));
             if notices.all.iter().all(|known| place_of(known) != place_of(&notice)) {
@@ -300,10 +284,6 @@ impl OnDemand {
                 self.has_news.store(true, Ordering::Relaxed);
             }
         }
-    }
-
-    fn locked_notices(&self) -> MutexGuard<'_, Notices> {
-        self.notices.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -344,8 +324,7 @@ fn run(
 }
 
 fn keeps_notes(function: &Function) -> Error {
-    plotwright_compiler::interpreted(&function.name, "it uses `this`")
-        .help("move its loops into a helper that is given what it needs")
+    interpreted(&function.name, "it uses `this`").help("move its loops into a helper that is given what it needs")
 }
 
 /// Whether the function has a loop, a closure or a call to itself, and so may be slow to interpret.

@@ -1,7 +1,7 @@
 //! The Rust types behind the `board`, `step` and `turn` that interpreted hooks receive.
 
 use std::borrow::Cow;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use plotwright_compiler::Machine;
 use plotwright_core::{
@@ -10,6 +10,7 @@ use plotwright_core::{
 use plotwright_language::PrimitiveSource;
 use rhai::{Array, Dynamic};
 
+use crate::lock;
 use crate::strategy::weights::{Request, Weights};
 
 /// A batch that a script may hold on to. Each primitive is computed when it is first read.
@@ -72,7 +73,7 @@ impl SharedBatch {
 
     /// The memory that the batch holds, including its cached primitives.
     pub fn bytes(&self) -> usize {
-        self.batch.bytes() + self.computed().iter().map(|known| size_of_val(&*known.columns)).sum::<usize>()
+        self.batch.bytes() + lock(&self.computed).iter().map(|known| size_of_val(&*known.columns)).sum::<usize>()
     }
 
     fn columns(&self, primitive: usize, moment: Moment, weights: &Arc<Weights>) -> Result<Arc<[f64]>> {
@@ -82,7 +83,7 @@ impl SharedBatch {
         let reads_weights = matches!(primitives.source(primitive), PrimitiveSource::Lines | PrimitiveSource::Learned);
         let may_keep = is_same_program && (!reads_weights || Arc::ptr_eq(weights, &self.weights));
         let is_wanted = |known: &&Computed| known.primitive == primitive && known.moment == moment;
-        if may_keep && let Some(known) = self.computed().iter().find(is_wanted) {
+        if may_keep && let Some(known) = lock(&self.computed).iter().find(is_wanted) {
             return Ok(known.columns.clone());
         }
         let mut columns = vec![0.0; primitives[primitive].value_type.columns() * self.batch.stride()];
@@ -90,13 +91,9 @@ impl SharedBatch {
         weights.measure(primitive, request, &mut Machine::default())?;
         let columns: Arc<[f64]> = columns.into();
         if may_keep {
-            self.computed().push(Computed { primitive, moment, columns: columns.clone() });
+            lock(&self.computed).push(Computed { primitive, moment, columns: columns.clone() });
         }
         Ok(columns)
-    }
-
-    fn computed(&self) -> MutexGuard<'_, Vec<Computed>> {
-        self.computed.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

@@ -1,5 +1,4 @@
 //! Why a strategy preferred one move to another.
 
 pub mod candidates;
-pub mod readings;
 pub mod shares;

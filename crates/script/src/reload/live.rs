@@ -2,16 +2,16 @@
 
 use std::path::Path;
 use std::sync::atomic::{AtomicU32, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Mutex, Weak};
 
 use plotwright_core::{Error, Result, Rules, threads};
+use plotwright_files::FileWatcher;
 use plotwright_language::LoadOptions;
 
 use super::adjustments::Adjustments;
 use super::event::{Event, Log};
 use super::follow::Follower;
-use crate::{Strategy, StrategySpec};
-use plotwright_files::FileWatcher;
+use crate::{Strategy, StrategySpec, lock};
 
 /// How many earlier versions are kept.
 const FALLBACKS: usize = 4;
@@ -46,11 +46,6 @@ pub struct Version {
     pub saved: Strategy,
     /// Whether this version has made a decision. The newest proven version is never evicted by untried ones.
     is_proven: bool,
-}
-
-pub struct Failure {
-    pub version: u32,
-    pub error: Error,
 }
 
 impl LiveStrategy {
@@ -93,18 +88,18 @@ impl LiveStrategy {
     }
 
     pub fn adjustments(&self) -> Adjustments {
-        self.0.adjustments().clone()
+        lock(&self.0.adjustments).clone()
     }
 
     /// Lets `change` edit the adjustments, given the strategy as saved. The result applies from the next decision.
     pub fn adjust(&self, change: impl FnOnce(&mut Adjustments, &Strategy)) -> Result<()> {
-        let mut in_force = self.0.adjustments();
+        let mut in_force = lock(&self.0.adjustments);
         let Version { number, saved, .. } = self.version();
         let mut changed = in_force.clone();
         change(&mut changed, &saved);
         let adjusted = changed.applied_to(&saved)?;
         *in_force = changed;
-        if let Some(version) = self.0.versions().iter_mut().find(|version| version.number == number) {
+        if let Some(version) = lock(&self.0.versions).iter_mut().find(|version| version.number == number) {
             version.strategy = adjusted;
         }
         self.0.revise();
@@ -121,38 +116,38 @@ impl LiveStrategy {
     }
 
     pub(super) fn prove(&self, number: u32) {
-        if let Some(version) = self.0.versions().iter_mut().find(|version| version.number == number) {
+        if let Some(version) = lock(&self.0.versions).iter_mut().find(|version| version.number == number) {
             version.is_proven = true;
         }
     }
 
     /// Returns version `number` as it was saved, or `None` if it has no adjustments to remove.
     pub(super) fn without_adjustments(&self, number: u32) -> Option<Version> {
-        let version = self.0.versions().iter().find(|version| version.number == number)?.clone();
+        let version = lock(&self.0.versions).iter().find(|version| version.number == number)?.clone();
         (!version.strategy.is(&version.saved)).then(|| Version { strategy: version.saved.clone(), ..version })
     }
 
     pub(super) fn blame_adjustments(&self, error: Error) {
         let name = &self.0.spec.name;
         let warning = error.note(format!("the sliders make {name} fail, so it plays with the numbers of its file"));
-        *self.0.fault_of_adjustments() = Some(warning.clone());
+        *lock(&self.0.fault_of_adjustments) = Some(warning.clone());
         (self.0.log)(Event::Warning { warning });
     }
 
     pub fn fault_of_adjustments(&self) -> Option<Error> {
-        self.0.fault_of_adjustments().clone()
+        lock(&self.0.fault_of_adjustments).clone()
     }
 
     /// Every version but this one, newest first.
     pub(super) fn others(&self, number: u32) -> Vec<Version> {
-        self.0.versions().iter().rev().filter(|version| version.number != number).cloned().collect()
+        lock(&self.0.versions).iter().rev().filter(|version| version.number != number).cloned().collect()
     }
 
-    /// Removes versions that failed in a position where another succeeded. The last version left is never removed.
-    pub(super) fn withdraw(&self, failures: Vec<Failure>) {
-        let mut versions = self.0.versions();
+    /// Removes the versions, by number, that failed in a position where another succeeded. The last one stays.
+    pub(super) fn withdraw(&self, failures: Vec<(u32, Error)>) {
+        let mut versions = lock(&self.0.versions);
         let mut withdrawn = Vec::new();
-        for Failure { version: number, error } in failures {
+        for (number, error) in failures {
             if let Some(index) = versions.iter().position(|version| version.number == number)
                 && versions.len() > 1
             {
@@ -172,34 +167,22 @@ impl LiveStrategy {
 }
 
 impl Shared {
-    fn versions(&self) -> MutexGuard<'_, Vec<Version>> {
-        self.versions.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn adjustments(&self) -> MutexGuard<'_, Adjustments> {
-        self.adjustments.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     fn newest(&self) -> Version {
-        let versions = self.versions();
+        let versions = lock(&self.versions);
         versions[versions.len() - 1].clone()
     }
 
-    fn fault_of_adjustments(&self) -> MutexGuard<'_, Option<Error>> {
-        self.fault_of_adjustments.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     fn revise(&self) {
-        self.fault_of_adjustments().take();
+        lock(&self.fault_of_adjustments).take();
         self.revision.fetch_add(1, Ordering::Relaxed);
     }
 
     fn publish(&self, number: u32, saved: Strategy) -> Result<()> {
-        let mut adjustments = self.adjustments();
+        let mut adjustments = lock(&self.adjustments);
         let kept = adjustments.after_save(&self.newest().saved, &saved);
         let strategy = &kept.applied_to(&saved)?;
         *adjustments = kept;
-        let mut versions = self.versions();
+        let mut versions = lock(&self.versions);
         // Drop versions that differ only in their model: training saves often, and each model may be large.
         versions.retain(|version| !version.strategy.differs_only_in_model_from(strategy));
         versions.push(Version { number, strategy: strategy.clone(), saved, is_proven: false });

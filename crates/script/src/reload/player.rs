@@ -7,7 +7,7 @@ use plotwright_core::{Decision, Listener, Memory, Move, Player, Question, Result
 use plotwright_language::{has_prints, take_prints};
 
 use super::event::{Event, Log};
-use super::live::{Failure, LiveStrategy, Version};
+use super::live::{LiveStrategy, Version};
 use crate::agent::state::AgentState;
 use crate::{ScriptAgent, Strategy};
 
@@ -147,7 +147,7 @@ impl Following {
                 return Ok(answer);
             }
         }
-        let mut failures = vec![Failure { version: self.version, error: first_error.clone() }];
+        let mut failures = vec![(self.version, first_error.clone())];
         for version in self.live.others(self.version) {
             self.take_up(agent, version, before.clone());
             match question(agent) {
@@ -156,7 +156,7 @@ impl Following {
                     return Ok(answer);
                 }
                 Err(error) if error.is_fatal() => return Err(error),
-                Err(error) => failures.push(Failure { version: self.version, error: error.in_play() }),
+                Err(error) => failures.push((self.version, error.in_play())),
             }
         }
         // Every version failed, so go back to the newest.

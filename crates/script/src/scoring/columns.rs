@@ -96,17 +96,9 @@ impl Columns {
         self.origin + self.inputs[input.index()].first_column * self.stride
     }
 
-    #[inline(always)]
-    pub fn compute(&mut self, input: Input, batch: &dyn MoveBatch, weights: &Arc<Weights>) -> Result<()> {
-        match input {
-            Input::Primitive(primitive, moment) => self.measure(primitive, moment, batch, weights),
-            Input::Weighted(kind, moment) => self.sum(kind, moment, batch, weights).map(drop),
-        }
-    }
-
     /// Computes an input, unless it is cached. Returns true if its values are already known to be finite.
     #[inline(always)]
-    pub fn compute_finite(&mut self, input: Input, batch: &dyn MoveBatch, weights: &Arc<Weights>) -> Result<bool> {
+    pub fn compute(&mut self, input: Input, batch: &dyn MoveBatch, weights: &Arc<Weights>) -> Result<bool> {
         match input {
             Input::Primitive(primitive, moment) => self.measure(primitive, moment, batch, weights).map(|()| false),
             Input::Weighted(kind, moment) => self.sum(kind, moment, batch, weights),
@@ -137,8 +129,7 @@ impl Columns {
         let Some(index) = state.in_game else {
             return weights.measure(primitive, Request { batch, moment, out }, &mut self.machine);
         };
-        batch.fill(index, moment, out)?;
-        Ok(())
+        batch.fill(index, moment, out)
     }
 
     /// Computes the column of weighted sums. Returns true if every lane is known to be finite.

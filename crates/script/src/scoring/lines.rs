@@ -1,16 +1,16 @@
 //! Scores a board's rows and columns with the script's `line` hook. Short ones are looked up in a precomputed table,
 //! and longer ones are cached as they occur.
 
-use std::sync::{Arc, PoisonError};
+use std::sync::{Arc, Weak};
 
 use plotwright_compiler::{HookCall, LINE_COLUMNS, Machine};
 use plotwright_core::{Error, LINE_TABLE_LEN, LineScores, Result};
 use plotwright_language::{EntryPoint, Hook, Term, meter};
 use rhai::{Array, Dynamic};
 
-use crate::Measurer;
 use crate::strategy::program::{Program, Routine};
 use crate::strategy::weights::{LineTable, Request, Weights};
+use crate::{Measurer, lock};
 
 const LONGEST_TABULATED: usize = 4;
 const MOST_REMEMBERED: usize = 1 << 16;
@@ -23,14 +23,13 @@ impl Program {
         let Some(square) = self.declarations.square.filter(|square| square.side <= LONGEST_TABULATED) else {
             return Ok(None);
         };
-        let known = || self.line_tables.lock().unwrap_or_else(PoisonError::into_inner);
-        let shared = known().iter().filter_map(|table| table.upgrade()).find(|table| table.applies_to(weights));
-        if shared.is_some() {
-            return Ok(shared);
+        if let Some(table) = lock(&self.line_tables).iter().filter_map(Weak::upgrade).find(|it| it.applies_to(weights))
+        {
+            return Ok(Some(table));
         }
         let table = Arc::new(self.tabulate(hook, weights, square.side)?);
-        known().retain(|table| table.strong_count() > 0);
-        known().push(Arc::downgrade(&table));
+        lock(&self.line_tables).retain(|table| table.strong_count() > 0);
+        lock(&self.line_tables).push(Arc::downgrade(&table));
         Ok(Some(table))
     }
 

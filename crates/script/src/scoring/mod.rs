@@ -5,5 +5,4 @@ pub mod learned;
 pub mod lines;
 pub mod model_code;
 pub mod model_feed;
-pub mod model_inputs;
 pub mod scorer;

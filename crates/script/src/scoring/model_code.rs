@@ -52,16 +52,11 @@ impl Strategy {
         let history = self.model()?.history.as_ref()?;
         let edited = self.edits_since(&history.code, history.goal)?;
         let script = self.program().script.units.last()?.origin.as_typed();
-        let message = format!(
-            "the model of `{}` was trained before a change to {edited}, so its values may be wrong",
-            self.name()
-        );
-        Some(
-            Error::script(message).help(format!(
-                "undo the change, or train it again: `plotwright train {}`",
-                quoted_for_a_shell(&script)
-            )),
-        )
+        let name = self.name();
+        let message =
+            format!("the model of `{name}` was trained before a change to {edited}, so its values may be wrong");
+        let help = format!("undo the change, or train it again: `plotwright train {}`", quoted_for_a_shell(&script));
+        Some(Error::script(message).help(help))
     }
 
     fn picture_as_written(&self, name: &str) -> Option<String> {

@@ -1,20 +1,21 @@
 //! Gives training access to a script's rewards and to its network's inputs.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use plotwright_core::{Moment, MoveBatch, PrimitiveKind, Result};
 use plotwright_language::{meter, prints};
 use plotwright_model::Inputs;
 use plotwright_search::Scorer;
 
-use super::learned::while_reading_inputs;
-use super::model_inputs::{Boards, InputReader};
+use super::learned::{Boards, InputReader, while_reading_inputs};
 use super::scorer::Workspace;
 use crate::Strategy;
+use crate::strategy::weights::Weights;
 
 /// Computes rewards and inputs with the weights of the strategy's first plot. Anything the script prints is dropped.
 pub struct ModelFeed {
-    strategy: Strategy,
+    weights: Arc<Weights>,
     for_rewards: Workspace,
     reader: InputReader,
 }
@@ -22,24 +23,19 @@ pub struct ModelFeed {
 impl ModelFeed {
     pub fn new(strategy: &Strategy) -> Self {
         let program = strategy.program();
-        Self { strategy: strategy.clone(), for_rewards: Workspace::new(program), reader: InputReader::new(program) }
+        let weights = strategy.weights(strategy.first_plot()).clone();
+        Self { weights, for_rewards: Workspace::new(program), reader: InputReader::new(program) }
     }
 
     pub fn has_rewards(&mut self) -> bool {
-        let weights = self.strategy.weights(self.strategy.first_plot());
-        self.for_rewards.scorer(self.strategy.program(), weights).has_rewards()
+        self.for_rewards.scorer(&self.weights.program, &self.weights).has_rewards()
     }
 
     /// The nonzero weights of the step primitives, by name.
     pub fn step_weights(&self) -> BTreeMap<String, f64> {
-        let weights = self.strategy.weights(self.strategy.first_plot());
-        let mut named = BTreeMap::new();
-        for (primitive, &weight) in weights.declarations.primitives.iter().zip(&weights.values) {
-            if primitive.kind == PrimitiveKind::Step && weight != 0.0 {
-                named.insert(primitive.name.to_string(), weight);
-            }
-        }
-        named
+        let all = self.weights.declarations.primitives.iter().zip(&self.weights.values);
+        let nonzero = all.filter(|&(primitive, &weight)| primitive.kind == PrimitiveKind::Step && weight != 0.0);
+        nonzero.map(|(primitive, &weight)| (primitive.name.to_string(), weight)).collect()
     }
 
     /// Replaces the contents of `out` with the reward of each move in `batch`.
@@ -49,8 +45,7 @@ impl ModelFeed {
             return Ok(());
         }
         meter::start_decision();
-        let weights = self.strategy.weights(self.strategy.first_plot());
-        let mut scorer = self.for_rewards.scorer(self.strategy.program(), weights);
+        let mut scorer = self.for_rewards.scorer(&self.weights.program, &self.weights);
         let scores = prints::without_prints(|| scorer.score(batch, 1, false))?;
         out.extend_from_slice(scores.rewards.unwrap_or_default());
         out.resize(batch.moves().len(), 0.0);
@@ -59,11 +54,10 @@ impl ModelFeed {
 
     pub fn inputs(&mut self, batch: &dyn MoveBatch) -> Result<Inputs<'_>> {
         meter::start_decision();
-        let program = self.strategy.program();
-        let weights = self.strategy.weights(self.strategy.first_plot());
+        let program = &*self.weights.program;
         let inputs = program.declarations.model.as_ref().map_or(&[][..], |model| &model.inputs);
         let reader = &mut self.reader;
-        let boards = Boards { program, weights, batch, moment: Moment::After };
+        let boards = Boards { program, weights: &self.weights, batch, moment: Moment::After };
         while_reading_inputs(|| prints::without_prints(move || reader.read(inputs, boards)))
     }
 }

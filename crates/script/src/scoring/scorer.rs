@@ -180,7 +180,7 @@ impl<'a> ScriptScorer<'a> {
             return Ok(Place::Results(kind));
         }
         let sum = self.weights.sum(kind);
-        let mut is_finite = self.space.columns.compute_finite(sum, lanes.batch, self.weights)?;
+        let mut is_finite = self.space.columns.compute(sum, lanes.batch, self.weights)?;
         let mut place = Place::Column(self.space.columns.start_of(sum));
         if self.runs_script(kind) {
             self.add_functions(kind, lanes)?;

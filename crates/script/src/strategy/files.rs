@@ -16,18 +16,12 @@ pub struct FileCopy<'a> {
     pub source: &'a Source,
 }
 
-struct LoadedFile<'a> {
-    /// `None` unless it is on disk.
-    path: Option<&'a Path>,
-    source: &'a Source,
-}
-
 impl Strategy {
     /// Every file that the script loads, with its path if it is on disk. The script's own file is last.
-    fn files(&self) -> impl Iterator<Item = LoadedFile<'_>> {
+    fn files(&self) -> impl Iterator<Item = (Option<&Path>, &Source)> {
         let script = &self.program().script;
-        let data = script.data_files().map(|data| LoadedFile { path: Some(&data.path), source: &data.source });
-        data.chain(script.units.iter().map(|unit| LoadedFile { path: unit.origin.path(), source: &unit.source }))
+        let data = script.data_files().map(|data| (Some(&*data.path), &data.source));
+        data.chain(script.units.iter().map(|unit| (unit.origin.path(), &unit.source)))
     }
 
     /// The path of the script's own file, if it was loaded from disk.
@@ -37,7 +31,7 @@ impl Strategy {
 
     /// The paths of the source and data files that the script loads from disk. The script's own is last.
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
-        self.files().filter_map(|file| file.path)
+        self.files().filter_map(|(path, _)| path)
     }
 
     pub fn was_loaded_from(&self, source: &ScriptSource) -> bool {
@@ -46,7 +40,7 @@ impl Strategy {
 
     /// The texts of the files in `paths`, in the same order. Bundled parents are left out.
     pub fn texts_on_disk(&self) -> impl Iterator<Item = &Source> {
-        self.files().filter(|file| file.path.is_some()).map(|file| file.source)
+        self.files().filter_map(|(path, source)| path.and(Some(source)))
     }
 
     /// Whether the script loads this file as a parent or an import.
@@ -101,12 +95,10 @@ impl Strategy {
 
     /// Every text that the script loads, with the name for its copy. The script's own is last.
     pub fn copies(&self) -> Vec<FileCopy<'_>> {
-        let mut copies = Vec::new();
-        for file in self.files() {
-            let name = self.name_of_copy(file.path).unwrap_or_else(|| format!("bundled/{}", file.source.file_name()));
-            copies.push(FileCopy { name, source: file.source });
-        }
-        copies
+        let name = |path, source: &Source| {
+            self.name_of_copy(path).unwrap_or_else(|| format!("bundled/{}", source.file_name()))
+        };
+        self.files().map(|(path, source)| FileCopy { name: name(path, source), source }).collect()
     }
 
     /// Makes `path` relative to the deepest folder that holds all of the strategy's files.

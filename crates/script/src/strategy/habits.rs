@@ -1,6 +1,9 @@
 //! Records which features a script uses. This is done at load time, since most scripts' ASTs are then freed.
 
-use plotwright_language::{Declarations, EntryPoint, Expr, Hook, Kind, Mentions, Syntax, is_taken, maths};
+use plotwright_language::{Declarations, EntryPoint, Expr, Function, Hook, Kind, Mentions, Syntax, is_taken, maths};
+use plotwright_search::{Method, Settings};
+
+use super::loaded::Strategy;
 
 /// The features that a script may use, judging by its text. The host skips the work for all the others.
 pub struct Habits {
@@ -27,14 +30,13 @@ impl Habits {
         let may_call = |name: &str| mentions.calls.contains(name) || mentions.words.contains(name);
         let primitives = &declarations.primitives;
         let is_named = |&index: &usize| mentions.possible_primitives.contains(&*primitives[index].name);
-        let has_search_key =
+        let is_search_map =
             |expr: &Expr| matches!(&expr.kind, Kind::Map(entries) if entries.iter().any(|entry| entry.key == "search"));
+        let has_search_key = |function: &Function| function.body.any(&mut |expr| is_search_map(expr));
+        let has_hook = |hook| entries.contains(&EntryPoint::Hook(hook));
         Self {
             reads_rivals: mentions.words.contains("rivals"),
-            sets_search_keys: syntax
-                .functions
-                .iter()
-                .any(|function| function.body.any(&mut |expr| has_search_key(expr))),
+            sets_search_keys: syntax.functions.iter().any(has_search_key),
             has_revised_arithmetic: syntax.any(&mut |expr| was_revised(expr, syntax)),
             reads_moves: mentions.words.contains("moves"),
             looks_ahead: may_call("moves"),
@@ -42,9 +44,7 @@ impl Habits {
             prints: may_call("print") || may_call("debug"),
             keeps_notes: mentions.variables.contains("this"),
             learns_from_steps: declarations.model.iter().flat_map(|model| &model.inputs).any(|input| input.is_step),
-            acts_before_search: entries
-                .iter()
-                .any(|entry| matches!(entry, EntryPoint::Hook(Hook::Plot | Hook::Choose))),
+            acts_before_search: has_hook(Hook::Plot) || has_hook(Hook::Choose),
             primitives_named: (0..primitives.len()).filter(is_named).collect(),
         }
     }
@@ -60,5 +60,26 @@ fn was_revised(expr: &Expr, syntax: &Syntax) -> bool {
         Kind::Assign(operator, ..) => operator.is_some_and(|operator| operator.starts_with("**")),
         Kind::Variable(name) => is_taken(name) && syntax.functions.iter().any(|function| function.name == *name),
         _ => false,
+    }
+}
+
+/// From this depth on, the transposition table of expectimax in revision 1 could reuse values of pruned searches.
+const SHALLOWEST_WITH_CUT_VALUES: u32 = 4;
+
+impl Strategy {
+    /// Whether the strategy may play differently in revision 2 of play than in revision 1. When in doubt, it says true.
+    /// `CHANGELOG.md` lists the changes.
+    pub fn was_changed_by_revision_2(&self) -> bool {
+        let habits = &self.program().habits;
+        let counts_pieces = self.names_of_primitives_read().iter().any(|name| name == "pieces_to_t");
+        let sees_chance = self.rules().properties().foresight.is_none();
+        let searches_anew = |settings: &Settings| {
+            let is_deep = settings.method() == Method::Expectimax && settings.depth() >= SHALLOWEST_WITH_CUT_VALUES;
+            settings.walks_line() || (is_deep && sees_chance)
+        };
+        (habits.reads_rivals && counts_pieces)
+            || habits.has_revised_arithmetic
+            || self.searches().any(searches_anew)
+            || ((habits.searches || habits.sets_search_keys) && sees_chance)
     }
 }

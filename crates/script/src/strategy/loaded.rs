@@ -9,10 +9,8 @@ use plotwright_model::{Model, ModelSource};
 use plotwright_search::{SettingValue, Settings};
 use serde::{Deserialize, Serialize};
 
-use super::caps;
 use super::caps::Caps;
 use super::program::Program;
-use super::search_warnings::{Searches, unrepeatable};
 use super::weights::Weights;
 use crate::agent::calibration::worth_of_a_win;
 
@@ -99,7 +97,7 @@ impl Strategy {
         for plot in plots {
             let values = values_in(plot, declarations, &overrides).map_err(in_settings)?;
             let search = search_in(plot, &program, &overrides).map_err(in_settings)?;
-            let mut weights = Weights::new(declarations.clone(), program.clone(), plot, values, search);
+            let mut weights = Weights::new(program.clone(), plot, values, search);
             weights.line_table =
                 program.line_table(&Arc::new(weights.clone())).map_err(|error| unless_too_slow(error, &name))?;
             if weights.search.settings.win().is_none() {
@@ -199,29 +197,13 @@ impl Strategy {
     /// All warnings so far: from loading, about the search settings and the model, and about slow code found in play.
     pub fn warnings(&self) -> Vec<Error> {
         let in_play = self.program().on_demand.iter().flat_map(|on_demand| on_demand.notices());
-        let clock_warning = self.is_set_to_the_clock().then(|| unrepeatable(self.name()));
-        let is_clock_ignored = self.budget().is_some() && self.asks_for("milliseconds");
-        let clock_warning = clock_warning.or(is_clock_ignored.then(|| caps::clock_warning(self.name())));
-        let searches = Searches {
-            name: self.name(),
-            rules: self.rules(),
-            settings: self.searches().collect(),
-            given: &self.overrides().search,
-            prints: self.program().habits.prints,
-        };
-        let of_search = searches.warnings().chain(clock_warning).chain(self.stale_model_warning());
+        let of_search = self.search_warnings().chain(self.stale_model_warning());
         self.program().warnings.iter().cloned().chain(of_search).chain(in_play).collect()
     }
 
     /// Whether any plot starts with a time limit (`milliseconds`). A running script may also set one later.
     pub(crate) fn is_set_to_the_clock(&self) -> bool {
         self.searches().any(|settings| settings.time.is_some())
-    }
-
-    fn asks_for(&self, search_key: &str) -> bool {
-        let declarations = self.declarations();
-        let of_plots = declarations.plots.iter().map(|plot| &plot.search);
-        of_plots.chain([&declarations.search, &self.overrides().search]).any(|keys| keys.contains_key(search_key))
     }
 
     pub(crate) fn searches(&self) -> impl Iterator<Item = &Settings> {

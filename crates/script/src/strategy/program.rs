@@ -1,5 +1,7 @@
 //! A script, checked and compiled: everything about it that no weight changes.
 
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, Weak};
 
 use plotwright_compiler::Compiled;
@@ -9,7 +11,6 @@ use plotwright_model::Model;
 use rhai::{CallFnOptions, Dynamic, Engine, EvalContext, Scope};
 
 use super::habits::Habits;
-use super::news::News;
 use super::weights::{LineTable, Weights};
 use crate::analysis::{CheckedRoutine, CheckedScript, ModelFile};
 use crate::bindings::on_demand::OnDemand;
@@ -69,11 +70,9 @@ impl Program {
 
         let script = Arc::new(script);
         let declarations = Arc::new(declarations);
-        let mut on_demand = None;
-        if compiles_on_demand {
-            // The inserted prologues may push a script over a size limit, in which case it is interpreted.
-            on_demand = OnDemand::new(script.clone(), declarations.clone(), &mentions).ok().map(Arc::new);
-        }
+        // The inserted prologues may push a script over a size limit, in which case it is interpreted.
+        let on_demand = compiles_on_demand.then(|| OnDemand::new(script.clone(), declarations.clone(), &mentions));
+        let on_demand = on_demand.and_then(Result::ok).map(Arc::new);
         Self {
             engine: interpreter(&script, &declarations, on_demand.clone()),
             habits,
@@ -171,4 +170,24 @@ fn interpreter(script: &LoadedScript, declarations: &Arc<Declarations>, on_deman
     let mut engine = engine::interpreter(script.has_closures, global);
     properties::register(&mut engine, declarations);
     engine
+}
+
+/// Records that something has happened in play, so that the user is warned of it only once.
+#[derive(Default)]
+pub struct News {
+    has_happened: AtomicBool,
+    is_told: AtomicBool,
+}
+
+impl News {
+    #[inline]
+    pub fn note(&self) {
+        self.has_happened.store(true, Relaxed);
+    }
+
+    /// Returns true at the first call after the flag was raised, and never again.
+    #[inline]
+    pub fn take(&self) -> bool {
+        self.has_happened.load(Relaxed) && !self.is_told.swap(true, Relaxed)
+    }
 }

@@ -1,31 +1,35 @@
 //! Warnings about search settings that will not do what they seem to say.
 
-use plotwright_core::{Error, Foresight, Rules};
-use plotwright_language::SearchKeys;
+use plotwright_core::text::counted;
+use plotwright_core::{Error, Foresight};
 use plotwright_search::Settings;
 
-/// All that a strategy starts with.
-pub struct Searches<'a> {
-    pub name: &'a str,
-    pub rules: &'a Rules,
-    /// One for each plot.
-    pub settings: Vec<&'a Settings>,
-    /// From outside the script.
-    pub given: &'a SearchKeys,
-    pub prints: bool,
-}
+use super::loaded::Strategy;
 
-impl Searches<'_> {
-    pub fn warnings(&self) -> impl Iterator<Item = Error> + use<> {
-        [self.depth_warning(), self.unknown_warning(), self.time_warning(), self.threads_warning()]
-            .into_iter()
-            .flatten()
+impl Strategy {
+    pub(super) fn search_warnings(&self) -> impl Iterator<Item = Error> {
+        let of_limits = [self.depth_warning(), self.unknown_warning(), self.time_warning()];
+        of_limits.into_iter().chain([self.threads_warning(), self.clock_warning()]).flatten()
+    }
+
+    fn clock_warning(&self) -> Option<Error> {
+        let name = self.name();
+        if self.is_set_to_the_clock() {
+            return Some(unrepeatable(name));
+        }
+        let declarations = self.declarations();
+        let of_plots = declarations.plots.iter().map(|plot| &plot.search);
+        let mut all_keys = of_plots.chain([&declarations.search, &self.overrides().search]);
+        (self.budget().is_some() && all_keys.any(|keys| keys.contains_key("milliseconds"))).then(|| {
+            Error::script(format!("under a budget, the `milliseconds` of `{name}` are ignored"))
+                .help("ask for `nodes` in their place: a number past the budget is cut to it")
+        })
     }
 
     /// Warns if a plot asks for more depth than its search can reach.
     fn depth_warning(&self) -> Option<Error> {
-        let Self { name, rules, .. } = self;
-        let too_deep = self.settings.iter().filter_map(|&settings| Some((settings, self.reach_of(settings)?)));
+        let (name, rules) = (self.name(), self.rules());
+        let too_deep = self.searches().filter_map(|settings| Some((settings, self.reach_of(settings)?)));
         let too_deep = too_deep.filter(|(settings, reach)| settings.stated_depth() > Some(reach.moves));
         let (deepest, Foresight { moves, reason }) = too_deep.max_by_key(|(settings, _)| settings.depth())?;
         let depth = deepest.depth();
@@ -38,7 +42,7 @@ impl Searches<'_> {
         if settings.walks_line() {
             return settings.game.why_one_move(settings.method()).map(|reason| Foresight { moves: 1, reason });
         }
-        match self.rules.properties().foresight {
+        match self.rules().properties().foresight {
             Some(foresight) => Some(Foresight { moves: foresight.moves + settings.unknown, ..foresight }),
             None if settings.method().follows_chance() => None,
             None => Some(Foresight { moves: 1, reason: "a beam stops where chance acts, and expectimax goes on" }),
@@ -46,8 +50,8 @@ impl Searches<'_> {
     }
 
     fn unknown_warning(&self) -> Option<Error> {
-        let Self { name, rules, .. } = self;
-        let mut asking = self.settings.iter().filter(|settings| settings.unknown > 0);
+        let (name, rules) = (self.name(), self.rules());
+        let mut asking = self.searches().filter(|settings| settings.unknown > 0);
         let Some(foresight) = rules.properties().foresight else {
             asking.next()?;
             let message = format!("`unknown` has no effect under `{rules}`, where nothing is dealt ahead");
@@ -61,26 +65,27 @@ impl Searches<'_> {
 
     /// Warns if the user sets a time limit, but the script's own limit on nodes or depth may stop the search first.
     fn time_warning(&self) -> Option<Error> {
-        self.given.get("milliseconds")?;
-        let timed = self.settings.iter().find(|settings| settings.time.is_some())?;
+        let given = &self.overrides().search;
+        given.get("milliseconds")?;
+        let timed = self.searches().find(|settings| settings.time.is_some())?;
         let (limit, lifted) = match (timed.nodes, timed.stated_depth()) {
-            (Some(nodes), _) if !self.given.contains_key("nodes") => (format!("{nodes} nodes"), "nodes=0"),
-            (_, Some(depth)) if !self.given.contains_key("depth") => (format!("depth {depth}"), "depth=32"),
+            (Some(nodes), _) if !given.contains_key("nodes") => (format!("{nodes} nodes"), "nodes=0"),
+            (_, Some(depth)) if !given.contains_key("depth") => (format!("depth {depth}"), "depth=32"),
             _ => return None,
         };
-        let message = format!("`{}` stops at {limit}, even with time left", self.name);
+        let message = format!("`{}` stops at {limit}, even with time left", self.name());
         Some(Error::script(message).help(format!("to use all the time, add `--search {lifted}`")))
     }
 
     fn threads_warning(&self) -> Option<Error> {
-        if self.settings.iter().any(|settings| settings.threads > 1 && settings.walks_line()) {
-            let message = format!("`threads` has no effect on `{}`, whose search runs on one", self.name);
+        if self.searches().any(|settings| settings.threads > 1 && settings.walks_line()) {
+            let message = format!("`threads` has no effect on `{}`, whose search runs on one", self.name());
             return Some(Error::script(message).help("`--threads` plays games side by side"));
         }
-        if !self.prints || self.settings.iter().all(|settings| settings.threads == 1) {
+        if !self.program().habits.prints || self.searches().all(|settings| settings.threads == 1) {
             return None;
         }
-        let message = format!("`{}` searches on one thread, because it has a `print` or a `debug`", self.name);
+        let message = format!("`{}` searches on one thread, because it has a `print` or a `debug`", self.name());
         Some(Error::script(message).help("take those out to use `threads`"))
     }
 }
@@ -88,4 +93,10 @@ impl Searches<'_> {
 pub fn unrepeatable(strategy: &str) -> Error {
     Error::script(format!("`{strategy}` searches by the clock, so a seed will not repeat its games"))
         .help("where results must repeat, give it a budget of `nodes` in place of `milliseconds`")
+}
+
+pub fn overrun_warning(strategy: &str, budget: u64) -> Error {
+    let budget = counted(budget, "node");
+    Error::script(format!("`{strategy}` looks ahead past the budget of {budget}, and its weights then choose alone"))
+        .help("before each step, check that `turn.nodes_left()` covers all that the step may look at")
 }

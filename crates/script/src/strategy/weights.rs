@@ -4,9 +4,10 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use plotwright_compiler::{Columned, Input, Machine};
-use plotwright_core::{LINE_TABLE_LEN, Moment, MoveBatch, Opinion, PrimitiveKind, Result, Turn, Weighted, mix};
-use plotwright_language::{Declarations, PrimitiveSource, SearchKeys, SearchSetup, Term};
-use plotwright_search::{Query, RankedMove};
+use plotwright_core::{LINE_TABLE_LEN, Moment, MoveBatch, Opinion, PrimitiveKind, Result, Weighted, mix};
+use plotwright_language::{Declarations, PrimitiveSource, SearchSetup, Term};
+
+use super::program::Program;
 
 const SAFE_WEIGHT: f64 = 1e200;
 
@@ -26,23 +27,7 @@ pub struct Weights {
     game_terms: [Option<Vec<Weighted>>; 2],
     /// The nonzero weights of the primitives that are script functions.
     function_terms: [Vec<Term>; 2],
-    program: Arc<dyn Services>,
-}
-
-/// What takes the whole program to do.
-pub trait Services: Send + Sync {
-    fn sum_lines(&self, request: Request<'_>, weights: &Arc<Weights>, machine: &mut Machine) -> Result<()>;
-
-    fn run_model(&self, request: Request<'_>, weights: &Arc<Weights>) -> Result<()>;
-
-    /// Searches with some `keys` changed, and counts the moves as the script's own.
-    fn rank_moves(
-        &self,
-        turn: Turn<'_>,
-        query: Query<'_>,
-        keys: &SearchKeys,
-        weights: &Arc<Weights>,
-    ) -> Result<Vec<RankedMove>>;
+    pub(crate) program: Arc<Program>,
 }
 
 /// A request to compute one primitive for every move of `batch`, and write its columns to `out`.
@@ -71,15 +56,9 @@ impl LineTable {
 }
 
 impl Weights {
-    pub fn new(
-        declarations: Arc<Declarations>,
-        program: Arc<dyn Services>,
-        plot: Option<usize>,
-        values: Vec<f64>,
-        search: SearchSetup,
-    ) -> Self {
+    pub fn new(program: Arc<Program>, plot: Option<usize>, values: Vec<f64>, search: SearchSetup) -> Self {
         let mut weights = Self {
-            declarations,
+            declarations: program.declarations.clone(),
             plot,
             values,
             opinion: new_opinion(),
@@ -156,19 +135,10 @@ impl Weights {
                 }
             }
             PrimitiveSource::Undefined | PrimitiveSource::Function { .. } => request.out.fill(0.0),
-            PrimitiveSource::Lines => self.program.sum_lines(request, self, machine)?,
-            PrimitiveSource::Learned => self.program.run_model(request, self)?,
+            PrimitiveSource::Lines => self.program.fill_line_totals(request, self, machine)?,
+            PrimitiveSource::Learned => self.program.fill_learned(request, self)?,
         }
         Ok(())
-    }
-
-    pub fn rank_moves(
-        self: &Arc<Self>,
-        turn: Turn<'_>,
-        query: Query<'_>,
-        keys: &SearchKeys,
-    ) -> Result<Vec<RankedMove>> {
-        self.program.rank_moves(turn, query, keys, self)
     }
 
     fn list_terms(&mut self) {
@@ -205,10 +175,9 @@ impl Columned for Measurer<'_> {
 
     fn fill(&self, primitive: usize, batch: &dyn MoveBatch, moment: Moment, out: &mut [f64]) -> Result<()> {
         match self.0.declarations.primitives.source(primitive).in_game() {
-            Some(index) => batch.fill(index, moment, out)?,
-            None => self.0.measure(primitive, Request { batch, moment, out }, &mut Machine::default())?,
+            Some(index) => batch.fill(index, moment, out),
+            None => self.0.measure(primitive, Request { batch, moment, out }, &mut Machine::default()),
         }
-        Ok(())
     }
 
     fn terms(&self, kind: PrimitiveKind) -> &[Term] {

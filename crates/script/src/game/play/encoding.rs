@@ -42,14 +42,10 @@ impl Encoding {
         if least >= 0 && greatest < count && count <= limits::ACTIONS {
             return Ok(count as usize);
         }
-        let error = Error::input(format!(
-            "the game's moves go from {least} to {greatest}, so they cannot be numbered as actions"
-        ))
-        .help(format!(
-            "number them from 0, and keep them below `ACTIONS`, which is at most {}",
-            grouped(limits::ACTIONS)
-        ));
-        Err(program.blame(Rule::Moves, error))
+        let message = format!("the game's moves go from {least} to {greatest}, so they cannot be numbered as actions");
+        let limit = grouped(limits::ACTIONS);
+        let help = format!("number them from 0, and keep them below `ACTIONS`, which is at most {limit}");
+        Err(program.blame(Rule::Moves, Error::input(message).help(help)))
     }
 
     /// Encodes a view with one part for each key of the state. A wide integer becomes its 64 bits, lowest first.
@@ -77,11 +73,8 @@ impl Encoding {
             StateLayout::Bool => out.add(name, &shape, starts.iter().map(|&cell| is_true(view[cell]).into())),
             StateLayout::Int if starts.iter().any(|&cell| self.is_wide[cell]) => {
                 shape.push(64);
-                out.add(
-                    name,
-                    &shape,
-                    starts.iter().flat_map(|&cell| (0..64).map(move |bit| (view[cell] >> bit & 1) as f32)),
-                );
+                let bits = |&cell: &usize| (0..64).map(move |bit| (view[cell] >> bit & 1) as f32);
+                out.add(name, &shape, starts.iter().flat_map(bits));
             }
             StateLayout::Int => out.add(name, &shape, starts.iter().map(|&cell| view[cell] as i64 as f32)),
             StateLayout::Array(item, length) => {

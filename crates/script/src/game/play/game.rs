@@ -25,18 +25,12 @@ pub struct Game {
     encoding: OnceLock<Encoding>,
 }
 
-/// Moves, and the state that they are played from.
-#[derive(Clone, Copy)]
-pub struct Sequence<'a> {
-    pub first: &'a [u64],
-    pub moves: &'a [i64],
-}
-
 /// The moves that a seat was looking ahead through when an error arose, and the state that they start from.
 #[derive(Clone, Copy)]
 pub struct Imagined<'a> {
     pub seat: usize,
-    pub sequence: Sequence<'a>,
+    pub first: &'a [u64],
+    pub moves: &'a [i64],
 }
 
 impl Game {
@@ -132,19 +126,19 @@ impl Game {
     }
 
     fn with_moves(&self, mut error: Error, real: &[i64], imagined: Option<Imagined<'_>>) -> Error {
-        let mut played = self.replay(Sequence { first: &self.program.start, moves: real });
+        let mut played = self.replay(&self.program.start, real);
         error = match real.len() {
             0 => error.note("at the start of the game, before any move"),
             count => error.note(format!("the {} that led there: {}", counted(count as u64, "move"), played.names)),
         };
-        if let Some(Imagined { seat, sequence }) = imagined {
+        if let Some(Imagined { seat, first, moves }) = imagined {
             let basis = match self.secrets {
                 Secrets::None => "looking ahead",
                 Secrets::Guessed => "looking ahead from a guess",
                 Secrets::Kept => "looking ahead from its view",
             };
-            if self.has_secrets() || !sequence.moves.is_empty() {
-                played = self.replay(sequence);
+            if self.has_secrets() || !moves.is_empty() {
+                played = self.replay(first, moves);
                 error = error.note(format!("and then seat {seat}, {basis}: {}", played.names));
             }
         }
@@ -154,13 +148,13 @@ impl Game {
         error.note(format!("{moment}:\n{}", lines.join("\n")))
     }
 
-    fn replay(&self, sequence: Sequence<'_>) -> Replayed {
-        let first_named = sequence.moves.len().saturating_sub(MOVES_NAMED);
+    fn replay(&self, first: &[u64], moves: &[i64]) -> Replayed {
+        let first_named = moves.len().saturating_sub(MOVES_NAMED);
         let mut names = if first_named > 0 { vec!["...".to_owned()] } else { Vec::new() };
-        let mut state = sequence.first.to_vec();
+        let mut state = first.to_vec();
         let mut next = state.clone();
         let mut can_name = true;
-        for (index, &mv) in sequence.moves.iter().enumerate() {
+        for (index, &mv) in moves.iter().enumerate() {
             if index >= first_named {
                 let name = if can_name { self.program.move_name(&state, mv).ok() } else { None };
                 can_name = name.is_some();

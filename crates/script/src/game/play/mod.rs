@@ -5,7 +5,6 @@ mod encoding;
 mod game;
 mod given_moves;
 mod guesser;
-mod names;
 mod objective;
 mod path;
 mod position;

@@ -8,7 +8,7 @@ use crate::game::program::{GameProgram, Rule};
 
 /// This may run the interpreter, so call it on a thread with a large stack.
 pub fn objective_of(program: &GameProgram) -> Objective {
-    let declared = program.declared();
+    let declared = &program.declarations.goals;
     let is_enough = |endings: &Endings| declared.is_settled_by(endings, program.seats());
     let endings = without_prints(|| find_endings(program, program.start.clone(), is_enough));
     declared.objective(&endings, program.seats())
@@ -25,9 +25,10 @@ pub fn notices(program: &GameProgram, objective: &Objective) -> Vec<Error> {
     let to_add = |name: &str| {
         if program.has_constant(name) { format!("rename your own `{name}`, and add") } else { "add".to_owned() }
     };
+    let declared = &program.declarations.goals;
     let mut notices = Vec::new();
     let is_cooperative = program.seats() > 1 && objective.interests == Interests::Shared;
-    if is_cooperative && program.declared().goal.is_none() && program.declared().teams.is_none() {
+    if is_cooperative && declared.goal.is_none() && declared.teams.is_none() {
         let message = "all seats are always paid alike, so they cooperate for the highest mean payoff";
         let everyone: Vec<usize> = (0..program.seats()).collect();
         notices.push(Error::script(message).help(format!(
@@ -35,14 +36,14 @@ pub fn notices(program: &GameProgram, objective: &Objective) -> Vec<Error> {
              plays alone",
             to_add("GOAL")
         )));
-    } else if program.declared().goal.is_none() && program.seats() > 1 && objective.goal == Goal::Score {
+    } else if declared.goal.is_none() && program.seats() > 1 && objective.goal == Goal::Score {
         let message = "the payoffs say more than who won, so each seat plays for the highest mean payoff";
         notices.push(Error::script(message).help(format!(
             "{} `const GOAL = \"score\";` to say so, or `const GOAL = \"win\";` if only their order counts",
             to_add("GOAL")
         )));
     }
-    if program.declared().teams.is_none() && !objective.teams.is_empty() {
+    if declared.teams.is_none() && !objective.teams.is_empty() {
         let message = "some seats are always paid alike, so they play as a team";
         let help = format!("{} `const TEAMS = {:?};` to say so", to_add("TEAMS"), objective.teams.seats());
         notices.push(Error::script(message).help(help));

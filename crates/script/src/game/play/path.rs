@@ -33,12 +33,6 @@ struct Frame {
     first_move: usize,
 }
 
-impl Frame {
-    fn of_root(root: &Root) -> Self {
-        Self { actor: root.actor, first_cell: 0, first_move: 0 }
-    }
-}
-
 impl Path {
     /// The stack is empty until `restart` or `start_at_root` is called.
     pub fn new(root: &Arc<Root>) -> Self {
@@ -48,7 +42,7 @@ impl Path {
             states: Vec::new(),
             legal: Vec::new(),
             earlier: Vec::new(),
-            top: Frame::of_root(root),
+            top: Frame { actor: root.actor, first_cell: 0, first_move: 0 },
             spare_states: Default::default(),
             odds: Vec::new(),
         }
@@ -67,7 +61,7 @@ impl Path {
     pub fn start_at_root(&mut self) {
         let route = &self.batch.route;
         self.earlier.clear();
-        self.top = Frame::of_root(&route.root);
+        self.top = Frame { actor: route.root.actor, first_cell: 0, first_move: 0 };
         self.legal.clone_from(&route.root.moves);
         self.make_room(self.game.cells);
         self.states[..self.game.cells].copy_from_slice(&self.batch.route.first);

@@ -9,7 +9,7 @@ use plotwright_core::{
 
 use super::batch::Batch;
 use super::game::Game;
-use super::names::names_on_view;
+use super::guesser::names_on_view;
 use super::path::Path;
 use super::route::{Root, Route};
 use super::trail::Trail;

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use plotwright_core::{Actor, Error, Result, Rng, Secrets, Stream, mix};
 
-use super::game::{Game, Imagined, Sequence};
+use super::game::{Game, Imagined};
 use super::guesser::{Guesser, Known};
 use super::trail::Trail;
 
@@ -117,7 +117,7 @@ impl Route {
     #[cold]
     pub fn fail_after(&self, last: Option<i64>, error: Error) -> Error {
         let moves: Vec<i64> = self.moves.iter().copied().skip(self.moves_before_guess).chain(last).collect();
-        let imagined = Imagined { seat: self.root.seat, sequence: Sequence { first: &self.first, moves: &moves } };
+        let imagined = Imagined { seat: self.root.seat, first: &self.first, moves: &moves };
         self.root.game.fail(error, &self.root.trail.moves(), Some(imagined))
     }
 }

@@ -1,7 +1,7 @@
 //! Implements `RuleSet` for a scripted game, and provides the loader that a registry uses for such games.
 
 use std::any::Any;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use plotwright_core::text::Source;
 use plotwright_core::text::ron::Field;
@@ -18,6 +18,7 @@ use super::position::ScriptedPosition;
 use super::trial::Trial;
 use super::{given_moves, objective, trial};
 use crate::game::program::{CheckedGame, Compiling, DeclaredOption, GameAnalysis, analyse_game};
+use crate::lock;
 
 const MOVES: GameOption = GameOption {
     name: MOVES_OPTION,
@@ -75,7 +76,7 @@ impl ScriptedRules {
 
     fn load(text: GameText, compiles: bool) -> Result<Self> {
         let mut rules = Self::with_options(text, None, compiles, None)?;
-        rules.usual_options = rules.game.program.options().to_vec();
+        rules.usual_options = rules.game.program.declarations.options.clone();
         Ok(rules)
     }
 
@@ -95,10 +96,10 @@ impl ScriptedRules {
         let mut warnings: Vec<Error> = analysis.diagnostics.into_iter().map(|warning| warning.error).collect();
         warnings.extend(objective::notices(&program, &objective));
         let game = Arc::new(Game::new(program, info));
-        let seats = game.program.seats();
-        let of_turns =
-            Properties::of_turns(seats..=seats, objective, game.secrets, game.program.unit().unwrap_or("score"));
-        let properties = Properties { has_luck: game.program.has_luck(), ..of_turns };
+        let declarations = &game.program.declarations;
+        let (seats, unit) = (declarations.seats, declarations.unit.as_deref().unwrap_or("score"));
+        let of_turns = Properties::of_turns(seats..=seats, objective, game.secrets, unit);
+        let properties = Properties { has_luck: declarations.has_luck, ..of_turns };
         Ok(Self { game, properties, text, usual_options: Vec::new(), compiles, warnings: Mutex::new(warnings) })
     }
 
@@ -111,7 +112,7 @@ impl ScriptedRules {
     }
 
     fn options(&self) -> Vec<DeclaredOption> {
-        let in_force = self.usual_options.iter().zip(self.game.program.options());
+        let in_force = self.usual_options.iter().zip(&self.game.program.declarations.options);
         in_force.map(|(usual, own)| DeclaredOption { value: own.value.clone(), ..usual.clone() }).collect()
     }
 }
@@ -195,7 +196,7 @@ impl GameScript for ScriptedRules {
     }
 
     fn take_warnings(&self) -> Vec<Error> {
-        std::mem::take(&mut self.warnings.lock().unwrap_or_else(PoisonError::into_inner))
+        std::mem::take(&mut lock(&self.warnings))
     }
 
     fn interpreted(&self) -> Result<Option<Arc<dyn RuleSet>>> {

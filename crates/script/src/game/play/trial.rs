@@ -44,11 +44,10 @@ struct Trier<'a> {
 
 /// `can_end` says whether the game is known to have an ending, which random games may still fail to reach.
 pub(super) fn play_at_random(game: &Arc<Game>, can_end: bool) -> Result<Trial> {
-    let rng = Rng::seeded(0);
     let mut trier = Trier {
         game,
         trial: Trial::default(),
-        rng,
+        rng: Rng::seeded(0),
         stopwatch: Stopwatch::started(),
         has_moved: Default::default(),
         has_hidden: false,
@@ -84,10 +83,8 @@ impl Trier<'_> {
                     }
                     let moves = grouped(limits::MOVES_OF_A_SEAT);
                     let warning = Error::script(format!("a random game had not ended after {moves} moves of a seat"));
-                    self.warn(
-                        Rule::Moves,
-                        warning.help("such a game is capped there; a rule for draws would end it sooner"),
-                    );
+                    let help = "such a game is capped there; a rule for draws would end it sooner";
+                    self.warn(Rule::Moves, warning.help(help));
                     break;
                 }
                 Actor::Seat(seat) => {
@@ -103,15 +100,13 @@ impl Trier<'_> {
 
     /// Calls every game function that a strategy or the display might call in this position.
     fn try_fully(&mut self, position: &ScriptedPosition) -> Result<()> {
-        let seat = match position.actor() {
-            Actor::Chance => return self.check_names(position),
-            Actor::Seat(seat) => Some(seat),
-            Actor::Nobody => None,
-        };
+        if position.actor() == Actor::Chance {
+            return self.check_names(position);
+        }
         for watcher in 0..position.seats() {
             position.draw(watcher)?;
         }
-        let Some(seat) = seat else { return Ok(()) };
+        let Actor::Seat(seat) = position.actor() else { return Ok(()) };
         // Try each move on the real state first, since its error is easier to read than one from a lookahead.
         for mv in position.moves() {
             position.clone().play(mv)?;
@@ -183,10 +178,8 @@ impl Trier<'_> {
     fn warn_of_what_never_happened(&mut self) {
         if let Some(seat) = (0..self.game.program.seats()).find(|&seat| !self.has_moved[seat]) {
             let warning = Error::script(format!("seat {seat} never had a move"));
-            self.warn(
-                Rule::ToMove,
-                warning.help("`fn to_move(state)` says whose turn it is; without it, it is seat 0's"),
-            );
+            let help = "`fn to_move(state)` says whose turn it is; without it, it is seat 0's";
+            self.warn(Rule::ToMove, warning.help(help));
         }
         if self.game.secrets == Secrets::Guessed && self.has_hidden && !self.has_guessed {
             let warning = Error::script("`guess` never changed a view, so searches play on its blanks");

@@ -2,31 +2,23 @@
 
 use plotwright_core::text::printable;
 use plotwright_core::{Declared, Error, Goal, Result, Teams, limits};
-use plotwright_language::{Diagnostics, LoadedScript, Mentions, describe};
+use plotwright_language::describe;
 use rhai::Dynamic;
+
+use super::declarations::Reader;
 
 pub const GOAL: &str = "GOAL";
 pub const TEAMS: &str = "TEAMS";
 pub const UNIT: &str = "UNIT";
 
-pub struct Aims {
-    pub declared: Declared,
-    pub unit: Option<String>,
-}
-
-pub struct AimsReader<'a> {
-    pub script: &'a LoadedScript,
-    pub mentions: &'a Mentions,
-    pub diagnostics: &'a mut Diagnostics,
-    /// Whether the game comes from stored results, which must still open if it used these names for something else.
-    pub is_stored: bool,
-}
-
-impl AimsReader<'_> {
-    pub fn read(&mut self, seats: usize) -> Aims {
+impl Reader<'_> {
+    pub fn goal_and_teams(&mut self, seats: usize) -> Declared {
         let goal = self.constant(GOAL, Dynamic::is_string, goal);
-        let teams = self.constant(TEAMS, is_array_of_arrays, |value| teams(value, seats));
-        Aims { declared: Declared { goal, teams }, unit: self.constant(UNIT, Dynamic::is_string, unit) }
+        Declared { goal, teams: self.constant(TEAMS, is_array_of_arrays, |value| teams(value, seats)) }
+    }
+
+    pub fn unit(&mut self) -> Option<String> {
+        self.constant(UNIT, Dynamic::is_string, unit)
     }
 
     /// Reads one of the three constants. Their names are common words, so one that has another type and that the game
@@ -42,7 +34,7 @@ impl AimsReader<'_> {
         match read(value) {
             Ok(declared) => return Some(declared),
             Err(_) if is_own || self.is_stored => {}
-            Err(error) => self.diagnostics.error(self.script.place_at_key(error, &[name])),
+            Err(error) => self.complain(&[name], error),
         }
         None
     }

@@ -2,7 +2,7 @@
 
 use plotwright_compiler::Room;
 use plotwright_core::text::Source;
-use plotwright_core::{Error, GameText, Primitive, Registry, Result, StateLayout};
+use plotwright_core::{GameText, Primitive, Registry, Result, StateLayout};
 use plotwright_language::{Diagnostic, Diagnostics, Files, LoadOptions, LoadedScript, Mentions, ScriptSource, units};
 
 use super::declarations::CHANCE;
@@ -13,7 +13,7 @@ use super::routine::{Interpreter, Routine};
 use super::states::{layout_of, write_state};
 use super::{declarations, measures, options};
 use crate::analysis;
-use crate::analysis::{Examined, Symbol};
+use crate::analysis::Symbol;
 
 pub struct GameAnalysis {
     /// Errors and warnings, in the order in which they were found.
@@ -53,12 +53,12 @@ pub fn analyse_game(text: &GameText, options: Option<&[DeclaredOption]>, compili
         let is_rule = |name: &str, arity: usize| {
             Rule::ALL.iter().any(|rule| rule.name() == name && rule.parameters().len() == arity)
         };
-        symbols = analysis::symbols_of_game(&script, source.name(), is_rule);
+        symbols = analysis::symbols::list(&script, is_rule);
+        symbols.retain(|symbol| symbol.place.source.name() == source.name());
         build(script, compiling, text.is_stored, found)
     };
-    let Examined { checked, diagnostics } = analysis::examine(&mut files, gather, check);
-    let checked = checked.ok_or_else(|| Error::script("the game could not be checked"));
-    let checked = analysis::check_no_error(&diagnostics).and(checked);
+    let (checked, diagnostics) = analysis::examine(&mut files, gather, check);
+    let checked = analysis::verdict(checked, &diagnostics, "game");
     GameAnalysis { diagnostics, symbols, checked }
 }
 

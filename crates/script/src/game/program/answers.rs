@@ -42,7 +42,6 @@ fn integer(value: &Dynamic) -> Result<i64> {
 }
 
 fn write_moves(value: &Dynamic, out: &mut [u64]) -> Result<()> {
-    let too_many = || Error::script(format!("more than the limit of {} moves", grouped(limits::LEGAL_MOVES)));
     let moves: Vec<i64> = match range_of(value) {
         Some(range) => range.take(limits::LEGAL_MOVES + 1).collect(),
         None => {
@@ -51,7 +50,7 @@ fn write_moves(value: &Dynamic, out: &mut [u64]) -> Result<()> {
         }
     };
     if moves.len() > limits::LEGAL_MOVES {
-        return Err(too_many());
+        return Err(Error::script(format!("more than the limit of {} moves", grouped(limits::LEGAL_MOVES))));
     }
     out[0] = moves.len() as u64;
     for (cell, mv) in out[1..].iter_mut().zip(moves) {

@@ -1,13 +1,13 @@
 //! Reads and checks the constants and functions that a game declares.
 
-use plotwright_core::{Error, StateLayout, limits};
+use plotwright_core::{Declared, Error, StateLayout, limits};
 use plotwright_language::{
     BOARD_METHODS, Diagnostics, Expr, Function, Kind, LoadedScript, Mentions, NAME, PRIMITIVES, STATE, STEP_FIELDS,
     describe, is_plain_name, names, plain,
 };
 use rhai::Map;
 
-use super::aims::{Aims, AimsReader, GOAL, TEAMS, UNIT};
+use super::aims::{GOAL, TEAMS, UNIT};
 use super::functions::Rule;
 use super::options;
 use super::options::{DeclaredOption, OPTIONS};
@@ -21,11 +21,13 @@ const TAKEN: [&str; 6] = [STATE, NAME, MOVE, "learned", "plot", "search"];
 
 pub struct GameDeclarations {
     pub seats: usize,
-    pub aims: Aims,
+    pub goals: Declared,
+    pub unit: Option<String>,
     pub options: Vec<DeclaredOption>,
     pub primitives: Vec<DeclaredPrimitive>,
     /// The value of `CHANCE`, which `to_move` returns at a chance node.
     pub chance: i64,
+    /// Whether the game can have chance nodes.
     pub has_luck: bool,
 }
 
@@ -34,10 +36,12 @@ pub struct DeclaredPrimitive {
     pub help: String,
 }
 
-struct Reader<'a> {
-    script: &'a LoadedScript,
-    mentions: &'a Mentions,
+pub struct Reader<'a> {
+    pub script: &'a LoadedScript,
+    pub mentions: &'a Mentions,
     diagnostics: &'a mut Diagnostics,
+    /// Whether the game comes from stored results, which must open even if today's checks would reject it.
+    pub is_stored: bool,
 }
 
 pub fn read(
@@ -46,7 +50,7 @@ pub fn read(
     is_stored: bool,
     diagnostics: &mut Diagnostics,
 ) -> GameDeclarations {
-    let mut reader = Reader { script, mentions, diagnostics };
+    let mut reader = Reader { script, mentions, diagnostics, is_stored };
     reader.check_constant_names();
     let seats = reader.seats();
     let primitives = reader.primitives();
@@ -56,13 +60,12 @@ pub fn read(
     let of_rules = Rule::ALL.into_iter().filter(|&rule| rule != Rule::Guess).map(|rule| rule.function_in(script));
     let of_primitives = primitives.iter().map(|primitive| script.syntax.function(&primitive.name, 2));
     let pure: Vec<&Function> = of_rules.chain(of_primitives).flatten().collect();
-    // A stored game passed the checks of its own release, and must open however strict they have become.
     if !is_stored {
-        names::check_game(script, &pure, mentions, diagnostics);
+        names::check_game(script, &pure, mentions, reader.diagnostics);
     }
     let has_luck = mentions.variables.contains(CHANCE);
-    let aims = AimsReader { script, mentions, diagnostics, is_stored }.read(seats);
-    GameDeclarations { seats, aims, options: options::read(script, diagnostics), primitives, chance, has_luck }
+    let (goals, unit) = (reader.goal_and_teams(seats), reader.unit());
+    GameDeclarations { seats, goals, unit, options: options::read(script, diagnostics), primitives, chance, has_luck }
 }
 
 impl Reader<'_> {
@@ -96,12 +99,11 @@ impl Reader<'_> {
         if let Some(seats @ 1..=limits::SEATS) = seats {
             return seats;
         }
+        let max = limits::SEATS;
         let error = match given {
-            Some(value) => Error::script(format!(
-                "`{SEATS}` must be a whole number from 1 to {}, not {}",
-                limits::SEATS,
-                describe(value)
-            )),
+            Some(value) => {
+                Error::script(format!("`{SEATS}` must be a whole number from 1 to {max}, not {}", describe(value)))
+            }
             None => Error::script(format!("the game has no `{SEATS}`")).help(format!("add `const {SEATS} = 2;`")),
         };
         self.complain(&[SEATS], error);
@@ -178,7 +180,7 @@ impl Reader<'_> {
         }
     }
 
-    fn complain(&mut self, path: &[&str], error: Error) {
+    pub fn complain(&mut self, path: &[&str], error: Error) {
         self.diagnostics.error(self.script.place_at_key(error, path));
     }
 }

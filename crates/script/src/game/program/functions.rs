@@ -31,31 +31,6 @@ impl Rule {
         Self::Draw,
     ];
 
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Start => "start",
-            Self::Moves => "moves",
-            Self::Play => "play",
-            Self::Payoff => "payoff",
-            Self::ToMove => "to_move",
-            Self::Odds => "odds",
-            Self::View => "view",
-            Self::Guess => "guess",
-            Self::MoveName => "move_name",
-            Self::Draw => "draw",
-        }
-    }
-
-    pub fn parameters(self) -> &'static [&'static str] {
-        match self {
-            Self::Start => &[],
-            Self::Moves | Self::ToMove | Self::Draw => &["state"],
-            Self::Play | Self::Odds | Self::MoveName => &["state", "move"],
-            Self::Payoff | Self::View => &["state", "seat"],
-            Self::Guess => &["view", "seat"],
-        }
-    }
-
     pub fn signature(self) -> String {
         format!("{}({})", self.name(), self.parameters().join(", "))
     }
@@ -64,16 +39,33 @@ impl Rule {
         matches!(self, Self::Start | Self::Moves | Self::Play | Self::Payoff)
     }
 
-    /// The type of the result, or `None` for a function that is called too seldom to be compiled.
-    pub(super) fn returns(self) -> Option<Returns> {
+    /// The function's name, its parameters, and the type of its result. One that is called too seldom to be compiled
+    /// has no result type.
+    fn definition(self) -> (&'static str, &'static [&'static str], Option<Returns>) {
         match self {
-            Self::Start | Self::Draw => None,
-            Self::Play | Self::View | Self::Guess => Some(Returns::State),
-            Self::Moves => Some(Returns::Moves),
-            Self::Payoff | Self::ToMove => Some(Returns::Integer),
-            Self::Odds => Some(Returns::Number),
-            Self::MoveName => Some(Returns::Word),
+            Self::Start => ("start", &[], None),
+            Self::Moves => ("moves", &["state"], Some(Returns::Moves)),
+            Self::Play => ("play", &["state", "move"], Some(Returns::State)),
+            Self::Payoff => ("payoff", &["state", "seat"], Some(Returns::Integer)),
+            Self::ToMove => ("to_move", &["state"], Some(Returns::Integer)),
+            Self::Odds => ("odds", &["state", "move"], Some(Returns::Number)),
+            Self::View => ("view", &["state", "seat"], Some(Returns::State)),
+            Self::Guess => ("guess", &["view", "seat"], Some(Returns::State)),
+            Self::MoveName => ("move_name", &["state", "move"], Some(Returns::Word)),
+            Self::Draw => ("draw", &["state"], None),
         }
+    }
+
+    pub fn name(self) -> &'static str {
+        self.definition().0
+    }
+
+    pub fn parameters(self) -> &'static [&'static str] {
+        self.definition().1
+    }
+
+    pub(super) fn returns(self) -> Option<Returns> {
+        self.definition().2
     }
 
     pub(super) fn function_in(self, script: &LoadedScript) -> Option<&Function> {

@@ -2,7 +2,7 @@
 //! differently.
 
 use std::collections::BTreeSet;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use plotwright_compiler::{Returns, Room, Shape};
 use plotwright_core::{Actor, Error, Primitive, PrimitiveKind, Result, Rng, ValueType, limits};
@@ -13,16 +13,11 @@ use super::declarations::MOVE;
 use super::functions::Rule;
 use super::program::GameProgram;
 use super::routine::{Call, Routine};
+use crate::lock;
 
 /// If the compiler cannot infer a primitive's type, it is called on this many turns of a random game.
 const TURNS_TRIED: usize = 40;
 const MOST_MOVES_TO_REACH_THEM: usize = 1_000;
-
-/// A position to try a primitive on: the seat to move, and its view.
-struct Sample {
-    view: Vec<u64>,
-    seat: usize,
-}
 
 /// Adds each primitive's function to the program, uncompiled. Returns every primitive that strategies can read.
 pub fn add_primitives(program: &mut GameProgram) -> Result<Vec<Primitive>> {
@@ -55,13 +50,12 @@ pub fn add_primitives(program: &mut GameProgram) -> Result<Vec<Primitive>> {
     Ok(primitives)
 }
 
-fn type_by_trying(program: &GameProgram, routine: &Routine, samples: &[Sample]) -> Result<ValueType> {
+fn type_by_trying(program: &GameProgram, routine: &Routine, samples: &[(Vec<u64>, usize)]) -> Result<ValueType> {
     let mut values: Vec<Dynamic> = Vec::new();
-    for Sample { view, seat } in samples {
+    for (view, seat) in samples {
         let call = Call::new(view, *seat as i64);
         // An error is ignored here. It is reported when play reaches it, together with the moves that led there.
-        let Ok(value) = routine.interpret(&program.interpreter, &program.layout, call, |value| Ok(value.clone()))
-        else {
+        let Ok(value) = program.interpret(routine, call, |value| Ok(value.clone())) else {
             break;
         };
         if let Ok(items) = value.as_array_ref() {
@@ -83,14 +77,14 @@ fn list_of(length: usize) -> Result<ValueType> {
         return Err(Error::script(format!("an array of {length} items"))
             .help(format!("a primitive's array always has the same length, from 1 to {}", limits::NETWORK_COLUMNS)));
     }
-    let mut known = LENGTHS.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut known = lock(&LENGTHS);
     let lengths: &'static [usize] = known.get(&[length][..]).copied().unwrap_or_else(|| vec![length].leak());
     known.insert(lengths);
     Ok(ValueType::List(lengths))
 }
 
-/// Samples the first turns of a random game, and stops early if the game ends or fails.
-fn first_turns(program: &GameProgram) -> Vec<Sample> {
+/// Returns the view and the seat at each of the first turns of a random game. Stops early if the game ends or fails.
+fn first_turns(program: &GameProgram) -> Vec<(Vec<u64>, usize)> {
     let mut samples = Vec::new();
     let mut rng = Rng::seeded(0);
     let mut state = program.start.clone();
@@ -102,7 +96,7 @@ fn first_turns(program: &GameProgram) -> Vec<Sample> {
             if program.has(Rule::View) && program.view(&state, seat, &mut view).is_err() {
                 break;
             }
-            samples.push(Sample { view, seat });
+            samples.push((view, seat));
         }
         let mut next = state.clone();
         let mv = moves[rng.below(moves.len() as u64) as usize];

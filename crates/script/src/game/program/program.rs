@@ -2,14 +2,13 @@
 
 use std::cell::RefCell;
 
-use plotwright_core::{Actor, Declared, Error, Result, Rng, StateLayout, limits};
+use plotwright_core::{Actor, Error, Result, Rng, StateLayout, limits};
 use plotwright_language::fingerprint;
 use rhai::Map;
 
 use super::answers;
 use super::declarations::GameDeclarations;
 use super::functions::Rule;
-use super::options::DeclaredOption;
 use super::routine::{Call, Interpreter, Routine, as_returned_by};
 use super::states::value_of_state;
 
@@ -21,7 +20,7 @@ thread_local! {
 pub struct GameProgram {
     pub layout: StateLayout,
     pub start: Vec<u64>,
-    pub(super) declarations: GameDeclarations,
+    pub declarations: GameDeclarations,
     pub(super) interpreter: Interpreter,
     /// In the order of `Rule::ALL`.
     pub(super) rules: [Option<Routine>; Rule::ALL.len()],
@@ -32,15 +31,6 @@ pub struct GameProgram {
 impl GameProgram {
     pub fn seats(&self) -> usize {
         self.declarations.seats
-    }
-
-    /// The goal and the teams that the game declares.
-    pub fn declared(&self) -> &Declared {
-        &self.declarations.aims.declared
-    }
-
-    pub fn unit(&self) -> Option<&str> {
-        self.declarations.aims.unit.as_deref()
     }
 
     /// Whether the script defines a constant of this name.
@@ -55,15 +45,6 @@ impl GameProgram {
 
     pub fn fingerprint_of(&self, function: &str) -> String {
         fingerprint(&self.interpreter.script.syntax, function, |_| None)
-    }
-
-    pub fn options(&self) -> &[DeclaredOption] {
-        &self.declarations.options
-    }
-
-    /// Whether the game can have chance nodes.
-    pub fn has_luck(&self) -> bool {
-        self.declarations.has_luck
     }
 
     #[inline]
@@ -93,7 +74,7 @@ impl GameProgram {
         self.call(Rule::ToMove, state, 0, &mut seat)?;
         match seat[0] as i64 {
             seat if (seat as u64) < self.seats() as u64 => Ok(Actor::Seat(seat as usize)),
-            chance if chance == self.declarations.chance && self.has_luck() => Ok(Actor::Chance),
+            chance if chance == self.declarations.chance && self.declarations.has_luck => Ok(Actor::Chance),
             other => Err(self.seat_out_of_range(other)),
         }
     }
@@ -123,18 +104,16 @@ impl GameProgram {
             self.call(Rule::Odds, state, mv, &mut weight)?;
             let weight = f64::from_bits(weight[0]);
             if weight < 0.0 {
-                return Err(
-                    self.returned(Rule::Odds, Error::script(format!("{weight} for the move {mv}, which is below 0")))
-                );
+                let error = Error::script(format!("{weight} for the move {mv}, which is below 0"));
+                return Err(self.returned(Rule::Odds, error));
             }
             out.push(weight);
         }
         let total: f64 = out[first..].iter().sum();
         if total == 0.0 || !total.is_finite() {
             let error = Error::script(format!("weights that add up to {total}"));
-            return Err(
-                self.returned(Rule::Odds, error.help("`1 / 6` is 0 in integers; whole weights such as 1 will do"))
-            );
+            let help = "`1 / 6` is 0 in integers; whole weights such as 1 will do";
+            return Err(self.returned(Rule::Odds, error.help(help)));
         }
         for weight in &mut out[first..] {
             *weight /= total;
@@ -152,7 +131,7 @@ impl GameProgram {
     pub fn guess(&self, view: &[u64], seat: usize, rng: &mut Rng, state: &mut [u64]) -> Result<()> {
         let Some(routine) = &self.rules[Rule::Guess as usize] else { return Ok(()) };
         let call = Call { luck: Some(rng), ..Call::new(view, seat as i64) };
-        routine.run_anyhow(&self.interpreter, &self.layout, call, state)
+        self.run_slow_path(routine, call, state)
     }
 
     pub fn move_name(&self, state: &[u64], mv: i64) -> Result<String> {
@@ -160,7 +139,7 @@ impl GameProgram {
         let mut word = [0];
         let name = match &routine.code {
             Some(code) if routine.run(state, mv, &mut word) => code.text_of(word[0]),
-            _ => routine.interpret(&self.interpreter, &self.layout, Call::new(state, mv), answers::name)?,
+            _ => self.interpret(routine, Call::new(state, mv), answers::name)?,
         };
         if name.trim().is_empty() || name.chars().count() > limits::MOVE_NAME_CHARS {
             let problem = format!("{name:?} for the move {mv}; a name has 1 to {} characters", limits::MOVE_NAME_CHARS);
@@ -172,7 +151,7 @@ impl GameProgram {
     /// Draws a state as text, with line breaks between the rows.
     pub fn draw(&self, state: &[u64]) -> Result<String> {
         match &self.rules[Rule::Draw as usize] {
-            Some(routine) => routine.interpret(&self.interpreter, &self.layout, Call::new(state, 0), answers::drawing),
+            Some(routine) => self.interpret(routine, Call::new(state, 0), answers::drawing),
             None => Ok(self.printed(state)),
         }
     }
@@ -218,7 +197,7 @@ impl GameProgram {
         if routine.run(state, argument, out) {
             return Ok(());
         }
-        routine.run_anyhow(&self.interpreter, &self.layout, Call::new(state, argument), out)
+        self.run_slow_path(routine, Call::new(state, argument), out)
     }
 
     fn returned(&self, rule: Rule, error: Error) -> Error {
@@ -228,11 +207,8 @@ impl GameProgram {
     #[cold]
     fn seat_out_of_range(&self, seat: i64) -> Error {
         let error = Error::script(format!("{seat}, which is a seat out of range"));
-        let help = format!(
-            "`SEATS` is {}, so it must give a number from 0 to {}, or `CHANCE`",
-            self.seats(),
-            self.seats() - 1
-        );
+        let seats = self.seats();
+        let help = format!("`SEATS` is {seats}, so it must give a number from 0 to {}, or `CHANCE`", seats - 1);
         self.returned(Rule::ToMove, error.help(help))
     }
 }

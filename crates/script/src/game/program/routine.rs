@@ -8,6 +8,7 @@ use plotwright_language::{At, Declarations, Function, LoadedScript, engine, mete
 use rhai::{CallFnOptions, Dynamic, Engine, Scope};
 
 use super::answers;
+use super::program::GameProgram;
 use super::states::value_of_state;
 
 /// A game's script, with an interpreter for it.
@@ -117,21 +118,22 @@ impl Routine {
         Ok(())
     }
 
+    fn roomier(&self, script: &LoadedScript, layout: &StateLayout) -> Option<&Compiled> {
+        let compile = || Compiled::new(&self.name, self.lower(script, layout, Room::Ample).ok()?).ok();
+        self.roomier.get_or_init(compile).as_ref()
+    }
+
     /// The fast path, for a function that draws no random numbers. Returns false if `run_slow_path` must be called.
     #[inline]
     pub fn run(&self, state: &[u64], argument: i64, out: &mut [u64]) -> bool {
         self.code.as_ref().is_some_and(|code| code.run_rule(state, argument, None, out))
     }
+}
 
+impl GameProgram {
     /// Makes a call that `run` cannot: with a random generator, with larger arrays, or at last in the interpreter.
     #[cold]
-    pub fn run_anyhow(
-        &self,
-        interpreter: &Interpreter,
-        layout: &StateLayout,
-        mut call: Call<'_>,
-        out: &mut [u64],
-    ) -> Result<()> {
+    pub(super) fn run_slow_path(&self, routine: &Routine, mut call: Call<'_>, out: &mut [u64]) -> Result<()> {
         let mut tries = |code: &Compiled| {
             // Use a copy of the generator, so that a call that bails does not advance it.
             let mut luck = call.luck.as_deref().cloned();
@@ -141,33 +143,27 @@ impl Routine {
             }
             has_run
         };
-        if let Some(code) = &self.code {
-            if self.may_draw && tries(code) {
+        if let Some(code) = &routine.code {
+            if routine.may_draw && tries(code) {
                 return Ok(());
             }
-            if code.grows_arrays && self.roomier(&interpreter.script, layout).is_some_and(tries) {
+            if code.grows_arrays && routine.roomier(&self.interpreter.script, &self.layout).is_some_and(tries) {
                 return Ok(());
             }
         }
-        let returns = self.returns.unwrap_or(Returns::Word);
-        self.interpret(interpreter, layout, call, |value| answers::write(value, returns, layout, out))
+        let returns = routine.returns.unwrap_or(Returns::Word);
+        self.interpret(routine, call, |value| answers::write(value, returns, &self.layout, out))
     }
 
-    pub fn interpret<T>(
+    pub(super) fn interpret<T>(
         &self,
-        interpreter: &Interpreter,
-        layout: &StateLayout,
+        routine: &Routine,
         call: Call<'_>,
         read: impl FnOnce(&Dynamic) -> Result<T>,
     ) -> Result<T> {
-        let mut arguments = vec![value_of_state(layout, call.state), call.argument.into()];
-        arguments.truncate(self.arity);
-        interpreter.call(self, arguments, call.luck, read)
-    }
-
-    fn roomier(&self, script: &LoadedScript, layout: &StateLayout) -> Option<&Compiled> {
-        let compile = || Compiled::new(&self.name, self.lower(script, layout, Room::Ample).ok()?).ok();
-        self.roomier.get_or_init(compile).as_ref()
+        let mut arguments = vec![value_of_state(&self.layout, call.state), call.argument.into()];
+        arguments.truncate(routine.arity);
+        self.interpreter.call(routine, arguments, call.luck, read)
     }
 }
 

@@ -27,10 +27,8 @@ pub fn layout_of(state: &Dynamic) -> Result<StateLayout> {
 
 fn layout_of_part(value: &Dynamic, path: &str, depth: usize) -> Result<StateLayout> {
     if depth > limits::STATE_DEPTH {
-        return Err(Error::script(format!(
-            "a state that is nested more deeply than the limit of {}",
-            limits::STATE_DEPTH
-        )));
+        let limit = limits::STATE_DEPTH;
+        return Err(Error::script(format!("a state that is nested more deeply than the limit of {limit}")));
     }
     if let Ok(items) = value.as_array_ref() {
         return layout_of_array(&items, path, depth);
@@ -65,10 +63,10 @@ fn layout_of_array(items: &[Dynamic], path: &str, depth: usize) -> Result<StateL
             continue;
         }
         if !fits_a_list(&layout) || !fits_a_list(&common) {
-            return Err(Error::script(format!(
-                "a state whose `{path}[{index}]` is not of the same kind as `{path}[0]`"
-            ))
-            .help("the items of an array must be alike; give the others keys of their own"));
+            let message = format!("a state whose `{path}[{index}]` is not of the same kind as `{path}[0]`");
+            return Err(
+                Error::script(message).help("the items of an array must be alike; give the others keys of their own")
+            );
         }
         common = StateLayout::List;
     }
@@ -126,19 +124,16 @@ fn write_part(value: &Dynamic, layout: &StateLayout, cells: &mut [u64]) -> Resul
             if items.len() != *length {
                 let problem = format!("has {}, not {length}", counted(items.len() as u64, "item"));
                 let help =
-                    "an array keeps the length that `start` gave it: start it empty, or mark what is gone with -1"
-                        .to_owned();
-                return Err(Misfit { help: Some(help), ..Misfit::new(problem) });
+                    "an array keeps the length that `start` gave it: start it empty, or mark what is gone with -1";
+                return Err(Misfit { help: Some(help.to_owned()), ..Misfit::new(problem) });
             }
             write_items(&items, item, cells)?;
         }
         StateLayout::List => {
             let items = value.as_array_ref().map_err(|_| Misfit::of_type(value, "an array"))?;
-            let help = Some(format!(
-                "an array that starts empty holds up to {} integers, and nothing else",
-                limits::LIST_ITEMS
-            ));
-            if items.len() > limits::LIST_ITEMS {
+            let limit = limits::LIST_ITEMS;
+            let help = Some(format!("an array that starts empty holds up to {limit} integers, and nothing else"));
+            if items.len() > limit {
                 let problem = format!("has {} items, which is past the limit of its size", grouped(items.len()));
                 return Err(Misfit { help, ..Misfit::new(problem) });
             }
