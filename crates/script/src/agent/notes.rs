@@ -11,9 +11,9 @@ use crate::bindings::subjects::{Board, SharedBatch, Step, Turn};
 use crate::strategy::weights::Weights;
 
 pub fn check_size(notes: &Dynamic) -> Result<()> {
-    let mut scales = Scales::default();
-    check_kept_with(notes, "`this`", &mut |value| scales.weigh(value)).map_err(|error| {
-        if scales.seen.is_empty() {
+    let mut counter = SizeCounter::default();
+    check_kept_with(notes, "`this`", &mut |value| counter.bytes_of(value)).map_err(|error| {
+        if counter.seen.is_empty() {
             return error;
         }
         error.help("a board or a step holds all the moves of its turn; keep only the numbers that you need of it")
@@ -22,12 +22,12 @@ pub fn check_size(notes: &Dynamic) -> Result<()> {
 
 /// Adds up the bytes behind the host's values, counting each shared allocation once.
 #[derive(Default)]
-struct Scales {
+struct SizeCounter {
     seen: HashSet<*const ()>,
 }
 
-impl Scales {
-    fn weigh(&mut self, value: &Dynamic) -> usize {
+impl SizeCounter {
+    fn bytes_of(&mut self, value: &Dynamic) -> usize {
         if let Some(board) = value.read_lock::<Board>() {
             self.batch(&board.shared)
         } else if let Some(step) = value.read_lock::<Step>() {
@@ -37,7 +37,7 @@ impl Scales {
         } else if let Some(turn) = value.read_lock::<Turn>() {
             self.turn(&turn)
         } else if let Ok(items) = value.as_array_ref() {
-            items.iter().map(|item| 64 + self.weigh(item)).sum()
+            items.iter().map(|item| 64 + self.bytes_of(item)).sum()
         } else {
             0
         }
@@ -67,6 +67,6 @@ impl Scales {
             return 0;
         }
         let root = turn.root.as_ref().map_or(0, |root| self.batch(&root.moves));
-        root + turn.fields.iter().map(|(_, value)| 64 + self.weigh(value)).sum::<usize>()
+        root + turn.fields.iter().map(|(_, value)| 64 + self.bytes_of(value)).sum::<usize>()
     }
 }

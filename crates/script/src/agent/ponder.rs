@@ -8,16 +8,17 @@ use plotwright_language::meter;
 use plotwright_search::Query;
 
 use super::answers::Chosen;
-use super::search_workers::{Crew, Errand};
+use super::search_workers::{SearchRequest, SearchWorkers};
 use super::state::AgentState;
 
 /// The node budget of the first search, small enough to finish well within one frame of a real-time game.
 const FIRST_NODES: u64 = 2_000;
-const LINES_KEPT: usize = 24;
+const VARIATIONS_KEPT: usize = 24;
 
 #[derive(Default)]
 pub struct Ponderer {
-    leads: Vec<Vec<Move>>,
+    /// The best variations of the last search, which the next one follows first.
+    variations: Vec<Vec<Move>>,
     /// The agent's state after `plot` and `choose` ran. The agent adopts it only when a move is played.
     state: Option<AgentState>,
 }
@@ -27,23 +28,23 @@ impl Ponderer {
     pub fn ponder(
         &mut self,
         mut state: AgentState,
-        crew: &mut Crew,
+        workers: &mut SearchWorkers,
         turn: Turn<'_>,
         tree: &mut dyn Tree,
         listener: &mut Listener<'_>,
     ) -> Result<()> {
-        let intent = state.intend(turn, tree)?;
+        let hook_results = state.begin_decision(turn, tree)?;
         let state = self.state.insert(state);
         let plot = state.plot_weights().plot_name();
         let mut nodes = meter::moves_made();
-        let among = match intent.chosen {
+        let among = match hook_results.chosen {
             Chosen::Among(among) => among,
             Chosen::One(mv) => {
                 (listener.hear)(Thought { mv, nodes, plot: plot.to_owned() });
                 return Ok(());
             }
         };
-        let weights = intent.adjusted.as_ref().unwrap_or(state.plot_weights());
+        let weights = hook_results.adjusted.as_ref().unwrap_or(state.plot_weights());
         let mut settings = weights.search.settings.clone();
         let cap = state.nodes_left();
         if settings.has_budget() && cap.is_none() {
@@ -54,18 +55,18 @@ impl Ponderer {
             if cap.is_none() {
                 meter::start_decision();
             }
-            let errand = Errand { turn, program: state.strategy.program(), weights, settings: &settings };
+            let request = SearchRequest { turn, program: state.strategy.program(), weights, settings: &settings };
             let halt = Some(listener.halt);
-            let leads = if cap.is_none() { &self.leads[..] } else { &[] };
-            let query = Query { among: &among, leads, lines_wanted: LINES_KEPT, cap, halt, ..Query::default() };
-            let found = match crew.search(errand, tree, query) {
+            let leads = if cap.is_none() { &self.variations[..] } else { &[] };
+            let query = Query { among: &among, leads, lines_wanted: VARIATIONS_KEPT, cap, halt, ..Query::default() };
+            let found = match workers.search(request, tree, query) {
                 Err(_) if listener.halt.load(Relaxed) => return Ok(()),
                 found => found?,
             };
             nodes += found.nodes;
             let mv = found.best.ok_or_else(|| Error::input("there is no legal move"))?;
             (listener.hear)(Thought { mv, nodes, plot: plot.to_owned() });
-            self.leads = found.lines;
+            self.variations = found.lines;
             match settings.nodes {
                 Some(budget) if budget < settings.ponder && cap.is_none() => {
                     settings.nodes = Some((2 * budget).min(settings.ponder))
@@ -77,9 +78,9 @@ impl Ponderer {
 
     /// Advances the saved variations past `mv` and drops the others. Returns the state that the agent should adopt.
     pub fn play(&mut self, mv: Move) -> Option<AgentState> {
-        self.leads.retain(|lead| lead.first() == Some(&mv));
-        for lead in &mut self.leads {
-            lead.remove(0);
+        self.variations.retain(|variation| variation.first() == Some(&mv));
+        for variation in &mut self.variations {
+            variation.remove(0);
         }
         self.state.take()
     }

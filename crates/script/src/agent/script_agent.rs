@@ -10,27 +10,27 @@ use plotwright_search::{Query, RankedMove, Searcher};
 use super::answers;
 use super::answers::{Chosen, Returned};
 use super::ponder::Ponderer;
-use super::search_workers::{Crew, Errand};
+use super::search_workers::{SearchRequest, SearchWorkers};
 use super::state::{AgentState, ScriptMemory};
 use crate::Strategy;
 use crate::explain::candidates;
-use crate::explain::shares::Splitter;
-use crate::strategy::search_warnings::{overrun_warning, unrepeatable};
+use crate::explain::shares::ShareSplitter;
+use crate::strategy::search_warnings::{overrun_warning, time_limit_warning};
 
 pub struct ScriptAgent {
     state: AgentState,
     ponderer: Ponderer,
     // These two are scratch memory, reused between decisions. Their contents never affect a result.
-    crew: Crew,
+    workers: SearchWorkers,
     spare_tree: Option<Box<dyn Tree>>,
 }
 
 impl ScriptAgent {
     /// Agents with the same `seed` and `stream` draw the same random numbers.
     pub fn new(strategy: Strategy, seed: u64, stream: usize) -> Self {
-        let crew = Crew::new(strategy.program(), Searcher::default());
+        let workers = SearchWorkers::new(strategy.program(), Searcher::default());
         let state = AgentState::new(strategy, Rng::new(seed, Stream::SCRIPT, stream));
-        Self { state, ponderer: Ponderer::default(), crew, spare_tree: None }
+        Self { state, ponderer: Ponderer::default(), workers, spare_tree: None }
     }
 
     pub fn name(&self) -> &str {
@@ -45,8 +45,8 @@ impl ScriptAgent {
     pub fn decide(&mut self, turn: Turn<'_>, wanted: Wanted) -> Result<Decision> {
         let mut tree = turn.position.tree(turn.seat, self.spare_tree.take())?;
         let (decision, bytes) = weighed(|| self.decide_in(turn, &mut *tree, wanted));
-        if Crew::was_large(decision.as_ref().map_or(0, |decision| decision.cost.nodes), bytes) {
-            self.crew = Crew::new(self.state.strategy.program(), Searcher::default());
+        if SearchWorkers::was_large(decision.as_ref().map_or(0, |decision| decision.cost.nodes), bytes) {
+            self.workers = SearchWorkers::new(self.state.strategy.program(), Searcher::default());
         } else {
             self.spare_tree = Some(tree);
         }
@@ -56,7 +56,7 @@ impl ScriptAgent {
     /// Searches until it is halted. The agent's state does not change until `note_played` is called.
     pub fn ponder(&mut self, turn: Turn<'_>, listener: &mut Listener<'_>) -> Result<()> {
         self.with_tree(turn, |this, tree| {
-            this.ponderer.ponder(this.state.clone(), &mut this.crew, turn, tree, listener)
+            this.ponderer.ponder(this.state.clone(), &mut this.workers, turn, tree, listener)
         })
     }
 
@@ -78,7 +78,7 @@ impl ScriptAgent {
 
     /// Runs `plot` and `choose` but no search, which updates the agent's state just as a decision would.
     pub fn think_along(&mut self, turn: Turn<'_>) -> Result<()> {
-        self.with_tree(turn, |this, tree| this.state.intend(turn, tree).map(drop))
+        self.with_tree(turn, |this, tree| this.state.begin_decision(turn, tree).map(drop))
     }
 
     /// Calls the hook for a game-specific question. Returns `None` if the script leaves the answer to the game.
@@ -103,9 +103,9 @@ impl ScriptAgent {
     pub fn take_warnings(&self) -> Vec<Error> {
         let strategy = &self.state.strategy;
         let program = strategy.program();
-        let mut warnings = program.on_demand.as_ref().map_or_else(Vec::new, |on_demand| on_demand.take_news());
-        if program.clock_use.take() && !strategy.is_set_to_the_clock() {
-            warnings.push(unrepeatable(strategy.name()));
+        let mut warnings = program.on_demand.as_ref().map_or_else(Vec::new, |on_demand| on_demand.take_new_notices());
+        if program.clock_use.take() && !strategy.has_time_limit() {
+            warnings.push(time_limit_warning(strategy.name()));
         }
         if let Some(budget) = strategy.budget()
             && program.overrun.take()
@@ -125,7 +125,7 @@ impl ScriptAgent {
 
     /// Switches to another version of the strategy after a reload, and continues from `state`.
     pub fn switch_to(&mut self, strategy: Strategy, state: AgentState) {
-        self.crew = Crew::new(strategy.program(), std::mem::take(&mut self.crew.searcher));
+        self.workers = SearchWorkers::new(strategy.program(), std::mem::take(&mut self.workers.searcher));
         self.state = state.switched_to(strategy);
         self.ponderer = Ponderer::default();
     }
@@ -140,23 +140,27 @@ impl ScriptAgent {
 
     #[inline]
     fn decide_in(&mut self, turn: Turn<'_>, tree: &mut dyn Tree, wanted: Wanted) -> Result<Decision> {
-        let intent = self.state.intend(turn, tree)?;
+        let hook_results = self.state.begin_decision(turn, tree)?;
         let strategy = &self.state.strategy;
         let program = strategy.program();
-        let weights = intent.adjusted.as_ref().unwrap_or(self.state.plot_weights());
+        let weights = hook_results.adjusted.as_ref().unwrap_or(self.state.plot_weights());
         let wants_ranking = wanted == Wanted::MoveAndExplanation;
         let wants_value = wanted == Wanted::MoveAndTrace;
-        let errand = Errand { turn, program, weights, settings: &weights.search.settings };
+        let request = SearchRequest { turn, program, weights, settings: &weights.search.settings };
         let seed = self.state.search_seed;
         let cap = self.state.nodes_left();
         let mut search = |tree: &mut dyn Tree, among: &[Move]| {
-            self.crew.search(errand, tree, Query { among, wants_ranking, wants_value, seed, cap, ..Query::default() })
+            self.workers.search(
+                request,
+                tree,
+                Query { among, wants_ranking, wants_value, seed, cap, ..Query::default() },
+            )
         };
 
         let mut cost = Cost { nodes: meter::moves_made(), has_overrun: meter::has_overrun() };
         let mut value = None;
         let mut ranking = Ok(Vec::new());
-        let mv = match &intent.chosen {
+        let mv = match &hook_results.chosen {
             Chosen::One(mv) => {
                 // `choose` has picked the move, so the search runs only to fill in the explanation.
                 if wants_ranking {
@@ -177,8 +181,9 @@ impl ScriptAgent {
         let choice = Choice { mv, options: weights.search.move_options };
         let mut decision = Decision { choice, cost, explanation: None, trace: None };
         if wants_ranking {
-            let splitter = Splitter::new(&mut self.crew.workspace, program, weights);
-            let explained = ranking.and_then(|ranking| explanation_of(mv, &intent.chosen, ranking, tree, splitter));
+            let splitter = ShareSplitter::new(&mut self.workers.workspace, program, weights);
+            let explained =
+                ranking.and_then(|ranking| explanation_of(mv, &hook_results.chosen, ranking, tree, splitter));
             decision.explanation = Some(Box::new(explained));
         } else if wants_value {
             meter::start_decision();
@@ -197,7 +202,7 @@ fn explanation_of(
     chosen: &Chosen,
     mut ranking: Vec<RankedMove>,
     tree: &mut dyn Tree,
-    mut splitter: Splitter<'_>,
+    mut splitter: ShareSplitter<'_>,
 ) -> Result<Explanation> {
     meter::start_decision();
     ranking.sort_by_key(|ranked| ranked.line[0] != mv);

@@ -26,7 +26,7 @@ const LARGE_SEARCH_NODES: u64 = 2_000_000;
 const LARGE_SEARCH_BYTES: usize = 48 << 20;
 
 /// Scratch memory for each thread of a search. It is reused between searches, and never affects their results.
-pub struct Crew {
+pub struct SearchWorkers {
     pub searcher: Searcher,
     pub workspace: Workspace,
     helpers: Vec<Helper>,
@@ -39,14 +39,14 @@ struct Helper {
 
 /// The position to search, and the program, weights and settings to search it with.
 #[derive(Clone, Copy)]
-pub struct Errand<'a> {
+pub struct SearchRequest<'a> {
     pub turn: Turn<'a>,
     pub program: &'a Program,
     pub weights: &'a Arc<Weights>,
     pub settings: &'a Settings,
 }
 
-impl Crew {
+impl SearchWorkers {
     pub fn new(program: &Program, searcher: Searcher) -> Self {
         Self { searcher, workspace: Workspace::new(program), helpers: Vec::new() }
     }
@@ -60,37 +60,48 @@ impl Crew {
 
     /// Runs one search. `tree` must be rooted at the request's position.
     #[inline]
-    pub fn search(&mut self, errand: Errand<'_>, tree: &mut dyn Tree, query: Query<'_>) -> Result<Found> {
+    pub fn search(&mut self, request: SearchRequest<'_>, tree: &mut dyn Tree, query: Query<'_>) -> Result<Found> {
         match query.cap {
-            Some(cap) => self.search_within(cap, errand, tree, query),
-            None => self.search_as_set(errand, tree, query),
+            Some(cap) => self.search_within(cap, request, tree, query),
+            None => self.search_as_configured(request, tree, query),
         }
     }
 
     /// Searches under a node budget. If the configured search hits `cap`, its result is discarded and it is run again
     /// with settings scaled down to fit.
     #[inline(never)]
-    fn search_within(&mut self, cap: u64, errand: Errand<'_>, tree: &mut dyn Tree, query: Query<'_>) -> Result<Found> {
+    fn search_within(
+        &mut self,
+        cap: u64,
+        request: SearchRequest<'_>,
+        tree: &mut dyn Tree,
+        query: Query<'_>,
+    ) -> Result<Found> {
         let moves_before = meter::moves_made();
-        let mut outcome = self.search_as_set(errand, tree, query);
+        let mut outcome = self.search_as_configured(request, tree, query);
         if outcome.as_ref().is_ok_and(|found| found.was_cut)
-            && let Some(settings) = errand.settings.cut_to(cap)
+            && let Some(settings) = request.settings.cut_to(cap)
         {
             meter::recount_moves(moves_before);
-            outcome = self.search_as_set(Errand { settings: &settings, ..errand }, tree, query);
+            outcome = self.search_as_configured(SearchRequest { settings: &settings, ..request }, tree, query);
         }
         meter::recount_moves(moves_before);
         match outcome {
-            Err(error) if error.is_over_budget() => self.choose_by_weights(errand, tree, query),
+            Err(error) if error.is_over_budget() => self.choose_by_weights(request, tree, query),
             outcome => outcome,
         }
     }
 
     /// Picks a move by a one-ply search on the weights alone. This is the fallback when a script's own lookahead uses
     /// up the budget before even the root moves are scored.
-    fn choose_by_weights(&mut self, errand: Errand<'_>, tree: &mut dyn Tree, query: Query<'_>) -> Result<Found> {
-        let Errand { program, weights, settings, .. } = errand;
-        program.overrun.note();
+    fn choose_by_weights(
+        &mut self,
+        request: SearchRequest<'_>,
+        tree: &mut dyn Tree,
+        query: Query<'_>,
+    ) -> Result<Found> {
+        let SearchRequest { program, weights, settings, .. } = request;
+        program.overrun.raise();
         meter::note_overrun();
         tree.truncate(ROOT + 1);
         let first_move = tree.expand(ROOT)?.moves().iter().copied().find(|&mv| query.allows(mv));
@@ -107,25 +118,30 @@ impl Crew {
     }
 
     #[inline]
-    fn search_as_set(&mut self, errand: Errand<'_>, tree: &mut dyn Tree, query: Query<'_>) -> Result<Found> {
-        let Errand { program, weights, settings, .. } = errand;
+    fn search_as_configured(
+        &mut self,
+        request: SearchRequest<'_>,
+        tree: &mut dyn Tree,
+        query: Query<'_>,
+    ) -> Result<Found> {
+        let SearchRequest { program, weights, settings, .. } = request;
         if settings.time.is_some() {
-            program.clock_use.note();
+            program.clock_use.raise();
         }
         if settings.walks_line() {
-            return self.search_line(errand, tree, query);
+            return self.search_line(request, tree, query);
         }
         // A script that prints is searched on one thread, so that its output has a fixed order.
-        if settings.threads > 1 && !program.habits.prints {
-            return self.search_with_helpers(errand, tree, query);
+        if settings.threads > 1 && !program.usage.prints {
+            return self.search_with_helpers(request, tree, query);
         }
         let mut scorer = self.workspace.scorer(program, weights);
         self.searcher.search(&mut [worker(tree, &mut scorer)], settings, query)
     }
 
     #[inline(never)]
-    fn search_line(&mut self, errand: Errand<'_>, tree: &mut dyn Tree, query: Query<'_>) -> Result<Found> {
-        let Errand { turn, program, weights, settings } = errand;
+    fn search_line(&mut self, request: SearchRequest<'_>, tree: &mut dyn Tree, query: Query<'_>) -> Result<Found> {
+        let SearchRequest { turn, program, weights, settings } = request;
         // The value of a win is measured at load, unless the script has changed the search method during play.
         let win = settings.win().unwrap_or_else(|| worth_of_a_win(program, weights));
         let scale = Scale::new(&program.rules.properties().objective, win);
@@ -136,10 +152,15 @@ impl Crew {
         })
     }
 
-    fn search_with_helpers(&mut self, errand: Errand<'_>, tree: &mut dyn Tree, query: Query<'_>) -> Result<Found> {
-        let Errand { turn, program, weights, settings } = errand;
-        let hire = || Helper { workspace: Workspace::new(program), spare_tree: None };
-        self.helpers.resize_with(settings.threads.min(*CORES) - 1, hire);
+    fn search_with_helpers(
+        &mut self,
+        request: SearchRequest<'_>,
+        tree: &mut dyn Tree,
+        query: Query<'_>,
+    ) -> Result<Found> {
+        let SearchRequest { turn, program, weights, settings } = request;
+        let new_helper = || Helper { workspace: Workspace::new(program), spare_tree: None };
+        self.helpers.resize_with(settings.threads.min(*CORES) - 1, new_helper);
         let mut trees = vec![tree];
         let mut scorers = vec![self.workspace.scorer(program, weights)];
         for Helper { workspace, spare_tree } in &mut self.helpers {
@@ -169,13 +190,13 @@ pub fn rank_moves(
     let mut setup = weights.search.clone();
     setup.set_all(keys, &program.rules)?;
     let mut tree = turn.position.tree(turn.seat, None)?;
-    let mut crew = Crew::new(program, SPARE_SEARCHER.take().unwrap_or_default());
+    let mut workers = SearchWorkers::new(program, SPARE_SEARCHER.take().unwrap_or_default());
     let moves_before = meter::moves_made();
-    let errand = Errand { turn, program, weights, settings: &setup.settings };
+    let request = SearchRequest { turn, program, weights, settings: &setup.settings };
     let cap = meter::moves_allowed().map(|allowed| allowed.saturating_sub(moves_before));
-    let (found, bytes) = weighed(|| crew.search(errand, &mut *tree, Query { cap, ..query }));
+    let (found, bytes) = weighed(|| workers.search(request, &mut *tree, Query { cap, ..query }));
     let found = found?;
-    SPARE_SEARCHER.set((!Crew::was_large(found.nodes, bytes)).then_some(crew.searcher));
+    SPARE_SEARCHER.set((!SearchWorkers::was_large(found.nodes, bytes)).then_some(workers.searcher));
     // Charge the search's nodes to the script, less the lookahead that its hooks were already charged for. Each
     // ranked move costs at least one node, even if the budget had no room for it.
     let nodes = found.nodes.max(found.ranking.len() as u64);

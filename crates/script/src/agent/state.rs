@@ -25,7 +25,7 @@ pub struct AgentState {
     /// Searches are seeded from this and the move number, so they do not disturb the script's random stream.
     pub(crate) search_seed: u64,
     /// Nodes spent on answering a game's questions, which are charged to the next decision.
-    moves_owed: u64,
+    nodes_owed: u64,
 }
 
 /// A snapshot of what a script remembers between decisions. It does not refer to the strategy, so keeping many
@@ -36,12 +36,12 @@ pub struct ScriptMemory {
     plot: String,
     notes: Dynamic,
     rng: Rng,
-    moves_owed: u64,
+    nodes_owed: u64,
 }
 
 /// The result of running `plot` and `choose` before a search.
 #[derive(Default)]
-pub struct Intent {
+pub struct HookResults {
     /// The weights for this decision, if `plot` changed any. Otherwise the current plot's weights apply.
     pub adjusted: Option<Arc<Weights>>,
     pub chosen: Chosen,
@@ -50,7 +50,7 @@ pub struct Intent {
 impl AgentState {
     pub(crate) fn new(strategy: Strategy, rng: Rng) -> Self {
         let search_seed = rng.clone().below(u64::MAX);
-        Self { plot: strategy.first_plot(), strategy, notes: Map::new().into(), rng, search_seed, moves_owed: 0 }
+        Self { plot: strategy.first_plot(), strategy, notes: Map::new().into(), rng, search_seed, nodes_owed: 0 }
     }
 
     /// Moves this state to another version of the strategy. The notes are kept, and so is the plot if it still exists.
@@ -61,14 +61,14 @@ impl AgentState {
 
     pub fn memory(&self) -> ScriptMemory {
         let plot = self.plot_weights().plot_name().to_owned();
-        ScriptMemory { plot, notes: self.notes.clone(), rng: self.rng.clone(), moves_owed: self.moves_owed }
+        ScriptMemory { plot, notes: self.notes.clone(), rng: self.rng.clone(), nodes_owed: self.nodes_owed }
     }
 
     pub(crate) fn recall(&mut self, memory: &ScriptMemory) {
         self.plot = plot_to_keep(&self.strategy, &memory.plot);
         self.notes = memory.notes.clone();
         self.rng = memory.rng.clone();
-        self.moves_owed = memory.moves_owed;
+        self.nodes_owed = memory.nodes_owed;
     }
 
     #[inline]
@@ -78,11 +78,11 @@ impl AgentState {
 
     /// Starts a decision, and runs the hooks that come before the search.
     #[inline]
-    pub(crate) fn intend(&mut self, turn: Turn<'_>, tree: &mut dyn Tree) -> Result<Intent> {
+    pub(crate) fn begin_decision(&mut self, turn: Turn<'_>, tree: &mut dyn Tree) -> Result<HookResults> {
         self.start_metering(tree)?;
-        self.moves_owed = 0;
-        if !self.strategy.program().habits.acts_before_search {
-            return Ok(Intent::default());
+        self.nodes_owed = 0;
+        if !self.strategy.program().usage.acts_before_search {
+            return Ok(HookResults::default());
         }
         self.plot_and_choose(turn, tree)
     }
@@ -96,8 +96,8 @@ impl AgentState {
     #[inline]
     fn start_metering(&self, tree: &mut dyn Tree) -> Result<()> {
         meter::start_decision();
-        if self.moves_owed > 0 {
-            meter::recount_moves(self.moves_owed);
+        if self.nodes_owed > 0 {
+            meter::recount_moves(self.nodes_owed);
         }
         if let Some(budget) = self.strategy.budget() {
             // Reserve one node for each legal move, so that they can be scored however much the hooks spend.
@@ -119,21 +119,21 @@ impl AgentState {
         } else {
             self.start_metering(tree)?;
         }
-        let Self { strategy, plot, notes, rng, search_seed, moves_owed } = self;
+        let Self { strategy, plot, notes, rng, search_seed, nodes_owed } = self;
         let Some(routine) = strategy.program().hook(hook) else { return Ok(None) };
-        let mut caller = Caller { strategy, notes, rng, search_seed: *search_seed, turn };
+        let mut caller = HookCaller { strategy, notes, rng, search_seed: *search_seed, turn };
         let weights = strategy.weights(*plot);
         let moves = caller.moves_if_needed(tree, weights)?;
         let answer = caller.call(routine, moves.as_ref(), weights, read);
-        *moves_owed = meter::moves_made();
+        *nodes_owed = meter::moves_made();
         answer
     }
 
-    fn plot_and_choose(&mut self, turn: Turn<'_>, tree: &mut dyn Tree) -> Result<Intent> {
+    fn plot_and_choose(&mut self, turn: Turn<'_>, tree: &mut dyn Tree) -> Result<HookResults> {
         let Self { strategy, plot, notes, rng, search_seed, .. } = self;
         let program = strategy.program();
-        let mut caller = Caller { strategy, notes, rng, search_seed: *search_seed, turn };
-        let mut intent = Intent::default();
+        let mut caller = HookCaller { strategy, notes, rng, search_seed: *search_seed, turn };
+        let mut hook_results = HookResults::default();
         if let Some(hook) = program.hook(Hook::Plot)
             && strategy.pinned_plot().is_none()
         {
@@ -143,17 +143,17 @@ impl AgentState {
                 let answer = answers::plot(&program.declarations, *plot, &answer)?;
                 Ok((answer.plot, adjusted(strategy, &answer).map_err(Error::in_script)?))
             };
-            if let Some(taken) = caller.call(hook, moves.as_ref(), weights, read)? {
-                (*plot, intent.adjusted) = taken;
+            if let Some(plot_and_weights) = caller.call(hook, moves.as_ref(), weights, read)? {
+                (*plot, hook_results.adjusted) = plot_and_weights;
             }
         }
         if let Some(hook) = program.hook(Hook::Choose) {
-            let weights = intent.adjusted.as_ref().unwrap_or(strategy.weights(*plot));
+            let weights = hook_results.adjusted.as_ref().unwrap_or(strategy.weights(*plot));
             let moves = legal_moves(tree, weights)?;
             let chosen = caller.call(hook, Some(&moves), weights, |answer| answers::choice(&moves, &answer))?;
-            intent.chosen = chosen.unwrap_or_default();
+            hook_results.chosen = chosen.unwrap_or_default();
         }
-        Ok(intent)
+        Ok(hook_results)
     }
 }
 
@@ -178,7 +178,7 @@ fn adjusted(strategy: &Strategy, answer: &PlotAnswer) -> Result<Option<Arc<Weigh
 }
 
 /// Calls the hooks that receive `turn`, which may change `this` and draw random numbers.
-struct Caller<'a> {
+struct HookCaller<'a> {
     strategy: &'a Strategy,
     notes: &'a mut Dynamic,
     rng: &'a mut Rng,
@@ -186,10 +186,10 @@ struct Caller<'a> {
     turn: Turn<'a>,
 }
 
-impl Caller<'_> {
+impl HookCaller<'_> {
     fn moves_if_needed(&self, tree: &mut dyn Tree, weights: &Arc<Weights>) -> Result<Option<Arc<SharedBatch>>> {
-        let habits = &self.strategy.program().habits;
-        (habits.reads_moves || habits.searches).then(|| legal_moves(tree, weights)).transpose()
+        let usage = &self.strategy.program().usage;
+        (usage.reads_moves || usage.searches).then(|| legal_moves(tree, weights)).transpose()
     }
 
     /// Returns `None` if the hook's lookahead exceeds the node budget. Its changes to the notes and the random stream
@@ -204,7 +204,7 @@ impl Caller<'_> {
         let program = self.strategy.program();
         let rollback = meter::moves_allowed().map(|allowed| (allowed, self.notes.clone(), self.rng.clone()));
         let answer = subjects::Turn::new(self.turn, moves, weights).and_then(|mut subject| {
-            if program.habits.searches
+            if program.usage.searches
                 && let Some(moves) = moves
             {
                 let Turn { position, seat } = self.turn;
@@ -219,7 +219,7 @@ impl Caller<'_> {
                 *self.notes = notes;
                 *self.rng = rng;
                 meter::recount_moves(allowed);
-                program.overrun.note();
+                program.overrun.raise();
                 meter::note_overrun();
                 Ok(None)
             }

@@ -1,7 +1,7 @@
 //! Analysing a script: its texts go in, and every diagnostic and symbol comes out. No game is played.
 
 mod model_file;
-mod set_aside;
+mod recovery;
 pub mod symbols;
 
 use std::path::Path;
@@ -17,7 +17,7 @@ use plotwright_language::{
 };
 
 pub use self::model_file::ModelFile;
-use self::set_aside::SetAside;
+use self::recovery::ErrorRecovery;
 pub use self::symbols::Symbol;
 
 /// After this much CPU time, a script that still does not load is not searched for more mistakes.
@@ -83,16 +83,16 @@ pub(super) fn examine<T>(
     gather: impl Fn(&mut Files) -> Result<Vec<units::Unit>>,
     check: impl FnOnce(LoadedScript, &mut Files, &mut Diagnostics) -> Option<T>,
 ) -> (Option<T>, Vec<Diagnostic>) {
-    let mut set_aside = SetAside::default();
+    let mut recovery = ErrorRecovery::default();
     let mut diagnostics = Diagnostics::default();
-    let script = load_what_is_sound(gather, files, &mut set_aside, &mut diagnostics);
+    let script = load_with_recovery(gather, files, &mut recovery, &mut diagnostics);
     let mut found = Diagnostics::default();
     let checked = script.and_then(|script| check(script, files, &mut found));
     // A warning about part of a script, such as that nothing reads a parameter, may not hold for the whole.
     let is_whole = !diagnostics.has_errors();
     for diagnostic in found.into_list() {
         let is_sure = is_whole || diagnostic.severity == Severity::Error;
-        if is_sure && !set_aside.may_have_caused(&diagnostic.error) {
+        if is_sure && !recovery.may_have_caused(&diagnostic.error) {
             diagnostics.add(diagnostic);
         }
     }
@@ -101,10 +101,10 @@ pub(super) fn examine<T>(
 
 /// Loads as much of a script as possible. The parser, the linker and the top level each stop at their first error, so
 /// the function or constant that holds it is blanked out and the rest is loaded again.
-fn load_what_is_sound(
+fn load_with_recovery(
     gather: impl Fn(&mut Files) -> Result<Vec<units::Unit>>,
     files: &mut Files,
-    set_aside: &mut SetAside,
+    recovery: &mut ErrorRecovery,
     diagnostics: &mut Diagnostics,
 ) -> Option<LoadedScript> {
     let mut stopwatch = Stopwatch::started();
@@ -116,7 +116,7 @@ fn load_what_is_sound(
             None => mistakes.push(error.clone()),
         });
         let loaded = gathered.and_then(|units| run_top_level(units, &mut mistakes));
-        for mistake in mistakes.into_iter().filter(|mistake| !set_aside.may_have_caused(mistake)) {
+        for mistake in mistakes.into_iter().filter(|mistake| !recovery.may_have_caused(mistake)) {
             diagnostics.error(mistake);
         }
         let error = match loaded {
@@ -127,7 +127,7 @@ fn load_what_is_sound(
         if is_in_data || diagnostics.is_full() || stopwatch.elapsed() > TIME_TO_LOOK_FURTHER {
             return None;
         }
-        files.replace(set_aside.remove_cause_of(&error)?);
+        files.replace(recovery.remove_cause_of(&error)?);
     }
 }
 

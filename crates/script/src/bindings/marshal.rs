@@ -13,12 +13,12 @@ use super::subjects::{Board, SharedBatch, Step, Turn};
 use crate::strategy::weights::Weights;
 
 /// Array capacities are rounded up generously, so that an array that grows between calls seldom forces a recompile.
-const LEAST_ROOM: usize = 16;
-const ROOM_FACTOR: usize = 4;
+const MIN_CAPACITY: usize = 16;
+const CAPACITY_FACTOR: usize = 4;
 
 /// The type to compile a parameter for, given this argument. For `turn`, only the `fields` named are included.
 pub fn shape_of_argument(value: &Dynamic, fields: &HashSet<String>) -> Option<Shape> {
-    shape_of(value, &|value| shape_of_host_value(value, fields)).map(|shape| with_room(&shape))
+    shape_of(value, &|value| shape_of_host_value(value, fields)).map(|shape| with_spare_capacity(&shape))
 }
 
 fn shape_of_host_value(value: &Dynamic, mentioned: &HashSet<String>) -> Option<Shape> {
@@ -39,18 +39,18 @@ fn shape_of_host_value(value: &Dynamic, mentioned: &HashSet<String>) -> Option<S
     Some(Shape::Map(fields.into()))
 }
 
-fn with_room(shape: &Shape) -> Shape {
+fn with_spare_capacity(shape: &Shape) -> Shape {
     match shape {
         Shape::Array(item, length) => {
-            let mut room = if **item == Shape::HeldStep { MOST_MOVES } else { LEAST_ROOM };
+            let mut room = if **item == Shape::HeldStep { MOST_MOVES } else { MIN_CAPACITY };
             while room < *length {
-                room *= ROOM_FACTOR;
+                room *= CAPACITY_FACTOR;
             }
             // Nested arrays get no spare capacity, because they are many and seldom grow.
             Shape::array((**item).clone(), room)
         }
         Shape::Map(fields) => {
-            let roomy = |field: &Field| Field { name: field.name.clone(), shape: with_room(&field.shape) };
+            let roomy = |field: &Field| Field { name: field.name.clone(), shape: with_spare_capacity(&field.shape) };
             Shape::Map(fields.iter().map(roomy).collect())
         }
         _ => shape.clone(),

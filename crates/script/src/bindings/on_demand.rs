@@ -24,8 +24,8 @@ use crate::{Measurer, lock};
 const RAN: &str = "ran__pw";
 const RESULT: &str = "result__pw";
 /// A function is compiled for at most this many kinds of arguments.
-const MOST_VARIANTS: usize = 12;
-const MOST_ARGUMENT_CELLS: usize = 1 << 20;
+const MAX_VARIANTS: usize = 12;
+const MAX_ARGUMENT_CELLS: usize = 1 << 20;
 /// If a hook interprets more operations than this, the user is told which of its loops did not compile.
 const OPERATIONS_OF_A_SLOW_CALL: u64 = 5_000;
 
@@ -36,17 +36,17 @@ pub struct OnDemand {
     /// The properties that the script mentions.
     fields: HashSet<String>,
     /// One entry for each of the script's functions, in order.
-    functions: Vec<Offered>,
+    functions: Vec<OnDemandFunction>,
     notices: Mutex<Notices>,
-    has_news: AtomicBool,
+    has_new_notices: AtomicBool,
 }
 
-struct Offered {
+struct OnDemandFunction {
     /// The compiled specialisations, oldest first. Where possible, each also accepts the arguments of the one before.
-    variants: [OnceLock<Variant>; MOST_VARIANTS],
+    variants: [OnceLock<Variant>; MAX_VARIANTS],
     /// Set if the function cannot be compiled for any arguments, with the reason.
     refusal: Option<Error>,
-    repeats: bool,
+    has_loops: bool,
     /// Why the function was first left to the interpreter. An occasional bail is not recorded.
     reason: OnceLock<Error>,
 }
@@ -62,7 +62,7 @@ struct Variant {
 #[derive(Default)]
 struct Notices {
     all: Vec<Error>,
-    told: usize,
+    reported: usize,
 }
 
 /// The hook that is running on this thread.
@@ -97,7 +97,7 @@ impl OnDemand {
             }
             let refusal = function.body.own_this().map(|at| script.linked.place(keeps_notes(function), at));
             let (variants, reason) = Default::default();
-            functions.push(Offered { variants, refusal, repeats: repeats(function), reason });
+            functions.push(OnDemandFunction { variants, refusal, has_loops: has_loops(function), reason });
         }
         Ok(Self {
             runnable: script.runnable_with(prologues)?,
@@ -106,7 +106,7 @@ impl OnDemand {
             fields: mentions.words.clone(),
             functions,
             notices: Mutex::default(),
-            has_news: AtomicBool::new(false),
+            has_new_notices: AtomicBool::new(false),
         })
     }
 
@@ -145,14 +145,14 @@ impl OnDemand {
 
     /// The linked names of the functions that have been compiled so far, and have no recorded reason to be interpreted.
     pub fn compiled_names(&self) -> impl Iterator<Item = &str> {
-        let is_compiled = |offered: &Offered| offered.known().next().is_some() && offered.reason.get().is_none();
+        let is_compiled = |entry: &OnDemandFunction| entry.known().next().is_some() && entry.reason.get().is_none();
         let both = self.script.syntax.functions.iter().zip(&self.functions);
-        both.filter(move |(_, offered)| is_compiled(offered)).map(|(function, _)| function.name.as_str())
+        both.filter(move |(_, entry)| is_compiled(entry)).map(|(function, _)| function.name.as_str())
     }
 
     /// For each function that has been left to the interpreter, a notice that says why.
     pub fn reasons(&self) -> impl Iterator<Item = &Error> {
-        self.functions.iter().filter_map(|offered| offered.reason.get())
+        self.functions.iter().filter_map(|entry| entry.reason.get())
     }
 
     pub fn notices(&self) -> Vec<Error> {
@@ -161,20 +161,20 @@ impl OnDemand {
 
     /// Returns the notices that have been added since the last call.
     #[inline]
-    pub fn take_news(&self) -> Vec<Error> {
-        if !self.has_news.load(Ordering::Relaxed) {
+    pub fn take_new_notices(&self) -> Vec<Error> {
+        if !self.has_new_notices.load(Ordering::Relaxed) {
             return Vec::new();
         }
         let mut notices = lock(&self.notices);
-        self.has_news.store(false, Ordering::Relaxed);
-        let news = notices.all[notices.told..].to_vec();
-        notices.told = notices.all.len();
-        news
+        self.has_new_notices.store(false, Ordering::Relaxed);
+        let new_notices = notices.all[notices.reported..].to_vec();
+        notices.reported = notices.all.len();
+        new_notices
     }
 
     fn try_call(&self, index: usize, context: &EvalContext, running: &mut Running) -> Result<(), Miss<'_>> {
-        let offered = &self.functions[index];
-        if let Some(refusal) = &offered.refusal {
+        let entry = &self.functions[index];
+        if let Some(refusal) = &entry.refusal {
             return Err(Miss::Refused(refusal));
         }
         let function = &self.script.syntax.functions[index];
@@ -219,27 +219,27 @@ impl OnDemand {
 
     /// Returns `None` if the function has `MAX_VARIANTS` already, or if compiled code cannot take these arguments.
     fn add_variant(&self, index: usize, values: &[&Dynamic], weights: &Arc<Weights>) -> Option<&Variant> {
-        let offered = &self.functions[index];
-        if offered.known().count() == MOST_VARIANTS {
+        let entry = &self.functions[index];
+        if entry.known().count() == MAX_VARIANTS {
             return None;
         }
         let own: Vec<Shape> =
             values.iter().map(|value| shape_of_argument(value, &self.fields)).collect::<Option<_>>()?;
         let is_small = |shapes: &[Shape]| {
-            shapes.iter().fold(0, |cells: usize, shape| cells.saturating_add(shape.cells())) <= MOST_ARGUMENT_CELLS
+            shapes.iter().fold(0, |cells: usize, shape| cells.saturating_add(shape.cells())) <= MAX_ARGUMENT_CELLS
         };
         if !is_small(&own) || !fit(values, &own, weights) {
             return None;
         }
         let joined = |last: &Variant| last.shapes.iter().zip(&own).map(|(a, b)| a.join(b)).collect::<Option<Vec<_>>>();
-        let shapes = offered.known().next_back().and_then(joined).filter(|shapes| is_small(shapes)).unwrap_or(own);
+        let shapes = entry.known().next_back().and_then(joined).filter(|shapes| is_small(shapes)).unwrap_or(own);
         // Another thread may fill the first free slot with a different variant, so go on until one fits.
         let new_variant = || Variant {
             shapes: shapes.clone(),
             code: self.compile(index, &shapes, Room::Usual),
             roomier: OnceLock::new(),
         };
-        let mut variants = offered.variants.iter().map(|place| place.get_or_init(new_variant));
+        let mut variants = entry.variants.iter().map(|place| place.get_or_init(new_variant));
         variants.find(|variant| fit(values, &variant.shapes, weights))
     }
 
@@ -253,11 +253,11 @@ impl OnDemand {
     }
 
     fn note_miss(&self, index: usize, miss: &Miss<'_>, running: &mut Running) {
-        let offered = &self.functions[index];
+        let entry = &self.functions[index];
         if !matches!(miss, Miss::Bailed) {
-            offered.reason.get_or_init(|| self.notice_of(index, miss));
+            entry.reason.get_or_init(|| self.notice_of(index, miss));
         }
-        if offered.repeats && running.missed.iter().all(|known| known.0 != index) {
+        if entry.has_loops && running.missed.iter().all(|known| known.0 != index) {
             running.missed.push((index, self.notice_of(index, miss)));
         }
     }
@@ -281,13 +281,13 @@ impl OnDemand {
             let place_of = |error: &Error| error.place().map(|place| (place.source.clone(), place.span.start));
             if notices.all.iter().all(|known| place_of(known) != place_of(&notice)) {
                 notices.all.push(notice);
-                self.has_news.store(true, Ordering::Relaxed);
+                self.has_new_notices.store(true, Ordering::Relaxed);
             }
         }
     }
 }
 
-impl Offered {
+impl OnDemandFunction {
     fn known(&self) -> impl DoubleEndedIterator<Item = &Variant> {
         self.variants.iter().filter_map(OnceLock::get)
     }
@@ -328,7 +328,7 @@ fn keeps_notes(function: &Function) -> Error {
 }
 
 /// Whether the function has a loop, a closure or a call to itself, and so may be slow to interpret.
-fn repeats(function: &Function) -> bool {
+fn has_loops(function: &Function) -> bool {
     function.body.any(&mut |expr| match &expr.kind {
         Kind::Loop(_) | Kind::For(_) | Kind::Closure(..) => true,
         Kind::Call(name, _) => *name == function.name,

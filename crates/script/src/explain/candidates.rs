@@ -11,15 +11,15 @@ use rhai::Dynamic;
 use serde_json::Value;
 
 use super::shares;
-use super::shares::Splitter;
+use super::shares::ShareSplitter;
 use crate::bindings::subjects::{SharedBatch, Step};
 use crate::strategy::program::Program;
 use crate::strategy::weights::Weights;
 
-pub fn candidate(ranked: &RankedMove, tree: &mut dyn Tree, splitter: &mut Splitter<'_>) -> Result<Candidate> {
-    let line = steps_along(&ranked.line, tree, splitter.weights)?;
+pub fn candidate(ranked: &RankedMove, tree: &mut dyn Tree, splitter: &mut ShareSplitter<'_>) -> Result<Candidate> {
+    let variation = steps_along(&ranked.line, tree, splitter.weights)?;
     let label = |step: &Step| step.board.shared.batch.label(step.board.lane);
-    let first = &line[0];
+    let first = &variation[0];
     Ok(Candidate {
         mv: ranked.line[0],
         label: label(first)?,
@@ -27,16 +27,16 @@ pub fn candidate(ranked: &RankedMove, tree: &mut dyn Tree, splitter: &mut Splitt
         depth: ranked.depth,
         grid: first.board.shared.batch.grid(first.board.lane)?,
         readings: readings(first, splitter.program)?,
-        shares: shares_of(ranked, &line, splitter)?,
-        line: line[1..].iter().map(label).collect::<Result<_>>()?,
+        shares: shares_of(ranked, &variation, splitter)?,
+        line: variation[1..].iter().map(label).collect::<Result<_>>()?,
         line_moves: ranked.line[1..].to_vec(),
     })
 }
 
-pub fn steps_along(line: &[Move], tree: &mut dyn Tree, weights: &Arc<Weights>) -> Result<Vec<Step>> {
+pub fn steps_along(variation: &[Move], tree: &mut dyn Tree, weights: &Arc<Weights>) -> Result<Vec<Step>> {
     let mut steps = Vec::new();
     let mut node = ROOT;
-    for (&mv, depth) in line.iter().zip(1..) {
+    for (&mv, depth) in variation.iter().zip(1..) {
         let shared = SharedBatch::new(tree.expand(node)?.share(), depth, weights);
         let lane = shared.batch.moves().iter().position(|&legal| legal == mv).unwrap_or(0);
         steps.push(shared.step(lane));
@@ -52,16 +52,17 @@ fn readings(step: &Step, program: &Program) -> Result<Vec<PrimitiveValue>> {
     plain.map(|index| program.reading(index, step)).collect()
 }
 
-fn shares_of(ranked: &RankedMove, line: &[Step], splitter: &mut Splitter<'_>) -> Result<Vec<Share>> {
+fn shares_of(ranked: &RankedMove, variation: &[Step], splitter: &mut ShareSplitter<'_>) -> Result<Vec<Share>> {
     // With hidden information the value is a mean over many determinizations, so one variation cannot explain it.
     if splitter.program.rules.properties().secrets == Secrets::Guessed {
         return Ok(vec![Share { name: ranked.rest.clone().unwrap_or_default(), factors: None, amount: ranked.value }]);
     }
     let mut shares = Vec::new();
-    for step in line.iter().filter(|step| !step.board.shared.batch.states().is_some_and(ScriptBoards::is_of_rival)) {
+    for step in variation.iter().filter(|step| !step.board.shared.batch.states().is_some_and(ScriptBoards::is_of_rival))
+    {
         shares::merge(&mut shares, splitter.split(PrimitiveKind::Step, step)?);
     }
-    let last = &line[line.len() - 1];
+    let last = &variation[variation.len() - 1];
     if !ranked.is_lost && ranked.rest.is_none() && ranked.depth <= last.board.shared.depth {
         shares::merge(&mut shares, splitter.split(PrimitiveKind::Board, last)?);
         return Ok(shares);

@@ -15,24 +15,24 @@ use crate::strategy::program::Program;
 use crate::strategy::weights::Weights;
 
 /// At most this many parameters are probed, since each costs several calls of the hook for every move.
-const MOST_PARAMETERS: usize = 64;
+const MAX_PARAMETERS: usize = 64;
 /// A parameter is also scaled by these factors. A threshold can look linear near its own value, but not this far off.
 const FAR_FACTORS: [f64; 2] = [-3.0, 16.0];
 
 /// One term of a move's score: a weight, and the value that it multiplies.
 #[derive(Clone, Copy)]
-struct Product {
+struct WeightedTerm {
     slot: Slot,
     factors: Factors,
 }
 
-impl Product {
+impl WeightedTerm {
     fn amount(self) -> f64 {
         self.factors.reading * self.factors.weight
     }
 }
 
-pub struct Splitter<'a> {
+pub struct ShareSplitter<'a> {
     workspace: &'a mut Workspace,
     pub program: &'a Program,
     pub weights: &'a Arc<Weights>,
@@ -40,13 +40,13 @@ pub struct Splitter<'a> {
     parameters: Vec<(&'a str, Slot)>,
 }
 
-impl<'a> Splitter<'a> {
+impl<'a> ShareSplitter<'a> {
     pub fn new(workspace: &'a mut Workspace, program: &'a Program, weights: &'a Arc<Weights>) -> Self {
         let declarations = &program.declarations;
         let all = declarations.declared.iter().map(|(name, &slot)| (name.as_str(), slot));
         let is_single = |slot: Slot| declarations.is_parameter(slot) && !declarations.is_item(slot);
         let in_use = all.filter(|&(_, slot)| is_single(slot) && weights.values[slot] != 0.0);
-        Self { workspace, program, weights, parameters: in_use.take(MOST_PARAMETERS).collect() }
+        Self { workspace, program, weights, parameters: in_use.take(MAX_PARAMETERS).collect() }
     }
 
     /// Splits a move's reward (`Step`) or the evaluation of its board (`Board`) into shares that add up to it.
@@ -63,15 +63,15 @@ impl<'a> Splitter<'a> {
         Ok(shares)
     }
 
-    fn products(&self, kind: PrimitiveKind, step: &Step) -> Result<Vec<Product>> {
+    fn products(&self, kind: PrimitiveKind, step: &Step) -> Result<Vec<WeightedTerm>> {
         let product = |&Term { slot, weight }: &Term| {
             let reading = self.program.number(slot, step)?;
-            Ok(Product { slot, factors: Factors { reading, weight } })
+            Ok(WeightedTerm { slot, factors: Factors { reading, weight } })
         };
         self.weights.terms(kind).iter().chain(self.weights.function_terms(kind)).map(product).collect()
     }
 
-    fn share(&self, product: Product) -> Share {
+    fn share(&self, product: WeightedTerm) -> Share {
         let name = self.program.declarations.primitives[product.slot].name.to_string();
         Share { name, factors: Some(product.factors), amount: product.amount() }
     }
@@ -84,7 +84,7 @@ impl<'a> Splitter<'a> {
 }
 
 struct Probe<'a, 's> {
-    splitter: &'a mut Splitter<'s>,
+    splitter: &'a mut ShareSplitter<'s>,
     kind: PrimitiveKind,
     step: &'a Step,
     /// The hook's result with the weights unchanged.
@@ -92,13 +92,13 @@ struct Probe<'a, 's> {
 }
 
 impl Probe<'_, '_> {
-    fn shares(&mut self, own: Vec<Product>) -> Result<Vec<Share>> {
+    fn shares(&mut self, own: Vec<WeightedTerm>) -> Result<Vec<Share>> {
         let mut groups = vec![own];
         if self.kind == PrimitiveKind::Step {
             // A reward may weigh the board too.
             groups.push(self.splitter.products(PrimitiveKind::Board, self.step)?);
         }
-        let mut used: Vec<Product> = Vec::new();
+        let mut used: Vec<WeightedTerm> = Vec::new();
         let mut shares: Vec<Share> = Vec::new();
         for group in groups {
             let effect = self.effect(&group);
@@ -122,8 +122,8 @@ impl Probe<'_, '_> {
         }
         let of_primitives = shares.len();
         for (name, slots) in &self.splitter.program.declarations.arrays {
-            let items: Vec<Product> = slots.clone().map(|slot| self.bare_weight(slot)).collect();
-            for item in self.those_with_effect(&items) {
+            let items: Vec<WeightedTerm> = slots.clone().map(|slot| self.bare_weight(slot)).collect();
+            for item in self.items_with_effect(&items) {
                 let name = item_name(name, item.slot - slots.start);
                 shares.push(Share { name, factors: Some(item.factors), amount: item.amount() });
                 used.push(item);
@@ -148,52 +148,52 @@ impl Probe<'_, '_> {
 
     /// Finds a parameter's term. Returns `None` if it has no effect on this move, or if its effect is not linear. In
     /// the second case it is not probed again.
-    fn as_weight(&mut self, slot: Slot) -> Option<Product> {
+    fn as_weight(&mut self, slot: Slot) -> Option<WeightedTerm> {
         meter::renew_operations();
         let bare = self.bare_weight(slot);
         let effect = self.effect(&[bare]);
         if effect.is_some_and(|effect| self.is_same(effect, 0.0)) {
             return None;
         }
-        let Some(effect) = effect.filter(|&effect| self.is_in_proportion_far_off(bare, effect)) else {
+        let Some(effect) = effect.filter(|&effect| self.is_linear_at_far_factors(bare, effect)) else {
             self.splitter.parameters.retain(|&(_, other)| other != slot);
             return None;
         };
-        Some(Product { slot, factors: Factors { reading: effect / bare.factors.weight, ..bare.factors } })
+        Some(WeightedTerm { slot, factors: Factors { reading: effect / bare.factors.weight, ..bare.factors } })
     }
 
-    fn is_in_proportion_far_off(&mut self, product: Product, effect: f64) -> bool {
+    fn is_linear_at_far_factors(&mut self, product: WeightedTerm, effect: f64) -> bool {
         FAR_FACTORS.into_iter().all(|factor| {
             let expected = self.whole + (factor - 1.0) * effect;
             self.with_scaled(&[product], factor).is_some_and(|found| self.is_same(found, expected))
         })
     }
 
-    fn add_up(&mut self, used: &[Product], shares: &[Share]) -> bool {
+    fn add_up(&mut self, used: &[WeightedTerm], shares: &[Share]) -> bool {
         self.effect(used).is_some_and(|effect| self.is_same(effect, total(shares)))
     }
 
     /// A term with only its weight filled in. Probing finds the value that the weight multiplies.
-    fn bare_weight(&self, slot: Slot) -> Product {
-        Product { slot, factors: Factors { reading: 0.0, weight: self.splitter.weights.values[slot] } }
+    fn bare_weight(&self, slot: Slot) -> WeightedTerm {
+        WeightedTerm { slot, factors: Factors { reading: 0.0, weight: self.splitter.weights.values[slot] } }
     }
 
     /// Finds the items of a weight array that affect the result linearly. A move reads few, so this bisects the array.
-    fn those_with_effect(&mut self, items: &[Product]) -> Vec<Product> {
+    fn items_with_effect(&mut self, items: &[WeightedTerm]) -> Vec<WeightedTerm> {
         let effect = self.effect(items);
         if effect.is_some_and(|effect| self.is_same(effect, 0.0)) {
             return Vec::new();
         }
-        if let [Product { slot, factors }] = *items {
+        if let [WeightedTerm { slot, factors }] = *items {
             let found =
-                |effect: f64| Product { slot, factors: Factors { reading: effect / factors.weight, ..factors } };
+                |effect: f64| WeightedTerm { slot, factors: Factors { reading: effect / factors.weight, ..factors } };
             return effect.map(found).into_iter().collect();
         }
         let (first, second) = items.split_at(items.len() / 2);
-        [self.those_with_effect(first), self.those_with_effect(second)].concat()
+        [self.items_with_effect(first), self.items_with_effect(second)].concat()
     }
 
-    fn share_of(&mut self, product: Product) -> Option<Share> {
+    fn share_of(&mut self, product: WeightedTerm) -> Option<Share> {
         let effect = self.effect(&[product]).filter(|&effect| !self.is_same(effect, 0.0))?;
         let share = self.splitter.share(product);
         if self.is_same(effect, share.amount) {
@@ -203,7 +203,7 @@ impl Probe<'_, '_> {
     }
 
     /// How much these weights add to the result, found by zeroing and doubling them. `None` if that is not linear.
-    fn effect(&mut self, products: &[Product]) -> Option<f64> {
+    fn effect(&mut self, products: &[WeightedTerm]) -> Option<f64> {
         if products.is_empty() {
             return Some(0.0);
         }
@@ -212,8 +212,8 @@ impl Probe<'_, '_> {
         self.is_same(lost, gained).then_some(lost)
     }
 
-    fn with_scaled(&mut self, products: &[Product], factor: f64) -> Option<f64> {
-        let scaled = |product: &Product| Term { slot: product.slot, weight: factor * product.factors.weight };
+    fn with_scaled(&mut self, products: &[WeightedTerm], factor: f64) -> Option<f64> {
+        let scaled = |product: &WeightedTerm| Term { slot: product.slot, weight: factor * product.factors.weight };
         let changes: Vec<Term> = products.iter().map(scaled).collect();
         let weights = Arc::new(self.splitter.weights.with(&changes));
         self.splitter.call(self.kind, self.step, &weights).ok()

@@ -133,7 +133,7 @@ impl Following {
         if self.live.revision() != self.revision {
             self.revision = self.live.revision();
             let state = agent.state().clone();
-            self.take_up(agent, self.live.version(), state);
+            self.switch_version(agent, self.live.version(), state);
         }
         let before = agent.state().clone();
         let first_error = match question(agent) {
@@ -141,7 +141,7 @@ impl Following {
             answer => return answer,
         };
         if let Some(saved) = self.live.without_adjustments(self.version) {
-            self.take_up(agent, saved, before.clone());
+            self.switch_version(agent, saved, before.clone());
             if let Ok(answer) = question(agent) {
                 self.live.blame_adjustments(first_error);
                 return Ok(answer);
@@ -149,7 +149,7 @@ impl Following {
         }
         let mut failures = vec![(self.version, first_error.clone())];
         for version in self.live.others(self.version) {
-            self.take_up(agent, version, before.clone());
+            self.switch_version(agent, version, before.clone());
             match question(agent) {
                 Ok(answer) => {
                     self.live.withdraw(failures);
@@ -160,11 +160,11 @@ impl Following {
             }
         }
         // Every version failed, so go back to the newest.
-        self.take_up(agent, self.live.version(), before);
+        self.switch_version(agent, self.live.version(), before);
         Err(first_error)
     }
 
-    fn take_up(&mut self, agent: &mut ScriptAgent, version: Version, state: AgentState) {
+    fn switch_version(&mut self, agent: &mut ScriptAgent, version: Version, state: AgentState) {
         agent.switch_to(version.strategy, state);
         self.version = version.number;
         self.is_proven = false;

@@ -35,7 +35,7 @@ pub fn write_numbers(
             write_number(&mut draft, &number, value)?;
         }
     }
-    check_it_says(spec, draft.source(), adjustments)?;
+    check_values_apply(spec, draft.source(), adjustments)?;
     // Loading took time, so check again that nobody has edited the file.
     read_unchanged(path, seen)?;
     stored::replace(path, draft.bytes())
@@ -52,7 +52,7 @@ fn read_unchanged(path: &Path, seen: &Source) -> Result<Draft> {
     Ok(draft)
 }
 
-fn check_it_says(spec: &StrategySpec, text: &Source, adjustments: &Adjustments) -> Result<()> {
+fn check_values_apply(spec: &StrategySpec, text: &Source, adjustments: &Adjustments) -> Result<()> {
     let mut spec = spec.clone();
     spec.options.unsaved.push(text.clone());
     let written = spec.load()?;
@@ -75,7 +75,7 @@ fn write_number(draft: &mut Draft, number: &Number, value: f64) -> Result<()> {
         .and_then(|name| name.split_once('['))
         .and_then(|(array, index)| outline.value_at(&[&path[..path.len() - 1], &[array, index]].concat()));
     if let Some(words) = outline.value_at(&path).or(in_array) {
-        let span = literal(&outline, words).ok_or_else(|| worked_out(&outline, &path))?;
+        let span = literal(&outline, words).ok_or_else(|| computed_value_error(&outline, &path))?;
         let was_float = outline.source.text()[span.clone()].contains(['.', 'e']);
         draft.replace(span, &number_text(value, was_float));
         return Ok(());
@@ -87,7 +87,7 @@ fn write_number(draft: &mut Draft, number: &Number, value: f64) -> Result<()> {
         path.pop();
         added = format!("{}: {added}", key_text(key));
         if let Some(map) = outline.value_at(&path) {
-            return add_entry(draft, &outline, map, &added).ok_or_else(|| worked_out(&outline, &path));
+            return add_entry(draft, &outline, map, &added).ok_or_else(|| computed_value_error(&outline, &path));
         }
         added = format!("#{{ {added} }}");
     }
@@ -102,7 +102,7 @@ fn literal(outline: &Outline, words: Range<usize>) -> Option<Range<usize>> {
     is_literal.then(|| outline.span(words.start).start..outline.span(digits).end)
 }
 
-fn worked_out(outline: &Outline, path: &[&str]) -> Error {
+fn computed_value_error(outline: &Outline, path: &[&str]) -> Error {
     let name = path[path.len() - 1];
     let error = Error::input(format!("the script works `{name}` out, and that would be lost"))
         .help("change it in your editor, or put its slider back");

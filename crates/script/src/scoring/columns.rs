@@ -10,9 +10,9 @@ use plotwright_compiler::{Input, Layout, Machine};
 use plotwright_core::{LANE_BLOCK, Moment, MoveBatch, PrimitiveKind, Result};
 use plotwright_language::{PrimitiveSet, Term};
 
-use crate::strategy::weights::{Request, Weights};
+use crate::strategy::weights::{ColumnRequest, Weights};
 
-const VALUES_IN_A_LINE: usize = 8;
+const VALUES_PER_CACHE_LINE: usize = 8;
 
 pub struct Columns {
     columns: usize,
@@ -25,7 +25,7 @@ pub struct Columns {
     inputs: Vec<InputState>,
     batch_number: u64,
     /// The terms of the weighted sum that is being computed.
-    addends: Vec<Addend>,
+    sum_terms: Vec<SumTerm>,
     /// Runs compiled code for primitives that the script adds to the game's, such as its `line` hook.
     pub machine: Machine,
 }
@@ -42,7 +42,7 @@ struct InputState {
 }
 
 #[derive(Clone, Copy)]
-struct Addend {
+struct SumTerm {
     /// The offset of the term's column in `data`.
     start: usize,
     weight: f64,
@@ -68,7 +68,7 @@ impl Columns {
             origin: 0,
             stride: 0,
             batch_number: 0,
-            addends: Vec::new(),
+            sum_terms: Vec::new(),
             machine: Machine::default(),
         }
     }
@@ -77,10 +77,10 @@ impl Columns {
     pub fn start_batch(&mut self, lanes: usize) {
         self.stride = lanes.next_multiple_of(LANE_BLOCK);
         self.batch_number += 1;
-        let needed = self.stride * self.columns + VALUES_IN_A_LINE;
+        let needed = self.stride * self.columns + VALUES_PER_CACHE_LINE;
         if self.data.len() < needed {
             self.data.resize(needed, 0.0);
-            self.origin = self.data.as_ptr().align_offset(64) % VALUES_IN_A_LINE;
+            self.origin = self.data.as_ptr().align_offset(64) % VALUES_PER_CACHE_LINE;
         }
     }
 
@@ -127,7 +127,7 @@ impl Columns {
         let Some(state) = self.take_if_due(Input::Primitive(primitive, moment)) else { return Ok(()) };
         let out = &mut self.data[self.origin + state.first_column * self.stride..][..state.width * self.stride];
         let Some(index) = state.in_game else {
-            return weights.measure(primitive, Request { batch, moment, out }, &mut self.machine);
+            return weights.measure(primitive, ColumnRequest { batch, moment, out }, &mut self.machine);
         };
         batch.fill(index, moment, out)
     }
@@ -151,7 +151,7 @@ impl Columns {
             return Ok(true);
         }
         self.measure_terms(kind, moment, batch, weights)?;
-        Ok(dispatch!(self.level, simd => add_up(simd, &self.addends, &mut self.data, column)))
+        Ok(dispatch!(self.level, simd => add_up(simd, &self.sum_terms, &mut self.data, column)))
     }
 
     #[inline(never)]
@@ -162,28 +162,28 @@ impl Columns {
         batch: &dyn MoveBatch,
         weights: &Arc<Weights>,
     ) -> Result<()> {
-        self.addends.clear();
+        self.sum_terms.clear();
         for &Term { slot, weight } in weights.terms(kind) {
-            self.addends.push(Addend { start: self.start_of(Input::Primitive(slot, moment)), weight });
+            self.sum_terms.push(SumTerm { start: self.start_of(Input::Primitive(slot, moment)), weight });
             self.measure(slot, moment, batch, weights)?;
         }
         Ok(())
     }
 }
 
-/// Writes the weighted sum of `addends` to `column` with SIMD. Returns true if every lane is finite, padding included.
+/// Adds up `sum_terms` into `column` with SIMD. Returns true if every lane is finite, padding included.
 #[inline(always)]
-fn add_up<S: Simd>(simd: S, addends: &[Addend], data: &mut [f64], column: Range<usize>) -> bool {
+fn add_up<S: Simd>(simd: S, sum_terms: &[SumTerm], data: &mut [f64], column: Range<usize>) -> bool {
     let zero = f64x8::splat(simd, 0.0);
     // This stays zero unless a sum is infinite or NaN, since those give NaN when multiplied by zero.
     let mut poison = zero;
     let mut lane = 0;
     while lane < column.len() {
         let mut sums = [zero; LANE_BLOCK / 8];
-        for addend in addends {
-            let values = &data[addend.start + lane..addend.start + lane + LANE_BLOCK];
+        for term in sum_terms {
+            let values = &data[term.start + lane..term.start + lane + LANE_BLOCK];
             for (sum, values) in sums.iter_mut().zip(values.chunks_exact(8)) {
-                *sum += f64x8::from_slice(simd, values) * addend.weight;
+                *sum += f64x8::from_slice(simd, values) * term.weight;
             }
         }
         let out = &mut data[column.start + lane..column.start + lane + LANE_BLOCK];

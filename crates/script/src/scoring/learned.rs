@@ -9,7 +9,7 @@ use plotwright_model::{Activations, Evaluator, Inputs, Network, Places};
 
 use super::scorer::Workspace;
 use crate::strategy::program::Program;
-use crate::strategy::weights::{Request, Weights};
+use crate::strategy::weights::{ColumnRequest, Weights};
 
 // The scratch memory is thread-local because `learned` is read by searches, compiled code and the interpreter alike.
 thread_local! {
@@ -25,8 +25,8 @@ struct NetworkMemory {
 }
 
 impl Program {
-    pub(crate) fn fill_learned(&self, request: Request<'_>, weights: &Arc<Weights>) -> Result<()> {
-        let Request { batch, moment, out } = request;
+    pub(crate) fn fill_learned(&self, request: ColumnRequest<'_>, weights: &Arc<Weights>) -> Result<()> {
+        let ColumnRequest { batch, moment, out } = request;
         let (Some(model), Some(declaration)) = (self.model(), &self.declarations.model) else {
             out.fill(0.0);
             return NETWORK_MEMORY.with(|memory| memory.try_borrow().map(drop).map_err(|_| reads_itself()));
@@ -131,7 +131,7 @@ impl InputReader {
             start += out.len();
             match input.kind {
                 _ if lanes == 0 || (input.is_step && !has_steps) => out.fill(0.0),
-                InputKind::Columns => scorer.measure(input.primitive, Request { batch, moment, out })?,
+                InputKind::Columns => scorer.measure(input.primitive, ColumnRequest { batch, moment, out })?,
                 InputKind::Function => out[..lanes].copy_from_slice(scorer.own_primitive(input.primitive, batch)?),
                 InputKind::Cells(in_game) => {
                     self.cells.resize(lanes * input.columns, 0);

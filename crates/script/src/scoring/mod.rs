@@ -2,7 +2,7 @@
 
 pub mod columns;
 pub mod learned;
-pub mod lines;
+pub mod line_hook;
 pub mod model_code;
 pub mod model_feed;
 pub mod scorer;

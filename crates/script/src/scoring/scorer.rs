@@ -12,7 +12,7 @@ use super::columns::Columns;
 use crate::Measurer;
 use crate::bindings::subjects::SharedBatch;
 use crate::strategy::program::{Program, Routine};
-use crate::strategy::weights::{Request, Weights};
+use crate::strategy::weights::{ColumnRequest, Weights};
 
 const MOVES_BETWEEN_CLOCK_READS: usize = 1 << 13;
 
@@ -126,7 +126,7 @@ impl<'a> ScriptScorer<'a> {
 
     /// Computes the columns of a primitive that is not a script function.
     #[inline]
-    pub fn measure(&mut self, primitive: usize, request: Request<'_>) -> Result<()> {
+    pub fn measure(&mut self, primitive: usize, request: ColumnRequest<'_>) -> Result<()> {
         self.weights.measure(primitive, request, &mut self.space.columns.machine)
     }
 
@@ -148,8 +148,8 @@ impl<'a> ScriptScorer<'a> {
     /// after it, and scoring has no side effects.
     #[inline]
     pub fn shortcuts(&self) -> Option<Shortcuts<'a>> {
-        let habits = &self.program.habits;
-        if self.has_rewards() || habits.looks_ahead || habits.prints || habits.learns_from_steps {
+        let usage = &self.program.usage;
+        if self.has_rewards() || usage.looks_ahead || usage.prints || usage.learns_from_steps {
             return None;
         }
         let line_table = if self.runs_script(PrimitiveKind::Board) { None } else { self.weights.sole_line_table() };
@@ -168,7 +168,7 @@ impl<'a> ScriptScorer<'a> {
 
     #[inline]
     fn moves_made_by_script(&self) -> u64 {
-        if self.program.habits.looks_ahead { meter::moves_made() } else { 0 }
+        if self.program.usage.looks_ahead { meter::moves_made() } else { 0 }
     }
 
     #[inline(always)]

@@ -16,10 +16,10 @@ use crate::agent::calibration::worth_of_a_win;
 
 /// A script that is loaded, checked and compiled, ready to play. Cheap to clone.
 #[derive(Clone)]
-pub struct Strategy(Arc<Settled>);
+pub struct Strategy(Arc<ResolvedStrategy>);
 
 #[derive(Clone)]
-struct Settled {
+struct ResolvedStrategy {
     name: String,
     program: Arc<Program>,
     overrides: Overrides,
@@ -58,7 +58,7 @@ impl Strategy {
     /// The same strategy under another name.
     #[must_use]
     pub fn named(&self, name: &str) -> Self {
-        Self(Arc::new(Settled { name: name.to_owned(), ..(*self.0).clone() }))
+        Self(Arc::new(ResolvedStrategy { name: name.to_owned(), ..(*self.0).clone() }))
     }
 
     /// A copy with a weight changed in every plot, or in one if `name` is `PLOT.WEIGHT`. Nothing is
@@ -83,11 +83,11 @@ impl Strategy {
 
     /// A copy with its overrides replaced by these.
     pub fn with_overrides(&self, overrides: Overrides) -> Result<Self> {
-        engine::isolated(|| Self::settle(self.0.name.clone(), self.0.program.clone(), overrides))
+        engine::isolated(|| Self::resolve(self.0.name.clone(), self.0.program.clone(), overrides))
     }
 
     /// Works out each plot's weights and search settings. This may run the script, so it needs a large stack.
-    pub(crate) fn settle(name: String, program: Arc<Program>, overrides: Overrides) -> Result<Self> {
+    pub(crate) fn resolve(name: String, program: Arc<Program>, overrides: Overrides) -> Result<Self> {
         let in_settings = |error: Error| error.note(format!("in the settings given for `{name}`"));
         let declarations = &program.declarations;
         let pinned = overrides.plot.as_deref().map(|plot| declarations.plot_index(plot));
@@ -106,7 +106,7 @@ impl Strategy {
             all.push(Arc::new(weights));
         }
         let pinned = pinned.transpose().map_err(in_settings)?;
-        Ok(Self(Arc::new(Settled { name, program, overrides, weights: all, pinned })))
+        Ok(Self(Arc::new(ResolvedStrategy { name, program, overrides, weights: all, pinned })))
     }
 
     #[inline]
@@ -183,7 +183,7 @@ impl Strategy {
         let primitives = &self.declarations().primitives;
         (0..primitives.len()).filter(move |index| {
             let is_weighed = self.0.weights.iter().any(|weights| weights.values[*index] != 0.0);
-            let is_read = is_weighed || self.program().habits.primitives_named.contains(index);
+            let is_read = is_weighed || self.program().usage.primitives_named.contains(index);
             is_read
                 && primitives[*index].value_type.arity().is_none()
                 && primitives.source(*index) != PrimitiveSource::Undefined
@@ -202,7 +202,7 @@ impl Strategy {
     }
 
     /// Whether any plot starts with a time limit (`milliseconds`). A running script may also set one later.
-    pub(crate) fn is_set_to_the_clock(&self) -> bool {
+    pub(crate) fn has_time_limit(&self) -> bool {
         self.searches().any(|settings| settings.time.is_some())
     }
 

@@ -2,10 +2,10 @@
 
 pub mod caps;
 pub mod files;
-pub mod habits;
 pub mod loaded;
 pub mod numbers;
 pub mod program;
 pub mod search_warnings;
 pub mod spec;
+pub mod usage;
 pub mod weights;

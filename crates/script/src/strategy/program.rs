@@ -10,7 +10,7 @@ use plotwright_language::{At, Declarations, EntryPoint, Hook, LoadedScript, engi
 use plotwright_model::Model;
 use rhai::{CallFnOptions, Dynamic, Engine, EvalContext, Scope};
 
-use super::habits::Habits;
+use super::usage::Usage;
 use super::weights::{LineTable, Weights};
 use crate::analysis::{CheckedRoutine, CheckedScript, ModelFile};
 use crate::bindings::on_demand::OnDemand;
@@ -25,10 +25,10 @@ pub struct Program {
     /// The hooks that the script defines, then its own primitives.
     pub routines: Vec<Routine>,
     pub warnings: Vec<Error>,
-    pub habits: Habits,
-    pub clock_use: News,
+    pub usage: Usage,
+    pub clock_use: WarningFlag,
     /// Raised when the script's own lookahead exceeds a node budget.
-    pub overrun: News,
+    pub overrun: WarningFlag,
     pub line_tables: Mutex<Vec<Weak<LineTable>>>,
     /// `None` if compilation is off, or if no hook receives `turn`.
     pub on_demand: Option<Arc<OnDemand>>,
@@ -62,7 +62,7 @@ impl Program {
         let compiles_on_demand = compiles && routines.iter().any(|routine| !routine.entry.is_pure());
         script.drop_tokens();
         let entries: Vec<EntryPoint> = routines.iter().map(|routine| routine.entry).collect();
-        let habits = Habits::of(&script.syntax, &mentions, &declarations, &entries);
+        let usage = Usage::of(&script.syntax, &mentions, &declarations, &entries);
         // Free the AST, unless it is needed to compile on demand or to fingerprint a model's inputs.
         if !compiles_on_demand && declarations.model.is_none() {
             script.syntax = Default::default();
@@ -75,15 +75,15 @@ impl Program {
         let on_demand = on_demand.and_then(Result::ok).map(Arc::new);
         Self {
             engine: interpreter(&script, &declarations, on_demand.clone()),
-            habits,
+            usage,
             script,
             declarations,
             rules,
             model_file,
             routines,
             warnings,
-            clock_use: News::default(),
-            overrun: News::default(),
+            clock_use: WarningFlag::default(),
+            overrun: WarningFlag::default(),
             line_tables: Mutex::default(),
             on_demand,
         }
@@ -139,7 +139,7 @@ impl Program {
             Err(fault) => Err(self.script.fault_error(&fault, runnable.locate(&fault).or(Some(routine.at)))),
         })?;
         if let Some(notes) = notes
-            && self.habits.keeps_notes
+            && self.usage.keeps_notes
         {
             crate::agent::notes::check_size(notes).map_err(at_routine)?;
         }
@@ -174,20 +174,20 @@ fn interpreter(script: &LoadedScript, declarations: &Arc<Declarations>, on_deman
 
 /// Records that something has happened in play, so that the user is warned of it only once.
 #[derive(Default)]
-pub struct News {
+pub struct WarningFlag {
     has_happened: AtomicBool,
-    is_told: AtomicBool,
+    is_reported: AtomicBool,
 }
 
-impl News {
+impl WarningFlag {
     #[inline]
-    pub fn note(&self) {
+    pub fn raise(&self) {
         self.has_happened.store(true, Relaxed);
     }
 
     /// Returns true at the first call after the flag was raised, and never again.
     #[inline]
     pub fn take(&self) -> bool {
-        self.has_happened.load(Relaxed) && !self.is_told.swap(true, Relaxed)
+        self.has_happened.load(Relaxed) && !self.is_reported.swap(true, Relaxed)
     }
 }

@@ -14,8 +14,8 @@ impl Strategy {
 
     fn clock_warning(&self) -> Option<Error> {
         let name = self.name();
-        if self.is_set_to_the_clock() {
-            return Some(unrepeatable(name));
+        if self.has_time_limit() {
+            return Some(time_limit_warning(name));
         }
         let declarations = self.declarations();
         let of_plots = declarations.plots.iter().map(|plot| &plot.search);
@@ -82,7 +82,7 @@ impl Strategy {
             let message = format!("`threads` has no effect on `{}`, whose search runs on one", self.name());
             return Some(Error::script(message).help("`--threads` plays games side by side"));
         }
-        if !self.program().habits.prints || self.searches().all(|settings| settings.threads == 1) {
+        if !self.program().usage.prints || self.searches().all(|settings| settings.threads == 1) {
             return None;
         }
         let message = format!("`{}` searches on one thread, because it has a `print` or a `debug`", self.name());
@@ -90,7 +90,7 @@ impl Strategy {
     }
 }
 
-pub fn unrepeatable(strategy: &str) -> Error {
+pub fn time_limit_warning(strategy: &str) -> Error {
     Error::script(format!("`{strategy}` searches by the clock, so a seed will not repeat its games"))
         .help("where results must repeat, give it a budget of `nodes` in place of `milliseconds`")
 }

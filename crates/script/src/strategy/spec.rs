@@ -41,7 +41,7 @@ impl StrategySpec {
 
     pub fn build(&self, checked: CheckedScript) -> Result<Strategy> {
         engine::isolated(|| {
-            Strategy::settle(self.name.clone(), Arc::new(Program::new(checked)), self.overrides.clone())
+            Strategy::resolve(self.name.clone(), Arc::new(Program::new(checked)), self.overrides.clone())
         })
     }
 }

@@ -9,6 +9,7 @@ use plotwright_language::{Declarations, PrimitiveSource, SearchSetup, Term};
 
 use super::program::Program;
 
+/// With weights below this size, a weighted sum of a game's built-in primitives cannot overflow.
 const SAFE_WEIGHT: f64 = 1e200;
 
 #[derive(Clone)]
@@ -31,7 +32,7 @@ pub struct Weights {
 }
 
 /// A request to compute one primitive for every move of `batch`, and write its columns to `out`.
-pub struct Request<'a> {
+pub struct ColumnRequest<'a> {
     pub batch: &'a dyn MoveBatch,
     pub moment: Moment,
     pub out: &'a mut [f64],
@@ -126,7 +127,12 @@ impl Weights {
     }
 
     /// Computes a primitive's columns. Any calls of the `line` hook are charged to the budget of `machine`.
-    pub fn measure(self: &Arc<Self>, primitive: usize, request: Request<'_>, machine: &mut Machine) -> Result<()> {
+    pub fn measure(
+        self: &Arc<Self>,
+        primitive: usize,
+        request: ColumnRequest<'_>,
+        machine: &mut Machine,
+    ) -> Result<()> {
         match self.declarations.primitives.source(primitive) {
             PrimitiveSource::Game(index) => request.batch.fill(index, request.moment, request.out)?,
             PrimitiveSource::Picture(index) => {
@@ -176,7 +182,7 @@ impl Columned for Measurer<'_> {
     fn fill(&self, primitive: usize, batch: &dyn MoveBatch, moment: Moment, out: &mut [f64]) -> Result<()> {
         match self.0.declarations.primitives.source(primitive).in_game() {
             Some(index) => batch.fill(index, moment, out),
-            None => self.0.measure(primitive, Request { batch, moment, out }, &mut Machine::default()),
+            None => self.0.measure(primitive, ColumnRequest { batch, moment, out }, &mut Machine::default()),
         }
     }
 

@@ -9,12 +9,12 @@ use plotwright_core::{
 };
 
 use super::game::Game;
-use super::route::{Root, Route};
+use super::variation::{Root, Variation};
 
 /// A `Move` in this batch is an index into the legal moves.
 pub struct Batch {
     /// The moves that lead from the root to the state before this batch's moves.
-    pub route: Route,
+    pub variation: Variation,
     /// The seat that primitives are computed for. Only a search sets this to a seat other than the root's.
     seat: usize,
     /// The state before the moves, followed by the state after each move.
@@ -34,7 +34,7 @@ impl Batch {
     pub fn new(root: Arc<Root>) -> Self {
         Self {
             seat: root.seat,
-            route: Route::new(root),
+            variation: Variation::new(root),
             states: Vec::new(),
             views: Vec::new(),
             legal: Vec::new(),
@@ -48,9 +48,9 @@ impl Batch {
     /// A batch of just the root's state, which is what a script sees as `turn.board`.
     pub fn of_root(root: Arc<Root>) -> Result<Self> {
         let mut batch = Self::new(root);
-        batch.route.start_with_fixed_luck()?;
-        batch.states.clone_from(&batch.route.first);
-        batch.stand_still()?;
+        batch.variation.start_deterministically()?;
+        batch.states.clone_from(&batch.variation.first);
+        batch.set_single_state()?;
         Ok(batch)
     }
 
@@ -59,24 +59,24 @@ impl Batch {
     pub fn show(&mut self, state: &[u64], seat: usize) -> Result<()> {
         self.set_state(state);
         self.seat = seat;
-        self.stand_still()
+        self.set_single_state()
     }
 
     /// Fills the batch with the moves from `state`, which must be where the variation ends.
     pub fn expand(&mut self, state: &[u64]) -> Result<()> {
         self.set_state(state);
-        self.seat = self.route.root.seat;
+        self.seat = self.variation.root.seat;
         self.expand_own()
     }
 
     /// The full state after a lane's move, and that move as the script's integer.
     pub fn lane(&self, lane: usize) -> (&[u64], i64) {
-        (self.whole(self.place_of(Moment::After, lane)), self.legal[lane])
+        (self.full_state(self.state_index(Moment::After, lane)), self.legal[lane])
     }
 
     #[inline]
     fn game(&self) -> &Game {
-        &self.route.root.game
+        &self.variation.root.game
     }
 
     #[inline]
@@ -87,36 +87,36 @@ impl Batch {
 
     /// The index in `states` of the state before or after a lane's move.
     #[inline]
-    fn place_of(&self, moment: Moment, lane: usize) -> usize {
+    fn state_index(&self, moment: Moment, lane: usize) -> usize {
         if moment == Moment::Before || self.is_still { 0 } else { 1 + lane }
     }
 
     #[inline]
-    fn whole(&self, place: usize) -> &[u64] {
+    fn full_state(&self, index: usize) -> &[u64] {
         let cells = self.game().cells;
-        &self.states[place * cells..][..cells]
+        &self.states[index * cells..][..cells]
     }
 
     #[inline]
-    fn seen(&self, place: usize) -> &[u64] {
+    fn view_at(&self, index: usize) -> &[u64] {
         let cells = self.game().cells;
         let states = if self.views.is_empty() { &self.states } else { &self.views };
-        &states[place * cells..][..cells]
+        &states[index * cells..][..cells]
     }
 
     /// The move that leads to the state at this index, or `None` for the state before the moves.
-    fn move_to(&self, place: usize) -> Option<i64> {
-        self.legal.get(place.checked_sub(1)?).copied()
+    fn move_to(&self, index: usize) -> Option<i64> {
+        self.legal.get(index.checked_sub(1)?).copied()
     }
 
     #[inline]
-    fn stand_still(&mut self) -> Result<()> {
+    fn set_single_state(&mut self) -> Result<()> {
         self.legal.clear();
         self.lanes.clear();
         self.lanes.push(Move::default());
         self.is_still = true;
         self.is_of_rival = false;
-        self.take_views()
+        self.compute_views()
     }
 
     fn expand_own(&mut self) -> Result<()> {
@@ -129,14 +129,14 @@ impl Batch {
         }
         self.lanes.extend((0..self.legal.len() as u32).map(Move));
         self.play_each()?;
-        self.take_views()
+        self.compute_views()
     }
 
     fn list_moves(&mut self) -> Result<Actor> {
-        let Self { route, states, legal, .. } = self;
-        let root = &*route.root;
+        let Self { variation, states, legal, .. } = self;
+        let root = &*variation.root;
         legal.clear();
-        if route.moves.is_empty() {
+        if variation.moves.is_empty() {
             legal.extend_from_slice(&root.moves);
             return Ok(root.actor);
         }
@@ -144,42 +144,42 @@ impl Batch {
             let message = format!("{} hides something and has no `guess`", root.game.info.name);
             return Err(Error::script(format!("{message}, so nothing can look past the seat's own move")));
         }
-        root.game.program.turn(states, legal).map_err(|error| route.fail(error))
+        root.game.program.turn(states, legal).map_err(|error| variation.fail(error))
     }
 
     fn play_each(&mut self) -> Result<()> {
-        let Self { route, states, legal, .. } = self;
-        let game = &*route.root.game;
+        let Self { variation, states, legal, .. } = self;
+        let game = &*variation.root.game;
         states.resize((1 + legal.len()) * game.cells, 0);
         let (before, afters) = states.split_at_mut(game.cells);
         for (&mv, after) in legal.iter().zip(afters.chunks_exact_mut(game.cells)) {
-            if route.root.is_blind() {
-                route.root.play_on_view(mv, after);
+            if variation.root.is_blind() {
+                variation.root.play_on_view(mv, after);
             } else {
-                game.program.play(before, mv, after).map_err(|error| route.fail_after(Some(mv), error))?;
+                game.program.play(before, mv, after).map_err(|error| variation.fail_after(Some(mv), error))?;
             }
         }
         Ok(())
     }
 
     #[inline]
-    fn take_views(&mut self) -> Result<()> {
+    fn compute_views(&mut self) -> Result<()> {
         self.views.clear();
         if !self.game().has_secrets() {
             return Ok(());
         }
-        let Self { route, seat, states, views, legal, .. } = self;
-        let Root { game, view: root_view, .. } = &*route.root;
+        let Self { variation, seat, states, views, legal, .. } = self;
+        let Root { game, view: root_view, .. } = &*variation.root;
         views.resize(states.len(), 0);
-        for (place, (state, view)) in
+        for (index, (state, view)) in
             states.chunks_exact(game.cells).zip(views.chunks_exact_mut(game.cells)).enumerate()
         {
-            let is_root = place == 0 && route.moves.is_empty();
+            let is_root = index == 0 && variation.moves.is_empty();
             if !is_root {
                 match game.program.view(state, *seat, view) {
                     Ok(()) => continue,
-                    Err(_) if route.root.is_blind() => {}
-                    Err(error) => return Err(route.fail_after(place.checked_sub(1).map(|lane| legal[lane]), error)),
+                    Err(_) if variation.root.is_blind() => {}
+                    Err(error) => return Err(variation.fail_after(index.checked_sub(1).map(|lane| legal[lane]), error)),
                 }
             }
             view.copy_from_slice(root_view);
@@ -190,21 +190,21 @@ impl Batch {
     /// Plays random chance moves until a seat is to move or the game ends. Within one move of the root it first draws a
     /// new determinization, so that rollouts cover all the hidden states.
     fn sample(&mut self, rng: &mut Rng) -> Result<()> {
-        if self.route.root.is_blind() {
+        if self.variation.root.is_blind() {
             return Ok(());
         }
-        if self.route.root.is_guessed() && self.route.moves.len() <= 1 {
-            let last = self.route.moves.pop();
-            self.route.start(rng)?;
-            self.states.clone_from(&self.route.first);
+        if self.variation.root.is_guessed() && self.variation.moves.len() <= 1 {
+            let last = self.variation.moves.pop();
+            self.variation.start(rng)?;
+            self.states.clone_from(&self.variation.first);
             last.map_or(Ok(()), |mv| self.advance(mv))?;
         }
-        let mut run_of_chance = 0;
+        let mut chance_streak = 0;
         while self.list_moves()? == Actor::Chance {
-            run_of_chance += 1;
-            self.game().check_run_of_chance(run_of_chance).map_err(|error| self.route.fail(error))?;
-            let drawn = self.route.root.game.draw_move(&self.states, &self.legal, rng, &mut self.odds);
-            let index = drawn.map_err(|error| self.route.fail(error))?;
+            chance_streak += 1;
+            self.game().check_chance_streak(chance_streak).map_err(|error| self.variation.fail(error))?;
+            let drawn = self.variation.root.game.sample_chance_move(&self.states, &self.legal, rng, &mut self.odds);
+            let index = drawn.map_err(|error| self.variation.fail(error))?;
             self.advance(self.legal[index])?;
         }
         Ok(())
@@ -212,22 +212,22 @@ impl Batch {
 
     /// Plays `mv` on the batch's single state, and adds it to the variation.
     fn advance(&mut self, mv: i64) -> Result<()> {
-        let Self { route, states, .. } = self;
-        route.moves.push(mv);
-        let game = &*route.root.game;
+        let Self { variation, states, .. } = self;
+        variation.moves.push(mv);
+        let game = &*variation.root.game;
         states.resize(2 * game.cells, 0);
         let (before, after) = states.split_at_mut(game.cells);
-        game.program.play(before, mv, after).map_err(|error| route.fail(error))?;
+        game.program.play(before, mv, after).map_err(|error| variation.fail(error))?;
         states.drain(..game.cells);
         Ok(())
     }
 
     /// Computes a primitive for one state. `out` must have a cell for each of the primitive's columns.
     #[inline]
-    fn measure(&self, primitive: usize, place: usize, out: &mut [u64]) -> Result<()> {
-        let measured = self.game().program.measure(primitive, self.seen(place), self.seat, out);
+    fn measure(&self, primitive: usize, index: usize, out: &mut [u64]) -> Result<()> {
+        let measured = self.game().program.measure(primitive, self.view_at(index), self.seat, out);
         let checked = measured.and_then(|()| self.check_type(primitive, out[0]));
-        checked.map_err(|error| self.route.fail_after(self.move_to(place), error))
+        checked.map_err(|error| self.variation.fail_after(self.move_to(index), error))
     }
 
     /// Computes a single-column primitive for one lane.
@@ -237,7 +237,7 @@ impl Batch {
             return Ok(self.legal.get(lane).copied().unwrap_or(0) as f64);
         }
         let mut value = [0];
-        self.measure(primitive, self.place_of(moment, lane), &mut value)?;
+        self.measure(primitive, self.state_index(moment, lane), &mut value)?;
         let is_whole = matches!(self.game().info.primitives[primitive].value_type, ValueType::Int | ValueType::List(_));
         Ok(if is_whole { value[0] as i64 as f64 } else { f64::from_bits(value[0]) })
     }
@@ -266,7 +266,7 @@ impl Batch {
         let items = &mut items[..self.game().info.primitives[primitive].value_type.columns()];
         let stride = self.stride();
         for lane in 0..self.lanes.len() {
-            self.measure(primitive, self.place_of(moment, lane), items)?;
+            self.measure(primitive, self.state_index(moment, lane), items)?;
             for (column, &item) in out.chunks_mut(stride).zip(&*items) {
                 column[lane] = item as i64 as f64;
             }
@@ -312,7 +312,7 @@ impl MoveBatch for Batch {
         }
         let mut cells = [0; limits::NETWORK_COLUMNS];
         let cells = &mut cells[..self.game().info.primitives[primitive].value_type.columns()];
-        self.measure(primitive, self.place_of(moment, lane), cells)?;
+        self.measure(primitive, self.state_index(moment, lane), cells)?;
         Ok(cells.get(column).map(|&cell| cell as i64))
     }
 
@@ -321,31 +321,31 @@ impl MoveBatch for Batch {
     }
 
     fn go_on(&self, moment: Moment, lane: usize, how: Onward<'_>, into: &mut Option<Box<dyn MoveBatch>>) -> Result<()> {
-        let next = reuse_batch(into, || Self::new(self.route.root.clone()));
-        let place = self.place_of(moment, lane);
+        let next = reuse_batch(into, || Self::new(self.variation.root.clone()));
+        let index = self.state_index(moment, lane);
         next.seat = self.seat;
-        next.route.follow(&self.route);
-        next.route.moves.extend(self.move_to(place));
-        next.set_state(self.whole(place));
+        next.variation.follow(&self.variation);
+        next.variation.moves.extend(self.move_to(index));
+        next.set_state(self.full_state(index));
         match how {
             Onward::MovesOf(_) => Err(no_moves_of(&self.game().info.name)),
             Onward::Moves => next.expand_own(),
-            Onward::Sample(rng) => next.sample(rng).and_then(|()| next.stand_still()),
+            Onward::Sample(rng) => next.sample(rng).and_then(|()| next.set_single_state()),
             Onward::MovesAfterSample(rng) => next.sample(rng).and_then(|()| next.expand_own()),
         }
     }
 
     fn bytes(&self) -> usize {
-        let Route { root, first, moves, .. } = &self.route;
+        let Variation { root, first, moves, .. } = &self.variation;
         let states = self.states.len() + self.views.len() + first.len() + root.view.len();
         512 + size_of::<u64>() * (states + moves.len() + root.moves.len() + 2 * self.legal.len())
     }
 
     fn share(&self) -> Arc<dyn MoveBatch> {
-        let mut route = Route::new(self.route.root.clone());
-        route.follow(&self.route);
+        let mut variation = Variation::new(self.variation.root.clone());
+        variation.follow(&self.variation);
         Arc::new(Self {
-            route,
+            variation,
             states: self.states.clone(),
             views: self.views.clone(),
             legal: self.legal.clone(),
@@ -359,33 +359,34 @@ impl MoveBatch for Batch {
     /// that is yet to be dealt.
     fn label(&self, lane: usize) -> Result<String> {
         let Some(&mv) = self.legal.get(lane) else { return Ok(String::new()) };
-        if let Some(names) = &self.route.root.names {
+        if let Some(names) = &self.variation.root.names {
             return Ok(names[lane].clone());
         }
-        self.game().program.move_name(self.whole(0), mv).map_err(|error| self.route.fail(error))
+        self.game().program.move_name(self.full_state(0), mv).map_err(|error| self.variation.fail(error))
     }
 
     fn grid(&self, lane: usize) -> Result<Grid> {
-        let place = self.place_of(Moment::After, lane);
-        let drawing = self.game().program.draw(self.seen(place));
-        Ok(Grid::of_text(&drawing.map_err(|error| self.route.fail_after(self.move_to(place), error))?))
+        let index = self.state_index(Moment::After, lane);
+        let drawing = self.game().program.draw(self.view_at(index));
+        Ok(Grid::of_text(&drawing.map_err(|error| self.variation.fail_after(self.move_to(index), error))?))
     }
 }
 
 impl ScriptBoards for Batch {
     fn state(&self, moment: Moment, lane: usize) -> ScriptState<'_> {
-        self.game().state(self.seen(self.place_of(moment, lane)))
+        self.game().state(self.view_at(self.state_index(moment, lane)))
     }
 
     fn ending(&self, lane: usize) -> Result<Option<Vec<i64>>> {
-        if self.route.root.is_blind() {
+        if self.variation.root.is_blind() {
             return Ok(None);
         }
         let program = &self.game().program;
-        let place = self.place_of(Moment::After, lane);
-        let payoffs = |actor: Actor| (actor == Actor::Nobody).then(|| program.payoffs(self.whole(place))).transpose();
-        let ending = program.turn(self.whole(place), &mut Vec::new()).and_then(payoffs);
-        ending.map_err(|error| self.route.fail_after(self.move_to(place), error))
+        let index = self.state_index(Moment::After, lane);
+        let payoffs =
+            |actor: Actor| (actor == Actor::Nobody).then(|| program.payoffs(self.full_state(index))).transpose();
+        let ending = program.turn(self.full_state(index), &mut Vec::new()).and_then(payoffs);
+        ending.map_err(|error| self.variation.fail_after(self.move_to(index), error))
     }
 
     fn is_of_rival(&self) -> bool {

@@ -8,7 +8,7 @@ use plotwright_core::text::grouped;
 use plotwright_core::{Actor, Error, Observation, Result, StateLayout, Surveyed, cancel, find_endings, limits};
 
 use crate::Rule;
-use crate::game::program::program::GameProgram;
+use crate::game::program::GameProgram;
 
 /// An `f32` holds every integer up to this exactly.
 const LARGEST_EXACT: u64 = 1 << 24;

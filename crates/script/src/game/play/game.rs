@@ -27,7 +27,7 @@ pub struct Game {
 
 /// The moves that a seat was looking ahead through when an error arose, and the state that they start from.
 #[derive(Clone, Copy)]
-pub struct Imagined<'a> {
+pub struct Lookahead<'a> {
     pub seat: usize,
     pub first: &'a [u64],
     pub moves: &'a [i64],
@@ -80,7 +80,13 @@ impl Game {
     /// Samples a chance move, and returns its index. It always takes one number from `rng`, so that paired games on one
     /// seed stay in step.
     #[inline]
-    pub fn draw_move(&self, state: &[u64], moves: &[i64], rng: &mut Rng, odds: &mut Vec<f64>) -> Result<usize> {
+    pub fn sample_chance_move(
+        &self,
+        state: &[u64],
+        moves: &[i64],
+        rng: &mut Rng,
+        odds: &mut Vec<f64>,
+    ) -> Result<usize> {
         if !self.program.has(Rule::Odds) {
             return Ok(rng.below(moves.len() as u64) as usize);
         }
@@ -89,8 +95,7 @@ impl Game {
         Ok(rng.weighted(odds.iter().copied()))
     }
 
-    /// The payoff in an unfinished game or on a view. The script's `payoff` need not work there, and if it fails this
-    /// is 0.
+    /// The payoff in an unfinished game or on a view, or 0 if the script's `payoff` fails there, which is allowed.
     pub fn payoff_so_far(&self, state: &[u64], seat: usize) -> i64 {
         self.program.payoff(state, seat).unwrap_or(0)
     }
@@ -103,7 +108,7 @@ impl Game {
     }
 
     #[cold]
-    pub fn has_no_end(&self, moves: u64) -> Error {
+    pub fn endless_game_error(&self, moves: u64) -> Error {
         let error =
             Error::script(format!("the game never ends: after {} moves, `moves` still gives more", grouped(moves)));
         let help = "let it return `[]` at some point, if need be by counting the turns in the state";
@@ -112,26 +117,26 @@ impl Game {
 
     /// Fails after too many chance moves in a row, which is a bug in the game. (Seats that stall are capped instead.)
     #[inline]
-    pub fn check_run_of_chance(&self, moves: u64) -> Result<()> {
-        if moves >= limits::CHANCES_IN_A_ROW { Err(self.has_no_end(moves)) } else { Ok(()) }
+    pub fn check_chance_streak(&self, moves: u64) -> Result<()> {
+        if moves >= limits::CHANCES_IN_A_ROW { Err(self.endless_game_error(moves)) } else { Ok(()) }
     }
 
     /// Makes an error from one of the game's functions fatal, and adds the moves that led to it.
     #[cold]
-    pub fn fail(&self, error: Error, real: &[i64], imagined: Option<Imagined<'_>>) -> Error {
+    pub fn fail(&self, error: Error, real: &[i64], lookahead: Option<Lookahead<'_>>) -> Error {
         if error.is_fatal() {
             return error;
         }
-        without_prints(|| self.with_moves(error.blaming(ErrorKind::Game), real, imagined))
+        without_prints(|| self.with_moves(error.blaming(ErrorKind::Game), real, lookahead))
     }
 
-    fn with_moves(&self, mut error: Error, real: &[i64], imagined: Option<Imagined<'_>>) -> Error {
+    fn with_moves(&self, mut error: Error, real: &[i64], lookahead: Option<Lookahead<'_>>) -> Error {
         let mut played = self.replay(&self.program.start, real);
         error = match real.len() {
             0 => error.note("at the start of the game, before any move"),
             count => error.note(format!("the {} that led there: {}", counted(count as u64, "move"), played.names)),
         };
-        if let Some(Imagined { seat, first, moves }) = imagined {
+        if let Some(Lookahead { seat, first, moves }) = lookahead {
             let basis = match self.secrets {
                 Secrets::None => "looking ahead",
                 Secrets::Guessed => "looking ahead from a guess",

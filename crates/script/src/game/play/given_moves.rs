@@ -7,23 +7,23 @@ use super::position::ScriptedPosition;
 
 pub fn play(position: &mut ScriptedPosition, text: &str) -> Result<()> {
     let source = Source::new("--moves", text);
-    let mut rest = source.text().trim_start_matches(is_gap);
+    let mut rest = source.text().trim_start_matches(is_separator);
     let mut number = 1;
     while !rest.is_empty() {
         let names: Vec<String> =
             position.moves().into_iter().map(|mv| position.move_name(mv)).collect::<Result<_>>()?;
         let Some(index) = first_move(rest, &names) else {
-            let word = rest.split(is_gap).next().unwrap_or(rest);
+            let word = rest.split(is_separator).next().unwrap_or(rest);
             return Err(illegal(word, number, position.actor(), &names).at(&source, source.span_of(word)));
         };
         position.play(Move(index as u32))?;
-        rest = rest[names[index].len()..].trim_start_matches(is_gap);
+        rest = rest[names[index].len()..].trim_start_matches(is_separator);
         number += 1;
     }
     Ok(())
 }
 
-fn is_gap(c: char) -> bool {
+fn is_separator(c: char) -> bool {
     c.is_whitespace() || c == ','
 }
 
@@ -31,7 +31,9 @@ fn is_gap(c: char) -> bool {
 /// in the same letter case.
 fn first_move(text: &str, names: &[String]) -> Option<usize> {
     let fits = |&index: &usize| match text.split_at_checked(names[index].len()) {
-        Some((start, rest)) => start.eq_ignore_ascii_case(&names[index]) && rest.chars().next().is_none_or(is_gap),
+        Some((start, rest)) => {
+            start.eq_ignore_ascii_case(&names[index]) && rest.chars().next().is_none_or(is_separator)
+        }
         None => false,
     };
     (0..names.len()).rev().filter(fits).max_by_key(|&index| (names[index].len(), text.starts_with(&names[index])))

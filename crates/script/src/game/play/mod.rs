@@ -1,15 +1,15 @@
 //! Implements the core's game traits for a scripted game, on top of the functions that `game::program` compiles.
 
 mod batch;
+mod determinize;
 mod encoding;
 mod game;
 mod given_moves;
-mod guesser;
+mod history;
 mod objective;
-mod path;
+pub mod playtest;
 mod position;
-mod route;
 pub mod rule_set;
-mod trail;
+mod state_stack;
 mod tree;
-pub mod trial;
+mod variation;

@@ -8,12 +8,12 @@ use plotwright_core::{
 };
 
 use super::batch::Batch;
+use super::determinize::names_on_view;
 use super::game::Game;
-use super::guesser::names_on_view;
-use super::path::Path;
-use super::route::{Root, Route};
-use super::trail::Trail;
+use super::history::MoveHistory;
+use super::state_stack::StateStack;
 use super::tree::ScriptedTree;
+use super::variation::{Root, Variation};
 
 #[derive(Clone)]
 pub struct ScriptedPosition {
@@ -25,14 +25,14 @@ pub struct ScriptedPosition {
     payoffs: Vec<i64>,
     moves_made: [u64; limits::SEATS],
     /// The number of chance moves since a seat last moved.
-    run_of_chance: u64,
+    chance_streak: u64,
     /// If `state` is a view, the seat that it belongs to. `None` if it is the full state.
     viewer: Option<usize>,
     /// The names of the legal moves, if they cannot be computed from the view. See `seen_by`.
     names: Option<Arc<[String]>>,
     /// Each seat's last move, for display. Not kept in a game with hidden information, where a move may be secret.
     last_moves: [Option<Arc<LastMove>>; limits::SEATS],
-    trail: Trail,
+    history: MoveHistory,
 }
 
 struct LastMove {
@@ -49,11 +49,11 @@ impl ScriptedPosition {
             legal: Vec::new(),
             payoffs: Vec::new(),
             moves_made: [0; limits::SEATS],
-            run_of_chance: 0,
+            chance_streak: 0,
             viewer: None,
             names: None,
             last_moves: Default::default(),
-            trail: Trail::default(),
+            history: MoveHistory::default(),
         };
         position.find_turn().map_err(|error| position.fail(error))?;
         Ok(position)
@@ -82,32 +82,32 @@ impl ScriptedPosition {
             view.legal.clear();
         }
         self.game.program.view(&self.state, seat, &mut view.state).map_err(|error| self.fail(error))?;
-        if self.game.secrets == Secrets::Kept && self.actor == Actor::Seat(seat) && !view.has_turn_of_its_state() {
+        if self.game.secrets == Secrets::Kept && self.actor == Actor::Seat(seat) && !view.state_gives_same_turn() {
             view.names = Some(names_on_view(&self.game, &view.state, seat, &self.legal));
         }
         Ok(view)
     }
 
-    pub fn has_turn_of_its_state(&self) -> bool {
+    pub fn state_gives_same_turn(&self) -> bool {
         let mut moves = Vec::new();
         self.game.program.turn(&self.state, &mut moves).is_ok_and(|actor| actor == self.actor) && moves == self.legal
     }
 
     /// The full state. For a view, this is the same determinization that its search tree uses.
-    pub fn whole_state(&self) -> Result<Vec<u64>> {
+    pub fn full_state(&self) -> Result<Vec<u64>> {
         let Some(seat) = self.viewer else { return Ok(self.state.clone()) };
-        let mut route = Route::new(self.root(seat)?);
-        route.start_with_fixed_luck()?;
-        Ok(route.first)
+        let mut variation = Variation::new(self.root(seat)?);
+        variation.start_deterministically()?;
+        Ok(variation.first)
     }
 
     /// The error to report when a game has gone on too long and has no known ending.
-    pub fn has_no_end(&self) -> Error {
-        self.fail(self.game.has_no_end(self.trail.length()))
+    pub fn endless_game_error(&self) -> Error {
+        self.fail(self.game.endless_game_error(self.history.length()))
     }
 
     fn fail(&self, error: Error) -> Error {
-        self.game.fail(error, &self.trail.moves(), None)
+        self.game.fail(error, &self.history.moves(), None)
     }
 
     fn find_turn(&mut self) -> Result<()> {
@@ -116,14 +116,14 @@ impl ScriptedPosition {
         self.actor = program.turn(&self.state, &mut self.legal)?;
         match self.actor {
             Actor::Nobody => self.payoffs = program.payoffs(&self.state)?,
-            Actor::Seat(_) => self.run_of_chance = 0,
-            Actor::Chance => self.run_of_chance += 1,
+            Actor::Seat(_) => self.chance_streak = 0,
+            Actor::Chance => self.chance_streak += 1,
         }
-        self.game.check_run_of_chance(self.run_of_chance)
+        self.game.check_chance_streak(self.chance_streak)
     }
 
     fn try_to_play(&mut self, mv: i64) -> Result<()> {
-        self.trail.push(mv);
+        self.history.push(mv);
         let mut next = vec![0; self.game.cells];
         self.game.program.play(&self.state, mv, &mut next)?;
         let state_before = std::mem::replace(&mut self.state, next);
@@ -149,7 +149,7 @@ impl ScriptedPosition {
             actor: self.actor,
             moves: self.legal.clone(),
             names: self.names.clone(),
-            trail: self.trail.clone(),
+            history: self.history.clone(),
         })
     }
 
@@ -168,7 +168,7 @@ impl ScriptedPosition {
     fn names_so_far(&self) -> Result<Option<Vec<String>>> {
         let mut position = Self::start(&self.game)?;
         let mut played = Vec::new();
-        for mv in self.trail.moves() {
+        for mv in self.history.moves() {
             let Some(index) = position.legal.iter().position(|&legal| legal == mv) else { return Ok(None) };
             let name = position.name_of(&position.state, mv)?;
             for &earlier in &position.legal[..index] {
@@ -219,7 +219,7 @@ impl Position for ScriptedPosition {
     fn play(&mut self, mv: Move) -> Result<()> {
         // A view has blanks, so determinize it before playing on it.
         if self.viewer.is_some() {
-            self.state = self.whole_state()?;
+            self.state = self.full_state()?;
             self.viewer = None;
             self.names = None;
         }
@@ -227,7 +227,7 @@ impl Position for ScriptedPosition {
     }
 
     fn sample(&mut self, rng: &mut Rng) -> Result<()> {
-        let drawn = self.game.draw_move(&self.state, &self.legal, rng, &mut Vec::new());
+        let drawn = self.game.sample_chance_move(&self.state, &self.legal, rng, &mut Vec::new());
         self.play(Move(drawn.map_err(|error| self.fail(error))? as u32))
     }
 
@@ -257,9 +257,9 @@ impl Position for ScriptedPosition {
 
     fn count_lines(&self, depth: u32) -> Option<Result<u64>> {
         let root = self.root_as_it_is(0);
-        let mut path = Path::new(&root);
-        path.start_at_root();
-        Some(path.count_lines(depth))
+        let mut stack = StateStack::new(&root);
+        stack.start_at_root();
+        Some(stack.perft(depth))
     }
 
     fn turn_fields(&self, seat: usize) -> Result<TurnFields> {
@@ -276,7 +276,7 @@ impl Position for ScriptedPosition {
         let index = mv.0 as usize;
         match (&self.names, self.legal.get(index)) {
             (Some(names), _) => Ok(names.get(index).cloned().unwrap_or_default()),
-            (None, Some(&mv)) => self.name_of(&self.whole_state()?, mv),
+            (None, Some(&mv)) => self.name_of(&self.full_state()?, mv),
             (None, None) => Ok(String::new()),
         }
     }

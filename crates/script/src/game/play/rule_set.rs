@@ -14,9 +14,9 @@ use plotwright_language::{engine, without_prints};
 
 use super::game::Game;
 use super::objective::objective_of;
+use super::playtest::Trial;
 use super::position::ScriptedPosition;
-use super::trial::Trial;
-use super::{given_moves, objective, trial};
+use super::{given_moves, objective, playtest};
 use crate::game::program::{CheckedGame, Compiling, DeclaredOption, GameAnalysis, analyse_game};
 use crate::lock;
 
@@ -31,7 +31,7 @@ pub struct ScriptedRules {
     properties: Properties,
     text: GameText,
     /// The options with their default values, as written in the script.
-    usual_options: Vec<DeclaredOption>,
+    default_options: Vec<DeclaredOption>,
     compiles: bool,
     warnings: Mutex<Vec<Error>>,
 }
@@ -66,7 +66,7 @@ impl ScriptedRules {
     /// Plays random games to test the script. Fails with the first error that they run into.
     pub fn try_out(&self) -> Result<Trial> {
         let can_end = engine::isolated(|| Ok(objective::can_end(&self.game.program)))?;
-        threads::with_large_stack(|| trial::play_at_random(&self.game, can_end))
+        threads::with_large_stack(|| playtest::play_at_random(&self.game, can_end))
     }
 
     /// The functions that a search may call often, and whether each is compiled.
@@ -76,7 +76,7 @@ impl ScriptedRules {
 
     fn load(text: GameText, compiles: bool) -> Result<Self> {
         let mut rules = Self::with_options(text, None, compiles, None)?;
-        rules.usual_options = rules.game.program.declarations.options.clone();
+        rules.default_options = rules.game.program.declarations.options.clone();
         Ok(rules)
     }
 
@@ -100,19 +100,19 @@ impl ScriptedRules {
         let (seats, unit) = (declarations.seats, declarations.unit.as_deref().unwrap_or("score"));
         let of_turns = Properties::of_turns(seats..=seats, objective, game.secrets, unit);
         let properties = Properties { has_luck: declarations.has_luck, ..of_turns };
-        Ok(Self { game, properties, text, usual_options: Vec::new(), compiles, warnings: Mutex::new(warnings) })
+        Ok(Self { game, properties, text, default_options: Vec::new(), compiles, warnings: Mutex::new(warnings) })
     }
 
     /// Loads the game with other options. The script is run again, since its constants may depend on them.
     fn changed(&self, options: &[DeclaredOption], compiles: bool) -> Result<Self> {
         let known = (options == self.options()).then(|| self.properties.objective.clone());
-        let changes = (options != self.usual_options).then_some(options);
+        let changes = (options != self.default_options).then_some(options);
         let changed = Self::with_options(self.text.clone(), changes, compiles, known);
-        Ok(Self { usual_options: self.usual_options.clone(), ..changed? })
+        Ok(Self { default_options: self.default_options.clone(), ..changed? })
     }
 
     fn options(&self) -> Vec<DeclaredOption> {
-        let in_force = self.usual_options.iter().zip(&self.game.program.declarations.options);
+        let in_force = self.default_options.iter().zip(&self.game.program.declarations.options);
         in_force.map(|(usual, own)| DeclaredOption { value: own.value.clone(), ..usual.clone() }).collect()
     }
 }
@@ -167,7 +167,7 @@ impl RuleSet for ScriptedRules {
             }
             match options.iter_mut().find(|option| option.name == field.name) {
                 Some(option) => option.change(field.value)?,
-                None => return Err(field.unknown(self.usual_options.iter().map(|option| &option.name))),
+                None => return Err(field.unknown(self.default_options.iter().map(|option| &option.name))),
             }
         }
         Ok(Arc::new(self.changed(&options, self.compiles)?))
@@ -188,7 +188,7 @@ impl GameScript for ScriptedRules {
     }
 
     fn usual_fields(&self) -> String {
-        written(&self.usual_options)
+        written(&self.default_options)
     }
 
     fn fingerprint_of(&self, primitive: &str) -> String {
@@ -209,12 +209,12 @@ impl GameScript for ScriptedRules {
     fn rewritten(&self, source: Source) -> Result<Arc<dyn RuleSet>> {
         let mut rules = Self::load(GameText { source, ..self.text.clone() }, self.compiles)?;
         let mut options = rules.options();
-        for change in self.options().into_iter().filter(|own| !self.usual_options.contains(own)) {
+        for change in self.options().into_iter().filter(|own| !self.default_options.contains(own)) {
             if let Some(option) = options.iter_mut().find(|option| option.name == change.name) {
                 option.value = change.value;
             }
         }
-        if options != rules.usual_options {
+        if options != rules.default_options {
             rules = rules.changed(&options, self.compiles)?;
         }
         without_prints(|| rules.try_out())?;

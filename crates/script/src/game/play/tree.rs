@@ -6,8 +6,8 @@ use plotwright_core::{Horizon, Line, Move, MoveBatch, NodeId, ROOT, Result, Tree
 
 use super::batch::Batch;
 use super::game::Game;
-use super::path::Path;
-use super::route::Root;
+use super::state_stack::StateStack;
+use super::variation::Root;
 
 pub struct ScriptedTree {
     /// The state of each node, end to end.
@@ -17,7 +17,7 @@ pub struct ScriptedTree {
     batch: Batch,
     /// The node that the batch was made from.
     expanded: NodeId,
-    path: Path,
+    stack: StateStack,
 }
 
 #[derive(Clone, Copy)]
@@ -30,18 +30,24 @@ impl ScriptedTree {
     pub fn new(root: &Arc<Root>, spare: Option<Box<dyn Tree>>) -> Result<Box<Self>> {
         let mut tree: Box<Self> = reuse(spare).unwrap_or_else(|| {
             let batch = Batch::new(root.clone());
-            Box::new(Self { states: Vec::new(), links: Vec::new(), batch, expanded: ROOT, path: Path::new(root) })
+            Box::new(Self {
+                states: Vec::new(),
+                links: Vec::new(),
+                batch,
+                expanded: ROOT,
+                stack: StateStack::new(root),
+            })
         });
-        tree.path.move_to(root);
-        tree.batch.route.move_to(root);
-        tree.batch.route.start_with_fixed_luck()?;
-        tree.states.clone_from(&tree.batch.route.first);
+        tree.stack.move_to(root);
+        tree.batch.variation.move_to(root);
+        tree.batch.variation.start_deterministically()?;
+        tree.states.clone_from(&tree.batch.variation.first);
         tree.links.clear();
         Ok(tree)
     }
 
     fn cells(&self) -> usize {
-        self.batch.route.root.game.cells
+        self.batch.variation.root.game.cells
     }
 
     fn keep_lane(&mut self, lane: usize) {
@@ -58,7 +64,7 @@ impl Tree for ScriptedTree {
 
     fn expand(&mut self, node: NodeId) -> Result<&dyn MoveBatch> {
         let link_to = |node: NodeId| node.checked_sub(1).map(|index| self.links[index]);
-        let moves = &mut self.batch.route.moves;
+        let moves = &mut self.batch.variation.moves;
         moves.clear();
         moves.extend(std::iter::successors(link_to(node), |link| link_to(link.parent)).map(|link| link.mv));
         moves.reverse();
@@ -95,7 +101,7 @@ impl Tree for ScriptedTree {
     }
 
     fn line(&mut self) -> Result<Option<&mut dyn Line>> {
-        self.path.restart(&mut self.batch.route.root.fixed_luck())?;
-        Ok(Some(&mut self.path))
+        self.stack.restart(&mut self.batch.variation.root.fixed_rng())?;
+        Ok(Some(&mut self.stack))
     }
 }

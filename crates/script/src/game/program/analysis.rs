@@ -5,13 +5,13 @@ use plotwright_core::text::Source;
 use plotwright_core::{GameText, Primitive, Registry, Result, StateLayout};
 use plotwright_language::{Diagnostic, Diagnostics, Files, LoadOptions, LoadedScript, Mentions, ScriptSource, units};
 
+use super::GameProgram;
 use super::declarations::CHANCE;
 use super::functions::Rule;
 use super::options::DeclaredOption;
-use super::program::GameProgram;
 use super::routine::{Interpreter, Routine};
 use super::states::{layout_of, write_state};
-use super::{declarations, measures, options};
+use super::{declarations, options, primitives};
 use crate::analysis;
 use crate::analysis::Symbol;
 
@@ -100,7 +100,7 @@ fn build(
         }
     }
     let mut program = GameProgram { layout, start, declarations, interpreter, rules, measures: Vec::new() };
-    let primitives = diagnostics.report(measures::add_primitives(&mut program))?;
+    let primitives = diagnostics.report(primitives::add_primitives(&mut program))?;
     for routine in &mut program.measures {
         if let Err(notice) = compile(routine, &program.interpreter.script, &program.layout, compiling) {
             diagnostics.warning(notice);

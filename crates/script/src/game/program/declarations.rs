@@ -7,8 +7,8 @@ use plotwright_language::{
 };
 use rhai::Map;
 
-use super::aims::{GOAL, TEAMS, UNIT};
 use super::functions::Rule;
+use super::goals::{GOAL, TEAMS, UNIT};
 use super::options;
 use super::options::{DeclaredOption, OPTIONS};
 
@@ -106,7 +106,7 @@ impl Reader<'_> {
             }
             None => Error::script(format!("the game has no `{SEATS}`")).help(format!("add `const {SEATS} = 2;`")),
         };
-        self.complain(&[SEATS], error);
+        self.report(&[SEATS], error);
         1
     }
 
@@ -115,7 +115,7 @@ impl Reader<'_> {
             Some(chance) if !(0..limits::SEATS as i64).contains(&chance) => chance,
             _ => {
                 let error = Error::script(format!("`{CHANCE}` is what `to_move` gives where chance acts"));
-                self.complain(&[CHANCE], error.help("it is there already; give this constant another name"));
+                self.report(&[CHANCE], error.help("it is there already; give this constant another name"));
                 -1
             }
         }
@@ -127,7 +127,7 @@ impl Reader<'_> {
             let limit = limits::OWN_PRIMITIVES;
             let message =
                 format!("`{PRIMITIVES}` must be a map of at most {limit}, as in `#{{ lead: \"What it is\" }}`");
-            self.complain(&[PRIMITIVES], Error::script(message));
+            self.report(&[PRIMITIVES], Error::script(message));
             return Vec::new();
         };
         let mut primitives = Vec::new();
@@ -145,7 +145,7 @@ impl Reader<'_> {
                 primitives.push(DeclaredPrimitive { name: name.to_owned(), help: help.to_string() });
                 continue;
             };
-            self.complain(&[PRIMITIVES, name], error);
+            self.report(&[PRIMITIVES, name], error);
         }
         primitives
     }
@@ -180,7 +180,7 @@ impl Reader<'_> {
         }
     }
 
-    pub fn complain(&mut self, path: &[&str], error: Error) {
+    pub fn report(&mut self, path: &[&str], error: Error) {
         self.diagnostics.error(self.script.place_at_key(error, path));
     }
 }

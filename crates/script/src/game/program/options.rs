@@ -71,23 +71,23 @@ pub fn as_script(options: &[DeclaredOption], game: &Source) -> Source {
 pub fn read(script: &LoadedScript, diagnostics: &mut Diagnostics) -> Vec<DeclaredOption> {
     let mut options = Vec::new();
     let Some(declared) = script.constants.get(OPTIONS) else { return options };
-    let mut complain = |path: &[&str], error: Error| diagnostics.error(script.place_at_key(error, path));
+    let mut report = |path: &[&str], error: Error| diagnostics.error(script.place_at_key(error, path));
     let Some(map) = declared.as_map_ref().ok().filter(|map| map.len() <= limits::GAME_OPTIONS) else {
         let message = format!("`{OPTIONS}` must be a map of at most {}, as in `#{{ size: 8 }}`", limits::GAME_OPTIONS);
-        complain(&[OPTIONS], Error::script(message));
+        report(&[OPTIONS], Error::script(message));
         return options;
     };
     for (name, given) in map.iter() {
         let path = [OPTIONS, name];
         if !is_plain_name(name) || TAKEN.contains(&name.as_str()) {
             let error = Error::script(format!("`{name}` cannot name an option"));
-            complain(&path, error.help("use letters, digits and `_`, and neither `version` nor `extends`"));
+            report(&path, error.help("use letters, digits and `_`, and neither `version` nor `extends`"));
         } else if let Some(value) = value_of(given) {
             let help = script.find_key(&path).map(|at| comment_on(&script.linked.word_at(at))).unwrap_or_default();
             options.push(DeclaredOption { name: name.to_string(), help, value });
         } else {
             let error = Error::script(format!("the option `{name}` cannot be {}", describe(given)));
-            complain(&path, error.help("an option is a number, a boolean, a line of text or an array of integers"));
+            report(&path, error.help("an option is a number, a boolean, a line of text or an array of integers"));
         }
     }
     options

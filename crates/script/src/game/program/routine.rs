@@ -7,8 +7,8 @@ use plotwright_core::{Error, Result, Rng, StateLayout};
 use plotwright_language::{At, Declarations, Function, LoadedScript, engine, meter, random};
 use rhai::{CallFnOptions, Dynamic, Engine, Scope};
 
+use super::GameProgram;
 use super::answers;
-use super::program::GameProgram;
 use super::states::value_of_state;
 
 /// A game's script, with an interpreter for it.
@@ -34,13 +34,13 @@ pub struct Call<'a> {
     pub state: &'a [u64],
     /// A move or a seat.
     pub argument: i64,
-    pub luck: Option<&'a mut Rng>,
+    pub rng: Option<&'a mut Rng>,
 }
 
 impl<'a> Call<'a> {
     #[inline]
     pub fn new(state: &'a [u64], argument: i64) -> Self {
-        Self { state, argument, luck: None }
+        Self { state, argument, rng: None }
     }
 }
 
@@ -56,7 +56,7 @@ impl Interpreter {
         &self,
         routine: &Routine,
         arguments: Vec<Dynamic>,
-        luck: Option<&mut Rng>,
+        rng: Option<&mut Rng>,
         read: impl FnOnce(&Dynamic) -> Result<T>,
     ) -> Result<T> {
         let runnable = &self.script.runnable;
@@ -72,11 +72,11 @@ impl Interpreter {
                 }
             })
         };
-        let with_luck = || match luck {
+        let with_rng = || match rng {
             Some(rng) => random::with_random(rng, guarded),
             None => guarded(),
         };
-        engine::apart(|| meter::with_own_budgets(with_luck))
+        engine::apart(|| meter::with_own_budgets(with_rng))
     }
 
     pub fn returned(&self, routine: &Routine, error: Error) -> Error {
@@ -136,9 +136,9 @@ impl GameProgram {
     pub(super) fn run_slow_path(&self, routine: &Routine, mut call: Call<'_>, out: &mut [u64]) -> Result<()> {
         let mut tries = |code: &Compiled| {
             // Use a copy of the generator, so that a call that bails does not advance it.
-            let mut luck = call.luck.as_deref().cloned();
-            let has_run = code.run_rule(call.state, call.argument, luck.as_mut(), out);
-            if has_run && let (Some(rng), Some(used)) = (&mut call.luck, luck) {
+            let mut copy = call.rng.as_deref().cloned();
+            let has_run = code.run_rule(call.state, call.argument, copy.as_mut(), out);
+            if has_run && let (Some(rng), Some(used)) = (&mut call.rng, copy) {
                 **rng = used;
             }
             has_run
@@ -163,7 +163,7 @@ impl GameProgram {
     ) -> Result<T> {
         let mut arguments = vec![value_of_state(&self.layout, call.state), call.argument.into()];
         arguments.truncate(routine.arity);
-        self.interpreter.call(routine, arguments, call.luck, read)
+        self.interpreter.call(routine, arguments, call.rng, read)
     }
 }
 

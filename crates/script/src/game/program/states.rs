@@ -81,7 +81,7 @@ fn fits_a_list(layout: &StateLayout) -> bool {
 }
 
 /// Describes a part of a state that does not match the layout.
-struct Misfit {
+struct LayoutMismatch {
     /// The path to the part from `state`, such as `.cells[3]`.
     path: String,
     /// The rest of the sentence after the path, such as "is 1.5, not an integer".
@@ -89,7 +89,7 @@ struct Misfit {
     help: Option<String>,
 }
 
-impl Misfit {
+impl LayoutMismatch {
     fn new(problem: String) -> Self {
         Self { path: String::new(), problem, help: None }
     }
@@ -109,63 +109,65 @@ pub fn write_state(state: &Dynamic, layout: &StateLayout, cells: &mut [u64]) -> 
         let error = Error::script(format!("{}, not a state", describe(state)));
         return Err(error.help("end it with the state, on a line of its own, and give each `return` the state too"));
     }
-    write_part(state, layout, cells).map_err(|Misfit { path, problem, help }| {
+    write_part(state, layout, cells).map_err(|LayoutMismatch { path, problem, help }| {
         Error::script(format!("a state that has changed shape: `state{path}` {problem}"))
             .help(help.as_deref().unwrap_or(SAME_SHAPE))
     })
 }
 
-fn write_part(value: &Dynamic, layout: &StateLayout, cells: &mut [u64]) -> Result<(), Misfit> {
+fn write_part(value: &Dynamic, layout: &StateLayout, cells: &mut [u64]) -> Result<(), LayoutMismatch> {
     match layout {
-        StateLayout::Int => cells[0] = value.as_int().map_err(|_| Misfit::of_type(value, "an integer"))? as u64,
-        StateLayout::Bool => cells[0] = boolean_cell(value.as_bool().map_err(|_| Misfit::of_type(value, "a boolean"))?),
+        StateLayout::Int => cells[0] = value.as_int().map_err(|_| LayoutMismatch::of_type(value, "an integer"))? as u64,
+        StateLayout::Bool => {
+            cells[0] = boolean_cell(value.as_bool().map_err(|_| LayoutMismatch::of_type(value, "a boolean"))?)
+        }
         StateLayout::Array(item, length) => {
-            let items = value.as_array_ref().map_err(|_| Misfit::of_type(value, "an array"))?;
+            let items = value.as_array_ref().map_err(|_| LayoutMismatch::of_type(value, "an array"))?;
             if items.len() != *length {
                 let problem = format!("has {}, not {length}", counted(items.len() as u64, "item"));
                 let help =
                     "an array keeps the length that `start` gave it: start it empty, or mark what is gone with -1";
-                return Err(Misfit { help: Some(help.to_owned()), ..Misfit::new(problem) });
+                return Err(LayoutMismatch { help: Some(help.to_owned()), ..LayoutMismatch::new(problem) });
             }
             write_items(&items, item, cells)?;
         }
         StateLayout::List => {
-            let items = value.as_array_ref().map_err(|_| Misfit::of_type(value, "an array"))?;
+            let items = value.as_array_ref().map_err(|_| LayoutMismatch::of_type(value, "an array"))?;
             let limit = limits::LIST_ITEMS;
             let help = Some(format!("an array that starts empty holds up to {limit} integers, and nothing else"));
             if items.len() > limit {
                 let problem = format!("has {} items, which is past the limit of its size", grouped(items.len()));
-                return Err(Misfit { help, ..Misfit::new(problem) });
+                return Err(LayoutMismatch { help, ..LayoutMismatch::new(problem) });
             }
             cells[..layout.cells()].fill(0);
-            write_items(&items, &StateLayout::Int, cells).map_err(|misfit| Misfit { help, ..misfit })?;
+            write_items(&items, &StateLayout::Int, cells).map_err(|mismatch| LayoutMismatch { help, ..mismatch })?;
         }
         StateLayout::Map(fields) => {
-            let map = value.as_map_ref().map_err(|_| Misfit::of_type(value, "a map"))?;
+            let map = value.as_map_ref().map_err(|_| LayoutMismatch::of_type(value, "a map"))?;
             write_fields(&map, fields, cells)?;
         }
     }
     Ok(())
 }
 
-fn write_items(items: &[Dynamic], layout: &StateLayout, cells: &mut [u64]) -> Result<(), Misfit> {
+fn write_items(items: &[Dynamic], layout: &StateLayout, cells: &mut [u64]) -> Result<(), LayoutMismatch> {
     cells[0] = items.len() as u64;
     for (index, (item, cells)) in items.iter().zip(cells[1..].chunks_mut(layout.cells())).enumerate() {
-        write_part(item, layout, cells).map_err(|misfit| misfit.within(&format!("[{index}]")))?;
+        write_part(item, layout, cells).map_err(|mismatch| mismatch.within(&format!("[{index}]")))?;
     }
     Ok(())
 }
 
-fn write_fields(map: &Map, fields: &[StateField], cells: &mut [u64]) -> Result<(), Misfit> {
+fn write_fields(map: &Map, fields: &[StateField], cells: &mut [u64]) -> Result<(), LayoutMismatch> {
     let names = || fields.iter().map(|field| field.name.as_str());
     if let Some(new) = map.keys().find(|key| !names().any(|name| name == key.as_str())) {
         let help = plotwright_core::text::closest(new, names()).map(|near| format!("did you mean `{near}`?"));
-        return Err(Misfit { help, ..Misfit::new(format!("has a new key, `{new}`")) });
+        return Err(LayoutMismatch { help, ..LayoutMismatch::new(format!("has a new key, `{new}`")) });
     }
     let mut first = 0;
     for StateField { name, layout } in fields {
-        let value = map.get(name.as_str()).ok_or_else(|| Misfit::new(format!("has lost the key `{name}`")))?;
-        write_part(value, layout, &mut cells[first..]).map_err(|misfit| misfit.within(&format!(".{name}")))?;
+        let value = map.get(name.as_str()).ok_or_else(|| LayoutMismatch::new(format!("has lost the key `{name}`")))?;
+        write_part(value, layout, &mut cells[first..]).map_err(|mismatch| mismatch.within(&format!(".{name}")))?;
         first += layout.cells();
     }
     Ok(())

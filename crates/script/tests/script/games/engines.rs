@@ -10,7 +10,7 @@ fn games() -> Vec<Rules> {
     [examples(), vec![rules("connect4"), rules("connect4 columns=4 rows=9"), rules("holdem hands=2")]].concat()
 }
 
-/// It takes in every function of the game.
+/// Describes a position, calling every function of the game to do so.
 fn all_about(rules: &Rules, position: &dyn Position) -> String {
     let names: Vec<String> = position.moves().into_iter().map(|mv| position.move_name(mv).unwrap()).collect();
     let mut text = format!("{:?} {names:?} {:?}", position.actor(), position.draw(0).unwrap());

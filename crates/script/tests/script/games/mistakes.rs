@@ -1,4 +1,4 @@
-//! What the author of a game is told.
+//! The error messages that a game's author gets.
 
 use plotwright_core::GameScript;
 use plotwright_script::ScriptedRules;
@@ -14,7 +14,7 @@ fn payoff(state, seat) { state.taken[seat] }
 ";
 const HIDING: &str = "fn view(state, seat) { state.taken[1 - seat] = -1; state }";
 
-/// The same, compiled or not.
+/// The message for this game, which must be the same whether it is compiled or interpreted.
 fn said_of(text: &str) -> String {
     let [compiled, interpreted] = [false, true].map(|interpret| {
         let rules =

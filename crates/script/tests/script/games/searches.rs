@@ -8,7 +8,7 @@ use super::{DICE, NOUGHTS, REVERSI, WHIST, after, explain, game, strategy};
 
 const AT_RANDOM: &str = "fn choose(turn, w) { pick(turn.moves) }";
 
-/// Plain minimax, with means at chance.
+/// Plain expectiminimax, with no pruning.
 struct BruteForce<'a> {
     rules: &'a Rules,
     primitive: &'a str,
@@ -73,7 +73,7 @@ fn alpha_beta_and_expectimax_give_the_values_of_brute_force() {
     }
 }
 
-/// The worst that the seat can come to, over every way that its rival can play.
+/// The worst result for the seat, over every way that its rival can play.
 fn worst_payoff(player: &Strategy, position: &dyn Position, seat: usize) -> i64 {
     let moves = match position.actor() {
         Actor::Seat(mover) if mover == seat => vec![explain(player, position).moves[0].mv],

@@ -72,7 +72,7 @@ impl Case {
         MatchController::new(Programme { config, contestants, seed: 1, games: None, inbox, recast: None }).unwrap()
     }
 
-    /// Its prints, and its explanation with every primitive of every move.
+    /// What the strategy prints, and its explanation with every primitive of every move.
     fn seen_by_spy(&self, deal: &str, interpret: bool) -> String {
         let text = format!("const GAME = {:?};{}", self.rules.game(), self.script);
         let options = LoadOptions { interpret, ..LoadOptions::under(&self.rules) };
@@ -129,7 +129,7 @@ fn nor_does_a_person() {
     }
 }
 
-/// Its blank is also what stands for a card that is yet to be dealt.
+/// In this game, -1 stands both for a hidden card and for a card that is yet to be dealt.
 const HIGH_CARD: &str = r#"
 const SEATS = 2;
 fn start() { #{ cards: [-1, -1], bet: -1 } }

@@ -160,7 +160,7 @@ fn helpers_that_draw_and_look_ahead_run_wholly_compiled() {
     }
 }
 
-/// Without the two bounds, a compiler that always gave up would pass.
+/// Requires that most cases compile and some fail. Otherwise a compiler that always bailed would pass.
 fn check_generated(usual_cases: u64, check_one: impl Fn(u64) -> Agreed) {
     let cases: u64 = std::env::var("PLOTWRIGHT_CASES").map_or(usual_cases, |cases| cases.parse().unwrap());
     let outcomes: Vec<Agreed> = (0..cases).map(check_one).collect();
@@ -187,7 +187,7 @@ fn generated_helpers_give_the_same_values_and_draw_the_same_numbers() {
 #[test]
 fn work_on_whole_arrays_spends_fuel() {
     let rules = load_rules("classic").unwrap();
-    // Each takes far fewer than a call's operations if only its syntax is counted.
+    // Counted by its syntax alone, each of these would stay far below the operation limit.
     for work in ["if -1 in a { t += 1; }", "let b = a; b[0] = i; t += b[0];", "a.sort();", "a.pad(9000, 1);"] {
         let text = format!(
             "const GAME = \"tetris\";
@@ -224,7 +224,7 @@ fn a_change_of_weights_compiles_nothing_and_replaced_code_is_freed() {
     assert!(Arc::ptr_eq(&first, &code(2, 7001)) && !Arc::ptr_eq(&first, &code(1, 7002)));
     let weak = Arc::downgrade(&first);
     drop(first);
-    // Another test's load may be holding it for a comparison.
+    // Another test may hold a reference for a moment, while it searches the cache of compiled code.
     assert!((0..1000).any(|_| {
         std::thread::yield_now();
         weak.strong_count() == 0

@@ -66,7 +66,7 @@ fn lowest(board, depth) {
     best ?? 99
 }
 "###;
-/// It makes the interpreter's count of operations tell whether a helper ran compiled.
+/// A busy loop, so that the interpreter's operation count shows whether a helper ran compiled.
 const BALLAST: &str = "for ballast in 0..1000 {}";
 
 pub fn load(text: &str, rules: &Rules, interpret: bool) -> plotwright_core::Result<Strategy> {
@@ -124,13 +124,13 @@ fn both(body: &str, text: &str) -> [Strategy; 2] {
     [false, true].map(|interpret| load(text, &rules(), interpret).unwrap_or_else(|error| panic!("{body}\n{error}")))
 }
 
-/// As the body of `reward`.
+/// Compares the engines with this code as the body of `reward`.
 #[track_caller]
 pub fn check(body: &str, seed: u64) -> Agreed {
     compare_rewards(body, &format!("{PRELUDE}\nfn reward(step, w) {{ let board = step.board;\n{body}\n}}"), seed)
 }
 
-/// As the body of a weighted primitive, which `reward` also reads of a step that it makes itself.
+/// Compares the engines on a weighted primitive, which `reward` also reads from a step that it creates.
 #[track_caller]
 pub fn check_primitive(body: &str, seed: u64) -> Agreed {
     let prelude = PRELUDE.replace("bonus: ", "own: \"Generated\", bonus: ").replace("lean: 0.5", "own: 3, lean: 0.5");
@@ -156,7 +156,7 @@ fn compare_rewards(body: &str, text: &str, seed: u64) -> Agreed {
     }
 }
 
-/// As the body of a helper that `choose` calls. The random numbers that follow, and the nodes, must agree too.
+/// Compares the engines on a helper that `choose` calls. The random stream and the node count must agree too.
 #[track_caller]
 pub fn check_helper(body: &str, seed: u64) -> Agreed {
     let helper = format!("fn helper(turn, step, w) {{ {BALLAST} let board = step.board;\n{body}\n}}");

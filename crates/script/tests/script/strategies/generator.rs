@@ -232,7 +232,7 @@ const STEPS: &[&str] = &["$M[$J % 9]", "($M.find(|next| next.board.holes < $J) ?
 const MOVES_LEAVES: &[&str] = &["step.before.moves()", "board.moves()", "kept.moves(\"O\")"];
 const MOVES: &[&str] =
     &["$D.moves(\"S\")", "$D.moves(step.piece)", "$M.filter(|next, i| i < 9 || next.lines > 0)", "$M.extract($J, 9)"];
-/// What only a helper of `choose` may use, by the letter that it stands for.
+/// Templates that only a helper of `choose` may use, keyed by their placeholder letter.
 const DRAWN: &[(&str, &str)] = &[
     ("N", "rand_float()"),
     ("N", "pick($A)"),

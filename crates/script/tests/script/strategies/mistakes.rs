@@ -4,7 +4,7 @@ use plotwright_arena::rehearsal;
 
 use super::{folder, load};
 
-/// What `check` would say of `mine.rhai`, the first file.
+/// The report that `check` would give for `mine.rhai`, which is the first file.
 fn message(files: &[(&str, &str)]) -> String {
     let folder = folder(files);
     let tried = load(&folder.path().join(files[0].0)).and_then(|strategy| {

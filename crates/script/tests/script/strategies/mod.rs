@@ -27,7 +27,7 @@ fn folder(files: &[(&str, &str)]) -> TempDir {
     folder
 }
 
-/// Under the script's own rules.
+/// Loads a script under the rules that it names itself.
 fn load(path: &Path) -> Result<Strategy> {
     StrategySpec::new(ScriptSource::File(path.to_owned()), LoadOptions::new(&bundled())).load()
 }

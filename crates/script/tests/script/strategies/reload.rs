@@ -1,4 +1,4 @@
-//! Saves under a running game.
+//! Hot reload: saving a script while a game is running.
 
 use std::fs;
 use std::sync::mpsc;
@@ -43,7 +43,7 @@ impl Session {
         self.news()
     }
 
-    /// The next reload or rejection. The wait is only so that a failure ends.
+    /// The next reload or rejection. The timeout only stops a failing test from hanging.
     fn news(&self) -> String {
         let mut events = std::iter::from_fn(|| self.events.recv_timeout(Duration::from_secs(60)).ok());
         events.find(|event| !matches!(event, Event::Printed { .. })).unwrap().to_string()

@@ -1,4 +1,4 @@
-//! The quick ways through a 2048 search against the plain one, and the search keys as a script gives them.
+//! Compares the fast paths of a 2048 search with the plain path, and tests the search keys that scripts set.
 
 use plotwright_core::{SeatControl, Setup, Turn, Wanted, threads};
 use plotwright_script::{ScriptAgent, Strategy};
@@ -6,7 +6,7 @@ use plotwright_testing::{Deciding, finish, rules, setup};
 
 use super::engines::load;
 
-/// A script that may print has every move scored, one by one.
+/// Turns the fast paths off, since a script that may print has every move scored one by one.
 const PLAINLY: &str = "fn finish(turn, w) { print(0); }";
 
 const PLOTS: &str = r#"

@@ -3,13 +3,13 @@
 use super::Dice;
 
 const LEVELS: usize = 5;
-/// So that a deal of two makes every line after it less likely than one in 10,000.
+/// With this many cards, every deal of two has a probability below one in 10,000.
 const CARDS: usize = 110;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Stakes {
     WinOrLose,
-    /// It pays margins, and declares that only the winner counts.
+    /// The game pays margins, and declares that only the winner counts.
     WinByAnyMargin,
     ZeroSum,
     /// Each team's payoff is drawn by itself.
@@ -49,7 +49,7 @@ pub enum Node {
 
 pub struct Graph {
     pub kind: Kind,
-    /// The game starts at the last, where seat 0 is to move.
+    /// The game starts at the last position, where seat 0 is to move.
     pub nodes: Vec<Node>,
 }
 
@@ -130,7 +130,7 @@ impl Graph {
         self.nodes.len() - 1
     }
 
-    /// With `is_declared` it says what it is for. Otherwise that is left to be inferred.
+    /// Writes the script. With `is_declared` it declares its goal, which is otherwise left to be inferred.
     pub fn script(&self, is_declared: bool) -> String {
         let Kind { seats, has_teams, stakes, luck, .. } = self.kind;
         let mut head = format!("const SEATS = {seats};\n");

@@ -14,7 +14,7 @@ impl Dice {
         Self(Rng::new(seed, Stream::SCRIPT, 0))
     }
 
-    /// With both ends.
+    /// A random integer from `low` to `high`, inclusive.
     fn between(&mut self, low: i64, high: i64) -> i64 {
         low + self.0.below((high - low + 1) as u64) as i64
     }

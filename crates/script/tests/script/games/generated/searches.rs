@@ -8,7 +8,7 @@ use super::Dice;
 use super::graphs::{Graph, Kind, Luck, Node, Stakes};
 use crate::games::{after, explain, game, strategy};
 
-/// More than any line has moves, unless it goes round a cycle.
+/// A depth that is greater than the length of any game without a cycle.
 const DEPTH: u32 = 8;
 const GAMES: u64 = 240;
 
@@ -21,7 +21,7 @@ struct Solver<'a> {
 }
 
 impl Solver<'_> {
-    /// For each team. Each seat makes the best move for its own, and a line that is cut short is worth nothing.
+    /// The value for each team, when every seat plays best for its team. A game cut off by depth is worth 0.
     fn worth(&mut self, node: usize, moves_left: u32) -> Vec<Span> {
         if let Some(known) = self.known.get(&(node, moves_left)) {
             return known.clone();
@@ -52,7 +52,7 @@ impl Solver<'_> {
         worth
     }
 
-    /// To win: from -1 to 1, by the team's share of first place.
+    /// In a game played to win, the value runs from -1 to 1, by the team's share of first place.
     fn ending(&self, paid: &[i64], team: usize) -> f64 {
         if !self.graph.kind.is_to_win() {
             return paid[team] as f64;
@@ -69,7 +69,7 @@ fn searches_of(kind: Kind) -> Vec<(&'static str, String)> {
     if kind.seats > 1 && (is_opposed || kind.teams() == 1) {
         searches.push(("alphabeta", format!("method: \"alphabeta\", depth: {DEPTH}")));
     }
-    // A cycle has no value but at some depth, and playouts have none.
+    // A game with a cycle has a value only at a fixed depth, and MCTS has no fixed depth.
     if !kind.has_cycles {
         searches.push(("mcts", "method: \"mcts\"".to_owned()));
     }

@@ -12,7 +12,7 @@ struct SecretGame {
     holder: usize,
     /// Seat 0 makes the first move, and this seat the second.
     second: usize,
-    /// To seat 0, by card, first move and second move. Seat 1 pays it.
+    /// What seat 1 pays seat 0, indexed by card, first move and second move.
     paid: Vec<Vec<Vec<i64>>>,
 }
 

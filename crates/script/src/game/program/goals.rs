@@ -34,7 +34,7 @@ impl Reader<'_> {
         match read(value) {
             Ok(declared) => return Some(declared),
             Err(_) if is_own || self.is_stored => {}
-            Err(error) => self.complain(&[name], error),
+            Err(error) => self.report(&[name], error),
         }
         None
     }

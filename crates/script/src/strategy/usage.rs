@@ -6,7 +6,7 @@ use plotwright_search::{Method, Settings};
 use super::loaded::Strategy;
 
 /// The features that a script may use, judging by its text. The host skips the work for all the others.
-pub struct Habits {
+pub struct Usage {
     pub reads_moves: bool,
     pub looks_ahead: bool,
     pub searches: bool,
@@ -25,7 +25,7 @@ pub struct Habits {
     pub has_revised_arithmetic: bool,
 }
 
-impl Habits {
+impl Usage {
     pub fn of(syntax: &Syntax, mentions: &Mentions, declarations: &Declarations, entries: &[EntryPoint]) -> Self {
         let may_call = |name: &str| mentions.calls.contains(name) || mentions.words.contains(name);
         let primitives = &declarations.primitives;
@@ -64,22 +64,22 @@ fn was_revised(expr: &Expr, syntax: &Syntax) -> bool {
 }
 
 /// From this depth on, the transposition table of expectimax in revision 1 could reuse values of pruned searches.
-const SHALLOWEST_WITH_CUT_VALUES: u32 = 4;
+const MIN_CHANGED_DEPTH: u32 = 4;
 
 impl Strategy {
     /// Whether the strategy may play differently in revision 2 of play than in revision 1. When in doubt, it says true.
     /// `CHANGELOG.md` lists the changes.
     pub fn was_changed_by_revision_2(&self) -> bool {
-        let habits = &self.program().habits;
+        let usage = &self.program().usage;
         let counts_pieces = self.names_of_primitives_read().iter().any(|name| name == "pieces_to_t");
-        let sees_chance = self.rules().properties().foresight.is_none();
-        let searches_anew = |settings: &Settings| {
-            let is_deep = settings.method() == Method::Expectimax && settings.depth() >= SHALLOWEST_WITH_CUT_VALUES;
-            settings.walks_line() || (is_deep && sees_chance)
+        let has_chance_nodes = self.rules().properties().foresight.is_none();
+        let search_has_changed = |settings: &Settings| {
+            let is_deep = settings.method() == Method::Expectimax && settings.depth() >= MIN_CHANGED_DEPTH;
+            settings.walks_line() || (is_deep && has_chance_nodes)
         };
-        (habits.reads_rivals && counts_pieces)
-            || habits.has_revised_arithmetic
-            || self.searches().any(searches_anew)
-            || ((habits.searches || habits.sets_search_keys) && sees_chance)
+        (usage.reads_rivals && counts_pieces)
+            || usage.has_revised_arithmetic
+            || self.searches().any(search_has_changed)
+            || ((usage.searches || usage.sets_search_keys) && has_chance_nodes)
     }
 }

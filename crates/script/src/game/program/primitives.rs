@@ -9,15 +9,15 @@ use plotwright_core::{Actor, Error, Primitive, PrimitiveKind, Result, Rng, Value
 use plotwright_language::without_prints;
 use rhai::Dynamic;
 
+use super::GameProgram;
 use super::declarations::MOVE;
 use super::functions::Rule;
-use super::program::GameProgram;
 use super::routine::{Call, Routine};
 use crate::lock;
 
 /// If the compiler cannot infer a primitive's type, it is called on this many turns of a random game.
 const TURNS_TRIED: usize = 40;
-const MOST_MOVES_TO_REACH_THEM: usize = 1_000;
+const MAX_MOVES_TRIED: usize = 1_000;
 
 /// Adds each primitive's function to the program, uncompiled. Returns every primitive that strategies can read.
 pub fn add_primitives(program: &mut GameProgram) -> Result<Vec<Primitive>> {
@@ -33,7 +33,7 @@ pub fn add_primitives(program: &mut GameProgram) -> Result<Vec<Primitive>> {
             Ok(Shape::Bool) => ValueType::Bool,
             Ok(Shape::Float | Shape::Number) => ValueType::Float,
             _ => without_prints(|| {
-                type_by_trying(program, &routine, samples.get_or_insert_with(|| first_turns(program)))
+                infer_type_by_calling(program, &routine, samples.get_or_insert_with(|| first_turns(program)))
             })?,
         };
         match value_type {
@@ -50,7 +50,7 @@ pub fn add_primitives(program: &mut GameProgram) -> Result<Vec<Primitive>> {
     Ok(primitives)
 }
 
-fn type_by_trying(program: &GameProgram, routine: &Routine, samples: &[(Vec<u64>, usize)]) -> Result<ValueType> {
+fn infer_type_by_calling(program: &GameProgram, routine: &Routine, samples: &[(Vec<u64>, usize)]) -> Result<ValueType> {
     let mut values: Vec<Dynamic> = Vec::new();
     for (view, seat) in samples {
         let call = Call::new(view, *seat as i64);
@@ -88,7 +88,7 @@ fn first_turns(program: &GameProgram) -> Vec<(Vec<u64>, usize)> {
     let mut samples = Vec::new();
     let mut rng = Rng::seeded(0);
     let mut state = program.start.clone();
-    for _ in 0..MOST_MOVES_TO_REACH_THEM {
+    for _ in 0..MAX_MOVES_TRIED {
         let mut moves = Vec::new();
         let Ok(actor @ (Actor::Seat(_) | Actor::Chance)) = program.turn(&state, &mut moves) else { break };
         if let Actor::Seat(seat) = actor {

@@ -9,15 +9,14 @@ use plotwright_language::{EntryPoint, Hook, Term, meter};
 use rhai::{Array, Dynamic};
 
 use crate::strategy::program::{Program, Routine};
-use crate::strategy::weights::{LineTable, Request, Weights};
+use crate::strategy::weights::{ColumnRequest, LineTable, Weights};
 use crate::{Measurer, lock};
 
 const LONGEST_TABULATED: usize = 4;
-const MOST_REMEMBERED: usize = 1 << 16;
+const MAX_CACHED_SCORES: usize = 1 << 16;
 
 impl Program {
-    /// Returns the lookup table for these weights. Plots share a table if they agree on the weights that the hook
-    /// reads.
+    /// Returns the lookup table for these weights. Plots that agree on the weights that the hook reads share one.
     pub(crate) fn line_table(&self, weights: &Arc<Weights>) -> Result<Option<Arc<LineTable>>> {
         let Some(hook) = self.lines_hook() else { return Ok(None) };
         let Some(square) = self.declarations.square.filter(|square| square.side <= LONGEST_TABULATED) else {
@@ -83,7 +82,7 @@ impl Program {
 
     pub(crate) fn fill_line_totals(
         &self,
-        request: Request<'_>,
+        request: ColumnRequest<'_>,
         weights: &Arc<Weights>,
         machine: &mut Machine,
     ) -> Result<()> {
@@ -111,8 +110,8 @@ impl LineScores for HookScores<'_> {
     fn sum(&mut self, lines: &[u64]) -> f64 {
         let mut sum = -0.0;
         for &line in lines {
-            let recalled = self.machine.lines.get(self.weights.opinion, line);
-            sum += if recalled.is_known { recalled.value } else { self.learn(line, lines.len()) };
+            let cached = self.machine.lines.get(self.weights.opinion, line);
+            sum += if cached.is_known { cached.value } else { self.score_and_cache(line, lines.len()) };
         }
         sum
     }
@@ -120,10 +119,10 @@ impl LineScores for HookScores<'_> {
 
 impl HookScores<'_> {
     #[cold]
-    fn learn(&mut self, line: u64, length: usize) -> f64 {
+    fn score_and_cache(&mut self, line: u64, length: usize) -> f64 {
         let score = self.score(&line.to_le_bytes()[..length]);
         if self.error.is_none() {
-            self.machine.lines.put(self.weights.opinion, line, score, MOST_REMEMBERED);
+            self.machine.lines.put(self.weights.opinion, line, score, MAX_CACHED_SCORES);
         }
         score
     }

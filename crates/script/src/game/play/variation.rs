@@ -7,9 +7,9 @@ use std::sync::Arc;
 
 use plotwright_core::{Actor, Error, Result, Rng, Secrets, Stream, mix};
 
-use super::game::{Game, Imagined};
-use super::guesser::{Guesser, Known};
-use super::trail::Trail;
+use super::determinize::{Determinizer, InformationSet};
+use super::game::{Game, Lookahead};
+use super::history::MoveHistory;
 
 /// What one seat knows of a position.
 pub struct Root {
@@ -22,17 +22,17 @@ pub struct Root {
     /// The names of the moves, if the view is too blank to play them on. See `ScriptedPosition::seen_by`.
     pub names: Option<Arc<[String]>>,
     /// The real moves so far. They are used only in error messages, which no script can read.
-    pub trail: Trail,
+    pub history: MoveHistory,
 }
 
-pub struct Route {
+pub struct Variation {
     pub root: Arc<Root>,
     /// The state that the moves are played from: the root's view, or a determinization of it.
     pub first: Vec<u64>,
     pub moves: Vec<i64>,
     /// If `first` was determinized partway through the variation, the number of moves that came before it.
     moves_before_guess: usize,
-    guesser: Guesser,
+    determinizer: Determinizer,
 }
 
 impl Root {
@@ -56,15 +56,21 @@ impl Root {
     }
 
     /// A generator seeded from the view, so that hooks always see the same determinization of it.
-    pub fn fixed_luck(&self) -> Rng {
+    pub fn fixed_rng(&self) -> Rng {
         Rng::new(mix(Game::key(&self.view), self.seat as u64), Stream::SEARCH, 0)
     }
 }
 
-impl Route {
+impl Variation {
     /// Call `start` before playing any moves.
     pub fn new(root: Arc<Root>) -> Self {
-        Self { first: root.view.clone(), root, moves: Vec::new(), moves_before_guess: 0, guesser: Guesser::default() }
+        Self {
+            first: root.view.clone(),
+            root,
+            moves: Vec::new(),
+            moves_before_guess: 0,
+            determinizer: Determinizer::default(),
+        }
     }
 
     pub fn move_to(&mut self, root: &Arc<Root>) {
@@ -89,22 +95,24 @@ impl Route {
         if !self.root.is_guessed() {
             return Ok(());
         }
-        let Root { game, seat, view, moves, trail, .. } = &*self.root;
-        let known = Known { seat: *seat, view, moves };
-        self.guesser.guess(game, known, rng, &mut self.first).map_err(|error| game.fail(error, &trail.moves(), None))
+        let Root { game, seat, view, moves, history, .. } = &*self.root;
+        let known = InformationSet { seat: *seat, view, moves };
+        self.determinizer
+            .guess(game, known, rng, &mut self.first)
+            .map_err(|error| game.fail(error, &history.moves(), None))
     }
 
     /// Determinizes again at the end of the variation, from what the seat to move knows there, and writes `state`.
-    pub fn guess_again(&mut self, known: Known<'_>, rng: &mut Rng, state: &mut [u64]) -> Result<()> {
-        self.guesser.guess(&self.root.game, known, rng, state).map_err(|error| self.fail(error))?;
+    pub fn guess_again(&mut self, known: InformationSet<'_>, rng: &mut Rng, state: &mut [u64]) -> Result<()> {
+        self.determinizer.guess(&self.root.game, known, rng, state).map_err(|error| self.fail(error))?;
         self.first.copy_from_slice(state);
         self.moves_before_guess = self.moves.len();
         Ok(())
     }
 
     /// Goes back to the root, with a determinization that is the same every time.
-    pub fn start_with_fixed_luck(&mut self) -> Result<()> {
-        self.start(&mut self.root.fixed_luck())
+    pub fn start_deterministically(&mut self) -> Result<()> {
+        self.start(&mut self.root.fixed_rng())
     }
 
     /// Makes an error fatal, and adds the real moves and this variation to its message.
@@ -117,7 +125,7 @@ impl Route {
     #[cold]
     pub fn fail_after(&self, last: Option<i64>, error: Error) -> Error {
         let moves: Vec<i64> = self.moves.iter().copied().skip(self.moves_before_guess).chain(last).collect();
-        let imagined = Imagined { seat: self.root.seat, first: &self.first, moves: &moves };
-        self.root.game.fail(error, &self.root.trail.moves(), Some(imagined))
+        let lookahead = Lookahead { seat: self.root.seat, first: &self.first, moves: &moves };
+        self.root.game.fail(error, &self.root.history.moves(), Some(lookahead))
     }
 }

@@ -14,14 +14,14 @@ use plotwright_language::faults;
 const ITEM_STARTS: [&str; 5] = ["fn ", "private ", "const ", "import ", "export "];
 
 #[derive(Default)]
-pub struct SetAside {
+pub struct ErrorRecovery {
     /// Every identifier in the items that have been blanked out.
     words: HashSet<String>,
     /// The identifiers in the blanked-out constants alone, any of which may have declared a weight.
     declared: HashSet<String>,
 }
 
-impl SetAside {
+impl ErrorRecovery {
     /// Returns the error's file with the broken item blanked out, or with a missing `;` inserted. Returns `None` if
     /// that would not help.
     pub fn remove_cause_of(&mut self, error: &Error) -> Option<Source> {

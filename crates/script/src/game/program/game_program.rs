@@ -22,9 +22,9 @@ pub struct GameProgram {
     pub start: Vec<u64>,
     pub declarations: GameDeclarations,
     pub(super) interpreter: Interpreter,
-    /// In the order of `Rule::ALL`.
+    /// The rule functions that the game defines, in the order of `Rule::ALL`.
     pub(super) rules: [Option<Routine>; Rule::ALL.len()],
-    /// In the order of the declared primitives.
+    /// The function of each declared primitive, in order.
     pub(super) measures: Vec<Routine>,
 }
 
@@ -130,7 +130,7 @@ impl GameProgram {
     /// Determinizes `view`: writes a random full state that fits it. Does nothing if the game has no `guess` function.
     pub fn guess(&self, view: &[u64], seat: usize, rng: &mut Rng, state: &mut [u64]) -> Result<()> {
         let Some(routine) = &self.rules[Rule::Guess as usize] else { return Ok(()) };
-        let call = Call { luck: Some(rng), ..Call::new(view, seat as i64) };
+        let call = Call { rng: Some(rng), ..Call::new(view, seat as i64) };
         self.run_slow_path(routine, call, state)
     }
 

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use plotwright_core::{Actor, Line, Move, MoveBatch, Result, Rng, cancel};
 
 use super::batch::Batch;
+use super::determinize::InformationSet;
 use super::game::Game;
-use super::guesser::Known;
-use super::route::Root;
+use super::variation::Root;
 
-pub struct Path {
+pub struct StateStack {
     game: Arc<Game>,
     /// The batch that `board` and `steps` return. Its variation holds the moves on this stack.
     batch: Batch,
@@ -33,7 +33,7 @@ struct Frame {
     first_move: usize,
 }
 
-impl Path {
+impl StateStack {
     /// The stack is empty until `restart` or `start_at_root` is called.
     pub fn new(root: &Arc<Root>) -> Self {
         Self {
@@ -51,7 +51,7 @@ impl Path {
     /// Reuses this stack's memory for another root. Call `restart` afterwards.
     pub fn move_to(&mut self, root: &Arc<Root>) {
         self.game.clone_from(&root.game);
-        self.batch.route.move_to(root);
+        self.batch.variation.move_to(root);
         for state in &mut self.spare_states {
             state.resize(root.game.cells, 0);
         }
@@ -59,27 +59,27 @@ impl Path {
 
     /// Resets the stack to the root without determinizing again. Perft uses this to start from a full state.
     pub fn start_at_root(&mut self) {
-        let route = &self.batch.route;
+        let variation = &self.batch.variation;
         self.earlier.clear();
-        self.top = Frame { actor: route.root.actor, first_cell: 0, first_move: 0 };
-        self.legal.clone_from(&route.root.moves);
+        self.top = Frame { actor: variation.root.actor, first_cell: 0, first_move: 0 };
+        self.legal.clone_from(&variation.root.moves);
         self.make_room(self.game.cells);
-        self.states[..self.game.cells].copy_from_slice(&self.batch.route.first);
+        self.states[..self.game.cells].copy_from_slice(&self.batch.variation.first);
     }
 
-    /// Perft: counts the move sequences of exactly `depth` moves. `depth` must be at least 1.
-    pub fn count_lines(&mut self, depth: u32) -> Result<u64> {
+    /// Counts the move sequences of exactly `depth` moves. `depth` must be at least 1.
+    pub fn perft(&mut self, depth: u32) -> Result<u64> {
         if depth == 1 {
             return Ok(self.move_count() as u64);
         }
         cancel::check()?;
-        let mut lines = 0;
+        let mut leaves = 0;
         for index in 0..self.move_count() {
-            self.play_whole(index)?;
-            lines += self.count_lines(depth - 1)?;
+            self.push_move(index)?;
+            leaves += self.perft(depth - 1)?;
             self.take_back();
         }
-        Ok(lines)
+        Ok(leaves)
     }
 
     #[inline]
@@ -101,18 +101,18 @@ impl Path {
         let first_cell = self.top.first_cell + self.game.cells;
         self.earlier.push(self.top);
         self.top = Frame { actor: Actor::Nobody, first_cell, first_move: self.legal.len() };
-        self.batch.route.moves.push(mv);
+        self.batch.variation.moves.push(mv);
         self.make_room(first_cell + self.game.cells);
         mv
     }
 
     #[inline]
-    fn play_whole(&mut self, index: usize) -> Result<()> {
+    fn push_move(&mut self, index: usize) -> Result<()> {
         let mv = self.add_frame(index);
         let cells = self.game.cells;
         let (state, rest) = self.states[self.top.first_cell - cells..].split_at_mut(cells);
         let played = self.game.step(state, mv, &mut rest[..cells], &mut self.legal);
-        self.top.actor = played.map_err(|error| self.batch.route.fail(error))?;
+        self.top.actor = played.map_err(|error| self.batch.variation.fail(error))?;
         Ok(())
     }
 
@@ -121,28 +121,28 @@ impl Path {
     fn play_blind(&mut self, index: usize) {
         let mv = self.add_frame(index);
         self.top.actor = Actor::Chance;
-        self.batch.route.root.play_on_view(mv, &mut self.states[self.top.first_cell..][..self.game.cells]);
+        self.batch.variation.root.play_on_view(mv, &mut self.states[self.top.first_cell..][..self.game.cells]);
     }
 
-    fn play_on(&mut self, rng: &mut Rng, most: u64) -> Result<u64> {
+    fn rollout(&mut self, rng: &mut Rng, most: u64) -> Result<u64> {
         let Self { game, batch, states, legal, top, spare_states: [state, next], odds, .. } = self;
         let top_state = &mut states[top.first_cell..][..game.cells];
-        let moves = &mut batch.route.moves;
+        let moves = &mut batch.variation.moves;
         let length_before = moves.len();
         let mut made_by_seats = 0;
-        let mut run_of_chance = 0;
+        let mut chance_streak = 0;
         state.copy_from_slice(top_state);
         while made_by_seats < most {
             let choices = &legal[top.first_move..];
             let index = match top.actor {
                 Actor::Nobody => break,
                 Actor::Chance => {
-                    run_of_chance += 1;
-                    game.check_run_of_chance(run_of_chance)?;
-                    game.draw_move(state, choices, rng, odds)?
+                    chance_streak += 1;
+                    game.check_chance_streak(chance_streak)?;
+                    game.sample_chance_move(state, choices, rng, odds)?
                 }
                 Actor::Seat(_) => {
-                    run_of_chance = 0;
+                    chance_streak = 0;
                     made_by_seats += 1;
                     rng.below(choices.len() as u64) as usize
                 }
@@ -158,13 +158,13 @@ impl Path {
     }
 }
 
-impl Line for Path {
+impl Line for StateStack {
     fn seats(&self) -> usize {
         self.game.program.seats()
     }
 
     fn restart(&mut self, rng: &mut Rng) -> Result<()> {
-        let started = self.batch.route.start(rng);
+        let started = self.batch.variation.start(rng);
         self.start_at_root();
         started
     }
@@ -173,8 +173,8 @@ impl Line for Path {
         let Self { game, batch, states, legal, top, spare_states: [view, _], .. } = self;
         let Actor::Seat(seat) = top.actor else { return Ok(()) };
         let state = &mut states[top.first_cell..][..game.cells];
-        game.program.view(state, seat, view).map_err(|error| batch.route.fail(error))?;
-        batch.route.guess_again(Known { seat, view, moves: &legal[top.first_move..] }, rng, state)
+        game.program.view(state, seat, view).map_err(|error| batch.variation.fail(error))?;
+        batch.variation.guess_again(InformationSet { seat, view, moves: &legal[top.first_move..] }, rng, state)
     }
 
     #[inline]
@@ -197,35 +197,35 @@ impl Line for Path {
 
     fn odds(&mut self, out: &mut Vec<f64>) -> Result<()> {
         let moves = &self.legal[self.top.first_move..];
-        self.game.program.odds(self.state(), moves, out).map_err(|error| self.batch.route.fail(error))
+        self.game.program.odds(self.state(), moves, out).map_err(|error| self.batch.variation.fail(error))
     }
 
     fn play(&mut self, index: usize) -> Result<()> {
-        if self.batch.route.root.is_blind() {
+        if self.batch.variation.root.is_blind() {
             self.play_blind(index);
             return Ok(());
         }
-        self.play_whole(index)
+        self.push_move(index)
     }
 
     #[inline]
     fn take_back(&mut self) {
         if let Some(before) = self.earlier.pop() {
             self.legal.truncate(self.top.first_move);
-            self.batch.route.moves.pop();
+            self.batch.variation.moves.pop();
             self.top = before;
         }
     }
 
     fn sample(&mut self, rng: &mut Rng) -> Result<()> {
         let state = &self.states[self.top.first_cell..][..self.game.cells];
-        let drawn = self.game.draw_move(state, &self.legal[self.top.first_move..], rng, &mut self.odds);
-        let index = drawn.map_err(|error| self.batch.route.fail(error))?;
-        self.play_whole(index)
+        let drawn = self.game.sample_chance_move(state, &self.legal[self.top.first_move..], rng, &mut self.odds);
+        let index = drawn.map_err(|error| self.batch.variation.fail(error))?;
+        self.push_move(index)
     }
 
     fn play_out(&mut self, rng: &mut Rng, most: u64) -> Result<u64> {
-        self.play_on(rng, most).map_err(|error| self.batch.route.fail(error))
+        self.rollout(rng, most).map_err(|error| self.batch.variation.fail(error))
     }
 
     fn key(&mut self) -> Result<u64> {
@@ -234,7 +234,7 @@ impl Line for Path {
         };
         let state = &self.states[self.top.first_cell..][..self.game.cells];
         let view = &mut self.spare_states[0];
-        self.game.program.view(state, seat, view).map_err(|error| self.batch.route.fail(error))?;
+        self.game.program.view(state, seat, view).map_err(|error| self.batch.variation.fail(error))?;
         Ok(Game::key(view))
     }
 
@@ -242,7 +242,7 @@ impl Line for Path {
         if self.top.actor != Actor::Nobody {
             return Ok(self.game.payoff_so_far(self.state(), seat));
         }
-        self.game.program.payoff(self.state(), seat).map_err(|error| self.batch.route.fail(error))
+        self.game.program.payoff(self.state(), seat).map_err(|error| self.batch.variation.fail(error))
     }
 
     fn board(&mut self, seat: usize) -> Result<&dyn MoveBatch> {

@@ -4,15 +4,15 @@ use std::sync::Arc;
 
 /// A persistent linked list, so clones are cheap and share their earlier moves.
 #[derive(Clone, Default)]
-pub struct Trail(Option<Arc<Link>>);
+pub struct MoveHistory(Option<Arc<Link>>);
 
 struct Link {
     mv: i64,
     length: u64,
-    earlier: Trail,
+    earlier: MoveHistory,
 }
 
-impl Trail {
+impl MoveHistory {
     pub fn push(&mut self, mv: i64) {
         let length = self.length() + 1;
         self.0 = Some(Arc::new(Link { mv, length, earlier: std::mem::take(self) }));
@@ -32,7 +32,7 @@ impl Trail {
 }
 
 /// Drops the links in a loop, because the default recursive drop could overflow the stack in a long game.
-impl Drop for Trail {
+impl Drop for MoveHistory {
     fn drop(&mut self) {
         let mut next = self.0.take();
         while let Some(mut link) = next.and_then(Arc::into_inner) {

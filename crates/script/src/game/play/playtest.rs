@@ -14,9 +14,9 @@ use super::game::Game;
 use super::position::ScriptedPosition;
 use crate::game::program::Rule;
 
-const MOST_GAMES: u64 = 1_000;
+const MAX_GAMES: u64 = 1_000;
 /// No new game is started after this many moves in total, or after `TIME`. A game under way is played to its end.
-const MOST_MOVES: u64 = 200_000;
+const MAX_MOVES: u64 = 200_000;
 const TIME: Duration = Duration::from_secs(1);
 /// `try_fully` runs at each of the first `MOVES_TRIED_FULLY` moves, and then at every `MOVES_BETWEEN_FULL_TRIES`th.
 const MOVES_TRIED_FULLY: u64 = 300;
@@ -31,7 +31,7 @@ pub struct Trial {
     pub warnings: Vec<Error>,
 }
 
-struct Trier<'a> {
+struct Playtester<'a> {
     game: &'a Arc<Game>,
     trial: Trial,
     rng: Rng,
@@ -44,7 +44,7 @@ struct Trier<'a> {
 
 /// `can_end` says whether the game is known to have an ending, which random games may still fail to reach.
 pub(super) fn play_at_random(game: &Arc<Game>, can_end: bool) -> Result<Trial> {
-    let mut trier = Trier {
+    let mut tester = Playtester {
         game,
         trial: Trial::default(),
         rng: Rng::seeded(0),
@@ -53,14 +53,14 @@ pub(super) fn play_at_random(game: &Arc<Game>, can_end: bool) -> Result<Trial> {
         has_hidden: false,
         has_guessed: false,
     };
-    while trier.trial.games < MOST_GAMES && trier.trial.moves < MOST_MOVES && trier.has_time() {
-        trier.play_one(can_end)?;
+    while tester.trial.games < MAX_GAMES && tester.trial.moves < MAX_MOVES && tester.has_time() {
+        tester.play_one(can_end)?;
     }
-    trier.warn_of_what_never_happened();
-    Ok(trier.trial)
+    tester.warn_of_what_never_happened();
+    Ok(tester.trial)
 }
 
-impl Trier<'_> {
+impl Playtester<'_> {
     fn has_time(&mut self) -> bool {
         self.stopwatch.elapsed() < TIME
     }
@@ -79,7 +79,7 @@ impl Trier<'_> {
                 Actor::Chance => position.sample(&mut self.rng)?,
                 Actor::Seat(seat) if position.moves_made(seat) == limits::MOVES_OF_A_SEAT => {
                     if !can_end {
-                        return Err(position.has_no_end());
+                        return Err(position.endless_game_error());
                     }
                     let moves = grouped(limits::MOVES_OF_A_SEAT);
                     let warning = Error::script(format!("a random game had not ended after {moves} moves of a seat"));
@@ -114,7 +114,7 @@ impl Trier<'_> {
         let view = position.seen_by(seat)?;
         self.check_names(&view)?;
         self.has_hidden |= view.state() != position.state();
-        self.has_guessed |= view.state() != view.whole_state()?;
+        self.has_guessed |= view.state() != view.full_state()?;
         let mut tree = view.tree(seat, None)?;
         self.measure(tree.expand(ROOT)?)?;
         if let Some(line) = tree.line()? {
@@ -157,7 +157,7 @@ impl Trier<'_> {
     }
 
     fn check_play_on_view(&mut self, view: &ScriptedPosition) {
-        if !view.has_turn_of_its_state() {
+        if !view.state_gives_same_turn() {
             let warning = Error::script(
                 "a view has another turn or other moves than its state, so no move can be tried on it",
             )

@@ -9,7 +9,7 @@ use crate::game::program::Rule;
 
 /// Everything that the seat to move knows about the position.
 #[derive(Clone, Copy)]
-pub struct Known<'a> {
+pub struct InformationSet<'a> {
     pub seat: usize,
     pub view: &'a [u64],
     pub moves: &'a [i64],
@@ -17,23 +17,23 @@ pub struct Known<'a> {
 
 /// Holds scratch buffers for the view and the legal moves of the guessed state.
 #[derive(Default)]
-pub struct Guesser {
+pub struct Determinizer {
     view: Vec<u64>,
     moves: Vec<i64>,
 }
 
-impl Guesser {
+impl Determinizer {
     /// Writes to `state` a random full state from the game's `guess`, and checks that it is consistent with `known`.
     #[inline]
-    pub fn guess(&mut self, game: &Game, known: Known<'_>, rng: &mut Rng, state: &mut [u64]) -> Result<()> {
+    pub fn guess(&mut self, game: &Game, known: InformationSet<'_>, rng: &mut Rng, state: &mut [u64]) -> Result<()> {
         let guessed = game.program.guess(known.view, known.seat, rng, state);
         guessed.and_then(|()| self.check(game, known, state)).map_err(|error| {
             error.note(format!("the view of seat {}:\n{}", known.seat, game.program.printed(known.view)))
         })
     }
 
-    fn check(&mut self, game: &Game, known: Known<'_>, state: &[u64]) -> Result<()> {
-        let Known { seat, view, moves } = known;
+    fn check(&mut self, game: &Game, known: InformationSet<'_>, state: &[u64]) -> Result<()> {
+        let InformationSet { seat, view, moves } = known;
         self.view.resize(game.cells, 0);
         game.program.view(state, seat, &mut self.view)?;
         if self.view != view {
@@ -90,7 +90,7 @@ fn dealt(game: &Game, view: &[u64], seat: usize, seed: u64) -> Option<Vec<u64>> 
             Actor::Chance => {}
             actor => return (actor == Actor::Seat(seat)).then_some(state),
         }
-        let drawn = game.draw_move(&state, &moves, &mut rng, &mut Vec::new()).ok()?;
+        let drawn = game.sample_chance_move(&state, &moves, &mut rng, &mut Vec::new()).ok()?;
         game.program.play(&state, moves[drawn], &mut next).ok()?;
         std::mem::swap(&mut state, &mut next);
     }
