@@ -1,4 +1,4 @@
-//! Figures, tables and words, written the same way in every view.
+//! Formatting of numbers and tables, shared by all the user interfaces.
 
 use std::collections::BTreeMap;
 
@@ -13,19 +13,19 @@ use serde_json::Value;
 
 pub const CHOSEN_BY_HOOK: &str = "The `choose` hook picked the first move itself, so the values did not decide.";
 
-/// Plain columns: those in `words` to the left, and the figures to the right.
-pub fn table(header: &[&str], rows: impl IntoIterator<Item = Vec<String>>, words: &[usize]) -> String {
+/// A table without borders. Columns whose indices are in `text_columns` are left-aligned, and the rest right-aligned.
+pub fn table(header: &[&str], rows: impl IntoIterator<Item = Vec<String>>, text_columns: &[usize]) -> String {
     let mut table = Table::new();
     table.load_style(presets::NOTHING).force_no_tty().set_header(header.iter().map(|title| printable(title)));
     table.add_rows(rows.into_iter().map(|row| row.iter().map(|cell| printable(cell)).collect::<Vec<_>>()));
     for (index, column) in table.column_iter_mut().enumerate() {
-        let alignment = if words.contains(&index) { CellAlignment::Left } else { CellAlignment::Right };
+        let alignment = if text_columns.contains(&index) { CellAlignment::Left } else { CellAlignment::Right };
         column.set_padding((0, 2)).set_cell_alignment(alignment);
     }
     table.trim_fmt() + "\n"
 }
 
-/// A measured amount: whole with separators from a thousand up, and to three digits below.
+/// Formats a measurement: from 1,000 up as an integer with separators, and below that to three significant digits.
 pub fn figure(value: f64) -> String {
     match value.abs() {
         0.0 => "0".to_owned(),
@@ -34,12 +34,12 @@ pub fn figure(value: f64) -> String {
     }
 }
 
-/// Values that do not vary, as when there is only one, say nothing of their error, so none is shown.
+/// Formats `mean ± error`. An error of 0, as from a single sample, carries no information and is left out.
 pub fn with_error(mean: f64, error: f64) -> String {
     if error == 0.0 { figure(mean) } else { format!("{} ± {}", figure(mean), figure(error)) }
 }
 
-/// With its 95% interval, if it has one.
+/// Formats an estimate with its 95% confidence interval, if that is finite.
 pub fn estimate(Estimate { value, error }: Estimate) -> String {
     with_error(value, if error.is_finite() { error } else { 0.0 })
 }
@@ -58,7 +58,7 @@ pub fn elo(elo: Estimate) -> String {
     if elo.error.is_finite() { format!("{value:+} ± {:.0}", elo.error) } else { format!("{value:+}") }
 }
 
-/// Each plot's share of the decisions.
+/// Converts the number of decisions made in each plot to a fraction of all decisions.
 pub fn shares_of(plots: &BTreeMap<String, u64>) -> impl Iterator<Item = (&str, f64)> {
     let total: f64 = plots.values().map(|&count| count as f64).sum();
     plots.iter().map(move |(plot, &count)| (plot.as_str(), count as f64 / total.max(1.0)))
@@ -70,7 +70,7 @@ pub fn plot_shares(plots: &BTreeMap<String, u64>) -> String {
     shares.join(", ")
 }
 
-/// A count keeps all its digits.
+/// Formats an integer with all its digits, and any other value as `number` does.
 pub fn amount(value: f64) -> String {
     if value.fract() == 0.0 && value.abs() < 1e15 { grouped(value + 0.0) } else { number(value) }
 }
@@ -80,7 +80,7 @@ pub fn stats_text<'a>(stats: impl IntoIterator<Item = (&'a str, f64)>) -> String
     stats.join(", ")
 }
 
-/// Adds the game's own figures to a summary, and the means of what `finish` returned.
+/// Adds to a JSON summary the game-specific statistics, and the means of the stats that the `finish` hook returned.
 pub fn add_figures(summary: &mut Value, figures: &Figures, game: &GameInfo) {
     summary["tiles_reached"] = figures.reached().into_iter().map(|(level, share)| (level.to_string(), share)).collect();
     for GameFigure { key, value, .. } in figures.of_game(game) {
@@ -89,11 +89,11 @@ pub fn add_figures(summary: &mut Value, figures: &Figures, game: &GameInfo) {
     summary["stats"] = figures.stats().into_iter().collect();
 }
 
-/// The game's own figures of each entrant, for a table.
+/// A table of each entrant's game-specific statistics.
 pub struct FigureTable {
-    /// Empty if the game has none.
+    /// The name of each statistic. Empty if the game has none.
     pub titles: Vec<String>,
-    /// Each begins with the entrant.
+    /// One row per entrant: its name, then a cell for each title.
     pub rows: Vec<Vec<String>>,
 }
 
@@ -112,7 +112,7 @@ impl FigureTable {
     }
 }
 
-/// In a word, how a finished game went for the side at `seat`.
+/// The result of a finished game for the side at `seat`, in one word, such as "won" or "draw".
 pub fn result_word(sides: &[Side], seat: usize) -> &'static str {
     let side = &sides[seat];
     if side.end == End::Forfeit || sides.len() == 1 {
@@ -121,17 +121,17 @@ pub fn result_word(sides: &[Side], seat: usize) -> &'static str {
     ["lost", "draw", "won"][usize::from(side.half_points_in(sides))]
 }
 
-/// What one step of a game is called.
+/// The word for one step of this game: "move", unless the game has a clock with its own name for a tick.
 pub fn step_name(config: &MatchConfig) -> &'static str {
     config.rules.properties().clock.map_or("move", |clock| clock.step_name)
 }
 
-/// How each hook is run, by name.
+/// Maps the name of each of the strategy's hooks to the engine that runs it.
 pub fn hooks_json(strategy: &Strategy) -> Value {
     strategy.hooks().into_iter().map(|hook| (hook.name, hook.engine)).collect()
 }
 
-/// A number in at most eight characters or so, with no more digits than tell moves apart.
+/// Formats a value in about eight characters at most, with enough digits to tell the values of two moves apart.
 pub fn number(value: f64) -> String {
     let decimals = match value.abs() {
         0.0 => return "0".to_owned(),
@@ -144,9 +144,9 @@ pub fn number(value: f64) -> String {
     format!("{value:.decimals$}").trim_end_matches('0').trim_end_matches('.').to_owned()
 }
 
-/// What a search makes of a move. Where one seat plays to survive, a lost game outweighs any evaluation, so a value
-/// that is vastly below zero is, to a person, the chance of losing.
-pub fn worth(value: f64) -> String {
+/// Formats the value that a search gave a move. In single-player survival games a loss scores `DEFAULT_LOSS`, which
+/// dwarfs any evaluation, so a hugely negative value is shown as the probability of losing.
+pub fn move_value(value: f64) -> String {
     match value / DEFAULT_LOSS {
         0.999..=1.001 => "lost".to_owned(),
         risk @ 1e-6..0.999 => format!("{}% lost", number(100.0 * risk)),
@@ -154,7 +154,7 @@ pub fn worth(value: f64) -> String {
     }
 }
 
-/// Blocks of lines, set next to each other.
+/// Lays out several blocks of text as columns, from left to right.
 pub fn side_by_side(blocks: &[Vec<String>]) -> Vec<String> {
     let mut lines = vec![String::new(); blocks.iter().map(Vec::len).max().unwrap_or(0)];
     for block in blocks {

@@ -1,4 +1,4 @@
-//! What people look at: tables and JSON in `text`, the full screen in `terminal`, and pages in `web`.
+//! Plotwright's user interfaces: tables and JSON in `text`, the terminal UI in `terminal`, and HTML pages in `web`.
 
 pub mod format;
 #[cfg(any(feature = "pages", feature = "terminal"))]

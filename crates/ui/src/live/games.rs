@@ -1,4 +1,4 @@
-//! A client of the match controller. It keeps what the controller has said, and knows what a viewer's wishes come to.
+//! The state of live games as a viewer sees them. It sends commands to the match controller and stores its events.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -13,32 +13,32 @@ use super::metronome::Paced;
 use super::speed::Speed;
 use crate::format::{number, result_word, stats_text};
 
-/// How long a finished game stays on the screen, in moves at the current speed.
-const LINGER: u32 = 8;
-/// How often a game with a mistake in its rules is tried again.
-const BETWEEN_TRIES: Duration = Duration::from_millis(200);
+/// How long a finished game stays on the screen, counted in moves at the current speed.
+const MOVES_BETWEEN_GAMES: u32 = 8;
+/// The delay before retrying a game whose rules script has an error.
+const RETRY_INTERVAL: Duration = Duration::from_millis(200);
 
 pub struct LiveGames {
     pub controller: MatchController,
     pub game: GameStart,
-    /// As of the last `show`.
+    /// The latest frame. Call `show` to refresh it.
     pub frame: Frame,
     pub speed: Speed,
     pub logbook: Logbook,
-    /// Of the last decision that was explained.
+    /// The explanation of the most recently explained decision.
     pub reasoning: Option<Arc<Reasoning>>,
-    /// Why a script first failed: a strategy, or the game.
+    /// The error message of the first forfeit, or of a failure of the game's own script.
     pub first_failure: Option<String>,
-    /// The game's own script has a mistake.
+    /// Whether play has stopped because of an error in the game's own script.
     pub has_failed: bool,
     explained_seat: Option<usize>,
-    /// The scripts' revision that `reasoning` goes with; `None` if it is of another decision than the one in view.
-    reasoned_with: Option<u32>,
+    /// The revision of the scripts that produced `reasoning`. `None` if `reasoning` is not about the decision in view.
+    reasoning_revision: Option<u32>,
 }
 
 pub struct Reasoning {
     pub seat: usize,
-    /// With what the seat was shown. The error says why there is none.
+    /// The explanation and the seat's view of the position, or a message that says why there is no explanation.
     pub explained: Result<(Explanation, SeatView), String>,
 }
 
@@ -54,17 +54,17 @@ impl LiveGames {
             first_failure: None,
             has_failed: false,
             explained_seat: None,
-            reasoned_with: None,
+            reasoning_revision: None,
         };
         games.show();
-        // A person needs a moment to find the keys before the clock starts.
-        games.speed.is_paused = games.is_against_the_clock();
+        // Real-time games start paused, so that a human player has time to find the keys.
+        games.speed.is_paused = games.is_real_time_for_human();
         Ok(games)
     }
 
     pub fn send(&mut self, command: Command) {
         for event in self.controller.handle(command) {
-            self.hear(event);
+            self.handle_event(event);
         }
     }
 
@@ -72,11 +72,11 @@ impl LiveGames {
         self.send(Command::Show);
     }
 
-    /// Pauses, and moves along the timeline.
-    pub fn travel(&mut self, command: Command) {
+    /// Pauses, and sends a command that moves backwards or forwards along the timeline.
+    pub fn navigate(&mut self, command: Command) {
         self.speed.is_paused = true;
         self.send(command);
-        self.reasoned_with = None;
+        self.reasoning_revision = None;
     }
 
     pub fn explained_seat(&self) -> Option<usize> {
@@ -86,37 +86,37 @@ impl LiveGames {
     pub fn explain(&mut self, seat: Option<usize>) {
         self.explained_seat = seat;
         self.reasoning = None;
-        self.reasoned_with = None;
+        self.reasoning_revision = None;
         self.send(Command::Explain { seat });
     }
 
-    /// Whether the games stand still at a decision that is yet to be explained by the scripts as they are now.
+    /// Whether play is paused at a decision that the current version of the scripts has not explained yet.
     pub fn has_stale_reasons(&self) -> bool {
-        self.speed.is_paused && self.explained_seat.is_some() && self.reasoned_with != Some(self.revision())
+        self.speed.is_paused && self.explained_seat.is_some() && self.reasoning_revision != Some(self.revision())
     }
 
-    /// It takes as long as a decision does.
+    /// Explains the decision in view again. This reruns the search, so it blocks for as long as a move takes.
     pub fn renew_reasons(&mut self) {
         let revision = self.revision();
         self.send(Command::DecideAgain);
-        self.reasoned_with = Some(revision);
+        self.reasoning_revision = Some(revision);
     }
 
     pub fn has_human(&self) -> bool {
         self.game.seats.iter().any(|seat| seat.is_human)
     }
 
-    pub fn is_against_the_clock(&self) -> bool {
+    pub fn is_real_time_for_human(&self) -> bool {
         self.has_human() && self.game.tick.is_some()
     }
 
-    /// The first seat from `start` on, going round, that a program plays.
+    /// The first seat that is not played by a human, searching from `start` and wrapping around.
     pub fn program_seat(&self, start: usize) -> Option<usize> {
         let seats = &self.game.seats;
         (start..start + seats.len()).map(|seat| seat % seats.len()).find(|&seat| !seats[seat].is_human)
     }
 
-    /// How the game in view has ended for a side, if it has.
+    /// A side's result in the game in view, or `None` while that side is still playing.
     pub fn result_of(&self, side: usize) -> Option<&'static str> {
         match &self.frame.sides {
             Some(sides) => Some(result_word(sides, side)),
@@ -136,13 +136,13 @@ impl LiveGames {
         Readout::new("mean", number((mean * 10.0).round() / 10.0))
     }
 
-    /// Changes whenever any script does.
+    /// A number that changes whenever any contestant's script does.
     fn revision(&self) -> u32 {
         let scripts = self.controller.programme().contestants.iter().filter_map(|contestant| contestant.live());
         scripts.fold(0, |sum, script| sum.wrapping_add(script.revision()))
     }
 
-    fn hear(&mut self, event: MatchEvent) {
+    fn handle_event(&mut self, event: MatchEvent) {
         match event {
             MatchEvent::GameStarted(game) => {
                 self.has_failed = false;
@@ -177,7 +177,7 @@ impl LiveGames {
 
     fn keep_reasons(&mut self, seat: usize, explained: Result<(Explanation, SeatView), String>) {
         self.reasoning = Some(Arc::new(Reasoning { seat, explained }));
-        self.reasoned_with = Some(self.revision());
+        self.reasoning_revision = Some(self.revision());
     }
 
     fn log_result(&mut self, sides: &[Side]) {
@@ -200,7 +200,7 @@ impl LiveGames {
 impl Paced for LiveGames {
     fn pace(&self) -> Option<Duration> {
         if self.has_failed {
-            return Some(BETWEEN_TRIES);
+            return Some(RETRY_INTERVAL);
         }
         if !self.is_between_games() {
             return self.speed.pace(self.game.tick);
@@ -208,7 +208,7 @@ impl Paced for LiveGames {
         if self.has_human() || self.game.is_last {
             return None;
         }
-        self.speed.pace(None).map(|pace| (pace * LINGER).min(Duration::from_secs(3)))
+        self.speed.pace(None).map(|pace| (pace * MOVES_BETWEEN_GAMES).min(Duration::from_secs(3)))
     }
 
     fn step(&mut self) {

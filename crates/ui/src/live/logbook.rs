@@ -1,4 +1,4 @@
-//! What the log pane holds.
+//! The contents of the log pane: recent messages, and the current errors of scripts.
 
 use std::collections::{BTreeMap, VecDeque};
 
@@ -9,14 +9,14 @@ const ENTRIES_KEPT: usize = 100;
 #[derive(Default, Serialize)]
 pub struct Logbook {
     entries: VecDeque<LogEntry>,
-    /// Each script's mistake stays in sight until it is mended, however much else is printed.
+    /// Each script's current error, by name. It stays visible until it is fixed, however much else is logged.
     mistakes: BTreeMap<String, LogEntry>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct LogEntry {
     pub tone: Tone,
-    /// May have several lines.
+    /// The message, which may span several lines.
     pub text: String,
 }
 

@@ -1,36 +1,36 @@
-//! Steps a game on time, between the frames of a screen.
+//! The pacing of games on a screen: the viewer's speed setting, and a timer that steps a game at that speed.
 
 use std::time::{Duration, Instant};
 
-/// Something that changes with time: a live game, or a stored one.
+/// A live game or a replay, which advances one step at a time.
 pub trait Paced {
-    /// The time from one step to the next; `None` while standing still.
+    /// The time between two steps, or `None` while the game is paused or over.
     fn pace(&self) -> Option<Duration>;
     fn step(&mut self);
 }
 
-pub struct Metronome {
+pub struct StepTimer {
     last_step: Instant,
 }
 
-impl Metronome {
+impl StepTimer {
     pub const FRAME: Duration = Duration::from_millis(25);
 
     pub fn start() -> Self {
         Self { last_step: Instant::now() }
     }
 
-    /// Until the next step. Even a paused game is to be looked at now and then, for what has come into its log.
+    /// The time until the next step is due. It is capped so that even a paused game is polled for new log messages.
     pub fn time_to_wait(&self, game: &impl Paced) -> Duration {
         let due_in = game.pace().map(|pace| pace.saturating_sub(self.last_step.elapsed()));
         due_in.unwrap_or(Duration::MAX).min(4 * Self::FRAME)
     }
 
-    /// Takes the steps that are due, for at most one frame however fast they come.
+    /// Runs the steps that are due, but returns after one frame's time so that the screen can be redrawn.
     pub fn catch_up(&mut self, game: &mut impl Paced) {
         let frame_start = Instant::now();
         while let Some(pace) = game.pace().filter(|&pace| self.last_step.elapsed() >= pace) {
-            // Catches up on one frame, but not on a pause or a long thought.
+            // A short delay is made up with extra steps. Time lost to a pause or to a long search is not.
             let is_far_behind = self.last_step.elapsed() > pace + 2 * Self::FRAME;
             self.last_step = if is_far_behind { Instant::now() } else { self.last_step + pace };
             game.step();

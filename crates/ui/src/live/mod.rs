@@ -1,4 +1,4 @@
-//! Live games as any screen has them: their pace, their log, and what the match controller last said.
+//! The state of live games that the terminal UI and the workbench share: pacing, the log, and the latest frame.
 
 mod games;
 mod logbook;
@@ -7,5 +7,5 @@ mod speed;
 
 pub use games::{LiveGames, Reasoning};
 pub use logbook::{LogEntry, Tone};
-pub use metronome::{Metronome, Paced};
+pub use metronome::{Paced, StepTimer};
 pub use speed::Speed;

@@ -1,4 +1,4 @@
-//! How fast a show runs, in doublings of its natural pace.
+//! Playback speed, as a power of two times the game's normal speed.
 
 use std::time::Duration;
 
@@ -10,7 +10,7 @@ pub struct Speed {
 
 impl Speed {
     const SLOWEST: i32 = -3;
-    /// Stands for "as fast as it goes".
+    /// This setting means no delay at all between steps.
     const FASTEST: i32 = 8;
 
     pub fn doublings(self) -> i32 {

@@ -1,4 +1,4 @@
-//! A stored game, played forwards and backwards from its seed and moves.
+//! The terminal UI of `replay`: it plays a stored game forwards and backwards from its seed and moves.
 
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -8,26 +8,26 @@ use plotwright_core::text::{grouped, printable};
 use plotwright_core::{Error, Panel, Result};
 use ratatui::crossterm::event::KeyCode;
 
-use super::screen::{KeyHint, Scene, SeatView};
-use super::session::{Show, change_speed};
+use super::screen::{KeyHint, Scene, SeatDisplay};
+use super::session::{App, change_speed};
 use crate::format::{result_word, step_name};
 use crate::live::{LogEntry, Paced, Speed, Tone};
 
-/// A game only runs forwards, so going back further than this many steps plays it again from the start.
-const STEPS_REMEMBERED: usize = 500;
-const LEAP: u64 = 100;
+/// How many recent steps are cached. A game cannot be undone, so going back further replays it from the start.
+const CACHED_STEPS: usize = 500;
+const PAGE_STEPS: u64 = 100;
 
 pub struct Replay {
     config: MatchConfig,
     record: Record,
     runner: MatchRunner,
-    /// The ticks or turns that `runner` has played, and the boards after the last few of them.
+    /// How many steps (ticks or turns) `runner` has played. `recent` caches the panels after the latest of them.
     played: u64,
     recent: VecDeque<Vec<Panel>>,
     position: u64,
     length: u64,
     speed: Speed,
-    /// Why the game could not be drawn further.
+    /// The error that cut the replay short, if any.
     failure: Option<Error>,
 }
 
@@ -49,7 +49,7 @@ impl Replay {
         })
     }
 
-    /// Goes to just after this many ticks or turns, or to the end.
+    /// Goes to the position after this many steps, or to the end if the game is shorter.
     pub fn seek(&mut self, position: u64) -> Result<()> {
         self.position = position.min(self.length);
         if self.position + self.recent.len() as u64 <= self.played {
@@ -60,22 +60,22 @@ impl Replay {
         while self.played < self.position {
             self.runner.advance()?;
             self.played += 1;
-            if self.position - self.played < STEPS_REMEMBERED as u64 {
+            if self.position - self.played < CACHED_STEPS as u64 {
                 self.recent.push_back(self.runner.panels()?);
             }
         }
-        self.recent.drain(..self.recent.len().saturating_sub(STEPS_REMEMBERED));
+        self.recent.drain(..self.recent.len().saturating_sub(CACHED_STEPS));
         Ok(())
     }
 
-    /// Stands still at a position.
+    /// Seeks to a position and pauses there.
     pub fn pause_at(&mut self, position: u64) {
         self.speed.is_paused = true;
-        self.show(position);
+        self.seek_or_log(position);
     }
 
-    /// Seeks on a screen, where a failure goes to the log and ends the replay.
-    fn show(&mut self, position: u64) {
+    /// Like `seek`, but an error is shown in the log and the replay is cut off at the last step that worked.
+    fn seek_or_log(&mut self, position: u64) {
         if let Err(error) = self.seek(position) {
             (self.position, self.length) = (self.played, self.played);
             self.failure = Some(error);
@@ -108,16 +108,16 @@ impl Replay {
     }
 }
 
-impl Show for Replay {
+impl App for Replay {
     fn scene(&mut self) -> Scene {
         let Record { game, sides, .. } = &self.record;
         let is_over = self.position == self.length;
         let seat = |(index, panel): (usize, Panel)| {
             if index >= sides.len() {
-                return SeatView::stand_in(&sides[self.config.side_at(sides.len(), index)].name, panel);
+                return SeatDisplay::stand_in(&sides[self.config.side_at(sides.len(), index)].name, panel);
             }
             let result = is_over.then(|| result_word(sides, index));
-            SeatView { name: sides[index].name.clone(), panel, result, is_broken: false }
+            SeatDisplay { name: sides[index].name.clone(), panel, result, is_broken: false }
         };
         let unit = step_name(&self.config);
         let position = self.position;
@@ -144,8 +144,8 @@ impl Show for Replay {
         match key {
             KeyCode::Right | KeyCode::Char('.' | 's') => self.pause_at(self.position + 1),
             KeyCode::Left | KeyCode::Char(',') => self.pause_at(self.position.saturating_sub(1)),
-            KeyCode::Down | KeyCode::PageDown => self.pause_at(self.position + LEAP),
-            KeyCode::Up | KeyCode::PageUp => self.pause_at(self.position.saturating_sub(LEAP)),
+            KeyCode::Down | KeyCode::PageDown => self.pause_at(self.position + PAGE_STEPS),
+            KeyCode::Up | KeyCode::PageUp => self.pause_at(self.position.saturating_sub(PAGE_STEPS)),
             KeyCode::Home | KeyCode::Char('g') => self.pause_at(0),
             KeyCode::End | KeyCode::Char('G') => self.pause_at(self.length),
             _ => change_speed(&mut self.speed, key),
@@ -162,6 +162,6 @@ impl Paced for Replay {
     }
 
     fn step(&mut self) {
-        self.show(self.position + 1);
+        self.seek_or_log(self.position + 1);
     }
 }

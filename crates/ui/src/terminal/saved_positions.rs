@@ -10,14 +10,14 @@ use plotwright_core::{Error, Result};
 
 #[derive(Clone, Default)]
 pub struct PositionSaver {
-    /// Where the files go.
+    /// The folder that positions are saved in.
     pub folder: PathBuf,
-    /// The options that give a command the rules in play.
+    /// The command-line options that select the current rules, for the `explain` command that `save` suggests.
     pub rule_options: String,
 }
 
 impl PositionSaver {
-    /// Returns what to tell the user.
+    /// Saves the position to a new file. Returns a message for the user, with a command that explains the position.
     pub fn save(&self, controller: &MatchController) -> Result<String> {
         let SeatPosition { side, position } = controller.written_position()?;
         let path = write_new(&self.folder, &controller.rules().saved_position(&position))?;
@@ -30,7 +30,7 @@ impl PositionSaver {
     }
 }
 
-/// To the first of `position-1.txt`, `position-2.txt`, ... that does not exist.
+/// Writes `text` to the first of `position-1.txt`, `position-2.txt`, ... that does not exist yet.
 fn write_new(folder: &Path, text: &str) -> Result<PathBuf> {
     let mut number = 1;
     loop {

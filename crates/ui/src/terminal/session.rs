@@ -1,6 +1,6 @@
-//! Runs a show on the terminal, and gives the terminal back however the show ends.
+//! Runs a full-screen app on the terminal, and restores the terminal however the app ends.
 //!
-//! The show has a thread of its own, so that the screen resizes and quits even while a script thinks.
+//! The app runs on its own thread, so that resizing and quitting work even during a long search.
 
 use std::io;
 use std::io::IsTerminal;
@@ -13,15 +13,15 @@ use ratatui::crossterm::event::{Event, KeyCode, KeyEventKind, KeyModifiers};
 
 use super::screen;
 use super::screen::Scene;
-use crate::live::{Metronome, Paced, Speed};
+use crate::live::{Paced, Speed, StepTimer};
 
-/// Something that changes with time and keys.
-pub trait Show: Paced {
+/// A full-screen app (`Watch` or `Replay`), driven by a timer and by key presses.
+pub trait App: Paced {
     fn scene(&mut self) -> Scene;
     fn press(&mut self, key: KeyCode);
 }
 
-/// The keys that every show has.
+/// Handles the keys for pausing and changing speed, which all apps share.
 pub fn change_speed(speed: &mut Speed, key: KeyCode) {
     match key {
         KeyCode::Char(' ' | 'p') => speed.is_paused = !speed.is_paused,
@@ -31,26 +31,26 @@ pub fn change_speed(speed: &mut Speed, key: KeyCode) {
     }
 }
 
-/// Whether there is a screen to draw on.
+/// Whether stdout is a terminal that supports full-screen drawing.
 pub fn is_available() -> bool {
     io::stdout().is_terminal() && std::env::var_os("TERM").is_none_or(|name| name != "dumb")
 }
 
-/// How many lines the screen has.
+/// The terminal's height in rows, or 24 if that is unknown.
 pub fn height() -> usize {
     ratatui::crossterm::terminal::size().map_or(24, |(_, rows)| usize::from(rows))
 }
 
-/// Returns when the viewer quits, or the process is interrupted.
-pub fn run(show: impl Show + Send + 'static) -> Result<()> {
+/// Runs the app until the user quits or the process is interrupted.
+pub fn run(app: impl App + Send + 'static) -> Result<()> {
     let failed = |cause: io::Error| Error::new(ErrorKind::Io, format!("cannot use the terminal: {cause}"));
     let has_colour = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
-    let _restorer = Restorer;
+    let _restorer = RestoreOnDrop;
     let mut terminal = ratatui::try_init().map_err(failed)?;
     plotwright_language::silence_caught_panics();
     let (keys, key_inbox) = mpsc::channel();
     let (scene_outbox, scenes) = mpsc::sync_channel(2);
-    threads::spawn(move || perform(show, &key_inbox, &scene_outbox))?;
+    threads::spawn(move || app_loop(app, &key_inbox, &scene_outbox))?;
 
     let mut scene = Scene::default();
     let mut is_stale = true;
@@ -66,7 +66,7 @@ pub fn run(show: impl Show + Send + 'static) -> Result<()> {
         if std::mem::take(&mut is_stale) {
             terminal.draw(|frame| screen::draw(&scene, has_colour, frame.buffer_mut())).map_err(failed)?;
         }
-        match event::poll(Metronome::FRAME / 2)
+        match event::poll(StepTimer::FRAME / 2)
             .and_then(|is_ready| is_ready.then(event::read).transpose())
             .map_err(failed)?
         {
@@ -84,25 +84,25 @@ pub fn run(show: impl Show + Send + 'static) -> Result<()> {
     Ok(())
 }
 
-/// Panics are covered too: `try_init` installs a hook that restores the screen before the message prints.
-struct Restorer;
+/// Restores the terminal when dropped. On a panic, the hook from `try_init` restores it before the message prints.
+struct RestoreOnDrop;
 
-impl Drop for Restorer {
+impl Drop for RestoreOnDrop {
     fn drop(&mut self) {
         // A terminal that has been closed cannot be restored, and there is nobody left to tell.
         let _ = ratatui::try_restore();
     }
 }
 
-/// Steps the show on time, and sends at most one scene a frame however fast it goes.
-fn perform(mut show: impl Show, keys: &Receiver<KeyCode>, scenes: &SyncSender<Scene>) {
-    let mut metronome = Metronome::start();
-    while scenes.send(show.scene()).is_ok() {
-        match keys.recv_timeout(metronome.time_to_wait(&show)) {
-            Ok(key) => show.press(key),
+/// The loop of the app's thread. It handles keys, runs the steps that are due, and sends the scenes to be drawn.
+fn app_loop(mut app: impl App, keys: &Receiver<KeyCode>, scenes: &SyncSender<Scene>) {
+    let mut timer = StepTimer::start();
+    while scenes.send(app.scene()).is_ok() {
+        match keys.recv_timeout(timer.time_to_wait(&app)) {
+            Ok(key) => app.press(key),
             Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) => return,
         }
-        metronome.catch_up(&mut show);
+        timer.catch_up(&mut app);
     }
 }

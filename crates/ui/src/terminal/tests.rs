@@ -11,7 +11,7 @@ use ratatui::crossterm::event::KeyCode;
 use ratatui::layout::Rect;
 use ratatui::style::Color;
 
-use super::session::Show;
+use super::session::App;
 use super::{Replay, Watch, screen};
 use crate::live::Paced;
 
@@ -41,14 +41,14 @@ fn after(steps: usize, programme: Programme) -> Watch {
     watch
 }
 
-fn drawn(show: &mut impl Show, width: u16, height: u16, has_colour: bool) -> Buffer {
+fn drawn(app: &mut impl App, width: u16, height: u16, has_colour: bool) -> Buffer {
     let mut buffer = Buffer::empty(Rect::new(0, 0, width, height));
-    screen::draw(&show.scene(), has_colour, &mut buffer);
+    screen::draw(&app.scene(), has_colour, &mut buffer);
     buffer
 }
 
-fn text(show: &mut impl Show, width: u16, height: u16) -> String {
-    let buffer = drawn(show, width, height, false);
+fn text(app: &mut impl App, width: u16, height: u16) -> String {
+    let buffer = drawn(app, width, height, false);
     buffer
         .content
         .chunks(width.into())

@@ -1,4 +1,4 @@
-//! Live games on the terminal: their keys, and their screen.
+//! The terminal UI of `watch`: it handles keys for live games, and builds their scene.
 
 use std::time::Duration;
 
@@ -8,22 +8,22 @@ use plotwright_core::{Key, Readout, Result, START_TYPING};
 use ratatui::crossterm::event::KeyCode;
 
 use super::saved_positions::PositionSaver;
-use super::screen::{KeyHint, Reasons, Scene, SeatView};
-use super::session::{Show, change_speed};
+use super::screen::{KeyHint, Reasons, Scene, SeatDisplay};
+use super::session::{App, change_speed};
 use crate::format::step_name;
 use crate::live::{LiveGames, Paced, Reasoning, Tone};
 
 pub struct Watch {
     games: LiveGames,
-    /// The start of a move's name, while the person types it.
+    /// The part of a move's name that the player has typed so far, or `None` when not typing.
     typed: Option<String>,
     pub saver: PositionSaver,
 }
 
-/// A game that was played unseen.
+/// The result of a game that was played to its end without being displayed.
 pub struct PlayedOut {
     pub last_position: String,
-    /// Why a script failed, if one did: a strategy, or the game.
+    /// The error message, if a strategy or the game's own script failed.
     pub forfeit: Option<String>,
 }
 
@@ -43,14 +43,14 @@ impl Watch {
         PlayedOut { last_position, forfeit: self.games.first_failure.take() }
     }
 
-    /// False if that was the last.
+    /// Starts the next game. Returns false if there are no more games.
     pub fn next_game(&mut self) -> bool {
         let has_next = !self.games.game.is_last;
         self.games.send(Command::NextGame);
         has_next
     }
 
-    /// `None` unless a person plays with this key.
+    /// Translates a terminal key to a game key, if a human is playing and the game binds that key.
     fn game_key(&self, code: KeyCode) -> Option<Key> {
         let key = match code {
             KeyCode::Left => Key::Left,
@@ -64,8 +64,9 @@ impl Watch {
         (is_bound && self.games.has_human()).then_some(key)
     }
 
-    /// Space and enter play the move that is marked, and any key that is no letter ends the typing.
-    fn type_on(&mut self, mut typed: String, code: KeyCode) {
+    /// Handles a key while a move's name is being typed. Space and Enter play the highlighted move, and any other key
+    /// except a character or Backspace cancels the typing.
+    fn continue_typing(&mut self, mut typed: String, code: KeyCode) {
         match code {
             KeyCode::Enter | KeyCode::Char(' ') => return self.games.send(Command::Press { key: Key::Char(' ') }),
             KeyCode::Char(letter) => typed.push(letter),
@@ -80,7 +81,7 @@ impl Watch {
 
     fn step_forward(&mut self) {
         if self.games.controller.is_in_past() {
-            return self.games.travel(Command::Forward);
+            return self.games.navigate(Command::Forward);
         }
         self.games.speed.is_paused = true;
         self.games.step();
@@ -93,7 +94,7 @@ impl Watch {
         }
     }
 
-    fn seat_view(&self, index: usize, frame: &SeatFrame) -> SeatView {
+    fn seat_display(&self, index: usize, frame: &SeatFrame) -> SeatDisplay {
         let seat = &self.games.game.seats[index];
         let mut panel = frame.panel.clone();
         if !frame.plot.is_empty() {
@@ -103,11 +104,11 @@ impl Watch {
             panel.readouts.push(Readout::new("version", version));
         }
         if seat.is_stand_in {
-            return SeatView::stand_in(&seat.name, panel);
+            return SeatDisplay::stand_in(&seat.name, panel);
         }
         panel.readouts.push(self.games.running_score(index));
         let is_broken = self.games.logbook.has_mistake(&seat.name);
-        SeatView { name: seat.name.clone(), panel, result: self.games.result_of(index), is_broken }
+        SeatDisplay { name: seat.name.clone(), panel, result: self.games.result_of(index), is_broken }
     }
 
     fn reasons(&self, explained_seat: usize) -> Reasons {
@@ -166,7 +167,7 @@ impl Watch {
     }
 }
 
-impl Show for Watch {
+impl App for Watch {
     fn scene(&mut self) -> Scene {
         if self.games.has_stale_reasons() {
             self.games.renew_reasons();
@@ -176,7 +177,7 @@ impl Show for Watch {
         Scene {
             title: format!("{}, seed {}, game {}", game.rules, game.seed, frame.game),
             status: self.status(),
-            seats: frame.seats.iter().enumerate().map(|(index, seat)| self.seat_view(index, seat)).collect(),
+            seats: frame.seats.iter().enumerate().map(|(index, seat)| self.seat_display(index, seat)).collect(),
             log: logbook.entries(),
             reasons: self.games.explained_seat().map(|seat| self.reasons(seat)),
             keys: self.key_hints(),
@@ -186,7 +187,7 @@ impl Show for Watch {
 
     fn press(&mut self, code: KeyCode) {
         if let Some(typed) = self.typed.take() {
-            return self.type_on(typed, code);
+            return self.continue_typing(typed, code);
         }
         if let Some(key) = self.game_key(code) {
             if self.games.speed.is_paused {
@@ -200,7 +201,7 @@ impl Show for Watch {
         let explained = self.games.explained_seat();
         match code {
             KeyCode::Char('.' | 's') | KeyCode::Right => self.step_forward(),
-            KeyCode::Char(',') | KeyCode::Left => self.games.travel(Command::Back),
+            KeyCode::Char(',') | KeyCode::Left => self.games.navigate(Command::Back),
             KeyCode::End => self.games.send(Command::Seek { moment: None }),
             KeyCode::Char('w') => self.save_position(),
             KeyCode::Char('n') => self.games.send(Command::NextGame),

@@ -1,23 +1,23 @@
-//! A script's diagnostics and symbols.
+//! The diagnostics and symbols of a script, as text and as JSON.
 
 use plotwright_core::text::Place;
 use plotwright_language::{Diagnostic, Severity};
 use plotwright_script::Symbol;
 use serde_json::{Value, json};
 
-/// From the top down, with an empty line between.
+/// Formats diagnostics in source order, separated by blank lines.
 pub fn texts(diagnostics: Vec<Diagnostic>) -> String {
     in_reading_order(diagnostics).iter().map(text).collect::<Vec<String>>().join("\n\n")
 }
 
-/// One script's part of the JSON of `check`, with these added.
+/// Adds the diagnostics and symbols to one script's entry in the JSON output of `check`.
 pub fn with_findings(mut report: Value, diagnostics: Vec<Diagnostic>, symbols: &[Symbol]) -> Value {
     report["diagnostics"] = in_reading_order(diagnostics).iter().map(diagnostic_json).collect();
     report["symbols"] = symbols.iter().map(symbol_json).collect();
     report
 }
 
-/// By file, and from the top down. Those with no place come first.
+/// Sorts diagnostics by file and then by position. Those without a location come first.
 fn in_reading_order(mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
     let position = |place: &Place| (place.source.name().to_owned(), place.source.line_and_column(place.span.start));
     diagnostics.sort_by_cached_key(|diagnostic| diagnostic.error.place().map(position));

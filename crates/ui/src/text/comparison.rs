@@ -1,4 +1,4 @@
-//! What `compare` says.
+//! The output of `compare`: the progress and the result of a sequential test (SPRT) between two strategies.
 
 use plotwright_arena::stats::{Estimate, LLR_BOUND, Lead};
 use plotwright_arena::{Comparison, SequentialTest, Verdict};
@@ -57,7 +57,7 @@ pub fn text(comparison: &Comparison, test: &SequentialTest) -> String {
     format!("{text}\n{}\n", sentence(comparison, test))
 }
 
-/// Who is better, by how much, and why the test stopped.
+/// The conclusion of the test: which strategy is better, by how much, and why the test stopped.
 fn sentence(comparison: &Comparison, test: &SequentialTest) -> String {
     if comparison.games() == 0 {
         return "No pair of games was finished.".to_owned();

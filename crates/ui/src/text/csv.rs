@@ -1,4 +1,4 @@
-//! Results as CSV: a row a game, with a group of columns for each seat.
+//! Tournament results as CSV: one row per game, with a group of columns for each seat.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -65,7 +65,7 @@ fn row(record: &Record, seats: usize) -> impl Iterator<Item = String> {
     [record.game.to_string(), record.seed.to_string(), winner].into_iter().chain(sides)
 }
 
-/// A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
+/// Escapes text for a CSV cell. A spreadsheet would run text that starts like a formula, so that gets an apostrophe.
 pub fn as_text(text: &str) -> String {
     let text = printable(text);
     if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }

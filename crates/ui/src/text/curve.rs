@@ -5,16 +5,16 @@ use plotwright_model::{CurvePoint, History};
 
 use crate::format::{figure, table, with_error};
 
-const MOST_ROWS: usize = 12;
+const MAX_ROWS: usize = 12;
 const LONGEST_BAR: f64 = 40.0;
 
-/// A bar for each of a few points, up to the last.
+/// Draws a bar chart of evenly spaced points of the curve, always including the last.
 pub fn text(history: &History) -> String {
     let History { curve, unit, .. } = history;
     if curve.len() < 2 {
         return String::new();
     }
-    let mut shown: Vec<&CurvePoint> = curve.iter().rev().step_by(curve.len().div_ceil(MOST_ROWS)).collect();
+    let mut shown: Vec<&CurvePoint> = curve.iter().rev().step_by(curve.len().div_ceil(MAX_ROWS)).collect();
     shown.reverse();
     let lowest = shown.iter().fold(0.0, |lowest, point| point.mean.min(lowest));
     let highest = shown.iter().fold(f64::MIN_POSITIVE, |highest, point| point.mean.max(highest));

@@ -1,4 +1,4 @@
-//! Why a strategy ranks the moves of one position as it does.
+//! The output of `explain`: how a strategy ranks the moves of one position, and why.
 
 use std::fmt::Write;
 
@@ -6,11 +6,11 @@ use plotwright_core::text::{counted, printable};
 use plotwright_core::{Candidate, Cell, Explanation, Grid, Share};
 use serde_json::{Map, Value, json};
 
-use crate::format::{CHOSEN_BY_HOOK, number, side_by_side, worth};
+use crate::format::{CHOSEN_BY_HOOK, move_value, number, side_by_side};
 
 const TEXT_WIDTH: usize = 100;
 
-/// The `top` best moves, each with its board beside the sum that ranked it.
+/// Lists the `top` best moves and the move played, each with its board beside the terms that add up to its value.
 pub fn text(explanation: &Explanation, top: usize) -> String {
     let is_played = |candidate: &Candidate| Some(candidate.mv) == explanation.played;
     let ranked = explanation.moves.iter().zip(1..);
@@ -34,7 +34,8 @@ pub fn text(explanation: &Explanation, top: usize) -> String {
         if candidate.depth < deepest {
             mark += &format!("  (followed {} of {deepest} moves deep, so its value does not compare)", candidate.depth);
         }
-        let _ = writeln!(text, "\n#{rank}  {}  value {}{mark}", printable(&candidate.label), worth(candidate.value));
+        let _ =
+            writeln!(text, "\n#{rank}  {}  value {}{mark}", printable(&candidate.label), move_value(candidate.value));
         let mut board = candidate.grid.lines();
         board.drain(..board.len().saturating_sub(rows));
         for line in side_by_side(&[board, share_table(&candidate.shares)]) {
@@ -57,12 +58,12 @@ fn share_table(shares: &[Share]) -> Vec<String> {
     let row = |share: &Share| {
         let product =
             share.factors.map(|factors| format!("{:>8} x {:>8} =", number(factors.reading), number(factors.weight)));
-        format!("{:width$} {:21} {:>9}", printable(&share.name), product.unwrap_or_default(), worth(share.amount))
+        format!("{:width$} {:21} {:>9}", printable(&share.name), product.unwrap_or_default(), move_value(share.amount))
     };
     shares.iter().map(row).collect()
 }
 
-/// The numeric primitives, wrapped. Most are 0 on most boards, and those are left out.
+/// Lists a move's numeric primitives, wrapped to `TEXT_WIDTH`. Those that are 0, as most are, are left out.
 fn primitive_list(candidate: &Candidate) -> String {
     let mut lines = vec!["    primitives other than 0:".to_owned()];
     for reading in &candidate.readings {
@@ -103,7 +104,7 @@ fn move_json(candidate: &Candidate) -> Value {
         if reading.takes_weight {
             numeric.insert(reading.name.clone(), reading.value.clone());
         } else if entry.get(&reading.name).is_none() {
-            // Such as a word or a list, which says what the move is.
+            // A reading that is not numeric, such as a word or a list, describes the move and goes at the top level.
             entry[&reading.name] = reading.value.clone();
         }
     }

@@ -9,7 +9,7 @@ use crate::format::{elo, estimate, figure, percent, table};
 
 const BAR: usize = 21;
 
-/// At most `rows` versions; the latest of each script come before earlier ones.
+/// Formats the ladder as a table of at most `rows` versions. If not all fit, each script's latest has priority.
 pub fn text(snapshot: &Snapshot, score_name: &str, rows: usize) -> String {
     let mut shown: Vec<(&Rung, usize)> = snapshot.rungs.iter().zip(1..).collect();
     shown.sort_by_key(|(rung, _)| (!rung.is_current, rung.trend.is_none()));
@@ -43,7 +43,7 @@ pub fn text(snapshot: &Snapshot, score_name: &str, rows: usize) -> String {
     format!("{table}{}, {status}. * is a script's latest. Ctrl-C ends the ladder.\n", counted(snapshot.games, "game"))
 }
 
-/// The stretch of ratings or scores that the bars are drawn on.
+/// The range of ratings or scores that the confidence-interval bars span.
 struct Axis {
     low: f64,
     high: f64,
@@ -90,7 +90,7 @@ fn remark(trend: &Trend, ranking: Ranking) -> String {
     format!("{verdict} ({})", lead_text(trend.lead, ranking))
 }
 
-/// The news of a version, once it is clear how it stands to the one before it.
+/// A sentence that says whether a version is better or worse than the previous one. `None` until that is significant.
 pub fn verdict(rung: &Rung, ranking: Ranking, score_name: &str) -> Option<String> {
     let Trend { previous, lead, is_better } = rung.trend.as_ref()?;
     let name = printable(&rung.name);

@@ -1,4 +1,4 @@
-//! What commands print: tables, JSON and CSV.
+//! The output of commands: tables, JSON and CSV.
 
 pub mod analysis;
 pub mod comparison;

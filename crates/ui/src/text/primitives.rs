@@ -1,4 +1,4 @@
-//! What scripts can read, from each game's table: for the terminal, as JSON, and as the reference page.
+//! Lists the primitives that a game offers to scripts: as text, as JSON, and (in the test) as docs/primitives.md.
 
 use std::fmt::Write;
 
@@ -6,7 +6,7 @@ use plotwright_core::{GameInfo, Primitive, PrimitiveKind};
 use plotwright_language::{PrimitiveSet, turn_fields};
 use serde_json::{Value, json};
 
-/// With those that the game's hooks add.
+/// All the game's primitives, including those that its hooks add.
 fn all_of(game: &GameInfo) -> PrimitiveSet {
     PrimitiveSet::new(game, |_| true)
 }

@@ -15,7 +15,7 @@ use crate::format::{
 /// A crosstable of more entrants is too wide for a terminal; the report has it.
 const WIDEST_CROSSTABLE: usize = 12;
 
-/// A row for each entrant, best first.
+/// The main table of the standings, with one row per entrant, best first.
 pub fn ranking_table(standings: &Standings) -> String {
     let score = format!("mean {}", standings.rules.properties().score_name);
     let score_with_interval = format!("{score} (95%)");
@@ -39,7 +39,7 @@ pub fn ranking_table(standings: &Standings) -> String {
     table(&header, standings.rows.iter().zip(1..).map(row), &[1])
 }
 
-/// The table, and all that goes with it.
+/// The full results of a tournament: ranking table, verdict, crosstable, statistics and forfeits.
 pub fn text(results: &Results, standings: &Standings) -> String {
     let admission = &results.manifest.admission;
     let rows = &standings.rows;
@@ -73,8 +73,8 @@ pub fn text(results: &Results, standings: &Standings) -> String {
         );
     }
     if !admission.skipped.is_empty() {
-        let lines = admission.skipped.iter().map(|skipped| vec![skipped.name.clone(), skipped.reason.clone()]);
-        text += &format!("\n{}", table(&["left out", "reason"], lines, &[0, 1]));
+        let table_rows = admission.skipped.iter().map(|skipped| vec![skipped.name.clone(), skipped.reason.clone()]);
+        text += &format!("\n{}", table(&["left out", "reason"], table_rows, &[0, 1]));
     }
     text
 }
@@ -82,19 +82,20 @@ pub fn text(results: &Results, standings: &Standings) -> String {
 pub fn subtitle(results: &Results, standings: &Standings) -> String {
     let schedule = &results.manifest.schedule;
     let games = counted(standings.games(), "game");
-    // Whoever knows a cup's seed can work out its luck, and hand in a script that knows the cards.
+    // A cup's seed is kept secret, because an entrant who knew it could submit a script that knows the deals.
     let seed = if results.manifest.admission.is_cup { String::new() } else { format!(", seed {}", schedule.seed) };
     format!("{} under {}: {games}{seed}", schedule.format.name(), results.config.rules)
 }
 
-/// A table of the entrants of which there is something to say.
+/// A two-column table of entrants and their remarks, without the entrants whose remark is empty.
 fn remarks(rows: &[Standing], title: &str, remark: impl Fn(&Standing) -> String) -> String {
-    let mut lines: Vec<Vec<String>> = rows.iter().map(|row| vec![row.name.clone(), remark(row)]).collect();
-    lines.retain(|line| !line[1].is_empty());
-    if lines.is_empty() { String::new() } else { format!("\n{}", table(&["entrant", title], lines, &[0, 1])) }
+    let mut table_rows: Vec<Vec<String>> = rows.iter().map(|row| vec![row.name.clone(), remark(row)]).collect();
+    table_rows.retain(|cells| !cells[1].is_empty());
+    if table_rows.is_empty() { String::new() } else { format!("\n{}", table(&["entrant", title], table_rows, &[0, 1])) }
 }
 
-/// Of mean scores where those are what counts and depend on the rival, and otherwise of points.
+/// The head-to-head table. It shows mean scores if entrants are ranked by a score that depends on the opponent, and
+/// otherwise the percentage of points.
 fn crosstable(standings: &Standings) -> String {
     let rows = &standings.rows;
     let has_scores = rows.iter().any(|rival| standings.score_against(&rows[0], rival).is_some());
@@ -117,13 +118,13 @@ fn crosstable(standings: &Standings) -> String {
     let ranks: Vec<String> = (1..=rows.len()).map(|rank| rank.to_string()).collect();
     let mut header = vec!["#", &title];
     header.extend(ranks.iter().map(String::as_str));
-    let mut lines = Vec::new();
+    let mut table_rows = Vec::new();
     for (row, rank) in rows.iter().zip(&ranks) {
         let mut cells = vec![rank.clone(), row.name.clone()];
         cells.extend(rows.iter().map(|rival| cell(row, rival)));
-        lines.push(cells);
+        table_rows.push(cells);
     }
-    table(&header, lines, &[1])
+    table(&header, table_rows, &[1])
 }
 
 /// How often each entrant came first, second and so on.
@@ -131,14 +132,15 @@ fn places(rows: &[Standing]) -> String {
     let count = rows.iter().map(|row| row.tally.places.len()).max().unwrap_or(0);
     let places: Vec<String> = (1..=count).map(|place| format!("place {place}")).collect();
     let header: Vec<&str> = std::iter::once("entrant").chain(places.iter().map(String::as_str)).collect();
-    let line = |row: &Standing| std::iter::once(row.name.clone()).chain(row.tally.places.iter().map(grouped)).collect();
-    table(&header, rows.iter().map(line), &[0])
+    let cells =
+        |row: &Standing| std::iter::once(row.name.clone()).chain(row.tally.places.iter().map(grouped)).collect();
+    table(&header, rows.iter().map(cells), &[0])
 }
 
-/// It is serialised a row at a time, since as one JSON value a large crosstable would take a gigabyte.
+/// The standings as JSON. They are serialised row by row, since a large crosstable would take a gigabyte as a `Value`.
 pub struct Json<'a> {
     standings: &'a Standings,
-    /// Further fields.
+    /// Top-level fields that are written after the standings.
     extra: Map<String, Value>,
 }
 

@@ -1,4 +1,4 @@
-//! What `play` says of its games.
+//! The summary statistics that `play` prints after its games.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -16,7 +16,7 @@ pub struct Summary {
     game: Arc<GameInfo>,
     score: Moments,
     moves: Moments,
-    /// Each score with how often it came up, which is enough for a median.
+    /// A histogram of the scores, from which the median is computed.
     scores: BTreeMap<i64, u64>,
     ends: BTreeMap<&'static str, u64>,
     statistics: Vec<Totals>,
@@ -26,7 +26,7 @@ pub struct Summary {
     pub nodes: u64,
 }
 
-/// One of the game's own statistics that has a count for each kind.
+/// The running totals of a game-specific statistic that has one count per category (`Statistic::Shares`).
 struct Totals {
     detail: &'static str,
     kinds: &'static [&'static str],
@@ -153,7 +153,7 @@ impl Summary {
         format!("{work}: {} moves and {} nodes a second", rate(self.total_moves), rate(self.nodes))
     }
 
-    /// From 0, lowest first.
+    /// The score at `index` in ascending order, counting from 0.
     fn nth_score(&self, index: u64) -> i64 {
         let mut seen = 0;
         for (&score, count) in &self.scores {
@@ -185,7 +185,7 @@ impl Totals {
         }
     }
 
-    /// `None` if there is nothing to tell.
+    /// The percentage of each category, or `None` if all the counts are 0.
     fn row(&self) -> Option<Row<'_>> {
         let total: u64 = self.counts.iter().sum();
         let share = |(kind, &count): (&&str, &u64)| format!("{kind} {}", percent(count as f64 / total as f64));

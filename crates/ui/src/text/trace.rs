@@ -1,4 +1,4 @@
-//! The CSV of `play --trace`: a row a decision, in the order of the games however many are played at once.
+//! The CSV file of `play --trace`: one row per decision, in game order even when games are played in parallel.
 
 use std::fs::File;
 use std::io;
@@ -14,7 +14,7 @@ use tempfile::{NamedTempFile, TempPath};
 use super::csv::as_text;
 
 const FIRST_COLUMNS: [&str; 6] = ["game", "move_number", "plot", "move", "value", "score"];
-/// A game with more than this to write, and games still before it, writes to a temporary file.
+/// A game buffers this many bytes of rows. If earlier games are still running, it then spills to a temporary file.
 const BYTES_IN_MEMORY: usize = 32 << 10;
 
 pub struct TraceFile {
@@ -25,7 +25,7 @@ pub struct TraceFile {
 
 struct Output {
     file: File,
-    /// The game whose rows come next, from 1.
+    /// The number of the game whose rows go into the file next. Games are numbered from 1.
     due: u64,
 }
 
@@ -33,11 +33,11 @@ struct Output {
 pub struct GameTrace<'a> {
     file: &'a TraceFile,
     game: u64,
-    /// Its row waits for the score that the move leads to.
+    /// The latest decision. Its row cannot be written until the score after the move is known.
     latest: Option<TracedDecision>,
     rows: Vec<u8>,
-    /// Closed, because thousands of games may wait for a long one.
-    earlier_rows: Option<TempPath>,
+    /// Rows spilled to a temporary file. The file is kept closed, because thousands of games may be waiting to write.
+    spilled_rows: Option<TempPath>,
 }
 
 impl TraceFile {
@@ -49,7 +49,7 @@ impl TraceFile {
     }
 
     pub fn game(&self, game: u64) -> GameTrace<'_> {
-        GameTrace { file: self, game, latest: None, rows: Vec::new(), earlier_rows: None }
+        GameTrace { file: self, game, latest: None, rows: Vec::new(), spilled_rows: None }
     }
 
     fn output(&self) -> MutexGuard<'_, Output> {
@@ -67,7 +67,7 @@ impl GameTrace<'_> {
         Ok(())
     }
 
-    /// Games must end in their order.
+    /// Writes the game's remaining rows. It must be called for the games in the order of their numbers.
     pub fn end(mut self, score: i64) -> Result<()> {
         self.close_row(score)?;
         self.flush()?;
@@ -98,23 +98,23 @@ impl GameTrace<'_> {
             return self.write_out(&mut output.file).map_err(Error::io("write", &file.path));
         }
         drop(output);
-        self.set_aside().map_err(Error::io("write to", &std::env::temp_dir()))
+        self.spill().map_err(Error::io("write to", &std::env::temp_dir()))
     }
 
     fn write_out(&mut self, file: &mut File) -> io::Result<()> {
-        if let Some(earlier) = self.earlier_rows.take() {
+        if let Some(earlier) = self.spilled_rows.take() {
             io::copy(&mut File::open(&earlier)?, file)?;
         }
         file.write_all(&std::mem::take(&mut self.rows))
     }
 
-    fn set_aside(&mut self) -> io::Result<()> {
-        let path = match self.earlier_rows.take() {
+    fn spill(&mut self) -> io::Result<()> {
+        let path = match self.spilled_rows.take() {
             Some(path) => path,
             None => NamedTempFile::new()?.into_temp_path(),
         };
         File::options().append(true).open(&path)?.write_all(&std::mem::take(&mut self.rows))?;
-        self.earlier_rows = Some(path);
+        self.spilled_rows = Some(path);
         Ok(())
     }
 }
@@ -125,7 +125,7 @@ fn write_row(to: impl Write, cells: impl Iterator<Item = String>) -> io::Result<
     writer.flush()
 }
 
-/// A flag is 0 or 1, as its weight counts it.
+/// Formats a primitive's value. A boolean becomes 0 or 1, which is the number that its weight multiplies.
 fn cell(value: &Value) -> String {
     match value {
         Value::Null => String::new(),

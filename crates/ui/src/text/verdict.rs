@@ -1,4 +1,4 @@
-//! Who won a tournament, and whether that can be trusted, in plain words.
+//! Says in plain words who won a tournament, and whether the lead is statistically significant.
 
 use plotwright_arena::stats::{Estimate, is_below_half};
 use plotwright_arena::{GameCounts, Standing, Standings};
@@ -8,27 +8,27 @@ use serde::Serialize;
 
 use crate::format::{estimate, figure};
 
-/// Ratings or scores that are nearer than this count as level.
-const LEVEL: f64 = 1e-6;
-/// Fewer seeds may all give the same lead by chance.
-const SEEDS_TO_TRUST_NO_SPREAD: usize = 6;
+/// Ratings or scores that differ by less than this count as equal.
+const EPSILON: f64 = 1e-6;
+/// A lead with zero variance is trusted only after this many seeds, since fewer could all agree by chance.
+const MIN_SEEDS_FOR_ZERO_VARIANCE: usize = 6;
 
 #[derive(Debug, Serialize)]
 pub struct Verdict {
     pub headline: String,
     pub detail: String,
-    /// Whether first's lead over second is more than luck explains.
+    /// Whether the leader's margin over the runner-up is statistically significant.
     pub is_clear: bool,
 }
 
 impl Verdict {
-    /// `None` unless two have played.
+    /// Returns `None` if fewer than two entrants have played.
     pub fn of(standings: &Standings) -> Option<Self> {
         let played: Vec<&Standing> = standings.rows.iter().filter(|row| row.games() > 0).collect();
         let [first, second, rest @ ..] = &played[..] else { return None };
         let is_clear = is_clearly_ahead(standings, first, second);
         let mut sentences = vec![comparison(standings, first, second, is_clear)];
-        sentences.extend(own_games(standings, first, second));
+        sentences.extend(head_to_head(standings, first, second));
         let may_be_best = |rival: &&&Standing| {
             !is_clearly_ahead(standings, first, rival) && !is_surely_beaten(standings, rival, None)
         };
@@ -46,21 +46,21 @@ impl Verdict {
 fn is_clearly_ahead(standings: &Standings, first: &Standing, rival: &Standing) -> bool {
     let lead = standings.lead(first, rival);
     if let Some(scores) = &standings.scores
-        && lead.error < LEVEL
+        && lead.error < EPSILON
         && !standings.has_repeats
-        && scores.blocks(first.entrant).min(scores.blocks(rival.entrant)) < SEEDS_TO_TRUST_NO_SPREAD
+        && scores.blocks(first.entrant).min(scores.blocks(rival.entrant)) < MIN_SEEDS_FOR_ZERO_VARIANCE
     {
         return false;
     }
-    lead.value > LEVEL && (lead.value > lead.error || is_surely_beaten(standings, rival, Some(first)))
+    lead.value > EPSILON && (lead.value > lead.error || is_surely_beaten(standings, rival, Some(first)))
 }
 
-/// Whether it took too few points, from one rival or from all, to be as strong. A rating cannot tell that of an entrant
-/// that lost nearly every game, because its interval is then very wide.
+/// Whether `row` took significantly less than half of the points against `rival`, or against everyone if that is
+/// `None`. Ratings cannot show this for an entrant that lost nearly every game, because its interval is very wide.
 fn is_surely_beaten(standings: &Standings, row: &Standing, rival: Option<&Standing>) -> bool {
     let games = match rival {
         Some(rival) => row.tally.against.get(&rival.entrant).map_or(0, |counts| counts.games()),
-        // In a race or a melee, one performance gives a result against several rivals.
+        // Count performances, not results: in a race or a melee, one performance is scored against several rivals.
         None => row.tally.score.count,
     };
     standings.ranking() == Ranking::Wins
@@ -68,7 +68,7 @@ fn is_surely_beaten(standings: &Standings, row: &Standing, rival: Option<&Standi
         && row.points(rival).is_some_and(|share| is_below_half(share, games))
 }
 
-/// There are at least two rows.
+/// The sentence that names the winner. `rows` must hold at least two entrants, best first.
 fn headline(standings: &Standings, rows: &[&Standing]) -> String {
     let [first, second] = [rows[0], rows[1]].map(|row| printable(&row.name));
     if standings.champion.is_some() {
@@ -79,7 +79,7 @@ fn headline(standings: &Standings, rows: &[&Standing]) -> String {
     }
     let so_far = if standings.is_finished { "" } else { " so far" };
     let merit = |row: &Standing| if standings.ranking() == Ranking::Score { row.mean_score } else { row.elo };
-    match rows.iter().filter(|row| merit(rows[0]) - merit(row) < LEVEL).count() {
+    match rows.iter().filter(|row| merit(rows[0]) - merit(row) < EPSILON).count() {
         1 if standings.is_finished => format!("{first} wins."),
         1 => format!("{first} leads so far."),
         2 => format!("{first} and {second} share first place{so_far}."),
@@ -97,7 +97,7 @@ fn comparison(standings: &Standings, first: &Standing, second: &Standing, is_cle
             (format!("{gap} in mean {}", standings.rules.properties().score_name), "scored more")
         }
     };
-    if lead.value.abs() < LEVEL {
+    if lead.value.abs() < EPSILON {
         format!("These games do not tell {first} and {second} apart.")
     } else if is_clear && lead.value > lead.error {
         format!("{first} is really ahead of {second}: a lead of {gap} is more than luck explains.")
@@ -112,7 +112,7 @@ fn comparison(standings: &Standings, first: &Standing, second: &Standing, is_cle
     }
 }
 
-fn own_games(standings: &Standings, first: &Standing, second: &Standing) -> Option<String> {
+fn head_to_head(standings: &Standings, first: &Standing, second: &Standing) -> Option<String> {
     let name = printable(&first.name);
     if standings.ranking() == Ranking::Score {
         let own = figure(standings.score_against(first, second)?);

@@ -1,18 +1,19 @@
-//! A board as `parts/board.js` reads it: one text, with a line for each row.
+//! Encodes a board for `parts/board.js`, as a string with one line of text per board row.
 
 use plotwright_core::{Cell, Colour, GameInfo, Grid};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-/// How a row is read.
+/// How the cells of a row are encoded.
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum BoardKind {
-    /// A letter a cell: that of its colour, in capitals for an outline. Empty cells at the end are left off.
+    /// One letter per cell, for its colour: lower case for a block and upper case for an outline. Trailing empty cells
+    /// are left out.
     Blocks,
-    /// Numbers with spaces between.
+    /// The numbers on the tiles, separated by spaces.
     Tiles,
-    /// As it stands.
+    /// The game's own text, unchanged.
     Text,
 }
 
@@ -54,7 +55,7 @@ impl BoardKind {
     }
 }
 
-/// Pairs of a letter and its blocks.
+/// The game's piece shapes, as pairs of a piece's letter and its encoded blocks.
 pub fn shapes(game: &GameInfo) -> Value {
     game.shapes.iter().map(|shape| json!([shape.letter, BoardKind::Blocks.text(&shape.grid)])).collect()
 }

@@ -1,4 +1,5 @@
-//! Each entrant's figures, as `report/data.js` describes them. Maps go as pairs, since users choose their keys.
+//! Each entrant's statistics for the report, in the format of `StoredEntrant` in `report/data.js`. Maps are written as
+//! lists of pairs, because users choose the keys, and a JavaScript object treats some keys specially.
 
 use plotwright_arena::{GameCounts, Standing, Standings};
 use plotwright_core::Ranking;
@@ -7,10 +8,10 @@ use serde_json::{Value, json};
 
 use crate::format::shares_of;
 
-/// Shared out between the entrants' scatter charts.
-const MOST_DOTS: usize = 30_000;
+/// The total number of points in the scatter charts, divided equally among the entrants.
+const MAX_DOTS: usize = 30_000;
 
-/// Best first.
+/// The statistics of all the entrants, best first.
 pub fn all(standings: &Standings) -> Value {
     let ranks = standings.ranks();
     standings.rows.iter().map(|row| entrant(row, standings, &ranks)).collect()
@@ -26,7 +27,7 @@ fn entrant(row: &Standing, standings: &Standings, ranks: &[usize]) -> Value {
         let score = score.map(|score| format!("{score:.5e}").parse().unwrap_or(score));
         against.extend([json!(ranks[rival]), json!(wins), json!(draws), json!(losses), json!(score)]);
     }
-    let sample = tally.sample.iter().take(MOST_DOTS / standings.rows.len());
+    let sample = tally.sample.iter().take(MAX_DOTS / standings.rows.len());
     let fault = |(reason, game): (&String, &u64)| json!({ "reason": printable(reason), "game": game });
     json!({
         "name": printable(&row.name),

@@ -1,5 +1,5 @@
-//! Pages for a browser. `parts/` holds the scripts and styles that any page may use, `report/` those of the report,
-//! and `workbench/` those of the page that `serve/` serves.
+//! The HTML pages. `report/` holds the JavaScript and CSS of the report, `workbench/` those of the workbench, and
+//! `parts/` those that both use. `serve/` is the workbench's server.
 
 mod board;
 mod clip;

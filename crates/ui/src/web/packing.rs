@@ -3,7 +3,7 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 use miniz_oxide::deflate::compress_to_vec_zlib;
 
-/// Higher levels take several times as long, and save a few percent.
+/// The zlib compression level. Higher levels take several times as long, and save only a few percent.
 const LEVEL: u8 = 5;
 
 pub fn packed(json: &str) -> String {

@@ -1,4 +1,4 @@
-//! The games that a report can play back, within the room that it has for them.
+//! Records the clips of the games that a report plays back, within a size budget.
 
 use std::collections::{HashMap, HashSet};
 use std::time::{Duration, Instant};
@@ -11,21 +11,22 @@ use serde_json::{Value, json};
 use super::clip::Clip;
 use crate::format::result_word;
 
-/// In bytes, for the games that a report must have. With all else, it then stays under 10 MB.
-const ROOM: usize = 6_000_000;
-const ROOM_OF_ONE_CLIP: usize = 150_000;
-/// Further games are added only while all together take less.
-const ROOM_WITH_EXTRAS: usize = 400_000;
-/// Ctrl-C must end a command soon, so the report then has what can be made in this time.
+/// The byte budget for the clips of the example games. It keeps the whole report under 10 MB.
+const MAX_BYTES: usize = 6_000_000;
+const MAX_CLIP_BYTES: usize = 150_000;
+/// Extra games are added only while all the clips together take fewer bytes than this.
+const MAX_BYTES_WITH_EXTRAS: usize = 400_000;
+/// After Ctrl-C the command must exit soon, so the report gets only the clips that can be recorded in this time.
 const TIME_WHEN_INTERRUPTED: Duration = Duration::from_millis(400);
 
 #[derive(Default)]
 pub struct Playbacks {
-    /// Each names its clips: one, or in a race one for each side.
+    /// The JSON of each game, with indices into `clips`: one per game, or in a race one per side.
     pub games: Vec<Value>,
-    /// Packed.
+    /// The compressed clips.
     pub clips: Vec<String>,
-    /// In a race, the clip of each entrant's game on each seed, which all of its rivals share.
+    /// The index of the clip for each (entrant, seed) in a race, where an entrant plays the same game against any
+    /// rival.
     solo_clips: HashMap<(usize, u64), usize>,
     bytes: usize,
 }
@@ -40,32 +41,32 @@ impl Playbacks {
             if is_out_of_time() {
                 return Ok(playbacks);
             }
-            let room = ROOM.saturating_sub(playbacks.bytes) / clips_left.max(1);
+            let max_bytes = MAX_BYTES.saturating_sub(playbacks.bytes) / clips_left.max(1);
             let clips_before = playbacks.clips.len();
-            playbacks.add(config, record, room.min(ROOM_OF_ONE_CLIP))?;
+            playbacks.add(config, record, max_bytes.min(MAX_CLIP_BYTES))?;
             clips_left -= playbacks.clips.len() - clips_before;
         }
         for record in extras {
-            if is_out_of_time() || playbacks.bytes > ROOM_WITH_EXTRAS {
+            if is_out_of_time() || playbacks.bytes > MAX_BYTES_WITH_EXTRAS {
                 break;
             }
-            playbacks.add(config, record, ROOM_OF_ONE_CLIP)?;
+            playbacks.add(config, record, MAX_CLIP_BYTES)?;
         }
         Ok(playbacks)
     }
 
-    fn add(&mut self, config: &MatchConfig, record: &Record, room: usize) -> Result<()> {
+    fn add(&mut self, config: &MatchConfig, record: &Record, max_bytes: usize) -> Result<()> {
         let mut clips = Vec::new();
         if is_race(config) {
             for side in &record.sides {
                 let known = self.solo_clips.get(&(side.entrant, record.seed)).copied();
-                let clip =
-                    known.map_or_else(|| self.film(config, record.seed, std::slice::from_ref(side), room), Ok)?;
+                let clip = known
+                    .map_or_else(|| self.record_clip(config, record.seed, std::slice::from_ref(side), max_bytes), Ok)?;
                 self.solo_clips.insert((side.entrant, record.seed), clip);
                 clips.push(clip);
             }
         } else {
-            clips.push(self.film(config, record.seed, &record.sides, room)?);
+            clips.push(self.record_clip(config, record.seed, &record.sides, max_bytes)?);
         }
         let mut endings = Vec::new();
         for (seat, side) in record.sides.iter().enumerate() {
@@ -76,8 +77,8 @@ impl Playbacks {
         Ok(())
     }
 
-    fn film(&mut self, config: &MatchConfig, seed: u64, sides: &[Side], room: usize) -> Result<usize> {
-        let clip = cancel::regardless(|| Clip::packed(config, seed, sides, room))?;
+    fn record_clip(&mut self, config: &MatchConfig, seed: u64, sides: &[Side], max_bytes: usize) -> Result<usize> {
+        let clip = cancel::regardless(|| Clip::packed(config, seed, sides, max_bytes))?;
         self.bytes += clip.len();
         self.clips.push(clip);
         Ok(self.clips.len() - 1)

@@ -18,16 +18,16 @@ use crate::text::standings;
 use crate::text::standings::ranking_table;
 use crate::text::verdict::Verdict;
 
-const USUAL_TITLE: &str = "Plotwright tournament";
+const DEFAULT_TITLE: &str = "Plotwright tournament";
 
 pub struct Report<'a> {
     title: String,
     subtitle: String,
     config: &'a MatchConfig,
     standings: &'a Standings,
-    /// `None` for games played alone.
+    /// The data about the tournament, or `None` in a report of solo games.
     tournament: Option<Value>,
-    /// For a reader whose browser runs no scripts.
+    /// The standings as text, shown if JavaScript is disabled.
     plain_text: String,
     listed: BTreeMap<u64, Vec<ListedSide>>,
     playbacks: Playbacks,
@@ -41,7 +41,7 @@ impl<'a> Report<'a> {
         let by_game: HashMap<u64, &Record> = records.iter().map(|record| (record.game, record)).collect();
         let found = |games: &[u64]| games.iter().filter_map(|game| by_game.get(game).copied()).collect::<Vec<_>>();
         Ok(Self {
-            title: printable(results.manifest.admission.title.as_deref().unwrap_or(USUAL_TITLE)),
+            title: printable(results.manifest.admission.title.as_deref().unwrap_or(DEFAULT_TITLE)),
             subtitle: printable(&standings::subtitle(results, standings)),
             config: &results.config,
             standings,

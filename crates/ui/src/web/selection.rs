@@ -5,24 +5,25 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use plotwright_arena::{Record, Results, Side, Standings};
 use plotwright_core::{End, Result};
 
-/// Games listed in all, and of one pairing.
-const MOST_LISTED: usize = 100_000;
-const MOST_LISTED_OF_A_PAIRING: usize = 500;
-/// If a win for each side of each pairing takes more games than the first, the second is the size of the sample.
-const MOST_EXAMPLES: usize = 2_000;
+/// The most games that the report lists, in total and per pairing.
+const MAX_LISTED: usize = 100_000;
+const MAX_LISTED_PER_PAIRING: usize = 500;
+/// If showing a win for each side of each pairing takes more than `MAX_EXAMPLES` games, only the `SAMPLED_EXAMPLES`
+/// with the highest priority are kept.
+const MAX_EXAMPLES: usize = 2_000;
 const SAMPLED_EXAMPLES: usize = 500;
-/// The pairings among so many of the best are sampled first.
+/// Pairings among this many top-ranked entrants have priority as examples.
 const LEADERS: usize = 8;
-const MOST_FORFEITS: usize = 50;
-const MOST_EXTRAS: usize = 100;
+const MAX_FORFEITS: usize = 50;
+const MAX_EXTRAS: usize = 100;
 
 #[derive(Default)]
 pub struct Selection {
-    /// By game.
+    /// The sides of each listed game, by game number.
     pub listed: BTreeMap<u64, Vec<ListedSide>>,
-    /// A win for each side of each pairing, and each entrant's first forfeit. The most wanted come first.
+    /// The games to play back, highest priority first: a win for each side of each pairing, and first forfeits.
     pub examples: Vec<u64>,
-    /// To be played back too, if there is room to spare.
+    /// More games to play back if the report has room to spare.
     pub extras: Vec<u64>,
 }
 
@@ -39,12 +40,12 @@ pub struct ListedSide {
 /// The first game of each kind between two entrants.
 #[derive(Default)]
 struct Examples {
-    /// Of the higher ranked, and of the other.
+    /// The first win of the higher-ranked entrant, and the first of the lower-ranked one.
     wins: [Option<Win>; 2],
     draw: Option<u64>,
 }
 
-/// One that was played out is the better example.
+/// The derived order puts a win that was played out before a win by forfeit, since it is the better example.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Win {
     is_by_forfeit: bool,
@@ -66,11 +67,11 @@ impl ListedSide {
 }
 
 impl Selection {
-    /// It does not depend on the order of the journal.
+    /// Selects the games. The result does not depend on the order in which the journal stores them.
     pub fn of(results: &Results, standings: &Standings) -> Result<Self> {
         let ranks = standings.ranks();
         let pairings = standings.rows.iter().map(|row| row.tally.against.len()).sum::<usize>() / 2;
-        let listed_of_each = (MOST_LISTED / pairings.max(1)).min(MOST_LISTED_OF_A_PAIRING);
+        let listed_of_each = (MAX_LISTED / pairings.max(1)).min(MAX_LISTED_PER_PAIRING);
         let mut lists: HashMap<Vec<usize>, Vec<(u64, Vec<ListedSide>)>> = HashMap::new();
         let mut examples: HashMap<[usize; 2], Examples> = HashMap::new();
         results.scan(|record| {
@@ -89,9 +90,9 @@ impl Selection {
         })?;
 
         let listed: BTreeMap<u64, Vec<ListedSide>> = lists.into_values().flatten().collect();
-        let examples = most_wanted_first(examples, standings);
+        let examples = by_priority(examples, standings);
         let taken: HashSet<&u64> = examples.iter().collect();
-        let extras = listed.keys().filter(|game| !taken.contains(game)).take(MOST_EXTRAS).copied().collect();
+        let extras = listed.keys().filter(|game| !taken.contains(game)).take(MAX_EXTRAS).copied().collect();
         Ok(Self { listed, examples, extras })
     }
 }
@@ -117,24 +118,24 @@ fn keep_least<T: Ord + Copy>(least: &mut Option<T>, value: T) {
     *least = Some(least.map_or(value, |known| known.min(value)));
 }
 
-/// The leaders' pairings, then forfeits, and then neighbours in the table before those far apart.
-fn most_wanted_first(examples: HashMap<[usize; 2], Examples>, standings: &Standings) -> Vec<u64> {
+/// Orders the example games: the leaders' pairings, then forfeits, then the other pairings, closest in rank first.
+fn by_priority(examples: HashMap<[usize; 2], Examples>, standings: &Standings) -> Vec<u64> {
     let mut pairings: Vec<([usize; 2], Examples)> = examples.into_iter().collect();
     pairings.sort_unstable_by_key(|&([higher, lower], _)| (lower >= LEADERS, lower - higher, higher));
     let (of_leaders, of_others) = pairings.split_at(pairings.partition_point(|&([_, lower], _)| lower < LEADERS));
     let mut games: Vec<u64> = of_leaders.iter().flat_map(|(_, examples)| examples.games()).collect();
-    games.extend(standings.rows.iter().filter_map(|row| row.tally.faults.values().min()).take(MOST_FORFEITS));
+    games.extend(standings.rows.iter().filter_map(|row| row.tally.faults.values().min()).take(MAX_FORFEITS));
     games.extend(of_others.iter().flat_map(|(_, examples)| examples.games()));
     let mut seen = HashSet::new();
     games.retain(|&game| seen.insert(game));
-    if games.len() > MOST_EXAMPLES {
+    if games.len() > MAX_EXAMPLES {
         games.truncate(SAMPLED_EXAMPLES);
     }
     games
 }
 
 impl Examples {
-    /// A draw stands in only where neither side has won.
+    /// The first win of each side, or the first draw if neither side has won.
     fn games(&self) -> Vec<u64> {
         let wins: Vec<u64> = self.wins.iter().flatten().map(|win| win.game).collect();
         if wins.is_empty() { self.draw.into_iter().collect() } else { wins }

@@ -8,11 +8,11 @@ use ratatui::text::{Line, Span};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scale {
     Large,
-    /// Two rows of blocks to a line of text, or one line to a row of tiles.
+    /// Half-height: each line of text holds two rows of blocks, or one row of tiles.
     Small,
 }
 
-/// From the 256-colour palette, which more terminals have than true colour.
+/// The grey of secondary text. All colours come from the 256-colour palette, which has wider support than true colour.
 pub const FAINT: Color = Color::Indexed(243);
 const TILE_COLOURS: [u8; 14] = [250, 230, 223, 215, 209, 203, 196, 229, 228, 227, 220, 214, 120, 117];
 
@@ -25,7 +25,7 @@ pub fn lines(grid: &Grid, scale: Scale, has_colour: bool) -> Vec<Line<'static>> 
     }
     match scale {
         Scale::Large => grid.0.iter().map(|row| row.iter().map(|&cell| wide_cell(cell)).collect()).collect(),
-        // Paired from the floor, so that an odd row out is at the top.
+        // Rows are paired from the bottom up, so that an unpaired row ends up at the top.
         Scale::Small => grid.0.rchunks(2).rev().map(|rows| stacked_rows(rows, has_colour)).collect(),
     }
 }
@@ -53,7 +53,7 @@ fn wide_cell(cell: Cell) -> Span<'static> {
     }
 }
 
-/// One or two rows, as one line.
+/// Draws one or two board rows as a single line of half-block characters.
 fn stacked_rows(rows: &[Vec<Cell>], has_colour: bool) -> Line<'static> {
     let upper = |x: usize| if rows.len() == 2 { rows[0][x] } else { Cell::Empty };
     let lower = rows[rows.len() - 1].iter().enumerate();

@@ -10,29 +10,29 @@ use ratatui::widgets::{Block, Paragraph, Widget};
 
 use super::board;
 use super::board::{FAINT, Scale};
-use super::scene::SeatView;
+use super::scene::SeatDisplay;
 
-/// Fixed, so that the layout holds still while the numbers grow.
+/// The width of the readouts is fixed, so that the layout does not shift as the numbers grow.
 const READOUTS_WIDTH: u16 = 16;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Design {
+pub struct CardLayout {
     pub scale: Scale,
     pub readouts_beside: bool,
 }
 
 pub struct Card<'a> {
-    seat: &'a SeatView,
+    seat: &'a SeatDisplay,
     board: Vec<Line<'static>>,
     readouts_beside: bool,
 }
 
 impl<'a> Card<'a> {
-    pub fn new(seat: &'a SeatView, design: Design, has_colour: bool) -> Self {
+    pub fn new(seat: &'a SeatDisplay, layout: CardLayout, has_colour: bool) -> Self {
         Self {
             seat,
-            board: board::lines(&seat.panel.grid, design.scale, has_colour),
-            readouts_beside: design.readouts_beside,
+            board: board::lines(&seat.panel.grid, layout.scale, has_colour),
+            readouts_beside: layout.readouts_beside,
         }
     }
 
@@ -46,7 +46,7 @@ impl<'a> Card<'a> {
         }
     }
 
-    /// A seat that shares another's board has none.
+    /// The size of the board with its border. It is zero for a seat that shares another seat's board.
     fn frame(&self) -> Size {
         if self.board.is_empty() {
             return Size::ZERO;
@@ -81,8 +81,8 @@ impl Widget for Card<'_> {
     }
 }
 
-/// The seat in one line, for a terminal too small for boards.
-pub fn summary(seat: &SeatView) -> Line<'static> {
+/// Summarises the seat in one line, for a terminal that is too small for boards.
+pub fn summary(seat: &SeatDisplay) -> Line<'static> {
     let mut line = Line::from(printable(&seat.name).bold());
     line.extend(seat.result.map(|result| Span::raw(format!(" ({result})"))));
     for readout in &seat.panel.readouts {

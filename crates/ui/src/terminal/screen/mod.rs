@@ -1,4 +1,4 @@
-//! Draws a `Scene` in whatever room the terminal has.
+//! Draws a `Scene`, with a layout that fits the size of the terminal.
 
 mod board;
 mod card;
@@ -14,18 +14,18 @@ use ratatui::text::Line;
 use ratatui::widgets::{Paragraph, Widget};
 
 use self::board::{FAINT, Scale};
-use self::card::{Card, Design};
-pub use self::scene::{KeyHint, Reasons, Scene, SeatView};
+use self::card::{Card, CardLayout};
+pub use self::scene::{KeyHint, Reasons, Scene, SeatDisplay};
 
 const GAP: u16 = 1;
-/// The least room in which the panes are worth having beside the boards.
+/// The minimum width for placing the text panes beside the boards.
 const PANE_WIDTH: u16 = 38;
-/// Most wanted first.
-const DESIGNS: [Design; 4] = [
-    Design { scale: Scale::Large, readouts_beside: true },
-    Design { scale: Scale::Large, readouts_beside: false },
-    Design { scale: Scale::Small, readouts_beside: true },
-    Design { scale: Scale::Small, readouts_beside: false },
+/// The layouts to try, in order of preference.
+const LAYOUTS: [CardLayout; 4] = [
+    CardLayout { scale: Scale::Large, readouts_beside: true },
+    CardLayout { scale: Scale::Large, readouts_beside: false },
+    CardLayout { scale: Scale::Small, readouts_beside: true },
+    CardLayout { scale: Scale::Small, readouts_beside: false },
 ];
 
 pub fn draw(scene: &Scene, has_colour: bool, buffer: &mut Buffer) {
@@ -56,12 +56,12 @@ pub fn draw(scene: &Scene, has_colour: bool, buffer: &mut Buffer) {
     }
 }
 
-/// Draws the largest boards that leave room for the panes, and returns that room.
+/// Draws the boards as large as possible while leaving room for the text panes. Returns the area left for those.
 fn draw_seats(scene: &Scene, has_colour: bool, body: Rect, buffer: &mut Buffer) -> Rect {
     let pane_height = if scene.reasons.is_some() { 9 } else { 6 };
-    for (least_height, design) in [pane_height, 1].into_iter().flat_map(|height| DESIGNS.map(|design| (height, design)))
+    for (least_height, layout) in [pane_height, 1].into_iter().flat_map(|height| LAYOUTS.map(|layout| (height, layout)))
     {
-        let cards: Vec<Card> = scene.seats.iter().map(|seat| Card::new(seat, design, has_colour)).collect();
+        let cards: Vec<Card> = scene.seats.iter().map(|seat| Card::new(seat, layout, has_colour)).collect();
         let largest = |side: fn(Size) -> u16| cards.iter().map(|card| side(card.size())).max().unwrap_or(0);
         let size = Size::new(largest(|size| size.width) + GAP, largest(|size| size.height));
         // Seats that share a board belong in one row with it.
@@ -94,9 +94,9 @@ fn draw_seats(scene: &Scene, has_colour: bool, body: Rect, buffer: &mut Buffer) 
 }
 
 struct Arrangement {
-    /// Cards in a row.
+    /// The number of cards in each row.
     columns: u16,
-    /// The larger space that this leaves, below or beside them.
+    /// The free area below the cards or beside them, whichever is larger.
     rest: Rect,
 }
 
@@ -118,7 +118,7 @@ fn arrange(count: u16, card: Size, body: Rect, least_height: u16) -> Option<Arra
     })
 }
 
-/// As many whole keys as fit.
+/// The help line at the bottom of the screen, with as many key hints as fit in full.
 fn key_line(hints: &[KeyHint], width: u16) -> Line<'static> {
     let mut line = Line::default();
     for &KeyHint { keys, action } in hints {

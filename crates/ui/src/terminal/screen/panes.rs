@@ -9,20 +9,20 @@ use ratatui::widgets::{Block, Borders, Paragraph, Widget};
 
 use super::board::FAINT;
 use super::scene::Reasons;
-use crate::format::worth;
+use crate::format::move_value;
 use crate::live::{LogEntry, Tone};
 
-/// Draws the rule along a pane's top, and returns the room below it.
-fn open(title: &str, area: Rect, buffer: &mut Buffer) -> Rect {
+/// Draws a pane's top border and title, and returns the area below them.
+fn draw_header(title: &str, area: Rect, buffer: &mut Buffer) -> Rect {
     let block = Block::new().borders(Borders::TOP).border_style(FAINT).title(format!("─ {} ", printable(title)));
     let inner = block.inner(area);
     block.render(area, buffer);
     inner
 }
 
-/// The newest entries that fit. An entry taller than the pane shows its start, where an error has its cause.
+/// Draws the newest entries that fit. An entry taller than the pane shows its start, where an error states its cause.
 pub fn draw_log(log: &[LogEntry], area: Rect, buffer: &mut Buffer) {
-    let area = if area.height > 2 { open("log", area, buffer) } else { area };
+    let area = if area.height > 2 { draw_header("log", area, buffer) } else { area };
     let height = usize::from(area.height);
     let mut lines = Vec::new();
     for entry in log.iter().rev().take(height) {
@@ -38,7 +38,7 @@ pub fn draw_log(log: &[LogEntry], area: Rect, buffer: &mut Buffer) {
     Paragraph::new(lines.split_off(lines.len().saturating_sub(height))).render(area, buffer);
 }
 
-/// Breaks at a space where there is one, and keeps indentation, which the carets of an error rely on.
+/// Wraps a line, at a space if possible. Indentation is kept, so that the carets under an error stay aligned.
 fn wrapped(line: &str, width: usize) -> Vec<String> {
     let mut rows = Vec::new();
     let mut row = String::new();
@@ -54,10 +54,10 @@ fn wrapped(line: &str, width: usize) -> Vec<String> {
     rows
 }
 
-/// A column for each candidate and a row for each term, so that the deciding term stands out.
+/// Draws a table with a column per candidate move and a row per evaluation term, so that the deciding term stands out.
 pub fn draw_reasons(reasons: &Reasons, area: Rect, buffer: &mut Buffer) {
     const COLUMN: usize = 9;
-    let area = open(&reasons.title, area, buffer);
+    let area = draw_header(&reasons.title, area, buffer);
     let mut names: Vec<&str> = Vec::new();
     for share in reasons.candidates.iter().flat_map(|candidate| &candidate.shares) {
         if !names.contains(&share.name.as_str()) {
@@ -81,11 +81,14 @@ pub fn draw_reasons(reasons: &Reasons, area: Rect, buffer: &mut Buffer) {
     };
     if !shown.is_empty() {
         lines.push(row("", (1..=shown.len()).map(|rank| format!("#{rank}")).collect()).fg(FAINT));
-        lines.push(row("value", shown.iter().map(|candidate| worth(candidate.value)).collect()).bold());
+        lines.push(row("value", shown.iter().map(|candidate| move_value(candidate.value)).collect()).bold());
     }
     for name in names {
         let shares = shown.iter().map(|candidate| candidate.shares.iter().find(|share| share.name == name));
-        lines.push(row(name, shares.map(|share| share.map_or("-".to_owned(), |share| worth(share.amount))).collect()));
+        lines.push(row(
+            name,
+            shares.map(|share| share.map_or("-".to_owned(), |share| move_value(share.amount))).collect(),
+        ));
     }
     Paragraph::new(lines).render(area, buffer);
 }

@@ -1,4 +1,4 @@
-//! All that is on the screen at one moment, as plain data.
+//! Everything on the screen at one moment, as plain data that the app's thread sends to the drawing thread.
 
 use plotwright_core::text::printable;
 use plotwright_core::{Candidate, Explanation, Panel};
@@ -12,16 +12,16 @@ const CANDIDATES_SHOWN: usize = 4;
 pub struct Scene {
     /// The rules, the game's number and its seed.
     pub title: String,
-    /// Paused, or the speed.
+    /// The text at the top right, such as "paused" or the speed.
     pub status: String,
-    pub seats: Vec<SeatView>,
-    /// Oldest first.
+    pub seats: Vec<SeatDisplay>,
+    /// The log's entries, oldest first.
     pub log: Vec<LogEntry>,
     /// Why the last move was chosen; `None` while that panel is closed.
     pub reasons: Option<Reasons>,
-    /// Most needed first.
+    /// The key hints, most important first, since a narrow terminal drops the last ones.
     pub keys: Vec<KeyHint>,
-    /// A name is being typed, so no letter quits.
+    /// Whether the player is typing a move's name, in which case `q` and Esc do not quit.
     pub is_typing: bool,
 }
 
@@ -32,21 +32,21 @@ pub struct KeyHint {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct SeatView {
+pub struct SeatDisplay {
     pub name: String,
     pub panel: Panel,
     /// How the game ended for this seat, once it has.
     pub result: Option<&'static str>,
-    /// Its script was last saved with a mistake.
+    /// Whether the latest save of this seat's script has an error.
     pub is_broken: bool,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Reasons {
     pub title: String,
-    /// Shown when there are no candidates.
+    /// A note above the candidates, or the reason why there are none.
     pub remark: String,
-    /// Best first.
+    /// The top candidate moves, best first.
     pub candidates: Vec<Candidate>,
 }
 
@@ -56,8 +56,8 @@ impl KeyHint {
     }
 }
 
-impl SeatView {
-    /// A seat that a side fills besides its own. It has no result.
+impl SeatDisplay {
+    /// An extra seat that a side plays in addition to its own. Its name is in parentheses, and it shows no result.
     pub fn stand_in(name: &str, panel: Panel) -> Self {
         Self { name: format!("({name})"), panel, result: None, is_broken: false }
     }
@@ -77,9 +77,9 @@ impl Reasons {
 }
 
 impl Scene {
-    /// The boards and their readouts without colour or cursor movement, for a pipe or the scrollback.
+    /// The boards and their readouts as plain text without escape codes, for output that is not a terminal.
     pub fn plain_text(&self) -> String {
-        let block = |seat: &SeatView| {
+        let block = |seat: &SeatDisplay| {
             let result = seat.result.map(|result| format!(" ({result})")).unwrap_or_default();
             let mut lines = vec![printable(&seat.name) + result.as_str()];
             lines.extend(seat.panel.grid.lines());

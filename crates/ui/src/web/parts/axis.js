@@ -1,12 +1,12 @@
-// Maps values to a stretch of a chart. One axis can serve many charts, so that they compare.
+// Maps values to positions on a chart. Several charts can share one axis, so that they can be compared.
 
-const MOST_MARKS = 6;
-/** Typical values that lie further below the largest would vanish on an even scale. */
-const WIDEST_EVEN_RATIO = 200;
+const MAX_TICKS = 6;
+/** The scale turns logarithmic if the largest value is more than this many times a typical one. */
+const MAX_LINEAR_RATIO = 200;
 
 export class Axis {
   /**
-   * From 0, with round marks; or by powers of ten, if one of the `typical` values needs that.
+   * A linear axis that includes 0, or a logarithmic one if a `typical` value would otherwise be too small to see.
    * @param {string} name
    * @param {number[]} values
    * @param {number[]} typical
@@ -18,9 +18,9 @@ export class Axis {
       1,
       typical.reduce((a, b) => Math.min(a, b), most),
     );
-    this.isLogarithmic = least >= 0 && most > WIDEST_EVEN_RATIO * smallestTypical;
+    this.isLogarithmic = least >= 0 && most > MAX_LINEAR_RATIO * smallestTypical;
     this.title = this.isLogarithmic ? `${name} (log scale)` : name;
-    this.marks = this.isLogarithmic ? powersOfTen(most) : roundMarks(least, most);
+    this.ticks = this.isLogarithmic ? powersOfTen(most) : roundTicks(least, most);
   }
 
   /**
@@ -28,8 +28,8 @@ export class Axis {
    * @param {number} value
    */
   fraction(value) {
-    const low = this.#scaled(this.marks[0]);
-    const high = this.#scaled(this.marks[this.marks.length - 1]);
+    const low = this.#scaled(this.ticks[0]);
+    const high = this.#scaled(this.ticks[this.ticks.length - 1]);
     return Math.min(1, Math.max(0, (this.#scaled(value) - low) / (high - low)));
   }
 
@@ -42,7 +42,7 @@ export class Axis {
 /** @param {number} most */
 function powersOfTen(most) {
   const decades = Math.ceil(Math.log10(most));
-  const step = Math.ceil(decades / MOST_MARKS);
+  const step = Math.ceil(decades / MAX_TICKS);
   return Array.from({ length: Math.ceil(decades / step) + 1 }, (_, index) => 10 ** (index * step));
 }
 
@@ -50,8 +50,8 @@ function powersOfTen(most) {
  * @param {number} least
  * @param {number} most
  */
-function roundMarks(least, most) {
-  const rough = Math.max(1, (most - least) / (MOST_MARKS - 1));
+function roundTicks(least, most) {
+  const rough = Math.max(1, (most - least) / (MAX_TICKS - 1));
   const unit = 10 ** Math.floor(Math.log10(rough));
   const step = [unit, 2 * unit, 5 * unit].find(candidate => candidate >= rough) ?? 10 * unit;
   const first = Math.floor(least / step);

@@ -1,4 +1,4 @@
-// Draws a board of any game. `board.rs` describes its text.
+// Draws a board of any game. `board.rs` describes how a board is encoded as text.
 
 import { html, svg } from "#parts/dom.js";
 
@@ -21,11 +21,11 @@ export function drawBoard(kind, text, columns, before = text) {
   const rows = text.split("\n");
   if (kind === "blocks") return drawWell(rows, columns);
   if (kind === "tiles") return drawTiles(rows);
-  return isOfMarks(text) ? drawMarks(rows, before.split("\n")) : drawWords(text);
+  return isMarkGrid(text) ? drawMarks(rows, before.split("\n")) : drawWords(text);
 }
 
 /**
- * A few blocks by themselves, such as a piece.
+ * Draws a few blocks without a board around them, such as a piece in the preview.
  * @param {string} text
  * @param {string} name
  */
@@ -59,7 +59,7 @@ function drawWell(rows, columns) {
 }
 
 /**
- * One path for each letter.
+ * Draws the cells as one SVG path per letter, that is, per colour and style.
  * @param {string[]} rows
  */
 function blocks(rows) {
@@ -98,10 +98,10 @@ function drawTiles(rows) {
 }
 
 /**
- * Whether it is a grid of X, O and dots, with no words.
+ * Whether a text board is a grid of X, O and dots with no words, as in tic-tac-toe.
  * @param {string} text
  */
-function isOfMarks(text) {
+function isMarkGrid(text) {
   return /[.XO]/.test(text) && /^[\s.XO\da-z]*$/.test(text) && !/[a-z]{2}|\d{3}/.test(text);
 }
 
@@ -129,7 +129,7 @@ function drawMarks(rows, rowsBefore) {
 }
 
 /**
- * Playing cards, written as `Ah` or `Tc`, stand out.
+ * Draws a text board as it is, but highlights playing cards, which are written as `Ah` or `Tc`.
  * @param {string} text
  */
 function drawWords(text) {

@@ -8,11 +8,11 @@ const RIGHT = 306;
 const TOP = 8;
 const BOTTOM = 166;
 const BARS = 26;
-/** As many as the style sheet has. */
+/** The number of `.patternN` classes in page.css. */
 const PATTERNS = 6;
 
 /** @typedef {import("#parts/axis.js").Axis} Axis */
-/** @typedef {{ across: Axis, upwards: Axis }} Axes */
+/** @typedef {{ x: Axis, y: Axis }} Axes */
 
 /**
  * @param {string} label
@@ -20,19 +20,19 @@ const PATTERNS = 6;
  * @param {Axes} axes
  */
 export function scatter(label, points, axes) {
-  const dots = points.map(([x, y]) => `M${across(axes.across, x)} ${upwards(axes.upwards, y)}h0`);
+  const dots = points.map(([x, y]) => `M${toX(axes.x, x)} ${toY(axes.y, y)}h0`);
   return chart(label, axes, svg("path", { class: "dots", d: dots.join("") }));
 }
 
 /**
- * A line, in a band that shows its error.
+ * Draws a line chart with an error band.
  * @param {string} label
  * @param {{ x: number, y: number, error: number }[]} points
  * @param {Axes} axes
  */
 export function curve(label, points, axes) {
   const shifted = (/** @type {number} */ errors) =>
-    points.map(({ x, y, error }) => `${across(axes.across, x)},${upwards(axes.upwards, y + errors * error)}`);
+    points.map(({ x, y, error }) => `${toX(axes.x, x)},${toY(axes.y, y + errors * error)}`);
   const band = svg("polygon", { class: "band", points: [...shifted(1), ...shifted(-1).reverse()].join(" ") });
   return chart(label, axes, svg("g", {}, band, svg("polyline", { class: "curve", points: shifted(0).join(" ") })));
 }
@@ -60,14 +60,14 @@ export function histogram(label, bars, axes) {
   const width = (RIGHT - LEFT) / BARS;
   let path = "";
   for (const [index, height] of bars.entries()) {
-    const top = Math.min(upwards(axes.upwards, height), BOTTOM - 1);
+    const top = Math.min(toY(axes.y, height), BOTTOM - 1);
     if (height > 0) path += `M${LEFT + index * width} ${BOTTOM}V${top}h${width - 1}V${BOTTOM}z`;
   }
   return chart(label, axes, svg("path", { class: "bars", d: path }));
 }
 
 /**
- * A value with its interval, on a scale that takes in 0.
+ * Draws a value and its confidence interval, with a tick at 0 if that is within the scale.
  * @param {number} value
  * @param {number} error
  * @param {{ low: number, high: number }} scale
@@ -84,7 +84,7 @@ export function interval(value, error, { low, high }) {
 }
 
 /**
- * One bar in parts, each with a pattern of its own and named underneath.
+ * Draws a stacked bar with a legend. Each part has its own fill pattern.
  * @param {[string, number][]} parts names and shares
  */
 export function shareBar(parts) {
@@ -100,7 +100,7 @@ export function shareBar(parts) {
  * @param {Axis} axis
  * @param {number} value
  */
-function across(axis, value) {
+function toX(axis, value) {
   return Math.round(LEFT + axis.fraction(value) * (RIGHT - LEFT));
 }
 
@@ -108,7 +108,7 @@ function across(axis, value) {
  * @param {Axis} axis
  * @param {number} value
  */
-function upwards(axis, value) {
+function toY(axis, value) {
   return Math.round(BOTTOM - axis.fraction(value) * (BOTTOM - TOP));
 }
 
@@ -119,24 +119,24 @@ function upwards(axis, value) {
  */
 function chart(label, axes, marks) {
   const picture = svg("svg", { class: "chart", viewBox: "0 0 320 200", role: "img", "aria-label": label });
-  for (const mark of axes.upwards.marks) {
-    const y = upwards(axes.upwards, mark);
+  for (const tick of axes.y.ticks) {
+    const y = toY(axes.y, tick);
     picture.append(svg("line", { x1: LEFT, x2: RIGHT, y1: y, y2: y }));
-    picture.append(svg("text", { x: LEFT - 5, y: y + 3, "text-anchor": "end" }, short(mark)));
+    picture.append(svg("text", { x: LEFT - 5, y: y + 3, "text-anchor": "end" }, short(tick)));
   }
-  for (const mark of axes.across.marks) {
-    picture.append(svg("text", { x: across(axes.across, mark), y: BOTTOM + 13, "text-anchor": "middle" }, short(mark)));
+  for (const tick of axes.x.ticks) {
+    picture.append(svg("text", { x: toX(axes.x, tick), y: BOTTOM + 13, "text-anchor": "middle" }, short(tick)));
   }
   picture.append(
-    svg("text", { x: (LEFT + RIGHT) / 2, y: BOTTOM + 28, "text-anchor": "middle" }, axes.across.title),
-    svg("text", { transform: "translate(9 87) rotate(-90)", "text-anchor": "middle" }, axes.upwards.title),
+    svg("text", { x: (LEFT + RIGHT) / 2, y: BOTTOM + 28, "text-anchor": "middle" }, axes.x.title),
+    svg("text", { transform: "translate(9 87) rotate(-90)", "text-anchor": "middle" }, axes.y.title),
     marks,
   );
   return picture;
 }
 
 /**
- * The stretch that `interval` needs to draw all of these.
+ * The scale that `interval` needs in order to show all these values.
  * @param {number[]} values
  */
 export function axisAround(values) {

@@ -25,7 +25,7 @@ export function svg(tag, attributes = {}, ...children) {
 }
 
 /**
- * Replaces all that `parent` holds.
+ * Replaces the children of `parent`.
  * @param {Element} parent
  * @param {...(Child | Child[])} children
  */
@@ -67,7 +67,7 @@ export function button(label, action, attributes = {}) {
 }
 
 /**
- * For content that may be wider than a phone. The keyboard can scroll it too.
+ * Wraps content that may be wider than the screen in a box that scrolls, by keyboard too.
  * @param {string} label
  * @param {Child} content
  */
@@ -76,7 +76,7 @@ export function scroller(label, content) {
 }
 
 /**
- * A message of the program's, in which backticks mark code.
+ * Renders a message from the program, turning the text between backticks into `<code>`.
  * @param {string} message
  */
 export function prose(message) {

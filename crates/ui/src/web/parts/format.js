@@ -1,4 +1,4 @@
-// Figures, written as the terminal writes them.
+// Number formatting that follows the terminal's, in `format.rs`.
 
 const WHOLE = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
 const THREE_DIGITS = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
@@ -11,11 +11,11 @@ export function whole(value) {
 }
 
 /**
- * A measured amount: whole from a hundred up, and to three digits below.
+ * Formats a measurement: from 100 up as an integer, and below that to three significant digits.
  * @param {number} value
  */
 export function figure(value) {
-  // `toPrecision` rounds a near half as the terminal does.
+  // `toPrecision` rounds values such as 1.005 the way Rust does, whereas `Intl` would round them up.
   return Math.abs(value) >= 100 ? whole(value) : THREE_DIGITS.format(Number(value.toPrecision(3)));
 }
 
@@ -30,7 +30,7 @@ export function signed(value) {
 }
 
 /**
- * Values that do not vary say nothing of their error, so none is shown.
+ * Formats `mean ± error`. An error of 0, as from a single sample, carries no information and is left out.
  * @param {number} mean
  * @param {number} error
  */
@@ -39,7 +39,7 @@ export function withError(mean, error) {
 }
 
 /**
- * Only none is 0%, and only all is 100%.
+ * Formats a fraction as a whole percentage, but never rounds to 0% or to 100%.
  * @param {number} share
  */
 export function percent(share) {

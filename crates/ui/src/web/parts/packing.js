@@ -1,4 +1,4 @@
-// The other half of `packing.rs`.
+// Decodes the JSON that `packed` in `assets.rs` compressed with zlib and encoded as Base64.
 
 /**
  * @param {string} packed

@@ -5,11 +5,11 @@ import { counted, whole } from "#parts/format.js";
 import { drawSeats } from "#parts/seats.js";
 
 /** @typedef {import("#parts/seats.js").Seat} Seat */
-/** @typedef {import("#parts/seats.js").Blow} Blow */
+/** @typedef {import("#parts/seats.js").Attack} Attack */
 
 /**
- * As `clip.rs` writes it. In a frame, a seat is 0 if it has not changed, and else its board, its plot, a mark if its
- * game has ended, and its readouts.
+ * A recorded game, as `clip.rs` writes it. In a frame, a seat is 0 if it has not changed. Otherwise it is a list of its
+ * board, its plot, "ended" if its game is over, and its readouts.
  * @typedef {object} Clip
  * @property {string} unit what a step is called
  * @property {{ kind: Seat["kind"], columns: number, readouts: Omit<Seat["readouts"][0], "value">[] }[]} layouts
@@ -23,21 +23,21 @@ import { drawSeats } from "#parts/seats.js";
  * @property {Map<string, string>} shapes
  */
 
-/** @typedef {{ step: number, blows: Blow[], seats: string[][] }} Frame */
+/** @typedef {{ step: number, blows: Attack[], seats: string[][] }} Frame */
 
-const MILLISECONDS_A_FRAME = 170;
+const MILLISECONDS_PER_FRAME = 170;
 const SPEEDS = [0.5, 1, 2, 4, 16];
-/** An attack stays in view for so many frames. */
-const FRAMES_A_BLOW = 4;
+/** The number of frames for which an attack stays visible. */
+const FRAMES_PER_ATTACK = 4;
 const LEAP = 10;
 
 export class Player {
   #recording;
   #frames;
-  #hasBlows;
+  #hasAttacks;
   #hasPlots;
   #shown = 0;
-  #onRest;
+  #onPause;
   /** @type {number | undefined} */
   #timer;
   #stage = html("div");
@@ -49,15 +49,15 @@ export class Player {
 
   /**
    * @param {Recording} recording
-   * @param {{ step: number, onRest: (step: number) => void, signal: AbortSignal }} options where it starts; who hears
-   *   of each step at which it comes to rest; and what ends it
+   * @param {{ step: number, onPause: (step: number) => void, signal: AbortSignal }} options `step` is where to start,
+   *   `onPause` is called with the step whenever playback stops, and `signal` disposes of the player
    */
-  constructor(recording, { step, onRest, signal }) {
+  constructor(recording, { step, onPause, signal }) {
     this.#recording = recording;
     this.#frames = merged(recording.clips);
-    this.#hasBlows = this.#frames.some(frame => frame.blows.length > 0);
+    this.#hasAttacks = this.#frames.some(frame => frame.blows.length > 0);
     this.#hasPlots = this.#frames.some(frame => frame.seats.some(([, plot]) => plot));
-    this.#onRest = onRest;
+    this.#onPause = onPause;
     this.element = html("div", { class: "player" }, this.#controls(), this.#stage, this.#tally);
     document.addEventListener("keydown", event => this.#press(event), { signal });
     signal.addEventListener("abort", () => clearInterval(this.#timer));
@@ -123,11 +123,11 @@ export class Player {
     clearInterval(this.#timer);
     this.#toggle.textContent = "Pause";
     const advance = () => (this.#isAtEnd() ? this.#goTo(this.#shown) : this.#show(this.#shown + 1));
-    this.#timer = setInterval(advance, MILLISECONDS_A_FRAME / Number(this.#speed.value));
+    this.#timer = setInterval(advance, MILLISECONDS_PER_FRAME / Number(this.#speed.value));
   }
 
   /**
-   * And rests there.
+   * Goes to a frame and pauses there.
    * @param {number} frame
    */
   #goTo(frame) {
@@ -135,7 +135,7 @@ export class Player {
     this.#timer = undefined;
     this.#toggle.textContent = "Play";
     this.#show(frame);
-    this.#onRest(this.#frames[this.#shown].step);
+    this.#onPause(this.#frames[this.#shown].step);
   }
 
   /** @param {number} wanted */
@@ -158,12 +158,12 @@ export class Player {
           result: hasEnded ? sides[index].result : "",
         };
       });
-    const blowsSoFar = frames.slice(0, this.#shown + 1).map(earlier => earlier.blows);
-    const blows = this.#hasBlows ? blowsSoFar.slice(-FRAMES_A_BLOW).flat() : null;
+    const attacksSoFar = frames.slice(0, this.#shown + 1).map(earlier => earlier.blows);
+    const blows = this.#hasAttacks ? attacksSoFar.slice(-FRAMES_PER_ATTACK).flat() : null;
     fill(this.#stage, drawSeats({ seats, blows, shapes, hasPlots: this.#hasPlots, isShared: clips.length === 1 }));
     fill(
       this.#tally,
-      totals(blowsSoFar.flat(), sides).map(line => html("li", {}, line)),
+      totals(attacksSoFar.flat(), sides).map(line => html("li", {}, line)),
     );
     const place = `${clips[0].unit} ${whole(frame.step)} of ${whole(frames[frames.length - 1].step)}`;
     this.#place.textContent = place;
@@ -173,7 +173,8 @@ export class Player {
 }
 
 /**
- * One frame for each step at which any clip has one. Before its own first frame, a clip shows that.
+ * Merges clips into one timeline, with a frame for each step at which any clip has one. A clip that starts late shows
+ * its first frame until then.
  * @param {Clip[]} clips
  * @returns {Frame[]}
  */
@@ -197,7 +198,7 @@ function merged(clips) {
 }
 
 /**
- * @param {Blow[]} blows
+ * @param {Attack[]} blows
  * @param {Recording["sides"]} sides
  */
 function totals(blows, sides) {

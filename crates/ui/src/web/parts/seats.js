@@ -1,4 +1,4 @@
-// The seats of a game at one moment: boards, what lies beside them, plots and attacks.
+// Draws the seats of a game at one moment: boards, readouts, plots and attacks.
 
 import { drawBoard, drawShape } from "#parts/board.js";
 import { html } from "#parts/dom.js";
@@ -20,24 +20,24 @@ import { counted } from "#parts/format.js";
  * @property {string} [before] the board a move earlier
  * @property {Readout[]} readouts
  * @property {string} plot
- * @property {string} result empty while it plays
+ * @property {string} result empty while the seat is still playing
  */
 
-/** @typedef {{ from: number, to: number, size: number }} Blow */
+/** @typedef {{ from: number, to: number, size: number }} Attack */
 
 /**
  * @typedef {object} Scene
  * @property {Seat[]} seats
- * @property {Blow[] | null} blows the latest; null in a game that has none
+ * @property {Attack[] | null} blows the latest attacks, or null in a game without attacks
  * @property {Map<string, string>} shapes the blocks that each letter stands for
- * @property {boolean} hasPlots whether to keep room for them
+ * @property {boolean} hasPlots whether to reserve space for the names of plots
  * @property {boolean} isShared whether the seats play in one match
  */
 
 /** @param {Scene} scene */
 export function drawSeats(scene) {
   const [first, ...others] = scene.seats;
-  // A game that hides nothing draws its board for the first seat alone.
+  // In a perfect-information game, only the first seat has a board, and the others share it.
   const sharesBoard = scene.isShared && first.kind === "text" && others.every(seat => seat.board === "");
   const cards = scene.seats.map((_, index) => drawSeat(scene, index, !sharesBoard));
   const board = sharesBoard && drawBoard(first.kind, first.board, first.columns, first.before);
@@ -61,7 +61,7 @@ function drawSeat(scene, index, hasBoard) {
     html("h3", {}, html("span", { title: seat.name }, seat.name), seat.result && html("em", {}, seat.result)),
     scene.hasPlots && html("p", { class: "plot", title: seat.plot }, plot),
     hasBoard && drawField(seat, scene.shapes),
-    scene.blows && html("p", { class: "blows" }, blowsOf(scene, index)),
+    scene.blows && html("p", { class: "blows" }, attacksOf(scene, index)),
     html("dl", {}, lines),
   );
 }
@@ -80,7 +80,7 @@ function drawField(seat, shapes) {
 
 /**
  * @param {Readout} readout
- * @param {number} rows of the board beside it
+ * @param {number} rows the height of the board beside the gauge
  */
 function drawGauge({ label, value }, rows) {
   const level = html("i", { style: `height: ${Math.min(100, (100 * Number(value)) / rows)}%` });
@@ -103,7 +103,7 @@ function drawTray({ label, value }, shapes) {
  * @param {Scene} scene
  * @param {number} index
  */
-function blowsOf({ seats, blows }, index) {
+function attacksOf({ seats, blows }, index) {
   const sent = blows?.filter(blow => blow.from === index).at(-1);
   const taken = blows?.filter(blow => blow.to === index).at(-1);
   return [

@@ -1,4 +1,4 @@
-// A table that any column can sort.
+// A table that the user can sort by clicking a column's heading.
 
 import { button, fill, html, scroller } from "#parts/dom.js";
 
@@ -7,9 +7,9 @@ import { button, fill, html, scroller } from "#parts/dom.js";
  * @typedef {object} Column
  * @property {string} title
  * @property {(row: Row) => import("#parts/dom.js").Child | import("#parts/dom.js").Child[]} cell
- * @property {(row: Row) => number | string | undefined} [key] what it sorts by
- * @property {"name" | "words" | "picture"} [kind] a figure, unless this says otherwise; a name heads its row
- * @property {(row: Row) => number} [shade] from 0 to 1
+ * @property {(row: Row) => number | string | undefined} [key] the sort key; without one, the column cannot be sorted
+ * @property {"name" | "words" | "picture"} [kind] a number by default; a "name" cell is the row's header
+ * @property {(row: Row) => number} [shade] the strength of the cell's background colour, from 0 to 1
  * @property {string} [hint]
  */
 
@@ -20,7 +20,7 @@ import { button, fill, html, scroller } from "#parts/dom.js";
  * @param {Row[]} rows
  */
 export function table(label, columns, rows) {
-  const lines = new Map(
+  const rowElements = new Map(
     rows.map(row => [
       row,
       html(
@@ -30,7 +30,7 @@ export function table(label, columns, rows) {
       ),
     ]),
   );
-  const body = html("tbody", {}, [...lines.values()]);
+  const body = html("tbody", {}, [...rowElements.values()]);
   const heads = columns.map(column => html("th", { scope: "col", class: column.kind, title: column.hint }));
   for (const [index, { title, key, kind }] of columns.entries()) {
     const head = heads[index];
@@ -45,7 +45,7 @@ export function table(label, columns, rows) {
       head.setAttribute("aria-sort", isAscending ? "ascending" : "descending");
       fill(
         body,
-        sorted(rows, key, isAscending).map(row => lines.get(row)),
+        sorted(rows, key, isAscending).map(row => rowElements.get(row)),
       );
     };
     head.append(button(title, sort));
@@ -65,7 +65,7 @@ function cell(column, row) {
 }
 
 /**
- * Rows without a value come last, either way.
+ * Sorts a copy of the rows. Rows without a key come last in both directions.
  * @template Row
  * @param {Row[]} rows
  * @param {(row: Row) => number | string | undefined} key

@@ -1,4 +1,4 @@
-// Each view's address, such as `#/pairing/ada/bob`. Entrants go by name, so a link outlasts an update.
+// The URL hash of each view, such as `#/pairing/ada/bob`. It names entrants, so links survive a change of ranks.
 
 import { html } from "#parts/dom.js";
 
@@ -6,7 +6,7 @@ import { html } from "#parts/dom.js";
 /** @typedef {import("#report/data.js").Entrant} Entrant */
 
 /**
- * What a view shows. It is given the parts of its address, and a signal for when the reader leaves.
+ * A view builds a page from the parts of its address. Its signal is aborted when the reader navigates away.
  * @typedef {{ heading: string, content: Child[] }} Page
  * @typedef {(parts: string[], signal: AbortSignal) => Page | undefined | Promise<Page | undefined>} View
  */
@@ -39,7 +39,7 @@ export function entrantLink(entrant) {
 }
 
 /**
- * Links to each stretch of a long list. Nothing, if there is only one.
+ * Links to each page of a long list, or false if the list fits on one page.
  * @param {{ label: string, count: number, size: number, first: number }} list
  * @param {(first: number) => string} addressOf `first` counts from 1, as it does in an address
  */
@@ -53,7 +53,7 @@ export function pager({ label, count, size, first }, addressOf) {
 }
 
 /**
- * Where an address says that a stretch of a list begins, from 1.
+ * Parses the part of an address that says at which item a page starts, counting from 1. The default is 1.
  * @param {string | undefined} part
  * @param {number} count
  */

@@ -1,4 +1,4 @@
-// Everyone against everyone. Each cell opens its pairing.
+// The crosstable of head-to-head results. Each cell links to the page of its pairing.
 
 import { axisAround } from "#parts/charts.js";
 import { button, html, scroller } from "#parts/dom.js";
@@ -9,10 +9,10 @@ import { rankedName } from "#report/overview.js";
 
 /** @typedef {import("#report/data.js").Entrant} Entrant */
 
-/** Rows, and columns, in view at once. */
-const WINDOW = 40;
-/** More columns are headed by rank alone. */
-const MOST_NAMED = 8;
+/** The number of rows, and of columns, on one page. */
+const PAGE_SIZE = 40;
+/** With more entrants than this, the columns are headed by rank instead of by name. */
+const MAX_NAMED = 8;
 /** @type {Record<string, [number, number] | undefined>} */
 const DIRECTIONS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 
@@ -21,14 +21,14 @@ export function crosstableView(parts) {
   const count = entrants.length;
   const row = firstOf(parts[0], count);
   const column = firstOf(parts[1], count);
-  const inView = (/** @type {number} */ first) => entrants.slice(first - 1, first - 1 + WINDOW);
+  const inView = (/** @type {number} */ first) => entrants.slice(first - 1, first - 1 + PAGE_SIZE);
   const content = [
     html("h2", {}, "Crosstable"),
     html("p", { class: "faint" }, `${legend()} A cell opens its games.`),
     html("p", { class: "faint keys" }, "The arrow keys move between cells."),
-    count > MOST_NAMED && picker(),
-    pager({ label: "rows", count, size: WINDOW, first: row }, first => address("crosstable", first, column)),
-    pager({ label: "columns", count, size: WINDOW, first: column }, first => address("crosstable", row, first)),
+    count > MAX_NAMED && picker(),
+    pager({ label: "rows", count, size: PAGE_SIZE, first: row }, first => address("crosstable", first, column)),
+    pager({ label: "columns", count, size: PAGE_SIZE, first: column }, first => address("crosstable", row, first)),
     scroller("crosstable", grid(inView(row), inView(column))),
   ];
   return { heading: "Crosstable", content };
@@ -64,18 +64,18 @@ function picker() {
 function grid(rows, columns) {
   const scores = rows.flatMap(own => columns.flatMap(rival => resultsOf(own, rival)?.score ?? []));
   const axis = axisAround(scores);
-  const isNamed = entrants.length <= MOST_NAMED;
+  const isNamed = entrants.length <= MAX_NAMED;
   const heads = columns.map(({ name, rank }) =>
     html("th", { scope: "col", title: name }, isNamed ? name : `${rank + 1}`),
   );
-  const line = (/** @type {Entrant} */ own) =>
+  const tableRow = (/** @type {Entrant} */ own) =>
     html(
       "tr",
       {},
       html("th", { scope: "row", class: "name" }, rankedName(own)),
       columns.map(rival => cell(own, rival, axis)),
     );
-  const body = html("tbody", {}, rows.map(line));
+  const body = html("tbody", {}, rows.map(tableRow));
   // The whole table is one stop for the Tab key.
   for (const anchor of body.querySelectorAll("a")) anchor.tabIndex = -1;
   body.querySelector("td a")?.setAttribute("tabindex", "0");
@@ -87,7 +87,7 @@ function grid(rows, columns) {
 /**
  * @param {Entrant} own
  * @param {Entrant} rival
- * @param {{ low: number, high: number }} axis of the scores in view
+ * @param {{ low: number, high: number }} axis the range of the scores on this page
  */
 function cell(own, rival, { low, high }) {
   const results = resultsOf(own, rival);
@@ -106,7 +106,7 @@ function cell(own, rival, { low, high }) {
 }
 
 /**
- * To the next link in the direction of an arrow key.
+ * Moves the focus to the next link in the direction of an arrow key.
  * @param {HTMLTableSectionElement} body
  * @param {KeyboardEvent} event
  */

@@ -1,4 +1,4 @@
-// What `report.rs` and `entrants.rs` put in the page. Entrants go by their rank, from 0.
+// The data that `report.rs` and `entrants.rs` embed in the page. An entrant is identified by its rank, from 0.
 
 import { unpacked } from "#parts/packing.js";
 
@@ -13,19 +13,19 @@ import { unpacked } from "#parts/packing.js";
  * @property {number} forfeits
  * @property {number | null} points
  * @property {number} score
- * @property {number | null} scoreError the standard error; by score, half the 95% interval, if there is one
+ * @property {number | null} scoreError the standard error, or half the 95% interval when ranking by score
  * @property {number[]} places how often it came first, second and so on
- * @property {number} moves a game
- * @property {number} nodes a move
- * @property {number} milliseconds a move
- * @property {[string, number][]} figures the game's own
- * @property {[string, number][]} stats from its `finish` hook
+ * @property {number} moves the mean per game
+ * @property {number} nodes the mean per move
+ * @property {number} milliseconds the mean per move
+ * @property {[string, number][]} figures the game-specific statistics
+ * @property {[string, number][]} stats the means of what the script's `finish` hook returned
  * @property {[string, number][]} plots
  * @property {[number, number][]} reached levels, lowest first, and the share of games that got so far
  * @property {{ reason: string, game: number }[]} faults
- * @property {[number, number][]} scores and how often each came up
+ * @property {[number, number][]} scores a histogram: each score and its count
  * @property {[number, number][]} sample the moves and scores of some games
- * @property {(number | null)[]} against for each rival: its rank, games won, drawn and lost, and by score the mean
+ * @property {(number | null)[]} against five values per rival: rank, wins, draws, losses, and mean score or null
  */
 
 /** @typedef {StoredEntrant & { rank: number }} Entrant */
@@ -37,7 +37,7 @@ import { unpacked } from "#parts/packing.js";
  * @property {"round_robin" | "gauntlet" | "swiss" | "knockout" | "melee" | "live"} format
  * @property {{ headline: string, detail: string, is_clear: boolean } | null} verdict
  * @property {boolean} isPairedByScore
- * @property {number} games for each pairing
+ * @property {number} games the number of games per pairing
  * @property {string[]} conditions
  * @property {Skipped[]} skipped
  * @property {[name: string, sentence: string][]} copies
@@ -50,11 +50,11 @@ import { unpacked } from "#parts/packing.js";
 /**
  * @typedef {object} Stored
  * @property {string} title
- * @property {Tournament | null} tournament null for games played alone
+ * @property {Tournament | null} tournament null in a report of solo games
  * @property {string[]} notices
  * @property {string} rules
  * @property {string} scoreName
- * @property {boolean} isByScore whether mean scores give the ranks, and not ratings
+ * @property {boolean} isByScore whether entrants are ranked by mean score instead of by rating
  * @property {boolean} hasCrowds whether games have more than two sides
  * @property {boolean} isRace
  * @property {[string, string][]} shapes
@@ -75,8 +75,8 @@ import { unpacked } from "#parts/packing.js";
  *   score: number | null }} Results
  */
 
-const NUMBERS_A_SIDE = 5;
-const NUMBERS_A_RIVAL = 5;
+const NUMBERS_PER_SIDE = 5;
+const NUMBERS_PER_RIVAL = 5;
 
 /** @param {string} id */
 function textOf(id) {
@@ -94,18 +94,18 @@ export function entrantNamed(name) {
 }
 
 /**
- * Of the first against the second, if they met.
+ * The results of `own` against `rival`, or undefined if they did not meet.
  * @param {Entrant} own
  * @param {Entrant} rival
  * @returns {Results | undefined}
  */
 export function resultsOf(own, rival) {
   const { against } = own;
-  for (let at = 0; at < against.length; at += NUMBERS_A_RIVAL) {
+  for (let at = 0; at < against.length; at += NUMBERS_PER_RIVAL) {
     if (against[at] !== rival.rank) continue;
-    const [wins, draws, losses] = against.slice(at + 1, at + NUMBERS_A_RIVAL).map(Number);
+    const [wins, draws, losses] = against.slice(at + 1, at + NUMBERS_PER_RIVAL).map(Number);
     const games = wins + draws + losses;
-    return { wins, draws, losses, games, share: (wins + draws / 2) / games, score: against[at + NUMBERS_A_RIVAL - 1] };
+    return { wins, draws, losses, games, share: (wins + draws / 2) / games, score: against[at + NUMBERS_PER_RIVAL - 1] };
   }
   return undefined;
 }
@@ -116,7 +116,7 @@ export function resultsOf(own, rival) {
  */
 export function gamesOf(...wanted) {
   const hasSeat = (/** @type {number[]} */ numbers, /** @type {Entrant} */ entrant) =>
-    numbers.some((number, at) => at % NUMBERS_A_SIDE === 1 && number === entrant.rank);
+    numbers.some((number, at) => at % NUMBERS_PER_SIDE === 1 && number === entrant.rank);
   return report.listed.filter(numbers => wanted.every(entrant => hasSeat(numbers, entrant))).map(game);
 }
 
@@ -143,8 +143,8 @@ export function clipsOf(playback) {
  */
 function game(numbers) {
   const sides = [];
-  for (let at = 1; at < numbers.length; at += NUMBERS_A_SIDE) {
-    const [rank, place, score, moves, ending] = numbers.slice(at, at + NUMBERS_A_SIDE);
+  for (let at = 1; at < numbers.length; at += NUMBERS_PER_SIDE) {
+    const [rank, place, score, moves, ending] = numbers.slice(at, at + NUMBERS_PER_SIDE);
     sides.push({ entrant: entrants[rank], place, score, moves, isForfeit: ending === 1, hasWon: ending === 2 });
   }
   return { number: numbers[0], sides, playback: playbacks.get(numbers[0]) };

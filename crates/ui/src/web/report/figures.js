@@ -13,17 +13,17 @@ import { rankedName } from "#report/overview.js";
 /** @typedef {import("#parts/table.js").Column<Entrant>} Column */
 
 const CHARTED_AT_ONCE = 40;
-/** Those that most entrants have. An entrant's own page has all of its own. */
-const MOST_STATS = 30;
+/** The table shows this many of the most common stats. An entrant's own page shows all of that entrant's. */
+const MAX_STATS = 30;
 /** @type {Column} */
 const NAME = { title: "entrant", kind: "name", cell: rankedName, key: row => row.rank };
 
 /** @type {import("#report/addresses.js").View} */
 export function figuresView(parts) {
   const first = firstOf(parts[0], entrants.length);
-  const stretch = { label: "charts of ranks", count: entrants.length, size: CHARTED_AT_ONCE, first };
+  const paging = { label: "charts of ranks", count: entrants.length, size: CHARTED_AT_ONCE, first };
   const content = [
-    pager(stretch, start => address("figures", start)),
+    pager(paging, start => address("figures", start)),
     ...figureTables(entrants),
     ...charts(entrants.slice(first - 1, first - 1 + CHARTED_AT_ONCE)),
   ];
@@ -35,7 +35,7 @@ export function figureTables(rows) {
   /** @type {Column} */
   const plots = { title: "share of its decisions", kind: "words", cell: row => shareBar(row.plots) };
   const statNames = namesIn(rows, "stats");
-  const shownStats = rows.length > 1 ? statNames.slice(0, MOST_STATS) : statNames;
+  const shownStats = rows.length > 1 ? statNames.slice(0, MAX_STATS) : statNames;
   const more = shownStats.length < statNames.length ? " Rarer ones are on each entrant's page." : "";
   return [
     ...section("Tiles reached", "The share of games in which each tile was made.", tileColumns(rows), rows),
@@ -56,7 +56,7 @@ export function figureTables(rows) {
 }
 
 /**
- * Nothing, if there is nothing to show.
+ * A heading, a legend and a table, or an empty list if the table would be empty.
  * @param {string} title
  * @param {string} legend
  * @param {Column[]} columns
@@ -72,7 +72,7 @@ function section(title, legend, columns, rows) {
 }
 
 /**
- * The highest first, since those tell entrants apart.
+ * A column for each tile reached. The highest come first, since they distinguish the entrants best.
  * @param {Entrant[]} rows
  * @returns {Column[]}
  */
@@ -85,7 +85,7 @@ function tileColumns(rows) {
 }
 
 /**
- * The most common first.
+ * The names of the statistics in `field`, starting with the one that most entrants have.
  * @param {Entrant[]} rows
  * @param {"figures" | "stats"} field
  */
@@ -135,10 +135,10 @@ export function charts(rows) {
     html("h2", {}, `Distribution of ${scoreName}`),
     html("p", { class: "faint" }, "Every game, on shared axes."),
     gallery((row, index) =>
-      histogram(`${row.name}: mean ${figure(row.score)}`, bars[index], { across: scores, upwards: shares }),
+      histogram(`${row.name}: mean ${figure(row.score)}`, bars[index], { x: scores, y: shares }),
     ),
     html("h2", {}, `Moves and ${scoreName}`),
     html("p", { class: "faint" }, "A dot a game. Of many games, a random sample is drawn."),
-    gallery(row => scatter(`${row.name}: ${scoreName} against moves`, row.sample, { across: moves, upwards: scores })),
+    gallery(row => scatter(`${row.name}: ${scoreName} against moves`, row.sample, { x: moves, y: scores })),
   ];
 }

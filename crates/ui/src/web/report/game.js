@@ -23,9 +23,9 @@ export async function gameView(parts, signal) {
   const clips = await clipsOf(game.playback);
   const names = game.sides.map(side => side.entrant.name);
   const sides = names.map((name, seat) => ({ name, result: endings[seat].result }));
-  const onRest = (/** @type {number} */ step) => history.replaceState(history.state, "", address("game", number, step));
+  const onPause = (/** @type {number} */ step) => history.replaceState(history.state, "", address("game", number, step));
   const step = Number(parts[1]) || 0;
-  const player = new Player({ clips, sides, shapes: new Map(report.shapes) }, { step, onRest, signal });
+  const player = new Player({ clips, sides, shapes: new Map(report.shapes) }, { step, onPause, signal });
   const pairing = names.length === 2 && link("All their games", "pairing", ...names);
   const content = [
     html("h2", {}, heading),
@@ -34,7 +34,7 @@ export async function gameView(parts, signal) {
       ({ fault }, seat) => fault && html("p", { class: "notice" }, `${names[seat]} forfeited: `, prose(fault)),
     ),
     player.element,
-    cutNotice(number, clips),
+    truncationNotice(number, clips),
     html("p", { class: "faint keys" }, "Space plays and pauses, the arrow keys step, and Home and End jump."),
   ];
   return { heading, content };
@@ -44,7 +44,7 @@ export async function gameView(parts, signal) {
  * @param {number} number
  * @param {import("#parts/player.js").Clip[]} clips
  */
-function cutNotice(number, clips) {
+function truncationNotice(number, clips) {
   const starts = clips.map(clip => clip.frames[0][0]);
   if (starts.every(start => start === 0)) return null;
   const from = `${clips[0].unit} ${starts.map(whole).join(" and ")}`;

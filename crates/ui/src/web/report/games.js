@@ -1,4 +1,4 @@
-// Lists of games, and how to see those that the page has no room for.
+// Tables of games, and the commands that replay the games left out of the report.
 
 import { html } from "#parts/dom.js";
 import { counted, whole } from "#parts/format.js";
@@ -67,7 +67,7 @@ export function replayCommand(game) {
 }
 
 /**
- * Nothing, if every game is there.
+ * A notice that the report can play back only some of the games, or null if it has them all.
  * @param {{ played: number, listed: number, playable: number }} games
  */
 export function sampleNotice({ played, listed, playable }) {

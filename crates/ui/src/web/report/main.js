@@ -1,4 +1,4 @@
-// Shows the view that the address names.
+// The report's router, which shows the view that the URL hash names.
 
 import { fill, html } from "#parts/dom.js";
 import { address, link, partsOf } from "#report/addresses.js";
@@ -55,7 +55,7 @@ async function show(isArrival) {
   fill(main, page?.content ?? lost);
   document.title = page?.heading ? `${page.heading} – ${report.title}` : report.title;
   if (!isArrival) main.focus({ preventScroll: true });
-  // Only a view that has been seen before has a state. The browser returns to the place where it was left.
+  // A new history entry has no state and starts at the top. For a revisited one, the browser restores the scrolling.
   if (history.state === null) {
     history.replaceState("seen", "");
     scrollTo(0, 0);

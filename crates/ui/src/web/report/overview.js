@@ -11,8 +11,8 @@ import { entrants, report } from "#report/data.js";
 /** @typedef {import("#report/data.js").Tournament} Tournament */
 /** @typedef {import("#parts/table.js").Column<Entrant>} Column */
 
-/** More entrants get a box to find one in. */
-const MOST_AT_A_GLANCE = 15;
+/** With more entrants than this, the standings get a search box. */
+const MAX_WITHOUT_SEARCH = 15;
 
 /** @type {import("#report/addresses.js").View} */
 export function overview() {
@@ -76,7 +76,7 @@ function standings() {
   return [
     html("h2", {}, report.tournament ? "Standings" : "Results"),
     html("p", { class: "faint" }, legend.filter(Boolean).join(" ")),
-    entrants.length > MOST_AT_A_GLANCE && html("div", { class: "controls" }, search),
+    entrants.length > MAX_WITHOUT_SEARCH && html("div", { class: "controls" }, search),
     holder,
   ];
 }

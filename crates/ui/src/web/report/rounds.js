@@ -8,9 +8,9 @@ import { entrants, report } from "#report/data.js";
 
 /** @typedef {import("#report/data.js").Meeting} Meeting */
 
-/** More meetings than this are shown a round at a time. */
-const MOST_MEETINGS_AT_ONCE = 200;
-/** By how many meetings a round has. */
+/** A Swiss tournament with more matches than this is shown one round per page. */
+const MAX_MEETINGS_AT_ONCE = 200;
+/** The names of knockout rounds, by their number of matches. */
 const ROUND_NAMES = new Map([
   [1, "Final"],
   [2, "Semi-finals"],
@@ -29,10 +29,10 @@ export function roundsView(parts) {
 const isByScore = report.tournament?.isPairedByScore ?? false;
 
 /**
- * What a side took from its meeting: its mean score, or its points.
+ * Formats a side's result in a match: its mean score, or its points.
  * @param {Meeting["sides"][0]} side
  */
-function taken({ halves, score }) {
+function sideResult({ halves, score }) {
   return isByScore ? figure(score / (report.tournament?.games ?? 1)) : points(halves);
 }
 
@@ -48,9 +48,9 @@ function points(halves) {
 function bracket(rounds, first) {
   const column = (/** @type {Meeting[]} */ round) => {
     const title = ROUND_NAMES.get(round.length) ?? `Last ${2 * round.length}`;
-    return html("section", {}, html("h3", {}, title), html("ol", {}, round.map(tie)));
+    return html("section", {}, html("h3", {}, title), html("ol", {}, round.map(bracketMatch)));
   };
-  const stretch = { label: "from round", count: rounds.length, size: 1, first };
+  const paging = { label: "from round", count: rounds.length, size: 1, first };
   return [
     html("h2", {}, "Bracket"),
     html(
@@ -61,18 +61,18 @@ function bracket(rounds, first) {
         ? `A match goes to the higher mean ${report.scoreName}, then to more points, and then to the higher seed.`
         : "A level match goes to the higher total score, in brackets, and then to the higher seed.",
     ),
-    rounds.length > 3 && pager(stretch, round => address("rounds", round)),
+    rounds.length > 3 && pager(paging, round => address("rounds", round)),
     scroller("bracket", html("div", { class: "bracket" }, rounds.slice(first - 1).map(column))),
   ];
 }
 
 /** @param {Meeting} meeting */
-function tie({ sides, winner }) {
+function bracketMatch({ sides, winner }) {
   const names = sides.map(side => entrants[side.rank].name);
   const isBye = sides.length === 1;
   const isLevel = !isBye && !isByScore && winner !== null && sides[0].halves === sides[1].halves;
   const lines = sides.map(({ rank, halves, score }, index) => {
-    const result = isLevel ? `${points(halves)} (${whole(score)})` : taken(sides[index]);
+    const result = isLevel ? `${points(halves)} (${whole(score)})` : sideResult(sides[index]);
     const name = html("span", { title: names[index] }, `${rank === winner ? "✓ " : ""}${names[index]}`);
     return html("div", { class: rank === winner && "winner" }, name, html("span", {}, isBye ? "bye" : result));
   });
@@ -85,8 +85,8 @@ function tie({ sides, winner }) {
  * @param {number} first
  */
 function swiss(rounds, first) {
-  const isPaged = rounds.flat().length > MOST_MEETINGS_AT_ONCE;
-  const stretch = { label: "round", count: rounds.length, size: 1, first };
+  const isPaged = rounds.flat().length > MAX_MEETINGS_AT_ONCE;
+  const paging = { label: "round", count: rounds.length, size: 1, first };
   /** @type {import("#parts/dom.js").Child[]} */
   const content = [
     html("h2", {}, "Rounds"),
@@ -98,7 +98,7 @@ function swiss(rounds, first) {
         : "In brackets are the points that each had before the round. Points decide who meets.",
       !report.isByScore && " The standings go by rating, which allows for whom each has met.",
     ),
-    isPaged && pager(stretch, round => address("rounds", round)),
+    isPaged && pager(paging, round => address("rounds", round)),
   ];
   const totals = entrants.map(() => 0);
   for (const [index, round] of rounds.entries()) {
@@ -124,7 +124,7 @@ function roundTable(title, round, totals) {
       : "bye";
   const result = (/** @type {Meeting} */ { sides }) => {
     if (isByScore && sides.length === 1) return "";
-    const text = sides.map(taken).join(isByScore ? " to " : " – ");
+    const text = sides.map(sideResult).join(isByScore ? " to " : " – ");
     return sides.length === 1 ? text : link(text, "pairing", ...sides.map(side => entrants[side.rank].name));
   };
   /** @type {import("#parts/table.js").Column<Meeting>[]} */

@@ -1,4 +1,4 @@
-//! The latest state of each topic. A page that reads slowly skips states, so nothing piles up for it.
+//! The feed holds the latest state of each topic. A slow page skips intermediate states, so no queue builds up.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -7,10 +7,10 @@ use std::time::Duration;
 use serde_json::Value;
 use tokio::sync::watch;
 
-/// With nothing new for this long, an empty message tells the page that the server is still there.
+/// After this long without a change, an empty message tells the page that the server is still alive.
 const HEARTBEAT: Duration = Duration::from_secs(2);
 
-/// Each as JSON, by name.
+/// The JSON text of each topic, by name.
 type Topics = BTreeMap<&'static str, Arc<str>>;
 
 #[derive(Clone, Default)]
@@ -35,7 +35,7 @@ impl Feed {
 }
 
 impl Subscription {
-    /// A JSON object of the topics that have changed since the last one. The first has them all.
+    /// Waits for a change, and returns a JSON object of the changed topics. The first call returns all the topics.
     pub async fn next(&mut self) -> String {
         let _ = tokio::time::timeout(HEARTBEAT, self.topics.changed()).await;
         let latest = self.topics.borrow_and_update().clone();

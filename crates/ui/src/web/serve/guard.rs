@@ -6,18 +6,18 @@
 use axum::http::{HeaderMap, HeaderName, Uri, header};
 use subtle::ConstantTimeEq;
 
-const USUAL_HTTP_PORT: u16 = 80;
+const DEFAULT_HTTP_PORT: u16 = 80;
 
 pub struct Guard {
-    /// As a browser writes it in `Host`.
+    /// The server's address, as a browser writes it in the `Host` header.
     host: String,
     token: String,
 }
 
 impl Guard {
     pub fn new(port: u16) -> Self {
-        let host = if port == USUAL_HTTP_PORT { "127.0.0.1".to_owned() } else { format!("127.0.0.1:{port}") };
-        // The generator of `rand::random` is one for secrets, and the system seeds it.
+        let host = if port == DEFAULT_HTTP_PORT { "127.0.0.1".to_owned() } else { format!("127.0.0.1:{port}") };
+        // `rand::random` uses a cryptographically secure generator, seeded by the operating system.
         Self { host, token: format!("{:032x}", rand::random::<u128>()) }
     }
 
@@ -25,7 +25,7 @@ impl Guard {
         format!("http://{}/?token={}", self.host, self.token)
     }
 
-    /// The error is the reason, for whoever asked.
+    /// Checks a request's host, origin and token. The error is the message to send to the client.
     pub fn check(&self, uri: &Uri, headers: &HeaderMap) -> Result<(), &'static str> {
         let all_are = |name: HeaderName, own: &str| headers.get_all(name).iter().all(|value| value == own);
         let names_other_host = uri.authority().is_some_and(|host| host.as_str() != self.host);

@@ -1,4 +1,4 @@
-//! Long work that the page starts and stops: the live ladder, and training.
+//! Background jobs that the page starts and stops: the live ladder, and training.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -10,38 +10,38 @@ use plotwright_model::History;
 use plotwright_script::{Event, Log, StrategySpec};
 use serde_json::{Value, json};
 
+use super::channels::SharedLineup;
 use super::feed::Feed;
 use super::requests::JobRequest;
-use super::wires::SharedLineup;
 
-/// How the work is done. Each returns once `JobHandle::goes_on` says not to, or sooner.
+/// Runs the jobs. Each method must return once `JobHandle::goes_on` is false, and may return sooner.
 pub trait BackgroundJobs: Send + Sync {
     fn run_ladder(&self, job: &JobHandle) -> Result<()>;
     fn train(&self, script: &StrategySpec, minutes: f64, job: &JobHandle) -> Result<()>;
 }
 
-/// One run, as the work sees it.
+/// A running job's handle, through which it publishes progress and checks for cancellation.
 #[derive(Clone)]
 pub struct JobHandle {
-    /// Those that it began under.
+    /// The rules that were in force when the job started.
     pub rules: Rules,
     topic: &'static str,
     state: Arc<Mutex<Value>>,
     is_stopped: Arc<AtomicBool>,
-    cast: SharedLineup,
+    entrants: SharedLineup,
     feed: Feed,
 }
 
 pub struct Jobs {
     background: Arc<dyn BackgroundJobs>,
-    ladder: Slot,
-    training: Slot,
+    ladder: JobSlot,
+    training: JobSlot,
 }
 
 /// Runs one job at a time.
-struct Slot {
+struct JobSlot {
     topic: &'static str,
-    cast: SharedLineup,
+    entrants: SharedLineup,
     feed: Feed,
     last: Mutex<Option<(JobHandle, JoinHandle<()>)>>,
 }
@@ -63,7 +63,7 @@ impl JobHandle {
         });
     }
 
-    /// `share` is that of its time which is spent.
+    /// Publishes the progress of training. `share` is the fraction of the time limit that has been used.
     pub fn show_training(&self, share: f64, history: &History) {
         self.change(|state| {
             state["share"] = share.into();
@@ -71,7 +71,7 @@ impl JobHandle {
         });
     }
 
-    /// It shows why a script is left out, until that is mended.
+    /// A log that shows on the page why a script failed to load, until the script is fixed.
     pub fn log(&self) -> Log {
         let job = self.clone();
         Arc::new(move |event| match &event {
@@ -82,7 +82,7 @@ impl JobHandle {
     }
 
     fn has_new_rules(&self) -> bool {
-        !Arc::ptr_eq(&self.rules.set, &self.cast.get().config.rules.set)
+        !Arc::ptr_eq(&self.rules.set, &self.entrants.get().config.rules.set)
     }
 
     fn change(&self, change: impl FnOnce(&mut Value)) {
@@ -103,10 +103,10 @@ impl JobHandle {
 }
 
 impl Jobs {
-    pub fn new(background: Arc<dyn BackgroundJobs>, cast: &SharedLineup, feed: &Feed) -> Self {
+    pub fn new(background: Arc<dyn BackgroundJobs>, entrants: &SharedLineup, feed: &Feed) -> Self {
         let slot = |topic: &'static str| {
             feed.publish(topic, &json!({ "is_running": false }));
-            Slot { topic, cast: cast.clone(), feed: feed.clone(), last: Mutex::new(None) }
+            JobSlot { topic, entrants: entrants.clone(), feed: feed.clone(), last: Mutex::new(None) }
         };
         Self { background, ladder: slot("ladder"), training: slot("training") }
     }
@@ -118,14 +118,14 @@ impl Jobs {
             JobRequest::StopLadder => self.ladder.stop(),
             JobRequest::StartTraining { script, minutes } => self.training.start(move |job| {
                 job.change(|state| state["entrant"] = script.into());
-                let live = job.cast.get().contestants.get(script).and_then(|contestant| contestant.live().cloned());
+                let live = job.entrants.get().contestants.get(script).and_then(|contestant| contestant.live().cloned());
                 background.train(live.ok_or_else(|| Error::input("that entrant is no script"))?.spec(), minutes, job)
             }),
             JobRequest::StopTraining => self.training.stop(),
         }
     }
 
-    /// Training saves what it has learned first.
+    /// Stops both jobs and waits for their threads, which gives training time to save its model.
     pub fn stop_and_wait(&self) {
         for slot in [&self.ladder, &self.training] {
             slot.stop();
@@ -136,18 +136,18 @@ impl Jobs {
     }
 }
 
-impl Slot {
+impl JobSlot {
     fn start(&self, work: impl FnOnce(&JobHandle) -> Result<()> + Send + 'static) {
         let mut last = self.last();
         if last.as_ref().is_some_and(|(_, thread)| !thread.is_finished()) {
             return;
         }
         let job = JobHandle {
-            rules: self.cast.get().config.rules,
+            rules: self.entrants.get().config.rules,
             topic: self.topic,
             state: Arc::default(),
             is_stopped: Arc::default(),
-            cast: self.cast.clone(),
+            entrants: self.entrants.clone(),
             feed: self.feed.clone(),
         };
         job.change(|state| *state = json!({ "is_running": true }));

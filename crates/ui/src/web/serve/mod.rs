@@ -1,22 +1,22 @@
-//! The workbench: a local server, and the work behind its page.
+//! The workbench's local HTTP server, and the threads that do the work for its page.
 //!
-//! All that the page shows is kept here, as the topics of a feed, so a page that is loaded again has lost nothing. The
-//! page sends requests, and sees what came of them in the feed. The games, the sliders and the position each have a
-//! thread, so that none waits while another thinks.
+//! The server holds all the state and publishes it as the named topics of a feed, so reloading the page loses nothing.
+//! The page sends requests and sees their effects in the feed. The live games, the scripts' sliders and the position
+//! editor each have a thread, so that a long search in one does not block the others.
 
-mod analyst;
+mod channels;
 mod feed;
+mod games_thread;
 mod guard;
 mod jobs;
-mod lineups;
+mod matchups;
 mod page;
+mod position_thread;
 mod reasons;
 mod requests;
 mod scenes;
+mod scripts_thread;
 mod server;
-mod table;
-mod tuner;
-mod wires;
 mod workbench;
 
 pub use jobs::{BackgroundJobs, JobHandle};

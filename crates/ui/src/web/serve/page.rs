@@ -9,7 +9,7 @@ use crate::web::modules::{PARTS, PARTS_STYLE, WORKBENCH, WORKBENCH_STYLE};
 
 const TEMPLATE: &str = include_str!("../workbench/workbench.html");
 
-/// It reaches its own server alone, and no other page may frame it.
+/// The Content Security Policy: the page may connect only to its own server, and no other page may frame it.
 pub const POLICY: &str = "default-src 'none'; script-src 'unsafe-inline' data:; style-src 'unsafe-inline'; \
                           img-src data:; connect-src 'self'; frame-ancestors 'none'";
 

@@ -1,25 +1,25 @@
-//! An explanation as `workbench/why.js` reads it, with a board for each move and each step of its line.
+//! Converts an explanation to JSON for `workbench/why.js`, with boards for each move and its principal variation.
 
 use plotwright_core::{Actor, Candidate, Explanation, Grid, Result, Rules, Secrets, Turn};
 use serde_json::{Value, json};
 
 use crate::web::board::BoardKind;
 
-/// Nobody can pick among them while the game runs, so fewer are sent then.
-const MOVES_OF_A_GLANCE: usize = 5;
-const MOST_MOVES: usize = 40;
+/// The number of moves sent while the game is running, when the user has no time to look through more.
+const MAX_MOVES_WHILE_PLAYING: usize = 5;
+const MAX_MOVES: usize = 40;
 
 pub struct Reasons<'a> {
     pub explanation: &'a Explanation,
     pub turn: Turn<'a>,
     pub rules: &'a Rules,
-    pub is_glance: bool,
+    pub is_brief: bool,
 }
 
 impl Reasons<'_> {
     pub fn json(&self) -> Result<Value> {
         let Explanation { plot, moves, was_chosen, played } = self.explanation;
-        let most = if self.is_glance { MOVES_OF_A_GLANCE } else { MOST_MOVES };
+        let most = if self.is_brief { MAX_MOVES_WHILE_PLAYING } else { MAX_MOVES };
         let shown = moves.iter().zip(1..).filter(|&(candidate, rank)| rank <= most || Some(candidate.mv) == *played);
         let before = self.turn.position.board_seen_by(self.turn.seat)?;
         Ok(json!({
@@ -39,7 +39,7 @@ impl Reasons<'_> {
         let Turn { position, seat } = self.turn;
         let board =
             if self.draws_plans() { position.draw_plan(seat, candidate.mv)?.grid } else { candidate.grid.clone() };
-        let boards = if self.is_glance { Vec::new() } else { self.boards_along(candidate)? };
+        let boards = if self.is_brief { Vec::new() } else { self.variation_boards(candidate)? };
         let step = |(index, label): (usize, &String)| json!({ "label": label, "board": boards.get(index).map(text) });
         Ok(json!({
             "rank": rank,
@@ -53,8 +53,9 @@ impl Reasons<'_> {
         }))
     }
 
-    /// As far as the line can be played on what the seat knows.
-    fn boards_along(&self, candidate: &Candidate) -> Result<Vec<Grid>> {
+    /// The board for each move of the principal variation, up to the first chance event or illegal move. Games with
+    /// hidden information get no boards.
+    fn variation_boards(&self, candidate: &Candidate) -> Result<Vec<Grid>> {
         let mut boards = Vec::new();
         if self.rules.properties().secrets != Secrets::None || candidate.line_moves.is_empty() {
             return Ok(boards);

@@ -1,4 +1,4 @@
-//! What the page may ask for. No request names a file: a script is its place among the entrants.
+//! The requests that the page can send. None names a file: a script is identified by its index among the entrants.
 
 use plotwright_core::{Key, Move, WrittenPosition};
 use plotwright_script::NumberKey;
@@ -17,13 +17,13 @@ pub enum Request {
 #[serde(tag = "do", rename_all = "snake_case")]
 pub enum GamesRequest {
     Pause,
-    /// From the decision in view.
+    /// Resumes play from the decision in view.
     Play,
     /// Makes the decision in view again, and pauses at the next.
     PlayOneMove,
     Back,
     Forward,
-    /// Without a moment, to the game in play.
+    /// Goes to a moment on the timeline, or to the live position if `moment` is `None`.
     Seek {
         moment: Option<u64>,
     },
@@ -31,7 +31,7 @@ pub enum GamesRequest {
     Speed {
         doublings: i32,
     },
-    /// Whose decisions are explained.
+    /// Chooses the seat whose decisions are explained.
     Follow {
         seat: Option<usize>,
     },
@@ -44,9 +44,9 @@ pub enum GamesRequest {
     Lineup {
         index: usize,
     },
-    /// Makes the position in view that of the position's form.
+    /// Copies the position in view to the position editor.
     Examine,
-    /// A page has gone or has left the games, perhaps that of a person who plays.
+    /// A page was closed or has left the Games tab. This pauses a real-time game that a human is playing.
     Leave,
 }
 
@@ -65,7 +65,7 @@ pub enum SlidersAction {
         value: f64,
     },
     Reset,
-    /// Keeps the numbers for the file as it is now.
+    /// Accepts that the file has changed since the sliders were moved, so that `Write` is allowed again.
     Keep,
     Write,
 }
@@ -75,7 +75,7 @@ pub struct PositionForm {
     pub script: usize,
     #[serde(flatten)]
     pub position: WrittenPosition,
-    /// Tells the page that typed it not to put it in its fields again.
+    /// Identifies the sender, so that a page does not overwrite its fields with the echo of its own request.
     pub author: String,
 }
 

@@ -1,4 +1,4 @@
-//! The games as `workbench/games.js` reads them.
+//! Converts the live games to JSON for `workbench/games.js`.
 
 use plotwright_arena::controller::Offer;
 use plotwright_core::{Cell, Contest, Grid, Key, Move, Panel, Readout, Result, Rules};
@@ -9,7 +9,7 @@ use crate::live::LiveGames;
 use crate::web::board;
 use crate::web::board::BoardKind;
 
-/// What stays the same for as long as the rules do.
+/// The `setup` topic: the data that changes only when the rules do.
 pub fn setup(rules: &Rules) -> Value {
     let info = rules.info();
     let options: Vec<_> =
@@ -17,7 +17,7 @@ pub fn setup(rules: &Rules) -> Value {
     let mut keys = Vec::new();
     for binding in &info.key_bindings {
         for (index, &key) in binding.keys.iter().enumerate().filter(|&(_, &key)| rules.set.variant().heeds(key)) {
-            // A letter that follows an arrow does the same.
+            // A letter after a binding's first key is only an alias, so it gets no button of its own.
             let has_button = index == 0 || !matches!(key, Key::Char(_));
             keys.push(json!({ "key": key, "action": binding.action, "has_button": has_button }));
         }
@@ -39,7 +39,7 @@ pub fn scene(games: &LiveGames) -> Value {
     let mut strategies = controller.programme().contestants.iter().filter_map(|contestant| contestant.strategy());
     let has_blows = contest == Contest::Survival && frame.seats.len() > 1;
     json!({
-        // JavaScript's numbers hold only 53 bits.
+        // The seed is sent as a string, because a JavaScript number holds only 53 bits.
         "seed": game.seed.to_string(),
         "game": frame.game,
         "unit": step_name(&controller.programme().config),
@@ -58,7 +58,7 @@ pub fn scene(games: &LiveGames) -> Value {
     })
 }
 
-/// As `parts/seats.js` has one.
+/// One seat, in the format of `Seat` in `parts/seats.js`.
 pub fn seat(name: &str, panel: &Panel) -> Value {
     let kind = BoardKind::of(&panel.grid);
     json!({

@@ -1,4 +1,4 @@
-//! HTTP, on this machine alone: the page, its feed, and its requests.
+//! The HTTP server for the workbench's page, feed and requests. It listens on localhost only.
 
 use std::convert::Infallible;
 use std::io;
@@ -30,8 +30,8 @@ use super::page;
 use super::requests::{GamesRequest, Request};
 use super::workbench::Workbench;
 
-const BETWEEN_LOOKS: Duration = Duration::from_millis(50);
-const TIME_FOR_A_REQUEST: Duration = Duration::from_secs(limits::REQUEST_SECONDS);
+const POLL_INTERVAL: Duration = Duration::from_millis(50);
+const REQUEST_TIMEOUT: Duration = Duration::from_secs(limits::REQUEST_SECONDS);
 const TOO_MANY_CONNECTIONS: &[u8] =
     b"HTTP/1.1 503 Service Unavailable\r\nconnection: close\r\ncontent-length: 21\r\n\r\nToo many connections.";
 const HEADERS: [(HeaderName, &str); 4] = [
@@ -46,22 +46,22 @@ pub struct Server {
     guard: Guard,
 }
 
-struct Site {
+struct ServerState {
     guard: Guard,
     page: String,
     workbench: Arc<Workbench>,
-    room_for_pages: Arc<Semaphore>,
+    page_permits: Arc<Semaphore>,
 }
 
-/// A page that reads the feed.
-struct Viewer {
+/// A page that is subscribed to the feed.
+struct Subscriber {
     subscription: Subscription,
     workbench: Arc<Workbench>,
-    _place: OwnedSemaphorePermit,
+    _permit: OwnedSemaphorePermit,
 }
 
 impl Server {
-    /// Port 0 is any that is free.
+    /// Listens on `port`, or on any free port if that is 0.
     pub fn bind(port: u16) -> Result<Self> {
         let refusal = |cause: io::Error| {
             let error = match cause.kind() {
@@ -75,19 +75,19 @@ impl Server {
         Ok(Self { listener, guard })
     }
 
-    /// With the token.
+    /// The URL to open in a browser, including the access token.
     pub fn address(&self) -> String {
         self.guard.address()
     }
 
-    /// Returns when the process is interrupted.
+    /// Serves the workbench until the process is interrupted.
     pub fn run(self, workbench: Arc<Workbench>) -> Result<()> {
-        let room_for_pages = Arc::new(Semaphore::new(limits::PAGES));
-        let site = Arc::new(Site { guard: self.guard, page: page::html()?, workbench, room_for_pages });
+        let page_permits = Arc::new(Semaphore::new(limits::PAGES));
+        let site = Arc::new(ServerState { guard: self.guard, page: page::html()?, workbench, page_permits });
         let router = Router::new()
             .route("/", get(show_page))
             .route("/feed", get(send_feed))
-            .route("/request", post(take_request))
+            .route("/request", post(post_request))
             .layer(DefaultBodyLimit::max(limits::REQUEST_BYTES))
             .layer(middleware::from_fn_with_state(site.clone(), admit))
             .with_state(site);
@@ -100,36 +100,36 @@ impl Server {
 async fn accept(listener: TcpListener, router: Router) -> io::Result<()> {
     listener.set_nonblocking(true)?;
     let listener = tokio::net::TcpListener::from_std(listener)?;
-    let room = Arc::new(Semaphore::new(limits::CONNECTIONS));
+    let permits = Arc::new(Semaphore::new(limits::CONNECTIONS));
     while !cancel::is_cancelled() {
-        match timeout(BETWEEN_LOOKS, listener.accept()).await {
+        match timeout(POLL_INTERVAL, listener.accept()).await {
             Ok(Ok((stream, _))) => {
-                tokio::spawn(serve(stream, router.clone(), room.clone().try_acquire_owned().ok()));
+                tokio::spawn(serve(stream, router.clone(), permits.clone().try_acquire_owned().ok()));
             }
-            // Such as too many open files, which passes.
-            Ok(Err(_)) => tokio::time::sleep(BETWEEN_LOOKS).await,
+            // Errors such as "too many open files" are temporary, so wait and try again.
+            Ok(Err(_)) => tokio::time::sleep(POLL_INTERVAL).await,
             Err(_) => {}
         }
     }
     Ok(())
 }
 
-/// A connection that breaks is its own client's concern.
-async fn serve(mut stream: TcpStream, router: Router, place: Option<OwnedSemaphorePermit>) {
-    if place.is_none() {
+/// Serves one connection, or refuses it if it has no permit. I/O errors affect only this client and are ignored.
+async fn serve(mut stream: TcpStream, router: Router, permit: Option<OwnedSemaphorePermit>) {
+    if permit.is_none() {
         let _ = stream.write_all(TOO_MANY_CONNECTIONS).await;
         return;
     }
     let _ = stream.set_nodelay(true);
     let mut http = http1::Builder::new();
-    http.timer(TokioTimer::new()).header_read_timeout(TIME_FOR_A_REQUEST).max_buf_size(limits::HEADER_BYTES);
+    http.timer(TokioTimer::new()).header_read_timeout(REQUEST_TIMEOUT).max_buf_size(limits::HEADER_BYTES);
     let _ = http.serve_connection(TokioIo::new(stream), TowerToHyperService::new(router)).await;
 }
 
-async fn admit(State(site): State<Arc<Site>>, request: HttpRequest, next: Next) -> Response {
+async fn admit(State(site): State<Arc<ServerState>>, request: HttpRequest, next: Next) -> Response {
     let mut response = match site.guard.check(request.uri(), request.headers()) {
-        Ok(()) => timeout(TIME_FOR_A_REQUEST, next.run(request)).await.unwrap_or_else(|_| too_slow()),
-        // Whoever is refused does not keep a connection that the page may need.
+        Ok(()) => timeout(REQUEST_TIMEOUT, next.run(request)).await.unwrap_or_else(|_| too_slow()),
+        // Close the connection, so that refused clients cannot use up the connection limit.
         Err(reason) => (StatusCode::FORBIDDEN, [(header::CONNECTION, "close")], reason).into_response(),
     };
     for (name, value) in HEADERS {
@@ -142,31 +142,32 @@ fn too_slow() -> Response {
     (StatusCode::REQUEST_TIMEOUT, "The request took too long to arrive.").into_response()
 }
 
-async fn show_page(State(site): State<Arc<Site>>) -> Html<String> {
+async fn show_page(State(site): State<Arc<ServerState>>) -> Html<String> {
     Html(site.page.clone())
 }
 
-async fn send_feed(State(site): State<Arc<Site>>) -> Response {
-    let Ok(place) = site.room_for_pages.clone().try_acquire_owned() else {
+async fn send_feed(State(site): State<Arc<ServerState>>) -> Response {
+    let Ok(permit) = site.page_permits.clone().try_acquire_owned() else {
         return (StatusCode::SERVICE_UNAVAILABLE, "Too many pages are open.").into_response();
     };
-    let viewer = Viewer { subscription: site.workbench.subscribe(), workbench: site.workbench.clone(), _place: place };
-    let events = stream::unfold(viewer, |mut viewer| async {
-        let event = Event::default().data(viewer.subscription.next().await);
-        Some((Ok::<Event, Infallible>(event), viewer))
+    let subscriber =
+        Subscriber { subscription: site.workbench.subscribe(), workbench: site.workbench.clone(), _permit: permit };
+    let events = stream::unfold(subscriber, |mut subscriber| async {
+        let event = Event::default().data(subscriber.subscription.next().await);
+        Some((Ok::<Event, Infallible>(event), subscriber))
     });
     Sse::new(events).into_response()
 }
 
-async fn take_request(State(site): State<Arc<Site>>, Json(request): Json<Request>) -> Response {
-    if site.workbench.take(request) {
+async fn post_request(State(site): State<Arc<ServerState>>, Json(request): Json<Request>) -> Response {
+    if site.workbench.dispatch(request) {
         return StatusCode::NO_CONTENT.into_response();
     }
     (StatusCode::TOO_MANY_REQUESTS, "Too many requests are waiting. A script may still be thinking.").into_response()
 }
 
-impl Drop for Viewer {
+impl Drop for Subscriber {
     fn drop(&mut self) {
-        self.workbench.take(Request::Games(GamesRequest::Leave));
+        self.workbench.dispatch(Request::Games(GamesRequest::Leave));
     }
 }

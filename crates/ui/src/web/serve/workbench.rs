@@ -1,4 +1,4 @@
-//! Starts the workbench's threads, and hands each request to the one that it concerns.
+//! Starts the workbench's threads, and routes each request to the thread that handles it.
 
 use std::sync::Arc;
 
@@ -7,61 +7,61 @@ use plotwright_arena::controller::{Inbox, Programme};
 use plotwright_core::{Result, threads};
 use plotwright_script::{Event, Log};
 
-use super::analyst::Analyst;
+use super::channels::{Channels, Inboxes, ScriptsMessage, SharedLineup};
 use super::feed::Subscription;
+use super::games_thread::GamesThread;
 use super::jobs::{BackgroundJobs, Jobs};
+use super::position_thread::PositionThread;
 use super::requests::Request;
 use super::scenes;
-use super::table::Table;
-use super::tuner::Tuner;
-use super::wires::{Inboxes, SharedLineup, TunerMessage, Wires};
+use super::scripts_thread::ScriptsThread;
 
 pub struct Workbench {
-    wires: Wires,
+    channels: Channels,
     jobs: Jobs,
 }
 
 impl Workbench {
-    /// `load` gives the contestants the log. The `hint` is the first line that the page's log shows.
+    /// Starts the threads. `load` must load the contestants with the log it is given. `hint` is the first log entry.
     pub fn start(
         load: impl FnOnce(Inbox, Log) -> Result<Programme>,
         background: Arc<dyn BackgroundJobs>,
         hint: Option<String>,
     ) -> Result<Self> {
-        let (wires, Inboxes { table: for_table, analyst: for_analyst, tuner: for_tuner }) = Wires::lay();
+        let (channels, Inboxes { games: for_table, position: for_analyst, scripts: for_tuner }) = Channels::lay();
         let inbox = Inbox::default();
-        let programme = load(inbox.clone(), log(&inbox, &wires))?;
-        let cast =
+        let programme = load(inbox.clone(), log(&inbox, &channels))?;
+        let entrants =
             SharedLineup::new(Lineup { config: programme.config.clone(), contestants: programme.contestants.clone() });
-        wires.feed.publish("setup", &scenes::setup(&programme.config.rules));
+        channels.feed.publish("setup", &scenes::setup(&programme.config.rules));
 
-        let mut table = Table::new(programme, cast.clone(), wires.clone())?;
+        let mut games = GamesThread::new(programme, entrants.clone(), channels.clone())?;
         if let Some(hint) = hint {
-            table.notice(hint);
+            games.notice(hint);
         }
-        let tuner = Tuner::new(cast.clone(), wires.clone());
-        let analyst = Analyst { cast: cast.clone(), feed: wires.feed.clone() };
-        threads::spawn(move || table.run(&for_table))?;
-        threads::spawn(move || tuner.run(&for_tuner))?;
-        threads::spawn(move || analyst.run(&for_analyst))?;
-        Ok(Self { jobs: Jobs::new(background, &cast, &wires.feed), wires })
+        let scripts = ScriptsThread::new(entrants.clone(), channels.clone());
+        let position = PositionThread { entrants: entrants.clone(), feed: channels.feed.clone() };
+        threads::spawn(move || games.run(&for_table))?;
+        threads::spawn(move || scripts.run(&for_tuner))?;
+        threads::spawn(move || position.run(&for_analyst))?;
+        Ok(Self { jobs: Jobs::new(background, &entrants, &channels.feed), channels })
     }
 
-    /// Ends the ladder and any training in good order.
+    /// Stops the ladder and any training, and waits for them to finish.
     pub fn close(&self) {
         self.jobs.stop_and_wait();
     }
 
     pub(super) fn subscribe(&self) -> Subscription {
-        self.wires.feed.subscribe()
+        self.channels.feed.subscribe()
     }
 
-    /// False if too many are waiting already.
-    pub(super) fn take(&self, request: Request) -> bool {
+    /// Routes a request to its thread. Returns false if that thread's queue is full.
+    pub(super) fn dispatch(&self, request: Request) -> bool {
         match request {
-            Request::Games(request) => self.wires.table.try_send(Some(request)).is_ok(),
-            Request::Sliders(request) => self.wires.tuner.try_send(TunerMessage::Request(request)).is_ok(),
-            Request::Position(form) => self.wires.analyst.try_send(Some(form)).is_ok(),
+            Request::Games(request) => self.channels.games.try_send(Some(request)).is_ok(),
+            Request::Sliders(request) => self.channels.scripts.try_send(ScriptsMessage::Request(request)).is_ok(),
+            Request::Position(form) => self.channels.position.try_send(Some(form)).is_ok(),
             Request::Job(request) => {
                 self.jobs.handle(request);
                 true
@@ -70,18 +70,18 @@ impl Workbench {
     }
 }
 
-/// The tuner hears of saves at once, since the games may be deep in thought.
-fn log(inbox: &Inbox, wires: &Wires) -> Log {
+/// A log that also sends reloads straight to the scripts thread, since the games thread may be busy with a search.
+fn log(inbox: &Inbox, channels: &Channels) -> Log {
     let for_games = inbox.log();
-    let tuner = wires.tuner.clone();
+    let scripts = channels.scripts.clone();
     let inbox = inbox.clone();
     Arc::new(move |event: Event| {
         let event = inbox.screen(event);
         for_games(event.clone());
         match event {
-            Event::Reloaded { .. } | Event::Rejected { .. } => drop(tuner.send(TunerMessage::Heard(event))),
-            // It may be of the sliders. Loading warns too, before the tuner has begun to listen.
-            Event::Warning { .. } => drop(tuner.try_send(TunerMessage::Heard(event))),
+            Event::Reloaded { .. } | Event::Rejected { .. } => drop(scripts.send(ScriptsMessage::Event(event))),
+            // A warning may concern the sliders. This must not block: loading can warn before the receiver has started.
+            Event::Warning { .. } => drop(scripts.try_send(ScriptsMessage::Event(event))),
             _ => {}
         }
     })

@@ -1,4 +1,4 @@
-// A page's line to the server: the feed, and requests. A connection that is lost is tried again until it is back.
+// The page's connection to the server: it receives the feed, sends requests, and reconnects when it is lost.
 
 import { SharedFeed } from "#workbench/feed.js";
 
@@ -12,7 +12,7 @@ export class Connection {
 
   /**
    * @param {(topics: object) => void} onTopics
-   * @param {(trouble: string, isLost: boolean) => void} onTrouble given an empty text once all is well
+   * @param {(trouble: string, isLost: boolean) => void} onTrouble called with an empty message once the trouble is over
    */
   constructor(onTopics, onTrouble) {
     this.#onTrouble = onTrouble;
@@ -29,15 +29,15 @@ export class Connection {
   }
 
   open() {
-    // The server sees only the page that reads the feed leave, and a game against the clock must wait for any.
+    // A real-time game must pause when any tab is hidden, but the server only notices the tab that reads the feed.
     document.addEventListener("visibilitychange", () => document.hidden && this.send({ games: { do: "leave" } }));
     return this.#feed.open();
   }
 
   /**
-   * Requests go one at a time, so that keys keep their order.
+   * Queues a request. Requests are sent one at a time, so that key presses stay in order.
    * @param {object} request
-   * @param {string} [kind] if the last that waits is of the same, this one takes its place
+   * @param {string} [kind] if the last queued request has the same kind, this request replaces it
    */
   send(request, kind) {
     if (!this.#isUp) return;

@@ -1,13 +1,13 @@
-// Pause, step, speed and the timeline.
+// The playback controls of the live games: pause, step, speed and the timeline.
 
 import { button, html } from "#parts/dom.js";
 import { whole } from "#parts/format.js";
-import { Chooser, setText } from "#workbench/widgets.js";
+import { Dropdown, setText } from "#workbench/widgets.js";
 
 /** @typedef {import("#workbench/data.js").Games} Games */
 
 const SLOWEST = -3;
-/** It stands for "as fast as it goes". */
+/** This speed means no delay at all between steps. */
 const FASTEST = 8;
 /** @type {[number, string][]} */
 const SPEEDS = Array.from({ length: FASTEST - SLOWEST + 1 }, (_, index) => {
@@ -27,8 +27,8 @@ export class Controls {
   #earlier = button("Earlier game", () => this.#seek((this.#games?.place.first ?? 1) - 1));
   #latest = button("Latest", () => this.#ask({ do: "seek", moment: null }));
   #next = button("Next game", () => this.#ask({ do: "next_game" }));
-  #speed = new Chooser("speed", value => this.#ask({ do: "speed", doublings: Number(value) }));
-  #lineup = new Chooser("players", value => this.#ask({ do: "lineup", index: Number(value) }));
+  #speed = new Dropdown("speed", value => this.#ask({ do: "speed", doublings: Number(value) }));
+  #lineup = new Dropdown("players", value => this.#ask({ do: "lineup", index: Number(value) }));
   #timeline = html("input", { type: "range", "aria-label": "timeline" });
   #place = html("span", { class: "place" });
 
@@ -41,7 +41,7 @@ export class Controls {
       ask({ do: "pause" });
     });
     for (const type of ["pointerup", "pointercancel"]) window.addEventListener(type, () => (this.#isDragging = false));
-    // Whoever sits down to play needs the keys at once.
+    // Give up the focus, so that a user who chooses to play can use the game's keys at once.
     this.#lineup.element.addEventListener("change", () => this.#lineup.element.blur());
     const buttons = [this.#toggle, this.#back, this.#forward, this.#speed.element, this.#next, this.#lineup.element];
     this.element = html(

@@ -1,4 +1,4 @@
-// The topics of the server's feed. The files in `serve/` write them.
+// The types of the topics in the server's feed. The Rust files in `serve/` write them.
 
 /** @typedef {import("#parts/seats.js").Seat} Seat */
 /** @typedef {"left" | "right" | "up" | "down" | { char: string }} Key */
@@ -34,16 +34,16 @@
  * @property {string} unit what a step is called
  * @property {{ name: string, is_human: boolean, is_stand_in: boolean }[]} players
  * @property {Seat[]} seats
- * @property {import("#parts/seats.js").Blow[] | null} blows
+ * @property {import("#parts/seats.js").Attack[] | null} blows
  * @property {boolean} has_plots
  * @property {boolean} is_shared
  * @property {Place} place
  * @property {boolean} is_paused
- * @property {number} doublings of the speed
+ * @property {number} doublings the speed, as a power of two
  * @property {boolean} has_ended
  * @property {boolean} is_last
  * @property {boolean} has_failed
- * @property {Offer | null} offer what the person may do now
+ * @property {Offer | null} offer the human player's legal moves, when it is their turn
  * @property {string[]} lineups
  * @property {number} lineup
  * @property {number | null} followed
@@ -63,7 +63,7 @@
  * @property {boolean} is_played
  * @property {string} board
  * @property {Share[]} shares
- * @property {{ label: string, board: string | null }[]} line
+ * @property {{ label: string, board: string | null }[]} line the principal variation after this move
  */
 
 /**
@@ -71,11 +71,11 @@
  * @property {number} move_number
  * @property {string} plot
  * @property {boolean} was_chosen
- * @property {boolean} has_secrets so that the board after a move is a guess
- * @property {number} count of all the moves
+ * @property {boolean} has_secrets whether the game has hidden information, so the board after a move is a guess
+ * @property {number} count the number of moves, including those left out of `moves`
  * @property {Seat["kind"]} kind
  * @property {number} columns
- * @property {string} before the board
+ * @property {string} before the board before the move
  * @property {Candidate[]} moves
  */
 
@@ -109,9 +109,9 @@
  * @property {string | null} mistake
  * @property {Slider[]} sliders
  * @property {number} moved
- * @property {boolean} has_changed since its sliders were moved
+ * @property {boolean} has_changed whether the file was edited after the sliders were moved
  * @property {{ is_good: boolean, text: string } | null} outcome
- * @property {string | null} fault that its sliders cause
+ * @property {string | null} fault the error that the sliders' values cause in the script
  * @property {{ file: string | null, exists: boolean, history: History | null } | null} model
  */
 

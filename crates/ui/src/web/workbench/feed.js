@@ -1,49 +1,50 @@
-// The server's feed. A browser has only six connections to a server, so one page reads it for all that are open.
+// Reads the server's feed. A browser allows only six connections per server, so one tab, the leader, reads the feed and
+// broadcasts it to the other tabs.
 
-/** The server says something every two seconds. */
+/** The timeout for the feed. The server sends a heartbeat every two seconds. */
 const SILENCE_MILLISECONDS = 7000;
 const RETRY_MILLISECONDS = 500;
 
 const LOST = "The connection is lost. Is `plotwright serve` still running? Trying again…";
-const STRANGER = "The server has been started again, and has a new address. Open the one that it printed.";
+const SERVER_RESTARTED = "The server has been started again, and has a new address. Open the one that it printed.";
 
-/** @typedef {{ topics: object } | { trouble: string }} News */
+/** @typedef {{ topics: object } | { trouble: string }} Update */
 
 export class SharedFeed {
-  #onNews;
-  /** With the token, so that a page left over from another run shares nothing. */
+  #onUpdate;
+  /** The name of the channel and the lock. It includes the token, to keep out tabs from an earlier server. */
   #name = `feed${location.search}`;
-  #pages = new BroadcastChannel(this.#name);
+  #channel = new BroadcastChannel(this.#name);
   /** @type {AbortController | undefined} */
   #reading;
   /**
-   * All that has been heard, while this is the page that reads.
-   * @type {News | undefined}
+   * The latest state of every topic, or the current error. Only the leader keeps it.
+   * @type {Update | undefined}
    */
   #latest;
-  /** A page that has been out of sight, or is new, needs every topic before any change to one. */
+  /** A tab that is new or was hidden must receive the full state before it can apply updates. */
   #isBehind = true;
 
-  /** @param {(news: News) => void} onNews */
-  constructor(onNews) {
-    this.#onNews = onNews;
-    this.#pages.onmessage = ({ data }) => {
-      if (data.news) this.#hear(data.news, data.isWhole);
-      else if (this.#latest) this.#pages.postMessage({ news: this.#latest, isWhole: true });
+  /** @param {(news: Update) => void} onUpdate */
+  constructor(onUpdate) {
+    this.#onUpdate = onUpdate;
+    this.#channel.onmessage = ({ data }) => {
+      if (data.news) this.#receive(data.news, data.isFullState);
+      else if (this.#latest) this.#channel.postMessage({ news: this.#latest, isFullState: true });
     };
   }
 
   async open() {
     for (;;) {
       while (document.hidden) await nextEvent(document, "visibilitychange");
-      // A browser slows down a page that is out of sight, so that one hands the reading over.
-      const inSight = new AbortController();
-      document.addEventListener("visibilitychange", () => inSight.abort(), { once: true });
-      this.#pages.postMessage({ asksForAll: true });
+      // Browsers throttle hidden tabs, so a leader that becomes hidden releases the lock to another tab.
+      const visible = new AbortController();
+      document.addEventListener("visibilitychange", () => visible.abort(), { once: true });
+      this.#channel.postMessage({ asksForAll: true });
       try {
-        await navigator.locks.request(this.#name, { signal: inSight.signal }, () => this.#lead(inSight.signal));
+        await navigator.locks.request(this.#name, { signal: visible.signal }, () => this.#readAsLeader(visible.signal));
       } catch {
-        // It went out of sight before its turn came.
+        // The tab was hidden before it got the lock.
       }
       this.#isBehind = true;
     }
@@ -54,51 +55,51 @@ export class SharedFeed {
   }
 
   /**
-   * @param {News} news
-   * @param {boolean} isWhole
+   * @param {Update} news
+   * @param {boolean} isFullState
    */
-  #hear(news, isWhole) {
-    if (document.hidden || (this.#isBehind && !isWhole)) return;
+  #receive(news, isFullState) {
+    if (document.hidden || (this.#isBehind && !isFullState)) return;
     this.#isBehind = false;
-    this.#onNews(news);
+    this.#onUpdate(news);
   }
 
-  /** @param {News} news */
-  #tell(news) {
+  /** @param {Update} news */
+  #broadcast(news) {
     const known = "topics" in news && this.#latest && "topics" in this.#latest ? this.#latest.topics : undefined;
     this.#latest = "topics" in news ? { topics: { ...known, ...news.topics } } : news;
-    this.#pages.postMessage({ news, isWhole: !known });
-    this.#hear(news, !known);
+    this.#channel.postMessage({ news, isFullState: !known });
+    this.#receive(news, !known);
   }
 
-  /** @param {AbortSignal} inSight */
-  async #lead(inSight) {
-    inSight.addEventListener("abort", () => this.reconnect());
-    while (!inSight.aborted) {
+  /** @param {AbortSignal} visible */
+  async #readAsLeader(visible) {
+    visible.addEventListener("abort", () => this.reconnect());
+    while (!visible.aborted) {
       const trouble = await this.#read();
-      if (inSight.aborted) break;
-      this.#tell({ trouble });
+      if (visible.aborted) break;
+      this.#broadcast({ trouble });
       await new Promise(resolve => setTimeout(resolve, RETRY_MILLISECONDS));
     }
     this.#latest = undefined;
   }
 
-  /** Reads the feed for as long as it lasts, and says why it ended. */
+  /** Reads the feed until the connection ends. Returns a message that says why it ended. */
   async #read() {
     const reading = new AbortController();
     this.#reading = reading;
     let watchdog = setTimeout(() => reading.abort(), SILENCE_MILLISECONDS);
     try {
       const response = await fetch(`/feed${location.search}`, { signal: reading.signal });
-      if (response.status === 403) return STRANGER;
+      if (response.status === 403) return SERVER_RESTARTED;
       if (!response.ok || !response.body) return `${await response.text()} Trying again…`;
       for await (const message of messages(response.body)) {
         clearTimeout(watchdog);
         watchdog = setTimeout(() => reading.abort(), SILENCE_MILLISECONDS);
-        this.#tell({ topics: JSON.parse(message) });
+        this.#broadcast({ topics: JSON.parse(message) });
       }
     } catch {
-      // However it broke, it is tried again.
+      // The caller reconnects, whatever the error was.
     } finally {
       clearTimeout(watchdog);
     }
@@ -107,7 +108,7 @@ export class SharedFeed {
 }
 
 /**
- * The data of each server-sent event. `EventSource` would not tell a refusal from a server that is gone.
+ * Yields the data of each server-sent event. `EventSource` is not used, as it cannot tell a 403 from a dead server.
  * @param {ReadableStream<Uint8Array<ArrayBuffer>>} body
  */
 async function* messages(body) {

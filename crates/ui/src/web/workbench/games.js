@@ -4,16 +4,16 @@ import { button, html } from "#parts/dom.js";
 import { drawSeats } from "#parts/seats.js";
 import { Controls } from "#workbench/controls.js";
 import { LogView } from "#workbench/log.js";
-import { Play } from "#workbench/play.js";
+import { HumanInput } from "#workbench/play.js";
 import { Ranking } from "#workbench/why.js";
-import { Chooser, Region } from "#workbench/widgets.js";
+import { Dropdown, Region } from "#workbench/widgets.js";
 
 /** @typedef {import("#workbench/data.js").State} State */
 
 export class GamesView {
   #ask;
   #controls;
-  #play;
+  #input;
   /** @type {State | undefined} */
   #state;
   #stage = new Region(html("div", { class: "stage" }));
@@ -22,7 +22,7 @@ export class GamesView {
     () => this.#redraw(),
     () => this.#state?.games.is_paused || this.#ask({ do: "pause" }),
   );
-  #followed = new Chooser("whose reasons", seat =>
+  #followed = new Dropdown("whose reasons", seat =>
     this.#ask({ do: "follow", seat: seat === "" ? null : Number(seat) }),
   );
   #instead = button("Play the new best move", () => this.#ask({ do: "play_one_move" }), { class: "primary" });
@@ -31,14 +31,14 @@ export class GamesView {
     location.hash = "#position";
   });
   #log = new LogView();
-  /** The first seat's board at the last two steps that were seen. */
+  /** The first seat's current and previous board, for highlighting the last move. */
   #seen = { step: 0, board: "", before: "" };
 
   /** @param {import("#workbench/connection.js").Connection} connection */
   constructor(connection) {
     this.#ask = (/** @type {object} */ request, kind = "") => connection.send({ games: request }, kind);
     this.#controls = new Controls(this.#ask);
-    this.#play = new Play(this.#ask, this.#stage.element, () => this.#redraw());
+    this.#input = new HumanInput(this.#ask, this.#stage.element, () => this.#redraw());
     const why = html(
       "section",
       { class: "why", "aria-label": "Why" },
@@ -46,11 +46,11 @@ export class GamesView {
       this.#ranking.element,
       html("div", { class: "controls" }, this.#examine),
     );
-    const boards = html("div", { class: "boards" }, this.#play.element, this.#stage.element, this.#log.element);
+    const boards = html("div", { class: "boards" }, this.#input.element, this.#stage.element, this.#log.element);
     this.element = html("div", { class: "view" }, this.#controls.element, html("div", { class: "panes" }, boards, why));
     document.addEventListener("keydown", event => this.#press(event));
     window.addEventListener("hashchange", () => ["", "#games"].includes(location.hash) || this.#ask({ do: "leave" }));
-    // A button that was clicked would take the space bar for itself.
+    // A clicked button would keep the focus and capture the space bar, which the game needs.
     this.element.addEventListener("click", event => {
       if (event.detail > 0 && document.activeElement instanceof HTMLButtonElement) document.activeElement.blur();
     });
@@ -61,7 +61,7 @@ export class GamesView {
     this.#state = state;
     const { games, why, setup } = state;
     this.#controls.show(games);
-    this.#play.show(state);
+    this.#input.show(state);
     this.#showReasons(state);
     this.#log.show(state);
 
@@ -72,7 +72,7 @@ export class GamesView {
       // Seats may share the first one's board.
       Object.assign(seats[seats[why.seat].board === "" ? 0 : why.seat], chosen);
     }
-    this.#play.drawPointedMove(seats);
+    this.#input.drawPointedMove(seats);
     const hasPlots = games.has_plots && !games.has_secrets;
     const scene = { seats, blows: games.blows, shapes: new Map(setup.shapes), hasPlots, isShared: games.is_shared };
     this.#stage.show(scene, () => drawSeats(scene));
@@ -113,14 +113,14 @@ export class GamesView {
   #press(event) {
     const isForControl = usesKey(/** @type {Element} */ (event.target), event.key);
     if (!this.element.isConnected || isForControl || event.altKey || event.ctrlKey || event.metaKey) return;
-    if (this.#play.press(event.key) || this.#steer(event.key)) event.preventDefault();
+    if (this.#input.press(event.key) || this.#handleShortcut(event.key)) event.preventDefault();
   }
 
   /**
-   * The keys of `watch`. Returns whether this is one.
+   * Handles the keyboard shortcuts, which are those of `plotwright watch`. Returns whether `key` is one of them.
    * @param {string} key
    */
-  #steer(key) {
+  #handleShortcut(key) {
     if ([" ", "p"].includes(key)) {
       this.#controls.playOrPause();
     } else if (["ArrowLeft", ","].includes(key)) {
@@ -145,13 +145,13 @@ export class GamesView {
  */
 function usesKey(control, key) {
   if (control.matches("[type=range]")) return /^(Arrow|Page|Home|End)/.test(key);
-  // The only others are the boxes for numbers.
+  // Every other input on this tab is a slider's number box.
   if (control.matches("input")) return ![" ", "p", "n"].includes(key);
   return control.matches("select") || (control.matches("button, a") && [" ", "Enter"].includes(key));
 }
 
 /**
- * What to say where there are no reasons.
+ * The message to show when there is no explanation.
  * @param {State["games"]} games
  * @param {State["why"]} why
  */

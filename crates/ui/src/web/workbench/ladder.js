@@ -9,7 +9,7 @@ import { Region, mistake, setText } from "#workbench/widgets.js";
 /** @typedef {import("#workbench/data.js").Rung} Rung */
 /** @typedef {import("#workbench/data.js").State} State */
 
-/** An interval is drawn no wider, so that a newcomer's does not squeeze all the others. */
+/** Elo intervals are drawn at most this wide, so that a new version's wide interval does not squeeze the others. */
 const WIDEST_INTERVAL = 200;
 const ABOUT =
   "Each save enters as a new version, numbered from the ladder's start, and plays the others and the one before it. " +
@@ -41,7 +41,7 @@ export class LadderView {
     this.#isRunning = job.is_running;
     setText(this.#toggle, job.is_running ? "Stop the ladder" : "Start the ladder");
     setText(this.#status, statusOf(job));
-    // A save that does not even load is at the top of the page already.
+    // Leave out the errors that `MistakesView` already shows at the top of the page.
     const own = Object.entries(job.mistakes ?? {}).filter(([name]) => !scripts.some(s => s.name === name && s.mistake));
     const texts = [job.error, ...own.map(([, text]) => text)];
     this.#mistakes.show(texts, () => texts.map(text => text && mistake(text)));

@@ -1,4 +1,4 @@
-// What scripts print, and their mistakes, which stay in sight until they are mended.
+// The log of what scripts print, and the scripts' errors, which stay visible until they are fixed.
 
 import { html } from "#parts/dom.js";
 import { Region, mistake } from "#workbench/widgets.js";
@@ -11,7 +11,7 @@ export class MistakesView {
 
   /** @param {State} state */
   show({ log, scripts }) {
-    // A script's own topic tells of a broken save even while the games are deep in thought.
+    // The `scripts` topic reports a broken save at once, even while a long search is holding up the `log` topic.
     const texts = new Map(Object.entries(log.mistakes).map(([name, entry]) => [name, entry.text]));
     for (const script of scripts) {
       if (script.mistake) texts.set(script.name, script.mistake);
@@ -27,7 +27,7 @@ export class LogView {
 
   /** @param {State} state */
   show({ log }) {
-    // The pane is laid out from its bottom, so that it stays at the newest line by itself.
+    // The pane has `flex-direction: column-reverse`, which keeps it scrolled to the newest line.
     this.#region.show(log.entries, () =>
       html(
         "div",

@@ -1,4 +1,4 @@
-// The person's part in a game: keys, buttons, and pointing at the board.
+// The input of a human player: keys, buttons, and pointing at the board.
 
 import { button, html } from "#parts/dom.js";
 import { nameAt, placementAt, pointOn, withOutline } from "#workbench/pointer.js";
@@ -12,12 +12,12 @@ import { Region, setText } from "#workbench/widgets.js";
 /** @type {Record<string, Key>} */
 const ARROWS = { ArrowLeft: "left", ArrowRight: "right", ArrowUp: "up", ArrowDown: "down" };
 const GLYPHS = { left: "←", right: "→", up: "↑", down: "↓" };
-/** After it, the keys are the start of a move's name. */
+/** After this key, the player types the start of a move's name. */
 const START_TYPING = "/";
-/** In cells. */
+/** The shortest drag that counts as a swipe, in board cells. */
 const SHORTEST_SWIPE = 0.4;
 
-export class Play {
+export class HumanInput {
   #ask;
   #stage;
   #redraw;
@@ -35,7 +35,7 @@ export class Play {
 
   /**
    * @param {(request: object) => void} ask
-   * @param {HTMLElement} stage that holds the boards
+   * @param {HTMLElement} stage the element that holds the boards
    * @param {() => void} redraw
    */
   constructor(ask, stage, redraw) {
@@ -66,9 +66,9 @@ export class Play {
     if (picksByName(setup)) {
       const moves = games.offer?.moves ?? [];
       this.#buttons.show(games.offer, () => moves.map(move => this.#moveButton(move)));
-      // It never shrinks, so that the board below stays under the pointer.
+      // The row of buttons never shrinks, so that the board below it does not shift under the pointer.
       this.#buttons.element.style.minHeight = `${this.#buttons.element.offsetHeight}px`;
-      const marked = placeMarked(games.seats[this.#seat()]);
+      const marked = markedIndex(games.seats[this.#seat()]);
       for (const [place, each] of [...this.#buttons.element.children].entries()) {
         each.classList.toggle("marked", place === marked);
       }
@@ -79,8 +79,8 @@ export class Play {
   }
 
   /**
-   * Returns whether the key is one of the game's.
-   * @param {string} name as the browser has it
+   * Sends a key press to the game if the game uses that key, and returns whether it did.
+   * @param {string} name the value of `KeyboardEvent.key`
    */
   press(name) {
     if (!this.#state || !this.#plays()) return false;
@@ -119,7 +119,7 @@ export class Play {
     return this.#plays() && (this.#state?.setup.shapes.length ?? 0) > 0;
   }
 
-  /** The person's own, or the one that all share. */
+  /** The element of the human player's board, or of the board that all seats share. */
   #board() {
     const own = this.#stage.querySelectorAll(".seat")[this.#seat()]?.querySelector(".board");
     return own ?? this.#stage.querySelector(".one-board > .board");
@@ -146,7 +146,7 @@ export class Play {
   /** @param {PointerEvent} event */
   #pointerDown(event) {
     this.#pressedAt = event.button === 0 ? this.#pointOf(event) : undefined;
-    // The board under the pointer is drawn anew many times a second.
+    // Capture the pointer on the stage, because the board's own element is replaced many times a second.
     if (this.#pressedAt) this.#stage.setPointerCapture(event.pointerId);
   }
 
@@ -174,7 +174,7 @@ export class Play {
   }
 
   /**
-   * A finger cannot hover, so its first tap only shows the place.
+   * Plays the placement at `point` if it is already previewed. Touch has no hover, so a first tap only previews.
    * @param {Point | undefined} point
    */
   #drop(point) {
@@ -226,10 +226,10 @@ function picksByName(setup) {
 }
 
 /**
- * That of the move which the arrow keys have come to. Its readout ends as in "(3/7)".
+ * The index of the move that the arrow keys have selected, parsed from the "move" readout, which ends as in "(3/7)".
  * @param {import("#parts/seats.js").Seat} seat
  */
-function placeMarked({ readouts }) {
+function markedIndex({ readouts }) {
   const readout = readouts.find(({ label }) => label === "move");
   return Number(/\((\d+)\/\d+\)$/.exec(readout?.value ?? "")?.[1]) - 1;
 }

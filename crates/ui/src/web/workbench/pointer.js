@@ -3,11 +3,11 @@
 /** @typedef {{ x: number, y: number }} Point */
 /** @typedef {import("#workbench/data.js").OfferedMove} OfferedMove */
 
-/** A move is picked mainly by its column, and by its row only among those that share one. */
-const WEIGHT_OF_A_ROW = 0.05;
+/** Vertical distance has a low weight, so that it mostly breaks ties between placements in the same column. */
+const ROW_WEIGHT = 0.05;
 
 /**
- * In cells, from the top left. `undefined` if it is off the board.
+ * The pointer's position in board cells from the top left, or `undefined` if it is outside the board.
  * @param {Element | null | undefined} board
  * @param {MouseEvent} event
  * @returns {Point | undefined}
@@ -20,10 +20,10 @@ export function pointOn(board, event) {
 }
 
 /**
- * On a board of marks: the name that the labels of a cell's column and row spell, or else the cell's own number.
+ * The name of the move at `point` on an X-and-O board. It tries the column and row labels, then the cell's number.
  * @param {Element} board
  * @param {Point} point
- * @param {string[]} names of the legal moves
+ * @param {string[]} names the names of the legal moves
  */
 export function nameAt(board, point, names) {
   const isNear = (/** @type {Element} */ part, /** @type {string} */ attribute, /** @type {number} */ place) =>
@@ -42,8 +42,8 @@ export function nameAt(board, point, names) {
 }
 
 /**
- * In a well: the nearest move that puts the piece down the way that it is turned.
- * @param {string} board with the piece's outline on it
+ * In a falling-block game, the placement nearest to `point` that keeps the piece's current rotation.
+ * @param {string} board the board, with the outline (ghost) of the current piece
  * @param {Point} point
  * @param {OfferedMove[]} moves
  */
@@ -57,15 +57,15 @@ export function placementAt(board, point, moves) {
   const distance = (/** @type {OfferedMove} */ move) => {
     const middle = (/** @type {0 | 1} */ axis) =>
       move.outline.reduce((sum, cell) => sum + cell[axis] + 0.5, 0) / move.outline.length;
-    return Math.abs(middle(0) - point.x) + WEIGHT_OF_A_ROW * Math.abs(middle(1) - point.y);
+    return Math.abs(middle(0) - point.x) + ROW_WEIGHT * Math.abs(middle(1) - point.y);
   };
-  // Near the floor the piece covers its own outline.
+  // Near the floor the piece hides its own outline, so no rotation matches and any placement is allowed.
   const candidates = alike.length > 0 ? alike : moves.filter(move => move.outline.length > 0);
   return [...candidates].sort((a, b) => distance(a) - distance(b)).at(0);
 }
 
 /**
- * The board with this outline in place of its own.
+ * Returns the board with its outline replaced by `outline`.
  * @param {string} board
  * @param {number} columns
  * @param {OfferedMove["outline"]} outline

@@ -1,4 +1,4 @@
-// A position that is pasted, typed or drawn, and the moves that a script finds in it.
+// The position editor: the user pastes, types or draws a position, and a script ranks its moves.
 
 import { drawShape } from "#parts/board.js";
 import { button, html } from "#parts/dom.js";
@@ -6,12 +6,12 @@ import { drawSeats } from "#parts/seats.js";
 import { nameAt, pointOn } from "#workbench/pointer.js";
 import { GREY, Sketch, lettersOf } from "#workbench/sketch.js";
 import { Ranking } from "#workbench/why.js";
-import { Chooser, Region, mistake } from "#workbench/widgets.js";
+import { Dropdown, Region, mistake } from "#workbench/widgets.js";
 
 /** @typedef {import("#workbench/data.js").State} State */
 /** @typedef {import("#workbench/data.js").Seat} Seat */
 
-/** The option of a game whose positions are given by the moves that lead to them. */
+/** The name of the position option that holds a list of moves, in games whose positions are given that way. */
 const MOVES = "moves";
 const TILES = Array.from({ length: 15 }, (_, rank) => String(2 ** (rank + 1)));
 const AUTHOR = `page ${Math.random()}`;
@@ -21,12 +21,12 @@ export class PositionView {
   /** @type {State | undefined} */
   #state;
   #script = 0;
-  /** The form that the fields were last filled from, or that was last sent. */
+  /** The form that the fields were last filled from, as JSON, or "asked" once an empty form is scheduled. */
   #known = "";
   #brush = "";
   /** @type {Sketch | undefined} */
   #sketch;
-  /** The last that could be set up. @type {Seat | undefined} */
+  /** The seat of the last valid position. @type {Seat | undefined} */
   #seat;
   /** @type {Map<string, HTMLInputElement | HTMLTextAreaElement>} */
   #options = new Map();
@@ -35,11 +35,11 @@ export class PositionView {
   #tools = new Region(html("div", { class: "tools" }));
   #stage = new Region(html("div", { class: "stage played" }));
   #messages = new Region(html("div"));
-  #chooser = new Chooser("script that ranks", entrant => {
+  #dropdown = new Dropdown("script that ranks", entrant => {
     this.#script = Number(entrant);
     this.#send();
   });
-  // Only an outline leaves the board as it was drawn.
+  // Preview the best move only on block boards, where its outline leaves the user's position visible.
   #ranking = new Ranking(["blocks"], () => this.#redraw());
 
   /** @param {import("#workbench/connection.js").Connection} connection */
@@ -51,7 +51,7 @@ export class PositionView {
     for (const type of ["pointerup", "pointercancel"]) stage.addEventListener(type, () => this.#finishSketch());
     this.#fields.element.addEventListener("input", () => this.#send());
     const form = html("div", { class: "form" }, this.#tools.element, this.#fields.element, this.#messages.element);
-    const heading = html("div", { class: "heading" }, html("h2", {}, "Best move"), this.#chooser.element);
+    const heading = html("div", { class: "heading" }, html("h2", {}, "Best move"), this.#dropdown.element);
     const why = html("section", { class: "why", "aria-label": "Best move" }, heading, this.#ranking.element);
     const boards = html("div", { class: "boards setting" }, stage, form);
     this.element = html("div", { class: "view" }, html("div", { class: "panes" }, boards, why));
@@ -67,12 +67,12 @@ export class PositionView {
     } else if (this.#known === "") {
       this.#script = (scripts.find(script => script.file) ?? scripts.at(0))?.entrant ?? 0;
       this.#known = "asked";
-      // A position may be on its way from the games.
+      // Wait briefly before sending an empty form, since "Edit this position" may be about to deliver one.
       setTimeout(() => this.#state?.position || this.#send(), 150);
     }
     this.#seat = position?.seat ?? this.#seat;
-    this.#chooser.element.hidden = scripts.length === 0;
-    this.#chooser.show(
+    this.#dropdown.element.hidden = scripts.length === 0;
+    this.#dropdown.show(
       scripts.map(({ entrant, name }) => [entrant, name]),
       this.#script,
     );
@@ -185,7 +185,7 @@ export class PositionView {
 
   /** @param {string} name */
   #addMove(name) {
-    // The server's moves have those of chance too.
+    // Append to the server's list of moves, because that includes the outcomes of chance.
     this.#setMoves(`${this.#state?.position?.written?.options[MOVES] ?? ""} ${name}`.trim());
   }
 
@@ -228,10 +228,10 @@ export class PositionView {
   #finishSketch() {
     const position = this.#state?.position;
     if (!this.#sketch || !this.#state || !position || !this.#seat) return;
-    // What the board's old text said of the pieces, as a fumen's quiz does, moves into the fields.
+    // The old board text may have named the pieces, as a fumen quiz does. Keep them by copying them to the fields.
     if (position.written) this.#setOptions(position.written.options);
     this.#board.value = this.#sketch.text(lettersOf(this.#state.setup.shapes));
-    // Until the server answers, the next stroke goes on from this one.
+    // Update the local state, so that a stroke made before the server answers builds on this one.
     position.seat = { ...this.#seat, board: this.#sketch.board() };
     position.is_thinking = true;
     this.#sketch = undefined;

@@ -1,4 +1,4 @@
-// A board that is being drawn by hand: blocks in a well, or tiles.
+// A board of blocks or tiles that the user is painting with the pointer.
 
 /** @typedef {import("#workbench/data.js").Seat} Seat */
 
@@ -20,7 +20,7 @@ export class Sketch {
   }
 
   /**
-   * One stroke paints with the brush; or, if it starts on a cell that is painted so already, rubs out.
+   * Paints a cell. If the stroke started on a cell that already matched the brush, the whole stroke erases instead.
    * @param {import("#workbench/pointer.js").Point} point
    * @param {string} brush
    */
@@ -35,14 +35,14 @@ export class Sketch {
     for (const row of this.#rows) row.fill(this.#blank());
   }
 
-  /** As the page draws it. */
+  /** The board in the encoding that `drawBoard` takes. */
   board() {
     return this.#rows.map(row => row.join(this.#isTiles ? " " : "")).join("\n");
   }
 
   /**
-   * As a board file has it.
-   * @param {Map<string, string>} letters the game's own for each colour
+   * The board in the format of a `--board` file.
+   * @param {Map<string, string>} letters the game's piece letter for each colour letter
    */
   text(letters) {
     if (this.#isTiles) return this.board();
@@ -57,7 +57,7 @@ export class Sketch {
 }
 
 /**
- * The letter that each shape has in its game, by its colour on the page.
+ * Maps each colour letter of the page's encoding to the game's letter for the piece of that colour.
  * @param {[string, string][]} shapes
  */
 export function lettersOf(shapes) {

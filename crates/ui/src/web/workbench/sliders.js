@@ -1,14 +1,14 @@
 // A slider for each weight and parameter of a script, and writing them to its file.
 
 import { button, html, prose } from "#parts/dom.js";
-import { Chooser, Region, mistake, setText } from "#workbench/widgets.js";
+import { Dropdown, Region, mistake, setText } from "#workbench/widgets.js";
 
 /** @typedef {import("#workbench/data.js").Script} Script */
 /** @typedef {import("#workbench/data.js").Slider} Slider */
 
-/** For so long after it was moved, a slider is ahead of what the server says of it. */
+/** For this long after the user moves a slider, values from the server are not shown, as they may be out of date. */
 const MILLISECONDS_AHEAD = 600;
-const FEWEST_STEPS = 100;
+const MIN_STEPS = 100;
 const STORED_CHOICE = "script of the sliders";
 
 export class SlidersView {
@@ -17,9 +17,9 @@ export class SlidersView {
   #scripts = [];
   /** @type {Row[]} */
   #rows = [];
-  /** Whose reasons are shown. The sliders turn to that script too. @type {string | undefined} */
+  /** The name of the explained script. The sliders switch when it changes. @type {string | undefined} */
   #followed;
-  #chooser = new Chooser("script of the sliders", entrant => {
+  #dropdown = new Dropdown("script of the sliders", entrant => {
     sessionStorage.setItem(STORED_CHOICE, entrant);
     this.#draw();
   });
@@ -31,7 +31,7 @@ export class SlidersView {
   element = html(
     "section",
     { class: "sliders", "aria-label": "Weights" },
-    html("div", { class: "heading" }, html("h2", {}, "Weights"), this.#chooser.element),
+    html("div", { class: "heading" }, html("h2", {}, "Weights"), this.#dropdown.element),
     this.#version,
     html("div", { class: "controls" }, this.#write, this.#reset),
     this.#outcome.element,
@@ -55,7 +55,7 @@ export class SlidersView {
     this.#draw();
   }
 
-  /** The one that was chosen, or else the first that can be edited. */
+  /** The script whose sliders are shown: the user's choice, or else the first that is a file, or else the first. */
   #script() {
     const chosen = this.#scripts.find(script => String(script.entrant) === sessionStorage.getItem(STORED_CHOICE));
     return chosen ?? this.#scripts.find(script => script.file) ?? this.#scripts.at(0);
@@ -73,7 +73,7 @@ export class SlidersView {
     const script = this.#script();
     this.element.hidden = !script;
     if (!script) return;
-    this.#chooser.show(
+    this.#dropdown.show(
       this.#scripts.map(({ entrant, name }) => [entrant, name]),
       script.entrant,
     );
@@ -122,7 +122,7 @@ export class SlidersView {
 
 class Row {
   #written;
-  /** As the server last had it. */
+  /** The last value received from the server. */
   #value;
   /** @type {number | undefined} */
   #timer;
@@ -132,13 +132,13 @@ class Row {
 
   /**
    * @param {Slider} slider
-   * @param {number} typical the size of the script's numbers, for one that is 0
+   * @param {number} typical the median magnitude of the script's numbers, which sets the range if this one is 0
    * @param {(value: number) => void} send
    */
   constructor({ key, written, value, bounds, is_fixed, help }, typical, send) {
     const reach = roundUp(2 * (Math.abs(written) || typical));
     const [low, high] = bounds && bounds[0] < bounds[1] ? bounds : [-reach, reach];
-    const step = 10 ** Math.floor(Math.log10((high - low) / FEWEST_STEPS));
+    const step = 10 ** Math.floor(Math.log10((high - low) / MIN_STEPS));
     const name = key.plot === null ? key.name : `${key.plot}.${key.name}`;
     const set = (/** @type {number} */ moved) => {
       this.#draw(moved);
@@ -184,7 +184,7 @@ class Row {
   /** @param {number} value */
   #draw(value) {
     this.#range.value = String(value);
-    // What is being typed, such as "-2.", stays as it is.
+    // Leave the text alone if it already means this value, so that typing "-2." is not disturbed.
     if (numberIn(this.#number.value) !== value) this.#number.value = String(value);
     this.#number.ariaInvalid = "false";
     const isMoved = value !== this.#written && !this.#range.disabled;
@@ -194,7 +194,7 @@ class Row {
 }
 
 /**
- * With a decimal point or comma. A comma before three digits might part thousands, and is not taken.
+ * Parses a number with a decimal point or comma. "1,000" is rejected, as its comma may separate thousands.
  * @param {string} text
  */
 function numberIn(text) {
@@ -203,7 +203,7 @@ function numberIn(text) {
 }
 
 /**
- * To 1, 2 or 5 times a power of ten.
+ * Rounds up to 1, 2 or 5 times a power of ten.
  * @param {number} size
  */
 function roundUp(size) {

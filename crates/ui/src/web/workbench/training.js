@@ -1,4 +1,4 @@
-// The curve of each script's model, as it learns here or under `plotwright train`.
+// The Training tab: the learning curve of each script's model, whether trained here or by `plotwright train`.
 
 import { Axis } from "#parts/axis.js";
 import { curve } from "#parts/charts.js";
@@ -13,7 +13,7 @@ const NO_MODEL =
   "No entrant has a `MODEL` to train. For one that has, try `plotwright new mine.rhai --from scholar`, " +
   "and then `plotwright serve mine.rhai`.";
 
-/** In characters, for the side of a chart. */
+/** The longest name of a unit, in characters, that fits in the title of the y axis. */
 const LONGEST_UNIT = 20;
 
 export class TrainingView {
@@ -73,7 +73,7 @@ class Card {
     this.#stop.hidden = !own?.is_running;
     this.#progress.hidden = !own?.is_running;
     this.#progress.value = own?.share ?? 0;
-    // A run here is ahead of its last save.
+    // A running job has a more recent history than the model's file.
     const history = (own?.is_running && own.history) || model?.history;
     this.#body.show([history, own?.error, model?.file, model?.exists], () => [
       own?.error && mistake(own.error),
@@ -100,8 +100,8 @@ function drawHistory({ games, moves, unit, curve: points }) {
   const learnedFrom = points.map(point => point.games);
   const ends = points.flatMap(point => [point.mean - point.stderr, point.mean + point.stderr]);
   const axes = {
-    across: new Axis("games learned from", learnedFrom),
-    upwards: new Axis(unit.length > LONGEST_UNIT ? "mean" : `mean ${unit}`, ends),
+    x: new Axis("games learned from", learnedFrom),
+    y: new Axis(unit.length > LONGEST_UNIT ? "mean" : `mean ${unit}`, ends),
   };
   const drawn = points.map(point => ({ x: point.games, y: point.mean, error: point.stderr }));
   return [

@@ -1,4 +1,4 @@
-// The ranked moves of one decision, with the shares and the line of the one that is chosen.
+// The ranked moves of one decision, with the evaluation terms and the principal variation of the selected move.
 
 import { drawBoard } from "#parts/board.js";
 import { button, fill, html, prose, scroller } from "#parts/dom.js";
@@ -8,39 +8,39 @@ import { amount } from "#workbench/widgets.js";
 /** @typedef {import("#workbench/data.js").Reasons} Reasons */
 /** @typedef {import("#workbench/data.js").Candidate} Candidate */
 
-/** A well's picture in the list has the rows around the move. */
-const ROWS_OF_A_THUMBNAIL = 6;
-/** Less than this is what rounding has left of equal sums. */
-const NOTHING = 1e-9;
+/** The thumbnail of a falling-block board is cropped to this many rows around the move. */
+const THUMBNAIL_ROWS = 6;
+/** A difference smaller than this is rounding error, and counts as zero. */
+const EPSILON = 1e-9;
 
 export class Ranking {
   #onChoice;
-  #kindsShownAtOnce;
+  #previewedKinds;
   /** @type {Reasons | undefined} */
   #reasons;
   #remark = "";
   #chosen = 0;
-  /** How many moves of the chosen one's line the board shows, itself included. */
+  /** How many moves of the selected variation the board shows. 0 is the position before the move. */
   #step = 0;
   #list = html("div", { class: "moves", role: "group", "aria-label": "Ranked moves" });
   #detail = html("div");
   element = html("div", { class: "ranking" });
 
   /**
-   * @param {Reasons["kind"][]} kindsShownAtOnce of boards on which the best move is shown before any is chosen
+   * @param {Reasons["kind"][]} previewedKinds the kinds of board that preview the best move without a click
    * @param {() => void} onChoice
-   * @param {() => void} onTouch when someone reaches for a move
+   * @param {() => void} onTouch called when the pointer is pressed on the list of moves
    */
-  constructor(kindsShownAtOnce, onChoice, onTouch = () => {}) {
-    this.#kindsShownAtOnce = kindsShownAtOnce;
+  constructor(previewedKinds, onChoice, onTouch = () => {}) {
+    this.#previewedKinds = previewedKinds;
     this.#onChoice = onChoice;
     this.#list.addEventListener("pointerdown", onTouch);
   }
 
   /**
    * @param {Reasons | undefined} reasons
-   * @param {string} name of the script
-   * @param {string} remark for when there are no reasons
+   * @param {string} name the script's name
+   * @param {string} remark the message to show if there are no reasons
    */
   show(reasons, name, remark) {
     if (reasons === this.#reasons && (reasons || remark === this.#remark)) return;
@@ -59,10 +59,10 @@ export class Ranking {
     fill(this.element, summary(reasons, name), this.#list, this.#detail);
     this.#chosen = 0;
     this.#drawDetail();
-    this.#mark(this.#kindsShownAtOnce.includes(reasons.kind) && !reasons.has_secrets ? 1 : 0);
+    this.#mark(this.#previewedKinds.includes(reasons.kind) && !reasons.has_secrets ? 1 : 0);
   }
 
-  /** The board with the chosen move on it, and the one before that. */
+  /** The board at the selected step of the selected variation, and the board one step earlier. */
   boardChosen() {
     const move = this.#reasons?.moves[this.#chosen];
     if (!this.#reasons || !move) return undefined;
@@ -93,7 +93,7 @@ export class Ranking {
   #drawDetail() {
     const moves = this.#reasons?.moves ?? [];
     const move = moves[this.#chosen];
-    // It is compared with the move that was played, or else with the best of the others that look as far.
+    // Among moves of equal search depth, compare the top move with the one played, and otherwise with the best.
     const peers = moves.filter(peer => peer !== move && peer.depth === move.depth);
     const other = (this.#chosen === 0 && peers.find(peer => peer.is_played)) || peers.at(0);
     const steps = [{ label: "before", board: "" }, move, ...move.line].map(({ label, board }, step) =>
@@ -169,9 +169,9 @@ function moveButton(reasons, move, choose) {
 function thumbnail({ kind, columns, before }, move) {
   const rows = move.board.split("\n");
   if (kind === "blocks") {
-    const top = Math.min(rows.findIndex(row => /[A-Z]/.test(row)) - 1, rows.length - ROWS_OF_A_THUMBNAIL);
+    const top = Math.min(rows.findIndex(row => /[A-Z]/.test(row)) - 1, rows.length - THUMBNAIL_ROWS);
     rows.splice(0, Math.max(0, top));
-    rows.splice(ROWS_OF_A_THUMBNAIL);
+    rows.splice(THUMBNAIL_ROWS);
   }
   const board = drawBoard(kind, rows.join("\n"), columns, before);
   board.setAttribute("aria-hidden", "true");
@@ -186,7 +186,7 @@ function sharesTable(move, rival) {
   const other = rival && withMeanNamedAs(move, rival);
   const amountOf = (/** @type {Candidate} */ whose, /** @type {string} */ name) =>
     whose.shares.find(share => share.name === name)?.amount ?? 0;
-  const counting = [...move.shares, ...(other?.shares ?? [])].filter(share => Math.abs(share.amount ?? 1) >= NOTHING);
+  const counting = [...move.shares, ...(other?.shares ?? [])].filter(share => Math.abs(share.amount ?? 1) >= EPSILON);
   const names = [...new Set(counting.map(share => share.name))];
   const leads = names.map(name => amountOf(move, name) - (other ? amountOf(other, name) : 0));
   const widest = Math.max(...leads.map(Math.abs));
@@ -217,7 +217,7 @@ function sharesTable(move, rival) {
 }
 
 /**
- * The means of two moves are over different numbers of playouts, and belong in one row all the same.
+ * Renames the rival's "mean of N ..." term to match the move's, so that they share a row even if N differs.
  * @param {Candidate} move
  * @param {Candidate} rival
  */
@@ -228,12 +228,12 @@ function withMeanNamedAs(move, rival) {
 }
 
 /**
- * The term that decides between two moves is the darkest.
+ * A cell for the difference between two moves in one term. The larger the difference, the stronger its colour.
  * @param {number} lead
  * @param {number} widest
  */
 function leadCell(lead, widest) {
-  if (Math.abs(lead) < NOTHING) return html("td");
+  if (Math.abs(lead) < EPSILON) return html("td");
   const style = `background: rgb(var(${lead > 0 ? "--good" : "--bad"}) / ${(0.45 * Math.abs(lead)) / widest})`;
   return html("td", { style }, (lead > 0 ? "+" : "") + amount(lead));
 }

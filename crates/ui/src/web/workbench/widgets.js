@@ -1,11 +1,11 @@
-// What the workbench's views share.
+// Widgets and formatting that the workbench's views share.
 
 import { fill, html } from "#parts/dom.js";
 
 /** @typedef {import("#parts/dom.js").Child} Child */
 
 /**
- * An element that is filled again only when what it shows has changed, so that it keeps its focus and its clicks.
+ * An element that is redrawn only when its data changes, so that updates do not disturb focus or clicks.
  * @template {HTMLElement} Made
  */
 export class Region {
@@ -28,7 +28,7 @@ export class Region {
   }
 }
 
-export class Chooser {
+export class Dropdown {
   #region;
 
   /**
@@ -42,7 +42,7 @@ export class Chooser {
     this.element.addEventListener("blur", () => (isPointedAt = false));
     this.element.addEventListener("change", () => {
       onChoice(this.element.value);
-      // The keys belong to the games, and not to whatever was last clicked.
+      // After a choice by mouse, give up the focus so that key presses go to the game.
       if (isPointedAt) this.element.blur();
     });
     this.#region = new Region(this.element);
@@ -68,18 +68,18 @@ export function setText(element, text) {
 }
 
 /**
- * A message of the program's, whose lines and carets must stay in place.
+ * Renders an error message as preformatted text, so that its carets stay aligned.
  * @param {string} text
  */
 export function mistake(text) {
   return html("pre", { class: "mistake", role: "alert", tabindex: 0 }, text);
 }
 
-/** Where one seat plays to survive, this outweighs any evaluation. A part of it is the chance of losing. */
+/** `DEFAULT_LOSS`, the value of a loss in a solo survival game. A fraction of it is a probability of losing. */
 const LOST_GAME = -1e15;
 
 /**
- * A value or a share. What is not finite comes as null.
+ * Formats a move's value or one of its terms. JSON has no infinity or NaN, so those arrive as null.
  * @param {number | null} value
  */
 export function amount(value) {

@@ -1,4 +1,4 @@
-//! The thread of the scripts: their versions and mistakes, their sliders, and writing those to their files.
+//! The thread that tracks each script's version and errors, applies its sliders, and writes them to its file.
 
 use std::sync::mpsc::Receiver;
 
@@ -7,49 +7,49 @@ use plotwright_core::{Error, Result, Secrets};
 use plotwright_script::{Adjustments, Event, LiveStrategy, Number, NumberKey, Strategy};
 use serde_json::{Value, json};
 
+use super::channels::{Channels, ScriptsMessage, SharedLineup};
 use super::requests::{SlidersAction, SlidersRequest};
-use super::wires::{SharedLineup, TunerMessage, Wires};
 
-pub struct Tuner {
+pub struct ScriptsThread {
     scripts: Vec<Script>,
-    cast: SharedLineup,
-    wires: Wires,
+    entrants: SharedLineup,
+    channels: Channels,
 }
 
 struct Script {
-    /// Its place among the entrants.
+    /// The script's index among the entrants.
     entrant: usize,
     live: LiveStrategy,
-    /// Of its last save.
+    /// The error in the script's latest save, if any.
     mistake: Option<String>,
-    /// Its own text when the first slider was moved.
-    seen: Option<Source>,
-    /// Moves of sliders that are yet to take effect.
-    moves: Vec<(NumberKey, f64)>,
-    /// What came of the last request.
+    /// The file's text when the first slider was moved, for detecting edits made since.
+    base_text: Option<Source>,
+    /// Slider changes that have not been applied yet.
+    pending: Vec<(NumberKey, f64)>,
+    /// The message or error that the last request produced.
     outcome: Option<Result<String>>,
 }
 
-impl Tuner {
-    pub fn new(cast: SharedLineup, wires: Wires) -> Self {
-        Self { scripts: scripts_of(&cast), cast, wires }
+impl ScriptsThread {
+    pub fn new(entrants: SharedLineup, channels: Channels) -> Self {
+        Self { scripts: scripts_of(&entrants), entrants, channels }
     }
 
-    pub fn run(mut self, inbox: &Receiver<TunerMessage>) {
+    pub fn run(mut self, inbox: &Receiver<ScriptsMessage>) {
         self.publish();
         while let Ok(first) = inbox.recv() {
             for message in [first].into_iter().chain(inbox.try_iter()) {
                 match message {
-                    TunerMessage::Request(request) => self.handle(request),
-                    TunerMessage::Heard(event) => self.hear(&event),
-                    TunerMessage::Recast => self.recast(),
+                    ScriptsMessage::Request(request) => self.handle(request),
+                    ScriptsMessage::Event(event) => self.handle_event(&event),
+                    ScriptsMessage::RulesChanged => self.reload_scripts(),
                 }
             }
             for script in &mut self.scripts {
-                script.apply_moves();
+                script.apply_pending();
             }
             self.publish();
-            self.wires.tell_of_changed_script();
+            self.channels.notify_script_changed();
         }
     }
 
@@ -57,17 +57,17 @@ impl Tuner {
         let Some(script) = self.scripts.iter_mut().find(|script| script.entrant == request.script) else { return };
         script.outcome = None;
         if !matches!(request.action, SlidersAction::Set { .. }) {
-            script.apply_moves();
+            script.apply_pending();
         }
         match request.action {
-            SlidersAction::Set { key, value } => script.moves.push((key, value)),
+            SlidersAction::Set { key, value } => script.pending.push((key, value)),
             SlidersAction::Reset => script.adjust(|adjustments, _| adjustments.0.clear()),
-            SlidersAction::Keep => script.seen = own_text(&script.live.version().saved),
+            SlidersAction::Keep => script.base_text = file_text(&script.live.version().saved),
             SlidersAction::Write => script.outcome = Some(script.write()),
         }
     }
 
-    fn hear(&mut self, event: &Event) {
+    fn handle_event(&mut self, event: &Event) {
         let (name, mistake) = match event {
             Event::Reloaded { name, .. } => (name, None),
             Event::Rejected { name, .. } => (name, Some(event.to_string())),
@@ -79,30 +79,30 @@ impl Tuner {
         }
     }
 
-    /// The sliders stay where they are.
-    fn recast(&mut self) {
-        let before = std::mem::replace(&mut self.scripts, scripts_of(&self.cast));
+    /// Switches to the scripts that were reloaded for new rules, keeping the sliders' values.
+    fn reload_scripts(&mut self) {
+        let before = std::mem::replace(&mut self.scripts, scripts_of(&self.entrants));
         for (script, old) in self.scripts.iter_mut().zip(before) {
-            script.moves = old.live.adjustments().0.into_iter().collect();
-            script.seen = old.seen;
+            script.pending = old.live.adjustments().0.into_iter().collect();
+            script.base_text = old.base_text;
         }
     }
 
     fn publish(&self) {
-        self.wires.feed.publish("scripts", &self.scripts.iter().map(Script::json).collect());
+        self.channels.feed.publish("scripts", &self.scripts.iter().map(Script::json).collect());
     }
 }
 
 impl Script {
-    /// All at once, since each change may take as long as working out `line` does.
-    fn apply_moves(&mut self) {
-        let moves = std::mem::take(&mut self.moves);
-        if moves.is_empty() {
+    /// Applies the pending slider changes in one batch, since each update may have to evaluate the `line` hook again.
+    fn apply_pending(&mut self) {
+        let pending = std::mem::take(&mut self.pending);
+        if pending.is_empty() {
             return;
         }
         self.adjust(|adjustments, saved| {
             let numbers = saved.numbers();
-            for (key, value) in moves {
+            for (key, value) in pending {
                 match numbers.iter().find(|number| number.key == key && !number.is_overridden) {
                     Some(number) if number.written != value => adjustments.0.insert(key, value),
                     _ => adjustments.0.remove(&key),
@@ -112,8 +112,8 @@ impl Script {
     }
 
     fn adjust(&mut self, change: impl FnOnce(&mut Adjustments, &Strategy)) {
-        if self.live.adjustments().0.is_empty() || self.seen.is_none() {
-            self.seen = own_text(&self.live.version().saved);
+        if self.live.adjustments().0.is_empty() || self.base_text.is_none() {
+            self.base_text = file_text(&self.live.version().saved);
         }
         if let Err(error) = self.live.adjust(change) {
             self.outcome = Some(Err(error));
@@ -127,13 +127,13 @@ impl Script {
         }
         let saved = self.live.version().saved;
         let spec = self.live.spec();
-        let seen = self.seen.clone().or_else(|| own_text(&saved));
-        let written = plotwright_script::write_numbers(spec, &saved, seen.as_ref(), &adjustments);
+        let base_text = self.base_text.clone().or_else(|| file_text(&saved));
+        let written = plotwright_script::write_numbers(spec, &saved, base_text.as_ref(), &adjustments);
         if written.is_err() && self.mistake.is_some() {
             return Err(Error::input(format!("the last save of {} has a mistake; mend that first", spec.name)));
         }
         written?;
-        self.seen = None;
+        self.base_text = None;
         Ok(format!("Wrote {} to {}.", counted(adjustments.0.len() as u64, "number"), spec.source.as_typed()))
     }
 
@@ -141,7 +141,8 @@ impl Script {
         let version = self.live.version();
         let adjustments = self.live.adjustments();
         let spec = self.live.spec();
-        let has_changed = self.seen.as_ref().is_some_and(|seen| Some(seen) != own_text(&version.saved).as_ref());
+        let has_changed =
+            self.base_text.as_ref().is_some_and(|base_text| Some(base_text) != file_text(&version.saved).as_ref());
         let slider = |number: &Number| {
             json!({
                 "key": number.key,
@@ -157,7 +158,7 @@ impl Script {
             Ok(message) => json!({ "is_good": true, "text": message }),
             Err(error) => json!({ "is_good": false, "text": format!("Not done: {error}") }),
         });
-        // The log has the reason, as soon as a person may know it.
+        // The values in an error could reveal hidden information. The log shows them once the player may know them.
         let has_secrets = version.saved.rules().properties().secrets != Secrets::None;
         let told =
             |fault: plotwright_core::Error| if has_secrets { fault.without_values().brief() } else { fault.brief() };
@@ -177,22 +178,22 @@ impl Script {
     }
 }
 
-fn scripts_of(cast: &SharedLineup) -> Vec<Script> {
+fn scripts_of(entrants: &SharedLineup) -> Vec<Script> {
     let mut scripts = Vec::new();
-    for (entrant, contestant) in cast.get().contestants.iter().enumerate() {
+    for (entrant, contestant) in entrants.get().contestants.iter().enumerate() {
         if let Some(live) = contestant.live().cloned() {
-            scripts.push(Script { entrant, live, mistake: None, seen: None, moves: Vec::new(), outcome: None });
+            scripts.push(Script { entrant, live, mistake: None, base_text: None, pending: Vec::new(), outcome: None });
         }
     }
     scripts
 }
 
-/// `None` unless it is a file.
-fn own_text(strategy: &Strategy) -> Option<Source> {
+/// The text of the script's own file, or `None` if the script is not a file.
+fn file_text(strategy: &Strategy) -> Option<Source> {
     strategy.path().and(strategy.texts_on_disk().last()).cloned()
 }
 
-/// `train` keeps its curve in the model's file, so each of its saves shows here, whoever runs it.
+/// Describes the script's model. The learning curve is in the model's file, so training by another process shows too.
 fn model_json(strategy: &Strategy) -> Option<Value> {
     let source = strategy.model_source()?;
     Some(json!({

@@ -1,4 +1,4 @@
-//! The thread of the position that is pasted or drawn: it sets that up, and has a script rank its moves.
+//! The thread behind the position editor. It sets up the pasted or drawn position, and has a script rank its moves.
 
 use std::cell::RefCell;
 use std::sync::mpsc::Receiver;
@@ -9,22 +9,22 @@ use plotwright_core::{Actor, Error, GivenPosition, Panel, Position, Result, Rule
 use plotwright_script::ScriptAgent;
 use serde_json::{Value, json};
 
+use super::channels::SharedLineup;
 use super::feed::Feed;
 use super::reasons::Reasons;
 use super::requests::PositionForm;
 use super::scenes;
-use super::wires::SharedLineup;
 
-/// For whatever the form leaves out, and the script's random numbers, as in `explain`.
+/// Seeds the script's random numbers and any part of the position that the form leaves out, as `explain` does.
 const SEED: u64 = 0;
 
-pub struct Analyst {
-    pub cast: SharedLineup,
+pub struct PositionThread {
+    pub entrants: SharedLineup,
     pub feed: Feed,
 }
 
-impl Analyst {
-    /// It looks again whenever the form or a script changes.
+impl PositionThread {
+    /// Analyses the position again whenever the form or a script changes.
     pub fn run(self, inbox: &Receiver<Option<PositionForm>>) {
         let mut form = None;
         self.feed.publish("position", &Value::Null);
@@ -43,7 +43,7 @@ impl Analyst {
     }
 
     fn analyse(&self, form: &PositionForm, state: &mut Value) -> Result<()> {
-        let Lineup { config, contestants } = self.cast.get();
+        let Lineup { config, contestants } = self.entrants.get();
         let rules = &config.rules;
         let position = set_up(form, rules, state)?;
         let seat = if let Actor::Seat(seat) = position.actor() { seat } else { 0 };
@@ -58,12 +58,12 @@ impl Analyst {
         let strategy = contestants.get(form.script).and_then(|contestant| contestant.strategy());
         let strategy = strategy.ok_or_else(|| Error::input("no entrant is a script, so none can rank the moves"))?;
         let explanation = ScriptAgent::new(strategy, SEED, seat).explain(turn);
-        state["reasons"] = Reasons { explanation: &explanation?, turn, rules, is_glance: false }.json()?;
+        state["reasons"] = Reasons { explanation: &explanation?, turn, rules, is_brief: false }.json()?;
         Ok(())
     }
 }
 
-/// The board is always taken as text, and never as the name of a file.
+/// Sets up the form's position. The board is always parsed as text, never as a file name, so a page cannot read files.
 fn set_up(form: &PositionForm, rules: &Rules, state: &mut Value) -> Result<Box<dyn Position>> {
     let notices = RefCell::new(Vec::new());
     let board = form.position.board.as_deref().filter(|text| !text.trim().is_empty());
