@@ -7,8 +7,8 @@ use plotwright_core::text::printable;
 use plotwright_core::{End, Outcome, Panel, Result};
 use serde_json::{Value, json};
 
+use super::assets::packed;
 use super::board::BoardKind;
-use super::packing::packed;
 use crate::format::{plot_shares, step_name};
 
 /// The game time between two frames, in a real-time game.

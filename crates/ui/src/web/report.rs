@@ -3,19 +3,17 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
-use minijinja::value::Serde;
 use plotwright_arena::{MatchConfig, Meeting, Record, Results, Standings};
 use plotwright_core::text::{printable, quoted_for_a_shell};
 use plotwright_core::{Contest, Error, Ranking, Result};
 use plotwright_files::stored;
 use serde_json::{Value, json};
 
-use super::packing::packed;
+use super::assets::{REPORT, packed};
 use super::playbacks::Playbacks;
 use super::selection::{ListedSide, Selection};
-use super::{board, entrants, modules};
+use super::{board, entrants};
 use crate::text::standings;
-use crate::text::standings::ranking_table;
 use crate::text::verdict::Verdict;
 
 const DEFAULT_TITLE: &str = "Plotwright tournament";
@@ -65,7 +63,7 @@ impl<'a> Report<'a> {
             config,
             standings,
             tournament: None,
-            plain_text: ranking_table(standings),
+            plain_text: standings::ranking_table(standings),
             listed: recorded.iter().map(|record| (record.game, ListedSide::all_of(record))).collect(),
             playbacks: Playbacks::new(config, &Vec::from_iter(recorded), &[])?,
         })
@@ -78,13 +76,8 @@ impl<'a> Report<'a> {
             "plain_text": self.plain_text,
             "data": packed(&self.data().to_string()),
             "clips": self.playbacks.clips.join("\n"),
-            "style": ([modules::PARTS_STYLE, modules::REPORT_STYLE].concat()),
-            "import_map": modules::inline_import_map(modules::PARTS.iter().chain(modules::REPORT)),
         });
-        // The name's extension turns escaping on.
-        let template = include_str!("report/report.html");
-        let page = minijinja::Environment::new().render_named_str("report.html", template, Serde(&context));
-        stored::replace(path, page.map_err(Error::io("write", path))?.as_bytes())
+        stored::replace(path, REPORT.render(context).map_err(Error::io("write", path))?.as_bytes())
     }
 
     fn data(&self) -> Value {
@@ -93,13 +86,8 @@ impl<'a> Report<'a> {
         let listed = |(&game, sides): (&u64, &Vec<ListedSide>)| {
             let mut numbers = vec![Value::from(game)];
             for &ListedSide { entrant, place, score, moves, is_forfeit, has_won } in sides {
-                numbers.extend([
-                    json!(ranks[entrant]),
-                    json!(place),
-                    json!(score),
-                    json!(moves),
-                    json!(if is_forfeit { 1 } else { 2 * u8::from(has_won) }),
-                ]);
+                let ending = if is_forfeit { 1 } else { 2 * u8::from(has_won) };
+                numbers.extend([json!(ranks[entrant]), json!(place), json!(score), json!(moves), json!(ending)]);
             }
             Value::from(numbers)
         };

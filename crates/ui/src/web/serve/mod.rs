@@ -10,7 +10,6 @@ mod games_thread;
 mod guard;
 mod jobs;
 mod matchups;
-mod page;
 mod position_thread;
 mod reasons;
 mod requests;

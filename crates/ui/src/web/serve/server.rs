@@ -19,6 +19,7 @@ use hyper::server::conn::http1;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 use plotwright_core::{Error, Result, cancel, limits};
+use serde_json::json;
 use tokio::io::AsyncWriteExt;
 use tokio::net::TcpStream;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
@@ -26,16 +27,19 @@ use tokio::time::timeout;
 
 use super::feed::Subscription;
 use super::guard::Guard;
-use super::page;
 use super::requests::{GamesRequest, Request};
 use super::workbench::Workbench;
+use crate::web::assets::WORKBENCH;
 
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(limits::REQUEST_SECONDS);
 const TOO_MANY_CONNECTIONS: &[u8] =
     b"HTTP/1.1 503 Service Unavailable\r\nconnection: close\r\ncontent-length: 21\r\n\r\nToo many connections.";
+/// The Content Security Policy: the page may connect only to its own server, and no other page may frame it.
+const POLICY: &str = "default-src 'none'; script-src 'unsafe-inline' data:; style-src 'unsafe-inline'; \
+                      img-src data:; connect-src 'self'; frame-ancestors 'none'";
 const HEADERS: [(HeaderName, &str); 4] = [
-    (header::CONTENT_SECURITY_POLICY, page::POLICY),
+    (header::CONTENT_SECURITY_POLICY, POLICY),
     (header::REFERRER_POLICY, "same-origin"),
     (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
     (header::CACHE_CONTROL, "no-store"),
@@ -48,6 +52,7 @@ pub struct Server {
 
 struct ServerState {
     guard: Guard,
+    /// The page is a single document, so only the feed and the requests need to be given the token.
     page: String,
     workbench: Arc<Workbench>,
     page_permits: Arc<Semaphore>,
@@ -82,8 +87,10 @@ impl Server {
 
     /// Serves the workbench until the process is interrupted.
     pub fn run(self, workbench: Arc<Workbench>) -> Result<()> {
+        let page =
+            WORKBENCH.render(json!({})).map_err(|cause| Error::input(format!("cannot make the page: {cause}")))?;
         let page_permits = Arc::new(Semaphore::new(limits::PAGES));
-        let site = Arc::new(ServerState { guard: self.guard, page: page::html()?, workbench, page_permits });
+        let site = Arc::new(ServerState { guard: self.guard, page, workbench, page_permits });
         let router = Router::new()
             .route("/", get(show_page))
             .route("/feed", get(send_feed))
@@ -127,8 +134,9 @@ async fn serve(mut stream: TcpStream, router: Router, permit: Option<OwnedSemaph
 }
 
 async fn admit(State(site): State<Arc<ServerState>>, request: HttpRequest, next: Next) -> Response {
+    let too_slow = |_| (StatusCode::REQUEST_TIMEOUT, "The request took too long to arrive.").into_response();
     let mut response = match site.guard.check(request.uri(), request.headers()) {
-        Ok(()) => timeout(REQUEST_TIMEOUT, next.run(request)).await.unwrap_or_else(|_| too_slow()),
+        Ok(()) => timeout(REQUEST_TIMEOUT, next.run(request)).await.unwrap_or_else(too_slow),
         // Close the connection, so that refused clients cannot use up the connection limit.
         Err(reason) => (StatusCode::FORBIDDEN, [(header::CONNECTION, "close")], reason).into_response(),
     };
@@ -136,10 +144,6 @@ async fn admit(State(site): State<Arc<ServerState>>, request: HttpRequest, next:
         response.headers_mut().insert(name, HeaderValue::from_static(value));
     }
     response
-}
-
-fn too_slow() -> Response {
-    (StatusCode::REQUEST_TIMEOUT, "The request took too long to arrive.").into_response()
 }
 
 async fn show_page(State(site): State<Arc<ServerState>>) -> Html<String> {
