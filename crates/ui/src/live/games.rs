@@ -9,8 +9,7 @@ use plotwright_core::text::printable;
 use plotwright_core::{End, Explanation, Readout, Result};
 
 use super::logbook::{Logbook, Tone};
-use super::metronome::Paced;
-use super::speed::Speed;
+use super::pacing::{Paced, Speed};
 use crate::format::{number, result_word, stats_text};
 
 /// How long a finished game stays on the screen, counted in moves at the current speed.
@@ -124,7 +123,13 @@ impl LiveGames {
         }
     }
 
-    pub fn running_score(&self, side: usize) -> Readout {
+    /// The readouts that a viewer adds to a seat's panel: its script's version, and its score over the games so far.
+    pub fn extra_readouts(&self, seat: usize) -> impl Iterator<Item = Readout> {
+        let version = self.frame.seats[seat].version.map(|version| Readout::new("version", version));
+        version.into_iter().chain((!self.game.seats[seat].is_stand_in).then(|| self.running_score(seat)))
+    }
+
+    fn running_score(&self, side: usize) -> Readout {
         let score = &self.frame.score;
         if score.counts_wins {
             return Readout::new("wins", format!("{} of {}", score.totals[side], score.games));

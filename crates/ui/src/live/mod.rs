@@ -2,10 +2,8 @@
 
 mod games;
 mod logbook;
-mod metronome;
-mod speed;
+mod pacing;
 
 pub use games::{LiveGames, Reasoning};
 pub use logbook::{LogEntry, Tone};
-pub use metronome::{Paced, StepTimer};
-pub use speed::Speed;
+pub use pacing::{Paced, Speed, StepTimer};

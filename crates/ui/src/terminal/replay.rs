@@ -8,7 +8,7 @@ use plotwright_core::text::{grouped, printable};
 use plotwright_core::{Error, Panel, Result};
 use ratatui::crossterm::event::KeyCode;
 
-use super::screen::{KeyHint, Scene, SeatDisplay};
+use super::screen::{Scene, SeatDisplay};
 use super::session::{App, change_speed};
 use crate::format::{result_word, step_name};
 use crate::live::{LogEntry, Paced, Speed, Tone};
@@ -120,8 +120,7 @@ impl App for Replay {
             SeatDisplay { name: sides[index].name.clone(), panel, result, is_broken: false }
         };
         let unit = step_name(&self.config);
-        let position = self.position;
-        let length = self.length;
+        let Self { position, length, .. } = *self;
         Scene {
             is_typing: false,
             title: format!("{}, game {game}, {unit} {position} of {length}", self.config.rules),
@@ -130,12 +129,12 @@ impl App for Replay {
             log: self.results(),
             reasons: None,
             keys: vec![
-                KeyHint::new("q", "quit"),
-                KeyHint::new("space", "pause"),
-                KeyHint::new("← →", "step"),
-                KeyHint::new("↑ ↓", "by 100"),
-                KeyHint::new("home end", "jump"),
-                KeyHint::new("+ -", "speed"),
+                ("q", "quit"),
+                ("space", "pause"),
+                ("← →", "step"),
+                ("↑ ↓", "by 100"),
+                ("home end", "jump"),
+                ("+ -", "speed"),
             ],
         }
     }

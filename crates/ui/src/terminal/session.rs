@@ -66,16 +66,12 @@ pub fn run(app: impl App + Send + 'static) -> Result<()> {
         if std::mem::take(&mut is_stale) {
             terminal.draw(|frame| screen::draw(&scene, has_colour, frame.buffer_mut())).map_err(failed)?;
         }
-        match event::poll(StepTimer::FRAME / 2)
-            .and_then(|is_ready| is_ready.then(event::read).transpose())
-            .map_err(failed)?
-        {
+        let is_ready = event::poll(StepTimer::FRAME / 2).map_err(failed)?;
+        match is_ready.then(event::read).transpose().map_err(failed)? {
             Some(Event::Key(key)) if key.kind != KeyEventKind::Release => match key.code {
                 KeyCode::Char('q' | 'Q') | KeyCode::Esc if !scene.is_typing => break,
                 KeyCode::Char('c') if key.modifiers.contains(KeyModifiers::CONTROL) => break,
-                code => {
-                    let _ = keys.send(code);
-                }
+                code => _ = keys.send(code),
             },
             Some(Event::Resize(..)) => is_stale = true,
             _ => {}

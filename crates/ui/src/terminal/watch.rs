@@ -100,13 +100,10 @@ impl Watch {
         if !frame.plot.is_empty() {
             panel.readouts.push(Readout::new("plot", &frame.plot));
         }
-        if let Some(version) = frame.version {
-            panel.readouts.push(Readout::new("version", version));
-        }
+        panel.readouts.extend(self.games.extra_readouts(index));
         if seat.is_stand_in {
             return SeatDisplay::stand_in(&seat.name, panel);
         }
-        panel.readouts.push(self.games.running_score(index));
         let is_broken = self.games.logbook.has_mistake(&seat.name);
         SeatDisplay { name: seat.name.clone(), panel, result: self.games.result_of(index), is_broken }
     }
@@ -145,24 +142,24 @@ impl Watch {
     }
 
     fn key_hints(&self) -> Vec<KeyHint> {
-        let mut hints = vec![KeyHint::new("q", "quit")];
+        let mut hints = vec![("q", "quit")];
         if self.games.has_human() {
             let shown = self.games.game.key_bindings.iter().filter(|binding| !binding.label.is_empty());
-            hints.extend(shown.map(|binding| KeyHint::new(binding.label, binding.action)));
+            hints.extend(shown.map(|binding| (binding.label, binding.action)));
         } else {
-            hints.extend([KeyHint::new("space", "pause"), KeyHint::new(", .", "step")]);
+            hints.extend([("space", "pause"), (", .", "step")]);
         }
         if self.game_key(KeyCode::Char(' ')).is_some() {
-            hints.push(KeyHint::new("p", "pause"));
+            hints.push(("p", "pause"));
         }
-        hints.extend([KeyHint::new("n", "next game"), KeyHint::new("+ -", "speed"), KeyHint::new("e", "why")]);
+        hints.extend([("n", "next game"), ("+ -", "speed"), ("e", "why")]);
         if self.games.explained_seat().is_some() && self.games.game.seats.len() > 1 {
-            hints.push(KeyHint::new("tab", "other side"));
+            hints.push(("tab", "other side"));
         }
         if self.games.has_human() {
-            hints.push(KeyHint::new(",", "back"));
+            hints.push((",", "back"));
         }
-        hints.push(KeyHint::new("w", "save position"));
+        hints.push(("w", "save position"));
         hints
     }
 }

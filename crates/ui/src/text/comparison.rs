@@ -29,13 +29,9 @@ pub fn text(comparison: &Comparison, test: &SequentialTest) -> String {
     let names = [0, 1].map(|side| printable(test.lineup.contestants[side].name()));
     let score = &test.lineup.config.rules.properties().score_name;
     let row = |side: usize| {
-        vec![
-            names[side].clone(),
-            percent(comparison.sides[side].points()),
-            figure(comparison.sides[side].score.mean()),
-            figure(comparison.sides[side].ms_per_move()),
-            grouped(comparison.sides[side].forfeits),
-        ]
+        let totals = &comparison.sides[side];
+        let [mean, ms_per_move] = [totals.score.mean(), totals.ms_per_move()].map(figure);
+        vec![names[side].clone(), percent(totals.points()), mean, ms_per_move, grouped(totals.forfeits)]
     };
     let mut text =
         table(&["entrant", "points", &format!("mean {score}"), "ms/move", "forfeits"], [row(0), row(1)], &[0]);
@@ -65,12 +61,10 @@ fn sentence(comparison: &Comparison, test: &SequentialTest) -> String {
     let [a, b] = [0, 1].map(|side| printable(test.lineup.contestants[side].name()));
     let games = counted(comparison.games(), "game");
     let SequentialTest { elo0, elo1, .. } = test;
+    let score_name = &test.lineup.config.rules.properties().score_name;
     let (finding, unit) = match test.ranking {
         Ranking::Wins => (finding_by_wins(comparison, [&a, &b]), "Elo"),
-        Ranking::Score => (
-            finding_by_score(comparison, [&a, &b], &test.lineup.config.rules.properties().score_name),
-            "normalised Elo",
-        ),
+        Ranking::Score => (finding_by_score(comparison, [&a, &b], score_name), "normalised Elo"),
     };
     match comparison.verdict {
         Verdict::Identical => format!("{a} and {b} are identical: they made the same moves in all {games}."),
@@ -81,15 +75,10 @@ fn sentence(comparison: &Comparison, test: &SequentialTest) -> String {
             "{a} and {b} replay the same game again and again, since nothing in it is left to luck, so no test can \
              decide. Try `--opening 4`, which starts each pair of games with random moves."
         ),
-        Verdict::H1 => {
-            format!(
-                "{finding}. The test stopped after {games}, having ruled out a lead for {a} of {elo0} {unit} or less."
-            )
-        }
-        Verdict::H0 => {
-            format!(
-                "{finding}. The test stopped after {games}, having ruled out a lead for {a} of {elo1} {unit} or more."
-            )
+        Verdict::H1 | Verdict::H0 => {
+            let (bound, side) = if comparison.verdict == Verdict::H1 { (elo0, "less") } else { (elo1, "more") };
+            let lead = format!("a lead for {a} of {bound} {unit} or {side}");
+            format!("{finding}. The test stopped after {games}, having ruled out {lead}.")
         }
         Verdict::Undecided if comparison.pairs.pairs() < test.max_pairs => {
             format!("{finding}. The test was interrupted after {games}, undecided.")

@@ -20,7 +20,9 @@ pub fn write(results: &Results, path: &Path) -> Result<()> {
     let mut file = csv::Writer::from_path(path).map_err(Error::io("write", path))?;
     file.write_record(titles).map_err(Error::io("write", path))?;
     results.try_scan(|record| {
-        let cells = row(record, seats).chain(stat_cells(record, seats, &stats));
+        let stat = |seat: usize, name: &String| Some(record.sides.get(seat)?.stats.get(name)?.to_string());
+        let stats = (0..seats).flat_map(|seat| stats.iter().map(move |name| stat(seat, name).unwrap_or_default()));
+        let cells = row(record, seats).chain(stats);
         file.write_record(cells).map_err(Error::io("write", path))
     })?;
     file.flush().map_err(Error::io("write", path))
@@ -36,15 +38,6 @@ fn names_of_stats(results: &Results) -> Result<BTreeSet<String>> {
         Ok(())
     })?;
     Ok(names)
-}
-
-fn stat_cells(record: &Record, seats: usize, names: &BTreeSet<String>) -> Vec<String> {
-    let mut cells = Vec::new();
-    for seat in 0..seats {
-        let stat = |name: &String| Some(record.sides.get(seat)?.stats.get(name)?.to_string());
-        cells.extend(names.iter().map(|name| stat(name).unwrap_or_default()));
-    }
-    cells
 }
 
 fn row(record: &Record, seats: usize) -> impl Iterator<Item = String> {

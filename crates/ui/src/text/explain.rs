@@ -81,18 +81,13 @@ fn primitive_list(candidate: &Candidate) -> String {
 }
 
 pub fn json(explanation: &Explanation, top: usize) -> Value {
-    let mut moves: Vec<Value> = Vec::new();
-    for candidate in explanation.moves.iter().take(top) {
-        let mut entry = move_json(candidate);
-        entry["played"] = (Some(candidate.mv) == explanation.played).into();
-        moves.push(entry);
-    }
-    let played = explanation.moves.iter().find(|candidate| Some(candidate.mv) == explanation.played);
-    let played = played.map(|candidate| &candidate.label);
+    let is_played = |candidate: &Candidate| Some(candidate.mv) == explanation.played;
+    let moves: Value = explanation.moves.iter().take(top).map(|shown| move_json(shown, is_played(shown))).collect();
+    let played = explanation.moves.iter().find(|candidate| is_played(candidate)).map(|candidate| &candidate.label);
     json!({ "plot": explanation.plot, "chosen_by_hook": explanation.was_chosen, "played": played, "moves": moves })
 }
 
-fn move_json(candidate: &Candidate) -> Value {
+fn move_json(candidate: &Candidate, is_played: bool) -> Value {
     let share = |share: &Share| {
         let reading = share.factors.map(|factors| factors.reading);
         let weight = share.factors.map(|factors| factors.weight);
@@ -112,6 +107,7 @@ fn move_json(candidate: &Candidate) -> Value {
     entry["primitives"] = numeric.into();
     entry["shares"] = candidate.shares.iter().map(share).collect();
     entry["line"] = json!(candidate.line);
+    entry["played"] = is_played.into();
     entry
 }
 

@@ -118,13 +118,10 @@ fn crosstable(standings: &Standings) -> String {
     let ranks: Vec<String> = (1..=rows.len()).map(|rank| rank.to_string()).collect();
     let mut header = vec!["#", &title];
     header.extend(ranks.iter().map(String::as_str));
-    let mut table_rows = Vec::new();
-    for (row, rank) in rows.iter().zip(&ranks) {
-        let mut cells = vec![rank.clone(), row.name.clone()];
-        cells.extend(rows.iter().map(|rival| cell(row, rival)));
-        table_rows.push(cells);
-    }
-    table(&header, table_rows, &[1])
+    let table_row = |(row, rank): (&Standing, &String)| {
+        [rank.clone(), row.name.clone()].into_iter().chain(rows.iter().map(|rival| cell(row, rival))).collect()
+    };
+    table(&header, rows.iter().zip(&ranks).map(table_row), &[1])
 }
 
 /// How often each entrant came first, second and so on.
@@ -132,9 +129,9 @@ fn places(rows: &[Standing]) -> String {
     let count = rows.iter().map(|row| row.tally.places.len()).max().unwrap_or(0);
     let places: Vec<String> = (1..=count).map(|place| format!("place {place}")).collect();
     let header: Vec<&str> = std::iter::once("entrant").chain(places.iter().map(String::as_str)).collect();
-    let cells =
+    let table_row =
         |row: &Standing| std::iter::once(row.name.clone()).chain(row.tally.places.iter().map(grouped)).collect();
-    table(&header, rows.iter().map(cells), &[0])
+    table(&header, rows.iter().map(table_row), &[0])
 }
 
 /// The standings as JSON. They are serialised row by row, since a large crosstable would take a gigabyte as a `Value`.

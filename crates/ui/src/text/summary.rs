@@ -33,24 +33,13 @@ struct Totals {
     counts: Vec<u64>,
 }
 
-struct Spread {
-    lowest: i64,
-    median: f64,
-    highest: i64,
-}
-
-struct Row<'a> {
-    label: &'a str,
-    text: String,
-}
+/// A label and its text.
+type Row<'a> = (&'a str, String);
 
 impl Summary {
     pub fn new(game: &Arc<GameInfo>) -> Self {
-        Self {
-            game: game.clone(),
-            statistics: game.statistics.iter().filter_map(Totals::of).collect(),
-            ..Self::default()
-        }
+        let statistics = game.statistics.iter().filter_map(Totals::of).collect();
+        Self { game: game.clone(), statistics, ..Self::default() }
     }
 
     pub fn add(&mut self, side: &Side) {
@@ -84,19 +73,19 @@ impl Summary {
         if self.games() > 1 && !reached.is_empty() {
             let shares: Vec<String> =
                 reached.iter().map(|(level, &share)| format!("{level} in {}", percent(share))).collect();
-            rows.push(Row { label: "reached", text: shares.join(", ") });
+            rows.push(("reached", shares.join(", ")));
         }
         rows.extend(self.figure_rows());
         if !self.plots.is_empty() {
-            rows.push(Row { label: "plots", text: printable(&plot_shares(&self.plots)) });
+            rows.push(("plots", printable(&plot_shares(&self.plots))));
         }
-        rows.push(Row { label: "speed", text: self.speed(seconds) });
-        let width = rows.iter().map(|row| row.label.len()).max().unwrap_or(0);
-        rows.iter().map(|row| format!("{:width$}  {}\n", row.label, row.text)).collect()
+        rows.push(("speed", self.speed(seconds)));
+        let width = rows.iter().map(|(label, _)| label.len()).max().unwrap_or(0);
+        rows.iter().map(|(label, text)| format!("{label:width$}  {text}\n")).collect()
     }
 
     pub fn json(&self) -> Value {
-        let Spread { lowest, median, highest } = self.spread();
+        let (lowest, median, highest) = self.spread();
         let mut summary = json!({
             "score": {
                 "mean": self.score.mean(),
@@ -116,35 +105,31 @@ impl Summary {
         let mut rows = Vec::new();
         for figure in self.figures.of_game(&self.game) {
             let unit = if is_mean && figure.is_per_game { " a game" } else { "" };
-            rows.push(Row { label: figure.label, text: amount(figure.value) + unit });
+            rows.push((figure.label, amount(figure.value) + unit));
         }
         let stats = printable(&stats_text(self.figures.stats()));
         if !stats.is_empty() {
-            rows.push(Row { label: if is_mean { "mean stats" } else { "stats" }, text: stats });
+            rows.push((if is_mean { "mean stats" } else { "stats" }, stats));
         }
         rows
     }
 
     fn of_one_game<'a>(&self, score_name: &'a str) -> Vec<Row<'a>> {
         vec![
-            Row { label: score_name, text: grouped(self.nth_score(0)) },
-            Row { label: "moves", text: grouped(self.total_moves) },
-            Row { label: "ended", text: self.ends.keys().copied().collect() },
+            (score_name, grouped(self.nth_score(0))),
+            ("moves", grouped(self.total_moves)),
+            ("ended", self.ends.keys().copied().collect()),
         ]
     }
 
     fn of_many_games<'a>(&self, score_name: &'a str) -> Vec<Row<'a>> {
-        let Spread { lowest, median, highest } = self.spread();
+        let (lowest, median, highest) = self.spread();
         let mean = |moments: &Moments| with_error(moments.mean(), moments.stderr());
         let range = format!("range {} to {}", grouped(lowest), grouped(highest));
         let legend = if self.score.stderr() == 0.0 { "" } else { " (standard error)" };
         let scores = format!("mean {}{legend}, median {}, {range}", mean(&self.score), figure(median));
         let ends: Vec<String> = self.ends.iter().map(|(end, count)| format!("{end} {}", grouped(count))).collect();
-        vec![
-            Row { label: score_name, text: scores },
-            Row { label: "moves", text: format!("mean {}", mean(&self.moves)) },
-            Row { label: "ended", text: ends.join(", ") },
-        ]
+        vec![(score_name, scores), ("moves", format!("mean {}", mean(&self.moves))), ("ended", ends.join(", "))]
     }
 
     fn speed(&self, seconds: f64) -> String {
@@ -165,10 +150,11 @@ impl Summary {
         0
     }
 
-    fn spread(&self) -> Spread {
+    /// The lowest, median and highest score.
+    fn spread(&self) -> (i64, f64, i64) {
         let last = self.games().saturating_sub(1);
         let median = (self.nth_score(last / 2) as f64).midpoint(self.nth_score(last.div_ceil(2)) as f64);
-        Spread { lowest: self.nth_score(0), median, highest: self.nth_score(last) }
+        (self.nth_score(0), median, self.nth_score(last))
     }
 }
 
@@ -190,7 +176,7 @@ impl Totals {
         let total: u64 = self.counts.iter().sum();
         let share = |(kind, &count): (&&str, &u64)| format!("{kind} {}", percent(count as f64 / total as f64));
         let shares: Vec<String> = self.kinds.iter().zip(&self.counts).map(share).collect();
-        (total > 0).then(|| Row { label: self.detail, text: shares.join(", ") })
+        (total > 0).then(|| (self.detail, shares.join(", ")))
     }
 }
 

@@ -113,24 +113,20 @@ fn comparison(standings: &Standings, first: &Standing, second: &Standing, is_cle
 }
 
 fn head_to_head(standings: &Standings, first: &Standing, second: &Standing) -> Option<String> {
-    let name = printable(&first.name);
+    let [name, rival] = [first, second].map(|row| printable(&row.name));
     if standings.ranking() == Ranking::Score {
         let own = figure(standings.score_against(first, second)?);
         let theirs = figure(standings.score_against(second, first)?);
-        return Some(format!("Between the two, {name} averaged {own}, and {} {theirs}.", printable(&second.name)));
+        return Some(format!("Between the two, {name} averaged {own}, and {rival} {theirs}."));
     }
     let &GameCounts { wins, draws, losses } = first.tally.against.get(&second.entrant)?;
-    let [wins, losses] = [wins, losses].map(grouped);
+    let [wins, drawn, losses] = [wins, draws, losses].map(grouped);
     Some(match (standings.has_crowds(), draws) {
-        (true, 0) => {
-            format!("{name} finished ahead of {} in {wins} games, and behind in {losses}.", printable(&second.name))
+        (true, 0) => format!("{name} finished ahead of {rival} in {wins} games, and behind in {losses}."),
+        (true, _) => {
+            format!("{name} finished ahead of {rival} in {wins} games, level in {drawn} and behind in {losses}.")
         }
-        (true, _) => format!(
-            "{name} finished ahead of {} in {wins} games, level in {} and behind in {losses}.",
-            printable(&second.name),
-            grouped(draws)
-        ),
         (false, 0) => format!("Between the two, {name} won {wins} and lost {losses}."),
-        (false, _) => format!("Between the two, {name} won {wins}, drew {} and lost {losses}.", grouped(draws)),
+        (false, _) => format!("Between the two, {name} won {wins}, drew {drawn} and lost {losses}."),
     })
 }

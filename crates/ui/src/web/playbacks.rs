@@ -93,9 +93,6 @@ fn count_clips(config: &MatchConfig, records: &[&Record]) -> usize {
     if !is_race(config) {
         return records.len();
     }
-    let mut solo_games = HashSet::new();
-    for record in records {
-        solo_games.extend(record.sides.iter().map(|side| (side.entrant, record.seed)));
-    }
-    solo_games.len()
+    let solo_games = records.iter().flat_map(|record| record.sides.iter().map(|side| (side.entrant, record.seed)));
+    solo_games.collect::<HashSet<_>>().len()
 }

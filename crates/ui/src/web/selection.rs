@@ -17,7 +17,6 @@ const LEADERS: usize = 8;
 const MAX_FORFEITS: usize = 50;
 const MAX_EXTRAS: usize = 100;
 
-#[derive(Default)]
 pub struct Selection {
     /// The sides of each listed game, by game number.
     pub listed: BTreeMap<u64, Vec<ListedSide>>,
@@ -106,10 +105,8 @@ fn note_examples(record: &Record, ranks: &[usize], examples: &mut HashMap<[usize
                 continue;
             }
             let is_by_forfeit = higher.end == End::Forfeit || lower.end == End::Forfeit;
-            keep_least(
-                &mut found.wins[usize::from(lower.place < higher.place)],
-                Win { is_by_forfeit, game: record.game },
-            );
+            let winner = usize::from(lower.place < higher.place);
+            keep_least(&mut found.wins[winner], Win { is_by_forfeit, game: record.game });
         }
     }
 }

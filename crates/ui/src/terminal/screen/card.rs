@@ -29,11 +29,8 @@ pub struct Card<'a> {
 
 impl<'a> Card<'a> {
     pub fn new(seat: &'a SeatDisplay, layout: CardLayout, has_colour: bool) -> Self {
-        Self {
-            seat,
-            board: board::lines(&seat.panel.grid, layout.scale, has_colour),
-            readouts_beside: layout.readouts_beside,
-        }
+        let board = board::lines(&seat.panel.grid, layout.scale, has_colour);
+        Self { seat, board, readouts_beside: layout.readouts_beside }
     }
 
     pub fn size(&self) -> Size {

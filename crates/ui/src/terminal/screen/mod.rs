@@ -67,7 +67,7 @@ fn draw_seats(scene: &Scene, has_colour: bool, body: Rect, buffer: &mut Buffer) 
         // Seats that share a board belong in one row with it.
         let row = Size::new(cards.iter().map(|card| card.size().width + GAP).sum(), size.height);
         if scene.seats.iter().any(|seat| seat.panel.grid.0.is_empty())
-            && let Some(Arrangement { rest, .. }) = arrange(1, row, body, least_height)
+            && let Some((_, rest)) = arrange(1, row, body, least_height)
         {
             let widths: Vec<_> = cards.iter().map(|card| Length(card.size().width)).collect();
             let places = Layout::horizontal(widths).spacing(GAP).split(Rect { height: row.height, ..body });
@@ -76,7 +76,7 @@ fn draw_seats(scene: &Scene, has_colour: bool, body: Rect, buffer: &mut Buffer) 
             }
             return rest;
         }
-        let Some(Arrangement { columns, rest }) = arrange(cards.len() as u16, size, body, least_height) else {
+        let Some((columns, rest)) = arrange(cards.len() as u16, size, body, least_height) else {
             continue;
         };
         for (card, index) in cards.into_iter().zip(0..) {
@@ -93,35 +93,24 @@ fn draw_seats(scene: &Scene, has_colour: bool, body: Rect, buffer: &mut Buffer) 
     rest
 }
 
-struct Arrangement {
-    /// The number of cards in each row.
-    columns: u16,
-    /// The free area below the cards or beside them, whichever is larger.
-    rest: Rect,
-}
-
-fn arrange(count: u16, card: Size, body: Rect, least_height: u16) -> Option<Arrangement> {
+/// Fits `count` cards into a grid with as many columns as possible. Returns the number of columns, and the area left
+/// for the text panes: below the cards or beside them, whichever is larger.
+fn arrange(count: u16, card: Size, body: Rect, least_height: u16) -> Option<(u16, Rect)> {
     (1..=count).rev().find_map(|columns| {
         let spare_width = body.width.checked_sub(card.width.checked_mul(columns)? - GAP)?.saturating_sub(GAP);
         let spare_height = body.height.checked_sub(card.height.checked_mul(count.div_ceil(columns))?)?;
         let below = Rect { y: body.bottom() - spare_height, height: spare_height, ..body };
         let beside = Rect { x: body.right() - spare_width, width: spare_width, ..body };
-        let mut usable = Vec::new();
-        if spare_height >= least_height {
-            usable.push(below);
-        }
-        if spare_width >= PANE_WIDTH {
-            usable.push(beside);
-        }
-        let rest = usable.into_iter().max_by_key(|space| space.area())?;
-        Some(Arrangement { columns, rest })
+        let usable = [(spare_height >= least_height).then_some(below), (spare_width >= PANE_WIDTH).then_some(beside)];
+        let rest = usable.into_iter().flatten().max_by_key(|space| space.area())?;
+        Some((columns, rest))
     })
 }
 
 /// The help line at the bottom of the screen, with as many key hints as fit in full.
 fn key_line(hints: &[KeyHint], width: u16) -> Line<'static> {
     let mut line = Line::default();
-    for &KeyHint { keys, action } in hints {
+    for &(keys, action) in hints {
         if line.width() + keys.chars().count() + 1 + action.len() > width.into() {
             break;
         }

@@ -25,11 +25,8 @@ pub struct Scene {
     pub is_typing: bool,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub struct KeyHint {
-    pub keys: &'static str,
-    pub action: &'static str,
-}
+/// The names of some keys, and the action that they perform.
+pub type KeyHint = (&'static str, &'static str);
 
 #[derive(Clone, Debug, Default)]
 pub struct SeatDisplay {
@@ -48,12 +45,6 @@ pub struct Reasons {
     pub remark: String,
     /// The top candidate moves, best first.
     pub candidates: Vec<Candidate>,
-}
-
-impl KeyHint {
-    pub fn new(keys: &'static str, action: &'static str) -> Self {
-        Self { keys, action }
-    }
 }
 
 impl SeatDisplay {

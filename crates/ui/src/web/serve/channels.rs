@@ -1,10 +1,9 @@
 //! The channels between the workbench's threads, and the entrants that they share.
 
-use std::sync::mpsc::{Receiver, SyncSender};
-use std::sync::{Arc, Mutex, PoisonError, mpsc};
+use std::sync::mpsc::SyncSender;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use plotwright_arena::Lineup;
-use plotwright_core::limits;
 use plotwright_script::Event;
 
 use super::feed::Feed;
@@ -19,12 +18,6 @@ pub struct Channels {
     pub scripts: SyncSender<ScriptsMessage>,
 }
 
-pub struct Inboxes {
-    pub games: Receiver<Option<GamesRequest>>,
-    pub position: Receiver<Option<PositionForm>>,
-    pub scripts: Receiver<ScriptsMessage>,
-}
-
 pub enum ScriptsMessage {
     Request(SlidersRequest),
     /// A script was reloaded, failed to reload, or gave a warning.
@@ -37,14 +30,6 @@ pub enum ScriptsMessage {
 pub struct SharedLineup(Arc<Mutex<Lineup>>);
 
 impl Channels {
-    pub fn lay() -> (Self, Inboxes) {
-        let (games, for_table) = mpsc::sync_channel(limits::WAITING_REQUESTS);
-        let (position, for_analyst) = mpsc::sync_channel(limits::WAITING_REQUESTS);
-        let (scripts, for_tuner) = mpsc::sync_channel(limits::WAITING_REQUESTS);
-        let channels = Self { feed: Feed::default(), games, position, scripts };
-        (channels, Inboxes { games: for_table, position: for_analyst, scripts: for_tuner })
-    }
-
     /// Wakes the threads that use the scripts. A full channel is ignored, since its thread is about to wake anyway.
     pub fn notify_script_changed(&self) {
         let _ = self.games.try_send(None);
@@ -62,6 +47,6 @@ impl SharedLineup {
     }
 
     pub fn set(&self, entrants: Lineup) {
-        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = cast;
+        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = entrants;
     }
 }

@@ -1,7 +1,7 @@
 //! Converts the live games to JSON for `workbench/games.js`.
 
 use plotwright_arena::controller::Offer;
-use plotwright_core::{Cell, Contest, Grid, Key, Move, Panel, Readout, Result, Rules};
+use plotwright_core::{Cell, Contest, Grid, Key, Move, Panel, Result, Rules};
 use serde_json::{Value, json};
 
 use crate::format::step_name;
@@ -76,12 +76,7 @@ fn live_seat(games: &LiveGames, index: usize) -> Value {
     let info = &games.game.seats[index];
     let frame = &games.frame.seats[index];
     let mut panel = frame.panel.clone();
-    if let Some(version) = frame.version {
-        panel.readouts.push(Readout::new("version", version));
-    }
-    if !info.is_stand_in {
-        panel.readouts.push(games.running_score(index));
-    }
+    panel.readouts.extend(games.extra_readouts(index));
     let name = if info.is_human { "you" } else { &info.name };
     let mut shown = seat(&if info.is_stand_in { format!("({name})") } else { name.to_owned() }, &panel);
     shown["plot"] = frame.plot.as_str().into();

@@ -1,14 +1,14 @@
 //! Starts the workbench's threads, and routes each request to the thread that handles it.
 
-use std::sync::Arc;
+use std::sync::{Arc, mpsc};
 
 use plotwright_arena::Lineup;
 use plotwright_arena::controller::{Inbox, Programme};
-use plotwright_core::{Result, threads};
+use plotwright_core::{Result, limits, threads};
 use plotwright_script::{Event, Log};
 
-use super::channels::{Channels, Inboxes, ScriptsMessage, SharedLineup};
-use super::feed::Subscription;
+use super::channels::{Channels, ScriptsMessage, SharedLineup};
+use super::feed::{Feed, Subscription};
 use super::games_thread::GamesThread;
 use super::jobs::{BackgroundJobs, Jobs};
 use super::position_thread::PositionThread;
@@ -28,7 +28,10 @@ impl Workbench {
         background: Arc<dyn BackgroundJobs>,
         hint: Option<String>,
     ) -> Result<Self> {
-        let (channels, Inboxes { games: for_table, position: for_analyst, scripts: for_tuner }) = Channels::lay();
+        let (games, for_games) = mpsc::sync_channel(limits::WAITING_REQUESTS);
+        let (position, for_position) = mpsc::sync_channel(limits::WAITING_REQUESTS);
+        let (scripts, for_scripts) = mpsc::sync_channel(limits::WAITING_REQUESTS);
+        let channels = Channels { feed: Feed::default(), games, position, scripts };
         let inbox = Inbox::default();
         let programme = load(inbox.clone(), log(&inbox, &channels))?;
         let entrants =
@@ -41,9 +44,9 @@ impl Workbench {
         }
         let scripts = ScriptsThread::new(entrants.clone(), channels.clone());
         let position = PositionThread { entrants: entrants.clone(), feed: channels.feed.clone() };
-        threads::spawn(move || games.run(&for_table))?;
-        threads::spawn(move || scripts.run(&for_tuner))?;
-        threads::spawn(move || position.run(&for_analyst))?;
+        threads::spawn(move || games.run(&for_games))?;
+        threads::spawn(move || scripts.run(&for_scripts))?;
+        threads::spawn(move || position.run(&for_position))?;
         Ok(Self { jobs: Jobs::new(background, &entrants, &channels.feed), channels })
     }
 
