@@ -14,10 +14,7 @@ export class Axis {
   constructor(name, values, typical = []) {
     const least = values.reduce((a, b) => Math.min(a, b), 0);
     const most = values.reduce((a, b) => Math.max(a, b), 1);
-    const smallestTypical = Math.max(
-      1,
-      typical.reduce((a, b) => Math.min(a, b), most),
-    );
+    const smallestTypical = Math.max(1, typical.reduce((a, b) => Math.min(a, b), most));
     this.isLogarithmic = least >= 0 && most > MAX_LINEAR_RATIO * smallestTypical;
     this.title = this.isLogarithmic ? `${name} (log scale)` : name;
     this.ticks = this.isLogarithmic ? powersOfTen(most) : roundTicks(least, most);

@@ -11,7 +11,7 @@ const BARS = 26;
 /** The number of `.patternN` classes in page.css. */
 const PATTERNS = 6;
 
-/** @typedef {import("#parts/axis.js").Axis} Axis */
+/** @import { Axis } from "#parts/axis.js" */
 /** @typedef {{ x: Axis, y: Axis }} Axes */
 
 /**

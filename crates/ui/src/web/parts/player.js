@@ -4,8 +4,7 @@ import { button, fill, html } from "#parts/dom.js";
 import { counted, whole } from "#parts/format.js";
 import { drawSeats } from "#parts/seats.js";
 
-/** @typedef {import("#parts/seats.js").Seat} Seat */
-/** @typedef {import("#parts/seats.js").Attack} Attack */
+/** @import { Attack, Seat } from "#parts/seats.js" */
 
 /**
  * A recorded game, as `clip.rs` writes it. In a frame, a seat is 0 if it has not changed. Otherwise it is a list of its
@@ -66,10 +65,7 @@ export class Player {
   }
 
   #controls() {
-    fill(
-      this.#speed,
-      SPEEDS.map(speed => html("option", { value: speed, selected: speed === 1 }, `${speed}×`)),
-    );
+    fill(this.#speed, SPEEDS.map(speed => html("option", { value: speed, selected: speed === 1 }, `${speed}×`)));
     this.#speed.addEventListener("change", () => this.#timer !== undefined && this.#play());
     this.#slider.max = String(this.#frames.length - 1);
     this.#slider.addEventListener("input", () => this.#show(Number(this.#slider.value)));
@@ -93,9 +89,8 @@ export class Player {
     const hasOwnUse = target.matches(event.key === " " ? "button, select, summary" : "input, select, .scrolls");
     if (hasOwnUse || event.altKey || event.ctrlKey || event.metaKey) return;
     const stride = event.shiftKey ? LEAP : 1;
-    const frame = { ArrowLeft: this.#shown - stride, ArrowRight: this.#shown + stride, Home: 0, End: Infinity }[
-      event.key
-    ];
+    const targets = { ArrowLeft: this.#shown - stride, ArrowRight: this.#shown + stride, Home: 0, End: Infinity };
+    const frame = targets[/** @type {keyof typeof targets} */ (event.key)];
     if (frame !== undefined) {
       this.#goTo(frame);
     } else if (event.key === " ") {
@@ -149,22 +144,13 @@ export class Player {
       .map((layout, index) => {
         const [board, plot, hasEnded, ...values] = frame.seats[index];
         const readouts = layout.readouts.map((readout, place) => ({ ...readout, value: values[place] }));
-        return {
-          ...layout,
-          name: sides[index].name,
-          board,
-          plot,
-          readouts,
-          result: hasEnded ? sides[index].result : "",
-        };
+        const { name, result } = sides[index];
+        return { ...layout, name, board, plot, readouts, result: hasEnded ? result : "" };
       });
     const attacksSoFar = frames.slice(0, this.#shown + 1).map(earlier => earlier.blows);
     const blows = this.#hasAttacks ? attacksSoFar.slice(-FRAMES_PER_ATTACK).flat() : null;
     fill(this.#stage, drawSeats({ seats, blows, shapes, hasPlots: this.#hasPlots, isShared: clips.length === 1 }));
-    fill(
-      this.#tally,
-      totals(attacksSoFar.flat(), sides).map(line => html("li", {}, line)),
-    );
+    fill(this.#tally, totals(attacksSoFar.flat(), sides).map(line => html("li", {}, line)));
     const place = `${clips[0].unit} ${whole(frame.step)} of ${whole(frames[frames.length - 1].step)}`;
     this.#place.textContent = place;
     this.#slider.value = String(this.#shown);

@@ -20,16 +20,7 @@ import { button, fill, html, scroller } from "#parts/dom.js";
  * @param {Row[]} rows
  */
 export function table(label, columns, rows) {
-  const rowElements = new Map(
-    rows.map(row => [
-      row,
-      html(
-        "tr",
-        {},
-        columns.map(column => cell(column, row)),
-      ),
-    ]),
-  );
+  const rowElements = new Map(rows.map(row => [row, html("tr", {}, columns.map(column => cell(column, row)))]));
   const body = html("tbody", {}, [...rowElements.values()]);
   const heads = columns.map(column => html("th", { scope: "col", class: column.kind, title: column.hint }));
   for (const [index, { title, key, kind }] of columns.entries()) {
@@ -43,10 +34,7 @@ export function table(label, columns, rows) {
       const isAscending = before ? before === "descending" : kind === "name";
       for (const other of heads) other.removeAttribute("aria-sort");
       head.setAttribute("aria-sort", isAscending ? "ascending" : "descending");
-      fill(
-        body,
-        sorted(rows, key, isAscending).map(row => rowElements.get(row)),
-      );
+      fill(body, sorted(rows, key, isAscending).map(row => rowElements.get(row)));
     };
     head.append(button(title, sort));
   }

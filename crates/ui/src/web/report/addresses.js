@@ -2,8 +2,8 @@
 
 import { html } from "#parts/dom.js";
 
-/** @typedef {import("#parts/dom.js").Child} Child */
-/** @typedef {import("#report/data.js").Entrant} Entrant */
+/** @import { Child } from "#parts/dom.js" */
+/** @import { Entrant } from "#report/data.js" */
 
 /**
  * A view builds a page from the parts of its address. Its signal is aborted when the reader navigates away.

@@ -7,7 +7,7 @@ import { address, firstOf, pager } from "#report/addresses.js";
 import { entrants, report, resultsOf } from "#report/data.js";
 import { rankedName } from "#report/overview.js";
 
-/** @typedef {import("#report/data.js").Entrant} Entrant */
+/** @import { Entrant } from "#report/data.js" */
 
 /** The number of rows, and of columns, on one page. */
 const PAGE_SIZE = 40;

@@ -105,7 +105,8 @@ export function resultsOf(own, rival) {
     if (against[at] !== rival.rank) continue;
     const [wins, draws, losses] = against.slice(at + 1, at + NUMBERS_PER_RIVAL).map(Number);
     const games = wins + draws + losses;
-    return { wins, draws, losses, games, share: (wins + draws / 2) / games, score: against[at + NUMBERS_PER_RIVAL - 1] };
+    const score = against[at + NUMBERS_PER_RIVAL - 1];
+    return { wins, draws, losses, games, share: (wins + draws / 2) / games, score };
   }
   return undefined;
 }

@@ -7,16 +7,14 @@ import { figure, percent } from "#parts/format.js";
 import { table } from "#parts/table.js";
 import { address, firstOf, pager } from "#report/addresses.js";
 import { entrants, report } from "#report/data.js";
-import { rankedName } from "#report/overview.js";
+import { NAME_COLUMN } from "#report/overview.js";
 
-/** @typedef {import("#report/data.js").Entrant} Entrant */
+/** @import { Entrant } from "#report/data.js" */
 /** @typedef {import("#parts/table.js").Column<Entrant>} Column */
 
 const CHARTED_AT_ONCE = 40;
 /** The table shows this many of the most common stats. An entrant's own page shows all of that entrant's. */
 const MAX_STATS = 30;
-/** @type {Column} */
-const NAME = { title: "entrant", kind: "name", cell: rankedName, key: row => row.rank };
 
 /** @type {import("#report/addresses.js").View} */
 export function figuresView(parts) {
@@ -46,12 +44,7 @@ export function figureTables(rows) {
       valueColumns(shownStats, "stats"),
       rows.filter(row => row.stats.length > 0),
     ),
-    ...section(
-      "Plots",
-      "",
-      [plots],
-      rows.filter(row => row.plots.length > 0),
-    ),
+    ...section("Plots", "", [plots], rows.filter(row => row.plots.length > 0)),
   ];
 }
 
@@ -67,7 +60,7 @@ function section(title, legend, columns, rows) {
   return [
     html("h2", {}, title),
     legend && html("p", { class: "faint" }, legend),
-    table(title, [NAME, ...columns], rows),
+    table(title, [NAME_COLUMN, ...columns], rows),
   ];
 }
 
@@ -120,11 +113,7 @@ export function charts(rows) {
     rows.flatMap(row => row.scores.map(([score]) => score)),
     rows.map(row => row.score),
   );
-  const moves = new Axis(
-    "moves",
-    rows.flatMap(row => row.sample.map(([count]) => count)),
-    rows.map(row => row.moves),
-  );
+  const moves = new Axis("moves", rows.flatMap(row => row.sample.map(([count]) => count)), rows.map(row => row.moves));
   const bars = rows.map(row => binned(row.scores, scores));
   const shares = new Axis("% of games", bars.flat());
   const gallery = (/** @type {(row: Entrant, index: number) => SVGElement} */ draw) => {

@@ -23,7 +23,7 @@ export async function gameView(parts, signal) {
   const clips = await clipsOf(game.playback);
   const names = game.sides.map(side => side.entrant.name);
   const sides = names.map((name, seat) => ({ name, result: endings[seat].result }));
-  const onPause = (/** @type {number} */ step) => history.replaceState(history.state, "", address("game", number, step));
+  const onPause = (/** @type {number} */ at) => history.replaceState(history.state, "", address("game", number, at));
   const step = Number(parts[1]) || 0;
   const player = new Player({ clips, sides, shapes: new Map(report.shapes) }, { step, onPause, signal });
   const pairing = names.length === 2 && link("All their games", "pairing", ...names);

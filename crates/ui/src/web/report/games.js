@@ -6,7 +6,7 @@ import { table } from "#parts/table.js";
 import { address, firstOf, link, pager } from "#report/addresses.js";
 import { playableGames, report } from "#report/data.js";
 
-/** @typedef {import("#report/data.js").Game} Game */
+/** @import { Game } from "#report/data.js" */
 
 const LISTED_AT_ONCE = 200;
 

@@ -7,12 +7,13 @@ import { table } from "#parts/table.js";
 import { entrantLink, link } from "#report/addresses.js";
 import { entrants, report } from "#report/data.js";
 
-/** @typedef {import("#report/data.js").Entrant} Entrant */
-/** @typedef {import("#report/data.js").Tournament} Tournament */
+/** @import { Entrant, Skipped, Tournament } from "#report/data.js" */
 /** @typedef {import("#parts/table.js").Column<Entrant>} Column */
 
 /** With more entrants than this, the standings get a search box. */
 const MAX_WITHOUT_SEARCH = 15;
+/** @type {Column} */
+export const NAME_COLUMN = { title: "entrant", kind: "name", cell: rankedName, key: row => row.rank };
 
 /** @type {import("#report/addresses.js").View} */
 export function overview() {
@@ -85,7 +86,7 @@ function standings() {
 export function standingsTable(rows) {
   /** @type {Column[]} */
   const columns = [
-    { title: "entrant", kind: "name", cell: rankedName, key: row => row.rank },
+    NAME_COLUMN,
     ...(report.tournament ? [...(report.isByScore ? scoreColumns() : ratingColumns()), ...resultColumns()] : []),
     ...(report.isByScore ? [] : scoreColumns().slice(0, 1)),
     { title: "moves", cell: row => figure(row.moves), key: row => row.moves },
@@ -135,9 +136,7 @@ export function placesTable(rows) {
     cell: row => whole(row.places[index] ?? 0),
     key: row => row.places[index] ?? 0,
   }));
-  /** @type {Column} */
-  const name = { title: "entrant", kind: "name", cell: rankedName, key: row => row.rank };
-  return [html("h2", {}, "Places"), table("places", [name, ...places], rows)];
+  return [html("h2", {}, "Places"), table("places", [NAME_COLUMN, ...places], rows)];
 }
 
 /** @param {Entrant} entrant */
@@ -150,10 +149,10 @@ export function rankedName(entrant) {
   ];
 }
 
-/** @param {import("#report/data.js").Skipped[]} skipped */
+/** @param {Skipped[]} skipped */
 export function skippedTable(skipped) {
   if (skipped.length === 0) return [];
-  /** @type {import("#parts/table.js").Column<import("#report/data.js").Skipped>[]} */
+  /** @type {import("#parts/table.js").Column<Skipped>[]} */
   const columns = [
     { title: "entrant", kind: "name", cell: row => html("span", { title: row.name }, row.name) },
     {

@@ -6,8 +6,7 @@ import { entrantLink, link } from "#report/addresses.js";
 import { entrantNamed, gamesOf, report, resultsOf } from "#report/data.js";
 import { gamesTable, sampleNotice } from "#report/games.js";
 
-/** @typedef {import("#report/data.js").Entrant} Entrant */
-/** @typedef {import("#report/data.js").Game} Game */
+/** @import { Entrant, Game } from "#report/data.js" */
 
 /** @type {import("#report/addresses.js").View} */
 export function pairingView(names) {

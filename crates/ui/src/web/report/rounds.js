@@ -6,7 +6,7 @@ import { table } from "#parts/table.js";
 import { address, entrantLink, firstOf, link, pager } from "#report/addresses.js";
 import { entrants, report } from "#report/data.js";
 
-/** @typedef {import("#report/data.js").Meeting} Meeting */
+/** @import { Meeting } from "#report/data.js" */
 
 /** A Swiss tournament with more matches than this is shown one round per page. */
 const MAX_MEETINGS_AT_ONCE = 200;

@@ -4,7 +4,7 @@ import { button, html } from "#parts/dom.js";
 import { whole } from "#parts/format.js";
 import { Dropdown, setText } from "#workbench/widgets.js";
 
-/** @typedef {import("#workbench/data.js").Games} Games */
+/** @import { Games } from "#workbench/data.js" */
 
 const SLOWEST = -3;
 /** This speed means no delay at all between steps. */

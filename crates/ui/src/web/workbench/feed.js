@@ -4,6 +4,7 @@
 /** The timeout for the feed. The server sends a heartbeat every two seconds. */
 const SILENCE_MILLISECONDS = 7000;
 const RETRY_MILLISECONDS = 500;
+const ONCE = { once: true };
 
 const LOST = "The connection is lost. Is `plotwright serve` still running? Trying again…";
 const SERVER_RESTARTED = "The server has been started again, and has a new address. Open the one that it printed.";
@@ -36,10 +37,10 @@ export class SharedFeed {
 
   async open() {
     for (;;) {
-      while (document.hidden) await nextEvent(document, "visibilitychange");
+      while (document.hidden) await new Promise(done => document.addEventListener("visibilitychange", done, ONCE));
       // Browsers throttle hidden tabs, so a leader that becomes hidden releases the lock to another tab.
       const visible = new AbortController();
-      document.addEventListener("visibilitychange", () => visible.abort(), { once: true });
+      document.addEventListener("visibilitychange", () => visible.abort(), ONCE);
       this.#channel.postMessage({ asksForAll: true });
       try {
         await navigator.locks.request(this.#name, { signal: visible.signal }, () => this.#readAsLeader(visible.signal));
@@ -119,12 +120,4 @@ async function* messages(body) {
     unfinished = events.pop() ?? "";
     for (const event of events) yield event.slice("data:".length);
   }
-}
-
-/**
- * @param {EventTarget} target
- * @param {string} type
- */
-function nextEvent(target, type) {
-  return new Promise(resolve => target.addEventListener(type, resolve, { once: true }));
 }

@@ -8,7 +8,7 @@ import { HumanInput } from "#workbench/play.js";
 import { Ranking } from "#workbench/why.js";
 import { Dropdown, Region } from "#workbench/widgets.js";
 
-/** @typedef {import("#workbench/data.js").State} State */
+/** @import { State } from "#workbench/data.js" */
 
 export class GamesView {
   #ask;

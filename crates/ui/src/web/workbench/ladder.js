@@ -6,8 +6,7 @@ import { counted, figure, percent, signed, whole, withError } from "#parts/forma
 import { table } from "#parts/table.js";
 import { Region, mistake, setText } from "#workbench/widgets.js";
 
-/** @typedef {import("#workbench/data.js").Rung} Rung */
-/** @typedef {import("#workbench/data.js").State} State */
+/** @import { Rung, State } from "#workbench/data.js" */
 
 /** Elo intervals are drawn at most this wide, so that a new version's wide interval does not squeeze the others. */
 const WIDEST_INTERVAL = 200;

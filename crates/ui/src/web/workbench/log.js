@@ -3,7 +3,7 @@
 import { html } from "#parts/dom.js";
 import { Region, mistake } from "#workbench/widgets.js";
 
-/** @typedef {import("#workbench/data.js").State} State */
+/** @import { State } from "#workbench/data.js" */
 
 export class MistakesView {
   #region = new Region(html("div"));
@@ -29,11 +29,7 @@ export class LogView {
   show({ log }) {
     // The pane has `flex-direction: column-reverse`, which keeps it scrolled to the newest line.
     this.#region.show(log.entries, () =>
-      html(
-        "div",
-        {},
-        log.entries.map(entry => html("pre", { class: entry.tone }, entry.text)),
-      ),
+      html("div", {}, log.entries.map(entry => html("pre", { class: entry.tone }, entry.text))),
     );
   }
 }

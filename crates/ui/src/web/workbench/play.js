@@ -4,10 +4,8 @@ import { button, html } from "#parts/dom.js";
 import { nameAt, placementAt, pointOn, withOutline } from "#workbench/pointer.js";
 import { Region, setText } from "#workbench/widgets.js";
 
-/** @typedef {import("#workbench/data.js").State} State */
-/** @typedef {import("#workbench/data.js").Key} Key */
-/** @typedef {import("#workbench/data.js").OfferedMove} OfferedMove */
-/** @typedef {import("#workbench/pointer.js").Point} Point */
+/** @import { Key, OfferedMove, State } from "#workbench/data.js" */
+/** @import { Point } from "#workbench/pointer.js" */
 
 /** @type {Record<string, Key>} */
 const ARROWS = { ArrowLeft: "left", ArrowRight: "right", ArrowUp: "up", ArrowDown: "down" };
@@ -65,7 +63,7 @@ export class HumanInput {
     setText(this.#hint, hintFor(setup, games.seats[0].kind));
     if (picksByName(setup)) {
       const moves = games.offer?.moves ?? [];
-      this.#buttons.show(games.offer, () => moves.map(move => this.#moveButton(move)));
+      this.#buttons.show(games.offer, () => moves.map(move => button(move.name, () => this.#pick(move))));
       // The row of buttons never shrinks, so that the board below it does not shift under the pointer.
       this.#buttons.element.style.minHeight = `${this.#buttons.element.offsetHeight}px`;
       const marked = markedIndex(games.seats[this.#seat()]);
@@ -164,11 +162,7 @@ export class HumanInput {
     } else if (this.#hasShapes()) {
       this.#drop(this.#pointOf(event));
     } else {
-      const name = nameAt(
-        board,
-        start,
-        moves.map(move => move.name),
-      );
+      const name = nameAt(board, start, moves.map(move => move.name));
       this.#pick(moves.find(move => move.name === name));
     }
   }
@@ -190,11 +184,6 @@ export class HumanInput {
     // A second click must not be taken for a move of the next turn.
     this.#state.games.offer = null;
     this.#redraw();
-  }
-
-  /** @param {OfferedMove} move */
-  #moveButton(move) {
-    return button(move.name, () => this.#pick(move));
   }
 
   /**

@@ -1,7 +1,7 @@
 // Where on a board the pointer is, and which move that means.
 
 /** @typedef {{ x: number, y: number }} Point */
-/** @typedef {import("#workbench/data.js").OfferedMove} OfferedMove */
+/** @import { OfferedMove } from "#workbench/data.js" */
 
 /** Vertical distance has a low weight, so that it mostly breaks ties between placements in the same column. */
 const ROW_WEIGHT = 0.05;

@@ -8,8 +8,7 @@ import { GREY, Sketch, lettersOf } from "#workbench/sketch.js";
 import { Ranking } from "#workbench/why.js";
 import { Dropdown, Region, mistake } from "#workbench/widgets.js";
 
-/** @typedef {import("#workbench/data.js").State} State */
-/** @typedef {import("#workbench/data.js").Seat} Seat */
+/** @import { Seat, State } from "#workbench/data.js" */
 
 /** The name of the position option that holds a list of moves, in games whose positions are given that way. */
 const MOVES = "moves";
@@ -72,10 +71,7 @@ export class PositionView {
     }
     this.#seat = position?.seat ?? this.#seat;
     this.#dropdown.element.hidden = scripts.length === 0;
-    this.#dropdown.show(
-      scripts.map(({ entrant, name }) => [entrant, name]),
-      this.#script,
-    );
+    this.#dropdown.show(scripts.map(({ entrant, name }) => [entrant, name]), this.#script);
 
     const name = scripts.find(script => script.entrant === this.#script)?.name ?? "";
     const isThinking = position?.is_thinking ?? true;

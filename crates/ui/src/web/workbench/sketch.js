@@ -1,6 +1,6 @@
 // A board of blocks or tiles that the user is painting with the pointer.
 
-/** @typedef {import("#workbench/data.js").Seat} Seat */
+/** @import { Seat } from "#workbench/data.js" */
 
 /** The letter of the grey block, on the page and in a board's text. */
 export const GREY = "x";

@@ -3,8 +3,7 @@
 import { button, html, prose } from "#parts/dom.js";
 import { Dropdown, Region, mistake, setText } from "#workbench/widgets.js";
 
-/** @typedef {import("#workbench/data.js").Script} Script */
-/** @typedef {import("#workbench/data.js").Slider} Slider */
+/** @import { Script, Slider, State } from "#workbench/data.js" */
 
 /** For this long after the user moves a slider, values from the server are not shown, as they may be out of date. */
 const MILLISECONDS_AHEAD = 600;
@@ -43,7 +42,7 @@ export class SlidersView {
     this.#connection = connection;
   }
 
-  /** @param {import("#workbench/data.js").State} state */
+  /** @param {State} state */
   show({ scripts, games }) {
     const followed = games.players[games.followed ?? -1]?.name ?? "";
     const hasTurned = this.#followed !== undefined && followed !== this.#followed;
@@ -73,10 +72,7 @@ export class SlidersView {
     const script = this.#script();
     this.element.hidden = !script;
     if (!script) return;
-    this.#dropdown.show(
-      this.#scripts.map(({ entrant, name }) => [entrant, name]),
-      script.entrant,
-    );
+    this.#dropdown.show(this.#scripts.map(({ entrant, name }) => [entrant, name]), script.entrant);
     setText(this.#version, `${script.file ?? "bundled"}, version ${script.version}`);
     this.#write.disabled = script.moved === 0 || !script.file;
     this.#write.title = script.file ? "" : `For a copy to write to: plotwright new FILE.rhai --from ${script.name}`;

@@ -6,8 +6,7 @@ import { button, html, prose } from "#parts/dom.js";
 import { counted, withError } from "#parts/format.js";
 import { Region, mistake } from "#workbench/widgets.js";
 
-/** @typedef {import("#workbench/data.js").Script} Script */
-/** @typedef {import("#workbench/data.js").TrainingJob} TrainingJob */
+/** @import { History, Script, State, TrainingJob } from "#workbench/data.js" */
 
 const NO_MODEL =
   "No entrant has a `MODEL` to train. For one that has, try `plotwright new mine.rhai --from scholar`, " +
@@ -28,7 +27,7 @@ export class TrainingView {
     this.#connection = connection;
   }
 
-  /** @param {import("#workbench/data.js").State} state */
+  /** @param {State} state */
   show({ scripts, training }) {
     const learners = scripts.filter(script => script.model);
     const entrants = learners.map(script => script.entrant);
@@ -93,7 +92,7 @@ function aboutModel(name, model) {
   return `The games take up each save of ${model.file}, whether it is trained here or by \`plotwright train\`.`;
 }
 
-/** @param {import("#workbench/data.js").History} history */
+/** @param {History} history */
 function drawHistory({ games, moves, unit, curve: points }) {
   const last = points.at(-1);
   const lately = last ? `; lately ${withError(last.mean, last.stderr)} ${unit}` : "";

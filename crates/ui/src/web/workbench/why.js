@@ -5,8 +5,7 @@ import { button, fill, html, prose, scroller } from "#parts/dom.js";
 import { counted, whole } from "#parts/format.js";
 import { amount } from "#workbench/widgets.js";
 
-/** @typedef {import("#workbench/data.js").Reasons} Reasons */
-/** @typedef {import("#workbench/data.js").Candidate} Candidate */
+/** @import { Candidate, Reasons } from "#workbench/data.js" */
 
 /** The thumbnail of a falling-block board is cropped to this many rows around the move. */
 const THUMBNAIL_ROWS = 6;

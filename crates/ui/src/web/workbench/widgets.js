@@ -2,7 +2,7 @@
 
 import { fill, html } from "#parts/dom.js";
 
-/** @typedef {import("#parts/dom.js").Child} Child */
+/** @import { Child } from "#parts/dom.js" */
 
 /**
  * An element that is redrawn only when its data changes, so that updates do not disturb focus or clicks.
