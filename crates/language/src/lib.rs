@@ -1,4 +1,4 @@
-//! Rhai, as Plotwright uses it: syntax, the sandboxed interpreter, loading and checks.
+//! The scripting language, Rhai: its syntax tree, the sandboxed interpreter, the loader and the static checks.
 
 mod check;
 mod load;
@@ -22,7 +22,7 @@ pub use check::{functions, game, idioms, lints, names, plots, reader};
 pub use load::files::{Content, Files, SeenFile};
 pub use load::host_names::{MODEL, PRIMITIVES};
 pub use load::link::placeholder_function;
-pub use load::namesakes::renamed;
+pub use load::name_clashes::renamed;
 pub use load::options::{LoadOptions, ModelChoice};
 pub use load::runnable::{Insertion, Runnable};
 pub use load::script::LoadedScript;

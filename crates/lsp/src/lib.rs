@@ -1,4 +1,4 @@
-//! The language server, and the help with a script's text that it gives to editors.
+//! The language server, which gives editors diagnostics, completion, hover help and go-to-definition for scripts.
 
 mod editing;
 mod server;

@@ -1,4 +1,4 @@
-//! Sliders, and help with a text that is being written. In a text, `§` marks the cursor.
+//! Tests of writing slider values back to a script, and of editor help. In a test's text, `§` marks the cursor.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -11,9 +11,9 @@ use plotwright_script::{Adjustments, LiveStrategy, NumberKey, StrategySpec, writ
 use plotwright_search::Settings;
 use plotwright_testing::bundled;
 
-use crate::editing::project::{KnownGames, Project};
-use crate::editing::review::{mend_for, review};
-use crate::editing::words::Name;
+use crate::editing::project::{GameCache, Project};
+use crate::editing::review::{quick_fix_for, review};
+use crate::editing::symbols::Name;
 
 fn options() -> LoadOptions {
     LoadOptions::new(&bundled())
@@ -35,7 +35,7 @@ fn saved(folder: &Path, name: &str, bytes: impl AsRef<[u8]>) -> PathBuf {
     folder.join(name)
 }
 
-/// The file's bytes afterwards, and whether it was written.
+/// Writes `numbers` into a script made of `bytes`, and returns the file's new bytes and the outcome.
 fn written(bytes: impl AsRef<[u8]>, numbers: &[(&str, f64)]) -> (Vec<u8>, Result<()>) {
     let folder = tempfile::tempdir().unwrap();
     let parent = r#"const EXTENDS = "dellacherie"; const PARAMS = #{ clear: [1, 2] };
@@ -132,7 +132,7 @@ fn an_adjusted_script_has_the_weights_that_it_would_have_if_they_were_written() 
 
 fn at_cursor<T: Send>(name: &str, text: &str, ask: impl FnOnce(&Project, usize) -> T + Send) -> T {
     let source = Source::new(name, &text.replace('§', ""));
-    let project = || Project::new(&ScriptSource::Text(source.clone()), &source, &options(), &mut KnownGames::default());
+    let project = || Project::new(&ScriptSource::Text(source.clone()), &source, &options(), &mut GameCache::default());
     threads::with_large_stack(|| Ok(ask(&project(), text.find('§').unwrap()))).unwrap()
 }
 
@@ -140,7 +140,7 @@ fn offered(name: &str, text: &str) -> Vec<Name> {
     at_cursor(name, text, |project, offset| project.completions(offset).names)
 }
 
-/// `has` and `lacks` are names, with spaces between.
+/// Asserts that the completions include every name in `has` and none in `lacks`. Both are space-separated lists.
 #[track_caller]
 fn offers(name: &str, text: &str, has: &str, lacks: &str) {
     let labels: Vec<String> = offered(name, text).into_iter().map(|name| name.label).collect();
@@ -238,8 +238,8 @@ fn a_quick_fix_leaves_a_script_with_no_mistake() {
             let found = || Ok(review(&ScriptSource::Text(source.clone()), &source, &options()).diagnostics);
             threads::with_large_stack(found).unwrap()
         };
-        let mend = mend_for(&mistakes(&text)[0].error, &Source::new("mine.rhai", &text)).expect(body);
-        text.replace_range(mend.span, &mend.text);
+        let fix = quick_fix_for(&mistakes(&text)[0].error, &Source::new("mine.rhai", &text)).expect(body);
+        text.replace_range(fix.span, &fix.text);
         assert!(mistakes(&text).is_empty(), "{text}");
     }
 }

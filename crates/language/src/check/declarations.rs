@@ -16,8 +16,7 @@ use crate::{describe, number};
 pub const CONSTANTS: [&str; 9] =
     ["GAME", "RULES", "EXTENDS", "WEIGHTS", "PARAMS", "PLOTS", "DEFAULT_PLOT", "SEARCH", "TUNE"];
 
-/// A weight's place among the values: a primitive's is its index in the `PrimitiveSet`, and the
-/// parameters follow.
+/// An index into `Declarations::values`. The primitives come first, in `PrimitiveSet` order, then the parameters.
 pub type Slot = usize;
 
 pub type SearchKeys = BTreeMap<String, SettingValue>;
@@ -28,17 +27,17 @@ pub struct Declarations {
     pub primitives: PrimitiveSet,
     pub square: Option<Square>,
     pub model: Option<ModelDeclaration>,
-    /// The numbers that hooks can read from `w`. An array's items are named as in `clear[2]`.
+    /// The slot of each number that hooks can read from `w`. An array's items have names such as `clear[2]`.
     pub declared: BTreeMap<String, Slot>,
-    /// The parameters that are arrays.
+    /// The slots of each parameter that is an array.
     pub arrays: BTreeMap<String, Range<Slot>>,
     pub values: Vec<f64>,
     pub search: SearchKeys,
     pub plots: Vec<Plot>,
     pub default_plot: Option<usize>,
-    /// By `WEIGHT` or `PLOT.WEIGHT`.
+    /// The tuning bounds from `TUNE`, keyed by `WEIGHT` or `PLOT.WEIGHT`.
     pub tune: Option<BTreeMap<String, Bounds>>,
-    /// A mistake kept some of the above from being read, so a name that is missing here may be declared.
+    /// Whether an error kept some declarations from being read. If so, unknown weights and plots are not reported.
     pub is_partial: bool,
 }
 
@@ -55,21 +54,21 @@ pub struct Bounds {
     pub high: f64,
 }
 
-/// A weight in every plot, or in one.
+/// Identifies a weight: in one plot, or in every plot if `plot` is `None`.
 #[derive(Clone, Copy, Debug)]
 pub struct WeightKey {
     pub plot: Option<usize>,
     pub slot: Slot,
 }
 
-/// A primitive or parameter, with its weight.
+/// One term of a weighted sum: the slot of a primitive or parameter, and its weight.
 #[derive(Clone, Copy)]
 pub struct Term {
     pub slot: Slot,
     pub weight: f64,
 }
 
-/// One number that a plot, or the `plot` hook, gives a weight.
+/// A value that a plot, or the `plot` hook, assigns to one weight.
 pub struct Assignment {
     pub name: String,
     pub slot: Slot,
@@ -89,7 +88,7 @@ pub fn not_a_number(name: &str, value: &Dynamic) -> Error {
 }
 
 impl Declarations {
-    /// Of a script that is no strategy.
+    /// Empty declarations, as used for checking a game's script.
     pub fn none() -> Self {
         let game = Arc::new(GameInfo::default());
         Self {
@@ -108,7 +107,7 @@ impl Declarations {
         }
     }
 
-    /// What a script may write after `w.`, besides `plot`.
+    /// The names that a script may write after `w.`, apart from `plot`.
     pub fn names_in_w(&self) -> impl Iterator<Item = &str> {
         let numbers = self.declared.iter().filter(|&(_, &slot)| !self.is_item(slot));
         numbers.map(|(name, _)| name).chain(self.arrays.keys()).map(String::as_str)
@@ -118,7 +117,7 @@ impl Declarations {
         self.arrays.values().any(|slots| slots.contains(&slot))
     }
 
-    /// The numbers that a name stands for: itself, or each item of an array.
+    /// Expands an array's name into the names of its items. Any other name is returned alone.
     pub fn numbers_in(&self, name: &str) -> Vec<String> {
         match self.arrays.get(name) {
             Some(slots) => (0..slots.len()).map(|index| item_name(name, index)).collect(),
@@ -126,7 +125,7 @@ impl Declarations {
         }
     }
 
-    /// Reads a number for a weight or an item, or a whole array.
+    /// Reads the map entry `name: value`. A number gives one assignment, and an array gives one for each item.
     pub fn assignments(&self, name: &str, value: &Dynamic) -> Result<Vec<Assignment>> {
         let names = self.numbers_in(name);
         let values = match value.as_array_ref() {
@@ -146,7 +145,7 @@ impl Declarations {
         names.into_iter().zip(values).map(assignment).collect()
     }
 
-    /// A declared name, or a primitive that could be given a weight.
+    /// Finds the slot of a declared name, or of a primitive that could be given a weight.
     pub fn slot(&self, name: &str) -> Result<Slot> {
         if let Some(slot) = self.declared.get(name).copied().or_else(|| self.primitives.weighable_index(name)) {
             return Ok(slot);
@@ -160,7 +159,7 @@ impl Declarations {
         Err(self.game.suggest(error, name, &known))
     }
 
-    /// For a name that is no weight, but begins as an array's does.
+    /// Fails with a specific message if an unknown weight is a whole array, or a wrong index into one.
     fn refuse_array(&self, name: &str) -> Result<()> {
         let array = name.split(['[', '.']).next().unwrap_or_default();
         let Some(slots) = self.arrays.get(array) else { return Ok(()) };
@@ -178,7 +177,7 @@ impl Declarations {
         })
     }
 
-    /// Resolves `WEIGHT` or `PLOT.WEIGHT`.
+    /// Resolves a key of the form `WEIGHT` or `PLOT.WEIGHT`.
     pub fn weight_key(&self, key: &str) -> Result<WeightKey> {
         match key.rsplit_once('.') {
             Some((plot, weight)) => {

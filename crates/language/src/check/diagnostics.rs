@@ -1,4 +1,4 @@
-//! The mistakes and warnings found in a script.
+//! The errors and warnings found in a script.
 
 use plotwright_core::{Error, Result, limits};
 use serde::Serialize;
@@ -28,7 +28,7 @@ impl Diagnostic {
     }
 }
 
-/// In the order found, each once.
+/// Collects diagnostics in the order in which they are found, without duplicates.
 #[derive(Default)]
 pub struct Diagnostics(Vec<Diagnostic>);
 
@@ -41,13 +41,13 @@ impl Diagnostics {
         self.add(Diagnostic::warning(error));
     }
 
-    /// The value, unless there is an error to note.
+    /// Returns the result's value, or records its error and returns `None`.
     pub fn report<T>(&mut self, result: Result<T>) -> Option<T> {
         result.map_err(|error| self.error(error)).ok()
     }
 
     pub fn add(&mut self, diagnostic: Diagnostic) {
-        // Counted apart, so that no number of warnings can hide an error.
+        // Errors and warnings have separate limits, so that a flood of warnings cannot hide an error.
         let is_new = !self.0.iter().any(|known| known.error.repeats(&diagnostic.error));
         if is_new && self.count(diagnostic.severity) < limits::DIAGNOSTICS {
             self.0.push(diagnostic);
@@ -58,7 +58,7 @@ impl Diagnostics {
         self.count(Severity::Error) > 0
     }
 
-    /// Whether there is no point in looking for more errors.
+    /// Whether the limit on errors has been reached, so that checking can stop.
     pub fn is_full(&self) -> bool {
         self.count(Severity::Error) == limits::DIAGNOSTICS
     }

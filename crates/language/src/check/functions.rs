@@ -1,4 +1,4 @@
-//! The functions that a script can call, and what to say of a call that fits none.
+//! The functions that a script can call, and the error messages for calls that match none of them.
 
 use std::collections::BTreeSet;
 
@@ -12,7 +12,7 @@ use crate::{Expr, Kind, LoadedScript, Syntax, plain};
 
 pub struct Functions<'a> {
     syntax: &'a Syntax,
-    /// The library's, and the methods of `board`, `step` and `turn`.
+    /// The built-in functions: Rhai's library, and the methods of `board`, `step` and `turn`.
     natives: Arities,
     own_names: BTreeSet<&'a str>,
 }
@@ -40,12 +40,12 @@ impl<'a> Functions<'a> {
         self.natives.contains_key(name) || self.is_own(name)
     }
 
-    /// `arity` counts a method's receiver.
+    /// Whether a built-in function has this name and arity. The receiver of a method counts as an argument.
     pub fn is_native(&self, name: &str, arity: usize) -> bool {
         self.natives.get(name).is_some_and(|arities| arities.contains(&arity))
     }
 
-    /// `given` does not count a method's receiver.
+    /// The error for a call that matches no function. `given` counts the arguments, without a method's receiver.
     pub fn no_match(&self, flat_name: &str, given: usize, is_method: bool) -> Error {
         let name = plain(flat_name);
         let miscalled = Error::script(format!("`{name}` is called with {}", counted(given as u64, "argument")));
@@ -82,7 +82,7 @@ impl<'a> Functions<'a> {
     }
 }
 
-/// Operators included.
+/// Whether this name is an operator or a function of the interpreter's library.
 pub fn is_in_library(name: &str) -> bool {
     FUNCTIONS.contains_key(name) || is_operator(name)
 }
@@ -91,7 +91,8 @@ pub fn is_operator(name: &str) -> bool {
     !name.starts_with(|c: char| c.is_alphabetic() || c == '_')
 }
 
-/// The top level runs before the other checks can. If it failed at a call that names no function, this says so.
+/// Explains a failure of the script's top level, if the cause was a call to an unknown function. The name check would
+/// report it too, but that check runs only after the top level has succeeded.
 pub fn unknown_function(script: &LoadedScript, fault: &EvalAltResult) -> Option<Error> {
     if !matches!(fault.unwrap_inner(), EvalAltResult::ErrorFunctionNotFound(..)) {
         return None;

@@ -8,12 +8,13 @@ use crate::{Files, LoadOptions, LoadedScript};
 
 const NO_GAME: &str = "the script does not say which game it plays";
 
-/// Whether this is the error that a file of helpers gives, when it is loaded as a strategy.
+/// Whether this is the error for a missing `GAME`, as when a file of helper functions is loaded as a strategy.
 pub fn names_no_game(error: &Error) -> bool {
     error.message().ends_with(NO_GAME)
 }
 
-/// `None` if the game is not known, so that nothing more can be checked. Wrong rules give way to the game's usual ones.
+/// Finds the rules that a strategy plays under. Invalid rules are reported, and replaced by the game's default ones.
+/// Returns `None` if the game itself is unknown, in which case nothing more can be checked.
 pub fn rules_for(
     script: &LoadedScript,
     options: &LoadOptions,
@@ -36,7 +37,7 @@ pub fn rules_for(
     let game = registry.game(&name).map_err(|error| unknown_game(error, &name, script, options));
     let game = diagnostics.report(game)?;
     let own = diagnostics.report(own_rules(script, game, registry)).flatten();
-    let given = given.and_then(|rules| diagnostics.report(fitting(rules.clone(), game, script, "GAME")));
+    let given = given.and_then(|rules| diagnostics.report(require_same_game(rules.clone(), game, script, "GAME")));
     given.or(own).or_else(|| diagnostics.report(registry.rules_of(game, &game.rule_sets[0])))
 }
 
@@ -53,7 +54,7 @@ fn name_of_game(script: &LoadedScript, registry: &Registry) -> Result<String> {
     })
 }
 
-/// A file beside the script or one of its parents, or else a bundled one.
+/// Finds the script of the named game: a file beside the strategy or one of its parents, or else a bundled game.
 fn game_script(script: &LoadedScript, name: &str, files: &Files, registry: &Registry) -> Result<Option<GameText>> {
     for unit in script.units.iter().rev().filter(|unit| !unit.is_module) {
         let found = files.find_game(name, &unit.origin).map_err(|error| script.place_at_key(error, &["GAME"]))?;
@@ -93,18 +94,18 @@ fn unknown_game(error: Error, name: &str, script: &LoadedScript, options: &LoadO
     script.place_at_key(error, &["GAME"])
 }
 
-/// Those that `RULES` names. In a game with one rule set there is nothing to name, and it is not read.
+/// The rules that the script's `RULES` constant names. The constant is ignored if the game has only one rule set.
 fn own_rules(script: &LoadedScript, game: &RegisteredGame, registry: &Registry) -> Result<Option<Rules>> {
     if game.rule_sets.len() == 1 {
         return Ok(None);
     }
     let Some(name) = word(script, "RULES")? else { return Ok(None) };
     let rules = registry.named_rules(&name).map_err(|error| script.place_at_key(error, &["RULES"]))?;
-    fitting(rules, game, script, "RULES").map(Some)
+    require_same_game(rules, game, script, "RULES").map(Some)
 }
 
-/// Refuses rules of another game, at the `constant` that is to blame.
-fn fitting(rules: Rules, game: &RegisteredGame, script: &LoadedScript, constant: &str) -> Result<Rules> {
+/// Returns `rules` if they belong to `game`, and otherwise an error that points at `constant`.
+fn require_same_game(rules: Rules, game: &RegisteredGame, script: &LoadedScript, constant: &str) -> Result<Rules> {
     let name = &game.info().name;
     if rules.info().name.eq_ignore_ascii_case(name) {
         return Ok(rules);

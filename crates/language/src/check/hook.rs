@@ -11,17 +11,17 @@ pub enum Hook {
     Reward,
     Evaluate,
     Finish,
-    /// A game's own, of `HookKind::Lines`.
+    /// A game-specific hook that scores one row or column of the board (see `HookKind::Lines`).
     Lines(&'static str),
-    /// A game's own, of `HookKind::Question`.
+    /// A game-specific hook that answers a question put by the match (see `HookKind::Question`).
     Question(&'static str),
 }
 
-/// What the host calls a function as.
+/// A script function that the host calls directly: a hook, or a primitive that the script defines.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum EntryPoint {
     Hook(Hook),
-    /// The script's own primitive with this index.
+    /// The script-defined primitive with this index in the `PrimitiveSet`.
     Primitive(usize),
 }
 
@@ -35,7 +35,7 @@ impl EntryPoint {
 }
 
 impl Hook {
-    /// Those of every game, then this game's own.
+    /// All the hooks of a game: the five that every game has, then the game-specific ones.
     pub fn all_of(game: &GameInfo) -> Vec<Self> {
         let common = [Self::Plot, Self::Choose, Self::Reward, Self::Evaluate, Self::Finish];
         common.into_iter().chain(game.hooks.iter().map(Self::declared_as)).collect()
@@ -59,7 +59,7 @@ impl Hook {
         }
     }
 
-    /// What the first parameter is; the second is always `w`.
+    /// The conventional name of the hook's first parameter. The second is always `w`.
     pub fn subject(self) -> &'static str {
         match self {
             Self::Plot | Self::Choose | Self::Finish | Self::Question(_) => "turn",
@@ -69,18 +69,18 @@ impl Hook {
         }
     }
 
-    /// Pure hooks give the same value every time. The others are given `turn`.
+    /// Whether the hook must give the same value for the same arguments. Only hooks that take `turn` need not.
     pub fn is_pure(self) -> bool {
         matches!(self, Self::Reward | Self::Evaluate | Self::Lines(_))
     }
 
-    /// The script's function for it.
+    /// The function that implements this hook, if the script defines one.
     pub fn function_in(self, script: &LoadedScript) -> Option<&Function> {
         script.syntax.function(self.name(), 2)
     }
 
-    /// Whether the first parameter is named for something else that the host gives.
-    pub fn has_other_subject(self, function: &Function) -> bool {
+    /// Whether the first parameter is named after a different host value, as in `fn evaluate(step, w)`.
+    pub fn has_wrong_first_parameter(self, function: &Function) -> bool {
         let first = function.parameters.first().map_or("", String::as_str);
         first != self.subject() && ["w", "turn", "step", "board", "ranks"].contains(&first)
     }

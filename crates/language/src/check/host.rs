@@ -1,4 +1,4 @@
-//! The names that `board`, `step`, `turn` and `w` have, and what to say of those that they lack.
+//! The fields and methods of `board`, `step`, `turn` and `w`, and the error messages for names that they lack.
 
 use plotwright_core::text::closest;
 use plotwright_core::{Error, GameInfo, PrimitiveKind};
@@ -9,7 +9,7 @@ use super::model::{HOW_TO_GET_LEARNED, LEARNED};
 pub const STEP_FIELDS: [&str; 3] = ["board", "before", "depth"];
 pub const BOARD_METHODS: [&str; 3] = ["weighted", "moves", "sample"];
 
-/// In a game that is a script, a board has the first and a step the second.
+/// In a scripted game, a board also has the field `state`, and a step has the field `name`.
 pub const STATE: &str = "state";
 pub const NAME: &str = "name";
 
@@ -71,7 +71,7 @@ pub fn unknown_weight(declarations: &Declarations, name: &str) -> Error {
     }
 }
 
-/// `owner` is `turn` or `rival`.
+/// The error for a field that does not exist. `owner` is `"turn"` or `"rival"`.
 pub fn unknown_field(declarations: &Declarations, owner: &str, name: &str, known: &[&str]) -> Error {
     let error = Error::script(format!("a {owner} has no `{name}`"));
     if owner == "turn" && ["search", "nodes_left"].contains(&name) {

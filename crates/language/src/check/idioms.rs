@@ -1,4 +1,4 @@
-//! Code that runs, but means something else here than in Python, JavaScript or C.
+//! Warns about code that runs, but means something different in Rhai than in Python, JavaScript or C.
 
 use plotwright_core::Error;
 
@@ -10,7 +10,9 @@ pub const COMPARISONS: [&str; 6] = ["==", "!=", "<", "<=", ">", ">="];
 pub fn check(script: &LoadedScript, diagnostics: &mut Diagnostics) {
     for root in script.syntax.roots() {
         root.walk(&mut |expr| {
-            if let Some(warning) = item_taken_for_index(expr).or_else(|| binds_otherwise(expr, &script.linked.text)) {
+            if let Some(warning) =
+                item_taken_for_index(expr).or_else(|| surprising_precedence(expr, &script.linked.text))
+            {
                 diagnostics.warning(script.linked.place(warning, expr.at));
             }
         });
@@ -27,12 +29,12 @@ fn item_taken_for_index(expr: &Expr) -> Option<Error> {
     })
 }
 
-fn binds_otherwise(expr: &Expr, text: &str) -> Option<Error> {
+fn surprising_precedence(expr: &Expr, text: &str) -> Option<Error> {
     let (outer, [left, right]) = operation(expr)?;
     [(left, right), (right, left)].into_iter().find_map(|(operand, other)| {
         let (inner, _) = operation(operand).filter(|_| !has_bracket_between(text, expr.at, operand.at))?;
         let help = match (outer, inner) {
-            ("&" | "|" | "^", _) if COMPARISONS.contains(&inner) && !is_a_test(other) => {
+            ("&" | "|" | "^", _) if COMPARISONS.contains(&inner) && !is_boolean(other) => {
                 format!("write `(a {outer} b) {inner} c`")
             }
             ("+" | "-" | "*" | "/" | "%", "<<" | ">>") => {
@@ -49,17 +51,17 @@ fn operation(expr: &Expr) -> Option<(&str, &[Expr; 2])> {
     Some((operator, operands[..].try_into().ok()?))
 }
 
-/// Whether it plainly gives `true` or `false`.
-pub fn is_a_test(expr: &Expr) -> bool {
+/// Whether the syntax alone shows that the expression is a boolean.
+pub fn is_boolean(expr: &Expr) -> bool {
     match &expr.kind {
         Kind::Bool(_) | Kind::And(_) | Kind::Or(_) => true,
-        Kind::Call(name, operands) if ["&", "|", "^"].contains(&name.as_str()) => operands.iter().all(is_a_test),
+        Kind::Call(name, operands) if ["&", "|", "^"].contains(&name.as_str()) => operands.iter().all(is_boolean),
         Kind::Call(name, _) => name == "!" || COMPARISONS.contains(&name.as_str()),
         _ => false,
     }
 }
 
-/// The tree keeps no brackets, so the text must tell whether one of two operators is inside a pair of its own.
+/// Whether parentheses separate the operators at `a` and `b`. The syntax tree drops them, so this reads the text.
 fn has_bracket_between(text: &str, a: At, b: At) -> bool {
     let between = text.get(a.min(b)..a.max(b)).unwrap_or_default();
     between.matches('(').count() != between.matches(')').count()

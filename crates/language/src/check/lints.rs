@@ -1,4 +1,4 @@
-//! Constants, hooks and parameters that cannot be what their author meant.
+//! Lints for misspelt constants and hooks, hooks with the wrong parameters, and parameters that nothing reads.
 
 use plotwright_core::{Error, Rules};
 
@@ -11,9 +11,10 @@ use crate::{Function, Kind, LoadedScript, plain};
 
 const MOST_UNREAD_PARAMETERS: usize = 20;
 
-/// Refuses a constant that nothing reads and that is one slip from one that the host reads. True if there is any.
+/// Reports unused constants whose names are one typo away from a name that the host reads, such as `WIEGHTS`. Returns
+/// whether any was reported as an error.
 pub fn check_constant_names(script: &LoadedScript, mentions: &Mentions, diagnostics: &mut Diagnostics) -> bool {
-    let mut has_slip = false;
+    let mut has_typo = false;
     for statement in &script.syntax.top_level {
         let Kind::Let(flat, _) = &statement.kind else { continue };
         let name = plain(flat);
@@ -22,23 +23,23 @@ pub fn check_constant_names(script: &LoadedScript, mentions: &Mentions, diagnost
         if mentions.variables.contains(&name) || (is_constant && is_known) {
             continue;
         }
-        // `NAME` is one slip from `GAME`, but a script that has both means both.
+        // `NAME` is one typo away from `GAME`, but in a script that defines both it is no mistake.
         let is_missing = |known: &str| known != "GAME" || !script.constants.contains_key(known);
         let is_near = |known: &str| strsim::osa_distance(known, &name.to_uppercase()) <= 1;
-        let slip_for = |known: &str| {
+        let typo_for = |known: &str| {
             let error = Error::script(format!("nothing reads `{name}`"))
                 .help(format!("did you mean `const {known}`?"))
                 .mended_by(&name, known);
             script.linked.place(error, statement.at)
         };
         if let Some(known) = CONSTANTS.into_iter().find(|known| is_near(known) && is_missing(known)) {
-            diagnostics.error(slip_for(known));
-            has_slip = true;
+            diagnostics.error(typo_for(known));
+            has_typo = true;
         } else if let Some(known) = DECLARING_CONSTANTS.into_iter().find(|known| is_near(known)) {
-            diagnostics.warning(slip_for(known));
+            diagnostics.warning(typo_for(known));
         }
     }
-    has_slip
+    has_typo
 }
 
 pub fn check_hooks(
@@ -56,7 +57,7 @@ pub fn check_hooks(
         let is_used = mentions.calls.contains(name)
             || mentions.variables.contains(name)
             || declarations.primitives.has_function(name);
-        let slip = match all.iter().find(|hook| hook.name() == name) {
+        let mistake = match all.iter().find(|hook| hook.name() == name) {
             Some(Hook::Finish) if is_used && function.parameters.len() == 2 && function.parameters[0] != "turn" => {
                 Some(finish_as_a_helper())
             }
@@ -69,7 +70,7 @@ pub fn check_hooks(
             None if mentions.words.contains(name) => None,
             None => misspelt_hook(name, &all),
         };
-        if let Some(error) = slip {
+        if let Some(error) = mistake {
             diagnostics.error(script.linked.place(error, function.at));
         }
     }
@@ -81,7 +82,7 @@ fn finish_as_a_helper() -> Error {
 }
 
 fn wrong_parameters(function: &Function, hook: Hook, is_used: bool) -> Option<Error> {
-    let is_wrong = if function.parameters.len() == 2 { hook.has_other_subject(function) } else { !is_used };
+    let is_wrong = if function.parameters.len() == 2 { hook.has_wrong_first_parameter(function) } else { !is_used };
     let error = Error::script(format!("`{}` has the wrong parameters", hook.name()));
     is_wrong.then(|| error.help(format!("write `fn {}`", hook.signature())))
 }
@@ -92,7 +93,7 @@ fn misspelt_hook(name: &str, all: &[Hook]) -> Option<Error> {
     Some(error.help(format!("did you mean `{}`?", hook.signature())).mended_by(name, hook.name()))
 }
 
-/// Warns of a hook of the game's that these rules never call.
+/// Warns about game-specific hooks that the script defines but these rules never call.
 pub fn check_idle_hooks(script: &LoadedScript, rules: &Rules, diagnostics: &mut Diagnostics) {
     for hook in &rules.info().hooks {
         if let Some(function) = script.syntax.function(hook.name, 2)

@@ -1,4 +1,4 @@
-//! Every name that a script uses anywhere, as it wrote it.
+//! Collects every name that a script uses, without the suffixes that linking adds.
 
 use std::collections::HashSet;
 
@@ -9,15 +9,15 @@ use crate::{Expr, Kind, Syntax, plain};
 pub struct Mentions {
     pub variables: HashSet<String>,
     pub calls: HashSet<String>,
-    /// Properties and strings.
+    /// Every property name and string literal.
     pub words: HashSet<String>,
-    /// Properties of anything that is not plainly `turn`, a rival, `w` or `this`.
+    /// The properties that might be primitives: those read from anything but `turn`, `rival`, `w` or `this`.
     pub possible_primitives: HashSet<String>,
-    /// Keys that may hold a closure, which a method call would reach.
+    /// The map keys that the script writes. They may hold closures, so `x.key()` may be a valid call.
     pub keys: HashSet<String>,
-    /// As in `w[name]`, which may read any weight.
+    /// Whether the script indexes `w` with a computed key, as in `w[name]`, and so may read any weight.
     pub has_computed_key: bool,
-    /// The flat names of the functions called as `f!()`.
+    /// The flat names of the functions that are called as `f!()`, which lets them see their caller's variables.
     pub called_in_callers_scope: HashSet<String>,
 }
 

@@ -1,4 +1,4 @@
-//! Reads what a script declares, and finds its mistakes before any game. Nothing here stops at the first.
+//! Reads what a script declares, and checks it before any game is played. Checks go on after the first error.
 
 pub mod declarations;
 pub mod diagnostics;

@@ -1,4 +1,4 @@
-//! Reads `PRIMITIVES` and `PATTERNS` into a program's primitives.
+//! Reads the primitives that a script defines: functions in `PRIMITIVES`, and pictures in `PATTERNS`.
 
 use plotwright_core::{Error, GameInfo, Primitive, PrimitiveKind, Result, ValueType, limits};
 use rhai::{Dynamic, Map};
@@ -10,8 +10,8 @@ use super::primitives::{PrimitiveSet, PrimitiveSource};
 use crate::load::host_names::PATTERNS;
 use crate::{Function, LoadedScript, PRIMITIVES, describe, is_plain_name, plain};
 
-/// A name with a mistake in it is added all the same, so that its uses are not reported too. Pictures come first,
-/// since a weighted sum adds what kernels compute before what functions do.
+/// Adds the script's primitives to the set, including invalid ones, so that their uses cause no further errors.
+/// Pictures go first, because a weighted sum adds natively computed terms before those of script functions.
 pub fn add(script: &LoadedScript, game: &GameInfo, primitives: &mut PrimitiveSet, diagnostics: &mut Diagnostics) {
     let mut reader = Reader { script, game, primitives, diagnostics };
     let pictures = reader.entries(PATTERNS);
@@ -19,7 +19,7 @@ pub fn add(script: &LoadedScript, game: &GameInfo, primitives: &mut PrimitiveSet
     for (name, help) in reader.entries(PRIMITIVES) {
         if pictures.contains_key(&name) {
             let error = Error::script(format!("`{name}` is in both `{PRIMITIVES}` and `{PATTERNS}`"));
-            reader.complain(&[PRIMITIVES, &name], error);
+            reader.report_error(&[PRIMITIVES, &name], error);
         }
         reader.add_function(&name, &help);
     }
@@ -41,7 +41,7 @@ impl Reader<'_> {
         };
         if map.len() > limits::OWN_PRIMITIVES {
             let message = format!("`{constant}` has more than the limit of {} entries", limits::OWN_PRIMITIVES);
-            self.complain(&[constant], Error::script(message));
+            self.report_error(&[constant], Error::script(message));
             return Map::new();
         }
         map.clone()
@@ -59,10 +59,10 @@ impl Reader<'_> {
             let primitive = own(name, PrimitiveKind::Board, ValueType::Int, "Places where the picture matches");
             match pictures::read(name, entry, area) {
                 Ok(picture) => self.primitives.add_picture(primitive, picture),
-                Err(flaw) => {
-                    let inner = flaw.path.iter().map(String::as_str);
+                Err(invalid) => {
+                    let inner = invalid.path.iter().map(String::as_str);
                     let path: Vec<&str> = [PATTERNS, name].into_iter().chain(inner).collect();
-                    self.complain(&path, flaw.error);
+                    self.report_error(&path, invalid.error);
                     self.primitives.add(primitive, PrimitiveSource::Undefined);
                 }
             }
@@ -73,9 +73,10 @@ impl Reader<'_> {
         self.check_name(PRIMITIVES, name);
         if !help.is_string() {
             let error = Error::script(format!("`{name}` must be given a line of help, not {}", describe(help)));
-            self.complain(&[PRIMITIVES, name], error.help("its weight goes in `WEIGHTS`"));
+            self.report_error(&[PRIMITIVES, name], error.help("its weight goes in `WEIGHTS`"));
         }
-        let found = function_named(self.script, name).map_err(|error| self.complain(&[PRIMITIVES, name], error)).ok();
+        let found =
+            function_named(self.script, name).map_err(|error| self.report_error(&[PRIMITIVES, name], error)).ok();
         let is_step = found.is_some_and(|function| function.parameters[0] == "step");
         let kind = if is_step { PrimitiveKind::Step } else { PrimitiveKind::Board };
         let source = match found {
@@ -89,22 +90,28 @@ impl Reader<'_> {
         let is_reserved =
             STEP_FIELDS.contains(&name) || BOARD_METHODS.contains(&name) || ["plot", "search"].contains(&name);
         if is_reserved || (self.game.state.is_some() && [STATE, NAME].contains(&name)) {
-            self.complain(
+            self.report_error(
                 &[constant, name],
                 Error::script(format!("`{name}` is reserved, and cannot name a primitive")),
             );
         } else if !is_plain_name(name) {
             let error = Error::script(format!("`{name}` cannot name a primitive, since no script could read it"));
-            self.complain(&[constant, name], error.help("use letters, digits and `_`, and no word of the language"));
+            self.report_error(
+                &[constant, name],
+                error.help("use letters, digits and `_`, and no word of the language"),
+            );
         }
     }
 
     fn refuse(&mut self, constant: &str, reason: &str) {
         let error = Error::script(format!("`{constant}` cannot be read, because {reason}"));
-        self.complain(&[constant], error.help("the name is the host's: if this is a constant of your own, rename it"));
+        self.report_error(
+            &[constant],
+            error.help("the name is the host's: if this is a constant of your own, rename it"),
+        );
     }
 
-    fn complain(&mut self, path: &[&str], error: Error) {
+    fn report_error(&mut self, path: &[&str], error: Error) {
         self.diagnostics.error(self.script.place_at_key(error, path));
     }
 }

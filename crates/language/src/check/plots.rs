@@ -1,4 +1,4 @@
-//! Checks the plots, weights and search keys that the `plot` hook names in what it returns.
+//! Checks the names of plots, weights and search keys in the values that the `plot` hook returns.
 
 use plotwright_core::{Error, Result, Rules};
 
@@ -47,7 +47,7 @@ pub fn check(script: &LoadedScript, rules: &Rules, declarations: &Declarations, 
     }
 }
 
-/// The body itself, and the value of each `return` in it.
+/// The expressions whose value a function may return: its body, and the operand of each `return`.
 fn returned_values(body: &Expr) -> Vec<&Expr> {
     let mut values = vec![body];
     let mut pending = vec![body];

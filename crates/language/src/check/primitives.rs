@@ -1,4 +1,4 @@
-//! A program's primitives: its game's, and those that the program adds.
+//! The primitives (features of a board or a move) that a strategy can use: its game's, and those that it defines.
 
 use std::ops::Deref;
 
@@ -6,7 +6,7 @@ use plotwright_core::{GameInfo, HookKind, Picture, Primitive, PrimitiveKind};
 
 use crate::{Function, Syntax};
 
-/// It derefs to the primitives, in the order in which weighted sums are added up.
+/// A strategy's primitives. It derefs to a slice of them, in the order in which weighted sums add them up.
 #[derive(Debug)]
 pub struct PrimitiveSet {
     primitives: Vec<Primitive>,
@@ -14,20 +14,20 @@ pub struct PrimitiveSet {
     pictures: Vec<Picture>,
 }
 
-/// What computes a primitive.
+/// Says what computes a primitive's value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PrimitiveSource {
-    /// The game, which knows it by this index.
+    /// The game computes it. The number is its index among the game's primitives.
     Game(usize),
-    /// The script's hook for lines, summed over a board's lines.
+    /// The sum of a script's `Hook::Lines` function over the rows and columns of the board.
     Lines,
-    /// The picture with this index.
+    /// The number of places where the picture with this index matches.
     Picture(usize),
-    /// The script's function of the same name, called for one board or step at a time. It has no column.
+    /// The script function of the same name, which is called for one board or step at a time rather than in batches.
     Function { arity: usize },
-    /// The script's `MODEL`.
+    /// The output of the script's `MODEL`.
     Learned,
-    /// The script leaves out the hook that would compute it, so it is 0.
+    /// The value is always 0, because the hook or definition that would compute it is missing or invalid.
     Undefined,
 }
 
@@ -42,7 +42,7 @@ impl PrimitiveSource {
 }
 
 impl PrimitiveSet {
-    /// `has_hook` says whether the script defines the hook of a name.
+    /// Makes the set of the game's primitives. `has_hook` says whether the script defines the hook with a given name.
     pub fn new(game: &GameInfo, has_hook: impl Fn(&str) -> bool) -> Self {
         let sources = (0..game.primitives.len()).map(PrimitiveSource::Game).collect();
         let mut set = Self { primitives: game.primitives.clone(), sources, pictures: Vec::new() };
@@ -56,7 +56,7 @@ impl PrimitiveSet {
         set
     }
 
-    /// It replaces any other of its name.
+    /// Adds a primitive at the end, and removes any other with the same name.
     pub fn add(&mut self, primitive: Primitive, source: PrimitiveSource) {
         while let Some(replaced) = self.iter().position(|known| known.name == primitive.name) {
             self.primitives.remove(replaced);
@@ -75,7 +75,7 @@ impl PrimitiveSet {
         &self.pictures[index]
     }
 
-    /// The indexes of those that are functions of the script.
+    /// The indexes of the primitives that are script functions.
     pub fn functions(&self) -> impl Iterator<Item = usize> {
         (0..self.len()).filter(|&index| self.sources[index].is_function())
     }
@@ -88,7 +88,7 @@ impl PrimitiveSet {
         self.functions().any(|index| self[index].name == name)
     }
 
-    /// The script's function for one of `functions`.
+    /// The script function that computes the primitive at `index`, if there is one.
     pub fn function_in<'a>(&self, index: usize, syntax: &'a Syntax) -> Option<&'a Function> {
         let PrimitiveSource::Function { arity } = self.sources[index] else { return None };
         syntax.function(&self[index].name, arity)
@@ -110,7 +110,7 @@ impl PrimitiveSet {
         self.iter().position(|primitive| primitive.kind == kind && primitive.name == name)
     }
 
-    /// Of either kind.
+    /// Finds a board or step primitive by name.
     pub fn named(&self, name: &str) -> Option<&Primitive> {
         self.iter().find(|primitive| primitive.name == name)
     }

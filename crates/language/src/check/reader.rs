@@ -1,6 +1,6 @@
-//! Reads a script's constants into its declarations, and places each complaint at the key that it concerns.
+//! Reads a script's constants into `Declarations`. Each error points at the key that caused it.
 //!
-//! A name with a mistake in it is declared all the same, so that its uses are not reported too.
+//! A name with an invalid value is still declared, so that its uses cause no further errors.
 
 use std::collections::BTreeMap;
 
@@ -17,7 +17,7 @@ use super::search_setup::{SearchSetup, setting};
 use super::{model, own_primitives};
 use crate::{LoadedScript, describe, number};
 
-/// `is_partial` if a constant is known to be missing.
+/// Reads all the declarations. `is_partial` says that a constant is known to be missing, because of a typo, say.
 pub fn read(script: &LoadedScript, rules: &Rules, is_partial: bool, diagnostics: &mut Diagnostics) -> Declarations {
     let mut primitives = PrimitiveSet::new(rules.info(), |hook| script.syntax.function(hook, 2).is_some());
     own_primitives::add(script, rules.info(), &mut primitives, diagnostics);
@@ -38,7 +38,7 @@ pub fn read(script: &LoadedScript, rules: &Rules, is_partial: bool, diagnostics:
     };
     let mut reader = Reader { script, rules, diagnostics, declarations };
     reader.declarations.search = reader.search(&["SEARCH"], script.constants.get("SEARCH"));
-    reader.value_losses_as_tables_do();
+    reader.default_loss_for_tables();
     reader.read_weights();
     reader.read_parameters();
     reader.read_plots();
@@ -47,10 +47,10 @@ pub fn read(script: &LoadedScript, rules: &Rules, is_partial: bool, diagnostics:
     reader.declarations
 }
 
-/// A constant that is a name.
+/// Reads a constant that holds a name, such as `GAME`. Returns `None` if the script does not define it.
 pub fn word(script: &LoadedScript, constant: &str) -> Result<Option<String>> {
     let Some(value) = script.constants.get(constant) else { return Ok(None) };
-    // `const GAME = 2048;` can only mean one thing.
+    // An integer is accepted too, so that `const GAME = 2048;` works.
     if value.is_string() || value.is_int() {
         return Ok(Some(value.to_string()));
     }
@@ -66,8 +66,9 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    /// Tables learn that nothing follows a loss. A search that shunned every risk instead would score less.
-    fn value_losses_as_tables_do(&mut self) {
+    /// With n-tuple tables, the search key `loss` defaults to 0. The tables are trained to value a lost position at 0,
+    /// and a search that valued it far lower would avoid every risk and score less.
+    fn default_loss_for_tables(&mut self) {
         let Declarations { model, search, .. } = &mut self.declarations;
         if model.as_ref().is_some_and(|model| matches!(model.shape.form, Form::Tables(_))) {
             search.entry("loss".to_owned()).or_insert(SettingValue::Number(0.0));
@@ -82,7 +83,7 @@ impl Reader<'_> {
                     self.declarations.declared.insert(name, slot);
                 }
                 None => {
-                    self.complain(&["WEIGHTS", &name], self.not_weighable(&name));
+                    self.report_error(&["WEIGHTS", &name], self.not_weighable(&name));
                     self.add_parameter(name, value);
                 }
             }
@@ -116,7 +117,7 @@ impl Reader<'_> {
             let name = name.to_string();
             if ["plot", "search"].contains(&name.as_str()) {
                 let error = Error::script(format!("`{name}` is reserved, and cannot name a parameter"));
-                self.complain(&["PARAMS", &name], error);
+                self.report_error(&["PARAMS", &name], error);
             } else if let Some(&slot) = self.declarations.declared.get(&name)
                 && self.declarations.is_item(slot)
             {
@@ -124,7 +125,7 @@ impl Reader<'_> {
             } else if self.declarations.declared.contains_key(&name) {
                 let error = Error::script(format!("`{name}` is in both `WEIGHTS` and `PARAMS`"))
                     .help("the host sums `WEIGHTS` and never `PARAMS`; keep the name in one of them");
-                self.complain(&["PARAMS", &name], error);
+                self.report_error(&["PARAMS", &name], error);
             } else if let Ok(items) = value.as_array_ref() {
                 self.add_array(name, &items);
             } else {
@@ -142,7 +143,7 @@ impl Reader<'_> {
             } else {
                 format!("takes `PARAMS` past the limit of {} numbers", grouped(limits::WEIGHTS))
             };
-            self.complain(&["PARAMS", &name], Error::script(format!("the array `{name}` {problem}")));
+            self.report_error(&["PARAMS", &name], Error::script(format!("the array `{name}` {problem}")));
             self.declarations.is_partial = true;
             return;
         }
@@ -161,7 +162,7 @@ impl Reader<'_> {
     fn read_plots(&mut self) {
         for (name, plot) in self.map(&["PLOTS"], self.script.constants.get("PLOTS"), limits::PLOTS) {
             if name.is_empty() {
-                self.complain(&["PLOTS", ""], Error::script("a plot needs a name"));
+                self.report_error(&["PLOTS", ""], Error::script("a plot needs a name"));
                 continue;
             }
             let mut entries = self.map(&["PLOTS", &name], Some(&plot), limits::WEIGHTS);
@@ -195,13 +196,13 @@ impl Reader<'_> {
                 all.extend(keys.into_iter().map(|key| (key, bounds)));
             } else {
                 let error = Error::script(format!("the bounds of `{name}` must be two numbers, as `[low, high]`"));
-                self.complain(&["TUNE", &name], error);
+                self.report_error(&["TUNE", &name], error);
             }
         }
         self.declarations.tune = Some(all);
     }
 
-    /// An array's name stands for each of its items, with or without a plot before it.
+    /// Expands a key of `TUNE` that names an array, as `ARRAY` or `PLOT.ARRAY`, into one key for each item.
     fn tuned_keys(&self, key: &str) -> Vec<String> {
         let (plot, name) = key.split_at(key.rfind('.').map_or(0, |dot| dot + 1));
         self.declarations.numbers_in(name).iter().map(|number| format!("{plot}{number}")).collect()
@@ -210,7 +211,7 @@ impl Reader<'_> {
     fn search(&mut self, path: &[&str], value: Option<&Dynamic>) -> SearchKeys {
         let was_partial = self.declarations.is_partial;
         let entries = self.map(path, value, limits::WEIGHTS);
-        // No name is declared here.
+        // Search keys declare no names, so an error here does not make the declarations partial.
         self.declarations.is_partial = was_partial;
         let mut keys = SearchKeys::new();
         for (key, value) in entries {
@@ -220,7 +221,7 @@ impl Reader<'_> {
                 Ok(setting) => {
                     keys.insert(key.to_string(), setting);
                 }
-                Err(error) => self.complain(&path, error),
+                Err(error) => self.report_error(&path, error),
             }
         }
         keys
@@ -234,10 +235,10 @@ impl Reader<'_> {
         numbers
     }
 
-    /// 0 if it is none.
+    /// Reads a number, or reports an error at `path` and returns 0.
     fn number_at(&mut self, path: &[&str], name: &str, value: &Dynamic) -> f64 {
         number(value).unwrap_or_else(|| {
-            self.complain(path, not_a_number(name, value));
+            self.report_error(path, not_a_number(name, value));
             0.0
         })
     }
@@ -250,22 +251,22 @@ impl Reader<'_> {
             Ok(_) => format!("`{name}` has more than the limit of {limit} entries"),
             Err(_) => format!("`{name}` must be a map, as in `#{{ name: 1 }}`, not {}", describe(value)),
         };
-        self.complain(path, Error::script(problem));
+        self.report_error(path, Error::script(problem));
         self.declarations.is_partial = true;
         Map::new()
     }
 
-    /// What a name stands for, if it was found.
+    /// Unwraps the result of looking up a name. A failure is reported, unless the declarations are partial.
     fn resolved<T>(&mut self, path: &[&str], found: Result<T>) -> Option<T> {
         match found {
             Ok(found) => return Some(found),
-            Err(error) if !self.declarations.is_partial => self.complain(path, error),
+            Err(error) if !self.declarations.is_partial => self.report_error(path, error),
             Err(_) => {}
         }
         None
     }
 
-    fn complain(&mut self, path: &[&str], error: Error) {
+    fn report_error(&mut self, path: &[&str], error: Error) {
         if !self.diagnostics.is_full() {
             self.diagnostics.error(self.script.place_at_key(error, path));
         }

@@ -1,4 +1,4 @@
-//! All that `SEARCH` sets: how a move is looked for, and how it is carried out.
+//! The settings in `SEARCH`: how the search finds a move, and game-specific options for how the move is played.
 
 use plotwright_core::{Error, MoveOptions, Result, Rules};
 use plotwright_search::{SettingValue, Settings};
@@ -13,7 +13,7 @@ pub struct SearchSetup {
     pub move_options: MoveOptions,
 }
 
-/// The value of one key, as a script gives it.
+/// Converts a script's value for one search key into a `SettingValue`.
 pub fn setting(key: &str, value: &Dynamic) -> Result<SettingValue> {
     match number(value) {
         Some(number) => Ok(SettingValue::Number(number)),
@@ -23,7 +23,7 @@ pub fn setting(key: &str, value: &Dynamic) -> Result<SettingValue> {
     }
 }
 
-/// Those of a map that a running script gives.
+/// Converts a map of search settings that a script gives at run time, as in `turn.search(#{ depth: 3 })`.
 pub fn search_keys(keys: &Dynamic) -> Result<SearchKeys> {
     let Ok(map) = keys.as_map_ref() else {
         let expected = "a search's settings must be a map, as in `#{ depth: 3 }`";
@@ -62,7 +62,7 @@ impl SearchSetup {
             self.move_options.0[index] = value.whole(key, 0, own[index].most.into())? as u32;
             return Ok(());
         }
-        // Another game's key is checked and has no effect, so that one `--search` serves any script.
+        // Another game's key is validated and then ignored, so that one `--search` option works for any script.
         let mut others = rules.registry.games().iter().flat_map(|game| &game.info().move_options);
         if let Some(option) = others.find(|option| option.name == key) {
             return value.whole(key, 0, option.most.into()).map(drop);

@@ -1,8 +1,8 @@
-//! Runs a script's top level, and settles its constants.
+//! Runs a script's top level to compute its constants.
 //!
-//! A child's constant replaces its parent's even where the parent reads it, and may itself be built
-//! from the parent's others. So the top level is run again, with the last run's values, until they
-//! stop changing.
+//! A child script (one that `EXTENDS` a parent) overrides the parent's constants, even where the parent's own top level
+//! reads them. An override may in turn depend on the parent's other constants. So the top level is run repeatedly, with
+//! the values of the previous run, until they reach a fixed point.
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
@@ -17,18 +17,18 @@ use crate::sandbox::values::check_kept;
 use crate::syntax::names::suffixed;
 use crate::{Native, SUFFIX, engine, fail, internals, plain, prints};
 
-/// The maps in which a child changes single keys; the rest of its constants replace the parent's.
+/// The maps that are merged recursively with the parent's, so that a child can override single keys.
 const MERGED: [&str; 5] = ["WEIGHTS", "PARAMS", "PLOTS", "SEARCH", "TUNE"];
 const MAX_RUNS: usize = 8;
 
-/// Every name that a function can read, under its flat name.
+/// The value of every constant that a function can read, by flat name (see `syntax::names`).
 pub type Constants = HashMap<String, Dynamic>;
 
-/// All that the top level's names stand for, besides what it has defined so far.
+/// The names that the top level can read besides the variables that it has defined so far.
 struct Names {
-    /// For each constant of the chain, its flat names from the first parent to the last child.
+    /// The flat names of each constant's definitions, from the most distant ancestor to the script itself.
     definitions: BTreeMap<String, Vec<String>>,
-    /// What `load` gives.
+    /// The contents of the JSON files read by `load`, by flat name.
     data: Constants,
 }
 
@@ -41,23 +41,23 @@ pub fn evaluate(ast: &AST, units: &[Unit], has_closures: bool) -> Native<Constan
     }
     let data = units.iter().flat_map(|unit| &unit.data).map(|data| (data.name.clone(), data.value.clone())).collect();
     let names = Arc::new(Names { definitions, data });
-    let mut settled = Arc::new(Constants::new());
-    let mut unsettled = String::new();
+    let mut previous = Arc::new(Constants::new());
+    let mut still_changing = String::new();
     for _ in 0..MAX_RUNS {
         prints::take_prints();
-        let Pass { constants, read_early } = run(ast, &names, &settled, has_closures)?;
+        let Pass { constants, read_early } = run(ast, &names, &previous, has_closures)?;
         if !read_early {
             return Ok(constants);
         }
-        let differs = |name: &&String| format!("{:?}", constants.get(*name)) != format!("{:?}", settled.get(*name));
+        let differs = |name: &&String| format!("{:?}", constants.get(*name)) != format!("{:?}", previous.get(*name));
         match names.definitions.keys().find(differs) {
-            Some(name) => unsettled.clone_from(name),
+            Some(name) => still_changing.clone_from(name),
             None => return Ok(constants),
         }
-        settled = Arc::new(constants);
+        previous = Arc::new(constants);
     }
-    let error = Error::script(format!("the constant `{unsettled}` is defined in terms of itself"));
-    Err(fail(error.help(format!("write `parent::{unsettled}` for the value that it replaces"))))
+    let error = Error::script(format!("the constant `{still_changing}` is defined in terms of itself"));
+    Err(fail(error.help(format!("write `parent::{still_changing}` for the value that it replaces"))))
 }
 
 /// What one run of the top level gave.
@@ -67,10 +67,10 @@ struct Pass {
     read_early: bool,
 }
 
-fn run(ast: &AST, names: &Arc<Names>, settled: &Arc<Constants>, has_closures: bool) -> Native<Pass> {
+fn run(ast: &AST, names: &Arc<Names>, previous: &Arc<Constants>, has_closures: bool) -> Native<Pass> {
     let read_early = Arc::new(AtomicBool::new(false));
     let known = names.clone();
-    let last_run = settled.clone();
+    let last_run = previous.clone();
     let flag = read_early.clone();
     let engine = engine::interpreter(has_closures, move |name, context| {
         let name = name.strip_suffix(SUFFIX).unwrap_or(name);
@@ -90,7 +90,7 @@ fn run(ast: &AST, names: &Arc<Names>, settled: &Arc<Constants>, has_closures: bo
     let mut scope = Scope::new();
     let run_top_level = || {
         engine.run_ast_with_scope(&mut scope, ast)?;
-        // A scope lists its oldest entry first, so a constant defined twice keeps its later value.
+        // A scope lists its oldest entry first, so a constant that is defined twice keeps its later value.
         let defined = scope.iter().filter(|(name, ..)| name.contains(SUFFIX));
         Ok(defined.map(|(name, _, value)| (name.to_owned(), value)).collect::<Constants>())
     };

@@ -1,4 +1,4 @@
-//! `load("book.json")`: a JSON file as a constant.
+//! Implements `load("book.json")`, which reads a JSON file into a constant when the script is loaded.
 
 use std::fmt;
 use std::ops::Range;
@@ -16,7 +16,7 @@ use crate::{At, SUFFIX};
 
 pub const LOAD: &str = "load";
 
-/// Reads what each unit loads. Where a script has a `load` of its own, that is meant.
+/// Reads the file of every top-level `load` call, unless the script defines its own function called `load`.
 pub fn read_all(units: &mut [Unit], files: &mut Files) -> Result<()> {
     let defines_it = |unit: &Unit| unit.functions.contains_key(&(LOAD.to_owned(), 1));
     if units.iter().any(|unit| !unit.is_module && defines_it(unit)) {
@@ -93,7 +93,7 @@ fn malformed(source: &Source, error: &serde_json::Error) -> Error {
         .help("JSON has double quotes around keys and text, no comments, and no comma after a last item")
 }
 
-/// Builds a script's value, and stops at the place where a limit is passed or a key is repeated.
+/// Deserializes JSON straight into a Rhai value, so that an exceeded limit or a duplicate key has a position.
 struct Reader<'a> {
     items: &'a mut usize,
     depth: usize,

@@ -1,4 +1,4 @@
-//! Which other files a script may load, and the one place where their texts are read.
+//! Finds and reads the files that a script refers to, and confines it to the folders that it may load from.
 
 use std::path::{Path, PathBuf};
 
@@ -10,18 +10,18 @@ use plotwright_model::{ModelSource, Stamp};
 use super::options::LoadOptions;
 use super::source::{ScriptSource, normalised};
 
-/// A file that a load read or looked for.
+/// A file that was read, or looked for, while a script was loading.
 #[derive(Clone, PartialEq)]
 pub struct SeenFile {
     pub path: PathBuf,
     pub content: Content,
 }
 
-/// Each is `None` if the file could not be read.
+/// A snapshot of a file, for detecting changes. It holds `None` if the file could not be read.
 #[derive(Clone, PartialEq)]
 pub enum Content {
     Text(Option<Source>),
-    /// A model is too large to read again and again.
+    /// A model is too large to read at every check for changes, so only its `Stamp` is kept.
     Model(Option<Stamp>),
 }
 
@@ -35,17 +35,17 @@ impl SeenFile {
     }
 }
 
-/// Reads the files of one script, and remembers each attempt so that a watcher can follow them.
+/// Reads the files of one script, and records each attempt so that a file watcher knows which paths to watch.
 pub struct Files {
     registry: Registry,
-    /// The folders that imports and parents must lie under, with links resolved.
+    /// The folders that imports and parents must lie under, with symbolic links resolved.
     roots: Vec<PathBuf>,
     /// See [`LoadOptions::home`].
     home: Option<PathBuf>,
     allow_bundled: bool,
     unsaved: Vec<Source>,
-    /// Texts that stand in for those of the same name.
-    stand_ins: Vec<Source>,
+    /// The texts given to `replace`, which take the place of the sources with the same names.
+    replacements: Vec<Source>,
     pub seen: Vec<SeenFile>,
 }
 
@@ -55,7 +55,7 @@ impl Files {
         let mut roots: Vec<PathBuf> =
             folders.into_iter().flatten().filter_map(|path| path.canonicalize().ok()).collect();
         if let Some(home) = &options.home {
-            // The script's folder may itself be a link to a classmate's.
+            // The script's folder may itself be a symbolic link to another entrant's.
             let allowed = [Some(home), options.script_root.as_ref()].map(|path| path?.canonicalize().ok());
             roots.retain(|root| allowed.iter().flatten().any(|allowed| root.starts_with(allowed)));
         }
@@ -65,15 +65,15 @@ impl Files {
             home: options.home.clone(),
             allow_bundled: options.allow_bundled,
             unsaved: options.unsaved.clone(),
-            stand_ins: Vec::new(),
+            replacements: Vec::new(),
             seen: Vec::new(),
         }
     }
 
-    /// From now on, this text is read in place of the one with its name.
+    /// Makes later reads return this text in place of the source with the same name.
     pub fn replace(&mut self, source: Source) {
-        self.stand_ins.retain(|known| known.name() != source.name());
-        self.stand_ins.push(source);
+        self.replacements.retain(|known| known.name() != source.name());
+        self.replacements.push(source);
     }
 
     pub fn read(&mut self, origin: &ScriptSource) -> Result<Source> {
@@ -89,7 +89,7 @@ impl Files {
             return Err(Error::script(message).help("hand in the file itself"));
         }
         let source = source?;
-        Ok(self.stand_ins.iter().find(|known| known.name() == source.name()).cloned().unwrap_or(source))
+        Ok(self.replacements.iter().find(|known| known.name() == source.name()).cloned().unwrap_or(source))
     }
 
     pub fn read_data(&mut self, path: &Path) -> Result<Source> {
@@ -102,7 +102,7 @@ impl Files {
         Error::script(format!("a script may load at most {} files", limits::SCRIPT_FILES))
     }
 
-    /// What `from` means by `name` in `EXTENDS`. The user's own file wins over a bundled strategy, unless it is `from`.
+    /// Resolves the `EXTENDS` of the script `from`. A file other than `from` wins over a bundled strategy.
     pub fn find_parent(&mut self, name: &str, from: &ScriptSource) -> Result<ScriptSource> {
         let registry = self.registry.clone();
         let Some(bundled) = registry.strategy(name) else {
@@ -123,12 +123,12 @@ impl Files {
         Ok(ScriptSource::Bundled(bundled.clone()))
     }
 
-    /// What `from` means by `name` in an `import`.
+    /// Resolves the name in an `import` of the script `from`.
     pub fn find_import(&mut self, name: &str, from: &ScriptSource) -> Result<ScriptSource> {
         self.find_file(name, "rhai", from, &[]).map(ScriptSource::File)
     }
 
-    /// The same for `load`.
+    /// Resolves the name in a `load` call of the script `from`.
     pub fn find_data(&mut self, name: &str, from: &ScriptSource) -> Result<PathBuf> {
         let path = Path::new(name);
         if path.extension().is_some() && !has_extension(path, "json") {
@@ -137,15 +137,15 @@ impl Files {
         self.find_file(name, "json", from, &[])
     }
 
-    /// The same for the `file` of a `MODEL`, which need not exist yet.
+    /// Resolves the `file` of a `MODEL` in the script `from`. The file need not exist yet.
     pub fn find_model(&self, name: &str, from: &ScriptSource) -> Result<ModelSource> {
         if !matches!(from, ScriptSource::Bundled(_)) {
-            return self.place_of(name, plotwright_model::EXTENSION, from, &[]).map(ModelSource::File);
+            return self.allowed_path(name, plotwright_model::EXTENSION, from, &[]).map(ModelSource::File);
         }
         Ok(self.registry.model(name).map_or_else(|| ModelSource::File(name.into()), ModelSource::BuiltIn))
     }
 
-    /// The file of the game of this name, if one lies beside `from`; or in a class, beside the entrants' folders.
+    /// Reads the named game's file if it lies beside `from`, or, for an entrant with a `home`, beside that folder.
     pub fn find_game(&self, name: &str, from: &ScriptSource) -> Result<Option<GameText>> {
         if let Some(home) = &self.home {
             return game_file_in(folder_of(home), name).map(|path| read_game(&path)).transpose();
@@ -153,7 +153,7 @@ impl Files {
         let Some(folder) = from.path().and_then(Path::parent) else { return Ok(None) };
         let Some(path) = game_file_in(folder, name) else { return Ok(None) };
         let file = path.file_name().unwrap_or_default().to_string_lossy();
-        let game = read_game(&self.place_of(&file, "rhai", from, &[])?)?;
+        let game = read_game(&self.allowed_path(&file, "rhai", from, &[])?)?;
         Ok(Some(GameText { source: self.unsaved_text(&path).unwrap_or(game.source), ..game }))
     }
 
@@ -166,7 +166,7 @@ impl Files {
     }
 
     fn find_file(&mut self, name: &str, extension: &str, from: &ScriptSource, suggestions: &[&str]) -> Result<PathBuf> {
-        let path = self.place_of(name, extension, from, suggestions)?;
+        let path = self.allowed_path(name, extension, from, suggestions)?;
         if !path.is_file() {
             self.note(&path, Content::Text(None));
             return Err(Error::script(format!("there is no file {}", path.display())).suggest(name, suggestions));
@@ -174,8 +174,8 @@ impl Files {
         Ok(path)
     }
 
-    /// Where a file would lie, if the script may load it.
-    fn place_of(&self, name: &str, extension: &str, from: &ScriptSource, suggestions: &[&str]) -> Result<PathBuf> {
+    /// Returns the path that `name` refers to, which need not exist. Fails if the script may not load from there.
+    fn allowed_path(&self, name: &str, extension: &str, from: &ScriptSource, suggestions: &[&str]) -> Result<PathBuf> {
         let Some(from) = from.path() else {
             let error = Error::script(format!("cannot load `{name}` from a script that is not a file"));
             return Err(error.suggest(name, suggestions));
@@ -191,7 +191,7 @@ impl Files {
             file = file.replace('\\', "/");
         }
         let path = folder.join(&file);
-        // A missing file outside gets the same answer as one that exists, so that scripts cannot probe.
+        // A forbidden path gets the same error whether or not it exists, so that scripts cannot probe for files.
         let as_if_there = |_| folder_of(from).canonicalize().map(|folder| normalised(&folder.join(&file)));
         if !path.canonicalize().or_else(as_if_there).is_ok_and(|real| self.may_load(&real, extension)) {
             return Err(Error::script(format!("`{name}` is not a {ending} file under the script's folder"))

@@ -1,8 +1,8 @@
-//! Joins a script's files into one text with one namespace, and maps places in it back to the files.
+//! Links a script's files into one text with one namespace, and maps offsets in that text back to the files.
 //!
-//! Whatever a file keeps to itself gets a suffix: all the names of an imported file, a function that
-//! a child replaces, and each definition of a constant. The interpreter, the lints and the compiler
-//! then see one flat program, in which `parent::` and `module::` are ordinary calls.
+//! Names that could clash get a suffix: all the names of an imported file, any function that a child overrides, and
+//! each definition of a constant. The interpreter, the lints and the compiler then see one flat program, in which
+//! `parent::f()` and `module::f()` are ordinary calls.
 
 use plotwright_core::text::{Place, Source};
 use plotwright_core::{Error, Result};
@@ -19,23 +19,23 @@ pub struct Linked {
     pieces: Vec<Piece>,
 }
 
-/// A stretch of the linked text.
+/// One entry of the source map: the part of the linked text that begins at `start` comes from `from`.
 struct Piece {
     start: At,
     from: FilePoint,
-    /// It was not copied, and all of it stands for the place where it begins.
+    /// Whether the linker wrote this text instead of copying it. If so, every offset in it maps to `from`.
     is_replacement: bool,
 }
 
 #[derive(Clone, Copy)]
 pub struct FilePoint {
-    /// An index among the units.
+    /// The index of the file's `Unit`.
     pub file: usize,
     offset: At,
 }
 
 impl Linked {
-    /// A path that leads nowhere goes into `mistakes`, and linking goes on.
+    /// Links the files. A path such as `a::b` that cannot be resolved is added to `mistakes`, and linking goes on.
     pub fn new(units: &[Unit], mistakes: &mut Vec<Error>) -> Result<Self> {
         let sources = units.iter().map(|unit| unit.source.clone()).collect();
         let mut linked = Self { text: String::new(), sources, pieces: Vec::new() };
@@ -54,7 +54,7 @@ impl Linked {
                 copied = edit.span.end;
             }
         }
-        // Rhai lets functions see the constants defined so far only in a script that has a function.
+        // Rhai records global constants, which `constant_so_far` reads, only if the script has a function.
         linked.text += &format!("fn {}() {{}}", placeholder_function());
         Ok(linked)
     }
@@ -64,13 +64,13 @@ impl Linked {
         self.text += text;
     }
 
-    /// Places an error at the word that starts at `at`.
+    /// Attaches to an error the file and span of the token at offset `at` of the linked text.
     pub fn place(&self, error: Error, at: At) -> Error {
         let Place { source, span } = self.word_at(at);
         error.at(&source, span)
     }
 
-    /// Names the script, for an error that has no one place in it.
+    /// Adds the script's name to an error that has no position.
     pub fn attribute(&self, error: Error) -> Error {
         error.note(format!("in {}", self.sources.last().map_or("", Source::name)))
     }

@@ -1,11 +1,11 @@
-//! Finds a script's files, links them into one, and runs its top level.
+//! Finds a script's files, links them into one text, and runs its top level.
 
 pub mod constants;
 pub mod data;
 pub mod files;
 pub mod host_names;
 pub mod link;
-pub mod namesakes;
+pub mod name_clashes;
 pub mod options;
 mod receivers;
 mod rename;

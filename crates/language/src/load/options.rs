@@ -1,4 +1,4 @@
-//! How scripts are loaded, whichever they are.
+//! The options that control how a script is loaded.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -9,33 +9,34 @@ use plotwright_model::Model;
 
 #[derive(Clone, Debug)]
 pub struct LoadOptions {
-    /// Where a script's `GAME`, `RULES` and `EXTENDS` are looked up.
+    /// The games, rule sets and bundled strategies that a script's `GAME`, `RULES` and `EXTENDS` can name.
     pub registry: Registry,
-    /// Without them, a script's own `RULES` apply.
+    /// The rules to play under. If this is `None`, the script's own `RULES` apply.
     pub rules: Option<Rules>,
     pub script_root: Option<PathBuf>,
-    /// In a class, the folder that this entrant handed in. Its files must lie there, and its game beside that folder.
+    /// In a class tournament, the entrant's folder. The script's files must lie inside it, and its game beside it.
     pub home: Option<PathBuf>,
     /// Whether a file may extend a bundled strategy.
     pub allow_bundled: bool,
     pub interpret: bool,
     pub model: ModelChoice,
-    /// Texts that are read in place of their files, which need not exist.
+    /// Texts to use in place of the files on disk, such as an editor's buffers. The files need not exist.
     pub unsaved: Vec<Source>,
-    /// A game that is a script, and need not be loaded again if a script asks for the same text.
+    /// A scripted game that is already loaded. It is reused if the script's game has the same text.
     pub loaded_game: Option<Rules>,
 }
 
-/// Where the numbers of a script's `MODEL` come from.
+/// Says where the learned weights of a script's `MODEL` come from.
 #[derive(Clone, Debug)]
 pub enum ModelChoice {
+    /// Read the file that `MODEL` names.
     Declared,
-    /// The same, or from nowhere while there is no such file.
+    /// Read the file that `MODEL` names if it exists, and otherwise leave the model untrained.
     IfTrained,
-    /// From nowhere, as before training.
+    /// Read no file, and leave the model untrained.
     Unread,
     Instead(PathBuf),
-    /// One that is being trained.
+    /// Use a model that is in memory because it is being trained.
     InMemory(Arc<Model>),
 }
 

@@ -1,9 +1,9 @@
-//! Mends two ways in which a method goes wrong on the variable that it is called on.
+//! Works around two problems with the receiver of a method call, such as the `a` of `a.push(1)`.
 //!
-//! - Functions get copies of the constants, so a method that changes one would seem to work and do nothing.
+//! - Functions get copies of the constants, so a method that mutates one would silently do nothing.
 //! - Rhai locks a captured variable while one of its methods runs, so a closure given to that method could not read it.
 //!
-//! The interpreter runs a text in which each such variable is wrapped in a call. Nothing else sees that text.
+//! Such a receiver is wrapped in a call that makes it read-only or copies it, but only in the interpreter's text.
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -11,8 +11,8 @@ use super::runnable::Insertion;
 use crate::sandbox::guards::{COPY, READ_ONLY};
 use crate::{At, Expr, Function, Kind, SUFFIX, Syntax, plain};
 
-/// The methods of Rhai's library that change their receiver.
-const CHANGING: [&str; 28] = [
+/// The methods of Rhai's library that mutate their receiver.
+const MUTATING: [&str; 28] = [
     "append",
     "chop",
     "clear",
@@ -42,8 +42,8 @@ const CHANGING: [&str; 28] = [
     "trim",
     "truncate",
 ];
-/// Those that call a closure, and leave their receiver as it is.
-const CALLING: [&str; 12] =
+/// The methods of Rhai's library that call a closure, and do not mutate their receiver.
+const HIGHER_ORDER: [&str; 12] =
     ["all", "call", "filter", "find", "find_map", "for_each", "index_of", "map", "reduce", "reduce_rev", "some", "zip"];
 
 pub fn wrappers(syntax: &Syntax, constants: &HashSet<String>) -> Vec<Insertion> {
@@ -61,14 +61,14 @@ pub fn wrappers(syntax: &Syntax, constants: &HashSet<String>) -> Vec<Insertion> 
     insertions
 }
 
-/// Those of a function's variables that its closures read.
+/// The local variables of a function that its closures capture.
 pub fn captured_locals(function: &Function) -> HashSet<String> {
     let no_constants = HashSet::new();
     let scope = Scope::new(&no_constants, &function.parameters, &[&function.body]);
     &scope.locals & &scope.read_by_closures
 }
 
-/// Every variable that is declared in `body`, and the parameters.
+/// The names of the parameters, and of every variable that is declared in `body`.
 pub fn locals_of(parameters: &[String], body: &[&Expr]) -> HashSet<String> {
     Scope::new(&HashSet::new(), parameters, body).locals
 }
@@ -78,7 +78,7 @@ struct Wrapper {
     name_length: usize,
 }
 
-/// The names of one function, or of the top level.
+/// The variables of one function, or of the top level.
 struct Scope<'a> {
     constants: &'a HashSet<String>,
     locals: HashSet<String>,
@@ -125,7 +125,7 @@ impl<'a> Scope<'a> {
                 let Kind::Variable(name) = &root.kind else { return };
                 let may_change = first_method.is_some_and(|first| may_change_receiver(first, syntax));
                 let is_own = !syntax.overloads(method, arguments.len() - 1).is_empty();
-                let may_call = is_own || CALLING.contains(&method.as_str()) || CHANGING.contains(&method.as_str());
+                let may_call = is_own || HIGHER_ORDER.contains(&method.as_str()) || MUTATING.contains(&method.as_str());
                 let is_constant =
                     (!self.locals.contains(name) || name.contains(SUFFIX)) && self.constants.contains(&plain(name));
                 let function = if may_change && is_constant {
@@ -166,7 +166,7 @@ fn start_of_chain(mut expr: &Expr) -> ChainStart<'_> {
 fn may_change_receiver(call: &Expr, syntax: &Syntax) -> bool {
     let Kind::Method(name, arguments) = &call.kind else { return false };
     let overloads = syntax.overloads(name, arguments.len() - 1);
-    CHANGING.contains(&name.as_str())
+    MUTATING.contains(&name.as_str())
         || overloads.iter().any(|function| may_change_this(&function.body, syntax))
         || (name == "for_each" && arguments[1..].iter().any(|closure| may_change_this(closure, syntax)))
 }
@@ -177,7 +177,7 @@ fn may_change_this(body: &Expr, syntax: &Syntax) -> bool {
         Kind::Method(name, arguments) | Kind::Call(name, arguments) => {
             let is_own = !syntax.overloads(name, arguments.len().saturating_sub(1)).is_empty();
             let is_on_this = arguments.first().and_then(Expr::root_variable) == Some("this");
-            is_on_this && (is_own || name == "for_each" || CHANGING.contains(&name.as_str()))
+            is_on_this && (is_own || name == "for_each" || MUTATING.contains(&name.as_str()))
         }
         _ => false,
     })

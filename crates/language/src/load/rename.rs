@@ -1,4 +1,4 @@
-//! Gives the names of one file their flat forms, and resolves `parent::` and `module::`.
+//! Rewrites the names in one file to flat names (see `syntax::names`), and resolves `parent::` and `module::` paths.
 
 use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;
@@ -12,7 +12,7 @@ use crate::syntax::tokens::Token::{Name, Symbol};
 use crate::syntax::tokens::{Token, word_at};
 use crate::{At, SUFFIX, unresolved};
 
-/// Text that takes the place of a part of a file.
+/// A replacement for one span of a file's text.
 pub struct Edit {
     pub span: Range<At>,
     pub text: String,
@@ -65,7 +65,7 @@ impl<'a> Renamer<'a> {
     fn is_private(&self, name: &str, index: usize) -> bool {
         if let Some(signature) = self.unit.typed_methods.get(&index) {
             let is_replaced = self
-                .later_links(self.file)
+                .descendants(self.file)
                 .any(|later| self.units[later].typed_methods.values().any(|other| other == signature));
             return self.unit.is_module || is_replaced;
         }
@@ -91,7 +91,7 @@ impl<'a> Renamer<'a> {
             && self.unit.functions.range((name.to_owned(), 0)..(name.to_owned(), usize::MAX)).next().is_some()
     }
 
-    /// The last name of a path such as `a::b::c`.
+    /// The index of the last token of a path such as `a::b::c` that starts at token `first`.
     fn end_of_path(&self, first: usize) -> usize {
         let mut last = first;
         while self.token(last + 1) == &Symbol("::") {
@@ -100,7 +100,7 @@ impl<'a> Renamer<'a> {
         last
     }
 
-    /// What the path from token `first` to token `last` is called in the linked script.
+    /// Resolves the path from token `first` to token `last` to its name in the linked script.
     fn flat_name(&self, root: &str, first: usize, last: usize) -> Result<String> {
         let is_own_global = root == "global" && !self.unit.is_module && !self.unit.imports.contains_key(root);
         if is_own_global && last == first + 2 {
@@ -120,7 +120,7 @@ impl<'a> Renamer<'a> {
         }
     }
 
-    /// Nearest first.
+    /// The files to search for a path that starts with `root::`. For `parent`, the nearest ancestor comes first.
     fn files_named(&self, root: &str, index: usize) -> Result<Vec<usize>> {
         match self.unit.imports.get(root) {
             Some(&module) => Ok(vec![module]),
@@ -164,13 +164,13 @@ impl<'a> Renamer<'a> {
         Ok(format!("{receiver}{}", self.function_name(file, name, arity)))
     }
 
-    /// A function keeps its name unless it is imported, or a later link of the chain replaces it.
+    /// A function's flat name. It gets a suffix only if it is imported, or if a child script overrides it.
     fn function_name(&self, file: usize, name: &str, arity: usize) -> String {
-        let is_hidden = self.units[file].is_module || self.definer(self.later_links(file), name, arity).is_some();
+        let is_hidden = self.units[file].is_module || self.definer(self.descendants(file), name, arity).is_some();
         if is_hidden { suffixed(name, file) } else { name.to_owned() }
     }
 
-    /// Whether a function mentions `this`, itself or through its own `parent::` calls.
+    /// Whether a function uses `this`, either directly or through its `parent::` calls.
     fn uses_this(&self, file: usize, name: &'a str, arity: usize) -> bool {
         let mut pending = vec![(file, name, arity)];
         let mut seen = HashSet::new();
@@ -197,16 +197,16 @@ impl<'a> Renamer<'a> {
         files.find(|&file| self.units[file].functions.contains_key(&key))
     }
 
-    fn later_links(&self, file: usize) -> impl Iterator<Item = usize> {
+    fn descendants(&self, file: usize) -> impl Iterator<Item = usize> {
         (file + 1..self.units.len()).filter(|&later| !self.units[later].is_module)
     }
 
-    /// Nearest first.
+    /// The files that `file` extends, directly or indirectly, starting with its parent.
     fn ancestors(&self, file: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(self.units[file].parent, |&file| self.units[file].parent)
     }
 
-    /// How many arguments or parameters follow the name at `index`, if any brackets do.
+    /// The number of arguments or parameters after the name at `index`, or `None` if no parenthesis follows it.
     fn arity(&self, index: usize) -> Option<usize> {
         matches!(self.token(index + 1), Symbol("(" | "()")).then(|| self.unit.bracketed(index + 1).items)
     }

@@ -1,4 +1,4 @@
-//! The text that the interpreter runs: the linked one, with a few things put in that nothing else sees.
+//! The AST that the interpreter runs. It comes from the linked text, with insertions that only the interpreter sees.
 
 use std::ops::Range;
 
@@ -12,7 +12,7 @@ use crate::{At, engine, faults, internals, plain};
 
 pub struct Runnable {
     pub ast: AST,
-    /// They point into the linked text.
+    /// Maps the AST's positions to offsets in the linked text, which lacks the insertions.
     offsets: Offsets,
 }
 
@@ -27,7 +27,7 @@ impl Runnable {
         Self { ast, offsets }
     }
 
-    /// Of insertions at one place, the earlier comes first.
+    /// Parses the linked text with the insertions applied. Insertions at the same offset keep their order.
     pub fn with_insertions(linked: &Linked, mut insertions: Vec<Insertion>) -> Result<Self> {
         insertions.sort_by_key(|insertion| insertion.at);
         let mut text = String::new();
@@ -45,7 +45,7 @@ impl Runnable {
         Ok(Self { ast: parse(&text, &offsets, linked)?.ast, offsets })
     }
 
-    /// The innermost place known for a fault of the interpreter's.
+    /// The offset in the linked text at which a run-time error occurred, in the innermost call that has a position.
     pub fn locate(&self, fault: &EvalAltResult) -> Option<At> {
         self.offsets.of(faults::position(fault))
     }

@@ -10,22 +10,22 @@ use super::link::Linked;
 use super::runnable::{Insertion, Runnable, parse};
 use super::source::ScriptSource;
 use super::units::{DataFile, Unit};
-use super::{constants, namesakes, receivers};
+use super::{constants, name_clashes, receivers};
 use crate::syntax::tokens::Offsets;
 use crate::{At, Expr, Kind, Syntax, faults, internals, meter, plain, prints};
 
 pub struct LoadedScript {
-    /// The one named is last.
+    /// The script's files. Each comes after those that it depends on, so the main file is last.
     pub units: Vec<Unit>,
     pub linked: Linked,
     pub syntax: Syntax,
     pub runnable: Runnable,
-    /// What its text has that the linked one lacks.
-    mends: Vec<Insertion>,
+    /// The insertions in `runnable` that work around Rhai's quirks (see `name_clashes` and `receivers`).
+    workarounds: Vec<Insertion>,
     pub has_closures: bool,
-    /// Empty until the top level has run.
+    /// The values of the constants. This is empty until the top level has run.
     pub constants: Arc<Constants>,
-    /// What the top level printed.
+    /// The lines that the top level printed.
     pub prints: Vec<String>,
 }
 
@@ -38,24 +38,24 @@ struct KeyPlace {
 }
 
 impl LoadedScript {
-    /// Recurses as deeply as the script nests, so it belongs on a thread with a large stack.
+    /// Links and parses the files. This recurses as deeply as the script nests, so call it on a large stack.
     pub fn link(units: Vec<Unit>, mistakes: &mut Vec<Error>) -> Result<Self> {
         let linked = Linked::new(&units, mistakes)?;
         let offsets = Offsets::new(&linked.text);
         let parsed = parse(&linked.text, &offsets, &linked)?;
         let syntax = internals::syntax(&parsed, &offsets);
-        let mut mends = namesakes::renamings(&syntax, &parsed.tokens);
+        let mut workarounds = name_clashes::renamings(&syntax, &parsed.tokens);
         let constants = units.iter().flat_map(|unit| unit.constants.clone()).collect();
-        mends.extend(namesakes::stand_ins(&syntax, &constants, linked.text.len()));
-        mends.extend(receivers::wrappers(&syntax, &constants));
-        let runnable = if mends.is_empty() {
+        workarounds.extend(name_clashes::forwarders(&syntax, &constants, linked.text.len()));
+        workarounds.extend(receivers::wrappers(&syntax, &constants));
+        let runnable = if workarounds.is_empty() {
             Runnable::new(parsed.ast, offsets)
         } else {
-            Runnable::with_insertions(&linked, mends.clone())?
+            Runnable::with_insertions(&linked, workarounds.clone())?
         };
         let has_closures = syntax.any(&mut |expr| matches!(expr.kind, Kind::Closure(..)));
         let constants = Arc::default();
-        Ok(Self { units, linked, syntax, runnable, mends, has_closures, constants, prints: Vec::new() })
+        Ok(Self { units, linked, syntax, runnable, workarounds, has_closures, constants, prints: Vec::new() })
     }
 
     pub fn run_top_level(&mut self) -> Result<(), Box<EvalAltResult>> {
@@ -66,9 +66,9 @@ impl LoadedScript {
         Ok(())
     }
 
-    /// Another text to run, with more put in.
+    /// Makes a variant of `runnable` that has these insertions as well.
     pub fn runnable_with(&self, mut insertions: Vec<Insertion>) -> Result<Runnable> {
-        insertions.extend_from_slice(&self.mends);
+        insertions.extend_from_slice(&self.workarounds);
         Runnable::with_insertions(&self.linked, insertions)
     }
 
@@ -76,7 +76,7 @@ impl LoadedScript {
         self.units.iter().flat_map(|unit| &unit.data)
     }
 
-    /// Frees what only linking needs.
+    /// Frees the tokens and the parsed JSON, which are needed only while the script is loading.
     pub fn drop_tokens(&mut self) {
         for unit in &mut self.units {
             unit.tokens = Vec::new();
@@ -96,24 +96,24 @@ impl LoadedScript {
         self.place_if_known(error, at)
     }
 
-    /// Places an error at a constant, or at a key or an index inside it: `["PLOTS", "dig", "holes"]`.
+    /// Points an error at a constant, or at a key or index inside it, given by a path such as `["PLOTS", "dig"]`.
     pub fn place_at_key(&self, error: Error, path: &[&str]) -> Error {
         self.place_if_known(error, self.find_key(path))
     }
 
-    /// Of the definitions that go deepest, the last.
+    /// Finds where a path of keys is written. The definition that matches the most keys wins, and then the last one.
     pub fn find_key(&self, path: &[&str]) -> Option<At> {
         let places = self.syntax.top_level.iter().filter_map(|statement| follow_keys(statement, path));
         places.max().map(|place| place.at)
     }
 
-    /// Whether `at` lies in the script itself, and not in a parent or an import.
+    /// Whether the offset `at` lies in the script's main file, rather than in a parent or an import.
     pub fn is_in_own_file(&self, at: At) -> bool {
         self.linked.locate(at).file + 1 == self.units.len()
     }
 
-    /// The same, unless that script is a bundled one.
-    pub fn is_users_own(&self, at: At) -> bool {
+    /// Whether the offset `at` lies in the script's main file, and that file is not a bundled strategy.
+    pub fn is_in_users_file(&self, at: At) -> bool {
         self.is_in_own_file(at)
             && !self.units.last().is_some_and(|unit| matches!(unit.origin, ScriptSource::Bundled(..)))
     }

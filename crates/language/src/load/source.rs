@@ -1,4 +1,4 @@
-//! Where scripts come from.
+//! Where a script comes from: a file, a bundled strategy or a string.
 
 use std::path::{Component, Path, PathBuf};
 
@@ -10,18 +10,18 @@ use plotwright_files::read_source;
 pub enum ScriptSource {
     Bundled(NamedText),
     File(PathBuf),
-    /// Given as a string; it can extend bundled strategies only.
+    /// A script given as a string. It has no folder, so it can extend only bundled strategies.
     Text(Source),
 }
 
 impl ScriptSource {
-    /// The user's own file, relative to `folder` and with or without its ending, or else a bundled strategy.
+    /// Finds a strategy: first as a file relative to `folder`, with or without `.rhai`, and then as a bundled one.
     pub fn find(name: &Path, folder: &Path, registry: &Registry) -> Result<Self> {
         let word = name.to_string_lossy();
         let path = folder.join(name);
         let mut places = vec![path.clone(), folder.join(format!("{word}.rhai"))];
         if registry.strategy(&word).is_some() {
-            // A file with no ending, such as a program, is not meant in the place of a bundled strategy.
+            // A file with no extension, such as an executable, must not shadow a bundled strategy.
             places.remove(0);
         }
         let file = places.into_iter().find(|path| path.is_file());
@@ -52,7 +52,7 @@ impl ScriptSource {
         Err(error.suggest(&word, registry.strategy_names()))
     }
 
-    /// The bundled name, or the file's stem.
+    /// The script's short name. For a file, this is its name without the extension.
     pub fn name(&self) -> String {
         match self {
             Self::Bundled(bundled) => bundled.name.to_string(),
@@ -61,7 +61,7 @@ impl ScriptSource {
         }
     }
 
-    /// As a command line names it.
+    /// The argument that would name this script on the command line.
     pub fn as_typed(&self) -> String {
         self.path().map_or_else(|| self.name(), |path| path.to_string_lossy().into_owned())
     }
@@ -82,7 +82,7 @@ impl ScriptSource {
     }
 }
 
-/// The scripts directly inside a folder, in order of name. Games, and editors' hidden files, are left out.
+/// Lists the scripts directly inside a folder, sorted by name. Games and hidden files are left out.
 pub fn scripts_in(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut paths = Vec::new();
     for entry in folder.read_dir().map_err(Error::io("read", folder))?.flatten() {
@@ -96,7 +96,7 @@ pub fn scripts_in(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
-/// What a file is, by its ending, if people are likely to offer such a file as a strategy.
+/// Guesses from the extension which other language a file is in, to tell users that strategies must be in Rhai.
 fn other_language(path: &Path) -> Option<&'static str> {
     const LANGUAGES: [(&str, &[&str]); 7] = [
         ("Python", &["py", "ipynb"]),
@@ -115,7 +115,7 @@ pub fn has_script_extension(path: &Path) -> bool {
     has_extension(path, "rhai")
 }
 
-/// Without any `..`, and without asking the file system.
+/// Resolves the `..` components of a path lexically, without asking the file system.
 pub fn normalised(path: &Path) -> PathBuf {
     let mut plain = PathBuf::new();
     for component in path.components() {

@@ -1,4 +1,4 @@
-//! Finds and parses every file of a script: the one named, its parents and their imports.
+//! Finds and parses every file of a script: the main file, its parents and their imports.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::ops::Range;
@@ -13,34 +13,34 @@ use super::source::ScriptSource;
 use crate::syntax::tokens::{Offsets, Token, function_head, word_at};
 use crate::{At, engine, faults, internals};
 
-/// One file, with what linking needs to know of it.
+/// One parsed file of a script, with the information that the linker needs.
 pub struct Unit {
     pub origin: ScriptSource,
     pub source: Source,
     pub tokens: Vec<(Token, At)>,
-    /// Imported for its helpers, rather than a link in the chain of `EXTENDS`.
+    /// Whether the file is imported, rather than part of the `EXTENDS` chain.
     pub is_module: bool,
     pub parent: Option<usize>,
     pub imports: BTreeMap<String, usize>,
-    /// Its `import` and `export` statements, whose work the linker does.
+    /// The spans of the `import` and `export` statements, which the linker resolves and removes.
     pub linking_statements: Vec<Range<At>>,
-    /// The variable behind each name that it exports.
+    /// Maps each exported name to the variable that it refers to.
     pub exports: BTreeMap<String, String>,
-    /// The tokens of each body, by name and parameter count.
+    /// The token range of each function's body, by name and parameter count.
     pub functions: BTreeMap<(String, usize), Range<usize>>,
-    /// Its typed methods, as in `fn int.name()`, by the index of the name's token.
+    /// The typed methods, such as `fn int.name()`, by the index of the name's token.
     pub typed_methods: BTreeMap<usize, Signature>,
     pub constants: BTreeSet<String>,
-    /// The tokens that name a top-level constant where it is defined.
+    /// The token index of the name in each top-level `const` definition.
     pub definitions: HashSet<usize>,
     pub data: Vec<DataFile>,
 }
 
-/// What one call of `load` reads.
+/// A JSON file that one call of `load` reads.
 pub struct DataFile {
     pub path: PathBuf,
     pub source: Source,
-    /// The flat name that stands in place of the call.
+    /// The flat name of the constant that replaces the call in the linked text.
     pub name: String,
     pub value: Dynamic,
     pub call: Range<At>,
@@ -53,32 +53,32 @@ pub struct Signature {
     pub arity: usize,
 }
 
-/// Each file comes after all that it needs, so the named one is last.
+/// Loads a script and all its dependencies. Each file comes after those that it needs, so the main file is last.
 pub fn gather(origin: &ScriptSource, files: &mut Files) -> Result<Vec<Unit>> {
-    let mut gatherer = Gatherer { files, units: Vec::new(), modules: HashMap::new(), open: Vec::new(), lines: 0 };
-    gatherer.add(origin.clone(), false)?;
-    Ok(gatherer.units)
+    let mut loader = UnitLoader { files, units: Vec::new(), modules: HashMap::new(), open: Vec::new(), lines: 0 };
+    loader.add(origin.clone(), false)?;
+    Ok(loader.units)
 }
 
-/// One file that loads no others, as the child of the text `before` it and the parent of the text `after`.
+/// Loads a game, which may not load other files, as a child of the text `before` and a parent of the text `after`.
 pub fn gather_alone(source: &Source, before: &Source, after: Option<&Source>, files: &mut Files) -> Result<Vec<Unit>> {
-    let mut gatherer = Gatherer { files, units: Vec::new(), modules: HashMap::new(), open: Vec::new(), lines: 0 };
+    let mut loader = UnitLoader { files, units: Vec::new(), modules: HashMap::new(), open: Vec::new(), lines: 0 };
     for text in [before, source].into_iter().chain(after) {
         let origin = ScriptSource::Text(text.clone());
-        let source = gatherer.files.read(&origin)?;
-        gatherer.check_size(&source)?;
+        let source = loader.files.read(&origin)?;
+        loader.check_size(&source)?;
         let unit = Unit::parse(origin, source, false)?;
         unit.check_it_stands_alone()?;
-        gatherer.units.push(unit);
+        loader.units.push(unit);
     }
-    Ok(gatherer.units)
+    Ok(loader.units)
 }
 
-struct Gatherer<'a> {
+struct UnitLoader<'a> {
     files: &'a mut Files,
     units: Vec<Unit>,
     modules: HashMap<PathBuf, usize>,
-    /// The files being loaded, outermost first.
+    /// The stack of files that are being loaded, for detecting cycles. Each has its canonical path and its name.
     open: Vec<OpenFile>,
     lines: usize,
 }
@@ -88,14 +88,14 @@ struct OpenFile {
     name: String,
 }
 
-/// What stands between a bracket and its partner.
+/// The result of scanning from an opening bracket to the matching closing one.
 pub struct Bracketed {
     pub items: usize,
-    /// The index of the token after them.
+    /// The index of the token after the closing bracket.
     pub end: usize,
 }
 
-impl Gatherer<'_> {
+impl UnitLoader<'_> {
     fn add(&mut self, origin: ScriptSource, is_module: bool) -> Result<usize> {
         let identity = match &origin {
             ScriptSource::File(path) => path.canonicalize().unwrap_or_default(),
@@ -256,13 +256,13 @@ impl Unit {
         }
     }
 
-    /// The top-level variable that another file means by `name`.
+    /// The top-level variable that another file gets when it writes `module::name` or `parent::name`.
     pub fn exported(&self, name: &str) -> Option<&str> {
         let exported = if self.is_module { self.exports.get(name) } else { None };
         exported.or(self.constants.get(name)).map(String::as_str)
     }
 
-    /// For the token at `open`, which may be no bracket at all.
+    /// Counts the comma-separated items in the bracket at token `open`. Any other token is skipped as an empty group.
     pub fn bracketed(&self, open: usize) -> Bracketed {
         let mut depth = 0;
         let mut items = 0;

@@ -3,7 +3,7 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
-/// Allocated and not freed.
+/// An amount of memory that has been allocated and not yet freed.
 #[derive(Clone, Copy)]
 pub struct Held {
     pub bytes: i64,
@@ -18,13 +18,13 @@ thread_local! {
     static HELD: Cell<Held> = const { Cell::new(Held::NOTHING) };
 }
 
-/// By this thread.
+/// The memory that this thread has allocated and not yet freed.
 #[inline]
 pub fn held() -> Held {
     HELD.get()
 }
 
-/// A value, and the bytes that making it took: 0 in a program that has no `MeteredAllocator`.
+/// Runs `make`, and returns its value with the net bytes that it allocated (0 without a `MeteredAllocator`).
 pub fn weighed<T>(make: impl FnOnce() -> T) -> (T, usize) {
     let before = held().bytes;
     let value = make();
@@ -45,7 +45,7 @@ pub fn weighed<T>(make: impl FnOnce() -> T) -> (T, usize) {
 pub struct MeteredAllocator;
 
 impl MeteredAllocator {
-    /// The allocator.
+    /// Makes the allocator. This is `const`, so that it can initialise a `static`.
     pub const fn new() -> Self {
         Self
     }

@@ -1,5 +1,5 @@
-//! Stand-ins for the functions of Rhai's library that can run or grow without bound inside one
-//! operation, where no limit is checked.
+//! Bounded replacements for the functions of Rhai's library that could use unlimited time or memory. Rhai checks its
+//! limits only between operations, and each call of these is a single operation.
 
 use plotwright_core::limits;
 use rhai::{Array, Dynamic, EvalAltResult, FuncRegistration, ImmutableString, Map, Module, Position};
@@ -35,7 +35,7 @@ fn replace(text: &mut ImmutableString, from: &str, to: &str) -> Native<()> {
     Ok(())
 }
 
-/// Rhai's own never ends when the padding is empty.
+/// Replaces Rhai's `pad` for strings, which loops for ever if the padding is empty.
 fn pad_text(text: &mut ImmutableString, length: i64, padding: &str) -> Native<()> {
     if length > limits::STRING_BYTES as i64 {
         return Err(too_large("string"));
@@ -45,7 +45,7 @@ fn pad_text(text: &mut ImmutableString, length: i64, padding: &str) -> Native<()
     Ok(())
 }
 
-/// Rhai's own does not count a map's keys, or what a closure holds, before it copies them.
+/// Replaces Rhai's `pad` for arrays, whose size check overlooks a map's keys and a closure's captured values.
 fn pad_array(items: &mut Array, length: i64, item: Dynamic) -> Native<()> {
     if length > limits::COLLECTION_ITEMS as i64 {
         return Err(too_large("array"));

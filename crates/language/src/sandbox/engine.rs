@@ -18,15 +18,15 @@ use super::values::{Native, fail};
 use super::{bounded, faults, floats, guards, maths, meter, random};
 use crate::internals;
 
-/// Rhai has these, and the sandbox does not.
+/// Rhai's functions that scripts may not call.
 pub const FORBIDDEN_FUNCTIONS: [&str; 3] = ["sleep", "eval", "timestamp"];
 
 thread_local! {
-    /// Variables that closures have captured. They can form cycles, so each call ends by emptying them.
+    /// The variables that closures have captured. They can form reference cycles, so each call ends by clearing them.
     static CAPTURED: RefCell<Vec<Dynamic>> = const { RefCell::new(Vec::new()) };
 }
 
-/// Later modules take precedence.
+/// The modules of functions that every script can call. Later modules override earlier ones.
 static LIBRARY: LazyLock<Vec<Arc<Module>>> = LazyLock::new(|| {
     vec![
         CorePackage::new().as_shared_module(),
@@ -45,10 +45,10 @@ static LIBRARY: LazyLock<Vec<Arc<Module>>> = LazyLock::new(|| {
     ]
 });
 
-/// Functions by name, each with its parameter counts.
+/// Maps each function name to the numbers of parameters that it accepts.
 pub type Arities = BTreeMap<String, BTreeSet<usize>>;
 
-/// The library's.
+/// The names and arities of the functions in `LIBRARY`.
 pub static FUNCTIONS: LazyLock<Arities> = LazyLock::new(|| {
     let mut functions = Arities::new();
     for (name, arity) in internals::native_functions(&interpreter(false, |_, _| None)) {
@@ -57,7 +57,7 @@ pub static FUNCTIONS: LazyLock<Arities> = LazyLock::new(|| {
     functions
 });
 
-/// Of `board`, `step` and `turn` in every game. The counts include the receiver.
+/// The methods that `board`, `step` and `turn` have in every game, with arities that count the receiver.
 pub const HOST_METHODS: [(&str, RangeInclusive<usize>); 5] =
     [("weighted", 2..=2), ("moves", 1..=2), ("sample", 1..=1), ("search", 1..=3), ("nodes_left", 1..=1)];
 
@@ -66,28 +66,28 @@ pub fn is_taken(name: &str) -> bool {
     FUNCTIONS.contains_key(name) || HOST_METHODS.iter().any(|method| method.0 == name)
 }
 
-/// An engine that can only parse. Every limit is set, because the defaults differ between builds.
+/// Makes an engine that can only parse. Every limit is set, because Rhai's defaults differ between builds.
 pub fn parser() -> Engine {
     let mut engine = Engine::new_raw();
-    // Unoptimised, so that the lints see every branch and the compiler what was written.
+    // Rhai's optimiser is off, so that the lints and the compiler see the code as it was written.
     engine.set_optimization_level(OptimizationLevel::None);
-    // Rhai counts several levels for each bracket.
+    // Rhai counts several levels of depth for each bracket.
     engine.set_max_expr_depths(4 * limits::EXPRESSION_DEPTH, 4 * limits::EXPRESSION_DEPTH);
     engine.set_max_call_levels(limits::CALL_DEPTH + 2);
-    // The meter counts them.
+    // Rhai's own limit on operations is off, because `meter` enforces ours.
     engine.set_max_operations(0);
     engine.set_max_functions(limits::FUNCTIONS);
     engine.set_max_variables(limits::VARIABLES);
     engine.set_max_string_size(limits::STRING_BYTES);
     engine.set_max_array_size(limits::COLLECTION_ITEMS);
     engine.set_max_map_size(limits::COLLECTION_ITEMS);
-    // The interner is behind a lock, which threads would fight over.
+    // The string interner is behind a lock, which threads would contend for.
     engine.set_max_strings_interned(0);
     engine.disable_symbol("eval");
     engine
 }
 
-/// An engine that runs scripts, and asks `constant` for any name that is not a local variable.
+/// Makes an engine that runs scripts. It calls `constant` to resolve any name that is not a local variable.
 pub fn interpreter(
     has_closures: bool,
     constant: impl Fn(&str, &EvalContext) -> Option<Dynamic> + Send + Sync + 'static,
@@ -96,7 +96,7 @@ pub fn interpreter(
     for module in LIBRARY.iter() {
         engine.register_global_module(module.clone());
     }
-    // Otherwise the operators in `floats` would be passed over for the built-in ones.
+    // With fast operators on, Rhai would use its built-in operators and ignore those in `floats`.
     engine.set_fast_operators(false);
     engine.on_progress(|count| meter::count_operation_of_call(count).err().map(Dynamic::from));
     engine.on_print(note_print);
@@ -110,19 +110,20 @@ pub fn interpreter(
         if let Some(captured) = local.filter(|value| value.is_shared()) {
             CAPTURED.with_borrow_mut(|all| all.push(captured.clone()));
         }
-        // Rhai marks the answer read-only, and the mark would follow it into parameters and arrays. On a
-        // shared value only the wrapper is marked, and that is shed at once.
+        // Rhai marks the value returned here as read-only, and the mark would follow it into parameters and arrays.
+        // Sharing the value avoids that: only the shared wrapper is marked, and Rhai unwraps it at once.
         Ok(if local.is_some() { None } else { constant(name, &context).map(Dynamic::into_shared) })
     });
     engine
 }
 
-/// Runs the interpreter under the meter. `then` sees the result while captured variables still live.
+/// Runs interpreter code under the meter's limits, and turns panics into errors. `then` receives the result before the
+/// variables that closures captured are cleared.
 pub fn guarded<T, U>(run: impl FnOnce() -> Native<T>, then: impl FnOnce(Native<T>) -> U) -> U {
     meter::metered(|is_outermost| {
         // Rhai's library can panic on odd arguments, such as a comparison that contradicts itself.
         let crashed = |_| Err(fail(Error::script("a built-in function could not handle its arguments")));
-        let result = then(unless_breached(catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(crashed)));
+        let result = then(unless_aborted(catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(crashed)));
         if is_outermost {
             empty_captured_variables();
         }
@@ -130,7 +131,8 @@ pub fn guarded<T, U>(run: impl FnOnce() -> Native<T>, then: impl FnOnce(Native<T
     })
 }
 
-/// Runs the host's own work, such as a search, from inside a call. What that calls is as if no script were running.
+/// Runs host code, such as a search, from inside a script call. Scripts that the host code calls start afresh, without
+/// this call's limits, random stream or captured variables.
 pub fn apart<T>(work: impl FnOnce() -> T) -> T {
     let captured = CAPTURED.take();
     let result = meter::apart(|| random::without_random(work));
@@ -138,8 +140,8 @@ pub fn apart<T>(work: impl FnOnce() -> T) -> T {
     result
 }
 
-/// Runs work that has nothing to do with any decision under way, such as loading a script: on a large stack, with
-/// budgets of its own, and with what it prints kept from the decision's prints.
+/// Runs work that is unrelated to the current decision, such as loading a script. The work gets a large stack and its
+/// own budgets, and whatever it prints is kept out of the decision's output.
 pub fn isolated<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
     threads::with_large_stack(|| without_prints(|| apart(|| meter::with_own_budgets(work))))
 }
@@ -152,13 +154,13 @@ fn empty_captured_variables() {
     }
 }
 
-fn unless_breached<T>(result: Native<T>) -> Native<T> {
+fn unless_aborted<T>(result: Native<T>) -> Native<T> {
     let Some(breach) = meter::breach() else { return result };
     let position = result.err().map_or(Position::NONE, |fault| faults::position(&fault));
     Err(EvalAltResult::ErrorTerminated(Dynamic::from(breach), position).into())
 }
 
-/// Keeps the panics that `guarded` turns into errors from the panic hook that is now installed.
+/// Wraps the current panic hook so that it prints nothing for the panics that `guarded` turns into errors.
 pub fn silence_caught_panics() {
     let report = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {

@@ -4,7 +4,7 @@ use plotwright_core::text::{Source, grouped};
 use plotwright_core::{Error, limits};
 use rhai::{EvalAltResult as Fault, ParseError, ParseErrorType, Position};
 
-use super::foreign;
+use super::other_languages;
 use super::values::excerpt;
 use crate::syntax::tokens::word_at;
 use crate::{At, plain};
@@ -19,7 +19,7 @@ pub fn syntax_error(error: &ParseError, source: &Source, at: At) -> Error {
     let before = text.get(..at).unwrap_or_default().trim_end();
     let line_before = text.get(..at).unwrap_or_default().rsplit('\n').next().unwrap_or_default();
     let line_from = text.get(at..).unwrap_or_default().lines().next().unwrap_or_default();
-    let foreign = foreign::help_for_syntax(line_before, word, line_from);
+    let hint = other_languages::help_for_syntax(line_before, word, line_from);
     let message = match error.err_type() {
         ParseErrorType::ExprTooDeep => "this expression is nested too deeply, or has too many terms".to_owned(),
         ParseErrorType::TooManyFunctions => {
@@ -32,7 +32,7 @@ pub fn syntax_error(error: &ParseError, source: &Source, at: At) -> Error {
         (_, "−" | "–" | "—") => Some("use a plain minus sign (-): a word processor has changed this one"),
         (_, "\u{a0}") => Some("this is a no-break space; type an ordinary one"),
         (_, "eval") => Some("scripts may not use `eval`"),
-        _ if foreign.is_some() => foreign,
+        _ if hint.is_some() => hint,
         (ParseErrorType::ExprExpected(wanted), _) if wanted.contains("literal") => {
             Some("a case must be written out, as in `3 =>`; for a constant, write `if x == LIMIT { ... } else { ... }`")
         }
@@ -46,7 +46,7 @@ pub fn syntax_error(error: &ParseError, source: &Source, at: At) -> Error {
         (ParseErrorType::MissingToken(token, _), _)
             if [";", ","].contains(&token.as_str()) && text[before.len()..].starts_with('\n') =>
         {
-            // The slip is at the end of the line before, not where the parser noticed it.
+            // The token is missing from the end of the previous line, so point there and not where the parser stopped.
             let code = without_last_comments(before);
             let error = Error::script(message).at(source, code.len()..code.len());
             let comment = before[code.len()..].lines().next().unwrap_or_default();
@@ -78,12 +78,12 @@ fn add_here(token: &str) -> String {
     format!("add `{token}` here")
 }
 
-/// Whether putting a `;` at its place would mend this syntax error.
+/// Whether inserting a `;` at the error's position would fix this syntax error.
 pub fn is_missing_semicolon(error: &Error) -> bool {
     error.likely_fix() == Some(&add_here(";"))
 }
 
-/// The innermost position known for a fault.
+/// The position of a run-time error, taken from the innermost call that has one.
 pub fn position(fault: &Fault) -> Position {
     let Fault::ErrorInFunctionCall(_, _, inner, call) = fault else { return fault.position() };
     let inner = position(inner);
@@ -112,7 +112,7 @@ pub fn run_error(fault: &Fault) -> Error {
             Error::script("this changes a constant").help("change a copy, made with `let`")
         }
         Fault::ErrorDataRace(name, _) => {
-            // Rhai gives either the variable's name, or its place in a call.
+            // Rhai gives either the variable's name, or a phrase that describes its position in a call.
             let variable = if name.contains(' ') { "a variable".to_owned() } else { format!("`{}`", plain(name)) };
             Error::script(format!("a closure uses {variable} while a method of it is changing it"))
                 .help("give the closure a copy, made beforehand with `let`")
@@ -121,7 +121,7 @@ pub fn run_error(fault: &Fault) -> Error {
             let name = plain(name);
             let usual = "a name is declared with `const` or `let`, and a word goes in double quotes";
             Error::script(format!("unknown variable or constant `{name}`"))
-                .help(foreign::help_for_name(&name).unwrap_or(usual))
+                .help(other_languages::help_for_name(&name).unwrap_or(usual))
         }
         Fault::ErrorUnboundThis(_) => Error::script("`this` is not available here")
             .help("only hooks that are given `turn` keep notes; a helper shares them when called as `this.helper()`")

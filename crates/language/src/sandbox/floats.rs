@@ -1,32 +1,32 @@
-//! The operators on floats whose built-in forms will not do.
+//! Replacements for Rhai's comparison and power operators on floats.
 //!
-//! Rhai compares floats with a tolerance that it finds by dividing, so nothing would be above minus infinity. And its
-//! `**` is the system's, which may differ in the last bit from one system to the next.
+//! Rhai compares floats by their relative difference, which is NaN if either is infinite, so no number would be greater
+//! than minus infinity. Its `**` uses the system's `pow`, whose last bit may differ between systems.
 
 use rhai::{FuncRegistration, Module};
 
-type Plainly = fn(f64, f64) -> bool;
-type ByLead = fn(f64) -> bool;
+type ExactTest = fn(f64, f64) -> bool;
+type RelativeTest = fn(f64) -> bool;
 
-/// Each operator, as it treats infinities, and as it treats the lead of its left side over its right.
-const COMPARISONS: [(&str, Plainly, ByLead); 6] = [
-    ("==", |a, b| a == b, |lead| lead.abs() <= f64::EPSILON),
-    ("!=", |a, b| a != b, |lead| lead.abs() > f64::EPSILON),
-    (">", |a, b| a > b, |lead| lead > f64::EPSILON),
-    (">=", |a, b| a >= b, |lead| lead > -f64::EPSILON),
-    ("<", |a, b| a < b, |lead| -lead > f64::EPSILON),
-    ("<=", |a, b| a <= b, |lead| -lead > -f64::EPSILON),
+/// Each comparison operator, with an exact test for infinities and a test of the relative difference for the rest.
+const COMPARISONS: [(&str, ExactTest, RelativeTest); 6] = [
+    ("==", |a, b| a == b, |difference| difference.abs() <= f64::EPSILON),
+    ("!=", |a, b| a != b, |difference| difference.abs() > f64::EPSILON),
+    (">", |a, b| a > b, |difference| difference > f64::EPSILON),
+    (">=", |a, b| a >= b, |difference| difference > -f64::EPSILON),
+    ("<", |a, b| a < b, |difference| -difference > f64::EPSILON),
+    ("<=", |a, b| a <= b, |difference| -difference > -f64::EPSILON),
 ];
 
 pub fn module() -> Module {
     let mut module = Module::new();
-    for (operator, plainly, by_lead) in COMPARISONS {
+    for (operator, exact, relative) in COMPARISONS {
         add(&mut module, operator, move |a, b| {
             if a.is_infinite() || b.is_infinite() {
-                return plainly(a, b);
+                return exact(a, b);
             }
             let scale = if a * b == 0.0 { 1.0 } else { a.abs().max(b.abs()) };
-            by_lead(if scale == 0.0 { 0.0 } else { (a - b) / scale })
+            relative(if scale == 0.0 { 0.0 } else { (a - b) / scale })
         });
     }
     add(&mut module, "**", libm::pow);
@@ -36,7 +36,7 @@ pub fn module() -> Module {
     module
 }
 
-/// For two floats, and for a float with an integer on either side.
+/// Registers an operator for two floats, and for a float with an integer on either side.
 fn add<T: Clone + Send + Sync + 'static>(
     module: &mut Module,
     operator: &str,

@@ -1,7 +1,7 @@
-//! The maths functions. The interpreter and compiled code call the very same ones.
+//! The maths functions, which the interpreter and compiled code share so that their results are identical.
 //!
-//! They come from the `libm` crate. The system's own may differ in the last bit, and a seed would then play
-//! differently.
+//! They come from the `libm` crate, because the system's versions may differ in the last bit, and the same seed would
+//! then give different games on different machines.
 
 use rhai::Module;
 
@@ -19,7 +19,7 @@ macro_rules! table {
     };
 }
 
-/// Each takes an integer or a float, and gives a float.
+/// The functions of one argument. Each takes an integer or a float, and returns a float.
 pub static UNARY: &[Unary] = table! {
     "sqrt": |x| x.sqrt(), "exp": |x| libm::exp(x), "ln": |x| libm::log(x),
     "log": |x| libm::log10(x), "log2": |x| libm::log2(x), "log10": |x| libm::log10(x),
@@ -30,20 +30,20 @@ pub static UNARY: &[Unary] = table! {
     "int": |x| x.trunc(), "fraction": |x| x.fract(), "to_float": |x| x,
 };
 
-/// `%` is an operator, which Rhai provides; it is here for compiled code.
+/// The functions of two arguments. Only compiled code uses this `%`, since Rhai has its own.
 pub static BINARY: &[Binary] = table! {
     "pow": |x, y| libm::pow(x, y), "log": |x, base| libm::log(x) / libm::log(base),
     "atan": |x, y| libm::atan2(x, y), "hypot": |x, y| libm::hypot(x, y), "%": |x, y| x % y,
 };
 
-/// Whether the function of this name gives only a near value, which depends on how it is worked out.
+/// Whether this maths function is approximate, so that its last bit depends on the implementation.
 pub fn is_rounded(name: &str) -> bool {
     let exact = ["sqrt", "floor", "ceiling", "ceil", "round", "int", "fraction", "to_float", "%"];
     let mut names = UNARY.iter().map(|known| known.0).chain(BINARY.iter().map(|known| known.0));
     names.any(|known| known == name) && !exact.contains(&name)
 }
 
-/// Where the function of this name and arity is, for compiled code to call.
+/// The address of the function with this name and arity, for compiled code to call.
 pub fn address(name: &str, arity: usize) -> Option<usize> {
     match arity {
         1 => UNARY.iter().find(|known| known.0 == name).map(|known| known.1 as usize),
@@ -56,7 +56,7 @@ pub fn is_at(address: usize) -> bool {
     UNARY.iter().any(|known| known.1 as usize == address) || BINARY.iter().any(|known| known.1 as usize == address)
 }
 
-/// `None` unless one of these functions is there.
+/// Calls the maths function at this address. Returns `None` if there is none with this many arguments.
 pub fn call_at(address: usize, arguments: &[f64]) -> Option<f64> {
     match *arguments {
         [x] => UNARY.iter().find(|known| known.1 as usize == address).map(|known| known.1(x)),

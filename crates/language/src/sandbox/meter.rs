@@ -1,4 +1,4 @@
-//! Counts what scripts spend on this thread (operations, moves, time and memory) and stops a runaway.
+//! Meters the operations, moves, time and memory that scripts use on this thread, and stops any that exceeds a limit.
 
 use std::cell::RefCell;
 use std::time::Duration;
@@ -13,25 +13,25 @@ use super::faults::ENDLESS_LOOP;
 
 const OPERATIONS_BETWEEN_CLOCK_READS: u64 = 32;
 
-/// What one decision has spent, and may spend.
+/// The resources that the current decision (the choice of one move) has used, and its limits.
 #[derive(Clone, Copy)]
 struct DecisionMeter {
     operations: u64,
     moves_made: u64,
-    /// What an organiser's budget leaves the script.
+    /// How many moves the script may make under the tournament's node budget, if there is one.
     moves_allowed: Option<u64>,
     has_overrun: bool,
     time: Stopwatch,
     time_allowed: Duration,
 }
 
-/// What one call into the interpreter has spent.
+/// The resources that one call into the interpreter has used.
 #[derive(Clone, Copy)]
 struct CallMeter {
     time: Stopwatch,
     /// The memory that the thread held when the call began.
     held_before: Held,
-    /// The call has looked ahead, so only the decision's limits hold for it.
+    /// Whether the call has looked ahead in the game. If so, only the decision's limits on time and operations apply.
     looks_ahead: bool,
 }
 
@@ -44,14 +44,14 @@ const FRESH_DECISION: DecisionMeter = DecisionMeter {
     time_allowed: Duration::from_secs(limits::DECISION_SECONDS),
 };
 
-// Rhai calls back at each operation with no argument that could carry a meter, so the meters belong to the thread.
-// Whatever runs other code in the middle of a call sets them aside with `apart` or `isolated`.
+// Rhai's progress callback has no argument that could carry a meter, so the meters are thread-local. Code that runs
+// unrelated work in the middle of a call must suspend them with `apart` or `engine::isolated`.
 thread_local! {
     static DECISION: RefCell<DecisionMeter> = const { RefCell::new(FRESH_DECISION) };
-    /// `None` between calls.
+    /// The meter of the current call, or `None` between calls.
     static CALL: RefCell<Option<CallMeter>> = const { RefCell::new(None) };
-    /// Why this call must end. It is kept here as well as returned, because `catch` and Rhai's `sort` swallow errors.
-    static BREACH: RefCell<Option<Error>> = const { RefCell::new(None) };
+    /// The error that is aborting the current call. It is stored because `catch` and Rhai's `sort` swallow errors.
+    static ABORT_REASON: RefCell<Option<Error>> = const { RefCell::new(None) };
 }
 
 #[inline]
@@ -59,25 +59,24 @@ pub fn start_decision() {
     DECISION.with_borrow_mut(|meter| *meter = DecisionMeter { time_allowed: meter.time_allowed, ..FRESH_DECISION });
 }
 
-/// A fresh budget of operations, on the same clock.
+/// Resets the decision's count of operations, but not its clock.
 pub fn renew_operations() {
     DECISION.with_borrow_mut(|meter| meter.operations = 0);
 }
 
-/// Runs one call into the interpreter, telling it whether it is the outermost: a call made from
-/// inside another counts as part of it.
+/// Meters one call into the interpreter. `call` is told whether it is outermost: nested calls share one meter.
 pub fn metered<T>(call: impl FnOnce(bool) -> T) -> T {
     if is_in_call() {
         return call(false);
     }
     CALL.set(Some(CallMeter { time: Stopwatch::started(), held_before: allocator::held(), looks_ahead: false }));
-    BREACH.take();
+    ABORT_REASON.take();
     let result = call(true);
     CALL.set(None);
     result
 }
 
-/// Runs the host's own work from inside a call. Its time and memory are not the call's, but still the decision's.
+/// Runs host code from inside a script call, without charging its memory to the call or applying the call's limits.
 pub fn apart<T>(work: impl FnOnce() -> T) -> T {
     let mut call = CALL.take();
     let before = allocator::held();
@@ -91,13 +90,13 @@ pub fn apart<T>(work: impl FnOnce() -> T) -> T {
     result
 }
 
-/// Runs code that is no part of the decision under way, such as a game's rules, with fresh budgets of its own.
+/// Runs code that is not part of the current decision, such as a game's rules, with fresh budgets of its own.
 pub fn with_own_budgets<T>(work: impl FnOnce() -> T) -> T {
     let decision = DECISION.replace(FRESH_DECISION);
-    let breach = BREACH.take();
+    let breach = ABORT_REASON.take();
     let result = work();
     DECISION.set(decision);
-    BREACH.set(breach);
+    ABORT_REASON.set(breach);
     result
 }
 
@@ -105,7 +104,7 @@ pub fn note_look_ahead() {
     CALL.with_borrow_mut(|call| call.iter_mut().for_each(|call| call.looks_ahead = true));
 }
 
-/// From here to the end of the decision, a call that takes the script's moves past `most` is broken off.
+/// Limits the script to `most` moves in this decision. A call that exceeds the limit is aborted.
 pub fn allow_moves(most: u64) {
     DECISION.with_borrow_mut(|meter| meter.moves_allowed = Some(most));
 }
@@ -115,13 +114,13 @@ pub fn moves_allowed() -> Option<u64> {
     DECISION.with_borrow(|meter| meter.moves_allowed)
 }
 
-/// The most that the script's moves may come to in this decision.
+/// The limit on the moves that the script may make in this decision.
 #[inline]
 pub fn most_moves() -> u64 {
     moves_allowed().unwrap_or(limits::DECISION_NODES)
 }
 
-/// The budget has left this decision to the weights alone.
+/// Records that the script exceeded its node budget, so that this decision is made by its weights alone.
 pub fn note_overrun() {
     DECISION.with_borrow_mut(|meter| meter.has_overrun = true);
 }
@@ -131,13 +130,13 @@ pub fn has_overrun() -> bool {
     DECISION.with_borrow(|meter| meter.has_overrun)
 }
 
-/// Goes on after a call that was broken off, with this count of moves.
+/// Sets the count of moves and clears any over-budget error, so that the decision can go on after an aborted call.
 pub fn recount_moves(moves: u64) {
     DECISION.with_borrow_mut(|meter| meter.moves_made = moves);
-    BREACH.with_borrow_mut(|breach| breach.take_if(|error| error.is_over_budget()));
+    ABORT_REASON.with_borrow_mut(|breach| breach.take_if(|error| error.is_over_budget()));
 }
 
-/// Counts the moves that a script makes by itself.
+/// Counts moves that the script makes in its own look-ahead, and fails if they exceed the limit.
 #[inline]
 pub fn count_moves(moves: u64) -> Result<()> {
     DECISION.with_borrow_mut(|meter| meter.moves_made += moves);
@@ -150,21 +149,21 @@ pub fn count_moves(moves: u64) -> Result<()> {
 #[cold]
 fn too_many_moves() -> Error {
     if moves_allowed().is_some() {
-        // No `catch` may keep it: compiled code and the interpreter notice it at different points.
-        BREACH.set(Some(Error::over_budget()));
+        // The error must be uncatchable, because compiled code and the interpreter notice it at different points.
+        ABORT_REASON.set(Some(Error::over_budget()));
         return Error::over_budget();
     }
     let message = format!("one decision looked at more than {} moves", grouped(limits::DECISION_NODES));
     Error::script(message).help(ENDLESS_LOOP)
 }
 
-/// In this decision.
+/// The number of moves that the script has made in this decision.
 #[inline]
 pub fn moves_made() -> u64 {
     DECISION.with_borrow(|meter| meter.moves_made)
 }
 
-/// Interpreted in this decision.
+/// The number of operations that have been interpreted in this decision.
 pub fn operations() -> u64 {
     DECISION.with_borrow(|meter| meter.operations)
 }
@@ -173,16 +172,16 @@ pub fn is_in_call() -> bool {
     CALL.with_borrow(Option::is_some)
 }
 
-/// Counts one interpreted operation. The error says why the script must stop.
+/// Counts one interpreted operation, and fails if the script must stop.
 pub fn count_operation() -> Result<()> {
     if let Some(error) = breach() {
         return Err(error);
     }
-    check_operation().inspect_err(|error| BREACH.set(Some(error.clone())))
+    check_operation().inspect_err(|error| ABORT_REASON.set(Some(error.clone())))
 }
 
-/// The same, given the interpreter's count of steps for this call. It takes two steps over an operator, so that up to
-/// one step in three is no operation of the script's.
+/// Counts an operation for Rhai's progress callback, where `steps` is Rhai's count for this call. Rhai takes two steps
+/// for each operator, so up to a third of its steps are overhead, and every third step is not counted.
 pub fn count_operation_of_call(steps: u64) -> Result<()> {
     if steps.is_multiple_of(3) {
         return breach().map_or(Ok(()), Err);
@@ -191,18 +190,18 @@ pub fn count_operation_of_call(steps: u64) -> Result<()> {
         && !CALL.with_borrow(|call| call.is_some_and(|call| call.looks_ahead))
     {
         let message = format!("one call used up its budget of {} operations", grouped(limits::CALL_OPERATIONS));
-        BREACH.set(Some(Error::script(message).help(ENDLESS_LOOP)));
+        ABORT_REASON.set(Some(Error::script(message).help(ENDLESS_LOOP)));
     }
     count_operation()
 }
 
-/// Ends the call under way with this error, whatever the script does to catch it.
+/// Aborts the current call with this error, which the script cannot catch.
 pub fn abort_call(error: Error) {
-    BREACH.set(Some(error));
+    ABORT_REASON.set(Some(error));
 }
 
 pub fn breach() -> Option<Error> {
-    BREACH.with_borrow(Clone::clone)
+    ABORT_REASON.with_borrow(Clone::clone)
 }
 
 fn check_operation() -> Result<()> {
@@ -230,7 +229,7 @@ fn check_memory() -> Result<()> {
     Err(Error::script(format!("the script's values grew past the limit of {size} MiB or {count} parts")))
 }
 
-/// Every long piece of work in a decision comes here often, so that it can be stopped.
+/// Fails if the work was cancelled or has timed out. Every long computation in a decision must call this often.
 #[cold]
 pub fn check_time() -> Result<()> {
     cancel::check()?;
@@ -250,7 +249,7 @@ pub fn is_out_of_time() -> bool {
     DECISION.with_borrow_mut(|meter| meter.time.elapsed() >= meter.time_allowed)
 }
 
-/// Runs a decision that fails after `most` of CPU time, if that is sooner than usual.
+/// Runs `decide` with the decision's limit on CPU time lowered to `most`, unless it is lower already.
 pub fn within_time<T>(most: Duration, decide: impl FnOnce() -> T) -> T {
     let usual = DECISION.with_borrow(|meter| meter.time_allowed);
     DECISION.with_borrow_mut(|meter| meter.time_allowed = most.min(usual));

@@ -1,14 +1,14 @@
-//! The interpreter, what scripts may call in it, and the limits that they run under.
+//! The interpreter, the functions that scripts may call, and the limits that they run under.
 
 pub mod allocator;
 mod bounded;
 pub mod engine;
 pub mod faults;
 mod floats;
-pub mod foreign;
 pub mod guards;
 pub mod maths;
 pub mod meter;
+pub mod other_languages;
 pub mod prints;
 pub mod random;
 pub mod values;

@@ -1,4 +1,4 @@
-//! What scripts print, kept for each thread until the host takes it.
+//! A thread-local buffer for the lines that scripts print.
 
 use std::cell::RefCell;
 
@@ -14,7 +14,7 @@ pub fn has_prints() -> bool {
     PRINTS.with_borrow(|prints| !prints.is_empty())
 }
 
-/// What scripts on this thread have printed since the last call.
+/// Removes and returns the lines that scripts have printed on this thread.
 pub fn take_prints() -> Vec<String> {
     PRINTS.take()
 }

@@ -1,4 +1,4 @@
-//! A script's random numbers, which come from its seat's own stream.
+//! The random functions of scripts. Each seat (player) draws from its own seeded stream.
 
 use std::cell::RefCell;
 
@@ -10,11 +10,11 @@ use super::values::{Native, fail};
 pub const RANDOM_FUNCTIONS: [&str; 3] = ["rand_int", "rand_float", "pick"];
 
 thread_local! {
-    /// The stream of the seat whose hook is running, if that hook may use it.
+    /// The random stream of the seat whose hook is running, or `None` if that hook must be deterministic.
     static RANDOM: RefCell<Option<Rng>> = const { RefCell::new(None) };
 }
 
-/// Lends `rng` to the script's random functions.
+/// Runs `call` with `rng` as the stream that the script's random functions draw from.
 pub fn with_random<T>(rng: &mut Rng, call: impl FnOnce() -> T) -> T {
     RANDOM.set(Some(rng.clone()));
     let result = call();
@@ -24,7 +24,7 @@ pub fn with_random<T>(rng: &mut Rng, call: impl FnOnce() -> T) -> T {
     result
 }
 
-/// Hides the stream from what `call` runs.
+/// Runs `call` with no random stream, so that the random functions fail in it.
 pub fn without_random<T>(call: impl FnOnce() -> T) -> T {
     let lent = RANDOM.take();
     let result = call();
@@ -32,17 +32,17 @@ pub fn without_random<T>(call: impl FnOnce() -> T) -> T {
     result
 }
 
-/// A copy of the stream, for a call that may yet be undone.
+/// Returns a copy of the current stream. Compiled code draws from a copy, so that its draws can be undone.
 pub fn lent() -> Option<Rng> {
     RANDOM.with_borrow(Clone::clone)
 }
 
-/// Goes on from where such a copy has got to.
+/// Makes `rng` the current stream, which commits the draws made from a copy that `lent` returned.
 pub fn give_back(rng: Rng) {
     RANDOM.set(Some(rng));
 }
 
-pub fn not_random_here(name: &str) -> Error {
+pub fn randomness_not_allowed(name: &str) -> Error {
     let message = format!("`{name}` works only in hooks that are given `turn`, such as `plot` and `choose`");
     let error = Error::script(message).note("everything else must give the same value every time");
     if name == "sample" {
@@ -71,15 +71,15 @@ fn rand_int(low: i64, high: i64) -> Native<i64> {
     draw("rand_int", |rng| between(rng, low, high))
 }
 
-/// With both ends.
+/// Draws an integer from `low` to `high`, inclusive.
 #[inline]
 pub fn between(rng: &mut Rng, low: i64, high: i64) -> i64 {
     low.wrapping_add_unsigned(rng.below(high.abs_diff(low).saturating_add(1)))
 }
 
 pub fn draw<T>(name: &str, draw: impl FnOnce(&mut Rng) -> T) -> Native<T> {
-    // Taken out, not borrowed: `sample` runs the game's own script, whose `guess` has a stream of its own.
-    let mut rng = RANDOM.take().ok_or_else(|| fail(not_random_here(name)))?;
+    // The stream is moved out rather than borrowed, because `sample` runs the game's `guess` with another stream.
+    let mut rng = RANDOM.take().ok_or_else(|| fail(randomness_not_allowed(name)))?;
     let drawn = draw(&mut rng);
     give_back(rng);
     Ok(drawn)

@@ -1,4 +1,4 @@
-//! The interpreter's values: reading them, describing them, and bounding those that are kept.
+//! Helpers for Rhai values: converting them to numbers, describing them in messages, and limiting their size.
 
 use std::fmt;
 use std::fmt::Write;
@@ -8,26 +8,26 @@ use rhai::{Dynamic, EvalAltResult, FnPtr, Position};
 
 use super::meter;
 
-/// What a function that scripts call returns.
+/// The result type of a Rust function that scripts call.
 pub type Native<T> = Result<T, Box<EvalAltResult>>;
 
-/// One of our errors, on its way through the interpreter.
+/// Wraps a Plotwright error as a Rhai error, so that it can pass through the interpreter.
 pub fn fail(error: Error) -> Box<EvalAltResult> {
     if error.is_fatal() {
-        // A script that caught the game's own mistake could read secrets in it, and would play on in a broken game.
+        // A fatal error must be uncatchable: a bug in the game could reveal hidden state, and play must not go on.
         meter::abort_call(error.clone());
         return EvalAltResult::ErrorTerminated(Dynamic::from(error), Position::NONE).into();
     }
     EvalAltResult::ErrorRuntime(Dynamic::from(error), Position::NONE).into()
 }
 
-/// An integer or a finite float.
+/// Converts an integer or a finite float to `f64`.
 pub fn number(value: &Dynamic) -> Option<f64> {
     let number = value.as_float().or_else(|_| value.as_int().map(|whole| whole as f64));
     number.ok().filter(|number| number.is_finite())
 }
 
-/// A number, or a boolean as 0 or 1.
+/// Converts a finite number to `f64`, and a boolean to 0 or 1.
 pub fn score(value: &Dynamic) -> Option<f64> {
     number(value).or_else(|| value.as_bool().ok().map(f64::from))
 }
@@ -40,7 +40,7 @@ pub fn not_a_score(function: &str, value: &Dynamic) -> Error {
     error
 }
 
-/// For messages: `"abc"`, `NaN`, `nothing`, `an array`.
+/// Describes a value for an error message, as in `"abc"`, `NaN`, `nothing` or `an array`.
 pub fn describe(value: &Dynamic) -> String {
     if value.is_unit() {
         "nothing".to_owned()
@@ -58,7 +58,7 @@ pub fn describe(value: &Dynamic) -> String {
     }
 }
 
-/// The start of a value as text. A map can hold one long string many times over, so the whole may be vast.
+/// Formats only the start of a value. The whole text could be huge, since a map can share one long string many times.
 pub fn excerpt(value: &Dynamic) -> String {
     struct Excerpt(String);
     impl Write for Excerpt {
@@ -72,24 +72,24 @@ pub fn excerpt(value: &Dynamic) -> String {
     excerpt.0
 }
 
-/// Checks a value that outlives its call: a constant, or the notes in `this`.
+/// Checks the size and depth of a value that outlives its call, such as a constant or the script's notes in `this`.
 pub fn check_kept(value: &Dynamic, what: &str) -> Result<()> {
     check_kept_with(value, what, &mut |_| 0)
 }
 
-/// `bytes_behind` says how much more memory one of the host's values, such as a board, keeps alive.
+/// Like `check_kept`, but `bytes_behind` gives the extra memory that a host value, such as a board, keeps alive.
 pub fn check_kept_with(value: &Dynamic, what: &str, bytes_behind: &mut dyn FnMut(&Dynamic) -> usize) -> Result<()> {
-    let mut room = Room { bytes_left: limits::KEPT_VALUE_BYTES, bytes_behind };
-    room.keep(value, 0).map_err(|problem| Error::script(format!("{what} {problem}")))
+    let mut check = SizeCheck { bytes_left: limits::KEPT_VALUE_BYTES, bytes_behind };
+    check.visit(value, 0).map_err(|problem| Error::script(format!("{what} {problem}")))
 }
 
-struct Room<'a> {
+struct SizeCheck<'a> {
     bytes_left: usize,
     bytes_behind: &'a mut dyn FnMut(&Dynamic) -> usize,
 }
 
-impl Room<'_> {
-    fn keep(&mut self, value: &Dynamic, depth: usize) -> Result<(), String> {
+impl SizeCheck<'_> {
+    fn visit(&mut self, value: &Dynamic, depth: usize) -> Result<(), String> {
         if depth > limits::KEPT_VALUE_DEPTH {
             return Err(format!("is nested more deeply than the limit of {}", limits::KEPT_VALUE_DEPTH));
         }
@@ -98,11 +98,11 @@ impl Room<'_> {
         }
         if let Ok(items) = value.as_array_ref() {
             self.take(64)?;
-            return items.iter().try_for_each(|item| self.keep(item, depth + 1));
+            return items.iter().try_for_each(|item| self.visit(item, depth + 1));
         }
         if let Ok(map) = value.as_map_ref() {
             self.take(512 + map.keys().map(|key| 48 + key.len()).sum::<usize>())?;
-            return map.values().try_for_each(|item| self.keep(item, depth + 1));
+            return map.values().try_for_each(|item| self.visit(item, depth + 1));
         }
         if value.is_variant() {
             let bytes = 64 + (self.bytes_behind)(value);

@@ -1,14 +1,14 @@
-//! A fingerprint of what one function computes. Models store it, so it must come out the same in every release.
+//! A hash of the code of one function. Model files store it, so it must stay the same in every release.
 
 use std::collections::BTreeSet;
 
 use super::names::plain;
 use super::tree::{Expr, Kind, Pattern, Syntax};
 
-/// It covers the functions of this name, and every function and constant that they name, however indirectly. Comments,
-/// layout and the rest of the script make no difference. `value_of` may give the value of a property, such as a weight.
+/// Hashes the functions with this name, and every function and constant that they use, directly or indirectly. Comments
+/// and layout are ignored. If `value_of` gives a value for a property, such as a weight, that is hashed too.
 pub fn fingerprint(syntax: &Syntax, function: &str, value_of: impl Fn(&str) -> Option<f64>) -> String {
-    // A game's options are its rules, and a model may be played under others.
+    // `OPTIONS` is left out of the hash, so that a model can be used when the game's options change.
     let mut seen = BTreeSet::from([function.to_owned(), "OPTIONS".to_owned()]);
     let mut waiting = vec![function.to_owned()];
     let mut text = String::new();
@@ -36,7 +36,7 @@ pub fn fingerprint(syntax: &Syntax, function: &str, value_of: impl Fn(&str) -> O
     format!("{:016x}", twox_hash::XxHash3_64::oneshot(text.as_bytes()))
 }
 
-/// All that an expression says, apart from its children.
+/// The text that is hashed for one node of the syntax tree, without its children.
 fn label(kind: &Kind) -> String {
     match kind {
         Kind::Bool(flag) => flag.to_string(),

@@ -1,4 +1,4 @@
-//! All use of Rhai's unstable `internals`: its tokens, its syntax tree and its run-time state.
+//! All the code that uses Rhai's unstable `internals` feature: its tokens, its AST and its run-time state.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -9,7 +9,7 @@ use rhai::{
 };
 
 use super::names::SUFFIX;
-use super::tokens::{Offsets, RunLength, Token, function_head};
+use super::tokens::{ChainLength, Offsets, Token, function_head};
 use super::tree::{At, CALL_IN_CALLERS_SCOPE, Expr, For, Function, Kind, Loop, MapEntry, Pattern, Switch, Syntax};
 
 pub struct Parsed {
@@ -17,13 +17,13 @@ pub struct Parsed {
     pub tokens: Vec<(Token, At)>,
 }
 
-/// Parses with `engine`, which is spent on it.
+/// Parses a text and records its tokens. The engine is consumed, because a token callback is installed on it.
 pub fn parse(mut engine: Engine, text: &str, offsets: &Offsets) -> Result<Parsed, ParseError> {
-    let seen = Arc::new(Mutex::new((Vec::new(), RunLength::default())));
+    let seen = Arc::new(Mutex::new((Vec::new(), ChainLength::default())));
     let shared = seen.clone();
     #[allow(deprecated, reason = "Rhai marks its volatile interfaces so")]
     engine.on_parse_token(move |token, position, _| {
-        let (tokens, run) = &mut *shared.lock().unwrap_or_else(PoisonError::into_inner);
+        let (tokens, chain) = &mut *shared.lock().unwrap_or_else(PoisonError::into_inner);
         let simple = match &token {
             rhai::Token::Identifier(name) => Token::Name(name.to_string()),
             rhai::Token::StringConstant(text) => Token::Text(text.to_string()),
@@ -31,15 +31,15 @@ pub fn parse(mut engine: Engine, text: &str, offsets: &Offsets) -> Result<Parsed
             symbol if symbol.is_literal() => Token::Symbol(symbol.literal_syntax()),
             _ => Token::Other,
         };
-        if run.grows_too_long(&simple) {
+        if chain.grows_too_long(&simple) {
             return rhai::Token::EOF;
         }
         tokens.push((simple, position));
         token
     });
     let ast = engine.compile(text);
-    let (tokens, run) = std::mem::take(&mut *seen.lock().unwrap_or_else(PoisonError::into_inner));
-    if run.has_overrun
+    let (tokens, chain) = std::mem::take(&mut *seen.lock().unwrap_or_else(PoisonError::into_inner));
+    if chain.has_overrun
         && let Some(&(_, position)) = tokens.last()
     {
         return Err(ParseError(ParseErrorType::ExprTooDeep.into(), position));
@@ -51,15 +51,15 @@ pub fn parse(mut engine: Engine, text: &str, offsets: &Offsets) -> Result<Parsed
     })
 }
 
-/// Whether a script can write this as a map's key without quotes.
+/// Whether `name` is an identifier, so that a script can write it as a map key without quotes.
 pub fn is_plain_name(name: &str) -> bool {
     let text = [name];
     let engine = Engine::new_raw();
     matches!(engine.lex(&text).0.next(), Some((rhai::Token::Identifier(whole), _)) if whole.as_str() == name)
 }
 
-/// Equal for texts that differ only in comments, layout, the spelling of numbers and the names of files that they load.
-/// `None` for one that says nothing besides those.
+/// Hashes a script's tokens, to detect copies. Comments, layout, the spelling of numbers and the names of loaded files
+/// are ignored. Returns `None` if the text has nothing else.
 pub fn gist(text: &str) -> Option<u64> {
     use rhai::Token::{Comma, Const, EOF, Equals, Identifier, Import, IntegerConstant, SemiColon, StringConstant};
     let text = [text];
@@ -91,12 +91,12 @@ pub fn native_functions(engine: &Engine) -> Vec<(String, usize)> {
     functions
 }
 
-/// A top-level constant that the running script has defined so far.
+/// The value of a top-level constant, if the running script has defined it yet.
 pub fn constant_so_far(context: &EvalContext, name: &str) -> Option<Dynamic> {
     context.global_runtime_state().constants.as_ref()?.read().ok()?.get(name).cloned()
 }
 
-/// How many calls are under way.
+/// The depth of the interpreter's call stack.
 pub fn call_level(context: &EvalContext) -> usize {
     context.call_level()
 }
@@ -129,7 +129,7 @@ struct FunctionPlace {
     body_start: At,
 }
 
-/// By name, parameter count, and whether it is a typed method.
+/// Finds the offsets of each function's name and body. The key is its name, its arity and whether it is a typed method.
 fn function_places(tokens: &[(Token, At)]) -> HashMap<(&str, usize, bool), FunctionPlace> {
     let mut places = HashMap::new();
     for head in (0..tokens.len()).filter_map(|index| function_head(tokens, index)) {
@@ -141,13 +141,13 @@ fn function_places(tokens: &[(Token, At)]) -> HashMap<(&str, usize, bool), Funct
     places
 }
 
-/// A function or a closure, as Rhai holds it.
+/// A function or a closure, copied out of Rhai's AST.
 struct Definition {
     name: String,
     receiver: Option<String>,
     parameters: Vec<String>,
     body: Vec<Stmt>,
-    /// The names that it declares with `const`.
+    /// The names that the body declares with `const`.
     constants: Vec<String>,
 }
 
@@ -161,7 +161,7 @@ fn definitions(ast: &AST) -> Vec<Definition> {
             body: Vec::new(),
             constants: Vec::new(),
         };
-        // The type of a body is private to Rhai, but a walk of the function alone shows it.
+        // Rhai does not expose a function's body, but walking an AST that holds only this function visits it.
         let mut alone = rhai::Module::new();
         alone.set_script_fn(function.clone());
         AST::new_from_module(alone).walk(&mut |path| {
@@ -304,7 +304,8 @@ impl Converter<'_> {
         Expr { kind, at }
     }
 
-    /// A closure is a pointer to a hidden function, whose first parameters are what it `captures`.
+    /// Converts a constant. Rhai stores a closure as a constant pointer to an anonymous function, whose first
+    /// `captures` parameters are the captured variables.
     fn literal(&self, value: &Dynamic, captures: usize) -> Kind {
         let closure = value.read_lock::<FnPtr>().and_then(|pointer| self.closures.get(pointer.fn_name()).copied());
         if let Some(Definition { parameters, body, .. }) = closure {
@@ -327,7 +328,7 @@ impl Converter<'_> {
         if call.capture_parent_scope { Kind::Other(CALL_IN_CALLERS_SCOPE, vec![Expr { kind, at }]) } else { kind }
     }
 
-    /// Rhai nests `a.b[c].d` to the right; this nests it to the left, as it is evaluated.
+    /// Converts a chain such as `a.b[c].d`. Rhai nests it to the right, and our tree to the left, in evaluation order.
     fn chain(&self, mut base: Expr, mut link: &rhai::Expr) -> Expr {
         use rhai::Expr as E;
         while let E::Dot(parts, flags, _) | E::Index(parts, flags, _) = link {

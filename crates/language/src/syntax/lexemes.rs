@@ -1,4 +1,4 @@
-//! Cuts any text into the words of a script. Unlike Rhai's own lexer it never gives up, and says where each word ends.
+//! An error-tolerant lexer. Unlike Rhai's own, it accepts any text, and records where each token ends.
 
 use std::ops::Range;
 
@@ -6,10 +6,10 @@ const PAIRS: [&str; 9] = ["#{", "::", "..", "?.", "==", "!=", "=>", "||", "&&"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum LexemeKind {
-    /// Keywords too.
+    /// An identifier or a keyword.
     Name,
     Number,
-    /// With its quotes, of which the last may be missing.
+    /// A string or character literal, including its quotes. The closing quote may be missing.
     Text,
     Symbol,
     Comment,
@@ -23,7 +23,7 @@ pub struct Lexeme {
 
 pub fn scan(text: &str) -> Vec<Lexeme> {
     let mut lexemes = Vec::new();
-    // For each brace that is open, whether it is that of a `${` in a string.
+    // The stack of open braces. An entry is true if the brace opens a `${` interpolation in a string.
     let mut braces: Vec<bool> = Vec::new();
     let mut resumes_string = false;
     let mut at = 0;
@@ -77,7 +77,7 @@ fn is_in_name(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
 }
 
-/// They nest.
+/// The length of the block comment that `rest` starts with. Block comments can nest.
 fn block_comment(rest: &str) -> usize {
     let bytes = rest.as_bytes();
     let mut depth = 0;
@@ -99,7 +99,7 @@ fn block_comment(rest: &str) -> usize {
     rest.len()
 }
 
-/// One that is left open ends with its line.
+/// The length of the quoted literal that `rest` starts with. An unclosed one ends at the end of its line.
 fn quoted(rest: &str, quote: char) -> usize {
     let mut is_escaped = false;
     for (at, c) in rest.char_indices().skip(1) {
@@ -114,7 +114,7 @@ fn quoted(rest: &str, quote: char) -> usize {
     rest.len()
 }
 
-/// Up to its end, or to the brace of the next `${`.
+/// The length of a backtick string, up to and including its closing backtick or the `$` of its next `${`.
 fn backticked(rest: &str, start: usize) -> usize {
     let ends_here = |&(at, c): &(usize, char)| c == '`' || rest[at..].starts_with("${");
     rest.char_indices().skip(start).find(ends_here).map_or(rest.len(), |(at, _)| at + 1)

@@ -1,4 +1,4 @@
-//! A script as tokens and as a tree.
+//! A script's tokens, its syntax tree and its outline.
 
 pub mod fingerprint;
 pub mod internals;

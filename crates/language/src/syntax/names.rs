@@ -1,13 +1,13 @@
-//! Flat names: those that linking gives to what a file keeps to itself.
+//! Flat names, which are the names in a linked script. Linking makes a name unique by adding a suffix for its file.
 
-/// Followed by a file's index; alone, it marks `global::NAME`.
+/// A flat name is `NAME`, this suffix, and the index of its file. With no index, it stands for `global::NAME`.
 pub const SUFFIX: &str = "__pw";
 
 pub fn suffixed(name: &str, file: usize) -> String {
     format!("{name}{SUFFIX}{file}")
 }
 
-/// Text with its names as the script wrote them.
+/// Removes the suffixes of flat names from a text, so that names appear as the user wrote them.
 pub fn plain(text: &str) -> String {
     let mut parts = text.split(SUFFIX);
     let mut plain = parts.next().unwrap_or_default().to_owned();
@@ -17,7 +17,7 @@ pub fn plain(text: &str) -> String {
     plain
 }
 
-/// Stands for a path such as `a::b` that leads nowhere, so that the rest of the script can still be checked.
+/// The placeholder for a path such as `a::b` that cannot be resolved, so that the rest can still be checked.
 pub fn unresolved() -> String {
     format!("unresolved{SUFFIX}")
 }

@@ -1,4 +1,4 @@
-//! The constants, functions and imports of one file, as far as its words show them.
+//! The constants, functions and imports of one file. They are found from tokens alone, so the file need not parse.
 
 use std::ops::Range;
 
@@ -7,7 +7,7 @@ use plotwright_core::text::{Place, Source};
 use super::lexemes;
 use super::lexemes::{Lexeme, LexemeKind};
 
-/// Words are known by their index. Comments are no words.
+/// A file's tokens and top-level items. A *word* is any token but a comment, and methods refer to words by index.
 pub struct Outline {
     pub source: Source,
     pub items: Vec<Item>,
@@ -18,7 +18,7 @@ pub struct Outline {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ItemKind {
     Constant,
-    /// One that `export let` offers.
+    /// A variable declared with `export let`.
     Variable,
     Function,
     Import,
@@ -26,17 +26,17 @@ pub enum ItemKind {
 
 pub struct Item {
     pub kind: ItemKind,
-    /// For an import, that of its alias.
+    /// The index of the word that names the item. For an import, this is the alias.
     pub name: usize,
-    /// From its keyword to its last word.
+    /// The item's words, from its keyword to its closing `;` or `}`.
     pub words: Range<usize>,
 }
 
-/// One of a map, or one item of an array.
-pub struct OutlineItem {
-    /// For an item, its index.
+/// One entry of a map literal, or one item of an array literal.
+pub struct OutlineEntry {
+    /// The entry's key, or the array item's index as text.
     pub key: String,
-    /// Its first word.
+    /// The index of the entry's first word.
     pub start: usize,
     pub value: Range<usize>,
 }
@@ -60,17 +60,17 @@ impl Outline {
         self.words.len()
     }
 
-    /// Empty past either end.
+    /// The text of a word, or an empty string if the index is out of range.
     pub fn text(&self, word: usize) -> &str {
         &self.source.text()[self.span(word)]
     }
 
-    /// The text of the word so many before this one.
+    /// The text of the word that comes `distance` words before this one.
     pub fn text_before(&self, word: usize, distance: usize) -> &str {
         self.text(word.wrapping_sub(distance))
     }
 
-    /// A name as it stands, and a string without its quotes.
+    /// The text of a word, without its double quotes if it is a string.
     pub fn content(&self, word: usize) -> &str {
         &self.source.text()[self.content_span(word)]
     }
@@ -94,7 +94,7 @@ impl Outline {
         Place { source: self.source.clone(), span: self.span(word) }
     }
 
-    /// The first word that ends after this offset.
+    /// The index of the first word that ends after this byte offset.
     pub fn word_from(&self, offset: usize) -> usize {
         self.words.partition_point(|lexeme| lexeme.span.end <= offset)
     }
@@ -107,7 +107,7 @@ impl Outline {
         self.comments.iter().any(is_inside)
     }
 
-    /// The last of this kind and name.
+    /// Finds the last item with this kind and name.
     pub fn item(&self, kind: ItemKind, name: &str) -> Option<&Item> {
         self.items.iter().rfind(|item| item.kind == kind && self.text(item.name) == name)
     }
@@ -118,7 +118,7 @@ impl Outline {
         (item.name + 2).min(end)..end
     }
 
-    /// That of a constant whose value is one word or string.
+    /// The first word of a constant's value, without quotes: `tetris` for `const GAME = "tetris";`.
     pub fn word_of(&self, constant: &str) -> Option<&str> {
         let value = self.value(self.item(ItemKind::Constant, constant)?);
         (!value.is_empty()).then(|| self.content(value.start))
@@ -135,8 +135,8 @@ impl Outline {
         format!("{}({})", self.text(function.name), parameters.join(", "))
     }
 
-    /// Those of a value that starts as a map or an array does; else none.
-    pub fn entries(&self, value: Range<usize>) -> Vec<OutlineItem> {
+    /// The entries of a map or array literal. The result is empty for any other value.
+    pub fn entries(&self, value: Range<usize>) -> Vec<OutlineEntry> {
         let is_map = self.text(value.start) == "#{";
         let mut entries = Vec::new();
         if !is_map && self.text(value.start) != "[" {
@@ -146,17 +146,17 @@ impl Outline {
         while start < value.end && nesting_change(self.text(start)) >= 0 {
             let end = self.end_of_part(start..value.end, ",");
             if !is_map {
-                entries.push(OutlineItem { key: entries.len().to_string(), start, value: start..end });
+                entries.push(OutlineEntry { key: entries.len().to_string(), start, value: start..end });
             } else if start + 1 < end && self.text(start + 1) == ":" {
-                entries.push(OutlineItem { key: self.content(start).to_owned(), start, value: start + 2..end });
+                entries.push(OutlineEntry { key: self.content(start).to_owned(), start, value: start + 2..end });
             }
             start = end + usize::from(self.text(end) == ",");
         }
         entries
     }
 
-    /// Those under a constant and then these keys: `["PLOTS", "dig"]`.
-    pub fn entries_at(&self, path: &[&str]) -> Vec<OutlineItem> {
+    /// The entries of the literal at a path, which is a constant's name followed by keys, as in `["PLOTS", "dig"]`.
+    pub fn entries_at(&self, path: &[&str]) -> Vec<OutlineEntry> {
         self.value_at(path).map(|value| self.entries(value)).unwrap_or_default()
     }
 
@@ -168,7 +168,8 @@ impl Outline {
         Some(value)
     }
 
-    /// The first of these words that is the `separator` outside any bracket, or closes a bracket that was open before.
+    /// Finds the first `separator` outside brackets, or the first unmatched closing bracket, or else the end of
+    /// `words`.
     pub fn end_of_part(&self, words: Range<usize>, separator: &str) -> usize {
         let mut depth = 0;
         for word in words.clone() {
@@ -183,7 +184,7 @@ impl Outline {
         words.end
     }
 
-    /// The bracket that is open just before this word.
+    /// Finds the innermost opening bracket that encloses `word`, looking back no further than `first`.
     pub fn opener_around(&self, word: usize, first: usize) -> Option<usize> {
         let mut depth = 0;
         (first..word).rev().find(|&earlier| {
@@ -192,7 +193,7 @@ impl Outline {
         })
     }
 
-    /// The comment at the end of the word's line, or else those on the lines just above it.
+    /// The comment at the end of the word's line, or else the `//` comment on the lines just above it.
     pub fn comment_on(&self, word: usize) -> String {
         let text = self.source.text();
         let at = self.span(word).start;
@@ -207,7 +208,7 @@ impl Outline {
         lines.join(" ")
     }
 
-    /// The `//!` lines that it starts with.
+    /// The text of the `//!` comment at the top of the file.
     pub fn summary(&self) -> String {
         let lines = self.source.text().lines().take_while(|line| line.starts_with("//!"));
         lines.map(without_marks).collect::<Vec<&str>>().join(" ")
@@ -238,7 +239,7 @@ impl Outline {
         Some(Item { kind, name, words: start..end })
     }
 
-    /// Whatever brackets were left open before it.
+    /// Whether a new item starts at this word even if brackets are still open, which recovers from unfinished code.
     fn starts_an_item(&self, word: usize) -> bool {
         let is_at_margin = || self.source.text()[..self.span(word).start].ends_with('\n');
         match self.text(word) {

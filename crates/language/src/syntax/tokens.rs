@@ -1,4 +1,4 @@
-//! A script's tokens, and their places in its text.
+//! A script's tokens, and their byte offsets in its text.
 
 use std::ops::Range;
 
@@ -8,7 +8,7 @@ use rhai::Position;
 
 use super::tree::At;
 
-/// A token, told apart only as far as linking needs.
+/// A token, with only the distinctions that the linker needs.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Token {
     Name(String),
@@ -21,14 +21,14 @@ pub enum Token {
 /// The start of a function's definition.
 pub struct FunctionHead<'a> {
     pub name: &'a str,
-    /// The type in `fn int.name()`, as it is written; empty if there is none.
+    /// The type in `fn int.name()`, as written. It is empty for an ordinary function.
     pub receiver: &'a str,
-    /// The index of the name's token, and its place.
+    /// The index of the name's token. `at` is that token's byte offset.
     pub index: usize,
     pub at: At,
 }
 
-/// The head whose `fn` is the token at `index`, if there is one.
+/// Reads the head of a function definition, if the token at `index` is its `fn`.
 pub fn function_head(tokens: &[(Token, At)], index: usize) -> Option<FunctionHead<'_>> {
     use Token::{Name, Symbol, Text};
     match &tokens[index..] {
@@ -43,7 +43,7 @@ pub fn function_head(tokens: &[(Token, At)], index: usize) -> Option<FunctionHea
 }
 
 impl FunctionHead<'_> {
-    /// The tokens of its parameters, and of the brackets and commas around them.
+    /// The tokens between the function's name and its body: the parameters, commas and parentheses.
     pub fn parameter_tokens<'t>(&self, tokens: &'t [(Token, At)]) -> &'t [(Token, At)] {
         let rest = &tokens[self.index + 1..];
         &rest[..rest.iter().position(|(token, _)| *token == Token::Symbol("{")).unwrap_or(0)]
@@ -52,7 +52,7 @@ impl FunctionHead<'_> {
 
 /// Turns Rhai's lines and columns into byte offsets.
 pub struct Offsets {
-    /// The index of each line's first character, and the offset of each character.
+    /// The index in `chars` of each line's first character. `chars` holds the byte offset of each character.
     lines: Vec<usize>,
     chars: Vec<u32>,
 }
@@ -64,7 +64,7 @@ impl Offsets {
         Self { lines: std::iter::once(0).chain(breaks).collect(), chars }
     }
 
-    /// For a text made by inserting into another: offsets then point into that other.
+    /// Adjusts the offsets to point into the text as it was before the `inserted` spans were added.
     pub fn without(mut self, inserted: &[Range<At>]) -> Self {
         let mut inserted = inserted.iter().peekable();
         let mut removed = 0;
@@ -85,17 +85,17 @@ impl Offsets {
     }
 }
 
-/// Rhai recurses along chains such as `a.b.c` without counting, so their length is bounded here.
+/// Limits the tokens in one expression. Rhai recurses along chains such as `a.b.c` with no depth limit of its own.
 #[derive(Default)]
-pub struct RunLength {
+pub struct ChainLength {
     tokens: usize,
-    /// The count at each open bracket.
+    /// The value of `tokens` at each bracket that is still open.
     enclosing: Vec<usize>,
     after_block: bool,
     pub has_overrun: bool,
 }
 
-impl RunLength {
+impl ChainLength {
     pub fn grows_too_long(&mut self, token: &Token) -> bool {
         let start = self.enclosing.last().copied().unwrap_or(0);
         match token {
@@ -112,7 +112,7 @@ impl RunLength {
     }
 }
 
-/// The name, number, string or single character that starts at `at`.
+/// The span of the name, number, string or single character that starts at `at`.
 pub fn word_at(source: &Source, at: At) -> Range<At> {
     let rest = source.text().get(at..).unwrap_or_default();
     let length = match rest.strip_prefix('"') {

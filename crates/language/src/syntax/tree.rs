@@ -1,29 +1,29 @@
-//! A script as a plain tree, for the lints and the compiler. Statements are expressions too.
+//! The syntax tree that the lints and the compiler use. It is simpler than Rhai's, and statements are expressions.
 
 /// A byte offset in the text that was parsed.
 pub type At = usize;
 
-/// The `Kind::Other` around a call such as `f!()`.
+/// The label of the `Kind::Other` node that wraps a call such as `f!()`, which runs in its caller's scope.
 pub const CALL_IN_CALLERS_SCOPE: &str = "a call with `!`";
 
 #[derive(Debug, Default)]
 pub struct Syntax {
     pub top_level: Vec<Expr>,
-    /// In order of name, parameter count and receiver.
+    /// The functions, sorted by name, parameter count and receiver type.
     pub functions: Vec<Function>,
 }
 
 #[derive(Debug)]
 pub struct Function {
     pub name: String,
-    /// For a typed method, as in `fn int.name()`, Rhai's name for the type.
+    /// Rhai's name for the receiver's type, if this is a typed method such as `fn int.name()`.
     pub receiver: Option<String>,
     pub parameters: Vec<String>,
     pub body: Expr,
-    /// The names that it declares with `const`.
+    /// The names that the body declares with `const`.
     pub constants: Vec<String>,
     pub at: At,
-    /// Just inside the brace that opens its body.
+    /// The offset just after the brace that opens the body.
     pub body_start: At,
 }
 
@@ -41,13 +41,13 @@ pub enum Kind {
     Float(f64),
     Char(char),
     Text(String),
-    /// `this` is the variable of that name.
+    /// A variable. `this` is represented as a variable named `this`.
     Variable(String),
     Array(Vec<Expr>),
     Map(Vec<MapEntry>),
-    /// Operators are calls too, and `a in b` is `contains(b, a)`.
+    /// A function call or an operator. `a in b` is represented as `contains(b, a)`.
     Call(String, Vec<Expr>),
-    /// The first argument is the receiver.
+    /// A method call, whose first argument is the receiver.
     Method(String, Vec<Expr>),
     Property(Box<Expr>, String),
     Index(Box<Expr>, Box<Expr>),
@@ -60,16 +60,16 @@ pub enum Kind {
     Loop(Box<Loop>),
     For(Box<For>),
     Let(String, Box<Expr>),
-    /// The operator of `+=` and its like, the target, and the value.
+    /// An assignment: the operator if it is compound (as in `+=`), the target, and the value.
     Assign(Option<&'static str>, Box<Expr>, Box<Expr>),
     Break(Option<Box<Expr>>),
     Continue,
     Return(Option<Box<Expr>>),
     Throw(Option<Box<Expr>>),
     Closure(Vec<String>, Box<Expr>),
-    /// The body, the name given to the error, and the handler.
+    /// A `try` statement: the body, the name of the caught error, and the handler.
     Try(Box<Expr>, Option<String>, Box<Expr>),
-    /// Something that only the interpreter handles: what to call it, and its parts.
+    /// A construct that only the interpreter supports: its description for messages, and its subexpressions.
     Other(&'static str, Vec<Expr>),
 }
 
@@ -83,9 +83,9 @@ pub struct MapEntry {
 #[derive(Debug)]
 pub struct Switch {
     pub subject: Expr,
-    /// In the order that Rhai tries them, each with the index of its arm.
+    /// The patterns in the order that Rhai tries them, each with an index into `arms`.
     pub cases: Vec<(Pattern, usize)>,
-    /// Guards and bodies.
+    /// The guard and the body of each arm.
     pub arms: Vec<[Expr; 2]>,
 }
 
@@ -100,7 +100,7 @@ pub enum Pattern {
 pub struct Loop {
     pub condition: Expr,
     pub body: Expr,
-    /// For `do`, whether the loop goes on while the condition is true, or until it is.
+    /// `Some(true)` for `do .. while`, `Some(false)` for `do .. until`, and `None` if the condition is tested first.
     pub after_body: Option<bool>,
 }
 
@@ -113,7 +113,7 @@ pub struct For {
 }
 
 impl Syntax {
-    /// The function that is no typed method.
+    /// Finds the function with this name and parameter count, ignoring typed methods.
     pub fn function(&self, name: &str, arity: usize) -> Option<&Function> {
         self.overloads(name, arity).first().filter(|function| function.receiver.is_none())
     }
@@ -131,7 +131,7 @@ impl Syntax {
         self.roots().any(|expr| expr.any(test))
     }
 
-    /// Each statement of the top level, and each function's body.
+    /// The roots of all the trees: each top-level statement, and each function's body.
     pub fn roots(&self) -> impl Iterator<Item = &Expr> {
         self.top_level.iter().chain(self.functions.iter().map(|function| &function.body))
     }
@@ -178,7 +178,7 @@ impl Expr {
         }
     }
 
-    /// Where it first mentions `this`, outside its closures.
+    /// The offset of the expression's first use of `this`, ignoring uses inside closures.
     pub fn own_this(&self) -> Option<At> {
         match &self.kind {
             Kind::Variable(name) if name == "this" => Some(self.at),

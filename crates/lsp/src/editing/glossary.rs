@@ -1,6 +1,6 @@
-//! A line of help for each name that is the host's. A game has its own in `GameInfo::glossary`, and in its primitives.
+//! The help text for the names that Plotwright defines. Game-specific names are in `GameInfo::glossary`.
 
-/// A name, with the parameters of a call if it is one, and its help.
+/// Pairs of a name and its help text. A function's name includes its parameters, as in `min(a, b)`.
 pub type Terms = &'static [(&'static str, &'static str)];
 
 pub const CONSTANTS: Terms = &[

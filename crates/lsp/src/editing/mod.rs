@@ -1,9 +1,9 @@
-//! Help with a script's text while it is being written, when it may not even parse.
+//! Analysis of a script while it is being edited, when it may not even parse.
 
+pub mod completion;
+pub mod cursor;
 pub mod glossary;
-pub mod names;
+pub mod inference;
 pub mod project;
 pub mod review;
-pub mod situation;
-pub mod values;
-pub mod words;
+pub mod symbols;

@@ -1,4 +1,4 @@
-//! A file that is being edited, with all that it builds on: its parents, its imports and its game.
+//! A file that is being edited, with the files that it depends on: its parents, its imports and its game.
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -11,43 +11,44 @@ use plotwright_files::{folder_of, is_same_file};
 use plotwright_language::{Files, ItemKind, LoadOptions, Outline, ScriptSource, meter, scripts_in};
 use plotwright_script::{Compiling, analyse_game};
 
-/// Someone is waiting to go on typing, so a game's top level gets no longer than this.
-const TIME_FOR_A_GAME: Duration = Duration::from_millis(150);
+/// The time limit for loading a scripted game. It is short because the user is waiting for a completion.
+const GAME_LOAD_TIMEOUT: Duration = Duration::from_millis(150);
 
+/// The context for completing and looking up names in one file. It is built afresh for each request.
 pub struct Project {
     pub(super) origin: ScriptSource,
     pub(super) registry: Registry,
     /// The file itself, and then its parents, the nearest first.
     pub(super) chain: Vec<Outline>,
-    /// By alias.
+    /// The imported files, by alias.
     pub(super) imports: HashMap<String, Outline>,
-    /// Of a strategy whose game is not known, it declares nothing.
+    /// The game's primitives, hooks and fields. It is empty if the game is unknown.
     pub(super) game: Arc<GameInfo>,
-    /// If the file is a strategy for a game that is a script.
+    /// The game's file, if this file is a strategy for a scripted game.
     pub(super) game_file: Option<Outline>,
     pub(super) is_game: bool,
 }
 
-/// What each game that is a script declared when it last loaded, by the name of its file.
+/// A cache of each scripted game's `GameInfo` from its last successful load, by file name.
 #[derive(Default)]
-pub struct KnownGames(HashMap<String, KnownGame>);
+pub struct GameCache(HashMap<String, CachedGame>);
 
 #[derive(Default)]
-struct KnownGame {
-    /// The last that was tried, whether it loaded or not.
+struct CachedGame {
+    /// The text that was last tried, whether or not it loaded.
     text: String,
     info: Arc<GameInfo>,
 }
 
-/// A script, and its parents as far as they can be found.
+/// A script followed by its `EXTENDS` ancestors, as far as they can be found.
 struct Lineage {
     origins: Vec<ScriptSource>,
     outlines: Vec<Outline>,
 }
 
 impl Project {
-    /// It may run a game's top level, so it belongs on a thread with a large stack.
-    pub fn new(origin: &ScriptSource, text: &Source, options: &LoadOptions, games: &mut KnownGames) -> Self {
+    /// Gathers the file's dependencies. This may run a game's top level, so call it on a large stack.
+    pub fn new(origin: &ScriptSource, text: &Source, options: &LoadOptions, games: &mut GameCache) -> Self {
         let mut files = Files::new(origin, options);
         let lineage = Lineage::of(origin, Outline::new(text.clone()), &mut files);
         let mut project = Self {
@@ -77,7 +78,7 @@ impl Project {
         &self.chain[0]
     }
 
-    fn find_game(&mut self, lineage: &Lineage, files: &Files, games: &mut KnownGames) {
+    fn find_game(&mut self, lineage: &Lineage, files: &Files, games: &mut GameCache) {
         let Some(name) = lineage.game_name() else { return };
         let beside = lineage.origins.iter().find_map(|origin| files.find_game(name, origin).ok().flatten());
         if let Some(GameText { name, source, .. }) = beside.or_else(|| self.registry.game_script(name)) {
@@ -112,13 +113,13 @@ impl Lineage {
     }
 }
 
-impl KnownGames {
+impl GameCache {
     fn info_of(&mut self, name: &str, source: &Source, registry: &Registry) -> Arc<GameInfo> {
         let known = self.0.entry(source.name().to_owned()).or_default();
         let has_changed = known.text != source.text();
         source.text().clone_into(&mut known.text);
         if has_changed
-            && let Ok(game) = meter::within_time(TIME_FOR_A_GAME, || {
+            && let Ok(game) = meter::within_time(GAME_LOAD_TIMEOUT, || {
                 analyse_game(&GameText::unsaved(name, source), None, Compiling::None)
             })
             .checked
@@ -146,7 +147,8 @@ fn imports_of(origin: &ScriptSource, outline: &Outline, files: &mut Files) -> Ha
     imports
 }
 
-/// A strategy that imports this file, from its folder or the one above. A file of helpers means nothing by itself.
+/// Finds a strategy that imports this file, in its folder or the one above. A file of helper functions names no game,
+/// so it can be checked only as part of such a strategy.
 pub(super) fn importer_of(helpers: &ScriptSource, options: &LoadOptions) -> Option<ScriptSource> {
     let path = helpers.path()?;
     let stem = helpers.name();

@@ -1,4 +1,4 @@
-//! The diagnostics of a file that is being edited, whether it is a strategy, a game or a file of helpers.
+//! Computes the diagnostics of a file that is being edited: a strategy, a game or a file of helper functions.
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -15,31 +15,31 @@ use plotwright_script::{Compiling, StrategySpec, analyse_game, analysis};
 
 use super::project::{importer_of, is_strategy};
 
-/// How many words past its place an error's misspelt name is looked for, as in `const GAME = "tetirs"`.
-const WORDS_TO_A_SLIP: usize = 3;
+/// How many tokens after an error's position to search for the misspelt name, as in `const GAME = "tetirs"`.
+const TYPO_SEARCH_TOKENS: usize = 3;
 
 #[derive(Default)]
 pub struct Review {
-    /// Those of the files that it loads too.
+    /// The diagnostics of the file, and of the files that it loads.
     pub diagnostics: Vec<Diagnostic>,
-    /// All that were read or looked for.
+    /// Every file that was read or looked for.
     pub files: Vec<PathBuf>,
     pub rules: Option<Rules>,
     pub model: Option<Arc<Model>>,
-    /// The strategy that the file is, or is part of, if that has no mistake.
-    pub sound_strategy: Option<StrategySpec>,
-    pub is_sound_game: bool,
+    /// The strategy that the file defines or is imported by, if that strategy has no errors.
+    pub valid_strategy: Option<StrategySpec>,
+    pub is_valid_game: bool,
 }
 
-/// An edit that mends a misspelt name.
-pub struct Mend {
+/// An edit that corrects a misspelt name.
+pub struct QuickFix {
     pub span: Range<usize>,
     pub text: String,
 }
 
-/// `text` is among the options' unsaved ones. It belongs on a thread with a large stack.
+/// Checks a file without playing a game. `text` must be in `options.unsaved`. Call this on a large stack.
 pub fn review(origin: &ScriptSource, text: &Source, options: &LoadOptions) -> Review {
-    // An empty file is one that has only just been made.
+    // An empty file has probably just been created, so do not report it as an error.
     if text.text().trim().is_empty() {
         return Review::default();
     }
@@ -47,7 +47,7 @@ pub fn review(origin: &ScriptSource, text: &Source, options: &LoadOptions) -> Re
         let analysis = analyse_game(&GameText::unsaved(&name, text), None, Compiling::OnlyChecked);
         return Review {
             diagnostics: analysis.diagnostics,
-            is_sound_game: analysis.checked.is_ok(),
+            is_valid_game: analysis.checked.is_ok(),
             ..Review::default()
         };
     }
@@ -60,28 +60,28 @@ pub fn review(origin: &ScriptSource, text: &Source, options: &LoadOptions) -> Re
         analysis.diagnostics.retain(|diagnostic| {
             diagnostic.error.place().is_some_and(|place| is_text_of(&place.source, Path::new(text.name())))
         });
-    } else if is_of_helpers(&outline) {
+    } else if has_only_helpers(&outline) {
         analysis.diagnostics.retain(|diagnostic| !names_no_game(&diagnostic.error));
     }
     Review {
         diagnostics: analysis.diagnostics,
         files: analysis.seen.into_iter().map(|seen| seen.path).collect(),
         rules: analysis.rules,
-        sound_strategy: analysis.checked.is_ok().then_some(spec),
+        valid_strategy: analysis.checked.is_ok().then_some(spec),
         model: analysis.checked.ok().and_then(|checked| checked.model_file?.model),
-        is_sound_game: false,
+        is_valid_game: false,
     }
 }
 
-/// Whether it has nothing that a strategy or a game is known by.
-fn is_of_helpers(outline: &Outline) -> bool {
+/// Whether the file seems to hold only helpers: it has none of the usual constants or hooks of a strategy or game.
+fn has_only_helpers(outline: &Outline) -> bool {
     let is_known =
         |name: &str| CONSTANTS.contains(&name) || ["SEATS", "MODEL", "evaluate", "reward", "choose"].contains(&name);
     !outline.items.iter().any(|item| is_known(outline.text(item.name)))
 }
 
-/// Where the file leads to another: the name in its import of that, or else in its `GAME` or `EXTENDS`.
-pub fn way_to(text: &Source, other: &Source) -> Option<Range<usize>> {
+/// The span in `text` that makes it load `other`: the name in an `import`, or else the value of `GAME` or `EXTENDS`.
+pub fn reference_to(text: &Source, other: &Source) -> Option<Range<usize>> {
     let outline = Outline::new(text.clone());
     let stem = other.file_name().trim_end_matches(".rhai");
     let is_import = |word: &usize| {
@@ -94,8 +94,8 @@ pub fn way_to(text: &Source, other: &Source) -> Option<Range<usize>> {
     Some(outline.span(word))
 }
 
-/// A place in the text as it was checked, where items may be blanked out and a missing `;` put in, as a span of the
-/// text itself.
+/// Maps an error's place to a span of the editor's text. The two can differ, because error recovery checks a copy of
+/// the text in which missing semicolons have been inserted.
 pub fn span_in(text: &Source, place: &Place) -> Range<usize> {
     let own = text.text().as_bytes();
     let offset_of = |checked_offset: usize| {
@@ -109,11 +109,11 @@ pub fn span_in(text: &Source, place: &Place) -> Range<usize> {
     offset_of(place.span.start)..offset_of(place.span.end)
 }
 
-pub fn mend_for(error: &Error, text: &Source) -> Option<Mend> {
+pub fn quick_fix_for(error: &Error, text: &Source) -> Option<QuickFix> {
     let slip = error.slip()?;
     let outline = Outline::new(text.clone());
     let first = outline.word_from(span_in(text, error.place()?).start);
-    let mut near = first..=first + WORDS_TO_A_SLIP;
+    let mut near = first..=first + TYPO_SEARCH_TOKENS;
     let word = near.find(|&word| outline.content(word) == slip.written)?;
-    Some(Mend { span: outline.content_span(word), text: slip.meant.clone() })
+    Some(QuickFix { span: outline.content_span(word), text: slip.meant.clone() })
 }

@@ -1,4 +1,4 @@
-//! Completions, help and the outline, in the protocol's terms.
+//! Converts completions, hover help and the outline into the protocol's types.
 
 use lsp_types::{
     ClientCapabilities, CompletionItem, CompletionItemKind, CompletionTextEdit, DocumentSymbol, DocumentSymbolResponse,
@@ -7,29 +7,29 @@ use lsp_types::{
 };
 use plotwright_core::text::{Source, printable};
 
-use super::positions::Lines;
+use super::positions::LineIndex;
 use crate::editing::project::Project;
-use crate::editing::words::{Name, NameKind};
+use crate::editing::symbols::{Name, NameKind};
 
-/// What the editor can take.
+/// The optional features of the protocol that the editor supports.
 #[derive(Clone, Copy, Default)]
-pub struct Abilities {
+pub struct ClientFeatures {
     has_snippets: bool,
     has_markdown: bool,
     has_nested_symbols: bool,
-    /// With their edits, and not only as commands.
+    /// Whether the editor accepts code actions that contain edits, and not only commands.
     pub has_code_actions: bool,
     pub watches_files: bool,
 }
 
-pub struct Answers<'a> {
+pub struct Responder<'a> {
     pub project: Project,
     pub text: &'a Source,
-    pub lines: Lines<'a>,
-    pub abilities: Abilities,
+    pub lines: LineIndex<'a>,
+    pub features: ClientFeatures,
 }
 
-impl Abilities {
+impl ClientFeatures {
     pub fn of(client: &ClientCapabilities) -> Self {
         let documents = client.text_document.clone().unwrap_or_default();
         let watching = client.workspace.as_ref().and_then(|workspace| workspace.did_change_watched_files.as_ref());
@@ -48,18 +48,18 @@ impl Abilities {
     }
 }
 
-impl Answers<'_> {
-    /// `is_unasked` if a dot, a colon or a quote was typed, after which names are wanted only now and then.
+impl Responder<'_> {
+    /// The completions at `offset`. `is_unasked` means that typing `.`, `:` or `"` triggered the request.
     pub fn completions(&self, offset: usize, is_unasked: bool) -> Vec<CompletionItem> {
         let completions = self.project.completions(offset);
-        if is_unasked && !completions.follow_a_mark {
+        if is_unasked && !completions.follows_trigger {
             return Vec::new();
         }
         let has_parameters = self.text.text()[completions.span.end..].starts_with('(');
         let range = self.lines.range(&completions.span);
         let mut items = Vec::new();
         for (index, name) in completions.names.iter().enumerate() {
-            let is_snippet = name.kind == NameKind::Hook && !has_parameters && self.abilities.has_snippets;
+            let is_snippet = name.kind == NameKind::Hook && !has_parameters && self.features.has_snippets;
             let mut inserted =
                 if name.kind == NameKind::Hook && !has_parameters { &name.detail } else { &name.label }.clone();
             if completions.need_keywords {
@@ -86,7 +86,7 @@ impl Answers<'_> {
     pub fn hover(&self, offset: usize) -> Option<Hover> {
         let (Name { detail, help, .. }, span) = self.project.name_at(offset)?;
         let detail = printable(&detail);
-        let contents = if self.abilities.has_markdown {
+        let contents = if self.features.has_markdown {
             MarkupContent {
                 kind: MarkupKind::Markdown,
                 value: format!("```rhai\n{detail}\n```\n{}", as_markdown(&help)),
@@ -97,13 +97,13 @@ impl Answers<'_> {
         Some(Hover { contents: HoverContents::Markup(contents), range: Some(self.lines.range(&span)) })
     }
 
-    pub fn outline(&self, address: &Url) -> DocumentSymbolResponse {
-        if self.abilities.has_nested_symbols {
+    pub fn outline(&self, uri: &Url) -> DocumentSymbolResponse {
+        if self.features.has_nested_symbols {
             return self.symbols().into();
         }
         #[allow(deprecated, reason = "the field must be given")]
         let flat = |DocumentSymbol { name, kind, range, .. }| {
-            let location = Location::new(address.clone(), range);
+            let location = Location::new(uri.clone(), range);
             SymbolInformation { name, kind, location, tags: None, deprecated: None, container_name: None }
         };
         DocumentSymbolResponse::Flat(self.symbols().into_iter().map(flat).collect())
@@ -129,7 +129,7 @@ impl Answers<'_> {
     }
 }
 
-/// Backticks mark code, and all else stays text, since it may be a comment of the user's.
+/// Escapes Markdown syntax outside paired backticks, because the help may come from a user's comment.
 fn as_markdown(help: &str) -> String {
     let has_pairs = help.matches('`').count().is_multiple_of(2) && !help.contains("``");
     let mut is_code = false;

@@ -1,4 +1,4 @@
-//! Where an editor finds a text. A bundled one has no file, so it gets a copy that lasts as long as the server.
+//! Gives each source a URI. A bundled script has no file, so the editor gets a temporary, read-only copy of it.
 
 use std::path::Path;
 
@@ -8,7 +8,7 @@ use plotwright_core::text::{Place, Source};
 use plotwright_language::ScriptSource;
 use tempfile::TempDir;
 
-use super::positions::Lines;
+use super::positions::LineIndex;
 
 #[derive(Default)]
 pub struct BundledCopies {
@@ -17,10 +17,10 @@ pub struct BundledCopies {
 
 impl BundledCopies {
     pub fn location_of(&mut self, place: &Place) -> Option<Location> {
-        Some(Location::new(self.address_of(&place.source)?, Lines::of(&place.source).range(&place.span)))
+        Some(Location::new(self.uri_of(&place.source)?, LineIndex::of(&place.source).range(&place.span)))
     }
 
-    /// The bundled strategy that this file is the copy of.
+    /// The bundled strategy that the file at `path` is a temporary copy of, if any.
     pub fn original_of(&self, path: &Path, registry: &Registry) -> Option<ScriptSource> {
         if path.parent()? != self.folder.as_ref()?.path() {
             return None;
@@ -28,9 +28,9 @@ impl BundledCopies {
         registry.strategy(path.file_stem()?.to_str()?).cloned().map(ScriptSource::Bundled)
     }
 
-    fn address_of(&mut self, source: &Source) -> Option<Url> {
+    fn uri_of(&mut self, source: &Source) -> Option<Url> {
         if !source.name().starts_with("<bundled>") {
-            // A text that is no file yet goes by its address.
+            // A document that has never been saved is named by its URI.
             return Url::from_file_path(source.name()).ok().or_else(|| source.name().parse().ok());
         }
         if self.folder.is_none() {
@@ -39,7 +39,7 @@ impl BundledCopies {
         let path = self.folder.as_ref()?.path().join(source.file_name());
         if !path.exists() {
             std::fs::write(&path, source.text()).ok()?;
-            // An edit there would change nothing.
+            // The copy is read-only, because editing it would not change the bundled script.
             let mut permissions = path.metadata().ok()?.permissions();
             permissions.set_readonly(true);
             std::fs::set_permissions(&path, permissions).ok()?;

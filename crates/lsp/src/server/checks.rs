@@ -1,4 +1,4 @@
-//! One check of one text: first without playing, and then, if the text stays as it is, in a short game.
+//! Checks one document: first statically, and then, unless it changes in the meantime, by playing a short game.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -15,7 +15,7 @@ use plotwright_script::{ScriptedRules, StrategySpec};
 
 use crate::editing::review::{Review, review};
 
-/// A game costs far more than the first check, so it waits until the typing pauses.
+/// A trial game costs far more than the static check, so it starts only after typing has paused for this long.
 const PAUSE_BEFORE_PLAY: Duration = Duration::from_millis(300);
 
 pub struct Check {
@@ -26,34 +26,35 @@ pub struct Check {
 }
 
 #[derive(Clone, Default)]
-pub struct Findings {
-    pub marks: Vec<Mark>,
-    /// All that the text loads, or looks for.
+pub struct CheckResult {
+    pub findings: Vec<Finding>,
+    /// Every file that the document loads or looks for.
     pub files: Vec<PathBuf>,
-    /// These two spare the next check the work of loading them.
+    /// The loaded rules and model are kept so that the next check need not load them again.
     pub rules: Option<Rules>,
     pub model: Option<Arc<Model>>,
 }
 
 #[derive(Clone)]
-pub struct Mark {
+pub struct Finding {
     pub error: Error,
     pub severity: DiagnosticSeverity,
 }
 
 impl Check {
-    /// It reports once, and again if play adds anything.
-    pub fn run(&self, report: impl Fn(Findings)) {
+    /// Calls `report` after the static check, and again if the trial game finds anything new.
+    pub fn run(&self, report: impl Fn(CheckResult)) {
         if self.text.text().len() as u64 > limits::FILE_BYTES {
             let error = Error::input(format!("the text is larger than the limit of {} MiB", limits::FILE_BYTES >> 20));
-            return report(Findings { marks: vec![Mark::of_mistake(error)], ..Findings::default() });
+            return report(CheckResult { findings: vec![Finding::error(error)], ..CheckResult::default() });
         }
         cancel::under(&self.cancellation, || {
-            let Review { diagnostics, files, rules, model, sound_strategy, is_sound_game } =
+            let Review { diagnostics, files, rules, model, valid_strategy, is_valid_game } =
                 review(&self.origin, &self.text, &self.options);
-            let mut findings = Findings { marks: diagnostics.into_iter().map(Mark::of).collect(), files, rules, model };
-            report(findings.clone());
-            if sound_strategy.is_none() && !is_sound_game {
+            let mut result =
+                CheckResult { findings: diagnostics.into_iter().map(Finding::of).collect(), files, rules, model };
+            report(result.clone());
+            if valid_strategy.is_none() && !is_valid_game {
                 return;
             }
 
@@ -61,54 +62,54 @@ impl Check {
             if self.cancellation.is_cancelled() {
                 return;
             }
-            let played = sound_strategy.map_or_else(|| self.try_game(), try_strategy);
-            let mut new = played.unwrap_or_else(|error| vec![Mark::of_mistake(error)]);
-            new.retain(|mark| !findings.marks.iter().any(|known| known.error.repeats(&mark.error)));
+            let played = valid_strategy.map_or_else(|| self.try_game(), try_strategy);
+            let mut new = played.unwrap_or_else(|error| vec![Finding::error(error)]);
+            new.retain(|finding| !result.findings.iter().any(|known| known.error.repeats(&finding.error)));
             if !new.is_empty() {
-                findings.marks.extend(new);
-                report(findings);
+                result.findings.extend(new);
+                report(result);
             }
         });
     }
 
-    fn try_game(&self) -> Result<Vec<Mark>> {
+    fn try_game(&self) -> Result<Vec<Finding>> {
         let name = name_of_game(Path::new(self.text.name())).unwrap_or_default();
         let rules = self.options.registry.rules_of_script(GameText::unsaved(&name, &self.text))?;
         let Some(game) = ScriptedRules::of(&rules) else { return Ok(Vec::new()) };
         let warnings = [game.take_warnings(), game.try_out()?.warnings].concat();
-        Ok(warnings.into_iter().map(Mark::of_warning).collect())
+        Ok(warnings.into_iter().map(Finding::warning).collect())
     }
 }
 
-impl Mark {
+impl Finding {
     fn of(diagnostic: plotwright_language::Diagnostic) -> Self {
         match diagnostic.severity {
-            Severity::Error => Self::of_mistake(diagnostic.error),
-            Severity::Warning => Self::of_warning(diagnostic.error),
+            Severity::Error => Self::error(diagnostic.error),
+            Severity::Warning => Self::warning(diagnostic.error),
         }
     }
 
-    fn of_warning(error: Error) -> Self {
+    fn warning(error: Error) -> Self {
         Self { error, severity: DiagnosticSeverity::WARNING }
     }
 
-    fn of_mistake(error: Error) -> Self {
+    fn error(error: Error) -> Self {
         Self { error, severity: DiagnosticSeverity::ERROR }
     }
 }
 
-/// Hooks that are given `turn` are compiled only when they are called, so only play shows what keeps them from it.
-fn try_strategy(mut spec: StrategySpec) -> Result<Vec<Mark>> {
-    // A game keeps its first failure, and being called off would be one.
+/// Plays a trial game. Hooks that take `turn` are compiled on first call, so only play shows why one cannot be.
+fn try_strategy(mut spec: StrategySpec) -> Result<Vec<Finding>> {
+    // Do not share the cached game: it remembers its first failure, and a cancellation would count as one.
     spec.options.loaded_game = None;
     let strategy = spec.load()?;
     let failure = rehearsal::rehearse(&*silent(strategy.clone()), strategy.rules(), 1).err();
-    let mut marks = Vec::from_iter(failure.map(Mark::of_mistake));
-    marks.extend(strategy.warnings().into_iter().map(Mark::of_warning));
+    let mut findings = Vec::from_iter(failure.map(Finding::error));
+    findings.extend(strategy.warnings().into_iter().map(Finding::warning));
     for reason in strategy.reasons_to_interpret() {
-        if !marks.iter().any(|known| known.error.repeats(reason)) {
-            marks.push(Mark { error: reason.clone(), severity: DiagnosticSeverity::INFORMATION });
+        if !findings.iter().any(|known| known.error.repeats(reason)) {
+            findings.push(Finding { error: reason.clone(), severity: DiagnosticSeverity::INFORMATION });
         }
     }
-    Ok(marks)
+    Ok(findings)
 }

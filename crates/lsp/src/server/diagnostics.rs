@@ -1,4 +1,4 @@
-//! What a check found, as an editor is told it.
+//! Converts the findings of a check into the protocol's diagnostics and quick fixes.
 
 use std::path::Path;
 
@@ -10,37 +10,37 @@ use plotwright_core::text::Source;
 use plotwright_files::is_text_of;
 
 use super::bundled::BundledCopies;
-use super::checks::Mark;
-use super::positions::Lines;
-use crate::editing::review::{mend_for, span_in, way_to};
+use super::checks::Finding;
+use super::positions::LineIndex;
+use crate::editing::review::{quick_fix_for, reference_to, span_in};
 
 pub struct Published {
     pub diagnostic: Diagnostic,
-    mend: Option<TextEdit>,
+    fix: Option<TextEdit>,
 }
 
 impl Published {
-    /// A mistake in a file that the text loads is shown where it is loaded. A warning there is left to that file.
-    pub fn of(mark: &Mark, text: &Source, copies: &mut BundledCopies) -> Option<Self> {
-        let error = &mark.error;
-        let lines = Lines::of(text);
+    /// An error in another file is shown where `text` loads that file. A warning in another file gives `None`.
+    pub fn of(finding: &Finding, text: &Source, copies: &mut BundledCopies) -> Option<Self> {
+        let error = &finding.error;
+        let lines = LineIndex::of(text);
         let help = error.likely_fix().map(|help| format!("\n{help}")).unwrap_or_default();
         let mut diagnostic = Diagnostic {
             range: lines.range(&(0..text.text().lines().next().unwrap_or_default().len())),
-            severity: Some(mark.severity),
+            severity: Some(finding.severity),
             source: Some("plotwright".to_owned()),
             message: format!("{}{help}", error.message()),
             ..Diagnostic::default()
         };
-        let mut mend = None;
+        let mut fix = None;
         match error.place() {
             None => {}
             Some(place) if is_text_of(&place.source, Path::new(text.name())) => {
                 diagnostic.range = lines.range(&span_in(text, place));
-                mend = mend_for(error, text).map(|mend| TextEdit::new(lines.range(&mend.span), mend.text));
+                fix = quick_fix_for(error, text).map(|fix| TextEdit::new(lines.range(&fix.span), fix.text));
             }
-            Some(place) if mark.severity == DiagnosticSeverity::ERROR => {
-                diagnostic.range = lines.range(&way_to(text, &place.source)?);
+            Some(place) if finding.severity == DiagnosticSeverity::ERROR => {
+                diagnostic.range = lines.range(&reference_to(text, &place.source)?);
                 diagnostic.message = format!("{}{help}", error.brief());
                 let related =
                     |location| vec![DiagnosticRelatedInformation { location, message: error.message().into() }];
@@ -48,16 +48,16 @@ impl Published {
             }
             Some(_) => return None,
         }
-        Some(Self { diagnostic, mend })
+        Some(Self { diagnostic, fix })
     }
 
-    pub fn quick_fix(&self, address: &Url) -> Option<CodeAction> {
-        let mend = self.mend.clone()?;
+    pub fn quick_fix(&self, uri: &Url) -> Option<CodeAction> {
+        let fix = self.fix.clone()?;
         Some(CodeAction {
-            title: format!("Change to `{}`", mend.new_text),
+            title: format!("Change to `{}`", fix.new_text),
             kind: Some(CodeActionKind::QUICKFIX),
             diagnostics: Some(vec![self.diagnostic.clone()]),
-            edit: Some(WorkspaceEdit::new([(address.clone(), vec![mend])].into())),
+            edit: Some(WorkspaceEdit::new([(uri.clone(), vec![fix])].into())),
             is_preferred: Some(true),
             ..CodeAction::default()
         })

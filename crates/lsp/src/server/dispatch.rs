@@ -1,4 +1,4 @@
-//! The conversation with the editor.
+//! The server's main loop, which handles the editor's requests and notifications, and the results of checks.
 
 use std::io;
 use std::sync::mpsc;
@@ -16,19 +16,19 @@ use plotwright_language::LoadOptions;
 use serde::Serialize;
 use serde_json::{Value, from_value, json};
 
-use super::answers::Abilities;
-use super::checks::Findings;
+use super::answers::ClientFeatures;
+use super::checks::CheckResult;
 use super::transport;
-use super::transport::Garbled;
+use super::transport::Malformed;
 use super::workspace::Workspace;
 
-const INPUTS_WAITING: usize = 64;
+const INPUT_QUEUE_LENGTH: usize = 64;
 
 enum Input {
-    Message(Result<Message, Garbled>),
-    /// Nothing more can be read.
+    Message(Result<Message, Malformed>),
+    /// The input has ended, or could not be read.
     End(Result<()>),
-    Found(Url, CancelToken, Findings),
+    Checked(Url, CancelToken, CheckResult),
 }
 
 #[derive(PartialEq)]
@@ -43,25 +43,25 @@ struct Server {
     phase: Phase,
 }
 
-/// On standard input and output, until the editor ends it. It belongs on a thread with a large stack.
+/// Serves an editor over standard input and output until it exits. Call this on a thread with a large stack.
 pub fn serve(options: LoadOptions) -> Result<()> {
-    let (sender, inputs) = mpsc::sync_channel(INPUTS_WAITING);
+    let (sender, inputs) = mpsc::sync_channel(INPUT_QUEUE_LENGTH);
     let for_reader = sender.clone();
     threads::spawn_plain(move || read_all(&for_reader))?;
     let mut server = Server { workspace: Workspace::new(options), phase: Phase::Starting };
     while let Ok(first) = inputs.recv() {
-        // Of several changes that wait, only the last is checked.
+        // Handle all queued input before starting checks, so that a burst of edits is checked only once.
         for input in [first].into_iter().chain(inputs.try_iter()) {
             match input {
-                Input::Message(Ok(Message::Request(request))) => send(server.answer(request).into())?,
+                Input::Message(Ok(Message::Request(request))) => send(server.handle_request(request).into())?,
                 Input::Message(Ok(Message::Notification(note))) if note.method == "exit" => return server.exit(),
-                Input::Message(Ok(Message::Notification(note))) => server.hear(note)?,
+                Input::Message(Ok(Message::Notification(note))) => server.handle_notification(note)?,
                 Input::Message(Ok(Message::Response(_))) => {}
-                Input::Message(Err(garbled)) => refuse(garbled)?,
+                Input::Message(Err(malformed)) => refuse(malformed)?,
                 Input::End(outcome) => return outcome,
-                Input::Found(_, cancellation, _) if cancellation.is_cancelled() => {}
-                Input::Found(address, _, findings) => {
-                    if let Some(diagnostics) = server.workspace.take_findings(address, findings) {
+                Input::Checked(_, cancellation, _) if cancellation.is_cancelled() => {}
+                Input::Checked(uri, _, result) => {
+                    if let Some(diagnostics) = server.workspace.store_result(uri, result) {
                         publish(diagnostics)?;
                     }
                 }
@@ -84,7 +84,7 @@ fn read_all(inputs: &SyncSender<Input>) {
 }
 
 impl Server {
-    fn answer(&mut self, Request { id, method, params }: Request) -> Response {
+    fn handle_request(&mut self, Request { id, method, params }: Request) -> Response {
         let refusal = |code: ErrorCode, message: String| Response::new_err(id.clone(), code as i32, message);
         if self.phase == Phase::Starting && method != "initialize" {
             return refusal(ErrorCode::ServerNotInitialized, "`initialize` comes first".to_owned());
@@ -123,8 +123,8 @@ impl Server {
 
     fn initialize(&mut self, params: &InitializeParams) -> Value {
         self.phase = Phase::Running;
-        self.workspace.abilities = Abilities::of(&params.capabilities);
-        let has_fixes = self.workspace.abilities.has_code_actions;
+        self.workspace.features = ClientFeatures::of(&params.capabilities);
+        let has_fixes = self.workspace.features.has_code_actions;
         json!({
             "serverInfo": { "name": "plotwright", "version": env!("CARGO_PKG_VERSION") },
             "capabilities": {
@@ -147,13 +147,13 @@ impl Server {
         json!(answers.map(|(answers, offset)| answers.completions(offset, is_unasked)))
     }
 
-    fn hear(&mut self, Notification { method, params }: Notification) -> Result<()> {
+    fn handle_notification(&mut self, Notification { method, params }: Notification) -> Result<()> {
         if self.phase != Phase::Running {
             return Ok(());
         }
         let mut closed = None;
-        let heard = match method.as_str() {
-            "initialized" if self.workspace.abilities.watches_files => return watch_files(),
+        let parsed = match method.as_str() {
+            "initialized" if self.workspace.features.watches_files => return watch_files(),
             "textDocument/didOpen" => from_value(params).map(|DidOpenTextDocumentParams { text_document }| {
                 self.workspace.set_text(text_document.uri, text_document.version, &text_document.text);
             }),
@@ -172,19 +172,17 @@ impl Server {
             }
             _ => Ok(()),
         };
-        if let Err(cause) = heard {
-            return complain(&Error::input(format!("`{method}` cannot be read: {cause}")));
+        if let Err(cause) = parsed {
+            return show_error(&Error::input(format!("`{method}` cannot be read: {cause}")));
         }
-        closed.map_or(Ok(()), |address| publish(PublishDiagnosticsParams::new(address, Vec::new(), None)))
+        closed.map_or(Ok(()), |uri| publish(PublishDiagnosticsParams::new(uri, Vec::new(), None)))
     }
 
     fn start_checks(&mut self, inputs: &SyncSender<Input>) -> Result<()> {
-        for (address, check) in self.workspace.take_due_checks() {
+        for (uri, check) in self.workspace.take_due_checks() {
             let inputs = inputs.clone();
             threads::spawn(move || {
-                check.run(|findings| {
-                    drop(inputs.send(Input::Found(address.clone(), check.cancellation.clone(), findings)))
-                });
+                check.run(|result| drop(inputs.send(Input::Checked(uri.clone(), check.cancellation.clone(), result))));
             })?;
         }
         Ok(())
@@ -202,7 +200,7 @@ fn publish(diagnostics: PublishDiagnosticsParams) -> Result<()> {
     notify("textDocument/publishDiagnostics", diagnostics)
 }
 
-fn complain(error: &Error) -> Result<()> {
+fn show_error(error: &Error) -> Result<()> {
     notify("window/showMessage", json!({ "type": lsp_types::MessageType::ERROR, "message": error.message() }))
 }
 
@@ -210,13 +208,13 @@ fn notify(method: &str, params: impl Serialize) -> Result<()> {
     send(Notification::new(method.to_owned(), params).into())
 }
 
-/// JSON-RPC answers a message that it cannot read with a null `id`.
-fn refuse(Garbled { code, reason }: Garbled) -> Result<()> {
-    complain(&Error::input(&reason))?;
+/// Answers a message that could not be parsed. JSON-RPC requires an error response with a null `id`.
+fn refuse(Malformed { code, reason }: Malformed) -> Result<()> {
+    show_error(&Error::input(&reason))?;
     transport::write(&json!({ "jsonrpc": "2.0", "id": null, "error": { "code": code as i32, "message": reason } }))
 }
 
-/// So that a file that is changed outside the editor is seen.
+/// Asks the editor to notify the server when a script, data file or model changes on disk.
 fn watch_files() -> Result<()> {
     let options = json!({ "watchers": [{ "globPattern": "**/*.{rhai,json,safetensors}" }] });
     let registration =

@@ -1,7 +1,7 @@
 //! The Language Server Protocol, for strategies and games.
 //!
-//! Requests are answered at once, from the words of the text alone. Each check of a text runs on a thread of its own,
-//! and is called off by the next change, so no script can keep an editor waiting.
+//! Requests are answered at once, from the document's tokens. Each check of a document runs on its own thread and is
+//! cancelled by the next edit, so a slow script cannot keep the editor waiting.
 
 mod answers;
 mod bundled;

@@ -1,21 +1,21 @@
-//! Between byte offsets and the protocol's positions, whose columns count UTF-16 units.
+//! Converts between byte offsets and the protocol's positions, whose columns count UTF-16 code units.
 
 use lsp_types::{Position, Range};
 use plotwright_core::text::Source;
 
-pub struct Lines<'a> {
+pub struct LineIndex<'a> {
     text: &'a str,
     starts: Vec<usize>,
 }
 
-impl<'a> Lines<'a> {
+impl<'a> LineIndex<'a> {
     pub fn of(source: &'a Source) -> Self {
         let text = source.text();
         let later_starts = text.match_indices('\n').map(|(at, _)| at + 1);
         Self { text, starts: std::iter::once(0).chain(later_starts).collect() }
     }
 
-    /// A position past the end of its line, or of the text, stands for that end.
+    /// The byte offset of a position, clamped to the end of its line or of the text.
     pub fn offset(&self, position: Position) -> usize {
         let Some(&start) = self.starts.get(position.line as usize) else { return self.text.len() };
         let mut units = 0;

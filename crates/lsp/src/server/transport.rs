@@ -1,5 +1,5 @@
-//! Reads and writes messages. The library's own reader takes any length on trust, and ends at the first that is not
-//! JSON; and its writer cannot answer a message whose `id` is not known.
+//! Reads and writes JSON-RPC messages. The transport of `lsp_server` is not used, because it has no limit on a
+//! message's length, stops at the first invalid JSON, and cannot send a response with a null `id`.
 
 use std::io;
 use std::io::{BufRead, Read, Write};
@@ -8,14 +8,14 @@ use lsp_server::{ErrorCode, Message};
 use plotwright_core::{Error, ErrorKind, Result, limits};
 use serde_json::Value;
 
-/// A message that could not be read. The next one still can.
-pub struct Garbled {
+/// A message that could not be parsed. The server can still go on to the next one.
+pub struct Malformed {
     pub code: ErrorCode,
     pub reason: String,
 }
 
-/// `None` at the end of the input.
-pub fn read(input: &mut impl BufRead) -> Result<Option<Result<Message, Garbled>>> {
+/// Reads one message, or returns `None` at the end of the input.
+pub fn read(input: &mut impl BufRead) -> Result<Option<Result<Message, Malformed>>> {
     let unreadable = |cause: io::Error| Error::input(format!("cannot read the editor's message: {cause}"));
     let mut length = None;
     loop {
@@ -37,13 +37,14 @@ pub fn read(input: &mut impl BufRead) -> Result<Option<Result<Message, Garbled>>
         io::copy(&mut body, &mut io::sink()).map_err(unreadable)?;
         let limit = limits::LSP_MESSAGE_BYTES >> 20;
         let reason = format!("a message is larger than the limit of {limit} MiB");
-        return Ok(Some(Err(Garbled { code: ErrorCode::InvalidRequest, reason })));
+        return Ok(Some(Err(Malformed { code: ErrorCode::InvalidRequest, reason })));
     }
     let mut bytes = Vec::new();
     body.read_to_end(&mut bytes).map_err(unreadable)?;
-    let garbled = |code| move |cause| Garbled { code, reason: format!("a message is not one of JSON-RPC: {cause}") };
-    let json = serde_json::from_slice::<Value>(&bytes).map_err(garbled(ErrorCode::ParseError));
-    Ok(Some(json.and_then(|json| serde_json::from_value(json).map_err(garbled(ErrorCode::InvalidRequest)))))
+    let malformed =
+        |code| move |cause| Malformed { code, reason: format!("a message is not one of JSON-RPC: {cause}") };
+    let json = serde_json::from_slice::<Value>(&bytes).map_err(malformed(ErrorCode::ParseError));
+    Ok(Some(json.and_then(|json| serde_json::from_value(json).map_err(malformed(ErrorCode::InvalidRequest)))))
 }
 
 pub fn write(message: &Value) -> Result<()> {

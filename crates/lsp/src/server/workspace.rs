@@ -1,4 +1,4 @@
-//! The texts that are open in the editor, and what is known of each.
+//! The documents that are open in the editor, and the results of checking them.
 
 use std::collections::BTreeMap;
 
@@ -9,18 +9,18 @@ use plotwright_core::{GAME_ENDING, limits};
 use plotwright_files::is_text_of;
 use plotwright_language::{LoadOptions, ScriptSource};
 
-use super::answers::{Abilities, Answers};
+use super::answers::{ClientFeatures, Responder};
 use super::bundled::BundledCopies;
-use super::checks::{Check, Findings};
+use super::checks::{Check, CheckResult};
 use super::diagnostics::Published;
-use super::positions::Lines;
-use crate::editing::project::{KnownGames, Project};
+use super::positions::LineIndex;
+use crate::editing::project::{GameCache, Project};
 
 pub struct Workspace {
-    pub abilities: Abilities,
+    pub features: ClientFeatures,
     options: LoadOptions,
     documents: BTreeMap<Url, Document>,
-    games: KnownGames,
+    games: GameCache,
     copies: BundledCopies,
 }
 
@@ -28,29 +28,29 @@ struct Document {
     origin: ScriptSource,
     text: Source,
     version: i32,
-    /// That of its latest check; `None` while one is due.
+    /// The token that cancels the document's latest check, or `None` if a new check is due.
     check: Option<CancelToken>,
-    findings: Findings,
-    /// Empty from a change to the end of its check.
+    result: CheckResult,
+    /// The diagnostics that the editor is showing. An edit clears them until the next check reports.
     published: Vec<Published>,
 }
 
 impl Workspace {
     pub fn new(options: LoadOptions) -> Self {
-        let abilities = Abilities::default();
+        let features = ClientFeatures::default();
         Self {
-            abilities,
+            features,
             options,
             documents: BTreeMap::new(),
-            games: KnownGames::default(),
+            games: GameCache::default(),
             copies: BundledCopies::default(),
         }
     }
 
-    pub fn set_text(&mut self, address: Url, version: i32, text: &str) {
-        let path = address.to_file_path().ok();
-        let name = path.as_ref().map_or_else(|| address.to_string(), |path| path.display().to_string());
-        // A byte-order mark takes up a column for the editor, and nothing for a script.
+    pub fn set_text(&mut self, uri: Url, version: i32, text: &str) {
+        let path = uri.to_file_path().ok();
+        let name = path.as_ref().map_or_else(|| uri.to_string(), |path| path.display().to_string());
+        // The editor counts a byte-order mark as a column, so replace it with a space to keep positions right.
         let text = Source::new(
             &name,
             &text.strip_prefix('\u{feff}').map_or_else(|| text.to_owned(), |rest| format!(" {rest}")),
@@ -59,96 +59,96 @@ impl Workspace {
             Some(path) => self.copies.original_of(&path, &self.options.registry).unwrap_or(ScriptSource::File(path)),
             None => ScriptSource::Text(text.clone()),
         };
-        let findings = self.close(&address).unwrap_or_default();
+        let result = self.close(&uri).unwrap_or_default();
         self.recheck_users_of(&text);
-        self.documents
-            .insert(address, Document { origin, text, version, check: None, findings, published: Vec::new() });
+        self.documents.insert(uri, Document { origin, text, version, check: None, result, published: Vec::new() });
     }
 
-    /// Returns what was last found in it.
-    pub fn close(&mut self, address: &Url) -> Option<Findings> {
-        let mut document = self.documents.remove(address)?;
-        document.call_off_check();
+    /// Closes a document, and returns the findings of its last check.
+    pub fn close(&mut self, uri: &Url) -> Option<CheckResult> {
+        let mut document = self.documents.remove(uri)?;
+        document.cancel_check();
         self.recheck_users_of(&document.text);
-        Some(document.findings)
+        Some(document.result)
     }
 
-    /// For when files may have changed on disk.
+    /// Marks every document as due for a check, because files may have changed on disk.
     pub fn recheck_all(&mut self) {
         for document in self.documents.values_mut() {
-            document.call_off_check();
+            document.cancel_check();
         }
     }
 
     pub fn take_due_checks(&mut self) -> Vec<(Url, Check)> {
         let due = self.documents.iter().filter(|(_, document)| document.check.is_none());
-        let due: Vec<(Url, LoadOptions)> =
-            due.map(|(address, _)| (address.clone(), self.load_options(address))).collect();
+        let due: Vec<(Url, LoadOptions)> = due.map(|(uri, _)| (uri.clone(), self.load_options(uri))).collect();
         let mut checks = Vec::new();
-        for (address, options) in due {
-            let Some(document) = self.documents.get_mut(&address) else { continue };
+        for (uri, options) in due {
+            let Some(document) = self.documents.get_mut(&uri) else { continue };
             let check = Check {
                 origin: document.origin.clone(),
                 text: document.text.clone(),
-                options: LoadOptions { loaded_game: document.findings.rules.clone(), ..options },
+                options: LoadOptions { loaded_game: document.result.rules.clone(), ..options },
                 cancellation: document.check.insert(CancelToken::default()).clone(),
             };
-            checks.push((address, check));
+            checks.push((uri, check));
         }
         checks
     }
 
-    /// Of a check that has not been called off.
-    pub fn take_findings(&mut self, address: Url, mut findings: Findings) -> Option<PublishDiagnosticsParams> {
-        let document = self.documents.get_mut(&address)?;
-        let published = |mark| Published::of(mark, &document.text, &mut self.copies);
-        document.published = findings.marks.iter().filter_map(published).collect();
-        // A text that does not load for the moment is likely to need the same again.
-        findings.rules = findings.rules.or(document.findings.rules.take());
-        findings.model = findings.model.or(document.findings.model.take());
-        document.findings = findings;
+    /// Stores the findings of a check that was not cancelled, and returns the diagnostics to publish.
+    pub fn store_result(&mut self, uri: Url, mut result: CheckResult) -> Option<PublishDiagnosticsParams> {
+        let document = self.documents.get_mut(&uri)?;
+        let published = |finding| Published::of(finding, &document.text, &mut self.copies);
+        document.published = result.findings.iter().filter_map(published).collect();
+        // If the document fails to load for the moment, keep the rules and model that it will probably need again.
+        result.rules = result.rules.or(document.result.rules.take());
+        result.model = result.model.or(document.result.model.take());
+        document.result = result;
         let diagnostics = document.published.iter().map(|published| published.diagnostic.clone()).collect();
-        Some(PublishDiagnosticsParams::new(address, diagnostics, Some(document.version)))
+        Some(PublishDiagnosticsParams::new(uri, diagnostics, Some(document.version)))
     }
 
-    /// With the offset of the position. `None` for a text that is not open, or is too large to be a script.
-    pub fn answers(&mut self, address: &Url, position: Position) -> Option<(Answers<'_>, usize)> {
-        let Document { origin, text, .. } = self.documents.get(address)?;
+    /// Prepares to answer a request, and converts `position` to an offset. `None` if the document is closed or too
+    /// large.
+    pub fn answers(&mut self, uri: &Url, position: Position) -> Option<(Responder<'_>, usize)> {
+        let Document { origin, text, .. } = self.documents.get(uri)?;
         if text.text().len() as u64 > limits::FILE_BYTES {
             return None;
         }
-        let project = Project::new(origin, text, &self.load_options(address), &mut self.games);
-        let lines = Lines::of(text);
+        let project = Project::new(origin, text, &self.load_options(uri), &mut self.games);
+        let lines = LineIndex::of(text);
         let offset = lines.offset(position);
-        Some((Answers { project, text, lines, abilities: self.abilities }, offset))
+        Some((Responder { project, text, lines, features: self.features }, offset))
     }
 
-    pub fn definition(&mut self, address: &Url, position: Position) -> Option<Location> {
-        let (answers, offset) = self.answers(address, position)?;
+    pub fn definition(&mut self, uri: &Url, position: Position) -> Option<Location> {
+        let (answers, offset) = self.answers(uri, position)?;
         let place = answers.project.name_at(offset)?.0.definition?;
         self.copies.location_of(&place)
     }
 
-    /// For the marks on these lines.
-    pub fn quick_fixes(&self, address: &Url, range: Range) -> Vec<CodeAction> {
-        if !self.abilities.has_code_actions {
+    /// The quick fixes for the diagnostics on the lines of `range`, starting with those under the cursor.
+    pub fn quick_fixes(&self, uri: &Url, range: Range) -> Vec<CodeAction> {
+        if !self.features.has_code_actions {
             return Vec::new();
         }
         let is_near = |published: &&Published| {
             let marked = published.diagnostic.range;
             marked.start.line <= range.end.line && range.start.line <= marked.end.line
         };
-        let all = self.documents.get(address).into_iter().flat_map(|document| &document.published);
+        let all = self.documents.get(uri).into_iter().flat_map(|document| &document.published);
         let mut near: Vec<&Published> = all.filter(is_near).collect();
         let is_under_cursor = |marked: Range| marked.start <= range.end && range.start <= marked.end;
         near.sort_by_key(|published| !is_under_cursor(published.diagnostic.range));
-        near.into_iter().filter_map(|published| published.quick_fix(address)).collect()
+        near.into_iter().filter_map(|published| published.quick_fix(uri)).collect()
     }
 
-    /// For the text at `address`. One such as `git:` has a file's path, but is not that file to any other text.
-    fn load_options(&self, address: &Url) -> LoadOptions {
-        let files = self.documents.iter().filter(|(other, _)| other.scheme() == "file" && *other != address);
-        let texts = self.documents.get(address).into_iter().chain(files.map(|(_, document)| document));
+    /// The options for loading the document at `uri`, in which open documents replace the files on disk. Other
+    /// documents count only if their scheme is `file:`, since a `git:` one has a file's path but an old text.
+    fn load_options(&self, uri: &Url) -> LoadOptions {
+        let files = self.documents.iter().filter(|(other, _)| other.scheme() == "file" && *other != uri);
+        let texts = self.documents.get(uri).into_iter().chain(files.map(|(_, document)| document));
         let unsaved = texts.map(|document| document.text.clone()).collect();
         LoadOptions { unsaved, ..self.options.clone() }
     }
@@ -157,15 +157,15 @@ impl Workspace {
         let is_game = text.name().ends_with(GAME_ENDING);
         for document in self.documents.values_mut() {
             let may_play_it = is_game && !document.text.name().ends_with(GAME_ENDING);
-            if may_play_it || document.findings.files.iter().any(|file| is_text_of(&text, file)) {
-                document.call_off_check();
+            if may_play_it || document.result.files.iter().any(|file| is_text_of(&text, file)) {
+                document.cancel_check();
             }
         }
     }
 }
 
 impl Document {
-    fn call_off_check(&mut self) {
+    fn cancel_check(&mut self) {
         if let Some(cancellation) = self.check.take() {
             cancellation.cancel();
         }

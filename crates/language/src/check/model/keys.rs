@@ -1,4 +1,4 @@
-//! The values inside `MODEL`, with each complaint placed at the one that it concerns.
+//! Reads the values in the `MODEL` map, so that each error points at the value that caused it.
 
 use std::ops::RangeInclusive;
 
@@ -14,7 +14,7 @@ pub struct Keys<'a> {
     pub map: Map,
 }
 
-/// A value, and the keys and indexes that lead to it.
+/// A value inside `MODEL`, with the path of keys and indexes that leads to it.
 pub struct Item<'a> {
     keys: &'a Keys<'a>,
     pub value: Dynamic,
@@ -36,7 +36,7 @@ impl Item<'_> {
         self.keys.place(error, &self.path.iter().map(String::as_str).collect::<Vec<_>>())
     }
 
-    /// `what` names it in a complaint, and `example` shows a good one.
+    /// Reads an array of 1 to `most` items. Error messages call the array `what`, and show `example` as a valid one.
     pub fn items(&self, what: &str, most: usize, example: &str) -> Result<Vec<Self>> {
         let problem = match self.value.clone().try_cast::<Array>() {
             None => format!("must be an array, as in `{example}`, not {}", describe(&self.value)),

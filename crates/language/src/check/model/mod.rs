@@ -1,4 +1,4 @@
-//! Reads `MODEL`, which adds the primitive `learned`.
+//! Reads the `MODEL` constant, which declares a learned evaluator and adds the primitive `learned`.
 
 mod keys;
 pub mod network;
@@ -24,18 +24,18 @@ const NETWORK_KEYS: [&str; 4] = ["file", "goal", "inputs", "hidden"];
 #[derive(Debug)]
 pub struct ModelDeclaration {
     pub shape: Shape,
-    /// As written, and the unit that it is written in.
+    /// The model's file name as written. It is relative to the script file whose index is `unit`.
     pub file: String,
     pub unit: usize,
-    /// `None` leaves it to the game.
+    /// The training target. If it is `None`, the game's default is used.
     pub goal: Option<LearningGoal>,
-    /// Whether `train` stores 16 bits of each number.
+    /// Whether `train` stores each number in 16 bits instead of 32.
     pub is_rounded: bool,
-    /// Of a network.
+    /// The inputs of a neural network. This is empty for n-tuple tables.
     pub inputs: Vec<NetworkInput>,
 }
 
-/// `learned` is added in spite of a mistake, so that its uses are not reported too.
+/// Reads `MODEL` and adds `learned`. An invalid model still adds it, so that its uses cause no further errors.
 pub fn add(
     script: &LoadedScript,
     rules: &Rules,
@@ -78,7 +78,7 @@ fn read(keys: &Keys<'_>, rules: &Rules, primitives: &PrimitiveSet) -> Result<Mod
     Ok(ModelDeclaration { shape, file, unit, goal: read_goal(keys, is_tables)?, is_rounded: read_bits(keys)?, inputs })
 }
 
-/// Refuses a key that belongs to the other kind of model, or to neither.
+/// Whether the model is n-tuple tables rather than a neural network. Fails on a key that this kind does not have.
 fn has_tables(keys: &Keys<'_>) -> Result<bool> {
     let all: Vec<&str> = TABLE_KEYS.into_iter().chain(NETWORK_KEYS.into_iter().skip(2)).collect();
     if let Some(key) = keys.map.keys().find(|key| !all.contains(&key.as_str())) {

@@ -1,4 +1,4 @@
-//! The keys of a `MODEL` that is a network.
+//! Reads a `MODEL` that is a neural network: its `inputs` and `hidden` layers.
 
 use plotwright_core::{Error, PrimitiveKind, Result, Rules, ValueType, limits};
 use plotwright_model::{InputShape, NetworkShape};
@@ -14,14 +14,14 @@ pub struct NetworkInput {
     pub primitive: usize,
     pub kind: InputKind,
     pub columns: usize,
-    /// It is of the move that made the board, and 0 if none did.
+    /// Whether the primitive describes the move that led to the board. The input is 0 if there was no such move.
     pub is_step: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum InputKind {
     Columns,
-    /// Every cell of the square, as the game's primitive of this index reads it.
+    /// One value for each cell of the square board, read through the game's primitive with this index.
     Cells(usize),
     Function,
 }

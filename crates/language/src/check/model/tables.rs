@@ -1,4 +1,4 @@
-//! The keys of a `MODEL` of tables.
+//! Reads a `MODEL` that is a set of n-tuple tables: its `tuples` and `ranks`.
 
 use plotwright_core::{Error, Result, Rules, limits};
 use plotwright_model::TableShape;

@@ -1,4 +1,4 @@
-//! What the check of names keeps as it goes. The other files add its methods.
+//! The state of the name check. The neighbouring files implement its methods.
 
 use std::collections::HashSet;
 
@@ -7,7 +7,7 @@ use plotwright_core::{Error, Rules};
 use crate::check::functions::Functions;
 use crate::{At, Declarations, Diagnostics, Function, LoadedScript, Mentions};
 
-/// What is known of a value.
+/// The statically inferred type of a value, as far as the name check needs it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Role {
     Unknown,
@@ -18,34 +18,34 @@ pub enum Role {
     Rival,
     Weights,
     PlotName,
-    /// `board.state`.
+    /// The value of `board.state`.
     State,
     Steps,
     Rivals,
-    /// Any other array.
+    /// An array of anything but steps or rivals.
     Array,
     /// The value of the primitive with this index.
-    Reading(usize),
+    Primitive(usize),
 }
 
-/// What the host called, that has led to the code being checked.
+/// The kind of entry point from which the code being checked is reached. It decides if randomness is allowed.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Caller {
-    /// A hook that is given `turn`, or nothing known.
+    /// A hook that takes `turn`, or an unknown caller.
     Any,
-    /// A hook that is given `turn` only where there are rivals.
+    /// A question hook, which takes `turn` and is called only in games with rivals.
     Question,
-    /// Something that must give the same value every time.
+    /// The top level or a pure hook, which must give the same value every time.
     Pure,
-    /// The script's own primitive with this index, which must too.
+    /// The script-defined primitive with this index, which must also be pure.
     Primitive(usize),
-    /// A function of a game, other than `guess`.
+    /// A function of a game's rules, other than `guess`.
     Rule,
 }
 
-/// One way in which a function is called.
+/// The context of one call: the roles of its arguments, and its entry point. A function is checked once for each.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Arguments {
+pub struct CallContext {
     pub roles: Vec<Role>,
     pub caller: Caller,
 }
@@ -56,8 +56,8 @@ pub struct Local<'a> {
     pub role: Role,
 }
 
-/// One of the script's own primitives needs another.
-pub struct Need {
+/// An edge of the dependency graph of script-defined primitives: `reader` reads `read`, at the offset `at`.
+pub struct Dependency {
     pub reader: usize,
     pub read: usize,
     pub at: At,
@@ -66,27 +66,27 @@ pub struct Need {
 pub struct Checker<'a> {
     pub script: &'a LoadedScript,
     pub declarations: &'a Declarations,
-    /// `None` for a game's own script.
+    /// The rules that the strategy plays under, or `None` when a game's script is being checked.
     pub rules: Option<&'a Rules>,
     pub mentions: &'a Mentions,
     pub diagnostics: &'a mut Diagnostics,
     pub functions: Functions<'a>,
     pub scope: Vec<Local<'a>>,
     pub caller: Caller,
-    /// The function is called as `f!()`, so any name may be one of its caller's variables.
+    /// Whether the current function is called as `f!()`, so that any name may be a variable of its caller.
     pub sees_callers_scope: bool,
-    pub pending: Vec<(&'a Function, Arguments)>,
-    pub needs: Vec<Need>,
-    /// A function is visited several times, and only the first error at a place is told.
-    pub faulted: HashSet<At>,
-    /// The first place where one rival is picked out by its index.
-    pub picks_a_rival: Option<At>,
+    pub pending: Vec<(&'a Function, CallContext)>,
+    pub dependencies: Vec<Dependency>,
+    /// The offsets that already have an error. A function is visited several times, but each error is reported once.
+    pub error_offsets: HashSet<At>,
+    /// The first place where the script indexes `turn.rivals`, which fails in a single-player game.
+    pub first_rival_index: Option<At>,
     pub counts_rivals: bool,
 }
 
 impl Checker<'_> {
-    pub(super) fn complain(&mut self, error: Error, at: At) {
-        if self.faulted.insert(at) {
+    pub(super) fn report_error(&mut self, error: Error, at: At) {
+        if self.error_offsets.insert(at) {
             self.diagnostics.error(self.script.linked.place(error, at));
         }
     }

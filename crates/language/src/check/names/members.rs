@@ -1,9 +1,9 @@
-//! Checks what is read of `board`, `step`, `turn` and `w`.
+//! Checks the properties and methods that a script uses on `board`, `step`, `turn` and `w`.
 
 use plotwright_core::{Error, PrimitiveKind, Result, StateLayout, ValueType, no_moves_of};
 
 use super::checker::{Checker, Role};
-use crate::sandbox::random::not_random_here;
+use crate::sandbox::random::randomness_not_allowed;
 use crate::{
     At, Declarations, Kind, NAME, STATE, STEP_FIELDS, turn_fields, unknown_field, unknown_primitive, unknown_weight,
 };
@@ -18,7 +18,7 @@ impl Checker<'_> {
             (Role::Step, NAME) if state.is_some() => Ok(Role::Unknown),
             (Role::State, _) => {
                 let keys = state.map(StateLayout::keys).unwrap_or_default();
-                // A copy of a state is the script's own, to add to.
+                // The script gets a copy of the state, and may add keys of its own to it.
                 if keys.contains(&name) || self.mentions.keys.contains(name) {
                     return Ok(Role::Unknown);
                 }
@@ -40,7 +40,7 @@ impl Checker<'_> {
         }
     }
 
-    /// Of `turn`, or of a rival.
+    /// Checks a field of `turn` or of a rival, and returns the field's role.
     fn field(&self, base: Role, name: &str) -> Result<Role> {
         let game = &self.declarations.game;
         let is_rival = base == Role::Rival;
@@ -67,12 +67,13 @@ impl Checker<'_> {
             let usage = primitives[index].usage();
             return Err(Error::script(format!("`{name}` is not read like this")).help(format!("write `{usage}`")));
         }
-        self.note_reading(index, at);
+        self.note_dependency(index, at);
         self.check_use_under_rules(name, at);
-        Ok(Role::Reading(index))
+        Ok(Role::Primitive(index))
     }
 
-    /// `None` unless it is `weighted` or a way of looking ahead, on something known. `roles` include the receiver.
+    /// Checks a call of `weighted`, `moves`, `sample` or `search`, whose receiver is `roles[0]`. Returns `None` for any
+    /// other method, and for a receiver that needs no special check.
     pub(super) fn host_method(&mut self, name: &str, roles: &[Role], at: At) -> Option<Result<Role>> {
         let game = &self.declarations.game;
         Some(match (name, roles) {
@@ -85,7 +86,7 @@ impl Checker<'_> {
             }
             ("moves", [Role::Board | Role::RivalBoard] | [Role::Board | Role::RivalBoard, _]) => Ok(Role::Steps),
             ("sample", [Role::Board | Role::RivalBoard]) if !self.caller.may_draw_random_numbers() => {
-                Err(not_random_here(name))
+                Err(randomness_not_allowed(name))
             }
             ("sample", [Role::Board | Role::RivalBoard]) => Ok(Role::Board),
             ("moves" | "sample", [Role::Step, ..]) => {
@@ -106,22 +107,22 @@ impl Checker<'_> {
         })
     }
 
-    /// A comparison with a word that the value can never be is surely a slip.
-    pub(super) fn check_word(&mut self, role: Role, literal: &Kind, at: At) {
+    /// Reports a comparison of a plot name or a primitive with a string that it can never equal.
+    pub(super) fn check_string_comparison(&mut self, role: Role, literal: &Kind, at: At) {
         let Kind::Text(word) = literal else { return };
         match role {
             Role::PlotName if !word.is_empty() && !self.declarations.is_partial => {
                 if let Err(error) = self.declarations.plot_index(word) {
-                    self.complain(error, at);
+                    self.report_error(error, at);
                 }
             }
-            Role::Reading(index) => {
+            Role::Primitive(index) => {
                 let primitive = &self.declarations.primitives[index];
                 if let ValueType::Word(words) = primitive.value_type
                     && !words.contains(&word.as_str())
                 {
                     let error = Error::script(format!("`{}` is never \"{word}\"", primitive.usage()));
-                    self.complain(error.suggest(word, words.iter().filter(|word| !word.is_empty())), at);
+                    self.report_error(error.suggest(word, words.iter().filter(|word| !word.is_empty())), at);
                 }
             }
             _ => {}

@@ -1,16 +1,16 @@
-//! Checks every name in every branch, following `board`, `step`, `turn` and `w` through variables
-//! and into helpers.
+//! Checks that every name in a script exists, even in branches that rarely run. A simple type inference follows
+//! `board`, `step`, `turn` and `w` through variables and into helper functions.
 
 mod checker;
-mod circles;
+mod cycles;
 mod members;
-mod misreadings;
+mod type_mistakes;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use plotwright_core::{Error, PrimitiveKind, Result, Rules};
 
-use self::checker::{Arguments, Caller, Checker, Local, Role};
+use self::checker::{CallContext, Caller, Checker, Local, Role};
 use super::declarations::Declarations;
 use super::diagnostics::Diagnostics;
 use super::functions::{Functions, is_operator};
@@ -18,15 +18,15 @@ use super::hook::Hook;
 use super::idioms;
 use super::mentions::Mentions;
 use crate::sandbox::engine::{FORBIDDEN_FUNCTIONS, forbidden};
-use crate::sandbox::foreign;
-use crate::sandbox::random::not_random_here;
+use crate::sandbox::other_languages;
+use crate::sandbox::random::randomness_not_allowed;
 use crate::{At, Expr, For, Function, Kind, LoadedScript, Pattern, RANDOM_FUNCTIONS, Switch, plain, unresolved};
 
 const CHANCE_DEALS: &str = "to deal or to throw, let `to_move` give `CHANCE`, and `moves` all that may come of it";
-/// Functions that are part of the language, not of its library.
+/// Functions that are keywords of Rhai, and so are not listed in its library.
 const KEYWORDS: [&str; 9] =
     ["print", "debug", "type_of", "Fn", "call", "curry", "is_shared", "is_def_var", "is_def_fn"];
-/// Past this many ways of calling one helper, the rest are left to be checked in play.
+/// The most call contexts in which one function is checked. Mistakes in further contexts show only at run time.
 const VISITS_PER_FUNCTION: usize = 16;
 
 pub fn check(
@@ -36,18 +36,18 @@ pub fn check(
     mentions: &Mentions,
     diagnostics: &mut Diagnostics,
 ) {
-    let mut checker = Checker::past_top_level(script, declarations, mentions, diagnostics);
+    let mut checker = Checker::after_top_level(script, declarations, mentions, diagnostics);
     checker.rules = Some(rules);
     checker.schedule_hooks();
     checker.visit_pending();
-    checker.report_circles();
+    checker.report_cycles();
     checker.report_missing_rivals();
 }
 
-/// The same for a game. Nothing that its `pure` functions call may draw random numbers.
+/// Checks the names in a game's script. The `pure` functions, and all that they call, may not use random numbers.
 pub fn check_game(script: &LoadedScript, pure: &[&Function], mentions: &Mentions, diagnostics: &mut Diagnostics) {
     let declarations = Declarations::none();
-    let mut checker = Checker::past_top_level(script, &declarations, mentions, diagnostics);
+    let mut checker = Checker::after_top_level(script, &declarations, mentions, diagnostics);
     for &function in pure {
         checker.schedule_unknown(function, Caller::Rule);
     }
@@ -56,8 +56,8 @@ pub fn check_game(script: &LoadedScript, pure: &[&Function], mentions: &Mentions
 }
 
 impl<'a> Checker<'a> {
-    /// With every function scheduled, as if nothing were known of its arguments.
-    fn past_top_level(
+    /// Makes a checker that has checked the top level, and has queued every function with arguments of unknown role.
+    fn after_top_level(
         script: &'a LoadedScript,
         declarations: &'a Declarations,
         mentions: &'a Mentions,
@@ -74,9 +74,9 @@ impl<'a> Checker<'a> {
             caller: Caller::Pure,
             sees_callers_scope: false,
             pending: Vec::new(),
-            needs: Vec::new(),
-            faulted: HashSet::new(),
-            picks_a_rival: None,
+            dependencies: Vec::new(),
+            error_offsets: HashSet::new(),
+            first_rival_index: None,
             counts_rivals: false,
         };
         for statement in &script.syntax.top_level {
@@ -90,18 +90,20 @@ impl<'a> Checker<'a> {
 
     fn schedule_unknown(&mut self, function: &'a Function, caller: Caller) {
         let roles = vec![Role::Unknown; function.parameters.len()];
-        self.pending.push((function, Arguments { roles, caller }));
+        self.pending.push((function, CallContext { roles, caller }));
     }
 
-    /// They come off the stack first, since more is known of their arguments.
+    /// Queues the hooks and primitives. They are visited first, because the roles of their arguments are known.
     fn schedule_hooks(&mut self) {
         let syntax = &self.script.syntax;
         let primitives = &self.declarations.primitives;
         for index in primitives.functions() {
             let Some(function) = primitives.function_in(index, syntax) else { continue };
             let subject = if primitives[index].kind == PrimitiveKind::Step { Role::Step } else { Role::Board };
-            self.pending
-                .push((function, Arguments { roles: vec![subject, Role::Weights], caller: Caller::Primitive(index) }));
+            self.pending.push((
+                function,
+                CallContext { roles: vec![subject, Role::Weights], caller: Caller::Primitive(index) },
+            ));
         }
         for hook in Hook::all_of(&self.declarations.game).into_iter().rev() {
             let Some(function) = hook.function_in(self.script) else { continue };
@@ -111,7 +113,7 @@ impl<'a> Checker<'a> {
                 Hook::Lines(_) => Role::Unknown,
                 Hook::Plot | Hook::Choose | Hook::Finish | Hook::Question(_) => Role::Turn,
             };
-            // Parameters that are swapped have been reported already.
+            // A lint has already reported swapped parameters, so follow their names to avoid more errors.
             let is_swapped = function.parameters[0] == "w";
             let roles = if is_swapped { vec![Role::Weights, subject] } else { vec![subject, Role::Weights] };
             let caller = match hook {
@@ -119,12 +121,12 @@ impl<'a> Checker<'a> {
                 _ if hook.is_pure() => Caller::Pure,
                 _ => Caller::Any,
             };
-            self.pending.push((function, Arguments { roles, caller }));
+            self.pending.push((function, CallContext { roles, caller }));
         }
     }
 
     fn visit_pending(&mut self) {
-        let mut visits: HashMap<*const Function, HashSet<Arguments>> = HashMap::new();
+        let mut visits: HashMap<*const Function, HashSet<CallContext>> = HashMap::new();
         while let Some((function, arguments)) = self.pending.pop() {
             let earlier = visits.entry(function).or_default();
             if earlier.len() == VISITS_PER_FUNCTION || !earlier.insert(arguments.clone()) {
@@ -138,13 +140,13 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// Nothing is known of a value with a mistake in it, so one mistake gives one error.
+    /// Checks an expression and returns its role. A faulty one gets `Role::Unknown`, so that errors do not cascade.
     fn visit(&mut self, expr: &'a Expr) -> Role {
         if self.diagnostics.is_full() {
             return Role::Unknown;
         }
         self.role_of(expr).unwrap_or_else(|error| {
-            self.complain(error, expr.at);
+            self.report_error(error, expr.at);
             Role::Unknown
         })
     }
@@ -212,7 +214,7 @@ impl<'a> Checker<'a> {
         let subject = self.visit(&switch.subject);
         for (pattern, arm) in &switch.cases {
             if let Pattern::Literal(literal) = pattern {
-                self.check_word(subject, literal, switch.arms[*arm][1].at);
+                self.check_string_comparison(subject, literal, switch.arms[*arm][1].at);
             }
         }
         self.scoped([], switch.arms.iter().flatten());
@@ -250,7 +252,7 @@ impl<'a> Checker<'a> {
         if self.declarations.names_in_w().any(|known| known == name) {
             return error.did_you_mean(name, &format!("w.{name}"));
         }
-        if let Some(help) = foreign::help_for_name(name) {
+        if let Some(help) = other_languages::help_for_name(name) {
             return error.help(help);
         }
         if ["w", "board", "step", "turn"].contains(&name) {
@@ -267,7 +269,7 @@ impl<'a> Checker<'a> {
             && let Err(error) = self.variable(name)
             && error.slip().is_none()
         {
-            self.complain(error.help(format!("declare it first, as in `let {} = 0;`", plain(name))), target.at);
+            self.report_error(error.help(format!("declare it first, as in `let {} = 0;`", plain(name))), target.at);
         }
         self.visit(target);
         let Some(root) = target.root_variable().filter(|&root| root != "this") else { return Ok(()) };
@@ -290,13 +292,13 @@ impl<'a> Checker<'a> {
 
     fn call(&mut self, name: &'a str, arguments: &'a [Expr], is_method: bool, at: At) -> Result<Role> {
         let roles = self.visit_arguments(name, arguments);
-        // As in `Math.max(a, b)`, where the arguments are right once the receiver is gone.
-        if is_method && self.faulted.contains(&arguments[0].at) {
+        // The receiver already has an error, as in `Math.max(a, b)`, so do not report the call as well.
+        if is_method && self.error_offsets.contains(&arguments[0].at) {
             return Ok(Role::Unknown);
         }
         if let ("==" | "!=", [left, right]) = (name, arguments) {
-            self.check_word(roles[0], &right.kind, right.at);
-            self.check_word(roles[1], &left.kind, left.at);
+            self.check_string_comparison(roles[0], &right.kind, right.at);
+            self.check_string_comparison(roles[1], &left.kind, left.at);
         }
         self.check_operands(name, arguments, &roles, at);
         let given = &roles[usize::from(is_method)..];
@@ -307,12 +309,12 @@ impl<'a> Checker<'a> {
             return self.call_built_in(name, &roles, is_method, at);
         }
         for function in candidates {
-            self.pending.push((function, Arguments { roles: given.to_vec(), caller: self.caller }));
+            self.pending.push((function, CallContext { roles: given.to_vec(), caller: self.caller }));
         }
         Ok(Role::Unknown)
     }
 
-    /// A closure that is given with a list is called with its items.
+    /// Checks the arguments of a call. In `list.map(|x| ..)` and the like, `x` gets the role of the list's items.
     fn visit_arguments(&mut self, name: &str, arguments: &'a [Expr]) -> Vec<Role> {
         let mut roles: Vec<Role> = Vec::new();
         for argument in arguments {
@@ -327,7 +329,7 @@ impl<'a> Checker<'a> {
         roles
     }
 
-    /// `roles` include a method's receiver.
+    /// Checks a call of a function that the script does not define. For a method, `roles[0]` is the receiver.
     fn call_built_in(&mut self, name: &str, roles: &[Role], is_method: bool, at: At) -> Result<Role> {
         if is_operator(name) || KEYWORDS.contains(&name) || name == unresolved() {
             return Ok(Role::Unknown);
@@ -342,7 +344,7 @@ impl<'a> Checker<'a> {
             return Err(Error::script(format!("in a game, only `guess` may use `{name}`")).help(CHANCE_DEALS));
         }
         if RANDOM_FUNCTIONS.contains(&name) && !self.caller.may_draw_random_numbers() {
-            return Err(not_random_here(name));
+            return Err(randomness_not_allowed(name));
         }
         if let Some(result) = self.host_method(name, roles, at) {
             return result;

@@ -1,4 +1,4 @@
-//! The names that may stand at one place in a file. Completion lists them; help and definitions look one up.
+//! Finds the names that are valid at the cursor. Completion lists them, and hover and go-to-definition pick one.
 
 use std::collections::HashSet;
 use std::ops::Range;
@@ -9,21 +9,21 @@ use plotwright_files::{folder_of, game_files_in};
 use plotwright_language::{ItemKind, Outline, ScriptSource, scripts_in};
 use plotwright_search::Method;
 
+use super::cursor::{Cursor, Expected};
 use super::glossary;
 use super::glossary::help_for;
+use super::inference::{Inference, Value};
 use super::project::Project;
-use super::situation::{Situation, Wanted};
-use super::values::{Value, Values};
-use super::words::{Name, NameKind};
+use super::symbols::{Name, NameKind};
 
 pub struct Completions {
-    /// What they replace.
+    /// The span of text that a completion replaces.
     pub span: Range<usize>,
     pub names: Vec<Name>,
-    /// Each begins an item, and its keyword is yet to be typed.
+    /// Whether the cursor is at the top level, so that a completion must insert `fn` or `const` before the name.
     pub need_keywords: bool,
-    /// They come after a dot or `::`, or inside quotes.
-    pub follow_a_mark: bool,
+    /// Whether the cursor follows `.` or `::`, or is inside quotes, so that completions may pop up unasked.
+    pub follows_trigger: bool,
 }
 
 /// A constant or function of the file itself.
@@ -34,31 +34,33 @@ pub struct Heading {
 
 impl Project {
     pub fn completions(&self, offset: usize) -> Completions {
-        let situation = Situation::at(self.own(), offset);
-        let mut names = self.names_in(&situation);
-        // The word that is being typed is no name yet.
-        names.retain(|name| !self.is_defined_at(name, &situation.span));
+        let cursor = Cursor::at(self.own(), offset);
+        let mut names = self.names_in(&cursor);
+        // Do not offer the half-typed word itself as a completion.
+        names.retain(|name| !self.is_defined_at(name, &cursor.span));
         let mut seen = HashSet::new();
         names.retain(|name| seen.insert(name.label.clone()));
-        let need_keywords = matches!(situation.wanted, Wanted::Item);
-        let follow_a_mark =
-            matches!(situation.wanted, Wanted::Member | Wanted::NameIn(_) | Wanted::Text(_) | Wanted::ImportedFile);
-        Completions { span: situation.span, names, need_keywords, follow_a_mark }
+        let need_keywords = matches!(cursor.expected, Expected::Item);
+        let follows_trigger = matches!(
+            cursor.expected,
+            Expected::Member | Expected::NameIn(_) | Expected::Text(_) | Expected::ImportedFile
+        );
+        Completions { span: cursor.span, names, need_keywords, follows_trigger }
     }
 
-    /// The name at this offset, and its span. Where it is defined, it leads on to the definition that it replaces.
+    /// The name at this offset, and its span. On a definition, the result points to the one that it overrides, if any.
     pub fn name_at(&self, offset: usize) -> Option<(Name, Range<usize>)> {
-        let situation = Situation::at(self.own(), offset);
-        let typed = &self.own().source.text()[situation.span.clone()];
-        let mut names = self.names_in(&situation);
-        if matches!(situation.wanted, Wanted::FunctionName | Wanted::ConstantName | Wanted::Member) {
+        let cursor = Cursor::at(self.own(), offset);
+        let typed = &self.own().source.text()[cursor.span.clone()];
+        let mut names = self.names_in(&cursor);
+        if matches!(cursor.expected, Expected::FunctionName | Expected::ConstantName | Expected::Member) {
             names.extend(self.items_of(&self.chain));
         }
         names.retain(|name| name.label == typed);
         let mut name = names.first()?.clone();
-        let elsewhere = names.into_iter().filter(|other| !self.is_defined_at(other, &situation.span));
+        let elsewhere = names.into_iter().filter(|other| !self.is_defined_at(other, &cursor.span));
         name.definition = elsewhere.filter_map(|other| other.definition).next().or(name.definition);
-        Some((name, situation.span))
+        Some((name, cursor.span))
     }
 
     pub fn headings(&self) -> Vec<Heading> {
@@ -75,39 +77,39 @@ impl Project {
         name.definition.as_ref().is_some_and(|place| place.source == self.own().source && is_here(place))
     }
 
-    /// Of two with one label, the first is meant.
-    fn names_in(&self, situation: &Situation<'_>) -> Vec<Name> {
-        let values = Values { project: self, function: situation.function };
+    /// The names that are valid at the cursor. If two have the same label, the first shadows the second.
+    fn names_in(&self, cursor: &Cursor<'_>) -> Vec<Name> {
+        let inference = Inference { project: self, function: cursor.function };
         let inherited =
             |kind: NameKind| self.items_of(&self.chain[1..]).into_iter().filter(move |name| name.kind == kind);
-        match &situation.wanted {
-            Wanted::Nothing => Vec::new(),
-            Wanted::Item => {
+        match &cursor.expected {
+            Expected::Nothing => Vec::new(),
+            Expected::Item => {
                 let is_missing =
                     |name: &Name| self.own().items.iter().all(|item| self.own().text(item.name) != name.label);
                 self.hooks().into_iter().chain(self.host_constants()).filter(is_missing).collect()
             }
-            Wanted::FunctionName => self.hooks().into_iter().chain(inherited(NameKind::Function)).collect(),
-            Wanted::ConstantName => self.host_constants().into_iter().chain(inherited(NameKind::Constant)).collect(),
-            Wanted::Member => self.members(values.of(situation.word.wrapping_sub(2))),
-            Wanted::NameIn("parent") => self.items_of(&self.chain[1..]),
-            Wanted::NameIn("global") => self.items_of(&self.chain),
-            Wanted::NameIn(alias) => self.items_of(self.imports.get(*alias)),
-            Wanted::Key(path) => self.keys(path, self.is_in_plot_hook(situation)),
-            Wanted::Text(path) => self.texts(path, situation, &values),
-            Wanted::ImportedFile => self.imported_files(situation),
-            Wanted::Value => self.variables(situation, &values),
+            Expected::FunctionName => self.hooks().into_iter().chain(inherited(NameKind::Function)).collect(),
+            Expected::ConstantName => self.host_constants().into_iter().chain(inherited(NameKind::Constant)).collect(),
+            Expected::Member => self.members(inference.of(cursor.word.wrapping_sub(2))),
+            Expected::NameIn("parent") => self.items_of(&self.chain[1..]),
+            Expected::NameIn("global") => self.items_of(&self.chain),
+            Expected::NameIn(alias) => self.items_of(self.imports.get(*alias)),
+            Expected::Key(path) => self.keys(path, self.is_in_plot_hook(cursor)),
+            Expected::Text(path) => self.texts(path, cursor, &inference),
+            Expected::ImportedFile => self.imported_files(cursor),
+            Expected::Value => self.variables(cursor, &inference),
         }
     }
 
-    fn is_in_plot_hook(&self, situation: &Situation<'_>) -> bool {
-        !self.is_game && situation.function.is_some_and(|function| self.own().text(function.name) == "plot")
+    fn is_in_plot_hook(&self, cursor: &Cursor<'_>) -> bool {
+        !self.is_game && cursor.function.is_some_and(|function| self.own().text(function.name) == "plot")
     }
 
-    fn variables(&self, situation: &Situation<'_>, values: &Values<'_>) -> Vec<Name> {
+    fn variables(&self, cursor: &Cursor<'_>, inference: &Inference<'_>) -> Vec<Name> {
         let own = self.own();
         let mut names = Vec::new();
-        for local in values.locals(situation.word) {
+        for local in inference.locals(cursor.word) {
             let label = own.text(local.name);
             let help = if self.is_game { None } else { help_for(glossary::PARAMETERS, label) };
             let name = Name::new(label, NameKind::Variable, help.unwrap_or_default());
@@ -170,24 +172,24 @@ impl Project {
             [""] if is_in_plot_hook => terms(glossary::PLOT_ANSWER),
             _ => Vec::new(),
         };
-        // A key that the file has already may well lead to its parent's.
+        // Add the keys that this file and its parents define, so that go-to-definition can reach a parent's key.
         [known, self.keys_at(path)].concat()
     }
 
-    fn texts(&self, path: &[&str], situation: &Situation<'_>, values: &Values<'_>) -> Vec<Name> {
+    fn texts(&self, path: &[&str], cursor: &Cursor<'_>, inference: &Inference<'_>) -> Vec<Name> {
         let own = self.own();
         let plots = || self.keys_at(&["PLOTS"]).into_iter().map(|key| Name { kind: NameKind::Word, ..key }).collect();
-        if matches!(own.text_before(situation.word, 1), "==" | "!=") {
-            let member = own.text_before(situation.word, 2);
-            let is_plot = member == "plot" && values.of(situation.word.wrapping_sub(4)) == Value::Weights;
+        if matches!(own.text_before(cursor.word, 1), "==" | "!=") {
+            let member = own.text_before(cursor.word, 2);
+            let is_plot = member == "plot" && inference.of(cursor.word.wrapping_sub(4)) == Value::Weights;
             return if is_plot { plots() } else { self.words_of_primitive(member) };
         }
         match path {
-            ["GAME"] => self.games(own.content(situation.word)),
+            ["GAME"] => self.games(own.content(cursor.word)),
             ["RULES"] => self.rule_sets(),
-            ["EXTENDS"] => self.parents(own.content(situation.word)),
+            ["EXTENDS"] => self.parents(own.content(cursor.word)),
             ["DEFAULT_PLOT"] => plots(),
-            [""] | ["", "plot"] if self.is_in_plot_hook(situation) => plots(),
+            [""] | ["", "plot"] if self.is_in_plot_hook(cursor) => plots(),
             [.., "method"] => words(Method::NAMED.map(|(name, _)| name)),
             ["MODEL", "goal"] => Name::of_terms(glossary::GOALS, NameKind::Word),
             ["MODEL", "inputs"] => self.primitives_where(|primitive| primitive.kind == PrimitiveKind::Board),
@@ -228,13 +230,13 @@ impl Project {
         names
     }
 
-    fn imported_files(&self, situation: &Situation<'_>) -> Vec<Name> {
-        let file = self.imports.get(self.own().text(situation.word + 2));
-        let named = file.map(|file| Name::of_file(self.own().content(situation.word), NameKind::Word, file));
+    fn imported_files(&self, cursor: &Cursor<'_>) -> Vec<Name> {
+        let file = self.imports.get(self.own().text(cursor.word + 2));
+        let named = file.map(|file| Name::of_file(self.own().content(cursor.word), NameKind::Word, file));
         named.into_iter().chain(self.neighbours()).collect()
     }
 
-    /// The other scripts in its folder.
+    /// The names of the other scripts in this file's folder.
     fn neighbours(&self) -> Vec<Name> {
         let paths = self.origin.path().and_then(|path| scripts_in(folder_of(path)).ok()).unwrap_or_default();
         let others = paths.into_iter().map(ScriptSource::File).filter(|other| *other != self.origin);

@@ -1,42 +1,42 @@
-//! What kind of name belongs at one place in a text.
+//! Works out what kind of name is expected at the cursor.
 
 use std::ops::Range;
 
 use plotwright_language::{Item, ItemKind, LexemeKind, Outline};
 
-pub struct Situation<'a> {
-    /// What is typed there already: a name, the inside of a string, or nothing.
+pub struct Cursor<'a> {
+    /// The span of the name or string content under the cursor. It is empty if nothing is typed there yet.
     pub span: Range<usize>,
-    /// The index that this word has, or would have.
+    /// The index in the `Outline` of the word under the cursor, or else of the next word.
     pub word: usize,
-    /// The function that it lies in.
+    /// The function that contains the cursor.
     pub function: Option<&'a Item>,
-    pub wanted: Wanted<'a>,
+    pub expected: Expected<'a>,
 }
 
-pub enum Wanted<'a> {
+pub enum Expected<'a> {
     Nothing,
-    /// Outside any item.
+    /// A new function or constant, because the cursor is at the top level.
     Item,
     FunctionName,
     ConstantName,
-    /// After a dot.
+    /// A property or method, after a dot.
     Member,
-    /// After `parent::` or an import's alias.
+    /// A name from another file, after `parent::` or an import's alias.
     NameIn(&'a str),
-    /// Of a map, with the keys that lead to it. They start with its constant or with the function that it is given to;
-    /// in any other map, with an empty name.
+    /// A key of the map at this path. The path starts with the name of the constant that holds the map, or of the
+    /// function that it is passed to, or else with an empty string.
     Key(Vec<&'a str>),
-    /// A string that is the value of these keys.
+    /// A string that is the value at this path of keys.
     Text(Vec<&'a str>),
     ImportedFile,
     Value,
 }
 
-impl<'a> Situation<'a> {
+impl<'a> Cursor<'a> {
     pub fn at(outline: &'a Outline, offset: usize) -> Self {
         let (word, typed) = word_at(outline, offset);
-        // An item that is left open takes in what follows it.
+        // An unfinished item, with no closing `}` or `;`, also contains a cursor just after its last word.
         let is_inside = |item: &&Item| {
             let last = outline.text_before(item.words.end, 1);
             let is_open = last != if item.kind == ItemKind::Function { "}" } else { ";" };
@@ -45,19 +45,19 @@ impl<'a> Situation<'a> {
         };
         let item = outline.items.iter().rfind(is_inside);
         let is_text = typed.is_some() && outline.is(word, LexemeKind::Text);
-        let is_mute = outline.is_in_comment(offset)
+        let takes_no_name = outline.is_in_comment(offset)
             || outline.is(word, LexemeKind::Number) && typed.is_some()
             || is_text && !outline.text(word).starts_with('"');
         Self {
             span: typed.unwrap_or(offset..offset),
             word,
             function: item.filter(|item| item.kind == ItemKind::Function),
-            wanted: if is_mute { Wanted::Nothing } else { wanted(outline, word, item, is_text) },
+            expected: if takes_no_name { Expected::Nothing } else { expected(outline, word, item, is_text) },
         }
     }
 }
 
-/// The word that the offset is in or just after, with its content; or else the next word.
+/// The index and content span of the word that contains or ends at `offset`, or else the index of the next word.
 fn word_at(outline: &Outline, offset: usize) -> (usize, Option<Range<usize>>) {
     let next = outline.word_from(offset);
     for word in [next, next.wrapping_sub(1)] {
@@ -70,26 +70,26 @@ fn word_at(outline: &Outline, offset: usize) -> (usize, Option<Range<usize>>) {
     (next, None)
 }
 
-fn wanted<'a>(outline: &'a Outline, word: usize, item: Option<&Item>, is_text: bool) -> Wanted<'a> {
+fn expected<'a>(outline: &'a Outline, word: usize, item: Option<&Item>, is_text: bool) -> Expected<'a> {
     match outline.text_before(word, 1) {
-        "import" if is_text => return Wanted::ImportedFile,
-        "." | "?." if !is_text => return Wanted::Member,
-        "::" => return Wanted::NameIn(outline.text_before(word, 2)),
-        "fn" => return Wanted::FunctionName,
-        "const" if item.is_none_or(|item| item.name == word) => return Wanted::ConstantName,
+        "import" if is_text => return Expected::ImportedFile,
+        "." | "?." if !is_text => return Expected::Member,
+        "::" => return Expected::NameIn(outline.text_before(word, 2)),
+        "fn" => return Expected::FunctionName,
+        "const" if item.is_none_or(|item| item.name == word) => return Expected::ConstantName,
         _ => {}
     }
-    let Some(item) = item else { return if is_text { Wanted::Nothing } else { Wanted::Item } };
+    let Some(item) = item else { return if is_text { Expected::Nothing } else { Expected::Item } };
     let opener = outline.opener_around(word, item.words.start);
     if let Some(opener) = opener.filter(|&opener| outline.text(opener) == "#{")
         && matches!(outline.text_before(word, 1), "#{" | ",")
     {
-        return Wanted::Key(path_to(outline, opener, item));
+        return Expected::Key(path_to(outline, opener, item));
     }
-    if is_text { Wanted::Text(path_to(outline, word, item)) } else { Wanted::Value }
+    if is_text { Expected::Text(path_to(outline, word, item)) } else { Expected::Value }
 }
 
-/// The keys whose value starts at this word. An array's items count as the array.
+/// The path of map keys that leads to the value starting at `word`. An array's items have the array's path.
 fn path_to<'a>(outline: &'a Outline, mut word: usize, item: &Item) -> Vec<&'a str> {
     let mut path = Vec::new();
     let root = loop {

@@ -1,12 +1,12 @@
-//! What an expression stands for, as far as its words tell: a board, a step, `turn`, and so on.
+//! Infers from tokens alone whether an expression is a board, a step, `turn` and so on, to complete its members.
 
 use plotwright_language::{Hook, Item, ItemKind, LexemeKind, Outline, STATE};
 use plotwright_script::Rule;
 
 use super::project::Project;
 
-/// Links of a chain, and variables that lead to others.
-const LONGEST_TRAIL: u32 = 64;
+/// The most member accesses and variables that inference follows for one expression.
+const MAX_INFERENCE_STEPS: u32 = 64;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Value {
@@ -17,10 +17,10 @@ pub enum Value {
     Weights,
     State,
     Notes,
-    /// One move that `turn.search` has ranked.
+    /// One item of the result of `turn.search()`: a move with its value.
     Ranked,
     ArrayOf(Box<Value>),
-    /// A constant, and keys inside it.
+    /// A constant or a value inside one, given as the constant's name followed by keys.
     Constant(Vec<String>),
     Unknown,
 }
@@ -28,22 +28,22 @@ pub enum Value {
 /// A parameter or a variable.
 pub struct Local {
     pub name: usize,
-    /// The last word of the expression that it takes its value from, and whether it is one item of that.
+    /// The last word of the expression that initialises it, and whether it is an item of that value, as in a `for`.
     source: Option<(usize, bool)>,
 }
 
-pub struct Values<'a> {
+pub struct Inference<'a> {
     pub project: &'a Project,
     pub function: Option<&'a Item>,
 }
 
-impl Values<'_> {
-    /// Of the expression that ends with this word.
+impl Inference<'_> {
+    /// Infers the value of the expression whose last word is `last`.
     pub fn of(&self, last: usize) -> Value {
-        self.follow(last, LONGEST_TRAIL)
+        self.follow(last, MAX_INFERENCE_STEPS)
     }
 
-    /// Those that are declared up to this word, the latest first.
+    /// The function's variables that are declared up to `word`, latest first, followed by its parameters.
     pub fn locals(&self, word: usize) -> Vec<Local> {
         let outline = self.project.own();
         let Some(function) = self.function else { return Vec::new() };
@@ -88,7 +88,7 @@ impl Values<'_> {
         if value == Value::Unknown { self.by_name(name) } else { value }
     }
 
-    /// What the manual calls this parameter, if it is one of a function that the host calls.
+    /// The conventional name of a parameter of a hook, rule or primitive, such as `board`. It is empty for others.
     fn usual_name(&self, parameter: usize) -> &str {
         let outline = self.project.own();
         let Some(function) = self.function else { return "" };

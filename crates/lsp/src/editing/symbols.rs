@@ -1,4 +1,4 @@
-//! The names that a project knows, by kind, each with its help and the place that defines it.
+//! Lists each kind of name that a project knows, with its help text and the place where it is defined.
 
 use plotwright_core::text::Place;
 use plotwright_core::{Primitive, PrimitiveKind, ValueType};
@@ -15,7 +15,7 @@ use super::project::Project;
 pub struct Name {
     pub label: String,
     pub kind: NameKind,
-    /// How it is written, or what it is worth.
+    /// The text shown beside the label: a signature, a type or a short value.
     pub detail: String,
     pub help: String,
     pub definition: Option<Place>,
@@ -30,7 +30,7 @@ pub enum NameKind {
     Hook,
     Field,
     Module,
-    /// One of the strings that may stand somewhere.
+    /// A string value, such as the name of a game or a plot.
     Word,
 }
 
@@ -67,7 +67,7 @@ impl Name {
 }
 
 impl Project {
-    /// The constants and functions of these files, the nearest first.
+    /// The constants and functions of these files, in the order of the files.
     pub(super) fn items_of<'a>(&self, files: impl IntoIterator<Item = &'a Outline>) -> Vec<Name> {
         let host = [self.host_constants(), self.hooks()].concat();
         let mut names = Vec::new();
@@ -98,7 +98,7 @@ impl Project {
         Hook::all_of(&self.game).into_iter().map(|own| hook(own.name(), own.signature(), glossary::HOOKS)).collect()
     }
 
-    /// The keys of a map that a constant holds, in this file and its parents.
+    /// The keys of the map at `path` (a constant's name followed by keys), in this file and its parents.
     pub(super) fn keys_at(&self, path: &[&str]) -> Vec<Name> {
         let mut names = Vec::new();
         for outline in &self.chain {
@@ -113,7 +113,7 @@ impl Project {
         names
     }
 
-    /// The script's own come first, since they win.
+    /// All the primitives. The script's own come first, because they override the game's.
     pub(super) fn primitives(&self) -> Vec<(Primitive, Name)> {
         let mut own = Vec::new();
         for outline in &self.chain {
@@ -144,7 +144,7 @@ impl Project {
         self.primitives().into_iter().filter(|(primitive, _)| is_wanted(primitive)).map(|(_, name)| name).collect()
     }
 
-    /// What `w` holds.
+    /// The weights and parameters that the script can read from `w`.
     pub(super) fn weights(&self) -> Vec<Name> {
         let mut names = [self.keys_at(&["WEIGHTS"]), self.keys_at(&["PARAMS"])].concat();
         for plot in self.keys_at(&["PLOTS"]) {
@@ -175,7 +175,7 @@ impl Project {
         Name::of_terms(glossary::SEARCH, NameKind::Field).into_iter().chain(own).collect()
     }
 
-    /// Those that `start` writes out, and then any others that the game had when it last loaded.
+    /// The keys of the game's state: those in the map literal of `start`, then those from the last successful load.
     pub(super) fn state_keys(&self) -> Vec<Name> {
         let mut names = Vec::new();
         let game = if self.is_game { Some(self.own()) } else { self.game_file.as_ref() };
@@ -193,7 +193,7 @@ impl Project {
         names
     }
 
-    /// Each key of `this` that the files mention, at its first mention.
+    /// The script's notes: one name for each place where this file or a parent writes `this.KEY`.
     pub(super) fn notes(&self) -> Vec<Name> {
         let mut names = Vec::new();
         for outline in &self.chain {
@@ -222,7 +222,7 @@ fn described(primitive: Primitive, definition: Option<Place>) -> (Primitive, Nam
     (primitive, name)
 }
 
-/// A value is shown if it is as short as a number with its sign.
+/// Formats `name = value` if the value has at most two tokens, as `-4` has, and otherwise just the name.
 fn with_value(outline: &Outline, name: &str, value: std::ops::Range<usize>) -> String {
     if !(1..=2).contains(&value.len()) {
         return name.to_owned();
@@ -230,7 +230,7 @@ fn with_value(outline: &Outline, name: &str, value: std::ops::Range<usize>) -> S
     format!("{name} = {}", value.map(|word| outline.text(word)).collect::<String>())
 }
 
-/// The last map in a function that lies in no other.
+/// Finds the start of a function's last map literal that is not nested in another.
 fn last_outer_map(outline: &Outline, function: &Item) -> Option<usize> {
     let mut last = None;
     let mut word = function.name;

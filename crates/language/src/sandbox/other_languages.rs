@@ -1,4 +1,4 @@
-//! What to say to someone who has written Python, JavaScript or C.
+//! Hints for error messages, for users who have written Python, JavaScript or C in a Rhai script.
 
 const FUNCTION: &str = "a function starts with `fn`, as in `fn evaluate(board, w) { ... }`";
 const CLOSURE: &str = "a closure is written `|x| x + 1`";
@@ -6,7 +6,7 @@ const LOGIC: &str = "write `&&` for and, `||` for or, and `!` for not";
 const CHOICE: &str = "a choice between values is written `if a { b } else { c }`";
 const NOTHING: &str = "write `()` for nothing";
 
-/// For a name that the script has not defined.
+/// A hint for an undefined name that would be valid in another language.
 pub fn help_for_name(name: &str) -> Option<&'static str> {
     Some(match name {
         "Math" | "math" | "np" | "numpy" => "the maths functions stand alone: `max(a, b)`, `sqrt(x)`, `abs(x)`, `PI()`",
@@ -21,7 +21,7 @@ pub fn help_for_name(name: &str) -> Option<&'static str> {
     })
 }
 
-/// For a syntax error at `word`. `before` is the rest of its line up to there, and `from` is the rest from there on.
+/// A hint for a syntax error at the token `word`. Its line is split into `before` and `from`, which starts at `word`.
 pub fn help_for_syntax(before: &str, word: &str, from: &str) -> Option<&'static str> {
     let before = before.trim();
     let mut words = before.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty());

@@ -1,9 +1,9 @@
-//! Mends two ways in which Rhai mixes up things that share a name.
+//! Works around two ways in which Rhai confuses things that have the same name.
 //!
-//! - Closures do not capture a variable that is named as a function is, such as the `view` of `guess(view, seat)`.
-//! - `map(sign)` calls the library's `sign`, even if the script has its own.
+//! - A closure does not capture a variable that has a function's name, such as the `view` of `guess(view, seat)`.
+//! - `map(sign)` calls the library's `sign`, even if the script defines its own.
 //!
-//! So the interpreter runs a text in which such a variable or function has another name. Nothing else sees that text.
+//! Such variables and functions are renamed, but only in the text that the interpreter runs.
 
 use std::collections::{BTreeSet, HashSet};
 
@@ -16,18 +16,18 @@ use crate::syntax::tokens::Token;
 use crate::syntax::tokens::Token::{Name, Symbol};
 use crate::{At, Expr, Function, Kind, Syntax, is_taken};
 
-/// With the suffix of a file that there cannot be.
+/// Gives a variable a name that cannot clash, by adding the suffix of a file index that no real file has.
 pub fn renamed(variable: &str) -> String {
     suffixed(variable, 2 * limits::SCRIPT_FILES)
 }
 
-/// `tokens` are those of the linked text.
+/// Renames each captured variable that has a function's name. `tokens` are the tokens of the linked text.
 pub fn renamings(syntax: &Syntax, tokens: &[(Token, At)]) -> Vec<Insertion> {
     let mut insertions = Vec::new();
     for function in &syntax.functions {
-        let mut namesakes = captured_locals(function);
-        namesakes.retain(|name| syntax.functions.iter().any(|other| other.name == *name));
-        if namesakes.is_empty() {
+        let mut name_clashes = captured_locals(function);
+        name_clashes.retain(|name| syntax.functions.iter().any(|other| other.name == *name));
+        if name_clashes.is_empty() {
             continue;
         }
         let mut last = function.at;
@@ -36,7 +36,7 @@ pub fn renamings(syntax: &Syntax, tokens: &[(Token, At)]) -> Vec<Insertion> {
         for window in tokens[first..].windows(3).take_while(|window| window[1].1 <= last) {
             let [(before, _), (Name(name), at), (after, _)] = window else { continue };
             let is_variable = !matches!(before, Symbol("." | "?.")) && !matches!(after, Symbol("(" | "()" | ":"));
-            if is_variable && namesakes.contains(name) {
+            if is_variable && name_clashes.contains(name) {
                 insertions.push(Insertion { at: at + name.len(), text: renamed("") });
             }
         }
@@ -44,10 +44,10 @@ pub fn renamings(syntax: &Syntax, tokens: &[(Token, At)]) -> Vec<Insertion> {
     insertions
 }
 
-/// In `map(sign)`, where the script has its own `sign`, this puts a function with an unused name, which only calls the
-/// script's. The definitions of such functions are added at `end`.
-pub fn stand_ins(syntax: &Syntax, constants: &HashSet<String>, end: At) -> Vec<Insertion> {
-    let has_namesake = |name: &str| syntax.functions.iter().any(|function| function.name == name) && is_taken(name);
+/// Redirects a function pointer such as the `sign` of `map(sign)`, if both the script and the library define it, to a
+/// uniquely named function that calls the script's. The definitions of these forwarders are inserted at `end`.
+pub fn forwarders(syntax: &Syntax, constants: &HashSet<String>, end: At) -> Vec<Insertion> {
+    let shadows_built_in = |name: &str| syntax.functions.iter().any(|function| function.name == name) && is_taken(name);
     let top_level = (syntax.top_level.iter().collect(), &[][..]);
     let functions = syntax.functions.iter().map(|function| (vec![&function.body], &function.parameters[..]));
     let mut insertions = Vec::new();
@@ -63,8 +63,8 @@ pub fn stand_ins(syntax: &Syntax, constants: &HashSet<String>, end: At) -> Vec<I
                 },
                 _ => return,
             };
-            if has_namesake(name) {
-                insertions.push(Insertion { at: at + name.len(), text: stand_in("") });
+            if shadows_built_in(name) {
+                insertions.push(Insertion { at: at + name.len(), text: forwarder_name("") });
                 names.insert(name.clone());
             }
         };
@@ -74,16 +74,16 @@ pub fn stand_ins(syntax: &Syntax, constants: &HashSet<String>, end: At) -> Vec<I
     insertions.dedup_by_key(|insertion| insertion.at);
     let replaced =
         syntax.functions.iter().filter(|function| function.receiver.is_none() && names.contains(&function.name));
-    insertions.extend(replaced.map(|function| Insertion { at: end, text: definition_of_stand_in(function) }));
+    insertions.extend(replaced.map(|function| Insertion { at: end, text: forwarder_definition(function) }));
     insertions
 }
 
-fn stand_in(function: &str) -> String {
+fn forwarder_name(function: &str) -> String {
     suffixed(function, 2 * limits::SCRIPT_FILES + 1)
 }
 
-fn definition_of_stand_in(function: &Function) -> String {
+fn forwarder_definition(function: &Function) -> String {
     let parameters = function.parameters.join(", ");
     let receiver = if function.body.own_this().is_some() { "this." } else { "" };
-    format!("\nfn {}({parameters}) {{ {receiver}{}({parameters}) }}", stand_in(&function.name), function.name)
+    format!("\nfn {}({parameters}) {{ {receiver}{}({parameters}) }}", forwarder_name(&function.name), function.name)
 }

@@ -1,29 +1,28 @@
-//! Readings and comparisons that cannot mean what they seem to. Rhai lets most of them pass, and answers `false` or
-//! `()`.
+//! Finds type mistakes in comparisons, indexes and properties. Rhai accepts most of them, and gives `false` or `()`.
 
 use plotwright_core::{Error, PrimitiveKind, Result, ValueType};
 
 use super::checker::{Caller, Checker, Role};
-use crate::check::idioms::{COMPARISONS, is_a_test};
+use crate::check::idioms::{COMPARISONS, is_boolean};
 use crate::{At, Expr, Kind};
 
-/// A value's type, as far as it is plain to see. Values of two sorts are never equal, and neither is the greater.
+/// A value's type, where it is known statically. In Rhai, values of different types are unequal and unordered.
 #[derive(Clone, Copy, PartialEq)]
-enum Sort {
+enum StaticType {
     Number,
     Text,
-    Truth,
+    Bool,
     Array,
     Step,
     Board,
 }
 
-impl Sort {
+impl StaticType {
     fn name(self) -> &'static str {
         match self {
             Self::Number => "a number",
             Self::Text => "text",
-            Self::Truth => "`true` or `false`",
+            Self::Bool => "`true` or `false`",
             Self::Array => "an array",
             Self::Step => "a step",
             Self::Board => "a board",
@@ -32,75 +31,79 @@ impl Sort {
 }
 
 impl Checker<'_> {
-    fn sort_of_role(&self, role: Role) -> Option<Sort> {
+    fn type_of_role(&self, role: Role) -> Option<StaticType> {
         Some(match role {
-            Role::Board | Role::RivalBoard => Sort::Board,
-            Role::Step => Sort::Step,
-            Role::PlotName => Sort::Text,
-            Role::Steps | Role::Rivals | Role::Array => Sort::Array,
-            // A script's own primitive may be of any type.
-            Role::Reading(index) if index < self.declarations.game.primitives.len() => {
+            Role::Board | Role::RivalBoard => StaticType::Board,
+            Role::Step => StaticType::Step,
+            Role::PlotName => StaticType::Text,
+            Role::Steps | Role::Rivals | Role::Array => StaticType::Array,
+            // Only the game's primitives have a known type: a script-defined one may return anything.
+            Role::Primitive(index) if index < self.declarations.game.primitives.len() => {
                 match self.declarations.primitives[index].value_type {
-                    ValueType::Bool | ValueType::Cell { is_bool: true, .. } => Sort::Truth,
-                    ValueType::Word(_) => Sort::Text,
-                    ValueType::List(_) | ValueType::Words { .. } => Sort::Array,
-                    _ => Sort::Number,
+                    ValueType::Bool | ValueType::Cell { is_bool: true, .. } => StaticType::Bool,
+                    ValueType::Word(_) => StaticType::Text,
+                    ValueType::List(_) | ValueType::Words { .. } => StaticType::Array,
+                    _ => StaticType::Number,
                 }
             }
             _ => return None,
         })
     }
 
-    fn sort_of(&self, expr: &Expr, role: Role) -> Option<Sort> {
+    fn type_of(&self, expr: &Expr, role: Role) -> Option<StaticType> {
         match &expr.kind {
-            Kind::Int(_) | Kind::Float(_) => Some(Sort::Number),
-            Kind::Text(_) | Kind::Char(_) => Some(Sort::Text),
-            Kind::Call(operator, _) if ["-", "*", "/", "%", "**"].contains(&operator.as_str()) => Some(Sort::Number),
+            Kind::Int(_) | Kind::Float(_) => Some(StaticType::Number),
+            Kind::Text(_) | Kind::Char(_) => Some(StaticType::Text),
+            Kind::Call(operator, _) if ["-", "*", "/", "%", "**"].contains(&operator.as_str()) => {
+                Some(StaticType::Number)
+            }
             Kind::Variable(name) if role == Role::Unknown && self.scope.iter().all(|local| local.name != name) => {
                 let value = self.script.constants.get(name)?;
-                (value.is_int() || value.is_float()).then_some(Sort::Number).or(value.is_string().then_some(Sort::Text))
+                (value.is_int() || value.is_float())
+                    .then_some(StaticType::Number)
+                    .or(value.is_string().then_some(StaticType::Text))
             }
-            _ if is_a_test(expr) => Some(Sort::Truth),
-            _ => self.sort_of_role(role),
+            _ if is_boolean(expr) => Some(StaticType::Bool),
+            _ => self.type_of_role(role),
         }
     }
 
-    /// `roles` are those of the `operands`.
+    /// Warns about a comparison, `contains` or `index_of` between different types. `roles` has one role per operand.
     pub(super) fn check_operands(&mut self, name: &str, operands: &[Expr], roles: &[Role], at: At) {
         if let [role] = *roles {
             self.counts_rivals |= role == Role::Rivals;
         }
         let [left, right] = operands else { return };
         let looks_for_item = ["contains", "index_of"].contains(&name);
-        let first = if looks_for_item { self.sort_of_role(roles[0].item()) } else { self.sort_of(left, roles[0]) };
-        let second = self.sort_of(right, roles[1]);
+        let first = if looks_for_item { self.type_of_role(roles[0].item()) } else { self.type_of(left, roles[0]) };
+        let second = self.type_of(right, roles[1]);
         let is_order = COMPARISONS[2..].contains(&name);
-        let sorts = [first, second];
-        let orders_an_array = is_order && sorts.contains(&Some(Sort::Array));
+        let types = [first, second];
+        let orders_an_array = is_order && types.contains(&Some(StaticType::Array));
         let differ = first.zip(second).is_some_and(|(first, second)| first != second);
         if !(orders_an_array || (differ && (looks_for_item || COMPARISONS.contains(&name)))) {
             return;
         }
-        let [one, other] = sorts.map(|sort| sort.map_or("a value", Sort::name));
+        let [one, other] = types.map(|known| known.map_or("a value", StaticType::name));
         let answer = if name == "!=" { "always differ" } else { "never match" };
         let warning = Error::script(format!("this compares {one} with {other}, and they {answer}"));
-        let help = match sorts {
-            _ if sorts.contains(&Some(Sort::Step)) => {
-                let test = self.test_of_step(if first == Some(Sort::Step) { right } else { left });
+        let help = match types {
+            _ if types.contains(&Some(StaticType::Step)) => {
+                let test = self.test_of_step(if first == Some(StaticType::Step) { right } else { left });
                 if looks_for_item { format!("write `.some(|step| {test})`") } else { format!("write `{test}`") }
             }
-            _ if sorts.contains(&Some(Sort::Array)) => {
+            _ if types.contains(&Some(StaticType::Array)) => {
                 "test its items, as in `.some(|x| x > 10)` or `.all(..)`; or one of them, `[0]`; or its `.len()`"
                     .to_owned()
             }
-            _ if is_order && is_a_test(left) => "a chain is written `a < b && b < c`".to_owned(),
-            _ if sorts.contains(&Some(Sort::Truth)) => "test it by itself, as in `if x` or `if !x`".to_owned(),
+            _ if is_order && is_boolean(left) => "a chain is written `a < b && b < c`".to_owned(),
+            _ if types.contains(&Some(StaticType::Bool)) => "test it by itself, as in `if x` or `if !x`".to_owned(),
             _ => "compare it with a value of its own type".to_owned(),
         };
         self.warn(warning.help(help), at);
     }
 
-    /// How to ask whether a step is the move that `literal` names.
+    /// Suggests the code that tests whether a step is the move that `literal` names.
     fn test_of_step(&self, literal: &Expr) -> String {
         let is_named = |word: &str| {
             let mut primitives = self.declarations.primitives.iter().filter(|known| known.kind == PrimitiveKind::Step);
@@ -115,20 +118,22 @@ impl Checker<'_> {
         }
     }
 
-    /// Of an index that is not text.
+    /// Checks `base[index]`, where the index is not a string literal.
     pub(super) fn check_index(&mut self, base: Role, index: &Expr) -> Result<()> {
         let is_range = matches!(&index.kind, Kind::Call(operator, _) if operator.starts_with(".."));
-        match self.sort_of_role(base) {
-            Some(Sort::Array) if is_range => {
+        match self.type_of_role(base) {
+            Some(StaticType::Array) if is_range => {
                 return Err(
                     Error::script("a range cannot index an array").help("a part of one is `array.extract(2..5)`")
                 );
             }
-            Some(Sort::Board) => return Err(Error::script("a board cannot be indexed").help(self.how_to_read_a_cell())),
+            Some(StaticType::Board) => {
+                return Err(Error::script("a board cannot be indexed").help(self.how_to_read_a_cell()));
+            }
             _ => {}
         }
         if base == Role::Rivals && self.caller != Caller::Question {
-            self.picks_a_rival.get_or_insert(index.at);
+            self.first_rival_index.get_or_insert(index.at);
         }
         Ok(())
     }
@@ -143,7 +148,7 @@ impl Checker<'_> {
         }
     }
 
-    /// Of a property that the host does not supply.
+    /// Reports `.length` or `.size` where the script probably means `.len()`.
     pub(super) fn check_size(&mut self, base: Role, name: &str, at: At) {
         self.counts_rivals |= base == Role::Rivals;
         if !["length", "size"].contains(&name) {
@@ -158,18 +163,19 @@ impl Checker<'_> {
             || self.declarations.primitives.named(name).is_some()
             || self.script.data_files().next().is_some()
             || self.script.syntax.any(has_the_key);
-        let is_array = self.sort_of_role(base) == Some(Sort::Array);
+        let is_array = self.type_of_role(base) == Some(StaticType::Array);
         if is_array || !may_be_a_key {
             let slip = Error::script(format!("an array or a text has no `{name}`")).did_you_mean(name, "len()");
-            if is_array { self.complain(slip, at) } else { self.warn(slip, at) }
+            if is_array { self.report_error(slip, at) } else { self.warn(slip, at) }
         }
     }
 
-    /// A parent or a bundled strategy may well be meant for other rules too, so only the user's own file is told.
+    /// Warns about reading a value that is always 0 or empty under these rules. Only the user's own file is checked,
+    /// because a parent or a bundled strategy may be written for other rules too.
     pub(super) fn check_use_under_rules(&mut self, name: &str, at: At) {
         if let Some(rules) = self.rules
             && let Some(reason) = rules.set.variant().why_always_empty(name)
-            && self.script.is_users_own(at)
+            && self.script.is_in_users_file(at)
         {
             let value = if name == "rivals" { "empty" } else { "0" };
             self.warn(Error::script(format!("`{name}` is always {value} under the rules `{rules}`")).help(reason), at);
@@ -177,7 +183,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn report_missing_rivals(&mut self) {
-        if let Some(at) = self.picks_a_rival.filter(|&at| !self.counts_rivals && self.script.is_users_own(at)) {
+        if let Some(at) = self.first_rival_index.filter(|&at| !self.counts_rivals && self.script.is_in_users_file(at)) {
             let warning = Error::script("this fails in a game played alone, where there are no rivals");
             self.warn(warning.help("test `turn.rivals.is_empty()` first, or write `for rival in turn.rivals`"), at);
         }
