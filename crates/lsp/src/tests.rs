@@ -238,8 +238,8 @@ fn a_quick_fix_leaves_a_script_with_no_mistake() {
             let found = || Ok(review(&ScriptSource::Text(source.clone()), &source, &options()).diagnostics);
             threads::with_large_stack(found).unwrap()
         };
-        let fix = quick_fix_for(&mistakes(&text)[0].error, &Source::new("mine.rhai", &text)).expect(body);
-        text.replace_range(fix.span, &fix.text);
+        let (span, name) = quick_fix_for(&mistakes(&text)[0].error, &Source::new("mine.rhai", &text)).expect(body);
+        text.replace_range(span, &name);
         assert!(mistakes(&text).is_empty(), "{text}");
     }
 }

@@ -1,6 +1,6 @@
 //! The functions through which the host calls a script.
 
-use plotwright_core::{GameHook, GameInfo, HookKind};
+use plotwright_core::{GameInfo, HookKind};
 
 use crate::{Function, LoadedScript};
 
@@ -38,14 +38,11 @@ impl Hook {
     /// All the hooks of a game: the five that every game has, then the game-specific ones.
     pub fn all_of(game: &GameInfo) -> Vec<Self> {
         let common = [Self::Plot, Self::Choose, Self::Reward, Self::Evaluate, Self::Finish];
-        common.into_iter().chain(game.hooks.iter().map(Self::declared_as)).collect()
-    }
-
-    fn declared_as(hook: &GameHook) -> Self {
-        match hook.kind {
+        let own = game.hooks.iter().map(|hook| match hook.kind {
             HookKind::Lines { .. } => Self::Lines(hook.name),
             HookKind::Question => Self::Question(hook.name),
-        }
+        });
+        common.into_iter().chain(own).collect()
     }
 
     pub fn name(self) -> &'static str {

@@ -35,8 +35,8 @@ pub fn unknown_primitive(declarations: &Declarations, owner: PrimitiveKind, name
     if name == LEARNED {
         return error.help(HOW_TO_GET_LEARNED);
     }
+    let board = if owner == PrimitiveKind::Step { "step.board" } else { "board" };
     if let Some(state) = &game.state {
-        let board = if owner == PrimitiveKind::Step { "step.board" } else { "board" };
         if name == STATE {
             return error.help(format!("did you mean `{board}.{STATE}`?"));
         }
@@ -48,7 +48,6 @@ pub fn unknown_primitive(declarations: &Declarations, owner: PrimitiveKind, name
         return error.help("write `.weighted(w)`");
     }
     if BOARD_METHODS.contains(&name) {
-        let board = if owner == PrimitiveKind::Step { "step.board" } else { "board" };
         return error.help(format!("write `{board}.{name}()`"));
     }
     let own = primitives.iter().filter(|primitive| primitive.kind == owner);

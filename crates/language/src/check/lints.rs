@@ -6,7 +6,7 @@ use super::declarations::{CONSTANTS, Declarations};
 use super::diagnostics::Diagnostics;
 use super::hook::Hook;
 use super::mentions::Mentions;
-use crate::load::host_names::DECLARING_CONSTANTS;
+use crate::load::constants::DECLARING_CONSTANTS;
 use crate::{Function, Kind, LoadedScript, plain};
 
 const MOST_UNREAD_PARAMETERS: usize = 20;
@@ -116,22 +116,16 @@ pub fn check_unread_parameters(
     }
     let parameters = script.constants.get("PARAMS").and_then(|value| value.as_map_ref().ok());
     let is_parameter = |name: &str| parameters.as_ref().is_some_and(|map| map.contains_key(name));
-    let mut count = 0;
     let numbers = declarations.declared.iter().filter(|&(_, &slot)| declarations.is_parameter(slot));
-    for name in numbers.map(|(name, _)| name).chain(declarations.arrays.keys()) {
-        if !is_parameter(name) || mentions.words.contains(name) {
-            continue;
-        }
-        let Some(at) = script.find_key(&["PARAMS", name]).filter(|&at| script.is_in_own_file(at)) else { continue };
+    let names = numbers.map(|(name, _)| name).chain(declarations.arrays.keys());
+    let unread = names.filter(|name| is_parameter(name) && !mentions.words.contains(*name));
+    let located = unread.filter_map(|name| Some((name, script.find_key(&["PARAMS", name])?)));
+    for (name, at) in located.filter(|&(_, at)| script.is_in_own_file(at)).take(MOST_UNREAD_PARAMETERS) {
         let help = match declarations.primitives.named(name) {
             Some(_) => format!("to weigh the primitive `{name}`, move it to `WEIGHTS`"),
             None => format!("a hook reads it as `w.{name}`"),
         };
         let warning = Error::script(format!("nothing reads the parameter `{name}`")).help(help);
         diagnostics.warning(script.linked.place(warning, at));
-        count += 1;
-        if count == MOST_UNREAD_PARAMETERS {
-            return;
-        }
     }
 }

@@ -32,12 +32,8 @@ impl Mentions {
 
     fn note(&mut self, expr: &Expr) {
         match &expr.kind {
-            Kind::Variable(name) => {
-                self.variables.insert(plain(name));
-            }
-            Kind::Call(name, _) | Kind::Method(name, _) => {
-                self.calls.insert(plain(name));
-            }
+            Kind::Variable(name) => _ = self.variables.insert(plain(name)),
+            Kind::Call(name, _) | Kind::Method(name, _) => _ = self.calls.insert(plain(name)),
             Kind::Property(base, word) => {
                 self.words.insert(plain(word));
                 if !matches!(&base.kind, Kind::Variable(name) if ["turn", "rival", "w", "this"].contains(&name.as_str()))
@@ -45,9 +41,7 @@ impl Mentions {
                     self.possible_primitives.insert(plain(word));
                 }
             }
-            Kind::Text(word) => {
-                self.words.insert(plain(word));
-            }
+            Kind::Text(word) => _ = self.words.insert(plain(word)),
             Kind::Other(CALL_IN_CALLERS_SCOPE, call) => {
                 if let Kind::Call(name, _) = &call[0].kind {
                     self.called_in_callers_scope.insert(name.clone());

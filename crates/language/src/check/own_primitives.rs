@@ -7,7 +7,7 @@ use super::diagnostics::Diagnostics;
 use super::host::{BOARD_METHODS, NAME, STATE, STEP_FIELDS};
 use super::pictures;
 use super::primitives::{PrimitiveSet, PrimitiveSource};
-use crate::load::host_names::PATTERNS;
+use crate::load::constants::PATTERNS;
 use crate::{Function, LoadedScript, PRIMITIVES, describe, is_plain_name, plain};
 
 /// Adds the script's primitives to the set, including invalid ones, so that their uses cause no further errors.
@@ -79,10 +79,8 @@ impl Reader<'_> {
             function_named(self.script, name).map_err(|error| self.report_error(&[PRIMITIVES, name], error)).ok();
         let is_step = found.is_some_and(|function| function.parameters[0] == "step");
         let kind = if is_step { PrimitiveKind::Step } else { PrimitiveKind::Board };
-        let source = match found {
-            Some(function) => PrimitiveSource::Function { arity: function.parameters.len() },
-            None => PrimitiveSource::Undefined,
-        };
+        let arity = found.map(|function| function.parameters.len());
+        let source = arity.map_or(PrimitiveSource::Undefined, |arity| PrimitiveSource::Function { arity });
         self.primitives.add(own(name, kind, ValueType::Float, &help.to_string()), source);
     }
 
@@ -90,10 +88,8 @@ impl Reader<'_> {
         let is_reserved =
             STEP_FIELDS.contains(&name) || BOARD_METHODS.contains(&name) || ["plot", "search"].contains(&name);
         if is_reserved || (self.game.state.is_some() && [STATE, NAME].contains(&name)) {
-            self.report_error(
-                &[constant, name],
-                Error::script(format!("`{name}` is reserved, and cannot name a primitive")),
-            );
+            let error = Error::script(format!("`{name}` is reserved, and cannot name a primitive"));
+            self.report_error(&[constant, name], error);
         } else if !is_plain_name(name) {
             let error = Error::script(format!("`{name}` cannot name a primitive, since no script could read it"));
             self.report_error(

@@ -25,16 +25,11 @@ pub fn read(script: &LoadedScript, rules: &Rules, is_partial: bool, diagnostics:
     let declarations = Declarations {
         model,
         game: rules.info().clone(),
-        declared: BTreeMap::new(),
-        arrays: BTreeMap::new(),
         values: (0..primitives.len()).map(|index| primitives.default_weight(index)).collect(),
         primitives,
         square: rules.properties().square,
-        search: SearchKeys::new(),
-        plots: Vec::new(),
-        default_plot: None,
-        tune: None,
         is_partial,
+        ..Declarations::none()
     };
     let mut reader = Reader { script, rules, diagnostics, declarations };
     reader.declarations.search = reader.search(&["SEARCH"], script.constants.get("SEARCH"));
@@ -76,7 +71,10 @@ impl Reader<'_> {
     }
 
     fn read_weights(&mut self) {
-        for (name, value) in self.numbers(&["WEIGHTS"], self.script.constants.get("WEIGHTS")) {
+        let entries = self.map(&["WEIGHTS"], self.script.constants.get("WEIGHTS"), limits::WEIGHTS);
+        let read = |(name, value): (&str, _)| (name.to_owned(), self.number_at(&["WEIGHTS", name], name, value));
+        let weights: Vec<_> = entries.iter().map(|(name, value)| (name.as_str(), value)).map(read).collect();
+        for (name, value) in weights {
             match self.declarations.primitives.weighable_index(&name) {
                 Some(slot) => {
                     self.declarations.values[slot] = value;
@@ -227,14 +225,6 @@ impl Reader<'_> {
         keys
     }
 
-    fn numbers(&mut self, path: &[&str], value: Option<&Dynamic>) -> BTreeMap<String, f64> {
-        let mut numbers = BTreeMap::new();
-        for (name, value) in self.map(path, value, limits::WEIGHTS) {
-            numbers.insert(name.to_string(), self.number_at(&[path, &[&name]].concat(), &name, &value));
-        }
-        numbers
-    }
-
     /// Reads a number, or reports an error at `path` and returns 0.
     fn number_at(&mut self, path: &[&str], name: &str, value: &Dynamic) -> f64 {
         number(value).unwrap_or_else(|| {
@@ -259,11 +249,9 @@ impl Reader<'_> {
     /// Unwraps the result of looking up a name. A failure is reported, unless the declarations are partial.
     fn resolved<T>(&mut self, path: &[&str], found: Result<T>) -> Option<T> {
         match found {
-            Ok(found) => return Some(found),
-            Err(error) if !self.declarations.is_partial => self.report_error(path, error),
-            Err(_) => {}
+            Err(_) if self.declarations.is_partial => None,
+            found => found.map_err(|error| self.report_error(path, error)).ok(),
         }
-        None
     }
 
     fn report_error(&mut self, path: &[&str], error: Error) {

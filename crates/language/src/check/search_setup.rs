@@ -1,6 +1,6 @@
 //! The settings in `SEARCH`: how the search finds a move, and game-specific options for how the move is played.
 
-use plotwright_core::{Error, MoveOptions, Result, Rules};
+use plotwright_core::{Error, MoveOption, MoveOptions, Result, Rules};
 use plotwright_search::{SettingValue, Settings};
 use rhai::Dynamic;
 
@@ -46,11 +46,7 @@ impl SearchSetup {
     }
 
     pub fn check_key(key: &str, rules: &Rules) -> Result<()> {
-        let mut options = rules.registry.games().iter().flat_map(|game| &game.info().move_options);
-        if Settings::KEYS.contains(&key) || options.any(|option| option.name == key) {
-            return Ok(());
-        }
-        Err(unknown_key(key, rules))
+        if Settings::KEYS.contains(&key) { Ok(()) } else { option_of_any_game(key, rules).map(drop) }
     }
 
     pub fn set(&mut self, key: &str, value: &SettingValue, rules: &Rules) -> Result<()> {
@@ -63,15 +59,13 @@ impl SearchSetup {
             return Ok(());
         }
         // Another game's key is validated and then ignored, so that one `--search` option works for any script.
-        let mut others = rules.registry.games().iter().flat_map(|game| &game.info().move_options);
-        if let Some(option) = others.find(|option| option.name == key) {
-            return value.whole(key, 0, option.most.into()).map(drop);
-        }
-        Err(unknown_key(key, rules))
+        value.whole(key, 0, option_of_any_game(key, rules)?.most.into()).map(drop)
     }
 }
 
-fn unknown_key(key: &str, rules: &Rules) -> Error {
+fn option_of_any_game(key: &str, rules: &Rules) -> Result<MoveOption> {
+    let mut options = rules.registry.games().iter().flat_map(|game| &game.info().move_options);
     let known = Settings::KEYS.into_iter().chain(rules.info().move_options.iter().map(|option| option.name));
-    Error::input(format!("unknown search key `{key}`")).suggest(key, known)
+    let unknown = || Error::input(format!("unknown search key `{key}`")).suggest(key, known);
+    options.find(|option| option.name == key).copied().ok_or_else(unknown)
 }

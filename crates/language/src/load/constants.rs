@@ -11,12 +11,16 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use plotwright_core::Error;
 use rhai::{AST, Dynamic, Map, Scope};
 
-use super::host_names::DECLARING_CONSTANTS;
 use super::units::Unit;
 use crate::sandbox::values::check_kept;
 use crate::syntax::names::suffixed;
 use crate::{Native, SUFFIX, engine, fail, internals, plain, prints};
 
+pub const PRIMITIVES: &str = "PRIMITIVES";
+pub const PATTERNS: &str = "PATTERNS";
+pub const MODEL: &str = "MODEL";
+/// The maps that declare primitives. A child's entry replaces the whole of the parent's entry with the same key.
+pub const DECLARING_CONSTANTS: [&str; 3] = [PRIMITIVES, PATTERNS, MODEL];
 /// The maps that are merged recursively with the parent's, so that a child can override single keys.
 const MERGED: [&str; 5] = ["WEIGHTS", "PARAMS", "PLOTS", "SEARCH", "TUNE"];
 const MAX_RUNS: usize = 8;
@@ -45,7 +49,7 @@ pub fn evaluate(ast: &AST, units: &[Unit], has_closures: bool) -> Native<Constan
     let mut still_changing = String::new();
     for _ in 0..MAX_RUNS {
         prints::take_prints();
-        let Pass { constants, read_early } = run(ast, &names, &previous, has_closures)?;
+        let (constants, read_early) = run(ast, &names, &previous, has_closures)?;
         if !read_early {
             return Ok(constants);
         }
@@ -60,14 +64,8 @@ pub fn evaluate(ast: &AST, units: &[Unit], has_closures: bool) -> Native<Constan
     Err(fail(error.help(format!("write `parent::{still_changing}` for the value that it replaces"))))
 }
 
-/// What one run of the top level gave.
-struct Pass {
-    constants: Constants,
-    /// A constant was read before its last definition had run.
-    read_early: bool,
-}
-
-fn run(ast: &AST, names: &Arc<Names>, previous: &Arc<Constants>, has_closures: bool) -> Native<Pass> {
+/// Runs the top level once. Also returns whether any constant was read before its last definition had run.
+fn run(ast: &AST, names: &Arc<Names>, previous: &Arc<Constants>, has_closures: bool) -> Native<(Constants, bool)> {
     let read_early = Arc::new(AtomicBool::new(false));
     let known = names.clone();
     let last_run = previous.clone();
@@ -85,7 +83,7 @@ fn run(ast: &AST, names: &Arc<Names>, previous: &Arc<Constants>, has_closures: b
                 return Some(value.clone());
             }
         }
-        known.combined(name, values)
+        combined(name, values)
     });
     let mut scope = Scope::new();
     let run_top_level = || {
@@ -100,44 +98,31 @@ fn run(ast: &AST, names: &Arc<Names>, previous: &Arc<Constants>, has_closures: b
     }
     for (name, flat_names) in &names.definitions {
         let values = flat_names.iter().filter_map(|flat| constants.get(flat).cloned()).collect();
-        if let Some(value) = names.combined(name, values) {
+        if let Some(value) = combined(name, values) {
             constants.insert(format!("{name}{SUFFIX}"), value.clone());
             constants.insert(name.clone(), value);
         }
     }
-    Ok(Pass { constants, read_early: read_early.load(Ordering::Relaxed) })
+    Ok((constants, read_early.load(Ordering::Relaxed)))
 }
 
-impl Names {
-    fn combined(&self, name: &str, values: Vec<Dynamic>) -> Option<Dynamic> {
-        if MERGED.contains(&name) {
-            return values.into_iter().reduce(merged);
-        }
-        if DECLARING_CONSTANTS.contains(&name) {
-            return values.into_iter().reduce(with_entries_replaced);
-        }
-        values.into_iter().next_back()
+/// Combines the definitions of one constant, given from the most distant ancestor to the script itself.
+fn combined(name: &str, values: Vec<Dynamic>) -> Option<Dynamic> {
+    let is_recursive = MERGED.contains(&name);
+    if is_recursive || DECLARING_CONSTANTS.contains(&name) {
+        return values.into_iter().reduce(|parent, child| merged(parent, child, is_recursive));
     }
+    values.into_iter().next_back()
 }
 
-/// A child's picture takes nothing from the one that it replaces.
-fn with_entries_replaced(parent: Dynamic, child: Dynamic) -> Dynamic {
-    if !parent.is_map() || !child.is_map() {
-        return child;
-    }
-    let mut map: Map = parent.cast();
-    map.extend(child.cast::<Map>());
-    map.into()
-}
-
-fn merged(parent: Dynamic, child: Dynamic) -> Dynamic {
+fn merged(parent: Dynamic, child: Dynamic, is_recursive: bool) -> Dynamic {
     if !parent.is_map() || !child.is_map() {
         return child;
     }
     let mut map: Map = parent.cast();
     for (key, value) in child.cast::<Map>() {
-        let inherited = map.remove(&key).unwrap_or_default();
-        map.insert(key, merged(inherited, value));
+        let inherited = map.remove(&key).filter(|_| is_recursive).unwrap_or_default();
+        map.insert(key, merged(inherited, value, is_recursive));
     }
     map.into()
 }

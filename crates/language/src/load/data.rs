@@ -24,7 +24,7 @@ pub fn read_all(units: &mut [Unit], files: &mut Files) -> Result<()> {
     }
     let mut count = units.len();
     for unit in units.iter_mut().filter(|unit| !defines_it(unit)) {
-        for Call { file, file_at, span } in calls(unit) {
+        for (file, file_at, span) in calls(unit) {
             let placed = |error: Error| error.at(&unit.source, word_at(&unit.source, file_at));
             count += 1;
             if count > limits::SCRIPT_FILES {
@@ -44,13 +44,8 @@ pub fn misplaced_load() -> Error {
         .help("write `const BOOK = load(\"book.json\");`")
 }
 
-struct Call {
-    file: String,
-    file_at: At,
-    span: Range<At>,
-}
-
-fn calls(unit: &Unit) -> Vec<Call> {
+/// Finds the top-level calls of `load`. Each gives the file's name, the offset of that name and the span of the call.
+fn calls(unit: &Unit) -> Vec<(String, At, Range<At>)> {
     use Token::{Name, Symbol, Text};
     let mut calls = Vec::new();
     let mut index = 0;
@@ -65,7 +60,7 @@ fn calls(unit: &Unit) -> Vec<Call> {
             && name == LOAD
             && !is_part_of_path
         {
-            calls.push(Call { file: file.clone(), file_at: *file_at, span: *start..end + 1 });
+            calls.push((file.clone(), *file_at, *start..end + 1));
         }
         index += 1;
     }

@@ -162,7 +162,7 @@ impl Files {
     }
 
     fn unsaved_text(&self, path: &Path) -> Option<Source> {
-        self.unsaved.iter().find(|text| is_text_of(&text, path)).cloned()
+        self.unsaved.iter().find(|text| is_text_of(text, path)).cloned()
     }
 
     fn find_file(&mut self, name: &str, extension: &str, from: &ScriptSource, suggestions: &[&str]) -> Result<PathBuf> {

@@ -7,8 +7,7 @@
 use plotwright_core::text::{Place, Source};
 use plotwright_core::{Error, Result};
 
-use super::rename;
-use super::rename::Edit;
+use super::rename::{Edit, Renamer};
 use super::units::Unit;
 use crate::syntax::tokens::word_at;
 use crate::{At, SUFFIX};
@@ -41,7 +40,7 @@ impl Linked {
         let mut linked = Self { text: String::new(), sources, pieces: Vec::new() };
         for (file, unit) in units.iter().enumerate() {
             let text = unit.source.text();
-            let mut edits = rename::edits(units, file, mistakes)?;
+            let mut edits = Renamer { units, file, unit }.edits(mistakes)?;
             edits.extend(unit.linking_statements.iter().map(|span| Edit { span: span.clone(), text: "()".to_owned() }));
             edits.extend(unit.data.iter().map(|data| Edit { span: data.call.clone(), text: data.name.clone() }));
             edits.sort_by_key(|edit| edit.span.start);

@@ -3,7 +3,6 @@
 pub mod constants;
 pub mod data;
 pub mod files;
-pub mod host_names;
 pub mod link;
 pub mod name_clashes;
 pub mod options;

@@ -25,9 +25,9 @@ pub fn renamed(variable: &str) -> String {
 pub fn renamings(syntax: &Syntax, tokens: &[(Token, At)]) -> Vec<Insertion> {
     let mut insertions = Vec::new();
     for function in &syntax.functions {
-        let mut name_clashes = captured_locals(function);
-        name_clashes.retain(|name| syntax.functions.iter().any(|other| other.name == *name));
-        if name_clashes.is_empty() {
+        let mut clashing = captured_locals(function);
+        clashing.retain(|name| syntax.functions.iter().any(|other| other.name == *name));
+        if clashing.is_empty() {
             continue;
         }
         let mut last = function.at;
@@ -36,7 +36,7 @@ pub fn renamings(syntax: &Syntax, tokens: &[(Token, At)]) -> Vec<Insertion> {
         for window in tokens[first..].windows(3).take_while(|window| window[1].1 <= last) {
             let [(before, _), (Name(name), at), (after, _)] = window else { continue };
             let is_variable = !matches!(before, Symbol("." | "?.")) && !matches!(after, Symbol("(" | "()" | ":"));
-            if is_variable && name_clashes.contains(name) {
+            if is_variable && clashing.contains(name) {
                 insertions.push(Insertion { at: at + name.len(), text: renamed("") });
             }
         }

@@ -8,39 +8,15 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::runnable::Insertion;
-use crate::sandbox::guards::{COPY, READ_ONLY};
+use crate::sandbox::engine::{COPY, READ_ONLY};
 use crate::{At, Expr, Function, Kind, SUFFIX, Syntax, plain};
 
 /// The methods of Rhai's library that mutate their receiver.
+#[rustfmt::skip]
 const MUTATING: [&str; 28] = [
-    "append",
-    "chop",
-    "clear",
-    "crop",
-    "dedup",
-    "drain",
-    "fill_with",
-    "insert",
-    "make_lower",
-    "make_upper",
-    "mixin",
-    "pad",
-    "pop",
-    "push",
-    "remove",
-    "replace",
-    "retain",
-    "reverse",
-    "set",
-    "set_bit",
-    "set_bits",
-    "shift",
-    "sort",
-    "sort_by",
-    "sort_desc",
-    "splice",
-    "trim",
-    "truncate",
+    "append", "chop", "clear", "crop", "dedup", "drain", "fill_with", "insert", "make_lower", "make_upper", "mixin",
+    "pad", "pop", "push", "remove", "replace", "retain", "reverse", "set", "set_bit", "set_bits", "shift", "sort",
+    "sort_by", "sort_desc", "splice", "trim", "truncate",
 ];
 /// The methods of Rhai's library that call a closure, and do not mutate their receiver.
 const HIGHER_ORDER: [&str; 12] =
@@ -53,12 +29,7 @@ pub fn wrappers(syntax: &Syntax, constants: &HashSet<String>) -> Vec<Insertion> 
     for function in &syntax.functions {
         Scope::new(constants, &function.parameters, &[&function.body]).find(&[&function.body], syntax, &mut wrappers);
     }
-    let mut insertions = Vec::new();
-    for (at, Wrapper { function, name_length }) in wrappers {
-        insertions.push(Insertion { at, text: format!("{function}(") });
-        insertions.push(Insertion { at: at + name_length, text: ")".to_owned() });
-    }
-    insertions
+    wrappers.into_values().flatten().collect()
 }
 
 /// The local variables of a function that its closures capture.
@@ -71,11 +42,6 @@ pub fn captured_locals(function: &Function) -> HashSet<String> {
 /// The names of the parameters, and of every variable that is declared in `body`.
 pub fn locals_of(parameters: &[String], body: &[&Expr]) -> HashSet<String> {
     Scope::new(&HashSet::new(), parameters, body).locals
-}
-
-struct Wrapper {
-    function: &'static str,
-    name_length: usize,
 }
 
 /// The variables of one function, or of the top level.
@@ -117,11 +83,11 @@ impl<'a> Scope<'a> {
         }
     }
 
-    fn find(&self, body: &[&Expr], syntax: &Syntax, wrappers: &mut BTreeMap<At, Wrapper>) {
+    fn find(&self, body: &[&Expr], syntax: &Syntax, wrappers: &mut BTreeMap<At, [Insertion; 2]>) {
         for statement in body {
             statement.walk(&mut |expr| {
                 let Kind::Method(method, arguments) = &expr.kind else { return };
-                let ChainStart { root, first_method } = start_of_chain(expr);
+                let (root, first_method) = start_of_chain(expr);
                 let Kind::Variable(name) = &root.kind else { return };
                 let may_change = first_method.is_some_and(|first| may_change_receiver(first, syntax));
                 let is_own = !syntax.overloads(method, arguments.len() - 1).is_empty();
@@ -135,21 +101,15 @@ impl<'a> Scope<'a> {
                 } else {
                     return;
                 };
-                wrappers.insert(root.at, Wrapper { function, name_length: name.len() });
+                let open = Insertion { at: root.at, text: format!("{function}(") };
+                wrappers.insert(root.at, [open, Insertion { at: root.at + name.len(), text: ")".to_owned() }]);
             });
         }
     }
 }
 
-/// Of `a.b[i].f().g()`.
-struct ChainStart<'a> {
-    /// `a`.
-    root: &'a Expr,
-    /// The call of `f`, which is the only one that could change it.
-    first_method: Option<&'a Expr>,
-}
-
-fn start_of_chain(mut expr: &Expr) -> ChainStart<'_> {
+/// For `a.b[i].f().g()`, returns `a` and the call of `f`, which is the only call that could mutate `a`.
+fn start_of_chain(mut expr: &Expr) -> (&Expr, Option<&Expr>) {
     let mut first_method = None;
     loop {
         expr = match &expr.kind {
@@ -158,7 +118,7 @@ fn start_of_chain(mut expr: &Expr) -> ChainStart<'_> {
                 first_method = Some(expr);
                 &arguments[0]
             }
-            _ => return ChainStart { root: expr, first_method },
+            _ => return (expr, first_method),
         };
     }
 }

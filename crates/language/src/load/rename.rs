@@ -18,18 +18,14 @@ pub struct Edit {
     pub text: String,
 }
 
-pub fn edits(units: &[Unit], file: usize, mistakes: &mut Vec<Error>) -> Result<Vec<Edit>> {
-    Renamer { units, file, unit: &units[file] }.edits(mistakes)
-}
-
-struct Renamer<'a> {
-    units: &'a [Unit],
-    file: usize,
-    unit: &'a Unit,
+pub struct Renamer<'a> {
+    pub units: &'a [Unit],
+    pub file: usize,
+    pub unit: &'a Unit,
 }
 
 impl<'a> Renamer<'a> {
-    fn edits(&self, mistakes: &mut Vec<Error>) -> Result<Vec<Edit>> {
+    pub fn edits(&self, mistakes: &mut Vec<Error>) -> Result<Vec<Edit>> {
         let mut edits = Vec::new();
         let mut index = 0;
         while let Some((token, at)) = self.unit.tokens.get(index) {
@@ -150,14 +146,10 @@ impl<'a> Renamer<'a> {
     fn function_in(&self, files: &[usize], root: &str, index: usize, arity: usize) -> Result<String> {
         let name = self.name(index);
         let Some(file) = self.definer(files.iter().copied(), name, arity) else {
-            let known: BTreeSet<&str> = files
-                .iter()
-                .flat_map(|&file| self.units[file].functions.keys().map(|(name, _)| name.as_str()))
-                .collect();
-            let error = self.error(
-                index,
-                format!("`{root}` has no function `{name}` that takes {}", counted(arity as u64, "argument")),
-            );
+            let functions = files.iter().flat_map(|&file| self.units[file].functions.keys());
+            let known: BTreeSet<&str> = functions.map(|(name, _)| name.as_str()).collect();
+            let arguments = counted(arity as u64, "argument");
+            let error = self.error(index, format!("`{root}` has no function `{name}` that takes {arguments}"));
             return Err(if known.contains(name) { error } else { error.suggest(name, known) });
         };
         let receiver = if root == "parent" && self.uses_this(file, name, arity) { "this." } else { "" };

@@ -13,7 +13,7 @@ use crate::{At, engine, faults, internals, plain};
 pub struct Runnable {
     pub ast: AST,
     /// Maps the AST's positions to offsets in the linked text, which lacks the insertions.
-    offsets: Offsets,
+    pub(super) offsets: Offsets,
 }
 
 #[derive(Clone)]
@@ -23,10 +23,6 @@ pub struct Insertion {
 }
 
 impl Runnable {
-    pub fn new(ast: AST, offsets: Offsets) -> Self {
-        Self { ast, offsets }
-    }
-
     /// Parses the linked text with the insertions applied. Insertions at the same offset keep their order.
     pub fn with_insertions(linked: &Linked, mut insertions: Vec<Insertion>) -> Result<Self> {
         insertions.sort_by_key(|insertion| insertion.at);

@@ -29,14 +29,6 @@ pub struct LoadedScript {
     pub prints: Vec<String>,
 }
 
-/// Where a constant, or a key inside it, is written.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct KeyPlace {
-    /// How many keys of the path were found.
-    depth: usize,
-    at: At,
-}
-
 impl LoadedScript {
     /// Links and parses the files. This recurses as deeply as the script nests, so call it on a large stack.
     pub fn link(units: Vec<Unit>, mistakes: &mut Vec<Error>) -> Result<Self> {
@@ -49,7 +41,7 @@ impl LoadedScript {
         workarounds.extend(name_clashes::forwarders(&syntax, &constants, linked.text.len()));
         workarounds.extend(receivers::wrappers(&syntax, &constants));
         let runnable = if workarounds.is_empty() {
-            Runnable::new(parsed.ast, offsets)
+            Runnable { ast: parsed.ast, offsets }
         } else {
             Runnable::with_insertions(&linked, workarounds.clone())?
         };
@@ -104,7 +96,7 @@ impl LoadedScript {
     /// Finds where a path of keys is written. The definition that matches the most keys wins, and then the last one.
     pub fn find_key(&self, path: &[&str]) -> Option<At> {
         let places = self.syntax.top_level.iter().filter_map(|statement| follow_keys(statement, path));
-        places.max().map(|place| place.at)
+        places.max().map(|(_, at)| at)
     }
 
     /// Whether the offset `at` lies in the script's main file, rather than in a parent or an import.
@@ -126,16 +118,17 @@ impl LoadedScript {
     }
 }
 
-fn follow_keys(statement: &Expr, path: &[&str]) -> Option<KeyPlace> {
+/// If the statement defines the path's constant, returns how many of its keys match, and the offset of the last match.
+fn follow_keys(statement: &Expr, path: &[&str]) -> Option<(usize, At)> {
     let Kind::Let(name, value) = &statement.kind else { return None };
     if plain(name) != path[0] {
         return None;
     }
-    let mut place = KeyPlace { depth: 0, at: statement.at };
+    let mut place = (0, statement.at);
     let mut value: &Expr = value;
     for key in &path[1..] {
         let Some((at, inner)) = part_of(value, key) else { break };
-        place = KeyPlace { depth: place.depth + 1, at };
+        place = (place.0 + 1, at);
         value = inner;
     }
     Some(place)

@@ -79,13 +79,8 @@ struct UnitLoader<'a> {
     units: Vec<Unit>,
     modules: HashMap<PathBuf, usize>,
     /// The stack of files that are being loaded, for detecting cycles. Each has its canonical path and its name.
-    open: Vec<OpenFile>,
+    open: Vec<(PathBuf, String)>,
     lines: usize,
-}
-
-struct OpenFile {
-    identity: PathBuf,
-    name: String,
 }
 
 /// The result of scanning from an opening bracket to the matching closing one.
@@ -102,9 +97,9 @@ impl UnitLoader<'_> {
             ScriptSource::Bundled(bundled) => PathBuf::from(&*bundled.name),
             ScriptSource::Text(_) => PathBuf::new(),
         };
-        if let Some(first) = self.open.iter().position(|open| open.identity == identity) {
+        if let Some(first) = self.open.iter().position(|(open, _)| *open == identity) {
             let names: Vec<&str> =
-                self.open[first..].iter().chain([&self.open[first]]).map(|open| open.name.as_str()).collect();
+                self.open[first..].iter().chain([&self.open[first]]).map(|(_, name)| name.as_str()).collect();
             return Err(Error::script(format!("these files load each other in a circle: {}", names.join(" -> "))));
         }
         if is_module && let Some(&index) = self.modules.get(&identity) {
@@ -115,7 +110,7 @@ impl UnitLoader<'_> {
         }
         let source = self.files.read(&origin)?;
         self.check_size(&source)?;
-        self.open.push(OpenFile { identity: identity.clone(), name: source.file_name().to_owned() });
+        self.open.push((identity.clone(), source.file_name().to_owned()));
         let mut unit = Unit::parse(origin, source, is_module)?;
         self.add_dependencies(&mut unit)?;
         self.open.pop();
@@ -130,12 +125,9 @@ impl UnitLoader<'_> {
         let name = source.name();
         let text = source.text();
         self.lines += text.lines().count() + 2;
+        let longest = grouped(limits::LINE_CHARS);
         let problem = match text.lines().position(|line| line.chars().count() > limits::LINE_CHARS) {
-            Some(index) => format!(
-                "line {} of {name} is longer than the limit of {} characters",
-                index + 1,
-                grouped(limits::LINE_CHARS)
-            ),
+            Some(index) => format!("line {} of {name} is longer than the limit of {longest} characters", index + 1),
             None if text.trim().is_empty() => format!("{name} is empty"),
             None if self.lines > limits::SCRIPT_LINES => {
                 format!("{name} takes the script past the limit of {} lines", grouped(limits::SCRIPT_LINES))

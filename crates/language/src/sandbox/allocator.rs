@@ -10,12 +10,8 @@ pub struct Held {
     pub blocks: i64,
 }
 
-impl Held {
-    pub const NOTHING: Self = Self { bytes: 0, blocks: 0 };
-}
-
 thread_local! {
-    static HELD: Cell<Held> = const { Cell::new(Held::NOTHING) };
+    static HELD: Cell<Held> = const { Cell::new(Held { bytes: 0, blocks: 0 }) };
 }
 
 /// The memory that this thread has allocated and not yet freed.

@@ -15,11 +15,15 @@ use rhai::{Dynamic, Engine, EvalAltResult, EvalContext, Module, OptimizationLeve
 
 use super::prints::{note_print, without_prints};
 use super::values::{Native, fail};
-use super::{bounded, faults, floats, guards, maths, meter, random};
+use super::{bounded, faults, floats, maths, meter, random};
 use crate::internals;
 
 /// Rhai's functions that scripts may not call.
 pub const FORBIDDEN_FUNCTIONS: [&str; 3] = ["sleep", "eval", "timestamp"];
+
+/// The names of the functions in which `load::receivers` wraps the receiver of a method.
+pub const READ_ONLY: &str = "read_only__pw";
+pub const COPY: &str = "copy__pw";
 
 thread_local! {
     /// The variables that closures have captured. They can form reference cycles, so each call ends by clearing them.
@@ -39,9 +43,8 @@ static LIBRARY: LazyLock<Vec<Arc<Module>>> = LazyLock::new(|| {
         maths::module().into(),
         floats::module().into(),
         bounded::module().into(),
-        guards::module().into(),
         random::module().into(),
-        refusals().into(),
+        internal_functions().into(),
     ]
 });
 
@@ -175,8 +178,11 @@ pub fn forbidden(name: &str) -> Error {
         .note("a game depends only on its scripts, its rules and its seed")
 }
 
-fn refusals() -> Module {
+/// The wrappers for receivers, and overrides that make Rhai's `sleep` fail.
+fn internal_functions() -> Module {
     let mut module = Module::new();
+    module.set_native_fn(READ_ONLY, |value: Dynamic| Ok(value.flatten().into_read_only()));
+    module.set_native_fn(COPY, |value: Dynamic| Ok(value.flatten()));
     module.set_native_fn("sleep", |_: i64| Err::<(), _>(fail(forbidden("sleep"))));
     module.set_native_fn("sleep", |_: f64| Err::<(), _>(fail(forbidden("sleep"))));
     module

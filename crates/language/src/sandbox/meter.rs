@@ -7,8 +7,7 @@ use plotwright_core::stopwatch::Stopwatch;
 use plotwright_core::text::grouped;
 use plotwright_core::{Error, Result, cancel, limits};
 
-use super::allocator;
-use super::allocator::Held;
+use super::allocator::{self, Held};
 use super::faults::ENDLESS_LOOP;
 
 const OPERATIONS_BETWEEN_CLOCK_READS: u64 = 32;

@@ -5,7 +5,6 @@ mod bounded;
 pub mod engine;
 pub mod faults;
 mod floats;
-pub mod guards;
 pub mod maths;
 pub mod meter;
 pub mod other_languages;

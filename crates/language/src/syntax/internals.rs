@@ -44,11 +44,8 @@ pub fn parse(mut engine: Engine, text: &str, offsets: &Offsets) -> Result<Parsed
     {
         return Err(ParseError(ParseErrorType::ExprTooDeep.into(), position));
     }
-    let ast = ast?;
-    Ok(Parsed {
-        ast,
-        tokens: tokens.into_iter().map(|(token, position)| (token, offsets.of(position).unwrap_or(0))).collect(),
-    })
+    let tokens = tokens.into_iter().map(|(token, position)| (token, offsets.of(position).unwrap_or(0))).collect();
+    Ok(Parsed { ast: ast?, tokens })
 }
 
 /// Whether `name` is an identifier, so that a script can write it as a map key without quotes.
@@ -109,7 +106,7 @@ pub fn syntax(Parsed { ast, tokens }: &Parsed, offsets: &Offsets) -> Syntax {
     let mut functions = Vec::new();
     for definition in &definitions {
         let key = (definition.name.as_str(), definition.parameters.len(), definition.receiver.is_some());
-        let Some(&FunctionPlace { at, body_start }) = places.get(&key) else { continue };
+        let Some(&(at, body_start)) = places.get(&key) else { continue };
         functions.push(Function {
             name: definition.name.clone(),
             receiver: definition.receiver.clone(),
@@ -124,19 +121,14 @@ pub fn syntax(Parsed { ast, tokens }: &Parsed, offsets: &Offsets) -> Syntax {
     Syntax { top_level: ast.statements().iter().map(|statement| converter.statement(statement)).collect(), functions }
 }
 
-struct FunctionPlace {
-    at: At,
-    body_start: At,
-}
-
 /// Finds the offsets of each function's name and body. The key is its name, its arity and whether it is a typed method.
-fn function_places(tokens: &[(Token, At)]) -> HashMap<(&str, usize, bool), FunctionPlace> {
+fn function_places(tokens: &[(Token, At)]) -> HashMap<(&str, usize, bool), (At, At)> {
     let mut places = HashMap::new();
     for head in (0..tokens.len()).filter_map(|index| function_head(tokens, index)) {
         let parameters = head.parameter_tokens(tokens);
         let arity = parameters.iter().filter(|(token, _)| matches!(token, Token::Name(_))).count();
         let body_start = tokens[head.index + 1 + parameters.len()].1 + 1;
-        places.insert((head.name, arity, !head.receiver.is_empty()), FunctionPlace { at: head.at, body_start });
+        places.insert((head.name, arity, !head.receiver.is_empty()), (head.at, body_start));
     }
     places
 }
@@ -227,20 +219,18 @@ impl Converter<'_> {
             Stmt::While(flow, _) => repeat(flow, None),
             Stmt::Do(flow, flags, _) => repeat(flow, Some(!flags.contains(ASTFlags::NEGATED))),
             Stmt::For(parts, _) => {
-                let variable = parts.0.name.to_string();
-                let counter = parts.1.as_ref().map(|counter| counter.name.to_string());
+                let (variable, counter, flow) = &**parts;
+                let (variable, counter) = (variable.name.to_string(), counter.as_ref().map(|it| it.name.to_string()));
                 Kind::For(Box::new(For {
                     variable,
                     counter,
-                    over: self.expr(&parts.2.expr),
-                    body: self.block(&parts.2.body),
+                    over: self.expr(&flow.expr),
+                    body: self.block(&flow.body),
                 }))
             }
             Stmt::Var(parts, ..) => {
-                return Expr {
-                    kind: Kind::Let(parts.0.name.to_string(), self.boxed(&parts.1)),
-                    at: self.at(parts.0.pos),
-                };
+                let kind = Kind::Let(parts.0.name.to_string(), self.boxed(&parts.1));
+                return Expr { kind, at: self.at(parts.0.pos) };
             }
             Stmt::Assignment(parts) => {
                 let operator = parts.0.get_op_assignment_info().map(|info| info.5);
@@ -283,16 +273,14 @@ impl Converter<'_> {
             E::CharConstant(value, _) => Kind::Char(*value),
             E::InterpolatedString(parts, _) => Kind::Other("a string with `${..}`", self.all(parts)),
             E::Array(items, _) => Kind::Array(self.all(items)),
-            E::Map(map, _) => Kind::Map(
-                map.0
-                    .iter()
-                    .map(|(key, value)| MapEntry {
-                        key: key.name.to_string(),
-                        at: self.at(key.pos),
-                        value: self.expr(value),
-                    })
-                    .collect(),
-            ),
+            E::Map(map, _) => {
+                let entry = |(key, value): &(rhai::Ident, E)| MapEntry {
+                    key: key.name.to_string(),
+                    at: self.at(key.pos),
+                    value: self.expr(value),
+                };
+                Kind::Map(map.0.iter().map(entry).collect())
+            }
             E::Variable(variable, ..) => Kind::Variable(variable.1.to_string()),
             E::ThisPtr(_) => Kind::Variable("this".to_owned()),
             E::FnCall(call, _) => self.call(call, at),

@@ -56,6 +56,7 @@ impl Outline {
         outline
     }
 
+    #[allow(clippy::len_without_is_empty, reason = "it only bounds the indexes of words")]
     pub fn len(&self) -> usize {
         self.words.len()
     }

@@ -6,7 +6,7 @@ use std::ops::Range;
 use plotwright_core::text::{Place, Source};
 use plotwright_core::{Primitive, PrimitiveKind, ValueType, name_of_game};
 use plotwright_files::{folder_of, game_files_in};
-use plotwright_language::{ItemKind, Outline, ScriptSource, scripts_in};
+use plotwright_language::{Item, ItemKind, Outline, ScriptSource, scripts_in};
 use plotwright_search::Method;
 
 use super::cursor::{Cursor, Expected};
@@ -24,12 +24,6 @@ pub struct Completions {
     pub need_keywords: bool,
     /// Whether the cursor follows `.` or `::`, or is inside quotes, so that completions may pop up unasked.
     pub follows_trigger: bool,
-}
-
-/// A constant or function of the file itself.
-pub struct Heading {
-    pub name: Name,
-    pub span: Range<usize>,
 }
 
 impl Project {
@@ -63,13 +57,11 @@ impl Project {
         Some((name, cursor.span))
     }
 
-    pub fn headings(&self) -> Vec<Heading> {
+    /// The file's own constants, functions and imports, each with the span of its whole definition.
+    pub fn headings(&self) -> Vec<(Name, Range<usize>)> {
         let own = self.own();
-        let heading = |item| Heading {
-            name: Name::of_item(own, item),
-            span: own.span(item.words.start).start..own.span(item.words.end - 1).end,
-        };
-        own.items.iter().map(heading).collect()
+        let span = |item: &Item| own.span(item.words.start).start..own.span(item.words.end - 1).end;
+        own.items.iter().map(|item| (Name::of_item(own, item), span(item))).collect()
     }
 
     fn is_defined_at(&self, name: &Name, span: &Range<usize>) -> bool {

@@ -98,16 +98,12 @@ impl Inference<'_> {
             let rule = Rule::ALL.into_iter().find(|rule| rule.name() == name);
             return rule.and_then(|rule| rule.parameters().get(place).copied()).unwrap_or_default();
         }
+        let is_primitive = self.project.chain.iter().any(|file| file.value_at(&["PRIMITIVES", name]).is_some());
         match (Hook::all_of(&self.project.game).into_iter().find(|hook| hook.name() == name), place) {
             (Some(hook), 0) => hook.subject(),
             (Some(_), 1) => "w",
-            (None, 0) if self.project.chain.iter().any(|file| file.value_at(&["PRIMITIVES", name]).is_some()) => {
-                if outline.text(parameter) == "step" {
-                    "step"
-                } else {
-                    "board"
-                }
-            }
+            (None, 0) if is_primitive && outline.text(parameter) == "step" => "step",
+            (None, 0) if is_primitive => "board",
             _ => "",
         }
     }

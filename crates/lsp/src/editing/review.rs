@@ -31,12 +31,6 @@ pub struct Review {
     pub is_valid_game: bool,
 }
 
-/// An edit that corrects a misspelt name.
-pub struct QuickFix {
-    pub span: Range<usize>,
-    pub text: String,
-}
-
 /// Checks a file without playing a game. `text` must be in `options.unsaved`. Call this on a large stack.
 pub fn review(origin: &ScriptSource, text: &Source, options: &LoadOptions) -> Review {
     // An empty file has probably just been created, so do not report it as an error.
@@ -45,11 +39,8 @@ pub fn review(origin: &ScriptSource, text: &Source, options: &LoadOptions) -> Re
     }
     if let Some(name) = name_of_game(Path::new(text.name())) {
         let analysis = analyse_game(&GameText::unsaved(&name, text), None, Compiling::OnlyChecked);
-        return Review {
-            diagnostics: analysis.diagnostics,
-            is_valid_game: analysis.checked.is_ok(),
-            ..Review::default()
-        };
+        let is_valid_game = analysis.checked.is_ok();
+        return Review { diagnostics: analysis.diagnostics, is_valid_game, ..Review::default() };
     }
     let outline = Outline::new(text.clone());
     let importer = if is_strategy(&outline) { None } else { importer_of(origin, options) };
@@ -109,11 +100,12 @@ pub fn span_in(text: &Source, place: &Place) -> Range<usize> {
     offset_of(place.span.start)..offset_of(place.span.end)
 }
 
-pub fn quick_fix_for(error: &Error, text: &Source) -> Option<QuickFix> {
+/// The span of the misspelt name that an error is about, and the name to put there.
+pub fn quick_fix_for(error: &Error, text: &Source) -> Option<(Range<usize>, String)> {
     let slip = error.slip()?;
     let outline = Outline::new(text.clone());
     let first = outline.word_from(span_in(text, error.place()?).start);
     let mut near = first..=first + TYPO_SEARCH_TOKENS;
     let word = near.find(|&word| outline.content(word) == slip.written)?;
-    Some(QuickFix { span: outline.content_span(word), text: slip.meant.clone() })
+    Some((outline.content_span(word), slip.meant.clone()))
 }

@@ -163,10 +163,8 @@ impl Project {
     pub(super) fn fields(&self, is_of_rival: bool) -> Vec<Name> {
         let of_rival = self.game.rival_fields.iter().map(String::as_str).collect();
         let fields = if is_of_rival { of_rival } else { turn_fields(&self.game) };
-        fields
-            .into_iter()
-            .map(|field| Name::new(field, NameKind::Field, self.help_on(glossary::FIELDS, field)))
-            .collect()
+        let name = |field| Name::new(field, NameKind::Field, self.help_on(glossary::FIELDS, field));
+        fields.into_iter().map(name).collect()
     }
 
     pub(super) fn search_keys(&self) -> Vec<Name> {

@@ -35,14 +35,13 @@ impl ClientFeatures {
         let watching = client.workspace.as_ref().and_then(|workspace| workspace.did_change_watched_files.as_ref());
         let nesting = documents.document_symbol.and_then(|symbols| symbols.hierarchical_document_symbol_support);
         let item = documents.completion.as_ref().and_then(|completion| completion.completion_item.as_ref());
+        let actions = documents.code_action.and_then(|actions| actions.code_action_literal_support);
         let formats = documents.hover.as_ref().and_then(|hover| hover.content_format.as_ref());
         Self {
             has_snippets: item.is_some_and(|item| item.snippet_support == Some(true)),
             has_markdown: formats.is_some_and(|formats| formats.contains(&MarkupKind::Markdown)),
             has_nested_symbols: nesting == Some(true),
-            has_code_actions: documents
-                .code_action
-                .is_some_and(|actions| actions.code_action_literal_support.is_some()),
+            has_code_actions: actions.is_some(),
             watches_files: watching.is_some_and(|watching| watching.dynamic_registration == Some(true)),
         }
     }
@@ -86,15 +85,15 @@ impl Responder<'_> {
     pub fn hover(&self, offset: usize) -> Option<Hover> {
         let (Name { detail, help, .. }, span) = self.project.name_at(offset)?;
         let detail = printable(&detail);
-        let contents = if self.features.has_markdown {
-            MarkupContent {
-                kind: MarkupKind::Markdown,
-                value: format!("```rhai\n{detail}\n```\n{}", as_markdown(&help)),
-            }
+        let (kind, value) = if self.features.has_markdown {
+            (MarkupKind::Markdown, format!("```rhai\n{detail}\n```\n{}", as_markdown(&help)))
         } else {
-            MarkupContent { kind: MarkupKind::PlainText, value: format!("{detail}\n{help}") }
+            (MarkupKind::PlainText, format!("{detail}\n{help}"))
         };
-        Some(Hover { contents: HoverContents::Markup(contents), range: Some(self.lines.range(&span)) })
+        Some(Hover {
+            contents: HoverContents::Markup(MarkupContent { kind, value }),
+            range: Some(self.lines.range(&span)),
+        })
     }
 
     pub fn outline(&self, uri: &Url) -> DocumentSymbolResponse {
@@ -111,14 +110,14 @@ impl Responder<'_> {
 
     fn symbols(&self) -> Vec<DocumentSymbol> {
         let mut symbols = Vec::new();
-        for heading in self.project.headings() {
-            let Some(place) = &heading.name.definition else { continue };
+        for (name, span) in self.project.headings() {
+            let Some(place) = &name.definition else { continue };
             #[allow(deprecated, reason = "the field must be given")]
             symbols.push(DocumentSymbol {
-                kind: symbol_kind(heading.name.kind),
-                range: self.lines.range(&heading.span),
+                kind: symbol_kind(name.kind),
+                range: self.lines.range(&span),
                 selection_range: self.lines.range(&place.span),
-                name: heading.name.label,
+                name: name.label,
                 detail: None,
                 tags: None,
                 deprecated: None,

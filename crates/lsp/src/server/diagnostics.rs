@@ -37,7 +37,7 @@ impl Published {
             None => {}
             Some(place) if is_text_of(&place.source, Path::new(text.name())) => {
                 diagnostic.range = lines.range(&span_in(text, place));
-                fix = quick_fix_for(error, text).map(|fix| TextEdit::new(lines.range(&fix.span), fix.text));
+                fix = quick_fix_for(error, text).map(|(span, name)| TextEdit::new(lines.range(&span), name));
             }
             Some(place) if finding.severity == DiagnosticSeverity::ERROR => {
                 diagnostic.range = lines.range(&reference_to(text, &place.source)?);

@@ -37,24 +37,16 @@ struct Document {
 
 impl Workspace {
     pub fn new(options: LoadOptions) -> Self {
-        let features = ClientFeatures::default();
-        Self {
-            features,
-            options,
-            documents: BTreeMap::new(),
-            games: GameCache::default(),
-            copies: BundledCopies::default(),
-        }
+        let (features, documents, games, copies) = Default::default();
+        Self { features, options, documents, games, copies }
     }
 
     pub fn set_text(&mut self, uri: Url, version: i32, text: &str) {
         let path = uri.to_file_path().ok();
         let name = path.as_ref().map_or_else(|| uri.to_string(), |path| path.display().to_string());
         // The editor counts a byte-order mark as a column, so replace it with a space to keep positions right.
-        let text = Source::new(
-            &name,
-            &text.strip_prefix('\u{feff}').map_or_else(|| text.to_owned(), |rest| format!(" {rest}")),
-        );
+        let text = text.strip_prefix('\u{feff}').map_or_else(|| text.to_owned(), |rest| format!(" {rest}"));
+        let text = Source::new(&name, &text);
         let origin = match path {
             Some(path) => self.copies.original_of(&path, &self.options.registry).unwrap_or(ScriptSource::File(path)),
             None => ScriptSource::Text(text.clone()),
@@ -74,9 +66,7 @@ impl Workspace {
 
     /// Marks every document as due for a check, because files may have changed on disk.
     pub fn recheck_all(&mut self) {
-        for document in self.documents.values_mut() {
-            document.cancel_check();
-        }
+        self.documents.values_mut().for_each(Document::cancel_check);
     }
 
     pub fn take_due_checks(&mut self) -> Vec<(Url, Check)> {
@@ -157,7 +147,7 @@ impl Workspace {
         let is_game = text.name().ends_with(GAME_ENDING);
         for document in self.documents.values_mut() {
             let may_play_it = is_game && !document.text.name().ends_with(GAME_ENDING);
-            if may_play_it || document.result.files.iter().any(|file| is_text_of(&text, file)) {
+            if may_play_it || document.result.files.iter().any(|file| is_text_of(text, file)) {
                 document.cancel_check();
             }
         }

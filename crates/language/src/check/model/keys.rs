@@ -5,9 +5,8 @@ use std::ops::RangeInclusive;
 use plotwright_core::{Error, Result};
 use rhai::{Array, Dynamic, Map};
 
-pub use crate::MODEL;
 use crate::sandbox::values::excerpt;
-use crate::{LoadedScript, describe};
+use crate::{LoadedScript, MODEL, describe};
 
 pub struct Keys<'a> {
     pub script: &'a LoadedScript,

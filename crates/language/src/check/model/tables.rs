@@ -10,14 +10,10 @@ pub fn read(keys: &Keys<'_>, rules: &Rules) -> Result<TableShape> {
         let error = Error::script(format!("{} has no square of cells to take `tuples` from", rules.info().name));
         return Err(keys.place(error.help("a network works in any game: give primitives as `inputs`"), &["tuples"]));
     };
-    let mut tuples = Vec::new();
-    for tuple in given.items("`tuples`", limits::TUPLES, "[[0, 1, 2, 3], [4, 5, 6, 7]]")? {
-        tuples.push(read_tuple(&tuple, square.side)?);
-    }
-    let ranks = match keys.get("ranks") {
-        Some(ranks) => ranks.whole("`ranks`", 2..=limits::RANKS)?,
-        None => TableShape::USUAL_RANKS,
-    };
+    let tuples = given.items("`tuples`", limits::TUPLES, "[[0, 1, 2, 3], [4, 5, 6, 7]]")?;
+    let tuples = tuples.iter().map(|tuple| read_tuple(tuple, square.side)).collect::<Result<_>>()?;
+    let ranks =
+        keys.get("ranks").map_or(Ok(TableShape::USUAL_RANKS), |ranks| ranks.whole("`ranks`", 2..=limits::RANKS))?;
     Ok(TableShape { side: square.side, tuples, ranks })
 }
 
@@ -29,9 +25,8 @@ fn read_tuple(tuple: &Item<'_>, side: usize) -> Result<Vec<usize>> {
         if let Ok(cell) = item.value.as_int()
             && !(0..=last as i64).contains(&cell)
         {
-            return Err(
-                item.place(Error::script(format!("cell {cell} is off the {side}×{side} board")).help(numbering))
-            );
+            let error = Error::script(format!("cell {cell} is off the {side}×{side} board"));
+            return Err(item.place(error.help(numbering)));
         }
         let cell = item.whole("a cell", 0..=last).map_err(|error| error.help(&numbering))?;
         if cells.contains(&cell) {

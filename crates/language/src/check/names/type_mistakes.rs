@@ -123,9 +123,8 @@ impl Checker<'_> {
         let is_range = matches!(&index.kind, Kind::Call(operator, _) if operator.starts_with(".."));
         match self.type_of_role(base) {
             Some(StaticType::Array) if is_range => {
-                return Err(
-                    Error::script("a range cannot index an array").help("a part of one is `array.extract(2..5)`")
-                );
+                let error = Error::script("a range cannot index an array");
+                return Err(error.help("a part of one is `array.extract(2..5)`"));
             }
             Some(StaticType::Board) => {
                 return Err(Error::script("a board cannot be indexed").help(self.how_to_read_a_cell()));
