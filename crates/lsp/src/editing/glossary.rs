@@ -34,6 +34,7 @@ pub const GAME_CONSTANTS: Terms = &[
     ),
     ("TEAMS", "The seats that win together, as in `[[0, 2], [1, 3]]`. By default, those that are always paid alike."),
     ("UNIT", "What screens call the score, such as `\"chips\"`."),
+    ("ACTIONS", "How many action numbers the moves use, from 0. By default, one more than the greatest move seen."),
     ("OPTIONS", "Defaults that `--rule KEY=VALUE` can change. A comment beside one is its help."),
     ("PRIMITIVES", "A line of help for each function `name(state, seat)` that strategies may read."),
 ];
