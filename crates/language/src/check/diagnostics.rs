@@ -6,7 +6,7 @@ use serde::Serialize;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Severity {
-    /// The script cannot play.
+    /// A mistake that keeps the script from being played.
     Error,
     Warning,
 }
@@ -14,7 +14,7 @@ pub enum Severity {
 #[derive(Clone, Debug)]
 pub struct Diagnostic {
     pub severity: Severity,
-    /// The cause, its range in a file, and a likely fix.
+    /// The message, with its place in a file and a likely fix.
     pub error: Error,
 }
 

@@ -36,8 +36,8 @@ impl Mentions {
             Kind::Call(name, _) | Kind::Method(name, _) => _ = self.calls.insert(plain(name)),
             Kind::Property(base, word) => {
                 self.words.insert(plain(word));
-                if !matches!(&base.kind, Kind::Variable(name) if ["turn", "rival", "w", "this"].contains(&name.as_str()))
-                {
+                let has_no_primitives = |name: &str| ["turn", "rival", "w", "this"].contains(&name);
+                if !matches!(&base.kind, Kind::Variable(name) if has_no_primitives(name)) {
                     self.possible_primitives.insert(plain(word));
                 }
             }

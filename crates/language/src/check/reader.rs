@@ -72,9 +72,9 @@ impl Reader<'_> {
 
     fn read_weights(&mut self) {
         let entries = self.map(&["WEIGHTS"], self.script.constants.get("WEIGHTS"), limits::WEIGHTS);
-        let read = |(name, value): (&str, _)| (name.to_owned(), self.number_at(&["WEIGHTS", name], name, value));
-        let weights: Vec<_> = entries.iter().map(|(name, value)| (name.as_str(), value)).map(read).collect();
-        for (name, value) in weights {
+        let values: Vec<f64> =
+            entries.iter().map(|(name, value)| self.number_at(&["WEIGHTS", name], name, value)).collect();
+        for (name, value) in entries.into_keys().map(String::from).zip(values) {
             match self.declarations.primitives.weighable_index(&name) {
                 Some(slot) => {
                     self.declarations.values[slot] = value;

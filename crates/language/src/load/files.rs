@@ -40,7 +40,7 @@ pub struct Files {
     registry: Registry,
     /// The folders that imports and parents must lie under, with symbolic links resolved.
     roots: Vec<PathBuf>,
-    /// See [`LoadOptions::home`].
+    /// The entrant's folder in a class tournament (see [`LoadOptions::home`]).
     home: Option<PathBuf>,
     allow_bundled: bool,
     unsaved: Vec<Source>,

@@ -151,7 +151,7 @@ pub fn isolated<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
 
 fn empty_captured_variables() {
     for mut captured in CAPTURED.take() {
-        // The value is dropped only once its lock is released.
+        // Take the value out first, so that it is dropped only after the lock has been released.
         let emptied = captured.write_lock::<Dynamic>().map(|mut value| value.take());
         drop(emptied);
     }

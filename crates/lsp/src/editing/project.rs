@@ -18,7 +18,7 @@ const GAME_LOAD_TIMEOUT: Duration = Duration::from_millis(150);
 pub struct Project {
     pub(super) origin: ScriptSource,
     pub(super) registry: Registry,
-    /// The file itself, and then its parents, the nearest first.
+    /// The outline of the edited file, followed by those of its `EXTENDS` ancestors, nearest first.
     pub(super) chain: Vec<Outline>,
     /// The imported files, by alias.
     pub(super) imports: HashMap<String, Outline>,
