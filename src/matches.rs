@@ -122,7 +122,7 @@ impl Match {
                         None => Reply::Answer(None),
                     },
                     Status::Forecast(turn) => {
-                        players[turn.seat].iter_mut().for_each(|player| player.foretell(turn));
+                        players[turn.seat].iter_mut().for_each(|player| player.forecast(turn));
                         continue;
                     }
                     Status::Replayed(..) | Status::StepEnded => continue,

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use clap::Args;
-use plotwright_arena::controller::{Inbox, Programme};
+use plotwright_arena::controller::{Inbox, MatchSeries};
 use plotwright_arena::{EntrantSpec, MatchConfig, Member, Roster, RosterOptions};
 use plotwright_core::{Registry, limits};
 use plotwright_language::{ModelChoice, ScriptSource};
@@ -90,15 +90,9 @@ impl LiveField {
         })
     }
 
-    pub fn programme(
-        self,
-        seed: u64,
-        games: Option<u64>,
-        inbox: Inbox,
-        log: Log,
-    ) -> plotwright_core::Result<Programme> {
+    pub fn series(self, seed: u64, games: Option<u64>, inbox: Inbox, log: Log) -> plotwright_core::Result<MatchSeries> {
         let contestants = self.roster.live_contestants(&log)?;
-        let recast = Some(reloader(self.entries, self.options, self.loading, log));
-        Ok(Programme { config: self.config, contestants, seed, games, inbox, recast })
+        let reload_lineup = Some(reloader(self.entries, self.options, self.loading, log));
+        Ok(MatchSeries { config: self.config, contestants, seed, games, inbox, reload_lineup })
     }
 }

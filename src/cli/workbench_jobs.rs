@@ -71,7 +71,7 @@ impl BackgroundJobs for WorkbenchJobs {
         let field = self.tournament.field(true, Some(&job.rules))?;
         let path = self.ladder_folder(&job.rules)?;
         self.tournament
-            .run_ladder(field, &path, job.log(), |snapshot| job.show_ladder(snapshot), || job.goes_on())
+            .run_ladder(field, &path, job.log(), |snapshot| job.show_ladder(snapshot), || job.should_continue())
             .map(drop)
     }
 
@@ -81,7 +81,7 @@ impl BackgroundJobs for WorkbenchJobs {
         train.options = self.tournament.options.clone();
         train.on_tick = Some(Arc::new(move |progress| {
             job.show_training(progress.share_spent(), &progress.history());
-            job.goes_on()
+            job.should_continue()
         }));
         let _saving = console::allow_time_to_stop();
         train.train(script.clone()).map(drop)

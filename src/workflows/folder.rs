@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use plotwright_arena::{
-    Admission, Changes, Contestant, Folder, Lineup, Manifest, MatchConfig, OtherEntrants, ReplacedGames, Schedule,
-    ScheduleRun, Shard, StoredEntrant, Update, draw_seed,
+    Changes, Contestant, EntryConditions, Folder, Lineup, Manifest, MatchConfig, OtherEntrants, ReplacedGames,
+    Schedule, ScheduleRun, Shard, StoredEntrant, Update, draw_seed,
 };
 use plotwright_core::text::{counted, grouped, printable};
 use plotwright_core::{Contest, Error, Result};
@@ -52,7 +52,7 @@ impl Tournament {
             let Field { roster, options, loading } = self.field(false, None)?;
             let wanted = self.schedule(&roster.rules, &options);
             let lineup = &self.lineup(&roster, &options, &wanted)?;
-            let admission = Admission::of(self.heading(), &loading, &roster);
+            let admission = EntryConditions::of(self.heading(), &loading, &roster);
             let (mut folder, mut schedule) = self.open(&destination.path()?, lineup, wanted, admission, &options)?;
             if folder.changes.is_some() {
                 // An update brings back every game that the folder had, even if this run asks for fewer.
@@ -95,7 +95,7 @@ impl Tournament {
         path: &Path,
         lineup: &Lineup,
         mut schedule: Schedule,
-        admission: Admission,
+        admission: EntryConditions,
         options: &Options,
     ) -> Result<(Folder, Schedule)> {
         let stored = Manifest::read(path)?.map(|stored| stored.schedule);
@@ -138,14 +138,14 @@ fn tell_of_update(
     options: &Options,
 ) -> serde_json::Value {
     let noun = if config.rules.properties().contest == Contest::Race { "solo game" } else { "game" };
-    let played = counted(replaced.lacking(), noun);
+    let played = counted(replaced.missed(), noun);
     if folder.changes.is_some() {
         options.tell(format_args!("played {played}, and took over {}", grouped(replaced.reused())));
-    } else if replaced.lacking() + replaced.reused() == 0 {
+    } else if replaced.missed() + replaced.reused() == 0 {
         options.tell("no entrant has changed, so there was nothing to play");
     }
     let mut update = serde_json::json!(folder.changes.as_ref().unwrap_or(&Changes::default()));
-    update["played"] = replaced.lacking().into();
+    update["played"] = replaced.missed().into();
     update["reused"] = replaced.reused().into();
     update
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use plotwright_arena::ladder::{Applicant, Ladder, Names, Snapshot, Sources};
-use plotwright_arena::{Admission, Contestant, Folder, Format, Lineup, LiveRules, Member, Roster, Schedule};
+use plotwright_arena::{Contestant, EntryConditions, Folder, Format, Lineup, LiveRules, Member, Roster, Schedule};
 use plotwright_core::{Error, Result, Rules};
 use plotwright_script::Log;
 
@@ -62,21 +62,21 @@ impl Tournament {
         })
     }
 
-    /// Runs one ladder, under one set of rules, until it is cancelled or `goes_on` returns false.
+    /// Runs one ladder, under one set of rules, until it is cancelled or `should_continue` returns false.
     pub(crate) fn run_ladder(
         &self,
         Field { roster, options, loading }: Field,
         path: &Path,
         log: Log,
         show: impl FnMut(&Snapshot),
-        goes_on: impl FnMut() -> bool,
+        should_continue: impl FnMut() -> bool,
     ) -> Result<Results> {
         let config = &options.varied_config(&roster.rules)?.recorded();
         let games = self.terms.games.unwrap_or(USUAL_GAMES);
         let wanted = Schedule { format: Format::Live, games, rounds: None, ..self.schedule(&roster.rules, &options) };
         let nobody = Lineup { config: config.clone(), contestants: Vec::new() };
         let (mut folder, _) =
-            self.open(path, &nobody, wanted, Admission::open_to_all(self.heading(), &loading), &options)?;
+            self.open(path, &nobody, wanted, EntryConditions::open_to_all(self.heading(), &loading), &options)?;
         let (sources, fixed) = entrants(roster, &folder, &log)?;
         if sources.scripts.is_empty() && sources.folders.is_empty() {
             options.tell(
@@ -84,7 +84,7 @@ impl Tournament {
             );
         }
         let ladder = Ladder { config, folder: &mut folder, fixed, games, log };
-        ladder.run(sources, &options.pool(), show, goes_on)?;
+        ladder.run(sources, &options.pool(), show, should_continue)?;
         Results::ranked(folder.results()?, None)
     }
 }

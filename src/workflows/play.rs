@@ -6,9 +6,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::Instant;
 
-use plotwright_arena::controller::{MatchEvent, Recast, Renewal};
+use plotwright_arena::controller::{MatchEvent, ReloadLineup, RulesReloader};
 use plotwright_arena::{
-    EntrantSpec, Ledger, Lineup, MatchConfig, MatchRunner, Order, Record, Roster, RosterOptions, Update, rehearsal,
+    EntrantSpec, Ledger, Lineup, MatchConfig, MatchRunner, Order, Record, Roster, RosterOptions, Update, smoke_test,
 };
 use plotwright_core::text::{counted, grouped, printable};
 use plotwright_core::threads::with_large_stack;
@@ -112,11 +112,11 @@ impl Play {
         check_range("games", Some(self.games), 1..=limits::GAMES)?;
         self.trace.as_deref().map_or(Ok(()), protect_input)?;
         options.run(|| {
-            let (mut lineup, mut renewal) = self.load()?;
+            let (mut lineup, mut rules_reloader) = self.load()?;
             let seed = options.seed_or(None);
             let mut first_game = 0;
             loop {
-                let (played, next) = self.play_all(&lineup, seed, first_game, &mut renewal)?;
+                let (played, next) = self.play_all(&lineup, seed, first_game, &mut rules_reloader)?;
                 first_game += played.games();
                 if cancel::is_cancelled() {
                     options.tell("interrupted: the summary counts unfinished games as they stand");
@@ -130,7 +130,7 @@ impl Play {
         })
     }
 
-    fn load(&self) -> Result<(Lineup, Option<Renewal>)> {
+    fn load(&self) -> Result<(Lineup, Option<RulesReloader>)> {
         let (options, entry) = (&self.options, &self.entrant.0);
         if entry.ready.is_none() {
             options.loading().script_named(entry)?;
@@ -140,7 +140,7 @@ impl Play {
             if self.reloads { Roster::live_contestants } else { Roster::contestants }(&roster, &options.log())?;
         let lineup = Lineup { config: options.config_capped_at(&roster.rules, options.max_moves)?, contestants };
         let reload = || reloader(vec![entry.clone()], options.clone(), options.loading(), options.log());
-        Ok((lineup, self.reloads.then(|| Renewal::new(&roster.rules, reload())).flatten()))
+        Ok((lineup, self.reloads.then(|| RulesReloader::new(&roster.rules, reload())).flatten()))
     }
 
     /// Plays the games from `first_game` on. If the game's file is edited, it starts no more of them, and also returns
@@ -150,7 +150,7 @@ impl Play {
         lineup: &Lineup,
         seed: u64,
         first_game: u64,
-        renewal: &mut Option<Renewal>,
+        rules_reloader: &mut Option<RulesReloader>,
     ) -> Result<(PlaySummary, Option<Lineup>)> {
         let (rules, contestant) = (&lineup.config.rules, &lineup.contestants[0]);
         let columns = contestant.strategy().map(|strategy| strategy.names_of_primitives_read()).unwrap_or_default();
@@ -176,7 +176,7 @@ impl Play {
             }
             let moves = format!("{} moves", grouped(run.moves.load(Ordering::Relaxed)));
             self.options.report(Stage::Playing, first_game + played.games(), Some(self.games), moves);
-            if let Some(lineup) = renewal.as_mut().and_then(|renewal| self.new_lineup(renewal)) {
+            if let Some(lineup) = rules_reloader.as_mut().and_then(|rules_reloader| self.new_lineup(rules_reloader)) {
                 has_new_rules.store(true, Ordering::Relaxed);
                 next = Some(lineup);
             }
@@ -215,7 +215,7 @@ impl Play {
         }
         Ok(PlayedGame {
             record: Record::new(number + 1, number, seed, runner.sides()),
-            verdict: rehearsal::check_no_fault(&runner, run.seed, number),
+            verdict: smoke_test::check_no_fault(&runner, run.seed, number),
             trace,
             last_board: if self.games == 1 {
                 Some(cancel::regardless(|| runner.panels())?.remove(0).grid)
@@ -243,9 +243,9 @@ impl Play {
         Ok(())
     }
 
-    fn new_lineup(&self, renewal: &mut Renewal) -> Option<Lineup> {
+    fn new_lineup(&self, rules_reloader: &mut RulesReloader) -> Option<Lineup> {
         let mut events = Vec::new();
-        let lineup = renewal.take(&mut events);
+        let lineup = rules_reloader.take(&mut events);
         for event in events {
             if let MatchEvent::Reloaded { message, .. } | MatchEvent::Rejected { message, .. } = event {
                 self.options.tell(message);
@@ -256,7 +256,7 @@ impl Play {
 }
 
 /// Makes the callback that loads the entrants again whenever their game's file has new rules.
-pub fn reloader(entries: Vec<EntrantSpec>, options: Options, loading: RosterOptions, log: Log) -> Recast {
+pub fn reloader(entries: Vec<EntrantSpec>, options: Options, loading: RosterOptions, log: Log) -> ReloadLineup {
     Arc::new(move |rules: &plotwright_core::Rules| {
         let contestants = Roster::of(&entries, &loading.under(rules))?.live_contestants(&log)?;
         Ok(Lineup { config: options.config_capped_at(rules, options.max_moves)?, contestants })

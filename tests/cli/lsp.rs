@@ -128,9 +128,10 @@ fn every_mistake_of_an_unsaved_text_is_placed_past_wide_characters_and_can_be_me
     editor.open(name, text);
     let found = editor.diagnostics(name);
     assert_eq!(found.len(), 3, "{found:?}");
-    let slip = found.iter().find(|found| found["message"].as_str().unwrap().contains("did you mean `holes`")).unwrap();
+    let quick_fix =
+        found.iter().find(|found| found["message"].as_str().unwrap().contains("did you mean `holes`")).unwrap();
     let range = json!({ "start": position(text, "holse"), "end": position(text, ": A") });
-    assert_eq!(slip["range"], range);
+    assert_eq!(quick_fix["range"], range);
 
     let address = editor.address(name);
     let params = json!({ "textDocument": { "uri": address }, "range": range, "context": { "diagnostics": [] } });

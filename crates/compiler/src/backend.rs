@@ -131,12 +131,12 @@ impl<'a> Emitter<'a> {
         builder.switch_to_block(entry);
         builder.ins().jump(head, &[first.into()]);
         builder.switch_to_block(head);
-        let goes_on = if is_hook {
+        let should_continue = if is_hook {
             builder.ins().icmp(IntCC::UnsignedLessThan, lane, last)
         } else {
             builder.ins().iconst(types::I8, 1)
         };
-        builder.ins().brif(goes_on, body, &[], bail, &[]);
+        builder.ins().brif(should_continue, body, &[], bail, &[]);
         builder.switch_to_block(body);
 
         let frame = clif::StackSlotData::new(clif::StackSlotKind::ExplicitSlot, bytes(function.frame_cells) as u32, 3);

@@ -9,7 +9,7 @@ use plotwright_language::{Declarations, Function, LoadedScript, plain};
 use crate::backend::Code;
 use crate::context::{Context, Flag};
 use crate::lower::{Lowered, Target};
-use crate::{Vocabulary, backend, lower};
+use crate::{StringTables, backend, lower};
 
 /// A function's machine code. It dereferences to the [`Lowered`] that describes its inputs and result.
 pub struct Compiled {
@@ -68,7 +68,7 @@ impl Compiled {
 
     /// The string that a `Returns::Word` result stands for.
     pub fn text_of(&self, word: u64) -> String {
-        Vocabulary { own: &self.words, given: None }.text(word as i64).into_owned()
+        StringTables { own: &self.words, given: None }.text(word as i64).into_owned()
     }
 
     /// Builds a context for a call. The caller must still set its input and output pointers.
@@ -91,7 +91,7 @@ impl Compiled {
             call_level: 0,
             batches_held: 0,
             batch: None,
-            words: Vocabulary { own: &self.words, given: None },
+            words: StringTables { own: &self.words, given: None },
             explorer: None,
             rng: None,
         }

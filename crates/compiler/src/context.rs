@@ -5,7 +5,7 @@ use std::mem::offset_of;
 use plotwright_core::{MoveBatch, Rng};
 
 use crate::ir::CELL_BYTES;
-use crate::{Explorer, Vocabulary};
+use crate::{Explorer, StringTables};
 
 /// The columns of a hook that scores one board row or column: its length, then up to eight tile ranks.
 pub const LINE_COLUMNS: usize = 9;
@@ -39,7 +39,7 @@ pub struct Context<'a> {
     pub call_level: i64,
     pub batches_held: i64,
     pub batch: Option<&'a dyn MoveBatch>,
-    pub words: Vocabulary<'a>,
+    pub words: StringTables<'a>,
     /// Present only for strategy code that may hold handles or draw random numbers.
     pub explorer: Option<Explorer<'a>>,
     /// The random number generator for a game's `guess` function.

@@ -1,7 +1,7 @@
 //! The pool of move batches that compiled code creates when a script looks ahead with `moves()` or `sample()`. Batches
 //! are recycled, so that making a move does not allocate.
 
-use plotwright_core::{Moment, MoveBatch, Onward, PrimitiveKind, Result, Rng, limits};
+use plotwright_core::{Moment, MoveBatch, PrimitiveKind, Result, Rng, Successor, limits};
 use plotwright_language::Term;
 
 /// A call that holds more batches than this bails to the interpreter, which enforces the script's memory limit.
@@ -41,7 +41,7 @@ impl Handle {
 
 /// A batch and the search depth of its moves. A batch that is a lone board has the depth of the move that led to it.
 #[derive(Clone, Copy)]
-pub struct PlacedBatch<'a> {
+pub struct BatchAtDepth<'a> {
     pub batch: &'a dyn MoveBatch,
     pub depth: u32,
 }
@@ -52,7 +52,7 @@ pub fn depth_of_board(depth_of_batch: u32, moment: Moment) -> u32 {
 }
 
 /// Computes primitives (the features that scripts read) as columns over a batch, and lists their current weights.
-pub trait Columned {
+pub trait PrimitiveColumns {
     fn columns_of(&self, primitive: usize) -> usize;
     fn fill(&self, primitive: usize, batch: &dyn MoveBatch, moment: Moment, out: &mut [f64]) -> Result<()>;
     fn terms(&self, kind: PrimitiveKind) -> &[Term];
@@ -105,8 +105,8 @@ struct CachedColumns {
 /// Resolves handles and creates batches during one call. The caller's batches are numbered first, then the pool's.
 pub struct Explorer<'a> {
     pool: &'a mut BatchPool,
-    given: &'a [PlacedBatch<'a>],
-    primitives: &'a dyn Columned,
+    given: &'a [BatchAtDepth<'a>],
+    primitives: &'a dyn PrimitiveColumns,
     pub rng: Option<Rng>,
     pub moves_made: u64,
 }
@@ -137,7 +137,7 @@ impl PrimitiveCache {
         primitive: usize,
         moment: Moment,
         batch: &dyn MoveBatch,
-        primitives: &dyn Columned,
+        primitives: &dyn PrimitiveColumns,
     ) -> Option<CachedColumns> {
         if let Some(&known) = self.inputs.iter().find(|known| known.primitive == primitive && known.moment == moment) {
             return Some(known);
@@ -182,7 +182,7 @@ impl BatchPool {
 }
 
 impl<'a> Explorer<'a> {
-    pub fn new(pool: &'a mut BatchPool, given: &'a [PlacedBatch<'a>], primitives: &'a dyn Columned) -> Self {
+    pub fn new(pool: &'a mut BatchPool, given: &'a [BatchAtDepth<'a>], primitives: &'a dyn PrimitiveColumns) -> Self {
         if pool.given.len() < given.len() {
             pool.given.resize_with(given.len(), PrimitiveCache::default);
         }
@@ -195,10 +195,10 @@ impl<'a> Explorer<'a> {
     }
 
     #[inline]
-    pub fn batch(&self, number: usize) -> Option<PlacedBatch<'_>> {
+    pub fn batch(&self, number: usize) -> Option<BatchAtDepth<'_>> {
         let Some(index) = number.checked_sub(self.given.len()) else { return Some(self.given[number]) };
         let slot = self.pool.slots.get(index)?;
-        Some(PlacedBatch { batch: slot.batch.as_deref()?, depth: slot.depth })
+        Some(BatchAtDepth { batch: slot.batch.as_deref()?, depth: slot.depth })
     }
 
     #[inline]
@@ -243,17 +243,17 @@ impl<'a> Explorer<'a> {
             None => self.given[from.batch()],
             Some(source) => {
                 let slot = self.pool.slots.get(source)?;
-                PlacedBatch { batch: slot.batch.as_deref()?, depth: slot.depth }
+                BatchAtDepth { batch: slot.batch.as_deref()?, depth: slot.depth }
             }
         };
         let is_move = !matches!(expansion, Expansion::Sample);
         let how = match expansion {
-            Expansion::Moves => Onward::Moves,
-            Expansion::MovesOf(name) => Onward::MovesOf(name),
-            Expansion::Sample => Onward::Sample(self.rng.as_mut()?),
-            Expansion::MovesAfterSample => Onward::MovesAfterSample(self.rng.as_mut()?),
+            Expansion::Moves => Successor::Moves,
+            Expansion::MovesOf(name) => Successor::MovesOf(name),
+            Expansion::Sample => Successor::Sample(self.rng.as_mut()?),
+            Expansion::MovesAfterSample => Successor::MovesAfterSample(self.rng.as_mut()?),
         };
-        source.batch.go_on(from.moment(), from.lane(), how, &mut spare).ok()?;
+        source.batch.successors(from.moment(), from.lane(), how, &mut spare).ok()?;
         let depth = depth_of_board(source.depth, from.moment()).saturating_add(is_move.into());
         let lanes = if is_move { spare.as_ref()?.moves().len() } else { 0 };
         self.moves_made += lanes as u64;

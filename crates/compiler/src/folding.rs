@@ -52,7 +52,7 @@ impl Folder<'_> {
         };
         self.known[reg.0] = known;
         if let Source::Native(address, arguments) = source
-            && maths::is_at(*address)
+            && maths::is_function_address(*address)
             && arguments.iter().any(|argument| matches!(self.known[argument.0], Known::FromInt))
         {
             *source = Source::CachedMaths(*address, std::mem::take(arguments));

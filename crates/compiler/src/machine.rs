@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use plotwright_core::{Error, Memo, MoveBatch, Result, limits};
+use plotwright_core::{Error, MoveBatch, Result, ValueCache, limits};
 use plotwright_language::{meter, random};
 
 use crate::context::{Context, OPERATIONS_BETWEEN_CHECKS};
 use crate::explorer::BatchPool;
 use crate::lower::MAX_RECURSION;
-use crate::{Columned, Compiled, Explorer, PlacedBatch, Words};
+use crate::{BatchAtDepth, Compiled, Explorer, PrimitiveColumns, StringTable};
 
 /// The arguments for scoring one batch of moves with a compiled hook.
 pub struct HookCall<'a> {
@@ -16,7 +16,7 @@ pub struct HookCall<'a> {
     pub columns: &'a [f64],
     pub stride: usize,
     pub weights: &'a [f64],
-    pub primitives: &'a dyn Columned,
+    pub primitives: &'a dyn PrimitiveColumns,
     pub plot: Option<usize>,
     pub depth: u32,
     pub batch: Option<&'a dyn MoveBatch>,
@@ -27,10 +27,10 @@ pub struct FunctionCall<'a> {
     /// The encoded arguments, concatenated, in the shapes that the function was compiled for.
     pub arguments: &'a [u64],
     /// The batches that the arguments' handles refer to.
-    pub batches: &'a [PlacedBatch<'a>],
-    pub words: &'a Words,
+    pub batches: &'a [BatchAtDepth<'a>],
+    pub words: &'a StringTable,
     pub weights: &'a [f64],
-    pub primitives: &'a dyn Columned,
+    pub primitives: &'a dyn PrimitiveColumns,
     pub plot: Option<usize>,
     /// The interpreter's call depth at this call.
     pub level: usize,
@@ -45,7 +45,7 @@ pub struct Machine {
     /// The grids that the running hook reads.
     cells: Vec<i64>,
     /// A cache of the scores of board rows and columns that no precomputed table covers.
-    pub lines: Memo,
+    pub lines: ValueCache,
     /// How many hook calls have bailed to the interpreter.
     pub bails: u64,
 }
@@ -115,7 +115,7 @@ impl Machine {
     /// Runs a hook that looks ahead. It goes lane by lane, so that the moves of a lane that bails are not counted
     /// twice.
     fn explore(&mut self, hook: &Compiled, call: &HookCall<'_>, first: usize, out: &mut [f64]) -> Result<Run> {
-        let given = call.batch.map(|batch| PlacedBatch { batch, depth: call.depth });
+        let given = call.batch.map(|batch| BatchAtDepth { batch, depth: call.depth });
         let mut context = context_for(hook, call, &self.cells, out);
         context.explorer = Some(Explorer::new(&mut self.pool, given.as_slice(), call.primitives));
         let mut lane = first;
@@ -181,7 +181,7 @@ impl Machine {
         if explorer.moves_made > 0 {
             meter::note_look_ahead();
         }
-        random::give_back(explorer.rng?);
+        random::commit_stream(explorer.rng?);
         Some(value)
     }
 

@@ -24,7 +24,7 @@ pub enum Shape {
     /// An integer or a float, decided at run time. Its parts are an is-float flag, the integer, and the float value.
     Number,
     Char,
-    /// A string, as its interned ID in `Words`.
+    /// A string, as its interned ID in `StringTable`.
     Word,
     /// The result of `chars()` on a string, represented by that string's ID.
     Chars,

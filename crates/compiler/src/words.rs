@@ -24,7 +24,7 @@ struct RuntimeStrings {
 }
 
 /// A table of interned strings, in which equal strings have equal IDs.
-pub struct Words {
+pub struct StringTable {
     first: i64,
     strings: Vec<Interned>,
     numbers: HashMap<String, i64>,
@@ -37,20 +37,20 @@ struct Interned {
 
 /// The string tables in use during a call: the function's `own` constants, and those `given` in its arguments.
 #[derive(Clone, Copy)]
-pub struct Vocabulary<'a> {
-    pub own: &'a Words,
-    pub given: Option<&'a Words>,
+pub struct StringTables<'a> {
+    pub own: &'a StringTable,
+    pub given: Option<&'a StringTable>,
 }
 
-impl Default for Words {
+impl Default for StringTable {
     fn default() -> Self {
         Self { first: FIRST_LONGER, strings: Vec::new(), numbers: HashMap::new() }
     }
 }
 
-impl Words {
+impl StringTable {
     /// An empty table whose IDs continue after this one's, for strings that this one lacks.
-    pub fn sequel(&self) -> Self {
+    pub fn extension(&self) -> Self {
         Self { first: self.first + self.strings.len() as i64, ..Self::default() }
     }
 
@@ -78,7 +78,7 @@ impl Words {
     }
 }
 
-impl<'a> Vocabulary<'a> {
+impl<'a> StringTables<'a> {
     pub fn text(self, word: i64) -> Cow<'a, str> {
         match self.interned(word) {
             Some(interned) => Cow::Borrowed(&interned.text),

@@ -42,7 +42,7 @@ struct Detail {
     message: String,
     place: Option<Place>,
     help: Option<String>,
-    slip: Option<QuickFix>,
+    quick_fix: Option<QuickFix>,
     notes: Vec<String>,
     is_over_budget: bool,
     /// True if the error arose during a game, in which case its message may reveal hidden information.
@@ -75,7 +75,7 @@ impl Error {
             message,
             place: None,
             help: None,
-            slip: None,
+            quick_fix: None,
             notes: Vec::new(),
             is_over_budget: false,
             is_from_play: false,
@@ -183,22 +183,22 @@ impl Error {
 
     pub fn help(mut self, help: impl AsRef<str>) -> Self {
         self.0.help = Some(printable(help.as_ref()));
-        self.0.slip = None;
+        self.0.quick_fix = None;
         self
     }
 
     pub fn did_you_mean(self, written: &str, meant: &str) -> Self {
-        self.help(format!("did you mean `{meant}`?")).mended_by(written, meant)
+        self.help(format!("did you mean `{meant}`?")).with_quick_fix(written, meant)
     }
 
     /// Records a quick fix for editors. Call this after `help`, which clears the fix.
-    pub fn mended_by(mut self, written: &str, meant: &str) -> Self {
-        self.0.slip = Some(QuickFix { written: written.to_owned(), meant: meant.to_owned() });
+    pub fn with_quick_fix(mut self, written: &str, meant: &str) -> Self {
+        self.0.quick_fix = Some(QuickFix { written: written.to_owned(), meant: meant.to_owned() });
         self
     }
 
-    pub fn slip(&self) -> Option<&QuickFix> {
-        self.0.slip.as_ref()
+    pub fn quick_fix(&self) -> Option<&QuickFix> {
+        self.0.quick_fix.as_ref()
     }
 
     /// Adds a note under the message. A note keeps its line breaks, so it can show a board.

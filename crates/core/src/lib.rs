@@ -20,37 +20,37 @@ pub use agent::decision::{
     Candidate, Cost, Decision, Explanation, Factors, PrimitiveValue, Share, Stats, Trace, Wanted,
 };
 pub use agent::observation::{Observation, ObservationPart};
-pub use agent::player::{Listener, Memory, Player, Thought};
+pub use agent::player::{Memory, Player, PonderListener, PonderUpdate};
 pub use agent::simple::{Agent, AgentPlayer};
 pub use agent::state::State;
 pub use cancel::CancelToken;
 pub use error::{Error, ErrorKind, Result};
 pub use game::given_position::{GivenPosition, MOVES_OPTION};
 pub use game::info::{GameHook, GameInfo, GameOption, HookKind, MoveOption, Statistic, Synonym};
-pub use game::learning::{LearningGoal, SideBySide};
+pub use game::learning::{BatchedGames, LearningGoal};
 pub use game::moves::{Action, Actor, Choice, Move, MoveOptions};
 pub use game::picture::{Picture, PictureArea, PictureCell};
 pub use game::position::{Position, Turn, TurnFields, TurnValue, WrittenPosition, perft, view_of};
 pub use game::primitive::{Primitive, PrimitiveKind, ValueType};
-pub use game::properties::{Clock, Contest, Foresight, Properties, Secrets, Square};
+pub use game::properties::{Clock, Contest, DepthLimit, Properties, Secrets, Square};
 pub use game::rule_set::{Exporter, GameScript, Notation, RuleSet, Variant};
 pub use game::state_layout::{ScriptState, StateField, StateLayout};
 pub use lookahead::batch::{
-    INEXACT_FROM, LANE_BLOCK, LINE_TABLE_LEN, LineScoreTable, LineScores, Moment, MoveBatch, Onward, PictureBoards,
-    ScriptBoards, SquareBoards, Weighted, chance_is_due, no_moves_of, reuse_batch,
+    INEXACT_FROM, LANE_BLOCK, Moment, MoveBatch, PictureBoards, ROW_TABLE_LEN, RowScoreTable, RowScores, ScriptBoards,
+    SquareBoards, Successor, Weighted, chance_is_due, no_moves_of, reuse_batch,
 };
 pub use lookahead::forked_line::with_line;
 pub use lookahead::line::Line;
-pub use lookahead::memo::{Memo, Opinion};
-pub use lookahead::tree::{Chance, Horizon, Judge, Mean, NodeId, ROOT, Shortcuts, Tree, larger, reuse};
-pub use matches::interface::{Blow, End, Match, Outcome, Reply, SeatControl, Setup, Status};
+pub use lookahead::memo::{EvaluatorId, ValueCache};
+pub use lookahead::tree::{BoardEvaluator, Chance, Horizon, LeafFastPath, Mean, NodeId, ROOT, Tree, larger, reuse};
+pub use matches::interface::{AttackEvent, End, Match, Outcome, Reply, SeatControl, Setup, Status};
 pub use matches::menu::{Key, KeyBinding, Menu, START_TYPING};
 pub use matches::question::{Answer, Question, check_answer_keys};
-pub use matches::referee::{Referee, Steering};
+pub use matches::referee::{InputMode, Referee};
 pub use matches::tape::{Tape, TapeReader};
 pub use objective::endings::{Declared, Endings};
 pub use objective::goal::{Goal, Interests, Objective, Ranking, Teams};
-pub use objective::survey::{Surveyed, find_endings};
+pub use objective::survey::{SurveyGame, find_endings};
 pub use registry::contents::{BuiltInModel, NamedText, RegisteredGame, Registry, ScriptedGames};
 pub use registry::game_text::{GAME_ENDING, GameText, StoredGame, name_of_game};
 pub use registry::rule_table::{RuleField, RuleTable, written_field};

@@ -9,12 +9,12 @@ use plotwright_core::text::Source;
 
 use crate::read::{decoded, read_bytes};
 
-pub struct Draft {
+pub struct FileEdit {
     bytes: Vec<u8>,
     source: Source,
 }
 
-impl Draft {
+impl FileEdit {
     pub fn read(path: &Path) -> Result<Self> {
         let bytes = read_bytes(path)?;
         Ok(Self { source: decoded(&path.display().to_string(), &bytes), bytes })

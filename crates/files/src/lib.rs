@@ -8,7 +8,7 @@ mod rules;
 pub mod stored;
 mod watcher;
 
-pub use draft::Draft;
+pub use draft::FileEdit;
 pub use games::{find_game, game_file_in, game_files_in, read_game};
 pub use lock::Lock;
 pub use read::{is_text_of, read_source};

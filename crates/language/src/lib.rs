@@ -28,7 +28,7 @@ pub use load::runnable::{Insertion, Runnable};
 pub use load::script::LoadedScript;
 pub use load::source::{ScriptSource, normalised, scripts_in};
 pub use load::{data, units};
-pub use sandbox::allocator::{MeteredAllocator, weighed};
+pub use sandbox::allocator::{MeteredAllocator, with_allocated_bytes};
 pub use sandbox::engine::{is_taken, silence_caught_panics};
 pub use sandbox::meter::within_time;
 pub use sandbox::prints::{has_prints, take_prints, without_prints};
@@ -37,7 +37,7 @@ pub use sandbox::values::{Native, check_kept_with, describe, fail, not_a_score, 
 pub use sandbox::{engine, faults, maths, meter, prints, random};
 pub use syntax::fingerprint::fingerprint;
 pub use syntax::internals;
-pub use syntax::internals::{gist, is_plain_name};
+pub use syntax::internals::{is_plain_name, token_hash};
 pub use syntax::lexemes::LexemeKind;
 pub use syntax::names::{SUFFIX, plain, unresolved};
 pub use syntax::outline::{Item, ItemKind, Outline};

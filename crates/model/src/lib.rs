@@ -22,5 +22,5 @@ pub use memory::{Floats, SharedFloats};
 pub use network::{Activations, Inputs, Network};
 pub use order::EntryOrder;
 pub use shape::{Form, InputShape, NetworkShape, Shape, TableShape};
-pub use sharing::{ModelSource, Stamp};
-pub use tables::{Lookups, Places};
+pub use sharing::{FileStamp, ModelSource};
+pub use tables::{Places, TupleIndexer};

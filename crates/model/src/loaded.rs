@@ -4,7 +4,7 @@ use fearless_simd::Level;
 use plotwright_core::{Error, Result};
 use twox_hash::XxHash3_64;
 
-use crate::{EntryOrder, Floats, Form, History, Lookups, Network, Shape};
+use crate::{EntryOrder, Floats, Form, History, Network, Shape, TupleIndexer};
 
 pub struct Model {
     pub shape: Shape,
@@ -27,13 +27,13 @@ pub enum Precision {
 }
 
 pub enum Evaluator {
-    Tables(Lookups),
+    Tables(TupleIndexer),
     Network(Network),
 }
 
 impl Precision {
     /// Quantizes the numbers in place, to multiples of a scale that lets them fit in 16-bit integers.
-    pub fn round_to_units(numbers: &mut [f32]) -> Self {
+    pub fn quantize(numbers: &mut [f32]) -> Self {
         let largest = numbers.iter().fold(f32::MIN_POSITIVE, |largest, number| number.abs().max(largest));
         let unit = largest / f32::from(i16::MAX);
         for number in numbers {
@@ -52,7 +52,7 @@ impl Model {
             }
         }
         let evaluator = match &shape.form {
-            Form::Tables(tables) => Evaluator::Tables(Lookups::new(tables, EntryOrder::Plain, Level::new())),
+            Form::Tables(tables) => Evaluator::Tables(TupleIndexer::new(tables, EntryOrder::Plain, Level::new())),
             Form::Network(network) => Evaluator::Network(Network::new(network, &numbers, Level::new())?),
         };
         let fingerprint = format!("{:016x}", XxHash3_64::oneshot(bytemuck::cast_slice(&numbers)));

@@ -17,7 +17,7 @@ pub enum ModelSource {
 
 /// A file's size and timestamps, which show that it has been rewritten without the cost of reading it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Stamp {
+pub struct FileStamp {
     bytes: u64,
     modified: Option<SystemTime>,
     created: Option<SystemTime>,
@@ -26,13 +26,13 @@ pub struct Stamp {
 #[derive(PartialEq)]
 enum Identity {
     BuiltIn(&'static str),
-    File(PathBuf, Option<Stamp>),
+    File(PathBuf, Option<FileStamp>),
 }
 
 /// Every model that is still in use, with where it was loaded from.
 static IN_MEMORY: Mutex<Vec<(Identity, Weak<Model>)>> = Mutex::new(Vec::new());
 
-impl Stamp {
+impl FileStamp {
     /// Returns `None` if the file does not exist.
     pub fn of(path: &Path) -> Option<Self> {
         let file = path.metadata().ok()?;
@@ -48,7 +48,7 @@ impl ModelSource {
     pub fn load(&self, shape: &Shape) -> Result<Arc<Model>> {
         let identity = match self {
             Self::BuiltIn(built_in) => Identity::BuiltIn(built_in.file),
-            Self::File(path) => Identity::File(path.canonicalize().unwrap_or_default(), Stamp::of(path)),
+            Self::File(path) => Identity::File(path.canonicalize().unwrap_or_default(), FileStamp::of(path)),
         };
         let mut in_memory = IN_MEMORY.lock().unwrap_or_else(PoisonError::into_inner);
         in_memory.retain(|(_, model)| model.strong_count() > 0);

@@ -13,7 +13,7 @@ const SYMMETRIES: usize = 8;
 const LANES_TOGETHER: usize = 4;
 
 /// Computes which table entries each board of a batch uses.
-pub struct Lookups {
+pub struct TupleIndexer {
     level: Level,
     cells: usize,
     ranks: u32,
@@ -53,7 +53,7 @@ fn reflected(cell: usize, symmetry: usize, side: usize) -> usize {
     if symmetry & 4 != 0 { column * side + row } else { row * side + column }
 }
 
-impl Lookups {
+impl TupleIndexer {
     pub fn new(shape: &TableShape, order: EntryOrder, level: Level) -> Self {
         let mut tables = Vec::new();
         for (tuple, tensor) in shape.tuples.iter().zip(shape.tensors()) {

@@ -183,7 +183,7 @@ fn tables_add_each_tuple_in_eight_symmetries_with_the_same_bits_on_every_kernel(
         let values_on = |level: Level| {
             let mut places = Places::default();
             let mut values = vec![0.0; batch.stride()];
-            Lookups::new(&form, EntryOrder::Plain, level).locate(&*batch, Moment::After, &mut places);
+            TupleIndexer::new(&form, EntryOrder::Plain, level).locate(&*batch, Moment::After, &mut places);
             places.add_up(|place| numbers[place], &mut values);
             values[..batch.moves().len()].to_vec()
         };
@@ -220,7 +220,7 @@ fn the_order_for_training_finds_the_same_entries() {
     let batch = tile_batch(4);
     let places_in = |order| {
         let mut places = Places::default();
-        Lookups::new(&form, order, Level::new()).locate(&*batch, Moment::After, &mut places);
+        TupleIndexer::new(&form, order, Level::new()).locate(&*batch, Moment::After, &mut places);
         Vec::from_iter((0..batch.moves().len()).flat_map(|lane| places.of_lane(lane)).map(|place| place as usize))
     };
     let interleaved = places_in(EntryOrder::for_training(&form));
@@ -230,7 +230,7 @@ fn the_order_for_training_finds_the_same_entries() {
 fn written(shape: &Shape, is_rounded: bool) -> (Model, Vec<u8>) {
     let mut numbers = Floats::zeros(shape.numbers()).unwrap();
     numbers.copy_from_slice(&random_numbers(shape, 1));
-    let precision = if is_rounded { Precision::round_to_units(&mut numbers) } else { Precision::Floats };
+    let precision = if is_rounded { Precision::quantize(&mut numbers) } else { Precision::Floats };
     let model = Model::new(shape.clone(), numbers, precision, None).unwrap();
     let folder = tempfile::tempdir().unwrap();
     write_file(&model, &folder.path().join("m")).unwrap();

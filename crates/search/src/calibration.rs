@@ -14,7 +14,7 @@ const REWARDS_IN_A_LINE: f64 = 4.0;
 
 /// Estimates the value of a win as the largest evaluation seen in random play, since the most lopsided random positions
 /// are as good as won. The result is at least 1, because an evaluation within -1 to 1 is already an expected result.
-pub fn worth_of_a_win(mut walker: Walker<'_>) -> f64 {
+pub fn calibrate_win_value(mut walker: Walker<'_>) -> f64 {
     let (mut evaluation, mut reward) = (0.0, 0.0);
     // Ignore errors. A script that fails here also fails in play, where the error is reported with its position.
     let _ = find_largest(&mut walker, &mut evaluation, &mut reward);

@@ -1,4 +1,4 @@
-//! The input of a search, `Query`, and its result, `Found`.
+//! The input of a search, `Query`, and its result, `SearchResult`.
 
 use std::sync::atomic::AtomicBool;
 
@@ -9,9 +9,9 @@ use plotwright_core::{Error, Move};
 pub struct Query<'a> {
     /// The root moves to choose from. If this is empty, all legal moves are allowed.
     pub among: &'a [Move],
-    /// Asks for `Found::ranking`. This changes neither the best move nor the node count.
+    /// Asks for `SearchResult::ranking`. This changes neither the best move nor the node count.
     pub wants_ranking: bool,
-    /// Asks for `Found::value` even if the move is forced. This changes neither the move nor the node count.
+    /// Asks for `SearchResult::value` even if the move is forced. This changes neither the move nor the node count.
     pub wants_value: bool,
     /// True if the ranking is the purpose of the search, so that the work of making it counts as nodes.
     pub pays_for_ranking: bool,
@@ -19,7 +19,7 @@ pub struct Query<'a> {
     pub seed: u64,
     /// Lines from an earlier search, which a beam follows whatever their rank, for as long as they are legal.
     pub leads: &'a [Vec<Move>],
-    /// How many of its best lines a beam returns in `Found::lines`.
+    /// How many of its best lines a beam returns in `SearchResult::lines`.
     pub lines_wanted: usize,
     /// A hard limit on nodes, which does not affect a search that stays within it. Root moves are always scored.
     pub cap: Option<u64>,
@@ -39,7 +39,7 @@ impl Query<'_> {
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Found {
+pub struct SearchResult {
     /// The best move, or `None` if there is no legal move.
     pub best: Option<Move>,
     /// The value of the best move.

@@ -18,8 +18,8 @@ mod unknown;
 mod walker;
 mod workers;
 
-pub use calibration::worth_of_a_win;
-pub use found::{Found, Query, RankedMove};
+pub use calibration::calibrate_win_value;
+pub use found::{Query, RankedMove, SearchResult};
 pub use method::Method;
 pub use scale::{Scale, UNBOUNDED_WIN};
 pub use scorer::{Scorer, Scores};

@@ -21,7 +21,7 @@ pub struct GameKind {
     interests: Interests,
     plays_to_win: bool,
     has_luck: bool,
-    has_foresight: bool,
+    has_depth_limit: bool,
 }
 
 impl GameKind {
@@ -34,7 +34,7 @@ impl GameKind {
             interests: game.objective.interests,
             plays_to_win: game.objective.plays_to_win(),
             has_luck: game.has_luck,
-            has_foresight: game.foresight.is_some(),
+            has_depth_limit: game.depth_limit.is_some(),
         }
     }
 
@@ -42,7 +42,7 @@ impl GameKind {
     #[inline]
     pub fn usual_method(self, is_given_a_depth: bool) -> Method {
         match (self.secrets, self.seats) {
-            _ if self.has_foresight => Method::Beam,
+            _ if self.has_depth_limit => Method::Beam,
             // Expectimax does not assume that the other seats are opponents, so it suits any number of them.
             _ if self.ends_in_loss || !self.has_fixed_seats => Method::Expectimax,
             (Secrets::None, 1) => Method::Expectimax,
@@ -86,7 +86,7 @@ impl GameKind {
         match method {
             Method::AlphaBeta if self.seats == 1 => Some("it needs rivals that take turns"),
             Method::AlphaBeta if self.secrets != Secrets::None => Some("it needs a game that hides nothing"),
-            Method::Mcts if self.seats == 1 && self.has_foresight => Some("it needs a game that payoffs decide"),
+            Method::Mcts if self.seats == 1 && self.has_depth_limit => Some("it needs a game that payoffs decide"),
             _ => None,
         }
     }

@@ -9,7 +9,7 @@ use crate::beam::Beam;
 use crate::budget::Budget;
 use crate::expectimax::Expectimax;
 use crate::mcts::Mcts;
-use crate::{Found, Method, Query, Scorer, Scores, Settings, Walker, Worker};
+use crate::{Method, Query, Scorer, Scores, SearchResult, Settings, Walker, Worker};
 
 /// Before MCTS, alpha-beta tries to solve the rest of the game within this many nodes, unless `playouts` is set.
 const USUAL_NODES_TO_SOLVE: u64 = 20_000;
@@ -27,7 +27,12 @@ pub struct Searcher {
 impl Searcher {
     /// Searches a `Tree`. The first worker runs on this thread, and the number of others affects only the speed.
     #[inline]
-    pub fn search(&mut self, workers: &mut [Worker<'_>], settings: &Settings, query: Query<'_>) -> Result<Found> {
+    pub fn search(
+        &mut self,
+        workers: &mut [Worker<'_>],
+        settings: &Settings,
+        query: Query<'_>,
+    ) -> Result<SearchResult> {
         match query.halt {
             Some(flag) => until_halted(flag, workers, |workers| self.by_method(workers, settings, query)),
             None => self.by_method(workers, settings, query),
@@ -35,7 +40,7 @@ impl Searcher {
     }
 
     #[inline]
-    fn by_method(&mut self, workers: &mut [Worker<'_>], settings: &Settings, query: Query<'_>) -> Result<Found> {
+    fn by_method(&mut self, workers: &mut [Worker<'_>], settings: &Settings, query: Query<'_>) -> Result<SearchResult> {
         if settings.method() == Method::Beam {
             return self.beam.search(workers, settings, query);
         }
@@ -43,7 +48,12 @@ impl Searcher {
     }
 
     /// Searches a `Line`. Use this in place of `search` when `Settings::walks_line` is true.
-    pub fn search_line(&mut self, mut walker: Walker<'_>, settings: &Settings, query: Query<'_>) -> Result<Found> {
+    pub fn search_line(
+        &mut self,
+        mut walker: Walker<'_>,
+        settings: &Settings,
+        query: Query<'_>,
+    ) -> Result<SearchResult> {
         let is_forced = walker.allowed_moves(query).count() == 1 && !query.pays_for_ranking;
         if !is_forced {
             return self.search_with_choice(&mut walker, settings, query);
@@ -51,12 +61,17 @@ impl Searcher {
         // A forced move counts as one node. It is searched only if the caller asks for its value or a ranking.
         if !query.wants_ranking && !query.wants_value {
             let best = walker.allowed_moves(query).next().map(|index| walker.line.move_at(index));
-            return Ok(Found { best, nodes: 1, ..Found::default() });
+            return Ok(SearchResult { best, nodes: 1, ..SearchResult::default() });
         }
-        Ok(Found { nodes: 1, ..self.search_with_choice(&mut walker, settings, query)? })
+        Ok(SearchResult { nodes: 1, ..self.search_with_choice(&mut walker, settings, query)? })
     }
 
-    fn search_with_choice(&mut self, walker: &mut Walker<'_>, settings: &Settings, query: Query<'_>) -> Result<Found> {
+    fn search_with_choice(
+        &mut self,
+        walker: &mut Walker<'_>,
+        settings: &Settings,
+        query: Query<'_>,
+    ) -> Result<SearchResult> {
         let settings = &settings.as_the_game_allows();
         let is_mcts = settings.method() == Method::Mcts;
         // When playing to win, alpha-beta ignores a mere lead. An incomplete view has no reliable payoffs at all.

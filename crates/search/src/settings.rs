@@ -34,7 +34,7 @@ pub struct Settings {
     pub threads: usize,
     pub(super) cutoff: Cutoff,
     pub loss: f64,
-    /// The value of a win on the scale of the strategy's evaluations, once `worth_of_a_win` has measured it.
+    /// The value of a win on the scale of the strategy's evaluations, once `calibrate_win_value` has measured it.
     pub measured_win: Option<f64>,
     pub floor: f64,
     pub playouts: Option<u64>,

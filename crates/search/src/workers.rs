@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
-use plotwright_core::{Shortcuts, Tree, threads};
+use plotwright_core::{LeafFastPath, Tree, threads};
 
 use crate::Scorer;
 
@@ -12,7 +12,7 @@ pub struct Worker<'a> {
     pub tree: &'a mut dyn Tree,
     pub scorer: &'a mut dyn Scorer,
     /// Enables the fast path for leaves. It is set if the scorer evaluates only boards, and has no side effects.
-    pub shortcuts: Option<Shortcuts<'a>>,
+    pub shortcuts: Option<LeafFastPath<'a>>,
 }
 
 /// Jobs are claimed in chunks, about this many for each thread, so that all threads finish at about the same time.

@@ -3,7 +3,7 @@ use std::time::Instant;
 
 use anyhow::Result;
 use clap::Args;
-use plotwright_arena::{MatchConfig, MatchRunner, rehearsal};
+use plotwright_arena::{MatchConfig, MatchRunner, smoke_test};
 use plotwright_core::mix;
 use plotwright_core::text::{Source, grouped};
 use plotwright_language::{LoadOptions, ScriptSource};
@@ -132,7 +132,7 @@ impl Bench {
                 decisions += made;
                 decisions < wanted
             })?;
-            rehearsal::check_no_fault(&runner, 1, game)?;
+            smoke_test::check_no_fault(&runner, 1, game)?;
             for side in runner.sides() {
                 nodes += side.nodes;
                 *signature = side.tape.bytes().fold(mix(*signature, side.nodes), |hash, byte| mix(hash, byte.into()));

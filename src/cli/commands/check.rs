@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use clap::Args;
-use plotwright_arena::{EntrantSpec, RosterOptions, rehearsal};
+use plotwright_arena::{EntrantSpec, RosterOptions, smoke_test};
 use plotwright_core::text::{counted, grouped, printable};
 use plotwright_core::{Error, Registry, limits};
 use plotwright_language::{Diagnostic, ScriptSource, Severity, scripts_in};
@@ -82,7 +82,7 @@ impl Check {
         let Examined { path, mut diagnostics, symbols, strategy } = examined;
         // A script that loads prints its own warnings, when it is tried.
         let mut untold = if strategy.is_ok() { Vec::new() } else { diagnostics.clone() };
-        let tried = strategy.and_then(|strategy| self.try_out(strategy, &path));
+        let tried = strategy.and_then(|strategy| self.playtest(strategy, &path));
         // Play may add to the warnings.
         if let Ok(Tried { strategy, .. }) = &tried {
             diagnostics = strategy.warnings().into_iter().map(Diagnostic::warning).collect();
@@ -105,12 +105,13 @@ impl Check {
         Ok(analysis::with_findings(verdict_json(&name, &tried), diagnostics, &symbols))
     }
 
-    fn try_out(&self, strategy: Strategy, path: &Path) -> plotwright_core::Result<Tried> {
+    fn playtest(&self, strategy: Strategy, path: &Path) -> plotwright_core::Result<Tried> {
         let is_alone = self.strategies == [path];
         let cap = if is_alone { limits::PRINTS_PER_ENTRANT } else { PRINTS_AMONG_OTHERS };
         let log = plotwright_arena::with_print_cap(console::log(), cap);
         strategy.announce(&log);
-        let decisions = rehearsal::rehearse(&*plotwright_arena::fixed(strategy.clone(), log), strategy.rules(), GAMES)?;
+        let decisions =
+            smoke_test::play_short_games(&*plotwright_arena::fixed(strategy.clone(), log), strategy.rules(), GAMES)?;
         Ok(Tried { strategy, decisions })
     }
 }

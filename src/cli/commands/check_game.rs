@@ -8,7 +8,7 @@ use plotwright_core::text::{counted, printable};
 use plotwright_core::{Error, GameScript, GameText, Registry, Rules, limits, name_of_game};
 use plotwright_files::{find_game, game_files_in, read_game};
 use plotwright_language::{Diagnostic, ScriptSource};
-use plotwright_script::{GameAnalysis, ScriptedRules, Trial};
+use plotwright_script::{GameAnalysis, Playtest, ScriptedRules};
 use plotwright_ui::text::analysis;
 use serde_json::{Map, Value, json};
 
@@ -17,7 +17,7 @@ use crate::cli::console;
 /// A game that has passed its trial of random play.
 struct Tried {
     rules: Rules,
-    trial: Trial,
+    trial: Playtest,
 }
 
 /// The named game, or all games in the named folder. If a strategy has the name too, the strategy is meant.
@@ -37,7 +37,7 @@ pub fn try_and_tell(text: &GameText, options: &RosterOptions, is_json: bool) -> 
     let mut prints = Vec::new();
     let tried = checked.and_then(|checked| {
         prints = checked.prints;
-        try_out(text, options, &mut diagnostics)
+        playtest(text, options, &mut diagnostics)
     });
     for printed in prints.into_iter().chain(plotwright_language::take_prints()).take(limits::PRINTS_PER_DECISION) {
         console::notice(format_args!("[{}] {printed}", printable(&text.name)));
@@ -64,7 +64,7 @@ pub fn try_and_tell(text: &GameText, options: &RosterOptions, is_json: bool) -> 
 
 /// Plays random games under the rules as the options change them. It replaces `diagnostics` with the warnings and
 /// errors found under those rules.
-fn try_out(
+fn playtest(
     text: &GameText,
     options: &RosterOptions,
     diagnostics: &mut Vec<Diagnostic>,
@@ -73,7 +73,7 @@ fn try_out(
         let rules = options.settle(options.registry.rules_of_script(text.clone())?)?;
         let scripted = ScriptedRules::of(&rules).ok_or_else(|| Error::input("the game is no script"))?;
         *diagnostics = scripted.take_warnings().into_iter().map(Diagnostic::warning).collect();
-        let trial = scripted.try_out()?;
+        let trial = scripted.playtest()?;
         diagnostics.extend(trial.warnings.iter().cloned().map(Diagnostic::warning));
         Ok(Tried { rules, trial })
     };

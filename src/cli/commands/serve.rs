@@ -56,7 +56,7 @@ impl Serve {
         let seed = field.options.seed_or(None);
         let background = Arc::new(WorkbenchJobs::new(&field.entries, &field.options, seed, self.out));
         let hint = field.hint_to_copy();
-        let load = |inbox, log| field.programme(seed, self.live.games, inbox, log);
+        let load = |inbox, log| field.series(seed, self.live.games, inbox, log);
         let workbench = Arc::new(Workbench::start(load, background.clone(), hint)?);
         console::notice("the workbench is at the address above; Ctrl-C ends it");
         let _signpost = if self.no_open { None } else { open_browser(&address).inspect_err(no_browser).ok() };

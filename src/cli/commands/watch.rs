@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use clap::Args;
-use plotwright_arena::controller::{Inbox, Programme};
+use plotwright_arena::controller::{Inbox, MatchSeries};
 use plotwright_core::{Registry, cancel};
 use plotwright_language::ModelChoice;
 use plotwright_ui::terminal;
@@ -47,13 +47,13 @@ impl Watch {
         let log = if has_screen { inbox.log() } else { console::log() };
         let games = self.live.games.or((!has_screen).then_some(1));
         let seed = field.options.seed_or(None);
-        let programme = field.programme(seed, games, inbox, log)?;
-        if has_screen { on_screen(programme, hint, rule_options) } else { without_screen(programme, hint) }
+        let series = field.series(seed, games, inbox, log)?;
+        if has_screen { on_screen(series, hint, rule_options) } else { without_screen(series, hint) }
     }
 }
 
-fn on_screen(programme: Programme, hint: Option<String>, rule_options: String) -> Result<()> {
-    let mut watch = terminal::Watch::new(programme)?;
+fn on_screen(series: MatchSeries, hint: Option<String>, rule_options: String) -> Result<()> {
+    let mut watch = terminal::Watch::new(series)?;
     watch.saver = PositionSaver { folder: PathBuf::new(), rule_options };
     hint.into_iter().for_each(|hint| watch.notice(hint));
     let shown = terminal::run(watch);
@@ -61,12 +61,12 @@ fn on_screen(programme: Programme, hint: Option<String>, rule_options: String) -
     Ok(shown?)
 }
 
-fn without_screen(programme: Programme, hint: Option<String>) -> Result<()> {
+fn without_screen(series: MatchSeries, hint: Option<String>) -> Result<()> {
     if let Some(hint) = hint {
         console::notice(hint);
     }
     console::notice("there is no terminal to draw on, so only the end of each game is shown");
-    let mut watch = terminal::Watch::new(programme)?;
+    let mut watch = terminal::Watch::new(series)?;
     loop {
         let played = watch.play_out();
         console::print(played.last_position)?;

@@ -1,6 +1,6 @@
 //! Builds the `Frame` that a front end draws, from the live game or from a moment of the timeline.
 
-use plotwright_core::{Blow, Panel, Result};
+use plotwright_core::{AttackEvent, Panel, Result};
 
 use super::games::Games;
 use super::messages::{Frame, SeatFrame, TimelinePlace};
@@ -26,7 +26,7 @@ pub fn frame(games: &Games, cursor: Option<u64>) -> Result<Frame> {
     let game = moment.map_or(games.game, |moment| moment.game);
     let own = games.timeline.numbers_in(game);
     let mut seats = moment.map_or_else(|| seats_in_play(games), |moment| seats_at(games, moment))?;
-    if games.guards_secrets() {
+    if games.hides_information() {
         for seat in &mut seats {
             seat.plot.clear();
         }
@@ -73,7 +73,7 @@ fn seats_at(games: &Games, moment: &Moment) -> Result<Vec<SeatFrame>> {
 /// Each seat's panel with its chosen move drawn in. The moves are left out if they could reveal hidden information.
 fn plans(games: &Games, moment: &Moment) -> Result<Vec<Panel>> {
     let mut panels = moment.saved.panels()?;
-    if games.guards_secrets() {
+    if games.hides_information() {
         return Ok(panels);
     }
     for (seat, activity) in moment.seats.iter().enumerate() {
@@ -85,7 +85,7 @@ fn plans(games: &Games, moment: &Moment) -> Result<Vec<Panel>> {
     Ok(panels)
 }
 
-fn blows_before(games: &Games, end: u64, first_of_game: u64) -> Vec<Blow> {
+fn blows_before(games: &Games, end: u64, first_of_game: u64) -> Vec<AttackEvent> {
     let start = end.saturating_sub(MOMENTS_PER_ATTACK).max(first_of_game);
     let moments = (start..end).filter_map(|number| games.timeline.get(number));
     moments.flat_map(|moment| moment.blows.iter().copied()).collect()

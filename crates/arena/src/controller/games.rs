@@ -6,14 +6,14 @@ use plotwright_core::{Result, Secrets, cancel};
 
 use super::inbox::Inbox;
 use super::messages::{GameStart, MatchEvent, Score, SeatInfo};
-use super::renewal::Recast;
+use super::rules_reloader::ReloadLineup;
 use super::timeline::{Moment, SeatActivity, Timeline};
 use crate::matches::saved_game::SavedGame;
 use crate::{Contestant, Lineup, MatchConfig, MatchRunner, Side, game_seed};
 
 /// The games that a match controller is to play.
 #[derive(Clone)]
-pub struct Programme {
+pub struct MatchSeries {
     pub config: MatchConfig,
     pub contestants: Vec<Arc<dyn Contestant>>,
     pub seed: u64,
@@ -22,10 +22,10 @@ pub struct Programme {
     /// The inbox whose `log` the contestants write to.
     pub inbox: Inbox,
     /// Reloads the contestants after an edit to the game's file. If `None`, such edits are ignored.
-    pub recast: Option<Recast>,
+    pub reload_lineup: Option<ReloadLineup>,
 }
 
-impl Programme {
+impl MatchSeries {
     /// Starts a game by its number, from 0.
     fn runner(&self, game: u64) -> Result<MatchRunner> {
         let contestants: Vec<&dyn Contestant> = self.contestants.iter().map(|contestant| &**contestant).collect();
@@ -34,7 +34,7 @@ impl Programme {
 }
 
 pub struct Games {
-    pub programme: Programme,
+    pub series: MatchSeries,
     /// The number of the current game, from 0.
     pub game: u64,
     pub runner: MatchRunner,
@@ -56,12 +56,12 @@ pub struct Games {
 }
 
 impl Games {
-    pub fn new(programme: Programme) -> Result<Self> {
-        let runner = programme.runner(0)?;
+    pub fn new(series: MatchSeries) -> Result<Self> {
+        let runner = series.runner(0)?;
         let mut games = Self {
             next_moment: runner.save(),
-            score: Arc::new(Score::new(programme.contestants.len(), &programme.config.rules)),
-            programme,
+            score: Arc::new(Score::new(series.contestants.len(), &series.config.rules)),
+            series,
             game: 0,
             runner,
             steps: 0,
@@ -79,16 +79,16 @@ impl Games {
     pub fn start(&mut self, game: u64) -> Result<()> {
         self.game = game;
         self.steps = 0;
-        self.runner = self.programme.runner(game)?;
+        self.runner = self.series.runner(game)?;
         self.begin();
         Ok(())
     }
 
     /// Switches to new rules and contestants. The score and the timeline are reset, since the old ones no longer apply.
     pub fn set_lineup(&mut self, lineup: Lineup) {
-        self.programme.config = lineup.config;
-        self.programme.contestants = lineup.contestants;
-        self.score = Arc::new(Score::new(self.programme.contestants.len(), &self.programme.config.rules));
+        self.series.config = lineup.config;
+        self.series.contestants = lineup.contestants;
+        self.score = Arc::new(Score::new(self.series.contestants.len(), &self.series.config.rules));
         self.timeline = Timeline::default();
     }
 
@@ -98,7 +98,7 @@ impl Games {
         self.game = moment.game;
         self.steps = moment.step;
         self.score = moment.score.clone();
-        self.runner = self.programme.runner(moment.game)?;
+        self.runner = self.series.runner(moment.game)?;
         self.runner.restore(&moment.saved);
         self.begin();
         if moment.sides.is_some() {
@@ -134,23 +134,23 @@ impl Games {
 
     pub fn explain(&mut self, explained: Option<usize>) {
         self.explained_seat = explained;
-        let may_explain = !self.guards_secrets();
+        let may_explain = !self.hides_information();
         for (index, seat) in self.runner.seats_mut().iter_mut().enumerate() {
             seat.observer.get_or_insert_default().wants_explanation = may_explain && explained == Some(index);
         }
     }
 
     pub fn pass_on_inbox(&mut self) {
-        let mut heard = self.programme.inbox.take();
-        if self.guards_secrets() {
+        let mut heard = self.series.inbox.take();
+        if self.hides_information() {
             heard.retain(|event| !matches!(event, MatchEvent::Printed { .. }));
         }
         self.events.extend(heard);
     }
 
     /// Whether a human is playing a game with hidden information, which explanations, plots and prints could reveal.
-    pub fn guards_secrets(&self) -> bool {
-        self.has_human() && self.programme.config.rules.properties().secrets != Secrets::None
+    pub fn hides_information(&self) -> bool {
+        self.has_human() && self.series.config.rules.properties().secrets != Secrets::None
     }
 
     pub fn has_human(&self) -> bool {
@@ -163,11 +163,11 @@ impl Games {
     }
 
     pub fn has_clock(&self) -> bool {
-        self.programme.config.rules.properties().clock.is_some()
+        self.series.config.rules.properties().clock.is_some()
     }
 
     pub fn is_last_game(&self) -> bool {
-        self.programme.games.is_some_and(|games| self.game + 1 >= games)
+        self.series.games.is_some_and(|games| self.game + 1 >= games)
     }
 
     pub fn is_stopped(&self) -> bool {
@@ -175,7 +175,7 @@ impl Games {
     }
 
     pub fn contestant_at(&self, seat: usize) -> &dyn Contestant {
-        &*self.programme.contestants[seat % self.programme.contestants.len()]
+        &*self.series.contestants[seat % self.series.contestants.len()]
     }
 
     /// Collects what each seat did in the last step, and clears that from its observer.
@@ -196,7 +196,7 @@ impl Games {
 
     fn begin(&mut self) {
         self.sides = None;
-        self.programme.inbox.guard_secrets(self.guards_secrets());
+        self.series.inbox.guard_secrets(self.hides_information());
         self.next_moment = self.runner.save();
         self.person_has_moved = self.has_human();
         self.explain(self.explained_seat);
@@ -206,12 +206,12 @@ impl Games {
             let is_stand_in = self.runner.is_stand_in(index);
             seats.push(SeatInfo { name: seat.name.clone(), is_human: seat.player.is_none(), is_stand_in });
         }
-        let rules = &self.programme.config.rules;
+        let rules = &self.series.config.rules;
         self.events.push(MatchEvent::GameStarted(GameStart {
             game: self.game + 1,
             is_last: self.is_last_game(),
             rules: rules.to_string(),
-            seed: self.programme.seed,
+            seed: self.series.seed,
             tick: rules.properties().clock.map(|clock| clock.step),
             key_bindings: rules.info().key_bindings.clone(),
             seats,
@@ -251,12 +251,12 @@ impl Games {
     fn report(&mut self, had_fault: &[bool]) -> Result<()> {
         self.pass_on_inbox();
         if self.runner.is_over() {
-            self.programme.inbox.guard_secrets(false);
+            self.series.inbox.guard_secrets(false);
         }
         for (seat, &had_fault) in had_fault.iter().enumerate() {
             self.report_explanation(seat)?;
             if !had_fault && let Some(fault) = &self.runner.seats()[seat].fault {
-                let reason = self.programme.inbox.screen_error(fault).to_string();
+                let reason = self.series.inbox.screen_error(fault).to_string();
                 self.events.push(MatchEvent::Forfeited { seat, reason });
             }
         }

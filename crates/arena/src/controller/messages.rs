@@ -1,6 +1,6 @@
 //! The commands that a front end sends to the match controller, and the events that it gets back.
 
-use plotwright_core::{Blow, End, Explanation, Key, KeyBinding, Move, Panel, Ranking, Result, Rules};
+use plotwright_core::{AttackEvent, End, Explanation, Key, KeyBinding, Move, Panel, Ranking, Result, Rules};
 use serde::{Deserialize, Serialize};
 
 use crate::{SeatView, Side};
@@ -112,7 +112,7 @@ pub struct Frame {
     pub sides: Option<Vec<Side>>,
     pub score: Score,
     /// The attacks made in the last few moves.
-    pub blows: Vec<Blow>,
+    pub blows: Vec<AttackEvent>,
     pub place: TimelinePlace,
 }
 

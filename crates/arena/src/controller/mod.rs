@@ -6,7 +6,7 @@ mod games;
 mod inbox;
 mod messages;
 mod navigation;
-mod renewal;
+mod rules_reloader;
 #[cfg(test)]
 mod tests;
 mod timeline;
@@ -14,10 +14,10 @@ mod timeline;
 use plotwright_core::{Error, GameText, Move, Result, Rules, WrittenPosition, cancel};
 
 use self::games::Games;
-pub use self::games::Programme;
+pub use self::games::MatchSeries;
 pub use self::inbox::Inbox;
 pub use self::messages::{Command, Frame, GameStart, MatchEvent, SeatFrame};
-pub use self::renewal::{Recast, Renewal};
+pub use self::rules_reloader::{ReloadLineup, RulesReloader};
 use crate::{MatchRunner, SeatView};
 
 /// The most steps that `Forward` plays to reach a decision. A seat that has been eliminated never makes one.
@@ -27,7 +27,7 @@ pub struct MatchController {
     games: Games,
     /// The moment that the viewer has gone back to.
     cursor: Option<u64>,
-    renewal: Option<Renewal>,
+    rules_reloader: Option<RulesReloader>,
 }
 
 /// The moves that a human may choose from, and the position that they see.
@@ -45,9 +45,12 @@ pub struct SeatPosition {
 
 impl MatchController {
     /// Starts the first game. Its `GameStarted` event is returned by the first call to `handle`.
-    pub fn new(programme: Programme) -> Result<Self> {
-        let renewal = programme.recast.clone().and_then(|recast| Renewal::new(&programme.config.rules, recast));
-        Ok(Self { games: Games::new(programme)?, cursor: None, renewal })
+    pub fn new(series: MatchSeries) -> Result<Self> {
+        let rules_reloader = series
+            .reload_lineup
+            .clone()
+            .and_then(|reload_lineup| RulesReloader::new(&series.config.rules, reload_lineup));
+        Ok(Self { games: Games::new(series)?, cursor: None, rules_reloader })
     }
 
     /// Returns all that has happened since the last command, in order. A command that does not apply does nothing.
@@ -55,8 +58,8 @@ impl MatchController {
         if let Err(error) = cancel::unless_cancelled(self.carry_out(command)) {
             self.report_failure(&error);
         }
-        if let Some(renewal) = &mut self.renewal {
-            renewal.look(&mut self.games.events);
+        if let Some(rules_reloader) = &mut self.rules_reloader {
+            rules_reloader.look(&mut self.games.events);
         }
         self.games.pass_on_inbox();
         std::mem::take(&mut self.games.events)
@@ -94,12 +97,12 @@ impl MatchController {
     }
 
     /// The programme, with the current rules and contestants.
-    pub fn programme(&self) -> &Programme {
-        &self.games.programme
+    pub fn series(&self) -> &MatchSeries {
+        &self.games.series
     }
 
     pub fn rules(&self) -> &Rules {
-        &self.programme().config.rules
+        &self.series().config.rules
     }
 
     pub fn is_in_past(&self) -> bool {
@@ -107,8 +110,8 @@ impl MatchController {
     }
 
     /// Whether explanations and the full position must be hidden, because a human plays with hidden information.
-    pub fn guards_secrets(&self) -> bool {
-        self.games.guards_secrets()
+    pub fn hides_information(&self) -> bool {
+        self.games.hides_information()
     }
 
     pub fn has_ended(&self) -> bool {
@@ -131,14 +134,14 @@ impl MatchController {
 
     /// The position of the decision in view, or else of the last decision before it, in a form that can be saved.
     pub fn written_position(&self) -> Result<SeatPosition> {
-        if self.games.guards_secrets() {
+        if self.games.hides_information() {
             return Err(Error::input("the position would show what you may not know"));
         }
         let (seat, view) = self.decision_in_view()?;
         let position = view.position.written(view.seat)?.ok_or_else(|| {
             Error::input(format!("this position of {} cannot be written down", self.rules().info().name))
         })?;
-        Ok(SeatPosition { side: seat % self.programme().contestants.len(), position })
+        Ok(SeatPosition { side: seat % self.series().contestants.len(), position })
     }
 
     fn decision_in_view(&self) -> Result<(usize, SeatView)> {
@@ -189,7 +192,7 @@ impl MatchController {
         let seat = seat.filter(|&seat| seat < self.games.runner.seats().len());
         self.games.explain(seat);
         if let Some(seat) = seat
-            && self.games.guards_secrets()
+            && self.games.hides_information()
         {
             let reason = navigation::WOULD_TELL_SECRETS.to_owned();
             self.games.events.push(MatchEvent::NotExplained { seat, reason });
@@ -249,7 +252,7 @@ impl MatchController {
         if self.games.is_last_game() && !self.games.has_failed {
             return Ok(());
         }
-        match self.renewal.as_mut().and_then(|renewal| renewal.take(&mut self.games.events)) {
+        match self.rules_reloader.as_mut().and_then(|rules_reloader| rules_reloader.take(&mut self.games.events)) {
             Some(lineup) => self.games.set_lineup(lineup),
             None if self.games.has_failed => return Ok(()),
             None => {}

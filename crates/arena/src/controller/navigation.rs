@@ -46,14 +46,14 @@ pub fn decider(games: &Games, moment: &Moment) -> Option<usize> {
 pub fn decide_again(games: &Games, moment: &Moment) -> Result<MatchEvent> {
     let seat = decider(games, moment).or(games.explained_seat).unwrap_or(0);
     let refusal = |reason: &str| Ok(MatchEvent::NotExplained { seat, reason: reason.to_owned() });
-    if games.guards_secrets() {
+    if games.hides_information() {
         return refusal(WOULD_TELL_SECRETS);
     }
     if moment.sides.is_some() {
         return refusal("The game is over. Step back to see a decision.");
     }
     let view = moment.saved.view(seat)?;
-    let player = || games.contestant_at(seat).player(game_seed(games.programme.seed, moment.game), view.seat);
+    let player = || games.contestant_at(seat).player(game_seed(games.series.seed, moment.game), view.seat);
     let Some((memory, mut player)) = moment.saved.memory(seat).and_then(|memory| Some((memory, player()?))) else {
         return refusal("No script decides here.");
     };

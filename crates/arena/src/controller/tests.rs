@@ -8,11 +8,11 @@ use plotwright_script::Strategy;
 use plotwright_testing::{Bids, load_rules, outside};
 use serde_json::{Value, json};
 
-use super::{Command, Inbox, MatchController, Programme};
+use super::{Command, Inbox, MatchController, MatchSeries};
 use crate::{Contestant, Human, MatchConfig, MatchRunner};
 
 /// A side is `human`, a bundled name, or a script's text.
-fn programme(rules: Rules, sides: &[&str]) -> Programme {
+fn series(rules: Rules, sides: &[&str]) -> MatchSeries {
     let inbox = Inbox::default();
     let contestant = |side: &&str| match *side {
         "human" => Arc::new(Human) as Arc<dyn Contestant>,
@@ -20,18 +20,18 @@ fn programme(rules: Rules, sides: &[&str]) -> Programme {
         name => crate::fixed(Strategy::load(name, &rules).unwrap(), inbox.log()),
     };
     let contestants = sides.iter().map(contestant).collect();
-    Programme {
+    MatchSeries {
         config: MatchConfig::new(rules, Some(30)).recorded(),
         contestants,
         seed: 1,
         games: Some(2),
         inbox,
-        recast: None,
+        reload_lineup: None,
     }
 }
 
 fn start(rules: &str, sides: &[&str]) -> MatchController {
-    MatchController::new(programme(load_rules(rules).unwrap(), sides)).unwrap()
+    MatchController::new(series(load_rules(rules).unwrap(), sides)).unwrap()
 }
 
 fn send(controller: &mut MatchController, command: Value) -> Vec<Value> {
@@ -88,7 +88,7 @@ fn prints_and_a_forfeit_come_in_order() {
 
 #[test]
 fn a_person_picks_from_a_menu_and_sees_only_their_own_card() {
-    let mut controller = MatchController::new(programme(outside(Bids), &["human", "const GAME = \"bids\";"])).unwrap();
+    let mut controller = MatchController::new(series(outside(Bids), &["human", "const GAME = \"bids\";"])).unwrap();
     let events = tell(&mut controller, "show");
     assert_eq!(events[0]["seats"][2], json!({ "name": "human", "is_human": true, "is_stand_in": true }));
     for panel in controller.games.runner.panels().unwrap() {
@@ -104,12 +104,12 @@ fn a_side_answers_for_its_stand_in_and_the_game_replays() {
     let random = "const GAME = \"bids\"; fn choose(turn, w) { pick(turn.moves) }";
     let fails_standing_in = "const GAME = \"bids\"; fn plot(turn, w) { if turn.seat == 2 { throw \"no\"; } }";
     for (first, end) in [(random, "finished"), (fails_standing_in, "forfeit")] {
-        let programme = programme(outside(Bids), &[first, random]);
-        let mut controller = MatchController::new(programme.clone()).unwrap();
+        let series = series(outside(Bids), &[first, random]);
+        let mut controller = MatchController::new(series.clone()).unwrap();
         assert_eq!(tell(&mut controller, "finish").pop().unwrap()["sides"][0]["end"], end);
 
         let sides = controller.games.runner.sides();
-        let mut replay = MatchRunner::replay(&programme.config, crate::game_seed(1, 0), &sides).unwrap();
+        let mut replay = MatchRunner::replay(&series.config, crate::game_seed(1, 0), &sides).unwrap();
         replay.finish(|_| true).unwrap();
         assert_eq!(replay.panels().unwrap(), controller.games.runner.panels().unwrap());
         assert_eq!(replay.sides()[0].end, sides[0].end);
@@ -213,7 +213,7 @@ fn a_step_back_from_a_start_leads_into_the_game_before() {
 
 #[test]
 fn the_oldest_moments_make_way() {
-    let mut endless = programme(load_rules("classic").unwrap(), &["dt10"]);
+    let mut endless = series(load_rules("classic").unwrap(), &["dt10"]);
     endless.config = MatchConfig::new(endless.config.rules, None);
     endless.games = None;
     let mut controller = MatchController::new(endless).unwrap();
@@ -283,7 +283,7 @@ fn a_saved_position_is_set_up_as_it_was() {
     let strategies = ["dt10", "duelist", "dt10", "corner", "centrist", "caller", "dt10"];
     let mut options_seen = std::collections::BTreeSet::new();
     for (rules, strategy) in named.into_iter().map(Result::unwrap).chain([late]).zip(strategies) {
-        let mut controller = MatchController::new(programme(rules.clone(), &[strategy, strategy])).unwrap();
+        let mut controller = MatchController::new(series(rules.clone(), &[strategy, strategy])).unwrap();
         play_out(&mut controller);
         for moment in 0..controller.games.timeline.numbers().end - 1 {
             controller.handle(Command::Seek { moment: Some(moment) });

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::Arc;
 
-use plotwright_core::{Blow, Move, limits};
+use plotwright_core::{AttackEvent, Move, limits};
 
 use super::messages::Score;
 use crate::Side;
@@ -28,7 +28,7 @@ pub struct Moment {
     pub score: Arc<Score>,
     pub seats: Vec<SeatActivity>,
     /// The attacks made between this moment and the next.
-    pub blows: Vec<Blow>,
+    pub blows: Vec<AttackEvent>,
     /// The result, if this moment is the end of the game.
     pub sides: Option<Vec<Side>>,
 }
@@ -75,7 +75,7 @@ impl Timeline {
         self.first + start as u64..self.first + end as u64
     }
 
-    pub fn add_blows(&mut self, blows: &[Blow]) {
+    pub fn add_blows(&mut self, blows: &[AttackEvent]) {
         if let Some(last) = self.moments.back_mut() {
             last.blows.extend(blows);
         }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use plotwright_core::text::printable;
-use plotwright_language::gist;
+use plotwright_language::token_hash;
 use plotwright_script::Strategy;
 use serde::{Deserialize, Serialize};
 
@@ -25,12 +25,12 @@ impl PlainCopy {
         let registry = &roster.rules.registry;
         let mut bundled = HashMap::new();
         for strategy in registry.strategy_names().filter_map(|name| registry.strategy(name)) {
-            bundled.extend(gist(&strategy.text).map(|gist| (gist, strategy.name.to_string())));
+            bundled.extend(token_hash(&strategy.text).map(|token_hash| (token_hash, strategy.name.to_string())));
         }
         let mut earlier: HashMap<_, Vec<&Strategy>> = HashMap::new();
         let mut copies = Vec::new();
         for strategy in roster.members.iter().filter_map(Member::strategy) {
-            let code: Vec<u64> = strategy.texts().filter_map(gist).collect();
+            let code: Vec<u64> = strategy.texts().filter_map(token_hash).collect();
             let alike = earlier.entry((code, strategy.model().map(|model| &model.fingerprint))).or_default();
             copies.extend(Self::of_bundled(strategy, &bundled).or_else(|| Self::of_entrant(strategy, alike)));
             alike.push(strategy);
@@ -41,7 +41,7 @@ impl PlainCopy {
     fn of_bundled(strategy: &Strategy, bundled: &HashMap<u64, String>) -> Option<Self> {
         let texts: Vec<_> = strategy.texts_on_disk().collect();
         texts.iter().rev().enumerate().find_map(|(index, source)| {
-            let of = bundled.get(&gist(source.text())?)?.clone();
+            let of = bundled.get(&token_hash(source.text())?)?.clone();
             let file = (index > 0).then(|| source.file_name().to_owned());
             Some(Self { name: strategy.name().to_owned(), of, is_of_bundled: true, file })
         })

@@ -20,7 +20,7 @@ use plotwright_script::{Event, Log};
 
 pub use self::names::{Applicant, Names};
 use self::pairings::Pairings;
-pub use self::snapshot::{Rung, Snapshot, Trend};
+pub use self::snapshot::{LadderRow, Snapshot, Trend};
 use self::state::{Fixture, LadderState, Version};
 pub use self::watcher::Sources;
 use self::watcher::WatchEvent;
@@ -52,13 +52,13 @@ impl SharedState {
 }
 
 impl Ladder<'_> {
-    /// Runs the ladder until it is cancelled or `goes_on` returns false. `goes_on` is polled at every tick.
+    /// Runs the ladder until it is cancelled or `should_continue` returns false. `should_continue` is polled at every tick.
     pub fn run(
         mut self,
         sources: Sources,
         pool: &Pool,
         mut show: impl FnMut(&Snapshot),
-        mut goes_on: impl FnMut() -> bool,
+        mut should_continue: impl FnMut() -> bool,
     ) -> Result<()> {
         let state = SharedState(Mutex::new(self.start()?));
         let Self { config, games, .. } = self;
@@ -95,7 +95,7 @@ impl Ladder<'_> {
                 next_showing = Instant::now() + REFRESH.max(TIME_PER_RATING * started.elapsed());
                 has_news = false;
             }
-            Ok(goes_on())
+            Ok(should_continue())
         })?;
         self.folder.flush()
     }

@@ -9,14 +9,14 @@ use crate::stats::{Differences, Estimate, Pentanomial};
 pub struct Snapshot {
     pub ranking: Ranking,
     /// The rows, best first.
-    pub rungs: Vec<Rung>,
+    pub rungs: Vec<LadderRow>,
     pub games: u64,
     /// Whether every pairing has played all its games.
     pub is_resting: bool,
 }
 
 /// One version's row in the ladder's table.
-pub struct Rung {
+pub struct LadderRow {
     pub name: String,
     pub is_current: bool,
     /// The mean score when ranking by score, and otherwise the Elo rating.
@@ -31,7 +31,7 @@ pub struct Rung {
 
 pub struct Trend {
     pub previous: String,
-    /// The lead over the previous version, in the same unit as `Rung::merit`.
+    /// The lead over the previous version, in the same unit as `LadderRow::merit`.
     pub lead: Estimate,
     /// `None` until the lead is statistically significant.
     pub is_better: Option<bool>,

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use plotwright_core::{Contest, End, Ranking};
 
 use super::pairings::{InPlay, Pairings};
-use super::snapshot::{HeadToHead, Rung, Snapshot, Trend};
+use super::snapshot::{HeadToHead, LadderRow, Snapshot, Trend};
 use crate::stats::{Comparisons, MeanScores, Moments, Ratings, Scores};
 use crate::tournaments::schedule;
 use crate::tournaments::versions::{VersionName, weight_of_pairing};
@@ -203,7 +203,7 @@ impl LadderState {
         let performances: Vec<u64> = self.versions.iter().map(|version| version.score.count).collect();
         let ratings = Ratings::fit(&performances, &mut self.comparisons);
         let scores = (self.ranking == Ranking::Score).then(|| self.mean_scores());
-        let mut rungs: Vec<Rung> =
+        let mut rungs: Vec<LadderRow> =
             (0..self.versions.len()).map(|place| self.rung(place, &ratings, scores.as_ref())).collect();
         rungs.sort_by(|a, b| b.merit.value.total_cmp(&a.merit.value));
         self.list_in_play();
@@ -220,9 +220,9 @@ impl LadderState {
         self.scores.weighted_means(self.versions.last().map_or(0, |last| last.entrant + 1), weight)
     }
 
-    fn rung(&self, place: usize, ratings: &Ratings, scores: Option<&MeanScores>) -> Rung {
+    fn rung(&self, place: usize, ratings: &Ratings, scores: Option<&MeanScores>) -> LadderRow {
         let version = &self.versions[place];
-        Rung {
+        LadderRow {
             name: version.name.clone(),
             is_current: version.is_current,
             merit: scores.map_or_else(|| ratings.elo(place), |scores| scores.mean(version.entrant)),

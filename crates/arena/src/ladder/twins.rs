@@ -40,7 +40,8 @@ fn versions_called(contest: Contest, ranking: Ranking, run: u64) -> Vec<String> 
             }
             if game.is_multiple_of(GAMES_BETWEEN_LOOKS) {
                 let rungs = ladder.snapshot(GAMES_OF_A_PAIRING).rungs.into_iter();
-                let is_called = |rung: &super::Rung| rung.trend.as_ref().is_some_and(|trend| trend.is_better.is_some());
+                let is_called =
+                    |rung: &super::LadderRow| rung.trend.as_ref().is_some_and(|trend| trend.is_better.is_some());
                 called.extend(rungs.filter(is_called).map(|rung| rung.name));
             }
         }

@@ -8,11 +8,11 @@ use std::sync::mpsc::Sender;
 use plotwright_core::{Error, Result, cancel, limits};
 use plotwright_files::FileWatcher;
 use plotwright_language::{ScriptSource, scripts_in};
-use plotwright_script::{Follower, Strategy, StrategySpec};
+use plotwright_script::{Reloader, Strategy, StrategySpec};
 
 use super::names::{Applicant, Names};
 use crate::entrants::roster::ScriptFolder;
-use crate::{MatchConfig, rehearsal, silent};
+use crate::{MatchConfig, silent, smoke_test};
 
 pub struct Sources {
     pub scripts: Vec<StrategySpec>,
@@ -34,7 +34,7 @@ pub enum WatchEvent {
 /// Sends an event for each saved script, until the `Arc` behind `wanted` is dropped.
 pub fn run(mut sources: Sources, config: &MatchConfig, events: &Sender<WatchEvent>, wanted: &Weak<()>) {
     let mut files = FileWatcher::new();
-    let mut followers: Vec<Follower> = Vec::new();
+    let mut followers: Vec<Reloader> = Vec::new();
     let mut known: HashSet<PathBuf> =
         sources.scripts.iter().filter_map(|spec| spec.source.path()).map(Into::into).collect();
     let mut initial_scan = Some(WatchEvent::InitialScanDone);
@@ -43,20 +43,21 @@ pub fn run(mut sources: Sources, config: &MatchConfig, events: &Sender<WatchEven
             files.watch([folder.path.join("any").as_path()].into_iter());
         }
         sources.find_newcomers(&mut known);
-        let mut loads: Vec<Option<Result<Strategy>>> = followers.iter_mut().map(Follower::check).collect();
+        let mut loads: Vec<Option<Result<Strategy>>> = followers.iter_mut().map(Reloader::check).collect();
         for spec in sources.scripts.drain(..) {
-            let mut follower = Follower::new(spec);
+            let mut follower = Reloader::new(spec);
             loads.push(follower.load_when_settled());
             followers.push(follower);
         }
-        files.watch(followers.iter().flat_map(Follower::paths));
+        files.watch(followers.iter().flat_map(Reloader::paths));
         if loads.iter().all(Option::is_none) && initial_scan.is_none() {
             files.wait();
         }
-        for (Follower { spec, .. }, loaded) in followers.iter().zip(loads) {
+        for (Reloader { spec, .. }, loaded) in followers.iter().zip(loads) {
             let Some(loaded) = loaded else { continue };
-            let rehearse = |strategy: &Strategy| rehearsal::rehearse(&*silent(strategy.clone()), &config.rules, 1);
-            let event = match loaded.and_then(|strategy| rehearse(&strategy).map(|_| strategy)) {
+            let play_short_games =
+                |strategy: &Strategy| smoke_test::play_short_games(&*silent(strategy.clone()), &config.rules, 1);
+            let event = match loaded.and_then(|strategy| play_short_games(&strategy).map(|_| strategy)) {
                 Ok(strategy) => WatchEvent::Saved(strategy),
                 // A helper module is not a strategy, and the script that imports it reports its errors.
                 Err(_) if followers.iter().any(|follower| follower.depends_on(&spec.source)) => continue,

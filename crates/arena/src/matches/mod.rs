@@ -2,9 +2,9 @@
 
 pub mod pool;
 pub mod record;
-pub mod rehearsal;
 pub mod runner;
 pub mod saved_game;
 pub mod seat;
 mod seating;
 pub mod seeds;
+pub mod smoke_test;

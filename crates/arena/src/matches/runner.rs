@@ -9,8 +9,8 @@ use std::time::Instant;
 use plotwright_core::cancel::CancelToken;
 use plotwright_core::text::counted;
 use plotwright_core::{
-    Blow, Contest, End, Error, Key, Match, Move, Outcome, Panel, Player, Position, Result, Rules, SeatControl, Setup,
-    Teams, Turn, cancel,
+    AttackEvent, Contest, End, Error, Key, Match, Move, Outcome, Panel, Player, Position, Result, Rules, SeatControl,
+    Setup, Teams, Turn, cancel,
 };
 
 use super::record::{Record, Side};
@@ -170,7 +170,7 @@ impl MatchRunner {
         };
         let fork =
             || (self.matches.iter().map(|game| game.fork()).collect(), self.seats.iter().map(saved_seat).collect());
-        let ((matches, seats), bytes) = plotwright_language::weighed(fork);
+        let ((matches, seats), bytes) = plotwright_language::with_allocated_bytes(fork);
         SavedGame { matches, seats, bytes }
     }
 
@@ -217,15 +217,15 @@ impl MatchRunner {
         Ok(())
     }
 
-    /// Plays until the game ends or `go_on` returns false, and returns whether it ended. Before each step, `go_on` is
+    /// Plays until the game ends or `should_continue` returns false, and returns whether it ended. Before each step, `should_continue` is
     /// passed the number of decisions made in the previous one.
-    pub fn finish(&mut self, mut go_on: impl FnMut(u64) -> bool) -> Result<bool> {
+    pub fn finish(&mut self, mut should_continue: impl FnMut(u64) -> bool) -> Result<bool> {
         for (game, places) in self.matches.iter_mut().zip(&self.seating.by_match) {
             // A solo match is timed as a whole, since timing each decision would slow a fast strategy noticeably.
             let is_timed = places.len() > 1;
             let started = Instant::now();
             let mut decisions = 0;
-            while !game.is_over() && go_on(decisions) {
+            while !game.is_over() && should_continue(decisions) {
                 decisions = play_step(&mut **game, &mut self.seats, places, is_timed)?;
             }
             if let &[alone] = &places[..] {
@@ -322,7 +322,7 @@ impl MatchRunner {
     }
 
     /// The attacks made in the last tick or turn.
-    pub fn blows(&self) -> &[Blow] {
+    pub fn blows(&self) -> &[AttackEvent] {
         self.matches.first().map_or(&[], |game| game.blows())
     }
 

@@ -170,10 +170,10 @@ pub fn play_step(game: &mut dyn Match, seats: &mut [Seat], places: &[usize], is_
                 game.reply(answer.map_or(Reply::Forfeit, Reply::Answer));
             }
             Status::Replayed(turn, played) => {
-                seats[places[turn.seat]].player.iter_mut().for_each(|player| player.witness(turn, played));
+                seats[places[turn.seat]].player.iter_mut().for_each(|player| player.observe_replay(turn, played));
             }
             Status::Forecast(turn) => {
-                seats[places[turn.seat]].player.iter_mut().for_each(|player| player.foretell(turn))
+                seats[places[turn.seat]].player.iter_mut().for_each(|player| player.forecast(turn))
             }
         }
     }

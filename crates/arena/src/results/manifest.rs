@@ -9,7 +9,7 @@ use plotwright_script::Overrides;
 use serde::{Deserialize, Serialize};
 
 use super::revision;
-use crate::{Admission, Contestant, Format, MatchConfig, Schedule};
+use crate::{Contestant, EntryConditions, Format, MatchConfig, Schedule};
 
 pub const FILE: &str = "manifest.json";
 const VERSION: u32 = 2;
@@ -38,7 +38,7 @@ pub struct Manifest {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     opening: Option<u32>,
     #[serde(flatten)]
-    pub admission: Admission,
+    pub admission: EntryConditions,
     pub entrants: Vec<StoredEntrant>,
 }
 
@@ -81,7 +81,12 @@ impl StoredEntrant {
 }
 
 impl Manifest {
-    pub fn new(config: &MatchConfig, schedule: Schedule, admission: Admission, entrants: Vec<StoredEntrant>) -> Self {
+    pub fn new(
+        config: &MatchConfig,
+        schedule: Schedule,
+        admission: EntryConditions,
+        entrants: Vec<StoredEntrant>,
+    ) -> Self {
         Self {
             version: VERSION,
             revision: revision::CURRENT,

@@ -34,7 +34,7 @@ pub struct ReplacedGames {
     folders: Vec<PathBuf>,
     places: HashMap<Game, Place>,
     reused: AtomicU64,
-    lacking: AtomicU64,
+    missed: AtomicU64,
 }
 
 /// Identifies a match. In a race, that is one entrant's solo run.
@@ -159,7 +159,7 @@ impl ReplacedGames {
             let record = journal::record_at(&self.folders[place.folder], place.offset)?;
             Some(record.sides.get(place.side..place.side + entrants.len())?.to_vec())
         });
-        let count = if sides.is_some() { &self.reused } else { &self.lacking };
+        let count = if sides.is_some() { &self.reused } else { &self.missed };
         count.fetch_add(1, Relaxed);
         sides
     }
@@ -170,7 +170,7 @@ impl ReplacedGames {
     }
 
     /// How many games `find` has failed to find.
-    pub fn lacking(&self) -> u64 {
-        self.lacking.load(Relaxed)
+    pub fn missed(&self) -> u64 {
+        self.missed.load(Relaxed)
     }
 }

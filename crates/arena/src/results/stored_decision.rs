@@ -66,7 +66,7 @@ impl StoredDecision<'_> {
         let seat = runner.seat_in_match(self.seat);
         for earlier in 1..self.move_number {
             let view = runner.view(self.seat)?;
-            plotwright_language::without_prints(|| agent.think_along(Turn { position: &*view, seat }))?;
+            plotwright_language::without_prints(|| agent.run_hooks_only(Turn { position: &*view, seat }))?;
             while runner.moves_made(self.seat) < earlier && !runner.is_over() {
                 runner.advance()?;
             }
@@ -97,16 +97,16 @@ impl Player for Explainer {
     fn decide(&mut self, turn: Turn<'_>, _wanted: Wanted) -> Result<Decision> {
         let original = self.original.as_mut().ok_or_else(|| Error::input("no script plays this seat"))?;
         let decision = plotwright_language::without_prints(|| original.decide(turn, Wanted::Move));
-        self.witness(turn, decision.as_ref().ok().map(|decision| decision.choice.mv));
+        self.observe_replay(turn, decision.as_ref().ok().map(|decision| decision.choice.mv));
         decision
     }
 
-    fn witness(&mut self, turn: Turn<'_>, played: Option<Move>) {
+    fn observe_replay(&mut self, turn: Turn<'_>, played: Option<Move>) {
         if turn.move_number() == self.move_number {
             let explanation = self.agent.explain(turn).map(|explanation| Explanation { played, ..explanation });
             let _ = self.findings.send(explanation);
         } else {
-            let outcome = plotwright_language::without_prints(|| self.agent.think_along(turn));
+            let outcome = plotwright_language::without_prints(|| self.agent.run_hooks_only(turn));
             self.report_failure(outcome, turn);
         }
     }

@@ -9,7 +9,7 @@ use crate::{Member, Roster, RosterOptions};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Admission {
+pub struct EntryConditions {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub title: Option<String>,
     /// Whether the entrants came from a folder. They may be other people's, so reports do not reveal the seed.
@@ -37,7 +37,7 @@ pub struct Skipped {
     pub help: Option<String>,
 }
 
-impl Default for Admission {
+impl Default for EntryConditions {
     fn default() -> Self {
         Self {
             title: None,
@@ -51,7 +51,7 @@ impl Default for Admission {
     }
 }
 
-impl Admission {
+impl EntryConditions {
     /// The conditions for a ladder, which has no fixed list of entrants to check.
     pub fn open_to_all(title: Option<String>, options: &RosterOptions) -> Self {
         Self { title, caps: options.overrides.caps, allow_bundled: options.allow_bundled, ..Self::default() }

@@ -141,7 +141,7 @@ impl Standings {
     }
 
     /// Whether any game had more than two sides.
-    pub fn has_crowds(&self) -> bool {
+    pub fn has_multiplayer_games(&self) -> bool {
         self.rows.iter().any(|row| row.tally.places.len() > 2)
     }
 

@@ -6,11 +6,11 @@ use rhai::Dynamic;
 use super::state::{ConstantPath, Flow, Lowerer, Value, unsupported};
 use crate::context::field;
 use crate::ir::{CELL_BYTES, Comparison, Reg, Source, Type};
-use crate::{Encoder, Shape, Vocabulary, Words, encode, shape_of};
+use crate::{Encoder, Shape, StringTable, StringTables, encode, shape_of};
 
 const MAX_DATA_CELLS: usize = 1 << 21;
 
-impl Encoder for Words {
+impl Encoder for StringTable {
     fn word(&mut self, text: &str) -> i64 {
         self.number(text)
     }
@@ -27,7 +27,7 @@ impl<'a> Lowerer<'a, '_> {
             return None;
         }
         let &word = self.body.literals.get(&value.parts[0])?;
-        Some(Vocabulary { own: &self.state.lowered.words, given: None }.text(word).into_owned())
+        Some(StringTables { own: &self.state.lowered.words, given: None }.text(word).into_owned())
     }
 
     /// Emits a lookup of the string at `index` in a fixed list. The code bails if the index is out of range.

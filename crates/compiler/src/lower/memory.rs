@@ -1,12 +1,12 @@
 //! Slots, and the loads, stores and copies of values.
 
 use super::optional::Maybe;
-use super::state::{Flow, Lowerer, Room, SlotKey, Storage, Target, Value, unsupported};
+use super::state::{ArrayCapacity, Flow, Lowerer, SlotKey, Storage, Target, Value, unsupported};
 use crate::ir::{Binary, CELL_BYTES, Comparison, Label, Op, Reg, Source, Type, Unary, Var};
 use crate::{Shape, natives};
 
 const MAX_FRAME_CELLS: usize = 1 << 15;
-/// The larger frame limit for the entry function under `Room::Ample`. That function is never on the stack twice.
+/// The larger frame limit for the entry function under `ArrayCapacity::Ample`. That function is never on the stack twice.
 const MAX_FIRST_FRAME_CELLS: usize = 1 << 20;
 /// The most fields in a map that may be copied, since each field needs its own code.
 const MOST_FIELDS_COPIED: usize = 200;
@@ -63,7 +63,7 @@ impl Lowerer<'_, '_> {
     }
 
     fn reserve(&mut self, cells: usize) -> Flow<usize> {
-        let may_be_large = self.target.room() == Room::Ample && self.body.depth.is_none();
+        let may_be_large = self.target.room() == ArrayCapacity::Ample && self.body.depth.is_none();
         let most = if may_be_large { MAX_FIRST_FRAME_CELLS } else { MAX_FRAME_CELLS };
         if cells > most - self.code.frame_cells {
             return unsupported("local arrays this large");
@@ -236,8 +236,8 @@ impl Lowerer<'_, '_> {
         let end = self.code.label();
         self.code.ops.extend([Op::Set(var, zero), Op::Label(head)]);
         let index = self.code.get(var);
-        let goes_on = self.code.compare(Comparison::Less, index, count);
-        self.code.only_if(goes_on, end);
+        let should_continue = self.code.compare(Comparison::Less, index, count);
+        self.code.only_if(should_continue, end);
         Counter { index, end, var, head }
     }
 

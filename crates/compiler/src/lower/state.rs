@@ -8,7 +8,7 @@ use crate::context::field;
 use crate::ir::{Comparison, Label, Op, Reg, Source, Type, Var};
 use crate::layout::CellGrid;
 use crate::natives::NO_ANSWER;
-use crate::{Input, Layout, RuleSignature, Shape, Words, ir};
+use crate::{Input, Layout, RuleSignature, Shape, StringTable, ir};
 
 const FREE_CELLS: usize = 160;
 const CELLS_PER_OPERATION: usize = 8;
@@ -19,26 +19,26 @@ pub enum Target<'t> {
     /// A hook or a primitive that scores each lane of a batch.
     Lanes(EntryPoint),
     /// A function that the interpreter calls with arguments of these shapes. It may draw random numbers.
-    Call(&'t [Shape], Room),
+    Call(&'t [Shape], ArrayCapacity),
     /// One of the functions that define a scripted game.
-    Rule(RuleSignature<'t>, Room),
+    Rule(RuleSignature<'t>, ArrayCapacity),
 }
 
 /// The capacity reserved for arrays that grow. A call that needs more is interpreted.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Room {
+pub enum ArrayCapacity {
     Usual,
     /// A larger capacity, for a function that has outgrown the usual one. It makes calls and copies slower.
     Ample,
 }
 
 impl Target<'_> {
-    pub fn room(self) -> Room {
-        if let Self::Call(_, room) | Self::Rule(_, room) = self { room } else { Room::Usual }
+    pub fn room(self) -> ArrayCapacity {
+        if let Self::Call(_, room) | Self::Rule(_, room) = self { room } else { ArrayCapacity::Usual }
     }
 }
 
-impl Room {
+impl ArrayCapacity {
     /// The preferred capacity, and a smaller one to try if the stack frame gets too large, as with nested arrays.
     pub fn capacities(self) -> [usize; 2] {
         match self {
@@ -57,7 +57,7 @@ pub struct Lowered {
     pub grids: Vec<CellGrid>,
     pub weights_read: Vec<Slot>,
     pub reads_plot: bool,
-    pub words: Words,
+    pub words: StringTable,
     /// The shape of the result, for a `Target::Call` or a `Target::Rule`.
     pub result: Shape,
     /// Whether the code refers to boards by handle, and so needs an `Explorer`.

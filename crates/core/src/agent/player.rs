@@ -22,17 +22,17 @@ pub trait Player: Send {
         Ok(Stats::new())
     }
     /// Called during a replay, just before the recorded move is made in this seat. `None` is a recorded forfeit.
-    fn witness(&mut self, _turn: Turn<'_>, _played: Option<Move>) {}
+    fn observe_replay(&mut self, _turn: Turn<'_>, _played: Option<Move>) {}
     /// Whether the player ponders, that is, searches in real time between its decisions.
     fn thinks_ahead(&self) -> bool {
         false
     }
     /// Shows a pondering player its next position, as far as that is known. Any error surfaces at its next decision.
-    fn foretell(&mut self, _turn: Turn<'_>) {}
+    fn forecast(&mut self, _turn: Turn<'_>) {}
     /// Replaces `decide` when the caller waits on another thread: reports ever better moves to `listener` until halted.
-    fn ponder(&mut self, turn: Turn<'_>, listener: &mut Listener<'_>) -> Result<()> {
+    fn ponder(&mut self, turn: Turn<'_>, listener: &mut PonderListener<'_>) -> Result<()> {
         let Decision { choice, cost, .. } = self.decide(turn, Wanted::Move)?;
-        (listener.hear)(Thought { mv: choice.mv, nodes: cost.nodes, plot: self.plot().to_owned() });
+        (listener.hear)(PonderUpdate { mv: choice.mv, nodes: cost.nodes, plot: self.plot().to_owned() });
         Ok(())
     }
     /// Tells the player which move was made in the position that it last pondered.
@@ -54,15 +54,15 @@ pub trait Player: Send {
 }
 
 /// The caller's side of `Player::ponder`: a flag that stops the search, and a callback for its results.
-pub struct Listener<'a> {
+pub struct PonderListener<'a> {
     /// The caller sets this flag when it no longer needs a move for the position.
     pub halt: &'a AtomicBool,
-    pub hear: &'a mut dyn FnMut(Thought),
+    pub hear: &'a mut dyn FnMut(PonderUpdate),
 }
 
 /// The best move that pondering has found so far.
 #[derive(Clone, Debug)]
-pub struct Thought {
+pub struct PonderUpdate {
     pub mv: Move,
     /// The total nodes of all searches in this position.
     pub nodes: u64,

@@ -29,7 +29,7 @@ impl LearningGoal {
 }
 
 /// Many one-player games whose moves are evaluated in one batch, so that their cache misses overlap.
-pub trait SideBySide {
+pub trait BatchedGames {
     /// Starts a new game, and appends it to the list.
     fn add(&mut self, rng: &mut Rng);
 

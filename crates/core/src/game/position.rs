@@ -58,7 +58,7 @@ pub trait Position: Any + Send + Sync {
     }
 
     /// Computes `perft`, if the game has a faster way than copying positions.
-    fn count_lines(&self, _depth: u32) -> Option<Result<u64>> {
+    fn fast_perft(&self, _depth: u32) -> Option<Result<u64>> {
         None
     }
 
@@ -150,7 +150,7 @@ pub fn perft(position: &dyn Position, depth: u32) -> Result<u64> {
     if depth == 0 {
         return Ok(1);
     }
-    if let Some(lines) = position.count_lines(depth) {
+    if let Some(lines) = position.fast_perft(depth) {
         return lines;
     }
     cancel::check()?;

@@ -22,7 +22,7 @@ pub struct Properties {
     /// The game's clock, if a match advances in real-time ticks and not in turns.
     pub clock: Option<Clock>,
     /// The limit on search depth, if the game has one, as Tetris does where its previews end.
-    pub foresight: Option<Foresight>,
+    pub depth_limit: Option<DepthLimit>,
     /// The board's geometry, if every board is a square grid of cells.
     pub square: Option<Square>,
     /// The default probability `cutoff` of a search, for a game in which unlikely lines are known to matter little.
@@ -47,7 +47,7 @@ impl Properties {
         has_luck: true,
         ends_in_loss: true,
         clock: None,
-        foresight: None,
+        depth_limit: None,
         square: None,
         usual_cutoff: None,
         goal_without_rewards: LearningGoal::Survival,
@@ -111,7 +111,7 @@ pub enum Contest {
 
 /// A limit on search depth, with the reason for it to show to users.
 #[derive(Clone, Copy, Debug)]
-pub struct Foresight {
+pub struct DepthLimit {
     /// How many of its own moves a seat can look ahead.
     pub moves: u32,
     pub reason: &'static str,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::given_position::GivenPosition;
 use super::info::GameInfo;
-use super::learning::SideBySide;
+use super::learning::BatchedGames;
 use super::position::Position;
 use super::properties::Properties;
 use crate::text::Source;
@@ -47,7 +47,7 @@ pub trait RuleSet: Any + Send + Sync {
     }
 
     /// Makes a batched runner of solo games, to train n-tuple tables with `ranks` values a cell. It needs a `square`.
-    fn side_by_side(&self, _ranks: usize) -> Option<Box<dyn SideBySide>> {
+    fn side_by_side(&self, _ranks: usize) -> Option<Box<dyn BatchedGames>> {
         None
     }
 }
@@ -95,7 +95,7 @@ pub trait Variant {
     }
 
     /// Whether one of the keys of `GameInfo::key_bindings` does anything under these rules.
-    fn heeds(&self, _key: Key) -> bool {
+    fn uses_key(&self, _key: Key) -> bool {
         true
     }
 }

@@ -12,8 +12,8 @@ pub const LANE_BLOCK: usize = 16;
 /// From this size up, a float cannot hold every integer.
 pub const INEXACT_FROM: f64 = (1u64 << 53) as f64;
 /// A row-score table has an entry for every row of four 4-bit ranks. The first cell is in the index's lowest bits.
-pub const LINE_TABLE_LEN: usize = 1 << 16;
-pub type LineScoreTable = [f64; LINE_TABLE_LEN];
+pub const ROW_TABLE_LEN: usize = 1 << 16;
+pub type RowScoreTable = [f64; ROW_TABLE_LEN];
 
 /// Selects the board before a move, or the board after it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -22,8 +22,8 @@ pub enum Moment {
     After,
 }
 
-/// Selects what `MoveBatch::go_on` produces from a board.
-pub enum Onward<'a> {
+/// Selects what `MoveBatch::successors` produces from a board.
+pub enum Successor<'a> {
     /// The board's legal moves. There are none if the game is lost.
     Moves,
     /// The moves of one named thing, such as a Tetris piece.
@@ -48,7 +48,7 @@ pub trait MoveBatch: Any + Send + Sync {
     fn lost(&self) -> &[usize];
 
     /// Whether the batch holds just a board, with no move leading to it.
-    fn is_still(&self) -> bool;
+    fn is_board_only(&self) -> bool;
 
     /// Computes one primitive for every lane. Its columns are written one after another in `out`, `stride` apart.
     fn fill(&self, primitive: usize, moment: Moment, out: &mut [f64]) -> Result<()>;
@@ -77,7 +77,13 @@ pub trait MoveBatch: Any + Send + Sync {
     }
 
     /// Continues from a lane's board, using only what the seat knows. The new batch goes in `into`, reusing its memory.
-    fn go_on(&self, moment: Moment, lane: usize, how: Onward<'_>, into: &mut Option<Box<dyn MoveBatch>>) -> Result<()>;
+    fn successors(
+        &self,
+        moment: Moment,
+        lane: usize,
+        how: Successor<'_>,
+        into: &mut Option<Box<dyn MoveBatch>>,
+    ) -> Result<()>;
 
     /// Estimates the batch's memory from its contents, not its capacity, so that memory limits are deterministic.
     fn bytes(&self) -> usize {
@@ -124,7 +130,7 @@ pub trait SquareBoards {
     fn fill_ranks(&self, moment: Moment, first: usize, out: &mut [[u32; LANE_BLOCK]]);
 
     /// Writes the sum of the scores of each board's rows and columns.
-    fn sum_lines(&self, moment: Moment, scores: &mut dyn LineScores, out: &mut [f64]);
+    fn sum_rows(&self, moment: Moment, scores: &mut dyn RowScores, out: &mut [f64]);
 }
 
 /// A batch whose boards can be searched for a script's pictures, as in Tetris.
@@ -147,8 +153,8 @@ pub trait ScriptBoards {
 }
 
 /// A script's scores for rows and columns of cells. A failed call scores NaN, and the script host reports why.
-pub trait LineScores {
-    fn table(&self) -> Option<&LineScoreTable>;
+pub trait RowScores {
+    fn table(&self) -> Option<&RowScoreTable>;
     /// Adds up the scores of `lines`, in order. Each is packed as one byte for each rank, with the first cell lowest.
     fn sum(&mut self, lines: &[u64]) -> f64;
 }

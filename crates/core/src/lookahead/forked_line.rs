@@ -31,7 +31,7 @@ impl Ply {
 }
 
 impl ForkedLine {
-    fn go_on(&mut self, change: impl FnOnce(&mut dyn Position) -> Result<()>) -> Result<()> {
+    fn push_changed(&mut self, change: impl FnOnce(&mut dyn Position) -> Result<()>) -> Result<()> {
         let mut next = self.top.position.fork();
         change(&mut *next)?;
         let mut ply = Ply::at(next);
@@ -83,7 +83,7 @@ impl Line for ForkedLine {
 
     fn play(&mut self, index: usize) -> Result<()> {
         let mv = self.move_at(index);
-        self.go_on(|position| position.play(mv))
+        self.push_changed(|position| position.play(mv))
     }
 
     fn take_back(&mut self) {
@@ -93,13 +93,13 @@ impl Line for ForkedLine {
     }
 
     fn sample(&mut self, rng: &mut Rng) -> Result<()> {
-        self.go_on(|position| position.sample(rng))
+        self.push_changed(|position| position.sample(rng))
     }
 
     fn play_out(&mut self, rng: &mut Rng, most: u64) -> Result<u64> {
         let mut made = 0;
         let mut made_by_seats = 0;
-        self.go_on(|position| {
+        self.push_changed(|position| {
             while made_by_seats < most && made < limits::MOVES_OF_A_SEAT {
                 match position.actor() {
                     Actor::Nobody => break,

@@ -12,7 +12,7 @@ pub trait Line: Send {
     fn restart(&mut self, rng: &mut Rng) -> Result<()>;
 
     /// Determinizes the current position again from the view of the seat to move, discarding what only others know.
-    fn guess_again(&mut self, _rng: &mut Rng) -> Result<()> {
+    fn redeterminize(&mut self, _rng: &mut Rng) -> Result<()> {
         Ok(())
     }
 

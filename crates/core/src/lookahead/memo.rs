@@ -2,11 +2,11 @@
 
 /// Identifies one evaluation function: a script with its weights. A cached value is found only under the same id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Opinion(pub u64);
+pub struct EvaluatorId(pub u64);
 
 /// A direct-mapped cache in which new entries replace old. It starts small and grows, so a short game pays little.
 #[derive(Default)]
-pub struct Memo {
+pub struct ValueCache {
     entries: Vec<CachedValue>,
     shift: u32,
     /// The number of entries stored since the table last grew.
@@ -28,24 +28,24 @@ pub struct CacheLookup {
 
 const FEWEST_ENTRIES: usize = 256;
 
-impl Memo {
+impl ValueCache {
     #[inline(always)]
-    pub fn get(&self, opinion: Opinion, key: u64) -> CacheLookup {
+    pub fn get(&self, evaluator_id: EvaluatorId, key: u64) -> CacheLookup {
         match self.entries.get(self.index(key)) {
-            Some(entry) => CacheLookup { is_known: entry.tag == key ^ opinion.0, value: entry.value },
+            Some(entry) => CacheLookup { is_known: entry.tag == key ^ evaluator_id.0, value: entry.value },
             None => CacheLookup { is_known: false, value: 0.0 },
         }
     }
 
     /// Stores a value. The table may grow up to `most_entries`, which must be a power of four.
     #[inline(always)]
-    pub fn put(&mut self, opinion: Opinion, key: u64, value: f64, most_entries: usize) {
+    pub fn put(&mut self, evaluator_id: EvaluatorId, key: u64, value: f64, most_entries: usize) {
         if self.stored >= self.entries.len() / 4 && self.entries.len() < most_entries {
             self.grow();
         }
         self.stored += 1;
         let index = self.index(key);
-        self.entries[index] = CachedValue { tag: key ^ opinion.0, value };
+        self.entries[index] = CachedValue { tag: key ^ evaluator_id.0, value };
     }
 
     #[inline(always)]

@@ -3,9 +3,9 @@
 use std::any::Any;
 use std::ops::Range;
 
-use super::batch::{LineScoreTable, MoveBatch};
+use super::batch::{MoveBatch, RowScoreTable};
 use super::line::Line;
-use super::memo::Opinion;
+use super::memo::EvaluatorId;
 use crate::{Move, Result};
 
 /// A position held by a `Tree`.
@@ -34,24 +34,24 @@ pub struct Chance {
 type BoardValues<'a> = dyn FnMut(&dyn MoveBatch, &mut [f64]) -> Result<()> + 'a;
 
 /// The leaf evaluator of a strategy that has no rewards, so that a move's value is just the value of its board.
-pub struct Judge<'a> {
+pub struct BoardEvaluator<'a> {
     pub values: &'a mut BoardValues<'a>,
-    pub shortcuts: Shortcuts<'a>,
+    pub shortcuts: LeafFastPath<'a>,
     /// `loss` is the value of an outcome with no legal reply, and `floor` is a lower bound on every outcome's value.
     pub loss: f64,
     pub floor: f64,
 }
 
-/// Lets a game avoid calling a `Judge`'s evaluation function, by caching its values or reading them from a table.
+/// Lets a game avoid calling a `BoardEvaluator`'s evaluation function, by caching its values or reading them from a table.
 #[derive(Clone, Copy)]
-pub struct Shortcuts<'a> {
-    /// The id under which the judge's values may be cached in a `Memo`.
-    pub opinion: Opinion,
+pub struct LeafFastPath<'a> {
+    /// The id under which the judge's values may be cached in a `ValueCache`.
+    pub evaluator_id: EvaluatorId,
     /// A table of finite scores for rows and columns, if a board's value is simply the sum of those scores.
-    pub line_table: Option<&'a LineScoreTable>,
+    pub row_table: Option<&'a RowScoreTable>,
 }
 
-impl Judge<'_> {
+impl BoardEvaluator<'_> {
     /// The value of a chance outcome, given the value of its best reply, which is minus infinity if there is no reply.
     #[inline(always)]
     pub fn worth(&self, best: f64) -> f64 {
@@ -89,7 +89,7 @@ pub trait Tree: Any + Send + Sync {
     }
 
     /// An optional fast path for the expected value of the best reply. It must match `expand_chances` bit for bit.
-    fn mean_of_best_boards(&mut self, _node: NodeId, _judge: &mut Judge<'_>) -> Result<Option<Mean>> {
+    fn mean_of_best_boards(&mut self, _node: NodeId, _judge: &mut BoardEvaluator<'_>) -> Result<Option<Mean>> {
         Ok(None)
     }
 

@@ -34,14 +34,14 @@ pub trait Match: Send + Sync {
     /// The current position, as far as `seat` knows it.
     fn view(&self, seat: usize) -> Result<Box<dyn Position>>;
     /// The attacks that were made in the last tick or turn.
-    fn blows(&self) -> &[Blow] {
+    fn blows(&self) -> &[AttackEvent] {
         &[]
     }
 }
 
 /// An attack by one seat on another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-pub struct Blow {
+pub struct AttackEvent {
     pub from: usize,
     pub to: usize,
     /// The attack's strength in the game's own unit, such as rows of garbage.

@@ -10,7 +10,7 @@ const OPENINGS_TRIED: usize = 100;
 
 /// How a person picks a move.
 #[derive(Clone, Copy)]
-pub enum Steering {
+pub enum InputMode {
     /// Each key stands for one move, as the arrows do in 2048.
     Direct(fn(Key) -> Option<Move>),
     /// The person picks from the list of legal moves, with `Menu::KEYS`.
@@ -30,7 +30,7 @@ pub struct Referee {
     /// The `End` that every seat gets when there is no legal move left.
     natural_end: End,
     max_moves: u64,
-    steering: Steering,
+    input_mode: InputMode,
     menu: Menu,
 }
 
@@ -53,7 +53,7 @@ impl Referee {
         position: Box<dyn Position>,
         luck: Rng,
         setup: &Setup,
-        steering: Steering,
+        input_mode: InputMode,
         natural_end: End,
     ) -> Result<Self> {
         let seat = |control: &SeatControl| Seat {
@@ -74,7 +74,7 @@ impl Referee {
             reply: None,
             natural_end,
             max_moves: setup.max_moves.unwrap_or(u64::MAX),
-            steering,
+            input_mode,
             menu: Menu::default(),
         };
         if setup.opening > 0 {
@@ -222,7 +222,7 @@ impl Match for Referee {
         let mut panels = Vec::new();
         for seat in 0..self.seats.len() {
             let mut panel = shown.draw(seat)?;
-            if self.is_person(seat) && matches!(self.steering, Steering::Menu) {
+            if self.is_person(seat) && matches!(self.input_mode, InputMode::Menu) {
                 let text =
                     if self.to_move == Some(seat) { self.menu.text(&self.move_names(seat)?) } else { "-".into() };
                 panel.readouts.push(Readout::new("move", text));
@@ -237,9 +237,9 @@ impl Match for Referee {
             return Ok(false);
         }
         let moves = self.position.moves();
-        let picked = match self.steering {
-            Steering::Direct(move_for) => move_for(key).filter(|mv| moves.contains(mv)),
-            Steering::Menu => self.menu.press(key, &self.move_names(seat)?).map(|place| moves[place]),
+        let picked = match self.input_mode {
+            InputMode::Direct(move_for) => move_for(key).filter(|mv| moves.contains(mv)),
+            InputMode::Menu => self.menu.press(key, &self.move_names(seat)?).map(|place| moves[place]),
         };
         self.reply = picked.map(|mv| Reply::Move(mv.into()));
         Ok(picked.is_some())

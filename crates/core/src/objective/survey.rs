@@ -18,7 +18,7 @@ const LONGEST_LINE: u64 = 25_000;
 const MOST_NUMBERS_WAITING: usize = 2 << 20;
 
 /// A game as the survey sees it. `None` means that the game's code failed: the survey stops, and play reports it later.
-pub trait Surveyed {
+pub trait SurveyGame {
     type State;
 
     /// About how many numbers a state holds.
@@ -36,7 +36,7 @@ struct Branch<S> {
     untried: Vec<i64>,
 }
 
-struct Survey<'a, G: Surveyed> {
+struct Survey<'a, G: SurveyGame> {
     game: &'a G,
     rng: Rng,
     seen: HashSet<u64>,
@@ -50,7 +50,7 @@ struct Survey<'a, G: Surveyed> {
 }
 
 /// Surveys the game from `start`, until the budget runs out, nothing is left to try or `is_enough` returns true.
-pub fn find_endings<G: Surveyed>(game: &G, start: G::State, is_enough: impl Fn(&Endings) -> bool) -> Endings {
+pub fn find_endings<G: SurveyGame>(game: &G, start: G::State, is_enough: impl Fn(&Endings) -> bool) -> Endings {
     let mut survey = Survey {
         game,
         rng: Rng::seeded(0),
@@ -80,7 +80,7 @@ pub fn find_endings<G: Surveyed>(game: &G, start: G::State, is_enough: impl Fn(&
     survey.endings
 }
 
-impl<G: Surveyed> Survey<'_, G> {
+impl<G: SurveyGame> Survey<'_, G> {
     /// Plays on at random, until the game ends or comes to a state that has been seen.
     fn follow(&mut self, mut state: G::State) -> Option<()> {
         for _ in 0..LONGEST_LINE {

@@ -2,7 +2,7 @@
 
 use super::interface::TurnGame;
 use crate::rng::hash_of;
-use crate::{Declared, Error, Goal, Interests, Objective, Result, Rng, Surveyed, Teams, find_endings};
+use crate::{Declared, Error, Goal, Interests, Objective, Result, Rng, SurveyGame, Teams, find_endings};
 
 /// Adapts a `TurnGame` for the survey. A move is its index among the legal moves, or among chance's outcomes.
 struct SurveyedGame<'a, G> {
@@ -34,7 +34,7 @@ pub fn objective_of<G: TurnGame>(game: &G) -> Result<Objective> {
     Ok(Objective { interests, ..if smallest.goal == Goal::Score { smallest } else { largest } })
 }
 
-impl<G: TurnGame> Surveyed for SurveyedGame<'_, G> {
+impl<G: TurnGame> SurveyGame for SurveyedGame<'_, G> {
     type State = G::State;
 
     fn state_size(&self) -> usize {

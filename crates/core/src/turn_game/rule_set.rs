@@ -5,11 +5,12 @@ use std::sync::{Arc, OnceLock};
 use super::interface::TurnGame;
 use super::position::StatePosition;
 use super::tree::Prepared;
-use super::validation::{self, Findings};
+use super::validation;
+use super::validation::Findings;
 use crate::text::ron::Field;
 use crate::{
-    End, Error, GameInfo, GivenPosition, Match, Menu, NamedText, Position, Properties, Referee, RegisteredGame,
-    Registry, Result, Rng, RuleSet, Setup, Steering,
+    End, Error, GameInfo, GivenPosition, InputMode, Match, Menu, NamedText, Position, Properties, Referee,
+    RegisteredGame, Registry, Result, Rng, RuleSet, Setup,
 };
 
 impl Registry {
@@ -68,7 +69,7 @@ impl<G: TurnGame> RuleSet for TurnGameRules<G> {
         let mut luck = Rng::seeded(setup.seed);
         let position = StatePosition::start(&self.prepared, self.check()?, setup.seats.len(), &mut luck);
         let end = if setup.seats.len() == 1 { End::Lost } else { End::Finished };
-        Ok(Box::new(Referee::new(Box::new(position), luck, setup, Steering::Menu, end)?))
+        Ok(Box::new(Referee::new(Box::new(position), luck, setup, InputMode::Menu, end)?))
     }
 
     fn set_up(&self, given: &GivenPosition) -> Result<Box<dyn Position>> {

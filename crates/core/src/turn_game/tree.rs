@@ -6,7 +6,7 @@ use super::interface::TurnGame;
 use super::primitives::{Measure, Number, PrimitiveTable};
 use crate::rng::hash_of;
 use crate::{
-    Chance, Grid, Horizon, Moment, Move, MoveBatch, NodeId, Onward, Result, Rng, Tree, chance_is_due, no_moves_of,
+    Chance, Grid, Horizon, Moment, Move, MoveBatch, NodeId, Result, Rng, Successor, Tree, chance_is_due, no_moves_of,
 };
 
 /// Chance may act many times in a row, as when a six is rolled again. Less likely sequences than this are ignored.
@@ -155,7 +155,7 @@ impl<G: TurnGame> MoveBatch for StateBatch<G> {
         &[]
     }
 
-    fn is_still(&self) -> bool {
+    fn is_board_only(&self) -> bool {
         self.lanes.first().is_some_and(|lane| lane.mv.is_none())
     }
 
@@ -173,21 +173,27 @@ impl<G: TurnGame> MoveBatch for StateBatch<G> {
         }
     }
 
-    fn go_on(&self, moment: Moment, lane: usize, how: Onward<'_>, into: &mut Option<Box<dyn MoveBatch>>) -> Result<()> {
+    fn successors(
+        &self,
+        moment: Moment,
+        lane: usize,
+        how: Successor<'_>,
+        into: &mut Option<Box<dyn MoveBatch>>,
+    ) -> Result<()> {
         let Lane { before, after, .. } = &self.lanes[lane];
         let state = if moment == Moment::Before { before } else { after };
         let prepared = self.prepared.clone();
         let next = match how {
-            Onward::Sample(rng) => Self::still(prepared, &self.sampled(state.clone(), rng), self.seat),
-            Onward::MovesAfterSample(rng) => {
+            Successor::Sample(rng) => Self::still(prepared, &self.sampled(state.clone(), rng), self.seat),
+            Successor::MovesAfterSample(rng) => {
                 let sampled = Self::still(prepared, &self.sampled(state.clone(), rng), self.seat);
-                return sampled.go_on(Moment::After, 0, Onward::Moves, into);
+                return sampled.successors(Moment::After, 0, Successor::Moves, into);
             }
-            Onward::MovesOf(_) => return Err(no_moves_of(prepared.game.name())),
-            Onward::Moves if !prepared.game.chances(state).is_empty() => {
+            Successor::MovesOf(_) => return Err(no_moves_of(prepared.game.name())),
+            Successor::Moves if !prepared.game.chances(state).is_empty() => {
                 return Err(chance_is_due("chance acts first"));
             }
-            Onward::Moves => {
+            Successor::Moves => {
                 let mut batch = Self { prepared, seat: self.seat, moves: Vec::new(), lanes: Vec::new() };
                 batch.add_moves(state);
                 batch

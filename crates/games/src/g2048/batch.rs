@@ -19,7 +19,7 @@ pub struct Batch<T> {
     /// The lanes whose move loses the game.
     pub lost: Vec<usize>,
     /// Whether the batch holds one board and no move, so that a script can read that board's primitives.
-    pub is_still: bool,
+    pub is_board_only: bool,
 }
 
 /// A view of a batch's vectors through which its lanes are written.
@@ -62,7 +62,7 @@ impl<T: TileBoard> Batch<T> {
             moves: vec![Move(0)],
             len: 1,
             lost: Vec::new(),
-            is_still: true,
+            is_board_only: true,
         }
     }
 
@@ -73,7 +73,7 @@ impl<T: TileBoard> Batch<T> {
         self.before[0] = board;
         self.after[0] = board;
         self.len = 1;
-        self.is_still = true;
+        self.is_board_only = true;
         if is_lost {
             self.lost.push(0);
         }
@@ -88,7 +88,7 @@ impl<T: TileBoard> Batch<T> {
     /// Whether a new tile spawns after this lane's move, provided that a cell is empty.
     #[inline]
     pub fn spawns_after(&self, lane: usize) -> bool {
-        !self.is_still && self.mechanics.spawns_after(self.before[lane], self.after[lane])
+        !self.is_board_only && self.mechanics.spawns_after(self.before[lane], self.after[lane])
     }
 
     #[inline]
@@ -114,7 +114,7 @@ impl<T: TileBoard> Batch<T> {
             moves: self.slides().to_vec(),
             len: self.len,
             lost: self.lost.clone(),
-            is_still: self.is_still,
+            is_board_only: self.is_board_only,
         }
     }
 
@@ -206,7 +206,7 @@ impl<T: TileBoard> Batch<T> {
         };
         write(&mut lanes, &self.mechanics);
         self.len = lanes.len;
-        self.is_still = false;
+        self.is_board_only = false;
         self.lost.clear();
         if rules.full_board_loses {
             self.lost.extend((0..self.len).filter(|&lane| self.after[lane].empty_cells() == 0));

@@ -1,6 +1,6 @@
 //! The fast board representation: a 4x4 board in one `u64`, four bits per cell, slid by table look-ups.
 
-use plotwright_core::{LineScoreTable, limits};
+use plotwright_core::{RowScoreTable, limits};
 
 use super::mechanics::bytes_of;
 use super::{ByteBoard, MAX_SIZE, Mechanics, TileBoard, tile_of};
@@ -39,7 +39,7 @@ impl Bitboard {
     }
 
     #[inline(always)]
-    fn row_total(self, table: &LineScoreTable) -> f64 {
+    fn row_total(self, table: &RowScoreTable) -> f64 {
         let score = |row: usize| table[self.row(row) as usize];
         score(0) + score(1) + score(2) + score(3)
     }
@@ -142,7 +142,7 @@ impl TileBoard for Bitboard {
     }
 
     #[inline(always)]
-    fn line_totals(boards: &[Self], table: &LineScoreTable, out: &mut [f64]) -> bool {
+    fn line_totals(boards: &[Self], table: &RowScoreTable, out: &mut [f64]) -> bool {
         // Transposing in a separate loop lets the compiler vectorise it. `out` holds the transposes meanwhile.
         for (total, board) in out.iter_mut().zip(boards) {
             *total = f64::from_bits(board.transposed().0);

@@ -3,7 +3,7 @@
 //! A gap is a run of empty cells in a row. Wherever a tile spawns within one gap, a slide along that row gives the same
 //! board, so each gap is slid only once. Evaluations are cached by the board's hash.
 
-use plotwright_core::{Judge, Mean, Memo, Result, larger};
+use plotwright_core::{BoardEvaluator, Mean, Result, ValueCache, larger};
 
 use super::{Batch, MAX_SIZE, Mechanics, TileBoard};
 use crate::vectors::dispatch_coarsely;
@@ -23,7 +23,7 @@ pub struct LeafEvaluator {
     replies: Vec<Replies>,
     /// The evaluation of each listed board, starting at index 1. Index 0 is `ILLEGAL`.
     values: Vec<f64>,
-    cache: Memo,
+    cache: ValueCache,
     /// The boards that were not in the cache. `miss_values` receives their evaluations.
     misses: Vec<CacheMiss>,
     miss_values: Vec<f64>,
@@ -45,7 +45,12 @@ struct Counts {
 impl LeafEvaluator {
     /// The expected value of the best slide after a random spawn on `board`. The board must have an empty cell, and the
     /// rules must forbid slides that move nothing.
-    pub fn mean<T: TileBoard>(&mut self, board: T, batch: &mut Batch<T>, judge: &mut Judge<'_>) -> Result<Mean> {
+    pub fn mean<T: TileBoard>(
+        &mut self,
+        board: T,
+        batch: &mut Batch<T>,
+        judge: &mut BoardEvaluator<'_>,
+    ) -> Result<Mean> {
         let level = batch.level;
         let counts = dispatch_coarsely!(level, _ => self.list_boards(board, batch));
         if self.values.len() <= counts.boards {
@@ -116,9 +121,9 @@ impl LeafEvaluator {
         &mut self,
         count: usize,
         batch: &mut Batch<T>,
-        judge: &mut Judge<'_>,
+        judge: &mut BoardEvaluator<'_>,
     ) -> Result<()> {
-        let opinion = judge.shortcuts.opinion;
+        let evaluator_id = judge.shortcuts.evaluator_id;
         if self.misses.len() < count {
             self.misses.resize(count, CacheMiss::default());
             self.miss_values.resize(count, 0.0);
@@ -127,7 +132,7 @@ impl LeafEvaluator {
         let mut misses = 0;
         for index in 0..count {
             let key = boards[index].key();
-            let cached = self.cache.get(opinion, key);
+            let cached = self.cache.get(evaluator_id, key);
             self.values[index + 1] = cached.value;
             boards[misses] = boards[index];
             self.misses[misses] = CacheMiss { key, place: index + 1 };
@@ -139,7 +144,7 @@ impl LeafEvaluator {
         (judge.values)(batch.keep_boards(misses), &mut self.miss_values[..misses])?;
         for (&CacheMiss { key, place }, &value) in self.misses[..misses].iter().zip(&self.miss_values) {
             self.values[place] = value;
-            self.cache.put(opinion, key, value, CACHE_ENTRIES);
+            self.cache.put(evaluator_id, key, value, CACHE_ENTRIES);
         }
         Ok(())
     }
@@ -147,7 +152,7 @@ impl LeafEvaluator {
     /// Averages the best slides over all spawns. It adds in the order of `TileBoard::for_each_spawn`, so that the
     /// result is bit-identical to that of the general search.
     #[inline(always)]
-    fn average<T: TileBoard>(&self, board: T, mechanics: &Mechanics, judge: &Judge<'_>, illegal: u64) -> Mean {
+    fn average<T: TileBoard>(&self, board: T, mechanics: &Mechanics, judge: &BoardEvaluator<'_>, illegal: u64) -> Mean {
         let mut empty = board.empty_mask();
         let cells = empty.count_ones();
         let share = 1.0 / f64::from(cells);

@@ -2,27 +2,27 @@
 
 use std::sync::Arc;
 
-use plotwright_core::{Moment, MoveBatch, Onward, Result, chance_is_due, no_moves_of, reuse_batch};
+use plotwright_core::{Moment, MoveBatch, Result, Successor, chance_is_due, no_moves_of, reuse_batch};
 
 use super::{Batch, ByteBoard, Mechanics, TileBoard};
 
 impl<T: TileBoard> Batch<T> {
     #[inline]
-    pub(super) fn go_on_from(
+    pub(super) fn successors_of(
         &self,
         moment: Moment,
         lane: usize,
-        how: Onward<'_>,
+        how: Successor<'_>,
         into: &mut Option<Box<dyn MoveBatch>>,
     ) -> Result<()> {
         let mut board = self.boards(moment)[lane];
         let is_lost = moment == Moment::After && self.lost.contains(&lane);
         let awaits_tile = moment == Moment::After && self.spawns_after(lane) && board.empty_cells() != 0;
-        let stops_at_board = matches!(how, Onward::Sample(_));
+        let stops_at_board = matches!(how, Successor::Sample(_));
         match how {
-            Onward::MovesOf(_) => return Err(no_moves_of("2048")),
-            Onward::Moves if awaits_tile => return Err(chance_is_due("a new tile appears first")),
-            Onward::Sample(rng) | Onward::MovesAfterSample(rng) if awaits_tile => {
+            Successor::MovesOf(_) => return Err(no_moves_of("2048")),
+            Successor::Moves if awaits_tile => return Err(chance_is_due("a new tile appears first")),
+            Successor::Sample(rng) | Successor::MovesAfterSample(rng) if awaits_tile => {
                 board = board.with_random_tile(&self.mechanics, rng);
             }
             _ => {}

@@ -3,7 +3,7 @@
 use std::hint::select_unpredictable;
 use std::sync::OnceLock;
 
-use plotwright_core::LINE_TABLE_LEN;
+use plotwright_core::ROW_TABLE_LEN;
 
 use super::rules::{MAX_RANK, Spawn, TileRules};
 use super::tile_of;
@@ -22,7 +22,7 @@ pub struct Mechanics {
 /// Precomputed slides, indexed by a line of four cells with four bits each.
 pub struct RowTable {
     /// The line slid towards its start, and towards its end.
-    pub slid: Box<[[u16; 2]; LINE_TABLE_LEN]>,
+    pub slid: Box<[[u16; 2]; ROW_TABLE_LEN]>,
     /// The score of the merges. It is the same in both directions, since a run of equal tiles has as many pairs.
     pub gained: Vec<u32>,
 }
@@ -96,9 +96,9 @@ impl Mechanics {
     }
 
     fn tabulate_rows(&self) -> RowTable {
-        let mut slid: Box<[[u16; 2]; LINE_TABLE_LEN]> =
-            vec![[0; 2]; LINE_TABLE_LEN].try_into().expect("the lengths are equal");
-        let mut gained = vec![0; LINE_TABLE_LEN];
+        let mut slid: Box<[[u16; 2]; ROW_TABLE_LEN]> =
+            vec![[0; 2]; ROW_TABLE_LEN].try_into().expect("the lengths are equal");
+        let mut gained = vec![0; ROW_TABLE_LEN];
         for line in 0..=u16::MAX {
             let slides = self.slide_line(bytes_of(line), 4);
             slid[usize::from(line)] = slides.slid.map(nibbles_of);

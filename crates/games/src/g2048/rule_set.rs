@@ -4,9 +4,9 @@ use std::sync::{Arc, LazyLock};
 
 use plotwright_core::text::ron::Field;
 use plotwright_core::{
-    End, GameHook, GameInfo, GivenPosition, HookKind, Key, KeyBinding, Match, Move, NamedText, Position, Primitive,
-    Properties, Referee, RegisteredGame, Result, Rng, RuleSet, RuleTable, Setup, SideBySide, Square, Statistic,
-    Steering, ValueType,
+    BatchedGames, End, GameHook, GameInfo, GivenPosition, HookKind, InputMode, Key, KeyBinding, Match, Move, NamedText,
+    Position, Primitive, Properties, Referee, RegisteredGame, Result, Rng, RuleSet, RuleTable, Setup, Square,
+    Statistic, ValueType,
 };
 
 use super::primitives::{Primitives, RANK, SIZE, SYNONYMS};
@@ -76,7 +76,7 @@ impl RuleSet for G2048 {
             None => Box::new(TilePosition::start(self.mechanics.clone())),
         };
         let luck = Rng::seeded(setup.seed);
-        Ok(Box::new(Referee::new(position, luck, setup, Steering::Direct(slide_for), End::Lost)?))
+        Ok(Box::new(Referee::new(position, luck, setup, InputMode::Direct(slide_for), End::Lost)?))
     }
 
     fn set_up(&self, given: &GivenPosition) -> Result<Box<dyn Position>> {
@@ -98,7 +98,7 @@ impl RuleSet for G2048 {
         self.mechanics.rules.written()
     }
 
-    fn side_by_side(&self, ranks: usize) -> Option<Box<dyn SideBySide>> {
+    fn side_by_side(&self, ranks: usize) -> Option<Box<dyn BatchedGames>> {
         Some(side_by_side::games(&self.mechanics, ranks))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use plotwright_core::{Moment, MoveBatch, Rng, SideBySide};
+use plotwright_core::{BatchedGames, Moment, MoveBatch, Rng};
 
 use super::{Batch, Bitboard, ByteBoard, Mechanics, TileBoard, tile_of};
 use crate::vectors::dispatch_coarsely;
@@ -22,7 +22,7 @@ struct Record<T> {
 }
 
 /// `ranks` is the number of tile ranks that the model being trained distinguishes. Up to 16 fit a bitboard.
-pub fn games(mechanics: &Arc<Mechanics>, ranks: usize) -> Box<dyn SideBySide> {
+pub fn games(mechanics: &Arc<Mechanics>, ranks: usize) -> Box<dyn BatchedGames> {
     let empty = ByteBoard::empty(mechanics.rules.size);
     match Bitboard::new(&empty, mechanics) {
         Some(bitboard) if ranks <= 1 << Bitboard::CELL_BITS => Box::new(Games::new(mechanics, bitboard)),
@@ -41,7 +41,7 @@ impl<T: TileBoard> Games<T> {
     }
 }
 
-impl<T: TileBoard> SideBySide for Games<T> {
+impl<T: TileBoard> BatchedGames for Games<T> {
     fn add(&mut self, rng: &mut Rng) {
         let rules = &self.batch.mechanics.rules;
         let mut board = self.empty;

@@ -5,7 +5,7 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{f64x4, u8x16, u8x32, u16x16, u64x4};
-use plotwright_core::{Judge, LineScoreTable, Mean, larger};
+use plotwright_core::{BoardEvaluator, Mean, RowScoreTable, larger};
 
 use super::bitboard::{COLUMN, ROW, transposed};
 use super::{Bitboard, Mechanics, TileBoard};
@@ -35,8 +35,8 @@ impl TableLeafEvaluator {
         simd: S,
         board: Bitboard,
         mechanics: &Mechanics,
-        table: &LineScoreTable,
-        judge: &Judge<'_>,
+        table: &RowScoreTable,
+        judge: &BoardEvaluator<'_>,
     ) -> Mean {
         let count = board.empty_mask().count_ones() as usize * mechanics.spawns.len();
         if self.outcomes.len() < count {
@@ -58,7 +58,7 @@ impl TableLeafEvaluator {
 }
 
 #[inline(always)]
-fn sum(lines: &[u16], table: &LineScoreTable) -> f64 {
+fn sum(lines: &[u16], table: &RowScoreTable) -> f64 {
     let score = |index: usize| table[usize::from(lines[index])];
     score(0) + score(1) + score(2) + score(3)
 }

@@ -1,6 +1,6 @@
 //! The operations that both board representations, `Bitboard` and `ByteBoard`, provide.
 
-use plotwright_core::{Cell, Grid, LineScoreTable, Rng};
+use plotwright_core::{Cell, Grid, Rng, RowScoreTable};
 
 use super::rules::Spawn;
 use super::{MAX_SIZE, Mechanics, tile_of};
@@ -94,7 +94,7 @@ pub trait TileBoard: Copy + Eq + Default + Send + Sync + 'static {
     }
 
     /// Sums `table` over each board's rows and columns. Returns false if this representation has no fast way to do so.
-    fn line_totals(_boards: &[Self], _table: &LineScoreTable, _out: &mut [f64]) -> bool {
+    fn line_totals(_boards: &[Self], _table: &RowScoreTable, _out: &mut [f64]) -> bool {
         false
     }
 

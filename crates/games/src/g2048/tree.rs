@@ -4,8 +4,8 @@ use std::any::Any;
 use std::sync::Arc;
 
 use plotwright_core::{
-    Chance, Grid, Horizon, Judge, LANE_BLOCK, LineScores, Mean, Moment, Move, MoveBatch, NodeId, Onward, Result,
-    SquareBoards, Tree, reuse,
+    BoardEvaluator, Chance, Grid, Horizon, LANE_BLOCK, Mean, Moment, Move, MoveBatch, NodeId, Result, RowScores,
+    SquareBoards, Successor, Tree, reuse,
 };
 
 use super::leaves::LeafEvaluator;
@@ -81,13 +81,13 @@ impl<T: TileBoard> Tree for SlideTree<T> {
         Ok(&self.batch)
     }
 
-    fn mean_of_best_boards(&mut self, node: NodeId, judge: &mut Judge<'_>) -> Result<Option<Mean>> {
+    fn mean_of_best_boards(&mut self, node: NodeId, judge: &mut BoardEvaluator<'_>) -> Result<Option<Mean>> {
         let Node { board, spawns_next } = self.nodes[node];
         let rules = &self.batch.mechanics.rules;
         if !spawns_next || board.empty_mask() == 0 || rules.idle_moves || rules.full_board_loses {
             return Ok(None);
         }
-        if let Some(table) = judge.shortcuts.line_table
+        if let Some(table) = judge.shortcuts.row_table
             && let Some(&bitboard) = (&board as &dyn Any).downcast_ref::<Bitboard>()
         {
             let Self { batch, table_leaves, .. } = self;
@@ -131,8 +131,8 @@ impl<T: TileBoard> MoveBatch for Batch<T> {
         &self.lost
     }
 
-    fn is_still(&self) -> bool {
-        self.is_still
+    fn is_board_only(&self) -> bool {
+        self.is_board_only
     }
 
     fn fill(&self, primitive: usize, moment: Moment, out: &mut [f64]) -> Result<()> {
@@ -160,8 +160,14 @@ impl<T: TileBoard> MoveBatch for Batch<T> {
         Some(self)
     }
 
-    fn go_on(&self, moment: Moment, lane: usize, how: Onward<'_>, into: &mut Option<Box<dyn MoveBatch>>) -> Result<()> {
-        self.go_on_from(moment, lane, how, into)
+    fn successors(
+        &self,
+        moment: Moment,
+        lane: usize,
+        how: Successor<'_>,
+        into: &mut Option<Box<dyn MoveBatch>>,
+    ) -> Result<()> {
+        self.successors_of(moment, lane, how, into)
     }
 
     fn share(&self) -> Arc<dyn MoveBatch> {
@@ -215,7 +221,7 @@ impl<T: TileBoard> SquareBoards for Batch<T> {
         dispatch_coarsely!(self.level, _ => fill_ranks(&self.boards(moment)[first..], out));
     }
 
-    fn sum_lines(&self, moment: Moment, scores: &mut dyn LineScores, out: &mut [f64]) {
+    fn sum_rows(&self, moment: Moment, scores: &mut dyn RowScores, out: &mut [f64]) {
         let boards = self.boards(moment);
         if let Some(table) = scores.table()
             && dispatch_coarsely!(self.level, _ => T::line_totals(boards, table, out))

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use plotwright_core::text::ron::Field;
 use plotwright_core::{
-    Clock, Contest, Exporter, Foresight, GameInfo, GivenPosition, Key, LearningGoal, Match, NamedText, Notation,
+    Clock, Contest, DepthLimit, Exporter, GameInfo, GivenPosition, Key, LearningGoal, Match, NamedText, Notation,
     Position, Properties, RegisteredGame, Result, RuleSet, RuleTable, Setup, Variant,
 };
 
@@ -48,7 +48,7 @@ impl Tetris {
                     tapes_keys: false,
                 }),
             },
-            foresight: Some(Foresight { moves: rules.previews + 1, reason }),
+            depth_limit: Some(DepthLimit { moves: rules.previews + 1, reason }),
             // In solo play, lines come from staying alive, so training aims at survival.
             goal_with_rewards: if is_solo { LearningGoal::Survival } else { LearningGoal::Reward },
             score_name: rules.score_name().into(),
@@ -129,7 +129,7 @@ impl Variant for Tetris {
         }
     }
 
-    fn heeds(&self, key: Key) -> bool {
+    fn uses_key(&self, key: Key) -> bool {
         match Input::from_key(key) {
             Some(Input::Hold) => self.rules.hold,
             Some(Input::HalfTurn) => self.rules.half_turns,

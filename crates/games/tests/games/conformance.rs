@@ -1,9 +1,9 @@
 //! What every game must do under every rule set. Named sets join this suite through the registry.
 
 use plotwright_core::{
-    Actor, Choice, Contest, End, GivenPosition, Key, Match, Moment, Move, MoveBatch, MoveOptions, Onward, Outcome,
-    Position, PrimitiveKind, Question, ROOT, Reply, Rng, Rules, SeatControl, Setup, Stream, Turn, TurnValue, ValueType,
-    view_of,
+    Actor, Choice, Contest, End, GivenPosition, Key, Match, Moment, Move, MoveBatch, MoveOptions, Outcome, Position,
+    PrimitiveKind, Question, ROOT, Reply, Rng, Rules, SeatControl, Setup, Stream, Successor, Turn, TurnValue,
+    ValueType, view_of,
 };
 use plotwright_testing::pig::Pig;
 use plotwright_testing::{
@@ -342,14 +342,14 @@ fn the_tree_agrees_with_playing_on_copies() {
     }
 }
 
-fn go_on(
+fn successors(
     batch: &dyn MoveBatch,
     moment: Moment,
     lane: usize,
-    how: Onward<'_>,
+    how: Successor<'_>,
 ) -> plotwright_core::Result<Box<dyn MoveBatch>> {
     let mut next = None;
-    batch.go_on(moment, lane, how, &mut next).map(|()| next.unwrap())
+    batch.successors(moment, lane, how, &mut next).map(|()| next.unwrap())
 }
 
 #[test]
@@ -359,8 +359,8 @@ fn going_on_from_a_board_agrees_with_playing_on_copies() {
         case.for_each_turn(|turn| {
             let batch = turn.position.tree(turn.seat, None).unwrap().expand(ROOT).unwrap().share();
             let board = board_of(turn.position, turn.seat);
-            assert_eq!(go_on(&*board, Moment::After, 0, Onward::Moves).unwrap().moves(), batch.moves());
-            assert_eq!(go_on(&*batch, Moment::Before, 0, Onward::Moves).unwrap().moves(), batch.moves());
+            assert_eq!(successors(&*board, Moment::After, 0, Successor::Moves).unwrap().moves(), batch.moves());
+            assert_eq!(successors(&*batch, Moment::Before, 0, Successor::Moves).unwrap().moves(), batch.moves());
             if case.seats > 1 {
                 return;
             }
@@ -369,9 +369,9 @@ fn going_on_from_a_board_agrees_with_playing_on_copies() {
             let mut played = turn.position.fork();
             played.play(batch.moves()[lane]).unwrap();
             let mut same_rng = rng.clone();
-            let sampled = go_on(&*batch, Moment::After, lane, Onward::Sample(&mut rng)).unwrap();
-            let replies = go_on(&*sampled, Moment::After, 0, Onward::Moves).unwrap();
-            let at_once = go_on(&*batch, Moment::After, lane, Onward::MovesAfterSample(&mut same_rng)).unwrap();
+            let sampled = successors(&*batch, Moment::After, lane, Successor::Sample(&mut rng)).unwrap();
+            let replies = successors(&*sampled, Moment::After, 0, Successor::Moves).unwrap();
+            let at_once = successors(&*batch, Moment::After, lane, Successor::MovesAfterSample(&mut same_rng)).unwrap();
             assert_eq!((at_once.moves(), same_rng.unit()), (replies.moves(), rng.unit()));
             let possible = replies_after_chance(&*played);
             assert!(replies.moves().iter().all(|reply| possible.contains(reply)) || batch.lost().contains(&lane));
@@ -380,7 +380,7 @@ fn going_on_from_a_board_agrees_with_playing_on_copies() {
                 check_boards(&case.rules, &*replies, Moment::Before, 0, &*sampled);
                 check_boards(&case.rules, &*at_once, Moment::Before, 0, &*sampled);
             }
-            if let Err(error) = go_on(&*batch, Moment::After, lane, Onward::Moves) {
+            if let Err(error) = successors(&*batch, Moment::After, lane, Successor::Moves) {
                 assert!(error.to_string().contains("call `sample`") && played.actor() != Actor::Seat(0), "{error}");
             }
         });

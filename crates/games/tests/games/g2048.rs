@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 
 use plotwright_core::text::Source;
 use plotwright_core::{
-    LINE_TABLE_LEN, LineScores, Moment, Move, MoveBatch, Position, ROOT, Rng, SeatControl, Stream, Tree, Turn,
+    Moment, Move, MoveBatch, Position, ROOT, ROW_TABLE_LEN, Rng, RowScores, SeatControl, Stream, Tree, Turn,
 };
 use plotwright_games::g2048::{
     Bitboard, ByteBoard, DIRECTIONS, G2048, Mechanics, Slide, SlideTree, TileBoard, TilePosition, rank_of,
@@ -119,12 +119,12 @@ fn random_play_reaches_the_reference_means() {
 }
 
 /// Scores that round differently in any other order of addition.
-struct Lines(Option<&'static [f64; LINE_TABLE_LEN]>);
+struct Lines(Option<&'static [f64; ROW_TABLE_LEN]>);
 
-static TABLE: LazyLock<Vec<f64>> = LazyLock::new(|| (0..LINE_TABLE_LEN).map(|line| (line as f64).sqrt()).collect());
+static TABLE: LazyLock<Vec<f64>> = LazyLock::new(|| (0..ROW_TABLE_LEN).map(|line| (line as f64).sqrt()).collect());
 
-impl LineScores for Lines {
-    fn table(&self) -> Option<&[f64; LINE_TABLE_LEN]> {
+impl RowScores for Lines {
+    fn table(&self) -> Option<&[f64; ROW_TABLE_LEN]> {
         self.0
     }
 
@@ -141,7 +141,7 @@ fn summary(rules: &plotwright_core::Rules, batch: &dyn MoveBatch) -> String {
         let plain = rules.info().primitives.iter();
         values.extend(plain.map(|primitive| read(rules, batch, &primitive.name, moment).concat()));
         let mut totals = vec![0.0; batch.stride()];
-        batch.squares().unwrap().sum_lines(moment, &mut Lines(TABLE[..].try_into().ok()), &mut totals);
+        batch.squares().unwrap().sum_rows(moment, &mut Lines(TABLE[..].try_into().ok()), &mut totals);
         values.push(totals[..batch.moves().len()].to_vec());
     }
     let grids = Vec::from_iter((0..batch.moves().len()).map(|lane| batch.grid(lane).unwrap().lines()));

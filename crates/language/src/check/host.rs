@@ -23,9 +23,9 @@ pub fn unknown_primitive(declarations: &Declarations, owner: PrimitiveKind, name
     let error = Error::script(format!("a {} has no primitive `{name}`", owner.name()));
     if let Some(other) = primitives.iter().find(|primitive| primitive.name == name && primitive.kind != owner) {
         return match owner {
-            PrimitiveKind::Step => {
-                error.help(format!("did you mean `step.{}`?", other.usage())).mended_by(name, &format!("board.{name}"))
-            }
+            PrimitiveKind::Step => error
+                .help(format!("did you mean `step.{}`?", other.usage()))
+                .with_quick_fix(name, &format!("board.{name}")),
             PrimitiveKind::Board => error.help(format!(
                 "it belongs to a move: read `{}` in `reward`, or in a primitive whose parameter is called `step`",
                 other.usage()
@@ -79,7 +79,7 @@ pub fn unknown_field(declarations: &Declarations, owner: &str, name: &str, known
     match declarations.primitives.index_of(PrimitiveKind::Board, name) {
         Some(index) => error
             .help(format!("did you mean `{owner}.{}`?", declarations.primitives[index].usage()))
-            .mended_by(name, &format!("board.{name}")),
+            .with_quick_fix(name, &format!("board.{name}")),
         None => error.suggest(name, known),
     }
 }

@@ -29,7 +29,7 @@ pub fn check_constant_names(script: &LoadedScript, mentions: &Mentions, diagnost
         let typo_for = |known: &str| {
             let error = Error::script(format!("nothing reads `{name}`"))
                 .help(format!("did you mean `const {known}`?"))
-                .mended_by(&name, known);
+                .with_quick_fix(&name, known);
             script.linked.place(error, statement.at)
         };
         if let Some(known) = CONSTANTS.into_iter().find(|known| is_near(known) && is_missing(known)) {
@@ -90,7 +90,7 @@ fn wrong_parameters(function: &Function, hook: Hook, is_used: bool) -> Option<Er
 fn misspelt_hook(name: &str, all: &[Hook]) -> Option<Error> {
     let &hook = all.iter().find(|hook| strsim::osa_distance(hook.name(), &name.to_lowercase()) <= 1)?;
     let error = Error::script(format!("nothing calls `{name}`, and it is not a hook"));
-    Some(error.help(format!("did you mean `{}`?", hook.signature())).mended_by(name, hook.name()))
+    Some(error.help(format!("did you mean `{}`?", hook.signature())).with_quick_fix(name, hook.name()))
 }
 
 /// Warns about game-specific hooks that the script defines but these rules never call.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use plotwright_core::text::{Source, has_extension};
 use plotwright_core::{Error, GameText, Registry, Result, limits};
 use plotwright_files::{folder_of, game_file_in, is_same_file, is_text_of, read_game, read_source};
-use plotwright_model::{ModelSource, Stamp};
+use plotwright_model::{FileStamp, ModelSource};
 
 use super::options::LoadOptions;
 use super::source::{ScriptSource, normalised};
@@ -21,15 +21,15 @@ pub struct SeenFile {
 #[derive(Clone, PartialEq)]
 pub enum Content {
     Text(Option<Source>),
-    /// A model is too large to read at every check for changes, so only its `Stamp` is kept.
-    Model(Option<Stamp>),
+    /// A model is too large to read at every check for changes, so only its `FileStamp` is kept.
+    Model(Option<FileStamp>),
 }
 
 impl SeenFile {
-    pub fn as_it_is_now(&self) -> Self {
+    pub fn reread(&self) -> Self {
         let content = match self.content {
             Content::Text(_) => Content::Text(read_source(&self.path).ok()),
-            Content::Model(_) => Content::Model(Stamp::of(&self.path)),
+            Content::Model(_) => Content::Model(FileStamp::of(&self.path)),
         };
         Self { path: self.path.clone(), content }
     }
@@ -158,7 +158,7 @@ impl Files {
     }
 
     pub fn note_model(&mut self, path: &Path) {
-        self.note(path, Content::Model(Stamp::of(path)));
+        self.note(path, Content::Model(FileStamp::of(path)));
     }
 
     fn unsaved_text(&self, path: &Path) -> Option<Source> {

@@ -61,7 +61,7 @@ pub fn gather(origin: &ScriptSource, files: &mut Files) -> Result<Vec<Unit>> {
 }
 
 /// Loads a game, which may not load other files, as a child of the text `before` and a parent of the text `after`.
-pub fn gather_alone(source: &Source, before: &Source, after: Option<&Source>, files: &mut Files) -> Result<Vec<Unit>> {
+pub fn gather_game(source: &Source, before: &Source, after: Option<&Source>, files: &mut Files) -> Result<Vec<Unit>> {
     let mut loader = UnitLoader { files, units: Vec::new(), modules: HashMap::new(), open: Vec::new(), lines: 0 };
     for text in [before, source].into_iter().chain(after) {
         let origin = ScriptSource::Text(text.clone());

@@ -21,7 +21,7 @@ pub fn held() -> Held {
 }
 
 /// Runs `make`, and returns its value with the net bytes that it allocated (0 without a `MeteredAllocator`).
-pub fn weighed<T>(make: impl FnOnce() -> T) -> (T, usize) {
+pub fn with_allocated_bytes<T>(make: impl FnOnce() -> T) -> (T, usize) {
     let before = held().bytes;
     let value = make();
     (value, (held().bytes - before).max(0) as usize)

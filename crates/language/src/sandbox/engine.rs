@@ -136,9 +136,9 @@ pub fn guarded<T, U>(run: impl FnOnce() -> Native<T>, then: impl FnOnce(Native<T
 
 /// Runs host code, such as a search, from inside a script call. Scripts that the host code calls start afresh, without
 /// this call's limits, random stream or captured variables.
-pub fn apart<T>(work: impl FnOnce() -> T) -> T {
+pub fn outside_call<T>(work: impl FnOnce() -> T) -> T {
     let captured = CAPTURED.take();
-    let result = meter::apart(|| random::without_random(work));
+    let result = meter::outside_call(|| random::without_random(work));
     CAPTURED.set(captured);
     result
 }
@@ -146,7 +146,7 @@ pub fn apart<T>(work: impl FnOnce() -> T) -> T {
 /// Runs work that is unrelated to the current decision, such as loading a script. The work gets a large stack and its
 /// own budgets, and whatever it prints is kept out of the decision's output.
 pub fn isolated<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
-    threads::with_large_stack(|| without_prints(|| apart(|| meter::with_own_budgets(work))))
+    threads::with_large_stack(|| without_prints(|| outside_call(|| meter::with_own_budgets(work))))
 }
 
 fn empty_captured_variables() {
@@ -158,9 +158,9 @@ fn empty_captured_variables() {
 }
 
 fn unless_aborted<T>(result: Native<T>) -> Native<T> {
-    let Some(breach) = meter::breach() else { return result };
+    let Some(abort_reason) = meter::abort_reason() else { return result };
     let position = result.err().map_or(Position::NONE, |fault| faults::position(&fault));
-    Err(EvalAltResult::ErrorTerminated(Dynamic::from(breach), position).into())
+    Err(EvalAltResult::ErrorTerminated(Dynamic::from(abort_reason), position).into())
 }
 
 /// Wraps the current panic hook so that it prints nothing for the panics that `guarded` turns into errors.

@@ -52,7 +52,7 @@ pub fn address(name: &str, arity: usize) -> Option<usize> {
     }
 }
 
-pub fn is_at(address: usize) -> bool {
+pub fn is_function_address(address: usize) -> bool {
     UNARY.iter().any(|known| known.1 as usize == address) || BINARY.iter().any(|known| known.1 as usize == address)
 }
 

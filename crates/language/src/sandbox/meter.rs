@@ -7,7 +7,8 @@ use plotwright_core::stopwatch::Stopwatch;
 use plotwright_core::text::grouped;
 use plotwright_core::{Error, Result, cancel, limits};
 
-use super::allocator::{self, Held};
+use super::allocator;
+use super::allocator::Held;
 use super::faults::ENDLESS_LOOP;
 
 const OPERATIONS_BETWEEN_CLOCK_READS: u64 = 32;
@@ -92,10 +93,10 @@ pub fn apart<T>(work: impl FnOnce() -> T) -> T {
 /// Runs code that is not part of the current decision, such as a game's rules, with fresh budgets of its own.
 pub fn with_own_budgets<T>(work: impl FnOnce() -> T) -> T {
     let decision = DECISION.replace(FRESH_DECISION);
-    let breach = ABORT_REASON.take();
+    let abort_reason = ABORT_REASON.take();
     let result = work();
     DECISION.set(decision);
-    ABORT_REASON.set(breach);
+    ABORT_REASON.set(abort_reason);
     result
 }
 
@@ -132,7 +133,7 @@ pub fn has_overrun() -> bool {
 /// Sets the count of moves and clears any over-budget error, so that the decision can go on after an aborted call.
 pub fn recount_moves(moves: u64) {
     DECISION.with_borrow_mut(|meter| meter.moves_made = moves);
-    ABORT_REASON.with_borrow_mut(|breach| breach.take_if(|error| error.is_over_budget()));
+    ABORT_REASON.with_borrow_mut(|abort_reason| abort_reason.take_if(|error| error.is_over_budget()));
 }
 
 /// Counts moves that the script makes in its own look-ahead, and fails if they exceed the limit.
@@ -173,7 +174,7 @@ pub fn is_in_call() -> bool {
 
 /// Counts one interpreted operation, and fails if the script must stop.
 pub fn count_operation() -> Result<()> {
-    if let Some(error) = breach() {
+    if let Some(error) = abort_reason() {
         return Err(error);
     }
     check_operation().inspect_err(|error| ABORT_REASON.set(Some(error.clone())))
@@ -183,7 +184,7 @@ pub fn count_operation() -> Result<()> {
 /// for each operator, so up to a third of its steps are overhead, and every third step is not counted.
 pub fn count_operation_of_call(steps: u64) -> Result<()> {
     if steps.is_multiple_of(3) {
-        return breach().map_or(Ok(()), Err);
+        return abort_reason().map_or(Ok(()), Err);
     }
     if steps - steps / 3 > limits::CALL_OPERATIONS
         && !CALL.with_borrow(|call| call.is_some_and(|call| call.looks_ahead))
@@ -199,7 +200,7 @@ pub fn abort_call(error: Error) {
     ABORT_REASON.set(Some(error));
 }
 
-pub fn breach() -> Option<Error> {
+pub fn abort_reason() -> Option<Error> {
     ABORT_REASON.with_borrow(Clone::clone)
 }
 

@@ -38,7 +38,7 @@ pub fn lent() -> Option<Rng> {
 }
 
 /// Makes `rng` the current stream, which commits the draws made from a copy that `lent` returned.
-pub fn give_back(rng: Rng) {
+pub fn commit_stream(rng: Rng) {
     RANDOM.set(Some(rng));
 }
 
@@ -81,6 +81,6 @@ pub fn draw<T>(name: &str, draw: impl FnOnce(&mut Rng) -> T) -> Native<T> {
     // The stream is moved out rather than borrowed, because `sample` runs the game's `guess` with another stream.
     let mut rng = RANDOM.take().ok_or_else(|| fail(randomness_not_allowed(name)))?;
     let drawn = draw(&mut rng);
-    give_back(rng);
+    commit_stream(rng);
     Ok(drawn)
 }

@@ -57,7 +57,7 @@ pub fn is_plain_name(name: &str) -> bool {
 
 /// Hashes a script's tokens, to detect copies. Comments, layout, the spelling of numbers and the names of loaded files
 /// are ignored. Returns `None` if the text has nothing else.
-pub fn gist(text: &str) -> Option<u64> {
+pub fn token_hash(text: &str) -> Option<u64> {
     use rhai::Token::{Comma, Const, EOF, Equals, Identifier, Import, IntegerConstant, SemiColon, StringConstant};
     let text = [text];
     let engine = Engine::new_raw();
@@ -320,7 +320,7 @@ impl Converter<'_> {
     fn chain(&self, mut base: Expr, mut link: &rhai::Expr) -> Expr {
         use rhai::Expr as E;
         while let E::Dot(parts, flags, _) | E::Index(parts, flags, _) = link {
-            let (step, goes_on) = match &parts.rhs {
+            let (step, should_continue) = match &parts.rhs {
                 E::Dot(next, ..) | E::Index(next, ..) if !flags.contains(ASTFlags::BREAK) => (&next.lhs, true),
                 last => (last, false),
             };
@@ -333,7 +333,7 @@ impl Converter<'_> {
                 _ => Kind::Index(Box::new(base), self.boxed(step)),
             };
             base = Expr { kind, at: self.at(step.position()) };
-            if !goes_on {
+            if !should_continue {
                 break;
             }
             link = &parts.rhs;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use plotwright_core::text::quoted_for_a_shell;
 use plotwright_core::{Error, Result};
 use plotwright_files::{Lock, stored};
-use plotwright_model::{Floats, History, Model, ModelSource, Precision, Shape, Stamp};
+use plotwright_model::{FileStamp, Floats, History, Model, ModelSource, Precision, Shape};
 use plotwright_script::Strategy;
 
 pub struct ModelOutput {
@@ -15,7 +15,7 @@ pub struct ModelOutput {
     /// The model saved by an earlier run. Training takes it as its starting point.
     pub(super) earlier: Option<Model>,
     /// The file's stamp when this run last read or wrote it, used to detect changes by other programs.
-    stamp: Option<Stamp>,
+    stamp: Option<FileStamp>,
     pub lock: Lock,
 }
 
@@ -25,7 +25,7 @@ impl ModelOutput {
             return Err(Error::input(format!("`{}` has no `MODEL` to train", strategy.name()))
                 .help("docs/learning.md shows how to declare one; `plotwright tune` finds better weights"));
         };
-        if let Some(owner) = strategy.other_owner_of_model() {
+        if let Some(owner) = strategy.parent_declaring_model() {
             return Err(shared_model_error(strategy, &owner));
         }
         let path = match source {
@@ -37,7 +37,7 @@ impl ModelOutput {
             return Err(Error::stored(message).help("wait for it, or give `file` another name"));
         };
         stored::remove_leftovers(&path);
-        let stamp = Stamp::of(&path);
+        let stamp = FileStamp::of(&path);
         let earlier = stamp.map(|_| plotwright_model::read_file(&path, &declared.shape)).transpose()?;
         if earlier.as_ref().is_some_and(|earlier| earlier.history.is_none()) {
             return Err(foreign_file_error(&path, "was not written by `train`"));
@@ -50,17 +50,17 @@ impl ModelOutput {
     }
 
     pub(super) fn save(&mut self, mut numbers: Floats, history: History) -> Result<()> {
-        let precision = if self.is_rounded { Precision::round_to_units(&mut numbers) } else { Precision::Floats };
+        let precision = if self.is_rounded { Precision::quantize(&mut numbers) } else { Precision::Floats };
         let model = Model::new(self.shape.clone(), numbers, precision, Some(history)).map_err(|error| {
             Error::input(format!("training has run away, and was not saved: {}", error.message()))
                 .help("make the script's rewards and inputs smaller")
         })?;
-        let now = Stamp::of(&self.path);
+        let now = FileStamp::of(&self.path);
         if now.is_some() && now != self.stamp {
             return Err(foreign_file_error(&self.path, "was changed by something else during the training"));
         }
         plotwright_model::write_file(&model, &self.path)?;
-        self.stamp = Stamp::of(&self.path);
+        self.stamp = FileStamp::of(&self.path);
         Ok(())
     }
 }

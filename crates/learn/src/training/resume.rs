@@ -39,7 +39,7 @@ pub fn resumed_history(plan: &Plan<'_>, output: &ModelOutput) -> Result<History>
     let measure = Measure::of(plan);
     let unit = measure.unit(plan);
     let curve_has_search = measure.curve_has_search;
-    let code = plan.strategy.code_behind_model(goal);
+    let code = plan.strategy.model_code_fingerprints(goal);
     let rewards =
         if goal == LearningGoal::Reward { ModelFeed::new(plan.strategy).step_weights() } else { BTreeMap::new() };
     let Some(earlier) = output.earlier_history() else {

@@ -21,8 +21,8 @@ pub const CONSTANTS: Terms = &[
 pub const HOOKS: Terms = &[
     ("plot", "Called before each decision. Returns a plot's name, `()` to stay, or `#{ plot, set, search }`."),
     ("choose", "Called at each decision. Returns a move, an array of moves to search among, or `()` to search all."),
-    ("reward", "The worth of one move, added up along the line. Without it, `step.weighted(w)`."),
-    ("evaluate", "The worth of the board that a line ends in. Without it, `board.weighted(w)`."),
+    ("reward", "The value of one move; the search adds these up. Without it, `step.weighted(w)`."),
+    ("evaluate", "The value of a board at which the search stops. Without it, `board.weighted(w)`."),
     ("finish", "Called once, when the game ends. Returns a map of numbers, which are the game's stats."),
 ];
 
@@ -41,7 +41,7 @@ pub const GAME_CONSTANTS: Terms = &[
 
 pub const RULES: Terms = &[
     ("start", "The first state: a map of integers and booleans, and of arrays and maps of them."),
-    ("moves", "The legal moves, or what chance may do, as integers in a fixed order. None ends the game."),
+    ("moves", "The legal moves, or what chance may do, as integers in a fixed order. `[]` ends the game."),
     ("play", "The state after the move."),
     ("payoff", "What a finished game is worth to the seat, as a whole number. Higher is better."),
     ("to_move", "The seat to act, from 0, or `CHANCE`."),
@@ -73,7 +73,7 @@ pub const BOARD_OF_A_SCRIPT: Terms = &[("state", "The game's state, as the seat 
 pub const STEP: Terms = &[
     ("board", "The board after the move."),
     ("before", "The board before the move."),
-    ("depth", "The move's place in the line, from 1."),
+    ("depth", "How many moves ahead this move is, from 1."),
     ("weighted(w)", "The sum of weight times primitive, over the step primitives."),
 ];
 
@@ -94,7 +94,7 @@ pub const TURN_METHODS: Terms = &[
 
 pub const RANKED: Terms = &[
     ("step", "The move."),
-    ("value", "What the search makes of it."),
+    ("value", "The value that the search gives the move."),
     ("depth", "How many moves deep that value looks."),
 ];
 
@@ -102,8 +102,8 @@ pub const WEIGHTS: Terms = &[("plot", "The name of the plot in force; empty if t
 
 pub const SEARCH: Terms = &[
     ("method", "`\"beam\"`, `\"expectimax\"`, `\"alphabeta\"` or `\"mcts\"`."),
-    ("depth", "The moves in a line."),
-    ("width", "The lines that a beam keeps at each level."),
+    ("depth", "How many moves to look ahead."),
+    ("width", "The positions that a beam keeps at each level."),
     ("unknown", "How many pieces to look past the known ones."),
     ("nodes", "A budget of moves to score in one decision. 0 removes an inherited budget."),
     ("milliseconds", "A budget by the clock. A seed then no longer repeats a game."),
@@ -111,7 +111,7 @@ pub const SEARCH: Terms = &[
     ("threads", "Threads within one decision."),
     ("cutoff", "A search stops at positions less likely than this."),
     ("loss", "The value of a lost position."),
-    ("floor", "In a mean over chance, no position counts for less."),
+    ("floor", "A lower bound on each outcome's value when the search averages over random events."),
     ("playouts", "A budget of playouts, for Monte Carlo tree search."),
     ("rollout", "The most random moves in a playout, before the position is judged."),
     ("exploration", "UCT's constant, as a share of the gap between the best and the worst playout."),
@@ -137,7 +137,7 @@ pub const MODEL: Terms = &[
 
 pub const GOALS: Terms = &[
     ("reward", "The script's rewards that are still to come."),
-    ("survival", "How far off losing is."),
+    ("survival", "How long it can avoid losing."),
     ("result", "How the game will end."),
 ];
 

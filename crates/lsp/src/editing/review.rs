@@ -102,10 +102,10 @@ pub fn span_in(text: &Source, place: &Place) -> Range<usize> {
 
 /// The span of the misspelt name that an error is about, and the name to put there.
 pub fn quick_fix_for(error: &Error, text: &Source) -> Option<(Range<usize>, String)> {
-    let slip = error.slip()?;
+    let quick_fix = error.quick_fix()?;
     let outline = Outline::new(text.clone());
     let first = outline.word_from(span_in(text, error.place()?).start);
     let mut near = first..=first + TYPO_SEARCH_TOKENS;
-    let word = near.find(|&word| outline.content(word) == slip.written)?;
-    Some((outline.content_span(word), slip.meant.clone()))
+    let word = near.find(|&word| outline.content(word) == quick_fix.written)?;
+    Some((outline.content_span(word), quick_fix.meant.clone()))
 }

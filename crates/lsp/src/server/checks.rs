@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use lsp_types::DiagnosticSeverity;
-use plotwright_arena::{rehearsal, silent};
+use plotwright_arena::{silent, smoke_test};
 use plotwright_core::cancel::CancelToken;
 use plotwright_core::text::Source;
 use plotwright_core::{Error, GameScript, GameText, Result, Rules, cancel, limits, name_of_game};
@@ -76,7 +76,7 @@ impl Check {
         let name = name_of_game(Path::new(self.text.name())).unwrap_or_default();
         let rules = self.options.registry.rules_of_script(GameText::unsaved(&name, &self.text))?;
         let Some(game) = ScriptedRules::of(&rules) else { return Ok(Vec::new()) };
-        let warnings = [game.take_warnings(), game.try_out()?.warnings].concat();
+        let warnings = [game.take_warnings(), game.playtest()?.warnings].concat();
         Ok(warnings.into_iter().map(Finding::warning).collect())
     }
 }
@@ -103,7 +103,7 @@ fn try_strategy(mut spec: StrategySpec) -> Result<Vec<Finding>> {
     // Do not share the cached game: it remembers its first failure, and a cancellation would count as one.
     spec.options.loaded_game = None;
     let strategy = spec.load()?;
-    let failure = rehearsal::rehearse(&*silent(strategy.clone()), strategy.rules(), 1).err();
+    let failure = smoke_test::play_short_games(&*silent(strategy.clone()), strategy.rules(), 1).err();
     let mut findings = Vec::from_iter(failure.map(Finding::error));
     findings.extend(strategy.warnings().into_iter().map(Finding::warning));
     for reason in strategy.reasons_to_interpret() {

@@ -1,7 +1,8 @@
 //! The server's main loop, which handles the editor's requests and notifications, and the results of checks.
 
 use std::io;
-use std::sync::mpsc::{self, SyncSender};
+use std::sync::mpsc;
+use std::sync::mpsc::SyncSender;
 
 use lsp_server::{ErrorCode, Message, Notification, Request, Response};
 use lsp_types::{
@@ -17,7 +18,8 @@ use serde_json::{Value, from_value, json};
 
 use super::answers::ClientFeatures;
 use super::checks::CheckResult;
-use super::transport::{self, Malformed};
+use super::transport;
+use super::transport::Malformed;
 use super::workspace::Workspace;
 
 const INPUT_QUEUE_LENGTH: usize = 64;

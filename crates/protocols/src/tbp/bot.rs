@@ -5,7 +5,7 @@ use std::io::{BufRead, Write};
 use std::sync::Arc;
 
 use plotwright_arena::Contestant;
-use plotwright_core::{Actor, Error, ErrorKind, Player, Position, Result, Rules, Thought, Turn, Wanted};
+use plotwright_core::{Actor, Error, ErrorKind, Player, PonderUpdate, Position, Result, Rules, Turn, Wanted};
 use plotwright_games::tetris::modes::TetrisPosition;
 use plotwright_games::tetris::rules::{Placement, TetrisRules};
 use plotwright_script::Strategy;
@@ -192,12 +192,12 @@ impl Bot<'_> {
 }
 
 impl Decider {
-    fn choose(&mut self, position: &TetrisPosition) -> Result<Thought> {
+    fn choose(&mut self, position: &TetrisPosition) -> Result<PonderUpdate> {
         match self {
             Self::Pondering(ponderer) => ponderer.best_so_far(),
             Self::Asked(player) => {
                 let decision = player.decide(Turn { position, seat: 0 }, Wanted::Move)?;
-                Ok(Thought { mv: decision.choice.mv, nodes: decision.cost.nodes, plot: player.plot().to_owned() })
+                Ok(PonderUpdate { mv: decision.choice.mv, nodes: decision.cost.nodes, plot: player.plot().to_owned() })
             }
         }
     }

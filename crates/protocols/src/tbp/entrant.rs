@@ -113,7 +113,7 @@ struct BotPlayer {
     predicted: Option<Well>,
     /// The frame, and the real time, at which the bot was last told about the game.
     last_update: Option<(u64, Instant)>,
-    /// An error from `foretell`, which cannot return one. The next `decide` reports it.
+    /// An error from `forecast`, which cannot return one. The next `decide` reports it.
     pending_error: Option<Error>,
 }
 
@@ -182,7 +182,7 @@ impl Player for BotPlayer {
         self.bot.is_timed
     }
 
-    fn foretell(&mut self, turn: Turn<'_>) {
+    fn forecast(&mut self, turn: Turn<'_>) {
         if self.pending_error.is_none() {
             self.pending_error = self.tell_ahead(turn).err();
         }

@@ -6,7 +6,7 @@ use std::sync::mpsc::{Receiver, Sender};
 use std::sync::{Arc, mpsc};
 use std::thread::JoinHandle;
 
-use plotwright_core::{Error, Listener, Move, Player, Result, Thought, Turn, threads};
+use plotwright_core::{Error, Move, Player, PonderListener, PonderUpdate, Result, Turn, threads};
 use plotwright_games::tetris::modes::TetrisPosition;
 
 pub struct Ponderer {
@@ -16,7 +16,7 @@ pub struct Ponderer {
 }
 
 enum Request {
-    Think { position: TetrisPosition, halt: Arc<AtomicBool>, thoughts: Sender<Result<Thought>> },
+    Think { position: TetrisPosition, halt: Arc<AtomicBool>, thoughts: Sender<Result<PonderUpdate>> },
     Play(Move),
     End,
 }
@@ -24,8 +24,8 @@ enum Request {
 /// The search of one position. Dropping it cancels the search.
 struct Task {
     halt: Arc<AtomicBool>,
-    thoughts: Receiver<Result<Thought>>,
-    latest: Option<Result<Thought>>,
+    thoughts: Receiver<Result<PonderUpdate>>,
+    latest: Option<Result<PonderUpdate>>,
 }
 
 impl Ponderer {
@@ -52,7 +52,7 @@ impl Ponderer {
     }
 
     /// The best move found so far. It blocks only until the first, small search has finished.
-    pub fn best_so_far(&mut self) -> Result<Thought> {
+    pub fn best_so_far(&mut self) -> Result<PonderUpdate> {
         let has_stopped = || Error::input("the script has stopped thinking");
         let task = self.task.as_mut().ok_or_else(has_stopped)?;
         if task.latest.is_none() {
@@ -87,9 +87,9 @@ fn serve_requests(mut player: Box<dyn Player>, requests: &Receiver<Request>) {
             Request::Play(mv) => player.note_played(mv),
             Request::Think { halt, .. } if halt.load(Relaxed) => {}
             Request::Think { position, halt, thoughts } => {
-                let mut hear = |thought: Thought| drop(thoughts.send(Ok(thought)));
+                let mut hear = |thought: PonderUpdate| drop(thoughts.send(Ok(thought)));
                 let turn = Turn { position: &position, seat: 0 };
-                if let Err(error) = player.ponder(turn, &mut Listener { halt: &halt, hear: &mut hear }) {
+                if let Err(error) = player.ponder(turn, &mut PonderListener { halt: &halt, hear: &mut hear }) {
                     let _ = thoughts.send(Err(error));
                 }
             }

@@ -12,7 +12,7 @@ use crate::strategy::weights::Weights;
 
 /// Estimates the value of a win in the units of these weights' evaluation. The estimate depends only on the weights and
 /// the rules, and is not charged to any decision's budget.
-pub fn worth_of_a_win(program: &Program, weights: &Arc<Weights>) -> f64 {
+pub fn calibrate_win_value(program: &Program, weights: &Arc<Weights>) -> f64 {
     let mut workspace = Workspace::new(program);
     let mut scorer = workspace.scorer(program, weights);
     if !scorer.has_evaluation() && !scorer.has_rewards() {
@@ -26,7 +26,7 @@ pub fn worth_of_a_win(program: &Program, weights: &Arc<Weights>) -> f64 {
         let scale = Scale::new(&rules.properties().objective, UNBOUNDED_WIN);
         let mut tree = view.tree(seat, None)?;
         with_line(Turn { position: &*view, seat }, rules.properties().secrets, &mut *tree, |line| {
-            Ok(plotwright_search::worth_of_a_win(Walker::new(line, &mut scorer, seat, scale)))
+            Ok(plotwright_search::calibrate_win_value(Walker::new(line, &mut scorer, seat, scale)))
         })
     };
     // An error can be ignored here: the game will hit it again in play, where it is reported.

@@ -55,7 +55,7 @@ impl SizeCounter {
         if !self.is_new(weights) {
             return 0;
         }
-        let table = weights.line_table.as_ref().filter(|table| self.is_new(table));
+        let table = weights.row_table.as_ref().filter(|table| self.is_new(table));
         // The factor of 5 allows for the lists of terms, which repeat each weight.
         size_of::<Weights>()
             + 5 * size_of_val(&weights.values[..])

@@ -3,7 +3,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use plotwright_core::{Error, Listener, Move, Result, Thought, Tree, Turn};
+use plotwright_core::{Error, Move, PonderListener, PonderUpdate, Result, Tree, Turn};
 use plotwright_language::meter;
 use plotwright_search::Query;
 
@@ -31,7 +31,7 @@ impl Ponderer {
         workers: &mut SearchWorkers,
         turn: Turn<'_>,
         tree: &mut dyn Tree,
-        listener: &mut Listener<'_>,
+        listener: &mut PonderListener<'_>,
     ) -> Result<()> {
         let hook_results = state.begin_decision(turn, tree)?;
         let state = self.state.insert(state);
@@ -40,7 +40,7 @@ impl Ponderer {
         let among = match hook_results.chosen {
             Chosen::Among(among) => among,
             Chosen::One(mv) => {
-                (listener.hear)(Thought { mv, nodes, plot: plot.to_owned() });
+                (listener.hear)(PonderUpdate { mv, nodes, plot: plot.to_owned() });
                 return Ok(());
             }
         };
@@ -65,7 +65,7 @@ impl Ponderer {
             };
             nodes += found.nodes;
             let mv = found.best.ok_or_else(|| Error::input("there is no legal move"))?;
-            (listener.hear)(Thought { mv, nodes, plot: plot.to_owned() });
+            (listener.hear)(PonderUpdate { mv, nodes, plot: plot.to_owned() });
             self.variations = found.lines;
             match settings.nodes {
                 Some(budget) if budget < settings.ponder && cap.is_none() => {

@@ -1,10 +1,10 @@
 //! A strategy in one game, and the decisions that it makes.
 
 use plotwright_core::{
-    Choice, Cost, Decision, Error, Explanation, Listener, Move, Question, Result, Rng, Stats, Stream, Trace, Tree,
-    Turn, Wanted,
+    Choice, Cost, Decision, Error, Explanation, Move, PonderListener, Question, Result, Rng, Stats, Stream, Trace,
+    Tree, Turn, Wanted,
 };
-use plotwright_language::{EntryPoint, Hook, meter, weighed};
+use plotwright_language::{EntryPoint, Hook, meter, with_allocated_bytes};
 use plotwright_search::{Query, RankedMove, Searcher};
 
 use super::answers;
@@ -44,7 +44,7 @@ impl ScriptAgent {
 
     pub fn decide(&mut self, turn: Turn<'_>, wanted: Wanted) -> Result<Decision> {
         let mut tree = turn.position.tree(turn.seat, self.spare_tree.take())?;
-        let (decision, bytes) = weighed(|| self.decide_in(turn, &mut *tree, wanted));
+        let (decision, bytes) = with_allocated_bytes(|| self.decide_in(turn, &mut *tree, wanted));
         if SearchWorkers::was_large(decision.as_ref().map_or(0, |decision| decision.cost.nodes), bytes) {
             self.workers = SearchWorkers::new(self.state.strategy.program(), Searcher::default());
         } else {
@@ -54,7 +54,7 @@ impl ScriptAgent {
     }
 
     /// Searches until it is halted. The agent's state does not change until `note_played` is called.
-    pub fn ponder(&mut self, turn: Turn<'_>, listener: &mut Listener<'_>) -> Result<()> {
+    pub fn ponder(&mut self, turn: Turn<'_>, listener: &mut PonderListener<'_>) -> Result<()> {
         self.with_tree(turn, |this, tree| {
             this.ponderer.ponder(this.state.clone(), &mut this.workers, turn, tree, listener)
         })
@@ -77,7 +77,7 @@ impl ScriptAgent {
     }
 
     /// Runs `plot` and `choose` but no search, which updates the agent's state just as a decision would.
-    pub fn think_along(&mut self, turn: Turn<'_>) -> Result<()> {
+    pub fn run_hooks_only(&mut self, turn: Turn<'_>) -> Result<()> {
         self.with_tree(turn, |this, tree| this.state.begin_decision(turn, tree).map(drop))
     }
 

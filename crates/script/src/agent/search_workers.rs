@@ -5,10 +5,10 @@ use std::num::NonZero;
 use std::sync::{Arc, LazyLock};
 
 use plotwright_core::{ROOT, Result, Tree, Turn, mix, with_line};
-use plotwright_language::{SearchKeys, meter, weighed};
-use plotwright_search::{Found, Query, RankedMove, Scale, Searcher, Settings, Walker, Worker};
+use plotwright_language::{SearchKeys, meter, with_allocated_bytes};
+use plotwright_search::{Query, RankedMove, Scale, SearchResult, Searcher, Settings, Walker, Worker};
 
-use super::calibration::worth_of_a_win;
+use super::calibration::calibrate_win_value;
 use crate::Workspace;
 use crate::scoring::scorer::ScriptScorer;
 use crate::strategy::program::Program;
@@ -60,7 +60,12 @@ impl SearchWorkers {
 
     /// Runs one search. `tree` must be rooted at the request's position.
     #[inline]
-    pub fn search(&mut self, request: SearchRequest<'_>, tree: &mut dyn Tree, query: Query<'_>) -> Result<Found> {
+    pub fn search(
+        &mut self,
+        request: SearchRequest<'_>,
+        tree: &mut dyn Tree,
+        query: Query<'_>,
+    ) -> Result<SearchResult> {
         match query.cap {
             Some(cap) => self.search_within(cap, request, tree, query),
             None => self.search_as_configured(request, tree, query),
@@ -76,7 +81,7 @@ impl SearchWorkers {
         request: SearchRequest<'_>,
         tree: &mut dyn Tree,
         query: Query<'_>,
-    ) -> Result<Found> {
+    ) -> Result<SearchResult> {
         let moves_before = meter::moves_made();
         let mut outcome = self.search_as_configured(request, tree, query);
         if outcome.as_ref().is_ok_and(|found| found.was_cut)
@@ -99,7 +104,7 @@ impl SearchWorkers {
         request: SearchRequest<'_>,
         tree: &mut dyn Tree,
         query: Query<'_>,
-    ) -> Result<Found> {
+    ) -> Result<SearchResult> {
         let SearchRequest { program, weights, settings, .. } = request;
         program.overrun.raise();
         meter::note_overrun();
@@ -110,11 +115,11 @@ impl SearchWorkers {
         let worker = Worker { tree, shortcuts: None, scorer: &mut scorer };
         let found = match self.searcher.search(&mut [worker], &settings.one_move(), query) {
             // A model's inputs can look ahead too, and so exceed the budget again.
-            Err(error) if error.is_over_budget() => Found { best: first_move, ..Found::default() },
+            Err(error) if error.is_over_budget() => SearchResult { best: first_move, ..SearchResult::default() },
             found => found?,
         };
         meter::recount_moves(moves_before);
-        Ok(Found { nodes: found.nodes.max(query.cap.unwrap_or(0)), ..found })
+        Ok(SearchResult { nodes: found.nodes.max(query.cap.unwrap_or(0)), ..found })
     }
 
     #[inline]
@@ -123,7 +128,7 @@ impl SearchWorkers {
         request: SearchRequest<'_>,
         tree: &mut dyn Tree,
         query: Query<'_>,
-    ) -> Result<Found> {
+    ) -> Result<SearchResult> {
         let SearchRequest { program, weights, settings, .. } = request;
         if settings.time.is_some() {
             program.clock_use.raise();
@@ -140,10 +145,15 @@ impl SearchWorkers {
     }
 
     #[inline(never)]
-    fn search_line(&mut self, request: SearchRequest<'_>, tree: &mut dyn Tree, query: Query<'_>) -> Result<Found> {
+    fn search_line(
+        &mut self,
+        request: SearchRequest<'_>,
+        tree: &mut dyn Tree,
+        query: Query<'_>,
+    ) -> Result<SearchResult> {
         let SearchRequest { turn, program, weights, settings } = request;
         // The value of a win is measured at load, unless the script has changed the search method during play.
-        let win = settings.win().unwrap_or_else(|| worth_of_a_win(program, weights));
+        let win = settings.win().unwrap_or_else(|| calibrate_win_value(program, weights));
         let scale = Scale::new(&program.rules.properties().objective, win);
         let mut scorer = self.workspace.scorer(program, weights);
         let query = Query { seed: mix(query.seed, turn.move_number()), ..query };
@@ -157,7 +167,7 @@ impl SearchWorkers {
         request: SearchRequest<'_>,
         tree: &mut dyn Tree,
         query: Query<'_>,
-    ) -> Result<Found> {
+    ) -> Result<SearchResult> {
         let SearchRequest { turn, program, weights, settings } = request;
         let new_helper = || Helper { workspace: Workspace::new(program), spare_tree: None };
         self.helpers.resize_with(settings.threads.min(*CORES) - 1, new_helper);
@@ -194,7 +204,7 @@ pub fn rank_moves(
     let moves_before = meter::moves_made();
     let request = SearchRequest { turn, program, weights, settings: &setup.settings };
     let cap = meter::moves_allowed().map(|allowed| allowed.saturating_sub(moves_before));
-    let (found, bytes) = weighed(|| workers.search(request, &mut *tree, Query { cap, ..query }));
+    let (found, bytes) = with_allocated_bytes(|| workers.search(request, &mut *tree, Query { cap, ..query }));
     let found = found?;
     SPARE_SEARCHER.set((!SearchWorkers::was_large(found.nodes, bytes)).then_some(workers.searcher));
     // Charge the search's nodes to the script, less the lookahead that its hooks were already charged for. Each

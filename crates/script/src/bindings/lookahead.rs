@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use plotwright_compiler::depth_of_board;
-use plotwright_core::{Error, Move, Onward, Result};
+use plotwright_core::{Error, Move, Result, Successor};
 use plotwright_language::{Native, SearchKeys, engine, fail, meter, random, search_keys};
 use plotwright_search::{Query, RankedMove};
 use rhai::{Array, Dynamic, Engine, Map};
@@ -13,10 +13,10 @@ use crate::agent::answers;
 use crate::agent::search_workers::rank_moves;
 
 pub fn register(engine: &mut Engine) {
-    engine.register_fn("moves", |board: Board| moves(&board, Onward::Moves).map_err(fail));
-    engine.register_fn("moves", |board: Board, name: &str| moves(&board, Onward::MovesOf(name)).map_err(fail));
+    engine.register_fn("moves", |board: Board| moves(&board, Successor::Moves).map_err(fail));
+    engine.register_fn("moves", |board: Board, name: &str| moves(&board, Successor::MovesOf(name)).map_err(fail));
     engine.register_fn("moves", |board: Board, name: char| {
-        moves(&board, Onward::MovesOf(&name.to_string())).map_err(fail)
+        moves(&board, Successor::MovesOf(&name.to_string())).map_err(fail)
     });
     engine.register_fn("sample", sample);
     engine.register_fn("nodes_left", |_turn: Turn| meter::most_moves().saturating_sub(meter::moves_made()) as i64);
@@ -26,23 +26,23 @@ pub fn register(engine: &mut Engine) {
     engine.register_fn("search", |turn: Turn, moves: Array, keys: Map| search(&turn, Some(&moves), keys).map_err(fail));
 }
 
-fn moves(board: &Board, how: Onward<'_>) -> Result<Array> {
-    let steps = go_on(board, how, 1)?.steps();
+fn moves(board: &Board, how: Successor<'_>) -> Result<Array> {
+    let steps = successors(board, how, 1)?.steps();
     meter::count_moves(steps.len() as u64)?;
     meter::note_look_ahead();
     Ok(steps)
 }
 
 fn sample(board: Board) -> Native<Board> {
-    let sampled = random::draw("sample", |rng| go_on(&board, Onward::Sample(rng), 0))?.map_err(fail)?;
+    let sampled = random::draw("sample", |rng| successors(&board, Successor::Sample(rng), 0))?.map_err(fail)?;
     meter::note_look_ahead();
     Ok(sampled.step(0).board)
 }
 
-fn go_on(board: &Board, how: Onward<'_>, moves_made: u32) -> Result<Arc<SharedBatch>> {
+fn successors(board: &Board, how: Successor<'_>, moves_made: u32) -> Result<Arc<SharedBatch>> {
     let SharedBatch { batch, depth, weights, .. } = &*board.shared;
     let mut next = None;
-    batch.go_on(board.moment, board.lane, how, &mut next)?;
+    batch.successors(board.moment, board.lane, how, &mut next)?;
     let next = next.ok_or_else(|| Error::script("this game cannot look ahead"))?;
     Ok(SharedBatch::new(next.into(), depth_of_board(*depth, board.moment).saturating_add(moves_made), weights))
 }
@@ -59,7 +59,7 @@ fn search(turn: &Turn, moves: Option<&[Dynamic]>, keys: Map) -> Result<Array> {
     let position = plotwright_core::Turn { position: &*root.position, seat: root.seat };
     let query =
         Query { among: &among, wants_ranking: true, pays_for_ranking: true, seed: root.seed, ..Query::default() };
-    let ranking = engine::apart(|| rank_moves(position, query, &keys, weights)).map_err(Error::in_script)?;
+    let ranking = engine::outside_call(|| rank_moves(position, query, &keys, weights)).map_err(Error::in_script)?;
     meter::note_look_ahead();
 
     let legal = root.moves.batch.moves();

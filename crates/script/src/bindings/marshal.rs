@@ -4,8 +4,8 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use plotwright_compiler::{
-    Decoder, Encoder, Explorer, Field, Handle, MOST_MOVES, PlacedBatch, RECORD_FIELD, Shape, Vocabulary, Words, decode,
-    encode, shape_of,
+    BatchAtDepth, Decoder, Encoder, Explorer, Field, Handle, MOST_MOVES, RECORD_FIELD, Shape, StringTable,
+    StringTables, decode, encode, shape_of,
 };
 use rhai::Dynamic;
 
@@ -60,8 +60,8 @@ fn with_spare_capacity(shape: &Shape) -> Shape {
 /// The arguments of one call, encoded as 64-bit cells, with the strings, batches and turns that the cells refer to.
 pub struct Arguments<'a> {
     pub cells: Vec<u64>,
-    pub words: Words,
-    own_words: &'a Words,
+    pub words: StringTable,
+    own_words: &'a StringTable,
     weights: &'a Arc<Weights>,
     batches: Vec<Arc<SharedBatch>>,
     records: Vec<Turn>,
@@ -69,8 +69,13 @@ pub struct Arguments<'a> {
 
 impl<'a> Arguments<'a> {
     /// Returns `None` if a value does not fit its shape, or was created under weights other than `weights`.
-    pub fn new(values: &[&Dynamic], shapes: &[Shape], own_words: &'a Words, weights: &'a Arc<Weights>) -> Option<Self> {
-        let words = own_words.sequel();
+    pub fn new(
+        values: &[&Dynamic],
+        shapes: &[Shape],
+        own_words: &'a StringTable,
+        weights: &'a Arc<Weights>,
+    ) -> Option<Self> {
+        let words = own_words.extension();
         let mut arguments =
             Self { cells: Vec::new(), words, own_words, weights, batches: Vec::new(), records: Vec::new() };
         let mut cells = vec![0; shapes.iter().map(Shape::cells).sum()];
@@ -83,8 +88,8 @@ impl<'a> Arguments<'a> {
         Some(arguments)
     }
 
-    pub fn batches(&self) -> Vec<PlacedBatch<'_>> {
-        self.batches.iter().map(|shared| PlacedBatch { batch: &*shared.batch, depth: shared.depth }).collect()
+    pub fn batches(&self) -> Vec<BatchAtDepth<'_>> {
+        self.batches.iter().map(|shared| BatchAtDepth { batch: &*shared.batch, depth: shared.depth }).collect()
     }
 
     pub fn read_result(&self, shape: &Shape, cells: &[u64], explorer: &Explorer<'_>) -> Option<Dynamic> {
@@ -147,7 +152,7 @@ impl ResultReader<'_> {
         if let Some(shared) = self.arguments.batches.get(number).or(copied) {
             return Some(shared.clone());
         }
-        let PlacedBatch { batch, depth } = self.explorer.batch(number)?;
+        let BatchAtDepth { batch, depth } = self.explorer.batch(number)?;
         let shared = SharedBatch::new(batch.share(), depth, self.arguments.weights);
         self.copied.push((number, shared.clone()));
         Some(shared)
@@ -156,7 +161,7 @@ impl ResultReader<'_> {
 
 impl Decoder for ResultReader<'_> {
     fn text(&self, word: i64) -> Dynamic {
-        let words = Vocabulary { own: self.arguments.own_words, given: Some(&self.arguments.words) };
+        let words = StringTables { own: self.arguments.own_words, given: Some(&self.arguments.words) };
         words.text(word).as_ref().into()
     }
 

@@ -10,7 +10,9 @@ use std::collections::HashSet;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 
-use plotwright_compiler::{Compiled, FunctionCall, Machine, Room, Shape, Target, Words, interpreted, lower_function};
+use plotwright_compiler::{
+    ArrayCapacity, Compiled, FunctionCall, Machine, Shape, StringTable, Target, interpreted, lower_function,
+};
 use plotwright_core::{Error, Result, stopwatch};
 use plotwright_language::{
     Declarations, Function, Insertion, Kind, LoadedScript, Mentions, Runnable, internals, meter, renamed,
@@ -123,7 +125,7 @@ impl OnDemand {
             std::mem::take(&mut running.missed)
         });
         if meter::operations().saturating_sub(operations_before) > OPERATIONS_OF_A_SLOW_CALL
-            && meter::breach().is_none()
+            && meter::abort_reason().is_none()
         {
             self.add_notices(missed);
         }
@@ -186,7 +188,8 @@ impl OnDemand {
         let level = internals::call_level(context);
         let mut result = run(code, &arguments, weights, level, &mut running.machine);
         if result.is_none() && code.grows_arrays && variant.roomier.get().is_none() {
-            let roomier = variant.roomier.get_or_init(|| self.compile(index, &variant.shapes, Room::Ample).ok());
+            let roomier =
+                variant.roomier.get_or_init(|| self.compile(index, &variant.shapes, ArrayCapacity::Ample).ok());
             let code = roomier.as_ref().ok_or(Miss::Bailed)?;
             let arguments = Arguments::new(&values, &variant.shapes, &code.words, weights).ok_or(Miss::Arguments)?;
             result = run(code, &arguments, weights, level, &mut running.machine);
@@ -236,14 +239,14 @@ impl OnDemand {
         // Another thread may fill the first free slot with a different variant, so go on until one fits.
         let new_variant = || Variant {
             shapes: shapes.clone(),
-            code: self.compile(index, &shapes, Room::Usual),
+            code: self.compile(index, &shapes, ArrayCapacity::Usual),
             roomier: OnceLock::new(),
         };
         let mut variants = entry.variants.iter().map(|place| place.get_or_init(new_variant));
         variants.find(|variant| fit(values, &variant.shapes, weights))
     }
 
-    fn compile(&self, index: usize, shapes: &[Shape], room: Room) -> Result<Compiled> {
+    fn compile(&self, index: usize, shapes: &[Shape], room: ArrayCapacity) -> Result<Compiled> {
         let function = &self.script.syntax.functions[index];
         let target = Target::Call(shapes, room);
         let code = stopwatch::uncharged(|| {
@@ -300,7 +303,7 @@ impl Variant {
 }
 
 fn fit(values: &[&Dynamic], shapes: &[Shape], weights: &Arc<Weights>) -> bool {
-    Arguments::new(values, shapes, &Words::default(), weights).is_some()
+    Arguments::new(values, shapes, &StringTable::default(), weights).is_some()
 }
 
 /// Calls compiled code. Returns `None` if it bails to the interpreter.

@@ -16,12 +16,12 @@ const SETTLE: Duration = Duration::from_millis(10);
 const SETTLE_AFTER_FAILURE: Duration = Duration::from_millis(60);
 
 /// Remembers the contents of a script's files, and loads the script again when they change.
-pub struct Follower {
+pub struct Reloader {
     pub spec: StrategySpec,
     seen: Vec<SeenFile>,
 }
 
-impl Follower {
+impl Reloader {
     /// Does not load the script: call `load` or `check` for that.
     pub fn new(spec: StrategySpec) -> Self {
         let own = spec.source.path().map(|path| SeenFile { path: path.to_owned(), content: Content::Text(None) });
@@ -86,5 +86,5 @@ fn stays(files: &mut Vec<SeenFile>, wait: Duration) -> bool {
 }
 
 fn read_again(files: &[SeenFile]) -> Vec<SeenFile> {
-    files.iter().map(SeenFile::as_it_is_now).collect()
+    files.iter().map(SeenFile::reread).collect()
 }

@@ -10,7 +10,7 @@ use plotwright_language::LoadOptions;
 
 use super::adjustments::Adjustments;
 use super::event::{Event, Log};
-use super::follow::Follower;
+use super::follow::Reloader;
 use crate::{Strategy, StrategySpec, lock};
 
 /// How many earlier versions are kept.
@@ -32,7 +32,7 @@ struct Shared {
     /// To avoid deadlock, always lock this before `versions`.
     adjustments: Mutex<Adjustments>,
     /// The error that the adjustments caused in play. It is cleared when they or the script change.
-    fault_of_adjustments: Mutex<Option<Error>>,
+    adjustment_error: Mutex<Option<Error>>,
     spec: StrategySpec,
     log: Log,
 }
@@ -60,7 +60,7 @@ impl LiveStrategy {
     }
 
     pub fn from_spec(spec: StrategySpec, log: Log) -> Result<Self> {
-        let mut follower = Follower::new(spec);
+        let mut follower = Reloader::new(spec);
         let first = follower.load()?;
         // Running games keep their rules, so a change of `GAME` is refused and one of `RULES` ignored.
         follower.spec.options.rules = Some(first.rules().clone());
@@ -68,7 +68,7 @@ impl LiveStrategy {
             revision: AtomicU32::new(0),
             versions: Mutex::new(vec![Version { number: 1, strategy: first.clone(), saved: first, is_proven: false }]),
             adjustments: Mutex::default(),
-            fault_of_adjustments: Mutex::default(),
+            adjustment_error: Mutex::default(),
             spec: follower.spec.clone(),
             log,
         });
@@ -130,12 +130,12 @@ impl LiveStrategy {
     pub(super) fn blame_adjustments(&self, error: Error) {
         let name = &self.0.spec.name;
         let warning = error.note(format!("the sliders make {name} fail, so it plays with the numbers of its file"));
-        *lock(&self.0.fault_of_adjustments) = Some(warning.clone());
+        *lock(&self.0.adjustment_error) = Some(warning.clone());
         (self.0.log)(Event::Warning { warning });
     }
 
-    pub fn fault_of_adjustments(&self) -> Option<Error> {
-        lock(&self.0.fault_of_adjustments).clone()
+    pub fn adjustment_error(&self) -> Option<Error> {
+        lock(&self.0.adjustment_error).clone()
     }
 
     /// Every version but this one, newest first.
@@ -173,7 +173,7 @@ impl Shared {
     }
 
     fn revise(&self) {
-        lock(&self.fault_of_adjustments).take();
+        lock(&self.adjustment_error).take();
         self.revision.fetch_add(1, Ordering::Relaxed);
     }
 
@@ -200,7 +200,7 @@ impl Shared {
 }
 
 /// The body of the watcher thread, which reloads the script until its `LiveStrategy` is dropped.
-fn follow(mut follower: Follower, shared: &Weak<Shared>) {
+fn follow(mut follower: Reloader, shared: &Weak<Shared>) {
     let mut watcher = FileWatcher::new();
     let mut number = 1;
     while shared.strong_count() > 0 {

@@ -3,7 +3,9 @@
 
 use std::sync::Arc;
 
-use plotwright_core::{Decision, Listener, Memory, Move, Player, Question, Result, Stats, Thought, Turn, Wanted};
+use plotwright_core::{
+    Decision, Memory, Move, Player, PonderListener, PonderUpdate, Question, Result, Stats, Turn, Wanted,
+};
 use plotwright_language::{has_prints, take_prints};
 
 use super::event::{Event, Log};
@@ -76,14 +78,14 @@ impl Player for ScriptPlayer {
         decision
     }
 
-    fn ponder(&mut self, turn: Turn<'_>, listener: &mut Listener<'_>) -> Result<()> {
+    fn ponder(&mut self, turn: Turn<'_>, listener: &mut PonderListener<'_>) -> Result<()> {
         let mut has_thought = false;
         let halt = listener.halt;
-        let mut hear = |thought: Thought| {
+        let mut hear = |thought: PonderUpdate| {
             has_thought = true;
             (listener.hear)(thought);
         };
-        self.ask(|agent| agent.ponder(turn, &mut Listener { halt, hear: &mut hear }))?;
+        self.ask(|agent| agent.ponder(turn, &mut PonderListener { halt, hear: &mut hear }))?;
         if has_thought {
             self.note_decided();
         }

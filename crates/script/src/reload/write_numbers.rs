@@ -7,7 +7,7 @@ use std::path::Path;
 
 use plotwright_core::text::Source;
 use plotwright_core::{Error, Result};
-use plotwright_files::{Draft, stored};
+use plotwright_files::{FileEdit, stored};
 use plotwright_language::{Item, ItemKind, LexemeKind, Outline, is_plain_name};
 
 use super::adjustments::Adjustments;
@@ -41,8 +41,8 @@ pub fn write_numbers(
     stored::replace(path, draft.bytes())
 }
 
-fn read_unchanged(path: &Path, seen: &Source) -> Result<Draft> {
-    let draft = Draft::read(path)?;
+fn read_unchanged(path: &Path, seen: &Source) -> Result<FileEdit> {
+    let draft = FileEdit::read(path)?;
     if draft.source().text() != seen.text() {
         return Err(Error::input(format!("{} has changed since the sliders were moved", path.display())));
     }
@@ -63,7 +63,7 @@ fn check_values_apply(spec: &StrategySpec, text: &Source, adjustments: &Adjustme
     }
 }
 
-fn write_number(draft: &mut Draft, number: &Number, value: f64) -> Result<()> {
+fn write_number(draft: &mut FileEdit, number: &Number, value: f64) -> Result<()> {
     let outline = Outline::new(draft.source().clone());
     let name = number.key.name.as_str();
     let mut path = match &number.key.plot {
@@ -124,7 +124,7 @@ fn key_text(key: &str) -> String {
 }
 
 /// Appends an entry to a map literal, in the map's own layout. Returns `None` if the tokens are not a map literal.
-fn add_entry(draft: &mut Draft, outline: &Outline, map: Range<usize>, entry: &str) -> Option<()> {
+fn add_entry(draft: &mut FileEdit, outline: &Outline, map: Range<usize>, entry: &str) -> Option<()> {
     let closer = outline.end_of_part(map.start + 1..map.end, "}");
     if outline.text(map.start) != "#{" || closer + 1 != map.end {
         return None;
@@ -153,7 +153,7 @@ fn indent_before(text: &str, offset: usize) -> Option<&str> {
 }
 
 /// Inserts a constant after the first run of constants in the file, or at the end if there are none.
-fn add_constant(draft: &mut Draft, outline: &Outline, constant: &str) {
+fn add_constant(draft: &mut FileEdit, outline: &Outline, constant: &str) {
     let text = outline.source.text();
     let is_constant = |item: &&Item| item.kind == ItemKind::Constant;
     let last = outline.items.iter().skip_while(|item| !is_constant(item)).take_while(is_constant).last();

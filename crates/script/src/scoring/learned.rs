@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use plotwright_core::{Error, LANE_BLOCK, Moment, MoveBatch, Onward, Result, Rng, Stream};
+use plotwright_core::{Error, LANE_BLOCK, Moment, MoveBatch, Result, Rng, Stream, Successor};
 use plotwright_language::{Declarations, InputKind, NetworkInput};
 use plotwright_model::{Activations, Evaluator, Inputs, Network, Places};
 
@@ -83,7 +83,7 @@ impl NetworkMemory {
         let mut unused_luck = Rng::new(0, Stream::SCRIPT, 0);
         let mut alone = None;
         for (lane, value) in out[..boards.batch.moves().len()].iter_mut().enumerate() {
-            boards.batch.go_on(Moment::Before, lane, Onward::Sample(&mut unused_luck), &mut alone)?;
+            boards.batch.successors(Moment::Before, lane, Successor::Sample(&mut unused_luck), &mut alone)?;
             let Some(batch) = alone.as_deref() else { continue };
             let mut values = [0.0; LANE_BLOCK];
             self.evaluate(network, inputs, Boards { batch, moment: Moment::After, ..boards }, &mut values)?;
@@ -123,7 +123,7 @@ impl InputReader {
         if self.values.len() < needed {
             self.values.resize(needed, 0.0);
         }
-        let has_steps = moment == Moment::After && !batch.is_still();
+        let has_steps = moment == Moment::After && !batch.is_board_only();
         let mut scorer = self.workspace.scorer(program, weights);
         let mut start = 0;
         for input in inputs {

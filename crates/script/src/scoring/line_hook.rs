@@ -4,7 +4,7 @@
 use std::sync::{Arc, Weak};
 
 use plotwright_compiler::{HookCall, LINE_COLUMNS, Machine};
-use plotwright_core::{Error, LINE_TABLE_LEN, LineScores, Result};
+use plotwright_core::{Error, ROW_TABLE_LEN, Result, RowScores};
 use plotwright_language::{EntryPoint, Hook, Term, meter};
 use rhai::{Array, Dynamic};
 
@@ -17,7 +17,7 @@ const MAX_CACHED_SCORES: usize = 1 << 16;
 
 impl Program {
     /// Returns the lookup table for these weights. Plots that agree on the weights that the hook reads share one.
-    pub(crate) fn line_table(&self, weights: &Arc<Weights>) -> Result<Option<Arc<LineTable>>> {
+    pub(crate) fn row_table(&self, weights: &Arc<Weights>) -> Result<Option<Arc<LineTable>>> {
         let Some(hook) = self.lines_hook() else { return Ok(None) };
         let Some(square) = self.declarations.square.filter(|square| square.side <= LONGEST_TABULATED) else {
             return Ok(None);
@@ -34,8 +34,7 @@ impl Program {
 
     fn tabulate(&self, hook: &Routine, weights: &Arc<Weights>, length: usize) -> Result<LineTable> {
         meter::renew_operations();
-        let mut scores: Box<[f64; LINE_TABLE_LEN]> =
-            vec![0.0; LINE_TABLE_LEN].try_into().expect("the lengths are equal");
+        let mut scores: Box<[f64; ROW_TABLE_LEN]> = vec![0.0; ROW_TABLE_LEN].try_into().expect("the lengths are equal");
         let mut machine = Machine::default();
         for (index, score) in scores[..1 << (4 * length)].iter_mut().enumerate() {
             let ranks = [0, 4, 8, 12].map(|shift| (index >> shift & 15) as u8);
@@ -88,7 +87,7 @@ impl Program {
     ) -> Result<()> {
         let mut scores = HookScores { program: self, weights, machine, error: None };
         if let Some(squares) = request.batch.squares() {
-            squares.sum_lines(request.moment, &mut scores, request.out);
+            squares.sum_rows(request.moment, &mut scores, request.out);
         }
         scores.error.map_or(Ok(()), Err)
     }
@@ -102,15 +101,15 @@ struct HookScores<'a> {
     error: Option<Error>,
 }
 
-impl LineScores for HookScores<'_> {
-    fn table(&self) -> Option<&[f64; LINE_TABLE_LEN]> {
-        self.weights.line_table.as_ref().map(|table| &*table.scores)
+impl RowScores for HookScores<'_> {
+    fn table(&self) -> Option<&[f64; ROW_TABLE_LEN]> {
+        self.weights.row_table.as_ref().map(|table| &*table.scores)
     }
 
     fn sum(&mut self, lines: &[u64]) -> f64 {
         let mut sum = -0.0;
         for &line in lines {
-            let cached = self.machine.lines.get(self.weights.opinion, line);
+            let cached = self.machine.lines.get(self.weights.evaluator_id, line);
             sum += if cached.is_known { cached.value } else { self.score_and_cache(line, lines.len()) };
         }
         sum
@@ -122,7 +121,7 @@ impl HookScores<'_> {
     fn score_and_cache(&mut self, line: u64, length: usize) -> f64 {
         let score = self.score(&line.to_le_bytes()[..length]);
         if self.error.is_none() {
-            self.machine.lines.put(self.weights.opinion, line, score, MAX_CACHED_SCORES);
+            self.machine.lines.put(self.weights.evaluator_id, line, score, MAX_CACHED_SCORES);
         }
         score
     }

@@ -11,7 +11,7 @@ use crate::Strategy;
 impl Strategy {
     /// Returns a fingerprint, by name, of each model input that a script computes. If the model learns from rewards,
     /// the `reward` hook and the script's weighted step primitives are included.
-    pub fn code_behind_model(&self, goal: LearningGoal) -> BTreeMap<String, String> {
+    pub fn model_code_fingerprints(&self, goal: LearningGoal) -> BTreeMap<String, String> {
         let declarations = self.declarations();
         let primitives = &declarations.primitives;
         let weights = self.weights(self.first_plot());
@@ -42,7 +42,7 @@ impl Strategy {
 
     /// Names the functions whose fingerprints differ from those in `code`, as in "`height` and `reward`".
     pub fn edits_since(&self, code: &BTreeMap<String, String>, goal: LearningGoal) -> Option<String> {
-        let now = self.code_behind_model(goal);
+        let now = self.model_code_fingerprints(goal);
         let edited = code.iter().filter(|&(name, then)| now.get(name).is_some_and(|now| now != then));
         let names: Vec<String> = edited.map(|(name, _)| format!("`{name}`")).collect();
         (!names.is_empty()).then(|| names.join(" and "))

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use plotwright_compiler::{HookCall, Machine};
-use plotwright_core::{Error, MoveBatch, PrimitiveKind, Result, Shortcuts};
+use plotwright_core::{Error, LeafFastPath, MoveBatch, PrimitiveKind, Result};
 use plotwright_language::{Hook, meter};
 use plotwright_search::{Scorer, Scores};
 
@@ -147,13 +147,13 @@ impl<'a> ScriptScorer<'a> {
     /// Lets a search cache or tabulate evaluations. Returns `None` unless a move's score depends only on the board
     /// after it, and scoring has no side effects.
     #[inline]
-    pub fn shortcuts(&self) -> Option<Shortcuts<'a>> {
+    pub fn shortcuts(&self) -> Option<LeafFastPath<'a>> {
         let usage = &self.program.usage;
         if self.has_rewards() || usage.looks_ahead || usage.prints || usage.learns_from_steps {
             return None;
         }
-        let line_table = if self.runs_script(PrimitiveKind::Board) { None } else { self.weights.sole_line_table() };
-        Some(Shortcuts { opinion: self.weights.opinion, line_table })
+        let row_table = if self.runs_script(PrimitiveKind::Board) { None } else { self.weights.sole_line_table() };
+        Some(LeafFastPath { evaluator_id: self.weights.evaluator_id, row_table })
     }
 
     #[inline]

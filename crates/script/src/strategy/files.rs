@@ -56,7 +56,7 @@ impl Strategy {
     }
 
     /// The name of the parent script that declares the model, or `None` if this script declares it or has none.
-    pub fn other_owner_of_model(&self) -> Option<String> {
+    pub fn parent_declaring_model(&self) -> Option<String> {
         let units = &self.program().script.units;
         let owner = self.declarations().model.as_ref()?.unit;
         (owner + 1 < units.len()).then(|| units[owner].origin.name())

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::caps::Caps;
 use super::program::Program;
 use super::weights::Weights;
-use crate::agent::calibration::worth_of_a_win;
+use crate::agent::calibration::calibrate_win_value;
 
 /// A script that is loaded, checked and compiled, ready to play. Cheap to clone.
 #[derive(Clone)]
@@ -98,10 +98,10 @@ impl Strategy {
             let values = values_in(plot, declarations, &overrides).map_err(in_settings)?;
             let search = search_in(plot, &program, &overrides).map_err(in_settings)?;
             let mut weights = Weights::new(program.clone(), plot, values, search);
-            weights.line_table =
-                program.line_table(&Arc::new(weights.clone())).map_err(|error| unless_too_slow(error, &name))?;
+            weights.row_table =
+                program.row_table(&Arc::new(weights.clone())).map_err(|error| unless_too_slow(error, &name))?;
             if weights.search.settings.win().is_none() {
-                weights.search.settings.measured_win = Some(worth_of_a_win(&program, &Arc::new(weights.clone())));
+                weights.search.settings.measured_win = Some(calibrate_win_value(&program, &Arc::new(weights.clone())));
             }
             all.push(Arc::new(weights));
         }

@@ -1,7 +1,7 @@
 //! Warnings about search settings that will not do what they seem to say.
 
 use plotwright_core::text::counted;
-use plotwright_core::{Error, Foresight};
+use plotwright_core::{DepthLimit, Error};
 use plotwright_search::Settings;
 
 use super::loaded::Strategy;
@@ -31,33 +31,33 @@ impl Strategy {
         let (name, rules) = (self.name(), self.rules());
         let too_deep = self.searches().filter_map(|settings| Some((settings, self.reach_of(settings)?)));
         let too_deep = too_deep.filter(|(settings, reach)| settings.stated_depth() > Some(reach.moves));
-        let (deepest, Foresight { moves, reason }) = too_deep.max_by_key(|(settings, _)| settings.depth())?;
+        let (deepest, DepthLimit { moves, reason }) = too_deep.max_by_key(|(settings, _)| settings.depth())?;
         let depth = deepest.depth();
         let message = format!("`{name}` asks for depth {depth}, but searches only {moves} deep under `{rules}`");
         Some(Error::script(message).help(reason))
     }
 
     /// How deep a search with these settings can go, and why. `None` means that there is no limit.
-    fn reach_of(&self, settings: &Settings) -> Option<Foresight> {
+    fn reach_of(&self, settings: &Settings) -> Option<DepthLimit> {
         if settings.walks_line() {
-            return settings.game.why_one_move(settings.method()).map(|reason| Foresight { moves: 1, reason });
+            return settings.game.why_one_move(settings.method()).map(|reason| DepthLimit { moves: 1, reason });
         }
-        match self.rules().properties().foresight {
-            Some(foresight) => Some(Foresight { moves: foresight.moves + settings.unknown, ..foresight }),
+        match self.rules().properties().depth_limit {
+            Some(depth_limit) => Some(DepthLimit { moves: depth_limit.moves + settings.unknown, ..depth_limit }),
             None if settings.method().follows_chance() => None,
-            None => Some(Foresight { moves: 1, reason: "a beam stops where chance acts, and expectimax goes on" }),
+            None => Some(DepthLimit { moves: 1, reason: "a beam stops where chance acts, and expectimax goes on" }),
         }
     }
 
     fn unknown_warning(&self) -> Option<Error> {
         let (name, rules) = (self.name(), self.rules());
         let mut asking = self.searches().filter(|settings| settings.unknown > 0);
-        let Some(foresight) = rules.properties().foresight else {
+        let Some(depth_limit) = rules.properties().depth_limit else {
             asking.next()?;
             let message = format!("`unknown` has no effect under `{rules}`, where nothing is dealt ahead");
             return Some(Error::script(message).help("expectimax follows chance for as far as `depth` says"));
         };
-        let known = foresight.moves;
+        let known = depth_limit.moves;
         let idle = asking.find(|settings| !settings.looks_past(known))?;
         let message = format!("`unknown` has no effect on `{name}`, whose search stops at depth {}", idle.depth());
         Some(Error::script(message).help(format!("{known} pieces are known, so give it `depth` {known}, or none")))

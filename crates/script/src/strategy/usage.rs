@@ -72,7 +72,7 @@ impl Strategy {
     pub fn was_changed_by_revision_2(&self) -> bool {
         let usage = &self.program().usage;
         let counts_pieces = self.names_of_primitives_read().iter().any(|name| name == "pieces_to_t");
-        let has_chance_nodes = self.rules().properties().foresight.is_none();
+        let has_chance_nodes = self.rules().properties().depth_limit.is_none();
         let search_has_changed = |settings: &Settings| {
             let is_deep = settings.method() == Method::Expectimax && settings.depth() >= MIN_CHANGED_DEPTH;
             settings.walks_line() || (is_deep && has_chance_nodes)

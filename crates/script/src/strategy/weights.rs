@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use plotwright_compiler::{Columned, Input, Machine};
-use plotwright_core::{LINE_TABLE_LEN, Moment, MoveBatch, Opinion, PrimitiveKind, Result, Weighted, mix};
+use plotwright_compiler::{Input, Machine, PrimitiveColumns};
+use plotwright_core::{EvaluatorId, Moment, MoveBatch, PrimitiveKind, ROW_TABLE_LEN, Result, Weighted, mix};
 use plotwright_language::{Declarations, PrimitiveSource, SearchSetup, Term};
 
 use super::program::Program;
@@ -18,9 +18,9 @@ pub struct Weights {
     pub plot: Option<usize>,
     pub values: Vec<f64>,
     /// The cache key for evaluations made with these weights. Only copies with the same values share it.
-    pub opinion: Opinion,
+    pub evaluator_id: EvaluatorId,
     pub search: SearchSetup,
-    pub line_table: Option<Arc<LineTable>>,
+    pub row_table: Option<Arc<LineTable>>,
     /// The nonzero weights of the primitives that are not script functions, indexed by `PrimitiveKind`.
     terms: [Vec<Term>; 2],
     /// `terms` with the game's own primitive indices, so that the game can compute the sum itself. It is `None` unless
@@ -40,7 +40,7 @@ pub struct ColumnRequest<'a> {
 
 /// The results of the `line` hook, precomputed for every possible row of up to four cells.
 pub struct LineTable {
-    pub scores: Box<[f64; LINE_TABLE_LEN]>,
+    pub scores: Box<[f64; ROW_TABLE_LEN]>,
     /// Whether the sum over a board's rows and columns could be infinite.
     pub may_overflow: bool,
     /// The weights that the hook reads, with the values that they had when the table was built.
@@ -62,9 +62,9 @@ impl Weights {
             declarations: program.declarations.clone(),
             plot,
             values,
-            opinion: new_opinion(),
+            evaluator_id: new_opinion(),
             search,
-            line_table: None,
+            row_table: None,
             terms: Default::default(),
             game_terms: Default::default(),
             function_terms: Default::default(),
@@ -81,10 +81,10 @@ impl Weights {
             weights.values[change.slot] = change.weight;
         }
         if !changes.is_empty() {
-            weights.opinion = new_opinion();
+            weights.evaluator_id = new_opinion();
         }
         weights.list_terms();
-        weights.line_table = self.line_table.clone().filter(|table| table.applies_to(&weights));
+        weights.row_table = self.row_table.clone().filter(|table| table.applies_to(&weights));
         weights
     }
 
@@ -110,9 +110,9 @@ impl Weights {
     }
 
     /// Returns the line table if a board's weighted sum consists of nothing but its entries, and cannot overflow.
-    pub fn sole_line_table(&self) -> Option<&[f64; LINE_TABLE_LEN]> {
+    pub fn sole_line_table(&self) -> Option<&[f64; ROW_TABLE_LEN]> {
         let Input::Primitive(slot, _) = self.sum(PrimitiveKind::Board) else { return None };
-        let table = self.line_table.as_ref()?;
+        let table = self.row_table.as_ref()?;
         let is_lines = self.declarations.primitives.source(slot) == PrimitiveSource::Lines;
         (is_lines && !table.may_overflow).then_some(&table.scores)
     }
@@ -166,15 +166,15 @@ impl Weights {
     }
 }
 
-fn new_opinion() -> Opinion {
+fn new_opinion() -> EvaluatorId {
     static MADE: AtomicU64 = AtomicU64::new(0);
-    Opinion(mix(0, MADE.fetch_add(1, Ordering::Relaxed)))
+    EvaluatorId(mix(0, MADE.fetch_add(1, Ordering::Relaxed)))
 }
 
 /// Lets compiled code measure primitives under these weights.
 pub struct Measurer<'a>(pub &'a Arc<Weights>);
 
-impl Columned for Measurer<'_> {
+impl PrimitiveColumns for Measurer<'_> {
     fn columns_of(&self, primitive: usize) -> usize {
         self.0.declarations.primitives[primitive].value_type.columns()
     }

@@ -17,7 +17,7 @@ use self::roots::{PassLimits, Roots};
 use self::value::{MaxN, Value};
 use crate::budget::{Budget, Stop};
 use crate::cutoff::{Cutoff, NODES_TO_BE_EXACT};
-use crate::{Found, Method, Query, Settings, Walker};
+use crate::{Method, Query, SearchResult, Settings, Walker};
 
 /// The extra nodes that a ranking may spend on deepening the other moves, once the best move is proven.
 const NODES_TO_RANK_DEEPER: u64 = 20_000_000;
@@ -33,9 +33,9 @@ pub struct AlphaBeta {
 
 impl AlphaBeta {
     /// Finds the best move. The first pass always finishes, and a later pass that runs out of budget is discarded.
-    pub fn search(&mut self, walker: &mut Walker<'_>, settings: &Settings, query: Query<'_>) -> Result<Found> {
+    pub fn search(&mut self, walker: &mut Walker<'_>, settings: &Settings, query: Query<'_>) -> Result<SearchResult> {
         if !self.roots.list(walker, query)? {
-            return Ok(Found { value: settings.loss, ..Found::default() });
+            return Ok(SearchResult { value: settings.loss, ..SearchResult::default() });
         }
         // At depth 1 no other seat moves, so max^n is not needed.
         if settings.method() != Method::AlphaBeta && settings.depth() > 1 && needs_max_n(walker) {
@@ -53,7 +53,7 @@ impl AlphaBeta {
         depth: u32,
         budget: Budget,
         query: Query<'_>,
-    ) -> Result<Option<Found>> {
+    ) -> Result<Option<SearchResult>> {
         if walker.line.seats() > limits::SEATS || !self.roots.list(walker, query)? {
             return Ok(None);
         }
@@ -74,7 +74,7 @@ fn search<V: Value>(
     roots: &mut Roots,
     settings: &Settings,
     query: Query<'_>,
-) -> Result<Found> {
+) -> Result<SearchResult> {
     let passes = PassLimits {
         deepest: settings.depth(),
         budget: Budget::new(settings, u64::MAX),
@@ -108,7 +108,7 @@ fn solve<V: Value>(
     depth: u32,
     budget: Budget,
     query: Query<'_>,
-) -> Result<Option<Found>> {
+) -> Result<Option<SearchResult>> {
     descent.max_tree_size = Some(BEST_PRUNING_FACTOR * budget.nodes as f64 / roots.moves.len() as f64);
     let passes = PassLimits { deepest: depth, budget, cap: query.most_nodes(), wants_every_value: true };
     if !roots.pass(&mut descent, depth, passes)? {
@@ -120,13 +120,13 @@ fn solve<V: Value>(
 }
 
 fn with_ranking<V: Value>(
-    found: Found,
+    found: SearchResult,
     descent: &mut Descent<'_, '_, V>,
     roots: &mut Roots,
     query: Query<'_>,
-) -> Result<Found> {
+) -> Result<SearchResult> {
     match ranking::of(descent, roots, query.pays_for_ranking) {
-        Ok(ranking) => Ok(Found { ranking, ..found }),
+        Ok(ranking) => Ok(SearchResult { ranking, ..found }),
         Err(Stop::Failed(error)) if !error.is_over_budget() => Err(error),
         Err(_) => Ok(found),
     }

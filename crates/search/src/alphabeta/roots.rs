@@ -6,7 +6,7 @@ use super::descent::{Descent, PathState};
 use super::value::{Value, Window};
 use crate::budget::{Budget, Stop};
 use crate::cutoff::Cutoff;
-use crate::{Found, Query, Walker};
+use crate::{Query, SearchResult, Walker};
 
 #[derive(Default)]
 pub struct Roots {
@@ -57,10 +57,15 @@ impl Roots {
     }
 
     /// The result of the search, without a ranking.
-    pub fn found(&self, walker: &Walker<'_>, cap: u64) -> Found {
+    pub fn found(&self, walker: &Walker<'_>, cap: u64) -> SearchResult {
         let best = self.moves[0];
         let nodes = if self.was_capped { cap } else { walker.nodes };
-        Found { best: Some(walker.line.move_at(best.index)), value: best.value, nodes, ..Found::default() }
+        SearchResult {
+            best: Some(walker.line.move_at(best.index)),
+            value: best.value,
+            nodes,
+            ..SearchResult::default()
+        }
     }
 
     /// Runs deeper and deeper passes, and stops early once no deeper pass could change the wanted values.

@@ -14,14 +14,19 @@ use self::stage::{Plan, Stage};
 pub use self::state::Beam;
 use crate::budget::Budget;
 use crate::settings::Depths;
-use crate::{Found, Query, Settings, Worker};
+use crate::{Query, SearchResult, Settings, Worker};
 
 /// Averaging costs a batch for each possible deal, so that stage gets the budget of this many levels.
 const SHARES_FOR_UNKNOWN: u32 = 3;
 
 impl Beam {
     #[inline]
-    pub fn search(&mut self, workers: &mut [Worker<'_>], settings: &Settings, query: Query<'_>) -> Result<Found> {
+    pub fn search(
+        &mut self,
+        workers: &mut [Worker<'_>],
+        settings: &Settings,
+        query: Query<'_>,
+    ) -> Result<SearchResult> {
         let horizon = workers[0].tree.horizon();
         let depths = settings.depths(horizon.certain, horizon);
         if depths.last == 1
@@ -40,7 +45,7 @@ impl Beam {
         settings: &Settings,
         query: Query<'_>,
         depths: Depths,
-    ) -> Result<Found> {
+    ) -> Result<SearchResult> {
         let budget = Budget::new(settings, if settings.has_budget() { limits::SEARCH_NODES } else { u64::MAX });
         self.reset(depths.known as usize, workers.len(), query.most_nodes());
         let grown = self.grow(workers, settings, query, depths, budget);
@@ -63,7 +68,7 @@ impl Beam {
         let value = best.map_or(settings.loss, |ending| ending.value);
         let lines = self.best_lines(query.lines_wanted);
         let best = best.map(|ending| self.first_move(&ending));
-        Ok(Found { best, value, nodes: self.nodes, was_cut: self.was_cut, ranking, lines })
+        Ok(SearchResult { best, value, nodes: self.nodes, was_cut: self.was_cut, ranking, lines })
     }
 
     fn grow(
@@ -129,7 +134,7 @@ impl Beam {
 
 /// A fast path for depth 1 that stores no candidates. Returns `None` if there is no move, or if any move loses.
 #[inline]
-fn best_single_move(worker: &mut Worker<'_>) -> Result<Option<Found>> {
+fn best_single_move(worker: &mut Worker<'_>) -> Result<Option<SearchResult>> {
     let batch = worker.tree.expand(ROOT)?;
     let moves = batch.moves();
     if moves.is_empty() || !batch.lost().is_empty() {
@@ -137,5 +142,10 @@ fn best_single_move(worker: &mut Worker<'_>) -> Result<Option<Found>> {
     }
     let scores = worker.scorer.score(batch, 1, true)?;
     let best = scores.best();
-    Ok(Some(Found { best: Some(moves[best.lane]), value: best.worth, nodes: scores.nodes, ..Found::default() }))
+    Ok(Some(SearchResult {
+        best: Some(moves[best.lane]),
+        value: best.worth,
+        nodes: scores.nodes,
+        ..SearchResult::default()
+    }))
 }

@@ -9,7 +9,8 @@ use plotwright_core::{Move, Result, Tree, limits};
 
 use super::level::Candidate;
 use super::state::{Beam, FinishedLine, Line};
-use super::worker::{self, BeamWorker, LineResult, Outcome};
+use super::worker;
+use super::worker::{BeamWorker, LineResult, Outcome};
 use crate::budget::{Budget, Stop};
 use crate::found::too_large;
 use crate::unknown::DealLimits;

@@ -1,6 +1,6 @@
 //! The recursive part of expectimax: one thread's share of a pass to a fixed depth.
 
-use plotwright_core::{Chance, Judge, MoveBatch, NodeId, Result, larger};
+use plotwright_core::{BoardEvaluator, Chance, MoveBatch, NodeId, Result, larger};
 
 use super::table::{TableHit, TranspositionTable};
 use crate::budget::{Budget, Stop};
@@ -127,7 +127,7 @@ impl Descent {
                 out.copy_from_slice(worker.scorer.score(batch, depth, true)?.values);
                 Ok(())
             };
-            let mut judge = Judge { values: &mut values, shortcuts, loss, floor };
+            let mut judge = BoardEvaluator { values: &mut values, shortcuts, loss, floor };
             if let Some(mean) = worker.tree.mean_of_best_boards(node, &mut judge)? {
                 self.nodes += mean.moves;
                 return Ok(mean.value);

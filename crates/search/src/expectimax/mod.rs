@@ -9,7 +9,7 @@ use self::descent::{Descent, Pass, Reply};
 use crate::budget::{Budget, Stop};
 use crate::cutoff::{Cutoff, NODES_TO_BE_EXACT};
 use crate::found::too_large;
-use crate::{Found, Query, RankedMove, Settings, Worker, run_jobs};
+use crate::{Query, RankedMove, SearchResult, Settings, Worker, run_jobs};
 
 /// A pass shallower than this runs on one thread, because it takes less time than starting others.
 const MIN_DEPTH_FOR_THREADS: u32 = 4;
@@ -46,7 +46,12 @@ struct Branch {
 
 impl Expectimax {
     /// Finds the best move. With a budget this uses iterative deepening, and otherwise a single pass.
-    pub fn search(&mut self, workers: &mut [Worker<'_>], settings: &Settings, query: Query<'_>) -> Result<Found> {
+    pub fn search(
+        &mut self,
+        workers: &mut [Worker<'_>],
+        settings: &Settings,
+        query: Query<'_>,
+    ) -> Result<SearchResult> {
         self.nodes = 0;
         self.roots.clear();
         self.has_cut_lines = false;
@@ -90,7 +95,14 @@ impl Expectimax {
         let best = self.roots.iter().reduce(|best, root| if root.value > best.value { root } else { best });
         let ranking = if query.wants_ranking { self.ranking() } else { Vec::new() };
         let value = best.map_or(settings.loss, |root| root.value);
-        Ok(Found { best: best.map(|root| root.mv), value, nodes: self.nodes, was_cut, ranking, lines: Vec::new() })
+        Ok(SearchResult {
+            best: best.map(|root| root.mv),
+            value,
+            nodes: self.nodes,
+            was_cut,
+            ranking,
+            lines: Vec::new(),
+        })
     }
 
     /// Repeats the last pass without the probability cutoff. If the budget runs out, the earlier values are kept.

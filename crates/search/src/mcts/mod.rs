@@ -11,7 +11,7 @@ use plotwright_core::{Move, Result, Secrets};
 use self::playout::{Memory, Playouts, ROOT};
 use self::tree::{Edge, Proof};
 use crate::budget::Budget;
-use crate::{Found, Query, RankedMove, Settings, Walker};
+use crate::{Query, RankedMove, SearchResult, Settings, Walker};
 
 /// The node budget when the settings give no budget and no `playouts`.
 const USUAL_NODES: u64 = 2_000;
@@ -39,7 +39,7 @@ impl Mcts {
         settings: &Settings,
         mut budget: Budget,
         query: Query<'_>,
-    ) -> Result<Found> {
+    ) -> Result<SearchResult> {
         if !settings.has_budget() && settings.playouts.is_none() {
             budget.nodes = walker.nodes + USUAL_NODES;
         }
@@ -48,7 +48,7 @@ impl Mcts {
             self.roots.push(Root { mv: walker.line.move_at(index), index, edge: Edge::default(), moves: 0 });
         }
         if self.roots.is_empty() {
-            return Ok(Found { value: settings.loss, ..Found::default() });
+            return Ok(SearchResult { value: settings.loss, ..SearchResult::default() });
         }
 
         let indexes = self.roots.iter().map(|root| root.index);
@@ -89,12 +89,12 @@ impl Mcts {
             is_lost: false,
             rest: Some(described(&root.edge)),
         };
-        Ok(Found {
+        Ok(SearchResult {
             best: Some(self.roots[0].mv),
             value: self.roots[0].value(win),
             nodes: playouts.walker.nodes.min(query.most_nodes()),
             ranking: if query.wants_ranking { self.roots.iter().map(ranked).collect() } else { Vec::new() },
-            ..Found::default()
+            ..SearchResult::default()
         })
     }
 }

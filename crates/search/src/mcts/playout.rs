@@ -181,7 +181,7 @@ impl<'a, 'w> Playouts<'a, 'w> {
         if !(is_meant_for_it || (may && self.rng.below(2) == 0)) {
             return Ok(false);
         }
-        self.walker.line.guess_again(&mut self.rng)?;
+        self.walker.line.redeterminize(&mut self.rng)?;
         for step in &mut self.memory.path {
             step.learns = false;
         }

@@ -6,7 +6,7 @@ mod threads;
 mod unknown;
 
 use plotwright_core::{Move, MoveBatch, PrimitiveKind, ROOT, Result, Rules, SeatControl, Setup, Tree, Turn};
-use plotwright_search::{Found, Method, Query, Scorer, Scores, Searcher, SettingValue, Settings, Worker};
+use plotwright_search::{Method, Query, Scorer, Scores, SearchResult, Searcher, SettingValue, Settings, Worker};
 use plotwright_testing::{Agents, Deciding, Pile, at_random, finish, outside, rules, setup, weighted};
 
 /// Each game uses the weights of the primitives that it has. Whole numbers keep sums of rewards exact.
@@ -145,7 +145,7 @@ fn ranked(searcher: &mut Searcher, tree: &mut dyn Tree, scorer: &mut Linear, set
     let found = searcher.search(&mut alone(tree, scorer), settings, RANKED).unwrap();
     assert_eq!(
         searcher.search(&mut alone(tree, scorer), settings, Query::default()).unwrap(),
-        Found { ranking: Vec::new(), ..found }
+        SearchResult { ranking: Vec::new(), ..found }
     );
     assert_eq!(found.best, Some(found.ranking[0].line[0]));
     found.ranking.iter().map(|ranked| (ranked.line[0], ranked.value)).collect()

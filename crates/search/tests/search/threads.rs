@@ -1,11 +1,11 @@
 //! Checks that searches give the same results on several threads as on one.
 
 use plotwright_core::Error;
-use plotwright_search::{Found, Scorer, Scores, Searcher, Settings, Worker, run_jobs};
+use plotwright_search::{Scorer, Scores, SearchResult, Searcher, Settings, Worker, run_jobs};
 
 use super::*;
 
-fn search_with<S: Scorer>(turn: Turn<'_>, scorers: &mut [S], settings: &Settings) -> Result<Found> {
+fn search_with<S: Scorer>(turn: Turn<'_>, scorers: &mut [S], settings: &Settings) -> Result<SearchResult> {
     let mut trees = Vec::from_iter(scorers.iter().map(|_| turn.position.tree(turn.seat, None).unwrap()));
     let worker =
         trees.iter_mut().zip(scorers).map(|(tree, scorer)| Worker { tree: &mut **tree, scorer, shortcuts: None });

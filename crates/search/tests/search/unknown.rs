@@ -1,6 +1,6 @@
 //! Compares the `unknown` setting with expected values that are computed without `Tree::deal`.
 
-use plotwright_core::{Actor, Moment, Onward, Position};
+use plotwright_core::{Actor, Moment, Position, Successor};
 use plotwright_search::{Query, Searcher};
 use plotwright_testing::read;
 
@@ -48,15 +48,15 @@ fn by_looking_ahead(batch: &dyn MoveBatch, scorer: &mut Linear, depth: u32, last
     for (lane, [reward, mut value]) in scored(batch, scorer, depth).into_iter().enumerate() {
         if depth < last {
             let bag = read(&scorer.rules, batch, "bag", Moment::After);
-            let mut follow = |how: Onward<'_>| {
+            let mut follow = |how: Successor<'_>| {
                 let mut next = None;
-                batch.go_on(Moment::After, lane, how, &mut next).ok()?;
+                batch.successors(Moment::After, lane, how, &mut next).ok()?;
                 Some(by_looking_ahead(&*next?, scorer, depth + 1, last))
             };
-            value = follow(Onward::Moves).unwrap_or_else(|| {
+            value = follow(Successor::Moves).unwrap_or_else(|| {
                 let pieces = &bag[lane][1..=bag[lane][0] as usize];
                 let name = |piece: f64| &"IOTLJSZ"[piece as usize..=piece as usize];
-                pieces.iter().map(|&piece| follow(Onward::MovesOf(name(piece))).unwrap()).sum::<f64>()
+                pieces.iter().map(|&piece| follow(Successor::MovesOf(name(piece))).unwrap()).sum::<f64>()
                     / pieces.len() as f64
             });
         }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use plotwright_arena::controller::{Command, Frame, GameStart, MatchController, MatchEvent, Programme};
+use plotwright_arena::controller::{Command, Frame, GameStart, MatchController, MatchEvent, MatchSeries};
 use plotwright_arena::{SeatView, Side};
 use plotwright_core::text::printable;
 use plotwright_core::{End, Explanation, Readout, Result};
@@ -42,9 +42,9 @@ pub struct Reasoning {
 }
 
 impl LiveGames {
-    pub fn new(programme: Programme) -> Result<Self> {
+    pub fn new(series: MatchSeries) -> Result<Self> {
         let mut games = Self {
-            controller: MatchController::new(programme)?,
+            controller: MatchController::new(series)?,
             game: GameStart::default(),
             frame: Frame::default(),
             speed: Speed::default(),
@@ -143,7 +143,7 @@ impl LiveGames {
 
     /// A number that changes whenever any contestant's script does.
     fn revision(&self) -> u32 {
-        let scripts = self.controller.programme().contestants.iter().filter_map(|contestant| contestant.live());
+        let scripts = self.controller.series().contestants.iter().filter_map(|contestant| contestant.live());
         scripts.fold(0, |sum, script| sum.wrapping_add(script.revision()))
     }
 

@@ -22,7 +22,7 @@ impl PositionSaver {
         let SeatPosition { side, position } = controller.written_position()?;
         let path = write_new(&self.folder, &controller.rules().saved_position(&position))?;
         let file = quoted_for_a_shell(&path.to_string_lossy());
-        let contestants = &controller.programme().contestants;
+        let contestants = &controller.series().contestants;
         let script = contestants[side..].iter().chain(contestants).find_map(|contestant| contestant.live());
         let strategy =
             script.map_or_else(|| "STRATEGY".to_owned(), |script| quoted_for_a_shell(&script.spec().source.as_typed()));

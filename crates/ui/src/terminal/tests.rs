@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use plotwright_arena::controller::{Inbox, Programme};
+use plotwright_arena::controller::{Inbox, MatchSeries};
 use plotwright_arena::{Contestant, Human, MatchConfig, MatchRunner, Record};
 use plotwright_script::{Event, Strategy};
 use plotwright_testing::load_rules;
@@ -15,7 +15,7 @@ use super::session::App;
 use super::{Replay, Watch, screen};
 use crate::live::Paced;
 
-fn programme(rules: &str, names: &[&str]) -> Programme {
+fn series(rules: &str, names: &[&str]) -> MatchSeries {
     let rules = load_rules(rules).unwrap();
     let inbox = Inbox::default();
     let contestant = |name: &&str| match *name {
@@ -23,18 +23,18 @@ fn programme(rules: &str, names: &[&str]) -> Programme {
         name => plotwright_arena::fixed(Strategy::load(name, &rules).unwrap(), inbox.log()),
     };
     let contestants = names.iter().map(contestant).collect();
-    Programme {
+    MatchSeries {
         config: MatchConfig::new(rules, Some(60)).recorded(),
         contestants,
         seed: 1,
         games: None,
         inbox,
-        recast: None,
+        reload_lineup: None,
     }
 }
 
-fn after(steps: usize, programme: Programme) -> Watch {
-    let mut watch = Watch::new(programme).unwrap();
+fn after(steps: usize, series: MatchSeries) -> Watch {
+    let mut watch = Watch::new(series).unwrap();
     for _ in 0..steps {
         watch.step();
     }
@@ -58,20 +58,20 @@ fn text(app: &mut impl App, width: u16, height: u16) -> String {
 
 #[test]
 fn a_battle_with_a_broken_save() {
-    let programme = programme("battle", &["brawler", "tactician"]);
+    let series = series("battle", &["brawler", "tactician"]);
     let error = Strategy::from_text(
         "brawler",
         "const GAME = \"tetris\";\nconst WEIGHTS = #{ holse: 1 };",
-        &programme.config.rules,
+        &series.config.rules,
     )
     .unwrap_err();
-    programme.inbox.log()(Event::Rejected { name: "brawler".to_owned(), error, playing: 1 });
-    insta::assert_snapshot!(text(&mut after(207, programme), 100, 36));
+    series.inbox.log()(Event::Rejected { name: "brawler".to_owned(), error, playing: 1 });
+    insta::assert_snapshot!(text(&mut after(207, series), 100, 36));
 }
 
 #[test]
 fn a_race_with_its_reasons() {
-    let mut watch = after(30, programme("standard", &["greedy", "corner"]));
+    let mut watch = after(30, series("standard", &["greedy", "corner"]));
     watch.press(KeyCode::Char('e'));
     watch.press(KeyCode::Char('.'));
     insta::assert_snapshot!(text(&mut watch, 100, 28));
@@ -79,7 +79,7 @@ fn a_race_with_its_reasons() {
 
 #[test]
 fn eight_boards_fit_any_terminal() {
-    let mut watch = after(150, programme("battle", &["brawler"; 8]));
+    let mut watch = after(150, series("battle", &["brawler"; 8]));
     insta::assert_snapshot!([text(&mut watch, 140, 26), text(&mut watch, 50, 14)].concat());
     watch.press(KeyCode::Char('e'));
     watch.step();
@@ -98,7 +98,7 @@ fn eight_boards_fit_any_terminal() {
 
 #[test]
 fn a_person_plays_from_the_keyboard() {
-    let mut watch = after(5, programme("classic", &["human"]));
+    let mut watch = after(5, series("classic", &["human"]));
     let floor = |watch: &mut Watch| watch.scene().seats[0].panel.grid.lines()[19].clone();
     assert_eq!(floor(&mut watch), "..........");
     for key in [[KeyCode::Left; 6].as_slice(), &[KeyCode::Char(' ')]].concat() {
@@ -110,7 +110,7 @@ fn a_person_plays_from_the_keyboard() {
 
 #[test]
 fn a_replay_goes_back_to_the_same_screens() {
-    let Programme { config, contestants, .. } = programme("battle", &["brawler", "tactician"]);
+    let MatchSeries { config, contestants, .. } = series("battle", &["brawler", "tactician"]);
     let mut runner = MatchRunner::new(&config, 5, &[&*contestants[0], &*contestants[1]]).unwrap();
     runner.finish(|_| true).unwrap();
     let mut replay = Replay::new(config, Record::new(1, 0, 5, runner.sides())).unwrap();
@@ -130,7 +130,7 @@ fn a_replay_goes_back_to_the_same_screens() {
 #[test]
 fn watch_goes_back_to_the_same_screen_and_saves_its_position() {
     let folder = tempfile::tempdir().unwrap();
-    let mut watch = after(10, programme("classic", &["dellacherie"]));
+    let mut watch = after(10, series("classic", &["dellacherie"]));
     watch.saver.folder = folder.path().to_owned();
     let panel = |watch: &mut Watch| watch.scene().seats[0].panel.clone();
     let tenth = panel(&mut watch);

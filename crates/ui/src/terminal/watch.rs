@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use plotwright_arena::controller::{Command, Programme, SeatFrame};
+use plotwright_arena::controller::{Command, MatchSeries, SeatFrame};
 use plotwright_core::text::{grouped, printable};
 use plotwright_core::{Key, Readout, Result, START_TYPING};
 use ratatui::crossterm::event::KeyCode;
@@ -28,8 +28,8 @@ pub struct PlayedOut {
 }
 
 impl Watch {
-    pub fn new(programme: Programme) -> Result<Self> {
-        Ok(Self { games: LiveGames::new(programme)?, typed: None, saver: PositionSaver::default() })
+    pub fn new(series: MatchSeries) -> Result<Self> {
+        Ok(Self { games: LiveGames::new(series)?, typed: None, saver: PositionSaver::default() })
     }
 
     pub fn notice(&mut self, text: String) {
@@ -127,7 +127,7 @@ impl Watch {
         } else if games.has_failed {
             "stopped until the game is mended".to_owned()
         } else if games.frame.place.is_past {
-            let unit = step_name(&games.controller.programme().config);
+            let unit = step_name(&games.controller.series().config);
             let key = if games.has_human() { "p" } else { "space" };
             format!("{unit} {}: {key} plays on from here", grouped(games.frame.place.step + 1))
         } else if has_ended && games.game.is_last {

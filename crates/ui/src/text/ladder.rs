@@ -1,6 +1,6 @@
 //! The live ladder as text.
 
-use plotwright_arena::ladder::{Rung, Snapshot, Trend};
+use plotwright_arena::ladder::{LadderRow, Snapshot, Trend};
 use plotwright_arena::stats::Estimate;
 use plotwright_core::Ranking;
 use plotwright_core::text::{counted, grouped, printable};
@@ -11,14 +11,14 @@ const BAR: usize = 21;
 
 /// Formats the ladder as a table of at most `rows` versions. If not all fit, each script's latest has priority.
 pub fn text(snapshot: &Snapshot, score_name: &str, rows: usize) -> String {
-    let mut shown: Vec<(&Rung, usize)> = snapshot.rungs.iter().zip(1..).collect();
+    let mut shown: Vec<(&LadderRow, usize)> = snapshot.rungs.iter().zip(1..).collect();
     shown.sort_by_key(|(rung, _)| (!rung.is_current, rung.trend.is_none()));
     shown.truncate(rows);
     shown.sort_by_key(|&(_, rank)| rank);
     let is_by_score = snapshot.ranking == Ranking::Score;
     let axis =
         Axis::around(shown.iter().filter(|(rung, _)| rung.games > 0).map(|(rung, _)| rung.merit), snapshot.ranking);
-    let row = |&(rung, rank): &(&Rung, usize)| {
+    let row = |&(rung, rank): &(&LadderRow, usize)| {
         let name = format!("{} {}", if rung.is_current { "*" } else { " " }, rung.name);
         let forfeits = (rung.forfeits > 0).then(|| counted(rung.forfeits, "forfeit"));
         let remarks: Vec<String> =
@@ -91,7 +91,7 @@ fn remark(trend: &Trend, ranking: Ranking) -> String {
 }
 
 /// A sentence that says whether a version is better or worse than the previous one. `None` until that is significant.
-pub fn verdict(rung: &Rung, ranking: Ranking, score_name: &str) -> Option<String> {
+pub fn verdict(rung: &LadderRow, ranking: Ranking, score_name: &str) -> Option<String> {
     let Trend { previous, lead, is_better } = rung.trend.as_ref()?;
     let name = printable(&rung.name);
     let previous = printable(previous);

@@ -80,7 +80,7 @@ A board also has [`moves()` and `sample()`](scripts.md#looking-ahead), and a scr
 [primitives of its own](scripts.md#your-own-primitives), or [`board.learned`](learning.md).
 `plotwright primitives GAME` prints the same lists, and `plotwright explain` gives their values in a position.
 
-This page is generated from each game's table by `UPDATE_DOCS=1 cargo test --lib reference_page`.
+This page is generated from each game's table by `UPDATE_DOCS=1 cargo test reference_page`.
 ";
 
     fn section(game: &GameInfo) -> String {
@@ -117,6 +117,6 @@ This page is generated from each game's table by `UPDATE_DOCS=1 cargo test --lib
             std::fs::write(path, &page).unwrap();
         }
         let stored = std::fs::read_to_string(path).unwrap().replace("\r\n", "\n");
-        assert!(stored == page, "docs/primitives.md is stale: run `UPDATE_DOCS=1 cargo test --lib reference_page`");
+        assert!(stored == page, "docs/primitives.md is stale: run `UPDATE_DOCS=1 cargo test reference_page`");
     }
 }

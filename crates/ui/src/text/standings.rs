@@ -56,7 +56,7 @@ pub fn text(results: &Results, standings: &Standings) -> String {
     if (3..=WIDEST_CROSSTABLE).contains(&rows.len()) {
         text += &format!("\n{}", crosstable(standings));
     }
-    if standings.has_crowds() {
+    if standings.has_multiplayer_games() {
         text += &format!("\n{}", places(rows));
     }
     let figures = FigureTable::new(standings);
@@ -102,7 +102,7 @@ fn crosstable(standings: &Standings) -> String {
     let title = if has_scores {
         let are_partners = standings.rules.properties().is_cooperative();
         format!("mean {} {}", standings.rules.properties().score_name, if are_partners { "with" } else { "against" })
-    } else if standings.has_crowds() {
+    } else if standings.has_multiplayer_games() {
         "finished ahead of".to_owned()
     } else {
         "points against".to_owned()

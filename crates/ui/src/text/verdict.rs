@@ -121,7 +121,7 @@ fn head_to_head(standings: &Standings, first: &Standing, second: &Standing) -> O
     }
     let &GameCounts { wins, draws, losses } = first.tally.against.get(&second.entrant)?;
     let [wins, drawn, losses] = [wins, draws, losses].map(grouped);
-    Some(match (standings.has_crowds(), draws) {
+    Some(match (standings.has_multiplayer_games(), draws) {
         (true, 0) => format!("{name} finished ahead of {rival} in {wins} games, and behind in {losses}."),
         (true, _) => {
             format!("{name} finished ahead of {rival} in {wins} games, level in {drawn} and behind in {losses}.")

@@ -98,7 +98,7 @@ impl<'a> Report<'a> {
             "rules": rules.to_ron(),
             "scoreName": rules.properties().score_name,
             "isByScore": self.standings.ranking() == Ranking::Score,
-            "hasCrowds": self.standings.has_crowds(),
+            "hasCrowds": self.standings.has_multiplayer_games(),
             "isRace": rules.properties().contest == Contest::Race,
             "shapes": board::shapes(rules.info()),
             "entrants": entrants::all(self.standings),

@@ -26,7 +26,7 @@ pub struct Batch {
     /// The lanes whose move tops out.
     pub lost: Vec<usize>,
     /// Whether the batch holds only the parent and no move, so that a script can read that board's primitives.
-    pub is_still: bool,
+    pub is_board_only: bool,
 }
 
 /// Where the current piece is. Only in `battle` can a decision be asked for after the piece has left its spawn.
@@ -53,7 +53,7 @@ impl Batch {
             moves: Vec::new(),
             blocks: Blocks::default(),
             lost: Vec::new(),
-            is_still: false,
+            is_board_only: false,
         }
     }
 
@@ -69,7 +69,7 @@ impl Batch {
         self.parent = parent;
         self.moves.clear();
         self.lost.clear();
-        self.is_still = false;
+        self.is_board_only = false;
     }
 
     pub fn use_rules_of(&mut self, other: &Self) {
@@ -83,7 +83,7 @@ impl Batch {
     pub fn stand_still(&mut self) {
         self.moves.push(Move::default());
         self.blocks.set_single(&self.parent.board);
-        self.is_still = true;
+        self.is_board_only = true;
     }
 
     /// Fills the batch with every legal placement. Call `begin` first.

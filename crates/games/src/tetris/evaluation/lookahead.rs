@@ -1,43 +1,43 @@
 //! Lookahead from a script: builds the batch that follows one board of another batch.
 
-use plotwright_core::{Error, Moment, MoveBatch, Onward, Result, Rng, chance_is_due, reuse_batch};
+use plotwright_core::{Error, Moment, MoveBatch, Result, Rng, Successor, chance_is_due, reuse_batch};
 
 use super::batch::{Batch, PieceState};
 use crate::tetris::rules::{MoveGenerator, Piece};
 
 impl Batch {
-    pub(super) fn go_on_from(
+    pub(super) fn successors_of(
         &self,
         moment: Moment,
         lane: usize,
-        how: Onward<'_>,
+        how: Successor<'_>,
         into: &mut Option<Box<dyn MoveBatch>>,
     ) -> Result<()> {
         let next = reuse_batch(into, || Self::new(self.rules.clone(), self.level));
         next.start_at(self, moment, lane);
         let is_lost = moment == Moment::After && self.lost.contains(&lane);
         match how {
-            Onward::Sample(_) if is_lost => {
+            Successor::Sample(_) if is_lost => {
                 next.lost.push(0);
                 next.stand_still();
             }
-            Onward::Sample(rng) => {
+            Successor::Sample(rng) => {
                 next.deal_if_unknown(rng);
                 next.stand_still();
             }
-            Onward::MovesAfterSample(_) if is_lost => {}
-            Onward::MovesAfterSample(rng) => {
+            Successor::MovesAfterSample(_) if is_lost => {}
+            Successor::MovesAfterSample(rng) => {
                 next.deal_if_unknown(rng);
                 next.place_unless(is_lost);
             }
-            Onward::MovesOf(name) => {
+            Successor::MovesOf(name) => {
                 next.put_in_play(piece_named(name)?);
                 next.place_unless(is_lost);
             }
-            Onward::Moves if next.queue.is_empty() && !is_lost => {
+            Successor::Moves if next.queue.is_empty() && !is_lost => {
                 return Err(chance_is_due("the known pieces have run out"));
             }
-            Onward::Moves => next.place_unless(is_lost),
+            Successor::Moves => next.place_unless(is_lost),
         }
         Ok(())
     }
@@ -46,7 +46,7 @@ impl Batch {
     fn start_at(&mut self, other: &Self, moment: Moment, lane: usize) {
         let mut state = other.parent;
         self.piece = other.piece;
-        if moment == Moment::After && !other.is_still {
+        if moment == Moment::After && !other.is_board_only {
             state = state.after(&other.rules, &other.queue, other.moves[lane].into());
             self.piece = PieceState::FRESH;
         }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use fearless_simd::Level;
 use plotwright_core::{
-    Grid, Horizon, Moment, Move, MoveBatch, NodeId, Onward, Picture, PictureBoards, ROOT, Result, Tree, ValueType,
+    Grid, Horizon, Moment, Move, MoveBatch, NodeId, Picture, PictureBoards, ROOT, Result, Successor, Tree, ValueType,
     Weighted, mix,
 };
 
@@ -165,12 +165,12 @@ impl MoveBatch for Batch {
         &self.lost
     }
 
-    fn is_still(&self) -> bool {
-        self.is_still
+    fn is_board_only(&self) -> bool {
+        self.is_board_only
     }
 
     fn fill(&self, primitive: usize, moment: Moment, out: &mut [f64]) -> Result<()> {
-        let moment = if self.is_still { Moment::Before } else { moment };
+        let moment = if self.is_board_only { Moment::Before } else { moment };
         match TABLE[primitive].fill {
             Fill::Plain(fill) => fill(self, moment, out),
             Fill::Weighable(fill) => fill(self, moment, None, out),
@@ -179,7 +179,7 @@ impl MoveBatch for Batch {
     }
 
     fn weigh(&self, terms: &[Weighted], out: &mut [f64]) -> bool {
-        if self.is_still || terms.iter().any(|term| matches!(TABLE[term.primitive].fill, Fill::Plain(_))) {
+        if self.is_board_only || terms.iter().any(|term| matches!(TABLE[term.primitive].fill, Fill::Plain(_))) {
             return false;
         }
         out.fill(0.0);
@@ -204,8 +204,14 @@ impl MoveBatch for Batch {
         Some(self)
     }
 
-    fn go_on(&self, moment: Moment, lane: usize, how: Onward<'_>, into: &mut Option<Box<dyn MoveBatch>>) -> Result<()> {
-        self.go_on_from(moment, lane, how, into)
+    fn successors(
+        &self,
+        moment: Moment,
+        lane: usize,
+        how: Successor<'_>,
+        into: &mut Option<Box<dyn MoveBatch>>,
+    ) -> Result<()> {
+        self.successors_of(moment, lane, how, into)
     }
 
     fn share(&self) -> Arc<dyn MoveBatch> {

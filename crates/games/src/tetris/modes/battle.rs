@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use plotwright_core::{
-    Blow, Choice, End, Key, Match, Move, MoveOption, MoveOptions, Outcome, Panel, Position, Readout, Reply, Result,
-    SeatControl, Setup, Status,
+    AttackEvent, Choice, End, Key, Match, Move, MoveOption, MoveOptions, Outcome, Panel, Position, Readout, Reply,
+    Result, SeatControl, Setup, Status,
 };
 
 use super::match_core::MatchCore;
@@ -333,7 +333,7 @@ impl Match for Battle {
         self.core.is_over()
     }
 
-    fn blows(&self) -> &[Blow] {
+    fn blows(&self) -> &[AttackEvent] {
         self.core.blows()
     }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use plotwright_core::{
-    Blow, End, Key, Match, Move, Outcome, Panel, Position, ROOT, Reply, Result, SeatControl, Setup, Status, Tree,
+    AttackEvent, End, Key, Match, Move, Outcome, Panel, Position, ROOT, Reply, Result, SeatControl, Setup, Status, Tree,
 };
 
 use super::Input;
@@ -149,7 +149,7 @@ impl Match for Lockstep {
         self.core.is_over()
     }
 
-    fn blows(&self) -> &[Blow] {
+    fn blows(&self) -> &[AttackEvent] {
         self.core.blows()
     }
 

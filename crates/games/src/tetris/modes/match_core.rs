@@ -4,7 +4,7 @@ use std::any::Any;
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use plotwright_core::{Blow, End, Move, Outcome, Position, Setup, Tape, Turn};
+use plotwright_core::{AttackEvent, End, Move, Outcome, Position, Setup, Tape, Turn};
 
 use super::TetrisPosition;
 use super::garbage_queue::GarbageQueue;
@@ -22,7 +22,7 @@ pub struct MatchCore {
     next_rise: u64,
     rows_risen: u64,
     /// The attacks sent at `blows_time`, which is the latest tick, turn or frame that had any.
-    blows: Vec<Blow>,
+    blows: Vec<AttackEvent>,
     blows_time: u64,
 }
 
@@ -165,12 +165,12 @@ impl MatchCore {
         }
         // The target may be out of range if it comes from a corrupt tape.
         if lines > 0 && to < self.seats.len() {
-            self.blows.push(Blow { from, to, size: lines });
+            self.blows.push(AttackEvent { from, to, size: lines });
         }
     }
 
     /// The attacks sent in the tick, turn or frame that has just ended.
-    pub fn blows(&self) -> &[Blow] {
+    pub fn blows(&self) -> &[AttackEvent] {
         if self.blows_time + 1 == self.time { &self.blows } else { &[] }
     }
 

@@ -4,7 +4,8 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use plotwright_core::{
-    Blow, End, Key, Match, Move, Outcome, Panel, Position, Readout, Reply, Result, SeatControl, Setup, Status, Turn,
+    AttackEvent, End, Key, Match, Move, Outcome, Panel, Position, Readout, Reply, Result, SeatControl, Setup, Status,
+    Turn,
 };
 
 use super::controller::{Controller, Cursor};
@@ -356,7 +357,7 @@ impl Match for Timed {
         self.core.is_over()
     }
 
-    fn blows(&self) -> &[Blow] {
+    fn blows(&self) -> &[AttackEvent] {
         self.core.blows()
     }
 

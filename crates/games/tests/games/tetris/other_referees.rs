@@ -140,6 +140,7 @@ struct TriangleCase {
     board: String,
     piece: String,
     combo: u16,
+    #[serde(rename = "chain")]
     b2b_chain: u16,
     pieces: u8,
     sent: u8,

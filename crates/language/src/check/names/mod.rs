@@ -247,7 +247,7 @@ impl<'a> Checker<'a> {
         if let Some(primitive) = self.declarations.primitives.named(name) {
             return error
                 .help(format!("did you mean `{}`?", primitive.usage()))
-                .mended_by(name, &format!("{}.{name}", primitive.kind.name()));
+                .with_quick_fix(name, &format!("{}.{name}", primitive.kind.name()));
         }
         if self.declarations.names_in_w().any(|known| known == name) {
             return error.did_you_mean(name, &format!("w.{name}"));
@@ -267,7 +267,7 @@ impl<'a> Checker<'a> {
         let assigned = self.visit(value);
         if let Kind::Variable(name) = &target.kind
             && let Err(error) = self.variable(name)
-            && error.slip().is_none()
+            && error.quick_fix().is_none()
         {
             self.report_error(error.help(format!("declare it first, as in `let {} = 0;`", plain(name))), target.at);
         }

@@ -164,8 +164,8 @@ impl Checker<'_> {
             || self.script.syntax.any(has_the_key);
         let is_array = self.type_of_role(base) == Some(StaticType::Array);
         if is_array || !may_be_a_key {
-            let slip = Error::script(format!("an array or a text has no `{name}`")).did_you_mean(name, "len()");
-            if is_array { self.report_error(slip, at) } else { self.warn(slip, at) }
+            let quick_fix = Error::script(format!("an array or a text has no `{name}`")).did_you_mean(name, "len()");
+            if is_array { self.report_error(quick_fix, at) } else { self.warn(quick_fix, at) }
         }
     }
 

@@ -1,7 +1,7 @@
 //! The actor, which plays ε-greedily by the network's values one move ahead, and collects training samples.
 
 use plotwright_core::{
-    Contest, Error, LearningGoal, Moment, Move, MoveBatch, NodeId, Onward, ROOT, Result, Rng, Rules, Secrets, Tree,
+    Contest, Error, LearningGoal, Moment, Move, MoveBatch, NodeId, ROOT, Result, Rng, Rules, Secrets, Successor, Tree,
     Turn,
 };
 use plotwright_model::{Activations, Network};
@@ -137,7 +137,7 @@ impl Actor {
         let mut totals = vec![0.0; batch.moves().len()];
         let mut determinized = None;
         for _ in 1..DETERMINIZATIONS {
-            batch.go_on(Moment::Before, 0, Onward::MovesAfterSample(&mut self.rng), &mut determinized)?;
+            batch.successors(Moment::Before, 0, Successor::MovesAfterSample(&mut self.rng), &mut determinized)?;
             self.best_lane(determinized.as_deref().unwrap_or(batch), false)?;
             for (total, action_value) in totals.iter_mut().zip(&self.action_values) {
                 *total += action_value;

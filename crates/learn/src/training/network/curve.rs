@@ -39,18 +39,20 @@ impl<'a> Curve<'a> {
     }
 
     /// Plays this round's evaluation moves. `games_learning` is the number of training games that just advanced. Search
-    /// stops early if `goes_on` returns false.
+    /// stops early if `should_continue` returns false.
     pub fn advance(
         &mut self,
         actor: &mut Actor,
         games_learning: usize,
         progress: &Progress,
-        goes_on: impl Fn() -> bool,
+        should_continue: impl Fn() -> bool,
     ) -> Result<()> {
         if !self.measure.curve_has_search {
             return (0..STEPS_IN_A_ROUND.min(games_learning)).try_for_each(|_| self.step_alone(actor, progress));
         }
-        while (self.nodes_spent as f64) < FIRST_NODES + SHARE_OF_THE_WORK * actor.boards_evaluated as f64 && goes_on() {
+        while (self.nodes_spent as f64) < FIRST_NODES + SHARE_OF_THE_WORK * actor.boards_evaluated as f64
+            && should_continue()
+        {
             self.step_with_search(actor, progress)?;
         }
         Ok(())

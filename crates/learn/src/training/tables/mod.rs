@@ -10,7 +10,7 @@ mod worker;
 use fearless_simd::Level;
 use plotwright_core::cancel::CancelToken;
 use plotwright_core::{Result, Rng};
-use plotwright_model::{EntryOrder, Floats, History, Lookups, TableShape};
+use plotwright_model::{EntryOrder, Floats, History, TableShape, TupleIndexer};
 
 use self::entries::Entries;
 use self::worker::Worker;
@@ -23,7 +23,7 @@ const OPTIMISTIC_MOVES: f64 = 1000.0;
 struct TableLearner<'a> {
     plan: &'a Plan<'a>,
     shape: &'a TableShape,
-    lookups: &'a Lookups,
+    lookups: &'a TupleIndexer,
     entries: Entries<'a>,
 }
 
@@ -36,7 +36,7 @@ pub fn train(
     run: impl FnOnce(&dyn Learner, History) -> Result<History>,
 ) -> Result<History> {
     let order = EntryOrder::for_training(shape);
-    let lookups = Lookups::new(shape, order, Level::new());
+    let lookups = TupleIndexer::new(shape, order, Level::new());
     let mut values = Floats::zeros(shape.entries())?;
     let mut errors = Floats::zeros(2 * shape.entries())?;
     if let Some(earlier) = earlier {

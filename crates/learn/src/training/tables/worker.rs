@@ -1,8 +1,8 @@
 //! One training thread, which plays several games at once, greedily by the tables' values.
 
 use plotwright_core::cancel::CancelToken;
-use plotwright_core::{Error, LearningGoal, Moment, MoveBatch, Result, Rng, SideBySide};
-use plotwright_model::{Lookups, Places};
+use plotwright_core::{BatchedGames, Error, LearningGoal, Moment, MoveBatch, Result, Rng};
+use plotwright_model::{Places, TupleIndexer};
 use plotwright_script::ModelFeed;
 
 use super::entries::Entries;
@@ -18,8 +18,8 @@ const ROUNDS_BETWEEN_REPORTS: u32 = 64;
 const CALIBRATION_MOVES: u32 = 2000;
 
 pub struct Worker<'a> {
-    lookups: &'a Lookups,
-    boards: Box<dyn SideBySide>,
+    lookups: &'a TupleIndexer,
+    boards: Box<dyn BatchedGames>,
     games: Vec<Game>,
     max_moves: u64,
     rng: Rng,
@@ -67,7 +67,7 @@ fn learn_while_fetching(games: &mut [Game], ends: &[usize], places: &Places, ent
 }
 
 impl<'a> Worker<'a> {
-    pub fn new(plan: &Plan<'_>, ranks: usize, lookups: &'a Lookups, rng: Rng) -> Result<Self> {
+    pub fn new(plan: &Plan<'_>, ranks: usize, lookups: &'a TupleIndexer, rng: Rng) -> Result<Self> {
         let boards = plan.strategy.rules().set.side_by_side(ranks);
         Ok(Self {
             lookups,
@@ -152,13 +152,13 @@ impl<'a> Worker<'a> {
         // Iterate backwards, because `swap_remove` moves the last game into the place of one that ends.
         for index in (0..self.games.len()).rev() {
             let game = &mut self.games[index];
-            let mut goes_on = false;
+            let mut should_continue = false;
             if let Some(lane) = game.choice {
-                goes_on = self.boards.play(index, lane, &mut self.rng);
+                should_continue = self.boards.play(index, lane, &mut self.rng);
                 game.moves += 1;
                 made += 1;
             }
-            if goes_on && !game.is_lost && game.moves < self.max_moves {
+            if should_continue && !game.is_lost && game.moves < self.max_moves {
                 continue;
             }
             if game.first_move == 0 {

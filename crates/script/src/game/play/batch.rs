@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use plotwright_core::{
-    Actor, Error, Grid, Moment, Move, MoveBatch, Onward, Result, Rng, ScriptBoards, ScriptState, ValueType,
+    Actor, Error, Grid, Moment, Move, MoveBatch, Result, Rng, ScriptBoards, ScriptState, Successor, ValueType,
     chance_is_due, limits, no_moves_of, reuse_batch,
 };
 
@@ -24,7 +24,7 @@ pub struct Batch {
     /// The legal moves, as the integers that the script uses. It is empty for a single state.
     legal: Vec<i64>,
     lanes: Vec<Move>,
-    is_still: bool,
+    is_board_only: bool,
     is_of_rival: bool,
     odds: Vec<f64>,
 }
@@ -39,7 +39,7 @@ impl Batch {
             views: Vec::new(),
             legal: Vec::new(),
             lanes: Vec::new(),
-            is_still: false,
+            is_board_only: false,
             is_of_rival: false,
             odds: Vec::new(),
         }
@@ -88,7 +88,7 @@ impl Batch {
     /// The index in `states` of the state before or after a lane's move.
     #[inline]
     fn state_index(&self, moment: Moment, lane: usize) -> usize {
-        if moment == Moment::Before || self.is_still { 0 } else { 1 + lane }
+        if moment == Moment::Before || self.is_board_only { 0 } else { 1 + lane }
     }
 
     #[inline]
@@ -114,13 +114,13 @@ impl Batch {
         self.legal.clear();
         self.lanes.clear();
         self.lanes.push(Move::default());
-        self.is_still = true;
+        self.is_board_only = true;
         self.is_of_rival = false;
         self.compute_views()
     }
 
     fn expand_own(&mut self) -> Result<()> {
-        self.is_still = false;
+        self.is_board_only = false;
         self.lanes.clear();
         match self.list_moves()? {
             Actor::Chance => return Err(chance_is_due("chance acts first")),
@@ -284,8 +284,8 @@ impl MoveBatch for Batch {
         &[]
     }
 
-    fn is_still(&self) -> bool {
-        self.is_still
+    fn is_board_only(&self) -> bool {
+        self.is_board_only
     }
 
     fn fill(&self, primitive: usize, moment: Moment, out: &mut [f64]) -> Result<()> {
@@ -320,7 +320,13 @@ impl MoveBatch for Batch {
         Some(self)
     }
 
-    fn go_on(&self, moment: Moment, lane: usize, how: Onward<'_>, into: &mut Option<Box<dyn MoveBatch>>) -> Result<()> {
+    fn successors(
+        &self,
+        moment: Moment,
+        lane: usize,
+        how: Successor<'_>,
+        into: &mut Option<Box<dyn MoveBatch>>,
+    ) -> Result<()> {
         let next = reuse_batch(into, || Self::new(self.variation.root.clone()));
         let index = self.state_index(moment, lane);
         next.seat = self.seat;
@@ -328,10 +334,10 @@ impl MoveBatch for Batch {
         next.variation.moves.extend(self.move_to(index));
         next.set_state(self.full_state(index));
         match how {
-            Onward::MovesOf(_) => Err(no_moves_of(&self.game().info.name)),
-            Onward::Moves => next.expand_own(),
-            Onward::Sample(rng) => next.sample(rng).and_then(|()| next.set_single_state()),
-            Onward::MovesAfterSample(rng) => next.sample(rng).and_then(|()| next.expand_own()),
+            Successor::MovesOf(_) => Err(no_moves_of(&self.game().info.name)),
+            Successor::Moves => next.expand_own(),
+            Successor::Sample(rng) => next.sample(rng).and_then(|()| next.set_single_state()),
+            Successor::MovesAfterSample(rng) => next.sample(rng).and_then(|()| next.expand_own()),
         }
     }
 

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use plotwright_compiler::is_true;
 use plotwright_core::text::grouped;
-use plotwright_core::{Actor, Error, Observation, Result, StateLayout, Surveyed, cancel, find_endings, limits};
+use plotwright_core::{Actor, Error, Observation, Result, StateLayout, SurveyGame, cancel, find_endings, limits};
 
 use crate::Rule;
 use crate::game::program::GameProgram;
@@ -99,7 +99,7 @@ impl Encoding {
     }
 }
 
-impl Surveyed for Observed<'_> {
+impl SurveyGame for Observed<'_> {
     type State = Vec<u64>;
 
     fn state_size(&self) -> usize {
@@ -124,10 +124,10 @@ impl Surveyed for Observed<'_> {
     }
 
     fn play(&self, state: &Vec<u64>, mv: i64) -> Option<Vec<u64>> {
-        Surveyed::play(self.program, state, mv)
+        SurveyGame::play(self.program, state, mv)
     }
 
     fn payoffs(&self, state: &Vec<u64>) -> Option<Vec<i64>> {
-        Surveyed::payoffs(self.program, state)
+        SurveyGame::payoffs(self.program, state)
     }
 }

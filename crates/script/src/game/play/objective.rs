@@ -1,6 +1,6 @@
 //! Works out a scripted game's objective, from what it declares and from the endings that exploring it finds.
 
-use plotwright_core::{Actor, Endings, Error, Goal, Interests, Objective, Surveyed, find_endings};
+use plotwright_core::{Actor, Endings, Error, Goal, Interests, Objective, SurveyGame, find_endings};
 use plotwright_language::without_prints;
 
 use super::game::Game;
@@ -51,7 +51,7 @@ pub fn notices(program: &GameProgram, objective: &Objective) -> Vec<Error> {
     notices.into_iter().map(|notice| program.blame(Rule::Payoff, notice)).collect()
 }
 
-impl Surveyed for GameProgram {
+impl SurveyGame for GameProgram {
     type State = Vec<u64>;
 
     fn state_size(&self) -> usize {

@@ -24,7 +24,7 @@ const MOVES_BETWEEN_FULL_TRIES: u64 = 37;
 const GUESSES_AT_A_TURN: usize = 4;
 
 #[derive(Default)]
-pub struct Trial {
+pub struct Playtest {
     pub games: u64,
     /// The number of moves played, including chance moves.
     pub moves: u64,
@@ -33,7 +33,7 @@ pub struct Trial {
 
 struct Playtester<'a> {
     game: &'a Arc<Game>,
-    trial: Trial,
+    trial: Playtest,
     rng: Rng,
     stopwatch: Stopwatch,
     has_moved: [bool; limits::SEATS],
@@ -43,10 +43,10 @@ struct Playtester<'a> {
 }
 
 /// `can_end` says whether the game is known to have an ending, which random games may still fail to reach.
-pub(super) fn play_at_random(game: &Arc<Game>, can_end: bool) -> Result<Trial> {
+pub(super) fn play_at_random(game: &Arc<Game>, can_end: bool) -> Result<Playtest> {
     let mut tester = Playtester {
         game,
-        trial: Trial::default(),
+        trial: Playtest::default(),
         rng: Rng::seeded(0),
         stopwatch: Stopwatch::started(),
         has_moved: Default::default(),

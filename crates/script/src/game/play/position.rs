@@ -255,7 +255,7 @@ impl Position for ScriptedPosition {
         self.game.program.seats()
     }
 
-    fn count_lines(&self, depth: u32) -> Option<Result<u64>> {
+    fn fast_perft(&self, depth: u32) -> Option<Result<u64>> {
         let root = self.root_as_it_is(0);
         let mut stack = StateStack::new(&root);
         stack.start_at_root();

@@ -6,15 +6,15 @@ use std::sync::{Arc, Mutex};
 use plotwright_core::text::Source;
 use plotwright_core::text::ron::Field;
 use plotwright_core::{
-    End, Error, GameInfo, GameOption, GameScript, GameText, GivenPosition, MOVES_OPTION, Match, Menu, NamedText,
-    Objective, Position, Properties, Referee, Result, Rng, RuleSet, Rules, ScriptedGames, Setup, Steering, cancel,
+    End, Error, GameInfo, GameOption, GameScript, GameText, GivenPosition, InputMode, MOVES_OPTION, Match, Menu,
+    NamedText, Objective, Position, Properties, Referee, Result, Rng, RuleSet, Rules, ScriptedGames, Setup, cancel,
     limits, threads, written_field,
 };
 use plotwright_language::{engine, without_prints};
 
 use super::game::Game;
 use super::objective::objective_of;
-use super::playtest::Trial;
+use super::playtest::Playtest;
 use super::position::ScriptedPosition;
 use super::{given_moves, objective, playtest};
 use crate::game::program::{CheckedGame, Compiling, DeclaredOption, GameAnalysis, analyse_game};
@@ -64,7 +64,7 @@ impl ScriptedRules {
     }
 
     /// Plays random games to test the script. Fails with the first error that they run into.
-    pub fn try_out(&self) -> Result<Trial> {
+    pub fn playtest(&self) -> Result<Playtest> {
         let can_end = engine::isolated(|| Ok(objective::can_end(&self.game.program)))?;
         threads::with_large_stack(|| playtest::play_at_random(&self.game, can_end))
     }
@@ -144,7 +144,7 @@ impl RuleSet for ScriptedRules {
             Some(start) => start.fork(),
             None => Box::new(ScriptedPosition::start(&self.game)?),
         };
-        let referee = Referee::new(position, Rng::seeded(setup.seed), setup, Steering::Menu, End::Finished)?;
+        let referee = Referee::new(position, Rng::seeded(setup.seed), setup, InputMode::Menu, End::Finished)?;
         Ok(Box::new(referee.capped_at(limits::MOVES_OF_A_SEAT)))
     }
 
@@ -217,7 +217,7 @@ impl GameScript for ScriptedRules {
         if options != rules.default_options {
             rules = rules.changed(&options, self.compiles)?;
         }
-        without_prints(|| rules.try_out())?;
+        without_prints(|| rules.playtest())?;
         Ok(Arc::new(rules))
     }
 }

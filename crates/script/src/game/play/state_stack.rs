@@ -169,12 +169,12 @@ impl Line for StateStack {
         started
     }
 
-    fn guess_again(&mut self, rng: &mut Rng) -> Result<()> {
+    fn redeterminize(&mut self, rng: &mut Rng) -> Result<()> {
         let Self { game, batch, states, legal, top, spare_states: [view, _], .. } = self;
         let Actor::Seat(seat) = top.actor else { return Ok(()) };
         let state = &mut states[top.first_cell..][..game.cells];
         game.program.view(state, seat, view).map_err(|error| batch.variation.fail(error))?;
-        batch.variation.guess_again(InformationSet { seat, view, moves: &legal[top.first_move..] }, rng, state)
+        batch.variation.redeterminize(InformationSet { seat, view, moves: &legal[top.first_move..] }, rng, state)
     }
 
     #[inline]

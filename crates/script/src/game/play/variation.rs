@@ -103,7 +103,7 @@ impl Variation {
     }
 
     /// Determinizes again at the end of the variation, from what the seat to move knows there, and writes `state`.
-    pub fn guess_again(&mut self, known: InformationSet<'_>, rng: &mut Rng, state: &mut [u64]) -> Result<()> {
+    pub fn redeterminize(&mut self, known: InformationSet<'_>, rng: &mut Rng, state: &mut [u64]) -> Result<()> {
         self.determinizer.guess(&self.root.game, known, rng, state).map_err(|error| self.fail(error))?;
         self.first.copy_from_slice(state);
         self.moves_before_guess = self.moves.len();

@@ -1,17 +1,16 @@
 //! Analysing a game: its text goes in, and every diagnostic, every symbol and its program come out.
 
-use plotwright_compiler::Room;
+use plotwright_compiler::ArrayCapacity;
 use plotwright_core::text::Source;
 use plotwright_core::{GameText, Primitive, Registry, Result, StateLayout};
 use plotwright_language::{Diagnostic, Diagnostics, Files, LoadOptions, LoadedScript, Mentions, ScriptSource, units};
 
-use super::GameProgram;
 use super::declarations::CHANCE;
 use super::functions::Rule;
 use super::options::DeclaredOption;
 use super::routine::{Interpreter, Routine};
 use super::states::{layout_of, write_state};
-use super::{declarations, options, primitives};
+use super::{GameProgram, declarations, options, primitives};
 use crate::analysis;
 use crate::analysis::Symbol;
 
@@ -47,7 +46,7 @@ pub fn analyse_game(text: &GameText, options: Option<&[DeclaredOption]>, compili
     let given = Source::new("what every game is given", &format!("const {CHANCE} = -1;"));
     let changes = options.map(|options| options::as_script(options, source));
     let mut files = Files::new(&ScriptSource::Text(source.clone()), &LoadOptions::new(&Registry::empty()));
-    let gather = |files: &mut Files| units::gather_alone(source, &given, changes.as_ref(), files);
+    let gather = |files: &mut Files| units::gather_game(source, &given, changes.as_ref(), files);
     let mut symbols = Vec::new();
     let check = |script: LoadedScript, _: &mut Files, found: &mut Diagnostics| {
         let is_rule = |name: &str, arity: usize| {
@@ -113,7 +112,7 @@ fn build(
 fn compile(routine: &mut Routine, script: &LoadedScript, layout: &StateLayout, compiling: Compiling) -> Result<()> {
     match compiling {
         Compiling::None => Ok(()),
-        Compiling::OnlyChecked => routine.lower(script, layout, Room::Usual).map(drop),
+        Compiling::OnlyChecked => routine.lower(script, layout, ArrayCapacity::Usual).map(drop),
         Compiling::Full => routine.compile(script, layout),
     }
 }

@@ -77,14 +77,14 @@ impl Reader<'_> {
                 !self.script.constants.contains_key(*known) && strsim::osa_distance(known, &name.to_uppercase()) <= 1
             };
             if !self.mentions.variables.contains(&name)
-                && let Some(known) = [SEATS, OPTIONS, PRIMITIVES, GOAL, TEAMS, UNIT].into_iter().find(is_meant)
+                && let Some(known) = [SEATS, OPTIONS, PRIMITIVES, GOAL, TEAMS, UNIT, ACTIONS].into_iter().find(is_meant)
             {
                 let error = Error::script(format!("nothing reads `{name}`"))
                     .help(format!("did you mean `const {known}`?"))
-                    .mended_by(&name, known);
+                    .with_quick_fix(&name, known);
                 let error = self.script.linked.place(error, statement.at);
-                // These names are so short that an unused constant may be near one by accident.
-                if [GOAL, TEAMS, UNIT].contains(&known) {
+                // An unused constant may be near one of these names by accident, so it is only a warning.
+                if [GOAL, TEAMS, UNIT, ACTIONS].contains(&known) {
                     self.diagnostics.warning(error);
                 } else {
                     self.diagnostics.error(error);
@@ -167,7 +167,7 @@ impl Reader<'_> {
                 let name = &function.name;
                 let problem = if name == rule.name() { "has the wrong parameters" } else { "is never called" };
                 let error = Error::script(format!("`{name}` {problem}")).help(help);
-                let error = if name == rule.name() { error } else { error.mended_by(name, rule.name()) };
+                let error = if name == rule.name() { error } else { error.with_quick_fix(name, rule.name()) };
                 self.diagnostics.error(script.linked.place(error, function.at));
             } else if rule.is_required() {
                 let error = Error::script(format!("the game has no `{}`", rule.name())).help(help);

@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 use std::sync::Mutex;
 
-use plotwright_compiler::{Returns, Room, Shape};
+use plotwright_compiler::{ArrayCapacity, Returns, Shape};
 use plotwright_core::{Actor, Error, Primitive, PrimitiveKind, Result, Rng, ValueType, limits};
 use plotwright_language::without_prints;
 use rhai::Dynamic;
@@ -28,14 +28,15 @@ pub fn add_primitives(program: &mut GameProgram) -> Result<Vec<Primitive>> {
     for declared in &program.declarations.primitives {
         let Some(function) = script.syntax.function(&declared.name, 2) else { continue };
         let mut routine = Routine::new(function, Some(Returns::Number), false);
-        let value_type = match routine.lower(script, &program.layout, Room::Usual).map(|lowered| lowered.result) {
-            Ok(Shape::Int) => ValueType::Int,
-            Ok(Shape::Bool) => ValueType::Bool,
-            Ok(Shape::Float | Shape::Number) => ValueType::Float,
-            _ => without_prints(|| {
-                infer_type_by_calling(program, &routine, samples.get_or_insert_with(|| first_turns(program)))
-            })?,
-        };
+        let value_type =
+            match routine.lower(script, &program.layout, ArrayCapacity::Usual).map(|lowered| lowered.result) {
+                Ok(Shape::Int) => ValueType::Int,
+                Ok(Shape::Bool) => ValueType::Bool,
+                Ok(Shape::Float | Shape::Number) => ValueType::Float,
+                _ => without_prints(|| {
+                    infer_type_by_calling(program, &routine, samples.get_or_insert_with(|| first_turns(program)))
+                })?,
+            };
         match value_type {
             ValueType::List(&[length]) => routine.returns = Some(Returns::Numbers(length)),
             ValueType::Int => routine.returns = Some(Returns::Measure),

@@ -2,14 +2,13 @@
 
 use std::sync::OnceLock;
 
-use plotwright_compiler::{Compiled, Lowered, Returns, Room, RuleSignature, Target};
+use plotwright_compiler::{ArrayCapacity, Compiled, Lowered, Returns, RuleSignature, Target};
 use plotwright_core::{Error, Result, Rng, StateLayout};
 use plotwright_language::{At, Declarations, Function, LoadedScript, engine, meter, random};
 use rhai::{CallFnOptions, Dynamic, Engine, Scope};
 
-use super::GameProgram;
-use super::answers;
 use super::states::value_of_state;
+use super::{GameProgram, answers};
 
 /// A game's script, with an interpreter for it.
 pub struct Interpreter {
@@ -76,7 +75,7 @@ impl Interpreter {
             Some(rng) => random::with_random(rng, guarded),
             None => guarded(),
         };
-        engine::apart(|| meter::with_own_budgets(with_rng))
+        engine::outside_call(|| meter::with_own_budgets(with_rng))
     }
 
     pub fn returned(&self, routine: &Routine, error: Error) -> Error {
@@ -103,7 +102,7 @@ impl Routine {
     }
 
     /// Lowers the function to IR. An error is only a notice for the user: the function still runs, interpreted.
-    pub fn lower(&self, script: &LoadedScript, layout: &StateLayout, room: Room) -> Result<Lowered> {
+    pub fn lower(&self, script: &LoadedScript, layout: &StateLayout, room: ArrayCapacity) -> Result<Lowered> {
         let (Some(returns), Some(function)) = (self.returns, script.syntax.function(&self.name, self.arity)) else {
             return Err(plotwright_compiler::interpreted(&self.name, "it is seldom called"));
         };
@@ -113,13 +112,13 @@ impl Routine {
 
     /// Compiles the function. As with `lower`, an error is only a notice.
     pub fn compile(&mut self, script: &LoadedScript, layout: &StateLayout) -> Result<()> {
-        let lowered = self.lower(script, layout, Room::Usual)?;
+        let lowered = self.lower(script, layout, ArrayCapacity::Usual)?;
         self.code = Some(Compiled::new(&self.name, lowered).map_err(|notice| script.linked.place(notice, self.at))?);
         Ok(())
     }
 
     fn roomier(&self, script: &LoadedScript, layout: &StateLayout) -> Option<&Compiled> {
-        let compile = || Compiled::new(&self.name, self.lower(script, layout, Room::Ample).ok()?).ok();
+        let compile = || Compiled::new(&self.name, self.lower(script, layout, ArrayCapacity::Ample).ok()?).ok();
         self.roomier.get_or_init(compile).as_ref()
     }
 

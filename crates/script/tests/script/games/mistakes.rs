@@ -19,7 +19,7 @@ fn said_of(text: &str) -> String {
     let [compiled, interpreted] = [false, true].map(|interpret| {
         let rules =
             try_to_load("counting", text).and_then(|rules| if interpret { rules.interpreted() } else { Ok(rules) });
-        let tried = rules.and_then(|rules| ScriptedRules::of(&rules).unwrap().try_out());
+        let tried = rules.and_then(|rules| ScriptedRules::of(&rules).unwrap().playtest());
         tried.err().unwrap_or_else(|| panic!("nothing is wrong with\n{text}")).to_string()
     });
     assert_eq!(compiled, interpreted);
@@ -82,7 +82,7 @@ fn slips_that_still_play_get_a_warning() {
     ] {
         let rules = try_to_load("counting", &text).unwrap();
         let scripted = ScriptedRules::of(&rules).unwrap();
-        let warnings = [scripted.take_warnings(), scripted.try_out().unwrap().warnings].concat();
+        let warnings = [scripted.take_warnings(), scripted.playtest().unwrap().warnings].concat();
         assert!(warnings.iter().any(|warning| warning.message().contains(expected)), "{expected}");
     }
 }

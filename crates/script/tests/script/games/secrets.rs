@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use plotwright_arena::controller::{Command, Inbox, MatchController, MatchEvent, Programme};
+use plotwright_arena::controller::{Command, Inbox, MatchController, MatchEvent, MatchSeries};
 use plotwright_arena::{Contestant, Human, MatchConfig};
 use plotwright_core::text::Source;
 use plotwright_core::{Move, Rules, view_of};
@@ -69,7 +69,8 @@ impl Case {
     fn controller(&self, deal: &str, contestants: Vec<Arc<dyn Contestant>>, inbox: Inbox) -> MatchController {
         let start = Some(after(&self.rules, deal).into());
         let config = MatchConfig { start, ..MatchConfig::new(self.rules.clone(), None) };
-        MatchController::new(Programme { config, contestants, seed: 1, games: None, inbox, recast: None }).unwrap()
+        MatchController::new(MatchSeries { config, contestants, seed: 1, games: None, inbox, reload_lineup: None })
+            .unwrap()
     }
 
     /// What the strategy prints, and its explanation with every primitive of every move.

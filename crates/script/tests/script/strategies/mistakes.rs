@@ -1,6 +1,6 @@
 //! Each kind of mistake, and its message.
 
-use plotwright_arena::rehearsal;
+use plotwright_arena::smoke_test;
 
 use super::{folder, load};
 
@@ -9,7 +9,7 @@ fn message(files: &[(&str, &str)]) -> String {
     let folder = folder(files);
     let tried = load(&folder.path().join(files[0].0)).and_then(|strategy| {
         plotwright_core::threads::with_large_stack(|| {
-            rehearsal::rehearse(&*plotwright_arena::silent(strategy.clone()), strategy.rules(), 1)
+            smoke_test::play_short_games(&*plotwright_arena::silent(strategy.clone()), strategy.rules(), 1)
         })?;
         Ok(strategy.warnings().iter().map(plotwright_core::Error::as_warning).collect::<String>())
     });

@@ -5,7 +5,7 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use plotwright_arena::Lineup;
-use plotwright_arena::controller::{Command, Programme, Recast, SeatPosition};
+use plotwright_arena::controller::{Command, MatchSeries, ReloadLineup, SeatPosition};
 use plotwright_core::{Result, Rules, Secrets, cancel};
 use serde_json::{Value, json};
 
@@ -24,7 +24,7 @@ const FASTEST_EXPLAINED: i32 = 2;
 pub struct GamesThread {
     games: LiveGames,
     /// The programme from the command line. It has all the entrants, whichever of them are playing now.
-    given: Programme,
+    given: MatchSeries,
     matchups: Vec<Matchup>,
     matchup: usize,
     /// The seat that is explained whenever the games go slowly enough.
@@ -36,9 +36,9 @@ pub struct GamesThread {
 }
 
 impl GamesThread {
-    pub fn new(given: Programme, entrants: SharedLineup, channels: Channels) -> Result<Self> {
+    pub fn new(given: MatchSeries, entrants: SharedLineup, channels: Channels) -> Result<Self> {
         let matchups = Matchup::all_of(&entrants.get());
-        let games = LiveGames::new(programme(&given, &matchups[0], &entrants, &channels))?;
+        let games = LiveGames::new(series(&given, &matchups[0], &entrants, &channels))?;
         Ok(Self {
             followed: seat_to_follow(&games),
             games,
@@ -141,7 +141,7 @@ impl GamesThread {
             // Change the seed, or the player would be dealt cards that they have already seen. The page shows the seed.
             self.given.seed = rand::random::<u32>().into();
         }
-        let mut games = match LiveGames::new(programme(&self.given, matchup, &self.entrants, &self.channels)) {
+        let mut games = match LiveGames::new(series(&self.given, matchup, &self.entrants, &self.channels)) {
             Ok(games) => games,
             Err(error) => return self.notice(error.brief()),
         };
@@ -178,7 +178,7 @@ impl GamesThread {
         scene["followed"] = self.followed.into();
         scene["is_explained"] = self.games.explained_seat().is_some().into();
         scene["has_stale_reasons"] = self.games.has_stale_reasons().into();
-        scene["has_secrets"] = self.games.controller.guards_secrets().into();
+        scene["has_secrets"] = self.games.controller.hides_information().into();
         self.publish_reasons();
         self.channels.feed.publish("games", &scene);
         self.channels.feed.publish("log", &json!(self.games.logbook));
@@ -217,13 +217,13 @@ fn seat_to_follow(games: &LiveGames) -> Option<usize> {
     if games.has_human() {
         return None;
     }
-    let mut scripts = games.controller.programme().contestants.iter().map(|contestant| contestant.live());
+    let mut scripts = games.controller.series().contestants.iter().map(|contestant| contestant.live());
     scripts.position(|script| script.is_some_and(|script| script.spec().source.path().is_some())).or(Some(0))
 }
 
-fn programme(given: &Programme, matchup: &Matchup, entrants: &SharedLineup, channels: &Channels) -> Programme {
+fn series(given: &MatchSeries, matchup: &Matchup, entrants: &SharedLineup, channels: &Channels) -> MatchSeries {
     let Lineup { config, contestants } = matchup.seat(entrants.get());
-    let recast = given.recast.clone().map(|load_all| {
+    let reload_lineup = given.reload_lineup.clone().map(|load_all| {
         let matchup = matchup.clone();
         let entrants = entrants.clone();
         let channels = channels.clone();
@@ -233,7 +233,7 @@ fn programme(given: &Programme, matchup: &Matchup, entrants: &SharedLineup, chan
             channels.feed.publish("setup", &scenes::setup(rules));
             let _ = channels.scripts.send(ScriptsMessage::RulesChanged);
             Ok(matchup.seat(all))
-        }) as Recast
+        }) as ReloadLineup
     });
-    Programme { config, contestants, recast, ..given.clone() }
+    MatchSeries { config, contestants, reload_lineup, ..given.clone() }
 }

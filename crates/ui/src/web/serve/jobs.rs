@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
 
-use plotwright_arena::ladder::{Rung, Snapshot};
+use plotwright_arena::ladder::{LadderRow, Snapshot};
 use plotwright_core::{Error, Result, Rules, threads};
 use plotwright_model::History;
 use plotwright_script::{Event, Log, StrategySpec};
@@ -14,7 +14,7 @@ use super::channels::SharedLineup;
 use super::feed::Feed;
 use super::requests::JobRequest;
 
-/// Runs the jobs. Each method must return once `JobHandle::goes_on` is false, and may return sooner.
+/// Runs the jobs. Each method must return once `JobHandle::should_continue` is false, and may return sooner.
 pub trait BackgroundJobs: Send + Sync {
     fn run_ladder(&self, job: &JobHandle) -> Result<()>;
     fn train(&self, script: &StrategySpec, minutes: f64, job: &JobHandle) -> Result<()>;
@@ -47,7 +47,7 @@ struct JobSlot {
 }
 
 impl JobHandle {
-    pub fn goes_on(&self) -> bool {
+    pub fn should_continue(&self) -> bool {
         !self.is_stopped.load(Ordering::Relaxed) && !self.has_new_rules()
     }
 
@@ -169,7 +169,7 @@ impl JobSlot {
     }
 }
 
-fn rung_json(rung: &Rung) -> Value {
+fn rung_json(rung: &LadderRow) -> Value {
     let trend = rung.trend.as_ref();
     let trend = trend.map(|own| json!({ "lead": own.lead.value, "error": own.lead.error, "is_better": own.is_better }));
     json!({

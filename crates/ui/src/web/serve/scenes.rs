@@ -16,7 +16,7 @@ pub fn setup(rules: &Rules) -> Value {
         info.position_options.iter().filter(|option| rules.set.variant().has_use_for(option.name)).collect();
     let mut keys = Vec::new();
     for binding in &info.key_bindings {
-        for (index, &key) in binding.keys.iter().enumerate().filter(|&(_, &key)| rules.set.variant().heeds(key)) {
+        for (index, &key) in binding.keys.iter().enumerate().filter(|&(_, &key)| rules.set.variant().uses_key(key)) {
             // A letter after a binding's first key is only an alias, so it gets no button of its own.
             let has_button = index == 0 || !matches!(key, Key::Char(_));
             keys.push(json!({ "key": key, "action": binding.action, "has_button": has_button }));
@@ -36,13 +36,13 @@ pub fn scene(games: &LiveGames) -> Value {
     let LiveGames { controller, game, frame, speed, .. } = games;
     let rules = controller.rules();
     let contest = rules.properties().contest;
-    let mut strategies = controller.programme().contestants.iter().filter_map(|contestant| contestant.strategy());
+    let mut strategies = controller.series().contestants.iter().filter_map(|contestant| contestant.strategy());
     let has_blows = contest == Contest::Survival && frame.seats.len() > 1;
     json!({
         // The seed is sent as a string, because a JavaScript number holds only 53 bits.
         "seed": game.seed.to_string(),
         "game": frame.game,
-        "unit": step_name(&controller.programme().config),
+        "unit": step_name(&controller.series().config),
         "players": game.seats,
         "seats": (0..frame.seats.len()).map(|seat| live_seat(games, seat)).collect::<Value>(),
         "blows": has_blows.then_some(&frame.blows),

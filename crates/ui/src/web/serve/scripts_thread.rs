@@ -172,7 +172,7 @@ impl Script {
             "moved": adjustments.0.len(),
             "has_changed": has_changed && !adjustments.0.is_empty(),
             "outcome": outcome,
-            "fault": self.live.fault_of_adjustments().map(told),
+            "fault": self.live.adjustment_error().map(told),
             "model": model_json(&version.saved),
         })
     }

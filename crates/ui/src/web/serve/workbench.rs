@@ -3,7 +3,7 @@
 use std::sync::{Arc, mpsc};
 
 use plotwright_arena::Lineup;
-use plotwright_arena::controller::{Inbox, Programme};
+use plotwright_arena::controller::{Inbox, MatchSeries};
 use plotwright_core::{Result, limits, threads};
 use plotwright_script::{Event, Log};
 
@@ -24,7 +24,7 @@ pub struct Workbench {
 impl Workbench {
     /// Starts the threads. `load` must load the contestants with the log it is given. `hint` is the first log entry.
     pub fn start(
-        load: impl FnOnce(Inbox, Log) -> Result<Programme>,
+        load: impl FnOnce(Inbox, Log) -> Result<MatchSeries>,
         background: Arc<dyn BackgroundJobs>,
         hint: Option<String>,
     ) -> Result<Self> {
@@ -33,12 +33,12 @@ impl Workbench {
         let (scripts, for_scripts) = mpsc::sync_channel(limits::WAITING_REQUESTS);
         let channels = Channels { feed: Feed::default(), games, position, scripts };
         let inbox = Inbox::default();
-        let programme = load(inbox.clone(), log(&inbox, &channels))?;
+        let series = load(inbox.clone(), log(&inbox, &channels))?;
         let entrants =
-            SharedLineup::new(Lineup { config: programme.config.clone(), contestants: programme.contestants.clone() });
-        channels.feed.publish("setup", &scenes::setup(&programme.config.rules));
+            SharedLineup::new(Lineup { config: series.config.clone(), contestants: series.contestants.clone() });
+        channels.feed.publish("setup", &scenes::setup(&series.config.rules));
 
-        let mut games = GamesThread::new(programme, entrants.clone(), channels.clone())?;
+        let mut games = GamesThread::new(series, entrants.clone(), channels.clone())?;
         if let Some(hint) = hint {
             games.notice(hint);
         }

@@ -15,7 +15,7 @@ const MOVES: u64 = 200;
 const TIME: Duration = Duration::from_millis(500);
 
 /// Plays the games, as self-play if the rules have opponents. Returns the number of decisions made.
-pub fn rehearse(contestant: &dyn Contestant, rules: &Rules, games: u64) -> Result<u64> {
+pub fn play_short_games(contestant: &dyn Contestant, rules: &Rules, games: u64) -> Result<u64> {
     let config = MatchConfig::new(rules.clone(), Some(MOVES));
     let sides = config.most_sides().map_or(1, |most| most.min(2));
     let mut decisions = 0;

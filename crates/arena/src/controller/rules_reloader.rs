@@ -8,21 +8,21 @@ use super::messages::MatchEvent;
 use crate::{Lineup, LiveRules};
 
 /// A callback that reloads every contestant under new rules.
-pub type Recast = Arc<dyn Fn(&Rules) -> Result<Lineup> + Send + Sync>;
+pub type ReloadLineup = Arc<dyn Fn(&Rules) -> Result<Lineup> + Send + Sync>;
 
-pub struct Renewal {
+pub struct RulesReloader {
     live: LiveRules,
-    recast: Recast,
+    reload_lineup: ReloadLineup,
     /// Rules that have loaded, and wait for the next game.
     waiting: Option<Rules>,
     /// The last message about why the waiting rules could not be applied, kept so that it is not repeated.
     last_refusal: String,
 }
 
-impl Renewal {
+impl RulesReloader {
     /// Starts to watch the game's file. Returns `None` if the game is not defined by a file.
-    pub fn new(rules: &Rules, recast: Recast) -> Option<Self> {
-        Some(Self { live: LiveRules::following(rules)?, recast, waiting: None, last_refusal: String::new() })
+    pub fn new(rules: &Rules, reload_lineup: ReloadLineup) -> Option<Self> {
+        Some(Self { live: LiveRules::following(rules)?, reload_lineup, waiting: None, last_refusal: String::new() })
     }
 
     pub fn look(&mut self, events: &mut Vec<MatchEvent>) {
@@ -36,7 +36,7 @@ impl Renewal {
         let saved = self.live.look_now();
         self.report_edit(saved, events);
         let file = self.live.name();
-        match (self.recast)(self.waiting.as_ref()?) {
+        match (self.reload_lineup)(self.waiting.as_ref()?) {
             Ok(lineup) => {
                 self.waiting = None;
                 let message = format!("{file} has new rules, so the score starts again");
