@@ -45,7 +45,7 @@ const FRESH_DECISION: DecisionMeter = DecisionMeter {
 };
 
 // Rhai's progress callback has no argument that could carry a meter, so the meters are thread-local. Code that runs
-// unrelated work in the middle of a call must suspend them with `apart` or `engine::isolated`.
+// unrelated work in the middle of a call must suspend them with `outside_call` or `engine::isolated`.
 thread_local! {
     static DECISION: RefCell<DecisionMeter> = const { RefCell::new(FRESH_DECISION) };
     /// The meter of the current call, or `None` between calls.
@@ -77,7 +77,7 @@ pub fn metered<T>(call: impl FnOnce(bool) -> T) -> T {
 }
 
 /// Runs host code from inside a script call, without charging its memory to the call or applying the call's limits.
-pub fn apart<T>(work: impl FnOnce() -> T) -> T {
+pub fn outside_call<T>(work: impl FnOnce() -> T) -> T {
     let mut call = CALL.take();
     let before = allocator::held();
     let result = work();

@@ -13,6 +13,7 @@ use super::options;
 use super::options::{DeclaredOption, OPTIONS};
 
 const SEATS: &str = "SEATS";
+pub(super) const ACTIONS: &str = "ACTIONS";
 pub const CHANCE: &str = "CHANCE";
 /// The name of a scripted game's only step primitive.
 pub const MOVE: &str = "move";

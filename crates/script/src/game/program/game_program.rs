@@ -40,7 +40,7 @@ impl GameProgram {
 
     /// `ACTIONS`, if it is an integer.
     pub fn declared_actions(&self) -> Option<i64> {
-        self.interpreter.script.constants.get("ACTIONS")?.as_int().ok()
+        self.interpreter.script.constants.get(super::declarations::ACTIONS)?.as_int().ok()
     }
 
     pub fn fingerprint_of(&self, function: &str) -> String {
