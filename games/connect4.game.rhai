@@ -11,16 +11,16 @@ const OPTIONS = #{
 const PRIMITIVES = #{
     my_turn: "Whether you are to move",
     discs: "How many discs have been dropped",
-    centre: "Your discs in the middle column, minus the rival's",
-    open_twos: "Lines of four cells that hold two of your discs and none of the rival's, minus the rival's such lines",
+    centre: "Your discs in the middle column, less the rival's",
+    open_twos: "Lines of four cells that hold two of your discs and none of the rival's, less the rival's such lines",
     threats: "Empty cells that would give you four in a line",
-    rival_threats: "`threats`, counted for the rival",
-    good_threats: "Your threats in odd rows if you are seat 0, or in even rows if you are seat 1",
-    rival_good_threats: "`good_threats`, counted for the rival",
+    rival_threats: "The same for the rival",
+    good_threats: "Your threats in the rows that fall to you as the board fills: odd ones for seat 0, even for seat 1",
+    rival_good_threats: "The same for the rival",
     wins_at_hand: "Your threats that a disc can be dropped into now",
-    rival_wins_at_hand: "`wins_at_hand`, counted for the rival",
+    rival_wins_at_hand: "The same for the rival",
     cells: "Each cell, up the columns from the left: 0 if it is empty, 1 if it is yours, 2 if the rival's",
-    threat_cells: "For each cell, in the order of `cells`: 1 if it is your threat, 2 if the rival's, 3 if both, or else 0",
+    threat_cells: "Each cell in that order: 1 if it is your threat, 2 if the rival's, 3 if both, or else 0",
 };
 
 if OPTIONS.columns < 1 || OPTIONS.rows < 4 || OPTIONS.rows > 61 || OPTIONS.columns > 62 / (OPTIONS.rows + 1) {
