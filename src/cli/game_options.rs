@@ -44,12 +44,8 @@ impl GameOptions {
     }
 
     pub fn given(self, matches: &ArgMatches, registry: &Registry) -> GivenOptions {
-        let mut values = BTreeMap::new();
-        for option in registry.game_infos().flat_map(self.0) {
-            if let Ok(Some(value)) = matches.try_get_one::<String>(option.name) {
-                values.insert(option.name.to_owned(), value.clone());
-            }
-        }
-        values
+        let value_of = |name| matches.try_get_one::<String>(name).ok().flatten().cloned();
+        let options = registry.game_infos().flat_map(self.0);
+        options.filter_map(|option| Some((option.name.to_owned(), value_of(option.name)?))).collect()
     }
 }

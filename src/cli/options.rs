@@ -182,9 +182,6 @@ fn numeric_pair(text: &str) -> Result<(String, f64), String> {
 }
 
 pub fn finite(text: &str) -> Result<f64, String> {
-    text.replace('_', "")
-        .parse()
-        .ok()
-        .filter(|number: &f64| number.is_finite())
-        .ok_or_else(|| "the value must be a number, such as -2.5".to_owned())
+    let number = text.replace('_', "").parse().ok().filter(|number: &f64| number.is_finite());
+    number.ok_or_else(|| "the value must be a number, such as -2.5".to_owned())
 }

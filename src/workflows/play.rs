@@ -10,7 +10,7 @@ use plotwright_arena::controller::{MatchEvent, ReloadLineup, RulesReloader};
 use plotwright_arena::{
     EntrantSpec, Ledger, Lineup, MatchConfig, MatchRunner, Order, Record, Roster, RosterOptions, Update, smoke_test,
 };
-use plotwright_core::text::{counted, grouped, printable};
+use plotwright_core::text::{grouped, printable};
 use plotwright_core::threads::with_large_stack;
 use plotwright_core::{CancelToken, End, Error, Grid, Ranking, Result, cancel, limits};
 use plotwright_files::protect_input;
@@ -75,7 +75,7 @@ struct SoloRun<'a> {
 struct PlayedGame<'a> {
     record: Record,
     /// The script's error, if it failed. It is raised only after the game's trace has been written.
-    verdict: plotwright_core::Result<()>,
+    verdict: Result<()>,
     trace: Option<GameTrace<'a>>,
     /// The final board, which is shown if only one game is played.
     last_board: Option<Grid>,
@@ -186,12 +186,7 @@ impl Play {
         Ok((played, next))
     }
 
-    fn play_one<'a>(
-        &self,
-        run: &'a SoloRun<'_>,
-        number: u64,
-        halt: &CancelToken,
-    ) -> plotwright_core::Result<PlayedGame<'a>> {
+    fn play_one<'a>(&self, run: &'a SoloRun<'_>, number: u64, halt: &CancelToken) -> Result<PlayedGame<'a>> {
         // A game's recorded moves take memory, so only the games that a report shows are recorded.
         let record = self.keeps_playbacks && number - run.first_game < PLAYBACKS;
         let config = MatchConfig { record, ..run.lineup.config.clone() };
@@ -213,19 +208,13 @@ impl Play {
                 break;
             }
         }
-        Ok(PlayedGame {
-            record: Record::new(number + 1, number, seed, runner.sides()),
-            verdict: smoke_test::check_no_fault(&runner, run.seed, number),
-            trace,
-            last_board: if self.games == 1 {
-                Some(cancel::regardless(|| runner.panels())?.remove(0).grid)
-            } else {
-                None
-            },
-        })
+        let record = Record::new(number + 1, number, seed, runner.sides());
+        let verdict = smoke_test::check_no_fault(&runner, run.seed, number);
+        let last_panels = (self.games == 1).then(|| cancel::regardless(|| runner.panels())).transpose()?;
+        Ok(PlayedGame { record, verdict, trace, last_board: last_panels.map(|mut panels| panels.remove(0).grid) })
     }
 
-    fn count(&self, game: PlayedGame<'_>, played: &mut PlaySummary) -> plotwright_core::Result<()> {
+    fn count(&self, game: PlayedGame<'_>, played: &mut PlaySummary) -> Result<()> {
         let side = &game.record.sides[0];
         if let Some(trace) = game.trace {
             trace.end(side.score)?;
@@ -294,25 +283,15 @@ impl PlaySummary {
     /// Unless the games were played [`for_report`](Play::for_report), or if the file cannot be written.
     #[cfg(feature = "pages")]
     pub fn write_report(self, path: impl AsRef<Path>) -> Result<()> {
-        let (path, Lineup { config, contestants }) = (path.as_ref(), &self.lineup);
-        let subtitle = format!("{} under {}, seed {}", counted(self.games(), "game"), config.rules, self.seed);
+        let path = path.as_ref();
         let mut standings = self.ledger.standings();
         if standings.games != self.summary.games() {
             return Err(Error::usage("a report needs games that were played `for_report`"));
         }
         standings.notices.clear();
         protect_input(path)?;
-        let write = || {
-            plotwright_ui::web::Report::of_solo_games(
-                contestants[0].name(),
-                &subtitle,
-                config,
-                &standings,
-                &self.playbacks,
-            )?
-            .write(path)
-        };
-        cancel::regardless(|| with_large_stack(write))
+        let report = || plotwright_ui::web::Report::of_solo_games(&self.lineup, self.seed, &standings, &self.playbacks);
+        cancel::regardless(|| with_large_stack(|| report()?.write(path)))
     }
 }
 

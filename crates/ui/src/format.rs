@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use comfy_table::{CellAlignment, Table, presets};
 use plotwright_arena::stats::Estimate;
-use plotwright_arena::{Figures, GameFigure, MatchConfig, Side, Standings};
+use plotwright_arena::{Figures, GameFigure, MatchConfig, Side};
 use plotwright_core::text::{grouped, printable};
 use plotwright_core::{End, GameInfo};
 use plotwright_script::Strategy;
@@ -87,29 +87,6 @@ pub fn add_figures(summary: &mut Value, figures: &Figures, game: &GameInfo) {
         summary[key] = value.into();
     }
     summary["stats"] = figures.stats().into_iter().collect();
-}
-
-/// A table of each entrant's game-specific statistics.
-pub struct FigureTable {
-    /// The name of each statistic. Empty if the game has none.
-    pub titles: Vec<String>,
-    /// One row per entrant: its name, then a cell for each title.
-    pub rows: Vec<Vec<String>>,
-}
-
-impl FigureTable {
-    pub fn new(standings: &Standings) -> Self {
-        let mut table = Self { titles: Vec::new(), rows: Vec::new() };
-        for row in &standings.rows {
-            let figures = row.tally.figures.of_game(standings.rules.info());
-            if !figures.is_empty() {
-                table.titles = figures.iter().map(GameFigure::title).collect();
-                let cells = figures.iter().map(|figure| amount(figure.value));
-                table.rows.push(std::iter::once(printable(&row.name)).chain(cells).collect());
-            }
-        }
-        table
-    }
 }
 
 /// The result of a finished game for the side at `seat`, in one word, such as "won" or "draw".

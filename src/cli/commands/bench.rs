@@ -9,7 +9,8 @@ use plotwright_core::text::{Source, grouped};
 use plotwright_language::{LoadOptions, ScriptSource};
 use plotwright_script::{Strategy, StrategySpec};
 use plotwright_ui::format::{figure, table};
-use serde_json::{Value, json};
+use serde::Serialize;
+use serde_json::json;
 
 use crate::cli::console;
 
@@ -33,23 +34,18 @@ struct Workload {
     decisions: u64,
 }
 
+const DELLACHERIE: Workload = Workload {
+    name: "dellacherie, 10x10",
+    script: "dellacherie",
+    rules: "classic",
+    rule: Some(("height", "10")),
+    sides: 1,
+    decisions: 2_000_000,
+};
+
 const WORKLOADS: [Workload; 5] = [
-    Workload {
-        name: "dellacherie, 10x10",
-        script: "dellacherie",
-        rules: "classic",
-        rule: Some(("height", "10")),
-        sides: 1,
-        decisions: 2_000_000,
-    },
-    Workload {
-        name: "the same as hooks",
-        script: AS_HOOKS,
-        rules: "classic",
-        rule: Some(("height", "10")),
-        sides: 1,
-        decisions: 2_000_000,
-    },
+    DELLACHERIE,
+    Workload { name: "the same as hooks", script: AS_HOOKS, ..DELLACHERIE },
     Workload { name: "brawler, battles", script: "brawler", rules: "battle", rule: None, sides: 2, decisions: 100_000 },
     Workload {
         name: "expectimax, depth 3",
@@ -80,11 +76,14 @@ pub struct Bench {
     json: bool,
 }
 
+#[derive(Serialize)]
 struct Measurement {
     name: &'static str,
     decisions: u64,
     nodes: u64,
     seconds: f64,
+    decisions_per_second: f64,
+    nodes_per_second: f64,
 }
 
 impl Bench {
@@ -94,13 +93,13 @@ impl Bench {
         for workload in &WORKLOADS {
             measurements.push(self.measure(workload, &mut signature)?);
         }
+        let signature = format!("{signature:016x}");
         if self.json {
-            let workloads: Vec<Value> = measurements.iter().map(Measurement::json).collect();
-            return console::print_json(&json!({ "workloads": workloads, "signature": format!("{signature:016x}") }));
+            return console::print_json(&json!({ "workloads": measurements, "signature": signature }));
         }
         let header = ["workload", "decisions", "a second", "nodes a second"];
         let table = table(&header, measurements.iter().map(Measurement::row), &[0]);
-        console::print(format!("{table}\nsignature {signature:016x}\n"))
+        console::print(format!("{table}\nsignature {signature}\n"))
     }
 
     fn load(&self, workload: &Workload) -> Result<Strategy> {
@@ -141,28 +140,15 @@ impl Bench {
                 break;
             }
         }
-        Ok(Measurement { name: workload.name, decisions, nodes, seconds: started.elapsed().as_secs_f64() })
+        let seconds = started.elapsed().as_secs_f64();
+        let [decisions_per_second, nodes_per_second] = [decisions, nodes].map(|count| count as f64 / seconds);
+        Ok(Measurement { name: workload.name, decisions, nodes, seconds, decisions_per_second, nodes_per_second })
     }
 }
 
 impl Measurement {
-    fn rate(&self, count: u64) -> f64 {
-        count as f64 / self.seconds
-    }
-
     fn row(&self) -> Vec<String> {
-        let decision_rate = figure(self.rate(self.decisions));
-        vec![self.name.to_owned(), grouped(self.decisions), decision_rate, figure(self.rate(self.nodes))]
-    }
-
-    fn json(&self) -> Value {
-        json!({
-            "name": self.name,
-            "decisions": self.decisions,
-            "nodes": self.nodes,
-            "seconds": self.seconds,
-            "decisions_per_second": self.rate(self.decisions),
-            "nodes_per_second": self.rate(self.nodes),
-        })
+        let decision_rate = figure(self.decisions_per_second);
+        vec![self.name.to_owned(), grouped(self.decisions), decision_rate, figure(self.nodes_per_second)]
     }
 }

@@ -178,8 +178,8 @@ fn verdict_json(name: &str, tried: &plotwright_core::Result<Tried>) -> Value {
     match tried {
         Ok(Tried { strategy, .. }) => {
             let warnings: Vec<String> = strategy.warnings().iter().map(Error::brief).collect();
-            let helpers = strategy.compiled_helpers();
-            json!({ "script": name, "ok": true, "hooks": hooks_json(strategy), "compiled_helpers": helpers, "warnings": warnings })
+            let (hooks, helpers) = (hooks_json(strategy), strategy.compiled_helpers());
+            json!({ "script": name, "ok": true, "hooks": hooks, "compiled_helpers": helpers, "warnings": warnings })
         }
         Err(error) => json!({ "script": name, "ok": false, "error": error.brief() }),
     }

@@ -2,10 +2,9 @@
 
 use std::path::Path;
 
-use anyhow::Result;
 use plotwright_arena::RosterOptions;
 use plotwright_core::text::{counted, printable};
-use plotwright_core::{Error, GameScript, GameText, Registry, Rules, limits, name_of_game};
+use plotwright_core::{Error, GameScript, GameText, Registry, Result, Rules, limits, name_of_game};
 use plotwright_files::{find_game, game_files_in, read_game};
 use plotwright_language::{Diagnostic, ScriptSource};
 use plotwright_script::{GameAnalysis, Playtest, ScriptedRules};
@@ -21,7 +20,7 @@ struct Tried {
 }
 
 /// The named game, or all games in the named folder. If a strategy has the name too, the strategy is meant.
-pub fn games_named(named: &Path, registry: &Registry) -> plotwright_core::Result<Vec<GameText>> {
+pub fn games_named(named: &Path, registry: &Registry) -> Result<Vec<GameText>> {
     if name_of_game(named).is_none() && ScriptSource::find(named, Path::new(""), registry).is_ok() {
         return Ok(Vec::new());
     }
@@ -32,7 +31,7 @@ pub fn games_named(named: &Path, registry: &Registry) -> plotwright_core::Result
 }
 
 /// Checks a game, prints the verdict, and returns the game's entry in the JSON.
-pub fn try_and_tell(text: &GameText, options: &RosterOptions, is_json: bool) -> Result<Value> {
+pub fn try_and_tell(text: &GameText, options: &RosterOptions, is_json: bool) -> anyhow::Result<Value> {
     let GameAnalysis { mut diagnostics, symbols, checked } = ScriptedRules::analyse(text, !options.interpret)?;
     let mut prints = Vec::new();
     let tried = checked.and_then(|checked| {
@@ -64,11 +63,7 @@ pub fn try_and_tell(text: &GameText, options: &RosterOptions, is_json: bool) -> 
 
 /// Plays random games under the rules as the options change them. It replaces `diagnostics` with the warnings and
 /// errors found under those rules.
-fn playtest(
-    text: &GameText,
-    options: &RosterOptions,
-    diagnostics: &mut Vec<Diagnostic>,
-) -> plotwright_core::Result<Tried> {
+fn playtest(text: &GameText, options: &RosterOptions, diagnostics: &mut Vec<Diagnostic>) -> Result<Tried> {
     let mut play = || {
         let rules = options.settle(options.registry.rules_of_script(text.clone())?)?;
         let scripted = ScriptedRules::of(&rules).ok_or_else(|| Error::input("the game is no script"))?;
@@ -86,7 +81,7 @@ fn engines(tried: &Tried) -> impl Iterator<Item = [&str; 2]> {
     all.map(|(name, is_compiled)| [name, if is_compiled { "compiled" } else { "interpreted" }])
 }
 
-fn verdict(name: &str, tried: &plotwright_core::Result<Tried>) -> String {
+fn verdict(name: &str, tried: &Result<Tried>) -> String {
     let Ok(tried) = tried else { return format!("{name}: failed\n") };
     let moves = counted(tried.trial.moves, "move");
     let mut text = format!("{name}: ok, {moves} in {}\n", counted(tried.trial.games, "random game"));

@@ -63,20 +63,16 @@ fn strategies(registry: &Registry) -> Result<Vec<ListedStrategy>> {
 }
 
 fn rule_sets(registry: &Registry) -> Vec<ListedRules> {
+    let entry = |name: &str, game: &str, text: &str| ListedRules {
+        name: name.into(),
+        game: game.into(),
+        about: headline(text),
+    };
     let mut listed = Vec::new();
     for game in registry.games() {
-        for set in &game.rule_sets {
-            let name = set.name.to_string();
-            listed.push(ListedRules { name, game: game.info().name.clone(), about: headline(&set.text) });
-        }
+        listed.extend(game.rule_sets.iter().map(|set| entry(&set.name, &game.info().name, &set.text)));
     }
-    for game in registry.game_scripts() {
-        listed.push(ListedRules {
-            name: game.name.to_string(),
-            game: game.name.to_string(),
-            about: headline(&game.text),
-        });
-    }
+    listed.extend(registry.game_scripts().map(|game| entry(&game.name, &game.name, &game.text)));
     listed
 }
 

@@ -9,7 +9,6 @@ pub mod explain;
 pub mod list;
 pub mod lsp;
 pub mod new;
-mod new_game;
 pub mod perft;
 pub mod play;
 pub mod primitives;

@@ -6,14 +6,13 @@ use anyhow::{Context, Result, bail};
 use clap::Args;
 use plotwright_arena::{EntrantSpec, Roster, RosterOptions, ScriptMember};
 use plotwright_core::text::{printable, quoted_for_a_shell};
-use plotwright_core::{GAME_ENDING, Registry, name_of_game};
+use plotwright_core::{Error, GAME_ENDING, Registry, name_of_game};
 use plotwright_files::{find_game, folder_of, is_same_file};
 use plotwright_language::{ModelChoice, ScriptSource};
 use plotwright_learn::quoted;
 use plotwright_model::Model;
 use plotwright_script::Strategy;
 
-use super::new_game;
 use crate::cli::console;
 use crate::workflows::options::Options;
 
@@ -46,13 +45,7 @@ struct ModelCopy {
 impl New {
     pub fn run(self, registry: &Registry) -> Result<()> {
         if let Some(name) = name_of_game(&self.file) {
-            let text = new_game::text(&name, &self.file, self.from.as_deref(), registry)?;
-            create(&self.file, &text)?;
-            let shown = printable(&self.file.to_string_lossy());
-            let typed = quoted_for_a_shell(&shown);
-            return console::print(format!(
-                "Created {shown}. Change its rules, and try them:\n  plotwright check {typed}\n"
-            ));
+            return new_game(&name, &self.file, self.from.as_deref(), registry);
         }
         let from = self.from.unwrap_or_else(|| "dellacherie".into());
         if ScriptSource::find(&from, Path::new(""), registry).is_err() && find_game(registry, &from)?.is_some() {
@@ -83,11 +76,9 @@ impl New {
             strategy.rules().game(),
         );
         let mut text = spec.source.read()?.text().to_owned() + guide.as_str();
-        let Some(copy) = ModelCopy::plan(&strategy, &path, &mut text)? else {
-            create(&path, &text)?;
-            return console::print(format!("Created {shown}. {WATCH_IT}{typed}\n"));
-        };
+        let copy = ModelCopy::plan(&strategy, &path, &mut text)?;
         create(&path, &text)?;
+        let Some(copy) = copy else { return console::print(format!("Created {shown}. {WATCH_IT}{typed}\n")) };
         let Some(model) = copy.model else {
             return console::print(format!("Created {shown}. Train its model:\n  plotwright train {typed}\n"));
         };
@@ -116,6 +107,29 @@ impl ModelCopy {
         let model = is_trained.then(|| source.load(&declared.shape)).transpose()?;
         Ok(Some(Self { path, model }))
     }
+}
+
+/// Creates a game script called `name` at `path`, as a copy of the game `from`.
+fn new_game(name: &str, path: &Path, from: Option<&Path>, registry: &Registry) -> Result<()> {
+    let from = from.unwrap_or(Path::new("connect4"));
+    let Some(original) = find_game(registry, from)? else {
+        let error = Error::input(format!("`{}` is no game that is a script", from.display()));
+        return Err(error.suggest(&from.to_string_lossy(), registry.game_scripts().map(|game| &game.name)).into());
+    };
+    let typed = quoted_for_a_shell(&path.to_string_lossy());
+    let guide = format!(
+        "\n// This began as a copy of `{}`. A strategy for it lies beside this file, and can be one line:\n\
+         //   const GAME = {};\n\
+         // After a change:\n\
+         //   plotwright check {typed}\n\
+         //   plotwright perft --rules {typed} --depth 4\n",
+        printable(&original.name),
+        quoted(&printable(name)),
+    );
+    create(path, &(original.source.text().to_owned() + guide.as_str()))?;
+    let shown = printable(&path.to_string_lossy());
+    let typed = quoted_for_a_shell(&shown);
+    console::print(format!("Created {shown}. Change its rules, and try them:\n  plotwright check {typed}\n"))
 }
 
 fn create(path: &Path, text: &str) -> Result<()> {

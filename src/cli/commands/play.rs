@@ -71,10 +71,8 @@ impl Play {
         if self.json {
             let games: Vec<Box<RawValue>> = listed.try_iter().collect::<Result<_, _>>()?;
             // If the game's rules were edited, the summary is of the games since then.
-            console::print_json(&PlayJson {
-                summary: played.json(),
-                games: &games[games.len() - played.games() as usize..],
-            })?;
+            let games = &games[games.len() - played.games() as usize..];
+            console::print_json(&PlayJson { summary: played.json(), games })?;
         } else {
             console::print(&played)?;
         }

@@ -52,12 +52,9 @@ impl Replay {
 
 /// The game in the given notation, as one line of text for each side.
 fn export(config: &MatchConfig, record: &Record, notation: &str) -> Result<String> {
-    let mut exporters = Vec::new();
-    for _ in &record.sides {
-        exporters.push(
-            config.rules.set.notation().exporter(notation).with_context(|| format!("cannot write `{notation}`"))?,
-        );
-    }
+    let exporter =
+        || config.rules.set.notation().exporter(notation).with_context(|| format!("cannot write `{notation}`"));
+    let mut exporters = record.sides.iter().map(|_| exporter()).collect::<Result<Vec<_>>>()?;
     let mut runner = MatchRunner::replay(config, record.seed, &record.sides)?;
     loop {
         for (seat, exporter) in exporters.iter_mut().enumerate() {

@@ -154,10 +154,9 @@ fn max_ms(text: &str) -> Result<f64, String> {
 
 fn format(text: &str) -> Result<Format, String> {
     let wanted = text.replace('-', "_");
-    match Format::CHOICES.iter().find(|(name, _)| name.eq_ignore_ascii_case(&wanted)) {
-        Some(&(_, format)) => Ok(format),
-        None => Err(format!("choose from {}", Format::CHOICES.map(|(name, _)| name).join(", "))),
-    }
+    let found =
+        Format::CHOICES.into_iter().find_map(|(name, format)| name.eq_ignore_ascii_case(&wanted).then_some(format));
+    found.ok_or_else(|| format!("choose from {}", Format::CHOICES.map(|(name, _)| name).join(", ")))
 }
 
 fn shard(text: &str) -> Result<Shard, &'static str> {

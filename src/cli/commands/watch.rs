@@ -6,7 +6,6 @@ use plotwright_arena::controller::{Inbox, MatchSeries};
 use plotwright_core::{Registry, cancel};
 use plotwright_language::ModelChoice;
 use plotwright_ui::terminal;
-use plotwright_ui::terminal::PositionSaver;
 
 use crate::cli::console;
 use crate::cli::game_options::GivenOptions;
@@ -54,7 +53,7 @@ impl Watch {
 
 fn on_screen(series: MatchSeries, hint: Option<String>, rule_options: String) -> Result<()> {
     let mut watch = terminal::Watch::new(series)?;
-    watch.saver = PositionSaver { folder: PathBuf::new(), rule_options };
+    watch.saver.rule_options = rule_options;
     hint.into_iter().for_each(|hint| watch.notice(hint));
     let shown = terminal::run(watch);
     plotwright_protocols::kill_all();

@@ -173,7 +173,7 @@ impl LiveGames {
             MatchEvent::Printed { message, .. } => self.logbook.write(Tone::Plain, message),
             MatchEvent::Warning { message } => self.logbook.write(Tone::Warning, message),
             MatchEvent::Reloaded { strategy, message } => {
-                self.logbook.clear_mistake(&strategy);
+                self.logbook.mistakes.remove(&strategy);
                 self.logbook.write(Tone::Good, message);
             }
             MatchEvent::Rejected { strategy, message } => self.logbook.pin_mistake(strategy, message),

@@ -10,7 +10,7 @@ const ENTRIES_KEPT: usize = 100;
 pub struct Logbook {
     entries: VecDeque<LogEntry>,
     /// Each script's current error, by name. It stays visible until it is fixed, however much else is logged.
-    mistakes: BTreeMap<String, LogEntry>,
+    pub mistakes: BTreeMap<String, LogEntry>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -39,14 +39,6 @@ impl Logbook {
 
     pub fn pin_mistake(&mut self, strategy: String, text: String) {
         self.mistakes.insert(strategy, LogEntry { tone: Tone::Bad, text });
-    }
-
-    pub fn clear_mistake(&mut self, strategy: &str) {
-        self.mistakes.remove(strategy);
-    }
-
-    pub fn has_mistake(&self, strategy: &str) -> bool {
-        self.mistakes.contains_key(strategy)
     }
 
     pub fn entries(&self) -> Vec<LogEntry> {

@@ -9,6 +9,5 @@ mod tests;
 mod watch;
 
 pub use replay::Replay;
-pub use saved_positions::PositionSaver;
 pub use session::{height, is_available, run};
 pub use watch::Watch;

@@ -36,17 +36,8 @@ impl Replay {
         let length = MatchRunner::replay(&config, record.seed, &record.sides)?.count_steps()?;
         let runner = MatchRunner::replay(&config, record.seed, &record.sides)?;
         let recent = [runner.panels()?].into();
-        Ok(Self {
-            config,
-            record,
-            runner,
-            played: 0,
-            recent,
-            position: 0,
-            length,
-            speed: Speed::default(),
-            failure: None,
-        })
+        let speed = Speed::default();
+        Ok(Self { config, record, runner, played: 0, recent, position: 0, length, speed, failure: None })
     }
 
     /// Goes to the position after this many steps, or to the end if the game is shorter.

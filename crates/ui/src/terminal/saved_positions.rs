@@ -10,7 +10,7 @@ use plotwright_core::{Error, Result};
 
 #[derive(Clone, Default)]
 pub struct PositionSaver {
-    /// The folder that positions are saved in.
+    /// The folder that positions are saved in. By default it is the current one.
     pub folder: PathBuf,
     /// The command-line options that select the current rules, for the `explain` command that `save` suggests.
     pub rule_options: String,

@@ -104,7 +104,7 @@ impl Watch {
         if seat.is_stand_in {
             return SeatDisplay::stand_in(&seat.name, panel);
         }
-        let is_broken = self.games.logbook.has_mistake(&seat.name);
+        let is_broken = self.games.logbook.mistakes.contains_key(&seat.name);
         SeatDisplay { name: seat.name.clone(), panel, result: self.games.result_of(index), is_broken }
     }
 

@@ -1,15 +1,14 @@
 //! Standings, for the terminal and as JSON.
 
-use plotwright_arena::{GameCounts, Manifest, Results, Standing, Standings};
+use plotwright_arena::{GameCounts, GameFigure, Manifest, Results, Standing, Standings};
 use plotwright_core::Ranking;
 use plotwright_core::text::{counted, grouped, printable};
-use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Value, json};
 
 use super::verdict::Verdict;
 use crate::format::{
-    FigureTable, add_figures, elo, estimate, figure, percent, plot_shares, shares_of, stats_text, table, whole_percent,
+    add_figures, amount, elo, estimate, figure, percent, plot_shares, shares_of, stats_text, table, whole_percent,
 };
 
 /// A crosstable of more entrants is too wide for a terminal; the report has it.
@@ -59,11 +58,7 @@ pub fn text(results: &Results, standings: &Standings) -> String {
     if standings.has_multiplayer_games() {
         text += &format!("\n{}", places(rows));
     }
-    let figures = FigureTable::new(standings);
-    if !figures.rows.is_empty() {
-        let header: Vec<&str> = std::iter::once("entrant").chain(figures.titles.iter().map(String::as_str)).collect();
-        text += &format!("\n{}", table(&header, figures.rows, &[0]));
-    }
+    text += &game_figures(standings);
     text += &remarks(rows, "decisions in each plot", |row| plot_shares(&row.tally.plots));
     text += &remarks(rows, "mean stats", |row| stats_text(row.tally.figures.stats()));
     for row in rows.iter().filter(|row| row.forfeits > 0) {
@@ -85,6 +80,22 @@ pub fn subtitle(results: &Results, standings: &Standings) -> String {
     // A cup's seed is kept secret, because an entrant who knew it could submit a script that knows the deals.
     let seed = if results.manifest.admission.is_cup { String::new() } else { format!(", seed {}", schedule.seed) };
     format!("{} under {}: {games}{seed}", schedule.format.name(), results.config.rules)
+}
+
+/// A table of each entrant's game-specific statistics, or an empty string if the game has none.
+fn game_figures(standings: &Standings) -> String {
+    let mut titles = Vec::new();
+    let mut rows = Vec::new();
+    for row in &standings.rows {
+        let figures = row.tally.figures.of_game(standings.rules.info());
+        if !figures.is_empty() {
+            titles = figures.iter().map(GameFigure::title).collect();
+            let cells = figures.iter().map(|figure| amount(figure.value));
+            rows.push(std::iter::once(printable(&row.name)).chain(cells).collect());
+        }
+    }
+    let header: Vec<&str> = std::iter::once("entrant").chain(titles.iter().map(String::as_str)).collect();
+    if rows.is_empty() { String::new() } else { format!("\n{}", table(&header, rows, &[0])) }
 }
 
 /// A two-column table of entrants and their remarks, without the entrants whose remark is empty.
@@ -135,13 +146,15 @@ fn places(rows: &[Standing]) -> String {
 }
 
 /// The standings as JSON. They are serialised row by row, since a large crosstable would take a gigabyte as a `Value`.
+#[derive(Serialize)]
 pub struct Json<'a> {
+    games: u64,
+    #[serde(serialize_with = "serialize_rows")]
     standings: &'a Standings,
-    /// Top-level fields that are written after the standings.
+    notices: &'a [String],
+    #[serde(flatten)]
     extra: Map<String, Value>,
 }
-
-struct Rows<'a>(&'a Standings);
 
 impl<'a> Json<'a> {
     pub fn of_results(results: &Results, standings: &'a Standings, more: Map<String, Value>) -> Self {
@@ -160,26 +173,13 @@ impl<'a> Json<'a> {
             ("copies", json!(admission.copies)),
         ];
         let extra = fields.into_iter().map(|(name, value)| (name.to_owned(), value)).chain(more).collect();
-        Self { standings, extra }
+        Self { games: standings.games, standings, notices: &standings.notices, extra }
     }
 }
 
-impl Serialize for Json<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut object = serializer.serialize_map(None)?;
-        object.serialize_entry("games", &self.standings.games)?;
-        object.serialize_entry("standings", &Rows(self.standings))?;
-        object.serialize_entry("notices", &self.standings.notices)?;
-        self.extra.iter().try_for_each(|(name, value)| object.serialize_entry(name, value))?;
-        object.end()
-    }
-}
-
-impl Serialize for Rows<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let ranks = self.0.ranks();
-        serializer.collect_seq(self.0.rows.iter().map(|row| row_json(row, self.0, &ranks)))
-    }
+fn serialize_rows<S: Serializer>(standings: &Standings, serializer: S) -> Result<S::Ok, S::Error> {
+    let ranks = standings.ranks();
+    serializer.collect_seq(standings.rows.iter().map(|row| row_json(row, standings, &ranks)))
 }
 
 fn row_json(row: &Standing, standings: &Standings, ranks: &[usize]) -> Value {

@@ -7,7 +7,7 @@ use plotwright_arena::stats::Moments;
 use plotwright_arena::{Figures, Side};
 use plotwright_core::text::{counted, grouped, printable};
 use plotwright_core::{GameInfo, Statistic};
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use crate::format::{add_figures, amount, figure, percent, plot_shares, stats_text, with_error};
 
@@ -19,18 +19,12 @@ pub struct Summary {
     /// A histogram of the scores, from which the median is computed.
     scores: BTreeMap<i64, u64>,
     ends: BTreeMap<&'static str, u64>,
-    statistics: Vec<Totals>,
+    /// For each `Statistic::Shares` of the game, by the name of its detail, the total count in each category.
+    category_counts: BTreeMap<&'static str, Vec<u64>>,
     figures: Figures,
     plots: BTreeMap<String, u64>,
     total_moves: u64,
     pub nodes: u64,
-}
-
-/// The running totals of a game-specific statistic that has one count per category (`Statistic::Shares`).
-struct Totals {
-    detail: &'static str,
-    kinds: &'static [&'static str],
-    counts: Vec<u64>,
 }
 
 /// A label and its text.
@@ -38,8 +32,7 @@ type Row<'a> = (&'a str, String);
 
 impl Summary {
     pub fn new(game: &Arc<GameInfo>) -> Self {
-        let statistics = game.statistics.iter().filter_map(Totals::of).collect();
-        Self { game: game.clone(), statistics, ..Self::default() }
+        Self { game: game.clone(), ..Self::default() }
     }
 
     pub fn add(&mut self, side: &Side) {
@@ -53,8 +46,13 @@ impl Summary {
         for (plot, count) in &side.plots {
             *self.plots.entry(plot.clone()).or_default() += count;
         }
-        for totals in &mut self.statistics {
-            totals.add(&side.details);
+        for statistic in &self.game.statistics {
+            let &Statistic::Shares { detail, kinds } = statistic else { continue };
+            let totals = self.category_counts.entry(detail).or_insert_with(|| vec![0; kinds.len()]);
+            let counts = side.details.get(detail).and_then(Value::as_array).into_iter().flatten();
+            for (total, count) in totals.iter_mut().zip(counts.filter_map(Value::as_u64)) {
+                *total += count;
+            }
         }
     }
 
@@ -68,7 +66,7 @@ impl Summary {
 
     pub fn text(&self, score_name: &str, seconds: f64) -> String {
         let mut rows = if self.games() == 1 { self.of_one_game(score_name) } else { self.of_many_games(score_name) };
-        rows.extend(self.statistics.iter().filter_map(Totals::row));
+        rows.extend(self.game.statistics.iter().filter_map(|statistic| self.category_row(statistic)));
         let reached = self.figures.reached();
         if self.games() > 1 && !reached.is_empty() {
             let shares: Vec<String> =
@@ -98,6 +96,16 @@ impl Summary {
         });
         add_figures(&mut summary, &self.figures, &self.game);
         summary
+    }
+
+    /// The percentage of each category. `None` if the statistic has no categories, or all their counts are 0.
+    fn category_row(&self, statistic: &Statistic) -> Option<Row<'static>> {
+        let &Statistic::Shares { detail, kinds } = statistic else { return None };
+        let counts = self.category_counts.get(detail)?;
+        let total: u64 = counts.iter().sum();
+        let share = |(kind, &count): (&&str, &u64)| format!("{kind} {}", percent(count as f64 / total as f64));
+        let shares: Vec<String> = kinds.iter().zip(counts).map(share).collect();
+        (total > 0).then(|| (detail, shares.join(", ")))
     }
 
     fn figure_rows(&self) -> Vec<Row<'static>> {
@@ -155,28 +163,6 @@ impl Summary {
         let last = self.games().saturating_sub(1);
         let median = (self.nth_score(last / 2) as f64).midpoint(self.nth_score(last.div_ceil(2)) as f64);
         (self.nth_score(0), median, self.nth_score(last))
-    }
-}
-
-impl Totals {
-    fn of(statistic: &Statistic) -> Option<Self> {
-        let &Statistic::Shares { detail, kinds } = statistic else { return None };
-        Some(Self { detail, kinds, counts: vec![0; kinds.len()] })
-    }
-
-    fn add(&mut self, details: &Map<String, Value>) {
-        let counts = details.get(self.detail).and_then(Value::as_array).into_iter().flatten();
-        for (total, count) in self.counts.iter_mut().zip(counts.filter_map(Value::as_u64)) {
-            *total += count;
-        }
-    }
-
-    /// The percentage of each category, or `None` if all the counts are 0.
-    fn row(&self) -> Option<Row<'_>> {
-        let total: u64 = self.counts.iter().sum();
-        let share = |(kind, &count): (&&str, &u64)| format!("{kind} {}", percent(count as f64 / total as f64));
-        let shares: Vec<String> = self.kinds.iter().zip(&self.counts).map(share).collect();
-        (total > 0).then(|| (self.detail, shares.join(", ")))
     }
 }
 

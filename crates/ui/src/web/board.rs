@@ -35,23 +35,19 @@ impl BoardKind {
                 text.push('\n');
             }
             for &cell in row {
-                self.push(cell, &mut text);
+                match cell {
+                    Cell::Empty => text.push('.'),
+                    Cell::Block(_, colour) => text.push(letter(colour)),
+                    Cell::Outline(colour) => text.push(letter(colour).to_ascii_uppercase()),
+                    Cell::Trail => text.push(':'),
+                    Cell::Tile(number) => text += &format!("{number} "),
+                    Cell::Text(character) => text.push(character),
+                }
             }
             let filler = if self == Self::Blocks { '.' } else { ' ' };
             text.truncate(text.trim_end_matches(filler).len());
         }
         text
-    }
-
-    fn push(self, cell: Cell, text: &mut String) {
-        match cell {
-            Cell::Empty => text.push('.'),
-            Cell::Block(_, colour) => text.push(letter(colour)),
-            Cell::Outline(colour) => text.push(letter(colour).to_ascii_uppercase()),
-            Cell::Trail => text.push(':'),
-            Cell::Tile(number) => *text += &format!("{number} "),
-            Cell::Text(character) => text.push(character),
-        }
     }
 }
 

@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
-use plotwright_arena::{MatchConfig, Meeting, Record, Results, Standings};
-use plotwright_core::text::{printable, quoted_for_a_shell};
-use plotwright_core::{Contest, Error, Ranking, Result};
+use plotwright_arena::{Lineup, Meeting, Record, Results, Standings};
+use plotwright_core::text::{counted, printable, quoted_for_a_shell};
+use plotwright_core::{Contest, Error, Ranking, Result, Rules};
 use plotwright_files::stored;
 use serde_json::{Value, json};
 
@@ -21,7 +21,7 @@ const DEFAULT_TITLE: &str = "Plotwright tournament";
 pub struct Report<'a> {
     title: String,
     subtitle: String,
-    config: &'a MatchConfig,
+    rules: Rules,
     standings: &'a Standings,
     /// The data about the tournament, or `None` in a report of solo games.
     tournament: Option<Value>,
@@ -41,7 +41,7 @@ impl<'a> Report<'a> {
         Ok(Self {
             title: printable(results.manifest.admission.title.as_deref().unwrap_or(DEFAULT_TITLE)),
             subtitle: printable(&standings::subtitle(results, standings)),
-            config: &results.config,
+            rules: results.config.rules.clone(),
             standings,
             tournament: Some(tournament(results, standings)?),
             plain_text: [standings::text(results, standings), standings.notices.join("\n")].concat(),
@@ -50,17 +50,13 @@ impl<'a> Report<'a> {
         })
     }
 
-    pub fn of_solo_games(
-        title: &str,
-        subtitle: &str,
-        config: &'a MatchConfig,
-        standings: &'a Standings,
-        recorded: &[Record],
-    ) -> Result<Self> {
+    /// A report of one entrant's games alone. `recorded` holds the games to play back.
+    pub fn of_solo_games(lineup: &Lineup, seed: u64, standings: &'a Standings, recorded: &[Record]) -> Result<Self> {
+        let Lineup { config, contestants } = lineup;
         Ok(Self {
-            title: printable(title),
-            subtitle: printable(subtitle),
-            config,
+            title: printable(contestants[0].name()),
+            subtitle: printable(&format!("{} under {}, seed {seed}", counted(standings.games, "game"), config.rules)),
+            rules: config.rules.clone(),
             standings,
             tournament: None,
             plain_text: standings::ranking_table(standings),
@@ -81,7 +77,7 @@ impl<'a> Report<'a> {
     }
 
     fn data(&self) -> Value {
-        let rules = &self.config.rules;
+        let rules = &self.rules;
         let ranks = self.standings.ranks();
         let listed = |(&game, sides): (&u64, &Vec<ListedSide>)| {
             let mut numbers = vec![Value::from(game)];

@@ -56,7 +56,7 @@ function filled(element, attributes, children) {
 }
 
 /**
- * @param {string} label
+ * @param {Child | Child[]} label
  * @param {() => void} action
  * @param {Attributes} attributes
  */

@@ -10,7 +10,6 @@ import { button, fill, html, scroller } from "#parts/dom.js";
  * @property {(row: Row) => number | string | undefined} [key] the sort key; without one, the column cannot be sorted
  * @property {"name" | "words" | "picture"} [kind] a number by default; a "name" cell is the row's header
  * @property {(row: Row) => number} [shade] the strength of the cell's background colour, from 0 to 1
- * @property {string} [hint]
  */
 
 /**
@@ -22,7 +21,7 @@ import { button, fill, html, scroller } from "#parts/dom.js";
 export function table(label, columns, rows) {
   const rowElements = new Map(rows.map(row => [row, html("tr", {}, columns.map(column => cell(column, row)))]));
   const body = html("tbody", {}, [...rowElements.values()]);
-  const heads = columns.map(column => html("th", { scope: "col", class: column.kind, title: column.hint }));
+  const heads = columns.map(column => html("th", { scope: "col", class: column.kind }));
   for (const [index, { title, key, kind }] of columns.entries()) {
     const head = heads[index];
     if (!key || rows.length < 3) {

@@ -9,9 +9,12 @@ use plotwright_script::Event;
 use super::feed::Feed;
 use super::requests::{GamesRequest, PositionForm, SlidersRequest};
 
+/// The state and the channels that the threads share. Each thread has its own clone.
 #[derive(Clone)]
 pub struct Channels {
     pub feed: Feed,
+    /// All the entrants from the command line, loaded for the current rules. Editing the game's file reloads them.
+    pub lineup: Arc<Mutex<Lineup>>,
     /// On `games` and `position`, a message of `None` means that a script has changed.
     pub games: SyncSender<Option<GamesRequest>>,
     pub position: SyncSender<Option<PositionForm>>,
@@ -25,28 +28,18 @@ pub enum ScriptsMessage {
     RulesChanged,
 }
 
-/// All the entrants from the command line, loaded for the current rules. Editing the game's file reloads them.
-#[derive(Clone)]
-pub struct SharedLineup(Arc<Mutex<Lineup>>);
-
 impl Channels {
     /// Wakes the threads that use the scripts. A full channel is ignored, since its thread is about to wake anyway.
     pub fn notify_script_changed(&self) {
         let _ = self.games.try_send(None);
         let _ = self.position.try_send(None);
     }
-}
 
-impl SharedLineup {
-    pub fn new(entrants: Lineup) -> Self {
-        Self(Arc::new(Mutex::new(entrants)))
+    pub fn entrants(&self) -> Lineup {
+        self.lineup.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
-    pub fn get(&self) -> Lineup {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).clone()
-    }
-
-    pub fn set(&self, entrants: Lineup) {
-        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = entrants;
+    pub fn set_entrants(&self, entrants: Lineup) {
+        *self.lineup.lock().unwrap_or_else(PoisonError::into_inner) = entrants;
     }
 }

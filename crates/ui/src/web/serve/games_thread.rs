@@ -9,7 +9,7 @@ use plotwright_arena::controller::{Command, MatchSeries, ReloadLineup, SeatPosit
 use plotwright_core::{Result, Rules, Secrets, cancel};
 use serde_json::{Value, json};
 
-use super::channels::{Channels, ScriptsMessage, SharedLineup};
+use super::channels::{Channels, ScriptsMessage};
 use super::matchups::Matchup;
 use super::reasons::Reasons;
 use super::requests::{GamesRequest, PositionForm};
@@ -23,7 +23,7 @@ const FASTEST_EXPLAINED: i32 = 2;
 
 pub struct GamesThread {
     games: LiveGames,
-    /// The programme from the command line. It has all the entrants, whichever of them are playing now.
+    /// The series of games from the command line. It has all the entrants, whichever of them are playing now.
     given: MatchSeries,
     matchups: Vec<Matchup>,
     matchup: usize,
@@ -31,24 +31,15 @@ pub struct GamesThread {
     followed: Option<usize>,
     /// The explanation that was last published, and whether it was the brief form.
     published: Option<(Arc<Reasoning>, bool)>,
-    entrants: SharedLineup,
     channels: Channels,
 }
 
 impl GamesThread {
-    pub fn new(given: MatchSeries, entrants: SharedLineup, channels: Channels) -> Result<Self> {
-        let matchups = Matchup::all_of(&entrants.get());
-        let games = LiveGames::new(series(&given, &matchups[0], &entrants, &channels))?;
-        Ok(Self {
-            followed: seat_to_follow(&games),
-            games,
-            given,
-            matchups,
-            matchup: 0,
-            published: None,
-            entrants,
-            channels,
-        })
+    pub fn new(given: MatchSeries, channels: Channels) -> Result<Self> {
+        let matchups = Matchup::all_of(&channels.entrants());
+        let games = LiveGames::new(series(&given, &matchups[0], &channels))?;
+        let followed = seat_to_follow(&games);
+        Ok(Self { games, given, matchups, matchup: 0, followed, published: None, channels })
     }
 
     pub fn notice(&mut self, text: String) {
@@ -141,7 +132,7 @@ impl GamesThread {
             // Change the seed, or the player would be dealt cards that they have already seen. The page shows the seed.
             self.given.seed = rand::random::<u32>().into();
         }
-        let mut games = match LiveGames::new(series(&self.given, matchup, &self.entrants, &self.channels)) {
+        let mut games = match LiveGames::new(series(&self.given, matchup, &self.channels)) {
             Ok(games) => games,
             Err(error) => return self.notice(error.brief()),
         };
@@ -221,15 +212,14 @@ fn seat_to_follow(games: &LiveGames) -> Option<usize> {
     scripts.position(|script| script.is_some_and(|script| script.spec().source.path().is_some())).or(Some(0))
 }
 
-fn series(given: &MatchSeries, matchup: &Matchup, entrants: &SharedLineup, channels: &Channels) -> MatchSeries {
-    let Lineup { config, contestants } = matchup.seat(entrants.get());
+fn series(given: &MatchSeries, matchup: &Matchup, channels: &Channels) -> MatchSeries {
+    let Lineup { config, contestants } = matchup.seat(channels.entrants());
     let reload_lineup = given.reload_lineup.clone().map(|load_all| {
         let matchup = matchup.clone();
-        let entrants = entrants.clone();
         let channels = channels.clone();
         Arc::new(move |rules: &Rules| {
             let all = load_all(rules)?;
-            entrants.set(all.clone());
+            channels.set_entrants(all.clone());
             channels.feed.publish("setup", &scenes::setup(rules));
             let _ = channels.scripts.send(ScriptsMessage::RulesChanged);
             Ok(matchup.seat(all))

@@ -10,8 +10,7 @@ use plotwright_model::History;
 use plotwright_script::{Event, Log, StrategySpec};
 use serde_json::{Value, json};
 
-use super::channels::SharedLineup;
-use super::feed::Feed;
+use super::channels::Channels;
 use super::requests::JobRequest;
 
 /// Runs the jobs. Each method must return once `JobHandle::should_continue` is false, and may return sooner.
@@ -28,8 +27,7 @@ pub struct JobHandle {
     topic: &'static str,
     state: Arc<Mutex<Value>>,
     is_stopped: Arc<AtomicBool>,
-    entrants: SharedLineup,
-    feed: Feed,
+    channels: Channels,
 }
 
 pub struct Jobs {
@@ -41,8 +39,7 @@ pub struct Jobs {
 /// Runs one job at a time.
 struct JobSlot {
     topic: &'static str,
-    entrants: SharedLineup,
-    feed: Feed,
+    channels: Channels,
     last: Mutex<Option<(JobHandle, JoinHandle<()>)>>,
 }
 
@@ -82,13 +79,13 @@ impl JobHandle {
     }
 
     fn has_new_rules(&self) -> bool {
-        !Arc::ptr_eq(&self.rules.set, &self.entrants.get().config.rules.set)
+        !Arc::ptr_eq(&self.rules.set, &self.channels.entrants().config.rules.set)
     }
 
     fn change(&self, change: impl FnOnce(&mut Value)) {
         let mut state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
         change(&mut state);
-        self.feed.publish(self.topic, &state);
+        self.channels.feed.publish(self.topic, &state);
     }
 
     fn end(&self, mut outcome: Result<()>) {
@@ -103,10 +100,10 @@ impl JobHandle {
 }
 
 impl Jobs {
-    pub fn new(background: Arc<dyn BackgroundJobs>, entrants: &SharedLineup, feed: &Feed) -> Self {
+    pub fn new(background: Arc<dyn BackgroundJobs>, channels: &Channels) -> Self {
         let slot = |topic: &'static str| {
-            feed.publish(topic, &json!({ "is_running": false }));
-            JobSlot { topic, entrants: entrants.clone(), feed: feed.clone(), last: Mutex::new(None) }
+            channels.feed.publish(topic, &json!({ "is_running": false }));
+            JobSlot { topic, channels: channels.clone(), last: Mutex::new(None) }
         };
         Self { background, ladder: slot("ladder"), training: slot("training") }
     }
@@ -118,7 +115,8 @@ impl Jobs {
             JobRequest::StopLadder => self.ladder.stop(),
             JobRequest::StartTraining { script, minutes } => self.training.start(move |job| {
                 job.change(|state| state["entrant"] = script.into());
-                let live = job.entrants.get().contestants.get(script).and_then(|contestant| contestant.live().cloned());
+                let contestants = job.channels.entrants().contestants;
+                let live = contestants.get(script).and_then(|contestant| contestant.live());
                 background.train(live.ok_or_else(|| Error::input("that entrant is no script"))?.spec(), minutes, job)
             }),
             JobRequest::StopTraining => self.training.stop(),
@@ -143,12 +141,11 @@ impl JobSlot {
             return;
         }
         let job = JobHandle {
-            rules: self.entrants.get().config.rules,
+            rules: self.channels.entrants().config.rules,
             topic: self.topic,
             state: Arc::default(),
             is_stopped: Arc::default(),
-            entrants: self.entrants.clone(),
-            feed: self.feed.clone(),
+            channels: self.channels.clone(),
         };
         job.change(|state| *state = json!({ "is_running": true }));
         let own = job.clone();

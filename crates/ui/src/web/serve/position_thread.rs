@@ -9,8 +9,7 @@ use plotwright_core::{Actor, Error, GivenPosition, Panel, Position, Result, Rule
 use plotwright_script::ScriptAgent;
 use serde_json::{Value, json};
 
-use super::channels::SharedLineup;
-use super::feed::Feed;
+use super::channels::Channels;
 use super::reasons::Reasons;
 use super::requests::PositionForm;
 use super::scenes;
@@ -18,49 +17,42 @@ use super::scenes;
 /// Seeds the script's random numbers and any part of the position that the form leaves out, as `explain` does.
 const SEED: u64 = 0;
 
-pub struct PositionThread {
-    pub entrants: SharedLineup,
-    pub feed: Feed,
-}
-
-impl PositionThread {
-    /// Analyses the position again whenever the form or a script changes.
-    pub fn run(self, inbox: &Receiver<Option<PositionForm>>) {
-        let mut form = None;
-        self.feed.publish("position", &Value::Null);
-        while let Ok(first) = inbox.recv() {
-            form = [first].into_iter().chain(inbox.try_iter()).flatten().last().or(form);
-            if let Some(form) = &form {
-                let mut state = json!({ "form": form });
-                if let Err(error) = self.analyse(form, &mut state) {
-                    state["error"] = error.to_string().into();
-                }
-                state["prints"] = plotwright_language::take_prints().into();
-                state["is_thinking"] = false.into();
-                self.feed.publish("position", &state);
+/// Analyses the position again whenever the form or a script changes.
+pub fn run(channels: &Channels, inbox: &Receiver<Option<PositionForm>>) {
+    let mut form = None;
+    channels.feed.publish("position", &Value::Null);
+    while let Ok(first) = inbox.recv() {
+        form = [first].into_iter().chain(inbox.try_iter()).flatten().last().or(form);
+        if let Some(form) = &form {
+            let mut state = json!({ "form": form });
+            if let Err(error) = analyse(channels, form, &mut state) {
+                state["error"] = error.to_string().into();
             }
+            state["prints"] = plotwright_language::take_prints().into();
+            state["is_thinking"] = false.into();
+            channels.feed.publish("position", &state);
         }
     }
+}
 
-    fn analyse(&self, form: &PositionForm, state: &mut Value) -> Result<()> {
-        let Lineup { config, contestants } = self.entrants.get();
-        let rules = &config.rules;
-        let position = set_up(form, rules, state)?;
-        let seat = if let Actor::Seat(seat) = position.actor() { seat } else { 0 };
-        let view = view_of(&*position, seat)?;
-        let turn = Turn { position: &*view, seat };
-        state["seat"] = shown(turn)?;
-        state["written"] = json!(position.written(seat)?);
-        state["moves"] = view.moves().into_iter().map(|mv| view.move_name(mv)).collect::<Result<_>>()?;
-        state["is_thinking"] = true.into();
-        self.feed.publish("position", state);
+fn analyse(channels: &Channels, form: &PositionForm, state: &mut Value) -> Result<()> {
+    let Lineup { config, contestants } = channels.entrants();
+    let rules = &config.rules;
+    let position = set_up(form, rules, state)?;
+    let seat = if let Actor::Seat(seat) = position.actor() { seat } else { 0 };
+    let view = view_of(&*position, seat)?;
+    let turn = Turn { position: &*view, seat };
+    state["seat"] = shown(turn)?;
+    state["written"] = json!(position.written(seat)?);
+    state["moves"] = view.moves().into_iter().map(|mv| view.move_name(mv)).collect::<Result<_>>()?;
+    state["is_thinking"] = true.into();
+    channels.feed.publish("position", state);
 
-        let strategy = contestants.get(form.script).and_then(|contestant| contestant.strategy());
-        let strategy = strategy.ok_or_else(|| Error::input("no entrant is a script, so none can rank the moves"))?;
-        let explanation = ScriptAgent::new(strategy, SEED, seat).explain(turn);
-        state["reasons"] = Reasons { explanation: &explanation?, turn, rules, is_brief: false }.json()?;
-        Ok(())
-    }
+    let strategy = contestants.get(form.script).and_then(|contestant| contestant.strategy());
+    let strategy = strategy.ok_or_else(|| Error::input("no entrant is a script, so none can rank the moves"))?;
+    let explanation = ScriptAgent::new(strategy, SEED, seat).explain(turn);
+    state["reasons"] = Reasons { explanation: &explanation?, turn, rules, is_brief: false }.json()?;
+    Ok(())
 }
 
 /// Sets up the form's position. The board is always parsed as text, never as a file name, so a page cannot read files.

@@ -7,12 +7,11 @@ use plotwright_core::{Error, Result, Secrets};
 use plotwright_script::{Adjustments, Event, LiveStrategy, Number, NumberKey, Strategy};
 use serde_json::{Value, json};
 
-use super::channels::{Channels, ScriptsMessage, SharedLineup};
+use super::channels::{Channels, ScriptsMessage};
 use super::requests::{SlidersAction, SlidersRequest};
 
 pub struct ScriptsThread {
     scripts: Vec<Script>,
-    entrants: SharedLineup,
     channels: Channels,
 }
 
@@ -31,8 +30,8 @@ struct Script {
 }
 
 impl ScriptsThread {
-    pub fn new(entrants: SharedLineup, channels: Channels) -> Self {
-        Self { scripts: scripts_of(&entrants), entrants, channels }
+    pub fn new(channels: Channels) -> Self {
+        Self { scripts: scripts_of(&channels), channels }
     }
 
     pub fn run(mut self, inbox: &Receiver<ScriptsMessage>) {
@@ -81,7 +80,7 @@ impl ScriptsThread {
 
     /// Switches to the scripts that were reloaded for new rules, keeping the sliders' values.
     fn reload_scripts(&mut self) {
-        let before = std::mem::replace(&mut self.scripts, scripts_of(&self.entrants));
+        let before = std::mem::replace(&mut self.scripts, scripts_of(&self.channels));
         for (script, old) in self.scripts.iter_mut().zip(before) {
             script.pending = old.live.adjustments().0.into_iter().collect();
             script.base_text = old.base_text;
@@ -160,8 +159,7 @@ impl Script {
         });
         // The values in an error could reveal hidden information. The log shows them once the player may know them.
         let has_secrets = version.saved.rules().properties().secrets != Secrets::None;
-        let told =
-            |fault: plotwright_core::Error| if has_secrets { fault.without_values().brief() } else { fault.brief() };
+        let told = |fault: Error| if has_secrets { fault.without_values().brief() } else { fault.brief() };
         json!({
             "entrant": self.entrant,
             "name": spec.name,
@@ -178,9 +176,9 @@ impl Script {
     }
 }
 
-fn scripts_of(entrants: &SharedLineup) -> Vec<Script> {
+fn scripts_of(channels: &Channels) -> Vec<Script> {
     let mut scripts = Vec::new();
-    for (entrant, contestant) in entrants.get().contestants.iter().enumerate() {
+    for (entrant, contestant) in channels.entrants().contestants.iter().enumerate() {
         if let Some(live) = contestant.live().cloned() {
             scripts.push(Script { entrant, live, mistake: None, base_text: None, pending: Vec::new(), outcome: None });
         }

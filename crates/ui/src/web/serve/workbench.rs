@@ -1,20 +1,20 @@
 //! Starts the workbench's threads, and routes each request to the thread that handles it.
 
-use std::sync::{Arc, mpsc};
+use std::sync::mpsc::SyncSender;
+use std::sync::{Arc, Mutex, mpsc};
 
 use plotwright_arena::Lineup;
 use plotwright_arena::controller::{Inbox, MatchSeries};
 use plotwright_core::{Result, limits, threads};
 use plotwright_script::{Event, Log};
 
-use super::channels::{Channels, ScriptsMessage, SharedLineup};
+use super::channels::{Channels, ScriptsMessage};
 use super::feed::{Feed, Subscription};
 use super::games_thread::GamesThread;
 use super::jobs::{BackgroundJobs, Jobs};
-use super::position_thread::PositionThread;
 use super::requests::Request;
-use super::scenes;
 use super::scripts_thread::ScriptsThread;
+use super::{position_thread, scenes};
 
 pub struct Workbench {
     channels: Channels,
@@ -31,23 +31,23 @@ impl Workbench {
         let (games, for_games) = mpsc::sync_channel(limits::WAITING_REQUESTS);
         let (position, for_position) = mpsc::sync_channel(limits::WAITING_REQUESTS);
         let (scripts, for_scripts) = mpsc::sync_channel(limits::WAITING_REQUESTS);
-        let channels = Channels { feed: Feed::default(), games, position, scripts };
         let inbox = Inbox::default();
-        let series = load(inbox.clone(), log(&inbox, &channels))?;
-        let entrants =
-            SharedLineup::new(Lineup { config: series.config.clone(), contestants: series.contestants.clone() });
+        let series = load(inbox.clone(), log(inbox, scripts.clone()))?;
+        let lineup = Lineup { config: series.config.clone(), contestants: series.contestants.clone() };
+        let channels =
+            Channels { feed: Feed::default(), lineup: Arc::new(Mutex::new(lineup)), games, position, scripts };
         channels.feed.publish("setup", &scenes::setup(&series.config.rules));
 
-        let mut games = GamesThread::new(series, entrants.clone(), channels.clone())?;
+        let mut games = GamesThread::new(series, channels.clone())?;
         if let Some(hint) = hint {
             games.notice(hint);
         }
-        let scripts = ScriptsThread::new(entrants.clone(), channels.clone());
-        let position = PositionThread { entrants: entrants.clone(), feed: channels.feed.clone() };
+        let scripts = ScriptsThread::new(channels.clone());
+        let position_channels = channels.clone();
         threads::spawn(move || games.run(&for_games))?;
         threads::spawn(move || scripts.run(&for_scripts))?;
-        threads::spawn(move || position.run(&for_position))?;
-        Ok(Self { jobs: Jobs::new(background, &entrants, &channels.feed), channels })
+        threads::spawn(move || position_thread::run(&position_channels, &for_position))?;
+        Ok(Self { jobs: Jobs::new(background, &channels), channels })
     }
 
     /// Stops the ladder and any training, and waits for them to finish.
@@ -74,10 +74,8 @@ impl Workbench {
 }
 
 /// A log that also sends reloads straight to the scripts thread, since the games thread may be busy with a search.
-fn log(inbox: &Inbox, channels: &Channels) -> Log {
+fn log(inbox: Inbox, scripts: SyncSender<ScriptsMessage>) -> Log {
     let for_games = inbox.log();
-    let scripts = channels.scripts.clone();
-    let inbox = inbox.clone();
     Arc::new(move |event: Event| {
         let event = inbox.screen(event);
         for_games(event.clone());

@@ -192,12 +192,10 @@ export class HumanInput {
    */
   #keyButton(key, action) {
     const glyph = typeof key === "string" ? GLYPHS[key] : key.char.replace(" ", "space");
-    const made = button(glyph, () => {
+    return button([glyph, html("small", {}, action)], () => {
       this.#pointed = undefined;
       this.#ask({ do: "press", key });
     });
-    made.append(html("small", {}, action));
-    return made;
   }
 }
 

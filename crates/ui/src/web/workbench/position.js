@@ -132,16 +132,16 @@ export class PositionView {
       ];
     }
     if (!this.#seat || this.#seat.kind === "text") return [];
-    const brushes = this.#seat.kind === "tiles" ? TILES : [GREY, ...lettersOf(setup.shapes).keys()];
+    const isTiles = this.#seat.kind === "tiles";
+    const brushes = isTiles ? TILES : [GREY, ...lettersOf(setup.shapes).keys()];
     this.#brush ||= brushes[0];
     const brushButton = (/** @type {string} */ brush) => {
-      const made = button(this.#seat?.kind === "tiles" ? brush : "", () => {
+      const choose = () => {
         this.#brush = brush;
         this.#redraw();
-      });
-      made.setAttribute("aria-pressed", String(brush === this.#brush));
-      if (made.textContent === "") made.append(drawShape(brush, lettersOf(setup.shapes).get(brush) ?? "grey"));
-      return made;
+      };
+      const label = isTiles ? brush : drawShape(brush, lettersOf(setup.shapes).get(brush) ?? "grey");
+      return button(label, choose, { "aria-pressed": String(brush === this.#brush) });
     };
     return [
       html("p", { class: "faint" }, "Draw on the board, or paste one below. Drawing over a cell again rubs it out."),

@@ -144,21 +144,14 @@ function summary(reasons, name) {
  */
 function moveButton(reasons, move, choose) {
   const deepest = Math.max(...reasons.moves.map(other => other.depth));
-  const made = button("", choose);
-  fill(
-    made,
-    html("span", { class: "rank" }, `#${move.rank}`),
-    thumbnail(reasons, move),
-    html(
-      "span",
-      { class: "label" },
-      move.label,
-      move.is_played && html("em", {}, "played"),
-      move.depth < deepest && html("small", {}, `only ${move.depth} deep, so it does not compare`),
-    ),
-    html("span", { class: "value" }, amount(move.value)),
-  );
-  return made;
+  const label = [
+    move.label,
+    move.is_played && html("em", {}, "played"),
+    move.depth < deepest && html("small", {}, `only ${move.depth} deep, so it does not compare`),
+  ];
+  const rank = html("span", { class: "rank" }, `#${move.rank}`);
+  const value = html("span", { class: "value" }, amount(move.value));
+  return button([rank, thumbnail(reasons, move), html("span", { class: "label" }, label), value], choose);
 }
 
 /**
