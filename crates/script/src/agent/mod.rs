@@ -1,7 +1,6 @@
 //! A strategy playing one game: what it remembers, and how it makes each decision.
 
 pub mod answers;
-pub mod calibration;
 pub mod notes;
 pub mod ponder;
 pub mod script_agent;

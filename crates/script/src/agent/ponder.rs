@@ -55,11 +55,10 @@ impl Ponderer {
             if cap.is_none() {
                 meter::start_decision();
             }
-            let request = SearchRequest { turn, program: state.strategy.program(), weights, settings: &settings };
             let halt = Some(listener.halt);
             let leads = if cap.is_none() { &self.variations[..] } else { &[] };
             let query = Query { among: &among, leads, lines_wanted: VARIATIONS_KEPT, cap, halt, ..Query::default() };
-            let found = match workers.search(request, tree, query) {
+            let found = match workers.search(SearchRequest { turn, weights, settings: &settings, query }, tree) {
                 Err(_) if listener.halt.load(Relaxed) => return Ok(()),
                 found => found?,
             };

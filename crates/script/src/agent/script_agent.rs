@@ -11,14 +11,14 @@ use super::answers;
 use super::answers::{Chosen, Returned};
 use super::ponder::Ponderer;
 use super::search_workers::{SearchRequest, SearchWorkers};
-use super::state::{AgentState, ScriptMemory};
+use super::state::AgentState;
 use crate::Strategy;
 use crate::explain::candidates;
 use crate::explain::shares::ShareSplitter;
 use crate::strategy::search_warnings::{overrun_warning, time_limit_warning};
 
 pub struct ScriptAgent {
-    state: AgentState,
+    pub(crate) state: AgentState,
     ponderer: Ponderer,
     // These two are scratch memory, reused between decisions. Their contents never affect a result.
     workers: SearchWorkers,
@@ -115,14 +115,6 @@ impl ScriptAgent {
         warnings
     }
 
-    pub fn state(&self) -> &AgentState {
-        &self.state
-    }
-
-    pub fn recall(&mut self, memory: &ScriptMemory) {
-        self.state.recall(memory);
-    }
-
     /// Switches to another version of the strategy after a reload, and continues from `state`.
     pub fn switch_to(&mut self, strategy: Strategy, state: AgentState) {
         self.workers = SearchWorkers::new(strategy.program(), std::mem::take(&mut self.workers.searcher));
@@ -142,19 +134,14 @@ impl ScriptAgent {
     fn decide_in(&mut self, turn: Turn<'_>, tree: &mut dyn Tree, wanted: Wanted) -> Result<Decision> {
         let hook_results = self.state.begin_decision(turn, tree)?;
         let strategy = &self.state.strategy;
-        let program = strategy.program();
         let weights = hook_results.adjusted.as_ref().unwrap_or(self.state.plot_weights());
         let wants_ranking = wanted == Wanted::MoveAndExplanation;
         let wants_value = wanted == Wanted::MoveAndTrace;
-        let request = SearchRequest { turn, program, weights, settings: &weights.search.settings };
-        let seed = self.state.search_seed;
+        let seed = self.state.hooks.search_seed;
         let cap = self.state.nodes_left();
         let mut search = |tree: &mut dyn Tree, among: &[Move]| {
-            self.workers.search(
-                request,
-                tree,
-                Query { among, wants_ranking, wants_value, seed, cap, ..Query::default() },
-            )
+            let query = Query { among, wants_ranking, wants_value, seed, cap, ..Query::default() };
+            self.workers.search(SearchRequest { turn, weights, settings: &weights.search.settings, query }, tree)
         };
 
         let mut cost = Cost { nodes: meter::moves_made(), has_overrun: meter::has_overrun() };
@@ -181,14 +168,14 @@ impl ScriptAgent {
         let choice = Choice { mv, options: weights.search.move_options };
         let mut decision = Decision { choice, cost, explanation: None, trace: None };
         if wants_ranking {
-            let splitter = ShareSplitter::new(&mut self.workers.workspace, program, weights);
+            let splitter = ShareSplitter::new(&mut self.workers.workspace, weights);
             let explained =
                 ranking.and_then(|ranking| explanation_of(mv, &hook_results.chosen, ranking, tree, splitter));
             decision.explanation = Some(Box::new(explained));
         } else if wants_value {
             meter::start_decision();
             let step = &candidates::steps_along(&[mv], tree, weights)?[0];
-            let readings = strategy.primitives_read().map(|index| program.reading(index, step));
+            let readings = strategy.primitives_read().map(|index| step.reading(index));
             let readings =
                 readings.filter(|reading| reading.as_ref().err().is_none_or(Error::is_fatal)).collect::<Result<_>>()?;
             decision.trace = Some(Box::new(Trace { value, readings }));

@@ -4,11 +4,12 @@ use std::cell::Cell;
 use std::num::NonZero;
 use std::sync::{Arc, LazyLock};
 
-use plotwright_core::{ROOT, Result, Tree, Turn, mix, with_line};
-use plotwright_language::{SearchKeys, meter, with_allocated_bytes};
-use plotwright_search::{Query, RankedMove, Scale, SearchResult, Searcher, Settings, Walker, Worker};
+use plotwright_core::{Actor, GivenPosition, ROOT, Result, Tree, Turn, mix, view_of, with_line};
+use plotwright_language::{SearchKeys, engine, meter, with_allocated_bytes};
+use plotwright_search::{
+    Query, RankedMove, Scale, Scorer, SearchResult, Searcher, Settings, UNBOUNDED_WIN, Walker, Worker,
+};
 
-use super::calibration::calibrate_win_value;
 use crate::Workspace;
 use crate::scoring::scorer::ScriptScorer;
 use crate::strategy::program::Program;
@@ -37,13 +38,13 @@ struct Helper {
     spare_tree: Option<Box<dyn Tree>>,
 }
 
-/// The position to search, and the program, weights and settings to search it with.
+/// The position to search, the weights and settings to search it with, and what to find out.
 #[derive(Clone, Copy)]
 pub struct SearchRequest<'a> {
     pub turn: Turn<'a>,
-    pub program: &'a Program,
     pub weights: &'a Arc<Weights>,
     pub settings: &'a Settings,
+    pub query: Query<'a>,
 }
 
 impl SearchWorkers {
@@ -60,58 +61,42 @@ impl SearchWorkers {
 
     /// Runs one search. `tree` must be rooted at the request's position.
     #[inline]
-    pub fn search(
-        &mut self,
-        request: SearchRequest<'_>,
-        tree: &mut dyn Tree,
-        query: Query<'_>,
-    ) -> Result<SearchResult> {
-        match query.cap {
-            Some(cap) => self.search_within(cap, request, tree, query),
-            None => self.search_as_configured(request, tree, query),
+    pub fn search(&mut self, request: SearchRequest<'_>, tree: &mut dyn Tree) -> Result<SearchResult> {
+        match request.query.cap {
+            Some(cap) => self.search_within(cap, request, tree),
+            None => self.search_as_configured(request, tree),
         }
     }
 
     /// Searches under a node budget. If the configured search hits `cap`, its result is discarded and it is run again
     /// with settings scaled down to fit.
     #[inline(never)]
-    fn search_within(
-        &mut self,
-        cap: u64,
-        request: SearchRequest<'_>,
-        tree: &mut dyn Tree,
-        query: Query<'_>,
-    ) -> Result<SearchResult> {
+    fn search_within(&mut self, cap: u64, request: SearchRequest<'_>, tree: &mut dyn Tree) -> Result<SearchResult> {
         let moves_before = meter::moves_made();
-        let mut outcome = self.search_as_configured(request, tree, query);
+        let mut outcome = self.search_as_configured(request, tree);
         if outcome.as_ref().is_ok_and(|found| found.was_cut)
             && let Some(settings) = request.settings.cut_to(cap)
         {
             meter::recount_moves(moves_before);
-            outcome = self.search_as_configured(SearchRequest { settings: &settings, ..request }, tree, query);
+            outcome = self.search_as_configured(SearchRequest { settings: &settings, ..request }, tree);
         }
         meter::recount_moves(moves_before);
         match outcome {
-            Err(error) if error.is_over_budget() => self.choose_by_weights(request, tree, query),
+            Err(error) if error.is_over_budget() => self.choose_by_weights(request, tree),
             outcome => outcome,
         }
     }
 
     /// Picks a move by a one-ply search on the weights alone. This is the fallback when a script's own lookahead uses
     /// up the budget before even the root moves are scored.
-    fn choose_by_weights(
-        &mut self,
-        request: SearchRequest<'_>,
-        tree: &mut dyn Tree,
-        query: Query<'_>,
-    ) -> Result<SearchResult> {
-        let SearchRequest { program, weights, settings, .. } = request;
-        program.overrun.raise();
+    fn choose_by_weights(&mut self, request: SearchRequest<'_>, tree: &mut dyn Tree) -> Result<SearchResult> {
+        let SearchRequest { weights, settings, query, .. } = request;
+        weights.program.overrun.raise();
         meter::note_overrun();
         tree.truncate(ROOT + 1);
         let first_move = tree.expand(ROOT)?.moves().iter().copied().find(|&mv| query.allows(mv));
         let moves_before = meter::moves_made();
-        let mut scorer = self.workspace.scorer(program, weights).without_functions();
+        let mut scorer = self.workspace.scorer(weights).without_functions();
         let worker = Worker { tree, shortcuts: None, scorer: &mut scorer };
         let found = match self.searcher.search(&mut [worker], &settings.one_move(), query) {
             // A model's inputs can look ahead too, and so exceed the budget again.
@@ -123,60 +108,46 @@ impl SearchWorkers {
     }
 
     #[inline]
-    fn search_as_configured(
-        &mut self,
-        request: SearchRequest<'_>,
-        tree: &mut dyn Tree,
-        query: Query<'_>,
-    ) -> Result<SearchResult> {
-        let SearchRequest { program, weights, settings, .. } = request;
+    fn search_as_configured(&mut self, request: SearchRequest<'_>, tree: &mut dyn Tree) -> Result<SearchResult> {
+        let SearchRequest { weights, settings, query, .. } = request;
         if settings.time.is_some() {
-            program.clock_use.raise();
+            weights.program.clock_use.raise();
         }
         if settings.walks_line() {
-            return self.search_line(request, tree, query);
+            return self.search_line(request, tree);
         }
         // A script that prints is searched on one thread, so that its output has a fixed order.
-        if settings.threads > 1 && !program.usage.prints {
-            return self.search_with_helpers(request, tree, query);
+        if settings.threads > 1 && !weights.program.usage.prints {
+            return self.search_with_helpers(request, tree);
         }
-        let mut scorer = self.workspace.scorer(program, weights);
+        let mut scorer = self.workspace.scorer(weights);
         self.searcher.search(&mut [worker(tree, &mut scorer)], settings, query)
     }
 
     #[inline(never)]
-    fn search_line(
-        &mut self,
-        request: SearchRequest<'_>,
-        tree: &mut dyn Tree,
-        query: Query<'_>,
-    ) -> Result<SearchResult> {
-        let SearchRequest { turn, program, weights, settings } = request;
+    fn search_line(&mut self, request: SearchRequest<'_>, tree: &mut dyn Tree) -> Result<SearchResult> {
+        let SearchRequest { turn, weights, settings, query } = request;
         // The value of a win is measured at load, unless the script has changed the search method during play.
-        let win = settings.win().unwrap_or_else(|| calibrate_win_value(program, weights));
-        let scale = Scale::new(&program.rules.properties().objective, win);
-        let mut scorer = self.workspace.scorer(program, weights);
+        let win = settings.win().unwrap_or_else(|| calibrate_win_value(weights));
+        let properties = weights.program.rules.properties();
+        let scale = Scale::new(&properties.objective, win);
+        let mut scorer = self.workspace.scorer(weights);
         let query = Query { seed: mix(query.seed, turn.move_number()), ..query };
-        with_line(turn, program.rules.properties().secrets, tree, |line| {
+        with_line(turn, properties.secrets, tree, |line| {
             self.searcher.search_line(Walker::new(line, &mut scorer, turn.seat, scale), settings, query)
         })
     }
 
-    fn search_with_helpers(
-        &mut self,
-        request: SearchRequest<'_>,
-        tree: &mut dyn Tree,
-        query: Query<'_>,
-    ) -> Result<SearchResult> {
-        let SearchRequest { turn, program, weights, settings } = request;
-        let new_helper = || Helper { workspace: Workspace::new(program), spare_tree: None };
+    fn search_with_helpers(&mut self, request: SearchRequest<'_>, tree: &mut dyn Tree) -> Result<SearchResult> {
+        let SearchRequest { turn, weights, settings, query } = request;
+        let new_helper = || Helper { workspace: Workspace::new(&weights.program), spare_tree: None };
         self.helpers.resize_with(settings.threads.min(*CORES) - 1, new_helper);
         let mut trees = vec![tree];
-        let mut scorers = vec![self.workspace.scorer(program, weights)];
+        let mut scorers = vec![self.workspace.scorer(weights)];
         for Helper { workspace, spare_tree } in &mut self.helpers {
             let tree = turn.position.tree(turn.seat, spare_tree.take())?;
             trees.push(&mut **spare_tree.insert(tree));
-            scorers.push(workspace.scorer(program, weights));
+            scorers.push(workspace.scorer(weights));
         }
         let mut workers: Vec<Worker<'_>> =
             trees.into_iter().zip(&mut scorers).map(|(tree, scorer)| worker(tree, scorer)).collect();
@@ -202,9 +173,9 @@ pub fn rank_moves(
     let mut tree = turn.position.tree(turn.seat, None)?;
     let mut workers = SearchWorkers::new(program, SPARE_SEARCHER.take().unwrap_or_default());
     let moves_before = meter::moves_made();
-    let request = SearchRequest { turn, program, weights, settings: &setup.settings };
     let cap = meter::moves_allowed().map(|allowed| allowed.saturating_sub(moves_before));
-    let (found, bytes) = with_allocated_bytes(|| workers.search(request, &mut *tree, Query { cap, ..query }));
+    let request = SearchRequest { turn, weights, settings: &setup.settings, query: Query { cap, ..query } };
+    let (found, bytes) = with_allocated_bytes(|| workers.search(request, &mut *tree));
     let found = found?;
     SPARE_SEARCHER.set((!SearchWorkers::was_large(found.nodes, bytes)).then_some(workers.searcher));
     // Charge the search's nodes to the script, less the lookahead that its hooks were already charged for. Each
@@ -212,4 +183,28 @@ pub fn rank_moves(
     let nodes = found.nodes.max(found.ranking.len() as u64);
     meter::count_moves(nodes.saturating_sub(meter::moves_made() - moves_before))?;
     Ok(found.ranking)
+}
+
+/// Estimates the value of a win in the units of these weights' evaluation, by sampling evaluations in random games. The
+/// estimate depends only on the weights and the rules, and is not charged to any decision's budget.
+pub fn calibrate_win_value(weights: &Arc<Weights>) -> f64 {
+    let program = &*weights.program;
+    let mut workspace = Workspace::new(program);
+    let mut scorer = workspace.scorer(weights);
+    if !scorer.has_evaluation() && !scorer.has_rewards() {
+        return 1.0;
+    }
+    let rules = &program.rules;
+    let measure = || {
+        let start = rules.set.set_up(&GivenPosition { seed: Some(0), ..GivenPosition::default() })?;
+        let Actor::Seat(seat) = start.actor() else { return Ok(1.0) };
+        let view = view_of(&*start, seat)?;
+        let scale = Scale::new(&rules.properties().objective, UNBOUNDED_WIN);
+        let mut tree = view.tree(seat, None)?;
+        with_line(Turn { position: &*view, seat }, rules.properties().secrets, &mut *tree, |line| {
+            Ok(plotwright_search::calibrate_win_value(Walker::new(line, &mut scorer, seat, scale)))
+        })
+    };
+    // An error can be ignored here: the game will hit it again in play, where it is reported.
+    engine::isolated(measure).unwrap_or(1.0)
 }

@@ -19,11 +19,17 @@ use crate::strategy::weights::Weights;
 pub struct AgentState {
     pub(crate) strategy: Strategy,
     plot: Option<usize>,
+    pub(crate) hooks: HookState,
+}
+
+/// The state of the hooks that receive `turn`, which may change `this`, draw random numbers and search.
+#[derive(Clone)]
+pub struct HookState {
     /// The map that hooks see as `this`.
     notes: Dynamic,
     rng: Rng,
     /// Searches are seeded from this and the move number, so they do not disturb the script's random stream.
-    pub(crate) search_seed: u64,
+    pub search_seed: u64,
     /// Nodes spent on answering a game's questions, which are charged to the next decision.
     nodes_owed: u64,
 }
@@ -34,9 +40,7 @@ pub struct AgentState {
 pub struct ScriptMemory {
     /// The name of the current plot, or empty if there is none.
     plot: String,
-    notes: Dynamic,
-    rng: Rng,
-    nodes_owed: u64,
+    hooks: HookState,
 }
 
 /// The result of running `plot` and `choose` before a search.
@@ -50,7 +54,8 @@ pub struct HookResults {
 impl AgentState {
     pub(crate) fn new(strategy: Strategy, rng: Rng) -> Self {
         let search_seed = rng.clone().below(u64::MAX);
-        Self { plot: strategy.first_plot(), strategy, notes: Map::new().into(), rng, search_seed, nodes_owed: 0 }
+        let hooks = HookState { notes: Map::new().into(), rng, search_seed, nodes_owed: 0 };
+        Self { plot: strategy.first_plot(), strategy, hooks }
     }
 
     /// Moves this state to another version of the strategy. The notes are kept, and so is the plot if it still exists.
@@ -60,15 +65,12 @@ impl AgentState {
     }
 
     pub fn memory(&self) -> ScriptMemory {
-        let plot = self.plot_weights().plot_name().to_owned();
-        ScriptMemory { plot, notes: self.notes.clone(), rng: self.rng.clone(), nodes_owed: self.nodes_owed }
+        ScriptMemory { plot: self.plot_weights().plot_name().to_owned(), hooks: self.hooks.clone() }
     }
 
     pub(crate) fn recall(&mut self, memory: &ScriptMemory) {
         self.plot = plot_to_keep(&self.strategy, &memory.plot);
-        self.notes = memory.notes.clone();
-        self.rng = memory.rng.clone();
-        self.nodes_owed = memory.nodes_owed;
+        self.hooks = HookState { search_seed: self.hooks.search_seed, ..memory.hooks.clone() };
     }
 
     #[inline]
@@ -80,7 +82,7 @@ impl AgentState {
     #[inline]
     pub(crate) fn begin_decision(&mut self, turn: Turn<'_>, tree: &mut dyn Tree) -> Result<HookResults> {
         self.start_metering(tree)?;
-        self.nodes_owed = 0;
+        self.hooks.nodes_owed = 0;
         if !self.strategy.program().usage.acts_before_search {
             return Ok(HookResults::default());
         }
@@ -96,8 +98,8 @@ impl AgentState {
     #[inline]
     fn start_metering(&self, tree: &mut dyn Tree) -> Result<()> {
         meter::start_decision();
-        if self.nodes_owed > 0 {
-            meter::recount_moves(self.nodes_owed);
+        if self.hooks.nodes_owed > 0 {
+            meter::recount_moves(self.hooks.nodes_owed);
         }
         if let Some(budget) = self.strategy.budget() {
             // Reserve one node for each legal move, so that they can be scored however much the hooks spend.
@@ -119,38 +121,36 @@ impl AgentState {
         } else {
             self.start_metering(tree)?;
         }
-        let Self { strategy, plot, notes, rng, search_seed, nodes_owed } = self;
+        let Self { strategy, plot, hooks } = self;
         let Some(routine) = strategy.program().hook(hook) else { return Ok(None) };
-        let mut caller = HookCaller { strategy, notes, rng, search_seed: *search_seed, turn };
         let weights = strategy.weights(*plot);
-        let moves = caller.moves_if_needed(tree, weights)?;
-        let answer = caller.call(routine, moves.as_ref(), weights, read);
-        *nodes_owed = meter::moves_made();
+        let moves = moves_if_needed(tree, weights)?;
+        let answer = hooks.call(routine, turn, moves.as_ref(), weights, read);
+        hooks.nodes_owed = meter::moves_made();
         answer
     }
 
     fn plot_and_choose(&mut self, turn: Turn<'_>, tree: &mut dyn Tree) -> Result<HookResults> {
-        let Self { strategy, plot, notes, rng, search_seed, .. } = self;
+        let Self { strategy, plot, hooks } = self;
         let program = strategy.program();
-        let mut caller = HookCaller { strategy, notes, rng, search_seed: *search_seed, turn };
         let mut hook_results = HookResults::default();
         if let Some(hook) = program.hook(Hook::Plot)
             && strategy.pinned_plot().is_none()
         {
             let weights = strategy.weights(*plot);
-            let moves = caller.moves_if_needed(tree, weights)?;
+            let moves = moves_if_needed(tree, weights)?;
             let read = |answer: Dynamic| {
                 let answer = answers::plot(&program.declarations, *plot, &answer)?;
                 Ok((answer.plot, adjusted(strategy, &answer).map_err(Error::in_script)?))
             };
-            if let Some(plot_and_weights) = caller.call(hook, moves.as_ref(), weights, read)? {
+            if let Some(plot_and_weights) = hooks.call(hook, turn, moves.as_ref(), weights, read)? {
                 (*plot, hook_results.adjusted) = plot_and_weights;
             }
         }
         if let Some(hook) = program.hook(Hook::Choose) {
             let weights = hook_results.adjusted.as_ref().unwrap_or(strategy.weights(*plot));
             let moves = legal_moves(tree, weights)?;
-            let chosen = caller.call(hook, Some(&moves), weights, |answer| answers::choice(&moves, &answer))?;
+            let chosen = hooks.call(hook, turn, Some(&moves), weights, |answer| answers::choice(&moves, &answer))?;
             hook_results.chosen = chosen.unwrap_or_default();
         }
         Ok(hook_results)
@@ -177,47 +177,33 @@ fn adjusted(strategy: &Strategy, answer: &PlotAnswer) -> Result<Option<Arc<Weigh
     Ok(Some(Arc::new(weights)))
 }
 
-/// Calls the hooks that receive `turn`, which may change `this` and draw random numbers.
-struct HookCaller<'a> {
-    strategy: &'a Strategy,
-    notes: &'a mut Dynamic,
-    rng: &'a mut Rng,
-    search_seed: u64,
-    turn: Turn<'a>,
-}
-
-impl HookCaller<'_> {
-    fn moves_if_needed(&self, tree: &mut dyn Tree, weights: &Arc<Weights>) -> Result<Option<Arc<SharedBatch>>> {
-        let usage = &self.strategy.program().usage;
-        (usage.reads_moves || usage.searches).then(|| legal_moves(tree, weights)).transpose()
-    }
-
-    /// Returns `None` if the hook's lookahead exceeds the node budget. Its changes to the notes and the random stream
-    /// are then rolled back, but the nodes stay spent.
+impl HookState {
+    /// Calls a hook. Returns `None` if its lookahead exceeds the node budget. Its changes to the notes and the random
+    /// stream are then rolled back, but the nodes stay spent.
     fn call<T>(
         &mut self,
         hook: &Routine,
+        turn: Turn<'_>,
         moves: Option<&Arc<SharedBatch>>,
         weights: &Arc<Weights>,
         read: impl FnOnce(Dynamic) -> Result<T>,
     ) -> Result<Option<T>> {
-        let program = self.strategy.program();
-        let rollback = meter::moves_allowed().map(|allowed| (allowed, self.notes.clone(), self.rng.clone()));
-        let answer = subjects::Turn::new(self.turn, moves, weights).and_then(|mut subject| {
+        let program = &*weights.program;
+        let rollback = meter::moves_allowed().map(|allowed| (allowed, self.clone()));
+        let answer = subjects::Turn::new(turn, moves, weights).and_then(|mut subject| {
             if program.usage.searches
                 && let Some(moves) = moves
             {
-                let Turn { position, seat } = self.turn;
+                let Turn { position, seat } = turn;
                 let root = Root { position: position.fork(), seat, moves: moves.clone(), seed: self.search_seed };
                 subject.root = Some(Arc::new(root));
             }
-            let notes = Some(&mut *self.notes);
-            random::with_random(self.rng, || program.call(hook, Dynamic::from(subject), weights, notes, read))
+            let notes = Some(&mut self.notes);
+            random::with_random(&mut self.rng, || program.call(hook, Dynamic::from(subject), weights, notes, read))
         });
         match (answer, rollback) {
-            (Err(error), Some((allowed, notes, rng))) if error.is_over_budget() => {
-                *self.notes = notes;
-                *self.rng = rng;
+            (Err(error), Some((allowed, before))) if error.is_over_budget() => {
+                *self = before;
                 meter::recount_moves(allowed);
                 program.overrun.raise();
                 meter::note_overrun();
@@ -226,6 +212,11 @@ impl HookCaller<'_> {
             (answer, _) => answer.map(Some),
         }
     }
+}
+
+fn moves_if_needed(tree: &mut dyn Tree, weights: &Arc<Weights>) -> Result<Option<Arc<SharedBatch>>> {
+    let usage = &weights.program.usage;
+    (usage.reads_moves || usage.searches).then(|| legal_moves(tree, weights)).transpose()
 }
 
 fn legal_moves(tree: &mut dyn Tree, weights: &Arc<Weights>) -> Result<Arc<SharedBatch>> {

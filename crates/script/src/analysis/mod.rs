@@ -12,13 +12,14 @@ use plotwright_core::stopwatch::Stopwatch;
 use plotwright_core::text::has_extension;
 use plotwright_core::{Error, Result, Rules};
 use plotwright_language::{
-    At, Declarations, Diagnostic, Diagnostics, EntryPoint, Files, Hook, LoadOptions, LoadedScript, Mentions,
-    ScriptSource, SeenFile, Severity, data, functions, game, idioms, lints, names, plots, reader, units, unresolved,
+    Declarations, Diagnostic, Diagnostics, EntryPoint, Files, Hook, LoadOptions, LoadedScript, Mentions, ScriptSource,
+    SeenFile, Severity, data, functions, game, idioms, lints, names, plots, reader, units, unresolved,
 };
 
 pub use self::model_file::ModelFile;
 use self::recovery::ErrorRecovery;
 pub use self::symbols::Symbol;
+use crate::strategy::program::Routine;
 
 /// After this much CPU time, a script that still does not load is not searched for more mistakes.
 const TIME_TO_LOOK_FURTHER: Duration = Duration::from_millis(500);
@@ -41,20 +42,11 @@ pub struct CheckedScript {
     pub declarations: Declarations,
     pub model_file: Option<ModelFile>,
     pub mentions: Mentions,
-    pub routines: Vec<CheckedRoutine>,
+    /// The functions that the host calls, each with its IR if it is to be compiled at load time.
+    pub routines: Vec<(Routine, Option<Lowered>)>,
     /// False if the whole script is to be interpreted.
     pub compiles: bool,
     pub warnings: Vec<Error>,
-}
-
-/// A function that the host calls.
-pub struct CheckedRoutine {
-    pub entry: EntryPoint,
-    pub name: String,
-    pub arity: usize,
-    pub at: At,
-    /// The function's IR, if it is compiled at load time.
-    pub lowered: Option<Lowered>,
 }
 
 /// Recurses as deeply as the script nests, so call it on a thread with a large stack.
@@ -189,7 +181,8 @@ fn check(
             }
         }
         let arity = function.parameters.len();
-        routines.push(CheckedRoutine { entry, name: function.name.clone(), arity, at: function.at, lowered });
+        routines
+            .push((Routine { entry, name: function.name.clone(), compiled: None, arity, at: function.at }, lowered));
     }
     Some(CheckedScript { script, rules, declarations, model_file, mentions, routines, compiles, warnings: Vec::new() })
 }

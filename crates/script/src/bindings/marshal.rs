@@ -4,13 +4,13 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use plotwright_compiler::{
-    BatchAtDepth, Decoder, Encoder, Explorer, Field, Handle, MOST_MOVES, RECORD_FIELD, Shape, StringTable,
-    StringTables, decode, encode, shape_of,
+    BatchAtDepth, Compiled, Decoder, Encoder, Explorer, Field, FunctionCall, Handle, MOST_MOVES, Machine, RECORD_FIELD,
+    Shape, StringTable, StringTables, decode, encode, shape_of,
 };
 use rhai::Dynamic;
 
 use super::subjects::{Board, SharedBatch, Step, Turn};
-use crate::strategy::weights::Weights;
+use crate::strategy::weights::{Measurer, Weights};
 
 /// Array capacities are rounded up generously, so that an array that grows between calls seldom forces a recompile.
 const MIN_CAPACITY: usize = 16;
@@ -59,8 +59,8 @@ fn with_spare_capacity(shape: &Shape) -> Shape {
 
 /// The arguments of one call, encoded as 64-bit cells, with the strings, batches and turns that the cells refer to.
 pub struct Arguments<'a> {
-    pub cells: Vec<u64>,
-    pub words: StringTable,
+    cells: Vec<u64>,
+    words: StringTable,
     own_words: &'a StringTable,
     weights: &'a Arc<Weights>,
     batches: Vec<Arc<SharedBatch>>,
@@ -88,12 +88,21 @@ impl<'a> Arguments<'a> {
         Some(arguments)
     }
 
-    pub fn batches(&self) -> Vec<BatchAtDepth<'_>> {
-        self.batches.iter().map(|shared| BatchAtDepth { batch: &*shared.batch, depth: shared.depth }).collect()
-    }
-
-    pub fn read_result(&self, shape: &Shape, cells: &[u64], explorer: &Explorer<'_>) -> Option<Dynamic> {
-        decode(shape, cells, &mut ResultReader { arguments: self, explorer, copied: Vec::new() })
+    /// Calls compiled code with these arguments, `level` calls deep. Returns `None` if it bails to the interpreter.
+    pub fn pass_to(&self, code: &Compiled, level: usize, machine: &mut Machine) -> Option<Dynamic> {
+        let batches = self.batches.iter().map(|shared| BatchAtDepth { batch: &*shared.batch, depth: shared.depth });
+        let call = FunctionCall {
+            arguments: &self.cells,
+            batches: &batches.collect::<Vec<_>>(),
+            words: &self.words,
+            weights: &self.weights.values,
+            primitives: &Measurer(self.weights),
+            plot: self.weights.plot,
+            level,
+        };
+        machine.call(code, &call, |cells, explorer| {
+            decode(&code.result, cells, &mut ResultReader { arguments: self, explorer, copied: Vec::new() })
+        })
     }
 
     fn handle(&mut self, board: &Board) -> Option<u64> {

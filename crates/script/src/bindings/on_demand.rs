@@ -10,9 +10,7 @@ use std::collections::HashSet;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 
-use plotwright_compiler::{
-    ArrayCapacity, Compiled, FunctionCall, Machine, Shape, StringTable, Target, interpreted, lower_function,
-};
+use plotwright_compiler::{ArrayCapacity, Compiled, Machine, Shape, StringTable, Target, interpreted, lower_function};
 use plotwright_core::{Error, Result, stopwatch};
 use plotwright_language::{
     Declarations, Function, Insertion, Kind, LoadedScript, Mentions, Runnable, internals, meter, renamed,
@@ -20,8 +18,8 @@ use plotwright_language::{
 use rhai::{Dynamic, EvalContext};
 
 use super::marshal::{Arguments, shape_of_argument};
+use crate::lock;
 use crate::strategy::weights::Weights;
-use crate::{Measurer, lock};
 
 const RAN: &str = "ran__pw";
 const RESULT: &str = "result__pw";
@@ -186,13 +184,13 @@ impl OnDemand {
 
         let (variant, code, arguments) = self.variant_for(index, &values, weights)?;
         let level = internals::call_level(context);
-        let mut result = run(code, &arguments, weights, level, &mut running.machine);
+        let mut result = arguments.pass_to(code, level, &mut running.machine);
         if result.is_none() && code.grows_arrays && variant.roomier.get().is_none() {
             let roomier =
                 variant.roomier.get_or_init(|| self.compile(index, &variant.shapes, ArrayCapacity::Ample).ok());
             let code = roomier.as_ref().ok_or(Miss::Bailed)?;
             let arguments = Arguments::new(&values, &variant.shapes, &code.words, weights).ok_or(Miss::Arguments)?;
-            result = run(code, &arguments, weights, level, &mut running.machine);
+            result = arguments.pass_to(code, level, &mut running.machine);
         }
         running.result = result.ok_or(Miss::Bailed)?;
         Ok(())
@@ -304,26 +302,6 @@ impl Variant {
 
 fn fit(values: &[&Dynamic], shapes: &[Shape], weights: &Arc<Weights>) -> bool {
     Arguments::new(values, shapes, &StringTable::default(), weights).is_some()
-}
-
-/// Calls compiled code. Returns `None` if it bails to the interpreter.
-fn run(
-    code: &Compiled,
-    arguments: &Arguments<'_>,
-    weights: &Arc<Weights>,
-    level: usize,
-    machine: &mut Machine,
-) -> Option<Dynamic> {
-    let call = FunctionCall {
-        arguments: &arguments.cells,
-        batches: &arguments.batches(),
-        words: &arguments.words,
-        weights: &weights.values,
-        primitives: &Measurer(weights),
-        plot: weights.plot,
-        level,
-    };
-    machine.call(code, &call, |cells, explorer| arguments.read_result(&code.result, cells, explorer))
 }
 
 fn keeps_notes(function: &Function) -> Error {

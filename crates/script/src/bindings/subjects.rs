@@ -11,7 +11,7 @@ use plotwright_language::PrimitiveSource;
 use rhai::{Array, Dynamic};
 
 use crate::lock;
-use crate::strategy::weights::{ColumnRequest, Weights};
+use crate::strategy::weights::{Boards, Weights};
 
 /// A batch that a script may hold on to. Each primitive is computed when it is first read.
 pub struct SharedBatch {
@@ -87,8 +87,7 @@ impl SharedBatch {
             return Ok(known.columns.clone());
         }
         let mut columns = vec![0.0; primitives[primitive].value_type.columns() * self.batch.stride()];
-        let request = ColumnRequest { batch: &*self.batch, moment, out: &mut columns };
-        weights.measure(primitive, request, &mut Machine::default())?;
+        Boards { batch: &*self.batch, moment, weights }.measure(primitive, &mut columns, &mut Machine::default())?;
         let columns: Arc<[f64]> = columns.into();
         if may_keep {
             lock(&self.computed).push(Computed { primitive, moment, columns: columns.clone() });

@@ -13,7 +13,6 @@ use serde_json::Value;
 use super::shares;
 use super::shares::ShareSplitter;
 use crate::bindings::subjects::{SharedBatch, Step};
-use crate::strategy::program::Program;
 use crate::strategy::weights::Weights;
 
 pub fn candidate(ranked: &RankedMove, tree: &mut dyn Tree, splitter: &mut ShareSplitter<'_>) -> Result<Candidate> {
@@ -26,7 +25,7 @@ pub fn candidate(ranked: &RankedMove, tree: &mut dyn Tree, splitter: &mut ShareS
         value: ranked.value,
         depth: ranked.depth,
         grid: first.board.shared.batch.grid(first.board.lane)?,
-        readings: readings(first, splitter.program)?,
+        readings: readings(first)?,
         shares: shares_of(ranked, &variation, splitter)?,
         line: variation[1..].iter().map(label).collect::<Result<_>>()?,
         line_moves: ranked.line[1..].to_vec(),
@@ -46,15 +45,15 @@ pub fn steps_along(variation: &[Move], tree: &mut dyn Tree, weights: &Arc<Weight
     Ok(steps)
 }
 
-fn readings(step: &Step, program: &Program) -> Result<Vec<PrimitiveValue>> {
-    let primitives = &program.declarations.primitives;
+fn readings(step: &Step) -> Result<Vec<PrimitiveValue>> {
+    let primitives = &step.board.shared.weights.declarations.primitives;
     let plain = (0..primitives.len()).filter(|&index| primitives[index].value_type.arity().is_none());
-    plain.map(|index| program.reading(index, step)).collect()
+    plain.map(|index| step.reading(index)).collect()
 }
 
 fn shares_of(ranked: &RankedMove, variation: &[Step], splitter: &mut ShareSplitter<'_>) -> Result<Vec<Share>> {
     // With hidden information the value is a mean over many determinizations, so one variation cannot explain it.
-    if splitter.program.rules.properties().secrets == Secrets::Guessed {
+    if splitter.weights.program.rules.properties().secrets == Secrets::Guessed {
         return Ok(vec![Share { name: ranked.rest.clone().unwrap_or_default(), factors: None, amount: ranked.value }]);
     }
     let mut shares = Vec::new();
@@ -73,27 +72,28 @@ fn shares_of(ranked: &RankedMove, variation: &[Step], splitter: &mut ShareSplitt
     Ok(shares)
 }
 
-impl Program {
-    /// The name and value, after `step`, of a primitive that takes no arguments.
-    pub(crate) fn reading(&self, primitive: usize, step: &Step) -> Result<PrimitiveValue> {
-        let described = &self.declarations.primitives[primitive];
+impl Step {
+    /// The name and value, after this step, of a primitive that takes no arguments.
+    pub(crate) fn reading(&self, primitive: usize) -> Result<PrimitiveValue> {
+        let described = &self.board.shared.weights.declarations.primitives[primitive];
         Ok(PrimitiveValue {
             name: described.name.to_string(),
             takes_weight: described.value_type.takes_weight(),
-            value: json(self.read(primitive, step)?),
+            value: json(self.read(primitive)?),
         })
     }
 
     /// The value of a numeric or boolean primitive, as it enters a weighted sum.
-    pub(crate) fn number(&self, primitive: usize, step: &Step) -> Result<f64> {
-        Ok(score(&self.read(primitive, step)?).unwrap_or(f64::NAN))
+    pub(crate) fn number(&self, primitive: usize) -> Result<f64> {
+        Ok(score(&self.read(primitive)?).unwrap_or(f64::NAN))
     }
 
     /// Prints are suppressed here, because the search has already made the same call.
-    fn read(&self, primitive: usize, step: &Step) -> Result<Dynamic> {
-        let Some(routine) = self.own_primitive(primitive) else { return step.board.read(primitive) };
-        let subject = step.board.as_subject(self.declarations.primitives[primitive].kind);
-        without_prints(|| self.call_for_score(routine, subject, &step.board.shared.weights))
+    fn read(&self, primitive: usize) -> Result<Dynamic> {
+        let weights = &self.board.shared.weights;
+        let Some(routine) = weights.program.own_primitive(primitive) else { return self.board.read(primitive) };
+        let subject = self.board.as_subject(weights.declarations.primitives[primitive].kind);
+        without_prints(|| weights.program.call_for_score(routine, subject, weights))
     }
 }
 

@@ -11,7 +11,6 @@ use plotwright_language::{Slot, Term, item_name, meter, without_prints};
 use crate::Workspace;
 use crate::bindings::subjects::Step;
 use crate::scoring::scorer::hook_for;
-use crate::strategy::program::Program;
 use crate::strategy::weights::Weights;
 
 /// At most this many parameters are probed, since each costs several calls of the hook for every move.
@@ -34,26 +33,25 @@ impl WeightedTerm {
 
 pub struct ShareSplitter<'a> {
     workspace: &'a mut Workspace,
-    pub program: &'a Program,
     pub weights: &'a Arc<Weights>,
     /// The scalar `PARAMS` that may still act as weights. One is removed when its effect proves to be nonlinear.
     parameters: Vec<(&'a str, Slot)>,
 }
 
 impl<'a> ShareSplitter<'a> {
-    pub fn new(workspace: &'a mut Workspace, program: &'a Program, weights: &'a Arc<Weights>) -> Self {
-        let declarations = &program.declarations;
+    pub fn new(workspace: &'a mut Workspace, weights: &'a Arc<Weights>) -> Self {
+        let declarations = &weights.declarations;
         let all = declarations.declared.iter().map(|(name, &slot)| (name.as_str(), slot));
         let is_single = |slot: Slot| declarations.is_parameter(slot) && !declarations.is_item(slot);
         let in_use = all.filter(|&(_, slot)| is_single(slot) && weights.values[slot] != 0.0);
-        Self { workspace, program, weights, parameters: in_use.take(MAX_PARAMETERS).collect() }
+        Self { workspace, weights, parameters: in_use.take(MAX_PARAMETERS).collect() }
     }
 
     /// Splits a move's reward (`Step`) or the evaluation of its board (`Board`) into shares that add up to it.
     pub fn split(&mut self, kind: PrimitiveKind, step: &Step) -> Result<Vec<Share>> {
         let products = self.products(kind, step)?;
         let hook = hook_for(kind);
-        if self.program.hook(hook).is_none() {
+        if self.weights.program.hook(hook).is_none() {
             return Ok(products.into_iter().map(|product| self.share(product)).collect());
         }
         let whole = self.call(kind, step, self.weights)?;
@@ -65,20 +63,20 @@ impl<'a> ShareSplitter<'a> {
 
     fn products(&self, kind: PrimitiveKind, step: &Step) -> Result<Vec<WeightedTerm>> {
         let product = |&Term { slot, weight }: &Term| {
-            let reading = self.program.number(slot, step)?;
+            let reading = step.number(slot)?;
             Ok(WeightedTerm { slot, factors: Factors { reading, weight } })
         };
         self.weights.terms(kind).iter().chain(self.weights.function_terms(kind)).map(product).collect()
     }
 
     fn share(&self, product: WeightedTerm) -> Share {
-        let name = self.program.declarations.primitives[product.slot].name.to_string();
+        let name = self.weights.declarations.primitives[product.slot].name.to_string();
         Share { name, factors: Some(product.factors), amount: product.amount() }
     }
 
     /// Calls the hook with these weights. Prints are suppressed, because the search has already shown them.
     fn call(&mut self, kind: PrimitiveKind, step: &Step, weights: &Arc<Weights>) -> Result<f64> {
-        let mut scorer = self.workspace.scorer(self.program, weights);
+        let mut scorer = self.workspace.scorer(weights);
         without_prints(|| scorer.score_lane(kind, &*step.board.shared.batch, step.board.lane, step.board.shared.depth))
     }
 }
@@ -121,7 +119,7 @@ impl Probe<'_, '_> {
             shares.clear();
         }
         let of_primitives = shares.len();
-        for (name, slots) in &self.splitter.program.declarations.arrays {
+        for (name, slots) in &self.splitter.weights.declarations.arrays {
             let items: Vec<WeightedTerm> = slots.clone().map(|slot| self.bare_weight(slot)).collect();
             for item in self.items_with_effect(&items) {
                 let name = item_name(name, item.slot - slots.start);
@@ -236,9 +234,7 @@ pub fn merge(shares: &mut Vec<Share>, more: Vec<Share>) {
             continue;
         };
         known.amount += share.amount;
-        known.factors = match (known.factors, share.factors) {
-            (Some(so_far), Some(added)) => Some(Factors { reading: so_far.reading + added.reading, ..so_far }),
-            _ => None,
-        };
+        let both = known.factors.zip(share.factors);
+        known.factors = both.map(|(so_far, added)| Factors { reading: so_far.reading + added.reading, ..so_far });
     }
 }

@@ -1,5 +1,6 @@
-//! Hot reload: a strategy that follows its files, with earlier versions to fall back on.
+//! Hot reload: a strategy that follows its files and its sliders, with earlier versions to fall back on.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, Mutex, Weak};
@@ -8,10 +9,9 @@ use plotwright_core::{Error, Result, Rules, threads};
 use plotwright_files::FileWatcher;
 use plotwright_language::LoadOptions;
 
-use super::adjustments::Adjustments;
 use super::event::{Event, Log};
 use super::follow::Reloader;
-use crate::{Strategy, StrategySpec, lock};
+use crate::{NumberKey, Strategy, StrategySpec, lock};
 
 /// How many earlier versions are kept.
 const FALLBACKS: usize = 4;
@@ -102,7 +102,7 @@ impl LiveStrategy {
         if let Some(version) = lock(&self.0.versions).iter_mut().find(|version| version.number == number) {
             version.strategy = adjusted;
         }
-        self.0.revise();
+        self.revise();
         Ok(())
     }
 
@@ -112,7 +112,8 @@ impl LiveStrategy {
     }
 
     pub fn version(&self) -> Version {
-        self.0.newest()
+        let versions = lock(&self.0.versions);
+        versions[versions.len() - 1].clone()
     }
 
     pub(super) fn prove(&self, number: u32) {
@@ -158,31 +159,24 @@ impl LiveStrategy {
         drop(versions);
         // If the adjustments cannot be applied to the remaining version, it keeps those that it last played with.
         if self.adjust(|_, _| {}).is_err() {
-            self.0.revise();
+            self.revise();
         }
         for (name, error) in withdrawn {
             (self.0.log)(Event::Rejected { name, error, playing });
         }
     }
-}
-
-impl Shared {
-    fn newest(&self) -> Version {
-        let versions = lock(&self.versions);
-        versions[versions.len() - 1].clone()
-    }
 
     fn revise(&self) {
-        lock(&self.adjustment_error).take();
-        self.revision.fetch_add(1, Ordering::Relaxed);
+        lock(&self.0.adjustment_error).take();
+        self.0.revision.fetch_add(1, Ordering::Relaxed);
     }
 
     fn publish(&self, number: u32, saved: Strategy) -> Result<()> {
-        let mut adjustments = lock(&self.adjustments);
-        let kept = adjustments.after_save(&self.newest().saved, &saved);
+        let mut adjustments = lock(&self.0.adjustments);
+        let kept = adjustments.after_save(&self.version().saved, &saved);
         let strategy = &kept.applied_to(&saved)?;
         *adjustments = kept;
-        let mut versions = lock(&self.versions);
+        let mut versions = lock(&self.0.versions);
         // Drop versions that differ only in their model: training saves often, and each model may be large.
         versions.retain(|version| !version.strategy.differs_only_in_model_from(strategy));
         versions.push(Version { number, strategy: strategy.clone(), saved, is_proven: false });
@@ -193,9 +187,39 @@ impl Shared {
         self.revise();
         drop(versions);
         drop(adjustments);
-        (self.log)(Event::Reloaded { name: strategy.name().to_owned(), version: number });
-        strategy.announce(&self.log);
+        (self.0.log)(Event::Reloaded { name: strategy.name().to_owned(), version: number });
+        strategy.announce(&self.0.log);
         Ok(())
+    }
+}
+
+/// Weights and parameters that are changed with sliders during play. They act as if written in the script's file.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Adjustments(pub BTreeMap<NumberKey, f64>);
+
+impl Adjustments {
+    /// The adjustments that survive a save. If the save changed or removed a number, the file wins.
+    fn after_save(&self, before: &Strategy, after: &Strategy) -> Self {
+        let mut kept = self.0.clone();
+        kept.retain(|key, _| after.written_number(key).is_some_and(|now| Some(now) == before.written_number(key)));
+        Self(kept)
+    }
+
+    fn applied_to(&self, saved: &Strategy) -> Result<Strategy> {
+        if self.0.is_empty() {
+            return Ok(saved.clone());
+        }
+        let mut overrides = saved.overrides().clone();
+        for number in saved.numbers().into_iter().filter(|number| !number.is_overridden) {
+            // An override applies to every plot, but a number in the file yields to a plot's own. So pin each plot's
+            // own number with an override too.
+            let of_every_plot = NumberKey { plot: None, name: number.key.name.clone() };
+            if self.0.contains_key(&number.key) || self.0.contains_key(&of_every_plot) {
+                let value = self.0.get(&number.key).copied().unwrap_or(number.written);
+                overrides.weights.insert(number.key.to_string(), value);
+            }
+        }
+        saved.with_overrides(overrides)
     }
 }
 
@@ -209,12 +233,12 @@ fn follow(mut follower: Reloader, shared: &Weak<Shared>) {
             watcher.wait();
             continue;
         };
-        let Some(shared) = shared.upgrade() else { return };
-        match loaded.and_then(|strategy| shared.publish(number + 1, strategy)) {
+        let Some(live) = shared.upgrade().map(LiveStrategy) else { return };
+        match loaded.and_then(|strategy| live.publish(number + 1, strategy)) {
             Ok(()) => number += 1,
             Err(error) => {
-                let playing = shared.newest().number;
-                (shared.log)(Event::Rejected { name: follower.spec.name.clone(), error, playing });
+                let playing = live.version().number;
+                (live.0.log)(Event::Rejected { name: follower.spec.name.clone(), error, playing });
             }
         }
     }

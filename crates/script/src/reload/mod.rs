@@ -1,6 +1,5 @@
 //! Hot reload: following edits, with earlier versions to fall back on.
 
-pub mod adjustments;
 pub mod event;
 pub mod follow;
 pub mod live;

@@ -109,12 +109,12 @@ impl Player for ScriptPlayer {
     }
 
     fn memory(&self) -> Option<Memory> {
-        Some(Arc::new(self.agent.state().memory()))
+        Some(Arc::new(self.agent.state.memory()))
     }
 
     fn recall(&mut self, memory: &Memory) {
         if let Some(memory) = memory.downcast_ref() {
-            self.agent.recall(memory);
+            self.agent.state.recall(memory);
         }
     }
 
@@ -134,10 +134,10 @@ impl Following {
     ) -> Result<T> {
         if self.live.revision() != self.revision {
             self.revision = self.live.revision();
-            let state = agent.state().clone();
+            let state = agent.state.clone();
             self.switch_version(agent, self.live.version(), state);
         }
-        let before = agent.state().clone();
+        let before = agent.state.clone();
         let first_error = match question(agent) {
             Err(error) if !error.is_fatal() => error.in_play(),
             answer => return answer,

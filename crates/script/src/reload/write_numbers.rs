@@ -10,8 +10,7 @@ use plotwright_core::{Error, Result};
 use plotwright_files::{FileEdit, stored};
 use plotwright_language::{Item, ItemKind, LexemeKind, Outline, is_plain_name};
 
-use super::adjustments::Adjustments;
-use crate::{Number, Strategy, StrategySpec};
+use crate::{Adjustments, Number, Strategy, StrategySpec};
 
 /// Whole numbers larger than this are written as floats.
 const LARGEST_INTEGER: f64 = 1e15;

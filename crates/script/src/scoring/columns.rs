@@ -10,7 +10,7 @@ use plotwright_compiler::{Input, Layout, Machine};
 use plotwright_core::{LANE_BLOCK, Moment, MoveBatch, PrimitiveKind, Result};
 use plotwright_language::{PrimitiveSet, Term};
 
-use crate::strategy::weights::{ColumnRequest, Weights};
+use crate::strategy::weights::{Boards, Weights};
 
 const VALUES_PER_CACHE_LINE: usize = 8;
 
@@ -99,9 +99,10 @@ impl Columns {
     /// Computes an input, unless it is cached. Returns true if its values are already known to be finite.
     #[inline(always)]
     pub fn compute(&mut self, input: Input, batch: &dyn MoveBatch, weights: &Arc<Weights>) -> Result<bool> {
+        let boards = |moment| Boards { batch, moment, weights };
         match input {
-            Input::Primitive(primitive, moment) => self.measure(primitive, moment, batch, weights).map(|()| false),
-            Input::Weighted(kind, moment) => self.sum(kind, moment, batch, weights),
+            Input::Primitive(primitive, moment) => self.measure(primitive, boards(moment)).map(|()| false),
+            Input::Weighted(kind, moment) => self.sum(kind, boards(moment)),
         }
     }
 
@@ -117,55 +118,35 @@ impl Columns {
     }
 
     #[inline(always)]
-    fn measure(
-        &mut self,
-        primitive: usize,
-        moment: Moment,
-        batch: &dyn MoveBatch,
-        weights: &Arc<Weights>,
-    ) -> Result<()> {
-        let Some(state) = self.take_if_due(Input::Primitive(primitive, moment)) else { return Ok(()) };
+    fn measure(&mut self, primitive: usize, boards: Boards<'_>) -> Result<()> {
+        let Some(state) = self.take_if_due(Input::Primitive(primitive, boards.moment)) else { return Ok(()) };
         let out = &mut self.data[self.origin + state.first_column * self.stride..][..state.width * self.stride];
-        let Some(index) = state.in_game else {
-            return weights.measure(primitive, ColumnRequest { batch, moment, out }, &mut self.machine);
-        };
-        batch.fill(index, moment, out)
+        let Some(index) = state.in_game else { return boards.measure(primitive, out, &mut self.machine) };
+        boards.batch.fill(index, boards.moment, out)
     }
 
     /// Computes the column of weighted sums. Returns true if every lane is known to be finite.
     #[inline(always)]
-    fn sum(
-        &mut self,
-        kind: PrimitiveKind,
-        moment: Moment,
-        batch: &dyn MoveBatch,
-        weights: &Arc<Weights>,
-    ) -> Result<bool> {
-        let Some(own) = self.take_if_due(Input::Weighted(kind, moment)) else { return Ok(false) };
+    fn sum(&mut self, kind: PrimitiveKind, boards: Boards<'_>) -> Result<bool> {
+        let Some(own) = self.take_if_due(Input::Weighted(kind, boards.moment)) else { return Ok(false) };
         let start = self.origin + own.first_column * self.stride;
         let column = start..start + self.stride;
-        if moment == Moment::After
-            && let Some(terms) = weights.game_terms(kind)
-            && batch.weigh(terms, &mut self.data[column.clone()])
+        if boards.moment == Moment::After
+            && let Some(terms) = boards.weights.game_terms(kind)
+            && boards.batch.weigh(terms, &mut self.data[column.clone()])
         {
             return Ok(true);
         }
-        self.measure_terms(kind, moment, batch, weights)?;
+        self.measure_terms(kind, boards)?;
         Ok(dispatch!(self.level, simd => add_up(simd, &self.sum_terms, &mut self.data, column)))
     }
 
     #[inline(never)]
-    fn measure_terms(
-        &mut self,
-        kind: PrimitiveKind,
-        moment: Moment,
-        batch: &dyn MoveBatch,
-        weights: &Arc<Weights>,
-    ) -> Result<()> {
+    fn measure_terms(&mut self, kind: PrimitiveKind, boards: Boards<'_>) -> Result<()> {
         self.sum_terms.clear();
-        for &Term { slot, weight } in weights.terms(kind) {
-            self.sum_terms.push(SumTerm { start: self.start_of(Input::Primitive(slot, moment)), weight });
-            self.measure(slot, moment, batch, weights)?;
+        for &Term { slot, weight } in boards.weights.terms(kind) {
+            self.sum_terms.push(SumTerm { start: self.start_of(Input::Primitive(slot, boards.moment)), weight });
+            self.measure(slot, boards)?;
         }
         Ok(())
     }

@@ -3,13 +3,13 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use plotwright_core::{Error, LANE_BLOCK, Moment, MoveBatch, Result, Rng, Stream, Successor};
+use plotwright_core::{Error, LANE_BLOCK, Moment, Result, Rng, Stream, Successor};
 use plotwright_language::{Declarations, InputKind, NetworkInput};
 use plotwright_model::{Activations, Evaluator, Inputs, Network, Places};
 
 use super::scorer::Workspace;
 use crate::strategy::program::Program;
-use crate::strategy::weights::{ColumnRequest, Weights};
+use crate::strategy::weights::Boards;
 
 // The scratch memory is thread-local because `learned` is read by searches, compiled code and the interpreter alike.
 thread_local! {
@@ -24,10 +24,15 @@ struct NetworkMemory {
     activations: Activations,
 }
 
-impl Program {
-    pub(crate) fn fill_learned(&self, request: ColumnRequest<'_>, weights: &Arc<Weights>) -> Result<()> {
-        let ColumnRequest { batch, moment, out } = request;
-        let (Some(model), Some(declaration)) = (self.model(), &self.declarations.model) else {
+impl<'a> Boards<'a> {
+    /// The inputs of the script's network. There are none if it has no network.
+    fn network_inputs(self) -> &'a [NetworkInput] {
+        self.weights.declarations.model.as_ref().map_or(&[], |model| &model.inputs)
+    }
+
+    pub(crate) fn fill_learned(self, out: &mut [f64]) -> Result<()> {
+        let program = &*self.weights.program;
+        let Some(model) = program.model() else {
             out.fill(0.0);
             return NETWORK_MEMORY.with(|memory| memory.try_borrow().map(drop).map_err(|_| reads_itself()));
         };
@@ -35,16 +40,15 @@ impl Program {
             Evaluator::Tables(lookups) => {
                 let numbers: &[f32] = &model.numbers;
                 PLACES.with_borrow_mut(|places| {
-                    lookups.locate(batch, moment, places);
+                    lookups.locate(self.batch, self.moment, places);
                     places.add_up(|place| numbers[place], out);
                 });
                 Ok(())
             }
             Evaluator::Network(network) => NETWORK_MEMORY.with(|memory| {
                 let mut memory = memory.try_borrow_mut().map_err(|_| reads_itself())?;
-                memory.take_if(|memory| !Arc::ptr_eq(&memory.declarations, &self.declarations));
-                let memory = memory.get_or_insert_with(|| NetworkMemory::new(self));
-                memory.evaluate(network, &declaration.inputs, Boards { program: self, weights, batch, moment }, out)
+                memory.take_if(|memory| !Arc::ptr_eq(&memory.declarations, &program.declarations));
+                memory.get_or_insert_with(|| NetworkMemory::new(program)).evaluate(network, self, out)
             }),
         }
     }
@@ -66,15 +70,11 @@ impl NetworkMemory {
         Self { declarations, reader: InputReader::new(program), activations: Activations::default() }
     }
 
-    fn evaluate(
-        &mut self,
-        network: &Network,
-        inputs: &[NetworkInput],
-        boards: Boards<'_>,
-        out: &mut [f64],
-    ) -> Result<()> {
-        if boards.moment == Moment::After || inputs.iter().all(|input| input.kind != InputKind::Function) {
-            network.evaluate(self.reader.read(inputs, boards)?, &mut self.activations, out);
+    fn evaluate(&mut self, network: &Network, boards: Boards<'_>, out: &mut [f64]) -> Result<()> {
+        if boards.moment == Moment::After
+            || boards.network_inputs().iter().all(|input| input.kind != InputKind::Function)
+        {
+            network.evaluate(self.reader.read(boards)?, &mut self.activations, out);
             return Ok(());
         }
         // Script functions read only boards after a move, so each earlier board is copied into a batch of its own.
@@ -86,7 +86,7 @@ impl NetworkMemory {
             boards.batch.successors(Moment::Before, lane, Successor::Sample(&mut unused_luck), &mut alone)?;
             let Some(batch) = alone.as_deref() else { continue };
             let mut values = [0.0; LANE_BLOCK];
-            self.evaluate(network, inputs, Boards { batch, moment: Moment::After, ..boards }, &mut values)?;
+            self.evaluate(network, Boards { batch, moment: Moment::After, ..boards }, &mut values)?;
             *value = values[0];
         }
         Ok(())
@@ -100,23 +100,15 @@ pub struct InputReader {
     cells: Vec<i64>,
 }
 
-/// A batch of boards, with the program and weights that compute their primitives.
-#[derive(Clone, Copy)]
-pub struct Boards<'a> {
-    pub program: &'a Program,
-    pub weights: &'a Arc<Weights>,
-    pub batch: &'a dyn MoveBatch,
-    pub moment: Moment,
-}
-
 impl InputReader {
     pub fn new(program: &Program) -> Self {
         Self { workspace: Workspace::new(program), values: Vec::new(), cells: Vec::new() }
     }
 
     /// Inputs that are script functions always read the boards after the moves, whatever `boards.moment` says.
-    pub fn read(&mut self, inputs: &[NetworkInput], boards: Boards<'_>) -> Result<Inputs<'_>> {
-        let Boards { program, weights, batch, moment } = boards;
+    pub fn read(&mut self, boards: Boards<'_>) -> Result<Inputs<'_>> {
+        let Boards { batch, moment, weights } = boards;
+        let inputs = boards.network_inputs();
         let stride = batch.stride();
         let lanes = batch.moves().len();
         let needed = stride * inputs.iter().map(|input| input.columns).sum::<usize>();
@@ -124,14 +116,14 @@ impl InputReader {
             self.values.resize(needed, 0.0);
         }
         let has_steps = moment == Moment::After && !batch.is_board_only();
-        let mut scorer = self.workspace.scorer(program, weights);
+        let mut scorer = self.workspace.scorer(weights);
         let mut start = 0;
         for input in inputs {
             let out = &mut self.values[start..start + input.columns * stride];
             start += out.len();
             match input.kind {
                 _ if lanes == 0 || (input.is_step && !has_steps) => out.fill(0.0),
-                InputKind::Columns => scorer.measure(input.primitive, ColumnRequest { batch, moment, out })?,
+                InputKind::Columns => scorer.measure(input.primitive, boards, out)?,
                 InputKind::Function => out[..lanes].copy_from_slice(scorer.own_primitive(input.primitive, batch)?),
                 InputKind::Cells(in_game) => {
                     self.cells.resize(lanes * input.columns, 0);

@@ -9,7 +9,7 @@ use plotwright_language::{EntryPoint, Hook, Term, meter};
 use rhai::{Array, Dynamic};
 
 use crate::strategy::program::{Program, Routine};
-use crate::strategy::weights::{ColumnRequest, LineTable, Weights};
+use crate::strategy::weights::{Boards, LineTable, Weights};
 use crate::{Measurer, lock};
 
 const LONGEST_TABULATED: usize = 4;
@@ -78,23 +78,19 @@ impl Program {
         let score = self.call_for_number(hook, Dynamic::from(argument), weights);
         score.map_err(|error| error.note(format!("with `ranks` = {ranks:?}")))
     }
+}
 
-    pub(crate) fn fill_line_totals(
-        &self,
-        request: ColumnRequest<'_>,
-        weights: &Arc<Weights>,
-        machine: &mut Machine,
-    ) -> Result<()> {
-        let mut scores = HookScores { program: self, weights, machine, error: None };
-        if let Some(squares) = request.batch.squares() {
-            squares.sum_rows(request.moment, &mut scores, request.out);
+impl Boards<'_> {
+    pub(crate) fn fill_line_totals(self, out: &mut [f64], machine: &mut Machine) -> Result<()> {
+        let mut scores = HookScores { weights: self.weights, machine, error: None };
+        if let Some(squares) = self.batch.squares() {
+            squares.sum_rows(self.moment, &mut scores, out);
         }
         scores.error.map_or(Ok(()), Err)
     }
 }
 
 struct HookScores<'a> {
-    program: &'a Program,
     weights: &'a Arc<Weights>,
     machine: &'a mut Machine,
     /// The first error that the hook raised.
@@ -135,8 +131,8 @@ impl HookScores<'_> {
         if self.error.is_some() {
             return f64::NAN;
         }
-        let Some(hook) = self.program.lines_hook() else { return 0.0 };
-        self.program.score_line(hook, self.weights, ranks, self.machine).unwrap_or_else(|error| {
+        let Some(hook) = self.weights.program.lines_hook() else { return 0.0 };
+        self.weights.program.score_line(hook, self.weights, ranks, self.machine).unwrap_or_else(|error| {
             self.error = Some(error);
             f64::NAN
         })

@@ -8,10 +8,10 @@ use plotwright_language::{meter, prints};
 use plotwright_model::Inputs;
 use plotwright_search::Scorer;
 
-use super::learned::{Boards, InputReader, while_reading_inputs};
+use super::learned::{InputReader, while_reading_inputs};
 use super::scorer::Workspace;
 use crate::Strategy;
-use crate::strategy::weights::Weights;
+use crate::strategy::weights::{Boards, Weights};
 
 /// Computes rewards and inputs with the weights of the strategy's first plot. Anything the script prints is dropped.
 pub struct ModelFeed {
@@ -28,7 +28,7 @@ impl ModelFeed {
     }
 
     pub fn has_rewards(&mut self) -> bool {
-        self.for_rewards.scorer(&self.weights.program, &self.weights).has_rewards()
+        self.for_rewards.scorer(&self.weights).has_rewards()
     }
 
     /// The nonzero weights of the step primitives, by name.
@@ -45,7 +45,7 @@ impl ModelFeed {
             return Ok(());
         }
         meter::start_decision();
-        let mut scorer = self.for_rewards.scorer(&self.weights.program, &self.weights);
+        let mut scorer = self.for_rewards.scorer(&self.weights);
         let scores = prints::without_prints(|| scorer.score(batch, 1, false))?;
         out.extend_from_slice(scores.rewards.unwrap_or_default());
         out.resize(batch.moves().len(), 0.0);
@@ -54,10 +54,8 @@ impl ModelFeed {
 
     pub fn inputs(&mut self, batch: &dyn MoveBatch) -> Result<Inputs<'_>> {
         meter::start_decision();
-        let program = &*self.weights.program;
-        let inputs = program.declarations.model.as_ref().map_or(&[][..], |model| &model.inputs);
         let reader = &mut self.reader;
-        let boards = Boards { program, weights: &self.weights, batch, moment: Moment::After };
-        while_reading_inputs(|| prints::without_prints(move || reader.read(inputs, boards)))
+        let boards = Boards { weights: &self.weights, batch, moment: Moment::After };
+        while_reading_inputs(|| prints::without_prints(move || reader.read(boards)))
     }
 }

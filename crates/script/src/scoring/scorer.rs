@@ -12,7 +12,7 @@ use super::columns::Columns;
 use crate::Measurer;
 use crate::bindings::subjects::SharedBatch;
 use crate::strategy::program::{Program, Routine};
-use crate::strategy::weights::{ColumnRequest, Weights};
+use crate::strategy::weights::{Boards, Weights};
 
 const MOVES_BETWEEN_CLOCK_READS: usize = 1 << 13;
 
@@ -45,7 +45,8 @@ impl Workspace {
 
     /// Creates a scorer, and resets the operation budget of compiled code for a new decision.
     #[inline]
-    pub fn scorer<'a>(&'a mut self, program: &'a Program, weights: &'a Arc<Weights>) -> ScriptScorer<'a> {
+    pub fn scorer<'a>(&'a mut self, weights: &'a Arc<Weights>) -> ScriptScorer<'a> {
+        let program = &*weights.program;
         self.machine.start_decision();
         self.columns.machine.start_decision();
         let hooks = [program.hook(Hook::Evaluate), program.hook(Hook::Reward)];
@@ -126,8 +127,8 @@ impl<'a> ScriptScorer<'a> {
 
     /// Computes the columns of a primitive that is not a script function.
     #[inline]
-    pub fn measure(&mut self, primitive: usize, request: ColumnRequest<'_>) -> Result<()> {
-        self.weights.measure(primitive, request, &mut self.space.columns.machine)
+    pub fn measure(&mut self, primitive: usize, boards: Boards<'_>, out: &mut [f64]) -> Result<()> {
+        boards.measure(primitive, out, &mut self.space.columns.machine)
     }
 
     /// Runs a script-defined primitive on every lane of `batch`.
@@ -138,7 +139,7 @@ impl<'a> ScriptScorer<'a> {
         readings.resize(lanes, 0.0);
         if let Some(function) = self.program.own_primitive(primitive) {
             let kind = self.program.declarations.primitives[primitive].kind;
-            let caller = Caller { program: self.program, weights: self.weights, columns, machine };
+            let caller = Caller { weights: self.weights, columns, machine };
             caller.run(function, kind, &Lanes { batch, range: 0..lanes, depth: 1 }, readings)?;
         }
         Ok(readings)
@@ -175,7 +176,7 @@ impl<'a> ScriptScorer<'a> {
     fn compute(&mut self, kind: PrimitiveKind, lanes: &Lanes<'_>) -> Result<Place> {
         if let Some(hook) = self.hooks[kind as usize] {
             let Workspace { columns, machine, results, .. } = &mut *self.space;
-            let caller = Caller { program: self.program, weights: self.weights, columns, machine };
+            let caller = Caller { weights: self.weights, columns, machine };
             caller.run(hook, kind, lanes, &mut results[kind as usize])?;
             return Ok(Place::Results(kind));
         }
@@ -201,8 +202,7 @@ impl<'a> ScriptScorer<'a> {
         sums.extend_from_slice(&columns.data[columns.start_of(self.weights.sum(kind))..][..lanes.range.end]);
         for term in self.weights.function_terms(kind) {
             let Some(function) = self.program.own_primitive(term.slot) else { continue };
-            Caller { program: self.program, weights: self.weights, columns, machine }
-                .run(function, kind, lanes, readings)?;
+            Caller { weights: self.weights, columns, machine }.run(function, kind, lanes, readings)?;
             for (sum, reading) in sums.iter_mut().zip(&*readings).skip(lanes.range.start) {
                 *sum += term.weight * reading;
             }
@@ -227,7 +227,6 @@ struct Lanes<'a> {
 
 /// Runs one of the script's functions for some lanes.
 struct Caller<'a> {
-    program: &'a Program,
     weights: &'a Arc<Weights>,
     columns: &'a mut Columns,
     machine: &'a mut Machine,
@@ -235,7 +234,7 @@ struct Caller<'a> {
 
 impl Caller<'_> {
     fn run(self, routine: &Routine, kind: PrimitiveKind, lanes: &Lanes<'_>, out: &mut Vec<f64>) -> Result<()> {
-        let Self { program, weights, columns, machine } = self;
+        let Self { weights, columns, machine } = self;
         let Lanes { batch, ref range, depth } = *lanes;
         if out.len() < range.end {
             out.resize(range.end, 0.0);
@@ -266,7 +265,7 @@ impl Caller<'_> {
             // Compiled code bails at any lane that it cannot finish. The interpreter then makes that one call, which
             // gives either the value or the exact error.
             let step = shared.get_or_insert_with(|| SharedBatch::new(batch.share(), depth, weights)).step(lane);
-            out[lane] = program.call_for_number(routine, step.board.as_subject(kind), weights)?;
+            out[lane] = weights.program.call_for_number(routine, step.board.as_subject(kind), weights)?;
             lane += 1;
         }
     }

@@ -9,10 +9,9 @@ use plotwright_model::{Model, ModelSource};
 use plotwright_search::{SettingValue, Settings};
 use serde::{Deserialize, Serialize};
 
-use super::caps::Caps;
 use super::program::Program;
 use super::weights::Weights;
-use crate::agent::calibration::calibrate_win_value;
+use crate::agent::search_workers::calibrate_win_value;
 
 /// A script that is loaded, checked and compiled, ready to play. Cheap to clone.
 #[derive(Clone)]
@@ -40,6 +39,24 @@ pub struct Overrides {
     pub plot: Option<String>,
     #[serde(flatten)]
     pub caps: Caps,
+}
+
+/// The limits that a tournament's organiser sets on each move. A script cannot raise them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Caps {
+    /// The most nodes that one move may search.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub budget: Option<u64>,
+    /// The most CPU time per move, on average, in milliseconds.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub max_ms: Option<f64>,
+}
+
+impl Caps {
+    /// Fills in each limit that is unset from `other`.
+    pub fn or(self, other: Self) -> Self {
+        Self { budget: self.budget.or(other.budget), max_ms: self.max_ms.or(other.max_ms) }
+    }
 }
 
 /// How one of a script's hooks is run.
@@ -101,7 +118,7 @@ impl Strategy {
             weights.row_table =
                 program.row_table(&Arc::new(weights.clone())).map_err(|error| unless_too_slow(error, &name))?;
             if weights.search.settings.win().is_none() {
-                weights.search.settings.measured_win = Some(calibrate_win_value(&program, &Arc::new(weights.clone())));
+                weights.search.settings.measured_win = Some(calibrate_win_value(&Arc::new(weights.clone())));
             }
             all.push(Arc::new(weights));
         }

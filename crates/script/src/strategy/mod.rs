@@ -1,6 +1,5 @@
 //! A loaded strategy: its compiled program, and its weights and search settings in every plot.
 
-pub mod caps;
 pub mod files;
 pub mod loaded;
 pub mod numbers;

@@ -12,7 +12,7 @@ use rhai::{CallFnOptions, Dynamic, Engine, EvalContext, Scope};
 
 use super::usage::Usage;
 use super::weights::{LineTable, Weights};
-use crate::analysis::{CheckedRoutine, CheckedScript, ModelFile};
+use crate::analysis::{CheckedScript, ModelFile};
 use crate::bindings::on_demand::OnDemand;
 use crate::bindings::properties;
 
@@ -41,8 +41,8 @@ pub struct Routine {
     pub name: String,
     /// `None` if the function is interpreted, or compiled on demand.
     pub compiled: Option<Compiled>,
-    arity: usize,
-    at: At,
+    pub arity: usize,
+    pub at: At,
 }
 
 impl Program {
@@ -50,19 +50,16 @@ impl Program {
         let CheckedScript { mut script, rules, declarations, model_file, mentions, compiles, mut warnings, .. } =
             checked;
         let mut routines = Vec::new();
-        for CheckedRoutine { entry, name, arity, at, lowered } in checked.routines {
-            let mut compiled = None;
-            match lowered.map(|lowered| Compiled::new(&name, lowered)) {
-                Some(Ok(code)) => compiled = Some(code),
-                Some(Err(notice)) => warnings.push(script.linked.place(notice, at)),
-                None => {}
+        for (mut routine, lowered) in checked.routines {
+            match lowered.map(|lowered| Compiled::new(&routine.name, lowered)).transpose() {
+                Ok(compiled) => routine.compiled = compiled,
+                Err(notice) => warnings.push(script.linked.place(notice, routine.at)),
             }
-            routines.push(Routine { entry, name, compiled, arity, at });
+            routines.push(routine);
         }
         let compiles_on_demand = compiles && routines.iter().any(|routine| !routine.entry.is_pure());
         script.drop_tokens();
-        let entries: Vec<EntryPoint> = routines.iter().map(|routine| routine.entry).collect();
-        let usage = Usage::of(&script.syntax, &mentions, &declarations, &entries);
+        let usage = Usage::of(&script.syntax, &mentions, &declarations, &routines);
         // Free the AST, unless it is needed to compile on demand or to fingerprint a model's inputs.
         if !compiles_on_demand && declarations.model.is_none() {
             script.syntax = Default::default();

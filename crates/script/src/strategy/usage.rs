@@ -4,6 +4,7 @@ use plotwright_language::{Declarations, EntryPoint, Expr, Function, Hook, Kind, 
 use plotwright_search::{Method, Settings};
 
 use super::loaded::Strategy;
+use super::program::Routine;
 
 /// The features that a script may use, judging by its text. The host skips the work for all the others.
 pub struct Usage {
@@ -26,14 +27,14 @@ pub struct Usage {
 }
 
 impl Usage {
-    pub fn of(syntax: &Syntax, mentions: &Mentions, declarations: &Declarations, entries: &[EntryPoint]) -> Self {
+    pub fn of(syntax: &Syntax, mentions: &Mentions, declarations: &Declarations, routines: &[Routine]) -> Self {
         let may_call = |name: &str| mentions.calls.contains(name) || mentions.words.contains(name);
         let primitives = &declarations.primitives;
         let is_named = |&index: &usize| mentions.possible_primitives.contains(&*primitives[index].name);
         let is_search_map =
             |expr: &Expr| matches!(&expr.kind, Kind::Map(entries) if entries.iter().any(|entry| entry.key == "search"));
         let has_search_key = |function: &Function| function.body.any(&mut |expr| is_search_map(expr));
-        let has_hook = |hook| entries.contains(&EntryPoint::Hook(hook));
+        let has_hook = |hook| routines.iter().any(|routine| routine.entry == EntryPoint::Hook(hook));
         Self {
             reads_rivals: mentions.words.contains("rivals"),
             sets_search_keys: syntax.functions.iter().any(has_search_key),

@@ -31,11 +31,12 @@ pub struct Weights {
     pub(crate) program: Arc<Program>,
 }
 
-/// A request to compute one primitive for every move of `batch`, and write its columns to `out`.
-pub struct ColumnRequest<'a> {
+/// The boards before or after each move of a batch, with the weights that their primitives are computed under.
+#[derive(Clone, Copy)]
+pub struct Boards<'a> {
     pub batch: &'a dyn MoveBatch,
     pub moment: Moment,
-    pub out: &'a mut [f64],
+    pub weights: &'a Arc<Weights>,
 }
 
 /// The results of the `line` hook, precomputed for every possible row of up to four cells.
@@ -62,7 +63,7 @@ impl Weights {
             declarations: program.declarations.clone(),
             plot,
             values,
-            evaluator_id: new_opinion(),
+            evaluator_id: new_evaluator_id(),
             search,
             row_table: None,
             terms: Default::default(),
@@ -81,7 +82,7 @@ impl Weights {
             weights.values[change.slot] = change.weight;
         }
         if !changes.is_empty() {
-            weights.evaluator_id = new_opinion();
+            weights.evaluator_id = new_evaluator_id();
         }
         weights.list_terms();
         weights.row_table = self.row_table.clone().filter(|table| table.applies_to(&weights));
@@ -126,27 +127,6 @@ impl Weights {
         }
     }
 
-    /// Computes a primitive's columns. Any calls of the `line` hook are charged to the budget of `machine`.
-    pub fn measure(
-        self: &Arc<Self>,
-        primitive: usize,
-        request: ColumnRequest<'_>,
-        machine: &mut Machine,
-    ) -> Result<()> {
-        match self.declarations.primitives.source(primitive) {
-            PrimitiveSource::Game(index) => request.batch.fill(index, request.moment, request.out)?,
-            PrimitiveSource::Picture(index) => {
-                if let Some(boards) = request.batch.pictures() {
-                    boards.count_picture(self.declarations.primitives.picture(index), request.moment, request.out);
-                }
-            }
-            PrimitiveSource::Undefined | PrimitiveSource::Function { .. } => request.out.fill(0.0),
-            PrimitiveSource::Lines => self.program.fill_line_totals(request, self, machine)?,
-            PrimitiveSource::Learned => self.program.fill_learned(request, self)?,
-        }
-        Ok(())
-    }
-
     fn list_terms(&mut self) {
         self.terms = Default::default();
         self.function_terms = Default::default();
@@ -166,7 +146,26 @@ impl Weights {
     }
 }
 
-fn new_opinion() -> EvaluatorId {
+impl Boards<'_> {
+    /// Writes a primitive's columns to `out`. Any calls of the `line` hook are charged to the budget of `machine`.
+    pub fn measure(self, primitive: usize, out: &mut [f64], machine: &mut Machine) -> Result<()> {
+        let primitives = &self.weights.declarations.primitives;
+        match primitives.source(primitive) {
+            PrimitiveSource::Game(index) => self.batch.fill(index, self.moment, out)?,
+            PrimitiveSource::Picture(index) => {
+                if let Some(boards) = self.batch.pictures() {
+                    boards.count_picture(primitives.picture(index), self.moment, out);
+                }
+            }
+            PrimitiveSource::Undefined | PrimitiveSource::Function { .. } => out.fill(0.0),
+            PrimitiveSource::Lines => self.fill_line_totals(out, machine)?,
+            PrimitiveSource::Learned => self.fill_learned(out)?,
+        }
+        Ok(())
+    }
+}
+
+fn new_evaluator_id() -> EvaluatorId {
     static MADE: AtomicU64 = AtomicU64::new(0);
     EvaluatorId(mix(0, MADE.fetch_add(1, Ordering::Relaxed)))
 }
@@ -182,7 +181,7 @@ impl PrimitiveColumns for Measurer<'_> {
     fn fill(&self, primitive: usize, batch: &dyn MoveBatch, moment: Moment, out: &mut [f64]) -> Result<()> {
         match self.0.declarations.primitives.source(primitive).in_game() {
             Some(index) => batch.fill(index, moment, out),
-            None => self.0.measure(primitive, ColumnRequest { batch, moment, out }, &mut Machine::default()),
+            None => Boards { batch, moment, weights: self.0 }.measure(primitive, out, &mut Machine::default()),
         }
     }
 

@@ -5,10 +5,10 @@ use std::ops::RangeInclusive;
 
 use plotwright_compiler::is_true;
 use plotwright_core::text::grouped;
-use plotwright_core::{Actor, Error, Observation, Result, StateLayout, SurveyGame, cancel, find_endings, limits};
+use plotwright_core::{Error, Observation, Result, StateLayout, cancel, limits};
 
-use crate::Rule;
-use crate::game::program::GameProgram;
+use super::objective::explore;
+use crate::game::program::{GameProgram, Rule};
 
 /// An `f32` holds every integer up to this exactly.
 const LARGEST_EXACT: u64 = 1 << 24;
@@ -21,24 +21,28 @@ pub struct Encoding {
     is_wide: Vec<bool>,
 }
 
-/// Wraps a game while `find_endings` explores it, and records the moves and cell values that occur.
-struct Observed<'a> {
-    program: &'a GameProgram,
-    encoding: RefCell<Encoding>,
-}
-
 impl Encoding {
     pub fn of(program: &GameProgram) -> Self {
         let encoding = RefCell::new(Self { moves_seen: None, is_wide: vec![false; program.start.len()] });
-        let observed = Observed { program, encoding };
-        cancel::regardless(|| find_endings(&observed, program.start.clone(), |_| false));
-        observed.encoding.into_inner()
+        let watch = |state: &[u64], moves: &[i64]| encoding.borrow_mut().record(state, moves);
+        cancel::regardless(|| explore(program, watch, |_| false));
+        encoding.into_inner()
+    }
+
+    fn record(&mut self, state: &[u64], moves: &[i64]) {
+        let Self { moves_seen, is_wide } = self;
+        for (is_wide, &cell) in is_wide.iter_mut().zip(state) {
+            *is_wide |= (cell as i64).unsigned_abs() > LARGEST_EXACT;
+        }
+        for &mv in moves {
+            *moves_seen = Some(moves_seen.as_ref().map_or(mv..=mv, |seen| mv.min(*seen.start())..=mv.max(*seen.end())));
+        }
     }
 
     /// The game's `ACTIONS`, or else one more than the greatest move seen.
     pub fn action_count(&self, program: &GameProgram) -> Result<usize> {
         let (least, greatest) = self.moves_seen.clone().map_or((0, -1), RangeInclusive::into_inner);
-        let count = program.declared_actions().unwrap_or(greatest.saturating_add(1));
+        let count = program.declarations.actions.unwrap_or(greatest.saturating_add(1));
         if least >= 0 && greatest < count && count <= limits::ACTIONS {
             return Ok(count as usize);
         }
@@ -96,38 +100,5 @@ impl Encoding {
                 }
             }
         }
-    }
-}
-
-impl SurveyGame for Observed<'_> {
-    type State = Vec<u64>;
-
-    fn state_size(&self) -> usize {
-        self.program.state_size()
-    }
-
-    fn key(&self, state: &Vec<u64>) -> u64 {
-        self.program.key(state)
-    }
-
-    fn moves(&self, state: &Vec<u64>) -> Option<Vec<i64>> {
-        let Encoding { moves_seen, is_wide } = &mut *self.encoding.borrow_mut();
-        for (is_wide, &cell) in is_wide.iter_mut().zip(state) {
-            *is_wide |= (cell as i64).unsigned_abs() > LARGEST_EXACT;
-        }
-        let mut moves = Vec::new();
-        let Actor::Seat(_) = self.program.turn(state, &mut moves).ok()? else { return self.program.moves(state) };
-        for &mv in &moves {
-            *moves_seen = Some(moves_seen.as_ref().map_or(mv..=mv, |seen| mv.min(*seen.start())..=mv.max(*seen.end())));
-        }
-        Some(moves)
-    }
-
-    fn play(&self, state: &Vec<u64>, mv: i64) -> Option<Vec<u64>> {
-        SurveyGame::play(self.program, state, mv)
-    }
-
-    fn payoffs(&self, state: &Vec<u64>) -> Option<Vec<i64>> {
-        SurveyGame::payoffs(self.program, state)
     }
 }

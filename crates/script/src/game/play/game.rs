@@ -53,7 +53,7 @@ impl Game {
 
     /// The encoding is computed on first use, since that means exploring the game.
     pub fn encoding(&self) -> &Encoding {
-        self.encoding.get_or_init(|| without_prints(|| Encoding::of(&self.program)))
+        self.encoding.get_or_init(|| Encoding::of(&self.program))
     }
 
     pub fn state<'a>(&'a self, cells: &'a [u64]) -> ScriptState<'a> {

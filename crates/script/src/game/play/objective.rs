@@ -10,14 +10,13 @@ use crate::game::program::{GameProgram, Rule};
 pub fn objective_of(program: &GameProgram) -> Objective {
     let declared = &program.declarations.goals;
     let is_enough = |endings: &Endings| declared.is_settled_by(endings, program.seats());
-    let endings = without_prints(|| find_endings(program, program.start.clone(), is_enough));
-    declared.objective(&endings, program.seats())
+    declared.objective(&explore(program, |_, _| {}, is_enough), program.seats())
 }
 
 /// Whether exploring the game finds any ending. Call this on a thread with a large stack.
 pub fn can_end(program: &GameProgram) -> bool {
     let has_any = |endings: &Endings| !endings.payoffs.is_empty();
-    has_any(&without_prints(|| find_endings(program, program.start.clone(), has_any)))
+    has_any(&explore(program, |_, _| {}, has_any))
 }
 
 /// Tells the author about an inferred goal or teams that may be a surprise, and how to declare them instead.
@@ -51,11 +50,21 @@ pub fn notices(program: &GameProgram, objective: &Objective) -> Vec<Error> {
     notices.into_iter().map(|notice| program.blame(Rule::Payoff, notice)).collect()
 }
 
-impl SurveyGame for GameProgram {
+/// Looks for the game's endings. `watch` is shown each state reached, with its legal moves if a seat is to move.
+pub fn explore(program: &GameProgram, watch: impl Fn(&[u64], &[i64]), is_enough: impl Fn(&Endings) -> bool) -> Endings {
+    without_prints(|| find_endings(&Watched { program, watch }, program.start.clone(), is_enough))
+}
+
+struct Watched<'a, W> {
+    program: &'a GameProgram,
+    watch: W,
+}
+
+impl<W: Fn(&[u64], &[i64])> SurveyGame for Watched<'_, W> {
     type State = Vec<u64>;
 
     fn state_size(&self) -> usize {
-        self.start.len()
+        self.program.start.len()
     }
 
     fn key(&self, state: &Vec<u64>) -> u64 {
@@ -64,20 +73,22 @@ impl SurveyGame for GameProgram {
 
     fn moves(&self, state: &Vec<u64>) -> Option<Vec<i64>> {
         let mut moves = Vec::new();
-        if self.turn(state, &mut moves).ok()? != Actor::Chance || !self.has(Rule::Odds) {
+        let actor = self.program.turn(state, &mut moves).ok();
+        (self.watch)(state, if matches!(actor, Some(Actor::Seat(_))) { &moves } else { &[] });
+        if actor? != Actor::Chance || !self.program.has(Rule::Odds) {
             return Some(moves);
         }
         let mut odds = Vec::new();
-        self.odds(state, &moves, &mut odds).ok()?;
+        self.program.odds(state, &moves, &mut odds).ok()?;
         Some(moves.into_iter().zip(odds).filter(|&(_, probability)| probability > 0.0).map(|(mv, _)| mv).collect())
     }
 
     fn play(&self, state: &Vec<u64>, mv: i64) -> Option<Vec<u64>> {
         let mut next = vec![0; state.len()];
-        GameProgram::play(self, state, mv, &mut next).ok().map(|()| next)
+        self.program.play(state, mv, &mut next).ok().map(|()| next)
     }
 
     fn payoffs(&self, state: &Vec<u64>) -> Option<Vec<i64>> {
-        GameProgram::payoffs(self, state).ok()
+        self.program.payoffs(state).ok()
     }
 }

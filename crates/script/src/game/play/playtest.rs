@@ -89,7 +89,7 @@ impl Playtester<'_> {
                 }
                 Actor::Seat(seat) => {
                     self.has_moved[seat] = true;
-                    position.play(Move(self.rng.below(position.legal().len() as u64) as u32))?;
+                    position.play(Move(self.rng.below(position.legal.len() as u64) as u32))?;
                 }
             }
             self.trial.moves += 1;
@@ -113,8 +113,8 @@ impl Playtester<'_> {
         }
         let view = position.seen_by(seat)?;
         self.check_names(&view)?;
-        self.has_hidden |= view.state() != position.state();
-        self.has_guessed |= view.state() != view.full_state()?;
+        self.has_hidden |= view.state != position.state;
+        self.has_guessed |= view.state != view.full_state()?;
         let mut tree = view.tree(seat, None)?;
         self.measure(tree.expand(ROOT)?)?;
         if let Some(line) = tree.line()? {
@@ -141,7 +141,7 @@ impl Playtester<'_> {
     fn check_names(&mut self, position: &ScriptedPosition) -> Result<()> {
         let mut moves = HashSet::new();
         let mut names = HashSet::new();
-        for (index, mv) in position.legal().iter().enumerate().take(limits::LIST_ITEMS) {
+        for (index, mv) in position.legal.iter().enumerate().take(limits::LIST_ITEMS) {
             let name = position.move_name(Move(index as u32))?;
             if !moves.insert(mv) {
                 // A chance node may repeat a move to make it more likely.
@@ -164,9 +164,9 @@ impl Playtester<'_> {
             .help("blank with a number that means nothing else; or write `guess`, and moves are tried on whole states");
             return self.warn(Rule::View, warning);
         }
-        let mut next = view.state().to_vec();
+        let mut next = view.state.clone();
         if let Some(failure) =
-            view.legal().iter().find_map(|&mv| self.game.program.play(view.state(), mv, &mut next).err())
+            view.legal.iter().find_map(|&mv| self.game.program.play(&view.state, mv, &mut next).err())
         {
             let warning = Error::script("`play` fails on a view, so strategies are shown no change after such a move")
                 .help("write `guess`, and moves are tried on whole states")

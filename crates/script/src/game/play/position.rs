@@ -18,9 +18,10 @@ use super::variation::{Root, Variation};
 #[derive(Clone)]
 pub struct ScriptedPosition {
     game: Arc<Game>,
-    state: Vec<u64>,
+    pub(super) state: Vec<u64>,
     actor: Actor,
-    legal: Vec<i64>,
+    /// The legal moves, as the integers that the script uses.
+    pub(super) legal: Vec<i64>,
     /// The payoff of each seat. It is empty until the game is over.
     payoffs: Vec<i64>,
     moves_made: [u64; limits::SEATS],
@@ -57,15 +58,6 @@ impl ScriptedPosition {
         };
         position.find_turn().map_err(|error| position.fail(error))?;
         Ok(position)
-    }
-
-    pub fn state(&self) -> &[u64] {
-        &self.state
-    }
-
-    /// The legal moves, as the integers that the script uses.
-    pub fn legal(&self) -> &[i64] {
-        &self.legal
     }
 
     /// Returns the position as `seat` sees it.

@@ -5,7 +5,7 @@ use plotwright_core::text::Source;
 use plotwright_core::{GameText, Primitive, Registry, Result, StateLayout};
 use plotwright_language::{Diagnostic, Diagnostics, Files, LoadOptions, LoadedScript, Mentions, ScriptSource, units};
 
-use super::declarations::CHANCE;
+use super::declarations::{CHANCE, Reader};
 use super::functions::Rule;
 use super::options::DeclaredOption;
 use super::routine::{Interpreter, Routine};
@@ -68,7 +68,7 @@ fn build(
     diagnostics: &mut Diagnostics,
 ) -> Option<CheckedGame> {
     let mentions = Mentions::of(&script.syntax);
-    let declarations = declarations::read(&script, &mentions, is_stored, diagnostics);
+    let declarations = Reader { script: &script, mentions: &mentions, diagnostics, is_stored }.read();
     if diagnostics.has_errors() {
         return None;
     }

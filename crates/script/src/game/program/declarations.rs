@@ -9,11 +9,10 @@ use rhai::Map;
 
 use super::functions::Rule;
 use super::goals::{GOAL, TEAMS, UNIT};
-use super::options;
-use super::options::{DeclaredOption, OPTIONS};
+use super::options::{self, DeclaredOption, OPTIONS};
 
 const SEATS: &str = "SEATS";
-pub(super) const ACTIONS: &str = "ACTIONS";
+const ACTIONS: &str = "ACTIONS";
 pub const CHANCE: &str = "CHANCE";
 /// The name of a scripted game's only step primitive.
 pub const MOVE: &str = "move";
@@ -24,6 +23,8 @@ pub struct GameDeclarations {
     pub seats: usize,
     pub goals: Declared,
     pub unit: Option<String>,
+    /// `ACTIONS`, if it is an integer.
+    pub actions: Option<i64>,
     pub options: Vec<DeclaredOption>,
     pub primitives: Vec<DeclaredPrimitive>,
     /// The value of `CHANCE`, which `to_move` returns at a chance node.
@@ -40,36 +41,33 @@ pub struct DeclaredPrimitive {
 pub struct Reader<'a> {
     pub script: &'a LoadedScript,
     pub mentions: &'a Mentions,
-    diagnostics: &'a mut Diagnostics,
+    pub diagnostics: &'a mut Diagnostics,
     /// Whether the game comes from stored results, which must open even if today's checks would reject it.
     pub is_stored: bool,
 }
 
-pub fn read(
-    script: &LoadedScript,
-    mentions: &Mentions,
-    is_stored: bool,
-    diagnostics: &mut Diagnostics,
-) -> GameDeclarations {
-    let mut reader = Reader { script, mentions, diagnostics, is_stored };
-    reader.check_constant_names();
-    let seats = reader.seats();
-    let primitives = reader.primitives();
-    let chance = reader.chance();
-    reader.check_functions(&primitives);
-
-    let of_rules = Rule::ALL.into_iter().filter(|&rule| rule != Rule::Guess).map(|rule| rule.function_in(script));
-    let of_primitives = primitives.iter().map(|primitive| script.syntax.function(&primitive.name, 2));
-    let pure: Vec<&Function> = of_rules.chain(of_primitives).flatten().collect();
-    if !is_stored {
-        names::check_game(script, &pure, mentions, reader.diagnostics);
-    }
-    let has_luck = mentions.variables.contains(CHANCE);
-    let (goals, unit) = (reader.goal_and_teams(seats), reader.unit());
-    GameDeclarations { seats, goals, unit, options: options::read(script, diagnostics), primitives, chance, has_luck }
-}
-
 impl Reader<'_> {
+    pub fn read(mut self) -> GameDeclarations {
+        let Self { script, mentions, is_stored, .. } = self;
+        self.check_constant_names();
+        let seats = self.seats();
+        let primitives = self.primitives();
+        let chance = self.chance();
+        self.check_functions(&primitives);
+
+        let of_rules = Rule::ALL.into_iter().filter(|&rule| rule != Rule::Guess).map(|rule| rule.function_in(script));
+        let of_primitives = primitives.iter().map(|primitive| script.syntax.function(&primitive.name, 2));
+        let pure: Vec<&Function> = of_rules.chain(of_primitives).flatten().collect();
+        if !is_stored {
+            names::check_game(script, &pure, mentions, self.diagnostics);
+        }
+        let has_luck = mentions.variables.contains(CHANCE);
+        let (goals, unit) = (self.goal_and_teams(seats), self.unit());
+        let options = options::read(script, self.diagnostics);
+        let actions = script.constants.get(ACTIONS).and_then(|actions| actions.as_int().ok());
+        GameDeclarations { seats, goals, unit, actions, options, primitives, chance, has_luck }
+    }
+
     fn check_constant_names(&mut self) {
         for statement in &self.script.syntax.top_level {
             let Kind::Let(flat, _) = &statement.kind else { continue };

@@ -38,11 +38,6 @@ impl GameProgram {
         self.interpreter.script.constants.contains_key(name)
     }
 
-    /// `ACTIONS`, if it is an integer.
-    pub fn declared_actions(&self) -> Option<i64> {
-        self.interpreter.script.constants.get(super::declarations::ACTIONS)?.as_int().ok()
-    }
-
     pub fn fingerprint_of(&self, function: &str) -> String {
         fingerprint(&self.interpreter.script.syntax, function, |_| None)
     }

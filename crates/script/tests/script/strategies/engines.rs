@@ -101,7 +101,7 @@ pub fn compiled_hook(strategy: &Strategy, hook: Hook) -> Option<&Compiled> {
 fn rewards(strategy: &Strategy, steps: &dyn MoveBatch) -> (Result<Vec<u64>, String>, u64) {
     let run = || {
         let mut workspace = Workspace::new(strategy.program());
-        let mut scorer = workspace.scorer(strategy.program(), strategy.weights(strategy.first_plot()));
+        let mut scorer = workspace.scorer(strategy.weights(strategy.first_plot()));
         meter::start_decision();
         let bits = scorer.score(steps, 2, false).map(|scores| {
             scores.rewards.unwrap().iter().map(|reward| reward.to_bits()).chain([scores.nodes]).collect()
