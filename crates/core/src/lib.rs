@@ -19,10 +19,8 @@ mod turn_game;
 pub use agent::decision::{
     Candidate, Cost, Decision, Explanation, Factors, PrimitiveValue, Share, Stats, Trace, Wanted,
 };
-pub use agent::observation::{Observation, ObservationPart};
-pub use agent::player::{Memory, Player, PonderListener, PonderUpdate};
-pub use agent::simple::{Agent, AgentPlayer};
-pub use agent::state::State;
+pub use agent::player::{Agent, AgentPlayer, Memory, Player, PonderListener, PonderUpdate};
+pub use agent::state::{Observation, ObservationPart, State};
 pub use cancel::CancelToken;
 pub use error::{Error, ErrorKind, Result};
 pub use game::given_position::{GivenPosition, MOVES_OPTION};
@@ -43,9 +41,10 @@ pub use lookahead::forked_line::with_line;
 pub use lookahead::line::Line;
 pub use lookahead::memo::{EvaluatorId, ValueCache};
 pub use lookahead::tree::{BoardEvaluator, Chance, Horizon, LeafFastPath, Mean, NodeId, ROOT, Tree, larger, reuse};
-pub use matches::interface::{AttackEvent, End, Match, Outcome, Reply, SeatControl, Setup, Status};
+pub use matches::interface::{
+    Answer, AttackEvent, End, Match, Outcome, Question, Reply, SeatControl, Setup, Status, check_answer_keys,
+};
 pub use matches::menu::{Key, KeyBinding, Menu, START_TYPING};
-pub use matches::question::{Answer, Question, check_answer_keys};
 pub use matches::referee::{InputMode, Referee};
 pub use matches::tape::{Tape, TapeReader};
 pub use objective::endings::{Declared, Endings};

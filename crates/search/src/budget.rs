@@ -6,6 +6,8 @@ use plotwright_core::Error;
 
 use crate::Settings;
 
+const NODES_BETWEEN_CLOCK_READS: u64 = 256;
+
 #[derive(Clone, Copy)]
 pub struct Budget {
     pub nodes: u64,
@@ -58,6 +60,15 @@ impl Budget {
     /// The budget that is left after `spent` nodes.
     pub fn less(self, spent: u64) -> Self {
         Self { nodes: self.nodes.saturating_sub(spent), ..self }
+    }
+
+    /// Fails if the budget has run out after `spent` nodes. Otherwise returns the node count at which to check again.
+    #[inline]
+    pub fn check(self, spent: u64) -> Result<u64, Stop> {
+        if spent >= self.nodes || self.is_past_deadline() {
+            return Err(Stop::OutOfBudget);
+        }
+        Ok(if self.deadline.is_some() { self.nodes.min(spent + NODES_BETWEEN_CLOCK_READS) } else { self.nodes })
     }
 
     #[inline]

@@ -5,6 +5,8 @@ use std::sync::atomic::AtomicBool;
 use plotwright_core::text::grouped;
 use plotwright_core::{Error, Move};
 
+use crate::Settings;
+
 #[derive(Clone, Copy, Default)]
 pub struct Query<'a> {
     /// The root moves to choose from. If this is empty, all legal moves are allowed.
@@ -25,6 +27,13 @@ pub struct Query<'a> {
     pub cap: Option<u64>,
     /// Another thread can set this flag to make the search stop with an error.
     pub halt: Option<&'a AtomicBool>,
+}
+
+/// What one search is asked to do: the strategy's settings, and the query for this position.
+#[derive(Clone, Copy)]
+pub struct Task<'a> {
+    pub settings: &'a Settings,
+    pub query: Query<'a>,
 }
 
 impl Query<'_> {

@@ -19,6 +19,7 @@ mod walker;
 mod workers;
 
 pub use calibration::calibrate_win_value;
+use found::Task;
 pub use found::{Query, RankedMove, SearchResult};
 pub use method::Method;
 pub use scale::{Scale, UNBOUNDED_WIN};

@@ -2,14 +2,14 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use plotwright_core::{Error, MoveBatch, Result, Secrets, limits};
+use plotwright_core::{Error, MoveBatch, Result, Secrets};
 
 use crate::alphabeta::AlphaBeta;
 use crate::beam::Beam;
 use crate::budget::Budget;
 use crate::expectimax::Expectimax;
 use crate::mcts::Mcts;
-use crate::{Method, Query, Scorer, Scores, SearchResult, Settings, Walker, Worker};
+use crate::{Method, Query, Scorer, Scores, SearchResult, Settings, Task, Walker, Worker};
 
 /// Before MCTS, alpha-beta tries to solve the rest of the game within this many nodes, unless `playouts` is set.
 const USUAL_NODES_TO_SOLVE: u64 = 20_000;
@@ -33,18 +33,15 @@ impl Searcher {
         settings: &Settings,
         query: Query<'_>,
     ) -> Result<SearchResult> {
+        let task = Task { settings, query };
+        let mut search = |workers: &mut [Worker<'_>]| match settings.method() {
+            Method::Beam => self.beam.search(workers, task),
+            _ => self.expectimax.search(workers, task),
+        };
         match query.halt {
-            Some(flag) => until_halted(flag, workers, |workers| self.by_method(workers, settings, query)),
-            None => self.by_method(workers, settings, query),
+            Some(flag) => until_halted(flag, workers, search),
+            None => search(workers),
         }
-    }
-
-    #[inline]
-    fn by_method(&mut self, workers: &mut [Worker<'_>], settings: &Settings, query: Query<'_>) -> Result<SearchResult> {
-        if settings.method() == Method::Beam {
-            return self.beam.search(workers, settings, query);
-        }
-        self.expectimax.search(workers, settings, query)
     }
 
     /// Searches a `Line`. Use this in place of `search` when `Settings::walks_line` is true.
@@ -56,41 +53,36 @@ impl Searcher {
     ) -> Result<SearchResult> {
         let is_forced = walker.allowed_moves(query).count() == 1 && !query.pays_for_ranking;
         if !is_forced {
-            return self.search_with_choice(&mut walker, settings, query);
+            return self.search_with_choice(&mut walker, Task { settings, query });
         }
         // A forced move counts as one node. It is searched only if the caller asks for its value or a ranking.
         if !query.wants_ranking && !query.wants_value {
             let best = walker.allowed_moves(query).next().map(|index| walker.line.move_at(index));
             return Ok(SearchResult { best, nodes: 1, ..SearchResult::default() });
         }
-        Ok(SearchResult { nodes: 1, ..self.search_with_choice(&mut walker, settings, query)? })
+        Ok(SearchResult { nodes: 1, ..self.search_with_choice(&mut walker, Task { settings, query })? })
     }
 
-    fn search_with_choice(
-        &mut self,
-        walker: &mut Walker<'_>,
-        settings: &Settings,
-        query: Query<'_>,
-    ) -> Result<SearchResult> {
-        let settings = &settings.as_the_game_allows();
+    fn search_with_choice(&mut self, walker: &mut Walker<'_>, task: Task<'_>) -> Result<SearchResult> {
+        let settings = &task.settings.as_the_game_allows();
+        let task = Task { settings, ..task };
         let is_mcts = settings.method() == Method::Mcts;
         // When playing to win, alpha-beta ignores a mere lead. An incomplete view has no reliable payoffs at all.
         walker.reads_running_payoffs =
             (is_mcts || walker.scale.win.is_none()) && settings.game.secrets != Secrets::Kept;
         if !is_mcts {
-            return self.alphabeta.search(walker, settings, query);
+            return self.alphabeta.search(walker, task);
         }
         let budget = Budget::new(settings, u64::MAX);
         if settings.game.secrets == Secrets::None {
             // Try to solve the game first, since playouts miss rare outcomes and are slow to separate close values.
             let wanted = settings.playouts.map_or(USUAL_NODES_TO_SOLVE, |count| count * NODES_TO_SOLVE_FOR_A_PLAYOUT);
-            let half = Budget { nodes: budget.nodes.min(query.most_nodes()), ..budget }.share(0, 2);
-            let depth = settings.stated_depth().unwrap_or(limits::LINE_DEPTH);
-            if let Some(found) = self.alphabeta.solve(walker, depth, half.within(wanted), query)? {
+            let half = Budget { nodes: budget.nodes.min(task.query.most_nodes()), ..budget }.share(0, 2);
+            if let Some(found) = self.alphabeta.solve(walker, half.within(wanted), task)? {
                 return Ok(found);
             }
         }
-        self.mcts.search(walker, settings, budget, query)
+        self.mcts.search(walker, budget, task)
     }
 }
 

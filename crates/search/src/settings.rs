@@ -145,10 +145,6 @@ impl Settings {
         }
     }
 
-    pub(super) fn on_one_thread(&self) -> Self {
-        Self { threads: 1, ..self.clone() }
-    }
-
     #[inline]
     pub fn method(&self) -> Method {
         self.method.unwrap_or_else(|| self.game.usual_method(self.depth.is_some() && self.playouts.is_none()))

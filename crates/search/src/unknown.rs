@@ -5,11 +5,12 @@ use plotwright_core::{Move, NodeId, larger};
 use crate::budget::{Budget, Stop};
 use crate::{Settings, Worker};
 
-#[derive(Default)]
-pub struct DealAverager {
+pub struct DealAverager<'a, 'w> {
+    worker: &'a mut Worker<'w>,
     /// A stack of sorted replies, with a range for each node on the current path.
-    replies: Vec<Reply>,
-    /// The number of nodes that the last call of `mean` cost.
+    replies: &'a mut Vec<DealReply>,
+    limits: &'a DealLimits<'a>,
+    /// The number of nodes searched so far.
     pub nodes: u64,
 }
 
@@ -24,68 +25,49 @@ pub struct DealLimits<'a> {
 }
 
 #[derive(Clone, Copy)]
-struct Reply {
+pub struct DealReply {
     /// The move's reward plus its board's evaluation.
     worth: f64,
     reward: f64,
     mv: Move,
 }
 
-impl DealAverager {
-    /// The expected value of `node` over the possible deals, whose replies are the moves at `depth`.
-    pub fn mean(
-        &mut self,
-        worker: &mut Worker<'_>,
-        node: NodeId,
-        depth: u32,
-        limits: &DealLimits<'_>,
-    ) -> Result<f64, Stop> {
-        self.replies.clear();
-        self.nodes = 0;
-        self.mean_of_deals(worker, node, depth, limits)
+impl<'a, 'w> DealAverager<'a, 'w> {
+    pub fn new(worker: &'a mut Worker<'w>, replies: &'a mut Vec<DealReply>, limits: &'a DealLimits<'a>) -> Self {
+        replies.clear();
+        Self { worker, replies, limits, nodes: 0 }
     }
 
-    fn mean_of_deals(
-        &mut self,
-        worker: &mut Worker<'_>,
-        node: NodeId,
-        depth: u32,
-        limits: &DealLimits<'_>,
-    ) -> Result<f64, Stop> {
-        if limits.budget.is_past_deadline() {
+    /// The expected value of `node` over the possible deals, whose replies are the moves at `depth`.
+    pub fn mean(&mut self, node: NodeId, depth: u32) -> Result<f64, Stop> {
+        if self.limits.budget.is_past_deadline() {
             return Err(Stop::OutOfBudget);
         }
-        let deals = worker.tree.deal(node);
+        let deals = self.worker.tree.deal(node);
         let mut total = 0.0;
         for dealt in deals.clone() {
-            let best = self.best_reply(worker, dealt, depth, limits)?;
+            let best = self.best_reply(dealt, depth)?;
             // Divide each term, and not the total, so that a sum of huge losses cannot overflow.
-            total += larger(best, limits.settings.floor) / deals.len() as f64;
+            total += larger(best, self.limits.settings.floor) / deals.len() as f64;
         }
         if deals.start > node {
-            worker.tree.truncate(deals.start);
+            self.worker.tree.truncate(deals.start);
         }
         Ok(total)
     }
 
-    fn best_reply(
-        &mut self,
-        worker: &mut Worker<'_>,
-        node: NodeId,
-        depth: u32,
-        limits: &DealLimits<'_>,
-    ) -> Result<f64, Stop> {
-        let Settings { loss, floor, .. } = *limits.settings;
-        let batch = worker.tree.expand(node)?;
+    fn best_reply(&mut self, node: NodeId, depth: u32) -> Result<f64, Stop> {
+        let Settings { loss, floor, .. } = *self.limits.settings;
+        let batch = self.worker.tree.expand(node)?;
         if batch.moves().is_empty() {
             return Ok(loss);
         }
-        let scores = worker.scorer.score(batch, depth, true)?;
+        let scores = self.worker.scorer.score(batch, depth, true)?;
         self.nodes += scores.nodes;
-        if self.nodes > limits.budget.nodes {
+        if self.nodes > self.limits.budget.nodes {
             return Err(Stop::OutOfBudget);
         }
-        let is_last = depth == limits.last_depth;
+        let is_last = depth == self.limits.last_depth;
         if is_last && batch.lost().is_empty() {
             return Ok(scores.best().worth);
         }
@@ -100,16 +82,16 @@ impl DealAverager {
             } else if is_last {
                 best = larger(best, reward + value);
             } else {
-                self.replies.push(Reply { worth: reward + value, reward, mv });
+                self.replies.push(DealReply { worth: reward + value, reward, mv });
             }
         }
         self.replies[first..].sort_by(|a, b| b.worth.total_cmp(&a.worth));
-        self.replies.truncate(first.saturating_add(limits.width));
+        self.replies.truncate(first.saturating_add(self.limits.width));
         for index in first..self.replies.len() {
-            let Reply { reward, mv, .. } = self.replies[index];
-            let child = worker.tree.child(node, mv)?;
-            best = larger(best, reward + self.mean_of_deals(worker, child, depth + 1, limits)?);
-            worker.tree.truncate(child);
+            let DealReply { reward, mv, .. } = self.replies[index];
+            let child = self.worker.tree.child(node, mv)?;
+            best = larger(best, reward + self.mean(child, depth + 1)?);
+            self.worker.tree.truncate(child);
         }
         self.replies.truncate(first);
         Ok(best)

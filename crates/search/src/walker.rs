@@ -98,7 +98,7 @@ impl<'a> Walker<'a> {
     }
 
     #[inline]
-    fn goes_by_running_payoffs(&self) -> bool {
+    pub(super) fn goes_by_running_payoffs(&self) -> bool {
         self.reads_running_payoffs && !self.scores_anything()
     }
 

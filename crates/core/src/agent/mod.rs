@@ -2,7 +2,5 @@
 //! `Player` trait that the engine runs matches with.
 
 pub mod decision;
-pub mod observation;
 pub mod player;
-pub mod simple;
 pub mod state;

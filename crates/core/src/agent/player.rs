@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use super::decision::{Decision, Stats, Wanted};
-use crate::{Move, Question, Result, Turn};
+use crate::{Action, Move, Question, Result, Rng, Rules, State, Turn};
 
 /// The state that a player keeps between decisions. Only a player of the same type can downcast and read it.
 pub type Memory = Arc<dyn Any + Send + Sync>;
@@ -67,4 +67,37 @@ pub struct PonderUpdate {
     /// The total nodes of all searches in this position.
     pub nodes: u64,
     pub plot: String,
+}
+
+/// A player of one seat in one game. It is shown only what that seat may know.
+pub trait Agent: Send {
+    /// Picks one of `view.legal_actions()`. `rng` follows the game's seed, so an agent that draws its random numbers
+    /// from there plays the same games every time.
+    ///
+    /// # Errors
+    /// An error, or an action that is not legal, forfeits this game.
+    fn choose(&mut self, view: &State, seat: usize, rng: &mut Rng) -> Result<Action>;
+
+    /// Called with the final position when the game ends, unless the agent forfeited.
+    fn finish(&mut self, _view: &State, _seat: usize) {}
+}
+
+/// Adapts an `Agent` to the `Player` trait.
+pub struct AgentPlayer<A> {
+    pub agent: A,
+    pub rules: Rules,
+    pub rng: Rng,
+}
+
+impl<A: Agent> Player for AgentPlayer<A> {
+    fn decide(&mut self, turn: Turn<'_>, _wanted: Wanted) -> Result<Decision> {
+        let view = State::seen_at(turn, &self.rules);
+        let action = self.agent.choose(&view, turn.seat, &mut self.rng)?;
+        Ok(turn.position.legal_move(action)?.into())
+    }
+
+    fn finish(&mut self, turn: Turn<'_>) -> Result<Stats> {
+        self.agent.finish(&State::seen_at(turn, &self.rules), turn.seat);
+        Ok(Stats::new())
+    }
 }

@@ -1,8 +1,7 @@
-//! A position that users of the library can step by hand.
+//! A position that users of the library can step by hand, and its encoding as numbers.
 
 use std::fmt;
 
-use super::observation::Observation;
 use crate::threads::with_large_stack;
 use crate::{Action, Actor, Error, Move, Position, Result, Rng, Rules, Secrets, Turn, view_of};
 
@@ -17,6 +16,7 @@ use crate::{Action, Actor, Error, Move, Position, Result, Rng, Rules, Secrets, T
 ///
 /// # Errors
 /// The rules may be a script, so any method that runs them can fail with [`ErrorKind::Game`](crate::ErrorKind).
+#[derive(Clone)]
 pub struct State {
     position: Box<dyn Position>,
     rules: Rules,
@@ -155,12 +155,6 @@ fn unnumbered(rules: &Rules, number: i64, count: usize) -> Error {
         .help(help)
 }
 
-impl Clone for State {
-    fn clone(&self) -> Self {
-        Self { position: self.position.fork(), rules: self.rules.clone(), viewer: self.viewer }
-    }
-}
-
 impl fmt::Display for State {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let drawing = with_large_stack(|| self.position.board_seen_by(self.viewer.unwrap_or(0)));
@@ -171,5 +165,35 @@ impl fmt::Display for State {
 impl fmt::Debug for State {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} with {:?} to move:\n{self}", self.rules, self.actor())
+    }
+}
+
+/// What a seat knows, as numbers for a learning algorithm.
+///
+/// Every state of a game has the same [`parts`](Self::parts), under the same rules and with the same number of seats.
+/// Two states that differ only in something that the seat may not know have equal observations.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Observation {
+    /// The numbers of all the parts, concatenated in order.
+    pub values: Vec<f32>,
+    /// The name and shape of each block of `values`, in order.
+    pub parts: Vec<ObservationPart>,
+}
+
+/// A named block of an [`Observation`], such as the cells of a board.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ObservationPart {
+    /// The part's name, such as `cells`, or a key of a scripted game's state.
+    pub name: String,
+    /// The part's dimensions, outermost first, such as `[rows, columns]`. Empty for a single number.
+    pub shape: Vec<usize>,
+}
+
+impl Observation {
+    /// Appends a part. If there are too few `values` to fill `shape`, it is padded with zeros.
+    #[doc(hidden)]
+    pub fn add(&mut self, name: &str, shape: &[usize], values: impl IntoIterator<Item = f32>) {
+        self.values.extend(values.into_iter().chain(std::iter::repeat(0.0)).take(shape.iter().product()));
+        self.parts.push(ObservationPart { name: name.to_owned(), shape: shape.to_vec() });
     }
 }

@@ -8,7 +8,6 @@ use crate::{Error, KeyBinding, Shape};
 
 #[derive(Debug, Default)]
 pub struct GameInfo {
-    /// What scripts write as their `GAME`.
     /// The name that scripts give as their `GAME`.
     pub name: String,
     pub primitives: Vec<Primitive>,

@@ -167,6 +167,12 @@ pub fn perft(position: &dyn Position, depth: u32) -> Result<u64> {
     Ok(lines)
 }
 
+impl Clone for Box<dyn Position> {
+    fn clone(&self) -> Self {
+        self.fork()
+    }
+}
+
 impl dyn Position + '_ {
     /// Draws the board as a seat sees it. When all seats share a board, only seat 0 draws it, so that drawing is used.
     pub fn board_seen_by(&self, seat: usize) -> Result<Grid> {

@@ -141,7 +141,6 @@ pub trait PictureBoards {
 
 /// A batch whose boards are the states of a game that is a script.
 pub trait ScriptBoards {
-    /// What the seat knows of a board.
     /// The state behind a lane's board, as far as the seat knows it.
     fn state(&self, moment: Moment, lane: usize) -> ScriptState<'_>;
 

@@ -42,10 +42,10 @@ pub struct BoardEvaluator<'a> {
     pub floor: f64,
 }
 
-/// Lets a game avoid calling a `BoardEvaluator`'s evaluation function, by caching its values or reading them from a table.
+/// Lets a game avoid calling a `BoardEvaluator`'s function, by caching its values or reading them from a table.
 #[derive(Clone, Copy)]
 pub struct LeafFastPath<'a> {
-    /// The id under which the judge's values may be cached in a `ValueCache`.
+    /// The id under which the evaluator's values may be cached in a `ValueCache`.
     pub evaluator_id: EvaluatorId,
     /// A table of finite scores for rows and columns, if a board's value is simply the sum of those scores.
     pub row_table: Option<&'a RowScoreTable>,

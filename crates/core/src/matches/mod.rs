@@ -2,6 +2,5 @@
 
 pub mod interface;
 pub mod menu;
-pub mod question;
 pub mod referee;
 pub mod tape;

@@ -17,6 +17,7 @@ pub enum InputMode {
     Menu,
 }
 
+#[derive(Clone)]
 pub struct Referee {
     position: Box<dyn Position>,
     luck: Rng,
@@ -255,15 +256,7 @@ impl Match for Referee {
     }
 
     fn fork(&self) -> Box<dyn Match> {
-        Box::new(Self {
-            position: self.position.fork(),
-            luck: self.luck.clone(),
-            seats: self.seats.clone(),
-            menu: self.menu.clone(),
-            view: None,
-            reply: self.reply.clone(),
-            ..*self
-        })
+        Box::new(self.clone())
     }
 
     fn view(&self, seat: usize) -> Result<Box<dyn Position>> {

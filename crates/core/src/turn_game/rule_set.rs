@@ -5,8 +5,7 @@ use std::sync::{Arc, OnceLock};
 use super::interface::TurnGame;
 use super::position::StatePosition;
 use super::tree::Prepared;
-use super::validation;
-use super::validation::Findings;
+use super::validation::{self, Findings};
 use crate::text::ron::Field;
 use crate::{
     End, Error, GameInfo, GivenPosition, InputMode, Match, Menu, NamedText, Position, Properties, Referee,

@@ -11,7 +11,6 @@ use crate::cutoff::{Cutoff, rarity};
 
 /// A limit on chance events in one line. Chance can act forever without the line becoming unlikely.
 const MOST_CHANCES_IN_A_LINE: u32 = 1_000;
-const NODES_BETWEEN_CLOCK_READS: u64 = 256;
 
 /// The tables and stacks that are reused from one search to the next.
 #[derive(Default)]
@@ -139,7 +138,9 @@ impl<'a, 'w, V: Value> Descent<'a, 'w, V> {
     }
 
     fn value_by_search(&mut self, actor: Actor, mut path: PathState, window: Window) -> Result<V, Stop> {
-        self.check_budget()?;
+        if self.walker.nodes >= self.next_check {
+            self.next_check = self.budget.check(self.walker.nodes)?;
+        }
         // Chance outcomes often transpose into a few positions, so the estimate of the tree's size ignores them.
         if let Some(max_size) = self.max_tree_size.filter(|_| actor != Actor::Chance) {
             path.width *= self.walker.line.move_count() as f64;
@@ -266,18 +267,5 @@ impl<'a, 'w, V: Value> Descent<'a, 'w, V> {
         is_deep_enough
             && is_thorough_enough
             && (entry.bound == Bound::Exact || entry.bound == window.bound_of(entry.value.own()))
-    }
-
-    #[inline]
-    fn check_budget(&mut self) -> Result<(), Stop> {
-        let nodes = self.walker.nodes;
-        if nodes < self.next_check {
-            return Ok(());
-        }
-        if nodes >= self.budget.nodes || self.budget.is_past_deadline() {
-            return Err(Stop::OutOfBudget);
-        }
-        self.next_check = self.budget.nodes.min(nodes + NODES_BETWEEN_CLOCK_READS);
-        Ok(())
     }
 }

@@ -15,9 +15,9 @@ use plotwright_core::{Interests, Result, limits};
 use self::descent::{Descent, Memory};
 use self::roots::{PassLimits, Roots};
 use self::value::{MaxN, Value};
-use crate::budget::{Budget, Stop};
+use crate::budget::Budget;
 use crate::cutoff::{Cutoff, NODES_TO_BE_EXACT};
-use crate::{Method, Query, SearchResult, Settings, Walker};
+use crate::{Method, SearchResult, Task, Walker};
 
 /// The extra nodes that a ranking may spend on deepening the other moves, once the best move is proven.
 const NODES_TO_RANK_DEEPER: u64 = 20_000_000;
@@ -33,35 +33,28 @@ pub struct AlphaBeta {
 
 impl AlphaBeta {
     /// Finds the best move. The first pass always finishes, and a later pass that runs out of budget is discarded.
-    pub fn search(&mut self, walker: &mut Walker<'_>, settings: &Settings, query: Query<'_>) -> Result<SearchResult> {
+    pub fn search(&mut self, walker: &mut Walker<'_>, task: Task<'_>) -> Result<SearchResult> {
+        let Task { settings, query } = task;
         if !self.roots.list(walker, query)? {
             return Ok(SearchResult { value: settings.loss, ..SearchResult::default() });
         }
         // At depth 1 no other seat moves, so max^n is not needed.
         if settings.method() != Method::AlphaBeta && settings.depth() > 1 && needs_max_n(walker) {
-            let descent = Descent::new(walker, &mut self.max_n, settings.cutoff);
-            return search(descent, &mut self.roots, settings, query);
+            return Descent::new(walker, &mut self.max_n, settings.cutoff).search(&mut self.roots, task);
         }
-        search(Descent::new(walker, &mut self.alpha_beta, settings.cutoff), &mut self.roots, settings, query)
+        Descent::new(walker, &mut self.alpha_beta, settings.cutoff).search(&mut self.roots, task)
     }
 
-    /// Finds the exact value of every move, if the rest of the game fits within `depth` and `budget`. In a large game
-    /// this gives up after a few nodes, and returns `None`.
-    pub fn solve(
-        &mut self,
-        walker: &mut Walker<'_>,
-        depth: u32,
-        budget: Budget,
-        query: Query<'_>,
-    ) -> Result<Option<SearchResult>> {
-        if walker.line.seats() > limits::SEATS || !self.roots.list(walker, query)? {
+    /// Finds the exact value of every move, if the rest of the game fits within the stated depth and `budget`. In a
+    /// large game this gives up after a few nodes, and returns `None`.
+    pub fn solve(&mut self, walker: &mut Walker<'_>, budget: Budget, task: Task<'_>) -> Result<Option<SearchResult>> {
+        if walker.line.seats() > limits::SEATS || !self.roots.list(walker, task.query)? {
             return Ok(None);
         }
         if needs_max_n(walker) {
-            let descent = Descent::new(walker, &mut self.max_n, Cutoff::EXACT);
-            return solve(descent, &mut self.roots, depth, budget, query);
+            return Descent::new(walker, &mut self.max_n, Cutoff::EXACT).solve(&mut self.roots, budget, task);
         }
-        solve(Descent::new(walker, &mut self.alpha_beta, Cutoff::EXACT), &mut self.roots, depth, budget, query)
+        Descent::new(walker, &mut self.alpha_beta, Cutoff::EXACT).solve(&mut self.roots, budget, task)
     }
 }
 
@@ -69,65 +62,47 @@ fn needs_max_n(walker: &Walker<'_>) -> bool {
     walker.scale.objective.interests == Interests::Mixed
 }
 
-fn search<V: Value>(
-    mut descent: Descent<'_, '_, V>,
-    roots: &mut Roots,
-    settings: &Settings,
-    query: Query<'_>,
-) -> Result<SearchResult> {
-    let passes = PassLimits {
-        deepest: settings.depth(),
-        budget: Budget::new(settings, u64::MAX),
-        cap: query.most_nodes(),
-        wants_every_value: query.pays_for_ranking,
-    };
-    // Without an evaluation, a move that rolls dice would get only the payoff from before the roll, so follow the roll.
-    let is_unbounded = settings.stated_depth().is_none() && !settings.has_budget() && query.cap.is_none();
-    descent.follows_last_chance = is_unbounded && !descent.walker.scores_anything();
-    roots.deepen(&mut descent, passes)?;
-    if settings.cutoff == Cutoff::USUAL && roots.is_approximate {
-        let nodes = passes.budget.nodes.min(descent.walker.nodes + NODES_TO_BE_EXACT);
-        roots.refine(&mut descent, PassLimits { budget: Budget { nodes, ..passes.budget }, ..passes })?;
-    }
-    let found = roots.found(descent.walker, passes.cap);
-    if !query.wants_ranking {
-        return Ok(found);
+impl<V: Value> Descent<'_, '_, V> {
+    fn search(mut self, roots: &mut Roots, task: Task<'_>) -> Result<SearchResult> {
+        let Task { settings, query } = task;
+        let passes = PassLimits {
+            deepest: settings.depth(),
+            budget: Budget::new(settings, u64::MAX),
+            cap: query.most_nodes(),
+            wants_every_value: query.pays_for_ranking,
+        };
+        // Without an evaluation, a move that rolls dice would get only the payoff before the roll, so follow the roll.
+        let is_unbounded = settings.stated_depth().is_none() && !settings.has_budget() && query.cap.is_none();
+        self.follows_last_chance = is_unbounded && !self.walker.scores_anything();
+        roots.deepen(&mut self, passes)?;
+        if settings.cutoff == Cutoff::USUAL && roots.is_approximate {
+            let nodes = passes.budget.nodes.min(self.walker.nodes + NODES_TO_BE_EXACT);
+            roots.refine(&mut self, PassLimits { budget: Budget { nodes, ..passes.budget }, ..passes })?;
+        }
+        let found = roots.found(self.walker, passes.cap);
+        if !query.wants_ranking {
+            return Ok(found);
+        }
+
+        // Do not deepen sampled values: their order could change, and the top move must be the one played.
+        if !settings.has_budget() && !query.pays_for_ranking && !roots.is_approximate {
+            let budget = Budget { nodes: found.nodes + NODES_TO_RANK_DEEPER, ..Budget::UNLIMITED };
+            roots.deepen(&mut self, PassLimits { budget, wants_every_value: true, ..passes })?;
+        }
+        Ok(SearchResult { ranking: self.ranking(roots, query)?, ..found })
     }
 
-    // Do not deepen values that came from sampling: the order could change, and the top move must be the one played.
-    if !settings.has_budget() && !query.pays_for_ranking && !roots.is_approximate {
-        let budget = Budget { nodes: found.nodes + NODES_TO_RANK_DEEPER, ..Budget::UNLIMITED };
-        roots.deepen(&mut descent, PassLimits { budget, wants_every_value: true, ..passes })?;
-    }
-    with_ranking(found, &mut descent, roots, query)
-}
-
-fn solve<V: Value>(
-    mut descent: Descent<'_, '_, V>,
-    roots: &mut Roots,
-    depth: u32,
-    budget: Budget,
-    query: Query<'_>,
-) -> Result<Option<SearchResult>> {
-    descent.max_tree_size = Some(BEST_PRUNING_FACTOR * budget.nodes as f64 / roots.moves.len() as f64);
-    let passes = PassLimits { deepest: depth, budget, cap: query.most_nodes(), wants_every_value: true };
-    if !roots.pass(&mut descent, depth, passes)? {
-        return Ok(None);
-    }
-    descent.max_tree_size = None;
-    let found = roots.found(descent.walker, passes.cap);
-    if query.wants_ranking { with_ranking(found, &mut descent, roots, query).map(Some) } else { Ok(Some(found)) }
-}
-
-fn with_ranking<V: Value>(
-    found: SearchResult,
-    descent: &mut Descent<'_, '_, V>,
-    roots: &mut Roots,
-    query: Query<'_>,
-) -> Result<SearchResult> {
-    match ranking::of(descent, roots, query.pays_for_ranking) {
-        Ok(ranking) => Ok(SearchResult { ranking, ..found }),
-        Err(Stop::Failed(error)) if !error.is_over_budget() => Err(error),
-        Err(_) => Ok(found),
+    fn solve(mut self, roots: &mut Roots, budget: Budget, task: Task<'_>) -> Result<Option<SearchResult>> {
+        let Task { settings, query } = task;
+        let depth = settings.stated_depth().unwrap_or(limits::LINE_DEPTH);
+        self.max_tree_size = Some(BEST_PRUNING_FACTOR * budget.nodes as f64 / roots.moves.len() as f64);
+        let passes = PassLimits { deepest: depth, budget, cap: query.most_nodes(), wants_every_value: true };
+        if !roots.pass(&mut self, depth, passes)? {
+            return Ok(None);
+        }
+        self.max_tree_size = None;
+        let found = roots.found(self.walker, passes.cap);
+        let ranking = if query.wants_ranking { self.ranking(roots, query)? } else { Vec::new() };
+        Ok(Some(SearchResult { ranking, ..found }))
     }
 }

@@ -58,14 +58,9 @@ impl Roots {
 
     /// The result of the search, without a ranking.
     pub fn found(&self, walker: &Walker<'_>, cap: u64) -> SearchResult {
-        let best = self.moves[0];
+        let RootMove { index, value, .. } = self.moves[0];
         let nodes = if self.was_capped { cap } else { walker.nodes };
-        SearchResult {
-            best: Some(walker.line.move_at(best.index)),
-            value: best.value,
-            nodes,
-            ..SearchResult::default()
-        }
+        SearchResult { best: Some(walker.line.move_at(index)), value, nodes, ..SearchResult::default() }
     }
 
     /// Runs deeper and deeper passes, and stops early once no deeper pass could change the wanted values.
@@ -94,7 +89,7 @@ impl Roots {
         let is_first = self.depth == 0 && descent.max_tree_size.is_none();
         descent.begin_pass(depth, if is_first { Budget::UNLIMITED } else { passes.budget.within(passes.cap) });
         self.valued.clone_from(&self.moves);
-        let outcome = value_roots(descent, &mut self.valued, passes.wants_every_value);
+        let outcome = descent.value_roots(&mut self.valued, passes.wants_every_value);
         self.was_capped = !is_first && descent.walker.nodes > passes.cap;
         match outcome {
             Err(Stop::Failed(error)) if !self.was_capped && (is_first || !error.is_over_budget()) => return Err(error),
@@ -110,27 +105,25 @@ impl Roots {
     }
 }
 
-/// Searches every root move and moves the best to the front. Ties go to the earliest move in the game's order.
-fn value_roots<V: Value>(
-    descent: &mut Descent<'_, '_, V>,
-    roots: &mut [RootMove],
-    wants_every_value: bool,
-) -> Result<(), Stop> {
-    let earlier_value = roots[0].value;
-    roots[0].value = descent.value_of_move(roots[0].index, roots[0].reward, PathState::START, Window::FULL)?.own();
-    // Payoffs are not discounted, so keep the earlier best move on a tie, or the player could stall forever.
-    let keeps_ties = descent.walker.scale.win.is_none() && roots[0].value == earlier_value;
-    let mut best = 0;
-    for place in 1..roots.len() {
-        let RootMove { index, reward, .. } = roots[place];
-        let wins_ties = index < roots[best].index && !(keeps_ties && best == 0);
-        let to_beat = if wins_ties { roots[best].value.next_down() } else { roots[best].value };
-        let window = if wants_every_value { Window::FULL } else { Window { alpha: to_beat, ..Window::FULL } };
-        roots[place].value = descent.value_of_move(index, reward, PathState::START, window)?.own();
-        if roots[place].value > to_beat {
-            best = place;
+impl<V: Value> Descent<'_, '_, V> {
+    /// Searches every root move and moves the best to the front. Ties go to the earliest move in the game's order.
+    fn value_roots(&mut self, roots: &mut [RootMove], wants_every_value: bool) -> Result<(), Stop> {
+        let earlier_value = roots[0].value;
+        roots[0].value = self.value_of_move(roots[0].index, roots[0].reward, PathState::START, Window::FULL)?.own();
+        // Payoffs are not discounted, so keep the earlier best move on a tie, or the player could stall forever.
+        let keeps_ties = self.walker.scale.win.is_none() && roots[0].value == earlier_value;
+        let mut best = 0;
+        for place in 1..roots.len() {
+            let RootMove { index, reward, .. } = roots[place];
+            let wins_ties = index < roots[best].index && !(keeps_ties && best == 0);
+            let to_beat = if wins_ties { roots[best].value.next_down() } else { roots[best].value };
+            let window = if wants_every_value { Window::FULL } else { Window { alpha: to_beat, ..Window::FULL } };
+            roots[place].value = self.value_of_move(index, reward, PathState::START, window)?.own();
+            if roots[place].value > to_beat {
+                best = place;
+            }
         }
+        roots[..=best].rotate_right(1);
+        Ok(())
     }
-    roots[..=best].rotate_right(1);
-    Ok(())
 }

@@ -18,28 +18,19 @@ impl FinishedLine {
 impl Beam {
     /// The best line that reached the full depth, unless a losing line has a higher value. Ties go to the longer line.
     pub(super) fn best_ending(&self, settings: &Settings) -> Option<FinishedLine> {
-        let mut best: Option<FinishedLine> = None;
-        let mut consider = |ending: FinishedLine| {
-            if best.is_none_or(|best| ending.value > best.value) {
-                best = Some(ending);
-            }
-        };
-        self.means.iter().copied().for_each(&mut consider);
         let top = if self.means.is_empty() { self.best_of_last_level() } else { None };
-        top.into_iter().for_each(&mut consider);
-        for line in self.lines[1..].iter().rev().filter(|line| line.is_stuck) {
+        let stuck = self.lines[1..].iter().rev().filter(|line| line.is_stuck).map(|line| {
             let Line { depth, parent, mv, .. } = *line;
-            consider(FinishedLine { value: line.rewards + settings.loss, depth, parent, mv, is_lost: true });
-        }
+            FinishedLine { value: line.rewards + settings.loss, depth, parent, mv, is_lost: true }
+        });
         // With the default `loss`, a lost line can only be best when nothing survived.
-        if (top.is_none() && self.means.is_empty()) || settings.loss != DEFAULT_LOSS {
-            for (index, level) in self.levels[..self.depth].iter().enumerate().rev() {
-                for candidate in level.candidates().filter(|candidate| candidate.is_lost) {
-                    consider(FinishedLine::of(candidate, index + 1));
-                }
-            }
-        }
-        best
+        let may_lost_be_best = (top.is_none() && self.means.is_empty()) || settings.loss != DEFAULT_LOSS;
+        let levels = if may_lost_be_best { &self.levels[..self.depth] } else { &[] };
+        let lost = levels.iter().enumerate().rev().flat_map(|(index, level)| {
+            level.candidates().filter(|candidate| candidate.is_lost).map(move |lost| FinishedLine::of(lost, index + 1))
+        });
+        let endings = self.means.iter().copied().chain(top).chain(stuck).chain(lost);
+        endings.reduce(|best, ending| if ending.value > best.value { ending } else { best })
     }
 
     fn best_of_last_level(&self) -> Option<FinishedLine> {

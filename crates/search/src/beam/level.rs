@@ -2,9 +2,10 @@
 
 use std::cmp::Ordering;
 
-use plotwright_core::Move;
+use plotwright_core::{Move, Result};
 
-use crate::run_jobs;
+use super::state::Line;
+use crate::{Worker, run_jobs};
 
 /// With fewer candidates than this, starting threads would take longer than sorting.
 const MIN_CANDIDATES_FOR_THREADS: usize = 16_384;
@@ -107,6 +108,29 @@ impl Level {
 }
 
 impl Shard {
+    /// Adds a candidate for every move after `line`, which has this `index` in the beam. Returns the number of nodes
+    /// that this cost, or `None` if there is no move.
+    #[inline]
+    pub fn expand(&mut self, worker: &mut Worker<'_>, line: Line, index: usize, loss: f64) -> Result<Option<u64>> {
+        let batch = worker.tree.expand(line.node)?;
+        let moves = batch.moves();
+        if moves.is_empty() {
+            return Ok(None);
+        }
+        let scores = worker.scorer.score(batch, line.depth + 1, true)?;
+        let first = self.candidates.len();
+        self.candidates.extend(moves.iter().zip(scores.values).enumerate().map(|(lane, (&mv, &value))| {
+            let rewards = line.rewards + scores.reward(lane);
+            Candidate { value: rewards + value, rewards, parent: index as u32, lane: lane as u32, mv, is_lost: false }
+        }));
+        for &lane in batch.lost() {
+            let candidate = &mut self.candidates[first + lane];
+            candidate.value = candidate.rewards + loss;
+            candidate.is_lost = true;
+        }
+        Ok(Some(scores.nodes))
+    }
+
     fn sort_more(&mut self, count: usize) {
         let rest = &mut self.candidates[self.sorted..];
         let count = count.min(rest.len());

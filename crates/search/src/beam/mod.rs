@@ -13,20 +13,17 @@ use plotwright_core::{ROOT, Result, limits};
 use self::stage::{Plan, Stage};
 pub use self::state::Beam;
 use crate::budget::Budget;
+use crate::scorer::Best;
 use crate::settings::Depths;
-use crate::{Query, SearchResult, Settings, Worker};
+use crate::{SearchResult, Settings, Task, Worker};
 
 /// Averaging costs a batch for each possible deal, so that stage gets the budget of this many levels.
 const SHARES_FOR_UNKNOWN: u32 = 3;
 
 impl Beam {
     #[inline]
-    pub fn search(
-        &mut self,
-        workers: &mut [Worker<'_>],
-        settings: &Settings,
-        query: Query<'_>,
-    ) -> Result<SearchResult> {
+    pub fn search(&mut self, workers: &mut [Worker<'_>], task: Task<'_>) -> Result<SearchResult> {
+        let Task { settings, query } = task;
         let horizon = workers[0].tree.horizon();
         let depths = settings.depths(horizon.certain, horizon);
         if depths.last == 1
@@ -36,19 +33,14 @@ impl Beam {
         {
             return Ok(found);
         }
-        self.search_levels(workers, settings, query, depths)
+        self.search_levels(workers, task, depths)
     }
 
-    fn search_levels(
-        &mut self,
-        workers: &mut [Worker<'_>],
-        settings: &Settings,
-        query: Query<'_>,
-        depths: Depths,
-    ) -> Result<SearchResult> {
+    fn search_levels(&mut self, workers: &mut [Worker<'_>], task: Task<'_>, depths: Depths) -> Result<SearchResult> {
+        let Task { settings, query } = task;
         let budget = Budget::new(settings, if settings.has_budget() { limits::SEARCH_NODES } else { u64::MAX });
         self.reset(depths.known as usize, workers.len(), query.most_nodes());
-        let grown = self.grow(workers, settings, query, depths, budget);
+        let grown = self.grow(workers, task, depths, budget);
         for worker in &mut *workers {
             worker.tree.truncate(ROOT + 1);
         }
@@ -62,7 +54,7 @@ impl Beam {
         let best = self.best_ending(settings);
         if best.is_some_and(|best| best.is_lost) && workers.len() > 1 && settings.time.is_none() {
             // The choice among equal losses depends on how candidates were sorted, so redo it on one thread.
-            return self.search_levels(&mut workers[..1], settings, query, depths);
+            return self.search_levels(&mut workers[..1], task, depths);
         }
         let ranking = if query.wants_ranking { self.ranking(best) } else { Vec::new() };
         let value = best.map_or(settings.loss, |ending| ending.value);
@@ -71,16 +63,10 @@ impl Beam {
         Ok(SearchResult { best, value, nodes: self.nodes, was_cut: self.was_cut, ranking, lines })
     }
 
-    fn grow(
-        &mut self,
-        workers: &mut [Worker<'_>],
-        settings: &Settings,
-        query: Query<'_>,
-        depths: Depths,
-        budget: Budget,
-    ) -> Result<()> {
+    fn grow(&mut self, workers: &mut [Worker<'_>], task: Task<'_>, depths: Depths, budget: Budget) -> Result<()> {
+        let Task { settings, query } = task;
         let root = &mut self.levels[0].shards[0];
-        self.nodes = worker::expand(&mut workers[0], ROOT, &self.lines, 0, settings, root)?.unwrap_or(0);
+        self.nodes = root.expand(&mut workers[0], self.lines[0], 0, settings.loss)?.unwrap_or(0);
         root.candidates.retain(|candidate| query.allows(candidate.mv));
         let shares_after = if depths.last > depths.known { SHARES_FOR_UNKNOWN } else { 0 };
         for depth in 1..depths.known {
@@ -141,11 +127,6 @@ fn best_single_move(worker: &mut Worker<'_>) -> Result<Option<SearchResult>> {
         return Ok(None);
     }
     let scores = worker.scorer.score(batch, 1, true)?;
-    let best = scores.best();
-    Ok(Some(SearchResult {
-        best: Some(moves[best.lane]),
-        value: best.worth,
-        nodes: scores.nodes,
-        ..SearchResult::default()
-    }))
+    let Best { lane, worth } = scores.best();
+    Ok(Some(SearchResult { best: Some(moves[lane]), value: worth, nodes: scores.nodes, ..SearchResult::default() }))
 }

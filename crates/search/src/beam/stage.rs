@@ -9,7 +9,6 @@ use plotwright_core::{Move, Result, Tree, limits};
 
 use super::level::Candidate;
 use super::state::{Beam, FinishedLine, Line};
-use super::worker;
 use super::worker::{BeamWorker, LineResult, Outcome};
 use crate::budget::{Budget, Stop};
 use crate::found::too_large;
@@ -58,9 +57,9 @@ impl<'a> Stage<'a> {
         self.beam.add_leads(leads, self.plan.depth, workers[0].tree)?;
         let Beam { lines, levels, nodes, .. } = &mut *self.beam;
         let shard = &mut levels[self.plan.depth as usize].shards[0];
-        for index in self.first_line..lines.len() {
-            let scored = worker::expand(&mut workers[0], lines[index].node, lines, index, self.settings, shard)?;
-            lines[index].is_stuck = scored.is_none();
+        for (index, line) in lines.iter_mut().enumerate().skip(self.first_line) {
+            let scored = shard.expand(&mut workers[0], *line, index, self.settings.loss)?;
+            line.is_stuck = scored.is_none();
             *nodes += scored.unwrap_or(0);
         }
         self.first_line = lines.len();
@@ -188,9 +187,8 @@ impl<'a> Stage<'a> {
             let result = follow(&mut thread, 0);
             return self.take(first, result);
         }
-        for (job, result) in
-            run_jobs(threads, jobs, follow, |followed| followed.outcome.is_err()).into_iter().enumerate()
-        {
+        let results = run_jobs(threads, jobs, follow, |followed| followed.outcome.is_err());
+        for (job, result) in results.into_iter().enumerate() {
             if !self.take(first + job, result)? {
                 return Ok(false);
             }

@@ -64,18 +64,16 @@ impl Beam {
             level.reset(workers);
         }
         self.memories.resize_with(workers, WorkerMemory::default);
-        for memory in &mut self.memories {
-            memory.forget_from(0);
-        }
         self.means.clear();
-        self.lines.clear();
+        self.drop_lines_from(0);
         self.lines.push(Line { node: ROOT, rewards: 0.0, parent: 0, mv: Move(0), depth: 0, is_stuck: false });
     }
 
+    /// Drops the lines from this index on. The workers forget them too, because their indexes will be reused.
     pub(super) fn drop_lines_from(&mut self, line: usize) {
         self.lines.truncate(line);
         for memory in &mut self.memories {
-            memory.forget_from(line);
+            memory.nodes.truncate(line);
         }
     }
 }

@@ -2,10 +2,10 @@
 
 use plotwright_core::{NodeId, ROOT, Result};
 
-use super::level::{Candidate, Shard};
+use super::level::Shard;
 use super::state::Line;
 use crate::budget::Stop;
-use crate::unknown::{DealAverager, DealLimits};
+use crate::unknown::{DealAverager, DealLimits, DealReply};
 use crate::{Settings, Worker};
 
 /// The memory that a worker keeps from one stage to the next.
@@ -13,8 +13,8 @@ use crate::{Settings, Worker};
 #[repr(align(128))]
 pub struct WorkerMemory {
     /// For each line that this worker has replayed, its node in the worker's own tree.
-    nodes: Vec<Option<NodeId>>,
-    unknown: DealAverager,
+    pub nodes: Vec<Option<NodeId>>,
+    deal_replies: Vec<DealReply>,
 }
 
 pub struct BeamWorker<'a, 'w> {
@@ -40,27 +40,21 @@ pub enum Outcome {
     Mean(f64),
 }
 
-impl WorkerMemory {
-    /// Forgets the lines from this index on, because they were dropped and their indexes will be reused.
-    pub fn forget_from(&mut self, line: usize) {
-        self.nodes.truncate(line);
-    }
-}
-
 impl BeamWorker<'_, '_> {
     pub fn expand(&mut self, lines: &[Line], index: usize, settings: &Settings) -> LineResult {
-        match self.node_of(lines, index).and_then(|node| expand(self.worker, node, lines, index, settings, self.shard))
-        {
+        let line = self.node_of(lines, index).map(|node| Line { node, ..lines[index] });
+        match line.and_then(|line| self.shard.expand(self.worker, line, index, settings.loss)) {
             Ok(Some(nodes)) => LineResult { nodes, outcome: Ok(Outcome::Expanded) },
             Ok(None) => LineResult { nodes: 0, outcome: Ok(Outcome::Stuck) },
             Err(error) => LineResult { nodes: 0, outcome: Err(Stop::Failed(error)) },
         }
     }
 
-    pub fn average(&mut self, lines: &[Line], index: usize, deals: &DealLimits<'_>) -> LineResult {
+    pub fn average(&mut self, lines: &[Line], index: usize, limits: &DealLimits<'_>) -> LineResult {
         let node = self.node_of(lines, index).map_err(Stop::Failed);
-        let mean = node.and_then(|node| self.memory.unknown.mean(self.worker, node, lines[index].depth + 1, deals));
-        LineResult { nodes: self.memory.unknown.nodes, outcome: mean.map(Outcome::Mean) }
+        let mut deals = DealAverager::new(self.worker, &mut self.memory.deal_replies, limits);
+        let mean = node.and_then(|node| deals.mean(node, lines[index].depth + 1));
+        LineResult { nodes: deals.nodes, outcome: mean.map(Outcome::Mean) }
     }
 
     /// Finds a line's node in this worker's tree. Every worker but the first must replay the line's moves to get it.
@@ -76,35 +70,4 @@ impl BeamWorker<'_, '_> {
         let parent = self.node_of(lines, line.parent as usize)?;
         Ok(*self.memory.nodes[index].insert(self.worker.tree.child(parent, line.mv)?))
     }
-}
-
-/// Scores every move after a line, and adds them to `shard`. Returns the nodes, or `None` if there is no move.
-#[inline]
-pub fn expand(
-    worker: &mut Worker<'_>,
-    node: NodeId,
-    lines: &[Line],
-    index: usize,
-    settings: &Settings,
-    shard: &mut Shard,
-) -> Result<Option<u64>> {
-    let line = lines[index];
-    let batch = worker.tree.expand(node)?;
-    let moves = batch.moves();
-    if moves.is_empty() {
-        return Ok(None);
-    }
-    let scores = worker.scorer.score(batch, line.depth + 1, true)?;
-    let candidates = &mut shard.candidates;
-    let first = candidates.len();
-    candidates.extend(moves.iter().zip(scores.values).enumerate().map(|(lane, (&mv, &value))| {
-        let rewards = line.rewards + scores.reward(lane);
-        Candidate { value: rewards + value, rewards, parent: index as u32, lane: lane as u32, mv, is_lost: false }
-    }));
-    for &lane in batch.lost() {
-        let candidate = &mut candidates[first + lane];
-        candidate.value = candidate.rewards + settings.loss;
-        candidate.is_lost = true;
-    }
-    Ok(Some(scores.nodes))
 }

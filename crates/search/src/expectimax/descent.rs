@@ -4,10 +4,8 @@ use plotwright_core::{BoardEvaluator, Chance, MoveBatch, NodeId, Result, larger}
 
 use super::table::{TableHit, TranspositionTable};
 use crate::budget::{Budget, Stop};
-use crate::unknown::{DealAverager, DealLimits};
+use crate::unknown::{DealAverager, DealLimits, DealReply};
 use crate::{Scorer, Settings, Worker};
-
-const NODES_BETWEEN_CLOCK_READS: u64 = 256;
 
 #[derive(Default)]
 #[repr(align(128))]
@@ -16,7 +14,7 @@ pub struct Descent {
     chances: Vec<Chance>,
     replies: Vec<Reply>,
     table: TranspositionTable,
-    unknown: DealAverager,
+    deal_replies: Vec<DealReply>,
     pub nodes: u64,
     /// The node count at which the budget is next checked.
     next_check: u64,
@@ -35,6 +33,16 @@ pub struct Pass<'a> {
     pub budget: Budget,
     /// Lines that are less likely than this are evaluated as leaves.
     pub cutoff: f64,
+    pub threads: usize,
+}
+
+#[derive(Clone, Copy)]
+pub struct ChanceNode {
+    pub node: NodeId,
+    /// The depth of the moves that reply to the node's outcomes.
+    pub depth: u32,
+    /// The probability that chance leads to the node.
+    pub probability: f64,
 }
 
 #[derive(Clone, Copy)]
@@ -56,15 +64,9 @@ impl Descent {
         self.lines_cut = 0;
     }
 
-    /// The expected value of the chance node `node`, whose replies are the moves at `depth`.
-    pub fn average(
-        &mut self,
-        worker: &mut Worker<'_>,
-        pass: &Pass<'_>,
-        node: NodeId,
-        depth: u32,
-        probability: f64,
-    ) -> Result<f64, Stop> {
+    /// The expected value of a chance node.
+    pub fn average(&mut self, worker: &mut Worker<'_>, pass: &Pass<'_>, at: ChanceNode) -> Result<f64, Stop> {
+        let ChanceNode { node, depth, probability } = at;
         let key = worker.tree.key(node);
         if let Some(known) = self.table.get(key, depth, probability) {
             self.lines_cut += u64::from(known.has_cut_lines);
@@ -72,85 +74,59 @@ impl Descent {
         }
         let cut_before = self.lines_cut;
         if self.nodes >= self.next_check {
-            self.check(pass.budget)?;
+            self.next_check = pass.budget.check(self.nodes)?;
         }
         let value = if depth > pass.known_depth {
-            self.average_of_deals(worker, pass, node, depth)?
+            self.average_of_deals(worker, pass, at)?
         } else if depth == pass.depth {
-            self.average_of_leaves(worker, pass, node, depth)?
+            self.average_of_leaves(worker, pass, at)?
         } else {
-            self.average_of_lines(worker, pass, node, depth, probability)?
+            self.average_of_lines(worker, pass, at)?
         };
         self.table.put(key, depth, probability, TableHit { value, has_cut_lines: self.lines_cut > cut_before });
         Ok(value)
     }
 
-    fn check(&mut self, budget: Budget) -> Result<(), Stop> {
-        if self.nodes >= budget.nodes || budget.is_past_deadline() {
-            return Err(Stop::OutOfBudget);
-        }
-        self.next_check = budget.nodes;
-        if budget.deadline.is_some() {
-            self.next_check = budget.nodes.min(self.nodes + NODES_BETWEEN_CLOCK_READS);
-        }
-        Ok(())
-    }
-
     #[inline(never)]
-    fn average_of_deals(
-        &mut self,
-        worker: &mut Worker<'_>,
-        pass: &Pass<'_>,
-        node: NodeId,
-        depth: u32,
-    ) -> Result<f64, Stop> {
+    fn average_of_deals(&mut self, worker: &mut Worker<'_>, pass: &Pass<'_>, at: ChanceNode) -> Result<f64, Stop> {
         self.reached_depth = true;
         let Pass { settings, depth: last_depth, .. } = *pass;
-        let deals = DealLimits {
-            settings,
-            last_depth,
-            width: settings.width_past_known(),
-            budget: pass.budget.less(self.nodes),
-        };
-        let mean = self.unknown.mean(worker, node, depth, &deals);
-        self.nodes += self.unknown.nodes;
+        let budget = pass.budget.less(self.nodes);
+        let limits = DealLimits { settings, last_depth, width: settings.width_past_known(), budget };
+        let mut deals = DealAverager::new(worker, &mut self.deal_replies, &limits);
+        let mean = deals.mean(at.node, at.depth);
+        self.nodes += deals.nodes;
         mean
     }
 
     /// Evaluates the last level of the tree, where nearly all the time is spent.
     #[inline(always)]
-    fn average_of_leaves(&mut self, worker: &mut Worker<'_>, pass: &Pass<'_>, node: NodeId, depth: u32) -> Result<f64> {
+    fn average_of_leaves(&mut self, worker: &mut Worker<'_>, pass: &Pass<'_>, at: ChanceNode) -> Result<f64> {
         self.reached_depth = true;
         if let Some(shortcuts) = worker.shortcuts {
             let Settings { loss, floor, .. } = *pass.settings;
             let mut values = |batch: &dyn MoveBatch, out: &mut [f64]| {
-                out.copy_from_slice(worker.scorer.score(batch, depth, true)?.values);
+                out.copy_from_slice(worker.scorer.score(batch, at.depth, true)?.values);
                 Ok(())
             };
             let mut judge = BoardEvaluator { values: &mut values, shortcuts, loss, floor };
-            if let Some(mean) = worker.tree.mean_of_best_boards(node, &mut judge)? {
+            if let Some(mean) = worker.tree.mean_of_best_boards(at.node, &mut judge)? {
                 self.nodes += mean.moves;
                 return Ok(mean.value);
             }
         }
-        self.average_of_last_moves(worker, pass.settings, node, depth)
+        self.average_of_last_moves(worker, pass.settings, at)
     }
 
     #[inline(never)]
-    fn average_of_last_moves(
-        &mut self,
-        worker: &mut Worker<'_>,
-        settings: &Settings,
-        node: NodeId,
-        depth: u32,
-    ) -> Result<f64> {
+    fn average_of_last_moves(&mut self, worker: &mut Worker<'_>, settings: &Settings, at: ChanceNode) -> Result<f64> {
         let first_chance = self.chances.len();
         let first_reply = self.replies.len();
-        let batch = worker.tree.expand_chances(node, &mut self.chances)?;
+        let batch = worker.tree.expand_chances(at.node, &mut self.chances)?;
         let chances = &self.chances[first_chance..];
         let total = if batch.lost().is_empty() && !batch.moves().is_empty() {
             // No move loses, so the scores can be used directly, without copying them into `replies`.
-            let scores = worker.scorer.score(batch, depth, true)?;
+            let scores = worker.scorer.score(batch, at.depth, true)?;
             self.nodes += scores.nodes;
             let values = scores.values;
             match scores.rewards {
@@ -158,7 +134,7 @@ impl Descent {
                 Some(rewards) => expectation(chances, settings, |lane| rewards[lane] + values[lane]),
             }
         } else {
-            self.nodes += Reply::push_all(&mut self.replies, batch, worker.scorer, settings, depth, true)?;
+            self.nodes += Reply::push_all(&mut self.replies, batch, worker.scorer, settings, at.depth, true)?;
             expectation(chances, settings, |lane| self.replies[first_reply + lane].worth())
         };
         self.chances.truncate(first_chance);
@@ -167,14 +143,8 @@ impl Descent {
     }
 
     #[inline(never)]
-    fn average_of_lines(
-        &mut self,
-        worker: &mut Worker<'_>,
-        pass: &Pass<'_>,
-        node: NodeId,
-        depth: u32,
-        probability: f64,
-    ) -> Result<f64, Stop> {
+    fn average_of_lines(&mut self, worker: &mut Worker<'_>, pass: &Pass<'_>, at: ChanceNode) -> Result<f64, Stop> {
+        let ChanceNode { node, depth, probability } = at;
         let cutoff = pass.cutoff;
         let first_chance = self.chances.len();
         let first_reply = self.replies.len();
@@ -191,8 +161,8 @@ impl Descent {
             let likelihood = probability * chance.probability;
             for lane in start..chance.end {
                 if likelihood >= cutoff && !self.replies[first_reply + lane].is_lost {
-                    let value = self.average(worker, pass, first_node + lane, depth + 1, likelihood)?;
-                    self.replies[first_reply + lane].value = value;
+                    let next = ChanceNode { node: first_node + lane, depth: depth + 1, probability: likelihood };
+                    self.replies[first_reply + lane].value = self.average(worker, pass, next)?;
                 }
             }
             start = chance.end;

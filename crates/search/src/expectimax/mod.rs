@@ -5,11 +5,11 @@ mod table;
 
 use plotwright_core::{Move, ROOT, Result, limits};
 
-use self::descent::{Descent, Pass, Reply};
+use self::descent::{ChanceNode, Descent, Pass, Reply};
 use crate::budget::{Budget, Stop};
 use crate::cutoff::{Cutoff, NODES_TO_BE_EXACT};
 use crate::found::too_large;
-use crate::{Query, RankedMove, SearchResult, Settings, Worker, run_jobs};
+use crate::{Query, RankedMove, SearchResult, Task, Worker, run_jobs};
 
 /// A pass shallower than this runs on one thread, because it takes less time than starting others.
 const MIN_DEPTH_FOR_THREADS: u32 = 4;
@@ -46,12 +46,8 @@ struct Branch {
 
 impl Expectimax {
     /// Finds the best move. With a budget this uses iterative deepening, and otherwise a single pass.
-    pub fn search(
-        &mut self,
-        workers: &mut [Worker<'_>],
-        settings: &Settings,
-        query: Query<'_>,
-    ) -> Result<SearchResult> {
+    pub fn search(&mut self, workers: &mut [Worker<'_>], task: Task<'_>) -> Result<SearchResult> {
+        let Task { settings, query } = task;
         self.nodes = 0;
         self.roots.clear();
         self.has_cut_lines = false;
@@ -60,11 +56,12 @@ impl Expectimax {
         let depths = settings.depths(horizon.furthest, horizon);
         let first_depth = if settings.has_budget() { 1 } else { depths.last };
         let budget = Budget::new(settings, limits::DECISION_NODES).within(query.most_nodes());
+        let cutoff = settings.cutoff.probability();
+        let first_pass =
+            Pass { settings, depth: first_depth, known_depth: depths.known, budget, cutoff, threads: settings.threads };
         let mut was_cut = false;
         for depth in first_depth..=depths.last {
-            let pass =
-                Pass { settings, depth, known_depth: depths.known, budget, cutoff: settings.cutoff.probability() };
-            let could_see_more = self.value_roots(workers, pass, query);
+            let could_see_more = self.value_roots(workers, Pass { depth, ..first_pass }, query);
             workers[0].tree.truncate(ROOT + 1);
             let has_run_over = could_see_more.as_ref().is_err_and(Stop::is_over_budget);
             if depth > 1 && (has_run_over || self.nodes > query.most_nodes()) {
@@ -87,29 +84,21 @@ impl Expectimax {
         }
         if settings.cutoff == Cutoff::USUAL && self.has_cut_lines && !was_cut {
             let budget = Budget { nodes: budget.nodes.min(self.nodes + NODES_TO_BE_EXACT), ..budget };
-            let cutoff = Cutoff::EXACT.probability();
-            let pass = Pass { settings, depth: self.depth, known_depth: depths.known, budget, cutoff };
-            self.refine(workers, pass, query)?;
+            self.refine(workers, Pass { depth: self.depth, budget, ..first_pass }, query)?;
         }
         self.roots.retain(|root| query.allows(root.mv));
         let best = self.roots.iter().reduce(|best, root| if root.value > best.value { root } else { best });
         let ranking = if query.wants_ranking { self.ranking() } else { Vec::new() };
         let value = best.map_or(settings.loss, |root| root.value);
-        Ok(SearchResult {
-            best: best.map(|root| root.mv),
-            value,
-            nodes: self.nodes,
-            was_cut,
-            ranking,
-            lines: Vec::new(),
-        })
+        let best = best.map(|root| root.mv);
+        Ok(SearchResult { best, value, nodes: self.nodes, was_cut, ranking, lines: Vec::new() })
     }
 
     /// Repeats the last pass without the probability cutoff. If the budget runs out, the earlier values are kept.
     fn refine(&mut self, workers: &mut [Worker<'_>], pass: Pass<'_>, query: Query<'_>) -> Result<()> {
         // Use one thread, because the budget is split between threads only when the settings give `nodes`.
-        let settings = &pass.settings.on_one_thread();
-        let outcome = self.value_roots(workers, Pass { settings, ..pass }, query);
+        let outcome =
+            self.value_roots(workers, Pass { cutoff: Cutoff::EXACT.probability(), threads: 1, ..pass }, query);
         workers[0].tree.truncate(ROOT + 1);
         self.nodes = self.nodes.min(query.most_nodes());
         match outcome {
@@ -138,7 +127,7 @@ impl Expectimax {
         self.nodes += Reply::push_all(&mut self.replies, batch, own.scorer, pass.settings, 1, pass.depth == 1)?;
         let pass = Pass { budget: pass.budget.less(self.nodes), ..pass };
         let mut reached_depth = true;
-        if pass.depth >= MIN_DEPTH_FOR_THREADS && pass.settings.threads > 1 {
+        if pass.depth >= MIN_DEPTH_FOR_THREADS && pass.threads > 1 {
             reached_depth = self.run_parallel(workers, pass, query)?;
         } else if pass.depth > 1 {
             reached_depth = self.run_serial(own, pass, query)?;
@@ -162,7 +151,8 @@ impl Expectimax {
         let mut finished = Ok(());
         for (lane, (reply, root)) in self.replies.iter_mut().zip(&self.roots).enumerate() {
             if finished.is_ok() && !reply.is_lost && query.allows(root.mv) {
-                finished = descent.average(worker, &pass, first_node + lane, 2, 1.0).map(|value| reply.value = value);
+                let at = ChanceNode { node: first_node + lane, depth: 2, probability: 1.0 };
+                finished = descent.average(worker, &pass, at).map(|value| reply.value = value);
             }
         }
         self.nodes += descent.nodes;
@@ -180,7 +170,8 @@ impl Expectimax {
         let search = |(worker, descent): &mut (&mut Worker<'_>, &mut Descent), job: usize| {
             descent.begin(&pass);
             let node = worker.tree.child(ROOT, self.roots[lanes[job]].mv).map_err(Stop::Failed);
-            let value = node.and_then(|node| descent.average(worker, &pass, node, 2, 1.0));
+            let at = node.map(|node| ChanceNode { node, depth: 2, probability: 1.0 });
+            let value = at.and_then(|at| descent.average(worker, &pass, at));
             worker.tree.truncate(ROOT + 1);
             let Descent { nodes, reached_depth, lines_cut, .. } = **descent;
             Branch { value, nodes, reached_depth, has_cut_lines: lines_cut > 0 }

@@ -11,7 +11,7 @@ use plotwright_core::{Move, Result, Secrets};
 use self::playout::{Memory, Playouts, ROOT};
 use self::tree::{Edge, Proof};
 use crate::budget::Budget;
-use crate::{Query, RankedMove, SearchResult, Settings, Walker};
+use crate::{RankedMove, SearchResult, Task, Walker};
 
 /// The node budget when the settings give no budget and no `playouts`.
 const USUAL_NODES: u64 = 2_000;
@@ -25,7 +25,6 @@ pub struct Mcts {
 
 struct Root {
     mv: Move,
-    index: usize,
     edge: Edge,
     /// The total length of this move's playouts.
     moves: u64,
@@ -33,26 +32,20 @@ struct Root {
 
 impl Mcts {
     /// Finds the best move. Each root move gets at least one playout whatever the budget, unless the `cap` forbids it.
-    pub fn search(
-        &mut self,
-        walker: &mut Walker<'_>,
-        settings: &Settings,
-        mut budget: Budget,
-        query: Query<'_>,
-    ) -> Result<SearchResult> {
+    pub fn search(&mut self, walker: &mut Walker<'_>, mut budget: Budget, task: Task<'_>) -> Result<SearchResult> {
+        let Task { settings, query } = task;
         if !settings.has_budget() && settings.playouts.is_none() {
             budget.nodes = walker.nodes + USUAL_NODES;
         }
         self.roots.clear();
         for index in walker.allowed_moves(query) {
-            self.roots.push(Root { mv: walker.line.move_at(index), index, edge: Edge::default(), moves: 0 });
+            self.roots.push(Root { mv: walker.line.move_at(index), edge: Edge::default(), moves: 0 });
         }
         if self.roots.is_empty() {
             return Ok(SearchResult { value: settings.loss, ..SearchResult::default() });
         }
 
-        let indexes = self.roots.iter().map(|root| root.index);
-        let mut playouts = Playouts::new(walker, &mut self.memory, settings, indexes, query.seed)?;
+        let mut playouts = Playouts::new(walker, &mut self.memory, task)?;
         let most = settings.playouts.unwrap_or(u64::MAX);
         let mut made = 0;
         loop {

@@ -10,7 +10,7 @@
 use plotwright_core::{Actor, Error, Interests, Result, Rng, Secrets, Stream, mix};
 
 use super::tree::{Proof, Tree};
-use crate::{Settings, Walker};
+use crate::{Task, Walker};
 
 pub const ROOT: usize = 0;
 /// After this many chance events in a row, a playout leaves the tree and starts its rollout.
@@ -76,14 +76,10 @@ pub struct Playouts<'a, 'w> {
 }
 
 impl<'a, 'w> Playouts<'a, 'w> {
-    /// Starts a new tree, whose root has an edge for each of `moves`.
-    pub fn new(
-        walker: &'a mut Walker<'w>,
-        memory: &'a mut Memory,
-        settings: &Settings,
-        moves: impl Iterator<Item = usize>,
-        seed: u64,
-    ) -> Result<Self> {
+    /// Starts a new tree, whose root has an edge for each move that the query allows.
+    pub fn new(walker: &'a mut Walker<'w>, memory: &'a mut Memory, task: Task<'_>) -> Result<Self> {
+        let Task { settings, query } = task;
+        let moves: Vec<usize> = walker.allowed_moves(query).collect();
         let seats = walker.line.seats();
         memory.tree.clear();
         memory.values.resize(seats, 0.0);
@@ -92,7 +88,7 @@ impl<'a, 'w> Playouts<'a, 'w> {
         let mut playouts = Self {
             memory,
             deepest: 0,
-            rng: Rng::new(seed, Stream::SEARCH, 0),
+            rng: Rng::new(query.seed, Stream::SEARCH, 0),
             depth: settings.stated_depth().map_or(u64::MAX, u64::from),
             rollout: settings.rollout.or(walker.scores_anything().then_some(0)),
             longest_rollout_to_end: 0,
@@ -102,7 +98,7 @@ impl<'a, 'w> Playouts<'a, 'w> {
             may_be_taken_over: false,
             walker,
         };
-        playouts.add_node(0, playouts.walker.seat, moves, 0)?;
+        playouts.add_node(0, playouts.walker.seat, moves.into_iter(), 0)?;
         Ok(playouts)
     }
 
