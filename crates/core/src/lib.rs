@@ -35,7 +35,7 @@ pub use game::rule_set::{Exporter, GameScript, Notation, RuleSet, Variant};
 pub use game::state_layout::{ScriptState, StateField, StateLayout};
 pub use lookahead::batch::{
     INEXACT_FROM, LANE_BLOCK, Moment, MoveBatch, PictureBoards, ROW_TABLE_LEN, RowScoreTable, RowScores, ScriptBoards,
-    SquareBoards, Successor, Weighted, chance_is_due, no_moves_of, reuse_batch,
+    SpareBatch, SquareBoards, Successor, Weighted, chance_is_due, no_moves_of, reuse_batch,
 };
 pub use lookahead::forked_line::with_line;
 pub use lookahead::line::Line;

@@ -14,6 +14,8 @@ pub const INEXACT_FROM: f64 = (1u64 << 53) as f64;
 /// A row-score table has an entry for every row of four 4-bit ranks. The first cell is in the index's lowest bits.
 pub const ROW_TABLE_LEN: usize = 1 << 16;
 pub type RowScoreTable = [f64; ROW_TABLE_LEN];
+/// A slot that receives a batch. If it already holds one, that batch's memory can be reused.
+pub type SpareBatch = Option<Box<dyn MoveBatch>>;
 
 /// Selects the board before a move, or the board after it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -77,13 +79,7 @@ pub trait MoveBatch: Any + Send + Sync {
     }
 
     /// Continues from a lane's board, using only what the seat knows. The new batch goes in `into`, reusing its memory.
-    fn successors(
-        &self,
-        moment: Moment,
-        lane: usize,
-        how: Successor<'_>,
-        into: &mut Option<Box<dyn MoveBatch>>,
-    ) -> Result<()>;
+    fn successors(&self, moment: Moment, lane: usize, how: Successor<'_>, into: &mut SpareBatch) -> Result<()>;
 
     /// Estimates the batch's memory from its contents, not its capacity, so that memory limits are deterministic.
     fn bytes(&self) -> usize {
@@ -160,7 +156,7 @@ pub trait RowScores {
 
 /// Returns the batch in `spare` for reuse. If it is missing or not a `T`, it is first replaced by a `fresh` one.
 #[inline]
-pub fn reuse_batch<T: MoveBatch>(spare: &mut Option<Box<dyn MoveBatch>>, fresh: impl FnOnce() -> T) -> &mut T {
+pub fn reuse_batch<T: MoveBatch>(spare: &mut SpareBatch, fresh: impl FnOnce() -> T) -> &mut T {
     spare.take_if(|batch| !(&**batch as &dyn Any).is::<T>());
     let batch: &mut dyn Any = &mut **spare.get_or_insert_with(|| Box::new(fresh()));
     batch.downcast_mut().expect("a batch of any other type was just replaced")

@@ -6,7 +6,8 @@ use super::interface::TurnGame;
 use super::primitives::{Measure, Number, PrimitiveTable};
 use crate::rng::hash_of;
 use crate::{
-    Chance, Grid, Horizon, Moment, Move, MoveBatch, NodeId, Result, Rng, Successor, Tree, chance_is_due, no_moves_of,
+    Chance, Grid, Horizon, Moment, Move, MoveBatch, NodeId, Result, Rng, SpareBatch, Successor, Tree, chance_is_due,
+    no_moves_of,
 };
 
 /// Chance may act many times in a row, as when a six is rolled again. Less likely sequences than this are ignored.
@@ -173,13 +174,7 @@ impl<G: TurnGame> MoveBatch for StateBatch<G> {
         }
     }
 
-    fn successors(
-        &self,
-        moment: Moment,
-        lane: usize,
-        how: Successor<'_>,
-        into: &mut Option<Box<dyn MoveBatch>>,
-    ) -> Result<()> {
+    fn successors(&self, moment: Moment, lane: usize, how: Successor<'_>, into: &mut SpareBatch) -> Result<()> {
         let Lane { before, after, .. } = &self.lanes[lane];
         let state = if moment == Moment::Before { before } else { after };
         let prepared = self.prepared.clone();

@@ -3,10 +3,15 @@
 use std::sync::Arc;
 
 use fearless_simd::Level;
-use plotwright_core::{Chance, Moment, Move};
+use plotwright_core::{
+    Chance, Grid, LANE_BLOCK, Moment, Move, MoveBatch, Result, RowScores, SpareBatch, SquareBoards, Successor,
+    chance_is_due, no_moves_of, reuse_batch,
+};
 
+use super::primitives::{Primitives, RANK};
 use super::rules::TileRules;
-use super::{Mechanics, TileBoard};
+use super::{ByteBoard, DIRECTIONS, Mechanics, TileBoard, tile_of};
+use crate::vectors::dispatch_coarsely;
 
 pub struct Batch<T> {
     pub mechanics: Arc<Mechanics>,
@@ -66,7 +71,7 @@ impl<T: TileBoard> Batch<T> {
         }
     }
 
-    /// Resets the batch to one board and no move. A `trimmed` copy of an empty batch has no room for that.
+    /// Resets the batch to one board and no move. Panics on a copy that `share` made of an empty batch.
     #[inline]
     pub fn stand_still(&mut self, board: T, is_lost: bool) {
         self.clear();
@@ -96,25 +101,6 @@ impl<T: TileBoard> Batch<T> {
         match moment {
             Moment::Before => &self.before[..self.len],
             Moment::After => &self.after[..self.len],
-        }
-    }
-
-    #[inline]
-    pub fn slides(&self) -> &[Move] {
-        &self.moves[..self.len]
-    }
-
-    /// A copy that holds only the lanes in use.
-    pub fn trimmed(&self) -> Self {
-        Self {
-            mechanics: self.mechanics.clone(),
-            level: self.level,
-            before: self.boards(Moment::Before).to_vec(),
-            after: self.boards(Moment::After).to_vec(),
-            moves: self.slides().to_vec(),
-            len: self.len,
-            lost: self.lost.clone(),
-            is_board_only: self.is_board_only,
         }
     }
 
@@ -212,4 +198,159 @@ impl<T: TileBoard> Batch<T> {
             self.lost.extend((0..self.len).filter(|&lane| self.after[lane].empty_cells() == 0));
         }
     }
+}
+
+impl<T: TileBoard> MoveBatch for Batch<T> {
+    #[inline]
+    fn moves(&self) -> &[Move] {
+        &self.moves[..self.len]
+    }
+
+    fn lost(&self) -> &[usize] {
+        &self.lost
+    }
+
+    fn is_board_only(&self) -> bool {
+        self.is_board_only
+    }
+
+    fn fill(&self, primitive: usize, moment: Moment, out: &mut [f64]) -> Result<()> {
+        (Primitives::<T>::ENTRIES[primitive].fill)(self, moment, 0, out);
+        Ok(())
+    }
+
+    fn read_lane(&self, primitive: usize, moment: Moment, lane: usize) -> Option<f64> {
+        let mut value = [0.0];
+        (Primitives::<T>::ENTRIES[primitive].fill)(self, moment, lane, &mut value);
+        Some(value[0])
+    }
+
+    fn cell(&self, primitive: usize, moment: Moment, lane: usize, row: i64, column: i64) -> Option<i64> {
+        let board = &self.boards(moment)[lane];
+        let inside = 0..board.size() as i64;
+        if !inside.contains(&row) || !inside.contains(&column) {
+            return None;
+        }
+        let rank = board.rank(row as usize, column as usize);
+        Some(if primitive == RANK { rank.into() } else { tile_of(rank) as i64 })
+    }
+
+    fn squares(&self) -> Option<&dyn SquareBoards> {
+        Some(self)
+    }
+
+    fn successors(&self, moment: Moment, lane: usize, how: Successor<'_>, into: &mut SpareBatch) -> Result<()> {
+        let mut board = self.boards(moment)[lane];
+        let is_lost = moment == Moment::After && self.lost.contains(&lane);
+        let awaits_tile = moment == Moment::After && self.spawns_after(lane) && board.empty_cells() != 0;
+        let stops_at_board = matches!(how, Successor::Sample(_));
+        match how {
+            Successor::MovesOf(_) => return Err(no_moves_of("2048")),
+            Successor::Moves if awaits_tile => return Err(chance_is_due("a new tile appears first")),
+            Successor::Sample(rng) | Successor::MovesAfterSample(rng) if awaits_tile => {
+                board = board.with_random_tile(&self.mechanics, rng);
+            }
+            _ => {}
+        }
+
+        if stops_at_board {
+            reused_batch(into, &self.mechanics, board).stand_still(board, is_lost);
+        } else if is_lost {
+            reused_batch(into, &self.mechanics, board).clear();
+        } else if board.may_overflow() {
+            let byte_board = ByteBoard::of(board);
+            reused_batch(into, &self.mechanics, byte_board).generate(byte_board, None);
+        } else {
+            reused_batch(into, &self.mechanics, board).generate(board, None);
+        }
+        Ok(())
+    }
+
+    /// The copy holds only the lanes in use.
+    fn share(&self) -> Arc<dyn MoveBatch> {
+        Arc::new(Self {
+            mechanics: self.mechanics.clone(),
+            before: self.boards(Moment::Before).to_vec(),
+            after: self.boards(Moment::After).to_vec(),
+            moves: self.moves().to_vec(),
+            lost: self.lost.clone(),
+            ..*self
+        })
+    }
+
+    fn label(&self, lane: usize) -> Result<String> {
+        Ok(DIRECTIONS[self.moves()[lane].0 as usize].to_owned())
+    }
+
+    fn grid(&self, lane: usize) -> Result<Grid> {
+        Ok(self.boards(Moment::After)[lane].grid())
+    }
+}
+
+#[inline(always)]
+fn fill_cells<T: TileBoard>(boards: &[T], out: &mut [i64], value: impl Fn(u8) -> i64) {
+    let Some(size) = boards.first().map(T::size) else { return };
+    for (cells, board) in out.chunks_exact_mut(size * size).zip(boards) {
+        for (row, cells) in cells.chunks_exact_mut(size).enumerate() {
+            for (column, cell) in cells.iter_mut().enumerate() {
+                *cell = value(board.rank(row, column));
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn fill_ranks<T: TileBoard>(boards: &[T], out: &mut [[u32; LANE_BLOCK]]) {
+    let block: [T; LANE_BLOCK] = std::array::from_fn(|lane| boards[lane.min(boards.len() - 1)]);
+    let size = block[0].size();
+    for (row, out) in out.chunks_exact_mut(size).enumerate() {
+        let lines = block.map(|board| board.row(row));
+        for (column, ranks) in out.iter_mut().enumerate() {
+            *ranks = lines.map(|line| (line >> (column * T::CELL_BITS)) as u32 & ((1 << T::CELL_BITS) - 1));
+        }
+    }
+}
+
+impl<T: TileBoard> SquareBoards for Batch<T> {
+    fn fill_cells(&self, primitive: usize, moment: Moment, first: usize, out: &mut [i64]) {
+        let boards = &self.boards(moment)[first..];
+        if primitive == RANK {
+            dispatch_coarsely!(self.level, _ => fill_cells(boards, out, i64::from));
+        } else {
+            dispatch_coarsely!(self.level, _ => fill_cells(boards, out, |rank| tile_of(rank) as i64));
+        }
+    }
+
+    fn fill_ranks(&self, moment: Moment, first: usize, out: &mut [[u32; LANE_BLOCK]]) {
+        dispatch_coarsely!(self.level, _ => fill_ranks(&self.boards(moment)[first..], out));
+    }
+
+    fn sum_rows(&self, moment: Moment, scores: &mut dyn RowScores, out: &mut [f64]) {
+        let boards = self.boards(moment);
+        if let Some(table) = scores.table()
+            && dispatch_coarsely!(self.level, _ => T::line_totals(boards, table, out))
+        {
+            return;
+        }
+        dispatch_coarsely!(self.level, _ => {
+            for (total, board) in out.iter_mut().zip(boards) {
+                // Add in the same order as `line_totals` does, so that the results are bit-identical.
+                let rows = scores.sum(&board.rows_as_bytes()[..board.size()]);
+                *total = rows + scores.sum(&board.transposed().rows_as_bytes()[..board.size()]);
+            }
+        });
+    }
+}
+
+#[inline(always)]
+fn reused_batch<'a, T: TileBoard>(
+    spare: &'a mut Option<Box<dyn MoveBatch>>,
+    mechanics: &Arc<Mechanics>,
+    board: T,
+) -> &'a mut Batch<T> {
+    let batch = reuse_batch(spare, || Batch::still(mechanics.clone(), board));
+    if !Arc::ptr_eq(&batch.mechanics, mechanics) {
+        batch.mechanics = mechanics.clone();
+    }
+    batch
 }

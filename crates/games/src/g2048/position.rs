@@ -7,7 +7,7 @@ use plotwright_core::{
     WrittenPosition,
 };
 
-use super::{Batch, Bitboard, ByteBoard, DIRECTIONS, Mechanics, Slide, SlideTree, TileBoard, tile_of};
+use super::{Afterstate, Batch, Bitboard, ByteBoard, DIRECTIONS, Mechanics, Slide, SlideTree, TileBoard, tile_of};
 
 #[derive(Clone)]
 pub struct TilePosition {
@@ -160,8 +160,8 @@ impl Position for TilePosition {
     fn tree(&self, _seat: usize, spare: Option<Box<dyn Tree>>) -> Result<Box<dyn Tree>> {
         let spawns_next = self.tiles_due > 0;
         Ok(match self.bitboard {
-            Some(bitboard) => SlideTree::rooted_at(bitboard, spawns_next, &self.mechanics, spare),
-            None => SlideTree::rooted_at(self.board, spawns_next, &self.mechanics, spare),
+            Some(bitboard) => SlideTree::rooted_at(Afterstate { board: bitboard, spawns_next }, &self.mechanics, spare),
+            None => SlideTree::rooted_at(Afterstate { board: self.board, spawns_next }, &self.mechanics, spare),
         })
     }
 

@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 
 use plotwright_core::ValueType::{Bool, Cell, Int, Word};
-use plotwright_core::{Moment, Primitive, Synonym, ValueType};
+use plotwright_core::{Moment, MoveBatch, Primitive, Synonym, ValueType};
 
 use super::{Batch, DIRECTIONS, TileBoard, tile_of};
 
@@ -41,8 +41,8 @@ const fn step<T>(name: &'static str, value_type: ValueType, help: &'static str, 
 #[rustfmt::skip]
 impl<T: TileBoard> Primitives<T> {
     pub const ENTRIES: &[TilePrimitive<T>] = &[
-        board("empty", Int, "Empty cells", each_board!(empty)),
-        board("max_tile", Int, "The largest tile", each_board!(max_tile)),
+        board("empty", Int, "Empty cells", each_board!(|board| board.empty_cells().count_ones().into())),
+        board("max_tile", Int, "The largest tile", each_board!(|board| tile_of(board.max_rank()) as i64)),
         board("merges", Int, "Pairs of equal tiles with nothing between them, along rows and columns",
             each_board!(|board| over_lines(board, merges))),
         board("monotonicity", Int,
@@ -82,25 +82,15 @@ fn no_columns<T>(_: &Batch<T>, _: Moment, _: usize, _: &mut [f64]) {}
 
 fn gained<T: TileBoard>(batch: &Batch<T>, _: Moment, first: usize, out: &mut [f64]) {
     let boards = &batch.boards(Moment::Before)[first..];
-    for ((value, board), mv) in out.iter_mut().zip(boards).zip(&batch.slides()[first..]) {
+    for ((value, board), mv) in out.iter_mut().zip(boards).zip(&batch.moves()[first..]) {
         *value = board.gained(&batch.mechanics, mv.0 as usize) as f64;
     }
 }
 
 fn direction<T: TileBoard>(batch: &Batch<T>, _: Moment, first: usize, out: &mut [f64]) {
-    for (value, mv) in out.iter_mut().zip(&batch.slides()[first..]) {
+    for (value, mv) in out.iter_mut().zip(&batch.moves()[first..]) {
         *value = mv.0.into();
     }
-}
-
-#[inline(always)]
-fn empty<T: TileBoard>(board: &T) -> i64 {
-    board.empty_cells().count_ones().into()
-}
-
-#[inline(always)]
-fn max_tile<T: TileBoard>(board: &T) -> i64 {
-    tile_of(board.max_rank()) as i64
 }
 
 fn max_in_corner<T: TileBoard>(board: &T) -> bool {

@@ -74,7 +74,7 @@ impl<T: TileBoard> BatchedGames for Games<T> {
 
     fn play(&mut self, game: usize, lane: usize, rng: &mut Rng) -> bool {
         dispatch_coarsely!(self.batch.level, _ => {
-            let direction = self.batch.slides()[lane].0 as usize;
+            let direction = self.batch.moves()[lane].0 as usize;
             self.records[game].earlier.push(self.boards[game]);
             self.records[game].merged += self.boards[game].gained(&self.batch.mechanics, direction);
             let after = self.batch.boards(Moment::After)[lane];

@@ -129,15 +129,8 @@ pub trait TileBoard: Copy + Eq + Default + Send + Sync + 'static {
     /// The ranks of row `index`, or of that column if `is_column`, padded with zeros.
     #[inline(always)]
     fn line(&self, index: usize, is_column: bool) -> [u8; MAX_SIZE] {
-        std::array::from_fn(|at| {
-            if at >= self.size() {
-                0
-            } else if is_column {
-                self.rank(at, index)
-            } else {
-                self.rank(index, at)
-            }
-        })
+        let rank = |at| if is_column { self.rank(at, index) } else { self.rank(index, at) };
+        std::array::from_fn(|at| if at < self.size() { rank(at) } else { 0 })
     }
 
     fn max_rank(&self) -> u8 {

@@ -76,13 +76,9 @@ fn raise_solid_rows(well: &mut Well, rows: u16) -> Result<()> {
 
 fn counter(given: &GivenPosition, name: &str) -> Result<u16> {
     let text = given.option(name).unwrap_or("0");
-    match text.trim().parse() {
-        Ok(count) if count <= HIGHEST_COUNTER => Ok(count),
-        _ => {
-            let highest = grouped(HIGHEST_COUNTER);
-            Err(Error::input(format!("`--{name}` takes a whole number from 0 to {highest}, not `{text}`")))
-        }
-    }
+    let highest = grouped(HIGHEST_COUNTER);
+    let count = text.trim().parse().ok().filter(|&count| count <= HIGHEST_COUNTER);
+    count.ok_or_else(|| Error::input(format!("`--{name}` takes a whole number from 0 to {highest}, not `{text}`")))
 }
 
 fn apply_diagram(well: &mut Well, mut diagram: Diagram, given: &GivenPosition) {

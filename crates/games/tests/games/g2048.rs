@@ -8,7 +8,7 @@ use plotwright_core::{
     Moment, Move, MoveBatch, Position, ROOT, ROW_TABLE_LEN, Rng, RowScores, SeatControl, Stream, Tree, Turn,
 };
 use plotwright_games::g2048::{
-    Bitboard, ByteBoard, DIRECTIONS, G2048, Mechanics, Slide, SlideTree, TileBoard, TilePosition, rank_of,
+    Afterstate, Bitboard, ByteBoard, DIRECTIONS, G2048, Mechanics, Slide, SlideTree, TileBoard, TilePosition, rank_of,
 };
 use plotwright_testing::{Agents, Deciding, at_random, finish, read, rules, setup};
 use proptest::prelude::*;
@@ -28,7 +28,7 @@ fn from_ranks(ranks: &[u8], size: usize) -> ByteBoard {
 }
 
 fn tree_at<T: TileBoard>(rules: &plotwright_core::Rules, board: T) -> SlideTree<T> {
-    *SlideTree::rooted_at(board, false, &mechanics(rules), None)
+    *SlideTree::rooted_at(Afterstate { board, spawns_next: false }, &mechanics(rules), None)
 }
 
 #[test]

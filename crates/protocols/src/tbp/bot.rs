@@ -12,10 +12,9 @@ use plotwright_script::Strategy;
 use serde_json::{Value, json};
 
 use super::game::TrackedGame;
-use super::message;
 use super::message::{Move, Start, ToBot};
 use super::ponderer::Ponderer;
-use super::rules::versus_rules;
+use super::{message, versus_rules};
 
 struct Bot<'a> {
     contestant: &'a dyn Contestant,

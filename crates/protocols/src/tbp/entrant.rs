@@ -12,11 +12,10 @@ use plotwright_games::tetris::rules::{Placement, Well};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::message;
 use super::message::{FromBot, Move, Start, ToBot};
 use super::process::{Process, Request};
-use super::rules::{USUAL_RULES, is_timed, versus_rules};
 use super::wait_timer::SLICE;
+use super::{USUAL_RULES, is_timed, message, versus_rules};
 
 const PREFIX: &str = "tbp:";
 /// How long, beyond its thinking time, a bot that suggests no move keeps being asked again.
@@ -38,6 +37,7 @@ impl Protocol for Tbp {
         USUAL_RULES
     }
 
+    /// Splits `command` into words as a shell would, without running a shell. The bot will run in `folder`.
     fn contestant(
         &self,
         command: &str,
@@ -45,25 +45,6 @@ impl Protocol for Tbp {
         think_ms: Option<u64>,
         rules: &Rules,
     ) -> Result<Arc<dyn Contestant>> {
-        Ok(Arc::new(OutsideBot::new(command, folder, think_ms, rules)?))
-    }
-}
-
-#[derive(Clone)]
-struct OutsideBot {
-    name: String,
-    command: String,
-    program: PathBuf,
-    arguments: Vec<String>,
-    folder: PathBuf,
-    /// The bot's thinking time for each move, or for each frame under timed rules.
-    think: Duration,
-    is_timed: bool,
-}
-
-impl OutsideBot {
-    /// Splits `command` into words as a shell would, without running a shell. The bot will run in `folder`.
-    fn new(command: &str, folder: &Path, think_ms: Option<u64>, rules: &Rules) -> Result<Self> {
         if !versus_rules(rules)?.hold {
             let message = format!("an outside bot cannot play under `{rules}`: the protocol assumes a hold");
             return Err(Error::input(message).help("add `--rule hold=true`"));
@@ -82,8 +63,21 @@ impl OutsideBot {
         let think = Duration::from_millis(think_ms.min(limits::THINK_MILLISECONDS));
         // Start the program once now, so that a bad command is reported as the user's error and not as a forfeit.
         Process::start(&program, arguments, &folder)?;
-        Ok(Self { name, command: command.to_owned(), program, arguments: arguments.to_vec(), folder, think, is_timed })
+        let arguments = arguments.to_vec();
+        Ok(Arc::new(OutsideBot { name, command: command.to_owned(), program, arguments, folder, think, is_timed }))
     }
+}
+
+#[derive(Clone, Default)]
+struct OutsideBot {
+    name: String,
+    command: String,
+    program: PathBuf,
+    arguments: Vec<String>,
+    folder: PathBuf,
+    /// The bot's thinking time for each move, or for each frame under timed rules.
+    think: Duration,
+    is_timed: bool,
 }
 
 impl Contestant for OutsideBot {
@@ -92,13 +86,7 @@ impl Contestant for OutsideBot {
     }
 
     fn player(&self, _seed: u64, _seat: usize) -> Option<Box<dyn Player>> {
-        Some(Box::new(BotPlayer {
-            bot: self.clone(),
-            process: None,
-            predicted: None,
-            last_update: None,
-            pending_error: None,
-        }))
+        Some(Box::new(BotPlayer { bot: self.clone(), ..BotPlayer::default() }))
     }
 
     fn fingerprint(&self) -> String {
@@ -106,6 +94,7 @@ impl Contestant for OutsideBot {
     }
 }
 
+#[derive(Default)]
 struct BotPlayer {
     bot: OutsideBot,
     process: Option<Process>,
@@ -121,9 +110,8 @@ impl BotPlayer {
     fn connect(&self, well: &Well) -> Result<Process> {
         let process = Process::start(&self.bot.program, &self.bot.arguments, &self.bot.folder)?;
         process.expect("info", |message| matches!(message, FromBot::Info).then_some(()))?;
-        process.request(Request::Send(ToBot::Rules {
-            randomizer: message::randomizer_name(well.rules.randomizer).into(),
-        }));
+        let randomizer = message::randomizer_name(well.rules.randomizer).into();
+        process.request(Request::Send(ToBot::Rules { randomizer }));
         process.expect("ready", |message| matches!(message, FromBot::Ready).then_some(()))?;
         Ok(process)
     }
@@ -232,10 +220,8 @@ struct Accepted {
 }
 
 fn first_legal(suggestions: &[Value], legal: &[Placement]) -> Result<Accepted> {
-    if let Some(accepted) = suggestions.iter().find_map(|suggestion| accept(suggestion, legal)) {
-        return Ok(accepted);
-    }
-    Err(match suggestions.first() {
+    let accepted = suggestions.iter().find_map(|suggestion| accept(suggestion, legal));
+    accepted.ok_or_else(|| match suggestions.first() {
         Some(first) => Error::script(format!("the bot suggested no legal move; its first was {first}")),
         None => Error::script("the bot suggested no move"),
     })

@@ -175,7 +175,7 @@ mod tests {
     use plotwright_testing::load_rules;
 
     use super::*;
-    use crate::tbp::rules::versus_rules;
+    use crate::tbp::versus_rules;
 
     #[test]
     fn a_bot_that_was_stopped_for_a_silence_is_started_again_before_it_is_asked() {

@@ -4,12 +4,19 @@ use std::sync::Arc;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
-use plotwright_core::{Moment, Move};
+use plotwright_core::{
+    Error, Grid, Moment, Move, MoveBatch, Picture, PictureBoards, Result, Rng, SpareBatch, Successor, ValueType,
+    Weighted, chance_is_due, reuse_batch,
+};
 
-use super::blocks::{BLOCK_LANES, Blocks, Plays, with_blocks};
+use super::blocks::{BLOCK_LANES, Blocks, Field, Plays, with_blocks};
+use super::primitives::{Fill, TABLE};
+use super::readers::by_kernel;
 use super::word::align_stack;
+use crate::tetris::notation::{drawing, text};
 use crate::tetris::rules::{
-    Bag, Board, Clear, Effect, Location, Mode, MoveGenerator, Piece, Placement, TetrisRules, WellState, straight_drops,
+    Bag, Board, CEILING, Clear, Effect, Location, Mode, MoveGenerator, Piece, Placement, TetrisRules, WIDTH, WellState,
+    straight_drops,
 };
 
 pub struct Batch {
@@ -70,13 +77,6 @@ impl Batch {
         self.moves.clear();
         self.lost.clear();
         self.is_board_only = false;
-    }
-
-    pub fn use_rules_of(&mut self, other: &Self) {
-        if !Arc::ptr_eq(&self.rules, &other.rules) {
-            self.rules = other.rules.clone();
-        }
-        self.level = other.level;
     }
 
     /// Fills the batch with the parent board and no move. Call `begin` first.
@@ -144,7 +144,7 @@ impl Batch {
     #[cold]
     fn raise_after_clears(&mut self) {
         for lane in 0..self.moves.len() {
-            if self.blocks.lines(lane) > 0 {
+            if self.blocks.read(Field::Lines, lane) > 0 {
                 let board = self.parent.after(&self.rules, &self.queue, self.moves[lane].into()).board;
                 self.blocks.set_board(lane, &board);
             }
@@ -155,12 +155,8 @@ impl Batch {
     pub fn column(&self, moment: Moment, lane: usize, x: usize) -> u32 {
         match moment {
             Moment::Before => self.parent.board.0[x],
-            Moment::After => self.blocks.column(lane, x),
+            Moment::After => self.blocks.read(Field::Column(x), lane),
         }
-    }
-
-    pub fn board_after(&self, lane: usize) -> Board {
-        Board(std::array::from_fn(|x| self.column(Moment::After, lane, x)))
     }
 
     /// The effect of any move that clears no lines, as most moves do.
@@ -191,15 +187,149 @@ impl Batch {
         }
     }
 
-    /// A copy that holds only the lanes in use.
-    pub fn trimmed(&self) -> Self {
-        Self {
+    /// Makes one board of `other` the parent of this batch, and drops the pieces already played from the queue.
+    fn start_at(&mut self, other: &Self, moment: Moment, lane: usize) {
+        let mut state = other.parent;
+        self.piece = other.piece;
+        if moment == Moment::After && !other.is_board_only {
+            state = state.after(&other.rules, &other.queue, other.moves[lane].into());
+            self.piece = PieceState::FRESH;
+        }
+        if !Arc::ptr_eq(&self.rules, &other.rules) {
+            self.rules = other.rules.clone();
+        }
+        self.level = other.level;
+        self.queue.clear();
+        self.queue.extend_from_slice(other.queue.get(usize::from(state.next)..).unwrap_or_default());
+        self.bag = other.bag;
+        state.next = 0;
+        self.begin(state);
+    }
+
+    fn deal_if_unknown(&mut self, rng: &mut Rng) {
+        if self.queue.is_empty() {
+            self.put_in_play(self.bag.piece(rng.below(self.bag.count() as u64) as usize));
+            self.piece = PieceState::FRESH;
+        }
+    }
+
+    /// Makes `piece` the current piece and forbids hold. It replaces the next piece, or is dealt if that is unknown.
+    fn put_in_play(&mut self, piece: Piece) {
+        match self.queue.first_mut() {
+            Some(next) if *next == piece => {}
+            Some(next) => {
+                *next = piece;
+                self.piece.falling = None;
+            }
+            None => {
+                self.queue.push(piece);
+                self.bag.deal(piece, self.rules.randomizer);
+            }
+        }
+        self.piece.may_hold = false;
+    }
+}
+
+impl MoveBatch for Batch {
+    fn moves(&self) -> &[Move] {
+        &self.moves
+    }
+
+    fn lost(&self) -> &[usize] {
+        &self.lost
+    }
+
+    fn is_board_only(&self) -> bool {
+        self.is_board_only
+    }
+
+    fn fill(&self, primitive: usize, moment: Moment, out: &mut [f64]) -> Result<()> {
+        let moment = if self.is_board_only { Moment::Before } else { moment };
+        match TABLE[primitive].fill {
+            Fill::Plain(fill) => fill(self, moment, out),
+            Fill::Weighable(fill) => fill(self, moment, None, out),
+        }
+        Ok(())
+    }
+
+    fn weigh(&self, terms: &[Weighted], out: &mut [f64]) -> bool {
+        if self.is_board_only || terms.iter().any(|term| matches!(TABLE[term.primitive].fill, Fill::Plain(_))) {
+            return false;
+        }
+        out.fill(0.0);
+        for term in terms {
+            if let Fill::Weighable(add) = TABLE[term.primitive].fill {
+                add(self, Moment::After, Some(term.weight), out);
+            }
+        }
+        true
+    }
+
+    /// Reads `filled(a, b)` if the primitive is boolean, and otherwise `row(a)`. Cells above the ceiling are empty.
+    fn cell(&self, primitive: usize, moment: Moment, lane: usize, a: i64, b: i64) -> Option<i64> {
+        let bit = |x: usize, y: i64| i64::from(self.column(moment, lane, x) >> y.min(CEILING.into()) & 1);
+        if matches!(TABLE[primitive].primitive.value_type, ValueType::Cell { is_bool: true, .. }) {
+            return ((0..WIDTH as i64).contains(&a) && b >= 0).then(|| bit(a as usize, b));
+        }
+        (a >= 0).then(|| (0..WIDTH).map(|x| bit(x, a) << x).sum())
+    }
+
+    fn pictures(&self) -> Option<&dyn PictureBoards> {
+        Some(self)
+    }
+
+    fn successors(&self, moment: Moment, lane: usize, how: Successor<'_>, into: &mut SpareBatch) -> Result<()> {
+        let next = reuse_batch(into, || Self::new(self.rules.clone(), self.level));
+        next.start_at(self, moment, lane);
+        let is_lost = moment == Moment::After && self.lost.contains(&lane);
+        let stops_at_board = matches!(how, Successor::Sample(_));
+        match how {
+            Successor::MovesOf(name) => next.put_in_play(piece_named(name)?),
+            Successor::Sample(_) if is_lost => next.lost.push(0),
+            _ if is_lost => {}
+            Successor::Sample(rng) | Successor::MovesAfterSample(rng) => next.deal_if_unknown(rng),
+            Successor::Moves if next.queue.is_empty() => return Err(chance_is_due("the known pieces have run out")),
+            Successor::Moves => {}
+        }
+        if stops_at_board {
+            next.stand_still();
+        } else if !is_lost {
+            next.place(&mut MoveGenerator::default());
+        }
+        Ok(())
+    }
+
+    /// The copy holds only the lanes in use.
+    fn share(&self) -> Arc<dyn MoveBatch> {
+        Arc::new(Self {
             rules: self.rules.clone(),
             queue: self.queue.clone(),
             moves: self.moves.clone(),
             blocks: self.blocks.trimmed(self.moves.len()),
             lost: self.lost.clone(),
             ..*self
-        }
+        })
     }
+
+    fn label(&self, lane: usize) -> Result<String> {
+        Ok(text::describe(self.moves[lane].into()))
+    }
+
+    fn grid(&self, lane: usize) -> Result<Grid> {
+        let board = Board(std::array::from_fn(|x| self.column(Moment::After, lane, x)));
+        Ok(drawing::grid(&board, self.rules.height))
+    }
+}
+
+impl PictureBoards for Batch {
+    fn count_picture(&self, picture: &Picture, moment: Moment, out: &mut [f64]) {
+        by_kernel(self, moment, picture, None, out);
+    }
+}
+
+fn piece_named(name: &str) -> Result<Piece> {
+    let found = Piece::ALL.into_iter().find(|piece| piece.name().eq_ignore_ascii_case(name));
+    found.ok_or_else(|| {
+        Error::script(format!("\"{name}\" is not a piece")).help("the pieces are I, O, T, L, J, S and Z")
+    })
 }

@@ -25,6 +25,29 @@ pub struct Block<W> {
     pub doubled_landing: Lanes<W>,
 }
 
+/// A field of `Block`: a value that was already computed when the pieces were locked.
+#[derive(Clone, Copy)]
+pub enum Field {
+    Column(usize),
+    Height(usize),
+    Lines,
+    ErodedCells,
+    DoubledLanding,
+}
+
+impl Field {
+    #[inline(always)]
+    pub fn of<W>(self, block: &Block<W>) -> &Lanes<W> {
+        match self {
+            Self::Column(x) => &block.columns[x],
+            Self::Height(x) => &block.heights[x],
+            Self::Lines => &block.lines,
+            Self::ErodedCells => &block.eroded_cells,
+            Self::DoubledLanding => &block.doubled_landing,
+        }
+    }
+}
+
 /// The boards of a batch. They use 16-bit columns (`narrow`) if every stack is low enough, and otherwise 32-bit ones.
 #[derive(Clone, Default)]
 pub struct Blocks {
@@ -112,12 +135,8 @@ impl Blocks {
     }
 
     #[inline]
-    pub fn column(&self, lane: usize, x: usize) -> u32 {
-        with_blocks!(self, blocks => blocks[lane / BLOCK_LANES].column(lane % BLOCK_LANES, x))
-    }
-
-    pub fn lines(&self, lane: usize) -> u32 {
-        with_blocks!(self, blocks => blocks[lane / BLOCK_LANES].lines(lane % BLOCK_LANES))
+    pub fn read(&self, field: Field, lane: usize) -> u32 {
+        with_blocks!(self, blocks => blocks[lane / BLOCK_LANES].read(field, lane % BLOCK_LANES))
     }
 
     /// Overwrites one lane's board, which must stay within the `ceiling` that was given to `play`.
@@ -172,12 +191,8 @@ impl<W: Word> Block<W> {
     }
 
     #[inline]
-    pub fn column(&self, lane: usize, x: usize) -> u32 {
-        self.columns[x][lane].into()
-    }
-
-    fn lines(&self, lane: usize) -> u32 {
-        self.lines[lane].into()
+    fn read(&self, field: Field, lane: usize) -> u32 {
+        field.of(self)[lane].into()
     }
 
     fn set_board(&mut self, lane: usize, board: &Board) {

@@ -3,7 +3,6 @@
 pub mod batch;
 mod blocks;
 mod kernels;
-mod lookahead;
 mod patterns;
 mod pictures;
 pub mod primitives;

@@ -5,8 +5,9 @@ use plotwright_core::ValueType::{Bool, Cell, Float, Indexed, Int, List, Word, Wo
 use plotwright_core::{Moment, Primitive, Synonym, ValueType};
 
 use super::batch::Batch;
+use super::blocks::Field;
 use super::kernels::Boards;
-use super::readers::{Field, Kernel, by_kernel, from_block, from_counters, from_effect, from_placement};
+use super::readers::{Kernel, by_kernel, from_block, from_counters, from_effect, from_placement};
 use super::{readers, word};
 use crate::tetris::rules::{LONGEST_QUEUE, Piece, Spin, WIDTH};
 

@@ -2,10 +2,10 @@
 
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
-use plotwright_core::{LANE_BLOCK, Moment};
+use plotwright_core::{LANE_BLOCK, Moment, MoveBatch};
 
 use super::batch::Batch;
-use super::blocks::{BLOCK_LANES, Block, Lanes, with_blocks};
+use super::blocks::{BLOCK_LANES, Block, Field, with_blocks};
 use super::kernels::Boards;
 use super::word::{NARROW_HEIGHT, Word, align_stack};
 use crate::tetris::rules::{Counters, Effect, Piece, Placement, Spin, Timing, WellState, with_routes};
@@ -83,29 +83,6 @@ fn write_floats(values: impl Iterator<Item = f64>, weight: Option<f64>, out: &mu
     }
 }
 
-/// A field of `Block`: a value that was already computed when the pieces were locked.
-#[derive(Clone, Copy)]
-pub enum Field {
-    Column(usize),
-    Height(usize),
-    Lines,
-    ErodedCells,
-    DoubledLanding,
-}
-
-impl Field {
-    #[inline(always)]
-    fn of<W>(self, block: &Block<W>) -> &Lanes<W> {
-        match self {
-            Self::Column(x) => &block.columns[x],
-            Self::Height(x) => &block.heights[x],
-            Self::Lines => &block.lines,
-            Self::ErodedCells => &block.eroded_cells,
-            Self::DoubledLanding => &block.doubled_landing,
-        }
-    }
-}
-
 #[inline(always)]
 pub fn from_block(batch: &Batch, weight: Option<f64>, out: &mut [f64], scale: f64, field: Field) {
     with_blocks!(batch.blocks, blocks => dispatch!(batch.level, _ => copy_field(blocks, weight, out, scale, field)));
@@ -172,14 +149,14 @@ pub fn pieces_to_t(batch: &Batch, moment: Moment, out: &mut [f64]) {
 
 /// Writes the queue as a list: one column for its length, then one column for each piece.
 pub fn queue(batch: &Batch, moment: Moment, out: &mut [f64]) {
-    for (index, column) in out.chunks_exact_mut(stride(batch)).enumerate() {
+    for (index, column) in out.chunks_exact_mut(batch.stride()).enumerate() {
         from_pieces(batch, moment, column, |_, queue| entry_of_list(queue.iter().copied(), index));
     }
 }
 
 /// Writes the pieces left in the bag as a list, in the same layout as `queue`.
 pub fn bag(batch: &Batch, _: Moment, out: &mut [f64]) {
-    for (index, column) in out.chunks_exact_mut(stride(batch)).enumerate() {
+    for (index, column) in out.chunks_exact_mut(batch.stride()).enumerate() {
         column.fill(entry_of_list(batch.bag.pieces(), index) as f64);
     }
 }
@@ -189,7 +166,7 @@ fn entry_of_list(mut pieces: impl Iterator<Item = Piece>, index: usize) -> usize
 }
 
 pub fn columns(batch: &Batch, moment: Moment, out: &mut [f64]) {
-    for (x, column) in out.chunks_exact_mut(stride(batch)).enumerate() {
+    for (x, column) in out.chunks_exact_mut(batch.stride()).enumerate() {
         match moment {
             Moment::Before => column.fill(batch.parent.board.0[x].into()),
             Moment::After => from_block(batch, None, column, 1.0, Field::Column(x)),
@@ -198,7 +175,7 @@ pub fn columns(batch: &Batch, moment: Moment, out: &mut [f64]) {
 }
 
 pub fn heights(batch: &Batch, moment: Moment, out: &mut [f64]) {
-    for (x, column) in out.chunks_exact_mut(stride(batch)).enumerate() {
+    for (x, column) in out.chunks_exact_mut(batch.stride()).enumerate() {
         match moment {
             Moment::Before => column.fill(batch.parent.board.height(x).into()),
             Moment::After => from_block(batch, None, column, 1.0, Field::Height(x)),
@@ -264,15 +241,11 @@ pub fn frames(batch: &Batch, _: Moment, out: &mut [f64]) {
 
 /// Writes eight columns: the x and the y of each of the piece's four cells.
 pub fn cells(batch: &Batch, _: Moment, out: &mut [f64]) {
-    let stride = stride(batch);
+    let stride = batch.stride();
     for (lane, &mv) in batch.moves.iter().enumerate() {
         for (index, (x, y)) in Placement::from(mv).location.cells().into_iter().enumerate() {
             out[2 * index * stride + lane] = x.into();
             out[(2 * index + 1) * stride + lane] = y.into();
         }
     }
-}
-
-fn stride(batch: &Batch) -> usize {
-    batch.moves.len().next_multiple_of(LANE_BLOCK)
 }

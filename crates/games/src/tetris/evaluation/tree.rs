@@ -1,19 +1,13 @@
-//! The search tree of Tetris, and the `MoveBatch` interface through which searches and scripts read its boards.
+//! The search tree of Tetris.
 
 use std::ops::Range;
 use std::sync::Arc;
 
 use fearless_simd::Level;
-use plotwright_core::{
-    Grid, Horizon, Moment, Move, MoveBatch, NodeId, Picture, PictureBoards, ROOT, Result, Successor, Tree, ValueType,
-    Weighted, mix,
-};
+use plotwright_core::{Horizon, Move, MoveBatch, NodeId, ROOT, Result, Tree, mix};
 
 use super::batch::{Batch, PieceState};
-use super::primitives::{Fill, TABLE};
-use super::readers::by_kernel;
-use crate::tetris::notation::{drawing, text};
-use crate::tetris::rules::{Bag, CEILING, MoveGenerator, Piece, TetrisRules, WIDTH, WellState};
+use crate::tetris::rules::{Bag, MoveGenerator, Piece, TetrisRules, WellState};
 
 pub struct PlacementTree {
     nodes: Vec<Node>,
@@ -153,82 +147,5 @@ impl Tree for PlacementTree {
 
     fn truncate(&mut self, node: NodeId) {
         self.nodes.truncate(node);
-    }
-}
-
-impl MoveBatch for Batch {
-    fn moves(&self) -> &[Move] {
-        &self.moves
-    }
-
-    fn lost(&self) -> &[usize] {
-        &self.lost
-    }
-
-    fn is_board_only(&self) -> bool {
-        self.is_board_only
-    }
-
-    fn fill(&self, primitive: usize, moment: Moment, out: &mut [f64]) -> Result<()> {
-        let moment = if self.is_board_only { Moment::Before } else { moment };
-        match TABLE[primitive].fill {
-            Fill::Plain(fill) => fill(self, moment, out),
-            Fill::Weighable(fill) => fill(self, moment, None, out),
-        }
-        Ok(())
-    }
-
-    fn weigh(&self, terms: &[Weighted], out: &mut [f64]) -> bool {
-        if self.is_board_only || terms.iter().any(|term| matches!(TABLE[term.primitive].fill, Fill::Plain(_))) {
-            return false;
-        }
-        out.fill(0.0);
-        for term in terms {
-            if let Fill::Weighable(add) = TABLE[term.primitive].fill {
-                add(self, Moment::After, Some(term.weight), out);
-            }
-        }
-        true
-    }
-
-    /// Reads `filled(a, b)` if the primitive is boolean, and otherwise `row(a)`. Cells above the ceiling are empty.
-    fn cell(&self, primitive: usize, moment: Moment, lane: usize, a: i64, b: i64) -> Option<i64> {
-        let bit = |x: usize, y: i64| i64::from(self.column(moment, lane, x) >> y.min(CEILING.into()) & 1);
-        if matches!(TABLE[primitive].primitive.value_type, ValueType::Cell { is_bool: true, .. }) {
-            return ((0..WIDTH as i64).contains(&a) && b >= 0).then(|| bit(a as usize, b));
-        }
-        (a >= 0).then(|| (0..WIDTH).map(|x| bit(x, a) << x).sum())
-    }
-
-    fn pictures(&self) -> Option<&dyn PictureBoards> {
-        Some(self)
-    }
-
-    fn successors(
-        &self,
-        moment: Moment,
-        lane: usize,
-        how: Successor<'_>,
-        into: &mut Option<Box<dyn MoveBatch>>,
-    ) -> Result<()> {
-        self.successors_of(moment, lane, how, into)
-    }
-
-    fn share(&self) -> Arc<dyn MoveBatch> {
-        Arc::new(self.trimmed())
-    }
-
-    fn label(&self, lane: usize) -> Result<String> {
-        Ok(text::describe(self.moves[lane].into()))
-    }
-
-    fn grid(&self, lane: usize) -> Result<Grid> {
-        Ok(drawing::grid(&self.board_after(lane), self.rules.height))
-    }
-}
-
-impl PictureBoards for Batch {
-    fn count_picture(&self, picture: &Picture, moment: Moment, out: &mut [f64]) {
-        by_kernel(self, moment, picture, None, out);
     }
 }

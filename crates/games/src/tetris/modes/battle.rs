@@ -39,6 +39,8 @@ pub struct Battle {
 #[derive(Clone)]
 struct Player {
     controller: Controller,
+    /// Steers the piece to a placement that an agent or a person has chosen. A tape never gives it a route.
+    pilot: Autopilot,
     piece: Location,
     may_hold: bool,
     /// Ticks since the piece last moved down.
@@ -53,22 +55,15 @@ struct Player {
 
 #[derive(Clone)]
 enum Controller {
-    Agent(Autopilot),
+    Agent,
     /// A person's key presses. If they pick a placement instead, the autopilot steers there until they press a key.
-    Keys(VecDeque<Input>, Autopilot),
+    Keys(VecDeque<Input>),
     Tape(EventReader),
 }
 
 impl Player {
     fn piece_state(&self) -> PieceState {
         PieceState { falling: Some(self.piece), may_hold: self.may_hold }
-    }
-
-    fn pilot(&mut self) -> Option<&mut Autopilot> {
-        match &mut self.controller {
-            Controller::Agent(pilot) | Controller::Keys(_, pilot) => Some(pilot),
-            Controller::Tape(_) => None,
-        }
     }
 }
 
@@ -77,10 +72,11 @@ impl Battle {
         let core = MatchCore::new(rules, setup);
         let player = |(seat, control): (usize, &SeatControl)| Player {
             controller: match control {
-                SeatControl::Agent | SeatControl::PonderingAgent => Controller::Agent(Autopilot::default()),
-                SeatControl::Keys => Controller::Keys(VecDeque::new(), Autopilot::default()),
+                SeatControl::Agent | SeatControl::PonderingAgent => Controller::Agent,
+                SeatControl::Keys => Controller::Keys(VecDeque::new()),
                 SeatControl::Tape(text) => Controller::Tape(EventReader::new(text)),
             },
+            pilot: Autopilot::default(),
             piece: Location::spawn(core.well(seat).queue[0], core.rules.height - 1),
             may_hold: true,
             ticks_since_fall: 0,
@@ -99,13 +95,13 @@ impl Battle {
     /// Chooses the seat's input for this tick. Returns false if its agent must first be asked for a placement.
     fn choose_input(&mut self, seat: usize) -> bool {
         let player = &mut self.players[seat];
-        let (well, piece) = (self.core.well(seat), player.piece);
+        let (well, piece, pilot) = (self.core.well(seat), player.piece, &mut player.pilot);
         let choice = match &mut player.controller {
             Controller::Tape(tape) => tape.input(self.core.time),
-            Controller::Keys(pressed, pilot) => {
+            Controller::Keys(pressed) => {
                 Ok(if pilot.needs_decision(well, piece) { pressed.pop_front() } else { pilot.next_input(piece, 0) })
             }
-            Controller::Agent(pilot) => match self.reply.take().map(|reply| reply.choice()) {
+            Controller::Agent => match self.reply.take().map(|reply| reply.choice()) {
                 Some(Some(Choice { mv, options: MoveOptions([pause, ..]) })) => {
                     pilot.plan_route(well, piece, mv.into(), pause);
                     Ok(pilot.next_input(piece, self.core.level()))
@@ -152,13 +148,13 @@ impl Battle {
     /// Applies the seat's input, and then gravity. Returns true if the piece locked.
     fn move_piece(&mut self, seat: usize, ticks_per_row: u64) -> bool {
         let player = &mut self.players[seat];
-        let board = self.core.well(seat).state.board;
+        let well = self.core.well(seat);
         let input = if player.gravity_rows >= LONGEST_FALL { Some(Input::Drop) } else { player.input };
         if input == Some(Input::Hold) && player.may_hold && self.core.rules.hold {
             self.hold(seat);
             return false;
         }
-        if let Some(moved) = input.and_then(|input| input.applied(&self.core.rules, &board, player.piece)) {
+        if let Some(moved) = input.and_then(|input| input.applied(well, player.piece)) {
             player.piece = moved;
             if input == Some(Input::Down) {
                 player.ticks_since_fall = 0;
@@ -170,13 +166,11 @@ impl Battle {
             if player.ticks_since_fall < ticks_per_row {
                 return false;
             }
-            if let Some(lower) = Input::Down.applied(&self.core.rules, &board, player.piece) {
+            if let Some(lower) = Input::Down.applied(well, player.piece) {
                 player.piece = lower;
                 player.ticks_since_fall = 0;
                 player.gravity_rows += 1;
-                if let Some(pilot) = player.pilot() {
-                    pilot.note_fall();
-                }
+                player.pilot.note_fall();
                 return false;
             }
         }
@@ -186,9 +180,7 @@ impl Battle {
 
     fn lock(&mut self, seat: usize) {
         let player = &mut self.players[seat];
-        if let Some(pilot) = player.pilot() {
-            pilot.route = None;
-        }
+        player.pilot.route = None;
         self.core.well_mut(seat).lock(Placement { location: player.piece, spin: Spin::None, held: false });
         self.spawn(seat, true);
     }
@@ -221,7 +213,7 @@ impl Battle {
         let Some(target) = (bank > 0).then(|| self.core.default_target(seat)).flatten() else { return true };
         let attacks = match (&mut self.players[seat].controller, self.reply.take()) {
             (Controller::Tape(tape), _) => tape.attacks(self.core.time),
-            (Controller::Agent(_), None) => return false,
+            (Controller::Agent, None) => return false,
             (_, Some(Reply::Forfeit)) => Err(Forfeit),
             (_, Some(Reply::Answer(Some(moves)))) => Ok(moves.into_iter().map(Attack::from).collect()),
             _ => Ok(vec![Attack { target, lines: bank.into() }]),
@@ -253,9 +245,7 @@ impl Battle {
         if !board.fits(player.piece) {
             player.piece.y += 1;
         }
-        if let Some(pilot) = player.pilot() {
-            pilot.note_rise();
-        }
+        player.pilot.note_rise();
         if !stack_fits || board.max_height() > self.core.rules.height || !board.fits(player.piece) {
             self.core.end_seat(seat, End::Lost);
         }
@@ -278,9 +268,8 @@ impl Battle {
         let mut landing = None;
         if well.is_playing() {
             landing = Some(well.state.board.landing(player.piece));
-            if let Controller::Agent(pilot) | Controller::Keys(_, pilot) = &player.controller
-                && let Some(route) = &pilot.route
-                && route.reaches_target(&well.rules, &well.state.board, player.piece, |at| way.push(at))
+            if let Some(route) = &player.pilot.route
+                && route.reaches_target(well, player.piece, |at| way.push(at))
             {
                 landing = Some(route.target);
             }
@@ -346,7 +335,7 @@ impl Match for Battle {
     }
 
     fn press(&mut self, seat: usize, key: Key) -> Result<bool> {
-        if let Controller::Keys(pressed, pilot) = &mut self.players[seat].controller {
+        if let Player { controller: Controller::Keys(pressed), pilot, .. } = &mut self.players[seat] {
             pilot.route = None;
             pressed.extend(Input::from_key(key));
         }
@@ -355,15 +344,14 @@ impl Match for Battle {
 
     fn choices(&self, seat: usize) -> Vec<Move> {
         let player = &self.players[seat];
-        let is_steered = matches!(&player.controller, Controller::Keys(_, pilot) if pilot.route.is_none());
+        let is_steered = matches!(player.controller, Controller::Keys(_)) && player.pilot.route.is_none();
         if is_steered && self.is_playing(seat) { self.core.moves_of(seat, player.piece_state()) } else { Vec::new() }
     }
 
     fn pick(&mut self, seat: usize, mv: Move) -> bool {
-        let player = &mut self.players[seat];
-        if let Controller::Keys(pressed, pilot) = &mut player.controller {
+        if let Player { controller: Controller::Keys(pressed), pilot, piece, .. } = &mut self.players[seat] {
             pressed.clear();
-            pilot.plan_route(self.core.well(seat), player.piece, mv.into(), 0);
+            pilot.plan_route(self.core.well(seat), *piece, mv.into(), 0);
         }
         false
     }

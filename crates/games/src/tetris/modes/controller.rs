@@ -22,12 +22,11 @@ impl Cursor {
             *self = Self { held: !self.held, ..Self::default() };
         }
         let Some(at) = self.location(well) else { return };
-        let board = &well.state.board;
         match input {
             Input::Down if well.rules.mode == Mode::Drops => {}
-            Input::Drop => self.choice = self.placement_for(at, board.landing(at), legal),
+            Input::Drop => self.choice = self.placement_for(at, well.state.board.landing(at), legal),
             _ => {
-                if let Some(moved) = input.applied(&well.rules, board, at) {
+                if let Some(moved) = input.applied(well, at) {
                     self.moved_to = Some(moved);
                     self.just_turned = input.is_turn();
                 }

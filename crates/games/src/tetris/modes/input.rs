@@ -2,7 +2,7 @@
 
 use plotwright_core::{Key, KeyBinding};
 
-use crate::tetris::rules::{Board, Location, TetrisRules};
+use crate::tetris::rules::{Location, Well};
 
 pub const KEY_BINDINGS: [KeyBinding; 6] = [
     KeyBinding { keys: &[Key::Left, Key::Down, Key::Right], label: "←↓→", action: "move" },
@@ -57,7 +57,8 @@ impl Input {
     }
 
     /// The piece's location after this input, or `None` if the input is blocked or does not move the piece.
-    pub fn applied(self, rules: &TetrisRules, board: &Board, at: Location) -> Option<Location> {
+    pub fn applied(self, well: &Well, at: Location) -> Option<Location> {
+        let (rules, board) = (&well.rules, &well.state.board);
         let shifted = |dx, dy| Some(at.shifted(dx, dy)).filter(|&moved| board.fits(moved));
         match self {
             Self::Left => shifted(-1, 0),

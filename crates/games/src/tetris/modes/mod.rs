@@ -7,7 +7,6 @@ mod garbage_queue;
 pub mod input;
 mod lockstep;
 mod match_core;
-mod observation;
 mod pilot;
 mod position;
 mod route;

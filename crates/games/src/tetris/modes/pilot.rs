@@ -28,7 +28,7 @@ impl Autopilot {
     /// Whether a new placement must be chosen, because there is no route or it no longer reaches its target.
     pub fn needs_decision(&mut self, well: &Well, piece: Location) -> bool {
         if std::mem::take(&mut self.is_disturbed) {
-            self.route.take_if(|route| !route.reaches_target(&well.rules, &well.state.board, piece, |_| {}));
+            self.route.take_if(|route| !route.reaches_target(well, piece, |_| {}));
         }
         self.route.is_none()
     }
@@ -36,7 +36,7 @@ impl Autopilot {
     pub fn plan_route(&mut self, well: &Well, piece: Location, placement: Placement, pause: u32) {
         let Placement { location, held, .. } = placement;
         let start = if held { well.state.spawn(&well.rules, location.piece) } else { Some(piece) };
-        self.route = start.and_then(|start| Route::plan(&well.rules, &well.state.board, start, location));
+        self.route = start.and_then(|start| Route::plan(well, start, location));
         self.holds_first = held;
         self.pause = pause;
     }

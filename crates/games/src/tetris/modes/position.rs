@@ -12,13 +12,12 @@ use plotwright_core::{
     reuse,
 };
 
-use super::observation::observe;
 use super::tape::placement_code;
 use crate::tetris::evaluation::batch::{Batch, PieceState};
 use crate::tetris::evaluation::tree::PlacementTree;
 use crate::tetris::notation::drawing::PieceInPlay;
 use crate::tetris::notation::{drawing, text};
-use crate::tetris::rules::{Mode, Piece, Placement, Well};
+use crate::tetris::rules::{CEILING, Mode, Piece, Placement, WIDTH, Well};
 
 pub const TURN_FIELDS: [&str; 10] =
     ["piece", "queue", "hold", "bag", "level", "frame", "seat", "bank", "incoming", "rivals"];
@@ -47,12 +46,8 @@ impl TetrisPosition {
 
     /// The legal moves of the seat whose decision it is.
     pub fn placements(&self) -> Vec<Placement> {
-        self.placement_tree(self.seat, None)
-            .expand(ROOT)
-            .iter()
-            .flat_map(|batch| batch.moves())
-            .map(|&mv| mv.into())
-            .collect()
+        let mut tree = self.placement_tree(self.seat, None);
+        tree.expand(ROOT).iter().flat_map(|batch| batch.moves()).map(|&mv| mv.into()).collect()
     }
 
     #[inline]
@@ -109,6 +104,10 @@ impl TetrisPosition {
 
 fn names(pieces: impl Iterator<Item = Piece>) -> TurnValue {
     TurnValue::Words(pieces.map(|piece| Cow::from(piece.name())).collect())
+}
+
+fn one_hot(piece: Option<Piece>) -> [f32; Piece::ALL.len()] {
+    Piece::ALL.map(|other| (piece == Some(other)).into())
 }
 
 impl Position for TetrisPosition {
@@ -182,10 +181,35 @@ impl Position for TetrisPosition {
         Action(if well.queue.is_empty() { mv.0 } else { placement_code(well.rules.mode, mv.into()) }.into())
     }
 
+    /// Every array but `bag` has one entry for each visible well along its first axis: the seat's own, then its
+    /// rivals' if the rules show them.
     fn observe(&self, seat: usize) -> Result<Observation> {
-        let shown = if self.wells[seat].rules.hides_incoming() { 1 } else { self.wells.len() };
+        let rules = &self.wells[seat].rules;
+        let shown = if rules.hides_incoming() { 1 } else { self.wells.len() };
         let screens: Vec<&Well> = self.wells.iter().cycle().skip(seat).take(shown).collect();
-        Ok(observe(&screens))
+        // A straight drop must fit below `height`. In the other modes a stack may rise above it.
+        let rows = if rules.mode == Mode::Drops { rules.height } else { CEILING };
+        let places = 1 + rules.previews as usize;
+        let mut observation = Observation::default();
+        let mut add = |name: &str, shape: &[usize], of_well: &dyn Fn(&Well) -> Vec<f32>| {
+            let shape = [&[screens.len()], shape].concat();
+            observation.add(name, &shape, screens.iter().flat_map(|well| of_well(well)));
+        };
+        add("cells", &[rows as usize, WIDTH], &|well| {
+            let top_row_first = (0..rows).rev().flat_map(|y| (0..WIDTH).map(move |x| (x, y)));
+            top_row_first.map(|(x, y)| well.state.board.filled(x, y).into()).collect()
+        });
+        add("queue", &[places, Piece::ALL.len()], &|well| {
+            (0..places).flat_map(|place| one_hot(well.queue.get(place).copied())).collect()
+        });
+        add("hold", &[Piece::ALL.len()], &|well| one_hot(well.state.hold).into());
+        add("combo", &[], &|well| vec![well.state.counters.combo.into()]);
+        add("back_to_back", &[], &|well| vec![well.state.counters.b2b_chain.into()]);
+        add("bank", &[], &|well| vec![well.state.counters.bank.into()]);
+        add("incoming", &[], &|well| vec![well.state.counters.incoming.into()]);
+        let may_come = |piece: Piece| screens[0].bag.pieces().any(|left| left == piece).into();
+        observation.add("bag", &[Piece::ALL.len()], Piece::ALL.map(may_come));
+        Ok(observation)
     }
 
     fn moves_made(&self, seat: usize) -> u64 {

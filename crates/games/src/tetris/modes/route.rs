@@ -3,7 +3,7 @@
 use std::collections::{HashMap, VecDeque};
 
 use super::Input;
-use crate::tetris::rules::{Board, Location, TetrisRules};
+use crate::tetris::rules::{Location, Well};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Waypoint {
@@ -23,8 +23,8 @@ pub struct Route {
 
 impl Route {
     /// Plans a route to `target`: rotate, shift and hard-drop if that works, and otherwise use the fewest inputs.
-    pub fn plan(rules: &TetrisRules, board: &Board, start: Location, target: Location) -> Option<Self> {
-        Self::direct(rules, board, start, target).or_else(|| Self::shortest(rules, board, start, target))
+    pub fn plan(well: &Well, start: Location, target: Location) -> Option<Self> {
+        Self::direct(well, start, target).or_else(|| Self::shortest(well, start, target))
     }
 
     /// The next input for a piece that is now `at`.
@@ -44,15 +44,9 @@ impl Route {
     }
 
     /// Whether following the route from `start` still ends at its target. `visit` gets each location on the way.
-    pub fn reaches_target(
-        &self,
-        rules: &TetrisRules,
-        board: &Board,
-        start: Location,
-        mut visit: impl FnMut(Location),
-    ) -> bool {
-        let Some(at) = self.walk_to_drop(rules, board, start, &mut visit) else { return false };
-        let landing = board.landing(at);
+    pub fn reaches_target(&self, well: &Well, start: Location, mut visit: impl FnMut(Location)) -> bool {
+        let Some(at) = self.walk_to_drop(well, start, &mut visit) else { return false };
+        let landing = well.state.board.landing(at);
         for y in landing.y..at.y {
             visit(Location { y, ..at });
         }
@@ -60,20 +54,14 @@ impl Route {
     }
 
     /// Follows the route up to the hard drop, calling `visit` after each input. Returns `None` if an input is blocked.
-    pub fn walk_to_drop(
-        &self,
-        rules: &TetrisRules,
-        board: &Board,
-        mut at: Location,
-        mut visit: impl FnMut(Location),
-    ) -> Option<Location> {
+    pub fn walk_to_drop(&self, well: &Well, mut at: Location, mut visit: impl FnMut(Location)) -> Option<Location> {
         let mut rest = self.clone();
         loop {
             let input = rest.next_input(at);
             if input == Input::Drop {
                 return Some(at);
             }
-            at = input.applied(rules, board, at)?;
+            at = input.applied(well, at)?;
             visit(at);
         }
     }
@@ -88,27 +76,27 @@ impl Route {
         }
     }
 
-    fn direct(rules: &TetrisRules, board: &Board, start: Location, target: Location) -> Option<Self> {
-        let half: &[Input] = if rules.half_turns { &[Input::HalfTurn] } else { &[Input::Clockwise; 2] };
+    fn direct(well: &Well, start: Location, target: Location) -> Option<Self> {
+        let half: &[Input] = if well.rules.half_turns { &[Input::HalfTurn] } else { &[Input::Clockwise; 2] };
         [&[], &[Input::Clockwise][..], &[Input::Anticlockwise], half].into_iter().find_map(|turns| {
-            let turned = turns.iter().try_fold(start, |at, turn| turn.applied(rules, board, at))?;
+            let turned = turns.iter().try_fold(start, |at, turn| turn.applied(well, at))?;
             let same_shape = Some(turned.canonical()).filter(|at| at.rotation == target.rotation)?;
             let column = Waypoint::Column(turned.x + target.x - same_shape.x);
             let route =
                 Self { waypoints: turns.iter().map(|&turn| Waypoint::Turn(turn)).chain([column]).collect(), target };
-            route.reaches_target(rules, board, start, |_| {}).then_some(route)
+            route.reaches_target(well, start, |_| {}).then_some(route)
         })
     }
 
     /// A breadth-first search. Soft drops are tried last, so that rotations and shifts happen while there is room.
-    fn shortest(rules: &TetrisRules, board: &Board, start: Location, target: Location) -> Option<Self> {
+    fn shortest(well: &Well, start: Location, target: Location) -> Option<Self> {
         let inputs = [Input::Clockwise, Input::Anticlockwise, Input::HalfTurn, Input::Left, Input::Right, Input::Down];
         let mut came_from: HashMap<Location, (Location, Input)> = HashMap::from([(start, (start, Input::Drop))]);
         let mut frontier = VecDeque::from([start]);
         let mut at = start;
-        while board.landing(at).canonical() != target {
+        while well.state.board.landing(at).canonical() != target {
             for input in inputs {
-                if let Some(next) = input.applied(rules, board, at).filter(|next| !came_from.contains_key(next)) {
+                if let Some(next) = input.applied(well, at).filter(|next| !came_from.contains_key(next)) {
                     came_from.insert(next, (at, input));
                     frontier.push_back(next);
                 }

@@ -303,12 +303,11 @@ fn cancel_crossing(attacks: &mut Attacks, crossing: &mut Attacks) {
 
 /// Draws the well with the piece part of the way along its route. `progress` runs from 0 to 1.
 fn moving_piece_panel(well: &Well, placement: Placement, progress: f64) -> Panel {
-    let Well { rules, state, .. } = well;
-    let mut way: Vec<Location> = state.spawn(rules, placement.location.piece).into_iter().collect();
+    let mut way: Vec<Location> = well.state.spawn(&well.rules, placement.location.piece).into_iter().collect();
     if let Some(&start) = way.first()
-        && let Some(route) = Route::plan(rules, &state.board, start, placement.location)
+        && let Some(route) = Route::plan(well, start, placement.location)
     {
-        route.walk_to_drop(rules, &state.board, start, |at| way.push(at));
+        route.walk_to_drop(well, start, |at| way.push(at));
     }
     let falling = way.get((progress * way.len() as f64) as usize).copied().unwrap_or(placement.location);
     drawing::panel(well, &PieceInPlay { falling: Some(falling), route: &[], landing: Some(placement.location) })
@@ -375,10 +374,8 @@ impl Match for Timed {
     }
 
     fn press(&mut self, seat: usize, key: Key) -> Result<bool> {
-        let Seat { controller: Controller::Keys(cursor), phase: Phase::Undecided, .. } = &mut self.seats[seat] else {
-            return Ok(false);
-        };
-        if let Some(input) = Input::from_key(key)
+        if let Seat { controller: Controller::Keys(cursor), phase: Phase::Undecided, .. } = &mut self.seats[seat]
+            && let Some(input) = Input::from_key(key)
             && cursor.choice.is_none()
         {
             let legal = self.core.view_of(seat, PieceState::FRESH).placements();

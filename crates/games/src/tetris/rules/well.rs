@@ -10,7 +10,7 @@ use super::{
     board_of, with_routes,
 };
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Well {
     pub rules: Arc<TetrisRules>,
     pub state: WellState,
@@ -52,18 +52,7 @@ impl VersusStats {
 impl Well {
     /// An empty well, with no piece dealt yet.
     pub fn new(rules: Arc<TetrisRules>) -> Self {
-        Self {
-            rules,
-            state: WellState::default(),
-            colours: Colours::default(),
-            queue: Vec::new(),
-            bag: Bag::default(),
-            moves: 0,
-            score: 0,
-            clears: [0; 4],
-            stats: VersusStats::default(),
-            end: End::Unfinished,
-        }
+        Self { rules, ..Self::default() }
     }
 
     pub fn set_colours(&mut self, colours: Colours) {

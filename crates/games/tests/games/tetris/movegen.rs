@@ -1,7 +1,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use plotwright_games::tetris::modes::Route;
-use plotwright_games::tetris::rules::{MoveGenerator, Moveset};
+use plotwright_games::tetris::rules::{MoveGenerator, Moveset, Well};
 
 use super::*;
 
@@ -87,10 +87,12 @@ proptest! {
         let start = Location::spawn(piece, y);
         let rules = TetrisRules { half_turns, ..TetrisRules::default() };
         let moveset = rules.moveset();
+        let mut well = Well::new(rules.into());
+        well.state.board = board;
         if board.fits(start) {
             for (target, _) in generated(&mut MoveGenerator::default(), Level::new(), &board, start, moveset) {
-                let route = Route::plan(&rules, &board, start, target).unwrap();
-                assert!(route.reaches_target(&rules, &board, start, |at| assert!(board.fits(at))), "to {target:?}");
+                let route = Route::plan(&well, start, target).unwrap();
+                assert!(route.reaches_target(&well, start, |at| assert!(board.fits(at))), "to {target:?}");
             }
         }
     }

@@ -4,8 +4,8 @@
 use std::sync::Arc;
 
 use plotwright_core::{
-    Actor, Error, Grid, Moment, Move, MoveBatch, Result, Rng, ScriptBoards, ScriptState, Successor, ValueType,
-    chance_is_due, limits, no_moves_of, reuse_batch,
+    Actor, Error, Grid, Moment, Move, MoveBatch, Result, Rng, ScriptBoards, ScriptState, SpareBatch, Successor,
+    ValueType, chance_is_due, limits, no_moves_of, reuse_batch,
 };
 
 use super::game::Game;
@@ -320,13 +320,7 @@ impl MoveBatch for Batch {
         Some(self)
     }
 
-    fn successors(
-        &self,
-        moment: Moment,
-        lane: usize,
-        how: Successor<'_>,
-        into: &mut Option<Box<dyn MoveBatch>>,
-    ) -> Result<()> {
+    fn successors(&self, moment: Moment, lane: usize, how: Successor<'_>, into: &mut SpareBatch) -> Result<()> {
         let next = reuse_batch(into, || Self::new(self.variation.root.clone()));
         let index = self.state_index(moment, lane);
         next.seat = self.seat;
