@@ -110,11 +110,8 @@ impl Explain {
             return Err(Error::input(format!("game {} has seats 0 to {}", record.game, record.sides.len() - 1)));
         };
         if move_number > side.moves + u64::from(side.fault.is_some()) {
-            return Err(Error::input(format!(
-                "seat {seat} made {} in game {}",
-                counted(side.moves, "move"),
-                record.game
-            )));
+            let moves = counted(side.moves, "move");
+            return Err(Error::input(format!("seat {seat} made {moves} in game {}", record.game)));
         }
         if Kinship::of(&strategy, entrant_at(seat)) != Kinship::Stranger {
             strategy = with_settings_of(entrant_at(seat), &strategy)?;
@@ -186,7 +183,7 @@ impl Kinship {
 
 /// The weights, search and plot that the entrant played with, as far as the script still has them and the
 /// command line does not say otherwise.
-fn with_settings_of(entrant: &StoredEntrant, strategy: &Strategy) -> plotwright_core::Result<Strategy> {
+fn with_settings_of(entrant: &StoredEntrant, strategy: &Strategy) -> Result<Strategy> {
     let declarations = strategy.declarations();
     let mut settings = entrant.overrides.clone();
     settings.weights.retain(|key, _| declarations.weight_key(key).is_ok());

@@ -3,14 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use plotwright_arena::{
-    Changes, Contestant, EntryConditions, Folder, Lineup, Manifest, MatchConfig, OtherEntrants, ReplacedGames,
-    Schedule, ScheduleRun, Shard, StoredEntrant, Update, draw_seed,
+    Changes, EntryConditions, Folder, Format, Lineup, Manifest, OtherEntrants, ReplacedGames, ScheduleRun, Shard,
+    Update, draw_seed,
 };
 use plotwright_core::text::{counted, grouped, printable};
-use plotwright_core::{Contest, Error, Result};
+use plotwright_core::{Contest, Error, Result, Rules};
 
 use super::options::Options;
-use super::tournament::{Field, play};
+use super::progress::Stage;
+use super::tournament::Field;
 use crate::{Results, Tournament};
 
 /// Where a tournament's games go.
@@ -49,17 +50,16 @@ impl Tournament {
             return Err(Error::usage("`--update` needs the results folder to update, as `--out DIR`"));
         }
         self.merged_options().run(|| {
-            let Field { roster, options, loading } = self.field(false, None)?;
-            let wanted = self.schedule(&roster.rules, &options);
-            let lineup = &self.lineup(&roster, &options, &wanted)?;
-            let admission = EntryConditions::of(self.heading(), &loading, &roster);
-            let (mut folder, mut schedule) = self.open(&destination.path()?, lineup, wanted, admission, &options)?;
+            let mut field = self.field(false, None)?;
+            let lineup = &field.lineup()?;
+            let mut folder = self.open(&destination.path()?, &mut field, lineup)?;
+            let Field { options, mut schedule, roster, .. } = field;
             if folder.changes.is_some() {
                 // An update brings back every game that the folder had, even if this run asks for fewer.
                 schedule = folder.manifest.schedule.clone();
             }
             schedule.double_forfeits_draw = folder.manifest.schedule.double_forfeits_draw;
-            let replaced = folder.replaced_games()?;
+            let replaced = ReplacedGames::of(&folder.path, &folder.manifest, &roster.rules.registry)?;
             let run = ScheduleRun {
                 lineup,
                 schedule: &schedule,
@@ -67,37 +67,32 @@ impl Tournament {
                 pool: &options.pool(),
                 played_before: &|seed, entrants| replaced.find(seed, entrants),
                 salts: &Vec::from_iter(folder.manifest.entrants.iter().map(|entrant| entrant.salt)),
+                on_progress: &|played, total| options.report(Stage::Playing, played, Some(total), String::new()),
             };
             let earlier = folder.results()?;
             let done = earlier.scan(|_| {})?.games;
-            if done.len() > 0 {
+            if !done.is_empty() {
                 options.tell(format_args!("resuming after {}", counted(done.len(), "game")));
             }
-            play(
-                &run,
-                &done,
-                |visit| earlier.scan(visit).map(drop),
-                &options,
-                |update| match update {
-                    Update::Done(record) => folder.append(&record),
-                    Update::Tick => folder.flush(),
-                },
-            )?;
-            let update = self.terms.update.then(|| tell_of_update(&folder, &replaced, &lineup.config, &options));
+            let store = |update| match update {
+                Update::Done(record) => folder.journal.append(&record),
+                Update::Tick => folder.journal.flush(),
+            };
+            run.play(&done, |visit| earlier.scan(visit).map(drop), store)?;
+            let update = self.terms.update.then(|| tell_of_update(&folder, &replaced, &roster.rules, &options));
             Ok((Results::ranked(folder.results()?, None)?, update))
         })
     }
 
-    /// Opens the folder, and returns the schedule with its seed. A folder that is resumed gives its seed and its
+    /// Opens the folder, and sets the seed of the field's schedule. A folder that is resumed gives its seed and its
     /// ranking, unless others are asked for.
-    pub(super) fn open(
-        &self,
-        path: &Path,
-        lineup: &Lineup,
-        mut schedule: Schedule,
-        admission: EntryConditions,
-        options: &Options,
-    ) -> Result<(Folder, Schedule)> {
+    pub(super) fn open(&self, path: &Path, field: &mut Field, lineup: &Lineup) -> Result<Folder> {
+        let Field { roster, options, loading, schedule } = field;
+        let title = self.terms.title.clone().filter(|title| !title.trim().is_empty());
+        let admission = match schedule.format {
+            Format::Live => EntryConditions::open_to_all(title, loading),
+            _ => EntryConditions::of(title, loading, roster),
+        };
         let stored = Manifest::read(path)?.map(|stored| stored.schedule);
         let mut known_seed = stored.as_ref().map(|stored| stored.seed);
         let is_seed_drawn = options.draws_seed && options.seed.or(known_seed).is_none();
@@ -107,37 +102,27 @@ impl Tournament {
         }
         schedule.seed = options.seed_or(known_seed);
         if let Some(stored) = stored.filter(|stored| options.rank.is_none() && stored.rank != schedule.rank) {
-            options.note(format_args!(
-                "{} keeps its ranking by {}; `--rank` changes that",
-                path.display(),
-                stored.rank.name()
-            ));
+            let rank = stored.rank.name();
+            options.note(format_args!("{} keeps its ranking by {rank}; `--rank` changes that", path.display()));
             schedule.rank = stored.rank;
         }
 
-        let seated: Vec<&dyn Contestant> = lineup.contestants.iter().map(|contestant| &**contestant).collect();
-        let entrants = seated.iter().map(|&contestant| StoredEntrant::of(contestant)).collect();
-        let mut manifest = Manifest::new(&lineup.config, schedule.clone(), admission, entrants);
+        let mut manifest = Manifest::new(lineup, schedule.clone(), admission);
         manifest.seed_was_drawn = is_seed_drawn;
         let others = if self.terms.update { OtherEntrants::Replace } else { OtherEntrants::Refuse };
-        let folder = Folder::open(path, manifest, &seated, others, &lineup.config.rules.registry)?;
+        let folder = Folder::open(path, manifest, lineup, others)?;
         options.tell(format_args!("results go to {}", path.display()));
         folder.lock.warning.iter().for_each(|warning| options.tell(warning));
         if let Some(changes) = &folder.changes {
             tell_of_changes(changes, lineup.config.has_luck() && !folder.manifest.seed_was_drawn, options);
         }
-        Ok((folder, schedule))
+        Ok(folder)
     }
 }
 
 /// Tells how many games an update played and how many it reused, and returns the same as JSON.
-fn tell_of_update(
-    folder: &Folder,
-    replaced: &ReplacedGames,
-    config: &MatchConfig,
-    options: &Options,
-) -> serde_json::Value {
-    let noun = if config.rules.properties().contest == Contest::Race { "solo game" } else { "game" };
+fn tell_of_update(folder: &Folder, replaced: &ReplacedGames, rules: &Rules, options: &Options) -> serde_json::Value {
+    let noun = if rules.properties().contest == Contest::Race { "solo game" } else { "game" };
     let played = counted(replaced.missed(), noun);
     if folder.changes.is_some() {
         options.tell(format_args!("played {played}, and took over {}", grouped(replaced.reused())));

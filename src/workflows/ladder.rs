@@ -4,9 +4,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use plotwright_arena::ladder::{Applicant, Ladder, Names, Snapshot, Sources};
-use plotwright_arena::{Contestant, EntryConditions, Folder, Format, Lineup, LiveRules, Member, Roster, Schedule};
+use plotwright_arena::{Contestant, Folder, Format, Lineup, LiveRules, Member, Roster, Schedule};
 use plotwright_core::{Error, Result, Rules};
-use plotwright_script::Log;
+use plotwright_script::{Log, StrategySpec};
 
 use super::folder::Destination;
 use super::options::Options;
@@ -37,27 +37,22 @@ impl Tournament {
                 let rules = field.roster.rules.clone();
                 let mut edits = LiveRules::following(&rules);
                 let mut new_rules = None;
-                let results = self.run_ladder(
-                    field,
-                    &path,
-                    options.log(),
-                    |snapshot| show(snapshot, &rules),
-                    || {
-                        new_rules = edits.as_mut().and_then(|edits| changed_rules(edits, &rules, &options));
-                        new_rules.is_none()
-                    },
-                )?;
+                let has_same_rules = || {
+                    new_rules = edits.as_mut().and_then(|edits| changed_rules(edits, &rules, &options));
+                    new_rules.is_none()
+                };
+                let show = |snapshot: &Snapshot| show(snapshot, &rules);
+                let results = self.run_ladder(field, &path, options.log(), show, has_same_rules)?;
                 let Some(rules) = new_rules else { return Ok(results) };
                 #[cfg(feature = "pages")]
                 results.write_report(path.join(Folder::REPORT))?;
                 options.tell(format_args!("the game has new rules; the ladder so far stays in {}", path.display()));
                 field = self.field(true, Some(&rules))?;
                 field.options.seed = Some(results.stored.manifest.schedule.seed);
-                path = if let Destination::Folder(first) = destination {
-                    Folder::numbered(first, 2)
-                } else {
-                    destination.path()
-                }?;
+                path = match destination {
+                    Destination::Folder(first) => Folder::numbered(first, 2)?,
+                    Destination::Fresh(name) => Folder::fresh(name)?,
+                };
             }
         })
     }
@@ -65,18 +60,17 @@ impl Tournament {
     /// Runs one ladder, under one set of rules, until it is cancelled or `should_continue` returns false.
     pub(crate) fn run_ladder(
         &self,
-        Field { roster, options, loading }: Field,
+        mut field: Field,
         path: &Path,
         log: Log,
         show: impl FnMut(&Snapshot),
         should_continue: impl FnMut() -> bool,
     ) -> Result<Results> {
-        let config = &options.varied_config(&roster.rules)?.recorded();
+        let config = &field.options.varied_config(&field.roster.rules)?.recorded();
         let games = self.terms.games.unwrap_or(USUAL_GAMES);
-        let wanted = Schedule { format: Format::Live, games, rounds: None, ..self.schedule(&roster.rules, &options) };
-        let nobody = Lineup { config: config.clone(), contestants: Vec::new() };
-        let (mut folder, _) =
-            self.open(path, &nobody, wanted, EntryConditions::open_to_all(self.heading(), &loading), &options)?;
+        field.schedule = Schedule { format: Format::Live, games, rounds: None, ..field.schedule };
+        let mut folder = self.open(path, &mut field, &Lineup { config: config.clone(), contestants: Vec::new() })?;
+        let Field { roster, options, .. } = field;
         let (sources, fixed) = entrants(roster, &folder, &log)?;
         if sources.scripts.is_empty() && sources.folders.is_empty() {
             options.tell(
@@ -89,24 +83,36 @@ impl Tournament {
     }
 }
 
-/// Splits the roster into the script files to watch, and the entrants that never change.
-fn entrants(
-    mut roster: Roster,
-    folder: &Folder,
-    log: &Log,
-) -> plotwright_core::Result<(Sources, Vec<Arc<dyn Contestant>>)> {
+/// Splits the roster into the script files to watch, and the entrants that never change. Each gets the name that it had
+/// in this ladder's earlier runs, since the roster tells namesakes apart by their order, which may have changed.
+fn entrants(roster: Roster, folder: &Folder, log: &Log) -> Result<(Sources, Vec<Arc<dyn Contestant>>)> {
+    let broken: Vec<StrategySpec> = roster.broken.into_iter().filter_map(|broken| broken.spec).collect();
+    let mut applicants: Vec<Applicant<'_>> = roster.members.iter().map(applicant).collect();
+    for spec in &broken {
+        applicants.push(Applicant { name: &spec.name, file: spec.source.path(), fingerprint: None });
+    }
     let mut names = Names::of(folder);
-    rename(&mut roster, &mut names);
+    let mut assigned = names.assign(&applicants).into_iter();
     let mut sources = Sources { scripts: Vec::new(), folders: roster.folders, names };
     let mut fixed = Vec::new();
-    for member in roster.members {
+    for (mut member, name) in roster.members.into_iter().zip(&mut assigned) {
+        member.rename(name);
         match member {
             Member::Script(script) if script.spec.source.path().is_some() => sources.scripts.push(script.spec),
             other => fixed.push(other.contestant(log)?),
         }
     }
-    sources.scripts.extend(roster.broken.into_iter().filter_map(|broken| broken.spec));
+    sources.scripts.extend(broken.into_iter().zip(assigned).map(|(spec, name)| StrategySpec { name, ..spec }));
     Ok((sources, fixed))
+}
+
+fn applicant(member: &Member) -> Applicant<'_> {
+    let fingerprint = match member {
+        Member::Script(script) => Some(script.strategy.fingerprint()),
+        Member::Bot(bot) => Some(bot.fingerprint()),
+        Member::Human => None,
+    };
+    Applicant { name: member.name(), file: member.strategy().and_then(|own| own.path()), fingerprint }
 }
 
 fn changed_rules(live: &mut LiveRules, rules: &Rules, options: &Options) -> Option<Rules> {
@@ -116,40 +122,5 @@ fn changed_rules(live: &mut LiveRules, rules: &Rules, options: &Options) -> Opti
             options.tell(live.refusal(&error));
             None
         }
-    }
-}
-
-/// Gives each entrant the name that it had in this ladder's earlier runs. The roster tells namesakes apart by their
-/// order on the command line, which may have changed.
-fn rename(roster: &mut Roster, names: &mut Names) {
-    let mut applicants = Vec::new();
-    for member in &roster.members {
-        let fingerprint = match member {
-            Member::Script(script) => Some(script.strategy.fingerprint()),
-            Member::Bot(bot) => Some(bot.fingerprint()),
-            Member::Human => None,
-        };
-        applicants.push(Applicant {
-            name: member.name(),
-            file: member.strategy().and_then(|own| own.path()),
-            fingerprint,
-        });
-    }
-    for spec in roster.broken.iter().filter_map(|broken| broken.spec.as_ref()) {
-        applicants.push(Applicant { name: &spec.name, file: spec.source.path(), fingerprint: None });
-    }
-    let mut assigned = names.assign(&applicants).into_iter();
-    for (member, name) in roster.members.iter_mut().zip(&mut assigned) {
-        match member {
-            Member::Script(script) => {
-                script.strategy = script.strategy.named(&name);
-                script.spec.name = name;
-            }
-            Member::Bot(bot) => bot.name = name,
-            Member::Human => {}
-        }
-    }
-    for (spec, name) in roster.broken.iter_mut().filter_map(|broken| broken.spec.as_mut()).zip(assigned) {
-        spec.name = name;
     }
 }

@@ -4,8 +4,8 @@ use std::fmt;
 use std::path::Path;
 
 use plotwright_arena::{
-    Format, GameSet, Ledger, Lineup, Record, Roster, RosterOptions, Schedule, ScheduleRun, Shard, TournamentFile,
-    Update, checked_max_ms, rounds,
+    Format, GameSet, Ledger, Lineup, Roster, RosterOptions, Schedule, ScheduleRun, Shard, TournamentFile, Update,
+    checked_max_ms,
 };
 use plotwright_core::text::{counted, printable};
 use plotwright_core::{Error, Result, limits};
@@ -45,6 +45,18 @@ pub(crate) struct Field {
     pub roster: Roster,
     pub options: Options,
     pub loading: RosterOptions,
+    /// The schedule. Its seed is set later, since a resumed folder may supply that.
+    pub schedule: Schedule,
+}
+
+impl Field {
+    /// The contestants, with their moves recorded. Fails if the schedule does not suit them.
+    pub(super) fn lineup(&self) -> Result<Lineup> {
+        let config = self.options.config(&self.roster.rules)?.recorded();
+        let contestants = self.roster.contestants(&self.options.log())?;
+        self.schedule.check(contestants.len(), &self.roster.rules)?;
+        Ok(Lineup { config, contestants })
+    }
 }
 
 impl Tournament {
@@ -82,7 +94,7 @@ impl Tournament {
         allow_bundled(allows: bool) => |it| it.terms.allow_bundled = Some(allows);
         /// With `true`, goes on without the entrants that do not load.
         skip_broken(skips: bool) => |it| it.terms.skip_broken = skips;
-        /// With `true`, a folder takes in new, changed and removed entrants, and only the games that this needs are played.
+        /// With `true`, a folder takes in new, changed and removed entrants, and plays only the games that this needs.
         update(updates: bool) => |it| it.terms.update = updates;
     }
     contest_setters!();
@@ -94,49 +106,34 @@ impl Tournament {
     /// If an option is wrong, an entrant does not load, or the game's own rules fail.
     pub fn run(&self) -> Result<Standings> {
         self.merged_options().run(|| {
-            let Field { roster, options, .. } = self.field(false, None)?;
-            let schedule = Schedule { seed: options.seed_or(None), ..self.schedule(&roster.rules, &options) };
-            let mut lineup = self.lineup(&roster, &options, &schedule)?;
+            let mut field = self.field(false, None)?;
+            field.schedule.seed = field.options.seed_or(None);
+            let mut lineup = field.lineup()?;
+            let Field { roster, options, schedule, .. } = field;
             // Moves are recorded so that the standings can warn if a game with no luck is the same every time.
             lineup.config.record = !roster.rules.properties().has_luck;
             let mut ledger =
                 Ledger::new(&roster.rules, schedule.rank, roster.members.iter().map(|member| member.name().to_owned()));
-            let mut knockout_games = Vec::new();
-            let shard = self.shard.unwrap_or(Shard::WHOLE);
             let run = ScheduleRun {
                 lineup: &lineup,
                 schedule: &schedule,
-                shard,
+                shard: self.shard.unwrap_or(Shard::WHOLE),
                 pool: &options.pool(),
                 played_before: &|_, _| None,
                 salts: &[],
+                on_progress: &|played, total| options.report(Stage::Playing, played, Some(total), String::new()),
             };
-            play(
-                &run,
-                &GameSet::default(),
-                |_| Ok(()),
-                &options,
-                |update| {
-                    if let Update::Done(record) = update {
-                        ledger.add(&record);
-                        knockout_games.extend((schedule.format == Format::Knockout).then_some(record));
-                    }
-                    Ok(())
-                },
-            )?;
+            let count = |update| {
+                if let Update::Done(record) = update {
+                    ledger.add(&record);
+                }
+                Ok(())
+            };
+            let winners = run.play(&GameSet::default(), |_| Ok(()), count)?;
             let mut standings = ledger.standings();
             standings.is_finished = standings.games == schedule.total_games(roster.members.len());
             if schedule.format == Format::Knockout && standings.is_finished {
-                let scan = |visit: &mut dyn FnMut(&Record)| {
-                    knockout_games.iter().for_each(visit);
-                    Ok(())
-                };
-                standings.order_by_rounds_won(&rounds::played(
-                    &schedule,
-                    roster.members.len(),
-                    roster.rules.properties().contest,
-                    scan,
-                )?);
+                standings.order_by_rounds_won(&winners);
             }
             Ok(Standings(standings))
         })
@@ -183,7 +180,10 @@ impl Tournament {
                 return Err(Error::script(message).help("add `--skip-broken` to go on without"));
             }
         }
-        Ok(Field { roster, options, loading })
+        let games = self.terms.games.unwrap_or(USUAL_GAMES);
+        let usual = Schedule::new(self.terms.format.unwrap_or_default(), games, &roster.rules);
+        let schedule = Schedule { rounds: self.terms.rounds, rank: options.rank.unwrap_or(usual.rank), ..usual };
+        Ok(Field { roster, options, loading, schedule })
     }
 
     fn check(&self, options: &Options) -> Result<()> {
@@ -202,45 +202,6 @@ impl Tournament {
         }
         check_range("shard", Some(index), 1..=count)
     }
-
-    /// The schedule, still without its seed, since a resumed folder may supply that.
-    pub(super) fn schedule(&self, rules: &plotwright_core::Rules, options: &Options) -> Schedule {
-        let usual =
-            Schedule::new(self.terms.format.unwrap_or_default(), self.terms.games.unwrap_or(USUAL_GAMES), rules);
-        Schedule { rounds: self.terms.rounds, rank: options.rank.unwrap_or(usual.rank), ..usual }
-    }
-
-    pub(super) fn lineup(&self, roster: &Roster, options: &Options, schedule: &Schedule) -> Result<Lineup> {
-        let lineup = Lineup {
-            config: options.config(&roster.rules)?.recorded(),
-            contestants: roster.contestants(&options.log())?,
-        };
-        schedule.check(lineup.contestants.len(), &roster.rules)?;
-        Ok(lineup)
-    }
-
-    pub(super) fn heading(&self) -> Option<String> {
-        self.terms.title.clone().filter(|title| !title.trim().is_empty())
-    }
-}
-
-/// `ScheduleRun::play`, with reports of progress.
-pub(super) fn play(
-    run: &ScheduleRun<'_>,
-    done: &GameSet,
-    recall: impl FnMut(&mut dyn FnMut(&Record)) -> Result<()>,
-    options: &Options,
-    mut consume: impl FnMut(Update<Record>) -> Result<()>,
-) -> Result<()> {
-    let total = run.games_left(done);
-    let mut played = 0;
-    run.play(done, recall, |update| {
-        played += u64::from(matches!(update, Update::Done(_)));
-        if played == total || matches!(update, Update::Tick) {
-            options.report(Stage::Playing, played, Some(total), String::new());
-        }
-        consume(update)
-    })
 }
 
 impl fmt::Debug for Tournament {

@@ -58,7 +58,8 @@ fn export(config: &MatchConfig, record: &Record, notation: &str) -> Result<Strin
     let mut runner = MatchRunner::replay(config, record.seed, &record.sides)?;
     loop {
         for (seat, exporter) in exporters.iter_mut().enumerate() {
-            exporter.add(&*runner.view(seat)?, runner.seat_in_match(seat));
+            let view = runner.view(seat)?;
+            exporter.add(&*view.position, view.seat);
         }
         if runner.is_over() {
             return Ok(exporters.into_iter().map(|exporter| exporter.finish() + "\n").collect());

@@ -174,10 +174,6 @@ impl Games {
         self.sides.is_some() || self.has_failed
     }
 
-    pub fn contestant_at(&self, seat: usize) -> &dyn Contestant {
-        &*self.series.contestants[seat % self.series.contestants.len()]
-    }
-
     /// Collects what each seat did in the last step, and clears that from its observer.
     fn take_activity(&mut self, person_decided: bool) -> Vec<SeatActivity> {
         let mut activities = Vec::new();

@@ -38,7 +38,7 @@ pub struct Offer {
 }
 
 pub struct SeatPosition {
-    /// An index into the programme's contestants.
+    /// An index into `MatchSeries::contestants`.
     pub side: usize,
     pub position: WrittenPosition,
 }
@@ -96,7 +96,7 @@ impl MatchController {
         Ok(())
     }
 
-    /// The programme, with the current rules and contestants.
+    /// The series, with the current rules and contestants.
     pub fn series(&self) -> &MatchSeries {
         &self.games.series
     }
@@ -126,7 +126,7 @@ impl MatchController {
         }
         self.games.people().find_map(|seat| {
             let moves = past.map_or_else(|| self.games.runner.choices(seat), |past| past.saved.choices(seat));
-            let view = || past.map_or_else(|| self.view_in_play(seat), |past| past.saved.view(seat));
+            let view = || past.map_or_else(|| self.games.runner.view(seat), |past| past.saved.view(seat));
             // An error in making the view is ignored here, since the next step will report it.
             Some(Offer { seat, view: (!moves.is_empty()).then(view)?.ok()?, moves })
         })
@@ -148,7 +148,7 @@ impl MatchController {
         let games = &self.games;
         let person = games.people().next();
         if let (Some(seat), None, false) = (person, self.cursor, self.has_ended()) {
-            return Ok((seat, self.view_in_play(seat)?));
+            return Ok((seat, self.games.runner.view(seat)?));
         }
         let usual_seat = person.or(games.explained_seat).unwrap_or(0);
         let mut number = self.cursor.or_else(|| self.latest_stop());
@@ -156,14 +156,10 @@ impl MatchController {
             number = navigation::stop_before(games, end);
         }
         let Some(moment) = number.and_then(|number| games.timeline.get(number)) else {
-            return Ok((usual_seat, self.view_in_play(usual_seat)?));
+            return Ok((usual_seat, self.games.runner.view(usual_seat)?));
         };
         let seat = navigation::decider(games, moment).unwrap_or(usual_seat);
         Ok((seat, moment.saved.view(seat)?))
-    }
-
-    fn view_in_play(&self, seat: usize) -> Result<SeatView> {
-        Ok(SeatView { position: self.games.runner.view(seat)?, seat: self.games.runner.seat_in_match(seat) })
     }
 
     /// The latest moment of the current game at which stepping stops.

@@ -248,7 +248,7 @@ fn a_person_picks_a_move_under_any_rules_and_takes_it_back() {
         }
         if rules != "standard" {
             assert_eq!(
-                controller.games.runner.view(0).unwrap().draw(0).unwrap().grid,
+                controller.games.runner.view(0).unwrap().position.draw(0).unwrap().grid,
                 expected.draw(0).unwrap().grid,
                 "{rules}"
             );

@@ -19,14 +19,10 @@ pub struct FoundRules {
 
 /// Takes the rules from the first script that loads or the first outside bot. Class submissions vote instead, and a
 /// human who plays alone gets the first game that has rules for humans.
-pub fn default_rules(
-    entries: &[EntrantSpec],
-    options: &RosterOptions,
-    load_options: &LoadOptions,
-) -> Result<FoundRules> {
+pub fn default_rules(entries: &[EntrantSpec], options: &RosterOptions) -> Result<FoundRules> {
     let named = |name: &str| Ok(FoundRules { rules: options.registry.named_rules(name)?, strategy: None });
     if entries.iter().any(|entry| entry.home.is_some()) {
-        return Ok(FoundRules { rules: rules_of_a_class(entries, options, load_options)?, strategy: None });
+        return Ok(FoundRules { rules: rules_of_a_class(entries, options)?, strategy: None });
     }
     let mut first_error = None;
     for entry in entries.iter().filter(|entry| !entry.is_human()) {
@@ -36,7 +32,7 @@ pub fn default_rules(
         if let Some((protocol, _)) = options.outside_command(entry) {
             return named(protocol.usual_rules());
         }
-        match options.script_of(entry).and_then(|source| rules_of(source, options, load_options)) {
+        match options.script_of(entry).and_then(|source| rules_of(source, options)) {
             Ok(found) => return with_one_game_file(found, entries, options),
             Err(error) => first_error = first_error.or(Some(entry.place(error))),
         }
@@ -51,13 +47,17 @@ pub fn default_rules(
 }
 
 /// Picks the rules that most submissions ask for, so that no single entrant chooses for the whole class.
-fn rules_of_a_class(entries: &[EntrantSpec], options: &RosterOptions, load_options: &LoadOptions) -> Result<Rules> {
+fn rules_of_a_class(entries: &[EntrantSpec], options: &RosterOptions) -> Result<Rules> {
     let mut votes: Vec<(Rules, usize)> = Vec::new();
     let mut first_error = None;
     for entry in entries.iter().filter(|entry| entry.home.is_some()) {
         let loaded_game = votes.iter().map(|vote| &vote.0).find(|rules| rules.game_text().is_some()).cloned();
-        let own =
-            LoadOptions { home: entry.home.clone(), model: ModelChoice::Unread, loaded_game, ..load_options.clone() };
+        let own = LoadOptions {
+            home: entry.home.clone(),
+            model: ModelChoice::Unread,
+            loaded_game,
+            ..options.load_options()?
+        };
         let analysis = StrategySpec::new(options.script_of(entry)?, own).analyse()?;
         first_error = first_error.or(analysis.checked.err());
         let Some(rules) = analysis.rules else { continue };
@@ -88,8 +88,8 @@ fn is_bundled(rules: &Rules, game: &str) -> bool {
     rules.registry.game_names().any(|name| name.eq_ignore_ascii_case(game))
 }
 
-fn rules_of(source: ScriptSource, options: &RosterOptions, load_options: &LoadOptions) -> Result<FoundRules> {
-    let mut spec = StrategySpec::new(source, load_options.clone());
+fn rules_of(source: ScriptSource, options: &RosterOptions) -> Result<FoundRules> {
+    let mut spec = StrategySpec::new(source, options.load_options()?);
     let analysis = spec.analyse()?;
     // The script's model may only load once the user's rule changes are applied, so try again with them.
     if let (Err(_), Some(rules)) = (&analysis.checked, analysis.rules)

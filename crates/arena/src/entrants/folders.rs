@@ -47,7 +47,7 @@ impl ExpandedEntries {
         for entry in &entries {
             if is_plain(&entry) && class.as_ref().is_some_and(|class| class.accounts_for(&path_of(entry))) {
                 if let Some(class) = unopened.take() {
-                    expanded.open_class(&class.folder, &class.subfolders, entry, options)?;
+                    expanded.open_class(class, entry, options)?;
                 }
             } else if is_folder(&entry) {
                 expanded.open(&path_of(entry), entry, options)?;
@@ -62,21 +62,22 @@ impl ExpandedEntries {
     fn open(&mut self, folder: &Path, entry: &EntrantSpec, options: &RosterOptions) -> Result<()> {
         let scripts = scripts_in(folder)?;
         let subfolders = subfolders_of(folder)?;
-        let Some(first) = scripts.first() else { return self.open_class(folder, &subfolders, entry, options) };
+        let Some(first) = scripts.first() else {
+            return self.open_class(
+                &Class { folder: folder.to_owned(), subfolders, loose_scripts: scripts },
+                entry,
+                options,
+            );
+        };
         self.note_ignored_subfolders(first, &subfolders);
         let entry_for = |script| EntrantSpec { script, folder: PathBuf::new(), name: None, ..entry.clone() };
         self.entries.extend(scripts.into_iter().map(entry_for));
         self.note_folder(folder)
     }
 
-    /// Enters each of `subfolders` as one entrant.
-    fn open_class(
-        &mut self,
-        folder: &Path,
-        subfolders: &[PathBuf],
-        entry: &EntrantSpec,
-        options: &RosterOptions,
-    ) -> Result<()> {
+    /// Enters each of the class's subfolders as one entrant.
+    fn open_class(&mut self, class: &Class, entry: &EntrantSpec, options: &RosterOptions) -> Result<()> {
+        let Class { folder, subfolders, .. } = class;
         self.check_room_for(subfolders.len())?;
         for subfolder in subfolders {
             self.has_subfolders = true;
@@ -125,7 +126,7 @@ impl ExpandedEntries {
     }
 }
 
-/// A class whose subfolders were listed one by one, as when a shell expands `class/*`.
+/// A folder of submissions, one in each subfolder.
 struct Class {
     folder: PathBuf,
     subfolders: Vec<PathBuf>,
@@ -134,7 +135,8 @@ struct Class {
 }
 
 impl Class {
-    /// Recognises a class among the named folders. Returns `None` for collections of scripts, such as `mine/ theirs/`.
+    /// Recognises a class whose subfolders were named one by one, as when a shell expands `class/*`. Returns `None` for
+    /// collections of scripts, such as `mine/ theirs/`.
     fn recognise(named: &[PathBuf], options: &RosterOptions) -> Result<Option<Self>> {
         let [first, _, ..] = named else { return Ok(None) };
         let folder = folder_of(first).to_owned();

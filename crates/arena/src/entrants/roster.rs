@@ -80,7 +80,7 @@ impl Roster {
             ExpandedEntries::of(entries, options)?;
         let found = match &options.rules {
             Some(rules) => FoundRules { rules: rules.clone(), strategy: None },
-            None => default_rules(&entries, options, &load_options)?,
+            None => default_rules(&entries, options)?,
         };
         let rules = options.settle(found.rules)?;
         if has_subfolders && options.rules.is_none() {
@@ -233,6 +233,17 @@ impl Member {
             Self::Script(member) => &member.spec.name,
             Self::Bot(bot) => &bot.name,
             Self::Human => Human::NAME,
+        }
+    }
+
+    pub fn rename(&mut self, name: String) {
+        match self {
+            Self::Script(member) => {
+                member.strategy = member.strategy.named(&name);
+                member.spec.name = name;
+            }
+            Self::Bot(bot) => bot.name = name,
+            Self::Human => {}
         }
     }
 

@@ -7,7 +7,7 @@ pub mod packed;
 
 use std::sync::Arc;
 
-use plotwright_core::{Error, Result, cancel, threads};
+use plotwright_core::{Error, Result, threads};
 use serde::{Deserialize, Serialize};
 
 use crate::{Contestant, MatchConfig, Side, play_game};
@@ -51,13 +51,12 @@ impl Lineup {
     /// # Errors
     /// If the job is for another lineup, the game's own rules fail, or the work is cancelled.
     pub fn run(&self, job: &Job) -> Result<JobResult> {
-        let token = cancel::current();
         let play = |JobGame { seed, entrants }: &JobGame| {
             let seated: Option<Vec<&dyn Contestant>> =
                 entrants.iter().map(|&entrant| Some(&**self.contestants.get(entrant)?)).collect();
             let has_room = (1..=self.config.most_sides().unwrap_or(usize::MAX)).contains(&entrants.len());
             let seated = seated.filter(|_| has_room).ok_or_else(|| Error::input("the job is for another lineup"))?;
-            play_game(&self.config, *seed, &seated, &token)
+            play_game(&self.config, *seed, &seated)
         };
         threads::with_large_stack(|| job.0.iter().map(play).collect()).map(JobResult)
     }

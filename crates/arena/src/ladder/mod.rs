@@ -52,7 +52,7 @@ impl SharedState {
 }
 
 impl Ladder<'_> {
-    /// Runs the ladder until it is cancelled or `should_continue` returns false. `should_continue` is polled at every tick.
+    /// Runs the ladder until it is cancelled or `should_continue`, which is polled at every tick, returns false.
     pub fn run(
         mut self,
         sources: Sources,
@@ -71,8 +71,8 @@ impl Ladder<'_> {
         threads::spawn(move || watcher::run(sources, &watched, &sender, &wanted))?;
 
         let fixtures = std::iter::repeat_with(|| state.lock().next_fixture(games));
-        let work = |fixture: Option<Fixture>, token: &CancelToken| match fixture {
-            Some(fixture) => play(&fixture, config, seed, token),
+        let work = |fixture: Option<Fixture>, _: &CancelToken| match fixture {
+            Some(fixture) => play(&fixture, config, seed),
             None => {
                 std::thread::sleep(IDLE);
                 Ok(Vec::new())
@@ -86,7 +86,7 @@ impl Ladder<'_> {
                 self.store(&state, records)?;
                 return Ok(true);
             }
-            self.folder.flush()?;
+            self.folder.journal.flush()?;
             has_news |= self.receive_all(&state, &events)?;
             if has_news && Instant::now() >= next_showing && !cancel::is_cancelled() {
                 let started = Instant::now();
@@ -97,22 +97,13 @@ impl Ladder<'_> {
             }
             Ok(should_continue())
         })?;
-        self.folder.flush()
-    }
-
-    fn start(&mut self) -> Result<LadderState> {
-        let mut state = self.resume()?;
-        for contestant in std::mem::take(&mut self.fixed) {
-            self.admit(&mut state, contestant.name(), &contestant.fingerprint(), |_| contestant.clone())?;
-        }
-        self.folder.write_manifest()?;
-        Ok(state)
+        self.folder.journal.flush()
     }
 
     fn store(&mut self, state: &SharedState, records: Vec<Record>) -> Result<()> {
         for mut record in records {
             record.game = state.lock().last_game + 1;
-            self.folder.append(&record)?;
+            self.folder.journal.append(&record)?;
             let mut state = state.lock();
             state.count(&record);
             state.games_under_way -= 1;
@@ -120,8 +111,8 @@ impl Ladder<'_> {
         Ok(())
     }
 
-    /// Rebuilds the state from the versions and games that earlier runs left in the folder.
-    fn resume(&mut self) -> Result<LadderState> {
+    /// Rebuilds the state from the versions and games that earlier runs left in the folder, and enters `fixed`.
+    fn start(&mut self) -> Result<LadderState> {
         let results = self.folder.results()?;
         let mut state = LadderState::new(self.config.rules.properties().contest, results.manifest.schedule.rank);
         for (index, entrant) in results.manifest.entrants.iter().enumerate() {
@@ -136,6 +127,10 @@ impl Ladder<'_> {
             }
         })?;
         state.pairings = Pairings::resume(played, self.games);
+        for contestant in std::mem::take(&mut self.fixed) {
+            self.admit(&mut state, contestant.name(), &contestant.fingerprint(), |_| contestant.clone())?;
+        }
+        self.folder.write_manifest()?;
         Ok(state)
     }
 
@@ -203,13 +198,13 @@ impl Ladder<'_> {
 }
 
 /// Plays a fixture's games. After a cancellation it returns those that finished.
-fn play(fixture: &Fixture, config: &MatchConfig, run_seed: u64, token: &CancelToken) -> Result<Vec<Record>> {
+fn play(fixture: &Fixture, config: &MatchConfig, run_seed: u64) -> Result<Vec<Record>> {
     let game = |number: u64| {
         let seating = Pairing::of([0, 1]).seating(config.rules.properties().contest, run_seed, number);
-        let seated = [0, 1].map(|seat| &fixture.sides[seating.entrants[seat]]);
-        let mut sides = play_game(config, seating.seed, &seated.map(|side| &*side.contestant), token)?;
-        for (side, seated) in sides.iter_mut().zip(seated) {
-            side.entrant = seated.entrant;
+        let seated = [0, 1].map(|seat| &*fixture.contestants[seating.entrants[seat]]);
+        let mut sides = play_game(config, seating.seed, &seated)?;
+        for (side, &index) in sides.iter_mut().zip(&seating.entrants) {
+            side.entrant = fixture.entrants[index];
         }
         Ok(Record::new(0, number, seating.seed, sides))
     };

@@ -5,20 +5,15 @@ use std::path::{Component, Path, PathBuf};
 
 use plotwright_files::{folder_of, stored};
 
-use crate::Folder;
 use crate::entrants::contestant::unused_name;
 use crate::tournaments::versions::VersionName;
+use crate::{Folder, StoredEntrant};
 
 pub struct Names {
     folder: PathBuf,
     /// The latest version in each lineage that the results folder holds, by the lineage's name.
-    lineages: BTreeMap<String, Lineage>,
+    lineages: BTreeMap<String, StoredEntrant>,
     taken: HashSet<String>,
-}
-
-struct Lineage {
-    source: Option<String>,
-    fingerprint: String,
 }
 
 pub struct Applicant<'a> {
@@ -29,11 +24,8 @@ pub struct Applicant<'a> {
 
 impl Names {
     pub fn of(folder: &Folder) -> Self {
-        let mut lineages = BTreeMap::new();
-        for entrant in &folder.manifest.entrants {
-            let lineage = Lineage { source: entrant.source.clone(), fingerprint: entrant.fingerprint.clone() };
-            lineages.insert(VersionName::of(&entrant.name).script.to_owned(), lineage);
-        }
+        let by_script = |entrant: &StoredEntrant| (VersionName::of(&entrant.name).script.to_owned(), entrant.clone());
+        let lineages = folder.manifest.entrants.iter().map(by_script).collect();
         Self { folder: folder.path.clone(), lineages, taken: HashSet::new() }
     }
 
@@ -52,7 +44,7 @@ impl Names {
         named.map(|(name, applicant)| name.unwrap_or_else(|| self.fresh(applicant.name))).collect()
     }
 
-    fn claim(&mut self, wanted: &str, is_own: impl Fn(&Lineage) -> bool) -> Option<String> {
+    fn claim(&mut self, wanted: &str, is_own: impl Fn(&StoredEntrant) -> bool) -> Option<String> {
         let stem = stem(wanted);
         let alike = self.lineages.range(stem.to_owned()..).take_while(|(name, _)| name.starts_with(stem));
         let mut free = alike.filter(|(name, _)| self::stem(name) == stem && !self.taken.contains(*name));

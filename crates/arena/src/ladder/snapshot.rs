@@ -44,7 +44,7 @@ pub struct HeadToHead {
     waiting: HashMap<u64, u8>,
     pairs: Pentanomial,
     /// Each pair's half points minus 2, so that an even split is 0.
-    surplus: Differences,
+    pub surplus: Differences,
 }
 
 impl HeadToHead {
@@ -66,9 +66,5 @@ impl HeadToHead {
         }
         let lead = self.pairs.lead();
         Estimate { value: lead.elo, error: lead.error }
-    }
-
-    pub fn is_clear(&self) -> bool {
-        self.surplus.is_clear()
     }
 }

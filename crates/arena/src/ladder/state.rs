@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use plotwright_core::{Contest, End, Ranking};
 
-use super::pairings::{InPlay, Pairings};
+use super::pairings::{InPlay, NextGames, Pairings};
 use super::snapshot::{HeadToHead, LadderRow, Snapshot, Trend};
 use crate::stats::{Comparisons, MeanScores, Moments, Ratings, Scores};
 use crate::tournaments::schedule;
@@ -57,13 +57,9 @@ pub struct Version {
 
 /// Games to play between two versions.
 pub struct Fixture {
-    pub sides: [FixtureSide; 2],
+    pub entrants: [usize; 2],
+    pub contestants: [Arc<dyn Contestant>; 2],
     pub numbers: Range<u64>,
-}
-
-pub struct FixtureSide {
-    pub entrant: usize,
-    pub contestant: Arc<dyn Contestant>,
 }
 
 impl LadderState {
@@ -188,15 +184,11 @@ impl LadderState {
 
     pub fn next_fixture(&mut self, max_games: u64) -> Option<Fixture> {
         self.list_in_play();
-        let choice = self.pairings.next(self.in_play.as_ref()?, max_games)?;
-        let side = |entrant: usize| {
-            let contestant = self.versions[self.place(entrant)?].contestant.clone()?;
-            Some(FixtureSide { entrant, contestant })
-        };
-        let [earlier, later] = choice.entrants;
-        let sides = [side(earlier)?, side(later)?];
-        self.games_under_way += choice.numbers.end - choice.numbers.start;
-        Some(Fixture { sides, numbers: choice.numbers })
+        let NextGames { entrants, numbers } = self.pairings.next(self.in_play.as_ref()?, max_games)?;
+        let contestant = |entrant: usize| self.versions[self.place(entrant)?].contestant.clone();
+        let contestants = [contestant(entrants[0])?, contestant(entrants[1])?];
+        self.games_under_way += numbers.end - numbers.start;
+        Some(Fixture { entrants, contestants, numbers })
     }
 
     pub fn snapshot(&mut self, max_games: u64) -> Snapshot {
@@ -240,7 +232,7 @@ impl LadderState {
         let version = &self.versions[place];
         let previous = &self.versions[self.previous(place)?];
         let (lead, is_clear) = match self.ranking {
-            Ranking::Wins => (version.head_to_head.lead(), version.head_to_head.is_clear()),
+            Ranking::Wins => (version.head_to_head.lead(), version.head_to_head.surplus.is_clear()),
             Ranking::Score => {
                 let games_in_block = if self.contest == Contest::Race { 1 } else { 2 };
                 let differences = self.scores.differences(version.entrant, previous.entrant, games_in_block);

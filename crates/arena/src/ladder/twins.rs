@@ -34,7 +34,7 @@ fn versions_called(contest: Contest, ranking: Ranking, run: u64) -> Vec<String> 
                     let score = (1e6 * (SAVES[entrant].1 - (-luck.ln()).ln())) as i64;
                     Side { entrant, score, end: End::Lost, ..Side::default() }
                 };
-                let mut sides: Vec<Side> = fixture.sides.iter().map(|entered| side(entered.entrant)).collect();
+                let mut sides = fixture.entrants.map(side).to_vec();
                 Side::rank(&mut sides, Contest::Race);
                 ladder.count(&Record::new(game, number, 0, sides));
             }

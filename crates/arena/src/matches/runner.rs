@@ -6,15 +6,14 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use plotwright_core::cancel::CancelToken;
 use plotwright_core::text::counted;
 use plotwright_core::{
-    AttackEvent, Contest, End, Error, Key, Match, Move, Outcome, Panel, Player, Position, Result, Rules, SeatControl,
-    Setup, Teams, Turn, cancel,
+    AttackEvent, Contest, End, Error, Key, Match, Move, Outcome, Panel, Position, Result, Rules, SeatControl, Setup,
+    Teams, cancel,
 };
 
-use super::record::{Record, Side};
-use super::saved_game::{SavedGame, SavedSeat};
+use super::record::Side;
+use super::saved_game::{SavedGame, SavedSeat, SeatView};
 use super::seat::{Seat, play_step};
 use super::seating::{SeatAssignment, Seating};
 use crate::Contestant;
@@ -89,14 +88,9 @@ impl MatchConfig {
         Self { record: true, ..self }
     }
 
-    /// The number that `seat` has within its own match, in a game between `sides` sides.
-    pub fn seat_in_match(&self, sides: usize, seat: usize) -> usize {
-        self.seating(sides).assignments[seat].seat
-    }
-
-    /// The side that plays `seat`, in a game between `sides` sides.
-    pub fn side_at(&self, sides: usize, seat: usize) -> usize {
-        self.seating(sides).assignments[seat].side
+    /// Who plays `seat`, and in which match, in a game between `sides` sides.
+    pub fn assignment(&self, sides: usize, seat: usize) -> SeatAssignment {
+        self.seating(sides).assignments[seat]
     }
 
     /// The most sides that can share a game; `None` in a race, where each has a match of its own.
@@ -110,15 +104,11 @@ impl MatchConfig {
     }
 }
 
-/// Plays one game to its end, unless `cancel` stops it.
-pub fn play_game(
-    config: &MatchConfig,
-    seed: u64,
-    contestants: &[&dyn Contestant],
-    cancel: &CancelToken,
-) -> Result<Vec<Side>> {
+/// Plays one game to its end, unless this thread's work is cancelled.
+pub fn play_game(config: &MatchConfig, seed: u64, contestants: &[&dyn Contestant]) -> Result<Vec<Side>> {
+    let token = cancel::current();
     let mut runner = MatchRunner::new(config, seed, contestants)?;
-    if runner.finish(|_| !cancel.is_cancelled())? { Ok(runner.sides()) } else { Err(cancel::error()) }
+    if runner.finish(|_| !token.is_cancelled())? { Ok(runner.sides()) } else { Err(cancel::error()) }
 }
 
 impl MatchRunner {
@@ -139,28 +129,22 @@ impl MatchRunner {
 
     /// Plays a stored game again, without running a script.
     pub fn replay(config: &MatchConfig, seed: u64, sides: &[Side]) -> Result<Self> {
-        let config = MatchConfig { record: false, ..config.clone() };
-        let seating = config.seating(sides.len());
-        Self::start(&config, |side| sides[side].seed.unwrap_or(seed), from_tapes(&seating, sides), seating)
+        Self::replay_except(config, seed, sides, None)
     }
 
-    /// Replays a stored game with `player` in one seat. The player observes that seat's recorded moves or, if
-    /// `takes_over`, makes the moves itself.
-    pub fn replay_with(
-        config: &MatchConfig,
-        record: &Record,
-        seat: usize,
-        player: Box<dyn Player>,
-        takes_over: bool,
-    ) -> Result<Self> {
+    /// Like `replay`, but `live_seat` ignores its tape. The caller must give that seat a player to make its moves.
+    pub fn replay_except(config: &MatchConfig, seed: u64, sides: &[Side], live_seat: Option<usize>) -> Result<Self> {
         let config = MatchConfig { record: false, ..config.clone() };
-        let seating = config.seating(record.sides.len());
-        let mut plans = from_tapes(&seating, &record.sides);
-        plans[seat].seat.player = Some(player);
-        if takes_over {
-            plans[seat].control = SeatControl::Agent;
+        let seating = config.seating(sides.len());
+        let mut tapes: Vec<_> = sides.iter().map(|side| side.tape.split(TAPE_SEPARATOR)).collect();
+        let mut plans = Vec::new();
+        for (index, assigned) in seating.assignments.iter().enumerate() {
+            let tape = tapes[assigned.side].next().unwrap_or_default().to_owned();
+            let seat = Seat { name: sides[assigned.side].name.clone(), ..Seat::default() };
+            let control = if live_seat == Some(index) { SeatControl::Agent } else { SeatControl::Tape(tape) };
+            plans.push(SeatPlan { seat, control });
         }
-        Self::start(&config, |side| record.seed_of(side), plans, seating)
+        Self::start(&config, |side| sides[side].seed.unwrap_or(seed), plans, seating)
     }
 
     pub fn save(&self) -> SavedGame {
@@ -217,8 +201,8 @@ impl MatchRunner {
         Ok(())
     }
 
-    /// Plays until the game ends or `should_continue` returns false, and returns whether it ended. Before each step, `should_continue` is
-    /// passed the number of decisions made in the previous one.
+    /// Plays until the game ends or `should_continue` returns false, and returns whether it ended. Before each step,
+    /// `should_continue` is passed the number of decisions made in the previous one.
     pub fn finish(&mut self, mut should_continue: impl FnMut(u64) -> bool) -> Result<bool> {
         for (game, places) in self.matches.iter_mut().zip(&self.seating.by_match) {
             // A solo match is timed as a whole, since timing each decision would slow a fast strategy noticeably.
@@ -245,9 +229,8 @@ impl MatchRunner {
         }
         for side in 0..self.seating.sides {
             if self.seats[side].player.is_some() && self.seats[side].fault.is_none() {
-                let position = self.view(side)?;
-                let seat = self.seat_in_match(side);
-                self.seats[side].ask_for_stats(Turn { position: &*position, seat })?;
+                let view = self.view(side)?;
+                self.seats[side].ask_for_stats(view.turn())?;
             }
         }
         Ok(())
@@ -306,10 +289,6 @@ impl MatchRunner {
         seat >= self.seating.sides
     }
 
-    pub fn seat_in_match(&self, seat: usize) -> usize {
-        self.seating.assignments[seat].seat
-    }
-
     /// The display panel of each seat.
     pub fn panels(&self) -> Result<Vec<Panel>> {
         let panels: Vec<Vec<Panel>> = self.matches.iter().map(|game| game.panels()).collect::<Result<_>>()?;
@@ -330,10 +309,10 @@ impl MatchRunner {
         self.outcomes()[seat].moves
     }
 
-    /// The position as a seat sees it. In that position, the seat's number is `seat_in_match(seat)`.
-    pub fn view(&self, seat: usize) -> Result<Box<dyn Position>> {
+    /// The position as a seat sees it.
+    pub fn view(&self, seat: usize) -> Result<SeatView> {
         let SeatAssignment { match_index, seat, .. } = self.seating.assignments[seat];
-        self.matches[match_index].view(seat)
+        Ok(SeatView { position: self.matches[match_index].view(seat)?, seat })
     }
 
     /// Each side's result so far, ranked. `Side::entrant` is set to the side's seat number.
@@ -385,15 +364,4 @@ fn add_stand_in(side: &mut Side, seat: &Seat, outcome: &Outcome) {
         side.end = End::Forfeit;
         side.fault = side.fault.take().or(seat.fault.as_ref().map(Error::brief));
     }
-}
-
-fn from_tapes(seating: &Seating, sides: &[Side]) -> Vec<SeatPlan> {
-    let mut tapes: Vec<_> = sides.iter().map(|side| side.tape.split(TAPE_SEPARATOR)).collect();
-    let mut plans = Vec::new();
-    for assigned in &seating.assignments {
-        let tape = tapes[assigned.side].next().unwrap_or_default();
-        let seat = Seat { name: sides[assigned.side].name.clone(), ..Seat::default() };
-        plans.push(SeatPlan { seat, control: SeatControl::Tape(tape.to_owned()) });
-    }
-    plans
 }

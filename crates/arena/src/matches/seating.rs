@@ -33,11 +33,8 @@ impl Seating {
         for match_index in 0..matches {
             for seat in 0..seats {
                 let party = if takes_teams { teams.team_of(seat) } else { seat };
-                assignments.push(SeatAssignment {
-                    side: if is_race { match_index } else { party % sides },
-                    match_index,
-                    seat,
-                });
+                let side = if is_race { match_index } else { party % sides };
+                assignments.push(SeatAssignment { side, match_index, seat });
             }
         }
         let firsts: Vec<SeatAssignment> =

@@ -4,13 +4,12 @@ use std::path::{Path, PathBuf};
 
 use plotwright_core::{Error, GAME_ENDING, Registry, Result};
 use plotwright_files::{Lock, stored};
-use plotwright_script::Strategy;
 
 use super::manifest::{Manifest, StoredEntrant};
 use super::reader::Results;
-use super::replaced::{Changes, ReplacedGames};
+use super::replaced::Changes;
 use super::{journal, replaced};
-use crate::{Contestant, Format, Record};
+use crate::{Contestant, Format, Lineup};
 
 const SCRIPTS: &str = "scripts";
 const MODELS: &str = "models";
@@ -20,7 +19,7 @@ const CONTENTS: [&str; 4] = [journal::FILE, Folder::REPORT, SCRIPTS, MODELS];
 pub struct Folder {
     pub path: PathBuf,
     pub manifest: Manifest,
-    journal: journal::Writer,
+    pub journal: journal::Writer,
     pub lock: Lock,
     /// How the entrants changed, if opening the folder replaced them.
     pub changes: Option<Changes>,
@@ -57,15 +56,10 @@ impl Folder {
         }
     }
 
-    /// Starts a folder, or resumes one that holds the same tournament. `contestants` are those of `wanted`; a live
+    /// Starts a folder, or resumes one that holds the same tournament. `lineup` has the contestants of `wanted`; a live
     /// ladder starts with none.
-    pub fn open(
-        path: &Path,
-        mut wanted: Manifest,
-        contestants: &[&dyn Contestant],
-        others: OtherEntrants,
-        registry: &Registry,
-    ) -> Result<Self> {
+    pub fn open(path: &Path, mut wanted: Manifest, lineup: &Lineup, others: OtherEntrants) -> Result<Self> {
+        let registry = &lineup.config.rules.registry;
         let refusal = |reason: String| {
             Error::stored(format!("{} {reason}", path.display()))
                 .help("choose another `--out`; nothing there was changed")
@@ -107,28 +101,20 @@ impl Folder {
             stored::replace(&path.join(SCRIPTS).join(format!("{}{GAME_ENDING}", game.name)), game.text.as_bytes())?;
         }
         let journal = journal::Writer::open(path)?;
-        let registry = registry.clone();
-        let mut folder = Self { path: path.to_owned(), manifest: wanted, journal, lock, changes, registry };
-        for (index, contestant) in contestants.iter().enumerate() {
-            if folder.manifest.entrants[index].script.is_none()
-                && let Some(strategy) = contestant.strategy()
-            {
-                folder.manifest.entrants[index].model = folder.copy_model(&strategy)?;
-                folder.manifest.entrants[index].script = Some(folder.copy_script(index, &strategy)?);
+        for (index, (contestant, entrant)) in lineup.contestants.iter().zip(&mut wanted.entrants).enumerate() {
+            if entrant.script.is_none() {
+                copy_files(path, index, &**contestant, entrant)?;
             }
         }
-        folder.manifest.write(path)?;
-        Ok(folder)
+        wanted.write(path)?;
+        Ok(Self { path: path.to_owned(), manifest: wanted, journal, lock, changes, registry: registry.clone() })
     }
 
     /// Adds a version to a live ladder, and returns its index. `write_manifest` must follow before it plays.
     pub fn enter(&mut self, contestant: &dyn Contestant) -> Result<usize> {
         let index = self.manifest.entrants.len();
         let mut entrant = StoredEntrant::of(contestant);
-        if let Some(strategy) = contestant.strategy() {
-            entrant.model = self.copy_model(&strategy)?;
-            entrant.script = Some(self.copy_script(index, &strategy)?);
-        }
+        copy_files(&self.path, index, contestant, &mut entrant)?;
         self.manifest.entrants.push(entrant);
         Ok(index)
     }
@@ -137,37 +123,25 @@ impl Folder {
         self.manifest.write(&self.path)
     }
 
-    fn copy_script(&self, index: usize, strategy: &Strategy) -> Result<String> {
-        let folder = format!("{SCRIPTS}/{}", index + 1);
-        Ok(format!("{folder}/{}", strategy.copy_texts(&self.path.join(&folder))?))
-    }
-
-    /// Entrants with the same model share one copy.
-    fn copy_model(&self, strategy: &Strategy) -> Result<Option<String>> {
-        let Some(model) = strategy.model() else { return Ok(None) };
-        let name = format!("{MODELS}/{}.{}", model.name_by_content(), plotwright_model::EXTENSION);
-        if !self.path.join(&name).exists() {
-            plotwright_model::write_file(model, &self.path.join(&name))?;
-        }
-        Ok(Some(name))
-    }
-
-    pub fn append(&mut self, record: &Record) -> Result<()> {
-        self.journal.append(record)
-    }
-
-    /// Flushes the journal. Call it often, since a power cut can lose the games since the last flush.
-    pub fn flush(&mut self) -> Result<()> {
-        self.journal.flush()
-    }
-
-    pub fn replaced_games(&self) -> Result<ReplacedGames> {
-        ReplacedGames::of(&self.path, &self.manifest, &self.registry)
-    }
-
     /// The games written so far.
     pub fn results(&mut self) -> Result<Results> {
         self.journal.sync()?;
         Results::open(std::slice::from_ref(&self.path), &self.registry)
     }
+}
+
+/// Copies the script and the model of the `index`th entrant into `folder`, and notes their paths in `entrant`.
+fn copy_files(folder: &Path, index: usize, contestant: &dyn Contestant, entrant: &mut StoredEntrant) -> Result<()> {
+    let Some(strategy) = contestant.strategy() else { return Ok(()) };
+    if let Some(model) = strategy.model() {
+        // Entrants with the same model share one copy.
+        let name = format!("{MODELS}/{}.{}", model.name_by_content(), plotwright_model::EXTENSION);
+        if !folder.join(&name).exists() {
+            plotwright_model::write_file(model, &folder.join(&name))?;
+        }
+        entrant.model = Some(name);
+    }
+    let scripts = format!("{SCRIPTS}/{}", index + 1);
+    entrant.script = Some(format!("{scripts}/{}", strategy.copy_texts(&folder.join(&scripts))?));
+    Ok(())
 }

@@ -87,6 +87,7 @@ impl Writer {
     }
 
     /// Flushes to the operating system, so that games survive a crash. Also syncs to disk once `SYNC_AFTER` has passed.
+    /// Call it often, since a power cut can lose the games since the last sync.
     pub fn flush(&mut self) -> Result<()> {
         if self.unsynced_since.is_some_and(|since| since.elapsed() >= SYNC_AFTER) {
             return self.sync();

@@ -9,7 +9,7 @@ use plotwright_script::Overrides;
 use serde::{Deserialize, Serialize};
 
 use super::revision;
-use crate::{Contestant, EntryConditions, Format, MatchConfig, Schedule};
+use crate::{Contestant, EntryConditions, Format, Lineup, MatchConfig, Schedule};
 
 pub const FILE: &str = "manifest.json";
 const VERSION: u32 = 2;
@@ -81,12 +81,7 @@ impl StoredEntrant {
 }
 
 impl Manifest {
-    pub fn new(
-        config: &MatchConfig,
-        schedule: Schedule,
-        admission: EntryConditions,
-        entrants: Vec<StoredEntrant>,
-    ) -> Self {
+    pub fn new(Lineup { config, contestants }: &Lineup, schedule: Schedule, admission: EntryConditions) -> Self {
         Self {
             version: VERSION,
             revision: revision::CURRENT,
@@ -98,7 +93,7 @@ impl Manifest {
             max_moves: config.max_moves.unwrap_or(u64::MAX),
             opening: (config.opening > 0).then_some(config.opening),
             admission,
-            entrants,
+            entrants: contestants.iter().map(|contestant| StoredEntrant::of(&**contestant)).collect(),
         }
     }
 

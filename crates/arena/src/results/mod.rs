@@ -6,4 +6,5 @@ pub mod manifest;
 pub mod reader;
 pub mod replaced;
 mod revision;
+pub mod rounds;
 pub mod stored_decision;

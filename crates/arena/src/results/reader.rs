@@ -12,7 +12,7 @@ use plotwright_script::{Strategy, StrategySpec};
 
 use super::manifest::Manifest;
 use super::{journal, manifest, revision};
-use crate::{Format, GameSet, Ledger, MatchConfig, MatchRunner, Meeting, Record, Side, Standings, rounds};
+use crate::{Format, GameSet, Ledger, MatchConfig, MatchRunner, Record, Side, Standings};
 
 const RANGES_NAMED: usize = 12;
 
@@ -182,7 +182,8 @@ impl Results {
         let mut standings = ledger.standings();
         standings.is_finished = missing.is_none() && format != Format::Live;
         if format == Format::Knockout && standings.is_finished {
-            standings.order_by_rounds_won(&self.rounds()?);
+            let winners: Vec<usize> = self.rounds()?.iter().flatten().filter_map(|meeting| meeting.winner).collect();
+            standings.order_by_rounds_won(&winners);
         }
         standings.notices.extend(self.manifest.admission.notices());
         standings.notices.extend(self.notice_of_fresh_luck());
@@ -195,14 +196,6 @@ impl Results {
         let salted = self.manifest.entrants.iter().filter(|entrant| entrant.salt.is_some()).count() as u64;
         (salted > 0).then(|| {
             format!("{} came in by an update, on luck that no earlier results had shown.", counted(salted, "entrant"))
-        })
-    }
-
-    /// The meetings of each round of a Swiss or a knockout, as far as it has been played.
-    pub fn rounds(&self) -> Result<Vec<Vec<Meeting>>> {
-        let Manifest { schedule, entrants, .. } = &self.manifest;
-        rounds::played(schedule, entrants.len(), self.config.rules.properties().contest, |visit| {
-            self.scan(visit).map(drop)
         })
     }
 

@@ -25,7 +25,7 @@ impl StoredDecision<'_> {
     /// left for `take_prints`.
     pub fn explain(&self, strategy: &Strategy) -> Result<Explanation> {
         let config = &self.results.config;
-        let seat_in_match = config.seat_in_match(self.record.sides.len(), self.seat);
+        let seat_in_match = config.assignment(self.record.sides.len(), self.seat).seat;
         let seed = self.record.seed_of(self.seat);
         let agent = ScriptAgent::new(strategy.clone(), self.seed.unwrap_or(seed), seat_in_match);
         if !config.rules.properties().clock.is_some_and(|clock| clock.tapes_keys) {
@@ -39,10 +39,12 @@ impl StoredDecision<'_> {
     }
 
     fn explain_in_replay(&self, agent: ScriptAgent, original: Option<ScriptAgent>) -> Result<Explanation> {
-        let takes_over = original.is_some();
+        let live_seat = original.is_some().then_some(self.seat);
+        let mut runner =
+            MatchRunner::replay_except(&self.results.config, self.record.seed, &self.record.sides, live_seat)?;
         let (sender, findings) = mpsc::channel();
-        let explainer = Box::new(Explainer { agent, original, move_number: self.move_number, findings: sender });
-        let mut runner = MatchRunner::replay_with(&self.results.config, self.record, self.seat, explainer, takes_over)?;
+        let explainer = Explainer { agent, original, move_number: self.move_number, findings: sender };
+        runner.seats_mut()[self.seat].player = Some(Box::new(explainer));
         let mut nothing = Error::input("there is no decision to explain");
         if runner.moves_made(self.seat) >= self.move_number {
             let first = runner.moves_made(self.seat) + 1;
@@ -63,15 +65,14 @@ impl StoredDecision<'_> {
     /// The fallback when the original script is unavailable. Each position is taken from just after the previous move.
     fn without_history(&self, mut agent: ScriptAgent) -> Result<Explanation> {
         let mut runner = MatchRunner::replay(&self.results.config, self.record.seed, &self.record.sides)?;
-        let seat = runner.seat_in_match(self.seat);
         for earlier in 1..self.move_number {
             let view = runner.view(self.seat)?;
-            plotwright_language::without_prints(|| agent.run_hooks_only(Turn { position: &*view, seat }))?;
+            plotwright_language::without_prints(|| agent.run_hooks_only(view.turn()))?;
             while runner.moves_made(self.seat) < earlier && !runner.is_over() {
                 runner.advance()?;
             }
         }
-        agent.explain(Turn { position: &*runner.view(self.seat)?, seat })
+        agent.explain(runner.view(self.seat)?.turn())
     }
 }
 

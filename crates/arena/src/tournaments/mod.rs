@@ -10,7 +10,6 @@ pub mod game_set;
 pub mod ledger;
 pub mod pairer;
 mod repeats;
-pub mod rounds;
 pub mod run;
 pub mod schedule;
 pub mod standings;

@@ -15,8 +15,10 @@ pub struct Pairer {
     /// Each entrant's totals in the current round.
     round_points: Vec<Points>,
     rounds: Vec<Round>,
-    /// A knockout's bracket, with `None` for a bye.
-    bracket: Vec<Option<usize>>,
+    /// The entrants still in a knockout, in bracket order. An entrant that is paired with `None` has a bye.
+    pub bracket: Vec<Option<usize>>,
+    /// The entrants that have advanced in a knockout, once for each round.
+    pub winners: Vec<usize>,
     byes: Vec<u64>,
     /// In a race one side's forfeit does not cut the other's game short.
     is_race: bool,
@@ -54,6 +56,7 @@ impl Pairer {
             score_range: ScoreRange::default(),
             rounds: Vec::new(),
             bracket: seeds.into_iter().map(|seed| (seed < entrants).then_some(seed)).collect(),
+            winners: Vec::new(),
             byes: vec![0; entrants],
         }
     }
@@ -125,14 +128,10 @@ impl Pairer {
         Some(round)
     }
 
-    /// The entrants still in a knockout, in bracket order. An entrant that is paired with `None` has a bye.
-    pub fn bracket(&self) -> &[Option<usize>] {
-        &self.bracket
-    }
-
     fn knockout(&mut self) -> Vec<Pairing> {
         if !self.rounds.is_empty() {
             self.bracket = self.bracket.chunks(2).map(|pair| self.winner_of(pair)).collect();
+            self.winners.extend(self.bracket.iter().flatten());
         }
         let pairs = self.bracket.chunks_exact(2).filter_map(|pair| pair[0].zip(pair[1]));
         pairs.map(|(a, b)| Pairing::of([a.min(b), a.max(b)])).collect()
@@ -254,7 +253,7 @@ mod tests {
     fn a_knockout_gives_byes_to_the_first_listed_and_ends_with_the_best() {
         assert_eq!(meetings(Format::Knockout, 5).0, [[3, 4], [0, 4], [1, 2], [2, 4]]);
         for entrants in 2..20 {
-            assert_eq!(meetings(Format::Knockout, entrants).1.bracket(), [Some(entrants - 1)]);
+            assert_eq!(meetings(Format::Knockout, entrants).1.bracket, [Some(entrants - 1)]);
         }
     }
 

@@ -18,6 +18,8 @@ pub struct ScheduleRun<'a> {
     pub played_before: PlayedBefore<'a>,
     /// Each entrant's salt, which is mixed into its games' seeds. The slice may be empty. See `StoredEntrant::salt`.
     pub salts: &'a [Option<u64>],
+    /// Called at each tick and after the last game, with the number of games played so far and the number in all.
+    pub on_progress: &'a (dyn Fn(u64, u64) + Sync),
 }
 
 /// Looks up the result of an earlier game by its seed and its entrants in seat order, so that it is not played again.
@@ -52,12 +54,15 @@ struct SoloGame {
 impl ScheduleRun<'_> {
     /// Plays the games that are not in `done`, in order, until they run out or the run is cancelled. `recall` must
     /// visit the records of the games in `done`: a Swiss or a knockout needs them to pair its next round.
+    /// Returns the entrants that advanced in a knockout, once for each round.
     pub fn play(
         &self,
         done: &GameSet,
         mut recall: impl FnMut(&mut dyn FnMut(&Record)) -> Result<()>,
         mut consume: impl FnMut(Update<Record>) -> Result<()>,
-    ) -> Result<()> {
+    ) -> Result<Vec<usize>> {
+        let total = self.games_left(done);
+        let mut played = 0;
         let mut pairer = Pairer::new(self.schedule, self.lineup.contestants.len(), self.contest());
         while let Some(round) = pairer.next_round()
             && !cancel::is_cancelled()
@@ -73,15 +78,19 @@ impl ScheduleRun<'_> {
             RoundRun::new(self, &round, done).play(&mut |update| {
                 if let Update::Done(record) = &update {
                     pairer.count(record);
+                    played += 1;
+                }
+                if played == total || matches!(update, Update::Tick) {
+                    (self.on_progress)(played, total);
                 }
                 consume(update)
             })?;
         }
-        Ok(())
+        Ok(pairer.winners)
     }
 
     /// How many games `play` would play.
-    pub fn games_left(&self, done: &GameSet) -> u64 {
+    fn games_left(&self, done: &GameSet) -> u64 {
         if self.schedule.format.is_fixed()
             && let Some(round) = Pairer::new(self.schedule, self.lineup.contestants.len(), self.contest()).next_round()
         {

@@ -7,7 +7,6 @@ use plotwright_core::{End, GameInfo, Ranking, Rules, mix};
 
 use super::figures::Figures;
 use super::game_set::GameSet;
-use super::rounds::Meeting;
 use crate::Side;
 use crate::stats::{Estimate, MeanScores, Moments, Ratings};
 
@@ -110,11 +109,6 @@ pub struct SampledGame {
 }
 
 impl Standings {
-    /// How many games were played.
-    pub fn games(&self) -> u64 {
-        self.games
-    }
-
     /// Whether the rows are ordered by wins or by score. A knockout's are ordered by the round reached before that.
     pub fn ranking(&self) -> Ranking {
         if self.scores.is_some() { Ranking::Score } else { Ranking::Wins }
@@ -133,9 +127,10 @@ impl Standings {
         self.scores.as_ref()?.against(own.entrant, rival.entrant)
     }
 
-    /// For a finished knockout: orders the rows by the round reached, and names the champion.
-    pub fn order_by_rounds_won(&mut self, rounds: &[Vec<Meeting>]) {
-        let wins = |entrant: usize| rounds.iter().flatten().filter(|meeting| meeting.winner == Some(entrant)).count();
+    /// Orders a finished knockout's rows by the round reached, and names the champion. `winners` lists each entrant
+    /// once for every round that it won.
+    pub fn order_by_rounds_won(&mut self, winners: &[usize]) {
+        let wins = |entrant: usize| winners.iter().filter(|&&winner| winner == entrant).count();
         self.rows.sort_by_cached_key(|row| std::cmp::Reverse(wins(row.entrant)));
         self.champion = self.rows.first().map(|row| row.name.clone());
     }

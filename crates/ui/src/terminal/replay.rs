@@ -105,7 +105,7 @@ impl App for Replay {
         let is_over = self.position == self.length;
         let seat = |(index, panel): (usize, Panel)| {
             if index >= sides.len() {
-                return SeatDisplay::stand_in(&sides[self.config.side_at(sides.len(), index)].name, panel);
+                return SeatDisplay::stand_in(&sides[self.config.assignment(sides.len(), index).side].name, panel);
             }
             let result = is_over.then(|| result_word(sides, index));
             SeatDisplay { name: sides[index].name.clone(), panel, result, is_broken: false }

@@ -76,7 +76,7 @@ pub fn text(results: &Results, standings: &Standings) -> String {
 
 pub fn subtitle(results: &Results, standings: &Standings) -> String {
     let schedule = &results.manifest.schedule;
-    let games = counted(standings.games(), "game");
+    let games = counted(standings.games, "game");
     // A cup's seed is kept secret, because an entrant who knew it could submit a script that knows the deals.
     let seed = if results.manifest.admission.is_cup { String::new() } else { format!(", seed {}", schedule.seed) };
     format!("{} under {}: {games}{seed}", schedule.format.name(), results.config.rules)

@@ -98,7 +98,7 @@ impl<'a> Report<'a> {
             "isRace": rules.properties().contest == Contest::Race,
             "shapes": board::shapes(rules.info()),
             "entrants": entrants::all(self.standings),
-            "gamesPlayed": self.standings.games(),
+            "gamesPlayed": self.standings.games,
             "listed": self.listed.iter().map(listed).collect::<Value>(),
             "playbacks": self.playbacks.games,
         })

@@ -1,5 +1,5 @@
 use plotwright_arena::{MatchConfig, game_seed, play_game, silent};
-use plotwright_core::{Actor, CancelToken, Moment, Move, Position, Rng, Rules, Turn};
+use plotwright_core::{Actor, Moment, Move, Position, Rng, Rules, Turn};
 use plotwright_script::Strategy;
 use plotwright_testing::pig::Pig;
 use plotwright_testing::{outside, read, rules};
@@ -125,7 +125,7 @@ fn searches_beat_random_play_alike_on_any_threads() {
             let mut seated = [&*mine, &*random];
             seated.rotate_left(game % 2);
             let config = MatchConfig::new(rules.clone(), None);
-            let sides = play_game(&config, game_seed(0, game as u64 / 2), &seated, &CancelToken::default()).unwrap();
+            let sides = play_game(&config, game_seed(0, game as u64 / 2), &seated).unwrap();
             games_by_half_points[usize::from(sides[game % 2].half_points_in(&sides))] += 1;
         }
         let [losses, _, wins] = games_by_half_points;
