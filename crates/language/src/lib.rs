@@ -18,7 +18,7 @@ pub use check::model::network::{InputKind, NetworkInput};
 pub use check::model::{LEARNED, LEARNED_HELP, ModelDeclaration};
 pub use check::primitives::{PrimitiveSet, PrimitiveSource};
 pub use check::search_setup::{SearchSetup, search_keys};
-pub use check::{functions, game, idioms, lints, names, plots, reader};
+pub use check::{functions, game, lints, names, reader};
 pub use load::constants::{MODEL, PRIMITIVES};
 pub use load::files::{Content, Files, SeenFile};
 pub use load::link::placeholder_function;

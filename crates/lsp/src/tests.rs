@@ -235,7 +235,7 @@ fn a_quick_fix_leaves_a_script_with_no_mistake() {
         let mut text = format!("const EXTENDS = \"dellacherie\";\n{body}");
         let mistakes = |text: &str| {
             let source = Source::new("mine.rhai", text);
-            let found = || Ok(review(&ScriptSource::Text(source.clone()), &source, &options()).diagnostics);
+            let found = || Ok(review(&ScriptSource::Text(source.clone()), &source, &options()).findings);
             threads::with_large_stack(found).unwrap()
         };
         let (span, name) = quick_fix_for(&mistakes(&text)[0].error, &Source::new("mine.rhai", &text)).expect(body);

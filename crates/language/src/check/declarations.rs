@@ -21,7 +21,8 @@ pub type Slot = usize;
 
 pub type SearchKeys = BTreeMap<String, SettingValue>;
 
-#[derive(Debug)]
+/// The default value declares nothing, and is used for a game's script.
+#[derive(Debug, Default)]
 pub struct Declarations {
     pub game: Arc<GameInfo>,
     pub primitives: PrimitiveSet,
@@ -88,25 +89,6 @@ pub fn not_a_number(name: &str, value: &Dynamic) -> Error {
 }
 
 impl Declarations {
-    /// Empty declarations, as used for checking a game's script.
-    pub fn none() -> Self {
-        let game = Arc::new(GameInfo::default());
-        Self {
-            primitives: PrimitiveSet::new(&game, |_| false),
-            game,
-            square: None,
-            model: None,
-            declared: BTreeMap::new(),
-            arrays: BTreeMap::new(),
-            values: Vec::new(),
-            search: SearchKeys::new(),
-            plots: Vec::new(),
-            default_plot: None,
-            tune: None,
-            is_partial: false,
-        }
-    }
-
     /// The names that a script may write after `w.`, apart from `plot`.
     pub fn names_in_w(&self) -> impl Iterator<Item = &str> {
         let numbers = self.declared.iter().filter(|&(_, &slot)| !self.is_item(slot));

@@ -29,7 +29,10 @@ pub fn rules_for(
         Some(_) => {}
         None => {
             if let Some(text) = diagnostics.report(game_script(script, &name, files, registry))? {
-                return scripted_rules(script, text, options, diagnostics);
+                if let Some(given) = given {
+                    diagnostics.error(script.place_at_key(of_another_game(&text.name, given), &["GAME"]));
+                }
+                return diagnostics.report(scripted_rules(text, options));
             }
         }
     }
@@ -65,21 +68,13 @@ fn game_script(script: &LoadedScript, name: &str, files: &Files, registry: &Regi
     Ok(registry.game_script(name))
 }
 
-fn scripted_rules(
-    script: &LoadedScript,
-    text: GameText,
-    options: &LoadOptions,
-    diagnostics: &mut Diagnostics,
-) -> Option<Rules> {
-    if let Some(given) = &options.rules {
-        diagnostics.error(script.place_at_key(of_another_game(&text.name, given), &["GAME"]));
-    }
+fn scripted_rules(text: GameText, options: &LoadOptions) -> Result<Rules> {
     let is_this_text = |rules: &&Rules| rules.game_text().is_some_and(|loaded| loaded.source == text.source);
     if let Some(loaded) = options.loaded_game.as_ref().filter(is_this_text) {
-        return Some(loaded.clone());
+        return Ok(loaded.clone());
     }
     let rules = options.registry.rules_of_script(text);
-    diagnostics.report(if options.interpret { rules.and_then(Rules::interpreted) } else { rules })
+    if options.interpret { rules.and_then(Rules::interpreted) } else { rules }
 }
 
 fn unknown_game(error: Error, name: &str, script: &LoadedScript, options: &LoadOptions) -> Error {

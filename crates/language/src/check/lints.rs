@@ -1,10 +1,11 @@
-//! Lints for misspelt constants and hooks, hooks with the wrong parameters, and parameters that nothing reads.
+//! Runs the static checks of a strategy, and lints its constants, hooks and parameters.
 
 use plotwright_core::{Error, Rules};
 
 use super::declarations::{CONSTANTS, Declarations};
 use super::diagnostics::Diagnostics;
 use super::hook::Hook;
+use super::idioms;
 use super::mentions::Mentions;
 use crate::load::constants::DECLARING_CONSTANTS;
 use crate::{Function, Kind, LoadedScript, plain};
@@ -42,36 +43,85 @@ pub fn check_constant_names(script: &LoadedScript, mentions: &Mentions, diagnost
     has_typo
 }
 
-pub fn check_hooks(
-    script: &LoadedScript,
-    rules: &Rules,
-    declarations: &Declarations,
-    mentions: &Mentions,
-    diagnostics: &mut Diagnostics,
-) {
-    let own = Hook::all_of(rules.info());
-    let mut all = own.clone();
-    all.extend(rules.registry.games().iter().flat_map(|game| Hook::all_of(game.info())));
-    for function in &script.syntax.functions {
-        let name = function.name.as_str();
-        let is_used = mentions.calls.contains(name)
-            || mentions.variables.contains(name)
-            || declarations.primitives.has_function(name);
-        let mistake = match all.iter().find(|hook| hook.name() == name) {
-            Some(Hook::Finish) if is_used && function.parameters.len() == 2 && function.parameters[0] != "turn" => {
-                Some(finish_as_a_helper())
+/// The checks of a strategy whose declarations have been read.
+pub struct Linter<'a> {
+    pub script: &'a LoadedScript,
+    pub rules: &'a Rules,
+    pub declarations: &'a Declarations,
+    pub mentions: &'a Mentions,
+    pub diagnostics: &'a mut Diagnostics,
+}
+
+impl Linter<'_> {
+    pub fn run(mut self) {
+        self.check_hooks();
+        self.check_names();
+        self.check_plots();
+        // Skip this lint after an error: a parameter is often unread only because of a typo where it is used.
+        if !self.diagnostics.has_errors() && !self.mentions.has_computed_key {
+            self.check_unread_parameters();
+        }
+        idioms::check(self.script, self.diagnostics);
+        self.check_idle_hooks();
+    }
+
+    fn check_hooks(&mut self) {
+        let Self { script, rules, declarations, mentions, .. } = *self;
+        let own = Hook::all_of(rules.info());
+        let mut all = own.clone();
+        all.extend(rules.registry.games().iter().flat_map(|game| Hook::all_of(game.info())));
+        for function in &script.syntax.functions {
+            let name = function.name.as_str();
+            let is_used = mentions.calls.contains(name)
+                || mentions.variables.contains(name)
+                || declarations.primitives.has_function(name);
+            let mistake = match all.iter().find(|hook| hook.name() == name) {
+                Some(Hook::Finish) if is_used && function.parameters.len() == 2 && function.parameters[0] != "turn" => {
+                    Some(finish_as_a_helper())
+                }
+                Some(hook) if own.contains(hook) => wrong_parameters(function, *hook, is_used),
+                _ if is_used => None,
+                Some(_) => {
+                    let error = Error::script(format!("{} has no `{name}` hook", rules.info().name));
+                    Some(error.help("remove it, or call it as a helper"))
+                }
+                None if mentions.words.contains(name) => None,
+                None => misspelt_hook(name, &all),
+            };
+            if let Some(error) = mistake {
+                self.diagnostics.error(script.linked.place(error, function.at));
             }
-            Some(hook) if own.contains(hook) => wrong_parameters(function, *hook, is_used),
-            _ if is_used => None,
-            Some(_) => {
-                let error = Error::script(format!("{} has no `{name}` hook", rules.info().name));
-                Some(error.help("remove it, or call it as a helper"))
+        }
+    }
+
+    /// Warns about game-specific hooks that the script defines but these rules never call.
+    fn check_idle_hooks(&mut self) {
+        let Self { script, rules, .. } = *self;
+        for hook in &rules.info().hooks {
+            if let Some(function) = script.syntax.function(hook.name, 2)
+                && let Some(reason) = rules.set.variant().why_never_called(hook.name)
+            {
+                let warning = Error::script(format!("`{}` is never called under the rules `{rules}`", hook.name));
+                self.diagnostics.warning(script.linked.place(warning.note(reason), function.at));
             }
-            None if mentions.words.contains(name) => None,
-            None => misspelt_hook(name, &all),
-        };
-        if let Some(error) = mistake {
-            diagnostics.error(script.linked.place(error, function.at));
+        }
+    }
+
+    fn check_unread_parameters(&mut self) {
+        let Self { script, declarations, mentions, .. } = *self;
+        let parameters = script.constants.get("PARAMS").and_then(|value| value.as_map_ref().ok());
+        let is_parameter = |name: &str| parameters.as_ref().is_some_and(|map| map.contains_key(name));
+        let numbers = declarations.declared.iter().filter(|&(_, &slot)| declarations.is_parameter(slot));
+        let names = numbers.map(|(name, _)| name).chain(declarations.arrays.keys());
+        let unread = names.filter(|name| is_parameter(name) && !mentions.words.contains(*name));
+        let located = unread.filter_map(|name| Some((name, script.find_key(&["PARAMS", name])?)));
+        for (name, at) in located.filter(|&(_, at)| script.is_in_own_file(at)).take(MOST_UNREAD_PARAMETERS) {
+            let help = match declarations.primitives.named(name) {
+                Some(_) => format!("to weigh the primitive `{name}`, move it to `WEIGHTS`"),
+                None => format!("a hook reads it as `w.{name}`"),
+            };
+            let warning = Error::script(format!("nothing reads the parameter `{name}`")).help(help);
+            self.diagnostics.warning(script.linked.place(warning, at));
         }
     }
 }
@@ -91,41 +141,4 @@ fn misspelt_hook(name: &str, all: &[Hook]) -> Option<Error> {
     let &hook = all.iter().find(|hook| strsim::osa_distance(hook.name(), &name.to_lowercase()) <= 1)?;
     let error = Error::script(format!("nothing calls `{name}`, and it is not a hook"));
     Some(error.help(format!("did you mean `{}`?", hook.signature())).with_quick_fix(name, hook.name()))
-}
-
-/// Warns about game-specific hooks that the script defines but these rules never call.
-pub fn check_idle_hooks(script: &LoadedScript, rules: &Rules, diagnostics: &mut Diagnostics) {
-    for hook in &rules.info().hooks {
-        if let Some(function) = script.syntax.function(hook.name, 2)
-            && let Some(reason) = rules.set.variant().why_never_called(hook.name)
-        {
-            let warning = Error::script(format!("`{}` is never called under the rules `{rules}`", hook.name));
-            diagnostics.warning(script.linked.place(warning.note(reason), function.at));
-        }
-    }
-}
-
-pub fn check_unread_parameters(
-    script: &LoadedScript,
-    declarations: &Declarations,
-    mentions: &Mentions,
-    diagnostics: &mut Diagnostics,
-) {
-    if mentions.has_computed_key {
-        return;
-    }
-    let parameters = script.constants.get("PARAMS").and_then(|value| value.as_map_ref().ok());
-    let is_parameter = |name: &str| parameters.as_ref().is_some_and(|map| map.contains_key(name));
-    let numbers = declarations.declared.iter().filter(|&(_, &slot)| declarations.is_parameter(slot));
-    let names = numbers.map(|(name, _)| name).chain(declarations.arrays.keys());
-    let unread = names.filter(|name| is_parameter(name) && !mentions.words.contains(*name));
-    let located = unread.filter_map(|name| Some((name, script.find_key(&["PARAMS", name])?)));
-    for (name, at) in located.filter(|&(_, at)| script.is_in_own_file(at)).take(MOST_UNREAD_PARAMETERS) {
-        let help = match declarations.primitives.named(name) {
-            Some(_) => format!("to weigh the primitive `{name}`, move it to `WEIGHTS`"),
-            None => format!("a hook reads it as `w.{name}`"),
-        };
-        let warning = Error::script(format!("nothing reads the parameter `{name}`")).help(help);
-        diagnostics.warning(script.linked.place(warning, at));
-    }
 }

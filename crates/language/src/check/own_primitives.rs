@@ -1,38 +1,31 @@
 //! Reads the primitives that a script defines: functions in `PRIMITIVES`, and pictures in `PATTERNS`.
 
-use plotwright_core::{Error, GameInfo, Primitive, PrimitiveKind, Result, ValueType, limits};
+use plotwright_core::{Error, Primitive, PrimitiveKind, Result, ValueType, limits};
 use rhai::{Dynamic, Map};
 
-use super::diagnostics::Diagnostics;
 use super::host::{BOARD_METHODS, NAME, STATE, STEP_FIELDS};
+use super::part::Part;
 use super::pictures;
-use super::primitives::{PrimitiveSet, PrimitiveSource};
+use super::primitives::PrimitiveSource;
+use super::reader::Reader;
 use crate::load::constants::PATTERNS;
 use crate::{Function, LoadedScript, PRIMITIVES, describe, is_plain_name, plain};
 
-/// Adds the script's primitives to the set, including invalid ones, so that their uses cause no further errors.
-/// Pictures go first, because a weighted sum adds natively computed terms before those of script functions.
-pub fn add(script: &LoadedScript, game: &GameInfo, primitives: &mut PrimitiveSet, diagnostics: &mut Diagnostics) {
-    let mut reader = Reader { script, game, primitives, diagnostics };
-    let pictures = reader.entries(PATTERNS);
-    reader.add_pictures(&pictures);
-    for (name, help) in reader.entries(PRIMITIVES) {
-        if pictures.contains_key(&name) {
-            let error = Error::script(format!("`{name}` is in both `{PRIMITIVES}` and `{PATTERNS}`"));
-            reader.report_error(&[PRIMITIVES, &name], error);
-        }
-        reader.add_function(&name, &help);
-    }
-}
-
-struct Reader<'a> {
-    script: &'a LoadedScript,
-    game: &'a GameInfo,
-    primitives: &'a mut PrimitiveSet,
-    diagnostics: &'a mut Diagnostics,
-}
-
 impl Reader<'_> {
+    /// Adds the script's primitives to the set, including invalid ones, so that their uses cause no further errors.
+    /// Pictures go first, because a weighted sum adds natively computed terms before those of script functions.
+    pub(super) fn read_own_primitives(&mut self) {
+        let pictures = self.entries(PATTERNS);
+        self.add_pictures(&pictures);
+        for (name, help) in self.entries(PRIMITIVES) {
+            if pictures.contains_key(&name) {
+                let error = Error::script(format!("`{name}` is in both `{PRIMITIVES}` and `{PATTERNS}`"));
+                self.report_error(&[PRIMITIVES, &name], error);
+            }
+            self.add_function(&name, &help);
+        }
+    }
+
     fn entries(&mut self, constant: &str) -> Map {
         let Some(value) = self.script.constants.get(constant) else { return Map::new() };
         let Ok(map) = value.as_map_ref() else {
@@ -48,23 +41,19 @@ impl Reader<'_> {
     }
 
     fn add_pictures(&mut self, entries: &Map) {
-        let Some(area) = self.game.picture_area else {
+        let Some(area) = self.rules.info().picture_area else {
             if !entries.is_empty() {
-                self.refuse(PATTERNS, &format!("{} has no pictures", self.game.name));
+                self.refuse(PATTERNS, &format!("{} has no pictures", self.rules.info().name));
             }
             return;
         };
         for (name, entry) in entries {
             self.check_name(PATTERNS, name);
             let primitive = own(name, PrimitiveKind::Board, ValueType::Int, "Places where the picture matches");
-            match pictures::read(name, entry, area) {
-                Ok(picture) => self.primitives.add_picture(primitive, picture),
-                Err(invalid) => {
-                    let inner = invalid.path.iter().map(String::as_str);
-                    let path: Vec<&str> = [PATTERNS, name].into_iter().chain(inner).collect();
-                    self.report_error(&path, invalid.error);
-                    self.primitives.add(primitive, PrimitiveSource::Undefined);
-                }
+            let entry = Part::new(self.script, &[PATTERNS, name], entry.clone());
+            match self.diagnostics.report(pictures::read(name, &entry, area)) {
+                Some(picture) => self.declarations.primitives.add_picture(primitive, picture),
+                None => self.declarations.primitives.add(primitive, PrimitiveSource::Undefined),
             }
         }
     }
@@ -81,34 +70,26 @@ impl Reader<'_> {
         let kind = if is_step { PrimitiveKind::Step } else { PrimitiveKind::Board };
         let arity = found.map(|function| function.parameters.len());
         let source = arity.map_or(PrimitiveSource::Undefined, |arity| PrimitiveSource::Function { arity });
-        self.primitives.add(own(name, kind, ValueType::Float, &help.to_string()), source);
+        self.declarations.primitives.add(own(name, kind, ValueType::Float, &help.to_string()), source);
     }
 
     fn check_name(&mut self, constant: &str, name: &str) {
         let is_reserved =
             STEP_FIELDS.contains(&name) || BOARD_METHODS.contains(&name) || ["plot", "search"].contains(&name);
-        if is_reserved || (self.game.state.is_some() && [STATE, NAME].contains(&name)) {
+        if is_reserved || (self.rules.info().state.is_some() && [STATE, NAME].contains(&name)) {
             let error = Error::script(format!("`{name}` is reserved, and cannot name a primitive"));
             self.report_error(&[constant, name], error);
         } else if !is_plain_name(name) {
             let error = Error::script(format!("`{name}` cannot name a primitive, since no script could read it"));
-            self.report_error(
-                &[constant, name],
-                error.help("use letters, digits and `_`, and no word of the language"),
-            );
+            let help = "use letters, digits and `_`, and no word of the language";
+            self.report_error(&[constant, name], error.help(help));
         }
     }
 
     fn refuse(&mut self, constant: &str, reason: &str) {
         let error = Error::script(format!("`{constant}` cannot be read, because {reason}"));
-        self.report_error(
-            &[constant],
-            error.help("the name is the host's: if this is a constant of your own, rename it"),
-        );
-    }
-
-    fn report_error(&mut self, path: &[&str], error: Error) {
-        self.diagnostics.error(self.script.place_at_key(error, path));
+        let help = "the name is the host's: if this is a constant of your own, rename it";
+        self.report_error(&[constant], error.help(help));
     }
 }
 

@@ -7,7 +7,7 @@ use plotwright_core::{GameInfo, HookKind, Picture, Primitive, PrimitiveKind};
 use crate::{Function, Syntax};
 
 /// A strategy's primitives. It derefs to a slice of them, in the order in which weighted sums add them up.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct PrimitiveSet {
     primitives: Vec<Primitive>,
     sources: Vec<PrimitiveSource>,
@@ -99,11 +99,11 @@ impl PrimitiveSet {
         self.sources[index]
     }
 
-    pub fn default_weight(&self, index: usize) -> f64 {
-        match self.sources[index] {
-            PrimitiveSource::Game(_) | PrimitiveSource::Picture(_) | PrimitiveSource::Function { .. } => 0.0,
-            PrimitiveSource::Lines | PrimitiveSource::Learned | PrimitiveSource::Undefined => 1.0,
-        }
+    /// The weight of each primitive in a script that gives it none.
+    pub fn default_weights(&self) -> Vec<f64> {
+        let counts_by_default =
+            |source| matches!(source, PrimitiveSource::Lines | PrimitiveSource::Learned | PrimitiveSource::Undefined);
+        self.sources.iter().map(|&source| f64::from(counts_by_default(source))).collect()
     }
 
     pub fn index_of(&self, kind: PrimitiveKind, name: &str) -> Option<usize> {

@@ -12,26 +12,24 @@ use rhai::{Dynamic, Map};
 
 use super::declarations::{Bounds, Declarations, Plot, SearchKeys, item_name, not_a_number};
 use super::diagnostics::Diagnostics;
+use super::model;
 use super::primitives::PrimitiveSet;
 use super::search_setup::{SearchSetup, setting};
-use super::{model, own_primitives};
 use crate::{LoadedScript, describe, number};
 
 /// Reads all the declarations. `is_partial` says that a constant is known to be missing, because of a typo, say.
 pub fn read(script: &LoadedScript, rules: &Rules, is_partial: bool, diagnostics: &mut Diagnostics) -> Declarations {
-    let mut primitives = PrimitiveSet::new(rules.info(), |hook| script.syntax.function(hook, 2).is_some());
-    own_primitives::add(script, rules.info(), &mut primitives, diagnostics);
-    let model = model::add(script, rules, &mut primitives, diagnostics);
     let declarations = Declarations {
-        model,
         game: rules.info().clone(),
-        values: (0..primitives.len()).map(|index| primitives.default_weight(index)).collect(),
-        primitives,
+        primitives: PrimitiveSet::new(rules.info(), |hook| script.syntax.function(hook, 2).is_some()),
         square: rules.properties().square,
         is_partial,
-        ..Declarations::none()
+        ..Declarations::default()
     };
     let mut reader = Reader { script, rules, diagnostics, declarations };
+    reader.read_own_primitives();
+    reader.read_model();
+    reader.declarations.values = reader.declarations.primitives.default_weights();
     reader.declarations.search = reader.search(&["SEARCH"], script.constants.get("SEARCH"));
     reader.default_loss_for_tables();
     reader.read_weights();
@@ -53,11 +51,11 @@ pub fn word(script: &LoadedScript, constant: &str) -> Result<Option<String>> {
     Err(script.place_at_key(error, &[constant]))
 }
 
-struct Reader<'a> {
-    script: &'a LoadedScript,
-    rules: &'a Rules,
-    diagnostics: &'a mut Diagnostics,
-    declarations: Declarations,
+pub(super) struct Reader<'a> {
+    pub script: &'a LoadedScript,
+    pub rules: &'a Rules,
+    pub diagnostics: &'a mut Diagnostics,
+    pub declarations: Declarations,
 }
 
 impl Reader<'_> {
@@ -213,13 +211,10 @@ impl Reader<'_> {
         self.declarations.is_partial = was_partial;
         let mut keys = SearchKeys::new();
         for (key, value) in entries {
-            let path = [path, &[&key]].concat();
             let tried = |setting| SearchSetup::usual_for(self.rules).set(&key, &setting, self.rules).map(|()| setting);
             match setting(&key, &value).and_then(tried) {
-                Ok(setting) => {
-                    keys.insert(key.to_string(), setting);
-                }
-                Err(error) => self.report_error(&path, error),
+                Ok(setting) => _ = keys.insert(key.to_string(), setting),
+                Err(error) => self.report_error(&[path, &[&key]].concat(), error),
             }
         }
         keys
@@ -254,7 +249,7 @@ impl Reader<'_> {
         }
     }
 
-    fn report_error(&mut self, path: &[&str], error: Error) {
+    pub fn report_error(&mut self, path: &[&str], error: Error) {
         if !self.diagnostics.is_full() {
             self.diagnostics.error(self.script.place_at_key(error, path));
         }

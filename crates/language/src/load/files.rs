@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use plotwright_core::text::{Source, has_extension};
-use plotwright_core::{Error, GameText, Registry, Result, limits};
+use plotwright_core::{Error, GameText, Result, limits};
 use plotwright_files::{folder_of, game_file_in, is_same_file, is_text_of, read_game, read_source};
 use plotwright_model::{FileStamp, ModelSource};
 
@@ -37,13 +37,9 @@ impl SeenFile {
 
 /// Reads the files of one script, and records each attempt so that a file watcher knows which paths to watch.
 pub struct Files {
-    registry: Registry,
+    options: LoadOptions,
     /// The folders that imports and parents must lie under, with symbolic links resolved.
     roots: Vec<PathBuf>,
-    /// The entrant's folder in a class tournament (see [`LoadOptions::home`]).
-    home: Option<PathBuf>,
-    allow_bundled: bool,
-    unsaved: Vec<Source>,
     /// The texts given to `replace`, which take the place of the sources with the same names.
     replacements: Vec<Source>,
     pub seen: Vec<SeenFile>,
@@ -59,15 +55,7 @@ impl Files {
             let allowed = [Some(home), options.script_root.as_ref()].map(|path| path?.canonicalize().ok());
             roots.retain(|root| allowed.iter().flatten().any(|allowed| root.starts_with(allowed)));
         }
-        Self {
-            registry: options.registry.clone(),
-            roots,
-            home: options.home.clone(),
-            allow_bundled: options.allow_bundled,
-            unsaved: options.unsaved.clone(),
-            replacements: Vec::new(),
-            seen: Vec::new(),
-        }
+        Self { options: options.clone(), roots, replacements: Vec::new(), seen: Vec::new() }
     }
 
     /// Makes later reads return this text in place of the source with the same name.
@@ -81,7 +69,7 @@ impl Files {
         if let Some(path) = origin.path() {
             self.note(path, Content::Text(source.as_ref().ok().cloned()));
         }
-        if let (Some(home), Some(path)) = (&self.home, origin.path())
+        if let (Some(home), Some(path)) = (&self.options.home, origin.path())
             && path.canonicalize().is_ok_and(|real| !self.may_load(&real, "rhai"))
         {
             let message =
@@ -104,7 +92,7 @@ impl Files {
 
     /// Resolves the `EXTENDS` of the script `from`. A file other than `from` wins over a bundled strategy.
     pub fn find_parent(&mut self, name: &str, from: &ScriptSource) -> Result<ScriptSource> {
-        let registry = self.registry.clone();
+        let registry = self.options.registry.clone();
         let Some(bundled) = registry.strategy(name) else {
             let could_be_bundled = !name.contains(['.', '/']);
             let names: Vec<&str> = if could_be_bundled { registry.strategy_names().collect() } else { Vec::new() };
@@ -116,7 +104,7 @@ impl Files {
         {
             return Ok(ScriptSource::File(path));
         }
-        if !self.allow_bundled && !matches!(from, ScriptSource::Bundled(_)) {
+        if !self.options.allow_bundled && !matches!(from, ScriptSource::Bundled(_)) {
             let message = format!("`{name}` is a bundled strategy, and this tournament lets no entrant build on one");
             return Err(Error::script(message).help("write its weights and hooks yourself"));
         }
@@ -142,12 +130,12 @@ impl Files {
         if !matches!(from, ScriptSource::Bundled(_)) {
             return self.allowed_path(name, plotwright_model::EXTENSION, from, &[]).map(ModelSource::File);
         }
-        Ok(self.registry.model(name).map_or_else(|| ModelSource::File(name.into()), ModelSource::BuiltIn))
+        Ok(self.options.registry.model(name).map_or_else(|| ModelSource::File(name.into()), ModelSource::BuiltIn))
     }
 
     /// Reads the named game's file if it lies beside `from`, or, for an entrant with a `home`, beside that folder.
     pub fn find_game(&self, name: &str, from: &ScriptSource) -> Result<Option<GameText>> {
-        if let Some(home) = &self.home {
+        if let Some(home) = &self.options.home {
             return game_file_in(folder_of(home), name).map(|path| read_game(&path)).transpose();
         }
         let Some(folder) = from.path().and_then(Path::parent) else { return Ok(None) };
@@ -162,7 +150,7 @@ impl Files {
     }
 
     fn unsaved_text(&self, path: &Path) -> Option<Source> {
-        self.unsaved.iter().find(|text| is_text_of(text, path)).cloned()
+        self.options.unsaved.iter().find(|text| is_text_of(text, path)).cloned()
     }
 
     fn find_file(&mut self, name: &str, extension: &str, from: &ScriptSource, suggestions: &[&str]) -> Result<PathBuf> {

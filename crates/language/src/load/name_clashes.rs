@@ -9,7 +9,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use plotwright_core::limits;
 
-use super::receivers::{captured_locals, locals_of};
+use super::receivers::Scope;
 use super::runnable::Insertion;
 use crate::syntax::names::suffixed;
 use crate::syntax::tokens::Token;
@@ -25,7 +25,8 @@ pub fn renamed(variable: &str) -> String {
 pub fn renamings(syntax: &Syntax, tokens: &[(Token, At)]) -> Vec<Insertion> {
     let mut insertions = Vec::new();
     for function in &syntax.functions {
-        let mut clashing = captured_locals(function);
+        let scope = Scope::of(function);
+        let mut clashing = &scope.locals & &scope.read_by_closures;
         clashing.retain(|name| syntax.functions.iter().any(|other| other.name == *name));
         if clashing.is_empty() {
             continue;
@@ -48,15 +49,12 @@ pub fn renamings(syntax: &Syntax, tokens: &[(Token, At)]) -> Vec<Insertion> {
 /// uniquely named function that calls the script's. The definitions of these forwarders are inserted at `end`.
 pub fn forwarders(syntax: &Syntax, constants: &HashSet<String>, end: At) -> Vec<Insertion> {
     let shadows_built_in = |name: &str| syntax.functions.iter().any(|function| function.name == name) && is_taken(name);
-    let top_level = (syntax.top_level.iter().collect(), &[][..]);
-    let functions = syntax.functions.iter().map(|function| (vec![&function.body], &function.parameters[..]));
     let mut insertions = Vec::new();
     let mut names = BTreeSet::new();
-    for (body, parameters) in functions.chain([top_level]) {
-        let locals = locals_of(parameters, &body);
-        let mut note = |expr: &Expr| {
+    for scope in Scope::all_in(syntax) {
+        scope.walk(|expr| {
             let (name, at) = match &expr.kind {
-                Kind::Variable(name) if !locals.contains(name) && !constants.contains(name) => (name, expr.at),
+                Kind::Variable(name) if !scope.locals.contains(name) && !constants.contains(name) => (name, expr.at),
                 Kind::Call(maker, arguments) if maker == "Fn" => match &arguments[..] {
                     [Expr { kind: Kind::Text(name), at }] => (name, at + 1),
                     _ => return,
@@ -67,8 +65,7 @@ pub fn forwarders(syntax: &Syntax, constants: &HashSet<String>, end: At) -> Vec<
                 insertions.push(Insertion { at: at + name.len(), text: forwarder_name("") });
                 names.insert(name.clone());
             }
-        };
-        body.iter().for_each(|statement| statement.walk(&mut note));
+        });
     }
     insertions.sort_by_key(|insertion| insertion.at);
     insertions.dedup_by_key(|insertion| insertion.at);

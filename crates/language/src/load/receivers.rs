@@ -24,49 +24,43 @@ const HIGHER_ORDER: [&str; 12] =
 
 pub fn wrappers(syntax: &Syntax, constants: &HashSet<String>) -> Vec<Insertion> {
     let mut wrappers = BTreeMap::new();
-    let top_level: Vec<&Expr> = syntax.top_level.iter().collect();
-    Scope::new(constants, &[], &top_level).find(&top_level, syntax, &mut wrappers);
-    for function in &syntax.functions {
-        Scope::new(constants, &function.parameters, &[&function.body]).find(&[&function.body], syntax, &mut wrappers);
+    for scope in Scope::all_in(syntax) {
+        scope.walk(|expr| wrappers.extend(scope.wrapper_for(expr, syntax, constants)));
     }
     wrappers.into_values().flatten().collect()
 }
 
-/// The local variables of a function that its closures capture.
-pub fn captured_locals(function: &Function) -> HashSet<String> {
-    let no_constants = HashSet::new();
-    let scope = Scope::new(&no_constants, &function.parameters, &[&function.body]);
-    &scope.locals & &scope.read_by_closures
-}
-
-/// The names of the parameters, and of every variable that is declared in `body`.
-pub fn locals_of(parameters: &[String], body: &[&Expr]) -> HashSet<String> {
-    Scope::new(&HashSet::new(), parameters, body).locals
-}
-
-/// The variables of one function, or of the top level.
-struct Scope<'a> {
-    constants: &'a HashSet<String>,
-    locals: HashSet<String>,
-    read_by_closures: HashSet<String>,
+/// The code and the variables of one function, or of the top level.
+pub struct Scope<'a> {
+    body: &'a [Expr],
+    /// The names of the parameters, and of every variable that is declared in `body`.
+    pub locals: HashSet<String>,
+    pub read_by_closures: HashSet<String>,
 }
 
 impl<'a> Scope<'a> {
-    fn new(constants: &'a HashSet<String>, parameters: &[String], body: &[&Expr]) -> Self {
-        let mut scope = Self { constants, locals: HashSet::new(), read_by_closures: HashSet::new() };
-        scope.locals.extend(parameters.iter().cloned());
-        scope.locals.insert("this".to_owned());
-        for statement in body {
-            statement.walk(&mut |expr| scope.note(expr));
-        }
+    pub fn all_in(syntax: &'a Syntax) -> impl Iterator<Item = Self> {
+        [Self::new(&[], &syntax.top_level)].into_iter().chain(syntax.functions.iter().map(Self::of))
+    }
+
+    pub fn of(function: &'a Function) -> Self {
+        Self::new(&function.parameters, std::slice::from_ref(&function.body))
+    }
+
+    pub fn walk(&self, mut visit: impl FnMut(&Expr)) {
+        self.body.iter().for_each(|statement| statement.walk(&mut visit));
+    }
+
+    fn new(parameters: &[String], body: &'a [Expr]) -> Self {
+        let locals = parameters.iter().cloned().chain(["this".to_owned()]).collect();
+        let mut scope = Self { body, locals, read_by_closures: HashSet::new() };
+        body.iter().for_each(|statement| statement.walk(&mut |expr| scope.note(expr)));
         scope
     }
 
     fn note(&mut self, expr: &Expr) {
         match &expr.kind {
-            Kind::Let(name, _) | Kind::Try(_, Some(name), _) => {
-                self.locals.insert(name.clone());
-            }
+            Kind::Let(name, _) | Kind::Try(_, Some(name), _) => _ = self.locals.insert(name.clone()),
             Kind::For(each) => self.locals.extend(each.counter.iter().chain([&each.variable]).cloned()),
             Kind::Closure(parameters, body) => {
                 self.locals.extend(parameters.iter().cloned());
@@ -83,28 +77,24 @@ impl<'a> Scope<'a> {
         }
     }
 
-    fn find(&self, body: &[&Expr], syntax: &Syntax, wrappers: &mut BTreeMap<At, [Insertion; 2]>) {
-        for statement in body {
-            statement.walk(&mut |expr| {
-                let Kind::Method(method, arguments) = &expr.kind else { return };
-                let (root, first_method) = start_of_chain(expr);
-                let Kind::Variable(name) = &root.kind else { return };
-                let may_change = first_method.is_some_and(|first| may_change_receiver(first, syntax));
-                let is_own = !syntax.overloads(method, arguments.len() - 1).is_empty();
-                let may_call = is_own || HIGHER_ORDER.contains(&method.as_str()) || MUTATING.contains(&method.as_str());
-                let is_constant =
-                    (!self.locals.contains(name) || name.contains(SUFFIX)) && self.constants.contains(&plain(name));
-                let function = if may_change && is_constant {
-                    READ_ONLY
-                } else if !may_change && may_call && self.read_by_closures.contains(name) {
-                    COPY
-                } else {
-                    return;
-                };
-                let open = Insertion { at: root.at, text: format!("{function}(") };
-                wrappers.insert(root.at, [open, Insertion { at: root.at + name.len(), text: ")".to_owned() }]);
-            });
-        }
+    /// If `expr` is a method call whose receiver must be wrapped, returns the receiver's offset and the insertions.
+    fn wrapper_for(&self, expr: &Expr, syntax: &Syntax, constants: &HashSet<String>) -> Option<(At, [Insertion; 2])> {
+        let Kind::Method(method, arguments) = &expr.kind else { return None };
+        let (root, first_method) = start_of_chain(expr);
+        let Kind::Variable(name) = &root.kind else { return None };
+        let may_change = first_method.is_some_and(|first| may_change_receiver(first, syntax));
+        let is_own = !syntax.overloads(method, arguments.len() - 1).is_empty();
+        let may_call = is_own || HIGHER_ORDER.contains(&method.as_str()) || MUTATING.contains(&method.as_str());
+        let is_constant = (!self.locals.contains(name) || name.contains(SUFFIX)) && constants.contains(&plain(name));
+        let function = if may_change && is_constant {
+            READ_ONLY
+        } else if !may_change && may_call && self.read_by_closures.contains(name) {
+            COPY
+        } else {
+            return None;
+        };
+        let open = Insertion { at: root.at, text: format!("{function}(") };
+        Some((root.at, [open, Insertion { at: root.at + name.len(), text: ")".to_owned() }]))
     }
 }
 

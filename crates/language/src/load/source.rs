@@ -88,7 +88,7 @@ pub fn scripts_in(folder: &Path) -> Result<Vec<PathBuf>> {
     for entry in folder.read_dir().map_err(Error::io("read", folder))?.flatten() {
         let path = entry.path();
         let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
-        if !is_hidden && has_script_extension(&path) && name_of_game(&path).is_none() && path.is_file() {
+        if !is_hidden && has_extension(&path, "rhai") && name_of_game(&path).is_none() && path.is_file() {
             paths.push(path);
         }
     }
@@ -109,10 +109,6 @@ fn other_language(path: &Path) -> Option<&'static str> {
     ];
     let is_of = |endings: &[&str]| endings.iter().any(|ending| has_extension(path, ending));
     LANGUAGES.iter().find(|(_, endings)| is_of(endings)).map(|&(language, _)| language)
-}
-
-pub fn has_script_extension(path: &Path) -> bool {
-    has_extension(path, "rhai")
 }
 
 /// Resolves the `..` components of a path lexically, without asking the file system.

@@ -112,10 +112,8 @@ impl SizeCheck<'_> {
     }
 
     fn take(&mut self, bytes: usize) -> Result<(), String> {
-        if bytes > self.bytes_left {
-            return Err(format!("is larger than the limit of {} MiB", limits::KEPT_VALUE_BYTES >> 20));
-        }
-        self.bytes_left -= bytes;
+        let too_large = || format!("is larger than the limit of {} MiB", limits::KEPT_VALUE_BYTES >> 20);
+        self.bytes_left = self.bytes_left.checked_sub(bytes).ok_or_else(too_large)?;
         Ok(())
     }
 }

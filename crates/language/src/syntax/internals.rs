@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use rhai::{
     AST, ASTFlags, ASTNode, BinaryExpr, Dynamic, Engine, EvalContext, FnPtr, ParseError, ParseErrorType, Position,
-    RangeCase, Stmt, StmtBlock,
+    RangeCase, ScriptFuncDef, Stmt, StmtBlock,
 };
 
 use super::names::SUFFIX;
@@ -100,19 +100,19 @@ pub fn call_level(context: &EvalContext) -> usize {
 
 pub fn syntax(Parsed { ast, tokens }: &Parsed, offsets: &Offsets) -> Syntax {
     let places = function_places(tokens);
-    let definitions = definitions(ast);
-    let closures = definitions.iter().filter(|definition| definition.name.starts_with("anon$"));
+    let closures = ast.iter_fn_def().filter(|definition| definition.name.starts_with("anon$"));
     let converter = Converter { offsets, closures: closures.map(|closure| (closure.name.as_str(), closure)).collect() };
     let mut functions = Vec::new();
-    for definition in &definitions {
-        let key = (definition.name.as_str(), definition.parameters.len(), definition.receiver.is_some());
+    for definition in ast.iter_fn_def() {
+        let key = (definition.name.as_str(), definition.params.len(), definition.this_type.is_some());
         let Some(&(at, body_start)) = places.get(&key) else { continue };
+        let Body { statements, constants } = body_of(definition);
         functions.push(Function {
-            name: definition.name.clone(),
-            receiver: definition.receiver.clone(),
-            parameters: definition.parameters.clone(),
-            body: converter.statements(&definition.body, at),
-            constants: definition.constants.clone(),
+            name: definition.name.to_string(),
+            receiver: definition.this_type.as_ref().map(ToString::to_string),
+            parameters: definition.params.iter().map(ToString::to_string).collect(),
+            body: converter.statements(&statements, at),
+            constants,
             at,
             body_start,
         });
@@ -125,56 +125,45 @@ pub fn syntax(Parsed { ast, tokens }: &Parsed, offsets: &Offsets) -> Syntax {
 fn function_places(tokens: &[(Token, At)]) -> HashMap<(&str, usize, bool), (At, At)> {
     let mut places = HashMap::new();
     for head in (0..tokens.len()).filter_map(|index| function_head(tokens, index)) {
-        let parameters = head.parameter_tokens(tokens);
+        let rest = &tokens[head.index + 1..];
+        let parameters = &rest[..rest.iter().position(|(token, _)| *token == Token::Symbol("{")).unwrap_or(0)];
         let arity = parameters.iter().filter(|(token, _)| matches!(token, Token::Name(_))).count();
-        let body_start = tokens[head.index + 1 + parameters.len()].1 + 1;
+        let body_start = rest[parameters.len()].1 + 1;
         places.insert((head.name, arity, !head.receiver.is_empty()), (head.at, body_start));
     }
     places
 }
 
-/// A function or a closure, copied out of Rhai's AST.
-struct Definition {
-    name: String,
-    receiver: Option<String>,
-    parameters: Vec<String>,
-    body: Vec<Stmt>,
+/// The body of a function or a closure, copied out of Rhai's AST.
+#[derive(Default)]
+struct Body {
+    statements: Vec<Stmt>,
     /// The names that the body declares with `const`.
     constants: Vec<String>,
 }
 
-fn definitions(ast: &AST) -> Vec<Definition> {
-    let mut definitions = Vec::new();
-    for function in ast.iter_fn_def() {
-        let mut definition = Definition {
-            name: function.name.to_string(),
-            receiver: function.this_type.as_ref().map(ToString::to_string),
-            parameters: function.params.iter().map(ToString::to_string).collect(),
-            body: Vec::new(),
-            constants: Vec::new(),
-        };
-        // Rhai does not expose a function's body, but walking an AST that holds only this function visits it.
-        let mut alone = rhai::Module::new();
-        alone.set_script_fn(function.clone());
-        AST::new_from_module(alone).walk(&mut |path| {
-            if let [ASTNode::Stmt(statement)] = path {
-                definition.body.push((*statement).clone());
-            }
-            if let Some(ASTNode::Stmt(Stmt::Var(parts, flags, _))) = path.last()
-                && flags.contains(ASTFlags::CONSTANT)
-            {
-                definition.constants.push(parts.0.name.to_string());
-            }
-            true
-        });
-        definitions.push(definition);
-    }
-    definitions
+fn body_of(function: &Arc<ScriptFuncDef>) -> Body {
+    let mut body = Body::default();
+    // Rhai does not expose a function's body, but walking an AST that holds only this function visits it.
+    let mut alone = rhai::Module::new();
+    alone.set_script_fn(function.clone());
+    AST::new_from_module(alone).walk(&mut |path| {
+        if let [ASTNode::Stmt(statement)] = path {
+            body.statements.push((*statement).clone());
+        }
+        if let Some(ASTNode::Stmt(Stmt::Var(parts, flags, _))) = path.last()
+            && flags.contains(ASTFlags::CONSTANT)
+        {
+            body.constants.push(parts.0.name.to_string());
+        }
+        true
+    });
+    body
 }
 
 struct Converter<'a> {
     offsets: &'a Offsets,
-    closures: HashMap<&'a str, &'a Definition>,
+    closures: HashMap<&'a str, &'a Arc<ScriptFuncDef>>,
 }
 
 impl Converter<'_> {
@@ -221,12 +210,8 @@ impl Converter<'_> {
             Stmt::For(parts, _) => {
                 let (variable, counter, flow) = &**parts;
                 let (variable, counter) = (variable.name.to_string(), counter.as_ref().map(|it| it.name.to_string()));
-                Kind::For(Box::new(For {
-                    variable,
-                    counter,
-                    over: self.expr(&flow.expr),
-                    body: self.block(&flow.body),
-                }))
+                let (over, body) = (self.expr(&flow.expr), self.block(&flow.body));
+                Kind::For(Box::new(For { variable, counter, over, body }))
             }
             Stmt::Var(parts, ..) => {
                 let kind = Kind::Let(parts.0.name.to_string(), self.boxed(&parts.1));
@@ -296,9 +281,9 @@ impl Converter<'_> {
     /// `captures` parameters are the captured variables.
     fn literal(&self, value: &Dynamic, captures: usize) -> Kind {
         let closure = value.read_lock::<FnPtr>().and_then(|pointer| self.closures.get(pointer.fn_name()).copied());
-        if let Some(Definition { parameters, body, .. }) = closure {
-            let own = parameters.get(captures..).unwrap_or_default().to_vec();
-            return Kind::Closure(own, Box::new(self.statements(body, 0)));
+        if let Some(closure) = closure {
+            let own = closure.params.iter().skip(captures).map(ToString::to_string).collect();
+            return Kind::Closure(own, Box::new(self.statements(&body_of(closure).statements, 0)));
         }
         let text = || value.as_immutable_string_ref().map(|text| Kind::Text(text.to_string()));
         let plain = value.as_int().map(Kind::Int).or_else(|_| value.as_bool().map(Kind::Bool)).or_else(|_| text());

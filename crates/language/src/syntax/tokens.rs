@@ -42,14 +42,6 @@ pub fn function_head(tokens: &[(Token, At)], index: usize) -> Option<FunctionHea
     }
 }
 
-impl FunctionHead<'_> {
-    /// The tokens between the function's name and its body: the parameters, commas and parentheses.
-    pub fn parameter_tokens<'t>(&self, tokens: &'t [(Token, At)]) -> &'t [(Token, At)] {
-        let rest = &tokens[self.index + 1..];
-        &rest[..rest.iter().position(|(token, _)| *token == Token::Symbol("{")).unwrap_or(0)]
-    }
-}
-
 /// Turns Rhai's lines and columns into byte offsets.
 pub struct Offsets {
     /// The index in `chars` of each line's first character. `chars` holds the byte offset of each character.

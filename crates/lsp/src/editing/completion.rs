@@ -150,6 +150,7 @@ impl Project {
         let terms = |terms| Name::of_terms(terms, NameKind::Field);
         let weighable = || self.primitives_where(|primitive| primitive.value_type.takes_weight());
         let is_function = |name: &Name| name.kind == NameKind::Function;
+        let as_key = |name| Name { kind: NameKind::Field, ..name };
         let known = match path {
             ["PRIMITIVES"] => self.items_of(&self.chain).into_iter().filter(is_function).map(as_key).collect(),
             [""] if self.is_game => self.state_keys(),
@@ -238,8 +239,4 @@ impl Project {
 
 fn words(all: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<Name> {
     all.into_iter().map(|word| Name::new(word.as_ref(), NameKind::Word, "")).collect()
-}
-
-fn as_key(name: Name) -> Name {
-    Name { kind: NameKind::Field, ..name }
 }

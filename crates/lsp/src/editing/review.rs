@@ -4,11 +4,12 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use lsp_types::DiagnosticSeverity;
 use plotwright_core::text::{Place, Source};
 use plotwright_core::{Error, GameText, Rules, name_of_game};
 use plotwright_files::is_text_of;
 use plotwright_language::{
-    CONSTANTS, Diagnostic, ItemKind, LexemeKind, LoadOptions, Outline, ScriptSource, names_no_game,
+    CONSTANTS, Diagnostic, ItemKind, LexemeKind, LoadOptions, Outline, ScriptSource, Severity, names_no_game,
 };
 use plotwright_model::Model;
 use plotwright_script::{Compiling, StrategySpec, analyse_game, analysis};
@@ -18,17 +19,41 @@ use super::project::{importer_of, is_strategy};
 /// How many tokens after an error's position to search for the misspelt name, as in `const GAME = "tetirs"`.
 const TYPO_SEARCH_TOKENS: usize = 3;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Review {
     /// The diagnostics of the file, and of the files that it loads.
-    pub diagnostics: Vec<Diagnostic>,
+    pub findings: Vec<Finding>,
     /// Every file that was read or looked for.
     pub files: Vec<PathBuf>,
+    /// The loaded rules and model are kept so that the next check need not load them again.
     pub rules: Option<Rules>,
     pub model: Option<Arc<Model>>,
     /// The strategy that the file defines or is imported by, if that strategy has no errors.
     pub valid_strategy: Option<StrategySpec>,
     pub is_valid_game: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Finding {
+    pub error: Error,
+    pub severity: DiagnosticSeverity,
+}
+
+impl Finding {
+    fn of(diagnostic: Diagnostic) -> Self {
+        match diagnostic.severity {
+            Severity::Error => Self::error(diagnostic.error),
+            Severity::Warning => Self::warning(diagnostic.error),
+        }
+    }
+
+    pub fn warning(error: Error) -> Self {
+        Self { error, severity: DiagnosticSeverity::WARNING }
+    }
+
+    pub fn error(error: Error) -> Self {
+        Self { error, severity: DiagnosticSeverity::ERROR }
+    }
 }
 
 /// Checks a file without playing a game. `text` must be in `options.unsaved`. Call this on a large stack.
@@ -39,8 +64,8 @@ pub fn review(origin: &ScriptSource, text: &Source, options: &LoadOptions) -> Re
     }
     if let Some(name) = name_of_game(Path::new(text.name())) {
         let analysis = analyse_game(&GameText::unsaved(&name, text), None, Compiling::OnlyChecked);
-        let is_valid_game = analysis.checked.is_ok();
-        return Review { diagnostics: analysis.diagnostics, is_valid_game, ..Review::default() };
+        let findings = analysis.diagnostics.into_iter().map(Finding::of).collect();
+        return Review { findings, is_valid_game: analysis.checked.is_ok(), ..Review::default() };
     }
     let outline = Outline::new(text.clone());
     let importer = if is_strategy(&outline) { None } else { importer_of(origin, options) };
@@ -55,7 +80,7 @@ pub fn review(origin: &ScriptSource, text: &Source, options: &LoadOptions) -> Re
         analysis.diagnostics.retain(|diagnostic| !names_no_game(&diagnostic.error));
     }
     Review {
-        diagnostics: analysis.diagnostics,
+        findings: analysis.diagnostics.into_iter().map(Finding::of).collect(),
         files: analysis.seen.into_iter().map(|seen| seen.path).collect(),
         rules: analysis.rules,
         valid_strategy: analysis.checked.is_ok().then_some(spec),

@@ -1,19 +1,17 @@
 //! Checks one document: first statically, and then, unless it changes in the meantime, by playing a short game.
 
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::Path;
 use std::time::Duration;
 
 use lsp_types::DiagnosticSeverity;
 use plotwright_arena::{silent, smoke_test};
 use plotwright_core::cancel::CancelToken;
 use plotwright_core::text::Source;
-use plotwright_core::{Error, GameScript, GameText, Result, Rules, cancel, limits, name_of_game};
-use plotwright_language::{LoadOptions, ScriptSource, Severity};
-use plotwright_model::Model;
+use plotwright_core::{Error, GameScript, GameText, Result, cancel, limits, name_of_game};
+use plotwright_language::{LoadOptions, ScriptSource};
 use plotwright_script::{ScriptedRules, StrategySpec};
 
-use crate::editing::review::{Review, review};
+use crate::editing::review::{Finding, Review, review};
 
 /// A trial game costs far more than the static check, so it starts only after typing has paused for this long.
 const PAUSE_BEFORE_PLAY: Duration = Duration::from_millis(300);
@@ -25,36 +23,18 @@ pub struct Check {
     pub cancellation: CancelToken,
 }
 
-#[derive(Clone, Default)]
-pub struct CheckResult {
-    pub findings: Vec<Finding>,
-    /// Every file that the document loads or looks for.
-    pub files: Vec<PathBuf>,
-    /// The loaded rules and model are kept so that the next check need not load them again.
-    pub rules: Option<Rules>,
-    pub model: Option<Arc<Model>>,
-}
-
-#[derive(Clone)]
-pub struct Finding {
-    pub error: Error,
-    pub severity: DiagnosticSeverity,
-}
-
 impl Check {
     /// Calls `report` after the static check, and again if the trial game finds anything new.
-    pub fn run(&self, report: impl Fn(CheckResult)) {
+    pub fn run(&self, report: impl Fn(Review)) {
         if self.text.text().len() as u64 > limits::FILE_BYTES {
             let error = Error::input(format!("the text is larger than the limit of {} MiB", limits::FILE_BYTES >> 20));
-            return report(CheckResult { findings: vec![Finding::error(error)], ..CheckResult::default() });
+            return report(Review { findings: vec![Finding::error(error)], ..Review::default() });
         }
         cancel::under(&self.cancellation, || {
-            let Review { diagnostics, files, rules, model, valid_strategy, is_valid_game } =
-                review(&self.origin, &self.text, &self.options);
-            let mut result =
-                CheckResult { findings: diagnostics.into_iter().map(Finding::of).collect(), files, rules, model };
+            let mut result = review(&self.origin, &self.text, &self.options);
+            let valid_strategy = result.valid_strategy.take();
             report(result.clone());
-            if valid_strategy.is_none() && !is_valid_game {
+            if valid_strategy.is_none() && !result.is_valid_game {
                 return;
             }
 
@@ -78,23 +58,6 @@ impl Check {
         let Some(game) = ScriptedRules::of(&rules) else { return Ok(Vec::new()) };
         let warnings = [game.take_warnings(), game.playtest()?.warnings].concat();
         Ok(warnings.into_iter().map(Finding::warning).collect())
-    }
-}
-
-impl Finding {
-    fn of(diagnostic: plotwright_language::Diagnostic) -> Self {
-        match diagnostic.severity {
-            Severity::Error => Self::error(diagnostic.error),
-            Severity::Warning => Self::warning(diagnostic.error),
-        }
-    }
-
-    fn warning(error: Error) -> Self {
-        Self { error, severity: DiagnosticSeverity::WARNING }
-    }
-
-    fn error(error: Error) -> Self {
-        Self { error, severity: DiagnosticSeverity::ERROR }
     }
 }
 

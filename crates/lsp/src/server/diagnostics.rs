@@ -10,9 +10,8 @@ use plotwright_core::text::Source;
 use plotwright_files::is_text_of;
 
 use super::bundled::BundledCopies;
-use super::checks::Finding;
 use super::positions::LineIndex;
-use crate::editing::review::{quick_fix_for, reference_to, span_in};
+use crate::editing::review::{Finding, quick_fix_for, reference_to, span_in};
 
 pub struct Published {
     pub diagnostic: Diagnostic,

@@ -17,10 +17,10 @@ use serde::Serialize;
 use serde_json::{Value, from_value, json};
 
 use super::answers::ClientFeatures;
-use super::checks::CheckResult;
 use super::transport;
 use super::transport::Malformed;
 use super::workspace::Workspace;
+use crate::editing::review::Review;
 
 const INPUT_QUEUE_LENGTH: usize = 64;
 
@@ -28,7 +28,7 @@ enum Input {
     Message(Result<Message, Malformed>),
     /// The input has ended, or could not be read.
     End(Result<()>),
-    Checked(Url, CancelToken, CheckResult),
+    Checked(Url, CancelToken, Box<Review>),
 }
 
 #[derive(PartialEq)]
@@ -61,7 +61,7 @@ pub fn serve(options: LoadOptions) -> Result<()> {
                 Input::End(outcome) => return outcome,
                 Input::Checked(_, cancellation, _) if cancellation.is_cancelled() => {}
                 Input::Checked(uri, _, result) => {
-                    if let Some(diagnostics) = server.workspace.store_result(uri, result) {
+                    if let Some(diagnostics) = server.workspace.store_result(uri, *result) {
                         publish(diagnostics)?;
                     }
                 }
@@ -182,7 +182,8 @@ impl Server {
         for (uri, check) in self.workspace.take_due_checks() {
             let inputs = inputs.clone();
             threads::spawn(move || {
-                check.run(|result| drop(inputs.send(Input::Checked(uri.clone(), check.cancellation.clone(), result))));
+                let checked = |result| Input::Checked(uri.clone(), check.cancellation.clone(), Box::new(result));
+                check.run(|result| drop(inputs.send(checked(result))));
             })?;
         }
         Ok(())

@@ -11,10 +11,11 @@ use plotwright_language::{LoadOptions, ScriptSource};
 
 use super::answers::{ClientFeatures, Responder};
 use super::bundled::BundledCopies;
-use super::checks::{Check, CheckResult};
+use super::checks::Check;
 use super::diagnostics::Published;
 use super::positions::LineIndex;
 use crate::editing::project::{GameCache, Project};
+use crate::editing::review::Review;
 
 pub struct Workspace {
     pub features: ClientFeatures,
@@ -30,7 +31,7 @@ struct Document {
     version: i32,
     /// The token that cancels the document's latest check, or `None` if a new check is due.
     check: Option<CancelToken>,
-    result: CheckResult,
+    result: Review,
     /// The diagnostics that the editor is showing. An edit clears them until the next check reports.
     published: Vec<Published>,
 }
@@ -57,7 +58,7 @@ impl Workspace {
     }
 
     /// Closes a document, and returns the findings of its last check.
-    pub fn close(&mut self, uri: &Url) -> Option<CheckResult> {
+    pub fn close(&mut self, uri: &Url) -> Option<Review> {
         let mut document = self.documents.remove(uri)?;
         document.cancel_check();
         self.recheck_users_of(&document.text);
@@ -87,7 +88,7 @@ impl Workspace {
     }
 
     /// Stores the findings of a check that was not cancelled, and returns the diagnostics to publish.
-    pub fn store_result(&mut self, uri: Url, mut result: CheckResult) -> Option<PublishDiagnosticsParams> {
+    pub fn store_result(&mut self, uri: Url, mut result: Review) -> Option<PublishDiagnosticsParams> {
         let document = self.documents.get_mut(&uri)?;
         let published = |finding| Published::of(finding, &document.text, &mut self.copies);
         document.published = result.findings.iter().filter_map(published).collect();

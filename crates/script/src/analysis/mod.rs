@@ -12,8 +12,8 @@ use plotwright_core::stopwatch::Stopwatch;
 use plotwright_core::text::has_extension;
 use plotwright_core::{Error, Result, Rules};
 use plotwright_language::{
-    Declarations, Diagnostic, Diagnostics, EntryPoint, Files, Hook, LoadOptions, LoadedScript, Mentions, ScriptSource,
-    SeenFile, Severity, data, functions, game, idioms, lints, names, plots, reader, units, unresolved,
+    Declarations, Diagnostic, Diagnostics, EntryPoint, Files, Hook, LoadOptions, LoadedScript, Mentions,
+    ScriptSource, SeenFile, Severity, data, functions, game, lints, reader, units, unresolved,
 };
 
 pub use self::model_file::ModelFile;
@@ -151,15 +151,8 @@ fn check(
     }
     let rules = game::rules_for(&script, options, files, diagnostics)?;
     let declarations = reader::read(&script, &rules, has_misspelt_constant, diagnostics);
-    lints::check_hooks(&script, &rules, &declarations, &mentions, diagnostics);
-    names::check(&script, &rules, &declarations, &mentions, diagnostics);
-    plots::check(&script, &rules, &declarations, diagnostics);
-    // Skip this lint after an error: a parameter is often unread only because of a typo where it is used.
-    if !diagnostics.has_errors() {
-        lints::check_unread_parameters(&script, &declarations, &mentions, diagnostics);
-    }
-    idioms::check(&script, diagnostics);
-    lints::check_idle_hooks(&script, &rules, diagnostics);
+    lints::Linter { script: &script, rules: &rules, declarations: &declarations, mentions: &mentions, diagnostics }
+        .run();
 
     let open = |model| diagnostics.report(model_file::open(&script, model, &options.model, files));
     let model_file = declarations.model.as_ref().and_then(open);

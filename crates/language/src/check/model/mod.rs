@@ -1,6 +1,5 @@
 //! Reads the `MODEL` constant, which declares a learned evaluator and adds the primitive `learned`.
 
-mod keys;
 pub mod network;
 mod tables;
 
@@ -8,12 +7,12 @@ use plotwright_core::text::grouped;
 use plotwright_core::{Error, LearningGoal, Primitive, Result, Rules, ValueType, limits};
 use plotwright_model::{Form, Shape};
 
-use self::keys::Keys;
 pub use self::network::NetworkInput;
-use super::diagnostics::Diagnostics;
+use super::part::Part;
 use super::primitives::{PrimitiveSet, PrimitiveSource};
+use super::reader::Reader;
 use crate::syntax::names::suffixed;
-use crate::{LoadedScript, MODEL, describe};
+use crate::{Declarations, LoadedScript, MODEL, describe};
 
 pub const LEARNED: &str = "learned";
 pub const HOW_TO_GET_LEARNED: &str = "it comes with a `MODEL` (docs/learning.md)";
@@ -35,67 +34,64 @@ pub struct ModelDeclaration {
     pub inputs: Vec<NetworkInput>,
 }
 
-/// Reads `MODEL` and adds `learned`. An invalid model still adds it, so that its uses cause no further errors.
-pub fn add(
-    script: &LoadedScript,
-    rules: &Rules,
-    primitives: &mut PrimitiveSet,
-    diagnostics: &mut Diagnostics,
-) -> Option<ModelDeclaration> {
-    let value = script.constants.get(MODEL)?;
-    let map = value.as_map_ref().map(|map| map.clone()).unwrap_or_default();
-    if !["file", "tuples", "inputs"].iter().any(|key| map.contains_key(*key)) {
-        let error = Error::script(format!("`{MODEL}` must be a map with a `file`, and `tuples` or `inputs`")).help(
-            "it declares a learned evaluator (docs/learning.md); if you mean something else, rename your constant",
-        );
-        diagnostics.error(script.place_at_key(error, &[MODEL]));
-        return None;
+impl Reader<'_> {
+    /// Reads `MODEL` and adds `learned`. An invalid model still adds it, so that its uses cause no further errors.
+    pub(super) fn read_model(&mut self) {
+        let Some(value) = self.script.constants.get(MODEL) else { return };
+        let model = Part::new(self.script, &[MODEL], value.clone());
+        if ["file", "tuples", "inputs"].iter().all(|key| model.get(key).is_none()) {
+            let error = Error::script(format!("`{MODEL}` must be a map with a `file`, and `tuples` or `inputs`"));
+            let help =
+                "it declares a learned evaluator (docs/learning.md); if you mean something else, rename your constant";
+            return self.report_error(&[MODEL], error.help(help));
+        }
+        let Declarations { model: declared, primitives, .. } = &mut self.declarations;
+        *declared = self.diagnostics.report(read(&model, self.rules, primitives));
+        let source = if declared.is_some() { PrimitiveSource::Learned } else { PrimitiveSource::Undefined };
+        primitives.add(Primitive::board(LEARNED, ValueType::Float, LEARNED_HELP), source);
     }
-    let declaration = diagnostics.report(read(&Keys { script, map }, rules, primitives));
-    let source = if declaration.is_some() { PrimitiveSource::Learned } else { PrimitiveSource::Undefined };
-    primitives.add(Primitive::board(LEARNED, ValueType::Float, LEARNED_HELP), source);
-    declaration
 }
 
-fn read(keys: &Keys<'_>, rules: &Rules, primitives: &PrimitiveSet) -> Result<ModelDeclaration> {
+fn read(model: &Part<'_>, rules: &Rules, primitives: &PrimitiveSet) -> Result<ModelDeclaration> {
     if primitives.named(LEARNED).is_some() {
         let error = Error::script(format!("`{MODEL}` adds the primitive `{LEARNED}`, and there is one already"));
-        return Err(keys.place(error.help("rename the other"), &[]));
+        return Err(model.place(error.help("rename the other")));
     }
-    let is_tables = has_tables(keys)?;
+    let is_tables = has_tables(model)?;
     let mut inputs = Vec::new();
     let form = if is_tables {
-        Form::Tables(tables::read(keys, rules)?)
+        Form::Tables(tables::read(model, rules)?)
     } else {
-        inputs = network::read_inputs(keys, rules, primitives)?;
-        Form::Network(network::read(keys, &inputs, primitives)?)
+        inputs = network::read_inputs(model, rules, primitives)?;
+        Form::Network(network::read(model, &inputs, primitives)?)
     };
     let shape = Shape { game: rules.info().name.clone(), form };
     if shape.numbers() > limits::MODEL_NUMBERS {
-        return Err(keys.place(too_large(&shape), &["tuples"]));
+        return Err(model.place_at(too_large(&shape), "tuples"));
     }
-    let (file, unit) = read_file(keys)?;
-    Ok(ModelDeclaration { shape, file, unit, goal: read_goal(keys, is_tables)?, is_rounded: read_bits(keys)?, inputs })
+    let (file, unit) = read_file(model)?;
+    let goal = read_goal(model, is_tables)?;
+    Ok(ModelDeclaration { shape, file, unit, goal, is_rounded: read_bits(model)?, inputs })
 }
 
 /// Whether the model is n-tuple tables rather than a neural network. Fails on a key that this kind does not have.
-fn has_tables(keys: &Keys<'_>) -> Result<bool> {
+fn has_tables(model: &Part<'_>) -> Result<bool> {
     let all: Vec<&str> = TABLE_KEYS.into_iter().chain(NETWORK_KEYS.into_iter().skip(2)).collect();
-    if let Some(key) = keys.map.keys().find(|key| !all.contains(&key.as_str())) {
-        return Err(keys.place(Error::script(format!("`{MODEL}` has no key `{key}`")).suggest(key, &all), &[key]));
+    if let Some(key) = model.unknown_key(&all) {
+        return Err(model.place_at(Error::script(format!("`{MODEL}` has no key `{key}`")).suggest(&key, &all), &key));
     }
-    let is_tables = keys.map.contains_key("tuples");
-    if !is_tables && !keys.map.contains_key("inputs") {
+    let is_tables = model.get("tuples").is_some();
+    if !is_tables && model.get("inputs").is_none() {
         let error = Error::script(format!("`{MODEL}` does not say what to look at"));
-        return Err(keys.place(error.help("give `tuples` of cells, or primitives as `inputs`"), &[]));
+        return Err(model.place(error.help("give `tuples` of cells, or primitives as `inputs`")));
     }
     let own: &[&str] = if is_tables { &TABLE_KEYS } else { &NETWORK_KEYS };
-    if let Some(key) = keys.map.keys().find(|key| !own.contains(&key.as_str())) {
+    if let Some(key) = model.unknown_key(own) {
         let other = if is_tables { "tuples" } else { "inputs" };
         let error = Error::script(format!("a `{MODEL}` with `{other}` cannot have `{key}`"));
         let help =
             "a model is either tables over `tuples` or a network over `inputs`, and a child keeps its parent's kind";
-        return Err(keys.place(error.help(help), &[key]));
+        return Err(model.place_at(error.help(help), &key));
     }
     Ok(is_tables)
 }
@@ -106,16 +102,16 @@ fn too_large(shape: &Shape) -> Error {
         .help("use shorter tuples, or fewer: each cell of a tuple multiplies its table by `ranks`")
 }
 
-fn read_file(keys: &Keys<'_>) -> Result<(String, usize)> {
+fn read_file(model: &Part<'_>) -> Result<(String, usize)> {
     let example = "write `file: \"mine.safetensors\"`";
-    let Some(file) = keys.map.get("file") else {
-        return Err(keys.place(Error::script(format!("`{MODEL}` has no `file`")).help(example), &[]));
+    let Some(Part { value: file, .. }) = model.get("file") else {
+        return Err(model.place(Error::script(format!("`{MODEL}` has no `file`")).help(example)));
     };
     if !file.is_string() || file.to_string().trim().is_empty() {
-        let error = Error::script(format!("`file` must be a file's name in double quotes, not {}", describe(file)));
-        return Err(keys.place(error.help(example), &["file"]));
+        let error = Error::script(format!("`file` must be a file's name in double quotes, not {}", describe(&file)));
+        return Err(model.place_at(error.help(example), "file"));
     }
-    let LoadedScript { units, constants, .. } = keys.script;
+    let LoadedScript { units, constants, .. } = model.script;
     let gives_file = |&unit: &usize| {
         let own = constants.get(&suffixed(MODEL, unit)).and_then(|own| own.as_map_ref().ok());
         !units[unit].is_module && own.is_some_and(|own| own.contains_key("file"))
@@ -123,8 +119,8 @@ fn read_file(keys: &Keys<'_>) -> Result<(String, usize)> {
     Ok((file.to_string(), (0..units.len()).rfind(gives_file).unwrap_or(units.len() - 1)))
 }
 
-fn read_goal(keys: &Keys<'_>, is_tables: bool) -> Result<Option<LearningGoal>> {
-    let Some(name) = keys.map.get("goal").map(ToString::to_string) else { return Ok(None) };
+fn read_goal(model: &Part<'_>, is_tables: bool) -> Result<Option<LearningGoal>> {
+    let Some(name) = model.get("goal").map(|goal| goal.value.to_string()) else { return Ok(None) };
     let error = match LearningGoal::ALL.into_iter().find(|goal| goal.name() == name) {
         Some(LearningGoal::Result) if is_tables => {
             Error::script("tables learn \"reward\" or \"survival\", not \"result\"")
@@ -133,13 +129,13 @@ fn read_goal(keys: &Keys<'_>, is_tables: bool) -> Result<Option<LearningGoal>> {
         None => Error::script(format!("there is no goal `{name}`"))
             .suggest(&name, LearningGoal::ALL.map(LearningGoal::name)),
     };
-    Err(keys.place(error, &["goal"]))
+    Err(model.place_at(error, "goal"))
 }
 
-fn read_bits(keys: &Keys<'_>) -> Result<bool> {
-    match keys.map.get("bits").map(|bits| bits.as_int()) {
+fn read_bits(model: &Part<'_>) -> Result<bool> {
+    match model.get("bits").map(|bits| bits.value.as_int()) {
         None | Some(Ok(32)) => Ok(false),
         Some(Ok(16)) => Ok(true),
-        Some(_) => Err(keys.place(Error::script("`bits` must be 16 or 32"), &["bits"])),
+        Some(_) => Err(model.place_at(Error::script("`bits` must be 16 or 32"), "bits")),
     }
 }

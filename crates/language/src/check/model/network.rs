@@ -3,7 +3,7 @@
 use plotwright_core::{Error, PrimitiveKind, Result, Rules, ValueType, limits};
 use plotwright_model::{InputShape, NetworkShape};
 
-use super::keys::{Item, Keys};
+use crate::check::part::Part;
 use crate::{PrimitiveSet, PrimitiveSource, describe};
 
 const FEWEST_NEIGHBOURS: usize = 3;
@@ -26,9 +26,9 @@ pub enum InputKind {
     Function,
 }
 
-pub fn read_inputs(keys: &Keys<'_>, rules: &Rules, primitives: &PrimitiveSet) -> Result<Vec<NetworkInput>> {
+pub fn read_inputs(model: &Part<'_>, rules: &Rules, primitives: &PrimitiveSet) -> Result<Vec<NetworkInput>> {
     let mut inputs: Vec<NetworkInput> = Vec::new();
-    let Some(given) = keys.get("inputs") else { return Ok(inputs) };
+    let Some(given) = model.get("inputs") else { return Ok(inputs) };
     for item in given.items("`inputs`", limits::NETWORK_COLUMNS, "[\"name\", \"other\"]")? {
         let input = read_input(&item, rules, primitives).map_err(|error| item.place(error))?;
         if inputs.iter().any(|known| known.primitive == input.primitive) {
@@ -44,7 +44,7 @@ pub fn read_inputs(keys: &Keys<'_>, rules: &Rules, primitives: &PrimitiveSet) ->
     Ok(inputs)
 }
 
-fn read_input(item: &Item<'_>, rules: &Rules, primitives: &PrimitiveSet) -> Result<NetworkInput> {
+fn read_input(item: &Part<'_>, rules: &Rules, primitives: &PrimitiveSet) -> Result<NetworkInput> {
     if !item.value.is_string() {
         let given = describe(&item.value);
         return Err(Error::script(format!("an input must be a primitive's name in double quotes, not {given}")));
@@ -83,11 +83,11 @@ fn unknown_input(name: &str, rules: &Rules, primitives: &PrimitiveSet) -> Error 
     }
 }
 
-pub fn read(keys: &Keys<'_>, inputs: &[NetworkInput], primitives: &PrimitiveSet) -> Result<NetworkShape> {
+pub fn read(model: &Part<'_>, inputs: &[NetworkInput], primitives: &PrimitiveSet) -> Result<NetworkShape> {
     let mut hidden = NetworkShape::USUAL_HIDDEN.to_vec();
-    if let Some(given) = keys.get("hidden") {
+    if let Some(given) = model.get("hidden") {
         let layers = given.items("`hidden`", limits::NETWORK_LAYERS, "[32, 16]")?;
-        let units = |layer: &Item<'_>| layer.whole("a layer's size", 1..=limits::LAYER_UNITS);
+        let units = |layer: &Part<'_>| layer.whole("a layer's size", 1..=limits::LAYER_UNITS);
         hidden = layers.iter().map(units).collect::<Result<_>>()?;
     }
     let shape_of = |input: &NetworkInput| {

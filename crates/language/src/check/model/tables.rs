@@ -3,21 +3,21 @@
 use plotwright_core::{Error, Result, Rules, limits};
 use plotwright_model::TableShape;
 
-use super::keys::{Item, Keys};
+use crate::check::part::Part;
 
-pub fn read(keys: &Keys<'_>, rules: &Rules) -> Result<TableShape> {
-    let (Some(square), Some(given)) = (rules.properties().square, keys.get("tuples")) else {
+pub fn read(model: &Part<'_>, rules: &Rules) -> Result<TableShape> {
+    let (Some(square), Some(given)) = (rules.properties().square, model.get("tuples")) else {
         let error = Error::script(format!("{} has no square of cells to take `tuples` from", rules.info().name));
-        return Err(keys.place(error.help("a network works in any game: give primitives as `inputs`"), &["tuples"]));
+        return Err(model.place_at(error.help("a network works in any game: give primitives as `inputs`"), "tuples"));
     };
     let tuples = given.items("`tuples`", limits::TUPLES, "[[0, 1, 2, 3], [4, 5, 6, 7]]")?;
     let tuples = tuples.iter().map(|tuple| read_tuple(tuple, square.side)).collect::<Result<_>>()?;
     let ranks =
-        keys.get("ranks").map_or(Ok(TableShape::USUAL_RANKS), |ranks| ranks.whole("`ranks`", 2..=limits::RANKS))?;
+        model.get("ranks").map_or(Ok(TableShape::USUAL_RANKS), |ranks| ranks.whole("`ranks`", 2..=limits::RANKS))?;
     Ok(TableShape { side: square.side, tuples, ranks })
 }
 
-fn read_tuple(tuple: &Item<'_>, side: usize) -> Result<Vec<usize>> {
+fn read_tuple(tuple: &Part<'_>, side: usize) -> Result<Vec<usize>> {
     let last = side * side - 1;
     let numbering = format!("cells count along the rows, from 0 at the top left to {last} at the bottom right");
     let mut cells = Vec::new();

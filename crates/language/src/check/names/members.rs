@@ -93,12 +93,8 @@ impl Checker<'_> {
                 Err(unknown_primitive(self.declarations, PrimitiveKind::Step, name))
             }
             ("moves" | "sample", [Role::Turn | Role::Rival, ..]) => {
-                let help = if name == "moves" {
-                    "write `turn.moves`, with no brackets"
-                } else {
-                    "write `turn.board.sample()`"
-                };
-                Err(Error::script(format!("only a board has `{name}()`")).help(help))
+                let usage = if name == "moves" { "`turn.moves`, with no brackets" } else { "`turn.board.sample()`" };
+                Err(Error::script(format!("only a board has `{name}()`")).help(format!("write {usage}")))
             }
             ("search", [Role::Board | Role::RivalBoard | Role::Step | Role::Rival, ..]) => {
                 Err(Error::script("only `turn` has `search()`").help("from any other board, look ahead with `moves()`"))

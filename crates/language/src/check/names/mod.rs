@@ -8,7 +8,7 @@ mod type_mistakes;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use plotwright_core::{Error, PrimitiveKind, Result, Rules};
+use plotwright_core::{Error, PrimitiveKind, Result};
 
 use self::checker::{CallContext, Caller, Checker, Local, Role};
 use super::declarations::Declarations;
@@ -16,6 +16,7 @@ use super::diagnostics::Diagnostics;
 use super::functions::{Functions, is_operator};
 use super::hook::Hook;
 use super::idioms;
+use super::lints::Linter;
 use super::mentions::Mentions;
 use crate::sandbox::engine::{FORBIDDEN_FUNCTIONS, forbidden};
 use crate::sandbox::other_languages;
@@ -29,24 +30,20 @@ const KEYWORDS: [&str; 9] =
 /// The most call contexts in which one function is checked. Mistakes in further contexts show only at run time.
 const VISITS_PER_FUNCTION: usize = 16;
 
-pub fn check(
-    script: &LoadedScript,
-    rules: &Rules,
-    declarations: &Declarations,
-    mentions: &Mentions,
-    diagnostics: &mut Diagnostics,
-) {
-    let mut checker = Checker::after_top_level(script, declarations, mentions, diagnostics);
-    checker.rules = Some(rules);
-    checker.schedule_hooks();
-    checker.visit_pending();
-    checker.report_cycles();
-    checker.report_missing_rivals();
+impl Linter<'_> {
+    pub(super) fn check_names(&mut self) {
+        let mut checker = Checker::after_top_level(self.script, self.declarations, self.mentions, self.diagnostics);
+        checker.rules = Some(self.rules);
+        checker.schedule_hooks();
+        checker.visit_pending();
+        checker.report_cycles();
+        checker.report_missing_rivals();
+    }
 }
 
 /// Checks the names in a game's script. The `pure` functions, and all that they call, may not use random numbers.
 pub fn check_game(script: &LoadedScript, pure: &[&Function], mentions: &Mentions, diagnostics: &mut Diagnostics) {
-    let declarations = Declarations::none();
+    let declarations = Declarations::default();
     let mut checker = Checker::after_top_level(script, &declarations, mentions, diagnostics);
     for &function in pure {
         checker.schedule_unknown(function, Caller::Rule);
@@ -100,10 +97,8 @@ impl<'a> Checker<'a> {
         for index in primitives.functions() {
             let Some(function) = primitives.function_in(index, syntax) else { continue };
             let subject = if primitives[index].kind == PrimitiveKind::Step { Role::Step } else { Role::Board };
-            self.pending.push((
-                function,
-                CallContext { roles: vec![subject, Role::Weights], caller: Caller::Primitive(index) },
-            ));
+            let caller = Caller::Primitive(index);
+            self.pending.push((function, CallContext { roles: vec![subject, Role::Weights], caller }));
         }
         for hook in Hook::all_of(&self.declarations.game).into_iter().rev() {
             let Some(function) = hook.function_in(self.script) else { continue };

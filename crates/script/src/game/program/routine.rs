@@ -107,7 +107,7 @@ impl Routine {
             return Err(plotwright_compiler::interpreted(&self.name, "it is seldom called"));
         };
         let signature = RuleSignature { layout, returns, may_draw: self.may_draw };
-        plotwright_compiler::lower_function(Target::Rule(signature, room), function, script, &Declarations::none())
+        plotwright_compiler::lower_function(Target::Rule(signature, room), function, script, &Declarations::default())
     }
 
     /// Compiles the function. As with `lower`, an error is only a notice.
