@@ -62,15 +62,8 @@ pub struct Trained {
 impl Train {
     /// Prepares to train `script`, by default for one minute.
     pub fn new(script: impl Into<Entrant>) -> Self {
-        let (entry, options) = (script.into().0, Options::default());
-        Self {
-            entry,
-            budget: time_budget(DEFAULT_MINUTES),
-            rivals: Vec::new(),
-            test_games: None,
-            on_tick: None,
-            options,
-        }
+        let (entry, budget) = (script.into().0, time_budget(DEFAULT_MINUTES));
+        Self { entry, budget, rivals: Vec::new(), test_games: None, on_tick: None, options: Options::default() }
     }
 
     setters! {
@@ -111,16 +104,8 @@ impl Train {
         let seed = options.seed_or(output.earlier_history().map(|earlier| earlier.seed));
         let ranking = ranking_of(&strategy, options.rank, &output);
         let opening = options.varied_config(strategy.rules())?.opening;
-        let plan = Plan {
-            strategy: &strategy,
-            spec: &spec,
-            goal,
-            ranking,
-            rivals: &rivals,
-            seed,
-            max_moves: options.max_moves,
-            opening,
-        };
+        let max_moves = options.max_moves;
+        let plan = Plan { strategy: &strategy, spec: &spec, goal, ranking, rivals: &rivals, seed, max_moves, opening };
         announce(&plan, &output, options);
 
         let started = Instant::now();
@@ -130,7 +115,7 @@ impl Train {
                 self.on_tick.as_ref().is_none_or(|on_tick| on_tick(progress))
             }
             TrainingEvent::Saved(status) => {
-                options.tell(status_line(&status));
+                options.tell(status_line(status));
                 true
             }
         })?;
@@ -146,6 +131,7 @@ impl Train {
             return cancelled(format!("the final measurement was interrupted; the model is in {file}"));
         };
         let unit = &history.unit;
+        let test_mean = evaluation.metrics.mean();
         let json = json!({
             "file": file,
             "goal": goal,
@@ -160,18 +146,12 @@ impl Train {
                 "unit": unit,
                 "games": evaluation.metrics.count,
                 "unfinished": evaluation.unfinished,
-                "mean": evaluation.metrics.mean(),
+                "mean": test_mean,
                 "stderr": evaluation.metrics.stderr(),
             },
         });
         let text = format!("{}{}Wrote {}\n", curve::text(&history), verdict(&evaluation, unit), printable(&file));
-        Ok(Trained {
-            file: output.path.clone(),
-            games: history.games,
-            test_mean: evaluation.metrics.mean(),
-            text,
-            json,
-        })
+        Ok(Trained { file: output.path.clone(), games: history.games, test_mean, text, json })
     }
 
     fn rivals(&self, strategy: &Strategy) -> Result<Vec<Arc<dyn Contestant>>> {
@@ -189,9 +169,8 @@ impl Train {
     fn evaluate(&self, plan: &Plan<'_>, seconds: f64) -> Result<EvaluationResult> {
         let mut spec = plan.spec.clone();
         spec.options.model = ModelChoice::Declared;
-        let time = Duration::from_secs_f64(
-            (EVALUATION_TIME_FRACTION * seconds).clamp(EVALUATION_SECONDS[0], EVALUATION_SECONDS[1]),
-        );
+        let [least, most] = EVALUATION_SECONDS;
+        let time = Duration::from_secs_f64((EVALUATION_TIME_FRACTION * seconds).clamp(least, most));
         let tick = |games: u64| self.options.report(Stage::Testing, games, self.test_games, String::new());
         let result = plan.evaluate(&spec.load()?, self.test_games, time, &self.options.pool(), tick)?;
         cancel::check().map(|()| result)
@@ -251,12 +230,12 @@ fn announce(plan: &Plan<'_>, output: &ModelOutput, options: &Options) {
     }
 }
 
-fn status_line(status: &SaveStatus) -> String {
-    let seconds = status.elapsed.as_secs();
-    let mut line = format!("{:>3}:{:02}  saved after {}", seconds / 60, seconds % 60, counted(status.games, "game"));
-    line += &format!(" and {}", counted(status.moves, "move"));
-    if status.scores.count > 0 {
-        line += &format!("; lately {} {}", with_error(status.scores.mean(), status.scores.stderr()), status.unit);
+fn status_line(SaveStatus { elapsed, history, scores }: &SaveStatus) -> String {
+    let seconds = elapsed.as_secs();
+    let mut line = format!("{:>3}:{:02}  saved after {}", seconds / 60, seconds % 60, counted(history.games, "game"));
+    line += &format!(" and {}", counted(history.moves, "move"));
+    if scores.count > 0 {
+        line += &format!("; lately {} {}", with_error(scores.mean(), scores.stderr()), history.unit);
     }
     line
 }

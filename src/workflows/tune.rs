@@ -57,17 +57,8 @@ pub struct Tuned {
 impl Tune {
     /// Prepares to tune `script`, by default for 40 generations.
     pub fn new(script: impl Into<Entrant>) -> Self {
-        let (entry, options) = (script.into().0, Options::default());
-        Self {
-            entry,
-            generations: 40,
-            rivals: Vec::new(),
-            out: None,
-            population: None,
-            games: None,
-            margin: None,
-            options,
-        }
+        let (entry, rivals, options) = (script.into().0, Vec::new(), Options::default());
+        Self { entry, generations: 40, rivals, out: None, population: None, games: None, margin: None, options }
     }
 
     setters! {
@@ -168,7 +159,7 @@ impl Tune {
             return Ok(vec![plotwright_arena::silent(strategy.clone())]);
         }
         let options = self.options.loading().for_rivals_of(strategy);
-        Ok(Roster::of(&self.rivals, &options)?.contestants(&self.options.log())?)
+        Roster::of(&self.rivals, &options)?.contestants(&self.options.log())
     }
 
     fn play_generations(&self, tuning: &Tuning<'_>, space: &Space, checkpoint: &Path) -> Result<Checkpoint> {
@@ -195,7 +186,7 @@ impl Tune {
             let lead = self.margin.map_or(String::new(), |_| format!(", mean lead {}", percent(progress.lead)));
             self.options.tell(format_args!(
                 "generation {}: median {}, best {}{lead} ({} each)",
-                progress.generation,
+                state.generation,
                 shown(progress.median),
                 shown(progress.best),
                 counted(progress.games, "game")

@@ -1,15 +1,14 @@
-//! A compiled function, and the two steps that produce it: lowering to IR, and code generation.
+//! A compiled function: its machine code, and what is needed to call it.
 
 use std::ops::Deref;
 use std::sync::Arc;
 
 use plotwright_core::{Error, Result, Rng, limits};
-use plotwright_language::{Declarations, Function, LoadedScript, plain};
+use plotwright_language::plain;
 
 use crate::backend::Code;
 use crate::context::{Context, Flag};
-use crate::lower::{Lowered, Target};
-use crate::{StringTables, backend, lower};
+use crate::{Lowered, StringTables, backend};
 
 /// A function's machine code. It dereferences to the [`Lowered`] that describes its inputs and result.
 pub struct Compiled {
@@ -25,19 +24,6 @@ impl Deref for Compiled {
     fn deref(&self) -> &Lowered {
         &self.lowered
     }
-}
-
-/// Lowers a function to IR. An error is only a notice for the user, since the function still runs interpreted.
-pub fn lower_function(
-    target: Target<'_>,
-    function: &Function,
-    script: &LoadedScript,
-    declarations: &Declarations,
-) -> Result<Lowered> {
-    lower::lower(target, function, script, declarations).map_err(|refusal| {
-        let notice = interpreted(&function.name, &format!("the compiler does not handle {}", refusal.what));
-        script.linked.place(notice.help("\"What compiles\" in docs/scripts.md lists what it does"), refusal.at)
-    })
 }
 
 impl Compiled {

@@ -146,15 +146,18 @@ impl Function {
         self.define(self.regs[a.0], Source::Binary(op, a, b))
     }
 
+    pub fn binary_with(&mut self, op: Binary, a: Reg, constant: i64) -> Reg {
+        let b = self.int(constant);
+        self.binary(op, a, b)
+    }
+
     pub fn plus(&mut self, a: Reg, amount: i64) -> Reg {
-        let amount = self.int(amount);
-        self.binary(Binary::Add, a, amount)
+        self.binary_with(Binary::Add, a, amount)
     }
 
     /// The address `index` items of `cells` cells past `base`.
     pub fn offset(&mut self, base: Reg, index: Reg, cells: usize) -> Reg {
-        let size = self.int(cells as i64 * CELL_BYTES);
-        let bytes = self.binary(Binary::Multiply, index, size);
+        let bytes = self.binary_with(Binary::Multiply, index, cells as i64 * CELL_BYTES);
         self.binary(Binary::Add, base, bytes)
     }
 

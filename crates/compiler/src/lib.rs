@@ -21,12 +21,12 @@ mod rule_signature;
 mod shape;
 mod words;
 
-pub use compiled::{Compiled, interpreted, lower_function};
+pub use compiled::{Compiled, interpreted};
 pub use context::LINE_COLUMNS;
 pub use encoding::{Decoder, Encoder, boolean_cell, decode, encode, is_true, range_of, shape_of};
 pub use explorer::{BatchAtDepth, Explorer, Handle, PrimitiveColumns, depth_of_board};
 pub use layout::{Input, Layout};
-pub use lower::state::{ArrayCapacity, Lowered, Target};
+pub use lower::{ArrayCapacity, Lowered, Target, lower_function};
 pub use machine::{FunctionCall, HookCall, Machine};
 pub use rule_signature::{Returns, RuleSignature};
 pub use shape::{Field, MOST_MOVES, RECORD_FIELD, Shape};

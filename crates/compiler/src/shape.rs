@@ -53,15 +53,6 @@ pub struct Field {
     pub shape: Shape,
 }
 
-impl Field {
-    fn join(&self, other: &Self) -> Option<Self> {
-        if self.name != other.name {
-            return None;
-        }
-        Some(Self { name: self.name.clone(), shape: self.shape.join(&other.shape)? })
-    }
-}
-
 impl Shape {
     pub fn array(item: Self, capacity: usize) -> Self {
         Self::Array(Arc::new(item), capacity)
@@ -155,9 +146,10 @@ impl Shape {
                 array.join(&Self::moves_as_array())
             }
             (Self::Array(a, room_a), Self::Array(b, room_b)) => Some(Self::array(a.join(b)?, *room_a.max(room_b))),
-            (Self::Map(a), Self::Map(b)) if a.len() == b.len() => {
-                let fields = a.iter().zip(b.iter()).map(|(a, b)| a.join(b));
-                fields.collect::<Option<_>>().map(Self::Map)
+            (Self::Map(a), Self::Map(b)) if a.iter().map(|field| &field.name).eq(b.iter().map(|field| &field.name)) => {
+                let join =
+                    |(a, b): (&Field, &Field)| Some(Field { name: a.name.clone(), shape: a.shape.join(&b.shape)? });
+                a.iter().zip(b.iter()).map(join).collect::<Option<_>>().map(Self::Map)
             }
             _ => None,
         }

@@ -44,7 +44,6 @@ pub struct Tuning<'a> {
 }
 
 pub struct GenerationReport {
-    pub generation: u64,
     pub games: u64,
     /// The median candidate's mean score, or its share of the points when tuning for wins.
     pub median: f64,
@@ -134,7 +133,6 @@ impl Tuning<'_> {
         let values_per_point = if self.is_for_score() { 1.0 } else { 2.0 };
         let figure = |rank: usize| played.candidates[order[rank]].value / games as f64 / values_per_point;
         Ok(GenerationReport {
-            generation: state.generation,
             games,
             median: figure(order.len() / 2),
             best: figure(0),
@@ -179,10 +177,8 @@ impl Tuning<'_> {
     ) -> Result<()> {
         // The rivals come first, so a candidate's place in the lineup is after them.
         let candidates = strategies.iter().map(|strategy| silent(strategy.as_ref().unwrap_or(self.strategy).clone()));
-        let lineup = Lineup {
-            config: self.config.clone(),
-            contestants: self.rivals.iter().cloned().chain(candidates).collect(),
-        };
+        let contestants = self.rivals.iter().cloned().chain(candidates).collect();
+        let lineup = Lineup { config: self.config.clone(), contestants };
         let per_job = (games / 16).clamp(1, MOST_GAMES_PER_JOB);
         let firsts = |candidate: usize| (0..games).step_by(per_job as usize).map(move |first| (candidate, first));
         let work = |(candidate, first): (usize, u64), _: &CancelToken| {

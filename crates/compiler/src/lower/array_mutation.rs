@@ -112,8 +112,7 @@ impl<'a> Lowerer<'a, '_> {
             return Ok(());
         }
         let length = self.length(array);
-        let one = self.code.int(1);
-        let half = self.code.binary(Binary::ShiftRight, length, one);
+        let half = self.code.binary_with(Binary::ShiftRight, length, 1);
         let last = self.code.plus(length, -1);
         self.charge_for_cells(array.shape.cells());
         let counter = self.begin_loop(half);

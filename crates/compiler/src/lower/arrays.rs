@@ -63,6 +63,15 @@ impl<'a> Lowerer<'a, '_> {
         self.copy(address, item, value)
     }
 
+    /// Emits a loop that sets an array's first `length` items, each of one cell, to `item_at` their index.
+    pub(super) fn fill_items(&mut self, array: Reg, length: Reg, item_at: impl FnOnce(&mut Self, Reg) -> Reg) {
+        let counter = self.begin_loop(length);
+        let item = item_at(self, counter.index);
+        let address = self.item_address(array, &Shape::Int, counter.index);
+        self.code.push(Op::Store(address, 0, item));
+        self.end_loop(&counter);
+    }
+
     pub(super) fn item_address(&mut self, array: Reg, item: &Shape, index: Reg) -> Reg {
         let first = self.code.plus(array, CELL_BYTES);
         self.code.offset(first, index, item.cells())
@@ -214,6 +223,6 @@ impl<'a> Lowerer<'a, '_> {
     }
 }
 
-fn is_always_empty(array: &Value) -> bool {
+pub fn is_always_empty(array: &Value) -> bool {
     matches!(&array.shape, Shape::Array(item, _) if **item == Shape::Never)
 }

@@ -24,11 +24,21 @@ fn refuse_closures(function: &str, arguments: &[Expr]) -> Flow<()> {
     Ok(())
 }
 
-pub struct Closure<'a> {
-    pub parameters: &'a [String],
-    pub body: &'a Expr,
+/// One call of a script's function or of a closure.
+pub struct Call {
+    /// The slot for the result.
+    pub key: SlotKey,
+    pub arguments: Vec<Value>,
     pub this: Option<Value>,
     pub may_change_this: bool,
+    pub want: Want,
+}
+
+impl Call {
+    /// A call that has no `this`, and whose value is used.
+    pub fn plain(key: SlotKey, arguments: Vec<Value>) -> Self {
+        Self { key, arguments, this: None, may_change_this: false, want: Want::Value }
+    }
 }
 
 pub struct Returned {
@@ -43,14 +53,8 @@ impl<'a> Lowerer<'a, '_> {
         &mut self.body.frames[innermost]
     }
 
-    pub(super) fn call(
-        &mut self,
-        site: &'a Expr,
-        name: &str,
-        arguments: &'a [Expr],
-        is_method: bool,
-        want: Want,
-    ) -> Flow {
+    pub(super) fn call(&mut self, site: &'a Expr, name: &str, arguments: &'a [Expr], want: Want) -> Flow {
+        let is_method = matches!(site.kind, Kind::Method(..));
         let script = self.script;
         if let Some(call) = changing_method(site, &script.syntax) {
             return self.call_to_change(site, call, arguments, want);
@@ -88,7 +92,7 @@ impl<'a> Lowerer<'a, '_> {
         }
         let Some(function) = own else { return self.library(site, name, &values) };
         let this = is_method.then(|| values.remove(0));
-        self.call_function(function, self.key(site, 3), this, values, want)
+        self.call_function(function, Call { this, want, ..Call::plain(self.key(site, 3), values) })
     }
 
     /// Inlines a method that mutates `this`. It runs on a copy of the variable, which is then written back.
@@ -98,9 +102,10 @@ impl<'a> Lowerer<'a, '_> {
             return unsupported("a recursive method");
         }
         let variable = self.changing(name)?;
-        let mut values = self.operands(arguments)?;
-        let this = values.remove(0);
-        let returned = self.inline_with(function, self.key(site, 3), Some(this), true, values, want)?;
+        let mut arguments = self.operands(arguments)?;
+        let this = Some(arguments.remove(0));
+        let returned =
+            self.inline(function, Call { key: self.key(site, 3), arguments, this, may_change_this: true, want })?;
         if let Some(changed) = returned.changed_this {
             self.set(variable, &changed)?;
         }
@@ -111,21 +116,12 @@ impl<'a> Lowerer<'a, '_> {
         self.body.frames.iter().any(|frame| std::ptr::eq(frame.function, function))
     }
 
-    /// Inlines a call, or emits a real one if it is recursive. `key` is the slot for the result.
-    pub(super) fn call_function(
-        &mut self,
-        function: &'a Function,
-        key: SlotKey,
-        this: Option<Value>,
-        arguments: Vec<Value>,
-        want: Want,
-    ) -> Flow {
-        let is_being_inlined = self.is_being_inlined(function);
-        match this {
-            None if is_being_inlined => self.recurse(function, &arguments),
-            _ if is_being_inlined => unsupported("a recursive method"),
-            this => self.inline(function, key, this, arguments, want),
+    /// Inlines a call, or emits a real one if it is recursive.
+    pub(super) fn call_function(&mut self, function: &'a Function, call: Call) -> Flow {
+        if !self.is_being_inlined(function) {
+            return Ok(self.inline(function, call)?.value);
         }
+        if call.this.is_some() { unsupported("a recursive method") } else { self.recurse(function, &call.arguments) }
     }
 
     /// Lowers a call that Rhai would make from inside a built-in function, which adds one level of call depth.
@@ -136,48 +132,27 @@ impl<'a> Lowerer<'a, '_> {
         outcome
     }
 
-    pub(super) fn inline(
-        &mut self,
-        function: &'a Function,
-        key: SlotKey,
-        this: Option<Value>,
-        arguments: Vec<Value>,
-        want: Want,
-    ) -> Flow {
-        Ok(self.inline_with(function, key, this, false, arguments, want)?.value)
+    /// Inlines the function that is being compiled. It ignores any arguments for which it has no parameter.
+    pub(super) fn inline_entry(&mut self, function: &'a Function, arguments: Vec<Value>) -> Flow {
+        Ok(self.inline(function, Call::plain(self.key(function, usize::MAX), arguments))?.value)
     }
 
-    fn inline_with(
-        &mut self,
-        function: &'a Function,
-        key: SlotKey,
-        this: Option<Value>,
-        may_change_this: bool,
-        arguments: Vec<Value>,
-        want: Want,
-    ) -> Flow<Returned> {
+    fn inline(&mut self, function: &'a Function, call: Call) -> Flow<Returned> {
         check_evaluation_order(&function.body, self.random_functions)?;
-        let frame = Frame { may_change_this, ..self.new_frame(function, &function.body, key, want)? };
-        let called = Closure { parameters: &function.parameters, body: &function.body, this, may_change_this };
-        self.run_frame(frame, called, arguments)
+        let frame = self.new_frame(function, &function.body, &call)?;
+        self.run_frame(frame, &function.parameters, &function.body, call)
     }
 
     /// Inlines a closure, which can read and mutate the variables of the enclosing scope.
-    pub(super) fn inline_closure(
-        &mut self,
-        closure: Closure<'a>,
-        key: SlotKey,
-        arguments: Vec<Value>,
-        want: Want,
-    ) -> Flow<Returned> {
+    pub(super) fn inline_closure(&mut self, parameters: &'a [String], body: &'a Expr, call: Call) -> Flow<Returned> {
         let enclosing = self.frame().function;
-        let mut frame = self.new_frame(enclosing, closure.body, key, want)?;
+        let mut frame = self.new_frame(enclosing, body, &call)?;
         frame.scope = self.frame().scope.iter().filter(|variable| variable.name != "this").cloned().collect();
-        frame.may_change_this = closure.may_change_this;
-        self.run_frame(frame, closure, arguments)
+        self.run_frame(frame, parameters, body, call)
     }
 
-    fn new_frame(&mut self, function: &'a Function, body: &'a Expr, key: SlotKey, want: Want) -> Flow<Frame<'a>> {
+    fn new_frame(&mut self, function: &'a Function, body: &'a Expr, call: &Call) -> Flow<Frame<'a>> {
+        let Call { key, may_change_this, want, .. } = *call;
         if self.call_levels() >= MAX_INLINE_DEPTH {
             return unsupported("helpers nested this deeply");
         }
@@ -186,14 +161,14 @@ impl<'a> Lowerer<'a, '_> {
             chain: mix(mix(key.chain, key.syntax as u64), key.which as u64),
             scope: Vec::new(),
             changed: changed_in(body, &self.script.syntax),
-            may_change_this: false,
+            may_change_this,
             exits: None,
             on_return: Merge { key, label: self.code.label(), want },
         })
     }
 
-    fn run_frame(&mut self, frame: Frame<'a>, called: Closure<'a>, arguments: Vec<Value>) -> Flow<Returned> {
-        let Closure { parameters, body, this, may_change_this } = called;
+    fn run_frame(&mut self, frame: Frame<'a>, parameters: &'a [String], body: &'a Expr, call: Call) -> Flow<Returned> {
+        let Call { arguments, this, may_change_this, .. } = call;
         let on_return = frame.on_return;
         self.body.frames.push(frame);
         let this_key = self.key(body, usize::MAX);
@@ -265,7 +240,7 @@ impl<'a> Lowerer<'a, '_> {
         self.body.depth = Some(self.code.define(Type::Int, Source::Load(block, 0)));
         let slots = self.signature(function, block);
         let arguments = slots[1..].iter().map(|slot| self.load(slot.address, &slot.shape)).collect::<Flow<_>>()?;
-        let result = self.inline(function, self.key(function, usize::MAX - 1), None, arguments, Want::Value)?;
+        let result = self.inline(function, Call::plain(self.key(function, usize::MAX - 1), arguments))?.value;
         self.charge(self.state.lowered.cost - cost_before);
         if self.widen(signature_key(function, 0), &result.shape)? == slots[0].shape {
             self.store(slots[0].address, &slots[0].shape, &result)?;

@@ -29,8 +29,7 @@ impl Lowerer<'_, '_> {
                 return Ok(cell);
             }
             // The mask does not change the value. It tells the interval analysis that sums of cells cannot overflow.
-            let mask = self.code.int(u8::MAX.into());
-            return Ok(self.code.binary(Binary::And, cell, mask));
+            return Ok(self.code.binary_with(Binary::And, cell, u8::MAX.into()));
         }
         let is_after = self.code.int((moment == Moment::After).into());
         let lane = self.code.define(Type::Int, Source::Lane);
@@ -52,8 +51,7 @@ impl Lowerer<'_, '_> {
         let lane = self.code.define(Type::Int, Source::Lane);
         let boards = self.code.offset(cells, stride, number * grid.cells());
         let board = self.code.offset(boards, lane, grid.cells());
-        let side = self.code.int(grid.side as i64);
-        let row_start = self.code.binary(Binary::Multiply, row, side);
+        let row_start = self.code.binary_with(Binary::Multiply, row, grid.side as i64);
         let cell = self.code.binary(Binary::Add, row_start, column);
         let address = self.code.offset(board, cell, 1);
         self.code.define(Type::Int, Source::Load(address, 0))

@@ -2,7 +2,7 @@
 
 use plotwright_language::{Expr, Function, Kind};
 
-use super::calls::Closure;
+use super::calls::Call;
 use super::effects::changed_variable;
 use super::state::{Flow, Lowerer, Merge, SlotKey, Value, Want, unsupported};
 use crate::ir::{Comparison, Label, Op, Reg, Unary};
@@ -118,18 +118,15 @@ impl<'a> Lowerer<'a, '_> {
             CallbackLoop { site, method, receiver, callback, list, result, accumulator: self.key(site, ACCUMULATOR) };
         self.init_accumulator(&call, arguments.get(2))?;
 
-        let mut sweeper = self.sweeper();
-        sweeper.roots.push(call.accumulator);
-        let cost_before = self.state.lowered.cost;
+        let mut upkeep = self.begin_upkeep();
+        upkeep.roots.push(call.accumulator);
         let length = self.length(&call.list);
         let counter = self.begin_loop(length);
         let next = self.code.label();
         let item = self.item(&call.list, counter.index);
         let outcome = item.and_then(|item| self.visit(&call, Iteration { item, index: counter.index, next }));
         self.catch(outcome)?;
-        self.code.push(Op::Label(next));
-        self.charge(self.state.lowered.cost - cost_before);
-        self.sweep(&sweeper)?;
+        self.end_iteration(next, &upkeep)?;
         self.end_loop(&counter);
 
         let at_the_end = match method {
@@ -224,15 +221,13 @@ impl<'a> Lowerer<'a, '_> {
         }
         let key = self.key(call.site, CALLBACK);
         let want = if call.method == Method::ForEach { Want::Effect } else { Want::Value };
+        let mut inner = Call { key, arguments, this, may_change_this: false, want };
         match call.callback {
-            Callback::Function(function) => {
-                self.through_library(|lowerer| lowerer.call_function(function, key, this, arguments, want))
-            }
+            Callback::Function(function) => self.through_library(|lowerer| lowerer.call_function(function, inner)),
             Callback::Closure(parameters, body) => {
-                let changes_item =
+                inner.may_change_this =
                     call.method == Method::ForEach && changed_variable(call.site, &self.script.syntax).is_some();
-                let closure = Closure { parameters, body, this, may_change_this: changes_item };
-                let returned = self.through_library(|lowerer| lowerer.inline_closure(closure, key, arguments, want))?;
+                let returned = self.through_library(|lowerer| lowerer.inline_closure(parameters, body, inner))?;
                 if let Some(changed) = returned.changed_this {
                     self.change_item(call.receiver, iteration.index, &changed)?;
                 }

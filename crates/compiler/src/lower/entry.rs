@@ -3,7 +3,7 @@
 use plotwright_core::{Moment, PrimitiveKind, limits};
 use plotwright_language::{EntryPoint, Function, Hook};
 
-use super::state::{Flow, Lowerer, Target, Value, Want};
+use super::state::{Flow, Lowerer, Target, Value};
 use crate::context::{OPERATIONS_BETWEEN_CHECKS, field};
 use crate::ir::{CELL_BYTES, Comparison, Op, Reg, Source, Type, Unary};
 use crate::{LINE_COLUMNS, Shape};
@@ -27,7 +27,7 @@ impl<'a> Lowerer<'a, '_> {
             arguments.push(self.load(address, shape)?);
             address = self.code.plus(address, shape.cells() as i64 * CELL_BYTES);
         }
-        let result = self.inline(function, self.key(function, usize::MAX), None, arguments, Want::Value)?;
+        let result = self.inline_entry(function, arguments)?;
         let out = self.context(field::OUT);
         self.store(out, &result.shape, &result)?;
         self.state.lowered.result = result.shape;
@@ -56,9 +56,8 @@ impl<'a> Lowerer<'a, '_> {
     }
 
     fn score_lane(&mut self, entry: EntryPoint, function: &'a Function) -> Flow<()> {
-        let mut arguments = vec![self.subject(entry)?, Value::new(Shape::Weights, [])];
-        arguments.truncate(function.parameters.len());
-        let result = self.inline(function, self.key(function, usize::MAX), None, arguments, Want::Value)?;
+        let arguments = vec![self.subject(entry)?, Value::new(Shape::Weights, [])];
+        let result = self.inline_entry(function, arguments)?;
         let result = self.present(&result)?;
         if result.shape == Shape::Bool && matches!(entry, EntryPoint::Hook(_)) {
             return self.bail();

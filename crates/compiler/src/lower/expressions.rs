@@ -44,10 +44,9 @@ impl<'a> Lowerer<'a, '_> {
             Kind::Index(base, index) => self.index(expr, base, index),
             Kind::Coalesce(parts) => self.coalesce(expr, parts),
             Kind::Call(name, arguments) if self.is_range_to_list(expr) => {
-                self.call(expr, name, arguments, false, want).and_then(|range| self.listed(range))
+                self.call(expr, name, arguments, want).and_then(|range| self.listed(range))
             }
-            Kind::Call(name, arguments) => self.call(expr, name, arguments, false, want),
-            Kind::Method(name, arguments) => self.call(expr, name, arguments, true, want),
+            Kind::Call(name, arguments) | Kind::Method(name, arguments) => self.call(expr, name, arguments, want),
             Kind::And(parts) => self.short_circuit(expr, parts, false),
             Kind::Or(parts) => self.short_circuit(expr, parts, true),
             Kind::Block(statements) => self.block(statements, want),

@@ -160,8 +160,7 @@ impl<'a> Lowerer<'a, '_> {
 
     pub(super) fn repeat(&mut self, syntax: &Expr, repeat: &'a Loop, want: Want) -> Flow {
         let exits = self.exits(syntax, want);
-        let cost_before = self.state.lowered.cost;
-        let sweeper = self.sweeper();
+        let upkeep = self.begin_upkeep();
         let head = self.code.label();
         let end = self.code.label();
         self.code.push(Op::Label(head));
@@ -174,9 +173,7 @@ impl<'a> Lowerer<'a, '_> {
             outcome = outcome.and_then(|()| self.test(&repeat.condition, holds, end));
         }
         self.catch(outcome)?;
-        self.code.push(Op::Label(exits.on_continue));
-        self.charge(self.state.lowered.cost - cost_before);
-        self.sweep(&sweeper)?;
+        self.end_iteration(exits.on_continue, &upkeep)?;
         self.code.ops.extend([Op::Jump(head), Op::Label(end)]);
         if repeat.after_body.is_none() && matches!(repeat.condition.kind, Kind::Bool(true)) {
             self.code.push(Op::Bail);
@@ -196,14 +193,13 @@ impl<'a> Lowerer<'a, '_> {
         }
         let size_before = self.code_size();
         let exits = self.exits(syntax, want);
-        let cost_before = self.state.lowered.cost;
         let count = match (&over.shape, step) {
             (Shape::Array(..) | Shape::Moves, _) => self.length(&over),
             (Shape::Word | Shape::Chars, _) => self.text_length(over.parts[0]),
             (Shape::Range, _) => self.count_of(over.parts[0], over.parts[1], step)?,
             (other, _) => return unsupported(format!("a loop over {}", other.name())),
         };
-        let sweeper = self.sweeper();
+        let upkeep = self.begin_upkeep();
         let counter = self.begin_loop(count);
         let outcome = self.scoped(|this| {
             let item = match over.shape {
@@ -221,9 +217,7 @@ impl<'a> Lowerer<'a, '_> {
         if let Some(range) = known_range {
             self.consider_unrolling(syntax, each, range, size_before);
         }
-        self.code.push(Op::Label(exits.on_continue));
-        self.charge(self.state.lowered.cost - cost_before);
-        self.sweep(&sweeper)?;
+        self.end_iteration(exits.on_continue, &upkeep)?;
         self.end_loop(&counter);
         self.jump_to_merge(exits.on_break, Ok(Value::unit()))?;
         self.finish_merge(exits.on_break)

@@ -3,7 +3,8 @@
 use plotwright_core::{INEXACT_FROM, Moment, PrimitiveKind, StateLayout, ValueType};
 use plotwright_language::{Expr, NAME, STATE};
 
-use super::state::{Flow, Lowerer, Value, Want, unsupported};
+use super::calls::Call;
+use super::state::{Flow, Lowerer, Value, unsupported};
 use crate::context::field;
 use crate::ir::{Binary, Comparison, Op, Reg, Source, Type, Unary};
 use crate::rule_signature::shape_of_state;
@@ -115,8 +116,8 @@ impl Lowerer<'_, '_> {
         };
         let mut arguments = vec![subject.clone(), Value::new(Shape::Weights, [])];
         arguments.truncate(function.parameters.len());
-        let key = self.key(site, usize::MAX - index);
-        let result = self.through_library(|this| this.call_function(function, key, None, arguments, Want::Value))?;
+        let call = Call::plain(self.key(site, usize::MAX - index), arguments);
+        let result = self.through_library(|this| this.call_function(function, call))?;
         let result = self.present(&result)?;
         self.as_score(&result)?;
         Ok(result)
@@ -209,11 +210,7 @@ impl Lowerer<'_, '_> {
         let length = self.int_of(reading, 0, None).parts[0];
         let is_too_long = self.code.compare_with(Comparison::Outside, length, most as i64 + 1);
         self.code.ops.extend([Op::BailIf(is_too_long), Op::Store(array, 0, length)]);
-        let counter = self.begin_loop(length);
-        let word = self.word_of(reading, words, 1, Some(counter.index));
-        let address = self.item_address(array, &Shape::Word, counter.index);
-        self.code.push(Op::Store(address, 0, word.parts[0]));
-        self.end_loop(&counter);
+        self.fill_items(array, length, |this, index| this.word_of(reading, words, 1, Some(index)).parts[0]);
         Ok(Value::new(shape, [array]))
     }
 
@@ -255,16 +252,16 @@ impl Lowerer<'_, '_> {
             let first = self.need(Input::Primitive(reading.index, moment));
             return self.column(first + column, offset);
         }
+        let handle = reading.subject.parts[0];
         let primitive = self.code.int(reading.index as i64);
         if reading.value_type.columns() == 1
             && let Some(in_game) = self.declarations.primitives.source(reading.index).in_game()
         {
             let in_game = self.code.int(in_game as i64);
-            return self
-                .native_float(natives::held_value as *const (), &[reading.subject.parts[0], primitive, in_game]);
+            return self.native_float(natives::held_value as *const (), &[handle, primitive, in_game]);
         }
         let column = self.column_number(column, offset);
-        self.native_float(natives::held_column as *const (), &[reading.subject.parts[0], primitive, column])
+        self.native_float(natives::held_column as *const (), &[handle, primitive, column])
     }
 
     /// This lane's value in a column of the layout.

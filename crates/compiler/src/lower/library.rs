@@ -3,8 +3,8 @@
 use plotwright_language::{Expr, maths, plain};
 
 use super::state::{Flow, Lowerer, Value, unsupported};
-use crate::Shape;
 use crate::ir::{Binary, Comparison, Reg, Unary};
+use crate::{Shape, natives};
 
 impl Lowerer<'_, '_> {
     pub(super) fn library(&mut self, site: &Expr, name: &str, arguments: &[Value]) -> Flow {
@@ -45,8 +45,7 @@ impl Lowerer<'_, '_> {
             ("min" | "max", [a, b]) if are_numbers => self.min_or_max(name == "max", a, b),
             ("is_odd" | "is_even", [a]) => {
                 let int = self.as_int(a)?;
-                let one = self.code.int(1);
-                let bit = self.code.binary(Binary::And, int, one);
+                let bit = self.code.binary_with(Binary::And, int, 1);
                 Ok(Value::boolean(self.code.compare_with(Comparison::Equal, bit, (name == "is_odd").into())))
             }
             (".." | "range" | "..=", [start, end]) => {
@@ -56,13 +55,10 @@ impl Lowerer<'_, '_> {
                 let end = if name == "..=" { self.int_arithmetic(Binary::Add, end, one, None) } else { end };
                 Ok(Value::new(Shape::Range, [start, end]))
             }
-            ("len" | "is_empty", [array]) if is_list => {
+            ("len", [array]) if is_list => Ok(Value::int(self.length(array))),
+            ("is_empty", [array]) if is_list => {
                 let length = self.length(array);
-                Ok(if name == "len" {
-                    Value::int(length)
-                } else {
-                    Value::boolean(self.code.compare_with(Comparison::Equal, length, 0))
-                })
+                Ok(Value::boolean(self.code.compare_with(Comparison::Equal, length, 0)))
             }
             ("contains" | "index_of", [array, sought]) if is_list => self.search_array(name, array, sought),
             ("contains", [collection, item]) => self.contains(collection, item).map(Value::boolean),
@@ -74,7 +70,7 @@ impl Lowerer<'_, '_> {
             }
             ("to_string", [a]) if matches!(a.shape, Shape::Int | Shape::Number) => {
                 let int = self.as_int(a)?;
-                Ok(self.int_to_string(int))
+                Ok(Value::new(Shape::Word, [self.native_int(natives::int_to_string as *const (), &[int])]))
             }
             ("get_bit", [a, bit]) => self.bit(a, bit),
             ("count_ones", [a]) => self.count_bits(Unary::CountOnes, a),
@@ -132,8 +128,7 @@ impl Lowerer<'_, '_> {
     /// Tests one bit of an integer. A negative index, which Rhai counts from the top bit, bails.
     pub(super) fn bit(&mut self, int: &Value, bit: &Value) -> Flow {
         let shifted = self.bitwise(Binary::ShiftRight, int, bit)?;
-        let one = self.code.int(1);
-        let lowest = self.code.binary(Binary::And, shifted.parts[0], one);
+        let lowest = self.code.binary_with(Binary::And, shifted.parts[0], 1);
         Ok(Value::boolean(self.code.compare_with(Comparison::Equal, lowest, 1)))
     }
 
@@ -167,11 +162,8 @@ impl Lowerer<'_, '_> {
     fn min_or_max(&mut self, is_max: bool, a: &Value, b: &Value) -> Flow {
         // On a tie the first operand wins, as in Rhai. This form compiles to a single min or max instruction.
         let pick = move |this: &mut Self, x: &[Reg]| {
-            let second_wins = if is_max {
-                this.code.compare(Comparison::Less, x[0], x[1])
-            } else {
-                this.code.compare(Comparison::Less, x[1], x[0])
-            };
+            let [less, more] = if is_max { [x[0], x[1]] } else { [x[1], x[0]] };
+            let second_wins = this.code.compare(Comparison::Less, less, more);
             this.code.select(second_wins, x[1], x[0])
         };
         let on_floats = |this: &mut Self, x: &[Reg]| {

@@ -6,14 +6,15 @@ use plotwright_language::{Expr, Kind};
 use super::host::moment_in_lane;
 use super::state::{Binding, Flow, Lowerer, SlotKey, Target, Value, unsupported};
 use crate::context::field;
-use crate::ir::{Binary, Comparison, Op, Reg, Source, Type, Var};
+use crate::ir::{Binary, Comparison, Label, Op, Reg, Source, Type, Var};
 use crate::{Handle, Shape, natives};
 
 /// A loop frees unused batches each time it has created this many, so that the recycled ones stay in the CPU cache.
 const BATCHES_BETWEEN_SWEEPS: i64 = 24;
 
-/// The state with which a loop frees the batches that its iterations create.
-pub struct Sweeper {
+/// The state with which a loop charges fuel for each iteration, and frees the batches that they create.
+pub struct Upkeep {
+    cost_before: i64,
     /// The number of batches in use when the loop began. The loop never frees those.
     held_before: Reg,
     sweep_above: Var,
@@ -37,8 +38,7 @@ impl<'a> Lowerer<'a, '_> {
     }
 
     pub(super) fn step_handle(&mut self, first: Reg, lane: Reg) -> Reg {
-        let size = self.code.int(Handle::NEXT_LANE);
-        let distance = self.code.binary(Binary::Multiply, lane, size);
+        let distance = self.code.binary_with(Binary::Multiply, lane, Handle::NEXT_LANE);
         self.code.binary(Binary::Add, first, distance)
     }
 
@@ -75,8 +75,7 @@ impl<'a> Lowerer<'a, '_> {
 
     fn new_moves(&mut self, made: Reg) -> Value {
         self.note_new_batch();
-        let low_half = self.code.int((1 << Handle::BATCH_SHIFT) - 1);
-        let count = self.code.binary(Binary::And, made, low_half);
+        let count = self.code.binary_with(Binary::And, made, (1 << Handle::BATCH_SHIFT) - 1);
         let batch = self.code.binary(Binary::Xor, made, count);
         Value::new(Shape::Moves, [self.code.plus(batch, Handle::AFTER), count])
     }
@@ -121,8 +120,9 @@ impl<'a> Lowerer<'a, '_> {
         self.state.has_loops = true;
     }
 
-    /// Emits the setup for sweeping. Call it just before a loop.
-    pub(super) fn sweeper(&mut self) -> Sweeper {
+    /// Emits the setup for `end_iteration`. Call it just before a loop.
+    pub(super) fn begin_upkeep(&mut self) -> Upkeep {
+        let cost_before = self.state.lowered.cost;
         let held_before = self.batches_held();
         let sweep_above = self.code.var(Type::Int);
         let limit = self.code.plus(held_before, BATCHES_BETWEEN_SWEEPS);
@@ -133,28 +133,30 @@ impl<'a> Lowerer<'a, '_> {
                 roots.push(key);
             }
         }
-        Sweeper { held_before, sweep_above, sites_before: self.state.batch_sites, roots }
+        Upkeep { cost_before, held_before, sweep_above, sites_before: self.state.batch_sites, roots }
     }
 
-    /// Emits the mark and sweep at the end of an iteration, if the loop's body may create batches.
-    pub(super) fn sweep(&mut self, sweeper: &Sweeper) -> Flow<()> {
-        if self.state.batch_sites == sweeper.sites_before {
+    /// Places the label `next`, charges for the loop's body, and emits a mark and sweep if it may create batches.
+    pub(super) fn end_iteration(&mut self, next: Label, upkeep: &Upkeep) -> Flow<()> {
+        self.code.push(Op::Label(next));
+        self.charge(self.state.lowered.cost - upkeep.cost_before);
+        if self.state.batch_sites == upkeep.sites_before {
             return Ok(());
         }
         let done = self.code.label();
         let held = self.batches_held();
-        let limit = self.code.get(sweeper.sweep_above);
+        let limit = self.code.get(upkeep.sweep_above);
         let is_due = self.code.compare(Comparison::Less, limit, held);
         self.code.only_if(is_due, done);
-        for &key in &sweeper.roots {
+        for &key in &upkeep.roots {
             if self.shape_of(key).has_handles() {
                 let root = self.get(key)?;
                 self.keep(&root)?;
             }
         }
-        let held = self.native(Type::Int, natives::sweep as *const (), &[sweeper.held_before]);
+        let held = self.native(Type::Int, natives::sweep as *const (), &[upkeep.held_before]);
         let limit = self.code.plus(held, BATCHES_BETWEEN_SWEEPS);
-        self.code.ops.extend([Op::Set(sweeper.sweep_above, limit), Op::Label(done)]);
+        self.code.ops.extend([Op::Set(upkeep.sweep_above, limit), Op::Label(done)]);
         Ok(())
     }
 

@@ -1,5 +1,6 @@
 //! Slots, and the loads, stores and copies of values.
 
+use super::arrays::is_always_empty;
 use super::optional::Maybe;
 use super::state::{ArrayCapacity, Flow, Lowerer, SlotKey, Storage, Target, Value, unsupported};
 use crate::ir::{Binary, CELL_BYTES, Comparison, Label, Op, Reg, Source, Type, Unary, Var};
@@ -94,15 +95,13 @@ impl Lowerer<'_, '_> {
     }
 
     pub(super) fn get(&mut self, key: SlotKey) -> Flow {
-        match (self.shape_of(key), self.storage(key)?) {
-            (Shape::Never, _) => self.bail(),
-            (shape, Storage::Frame(first)) => {
-                Ok(Value::new(shape, [self.code.define(Type::Int, Source::Frame(first))]))
-            }
-            (shape, Storage::Vars(vars)) => {
-                Ok(Value::new(shape, vars.into_iter().map(|var| self.code.get(var)).collect::<Vec<_>>()))
-            }
-        }
+        let shape = self.shape_of(key);
+        let parts = match self.storage(key)? {
+            _ if shape == Shape::Never => return self.bail(),
+            Storage::Frame(first) => vec![self.code.define(Type::Int, Source::Frame(first))],
+            Storage::Vars(vars) => vars.into_iter().map(|var| self.code.get(var)).collect(),
+        };
+        Ok(Value::new(shape, parts))
     }
 
     /// Converts a value that is not a collection to the registers of `shape`, which is at least as wide as its own.
@@ -135,15 +134,14 @@ impl Lowerer<'_, '_> {
 
     /// Loads a value from memory. A collection is not copied: its value is its address.
     pub(super) fn load(&mut self, address: Reg, shape: &Shape) -> Flow {
-        let parts = match shape {
-            Shape::Never => return self.bail(),
-            _ if shape.is_collection() => vec![address],
-            _ => shape
-                .parts()
-                .iter()
-                .enumerate()
-                .map(|(cell, &ty)| self.code.define(ty, Source::Load(address, cell)))
-                .collect(),
+        if *shape == Shape::Never {
+            return self.bail();
+        }
+        let load = |(cell, ty)| self.code.define(ty, Source::Load(address, cell));
+        let parts = if shape.is_collection() {
+            vec![address]
+        } else {
+            shape.parts().into_iter().enumerate().map(load).collect()
         };
         Ok(Value::new(shape.clone(), parts))
     }
@@ -177,7 +175,7 @@ impl Lowerer<'_, '_> {
                     self.code.check_capacity(length, *capacity);
                 }
                 self.code.push(Op::Store(address, 0, length));
-                if !matches!(own, Shape::Array(own, _) if **own == Shape::Never) {
+                if !is_always_empty(value) {
                     let counter = self.begin_loop(length);
                     let to = self.item_address(address, item, counter.index);
                     let copied = self.item(value, counter.index)?;
@@ -211,8 +209,7 @@ impl Lowerer<'_, '_> {
             return false;
         }
         let length = self.length(array);
-        let size = self.code.int(item.cells() as i64);
-        let of_items = self.code.binary(Binary::Multiply, length, size);
+        let of_items = self.code.binary_with(Binary::Multiply, length, item.cells() as i64);
         let cells = self.code.plus(of_items, 1);
         self.code.call(natives::copy_cells as *const (), &[address, array.parts[0], cells]);
         true

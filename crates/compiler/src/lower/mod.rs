@@ -22,7 +22,7 @@ mod memory;
 mod operators;
 mod optional;
 mod rules;
-pub mod state;
+mod state;
 mod text;
 mod unrolling;
 mod variables;
@@ -30,29 +30,26 @@ mod weights;
 
 use std::collections::{HashMap, HashSet};
 
+use plotwright_core::{Error, Result};
 use plotwright_language::{At, Declarations, EntryPoint, Function, Hook, LoadedScript};
 
 pub use self::calls::MAX_RECURSION;
+pub use self::state::{ArrayCapacity, Lowered, Target};
 use self::state::{Body, Lowerer, Pass, SlotKey, Stop};
-pub use self::state::{Lowered, Target};
-use crate::{LINE_COLUMNS, Layout, Shape, folding, ir};
+use crate::{LINE_COLUMNS, Layout, Shape, folding, interpreted, ir};
 
 const MAX_PASSES: usize = 32;
 
-/// A construct that cannot be compiled, and its source location.
-pub struct Refusal {
-    pub what: String,
-    pub at: At,
-}
-
-pub fn lower(
+/// Lowers a function to IR. An error is only a notice for the user, since the function still runs interpreted.
+pub fn lower_function(
     target: Target<'_>,
     function: &Function,
     script: &LoadedScript,
     declarations: &Declarations,
-) -> Result<Lowered, Refusal> {
+) -> Result<Lowered> {
     let job = Job { target, function, script, declarations };
-    let [preferred, least] = target.room().capacities();
+    // The smaller capacity is tried if the stack frame gets too large, as it can with nested arrays.
+    let [preferred, least] = if target.room() == ArrayCapacity::Usual { [256, 128] } else { [16_384, 1024] };
     let mut lowered = job.lower_unrolled(preferred).or_else(|_| job.lower_unrolled(least))?;
     for function in &mut lowered.functions {
         folding::fold(function, &lowered.data);
@@ -78,7 +75,7 @@ struct Job<'a> {
 }
 
 impl<'a> Job<'a> {
-    fn lower_unrolled(&self, growing_capacity: usize) -> Result<Lowered, Refusal> {
+    fn lower_unrolled(&self, growing_capacity: usize) -> Result<Lowered> {
         let rolled = self.lower_to_fixpoint(growing_capacity, &HashSet::new())?;
         if rolled.worth_unrolling.is_empty() {
             return Ok(rolled.lowered);
@@ -87,7 +84,7 @@ impl<'a> Job<'a> {
     }
 
     /// Lowers the function repeatedly, and returns the first pass in which no slot's shape widens.
-    fn lower_to_fixpoint(&self, growing_capacity: usize, unrolled: &HashSet<SlotKey>) -> Result<Pass<'a>, Refusal> {
+    fn lower_to_fixpoint(&self, growing_capacity: usize, unrolled: &HashSet<SlotKey>) -> Result<Pass<'a>> {
         let Self { target, function, script, declarations } = *self;
         let layout = Layout::new(&declarations.primitives);
         let random_functions = effects::random_functions(&script.syntax);
@@ -111,10 +108,15 @@ impl<'a> Job<'a> {
                 continue;
             }
             if let Err(Stop::Unsupported(what, at)) = outcome {
-                return Err(Refusal { what, at: at.unwrap_or(function.at) });
+                return Err(self.refusal(&what, at.unwrap_or(function.at)));
             }
             return Ok(lowerer.state);
         }
-        Err(Refusal { what: "values whose types keep changing".to_owned(), at: function.at })
+        Err(self.refusal("values whose types keep changing", function.at))
+    }
+
+    fn refusal(&self, what: &str, at: At) -> Error {
+        let notice = interpreted(&self.function.name, &format!("the compiler does not handle {what}"));
+        self.script.linked.place(notice.help("\"What compiles\" in docs/scripts.md lists what it does"), at)
     }
 }

@@ -3,7 +3,7 @@
 use plotwright_core::{StateField, StateLayout, limits};
 use plotwright_language::{Expr, Function, Kind};
 
-use super::state::{Flow, Lowerer, Value, Want};
+use super::state::{Flow, Lowerer, Value};
 use crate::context::field;
 use crate::ir::{Binary, CELL_BYTES, Comparison, Op, Reg};
 use crate::rule_signature::shape_of_state;
@@ -13,12 +13,11 @@ impl<'a> Lowerer<'a, '_> {
     pub(super) fn for_one_rule(&mut self, signature: RuleSignature<'_>, function: &'a Function) -> Flow<()> {
         let input = self.context(field::INPUT);
         let state = self.load(input, &shape_of_state(signature.layout))?;
-        let mut arguments = vec![state, Value::int(self.context(field::ARGUMENT))];
-        arguments.truncate(function.parameters.len());
+        let arguments = vec![state, Value::int(self.context(field::ARGUMENT))];
         if signature.returns == Returns::Moves {
             self.body.ranges_to_list = ranges_beside_arrays(function);
         }
-        let result = self.inline(function, self.key(function, usize::MAX), None, arguments, Want::Value)?;
+        let result = self.inline_entry(function, arguments)?;
         let result = self.present(&result)?;
         self.state.lowered.result = result.shape.clone();
         let out = self.context(field::OUT);
@@ -118,11 +117,7 @@ impl<'a> Lowerer<'a, '_> {
         let length = self.int_arithmetic(Binary::Subtract, range.parts[1], range.parts[0], None);
         let is_unfit = self.code.compare_with(Comparison::Outside, length, most as i64 + 1);
         self.code.ops.extend([Op::BailIf(is_unfit), Op::Store(out, 0, length)]);
-        let counter = self.begin_loop(length);
-        let mv = self.code.binary(Binary::Add, range.parts[0], counter.index);
-        let to = self.item_address(out, &Shape::Int, counter.index);
-        self.code.push(Op::Store(to, 0, mv));
-        self.end_loop(&counter);
+        self.fill_items(out, length, |this, index| this.code.binary(Binary::Add, range.parts[0], index));
     }
 
     pub(super) fn is_range_to_list(&self, expr: &Expr) -> bool {

@@ -38,16 +38,6 @@ impl Target<'_> {
     }
 }
 
-impl ArrayCapacity {
-    /// The preferred capacity, and a smaller one to try if the stack frame gets too large, as with nested arrays.
-    pub fn capacities(self) -> [usize; 2] {
-        match self {
-            Self::Usual => [256, 128],
-            Self::Ample => [16_384, 1024],
-        }
-    }
-}
-
 /// A function's IR, and what the runtime must know in order to call it.
 #[derive(Default)]
 pub struct Lowered {

@@ -43,11 +43,6 @@ impl Lowerer<'_, '_> {
         Value::new(Shape::Char, [self.native_int(natives::char_at as *const (), &[word, index])])
     }
 
-    /// Lowers `to_string()` on an integer.
-    pub(super) fn int_to_string(&mut self, int: Reg) -> Value {
-        Value::new(Shape::Word, [self.native_int(natives::int_to_string as *const (), &[int])])
-    }
-
     /// Bails if the string names a function, because Rhai's `index_of` would call it as a predicate.
     pub(super) fn bail_if_function_name(&mut self, word: Reg) {
         for function in &self.script.syntax.functions {

@@ -44,11 +44,7 @@ impl Lowerer<'_, '_> {
         let length = self.code.int(slots.len() as i64);
         self.charge_for_cells(slots.len());
         self.code.push(Op::Store(array, 0, length));
-        let counter = self.begin_loop(length);
-        let item = self.item_among(slots, counter.index);
-        let address = self.item_address(array, &Shape::Float, counter.index);
-        self.code.push(Op::Store(address, 0, item));
-        self.end_loop(&counter);
+        self.fill_items(array, length, |this, index| this.item_among(slots, index));
         Ok(Value::new(shape, [array]))
     }
 

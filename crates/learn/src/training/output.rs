@@ -67,11 +67,9 @@ impl ModelOutput {
 
 fn shared_model_error(strategy: &Strategy, owner: &str) -> Error {
     let name = strategy.name();
-    Error::input(format!("`{name}` shares the model of `{owner}`, and training it would change that too")).help(
-        format!(
-            "give it a file of its own, with `const MODEL = #{{ file: \"{name}.safetensors\" }};`; or train `{owner}`"
-        ),
-    )
+    let own_file = format!("const MODEL = #{{ file: \"{name}.safetensors\" }};");
+    Error::input(format!("`{name}` shares the model of `{owner}`, and training it would change that too"))
+        .help(format!("give it a file of its own, with `{own_file}`; or train `{owner}`"))
 }
 
 fn built_in_model_error(file: &str) -> Error {

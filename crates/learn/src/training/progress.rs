@@ -5,6 +5,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use plotwright_arena::stats::Moments;
+use plotwright_core::CancelToken;
 use plotwright_model::{CurvePoint, History};
 
 /// A new point is added to the learning curve once the moves trained on have grown by this factor.
@@ -37,12 +38,9 @@ struct Scores {
 
 pub struct SaveStatus {
     pub elapsed: Duration,
-    /// The games trained on in all runs; `moves` is counted the same way.
-    pub games: u64,
-    pub moves: u64,
+    pub history: History,
     /// The scores of the games that have ended since the last status.
     pub scores: Moments,
-    pub unit: String,
 }
 
 impl Progress {
@@ -78,8 +76,8 @@ impl Progress {
         self.started.elapsed()
     }
 
-    pub fn is_time_up(&self) -> bool {
-        matches!(self.budget, Budget::Time(time) if self.elapsed() >= time)
+    pub fn should_stop(&self, halt: &CancelToken) -> bool {
+        matches!(self.budget, Budget::Time(time) if self.elapsed() >= time) || halt.is_cancelled()
     }
 
     /// The fraction of this run's budget that is spent, from 0 to 1.
@@ -120,9 +118,8 @@ impl Progress {
     }
 
     pub fn take_status(&self, saved: &History) -> SaveStatus {
-        let History { games, moves, .. } = *saved;
         let scores = std::mem::take(&mut self.scores().since_last_status);
-        SaveStatus { elapsed: self.elapsed(), games, moves, scores, unit: saved.unit.clone() }
+        SaveStatus { elapsed: self.elapsed(), history: saved.clone(), scores }
     }
 
     fn scores(&self) -> MutexGuard<'_, Scores> {

@@ -34,30 +34,24 @@ pub fn ranking_of(strategy: &Strategy, asked: Option<Ranking>, output: &ModelOut
 /// The history that this run continues. Fails if the earlier model was trained for another objective, since even a
 /// little training would then ruin its values.
 pub fn resumed_history(plan: &Plan<'_>, output: &ModelOutput) -> Result<History> {
-    let Plan { goal, seed, ranking: rank, .. } = *plan;
-    let rules = plan.strategy.rules().to_string();
+    let Plan { strategy, goal, seed, ranking: rank, .. } = *plan;
     let measure = Measure::of(plan);
-    let unit = measure.unit(plan);
-    let curve_has_search = measure.curve_has_search;
-    let code = plan.strategy.model_code_fingerprints(goal);
-    let rewards =
-        if goal == LearningGoal::Reward { ModelFeed::new(plan.strategy).step_weights() } else { BTreeMap::new() };
-    let Some(earlier) = output.earlier_history() else {
-        return Ok(History {
-            goal,
-            rewards,
-            rank,
-            code,
-            curve_has_search,
-            rules,
-            seed,
-            games: 0,
-            moves: 0,
-            first_entry: 0.0,
-            unit,
-            curve: Vec::new(),
-        });
+    let fresh = History {
+        goal,
+        rewards: if goal == LearningGoal::Reward { ModelFeed::new(strategy).step_weights() } else { BTreeMap::new() },
+        rank,
+        code: strategy.model_code_fingerprints(goal),
+        curve_has_search: measure.curve_has_search,
+        rules: strategy.rules().to_string(),
+        seed,
+        games: 0,
+        moves: 0,
+        first_entry: 0.0,
+        unit: measure.unit(plan),
+        curve: Vec::new(),
     };
+    let Some(earlier) = output.earlier_history() else { return Ok(fresh) };
+    let History { rewards, code, curve_has_search, rules, unit, .. } = fresh;
     let path = output.path.display();
     if earlier.goal != goal {
         let earlier = earlier.goal.name();

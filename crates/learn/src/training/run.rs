@@ -21,7 +21,7 @@ const WAIT_FOR_EACH_SECOND_OF_SAVING: u32 = 30;
 
 pub enum TrainingEvent<'a> {
     Tick(&'a Progress),
-    Saved(SaveStatus),
+    Saved(&'a SaveStatus),
 }
 
 /// Trains until the budget is spent or `tell` returns false. The model is saved however the run stops.
@@ -68,7 +68,7 @@ fn run(
                 output.save(learner.snapshot()?, history)?;
                 let usual = progress.elapsed().mul_f64(SHARE_OF_THE_RUN_TO_WAIT).clamp(SHORTEST_WAIT, LONGEST_WAIT);
                 next_save = progress.elapsed() + usual.max(WAIT_FOR_EACH_SECOND_OF_SAVING * started.elapsed());
-                tell(TrainingEvent::Saved(status))
+                tell(TrainingEvent::Saved(&status))
             }
         })
     })?;
@@ -77,7 +77,7 @@ fn run(
     let history = progress.history();
     if history.moves > moves_before {
         output.save(learner.snapshot()?, history.clone())?;
-        tell(TrainingEvent::Saved(progress.take_status(&history)));
+        tell(TrainingEvent::Saved(&progress.take_status(&history)));
     }
     match failure {
         Some(error) if !plotwright_core::cancel::is_cancelled() => Err(error),

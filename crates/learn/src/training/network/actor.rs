@@ -1,8 +1,7 @@
 //! The actor, which plays ε-greedily by the network's values one move ahead, and collects training samples.
 
 use plotwright_core::{
-    Contest, Error, LearningGoal, Moment, Move, MoveBatch, NodeId, ROOT, Result, Rng, Rules, Secrets, Successor, Tree,
-    Turn,
+    Contest, Error, LearningGoal, Moment, Move, MoveBatch, NodeId, ROOT, Result, Rng, Secrets, Successor, Tree, Turn,
 };
 use plotwright_model::{Activations, Network};
 use plotwright_script::ModelFeed;
@@ -21,7 +20,7 @@ pub struct Actor {
     /// The samples that have not been passed to the trainer yet.
     pub samples: Vec<Sample>,
     pub boards_evaluated: u64,
-    rules: Rules,
+    secrets: Secrets,
     /// The seat that is making the current decision.
     seat: usize,
     /// Whether to train on boards where the seat is to move, as well as afterstates, since a search may end on either.
@@ -39,15 +38,18 @@ pub struct Actor {
 
 impl Actor {
     pub fn new(plan: &Plan<'_>, network: Network, rng: Rng) -> Self {
-        let contest = plan.strategy.rules().properties().contest;
-        let seats = *plan.strategy.rules().properties().seats.end();
+        let properties = plan.strategy.rules().properties();
+        let contest = properties.contest;
+        let game = properties.objective.clone();
         Self {
             network,
-            objective: Objective { goal: plan.goal, contest, counts_score: plan.counts_score() },
-            rules: plan.strategy.rules().clone(),
+            objective: Objective { goal: plan.goal, contest, game, counts_score: plan.counts_score() },
+            secrets: properties.secrets,
             seat: 0,
             boards_evaluated: 0,
-            learns_turns: contest != Contest::Survival && seats > 1 && plan.goal == LearningGoal::Result,
+            learns_turns: contest != Contest::Survival
+                && *properties.seats.end() > 1
+                && plan.goal == LearningGoal::Result,
             rng,
             samples: Vec::new(),
             feed: ModelFeed::new(plan.strategy),
@@ -92,7 +94,7 @@ impl Actor {
         let Some(trajectory) = trajectory else { return Ok(batch.moves()[best]) };
         let is_random = self.rng.unit() < trajectory.epsilon;
         if is_random || trajectory.is_full(self.objective.goal) {
-            trajectory.flush(Some(self.action_values[best]), self.objective, &mut self.samples);
+            trajectory.flush(Some(self.action_values[best]), &self.objective, &mut self.samples);
         }
 
         let lane = if is_random { self.rng.below(batch.moves().len() as u64) as usize } else { best };
@@ -106,7 +108,7 @@ impl Actor {
         if replies.is_empty() {
             trajectory.push(board);
         } else {
-            trajectory.flush(Some(board.action_value), self.objective, &mut self.samples);
+            trajectory.flush(Some(board.action_value), &self.objective, &mut self.samples);
             self.samples.push(Sample { inputs: board.inputs, target: self.objective.target(&replies) });
         }
         Ok(mv)
@@ -131,7 +133,7 @@ impl Actor {
     /// Finds the best move. With hidden information it averages over several determinizations, because with only one it
     /// would play as if the cards were face up.
     fn best_over_determinizations(&mut self, batch: &dyn MoveBatch, keeps_inputs: bool) -> Result<Option<usize>> {
-        if self.rules.properties().secrets != Secrets::Guessed {
+        if self.secrets != Secrets::Guessed {
             return self.best_lane(batch, keeps_inputs);
         }
         let mut totals = vec![0.0; batch.moves().len()];
@@ -167,8 +169,7 @@ impl Actor {
         }
         for lane in 0..batch.moves().len() {
             if let Some(payoffs) = batch.states().map(|boards| boards.ending(lane)).transpose()?.flatten() {
-                self.action_values[lane] =
-                    self.objective.terminal_value(&self.rules.properties().objective, &payoffs, self.seat);
+                self.action_values[lane] = self.objective.terminal_value(&payoffs, self.seat);
             }
         }
         if self.objective.goal == LearningGoal::Reward {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use plotwright_arena::{Contestant, MatchRunner};
-use plotwright_core::Result;
+use plotwright_core::{CancelToken, Result};
 use plotwright_language::ModelChoice;
 use plotwright_model::{Model, Precision};
 
@@ -22,6 +22,7 @@ const GROWTH_BETWEEN_LOADS: f64 = 1.05;
 
 pub struct Curve<'a> {
     plan: &'a Plan<'a>,
+    progress: &'a Progress,
     measure: Measure,
     games: u64,
     /// The current game without search, in which the model looks one move ahead.
@@ -34,38 +35,32 @@ pub struct Curve<'a> {
 }
 
 impl<'a> Curve<'a> {
-    pub fn new(plan: &'a Plan<'a>) -> Self {
-        Self { plan, measure: Measure::of(plan), games: 0, episode: None, game: None, script: None, nodes_spent: 0 }
+    pub fn new(plan: &'a Plan<'a>, progress: &'a Progress) -> Self {
+        let measure = Measure::of(plan);
+        Self { plan, progress, measure, games: 0, episode: None, game: None, script: None, nodes_spent: 0 }
     }
 
-    /// Plays this round's evaluation moves. `games_learning` is the number of training games that just advanced. Search
-    /// stops early if `should_continue` returns false.
-    pub fn advance(
-        &mut self,
-        actor: &mut Actor,
-        games_learning: usize,
-        progress: &Progress,
-        should_continue: impl Fn() -> bool,
-    ) -> Result<()> {
+    /// Plays this round's evaluation moves. `games_learning` is the number of training games that just advanced.
+    pub fn advance(&mut self, actor: &mut Actor, games_learning: usize, halt: &CancelToken) -> Result<()> {
         if !self.measure.curve_has_search {
-            return (0..STEPS_IN_A_ROUND.min(games_learning)).try_for_each(|_| self.step_alone(actor, progress));
+            return (0..STEPS_IN_A_ROUND.min(games_learning)).try_for_each(|_| self.step_alone(actor));
         }
         while (self.nodes_spent as f64) < FIRST_NODES + SHARE_OF_THE_WORK * actor.boards_evaluated as f64
-            && should_continue()
+            && !self.progress.should_stop(halt)
         {
-            self.step_with_search(actor, progress)?;
+            self.step_with_search(actor)?;
         }
         Ok(())
     }
 
-    fn step_alone(&mut self, actor: &mut Actor, progress: &Progress) -> Result<()> {
+    fn step_alone(&mut self, actor: &mut Actor) -> Result<()> {
         let mut episode = match self.episode.take() {
             Some(episode) => episode,
-            None => Episode::start(self.plan, Purpose::Evaluation, &self.measure.rivals, self.games, &mut actor.rng)?,
+            None => Episode::start(self.plan, Purpose::Evaluation(&self.measure), self.games, &mut actor.rng)?,
         };
         episode.advance(actor)?;
         if episode.is_over() {
-            progress.note_score(episode.metric(&self.measure));
+            self.progress.note_score(episode.metric(&self.measure));
             self.games += 1;
         } else {
             self.episode = Some(episode);
@@ -73,7 +68,7 @@ impl<'a> Curve<'a> {
         Ok(())
     }
 
-    fn step_with_search(&mut self, actor: &mut Actor, progress: &Progress) -> Result<()> {
+    fn step_with_search(&mut self, actor: &mut Actor) -> Result<()> {
         let (mut runner, side) = match self.game.take() {
             Some(game) => game,
             None => self.start_with_search(actor)?,
@@ -84,7 +79,7 @@ impl<'a> Curve<'a> {
         runner.check_no_fault()?;
         self.nodes_spent += 1 + nodes(&runner) - before;
         if runner.is_over() {
-            progress.note_score(self.measure.metric(&runner.sides(), side));
+            self.progress.note_score(self.measure.metric(&runner.sides(), side));
             self.games += 1;
         } else {
             self.game = Some((runner, side));

@@ -1,9 +1,7 @@
 //! One training game, played through the game's ordinary `Match`.
 
-use std::sync::Arc;
-
-use plotwright_arena::{Contestant, Side};
-use plotwright_core::{Match, Player, Reply, Result, Rng, Rules, SeatControl, Setup, Status, Wanted};
+use plotwright_arena::Side;
+use plotwright_core::{Contest, Match, Player, Reply, Result, Rng, SeatControl, Setup, Status, Wanted};
 
 use super::actor::Actor;
 use super::trajectory::Trajectory;
@@ -17,18 +15,18 @@ const MAX_CALIBRATION_MOVES: u64 = 200;
 /// Training seeds start here, above every seed that other commands use, so evaluation games are always unseen.
 pub const FIRST_SEED: u64 = 1 << 53;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Purpose {
+#[derive(Clone, Copy)]
+pub enum Purpose<'a> {
     /// Random play, to measure the mean and standard deviation of the inputs.
     Calibration,
     Learning,
-    /// Greedy play without learning, for the learning curve.
-    Evaluation,
+    /// Greedy play without learning, for the learning curve. It is against the measure's rivals.
+    Evaluation(&'a Measure),
 }
 
 pub struct Episode {
     game: Box<dyn Match>,
-    rules: Rules,
+    contest: Contest,
     seats: Vec<Seat>,
     /// The seat that the model is scored in. The model also plays this seat's partners.
     own_seat: usize,
@@ -42,14 +40,13 @@ enum Seat {
 
 impl Episode {
     /// Starts a game. `number` rotates the model through the seats and rivals. Without rivals, it plays every seat.
-    pub fn start(
-        plan: &Plan<'_>,
-        purpose: Purpose,
-        rivals: &[Arc<dyn Contestant>],
-        number: u64,
-        rng: &mut Rng,
-    ) -> Result<Self> {
-        let rules = plan.strategy.rules().clone();
+    pub fn start(plan: &Plan<'_>, purpose: Purpose<'_>, number: u64, rng: &mut Rng) -> Result<Self> {
+        let (rivals, max_moves) = match purpose {
+            Purpose::Calibration => (&[][..], MAX_CALIBRATION_MOVES),
+            Purpose::Learning => (plan.rivals, plan.max_moves.unwrap_or(MAX_TRAINING_MOVES)),
+            Purpose::Evaluation(measure) => (&measure.rivals[..], plan.max_moves.unwrap_or(MAX_EVALUATION_MOVES)),
+        };
+        let rules = plan.strategy.rules();
         let count = plan.sides().clamp(*rules.properties().seats.start(), *rules.properties().seats.end());
         let own_seat = number as usize % count;
         let rival = rivals.iter().cycle().nth(number as usize / count % rivals.len().max(1));
@@ -62,22 +59,17 @@ impl Episode {
             let player = rival.filter(|_| !is_own_team).and_then(|rival| rival.player(seed, seat));
             seats.push(match (player, purpose) {
                 (Some(player), _) => Seat::Rival(player),
-                (None, Purpose::Evaluation) => Seat::Greedy,
+                (None, Purpose::Evaluation(_)) => Seat::Greedy,
                 (None, Purpose::Learning) => Seat::Learning(Trajectory::new(epsilon)),
                 (None, Purpose::Calibration) => Seat::Learning(Trajectory::new(1.0)),
             });
         }
-        let max_moves = Some(match purpose {
-            Purpose::Calibration => MAX_CALIBRATION_MOVES,
-            Purpose::Learning => plan.max_moves.unwrap_or(MAX_TRAINING_MOVES),
-            Purpose::Evaluation => plan.max_moves.unwrap_or(MAX_EVALUATION_MOVES),
-        });
         // Half of the training games skip the random opening, so that the model learns the first moves too.
-        let opening =
-            if purpose == Purpose::Learning && plan.opening > 0 && rng.below(2) == 0 { 0 } else { plan.opening };
+        let skips_opening = matches!(purpose, Purpose::Learning) && plan.opening > 0 && rng.below(2) == 0;
+        let opening = if skips_opening { 0 } else { plan.opening };
         let controls = vec![SeatControl::Agent; count];
-        let setup = Setup { seed, seats: controls, max_moves, record: false, start: None, opening };
-        Ok(Self { game: rules.set.start(&setup)?, rules, seats, own_seat })
+        let setup = Setup { seed, seats: controls, max_moves: Some(max_moves), record: false, start: None, opening };
+        Ok(Self { game: rules.set.start(&setup)?, contest: rules.properties().contest, seats, own_seat })
     }
 
     pub fn is_over(&self) -> bool {
@@ -110,11 +102,10 @@ impl Episode {
     /// Turns each seat's pending boards into training samples, using the game's outcome.
     pub fn finish(self, actor: &mut Actor) {
         let sides = self.sides();
-        let game = &self.rules.properties().objective;
         for (index, seat) in self.seats.into_iter().enumerate() {
             if let Seat::Learning(mut trajectory) = seat {
-                let final_return = actor.objective.final_return(game, &sides, index, actor.network.scale());
-                trajectory.flush(final_return, actor.objective, &mut actor.samples);
+                let final_return = actor.objective.final_return(&sides, index, actor.network.scale());
+                trajectory.flush(final_return, &actor.objective, &mut actor.samples);
             }
         }
     }
@@ -125,7 +116,7 @@ impl Episode {
 
     fn sides(&self) -> Vec<Side> {
         let mut sides: Vec<Side> = self.game.outcomes().into_iter().map(Side::from).collect();
-        Side::rank(&mut sides, self.rules.properties().contest);
+        Side::rank(&mut sides, self.contest);
         sides
     }
 }

@@ -55,7 +55,7 @@ fn untrained(plan: &Plan<'_>, shape: &NetworkShape) -> Result<Network> {
     let mut network = Network::untrained(shape, &mut rng)?;
     let mut actor = Actor::new(plan, network.duplicate()?, rng);
     for number in 0..CALIBRATION_GAMES {
-        let mut episode = Episode::start(plan, Purpose::Calibration, &[], number, &mut actor.rng)?;
+        let mut episode = Episode::start(plan, Purpose::Calibration, number, &mut actor.rng)?;
         while !episode.is_over() && actor.samples.len() < CALIBRATION_BOARDS {
             episode.advance(&mut actor)?;
         }
@@ -76,18 +76,18 @@ impl Learner for NetworkLearner<'_> {
         let plan = self.plan;
         let mut actor = Actor::new(plan, self.trainer().network.duplicate()?, rng);
         let mut episodes: Vec<Episode> = Vec::new();
-        let mut curve = Curve::new(plan);
+        let mut curve = Curve::new(plan, progress);
         loop {
             while episodes.len() < GAMES_AT_ONCE
                 && let Some(number) = progress.begin_game()
             {
-                episodes.push(Episode::start(plan, Purpose::Learning, plan.rivals, number, &mut actor.rng)?);
+                episodes.push(Episode::start(plan, Purpose::Learning, number, &mut actor.rng)?);
             }
             if episodes.is_empty() {
                 return Ok(());
             }
             for episode in &mut episodes {
-                if progress.is_time_up() || halt.is_cancelled() {
+                if progress.should_stop(halt) {
                     return Ok(());
                 }
                 episode.advance(&mut actor)?;
@@ -104,7 +104,7 @@ impl Learner for NetworkLearner<'_> {
             actor.network.copy_from(&trainer.network);
             drop(trainer);
 
-            curve.advance(&mut actor, games_learning, progress, || !progress.is_time_up() && !halt.is_cancelled())?;
+            curve.advance(&mut actor, games_learning, halt)?;
         }
     }
 

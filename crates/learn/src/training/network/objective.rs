@@ -7,10 +7,11 @@ use plotwright_core::{Contest, End, LearningGoal};
 const LOSS_DISCOUNT: f64 = 0.96;
 const REWARD_DISCOUNT: f64 = 0.99;
 
-#[derive(Clone, Copy)]
 pub struct Objective {
     pub goal: LearningGoal,
     pub contest: Contest,
+    /// How the game turns its payoffs into a seat's score and result.
+    pub game: plotwright_core::Objective,
     /// Whether the goal "result" values a finished game by its score, rather than as a win or a loss.
     pub counts_score: bool,
 }
@@ -27,7 +28,7 @@ pub struct Target {
 
 impl Objective {
     /// The value of a lost board, or `None` if that depends on its score. `scale` is the network's output scale.
-    pub fn lost_value(self, scale: f64) -> Option<f64> {
+    pub fn lost_value(&self, scale: f64) -> Option<f64> {
         match (self.goal, self.contest) {
             (LearningGoal::Reward, Contest::Survival) => Some(-scale),
             (LearningGoal::Reward | LearningGoal::Survival, _) => Some(0.0),
@@ -37,16 +38,16 @@ impl Objective {
     }
 
     /// The value to `seat` of a terminal board with these payoffs.
-    pub fn terminal_value(self, game: &plotwright_core::Objective, payoffs: &[i64], seat: usize) -> f64 {
+    pub fn terminal_value(&self, payoffs: &[i64], seat: usize) -> f64 {
         match self.goal {
             LearningGoal::Reward | LearningGoal::Survival => 0.0,
-            LearningGoal::Result if self.counts_score => game.score(payoffs, seat) as f64,
-            LearningGoal::Result => game.result(payoffs, seat),
+            LearningGoal::Result if self.counts_score => self.game.score(payoffs, seat) as f64,
+            LearningGoal::Result => self.game.result(payoffs, seat),
         }
     }
 
     /// Computes a board's target from `replies`: the best move's value after each equally likely chance outcome.
-    pub fn target(self, replies: &[f64]) -> Target {
+    pub fn target(&self, replies: &[f64]) -> Target {
         let mean = |of: fn(f64) -> f64| replies.iter().map(|&reply| of(reply)).sum::<f64>() / replies.len() as f64;
         let value = match self.goal {
             // The log probability of losing separates very safe boards, where the moves survived would be too noisy.
@@ -61,13 +62,7 @@ impl Objective {
     }
 
     /// The return after a seat's last board, or `None` if the way that the game ended does not determine it.
-    pub fn final_return(
-        self,
-        game: &plotwright_core::Objective,
-        sides: &[Side],
-        seat: usize,
-        scale: f64,
-    ) -> Option<f64> {
+    pub fn final_return(&self, sides: &[Side], seat: usize, scale: f64) -> Option<f64> {
         let own = &sides[seat];
         let action_value = match (self.goal, own.end) {
             (_, End::Unfinished | End::Capped | End::Forfeit) => return None,
@@ -75,7 +70,7 @@ impl Objective {
                 f64::from(own.half_points_in(sides)) - 1.0
             }
             (LearningGoal::Result, _) => {
-                self.terminal_value(game, &sides.iter().map(|side| side.score).collect::<Vec<i64>>(), seat)
+                self.terminal_value(&sides.iter().map(|side| side.score).collect::<Vec<i64>>(), seat)
             }
             (_, End::Survived) => return None,
             (_, End::Lost) => self.lost_value(scale)?,

@@ -40,7 +40,7 @@ impl Trajectory {
 
     /// Turns the pending boards into samples with λ-return targets. `tail_return` is the return after the newest board.
     /// If it is `None`, that board yields no sample, and the others bootstrap from its value.
-    pub fn flush(&mut self, tail_return: Option<f64>, objective: Objective, samples: &mut Vec<Sample>) {
+    pub fn flush(&mut self, tail_return: Option<f64>, objective: &Objective, samples: &mut Vec<Sample>) {
         let Some(mut tail_return) = tail_return.or_else(|| Some(self.pending.pop()?.action_value)) else { return };
         while let Some(Board { inputs, reward, action_value }) = self.pending.pop() {
             let target = objective.target(&[tail_return]);

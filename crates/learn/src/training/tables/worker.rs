@@ -111,7 +111,7 @@ impl<'a> Worker<'a> {
                 moves += self.play_moves(progress);
             }
             progress.count_moves(moves);
-            if progress.is_time_up() || halt.is_cancelled() || (self.games.is_empty() && moves == 0) {
+            if progress.should_stop(halt) || (self.games.is_empty() && moves == 0) {
                 return Ok(());
             }
         }
