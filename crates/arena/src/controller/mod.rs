@@ -141,7 +141,7 @@ impl MatchController {
         let position = view.position.written(view.seat)?.ok_or_else(|| {
             Error::input(format!("this position of {} cannot be written down", self.rules().info().name))
         })?;
-        Ok(SeatPosition { side: seat % self.series().contestants.len(), position })
+        Ok(SeatPosition { side: self.series().config.assignment(self.series().contestants.len(), seat).side, position })
     }
 
     fn decision_in_view(&self) -> Result<(usize, SeatView)> {

@@ -53,7 +53,7 @@ pub fn decide_again(games: &Games, moment: &Moment) -> Result<MatchEvent> {
         return refusal("The game is over. Step back to see a decision.");
     }
     let view = moment.saved.view(seat)?;
-    let contestant = &games.series.contestants[seat % games.series.contestants.len()];
+    let contestant = &games.series.contestants[moment.saved.side_at(seat)];
     let player = || contestant.player(game_seed(games.series.seed, moment.game), view.seat);
     let Some((memory, mut player)) = moment.saved.memory(seat).and_then(|memory| Some((memory, player()?))) else {
         return refusal("No script decides here.");

@@ -307,3 +307,28 @@ fn a_saved_position_is_set_up_as_it_was() {
         "{options_seen:?}"
     );
 }
+
+#[test]
+fn a_saved_game_numbers_its_seats_as_the_running_one_does() {
+    let game = |teams: &str| {
+        let text = format!(
+            "const SEATS = 4; const TEAMS = {teams};
+            fn start() {{ #{{ turn: 0 }} }}
+            fn to_move(state) {{ state.turn % 4 }}
+            fn moves(state) {{ if state.turn < 8 {{ [0, 1] }} else {{ [] }} }}
+            fn play(state, move) {{ state.turn += 1; state }}
+            fn payoff(state, seat) {{ seat }}"
+        );
+        plotwright_testing::game("table", &text)
+    };
+    for (teams, sides) in [("[[0, 1], [2, 3]]", vec![0, 1, 0, 1]), ("[[0, 1, 2, 3]]", vec![0, 1, 0, 0, 0, 1, 1, 1])] {
+        let MatchSeries { config, contestants, .. } = series(game(teams), &["const GAME = \"table\";"; 2]);
+        let mut runner = MatchRunner::new(&config, 1, &[&*contestants[0], &*contestants[1]]).unwrap();
+        runner.finish(|_| true).unwrap();
+        let saved = runner.save();
+        assert_eq!((saved.panels().unwrap(), saved.outcomes()), (runner.panels().unwrap(), runner.outcomes()));
+        for (seat, side) in sides.into_iter().enumerate() {
+            assert_eq!((saved.view(seat).unwrap().seat, saved.side_at(seat)), (runner.view(seat).unwrap().seat, side));
+        }
+    }
+}

@@ -155,7 +155,7 @@ impl MatchRunner {
         let fork =
             || (self.matches.iter().map(|game| game.fork()).collect(), self.seats.iter().map(saved_seat).collect());
         let ((matches, seats), bytes) = plotwright_language::with_allocated_bytes(fork);
-        SavedGame { matches, seats, bytes }
+        SavedGame { seating: self.seating.clone(), matches, seats, bytes }
     }
 
     /// Restores a saved game into a new runner for the same game. The seats' time and node counts are not restored.
@@ -291,8 +291,7 @@ impl MatchRunner {
 
     /// The display panel of each seat.
     pub fn panels(&self) -> Result<Vec<Panel>> {
-        let panels: Vec<Vec<Panel>> = self.matches.iter().map(|game| game.panels()).collect::<Result<_>>()?;
-        Ok(self.seating.in_order(panels.into_iter()))
+        self.seating.panels(&self.matches)
     }
 
     /// The outcome so far of each seat.

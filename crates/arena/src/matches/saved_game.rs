@@ -2,7 +2,11 @@
 
 use plotwright_core::{Error, Match, Memory, Move, Outcome, Panel, Position, Reply, Result, Status, Turn};
 
+use super::seating::{SeatAssignment, Seating};
+
+/// Its seats are numbered as those of the `MatchRunner` that saved it.
 pub struct SavedGame {
+    pub(super) seating: Seating,
     pub(super) matches: Vec<Box<dyn Match>>,
     pub(super) seats: Vec<SavedSeat>,
     /// The memory that this copy takes up.
@@ -24,12 +28,17 @@ pub struct SeatView {
 impl SavedGame {
     /// The display panel of each seat.
     pub fn panels(&self) -> Result<Vec<Panel>> {
-        Ok(self.matches.iter().map(|game| game.panels()).collect::<Result<Vec<_>>>()?.concat())
+        self.seating.panels(&self.matches)
     }
 
     /// The outcome so far of each seat.
     pub fn outcomes(&self) -> Vec<Outcome> {
-        self.matches.iter().flat_map(|game| game.outcomes()).collect()
+        self.seating.in_order(self.matches.iter().map(|game| game.outcomes()))
+    }
+
+    /// The side that plays a seat.
+    pub fn side_at(&self, seat: usize) -> usize {
+        self.seating.assignments[seat].side
     }
 
     pub fn memory(&self, seat: usize) -> Option<&Memory> {
@@ -63,8 +72,8 @@ impl SavedGame {
 
     /// The match that a seat plays in, and the seat's number within that match.
     fn match_of(&self, seat: usize) -> (&dyn Match, usize) {
-        let seats_in_each = self.seats.len() / self.matches.len();
-        (&*self.matches[seat / seats_in_each], seat % seats_in_each)
+        let SeatAssignment { match_index, seat, .. } = self.seating.assignments[seat];
+        (&*self.matches[match_index], seat)
     }
 }
 

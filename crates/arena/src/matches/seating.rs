@@ -4,7 +4,7 @@
 //! *stand-ins*. If there are more sides than teams, each takes a seat, and partners still win together. In a race each
 //! side has a match of its own, and takes all its seats.
 
-use plotwright_core::{Contest, Rules, Teams};
+use plotwright_core::{Contest, Match, Panel, Result, Rules, Teams};
 
 /// One seat of one match, and the side that plays it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,6 +15,7 @@ pub struct SeatAssignment {
     pub seat: usize,
 }
 
+#[derive(Clone)]
 pub struct Seating {
     /// All the seats: each side's first seat, in the order of the sides, and then the remaining ones.
     pub assignments: Vec<SeatAssignment>,
@@ -47,6 +48,12 @@ impl Seating {
             by_match[assigned.match_index][assigned.seat] = place;
         }
         Self { assignments, by_match, sides }
+    }
+
+    /// The display panel of each seat, in the order of `assignments`.
+    pub fn panels(&self, matches: &[Box<dyn Match>]) -> Result<Vec<Panel>> {
+        let panels: Vec<Vec<Panel>> = matches.iter().map(|game| game.panels()).collect::<Result<_>>()?;
+        Ok(self.in_order(panels.into_iter()))
     }
 
     /// Flattens the per-seat values of each match into the order of `assignments`.

@@ -12,8 +12,8 @@ use plotwright_core::stopwatch::Stopwatch;
 use plotwright_core::text::has_extension;
 use plotwright_core::{Error, Result, Rules};
 use plotwright_language::{
-    Declarations, Diagnostic, Diagnostics, EntryPoint, Files, Hook, LoadOptions, LoadedScript, Mentions,
-    ScriptSource, SeenFile, Severity, data, functions, game, lints, reader, units, unresolved,
+    Declarations, Diagnostic, Diagnostics, EntryPoint, Files, Hook, LoadOptions, LoadedScript, Mentions, ScriptSource,
+    SeenFile, Severity, data, functions, game, lints, reader, units, unresolved,
 };
 
 pub use self::model_file::ModelFile;
