@@ -46,7 +46,7 @@ fn loading() -> Result<()> {
         let started = Instant::now();
         match Strategy::load(name, &rules) {
             Ok(_) => println!("load {name}: {:.1?}", started.elapsed()),
-            // One has no model until it is trained.
+            // A strategy whose model has not been trained fails to load.
             Err(error) => println!("load {name}: {}", error.message()),
         }
     }

@@ -137,7 +137,7 @@ impl RankedMoves {
         &self.explanation.plot
     }
 
-    /// As `--json` prints it.
+    /// The ranked moves as `explain --json` prints them.
     pub fn json(&self) -> serde_json::Value {
         let mut json = explain::json(&self.explanation, self.top.unwrap_or(usize::MAX));
         if let Some(payoffs) = &self.payoffs {

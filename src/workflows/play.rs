@@ -258,7 +258,7 @@ impl PlaySummary {
         self.summary.games()
     }
 
-    /// Their mean score, as the rules count it.
+    /// The games' mean score, as the rules count it.
     pub fn mean_score(&self) -> f64 {
         self.summary.mean_score()
     }

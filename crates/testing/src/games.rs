@@ -105,7 +105,7 @@ impl<F: FnMut(Turn<'_>) -> Option<Move>> Agents for Deciding<F> {
     }
 }
 
-/// For games that must ask nothing.
+/// Agents that panic if they are asked, for games that must ask nothing.
 pub fn nobody() -> impl Agents {
     Deciding(|_: Turn<'_>| panic!("an agent was asked"))
 }

@@ -39,7 +39,7 @@ pub fn game(name: &str, text: &str) -> Rules {
     try_to_load(name, text).unwrap_or_else(|error| panic!("{error}"))
 }
 
-/// For the suite that every game goes through.
+/// The scripted games that the conformance suite covers.
 pub fn examples() -> Vec<Rules> {
     let alone = DICE.replace("SEATS = 2", "SEATS = 1");
     let reversi = game("reversi", REVERSI).with("size", "4").unwrap();

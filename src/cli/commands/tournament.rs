@@ -134,7 +134,7 @@ impl Tournament {
         Ok(TournamentFile { entries, ..TournamentFile::default() })
     }
 
-    /// For a fresh results folder.
+    /// The name for a fresh results folder, if there is no `--out`.
     fn folder_name(&self) -> String {
         match self.file_path() {
             Some(path) => path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),

@@ -68,7 +68,7 @@ pub struct Pairing {
 
 pub struct Seating {
     pub seed: u64,
-    /// In seat order.
+    /// The entrants of the pairing, in seat order.
     pub entrants: Vec<usize>,
 }
 

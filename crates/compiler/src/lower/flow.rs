@@ -97,7 +97,7 @@ impl<'a> Lowerer<'a, '_> {
             }
             self.code.push(Op::Label(next));
         }
-        // Rhai allows no guard on `_`.
+        // A `_` case always matches, since Rhai allows no `if` guard on it.
         if switch.cases.iter().any(|(pattern, _)| matches!(pattern, Pattern::Anything)) {
             self.code.push(Op::Bail);
         } else {

@@ -144,7 +144,8 @@ impl LiveStrategy {
         lock(&self.0.versions).iter().rev().filter(|version| version.number != number).cloned().collect()
     }
 
-    /// Removes the versions, by number, that failed in a position where another succeeded. The last one stays.
+    /// Withdraws script versions that failed in a position where another version succeeded. It never removes the only
+    /// version left.
     pub(super) fn withdraw(&self, failures: Vec<(u32, Error)>) {
         let mut versions = lock(&self.0.versions);
         let mut withdrawn = Vec::new();
