@@ -44,10 +44,8 @@ impl CancelToken {
     }
 
     /// Whether this token, or any of its ancestors, has been cancelled.
-    #[inline]
     pub fn is_cancelled(&self) -> bool {
-        std::iter::successors(Some(self), |token| token.0.parent.as_ref())
-            .any(|token| token.0.is_set.load(Ordering::Relaxed))
+        self.0.is_set.load(Ordering::Relaxed) || self.0.parent.as_ref().is_some_and(Self::is_cancelled)
     }
 
     /// Makes a token that is cancelled whenever this one is, and that can also be cancelled on its own.

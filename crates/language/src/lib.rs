@@ -28,7 +28,7 @@ pub use load::runnable::{Insertion, Runnable};
 pub use load::script::LoadedScript;
 pub use load::source::{ScriptSource, normalised, scripts_in};
 pub use load::{data, units};
-pub use sandbox::allocator::{MeteredAllocator, with_allocated_bytes};
+pub use sandbox::allocator::{MeteredAllocator, held_bytes, with_allocated_bytes};
 pub use sandbox::engine::{is_taken, silence_caught_panics};
 pub use sandbox::meter::within_time;
 pub use sandbox::prints::{has_prints, take_prints, without_prints};

@@ -33,7 +33,7 @@ pub struct Query<'a> {
 #[derive(Clone, Copy)]
 pub struct Task<'a> {
     pub settings: &'a Settings,
-    pub query: Query<'a>,
+    pub query: &'a Query<'a>,
 }
 
 impl Query<'_> {

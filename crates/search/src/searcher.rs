@@ -33,14 +33,18 @@ impl Searcher {
         settings: &Settings,
         query: Query<'_>,
     ) -> Result<SearchResult> {
-        let task = Task { settings, query };
-        let mut search = |workers: &mut [Worker<'_>]| match settings.method() {
+        let task = Task { settings, query: &query };
+        match query.halt {
+            Some(flag) => until_halted(flag, workers, |workers| self.search_tree(workers, task)),
+            None => self.search_tree(workers, task),
+        }
+    }
+
+    #[inline(always)]
+    fn search_tree(&mut self, workers: &mut [Worker<'_>], task: Task<'_>) -> Result<SearchResult> {
+        match task.settings.method() {
             Method::Beam => self.beam.search(workers, task),
             _ => self.expectimax.search(workers, task),
-        };
-        match query.halt {
-            Some(flag) => until_halted(flag, workers, search),
-            None => search(workers),
         }
     }
 
@@ -51,16 +55,16 @@ impl Searcher {
         settings: &Settings,
         query: Query<'_>,
     ) -> Result<SearchResult> {
-        let is_forced = walker.allowed_moves(query).count() == 1 && !query.pays_for_ranking;
+        let is_forced = walker.allowed_moves(&query).count() == 1 && !query.pays_for_ranking;
         if !is_forced {
-            return self.search_with_choice(&mut walker, Task { settings, query });
+            return self.search_with_choice(&mut walker, Task { settings, query: &query });
         }
         // A forced move counts as one node. It is searched only if the caller asks for its value or a ranking.
         if !query.wants_ranking && !query.wants_value {
-            let best = walker.allowed_moves(query).next().map(|index| walker.line.move_at(index));
+            let best = walker.allowed_moves(&query).next().map(|index| walker.line.move_at(index));
             return Ok(SearchResult { best, nodes: 1, ..SearchResult::default() });
         }
-        Ok(SearchResult { nodes: 1, ..self.search_with_choice(&mut walker, Task { settings, query })? })
+        Ok(SearchResult { nodes: 1, ..self.search_with_choice(&mut walker, Task { settings, query: &query })? })
     }
 
     fn search_with_choice(&mut self, walker: &mut Walker<'_>, task: Task<'_>) -> Result<SearchResult> {

@@ -40,7 +40,7 @@ impl<'a> Walker<'a> {
     }
 
     /// The indexes of the root moves that the query allows.
-    pub(super) fn allowed_moves(&self, query: Query<'_>) -> impl Iterator<Item = usize> {
+    pub(super) fn allowed_moves(&self, query: &Query<'_>) -> impl Iterator<Item = usize> {
         (0..self.line.move_count()).filter(move |&index| query.allows(self.line.move_at(index)))
     }
 

@@ -1,5 +1,7 @@
 //! The state of each seat, and the loop that asks the seats' players for their moves.
 
+use plotwright_core::Choice;
+use plotwright_core::Question;
 use std::time::{Duration, Instant};
 
 use plotwright_core::{
@@ -75,20 +77,26 @@ impl Seat {
         }
     }
 
-    #[inline]
-    fn decide(&mut self, turn: Turn<'_>, is_timed: bool) -> Result<Reply> {
+    #[inline(always)]
+    fn decide(&mut self, turn: Turn<'_>, is_timed: bool) -> Result<Option<Choice>> {
         let wanted = self.wanted();
         if let Some(observer) = &mut self.observer {
             observer.was_asked = true;
         }
-        let Some(decision) = self.ask(is_timed, |player| player.decide(turn, wanted))? else {
-            return Ok(Reply::Forfeit);
+        let Some(player) = &mut self.player else { return Ok(None) };
+        let started = is_timed.then(Instant::now);
+        let mut made = player.decide(turn, wanted);
+        self.stop_clock(started);
+        // The decision is read in place, since copying it would slow the fastest strategies by several percent.
+        let decision = match &mut made {
+            Ok(decision) => decision,
+            Err(error) => return self.forfeit(error.clone()).map(|()| None),
         };
         self.nodes += decision.cost.nodes;
         self.decisions += 1;
         self.overruns += u64::from(decision.cost.has_overrun);
         self.count_plot(turn);
-        if let Some(trace) = decision.trace {
+        if let Some(trace) = decision.trace.take() {
             self.traced.get_or_insert_default().push(TracedDecision {
                 move_number: turn.move_number(),
                 plot: self.player.as_ref().map_or("", |player| player.plot()).to_owned(),
@@ -99,25 +107,29 @@ impl Seat {
         }
         if let Some(observer) = &mut self.observer {
             observer.played = Some(decision.choice.mv);
-            observer.explanation = decision.explanation;
+            observer.explanation = decision.explanation.take();
         }
-        Ok(Reply::Move(decision.choice))
+        Ok(Some(decision.choice))
     }
 
-    /// Calls the player, and times the call if `is_timed`. Returns `None` if the player fails, which is a forfeit.
-    #[inline]
-    fn ask<T>(&mut self, is_timed: bool, question: impl FnOnce(&mut dyn Player) -> Result<T>) -> Result<Option<T>> {
-        let Some(player) = self.player.as_deref_mut() else { return Ok(None) };
+    fn answer(&mut self, turn: Turn<'_>, question: &Question, is_timed: bool) -> Result<Reply> {
+        let Some(player) = &mut self.player else { return Ok(Reply::Forfeit) };
         let started = is_timed.then(Instant::now);
-        let answer = question(player);
+        let answer = player.answer(turn, question);
+        self.stop_clock(started);
+        answer.map(Reply::Answer).or_else(|error| self.forfeit(error).map(|()| Reply::Forfeit))
+    }
+
+    fn stop_clock(&mut self, started: Option<Instant>) {
         if let Some(started) = started {
             self.thinking += started.elapsed();
         }
-        match answer {
-            Ok(answer) => return Ok(Some(answer)),
-            Err(error) => self.fault = Some(blame_player(error)?),
-        }
-        Ok(None)
+    }
+
+    /// Keeps a player's error as the reason for its forfeit. A fatal error is returned instead.
+    fn forfeit(&mut self, error: Error) -> Result<()> {
+        self.fault = Some(blame_player(error)?);
+        Ok(())
     }
 
     #[inline]
@@ -161,13 +173,13 @@ pub fn play_step(game: &mut dyn Match, seats: &mut [Seat], places: &[usize], is_
         match game.advance()? {
             Status::StepEnded => return Ok(decisions),
             Status::Decide(turn) => {
-                let reply = seats[places[turn.seat]].decide(turn, is_timed)?;
-                game.reply(reply);
+                let choice = seats[places[turn.seat]].decide(turn, is_timed)?;
+                game.reply(choice.map_or(Reply::Forfeit, Reply::Move));
                 decisions += 1;
             }
             Status::Ask(turn, question) => {
-                let answer = seats[places[turn.seat]].ask(is_timed, |player| player.answer(turn, &question))?;
-                game.reply(answer.map_or(Reply::Forfeit, Reply::Answer));
+                let reply = seats[places[turn.seat]].answer(turn, &question, is_timed)?;
+                game.reply(reply);
             }
             Status::Replayed(turn, played) => {
                 seats[places[turn.seat]].player.iter_mut().for_each(|player| player.observe_replay(turn, played));

@@ -20,6 +20,12 @@ pub fn held() -> Held {
     HELD.get()
 }
 
+/// The bytes that this thread has allocated, minus those that it has freed.
+#[inline]
+pub fn held_bytes() -> i64 {
+    held().bytes
+}
+
 /// Runs `make`, and returns its value with the net bytes that it allocated (0 without a `MeteredAllocator`).
 pub fn with_allocated_bytes<T>(make: impl FnOnce() -> T) -> (T, usize) {
     let before = held().bytes;

@@ -4,7 +4,7 @@ use plotwright_core::{
     Choice, Cost, Decision, Error, Explanation, Move, PonderListener, Question, Result, Rng, Stats, Stream, Trace,
     Tree, Turn, Wanted,
 };
-use plotwright_language::{EntryPoint, Hook, meter, with_allocated_bytes};
+use plotwright_language::{EntryPoint, Hook, held_bytes, meter};
 use plotwright_search::{Query, RankedMove, Searcher};
 
 use super::answers;
@@ -44,7 +44,9 @@ impl ScriptAgent {
 
     pub fn decide(&mut self, turn: Turn<'_>, wanted: Wanted) -> Result<Decision> {
         let mut tree = turn.position.tree(turn.seat, self.spare_tree.take())?;
-        let (decision, bytes) = with_allocated_bytes(|| self.decide_in(turn, &mut *tree, wanted));
+        let held_before = held_bytes();
+        let decision = self.decide_in(turn, &mut *tree, wanted);
+        let bytes = (held_bytes() - held_before).max(0) as usize;
         if SearchWorkers::was_large(decision.as_ref().map_or(0, |decision| decision.cost.nodes), bytes) {
             self.workers = SearchWorkers::new(self.state.strategy.program(), Searcher::default());
         } else {
@@ -166,21 +168,21 @@ impl ScriptAgent {
         };
 
         let choice = Choice { mv, options: weights.search.move_options };
-        let mut decision = Decision { choice, cost, explanation: None, trace: None };
+        let (mut explanation, mut trace) = (None, None);
         if wants_ranking {
             let splitter = ShareSplitter::new(&mut self.workers.workspace, weights);
             let explained =
                 ranking.and_then(|ranking| explanation_of(mv, &hook_results.chosen, ranking, tree, splitter));
-            decision.explanation = Some(Box::new(explained));
+            explanation = Some(Box::new(explained));
         } else if wants_value {
             meter::start_decision();
             let step = &candidates::steps_along(&[mv], tree, weights)?[0];
             let readings = strategy.primitives_read().map(|index| step.reading(index));
             let readings =
                 readings.filter(|reading| reading.as_ref().err().is_none_or(Error::is_fatal)).collect::<Result<_>>()?;
-            decision.trace = Some(Box::new(Trace { value, readings }));
+            trace = Some(Box::new(Trace { value, readings }));
         }
-        Ok(decision)
+        Ok(Decision { choice, cost, explanation, trace })
     }
 }
 

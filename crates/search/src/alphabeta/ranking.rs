@@ -10,7 +10,7 @@ use crate::{Query, RankedMove, UNBOUNDED_WIN};
 
 impl<V: Value> Descent<'_, '_, V> {
     /// The ranking that the query asks for. It is empty if the budget runs out while it is made.
-    pub fn ranking(&mut self, roots: &mut Roots, query: Query<'_>) -> Result<Vec<RankedMove>> {
+    pub fn ranking(&mut self, roots: &mut Roots, query: &Query<'_>) -> Result<Vec<RankedMove>> {
         match self.rank_roots(roots, query.pays_for_ranking) {
             Err(Stop::Failed(error)) if !error.is_over_budget() => Err(error),
             ranking => Ok(ranking.unwrap_or_default()),

@@ -45,7 +45,7 @@ pub struct PassLimits {
 
 impl Roots {
     /// Starts a search by listing the allowed root moves. Returns false if there are none.
-    pub fn list(&mut self, walker: &mut Walker<'_>, query: Query<'_>) -> Result<bool> {
+    pub fn list(&mut self, walker: &mut Walker<'_>, query: &Query<'_>) -> Result<bool> {
         self.rewards.clear();
         walker.add_rewards(walker.seat, 1, &mut self.rewards)?;
         self.depth = 0;

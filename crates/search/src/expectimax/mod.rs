@@ -95,7 +95,7 @@ impl Expectimax {
     }
 
     /// Repeats the last pass without the probability cutoff. If the budget runs out, the earlier values are kept.
-    fn refine(&mut self, workers: &mut [Worker<'_>], pass: Pass<'_>, query: Query<'_>) -> Result<()> {
+    fn refine(&mut self, workers: &mut [Worker<'_>], pass: Pass<'_>, query: &Query<'_>) -> Result<()> {
         // Use one thread, because the budget is split between threads only when the settings give `nodes`.
         let outcome =
             self.value_roots(workers, Pass { cutoff: Cutoff::EXACT.probability(), threads: 1, ..pass }, query);
@@ -117,7 +117,7 @@ impl Expectimax {
     }
 
     /// Runs one pass. Returns true if any line reached the depth limit, so that a deeper pass would see more.
-    fn value_roots(&mut self, workers: &mut [Worker<'_>], pass: Pass<'_>, query: Query<'_>) -> Result<bool, Stop> {
+    fn value_roots(&mut self, workers: &mut [Worker<'_>], pass: Pass<'_>, query: &Query<'_>) -> Result<bool, Stop> {
         let own = &mut workers[0];
         let batch = own.tree.expand(ROOT)?;
         if self.roots.is_empty() {
@@ -144,7 +144,7 @@ impl Expectimax {
     }
 
     /// Searches the root moves on one thread, with a shared transposition table.
-    fn run_serial(&mut self, worker: &mut Worker<'_>, pass: Pass<'_>, query: Query<'_>) -> Result<bool, Stop> {
+    fn run_serial(&mut self, worker: &mut Worker<'_>, pass: Pass<'_>, query: &Query<'_>) -> Result<bool, Stop> {
         let descent = &mut self.descents[0];
         descent.begin(&pass);
         let first_node = worker.tree.keep_batch();
@@ -161,7 +161,12 @@ impl Expectimax {
     }
 
     /// Searches the root moves in parallel. Each gets an empty table and an equal budget, so results are deterministic.
-    fn run_parallel(&mut self, workers: &mut [Worker<'_>], mut pass: Pass<'_>, query: Query<'_>) -> Result<bool, Stop> {
+    fn run_parallel(
+        &mut self,
+        workers: &mut [Worker<'_>],
+        mut pass: Pass<'_>,
+        query: &Query<'_>,
+    ) -> Result<bool, Stop> {
         let is_open = |&lane: &usize| !self.replies[lane].is_lost && query.allows(self.roots[lane].mv);
         let lanes: Vec<usize> = (0..self.roots.len()).filter(is_open).collect();
         if pass.settings.nodes.is_some() {

@@ -135,18 +135,18 @@ impl<S: Simd, W: Word> Boards<S, W> {
         for (x, sealed) in sealed.iter_mut().enumerate() {
             *sealed = self.hole_cells(x);
         }
+        // The empty cells that are known to be open, with a column of wall on either side.
+        let mut air = [self.splat(0); WIDTH + 2];
+        for x in 0..WIDTH {
+            air[x + 1] = !(self.columns[x] | sealed[x]);
+        }
         loop {
             let mut opened = self.splat(0);
             for x in 0..WIDTH {
-                let air = !(self.columns[x] | sealed[x]);
-                let mut beside = air << 1u32 | air >> 1u32;
-                for neighbour in [x.wrapping_sub(1), x + 1] {
-                    if neighbour < WIDTH {
-                        beside |= !(self.columns[neighbour] | sealed[neighbour]);
-                    }
-                }
-                opened |= sealed[x] & beside;
-                sealed[x] &= !beside;
+                let reached = sealed[x] & (air[x + 1] << 1u32 | air[x + 1] >> 1u32 | air[x + 2] | air[x]);
+                opened |= reached;
+                sealed[x] ^= reached;
+                air[x + 1] |= reached;
             }
             if !self.any(opened) {
                 return sum!(self, x in 0..WIDTH => sealed[x].count_ones());
