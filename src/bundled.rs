@@ -30,7 +30,8 @@ static BUNDLED: LazyLock<Registry> = LazyLock::new(|| {
             dellacherie, el_tetris, bcts, dt10, dt20, random_drop, survivor, brawler, tactician, warlord, champion,
             perfectionist, bookworm, duelist, neural),
         embed!("strategies/2048", ".rhai":
-            two_way, three_way, four_way, random_slide, corner, greedy, expectimax, monte_carlo, scholar, scholar_large),
+            two_way, three_way, four_way, random_slide, corner, greedy, expectimax, monte_carlo, scholar,
+            scholar_large),
         embed!("strategies/connect4", ".rhai": random_column, centrist, connoisseur),
         embed!("strategies/holdem", ".rhai": random_bet, caller, raiser, prudent, shark),
     ];

@@ -3,7 +3,7 @@
 use plotwright_arena::game_seed;
 use plotwright_core::threads::with_large_stack;
 use plotwright_core::{
-    Action, End, Error, Outcome, Player, Reply, Result, SeatControl, Setup, State, Status, Turn, Wanted,
+    Action, Contest, End, Error, Outcome, Player, Reply, Result, SeatControl, Setup, State, Status, Turn, Wanted,
 };
 
 use crate::workflows::options::{Options, check_range};
@@ -24,12 +24,15 @@ use crate::{Entrant, Rules};
 /// ```
 ///
 /// # Errors
-/// A method that plays on fails if the game's own rules do, or with the error of an entrant that cannot decide.
+/// A method that plays on fails if the game's own rules do, and the game then cannot go on. An entrant that fails only
+/// forfeits; [`Match::fault`] gives its error.
 pub struct Match {
     game: Box<dyn plotwright_core::Match>,
     rules: plotwright_core::Rules,
     /// The player at each seat; `None` where the caller decides.
     players: Vec<Option<Box<dyn Player>>>,
+    /// For each seat, the error that made its entrant forfeit.
+    faults: Vec<Option<Error>>,
     turn: Option<(usize, State)>,
 }
 
@@ -59,7 +62,7 @@ impl Match {
         let seats = players.iter().map(|player| SeatControl::of_agent(player.as_deref())).collect();
         let setup = Setup { seed, seats, max_moves: None, record: false, start: None, opening: 0 };
         let game = with_large_stack(|| rules.set.start(&setup))?;
-        let mut started = Self { game, rules: rules.clone(), players, turn: None };
+        let mut started = Self { game, rules: rules.clone(), faults: vec![None; players.len()], players, turn: None };
         started.play_on()?;
         Ok(started)
     }
@@ -72,7 +75,7 @@ impl Match {
     /// Plays the waiting seat's move, and goes on to the caller's next turn. An action that is not legal is refused,
     /// and changes nothing.
     pub fn apply(&mut self, action: Action) -> Result<()> {
-        let (_, view) = self.turn.as_ref().ok_or_else(|| Error::input("the game is over"))?;
+        let (_, view) = self.turn.as_ref().ok_or_else(|| Error::input("the game waits for no move"))?;
         self.game.reply(Reply::Move(view.legal_move(action)?.into()));
         self.play_on()
     }
@@ -82,12 +85,27 @@ impl Match {
         self.game.is_over()
     }
 
-    /// Each seat's score so far, as the rules count it. In a game that payoffs decide, these are the payoffs.
+    /// Each seat's score so far, as the rules count it.
     pub fn scores(&self) -> Vec<i64> {
         self.outcomes().iter().map(|outcome| outcome.score).collect()
     }
 
-    /// How each seat's game has ended so far. In Tetris, this says who has survived.
+    /// What the game is worth to each seat so far. In a Tetris battle, that is 1 for the survivor and -1 for a seat
+    /// that has lost. In any other game it is the score.
+    pub fn payoffs(&self) -> Vec<i64> {
+        if self.rules.properties().contest != Contest::Survival || self.players.len() == 1 {
+            return self.scores();
+        }
+        let payoff = |end: End| i64::from(end == End::Survived) - i64::from(matches!(end, End::Lost | End::Forfeit));
+        self.ends().into_iter().map(payoff).collect()
+    }
+
+    /// Why the entrant at this seat has forfeited, if it has.
+    pub fn fault(&self, seat: usize) -> Option<&Error> {
+        self.faults.get(seat)?.as_ref()
+    }
+
+    /// How each seat's game has ended so far.
     pub fn ends(&self) -> Vec<End> {
         self.outcomes().iter().map(|outcome| outcome.end).collect()
     }
@@ -104,13 +122,15 @@ impl Match {
     }
 
     fn play_on(&mut self) -> Result<()> {
-        let Self { game, rules, players, turn: waiting } = self;
+        let Self { game, rules, players, faults, turn: waiting } = self;
         *waiting = None;
         with_large_stack(|| {
             while !game.is_over() {
-                let reply = match game.advance()? {
+                let (seat, reply) = match game.advance()? {
                     Status::Decide(turn) => match &mut players[turn.seat] {
-                        Some(player) => Reply::Move(player.decide(turn, Wanted::Move)?.choice),
+                        Some(player) => {
+                            (turn.seat, player.decide(turn, Wanted::Move).map(|made| Reply::Move(made.choice)))
+                        }
                         None => {
                             *waiting = Some((turn.seat, State::seen_at(turn, rules)));
                             return Ok(());
@@ -118,8 +138,8 @@ impl Match {
                     },
                     // The caller's seats leave such questions, like where to send an attack, to the game's default.
                     Status::Ask(turn, question) => match &mut players[turn.seat] {
-                        Some(player) => Reply::Answer(player.answer(turn, &question)?),
-                        None => Reply::Answer(None),
+                        Some(player) => (turn.seat, player.answer(turn, &question).map(Reply::Answer)),
+                        None => (turn.seat, Ok(Reply::Answer(None))),
                     },
                     Status::Forecast(turn) => {
                         players[turn.seat].iter_mut().for_each(|player| player.forecast(turn));
@@ -127,11 +147,18 @@ impl Match {
                     }
                     Status::Replayed(..) | Status::StepEnded => continue,
                 };
-                game.reply(reply);
+                match reply {
+                    Err(error) if !error.is_fatal() => {
+                        (faults[seat], players[seat]) = (Some(error), None);
+                        game.reply(Reply::Forfeit);
+                    }
+                    reply => game.reply(reply?),
+                }
             }
             for (seat, player) in players.iter_mut().enumerate() {
                 if let Some(player) = player {
-                    player.finish(Turn { position: &*game.view(seat)?, seat })?;
+                    // A match keeps no statistics, so a mistake in making them does not matter.
+                    let _ = player.finish(Turn { position: &*game.view(seat)?, seat });
                 }
             }
             Ok(())

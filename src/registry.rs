@@ -52,7 +52,7 @@ impl Registry {
     ///     }
     ///     fn payoff(&self, heap: &Heap, seat: usize) -> i64 { i64::from(heap.matches == 0 && heap.seat != seat) }
     ///     fn primitives(&self) -> PrimitiveTable<Heap, i64> {
-    ///         PrimitiveTable::new().board("spare", "Matches above a multiple of four", |heap: &Heap, _| heap.matches % 4)
+    ///         PrimitiveTable::new().board("spare", "Matches modulo four", |heap: &Heap, _| heap.matches % 4)
     ///     }
     /// }
     ///

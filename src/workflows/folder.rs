@@ -19,6 +19,7 @@ use crate::{Results, Tournament};
 pub enum Destination {
     Folder(PathBuf),
     /// The first of `results/NAME-1`, `results/NAME-2` and so on that does not exist.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command line names no folder"))]
     Fresh(String),
 }
 

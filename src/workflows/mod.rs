@@ -7,7 +7,8 @@ pub mod options;
 pub mod compare;
 pub mod explain;
 pub mod folder;
-pub mod ladder;
+#[cfg(feature = "cli")]
+mod ladder;
 pub mod play;
 pub mod progress;
 pub mod tournament;

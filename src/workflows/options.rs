@@ -278,6 +278,9 @@ pub fn check_range(option: &str, value: Option<u64>, range: RangeInclusive<u64>)
     if value.is_none_or(|value| range.contains(&value)) {
         return Ok(());
     }
+    if range.start() == range.end() {
+        return Err(Error::usage(format!("`{option}` must be {}", range.start())));
+    }
     Err(Error::usage(format!("`{option}` must be from {} to {}", grouped(range.start()), grouped(range.end()))))
 }
 

@@ -1,7 +1,7 @@
 //! Plays one entrant's games alone, and sums them up.
 
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::Instant;
@@ -11,8 +11,7 @@ use plotwright_arena::{
     EntrantSpec, Ledger, Lineup, MatchConfig, MatchRunner, Order, Record, Roster, RosterOptions, Update, smoke_test,
 };
 use plotwright_core::text::{grouped, printable};
-use plotwright_core::threads::with_large_stack;
-use plotwright_core::{CancelToken, End, Error, Grid, Ranking, Result, cancel, limits};
+use plotwright_core::{CancelToken, End, Grid, Ranking, Result, cancel, limits};
 use plotwright_files::protect_input;
 use plotwright_script::Log;
 use plotwright_ui::format::hooks_json;
@@ -282,16 +281,16 @@ impl PlaySummary {
     /// # Errors
     /// Unless the games were played [`for_report`](Play::for_report), or if the file cannot be written.
     #[cfg(feature = "pages")]
-    pub fn write_report(self, path: impl AsRef<Path>) -> Result<()> {
+    pub fn write_report(self, path: impl AsRef<std::path::Path>) -> Result<()> {
         let path = path.as_ref();
         let mut standings = self.ledger.standings();
         if standings.games != self.summary.games() {
-            return Err(Error::usage("a report needs games that were played `for_report`"));
+            return Err(crate::Error::usage("a report needs games that were played `for_report`"));
         }
         standings.notices.clear();
         protect_input(path)?;
         let report = || plotwright_ui::web::Report::of_solo_games(&self.lineup, self.seed, &standings, &self.playbacks);
-        cancel::regardless(|| with_large_stack(|| report()?.write(path)))
+        cancel::regardless(|| plotwright_core::threads::with_large_stack(|| report()?.write(path)))
     }
 }
 

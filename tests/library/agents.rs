@@ -1,6 +1,8 @@
 use std::sync::{Arc, Mutex};
 
-use plotwright::{Action, Agent, End, Entrant, Error, Format, Play, Result, Results, Rng, Rules, State, Tournament};
+use plotwright::{
+    Action, Agent, End, Entrant, Error, Format, Match, Play, Result, Results, Rng, Rules, State, Tournament,
+};
 
 use crate::{AtRandom, at_random, every_kind_of_game, games_of};
 
@@ -55,7 +57,8 @@ fn a_folder_with_an_agent_resumes_but_not_with_another_version_of_it() {
 
 #[test]
 fn an_error_or_an_illegal_action_forfeits_that_game_alone() {
-    let mistakes: [(Choose, &str); 2] = [(|| Ok(Action(99)), "99"), (|| Err(Error::input("no idea")), "no idea")];
+    let mistakes: [(Choose, &str); 3] =
+        [(|| Ok(Action(99)), "99"), (|| Err(Error::input("no idea")), "no idea"), (|| panic!("a bug"), "a bug")];
     for (choose, reason) in mistakes {
         let folder = tempfile::tempdir().unwrap();
         let results = swiss(Entrant::agent("stubborn", "1", move || Stubborn(choose))).run_in(folder.path()).unwrap();
@@ -68,6 +71,13 @@ fn an_error_or_an_illegal_action_forfeits_that_game_alone() {
             }
         };
         results.for_each_game(check).unwrap();
+
+        let seats = [None, Some(Entrant::agent("stubborn", "1", move || Stubborn(choose)))];
+        let mut game = Match::with_seats(&Rules::load("connect4").unwrap(), 1, seats).unwrap();
+        game.apply(Action(4)).unwrap();
+        assert!(
+            game.is_over() && game.ends()[1] == End::Forfeit && game.fault(1).unwrap().to_string().contains(reason)
+        );
     }
 }
 

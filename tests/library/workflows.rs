@@ -2,8 +2,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 
 use plotwright::{
-    CancelToken, Compare, Entrant, ErrorKind, Explain, Format, Play, Progress, Stage, Standings, Tournament, Train,
-    Tune, Verdict,
+    CancelToken, Compare, Entrant, ErrorKind, Explain, Format, Play, Progress, Rules, Stage, Standings, Tournament,
+    Train, Tune, Verdict,
 };
 
 use crate::{AtRandom, at_random, games_of};
@@ -127,6 +127,8 @@ fn a_wrong_option_is_an_error_and_never_a_panic() {
         Tune::new("dellacherie").population(1).run().err(),
         Train::new("scholar").minutes(f64::INFINITY).run().err(),
     ];
+    assert!(Play::new(at_random()).run().err().unwrap().to_string().contains("rules"));
+    assert!(Rules::load("2048").unwrap_err().to_string().contains("rule sets are: standard, classroom"));
     for (number, error) in refused.iter().enumerate() {
         assert!(error.is_some(), "case {number} was not refused");
     }
@@ -145,7 +147,8 @@ proptest::proptest! {
             let folder = tempfile::tempdir().unwrap();
             std::fs::write(folder.path().join("mine.ron"), rules.to_ron()).unwrap();
             let fields = |text: String| text.lines().filter(|line| line.starts_with("    ")).collect::<String>();
-            assert_eq!(fields(plotwright::Rules::load(folder.path().join("mine.ron")).unwrap().to_ron()), fields(rules.to_ron()));
+            let reread = Rules::load(folder.path().join("mine.ron")).unwrap();
+            assert_eq!(fields(reread.to_ron()), fields(rules.to_ron()));
         }
     }
 }

@@ -211,7 +211,8 @@ impl Error {
     /// Suggests the known name that is spelled most like `name`. If none is close, a short list is shown in full.
     pub fn suggest<S: AsRef<str>>(self, name: &str, known: impl IntoIterator<Item = S>) -> Self {
         let known: Vec<S> = known.into_iter().collect();
-        let known: Vec<&str> = known.iter().map(AsRef::as_ref).collect();
+        let mut seen = std::collections::HashSet::new();
+        let known: Vec<&str> = known.iter().map(AsRef::as_ref).filter(|name| seen.insert(*name)).collect();
         match closest(name, known.iter().copied()) {
             Some(near) => self.did_you_mean(name, near),
             None if (1..=24).contains(&known.len()) => self.help(format!("choose from: {}", known.join(", "))),

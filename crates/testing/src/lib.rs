@@ -1,4 +1,5 @@
 //! What the tests of the other crates share.
+#![cfg(feature = "checkout")]
 
 // Lets this crate include the games in `examples/`, which name the library.
 extern crate plotwright_core as plotwright;

@@ -25,7 +25,7 @@ pub fn default_rules(entries: &[EntrantSpec], options: &RosterOptions) -> Result
         return Ok(FoundRules { rules: rules_of_a_class(entries, options)?, strategy: None });
     }
     let mut first_error = None;
-    for entry in entries.iter().filter(|entry| !entry.is_human()) {
+    for entry in entries.iter().filter(|entry| !entry.is_human() && !matches!(entry.ready, Some(Ready::Program(_)))) {
         if let Some(Ready::Strategy(strategy)) = &entry.ready {
             return Ok(FoundRules { rules: strategy.rules().clone(), strategy: None });
         }
@@ -41,7 +41,7 @@ pub fn default_rules(entries: &[EntrantSpec], options: &RosterOptions) -> Result
         return Err(error);
     }
     match options.registry.games().iter().find_map(|game| game.rules_for_people) {
-        Some(name) if !entries.is_empty() => named(name),
+        Some(name) if entries.iter().any(EntrantSpec::is_human) => named(name),
         _ => Err(Error::input("there is no script yet to take the rules from").help("add one, or give `--rules`")),
     }
 }

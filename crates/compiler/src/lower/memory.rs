@@ -7,7 +7,8 @@ use crate::ir::{Binary, CELL_BYTES, Comparison, Label, Op, Reg, Source, Type, Un
 use crate::{Shape, natives};
 
 const MAX_FRAME_CELLS: usize = 1 << 15;
-/// The larger frame limit for the entry function under `ArrayCapacity::Ample`. That function is never on the stack twice.
+/// The larger frame limit for the entry function under `ArrayCapacity::Ample`. That function is never on the stack
+/// twice.
 const MAX_FIRST_FRAME_CELLS: usize = 1 << 20;
 /// The most fields in a map that may be copied, since each field needs its own code.
 const MOST_FIELDS_COPIED: usize = 200;

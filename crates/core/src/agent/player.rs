@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use super::decision::{Decision, Stats, Wanted};
-use crate::{Action, Move, Question, Result, Rng, Rules, State, Turn};
+use crate::{Action, Error, Move, Question, Result, Rng, Rules, State, Turn};
 
 /// The state that a player keeps between decisions. Only a player of the same type can downcast and read it.
 pub type Memory = Arc<dyn Any + Send + Sync>;
@@ -75,7 +75,7 @@ pub trait Agent: Send {
     /// from there plays the same games every time.
     ///
     /// # Errors
-    /// An error, or an action that is not legal, forfeits this game.
+    /// An error, a panic or an action that is not legal forfeits this game.
     fn choose(&mut self, view: &State, seat: usize, rng: &mut Rng) -> Result<Action>;
 
     /// Called with the final position when the game ends, unless the agent forfeited.
@@ -92,12 +92,20 @@ pub struct AgentPlayer<A> {
 impl<A: Agent> Player for AgentPlayer<A> {
     fn decide(&mut self, turn: Turn<'_>, _wanted: Wanted) -> Result<Decision> {
         let view = State::seen_at(turn, &self.rules);
-        let action = self.agent.choose(&view, turn.seat, &mut self.rng)?;
+        let action = catching_panics(|| self.agent.choose(&view, turn.seat, &mut self.rng))??;
         Ok(turn.position.legal_move(action)?.into())
     }
 
     fn finish(&mut self, turn: Turn<'_>) -> Result<Stats> {
-        self.agent.finish(&State::seen_at(turn, &self.rules), turn.seat);
+        catching_panics(|| self.agent.finish(&State::seen_at(turn, &self.rules), turn.seat))?;
         Ok(Stats::new())
     }
+}
+
+/// A bug in one agent must not end a whole tournament.
+fn catching_panics<T>(work: impl FnOnce() -> T) -> Result<T> {
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)).map_err(|panic| {
+        let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref().copied());
+        Error::script(format!("the agent panicked: {}", text.unwrap_or("no reason was given")))
+    })
 }

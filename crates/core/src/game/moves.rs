@@ -41,6 +41,6 @@ impl From<Move> for Choice {
 /// | a script | the integer that its `moves` gives |
 /// | a [`TurnGame`](crate::TurnGame) | the move's place in its `move_names` |
 /// | 2048 | 0 to 3 for up, down, left and right |
-/// | Tetris | `column + 10 × (rotation + 4 × (held + 2 × (spin + 3 × row)))`, where a straight drop has row 0 |
+/// | Tetris | `x + 10 × (rotation + 4 × (held + 2 × (spin + 3 × y)))`, for the cell that the piece turns about |
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Action(pub i64);

@@ -119,7 +119,10 @@ impl Registry {
             }
         }
         let known = self.games().iter().flat_map(|game| &game.rule_sets).chain(self.game_scripts());
-        Err(Error::input(format!("there is no rule set named `{name}`")).suggest(name, known.map(|set| &set.name)))
+        let error = Error::input(format!("there is no rule set named `{name}`"));
+        let Ok(game) = self.game(name) else { return Err(error.suggest(name, known.map(|set| &set.name))) };
+        let names: Vec<&str> = game.rule_sets.iter().map(|set| &*set.name).collect();
+        Err(error.help(format!("that is a game, whose rule sets are: {}", names.join(", "))))
     }
 
     pub fn rules_of_script(&self, text: GameText) -> Result<Rules> {

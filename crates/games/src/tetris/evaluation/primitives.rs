@@ -107,7 +107,7 @@ pub static TABLE: &[TetrisPrimitive] = &[
         kernel!(|boards| boards.flush_heights())),
     measured("well_column", Int, "The x of the lowest column; the leftmost of equals",
         kernel!(|boards| boards.well_column())),
-    measured("well_depth", Int, "Consecutive rows, from the top of the lowest column up, that are full except in that column",
+    measured("well_depth", Int, "Consecutive rows above the lowest column that are full except in that column",
         kernel!(|boards| boards.well_depth())),
     measured("stack_bumpiness", Int, "`bumpiness` as if the lowest column were not there",
         kernel!(|boards| boards.stack_bumpiness(false))),

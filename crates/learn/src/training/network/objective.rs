@@ -50,7 +50,8 @@ impl Objective {
     pub fn target(&self, replies: &[f64]) -> Target {
         let mean = |of: fn(f64) -> f64| replies.iter().map(|&reply| of(reply)).sum::<f64>() / replies.len() as f64;
         let value = match self.goal {
-            // The log probability of losing separates very safe boards, where the moves survived would be too noisy.
+            // The target is minus the log of the probability of losing. Unlike a count of moves survived, that still
+            // tells very safe boards apart.
             LearningGoal::Survival => -libm::log(LOSS_DISCOUNT * mean(|reply| libm::exp(-reply.clamp(0.0, 500.0)))),
             LearningGoal::Reward => REWARD_DISCOUNT * mean(|reply| reply),
             LearningGoal::Result if self.counts_score => mean(|reply| reply),
