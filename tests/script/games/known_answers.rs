@@ -16,7 +16,7 @@ fn noughts_and_reversi_have_their_known_counts() {
 
 #[test]
 fn connect4_has_its_known_counts_and_is_solved_as_the_solver_does() {
-    let known: Value = serde_json::from_str(include_str!("../../../../../tests/data/connect4.json")).unwrap();
+    let known: Value = serde_json::from_str(include_str!("../../data/connect4.json")).unwrap();
     let rules = rules("connect4");
     assert_eq!(json!(counts(&rules, 8)), known["perft"]);
     let solver = strategy(&rules, "const SEARCH = #{ depth: 42 };");
@@ -33,7 +33,7 @@ fn connect4_has_its_known_counts_and_is_solved_as_the_solver_does() {
 
 #[test]
 fn holdem_pays_what_the_acpc_dealer_does() {
-    let known: Value = serde_json::from_str(include_str!("../../../../../tests/data/holdem.json")).unwrap();
+    let known: Value = serde_json::from_str(include_str!("../../data/holdem.json")).unwrap();
     let compiled = rules("holdem hands=1");
     for rules in [compiled.clone(), compiled.interpreted().unwrap()] {
         for case in known["cases"].as_array().unwrap() {
