@@ -70,7 +70,7 @@ pub trait Position: Any + Send + Sync {
         serde_json::Map::new()
     }
 
-    /// A short name for a move of the seat to move.
+    /// A short name for one of `moves`.
     fn move_name(&self, mv: Move) -> Result<String>;
 
     fn draw(&self, seat: usize) -> Result<Panel>;

@@ -155,7 +155,11 @@ impl<G: TurnGame> Position for StatePosition<G> {
         Ok(turn_fields)
     }
 
+    /// A `TurnGame` does not name the outcomes of chance, so they go by their place in its `chances`.
     fn move_name(&self, mv: Move) -> Result<String> {
+        if !self.game().chances(&self.state).is_empty() {
+            return Ok(format!("outcome {}", mv.0));
+        }
         Ok(self.game().moves(&self.state).get(mv.0 as usize).map(ToString::to_string).unwrap_or_default())
     }
 

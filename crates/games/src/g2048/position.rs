@@ -182,7 +182,12 @@ impl Position for TilePosition {
     }
 
     fn move_name(&self, mv: Move) -> Result<String> {
-        Ok(DIRECTIONS[mv.0 as usize].to_owned())
+        if self.tiles_due == 0 {
+            return Ok(DIRECTIONS[mv.0 as usize].to_owned());
+        }
+        let [rank, cell, ..] = mv.0.to_le_bytes();
+        let size = self.board.size() as u8;
+        Ok(format!("{} at ({}, {})", tile_of(rank), cell / size, cell % size))
     }
 
     fn draw(&self, seat: usize) -> Result<Panel> {

@@ -1,5 +1,7 @@
 //! What every game must do under every rule set. Named sets join this suite through the registry.
 
+use std::collections::HashSet;
+
 use plotwright_core::{
     Actor, Choice, Contest, End, GivenPosition, Key, Match, Moment, Move, MoveBatch, MoveOptions, Outcome, Position,
     PrimitiveKind, Question, ROOT, Reply, Rng, Rules, SeatControl, Setup, Stream, Successor, Turn, TurnValue,
@@ -193,6 +195,8 @@ fn check_and_play(position: &mut dyn Position, rng: &mut Rng) -> bool {
             let odds = position.odds().unwrap();
             assert_eq!(odds.len(), moves.len());
             assert!((odds.iter().sum::<f64>() - 1.0).abs() < 1e-12);
+            let names: HashSet<String> = moves.iter().map(|&mv| position.move_name(mv).unwrap()).collect();
+            assert!(names.len() == moves.len() && !names.contains(""), "each outcome needs a name of its own");
             let before = position.fork();
             position.sample(rng).unwrap();
             let leads_there = |&mv: &Move| {
