@@ -4,11 +4,13 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
-use plotwright_arena::{Contestant, EntrantSpec, Ready, Roster};
+use plotwright_arena::{Contestant, EntrantSpec, Ready, Roster, RosterOptions};
 use plotwright_core::{AgentPlayer, Error, Player, Result, Rng, Stream};
+use plotwright_language::{ModelChoice, ScriptSource};
+use plotwright_script::Overrides;
 
 use crate::workflows::options::Options;
-use crate::{Agent, Strategy};
+use crate::{Agent, Rules, Strategy};
 
 /// A player of any kind. Make one with `into()` from a [`Strategy`], or from a text or path as the commands take it: a
 /// bundled name, a script's file, a folder of scripts or `tbp:COMMAND`. [`Entrant::agent`] makes one of Rust code.
@@ -40,6 +42,27 @@ impl Entrant {
             })
         };
         Self(EntrantSpec { ready: Some(Ready::Program(Arc::new(for_rules))), ..entry })
+    }
+
+    /// A script or a Python class that is loaded once the rules are known.
+    #[doc(hidden)]
+    pub fn from_source(source: ScriptSource) -> Self {
+        let entry = EntrantSpec::new(Path::new(&source.name()));
+        Self(EntrantSpec { ready: Some(Ready::Source(source)), ..entry })
+    }
+
+    /// The same script, with these weights, search keys and plot.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_overrides(self, overrides: Overrides) -> Self {
+        Self(EntrantSpec { overrides, ..self.0 })
+    }
+
+    /// Loads the script to find its mistakes, under `rules` or else its own. Its model need not be trained yet.
+    #[doc(hidden)]
+    pub fn check(&self, rules: Option<&Rules>) -> Result<()> {
+        let options = Options { rules: rules.map(|rules| rules.0.clone()), ..Options::default() };
+        Roster::one(&self.0, &RosterOptions { model: ModelChoice::Unread, ..options.loading() }).map(drop)
     }
 
     /// The same entrant, under another name in tables.

@@ -33,6 +33,7 @@ mod entrant;
 mod matches;
 mod playthrough;
 mod registry;
+mod replay;
 mod results;
 mod rules;
 mod standings;
@@ -40,18 +41,21 @@ mod strategy;
 mod workflows;
 
 #[cfg(feature = "cli")]
-pub use cli::run_command_line;
+pub use cli::{run_arguments, run_command_line};
 pub use entrant::Entrant;
-pub use matches::Match;
+pub use matches::{Match, Table};
 pub use playthrough::Playthrough;
-pub use plotwright_arena::{Executor, Format, Job, JobResult, Lineup, PackedLineup, Record, Side, Standing, Verdict};
+pub use plotwright_arena::{
+    Executor, Format, Job, JobResult, Lineup, PackedLineup, PlayedMove, Record, Side, Standing, Verdict,
+};
 pub use plotwright_core::{
-    Action, Actor, Agent, CancelToken, Candidate, End, Error, ErrorKind, Goal, Observation, ObservationPart,
+    Action, Actor, Agent, CancelToken, Candidate, End, Error, ErrorKind, Goal, MoveKind, Observation, ObservationPart,
     PrimitiveTable, Ranking, Reading, Result, Rng, RuleFields, Share, State, TurnGame,
 };
 pub use plotwright_language::MeteredAllocator;
 pub use plotwright_script::Event;
 pub use registry::Registry;
+pub use replay::Replay;
 pub use results::Results;
 pub use rules::Rules;
 pub use standings::Standings;

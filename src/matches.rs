@@ -1,6 +1,8 @@
 //! A game that waits for its caller's decisions, as a learning environment needs.
 
-use plotwright_arena::game_seed;
+use std::sync::Arc;
+
+use plotwright_arena::{Contestant, game_seed};
 use plotwright_core::threads::with_large_stack;
 use plotwright_core::{
     Action, Contest, End, Error, Outcome, Player, Reply, Result, SeatControl, Setup, State, Status, Turn, Wanted,
@@ -36,6 +38,62 @@ pub struct Match {
     turn: Option<(usize, State)>,
 }
 
+/// The rules and the loaded entrants of a series of [`Match`]es, so that starting one loads nothing. Cheap to clone.
+#[derive(Clone)]
+pub struct Table {
+    rules: plotwright_core::Rules,
+    /// The contestant at each seat; `None` where the caller decides.
+    seats: Vec<Option<Arc<dyn Contestant>>>,
+    max_moves: Option<u64>,
+}
+
+impl Table {
+    /// Loads the entrants of these seats, in order. `None` is a seat of the caller's.
+    ///
+    /// # Errors
+    /// If the rules do not allow this many seats, or an entrant does not load.
+    pub fn new(Rules(rules): &Rules, seats: impl IntoIterator<Item = Option<Entrant>>) -> Result<Self> {
+        let seats: Vec<Option<Entrant>> = seats.into_iter().collect();
+        let allowed = &rules.properties().seats;
+        check_range("seats", Some(seats.len() as u64), *allowed.start() as u64..=*allowed.end() as u64)?;
+        let options = Options { rules: Some(rules.clone()), ..Options::default() };
+        let load = |entrant: &Option<Entrant>| entrant.as_ref().map(|entrant| entrant.contestant(&options)).transpose();
+        Ok(Self { rules: rules.clone(), seats: seats.iter().map(load).collect::<Result<_>>()?, max_moves: None })
+    }
+
+    /// The same table, on which a game is capped once a seat has made this many moves.
+    #[must_use]
+    pub fn with_max_moves(self, max_moves: u64) -> Self {
+        Self { max_moves: Some(max_moves), ..self }
+    }
+
+    /// The same table, with everyone moved on by this many seats.
+    #[must_use]
+    pub fn rotated(&self, seats: usize) -> Self {
+        let mut rotated = self.clone();
+        rotated.seats.rotate_right(seats % self.seats.len());
+        rotated
+    }
+
+    /// Starts a match with the luck of `plotwright play --seed SEED`, in its game with this number, from 0.
+    ///
+    /// # Errors
+    /// If the game's own rules fail.
+    pub fn start(&self, seed: u64, number: u64) -> Result<Match> {
+        let seed = game_seed(seed, number);
+        let player =
+            |(seat, contestant): (usize, &Option<Arc<dyn Contestant>>)| contestant.as_ref()?.player(seed, seat);
+        let players: Vec<_> = self.seats.iter().enumerate().map(player).collect();
+        let seats = players.iter().map(|player| SeatControl::of_agent(player.as_deref())).collect();
+        let setup = Setup { seed, seats, max_moves: self.max_moves, ..Setup::default() };
+        let game = with_large_stack(|| self.rules.set.start(&setup))?;
+        let faults = vec![None; players.len()];
+        let mut started = Match { game, rules: self.rules.clone(), faults, players, turn: None };
+        started.play_on()?;
+        Ok(started)
+    }
+}
+
 impl Match {
     /// A game with the fewest seats that the rules allow, all of them the caller's. Its luck is that of the first game
     /// of `plotwright play --seed SEED`.
@@ -44,27 +102,8 @@ impl Match {
     }
 
     /// A game with these seats, in order. `None` is a seat of the caller's.
-    pub fn with_seats(
-        Rules(rules): &Rules,
-        seed: u64,
-        seats: impl IntoIterator<Item = Option<Entrant>>,
-    ) -> Result<Self> {
-        let seats: Vec<Option<Entrant>> = seats.into_iter().collect();
-        let allowed = &rules.properties().seats;
-        check_range("seats", Some(seats.len() as u64), *allowed.start() as u64..=*allowed.end() as u64)?;
-        let options = Options { rules: Some(rules.clone()), ..Options::default() };
-        let seed = game_seed(seed, 0);
-        let mut players = Vec::new();
-        for (seat, entrant) in seats.iter().enumerate() {
-            let contestant = entrant.as_ref().map(|entrant| entrant.contestant(&options)).transpose()?;
-            players.push(contestant.and_then(|contestant| contestant.player(seed, seat)));
-        }
-        let seats = players.iter().map(|player| SeatControl::of_agent(player.as_deref())).collect();
-        let setup = Setup { seed, seats, max_moves: None, record: false, start: None, opening: 0 };
-        let game = with_large_stack(|| rules.set.start(&setup))?;
-        let mut started = Self { game, rules: rules.clone(), faults: vec![None; players.len()], players, turn: None };
-        started.play_on()?;
-        Ok(started)
+    pub fn with_seats(rules: &Rules, seed: u64, seats: impl IntoIterator<Item = Option<Entrant>>) -> Result<Self> {
+        Table::new(rules, seats)?.start(seed, 0)
     }
 
     /// The seat that the game waits for, and its view. `None` once the game is over.

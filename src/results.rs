@@ -9,7 +9,7 @@ use plotwright_core::{Ranking, Result, cancel};
 use plotwright_files::protect_input;
 use plotwright_ui::text::{csv, standings};
 
-use crate::{Registry, Standings};
+use crate::{Registry, Replay, Standings};
 
 /// The games that a tournament has stored, with their standings. It displays as `plotwright report` prints it.
 ///
@@ -57,6 +57,24 @@ impl Results {
         with_large_stack(|| self.stored.game(number))
     }
 
+    /// One game, by its number from 1, to be played again. It fails if the folder does not hold it.
+    pub fn replay(&self, number: u64) -> Result<Replay> {
+        Ok(Replay { config: self.stored.config.clone(), record: self.game(number)? })
+    }
+
+    /// Calls `visit` with each game, to be played again, in the order of their numbers.
+    pub fn for_each_replay(&self, mut visit: impl FnMut(Replay) -> Result<()> + Send) -> Result<()> {
+        let config = &self.stored.config;
+        with_large_stack(|| self.stored.for_each_whole_game(|record| visit(Replay { config: config.clone(), record })))
+    }
+
+    /// Writes a row for each move of every seat and of chance, in all the games.
+    pub fn write_moves(&self, path: impl AsRef<Path>) -> Result<()> {
+        let path = path.as_ref();
+        self.protect(path)?;
+        with_large_stack(|| csv::write_moves(&self.stored, path))
+    }
+
     /// Writes a row for each game.
     pub fn write_csv(&self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
@@ -81,7 +99,8 @@ impl Results {
         self.json_with(serde_json::Map::new())
     }
 
-    pub(crate) fn json_with(&self, more: serde_json::Map<String, serde_json::Value>) -> impl serde::Serialize {
+    #[doc(hidden)]
+    pub fn json_with(&self, more: serde_json::Map<String, serde_json::Value>) -> impl serde::Serialize {
         standings::Json::of_results(&self.stored, &self.standings.0, more)
     }
 

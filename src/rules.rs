@@ -6,6 +6,7 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
+use plotwright_arena::RuleChange;
 use plotwright_core::threads::with_large_stack;
 use plotwright_core::{GivenPosition, State};
 
@@ -37,6 +38,21 @@ impl Rules {
     /// If the rules have no such field, or it cannot take this value.
     pub fn with(&self, field: &str, value: &str) -> Result<Self> {
         self.0.with(field, value).map(Self)
+    }
+
+    /// A copy with several fields changed at once, since a game may refuse some of them without the others.
+    ///
+    /// # Errors
+    /// As for [`Rules::with`].
+    pub fn with_all(&self, changes: impl IntoIterator<Item = (String, String)>) -> Result<Self> {
+        let changes = Vec::from_iter(changes.into_iter().map(|(field, value)| RuleChange { field, value }));
+        RuleChange::apply_all(&changes, self.0.clone()).map(Self)
+    }
+
+    /// Whether a seat plays on until it is lost, with a score that grows on the way, as in Tetris and 2048. Other games
+    /// pay their seats at the end.
+    pub fn ends_in_loss(&self) -> bool {
+        self.0.properties().ends_in_loss
     }
 
     /// The game's name, as scripts write it in `GAME`.

@@ -22,7 +22,8 @@ pub struct LadderDisplay {
     /// The names of the versions whose verdict (better or worse) has been printed.
     judged: HashSet<String>,
     last_printed: Instant,
-    was_resting: bool,
+    /// How many games had been played when the ladder was last seen at rest.
+    games_at_rest: Option<u64>,
     /// The rules of the ladder on screen. New rules start a new ladder, whose verdicts are printed afresh.
     rules: Option<Rules>,
 }
@@ -34,7 +35,7 @@ impl LadderDisplay {
             screen: console::bar(0, "\n{msg}"),
             judged: HashSet::new(),
             last_printed: Instant::now(),
-            was_resting: false,
+            games_at_rest: None,
             rules: None,
         }
     }
@@ -45,8 +46,10 @@ impl LadderDisplay {
             self.judged.clear();
         }
         let has_news = self.tell_verdicts(snapshot, score_name);
-        let has_come_to_rest = snapshot.is_resting && !self.was_resting;
-        self.was_resting = snapshot.is_resting;
+        // A quick version may play all its games between two snapshots, so that both find the ladder at rest.
+        let games_at_rest = snapshot.is_resting.then_some(snapshot.games);
+        let has_come_to_rest = snapshot.is_resting && self.games_at_rest != games_at_rest;
+        self.games_at_rest = games_at_rest;
         if !self.screen.is_hidden() {
             let rows = plotwright_ui::terminal::height().saturating_sub(ROOM_FOR_NOTICES).max(4);
             self.screen.set_message(ladder::text(snapshot, score_name, rows));

@@ -8,6 +8,7 @@ mod live_games;
 mod options;
 mod workbench_jobs;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -21,7 +22,7 @@ use self::commands::{
 use self::game_options::GameOptions;
 
 const EXAMPLES: &str = "\
-A STRATEGY is a path to a .rhai script, or a bundled name (see `plotwright list`).
+A STRATEGY is a .rhai script, a .py file with an Agent, or a bundled name (see `plotwright list`).
 
 Examples:
   plotwright watch brawler tactician          see two strategies fight
@@ -72,15 +73,22 @@ enum Command {
 ///
 /// Make a [`MeteredAllocator`](crate::MeteredAllocator) the program's allocator, so that scripts keep to their limit
 /// on memory.
-pub fn run_command_line(crate::Registry(registry): &crate::Registry) -> ExitCode {
-    let matches = parser(registry).get_matches();
+pub fn run_command_line(registry: &crate::Registry) -> ExitCode {
+    run_arguments(registry, std::env::args_os().collect()).into()
+}
+
+/// Like [`run_command_line`], but with these arguments, of which the first is the program's name. Returns the exit
+/// status.
+#[doc(hidden)]
+pub fn run_arguments(crate::Registry(registry): &crate::Registry, arguments: Vec<OsString>) -> u8 {
+    let matches = parser(registry).get_matches_from(arguments);
     plotwright_language::silence_caught_panics();
     let outcome = cancel::under(&console::INTERRUPT, || threads::with_large_stack(|| Ok(run(&matches, registry))));
-    let Err(error) = outcome.unwrap_or_else(|error| Err(error.into())) else { return ExitCode::SUCCESS };
+    let Err(error) = outcome.unwrap_or_else(|error| Err(error.into())) else { return 0 };
     console::clear_progress();
     console::notice(format_args!("error: {error:#}"));
     let is_usage = error.downcast_ref().is_some_and(|error: &Error| error.kind() == ErrorKind::Usage);
-    ExitCode::from(if is_usage { 2 } else { 1 })
+    if is_usage { 2 } else { 1 }
 }
 
 fn parser(registry: &Registry) -> clap::Command {

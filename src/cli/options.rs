@@ -40,6 +40,9 @@ pub struct Loading {
     /// Compile nothing: the same games, more slowly
     #[arg(long)]
     interpret: bool,
+    /// Run the Python files that are found in a folder of entrants; they are not sandboxed
+    #[arg(long)]
+    allow_programs: bool,
     /// Let scripts import and extend files anywhere under this folder
     #[arg(long, value_name = "DIR")]
     pub script_root: Option<PathBuf>,
@@ -116,6 +119,7 @@ impl Loading {
                 plot: self.plot.clone(),
                 caps: Caps { budget: self.budget, max_ms: None },
             },
+            allow_programs: self.allow_programs,
             interpret: self.interpret,
             script_root: self.script_root.clone(),
             on_message: Some(Arc::new(|text: &str| console::notice(text))),

@@ -39,10 +39,16 @@ impl Tournament {
     /// # Errors
     /// As for [`Tournament::run`], and if the folder holds another tournament or cannot be written.
     pub fn run_in(&self, folder: impl Into<PathBuf>) -> Result<Results> {
-        let (results, _update) = self.play_into(&Destination::Folder(folder.into()))?;
+        let (results, _update) = self.store_in(folder.into())?;
         #[cfg(feature = "pages")]
         results.write_report(results.folder().join(Folder::REPORT))?;
         Ok(results)
+    }
+
+    /// Like [`Tournament::run_in`], but writes no report. After an update, it also returns what changed, as JSON.
+    #[doc(hidden)]
+    pub fn store_in(&self, folder: PathBuf) -> Result<(Results, Option<serde_json::Value>)> {
+        self.play_into(&Destination::Folder(folder))
     }
 
     /// Plays into the folder without writing a report. After `--update`, it also returns what changed, as JSON.

@@ -30,6 +30,7 @@ pub struct Options {
     pub rules: Option<Rules>,
     pub rule_changes: Vec<RuleChange>,
     pub overrides: Overrides,
+    pub allow_programs: bool,
     pub interpret: bool,
     pub script_root: Option<PathBuf>,
     pub think_ms: Option<u64>,
@@ -86,6 +87,8 @@ macro_rules! common_setters {
             plot(name: &str) => |it| it.options.overrides.plot = Some(name.to_owned());
             /// With `true`, compiles nothing. The games are the same, but slower.
             interpret(interpret: bool) => |it| it.options.interpret = interpret;
+            /// With `true`, the Python files in a folder of entrants are run. They are not sandboxed.
+            allow_programs(allows: bool) => |it| it.options.allow_programs = allows;
             /// Lets scripts import and extend files anywhere under this folder.
             script_root(folder: impl Into<std::path::PathBuf>) => |it| it.options.script_root = Some(folder.into());
             /// The seed of all luck: the same scripts, rules and seed give the same games. By default it is 0, or the
@@ -204,6 +207,7 @@ impl Options {
             rule_changes: self.rule_changes.clone(),
             overrides: self.overrides.clone(),
             allow_bundled: true,
+            allow_programs: self.allow_programs,
             interpret: self.interpret,
             script_root: self.script_root.clone(),
             model: ModelChoice::Declared,

@@ -8,19 +8,21 @@ use std::time::Instant;
 
 use plotwright_arena::controller::{MatchEvent, ReloadLineup, RulesReloader};
 use plotwright_arena::{
-    EntrantSpec, Ledger, Lineup, MatchConfig, MatchRunner, Order, Record, Roster, RosterOptions, Update, smoke_test,
+    EntrantSpec, Ledger, Lineup, MatchConfig, MatchRunner, Order, Record, Roster, RosterOptions, Standings, Update,
+    smoke_test,
 };
 use plotwright_core::text::{grouped, printable};
 use plotwright_core::{CancelToken, End, Grid, Ranking, Result, cancel, limits};
 use plotwright_files::protect_input;
 use plotwright_script::Log;
 use plotwright_ui::format::hooks_json;
-use plotwright_ui::text::summary::Summary;
+use plotwright_ui::text::csv;
+use plotwright_ui::text::summary::{Summary, game_row};
 use plotwright_ui::text::trace::{GameTrace, TraceFile};
 
 use super::options::{Callback, Options, check_range};
 use super::progress::Stage;
-use crate::Entrant;
+use crate::{Entrant, Replay};
 
 /// How many moves a game plays between reports of its progress.
 const MOVES_PER_REPORT: u64 = 64;
@@ -42,7 +44,9 @@ pub struct Play {
     games: u64,
     reloads: bool,
     keeps_playbacks: bool,
+    records_all: bool,
     pub(crate) trace: Option<PathBuf>,
+    pub(crate) csv: Option<PathBuf>,
     on_game: Callback<Record>,
     pub(crate) options: Options,
 }
@@ -52,9 +56,12 @@ pub struct PlaySummary {
     lineup: Lineup,
     seed: u64,
     summary: Summary,
-    /// Filled only if a report is wanted, as are the `playbacks`.
-    ledger: Ledger,
+    /// `None` unless a report is wanted.
+    #[cfg_attr(not(feature = "pages"), expect(dead_code, reason = "only the report reads it"))]
+    standings: Option<Standings>,
     playbacks: Vec<Record>,
+    /// The rows of the CSV file, if one is wanted. They are kept as JSON text, which takes a tenth of the memory.
+    rows: Vec<String>,
     /// The final board, which is shown if only one game is played.
     last_board: Option<Grid>,
     seconds: f64,
@@ -84,7 +91,17 @@ impl Play {
     /// By default it plays one game, with no cap on its moves.
     pub fn new(entrant: impl Into<Entrant>) -> Self {
         let (entrant, options) = (entrant.into(), Options::default());
-        Self { entrant, games: 1, reloads: false, keeps_playbacks: false, trace: None, on_game: None, options }
+        Self {
+            entrant,
+            games: 1,
+            reloads: false,
+            keeps_playbacks: false,
+            records_all: false,
+            trace: None,
+            csv: None,
+            on_game: None,
+            options,
+        }
     }
 
     setters! {
@@ -94,6 +111,10 @@ impl Play {
         reload(reloads: bool) => |it| it.reloads = reloads;
         /// With `true`, keeps the games that `PlaySummary::write_report` needs.
         for_report(keeps: bool) => |it| it.keeps_playbacks = keeps;
+        /// With `true`, records the moves of every game, for [`PlaySummary::replay`].
+        record(records: bool) => |it| it.records_all = records;
+        /// Writes a CSV file with a row for each game.
+        csv(file: impl Into<PathBuf>) => |it| it.csv = Some(file.into());
         /// Writes a CSV file with a row for each decision.
         trace(file: impl Into<PathBuf>) => |it| it.trace = Some(file.into());
         /// Sets a callback that is given each finished game, in order.
@@ -109,7 +130,7 @@ impl Play {
     pub fn run(&self) -> Result<PlaySummary> {
         let options = &self.options;
         check_range("games", Some(self.games), 1..=limits::GAMES)?;
-        self.trace.as_deref().map_or(Ok(()), protect_input)?;
+        [&self.trace, &self.csv].into_iter().flatten().try_for_each(|path| protect_input(path))?;
         options.run(|| {
             let (mut lineup, mut rules_reloader) = self.load()?;
             let seed = options.seed_or(None);
@@ -121,12 +142,17 @@ impl Play {
                     options.tell("interrupted: the summary counts unfinished games as they stand");
                 }
                 let Some(next) = next.filter(|_| first_game < self.games && !cancel::is_cancelled()) else {
-                    return Ok(played);
+                    return self.write_csv(&played).map(|()| played);
                 };
                 options.tell(format_args!("under the rules until now:\n{played}"));
                 lineup = next;
             }
         })
+    }
+
+    fn write_csv(&self, played: &PlaySummary) -> Result<()> {
+        let rows = || played.rows.iter().filter_map(|row| serde_json::from_str(row).ok());
+        self.csv.as_deref().map_or(Ok(()), |path| csv::write_rows(rows, path))
     }
 
     fn load(&self) -> Result<(Lineup, Option<RulesReloader>)> {
@@ -159,11 +185,14 @@ impl Play {
             lineup: lineup.clone(),
             seed,
             summary: Summary::new(rules.info()),
-            ledger: Ledger::new(rules, Ranking::Wins, [contestant.name().to_owned()]),
+            standings: None,
             playbacks: Vec::new(),
+            rows: Vec::new(),
             last_board: None,
             seconds: 0.0,
         };
+        let mut ledger =
+            self.keeps_playbacks.then(|| Ledger::new(rules, Ranking::Wins, [contestant.name().to_owned()]));
         let mut next = None;
         let started = Instant::now();
         let has_new_rules = AtomicBool::new(false);
@@ -171,6 +200,7 @@ impl Play {
         let work = |number: u64, halt: &CancelToken| self.play_one(&run, number, halt);
         self.options.pool().run(Order::Given, numbers, work, |update| {
             if let Update::Done(game) = update {
+                ledger.iter_mut().for_each(|ledger| ledger.add(&game.record));
                 return self.count(game, &mut played).map(|()| true);
             }
             let moves = format!("{} moves", grouped(run.moves.load(Ordering::Relaxed)));
@@ -182,12 +212,13 @@ impl Play {
             Ok(true)
         })?;
         played.seconds = started.elapsed().as_secs_f64();
+        played.standings = ledger.map(|ledger| Standings { notices: Vec::new(), ..ledger.standings() });
         Ok((played, next))
     }
 
     fn play_one<'a>(&self, run: &'a SoloRun<'_>, number: u64, halt: &CancelToken) -> Result<PlayedGame<'a>> {
-        // A game's recorded moves take memory, so only the games that a report shows are recorded.
-        let record = self.keeps_playbacks && number - run.first_game < PLAYBACKS;
+        // A game's recorded moves take memory, so a report records only the games that it shows.
+        let record = self.records_all || (self.keeps_playbacks && number - run.first_game < PLAYBACKS);
         let config = MatchConfig { record, ..run.lineup.config.clone() };
         let seed = plotwright_arena::game_seed(run.seed, number);
         let mut runner = MatchRunner::new(&config, seed, &[&*run.lineup.contestants[0]])?;
@@ -222,10 +253,10 @@ impl Play {
         played.summary.add(side);
         played.last_board = game.last_board;
         self.on_game.iter().for_each(|tell| tell(&game.record));
-        if self.keeps_playbacks {
-            played.ledger.add(&game.record);
+        if self.csv.is_some() {
+            played.rows.push(serde_json::Value::from(game_row(&game.record)).to_string());
         }
-        if !side.tape.is_empty() && side.end != End::Unfinished {
+        if !side.tape.is_empty() && side.end != End::Unfinished && played.playbacks.len() < PLAYBACKS as usize {
             played.playbacks.push(game.record);
         }
         Ok(())
@@ -262,6 +293,11 @@ impl PlaySummary {
         self.summary.mean_score()
     }
 
+    /// One of the games that [`Play::on_game`] was given, to be played again. It needs [`Play::record`].
+    pub fn replay(&self, record: &Record) -> Replay {
+        Replay { config: self.lineup.config.clone(), record: record.clone() }
+    }
+
     /// Every figure, as `--json` prints them before the list of games.
     pub fn json(&self) -> serde_json::Value {
         let contestant = &self.lineup.contestants[0];
@@ -281,15 +317,13 @@ impl PlaySummary {
     /// # Errors
     /// Unless the games were played [`for_report`](Play::for_report), or if the file cannot be written.
     #[cfg(feature = "pages")]
-    pub fn write_report(self, path: impl AsRef<std::path::Path>) -> Result<()> {
+    pub fn write_report(&self, path: impl AsRef<std::path::Path>) -> Result<()> {
         let path = path.as_ref();
-        let mut standings = self.ledger.standings();
-        if standings.games != self.summary.games() {
+        let Some(standings) = &self.standings else {
             return Err(crate::Error::usage("a report needs games that were played `for_report`"));
-        }
-        standings.notices.clear();
+        };
         protect_input(path)?;
-        let report = || plotwright_ui::web::Report::of_solo_games(&self.lineup, self.seed, &standings, &self.playbacks);
+        let report = || plotwright_ui::web::Report::of_solo_games(&self.lineup, self.seed, standings, &self.playbacks);
         cancel::regardless(|| plotwright_core::threads::with_large_stack(|| report()?.write(path)))
     }
 }

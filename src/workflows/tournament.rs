@@ -145,6 +145,7 @@ impl Tournament {
         Options {
             rules: options.rules.clone().or_else(|| terms.rules.clone()),
             overrides: Overrides { caps: options.overrides.caps.or(terms.caps), ..options.overrides.clone() },
+            allow_programs: options.allow_programs || terms.allow_programs,
             think_ms: options.think_ms.or(terms.think),
             seed: options.seed.or(terms.seed),
             max_moves: options.max_moves.or(terms.max_moves),
@@ -166,6 +167,9 @@ impl Tournament {
         }
         let roster = Roster::gather(&self.terms.entries, &loading)?;
         roster.notes.iter().for_each(|note| options.note(printable(note)));
+        for program in &roster.left_out {
+            options.note(format_args!("{} is left out: {}", printable(&program.name), program.error.brief()));
+        }
         // A live ladder waits for a broken file to be mended.
         let broken: Vec<_> = roster.broken.iter().filter(|broken| !is_live || broken.spec.is_none()).collect();
         broken.iter().for_each(|broken| options.tell(format_args!("error: {}\n", broken.error)));

@@ -7,10 +7,10 @@ use std::sync::Arc;
 
 use plotwright_arena::stats::{Moments, Z95};
 use plotwright_arena::{Contestant, EntrantSpec, Roster, ScriptMember};
-use plotwright_core::text::{counted, printable};
+use plotwright_core::text::counted;
 use plotwright_core::{Contest, Error, ErrorKind, Ranking, Result, cancel, limits};
 use plotwright_language::ScriptSource;
-use plotwright_learn::{Checkpoint, Gain, LEAD_SCALE, Space, Tuning, quoted};
+use plotwright_learn::{Checkpoint, Gain, LEAD_SCALE, Space, Tuning};
 use plotwright_script::Strategy;
 use plotwright_ui::format::{figure, percent, with_error};
 use serde_json::{Value, json};
@@ -66,7 +66,7 @@ impl Tune {
         generations(generations: u64) => |it| it.generations = generations;
         /// Adds a rival to play against.
         against(rival: impl Into<Entrant>) => |it| it.rivals.push(rival.into().0);
-        /// The script to write. By default `NAME_tuned.rhai`, beside the original.
+        /// The script to write. By default `NAME_tuned.rhai` or `NAME_tuned.py`, beside the original.
         out(script: impl Into<PathBuf>) => |it| it.out = Some(script.into());
         /// Sets the number of candidates per generation. By default it is four per weight, from 16 to 64.
         population(candidates: u64) => |it| it.population = Some(candidates);
@@ -103,7 +103,7 @@ impl Tune {
         strategy.announce(&options.log());
         let space = Space::new(&strategy)?;
         let rivals = self.rivals(&strategy)?;
-        let output = Output::claim(self.out.clone().unwrap_or_else(|| beside_the_original(&strategy)), options)?;
+        let output = Output::claim(self.out.clone(), &strategy, options)?;
         let tuning = Tuning {
             strategy: &strategy,
             rivals: &rivals,
@@ -121,12 +121,8 @@ impl Tune {
             |share: f64| options.report_share(Stage::Tuning, share, "before and after, on fresh seeds".to_owned());
         let gain = tuning.test(&tuned, &state, tick)?;
         let findings = findings(&gain, &tuning);
-        let mut text = String::new();
-        for line in header(&tuning, &state).iter().chain(&findings) {
-            text += &format!("//! {}\n", printable(line));
-        }
-        text += &format!("const EXTENDS = {};\n", quoted(&output.parent(&spec.source, &strategy, options)?));
-        text += &space.constants(&tuned)?;
+        let comments = header(&tuning, &state).into_iter().chain(findings.clone());
+        let text = output.heading(comments, &spec.source, &strategy, options)? + space.constants(&tuned)?.as_str();
         let script = output.write(&text, &mut state, options)?;
         let json = outcome_json(&script, &state, &tuned, &gain, &tuning);
         let has_gained = is_significant_gain(gain.difference);
@@ -207,11 +203,6 @@ impl fmt::Display for Tuned {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}\nWrote {}", self.findings.join("\n"), self.script.display())
     }
-}
-
-fn beside_the_original(strategy: &Strategy) -> PathBuf {
-    let folder = strategy.path().and_then(Path::parent).unwrap_or(Path::new(""));
-    folder.join(format!("{}_tuned.rhai", strategy.name()))
 }
 
 fn header(tuning: &Tuning<'_>, state: &Checkpoint) -> [String; 2] {

@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use plotwright_core::text::has_extension;
+use plotwright_core::text::{has_extension, printable};
 use plotwright_core::{Error, Result};
 use plotwright_files::{Lock, folder_of, is_free, read_source, stored};
 use plotwright_language::ScriptSource;
-use plotwright_learn::Checkpoint;
+use plotwright_learn::{Checkpoint, quoted};
 use plotwright_script::Strategy;
 
 use super::options::Options;
@@ -20,7 +20,17 @@ pub struct Output {
 }
 
 impl Output {
-    pub fn claim(script: PathBuf, options: &Options) -> Result<Self> {
+    /// Locks the file that `out` names, or else `NAME_tuned` beside the original.
+    pub fn claim(out: Option<PathBuf>, original: &Strategy, options: &Options) -> Result<Self> {
+        let is_python = original.stand_in().is_some();
+        let extension = if is_python { "py" } else { "rhai" };
+        let folder = original.path().and_then(Path::parent).unwrap_or(Path::new(""));
+        let script = out.unwrap_or_else(|| folder.join(format!("{}_tuned.{extension}", original.name())));
+        if has_extension(&script, "py") != is_python {
+            let message =
+                format!("the tuned strategy is in the original's language, so `--out` must end in .{extension}");
+            return Err(Error::usage(message));
+        }
         let checkpoint = script.with_extension("checkpoint.json");
         let Some(lock) = Lock::take_for_file(&script)? else {
             let message = format!("{} is in use by another run of `tune`", script.display());
@@ -46,7 +56,8 @@ impl Output {
         state.write(&self.checkpoint)?;
         let mut path = self.script.clone();
         if !is_free(&path, &state.written) {
-            path = first_of(&self.script, "", ".rhai", |other| is_free(other, &[text]));
+            let ending = if has_extension(&path, "py") { ".py" } else { ".rhai" };
+            path = first_of(&self.script, "", ending, |other| is_free(other, &[text]));
             let edited = self.script.display();
             let other = path.display();
             options.tell(format_args!("note: {edited} changed during the tuning, so the result is in {other}"));
@@ -55,16 +66,42 @@ impl Output {
         Ok(path)
     }
 
-    /// The value for the new script's `EXTENDS`. A script cannot load files outside its folder, so an original that
+    /// The new script up to its weights: the comments, and what makes it a child of the original.
+    pub fn heading(
+        &self,
+        comments: impl Iterator<Item = String>,
+        source: &ScriptSource,
+        strategy: &Strategy,
+        options: &Options,
+    ) -> Result<String> {
+        let marker = if strategy.stand_in().is_some() { "#" } else { "//!" };
+        let comments: String = comments.map(|line| format!("{marker} {}\n", printable(&line))).collect();
+        let Some(class) = strategy.stand_in().map(|stand_in| &stand_in.class.outline().name) else {
+            return Ok(format!("{comments}const EXTENDS = {};\n", quoted(&self.parent(source, strategy, options)?)));
+        };
+        if source.path().is_none() {
+            return Ok(format!("{comments}# Run this where `{class}` is defined.\nclass {class}Tuned({class}):\n"));
+        }
+        let file = quoted(&self.parent(source, strategy, options)?);
+        let original = format!("pw.Agent.from_file(Path(__file__).parent / {file}, {})", quoted(class));
+        Ok(format!(
+            "{comments}from pathlib import Path\n\nimport plotwright as pw\n\n{class} = {original}\n\n\n\
+             class {class}Tuned({class}):\n"
+        ))
+    }
+
+    /// The path by which the new script names the original. A script cannot load files outside its folder, so an original that
     /// lies elsewhere is copied into it.
-    pub fn parent(&self, source: &ScriptSource, strategy: &Strategy, options: &Options) -> Result<String> {
-        let ScriptSource::File(original) = source else { return Ok(source.name()) };
+    fn parent(&self, source: &ScriptSource, strategy: &Strategy, options: &Options) -> Result<String> {
+        if let ScriptSource::Bundled(_) = source {
+            return Ok(source.name());
+        }
         let absolute = |path: &Path| folder_of(path).canonicalize().map_err(Error::io("find", path));
         let folder = absolute(&self.script)?;
         let is_inside = |path: &Path| path.canonicalize().is_ok_and(|path| path.starts_with(&folder));
-        let whole_path = absolute(original)?.join(original.file_name().unwrap_or_default());
-        if let Ok(inner) = whole_path.strip_prefix(&folder)
-            && has_extension(original, "rhai")
+        if let Some(original) = source.path()
+            && let Ok(inner) = absolute(original)?.join(original.file_name().unwrap_or_default()).strip_prefix(&folder)
+            && (has_extension(original, "rhai") || source.is_python())
             && inner.to_str().is_some()
             && strategy.paths().chain(strategy.model_path()).all(is_inside)
         {

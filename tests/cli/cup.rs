@@ -151,3 +151,16 @@ fn the_verdict_says_whether_first_is_really_ahead() {
     assert_eq!(verdict("corner corner --games 3")["headline"], "corner and corner#2 share first place.");
     assert_eq!(verdict("two_way greedy --games 4 --shard 1/2")["headline"], "greedy leads so far.");
 }
+
+#[test]
+fn a_python_entry_is_left_out_or_asks_for_the_package() {
+    let desk = Desk::new();
+    desk.write("class/ada.rhai", r#"const EXTENDS = "greedy";"#)
+        .write("class/bob.rhai", r#"const EXTENDS = "corner";"#);
+    desk.write("class/cy.py", "import plotwright as pw\nclass Cy(pw.Agent): pass").write("class/marks.py", "print(1)");
+    let cup = desk.json("tournament class --games 2");
+    assert_eq!(cup["skipped"].as_array().unwrap().len(), 1);
+    assert!(cup["skipped"][0]["reason"].as_str().unwrap().ends_with("runs only with `--allow-programs`"));
+    desk.fails(1, "tournament class --allow-programs", "built without it");
+    desk.fails(1, "play class/cy.py", "install the Python package");
+}

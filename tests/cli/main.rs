@@ -5,6 +5,7 @@ mod cheats;
 mod check;
 mod cup;
 mod explain;
+mod exports;
 mod files;
 mod games;
 mod goals;

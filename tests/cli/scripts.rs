@@ -271,6 +271,6 @@ fn a_rivals_pieces_to_t_counts_its_queue() {
 }
 
 #[test]
-fn python_is_told_that_it_is_not_rhai() {
-    Desk::new().write("s.py", "x = 1").fails(1, "play s.py", "is Python, and a strategy is a Rhai script");
+fn a_python_file_needs_the_python_package() {
+    Desk::new().write("s.py", "x = 1").fails(1, "play s.py", "install the Python package");
 }

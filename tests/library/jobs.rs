@@ -87,5 +87,5 @@ fn an_executors_error_ends_the_run() {
         }
     }
     let error = Tournament::default().entrant("greedy").entrant(at_random()).executor(Packer).run().unwrap_err();
-    assert!(error.to_string().contains("`dice` is not a script"), "{error}");
+    assert!(error.to_string().contains("`dice` is not a Rhai script"), "{error}");
 }

@@ -127,15 +127,18 @@ fn a_mistake_in_the_rules_is_returned_and_spoils_no_other_state() {
 }
 
 #[test]
-fn a_game_whose_moves_cannot_be_numbered_says_what_to_declare() {
-    let rules = game_file(
-        "const SEATS = 1;
-        fn start() { #{ sum: 0 } }
-        fn moves(state) { if state.sum == 0 { [-1, 1] } else { [] } }
-        fn play(state, move) { state.sum += move; state }
-        fn payoff(state, seat) { state.sum }",
-    );
-    assert!(rules.start().unwrap().action_mask().unwrap_err().to_string().contains("ACTIONS"));
+fn negative_moves_are_numbered_from_0_and_huge_ones_get_an_error_that_says_what_to_declare() {
+    let start = |moves: &str| {
+        let text = "const SEATS = 1;
+            fn start() { #{ sum: 0 } }
+            fn moves(state) { if state.sum == 0 { MOVES } else { [] } }
+            fn play(state, move) { state.sum += move; state }
+            fn payoff(state, seat) { state.sum }";
+        game_file(&text.replace("MOVES", moves)).start().unwrap()
+    };
+    assert_eq!(start("[-1, 1]").action_mask().unwrap(), [true, false, true]);
+    assert_eq!(start("[-1, 1]").action_name(Action(0)).unwrap(), "-1");
+    assert!(start("[1, 2_000_000]").action_mask().unwrap_err().to_string().contains("ACTIONS"));
 }
 
 #[test]

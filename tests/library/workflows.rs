@@ -128,7 +128,7 @@ fn a_wrong_option_is_an_error_and_never_a_panic() {
         Train::new("scholar").minutes(f64::INFINITY).run().err(),
     ];
     assert!(Play::new(at_random()).run().err().unwrap().to_string().contains("rules"));
-    assert!(Rules::load("2048").unwrap_err().to_string().contains("rule sets are: standard, classroom"));
+    assert_eq!(Rules::load("2048").unwrap().to_string(), "standard");
     for (number, error) in refused.iter().enumerate() {
         assert!(error.is_some(), "case {number} was not refused");
     }

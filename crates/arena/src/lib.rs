@@ -28,6 +28,7 @@ pub use entrants::scripted::{fixed, following, silent, with_print_cap};
 pub use entrants::spec::{EntrantSpec, Ready};
 pub use jobs::packed::PackedLineup;
 pub use jobs::{Executor, Job, JobGame, JobResult, Lineup};
+pub use matches::played_moves::PlayedMove;
 pub use matches::pool::{Order, Pool, Update};
 pub use matches::record::{Record, Side};
 pub use matches::runner::{MatchConfig, MatchRunner, play_game};

@@ -43,6 +43,13 @@ impl CancelToken {
         self.0.is_set.store(true, Ordering::Relaxed);
     }
 
+    /// Cancels this token and all its ancestors, and so the whole of the work that it is part of.
+    #[doc(hidden)]
+    pub fn cancel_all(&self) {
+        self.cancel();
+        self.0.parent.iter().for_each(Self::cancel_all);
+    }
+
     /// Whether this token, or any of its ancestors, has been cancelled.
     pub fn is_cancelled(&self) -> bool {
         self.0.is_set.load(Ordering::Relaxed) || self.0.parent.as_ref().is_some_and(Self::is_cancelled)

@@ -167,6 +167,16 @@ impl Error {
         self
     }
 
+    /// Passes the message, the help and each note through `reword`.
+    #[doc(hidden)]
+    pub fn reworded(mut self, reword: impl Fn(&str) -> String) -> Self {
+        let Detail { message, help, notes, .. } = &mut *self.0;
+        for text in [message].into_iter().chain(help).chain(notes) {
+            *text = reword(text);
+        }
+        self
+    }
+
     pub fn place(&self) -> Option<&Place> {
         self.0.place.as_ref()
     }

@@ -45,6 +45,7 @@ pub use matches::interface::{
     Answer, AttackEvent, End, Match, Outcome, Question, Reply, SeatControl, Setup, Status, check_answer_keys,
 };
 pub use matches::menu::{Key, KeyBinding, Menu, START_TYPING};
+pub use matches::move_list::{ListedMove, MoveKind};
 pub use matches::referee::{InputMode, Referee};
 pub use matches::tape::{Tape, TapeReader};
 pub use objective::endings::{Declared, Endings};

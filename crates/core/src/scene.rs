@@ -114,6 +114,16 @@ impl Grid {
         self.0.iter().map(line).collect()
     }
 
+    /// The rows, top first: as lists of numbers if the grid has tiles, and otherwise as text.
+    pub fn to_json(&self) -> serde_json::Value {
+        let tile = |cell: &Cell| if let Cell::Tile(value) = cell { *value } else { 0 };
+        if self.has_tiles() {
+            self.0.iter().map(|row| row.iter().map(tile).collect::<serde_json::Value>()).collect()
+        } else {
+            self.lines().into()
+        }
+    }
+
     /// How many rows at the top are empty.
     pub fn headroom(&self) -> usize {
         self.0.iter().take_while(|row| row.iter().all(|&cell| cell == Cell::Empty)).count()

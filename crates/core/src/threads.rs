@@ -1,12 +1,31 @@
 //! Threads and stacks for running scripts. Rhai recurses on the native stack, so a script needs a large one.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::thread::{Builder, JoinHandle, Scope, ScopedJoinHandle};
 
 use crate::{Error, ErrorKind, Result, cancel, limits};
 
+type CleanUps = Vec<fn()>;
+
 thread_local! {
     static IS_ON_LARGE_STACK: Cell<bool> = const { Cell::new(false) };
+    /// What to do when this thread's work ends. `None` on a thread that `spawn` or `spawn_scoped` did not start.
+    static CLEAN_UPS: RefCell<Option<CleanUps>> = const { RefCell::new(None) };
+}
+
+/// Runs a thread's clean-ups, also after a panic.
+struct CleanUpOnDrop;
+
+impl Drop for CleanUpOnDrop {
+    fn drop(&mut self) {
+        CLEAN_UPS.take().into_iter().flatten().for_each(|clean_up| clean_up());
+    }
+}
+
+/// Has `clean_up` called when this thread's work ends, before the thread can be joined. A destructor of a thread-local
+/// would run later than that. Returns false, and does nothing, on a thread that was started elsewhere.
+pub fn at_end_of_thread(clean_up: fn()) -> bool {
+    CLEAN_UPS.with_borrow_mut(|clean_ups| clean_ups.as_mut().map(|clean_ups| clean_ups.push(clean_up)).is_some())
 }
 
 /// Starts a thread that can run scripts. It inherits this thread's cancel token.
@@ -32,6 +51,8 @@ fn for_script_thread<T>(work: impl FnOnce() -> T) -> impl FnOnce() -> T {
     let token = cancel::current();
     move || {
         IS_ON_LARGE_STACK.set(true);
+        CLEAN_UPS.set(Some(Vec::new()));
+        let _at_the_end = CleanUpOnDrop;
         cancel::under(&token, work)
     }
 }

@@ -35,7 +35,7 @@ pub fn is_free(path: &Path, ours: &[impl AsRef<str>]) -> bool {
 
 /// Refuses an output path that is an existing script, data file or rule file, so that a typo cannot overwrite one.
 pub fn protect_input(path: &Path) -> Result<()> {
-    if let Some(extension) = ["rhai", "ron", "json"].into_iter().find(|kept| has_extension(path, kept))
+    if let Some(extension) = ["rhai", "py", "ipynb", "ron", "json"].into_iter().find(|kept| has_extension(path, kept))
         && path.exists()
     {
         let message = format!("{} is a .{extension} file, which is never overwritten", path.display());

@@ -2,6 +2,7 @@
 
 mod check;
 mod load;
+pub mod python;
 mod sandbox;
 mod syntax;
 
@@ -26,14 +27,14 @@ pub use load::name_clashes::renamed;
 pub use load::options::{LoadOptions, ModelChoice};
 pub use load::runnable::{Insertion, Runnable};
 pub use load::script::LoadedScript;
-pub use load::source::{ScriptSource, normalised, scripts_in};
+pub use load::source::{ScriptSource, normalised, scripts_in, strategies_in};
 pub use load::{data, units};
 pub use sandbox::allocator::{MeteredAllocator, held_bytes, with_allocated_bytes};
 pub use sandbox::engine::{is_taken, silence_caught_panics};
 pub use sandbox::meter::within_time;
 pub use sandbox::prints::{has_prints, take_prints, without_prints};
 pub use sandbox::random::RANDOM_FUNCTIONS;
-pub use sandbox::values::{Native, check_kept_with, describe, fail, not_a_score, number, score};
+pub use sandbox::values::{Native, check_kept_with, describe, fail, not_a_score, number, score, to_json};
 pub use sandbox::{engine, faults, maths, meter, prints, random};
 pub use syntax::fingerprint::fingerprint;
 pub use syntax::internals;

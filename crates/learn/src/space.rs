@@ -56,8 +56,9 @@ impl Space {
         self.original.with_overrides(overrides)
     }
 
-    /// The constants of a script that extends the original and has the weights of `tuned`.
+    /// The declarations that give a child of the original the weights of `tuned`, in the original's language.
     pub fn constants(&self, tuned: &Strategy) -> Result<String> {
+        let syntax = if tuned.stand_in().is_some() { Syntax::Python } else { Syntax::Rhai };
         let declarations = tuned.declarations();
         let mut weights = String::new();
         let mut parameters = String::new();
@@ -68,17 +69,45 @@ impl Space {
                 continue;
             }
             let entries = if declarations.is_parameter(slot) { &mut parameters } else { &mut weights };
-            *entries += &format!("    {}: {:?},\n", key_text(name), tuned.weight(name)?);
+            *entries += &format!("    {}: {:?},\n", syntax.key(name), tuned.weight(name)?);
         }
         for array in declarations.arrays.keys() {
             let items = declarations.numbers_in(array);
             if items.iter().any(|item| tuned.overrides().weights.contains_key(item)) {
                 let values: Vec<f64> = items.iter().map(|item| tuned.weight(item)).collect::<Result<_>>()?;
-                parameters += &format!("    {}: {values:?},\n", key_text(array));
+                parameters += &format!("    {}: {values:?},\n", syntax.key(array));
             }
         }
-        let plots = plot_entries(tuned)?;
-        Ok([constant("WEIGHTS", &weights), constant("PARAMS", &parameters), constant("PLOTS", &plots)].concat())
+        let plots = plot_entries(tuned, syntax)?;
+        let all = [("WEIGHTS", weights), ("PARAMS", parameters), ("PLOTS", plots)];
+        Ok(all.map(|(name, entries)| syntax.declaration(name, &entries)).concat())
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Syntax {
+    Rhai,
+    Python,
+}
+
+impl Syntax {
+    fn open_map(self) -> &'static str {
+        if self == Self::Rhai { "#{" } else { "{" }
+    }
+
+    fn key(self, name: &str) -> String {
+        if self == Self::Rhai && is_plain_name(name) { name.to_owned() } else { quoted(name) }
+    }
+
+    fn declaration(self, name: &str, entries: &str) -> String {
+        match self {
+            _ if entries.is_empty() => String::new(),
+            Self::Rhai => format!("\nconst {name} = #{{\n{entries}}};\n"),
+            Self::Python => {
+                let indented: String = entries.lines().map(|line| format!("    {line}\n")).collect();
+                format!("    {} = {{\n{indented}    }}\n", name.to_lowercase())
+            }
+        }
     }
 }
 
@@ -113,7 +142,7 @@ fn set_scales(axes: &mut [Axis]) {
     }
 }
 
-fn plot_entries(tuned: &Strategy) -> Result<String> {
+fn plot_entries(tuned: &Strategy, syntax: Syntax) -> Result<String> {
     let changed = &tuned.overrides().weights;
     let mut text = String::new();
     for plot in &tuned.declarations().plots {
@@ -125,17 +154,13 @@ fn plot_entries(tuned: &Strategy) -> Result<String> {
         if names.is_empty() {
             continue;
         }
-        text += &format!("    {}: #{{\n", key_text(&plot.name));
+        text += &format!("    {}: {}\n", syntax.key(&plot.name), syntax.open_map());
         for name in names {
-            text += &format!("        {}: {:?},\n", key_text(name), tuned.weight(&format!("{prefix}{name}"))?);
+            text += &format!("        {}: {:?},\n", syntax.key(name), tuned.weight(&format!("{prefix}{name}"))?);
         }
         text += "    },\n";
     }
     Ok(text)
-}
-
-fn constant(name: &str, entries: &str) -> String {
-    if entries.is_empty() { String::new() } else { format!("\nconst {name} = #{{\n{entries}}};\n") }
 }
 
 impl Axis {
@@ -151,11 +176,6 @@ impl Axis {
         let mirrored = high - ((free - low).rem_euclid(2.0 * width) - width).abs();
         rounded(mirrored).clamp(low, high)
     }
-}
-
-/// Formats a map key for a script, with quotes if it needs them.
-fn key_text(name: &str) -> String {
-    if is_plain_name(name) { name.to_owned() } else { quoted(name) }
 }
 
 /// Formats a string literal for a script. JSON's escapes are valid in Rhai.

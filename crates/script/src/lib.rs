@@ -12,6 +12,7 @@ mod strategy;
 pub use agent::script_agent::ScriptAgent;
 pub use analysis::Analysis;
 pub use analysis::symbols::Symbol;
+pub use bindings::python::{HostKind, HostValue};
 pub use game::play::playtest::Playtest;
 pub use game::play::rule_set::{ScriptedRules, scripted_games};
 pub use game::program::analysis::{Compiling, GameAnalysis, analyse_game};

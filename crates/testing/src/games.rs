@@ -34,7 +34,7 @@ pub fn outside(game: impl TurnGame) -> Rules {
 }
 
 pub fn setup(seed: u64, seats: Vec<SeatControl>) -> Setup {
-    Setup { seed, seats, max_moves: None, record: true, start: None, opening: 0 }
+    Setup { seed, seats, record: true, ..Setup::default() }
 }
 
 pub fn finish(game: &mut dyn Match, agents: &mut dyn Agents) -> Vec<Outcome> {

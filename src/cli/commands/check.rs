@@ -3,9 +3,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use clap::Args;
 use plotwright_arena::{EntrantSpec, RosterOptions, smoke_test};
-use plotwright_core::text::{counted, grouped, printable};
+use plotwright_core::text::{counted, grouped, has_extension, printable};
 use plotwright_core::{Error, Registry, limits};
-use plotwright_language::{Diagnostic, ScriptSource, Severity, scripts_in};
+use plotwright_language::{Diagnostic, ScriptSource, Severity, python, strategies_in};
 use plotwright_script::{Analysis, Strategy, StrategySpec, Symbol};
 use plotwright_ui::format::hooks_json;
 use plotwright_ui::text::analysis;
@@ -120,7 +120,12 @@ impl Check {
 /// out.
 fn examine_all(named: &Path, options: &RosterOptions) -> Result<Vec<Examined>> {
     let is_folder = named.is_dir() && ScriptSource::find(named, Path::new(""), &options.registry).is_err();
-    let paths = if is_folder { scripts_in(named)? } else { vec![named.to_owned()] };
+    let mut paths = if is_folder { strategies_in(named)? } else { vec![named.to_owned()] };
+    if is_folder && !options.allow_programs {
+        for program in paths.extract_if(.., |path| has_extension(path, "py")) {
+            console::note(python::not_allowed(&ScriptSource::File(program)).message());
+        }
+    }
     let mut all: Vec<Examined> = paths.into_iter().map(|path| examine(path, options)).collect();
     let loaded: Vec<Strategy> = all.iter().filter_map(|examined| examined.strategy.clone().ok()).collect();
     all.retain(|examined| examined.strategy.is_ok() || !loaded.iter().any(|other| other.builds_on(&examined.path)));

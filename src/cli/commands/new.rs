@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail};
 use clap::Args;
 use plotwright_arena::{EntrantSpec, Roster, RosterOptions, ScriptMember};
-use plotwright_core::text::{printable, quoted_for_a_shell};
+use plotwright_core::text::{has_extension, printable, quoted_for_a_shell};
 use plotwright_core::{Error, GAME_ENDING, Registry, name_of_game};
 use plotwright_files::{find_game, folder_of, is_same_file};
 use plotwright_language::{ModelChoice, ScriptSource};
@@ -22,6 +22,7 @@ const WATCH_IT: &str = "Watch it, and edit it as it plays:\n  plotwright watch "
 #[derive(Args)]
 #[command(after_help = "Examples:
   plotwright new mine.rhai --from brawler
+  plotwright new mine.py --from greedy
   plotwright new slider.rhai --from expectimax
   plotwright new mine.game.rhai --from connect4")]
 pub struct New {
@@ -55,9 +56,13 @@ impl New {
         let options = RosterOptions { model: ModelChoice::Unread, ..options.loading() };
         let ScriptMember { spec, strategy } = Roster::one(&EntrantSpec::new(&from), &options)?;
         let path = if self.file.extension().is_none() { self.file.with_extension("rhai") } else { self.file };
+        if spec.source.is_python() && !has_extension(&path, "py") {
+            bail!("{} is Python, so its copy must end in .py", from.display());
+        }
+        let is_child = has_extension(&path, "py") && !spec.source.is_python();
         let has_game_file = strategy.rules().game_text().is_some_and(|game| game.path.is_some());
         if let Some(original) = strategy.path()
-            && (strategy.paths().count() > 1 || has_game_file)
+            && (strategy.paths().count() > 1 || has_game_file || is_child)
             && !is_same_file(folder_of(original), folder_of(&path))
         {
             bail!(
@@ -67,15 +72,17 @@ impl New {
         }
         let shown = printable(&path.to_string_lossy());
         let typed = quoted_for_a_shell(&shown);
+        let marker = if has_extension(&path, "py") { "#" } else { "//" };
         let guide = format!(
-            "\n// This began as a copy of `{}`. Change a number and save: running games follow at once.\n\
-             //   plotwright watch {typed}\n\
-             //   plotwright check {typed}\n\
-             //   plotwright primitives {}\n",
+            "\n{marker} This began as a copy of `{}`. Change a number and save: running games follow at once.\n\
+             {marker}   plotwright watch {typed}\n\
+             {marker}   plotwright check {typed}\n\
+             {marker}   plotwright primitives {}\n",
             printable(strategy.name()),
             strategy.rules().game(),
         );
-        let mut text = spec.source.read()?.text().to_owned() + guide.as_str();
+        let mut text = if is_child { python_child(&strategy) } else { spec.source.read()?.text().to_owned() };
+        text += &guide;
         let copy = ModelCopy::plan(&strategy, &path, &mut text)?;
         create(&path, &text)?;
         let Some(copy) = copy else { return console::print(format!("Created {shown}. {WATCH_IT}{typed}\n")) };
@@ -107,6 +114,19 @@ impl ModelCopy {
         let model = is_trained.then(|| source.load(&declared.shape)).transpose()?;
         Ok(Some(Self { path, model }))
     }
+}
+
+/// A Python class that extends a script. It repeats the script's weights, so that they are there to be changed.
+fn python_child(parent: &Strategy) -> String {
+    let file = parent.path().and_then(Path::file_name).map(|file| file.to_string_lossy());
+    let weights = parent.numbers().into_iter().filter(|number| number.key.plot.is_none() && !number.is_parameter);
+    let entries: String =
+        weights.map(|weight| format!("        {}: {},\n", quoted(&weight.key.name), weight.written)).collect();
+    format!(
+        "import plotwright as pw\n\n\nclass Mine(pw.Agent):\n    extends = {}\n    weights = {{\n{entries}    }}\n\n    \
+         # To pick moves yourself:\n    # def choose(self, turn):\n    #     return turn.random.choice(turn.moves)\n\n",
+        quoted(file.as_deref().unwrap_or(parent.name()))
+    )
 }
 
 /// Creates a game script called `name` at `path`, as a copy of the game `from`.

@@ -33,6 +33,9 @@ pub struct Play {
     /// Write a report with charts and a few games
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
+    /// Write a CSV file with a row for each game
+    #[arg(long, value_name = "FILE.csv")]
+    csv: Option<PathBuf>,
     /// Write a CSV file with a row for each decision
     #[arg(long, value_name = "FILE.csv")]
     trace: Option<PathBuf>,
@@ -57,10 +60,11 @@ struct PlayJson<'a> {
 
 impl Play {
     pub fn run(self, registry: &Registry, own: GivenOptions) -> Result<()> {
-        self.html.as_deref().map_or(Ok(()), protect_input)?;
+        [&self.html, &self.csv].into_iter().flatten().try_for_each(|path| protect_input(path))?;
         let mut play =
             crate::Play::new(self.strategy).games(self.games).reload(self.reload).for_report(self.html.is_some());
         play.trace = self.trace;
+        play.csv = self.csv;
         play.options =
             Options { board: self.start.board, position: own, ..self.playing.options(&self.loading, registry)? };
         let (lister, listed) = mpsc::channel();

@@ -1,9 +1,9 @@
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use clap::Args;
 use plotwright_arena::{MatchConfig, MatchRunner, Record, Results};
-use plotwright_core::Registry;
+use plotwright_core::{Error, Registry};
 use plotwright_ui::terminal;
 
 use crate::cli::console;
@@ -16,6 +16,7 @@ use crate::workflows::options::check_game_options;
 
 Examples:
   plotwright replay cup 17
+  plotwright replay cup 17 --json
   plotwright replay cup 17 --fumen")]
 pub struct Replay {
     /// A results folder
@@ -26,6 +27,9 @@ pub struct Replay {
     /// Start paused after this many moves, or ticks in a battle, or frames under timed rules
     #[arg(long, value_name = "N")]
     at: Option<u64>,
+    /// Print the result, and every move of every seat and of chance, as one JSON object
+    #[arg(long, conflicts_with = "at")]
+    json: bool,
 }
 
 impl Replay {
@@ -34,6 +38,12 @@ impl Replay {
         let record = results.game(self.game)?;
         let config = results.config;
         check_game_options(&exports, &config.rules.info().exports, config.rules.info())?;
+        if self.json {
+            if let Some(notation) = exports.keys().next() {
+                bail!(Error::usage(format!("give `--json` or `--{notation}`, but not both")));
+            }
+            return console::print_json(&crate::Replay { config, record }.json()?);
+        }
         if let Some(notation) = exports.keys().next() {
             return console::print(export(&config, &record, notation)?);
         }

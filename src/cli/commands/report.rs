@@ -12,7 +12,7 @@ use crate::cli::options::Ranked;
 /// Show the standings of one or more results folders
 #[derive(Args)]
 #[command(after_help = "Examples:
-  plotwright report cup --csv games.csv
+  plotwright report cup --csv games.csv --moves moves.csv
   plotwright report shards/* --html report.html")]
 pub struct Report {
     /// Results folders; the shards of one run are merged
@@ -24,6 +24,9 @@ pub struct Report {
     /// Write a row for each game
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
+    /// Write a row for each move of every seat and of chance
+    #[arg(long, value_name = "FILE.csv")]
+    moves: Option<PathBuf>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -34,9 +37,10 @@ pub struct Report {
 impl Report {
     pub fn run(self, registry: &Registry) -> Result<()> {
         let results = Results::open_all(&crate::Registry(registry.clone()), &self.folders, self.ranked.rank)?;
-        [&self.html, &self.csv].into_iter().flatten().try_for_each(|path| results.protect(path))?;
+        [&self.html, &self.csv, &self.moves].into_iter().flatten().try_for_each(|path| results.protect(path))?;
         self.html.map_or(Ok(()), |path| results.write_report(path))?;
         self.csv.map_or(Ok(()), |path| results.write_csv(path))?;
+        self.moves.map_or(Ok(()), |path| results.write_moves(path))?;
         print(&results, self.json.then(Map::new))
     }
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use plotwright_core::{Player, Result, Rules};
+use plotwright_core::{Error, Player, Result, Rules};
 use plotwright_script::{LiveStrategy, Strategy};
 
 pub trait Contestant: Send + Sync {
@@ -17,6 +17,8 @@ pub trait Contestant: Send + Sync {
     fn strategy(&self) -> Option<Strategy> {
         None
     }
+    /// Called when one of its players has forfeited a game of a run, whose record keeps only one line of the error.
+    fn note_forfeit(&self, _error: &Error) {}
     /// The hot-reloading script, if the contestant is one.
     fn live(&self) -> Option<&LiveStrategy> {
         None

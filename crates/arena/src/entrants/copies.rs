@@ -30,8 +30,9 @@ impl PlainCopy {
         let mut earlier: HashMap<_, Vec<&Strategy>> = HashMap::new();
         let mut copies = Vec::new();
         for strategy in roster.members.iter().filter_map(Member::strategy) {
-            let code: Vec<u64> = strategy.texts().filter_map(token_hash).collect();
-            let alike = earlier.entry((code, strategy.model().map(|model| &model.fingerprint))).or_default();
+            let code: Vec<u64> = strategy.rhai_texts().filter_map(token_hash).collect();
+            let of_class = strategy.stand_in().map(|stand_in| &stand_in.class.outline().digest);
+            let alike = earlier.entry((code, of_class, strategy.model().map(|model| &model.fingerprint))).or_default();
             copies.extend(Self::of_bundled(strategy, &bundled).or_else(|| Self::of_entrant(strategy, alike)));
             alike.push(strategy);
         }

@@ -107,7 +107,7 @@ fn rules_of(source: ScriptSource, options: &RosterOptions) -> Result<FoundRules>
 fn with_one_game_file(found: FoundRules, entries: &[EntrantSpec], options: &RosterOptions) -> Result<FoundRules> {
     let name = &found.rules.info().name;
     let scripts: Vec<ScriptSource> = entries.iter().filter_map(|entry| options.script_of(entry).ok()).collect();
-    let mut folders: Vec<&Path> = scripts.iter().filter_map(|script| script.path()?.parent()).collect();
+    let mut folders: Vec<&Path> = scripts.iter().filter_map(ScriptSource::folder).collect();
     folders.dedup();
     let beside: Vec<PathBuf> = folders.iter().filter_map(|folder| game_file_in(folder, name)).collect();
     let inherited = found.rules.game_text().and_then(|game| game.path.as_ref());

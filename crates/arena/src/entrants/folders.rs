@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use plotwright_core::text::{counted, grouped, has_extension};
 use plotwright_core::{Error, Result, limits};
 use plotwright_files::folder_of;
-use plotwright_language::{LoadOptions, ModelChoice, scripts_in};
+use plotwright_language::{LoadOptions, ModelChoice, ScriptSource, python, strategies_in};
 use plotwright_script::Overrides;
 
 use super::options::RosterOptions;
@@ -24,6 +24,8 @@ pub struct ExpandedEntries {
     pub entries: Vec<EntrantSpec>,
     /// The submission folders whose main script could not be determined.
     pub unusable: Vec<BrokenEntry>,
+    /// The Python files that may not run.
+    pub left_out: Vec<BrokenEntry>,
     pub folders: Vec<PathBuf>,
     /// Whether any entrant is a subfolder.
     pub has_subfolders: bool,
@@ -60,7 +62,7 @@ impl ExpandedEntries {
     }
 
     fn open(&mut self, folder: &Path, entry: &EntrantSpec, options: &RosterOptions) -> Result<()> {
-        let scripts = scripts_in(folder)?;
+        let scripts = strategies_in(folder)?;
         let subfolders = subfolders_of(folder)?;
         let Some(first) = scripts.first() else {
             return self.open_class(
@@ -70,9 +72,21 @@ impl ExpandedEntries {
             );
         };
         self.note_ignored_subfolders(first, &subfolders);
-        let entry_for = |script| EntrantSpec { script, folder: PathBuf::new(), name: None, ..entry.clone() };
-        self.entries.extend(scripts.into_iter().map(entry_for));
+        for script in scripts {
+            self.add_found(EntrantSpec { script, folder: PathBuf::new(), name: None, ..entry.clone() }, options);
+        }
         self.note_folder(folder)
+    }
+
+    /// Adds an entrant that the user did not name, unless it is a program that may not run.
+    fn add_found(&mut self, entry: EntrantSpec, options: &RosterOptions) {
+        let source = ScriptSource::File(entry.script.clone());
+        if source.is_python() && !options.allow_programs {
+            let name = entry.name.unwrap_or_else(|| source.name());
+            self.left_out.push(BrokenEntry { name, error: python::not_allowed(&source), spec: None });
+        } else {
+            self.entries.push(entry);
+        }
     }
 
     /// Enters each of the class's subfolders as one entrant.
@@ -85,7 +99,7 @@ impl ExpandedEntries {
             match refuse_link_to_classmate(subfolder, subfolders).and_then(|()| entry_in(subfolder, options)) {
                 Ok(script) => {
                     let folder = PathBuf::new();
-                    self.entries.push(EntrantSpec { script, folder, name: Some(name), home, ..entry.clone() });
+                    self.add_found(EntrantSpec { script, folder, name: Some(name), home, ..entry.clone() }, options);
                 }
                 Err(error) => self.unusable.push(BrokenEntry { name, error, spec: None }),
             }
@@ -97,7 +111,7 @@ impl ExpandedEntries {
         self.folders.push(folder.components().collect());
         for file in contents(folder)?.iter().filter(|file| file.is_file()).take(limits::ENTRANTS) {
             if is_misnamed_script(file) {
-                self.notes.push(format!("{} is no entrant, since its name does not end in .rhai", file.display()));
+                self.notes.push(format!("{} is no entrant, since it does not end in .rhai or .py", file.display()));
             } else if ARCHIVES.iter().any(|ending| has_extension(file, ending)) && !file.with_extension("").exists() {
                 self.notes.push(format!("{} is no entrant, since it has not been unpacked", file.display()));
             }
@@ -108,7 +122,7 @@ impl ExpandedEntries {
     /// Warns when a stray script causes a class's subfolders to be ignored. A single subfolder with scripts gets no
     /// warning, since it probably holds helper modules.
     fn note_ignored_subfolders(&mut self, script: &Path, subfolders: &[PathBuf]) {
-        let has_scripts = |subfolder: &&PathBuf| scripts_in(subfolder).is_ok_and(|scripts| !scripts.is_empty());
+        let has_scripts = |subfolder: &&PathBuf| strategies_in(subfolder).is_ok_and(|scripts| !scripts.is_empty());
         if subfolders.iter().filter(has_scripts).count() > 1 {
             let passed_over = counted(subfolders.len() as u64, "subfolder");
             self.notes
@@ -153,10 +167,11 @@ impl Class {
         let scripts: Vec<PathBuf> =
             subfolders.iter().filter_map(|subfolder| entry_in(subfolder, options).ok()).collect();
         let has_namesakes = scripts.iter().map(|script| name_of(script)).collect::<HashSet<_>>().len() < scripts.len();
-        let collections = subfolders.iter().filter(|subfolder| scripts_in(subfolder).is_ok_and(|held| held.len() > 1));
+        let collections =
+            subfolders.iter().filter(|subfolder| strategies_in(subfolder).is_ok_and(|held| held.len() > 1));
         let collections = collections.filter(|subfolder| scripts.iter().all(|script| !script.starts_with(subfolder)));
         let is_whole = subfolders.len() == all.len() && 2 * collections.count() < subfolders.len();
-        let loose_scripts = scripts_in(&folder).unwrap_or_default();
+        let loose_scripts = strategies_in(&folder).unwrap_or_default();
         Ok((has_namesakes || is_whole).then_some(Self { folder, subfolders, loose_scripts }))
     }
 
@@ -182,7 +197,8 @@ fn path_of(entry: &EntrantSpec) -> PathBuf {
 
 fn entry_in(subfolder: &Path, options: &RosterOptions) -> Result<PathBuf> {
     let home = Some(subfolder.to_owned());
-    let options = LoadOptions { home, model: ModelChoice::Unread, interpret: true, ..options.load_options()? };
+    let usual = options.load_options_in_a_folder()?;
+    let options = LoadOptions { home, model: ModelChoice::Unread, interpret: true, ..usual };
     entry_script(subfolder, &options)
 }
 
@@ -203,7 +219,7 @@ fn refuse_link_to_classmate(subfolder: &Path, all: &[PathBuf]) -> Result<()> {
 /// Whether a file is named like `bot.rhai.txt`. A backup that lies beside the real `bot.rhai` does not count.
 pub fn is_misnamed_script(path: &Path) -> bool {
     let name = name_of(path).to_lowercase();
-    name.contains(".rhai.") && !path.with_extension("").exists()
+    (name.contains(".rhai.") || name.contains(".py.")) && !path.with_extension("").exists()
 }
 
 pub fn subfolders_of(folder: &Path) -> Result<Vec<PathBuf>> {
@@ -219,11 +235,11 @@ fn holds_results(folder: &Path) -> bool {
     is_results(folder) || (name_of(folder) == "results" && is_usual_parent())
 }
 
-/// Lists a folder in order of name, without dotfiles and `__MACOSX`.
+/// Lists a folder in order of name, without dotfiles and the folders that macOS and Python leave behind.
 pub fn contents(folder: &Path) -> Result<Vec<PathBuf>> {
     let entries = folder.read_dir().map_err(Error::io("read", folder))?;
     let mut paths: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).collect();
-    paths.retain(|path| !name_of(path).starts_with('.') && name_of(path) != "__MACOSX");
+    paths.retain(|path| !name_of(path).starts_with('.') && !["__MACOSX", "__pycache__"].contains(&&*name_of(path)));
     paths.sort();
     Ok(paths)
 }

@@ -19,6 +19,8 @@ pub struct RosterOptions {
     /// A weight or plot override applies to every script that declares that weight or plot.
     pub overrides: Overrides,
     pub allow_bundled: bool,
+    /// Whether Python files that are found in a folder may run. One that the user names always may.
+    pub allow_programs: bool,
     pub interpret: bool,
     pub script_root: Option<PathBuf>,
     pub model: ModelChoice,
@@ -55,10 +57,16 @@ impl RosterOptions {
         Ok(LoadOptions {
             script_root: self.script_root.clone(),
             allow_bundled: self.allow_bundled,
+            runs_python: true,
             interpret: self.interpret,
             model: self.model.clone(),
             ..LoadOptions::new(&self.registry)
         })
+    }
+
+    /// The options for loading a file that was found in a folder.
+    pub fn load_options_in_a_folder(&self) -> Result<LoadOptions> {
+        Ok(LoadOptions { runs_python: self.allow_programs, ..self.load_options()? })
     }
 
     /// A copy of these options that uses exactly `rules`, with no further rule changes.
@@ -95,6 +103,7 @@ impl RosterOptions {
     pub(super) fn script_of(&self, entry: &EntrantSpec) -> Result<ScriptSource> {
         match &entry.ready {
             Some(Ready::Strategy(strategy)) => Ok(strategy.spec().source),
+            Some(Ready::Source(source)) => Ok(source.clone()),
             Some(Ready::Program(_)) => Err(Error::input(format!("`{}` is not a script", entry.script.display()))),
             None => ScriptSource::find(&entry.script, &entry.folder, &self.registry),
         }

@@ -19,6 +19,8 @@ pub struct Roster {
     pub rules: Rules,
     pub members: Vec<Member>,
     pub broken: Vec<BrokenEntry>,
+    /// The programs that were found in folders, and that may not run.
+    pub left_out: Vec<BrokenEntry>,
     pub folders: Vec<ScriptFolder>,
     /// Warnings about input that the user may not have intended, such as files that were ignored.
     pub notes: Vec<String>,
@@ -76,8 +78,11 @@ impl Roster {
     /// Loads all the entrants. Any that fail to load are listed in `broken`.
     pub fn gather(entries: &[EntrantSpec], options: &RosterOptions) -> Result<Self> {
         let mut load_options = options.load_options()?;
-        let ExpandedEntries { entries, unusable, folders, has_subfolders, mut notes } =
+        let ExpandedEntries { entries, unusable, left_out, folders, has_subfolders, mut notes } =
             ExpandedEntries::of(entries, options)?;
+        if let Some(first) = left_out.first().filter(|_| entries.is_empty()) {
+            return Err(first.error.clone());
+        }
         let found = match &options.rules {
             Some(rules) => FoundRules { rules: rules.clone(), strategy: None },
             None => default_rules(&entries, options)?,
@@ -93,9 +98,10 @@ impl Roster {
         // The script that gave the rules need not be loaded again, unless they are changed.
         let loaded = if options.rule_changes.is_empty() { found.strategy } else { None };
 
-        let mut roster = Self { rules, members: Vec::new(), broken: Vec::new(), folders: Vec::new(), notes };
+        let mut roster = Self { rules, members: Vec::new(), broken: Vec::new(), left_out, folders: Vec::new(), notes };
         for path in folders {
             let mut template = StrategySpec::new(ScriptSource::File(path.clone()), load_options.clone());
+            template.options.runs_python = options.allow_programs;
             template.overrides = options.overrides_for_all();
             roster.folders.push(ScriptFolder { path, template });
         }
@@ -144,7 +150,7 @@ impl Roster {
             (None, Some((protocol, command))) => {
                 protocol.contestant(command, &entry.folder, loader.options.think_ms, &self.rules)?
             }
-            (None, None) => return self.add_script(entry, loader),
+            (Some(Ready::Source(_)), _) | (None, None) => return self.add_script(entry, loader),
         };
         self.members.push(Member::Bot(OutsideBot { name: self.name_for(entry, program.name()), program }));
         Ok(())

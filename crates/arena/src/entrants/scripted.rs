@@ -1,7 +1,8 @@
 //! A script as a contestant, with the caps on its prints and its CPU time.
 
-use std::sync::Arc;
+use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use plotwright_core::stopwatch::charged_time;
@@ -13,7 +14,7 @@ use super::contestant::Contestant;
 
 /// A contestant that ignores later edits to its script.
 pub fn fixed(strategy: Strategy, log: Log) -> Arc<dyn Contestant> {
-    Arc::new(Scripted { strategy, live: None, log })
+    Arc::new(Scripted { strategy, live: None, log, failures_shown: Mutex::default() })
 }
 
 /// Like `fixed`, but with the usual cap on an entrant's prints.
@@ -28,7 +29,8 @@ pub fn silent(strategy: Strategy) -> Arc<dyn Contestant> {
 
 /// A contestant that hot-reloads its script, and falls back on the last good version when a new one fails.
 pub fn following(live: LiveStrategy) -> Arc<dyn Contestant> {
-    Arc::new(Scripted { strategy: live.current(), log: live.log(), live: Some(live) })
+    let failures_shown = Mutex::default();
+    Arc::new(Scripted { strategy: live.current(), log: live.log(), live: Some(live), failures_shown })
 }
 
 /// Wraps one entrant's log so that prints after the first `cap` are dropped. Other events always pass.
@@ -50,6 +52,8 @@ struct Scripted {
     strategy: Strategy,
     live: Option<LiveStrategy>,
     log: Log,
+    /// Where each exception whose traceback has been logged was raised.
+    failures_shown: Mutex<Vec<Option<Range<usize>>>>,
 }
 
 impl Contestant for Scripted {
@@ -74,6 +78,15 @@ impl Contestant for Scripted {
 
     fn strategy(&self) -> Option<Strategy> {
         Some(self.live.as_ref().map_or_else(|| self.strategy.clone(), LiveStrategy::current))
+    }
+
+    fn note_forfeit(&self, error: &Error) {
+        let mut shown = self.failures_shown.lock().unwrap_or_else(PoisonError::into_inner);
+        let place = error.place().map(|place| place.span.clone());
+        if self.strategy.stand_in().is_some() && !shown.contains(&place) {
+            shown.push(place);
+            (self.log)(Event::Warning { warning: error.clone().after(&format!("{} forfeits a game: ", self.name())) });
+        }
     }
 
     fn live(&self) -> Option<&LiveStrategy> {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use plotwright_core::text::Place;
 use plotwright_core::{Error, Rules};
+use plotwright_language::ScriptSource;
 use plotwright_script::{Overrides, Strategy};
 
 use super::contestant::{Contestant, Human};
@@ -28,6 +29,8 @@ pub struct EntrantSpec {
 #[derive(Clone)]
 pub enum Ready {
     Strategy(Strategy),
+    /// A script or a Python class in memory, to be loaded once the run's rules are known.
+    Source(ScriptSource),
     /// A factory that makes the contestant once the run's rules are known.
     Program(Arc<MakeContestant>),
 }

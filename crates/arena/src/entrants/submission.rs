@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use plotwright_core::text::grouped;
+use plotwright_core::text::{grouped, has_extension};
 use plotwright_core::{Error, Result, limits};
 use plotwright_files::{is_same_file, portable};
-use plotwright_language::{LoadOptions, ScriptSource, names_no_game, scripts_in};
+use plotwright_language::{LoadOptions, ScriptSource, names_no_game, strategies_in};
 use plotwright_script::StrategySpec;
 
 use super::folders::{contents, is_misnamed_script, name_of, subfolders_of};
@@ -16,7 +16,17 @@ const FILES_NAMED: usize = 5;
 
 /// Finds the only strategy in the folder that no other script there imports or extends.
 pub fn entry_script(folder: &Path, options: &LoadOptions) -> Result<PathBuf> {
-    let levels = scripts_by_level(folder)?;
+    let mut levels = scripts_by_level(folder)?;
+    let is_rhai = |path: &PathBuf| has_extension(path, "rhai");
+    if !options.runs_python {
+        if let Some(program) = levels.iter().flatten().next()
+            && !levels.iter().flatten().any(is_rhai)
+        {
+            // Which of several is the entry cannot be told without running them. The caller leaves it out anyway.
+            return Ok(program.clone());
+        }
+        levels.iter_mut().for_each(|level| level.retain(is_rhai));
+    }
     let mut scripts = levels.concat();
     if scripts.len() > limits::SCRIPT_FILES {
         let message = format!("{} has more than {} scripts", folder.display(), limits::SCRIPT_FILES);
@@ -43,7 +53,7 @@ fn scripts_by_level(folder: &Path) -> Result<Vec<Vec<PathBuf>>> {
     for _ in 0..DEEPEST {
         let mut scripts = Vec::new();
         for folder in std::mem::take(&mut folders).iter().take(limits::ENTRANTS) {
-            scripts.extend(scripts_in(folder)?);
+            scripts.extend(strategies_in(folder)?);
             folders.extend(subfolders_of(folder)?);
         }
         levels.push(scripts);
@@ -79,9 +89,13 @@ fn no_script(folder: &Path) -> Result<Error> {
     if held.is_empty() {
         return Ok(Error::input(format!("{} has no script: it is empty", folder.display())));
     }
-    let error = Error::input(format!("{} has no .rhai script, only {}", folder.display(), listed(&held, folder)));
+    let error = Error::input(format!(
+        "{} has no .rhai script or Python agent, only {}",
+        folder.display(),
+        listed(&held, folder)
+    ));
     Ok(match held.iter().find(|file| is_misnamed_script(file)) {
-        Some(file) => error.help(format!("rename {} so that it ends in .rhai", name_of(file))),
+        Some(file) => error.help(format!("rename {} so that it ends in .rhai or .py", name_of(file))),
         None => error.help("unpack any archive, and put a script whose name ends in .rhai at the top"),
     })
 }

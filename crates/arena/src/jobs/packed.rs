@@ -42,15 +42,16 @@ impl Lineup {
     /// Packs everything that another process needs to play this lineup's jobs.
     ///
     /// # Errors
-    /// If a contestant is not a script.
+    /// If a contestant is not a Rhai script.
     pub fn pack(&self) -> Result<PackedLineup> {
         let MatchConfig { ref rules, max_moves, opening, record, .. } = self.config;
         let mut models = BTreeMap::new();
         let mut scripts = Vec::new();
         for contestant in &self.contestants {
             let name = contestant.name().to_owned();
-            let refusal = || Error::input(format!("`{name}` is not a script, so it cannot be sent to another process"));
-            let strategy = contestant.strategy().ok_or_else(refusal)?;
+            let refusal =
+                || Error::input(format!("`{name}` is not a Rhai script, so it cannot be sent to another process"));
+            let strategy = contestant.strategy().filter(|it| it.stand_in().is_none()).ok_or_else(refusal)?;
             if let Some(model) = strategy.model().filter(|model| !models.contains_key(&model.name_by_content())) {
                 models.insert(model.name_by_content(), plotwright_model::file_bytes(model)?);
             }

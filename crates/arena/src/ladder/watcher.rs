@@ -7,7 +7,7 @@ use std::sync::mpsc::Sender;
 
 use plotwright_core::{Error, Result, cancel, limits};
 use plotwright_files::FileWatcher;
-use plotwright_language::{ScriptSource, scripts_in};
+use plotwright_language::{ScriptSource, strategies_in};
 use plotwright_script::{Reloader, Strategy, StrategySpec};
 
 use super::names::{Applicant, Names};
@@ -76,7 +76,7 @@ pub fn run(mut sources: Sources, config: &MatchConfig, events: &Sender<WatchEven
 impl Sources {
     fn find_newcomers(&mut self, known: &mut HashSet<PathBuf>) {
         for folder in &self.folders {
-            for path in scripts_in(&folder.path).unwrap_or_default() {
+            for path in strategies_in(&folder.path).unwrap_or_default() {
                 if known.len() >= limits::ENTRANTS || !known.insert(path.clone()) {
                     continue;
                 }

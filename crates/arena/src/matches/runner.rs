@@ -8,8 +8,8 @@ use std::time::Instant;
 
 use plotwright_core::text::counted;
 use plotwright_core::{
-    AttackEvent, Contest, End, Error, Key, Match, Move, Outcome, Panel, Position, Result, Rules, SeatControl, Setup,
-    Teams, cancel,
+    AttackEvent, Contest, End, Error, Key, ListedMove, Match, Move, Outcome, Panel, Position, Result, Rules,
+    SeatControl, Setup, Teams, cancel,
 };
 
 use super::record::Side;
@@ -28,6 +28,8 @@ pub struct MatchConfig {
     pub max_moves: Option<u64>,
     /// Whether to keep the moves, for replay.
     pub record: bool,
+    /// Whether to keep a readable list of the moves, those of chance included.
+    pub lists_moves: bool,
     /// A custom starting position for every game. Results folders do not store it.
     pub start: Option<Arc<dyn Position>>,
     /// How many moves at the start of each game are chosen at random from the game's seed.
@@ -56,7 +58,7 @@ struct SeatPlan {
 impl MatchConfig {
     pub fn new(rules: Rules, max_moves: Option<u64>) -> Self {
         let teams = rules.properties().objective.teams.clone();
-        Self { rules, max_moves, record: false, start: None, opening: 0, teams }
+        Self { rules, max_moves, record: false, lists_moves: false, start: None, opening: 0, teams }
     }
 
     /// Sets the number of random opening moves. Fails if the game allows no opening, or is over by the end of it.
@@ -71,7 +73,7 @@ impl MatchConfig {
             return Err(Error::input(message));
         }
         let seats = vec![SeatControl::Agent; *rules.properties().seats.start()];
-        let setup = Setup { seed: 0, seats, max_moves: None, record: false, start: config.start.clone(), opening };
+        let setup = Setup { seats, start: config.start.clone(), opening, ..Setup::default() };
         if rules.set.start(&setup)?.is_over() {
             let moves = counted(opening.into(), "random move");
             return Err(Error::input(format!("a game of {rules} is over after {moves}")).help("give a shorter opening"));
@@ -99,7 +101,7 @@ impl MatchConfig {
         (properties.contest != Contest::Race).then(|| *properties.seats.end())
     }
 
-    fn seating(&self, sides: usize) -> Seating {
+    pub(super) fn seating(&self, sides: usize) -> Seating {
         Seating::new(&self.rules, &self.teams, sides)
     }
 }
@@ -108,7 +110,13 @@ impl MatchConfig {
 pub fn play_game(config: &MatchConfig, seed: u64, contestants: &[&dyn Contestant]) -> Result<Vec<Side>> {
     let token = cancel::current();
     let mut runner = MatchRunner::new(config, seed, contestants)?;
-    if runner.finish(|_| !token.is_cancelled())? { Ok(runner.sides()) } else { Err(cancel::error()) }
+    if !runner.finish(|_| !token.is_cancelled())? {
+        return Err(cancel::error());
+    }
+    for (seat, assigned) in runner.seats.iter().zip(&runner.seating.assignments) {
+        seat.fault.iter().for_each(|fault| contestants[assigned.side].note_forfeit(fault));
+    }
+    Ok(runner.sides())
 }
 
 impl MatchRunner {
@@ -179,8 +187,9 @@ impl MatchRunner {
         let mut matches = Vec::new();
         for (index, places) in seating.by_match.iter().enumerate() {
             let seats = places.iter().map(|&place| plans[place].control.clone()).collect();
-            let MatchConfig { max_moves, record, opening, .. } = *config;
-            let setup = Setup { seed: seed_of(index), seats, max_moves, record, start: config.start.clone(), opening };
+            let MatchConfig { max_moves, record, lists_moves, opening, .. } = *config;
+            let start = config.start.clone();
+            let setup = Setup { seed: seed_of(index), seats, max_moves, record, lists_moves, start, opening };
             matches.push(config.rules.set.start(&setup)?);
         }
         let seats = plans.into_iter().map(|plan| plan.seat).collect();
@@ -302,6 +311,11 @@ impl MatchRunner {
     /// The attacks made in the last tick or turn.
     pub fn blows(&self) -> &[AttackEvent] {
         self.matches.first().map_or(&[], |game| game.blows())
+    }
+
+    /// The moves listed so far: one list for each side in a race, and otherwise a single list.
+    pub(super) fn listed_moves(&self) -> impl Iterator<Item = &[ListedMove]> {
+        self.matches.iter().map(|game| game.listed_moves())
     }
 
     pub fn moves_made(&self, seat: usize) -> u64 {

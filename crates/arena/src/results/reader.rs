@@ -15,6 +15,7 @@ use super::{journal, manifest, revision};
 use crate::{Format, GameSet, Ledger, MatchConfig, MatchRunner, Record, Side, Standings};
 
 const RANGES_NAMED: usize = 12;
+const GAMES_IN_MEMORY: usize = 20_000;
 
 pub struct Results {
     pub folders: Vec<PathBuf>,
@@ -233,6 +234,15 @@ impl Results {
         }
         records.retain(|record| record.sides.iter().all(|side| side.tape_in.is_none()));
         Ok(records)
+    }
+
+    /// Calls `visit` for each game in the order of their numbers, with its tapes filled in.
+    pub fn for_each_whole_game(&self, mut visit: impl FnMut(Record) -> Result<()>) -> Result<()> {
+        let mut numbers = Vec::new();
+        self.scan(|record| numbers.push(record.game))?;
+        numbers.sort_unstable();
+        // Each batch reads the journal again, so large batches save time and small ones memory.
+        numbers.chunks(GAMES_IN_MEMORY).try_for_each(|batch| self.games(batch)?.into_iter().try_for_each(&mut visit))
     }
 
     pub fn game(&self, game: u64) -> Result<Record> {

@@ -32,7 +32,12 @@ impl StoredDecision<'_> {
             return self.explain_in_replay(agent, None);
         }
         // The tape holds key presses and not decisions, so the original script must play the game again.
-        match self.results.strategy(self.record.sides[self.seat].entrant) {
+        let entrant = self.record.sides[self.seat].entrant;
+        let stored = &self.results.manifest.entrants[entrant];
+        // A folder's copy of a Python file is never run, but the user may have given the same file.
+        let same = || strategy.with_overrides(stored.overrides.clone()).ok();
+        let same = || same().filter(|strategy| strategy.fingerprint() == stored.fingerprint);
+        match self.results.strategy(entrant).or_else(same) {
             Some(original) => self.explain_in_replay(agent, Some(ScriptAgent::new(original, seed, seat_in_match))),
             None => self.without_history(agent),
         }

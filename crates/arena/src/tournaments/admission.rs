@@ -60,7 +60,7 @@ impl EntryConditions {
     pub fn of(title: Option<String>, options: &RosterOptions, roster: &Roster) -> Self {
         let mut admission = Self { copies: PlainCopy::all_in(roster), ..Self::open_to_all(title, options) };
         admission.is_cup = !roster.folders.is_empty();
-        for broken in &roster.broken {
+        for broken in roster.broken.iter().chain(&roster.left_out) {
             let help = broken.error.likely_fix().map(str::to_owned);
             admission.skipped.push(Skipped { name: broken.name.clone(), reason: broken.error.brief(), help });
         }
@@ -69,6 +69,11 @@ impl EntryConditions {
         if admission.caps != Caps::default() {
             let bots = roster.members.iter().filter(|member| matches!(member, Member::Bot(_)));
             admission.notes.extend(bots.map(|bot| format!("the caps hold only scripts, and not {}", bot.name())));
+        }
+        if admission.caps.budget.is_some() {
+            let classes = roster.members.iter().filter_map(Member::strategy).filter(|it| it.stand_in().is_some());
+            let note = |name: &str| format!("{name} is Python, so the budget counts only the moves that it asks for");
+            admission.notes.extend(classes.map(|class| note(class.name())));
         }
         admission
     }

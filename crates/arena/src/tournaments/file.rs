@@ -14,7 +14,7 @@ use super::schedule::Format;
 use crate::EntrantSpec;
 
 const VERSION: u32 = 1;
-const FIELDS: [&str; 17] = [
+const FIELDS: [&str; 18] = [
     "version",
     "title",
     "rules",
@@ -29,6 +29,7 @@ const FIELDS: [&str; 17] = [
     "budget",
     "max_ms",
     "allow_bundled",
+    "allow_programs",
     "skip_broken",
     "update",
     "entrants",
@@ -50,6 +51,7 @@ pub struct TournamentFile {
     pub think: Option<u64>,
     pub caps: Caps,
     pub allow_bundled: Option<bool>,
+    pub allow_programs: bool,
     pub skip_broken: bool,
     pub update: bool,
     pub entries: Vec<EntrantSpec>,
@@ -82,6 +84,7 @@ impl TournamentFile {
                     file.caps.max_ms = Some(max_ms);
                 }
                 "allow_bundled" => file.allow_bundled = Some(value.flag(name)?),
+                "allow_programs" => file.allow_programs = value.flag(name)?,
                 "skip_broken" => file.skip_broken = value.flag(name)?,
                 "update" => file.update = value.flag(name)?,
                 "entrants" => {

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::threads::with_large_stack;
-use crate::{Action, Actor, Error, Move, Position, Result, Rng, Rules, Secrets, Turn, view_of};
+use crate::{Action, Actor, Error, Grid, Move, Position, Result, Rng, Rules, Secrets, Turn, view_of};
 
 /// A position of a game, which can be cloned and played on. It holds no random generator: at a chance node the caller
 /// picks an outcome with [`apply`](Self::apply), or draws one with [`sample`](Self::sample). It displays as its board.
@@ -109,12 +109,17 @@ impl State {
         with_large_stack(|| self.position.move_name(self.position.legal_move(action)?))
     }
 
+    /// The name of each of [`legal_actions`](Self::legal_actions), in the same order.
+    pub fn action_names(&self) -> Result<Vec<String>> {
+        with_large_stack(|| self.position.moves().into_iter().map(|mv| self.position.move_name(mv)).collect())
+    }
+
     /// Finds the legal action that has this name, and fails if there is none.
     pub fn action_named(&self, name: &str) -> Result<Action> {
-        let moves = self.position.moves();
-        let names: Vec<String> = with_large_stack(|| moves.iter().map(|&mv| self.position.move_name(mv)).collect())?;
+        let names = self.action_names()?;
         match names.iter().position(|legal| legal == name) {
-            Some(index) => Ok(self.position.action(moves[index])),
+            Some(index) => Ok(self.legal_actions()[index]),
+            None if names.is_empty() => Err(Error::input(format!("`{name}` cannot be played, since the game is over"))),
             None => Err(Error::input(format!("`{name}` is not a legal move here")).suggest(name, names)),
         }
     }
@@ -130,6 +135,17 @@ impl State {
     pub fn observe(&self, seat: usize) -> Result<Observation> {
         self.check_may_show(seat)?;
         with_large_stack(|| self.position.observe(seat))
+    }
+
+    /// The state as a JSON object: a scripted game's own state, or else the board and the fields of a script's `turn`.
+    /// Call it on a [`view`](Self::view) to get only what one seat knows.
+    pub fn to_json(&self) -> Result<serde_json::Value> {
+        with_large_stack(|| self.position.to_json(self.viewer.unwrap_or(0)))
+    }
+
+    #[doc(hidden)]
+    pub fn grid(&self) -> Result<Grid> {
+        with_large_stack(|| self.position.board_seen_by(self.viewer.unwrap_or(0)))
     }
 
     fn check_may_show(&self, seat: usize) -> Result<()> {
@@ -157,8 +173,7 @@ fn unnumbered(rules: &Rules, number: i64, count: usize) -> Error {
 
 impl fmt::Display for State {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let drawing = with_large_stack(|| self.position.board_seen_by(self.viewer.unwrap_or(0)));
-        f.write_str(&drawing.map_or_else(|error| format!("error: {error}"), |grid| grid.lines().join("\n")))
+        f.write_str(&self.grid().map_or_else(|error| format!("error: {error}"), |grid| grid.lines().join("\n")))
     }
 }
 

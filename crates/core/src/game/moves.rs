@@ -38,7 +38,7 @@ impl From<Move> for Choice {
 ///
 /// | game | number |
 /// | --- | --- |
-/// | a script | the integer that its `moves` gives |
+/// | a script | the integer that its `moves` gives, shifted up to start from 0 if some are negative |
 /// | a [`TurnGame`](crate::TurnGame) | the move's place in its `move_names` |
 /// | 2048 | 0 to 3 for up, down, left and right |
 /// | Tetris | `x + 10 × (rotation + 4 × (held + 2 × (spin + 3 × y)))`, for the cell that the piece turns about |

@@ -33,10 +33,14 @@ pub trait Position: Any + Send + Sync {
     /// Plays one of `moves`.
     fn play(&mut self, mv: Move) -> Result<()>;
 
-    /// Plays a random outcome at a chance node.
+    /// Draws a random outcome at a chance node.
+    fn draw_outcome(&self, rng: &mut Rng) -> Result<Move> {
+        Ok(self.moves()[rng.weighted(self.odds()?.into_iter())])
+    }
+
+    /// Plays the outcome that `draw_outcome` would give.
     fn sample(&mut self, rng: &mut Rng) -> Result<()> {
-        let drawn = rng.weighted(self.odds()?.into_iter());
-        self.play(self.moves()[drawn])
+        self.play(self.draw_outcome(rng)?)
     }
 
     /// The seat's payoff if the game ended in this position. Higher is better.
@@ -64,6 +68,11 @@ pub trait Position: Any + Send + Sync {
 
     /// The values that a script reads from `turn`: `board`, `score`, and the game's `GameInfo::turn_fields`.
     fn turn_fields(&self, seat: usize) -> Result<TurnFields>;
+
+    /// Everything in the position that `seat` can read, as a JSON object. It hides nothing, so call it on a view.
+    fn to_json(&self, seat: usize) -> Result<serde_json::Value> {
+        fields_as_json(self.turn_fields(seat)?)
+    }
 
     /// Game-specific statistics for a seat, as stored in results. `GameInfo::statistics` says how to aggregate them.
     fn details(&self, _seat: usize) -> serde_json::Map<String, serde_json::Value> {
@@ -138,6 +147,18 @@ pub enum TurnValue {
     Board(Arc<dyn MoveBatch>),
     /// For each rival, the fields that `GameInfo::rival_fields` names.
     Rivals(Vec<TurnFields>),
+}
+
+fn fields_as_json(fields: TurnFields) -> Result<serde_json::Value> {
+    let as_json = |value: TurnValue| match value {
+        TurnValue::Nothing => Ok(serde_json::Value::Null),
+        TurnValue::Int(number) => Ok(number.into()),
+        TurnValue::Word(word) => Ok(word.into()),
+        TurnValue::Words(words) => Ok(words.into()),
+        TurnValue::Board(board) => Ok(board.grid(0)?.to_json()),
+        TurnValue::Rivals(rivals) => rivals.into_iter().map(fields_as_json).collect(),
+    };
+    fields.into_iter().map(|(name, value)| Ok((name, as_json(value)?))).collect()
 }
 
 /// A copy of what `seat` knows of a position.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::menu::Key;
+use super::move_list::ListedMove;
 use crate::{Choice, Error, Move, Panel, Player, Position, Result, Turn};
 
 /// Runs one game. A match never calls a player: it reports what it is waiting for, and its caller brings the reply.
@@ -32,6 +33,8 @@ pub trait Match: Send + Sync {
     fn fork(&self) -> Box<dyn Match>;
     /// The current position, as far as `seat` knows it.
     fn view(&self, seat: usize) -> Result<Box<dyn Position>>;
+    /// Every move so far, in order. Empty unless `Setup::lists_moves` was set.
+    fn listed_moves(&self) -> &[ListedMove];
     /// The attacks that were made in the last tick or turn.
     fn blows(&self) -> &[AttackEvent] {
         &[]
@@ -47,12 +50,15 @@ pub struct AttackEvent {
     pub size: u32,
 }
 
+#[derive(Default)]
 pub struct Setup {
     pub seed: u64,
     pub seats: Vec<SeatControl>,
     pub max_moves: Option<u64>,
     /// Whether to record each seat's moves in `Outcome::tape`, for replays.
     pub record: bool,
+    /// Whether to keep `Match::listed_moves`.
+    pub lists_moves: bool,
     /// The starting position, made by `RuleSet::set_up` with no seed. `None` gives the game's normal start.
     pub start: Option<Arc<dyn Position>>,
     /// The number of opening moves that are played at random. Only `Referee` supports this.

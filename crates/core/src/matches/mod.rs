@@ -2,5 +2,6 @@
 
 pub mod interface;
 pub mod menu;
+pub mod move_list;
 pub mod referee;
 pub mod tape;

@@ -2,6 +2,7 @@
 
 use super::interface::{End, Match, Outcome, Reply, SeatControl, Setup, Status};
 use super::menu::{Key, Menu};
+use super::move_list::{ListedMove, MoveKind};
 use super::tape::{Tape, TapeReader};
 use crate::{Actor, Choice, Move, Panel, Position, Readout, Result, Rng, Stream, Turn, view_of};
 
@@ -33,6 +34,8 @@ pub struct Referee {
     max_moves: u64,
     input_mode: InputMode,
     menu: Menu,
+    /// `None` unless moves are being listed.
+    listed: Option<Vec<ListedMove>>,
 }
 
 #[derive(Clone)]
@@ -77,6 +80,7 @@ impl Referee {
             max_moves: setup.max_moves.unwrap_or(u64::MAX),
             input_mode,
             menu: Menu::default(),
+            listed: setup.lists_moves.then(Vec::new),
         };
         if setup.opening > 0 {
             referee.play_opening(setup)?;
@@ -98,6 +102,7 @@ impl Referee {
         for _ in 0..OPENINGS_TRIED {
             self.position = start.fork();
             self.luck = first_luck.clone();
+            self.listed.iter_mut().for_each(Vec::clear);
             self.move_at_random(setup.opening, &mut rng)?;
             if self.position.actor() != Actor::Nobody {
                 break;
@@ -111,10 +116,10 @@ impl Referee {
         while made < count {
             match self.position.actor() {
                 Actor::Nobody => break,
-                Actor::Chance => self.position.sample(&mut self.luck)?,
+                Actor::Chance => self.let_chance_move()?,
                 Actor::Seat(_) => {
                     let moves = self.position.moves();
-                    self.position.play(moves[rng.below(moves.len() as u64) as usize])?;
+                    self.play(moves[rng.below(moves.len() as u64) as usize], MoveKind::Opening)?;
                     made += 1;
                 }
             }
@@ -126,7 +131,7 @@ impl Referee {
     fn find_next_seat(&mut self) -> Result<()> {
         let end = loop {
             match self.position.actor() {
-                Actor::Chance => self.position.sample(&mut self.luck)?,
+                Actor::Chance => self.let_chance_move()?,
                 Actor::Nobody => break self.natural_end,
                 Actor::Seat(seat) if self.position.moves_made(seat) >= self.max_moves.max(1) => break End::Capped,
                 Actor::Seat(seat) => {
@@ -167,8 +172,25 @@ impl Referee {
             return Ok(());
         };
         self.seats[seat].tape.write(mv.0);
-        self.position.play(mv)?;
+        self.play(mv, MoveKind::Move)?;
         self.find_next_seat()
+    }
+
+    #[inline]
+    fn play(&mut self, mv: Move, kind: MoveKind) -> Result<()> {
+        if let Some(listed) = &mut self.listed {
+            listed.push(ListedMove::of(&*self.position, mv, kind)?);
+        }
+        self.position.play(mv)
+    }
+
+    #[inline]
+    fn let_chance_move(&mut self) -> Result<()> {
+        if self.listed.is_none() {
+            return self.position.sample(&mut self.luck);
+        }
+        let outcome = self.position.draw_outcome(&mut self.luck)?;
+        self.play(outcome, MoveKind::Chance)
     }
 
     fn move_names(&self, seat: usize) -> Result<Vec<String>> {
@@ -253,6 +275,10 @@ impl Match for Referee {
     fn pick(&mut self, _seat: usize, mv: Move) -> bool {
         self.reply(Reply::Move(mv.into()));
         true
+    }
+
+    fn listed_moves(&self) -> &[ListedMove] {
+        self.listed.as_deref().unwrap_or_default()
     }
 
     fn fork(&self) -> Box<dyn Match> {

@@ -112,17 +112,18 @@ impl Rules {
 }
 
 impl Registry {
+    /// Finds a rule set by its name. The name of a game stands for its first rule set.
     pub fn named_rules(&self, name: &str) -> Result<Rules> {
         for game in self.games().iter().rev() {
             if let Some(set) = game.rule_sets.iter().find(|set| set.is_named(name)) {
                 return self.rules_of(game, set);
             }
         }
+        if let Ok(game) = self.game(name) {
+            return self.rules_of(game, &game.rule_sets[0]);
+        }
         let known = self.games().iter().flat_map(|game| &game.rule_sets).chain(self.game_scripts());
-        let error = Error::input(format!("there is no rule set named `{name}`"));
-        let Ok(game) = self.game(name) else { return Err(error.suggest(name, known.map(|set| &set.name))) };
-        let names: Vec<&str> = game.rule_sets.iter().map(|set| &*set.name).collect();
-        Err(error.help(format!("that is a game, whose rule sets are: {}", names.join(", "))))
+        Err(Error::input(format!("there is no rule set named `{name}`")).suggest(name, known.map(|set| &set.name)))
     }
 
     pub fn rules_of_script(&self, text: GameText) -> Result<Rules> {

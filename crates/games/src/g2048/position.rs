@@ -139,9 +139,9 @@ impl Position for TilePosition {
         Ok(())
     }
 
-    fn sample(&mut self, rng: &mut Rng) -> Result<()> {
-        self.set_board(self.board.with_random_tile(&self.mechanics, rng), self.tiles_due - 1);
-        Ok(())
+    fn draw_outcome(&self, rng: &mut Rng) -> Result<Move> {
+        let (cell, rank) = self.board.random_tile(&self.mechanics, rng);
+        Ok(Move((cell as u32) << 8 | u32::from(rank)))
     }
 
     fn payoff(&self, _seat: usize) -> i64 {

@@ -62,13 +62,20 @@ pub trait TileBoard: Copy + Eq + Default + Send + Sync + 'static {
     /// Spawns a random tile, which needs an empty cell. Stored games rely on the cell being drawn before the tile.
     #[inline(always)]
     fn with_random_tile(self, mechanics: &Mechanics, rng: &mut Rng) -> Self {
+        let (cell, rank) = self.random_tile(mechanics, rng);
+        self.with(cell / self.size(), cell % self.size(), rank)
+    }
+
+    /// Draws the cell, counted row by row, and the rank of a new tile.
+    #[inline]
+    fn random_tile(self, mechanics: &Mechanics, rng: &mut Rng) -> (usize, u8) {
         let mut empty = self.empty_cells();
         for _ in 0..rng.below(empty.count_ones().into()) {
             empty &= empty - 1;
         }
         let cell = empty.trailing_zeros() as usize;
         let spawn = mechanics.spawns[rng.weighted(mechanics.spawns.iter().map(|spawn| spawn.share))];
-        self.with(cell / self.size(), cell % self.size(), spawn.rank)
+        (cell, spawn.rank)
     }
 
     /// Calls `visit` for every possible spawn, with its probability, the new board, and that board's four slides.

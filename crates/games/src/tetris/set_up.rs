@@ -19,7 +19,7 @@ const MOST_PIECES_COUNTED: usize = 10;
 pub fn well(rules: &Arc<TetrisRules>, given: &GivenPosition) -> Result<Well> {
     let mut well = Well::new(rules.clone());
     if let Some(seed) = given.seed {
-        SeatRng::new(seed, 0).deal(&mut well);
+        SeatRng::new(seed, 0).deal(&mut well, |_| {});
     }
     if let Some(board) = &given.board {
         let rows = if rules.mode == Mode::Drops { rules.height } else { CEILING };

@@ -1,6 +1,7 @@
 //! Which game a script plays, and under which rules.
 
 use plotwright_core::{Error, GAME_ENDING, GameText, RegisteredGame, Registry, Result, Rules};
+use plotwright_files::find_rules;
 
 use super::diagnostics::Diagnostics;
 use super::reader::word;
@@ -22,7 +23,7 @@ pub fn rules_for(
     diagnostics: &mut Diagnostics,
 ) -> Option<Rules> {
     let registry = &options.registry;
-    let name = diagnostics.report(name_of_game(script, registry))?;
+    let name = diagnostics.report(name_of_game(script, options))?;
     let given = options.rules.as_ref();
     match given.filter(|rules| rules.info().name.eq_ignore_ascii_case(&name)) {
         Some(rules) if rules.set.script().is_some() => return Some(rules.clone()),
@@ -44,8 +45,15 @@ pub fn rules_for(
     given.or(own).or_else(|| diagnostics.report(registry.rules_of(game, &game.rule_sets[0])))
 }
 
-fn name_of_game(script: &LoadedScript, registry: &Registry) -> Result<String> {
-    word(script, "GAME")?.ok_or_else(|| {
+/// A Python class need not name a game. It then plays that of its own `rules`, or any game that it is entered for.
+fn name_of_game(script: &LoadedScript, LoadOptions { registry, rules, .. }: &LoadOptions) -> Result<String> {
+    let mut name = word(script, "GAME")?;
+    if name.is_none() && script.linked.stand_in.is_some() {
+        let own = word(script, "RULES")?.map(|name| find_rules(registry, name)).transpose();
+        let own = own.map_err(|error| script.place_at_key(error, &["RULES"]))?;
+        name = own.as_ref().or(rules.as_ref()).map(|rules| rules.game().to_owned());
+    }
+    name.ok_or_else(|| {
         if script.constants.contains_key("SEATS") {
             let error = Error::script("this looks like a game, and is named as a strategy is");
             return script.place_at_key(error.help(format!("call the file NAME{GAME_ENDING}")), &["SEATS"]);

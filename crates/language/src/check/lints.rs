@@ -58,7 +58,8 @@ impl Linter<'_> {
         self.check_names();
         self.check_plots();
         // Skip this lint after an error: a parameter is often unread only because of a typo where it is used.
-        if !self.diagnostics.has_errors() && !self.mentions.has_computed_key {
+        let may_read_any = self.mentions.has_computed_key || self.script.linked.stand_in.is_some();
+        if !self.diagnostics.has_errors() && !may_read_any {
             self.check_unread_parameters();
         }
         idioms::check(self.script, self.diagnostics);
@@ -70,7 +71,7 @@ impl Linter<'_> {
         let own = Hook::all_of(rules.info());
         let mut all = own.clone();
         all.extend(rules.registry.games().iter().flat_map(|game| Hook::all_of(game.info())));
-        for function in &script.syntax.functions {
+        for function in script.syntax.functions.iter().filter(|function| !script.is_method(function)) {
             let name = function.name.as_str();
             let is_used = mentions.calls.contains(name)
                 || mentions.variables.contains(name)

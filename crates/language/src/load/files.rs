@@ -9,6 +9,8 @@ use plotwright_model::{FileStamp, ModelSource};
 
 use super::options::LoadOptions;
 use super::source::{ScriptSource, normalised};
+use crate::python;
+use crate::python::Imported;
 
 /// A file that was read, or looked for, while a script was loading.
 #[derive(Clone, PartialEq)]
@@ -37,25 +39,26 @@ impl SeenFile {
 
 /// Reads the files of one script, and records each attempt so that a file watcher knows which paths to watch.
 pub struct Files {
-    options: LoadOptions,
+    pub(super) options: LoadOptions,
     /// The folders that imports and parents must lie under, with symbolic links resolved.
     roots: Vec<PathBuf>,
     /// The texts given to `replace`, which take the place of the sources with the same names.
     replacements: Vec<Source>,
     pub seen: Vec<SeenFile>,
+    pub has_python: bool,
 }
 
 impl Files {
     pub fn new(script: &ScriptSource, options: &LoadOptions) -> Self {
-        let folders = [options.script_root.as_deref(), script.path().map(folder_of)];
-        let mut roots: Vec<PathBuf> =
-            folders.into_iter().flatten().filter_map(|path| path.canonicalize().ok()).collect();
+        let folders = [options.script_root.as_deref(), script.folder()];
+        let mut roots: Vec<PathBuf> = folders.into_iter().flatten().filter_map(|path| real(path).ok()).collect();
         if let Some(home) = &options.home {
             // The script's folder may itself be a symbolic link to another entrant's.
             let allowed = [Some(home), options.script_root.as_ref()].map(|path| path?.canonicalize().ok());
             roots.retain(|root| allowed.iter().flatten().any(|allowed| root.starts_with(allowed)));
         }
-        Self { options: options.clone(), roots, replacements: Vec::new(), seen: Vec::new() }
+        let has_python = script.is_python();
+        Self { options: options.clone(), roots, replacements: Vec::new(), seen: Vec::new(), has_python }
     }
 
     /// Makes later reads return this text in place of the source with the same name.
@@ -78,6 +81,27 @@ impl Files {
         }
         let source = source?;
         Ok(self.replacements.iter().find(|known| known.name() == source.name()).cloned().unwrap_or(source))
+    }
+
+    /// Runs a Python file, or takes a class from memory. Every Python file that it reads is watched from then on.
+    pub fn import_class(&mut self, origin: &ScriptSource) -> Imported {
+        let failure = |error: Error| Imported { files: Vec::new(), class: Err(error) };
+        if let Some(path) = origin.path() {
+            let own = self.unsaved_text(path).map_or_else(|| read_source(path), Ok);
+            self.note(path, Content::Text(own.as_ref().ok().cloned()));
+            if let Err(error) = own {
+                return failure(error);
+            }
+        }
+        if !self.options.runs_python {
+            return failure(python::not_allowed(origin));
+        }
+        let Some(interpreter) = python::INTERPRETER.get() else { return failure(python::no_interpreter(origin)) };
+        let imported = interpreter.import(origin, &self.options.unsaved);
+        for (path, source) in &imported.files {
+            path.iter().for_each(|path| self.note(path, Content::Text(Some(source.clone()))));
+        }
+        imported
     }
 
     pub fn read_data(&mut self, path: &Path) -> Result<Source> {
@@ -138,7 +162,7 @@ impl Files {
         if let Some(home) = &self.options.home {
             return game_file_in(folder_of(home), name).map(|path| read_game(&path)).transpose();
         }
-        let Some(folder) = from.path().and_then(Path::parent) else { return Ok(None) };
+        let Some(folder) = from.folder() else { return Ok(None) };
         let Some(path) = game_file_in(folder, name) else { return Ok(None) };
         let file = path.file_name().unwrap_or_default().to_string_lossy();
         let game = read_game(&self.allowed_path(&file, "rhai", from, &[])?)?;
@@ -164,11 +188,10 @@ impl Files {
 
     /// Returns the path that `name` refers to, which need not exist. Fails if the script may not load from there.
     fn allowed_path(&self, name: &str, extension: &str, from: &ScriptSource, suggestions: &[&str]) -> Result<PathBuf> {
-        let Some(from) = from.path() else {
+        let Some(folder) = from.folder() else {
             let error = Error::script(format!("cannot load `{name}` from a script that is not a file"));
             return Err(error.suggest(name, suggestions));
         };
-        let folder = from.parent().unwrap_or(from);
         let mut file = name.to_owned();
         let ending = format!(".{extension}");
         if !name.to_lowercase().ends_with(&ending) {
@@ -180,7 +203,7 @@ impl Files {
         }
         let path = folder.join(&file);
         // A forbidden path gets the same error whether or not it exists, so that scripts cannot probe for files.
-        let as_if_there = |_| folder_of(from).canonicalize().map(|folder| normalised(&folder.join(&file)));
+        let as_if_there = |_| real(folder).map(|folder| normalised(&folder.join(&file)));
         if !path.canonicalize().or_else(as_if_there).is_ok_and(|real| self.may_load(&real, extension)) {
             return Err(Error::script(format!("`{name}` is not a {ending} file under the script's folder"))
                 .help("move it there, or allow a wider folder with `--script-root DIR`"));
@@ -197,4 +220,9 @@ impl Files {
             self.seen.push(SeenFile { path: path.to_owned(), content });
         }
     }
+}
+
+/// A folder's path with symbolic links resolved. An empty path is the working directory.
+fn real(folder: &Path) -> std::io::Result<PathBuf> {
+    folder.join(".").canonicalize()
 }

@@ -4,17 +4,22 @@
 //! each definition of a constant. The interpreter, the lints and the compiler then see one flat program, in which
 //! `parent::f()` and `module::f()` are ordinary calls.
 
+use std::sync::Arc;
+
 use plotwright_core::text::{Place, Source};
 use plotwright_core::{Error, Result};
 
 use super::rename::{Edit, Renamer};
 use super::units::Unit;
+use crate::python::stand_in::StandIn;
 use crate::syntax::tokens::word_at;
 use crate::{At, SUFFIX};
 
 pub struct Linked {
     pub text: String,
     sources: Vec<Source>,
+    /// The Python class that the last file stands in for, if it does.
+    pub stand_in: Option<Arc<StandIn>>,
     pieces: Vec<Piece>,
 }
 
@@ -37,7 +42,8 @@ impl Linked {
     /// Links the files. A path such as `a::b` that cannot be resolved is added to `mistakes`, and linking goes on.
     pub fn new(units: &[Unit], mistakes: &mut Vec<Error>) -> Result<Self> {
         let sources = units.iter().map(|unit| unit.source.clone()).collect();
-        let mut linked = Self { text: String::new(), sources, pieces: Vec::new() };
+        let stand_in = units.last().and_then(|unit| unit.stand_in.clone());
+        let mut linked = Self { text: String::new(), sources, stand_in, pieces: Vec::new() };
         for (file, unit) in units.iter().enumerate() {
             let text = unit.source.text();
             let mut edits = Renamer { units, file, unit }.edits(mistakes)?;
@@ -65,18 +71,31 @@ impl Linked {
 
     /// Attaches to an error the file and span of the token at offset `at` of the linked text.
     pub fn place(&self, error: Error, at: At) -> Error {
+        if let Some(stand_in) = self.stand_in_at(at) {
+            return stand_in.place(error, self.locate(at).offset);
+        }
         let Place { source, span } = self.word_at(at);
         error.at(&source, span)
     }
 
+    /// The stand-in that the offset `at` lies in, if it lies in one.
+    pub fn stand_in_at(&self, at: At) -> Option<&StandIn> {
+        self.stand_in.as_deref().filter(|_| self.locate(at).file + 1 == self.sources.len())
+    }
+
     /// Adds the script's name to an error that has no position.
     pub fn attribute(&self, error: Error) -> Error {
+        if let Some(stand_in) = &self.stand_in {
+            return stand_in.at_path(error, &[]);
+        }
         error.note(format!("in {}", self.sources.last().map_or("", Source::name)))
     }
 
     pub fn word_at(&self, at: At) -> Place {
         let FilePoint { file, offset } = self.locate(at);
-        Place { source: self.sources[file].clone(), span: word_at(&self.sources[file], offset) }
+        let in_class = self.stand_in_at(at).and_then(|stand_in| stand_in.place_at(offset));
+        let source = &self.sources[file];
+        in_class.unwrap_or_else(|| Place { source: source.clone(), span: word_at(source, offset) })
     }
 
     pub fn locate(&self, at: At) -> FilePoint {

@@ -18,6 +18,8 @@ pub struct LoadOptions {
     pub home: Option<PathBuf>,
     /// Whether a file may extend a bundled strategy.
     pub allow_bundled: bool,
+    /// Whether a Python file may be run. It is off unless the user named the file, or gave `--allow-programs`.
+    pub runs_python: bool,
     pub interpret: bool,
     pub model: ModelChoice,
     /// Texts to use in place of the files on disk, such as an editor's buffers. The files need not exist.
@@ -48,6 +50,7 @@ impl LoadOptions {
             script_root: None,
             home: None,
             allow_bundled: true,
+            runs_python: false,
             interpret: false,
             model: ModelChoice::Declared,
             unsaved: Vec::new(),

@@ -12,7 +12,7 @@ use super::source::ScriptSource;
 use super::units::{DataFile, Unit};
 use super::{constants, name_clashes, receivers};
 use crate::syntax::tokens::Offsets;
-use crate::{At, Expr, Kind, Syntax, faults, internals, meter, plain, prints};
+use crate::{At, Expr, Function, Kind, Syntax, faults, internals, meter, plain, prints};
 
 pub struct LoadedScript {
     /// The script's files. Each comes after those that it depends on, so the main file is last.
@@ -97,6 +97,11 @@ impl LoadedScript {
     pub fn find_key(&self, path: &[&str]) -> Option<At> {
         let places = self.syntax.top_level.iter().filter_map(|statement| follow_keys(statement, path));
         places.max().map(|(_, at)| at)
+    }
+
+    /// Whether this function only calls a Python method.
+    pub fn is_method(&self, function: &Function) -> bool {
+        self.linked.stand_in_at(function.at).is_some()
     }
 
     /// Whether the offset `at` lies in the script's main file, rather than in a parent or an import.

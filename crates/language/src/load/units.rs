@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::ops::Range;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use plotwright_core::text::{Source, grouped};
 use plotwright_core::{Error, Result, limits};
@@ -10,6 +11,8 @@ use rhai::Dynamic;
 
 use super::files::Files;
 use super::source::ScriptSource;
+use crate::python::Imported;
+use crate::python::stand_in::{StandIn, place_in_class};
 use crate::syntax::tokens::{Offsets, Token, function_head, word_at};
 use crate::{At, engine, faults, internals};
 
@@ -17,6 +20,8 @@ use crate::{At, engine, faults, internals};
 pub struct Unit {
     pub origin: ScriptSource,
     pub source: Source,
+    /// Set if the script is a Python class. `source` is then the Rhai that stands in for it.
+    pub stand_in: Option<Arc<StandIn>>,
     pub tokens: Vec<(Token, At)>,
     /// Whether the file is imported, rather than part of the `EXTENDS` chain.
     pub is_module: bool,
@@ -56,7 +61,11 @@ pub struct Signature {
 /// Loads a script and all its dependencies. Each file comes after those that it needs, so the main file is last.
 pub fn gather(origin: &ScriptSource, files: &mut Files) -> Result<Vec<Unit>> {
     let mut loader = UnitLoader { files, units: Vec::new(), modules: HashMap::new(), open: Vec::new(), lines: 0 };
-    loader.add(origin.clone(), false)?;
+    if origin.is_python() {
+        loader.add_class(origin)?;
+    } else {
+        loader.add(origin.clone(), false)?;
+    }
     Ok(loader.units)
 }
 
@@ -95,7 +104,7 @@ impl UnitLoader<'_> {
         let identity = match &origin {
             ScriptSource::File(path) => path.canonicalize().unwrap_or_default(),
             ScriptSource::Bundled(bundled) => PathBuf::from(&*bundled.name),
-            ScriptSource::Text(_) => PathBuf::new(),
+            _ => PathBuf::new(),
         };
         if let Some(first) = self.open.iter().position(|(open, _)| *open == identity) {
             let names: Vec<&str> =
@@ -119,6 +128,26 @@ impl UnitLoader<'_> {
         }
         self.units.push(unit);
         Ok(self.units.len() - 1)
+    }
+
+    fn add_class(&mut self, origin: &ScriptSource) -> Result<()> {
+        let Imported { files, class } = self.files.import_class(origin);
+        let class = class?;
+        let mut parent = None;
+        if let Some(name) = class.outline().constants.get("EXTENDS").and_then(|name| name.as_str()) {
+            let added = self.files.find_parent(name, origin).and_then(|script| self.add(script, false));
+            let at_extends = |error: Error| match error.place() {
+                Some(_) => error,
+                None => place_in_class(&*class, error, &["EXTENDS".to_owned()]),
+            };
+            parent = Some(added.map_err(at_extends)?);
+        }
+        let ancestors = self.units.iter().filter(|unit| !unit.is_module);
+        let inherited = ancestors.flat_map(|unit| unit.functions.keys().cloned()).collect();
+        let stand_in = StandIn::new(&class, files, &inherited, &self.files.options.registry)?;
+        let unit = Unit::parse(origin.clone(), stand_in.source(), false)?;
+        self.units.push(Unit { parent, stand_in: Some(Arc::new(stand_in)), ..unit });
+        Ok(())
     }
 
     fn check_size(&mut self, source: &Source) -> Result<()> {
@@ -186,6 +215,7 @@ impl Unit {
         let mut unit = Self {
             origin,
             source,
+            stand_in: None,
             tokens,
             is_module,
             parent: None,

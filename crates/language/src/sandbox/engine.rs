@@ -137,8 +137,13 @@ pub fn guarded<T, U>(run: impl FnOnce() -> Native<T>, then: impl FnOnce(Native<T
 /// Runs host code, such as a search, from inside a script call. Scripts that the host code calls start afresh, without
 /// this call's limits, random stream or captured variables.
 pub fn outside_call<T>(work: impl FnOnce() -> T) -> T {
+    outside_interpreter(|| random::without_random(work))
+}
+
+/// Like `outside_call`, but the work draws from the running hook's random stream, as a Python method does.
+pub fn outside_interpreter<T>(work: impl FnOnce() -> T) -> T {
     let captured = CAPTURED.take();
-    let result = meter::outside_call(|| random::without_random(work));
+    let result = meter::outside_call(work);
     CAPTURED.set(captured);
     result
 }

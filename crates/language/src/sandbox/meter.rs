@@ -245,6 +245,11 @@ pub fn check_time() -> Result<()> {
     Ok(())
 }
 
+/// The CPU time that one decision may take.
+pub fn time_allowed() -> Duration {
+    DECISION.with_borrow(|meter| meter.time_allowed)
+}
+
 pub fn is_out_of_time() -> bool {
     DECISION.with_borrow_mut(|meter| meter.time.elapsed() >= meter.time_allowed)
 }

@@ -32,6 +32,26 @@ pub fn score(value: &Dynamic) -> Option<f64> {
     number(value).or_else(|| value.as_bool().ok().map(f64::from))
 }
 
+/// Converts plain data to JSON. A value of any other type becomes its text.
+pub fn to_json(value: Dynamic) -> serde_json::Value {
+    if let Ok(whole) = value.as_int() {
+        return whole.into();
+    }
+    if let Ok(number) = value.as_float() {
+        return number.into();
+    }
+    if let Ok(flag) = value.as_bool() {
+        return flag.into();
+    }
+    if value.is_map() {
+        return value.cast::<rhai::Map>().into_iter().map(|(key, item)| (key.to_string(), to_json(item))).collect();
+    }
+    match value.try_cast_result::<rhai::Array>() {
+        Ok(items) => items.into_iter().map(to_json).collect(),
+        Err(word) => word.to_string().into(),
+    }
+}
+
 pub fn not_a_score(function: &str, value: &Dynamic) -> Error {
     let error = Error::script(format!("`{function}` must return a finite number, and returned {}", describe(value)));
     if value.is_unit() {

@@ -13,6 +13,7 @@ use super::ponder::Ponderer;
 use super::search_workers::{SearchRequest, SearchWorkers};
 use super::state::AgentState;
 use crate::Strategy;
+use crate::bindings::python;
 use crate::explain::candidates;
 use crate::explain::shares::ShareSplitter;
 use crate::strategy::search_warnings::{overrun_warning, time_limit_warning};
@@ -43,6 +44,7 @@ impl ScriptAgent {
     }
 
     pub fn decide(&mut self, turn: Turn<'_>, wanted: Wanted) -> Result<Decision> {
+        let _seated = self.state.hooks.instance.as_ref().map(python::Seated::new);
         let mut tree = turn.position.tree(turn.seat, self.spare_tree.take())?;
         let held_before = held_bytes();
         let decision = self.decide_in(turn, &mut *tree, wanted);
@@ -126,6 +128,7 @@ impl ScriptAgent {
 
     /// Calls `work` with a tree rooted at `turn`, whose memory is reused from call to call.
     fn with_tree<T>(&mut self, turn: Turn<'_>, work: impl FnOnce(&mut Self, &mut dyn Tree) -> Result<T>) -> Result<T> {
+        let _seated = self.state.hooks.instance.as_ref().map(python::Seated::new);
         let mut tree = turn.position.tree(turn.seat, self.spare_tree.take())?;
         let outcome = work(self, &mut *tree);
         self.spare_tree = Some(tree);

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use plotwright_core::{Error, ROOT, Result, Rng, Tree, Turn};
+use plotwright_language::python::SeatInstance;
 use plotwright_language::{Hook, meter, random};
 use rhai::{Dynamic, Map};
 
@@ -27,6 +28,8 @@ pub struct AgentState {
 pub struct HookState {
     /// The map that hooks see as `this`.
     notes: Dynamic,
+    /// The instance that a Python class's methods see as `self`. It cannot be copied, so a snapshot shares it.
+    pub instance: Option<SeatInstance>,
     rng: Rng,
     /// Searches are seeded from this and the move number, so they do not disturb the script's random stream.
     pub search_seed: u64,
@@ -54,7 +57,8 @@ pub struct HookResults {
 impl AgentState {
     pub(crate) fn new(strategy: Strategy, rng: Rng) -> Self {
         let search_seed = rng.clone().below(u64::MAX);
-        let hooks = HookState { notes: Map::new().into(), rng, search_seed, nodes_owed: 0 };
+        let instance = strategy.stand_in().map(|_| SeatInstance::default());
+        let hooks = HookState { notes: Map::new().into(), instance, rng, search_seed, nodes_owed: 0 };
         Self { plot: strategy.first_plot(), strategy, hooks }
     }
 

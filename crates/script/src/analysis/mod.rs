@@ -116,7 +116,8 @@ fn load_with_recovery(
             Err(error) => error,
         };
         let is_in_data = error.place().is_some_and(|place| has_extension(Path::new(place.source.name()), "json"));
-        if is_in_data || diagnostics.is_full() || stopwatch.elapsed() > TIME_TO_LOOK_FURTHER {
+        // Recovery blanks out Rhai, and trying again would run a Python file a second time.
+        if is_in_data || files.has_python || diagnostics.is_full() || stopwatch.elapsed() > TIME_TO_LOOK_FURTHER {
             return None;
         }
         files.replace(recovery.remove_cause_of(&error)?);
@@ -167,15 +168,14 @@ fn check(
     for (entry, function) in hooks.chain(own) {
         let Some(function) = function else { continue };
         let mut lowered = None;
-        if compiles && entry.is_pure() {
+        if compiles && entry.is_pure() && !script.is_method(function) {
             match lower_function(Target::Lanes(entry), function, &script, &declarations) {
                 Ok(code) => lowered = Some(code),
                 Err(notice) => diagnostics.warning(notice),
             }
         }
-        let arity = function.parameters.len();
-        routines
-            .push((Routine { entry, name: function.name.clone(), compiled: None, arity, at: function.at }, lowered));
+        let (name, arity, is_python) = (function.name.clone(), function.parameters.len(), script.is_method(function));
+        routines.push((Routine { entry, name, compiled: None, is_python, arity, at: function.at }, lowered));
     }
     Some(CheckedScript { script, rules, declarations, model_file, mentions, routines, compiles, warnings: Vec::new() })
 }
@@ -183,6 +183,7 @@ fn check(
 /// Returns what was checked, or the first error among `diagnostics`. `kind` is "script" or "game".
 pub(super) fn verdict<T>(checked: Option<T>, diagnostics: &[Diagnostic], kind: &str) -> Result<T> {
     match diagnostics.iter().find(|diagnostic| diagnostic.severity == Severity::Error) {
+        Some(Diagnostic { error, .. }) if error.place().is_some() => Err(error.clone().in_script()),
         Some(first) => Err(first.error.clone()),
         None => checked.ok_or_else(|| Error::script(format!("the {kind} could not be checked"))),
     }

@@ -4,4 +4,5 @@ pub mod lookahead;
 pub mod marshal;
 pub mod on_demand;
 pub mod properties;
+pub mod python;
 pub mod subjects;

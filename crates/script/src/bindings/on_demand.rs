@@ -91,7 +91,8 @@ impl OnDemand {
         let mut prologues = Vec::new();
         let mut functions = Vec::new();
         for (index, function) in script.syntax.functions.iter().enumerate() {
-            if function.receiver.is_none() && !mentions.called_in_callers_scope.contains(&function.name) {
+            let sees_callers_scope = mentions.called_in_callers_scope.contains(&function.name);
+            if function.receiver.is_none() && !sees_callers_scope && !script.is_method(function) {
                 let text = format!("if {RAN}{index} {{ return {RESULT}; }}");
                 prologues.push(Insertion { at: function.body_start, text });
             }

@@ -5,10 +5,9 @@ use std::sync::Arc;
 use plotwright_core::{
     Candidate, Move, PrimitiveKind, PrimitiveValue, ROOT, Result, ScriptBoards, Secrets, Share, Tree,
 };
-use plotwright_language::{score, without_prints};
+use plotwright_language::{score, to_json, without_prints};
 use plotwright_search::RankedMove;
 use rhai::Dynamic;
-use serde_json::Value;
 
 use super::shares;
 use super::shares::ShareSplitter;
@@ -79,7 +78,7 @@ impl Step {
         Ok(PrimitiveValue {
             name: described.name.to_string(),
             takes_weight: described.value_type.takes_weight(),
-            value: json(self.read(primitive)?),
+            value: to_json(self.read(primitive)?),
         })
     }
 
@@ -94,21 +93,5 @@ impl Step {
         let Some(routine) = weights.program.own_primitive(primitive) else { return self.board.read(primitive) };
         let subject = self.board.as_subject(weights.declarations.primitives[primitive].kind);
         without_prints(|| weights.program.call_for_score(routine, subject, weights))
-    }
-}
-
-fn json(value: Dynamic) -> Value {
-    if let Ok(whole) = value.as_int() {
-        return whole.into();
-    }
-    if let Ok(number) = value.as_float() {
-        return number.into();
-    }
-    if let Ok(flag) = value.as_bool() {
-        return flag.into();
-    }
-    match value.try_cast_result::<rhai::Array>() {
-        Ok(items) => items.into_iter().map(json).collect(),
-        Err(word) => word.to_string().into(),
     }
 }

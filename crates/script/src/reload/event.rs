@@ -50,7 +50,8 @@ impl Strategy {
         for warning in self.rules().set.script().map(GameScript::take_warnings).unwrap_or_default() {
             log(Event::Warning { warning });
         }
-        for text in &self.program().script.prints {
+        let of_class = self.stand_in().into_iter().flat_map(|stand_in| &stand_in.prints);
+        for text in of_class.chain(&self.program().script.prints) {
             log(Event::Printed { name: self.name().to_owned(), text: text.clone() });
         }
         for warning in self.warnings() {

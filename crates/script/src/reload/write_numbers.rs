@@ -31,7 +31,14 @@ pub fn write_numbers(
     let mut draft = read_unchanged(path, seen)?;
     for number in saved.numbers() {
         if let Some(&value) = adjustments.0.get(&number.key) {
-            write_number(&mut draft, &number, value)?;
+            match saved.stand_in() {
+                Some(stand_in) => {
+                    let text = number_text(value, false);
+                    let (span, text) = stand_in.class.edit_for(draft.source().text(), &path_of(&number), &text)?;
+                    draft.replace(span, &text);
+                }
+                None => write_number(&mut draft, &number, value)?,
+            }
         }
     }
     check_values_apply(spec, draft.source(), adjustments)?;
@@ -62,13 +69,18 @@ fn check_values_apply(spec: &StrategySpec, text: &Source, adjustments: &Adjustme
     }
 }
 
+/// The constant that declares a number, and the keys that lead to it.
+fn path_of(Number { key, is_parameter, .. }: &Number) -> Vec<&str> {
+    match &key.plot {
+        Some(plot) => vec!["PLOTS", plot, &key.name],
+        None => vec![if *is_parameter { "PARAMS" } else { "WEIGHTS" }, &key.name],
+    }
+}
+
 fn write_number(draft: &mut FileEdit, number: &Number, value: f64) -> Result<()> {
     let outline = Outline::new(draft.source().clone());
     let name = number.key.name.as_str();
-    let mut path = match &number.key.plot {
-        Some(plot) => vec!["PLOTS", plot, name],
-        None => vec![if number.is_parameter { "PARAMS" } else { "WEIGHTS" }, name],
-    };
+    let mut path = path_of(number);
     let in_array = name
         .strip_suffix(']')
         .and_then(|name| name.split_once('['))

@@ -21,7 +21,10 @@ impl Strategy {
     fn files(&self) -> impl Iterator<Item = (Option<&Path>, &Source)> {
         let script = &self.program().script;
         let data = script.data_files().map(|data| (Some(&*data.path), &data.source));
-        data.chain(script.units.iter().map(|unit| (unit.origin.path(), &unit.source)))
+        let rhai = script.units.iter().filter(|unit| unit.stand_in.is_none());
+        let python = self.stand_in().into_iter().flat_map(|stand_in| &stand_in.files);
+        data.chain(rhai.map(|unit| (unit.origin.path(), &unit.source)))
+            .chain(python.map(|(path, source)| (path.as_deref(), source)))
     }
 
     /// The path of the script's own file, if it was loaded from disk.
@@ -48,11 +51,11 @@ impl Strategy {
         self.paths().filter(|&other| Some(other) != self.path()).any(|other| stored::is_same_file(other, path))
     }
 
-    /// The path of the model's file, if the script that declares the model is on disk.
+    /// The path of the model's file, unless the script that declares the model is bundled.
     pub fn model_path(&self) -> Option<&Path> {
         let program = self.program();
         let declared_in = &program.script.units[program.declarations.model.as_ref()?.unit];
-        declared_in.origin.path().and(self.model_source()?.path())
+        declared_in.origin.folder().and(self.model_source()?.path())
     }
 
     /// The name of the parent script that declares the model, or `None` if this script declares it or has none.
@@ -96,7 +99,14 @@ impl Strategy {
     /// Every text that the script loads, with the name for its copy. The script's own is last.
     pub fn copies(&self) -> Vec<FileCopy<'_>> {
         let name = |path, source: &Source| {
-            self.name_of_copy(path).unwrap_or_else(|| format!("bundled/{}", source.file_name()))
+            let file = source.file_name();
+            self.name_of_copy(path).unwrap_or_else(|| match self.program().script.units.last() {
+                Some(own) if matches!(&own.origin, ScriptSource::Cell(cell) if cell == source) => {
+                    "cell.rhai".to_owned()
+                }
+                _ if self.stand_in().is_some() && file.ends_with(".py") => file.to_owned(),
+                _ => format!("bundled/{file}"),
+            })
         };
         self.files().map(|(path, source)| FileCopy { name: name(path, source), source }).collect()
     }
@@ -104,7 +114,11 @@ impl Strategy {
     /// Makes `path` relative to the deepest folder that holds all of the strategy's files.
     fn name_of_copy(&self, path: Option<&Path>) -> Option<String> {
         let path = absolute(path?)?;
-        let all: Vec<PathBuf> = self.paths().chain(self.model_path()).filter_map(absolute).collect();
+        let mut all: Vec<PathBuf> = self.paths().chain(self.model_path()).filter_map(absolute).collect();
+        if self.path().is_none() {
+            // A script from memory names its files from the working directory, so the copies must be laid out so too.
+            all.extend(absolute(Path::new("cell.rhai")));
+        }
         let common = path.ancestors().skip(1).find(|folder| all.iter().all(|path| path.starts_with(folder)))?;
         Some(stored::portable(path.strip_prefix(common).ok()?))
     }

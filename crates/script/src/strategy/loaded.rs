@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use plotwright_core::{Error, Result, Rules, limits, mix};
+use plotwright_language::python::stand_in::StandIn;
 use plotwright_language::{Declarations, PrimitiveSource, SearchKeys, SearchSetup, engine, meter, plain};
 use plotwright_model::{Model, ModelSource};
 use plotwright_search::{SettingValue, Settings};
@@ -62,7 +63,7 @@ impl Caps {
 /// How one of a script's hooks is run.
 pub struct HookStatus {
     pub name: String,
-    /// `"compiled"` or `"interpreted"`.
+    /// `"compiled"`, `"interpreted"` or `"python"`.
     pub engine: &'static str,
 }
 
@@ -174,7 +175,8 @@ impl Strategy {
         let mut hooks = Vec::new();
         for routine in &self.program().routines {
             let is_on_demand = !routine.entry.is_pure() && on_demand.contains(&routine.name.as_str());
-            let engine = if routine.compiled.is_some() || is_on_demand { "compiled" } else { "interpreted" };
+            let in_rhai = if routine.compiled.is_some() || is_on_demand { "compiled" } else { "interpreted" };
+            let engine = if routine.is_python { "python" } else { in_rhai };
             hooks.push(HookStatus { name: routine.name.clone(), engine });
         }
         hooks
@@ -251,10 +253,25 @@ impl Strategy {
         self.model().is_some() && self.texts().eq(other.texts())
     }
 
-    pub fn texts(&self) -> impl Iterator<Item = &str> {
+    /// The texts of the scripts and their data. A Python class has the text of its stand-in.
+    pub fn rhai_texts(&self) -> impl Iterator<Item = &str> {
         let script = &self.program().script;
         let sources = script.units.iter().map(|unit| &unit.source).chain(script.data_files().map(|data| &data.source));
         sources.map(|source| source.text())
+    }
+
+    fn texts(&self) -> impl Iterator<Item = &str> {
+        let of_class = self.stand_in().into_iter().flat_map(|stand_in| {
+            let files = stand_in.files.iter().filter(|(path, _)| path.is_some());
+            files.map(|(_, source)| source.text()).chain([stand_in.class.outline().digest.as_str()])
+        });
+        self.rhai_texts().chain(of_class)
+    }
+
+    /// Set if the strategy is a Python class.
+    #[inline]
+    pub fn stand_in(&self) -> Option<&StandIn> {
+        self.program().script.linked.stand_in.as_deref()
     }
 }
 

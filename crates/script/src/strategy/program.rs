@@ -14,7 +14,7 @@ use super::usage::Usage;
 use super::weights::{LineTable, Weights};
 use crate::analysis::{CheckedScript, ModelFile};
 use crate::bindings::on_demand::OnDemand;
-use crate::bindings::properties;
+use crate::bindings::{properties, python};
 
 pub struct Program {
     pub script: Arc<LoadedScript>,
@@ -32,7 +32,7 @@ pub struct Program {
     pub line_tables: Mutex<Vec<Weak<LineTable>>>,
     /// `None` if compilation is off, or if no hook receives `turn`.
     pub on_demand: Option<Arc<OnDemand>>,
-    engine: Engine,
+    pub(crate) engine: Engine,
 }
 
 /// A function that the host calls.
@@ -41,6 +41,8 @@ pub struct Routine {
     pub name: String,
     /// `None` if the function is interpreted, or compiled on demand.
     pub compiled: Option<Compiled>,
+    /// Whether the function only calls a method of a Python class.
+    pub is_python: bool,
     pub arity: usize,
     pub at: At,
 }
@@ -57,9 +59,10 @@ impl Program {
             }
             routines.push(routine);
         }
-        let compiles_on_demand = compiles && routines.iter().any(|routine| !routine.entry.is_pure());
+        let has_rhai = script.units.iter().any(|unit| unit.stand_in.is_none());
+        let compiles_on_demand = compiles && has_rhai && routines.iter().any(|routine| !routine.entry.is_pure());
         script.drop_tokens();
-        let usage = Usage::of(&script.syntax, &mentions, &declarations, &routines);
+        let usage = Usage::of(&script, &mentions, &declarations, &routines);
         // Free the AST, unless it is needed to compile on demand or to fingerprint a model's inputs.
         if !compiles_on_demand && declarations.model.is_none() {
             script.syntax = Default::default();
@@ -166,6 +169,9 @@ fn interpreter(script: &LoadedScript, declarations: &Arc<Declarations>, on_deman
     };
     let mut engine = engine::interpreter(script.has_closures, global);
     properties::register(&mut engine, declarations);
+    if let Some(stand_in) = &script.linked.stand_in {
+        python::register(&mut engine, &stand_in.class);
+    }
     engine
 }
 

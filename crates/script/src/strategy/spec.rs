@@ -56,7 +56,7 @@ impl Strategy {
     pub fn spec(&self) -> StrategySpec {
         let own = self.program().script.units.last().map(|unit| unit.origin.clone());
         let source = own.unwrap_or_else(|| ScriptSource::Text(Source::new(self.name(), "")));
-        let options = LoadOptions::under(self.rules());
+        let options = LoadOptions { runs_python: source.is_python(), ..LoadOptions::under(self.rules()) };
         StrategySpec { name: self.name().to_owned(), source, options, overrides: self.overrides().clone() }
     }
 

@@ -1,6 +1,10 @@
 //! Records which features a script uses. This is done at load time, since most scripts' ASTs are then freed.
 
-use plotwright_language::{Declarations, EntryPoint, Expr, Function, Hook, Kind, Mentions, Syntax, is_taken, maths};
+use plotwright_language::python::stand_in::INHERITED;
+use plotwright_language::{
+    Declarations, EntryPoint, Expr, Function, Hook, Kind, LoadedScript, Mentions, Syntax, is_taken, maths,
+    placeholder_function,
+};
 use plotwright_search::{Method, Settings};
 
 use super::loaded::Strategy;
@@ -27,7 +31,18 @@ pub struct Usage {
 }
 
 impl Usage {
-    pub fn of(syntax: &Syntax, mentions: &Mentions, declarations: &Declarations, routines: &[Routine]) -> Self {
+    pub fn of(script: &LoadedScript, mentions: &Mentions, declarations: &Declarations, routines: &[Routine]) -> Self {
+        let syntax = &script.syntax;
+        // A Python method cannot be read, so it is taken to use all that its hook may. One that scores may also read
+        // attributes that change during the game, so its values are not cached, and only the seat's thread calls it.
+        let is_line = |routine: &Routine| matches!(routine.entry, EntryPoint::Hook(Hook::Lines(_)));
+        let is_scoring = |function: &Function| {
+            let routine = routines.iter().find(|routine| routine.at == function.at);
+            routine.is_none_or(|routine| routine.entry.is_pure() && !is_line(routine))
+        };
+        let mut methods = syntax.functions.iter().filter(|function| script.is_method(function));
+        let scores_in_python = methods.any(|method| !is_helper_of_stand_in(method) && is_scoring(method));
+        let has_python = routines.iter().any(|routine| routine.is_python && !routine.entry.is_pure());
         let may_call = |name: &str| mentions.calls.contains(name) || mentions.words.contains(name);
         let primitives = &declarations.primitives;
         let is_named = |&index: &usize| mentions.possible_primitives.contains(&*primitives[index].name);
@@ -39,16 +54,20 @@ impl Usage {
             reads_rivals: mentions.words.contains("rivals"),
             sets_search_keys: syntax.functions.iter().any(has_search_key),
             has_revised_arithmetic: syntax.any(&mut |expr| was_revised(expr, syntax)),
-            reads_moves: mentions.words.contains("moves"),
-            looks_ahead: may_call("moves"),
-            searches: may_call("search"),
-            prints: may_call("print") || may_call("debug"),
+            reads_moves: has_python || mentions.words.contains("moves"),
+            looks_ahead: scores_in_python || may_call("moves"),
+            searches: has_python || may_call("search"),
+            prints: scores_in_python || may_call("print") || may_call("debug"),
             keeps_notes: mentions.variables.contains("this"),
             learns_from_steps: declarations.model.iter().flat_map(|model| &model.inputs).any(|input| input.is_step),
             acts_before_search: has_hook(Hook::Plot) || has_hook(Hook::Choose),
             primitives_named: (0..primitives.len()).filter(is_named).collect(),
         }
     }
+}
+
+fn is_helper_of_stand_in(function: &Function) -> bool {
+    function.name.starts_with(INHERITED) || function.name == placeholder_function()
 }
 
 fn was_revised(expr: &Expr, syntax: &Syntax) -> bool {

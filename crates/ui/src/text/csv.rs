@@ -1,14 +1,17 @@
-//! Tournament results as CSV: one row per game, with a group of columns for each seat.
+//! Results as CSV: a row for each game of a tournament, for each game played alone, or for each move.
 
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use plotwright_arena::{Format, Record, Results, Side};
+use plotwright_arena::{Format, PlayedMove, Record, Results, Side};
 use plotwright_core::text::printable;
 use plotwright_core::{Error, Result, limits};
+use serde_json::{Map, Value};
 
 const SEAT_COLUMNS: [&str; 7] = ["name", "place", "score", "moves", "end", "milliseconds", "fault"];
+const MOVE_COLUMNS: [&str; 9] = ["game", "ply", "kind", "seat", "entrant", "move", "action", "plot", "dealt_to"];
 
+/// Writes a row for each game, with a group of columns for each seat.
 pub fn write(results: &Results, path: &Path) -> Result<()> {
     let seats = if results.manifest.schedule.format == Format::Melee { results.manifest.entrants.len() } else { 2 };
     let stats = names_of_stats(results)?;
@@ -26,6 +29,47 @@ pub fn write(results: &Results, path: &Path) -> Result<()> {
         file.write_record(cells).map_err(Error::io("write", path))
     })?;
     file.flush().map_err(Error::io("write", path))
+}
+
+/// Writes a row for each move of every seat and of chance.
+pub fn write_moves(results: &Results, path: &Path) -> Result<()> {
+    let mut file = csv::Writer::from_path(path).map_err(Error::io("write", path))?;
+    file.write_record(MOVE_COLUMNS).map_err(Error::io("write", path))?;
+    results.for_each_whole_game(|record| {
+        for played in PlayedMove::all_in(&results.config, &record)? {
+            let PlayedMove { ply, kind, seat, entrant, name, action, plot, dealt_to } = played;
+            let [entrant, plot] = [entrant, plot].map(|text| text.as_deref().map(as_text));
+            let row = (record.game, ply, kind, seat, entrant, as_text(&name), action, plot, dealt_to);
+            file.serialize(row).map_err(Error::io("write", path))?;
+        }
+        Ok(())
+    })?;
+    file.flush().map_err(Error::io("write", path))
+}
+
+/// Writes JSON objects as rows, with a column for each key that any of them has. `rows` is called twice.
+pub fn write_rows<Rows: Iterator<Item = Map<String, Value>>>(rows: impl Fn() -> Rows, path: &Path) -> Result<()> {
+    let mut titles = Map::new();
+    for row in rows() {
+        titles.extend(row);
+    }
+    let mut file = csv::Writer::from_path(path).map_err(Error::io("write", path))?;
+    file.write_record(titles.keys().map(|title| as_text(title))).map_err(Error::io("write", path))?;
+    for row in rows() {
+        let cells = titles.keys().map(|title| row.get(title).map(cell).unwrap_or_default());
+        file.write_record(cells).map_err(Error::io("write", path))?;
+    }
+    file.flush().map_err(Error::io("write", path))
+}
+
+/// Formats a value for a cell. A boolean becomes 0 or 1, which is the number that its weight multiplies.
+pub fn cell(value: &Value) -> String {
+    match value {
+        Value::Null => String::new(),
+        Value::Bool(flag) => u8::from(*flag).to_string(),
+        Value::String(word) => as_text(word),
+        other => other.to_string(),
+    }
 }
 
 fn names_of_stats(results: &Results) -> Result<BTreeSet<String>> {

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use plotwright_core::text::{counted, printable};
-use plotwright_core::{Candidate, Cell, Explanation, Grid, Share};
+use plotwright_core::{Candidate, Explanation, Share};
 use serde_json::{Map, Value, json};
 
 use crate::format::{CHOSEN_BY_HOOK, move_value, number, side_by_side};
@@ -103,19 +103,10 @@ fn move_json(candidate: &Candidate, is_played: bool) -> Value {
             entry[&reading.name] = reading.value.clone();
         }
     }
-    entry["board"] = board_json(&candidate.grid);
+    entry["board"] = candidate.grid.to_json();
     entry["primitives"] = numeric.into();
     entry["shares"] = candidate.shares.iter().map(share).collect();
     entry["line"] = json!(candidate.line);
     entry["played"] = is_played.into();
     entry
-}
-
-fn board_json(grid: &Grid) -> Value {
-    let tile = |cell: &Cell| if let Cell::Tile(value) = cell { *value } else { 0 };
-    if grid.has_tiles() {
-        grid.0.iter().map(|row| row.iter().map(tile).collect::<Value>()).collect()
-    } else {
-        grid.lines().into()
-    }
 }

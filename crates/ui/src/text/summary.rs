@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use plotwright_arena::stats::Moments;
-use plotwright_arena::{Figures, Side};
+use plotwright_arena::{Figures, Record, Side};
 use plotwright_core::text::{counted, grouped, printable};
 use plotwright_core::{GameInfo, Statistic};
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use crate::format::{add_figures, amount, figure, percent, plot_shares, stats_text, with_error};
 
@@ -179,4 +179,24 @@ pub fn game_json(side: &Side) -> Value {
         game["stats"] = json!(side.stats);
     }
     game
+}
+
+/// A game played alone, as a row of a table.
+pub fn game_row(record: &Record) -> Map<String, Value> {
+    let first = [("game".to_owned(), record.game.into()), ("seed".to_owned(), record.seed.into())];
+    first.into_iter().chain(side_cells(&record.sides[0])).collect()
+}
+
+/// A side's result as cells of a table. A list or a map gets a column for each item, as in `clears.1` and `stats.wells`.
+pub fn side_cells(side: &Side) -> Map<String, Value> {
+    let mut cells = Map::new();
+    let Value::Object(fields) = game_json(side) else { return cells };
+    for (name, value) in fields {
+        match value {
+            Value::Array(items) => cells.extend((1..).zip(items).map(|(nth, item)| (format!("{name}.{nth}"), item))),
+            Value::Object(items) => cells.extend(items.into_iter().map(|(key, item)| (format!("{name}.{key}"), item))),
+            value => _ = cells.insert(name, value),
+        }
+    }
+    cells
 }

@@ -8,10 +8,9 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use plotwright_arena::TracedDecision;
 use plotwright_core::{Error, Result};
-use serde_json::Value;
 use tempfile::{NamedTempFile, TempPath};
 
-use super::csv::as_text;
+use super::csv::{as_text, cell};
 
 const FIRST_COLUMNS: [&str; 6] = ["game", "move_number", "plot", "move", "value", "score"];
 /// A game buffers this many bytes of rows. If earlier games are still running, it then spills to a temporary file.
@@ -123,14 +122,4 @@ fn write_row(to: impl Write, cells: impl Iterator<Item = String>) -> io::Result<
     let mut writer = csv::Writer::from_writer(to);
     writer.write_record(cells)?;
     writer.flush()
-}
-
-/// Formats a primitive's value. A boolean becomes 0 or 1, which is the number that its weight multiplies.
-fn cell(value: &Value) -> String {
-    match value {
-        Value::Null => String::new(),
-        Value::Bool(flag) => u8::from(*flag).to_string(),
-        Value::String(word) => as_text(word),
-        other => other.to_string(),
-    }
 }

@@ -31,6 +31,13 @@ pub static REPORT: Page = Page {
     style: include_str!("report/report.css"),
 };
 
+pub static REPLAY: Page = Page {
+    name: "replay",
+    files: include_dir!("$CARGO_MANIFEST_DIR/src/web/replay"),
+    template: include_str!("replay/replay.html"),
+    style: include_str!("report/report.css"),
+};
+
 pub static WORKBENCH: Page = Page {
     name: "workbench",
     files: include_dir!("$CARGO_MANIFEST_DIR/src/web/workbench"),

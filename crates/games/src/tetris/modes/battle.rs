@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use plotwright_core::{
-    AttackEvent, Choice, End, Key, Match, Move, MoveOption, MoveOptions, Outcome, Panel, Position, Readout, Reply,
-    Result, SeatControl, Setup, Status,
+    AttackEvent, Choice, End, Key, ListedMove, Match, Move, MoveOption, MoveOptions, Outcome, Panel, Position, Readout,
+    Reply, Result, SeatControl, Setup, Status,
 };
 
 use super::match_core::MatchCore;
@@ -181,7 +181,10 @@ impl Battle {
     fn lock(&mut self, seat: usize) {
         let player = &mut self.players[seat];
         player.pilot.route = None;
-        self.core.well_mut(seat).lock(Placement { location: player.piece, spin: Spin::None, held: false });
+        let placement = Placement { location: player.piece, spin: Spin::None, held: false };
+        // The hold has already swapped the pieces, so only the move's name mentions it.
+        self.core.listed.placement(seat, self.core.rules.mode, Placement { held: !player.may_hold, ..placement });
+        self.core.well_mut(seat).lock(placement);
         self.spawn(seat, true);
     }
 
@@ -228,6 +231,7 @@ impl Battle {
         let lines = attack.lines.min((*bank).into());
         *bank -= lines as u16;
         self.core.record_attack(seat, attack.target, lines);
+        self.core.listed.attack(seat, attack.target, lines);
         for row in 0..lines {
             self.raise(attack.target, |core| core.raise_garbage(attack.target, row == 0));
         }
@@ -324,6 +328,10 @@ impl Match for Battle {
 
     fn blows(&self) -> &[AttackEvent] {
         self.core.blows()
+    }
+
+    fn listed_moves(&self) -> &[ListedMove] {
+        self.core.listed.moves()
     }
 
     fn outcomes(&self) -> Vec<Outcome> {

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use plotwright_core::{
-    AttackEvent, End, Key, Match, Move, Outcome, Panel, Position, ROOT, Reply, Result, SeatControl, Setup, Status, Tree,
+    AttackEvent, End, Key, ListedMove, Match, Move, Outcome, Panel, Position, ROOT, Reply, Result, SeatControl, Setup,
+    Status, Tree,
 };
 
 use super::Input;
@@ -69,6 +70,7 @@ impl Lockstep {
     fn place(&mut self, seat: usize, placement: Placement) {
         let number = placement_code(self.core.rules.mode, placement);
         self.core.tape(seat).write(number);
+        self.core.listed.placement(seat, self.core.rules.mode, placement);
         let effect = self.core.well_mut(seat).lock(placement);
         self.core.deal(seat);
         self.seats[seat].outgoing = effect.attack - effect.cancelled;
@@ -151,6 +153,10 @@ impl Match for Lockstep {
 
     fn blows(&self) -> &[AttackEvent] {
         self.core.blows()
+    }
+
+    fn listed_moves(&self) -> &[ListedMove] {
+        self.core.listed.moves()
     }
 
     fn outcomes(&self) -> Vec<Outcome> {

@@ -8,6 +8,7 @@ use plotwright_core::{AttackEvent, End, Move, Outcome, Position, Setup, Tape, Tu
 
 use super::TetrisPosition;
 use super::garbage_queue::GarbageQueue;
+use super::move_list::MoveList;
 use crate::tetris::evaluation::batch::PieceState;
 use crate::tetris::rules::{Placement, SeatRng, TetrisRules, Well};
 
@@ -17,6 +18,7 @@ pub struct MatchCore {
     pub position: TetrisPosition,
     /// Ticks, turns or frames so far.
     pub time: u64,
+    pub listed: MoveList,
     seats: Vec<SeatRecord>,
     max_moves: u64,
     next_rise: u64,
@@ -50,6 +52,7 @@ impl MatchCore {
         let mut core = Self {
             position: TetrisPosition::new(vec![first_well; seats]),
             time: 0,
+            listed: MoveList(setup.lists_moves.then(Vec::new)),
             seats: (0..seats).map(record).collect(),
             max_moves: setup.max_moves.unwrap_or(u64::MAX),
             next_rise: rules.rise_start.into(),
@@ -116,7 +119,7 @@ impl MatchCore {
     pub fn view_after(&self, seat: usize, placement: Placement) -> TetrisPosition {
         let mut view = self.view_of(seat, PieceState::FRESH);
         view.wells[seat].lock(placement);
-        self.seats[seat].seat_rng.clone().deal(&mut view.wells[seat]);
+        self.seats[seat].seat_rng.clone().deal(&mut view.wells[seat], |_| {});
         view
     }
 
@@ -127,12 +130,14 @@ impl MatchCore {
 
     #[inline]
     pub fn deal(&mut self, seat: usize) {
-        self.seats[seat].seat_rng.deal(&mut self.position.wells[seat]);
+        self.seats[seat].seat_rng.deal(&mut self.position.wells[seat], |piece| self.listed.piece(seat, piece));
     }
 
     /// Raises one row of a rival's attack. Returns false if that pushes the stack through the ceiling.
     pub fn raise_garbage(&mut self, seat: usize, starts_attack: bool) -> bool {
-        self.seats[seat].seat_rng.raise_garbage(&mut self.position.wells[seat], starts_attack)
+        let stack_fits = self.seats[seat].seat_rng.raise_garbage(&mut self.position.wells[seat], starts_attack);
+        self.listed.garbage(seat, &self.position.wells[seat]);
+        stack_fits
     }
 
     /// Raises up to `most_rows` garbage rows that have arrived. Returns false if the stack passes the ceiling.
@@ -147,7 +152,11 @@ impl MatchCore {
     }
 
     pub fn raise_sudden_death(&mut self, seat: usize) -> bool {
-        self.seats[seat].seat_rng.raise_sudden_death(&mut self.position.wells[seat])
+        let stack_fits = self.seats[seat].seat_rng.raise_sudden_death(&mut self.position.wells[seat]);
+        if !self.rules.solid_rise {
+            self.listed.garbage(seat, &self.position.wells[seat]);
+        }
+        stack_fits
     }
 
     pub fn end_seat(&mut self, seat: usize, end: End) {

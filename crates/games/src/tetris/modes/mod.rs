@@ -7,6 +7,7 @@ mod garbage_queue;
 pub mod input;
 mod lockstep;
 mod match_core;
+mod move_list;
 mod pilot;
 mod position;
 mod route;

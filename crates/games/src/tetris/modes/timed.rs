@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use plotwright_core::{
-    AttackEvent, End, Key, Match, Move, Outcome, Panel, Position, Readout, Reply, Result, SeatControl, Setup, Status,
-    Turn,
+    AttackEvent, End, Key, ListedMove, Match, Move, Outcome, Panel, Position, Readout, Reply, Result, SeatControl,
+    Setup, Status, Turn,
 };
 
 use super::controller::{Controller, Cursor};
@@ -123,6 +123,7 @@ impl Timed {
 
     fn lock(&mut self, seat: usize, placement: Placement, timing: Timing) {
         self.update_counters(seat);
+        self.core.listed.placement(seat, self.core.rules.mode, placement);
         let well = self.core.well_mut(seat);
         well.state.counters.incoming = self.seats[seat].incoming.lines();
         let effect = well.lock(placement);
@@ -358,6 +359,10 @@ impl Match for Timed {
 
     fn blows(&self) -> &[AttackEvent] {
         self.core.blows()
+    }
+
+    fn listed_moves(&self) -> &[ListedMove] {
+        self.core.listed.moves()
     }
 
     fn outcomes(&self) -> Vec<Outcome> {

@@ -35,13 +35,14 @@ impl SeatRng {
         well.set_queue(&[]);
     }
 
-    /// Refills the queue.
+    /// Refills the queue, and calls `on_piece` with each piece that it deals.
     #[inline]
-    pub fn deal(&mut self, well: &mut Well) {
+    pub fn deal(&mut self, well: &mut Well, mut on_piece: impl FnMut(Piece)) {
         while well.queue.len() <= well.rules.previews as usize {
             let drawn = || well.bag.piece(self.pieces.below(well.bag.count() as u64) as usize);
             let piece = self.given.pop().unwrap_or_else(drawn);
             well.receive(piece);
+            on_piece(piece);
         }
     }
 

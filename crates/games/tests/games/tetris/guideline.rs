@@ -140,7 +140,7 @@ fn every_seven_pieces_from_the_bag_differ() {
     let mut well = Well::new(fields(&rules("guideline previews=6")));
     let mut seat_rng = SeatRng::new(5, 0);
     for _ in 0..20 {
-        seat_rng.deal(&mut well);
+        seat_rng.deal(&mut well, |_| {});
         assert!(Piece::ALL.iter().all(|piece| well.queue.contains(piece)));
         well.queue.clear();
     }

@@ -123,6 +123,9 @@ impl<'a> Checker<'a> {
     fn visit_pending(&mut self) {
         let mut visits: HashMap<*const Function, HashSet<CallContext>> = HashMap::new();
         while let Some((function, arguments)) = self.pending.pop() {
+            if self.script.is_method(function) {
+                continue;
+            }
             let earlier = visits.entry(function).or_default();
             if earlier.len() == VISITS_PER_FUNCTION || !earlier.insert(arguments.clone()) {
                 continue;

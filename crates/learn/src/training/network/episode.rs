@@ -68,7 +68,7 @@ impl Episode {
         let skips_opening = matches!(purpose, Purpose::Learning) && plan.opening > 0 && rng.below(2) == 0;
         let opening = if skips_opening { 0 } else { plan.opening };
         let controls = vec![SeatControl::Agent; count];
-        let setup = Setup { seed, seats: controls, max_moves: Some(max_moves), record: false, start: None, opening };
+        let setup = Setup { seed, seats: controls, max_moves: Some(max_moves), opening, ..Setup::default() };
         Ok(Self { game: rules.set.start(&setup)?, contest: rules.properties().contest, seats, own_seat })
     }
 

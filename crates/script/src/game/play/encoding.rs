@@ -39,11 +39,17 @@ impl Encoding {
         }
     }
 
-    /// The game's `ACTIONS`, or else one more than the greatest move seen.
+    /// What is added to a seat's move to make its action. It is 0, unless the game has negative moves, such as a pass.
+    pub fn action_offset(&self) -> i64 {
+        self.moves_seen.as_ref().map_or(0, |seen| seen.start().saturating_neg().clamp(0, limits::ACTIONS))
+    }
+
+    /// The game's `ACTIONS`, or else one more than the greatest move seen, with room for any negative moves.
     pub fn action_count(&self, program: &GameProgram) -> Result<usize> {
         let (least, greatest) = self.moves_seen.clone().map_or((0, -1), RangeInclusive::into_inner);
-        let count = program.declarations.actions.unwrap_or(greatest.saturating_add(1));
-        if least >= 0 && greatest < count && count <= limits::ACTIONS {
+        let bound = program.declarations.actions.unwrap_or(greatest.saturating_add(1));
+        let count = bound.saturating_sub(least.min(0));
+        if greatest < bound && count <= limits::ACTIONS && least >= -limits::ACTIONS {
             return Ok(count as usize);
         }
         let message = format!("the game's moves go from {least} to {greatest}, so they cannot be numbered as actions");

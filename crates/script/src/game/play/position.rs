@@ -6,6 +6,7 @@ use plotwright_core::{
     Action, Actor, Error, Grid, MOVES_OPTION, Move, Observation, Panel, Position, Readout, Result, Rng, Secrets, Tree,
     TurnFields, TurnValue, WrittenPosition, limits,
 };
+use plotwright_language::to_json;
 
 use super::batch::Batch;
 use super::determinize::names_on_view;
@@ -14,6 +15,7 @@ use super::history::MoveHistory;
 use super::state_stack::StateStack;
 use super::tree::ScriptedTree;
 use super::variation::{Root, Variation};
+use crate::game::program::value_of_state;
 
 #[derive(Clone)]
 pub struct ScriptedPosition {
@@ -195,7 +197,8 @@ impl Position for ScriptedPosition {
     }
 
     fn action(&self, mv: Move) -> Action {
-        Action(self.legal[mv.0 as usize])
+        let offset = if self.actor == Actor::Chance { 0 } else { self.game.encoding().action_offset() };
+        Action(self.legal[mv.0 as usize].wrapping_add(offset))
     }
 
     fn observe(&self, seat: usize) -> Result<Observation> {
@@ -218,9 +221,9 @@ impl Position for ScriptedPosition {
         self.try_to_play(self.legal[mv.0 as usize]).map_err(|error| self.fail(error))
     }
 
-    fn sample(&mut self, rng: &mut Rng) -> Result<()> {
+    fn draw_outcome(&self, rng: &mut Rng) -> Result<Move> {
         let drawn = self.game.sample_chance_move(&self.state, &self.legal, rng, &mut Vec::new());
-        self.play(Move(drawn.map_err(|error| self.fail(error))? as u32))
+        Ok(Move(drawn.map_err(|error| self.fail(error))? as u32))
     }
 
     fn payoff(&self, seat: usize) -> i64 {
@@ -262,6 +265,10 @@ impl Position for ScriptedPosition {
             ("score".into(), TurnValue::Int(score)),
             ("seat".into(), TurnValue::Int(seat as i64)),
         ])
+    }
+
+    fn to_json(&self, _seat: usize) -> Result<serde_json::Value> {
+        Ok(to_json(value_of_state(&self.game.program.layout, &self.state)))
     }
 
     fn move_name(&self, mv: Move) -> Result<String> {

@@ -1,0 +1,63 @@
+"""Strategies for Tetris, 2048, poker and games of your own, and fair tournaments between them.
+
+>>> import plotwright as pw
+>>> class Anything(pw.Agent):
+...     game = "2048"
+...     def choose(self, turn):
+...         return turn.random.choice(turn.moves)
+>>> pw.tournament([Anything, "greedy"], games=20, seed=1, progress=False).standings[0]["name"]
+'greedy'
+
+`Game` steps a game by hand. `gym_env`, `vector_env` and `aec_env` give environments for reinforcement learning.
+"""
+
+from ._agent import Agent, RankedMove
+from ._core import CHANCE, Board, Game, Rival, State, Step, Turn, Weights
+from ._core import VERSION as __version__
+from ._entrants import Entrant, Strategy
+from ._environments import aec_env, gym_env, vector_env
+from ._errors import ArgumentError, Error, FileError, GameError, InputError, Interrupted, ScriptError
+from ._progress import Progress
+from ._results import Comparison, Explanation, Played, Replay, Results, Trained, Tuned
+from ._workflows import compare, explain, load, play, tournament, train, tune
+
+__all__ = [
+    "CHANCE",
+    "Agent",
+    "ArgumentError",
+    "Board",
+    "Comparison",
+    "Entrant",
+    "Error",
+    "Explanation",
+    "FileError",
+    "Game",
+    "GameError",
+    "InputError",
+    "Interrupted",
+    "Played",
+    "Progress",
+    "RankedMove",
+    "Replay",
+    "Results",
+    "Rival",
+    "ScriptError",
+    "State",
+    "Step",
+    "Strategy",
+    "Trained",
+    "Tuned",
+    "Turn",
+    "Weights",
+    "__version__",
+    "aec_env",
+    "compare",
+    "explain",
+    "gym_env",
+    "load",
+    "play",
+    "tournament",
+    "train",
+    "tune",
+    "vector_env",
+]

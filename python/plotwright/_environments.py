@@ -1,0 +1,104 @@
+"""Makes environments. Gymnasium and PettingZoo are imported only when one is asked for."""
+
+from __future__ import annotations
+
+import importlib
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Literal, TypedDict
+
+from . import _core
+from ._entrants import Entrant, Rules, listed, to_rust
+from ._errors import ArgumentError, InputError
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+    from ._gymnasium import GymEnv, VectorEnv
+    from ._pettingzoo import AecEnv
+
+MOST_GAMES = 1 << 20
+
+
+class EnvironmentOptions(TypedDict, total=False):
+    """The keywords of every environment."""
+
+    rule: Mapping[str, Any]
+    opponent: Entrant | Sequence[Entrant]
+    seat: int
+    seats: int
+    max_moves: int
+    illegal: Literal["forfeit", "raise"]
+
+
+def gym_env(rules: Rules, *, render_mode: str | None = None, **options: Unpack[EnvironmentOptions]) -> GymEnv:
+    """A Gymnasium environment in which the learner plays one seat.
+
+    >>> env = gym_env("connect4", opponent="centrist")
+    >>> observation, info = env.reset(seed=1)
+    >>> observation, reward, terminated, truncated, info = env.step(env.action_space.sample(info["action_mask"]))
+
+    Args:
+        rules: A rule set, a game's name, a `.ron` file or a `.game.rhai` file. `rule` changes its fields.
+        render_mode: "ansi" makes `render` return the board, and "human" prints it at each step.
+        **options: `opponent` plays the other seats: an entrant, or one for each. By default they move at random; with
+            "self", the learner plays every seat. `seat` fixes the learner's seat, which otherwise changes from game to
+            game. `seats` is the number of seats, and `max_moves` truncates a game. An action that the mask forbids
+            loses the game, or with `illegal="raise"` raises an error.
+    """
+    _require("gymnasium")
+    from ._gymnasium import GymEnv
+
+    return GymEnv(_episodes(rules, options, plays_all_seats=False), _checked(render_mode))
+
+
+def vector_env(rules: Rules, num_envs: int, **options: Unpack[EnvironmentOptions]) -> VectorEnv:
+    """A Gymnasium vector environment, whose `num_envs` games are all stepped in one call to Rust.
+
+    Game `i` is the game of `gym_env` with the seed `seed + i`. One that has ended starts afresh at the next step.
+    """
+    _require("gymnasium")
+    from ._gymnasium import VectorEnv
+
+    if not hasattr(num_envs, "__index__"):
+        raise ArgumentError(f"`num_envs` must be a whole number, not {num_envs!r}")
+    if not 1 <= num_envs <= MOST_GAMES:
+        raise InputError(f"`num_envs` must be from 1 to {MOST_GAMES:,}")
+    return VectorEnv(_episodes(rules, options, plays_all_seats=False), int(num_envs))
+
+
+def aec_env(rules: Rules, *, render_mode: str | None = None, **options: Unpack[EnvironmentOptions]) -> AecEnv:
+    """A PettingZoo environment, whose agents `seat_0`, `seat_1` and so on take turns.
+
+    An observation is a dict of `observation` and `action_mask`. The options are those of `gym_env`. With an `opponent`,
+    only the learner's `seat` is an agent.
+    """
+    _require("pettingzoo")
+    from ._pettingzoo import AecEnv
+
+    has_opponent = options.get("opponent") not in (None, "self")
+    if has_opponent and options.get("seat") is None:
+        options["seat"] = 0
+    episodes = _episodes(rules, options, plays_all_seats=True)
+    return AecEnv(episodes, [options["seat"]] if has_opponent else range(episodes.seats), _checked(render_mode))
+
+
+def _episodes(rules: Rules, options: Mapping[str, Any], plays_all_seats: bool) -> _core.Episodes:
+    rest = dict(options)
+    game = _core.Game(rules, rest.pop("rule", None))
+    opponent = rest.pop("opponent", None)
+    if (isinstance(opponent, str) and opponent == "self") or (opponent is None and plays_all_seats):
+        return _core.Episodes(game, None, rest)
+    return _core.Episodes(game, [to_rust(entrant) for entrant in listed(opponent)], rest)
+
+
+def _checked(render_mode: str | None) -> str | None:
+    if render_mode not in (None, "ansi", "human"):
+        raise InputError(f'`render_mode` must be "ansi", "human" or None, not {render_mode!r}')
+    return render_mode
+
+
+def _require(package: str) -> None:
+    try:
+        importlib.import_module(package)
+    except ImportError as missing:
+        raise ImportError(f'this environment needs {package}: pip install "plotwright[gym]"') from missing

@@ -1,0 +1,290 @@
+"""The commands, as functions. Each takes its command's options as keywords, and gives the same numbers."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import tempfile
+import weakref
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, TypedDict, TypeVar
+
+from . import _core
+from ._entrants import Entrant, InMemory, Rules, Strategy, listed, to_rust
+from ._errors import ArgumentError, Error, Interrupted
+from ._progress import Listener, Progress
+from ._results import Comparison, Explanation, Played, Results, Trained, Tuned
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+PathLike = str | os.PathLike[str]
+Ranking = Literal["wins", "score"]
+Raw = TypeVar("Raw")
+Wrapped = TypeVar("Wrapped")
+
+
+class Options(TypedDict, total=False):
+    """The keywords of every workflow."""
+
+    rules: Rules
+    rule: Mapping[str, Any]
+    set: Mapping[str, float]
+    search: Mapping[str, float | str]
+    plot: str
+    budget: int
+    seed: int
+    interpret: bool
+    allow_programs: bool
+    script_root: PathLike
+    progress: bool | Callable[[Progress], object]
+
+
+class GameOptions(Options, total=False):
+    """The keywords of every workflow that plays whole games."""
+
+    games: int
+    max_moves: int
+    opening: int
+    threads: int
+
+
+class ContestOptions(GameOptions, total=False):
+    """The keywords of every workflow that sets entrants against each other."""
+
+    rank: Ranking
+    think: int
+
+
+class PositionOptions(TypedDict, total=False):
+    """The keywords that describe a position."""
+
+    board: PathLike | Sequence[Any]
+    moves: str | Sequence[str]
+    queue: str
+    hold: str
+    incoming: int
+    combo: int
+    back_to_back: bool
+    solid: int
+
+
+class PlayOptions(GameOptions, PositionOptions, total=False):
+    reload: bool
+    html: PathLike
+    csv: PathLike
+    trace: PathLike
+
+
+class TournamentOptions(ContestOptions, total=False):
+    format: Literal["round_robin", "gauntlet", "swiss", "knockout", "melee"]
+    rounds: int
+    shard: str
+    title: str
+    max_ms: float
+    allow_bundled: bool
+    skip_broken: bool
+    update: bool
+
+
+class CompareOptions(ContestOptions, total=False):
+    elo0: float
+    elo1: float
+
+
+class ExplainOptions(Options, PositionOptions, total=False):
+    folder: PathLike | Results
+    game: int
+    move: int
+    seat: int
+    top: int
+
+
+class TuneOptions(ContestOptions, total=False):
+    generations: int
+    population: int
+    margin: float
+
+
+class TrainOptions(GameOptions, total=False):
+    rank: Ranking
+    minutes: float
+    test_games: int
+
+
+def play(entrant: Entrant, **options: Unpack[PlayOptions]) -> Played:
+    """Plays games of one entrant alone. If the game needs several seats, it takes them all.
+
+    >>> play("greedy", games=100, seed=1).to_pandas().columns.tolist()
+    ['game', 'seed', 'moves', 'score', 'end', 'max_tile']
+
+    The usual keywords are `games`, `seed`, `rules`, `rule`, `set`, `search` and `max_moves`. `board`, `moves` and
+    `queue` give a position to start from. An exception in an agent stops the run, and is shown in a `ScriptError`.
+    """
+    run = _Run(options)
+    return run.finish(lambda: _core.play(run.entrant(entrant), run.with_position(), run.listener), Played)
+
+
+def tournament(
+    entrants: Iterable[Entrant] | Mapping[str, Entrant] | PathLike,
+    *,
+    out: PathLike | None = None,
+    **options: Unpack[TournamentOptions],
+) -> Results:
+    """Holds a tournament between a list of entrants, a dict of them by name, a folder's or a tournament file's.
+
+    >>> tournament(["centrist", "random_column"], games=10, seed=1).standings[0]["name"]
+    'centrist'
+
+    `games` counts for each pairing. With `out`, the games are kept in that folder, and the same call resumes or extends
+    them. An exception in an agent forfeits that game alone.
+    """
+    run = _Run(options, is_stored=out is not None)
+    all_entrants = listed(entrants)
+    first = all_entrants[0] if len(all_entrants) == 1 else None
+    file = Path(first) if isinstance(first, str | os.PathLike) and Path(first).suffix.lower() == ".ron" else None
+    players = [] if file else [run.entrant(entrant) for entrant in all_entrants]
+    folder = run.temporary_folder() if out is None else _path("out", out)
+
+    def wrapped(results: _core.Folder) -> Results:
+        if out is not None:
+            results.write_report(folder / "report.html")
+        return Results(results, folder, run.temporary)
+
+    return run.finish(lambda: _core.tournament(players, file, folder, run.options, run.listener), wrapped)
+
+
+def compare(a: Entrant, b: Entrant, **options: Unpack[CompareOptions]) -> Comparison:
+    """Plays pairs of games until a sequential test says whether `a` is better than `b`.
+
+    `elo0` and `elo1` are how far it leads if it is no better, and if it is better. `games` is the most to play.
+    """
+    run = _Run(options)
+    return run.finish(lambda: _core.compare(run.entrant(a), run.entrant(b), run.options, run.listener), Comparison)
+
+
+def explain(entrant: Entrant, **options: Unpack[ExplainOptions]) -> Explanation:
+    """Ranks the moves of one position, and splits each value into the shares of the weights.
+
+    >>> explain("connoisseur", moves="1 2 1 2 1").moves[0]["label"]
+    '1'
+
+    `board`, `moves` and `queue` give the position. Or `folder`, `game` and `move` take it from a tournament.
+    """
+    folder = options.get("folder")
+    is_temporary = isinstance(folder, Results) and folder._owner is not None
+    run = _Run(options, is_stored=folder is not None and not is_temporary)
+    if isinstance(folder, Results):
+        run.options["folder"] = folder.folder
+    player = run.entrant(entrant)
+    return run.finish(lambda: _core.explain(player, run.with_position(), run.listener), Explanation)
+
+
+def tune(
+    entrant: Entrant,
+    *,
+    against: Entrant | Iterable[Entrant] | None = None,
+    out: PathLike | None = None,
+    **options: Unpack[TuneOptions],
+) -> Tuned:
+    """Finds better `weights` and `params` by playing, alone or `against` rivals. The result's `strategy` has them.
+
+    For a file or a bundled name, the tuned strategy is written to `out`, or else beside the original, with a checkpoint
+    from which the same call resumes. For an agent or a script in memory, it is written only if `out` is given.
+    """
+    player = entrant._player if isinstance(entrant, Strategy) else entrant
+    is_stored = out is not None or isinstance(player, str | os.PathLike)
+    run = _Run(options, is_stored)
+    subject, rivals = run.entrant(entrant), [run.entrant(rival) for rival in listed(against)]
+    ending = "rhai" if isinstance(player, _core.Entrant) else "py"
+    run.options["out"] = out if is_stored else run.temporary_folder() / f"tuned.{ending}"
+    # The weights were found for the search and the plot that this call gave, so the result keeps them.
+    original = Strategy(entrant, search=options.get("search"), plot=options.get("plot"))
+    name = f"{subject.name}_tuned"
+    return run.finish(
+        lambda: _core.tune(subject, rivals, run.options, run.listener),
+        lambda answer: Tuned(answer, original, name, run.temporary),
+    )
+
+
+def train(
+    entrant: Entrant, *, against: Entrant | Iterable[Entrant] | None = None, **options: Unpack[TrainOptions]
+) -> Trained:
+    """Trains the entrant's model by playing, for some `minutes` or `games`. A second call goes on from its file."""
+    run = _Run(options)
+    subject, rivals = run.entrant(entrant), [run.entrant(rival) for rival in listed(against)]
+    return run.finish(lambda: _core.train(subject, rivals, run.options, run.listener), Trained)
+
+
+def load(folder: PathLike, *shards: PathLike, rank: Ranking | None = None) -> Results:
+    """Opens a results folder, or the shards of one run. Its `games` and `moves` are data frames."""
+    return Results(_core.Folder([folder, *shards], rank), Path(folder))
+
+
+class _TemporaryFolder:
+    """A folder that is deleted along with this object."""
+
+    def __init__(self) -> None:
+        self.path = Path(tempfile.mkdtemp(prefix="plotwright-"))
+        weakref.finalize(self, shutil.rmtree, self.path, ignore_errors=True)
+
+
+class _Run:
+    """One call of a workflow. `is_stored` says that its games outlive the process."""
+
+    def __init__(self, options: Mapping[str, Any], is_stored: bool = False) -> None:
+        self.options = dict(options)
+        self.listener = Listener(self.options.pop("progress", True))
+        self.temporary: _TemporaryFolder | None = None
+        self._is_stored = is_stored
+        self._in_memory: list[InMemory] = []
+
+    def entrant(self, entrant: Entrant) -> _core.Entrant:
+        return to_rust(entrant, self._in_memory)
+
+    def temporary_folder(self) -> Path:
+        self.temporary = _TemporaryFolder()
+        self.listener.hidden = str(self.temporary.path)
+        return self.temporary.path
+
+    def with_position(self) -> dict[str, Any]:
+        """The options, with those of the position written as on the command line."""
+        position = {}
+        for name in PositionOptions.__annotations__.keys() - {"board"}:
+            value = self.options.pop(name, None)
+            if value is not None and value is not False:
+                words = value if isinstance(value, list | tuple) else ["" if value is True else value]
+                position[name.replace("_", "-")] = " ".join(map(str, words))
+        board = self.options.get("board")
+        if isinstance(board, list | tuple) or hasattr(board, "tolist"):
+            rows: Any = board
+            self.options["board"] = "".join(
+                (row if isinstance(row, str) else " ".join(map(str, row))) + "\n" for row in rows
+            )
+        return {**self.options, "position": position}
+
+    def finish(self, work: Callable[[], Raw], wrapped: Callable[[Raw], Wrapped]) -> Wrapped:
+        stored = self._in_memory if self._is_stored else []
+        for agent in stored:
+            agent.before_stored_run()
+        try:
+            return wrapped(work())
+        except Interrupted as interrupted:
+            if interrupted.results is not None:
+                interrupted.results = wrapped(interrupted.results)
+                interrupted.args = ("the games so far are in this exception's `results`: `sys.last_value.results`",)
+            raise
+        except Error as error:
+            error.args = ("\n".join([*self.listener.take_errors(), str(error)]).removeprefix("error: "),)
+            raise
+        finally:
+            self.listener.close()
+            for agent in stored:
+                agent.after_stored_run()
+
+
+def _path(name: str, value: object) -> Path:
+    if not isinstance(value, str | os.PathLike):
+        raise ArgumentError(f"`{name}` must be a path, not {value!r}")
+    return Path(value)
