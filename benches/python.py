@@ -6,6 +6,7 @@
 Each rate is the median of several rounds, in which the programs take turns. A peer that is not installed is left out.
 """
 
+import functools
 import importlib.util
 import random
 import statistics
@@ -126,9 +127,12 @@ class First(pw.Agent):
         return turn.moves[0]
 
 
-def agent(rules: str, threads: int = 1) -> Work:
+def agent(rules: str, in_rhai: bool) -> Work:
+    text = f'const GAME = "{pw.Game(rules).name}"; fn choose(turn, w) {{ turn.moves[0] }}'
+    entrant = pw.Strategy.from_text(text) if in_rhai else First
+
     def work() -> int:
-        games = pw.play(First, rules=rules, games=2000, seed=1, threads=threads, progress=False).games
+        games = pw.play(entrant, rules=rules, games=2000, seed=1, threads=1, progress=False).games
         # The agent takes both seats of Connect Four, and a game lists the first seat's moves.
         return sum(2 * game["moves"] - 1 if rules == "connect4" else game["moves"] for game in games)
 
@@ -171,5 +175,9 @@ if __name__ == "__main__":
         "OpenSpiel, apply_action": lambda: open_spiel(in_place=True),
     }
     side_by_side("Moves of one state", states, {name: "pyspiel" for name in states if "OpenSpiel" in name})
-    agents = {rules: lambda rules=rules: agent(rules) for rules in ("connect4", "standard", "classic", "guideline")}
+    agents = {
+        f"{rules}, in {language}": functools.partial(agent, rules, language == "Rhai")
+        for rules in ("connect4", "standard", "classic", "guideline")
+        for language in ("Python", "Rhai")
+    }
     side_by_side("Moves of an agent that takes the first legal move, the game included", agents, {})
