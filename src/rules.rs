@@ -8,7 +8,7 @@ use std::sync::{Mutex, PoisonError};
 
 use plotwright_arena::RuleChange;
 use plotwright_core::threads::with_large_stack;
-use plotwright_core::{GivenPosition, State};
+use plotwright_core::{GivenPosition, PackedRules, State, Viewer, WrittenView};
 
 use crate::{Registry, Result};
 
@@ -91,6 +91,29 @@ impl Rules {
     /// If the game's own rules fail.
     pub fn start(&self) -> Result<State> {
         Ok(State::whole(with_large_stack(|| self.0.set.set_up(&GivenPosition::default()))?, &self.0))
+    }
+
+    /// The rules as plain data, with their game's script, for [`Rules::from_packed`] in another process.
+    #[doc(hidden)]
+    pub fn pack(&self) -> PackedRules {
+        self.0.pack()
+    }
+
+    #[doc(hidden)]
+    pub fn from_packed(packed: &PackedRules) -> Result<Self> {
+        with_large_stack(|| packed.unpack(&Registry::bundled().0)).map(Self)
+    }
+
+    /// The rules that a state is played under.
+    #[doc(hidden)]
+    pub fn of_state(state: &State) -> Self {
+        Self(state.rules().clone())
+    }
+
+    /// Rebuilds what `State::written` gave.
+    #[doc(hidden)]
+    pub fn state_of(&self, written: &WrittenView, viewer: Viewer) -> Result<State> {
+        State::rebuilt(written, viewer, &self.0)
     }
 
     /// These rules as a file that [`Rules::load`] reads, with every field explained.

@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use serde::{Deserialize, Serialize};
 
 use crate::text::{LineAndColumn, Place, Source, closest, printable};
 
@@ -13,11 +14,11 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Something that stopped the work. It displays as a compiler would show it: cause, file, line,
 /// column, source line and likely fix.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Error(Box<Detail>);
 
 /// What an [`Error`] is about.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum ErrorKind {
     /// A strategy or a game failed to load, or a player failed in play.
@@ -36,7 +37,7 @@ pub enum ErrorKind {
     Cancelled,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 struct Detail {
     kind: ErrorKind,
     message: String,
@@ -50,7 +51,7 @@ struct Detail {
 }
 
 /// A misspelled name and its correction, which an editor can offer as a quick fix.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct QuickFix {
     pub written: String,
     pub meant: String,
@@ -218,14 +219,18 @@ impl Error {
         self
     }
 
-    /// Suggests the known name that is spelled most like `name`. If none is close, a short list is shown in full.
+    /// Suggests the known name that is spelled most like `name`. If none is close, a short list is shown in full, and of
+    /// a long one, the names whose first word is `name`.
     pub fn suggest<S: AsRef<str>>(self, name: &str, known: impl IntoIterator<Item = S>) -> Self {
         let known: Vec<S> = known.into_iter().collect();
         let mut seen = std::collections::HashSet::new();
         let known: Vec<&str> = known.iter().map(AsRef::as_ref).filter(|name| seen.insert(*name)).collect();
-        match closest(name, known.iter().copied()) {
-            Some(near) => self.did_you_mean(name, near),
-            None if (1..=24).contains(&known.len()) => self.help(format!("choose from: {}", known.join(", "))),
+        if let Some(near) = closest(name, known.iter().copied()) {
+            return self.did_you_mean(name, near);
+        }
+        let longer: Vec<&str> = known.iter().copied().filter(|other| other.starts_with(&format!("{name}_"))).collect();
+        match [known, longer].into_iter().find(|names| (1..=24).contains(&names.len())) {
+            Some(names) => self.help(format!("choose from: {}", names.join(", "))),
             None => self,
         }
     }

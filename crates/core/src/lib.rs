@@ -33,6 +33,7 @@ pub use game::primitive::{Primitive, PrimitiveKind, ValueType};
 pub use game::properties::{Clock, Contest, DepthLimit, Properties, Secrets, Square};
 pub use game::rule_set::{Exporter, GameScript, Notation, RuleSet, Variant};
 pub use game::state_layout::{ScriptState, StateField, StateLayout};
+pub use game::written_view::{Viewer, WrittenView};
 pub use lookahead::batch::{
     INEXACT_FROM, LANE_BLOCK, Moment, MoveBatch, PictureBoards, ROW_TABLE_LEN, RowScoreTable, RowScores, ScriptBoards,
     SpareBatch, SquareBoards, Successor, Weighted, chance_is_due, no_moves_of, reuse_batch,
@@ -54,7 +55,7 @@ pub use objective::survey::{SurveyGame, find_endings};
 pub use registry::contents::{BuiltInModel, NamedText, RegisteredGame, Registry, ScriptedGames};
 pub use registry::game_text::{GAME_ENDING, GameText, StoredGame, name_of_game};
 pub use registry::rule_table::{RuleField, RuleTable, written_field};
-pub use registry::rules::{Rules, extended_rules};
+pub use registry::rules::{PackedRules, Rules, extended_rules};
 pub use rng::{Rng, Stream, mix};
 pub use scene::{Cell, Colour, Grid, Look, Panel, Readout, Shape};
 pub use turn_game::fields::RuleFields;

@@ -98,8 +98,9 @@ pub const TUNING_GAMES: u64 = 100_000;
 pub const GAMES: u64 = 1_000_000_000;
 pub const THREADS: usize = 1_024;
 pub const THINK_MILLISECONDS: u64 = 60_000;
-pub const TBP_PATIENCE_SECONDS: u64 = 5;
-pub const TBP_MESSAGE_BYTES: usize = 1 << 20;
+/// How long an outside bot may be silent, beyond its time to think.
+pub const BOT_PATIENCE_SECONDS: u64 = 5;
+pub const BOT_MESSAGE_BYTES: usize = 1 << 20;
 
 /// The number of past decisions that `watch` and `serve` can rewind to, and the memory that they may take.
 pub const TIMELINE_MOMENTS: usize = 20_000;

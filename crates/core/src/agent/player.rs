@@ -17,7 +17,10 @@ pub trait Player: Send {
     fn answer(&mut self, _turn: Turn<'_>, _question: &Question) -> Result<Option<Vec<Move>>> {
         Ok(None)
     }
-    /// Called when the game has ended. An error here does not forfeit the game.
+    /// Called in every seat that has not forfeited, when the game has ended.
+    fn note_end(&mut self, _turn: Turn<'_>) {}
+    /// Called after `note_end`, in one seat of each side, for the statistics of its game. An error here does not
+    /// forfeit the game.
     fn finish(&mut self, _turn: Turn<'_>) -> Result<Stats> {
         Ok(Stats::new())
     }

@@ -3,7 +3,9 @@
 use std::fmt;
 
 use crate::threads::with_large_stack;
-use crate::{Action, Actor, Error, Grid, Move, Position, Result, Rng, Rules, Secrets, Turn, view_of};
+use crate::{
+    Action, Actor, Error, Grid, Move, Position, Result, Rng, Rules, Secrets, Turn, Viewer, WrittenView, view_of,
+};
 
 /// A position of a game, which can be cloned and played on. It holds no random generator: at a chance node the caller
 /// picks an outcome with [`apply`](Self::apply), or draws one with [`sample`](Self::sample). It displays as its board.
@@ -33,6 +35,31 @@ impl State {
     #[doc(hidden)]
     pub fn seen_at(turn: Turn<'_>, rules: &Rules) -> Self {
         Self { position: turn.position.fork(), rules: rules.clone(), viewer: Some(turn.seat) }
+    }
+
+    /// The state as plain data, which `rebuilt` turns back into a state.
+    #[doc(hidden)]
+    pub fn written(&self) -> Result<(WrittenView, Viewer)> {
+        let seat = if let Actor::Seat(seat) = self.actor() { seat } else { self.viewer.unwrap_or(0) };
+        with_large_stack(|| {
+            let written = WrittenView::of(Turn { position: &*self.position, seat })?;
+            // A view that has been played on has had its blanks filled in.
+            let has_blanks = self.viewer == Some(seat)
+                && self.actor() == Actor::Seat(seat)
+                && view_of(&*self.position, seat)?.to_json(seat)? == written.view;
+            Ok((written, Viewer { seat, seats: self.seats(), sees_all: !has_blanks }))
+        })
+    }
+
+    #[doc(hidden)]
+    pub fn rebuilt(written: &WrittenView, viewer: Viewer, rules: &Rules) -> Result<Self> {
+        let position = with_large_stack(|| written.position(rules, viewer))?;
+        Ok(Self { position, rules: rules.clone(), viewer: (!viewer.sees_all).then_some(viewer.seat) })
+    }
+
+    #[doc(hidden)]
+    pub fn rules(&self) -> &Rules {
+        &self.rules
     }
 
     #[doc(hidden)]

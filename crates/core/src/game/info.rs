@@ -59,8 +59,8 @@ pub struct GameHook {
 
 #[derive(Clone, Debug)]
 pub enum HookKind {
-    /// The hook is called with `turn` whenever the match asks the `Question` that has the hook's name.
-    Question,
+    /// The hook is called with `turn` whenever the match asks this question.
+    Question(crate::Question),
     /// The hook scores each row and column from its `ranks`. The sum is an extra primitive, whose default weight is 1.
     Lines {
         total: Primitive,

@@ -10,3 +10,4 @@ pub mod primitive;
 pub mod properties;
 pub mod rule_set;
 pub mod state_layout;
+pub mod written_view;

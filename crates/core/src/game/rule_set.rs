@@ -8,6 +8,7 @@ use super::info::GameInfo;
 use super::learning::BatchedGames;
 use super::position::Position;
 use super::properties::Properties;
+use super::written_view::{Viewer, WrittenView};
 use crate::text::Source;
 use crate::text::ron::Field;
 use crate::{Error, GameText, Key, Match, Result, Setup};
@@ -26,6 +27,11 @@ pub trait RuleSet: Any + Send + Sync {
 
     /// Builds the position that the user described, with the smallest allowed number of seats.
     fn set_up(&self, given: &GivenPosition) -> Result<Box<dyn Position>>;
+
+    /// The inverse of `Position::to_json`. Call it through `WrittenView::position`, which checks the result.
+    fn position_of(&self, _written: &WrittenView, _viewer: Viewer) -> Result<Box<dyn Position>> {
+        Err(Error::input(format!("a position of {} cannot be rebuilt from its view", self.info().name)))
+    }
 
     /// A copy with these fields changed.
     fn with(&self, fields: &[Field<'_>]) -> Result<Arc<dyn RuleSet>>;

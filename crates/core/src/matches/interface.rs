@@ -159,12 +159,14 @@ impl End {
 }
 
 /// A question that a match may ask a seat besides its move. A script answers through a hook that the game declares.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Question {
     /// The name of a `HookKind::Question` hook.
     pub hook: &'static str,
     /// Converts the hook's return value into moves, or says what is wrong with it.
     pub read: fn(Turn<'_>, &dyn Answer) -> Result<Vec<Move>>,
+    /// The inverse of `read`, for an answer that is sent to another process.
+    pub write: fn(&[Move]) -> serde_json::Value,
 }
 
 /// A value that a script returned, as far as a game needs to look into it.
@@ -180,6 +182,33 @@ pub trait Answer {
     fn field(&self, key: &str) -> Box<dyn Answer>;
     /// Describes the value for an error message, as in `"abc"`, `NaN`, `nothing` or `an array`.
     fn describe(&self) -> String;
+}
+
+/// An outside bot's answer.
+impl Answer for serde_json::Value {
+    fn is_nothing(&self) -> bool {
+        self.is_null()
+    }
+
+    fn number(&self) -> Option<f64> {
+        self.as_f64()
+    }
+
+    fn items(&self) -> Option<Vec<Box<dyn Answer>>> {
+        Some(self.as_array()?.iter().map(|item| Box::new(item.clone()) as Box<dyn Answer>).collect())
+    }
+
+    fn keys(&self) -> Option<Vec<String>> {
+        Some(self.as_object()?.keys().cloned().collect())
+    }
+
+    fn field(&self, key: &str) -> Box<dyn Answer> {
+        Box::new(self[key].clone())
+    }
+
+    fn describe(&self) -> String {
+        self.to_string()
+    }
 }
 
 /// Refuses a returned map that has a key other than those `known`.

@@ -14,14 +14,35 @@ const FORMAT_VERSION: u32 = 1;
 /// A game and the rules that it is played under. Cheap to clone.
 #[derive(Clone)]
 pub struct Rules {
-    /// The name of the rule set that these rules were derived from.
     base: Arc<str>,
     pub set: Arc<dyn RuleSet>,
     /// The registry that the rules came from. Scripts that play under the rules look up names in it.
     pub registry: Registry,
 }
 
+/// Rules as plain data, for a process that has none of their files.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub struct PackedRules {
+    ron: String,
+    game: Option<StoredGame>,
+}
+
+impl PackedRules {
+    pub fn unpack(&self, registry: &Registry) -> Result<Rules> {
+        registry.rules_from_stored(&Source::new("the rules", &self.ron), self.game.as_ref())
+    }
+}
+
 impl Rules {
+    pub fn pack(&self) -> PackedRules {
+        PackedRules { ron: self.to_ron(), game: self.stored_game() }
+    }
+
+    /// The name of the rule set that these rules were derived from.
+    pub fn base(&self) -> &str {
+        &self.base
+    }
+
     /// A copy with one field changed. `value` is RON, as in `10`, `true` or `[0, 1, 2, 4]`.
     pub fn with(&self, field: &str, value: &str) -> Result<Self> {
         self.with_all(&[[field, value]])

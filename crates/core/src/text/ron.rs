@@ -68,6 +68,20 @@ impl<'a> Node<'a> {
         }
     }
 
+    /// The value as JSON. A bare word becomes a string, and `None` becomes null.
+    pub fn to_json(self) -> Result<serde_json::Value> {
+        if self.text.starts_with('[') {
+            return self.items()?.into_iter().map(Self::to_json).collect();
+        }
+        if self.is_compound() {
+            return self.fields()?.into_iter().map(|field| Ok((field.name, field.value.to_json()?))).collect();
+        }
+        if self.is_none() {
+            return Ok(serde_json::Value::Null);
+        }
+        serde_json::from_str(self.text).or_else(|_| self.word().map(Into::into))
+    }
+
     pub fn is_compound(self) -> bool {
         self.text.ends_with([')', ']', '}'])
     }
@@ -153,6 +167,21 @@ impl<'a> Node<'a> {
             let at = self.source.span_of(line).start + column;
             Error::input(error.code.to_string()).at(self.source, at..at)
         })
+    }
+}
+
+/// The inverse of `Node::to_json`.
+pub fn from_json(value: &serde_json::Value) -> String {
+    use serde_json::Value;
+    match value {
+        Value::Null => "None".to_owned(),
+        Value::String(text) => format!("{text:?}"),
+        Value::Array(items) => format!("[{}]", Vec::from_iter(items.iter().map(from_json)).join(", ")),
+        Value::Object(fields) => {
+            let field = |(name, value)| format!("{name:?}: {}", from_json(value));
+            format!("{{{}}}", Vec::from_iter(fields.iter().map(field)).join(", "))
+        }
+        Value::Bool(_) | Value::Number(_) => value.to_string(),
     }
 }
 

@@ -3,21 +3,23 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Source {
     name: Arc<str>,
     text: Arc<str>,
 }
 
 /// A range of bytes in a text.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Place {
     pub source: Source,
     pub span: Range<usize>,
 }
 
 /// A location in a text. Lines and columns count from 1, and columns count characters, not bytes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub struct LineAndColumn {
     pub line: usize,
     pub column: usize,

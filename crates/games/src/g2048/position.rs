@@ -4,10 +4,13 @@ use std::sync::Arc;
 
 use plotwright_core::{
     Actor, Move, MoveBatch, Observation, Panel, Position, Readout, Result, Rng, Tree, TurnFields, TurnValue,
-    WrittenPosition,
+    WrittenPosition, WrittenView,
 };
+use serde::{Deserialize, Serialize};
 
-use super::{Afterstate, Batch, Bitboard, ByteBoard, DIRECTIONS, Mechanics, Slide, SlideTree, TileBoard, tile_of};
+use super::{
+    Afterstate, Batch, Bitboard, ByteBoard, DIRECTIONS, Mechanics, Slide, SlideTree, TileBoard, rank_of, tile_of,
+};
 
 #[derive(Clone)]
 pub struct TilePosition {
@@ -23,6 +26,21 @@ pub struct TilePosition {
     lost_by_full_board: bool,
 }
 
+/// A position as JSON. A player that is to move sees only the board and the score.
+#[derive(Serialize, Deserialize)]
+struct View {
+    board: Vec<Vec<u64>>,
+    score: u64,
+    #[serde(default, skip_serializing_if = "is_zero")]
+    tiles_due: u32,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    lost_by_full_board: bool,
+}
+
+fn is_zero(count: &u32) -> bool {
+    *count == 0
+}
+
 impl TilePosition {
     /// The empty board, on which chance is about to spawn the starting tiles.
     pub fn start(mechanics: Arc<Mechanics>) -> Self {
@@ -36,6 +54,23 @@ impl TilePosition {
     pub fn at(mechanics: Arc<Mechanics>, board: ByteBoard) -> Self {
         let bitboard = Bitboard::new(&board, &mechanics);
         Self { mechanics, board, bitboard, tiles_due: 0, merged: 0, moves: 0, lost_by_full_board: false }
+    }
+
+    pub fn of_view(mechanics: Arc<Mechanics>, written: &WrittenView) -> Result<Self> {
+        let View { board: rows, score, tiles_due, lost_by_full_board } = written.parsed()?;
+        let size = mechanics.rules.size;
+        if rows.len() != size || rows.iter().any(|row| row.len() != size) {
+            return Err(WrittenView::misfit(format_args!("the board must be {size} by {size}")));
+        }
+        let mut board = ByteBoard::empty(size);
+        for (cell, &tile) in rows.iter().flatten().enumerate().filter(|&(_, &tile)| tile != 0) {
+            let rank = rank_of(tile).ok_or_else(|| WrittenView::misfit(format_args!("{tile} is no tile")))?;
+            board = board.with(cell / size, cell % size, rank);
+        }
+        let mut position =
+            Self { merged: score, moves: written.moves_made(), lost_by_full_board, ..Self::at(mechanics, board) };
+        position.set_board(board, tiles_due);
+        Ok(position)
     }
 
     fn set_board(&mut self, board: ByteBoard, tiles_due: u32) {
@@ -175,6 +210,13 @@ impl Position for TilePosition {
             None => self.still(self.board),
         };
         Ok(vec![("board".into(), TurnValue::Board(board)), ("score".into(), TurnValue::Int(self.payoff(seat)))])
+    }
+
+    fn to_json(&self, seat: usize) -> Result<serde_json::Value> {
+        let Self { board, tiles_due, lost_by_full_board, .. } = *self;
+        let row = |row| (0..board.size()).map(|column| tile_of(board.rank(row, column))).collect();
+        let board = (0..board.size()).map(row).collect();
+        Ok(serde_json::json!(View { board, score: self.payoff(seat) as u64, tiles_due, lost_by_full_board }))
     }
 
     fn details(&self, _seat: usize) -> serde_json::Map<String, serde_json::Value> {

@@ -6,7 +6,7 @@ use plotwright_core::text::ron::Field;
 use plotwright_core::{
     BatchedGames, End, GameHook, GameInfo, GivenPosition, HookKind, InputMode, Key, KeyBinding, Match, Move, NamedText,
     Position, Primitive, Properties, Referee, RegisteredGame, Result, Rng, RuleSet, RuleTable, Setup, Square,
-    Statistic, ValueType,
+    Statistic, ValueType, Viewer, WrittenView,
 };
 
 use super::primitives::{Primitives, RANK, SIZE, SYNONYMS};
@@ -87,6 +87,10 @@ impl RuleSet for G2048 {
         let mut position = TilePosition::start(self.mechanics.clone());
         given.deal(&mut position, &mut given.luck())?;
         Ok(Box::new(position))
+    }
+
+    fn position_of(&self, written: &WrittenView, _viewer: Viewer) -> Result<Box<dyn Position>> {
+        Ok(Box::new(TilePosition::of_view(self.mechanics.clone(), written)?))
     }
 
     fn with(&self, fields: &[Field<'_>]) -> Result<Arc<dyn RuleSet>> {

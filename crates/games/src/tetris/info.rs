@@ -39,7 +39,7 @@ pub static INFO: LazyLock<Arc<GameInfo>> = LazyLock::new(|| {
         moves_parameter: Some("piece"),
         turn_fields: TURN_FIELDS.map(str::to_owned).to_vec(),
         rival_fields: RIVAL_FIELDS.map(str::to_owned).to_vec(),
-        hooks: vec![GameHook { name: attack::HOOK, kind: HookKind::Question }],
+        hooks: vec![GameHook { name: attack::HOOK, kind: HookKind::Question(attack::QUESTION) }],
         move_options: vec![battle::PAUSE],
         position_options: vec![
             option("queue", Some("TIO"), "The current piece, then those known to follow"),

@@ -7,12 +7,12 @@ use std::time::Duration;
 use plotwright_core::text::ron::Field;
 use plotwright_core::{
     Clock, Contest, DepthLimit, Exporter, GameInfo, GivenPosition, Key, LearningGoal, Match, NamedText, Notation,
-    Position, Properties, RegisteredGame, Result, RuleSet, RuleTable, Setup, Variant,
+    Position, Properties, RegisteredGame, Result, RuleSet, RuleTable, Setup, Variant, Viewer, WrittenView,
 };
 
 use super::info::INFO;
 use super::modes::{Battle, Input, Lockstep, TetrisPosition, Timed, attack, placement_code_count};
-use super::notation::fumen;
+use super::notation::{fumen, view};
 use super::rules::{FRAMES_A_SECOND, Mode, TetrisRules};
 use super::set_up;
 
@@ -84,6 +84,10 @@ impl RuleSet for Tetris {
 
     fn set_up(&self, given: &GivenPosition) -> Result<Box<dyn Position>> {
         Ok(Box::new(TetrisPosition::new(vec![set_up::well(&self.rules, given)?])))
+    }
+
+    fn position_of(&self, written: &WrittenView, viewer: Viewer) -> Result<Box<dyn Position>> {
+        Ok(Box::new(view::read(written, viewer, &self.rules)?))
     }
 
     fn with(&self, fields: &[Field<'_>]) -> Result<Arc<dyn RuleSet>> {

@@ -40,7 +40,7 @@ impl Hook {
         let common = [Self::Plot, Self::Choose, Self::Reward, Self::Evaluate, Self::Finish];
         let own = game.hooks.iter().map(|hook| match hook.kind {
             HookKind::Lines { .. } => Self::Lines(hook.name),
-            HookKind::Question => Self::Question(hook.name),
+            HookKind::Question(_) => Self::Question(hook.name),
         });
         common.into_iter().chain(own).collect()
     }

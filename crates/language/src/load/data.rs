@@ -67,6 +67,11 @@ fn calls(unit: &Unit) -> Vec<(String, At, Range<At>)> {
     calls
 }
 
+/// Converts JSON that is already parsed, under the same limits as a file's.
+pub fn from_json(json: &serde_json::Value) -> serde_json::Result<Dynamic> {
+    Reader { items: &mut 0, depth: 0 }.deserialize(json)
+}
+
 fn parse(source: &Source) -> Result<Dynamic> {
     let mut json = serde_json::Deserializer::from_str(source.text());
     let mut items = 0;

@@ -96,8 +96,8 @@ impl Files {
         if !self.options.runs_python {
             return failure(python::not_allowed(origin));
         }
-        let Some(interpreter) = python::INTERPRETER.get() else { return failure(python::no_interpreter(origin)) };
-        let imported = interpreter.import(origin, &self.options.unsaved);
+        let imported = python::interpreter_for(&origin.as_typed())
+            .map_or_else(failure, |interpreter| interpreter.import(origin, &self.options.unsaved));
         for (path, source) in &imported.files {
             path.iter().for_each(|path| self.note(path, Content::Text(Some(source.clone()))));
         }

@@ -23,7 +23,7 @@ pub enum ScriptSource {
         file: PathBuf,
         name: String,
     },
-    /// A Python agent in memory. Like a `Cell`, it loads files from the working directory.
+    /// A Python agent in memory.
     Object(PythonObject),
 }
 
@@ -51,8 +51,9 @@ impl ScriptSource {
             }
             if let Some(language) = other_language(&file) {
                 let message = format!("{} is {language}, and a strategy is a Rhai or Python file", file.display());
+                let as_a_bot = format!("if it is a bot that reads lines (docs/bots.md), enter it as `run:{word}`");
                 return Err(Error::input(message)
-                    .help("`plotwright new mine.rhai` writes one to start from; docs/scripts.md shows the language"));
+                    .help(format!("`plotwright new mine.rhai` writes one to start from; {as_a_bot}")));
             }
             return Ok(Self::File(file));
         }
@@ -101,7 +102,8 @@ impl ScriptSource {
     /// The folder that the names of other files are relative to. It is empty for the working directory.
     pub fn folder(&self) -> Option<&Path> {
         match self {
-            Self::Cell(_) | Self::Object(_) => Some(Path::new("")),
+            Self::Cell(_) => Some(Path::new("")),
+            Self::Object(agent) => Some(&agent.folder),
             _ => self.path().map(|path| path.parent().unwrap_or(path)),
         }
     }

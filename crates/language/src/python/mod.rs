@@ -25,6 +25,12 @@ pub trait Interpreter: Sync {
     /// Runs a Python file and finds its agent class, or takes a class that is already in memory. `unsaved` holds texts
     /// to use in place of the files on disk.
     fn import(&self, source: &ScriptSource, unsaved: &[Source]) -> Imported;
+
+    /// Serialises an agent that is in memory, with the user's code that it needs, for another process.
+    fn pickle(&self, agent: &PythonObject) -> Result<Vec<u8>>;
+
+    /// The inverse of `pickle`. It gives a `PythonObject::object`.
+    fn unpickle(&self, bytes: &[u8]) -> Result<Arc<dyn Any + Send + Sync>>;
 }
 
 pub struct Imported {
@@ -78,6 +84,8 @@ pub struct SeatInstance(pub Arc<OnceLock<Box<dyn Any + Send + Sync>>>);
 pub struct PythonObject {
     pub name: String,
     pub object: Arc<dyn Any + Send + Sync>,
+    /// The folder that it loads Rhai files from. It is empty for the working directory.
+    pub folder: PathBuf,
 }
 
 impl PartialEq for PythonObject {
@@ -100,7 +108,10 @@ pub fn not_allowed(source: &ScriptSource) -> Error {
         .help("programs are not sandboxed, so read it first")
 }
 
-pub(crate) fn no_interpreter(source: &ScriptSource) -> Error {
-    Error::input(format!("{} is Python, and this `plotwright` was built without it", source.as_typed()))
-        .help("install the Python package, whose `plotwright` command runs both; see docs/python.md")
+/// The interpreter, or an error that says that the strategy called `name` needs one.
+pub fn interpreter_for(name: &str) -> Result<&'static dyn Interpreter> {
+    INTERPRETER.get().copied().ok_or_else(|| {
+        Error::input(format!("{name} is Python, and this `plotwright` was built without it"))
+            .help("install the Python package, whose `plotwright` command runs both; see docs/python.md")
+    })
 }

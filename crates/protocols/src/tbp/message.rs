@@ -166,10 +166,10 @@ impl Move {
 pub fn read_line(input: &mut impl BufRead) -> io::Result<Option<Result<String, String>>> {
     loop {
         let mut line = Vec::new();
-        if input.take(limits::TBP_MESSAGE_BYTES as u64 + 1).read_until(b'\n', &mut line)? == 0 {
+        if input.take(limits::BOT_MESSAGE_BYTES as u64 + 1).read_until(b'\n', &mut line)? == 0 {
             return Ok(None);
         }
-        if line.len() > limits::TBP_MESSAGE_BYTES && !line.ends_with(b"\n") {
+        if line.len() > limits::BOT_MESSAGE_BYTES && !line.ends_with(b"\n") {
             return Ok(Some(Err("a message is longer than the limit of 1 MiB".to_owned())));
         }
         if !line.trim_ascii().is_empty() {

@@ -84,7 +84,7 @@ impl Process {
     /// Waits for the first message that `read` accepts. Others are ignored, as the protocol requires.
     pub fn expect<T>(&self, what: &str, read: impl Fn(FromBot) -> Option<T>) -> Result<T> {
         let mut wait_timer = self.wait_timer();
-        while wait_timer.spent().as_secs() < limits::TBP_PATIENCE_SECONDS {
+        while wait_timer.spent().as_secs() < limits::BOT_PATIENCE_SECONDS {
             cancel::check()?;
             let problem = match self.answers.recv_timeout(SLICE) {
                 Ok(Ok(FromBot::Error { reason })) => format!("the bot reported an error: {reason}"),
@@ -98,7 +98,7 @@ impl Process {
             };
             return Err(Error::script(problem));
         }
-        Err(Error::script(format!("the bot hung: no `{what}` within {} seconds", limits::TBP_PATIENCE_SECONDS)))
+        Err(Error::script(format!("the bot hung: no `{what}` within {} seconds", limits::BOT_PATIENCE_SECONDS)))
     }
 
     pub fn wait_timer(&self) -> WaitTimer {

@@ -9,7 +9,7 @@ use plotwright_core::{Error, GameScript};
 use crate::Strategy;
 
 /// Something that the user of a running script should hear of. It displays as a message for them.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub enum Event {
     /// The script called `print` or `debug`.

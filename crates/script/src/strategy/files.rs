@@ -112,7 +112,7 @@ impl Strategy {
     }
 
     /// Makes `path` relative to the deepest folder that holds all of the strategy's files.
-    fn name_of_copy(&self, path: Option<&Path>) -> Option<String> {
+    pub fn name_of_copy(&self, path: Option<&Path>) -> Option<String> {
         let path = absolute(path?)?;
         let mut all: Vec<PathBuf> = self.paths().chain(self.model_path()).filter_map(absolute).collect();
         if self.path().is_none() {

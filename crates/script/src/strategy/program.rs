@@ -25,6 +25,8 @@ pub struct Program {
     /// The hooks that the script defines, then its own primitives.
     pub routines: Vec<Routine>,
     pub warnings: Vec<Error>,
+    /// False under `--interpret`.
+    pub compiles: bool,
     pub usage: Usage,
     pub clock_use: WarningFlag,
     /// Raised when the script's own lookahead exceeds a node budget.
@@ -82,6 +84,7 @@ impl Program {
             model_file,
             routines,
             warnings,
+            compiles,
             clock_use: WarningFlag::default(),
             overrun: WarningFlag::default(),
             line_tables: Mutex::default(),

@@ -7,7 +7,7 @@ use plotwright_core::{Answer, Error, Move, Question, Result, Turn, check_answer_
 use super::TetrisPosition;
 
 pub const HOOK: &str = "attack";
-pub const QUESTION: Question = Question { hook: HOOK, read };
+pub const QUESTION: Question = Question { hook: HOOK, read, write };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Attack {
@@ -47,6 +47,11 @@ fn read(turn: Turn<'_>, answer: &dyn Answer) -> Result<Vec<Move>> {
         }
     }
     Ok(attacks)
+}
+
+fn write(attacks: &[Move]) -> serde_json::Value {
+    let order = |Attack { target, lines }| serde_json::json!({ "target": target, "lines": lines });
+    attacks.iter().map(|&attack| order(attack.into())).collect()
 }
 
 fn read_order(order: &dyn Answer, bank: u32, rivals: &[usize]) -> Result<Attack> {

@@ -16,7 +16,7 @@ use super::tape::placement_code;
 use crate::tetris::evaluation::batch::{Batch, PieceState};
 use crate::tetris::evaluation::tree::PlacementTree;
 use crate::tetris::notation::drawing::PieceInPlay;
-use crate::tetris::notation::{drawing, text};
+use crate::tetris::notation::{drawing, text, view};
 use crate::tetris::rules::{CEILING, Mode, Piece, Placement, WIDTH, Well};
 
 pub const TURN_FIELDS: [&str; 10] =
@@ -72,7 +72,7 @@ impl TetrisPosition {
         self.piece = PieceState::FRESH;
     }
 
-    fn piece_of(&self, seat: usize) -> PieceState {
+    pub fn piece_of(&self, seat: usize) -> PieceState {
         if seat == self.seat { self.piece } else { PieceState::FRESH }
     }
 
@@ -229,6 +229,10 @@ impl Position for TetrisPosition {
             ("rivals".into(), TurnValue::Rivals(rivals)),
         ]);
         Ok(turn_fields)
+    }
+
+    fn to_json(&self, seat: usize) -> Result<serde_json::Value> {
+        Ok(view::write(self, seat))
     }
 
     fn details(&self, seat: usize) -> serde_json::Map<String, serde_json::Value> {

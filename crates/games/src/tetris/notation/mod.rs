@@ -4,3 +4,4 @@ pub mod diagram;
 pub mod drawing;
 pub mod fumen;
 pub mod text;
+pub mod view;

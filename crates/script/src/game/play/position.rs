@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use plotwright_core::{
     Action, Actor, Error, Grid, MOVES_OPTION, Move, Observation, Panel, Position, Readout, Result, Rng, Secrets, Tree,
-    TurnFields, TurnValue, WrittenPosition, limits,
+    TurnFields, TurnValue, Viewer, WrittenPosition, WrittenView, limits,
 };
-use plotwright_language::to_json;
+use plotwright_language::{data, to_json};
 
 use super::batch::Batch;
 use super::determinize::names_on_view;
@@ -15,7 +15,7 @@ use super::history::MoveHistory;
 use super::state_stack::StateStack;
 use super::tree::ScriptedTree;
 use super::variation::{Root, Variation};
-use crate::game::program::value_of_state;
+use crate::game::program::{value_of_state, write_state};
 
 #[derive(Clone)]
 pub struct ScriptedPosition {
@@ -59,6 +59,29 @@ impl ScriptedPosition {
             history: MoveHistory::default(),
         };
         position.find_turn().map_err(|error| position.fail(error))?;
+        Ok(position)
+    }
+
+    pub fn of_view(game: &Arc<Game>, written: &WrittenView, Viewer { seat, sees_all, .. }: Viewer) -> Result<Self> {
+        let mut position = Self::start(game)?;
+        let state = data::from_json(&written.view).map_err(WrittenView::misfit)?;
+        write_state(&state, &game.program.layout, &mut position.state)
+            .map_err(|error| WrittenView::misfit(format_args!("it is {}", error.message())))?;
+        position.moves_made[seat] = written.moves_made();
+        position.payoffs.clear();
+        if sees_all || !game.has_secrets() || written.actions.is_empty() {
+            position.find_turn()?;
+            return Ok(position);
+        }
+        // The blanks may hide whose turn it is and which moves are legal, so those are taken as they are given.
+        let offset = game.encoding().action_offset();
+        position.actor = Actor::Seat(seat);
+        position.legal = written.actions.iter().map(|action| action.0.wrapping_sub(offset)).collect();
+        position.viewer = Some(seat);
+        position.chance_streak = 0;
+        if game.secrets == Secrets::Kept && !position.state_gives_same_turn() {
+            position.names = Some(names_on_view(game, &position.state, seat, &position.legal));
+        }
         Ok(position)
     }
 

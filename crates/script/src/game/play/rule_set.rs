@@ -7,8 +7,8 @@ use plotwright_core::text::Source;
 use plotwright_core::text::ron::Field;
 use plotwright_core::{
     End, Error, GameInfo, GameOption, GameScript, GameText, GivenPosition, InputMode, MOVES_OPTION, Match, Menu,
-    NamedText, Objective, Position, Properties, Referee, Result, Rng, RuleSet, Rules, ScriptedGames, Setup, cancel,
-    limits, threads, written_field,
+    NamedText, Objective, Position, Properties, Referee, Result, Rng, RuleSet, Rules, ScriptedGames, Setup, Viewer,
+    WrittenView, cancel, limits, threads, written_field,
 };
 use plotwright_language::{engine, without_prints};
 
@@ -157,6 +157,10 @@ impl RuleSet for ScriptedRules {
         given_moves::play(&mut position, given.option(MOVES_OPTION).unwrap_or_default())?;
         given.deal(&mut position, &mut given.luck())?;
         Ok(Box::new(position))
+    }
+
+    fn position_of(&self, written: &WrittenView, viewer: Viewer) -> Result<Box<dyn Position>> {
+        Ok(Box::new(ScriptedPosition::of_view(&self.game, written, viewer)?))
     }
 
     fn with(&self, fields: &[Field<'_>]) -> Result<Arc<dyn RuleSet>> {

@@ -15,4 +15,4 @@ pub use analysis::{CheckedGame, Compiling, GameAnalysis, analyse_game};
 pub use functions::Rule;
 pub use game_program::GameProgram;
 pub use options::DeclaredOption;
-pub use states::value_of_state;
+pub use states::{value_of_state, write_state};
