@@ -66,7 +66,7 @@ jobs:
       - name: Test the wheel on the oldest Python
         run: &test-wheel |
           python -m pip install --upgrade pip
-          python -m pip install --group dev "$(ls dist/*.whl)[gym,notebook]"
+          python -m pip install --group dev "$(ls dist/*.whl)[cluster,gym,notebook]"
           python -m pytest
       - uses: actions/setup-python@v5
         with:

@@ -2,13 +2,16 @@
 
 import functools
 import os
+import sys
 import weakref
 from collections.abc import Callable, Mapping
+from types import ModuleType
 from typing import Any, TypeAlias
 
 from . import _core
 from ._agent import Agent
 from ._errors import ArgumentError
+from ._source import is_users_file
 
 Rules: TypeAlias = str | os.PathLike[str] | _core.Game
 
@@ -106,6 +109,28 @@ class InMemory:
 
     def _key(self) -> Any:
         return type(self.value) if isinstance(self.value, Agent) else self.value
+
+
+def pickled(agent: InMemory) -> bytes:
+    """An agent with the code of the user's own modules, which another machine could not import."""
+    try:
+        import cloudpickle
+    except ImportError:
+        raise ImportError('it needs cloudpickle: pip install "plotwright[cluster]"') from None
+
+    added = []
+    for name, module in list(sys.modules.items()):
+        file = vars(module).get("__file__") if isinstance(module, ModuleType) else None
+        is_registered = name in cloudpickle.list_registry_pickle_by_value()
+        if file and is_users_file(file) and module.__name__ == name and not is_registered:
+            added.append(module)
+    for module in added:
+        cloudpickle.register_pickle_by_value(module)
+    try:
+        return bytes(cloudpickle.dumps(agent))
+    finally:
+        for module in added:
+            cloudpickle.unregister_pickle_by_value(module)
 
 
 def to_rust(entrant: Any, in_memory: list[InMemory] | None = None) -> _core.Entrant:

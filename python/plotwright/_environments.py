@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import importlib
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal, TypedDict
@@ -48,7 +49,8 @@ def gym_env(rules: Rules, *, render_mode: str | None = None, **options: Unpack[E
     _require("gymnasium")
     from ._gymnasium import GymEnv
 
-    return GymEnv(_episodes(rules, options, plays_all_seats=False), _checked(render_mode))
+    env = GymEnv(_episodes(rules, options, plays_all_seats=False), _checked(render_mode))
+    return env.made_by(functools.partial(gym_env, rules, render_mode=render_mode, **options))
 
 
 def vector_env(rules: Rules, num_envs: int, **options: Unpack[EnvironmentOptions]) -> VectorEnv:
@@ -63,7 +65,8 @@ def vector_env(rules: Rules, num_envs: int, **options: Unpack[EnvironmentOptions
         raise ArgumentError(f"`num_envs` must be a whole number, not {num_envs!r}")
     if not 1 <= num_envs <= MOST_GAMES:
         raise InputError(f"`num_envs` must be from 1 to {MOST_GAMES:,}")
-    return VectorEnv(_episodes(rules, options, plays_all_seats=False), int(num_envs))
+    env = VectorEnv(_episodes(rules, options, plays_all_seats=False), int(num_envs))
+    return env.made_by(functools.partial(vector_env, rules, num_envs, **options))
 
 
 def aec_env(rules: Rules, *, render_mode: str | None = None, **options: Unpack[EnvironmentOptions]) -> AecEnv:
@@ -79,7 +82,8 @@ def aec_env(rules: Rules, *, render_mode: str | None = None, **options: Unpack[E
     if has_opponent and options.get("seat") is None:
         options["seat"] = 0
     episodes = _episodes(rules, options, plays_all_seats=True)
-    return AecEnv(episodes, [options["seat"]] if has_opponent else range(episodes.seats), _checked(render_mode))
+    env = AecEnv(episodes, [options["seat"]] if has_opponent else range(episodes.seats), _checked(render_mode))
+    return env.made_by(functools.partial(aec_env, rules, render_mode=render_mode, **options))
 
 
 def _episodes(rules: Rules, options: Mapping[str, Any], plays_all_seats: bool) -> _core.Episodes:

@@ -2,8 +2,8 @@
 
 import math
 import secrets
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
 
 import gymnasium
 import numpy as np
@@ -15,6 +15,7 @@ from . import _core
 from ._errors import ArgumentError, InputError
 
 Observation = NDArray[np.float32]
+Made = TypeVar("Made")
 RENDER_MODES = ["ansi", "human"]
 # An observation's numbers come from 64-bit integers, and a game declares no tighter bounds.
 _LARGEST = 2.0**63
@@ -34,7 +35,18 @@ def rendered(state: _core.State, render_mode: str | None) -> str | None:
     return repr(state) if render_mode == "ansi" else None
 
 
-class GymEnv(gymnasium.Env[Observation, int]):
+class Remade:
+    """As is usual in Gymnasium, a pickled or copied environment has the same settings, and needs a `reset`."""
+
+    def made_by(self: Made, make: Callable[[], Made]) -> Made:
+        vars(self)["_make"] = make
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return vars(self)["_make"], ()
+
+
+class GymEnv(Remade, gymnasium.Env[Observation, int]):
     """See `plotwright.gym_env`. Each `info` has `action_mask`, `seat` and `illegal`.
 
     Attributes:
@@ -86,7 +98,7 @@ class GymEnv(gymnasium.Env[Observation, int]):
         return observation, {"action_mask": mask, "seat": seat, "illegal": self._episodes.was_illegal}
 
 
-class VectorEnv(gymnasium.vector.VectorEnv[Observation, ArrayLike, NDArray[Any]]):
+class VectorEnv(Remade, gymnasium.vector.VectorEnv[Observation, ArrayLike, NDArray[Any]]):
     """See `plotwright.vector_env`. Each `info` has arrays of what `GymEnv` gives.
 
     Attributes:

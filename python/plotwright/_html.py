@@ -21,7 +21,7 @@ _EMPTY = "#80808022"
 
 
 def preformatted(text: str) -> str:
-    return f'<pre style="line-height:1.25">{escape(text.rstrip())}</pre>'
+    return f'<pre style="font-family:monospace;line-height:1.25">{escape(text.rstrip())}</pre>'
 
 
 def table(titles: Sequence[str], rows: Iterable[Sequence[str]]) -> str:

@@ -2,6 +2,7 @@
 
 import contextlib
 import copy
+import inspect
 import json
 import os
 import threading
@@ -15,7 +16,7 @@ from . import _declarations
 from ._agent import Agent
 from ._digest import digest
 from ._entrants import InMemory
-from ._errors import Error, InputError, ScriptError, Stopped
+from ._errors import Error, InputError, ScriptError, Stopped, UnknownAttribute
 from ._importing import Folder, show_in_tracebacks
 from ._source import ClassSource, Mistake, Place, is_users_file, place_of_line
 
@@ -82,6 +83,7 @@ class LoadedAgent:
     def __init__(self, value: Agent | Callable[[], Agent], texts: Mapping[Path, str], known_digest: str | None) -> None:
         self._value, self._texts = value, texts
         self._outside_games = threading.local()
+        _check_takes_no_arguments(value)
         self.prototype = self._make({})
         classes = _declarations.own_classes(self.prototype)
         self.sources = [source for cls in classes if issubclass(cls, Agent) and (source := ClassSource.of(cls))]
@@ -157,6 +159,23 @@ class LoadedAgent:
         return {name: it for name, it in both.items() if isinstance(getattr(self.prototype, name, {}), Mapping)}
 
 
+def _check_takes_no_arguments(value: Agent | Callable[[], Agent]) -> None:
+    if isinstance(value, Agent):
+        return
+    try:
+        inspect.signature(value).bind()
+    except ValueError:
+        return  # A function that is not written in Python may have no signature to check.
+    except TypeError as missing:
+        if not isinstance(value, type):
+            help = "a policy goes in the `choose` method of a class that derives from `plotwright.Agent`"
+            raise Mistake(f"a function that is an entrant makes an `Agent` from nothing: {missing}", help) from None
+        source = ClassSource.of(value)
+        place = source.follow(["__init__"])[1] if source else None
+        help = f"give each parameter a default, or from Python enter an instance, as in `{value.__name__}(...)`"
+        raise Mistake(f"`{value.__name__}()` cannot be called: {missing}", help, place) from None
+
+
 def _arity(method: Mapping[str, Any]) -> int:
     """How many arguments a hook is given. An optional second parameter gets the weights only if it is called `w`."""
     return 2 if method["required"] == 2 or method["parameters"][1:2] == ["w"] else 1
@@ -223,6 +242,9 @@ def _describe(exception: BaseException, frames: TracebackType | None, texts: Map
     if isinstance(exception, SyntaxError) and exception.filename and exception.lineno:
         place = place_of_line(exception.filename, exception.lineno, max(exception.offset or 1, 1))
         return f"{type(exception).__name__}: {exception.msg}", None, place, None
+    if isinstance(exception, UnknownAttribute):
+        # Its message already suggests a name, and Python would add a suggestion of its own.
+        exception.name = None
     described = traceback.TracebackException(type(exception), exception, frames)
     users = [frame for frame in described.stack if is_users_file(frame.filename)]
     place = place_of_line(users[-1].filename, users[-1].lineno or 0) if users else None

@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
 from . import _core
-from ._gymnasium import RENDER_MODES, fresh_seed, observation_space, rendered
+from ._gymnasium import RENDER_MODES, Remade, fresh_seed, observation_space, rendered
 
 
-class AecEnv(AECEnv[str, dict[str, NDArray[Any]], Any]):
+class AecEnv(Remade, AECEnv[str, dict[str, NDArray[Any]], Any]):
     """See `plotwright.aec_env`.
 
     Attributes:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from . import _core, _html
 from ._entrants import Entrant, Strategy
+from ._errors import InputError
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -29,6 +30,21 @@ def _moves_frame(columns: dict[str, list[Any]]) -> "DataFrame":
     return frame.assign(**{name: pandas.array(columns[name], dtype="Int64") for name in ("seat", "action", "dealt_to")})
 
 
+class _Detached:
+    """Takes the place of a result's games in a pickled copy. It keeps a row for each game, but not its moves."""
+
+    def __init__(self, rows: str) -> None:
+        self._rows = rows
+
+    def games(self) -> str:
+        return self._rows
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        raise InputError("a copy of a result has its figures, but not its moves; keep a tournament's with `out`")
+
+
 class Answer:
     """It prints as its command does. Each field of the command's `--json` is an attribute, and also a key."""
 
@@ -43,6 +59,14 @@ class Answer:
     def to_dict(self) -> dict[str, Any]:
         """Everything that the command prints with `--json`."""
         return dict(json.loads(self._json))
+
+    def __getstate__(self) -> dict[str, Any]:
+        def portable(value: Any) -> Any:
+            if isinstance(value, _core.Played | _core.Folder):
+                return _Detached(value.games())
+            return _Detached("[]") if isinstance(value, _core.Replay) else value
+
+        return {name: None if name == "_owner" else portable(value) for name, value in vars(self).items()}
 
     def __getitem__(self, name: str) -> Any:
         return self._fields[name]
@@ -172,7 +196,7 @@ class Results(Answer):
         verdict = self.verdict or {}
         remarks = [verdict.get("headline"), verdict.get("detail"), *self.notices]
         remarks += [f"{entry['name']} was left out: {entry['reason']}" for entry in self["skipped"]]
-        titles = ["entrant", "Elo", "wins", "draws", "losses", "forfeits", "mean score"]
+        titles = ["entrant", "Elo (95%)", "wins", "draws", "losses", "forfeits", "mean score (95%)"]
         return _html.table(titles, rows) + _html.paragraphs(filter(None, remarks))
 
 

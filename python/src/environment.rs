@@ -201,7 +201,9 @@ impl Episodes {
         let mut keywords = Keywords::new(options);
         let own_seat = keywords.get::<usize>("seat")?;
         let named = opponents.as_ref().map_or(0, Vec::len);
-        let seats = keywords.get("seats")?.unwrap_or((named + 1).max(*rules.seats().start()));
+        // Rules for a fight can also be played alone, but then there is nothing to win.
+        let usual_seats = 2.clamp(*rules.seats().start(), *rules.seats().end());
+        let seats = keywords.get("seats")?.unwrap_or((named + 1).max(usual_seats));
         let max_moves = keywords.get("max_moves")?.unwrap_or(limits::DEFAULT_MOVES);
         let illegal = keywords.get::<String>("illegal")?.unwrap_or_else(|| "forfeit".to_owned());
         keywords.beside(&["opponent", "rule"]).finish("an environment")?;

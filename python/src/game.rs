@@ -12,6 +12,7 @@ use pyo3::types::{PyByteArray, PyDict, PyList, PyString, PyTuple};
 use crate::agents::subjects::Step;
 use crate::errors::{described, guarded, raised, raised_as};
 use crate::keywords::{Argument, Ron};
+use crate::pickling::{self, Reduced};
 
 pub const CHANCE: i64 = -1;
 
@@ -65,6 +66,10 @@ impl Game {
 
     fn __repr__(&self) -> String {
         format!("<Game {}>", self.0)
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Reduced<'py>> {
+        pickling::reduce_game(py, &self.0)
     }
 
     fn __deepcopy__(slf: Py<Self>, _memo: &Bound<'_, PyAny>) -> Py<Self> {
@@ -174,7 +179,10 @@ impl State {
             Err(_) if r#move.is_instance_of::<Step>() => r#move.str()?,
             Err(_) => {
                 let error = Error::usage(format!("`play` takes a move's name, not {}", described(r#move)));
-                return Err(raised_as("ArgumentError", error.help("for an action's number, use `play_action`")));
+                return Err(raised_as(
+                    "ArgumentError",
+                    error.help("a name is a string, one of `moves`; for an action's number, use `play_action`"),
+                ));
             }
         };
         let name = text.to_str()?;
@@ -226,6 +234,10 @@ impl State {
         let mut hasher = DefaultHasher::new();
         self.key()?.hash(&mut hasher);
         Ok(hasher.finish())
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Reduced<'py>> {
+        pickling::reduce_state(py, &self.inner, self.luck.as_ref())
     }
 
     fn __copy__(slf: Py<Self>) -> Py<Self> {

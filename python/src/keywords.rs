@@ -197,7 +197,7 @@ impl Entrant {
 
     #[staticmethod]
     fn of_object(name: String, object: Py<PyAny>) -> Self {
-        Self::of_source(ScriptSource::Object(PythonObject { name, object: Arc::new(object) }))
+        Self::of_source(ScriptSource::Object(PythonObject { name, object: Arc::new(object), folder: PathBuf::new() }))
     }
 
     /// A copy with the `name`, `set`, `search` and `plot` of `settings`.

@@ -5,6 +5,7 @@ mod environment;
 mod errors;
 mod game;
 mod keywords;
+mod pickling;
 mod results;
 mod running;
 mod workflows;
@@ -32,6 +33,8 @@ mod _core {
     use crate::game::{Game, State};
     #[pymodule_export]
     use crate::keywords::Entrant;
+    #[pymodule_export]
+    use crate::pickling::{unpickle_game, unpickle_state};
     #[pymodule_export]
     use crate::results::{Answer, Folder, Played, Replay};
     #[pymodule_export]

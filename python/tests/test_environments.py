@@ -87,6 +87,11 @@ def test_an_environment_deals_the_games_of_play():
     assert returns == [game["score"] for game in pw.play(First, games=3, seed=7).games]
 
 
+def test_a_fight_has_a_rival_unless_told_otherwise():
+    assert [len(pw.aec_env(rules).possible_agents) for rules in ("battle", "ppt", "classic")] == [2, 2, 1]
+    assert pw.aec_env("battle", seats=1).possible_agents == ["seat_0"]
+
+
 def test_opponents_and_seats():
     class Left(pw.Agent):
         def choose(self, turn):

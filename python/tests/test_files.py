@@ -187,3 +187,23 @@ def test_a_slider_changes_only_its_number(before, path, after):
     text = f"class Mine(pw.Agent):\n    {before}\n\n    def plot(self, turn): pass\n"
     start, end, new = ClassSource.of(Mine, text).edit_for(path, "2.5")
     assert (text.encode()[:start] + new.encode() + text.encode()[end:]).decode() == text.replace(before, after)
+
+
+def test_entries_that_differ_only_in_a_module_are_no_copies(desk):
+    for name, direction in [("ada", 0), ("bob", -1), ("cy", 0)]:
+        desk.write(f"class/{name}/helpers.py", f"INDEX = {direction}")
+        desk.write(
+            f"class/{name}/bot.py",
+            """
+            import plotwright as pw
+
+            class Bot(pw.Agent):
+                def choose(self, turn):
+                    import helpers
+                    return turn.moves[helpers.INDEX]
+            """,
+        )
+    notices = desk.json("tournament class --rules standard --games 2 --allow-programs")["notices"]
+    assert [notice for notice in notices if "copy" in notice] == [
+        "cy and ada have the same script: one is a copy of the other"
+    ]

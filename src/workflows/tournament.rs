@@ -54,7 +54,14 @@ impl Field {
     pub(super) fn lineup(&self) -> Result<Lineup> {
         let config = self.options.config(&self.roster.rules)?.recorded();
         let contestants = self.roster.contestants(&self.options.log())?;
-        self.schedule.check(contestants.len(), &self.roster.rules)?;
+        let is_for_want_of_programs = contestants.len() < 2 && !self.roster.left_out.is_empty();
+        self.schedule.check(contestants.len(), &self.roster.rules).map_err(|error| {
+            if is_for_want_of_programs {
+                error.help("`--allow-programs` enters those that were left out")
+            } else {
+                error
+            }
+        })?;
         Ok(Lineup { config, contestants })
     }
 }

@@ -4,6 +4,7 @@ pub mod subjects;
 mod values;
 mod watchdog;
 
+use std::any::Any;
 use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -12,7 +13,7 @@ use std::time::Duration;
 use plotwright::{Error, Result};
 use plotwright_core::cancel;
 use plotwright_core::text::{Place, Source};
-use plotwright_language::python::{AgentClass, ClassOutline, Imported, Interpreter, SeatInstance};
+use plotwright_language::python::{AgentClass, ClassOutline, Imported, Interpreter, PythonObject, SeatInstance};
 use plotwright_language::{ScriptSource, faults, meter, prints, random};
 use plotwright_script::HostValue;
 use pyo3::exceptions::PyKeyboardInterrupt;
@@ -66,6 +67,22 @@ impl Interpreter for ThisPython {
         });
         Imported { files, class }
     }
+
+    fn pickle(&self, agent: &PythonObject) -> Result<Vec<u8>> {
+        Python::attach(|py| {
+            let object = agent.object.downcast_ref::<Py<PyAny>>();
+            py.import("plotwright._entrants")?.call_method1("pickled", (object,))?.extract()
+        })
+        .map_err(|cause| Error::input(format!("`{}` cannot be sent to another process: {cause}", agent.name)))
+    }
+
+    fn unpickle(&self, bytes: &[u8]) -> Result<Arc<dyn Any + Send + Sync>> {
+        let load = |py: Python<'_>| Ok(py.import("pickle")?.call_method1("loads", (bytes,))?.unbind());
+        match Python::attach(load) {
+            Ok(agent) => Ok(Arc::new(agent)),
+            Err::<_, PyErr>(cause) => Err(Error::input(format!("a Python agent cannot be unpickled: {cause}"))),
+        }
+    }
 }
 
 impl AgentClass for LoadedAgent {
@@ -101,7 +118,7 @@ impl LoadedAgent {
     fn checked_choice(&self, answer: Dynamic) -> Result<Dynamic> {
         if let Ok(number) = answer.as_int() {
             return Err(Error::script(format!("`choose` returned the number {number}, which is no move")).help(format!(
-                "return a name, such as \"{number}\"; `turn.moves[{number}]`; or for an action, `turn.move({number})`"
+                "return one of `turn.moves`, or its name as a string; for the action {number}, `turn.move({number})`"
             )));
         }
         let ClassOutline { constants, methods, .. } = &self.outline;

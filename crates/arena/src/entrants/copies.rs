@@ -31,7 +31,11 @@ impl PlainCopy {
         let mut copies = Vec::new();
         for strategy in roster.members.iter().filter_map(Member::strategy) {
             let code: Vec<u64> = strategy.rhai_texts().filter_map(token_hash).collect();
-            let of_class = strategy.stand_in().map(|stand_in| &stand_in.class.outline().digest);
+            // A class's digest misses the modules that its methods import as they run.
+            let of_class = strategy.stand_in().map(|stand_in| {
+                let modules = stand_in.files.iter().rev().skip(1).map(|(_, source)| source.text());
+                (&stand_in.class.outline().digest, Vec::from_iter(modules))
+            });
             let alike = earlier.entry((code, of_class, strategy.model().map(|model| &model.fingerprint))).or_default();
             copies.extend(Self::of_bundled(strategy, &bundled).or_else(|| Self::of_entrant(strategy, alike)));
             alike.push(strategy);

@@ -294,8 +294,11 @@ impl Results {
 }
 
 fn manifest_of(folder: &Path) -> Result<Manifest> {
-    let missing = || Error::input(format!("{} is not a results folder: it has no manifest.json", folder.display()));
-    Manifest::read(folder)?.ok_or_else(missing)
+    let refusal = |reason: &str| Error::input(format!("{} is not a results folder: {reason}", folder.display()));
+    if !folder.is_dir() {
+        return Err(refusal(if folder.exists() { "it is a file" } else { "it does not exist" }));
+    }
+    Manifest::read(folder)?.ok_or_else(|| refusal("it has no manifest.json"))
 }
 
 /// Compares a replay with a stored result. Only the stored details are compared, since older journals have fewer.
